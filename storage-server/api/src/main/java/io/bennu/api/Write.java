@@ -1,0 +1,30 @@
+package io.bennu.api;
+
+import io.bennu.api.vector.Batch;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows of one table that change in the same way. The store keeps no reference to them.
+ *
+ * @param columnIds the table's key columns in key order, then any others, each once
+ * @param rows one vector per column id, of that column's type, with no selection
+ * @param readAt the open snapshot that the rows were worked out from: the commit conflicts if any
+ *     of them was written after it. Null for a blind write.
+ */
+public record Write(
+    long tableId,
+    Kind kind,
+    List<Integer> columnIds,
+    Batch rows,
+    @Nullable Snapshot readAt) {
+  /** What happens to each row. */
+  public enum Kind {
+    /** Sets the given columns and the row's marker. */
+    UPSERT,
+    /** An upsert that fails the commit if the row exists, or is inserted twice in the commit. */
+    INSERT,
+    /** Removes the row. Only key columns are given. */
+    DELETE
+  }
+}

@@ -1,0 +1,47 @@
+package io.bennu.api.catalog;
+
+import io.bennu.api.error.BennuException;
+import io.bennu.api.error.SqlError;
+import io.bennu.api.type.DataType;
+import io.bennu.api.type.Values;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column of a table.
+ *
+ * @param id unique in its table and never reused, so a dropped column's values cannot come back
+ * @param family empty for a key column
+ * @param defaultValue the {@link Values canonical value} that the column reads as in a row that has
+ *     not set it. For a key column it is the writer that must fill it in.
+ */
+public record Column(
+    int id,
+    String family,
+    String name,
+    DataType type,
+    boolean nullable,
+    @Nullable Object defaultValue) {
+  public boolean isKey() {
+    return family.isEmpty();
+  }
+
+  /** {@link Values#assign}, with this column named in any failure. */
+  public @Nullable Object assign(TableName table, @Nullable Object value) {
+    if (value == null) {
+      if (!nullable) {
+        throw nullRefused(table);
+      }
+      return null;
+    }
+    try {
+      return Values.assign(type, value);
+    } catch (BennuException e) {
+      throw e.at("Column " + table + "." + name);
+    }
+  }
+
+  public BennuException nullRefused(TableName table) {
+    return SqlError.NULL_NOT_ALLOWED.with("%s %s.%s is NULL or missing. Give it a value."
+        .formatted(isKey() ? "Primary key column" : "NOT NULL column", table, name));
+  }
+}

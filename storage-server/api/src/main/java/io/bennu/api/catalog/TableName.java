@@ -1,0 +1,15 @@
+package io.bennu.api.catalog;
+
+/** A table's name, in its exact letter case. The schema is empty if it has none. */
+public record TableName(String schema, String name) implements Comparable<TableName> {
+  @Override
+  public int compareTo(TableName other) {
+    int order = schema.compareTo(other.schema);
+    return order != 0 ? order : name.compareTo(other.name);
+  }
+
+  @Override
+  public String toString() {
+    return schema.isEmpty() ? name : schema + "." + name;
+  }
+}

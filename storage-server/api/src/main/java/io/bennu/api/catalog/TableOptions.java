@@ -1,0 +1,26 @@
+package io.bennu.api.catalog;
+
+import io.bennu.api.error.SqlError;
+
+/**
+ * A table's settings.
+ *
+ * @param saltBuckets 0 for an unsalted table
+ * @param forceLog whether a commit waits for the disk, or only for the operating system
+ */
+public record TableOptions(
+    int saltBuckets, String defaultFamily, boolean forceLog, Retention retention) {
+  public static final TableOptions DEFAULT = new TableOptions(0, "0", true, Retention.DEFAULT);
+
+  private static final int MAX_SALT_BUCKETS = 256;
+
+  public TableOptions {
+    if (saltBuckets < 0 || saltBuckets > MAX_SALT_BUCKETS) {
+      throw SqlError.INVALID_SQL.with(
+          "SALT_BUCKETS is " + saltBuckets + ". It must be from 0 to " + MAX_SALT_BUCKETS + ".");
+    }
+    if (defaultFamily.isEmpty()) {
+      throw SqlError.INVALID_SQL.with("DEFAULT_COLUMN_FAMILY is empty. Give it a name.");
+    }
+  }
+}

@@ -1,0 +1,69 @@
+package io.bennu.api.catalog;
+
+import io.bennu.api.error.SqlError;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One version of a table's definition. The id and the version identify it.
+ *
+ * @param id never reused
+ * @param timestamp when this version was made
+ * @param columns in the order of {@code SELECT *}, key columns included
+ * @param families in the order that they were made, never empty; the first holds the empty marker
+ */
+public record TableSchema(
+    long id,
+    int version,
+    long timestamp,
+    TableName name,
+    List<Column> columns,
+    List<KeyPart> key,
+    List<String> families,
+    TableOptions options,
+    int nextColumnId) {
+
+  public Optional<Column> column(int columnId) {
+    return columns.stream().filter(column -> column.id() == columnId).findFirst();
+  }
+
+  /**
+   * Finds a column by name. Without a family, it is a key column or in the default family, or else
+   * the only one of that name.
+   *
+   * @param family empty if none was given
+   * @throws BennuException if the name is in several families and none of them is the default
+   */
+  public Optional<Column> findColumn(String family, String columnName) {
+    List<Column> named =
+        columns.stream().filter(column -> column.name().equals(columnName)).toList();
+    if (!family.isEmpty()) {
+      return named.stream().filter(column -> column.family().equals(family)).findFirst();
+    }
+    if (named.size() <= 1) {
+      return named.stream().findFirst();
+    }
+    for (Column column : named) {
+      if (column.isKey() || column.family().equals(options.defaultFamily())) {
+        return Optional.of(column);
+      }
+    }
+    throw SqlError.AMBIGUOUS_COLUMN.with("Column %s of %s is in the families %s. Write it as %s.%s."
+        .formatted(
+            columnName,
+            name,
+            named.stream().map(Column::family).toList(),
+            named.get(0).family(),
+            columnName));
+  }
+
+  /** The column's place in the key, or -1. */
+  public int keyIndex(Column column) {
+    for (int i = 0; i < key.size(); i++) {
+      if (key.get(i).column().id() == column.id()) {
+        return i;
+      }
+    }
+    return -1;
+  }
+}

@@ -1,0 +1,2 @@
+/** The errors that every layer reports, each with its SQLState. */
+package io.bennu.api.error;

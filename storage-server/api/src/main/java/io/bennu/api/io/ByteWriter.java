@@ -1,0 +1,93 @@
+package io.bennu.api.io;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.bennu.api.error.SqlError;
+import java.util.Arrays;
+
+/** A growing buffer. Numbers are little-endian; counts are unsigned LEB128. */
+public final class ByteWriter {
+  private static final int MAX_SIZE = Integer.MAX_VALUE - 16;
+
+  private byte[] bytes;
+  private int size;
+
+  public ByteWriter(int capacity) {
+    bytes = new byte[capacity];
+  }
+
+  public int size() {
+    return size;
+  }
+
+  /** The backing array, valid until the next write. */
+  public byte[] array() {
+    return bytes;
+  }
+
+  public byte[] toArray() {
+    return Arrays.copyOf(bytes, size);
+  }
+
+  public void truncate(int newSize) {
+    size = newSize;
+  }
+
+  /**
+   * Adds {@code length} bytes for the caller to fill in {@link #array}, and returns their start.
+   */
+  public int reserve(int length) {
+    if (length > bytes.length - size) {
+      grow(length);
+    }
+    int start = size;
+    size += length;
+    return start;
+  }
+
+  private void grow(int length) {
+    long needed = (long) size + length;
+    if (needed > MAX_SIZE) {
+      throw SqlError.LIMIT_EXCEEDED.with("More than 2 GB in one batch. Use smaller batches.");
+    }
+    bytes = Arrays.copyOf(bytes, (int) Math.min(MAX_SIZE, Math.max(needed, 2L * bytes.length)));
+  }
+
+  public void putByte(int value) {
+    int at = reserve(1);
+    bytes[at] = (byte) value;
+  }
+
+  public void putBoolean(boolean value) {
+    putByte(value ? 1 : 0);
+  }
+
+  public void putLong(long value) {
+    int at = reserve(Long.BYTES);
+    Bytes.setLong(bytes, at, value);
+  }
+
+  public void putCount(int value) {
+    int rest = value;
+    while ((rest & ~0x7F) != 0) {
+      putByte(rest | 0x80);
+      rest >>>= 7;
+    }
+    putByte(rest);
+  }
+
+  public void put(byte[] source, int from, int to) {
+    int at = reserve(to - from);
+    System.arraycopy(source, from, bytes, at, to - from);
+  }
+
+  /** Writes the length, then the bytes. */
+  public void putBytes(byte[] value) {
+    putCount(value.length);
+    put(value, 0, value.length);
+  }
+
+  public void putString(String value) {
+    putBytes(value.getBytes(UTF_8));
+  }
+}

@@ -1,0 +1,2 @@
+/** The primitives of the binary formats. */
+package io.bennu.api.io;

@@ -1,0 +1,93 @@
+package io.bennu.api.plan;
+
+import io.bennu.api.type.DataType;
+import io.bennu.api.type.Values;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A typed scalar expression over the columns of its node's input. */
+public sealed interface Expr {
+  DataType type();
+
+  <R> R accept(Visitor<R> visitor);
+
+  /** One method for each kind of expression. */
+  interface Visitor<R> {
+    R field(Field field);
+
+    R literal(Literal literal);
+
+    R parameter(Parameter parameter);
+
+    R call(Call call);
+
+    R external(External external);
+  }
+
+  default List<Expr> operands() {
+    return List.of();
+  }
+
+  /** Whether a store can run it, which it can unless it holds an {@link External}. */
+  default boolean portable() {
+    return !(this instanceof External) && operands().stream().allMatch(Expr::portable);
+  }
+
+  /** Whether it reads no {@link Field}, and so is the same in every row unless it is external. */
+  default boolean scalar() {
+    return !(this instanceof Field) && operands().stream().allMatch(Expr::scalar);
+  }
+
+  /** A column of the input, counted from 0. */
+  record Field(int index, DataType type) implements Expr {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.field(this);
+    }
+  }
+
+  /** Null, or a {@link Values canonical value} that fits the type. */
+  record Literal(@Nullable Object value, DataType type) implements Expr {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.literal(this);
+    }
+  }
+
+  /**
+   * A value given when the plan is opened, counted from 0. It is converted by
+   * {@link Values#assign}, except as a direct operand of a comparison or IN: there it is compared
+   * as given, so that {@code int_column > ?} is right for 1.5, and only a value of another family
+   * (text for a date or a number, say) is converted.
+   */
+  record Parameter(int index, DataType type) implements Expr {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.parameter(this);
+    }
+  }
+
+  /** An operator that has a kernel. */
+  record Call(Operator operator, List<Expr> operands, DataType type) implements Expr {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.call(this);
+    }
+  }
+
+  /** A function with no kernel. It runs in the driver, once per row, and never crosses the wire. */
+  record External(String name, RowFunction function, List<Expr> operands, DataType type)
+      implements Expr {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.external(this);
+    }
+  }
+
+  /** The code of an {@link External}. Several threads may call it at once. */
+  interface RowFunction {
+    /** Takes and returns {@link Values canonical values}. The result is cast to the call's type. */
+    @Nullable
+    Object apply(@Nullable Object[] arguments);
+  }
+}

@@ -1,0 +1,271 @@
+package io.bennu.api.plan;
+
+import io.bennu.api.catalog.Column;
+import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.type.DataType;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A relational operator. Filter, Project and Limit keep the order of their input. */
+public sealed interface Plan {
+  List<DataType> types();
+
+  List<Plan> inputs();
+
+  /** The node's own expressions, without those of its inputs. */
+  List<Expr> expressions();
+
+  <R> R accept(Visitor<R> visitor);
+
+  /** One method for each operator. */
+  interface Visitor<R> {
+    R scan(Scan scan);
+
+    R rows(Rows rows);
+
+    R filter(Filter filter);
+
+    R project(Project project);
+
+    R aggregate(Aggregate aggregate);
+
+    R sort(Sort sort);
+
+    R limit(Limit limit);
+
+    R join(Join join);
+
+    R concat(Concat concat);
+  }
+
+  /** Whether a store can run the whole tree. */
+  default boolean portable() {
+    return expressions().stream().allMatch(Expr::portable)
+        && inputs().stream().allMatch(Plan::portable);
+  }
+
+  /** The order in which a scan returns its rows. */
+  enum Direction {
+    FORWARD,
+    REVERSE,
+    /** Any order will do, which spares the store from merging. */
+    ANY
+  }
+
+  /**
+   * Reads a table, and only the families of its columns.
+   *
+   * @param keyFilter if given, the scan returns exactly the rows where it is true, and turns it
+   *     into gets, ranges or a skip scan when its parameters are known. Its fields are the key's
+   *     parts, in key order. It is made of AND and OR over these, with a field first and portable
+   *     scalars after it: the six comparisons, IN, IS_NULL, IS_NOT_NULL and LIKE.
+   */
+  record Scan(
+      TableSchema table, List<Column> columns, @Nullable Expr keyFilter, Direction direction)
+      implements Plan {
+    @Override
+    public List<DataType> types() {
+      return columns.stream().map(Column::type).toList();
+    }
+
+    @Override
+    public List<Plan> inputs() {
+      return List.of();
+    }
+
+    @Override
+    public List<Expr> expressions() {
+      return Stream.ofNullable(keyFilter).toList();
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.scan(this);
+    }
+  }
+
+  /** VALUES: rows of scalar expressions, each cast to its column's type. */
+  record Rows(List<DataType> types, List<List<Expr>> rows) implements Plan {
+    @Override
+    public List<Plan> inputs() {
+      return List.of();
+    }
+
+    @Override
+    public List<Expr> expressions() {
+      return rows.stream().flatMap(List::stream).toList();
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.rows(this);
+    }
+  }
+
+  /** An operator with one input, whose columns it keeps unless it says otherwise. */
+  sealed interface Unary extends Plan {
+    Plan input();
+
+    @Override
+    default List<DataType> types() {
+      return input().types();
+    }
+
+    @Override
+    default List<Plan> inputs() {
+      return List.of(input());
+    }
+  }
+
+  /** The rows where the condition is true. */
+  record Filter(Plan input, Expr condition) implements Unary {
+    @Override
+    public List<Expr> expressions() {
+      return List.of(condition);
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.filter(this);
+    }
+  }
+
+  /** One column for each expression. */
+  record Project(Plan input, List<Expr> expressions) implements Unary {
+    @Override
+    public List<DataType> types() {
+      return expressions.stream().map(Expr::type).toList();
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.project(this);
+    }
+  }
+
+  /** The group keys and then the aggregates, in any order. With no keys there is always one row. */
+  record Aggregate(Plan input, List<Expr> keys, List<AggregateCall> calls) implements Unary {
+    @Override
+    public List<DataType> types() {
+      return Stream.concat(keys.stream().map(Expr::type), calls.stream().map(AggregateCall::type))
+          .toList();
+    }
+
+    @Override
+    public List<Expr> expressions() {
+      return Stream.concat(
+              keys.stream(), calls.stream().flatMap(call -> call.expressions().stream()))
+          .toList();
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.aggregate(this);
+    }
+  }
+
+  /** A column to sort by. */
+  record SortKey(int field, boolean descending, boolean nullsFirst) {}
+
+  /** Sorts its input. Directly under a {@link Limit} with a fetch, it runs as a top-n. */
+  record Sort(Plan input, List<SortKey> keys) implements Unary {
+    @Override
+    public List<Expr> expressions() {
+      return List.of();
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.sort(this);
+    }
+  }
+
+  /**
+   * Skips and limits by BIGINT scalars. One that is absent or NULL does nothing; negative fails.
+   */
+  record Limit(Plan input, @Nullable Expr offset, @Nullable Expr fetch) implements Unary {
+    @Override
+    public List<Expr> expressions() {
+      return Stream.of(offset, fetch).filter(Objects::nonNull).toList();
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.limit(this);
+    }
+  }
+
+  /** SEMI and ANTI return the left columns only. */
+  enum JoinType {
+    INNER,
+    LEFT,
+    RIGHT,
+    FULL,
+    SEMI,
+    ANTI
+  }
+
+  /**
+   * One equality of a join, between an expression over each input. Both have the same stored form
+   * for equal values.
+   */
+  record JoinKey(Expr left, Expr right, boolean nullsMatch) {}
+
+  /**
+   * A hash join that holds the right input in memory, and returns the left columns and then the
+   * right. With no keys, every pair is tried.
+   *
+   * @param residual a further condition on a pair, over the left columns and then the right
+   */
+  record Join(
+      JoinType type,
+      Plan left,
+      Plan right,
+      List<JoinKey> keys,
+      @Nullable Expr residual) implements Plan {
+    @Override
+    public List<DataType> types() {
+      return type == JoinType.SEMI || type == JoinType.ANTI
+          ? left.types()
+          : Stream.concat(left.types().stream(), right.types().stream()).toList();
+    }
+
+    @Override
+    public List<Plan> inputs() {
+      return List.of(left, right);
+    }
+
+    @Override
+    public List<Expr> expressions() {
+      return Stream.concat(
+              keys.stream().flatMap(key -> Stream.of(key.left(), key.right())),
+              Stream.ofNullable(residual))
+          .toList();
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.join(this);
+    }
+  }
+
+  /** UNION ALL of inputs with the same types. */
+  record Concat(List<Plan> inputs) implements Plan {
+    @Override
+    public List<DataType> types() {
+      return inputs.get(0).types();
+    }
+
+    @Override
+    public List<Expr> expressions() {
+      return List.of();
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.concat(this);
+    }
+  }
+}

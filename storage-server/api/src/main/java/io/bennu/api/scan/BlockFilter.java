@@ -1,0 +1,20 @@
+package io.bennu.api.scan;
+
+import io.bennu.api.io.Bytes;
+
+/** Lets a scan pass over a block of rows by its statistics. Any thread may call it. */
+public interface BlockFilter {
+  /** False only if the caller would discard every row of such a block. */
+  boolean mayMatch(Statistics block);
+
+  /**
+   * Bounds on the values other than NULL of each requested column, by its index in the request: on
+   * the stored long, or on {@link Bytes#prefix} of the stored bytes. Min exceeds max if there is
+   * none.
+   */
+  interface Statistics {
+    long min(int column);
+
+    long max(int column);
+  }
+}

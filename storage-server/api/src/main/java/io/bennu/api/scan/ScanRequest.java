@@ -1,0 +1,32 @@
+package io.bennu.api.scan;
+
+import io.bennu.api.catalog.Column;
+import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.plan.Plan;
+import java.util.List;
+
+/** The part of a scan that does not change with its parameters. */
+public final class ScanRequest {
+  private final TableSchema table;
+  private final List<Column> columns;
+  private final Plan.Direction direction;
+
+  public ScanRequest(TableSchema table, List<Column> columns, Plan.Direction direction) {
+    this.table = table;
+    this.columns = columns;
+    this.direction = direction;
+  }
+
+  public TableSchema table() {
+    return table;
+  }
+
+  /** The columns of the batches, each at most once. */
+  public List<Column> columns() {
+    return columns;
+  }
+
+  public Plan.Direction direction() {
+    return direction;
+  }
+}

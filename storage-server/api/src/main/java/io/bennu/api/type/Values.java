@@ -1,0 +1,182 @@
+package io.bennu.api.type;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.bennu.api.error.BennuException;
+import io.bennu.api.error.SqlError;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Conversions of canonical values: the one Java class for each {@link TypeKind.Category}.
+ *
+ * <pre>
+ * BOOLEAN Boolean    INTEGER Long      FLOATING Double    DECIMAL BigDecimal
+ * TEXT    String     BINARY  byte[]    TEMPORAL Instant (the zoneless value, read in UTC)
+ * </pre>
+ *
+ * SQL NULL is Java null. A FLOAT is the Double with exactly the float's value.
+ */
+public final class Values {
+  private static final int LONGEST_QUOTED = 80;
+
+  private Values() {}
+
+  /** Converts a value for storing in a column. Digits beyond a DECIMAL's scale are cut off. */
+  public static Object assign(DataType type, Object value) {
+    return convert(type, value, false);
+  }
+
+  /**
+   * Converts as CAST does. Unlike {@link #assign}, it rounds to a DECIMAL's scale, cuts text and
+   * binary to length, and turns dates into epoch milliseconds and back.
+   */
+  public static Object cast(DataType type, Object value) {
+    if (value instanceof Instant instant && type.kind().isNumeric()) {
+      return convert(type, toInstant(DataType.DATE, instant).toEpochMilli(), true);
+    }
+    if (value instanceof Number && type.category() == TypeKind.Category.TEMPORAL) {
+      return convert(type, Instant.ofEpochMilli(Numbers.toInteger(DataType.BIGINT, value)), true);
+    }
+    return convert(type, value, true);
+  }
+
+  private static Object convert(DataType type, Object value, boolean explicit) {
+    return switch (type.category()) {
+      case BOOLEAN -> toBoolean(type, value);
+      case INTEGER -> Numbers.toInteger(type, value);
+      case FLOATING -> Numbers.toFloating(type, value);
+      case DECIMAL ->
+        Numbers.toDecimal(type, value, explicit ? RoundingMode.HALF_UP : RoundingMode.DOWN);
+      case TEXT -> toText(type, value, explicit);
+      case BINARY -> toBinary(type, value, explicit);
+      case TEMPORAL -> toInstant(type, value);
+    };
+  }
+
+  private static Boolean toBoolean(DataType type, Object value) {
+    if (value instanceof Boolean truth) {
+      return truth;
+    }
+    return switch (toText(value).strip().toLowerCase(Locale.ROOT)) {
+      case "true", "t", "1" -> true;
+      case "false", "f", "0" -> false;
+      default -> throw cannotConvert(type, value);
+    };
+  }
+
+  private static String toText(DataType type, Object value, boolean cut) {
+    if (value instanceof byte[]) {
+      throw cannotConvert(type, value);
+    }
+    String text = toText(value);
+    requireWellFormed(text);
+    int limit = type.precision();
+    boolean padded = type.kind() == TypeKind.CHAR;
+    if (limit > 0 && text.length() > limit && text.codePointCount(0, text.length()) > limit) {
+      int end = text.offsetByCodePoints(0, limit);
+      if (!cut && !(padded && withoutPadding(text).length() <= end)) {
+        throw tooLong(type, value, text.codePointCount(0, text.length()) + " characters");
+      }
+      text = text.substring(0, end);
+    }
+    return padded ? withoutPadding(text) : text;
+  }
+
+  /** UTF-8 would store half of a surrogate pair as a question mark. */
+  private static void requireWellFormed(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (Character.isSurrogate(text.charAt(i))
+          && Character.isBmpCodePoint(text.codePointAt(i++))) {
+        throw SqlError.BAD_CAST.with("The text holds half of a surrogate pair at position " + i
+            + ". Store such data as VARBINARY.");
+      }
+    }
+  }
+
+  /** The text without trailing spaces, as a CHAR is stored and compared. */
+  public static String withoutPadding(String text) {
+    int end = text.length();
+    while (end > 0 && text.charAt(end - 1) == ' ') {
+      end--;
+    }
+    return text.substring(0, end);
+  }
+
+  private static byte[] toBinary(DataType type, Object value, boolean cut) {
+    if (!(value instanceof byte[] || value instanceof String)) {
+      throw cannotConvert(type, value);
+    }
+    byte[] bytes = value instanceof String text ? text.getBytes(UTF_8) : (byte[]) value;
+    int limit = type.precision();
+    if (limit == 0 || bytes.length == limit) {
+      return bytes;
+    }
+    if (bytes.length > limit && !cut) {
+      throw tooLong(type, value, bytes.length + " bytes");
+    }
+    return bytes.length > limit || type.kind() == TypeKind.BINARY
+        ? Arrays.copyOf(bytes, limit)
+        : bytes;
+  }
+
+  private static Instant toInstant(DataType type, Object value) {
+    if (!(value instanceof Instant || value instanceof String)) {
+      throw cannotConvert(type, value);
+    }
+    Instant instant = value instanceof String text ? TemporalText.parse(text) : (Instant) value;
+    try {
+      long millis = instant.toEpochMilli();
+      if (millis >= type.kind().min()) {
+        return type.storedAsLong() ? Instant.ofEpochMilli(millis) : instant;
+      }
+    } catch (ArithmeticException e) {
+      throw SqlError.DATETIME_OUT_OF_RANGE.with(instant + " is out of range for " + type + ".", e);
+    }
+    throw SqlError.DATETIME_OUT_OF_RANGE.with(
+        toSql(value) + " is before 1970, so out of range for " + type + ".");
+  }
+
+  /** A value as text, as CAST to VARCHAR gives it. Binary is written in hexadecimal. */
+  public static String toText(Object value) {
+    if (value instanceof String text) {
+      return text;
+    } else if (value instanceof BigDecimal number) {
+      return Numbers.isModest(number) ? number.toPlainString() : number.toString();
+    } else if (value instanceof Instant instant) {
+      return TemporalText.format(instant);
+    } else if (value instanceof byte[] bytes) {
+      return HexFormat.of().formatHex(bytes);
+    }
+    return value.toString();
+  }
+
+  /** A value in the manner of a SQL literal, for messages and plans. A long one is cut short. */
+  public static String toSql(@Nullable Object value) {
+    if (value == null) {
+      return "NULL";
+    }
+    String text = toText(value);
+    if (text.length() > LONGEST_QUOTED) {
+      text = text.substring(0, LONGEST_QUOTED) + "...";
+    }
+    if (value instanceof Number || value instanceof Boolean) {
+      return text;
+    }
+    return (value instanceof byte[] ? "X'" : "'") + text.replace("'", "''") + "'";
+  }
+
+  static BennuException cannotConvert(DataType type, Object value) {
+    return SqlError.BAD_CAST.with(toSql(value) + " is not a valid " + type + ".");
+  }
+
+  private static BennuException tooLong(DataType type, Object value, String length) {
+    return SqlError.VALUE_TOO_LONG.with(toSql(value) + " has " + length + ", too long for " + type
+        + ". Shorten it or use a wider type.");
+  }
+}

@@ -1,0 +1,95 @@
+package io.bennu.api.vector;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows in columns. Each vector has {@link #size} positions; the rows are those positions that the
+ * selection lists, in its order, or all of them. A batch may have rows and no columns.
+ */
+public final class Batch {
+  /** Scans and operators return batches of at most this {@link #size}. */
+  public static final int MAX_ROWS = 2048;
+
+  private final @Nullable Vector[] columns;
+  private final @Nullable IntFunction<Vector> loader;
+  private final int size;
+  private final int @Nullable [] selection;
+  private final int rowCount;
+
+  public Batch(Vector[] columns, int size) {
+    this(columns, null, size, null, size);
+  }
+
+  private Batch(
+      @Nullable Vector[] columns,
+      @Nullable IntFunction<Vector> loader,
+      int size,
+      int @Nullable [] selection,
+      int rowCount) {
+    this.columns = columns;
+    this.loader = loader;
+    this.size = size;
+    this.selection = selection;
+    this.rowCount = rowCount;
+  }
+
+  /**
+   * A batch that loads each column when it is first asked for, so that unused ones cost nothing.
+   */
+  public static Batch lazy(int width, int size, IntFunction<Vector> loader) {
+    return new Batch(new Vector[width], loader, size, null, size);
+  }
+
+  /** The same vectors with the first {@code count} of these distinct positions as the rows. */
+  public Batch select(int @Nullable [] positions, int count) {
+    return new Batch(columns, loader, size, positions, count);
+  }
+
+  public int width() {
+    return columns.length;
+  }
+
+  public Vector column(int index) {
+    Vector vector = columns[index];
+    if (vector == null) {
+      vector = requireNonNull(loader).apply(index);
+      columns[index] = vector;
+    }
+    return vector;
+  }
+
+  public int size() {
+    return size;
+  }
+
+  public int rowCount() {
+    return rowCount;
+  }
+
+  /** The rows' positions, or null if row {@code i} is at position {@code i}. */
+  public int @Nullable [] selection() {
+    return selection;
+  }
+
+  public int position(int row) {
+    return selection == null ? row : selection[row];
+  }
+
+  /** About how much memory a copy of the rows would take. */
+  public long byteSize() {
+    long bytes = 0;
+    for (int column = 0; column < columns.length; column++) {
+      if (column(column) instanceof BytesVector vector) {
+        for (int row = 0; row < rowCount; row++) {
+          bytes += Integer.BYTES + vector.end(position(row)) - vector.start(position(row));
+        }
+      } else {
+        bytes += (long) Long.BYTES * rowCount;
+      }
+    }
+    return bytes;
+  }
+}
