@@ -54,7 +54,7 @@ final class DecimalBytes {
     boolean negative = data[from] == NEGATIVE;
     int invert = negative ? 0xFF : 0;
     int exponent =
-        (((data[from + 1] ^ invert) & 0xFF) << 8 | (data[from + 2] ^ invert) & 0xFF) - BIAS;
+        (((data[from + 1] ^ invert) & 0xFF) << 8 | ((data[from + 2] ^ invert) & 0xFF)) - BIAS;
     char[] digits = new char[2 * (to - from - HEADER - (negative ? 1 : 0))];
     for (int i = 0; i < digits.length; i += 2) {
       int pair = ((data[from + HEADER + i / 2] ^ invert) & 0xFF) - 1;
