@@ -14,11 +14,19 @@ import java.util.List;
  * nothing that depends on the time of planning.
  *
  * <p>{@link Expr.Parameter} {@code i} is the statement's {@code i}th question mark. One more
- * follows them, which the caller must fill with the {@link Instant} at which the statement starts.
+ * follows them, which the caller must fill with the {@link Instant} at which the statement starts,
+ * and after that come the values of the {@link #derivedParameters}.
  */
 public sealed interface PlannedStatement {
   /** The type that each question mark is expected to have. */
   List<DataType> parameterTypes();
+
+  /**
+   * Scalar expressions over the question marks and the start time. At each execution the caller
+   * evaluates them and appends the values to the parameters, so that a store can use a value that
+   * only the driver can compute.
+   */
+  List<Expr> derivedParameters();
 
   <R> R accept(Visitor<R> visitor);
 
@@ -34,7 +42,11 @@ public sealed interface PlannedStatement {
   }
 
   /** A SELECT. */
-  record Query(Plan plan, List<ResultColumn> columns, List<DataType> parameterTypes)
+  record Query(
+      Plan plan,
+      List<ResultColumn> columns,
+      List<DataType> parameterTypes,
+      List<Expr> derivedParameters)
       implements PlannedStatement {
     @Override
     public <R> R accept(Visitor<R> visitor) {
@@ -64,7 +76,8 @@ public sealed interface PlannedStatement {
       TableSchema table,
       List<Column> columns,
       Plan source,
-      List<DataType> parameterTypes)
+      List<DataType> parameterTypes,
+      List<Expr> derivedParameters)
       implements PlannedStatement {
     @Override
     public <R> R accept(Visitor<R> visitor) {
@@ -80,6 +93,11 @@ public sealed interface PlannedStatement {
     }
 
     @Override
+    public List<Expr> derivedParameters() {
+      return List.of();
+    }
+
+    @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.define(this);
     }
@@ -90,6 +108,11 @@ public sealed interface PlannedStatement {
     @Override
     public List<DataType> parameterTypes() {
       return statement.parameterTypes();
+    }
+
+    @Override
+    public List<Expr> derivedParameters() {
+      return statement.derivedParameters();
     }
 
     @Override
