@@ -1,0 +1,128 @@
+package io.bennu.bench;
+
+import static java.util.stream.Collectors.toUnmodifiableSet;
+
+import io.bennu.bench.client.Job;
+import io.bennu.bench.client.Operation;
+import io.bennu.bench.client.Outcome;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
+import java.util.spi.ToolProvider;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+
+/** The command. As a {@link ToolProvider}, it is found without being part of the product's jar. */
+@Command(
+    name = "bennu bench",
+    description = "Races Bennu against other databases through JDBC, and compares the answers.",
+    mixinStandardHelpOptions = true,
+    sortOptions = false,
+    showDefaultValues = true)
+public final class Bench implements ToolProvider, Callable<Integer> {
+  private enum Durability {
+    FORCED,
+    OS
+  }
+
+  private static final int MIN_ROWS = 2_000;
+
+  @Option(names = "--rows", paramLabel = "N", description = "Rows in the table.")
+  private int rows = 2_000_000;
+
+  @Option(
+      names = "--operations",
+      paramLabel = "REGEX",
+      description = "Only the operations whose name contains a match.")
+  private Pattern operations = Pattern.compile(".*");
+
+  @Option(
+      names = "--durability",
+      paramLabel = "forced|os",
+      description = "Whether a commit must reach the disk, or only the operating system.")
+  private Durability durability = Durability.FORCED;
+
+  @Option(names = "--seconds", paramLabel = "S", description = "Time to repeat each operation for.")
+  private double seconds = 1;
+
+  @Option(names = "--seed", paramLabel = "N", description = "Seed of the data and parameters.")
+  private long seed = 1;
+
+  @Option(names = "--dir", paramLabel = "DIR", description = "Where to make the data folders.")
+  private Path dir = Path.of(System.getProperty("java.io.tmpdir"));
+
+  @Mixin
+  private Lineup lineup = new Lineup();
+
+  private final CommandLine command = new CommandLine(this);
+
+  @Override
+  public String name() {
+    return "bennu-bench";
+  }
+
+  @Override
+  public int run(PrintWriter out, PrintWriter err, String... args) {
+    return command
+        .setOut(out)
+        .setErr(err)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExecutionExceptionHandler((e, failed, parsed) -> {
+          err.println("FAILED " + e);
+          return 1;
+        })
+        .execute(args);
+  }
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    Job job = job();
+    List<Contestant> contestants = lineup.contestants(command);
+    PrintWriter err = command.getErr();
+    Floors floors = Floors.measure(dir, job.box());
+    Map<Contestant, Outcome> outcomes = new LinkedHashMap<>();
+    List<String> failures = new ArrayList<>();
+    for (Contestant contestant : contestants) {
+      try {
+        outcomes.put(contestant, contestant.run(job, dir, err));
+      } catch (IOException e) {
+        failures.add(contestant.name() + ": " + e.getMessage());
+      }
+    }
+    failures.addAll(Referee.failures(outcomes));
+    command.getOut().print(new Report(job, floors, outcomes, failures).markdown());
+    command.getOut().flush();
+    failures.forEach(failure -> err.println("FAILED " + failure));
+    return failures.isEmpty() ? 0 : 1;
+  }
+
+  private Job job() {
+    Set<Operation> chosen = Arrays.stream(Operation.values())
+        .filter(operation -> operations.matcher(operation.title()).find())
+        .collect(toUnmodifiableSet());
+    if (chosen.isEmpty()) {
+      List<String> titles =
+          Arrays.stream(Operation.values()).map(Operation::title).toList();
+      throw new ParameterException(
+          command, "--operations matches none of: " + String.join("; ", titles));
+    }
+    if (rows < MIN_ROWS || seconds <= 0) {
+      throw new ParameterException(
+          command, "--rows must be at least " + MIN_ROWS + ", and --seconds above 0");
+    }
+    Duration box = Duration.ofNanos((long) (seconds * 1e9));
+    return new Job(rows, seed, box, durability == Durability.FORCED, chosen);
+  }
+}

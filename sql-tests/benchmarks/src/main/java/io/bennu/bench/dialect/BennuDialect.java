@@ -1,0 +1,23 @@
+package io.bennu.bench.dialect;
+
+import java.util.List;
+
+/** Bennu, with its defaults. */
+final class BennuDialect extends WideColumnDialect {
+  private final boolean forced;
+
+  BennuDialect(String url, boolean forced) {
+    super(url);
+    this.forced = forced;
+  }
+
+  @Override
+  String options() {
+    return forced ? "" : "DURABILITY='SYNC_WAL'";
+  }
+
+  @Override
+  public List<String> maintenance(Table table) {
+    return List.of("COMPACT TABLE " + table.name(), "UPDATE STATISTICS " + table.name());
+  }
+}

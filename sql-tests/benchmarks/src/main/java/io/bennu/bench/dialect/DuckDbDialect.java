@@ -1,0 +1,52 @@
+package io.bennu.bench.dialect;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Timestamp;
+import java.util.Iterator;
+import java.util.List;
+import org.duckdb.DuckDBAppender;
+import org.duckdb.DuckDBConnection;
+
+/** DuckDB, with its defaults. It forces every commit to disk, and has no setting against that. */
+final class DuckDbDialect extends OnConflictDialect {
+  DuckDbDialect(String url) {
+    super(url);
+  }
+
+  @Override
+  public List<String> maintenance(Table table) {
+    return List.of("ANALYZE", "CHECKPOINT");
+  }
+
+  /** Its JDBC batches run row by row, far too slowly to fill the table. */
+  @Override
+  public void bulkLoad(Connection connection, Table table, Iterator<List<Object>> rows)
+      throws SQLException {
+    try (DuckDBAppender appender =
+        connection.unwrap(DuckDBConnection.class).createAppender(table.name())) {
+      while (rows.hasNext()) {
+        appender.beginRow();
+        for (Object value : rows.next()) {
+          append(appender, value);
+        }
+        appender.endRow();
+      }
+      appender.flush();
+    }
+  }
+
+  private static void append(DuckDBAppender appender, Object value) throws SQLException {
+    if (value instanceof Timestamp time) {
+      appender.append(time.toLocalDateTime());
+    } else if (value instanceof Double number) {
+      appender.append(number.doubleValue());
+    } else if (value instanceof Long number) {
+      appender.append(number.longValue());
+    } else if (value instanceof Integer number) {
+      appender.append(number.intValue());
+    } else {
+      appender.append((String) value);
+    }
+  }
+}

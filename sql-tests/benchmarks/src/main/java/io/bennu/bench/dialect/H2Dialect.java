@@ -1,0 +1,49 @@
+package io.bennu.bench.dialect;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * H2. By default a commit waits in memory for up to half a second. {@code WRITE_DELAY=0} hands it
+ * to the operating system, and only {@code CHECKPOINT SYNC} forces it to disk.
+ */
+final class H2Dialect extends Dialect {
+  private final boolean forced;
+
+  H2Dialect(String url, boolean forced) {
+    super(url);
+    this.forced = forced;
+  }
+
+  @Override
+  Map<String, String> settings() {
+    return Map.of(
+        "WRITE_DELAY", "0",
+        "CACHE_SIZE", "2000000",
+        "MAX_MEMORY_ROWS", "10000000",
+        "MAX_COMPACT_TIME", "0",
+        "OPTIMIZE_REUSE_RESULTS", "0");
+  }
+
+  @Override
+  public String upsert(Table table) {
+    return "MERGE INTO " + table.withParameters();
+  }
+
+  @Override
+  public void afterCommit(Connection connection) throws SQLException {
+    if (forced) {
+      try (PreparedStatement statement = connection.prepareStatement("CHECKPOINT SYNC")) {
+        statement.execute();
+      }
+    }
+  }
+
+  @Override
+  public List<String> maintenance(Table table) {
+    return List.of("ANALYZE");
+  }
+}
