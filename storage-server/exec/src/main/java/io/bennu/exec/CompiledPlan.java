@@ -1,0 +1,71 @@
+package io.bennu.exec;
+
+import io.bennu.api.Cursor;
+import io.bennu.api.error.SqlError;
+import io.bennu.api.plan.Plan;
+import io.bennu.api.scan.TableReader;
+import io.bennu.exec.expr.Bindings;
+import io.bennu.exec.operator.NodeCompiler;
+import io.bennu.exec.run.Node;
+import io.bennu.exec.run.Run;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** A plan made ready to run, any number of times and by several threads at once. Immutable. */
+public final class CompiledPlan {
+  private static final IntFunction<Cursor> NO_DELEGATES = index -> {
+    throw new IllegalStateException("the plan has delegated parts, and nothing to open them with");
+  };
+
+  private final Node root;
+  private final List<Plan> delegatedPlans;
+
+  private CompiledPlan(Node root, List<Plan> delegatedPlans) {
+    this.root = root;
+    this.delegatedPlans = delegatedPlans;
+  }
+
+  public static CompiledPlan of(Plan plan) {
+    return of(plan, subtree -> false);
+  }
+
+  /** Leaves each maximal subtree that the predicate accepts for someone else to run. */
+  public static CompiledPlan of(Plan plan, Predicate<Plan> delegated) {
+    NodeCompiler compiler = new NodeCompiler(delegated);
+    Node root = compiler.compileRoot(plan);
+    return new CompiledPlan(root, compiler.delegatedPlans());
+  }
+
+  public List<Plan> delegatedPlans() {
+    return delegatedPlans;
+  }
+
+  /**
+   * Starts a run, whose work begins at the first {@link Cursor#next}. Once the cursor is closed, has
+   * ended or has failed, no thread touches the tables any more.
+   *
+   * @param parameters the caller may reuse the array once this returns
+   * @param cancelled polled between batches, by any thread; gives {@link SqlError#CANCELLED}
+   */
+  public Cursor open(@Nullable Object[] parameters, TableReader tables, BooleanSupplier cancelled) {
+    return open(parameters, tables, cancelled, NO_DELEGATES);
+  }
+
+  /**
+   * Starts a run of a plan with delegated parts.
+   *
+   * @param delegates opens one of the {@link #delegatedPlans}, at most once each. The run closes
+   *     those cursors. Any thread may call it and them, but only one at a time.
+   */
+  public Cursor open(
+      @Nullable Object[] parameters,
+      TableReader tables,
+      BooleanSupplier cancelled,
+      IntFunction<Cursor> delegates) {
+    Bindings bindings = new Bindings(parameters == null ? null : parameters.clone());
+    return new PlanCursor(root, new Run(bindings, tables, cancelled, delegates));
+  }
+}

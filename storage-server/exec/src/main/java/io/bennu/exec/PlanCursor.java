@@ -1,0 +1,60 @@
+package io.bennu.exec;
+
+import io.bennu.api.Cursor;
+import io.bennu.api.error.SqlError;
+import io.bennu.api.vector.Batch;
+import io.bennu.exec.run.BatchStream;
+import io.bennu.exec.run.Node;
+import io.bennu.exec.run.Run;
+import org.jspecify.annotations.Nullable;
+
+/** The results of one run. It ends the run as soon as they end or fail. */
+final class PlanCursor implements Cursor {
+  private final Node root;
+  private final Run run;
+  private @Nullable BatchStream results;
+  private boolean closed;
+
+  PlanCursor(Node root, Run run) {
+    this.root = root;
+    this.run = run;
+  }
+
+  @Override
+  public @Nullable Batch next() {
+    if (closed) {
+      return null;
+    }
+    boolean goesOn = false;
+    try {
+      if (results == null) {
+        results = BatchStream.of(run, root.open(run, Node.ALL_ROWS, null));
+      }
+      run.checkCancelled();
+      Batch batch = results.next();
+      // Loading a column can fail or read the tables, so it must not be left to the caller.
+      for (int column = 0; batch != null && column < batch.width(); column++) {
+        batch.column(column);
+      }
+      goesOn = batch != null;
+      return batch;
+    } catch (OutOfMemoryError e) {
+      close();
+      throw SqlError.OUT_OF_MEMORY.with(
+          "The query ran out of memory. Filter its rows, or give the JVM a larger heap (-Xmx).", e);
+    } finally {
+      if (!goesOn) {
+        close();
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    if (!closed) {
+      closed = true;
+      results = null;
+      run.close();
+    }
+  }
+}

@@ -1,0 +1,45 @@
+package io.bennu.exec.aggregate;
+
+import io.bennu.api.vector.LongVector;
+import io.bennu.api.vector.Vector;
+import io.bennu.exec.batch.Buffers;
+import java.util.Arrays;
+
+/** COUNT. */
+final class Count extends Accumulator {
+  private long[] counts = Buffers.NO_LONGS;
+
+  @Override
+  void grow(int groups) {
+    counts = Arrays.copyOf(counts, groups);
+  }
+
+  @Override
+  void addRun(int group, Vector values, int[] positions, int from, int to) {
+    counts[group] += to - from;
+  }
+
+  @Override
+  void addEach(int[] groups, Vector values, int[] positions, int count) {
+    for (int row = 0; row < count; row++) {
+      counts[groups[positions[row]]]++;
+    }
+  }
+
+  @Override
+  void absorb(Accumulator other, int[] groupHere) {
+    for (int group = 0; group < groupHere.length; group++) {
+      counts[groupHere[group]] += ((Count) other).counts[group];
+    }
+  }
+
+  @Override
+  Vector results(int from, int to) {
+    return new LongVector(Arrays.copyOfRange(counts, from, to), null);
+  }
+
+  @Override
+  long byteSize() {
+    return (long) Long.BYTES * counts.length;
+  }
+}

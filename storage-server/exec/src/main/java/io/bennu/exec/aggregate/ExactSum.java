@@ -1,0 +1,161 @@
+package io.bennu.exec.aggregate;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bennu.api.error.BennuException;
+import io.bennu.api.plan.Operator;
+import io.bennu.api.type.DataType;
+import io.bennu.api.type.Values;
+import io.bennu.api.vector.LongVector;
+import io.bennu.api.vector.LongVectorBuilder;
+import io.bennu.api.vector.Vector;
+import io.bennu.api.vector.VectorBuilder;
+import io.bennu.exec.batch.Buffers;
+import io.bennu.exec.expr.Arithmetic;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * SUM and AVG of exact numbers. They are added as scaled longs. What would overflow, or comes as
+ * bytes, goes to a BigDecimal, so only the final result can be out of range.
+ */
+final class ExactSum extends Accumulator {
+  private static final int DECIMAL_BYTES = 96;
+
+  private final DataType argumentType;
+  private final int scale;
+  private final DataType type;
+  private final boolean average;
+
+  /** For each group, its sum and then its count. */
+  private long[] state = Buffers.NO_LONGS;
+
+  private @Nullable BigDecimal @Nullable [] wide;
+
+  /** A long stands for its value divided by 10^scale; bytes are of the argument's type. */
+  ExactSum(DataType argumentType, int scale, DataType type, boolean average) {
+    this.argumentType = argumentType;
+    this.scale = scale;
+    this.type = type;
+    this.average = average;
+  }
+
+  @Override
+  void grow(int groups) {
+    state = Arrays.copyOf(state, 2 * groups);
+    if (wide != null) {
+      wide = Arrays.copyOf(wide, groups);
+    }
+  }
+
+  @Override
+  void addRun(int group, Vector values, int[] positions, int from, int to) {
+    state[2 * group + 1] += to - from;
+    if (!(values instanceof LongVector vector)) {
+      for (int row = from; row < to; row++) {
+        addWide(group, (BigDecimal) requireNonNull(values.box(argumentType, positions[row])));
+      }
+      return;
+    }
+    // A batch is too short to overflow a sum of the high halves.
+    long[] longs = vector.values();
+    long wrapped = 0;
+    long high = 0;
+    for (int row = from; row < to; row++) {
+      long value = longs[positions[row]];
+      wrapped += value;
+      high += value >> 32;
+    }
+    if (Math.abs(high) < 1 << 30) {
+      add(group, wrapped);
+    } else {
+      BigInteger low = BigInteger.valueOf(wrapped - (high << 32));
+      addWide(group, new BigDecimal(BigInteger.valueOf(high).shiftLeft(32).add(low), scale));
+    }
+  }
+
+  @Override
+  void addEach(int[] groups, Vector values, int[] positions, int count) {
+    if (!(values instanceof LongVector vector)) {
+      super.addEach(groups, values, positions, count);
+      return;
+    }
+    long[] longs = vector.values();
+    for (int row = 0; row < count; row++) {
+      int position = positions[row];
+      int group = groups[position];
+      add(group, longs[position]);
+      state[2 * group + 1]++;
+    }
+  }
+
+  private void add(int group, long value) {
+    long before = state[2 * group];
+    long sum = before + value;
+    if (((before ^ sum) & (value ^ sum)) < 0) {
+      addWide(group, BigDecimal.valueOf(before, scale));
+      sum = value;
+    }
+    state[2 * group] = sum;
+  }
+
+  private void addWide(int group, BigDecimal value) {
+    if (wide == null) {
+      wide = new BigDecimal[state.length / 2];
+    }
+    BigDecimal before = wide[group];
+    wide[group] = before == null ? value : before.add(value);
+  }
+
+  private @Nullable BigDecimal wideSum(int group) {
+    return wide == null ? null : wide[group];
+  }
+
+  @Override
+  void absorb(Accumulator other, int[] groupHere) {
+    ExactSum sums = (ExactSum) other;
+    for (int group = 0; group < groupHere.length; group++) {
+      add(groupHere[group], sums.state[2 * group]);
+      state[2 * groupHere[group] + 1] += sums.state[2 * group + 1];
+      BigDecimal rest = sums.wideSum(group);
+      if (rest != null) {
+        addWide(groupHere[group], rest);
+      }
+    }
+  }
+
+  @Override
+  Vector results(int from, int to) {
+    VectorBuilder results = VectorBuilder.of(type, to - from);
+    boolean sameForm = !average && type.storedAsLong() && type.scale() == scale;
+    for (int group = from; group < to; group++) {
+      long sum = state[2 * group];
+      long count = state[2 * group + 1];
+      BigDecimal rest = wideSum(group);
+      if (count == 0) {
+        results.appendNull();
+      } else if (sameForm && rest == null && sum >= type.minLong() && sum <= type.maxLong()) {
+        ((LongVectorBuilder) results).append(sum);
+      } else {
+        BigDecimal narrow = BigDecimal.valueOf(sum, scale);
+        results.appendValue(type, result(rest == null ? narrow : narrow.add(rest), count));
+      }
+    }
+    return results.vector();
+  }
+
+  private Object result(BigDecimal total, long count) {
+    try {
+      return average ? Arithmetic.apply(Operator.DIVIDE, type, total, count) : Values.cast(type, total);
+    } catch (BennuException e) {
+      throw e.at(average ? "AVG" : "SUM");
+    }
+  }
+
+  @Override
+  long byteSize() {
+    return (long) Long.BYTES * state.length + (wide == null ? 0 : (long) DECIMAL_BYTES * wide.length);
+  }
+}

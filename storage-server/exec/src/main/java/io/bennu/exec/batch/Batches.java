@@ -1,0 +1,89 @@
+package io.bennu.exec.batch;
+
+import io.bennu.api.vector.Batch;
+import io.bennu.api.vector.Vector;
+import java.util.Arrays;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/** Narrows batches to some of their rows, without touching their values. */
+public final class Batches {
+  /** Batches are cut at about this many bytes, though one row may be larger. */
+  public static final int MAX_BYTES = 1 << 20;
+
+  private static final int[] IN_ORDER = IntStream.range(0, Batch.MAX_ROWS).toArray();
+
+  private Batches() {}
+
+  /** The numbers from 0 up to {@link Batch#MAX_ROWS}, to read only. */
+  public static int[] inOrder() {
+    return IN_ORDER;
+  }
+
+  /** The position of each row, to read only. The array may be longer than the row count. */
+  public static int[] positions(Batch rows) {
+    int[] selection = rows.selection();
+    return selection == null ? IN_ORDER : selection;
+  }
+
+  /** The batch itself if every row was kept, and else the first {@code count} of {@code kept}. */
+  public static Batch keep(Batch rows, int[] kept, int count) {
+    return count == rows.rowCount() ? rows : rows.select(kept, count);
+  }
+
+  /** The rows from {@code from} up to {@code to}. */
+  public static Batch slice(Batch rows, int from, int to) {
+    if (from > 0) {
+      return rows.select(Arrays.copyOfRange(positions(rows), from, to), to - from);
+    }
+    return to == rows.rowCount() ? rows : rows.select(rows.selection(), to);
+  }
+
+  /**
+   * Removes some rows, which must be in the batch's order.
+   *
+   * @param out for the selection; it may be that of {@code rows}, but not that of {@code removed}
+   */
+  public static Batch without(Batch rows, Batch removed, int[] out) {
+    int removedCount = removed.rowCount();
+    if (removedCount == 0) {
+      return rows;
+    }
+    int[] positions = positions(rows);
+    int[] unwanted = positions(removed);
+    int row = 0;
+    int kept = 0;
+    for (; row - kept < removedCount; row++) {
+      int position = positions[row];
+      int difference = position ^ unwanted[row - kept];
+      out[kept] = position;
+      kept += -difference >>> 31;
+    }
+    System.arraycopy(positions, row, out, kept, rows.rowCount() - row);
+    return rows.select(out, rows.rowCount() - removedCount);
+  }
+
+  /** Removes the rows where the vector is NULL. {@code out} may be the batch's own selection. */
+  public static Batch withoutNulls(Batch rows, Vector vector, int[] out) {
+    boolean[] nulls = vector.nulls();
+    return nulls == null ? rows : keep(rows, out, flagged(rows, nulls, false, out));
+  }
+
+  /** Lists the rows whose flag, by position, is as wanted, and returns their number. */
+  public static int flagged(Batch rows, boolean[] flags, boolean wanted, int[] out) {
+    int[] positions = positions(rows);
+    int unwanted = wanted ? 0 : 1;
+    int kept = 0;
+    for (int row = 0, count = rows.rowCount(); row < count; row++) {
+      int position = positions[row];
+      out[kept] = position;
+      kept += (flags[position] ? 1 : 0) ^ unwanted;
+    }
+    return kept;
+  }
+
+  /** Other columns for the same rows, loaded when asked for. */
+  public static Batch withColumns(Batch rows, int width, IntFunction<Vector> columns) {
+    return Batch.lazy(width, rows.size(), columns).select(rows.selection(), rows.rowCount());
+  }
+}

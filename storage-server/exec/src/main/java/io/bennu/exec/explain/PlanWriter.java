@@ -1,0 +1,164 @@
+package io.bennu.exec.explain;
+
+import io.bennu.api.catalog.Column;
+import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.plan.AggregateCall;
+import io.bennu.api.plan.Expr;
+import io.bennu.api.plan.Plan;
+import io.bennu.exec.expr.Bindings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes one plan as an indented tree. Each line of an operator ends with where it runs. */
+public final class PlanWriter {
+  /** An operator's line and details, the names of its columns, and its inputs. */
+  private record Entry(Plan plan, List<String> lines, List<String> columns, List<Entry> inputs) {}
+
+  private final long before;
+  private final @Nullable Bindings bindings;
+
+  public PlanWriter(long before, @Nullable Object @Nullable [] parameters) {
+    this.before = before;
+    this.bindings = parameters == null ? null : new Bindings(parameters);
+  }
+
+  public List<String> write(Plan plan) {
+    List<String> lines = new ArrayList<>();
+    write(describe(plan), "", lines);
+    return lines;
+  }
+
+  private static void write(Entry entry, String indent, List<String> out) {
+    out.add(indent + entry.lines.get(0) + (entry.plan.portable() ? " [store]" : " [driver]"));
+    entry.lines.stream().skip(1).forEach(detail -> out.add(indent + "    " + detail));
+    entry.inputs.forEach(input -> write(input, indent + "  ", out));
+  }
+
+  private Entry describe(Plan plan) {
+    return plan.accept(new Describer(plan.inputs().stream().map(this::describe).toList()));
+  }
+
+  private final class Describer implements Plan.Visitor<Entry> {
+    private final List<Entry> inputs;
+
+    /** The columns of all inputs, side by side. */
+    private final List<String> names;
+
+    private final ExprText text;
+
+    Describer(List<Entry> inputs) {
+      this.inputs = inputs;
+      this.names = inputs.stream().flatMap(input -> input.columns.stream()).toList();
+      this.text = new ExprText(names, bindings);
+    }
+
+    private Entry entry(Plan plan, String line, List<String> columns) {
+      return new Entry(plan, List.of(line), columns, inputs);
+    }
+
+    @Override
+    public Entry scan(Plan.Scan scan) {
+      List<String> columns = scan.columns().stream().map(column -> name(scan.table(), column)).toList();
+      return new Entry(scan, ScanText.of(scan, before, bindings), columns, inputs);
+    }
+
+    private static String name(TableSchema table, Column column) {
+      boolean shared = !column.isKey()
+          && table.columns().stream().filter(other -> other.name().equals(column.name())).count() > 1;
+      return shared ? column.family() + "." + column.name() : column.name();
+    }
+
+    @Override
+    public Entry rows(Plan.Rows rows) {
+      String values =
+          ExprText.some(rows.rows(), row -> "(" + ExprText.some(row, text::of, ", ") + ")", ", ");
+      return entry(
+          rows,
+          rows.rows().isEmpty() ? "NO ROWS" : "VALUES " + values,
+          IntStream.rangeClosed(1, rows.types().size()).mapToObj(i -> "COLUMN" + i).toList());
+    }
+
+    @Override
+    public Entry filter(Plan.Filter filter) {
+      return entry(filter, "FILTER BY " + text.of(filter.condition()), names);
+    }
+
+    @Override
+    public Entry project(Plan.Project project) {
+      List<String> columns = project.expressions().stream().map(text::of).toList();
+      return entry(project, "PROJECT " + String.join(", ", columns), asNames(project.expressions()));
+    }
+
+    private List<String> asNames(List<Expr> expressions) {
+      return expressions.stream().map(text::nameOf).toList();
+    }
+
+    @Override
+    public Entry aggregate(Plan.Aggregate aggregate) {
+      List<String> keys = asNames(aggregate.keys());
+      List<String> calls = aggregate.calls().stream().map(this::call).toList();
+      String line = (calls.isEmpty() ? "DISTINCT" : "AGGREGATE " + String.join(", ", calls))
+          + (keys.isEmpty() ? "" : (calls.isEmpty() ? " " : " GROUP BY ") + String.join(", ", keys));
+      return entry(aggregate, line, Stream.concat(keys.stream(), calls.stream()).toList());
+    }
+
+    private String call(AggregateCall call) {
+      Expr argument = call.argument();
+      Expr filter = call.filter();
+      return call.kind() + (call.distinct() ? "(DISTINCT " : "(")
+          + (argument == null ? "*" : text.of(argument)) + ")"
+          + (filter == null ? "" : " FILTER (WHERE " + text.of(filter) + ")");
+    }
+
+    @Override
+    public Entry sort(Plan.Sort sort) {
+      String keys = sort.keys().stream()
+          .map(key -> names.get(key.field())
+              + (key.descending() ? " DESC" : "")
+              + (key.nullsFirst() ? "" : " NULLS LAST"))
+          .collect(Collectors.joining(", "));
+      return entry(sort, "SORT BY " + keys, names);
+    }
+
+    @Override
+    public Entry limit(Plan.Limit limit) {
+      Expr fetch = limit.fetch();
+      Expr offset = limit.offset();
+      String line = "LIMIT " + (fetch == null ? "ALL" : text.of(fetch))
+          + (offset == null ? "" : " OFFSET " + text.of(offset));
+      if (fetch == null || !(limit.input() instanceof Plan.Sort)) {
+        return entry(limit, line, names);
+      }
+      Entry sort = inputs.get(0);
+      String top = "TOP-N" + sort.lines.get(0).substring("SORT".length()) + " " + line;
+      return new Entry(limit, List.of(top), names, sort.inputs);
+    }
+
+    @Override
+    public Entry join(Plan.Join join) {
+      ExprText right = new ExprText(inputs.get(1).columns, bindings);
+      StringJoiner on = new StringJoiner(" AND ", " ON ", "").setEmptyValue("");
+      for (Plan.JoinKey key : join.keys()) {
+        on.add(text.of(key.left())
+            + (key.nullsMatch() ? " IS NOT DISTINCT FROM " : " = ")
+            + right.of(key.right()));
+      }
+      Expr residual = join.residual();
+      if (residual != null) {
+        on.add(join.keys().isEmpty() ? text.of(residual) : "(" + text.of(residual) + ")");
+      }
+      String method = join.keys().isEmpty() ? " LOOP JOIN" : " HASH JOIN";
+      return entry(join, join.type() + method + on, names.subList(0, join.types().size()));
+    }
+
+    @Override
+    public Entry concat(Plan.Concat concat) {
+      return entry(concat, "UNION ALL", inputs.get(0).columns);
+    }
+  }
+}

@@ -1,0 +1,112 @@
+package io.bennu.exec.expr;
+
+import io.bennu.api.plan.Expr;
+import io.bennu.api.plan.Operator;
+import io.bennu.api.type.DataType;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Questions about expressions, and rewrites of them. */
+public final class Exprs {
+  private Exprs() {}
+
+  /** Whether it has one value for a whole run. */
+  public static boolean isConstant(Expr expr) {
+    if (expr instanceof Expr.Field || expr instanceof Expr.External) {
+      return false;
+    }
+    for (Expr operand : expr.operands()) {
+      if (!isConstant(operand)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Whether every operand after the first is constant. */
+  public static boolean testsAgainstConstants(Expr.Call call) {
+    return call.operands().stream().skip(1).allMatch(Exprs::isConstant);
+  }
+
+  /** The operands of nested calls of AND or OR, in order; any other expression is its own. */
+  public static List<Expr> flatten(Operator operator, Expr expr) {
+    List<Expr> terms = new ArrayList<>();
+    Deque<Expr> pending = new ArrayDeque<>(List.of(expr));
+    while (!pending.isEmpty()) {
+      Expr next = pending.pop();
+      if (next instanceof Expr.Call call && call.operator() == operator) {
+        for (int i = call.operands().size() - 1; i >= 0; i--) {
+          pending.push(call.operands().get(i));
+        }
+      } else {
+        terms.add(next);
+      }
+    }
+    return terms;
+  }
+
+  /** The same call, except that a comparison has a constant on its right rather than its left. */
+  static Expr.Call constantLast(Expr.Call call) {
+    List<Expr> operands = call.operands();
+    return Comparisons.isComparison(call.operator()) && isConstant(operands.get(0))
+        ? new Expr.Call(
+            Comparisons.mirror(call.operator()),
+            List.of(operands.get(1), operands.get(0)),
+            call.type())
+        : call;
+  }
+
+  /** The terms of an OR, with each run of equalities between one field and values made an IN. */
+  static List<Expr> alternatives(Expr or) {
+    List<Expr> terms = flatten(Operator.OR, or);
+    List<Expr> merged = new ArrayList<>();
+    int from = 0;
+    while (from < terms.size()) {
+      Expr field = equatedField(terms.get(from));
+      int to = from + 1;
+      while (field != null && to < terms.size() && field.equals(equatedField(terms.get(to)))) {
+        to++;
+      }
+      if (to - from == 1) {
+        merged.add(terms.get(from));
+      } else {
+        List<Expr> operands = new ArrayList<>();
+        operands.add(field);
+        terms.subList(from, to).forEach(term -> operands.add(term.operands().get(1)));
+        merged.add(new Expr.Call(Operator.IN, operands, DataType.BOOLEAN));
+      }
+      from = to;
+    }
+    return merged;
+  }
+
+  private static @Nullable Expr equatedField(Expr term) {
+    return term instanceof Expr.Call call
+            && call.operator() == Operator.EQUAL
+            && call.operands().get(0) instanceof Expr.Field field
+            && (call.operands().get(1) instanceof Expr.Literal
+                || call.operands().get(1) instanceof Expr.Parameter)
+        ? field
+        : null;
+  }
+
+  /** The expression cast to a type, unless it has that type. */
+  public static Expr cast(Expr expr, DataType type) {
+    return expr.type().equals(type) ? expr : new Expr.Call(Operator.CAST, List.of(expr), type);
+  }
+
+  /** A portable expression over other positions of its fields. */
+  public static Expr moveFields(Expr expr, IntUnaryOperator newIndex) {
+    if (expr instanceof Expr.Field field) {
+      return new Expr.Field(newIndex.applyAsInt(field.index()), field.type());
+    } else if (expr instanceof Expr.Call call) {
+      List<Expr> moved = call.operands().stream().map(each -> moveFields(each, newIndex)).toList();
+      return new Expr.Call(call.operator(), moved, call.type());
+    }
+    return expr;
+  }
+}

@@ -1,0 +1,223 @@
+package io.bennu.exec.expr;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.bennu.api.error.SqlError;
+import io.bennu.api.io.ByteWriter;
+import io.bennu.api.io.Bytes;
+import io.bennu.api.plan.Expr;
+import io.bennu.api.type.Values;
+import io.bennu.api.vector.BytesVector;
+import java.util.Arrays;
+
+/** A parsed LIKE pattern that matches UTF-8. Immutable. */
+public final class LikePattern implements BytesTest {
+  // UTF-8 never uses these two bytes, so they can stand for the wildcards.
+  private static final byte ANY_TEXT = (byte) 0xFF;
+  private static final byte ANY_CHARACTER = (byte) 0xFE;
+
+  private static final long LOW_BITS = 0x0101010101010101L;
+  private static final long HIGH_BITS = 0x8080808080808080L;
+
+  private final byte[] tokens;
+  private final int prefixLength;
+
+  /** The longest stretch without wildcards, which every match holds. */
+  private final byte[] needle;
+
+  private LikePattern(byte[] tokens) {
+    this.tokens = tokens;
+    this.prefixLength = literalEnd(0);
+    int longestStart = 0;
+    int longestEnd = 0;
+    int start = 0;
+    while (start < tokens.length) {
+      int end = literalEnd(start);
+      if (end - start > longestEnd - longestStart) {
+        longestStart = start;
+        longestEnd = end;
+      }
+      start = end + 1;
+    }
+    this.needle = Arrays.copyOfRange(tokens, longestStart, longestEnd);
+  }
+
+  /** Gives the pattern of a LIKE call as a LikePattern, or null if it or its escape is NULL. */
+  public static RowExpr compile(Expr.Call like) {
+    return RowCompiler.map(
+        RowExpr.comparand(like.operands().get(1)),
+        RowExpr.comparand(like.operands().get(2)),
+        (pattern, escape) -> parse((String) pattern, (String) escape));
+  }
+
+  private static LikePattern parse(String pattern, String escape) {
+    if (escape.codePointCount(0, escape.length()) > 1) {
+      throw SqlError.BAD_ARGUMENT.with(
+          "The LIKE escape " + Values.toSql(escape) + " is too long. Give one character.");
+    }
+    int escapeCharacter = escape.isEmpty() ? -1 : escape.codePointAt(0);
+    ByteWriter tokens = new ByteWriter(pattern.length());
+    boolean escaped = false;
+    int at = 0;
+    while (at < pattern.length()) {
+      int character = pattern.codePointAt(at);
+      at += Character.charCount(character);
+      if (!escaped && character == escapeCharacter) {
+        escaped = true;
+      } else if (!escaped && character == '_') {
+        tokens.putByte(ANY_CHARACTER);
+      } else if (!escaped && character == '%') {
+        if (tokens.size() == 0 || tokens.array()[tokens.size() - 1] != ANY_TEXT) {
+          tokens.putByte(ANY_TEXT);
+        }
+      } else {
+        byte[] encoded = Character.toString(character).getBytes(UTF_8);
+        tokens.put(encoded, 0, encoded.length);
+        escaped = false;
+      }
+    }
+    if (escaped) {
+      throw SqlError.BAD_ARGUMENT.with("The LIKE pattern " + Values.toSql(pattern)
+          + " ends with its escape character. Write that character twice to match it.");
+    }
+    return new LikePattern(tokens.toArray());
+  }
+
+  private int literalEnd(int from) {
+    int at = from;
+    while (at < tokens.length && tokens[at] != ANY_TEXT && tokens[at] != ANY_CHARACTER) {
+      at++;
+    }
+    return at;
+  }
+
+  /** What every match starts with. */
+  public byte[] prefix() {
+    return Arrays.copyOf(tokens, prefixLength);
+  }
+
+  /** Whether the prefix is the only match. */
+  public boolean isLiteral() {
+    return prefixLength == tokens.length;
+  }
+
+  /** Whether all text that starts with the prefix matches. */
+  public boolean isPrefix() {
+    return prefixLength == tokens.length - 1 && tokens[prefixLength] == ANY_TEXT;
+  }
+
+  @Override
+  public boolean test(byte[] data, int from, int to) {
+    int token = 0;
+    int at = from;
+    // Only the latest % ever needs to take more text.
+    int retryToken = -1;
+    int retryAt = 0;
+    while (at < to) {
+      if (token < tokens.length && tokens[token] == ANY_TEXT) {
+        if (++token == tokens.length) {
+          return true;
+        }
+        retryToken = token;
+        retryAt = at;
+      } else if (token < tokens.length && tokens[token] == ANY_CHARACTER) {
+        token++;
+        at = nextCharacter(data, at, to);
+      } else if (token < tokens.length && tokens[token] == data[at]) {
+        token++;
+        at++;
+      } else if (retryToken < 0) {
+        return false;
+      } else {
+        token = retryToken;
+        retryAt = nextCharacter(data, retryAt, to);
+        at = retryAt;
+      }
+    }
+    return token == tokens.length || (token == tokens.length - 1 && tokens[token] == ANY_TEXT);
+  }
+
+  private static int nextCharacter(byte[] data, int at, int to) {
+    int next = at + 1;
+    while (next < to && (data[next] & 0xC0) == 0x80) {
+      next++;
+    }
+    return next;
+  }
+
+  /** Searches all entries as one text for the needle, and looks closer only where it is found. */
+  @Override
+  public int testEntries(BytesVector vector, byte[] verdicts) {
+    if (needle.length == 0 || isLiteral() || isPrefix()) {
+      return BytesTest.super.testEntries(vector, verdicts);
+    }
+    boolean needleSuffices = tokens.length == needle.length + 2
+        && tokens[0] == ANY_TEXT
+        && tokens[tokens.length - 1] == ANY_TEXT;
+    byte[] data = vector.data();
+    int[] offsets = vector.offsets();
+    int end = offsets[vector.entryCount()];
+    Arrays.fill(verdicts, 0, vector.entryCount(), (byte) 0);
+    int passed = 0;
+    int entry = 0;
+    for (int at = find(data, offsets[0], end); at >= 0; at = find(data, offsets[entry], end)) {
+      while (offsets[entry + 1] <= at) {
+        entry++;
+      }
+      int entryEnd = offsets[entry + 1];
+      if (at + needle.length <= entryEnd
+          && (needleSuffices || test(data, offsets[entry], entryEnd))) {
+        verdicts[entry] = 1;
+        passed++;
+      }
+      entry++;
+    }
+    return passed;
+  }
+
+  /** Tries eight places at a time, by the needle's first, middle and last byte. */
+  private int find(byte[] data, int from, int to) {
+    int last = needle.length - 1;
+    int middle = last / 2;
+    long firsts = (needle[0] & 0xFF) * LOW_BITS;
+    long middles = (needle[middle] & 0xFF) * LOW_BITS;
+    long lasts = (needle[last] & 0xFF) * LOW_BITS;
+    int at = from;
+    for (int limit = to - last - Long.BYTES; at <= limit; at += Long.BYTES) {
+      long differences = (Bytes.getLong(data, at) ^ firsts)
+          | (Bytes.getLong(data, at + middle) ^ middles)
+          | (Bytes.getLong(data, at + last) ^ lasts);
+      long zeros = (differences - LOW_BITS) & ~differences & HIGH_BITS;
+      if (zeros != 0) {
+        int found = firstNeedle(data, at, zeros);
+        if (found >= 0) {
+          return found;
+        }
+      }
+    }
+    for (; at < to - last; at++) {
+      if (isNeedleAt(data, at)) {
+        return at;
+      }
+    }
+    return -1;
+  }
+
+  private int firstNeedle(byte[] data, int word, long candidates) {
+    for (long left = candidates; left != 0; left &= left - 1) {
+      int at = word + (Long.numberOfTrailingZeros(left) >> 3);
+      if (isNeedleAt(data, at)) {
+        return at;
+      }
+    }
+    return -1;
+  }
+
+  private boolean isNeedleAt(byte[] data, int at) {
+    int same = 0;
+    while (same < needle.length && data[at + same] == needle[same]) {
+      same++;
+    }
+    return same == needle.length;
+  }
+}

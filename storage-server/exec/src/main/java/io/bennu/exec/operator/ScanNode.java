@@ -1,0 +1,124 @@
+package io.bennu.exec.operator;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bennu.api.catalog.Column;
+import io.bennu.api.catalog.KeyPart;
+import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.io.ByteWriter;
+import io.bennu.api.key.KeyCodec;
+import io.bennu.api.plan.Expr;
+import io.bennu.api.plan.Operator;
+import io.bennu.api.plan.Plan;
+import io.bennu.api.scan.BlockFilter;
+import io.bennu.api.scan.ScanRequest;
+import io.bennu.api.scan.TableScan;
+import io.bennu.api.vector.Batch;
+import io.bennu.exec.batch.Batches;
+import io.bennu.exec.expr.Condition;
+import io.bennu.exec.expr.Exprs;
+import io.bennu.exec.keys.KeySelector;
+import io.bennu.exec.run.Node;
+import io.bennu.exec.run.Run;
+import io.bennu.exec.run.Stage;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the keys that the key filter selects, and tests the rows too where that is not exact. */
+final class ScanNode implements Node {
+  /** With more terms, looking a row's key up is quicker than testing it against each. */
+  private static final int MANY_TERMS = 32;
+
+  private final KeySelector selector;
+  private final ScanRequest request;
+
+  /** The same scan with the key's columns as well, for when rows must be tested. */
+  private final ScanRequest withKey;
+
+  private final int[] keyColumns;
+  private final Condition.@Nullable Factory keyTest;
+  private final boolean manyTerms;
+
+  private ScanNode(Plan.Scan scan, List<Column> columns) {
+    TableSchema table = scan.table();
+    Expr keyFilter = scan.keyFilter();
+    selector = new KeySelector(table, keyFilter);
+    request = new ScanRequest(table, columns, scan.direction());
+    List<Column> all = Stream.concat(columns.stream(), table.key().stream().map(KeyPart::column))
+        .distinct()
+        .toList();
+    withKey = new ScanRequest(table, all, scan.direction());
+    keyColumns = table.key().stream().mapToInt(part -> all.indexOf(part.column())).toArray();
+    keyTest = keyFilter == null
+        ? null
+        : Condition.compile(Exprs.moveFields(keyFilter, part -> keyColumns[part]));
+    manyTerms = keyFilter != null && terms(keyFilter) > MANY_TERMS;
+  }
+
+  /** A request may name each column only once, so a projection repeats those that are wanted twice. */
+  static Node of(Plan.Scan scan) {
+    List<Column> distinct = scan.columns().stream().distinct().toList();
+    Node node = new ScanNode(scan, distinct);
+    if (distinct.size() == scan.columns().size()) {
+      return node;
+    }
+    return new ProjectNode(
+        node,
+        scan.columns().stream()
+            .<Expr>map(column -> new Expr.Field(distinct.indexOf(column), column.type()))
+            .toList());
+  }
+
+  private static int terms(Expr filter) {
+    return filter instanceof Expr.Call call
+            && (call.operator() == Operator.AND || call.operator() == Operator.OR)
+        ? filter.operands().stream().mapToInt(ScanNode::terms).sum()
+        : 1;
+  }
+
+  @Override
+  public TableScan open(Run run, long rowGoal, @Nullable BlockFilter blocks) {
+    KeySelector.Selected selected = selector.select(run.bindings());
+    if (selected.exact()) {
+      return run.tables().scan(request, selected.keys(), rowGoal, blocks);
+    }
+    Predicate<byte[]> test = selected.test();
+    Condition.Factory condition =
+        manyTerms && test != null ? bindings -> lookingUp(test) : requireNonNull(keyTest);
+    TableScan matching =
+        FilterNode.filter(run, run.tables().scan(withKey, selected.keys(), rowGoal, blocks), condition);
+    int width = request.columns().size();
+    return Stage.over(matching, false, reader -> new Stage.Step(reader) {
+      @Override
+      public @Nullable Batch next() {
+        Batch rows = input.next();
+        return rows == null ? null : Batches.withColumns(rows, width, rows::column);
+      }
+    });
+  }
+
+  private Condition lookingUp(Predicate<byte[]> test) {
+    KeyCodec codec = new KeyCodec(request.table());
+    ByteWriter key = new ByteWriter(64);
+    return (rows, out) -> {
+      Batch keys = Batches.withColumns(rows, keyColumns.length, part -> rows.column(keyColumns[part]));
+      int kept = 0;
+      for (int row = 0; row < rows.rowCount(); row++) {
+        int position = rows.position(row);
+        key.truncate(0);
+        codec.encode(keys, position, key);
+        out[kept] = position;
+        kept += test.test(key.array()) ? 1 : 0;
+      }
+      return kept;
+    };
+  }
+
+  @Override
+  public boolean nullable(int column) {
+    Column read = request.columns().get(column);
+    return read.nullable() || !read.isKey();
+  }
+}

@@ -1,0 +1,68 @@
+package io.bennu.exec.run;
+
+import io.bennu.api.scan.TableScan;
+import io.bennu.api.scan.TableScan.PieceReader;
+import io.bennu.api.vector.Batch;
+import org.jspecify.annotations.Nullable;
+
+/** Rows in order, for one thread at a time. To the next operator it is a scan of one piece. */
+public abstract class BatchStream implements TableScan, PieceReader {
+  /** Reads the pieces in their order. Only while opening the run. */
+  public static BatchStream of(Run run, TableScan input) {
+    if (input instanceof BatchStream stream) {
+      return stream;
+    }
+    return input.pieceCount() > 1 && Stage.isCostly(input)
+        ? new LookAhead(run, input)
+        : new InTurn(run, input);
+  }
+
+  /** Says that no more rows are wanted, so that work done ahead can stop. */
+  public void stop() {}
+
+  @Override
+  public final int pieceCount() {
+    return 1;
+  }
+
+  @Override
+  public final PieceReader newReader() {
+    return this;
+  }
+
+  @Override
+  public final void open(int piece) {}
+
+  /** Reads on the caller's thread alone, and copies nothing. */
+  private static final class InTurn extends BatchStream {
+    private final Run run;
+    private final TableScan input;
+    private @Nullable PieceReader reader;
+    private int nextPiece;
+    private boolean reading;
+
+    InTurn(Run run, TableScan input) {
+      this.run = run;
+      this.input = input;
+    }
+
+    @Override
+    public @Nullable Batch next() {
+      while (reading || nextPiece < input.pieceCount()) {
+        if (reader == null) {
+          reader = input.newReader();
+        }
+        if (!reading) {
+          run.checkCancelled();
+          reader.open(nextPiece++);
+        }
+        Batch rows = reader.next();
+        reading = rows != null;
+        if (reading) {
+          return rows;
+        }
+      }
+      return null;
+    }
+  }
+}

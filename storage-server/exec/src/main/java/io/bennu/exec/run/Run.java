@@ -1,0 +1,93 @@
+package io.bennu.exec.run;
+
+import io.bennu.api.Cursor;
+import io.bennu.api.error.SqlError;
+import io.bennu.api.scan.TableReader;
+import io.bennu.exec.expr.Bindings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** What the operators of one run of a plan share. */
+public final class Run {
+  private final Bindings bindings;
+  private final TableReader tables;
+  private final BooleanSupplier cancelled;
+  private final IntFunction<Cursor> delegates;
+  private @Nullable List<Runnable> closers;
+  private @Nullable MemoryAccount memory;
+  private volatile boolean aborted;
+
+  public Run(
+      Bindings bindings,
+      TableReader tables,
+      BooleanSupplier cancelled,
+      IntFunction<Cursor> delegates) {
+    this.bindings = bindings;
+    this.tables = tables;
+    this.cancelled = cancelled;
+    this.delegates = delegates;
+  }
+
+  public Bindings bindings() {
+    return bindings;
+  }
+
+  public TableReader tables() {
+    return tables;
+  }
+
+  public Cursor openDelegate(int index) {
+    return delegates.apply(index);
+  }
+
+  /** Any thread calls it between batches. */
+  public void checkCancelled() {
+    if (aborted || cancelled.getAsBoolean()) {
+      throw SqlError.CANCELLED.with("The statement was cancelled.");
+    }
+  }
+
+  /** Makes the other threads stop at their next batch. */
+  void abort() {
+    aborted = true;
+  }
+
+  /** Only while opening. The latest runs first, so readers stop before what they read closes. */
+  public void onClose(Runnable closer) {
+    if (closers == null) {
+      closers = new ArrayList<>();
+    }
+    closers.add(closer);
+  }
+
+  /** Only while opening. */
+  public MemoryAccount memory() {
+    if (memory == null) {
+      memory = new MemoryAccount();
+      onClose(memory::close);
+    }
+    return memory;
+  }
+
+  /** Waits for the workers, and releases everything. */
+  public void close() {
+    if (closers == null) {
+      return;
+    }
+    abort();
+    RuntimeException failure = null;
+    while (!closers.isEmpty()) {
+      try {
+        closers.remove(closers.size() - 1).run();
+      } catch (RuntimeException e) {
+        failure = failure == null ? e : failure;
+      }
+    }
+    if (failure != null) {
+      throw failure;
+    }
+  }
+}
