@@ -1,0 +1,245 @@
+package io.bennu.rpc;
+
+import io.bennu.api.error.SqlError;
+import io.bennu.rpc.proto.SessionProto.Hello;
+import io.bennu.rpc.proto.SessionProto.Reply;
+import io.bennu.rpc.wire.Packet;
+import io.bennu.rpc.wire.PacketReader;
+import io.bennu.rpc.wire.Preamble;
+import io.bennu.rpc.wire.Protocol;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.EventLoop;
+import io.netty.util.concurrent.Future;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** One client's socket, from its greeting to its end. It runs on its event loop unless it says so. */
+@SuppressWarnings("FutureReturnValueIgnored") // Closing cannot fail in a way that leaves work to do.
+final class Connection extends ChannelInboundHandlerAdapter implements PacketReader.Gate {
+  /** How long a client has to take its last packets before the socket closes anyway. */
+  private static final long LINGER_SECONDS = 2;
+
+  private final Connections connections;
+  private final Channel channel;
+  private final EventLoop loop;
+  private final BusyWatch watch;
+  private final MemoryClaim memory;
+  private final Outbox outbox;
+  private final Preamble preamble = new Preamble();
+  private final PacketReader reader = new PacketReader(this);
+  private volatile @Nullable Session session;
+  private volatile boolean shuttingDown;
+  private @Nullable Future<?> greetingDeadline;
+  private boolean ending;
+  private boolean streamScheduled;
+
+  Connection(Connections connections, Channel channel, EventLoop loop, BusyWatch watch, MemoryClaim memory) {
+    this.connections = connections;
+    this.channel = channel;
+    this.loop = loop;
+    this.watch = watch;
+    this.memory = memory;
+    outbox = new Outbox(channel);
+  }
+
+  /** For the accepting thread. */
+  void start(Duration greetingTime) {
+    greetingDeadline = loop.schedule(() -> channel.close(), greetingTime.toNanos(), TimeUnit.NANOSECONDS);
+    loop.register(channel).addListener(registered -> {
+      if (!registered.isSuccess()) {
+        release();
+      }
+    });
+  }
+
+  @Override
+  public void channelRead(ChannelHandlerContext context, Object message) {
+    ByteBuf bytes = (ByteBuf) message;
+    try {
+      consume(bytes.nioBuffer());
+    } finally {
+      bytes.release();
+    }
+    scheduleStream();
+  }
+
+  private boolean isServing() {
+    return !ending && !shuttingDown && channel.isOpen();
+  }
+
+  private void consume(ByteBuffer in) {
+    if (!preamble.isComplete() && isServing()) {
+      readPreamble(in);
+    }
+    while (in.hasRemaining() && isServing()) {
+      Packet packet = reader.read(in);
+      if (packet != null) {
+        Session current = session;
+        if (current == null) {
+          greet(packet.message(Hello.parser()));
+        } else {
+          current.handle(packet);
+        }
+        memory.release();
+      }
+    }
+  }
+
+  private void readPreamble(ByteBuffer in) {
+    preamble.read(in);
+    if (preamble.isComplete()) {
+      byte[] own = Preamble.bytes();
+      outbox.write(own, 0, own.length);
+      if (preamble.version() != Protocol.VERSION) {
+        end();
+      }
+    }
+  }
+
+  private void greet(Hello hello) {
+    if (hello.hasCancel()) {
+      connections.cancel(hello.getCancel());
+      outbox.send(Reply.getDefaultInstance());
+      end();
+      return;
+    }
+    Session started = connections.startSession(outbox, memory);
+    session = started;
+    if (greetingDeadline != null) {
+      greetingDeadline.cancel(false);
+    }
+    started.welcome();
+  }
+
+  @Override
+  public boolean admit(long bytes) {
+    return memory.tryAdd(bytes);
+  }
+
+  @Override
+  public void skipped() {
+    outbox.sendError(memory.refusal());
+  }
+
+  /**
+   * Streams one packet in a later turn of the loop, so that requests are read in between, and only
+   * after the socket has taken the packet before it.
+   */
+  private void scheduleStream() {
+    Session current = session;
+    if (streamScheduled || current == null || !current.hasRowsToStream() || !isServing()) {
+      return;
+    }
+    streamScheduled = true;
+    Runnable stream = () -> watch.run(channel.pipeline().context(watch), () -> stream(current));
+    ChannelFuture unfinished = outbox.unfinishedWrite();
+    if (unfinished == null) {
+      loop.schedule(stream, 0, TimeUnit.NANOSECONDS);
+    } else {
+      unfinished.addListener(sent -> loop.schedule(stream, 0, TimeUnit.NANOSECONDS));
+    }
+  }
+
+  private void stream(Session current) {
+    streamScheduled = false;
+    try {
+      if (isServing() && outbox.unfinishedWrite() == null) {
+        current.stream();
+      }
+      scheduleStream();
+    } catch (RuntimeException | Error e) {
+      sayGoodbye(e);
+    }
+  }
+
+  @Override
+  public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+    if (cause instanceof IOException) {
+      channel.close();
+    } else {
+      sayGoodbye(cause);
+    }
+  }
+
+  private void sayGoodbye(Throwable reason) {
+    if (!ending && preamble.isComplete()) {
+      outbox.send(Outbox.withError(Reply.newBuilder().setGoodbye(true), reason).build());
+    }
+    end();
+  }
+
+  private void end() {
+    ending = true;
+    endSession();
+    loop.schedule(() -> channel.close(), LINGER_SECONDS, TimeUnit.SECONDS);
+    outbox.closeWhenSent();
+  }
+
+  @Override
+  public void channelInactive(ChannelHandlerContext context) {
+    release();
+  }
+
+  private void release() {
+    try {
+      endSession();
+    } finally {
+      loop.shutdownGracefully(0, LINGER_SECONDS, TimeUnit.SECONDS);
+    }
+  }
+
+  private void endSession() {
+    Session current = session;
+    session = null;
+    memory.release();
+    if (current != null) {
+      connections.endSession(current);
+    }
+  }
+
+  /** For the watchdog. */
+  void inspect() {
+    Session current = session;
+    if (current != null) {
+      current.canceller().repeat();
+      if (watch.clientIsGone()) {
+        current.abort();
+      }
+    }
+  }
+
+  /** Cancels reads, and ends the connection once the running request is answered. Any thread. */
+  void shutDown() {
+    shuttingDown = true;
+    Session current = session;
+    if (current != null) {
+      current.canceller().cancelAll();
+    }
+    try {
+      loop.execute(() -> sayGoodbye(SqlError.CONNECTION_LOST.with("It is shutting down.")));
+    } catch (RejectedExecutionException ignored) {
+      // The connection has just ended by itself.
+    }
+  }
+
+  /** Stops whatever is running. Any thread. */
+  void abort() {
+    Session current = session;
+    if (current != null) {
+      current.abort();
+    }
+  }
+
+  /** Any other thread. */
+  void awaitEnd(long nanos) {
+    loop.terminationFuture().awaitUninterruptibly(nanos, TimeUnit.NANOSECONDS);
+  }
+}

@@ -1,0 +1,138 @@
+package io.bennu.rpc;
+
+import com.google.protobuf.ByteString;
+import io.bennu.api.Database;
+import io.bennu.api.error.SqlError;
+import io.bennu.rpc.proto.SessionProto.Cancel;
+import io.bennu.rpc.wire.SocketSettings;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.buffer.PooledByteBufAllocator;
+import io.netty.channel.EventLoop;
+import io.netty.channel.SingleThreadIoEventLoop;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import io.netty.util.concurrent.FastThreadLocalThread;
+import java.io.IOException;
+import java.nio.channels.SocketChannel;
+import java.security.SecureRandom;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** A server's connections and sessions, and the watchdog over them. Any thread may use it. */
+final class Connections {
+  private static final long WATCH_MILLIS = 20;
+  private static final int SECRET_BYTES = 16;
+
+  /** Address space only, until a deeply nested plan needs it. */
+  private static final long STACK_BYTES = 8 << 20;
+
+  /** Without caches per thread, which a thread per connection would multiply. */
+  private static final ByteBufAllocator ALLOCATOR = new PooledByteBufAllocator(
+      true,
+      0,
+      PooledByteBufAllocator.defaultNumDirectArena(),
+      PooledByteBufAllocator.defaultPageSize(),
+      PooledByteBufAllocator.defaultMaxOrder(),
+      0,
+      0,
+      false);
+
+  private final Database database;
+  private final ServerLimits limits;
+  private final AtomicLong claimedBytes = new AtomicLong();
+  private final SecureRandom random = new SecureRandom();
+  private final Set<Connection> open = ConcurrentHashMap.newKeySet();
+  private final Map<ByteString, Session> sessions = new ConcurrentHashMap<>();
+  private final ScheduledExecutorService watchdog =
+      Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("bennu-watchdog", true));
+
+  Connections(Database database, ServerLimits limits) {
+    this.database = database;
+    this.limits = limits;
+    var unused = watchdog.scheduleWithFixedDelay(
+        () -> open.forEach(Connection::inspect), WATCH_MILLIS, WATCH_MILLIS, TimeUnit.MILLISECONDS);
+  }
+
+  /** Takes the socket over, and closes it if it cannot be served. */
+  void serve(SocketChannel socket) throws IOException {
+    if (open.size() >= limits.connections()) {
+      socket.close();
+      return;
+    }
+    try {
+      SocketSettings.apply(socket.socket());
+      register(socket);
+    } catch (IOException | RuntimeException | OutOfMemoryError e) {
+      socket.close();
+      throw e;
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // A failed registration closes the channel.
+  private void register(SocketChannel socket) {
+    NioSocketChannel channel = new NioSocketChannel(socket);
+    channel.config().setAllocator(ALLOCATOR);
+    EventLoop loop =
+        new SingleThreadIoEventLoop(null, Connections::sessionThread, NioIoHandler.newFactory());
+    BusyWatch watch = new BusyWatch(socket);
+    MemoryClaim memory = new MemoryClaim(claimedBytes, limits.requestBytes());
+    Connection connection = new Connection(this, channel, loop, watch, memory);
+    channel.pipeline().addLast(watch, connection);
+    open.add(connection);
+    loop.terminationFuture().addListener(ended -> open.remove(connection));
+    connection.start(limits.greeting());
+  }
+
+  private static Thread sessionThread(Runnable loop) {
+    Thread thread = new FastThreadLocalThread(null, loop, "bennu-session", STACK_BYTES);
+    thread.setDaemon(true);
+    return thread;
+  }
+
+  synchronized Session startSession(Outbox outbox, MemoryClaim memory) {
+    if (sessions.size() >= limits.sessions()) {
+      throw SqlError.LIMIT_EXCEEDED.with(
+          "The server has %d sessions, which is its limit. Close some, or use a smaller pool."
+              .formatted(limits.sessions()));
+    }
+    byte[] secret = new byte[SECRET_BYTES];
+    random.nextBytes(secret);
+    Session session = new Session(database.connect(), ByteString.copyFrom(secret), outbox, memory);
+    sessions.put(session.secret(), session);
+    return session;
+  }
+
+  void endSession(Session session) {
+    sessions.remove(session.secret());
+    session.close();
+  }
+
+  void cancel(Cancel cancel) {
+    Session session = sessions.get(cancel.getSecret());
+    if (session != null) {
+      session.canceller().cancel(cancel.getCursor());
+    }
+  }
+
+  /** No connection may be added meanwhile. */
+  void close() {
+    open.forEach(Connection::shutDown);
+    awaitEnd();
+    open.forEach(Connection::abort);
+    awaitEnd();
+    watchdog.shutdownNow();
+  }
+
+  private void awaitEnd() {
+    long deadline = System.nanoTime() + limits.shutdown().toNanos();
+    for (Connection connection : open) {
+      connection.awaitEnd(deadline - System.nanoTime());
+    }
+  }
+}

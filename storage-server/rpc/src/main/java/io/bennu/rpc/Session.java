@@ -1,0 +1,199 @@
+package io.bennu.rpc;
+
+import com.google.protobuf.ByteString;
+import io.bennu.api.Commit;
+import io.bennu.api.ReadView;
+import io.bennu.api.Snapshot;
+import io.bennu.api.Store;
+import io.bennu.api.Write;
+import io.bennu.api.catalog.SchemaCodec;
+import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.io.ByteReader;
+import io.bennu.api.io.ByteWriter;
+import io.bennu.api.vector.Batch;
+import io.bennu.api.vector.BatchCodec;
+import io.bennu.rpc.proto.SessionProto;
+import io.bennu.rpc.proto.SessionProto.Reply;
+import io.bennu.rpc.proto.SessionProto.Request;
+import io.bennu.rpc.wire.DdlMessages;
+import io.bennu.rpc.wire.Packet;
+import io.bennu.rpc.wire.Protocol;
+import io.bennu.rpc.wire.ValueMessages;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one client's requests on its Store, in order, on its event loop. */
+final class Session {
+  private static final Duration PING_TIMEOUT = Duration.ofSeconds(30);
+
+  /** About how many bytes of objects each byte of a message becomes, as message and as plan. */
+  private static final int MESSAGE_EXPANSION = 2;
+
+  private final Store store;
+  private final ByteString secret;
+  private final Outbox outbox;
+  private final MemoryClaim memory;
+  private final Canceller canceller;
+  private final SessionCursors cursors;
+  private final Map<Long, Snapshot> snapshots = new HashMap<>();
+  private final AtomicBoolean aborted = new AtomicBoolean();
+
+  Session(Store store, ByteString secret, Outbox outbox, MemoryClaim memory) {
+    this.store = store;
+    this.secret = secret;
+    this.outbox = outbox;
+    this.memory = memory;
+    canceller = new Canceller(store);
+    cursors = new SessionCursors(store, canceller, outbox);
+  }
+
+  ByteString secret() {
+    return secret;
+  }
+
+  Canceller canceller() {
+    return canceller;
+  }
+
+  void welcome() {
+    outbox.send(Reply.newBuilder()
+        .setWelcome(SessionProto.Welcome.newBuilder().setDatabaseId(store.databaseId()).setSecret(secret))
+        .build());
+  }
+
+  /** A failed request is answered with its error. If this throws, the connection must end. */
+  void handle(Packet packet) {
+    if (!memory.tryAdd((long) MESSAGE_EXPANSION * packet.messageLength())) {
+      outbox.sendError(memory.refusal());
+      return;
+    }
+    Request request = packet.message(Request.parser());
+    try {
+      for (int i = 0; i < request.getTakeSnapshotsCount(); i++) {
+        snapshot(request.getTakeSnapshots(i));
+      }
+      run(request, packet);
+    } catch (RuntimeException | VirtualMachineError e) {
+      if (request.hasFetch() || request.hasReleaseSnapshot()) {
+        throw e;
+      }
+      outbox.sendError(e);
+    }
+  }
+
+  private void run(Request request, Packet packet) {
+    switch (request.getKindCase()) {
+      case OPEN -> cursors.open(request.getOpen(), view(request.getOpen()));
+      case FETCH -> cursors.fetch(request.getFetch());
+      case CLOSE_CURSOR -> acknowledge(() -> cursors.close(request.getCloseCursor()));
+      case RELEASE_SNAPSHOT -> release(request.getReleaseSnapshot());
+      case COMMIT -> sendNumber(store.commit(decode(request.getCommit(), packet.attachment())));
+      case DEFINE -> acknowledge(() -> define(request.getDefine()));
+      case FIND_TABLE -> findTable(request.getFindTable());
+      case LIST_TABLES -> sendSchemas(store.tables(request.getListTables()));
+      case ESTIMATE_ROWS -> sendNumber(store.estimateRows(request.getEstimateRows()));
+      case LOCK_TABLE -> acknowledge(() -> store.lockTable(request.getLockTable()));
+      case UNLOCK_TABLE -> acknowledge(store::unlockTable);
+      case PING -> acknowledge(() -> store.ping(PING_TIMEOUT));
+      case KIND_NOT_SET -> throw ValueMessages.unknown("request");
+    }
+  }
+
+  private void acknowledge(Runnable work) {
+    work.run();
+    outbox.send(Reply.getDefaultInstance());
+  }
+
+  private void sendNumber(long number) {
+    outbox.send(Reply.newBuilder().setNumber(number).build());
+  }
+
+  private void define(SessionProto.Define request) {
+    store.define(DdlMessages.decode(request.getDdl()), request.getTimestamp());
+  }
+
+  private void findTable(SessionProto.FindTable request) {
+    sendSchemas(store.table(DdlMessages.decodeName(request.getName()), request.getBefore()).stream().toList());
+  }
+
+  private void sendSchemas(List<TableSchema> schemas) {
+    ByteWriter out = outbox.start(0);
+    out.putCount(schemas.size());
+    schemas.forEach(schema -> SchemaCodec.write(schema, out));
+    outbox.finish(Reply.getDefaultInstance());
+  }
+
+  private ReadView view(SessionProto.Open request) {
+    return new ReadView(
+        snapshot(request.getSnapshot()), request.hasBefore() ? request.getBefore() : ReadView.UNBOUNDED);
+  }
+
+  /** Takes the snapshot if it is new: the request that named it first may have been refused. */
+  private @Nullable Snapshot snapshot(long id) {
+    if (id == 0) {
+      return null;
+    }
+    return snapshots.computeIfAbsent(id, unknown -> {
+      Protocol.checkRoomForHandle(snapshots.size(), "snapshots");
+      return store.snapshot();
+    });
+  }
+
+  private void release(long id) {
+    Snapshot snapshot = snapshots.remove(id);
+    if (snapshot != null) {
+      snapshot.close();
+    }
+  }
+
+  private Commit decode(SessionProto.Commit request, ByteReader batches) {
+    List<Write> writes = new ArrayList<>(request.getWritesCount());
+    long bytes = 0;
+    for (SessionProto.Write write : request.getWritesList()) {
+      memory.add(BatchCodec.memoryToRead(batches));
+      Batch rows = BatchCodec.read(batches, Integer.MAX_VALUE - 1);
+      if (rows.width() == 0 || rows.width() != write.getColumnIdsCount()) {
+        throw Protocol.violation("a write's rows do not match its columns");
+      }
+      bytes += rows.byteSize();
+      writes.add(new Write(
+          write.getTableId(),
+          ValueMessages.named(Write.Kind.class, write.getKind()),
+          write.getColumnIdsList(),
+          rows,
+          snapshot(write.getReadAt())));
+    }
+    Protocol.checkCommitSize(bytes);
+    // Packed and dictionary-coded values take their full size once the store has copied them.
+    memory.raiseTo(bytes);
+    return new Commit(writes, request.getTimestamp());
+  }
+
+  boolean hasRowsToStream() {
+    return cursors.hasRowsToStream();
+  }
+
+  void stream() {
+    cursors.stream();
+  }
+
+  /** Stops the running call from another thread, which it does not hold up. */
+  void abort() {
+    if (aborted.compareAndSet(false, true)) {
+      canceller.cancelAll();
+      Thread closer = new Thread(store::close, "bennu-abort");
+      closer.setDaemon(true);
+      closer.start();
+    }
+  }
+
+  /** Closing the store releases its cursors, snapshots and lock. */
+  void close() {
+    store.close();
+  }
+}

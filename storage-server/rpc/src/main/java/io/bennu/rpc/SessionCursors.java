@@ -1,0 +1,139 @@
+package io.bennu.rpc;
+
+import io.bennu.api.PreparedPlan;
+import io.bennu.api.ReadView;
+import io.bennu.api.Store;
+import io.bennu.api.io.ByteWriter;
+import io.bennu.rpc.proto.SessionProto.Fetch;
+import io.bennu.rpc.proto.SessionProto.Open;
+import io.bennu.rpc.proto.SessionProto.Reply;
+import io.bennu.rpc.wire.PlanDecoder;
+import io.bennu.rpc.wire.Protocol;
+import io.bennu.rpc.wire.ValueMessages;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/** A session's plans and unfinished cursors. A cursor is closed as soon as its last rows are sent. */
+final class SessionCursors {
+  private final Store store;
+  private final Canceller canceller;
+  private final Outbox outbox;
+  private final @Nullable PreparedPlan[] plans = new PreparedPlan[Protocol.PLAN_SLOTS];
+  private final Map<Long, RowStream> streams = new HashMap<>();
+
+  /** The streams that have credit, which take turns. */
+  private final Queue<RowStream> ready = new ArrayDeque<>();
+
+  SessionCursors(Store store, Canceller canceller, Outbox outbox) {
+    this.store = store;
+    this.canceller = canceller;
+    this.outbox = outbox;
+  }
+
+  /** Answers with the first rows, or throws if the plan cannot start. */
+  void open(Open request, ReadView view) {
+    long id = request.getCursor();
+    if (id == 0 || (!streams.isEmpty() && streams.containsKey(id))) {
+      throw Protocol.violation("a cursor's number is 0 or in use");
+    }
+    Protocol.checkRoomForHandle(streams.size(), "cursors");
+    PreparedPlan plan = plan(request);
+    @Nullable Object[] parameters = new Object[request.getParametersCount()];
+    for (int i = 0; i < parameters.length; i++) {
+      parameters[i] = ValueMessages.decodeValue(request.getParameters(i));
+    }
+    RowStream stream;
+    try {
+      canceller.enter(id);
+      stream = new RowStream(id, plan.open(parameters, view));
+    } finally {
+      canceller.leave();
+    }
+    if (!sendPacket(stream, 0)) {
+      streams.put(id, stream);
+    }
+  }
+
+  private PreparedPlan plan(Open request) {
+    int slot = request.getPlanSlot();
+    if (slot < 0 || slot >= plans.length) {
+      throw Protocol.violation("there is no plan slot " + slot);
+    }
+    if (request.hasPlan()) {
+      if (slot >= Protocol.LARGE_PLAN_SLOTS
+          && request.getPlan().getSerializedSize() > Protocol.SMALL_PLAN_BYTES) {
+        throw Protocol.violation("the plan is too large for slot " + slot);
+      }
+      plans[slot] = store.prepare(PlanDecoder.decode(request.getPlan()));
+    }
+    PreparedPlan plan = plans[slot];
+    if (plan == null) {
+      throw Protocol.violation("plan slot " + slot + " is empty");
+    }
+    return plan;
+  }
+
+  /** Credit may cross a cursor's last packet on the way, so an unknown cursor is no fault. */
+  void fetch(Fetch request) {
+    RowStream stream = streams.get(request.getCursor());
+    if (stream != null && request.getCredit() > 0) {
+      if (!stream.hasCredit()) {
+        ready.add(stream);
+      }
+      stream.addCredit(request.getCredit());
+    }
+  }
+
+  void close(long id) {
+    RowStream stream = streams.remove(id);
+    if (stream != null) {
+      ready.remove(stream);
+      stream.close();
+    }
+  }
+
+  boolean hasRowsToStream() {
+    return !ready.isEmpty();
+  }
+
+  /** Sends one packet of a cursor that has credit, if there is one. */
+  void stream() {
+    RowStream stream = ready.poll();
+    if (stream == null) {
+      return;
+    }
+    stream.addCredit(-1);
+    if (sendPacket(stream, RowStream.PACKET_BYTES * 3 / 2)) {
+      streams.remove(stream.id());
+    } else if (stream.hasCredit()) {
+      ready.add(stream);
+    }
+  }
+
+  /** Returns whether that was the stream's last packet. */
+  private boolean sendPacket(RowStream stream, int expectedBytes) {
+    Reply.Builder reply = Reply.newBuilder().setCursor(stream.id());
+    try {
+      ByteWriter out = outbox.start(expectedBytes);
+      try {
+        canceller.enter(stream.id());
+        reply.setEnd(stream.fill(out, canceller));
+      } catch (RuntimeException | VirtualMachineError e) {
+        Outbox.withError(reply.setEnd(true), e);
+      } finally {
+        canceller.leave();
+      }
+      outbox.finish(reply.build());
+    } catch (RuntimeException | VirtualMachineError e) {
+      // The rows themselves are too large to send.
+      outbox.send(Outbox.withError(reply.setEnd(true), e).build());
+    }
+    if (reply.getEnd()) {
+      stream.close();
+    }
+    return reply.getEnd();
+  }
+}

@@ -1,0 +1,127 @@
+package io.bennu.rpc.client;
+
+import com.google.protobuf.MessageLite;
+import io.bennu.api.error.BennuException;
+import io.bennu.api.error.SqlError;
+import io.bennu.api.io.ByteReader;
+import io.bennu.api.io.ByteWriter;
+import io.bennu.rpc.proto.SessionProto.Hello;
+import io.bennu.rpc.proto.SessionProto.Reply;
+import io.bennu.rpc.wire.Packet;
+import io.bennu.rpc.wire.PacketReader;
+import io.bennu.rpc.wire.PacketWriter;
+import io.bennu.rpc.wire.Preamble;
+import io.bennu.rpc.wire.Protocol;
+import io.bennu.rpc.wire.SocketSettings;
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
+import java.net.Socket;
+import java.net.SocketAddress;
+import java.net.UnknownHostException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.function.Supplier;
+
+/** Packets over one socket. One thread at a time, except for {@link #close}. */
+final class Link {
+  private static final int READ_BYTES = 64 << 10;
+
+  /** A packet from the server. */
+  record Received(Reply reply, ByteReader attachment) {}
+
+  private final Socket socket = new Socket(Proxy.NO_PROXY);
+  private final byte[] readBuffer = new byte[READ_BYTES];
+  private final ByteBuffer unread = ByteBuffer.wrap(readBuffer, 0, 0);
+  private final PacketReader reader = new PacketReader(null);
+  private final PacketWriter writer = new PacketWriter();
+
+  /** Connects, and returns the answer to the hello. On failure the link is closed. */
+  Reply greet(ServerAddress name, Supplier<SocketAddress> address, Hello hello, Duration timeout) {
+    Alarm alarm = new Alarm(timeout, this::close);
+    try {
+      Reply reply = exchangeGreetings(address.get(), hello);
+      if (alarm.stop()) {
+        throw new IOException("too late");
+      }
+      return reply;
+    } catch (IOException | BennuException e) {
+      close();
+      String reason = alarm.stop() ? "no answer in " + timeout.toMillis() + " ms" : describe(e);
+      throw SqlError.CANNOT_CONNECT.with(
+          "Cannot connect to %s (%s). Check that a Bennu server is running there."
+              .formatted(name, reason),
+          e);
+    }
+  }
+
+  private Reply exchangeGreetings(SocketAddress address, Hello hello) throws IOException {
+    SocketSettings.apply(socket);
+    socket.connect(address);
+    socket.getOutputStream().write(Preamble.bytes());
+    start(0);
+    finish(hello);
+    send();
+    Preamble preamble = new Preamble();
+    while (!preamble.isComplete()) {
+      fill();
+      preamble.read(unread);
+    }
+    if (preamble.version() != Protocol.VERSION) {
+      throw new IOException("it speaks version %d of the protocol, and this driver version %d"
+          .formatted(preamble.version(), Protocol.VERSION));
+    }
+    return receive().reply();
+  }
+
+  static String describe(Throwable failure) {
+    if (failure instanceof UnknownHostException) {
+      return "unknown host";
+    }
+    return failure.getMessage() == null ? failure.toString() : failure.getMessage();
+  }
+
+  /** The address that was reached, of all those that the host's name may stand for. */
+  InetSocketAddress peer() {
+    return new InetSocketAddress(socket.getInetAddress(), socket.getPort());
+  }
+
+  /** See {@link PacketWriter#start}. */
+  ByteWriter start(int expectedBytes) {
+    return writer.start(expectedBytes);
+  }
+
+  void finish(MessageLite message) {
+    writer.finish(message);
+  }
+
+  void send() throws IOException {
+    writer.send(socket.getOutputStream()::write);
+  }
+
+  Received receive() throws IOException {
+    Packet packet = reader.read(unread);
+    while (packet == null) {
+      fill();
+      packet = reader.read(unread);
+    }
+    return new Received(packet.message(Reply.parser()), packet.attachment());
+  }
+
+  private void fill() throws IOException {
+    int count = socket.getInputStream().read(readBuffer);
+    if (count < 0) {
+      throw new EOFException("the other side closed the connection");
+    }
+    unread.position(0).limit(count);
+  }
+
+  void close() {
+    try {
+      socket.close();
+    } catch (IOException ignored) {
+      // The socket is unusable either way, and nothing waits to be sent.
+    }
+  }
+}

@@ -1,0 +1,52 @@
+package io.bennu.rpc.client;
+
+import io.bennu.api.plan.Plan;
+import io.bennu.rpc.proto.PlanProto;
+import io.bennu.rpc.proto.SessionProto.Open;
+import io.bennu.rpc.wire.PlanEncoder;
+import io.bennu.rpc.wire.Protocol;
+import java.util.IdentityHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which plans the server holds for a session. The client alone decides what to replace, so it
+ * always knows whether a plan must be sent, and a miss costs no round trip.
+ */
+final class PlanSlots {
+  private final IdentityHashMap<Plan, Integer> slots = new IdentityHashMap<>();
+  private final @Nullable Plan[] plans = new Plan[Protocol.PLAN_SLOTS];
+  private final long[] lastUse = new long[Protocol.PLAN_SLOTS];
+  private long uses;
+
+  /** Names the plan in the request, and adds its definition unless the server has it. */
+  void refer(Plan plan, Open.Builder open) {
+    Integer slot = slots.get(plan);
+    if (slot == null) {
+      PlanProto.Plan definition = PlanEncoder.encode(plan);
+      slot = definition.getSerializedSize() > Protocol.SMALL_PLAN_BYTES
+          ? leastRecent(0, Protocol.LARGE_PLAN_SLOTS)
+          : leastRecent(Protocol.LARGE_PLAN_SLOTS, Protocol.PLAN_SLOTS);
+      slots.remove(plans[slot]);
+      plans[slot] = null;
+      open.setPlan(definition);
+    }
+    lastUse[slot] = ++uses;
+    open.setPlanSlot(slot);
+  }
+
+  /** Notes that the server took a definition. After a failed run, it may or may not have. */
+  void confirm(Plan plan, int slot) {
+    plans[slot] = plan;
+    slots.put(plan, slot);
+  }
+
+  private int leastRecent(int from, int to) {
+    int oldest = from;
+    for (int slot = from + 1; slot < to; slot++) {
+      if (lastUse[slot] < lastUse[oldest]) {
+        oldest = slot;
+      }
+    }
+    return oldest;
+  }
+}

@@ -1,0 +1,170 @@
+package io.bennu.rpc.client;
+
+import io.bennu.api.Commit;
+import io.bennu.api.Cursor;
+import io.bennu.api.PreparedPlan;
+import io.bennu.api.ReadView;
+import io.bennu.api.Snapshot;
+import io.bennu.api.Store;
+import io.bennu.api.Write;
+import io.bennu.api.catalog.Ddl;
+import io.bennu.api.catalog.SchemaCodec;
+import io.bennu.api.catalog.TableName;
+import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.error.SqlError;
+import io.bennu.api.io.ByteWriter;
+import io.bennu.api.plan.Plan;
+import io.bennu.api.vector.BatchCodec;
+import io.bennu.rpc.proto.SessionProto;
+import io.bennu.rpc.proto.SessionProto.Empty;
+import io.bennu.rpc.proto.SessionProto.Request;
+import io.bennu.rpc.wire.DdlMessages;
+import io.bennu.rpc.wire.Protocol;
+import io.bennu.rpc.wire.ValueMessages;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Turns each call of a session into a request. */
+final class RemoteStore implements Store {
+  private final Conversation conversation;
+  private final RemoteSnapshots snapshots;
+  private final PlanSlots plans = new PlanSlots();
+  private long lastCursor;
+  private boolean mayHoldLock;
+
+  RemoteStore(Conversation conversation) {
+    this.conversation = conversation;
+    snapshots = new RemoteSnapshots(conversation);
+  }
+
+  @Override
+  public String databaseId() {
+    return conversation.databaseId();
+  }
+
+  @Override
+  public Optional<TableSchema> table(TableName name, long before) {
+    SessionProto.FindTable.Builder find =
+        SessionProto.FindTable.newBuilder().setName(DdlMessages.encodeName(name)).setBefore(before);
+    return schemas(Request.newBuilder().setFindTable(find)).stream().findFirst();
+  }
+
+  @Override
+  public List<TableSchema> tables(long before) {
+    return schemas(Request.newBuilder().setListTables(before));
+  }
+
+  private List<TableSchema> schemas(Request.Builder request) {
+    return conversation.call(request.build()).attachment().getList(SchemaCodec::read);
+  }
+
+  @Override
+  public long estimateRows(long tableId) {
+    return conversation.call(Request.newBuilder().setEstimateRows(tableId).build()).reply().getNumber();
+  }
+
+  @Override
+  public void define(Ddl ddl, long timestamp) {
+    SessionProto.Define.Builder define =
+        SessionProto.Define.newBuilder().setDdl(DdlMessages.encode(ddl)).setTimestamp(timestamp);
+    conversation.call(snapshots.newRequest().setDefine(define).build());
+  }
+
+  @Override
+  public PreparedPlan prepare(Plan plan) {
+    return (parameters, view) -> open(plan, parameters, view);
+  }
+
+  private Cursor open(Plan plan, @Nullable Object[] parameters, ReadView view) {
+    SessionProto.Open.Builder open = SessionProto.Open.newBuilder()
+        .setCursor(++lastCursor)
+        .setSnapshot(snapshots.id(view.snapshot()));
+    if (view.before() != ReadView.UNBOUNDED) {
+      open.setBefore(view.before());
+    }
+    for (Object parameter : parameters) {
+      open.addParameters(ValueMessages.encodeValue(parameter));
+    }
+    plans.refer(plan, open);
+    RemoteCursor cursor = new RemoteCursor(conversation, lastCursor);
+    cursor.open(snapshots.newRequest().setOpen(open).build());
+    if (open.hasPlan()) {
+      plans.confirm(plan, open.getPlanSlot());
+    }
+    return cursor;
+  }
+
+  @Override
+  public Snapshot snapshot() {
+    return snapshots.create();
+  }
+
+  @Override
+  public long commit(Commit commit) {
+    SessionProto.Commit.Builder message = SessionProto.Commit.newBuilder().setTimestamp(commit.timestamp());
+    long bytes = 0;
+    for (Write write : commit.writes()) {
+      message.addWrites(SessionProto.Write.newBuilder()
+          .setTableId(write.tableId())
+          .setKind(write.kind().name())
+          .addAllColumnIds(write.columnIds())
+          .setReadAt(snapshots.id(write.readAt())));
+      bytes += write.rows().byteSize();
+    }
+    attachRows(commit, bytes);
+    conversation.finish(snapshots.newRequest().setCommit(message).build());
+    return conversation.reply(true).reply().getNumber();
+  }
+
+  private void attachRows(Commit commit, long bytes) {
+    Protocol.checkCommitSize(bytes);
+    try {
+      // An eighth more holds the NULL flags and the message, so a large buffer is not regrown.
+      ByteWriter out = conversation.start((int) (bytes + bytes / 8));
+      for (Write write : commit.writes()) {
+        BatchCodec.write(write.rows(), out);
+      }
+    } catch (OutOfMemoryError e) {
+      throw SqlError.OUT_OF_MEMORY.with(
+          "There is no memory to send a commit of %d MB. Commit fewer rows at a time, or raise -Xmx."
+              .formatted(bytes >> 20),
+          e);
+    }
+  }
+
+  @Override
+  public void lockTable(long tableId) {
+    mayHoldLock = true;
+    conversation.call(Request.newBuilder().setLockTable(tableId).build());
+  }
+
+  @Override
+  public void unlockTable() {
+    if (mayHoldLock && conversation.isOpen()) {
+      mayHoldLock = false;
+      conversation.call(Request.newBuilder().setUnlockTable(Empty.getDefaultInstance()).build());
+    }
+  }
+
+  @Override
+  public void ping(Duration timeout) {
+    Alarm alarm = new Alarm(timeout, () -> conversation.abandon("no answer in " + timeout.toMillis() + " ms"));
+    try {
+      conversation.call(Request.newBuilder().setPing(Empty.getDefaultInstance()).build());
+    } finally {
+      alarm.stop();
+    }
+  }
+
+  @Override
+  public void cancel() {
+    conversation.cancel();
+  }
+
+  @Override
+  public void close() {
+    conversation.close();
+  }
+}

@@ -1,0 +1,18 @@
+package io.bennu.rpc.client;
+
+import io.bennu.api.Store;
+import io.bennu.api.StoreProvider;
+import java.time.Duration;
+
+/** Connects to the storage server at {@code //HOST[:PORT]}. An IPv6 host goes in brackets. */
+public final class RemoteStoreProvider implements StoreProvider {
+  @Override
+  public boolean accepts(String address) {
+    return address.startsWith("//");
+  }
+
+  @Override
+  public Store connect(String address, Duration timeout) {
+    return new RemoteStore(new Conversation(ServerAddress.parse(address), timeout));
+  }
+}

@@ -1,0 +1,45 @@
+package io.bennu.rpc.wire;
+
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Parser;
+import io.bennu.api.io.ByteReader;
+import io.bennu.api.io.Bytes;
+
+/** A received message and its attachment. Batches read from it may keep its array. */
+public final class Packet {
+  /** A few messages wrap a plan's root, and a few more lie between a node and its values. */
+  private static final int MAX_MESSAGE_LEVELS = Protocol.MAX_NESTING + 8;
+
+  private final byte[] bytes;
+  private final int messageStart;
+  private final int messageLength;
+
+  Packet(byte[] bytes) {
+    int messageEnd = bytes.length - Integer.BYTES;
+    this.bytes = bytes;
+    messageLength = messageEnd < 0 ? -1 : Bytes.getInt(bytes, messageEnd);
+    if (messageLength < 0 || messageLength > messageEnd) {
+      throw Protocol.violation("a message is longer than its packet");
+    }
+    messageStart = messageEnd - messageLength;
+  }
+
+  public int messageLength() {
+    return messageLength;
+  }
+
+  public <M> M message(Parser<M> parser) {
+    CodedInputStream in = CodedInputStream.newInstance(bytes, messageStart, messageLength);
+    in.setRecursionLimit(MAX_MESSAGE_LEVELS);
+    try {
+      return parser.parseFrom(in);
+    } catch (InvalidProtocolBufferException e) {
+      throw Protocol.violation("a message is malformed or nested too deeply");
+    }
+  }
+
+  public ByteReader attachment() {
+    return new ByteReader(bytes, 0, messageStart);
+  }
+}
