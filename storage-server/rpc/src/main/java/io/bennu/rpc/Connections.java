@@ -14,6 +14,7 @@ import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.netty.util.concurrent.FastThreadLocalThread;
 import java.io.IOException;
+import java.lang.System.Logger.Level;
 import java.nio.channels.SocketChannel;
 import java.security.SecureRandom;
 import java.util.Map;
@@ -56,7 +57,18 @@ final class Connections {
     this.database = database;
     this.limits = limits;
     var unused = watchdog.scheduleWithFixedDelay(
-        () -> open.forEach(Connection::inspect), WATCH_MILLIS, WATCH_MILLIS, TimeUnit.MILLISECONDS);
+        this::inspectAll, WATCH_MILLIS, WATCH_MILLIS, TimeUnit.MILLISECONDS);
+  }
+
+  private void inspectAll() {
+    for (Connection connection : open) {
+      try {
+        connection.inspect();
+      } catch (RuntimeException | Error e) {
+        // An exception that escaped would end the watch over every connection.
+        StorageServer.LOG.log(Level.ERROR, "Cannot watch a session", e);
+      }
+    }
   }
 
   /** Takes the socket over, and closes it if it cannot be served. */

@@ -4,6 +4,7 @@ import io.bennu.api.Cursor;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchCodec;
+import java.lang.System.Logger.Level;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -96,7 +97,12 @@ final class RowStream {
     return batch.select(positions, count);
   }
 
+  /** Never throws, since the cursor's request may have been answered already. */
   void close() {
-    cursor.close();
+    try {
+      cursor.close();
+    } catch (RuntimeException | Error e) {
+      StorageServer.LOG.log(Level.ERROR, "Cannot close a cursor", e);
+    }
   }
 }

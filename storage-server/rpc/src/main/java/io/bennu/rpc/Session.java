@@ -8,6 +8,8 @@ import io.bennu.api.Store;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.SchemaCodec;
 import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.error.BennuException;
+import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.vector.Batch;
@@ -19,6 +21,7 @@ import io.bennu.rpc.wire.DdlMessages;
 import io.bennu.rpc.wire.Packet;
 import io.bennu.rpc.wire.Protocol;
 import io.bennu.rpc.wire.ValueMessages;
+import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -31,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 final class Session {
   private static final Duration PING_TIMEOUT = Duration.ofSeconds(30);
 
-  /** About how many bytes of objects each byte of a message becomes, as message and as plan. */
+  /** A large value is copied twice: into its message, and out of it. */
   private static final int MESSAGE_EXPANSION = 2;
 
   private final Store store;
@@ -78,7 +81,7 @@ final class Session {
         snapshot(request.getTakeSnapshots(i));
       }
       run(request, packet);
-    } catch (RuntimeException | VirtualMachineError e) {
+    } catch (RuntimeException | Error e) {
       if (request.hasFetch() || request.hasReleaseSnapshot()) {
         throw e;
       }
@@ -92,7 +95,7 @@ final class Session {
       case FETCH -> cursors.fetch(request.getFetch());
       case CLOSE_CURSOR -> acknowledge(() -> cursors.close(request.getCloseCursor()));
       case RELEASE_SNAPSHOT -> release(request.getReleaseSnapshot());
-      case COMMIT -> sendNumber(store.commit(decode(request.getCommit(), packet.attachment())));
+      case COMMIT -> sendNumber(commit(decode(request.getCommit(), packet.attachment())));
       case DEFINE -> acknowledge(() -> define(request.getDefine()));
       case FIND_TABLE -> findTable(request.getFindTable());
       case LIST_TABLES -> sendSchemas(store.tables(request.getListTables()));
@@ -148,6 +151,18 @@ final class Session {
     Snapshot snapshot = snapshots.remove(id);
     if (snapshot != null) {
       snapshot.close();
+    }
+  }
+
+  private long commit(Commit commit) {
+    try {
+      return store.commit(commit);
+    } catch (BennuException e) {
+      throw e;
+    } catch (RuntimeException | Error e) {
+      StorageServer.LOG.log(Level.ERROR, "A commit failed unexpectedly", e);
+      throw SqlError.COMMIT_OUTCOME_UNKNOWN.with(
+          "The server failed with " + e + " during a commit. Read the rows to see if it took effect.");
     }
   }
 

@@ -121,13 +121,13 @@ final class SessionCursors {
       try {
         canceller.enter(stream.id());
         reply.setEnd(stream.fill(out, canceller));
-      } catch (RuntimeException | VirtualMachineError e) {
+      } catch (RuntimeException | Error e) {
         Outbox.withError(reply.setEnd(true), e);
       } finally {
         canceller.leave();
       }
       outbox.finish(reply.build());
-    } catch (RuntimeException | VirtualMachineError e) {
+    } catch (RuntimeException | Error e) {
       // The rows themselves are too large to send.
       outbox.send(Outbox.withError(reply.setEnd(true), e).build());
     }
