@@ -15,6 +15,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>io.bennu</groupId>
+      <artifactId>bennu-api</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.calcite</groupId>
       <artifactId>calcite-core</artifactId>
     </dependency>

@@ -1,0 +1,76 @@
+package io.bennu.planner;
+
+import io.bennu.api.error.BennuException;
+import io.bennu.api.error.SqlError;
+import io.bennu.api.plan.Plan;
+import io.bennu.exec.Scalar;
+import io.bennu.parser.SqlLimits;
+import io.bennu.parser.SqlText;
+import io.bennu.parser.Statement;
+import io.bennu.parser.StatementParser;
+import io.bennu.planner.bind.Binder;
+import io.bennu.planner.rule.Optimizer;
+
+/** Turns the text of a statement into a {@link PlannedStatement}. */
+public final class Planner {
+  private Planner() {}
+
+  /**
+   * Plans one statement, which may end in a semicolon. Any number of threads may call it.
+   *
+   * @throws BennuException and nothing else, if the statement is not valid or not supported, or is
+   *     past one of the {@link SqlLimits}
+   */
+  public static PlannedStatement plan(String sql, PlanningContext context) {
+    try {
+      SqlText text = new SqlText(sql, context.phoenixMode());
+      StatementParser parser = new StatementParser(text, context.defaultSchema());
+      int count = parser.parameterCount();
+      Binder binder = new Binder(text, count, context.defaultSchema(), context::tableToRead);
+      Statement statement =
+          parser.parse(value -> Scalar.of(binder.constant(value)).evaluate(new Object[0]));
+      return statement.accept(new Statements(context, binder, new Parameters(count)));
+    } catch (BennuException e) {
+      throw e;
+    } catch (StackOverflowError e) {
+      throw SqlError.LIMIT_EXCEEDED.with(
+          "The statement is nested too deeply for this thread's stack. Simplify it, or split it up.");
+    } catch (RuntimeException | AssertionError e) {
+      throw SqlError.UNSUPPORTED.with(
+          "This form of statement could not be planned. Try writing it another way, such as with "
+              + "a join in place of a subquery.",
+          e);
+    }
+  }
+
+  private record Statements(PlanningContext context, Binder binder, Parameters parameters)
+      implements Statement.Visitor<PlannedStatement> {
+    @Override
+    public PlannedStatement query(Statement.Query query) {
+      Binder.Bound bound = binder.query(query.query());
+      Plan plan = Optimizer.optimize(parameters.collect(bound.plan()), context::estimateRows);
+      return new PlannedStatement.Query(
+          plan, ResultColumns.of(bound), parameters.types(), parameters.derived());
+    }
+
+    @Override
+    public PlannedStatement insert(Statement.Insert insert) {
+      return new WritePlanner(context, binder, parameters, insert.table()).insert(insert);
+    }
+
+    @Override
+    public PlannedStatement change(Statement.Change change) {
+      return new WritePlanner(context, binder, parameters, change.table()).change(change);
+    }
+
+    @Override
+    public PlannedStatement define(Statement.Define define) {
+      return new PlannedStatement.Define(define.ddl());
+    }
+
+    @Override
+    public PlannedStatement explain(Statement.Explain explain) {
+      return new PlannedStatement.Explain(explain.statement().accept(this));
+    }
+  }
+}

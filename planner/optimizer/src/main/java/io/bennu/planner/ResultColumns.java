@@ -1,0 +1,108 @@
+package io.bennu.planner;
+
+import io.bennu.api.catalog.Column;
+import io.bennu.api.catalog.TableName;
+import io.bennu.api.plan.AggregateCall;
+import io.bennu.api.plan.Expr;
+import io.bennu.api.plan.Plan;
+import io.bennu.api.type.DataType;
+import io.bennu.planner.bind.Binder;
+import io.bennu.planner.expr.Types;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Traces each column of a result back to the table column that it shows, if any. */
+final class ResultColumns implements Plan.Visitor<List<ResultColumns.Origin>> {
+  private static final Origin COMPUTED = new Origin(true, null, null);
+  private static final Origin NEVER_NULL = new Origin(false, null, null);
+
+  record Origin(boolean nullable, @Nullable TableName table, @Nullable Column column) {}
+
+  private ResultColumns() {}
+
+  static List<ResultColumn> of(Binder.Bound query) {
+    List<Origin> origins = query.plan().accept(new ResultColumns());
+    List<DataType> types = query.plan().types();
+    List<ResultColumn> columns = new ArrayList<>();
+    for (int i = 0; i < types.size(); i++) {
+      Origin origin = origins.get(i);
+      boolean open = origin.column == null && types.get(i).equals(Types.OPEN);
+      columns.add(new ResultColumn(
+          query.labels().get(i), open ? DataType.VARCHAR : types.get(i), origin.nullable, origin.table, origin.column));
+    }
+    return List.copyOf(columns);
+  }
+
+  @Override
+  public List<Origin> scan(Plan.Scan scan) {
+    TableName table = scan.table().name();
+    return scan.columns().stream().map(c -> new Origin(c.nullable(), table, c)).toList();
+  }
+
+  @Override
+  public List<Origin> rows(Plan.Rows rows) {
+    return computed(rows);
+  }
+
+  @Override
+  public List<Origin> filter(Plan.Filter filter) {
+    return filter.input().accept(this);
+  }
+
+  @Override
+  public List<Origin> project(Plan.Project project) {
+    return trace(project.expressions(), project.input()).toList();
+  }
+
+  @Override
+  public List<Origin> aggregate(Plan.Aggregate aggregate) {
+    Stream<Origin> calls = aggregate.calls().stream()
+        .map(call -> call.kind() == AggregateCall.Kind.COUNT ? NEVER_NULL : COMPUTED);
+    return Stream.concat(trace(aggregate.keys(), aggregate.input()), calls).toList();
+  }
+
+  @Override
+  public List<Origin> sort(Plan.Sort sort) {
+    return sort.input().accept(this);
+  }
+
+  @Override
+  public List<Origin> limit(Plan.Limit limit) {
+    return limit.input().accept(this);
+  }
+
+  @Override
+  public List<Origin> join(Plan.Join join) {
+    boolean full = join.type() == Plan.JoinType.FULL;
+    return Stream.concat(
+            side(join.left(), full || join.type() == Plan.JoinType.RIGHT),
+            side(join.right(), full || join.type() == Plan.JoinType.LEFT))
+        .limit(join.types().size())
+        .toList();
+  }
+
+  @Override
+  public List<Origin> concat(Plan.Concat concat) {
+    return computed(concat);
+  }
+
+  private Stream<Origin> side(Plan input, boolean padded) {
+    return input.accept(this).stream().map(o -> padded ? new Origin(true, o.table, o.column) : o);
+  }
+
+  private Stream<Origin> trace(List<Expr> expressions, Plan input) {
+    List<Origin> origins = input.accept(this);
+    return expressions.stream().map(expr -> {
+      if (expr instanceof Expr.Field field) {
+        return origins.get(field.index());
+      }
+      return expr instanceof Expr.Literal literal && literal.value() != null ? NEVER_NULL : COMPUTED;
+    });
+  }
+
+  private static List<Origin> computed(Plan plan) {
+    return plan.types().stream().map(type -> COMPUTED).toList();
+  }
+}

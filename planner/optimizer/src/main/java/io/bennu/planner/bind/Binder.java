@@ -1,0 +1,87 @@
+package io.bennu.planner.bind;
+
+import io.bennu.api.catalog.TableName;
+import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.error.SqlError;
+import io.bennu.api.plan.Expr;
+import io.bennu.api.plan.Plan;
+import io.bennu.parser.SqlText;
+import io.bennu.planner.calcite.CalciteSession;
+import io.bennu.planner.expr.Exprs;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.calcite.rel.RelRoot;
+import org.apache.calcite.runtime.CalciteContextException;
+import org.apache.calcite.sql.SqlNode;
+
+/** Binds the queries and expressions of one statement. */
+public final class Binder {
+  private final SqlText text;
+  private final int parameterCount;
+  private final String defaultSchema;
+  private final Function<TableName, Optional<TableSchema>> tables;
+
+  /** A plan, and a label for each of its columns. A column may still have an open type. */
+  public record Bound(Plan plan, List<String> labels) {}
+
+  public Binder(
+      SqlText text,
+      int parameterCount,
+      String defaultSchema,
+      Function<TableName, Optional<TableSchema>> tables) {
+    this.text = text;
+    this.parameterCount = parameterCount;
+    this.defaultSchema = defaultSchema;
+    this.tables = tables;
+  }
+
+  /** A binder that finds this version of the table under its name. */
+  public Binder withTable(TableSchema table) {
+    return new Binder(
+        text,
+        parameterCount,
+        defaultSchema,
+        name -> name.equals(table.name()) ? Optional.of(table) : tables.apply(name));
+  }
+
+  public Bound query(SqlNode query) {
+    Sources sources = new Sources(defaultSchema, tables);
+    QueryRewriter rewriter = new QueryRewriter(text, parameterCount, sources);
+    SqlNode rewritten = rewriter.query(query, Scope.outermost(text));
+    RelRoot root;
+    try {
+      root = new CalciteSession(sources.rowTypes())
+          .convertQuery(rewritten, rewriter.expressions().sawSubquery());
+    } catch (CalciteContextException e) {
+      throw ValidationErrors.translate(e, text, sources.tableNames());
+    }
+    Plan plan = new RelTranslator(sources).translate(root.rel);
+    List<Expr> columns = Exprs.fields(plan.types());
+    List<Expr> shown = root.fields.stream().map(Map.Entry::getKey).map(columns::get).toList();
+    return new Bound(
+        new Plan.Project(plan, shown),
+        root.validatedRowType.getFieldNames().stream().map(Source::label).toList());
+  }
+
+  /** Types expressions that read no column, without Calcite. Empty if one holds a subquery. */
+  public Optional<List<Expr>> values(List<SqlNode> expressions) {
+    Sources sources = new Sources(defaultSchema, tables);
+    return new QueryRewriter(text, parameterCount, sources).expressions().values(expressions);
+  }
+
+  /** Types an expression of DDL, which has the same value at all times. */
+  public Expr constant(SqlNode expression) {
+    return values(List.of(expression))
+        .map(values -> values.get(0))
+        .filter(value -> Exprs.isStable(value) && !hasParameter(value))
+        .orElseThrow(() -> SqlError.UNSUPPORTED.with("The value" + text.at(expression)
+            + " must be a constant. A parameter, a subquery or NOW() is not supported there."));
+  }
+
+  private static boolean hasParameter(Expr expr) {
+    return expr instanceof Expr.Parameter
+        || expr.operands().stream().anyMatch(Binder::hasParameter);
+  }
+}

@@ -1,0 +1,81 @@
+package io.bennu.planner.bind;
+
+import io.bennu.api.plan.Expr;
+import io.bennu.api.plan.Plan;
+import io.bennu.api.type.DataType;
+import io.bennu.planner.expr.Exprs;
+import io.bennu.planner.expr.Types;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Gives types to the columns of a plan, for a UNION, for VALUES or for a write. */
+public final class Columns {
+  private Columns() {}
+
+  /** Gives the types to those of a plan's columns that are a bare question mark or NULL. */
+  public static Plan settle(Plan plan, List<DataType> types) {
+    if (!plan.types().contains(Types.OPEN)) {
+      return plan;
+    } else if (plan instanceof Plan.Project project) {
+      return settleProject(project, types);
+    } else if (plan instanceof Plan.Limit limit) {
+      return new Plan.Limit(settle(limit.input(), types), limit.offset(), limit.fetch());
+    } else if (plan instanceof Plan.Sort sort) {
+      return new Plan.Sort(settle(sort.input(), types), sort.keys());
+    } else if (plan instanceof Plan.Concat concat) {
+      List<DataType> own = new ArrayList<>(concat.types());
+      IntStream.range(0, own.size())
+          .filter(i -> own.get(i).equals(Types.OPEN))
+          .forEach(i -> own.set(i, types.get(i)));
+      return concat(concat.inputs(), own);
+    }
+    return plan;
+  }
+
+  private static Plan settleProject(Plan.Project project, List<DataType> types) {
+    List<Expr> expressions = new ArrayList<>(project.expressions());
+    List<DataType> wanted = new ArrayList<>(project.input().types());
+    boolean onlyFields = expressions.stream().allMatch(Expr.Field.class::isInstance);
+    for (int i = 0; i < expressions.size(); i++) {
+      if (expressions.get(i) instanceof Expr.Field field && field.type().equals(Types.OPEN)) {
+        wanted.set(field.index(), types.get(i));
+      }
+      expressions.set(i, Types.settle(expressions.get(i), types.get(i)));
+    }
+    if (!onlyFields) {
+      return new Plan.Project(project.input(), expressions);
+    }
+    Plan input = settle(project.input(), wanted);
+    List<Expr> fields = Exprs.fields(input.types());
+    return new Plan.Project(input, expressions.stream().map(e -> Exprs.substitute(e, fields)).toList());
+  }
+
+  /** UNION ALL of the inputs, converted to the types. */
+  public static Plan concat(List<Plan> inputs, List<DataType> types) {
+    List<DataType> loose =
+        types.stream().map(type -> type.equals(Types.OPEN) ? type : Types.unbounded(type)).toList();
+    List<Plan> converted = new ArrayList<>();
+    for (Plan input : inputs) {
+      Plan settled = settle(input, loose);
+      List<Expr> fields = Exprs.fields(settled.types());
+      converted.add(new Plan.Project(
+          settled,
+          IntStream.range(0, types.size()).mapToObj(i -> Types.convert(fields.get(i), types.get(i))).toList()));
+    }
+    return new Plan.Concat(converted);
+  }
+
+  /** VALUES, where {@code known} are the common types of the values that are not open. */
+  static Plan.Rows rows(List<DataType> known, List<List<Expr>> rows) {
+    List<DataType> types = new ArrayList<>(known);
+    for (List<Expr> row : rows) {
+      for (int i = 0; i < types.size(); i++) {
+        Expr value = row.get(i);
+        row.set(i, Exprs.isNull(value) ? Types.settle(value, known.get(i)) : Types.settleLike(value, known.get(i)));
+        types.set(i, Types.common(types.get(i), row.get(i).type(), "VALUES"));
+      }
+    }
+    return new Plan.Rows(types, rows);
+  }
+}

@@ -1,0 +1,101 @@
+package io.bennu.planner.bind;
+
+import io.bennu.api.error.SqlError;
+import io.bennu.parser.SqlText;
+import io.bennu.planner.bind.Calls.Meaning;
+import io.bennu.planner.calcite.CalciteTypes;
+import io.bennu.planner.expr.DateArithmetic;
+import io.bennu.planner.expr.Literals;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.avatica.util.TimeUnit;
+import org.apache.calcite.runtime.CalciteException;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIntervalLiteral;
+import org.apache.calcite.sql.SqlIntervalQualifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+
+/** Says what it means to add an interval to a date. An interval is not a value by itself. */
+final class Intervals {
+  private Intervals() {}
+
+  static Optional<Meaning> describe(SqlCall call, SqlText text) {
+    SqlKind kind = call.getKind();
+    if (kind == SqlKind.TIMESTAMP_ADD && call.operand(0) instanceof SqlIntervalQualifier unit) {
+      return Optional.of(plus(call.operand(2), call.operand(1), unit, 1, text));
+    } else if (kind == SqlKind.PLUS && isInterval(call.operand(0))) {
+      return Optional.of(plus(call.operand(1), call.operand(0), 1, text));
+    } else if ((kind == SqlKind.PLUS || kind == SqlKind.MINUS) && isInterval(call.operand(1))) {
+      return Optional.of(plus(call.operand(0), call.operand(1), kind == SqlKind.PLUS ? 1 : -1, text));
+    }
+    return Optional.empty();
+  }
+
+  /** A unit for one of Calcite's functions, which see no more than milliseconds. */
+  static SqlIntervalQualifier coarseUnit(SqlIntervalQualifier qualifier, SqlText text) {
+    TimeUnit unit = unit(qualifier, text);
+    if (unit == TimeUnit.MICROSECOND || unit == TimeUnit.NANOSECOND) {
+      throw text.unsupported("The unit " + unit, qualifier);
+    }
+    return new SqlIntervalQualifier(unit, null, qualifier.getParserPosition());
+  }
+
+  private static TimeUnit unit(SqlIntervalQualifier qualifier, SqlText text) {
+    String name = qualifier.timeFrameName;
+    try {
+      return name == null ? qualifier.getStartUnit() : TimeUnit.valueOf(name.replaceFirst("^SQL_TSI_", ""));
+    } catch (IllegalArgumentException e) {
+      throw text.unsupported("The unit " + name, qualifier);
+    }
+  }
+
+  private static boolean isInterval(SqlNode node) {
+    return node instanceof SqlIntervalLiteral || node.getKind() == SqlKind.INTERVAL;
+  }
+
+  private static Meaning plus(SqlNode date, SqlNode interval, int sign, SqlText text) {
+    if (interval instanceof SqlCall call) {
+      return plus(date, call.operand(0), call.operand(1), sign, text);
+    }
+    SqlIntervalLiteral.IntervalValue value =
+        ((SqlIntervalLiteral) interval).getValueAs(SqlIntervalLiteral.IntervalValue.class);
+    SqlIntervalQualifier qualifier = value.getIntervalQualifier();
+    int[] fields;
+    try {
+      fields = qualifier.evaluateIntervalLiteral(
+          value.getIntervalLiteral(), interval.getParserPosition(), CalciteTypes.SYSTEM);
+    } catch (CalciteException e) {
+      throw SqlError.BAD_DATETIME.with(
+          text.label(interval) + text.at(interval) + " is not a valid interval.", e);
+    }
+    // The fields are a sign, then years and months, or else days down to milliseconds.
+    long size = qualifier.isYearMonth()
+        ? fields[1] * 12L + fields[2]
+        : Duration.ofDays(fields[1]).plusHours(fields[2]).plusMinutes(fields[3]).plusSeconds(fields[4]).plusMillis(fields[5]).toMillis();
+    long amount = size * fields[0] * sign * value.getSign();
+    ChronoUnit unit = qualifier.isYearMonth() ? ChronoUnit.MONTHS : ChronoUnit.MILLIS;
+    return new Meaning(
+        List.of(unit, "literal", amount),
+        List.of(date),
+        x -> DateArithmetic.plus(x.get(0), Literals.of(amount), 1, unit));
+  }
+
+  private static Meaning plus(
+      SqlNode date, SqlNode amount, SqlIntervalQualifier qualifier, int sign, SqlText text) {
+    TimeUnit given = unit(qualifier, text);
+    if (given.multiplier == null) {
+      throw text.unsupported("The unit " + given, qualifier);
+    }
+    ChronoUnit unit = given.yearMonth ? ChronoUnit.MONTHS : ChronoUnit.NANOS;
+    BigDecimal size = given.yearMonth ? given.multiplier : given.multiplier.movePointRight(6);
+    long factor = sign * size.longValue();
+    return new Meaning(
+        List.of(unit, factor),
+        List.of(date, amount),
+        x -> DateArithmetic.plus(x.get(0), x.get(1), factor, unit));
+  }
+}

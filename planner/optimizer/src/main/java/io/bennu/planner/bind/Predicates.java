@@ -1,0 +1,152 @@
+package io.bennu.planner.bind;
+
+import io.bennu.api.error.SqlError;
+import io.bennu.api.plan.Expr;
+import io.bennu.api.plan.Operator;
+import io.bennu.parser.SqlLimits;
+import io.bennu.parser.SqlText;
+import io.bennu.planner.bind.Calls.Meaning;
+import io.bennu.planner.expr.Comparisons;
+import io.bennu.planner.expr.Exprs;
+import io.bennu.planner.expr.Literals;
+import io.bennu.planner.expr.Operators;
+import io.bennu.planner.function.CalciteFunction;
+import io.bennu.planner.function.Functions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlCharStringLiteral;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.fun.SqlBetweenOperator;
+import org.apache.calcite.sql.fun.SqlLikeOperator;
+import org.apache.calcite.sql.fun.SqlQuantifyOperator;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+
+/** Says what comparisons, BETWEEN, IN and LIKE mean, for single values and for row values. */
+final class Predicates {
+  private final SqlText text;
+
+  Predicates(SqlText text) {
+    this.text = text;
+  }
+
+  Optional<Meaning> describe(SqlCall call) {
+    return switch (call.getKind()) {
+      case IN -> Optional.of(in(call));
+      case NOT_IN -> Optional.of(negation(SqlStdOperatorTable.IN.createCall(call.getParserPosition(), call.getOperandList())));
+      case SOME, ALL -> Optional.of(quantified(call));
+      case BETWEEN -> Optional.of(between(call));
+      case LIKE, SIMILAR -> Optional.of(like(call));
+      default -> Operators.comparison(call.getKind()).map(operator -> comparison(operator, call));
+    };
+  }
+
+  private static Meaning negation(SqlNode operand) {
+    return new Meaning(List.of(SqlKind.NOT), List.of(operand), x -> Operators.not(x.get(0)));
+  }
+
+  private Meaning comparison(Operator operator, SqlCall call) {
+    int width = width(call);
+    return new Meaning(
+        List.of(operator, width),
+        rows(call.getOperandList(), width),
+        x -> Comparisons.compareRows(operator, row(x, 0, width), row(x, 1, width)));
+  }
+
+  private Meaning between(SqlCall call) {
+    SqlBetweenOperator operator = (SqlBetweenOperator) call.getOperator();
+    int width = width(call);
+    return new Meaning(List.of(operator.getName(), width), rows(call.getOperandList(), width), x -> {
+      Expr within = within(row(x, 0, width), row(x, 1, width), row(x, 2, width));
+      if (operator.flag == SqlBetweenOperator.Flag.SYMMETRIC) {
+        within = Exprs.or(List.of(within, within(row(x, 0, width), row(x, 2, width), row(x, 1, width))));
+      }
+      return operator.isNegated() ? Operators.not(within) : within;
+    });
+  }
+
+  private static Expr within(List<Expr> value, List<Expr> low, List<Expr> high) {
+    return Exprs.and(List.of(
+        Comparisons.compareRows(Operator.GREATER_OR_EQUAL, value, low),
+        Comparisons.compareRows(Operator.LESS_OR_EQUAL, value, high)));
+  }
+
+  /** A list of plain values is kept from Calcite, whose time for it would grow too fast. */
+  private Meaning in(SqlCall call) {
+    int width = width(call);
+    List<SqlNode> items = rows(call.<SqlNodeList>operand(1), width);
+    List<SqlNode> operands = new ArrayList<>(Trees.row(call.operand(0)));
+    if (items.stream().allMatch(Constants::isPlain)) {
+      List<Expr> values = items.stream().map(item -> Constants.of(item, text)).toList();
+      return new Meaning(List.of(SqlKind.IN, width, values), operands, x -> Comparisons.in(x, values));
+    }
+    operands.addAll(items);
+    return new Meaning(
+        List.of(SqlKind.IN, width),
+        operands,
+        x -> Comparisons.in(row(x, 0, width), x.subList(width, x.size())));
+  }
+
+  private Meaning quantified(SqlCall call) {
+    SqlQuantifyOperator quantifier = (SqlQuantifyOperator) call.getOperator();
+    Operator operator = Operators.comparison(quantifier.comparisonKind).orElseThrow();
+    List<SqlNode> operands = new ArrayList<>(call.<SqlNodeList>operand(1));
+    operands.add(0, call.operand(0));
+    return new Meaning(List.of(quantifier.getName()), operands, x -> {
+      List<Expr> terms =
+          x.stream().skip(1).map(item -> Comparisons.compare(operator, x.get(0), item)).toList();
+      return call.getKind() == SqlKind.ALL ? Exprs.and(terms) : Exprs.or(terms);
+    });
+  }
+
+  private Meaning like(SqlCall call) {
+    SqlLikeOperator operator = (SqlLikeOperator) call.getOperator();
+    List<SqlNode> operands = call.getOperandList();
+    if (operator.isNegated()) {
+      return negation(operator.not().createCall(call.getParserPosition(), operands));
+    } else if (call.getKind() == SqlKind.SIMILAR) {
+      return new Meaning(
+          List.of(SqlKind.SIMILAR, operands.size()), operands, CalciteFunction.of(operator, operands.size()));
+    }
+    boolean ignoreCase = !operator.isCaseSensitive();
+    if (operands.size() == 3 && !(operands.get(2) instanceof SqlCharStringLiteral)) {
+      return new Meaning(List.of(operator.getName()), operands, x -> Functions.like(x, ignoreCase));
+    }
+    // Read here, so that ESCAPE '' is not NULL in Phoenix mode.
+    Expr escape = Literals.of(
+        operands.size() == 2 ? "\\" : ((SqlCharStringLiteral) operands.get(2)).getValueAs(String.class));
+    return new Meaning(
+        List.of(operator.getName(), escape),
+        operands.subList(0, 2),
+        x -> Functions.like(List.of(x.get(0), x.get(1), escape), ignoreCase));
+  }
+
+  private static int width(SqlCall call) {
+    int width = Trees.row(call.operand(0)).size();
+    SqlLimits.DEPTH.check(2L * width); // Each value nests an AND in an OR.
+    return width;
+  }
+
+  /** The values of rows, end to end. */
+  private List<SqlNode> rows(List<SqlNode> rows, int width) {
+    List<SqlNode> values = new ArrayList<>();
+    for (SqlNode node : rows) {
+      List<SqlNode> row = Trees.row(node);
+      if (width > 1 && node.isA(SqlKind.QUERY)) {
+        throw text.unsupported("Comparing a row value with a subquery, other than by IN,", node);
+      } else if (row.size() != width) {
+        throw SqlError.TYPE_MISMATCH.with("A row of %d values%s cannot be compared with a row of %d."
+            .formatted(row.size(), text.at(node), width));
+      }
+      values.addAll(row);
+    }
+    return values;
+  }
+
+  private static List<Expr> row(List<Expr> values, int index, int width) {
+    return values.subList(index * width, (index + 1) * width);
+  }
+}

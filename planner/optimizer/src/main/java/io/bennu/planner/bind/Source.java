@@ -1,0 +1,53 @@
+package io.bennu.planner.bind;
+
+import io.bennu.api.catalog.Column;
+import io.bennu.api.catalog.TableSchema;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/**
+ * A table as Calcite sees it: one flat list of fields. A column that its name alone does not find
+ * has its family in its field's name.
+ */
+final class Source {
+  private static final char FAMILY_END = '\0';
+
+  private final TableSchema table;
+  private final Map<String, List<Column>> byName;
+
+  Source(TableSchema table) {
+    this.table = table;
+    this.byName = table.columns().stream().collect(Collectors.groupingBy(Column::name));
+  }
+
+  /** A field's name without its family. */
+  static String label(String fieldName) {
+    return fieldName.substring(fieldName.indexOf(FAMILY_END) + 1);
+  }
+
+  /** A message with the names of fields as they are written in SQL. */
+  static String readable(String message) {
+    return message.replace(FAMILY_END, '.');
+  }
+
+  TableSchema table() {
+    return table;
+  }
+
+  /** As {@link TableSchema#findColumn}, but without searching a wide table for most names. */
+  Optional<Column> find(String family, String name) {
+    List<Column> named = byName.getOrDefault(name, List.of());
+    return family.isEmpty() && named.size() > 1
+        ? table.findColumn(family, name)
+        : named.stream().filter(c -> family.isEmpty() || c.family().equals(family)).findFirst();
+  }
+
+  String fieldName(Column column) {
+    boolean plain = byName.getOrDefault(column.name(), List.of()).size() == 1
+        || column.isKey()
+        || column.family().equals(table.options().defaultFamily());
+    return plain ? column.name() : column.family() + FAMILY_END + column.name();
+  }
+}

@@ -1,0 +1,84 @@
+package io.bennu.planner.bind;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+
+/** Takes parse trees apart and puts them together. */
+public final class Trees {
+  private Trees() {}
+
+  public static SqlSelect select(List<SqlNode> items, @Nullable SqlNode from, @Nullable SqlNode where) {
+    SqlParserPos position = items.get(0).getParserPosition();
+    return new SqlSelect(
+        position, null, new SqlNodeList(items, position), from, where, null, null, null, null, null,
+        null, null, null);
+  }
+
+  static SqlNode alias(SqlNode value, String alias) {
+    SqlParserPos position = value.getParserPosition();
+    return SqlStdOperatorTable.AS.createCall(position, value, new SqlIdentifier(alias, position));
+  }
+
+  static SqlNode call(SqlOperator operator, SqlNode... operands) {
+    return operator.createCall(operands[0].getParserPosition(), operands);
+  }
+
+  /** The operands of a run of one associative operator. It needs no stack, however long the run. */
+  static List<SqlNode> flatten(SqlCall run) {
+    List<SqlNode> operands = new ArrayList<>();
+    Deque<SqlNode> pending = new ArrayDeque<>(List.of(run));
+    while (!pending.isEmpty()) {
+      SqlNode next = pending.pop();
+      if (next instanceof SqlCall call && call.getOperator().equals(run.getOperator())) {
+        pending.push(call.operand(1));
+        pending.push(call.operand(0));
+      } else {
+        operands.add(next);
+      }
+    }
+    return operands;
+  }
+
+  /** Joins operands by an associative operator, in a tree of the least depth. */
+  static SqlNode balance(SqlOperator operator, List<SqlNode> operands) {
+    int half = operands.size() / 2;
+    return half == 0
+        ? operands.get(0)
+        : call(
+            operator,
+            balance(operator, operands.subList(0, half)),
+            balance(operator, operands.subList(half, operands.size())));
+  }
+
+  /** The values of a row value, or else the node itself. */
+  static List<SqlNode> row(SqlNode node) {
+    return node.getKind() == SqlKind.ROW ? ((SqlCall) node).getOperandList() : List.of(node);
+  }
+
+  /** Names a construct that is not supported, for the start of a sentence. */
+  static String describe(SqlNode node) {
+    return switch (node.getKind()) {
+      case OVER -> "A window function";
+      case ARRAY_VALUE_CONSTRUCTOR, ARRAY_QUERY_CONSTRUCTOR, ITEM, UNNEST -> "An array";
+      case NEXT_VALUE, CURRENT_VALUE -> "A sequence";
+      case EXTEND -> "A dynamic column";
+      case SNAPSHOT -> "FOR SYSTEM_TIME";
+      case ROW -> "A row value outside a comparison";
+      case JOIN -> "An alias for a join";
+      case INTERVAL -> "An interval that is not added to or subtracted from a date";
+      default -> node instanceof SqlCall call ? call.getOperator().getName() : "The expression";
+    };
+  }
+}

@@ -1,0 +1,123 @@
+package io.bennu.planner.calcite;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.config.CalciteConnectionConfig;
+import org.apache.calcite.config.NullCollation;
+import org.apache.calcite.jdbc.CalciteSchema;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.hep.HepPlanner;
+import org.apache.calcite.plan.hep.HepProgram;
+import org.apache.calcite.prepare.CalciteCatalogReader;
+import org.apache.calcite.rel.RelRoot;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.schema.impl.AbstractTable;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlFunctionCategory;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlOperatorTable;
+import org.apache.calcite.sql.SqlSyntax;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.validate.SqlConformanceEnum;
+import org.apache.calcite.sql.validate.SqlNameMatcher;
+import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.calcite.sql2rel.SqlRexContext;
+import org.apache.calcite.sql2rel.SqlRexConvertlet;
+import org.apache.calcite.sql2rel.SqlToRelConverter;
+import org.apache.calcite.sql2rel.StandardConvertletTable;
+import org.jspecify.annotations.Nullable;
+
+/** Calcite's validator and converter, over the tables of one statement. Use it once. */
+public final class CalciteSession {
+  private static final SqlValidator.Config VALIDATION = SqlValidator.Config.DEFAULT
+      .withIdentifierExpansion(true)
+      .withTypeCoercionEnabled(false)
+      .withDefaultNullCollation(NullCollation.FIRST)
+      .withConformance(SqlConformanceEnum.LENIENT);
+
+  /** Merging projections is left to Bennu's rules, which never compute a value twice. */
+  private static final SqlToRelConverter.Config CONVERSION = SqlToRelConverter.config()
+      .withTrimUnusedFields(false)
+      .withExpand(false)
+      .withRelBuilderConfigTransform(config -> config.withSimplify(false).withBloat(-1));
+
+  private final SqlValidator validator;
+  private final SqlToRelConverter converter;
+
+  /** Each table is given by its name and the type of its rows. */
+  public CalciteSession(Map<String, RelDataType> tables) {
+    CalciteSchema schema = CalciteSchema.createRootSchema(false, false);
+    tables.forEach((name, rowType) -> schema.add(name, new AbstractTable() {
+      @Override
+      public RelDataType getRowType(RelDataTypeFactory factory) {
+        return rowType;
+      }
+    }));
+    CalciteCatalogReader catalog = new CalciteCatalogReader(
+        schema, List.of(), CalciteTypes.FACTORY, CalciteConnectionConfig.DEFAULT);
+    validator =
+        SqlValidatorUtil.newValidator(new NoBareFunctions(), catalog, CalciteTypes.FACTORY, VALIDATION);
+    RelOptCluster cluster = RelOptCluster.create(
+        new HepPlanner(HepProgram.builder().build()), new RexBuilder(CalciteTypes.FACTORY));
+    converter = new SqlToRelConverter(
+        null, validator, catalog, cluster, CalciteSession::convertlet, CONVERSION);
+  }
+
+  /** Validates and converts a query, and replaces its subqueries by joins. */
+  public RelRoot convertQuery(SqlNode query, boolean hasSubqueries) {
+    RelRoot root = converter.convertQuery(validator.validate(query), false, true);
+    return hasSubqueries ? root.withRel(Subqueries.toJoins(root.rel)) : root;
+  }
+
+  /** Validates and converts an expression whose names are the fields of {@code inputs}. */
+  public RexNode convertExpression(SqlNode expression, RelDataType inputs) {
+    Map<String, RelDataType> types = new HashMap<>();
+    Map<String, RexNode> references = new HashMap<>();
+    inputs.getFieldList().forEach(field -> {
+      types.put(field.getName(), field.getType());
+      references.put(
+          field.getName(), converter.getRexBuilder().makeInputRef(field.getType(), field.getIndex()));
+    });
+    return converter.convertExpression(
+        validator.validateParameterizedExpression(expression, types), references);
+  }
+
+  private static @Nullable SqlRexConvertlet convertlet(SqlCall call) {
+    return call.getOperator() instanceof OpaqueOperator
+        ? CalciteSession::convertOpaque
+        : StandardConvertletTable.INSTANCE.get(call);
+  }
+
+  private static RexNode convertOpaque(SqlRexContext context, SqlCall call) {
+    OpaqueOperator operator = (OpaqueOperator) call.getOperator();
+    List<RexNode> operands = call.getOperandList().stream().map(context::convertExpression).toList();
+    return context.getRexBuilder().makeCall(operator.type(), operator, operands);
+  }
+
+  /** The standard operators, without those such as USER that would hide a column of that name. */
+  private static final class NoBareFunctions implements SqlOperatorTable {
+    @Override
+    public void lookupOperatorOverloads(
+        SqlIdentifier name,
+        @Nullable SqlFunctionCategory category,
+        SqlSyntax syntax,
+        List<SqlOperator> found,
+        SqlNameMatcher matcher) {
+      SqlStdOperatorTable.instance().lookupOperatorOverloads(name, category, syntax, found, matcher);
+      found.removeIf(operator -> operator.getSyntax() == SqlSyntax.FUNCTION_ID
+          || operator.getSyntax() == SqlSyntax.FUNCTION_ID_CONSTANT);
+    }
+
+    @Override
+    public List<SqlOperator> getOperatorList() {
+      return SqlStdOperatorTable.instance().getOperatorList();
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package io.bennu.planner.calcite;
+
+import io.bennu.api.type.DataType;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import org.apache.calcite.adapter.java.JavaTypeFactory;
+import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeSystem;
+import org.apache.calcite.rel.type.RelDataTypeSystemImpl;
+import org.apache.calcite.sql.type.SqlTypeName;
+
+/** The types that Calcite is shown. */
+public final class CalciteTypes {
+  private static final int INTERVAL_DIGITS = 10;
+
+  public static final RelDataTypeSystem SYSTEM = new RelDataTypeSystemImpl() {
+    @Override
+    public int getMaxPrecision(SqlTypeName name) {
+      return name == SqlTypeName.DECIMAL ? DataType.MAX_DECIMAL_DIGITS : super.getMaxPrecision(name);
+    }
+
+    @Override
+    public int getMaxScale(SqlTypeName name) {
+      return name == SqlTypeName.DECIMAL ? DataType.MAX_DECIMAL_DIGITS : super.getMaxScale(name);
+    }
+
+    @Override
+    public int getDefaultPrecision(SqlTypeName name) {
+      return SqlTypeName.INTERVAL_TYPES.contains(name)
+          ? INTERVAL_DIGITS
+          : super.getDefaultPrecision(name);
+    }
+  };
+
+  public static final JavaTypeFactory FACTORY = new JavaTypeFactoryImpl(SYSTEM) {
+    @Override
+    public Charset getDefaultCharset() {
+      return StandardCharsets.UTF_8;
+    }
+  };
+
+  private static final RelDataType REQUIRED = FACTORY.createSqlType(SqlTypeName.ANY);
+  private static final RelDataType OPTIONAL = nullable(REQUIRED);
+
+  static final RelDataType CONDITION = nullable(FACTORY.createSqlType(SqlTypeName.BOOLEAN));
+
+  private CalciteTypes() {}
+
+  /** The type of every column and expression in a query. */
+  public static RelDataType value(boolean nullable) {
+    return nullable ? OPTIONAL : REQUIRED;
+  }
+
+  public static RelDataType nullable(RelDataType type) {
+    return FACTORY.createTypeWithNullability(type, true);
+  }
+}

@@ -1,0 +1,68 @@
+package io.bennu.planner.calcite;
+
+import io.bennu.planner.expr.Exprs;
+import io.bennu.planner.expr.Operators;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.SqlFunctionCategory;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.type.OperandTypes;
+import org.apache.calcite.sql.type.ReturnTypes;
+import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
+
+/**
+ * An operator, function or value that Calcite carries but does not look into. So Calcite never
+ * pads, rounds, casts or folds it under rules that are not Phoenix's. Calcite takes operators with
+ * the same name to be equal.
+ */
+public final class OpaqueOperator extends SqlFunction {
+  /** Lets a value of any type stand where Calcite wants a condition. */
+  public static final OpaqueOperator CONDITION = new OpaqueOperator(
+      "$CONDITION", CalciteTypes.CONDITION, true, x -> Operators.condition(x.get(0)));
+
+  private final RelDataType type;
+  private final boolean stable;
+  private final Operators.Builder builder;
+
+  /** {@code stable} is false for one that holds a {@link Exprs.Volatile} function. */
+  public OpaqueOperator(String name, boolean stable, Operators.Builder builder) {
+    this(name, CalciteTypes.value(true), stable, builder);
+  }
+
+  private OpaqueOperator(String name, RelDataType type, boolean stable, Operators.Builder builder) {
+    super(
+        name,
+        SqlKind.OTHER_FUNCTION,
+        ReturnTypes.explicit(type),
+        null,
+        OperandTypes.VARIADIC,
+        SqlFunctionCategory.SYSTEM);
+    this.type = type;
+    this.stable = stable;
+    this.builder = builder;
+  }
+
+  public Operators.Builder builder() {
+    return builder;
+  }
+
+  RelDataType type() {
+    return type;
+  }
+
+  @Override
+  public boolean isDeterministic() {
+    return stable;
+  }
+
+  @Override
+  public RelDataType deriveType(SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
+    for (SqlNode operand : call.getOperandList()) {
+      validator.deriveType(scope, operand);
+    }
+    return type;
+  }
+}

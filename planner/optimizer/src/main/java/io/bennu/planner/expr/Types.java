@@ -1,0 +1,165 @@
+package io.bennu.planner.expr;
+
+import io.bennu.api.error.BennuException;
+import io.bennu.api.error.SqlError;
+import io.bennu.api.plan.Expr;
+import io.bennu.api.plan.Operator;
+import io.bennu.api.type.DataType;
+import io.bennu.api.type.TypeKind;
+import io.bennu.api.type.TypeKind.Category;
+import io.bennu.api.type.Values;
+import java.util.List;
+
+/** The rules for converting between types. */
+public final class Types {
+  /** The type of a question mark or NULL until its use settles it. Left open, it is text. */
+  public static final DataType OPEN = new DataType(TypeKind.VARCHAR, Integer.MAX_VALUE, 0);
+
+  private Types() {}
+
+  public static boolean isOpen(Expr expr) {
+    return expr.type().equals(OPEN) && (expr instanceof Expr.Parameter || Exprs.isNull(expr));
+  }
+
+  /** Gives an open expression this type. Others are returned unchanged. */
+  public static Expr settle(Expr expr, DataType type) {
+    if (!isOpen(expr)) {
+      return expr;
+    }
+    return expr instanceof Expr.Parameter parameter
+        ? new Expr.Parameter(parameter.index(), type)
+        : new Expr.Literal(null, type);
+  }
+
+  /** Settles an open operand beside one of this type, so that no value is silently cut to fit. */
+  public static Expr settleLike(Expr expr, DataType type) {
+    if (expr instanceof Expr.Parameter && isOpen(expr) && type.category() == Category.INTEGER) {
+      // A number would be rounded, whereas text must spell a whole number.
+      return Exprs.call(Operator.CAST, DataType.BIGINT, settle(expr, DataType.VARCHAR));
+    }
+    return settle(expr, unbounded(type));
+  }
+
+  /** The type without its limits of length, precision or sign. */
+  public static DataType unbounded(DataType type) {
+    return switch (type.category()) {
+      case INTEGER -> DataType.BIGINT;
+      case DECIMAL -> DataType.DECIMAL;
+      case TEXT -> DataType.VARCHAR;
+      case BINARY -> DataType.VARBINARY;
+      case BOOLEAN, FLOATING, TEMPORAL -> DataType.of(type.kind().signed());
+    };
+  }
+
+  /** Whether values of the two compare without a conversion. */
+  public static boolean sameFamily(DataType a, DataType b) {
+    return a.category() == b.category() || (a.kind().isNumeric() && b.kind().isNumeric());
+  }
+
+  /** Whether text stands for values of this type where it meets them. */
+  static boolean takesText(DataType type) {
+    return type.category() == Category.TEMPORAL || type.category() == Category.BINARY;
+  }
+
+  /** The type that holds the values of both. {@code use} names the construct, for the error. */
+  public static DataType common(DataType a, DataType b, String use) {
+    if (a.equals(b) || b.equals(OPEN)) {
+      return a;
+    } else if (a.equals(OPEN)) {
+      return b;
+    } else if (a.category() == Category.TEXT && takesText(b)) {
+      return unbounded(b);
+    } else if (b.category() == Category.TEXT && takesText(a)) {
+      return unbounded(a);
+    } else if (!sameFamily(a, b)) {
+      throw mismatch(use, List.of(a, b));
+    } else if (a.category() == Category.FLOATING || b.category() == Category.FLOATING) {
+      return DataType.DOUBLE;
+    } else if (a.category() == Category.DECIMAL || b.category() == Category.DECIMAL) {
+      return widerDecimal(a, b, 0);
+    } else if (a.category() == Category.INTEGER) {
+      return Math.max(a.maxLong(), b.maxLong()) > Integer.MAX_VALUE
+          ? DataType.BIGINT
+          : DataType.INTEGER;
+    } else if (a.category() == Category.TEMPORAL) {
+      return a.storedAsLong() && b.storedAsLong() ? DataType.DATE : DataType.TIMESTAMP;
+    }
+    return unbounded(a);
+  }
+
+  /** A DECIMAL for the values of two exact types, with room for more digits before the point. */
+  static DataType widerDecimal(DataType a, DataType b, int extraDigits) {
+    if (digits(a) == 0 || digits(b) == 0) {
+      return DataType.DECIMAL;
+    }
+    int scale = Math.max(a.scale(), b.scale());
+    int whole = Math.max(digits(a) - a.scale(), digits(b) - b.scale());
+    return decimal(whole + extraDigits + scale, scale);
+  }
+
+  /** The digits of an exact type; 0 if they are not limited. */
+  static int digits(DataType type) {
+    return type.category() == Category.INTEGER
+        ? Long.toString(type.maxLong()).length()
+        : type.precision();
+  }
+
+  static DataType decimal(int precision, int scale) {
+    return precision > DataType.MAX_DECIMAL_DIGITS
+        ? DataType.DECIMAL
+        : new DataType(TypeKind.DECIMAL, precision, scale);
+  }
+
+  /** CAST. That of a literal is worked out now, unless it fails: it might never be reached. */
+  public static Expr cast(Expr operand, DataType type) {
+    Expr source = settle(operand, unbounded(type));
+    if (!castable(source.type(), type)) {
+      throw SqlError.TYPE_MISMATCH.with(source.type() + " cannot be cast to " + type + ".");
+    }
+    Expr cast = Exprs.call(Operator.CAST, type, source);
+    if (source instanceof Expr.Literal literal) {
+      try {
+        Object value = literal.value();
+        return new Expr.Literal(value == null ? null : Values.cast(type, value), type);
+      } catch (BennuException e) {
+        return cast;
+      }
+    }
+    return cast;
+  }
+
+  /** Casts only if the type differs. */
+  public static Expr convert(Expr expr, DataType type) {
+    return expr.type().equals(type) ? expr : cast(expr, type);
+  }
+
+  private static boolean castable(DataType from, DataType to) {
+    if (sameFamily(from, to) || from.category() == Category.TEXT) {
+      return true;
+    } else if (from.category() == Category.BINARY || to.category() == Category.BINARY) {
+      return false;
+    }
+    return to.category() == Category.TEXT || from.kind().isNumeric() || to.kind().isNumeric();
+  }
+
+  /** Settles an operand that must be of the given type's category, or refuses it. */
+  public static Expr require(Expr operand, DataType type, String use) {
+    Expr settled = Exprs.isNull(operand) ? new Expr.Literal(null, type) : settle(operand, type);
+    if (settled.type().category() != type.category()) {
+      throw SqlError.TYPE_MISMATCH.with(
+          use + " needs a " + type + ", but has a " + settled.type() + ". Convert it with CAST.");
+    }
+    return settled;
+  }
+
+  public static BennuException mismatch(String use, List<DataType> types) {
+    List<String> names =
+        types.stream().map(type -> type.equals(OPEN) ? "?" : type.toString()).toList();
+    return SqlError.TYPE_MISMATCH.with(
+        use + " cannot take (" + String.join(", ", names) + "). Convert a value with CAST.");
+  }
+
+  public static List<DataType> of(List<Expr> exprs) {
+    return exprs.stream().map(Expr::type).toList();
+  }
+}

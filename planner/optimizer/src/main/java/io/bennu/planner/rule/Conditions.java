@@ -1,0 +1,111 @@
+package io.bennu.planner.rule;
+
+import io.bennu.api.plan.Expr;
+import io.bennu.api.plan.Operator;
+import io.bennu.planner.expr.Comparisons;
+import io.bennu.planner.expr.Exprs;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntPredicate;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Reasons about conditions that pick rows, where NULL counts as false. */
+final class Conditions {
+  private static final Map<Operator, Operator> OPPOSITES = Map.of(
+      Operator.EQUAL, Operator.NOT_EQUAL,
+      Operator.NOT_EQUAL, Operator.EQUAL,
+      Operator.LESS, Operator.GREATER_OR_EQUAL,
+      Operator.LESS_OR_EQUAL, Operator.GREATER,
+      Operator.GREATER, Operator.LESS_OR_EQUAL,
+      Operator.GREATER_OR_EQUAL, Operator.LESS,
+      Operator.IS_NULL, Operator.IS_NOT_NULL,
+      Operator.IS_NOT_NULL, Operator.IS_NULL);
+
+  private Conditions() {}
+
+  /** The conjuncts, with NOT moved inside AND, OR and comparisons, and constants on the right. */
+  static List<Expr> conjuncts(@Nullable Expr condition) {
+    return condition == null ? List.of() : Exprs.conjuncts(normalize(condition, false));
+  }
+
+  private static Expr normalize(Expr condition, boolean negated) {
+    if (!(condition instanceof Expr.Call call)) {
+      return negated ? Exprs.predicate(Operator.NOT, condition) : condition;
+    }
+    Operator operator = call.operator();
+    List<Expr> operands = call.operands();
+    if (operator == Operator.NOT) {
+      return normalize(operands.get(0), !negated);
+    } else if (operator == Operator.IS_TRUE && !negated) {
+      return normalize(operands.get(0), false);
+    } else if (operator == Operator.AND || operator == Operator.OR) {
+      List<Expr> terms = operands.stream().map(term -> normalize(term, negated)).toList();
+      return (operator == Operator.AND) != negated ? Exprs.and(terms) : Exprs.or(terms);
+    } else if (negated) {
+      Operator opposite = OPPOSITES.get(operator);
+      return opposite == null
+          ? Exprs.predicate(Operator.NOT, call)
+          : normalize(new Expr.Call(opposite, operands, call.type()), false);
+    } else if (Comparisons.isComparison(operator)
+        && operands.get(0).scalar()
+        && !operands.get(1).scalar()) {
+      return Exprs.predicate(Comparisons.mirror(operator), operands.get(1), operands.get(0));
+    }
+    return call;
+  }
+
+  /** The strongest condition that follows from this one and has only the accepted terms. */
+  static Expr implied(Expr condition, Predicate<Expr> accepted) {
+    boolean and = Exprs.is(condition, Operator.AND);
+    if (!and && !Exprs.is(condition, Operator.OR)) {
+      return accepted.test(condition) ? condition : Exprs.TRUE;
+    }
+    List<Expr> terms = condition.operands().stream().map(term -> implied(term, accepted)).toList();
+    if (and) {
+      return Exprs.and(terms);
+    }
+    return terms.contains(Exprs.TRUE) ? Exprs.TRUE : Exprs.or(terms);
+  }
+
+  /** Whether the condition cannot be true when all of the given fields are NULL. */
+  static boolean rejectsNulls(Expr condition, IntPredicate fields) {
+    if (!(condition instanceof Expr.Call call)) {
+      return isNullWith(condition, fields);
+    }
+    List<Expr> operands = call.operands();
+    return switch (call.operator()) {
+      case AND -> operands.stream().anyMatch(term -> rejectsNulls(term, fields));
+      case OR -> operands.stream().allMatch(term -> rejectsNulls(term, fields));
+      case IS_NOT_NULL -> isNullWith(operands.get(0), fields);
+      default -> isNullWith(call, fields);
+    };
+  }
+
+  private static boolean isNullWith(Expr expr, IntPredicate fields) {
+    if (!(expr instanceof Expr.Call call)) {
+      return expr instanceof Expr.Field field && fields.test(field.index());
+    }
+    return switch (call.operator()) {
+      case AND, OR, IS_NULL, IS_NOT_NULL, IS_TRUE, IS_FALSE, CASE, COALESCE, CONCAT -> false;
+      case IN -> isNullWith(call.operands().get(0), fields);
+      default -> call.operands().stream().anyMatch(operand -> isNullWith(operand, fields));
+    };
+  }
+
+  /** Whether it only tests fields against values, and so fails in no row that it is tried on. */
+  static boolean isPlainTest(Expr condition) {
+    if (!(condition instanceof Expr.Call call)) {
+      return condition.operands().isEmpty() && condition.portable();
+    }
+    return switch (call.operator()) {
+      case ADD, SUBTRACT, MULTIPLY, DIVIDE, MODULO, NEGATE, CASE, COALESCE, CAST ->
+        call.scalar() && call.portable();
+      default -> call.operands().stream().allMatch(Conditions::isPlainTest);
+    };
+  }
+
+  static boolean readsOnly(Expr expr, int from, int to) {
+    return Exprs.usedFields(expr).stream().allMatch(field -> field >= from && field < to);
+  }
+}

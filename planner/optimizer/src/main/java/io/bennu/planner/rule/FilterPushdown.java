@@ -1,0 +1,112 @@
+package io.bennu.planner.rule;
+
+import io.bennu.api.plan.Expr;
+import io.bennu.api.plan.Plan;
+import io.bennu.planner.expr.Exprs;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Moves conditions as far down as they can go: into joins, and at last into scans. */
+final class FilterPushdown implements Plan.Visitor<Plan> {
+  private final List<Expr> conjuncts;
+  private final Estimates estimates;
+
+  private FilterPushdown(List<Expr> conjuncts, Estimates estimates) {
+    this.conjuncts = conjuncts;
+    this.estimates = estimates;
+  }
+
+  static Plan apply(Plan plan, Estimates estimates) {
+    return push(plan, List.of(), estimates);
+  }
+
+  /** The rows of the plan that meet the conjuncts, all of which are stable. */
+  static Plan push(Plan plan, List<Expr> conjuncts, Estimates estimates) {
+    return plan.accept(new FilterPushdown(conjuncts, estimates));
+  }
+
+  /** A filter, split so that the store can run as much of it as possible. */
+  static Plan place(Plan input, List<Expr> conjuncts) {
+    List<Expr> inStore = new ArrayList<>();
+    List<Expr> inDriver = new ArrayList<>();
+    for (Expr conjunct : conjuncts) {
+      // A conjunct that can fail stays behind those that may guard it.
+      boolean early = inDriver.isEmpty() ? conjunct.portable() : Conditions.isPlainTest(conjunct);
+      (early ? inStore : inDriver).add(conjunct);
+    }
+    return Plans.filter(Plans.filter(input, inStore), inDriver);
+  }
+
+  @Override
+  public Plan scan(Plan.Scan scan) {
+    return KeyPredicates.split(scan, conjuncts);
+  }
+
+  @Override
+  public Plan rows(Plan.Rows rows) {
+    return place(rows, conjuncts);
+  }
+
+  @Override
+  public Plan filter(Plan.Filter filter) {
+    List<Expr> all =
+        Stream.concat(Conditions.conjuncts(filter.condition()).stream(), conjuncts.stream()).toList();
+    Map<Boolean, List<Expr>> stable = all.stream().collect(Collectors.partitioningBy(Exprs::isStable));
+    return place(push(filter.input(), part(stable, true), estimates), part(stable, false));
+  }
+
+  @Override
+  public Plan project(Plan.Project project) {
+    return through(project, project.expressions(), conjunct -> true);
+  }
+
+  @Override
+  public Plan aggregate(Plan.Aggregate aggregate) {
+    int keys = aggregate.keys().size();
+    return through(
+        aggregate, aggregate.keys(), conjunct -> keys > 0 && Conditions.readsOnly(conjunct, 0, keys));
+  }
+
+  @Override
+  public Plan sort(Plan.Sort sort) {
+    return Plans.mapInputs(sort, input -> input.accept(this));
+  }
+
+  @Override
+  public Plan limit(Plan.Limit limit) {
+    return place(Plans.mapInputs(limit, input -> apply(input, estimates)), conjuncts);
+  }
+
+  @Override
+  public Plan join(Plan.Join join) {
+    return Joins.push(join, conjuncts, estimates);
+  }
+
+  @Override
+  public Plan concat(Plan.Concat concat) {
+    return Plans.mapInputs(concat, input -> input.accept(this));
+  }
+
+  /** Passes conjuncts through a node whose first columns are the given expressions. */
+  private Plan through(Plan node, List<Expr> sources, Predicate<Expr> movable) {
+    List<Expr> below = new ArrayList<>();
+    List<Expr> above = new ArrayList<>();
+    for (Expr conjunct : conjuncts) {
+      boolean guarded = !above.isEmpty() && !Conditions.isPlainTest(conjunct);
+      if (!guarded && movable.test(conjunct) && Exprs.canSubstitute(List.of(conjunct), sources)) {
+        below.addAll(Conditions.conjuncts(Exprs.substitute(conjunct, sources)));
+      } else {
+        above.add(conjunct);
+      }
+    }
+    return place(Plans.mapInputs(node, input -> push(input, below, estimates)), above);
+  }
+
+  private static List<Expr> part(Map<Boolean, List<Expr>> parts, boolean which) {
+    return parts.getOrDefault(which, List.of());
+  }
+}

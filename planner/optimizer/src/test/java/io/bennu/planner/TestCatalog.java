@@ -1,0 +1,60 @@
+package io.bennu.planner;
+
+import io.bennu.api.catalog.Ddl;
+import io.bennu.api.catalog.SchemaRules;
+import io.bennu.api.catalog.TableName;
+import io.bennu.api.catalog.TableSchema;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** Tables without rows, for planning against. */
+final class TestCatalog implements PlanningContext {
+  private final Map<TableName, TableSchema> tables = new HashMap<>();
+  private final Map<TableName, Long> sizes = new HashMap<>();
+  private final boolean phoenixMode;
+
+  TestCatalog(boolean phoenixMode) {
+    this.phoenixMode = phoenixMode;
+  }
+
+  TestCatalog with(String createTable, long rows) {
+    Ddl.CreateTable ddl = (Ddl.CreateTable) ((PlannedStatement.Define) plan(createTable)).ddl();
+    tables.put(ddl.table(), SchemaRules.create(ddl, tables.size() + 1, 0));
+    sizes.put(ddl.table(), rows);
+    return this;
+  }
+
+  PlannedStatement plan(String sql) {
+    return Planner.plan(sql, this);
+  }
+
+  PlannedStatement.Query query(String sql) {
+    return (PlannedStatement.Query) plan(sql);
+  }
+
+  @Override
+  public String defaultSchema() {
+    return "";
+  }
+
+  @Override
+  public boolean phoenixMode() {
+    return phoenixMode;
+  }
+
+  @Override
+  public Optional<TableSchema> tableToRead(TableName name) {
+    return Optional.ofNullable(tables.get(name));
+  }
+
+  @Override
+  public Optional<TableSchema> tableToWrite(TableName name) {
+    return tableToRead(name);
+  }
+
+  @Override
+  public long estimateRows(TableSchema table) {
+    return sizes.get(table.name());
+  }
+}

@@ -1,0 +1,151 @@
+package io.bennu.parser;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.calcite.sql.parser.impl.SqlParserImplConstants;
+import org.apache.calcite.sql.parser.impl.Token;
+
+/**
+ * Turns Calcite's keywords into names, except for a few reserved ones and where the neighbours show
+ * that the keyword is meant. So DATE, VALUE, YEAR and COUNT can name columns, as in Phoenix.
+ */
+final class SoftKeywords {
+  /** The kind of an OFFSET that a row value follows. Calcite's grammar stops before it. */
+  static final int KEY_OFFSET = SqlParserImplConstants.BEL;
+
+  private static final Set<String> RESERVED = words("""
+      ALL AND AS BETWEEN BY CASE CONSTRAINT CREATE CROSS CURRENT_DATE CURRENT_TIME
+      CURRENT_TIMESTAMP DEFAULT DELETE DISTINCT DROP ELSE END ESCAPE EXCEPT EXISTS FALSE FETCH FOR
+      FROM FULL GROUP HAVING IN INNER INSERT INTERSECT INTO IS JOIN LEFT LIKE LIMIT LOCALTIME
+      LOCALTIMESTAMP NATURAL NOT NULL OFFSET ON OR ORDER OUTER RIGHT SELECT SET TABLE THEN TO TRUE
+      UNION UPDATE UPSERT USING VALUES WHEN WHERE WITH""");
+
+  /** Keywords that Calcite's grammar also takes as names. */
+  private static final Set<String> UNRESERVED = words("ASC DESC NULLS FIRST LAST ILIKE SETS");
+
+  private static final Set<String> BEFORE_STRING = words("DATE TIME TIMESTAMP DECIMAL");
+
+  /** Pairs of words in which both are keywords. */
+  private static final Set<String> PHRASES = Set.of(
+      "FETCH NEXT", "ROW ONLY", "ROWS ONLY", "IS UNKNOWN", "BETWEEN SYMMETRIC", "BETWEEN ASYMMETRIC",
+      "SIMILAR TO", "WITH RECURSIVE", "NEXT VALUE", "CURRENT VALUE", "FOR SYSTEM_TIME",
+      "GROUPING SETS", "WITHIN GROUP", "ARRAY [");
+
+  /** Marks the parentheses of a CAST once its AS has passed. */
+  private static final String CAST_TYPE = "CAST AS";
+
+  /** The keywords inside the parentheses that follow a word. */
+  private static final Map<String, Set<String>> INSIDE = Map.of(
+      CAST_TYPE,
+      words("""
+          BOOLEAN TINYINT SMALLINT INT INTEGER BIGINT REAL FLOAT DOUBLE PRECISION DECIMAL DEC NUMERIC
+          CHAR CHARACTER VARYING VARCHAR BINARY VARBINARY DATE TIME TIMESTAMP WITHOUT ZONE ARRAY"""),
+      "TRIM", words("BOTH LEADING TRAILING"),
+      "OVERLAY", words("PLACING"),
+      "OVER", words("PARTITION ROWS RANGE CURRENT ROW UNBOUNDED PRECEDING FOLLOWING"));
+
+  private static final Set<String> UNIT_FIRST = words("EXTRACT TIMESTAMPADD TIMESTAMPDIFF");
+
+  private final List<Token> tokens;
+  private final Deque<String> openers = new ArrayDeque<>(List.of(""));
+  private int index;
+
+  private SoftKeywords(List<Token> tokens) {
+    this.tokens = tokens;
+  }
+
+  static void apply(List<Token> tokens) {
+    new SoftKeywords(tokens).run();
+  }
+
+  static boolean isReserved(Token token) {
+    return token.kind != SqlParserImplConstants.IDENTIFIER && RESERVED.contains(token.image);
+  }
+
+  static boolean isWord(Token token) {
+    return token.kind == SqlParserImplConstants.IDENTIFIER
+        || (SqlParserImplConstants.tokenImage[token.kind].startsWith("\"")
+            && Character.isLetter(token.image.charAt(0)));
+  }
+
+  private void run() {
+    for (; index < tokens.size(); index++) {
+      Token token = tokens.get(index);
+      if (token.kind == SqlParserImplConstants.LPAREN) {
+        openers.push(image(-1));
+      } else if (token.kind == SqlParserImplConstants.RPAREN && openers.size() > 1) {
+        openers.pop();
+      } else if (token.kind != SqlParserImplConstants.IDENTIFIER && isWord(token)) {
+        token.kind = kindOf(token);
+      }
+    }
+  }
+
+  private int kindOf(Token word) {
+    if (image(-1).equals(".") || image(1).equals(".") || !isKeyword(word.image)) {
+      return SqlParserImplConstants.IDENTIFIER;
+    }
+    if (word.image.equals("AS") && openers.getFirst().equals("CAST")) {
+      openers.pop();
+      openers.push(CAST_TYPE);
+    }
+    return word.image.equals("OFFSET") && image(1).equals("(") ? KEY_OFFSET : word.kind;
+  }
+
+  private boolean isKeyword(String word) {
+    String opener = openers.getFirst();
+    if (RESERVED.contains(word)
+        || UNRESERVED.contains(word)
+        || PHRASES.contains(image(-1) + " " + word)
+        || PHRASES.contains(word + " " + image(1))
+        || INSIDE.getOrDefault(opener, Set.of()).contains(word)) {
+      return true;
+    }
+    if (word.equals("INTERVAL")) {
+      return startsInterval(0);
+    }
+    if (image(1).equals("(")) {
+      // Unless it names a table or a WITH query, before the names of its columns.
+      return !image(-1).equals("AS") && !image(-1).equals("WITH");
+    }
+    return switch (word) {
+      case "ROW", "ROWS" -> Set.of("OFFSET", "FIRST", "NEXT").contains(image(-2)) && isValue(-1);
+      case "UNKNOWN" -> image(-2).equals("IS") && image(-1).equals("NOT");
+      case "OF" -> image(-2).equals("SYSTEM_TIME");
+      default ->
+        (BEFORE_STRING.contains(word) && image(1).startsWith("'"))
+            || (opener.equals("CONVERT") && word.startsWith("SQL_"))
+            || (UNIT_FIRST.contains(opener) && image(-1).equals("("))
+            || image(-1).equals("TO")
+            || (startsInterval(-2) && isValue(-1))
+            || (startsInterval(-3) && isSign(-2));
+    };
+  }
+
+  private boolean startsInterval(int distance) {
+    return image(distance).equals("INTERVAL")
+        && (isValue(distance + 1)
+            || (isSign(distance + 1) && image(distance + 2).startsWith("'")));
+  }
+
+  private boolean isSign(int distance) {
+    return image(distance).equals("-") || image(distance).equals("+");
+  }
+
+  private boolean isValue(int distance) {
+    String image = image(distance);
+    return !image.isEmpty() && "'?0123456789".indexOf(image.charAt(0)) >= 0;
+  }
+
+  private String image(int distance) {
+    int at = index + distance;
+    return at < 0 || at >= tokens.size() ? "" : tokens.get(at).image;
+  }
+
+  private static Set<String> words(String list) {
+    return Set.of(list.split("\\s+"));
+  }
+}

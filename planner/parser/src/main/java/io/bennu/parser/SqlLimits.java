@@ -1,0 +1,39 @@
+package io.bennu.parser;
+
+import io.bennu.api.error.BennuException;
+import io.bennu.api.error.SqlError;
+
+/** The sizes past which a statement is refused. */
+public enum SqlLimits {
+  LENGTH(64 << 20, "characters"),
+  TOKENS(2_000_000, "words, values and symbols"),
+  NAME_LENGTH(1_000, "characters in a name or number"),
+  PARENTHESES(100, "levels of parentheses"),
+  /** Calcite takes quadratic time to arrange a run of operators. */
+  OPERATORS(10_000, "operators in one expression"),
+  DEPTH(200, "levels of expressions and queries"),
+  TABLES(1_000, "references to tables");
+
+  private final int most;
+  private final String unit;
+
+  SqlLimits(int most, String unit) {
+    this.most = most;
+    this.unit = unit;
+  }
+
+  public int most() {
+    return most;
+  }
+
+  public void check(long size) {
+    if (size > most) {
+      throw exceeded();
+    }
+  }
+
+  public BennuException exceeded() {
+    return SqlError.LIMIT_EXCEEDED.with(
+        "The statement has more than " + most + " " + unit + ". Simplify it, or split it up.");
+  }
+}
