@@ -1,0 +1,253 @@
+package io.bennu.jdbc;
+
+import java.sql.Array;
+import java.sql.Blob;
+import java.sql.CallableStatement;
+import java.sql.Clob;
+import java.sql.Connection;
+import java.sql.NClob;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLClientInfoException;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.SQLXML;
+import java.sql.Savepoint;
+import java.sql.Statement;
+import java.sql.Struct;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/** The parts of a connection that are fixed, refused, or variants of others. */
+abstract class BaseConnection extends BaseWrapper implements Connection {
+  private static final String PROCEDURES = "stored procedures";
+  private static final String SAVEPOINTS = "savepoints";
+
+  private final Properties clientInfo = new Properties();
+
+  abstract void checkOpen() throws SQLException;
+
+  private static void checkResults(int type, int concurrency) throws SQLException {
+    if (type != ResultSet.TYPE_FORWARD_ONLY || concurrency != ResultSet.CONCUR_READ_ONLY) {
+      throw Errors.unsupported("scrollable or updatable result sets");
+    }
+  }
+
+  private static void checkHoldability(int holdability) throws SQLException {
+    if (holdability != ResultSet.HOLD_CURSORS_OVER_COMMIT) {
+      throw Errors.unsupported("closing result sets at commit");
+    }
+  }
+
+  @Override
+  public Statement createStatement(int type, int concurrency) throws SQLException {
+    checkResults(type, concurrency);
+    return createStatement();
+  }
+
+  @Override
+  public Statement createStatement(int type, int concurrency, int holdability) throws SQLException {
+    checkHoldability(holdability);
+    return createStatement(type, concurrency);
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql, int type, int concurrency)
+      throws SQLException {
+    checkResults(type, concurrency);
+    return prepareStatement(sql);
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql, int type, int concurrency, int holdability)
+      throws SQLException {
+    checkHoldability(holdability);
+    return prepareStatement(sql, type, concurrency);
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql, int generatedKeys) throws SQLException {
+    return prepareStatement(sql);
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql, int[] keyColumns) throws SQLException {
+    throw Errors.unsupported(BaseStatement.GENERATED_KEYS);
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql, String[] keyColumns) throws SQLException {
+    throw Errors.unsupported(BaseStatement.GENERATED_KEYS);
+  }
+
+  @Override
+  public CallableStatement prepareCall(String sql) throws SQLException {
+    throw Errors.unsupported(PROCEDURES);
+  }
+
+  @Override
+  public CallableStatement prepareCall(String sql, int type, int concurrency) throws SQLException {
+    throw Errors.unsupported(PROCEDURES);
+  }
+
+  @Override
+  public CallableStatement prepareCall(String sql, int type, int concurrency, int holdability)
+      throws SQLException {
+    throw Errors.unsupported(PROCEDURES);
+  }
+
+  @Override
+  public Savepoint setSavepoint() throws SQLException {
+    throw Errors.unsupported(SAVEPOINTS);
+  }
+
+  @Override
+  public Savepoint setSavepoint(String name) throws SQLException {
+    throw Errors.unsupported(SAVEPOINTS);
+  }
+
+  @Override
+  public void rollback(Savepoint savepoint) throws SQLException {
+    throw Errors.unsupported(SAVEPOINTS);
+  }
+
+  @Override
+  public void releaseSavepoint(Savepoint savepoint) throws SQLException {
+    throw Errors.unsupported(SAVEPOINTS);
+  }
+
+  @Override
+  public Blob createBlob() throws SQLException {
+    throw Errors.unsupported("BLOB objects. Use setBytes");
+  }
+
+  @Override
+  public Clob createClob() throws SQLException {
+    throw Errors.unsupported("CLOB objects. Use setString");
+  }
+
+  @Override
+  public NClob createNClob() throws SQLException {
+    throw Errors.unsupported("NCLOB objects. Use setString");
+  }
+
+  @Override
+  public SQLXML createSQLXML() throws SQLException {
+    throw Errors.unsupported("XML values");
+  }
+
+  @Override
+  public Array createArrayOf(String typeName, Object[] elements) throws SQLException {
+    throw Errors.unsupported("arrays");
+  }
+
+  @Override
+  public Struct createStruct(String typeName, Object[] attributes) throws SQLException {
+    throw Errors.unsupported("structured types");
+  }
+
+  @Override
+  public String nativeSQL(String sql) throws SQLException {
+    checkOpen();
+    return sql;
+  }
+
+  @Override
+  public @Nullable String getCatalog() throws SQLException {
+    checkOpen();
+    return null;
+  }
+
+  /** JDBC asks a driver without catalogs to ignore this. */
+  @Override
+  public void setCatalog(String catalog) throws SQLException {
+    checkOpen();
+  }
+
+  @Override
+  public int getHoldability() throws SQLException {
+    checkOpen();
+    return ResultSet.HOLD_CURSORS_OVER_COMMIT;
+  }
+
+  @Override
+  public void setHoldability(int holdability) throws SQLException {
+    checkOpen();
+    checkHoldability(holdability);
+  }
+
+  @Override
+  public Map<String, Class<?>> getTypeMap() throws SQLException {
+    checkOpen();
+    return new HashMap<>();
+  }
+
+  @Override
+  public void setTypeMap(Map<String, Class<?>> types) throws SQLException {
+    throw Errors.unsupported("type maps");
+  }
+
+  @Override
+  public int getNetworkTimeout() throws SQLException {
+    checkOpen();
+    return 0;
+  }
+
+  @Override
+  public void setNetworkTimeout(Executor executor, int millis) throws SQLException {
+    throw Errors.unsupported("network timeouts. Use Statement.setQueryTimeout");
+  }
+
+  @Override
+  public @Nullable String getClientInfo(String name) throws SQLException {
+    checkOpen();
+    return clientInfo.getProperty(Errors.required(name, "The name"));
+  }
+
+  @Override
+  public Properties getClientInfo() throws SQLException {
+    checkOpen();
+    return (Properties) clientInfo.clone();
+  }
+
+  @Override
+  public void setClientInfo(@Nullable String name, @Nullable String value)
+      throws SQLClientInfoException {
+    checkClientInfo(name);
+    if (value == null) {
+      clientInfo.remove(name);
+    } else {
+      clientInfo.setProperty(name, value);
+    }
+  }
+
+  @Override
+  public void setClientInfo(@Nullable Properties properties) throws SQLClientInfoException {
+    checkClientInfo(properties);
+    clientInfo.clear();
+    clientInfo.putAll(properties);
+  }
+
+  private void checkClientInfo(@Nullable Object argument) throws SQLClientInfoException {
+    try {
+      checkOpen();
+      Errors.required(argument, "The client info");
+    } catch (SQLException e) {
+      throw new SQLClientInfoException(e.getMessage(), e.getSQLState(), Map.of(), e);
+    }
+  }
+
+  @Override
+  public @Nullable SQLWarning getWarnings() throws SQLException {
+    checkOpen();
+    return null;
+  }
+
+  @Override
+  public void clearWarnings() throws SQLException {
+    checkOpen();
+  }
+}

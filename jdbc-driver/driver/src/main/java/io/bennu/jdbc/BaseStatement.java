@@ -1,0 +1,239 @@
+package io.bennu.jdbc;
+
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
+import org.jspecify.annotations.Nullable;
+
+/** A statement's settings, and the methods that are refused or are variants of others. */
+abstract class BaseStatement extends BaseWrapper implements Statement {
+  static final String GENERATED_KEYS = "returning columns from a write";
+
+  long maxRows;
+  int queryTimeout;
+  boolean closeOnCompletion;
+  private int fetchSize;
+  private boolean poolable = this instanceof PreparedStatement;
+
+  abstract void checkOpen() throws SQLException;
+
+  static int saturate(long count) {
+    return (int) Math.min(count, Integer.MAX_VALUE);
+  }
+
+  @Override
+  public int executeUpdate(String sql) throws SQLException {
+    return saturate(executeLargeUpdate(sql));
+  }
+
+  @Override
+  public int executeUpdate(String sql, int generatedKeys) throws SQLException {
+    return executeUpdate(sql);
+  }
+
+  @Override
+  public int executeUpdate(String sql, int[] keyColumns) throws SQLException {
+    throw Errors.unsupported(GENERATED_KEYS);
+  }
+
+  @Override
+  public int executeUpdate(String sql, String[] keyColumns) throws SQLException {
+    throw Errors.unsupported(GENERATED_KEYS);
+  }
+
+  @Override
+  public long executeLargeUpdate(String sql, int generatedKeys) throws SQLException {
+    return executeLargeUpdate(sql);
+  }
+
+  @Override
+  public long executeLargeUpdate(String sql, int[] keyColumns) throws SQLException {
+    throw Errors.unsupported(GENERATED_KEYS);
+  }
+
+  @Override
+  public long executeLargeUpdate(String sql, String[] keyColumns) throws SQLException {
+    throw Errors.unsupported(GENERATED_KEYS);
+  }
+
+  @Override
+  public boolean execute(String sql, int generatedKeys) throws SQLException {
+    return execute(sql);
+  }
+
+  @Override
+  public boolean execute(String sql, int[] keyColumns) throws SQLException {
+    throw Errors.unsupported(GENERATED_KEYS);
+  }
+
+  @Override
+  public boolean execute(String sql, String[] keyColumns) throws SQLException {
+    throw Errors.unsupported(GENERATED_KEYS);
+  }
+
+  @Override
+  public int[] executeBatch() throws SQLException {
+    long[] large = executeLargeBatch();
+    int[] counts = new int[large.length];
+    for (int i = 0; i < counts.length; i++) {
+      counts[i] = saturate(large[i]);
+    }
+    return counts;
+  }
+
+  @Override
+  public int getUpdateCount() throws SQLException {
+    return saturate(getLargeUpdateCount());
+  }
+
+  @Override
+  public boolean getMoreResults(int current) throws SQLException {
+    if (current == KEEP_CURRENT_RESULT) {
+      throw Errors.unsupported("several open results of one statement");
+    }
+    return getMoreResults();
+  }
+
+  @Override
+  public int getMaxRows() throws SQLException {
+    return saturate(getLargeMaxRows());
+  }
+
+  @Override
+  public void setMaxRows(int max) throws SQLException {
+    setLargeMaxRows(max);
+  }
+
+  @Override
+  public long getLargeMaxRows() throws SQLException {
+    checkOpen();
+    return maxRows;
+  }
+
+  @Override
+  public void setLargeMaxRows(long max) throws SQLException {
+    checkOpen();
+    Errors.requireNotNegative(max, "The row limit");
+    maxRows = max;
+  }
+
+  @Override
+  public int getQueryTimeout() throws SQLException {
+    checkOpen();
+    return queryTimeout;
+  }
+
+  @Override
+  public void setQueryTimeout(int seconds) throws SQLException {
+    checkOpen();
+    Errors.requireNotNegative(seconds, "The timeout");
+    queryTimeout = seconds;
+  }
+
+  @Override
+  public int getMaxFieldSize() throws SQLException {
+    checkOpen();
+    return 0;
+  }
+
+  @Override
+  public void setMaxFieldSize(int max) throws SQLException {
+    checkOpen();
+    Errors.requireNotNegative(max, "The field size");
+    if (max > 0) {
+      throw Errors.unsupported("cutting values short");
+    }
+  }
+
+  @Override
+  public void setEscapeProcessing(boolean on) throws SQLException {
+    checkOpen();
+  }
+
+  @Override
+  public void setCursorName(String name) throws SQLException {
+    throw Errors.unsupported("named cursors");
+  }
+
+  @Override
+  public int getResultSetType() throws SQLException {
+    checkOpen();
+    return ResultSet.TYPE_FORWARD_ONLY;
+  }
+
+  @Override
+  public int getResultSetConcurrency() throws SQLException {
+    checkOpen();
+    return ResultSet.CONCUR_READ_ONLY;
+  }
+
+  @Override
+  public int getResultSetHoldability() throws SQLException {
+    checkOpen();
+    return ResultSet.HOLD_CURSORS_OVER_COMMIT;
+  }
+
+  @Override
+  public boolean isPoolable() throws SQLException {
+    checkOpen();
+    return poolable;
+  }
+
+  @Override
+  public void setPoolable(boolean on) throws SQLException {
+    checkOpen();
+    poolable = on;
+  }
+
+  @Override
+  public boolean isCloseOnCompletion() throws SQLException {
+    checkOpen();
+    return closeOnCompletion;
+  }
+
+  @Override
+  public void closeOnCompletion() throws SQLException {
+    checkOpen();
+    closeOnCompletion = true;
+  }
+
+  @Override
+  public @Nullable SQLWarning getWarnings() throws SQLException {
+    checkOpen();
+    return null;
+  }
+
+  @Override
+  public void clearWarnings() throws SQLException {
+    checkOpen();
+  }
+
+  @Override
+  public int getFetchDirection() throws SQLException {
+    checkOpen();
+    return ResultSet.FETCH_FORWARD;
+  }
+
+  @Override
+  public void setFetchDirection(int direction) throws SQLException {
+    checkOpen();
+    if (direction != ResultSet.FETCH_FORWARD) {
+      throw Errors.unsupported("fetching in any direction but forward");
+    }
+  }
+
+  @Override
+  public int getFetchSize() throws SQLException {
+    checkOpen();
+    return fetchSize;
+  }
+
+  @Override
+  public void setFetchSize(int rows) throws SQLException {
+    checkOpen();
+    Errors.requireNotNegative(rows, "The fetch size");
+    fetchSize = rows;
+  }
+}

@@ -1,0 +1,174 @@
+package io.bennu.jdbc;
+
+import io.bennu.api.error.SqlError;
+import io.bennu.jdbc.session.Command;
+import io.bennu.jdbc.session.Session;
+import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/** A JDBC connection over one {@link Session}. */
+final class BennuConnection extends BaseConnection {
+  /** Stands in for the timeout 0, which means none. */
+  private static final Duration LONGEST_PING = Duration.ofDays(1);
+
+  private final Session session;
+  private final ConnectionSettings settings;
+
+  BennuConnection(Session session, ConnectionSettings settings) {
+    this.session = session;
+    this.settings = settings;
+  }
+
+  boolean phoenixMode() {
+    return settings.options().phoenixMode();
+  }
+
+  @Override
+  void checkOpen() throws SQLException {
+    if (session.isClosed()) {
+      throw Errors.of(SqlError.CONNECTION_CLOSED, "The connection is closed.");
+    }
+  }
+
+  Command prepare(String sql) throws SQLException {
+    checkOpen();
+    try {
+      return session.prepare(Errors.required(sql, "The SQL"));
+    } catch (RuntimeException | VirtualMachineError e) {
+      throw Errors.translate(e);
+    }
+  }
+
+  @Override
+  public Statement createStatement() throws SQLException {
+    checkOpen();
+    return new BennuStatement(this, session);
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql) throws SQLException {
+    return new BennuPreparedStatement(this, session, prepare(sql));
+  }
+
+  @Override
+  public DatabaseMetaData getMetaData() throws SQLException {
+    checkOpen();
+    return new BennuDatabaseMetaData(this, session, settings);
+  }
+
+  @Override
+  public boolean getAutoCommit() throws SQLException {
+    checkOpen();
+    return session.autoCommit();
+  }
+
+  @Override
+  public void setAutoCommit(boolean on) throws SQLException {
+    checkOpen();
+    Errors.guard(() -> session.setAutoCommit(on));
+  }
+
+  @Override
+  public void commit() throws SQLException {
+    requireTransaction("commit()");
+    Errors.guard(session::commit);
+  }
+
+  @Override
+  public void rollback() throws SQLException {
+    requireTransaction("rollback()");
+    Errors.guard(session::rollback);
+  }
+
+  /** Phoenix lets both calls pass under auto-commit. */
+  private void requireTransaction(String call) throws SQLException {
+    if (getAutoCommit() && !phoenixMode()) {
+      throw Errors.of(
+          SqlError.BAD_TRANSACTION_STATE,
+          call + " was called with auto-commit on, so each statement has already been committed."
+              + " Call setAutoCommit(false) first, or connect with Mode=phoenix.");
+    }
+  }
+
+  @Override
+  public int getTransactionIsolation() throws SQLException {
+    checkOpen();
+    return session.repeatableRead() ? TRANSACTION_REPEATABLE_READ : TRANSACTION_READ_COMMITTED;
+  }
+
+  @Override
+  public void setTransactionIsolation(int level) throws SQLException {
+    checkOpen();
+    switch (level) {
+      case TRANSACTION_READ_UNCOMMITTED, TRANSACTION_READ_COMMITTED, TRANSACTION_REPEATABLE_READ ->
+        Errors.guard(() -> session.setRepeatableRead(level == TRANSACTION_REPEATABLE_READ));
+      case TRANSACTION_SERIALIZABLE ->
+        throw Errors.unsupported("SERIALIZABLE. Use READ_COMMITTED or REPEATABLE_READ");
+      default ->
+        throw Errors.of(
+            SqlError.BAD_ARGUMENT,
+            level + " is not an isolation level. Use READ_COMMITTED or REPEATABLE_READ.");
+    }
+  }
+
+  @Override
+  public boolean isReadOnly() throws SQLException {
+    checkOpen();
+    return session.readOnly();
+  }
+
+  @Override
+  public void setReadOnly(boolean on) throws SQLException {
+    checkOpen();
+    session.setReadOnly(on);
+  }
+
+  @Override
+  public @Nullable String getSchema() throws SQLException {
+    checkOpen();
+    String schema = session.defaultSchema();
+    return schema.isEmpty() ? null : schema;
+  }
+
+  @Override
+  public void setSchema(@Nullable String schema) throws SQLException {
+    checkOpen();
+    session.setDefaultSchema(schema == null ? "" : schema);
+  }
+
+  @Override
+  public boolean isValid(int timeoutSeconds) throws SQLException {
+    Errors.requireNotNegative(timeoutSeconds, "The timeout");
+    if (isClosed()) {
+      return false;
+    }
+    try {
+      session.ping(timeoutSeconds == 0 ? LONGEST_PING : Duration.ofSeconds(timeoutSeconds));
+      return true;
+    } catch (RuntimeException e) {
+      return false;
+    }
+  }
+
+  @Override
+  public void close() throws SQLException {
+    Errors.guard(session::close);
+  }
+
+  /** Closing does not wait for running work, so it needs no other thread. */
+  @Override
+  public void abort(Executor executor) throws SQLException {
+    Errors.required(executor, "The executor");
+    close();
+  }
+
+  @Override
+  public boolean isClosed() {
+    return session.isClosed();
+  }
+}

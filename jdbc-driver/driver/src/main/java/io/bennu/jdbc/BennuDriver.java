@@ -1,0 +1,104 @@
+package io.bennu.jdbc;
+
+import io.bennu.api.Store;
+import io.bennu.api.StoreProvider;
+import io.bennu.api.error.SqlError;
+import io.bennu.jdbc.session.Session;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.DriverManager;
+import java.sql.DriverPropertyInfo;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Properties;
+import java.util.ServiceLoader;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** The driver for {@code jdbc:bennu:} URLs. It registers itself when its class is loaded. */
+public final class BennuDriver implements Driver {
+  static final int MAJOR_VERSION = 0;
+  static final int MINOR_VERSION = 1;
+  static final String VERSION = MAJOR_VERSION + "." + MINOR_VERSION;
+
+  private static final int DEFAULT_LOGIN_SECONDS = 10;
+
+  private static final class Providers {
+    static final List<StoreProvider> ALL =
+        ServiceLoader.load(StoreProvider.class, BennuDriver.class.getClassLoader()).stream()
+            .map(ServiceLoader.Provider::get)
+            .toList();
+
+    private Providers() {}
+  }
+
+  static {
+    try {
+      DriverManager.registerDriver(new BennuDriver());
+    } catch (SQLException e) {
+      throw new ExceptionInInitializerError(e);
+    }
+  }
+
+  public BennuDriver() {}
+
+  @Override
+  public @Nullable Connection connect(String url, @Nullable Properties info) throws SQLException {
+    if (!acceptsURL(url)) {
+      return null;
+    }
+    try {
+      ConnectionSettings settings = ConnectionSettings.parse(url, info);
+      Session session = new Session(open(settings.address()), settings.options());
+      session.setDefaultSchema(settings.schema());
+      return new BennuConnection(session, settings);
+    } catch (RuntimeException e) {
+      throw Errors.translate(e);
+    }
+  }
+
+  private static Store open(String address) {
+    int seconds = DriverManager.getLoginTimeout();
+    for (StoreProvider provider : Providers.ALL) {
+      if (provider.accepts(address)) {
+        return provider.connect(
+            address, Duration.ofSeconds(seconds > 0 ? seconds : DEFAULT_LOGIN_SECONDS));
+      }
+    }
+    throw SqlError.CANNOT_CONNECT.with(
+        ConnectionSettings.PREFIX + address
+            + " is not a Bennu URL. Use jdbc:bennu:mem:NAME, jdbc:bennu:file:PATH or jdbc:bennu://HOST:PORT.");
+  }
+
+  @Override
+  public boolean acceptsURL(String url) throws SQLException {
+    return Errors.required(url, "The URL").startsWith(ConnectionSettings.PREFIX);
+  }
+
+  @Override
+  public DriverPropertyInfo[] getPropertyInfo(String url, @Nullable Properties info) {
+    return ConnectionSettings.describe();
+  }
+
+  @Override
+  public int getMajorVersion() {
+    return MAJOR_VERSION;
+  }
+
+  @Override
+  public int getMinorVersion() {
+    return MINOR_VERSION;
+  }
+
+  @Override
+  public boolean jdbcCompliant() {
+    return false;
+  }
+
+  @Override
+  public Logger getParentLogger() throws SQLFeatureNotSupportedException {
+    throw Errors.unsupported("java.util.logging");
+  }
+}

@@ -1,0 +1,237 @@
+package io.bennu.jdbc;
+
+import io.bennu.api.error.SqlError;
+import io.bennu.jdbc.session.Command;
+import io.bennu.jdbc.session.Interrupter;
+import io.bennu.jdbc.session.Parameters;
+import io.bennu.jdbc.session.ResultShape;
+import io.bennu.jdbc.session.Rows;
+import io.bennu.jdbc.session.Session;
+import java.sql.BatchUpdateException;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs SQL text, and holds the current result for prepared statements too. */
+class BennuStatement extends BaseStatement {
+  final BennuConnection connection;
+  final Session session;
+  private final Interrupter interrupter;
+  private final long[] oneCount = new long[1];
+  private @Nullable List<String> batch;
+  private @Nullable BennuResultSet result;
+  private long updateCount = -1;
+  private boolean closed;
+
+  BennuStatement(BennuConnection connection, Session session) {
+    this.connection = connection;
+    this.session = session;
+    this.interrupter = session.newInterrupter();
+  }
+
+  @Override
+  final void checkOpen() throws SQLException {
+    connection.checkOpen();
+    if (closed) {
+      throw Errors.of(SqlError.BAD_CURSOR_STATE, "The statement is closed.");
+    }
+  }
+
+  /** Ends the previous execution. */
+  final void begin() throws SQLException {
+    checkOpen();
+    clearResult();
+    interrupter.reset(queryTimeout);
+  }
+
+  private void clearResult() throws SQLException {
+    updateCount = -1;
+    BennuResultSet previous = result;
+    if (previous != null) {
+      result = null;
+      previous.release();
+    }
+  }
+
+  private SQLException failure(Throwable cause) {
+    return Errors.translate(cause, interrupter.timedOut());
+  }
+
+  final ResultSet query(Command command, Parameters parameters) throws SQLException {
+    if (!command.returnsRows()) {
+      throw Errors.of(
+          SqlError.INVALID_SQL, "The statement returns no rows. Run it with executeUpdate.");
+    }
+    try {
+      result = new BennuResultSet(
+          connection, this, session.query(command, parameters, interrupter), maxRows);
+      return result;
+    } catch (RuntimeException | VirtualMachineError e) {
+      throw failure(e);
+    }
+  }
+
+  final long update(Command command, Parameters parameters) throws SQLException {
+    try {
+      oneCount[0] = 0;
+      session.update(command, parameters, oneCount, interrupter);
+      updateCount = oneCount[0];
+      return updateCount;
+    } catch (RuntimeException | VirtualMachineError e) {
+      throw failure(e);
+    }
+  }
+
+  final boolean run(Command command, Parameters parameters) throws SQLException {
+    if (command.returnsRows()) {
+      query(command, parameters);
+      return true;
+    }
+    update(command, parameters);
+    return false;
+  }
+
+  final long[] runBatch(Command command, Parameters rows) throws SQLException {
+    long[] counts = new long[rows.rowCount()];
+    try {
+      session.update(command, rows, counts, interrupter);
+      return counts;
+    } catch (RuntimeException | VirtualMachineError e) {
+      throw batchFailure(e, new long[0], counts.length);
+    }
+  }
+
+  /** Entries that have no effect, also those before the bad one, are reported as failed. */
+  private BatchUpdateException batchFailure(Throwable cause, long[] done, int size) {
+    long[] counts = Arrays.copyOf(done, size);
+    Arrays.fill(counts, done.length, size, EXECUTE_FAILED);
+    SQLException reason = failure(cause);
+    BatchUpdateException failure =
+        new BatchUpdateException(reason.getMessage(), reason.getSQLState(), 0, counts, reason);
+    failure.setNextException(reason);
+    return failure;
+  }
+
+  /** A prepared statement refuses the methods that take text. */
+  void checkTakesText() throws SQLException {}
+
+  private Command start(String sql) throws SQLException {
+    checkTakesText();
+    begin();
+    return connection.prepare(sql);
+  }
+
+  private static Parameters unset(Command command) {
+    int count = command.parameterTypes().size();
+    return count == 0 ? Parameters.NONE : new Parameters(count);
+  }
+
+  @Override
+  public final ResultSet executeQuery(String sql) throws SQLException {
+    Command command = start(sql);
+    return query(command, unset(command));
+  }
+
+  @Override
+  public final long executeLargeUpdate(String sql) throws SQLException {
+    Command command = start(sql);
+    return update(command, unset(command));
+  }
+
+  @Override
+  public final boolean execute(String sql) throws SQLException {
+    Command command = start(sql);
+    return run(command, unset(command));
+  }
+
+  @Override
+  public final void addBatch(String sql) throws SQLException {
+    checkTakesText();
+    checkOpen();
+    if (batch == null) {
+      batch = new ArrayList<>();
+    }
+    batch.add(Errors.required(sql, "The SQL"));
+  }
+
+  @Override
+  public void clearBatch() throws SQLException {
+    checkOpen();
+    batch = null;
+  }
+
+  @Override
+  public long[] executeLargeBatch() throws SQLException {
+    begin();
+    List<String> statements = batch == null ? List.of() : batch;
+    batch = null;
+    LongStream.Builder done = LongStream.builder();
+    try {
+      session.updateAll(statements, done, interrupter);
+    } catch (RuntimeException | VirtualMachineError e) {
+      throw batchFailure(e, done.build().toArray(), statements.size());
+    }
+    return done.build().toArray();
+  }
+
+  @Override
+  public final @Nullable ResultSet getResultSet() throws SQLException {
+    checkOpen();
+    return result;
+  }
+
+  @Override
+  public final long getLargeUpdateCount() throws SQLException {
+    checkOpen();
+    return updateCount;
+  }
+
+  @Override
+  public final boolean getMoreResults() throws SQLException {
+    checkOpen();
+    clearResult();
+    return false;
+  }
+
+  /** Always empty: Bennu generates no keys. */
+  @Override
+  public final ResultSet getGeneratedKeys() throws SQLException {
+    checkOpen();
+    return new BennuResultSet(
+        connection, null, Rows.of(session, new ResultShape(List.of()), List.of()), 0);
+  }
+
+  @Override
+  public final void cancel() throws SQLException {
+    checkOpen();
+    Errors.guard(interrupter::cancel);
+  }
+
+  @Override
+  public final Connection getConnection() throws SQLException {
+    checkOpen();
+    return connection;
+  }
+
+  final void resultClosed() throws SQLException {
+    if (closeOnCompletion) {
+      close();
+    }
+  }
+
+  @Override
+  public final void close() throws SQLException {
+    closed = true;
+    clearResult();
+  }
+
+  @Override
+  public final boolean isClosed() {
+    return closed || connection.isClosed();
+  }
+}

@@ -1,0 +1,336 @@
+package io.bennu.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bennu.api.error.BennuException;
+import io.bennu.api.error.SqlError;
+import io.bennu.api.type.DataType;
+import io.bennu.api.type.StoredForm;
+import io.bennu.api.type.TypeKind;
+import io.bennu.api.type.Values;
+import io.bennu.api.vector.Batch;
+import io.bennu.api.vector.BytesVector;
+import io.bennu.api.vector.LongVector;
+import io.bennu.api.vector.Vector;
+import io.bennu.jdbc.session.ResultShape;
+import java.lang.invoke.MethodType;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.sql.Date;
+import java.sql.SQLException;
+import java.sql.Time;
+import java.sql.Timestamp;
+import java.time.Instant;
+import java.time.temporal.ChronoField;
+import java.util.Calendar;
+import org.jspecify.annotations.Nullable;
+
+/** The getters of a result set. The common ones read straight from the batch's vectors. */
+abstract class CellGetters extends BaseResultSet {
+  private static final DataType TINYINT = DataType.of(TypeKind.TINYINT);
+  private static final DataType SMALLINT = DataType.of(TypeKind.SMALLINT);
+  private static final DataType FLOAT = DataType.of(TypeKind.FLOAT);
+
+  final ResultShape shape;
+  private final boolean phoenixMode;
+
+  /** Null unless there is a current row. */
+  @Nullable
+  Batch batch;
+
+  long batchNumber;
+  int position;
+  private boolean wasNull;
+  private @Nullable TextReader @Nullable [] textReaders;
+  private @Nullable DateConverter defaultDates;
+
+  CellGetters(ResultShape shape, boolean phoenixMode) {
+    this.shape = shape;
+    this.phoenixMode = phoenixMode;
+  }
+
+  /** The vector that holds the cell, or null if the cell is NULL. */
+  private @Nullable Vector cell(int column) throws SQLException {
+    Batch current = batch;
+    if (current == null) {
+      checkOpen();
+      throw Errors.of(
+          SqlError.BAD_CURSOR_STATE,
+          "There is no current row. Read only after next() returns true.");
+    }
+    int index = Errors.index(column, shape.width(), "column");
+    try {
+      Vector vector = current.column(index);
+      wasNull = vector.isNull(position);
+      return wasNull ? null : vector;
+    } catch (RuntimeException e) {
+      throw Errors.translate(e);
+    }
+  }
+
+  private DataType type(int column) {
+    return shape.type(column - 1);
+  }
+
+  private long stored(Vector vector) {
+    return ((LongVector) vector).values()[position];
+  }
+
+  /** The slow way, for a getter of another type than the column's. */
+  private Object convert(int column, Vector vector, DataType target) throws SQLException {
+    try {
+      Object value = requireNonNull(vector.box(type(column), position));
+      if (target.category() == TypeKind.Category.INTEGER && value instanceof Number) {
+        value =
+            ((BigDecimal) Values.assign(DataType.DECIMAL, value)).setScale(0, RoundingMode.DOWN);
+      } else if (target.kind() == TypeKind.DECIMAL
+          && type(column).kind().signed() == TypeKind.FLOAT) {
+        value = Float.toString(((Double) value).floatValue());
+      }
+      return Values.cast(target, value);
+    } catch (BennuException e) {
+      throw Errors.translate(e.at("Column " + shape.column(column - 1).label()));
+    }
+  }
+
+  @Override
+  public boolean wasNull() throws SQLException {
+    checkOpen();
+    return wasNull;
+  }
+
+  @Override
+  public long getLong(int column) throws SQLException {
+    Vector vector = cell(column);
+    if (vector == null) {
+      return 0;
+    }
+    return type(column).category() == TypeKind.Category.INTEGER
+        ? stored(vector)
+        : (Long) convert(column, vector, DataType.BIGINT);
+  }
+
+  /** Fails, by way of the conversion, if the value does not fit. */
+  private long narrow(int column, DataType target) throws SQLException {
+    return (Long) convert(column, requireNonNull(cell(column)), target);
+  }
+
+  @Override
+  public int getInt(int column) throws SQLException {
+    long value = getLong(column);
+    return (int) (value == (int) value ? value : narrow(column, DataType.INTEGER));
+  }
+
+  @Override
+  public short getShort(int column) throws SQLException {
+    long value = getLong(column);
+    return (short) (value == (short) value ? value : narrow(column, SMALLINT));
+  }
+
+  @Override
+  public byte getByte(int column) throws SQLException {
+    long value = getLong(column);
+    return (byte) (value == (byte) value ? value : narrow(column, TINYINT));
+  }
+
+  @Override
+  public double getDouble(int column) throws SQLException {
+    Vector vector = cell(column);
+    if (vector == null) {
+      return 0;
+    }
+    TypeKind.Category category = type(column).category();
+    if (category == TypeKind.Category.FLOATING) {
+      return StoredForm.toDouble(stored(vector));
+    }
+    return category == TypeKind.Category.INTEGER
+        ? (double) stored(vector)
+        : (Double) convert(column, vector, DataType.DOUBLE);
+  }
+
+  @Override
+  public float getFloat(int column) throws SQLException {
+    float value = (float) getDouble(column);
+    return Float.isInfinite(value)
+        ? ((Double) convert(column, requireNonNull(cell(column)), FLOAT)).floatValue()
+        : value;
+  }
+
+  @Override
+  public boolean getBoolean(int column) throws SQLException {
+    Vector vector = cell(column);
+    if (vector == null) {
+      return false;
+    } else if (type(column).category() == TypeKind.Category.BOOLEAN) {
+      return stored(vector) != 0;
+    }
+    return type(column).kind().isNumeric()
+        ? getDouble(column) != 0
+        : (Boolean) convert(column, vector, DataType.BOOLEAN);
+  }
+
+  @Override
+  public @Nullable BigDecimal getBigDecimal(int column) throws SQLException {
+    Vector vector = cell(column);
+    if (vector == null) {
+      return null;
+    }
+    return (BigDecimal)
+        (type(column).category() == TypeKind.Category.DECIMAL
+            ? vector.box(type(column), position)
+            : convert(column, vector, DataType.DECIMAL));
+  }
+
+  @Override
+  public @Nullable String getString(int column) throws SQLException {
+    Vector vector = cell(column);
+    if (vector == null) {
+      return null;
+    }
+    DataType type = type(column);
+    if (type.category() == TypeKind.Category.TEXT) {
+      return text(column - 1, (BytesVector) vector);
+    }
+    return type.kind().signed() == TypeKind.FLOAT
+        ? Float.toString(getFloat(column))
+        : Values.toText(requireNonNull(vector.box(type, position)));
+  }
+
+  private String text(int index, BytesVector vector) {
+    int rowCount = requireNonNull(batch).rowCount();
+    if (rowCount == 1) {
+      return TextReader.decode(vector, position);
+    }
+    if (textReaders == null) {
+      textReaders = new TextReader[shape.width()];
+    }
+    TextReader reader = textReaders[index];
+    if (reader == null) {
+      reader = new TextReader();
+      textReaders[index] = reader;
+    }
+    return reader.read(batchNumber, rowCount, vector, position);
+  }
+
+  @Override
+  public byte @Nullable [] getBytes(int column) throws SQLException {
+    Vector vector = cell(column);
+    return vector == null ? null : (byte[]) convert(column, vector, DataType.VARBINARY);
+  }
+
+  private DateConverter dates(@Nullable Calendar calendar) {
+    if (calendar != null) {
+      return DateConverter.of(phoenixMode, calendar);
+    }
+    if (defaultDates == null) {
+      defaultDates = DateConverter.of(phoenixMode, null);
+    }
+    return defaultDates;
+  }
+
+  private long epochMillis(int column, Vector vector, @Nullable Calendar calendar)
+      throws SQLException {
+    long zoneless;
+    if (type(column).category() != TypeKind.Category.TEMPORAL) {
+      zoneless = ((Instant) convert(column, vector, DataType.TIMESTAMP)).toEpochMilli();
+    } else if (vector instanceof BytesVector bytes) {
+      zoneless = StoredForm.timestampMillis(bytes.data(), bytes.start(position));
+    } else {
+      zoneless = stored(vector);
+    }
+    return dates(calendar).toEpoch(zoneless);
+  }
+
+  @Override
+  public @Nullable Timestamp getTimestamp(int column, @Nullable Calendar calendar)
+      throws SQLException {
+    Vector vector = cell(column);
+    if (vector == null) {
+      return null;
+    }
+    int nanos = 0;
+    if (type(column).category() != TypeKind.Category.TEMPORAL) {
+      Instant parsed = (Instant) convert(column, vector, DataType.TIMESTAMP);
+      nanos = JavaValues.nanosOfMilli(parsed.get(ChronoField.NANO_OF_SECOND));
+    } else if (vector instanceof BytesVector bytes) {
+      nanos = StoredForm.timestampNanos(bytes.data(), bytes.start(position));
+    }
+    return JavaValues.timestamp(epochMillis(column, vector, calendar), nanos);
+  }
+
+  @Override
+  public @Nullable Date getDate(int column, @Nullable Calendar calendar) throws SQLException {
+    Vector vector = cell(column);
+    return vector == null ? null : new Date(epochMillis(column, vector, calendar));
+  }
+
+  @Override
+  public @Nullable Time getTime(int column, @Nullable Calendar calendar) throws SQLException {
+    Vector vector = cell(column);
+    return vector == null ? null : new Time(epochMillis(column, vector, calendar));
+  }
+
+  @Override
+  public @Nullable Object getObject(int column) throws SQLException {
+    if (cell(column) == null) {
+      return null;
+    }
+    return read(column, JavaValues.defaultClass(type(column)));
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // Class.cast refuses the primitive classes.
+  public <T> @Nullable T getObject(int column, Class<T> target) throws SQLException {
+    Class<?> boxed = Errors.required(target, "The class");
+    if (cell(column) == null) {
+      return null;
+    }
+    if (boxed.isPrimitive()) {
+      boxed = MethodType.methodType(boxed).wrap().returnType();
+    }
+    Class<?> usual = JavaValues.defaultClass(type(column));
+    return (T) read(column, boxed.isAssignableFrom(usual) ? usual : boxed);
+  }
+
+  /** The cell is not NULL. */
+  private @Nullable Object read(int column, Class<?> target) throws SQLException {
+    if (target == String.class) {
+      return getString(column);
+    } else if (target == Long.class) {
+      return getLong(column);
+    } else if (target == Integer.class) {
+      return getInt(column);
+    } else if (target == Double.class) {
+      return getDouble(column);
+    } else if (target == Timestamp.class || target == java.util.Date.class) {
+      return getTimestamp(column);
+    } else if (target == BigDecimal.class) {
+      return getBigDecimal(column);
+    } else if (target == Date.class) {
+      return getDate(column);
+    } else if (target == Time.class) {
+      return getTime(column);
+    } else if (target == Boolean.class) {
+      return getBoolean(column);
+    } else if (target == Float.class) {
+      return getFloat(column);
+    } else if (target == Short.class) {
+      return getShort(column);
+    } else if (target == Byte.class) {
+      return getByte(column);
+    } else if (target == byte[].class) {
+      return getBytes(column);
+    } else if (target == BigInteger.class) {
+      return requireNonNull(getBigDecimal(column)).toBigInteger();
+    } else if (JavaValues.isJavaTime(target)) {
+      Instant zoneless =
+          (Instant) convert(column, requireNonNull(cell(column)), DataType.TIMESTAMP);
+      return JavaValues.toJavaTime(target, zoneless, dates(null));
+    }
+    throw Errors.of(
+        SqlError.BAD_CAST,
+        "Column %s is a %s, which cannot be read as a %s."
+            .formatted(shape.column(column - 1).label(), type(column), target.getName()));
+  }
+}

@@ -1,0 +1,120 @@
+package io.bennu.jdbc.buffer;
+
+import io.bennu.api.Cursor;
+import io.bennu.api.catalog.Column;
+import io.bennu.api.io.ByteWriter;
+import io.bennu.api.key.KeyCodec;
+import io.bennu.api.plan.Plan;
+import io.bennu.api.vector.Batch;
+import io.bennu.api.vector.BatchBuilder;
+import io.bennu.api.vector.VectorBuilder;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Merges uncommitted rows into a scan of the store, in the scan's order. */
+public final class OverlayCursor implements Cursor {
+  /** Batches start small, since a LIMIT above may want only a few rows. */
+  private static final int FIRST_BATCH_ROWS = 8;
+
+  private final Cursor stored;
+  private final PendingRows pending;
+  private final List<Column> columns;
+  private final KeyCodec codec;
+  private final BatchBuilder out;
+  private final ByteWriter storedKey = new ByteWriter(64);
+  private int batchRows = FIRST_BATCH_ROWS;
+  private @Nullable Batch batch;
+  private int row;
+
+  /** The scan's first columns must be the table's key, in key order. */
+  public OverlayCursor(Plan.Scan scan, Cursor stored, PendingRows pending) {
+    this.stored = stored;
+    this.pending = pending;
+    this.columns = scan.columns();
+    this.codec = new KeyCodec(scan.table());
+    this.out = new BatchBuilder(scan.types(), 1);
+  }
+
+  @Override
+  public @Nullable Batch next() {
+    out.truncate(0);
+    while (out.rowCount() < batchRows) {
+      if (batch == null || row == batch.rowCount()) {
+        if (batch != null && out.rowCount() > 0 && pending.hasRow()) {
+          batch = null;
+          break;
+        }
+        Batch fetched = stored.next();
+        batch = fetched;
+        row = 0;
+        if (fetched != null && out.rowCount() == 0 && order(fetched, fetched.rowCount() - 1) > 0) {
+          batch = null;
+          return fetched;
+        }
+      }
+      if (batch != null) {
+        mergeRow(batch);
+      } else if (pending.hasRow()) {
+        appendPending(null);
+      } else {
+        break;
+      }
+    }
+    batchRows = Math.min(Batch.MAX_ROWS, batchRows * 4);
+    return out.rowCount() == 0 ? null : out.batch();
+  }
+
+  /** Positive if the stored row comes before every pending row. */
+  private int order(Batch rows, int storedRow) {
+    if (!pending.hasRow()) {
+      return 1;
+    }
+    storedKey.truncate(0);
+    codec.encode(rows, rows.position(storedRow), storedKey);
+    return pending.compareTo(storedKey);
+  }
+
+  private void mergeRow(Batch rows) {
+    int order = order(rows, row);
+    if (order < 0) {
+      appendPending(null);
+      return;
+    }
+    if (order == 0) {
+      appendPending(rows);
+    } else {
+      for (int i = 0; i < columns.size(); i++) {
+        out.column(i).append(rows.column(i), rows.position(row));
+      }
+      out.endRow();
+    }
+    row++;
+  }
+
+  /** Appends the current pending row, laid over the current row of {@code beneath} if given. */
+  private void appendPending(@Nullable Batch beneath) {
+    RowWrite write = pending.write();
+    pending.advance();
+    if (write.isDelete()) {
+      return;
+    }
+    for (int i = 0; i < columns.size(); i++) {
+      Column column = columns.get(i);
+      VectorBuilder cells = out.column(i);
+      if (write.appendCell(column.id(), cells)) {
+        continue;
+      }
+      if (beneath != null && !write.hidesStored) {
+        cells.append(beneath.column(i), beneath.position(row));
+      } else {
+        cells.appendValue(column.type(), column.defaultValue());
+      }
+    }
+    out.endRow();
+  }
+
+  @Override
+  public void close() {
+    stored.close();
+  }
+}

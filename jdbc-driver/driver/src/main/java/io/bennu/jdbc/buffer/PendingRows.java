@@ -1,0 +1,95 @@
+package io.bennu.jdbc.buffer;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bennu.api.io.ByteWriter;
+import io.bennu.api.key.Key;
+import io.bennu.api.key.KeyRange;
+import io.bennu.api.key.KeySelection;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Walks the uncommitted rows of a key selection in scan order. It finds each one by a search, so
+ * that it costs nothing for rows that are not reached and the index may grow meanwhile.
+ */
+public final class PendingRows {
+  private final NavigableMap<Key, RowWrite> index;
+  private final long visibleWrites;
+  private final KeySelection keys;
+  private final boolean reverse;
+  private int partsDone;
+  private boolean inRange;
+  private Key key = Key.MIN;
+  private @Nullable RowWrite write;
+
+  PendingRows(
+      NavigableMap<Key, RowWrite> index, long visibleWrites, KeySelection keys, boolean reverse) {
+    this.index = index;
+    this.visibleWrites = visibleWrites;
+    this.keys = keys;
+    this.reverse = reverse;
+    advance();
+  }
+
+  public boolean hasRow() {
+    return write != null;
+  }
+
+  RowWrite write() {
+    return requireNonNull(write);
+  }
+
+  /**
+   * Negative if the current row comes before the given key in the scan; positive if none is left.
+   */
+  int compareTo(ByteWriter other) {
+    if (write == null) {
+      return 1;
+    }
+    int order = key.compareTo(other.array(), 0, other.size());
+    return reverse ? -order : order;
+  }
+
+  void advance() {
+    write = null;
+    if (keys instanceof KeySelection.Points points) {
+      while (write == null && partsDone < points.keys().size()) {
+        key = part(points.keys());
+        partsDone++;
+        RowWrite newest = index.get(key);
+        write = newest == null ? null : newest.asOf(visibleWrites);
+      }
+    } else {
+      List<KeyRange> ranges = ((KeySelection.Ranges) keys).ranges();
+      while (write == null && partsDone < ranges.size()) {
+        step(part(ranges));
+      }
+    }
+  }
+
+  private <T> T part(List<T> parts) {
+    return parts.get(reverse ? parts.size() - 1 - partsDone : partsDone);
+  }
+
+  private void step(KeyRange range) {
+    Map.Entry<Key, RowWrite> next;
+    if (reverse) {
+      next = index.lowerEntry(inRange ? key : range.end());
+    } else {
+      next = inRange ? index.higherEntry(key) : index.ceilingEntry(range.start());
+    }
+    inRange = false;
+    if (next == null
+        || next.getKey().compareTo(range.start()) < 0
+        || next.getKey().compareTo(range.end()) >= 0) {
+      partsDone++;
+    } else {
+      inRange = true;
+      key = next.getKey();
+      write = next.getValue().asOf(visibleWrites);
+    }
+  }
+}

@@ -1,0 +1,69 @@
+package io.bennu.jdbc.buffer;
+
+import io.bennu.api.Snapshot;
+import io.bennu.api.Write;
+import io.bennu.api.vector.Batch;
+import io.bennu.api.vector.BatchBuilder;
+import org.jspecify.annotations.Nullable;
+
+/** Consecutive rows of one table that become one {@link Write}. */
+final class Segment {
+  private static final int OVERHEAD_PER_COLUMN = 160;
+
+  final RowLayout layout;
+  final Write.Kind kind;
+  final @Nullable Snapshot readAt;
+
+  /** How many rows, and about how many bytes, the table's earlier segments hold. */
+  final long rowsBefore;
+
+  private final long bytesBefore;
+  private BatchBuilder rows;
+  private @Nullable Batch view;
+
+  Segment(
+      RowLayout layout,
+      Write.Kind kind,
+      @Nullable Snapshot readAt,
+      int capacity,
+      @Nullable Segment previous) {
+    this.layout = layout;
+    this.kind = kind;
+    this.readAt = readAt;
+    this.rowsBefore = previous == null ? 0 : previous.rowsThrough();
+    this.bytesBefore = previous == null ? 0 : previous.bytesThrough();
+    this.rows = layout.newRows(capacity);
+  }
+
+  BatchBuilder rows() {
+    return rows;
+  }
+
+  long rowsThrough() {
+    return rowsBefore + rows.rowCount();
+  }
+
+  long bytesThrough() {
+    return bytesBefore + rows.byteSize() + (layout.width() + 1L) * OVERHEAD_PER_COLUMN;
+  }
+
+  /** A view that holds the given row. */
+  Batch view(int row) {
+    if (view == null || row >= view.size()) {
+      view = rows.batch();
+    }
+    return view;
+  }
+
+  /** Keeps the first rows, and gives the memory back if most were dropped. */
+  void truncate(int kept) {
+    boolean shrink = kept < rows.rowCount() / 2;
+    rows.truncate(kept);
+    view = null;
+    if (shrink) {
+      BatchBuilder smaller = layout.newRows(kept);
+      smaller.append(rows.batch());
+      rows = smaller;
+    }
+  }
+}

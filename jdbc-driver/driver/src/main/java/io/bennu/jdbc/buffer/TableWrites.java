@@ -1,0 +1,160 @@
+package io.bennu.jdbc.buffer;
+
+import io.bennu.api.Snapshot;
+import io.bennu.api.Write;
+import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.io.ByteWriter;
+import io.bennu.api.key.Key;
+import io.bennu.api.key.KeyCodec;
+import io.bennu.api.key.KeySelection;
+import io.bennu.api.vector.Batch;
+import io.bennu.api.vector.BatchBuilder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The uncommitted writes to one table, in order. */
+public final class TableWrites {
+  private static final int INDEX_BYTES_PER_ROW = 128;
+
+  private final List<Segment> segments = new ArrayList<>();
+  private final NavigableMap<Key, RowWrite> index = new TreeMap<>();
+  private final KeyCodec codec;
+  private final ByteWriter keyBytes = new ByteWriter(64);
+  private TableSchema table;
+  private @Nullable Segment last;
+  private boolean onlyInserts = true;
+  private long keptRows;
+  private long indexedRows;
+  private long indexBytes;
+
+  TableWrites(TableSchema table) {
+    this.table = table;
+    this.codec = new KeyCodec(table);
+  }
+
+  /** The version that was last written to. */
+  public TableSchema table() {
+    return table;
+  }
+
+  /** Where to append rows. It is valid until the next call, or until the statement ends. */
+  public BatchBuilder rows(
+      RowLayout layout, Write.Kind kind, @Nullable Snapshot readAt, int expectedRows) {
+    table = layout.table();
+    if (last == null
+        || last.kind != kind
+        || last.readAt != readAt
+        || !last.layout.sameColumns(layout)) {
+      dropEmptySegment();
+      last = new Segment(layout, kind, readAt, expectedRows, last);
+      segments.add(last);
+      onlyInserts &= kind == Write.Kind.INSERT;
+    }
+    return last.rows();
+  }
+
+  public boolean onlyInserts() {
+    return onlyInserts;
+  }
+
+  public boolean isEmpty() {
+    return rowCount() == 0;
+  }
+
+  /** The key of a row whose first columns are the table's key. */
+  public Key key(Batch rows, int position) {
+    keyBytes.truncate(0);
+    codec.encode(rows, position, keyBytes);
+    return Key.wrap(keyBytes.toArray());
+  }
+
+  /** The kind of the last write to the row, with INSERT told as UPSERT; null if there is none. */
+  public Write.@Nullable Kind lastWrite(Key key) {
+    RowWrite write = index().get(key);
+    return write == null ? null : write.isDelete() ? Write.Kind.DELETE : Write.Kind.UPSERT;
+  }
+
+  /** The writes so far to the selected rows. Later writes do not show in it. */
+  public PendingRows select(KeySelection keys, boolean reverse) {
+    return new PendingRows(index(), rowCount(), keys, reverse);
+  }
+
+  private NavigableMap<Key, RowWrite> index() {
+    for (Segment segment : segmentsFrom(indexedRows)) {
+      for (; indexedRows < segment.rowsThrough(); indexedRows++) {
+        int row = (int) (indexedRows - segment.rowsBefore);
+        Key key = key(segment.view(row), row);
+        index.compute(key, (unused, previous) -> RowWrite.after(previous, segment, row));
+        indexBytes += indexBytes(key);
+      }
+    }
+    return index;
+  }
+
+  private static int indexBytes(Key key) {
+    return INDEX_BYTES_PER_ROW + key.bytes().length;
+  }
+
+  /** The segments that hold this row, counted over the table's writes, and the later ones. */
+  private List<Segment> segmentsFrom(long row) {
+    int first = segments.size();
+    while (first > 0 && segments.get(first - 1).rowsThrough() > row) {
+      first--;
+    }
+    return segments.subList(first, segments.size());
+  }
+
+  private long rowCount() {
+    return last == null ? 0 : last.rowsThrough();
+  }
+
+  long byteSize() {
+    return last == null ? 0 : last.bytesThrough() + indexBytes;
+  }
+
+  void keep() {
+    dropEmptySegment();
+    keptRows = rowCount();
+  }
+
+  void undo() {
+    for (Segment segment : segmentsFrom(keptRows)) {
+      long end = Math.min(indexedRows, segment.rowsThrough());
+      for (long at = Math.max(keptRows, segment.rowsBefore); at < end; at++) {
+        int row = (int) (at - segment.rowsBefore);
+        Key key = key(segment.view(row), row);
+        index.computeIfPresent(key, (unused, write) -> write.asOf(keptRows));
+        indexBytes -= indexBytes(key);
+      }
+    }
+    indexedRows = Math.min(indexedRows, keptRows);
+    while (last != null && last.rowsBefore >= keptRows) {
+      dropLastSegment();
+    }
+    if (last != null) {
+      last.truncate((int) (keptRows - last.rowsBefore));
+    }
+  }
+
+  private void dropEmptySegment() {
+    if (last != null && last.rows().rowCount() == 0) {
+      dropLastSegment();
+    }
+  }
+
+  private void dropLastSegment() {
+    segments.remove(segments.size() - 1);
+    last = segments.isEmpty() ? null : segments.get(segments.size() - 1);
+  }
+
+  void addTo(List<Write> writes) {
+    for (Segment segment : segments) {
+      if (segment.rows().rowCount() > 0) {
+        writes.add(segment.layout.write(segment.kind, segment.rows(), segment.readAt));
+      }
+    }
+  }
+}

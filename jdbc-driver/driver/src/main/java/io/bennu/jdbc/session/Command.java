@@ -1,0 +1,50 @@
+package io.bennu.jdbc.session;
+
+import io.bennu.api.type.DataType;
+import io.bennu.planner.PlannedStatement;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A statement's text, bound to its current plan. A session plans it again when that is stale. */
+public final class Command {
+  final String sql;
+
+  /** The default schema when it was prepared. */
+  final String schema;
+
+  Prepared prepared;
+
+  /** The values that were lifted out of the text, if its plan is for the text without them. */
+  @Nullable
+  Parameters literals;
+
+  Command(String sql, String schema, Prepared prepared, @Nullable Parameters literals) {
+    this.sql = sql;
+    this.schema = schema;
+    this.prepared = prepared;
+    this.literals = literals;
+  }
+
+  /** The types of the question marks that the user wrote. */
+  public List<DataType> parameterTypes() {
+    return literals != null ? List.of() : prepared.plan.statement.parameterTypes();
+  }
+
+  public boolean returnsRows() {
+    return prepared.plan.shape != null;
+  }
+
+  boolean isDdl() {
+    return prepared.plan.statement instanceof PlannedStatement.Define;
+  }
+
+  /** The values to run the plan with. */
+  Parameters values(Parameters bound) {
+    return literals != null ? literals : bound;
+  }
+
+  /** The row of {@link #values} that stands for a row of the bound values. */
+  int row(int boundRow) {
+    return literals != null ? 0 : boundRow;
+  }
+}

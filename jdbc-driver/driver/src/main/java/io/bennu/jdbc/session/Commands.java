@@ -1,0 +1,125 @@
+package io.bennu.jdbc.session;
+
+import io.bennu.api.Store;
+import io.bennu.api.catalog.TableName;
+import io.bennu.api.error.BennuException;
+import io.bennu.planner.LiftedSql;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns SQL text into commands, through the session's own recent plans and then the shared ones.
+ */
+final class Commands {
+  private static final int MAX_RECENT = 256;
+  private static final int MAX_RECENT_CHARACTERS = 8192;
+
+  private final Store store;
+  private final SessionOptions options;
+  private final PlanCache shared;
+  private final Map<String, Prepared> recent = new LinkedHashMap<>(16, 0.75f, true) {
+    @Override
+    protected boolean removeEldestEntry(Map.Entry<String, Prepared> eldest) {
+      return size() > MAX_RECENT;
+    }
+  };
+  private String defaultSchema = "";
+
+  Commands(Store store, SessionOptions options) {
+    this.store = store;
+    this.options = options;
+    this.shared = new PlanCache(store, options);
+  }
+
+  String defaultSchema() {
+    return defaultSchema;
+  }
+
+  void setDefaultSchema(String schema) {
+    if (!schema.equals(defaultSchema)) {
+      recent.clear();
+      defaultSchema = schema;
+    }
+  }
+
+  Command resolve(String sql, String schema) {
+    Prepared prepared = findRecent(sql, schema);
+    if (prepared != null) {
+      return new Command(sql, schema, prepared, null);
+    }
+    LiftedSql lifted = LiftedSql.of(sql, options.phoenixMode());
+    Prepared general = lifted == null ? null : findRecent(lifted.text(), schema);
+    if (lifted != null && general == null) {
+      general = findShared(lifted.text(), schema);
+    }
+    if (general == null) {
+      prepared = findShared(sql, schema);
+      if (lifted != null && prepared == null) {
+        general = planLifted(lifted.text(), schema);
+      }
+    }
+    if (lifted != null
+        && general != null
+        && general.parameterCount == lifted.values().size()) {
+      Parameters literals = new Parameters(general.parameterCount);
+      for (int i = 0; i < literals.width(); i++) {
+        literals.set(i, lifted.values().get(i));
+      }
+      return new Command(sql, schema, general, literals);
+    }
+    return new Command(
+        sql,
+        schema,
+        prepared != null ? prepared : bind(sql, schema, shared.plan(sql, schema)),
+        null);
+  }
+
+  /** Null if only the original text can be planned, or can tell where its mistake is. */
+  private @Nullable Prepared planLifted(String text, String schema) {
+    try {
+      return bind(text, schema, shared.plan(text, schema));
+    } catch (BennuException e) {
+      return null;
+    }
+  }
+
+  /** The command's plan, made again first if it is known to be out of date. */
+  Prepared current(Command command) {
+    while (!command.prepared.plan.fitToRun(store, options.before())) {
+      Command fresh = resolve(command.sql, command.schema);
+      command.prepared = fresh.prepared;
+      command.literals = fresh.literals;
+    }
+    return command.prepared;
+  }
+
+  void invalidate(TableName table) {
+    shared.invalidate(table);
+    for (Prepared prepared : recent.values()) {
+      if (prepared.plan.dependencies.names(table)) {
+        prepared.plan.markStale();
+      }
+    }
+  }
+
+  private @Nullable Prepared findRecent(String text, String schema) {
+    Prepared prepared = schema.equals(defaultSchema) ? recent.get(text) : null;
+    return prepared == null || prepared.plan.isStale() ? null : prepared;
+  }
+
+  private @Nullable Prepared findShared(String text, String schema) {
+    SharedPlan plan = shared.find(text, schema);
+    return plan == null ? null : bind(text, schema, plan);
+  }
+
+  private Prepared bind(String text, String schema, SharedPlan plan) {
+    Prepared prepared = new Prepared(plan, store, options);
+    if (plan.cacheable()
+        && schema.equals(defaultSchema)
+        && text.length() <= MAX_RECENT_CHARACTERS) {
+      recent.put(text, prepared);
+    }
+    return prepared;
+  }
+}

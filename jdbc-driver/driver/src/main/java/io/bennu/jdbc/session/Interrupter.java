@@ -1,0 +1,119 @@
+package io.bennu.jdbc.session;
+
+import io.bennu.api.Store;
+import io.bennu.api.error.SqlError;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Stops the work of one JDBC statement, when asked or when its time is up. */
+public final class Interrupter implements BooleanSupplier {
+  /** The store ignores a cancel that falls between two of its calls, so it is repeated. */
+  private static final long REPEAT_MILLIS = 20;
+
+  private final Store store;
+  private volatile boolean running;
+  private volatile boolean cancelled;
+  private volatile boolean timedOut;
+  private boolean timed;
+  private long nanosLeft;
+  private long deadline;
+  private @Nullable Future<?> alarm;
+
+  private static final class Timer {
+    static final ScheduledThreadPoolExecutor INSTANCE = new ScheduledThreadPoolExecutor(1, task -> {
+      Thread thread = new Thread(task, "bennu-query-timer");
+      thread.setDaemon(true);
+      return thread;
+    });
+
+    static {
+      INSTANCE.setRemoveOnCancelPolicy(true);
+      INSTANCE.setKeepAliveTime(10, TimeUnit.SECONDS);
+      INSTANCE.allowCoreThreadTimeOut(true);
+    }
+
+    private Timer() {}
+  }
+
+  Interrupter(Store store) {
+    this.store = store;
+  }
+
+  /** Begins an execution. The timeout counts the time spent in it and in fetching; 0 is none. */
+  public void reset(int timeoutSeconds) {
+    if (cancelled) {
+      cancelled = false;
+      timedOut = false;
+    }
+    timed = timeoutSeconds > 0;
+    nanosLeft = timeoutSeconds * 1_000_000_000L;
+  }
+
+  /** Any thread may call it. */
+  public void cancel() {
+    cancelled = true;
+    interruptStore();
+  }
+
+  public boolean timedOut() {
+    return timedOut;
+  }
+
+  /** Whether the execution was cancelled. */
+  @Override
+  public boolean getAsBoolean() {
+    return cancelled;
+  }
+
+  void check() {
+    if (cancelled) {
+      throw SqlError.CANCELLED.with("The statement was cancelled.");
+    }
+  }
+
+  /** Marks the session as working for this statement, until {@link #exit}. */
+  void enter() {
+    check();
+    if (timed) {
+      deadline = System.nanoTime() + nanosLeft;
+    }
+    running = true;
+    if (timed) {
+      alarm = Timer.INSTANCE.schedule(this::expire, nanosLeft, TimeUnit.NANOSECONDS);
+    }
+  }
+
+  void exit() {
+    running = false;
+    if (alarm != null || cancelled) {
+      settle();
+    }
+  }
+
+  /** Taking the lock waits out a cancel in progress, which must not hit the next statement. */
+  private synchronized void settle() {
+    if (alarm != null) {
+      alarm.cancel(false);
+      alarm = null;
+      nanosLeft = deadline - System.nanoTime();
+    }
+  }
+
+  private synchronized void expire() {
+    if (running && timed && System.nanoTime() - deadline >= 0) {
+      timedOut = true;
+      cancel();
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The repeat ends by itself.
+  private synchronized void interruptStore() {
+    if (running && cancelled) {
+      store.cancel();
+      Timer.INSTANCE.schedule(this::interruptStore, REPEAT_MILLIS, TimeUnit.MILLISECONDS);
+    }
+  }
+}

@@ -1,0 +1,139 @@
+package io.bennu.jdbc.session;
+
+import io.bennu.api.error.SqlError;
+import io.bennu.api.type.Values;
+import io.bennu.jdbc.buffer.WriteBuffer;
+import java.time.Instant;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows of parameter values as they were bound, with numbers and times unboxed. They are converted
+ * only when the statement runs, so a batch survives a change to its table.
+ */
+public final class Parameters {
+  static final byte UNSET = 0;
+  static final byte BOXED = 1;
+  static final byte LONG = 2;
+  static final byte DOUBLE = 3;
+  static final byte MILLIS = 4;
+
+  /** One row of no values. */
+  public static final Parameters NONE = new Parameters(0);
+
+  private final int width;
+  private int rowCount = 1;
+  private byte[] tags;
+  private long[] numbers;
+  private @Nullable Object[] boxed;
+
+  /** One row, with nothing set. The setters change this first row. */
+  public Parameters(int width) {
+    this.width = width;
+    tags = new byte[width];
+    numbers = new long[width];
+    boxed = new Object[width];
+  }
+
+  public int width() {
+    return width;
+  }
+
+  public int rowCount() {
+    return rowCount;
+  }
+
+  /** Sets null or a {@link Values canonical value}. */
+  public void set(int index, @Nullable Object value) {
+    tags[index] = BOXED;
+    boxed[index] = value;
+  }
+
+  public void setLong(int index, long value) {
+    tags[index] = LONG;
+    numbers[index] = value;
+  }
+
+  public void setDouble(int index, double value) {
+    tags[index] = DOUBLE;
+    numbers[index] = Double.doubleToRawLongBits(value);
+  }
+
+  /** Sets a zoneless time. */
+  public void setMillis(int index, long millis) {
+    tags[index] = MILLIS;
+    numbers[index] = millis;
+  }
+
+  public void unsetAll() {
+    Arrays.fill(tags, UNSET);
+    Arrays.fill(boxed, null);
+  }
+
+  /** The index of the first row's first value that is not set, or -1. */
+  private int firstUnset() {
+    for (int i = 0; i < width; i++) {
+      if (tags[i] == UNSET) {
+        return i;
+      }
+    }
+    return -1;
+  }
+
+  boolean allSet() {
+    return firstUnset() < 0;
+  }
+
+  public void requireAllSet() {
+    if (!allSet()) {
+      throw SqlError.PARAMETER_NOT_SET.with(
+          "Parameter %d of %d has no value. Set it through a PreparedStatement."
+              .formatted(firstUnset() + 1, width));
+    }
+  }
+
+  /** Appends a copy of the other's first row. */
+  public void addRow(Parameters row) {
+    int at = rowCount * width;
+    if (at + width > tags.length) {
+      WriteBuffer.checkSize(2L * at * (1 + Long.BYTES + Integer.BYTES));
+      int capacity = 2 * at + width;
+      numbers = Arrays.copyOf(numbers, capacity);
+      boxed = Arrays.copyOf(boxed, capacity);
+      tags = Arrays.copyOf(tags, capacity);
+    }
+    System.arraycopy(row.tags, 0, tags, at, width);
+    System.arraycopy(row.numbers, 0, numbers, at, width);
+    System.arraycopy(row.boxed, 0, boxed, at, width);
+    rowCount++;
+  }
+
+  /** A batch with no rows yet, and room for some. */
+  public static Parameters batch(int width, int capacity) {
+    Parameters batch = new Parameters(width);
+    batch.rowCount = 0;
+    batch.tags = new byte[width * capacity];
+    batch.numbers = new long[width * capacity];
+    batch.boxed = new Object[width * capacity];
+    return batch;
+  }
+
+  /** A cell is {@code row * width + index}. */
+  byte tag(int cell) {
+    return tags[cell];
+  }
+
+  long number(int cell) {
+    return numbers[cell];
+  }
+
+  @Nullable
+  Object value(int cell) {
+    return switch (tags[cell]) {
+      case LONG -> Long.valueOf(numbers[cell]);
+      case DOUBLE -> Double.valueOf(Double.longBitsToDouble(numbers[cell]));
+      case MILLIS -> Instant.ofEpochMilli(numbers[cell]);
+      default -> boxed[cell];
+    };
+  }
+}
