@@ -58,7 +58,8 @@ public final class CompiledPlan {
    * Starts a run of a plan with delegated parts.
    *
    * @param delegates opens one of the {@link #delegatedPlans}, at most once each. The run closes
-   *     those cursors. Any thread may call it and them, but only one at a time.
+   *     those cursors. Any thread may call it and them, but only one at a time, and only
+   *     during a call on the returned cursor.
    */
   public Cursor open(
       @Nullable Object[] parameters,
@@ -66,6 +67,6 @@ public final class CompiledPlan {
       BooleanSupplier cancelled,
       IntFunction<Cursor> delegates) {
     Bindings bindings = new Bindings(parameters == null ? null : parameters.clone());
-    return new PlanCursor(root, new Run(bindings, tables, cancelled, delegates));
+    return new PlanCursor(root, new Run(bindings, tables, cancelled, delegatedPlans.isEmpty() ? null : delegates));
   }
 }

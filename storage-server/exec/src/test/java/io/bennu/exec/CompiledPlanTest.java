@@ -16,9 +16,12 @@ import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
+import io.bennu.api.vector.Batch;
 import io.bennu.exec.run.MemoryAccount;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
@@ -58,6 +61,53 @@ class CompiledPlanTest {
       AggregateCall sum = Build.aggregate(AggregateCall.Kind.SUM, field(SCAN, 0), DataType.BIGINT);
       assertAsNaive(new Plan.Aggregate(SCAN, List.of(field(SCAN, key)), List.of(sum)), false);
     }
+  }
+
+  @Test
+  void groupsAndJoinsKeysOfEveryLayout() {
+    Seeds.forEach(24, random -> {
+      int run = random.nextBoolean() ? 1 : 1 + random.nextInt(200);
+      int spread = 1 << random.nextInt(1, 14);
+      long origin = random.nextBoolean() ? 0 : Long.MAX_VALUE - spread;
+      List<List<Object>> rows = new ArrayList<>();
+      while (rows.size() < 3000) {
+        // Close together, but for a rare far value.
+        long number = random.nextInt(2000) == 0 ? random.nextLong() : origin + random.nextInt(spread);
+        Long nullable = random.nextInt(50) == 0 ? null : number;
+        String text = "t".repeat(random.nextInt(3) * 7) + random.nextInt(3);
+        for (int i = 0; i < run; i++) {
+          rows.add(row((long) rows.size(), nullable, text));
+        }
+      }
+      MemoryTable keyed = new MemoryTable(SCHEMA, rows, 1000, 1);
+      Expr number = field(SCAN, 1);
+      Expr text = field(SCAN, 2);
+      Plan copied = new Plan.Filter(SCAN, Build.test(Operator.NOT_EQUAL, text, Build.text("1")));
+      AggregateCall sum = Build.aggregate(AggregateCall.Kind.SUM, field(SCAN, 0), DataType.BIGINT);
+      for (List<Expr> keys : List.of(List.of(number), List.of(text, number), List.of(text, text))) {
+        Plan groups = new Plan.Aggregate(copied, keys, List.of(sum));
+        List<Plan.JoinKey> on = IntStream.range(0, keys.size())
+            .mapToObj(i -> new Plan.JoinKey(keys.get(i), field(groups, i), true))
+            .toList();
+        List<Plan.SortKey> everyColumn =
+            IntStream.range(0, keys.size()).mapToObj(i -> new Plan.SortKey(i, false, true)).toList();
+        Plan join = new Plan.Join(Plan.JoinType.LEFT, SCAN, limit(new Plan.Sort(groups, everyColumn), 10), on, null);
+        assertThat(NaivePlans.check(groups, keyed, Build.NO_PARAMETERS, false)).isTrue();
+        assertThat(NaivePlans.check(join, keyed, Build.NO_PARAMETERS, false)).isTrue();
+      }
+    });
+  }
+
+  @Test
+  void delegatesAreNotReadAhead() {
+    
+    Plan both = new Plan.Concat(List.of(limit(SCAN, 5), limit(SCAN, 6), limit(SCAN, 7)));
+    Plan plan = new Plan.Filter(both, Build.test(Operator.IS_NOT_NULL, field(SCAN, 0)));
+    CompiledPlan compiled = CompiledPlan.of(plan, part -> part instanceof Plan.Limit);
+    Cursor cursor = compiled.open(
+        Build.NO_PARAMETERS, null, () -> false, index -> Build.open(compiled.delegatedPlans().get(index), table));
+    assertThat(Build.read(cursor, plan.types())).hasSize(18);
+    assertThat(table.threads).containsExactly(Thread.currentThread());
   }
 
   @Test
@@ -148,7 +198,8 @@ class CompiledPlanTest {
   void longValuesComeInSmallBatches() {
     try (Cursor cursor = Build.open(crossJoin(SCAN, longText(100_000)), table)) {
       assertThat(cursor.next().rowCount()).isEqualTo(11);
-      assertThat(cursor.next().position(0)).isNotNegative();
+      Batch second = cursor.next();
+      assertThat(second.column(0).box(DataType.BIGINT, second.position(0))).isEqualTo(11L);
     }
   }
 

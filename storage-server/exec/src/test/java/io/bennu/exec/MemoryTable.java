@@ -229,6 +229,8 @@ final class MemoryTable implements TableReader {
       }
       byte[] junk = {(byte) 0xFF, 'a'};
       BytesVectorBuilder entries = new BytesVectorBuilder(4);
+      entries.append(junk, 0, junk.length);
+      int hidden = entries.size();
       Map<Key, Integer> known = new HashMap<>();
       int[] codes = new int[values.size()];
       if (coded) {
@@ -236,15 +238,16 @@ final class MemoryTable implements TableReader {
       }
       for (int i = 0; i < codes.length; i++) {
         byte[] bytes = values.get(i) == null ? junk : StoredForm.toBytes(type, values.get(i));
-        Integer entry = coded ? known.putIfAbsent(Key.wrap(bytes), entries.size()) : null;
-        codes[i] = entry == null ? entries.size() : entry;
+        Integer entry = coded ? known.putIfAbsent(Key.wrap(bytes), entries.size() - hidden) : null;
+        codes[i] = entry == null ? entries.size() - hidden : entry;
         if (entry == null) {
           entries.append(bytes, 0, bytes.length);
         }
       }
       BytesVector built = entries.vector();
       spoilers.add(() -> Arrays.fill(built.data(), (byte) 77));
-      return new BytesVector(built.data(), built.offsets(), entries.size(), coded ? codes : null, nulls);
+      int[] offsets = Arrays.copyOfRange(built.offsets(), hidden, entries.size() + 1);
+      return new BytesVector(built.data(), offsets, entries.size() - hidden, coded ? codes : null, nulls);
     }
   }
 }

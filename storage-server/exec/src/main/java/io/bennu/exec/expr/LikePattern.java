@@ -1,10 +1,10 @@
 package io.bennu.exec.expr;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteWriter;
-import io.bennu.api.io.Bytes;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.type.Values;
 import io.bennu.api.vector.BytesVector;
@@ -16,14 +16,13 @@ public final class LikePattern implements BytesTest {
   private static final byte ANY_TEXT = (byte) 0xFF;
   private static final byte ANY_CHARACTER = (byte) 0xFE;
 
-  private static final long LOW_BITS = 0x0101010101010101L;
-  private static final long HIGH_BITS = 0x8080808080808080L;
+  
 
   private final byte[] tokens;
   private final int prefixLength;
 
-  /** The longest stretch without wildcards, which every match holds. */
-  private final byte[] needle;
+  /** The longest stretch without wildcards, which every match holds. One character for each byte. */
+  private final String needle;
 
   private LikePattern(byte[] tokens) {
     this.tokens = tokens;
@@ -39,7 +38,7 @@ public final class LikePattern implements BytesTest {
       }
       start = end + 1;
     }
-    this.needle = Arrays.copyOfRange(tokens, longestStart, longestEnd);
+    this.needle = new String(tokens, longestStart, longestEnd - longestStart, ISO_8859_1);
   }
 
   /** Gives the pattern of a LIKE call as a LikePattern, or null if it or its escape is NULL. */
@@ -148,24 +147,26 @@ public final class LikePattern implements BytesTest {
   /** Searches all entries as one text for the needle, and looks closer only where it is found. */
   @Override
   public int testEntries(BytesVector vector, byte[] verdicts) {
-    if (needle.length == 0 || isLiteral() || isPrefix()) {
+    if (needle.isEmpty() || isLiteral() || isPrefix()) {
       return BytesTest.super.testEntries(vector, verdicts);
     }
-    boolean needleSuffices = tokens.length == needle.length + 2
+    boolean needleSuffices = tokens.length == needle.length() + 2
         && tokens[0] == ANY_TEXT
         && tokens[tokens.length - 1] == ANY_TEXT;
     byte[] data = vector.data();
     int[] offsets = vector.offsets();
-    int end = offsets[vector.entryCount()];
+    int first = offsets[0];
+    // Making this string is a plain copy, and the JVM searches it with vector instructions.
+    String all = new String(data, first, offsets[vector.entryCount()] - first, ISO_8859_1);
     Arrays.fill(verdicts, 0, vector.entryCount(), (byte) 0);
     int passed = 0;
     int entry = 0;
-    for (int at = find(data, offsets[0], end); at >= 0; at = find(data, offsets[entry], end)) {
-      while (offsets[entry + 1] <= at) {
+    for (int at = all.indexOf(needle); at >= 0; at = all.indexOf(needle, offsets[entry] - first)) {
+      while (offsets[entry + 1] <= first + at) {
         entry++;
       }
       int entryEnd = offsets[entry + 1];
-      if (at + needle.length <= entryEnd
+      if (first + at + needle.length() <= entryEnd
           && (needleSuffices || test(data, offsets[entry], entryEnd))) {
         verdicts[entry] = 1;
         passed++;
@@ -173,51 +174,5 @@ public final class LikePattern implements BytesTest {
       entry++;
     }
     return passed;
-  }
-
-  /** Tries eight places at a time, by the needle's first, middle and last byte. */
-  private int find(byte[] data, int from, int to) {
-    int last = needle.length - 1;
-    int middle = last / 2;
-    long firsts = (needle[0] & 0xFF) * LOW_BITS;
-    long middles = (needle[middle] & 0xFF) * LOW_BITS;
-    long lasts = (needle[last] & 0xFF) * LOW_BITS;
-    int at = from;
-    for (int limit = to - last - Long.BYTES; at <= limit; at += Long.BYTES) {
-      long differences = (Bytes.getLong(data, at) ^ firsts)
-          | (Bytes.getLong(data, at + middle) ^ middles)
-          | (Bytes.getLong(data, at + last) ^ lasts);
-      long zeros = (differences - LOW_BITS) & ~differences & HIGH_BITS;
-      if (zeros != 0) {
-        int found = firstNeedle(data, at, zeros);
-        if (found >= 0) {
-          return found;
-        }
-      }
-    }
-    for (; at < to - last; at++) {
-      if (isNeedleAt(data, at)) {
-        return at;
-      }
-    }
-    return -1;
-  }
-
-  private int firstNeedle(byte[] data, int word, long candidates) {
-    for (long left = candidates; left != 0; left &= left - 1) {
-      int at = word + (Long.numberOfTrailingZeros(left) >> 3);
-      if (isNeedleAt(data, at)) {
-        return at;
-      }
-    }
-    return -1;
-  }
-
-  private boolean isNeedleAt(byte[] data, int at) {
-    int same = 0;
-    while (same < needle.length && data[at + same] == needle[same]) {
-      same++;
-    }
-    return same == needle.length;
   }
 }

@@ -24,43 +24,44 @@ final class Selectors {
   private Selectors() {}
 
   static Condition inRange(Kernel kernel, long min, long max, boolean inside) {
-    // Distances wrap around, so the values outside a range are a range too.
-    long start = inside ? min : max + 1;
-    long span = inside ? max - min : min - max - 2;
-    boolean none = !inside && min == Long.MIN_VALUE && max == Long.MAX_VALUE;
+    // Distances wrap around, so the values outside a range are a range too. Test the shorter one.
+    boolean wide = max - min < 0;
+    long start = wide ? max + 1 : min;
+    long span = wide ? min - max - 2 : max - min;
+    int flip = inside == wide ? 0 : 1;
     return (rows, out) -> {
       LongVector vector = (LongVector) kernel.evaluate(rows);
       int[] selection = rows.selection();
       int kept = selection == null
-          ? within(vector.values(), rows.rowCount(), start, span, out)
-          : within(vector.values(), selection, rows.rowCount(), start, span, out);
-      return none ? 0 : dropNulls(rows, vector, out, kept);
+          ? within(vector.values(), rows.rowCount(), start, span, flip, out)
+          : within(vector.values(), selection, rows.rowCount(), start, span, flip, out);
+      return dropNulls(rows, vector, out, kept);
     };
   }
 
-  private static int within(long[] values, int count, long start, long span, int[] out) {
+  private static int within(long[] values, int count, long start, long span, int flip, int[] out) {
     int kept = 0;
     for (int position = 0; position < count; position++) {
       out[kept] = position;
-      kept += atMost(values[position] - start, span);
+      kept += isOutside(values[position] - start, span) ^ flip;
     }
     return kept;
   }
 
   private static int within(
-      long[] values, int[] positions, int count, long start, long span, int[] out) {
+      long[] values, int[] positions, int count, long start, long span, int flip, int[] out) {
     int kept = 0;
     for (int row = 0; row < count; row++) {
       int position = positions[row];
       out[kept] = position;
-      kept += atMost(values[position] - start, span);
+      kept += isOutside(values[position] - start, span) ^ flip;
     }
     return kept;
   }
 
-  /** 1 if {@code a <= b} as unsigned numbers, else 0. */
-  private static int atMost(long a, long b) {
-    return (int) (((~a | b) & ((a ^ b) | ~(b - a))) >>> 63);
+  /** 0 if the distance is from 0 to the span, else 1. A span of -1 holds nothing. */
+  private static int isOutside(long distance, long span) {
+    return (int) ((distance | (span - distance)) >>> 63);
   }
 
   private static int dropNulls(Batch rows, Vector vector, int[] out, int kept) {

@@ -48,7 +48,7 @@ final class StoredRanges {
             && exact.scale() <= column.scale()
             && (long) exact.precision() - exact.scale() + column.scale() <= 18;
         yield fits
-            ? at(column, operator, StoredForm.toLong(new DataType(TypeKind.DECIMAL, 18, column.scale()), requireNonNull(exact)))
+            ? at(column, operator, requireNonNull(exact).movePointRight(column.scale()).longValueExact())
             : search(column, operator, value, valueType);
       }
     };

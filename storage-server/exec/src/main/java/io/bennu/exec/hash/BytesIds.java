@@ -1,6 +1,7 @@
 package io.bennu.exec.hash;
 
 import io.bennu.api.io.Bytes;
+import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.BytesVectorBuilder;
 import io.bennu.api.vector.Vector;
@@ -14,6 +15,9 @@ public final class BytesIds extends ValueIds {
   private static final int UNSEEN = -2;
   private static final int MAX_INLINE = 15;
   private static final long LONG_VALUE = -1;
+  private static final long NO_VALUE = -2;
+  private static final ThreadLocal<long[]> SOUGHT =
+      ThreadLocal.withInitial(() -> new long[2 * Batch.MAX_ROWS]);
 
   private final BytesVectorBuilder values = new BytesVectorBuilder(4);
   private BytesVector view = values.vector();
@@ -26,9 +30,9 @@ public final class BytesIds extends ValueIds {
     int[] offsets = bytes.offsets();
     int[] codes = bytes.codes();
     if (codes == null || bytes.entryCount() > count / 2) {
-      for (int row = 0; row < count; row++) {
-        int entry = bytes.entry(positions[row]);
-        ids[positions[row]] = idOf(data, offsets[entry], offsets[entry + 1], add);
+      int misses = tryFirstSlots(bytes, positions, count, ids, scratch);
+      for (int i = 0; i < misses; i++) {
+        ids[scratch[i]] = idOf(data, bytes.start(scratch[i]), bytes.end(scratch[i]), add);
       }
       return;
     }
@@ -40,6 +44,36 @@ public final class BytesIds extends ValueIds {
       scratch[entry] = idOf(data, offsets[entry], offsets[entry + 1], add);
       row = translateWhileSeen(codes, scratch, positions, row, count, ids);
     }
+  }
+
+  /**
+   * Settles the short values that are in their first slot, and lists the other positions. The steps
+   * are separate loops without branches on what they load, so that their cache misses overlap.
+   */
+  private int tryFirstSlots(BytesVector bytes, int[] positions, int count, int[] ids, int[] misses) {
+    long[] sought = SOUGHT.get();
+    byte[] data = bytes.data();
+    for (int row = 0; row < count; row++) {
+      int from = bytes.start(positions[row]);
+      int to = bytes.end(positions[row]);
+      sought[2 * row] = Bytes.word(data, from, to);
+      sought[2 * row + 1] = to - from > MAX_INLINE ? NO_VALUE : secondWord(data, from, to);
+    }
+    for (int row = 0; row < count; row++) {
+      ids[positions[row]] = slots[firstSlot(hash(sought[2 * row], sought[2 * row + 1]))] - 1;
+    }
+    int missed = 0;
+    for (int row = 0; row < count; row++) {
+      int id = ids[positions[row]];
+      int at = 2 * (id & ~(id >> 31));
+      misses[missed] = positions[row];
+      missed += isMiss(id, (words[at] ^ sought[2 * row]) | (words[at + 1] ^ sought[2 * row + 1]));
+    }
+    return missed;
+  }
+
+  private static long secondWord(byte[] data, int from, int to) {
+    return (long) (to - from) << 56 | Bytes.word(data, Math.min(from + Long.BYTES, to), to);
   }
 
   private static int translateWhileSeen(
@@ -65,7 +99,7 @@ public final class BytesIds extends ValueIds {
       second = LONG_VALUE;
     } else {
       first = Bytes.word(data, from, to);
-      second = (long) length << 56 | (length > 8 ? Bytes.word(data, from + 8, to) : 0);
+      second = secondWord(data, from, to);
     }
     long hash = hash(first, second);
     int slot = firstSlot(hash);

@@ -7,6 +7,7 @@ import io.bennu.api.vector.Vector;
 import io.bennu.exec.batch.Batches;
 import io.bennu.exec.batch.Buffers;
 import io.bennu.exec.batch.Gather;
+import io.bennu.exec.batch.Runs;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -77,6 +78,8 @@ public final class KeyTable {
   /** One thread's way in. Several may look up at once, if none adds. */
   public final class Lookup {
     private final boolean add;
+    private final Runs runs = new Runs();
+    private final CodeCombinations combinations = new CodeCombinations();
     private int[] ids = Buffers.NO_INTS;
     private int[] nextIds = Buffers.NO_INTS;
     private int[] present = Buffers.NO_INTS;
@@ -90,21 +93,35 @@ public final class KeyTable {
 
     /** The id of each row's key, at the row's position. Valid until the next call. */
     public int[] ids(Batch keys) {
+      ids = Buffers.fit(ids, keys.size());
+      if (runs.find(keys)) {
+        lookUp(keys.select(runs.heads(), runs.count()));
+        runs.spread(ids);
+        return ids;
+      }
+      Batch examples = columns.length > 1 ? combinations.examples(keys) : null;
+      lookUp(examples == null ? keys : examples);
+      if (examples != null) {
+        combinations.spread(keys, ids);
+      }
+      return ids;
+    }
+
+    private void lookUp(Batch keys) {
       int count = keys.rowCount();
       int[] positions = Batches.positions(keys);
-      ids = Buffers.fit(ids, keys.size());
       scratch = Buffers.fit(scratch, count);
       lookUpColumn(0, keys, ids);
       for (int column = 1; column < columns.length; column++) {
         nextIds = Buffers.fit(nextIds, keys.size());
         paired = Buffers.fit(paired, keys.size());
         lookUpColumn(column, keys, nextIds);
-        for (int position = 0; position < keys.size(); position++) {
+        for (int row = 0; row < count; row++) {
+          int position = positions[row];
           paired[position] = (long) ids[position] << Integer.SIZE | nextIds[position];
         }
         pairs[column - 1].lookUp(new LongVector(paired, null), positions, count, add, ids, scratch);
       }
-      return ids;
     }
 
     private void lookUpColumn(int column, Batch keys, int[] out) {

@@ -35,7 +35,7 @@ abstract sealed class ValueIds permits LongIds, BytesIds {
    *
    * @param positions none holds a NULL
    * @param add whether an unknown value gets a new id, or {@link #ABSENT}
-   * @param scratch for a dictionary's ids; at least {@code count} long
+   * @param scratch at least {@code count} long
    */
   abstract void lookUp(
       Vector vector, int[] positions, int count, boolean add, int[] ids, int[] scratch);
@@ -75,18 +75,31 @@ abstract sealed class ValueIds permits LongIds, BytesIds {
   final int occupy(int slot, long hash) {
     slots[slot] = ++size;
     collisions += (slot - firstSlot(hash)) & (slots.length - 1);
-    int bits = Long.SIZE - shift;
-    if (size > slots.length >> (bits < SPARSE_BITS ? 3 : 1)) {
-      rebuild(bits + 1);
+    if (size > capacity(Long.SIZE - shift)) {
+      rebuild();
     } else if (collisions > 2L * size + Long.SIZE) {
       // Some strides of keys crowd together under any one multiplier.
       multiplier = ThreadLocalRandom.current().nextLong() | 1;
-      rebuild(bits);
+      rebuild();
     }
     return size - 1;
   }
 
-  private void rebuild(int bits) {
+  private static long capacity(int bits) {
+    return 1L << (bits - (bits < SPARSE_BITS ? 3 : 1));
+  }
+
+  /** 1 unless a slot held an id whose value differs in no bit from the one sought. */
+  static int isMiss(int id, long difference) {
+    return id >>> 31 | (int) ((difference | -difference) >>> 63);
+  }
+
+  /** Makes the slots afresh, for the values so far. */
+  final void rebuild() {
+    int bits = FIRST_BITS;
+    while (size > capacity(bits)) {
+      bits++;
+    }
     if (bits > MAX_BITS) {
       throw SqlError.LIMIT_EXCEEDED.with(
           "A grouping or join has more than 500 million keys. Filter its rows first.");

@@ -105,6 +105,10 @@ final class JoinProbe extends Stage.Step {
       return;
     }
     int[] ids = lookup.ids(JoinTable.keysOf(rows, keys));
+    if (table.idsAreRows()) {
+      System.arraycopy(ids, 0, candidates, 0, rows.size());
+      return;
+    }
     int[] positions = Batches.positions(rows);
     for (int row = 0; row < rows.rowCount(); row++) {
       candidates[positions[row]] = table.firstRow(ids[positions[row]]);
@@ -131,20 +135,27 @@ final class JoinProbe extends Stage.Step {
   /** With at most one partner each, the left rows keep their positions and their vectors. */
   private Batch pairInPlace(Batch rows) {
     int[] partners = rightOfPair = Buffers.fit(rightOfPair, rows.size());
-    int[] positions = Batches.positions(rows);
-    int count = 0;
-    for (int row = 0; row < rows.rowCount(); row++) {
-      int position = positions[row];
-      int partner = candidates[position];
-      partners[position] = partner & ~(partner >> 31);
-      selection[count] = position;
-      count += ~partner >>> 31;
+    int[] found = candidates;
+    int signs = 0;
+    for (int position = 0, size = rows.size(); position < size; position++) {
+      signs |= found[position];
+      partners[position] = found[position] & ~(found[position] >> 31);
     }
     leftRow = rows.rowCount();
-    Batch paired = Batches.keep(rows, selection, count);
+    Batch paired = signs < 0 ? withPartners(rows) : rows;
     return Batches.withColumns(paired, gathers.length, column -> column < rows.width()
         ? rows.column(column)
         : pickRight(column, rows.width(), rows.size()));
+  }
+
+  private Batch withPartners(Batch rows) {
+    int[] positions = Batches.positions(rows);
+    int count = 0;
+    for (int row = 0; row < rows.rowCount(); row++) {
+      selection[count] = positions[row];
+      count += ~candidates[positions[row]] >>> 31;
+    }
+    return Batches.keep(rows, selection, count);
   }
 
   private Batch pairByChains(Batch rows) {

@@ -29,6 +29,7 @@ final class JoinTable {
 
   private final int[] nextRows;
   private boolean unique = true;
+  private boolean idsAreRows = true;
 
   JoinTable(
       Run run, BatchStream input, List<DataType> types, List<Plan.JoinKey> joinKeys, Kernel[] kernels) {
@@ -59,6 +60,7 @@ final class JoinTable {
     nextRows = keyIds;
     for (int row = rows.rowCount() - 1; row >= 0; row--) {
       int key = keyIds[row];
+      idsAreRows &= key == row;
       if (key >= 0) {
         unique &= firstRows[key] == NO_ROW;
         nextRows[row] = firstRows[key];
@@ -106,6 +108,11 @@ final class JoinTable {
   /** Whether no key has two rows. */
   boolean isUnique() {
     return unique;
+  }
+
+  /** Whether each key's id is the number of its only row, as is usual for a primary key. */
+  boolean idsAreRows() {
+    return idsAreRows;
   }
 
   /** Null if the join has no keys. */

@@ -6,6 +6,7 @@ import io.bennu.api.type.DataType;
 import io.bennu.exec.aggregate.AggregateNode;
 import io.bennu.exec.join.JoinNode;
 import io.bennu.exec.run.Node;
+import io.bennu.exec.run.Splitter;
 import io.bennu.exec.sort.SortNode;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -28,7 +29,7 @@ public final class NodeCompiler implements Plan.Visitor<Node> {
   public Node compileRoot(Plan plan) {
     Node root = compile(plan);
     return mayWiden && !plan.types().stream().allMatch(DataType::storedAsLong)
-        ? new SplitNode(root)
+        ? (run, rowGoal, blocks) -> Splitter.over(root.open(run, rowGoal, blocks))
         : root;
   }
 

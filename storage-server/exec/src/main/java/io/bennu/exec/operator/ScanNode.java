@@ -21,7 +21,9 @@ import io.bennu.exec.keys.KeySelector;
 import io.bennu.exec.run.Node;
 import io.bennu.exec.run.Run;
 import io.bennu.exec.run.Stage;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -46,11 +48,9 @@ final class ScanNode implements Node {
     Expr keyFilter = scan.keyFilter();
     selector = new KeySelector(table, keyFilter);
     request = new ScanRequest(table, columns, scan.direction());
-    List<Column> all = Stream.concat(columns.stream(), table.key().stream().map(KeyPart::column))
-        .distinct()
-        .toList();
+    List<Column> all = distinct(Stream.concat(columns.stream(), table.key().stream().map(KeyPart::column)));
     withKey = new ScanRequest(table, all, scan.direction());
-    keyColumns = table.key().stream().mapToInt(part -> all.indexOf(part.column())).toArray();
+    keyColumns = table.key().stream().mapToInt(part -> indexOf(all, part.column())).toArray();
     keyTest = keyFilter == null
         ? null
         : Condition.compile(Exprs.moveFields(keyFilter, part -> keyColumns[part]));
@@ -59,7 +59,7 @@ final class ScanNode implements Node {
 
   /** A request may name each column only once, so a projection repeats those that are wanted twice. */
   static Node of(Plan.Scan scan) {
-    List<Column> distinct = scan.columns().stream().distinct().toList();
+    List<Column> distinct = distinct(scan.columns().stream());
     Node node = new ScanNode(scan, distinct);
     if (distinct.size() == scan.columns().size()) {
       return node;
@@ -67,8 +67,17 @@ final class ScanNode implements Node {
     return new ProjectNode(
         node,
         scan.columns().stream()
-            .<Expr>map(column -> new Expr.Field(distinct.indexOf(column), column.type()))
+            .<Expr>map(column -> new Expr.Field(indexOf(distinct, column), column.type()))
             .toList());
+  }
+
+  private static List<Column> distinct(Stream<Column> columns) {
+    Set<Integer> seen = new HashSet<>();
+    return columns.filter(column -> seen.add(column.id())).toList();
+  }
+
+  private static int indexOf(List<Column> columns, Column wanted) {
+    return columns.stream().map(Column::id).toList().indexOf(wanted.id());
   }
 
   private static int terms(Expr filter) {

@@ -12,8 +12,8 @@ public abstract class BatchStream implements TableScan, PieceReader {
     if (input instanceof BatchStream stream) {
       return stream;
     }
-    return input.pieceCount() > 1 && Stage.isCostly(input)
-        ? new LookAhead(run, input)
+    return input.pieceCount() > 1 && Stage.isCostly(input) && !run.hasDelegates()
+        ? new LookAhead(run, Splitter.over(input))
         : new InTurn(run, input);
   }
 

@@ -1,5 +1,7 @@
 package io.bennu.exec.run;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bennu.api.Cursor;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.scan.TableReader;
@@ -15,7 +17,7 @@ public final class Run {
   private final Bindings bindings;
   private final TableReader tables;
   private final BooleanSupplier cancelled;
-  private final IntFunction<Cursor> delegates;
+  private final @Nullable IntFunction<Cursor> delegates;
   private @Nullable List<Runnable> closers;
   private @Nullable MemoryAccount memory;
   private volatile boolean aborted;
@@ -24,7 +26,7 @@ public final class Run {
       Bindings bindings,
       TableReader tables,
       BooleanSupplier cancelled,
-      IntFunction<Cursor> delegates) {
+      @Nullable IntFunction<Cursor> delegates) {
     this.bindings = bindings;
     this.tables = tables;
     this.cancelled = cancelled;
@@ -39,8 +41,13 @@ public final class Run {
     return tables;
   }
 
+  /** If so, nothing may be read ahead: the caller uses their session between batches. */
+  boolean hasDelegates() {
+    return delegates != null;
+  }
+
   public Cursor openDelegate(int index) {
-    return delegates.apply(index);
+    return requireNonNull(delegates).apply(index);
   }
 
   /** Any thread calls it between batches. */
