@@ -44,8 +44,8 @@ public final class CompiledPlan {
   }
 
   /**
-   * Starts a run, whose work begins at the first {@link Cursor#next}. Once the cursor is closed, has
-   * ended or has failed, no thread touches the tables any more.
+   * Starts a run, whose work begins at the first {@link Cursor#next}. Once the cursor is closed,
+   * has ended or has failed, no thread touches the tables any more.
    *
    * @param parameters the caller may reuse the array once this returns
    * @param cancelled polled between batches, by any thread; gives {@link SqlError#CANCELLED}
@@ -58,8 +58,8 @@ public final class CompiledPlan {
    * Starts a run of a plan with delegated parts.
    *
    * @param delegates opens one of the {@link #delegatedPlans}, at most once each. The run closes
-   *     those cursors. Any thread may call it and them, but only one at a time, and only
-   *     during a call on the returned cursor.
+   *     those cursors. Any thread may call it and them, but only one at a time, and only during a
+   *     call on the returned cursor.
    */
   public Cursor open(
       @Nullable Object[] parameters,
@@ -67,6 +67,7 @@ public final class CompiledPlan {
       BooleanSupplier cancelled,
       IntFunction<Cursor> delegates) {
     Bindings bindings = new Bindings(parameters == null ? null : parameters.clone());
-    return new PlanCursor(root, new Run(bindings, tables, cancelled, delegatedPlans.isEmpty() ? null : delegates));
+    return new PlanCursor(
+        root, new Run(bindings, tables, cancelled, delegatedPlans.isEmpty() ? null : delegates));
   }
 }

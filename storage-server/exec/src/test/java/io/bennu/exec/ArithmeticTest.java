@@ -19,11 +19,16 @@ import org.junit.jupiter.api.Test;
 
 /** Sums and scalars at the edges of their types. */
 class ArithmeticTest {
-  private static Object aggregate(AggregateCall.Kind kind, DataType type, int batchRows, Object... values) {
-    TableSchema schema = Build.table(Build.key(0, "ID", DataType.BIGINT), Build.value(1, "V", type));
-    List<List<Object>> rows = IntStream.range(0, values.length).mapToObj(i -> Build.row((long) i, values[i])).toList();
+  private static Object aggregate(
+      AggregateCall.Kind kind, DataType type, int batchRows, Object... values) {
+    TableSchema schema =
+        Build.table(Build.key(0, "ID", DataType.BIGINT), Build.value(1, "V", type));
+    List<List<Object>> rows = IntStream.range(0, values.length)
+        .mapToObj(i -> Build.row((long) i, values[i]))
+        .toList();
     Plan scan = Build.scan(schema, null);
-    Plan plan = new Plan.Aggregate(scan, List.of(), List.of(Build.aggregate(kind, Build.field(scan, 1), type)));
+    Plan plan = new Plan.Aggregate(
+        scan, List.of(), List.of(Build.aggregate(kind, Build.field(scan, 1), type)));
     return Build.run(plan, new MemoryTable(schema, rows, batchRows, 1)).get(0).get(0);
   }
 
@@ -41,16 +46,22 @@ class ArithmeticTest {
       assertFails(SqlError.OUT_OF_RANGE, () -> sum(DataType.BIGINT, batchRows, max, 1L));
       assertFails(SqlError.OUT_OF_RANGE, () -> sum(DataType.DOUBLE, batchRows, huge, huge));
     }
-    assertThat(aggregate(AggregateCall.Kind.AVG, DataType.DOUBLE, 1, huge, huge)).isEqualTo(huge);
+    assertThat(aggregate(AggregateCall.Kind.AVG, DataType.DOUBLE, 1, huge, huge))
+        .isEqualTo(huge);
   }
 
   @Test
   void aSumOfDoublesIsTheRoundedExactSumInAnyOrder() {
     Seeds.forEach(10, random -> {
-      List<Double> values = new ArrayList<>(random.doubles(3000, -1e6, 1e6).boxed().toList());
-      double exact = values.stream().map(BigDecimal::new).reduce(BigDecimal.ZERO, BigDecimal::add).doubleValue();
+      List<Double> values =
+          new ArrayList<>(random.doubles(3000, -1e6, 1e6).boxed().toList());
+      double exact = values.stream()
+          .map(BigDecimal::new)
+          .reduce(BigDecimal.ZERO, BigDecimal::add)
+          .doubleValue();
       Collections.shuffle(values, random);
-      assertThat(sum(DataType.DOUBLE, 1 + random.nextInt(500), values.toArray())).isEqualTo(exact);
+      assertThat(sum(DataType.DOUBLE, 1 + random.nextInt(500), values.toArray()))
+          .isEqualTo(exact);
     });
   }
 
@@ -59,14 +70,17 @@ class ArithmeticTest {
     AggregateCall.Kind single = AggregateCall.Kind.SINGLE_VALUE;
     assertThat(aggregate(single, DataType.VARCHAR, 1)).isNull();
     assertThat(aggregate(single, DataType.VARCHAR, 1, "a")).isEqualTo("a");
-    assertFails(SqlError.MORE_THAN_ONE_ROW, () -> aggregate(single, DataType.VARCHAR, 1, null, "a"));
-    assertFails(SqlError.MORE_THAN_ONE_ROW, () -> aggregate(single, DataType.BIGINT, 9, null, null));
+    assertFails(
+        SqlError.MORE_THAN_ONE_ROW, () -> aggregate(single, DataType.VARCHAR, 1, null, "a"));
+    assertFails(
+        SqlError.MORE_THAN_ONE_ROW, () -> aggregate(single, DataType.BIGINT, 9, null, null));
   }
 
   @Test
   void scalarsConvertTheirParameters() {
     Expr parameter = new Expr.Parameter(0, DataType.BIGINT);
-    Scalar quotient = Scalar.of(Build.call(Operator.DIVIDE, DataType.BIGINT, Build.number(Long.MIN_VALUE), parameter));
+    Scalar quotient = Scalar.of(
+        Build.call(Operator.DIVIDE, DataType.BIGINT, Build.number(Long.MIN_VALUE), parameter));
     assertThat(quotient.evaluate(new Object[] {"3"})).isEqualTo(-3074457345618258602L);
     assertThat(quotient.evaluate(new Object[] {null})).isNull();
     assertFails(SqlError.OUT_OF_RANGE, () -> quotient.evaluate(new Object[] {-1L}));

@@ -72,7 +72,10 @@ final class Build {
   static TableSchema table(Column... columns) {
     return table(
         List.of(columns),
-        Stream.of(columns).filter(Column::isKey).map(column -> new KeyPart(column, false)).toList());
+        Stream.of(columns)
+            .filter(Column::isKey)
+            .map(column -> new KeyPart(column, false))
+            .toList());
   }
 
   static TableSchema table(List<Column> columns, List<KeyPart> key) {

@@ -29,11 +29,14 @@ import org.junit.jupiter.api.Test;
 class CompiledPlanTest {
   private static final int ROWS = 60_000;
   private static final TableSchema SCHEMA = Build.table(
-      Build.key(0, "ID", DataType.BIGINT), Build.value(1, "N", DataType.BIGINT), Build.value(2, "S", DataType.VARCHAR));
+      Build.key(0, "ID", DataType.BIGINT),
+      Build.value(1, "N", DataType.BIGINT),
+      Build.value(2, "S", DataType.VARCHAR));
   private static final Plan SCAN = Build.scan(SCHEMA, null);
   private static final Plan MATCHING = new Plan.Filter(SCAN, Build.like(field(SCAN, 2), "%77%"));
   private static final List<List<Object>> DATA = LongStream.range(0, ROWS)
-      .mapToObj(i -> row(i, i * 7919 % 40_000 << 32, "s".repeat(i % 3 == 0 ? 300 : 1) + i * 31 % 35_000))
+      .mapToObj(i ->
+          row(i, i * 7919 % 40_000 << 32, "s".repeat(i % 3 == 0 ? 300 : 1) + i * 31 % 35_000))
       .toList();
 
   private final MemoryTable table = new MemoryTable(SCHEMA, DATA, 2000, 2);
@@ -72,7 +75,8 @@ class CompiledPlanTest {
       List<List<Object>> rows = new ArrayList<>();
       while (rows.size() < 3000) {
         // Close together, but for a rare far value.
-        long number = random.nextInt(2000) == 0 ? random.nextLong() : origin + random.nextInt(spread);
+        long number =
+            random.nextInt(2000) == 0 ? random.nextLong() : origin + random.nextInt(spread);
         Long nullable = random.nextInt(50) == 0 ? null : number;
         String text = "t".repeat(random.nextInt(3) * 7) + random.nextInt(3);
         for (int i = 0; i < run; i++) {
@@ -89,9 +93,11 @@ class CompiledPlanTest {
         List<Plan.JoinKey> on = IntStream.range(0, keys.size())
             .mapToObj(i -> new Plan.JoinKey(keys.get(i), field(groups, i), true))
             .toList();
-        List<Plan.SortKey> everyColumn =
-            IntStream.range(0, keys.size()).mapToObj(i -> new Plan.SortKey(i, false, true)).toList();
-        Plan join = new Plan.Join(Plan.JoinType.LEFT, SCAN, limit(new Plan.Sort(groups, everyColumn), 10), on, null);
+        List<Plan.SortKey> everyColumn = IntStream.range(0, keys.size())
+            .mapToObj(i -> new Plan.SortKey(i, false, true))
+            .toList();
+        Plan join = new Plan.Join(
+            Plan.JoinType.LEFT, SCAN, limit(new Plan.Sort(groups, everyColumn), 10), on, null);
         assertThat(NaivePlans.check(groups, keyed, Build.NO_PARAMETERS, false)).isTrue();
         assertThat(NaivePlans.check(join, keyed, Build.NO_PARAMETERS, false)).isTrue();
       }
@@ -100,12 +106,15 @@ class CompiledPlanTest {
 
   @Test
   void delegatesAreNotReadAhead() {
-    
+
     Plan both = new Plan.Concat(List.of(limit(SCAN, 5), limit(SCAN, 6), limit(SCAN, 7)));
     Plan plan = new Plan.Filter(both, Build.test(Operator.IS_NOT_NULL, field(SCAN, 0)));
     CompiledPlan compiled = CompiledPlan.of(plan, part -> part instanceof Plan.Limit);
     Cursor cursor = compiled.open(
-        Build.NO_PARAMETERS, null, () -> false, index -> Build.open(compiled.delegatedPlans().get(index), table));
+        Build.NO_PARAMETERS,
+        null,
+        () -> false,
+        index -> Build.open(compiled.delegatedPlans().get(index), table));
     assertThat(Build.read(cursor, plan.types())).hasSize(18);
     assertThat(table.threads).containsExactly(Thread.currentThread());
   }
@@ -118,7 +127,10 @@ class CompiledPlanTest {
   @Test
   void aFilteredStreamKeepsItsOrderWhenPiecesOutgrowTheirBuffers() {
     MemoryTable largePieces = new MemoryTable(
-        SCHEMA, LongStream.range(0, 600).mapToObj(i -> row(i, i, "77".repeat(20_000))).toList(), 10, 10);
+        SCHEMA,
+        LongStream.range(0, 600).mapToObj(i -> row(i, i, "77".repeat(20_000))).toList(),
+        10,
+        10);
     assertThat(run(MATCHING, largePieces).stream().map(row -> row.get(0)))
         .isEqualTo(LongStream.range(0, 600).boxed().toList());
   }
@@ -146,7 +158,9 @@ class CompiledPlanTest {
   void aTopNLoadsOtherColumnsOnlyForCandidates() {
     MemoryTable onePiece = new MemoryTable(SCHEMA, DATA, 2000, 100);
     Plan computed = new Plan.Project(
-        SCAN, List.of(Build.call(Operator.ADD, DataType.BIGINT, field(SCAN, 0), number(1)), field(SCAN, 2)));
+        SCAN,
+        List.of(
+            Build.call(Operator.ADD, DataType.BIGINT, field(SCAN, 0), number(1)), field(SCAN, 2)));
     assertThat(run(limit(sort(computed, 0), 3), onePiece)).hasSize(3);
     assertThat(onePiece.columnsLoaded).hasValue(ROWS / 2000 + 1);
   }
@@ -154,7 +168,8 @@ class CompiledPlanTest {
   @Test
   void anErrorAheadOfTheLimitIsNotRaised() {
     Expr distance = Build.call(Operator.SUBTRACT, DataType.BIGINT, number(12_500), field(SCAN, 0));
-    Plan dividing = new Plan.Project(SCAN, List.of(Build.call(Operator.DIVIDE, DataType.BIGINT, number(1), distance)));
+    Plan dividing = new Plan.Project(
+        SCAN, List.of(Build.call(Operator.DIVIDE, DataType.BIGINT, number(1), distance)));
     assertThat(run(limit(dividing, 12_000), table)).hasSize(12_000);
     assertFails(SqlError.DIVISION_BY_ZERO, () -> run(dividing, table));
     assertFails(SqlError.DIVISION_BY_ZERO, () -> run(sort(dividing, 0), table));
@@ -178,13 +193,15 @@ class CompiledPlanTest {
   void cancellingStopsEveryThread() {
     Plan endless = new Plan.Aggregate(crossJoin(crossJoin(SCAN, SCAN), SCAN), List.of(), List.of());
     AtomicInteger polls = new AtomicInteger();
-    Cursor cursor = CompiledPlan.of(endless).open(Build.NO_PARAMETERS, table, () -> polls.incrementAndGet() > 500);
+    Cursor cursor = CompiledPlan.of(endless)
+        .open(Build.NO_PARAMETERS, table, () -> polls.incrementAndGet() > 500);
     assertFails(SqlError.CANCELLED, cursor::next);
     assertThat(MemoryAccount.inUse()).isZero();
   }
 
   private static Plan longText(int length) {
-    return new Plan.Rows(List.of(DataType.VARCHAR), List.of(List.of(Build.text("x".repeat(length)))));
+    return new Plan.Rows(
+        List.of(DataType.VARCHAR), List.of(List.of(Build.text("x".repeat(length)))));
   }
 
   @Test
@@ -205,7 +222,8 @@ class CompiledPlanTest {
 
   @Test
   void delegatedPartsAreOpenedAndClosed() {
-    Expr twice = new Expr.External("TWICE", arguments -> 2 * (Long) arguments[0], List.of(field(SCAN, 0)), DataType.BIGINT);
+    Expr twice = new Expr.External(
+        "TWICE", arguments -> 2 * (Long) arguments[0], List.of(field(SCAN, 0)), DataType.BIGINT);
     Plan plan = limit(new Plan.Project(MATCHING, List.of(twice)), 2);
     CompiledPlan compiled = CompiledPlan.of(plan, Plan::portable);
     assertThat(compiled.delegatedPlans()).containsExactly(MATCHING);

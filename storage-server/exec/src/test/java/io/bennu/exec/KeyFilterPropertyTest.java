@@ -19,7 +19,8 @@ import org.junit.jupiter.api.Test;
 /** Whatever the key and the filter, a scan returns what a full scan and a filter return. */
 class KeyFilterPropertyTest {
   private static List<Expr> parts(TableSchema table) {
-    return RandomExprs.fields(table.key().stream().map(part -> part.column().type()).toList());
+    return RandomExprs.fields(
+        table.key().stream().map(part -> part.column().type()).toList());
   }
 
   @Test
@@ -55,9 +56,14 @@ class KeyFilterPropertyTest {
       List<Expr> parts = parts(table.schema);
       RandomExprs exprs = new RandomExprs(random);
       Supplier<Expr> term = () -> Build.test(
-          Operator.AND, exprs.leaf(parts.get(parts.size() / 2)), exprs.leaf(parts.get(parts.size() - 1)), exprs.leaf(parts.get(parts.size() - 1)));
+          Operator.AND,
+          exprs.leaf(parts.get(parts.size() / 2)),
+          exprs.leaf(parts.get(parts.size() - 1)),
+          exprs.leaf(parts.get(parts.size() - 1)));
       Expr filter = Build.test(Operator.OR, Stream.generate(term).limit(20).toArray(Expr[]::new));
-      assertThat(NaivePlans.check(Build.scan(table.schema, filter), table, exprs.parameters(), true)).isTrue();
+      assertThat(
+              NaivePlans.check(Build.scan(table.schema, filter), table, exprs.parameters(), true))
+          .isTrue();
     });
   }
 }

@@ -24,10 +24,14 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Selections are as narrow as they should be. The property test shows that they are wide enough. */
+/**
+ * Selections are as narrow as they should be. The property test shows that they are wide enough.
+ */
 class KeyFiltersTest {
   private static final TableSchema SCHEMA = Build.table(
-      Build.key(0, "HOST", DataType.VARCHAR), Build.key(1, "A", DataType.INTEGER), Build.key(2, "B", DataType.INTEGER));
+      Build.key(0, "HOST", DataType.VARCHAR),
+      Build.key(1, "A", DataType.INTEGER),
+      Build.key(2, "B", DataType.INTEGER));
   private static final Expr HOST = new Expr.Field(0, DataType.VARCHAR);
   private static final Expr A = new Expr.Field(1, DataType.INTEGER);
   private static final Expr B = new Expr.Field(2, DataType.INTEGER);
@@ -35,7 +39,9 @@ class KeyFiltersTest {
   /** Ten hosts, with A from 250 to 259 and B from 0 to 9. */
   private final MemoryTable table = new MemoryTable(
       SCHEMA,
-      LongStream.range(0, 1000).mapToObj(i -> row("h" + i / 100, 250 + i / 10 % 10, i % 10)).toList(),
+      LongStream.range(0, 1000)
+          .mapToObj(i -> row("h" + i / 100, 250 + i / 10 % 10, i % 10))
+          .toList(),
       100,
       2);
 
@@ -52,7 +58,8 @@ class KeyFiltersTest {
   }
 
   private static Expr in(Expr field, LongStream values) {
-    return test(IN, Stream.concat(Stream.of(field), values.mapToObj(Build::number)).toArray(Expr[]::new));
+    return test(
+        IN, Stream.concat(Stream.of(field), values.mapToObj(Build::number)).toArray(Expr[]::new));
   }
 
   private static Expr host(String name) {
@@ -61,7 +68,8 @@ class KeyFiltersTest {
 
   @Test
   void wholeKeysArePoints() {
-    Expr filter = test(AND, host("h1"), in(A, LongStream.of(251, 250, 251)), in(B, LongStream.of(1, 2, 3)));
+    Expr filter =
+        test(AND, host("h1"), in(A, LongStream.of(251, 250, 251)), in(B, LongStream.of(1, 2, 3)));
     assertThat(rows(filter)).hasSize(6);
     assertThat(((KeySelection.Points) table.lastSelection).keys()).hasSize(6);
   }
@@ -73,7 +81,8 @@ class KeyFiltersTest {
         test(GREATER, HOST, text("h1")),
         test(AND, host("h1"), test(GREATER, A, number(255))),
         test(AND, host("h1"), test(EQUAL, A, number(255)), test(GREATER, B, number(6))));
-    Expr before = test(OR, test(LESS, HOST, text("h3")), test(AND, host("h3"), test(LESS, A, number(252))));
+    Expr before =
+        test(OR, test(LESS, HOST, text("h3")), test(AND, host("h3"), test(LESS, A, number(252))));
     assertExactRanges(1, 843, after);
     assertExactRanges(1, 163, test(AND, after, before));
   }
@@ -100,13 +109,15 @@ class KeyFiltersTest {
 
   @Test
   void skipScansReadOnlyMatches() {
-    assertThat(rows(test(AND, test(EQUAL, A, number(255)), test(LESS, B, number(3))))).hasSize(30);
+    assertThat(rows(test(AND, test(EQUAL, A, number(255)), test(LESS, B, number(3)))))
+        .hasSize(30);
     assertThat(table.rowsSelected).isEqualTo(30);
   }
 
   @Test
   void largeCrossProductsAreNotListed() {
-    Expr filter = test(AND, host("h1"), in(A, LongStream.range(255, 20_000)), in(B, LongStream.range(8, 20_000)));
+    Expr filter = test(
+        AND, host("h1"), in(A, LongStream.range(255, 20_000)), in(B, LongStream.range(8, 20_000)));
     assertThat(rows(filter)).hasSize(10);
     assertThat(table.rowsSelected).isEqualTo(10);
     assertThat(((KeySelection.Ranges) table.lastSelection).skips()).isNotNull();
@@ -116,7 +127,8 @@ class KeyFiltersTest {
   void aHundredThousandAlternativesArePoints() {
     Expr[] keys = LongStream.range(0, 100_000)
         .map(i -> i * 7919 % 100_000)
-        .mapToObj(i -> test(AND, host("h1"), test(EQUAL, A, number(i / 5)), test(EQUAL, B, number(i % 5))))
+        .mapToObj(i ->
+            test(AND, host("h1"), test(EQUAL, A, number(i / 5)), test(EQUAL, B, number(i % 5))))
         .toArray(Expr[]::new);
     KeySelection selection = KeyFilters.select(SCHEMA, test(OR, keys), Build.NO_PARAMETERS);
     assertThat(((KeySelection.Points) selection).keys()).hasSize(100_000);
@@ -127,7 +139,11 @@ class KeyFiltersTest {
     Expr[] steps = LongStream.range(0, 5000)
         .mapToObj(i -> test(AND, test(GREATER, A, number(i)), test(EQUAL, B, number(2 * i - 500))))
         .toArray(Expr[]::new);
-    assertThat(NaivePlans.check(Build.scan(SCHEMA, test(AND, host("h2"), test(OR, steps))), table, Build.NO_PARAMETERS, true))
+    assertThat(NaivePlans.check(
+            Build.scan(SCHEMA, test(AND, host("h2"), test(OR, steps))),
+            table,
+            Build.NO_PARAMETERS,
+            true))
         .isTrue();
   }
 
@@ -139,7 +155,10 @@ class KeyFiltersTest {
             test(EQUAL, number(1), A),
             test(EQUAL, A, random),
             test(Operator.NOT, host("h")),
-            test(OR, host("h"), test(LESS, Build.call(Operator.NEGATE, DataType.BIGINT, A), number(1)))))
+            test(
+                OR,
+                host("h"),
+                test(LESS, Build.call(Operator.NEGATE, DataType.BIGINT, A), number(1)))))
         .noneMatch(KeyFilters::accepts);
   }
 }

@@ -96,7 +96,8 @@ final class MemoryTable implements TableReader {
         }
         assertThat(next.end()).isGreaterThan(key);
         Key end = Key.min(next.end(), range.end());
-        selected.addAll(rows.subMap(Key.min(Key.max(key, next.start()), end), end).values());
+        selected.addAll(rows.subMap(Key.min(Key.max(key, next.start()), end), end)
+            .values());
         key = rows.ceilingKey(end);
       }
     }
@@ -200,7 +201,8 @@ final class MemoryTable implements TableReader {
       if (scattered) {
         Collections.shuffle(positions, random);
       }
-      List<List<Object>> byPosition = new ArrayList<>(Collections.nCopies(size, rows.firstEntry().getValue()));
+      List<List<Object>> byPosition =
+          new ArrayList<>(Collections.nCopies(size, rows.firstEntry().getValue()));
       for (int row = 0; row < block.size(); row++) {
         byPosition.set(positions.get(row), block.get(row));
       }
@@ -247,7 +249,8 @@ final class MemoryTable implements TableReader {
       BytesVector built = entries.vector();
       spoilers.add(() -> Arrays.fill(built.data(), (byte) 77));
       int[] offsets = Arrays.copyOfRange(built.offsets(), hidden, entries.size() + 1);
-      return new BytesVector(built.data(), offsets, entries.size() - hidden, coded ? codes : null, nulls);
+      return new BytesVector(
+          built.data(), offsets, entries.size() - hidden, coded ? codes : null, nulls);
     }
   }
 }

@@ -53,7 +53,10 @@ final class NaiveExprs {
       case AND, OR -> junction(operands, call.operator() == Operator.OR, row);
       case IN ->
         junction(
-            operands.stream().skip(1).map(value -> Build.test(Operator.EQUAL, operands.get(0), value)).toList(),
+            operands.stream()
+                .skip(1)
+                .map(value -> Build.test(Operator.EQUAL, operands.get(0), value))
+                .toList(),
             true,
             row);
       case COALESCE -> lazily.filter(Objects::nonNull).findFirst().orElse(null);
@@ -94,7 +97,8 @@ final class NaiveExprs {
     for (int i = 0; i < values.size(); i++) {
       if (values.get(i) instanceof String text) {
         DataType type = operands.get(i).type();
-        long padding = type.kind() == TypeKind.CHAR ? type.precision() - text.codePoints().count() : 0;
+        long padding =
+            type.kind() == TypeKind.CHAR ? type.precision() - text.codePoints().count() : 0;
         parts.add(text + " ".repeat((int) padding));
       }
     }
@@ -104,8 +108,8 @@ final class NaiveExprs {
   private static Object strict(Expr.Call call, List<Object> values) {
     Object a = values.get(0);
     Object b = values.get(values.size() - 1);
-    IntSupplier order =
-        () -> compare(a, call.operands().get(0).type(), b, call.operands().get(1).type());
+    IntSupplier order = () ->
+        compare(a, call.operands().get(0).type(), b, call.operands().get(1).type());
     return switch (call.operator()) {
       case NOT -> !(Boolean) a;
       case CAST -> a;
@@ -123,7 +127,8 @@ final class NaiveExprs {
 
   private static boolean like(String text, String pattern, String escape) {
     StringBuilder regex = new StringBuilder();
-    Iterator<String> characters = pattern.codePoints().mapToObj(Character::toString).iterator();
+    Iterator<String> characters =
+        pattern.codePoints().mapToObj(Character::toString).iterator();
     while (characters.hasNext()) {
       String next = characters.next();
       regex.append(
@@ -145,12 +150,17 @@ final class NaiveExprs {
       return decimal(a).compareTo(decimal(b));
     } else if (a instanceof String x && b instanceof String y) {
       UnaryOperator<String> trim =
-          text -> aType.kind() == TypeKind.CHAR || bType.kind() == TypeKind.CHAR ? text.replaceAll(" +\\z", "") : text;
-      return Arrays.compare(trim.apply(x).codePoints().toArray(), trim.apply(y).codePoints().toArray());
+          text -> aType.kind() == TypeKind.CHAR || bType.kind() == TypeKind.CHAR
+              ? text.replaceAll(" +\\z", "")
+              : text;
+      return Arrays.compare(
+          trim.apply(x).codePoints().toArray(), trim.apply(y).codePoints().toArray());
     } else if (a instanceof byte[] x) {
       return Arrays.compareUnsigned(x, (byte[]) b);
     }
-    return a instanceof Instant x ? x.compareTo((Instant) b) : Boolean.compare((Boolean) a, (Boolean) b);
+    return a instanceof Instant x
+        ? x.compareTo((Instant) b)
+        : Boolean.compare((Boolean) a, (Boolean) b);
   }
 
   private static double rounded(Object number, DataType met) {
@@ -163,12 +173,20 @@ final class NaiveExprs {
     DataType working = type.category() == Category.DECIMAL ? DataType.DECIMAL : type;
     Number a = (Number) Values.cast(working, left);
     Number b = (Number) Values.cast(working, right);
-    if ((operator == Operator.DIVIDE || operator == Operator.MODULO) && compare(b, working, 0L, working) == 0) {
+    if ((operator == Operator.DIVIDE || operator == Operator.MODULO)
+        && compare(b, working, 0L, working) == 0) {
       throw SqlError.DIVISION_BY_ZERO.with("zero");
     }
     if (a instanceof Double x && b instanceof Double y) {
       double result = Map.of(
-              Operator.ADD, x + y, Operator.SUBTRACT, x - y, Operator.MULTIPLY, x * y, Operator.DIVIDE, x / y)
+              Operator.ADD,
+              x + y,
+              Operator.SUBTRACT,
+              x - y,
+              Operator.MULTIPLY,
+              x * y,
+              Operator.DIVIDE,
+              x / y)
           .getOrDefault(operator, x % y);
       if (Double.isInfinite(result) && Double.isFinite(x) && Double.isFinite(y)) {
         throw SqlError.OUT_OF_RANGE.with("overflow");
@@ -182,7 +200,10 @@ final class NaiveExprs {
       case SUBTRACT -> x.subtract(y);
       case MULTIPLY -> x.multiply(y);
       case MODULO -> x.remainder(y);
-      default -> a instanceof Long ? x.divideToIntegralValue(y) : x.divide(y, new MathContext(99, RoundingMode.DOWN));
+      default ->
+        a instanceof Long
+            ? x.divideToIntegralValue(y)
+            : x.divide(y, new MathContext(99, RoundingMode.DOWN));
     };
   }
 }

@@ -61,12 +61,16 @@ final class NaivePlans implements Plan.Visitor<List<List<Object>>> {
 
   @Override
   public List<List<Object>> filter(Plan.Filter filter) {
-    return filter.input().accept(this).stream().filter(row -> exprs.holds(filter.condition(), row)).toList();
+    return filter.input().accept(this).stream()
+        .filter(row -> exprs.holds(filter.condition(), row))
+        .toList();
   }
 
   @Override
   public List<List<Object>> project(Plan.Project project) {
-    return project.input().accept(this).stream().map(row -> evaluate(project.expressions(), row)).toList();
+    return project.input().accept(this).stream()
+        .map(row -> evaluate(project.expressions(), row))
+        .toList();
   }
 
   @Override
@@ -88,7 +92,8 @@ final class NaivePlans implements Plan.Visitor<List<List<Object>>> {
     List<Object> values = rows.stream()
         .filter(row -> exprs.holds(call.filter(), row))
         .map(row -> call.argument() == null ? 1L : exprs.evaluate(call.argument(), row))
-        .filter(value -> value != null && (seen.add(Build.print(Build.row(value))) || !call.distinct()))
+        .filter(
+            value -> value != null && (seen.add(Build.print(Build.row(value))) || !call.distinct()))
         .toList();
     if (call.kind() == AggregateCall.Kind.COUNT) {
       return (long) values.size();
@@ -101,7 +106,9 @@ final class NaivePlans implements Plan.Visitor<List<List<Object>>> {
       case MIN -> Collections.min(values, order);
       case MAX -> Collections.max(values, order);
       case SUM -> Values.cast(type, sum(values));
-      default -> Values.cast(type, NaiveExprs.arithmetic(Operator.DIVIDE, type, sum(values), (long) values.size()));
+      default ->
+        Values.cast(
+            type, NaiveExprs.arithmetic(Operator.DIVIDE, type, sum(values), (long) values.size()));
     };
   }
 
@@ -112,7 +119,8 @@ final class NaivePlans implements Plan.Visitor<List<List<Object>>> {
       if (value instanceof Double number && !Double.isFinite(number)) {
         notFinite += number;
       } else {
-        exact = exact.add(value instanceof Double number ? new BigDecimal(number) : NaiveExprs.decimal(value));
+        exact = exact.add(
+            value instanceof Double number ? new BigDecimal(number) : NaiveExprs.decimal(value));
       }
     }
     return values.get(0) instanceof Double ? (Object) (exact.doubleValue() + notFinite) : exact;
@@ -123,7 +131,8 @@ final class NaivePlans implements Plan.Visitor<List<List<Object>>> {
     Comparator<List<Object>> order = (a, b) -> 0;
     for (Plan.SortKey key : sort.keys()) {
       DataType type = sort.types().get(key.field());
-      Comparator<Object> values = (a, b) -> NaiveExprs.compare(a, type, b, type) * (key.descending() ? -1 : 1);
+      Comparator<Object> values =
+          (a, b) -> NaiveExprs.compare(a, type, b, type) * (key.descending() ? -1 : 1);
       order = order.thenComparing(
           row -> row.get(key.field()),
           key.nullsFirst() ? Comparator.nullsFirst(values) : Comparator.nullsLast(values));
@@ -135,7 +144,10 @@ final class NaivePlans implements Plan.Visitor<List<List<Object>>> {
   public List<List<Object>> limit(Plan.Limit limit) {
     return limit.input().accept(this).stream()
         .skip(limit.offset() == null ? 0 : (Long) exprs.evaluate(limit.offset(), List.of()))
-        .limit(limit.fetch() == null ? Long.MAX_VALUE : (Long) exprs.evaluate(limit.fetch(), List.of()))
+        .limit(
+            limit.fetch() == null
+                ? Long.MAX_VALUE
+                : (Long) exprs.evaluate(limit.fetch(), List.of()))
         .toList();
   }
 
@@ -180,10 +192,14 @@ final class NaivePlans implements Plan.Visitor<List<List<Object>>> {
 
   @Override
   public List<List<Object>> concat(Plan.Concat concat) {
-    return concat.inputs().stream().flatMap(input -> input.accept(this).stream()).toList();
+    return concat.inputs().stream()
+        .flatMap(input -> input.accept(this).stream())
+        .toList();
   }
 
-  /** Asserts that the product gives the same rows. False if the plan fails here, and so is no test. */
+  /**
+   * Asserts that the product gives the same rows. False if the plan fails here, and so is no test.
+   */
   static boolean check(Plan plan, MemoryTable table, Object[] parameters, boolean ordered) {
     List<List<Object>> expected;
     try {
@@ -191,10 +207,13 @@ final class NaivePlans implements Plan.Visitor<List<List<Object>>> {
     } catch (BennuException e) {
       return false;
     }
-    Function<List<List<Object>>, List<String>> print = rows ->
-        (ordered ? rows.stream().map(Build::print) : rows.stream().map(Build::print).sorted()).toList();
+    Function<List<List<Object>>, List<String>> print = rows -> (ordered
+            ? rows.stream().map(Build::print)
+            : rows.stream().map(Build::print).sorted())
+        .toList();
     assertThat(print.apply(Build.run(plan, table, parameters)))
-        .as(() -> plan.types() + "\n" + String.join("\n", PlanText.describe(plan, ReadView.UNBOUNDED, parameters)))
+        .as(() -> plan.types() + "\n"
+            + String.join("\n", PlanText.describe(plan, ReadView.UNBOUNDED, parameters)))
         .isEqualTo(print.apply(expected));
     return true;
   }

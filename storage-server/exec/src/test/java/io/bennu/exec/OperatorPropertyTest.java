@@ -24,7 +24,8 @@ import org.junit.jupiter.api.Test;
 /** Random plans give the same rows as a naive evaluator. */
 class OperatorPropertyTest {
   /** What one random case is made from. */
-  private record Dice(Random random, RandomValues values, RandomExprs exprs, Plan scan, List<Expr> fields) {
+  private record Dice(
+      Random random, RandomValues values, RandomExprs exprs, Plan scan, List<Expr> fields) {
     Expr value(int depth) {
       return exprs.value(values.pick(fields).type(), fields, depth);
     }
@@ -46,7 +47,8 @@ class OperatorPropertyTest {
       Plan scan = Build.scan(table.schema, null);
       for (int i = 0; i < 10; i++) {
         RandomExprs exprs = new RandomExprs(random);
-        Plan plan = plans.apply(new Dice(random, values, exprs, scan, RandomExprs.fields(scan.types())));
+        Plan plan =
+            plans.apply(new Dice(random, values, exprs, scan, RandomExprs.fields(scan.types())));
         checked.addAndGet(NaivePlans.check(plan, table, exprs.parameters(), ordered) ? 1 : 0);
       }
     });
@@ -56,24 +58,37 @@ class OperatorPropertyTest {
 
   @Test
   void filters() {
-    check(120, 150, true, dice -> new Plan.Filter(dice.scan, dice.exprs.condition(dice.fields, dice.random.nextInt(4))));
+    check(
+        120,
+        150,
+        true,
+        dice ->
+            new Plan.Filter(dice.scan, dice.exprs.condition(dice.fields, dice.random.nextInt(4))));
   }
 
   @Test
   void projections() {
-    check(200, 30, true, dice -> new Plan.Project(
-        dice.filtered(), dice.upTo(2, () -> dice.value(dice.random.nextInt(3)))));
+    check(
+        200,
+        30,
+        true,
+        dice -> new Plan.Project(
+            dice.filtered(), dice.upTo(2, () -> dice.value(dice.random.nextInt(3)))));
   }
 
   @Test
   void arithmeticFailsExactlyWhenItShould() {
     Seeds.forEach(3000, random -> {
       RandomValues values = new RandomValues(random);
-      List<DataType> types = Stream.generate(() -> values.relative(DataType.BIGINT)).limit(3).toList();
-      List<Expr> row = types.stream().<Expr>map(type -> new Expr.Literal(values.of(type), type)).toList();
+      List<DataType> types =
+          Stream.generate(() -> values.relative(DataType.BIGINT)).limit(3).toList();
+      List<Expr> row = types.stream()
+          .<Expr>map(type -> new Expr.Literal(values.of(type), type))
+          .toList();
       RandomExprs exprs = new RandomExprs(random);
       Supplier<Expr> field = () -> values.pick(RandomExprs.fields(types));
-      Expr sum = exprs.arithmetic(() -> random.nextBoolean() ? field.get() : exprs.arithmetic(field));
+      Expr sum =
+          exprs.arithmetic(() -> random.nextBoolean() ? field.get() : exprs.arithmetic(field));
       Plan plan = new Plan.Project(new Plan.Rows(types, List.of(row)), List.of(sum));
       if (!NaivePlans.check(plan, null, Build.NO_PARAMETERS, true)) {
         assertThatThrownBy(() -> Build.run(plan, null)).isInstanceOf(BennuException.class);
@@ -83,8 +98,14 @@ class OperatorPropertyTest {
 
   @Test
   void aggregates() {
-    check(100, 400, false, dice -> new Plan.Aggregate(
-        dice.filtered(), dice.upTo(3, () -> dice.value(0)), dice.upTo(3, () -> aggregate(dice))));
+    check(
+        100,
+        400,
+        false,
+        dice -> new Plan.Aggregate(
+            dice.filtered(),
+            dice.upTo(3, () -> dice.value(0)),
+            dice.upTo(3, () -> aggregate(dice))));
   }
 
   private static AggregateCall aggregate(Dice dice) {
@@ -96,13 +117,17 @@ class OperatorPropertyTest {
             ? List.of(AggregateCall.Kind.SUM, AggregateCall.Kind.AVG)
             : List.of(AggregateCall.Kind.COUNT, AggregateCall.Kind.MIN, AggregateCall.Kind.MAX));
     DataType decimal = dice.values.pick(List.of(
-        DataType.DECIMAL, new DataType(TypeKind.DECIMAL, 38, 4), new DataType(TypeKind.DECIMAL, 18, 2)));
+        DataType.DECIMAL,
+        new DataType(TypeKind.DECIMAL, 38, 4),
+        new DataType(TypeKind.DECIMAL, 18, 2)));
     DataType result = switch (kind) {
       case COUNT -> DataType.BIGINT;
       case SUM, AVG ->
         type.category() == Category.FLOATING
             ? DataType.DOUBLE
-            : type.category() == Category.INTEGER && kind == AggregateCall.Kind.SUM ? DataType.BIGINT : decimal;
+            : type.category() == Category.INTEGER && kind == AggregateCall.Kind.SUM
+                ? DataType.BIGINT
+                : decimal;
       default -> type;
     };
     return kind == AggregateCall.Kind.COUNT && dice.random.nextBoolean()
@@ -116,13 +141,18 @@ class OperatorPropertyTest {
       Random random = dice.random;
       List<Expr> columns = new ArrayList<>(dice.fields);
       Collections.shuffle(columns, random);
-      Plan input = new Plan.Project(new Plan.Concat(List.of(dice.filtered(), dice.filtered())), columns);
+      Plan input =
+          new Plan.Project(new Plan.Concat(List.of(dice.filtered(), dice.filtered())), columns);
       List<Plan.SortKey> keys = dice.upTo(
-          3, () -> new Plan.SortKey(random.nextInt(columns.size()), random.nextBoolean(), random.nextBoolean()));
+          3,
+          () -> new Plan.SortKey(
+              random.nextInt(columns.size()), random.nextBoolean(), random.nextBoolean()));
       return new Plan.Limit(
           new Plan.Sort(input, keys),
           random.nextBoolean() ? null : Build.number(random.nextInt(20)),
-          random.nextInt(4) == 0 ? null : Build.number(random.nextInt(random.nextBoolean() ? 5 : 100)));
+          random.nextInt(4) == 0
+              ? null
+              : Build.number(random.nextInt(random.nextBoolean() ? 5 : 100)));
     });
   }
 
@@ -132,11 +162,15 @@ class OperatorPropertyTest {
       Random random = dice.random;
       List<Plan.JoinKey> keys = dice.upTo(2, () -> {
         Expr left = dice.values.pick(dice.fields);
-        List<Expr> alike = dice.fields.stream().filter(field -> field.type().equals(left.type())).toList();
+        List<Expr> alike = dice.fields.stream()
+            .filter(field -> field.type().equals(left.type()))
+            .toList();
         return new Plan.JoinKey(left, dice.values.pick(alike), random.nextBoolean());
       });
-      Plan right = new Plan.Limit(dice.filtered(), null, Build.number(random.nextInt(random.nextBoolean() ? 4 : 40)));
-      List<DataType> both = Stream.concat(dice.scan.types().stream(), right.types().stream()).toList();
+      Plan right = new Plan.Limit(
+          dice.filtered(), null, Build.number(random.nextInt(random.nextBoolean() ? 4 : 40)));
+      List<DataType> both =
+          Stream.concat(dice.scan.types().stream(), right.types().stream()).toList();
       Plan join = new Plan.Join(
           dice.values.pick(List.of(Plan.JoinType.values())),
           dice.filtered(),
@@ -146,10 +180,12 @@ class OperatorPropertyTest {
       List<Expr> joined = RandomExprs.fields(join.types());
       return switch (random.nextInt(4)) {
         case 0 -> new Plan.Filter(join, dice.exprs.condition(joined, 1));
-        case 1 -> new Plan.Aggregate(
-            join,
-            List.of(dice.values.pick(joined)),
-            List.of(Build.aggregate(AggregateCall.Kind.COUNT, dice.values.pick(joined), DataType.BIGINT)));
+        case 1 ->
+          new Plan.Aggregate(
+              join,
+              List.of(dice.values.pick(joined)),
+              List.of(Build.aggregate(
+                  AggregateCall.Kind.COUNT, dice.values.pick(joined), DataType.BIGINT)));
         default -> join;
       };
     });

@@ -18,21 +18,27 @@ import org.junit.jupiter.api.Test;
 
 class PlanTextTest {
   private static final TableSchema SCHEMA = Build.table(
-      Build.key(0, "HOST", DataType.VARCHAR), Build.key(1, "TS", DataType.BIGINT), Build.value(2, "CPU", DataType.DOUBLE));
+      Build.key(0, "HOST", DataType.VARCHAR),
+      Build.key(1, "TS", DataType.BIGINT),
+      Build.value(2, "CPU", DataType.DOUBLE));
   private static final Expr HOST = new Expr.Field(0, DataType.VARCHAR);
   private static final Expr TS = new Expr.Field(1, DataType.BIGINT);
-  private static final Expr GIVEN_HOST = test(Operator.EQUAL, HOST, new Expr.Parameter(0, DataType.VARCHAR));
+  private static final Expr GIVEN_HOST =
+      test(Operator.EQUAL, HOST, new Expr.Parameter(0, DataType.VARCHAR));
   private static final Expr GIVEN_TIME = new Expr.Parameter(1, DataType.BIGINT);
 
   @Test
   void describesATree() {
-    Plan scan = Build.scan(SCHEMA, test(Operator.AND, GIVEN_HOST, test(Operator.GREATER, TS, number(20))));
+    Plan scan =
+        Build.scan(SCHEMA, test(Operator.AND, GIVEN_HOST, test(Operator.GREATER, TS, number(20))));
     Plan grouped = new Plan.Aggregate(
         new Plan.Filter(scan, test(Operator.IS_NOT_NULL, field(scan, 2))),
         List.of(TS),
         List.of(Build.aggregate(AggregateCall.Kind.MAX, field(scan, 2), DataType.DOUBLE)));
-    Plan top = new Plan.Limit(new Plan.Sort(grouped, List.of(new Plan.SortKey(1, true, false))), null, number(3));
-    Expr root = new Expr.External("SQRT", arguments -> null, List.of(field(top, 1)), DataType.DOUBLE);
+    Plan top = new Plan.Limit(
+        new Plan.Sort(grouped, List.of(new Plan.SortKey(1, true, false))), null, number(3));
+    Expr root =
+        new Expr.External("SQRT", arguments -> null, List.of(field(top, 1)), DataType.DOUBLE);
     assertThat(PlanText.describe(new Plan.Project(top, List.of(root)), 1000, new Object[] {"a"}))
         .containsExactly(
             "PROJECT SQRT(MAX(CPU)) [driver]",
@@ -48,7 +54,8 @@ class PlanTextTest {
 
   @Test
   void showsReverseScansOfKeysAlone() {
-    Plan scan = new Plan.Scan(SCHEMA, SCHEMA.columns().subList(0, 2), GIVEN_HOST, Plan.Direction.REVERSE);
+    Plan scan =
+        new Plan.Scan(SCHEMA, SCHEMA.columns().subList(0, 2), GIVEN_HOST, Plan.Direction.REVERSE);
     assertThat(PlanText.describe(scan, ReadView.UNBOUNDED, null))
         .containsExactly(
             "RANGE SCAN OVER T REVERSE [store]",
@@ -65,13 +72,17 @@ class PlanTextTest {
     assertKind("FULL SCAN", null);
     assertKind("SKIP SCAN", later);
     assertKind("RANGE SCAN", test(Operator.OR, laterHost, test(Operator.AND, GIVEN_HOST, later)));
-    assertKind("POINT GET of 1 key", test(Operator.AND, GIVEN_HOST, test(Operator.EQUAL, TS, GIVEN_TIME)));
-    assertKind("POINT GET of 2 keys", test(Operator.AND, GIVEN_HOST, test(Operator.IN, TS, GIVEN_TIME, number(9))));
+    assertKind(
+        "POINT GET of 1 key", test(Operator.AND, GIVEN_HOST, test(Operator.EQUAL, TS, GIVEN_TIME)));
+    assertKind(
+        "POINT GET of 2 keys",
+        test(Operator.AND, GIVEN_HOST, test(Operator.IN, TS, GIVEN_TIME, number(9))));
   }
 
   private static void assertKind(String kind, Expr filter) {
     for (Object[] parameters : Arrays.asList(null, new Object[] {"a", 5L})) {
-      assertThat(PlanText.describe(Build.scan(SCHEMA, filter), ReadView.UNBOUNDED, parameters).get(0))
+      assertThat(PlanText.describe(Build.scan(SCHEMA, filter), ReadView.UNBOUNDED, parameters)
+              .get(0))
           .isEqualTo(kind + " OVER T [store]");
     }
   }

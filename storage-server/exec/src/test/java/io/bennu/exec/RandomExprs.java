@@ -18,12 +18,21 @@ import java.util.stream.Stream;
 /** Well-typed expressions, and the parameters that they name. */
 final class RandomExprs {
   static final List<Operator> COMPARISONS = List.of(
-      Operator.EQUAL, Operator.NOT_EQUAL, Operator.LESS, Operator.LESS_OR_EQUAL, Operator.GREATER, Operator.GREATER_OR_EQUAL);
-  private static final List<Operator> ARITHMETIC = List.of(
-      Operator.ADD, Operator.SUBTRACT, Operator.MULTIPLY, Operator.DIVIDE, Operator.MODULO);
+      Operator.EQUAL,
+      Operator.NOT_EQUAL,
+      Operator.LESS,
+      Operator.LESS_OR_EQUAL,
+      Operator.GREATER,
+      Operator.GREATER_OR_EQUAL);
+  private static final List<Operator> ARITHMETIC =
+      List.of(Operator.ADD, Operator.SUBTRACT, Operator.MULTIPLY, Operator.DIVIDE, Operator.MODULO);
   private static final List<DataType> ARITHMETIC_TYPES = List.of(
-      DataType.BIGINT, DataType.DOUBLE, DataType.DECIMAL, new DataType(TypeKind.DECIMAL, 6, 2),
-      new DataType(TypeKind.DECIMAL, 18, 5), new DataType(TypeKind.DECIMAL, 38, 6));
+      DataType.BIGINT,
+      DataType.DOUBLE,
+      DataType.DECIMAL,
+      new DataType(TypeKind.DECIMAL, 6, 2),
+      new DataType(TypeKind.DECIMAL, 18, 5),
+      new DataType(TypeKind.DECIMAL, 38, 6));
 
   private final Random random;
   private final RandomValues values;
@@ -62,7 +71,8 @@ final class RandomExprs {
     DataType type = operand.type();
     int choice = random.nextInt(12);
     if (choice < 3 && type.category() == Category.TEXT) {
-      String pattern = values.pick(List.of("", "", "%", "_")) + values.near(type)
+      String pattern = values.pick(List.of("", "", "%", "_"))
+          + values.near(type)
           + values.pick(List.of("%", "%", "%%", "b", "%a", "_%", "%b%"));
       return test(
           Operator.LIKE,
@@ -81,11 +91,16 @@ final class RandomExprs {
 
   Expr keyFilter(List<Expr> parts, int depth) {
     if (depth == 0) {
-      return random.nextInt(30) == 0 ? parameter(random.nextBoolean(), DataType.BOOLEAN) : leaf(values.pick(parts));
+      return random.nextInt(30) == 0
+          ? parameter(random.nextBoolean(), DataType.BOOLEAN)
+          : leaf(values.pick(parts));
     } else if (random.nextInt(3) == 0) {
       List<Expr> terms = new ArrayList<>();
       for (Expr part : parts.subList(0, 1 + random.nextInt(parts.size()))) {
-        terms.add(random.nextInt(4) == 0 ? leaf(part) : test(Operator.EQUAL, part, comparand(part.type())));
+        terms.add(
+            random.nextInt(4) == 0
+                ? leaf(part)
+                : test(Operator.EQUAL, part, comparand(part.type())));
       }
       if (random.nextBoolean()) {
         terms.add(keyFilter(parts, depth - 1));
@@ -107,7 +122,10 @@ final class RandomExprs {
       case 4 -> test(Operator.AND, several(3, inner));
       case 5, 6 -> test(Operator.OR, several(4, inner));
       case 7 -> test(Operator.NOT, inner.get());
-      default -> test(values.pick(List.of(Operator.IS_TRUE, Operator.IS_FALSE, Operator.IS_NULL)), inner.get());
+      default ->
+        test(
+            values.pick(List.of(Operator.IS_TRUE, Operator.IS_FALSE, Operator.IS_NULL)),
+            inner.get());
     };
   }
 
@@ -115,14 +133,24 @@ final class RandomExprs {
   Expr value(DataType family, List<Expr> fields, int depth) {
     DataType type = values.relative(family);
     if (depth == 0) {
-      List<Expr> related = fields.stream().filter(field -> RandomValues.sameFamily(field.type(), family)).toList();
+      List<Expr> related = fields.stream()
+          .filter(field -> RandomValues.sameFamily(field.type(), family))
+          .toList();
       return related.isEmpty() || random.nextInt(5) == 0
           ? new Expr.Literal(random.nextInt(8) == 0 ? null : values.of(type), type)
           : values.pick(related);
     }
     Supplier<Expr> inner = () -> value(family, fields, random.nextInt(depth));
     return switch (random.nextInt(8)) {
-      case 0 -> call(Operator.CASE, type, condition(fields, depth - 1), inner.get(), condition(fields, 0), inner.get(), inner.get());
+      case 0 ->
+        call(
+            Operator.CASE,
+            type,
+            condition(fields, depth - 1),
+            inner.get(),
+            condition(fields, 0),
+            inner.get(),
+            inner.get());
       case 1 -> call(Operator.COALESCE, type, several(3, inner));
       case 2 -> call(Operator.CAST, type, inner.get());
       default ->
@@ -143,6 +171,8 @@ final class RandomExprs {
   }
 
   static List<Expr> fields(List<DataType> types) {
-    return IntStream.range(0, types.size()).<Expr>mapToObj(i -> new Expr.Field(i, types.get(i))).toList();
+    return IntStream.range(0, types.size())
+        .<Expr>mapToObj(i -> new Expr.Field(i, types.get(i)))
+        .toList();
   }
 }

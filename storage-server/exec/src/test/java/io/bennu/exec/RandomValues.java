@@ -18,7 +18,9 @@ import java.util.stream.Stream;
 /** Types, and values that often collide or lie on an edge. */
 final class RandomValues {
   static final List<DataType> TYPES = Stream.concat(
-          Stream.of(TypeKind.values()).filter(kind -> kind != TypeKind.CHAR && kind != TypeKind.BINARY).map(DataType::of),
+          Stream.of(TypeKind.values())
+              .filter(kind -> kind != TypeKind.CHAR && kind != TypeKind.BINARY)
+              .map(DataType::of),
           Stream.of(
               new DataType(TypeKind.CHAR, 3, 0),
               new DataType(TypeKind.VARCHAR, 2, 0),
@@ -33,16 +35,56 @@ final class RandomValues {
       .toList();
 
   private static final List<Object> EDGE_NUMBERS = List.of(
-      127L, -128L, 255L, 256L, 32767L, (long) Integer.MAX_VALUE, (long) Integer.MIN_VALUE,
-      Long.MAX_VALUE, Long.MIN_VALUE, (1L << 53) + 1, (1L << 24) + 1, 0x1p53, 0x1p63, 0.1, -1.5, -0.0,
-      1e300, Double.NaN, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, new BigDecimal("0.1"),
-      new BigDecimal("99.99"), new BigDecimal("-0.005"), new BigDecimal("1e25"),
-      new BigDecimal("999999999999999.999"), new BigDecimal("9223372036854775807.5"));
-  private static final List<String> LETTERS =
-      List.of("a", "a", "a", "b", "b", " ", "\0", "\t", "%", "_", "\\", "é", "\uFFFD", "😀", "abababababababab");
+      127L,
+      -128L,
+      255L,
+      256L,
+      32767L,
+      (long) Integer.MAX_VALUE,
+      (long) Integer.MIN_VALUE,
+      Long.MAX_VALUE,
+      Long.MIN_VALUE,
+      (1L << 53) + 1,
+      (1L << 24) + 1,
+      0x1p53,
+      0x1p63,
+      0.1,
+      -1.5,
+      -0.0,
+      1e300,
+      Double.NaN,
+      Double.POSITIVE_INFINITY,
+      Double.NEGATIVE_INFINITY,
+      new BigDecimal("0.1"),
+      new BigDecimal("99.99"),
+      new BigDecimal("-0.005"),
+      new BigDecimal("1e25"),
+      new BigDecimal("999999999999999.999"),
+      new BigDecimal("9223372036854775807.5"));
+  private static final List<String> LETTERS = List.of(
+      "a",
+      "a",
+      "a",
+      "b",
+      "b",
+      " ",
+      "\0",
+      "\t",
+      "%",
+      "_",
+      "\\",
+      "é",
+      "\uFFFD",
+      "😀",
+      "abababababababab");
   private static final List<Instant> EDGE_TIMES = List.of(
-      Instant.ofEpochMilli(255), Instant.ofEpochMilli(256), Instant.ofEpochSecond(0, 255),
-      Instant.ofEpochMilli(Long.MAX_VALUE), Instant.ofEpochMilli(Long.MIN_VALUE), Instant.MIN, Instant.MAX);
+      Instant.ofEpochMilli(255),
+      Instant.ofEpochMilli(256),
+      Instant.ofEpochSecond(0, 255),
+      Instant.ofEpochMilli(Long.MAX_VALUE),
+      Instant.ofEpochMilli(Long.MIN_VALUE),
+      Instant.MIN,
+      Instant.MAX);
 
   private final Random random;
 
@@ -125,6 +167,7 @@ final class RandomValues {
         rows.add(row);
       }
     }
-    return new MemoryTable(Build.table(columns, key), rows, pick(List.of(1, 7, 40, 200)), 1 + random.nextInt(3));
+    return new MemoryTable(
+        Build.table(columns, key), rows, pick(List.of(1, 7, 40, 200)), 1 + random.nextInt(3));
   }
 }

@@ -60,8 +60,8 @@ public sealed interface Plan {
    * @param keyFilter if given, the scan returns exactly the rows where it is true, and turns it
    *     into gets, ranges or a skip scan when its parameters are known. Its fields are the key's
    *     parts, in key order. It is made of AND and OR over these, with a field first and portable
-   *     scalars after it: the six comparisons, IN, IS_NULL, IS_NOT_NULL and LIKE. A portable
-   *     scalar may stand in place of one of those.
+   *     scalars after it: the six comparisons, IN, IS_NULL, IS_NOT_NULL and LIKE. A portable scalar
+   *     may stand in place of one of those.
    */
   record Scan(
       TableSchema table, List<Column> columns, @Nullable Expr keyFilter, Direction direction)

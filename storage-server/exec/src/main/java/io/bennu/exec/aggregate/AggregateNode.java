@@ -49,22 +49,23 @@ public final class AggregateNode implements Node {
     Groups groups = tables.isEmpty() ? newGroups.get() : tables.get(0);
     KeyTable.Keys results = groups.results();
     int count = groups.size();
-    return new Stage((count + GROUPS_PER_PIECE - 1) / GROUPS_PER_PIECE, false, () -> new PieceReader() {
-      private int next;
-      private int end;
+    return new Stage(
+        (count + GROUPS_PER_PIECE - 1) / GROUPS_PER_PIECE, false, () -> new PieceReader() {
+          private int next;
+          private int end;
 
-      @Override
-      public void open(int piece) {
-        next = piece * GROUPS_PER_PIECE;
-        end = Math.min(count, next + GROUPS_PER_PIECE);
-      }
+          @Override
+          public void open(int piece) {
+            next = piece * GROUPS_PER_PIECE;
+            end = Math.min(count, next + GROUPS_PER_PIECE);
+          }
 
-      @Override
-      public @Nullable Batch next() {
-        int from = next;
-        next = Math.min(end, from + Batch.MAX_ROWS);
-        return from == end ? null : results.slice(from, next);
-      }
-    });
+          @Override
+          public @Nullable Batch next() {
+            int from = next;
+            next = Math.min(end, from + Batch.MAX_ROWS);
+            return from == end ? null : results.slice(from, next);
+          }
+        });
   }
 }

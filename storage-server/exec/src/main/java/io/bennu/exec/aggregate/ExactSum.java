@@ -148,7 +148,9 @@ final class ExactSum extends Accumulator {
 
   private Object result(BigDecimal total, long count) {
     try {
-      return average ? Arithmetic.apply(Operator.DIVIDE, type, total, count) : Values.cast(type, total);
+      return average
+          ? Arithmetic.apply(Operator.DIVIDE, type, total, count)
+          : Values.cast(type, total);
     } catch (BennuException e) {
       throw e.at(average ? "AVG" : "SUM");
     }
@@ -156,6 +158,7 @@ final class ExactSum extends Accumulator {
 
   @Override
   long byteSize() {
-    return (long) Long.BYTES * state.length + (wide == null ? 0 : (long) DECIMAL_BYTES * wide.length);
+    return (long) Long.BYTES * state.length
+        + (wide == null ? 0 : (long) DECIMAL_BYTES * wide.length);
   }
 }

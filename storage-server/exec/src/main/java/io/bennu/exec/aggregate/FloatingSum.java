@@ -107,7 +107,8 @@ final class FloatingSum extends Accumulator {
       add(groupHere[group], sums.state[WIDTH * group], sums.state[WIDTH * group + 2]);
       state[WIDTH * groupHere[group] + 1] += sums.state[WIDTH * group + 1];
     }
-    sums.outliers.forEach((group, apart) -> outliers.merge(groupHere[group], apart, Outliers::plus));
+    sums.outliers.forEach(
+        (group, apart) -> outliers.merge(groupHere[group], apart, Outliers::plus));
   }
 
   @Override
@@ -134,7 +135,8 @@ final class FloatingSum extends Accumulator {
     } else if (apart.notFinite != 0) {
       return apart.notFinite;
     }
-    double result = apart.large
+    double result = apart
+        .large
         .add(new BigDecimal(sum))
         .divide(new BigDecimal(divisor), MathContext.DECIMAL128)
         .doubleValue();

@@ -23,7 +23,10 @@ final class Groups implements Workers.Sink {
   private static final Vector NO_ARGUMENT = new LongVector(Buffers.NO_LONGS, null);
 
   private record Call(
-      @Nullable Kernel argument, @Nullable Condition filter, boolean skipsNulls, Accumulator state) {}
+      @Nullable Kernel argument,
+      @Nullable Condition filter,
+      boolean skipsNulls,
+      Accumulator state) {}
 
   private final Kernel[] keys;
   private final @Nullable KeyTable table;
@@ -116,8 +119,11 @@ final class Groups implements Workers.Sink {
     makeRoom();
     calls.forEach(call -> call.state.complete());
     KeyTable.Keys groupKeys = table == null ? null : table.keys();
-    return (from, to) -> Batch.lazy(keys.length + calls.size(), to - from, column -> column < keys.length
-        ? requireNonNull(groupKeys).slice(from, to).column(column)
-        : calls.get(column - keys.length).state.results(from, to));
+    return (from, to) -> Batch.lazy(
+        keys.length + calls.size(),
+        to - from,
+        column -> column < keys.length
+            ? requireNonNull(groupKeys).slice(from, to).column(column)
+            : calls.get(column - keys.length).state.results(from, to));
   }
 }

@@ -2,7 +2,9 @@ package io.bennu.exec.batch;
 
 import io.bennu.api.vector.Batch;
 
-/** Scratch arrays that start empty and grow to what the batches need. Growing drops the contents. */
+/**
+ * Scratch arrays that start empty and grow to what the batches need. Growing drops the contents.
+ */
 public final class Buffers {
   public static final int[] NO_INTS = {};
   public static final long[] NO_LONGS = {};

@@ -52,7 +52,9 @@ public final class Runs {
     for (count = 0; row < rowCount && count <= row / SHORTEST_AVERAGE + PATIENCE; count++) {
       int head = rows.position(row);
       int end = endOfRun.applyAsInt(head);
-      row = selection == null ? Math.min(end, rowCount) : firstOutside(selection, row, rowCount, head, end);
+      row = selection == null
+          ? Math.min(end, rowCount)
+          : firstOutside(selection, row, rowCount, head, end);
       heads[count] = head;
       positionEnds[count] = end;
       rowEnds[count] = row;

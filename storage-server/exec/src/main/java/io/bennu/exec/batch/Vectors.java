@@ -13,7 +13,8 @@ public final class Vectors {
   /** The order of two values in the same stored form. It does not look at NULL flags. */
   public static int compare(Vector left, int leftPosition, Vector right, int rightPosition) {
     if (left instanceof LongVector longs) {
-      return Long.compare(longs.values()[leftPosition], ((LongVector) right).values()[rightPosition]);
+      return Long.compare(
+          longs.values()[leftPosition], ((LongVector) right).values()[rightPosition]);
     }
     BytesVector a = (BytesVector) left;
     BytesVector b = (BytesVector) right;

@@ -1,2 +1,5 @@
-/** Selecting, gathering and copying the rows of batches. Start with {@link io.bennu.exec.batch.Batches}. */
+/**
+ * Selecting, gathering and copying the rows of batches. Start with
+ * {@link io.bennu.exec.batch.Batches}.
+ */
 package io.bennu.exec.batch;

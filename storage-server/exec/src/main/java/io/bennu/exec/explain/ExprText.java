@@ -29,7 +29,8 @@ final class ExprText implements Expr.Visitor<String> {
 
   /** Joins the first few items, and counts the rest. */
   static <T> String some(List<T> items, Function<T, String> text, String separator) {
-    String first = items.stream().limit(MAX_LISTED).map(text).collect(Collectors.joining(separator));
+    String first =
+        items.stream().limit(MAX_LISTED).map(text).collect(Collectors.joining(separator));
     int more = items.size() - MAX_LISTED;
     return more > 0 ? first + separator + "... " + more + " more" : first;
   }
@@ -70,9 +71,8 @@ final class ExprText implements Expr.Visitor<String> {
     List<Expr> operands = call.operands();
     Expr first = operands.get(0);
     String symbol = Arithmetic.symbol(call.operator());
-    Function<Expr, String> inner = operand -> precedence(operand) <= precedence(call)
-        ? "(" + of(operand) + ")"
-        : of(operand);
+    Function<Expr, String> inner =
+        operand -> precedence(operand) <= precedence(call) ? "(" + of(operand) + ")" : of(operand);
     return switch (call.operator()) {
       case AND, OR -> some(Exprs.flatten(call.operator(), call), inner, " " + symbol + " ");
       case NOT -> "NOT " + inner.apply(first);

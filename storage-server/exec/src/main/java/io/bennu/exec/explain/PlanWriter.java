@@ -63,13 +63,17 @@ public final class PlanWriter {
 
     @Override
     public Entry scan(Plan.Scan scan) {
-      List<String> columns = scan.columns().stream().map(column -> name(scan.table(), column)).toList();
+      List<String> columns =
+          scan.columns().stream().map(column -> name(scan.table(), column)).toList();
       return new Entry(scan, ScanText.of(scan, before, bindings), columns, inputs);
     }
 
     private static String name(TableSchema table, Column column) {
       boolean shared = !column.isKey()
-          && table.columns().stream().filter(other -> other.name().equals(column.name())).count() > 1;
+          && table.columns().stream()
+                  .filter(other -> other.name().equals(column.name()))
+                  .count()
+              > 1;
       return shared ? column.family() + "." + column.name() : column.name();
     }
 
@@ -80,7 +84,9 @@ public final class PlanWriter {
       return entry(
           rows,
           rows.rows().isEmpty() ? "NO ROWS" : "VALUES " + values,
-          IntStream.rangeClosed(1, rows.types().size()).mapToObj(i -> "COLUMN" + i).toList());
+          IntStream.rangeClosed(1, rows.types().size())
+              .mapToObj(i -> "COLUMN" + i)
+              .toList());
     }
 
     @Override
@@ -91,7 +97,8 @@ public final class PlanWriter {
     @Override
     public Entry project(Plan.Project project) {
       List<String> columns = project.expressions().stream().map(text::of).toList();
-      return entry(project, "PROJECT " + String.join(", ", columns), asNames(project.expressions()));
+      return entry(
+          project, "PROJECT " + String.join(", ", columns), asNames(project.expressions()));
     }
 
     private List<String> asNames(List<Expr> expressions) {
@@ -103,7 +110,9 @@ public final class PlanWriter {
       List<String> keys = asNames(aggregate.keys());
       List<String> calls = aggregate.calls().stream().map(this::call).toList();
       String line = (calls.isEmpty() ? "DISTINCT" : "AGGREGATE " + String.join(", ", calls))
-          + (keys.isEmpty() ? "" : (calls.isEmpty() ? " " : " GROUP BY ") + String.join(", ", keys));
+          + (keys.isEmpty()
+              ? ""
+              : (calls.isEmpty() ? " " : " GROUP BY ") + String.join(", ", keys));
       return entry(aggregate, line, Stream.concat(keys.stream(), calls.stream()).toList());
     }
 
@@ -153,7 +162,8 @@ public final class PlanWriter {
         on.add(join.keys().isEmpty() ? text.of(residual) : "(" + text.of(residual) + ")");
       }
       String method = join.keys().isEmpty() ? " LOOP JOIN" : " HASH JOIN";
-      return entry(join, join.type() + method + on, names.subList(0, join.types().size()));
+      return entry(
+          join, join.type() + method + on, names.subList(0, join.types().size()));
     }
 
     @Override

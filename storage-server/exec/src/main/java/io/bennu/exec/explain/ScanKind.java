@@ -37,7 +37,9 @@ final class ScanKind {
     if (ranges.skips() != null) {
       return "SKIP SCAN";
     }
-    return keys.equals(KeySelection.ALL) ? "FULL SCAN" : rangeScan(ranges.ranges().size());
+    return keys.equals(KeySelection.ALL)
+        ? "FULL SCAN"
+        : rangeScan(ranges.ranges().size());
   }
 
   private static String pointGet(long keys) {
@@ -69,7 +71,9 @@ final class ScanKind {
       return "FULL SCAN";
     }
     // The alternatives of a row value comparison each have a shape of their own, and touch.
-    return points ? pointGet((long) count) : rangeScan(Collections.min(shapes.values()).longValue());
+    return points
+        ? pointGet((long) count)
+        : rangeScan(Collections.min(shapes.values()).longValue());
   }
 
   /** How many alternatives of each shape the filter has. */

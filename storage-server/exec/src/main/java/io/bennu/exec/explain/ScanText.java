@@ -28,20 +28,22 @@ final class ScanText {
         + (buckets > 0 ? " in " + buckets + " salt buckets" : ""));
     Expr filter = scan.keyFilter();
     if (filter != null) {
-      ExprText text = new ExprText(
-          table.key().stream().map(part -> part.column().name()).toList(), bindings);
+      ExprText text =
+          new ExprText(table.key().stream().map(part -> part.column().name()).toList(), bindings);
       lines.add("keys: " + text.of(filter));
       range(Exprs.flatten(Operator.AND, filter), table.key().size(), text)
           .ifPresent(range -> lines.add("range: " + range));
     }
     List<String> families = table.families().stream()
-        .filter(family -> scan.columns().stream().anyMatch(column -> column.family().equals(family)))
+        .filter(
+            family -> scan.columns().stream().anyMatch(column -> column.family().equals(family)))
         .toList();
     lines.add("families: " + (families.isEmpty() ? "marker only" : String.join(", ", families)));
     lines.add("time: "
         + (before == ReadView.UNBOUNDED
             ? "latest"
-            : "before " + before + " (" + TemporalText.format(Instant.ofEpochMilli(before)) + " UTC)"));
+            : "before " + before + " (" + TemporalText.format(Instant.ofEpochMilli(before))
+                + " UTC)"));
     return lines;
   }
 
@@ -61,7 +63,8 @@ final class ScanText {
         : Optional.of(bound(prefix, low, text) + " - " + bound(prefix, high, text));
   }
 
-  private static Expr.@Nullable Call find(List<Expr> terms, int part, Operator one, Operator other) {
+  private static Expr.@Nullable Call find(
+      List<Expr> terms, int part, Operator one, Operator other) {
     for (Expr term : terms) {
       if (term instanceof Expr.Call call
           && (call.operator() == one || call.operator() == other)
@@ -77,8 +80,8 @@ final class ScanText {
     StringJoiner values = new StringJoiner(", ", "[", "]");
     prefix.forEach(values::add);
     values.add(limit == null ? "*" : text.of(limit.operands().get(1)));
-    boolean excluded =
-        limit != null && (limit.operator() == Operator.LESS || limit.operator() == Operator.GREATER);
+    boolean excluded = limit != null
+        && (limit.operator() == Operator.LESS || limit.operator() == Operator.GREATER);
     return values + (excluded ? " exclusive" : "");
   }
 }

@@ -20,7 +20,10 @@ public final class Arithmetic {
     boolean divides = operator == Operator.DIVIDE || operator == Operator.MODULO;
     Object a = operand(type, left);
     Object b = operand(type, right);
-    if (divides && (b instanceof BigDecimal exact ? exact.signum() == 0 : ((Number) b).doubleValue() == 0)) {
+    if (divides
+        && (b instanceof BigDecimal exact
+            ? exact.signum() == 0
+            : ((Number) b).doubleValue() == 0)) {
       throw SqlError.DIVISION_BY_ZERO.with(
           Values.toSql(left) + " is divided by zero. Guard the divisor with NULLIF or CASE.");
     }

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The bounds that a condition's comparisons and IN lists put on its fields. Immutable. */
 public final class BlockBounds {
-  private record Limited(Expr.Field field, Operator operator, List<Expr> values, List<RowExpr> compiled) {}
+  private record Limited(
+      Expr.Field field, Operator operator, List<Expr> values, List<RowExpr> compiled) {}
 
   private record Bound(int column, long min, long max) {}
 
@@ -33,7 +34,8 @@ public final class BlockBounds {
         && call.operands().get(0) instanceof Expr.Field field
         && Exprs.testsAgainstConstants(call)) {
       List<Expr> values = call.operands().subList(1, call.operands().size());
-      tests.add(new Limited(field, operator, values, values.stream().map(RowExpr::comparand).toList()));
+      tests.add(new Limited(
+          field, operator, values, values.stream().map(RowExpr::comparand).toList()));
     }
   }
 
@@ -50,7 +52,10 @@ public final class BlockBounds {
       public boolean mayMatch(Statistics block) {
         List<Bound> bounds = known;
         if (bounds == null) {
-          bounds = tests.stream().map(test -> bound(test, bindings)).flatMap(Optional::stream).toList();
+          bounds = tests.stream()
+              .map(test -> bound(test, bindings))
+              .flatMap(Optional::stream)
+              .toList();
           known = bounds;
         }
         for (Bound bound : bounds) {
@@ -77,7 +82,8 @@ public final class BlockBounds {
       }
       StoredRange range = value == null
           ? StoredRange.NONE
-          : StoredRange.of(test.field.type(), test.operator, value, test.values.get(i).type());
+          : StoredRange.of(
+              test.field.type(), test.operator, value, test.values.get(i).type());
       if (range instanceof StoredRange.Longs longs) {
         min = Math.min(min, longs.min());
         max = Math.max(max, longs.max());

@@ -42,8 +42,9 @@ final class CaseKernel implements Kernel {
       branches.add(coalesce ? operand : operands.get(i + 1));
     }
     branches.add(operands.get(operands.size() - 1));
-    List<Kernel.Factory> results =
-        branches.stream().map(branch -> Kernel.compile(Exprs.cast(branch, call.type()))).toList();
+    List<Kernel.Factory> results = branches.stream()
+        .map(branch -> Kernel.compile(Exprs.cast(branch, call.type())))
+        .toList();
     return bindings -> new CaseKernel(
         tests.stream().map(test -> test.bindLazily(bindings)).toArray(Condition[]::new),
         Kernel.bindAll(results, bindings));

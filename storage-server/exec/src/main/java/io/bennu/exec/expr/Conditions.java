@@ -44,7 +44,8 @@ final class Conditions {
   }
 
   private static Condition.Factory junction(List<Expr> terms, boolean wanted, boolean needsAll) {
-    List<Condition.Factory> factories = terms.stream().map(term -> where(term, wanted)).toList();
+    List<Condition.Factory> factories =
+        terms.stream().map(term -> where(term, wanted)).toList();
     return bindings -> {
       Condition[] parts = new Condition[factories.size()];
       Arrays.setAll(parts, i -> factories.get(i).bindLazily(bindings));
@@ -97,7 +98,10 @@ final class Conditions {
       }
       StoredRange.Longs longs = (StoredRange.Longs) range;
       if (longs.isEmpty()) {
-        return inside ? NEVER : (rows, out) -> Batches.withoutNulls(rows, kernel.evaluate(rows), out).rowCount();
+        return inside
+            ? NEVER
+            : (rows, out) ->
+                Batches.withoutNulls(rows, kernel.evaluate(rows), out).rowCount();
       }
       return Selectors.inRange(kernel, longs.min(), longs.max(), inside);
     };

@@ -104,7 +104,8 @@ public final class Exprs {
     if (expr instanceof Expr.Field field) {
       return new Expr.Field(newIndex.applyAsInt(field.index()), field.type());
     } else if (expr instanceof Expr.Call call) {
-      List<Expr> moved = call.operands().stream().map(each -> moveFields(each, newIndex)).toList();
+      List<Expr> moved =
+          call.operands().stream().map(each -> moveFields(each, newIndex)).toList();
       return new Expr.Call(call.operator(), moved, call.type());
     }
     return expr;

@@ -48,7 +48,9 @@ final class Junctions {
         }
         left = Batches.without(left, found, undecided);
       }
-      return left.rowCount() == rows.rowCount() ? 0 : Batches.without(rows, left, out).rowCount();
+      return left.rowCount() == rows.rowCount()
+          ? 0
+          : Batches.without(rows, left, out).rowCount();
     }
   }
 

@@ -16,12 +16,12 @@ public final class LikePattern implements BytesTest {
   private static final byte ANY_TEXT = (byte) 0xFF;
   private static final byte ANY_CHARACTER = (byte) 0xFE;
 
-  
-
   private final byte[] tokens;
   private final int prefixLength;
 
-  /** The longest stretch without wildcards, which every match holds. One character for each byte. */
+  /**
+   * The longest stretch without wildcards, which every match holds. One character for each byte.
+   */
   private final String needle;
 
   private LikePattern(byte[] tokens) {

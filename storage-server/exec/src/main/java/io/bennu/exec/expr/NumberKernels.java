@@ -85,7 +85,9 @@ final class NumberKernels {
           for (int i = 0; i < count; i++) {
             int position = positions[i];
             result[position] = StoredForm.fromDouble(Arithmetic.onDoubles(
-                operator, StoredForm.toDouble(left[position]), StoredForm.toDouble(right[position])));
+                operator,
+                StoredForm.toDouble(left[position]),
+                StoredForm.toDouble(right[position])));
           }
         });
   }

@@ -38,7 +38,8 @@ final class RowTests {
     return RowCompiler.map(
         RowExpr.comparand(left),
         RowExpr.comparand(right),
-        (a, b) -> Comparisons.holds(operator, Comparisons.compare(a, left.type(), b, right.type())));
+        (a, b) ->
+            Comparisons.holds(operator, Comparisons.compare(a, left.type(), b, right.type())));
   }
 
   static RowExpr is(Expr operand, Predicate<@Nullable Object> test) {
@@ -79,12 +80,10 @@ final class RowTests {
 
   static RowExpr like(Expr.Call call) {
     RowExpr pattern = LikePattern.compile(call);
-    
+
     return RowCompiler.map(
         RowExpr.comparand(call.operands().get(0)),
-        Exprs.testsAgainstConstants(call)
-            ? RowCompiler.oncePerRun(pattern)
-            : pattern,
+        Exprs.testsAgainstConstants(call) ? RowCompiler.oncePerRun(pattern) : pattern,
         (text, parsed) -> {
           byte[] bytes = ((String) text).getBytes(UTF_8);
           return ((LikePattern) parsed).test(bytes, 0, bytes.length);

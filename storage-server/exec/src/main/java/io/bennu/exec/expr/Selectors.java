@@ -9,6 +9,7 @@ import io.bennu.exec.batch.Batches;
 import io.bennu.exec.batch.Vectors;
 import java.util.Arrays;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The loops that test stored values. They write every position and advance only past the matches,
@@ -95,7 +96,9 @@ final class Selectors {
         for (int row = 0; row < count; row++) {
           int position = positions[row];
           out[kept] = position;
-          kept += test.test(vector.data(), vector.start(position), vector.end(position)) == wanted ? 1 : 0;
+          kept += test.test(vector.data(), vector.start(position), vector.end(position)) == wanted
+              ? 1
+              : 0;
         }
         return dropNulls(rows, vector, out, kept);
       }
@@ -105,16 +108,22 @@ final class Selectors {
         return (passed > 0) == wanted ? Batches.withoutNulls(rows, vector, out).rowCount() : 0;
       }
       int[] codes = Objects.requireNonNullElse(vector.codes(), Batches.inOrder());
-      return dropNulls(rows, vector, out, byVerdict(verdicts, codes, positions, count, wanted, out));
+      return dropNulls(
+          rows, vector, out, byVerdict(verdicts, codes, rows.selection(), count, wanted, out));
     };
   }
 
   private static int byVerdict(
-      byte[] verdicts, int[] codes, int[] positions, int count, boolean wanted, int[] out) {
+      byte[] verdicts,
+      int[] codes,
+      int @Nullable [] selection,
+      int count,
+      boolean wanted,
+      int[] out) {
     int flip = wanted ? 0 : 1;
     int kept = 0;
     for (int row = 0; row < count; row++) {
-      int position = positions[row];
+      int position = selection == null ? row : selection[row];
       out[kept] = position;
       kept += verdicts[codes[position]] ^ flip;
     }

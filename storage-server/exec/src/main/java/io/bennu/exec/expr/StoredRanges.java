@@ -32,9 +32,8 @@ final class StoredRanges {
       case FLOATING -> at(column, operator, Comparisons.floating(value, column));
       case TEMPORAL -> {
         Instant time = (Instant) value;
-        boolean wholeMillis = time.getNano() % 1_000_000 == 0
-            && time.isAfter(EARLIEST)
-            && time.isBefore(LATEST);
+        boolean wholeMillis =
+            time.getNano() % 1_000_000 == 0 && time.isAfter(EARLIEST) && time.isBefore(LATEST);
         yield wholeMillis
             ? at(column, operator, time.toEpochMilli())
             : search(column, operator, value, valueType);
@@ -48,7 +47,10 @@ final class StoredRanges {
             && exact.scale() <= column.scale()
             && (long) exact.precision() - exact.scale() + column.scale() <= 18;
         yield fits
-            ? at(column, operator, requireNonNull(exact).movePointRight(column.scale()).longValueExact())
+            ? at(
+                column,
+                operator,
+                requireNonNull(exact).movePointRight(column.scale()).longValueExact())
             : search(column, operator, value, valueType);
       }
     };

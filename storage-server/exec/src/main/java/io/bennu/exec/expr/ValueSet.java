@@ -71,7 +71,8 @@ final class ValueSet implements BytesTest {
       for (int i = 0; i < values.size(); i++) {
         Object value = values.get(i).evaluate(bindings);
         if (value != null) {
-          StoredRange range = StoredRange.of(type, Operator.EQUAL, value, listed.get(i).type());
+          StoredRange range =
+              StoredRange.of(type, Operator.EQUAL, value, listed.get(i).type());
           if (range == null) {
             return Optional.empty();
           }

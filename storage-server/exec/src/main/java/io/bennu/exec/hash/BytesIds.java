@@ -50,7 +50,8 @@ public final class BytesIds extends ValueIds {
    * Settles the short values that are in their first slot, and lists the other positions. The steps
    * are separate loops without branches on what they load, so that their cache misses overlap.
    */
-  private int tryFirstSlots(BytesVector bytes, int[] positions, int count, int[] ids, int[] misses) {
+  private int tryFirstSlots(
+      BytesVector bytes, int[] positions, int count, int[] ids, int[] misses) {
     long[] sought = SOUGHT.get();
     byte[] data = bytes.data();
     for (int row = 0; row < count; row++) {
@@ -151,6 +152,8 @@ public final class BytesIds extends ValueIds {
 
   @Override
   long byteSize() {
-    return (long) Integer.BYTES * slots.length + (long) Long.BYTES * words.length + values.byteSize();
+    return (long) Integer.BYTES * slots.length
+        + (long) Long.BYTES * words.length
+        + values.byteSize();
   }
 }

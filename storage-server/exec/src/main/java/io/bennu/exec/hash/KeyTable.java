@@ -134,7 +134,8 @@ public final class KeyTable {
           Arrays.fill(out, 0, keys.size(), columns[column].nullId(add));
         }
       }
-      columns[column].lookUp(vector, Batches.positions(valued), valued.rowCount(), add, out, scratch);
+      columns[column].lookUp(
+          vector, Batches.positions(valued), valued.rowCount(), add, out, scratch);
     }
   }
 }

@@ -53,7 +53,8 @@ final class LongIds extends ValueIds {
     return missed;
   }
 
-  private int tryDirect(int[] table, long[] keys, int[] positions, int count, int[] ids, int[] misses) {
+  private int tryDirect(
+      int[] table, long[] keys, int[] positions, int count, int[] ids, int[] misses) {
     int missed = 0;
     for (int row = 0; row < count; row++) {
       int position = positions[row];
@@ -111,7 +112,8 @@ final class LongIds extends ValueIds {
   /** With room to grow on both sides. Null if the values are too far apart. */
   private int @Nullable [] buildDirect() {
     long span = max - min;
-    long allowed = Math.max((long) SPARSE * size, Math.min((long) SPARSE_WHILE_SMALL * size, SMALL));
+    long allowed =
+        Math.max((long) SPARSE * size, Math.min((long) SPARSE_WHILE_SMALL * size, SMALL));
     if (span < 0 || span > Math.min(allowed, Integer.MAX_VALUE / 4)) {
       return null;
     }
@@ -153,6 +155,7 @@ final class LongIds extends ValueIds {
 
   @Override
   long byteSize() {
-    return (long) Integer.BYTES * (direct == null ? slots : direct).length + (long) Long.BYTES * values.length;
+    return (long) Integer.BYTES * (direct == null ? slots : direct).length
+        + (long) Long.BYTES * values.length;
   }
 }

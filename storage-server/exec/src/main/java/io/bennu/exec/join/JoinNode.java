@@ -35,7 +35,8 @@ public final class JoinNode implements Node {
     this.leftTypes = plan.left().types();
     this.rightTypes = plan.right().types();
     this.leftKeys = plan.keys().stream().map(key -> Kernel.compile(key.left())).toList();
-    this.rightKeys = plan.keys().stream().map(key -> Kernel.compile(key.right())).toList();
+    this.rightKeys =
+        plan.keys().stream().map(key -> Kernel.compile(key.right())).toList();
     Expr condition = plan.residual();
     this.residual = condition == null ? null : Condition.compile(condition);
   }
@@ -52,14 +53,17 @@ public final class JoinNode implements Node {
     Plan.JoinType type = plan.type();
     boolean keepsRight = type == Plan.JoinType.RIGHT || type == Plan.JoinType.FULL;
     boolean[] matched = keepsRight ? new boolean[table.rowCount()] : null;
-    TableScan pairs = Stage.over(left.open(run, rowGoal, null), true, reader -> new JoinProbe(
-        run,
-        reader,
-        type,
-        table,
-        Kernel.bindAll(leftKeys, bindings),
-        residual == null ? null : residual.bindLazily(bindings),
-        matched));
+    TableScan pairs = Stage.over(
+        left.open(run, rowGoal, null),
+        true,
+        reader -> new JoinProbe(
+            run,
+            reader,
+            type,
+            table,
+            Kernel.bindAll(leftKeys, bindings),
+            residual == null ? null : residual.bindLazily(bindings),
+            matched));
     return matched == null ? pairs : withUnmatched(BatchStream.of(run, pairs), table, matched);
   }
 
@@ -95,8 +99,11 @@ public final class JoinNode implements Node {
 
   private Batch alone(JoinTable table, int[] rows, int count) {
     int leftWidth = leftTypes.size();
-    return Batch.lazy(leftWidth + rightTypes.size(), count, column -> column < leftWidth
-        ? Gather.repeat(leftTypes.get(column), null, count)
-        : new Gather().pick(table.rows().column(column - leftWidth), rows, count));
+    return Batch.lazy(
+        leftWidth + rightTypes.size(),
+        count,
+        column -> column < leftWidth
+            ? Gather.repeat(leftTypes.get(column), null, count)
+            : new Gather().pick(table.rows().column(column - leftWidth), rows, count));
   }
 }

@@ -143,9 +143,12 @@ final class JoinProbe extends Stage.Step {
     }
     leftRow = rows.rowCount();
     Batch paired = signs < 0 ? withPartners(rows) : rows;
-    return Batches.withColumns(paired, gathers.length, column -> column < rows.width()
-        ? rows.column(column)
-        : pickRight(column, rows.width(), rows.size()));
+    return Batches.withColumns(
+        paired,
+        gathers.length,
+        column -> column < rows.width()
+            ? rows.column(column)
+            : pickRight(column, rows.width(), rows.size()));
   }
 
   private Batch withPartners(Batch rows) {
@@ -174,9 +177,12 @@ final class JoinProbe extends Stage.Step {
       leftRow += partner == JoinTable.NO_ROW ? 1 : 0;
     }
     int size = count;
-    return Batch.lazy(gathers.length, size, column -> column < rows.width()
-        ? gathers[column].pick(rows.column(column), leftOfPair, size)
-        : pickRight(column, rows.width(), size));
+    return Batch.lazy(
+        gathers.length,
+        size,
+        column -> column < rows.width()
+            ? gathers[column].pick(rows.column(column), leftOfPair, size)
+            : pickRight(column, rows.width(), size));
   }
 
   private Vector pickRight(int column, int leftWidth, int size) {
@@ -191,8 +197,11 @@ final class JoinProbe extends Stage.Step {
     Batch kept = Batches.keep(rows, selection, count);
     return leftOnly
         ? kept
-        : Batches.withColumns(kept, gathers.length, column -> column < rows.width()
-            ? rows.column(column)
-            : Gather.repeat(table.types().get(column - rows.width()), null, rows.size()));
+        : Batches.withColumns(
+            kept,
+            gathers.length,
+            column -> column < rows.width()
+                ? rows.column(column)
+                : Gather.repeat(table.types().get(column - rows.width()), null, rows.size()));
   }
 }

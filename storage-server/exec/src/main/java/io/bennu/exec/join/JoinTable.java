@@ -32,7 +32,11 @@ final class JoinTable {
   private boolean idsAreRows = true;
 
   JoinTable(
-      Run run, BatchStream input, List<DataType> types, List<Plan.JoinKey> joinKeys, Kernel[] kernels) {
+      Run run,
+      BatchStream input,
+      List<DataType> types,
+      List<Plan.JoinKey> joinKeys,
+      Kernel[] kernels) {
     this.types = types;
     keys = joinKeys.isEmpty()
         ? null

@@ -16,8 +16,9 @@ interface KeyCondition {
   static KeyCondition compile(Expr filter, List<PartSets> parts) {
     if (Exprs.isConstant(filter)) {
       RowExpr constant = RowExpr.of(filter);
-      return (bindings, algebra) ->
-          constant.evaluate(bindings) instanceof Boolean truth && truth ? KeyTree.ALL : KeyTree.NONE;
+      return (bindings, algebra) -> constant.evaluate(bindings) instanceof Boolean truth && truth
+          ? KeyTree.ALL
+          : KeyTree.NONE;
     }
     Expr.Call call = (Expr.Call) filter;
     Operator operator = call.operator();
@@ -31,7 +32,10 @@ interface KeyCondition {
       case IS_NOT_NULL -> (bindings, algebra) -> part.isNotNull();
       case IN ->
         combining(
-            operands.stream().skip(1).map(value -> comparison(part, Operator.EQUAL, value)).toList(),
+            operands.stream()
+                .skip(1)
+                .map(value -> comparison(part, Operator.EQUAL, value))
+                .toList(),
             true);
       case LIKE -> {
         RowExpr pattern = LikePattern.compile(call);

@@ -25,7 +25,8 @@ public final class KeySelector {
    * @param test if given, tells whether a whole row key matches, in time that grows only with the
    *     logarithm of the filter's size
    */
-  public record Selected(KeySelection keys, boolean exact, @Nullable Predicate<byte[]> test) {}
+  public record Selected(
+      KeySelection keys, boolean exact, @Nullable Predicate<byte[]> test) {}
 
   private static final Selected EVERYTHING = new Selected(KeySelection.ALL, true, null);
 
@@ -52,7 +53,8 @@ public final class KeySelector {
     }
     for (PartSets part : parts) {
       int index = leading.size();
-      List<Expr> limiting = terms.stream().filter(term -> reads(term, index)).limit(2).toList();
+      List<Expr> limiting =
+          terms.stream().filter(term -> reads(term, index)).limit(2).toList();
       if (limiting.size() != 1 || ((Expr.Call) limiting.get(0)).operator() != Operator.EQUAL) {
         break;
       }

@@ -58,7 +58,9 @@ final class KeyTree {
 
   /** The intervals as seen from this tree's part or an earlier one. */
   List<Interval> intervalsAt(int level) {
-    return level == part || isNone() ? intervals : List.of(new Interval(Key.MIN, Key.MAX, false, this));
+    return level == part || isNone()
+        ? intervals
+        : List.of(new Interval(Key.MIN, Key.MAX, false, this));
   }
 
   /**
@@ -73,7 +75,9 @@ final class KeyTree {
         : Key.wrap(Arrays.copyOf(after.bytes(), length));
   }
 
-  /** The index of the first interval that ends after an encoded value; their number if none does. */
+  /**
+   * The index of the first interval that ends after an encoded value; their number if none does.
+   */
   static int firstEndingAfter(List<Interval> intervals, byte[] key, int from, int to) {
     int low = 0;
     int high = intervals.size();

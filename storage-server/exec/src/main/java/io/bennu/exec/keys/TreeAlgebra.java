@@ -61,7 +61,8 @@ final class TreeAlgebra {
   }
 
   KeyTree combine(KeyTree left, KeyTree right, boolean union) {
-    if (left.equals(right) || (union ? left.isAll() || right.isNone() : left.isNone() || right.isAll())) {
+    if (left.equals(right)
+        || (union ? left.isAll() || right.isNone() : left.isNone() || right.isAll())) {
       return left;
     } else if (union ? right.isAll() || left.isNone() : right.isNone() || left.isAll()) {
       return right;
@@ -107,7 +108,8 @@ final class TreeAlgebra {
         Key end = Key.min(a.end(), b.end());
         KeyTree rest = combineRests(a.rest(), b.rest(), union);
         if (!rest.isNone()) {
-          result.add(new KeyTree.Interval(a.start(), end, a.startIsValue() || b.startIsValue(), rest));
+          result.add(
+              new KeyTree.Interval(a.start(), end, a.startIsValue() || b.startIsValue(), rest));
         }
         left.takeUpTo(end);
         right.takeUpTo(end);

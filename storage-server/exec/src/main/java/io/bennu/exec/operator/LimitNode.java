@@ -33,7 +33,8 @@ final class LimitNode implements Node {
   }
 
   private static long count(String clause, @Nullable RowExpr expr, Run run, long absent) {
-    long count = expr != null && expr.evaluate(run.bindings()) instanceof Long given ? given : absent;
+    long count =
+        expr != null && expr.evaluate(run.bindings()) instanceof Long given ? given : absent;
     if (count < 0) {
       throw SqlError.BAD_ARGUMENT.with(clause + " is " + count + ". It must be 0 or more.");
     }

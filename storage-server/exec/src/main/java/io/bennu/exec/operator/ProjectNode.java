@@ -41,20 +41,22 @@ final class ProjectNode implements Node {
   @Override
   public TableScan open(Run run, long rowGoal, @Nullable BlockFilter blocks) {
     BlockFilter inputBlocks = blocks == null ? null : block -> blocks.mayMatch(project(block));
-    return Stage.over(input.open(run, rowGoal, inputBlocks), computes, reader -> new Stage.Step(reader) {
-      private final Kernel[] kernels = Kernel.bindAll(columns, run.bindings());
+    return Stage.over(
+        input.open(run, rowGoal, inputBlocks), computes, reader -> new Stage.Step(reader) {
+          private final Kernel[] kernels = Kernel.bindAll(columns, run.bindings());
 
-      @Override
-      public @Nullable Batch next() {
-        Batch read = input.next();
-        if (read == null) {
-          return null;
-        }
-        boolean sparse = computes && read.rowCount() * POSITIONS_PER_ROW < read.size();
-        Batch rows = sparse ? Gather.compact(read) : read;
-        return Batches.withColumns(rows, kernels.length, column -> kernels[column].evaluate(rows));
-      }
-    });
+          @Override
+          public @Nullable Batch next() {
+            Batch read = input.next();
+            if (read == null) {
+              return null;
+            }
+            boolean sparse = computes && read.rowCount() * POSITIONS_PER_ROW < read.size();
+            Batch rows = sparse ? Gather.compact(read) : read;
+            return Batches.withColumns(
+                rows, kernels.length, column -> kernels[column].evaluate(rows));
+          }
+        });
   }
 
   private BlockFilter.Statistics project(BlockFilter.Statistics block) {

@@ -46,7 +46,9 @@ final class RowsNode implements Node {
         while (batch.rowCount() < count && batch.byteSize() - empty < Batches.MAX_BYTES) {
           List<RowExpr> row = rows.get(next++);
           for (int column = 0; column < types.size(); column++) {
-            batch.column(column).appendValue(types.get(column), row.get(column).evaluate(run.bindings()));
+            batch
+                .column(column)
+                .appendValue(types.get(column), row.get(column).evaluate(run.bindings()));
           }
           batch.endRow();
         }

@@ -48,16 +48,20 @@ final class ScanNode implements Node {
     Expr keyFilter = scan.keyFilter();
     selector = new KeySelector(table, keyFilter);
     request = new ScanRequest(table, columns, scan.direction());
-    List<Column> all = distinct(Stream.concat(columns.stream(), table.key().stream().map(KeyPart::column)));
+    List<Column> all =
+        distinct(Stream.concat(columns.stream(), table.key().stream().map(KeyPart::column)));
     withKey = new ScanRequest(table, all, scan.direction());
-    keyColumns = table.key().stream().mapToInt(part -> indexOf(all, part.column())).toArray();
+    keyColumns =
+        table.key().stream().mapToInt(part -> indexOf(all, part.column())).toArray();
     keyTest = keyFilter == null
         ? null
         : Condition.compile(Exprs.moveFields(keyFilter, part -> keyColumns[part]));
     manyTerms = keyFilter != null && terms(keyFilter) > MANY_TERMS;
   }
 
-  /** A request may name each column only once, so a projection repeats those that are wanted twice. */
+  /**
+   * A request may name each column only once, so a projection repeats those that are wanted twice.
+   */
   static Node of(Plan.Scan scan) {
     List<Column> distinct = distinct(scan.columns().stream());
     Node node = new ScanNode(scan, distinct);
@@ -96,8 +100,8 @@ final class ScanNode implements Node {
     Predicate<byte[]> test = selected.test();
     Condition.Factory condition =
         manyTerms && test != null ? bindings -> lookingUp(test) : requireNonNull(keyTest);
-    TableScan matching =
-        FilterNode.filter(run, run.tables().scan(withKey, selected.keys(), rowGoal, blocks), condition);
+    TableScan matching = FilterNode.filter(
+        run, run.tables().scan(withKey, selected.keys(), rowGoal, blocks), condition);
     int width = request.columns().size();
     return Stage.over(matching, false, reader -> new Stage.Step(reader) {
       @Override
@@ -112,7 +116,8 @@ final class ScanNode implements Node {
     KeyCodec codec = new KeyCodec(request.table());
     ByteWriter key = new ByteWriter(64);
     return (rows, out) -> {
-      Batch keys = Batches.withColumns(rows, keyColumns.length, part -> rows.column(keyColumns[part]));
+      Batch keys =
+          Batches.withColumns(rows, keyColumns.length, part -> rows.column(keyColumns[part]));
       int kept = 0;
       for (int row = 0; row < rows.rowCount(); row++) {
         int position = rows.position(row);

@@ -14,9 +14,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Streams pieces in order while helpers read the next few and keep copies of their rows.
  *
- * <p>The window starts empty and widens with each piece that the consumer finishes, so a small LIMIT
- * reads nothing ahead. A helper never waits: with a full window it leaves, and with a full piece it
- * leaves its reader for the consumer to go on with. A failure is kept until its place is reached.
+ * <p>The window starts empty and widens with each piece that the consumer finishes, so a small
+ * LIMIT reads nothing ahead. A helper never waits: with a full window it leaves, and with a full
+ * piece it leaves its reader for the consumer to go on with. A failure is kept until its place is
+ * reached.
  */
 final class LookAhead extends BatchStream {
   private static final int MAX_WINDOW = 2 * (Workers.HELPERS + 1);

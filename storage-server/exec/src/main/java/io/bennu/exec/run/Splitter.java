@@ -26,7 +26,9 @@ public final class Splitter extends Stage.Step {
     Batch rows = large;
     if (rows == null) {
       rows = input.next();
-      if (rows == null || mostBytes(rows) <= Batches.MAX_BYTES || rows.byteSize() <= Batches.MAX_BYTES) {
+      if (rows == null
+          || mostBytes(rows) <= Batches.MAX_BYTES
+          || rows.byteSize() <= Batches.MAX_BYTES) {
         return rows;
       }
       next = 0;

@@ -67,7 +67,9 @@ final class MergedRuns extends BatchStream {
   public @Nullable Batch next() {
     output.truncate(0);
     long bytes = 0;
-    for (; remaining > 0 && output.rowCount() < Batch.MAX_ROWS && bytes < Batches.MAX_BYTES; remaining--) {
+    for (;
+        remaining > 0 && output.rowCount() < Batch.MAX_ROWS && bytes < Batches.MAX_BYTES;
+        remaining--) {
       Head head = heads.remove();
       for (int column = 0; column < width; column++) {
         output.column(column).append(head.rows.column(column), head.position);

@@ -26,7 +26,8 @@ public final class SortNode implements Node {
 
   public SortNode(Node input, Plan.Sort plan) {
     this.input = input;
-    this.heldTypes = Stream.concat(plan.types().stream(), Stream.of(DataType.BIGINT)).toList();
+    this.heldTypes =
+        Stream.concat(plan.types().stream(), Stream.of(DataType.BIGINT)).toList();
     this.order = new RowOrder(plan.keys());
   }
 
@@ -45,11 +46,14 @@ public final class SortNode implements Node {
     BlockFilter blocks = prunes ? block -> order.bestRank(block) <= cutoff.get() : null;
     MemoryAccount memory = run.memory();
     List<Batch> runs = new ArrayList<>();
-    for (SortedRuns sorted : Workers.drain(run, input.open(run, ALL_ROWS, blocks), () -> new SortedRuns(
-        heldTypes,
-        order,
-        top ? new TopRanks(order, (int) limit, cutoff) : null,
-        memory.new Share("A sort")))) {
+    for (SortedRuns sorted : Workers.drain(
+        run,
+        input.open(run, ALL_ROWS, blocks),
+        () -> new SortedRuns(
+            heldTypes,
+            order,
+            top ? new TopRanks(order, (int) limit, cutoff) : null,
+            memory.new Share("A sort")))) {
       runs.addAll(sorted.runs());
     }
     return new MergedRuns(heldTypes.subList(0, heldTypes.size() - 1), order, runs, limit);

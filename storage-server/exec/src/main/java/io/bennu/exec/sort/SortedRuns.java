@@ -29,7 +29,11 @@ final class SortedRuns implements Workers.Sink {
   private long rowsSeen;
   private @Nullable Batch best;
 
-  SortedRuns(List<DataType> heldTypes, RowOrder order, @Nullable TopRanks top, MemoryAccount.Share memory) {
+  SortedRuns(
+      List<DataType> heldTypes,
+      RowOrder order,
+      @Nullable TopRanks top,
+      MemoryAccount.Share memory) {
     this.order = order;
     this.top = top;
     this.memory = memory;

@@ -53,7 +53,8 @@ final class TopRanks {
       offer(order.rank(first, selection[backwards ? count - 1 - i : i]));
     }
     if (size == limit) {
-      count = order.upTo(cutoff.accumulateAndGet(heap[1], Math::min), rows.select(selection, count), selection);
+      count = order.upTo(
+          cutoff.accumulateAndGet(heap[1], Math::min), rows.select(selection, count), selection);
     }
     int kept = 0;
     for (int i = 0; i < count; i++) {
@@ -76,7 +77,9 @@ final class TopRanks {
       }
     } else if (rank < heap[1]) {
       at = 1;
-      for (int child = worseChild(at); child <= size && heap[child] > rank; child = worseChild(at)) {
+      for (int child = worseChild(at);
+          child <= size && heap[child] > rank;
+          child = worseChild(at)) {
         heap[at] = heap[child];
         at = child;
       }
