@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Notices that a client has gone while its event loop is busy in the store. The watchdog then reads
- * the socket in the loop's place, only to reach its end. The bytes on the way are kept unopened, and
- * enter the pipeline in their turn. It must be the first handler.
+ * the socket in the loop's place, only to reach its end. The bytes on the way are kept unopened,
+ * and enter the pipeline in their turn. It must be the first handler.
  */
 final class BusyWatch extends ChannelInboundHandlerAdapter {
   private static final int READ_BYTES = 4 << 10;

@@ -32,7 +32,9 @@ final class Canceller {
   synchronized void check() {
     if (runningIsCancelled()) {
       throw SqlError.CANCELLED.with(
-          all ? "The statement was cancelled, because the server is shutting down." : "The statement was cancelled.");
+          all
+              ? "The statement was cancelled, because the server is shutting down."
+              : "The statement was cancelled.");
     }
   }
 

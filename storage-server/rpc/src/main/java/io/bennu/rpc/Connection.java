@@ -21,8 +21,11 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** One client's socket, from its greeting to its end. It runs on its event loop unless it says so. */
-@SuppressWarnings("FutureReturnValueIgnored") // Closing cannot fail in a way that leaves work to do.
+/**
+ * One client's socket, from its greeting to its end. It runs on its event loop unless it says so.
+ */
+@SuppressWarnings(
+    "FutureReturnValueIgnored") // Closing cannot fail in a way that leaves work to do.
 final class Connection extends ChannelInboundHandlerAdapter implements PacketReader.Gate {
   /** How long a client has to take its last packets before the socket closes anyway. */
   private static final long LINGER_SECONDS = 2;
@@ -41,7 +44,12 @@ final class Connection extends ChannelInboundHandlerAdapter implements PacketRea
   private boolean ending;
   private boolean streamScheduled;
 
-  Connection(Connections connections, Channel channel, EventLoop loop, BusyWatch watch, MemoryClaim memory) {
+  Connection(
+      Connections connections,
+      Channel channel,
+      EventLoop loop,
+      BusyWatch watch,
+      MemoryClaim memory) {
     this.connections = connections;
     this.channel = channel;
     this.loop = loop;
@@ -52,7 +60,8 @@ final class Connection extends ChannelInboundHandlerAdapter implements PacketRea
 
   /** For the accepting thread. */
   void start(Duration greetingTime) {
-    greetingDeadline = loop.schedule(() -> channel.close(), greetingTime.toNanos(), TimeUnit.NANOSECONDS);
+    greetingDeadline =
+        loop.schedule(() -> channel.close(), greetingTime.toNanos(), TimeUnit.NANOSECONDS);
     loop.register(channel).addListener(registered -> {
       if (!registered.isSuccess()) {
         release();

@@ -92,6 +92,7 @@ final class Outbox {
           "The server ran out of memory. Ask for less at a time, or give it a larger heap (-Xmx).");
     }
     StorageServer.LOG.log(Level.ERROR, "A request failed unexpectedly", failure);
-    return SqlError.INTERNAL.with("The server failed with " + failure + ". Its log has the details.");
+    return SqlError.INTERNAL.with(
+        "The server failed with " + failure + ". Its log has the details.");
   }
 }

@@ -65,7 +65,8 @@ final class Session {
 
   void welcome() {
     outbox.send(Reply.newBuilder()
-        .setWelcome(SessionProto.Welcome.newBuilder().setDatabaseId(store.databaseId()).setSecret(secret))
+        .setWelcome(
+            SessionProto.Welcome.newBuilder().setDatabaseId(store.databaseId()).setSecret(secret))
         .build());
   }
 
@@ -121,7 +122,8 @@ final class Session {
   }
 
   private void findTable(SessionProto.FindTable request) {
-    sendSchemas(store.table(DdlMessages.decodeName(request.getName()), request.getBefore()).stream().toList());
+    sendSchemas(store.table(DdlMessages.decodeName(request.getName()), request.getBefore()).stream()
+        .toList());
   }
 
   private void sendSchemas(List<TableSchema> schemas) {
@@ -133,7 +135,8 @@ final class Session {
 
   private ReadView view(SessionProto.Open request) {
     return new ReadView(
-        snapshot(request.getSnapshot()), request.hasBefore() ? request.getBefore() : ReadView.UNBOUNDED);
+        snapshot(request.getSnapshot()),
+        request.hasBefore() ? request.getBefore() : ReadView.UNBOUNDED);
   }
 
   /** Takes the snapshot if it is new: the request that named it first may have been refused. */
@@ -161,8 +164,8 @@ final class Session {
       throw e;
     } catch (RuntimeException | Error e) {
       StorageServer.LOG.log(Level.ERROR, "A commit failed unexpectedly", e);
-      throw SqlError.COMMIT_OUTCOME_UNKNOWN.with(
-          "The server failed with " + e + " during a commit. Read the rows to see if it took effect.");
+      throw SqlError.COMMIT_OUTCOME_UNKNOWN.with("The server failed with " + e
+          + " during a commit. Read the rows to see if it took effect.");
     }
   }
 

@@ -16,7 +16,9 @@ import java.util.Map;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
-/** A session's plans and unfinished cursors. A cursor is closed as soon as its last rows are sent. */
+/**
+ * A session's plans and unfinished cursors. A cursor is closed as soon as its last rows are sent.
+ */
 final class SessionCursors {
   private final Store store;
   private final Canceller canceller;

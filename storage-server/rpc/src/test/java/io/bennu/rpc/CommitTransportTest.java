@@ -27,12 +27,14 @@ class CommitTransportTest extends ServedMock {
 
   /** Rows that share one dictionary entry, and so take little room until they are copied. */
   private static Write repeated(int valueBytes, int rows) {
-    Vector vector = new BytesVector(new byte[valueBytes], new int[] {0, valueBytes}, 1, new int[rows], null);
+    Vector vector =
+        new BytesVector(new byte[valueBytes], new int[] {0, valueBytes}, 1, new int[rows], null);
     return write(new Batch(new Vector[] {vector}, rows));
   }
 
   private static Write oneValue(int bytes) {
-    return write(Fixtures.batch(List.of(DataType.VARBINARY), List.of(Fixtures.row((Object) new byte[bytes]))));
+    return write(Fixtures.batch(
+        List.of(DataType.VARBINARY), List.of(Fixtures.row((Object) new byte[bytes]))));
   }
 
   @Test
@@ -43,7 +45,8 @@ class CommitTransportTest extends ServedMock {
       Future<Long> committing = inBackground(() -> commit(unlucky, oneRow()));
       eventually("the commit has run", () -> database.commits.get() == 1);
       relay.reset();
-      assertFails(SqlError.COMMIT_OUTCOME_UNKNOWN, () -> result(committing)).contains("127.0.0.1:" + relay.port());
+      assertFails(SqlError.COMMIT_OUTCOME_UNKNOWN, () -> result(committing))
+          .contains("127.0.0.1:" + relay.port());
       assertFails(SqlError.CONNECTION_LOST, () -> commit(unlucky, oneRow()));
       assertThat(database.commits).hasValue(1);
     }
@@ -60,7 +63,8 @@ class CommitTransportTest extends ServedMock {
 
   @Test
   void aCommitPastTheLimitIsRefusedBeforeItIsSent() {
-    assertFails(SqlError.LIMIT_EXCEEDED, () -> commit(store, repeated(MEGABYTE, 1_025))).contains("1024 MB");
+    assertFails(SqlError.LIMIT_EXCEEDED, () -> commit(store, repeated(MEGABYTE, 1_025)))
+        .contains("1024 MB");
     assertThat(database.commits).hasValue(0);
     assertUsable(store);
   }
@@ -68,9 +72,11 @@ class CommitTransportTest extends ServedMock {
   @Test
   void aCommitThatTheHeapCannotHoldIsRefusedAndItsMemoryComesBack() {
     restart(new ServerLimits(10, 8 * MEGABYTE, PATIENCE, PATIENCE));
-    Write packedToNothing = write(new Batch(new Vector[] {new LongVector(new long[MEGABYTE], null)}, MEGABYTE));
+    Write packedToNothing =
+        write(new Batch(new Vector[] {new LongVector(new long[MEGABYTE], null)}, MEGABYTE));
     for (Write tooLarge : List.of(oneValue(9 * MEGABYTE), repeated(MEGABYTE, 9), packedToNothing)) {
-      assertFails(SqlError.OUT_OF_MEMORY, () -> commit(store, oneRow(), tooLarge)).contains("8 MB", "-Xmx");
+      assertFails(SqlError.OUT_OF_MEMORY, () -> commit(store, oneRow(), tooLarge))
+          .contains("8 MB", "-Xmx");
       assertThat(commit(store, oneValue(7 * MEGABYTE))).isEqualTo(1);
     }
     assertThat(database.commits).hasValue(3);

@@ -32,7 +32,8 @@ import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** What the tests of this module share. */
 public final class Fixtures {
-  static final InetSocketAddress ANY_PORT = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+  static final InetSocketAddress ANY_PORT =
+      new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
 
   /** Only a test that is failing waits this long. */
   static final Duration PATIENCE = Duration.ofSeconds(30);
@@ -119,7 +120,9 @@ public final class Fixtures {
   static void eventually(String what, BooleanSupplier condition) throws InterruptedException {
     long start = System.nanoTime();
     while (!condition.getAsBoolean()) {
-      assertThat(Duration.ofNanos(System.nanoTime() - start)).as("wait until " + what).isLessThan(PATIENCE);
+      assertThat(Duration.ofNanos(System.nanoTime() - start))
+          .as("wait until " + what)
+          .isLessThan(PATIENCE);
       Thread.sleep(2);
     }
   }

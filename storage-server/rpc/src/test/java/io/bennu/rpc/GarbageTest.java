@@ -80,7 +80,8 @@ class GarbageTest extends ServedMock {
   void theServerClosesOnlyTheConnectionThatSentGarbage() throws Exception {
     assertThat(tell("GET / HTTP/1.1\r\n\r\n".getBytes(UTF_8), false)).isEmpty();
     assertThat(tell(NEXT_VERSION, false)).isEqualTo("BENNU\0\0\1");
-    assertThat(tell(join(Preamble.bytes(), hex("00000100")), false)).contains("more than 4096 bytes");
+    assertThat(tell(join(Preamble.bytes(), hex("00000100")), false))
+        .contains("more than 4096 bytes");
     assertThat(tell(join(HELLO, hex("ffffff7f")), false)).contains("claims 2147483647 bytes");
     assertThat(tell(join(HELLO, hex("01000080")), false)).contains("claims 1 bytes");
     assertThat(tell(join(HELLO, hex("00000000")), false)).contains("longer than its packet");
@@ -115,7 +116,9 @@ class GarbageTest extends ServedMock {
               rows.reserve(10);
             })),
         true);
-    assertThat(answers).containsSubsequence("does not know the request", "slot 9 is empty", "no plan slot -1", "OUT_OF_MEMORY");
+    assertThat(answers)
+        .containsSubsequence(
+            "does not know the request", "slot 9 is empty", "no plan slot -1", "OUT_OF_MEMORY");
     assertThat(database.commits).hasValue(0);
   }
 
@@ -127,7 +130,9 @@ class GarbageTest extends ServedMock {
     for (int i = 0; i < 50; i++) {
       byte[] noise = new byte[1 + random.nextInt(40)];
       random.nextBytes(noise);
-      byte[] framed = join(new byte[] {(byte) (noise.length + 4), 0, 0, 0}, noise, new byte[] {(byte) noise.length, 0, 0, 0});
+      byte[] framed = join(new byte[] {(byte) (noise.length + 4), 0, 0, 0}, noise, new byte[] {
+        (byte) noise.length, 0, 0, 0
+      });
       assertThat(tell(join(HELLO, framed), true)).startsWith("BENNU");
     }
     eventually("their sessions have ended", () -> database.sessions.get() == 1);
@@ -139,7 +144,9 @@ class GarbageTest extends ServedMock {
     Future<Cursor> reading = inBackground(() -> open(-1, Then.HANG));
     eventually("the server hangs", () -> database.hanging.get() == 1);
     Hello cancel = Hello.newBuilder()
-        .setCancel(SessionProto.Cancel.newBuilder().setSecret(ByteString.copyFrom(new byte[16])).setCursor(1))
+        .setCancel(SessionProto.Cancel.newBuilder()
+            .setSecret(ByteString.copyFrom(new byte[16]))
+            .setCursor(1))
         .build();
     tell(join(Preamble.bytes(), packet(cancel)), false);
     Fixtures.settle();
@@ -159,9 +166,12 @@ class GarbageTest extends ServedMock {
     }
   }
 
-  private static void assertCannotConnect(byte[] answer, Duration timeout, String reason) throws Exception {
-    withImpostor(answer, port -> assertFails(SqlError.CANNOT_CONNECT, () -> connect(port, timeout))
-        .contains("127.0.0.1:" + port, reason));
+  private static void assertCannotConnect(byte[] answer, Duration timeout, String reason)
+      throws Exception {
+    withImpostor(
+        answer,
+        port -> assertFails(SqlError.CANNOT_CONNECT, () -> connect(port, timeout))
+            .contains("127.0.0.1:" + port, reason));
   }
 
   @Test
@@ -170,16 +180,23 @@ class GarbageTest extends ServedMock {
     assertCannotConnect(NEXT_VERSION, PATIENCE, "version 2");
     assertCannotConnect(join(Preamble.bytes(), hex("ffffff7f")), PATIENCE, "claims");
     assertCannotConnect(new byte[0], Duration.ofMillis(400), "no answer in 400 ms");
-    assertCannotConnect(join(Preamble.bytes(), hex("0001")), Duration.ofMillis(400), "no answer in 400 ms");
+    assertCannotConnect(
+        join(Preamble.bytes(), hex("0001")), Duration.ofMillis(400), "no answer in 400 ms");
   }
 
   @Test
   void garbageAfterTheGreetingEndsTheClientsConnection() throws Exception {
-    byte[] welcome = join(Preamble.bytes(), packet(Reply.newBuilder().setWelcome(SessionProto.Welcome.getDefaultInstance()).build()));
-    for (byte[] garbage : new byte[][] {hex("ffffff7f"), packet(Reply.newBuilder().setCursor(9).build())}) {
+    byte[] welcome = join(
+        Preamble.bytes(),
+        packet(Reply.newBuilder()
+            .setWelcome(SessionProto.Welcome.getDefaultInstance())
+            .build()));
+    for (byte[] garbage :
+        new byte[][] {hex("ffffff7f"), packet(Reply.newBuilder().setCursor(9).build())}) {
       withImpostor(join(welcome, garbage), port -> {
         try (Store fooled = connect(port)) {
-          assertFails(SqlError.CONNECTION_LOST, () -> fooled.estimateRows(1)).contains("Not Bennu's protocol");
+          assertFails(SqlError.CONNECTION_LOST, () -> fooled.estimateRows(1))
+              .contains("Not Bennu's protocol");
           assertFails(SqlError.CONNECTION_LOST, fooled::snapshot);
         }
       });

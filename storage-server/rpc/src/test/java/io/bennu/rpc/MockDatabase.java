@@ -128,7 +128,8 @@ final class MockDatabase implements Database {
           LockSupport.parkNanos(1_000_000);
         }
         batches.incrementAndGet();
-        long[] values = LongStream.range(made * Batch.MAX_ROWS, (made + 1) * Batch.MAX_ROWS).toArray();
+        long[] values =
+            LongStream.range(made * Batch.MAX_ROWS, (made + 1) * Batch.MAX_ROWS).toArray();
         made++;
         return new Batch(new Vector[] {new LongVector(values, null)}, values.length);
       }

@@ -33,7 +33,8 @@ class NestingTest extends ServedMock {
   @ValueSource(ints = {1, 500, Protocol.MAX_NESTING - 1})
   void plansMayNestUpToTheLimit(int nodes) {
     int expressions = Protocol.MAX_NESTING - nodes;
-    assertFails(SqlError.LIMIT_EXCEEDED, () -> runNested(nodes, expressions + 1)).contains("1000 levels");
+    assertFails(SqlError.LIMIT_EXCEEDED, () -> runNested(nodes, expressions + 1))
+        .contains("1000 levels");
     assertThat(runNested(nodes, expressions)).isEmpty();
     assertThat(database.prepares).hasValue(1);
   }

@@ -31,7 +31,9 @@ final class Relay implements AutoCloseable {
   private Void copy(Socket from, Socket to, boolean toServer) throws IOException {
     to.setTcpNoDelay(true);
     byte[] buffer = new byte[64 << 10];
-    for (int count = from.getInputStream().read(buffer); count > 0; count = from.getInputStream().read(buffer)) {
+    for (int count = from.getInputStream().read(buffer);
+        count > 0;
+        count = from.getInputStream().read(buffer)) {
       if (toServer) {
         bytesToServer.addAndGet(count);
       } else {

@@ -25,7 +25,8 @@ class RoundTripsTest extends ServedMock {
   private static final Object[] NO_ROWS = MockDatabase.script(0, Then.END);
 
   private static Plan planOfSize(int bytes) {
-    return new Plan.Filter(MockDatabase.NUMBERS, new Expr.Literal("x".repeat(bytes), DataType.VARCHAR));
+    return new Plan.Filter(
+        MockDatabase.NUMBERS, new Expr.Literal("x".repeat(bytes), DataType.VARCHAR));
   }
 
   @Test
@@ -50,10 +51,13 @@ class RoundTripsTest extends ServedMock {
     try (Relay relay = new Relay(server.port());
         Store counted = Fixtures.connect(relay.port())) {
       relay.readsFromServer.set(0);
-      database.onCommit = commit -> database.snapshots.contains(commit.writes().get(0).readAt()) ? 7 : 0;
+      database.onCommit =
+          commit -> database.snapshots.contains(commit.writes().get(0).readAt()) ? 7 : 0;
       try (Snapshot snapshot = counted.snapshot()) {
         run(counted, MockDatabase.NUMBERS, new ReadView(snapshot, ReadView.UNBOUNDED), ONE_BATCH);
-        assertThat(commit(counted, new Write(1, Write.Kind.UPSERT, List.of(0), oneRow().rows(), snapshot))).isEqualTo(7);
+        assertThat(commit(
+                counted, new Write(1, Write.Kind.UPSERT, List.of(0), oneRow().rows(), snapshot)))
+            .isEqualTo(7);
         assertThat(database.snapshots).hasSize(1);
       }
       eventually("the snapshot is released", database.snapshots::isEmpty);

@@ -49,7 +49,9 @@ abstract class ServedMock {
   }
 
   Cursor open(long batches, Then then) {
-    return store.prepare(MockDatabase.NUMBERS).open(MockDatabase.script(batches, then), ReadView.LATEST);
+    return store
+        .prepare(MockDatabase.NUMBERS)
+        .open(MockDatabase.script(batches, then), ReadView.LATEST);
   }
 
   void assertUsable(Store session) {

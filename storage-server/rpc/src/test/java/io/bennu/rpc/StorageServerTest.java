@@ -42,7 +42,8 @@ class StorageServerTest extends ServedMock {
 
   @Test
   void aPortInUseIsRefusedClearly() {
-    InetSocketAddress taken = new InetSocketAddress(InetAddress.getLoopbackAddress(), server.port());
+    InetSocketAddress taken =
+        new InetSocketAddress(InetAddress.getLoopbackAddress(), server.port());
     assertFails(SqlError.CANNOT_CONNECT, () -> StorageServer.start(database, taken))
         .contains("Cannot listen on", ":" + server.port(), "another port");
   }
@@ -66,7 +67,8 @@ class StorageServerTest extends ServedMock {
       });
       assertFails(SqlError.CANCELLED, () -> result(reading));
       eventually("only the writer is left", () -> database.sessions.get() == 1);
-      assertFails(SqlError.CANNOT_CONNECT, () -> connect(server.port())).contains("127.0.0.1:" + server.port());
+      assertFails(SqlError.CANNOT_CONNECT, () -> connect(server.port()))
+          .contains("127.0.0.1:" + server.port());
       assertThat(closing).isNotDone();
 
       disk.release();
@@ -93,7 +95,8 @@ class StorageServerTest extends ServedMock {
   @Test
   void aFullServerSaysSoAndStillTakesCancels() throws Exception {
     restart(new ServerLimits(1, 1 << 20, PATIENCE, PATIENCE));
-    assertFails(SqlError.CANNOT_CONNECT, () -> connect(server.port())).contains("1 sessions", "limit");
+    assertFails(SqlError.CANNOT_CONNECT, () -> connect(server.port()))
+        .contains("1 sessions", "limit");
     Future<Cursor> reading = inBackground(() -> open(-1, Then.HANG));
     eventually("the server hangs", () -> database.hanging.get() == 1);
     store.cancel();
@@ -108,7 +111,9 @@ class StorageServerTest extends ServedMock {
       stores.add(connect(server.port()));
     }
     for (Store session : stores) {
-      assertThat(Fixtures.run(session, MockDatabase.NUMBERS, ReadView.LATEST, MockDatabase.script(0, Then.END))).isEmpty();
+      assertThat(Fixtures.run(
+              session, MockDatabase.NUMBERS, ReadView.LATEST, MockDatabase.script(0, Then.END)))
+          .isEmpty();
     }
     assertThat(sessionThreads()).isGreaterThan(1_000);
     stores.forEach(Store::close);
@@ -127,7 +132,8 @@ class StorageServerTest extends ServedMock {
     try (Relay relay = new Relay(server.port());
         Store cutOff = connect(relay.port())) {
       relay.dropReplies = true;
-      assertFails(SqlError.CONNECTION_LOST, () -> cutOff.ping(Duration.ofMillis(50))).contains("no answer in 50 ms");
+      assertFails(SqlError.CONNECTION_LOST, () -> cutOff.ping(Duration.ofMillis(50)))
+          .contains("no answer in 50 ms");
       assertFails(SqlError.CONNECTION_LOST, () -> cutOff.estimateRows(1));
     }
   }

@@ -72,7 +72,8 @@ class StreamingTest extends ServedMock {
     for (int i = 0; i < 12; i++) {
       cursors.add(open(batches, Then.END));
     }
-    Batch large = Fixtures.batch(List.of(DataType.VARBINARY), List.of(Fixtures.row((Object) new byte[12 << 20])));
+    Batch large = Fixtures.batch(
+        List.of(DataType.VARBINARY), List.of(Fixtures.row((Object) new byte[12 << 20])));
     for (int i = 0; i < batches; i++) {
       for (Cursor cursor : cursors) {
         expectBatch(cursor, i);
@@ -136,7 +137,9 @@ class StreamingTest extends ServedMock {
   @ValueSource(strings = {"open", "next", "lock"})
   void aClientThatLeavesWhileTheServerIsBusyFreesEverything(String call) throws Exception {
     Snapshot snapshot = store.snapshot();
-    store.prepare(MockDatabase.NUMBERS).open(MockDatabase.script(ENDLESS, Then.END), new ReadView(snapshot, 5));
+    store
+        .prepare(MockDatabase.NUMBERS)
+        .open(MockDatabase.script(ENDLESS, Then.END), new ReadView(snapshot, 5));
     Future<Void> calling = inBackground(() -> {
       if (call.equals("lock")) {
         store.lockTable(1);
@@ -159,12 +162,15 @@ class StreamingTest extends ServedMock {
   void aClientThatDiesMidScanFreesEverything() throws Exception {
     try (Relay relay = new Relay(server.port());
         Store dying = Fixtures.connect(relay.port())) {
-      Cursor cursor = dying.prepare(MockDatabase.NUMBERS).open(MockDatabase.script(ENDLESS, Then.END), ReadView.LATEST);
+      Cursor cursor = dying
+          .prepare(MockDatabase.NUMBERS)
+          .open(MockDatabase.script(ENDLESS, Then.END), ReadView.LATEST);
       expectBatches(cursor, 200);
       relay.reset();
       eventually("the session has ended", () -> database.sessions.get() == 1);
       assertThat(database.cursors).isEmpty();
-      assertFails(SqlError.CONNECTION_LOST, () -> readAll(cursor)).contains("127.0.0.1:" + relay.port());
+      assertFails(SqlError.CONNECTION_LOST, () -> readAll(cursor))
+          .contains("127.0.0.1:" + relay.port());
       cursor.close();
     }
   }

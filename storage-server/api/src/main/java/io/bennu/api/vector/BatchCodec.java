@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * coded   entry count, the entries as bytes, {@link PackedLongs} of each row's entry
  * </pre>
  *
- * A vector with codes stays coded if its rows repeat their entries. Only entries in use are written.
+ * A vector with codes stays coded if its rows repeat their entries. Only entries in use are
+ * written.
  */
 public final class BatchCodec {
   private static final int BYTES = 1;
@@ -31,7 +32,9 @@ public final class BatchCodec {
   /** Bounds the work of finding the entries that a few rows use of a large dictionary. */
   private static final int MAX_ENTRIES_PER_ROW = 16;
 
-  /** The most that a decoded cell takes beside its bytes: a long, or an offset and a code; a flag. */
+  /**
+   * The most that a decoded cell takes beside its bytes: a long, or an offset and a code; a flag.
+   */
   private static final int CELL_BYTES = Long.BYTES + 1;
 
   private static final int VECTOR_BYTES = 96;
@@ -158,8 +161,8 @@ public final class BatchCodec {
   }
 
   /**
-   * The most memory that {@link #read} would allocate for the next batch, which a few bytes can make
-   * any amount. It leaves the reader where it is.
+   * The most memory that {@link #read} would allocate for the next batch, which a few bytes can
+   * make any amount. It leaves the reader where it is.
    */
   public static long memoryToRead(ByteReader in) {
     ByteReader header = new ByteReader(in.array(), in.position(), in.array().length);

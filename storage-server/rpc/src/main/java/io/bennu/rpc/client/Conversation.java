@@ -129,7 +129,6 @@ final class Conversation {
     streaming.put(id, cursor);
   }
 
-  
   void removeCursor(long id) {
     streaming.remove(id);
   }
@@ -216,6 +215,7 @@ final class Conversation {
   }
 
   void close() {
-    var unused = end(SqlError.CONNECTION_CLOSED.with("The connection to " + address + " is closed."));
+    var unused =
+        end(SqlError.CONNECTION_CLOSED.with("The connection to " + address + " is closed."));
   }
 }

@@ -46,8 +46,9 @@ final class RemoteStore implements Store {
 
   @Override
   public Optional<TableSchema> table(TableName name, long before) {
-    SessionProto.FindTable.Builder find =
-        SessionProto.FindTable.newBuilder().setName(DdlMessages.encodeName(name)).setBefore(before);
+    SessionProto.FindTable.Builder find = SessionProto.FindTable.newBuilder()
+        .setName(DdlMessages.encodeName(name))
+        .setBefore(before);
     return schemas(Request.newBuilder().setFindTable(find)).stream().findFirst();
   }
 
@@ -62,7 +63,10 @@ final class RemoteStore implements Store {
 
   @Override
   public long estimateRows(long tableId) {
-    return conversation.call(Request.newBuilder().setEstimateRows(tableId).build()).reply().getNumber();
+    return conversation
+        .call(Request.newBuilder().setEstimateRows(tableId).build())
+        .reply()
+        .getNumber();
   }
 
   @Override
@@ -103,7 +107,8 @@ final class RemoteStore implements Store {
 
   @Override
   public long commit(Commit commit) {
-    SessionProto.Commit.Builder message = SessionProto.Commit.newBuilder().setTimestamp(commit.timestamp());
+    SessionProto.Commit.Builder message =
+        SessionProto.Commit.newBuilder().setTimestamp(commit.timestamp());
     long bytes = 0;
     for (Write write : commit.writes()) {
       message.addWrites(SessionProto.Write.newBuilder()
@@ -144,13 +149,15 @@ final class RemoteStore implements Store {
   public void unlockTable() {
     if (mayHoldLock && conversation.isOpen()) {
       mayHoldLock = false;
-      conversation.call(Request.newBuilder().setUnlockTable(Empty.getDefaultInstance()).build());
+      conversation.call(
+          Request.newBuilder().setUnlockTable(Empty.getDefaultInstance()).build());
     }
   }
 
   @Override
   public void ping(Duration timeout) {
-    Alarm alarm = new Alarm(timeout, () -> conversation.abandon("no answer in " + timeout.toMillis() + " ms"));
+    Alarm alarm = new Alarm(
+        timeout, () -> conversation.abandon("no answer in " + timeout.toMillis() + " ms"));
     try {
       conversation.call(Request.newBuilder().setPing(Empty.getDefaultInstance()).build());
     } finally {

@@ -15,7 +15,10 @@ public final class DdlMessages {
   private DdlMessages() {}
 
   public static DdlProto.TableName encodeName(TableName name) {
-    return DdlProto.TableName.newBuilder().setSchema(name.schema()).setName(name.name()).build();
+    return DdlProto.TableName.newBuilder()
+        .setSchema(name.schema())
+        .setName(name.name())
+        .build();
   }
 
   public static TableName decodeName(DdlProto.TableName message) {
@@ -52,9 +55,13 @@ public final class DdlMessages {
         table,
         message.getIfNotExists(),
         map(message.getColumnsList(), DdlMessages::decodeColumn),
-        map(message.getKeyList(), key -> new Ddl.KeyDefinition(key.getColumn(), key.getDescending())),
+        map(
+            message.getKeyList(),
+            key -> new Ddl.KeyDefinition(key.getColumn(), key.getDescending())),
         SchemaCodec.readOptions(new ByteReader(message.getOptions().toByteArray())),
-        map(message.getSplitPointsList(), point -> map(point.getValuesList(), ValueMessages::decodeValue)));
+        map(
+            message.getSplitPointsList(),
+            point -> map(point.getValuesList(), ValueMessages::decodeValue)));
   }
 
   private static Ddl.ColumnDefinition decodeColumn(DdlProto.ColumnDefinition message) {
@@ -79,14 +86,18 @@ public final class DdlMessages {
       return message.setCreateTable(DdlProto.CreateTable.newBuilder()
           .setIfNotExists(ddl.ifNotExists())
           .addAllColumns(map(ddl.columns(), Encoder::column))
-          .addAllKey(map(ddl.key(), key -> DdlProto.KeyDefinition.newBuilder()
-              .setColumn(key.column())
-              .setDescending(key.descending())
-              .build()))
+          .addAllKey(map(
+              ddl.key(),
+              key -> DdlProto.KeyDefinition.newBuilder()
+                  .setColumn(key.column())
+                  .setDescending(key.descending())
+                  .build()))
           .setOptions(ByteString.copyFrom(options.toArray()))
-          .addAllSplitPoints(map(ddl.splitPoints(), point -> DdlProto.SplitPoint.newBuilder()
-              .addAllValues(map(point, ValueMessages::encodeValue))
-              .build())));
+          .addAllSplitPoints(map(
+              ddl.splitPoints(),
+              point -> DdlProto.SplitPoint.newBuilder()
+                  .addAllValues(map(point, ValueMessages::encodeValue))
+                  .build())));
     }
 
     @Override
@@ -128,7 +139,10 @@ public final class DdlMessages {
     }
 
     private static DdlProto.ColumnName columnName(Ddl.ColumnName name) {
-      return DdlProto.ColumnName.newBuilder().setFamily(name.family()).setName(name.name()).build();
+      return DdlProto.ColumnName.newBuilder()
+          .setFamily(name.family())
+          .setName(name.name())
+          .build();
     }
   }
 }

@@ -42,13 +42,15 @@ public final class PlanDecoder {
             map(message.getRows().getTypesList(), ValueMessages::decodeType),
             map(message.getRows().getRowsList(), row -> exprs(row.getItemsList())));
       case FILTER -> new Plan.Filter(input(inputs, 0), expr(message.getFilter()));
-      case PROJECT -> new Plan.Project(input(inputs, 0), exprs(message.getProject().getItemsList()));
+      case PROJECT ->
+        new Plan.Project(input(inputs, 0), exprs(message.getProject().getItemsList()));
       case AGGREGATE ->
         new Plan.Aggregate(
             input(inputs, 0),
             exprs(message.getAggregate().getKeysList()),
             map(message.getAggregate().getCallsList(), PlanDecoder::aggregateCall));
-      case SORT -> new Plan.Sort(input(inputs, 0), map(message.getSort().getKeysList(), PlanDecoder::sortKey));
+      case SORT ->
+        new Plan.Sort(input(inputs, 0), map(message.getSort().getKeysList(), PlanDecoder::sortKey));
       case LIMIT -> limit(input(inputs, 0), message.getLimit());
       case JOIN -> join(input(inputs, 0), input(inputs, 1), message.getJoin());
       case CONCAT -> new Plan.Concat(inputs);
@@ -102,7 +104,10 @@ public final class PlanDecoder {
         named(Plan.JoinType.class, message.getType()),
         left,
         right,
-        map(message.getKeysList(), key -> new Plan.JoinKey(expr(key.getLeft()), expr(key.getRight()), key.getNullsMatch())),
+        map(
+            message.getKeysList(),
+            key ->
+                new Plan.JoinKey(expr(key.getLeft()), expr(key.getRight()), key.getNullsMatch())),
         message.hasResidual() ? expr(message.getResidual()) : null);
   }
 
@@ -121,7 +126,8 @@ public final class PlanDecoder {
       case LITERAL -> new Expr.Literal(ValueMessages.decodeValue(message.getLiteral()), type);
       case PARAMETER -> new Expr.Parameter(message.getParameter(), type);
       case OPERATOR ->
-        new Expr.Call(named(Operator.class, message.getOperator()), exprs(message.getOperandsList()), type);
+        new Expr.Call(
+            named(Operator.class, message.getOperator()), exprs(message.getOperandsList()), type);
       case KIND_NOT_SET -> throw ValueMessages.unknown("kind of expression");
     };
   }

@@ -36,7 +36,8 @@ public final class PlanEncoder
 
   private PlanProto.Expr expr(Expr expr) {
     descend();
-    PlanProto.Expr.Builder message = expr.accept(this).setType(ValueMessages.encodeType(expr.type()));
+    PlanProto.Expr.Builder message =
+        expr.accept(this).setType(ValueMessages.encodeType(expr.type()));
     for (Expr operand : expr.operands()) {
       message.addOperands(expr(operand));
     }
@@ -136,7 +137,8 @@ public final class PlanEncoder
 
   @Override
   public PlanProto.Plan.Builder join(Plan.Join join) {
-    PlanProto.Join.Builder message = PlanProto.Join.newBuilder().setType(join.type().name());
+    PlanProto.Join.Builder message =
+        PlanProto.Join.newBuilder().setType(join.type().name());
     for (Plan.JoinKey key : join.keys()) {
       message.addKeys(PlanProto.JoinKey.newBuilder()
           .setLeft(expr(key.left()))

@@ -24,7 +24,8 @@ public final class ValueMessages {
     if (value instanceof Long integer) {
       message.setInteger(integer);
     } else if (value instanceof String text) {
-      message.setText(text);
+      // Assigning refuses half of a surrogate pair, which Protobuf would send as a question mark.
+      message.setText((String) Values.assign(DataType.VARCHAR, text));
     } else if (value instanceof Instant instant) {
       message.setTemporal(ValueProto.Instant.newBuilder()
           .setEpochSecond(instant.getEpochSecond())
@@ -57,7 +58,8 @@ public final class ValueMessages {
       case TEXT -> message.getText();
       case BINARY -> message.getBinary().toByteArray();
       case TEMPORAL ->
-        Instant.ofEpochSecond(message.getTemporal().getEpochSecond(), message.getTemporal().getNano());
+        Instant.ofEpochSecond(
+            message.getTemporal().getEpochSecond(), message.getTemporal().getNano());
       case KIND_NOT_SET -> null;
     };
   }

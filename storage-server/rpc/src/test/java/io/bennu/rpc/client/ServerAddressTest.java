@@ -21,8 +21,10 @@ class ServerAddressTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"//", "//:1", "//h:", "//h:0", "//h:65536", "//h:x", "//::1", "//h/db", "//u@h"})
+  @ValueSource(
+      strings = {"//", "//:1", "//h:", "//h:0", "//h:65536", "//h:x", "//::1", "//h/db", "//u@h"})
   void refuses(String address) {
-    assertFails(SqlError.CANNOT_CONNECT, () -> ServerAddress.parse(address)).contains(address, "HOST:PORT");
+    assertFails(SqlError.CANNOT_CONNECT, () -> ServerAddress.parse(address))
+        .contains(address, "HOST:PORT");
   }
 }

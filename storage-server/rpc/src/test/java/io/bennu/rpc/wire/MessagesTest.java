@@ -33,8 +33,8 @@ import org.junit.jupiter.api.Test;
 class MessagesTest {
   private static final TableName NAME = new TableName("s", "Té");
   private static final Ddl.ColumnName VALUE = new Ddl.ColumnName("F", "V");
-  private static final Ddl.ColumnDefinition COLUMN =
-      new Ddl.ColumnDefinition(VALUE, new DataType(TypeKind.DECIMAL, 9, 2), false, new BigDecimal("1.50"));
+  private static final Ddl.ColumnDefinition COLUMN = new Ddl.ColumnDefinition(
+      VALUE, new DataType(TypeKind.DECIMAL, 9, 2), false, new BigDecimal("1.50"));
   private static final Ddl.CreateTable CREATE = new Ddl.CreateTable(
       NAME,
       true,
@@ -48,10 +48,14 @@ class MessagesTest {
   private static final Expr NULL = new Expr.Literal(null, BOOLEAN);
   private static final Plan SCAN = new Plan.Scan(TABLE, List.of(), null, Plan.Direction.ANY);
 
-  /** The concrete classes under a sealed type, so that a new one fails its test until it is covered. */
+  /**
+   * The concrete classes under a sealed type, so that a new one fails its test until it is covered.
+   */
   private static List<Class<?>> kinds(Class<?> type) {
     return type.isSealed()
-        ? Stream.of(type.getPermittedSubclasses()).flatMap(kind -> kinds(kind).stream()).toList()
+        ? Stream.of(type.getPermittedSubclasses())
+            .flatMap(kind -> kinds(kind).stream())
+            .toList()
         : List.of(type);
   }
 
@@ -73,22 +77,27 @@ class MessagesTest {
         new Plan.Filter(SCAN, NULL),
         new Plan.Project(SCAN, List.of()),
         new Plan.Project(SCAN, List.of(FIELD, PARAMETER)),
-        new Plan.Sort(SCAN, List.of(new Plan.SortKey(1, true, false), new Plan.SortKey(0, false, true))),
+        new Plan.Sort(
+            SCAN, List.of(new Plan.SortKey(1, true, false), new Plan.SortKey(0, false, true))),
         new Plan.Limit(SCAN, FIELD, null),
         new Plan.Limit(SCAN, null, PARAMETER),
         new Plan.Join(Plan.JoinType.INNER, SCAN, rows, List.of(), null),
         new Plan.Concat(List.of(SCAN, rows, SCAN))));
     for (Plan.Direction direction : Plan.Direction.values()) {
-      plans.add(new Plan.Scan(TABLE, List.of(TABLE.columns().get(1), TABLE.columns().get(0)), NULL, direction));
+      plans.add(new Plan.Scan(
+          TABLE, List.of(TABLE.columns().get(1), TABLE.columns().get(0)), NULL, direction));
     }
     for (Plan.JoinType type : Plan.JoinType.values()) {
-      plans.add(new Plan.Join(type, rows, SCAN, List.of(new Plan.JoinKey(FIELD, PARAMETER, true)), NULL));
+      plans.add(
+          new Plan.Join(type, rows, SCAN, List.of(new Plan.JoinKey(FIELD, PARAMETER, true)), NULL));
     }
     for (AggregateCall.Kind kind : AggregateCall.Kind.values()) {
       plans.add(new Plan.Aggregate(
           SCAN,
           List.of(FIELD),
-          List.of(new AggregateCall(kind, FIELD, true, NULL, BIGINT), new AggregateCall(kind, null, false, null, VARCHAR))));
+          List.of(
+              new AggregateCall(kind, FIELD, true, NULL, BIGINT),
+              new AggregateCall(kind, null, false, null, VARCHAR))));
     }
     assertThat(classes(plans)).containsAll(kinds(Plan.class));
     for (Plan plan : plans) {
@@ -98,9 +107,11 @@ class MessagesTest {
 
   @Test
   void everyExpressionOperatorAndType() throws Exception {
-    List<Expr> exprs = new ArrayList<>(List.of(FIELD, PARAMETER, NULL, new Expr.Literal(0L, BIGINT)));
+    List<Expr> exprs =
+        new ArrayList<>(List.of(FIELD, PARAMETER, NULL, new Expr.Literal(0L, BIGINT)));
     for (Operator operator : Operator.values()) {
-      exprs.add(new Expr.Call(operator, List.of(FIELD, new Expr.Call(operator, List.of(NULL), BOOLEAN)), BIGINT));
+      exprs.add(new Expr.Call(
+          operator, List.of(FIELD, new Expr.Call(operator, List.of(NULL), BOOLEAN)), BIGINT));
     }
     for (TypeKind kind : TypeKind.values()) {
       exprs.add(new Expr.Parameter(0, DataType.of(kind)));
@@ -109,7 +120,8 @@ class MessagesTest {
     assertThat(roundTrip(plan)).isEqualTo(plan);
 
     Expr external = new Expr.External("UPPER", arguments -> null, List.of(), VARCHAR);
-    assertFails(SqlError.UNSUPPORTED, () -> roundTrip(new Plan.Filter(SCAN, external))).contains("UPPER");
+    assertFails(SqlError.UNSUPPORTED, () -> roundTrip(new Plan.Filter(SCAN, external)))
+        .contains("UPPER");
     exprs.add(external);
     assertThat(classes(exprs)).containsAll(kinds(Expr.class));
   }
@@ -126,26 +138,51 @@ class MessagesTest {
         new Ddl.UpdateStatistics(NAME));
     assertThat(classes(statements)).containsAll(kinds(Ddl.class));
     for (Ddl ddl : statements) {
-      assertThat(DdlMessages.decode(DdlProto.Ddl.parseFrom(DdlMessages.encode(ddl).toByteArray()))).isEqualTo(ddl);
+      assertThat(
+              DdlMessages.decode(DdlProto.Ddl.parseFrom(DdlMessages.encode(ddl).toByteArray())))
+          .isEqualTo(ddl);
     }
   }
 
   @Test
   void everyKindOfValue() throws Exception {
     for (Object value : Arrays.asList(
-        null, false, true, 0L, Long.MIN_VALUE, -0.0, Double.NaN, "", "a\0日😀", new byte[0], new byte[] {-1},
-        BigDecimal.ZERO, new BigDecimal("-1.2300"), new BigDecimal("1E+400"), Instant.EPOCH, Instant.MIN, Instant.MAX)) {
+        null,
+        false,
+        true,
+        0L,
+        Long.MIN_VALUE,
+        -0.0,
+        Double.NaN,
+        "",
+        "a\0日😀",
+        new byte[0],
+        new byte[] {-1},
+        BigDecimal.ZERO,
+        new BigDecimal("-1.2300"),
+        new BigDecimal("1E+400"),
+        Instant.EPOCH,
+        Instant.MIN,
+        Instant.MAX)) {
       byte[] bytes = ValueMessages.encodeValue(value).toByteArray();
-      assertThat(new Object[] {ValueMessages.decodeValue(ValueProto.Value.parseFrom(bytes))}).isEqualTo(new Object[] {value});
+      assertThat(new Object[] {ValueMessages.decodeValue(ValueProto.Value.parseFrom(bytes))})
+          .isEqualTo(new Object[] {value});
     }
+  }
+
+  @Test
+  void textThatUtf8CannotHoldIsRefused() {
+    assertFails(SqlError.BAD_CAST, () -> ValueMessages.encodeValue("a" + (char) 0xD83D))
+        .contains("surrogate");
   }
 
   @Test
   void everyError() {
     for (SqlError error : SqlError.values()) {
       assertFails(error, () -> {
-        throw ValueMessages.decodeError(ValueMessages.encodeError(error.with("Why.")));
-      }).isEqualTo("Why.");
+            throw ValueMessages.decodeError(ValueMessages.encodeError(error.with("Why.")));
+          })
+          .isEqualTo("Why.");
     }
   }
 
@@ -153,6 +190,7 @@ class MessagesTest {
   void anOperatorOfANewerClientIsRefusedByName() {
     PlanProto.Plan.Builder plan = PlanEncoder.encode(new Plan.Filter(SCAN, NULL)).toBuilder();
     plan.getFilterBuilder().setOperator("SOUNDS_LIKE");
-    assertFails(SqlError.UNSUPPORTED, () -> PlanDecoder.decode(plan.build())).contains("SOUNDS_LIKE");
+    assertFails(SqlError.UNSUPPORTED, () -> PlanDecoder.decode(plan.build()))
+        .contains("SOUNDS_LIKE");
   }
 }

@@ -15,7 +15,8 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 class PacketTest {
-  private static final Request PING = Request.newBuilder().setPing(Empty.getDefaultInstance()).build();
+  private static final Request PING =
+      Request.newBuilder().setPing(Empty.getDefaultInstance()).build();
 
   private static byte[] frames(List<byte[]> attachments) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
@@ -35,7 +36,9 @@ class PacketTest {
     Random random = new Random(seed);
     int fullFrame = Protocol.MAX_FRAME - PING.getSerializedSize() - Integer.BYTES;
     List<byte[]> sent = new ArrayList<>();
-    for (int size : new int[] {0, 1, fullFrame - 1, fullFrame, fullFrame + 1, 7, fullFrame + Protocol.MAX_FRAME, 3_000_000}) {
+    for (int size : new int[] {
+      0, 1, fullFrame - 1, fullFrame, fullFrame + 1, 7, fullFrame + Protocol.MAX_FRAME, 3_000_000
+    }) {
       byte[] attachment = new byte[size];
       random.nextBytes(attachment);
       sent.add(attachment);
@@ -75,7 +78,8 @@ class PacketTest {
       }
     });
     assertThat(reader.read(ByteBuffer.wrap(frames(List.of(new byte[0]))))).isNotNull();
-    assertThat(reader.read(ByteBuffer.wrap(HexFormat.of().parseHex("000010800102030405")))).isNull();
+    assertThat(reader.read(ByteBuffer.wrap(HexFormat.of().parseHex("000010800102030405"))))
+        .isNull();
     assertThat(admitted[0]).isBetween(11L, 40L);
   }
 }
