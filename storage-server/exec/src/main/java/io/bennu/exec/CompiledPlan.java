@@ -16,9 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A plan made ready to run, any number of times and by several threads at once. Immutable. */
 public final class CompiledPlan {
-  private static final IntFunction<Cursor> NO_DELEGATES = index -> {
-    throw new IllegalStateException("the plan has delegated parts, and nothing to open them with");
-  };
 
   private final Node root;
   private final List<Plan> delegatedPlans;
@@ -51,7 +48,11 @@ public final class CompiledPlan {
    * @param cancelled polled between batches, by any thread; gives {@link SqlError#CANCELLED}
    */
   public Cursor open(@Nullable Object[] parameters, TableReader tables, BooleanSupplier cancelled) {
-    return open(parameters, tables, cancelled, NO_DELEGATES);
+    return open(parameters, tables, cancelled, CompiledPlan::noDelegate);
+  }
+
+  private static Cursor noDelegate(int index) {
+    throw new IllegalStateException("nothing was given to open delegated plan " + index);
   }
 
   /**

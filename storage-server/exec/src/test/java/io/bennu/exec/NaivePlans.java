@@ -128,7 +128,7 @@ final class NaivePlans implements Plan.Visitor<List<List<Object>>> {
 
   @Override
   public List<List<Object>> sort(Plan.Sort sort) {
-    Comparator<List<Object>> order = (a, b) -> 0;
+    Comparator<List<Object>> order = Comparator.comparingInt(List::size);
     for (Plan.SortKey key : sort.keys()) {
       DataType type = sort.types().get(key.field());
       Comparator<Object> values =
@@ -185,7 +185,7 @@ final class NaivePlans implements Plan.Visitor<List<List<Object>>> {
   private boolean matches(Plan.JoinKey key, List<Object> left, List<Object> right) {
     Object a = exprs.evaluate(key.left(), left);
     Object b = exprs.evaluate(key.right(), right);
-    return a == null || b == null
+    return (a == null || b == null)
         ? key.nullsMatch() && a == null && b == null
         : NaiveExprs.compare(a, key.left().type(), b, key.right().type()) == 0;
   }

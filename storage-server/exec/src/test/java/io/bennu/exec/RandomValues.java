@@ -136,13 +136,10 @@ final class RandomValues {
   }
 
   Object of(DataType type) {
-    while (true) {
-      Object value = near(type);
-      try {
-        return Values.assign(type, value);
-      } catch (BennuException doesNotFit) {
-        continue;
-      }
+    try {
+      return Values.assign(type, near(type));
+    } catch (BennuException doesNotFit) {
+      return of(type);
     }
   }
 

@@ -24,7 +24,8 @@ public final class Gather {
   public Vector pick(Vector source, int[] positions, int count) {
     boolean[] pickedNulls = pickNulls(source, positions, count);
     if (source instanceof BytesVector bytes) {
-      int[] picked = codes = Buffers.fit(codes, count);
+      codes = Buffers.fit(codes, count);
+      int[] picked = codes;
       int[] sourceCodes = bytes.codes();
       if (sourceCodes == null) {
         System.arraycopy(positions, 0, picked, 0, count);
@@ -36,7 +37,8 @@ public final class Gather {
       return new BytesVector(
           bytes.data(), bytes.offsets(), bytes.entryCount(), picked, pickedNulls);
     }
-    long[] picked = values = Buffers.fit(values, count);
+    values = Buffers.fit(values, count);
+    long[] picked = values;
     long[] sourceValues = ((LongVector) source).values();
     for (int i = 0; i < count; i++) {
       picked[i] = sourceValues[positions[i]];
@@ -49,7 +51,8 @@ public final class Gather {
     if (sourceNulls == null) {
       return null;
     }
-    boolean[] picked = nulls = Buffers.fit(nulls, count);
+    nulls = Buffers.fit(nulls, count);
+    boolean[] picked = nulls;
     boolean any = false;
     for (int i = 0; i < count; i++) {
       picked[i] = sourceNulls[positions[i]];

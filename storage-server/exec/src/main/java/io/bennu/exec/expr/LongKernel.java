@@ -44,7 +44,8 @@ final class LongKernel implements Kernel {
     int[] positions = Batches.positions(rows);
     int count = rows.rowCount();
     if (nulls != null) {
-      positions = present = Buffers.fit(present, count);
+      present = Buffers.fit(present, count);
+      positions = present;
       count = Batches.flagged(rows, nulls, false, present);
     }
     values = Buffers.fit(values, rows.size());

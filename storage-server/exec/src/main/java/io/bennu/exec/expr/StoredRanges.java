@@ -10,6 +10,7 @@ import io.bennu.api.type.TypeKind;
 import io.bennu.api.type.Values;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.time.temporal.ChronoField;
 import java.util.function.LongPredicate;
 import java.util.function.LongToIntFunction;
 import org.jspecify.annotations.Nullable;
@@ -32,8 +33,9 @@ final class StoredRanges {
       case FLOATING -> at(column, operator, Comparisons.floating(value, column));
       case TEMPORAL -> {
         Instant time = (Instant) value;
-        boolean wholeMillis =
-            time.getNano() % 1_000_000 == 0 && time.isAfter(EARLIEST) && time.isBefore(LATEST);
+        boolean wholeMillis = time.get(ChronoField.NANO_OF_SECOND) % 1_000_000 == 0
+            && time.isAfter(EARLIEST)
+            && time.isBefore(LATEST);
         yield wholeMillis
             ? at(column, operator, time.toEpochMilli())
             : search(column, operator, value, valueType);

@@ -113,6 +113,6 @@ final class ValueSet implements BytesTest {
       byte[] bytes = StoredForm.toBytes(type, value);
       found = test(bytes, 0, bytes.length);
     }
-    return found || !hasNull ? found : null;
+    return (found || !hasNull) ? found : null;
   }
 }

@@ -57,7 +57,8 @@ final class CodeCombinations {
 
   private void combine(Batch keys) {
     int size = keys.size();
-    int[] combined = combinations = Buffers.fit(combinations, size);
+    combinations = Buffers.fit(combinations, size);
+    int[] combined = combinations;
     Arrays.fill(combined, 0, size, 0);
     for (int column = 0; column < keys.width(); column++) {
       BytesVector vector = (BytesVector) keys.column(column);

@@ -68,7 +68,7 @@ abstract sealed class ValueIds permits LongIds, BytesIds {
   }
 
   final int firstSlot(long hash) {
-    return (int) (hash * multiplier >>> shift);
+    return (int) ((hash * multiplier) >>> shift);
   }
 
   /** Gives the next id, whose value was just stored, a free slot that a search for it ended on. */

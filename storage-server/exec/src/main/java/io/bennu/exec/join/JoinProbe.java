@@ -134,7 +134,8 @@ final class JoinProbe extends Stage.Step {
 
   /** With at most one partner each, the left rows keep their positions and their vectors. */
   private Batch pairInPlace(Batch rows) {
-    int[] partners = rightOfPair = Buffers.fit(rightOfPair, rows.size());
+    rightOfPair = Buffers.fit(rightOfPair, rows.size());
+    int[] partners = rightOfPair;
     int[] found = candidates;
     int signs = 0;
     for (int position = 0, size = rows.size(); position < size; position++) {

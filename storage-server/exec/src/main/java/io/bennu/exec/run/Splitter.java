@@ -46,7 +46,7 @@ public final class Splitter extends Stage.Step {
     long bytes = 0;
     for (int column = 0; column < rows.width(); column++) {
       if (rows.column(column) instanceof BytesVector vector) {
-        long entries = vector.offsets()[vector.entryCount()] - vector.offsets()[0];
+        long entries = (long) vector.offsets()[vector.entryCount()] - vector.offsets()[0];
         bytes += vector.codes() == null ? entries : entries * rows.rowCount();
       }
     }
