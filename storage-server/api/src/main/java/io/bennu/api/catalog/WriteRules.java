@@ -1,0 +1,94 @@
+package io.bennu.api.catalog;
+
+import io.bennu.api.Write;
+import io.bennu.api.error.SqlError;
+import io.bennu.api.type.DataType;
+import io.bennu.api.type.StoredForm;
+import io.bennu.api.type.Values;
+import io.bennu.api.vector.Batch;
+import io.bennu.api.vector.BytesVector;
+import io.bennu.api.vector.LongVector;
+import io.bennu.api.vector.Vector;
+import java.util.BitSet;
+import java.util.List;
+
+/** What a store requires of the rows in a {@link Write}, whichever client made them. */
+public final class WriteRules {
+  private WriteRules() {}
+
+  /** Refuses rows that are not laid out as a write's must be, or hold a value that does not fit. */
+  public static void check(TableSchema table, Write.Kind kind, List<Column> columns, Batch rows) {
+    int keyParts = table.key().size();
+    boolean wellFormed = rows.width() == columns.size()
+        && rows.selection() == null
+        && (kind == Write.Kind.DELETE ? columns.size() == keyParts : columns.size() >= keyParts);
+    BitSet seen = new BitSet(table.nextColumnId());
+    for (int i = 0; wellFormed && i < columns.size(); i++) {
+      Column column = columns.get(i);
+      wellFormed = (i >= keyParts || column.id() == table.key().get(i).column().id())
+          && !seen.get(column.id())
+          && column.type().storedAsLong() == (rows.column(i) instanceof LongVector);
+      seen.set(column.id());
+    }
+    if (!wellFormed) {
+      throw SqlError.BAD_ARGUMENT.with("A write to " + table.name()
+          + " must give its key columns in order, then others once each.");
+    }
+    for (int i = 0; i < columns.size(); i++) {
+      checkValues(table.name(), columns.get(i), rows.column(i), rows.size());
+    }
+  }
+
+  private static void checkValues(TableName table, Column column, Vector vector, int size) {
+    for (int row = 0; vector.nulls() != null && !column.nullable() && row < size; row++) {
+      if (vector.isNull(row)) {
+        throw column.nullRefused(table);
+      }
+    }
+    DataType type = column.type();
+    if (vector instanceof BytesVector bytes) {
+      for (int row = 0; row < size; row++) {
+        if (!bytes.isNull(row) && !fits(type, bytes.data(), bytes.start(row), bytes.end(row))) {
+          throw SqlError.VALUE_TOO_LONG.with(
+              "A value of %d bytes does not fit column %s.%s, of type %s. No value may exceed %d MB."
+                  .formatted(
+                      bytes.end(row) - bytes.start(row),
+                      table,
+                      column.name(),
+                      type,
+                      DataType.MAX_VALUE_BYTES >> 20));
+        }
+      }
+      return;
+    }
+    long[] values = ((LongVector) vector).values();
+    long min = type.minLong();
+    long max = type.maxLong();
+    for (int row = 0; row < size; row++) {
+      if ((values[row] < min || values[row] > max) && !vector.isNull(row)) {
+        throw SqlError.OUT_OF_RANGE.with("%s is out of range for column %s.%s, of type %s."
+            .formatted(Values.toSql(vector.box(type, row)), table, column.name(), type));
+      }
+    }
+  }
+
+  private static boolean fits(DataType type, byte[] data, int from, int to) {
+    int length = to - from;
+    boolean withinPrecision = type.precision() == 0 || length <= type.precision();
+    return length <= DataType.MAX_VALUE_BYTES
+        && switch (type.category()) {
+          case TEMPORAL -> length == StoredForm.TIMESTAMP_BYTES;
+          case TEXT -> withinPrecision || characters(data, from, to) <= type.precision();
+          case BINARY -> withinPrecision;
+          default -> length > 0;
+        };
+  }
+
+  private static int characters(byte[] utf8, int from, int to) {
+    int count = 0;
+    for (int at = from; at < to; at++) {
+      count += (utf8[at] & 0xC0) == 0x80 ? 0 : 1;
+    }
+    return count;
+  }
+}

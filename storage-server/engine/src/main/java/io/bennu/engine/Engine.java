@@ -1,0 +1,146 @@
+package io.bennu.engine;
+
+import io.bennu.api.Database;
+import io.bennu.api.Store;
+import io.bennu.api.error.BennuException;
+import io.bennu.engine.blob.BlobStore;
+import io.bennu.engine.catalog.Catalog;
+import io.bennu.engine.commit.CommitClock;
+import io.bennu.engine.commit.CommitRecord;
+import io.bennu.engine.commit.Committer;
+import io.bennu.engine.commit.Readers;
+import io.bennu.engine.commit.Timeline;
+import io.bennu.engine.compaction.Compactor;
+import io.bennu.engine.compaction.EngineParts;
+import io.bennu.engine.disk.DataFolder;
+import io.bennu.engine.disk.KeyValueStore;
+import io.bennu.engine.disk.Log;
+import io.bennu.engine.disk.LogFiles;
+import io.bennu.engine.disk.MemoryStore;
+import io.bennu.engine.disk.RocksStore;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** A database on this machine, in a folder or in memory. */
+public final class Engine implements Database {
+  private static final System.Logger LOG = System.getLogger(Engine.class.getName());
+
+  /** New at each opening: a copy of a folder must not share plans with the original. */
+  private final String id = Long.toHexString(ThreadLocalRandom.current().nextLong())
+      + Long.toHexString(System.nanoTime());
+
+  private final Resources resources;
+  private final EngineParts parts;
+  private final Compactor compactor;
+  private final Committer committer;
+  private final Runnable releaseFolder;
+  private final AtomicBoolean closed = new AtomicBoolean();
+
+  /** Recovers from the entries and the log, which it takes over. */
+  Engine(KeyValueStore entries, Log log, Resources resources, Runnable releaseFolder) {
+    this.resources = resources;
+    this.releaseFolder = releaseFolder;
+    BlobStore blobs = new BlobStore(entries, resources.cache());
+    Catalog catalog = new Catalog(entries, blobs);
+    AtomicLong lastCommit = new AtomicLong(catalog.lastCommit());
+    log.replay(
+        record -> lastCommit.accumulateAndGet(CommitRecord.replay(record, catalog), Math::max));
+    Timeline timeline =
+        new Timeline(log, new CommitClock(resources.wallMillis(), lastCommit.get()));
+    this.parts = new EngineParts(entries, blobs, log, catalog, timeline, new Readers(timeline));
+    this.compactor = new Compactor(parts, resources.sizes(), resources.maintenance());
+    this.committer = new Committer(timeline, log, compactor::grew);
+    resources.maintenance().join(compactor);
+  }
+
+  /** Opens the database in a folder, or creates it there. One process at a time may do so. */
+  public static Engine open(Path path) {
+    return open(path, Resources.SHARED);
+  }
+
+  static Engine open(Path path, Resources resources) {
+    Deque<Runnable> undo = new ArrayDeque<>();
+    try {
+      DataFolder folder = DataFolder.open(path);
+      undo.push(folder::close);
+      KeyValueStore entries = new RocksStore(folder.pages());
+      undo.push(entries::close);
+      Log log = new LogFiles(folder.log());
+      undo.push(log::close);
+      Engine engine = new Engine(entries, log, resources, folder::close);
+      undo.clear();
+      return engine;
+    } finally {
+      undo.forEach(Runnable::run);
+    }
+  }
+
+  /** An empty database with no files. */
+  public static Engine inMemory() {
+    return new Engine(new MemoryStore(), Log.NONE, Resources.SHARED, () -> {});
+  }
+
+  @Override
+  public Store connect() {
+    return connect(() -> {});
+  }
+
+  /** The action runs when the session is first closed. */
+  Store connect(Runnable onClose) {
+    return new Session(this, onClose);
+  }
+
+  String id() {
+    return id;
+  }
+
+  Resources resources() {
+    return resources;
+  }
+
+  EngineParts parts() {
+    return parts;
+  }
+
+  Compactor compactor() {
+    return compactor;
+  }
+
+  Committer committer() {
+    return committer;
+  }
+
+  boolean isClosed() {
+    return closed.get();
+  }
+
+  @Override
+  public void close() {
+    if (closed.getAndSet(true)) {
+      return;
+    }
+    long lastCommit = parts.timeline().close();
+    resources.maintenance().leave(compactor);
+    List.<Runnable>of(
+            () -> parts.timeline().awaitPublished(lastCommit),
+            compactor::close,
+            parts.log()::close,
+            parts.entries()::close,
+            releaseFolder)
+        .forEach(Engine::closeStep);
+  }
+
+  /** What a failed step leaves undone, the next opening recovers from the log. */
+  private static void closeStep(Runnable step) {
+    try {
+      step.run();
+    } catch (BennuException e) {
+      LOG.log(System.Logger.Level.WARNING, "The database did not close cleanly.", e);
+    }
+  }
+}

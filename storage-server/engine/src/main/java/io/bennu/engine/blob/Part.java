@@ -1,0 +1,7 @@
+package io.bennu.engine.blob;
+
+/** The decoded form of one part of a {@link Blob}. Immutable. */
+public interface Part {
+  /** The memory that it holds. */
+  long byteSize();
+}

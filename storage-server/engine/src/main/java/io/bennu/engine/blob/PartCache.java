@@ -1,0 +1,38 @@
+package io.bennu.engine.blob;
+
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+
+/**
+ * Bounds the memory of decoded parts. A part lies in a slot of its {@link Blob}, where reading it
+ * costs no lookup; this cache only decides which slots to empty.
+ */
+public final class PartCache {
+  record Slot(Blob blob, int part) {}
+
+  private final Cache<Slot, Integer> weights;
+
+  public PartCache(long maxBytes) {
+    weights = Caffeine.newBuilder()
+        .executor(Runnable::run)
+        .maximumWeight(maxBytes)
+        .<Slot, Integer>weigher((slot, weight) -> weight)
+        .evictionListener((slot, weight, cause) -> requireNonNull(slot).blob().evict(slot.part()))
+        .build();
+  }
+
+  void add(Slot slot, long bytes) {
+    weights.put(slot, (int) Math.min(Integer.MAX_VALUE, bytes));
+  }
+
+  @SuppressWarnings("CheckReturnValue") // The lookup is what counts as a use.
+  void touch(Slot slot) {
+    weights.getIfPresent(slot);
+  }
+
+  void remove(Slot slot) {
+    weights.invalidate(slot);
+  }
+}

@@ -1,0 +1,128 @@
+package io.bennu.engine.block;
+
+import io.bennu.api.io.ByteWriter;
+import io.bennu.api.io.Bytes;
+import io.bennu.api.vector.BytesVector;
+import io.bennu.api.vector.LongVector;
+import io.bennu.api.vector.Vector;
+
+/**
+ * The bytes of one version of one row: an upsert of some cells, or a delete. Methods take the array
+ * and the offset at which the change starts.
+ *
+ * <pre>
+ * change     timestamp (8), commit number (8), flags (1), cell count (2), directory, values
+ * flags      1: a delete; 2: backdated
+ * directory  for each cell by ascending column id: the id (4), the end of its value (4), counted
+ *            from the start of the change, with the top bit set for NULL
+ * values     a long in 8 bytes, or the bytes
+ * </pre>
+ */
+public final class Change {
+  private static final int COMMIT = 8;
+  private static final int FLAGS = 16;
+  private static final int CELL_COUNT = 17;
+  private static final int DIRECTORY = 19;
+  private static final int ENTRY = 8;
+  private static final int DELETE = 1;
+  private static final int BACKDATED = 2;
+
+  private Change() {}
+
+  /** Empties the writer and starts a change in it. Each of its cells must then be put, in order. */
+  public static void begin(ByteWriter out, Stamp stamp, boolean delete, int cellCount) {
+    out.truncate(0);
+    out.reserve(DIRECTORY + ENTRY * cellCount);
+    byte[] data = out.array();
+    Bytes.setLong(data, 0, stamp.timestamp());
+    Bytes.setLong(data, COMMIT, stamp.commit());
+    data[FLAGS] = (byte) ((delete ? DELETE : 0) | (stamp.backdated() ? BACKDATED : 0));
+    Bytes.setShort(data, CELL_COUNT, cellCount);
+  }
+
+  public static void putCell(ByteWriter out, int cell, int columnId, Vector values, int position) {
+    boolean isNull = values.isNull(position);
+    if (!isNull && values instanceof BytesVector bytes) {
+      out.put(bytes.data(), bytes.start(position), bytes.end(position));
+    } else if (!isNull) {
+      out.putLong(((LongVector) values).values()[position]);
+    }
+    endCell(out, cell, columnId, isNull);
+  }
+
+  public static void copyCell(ByteWriter out, int cell, byte[] data, int change, int sourceCell) {
+    out.put(data, valueStart(data, change, sourceCell), valueEnd(data, change, sourceCell));
+    endCell(out, cell, columnId(data, change, sourceCell), isNull(data, change, sourceCell));
+  }
+
+  private static void endCell(ByteWriter out, int cell, int columnId, boolean isNull) {
+    int entry = DIRECTORY + ENTRY * cell;
+    Bytes.setInt(out.array(), entry, columnId);
+    Bytes.setInt(out.array(), entry + Integer.BYTES, out.size() | (isNull ? Integer.MIN_VALUE : 0));
+  }
+
+  public static long timestamp(byte[] data, int change) {
+    return Bytes.getLong(data, change);
+  }
+
+  public static long commit(byte[] data, int change) {
+    return Bytes.getLong(data, change + COMMIT);
+  }
+
+  public static boolean isDelete(byte[] data, int change) {
+    return (data[change + FLAGS] & DELETE) != 0;
+  }
+
+  static boolean isBackdated(byte[] data, int change) {
+    return (data[change + FLAGS] & BACKDATED) != 0;
+  }
+
+  public static int cellCount(byte[] data, int change) {
+    return Bytes.getUnsignedShort(data, change + CELL_COUNT);
+  }
+
+  public static int columnId(byte[] data, int change, int cell) {
+    return Bytes.getInt(data, change + DIRECTORY + ENTRY * cell);
+  }
+
+  /** The cell that sets the column, or -1. */
+  static int findCell(byte[] data, int change, int columnId) {
+    int low = 0;
+    int high = cellCount(data, change) - 1;
+    while (low <= high) {
+      int middle = (low + high) >>> 1;
+      int found = columnId(data, change, middle);
+      if (found == columnId) {
+        return middle;
+      } else if (found < columnId) {
+        low = middle + 1;
+      } else {
+        high = middle - 1;
+      }
+    }
+    return -1;
+  }
+
+  static boolean isNull(byte[] data, int change, int cell) {
+    return endField(data, change, cell) < 0;
+  }
+
+  /** For the cell after the last, the end of the change. */
+  static int valueStart(byte[] data, int change, int cell) {
+    return cell == 0
+        ? change + DIRECTORY + ENTRY * cellCount(data, change)
+        : valueEnd(data, change, cell - 1);
+  }
+
+  static int valueEnd(byte[] data, int change, int cell) {
+    return change + (endField(data, change, cell) & Integer.MAX_VALUE);
+  }
+
+  private static int endField(byte[] data, int change, int cell) {
+    return Bytes.getInt(data, change + DIRECTORY + ENTRY * cell + Integer.BYTES);
+  }
+
+  public static int end(byte[] data, int change) {
+    return valueStart(data, change, cellCount(data, change));
+  }
+}

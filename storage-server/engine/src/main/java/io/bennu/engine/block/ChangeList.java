@@ -1,0 +1,146 @@
+package io.bennu.engine.block;
+
+import io.bennu.api.error.SqlError;
+import io.bennu.api.io.Bytes;
+import io.bennu.api.vector.Batch;
+import io.bennu.engine.blob.Part;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+
+/**
+ * {@link Change}s to the rows of one block, in the order that they were added, and indexed by row.
+ * One thread appends while others read; a reader finds at least the changes that were published
+ * before it fetched the list. As bytes, each change follows its row number (4).
+ */
+public final class ChangeList implements Part {
+  public static final ChangeList EMPTY = new ChangeList(new byte[0], 0, 0);
+
+  /** Ends a walk over a row's changes. */
+  public static final int NONE = -1;
+
+  private static final int MAX_BYTES = Integer.MAX_VALUE - 16;
+
+  private final byte[] data;
+  private final int[] starts;
+
+  /** Hash chains by row, newest first: each link is the index of a change plus one, or 0. */
+  private final AtomicIntegerArray heads;
+
+  private final int[] links;
+  private final long[] changedRows;
+  private int count;
+  private int size;
+
+  private ChangeList(byte[] data, int capacity, int rowLimit) {
+    this.data = data;
+    this.starts = new int[capacity];
+    this.links = new int[capacity];
+    this.heads = new AtomicIntegerArray(Math.max(1, Integer.highestOneBit(capacity) * 2));
+    this.changedRows = new long[(rowLimit + Long.SIZE - 1) / Long.SIZE];
+  }
+
+  /** Takes over the result of {@link #toBytes}. */
+  public static ChangeList fromBytes(byte[] bytes) {
+    int count = 0;
+    int rowLimit = 0;
+    for (int at = 0; at < bytes.length; at = Change.end(bytes, at + Integer.BYTES)) {
+      rowLimit = Math.max(rowLimit, Bytes.getInt(bytes, at) + 1);
+      count++;
+    }
+    return new ChangeList(bytes, count, rowLimit).indexUpTo(bytes.length);
+  }
+
+  /** For the appending thread only. */
+  public byte[] toBytes() {
+    return Arrays.copyOf(data, size);
+  }
+
+  /** Adds a copy of a change, and returns this list or the larger one that takes its place. */
+  public ChangeList append(int row, byte[] source, int change) {
+    int length = Change.end(source, change) - change;
+    long needed = (long) size + Integer.BYTES + length;
+    ChangeList list = this;
+    if (needed > data.length || count == starts.length || row / Long.SIZE >= changedRows.length) {
+      if (needed > MAX_BYTES) {
+        throw SqlError.LIMIT_EXCEEDED.with(
+            "The versions of one group of rows take more than 2 GB.");
+      }
+      int bytes = (int) Math.max(data.length, Math.min(MAX_BYTES, needed + needed / 2));
+      int rowLimit =
+          Math.max(changedRows.length * Long.SIZE, Math.max(Batch.MAX_ROWS, row + row / 2));
+      list = new ChangeList(
+              Arrays.copyOf(data, bytes), Math.max(starts.length, count + count / 2 + 2), rowLimit)
+          .indexUpTo(size);
+    }
+    Bytes.setInt(list.data, size, row);
+    System.arraycopy(source, change, list.data, size + Integer.BYTES, length);
+    return list.indexUpTo((int) needed);
+  }
+
+  private ChangeList indexUpTo(int end) {
+    while (size < end) {
+      int row = Bytes.getInt(data, size);
+      int bucket = row & (heads.length() - 1);
+      starts[count] = size + Integer.BYTES;
+      links[count] = heads.getPlain(bucket);
+      changedRows[row / Long.SIZE] |= 1L << row;
+      size = Change.end(data, starts[count]);
+      heads.setRelease(bucket, ++count);
+    }
+    return this;
+  }
+
+  /** Exact for the appending thread. Others see a list that has published changes as not empty. */
+  public int count() {
+    return count;
+  }
+
+  public int dataBytes() {
+    return size;
+  }
+
+  public byte[] data() {
+    return data;
+  }
+
+  /** Where a change starts in {@link #data}. */
+  public int start(int index) {
+    return starts[index];
+  }
+
+  public int row(int index) {
+    return Bytes.getInt(data, starts[index] - Integer.BYTES);
+  }
+
+  /** One bit for each of the 64 rows from {@code 64 * word} on, set if the row has a change. */
+  long changedRows(int word) {
+    return word < changedRows.length ? changedRows[word] : 0;
+  }
+
+  public boolean touches(int row) {
+    return (changedRows(row / Long.SIZE) & (1L << row)) != 0;
+  }
+
+  /** The index of the change that was last added for the row, or {@link #NONE}. */
+  public int last(int row) {
+    return touches(row) ? follow(heads.getAcquire(row & (heads.length() - 1)), row) : NONE;
+  }
+
+  /** The index of the change to the same row that was added before this one, or {@link #NONE}. */
+  public int previous(int index) {
+    return follow(links[index], row(index));
+  }
+
+  private int follow(int link, int row) {
+    int index = link - 1;
+    while (index != NONE && row(index) != row) {
+      index = links[index] - 1;
+    }
+    return index;
+  }
+
+  @Override
+  public long byteSize() {
+    return 128L + data.length + 8L * starts.length + 4L * heads.length() + 8L * changedRows.length;
+  }
+}

@@ -1,0 +1,84 @@
+package io.bennu.engine.block;
+
+import io.bennu.api.catalog.Column;
+import io.bennu.api.type.StoredForm;
+import io.bennu.api.vector.Batch;
+import io.bennu.api.vector.BytesVector;
+import io.bennu.api.vector.BytesVectorBuilder;
+import io.bennu.api.vector.LongVector;
+import io.bennu.api.vector.Vector;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Arrays that one column's vectors are made in, batch after batch. One thread at a time. */
+public final class ColumnBuffer {
+  private static final long[] NO_LONGS = {};
+  private static final int[] NO_INTS = {};
+  private static final boolean[] NO_FLAGS = {};
+
+  private long[] longs = NO_LONGS;
+  private int[] ints = NO_INTS;
+  private boolean[] nulls = NO_FLAGS;
+  private @Nullable BytesVectorBuilder entries;
+
+  long[] longs(int count) {
+    if (longs.length < count) {
+      longs = new long[roomFor(count)];
+    }
+    return longs;
+  }
+
+  int[] ints(int count) {
+    if (ints.length < count) {
+      ints = new int[roomFor(count)];
+    }
+    return ints;
+  }
+
+  boolean[] nulls(int count) {
+    if (nulls.length < count) {
+      nulls = new boolean[roomFor(count)];
+    }
+    return nulls;
+  }
+
+  /** Batches of a large scan differ a little in size, and those of a small one stay small. */
+  private static int roomFor(int count) {
+    return count > Batch.MAX_ROWS / 4 ? Math.max(count, Batch.MAX_ROWS + 1) : count;
+  }
+
+  BytesVectorBuilder emptyEntries() {
+    if (entries == null) {
+      entries = new BytesVectorBuilder(4);
+    }
+    entries.truncate(0);
+    return entries;
+  }
+
+  /** The row numbers, as the codes of a vector whose entries are a block's rows. */
+  int[] rowNumbers(Rows rows) {
+    int[] codes = ints(rows.count());
+    for (int i = 0; i < rows.count(); i++) {
+      codes[i] = rows.row(i);
+    }
+    return codes;
+  }
+
+  /** The column's default, {@code count} times. */
+  Vector defaults(Column column, int count) {
+    Object value = column.defaultValue();
+    boolean[] flags = null;
+    if (value == null) {
+      flags = nulls(count);
+      Arrays.fill(flags, 0, count, true);
+    }
+    if (column.type().storedAsLong()) {
+      Arrays.fill(
+          longs(count), 0, count, value == null ? 0 : StoredForm.toLong(column.type(), value));
+      return new LongVector(longs, flags);
+    }
+    byte[] bytes = value == null ? new byte[0] : StoredForm.toBytes(column.type(), value);
+    Arrays.fill(ints(count), 0, count, 0);
+    return new BytesVector(bytes, new int[] {0, bytes.length}, 1, ints, flags);
+  }
+}

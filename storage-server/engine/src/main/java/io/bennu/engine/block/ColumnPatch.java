@@ -1,0 +1,107 @@
+package io.bennu.engine.block;
+
+import io.bennu.api.catalog.Column;
+import io.bennu.api.io.Bytes;
+import io.bennu.api.type.StoredForm;
+import io.bennu.api.vector.BytesVector;
+import io.bennu.api.vector.BytesVectorBuilder;
+import io.bennu.api.vector.LongVector;
+import io.bennu.api.vector.Vector;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Overwrites single values of a vector that was read into a {@link ColumnBuffer}. */
+final class ColumnPatch {
+  private final Column column;
+  private final Vector stored;
+  private final ColumnBuffer buffer;
+  private final int count;
+  private boolean @Nullable [] nulls;
+  private @Nullable BytesVectorBuilder entries;
+
+  ColumnPatch(Column column, Vector stored, int count, ColumnBuffer buffer) {
+    this.column = column;
+    this.stored = stored;
+    this.buffer = buffer;
+    this.count = count;
+    this.nulls = stored.nulls();
+  }
+
+  /** Takes the value from a cell of a change. */
+  void set(int index, byte[] data, int change, int cell) {
+    if (Change.isNull(data, change, cell)) {
+      setNull(index);
+    } else if (stored instanceof LongVector) {
+      setLong(index, Bytes.getLong(data, Change.valueStart(data, change, cell)));
+    } else {
+      setBytes(
+          index, data, Change.valueStart(data, change, cell), Change.valueEnd(data, change, cell));
+    }
+  }
+
+  void setDefault(int index) {
+    Object value = column.defaultValue();
+    if (value == null) {
+      setNull(index);
+    } else if (stored instanceof LongVector) {
+      setLong(index, StoredForm.toLong(column.type(), value));
+    } else {
+      byte[] bytes = StoredForm.toBytes(column.type(), value);
+      setBytes(index, bytes, 0, bytes.length);
+    }
+  }
+
+  private void setNull(int index) {
+    if (nulls == null) {
+      nulls = buffer.nulls(count);
+      Arrays.fill(nulls, 0, count, false);
+    }
+    nulls[index] = true;
+  }
+
+  private void setLong(int index, long value) {
+    ((LongVector) stored).values()[index] = value;
+    clearNull(index);
+  }
+
+  private void setBytes(int index, byte[] data, int from, int to) {
+    if (entries == null) {
+      entries = copyEntries((BytesVector) stored);
+    }
+    buffer.ints(count)[index] = entries.size();
+    entries.append(data, from, to);
+    clearNull(index);
+  }
+
+  private void clearNull(int index) {
+    if (nulls != null) {
+      nulls[index] = false;
+    }
+  }
+
+  /**
+   * The stored entries belong to the block, so new ones go after a copy. A dictionary stays one.
+   */
+  private BytesVectorBuilder copyEntries(BytesVector vector) {
+    BytesVectorBuilder copy = buffer.emptyEntries();
+    boolean keepCodes = vector.codes() != null && vector.entryCount() < count;
+    for (int i = 0; i < (keepCodes ? vector.entryCount() : count); i++) {
+      int entry = keepCodes ? i : vector.entry(i);
+      copy.append(vector.data(), vector.offsets()[entry], vector.offsets()[entry + 1]);
+    }
+    int[] codes = buffer.ints(count);
+    for (int i = 0; !keepCodes && i < count; i++) {
+      codes[i] = i;
+    }
+    return copy;
+  }
+
+  Vector vector() {
+    if (stored instanceof LongVector longs) {
+      return new LongVector(longs.values(), nulls);
+    }
+    BytesVector source = entries == null ? (BytesVector) stored : entries.vector();
+    int[] codes = entries == null ? source.codes() : buffer.ints(count);
+    return new BytesVector(source.data(), source.offsets(), source.entryCount(), codes, nulls);
+  }
+}

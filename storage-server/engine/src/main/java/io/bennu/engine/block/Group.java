@@ -1,0 +1,188 @@
+package io.bennu.engine.block;
+
+import io.bennu.api.catalog.Column;
+import io.bennu.api.io.ByteReader;
+import io.bennu.api.io.ByteWriter;
+import io.bennu.api.key.Key;
+import io.bennu.api.scan.BlockFilter;
+import io.bennu.api.vector.Batch;
+import io.bennu.api.vector.BytesVector;
+import io.bennu.api.vector.Vector;
+import io.bennu.engine.blob.Blob;
+import io.bennu.engine.blob.BlobStore;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A block on disk: up to {@link Batch#MAX_ROWS} rows in key order. This object holds what stays in
+ * memory; the rest is in the {@link GroupParts parts} of a blob, read as needed.
+ */
+public final class Group implements Block {
+  /**
+   * What is known of a group without reading it.
+   *
+   * @param deleted the rows whose marker is absent
+   * @param dataBytes the size of its parts, without the history
+   */
+  public record Summary(
+      int rowCount,
+      Key firstKey,
+      Key lastKey,
+      long maxTimestamp,
+      long maxCommit,
+      BitSet deleted,
+      int dataBytes,
+      int historyBytes) {}
+
+  private final Blob blob;
+  private final Summary summary;
+  private final PageDirectory directory;
+  private final @Nullable Blob patch;
+  private final boolean allLive;
+
+  Group(Blob blob, Summary summary, PageDirectory directory, @Nullable Blob patch) {
+    this.blob = blob;
+    this.summary = summary;
+    this.directory = directory;
+    this.patch = patch;
+    this.allLive = summary.deleted.isEmpty();
+  }
+
+  /** Reads what {@link #write} put in a manifest. */
+  public static Group read(ByteReader in, BlobStore blobs) {
+    Blob blob = blobs.open(in);
+    Summary summary = new Summary(
+        in.getCount(),
+        Key.wrap(in.getBytes()),
+        Key.wrap(in.getBytes()),
+        in.getLong(),
+        in.getLong(),
+        BitSet.valueOf(in.getBytes()),
+        in.getCount(),
+        in.getCount());
+    return new Group(
+        blob, summary, PageDirectory.read(in), in.getBoolean() ? blobs.open(in) : null);
+  }
+
+  public void write(ByteWriter out) {
+    blob.writeReference(out);
+    out.putCount(summary.rowCount);
+    out.putBytes(summary.firstKey.bytes());
+    out.putBytes(summary.lastKey.bytes());
+    out.putLong(summary.maxTimestamp);
+    out.putLong(summary.maxCommit);
+    out.putBytes(summary.deleted.toByteArray());
+    out.putCount(summary.dataBytes);
+    out.putCount(summary.historyBytes);
+    directory.write(out);
+    out.putBoolean(patch != null);
+    if (patch != null) {
+      patch.writeReference(out);
+    }
+  }
+
+  /** The same rows with another {@link #patch}, the only part of the given blob. */
+  public Group withPatch(Blob newPatch) {
+    return new Group(blob, summary, directory, newPatch);
+  }
+
+  public Summary summary() {
+    return summary;
+  }
+
+  public Stream<Blob> blobs() {
+    return patch == null ? Stream.of(blob) : Stream.of(blob, patch);
+  }
+
+  public boolean hasPatch() {
+    return patch != null;
+  }
+
+  /** Whether every column that has a page passes the test. */
+  public boolean storesOnly(IntPredicate columnId) {
+    return directory.allMatch(columnId);
+  }
+
+  /** Bounds on the stored values of these columns. */
+  public BlockFilter.Statistics statistics(List<Column> columns) {
+    return new BlockFilter.Statistics() {
+      @Override
+      public long min(int column) {
+        int entry = directory.find(columns.get(column).id());
+        return entry < 0 ? Long.MIN_VALUE : directory.min(entry);
+      }
+
+      @Override
+      public long max(int column) {
+        int entry = directory.find(columns.get(column).id());
+        return entry < 0 ? Long.MAX_VALUE : directory.max(entry);
+      }
+    };
+  }
+
+  /** The row with this key, or -1. */
+  public int find(byte[] key, int from, int to, long hash) {
+    return blob.get(GroupParts.KEYS, GroupParts.Keys::new).find(key, from, to, hash);
+  }
+
+  @Override
+  public int rowCount() {
+    return summary.rowCount;
+  }
+
+  @Override
+  public BytesVector keys() {
+    return blob.get(GroupParts.KEYS, GroupParts.Keys::new).vector;
+  }
+
+  @Override
+  public Vector read(Column column, Rows rows, ColumnBuffer buffer) {
+    int entry = directory.find(column.id());
+    if (entry < 0) {
+      return buffer.defaults(column, rows.count());
+    }
+    return blob.get(directory.part(entry), GroupParts.Pages::new)
+        .pages[directory.index(entry)]
+        .read(rows, buffer);
+  }
+
+  @Override
+  public boolean isLive(int row) {
+    return allLive || !summary.deleted.get(row);
+  }
+
+  @Override
+  public boolean allLive() {
+    return allLive;
+  }
+
+  @Override
+  public boolean isVisible(Visibility visibility) {
+    return visibility.sees(summary.maxTimestamp, summary.maxCommit);
+  }
+
+  @Override
+  public Versions versions() {
+    return blob.get(GroupParts.VERSIONS, GroupParts.Versions::new);
+  }
+
+  @Override
+  public ChangeList history() {
+    return summary.historyBytes == 0
+        ? ChangeList.EMPTY
+        : blob.get(GroupParts.HISTORY, ChangeList::fromBytes);
+  }
+
+  @Override
+  public ChangeList patch() {
+    return patch == null ? ChangeList.EMPTY : patch.get(0, ChangeList::fromBytes);
+  }
+
+  @Override
+  public int bytesPerRow() {
+    return summary.dataBytes / summary.rowCount;
+  }
+}

@@ -1,0 +1,61 @@
+package io.bennu.engine.block;
+
+import io.bennu.api.vector.BytesVector;
+
+/**
+ * A hash index from keys to row numbers. One thread adds to it while others look up rows that were
+ * published to them.
+ */
+final class KeyIndex {
+  /** The high half of a key's hash, then its row number plus one; 0 if free. */
+  private final long[] slots;
+
+  /** Holds up to {@code capacity} rows. */
+  KeyIndex(int capacity) {
+    slots = new long[Integer.highestOneBit(capacity) * 4];
+  }
+
+  boolean hasRoomFor(int rowCount) {
+    return rowCount <= slots.length / 2;
+  }
+
+  KeyIndex doubled() {
+    KeyIndex larger = new KeyIndex(slots.length / 2);
+    for (long slot : slots) {
+      if (slot != 0) {
+        larger.add(slot, (int) slot - 1);
+      }
+    }
+    return larger;
+  }
+
+  void add(long hash, int row) {
+    int mask = slots.length - 1;
+    int at = (int) (hash >>> 32) & mask;
+    while (slots[at] != 0) {
+      at = (at + 1) & mask;
+    }
+    slots[at] = (hash & 0xFFFF_FFFF_0000_0000L) | (row + 1);
+  }
+
+  /** The row with this key among the vector's entries, or -1. */
+  int find(BytesVector keys, byte[] key, int from, int to, long hash) {
+    int mask = slots.length - 1;
+    for (int at = (int) (hash >>> 32) & mask; ; at = (at + 1) & mask) {
+      long slot = slots[at];
+      if (slot == 0) {
+        return -1;
+      }
+      int row = (int) slot - 1;
+      if (slot >>> 32 == hash >>> 32
+          && row < keys.entryCount()
+          && KeySearch.compare(keys, row, key, from, to) == 0) {
+        return row;
+      }
+    }
+  }
+
+  long byteSize() {
+    return (long) Long.BYTES * slots.length;
+  }
+}

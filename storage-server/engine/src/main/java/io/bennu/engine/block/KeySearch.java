@@ -1,0 +1,61 @@
+package io.bennu.engine.block;
+
+import io.bennu.api.io.Bytes;
+import io.bennu.api.key.Key;
+import io.bennu.api.vector.BytesVector;
+import org.jspecify.annotations.Nullable;
+
+/** Comparison and binary search of keys in vectors without codes. */
+public final class KeySearch {
+  private KeySearch() {}
+
+  public static int compare(BytesVector keys, int row, byte[] key, int from, int to) {
+    int[] offsets = keys.offsets();
+    return Bytes.compare(keys.data(), offsets[row], offsets[row + 1], key, from, to);
+  }
+
+  public static int compare(BytesVector keys, int row, BytesVector others, int otherRow) {
+    int[] offsets = others.offsets();
+    return compare(keys, row, others.data(), offsets[otherRow], offsets[otherRow + 1]);
+  }
+
+  public static Key keyAt(BytesVector keys, int row) {
+    return Key.copyOf(keys.data(), keys.start(row), keys.end(row));
+  }
+
+  /** The first of the first {@code count} sorted keys that is not below the given one, or count. */
+  public static int lowerBound(BytesVector keys, int count, byte[] key, int from, int to) {
+    return lowerBound(keys, null, 0, 0, count, key, from, to);
+  }
+
+  static int lowerBound(
+      BytesVector keys, int @Nullable [] numbers, int shift, int start, int end, byte[] key) {
+    return lowerBound(keys, numbers, shift, start, end, key, 0, key.length);
+  }
+
+  /**
+   * Searches the indexes from start to end, each standing for the row {@code numbers[shift + i]}.
+   */
+  static int lowerBound(
+      BytesVector keys,
+      int @Nullable [] numbers,
+      int shift,
+      int start,
+      int end,
+      byte[] key,
+      int from,
+      int to) {
+    int low = start;
+    int high = end;
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (compare(keys, numbers == null ? shift + middle : numbers[shift + middle], key, from, to)
+          < 0) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+}

@@ -1,0 +1,41 @@
+package io.bennu.engine.block;
+
+import io.bennu.api.key.Key;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Some rows of one block: those listed in {@code numbers[from .. from + count)}, or without a list
+ * those numbered from {@code from} on.
+ *
+ * @param changes the block's changes that are in memory only
+ */
+@SuppressWarnings("ArrayRecordComponent") // A view, never compared.
+public record Rows(Block block, ChangeList changes, int @Nullable [] numbers, int from, int count) {
+  public static Rows all(Block block, ChangeList changes) {
+    return new Rows(block, changes, null, 0, block.rowCount());
+  }
+
+  /** The block's number for the row at an index of this set. */
+  public int row(int index) {
+    return numbers == null ? from + index : numbers[from + index];
+  }
+
+  /** The rows at the indexes from {@code start} to {@code end}, exclusive. */
+  public Rows slice(int start, int end) {
+    return new Rows(block, changes, numbers, from + start, end - start);
+  }
+
+  /** Other rows of the same block. */
+  public Rows with(int[] rowNumbers, int rowCount) {
+    return new Rows(block, changes, rowNumbers, 0, rowCount);
+  }
+
+  /**
+   * In rows sorted by key, the first index from {@code start} on whose key is not below the bound.
+   */
+  public int search(Key bound, int start) {
+    return bound.isMax()
+        ? count
+        : KeySearch.lowerBound(block.keys(), numbers, from, start, count, bound.bytes());
+  }
+}

@@ -1,0 +1,70 @@
+package io.bennu.engine.commit;
+
+import io.bennu.api.Commit;
+import io.bennu.api.error.SqlError;
+import io.bennu.engine.block.Stamp;
+import java.util.function.LongSupplier;
+
+/**
+ * Issues commit numbers. The high bits of a number are the clock's milliseconds, so the clock never
+ * goes backwards, even across a restart, and a version's age can be read from its commit number.
+ */
+public final class CommitClock {
+  private static final int COUNTER_BITS = 16;
+  private static final long MAX_LEAD_MILLIS = 5_000;
+
+  private final LongSupplier wallMillis;
+  private volatile long last;
+
+  /** No later commit is dated before this. */
+  private long floorMillis;
+
+  public CommitClock(LongSupplier wallMillis, long lastCommit) {
+    this.wallMillis = wallMillis;
+    this.last = lastCommit;
+  }
+
+  public static long millisOf(long commit) {
+    return commit >> COUNTER_BITS;
+  }
+
+  public long lastCommit() {
+    return last;
+  }
+
+  public long nowMillis() {
+    return Math.max(wallMillis.getAsLong(), millisOf(last));
+  }
+
+  /**
+   * Makes sure that no later commit by the clock is dated before now, and returns now. Needs the
+   * lock.
+   */
+  long fence() {
+    floorMillis = Math.max(floorMillis, nowMillis());
+    return floorMillis;
+  }
+
+  /** Stamps the next commit. Needs the lock. It counts only once it is {@link #issued}. */
+  Stamp next(long chosenTimestamp) {
+    long wall = wallMillis.getAsLong();
+    long commit = Math.max(last + 1, Math.max(wall, floorMillis) << COUNTER_BITS);
+    if (chosenTimestamp == Commit.CLOCK) {
+      return new Stamp(millisOf(commit), commit, false);
+    }
+    if (chosenTimestamp < 0
+        || chosenTimestamp > Math.max(millisOf(commit), wall + MAX_LEAD_MILLIS)) {
+      throw SqlError.BAD_ARGUMENT.with(
+          "Cannot write at the timestamp %d: the store's clock reads %d, and a write dated more than %d ms ahead would hide later ones. Give CurrentSCN in epoch milliseconds, and not in the future."
+              .formatted(chosenTimestamp, millisOf(commit), MAX_LEAD_MILLIS));
+    }
+    return new Stamp(
+        chosenTimestamp,
+        Math.max(commit, chosenTimestamp << COUNTER_BITS),
+        chosenTimestamp < millisOf(last));
+  }
+
+  void issued(Stamp stamp) {
+    last = stamp.commit();
+  }
+}

@@ -1,0 +1,77 @@
+package io.bennu.engine.commit;
+
+import io.bennu.api.error.BennuException;
+import io.bennu.api.error.SqlError;
+import io.bennu.api.io.ByteWriter;
+import io.bennu.engine.block.Stamp;
+import io.bennu.engine.disk.Log;
+import io.bennu.engine.tablet.Tablet;
+import java.util.List;
+import java.util.function.ObjLongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Commits writes: checks them, applies them to the deltas, logs them, and waits until they show.
+ */
+public final class Committer {
+  private final Timeline timeline;
+  private final Log log;
+  private final TableLocks tableLocks;
+  private final ObjLongConsumer<Tablet> growth;
+
+  /** {@code growth} is told, under the commit lock, by how many bytes a tablet's delta grew. */
+  public Committer(Timeline timeline, Log log, ObjLongConsumer<Tablet> growth) {
+    this.timeline = timeline;
+    this.log = log;
+    this.tableLocks = new TableLocks(timeline.newCondition());
+    this.growth = growth;
+  }
+
+  /** Returns the timestamp of the new versions. */
+  public long commit(List<TableWrite> writes, long byteSize, long chosenTimestamp, Object session) {
+    ByteWriter record = log.keepsRecords() ? CommitRecord.encode(writes, byteSize) : null;
+    Stamp stamp;
+    try {
+      stamp = timeline.locked(() -> apply(writes, record, chosenTimestamp, session));
+    } catch (BennuException e) {
+      if (e.error() == SqlError.CONFLICT || e.error() == SqlError.DUPLICATE_KEY) {
+        // The commit that won may be in flight, and the loser's next read must see it.
+        timeline.awaitPublished(timeline.clock().lastCommit());
+      }
+      throw e;
+    }
+    timeline.awaitPublished(stamp.commit());
+    return stamp.timestamp();
+  }
+
+  private Stamp apply(
+      List<TableWrite> writes, @Nullable ByteWriter record, long chosenTimestamp, Object session) {
+    tableLocks.awaitFree(writes, session);
+    Stamp stamp = timeline.stamp(chosenTimestamp);
+    CommitCheck.check(writes, stamp);
+    timeline.guarded(() -> {
+      boolean force = false;
+      for (TableWrite write : writes) {
+        write.table().tablets().apply(write.rows(), stamp, growth);
+        force |= write.table().definition().current().options().forceLog();
+      }
+      if (record != null) {
+        CommitRecord.setStamp(record, stamp);
+      }
+      timeline.issue(stamp, record, force);
+    });
+    return stamp;
+  }
+
+  /** Returns once the session's reads see every commit to the table. */
+  public void lockTable(long tableId, Object session) {
+    timeline.awaitPublished(timeline.locked(() -> {
+      tableLocks.acquire(tableId, session);
+      return timeline.clock().lastCommit();
+    }));
+  }
+
+  public void unlockTable(Object session) {
+    timeline.runLocked(() -> tableLocks.release(session));
+  }
+}

@@ -1,0 +1,136 @@
+package io.bennu.engine.commit;
+
+import io.bennu.api.Snapshot;
+import io.bennu.api.error.SqlError;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The reads that are open, so that compaction keeps what they need: the versions that their commit
+ * sees, and the blobs of every tablet that was current since they began.
+ */
+public final class Readers {
+  private final Timeline timeline;
+  private final Set<Pins> sessions = ConcurrentHashMap.newKeySet();
+  private final AtomicLong epoch = new AtomicLong();
+
+  public Readers(Timeline timeline) {
+    this.timeline = timeline;
+  }
+
+  public Pins newSession() {
+    Pins pins = new Pins();
+    sessions.add(pins);
+    return pins;
+  }
+
+  /** No read that is open, or starts later, is older than this commit. */
+  public long oldestCommit() {
+    return oldest(timeline.published(), pin -> pin.commit);
+  }
+
+  /**
+   * Call after replacing a tablet. Its blobs are free once {@link #oldestEpoch} reaches the result.
+   */
+  public long nextEpoch() {
+    return epoch.incrementAndGet();
+  }
+
+  public long oldestEpoch() {
+    return oldest(epoch.get(), pin -> pin.since);
+  }
+
+  private long oldest(long now, ToLongFunction<Pin> age) {
+    long oldest = now;
+    for (Pins pins : sessions) {
+      oldest = Math.min(oldest, pins.oldest(age));
+    }
+    return oldest;
+  }
+
+  /** One session's pins. Sessions do not contend with each other. */
+  public final class Pins {
+    private @Nullable Pin first;
+
+    private Pins() {}
+
+    /** A snapshot: it holds back versions only. */
+    public synchronized Pin pinVersions() {
+      return link(new Pin(this, timeline.published(), Long.MAX_VALUE));
+    }
+
+    /** A cursor, at the commit of a snapshot that is open or else at the newest. */
+    public synchronized Pin pinTablets(@Nullable Pin snapshot) {
+      return link(
+          new Pin(this, snapshot == null ? timeline.published() : snapshot.commit(), epoch.get()));
+    }
+
+    private Pin link(Pin pin) {
+      pin.next = first;
+      if (first != null) {
+        first.previous = pin;
+      }
+      first = pin;
+      return pin;
+    }
+
+    private synchronized void unlink(Pin pin) {
+      if (pin.closed) {
+        return;
+      }
+      pin.closed = true;
+      if (pin.previous == null) {
+        first = pin.next;
+      } else {
+        pin.previous.next = pin.next;
+      }
+      if (pin.next != null) {
+        pin.next.previous = pin.previous;
+      }
+    }
+
+    private synchronized long oldest(ToLongFunction<Pin> age) {
+      long oldest = Long.MAX_VALUE;
+      for (Pin pin = first; pin != null; pin = pin.next) {
+        oldest = Math.min(oldest, age.applyAsLong(pin));
+      }
+      return oldest;
+    }
+
+    /** Releases every pin of the session. */
+    public void close() {
+      sessions.remove(this);
+    }
+  }
+
+  /** One open read. */
+  public static final class Pin implements Snapshot {
+    private final Pins owner;
+    private final long commit;
+    private final long since;
+    private @Nullable Pin previous;
+    private @Nullable Pin next;
+    private boolean closed;
+
+    private Pin(Pins owner, long commit, long since) {
+      this.owner = owner;
+      this.commit = commit;
+      this.since = since;
+    }
+
+    public long commit() {
+      if (closed) {
+        throw SqlError.BAD_TRANSACTION_STATE.with("The snapshot is closed.");
+      }
+      return commit;
+    }
+
+    @Override
+    public void close() {
+      owner.unlink(this);
+    }
+  }
+}

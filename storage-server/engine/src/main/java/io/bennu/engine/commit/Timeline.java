@@ -1,0 +1,131 @@
+package io.bennu.engine.commit;
+
+import io.bennu.api.error.SqlError;
+import io.bennu.api.io.ByteWriter;
+import io.bennu.engine.block.Stamp;
+import io.bennu.engine.disk.Log;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The order of a database's commits: the commit lock, the clock, and what has been published. */
+public final class Timeline {
+  private final ReentrantLock lock = new ReentrantLock();
+  private final CommitClock clock;
+  private final GroupCommit group;
+  private final Log log;
+  private boolean closed;
+
+  /** Every commit dated by the clock before this has been published. */
+  private final AtomicLong settledBefore = new AtomicLong();
+
+  public Timeline(Log log, CommitClock clock) {
+    this.log = log;
+    this.clock = clock;
+    this.group = new GroupCommit(log, clock.lastCommit());
+  }
+
+  public CommitClock clock() {
+    return clock;
+  }
+
+  /** The newest commit that reads may see. */
+  public long published() {
+    return group.published();
+  }
+
+  /** Runs an action between two commits. */
+  public <T> T locked(Supplier<T> action) {
+    lock.lock();
+    try {
+      return action.get();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  public void runLocked(Runnable action) {
+    lock.lock();
+    try {
+      action.run();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Refuses if an earlier failure has left the deltas or the log in doubt. */
+  public void requireHealthy() {
+    group.requireHealthy();
+  }
+
+  Condition newCondition() {
+    return lock.newCondition();
+  }
+
+  /** Stamps the next commit. Needs the lock, which {@link #issue} must then share. */
+  Stamp stamp(long chosenTimestamp) {
+    if (closed) {
+      throw SqlError.CONNECTION_CLOSED.with("The database is closed.");
+    }
+    group.requireHealthy();
+    return clock.next(chosenTimestamp);
+  }
+
+  /** Queues a commit that has been applied. */
+  void issue(Stamp stamp, @Nullable ByteWriter record, boolean force) {
+    group.enqueue(stamp.commit(), record, force);
+    clock.issued(stamp);
+  }
+
+  /** Makes a commit of a change that makes itself durable. */
+  public void commitUnlogged(long chosenTimestamp, Consumer<Stamp> change) {
+    awaitPublished(locked(() -> {
+      Stamp stamp = stamp(chosenTimestamp);
+      change.accept(stamp);
+      issue(stamp, null, false);
+      return stamp.commit();
+    }));
+  }
+
+  public void awaitPublished(long commit) {
+    group.await(commit);
+  }
+
+  /** Returns once a commit and all before it would survive a loss of power. */
+  public void awaitForced(long commit) {
+    group.await(commit);
+    guarded(() -> log.append(List.of(), true));
+  }
+
+  /** Waits for the commits in flight that a read with this bound would see, so that it repeats. */
+  public void settle(long before) {
+    if (before > settledBefore.get() && before > CommitClock.millisOf(published())) {
+      long fence = locked(clock::fence);
+      awaitPublished(locked(clock::lastCommit));
+      settledBefore.accumulateAndGet(fence, Math::max);
+    }
+  }
+
+  /** Runs a step that cannot be undone halfway. If it fails, the database takes no more writes. */
+  public void guarded(Runnable step) {
+    group.requireHealthy();
+    try {
+      step.run();
+    } catch (RuntimeException | Error e) {
+      group.fail(e);
+      group.requireHealthy();
+    }
+  }
+
+  /** Refuses later commits, and returns the number of the last one. */
+  public long close() {
+    return locked(() -> {
+      closed = true;
+      return clock.lastCommit();
+    });
+  }
+}

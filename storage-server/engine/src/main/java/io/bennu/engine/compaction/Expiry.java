@@ -1,0 +1,70 @@
+package io.bennu.engine.compaction;
+
+import io.bennu.api.catalog.Column;
+import io.bennu.api.catalog.Retention;
+import io.bennu.engine.catalog.Definition;
+import io.bennu.engine.commit.CommitClock;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which of a table's versions and columns one compaction may drop, and the horizon that results.
+ */
+final class Expiry {
+  private final Retention retention;
+  private final long oldestReadCommit;
+  private final long nowMillis;
+  private final Map<Integer, Column> columns = new LinkedHashMap<>();
+  private long horizon;
+
+  Expiry(Definition definition, long oldestReadCommit, long nowMillis, long horizon) {
+    this.retention = definition.current().options().retention();
+    this.oldestReadCommit = oldestReadCommit;
+    this.nowMillis = nowMillis;
+    this.horizon = horizon;
+    keepColumns(definition.versions());
+  }
+
+  /** A dropped column is kept while the past in which it existed is. */
+  private void keepColumns(List<Definition.Version> versions) {
+    for (int i = versions.size() - 1; i >= 0; i--) {
+      List<Column> ofVersion = versions.get(i).schema().columns();
+      if (i == versions.size() - 1 || !hasExpired(versions.get(i + 1).commit())) {
+        ofVersion.forEach(column -> columns.putIfAbsent(column.id(), column));
+      } else if (!ofVersion.stream().allMatch(column -> columns.containsKey(column.id()))) {
+        dropped(versions.get(i + 1).schema().timestamp());
+      }
+    }
+  }
+
+  Retention retention() {
+    return retention;
+  }
+
+  /** Whether what this commit replaced is past the table's HISTORY, and no open read needs it. */
+  boolean hasExpired(long commit) {
+    return commit <= oldestReadCommit
+        && nowMillis - CommitClock.millisOf(commit) >= retention.historyMillis();
+  }
+
+  List<Column> columns() {
+    return List.copyOf(columns.values());
+  }
+
+  /** Null if the column's values are not kept. */
+  @Nullable
+  Column column(int id) {
+    return columns.get(id);
+  }
+
+  /** Notes the loss of something that was visible until a version with this timestamp. */
+  void dropped(long replacedAt) {
+    horizon = Math.max(horizon, replacedAt);
+  }
+
+  long horizon() {
+    return horizon;
+  }
+}

@@ -1,0 +1,172 @@
+package io.bennu.engine.compaction;
+
+import io.bennu.api.ReadView;
+import io.bennu.api.io.Bytes;
+import io.bennu.api.vector.Batch;
+import io.bennu.api.vector.BytesVector;
+import io.bennu.api.vector.LongVectorBuilder;
+import io.bennu.engine.blob.BlobStore;
+import io.bennu.engine.block.Block;
+import io.bennu.engine.block.ChangeList;
+import io.bennu.engine.block.Group;
+import io.bennu.engine.block.GroupBuilder;
+import io.bennu.engine.block.Rows;
+import io.bennu.engine.block.Visibility;
+import io.bennu.engine.scan.Merger;
+import io.bennu.engine.scan.RowSource;
+import io.bennu.engine.scan.Slice;
+import io.bennu.engine.scan.SliceReader;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** Merges rows into groups as they were at one commit, and notes the hash of each key. */
+final class GroupWriter {
+  private final Sizes sizes;
+  private final BlobStore blobs;
+  private final Predicate<Rows> reusable;
+  private final SliceReader reader;
+  private final RowHistory history;
+  private final GroupBuilder builder;
+  private final LongVectorBuilder hashes = new LongVectorBuilder(16);
+  private final List<Group> groups = new ArrayList<>();
+  private long builderBytes;
+
+  /** {@code reusable} says whether the rows of a whole group may be left as they are. */
+  GroupWriter(
+      Expiry expiry,
+      List<String> families,
+      long cut,
+      Predicate<Rows> reusable,
+      Sizes sizes,
+      BlobStore blobs) {
+    this.sizes = sizes;
+    this.blobs = blobs;
+    this.reusable = reusable;
+    this.reader =
+        new SliceReader(expiry.columns(), new Visibility(cut, ReadView.UNBOUNDED), nanos -> {});
+    this.history = new RowHistory(expiry, cut);
+    this.builder = new GroupBuilder(expiry.columns(), families);
+  }
+
+  /** Writes the rows of the sources, and returns their groups in key order. */
+  List<Group> write(List<RowSource> sources) {
+    groups.clear();
+    hashes.truncate(0);
+    Merger merger = new Merger(sources, false, 0);
+    for (Slice slice = merger.next(Batch.MAX_ROWS);
+        slice != null;
+        slice = merger.next(Batch.MAX_ROWS)) {
+      Rows first = slice.parts().get(0);
+      if (first.block() instanceof Group group
+          && first.count() == group.rowCount()
+          && slice.size() == first.count()
+          && reusable.test(first)) {
+        keep(group);
+      } else {
+        add(slice);
+      }
+    }
+    endGroup();
+    return List.copyOf(groups);
+  }
+
+  /** Of the keys in the groups last written, in order. */
+  long[] hashes() {
+    return hashes.vector().values();
+  }
+
+  private void keep(Group group) {
+    endGroup();
+    groups.add(group);
+    BytesVector keys = group.keys();
+    for (int row = 0; row < group.rowCount(); row++) {
+      addHash(keys, row);
+    }
+  }
+
+  private void addHash(BytesVector keys, int row) {
+    hashes.append(Bytes.hash(keys.data(), keys.start(row), keys.end(row)));
+  }
+
+  /** A part of a slice, with what is read of it for every row. */
+  private record Source(
+      Rows rows, int firstPosition, BytesVector keys, Block.Versions versions, ChangeList patch) {}
+
+  private void add(Slice slice) {
+    Batch values = reader.readAll(slice);
+    int[] rowBytes = rowBytes(values);
+    Source[] sources = sourcesByPosition(slice);
+    int[] added = new int[slice.size()];
+    int addedCount = 0;
+    for (int index = 0; index < slice.size(); index++) {
+      int position = slice.position(index);
+      if (addRow(sources[position], position)) {
+        added[addedCount++] = position;
+        builderBytes += rowBytes[position];
+      }
+      if (builder.rowCount() == sizes.groupRows()
+          || builderBytes + builder.historyBytes() >= sizes.groupBytes()) {
+        builder.addValues(values.select(added, addedCount));
+        addedCount = 0;
+        endGroup();
+      }
+    }
+    builder.addValues(values.select(added, addedCount));
+  }
+
+  private static Source[] sourcesByPosition(Slice slice) {
+    Source[] sources = new Source[slice.size()];
+    int position = 0;
+    for (Rows part : slice.parts()) {
+      Block block = part.block();
+      Source source = new Source(part, position, block.keys(), block.versions(), block.patch());
+      Arrays.fill(sources, position, position + part.count(), source);
+      position += part.count();
+    }
+    return sources;
+  }
+
+  /** Counts text and binary only: numbers cannot make a group large unless it has many columns. */
+  private static int[] rowBytes(Batch values) {
+    int[] bytes = new int[values.size()];
+    Arrays.fill(bytes, values.width());
+    for (int column = 0; column < values.width(); column++) {
+      if (values.column(column) instanceof BytesVector vector) {
+        for (int position = 0; position < bytes.length; position++) {
+          bytes[position] +=
+              vector.isNull(position) ? 0 : vector.end(position) - vector.start(position);
+        }
+      }
+    }
+    return bytes;
+  }
+
+  private boolean addRow(Source source, int position) {
+    int row = source.rows.row(position - source.firstPosition);
+    int[] columnsSet = source.versions.columnsSet(row);
+    if (columnsSet != null && !source.rows.changes().touches(row) && !source.patch.touches(row)) {
+      builder.addRow(
+          source.keys,
+          row,
+          source.versions.timestamp(row),
+          source.versions.commit(row),
+          columnsSet,
+          true);
+    } else if (history.load(source.rows, row)) {
+      history.addTo(builder, source.keys, row);
+    } else {
+      return false;
+    }
+    addHash(source.keys, row);
+    return true;
+  }
+
+  private void endGroup() {
+    if (builder.rowCount() > 0) {
+      groups.add(builder.build(blobs));
+    }
+    builderBytes = 0;
+  }
+}

@@ -1,0 +1,146 @@
+package io.bennu.engine.compaction;
+
+import io.bennu.api.error.SqlError;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The background thread and the memory for deltas that any number of databases share. Deltas are
+ * written out, largest first, from half of that memory on; writers wait when all of it is in use.
+ */
+public final class Maintenance {
+  private static final System.Logger LOG = System.getLogger(Maintenance.class.getName());
+  private static final long SWEEP_SECONDS = 10;
+  private static final long MAX_WAIT_NANOS = TimeUnit.MINUTES.toNanos(2);
+
+  private final long maxDeltaBytes;
+  private final AtomicLong deltaBytes = new AtomicLong();
+  private final AtomicBoolean requested = new AtomicBoolean();
+  private final Set<Compactor> members = ConcurrentHashMap.newKeySet();
+
+  /** Members whose last step failed. They are left alone until the next sweep. */
+  private final Map<Compactor, Throwable> failures = new ConcurrentHashMap<>();
+
+  private final ScheduledThreadPoolExecutor thread;
+  private @Nullable ScheduledFuture<?> sweeps;
+
+  public Maintenance(long maxDeltaBytes) {
+    this.maxDeltaBytes = maxDeltaBytes;
+    this.thread = new ScheduledThreadPoolExecutor(1, work -> {
+      Thread daemon = new Thread(work, "bennu-compaction");
+      daemon.setDaemon(true);
+      return daemon;
+    });
+    thread.setKeepAliveTime(2 * SWEEP_SECONDS, TimeUnit.SECONDS);
+    thread.allowCoreThreadTimeOut(true);
+    thread.setRemoveOnCancelPolicy(true);
+  }
+
+  public synchronized void join(Compactor member) {
+    members.add(member);
+    if (sweeps == null) {
+      sweeps = thread.scheduleWithFixedDelay(
+          this::sweep, SWEEP_SECONDS, SWEEP_SECONDS, TimeUnit.SECONDS);
+    }
+  }
+
+  public synchronized void leave(Compactor member) {
+    members.remove(member);
+    failures.remove(member);
+    if (members.isEmpty() && sweeps != null) {
+      sweeps.cancel(false);
+      sweeps = null;
+    }
+  }
+
+  void addDeltaBytes(long bytes) {
+    if (bytes != 0 && deltaBytes.addAndGet(bytes) > maxDeltaBytes / 2) {
+      request();
+    }
+  }
+
+  /** Has the thread look for work. */
+  void request() {
+    if (!requested.get() && requested.compareAndSet(false, true)) {
+      thread.execute(this::work);
+    }
+  }
+
+  /** Holds a writer back while compaction is behind. */
+  public void awaitRoom(Compactor member) {
+    if (deltaBytes.get() > maxDeltaBytes) {
+      waitForRoom(member);
+    }
+  }
+
+  private synchronized void waitForRoom(Compactor member) {
+    for (long end = System.nanoTime() + MAX_WAIT_NANOS; deltaBytes.get() > maxDeltaBytes; ) {
+      Throwable failure = failures.get(member);
+      if (failure != null || System.nanoTime() - end > 0) {
+        throw SqlError.STORAGE_FAILURE.with(
+            "Memory is full of recent writes that could not be moved to disk"
+                + (failure == null ? "." : ": " + failure)
+                + " Nothing was written. Check the disk and try again.");
+      }
+      request();
+      try {
+        wait(100);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw SqlError.CANCELLED.with(
+            "Interrupted while waiting for compaction. Nothing was written.", e);
+      }
+    }
+  }
+
+  private void sweep() {
+    failures.clear();
+    members.forEach(member -> attempt(member, member::sweep));
+    work();
+  }
+
+  private void work() {
+    for (boolean busy = true; busy; ) {
+      requested.set(false);
+      busy = deltaBytes.get() > maxDeltaBytes / 2 && flushLargest();
+      for (Compactor member : members) {
+        busy |= attempt(member, member::compactOneDue);
+      }
+    }
+  }
+
+  private boolean flushLargest() {
+    return members.stream()
+        .filter(member -> !failures.containsKey(member))
+        .max(Comparator.comparingLong(Compactor::largestDeltaBytes))
+        .map(member -> attempt(member, member::flushLargest))
+        .orElse(false);
+  }
+
+  private boolean attempt(Compactor member, BooleanSupplier step) {
+    try {
+      boolean worked = !failures.containsKey(member) && step.getAsBoolean();
+      if (worked) {
+        wakeWriters();
+      }
+      return worked;
+    } catch (RuntimeException | OutOfMemoryError e) {
+      failures.put(member, e);
+      LOG.log(System.Logger.Level.WARNING, "Compaction failed, and will be tried again.", e);
+      return false;
+    }
+  }
+
+  private synchronized void wakeWriters() {
+    notifyAll();
+  }
+}

@@ -1,0 +1,117 @@
+package io.bennu.engine.compaction;
+
+import io.bennu.api.catalog.Column;
+import io.bennu.api.catalog.KeyPart;
+import io.bennu.api.key.KeyRange;
+import io.bennu.engine.blob.Blob;
+import io.bennu.engine.catalog.Catalog;
+import io.bennu.engine.catalog.Definition;
+import io.bennu.engine.catalog.Table;
+import io.bennu.engine.disk.Edits;
+import io.bennu.engine.tablet.Tablet;
+import io.bennu.engine.tablet.TabletWriter;
+import io.bennu.engine.tablet.Tablets;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
+
+/**
+ * Puts new tablets in the place of old ones, on disk and in memory, and frees what that leaves
+ * over.
+ */
+final class TabletSwap {
+  /** Blobs that reads which began before an epoch may still use. */
+  private record Retired(long epoch, Set<Blob> blobs) {}
+
+  private final EngineParts engine;
+  private final LongConsumer deltaGrowth;
+  private final Deque<Retired> retired = new ArrayDeque<>();
+
+  TabletSwap(EngineParts engine, LongConsumer deltaGrowth) {
+    this.engine = engine;
+    this.deltaGrowth = deltaGrowth;
+  }
+
+  /** The successors hold the old tablet up to their commit, and its first so many new rows. */
+  void replace(Table table, Tablet old, int flushedNewRows, List<Tablet> successors) {
+    Edits edits = new Edits();
+    Set<Blob> unused = changeManifests(table, List.of(old), successors, edits);
+    List<Column> keyColumns =
+        table.definition().current().key().stream().map(KeyPart::column).toList();
+    engine.timeline().guarded(() -> {
+      engine.entries().write(edits, true);
+      engine.timeline().runLocked(() -> {
+        successors.forEach(next -> TabletWriter.carryOver(old, flushedNewRows, next, keyColumns));
+        table.setTablets(table.tablets().replace(old, successors));
+      });
+    });
+    retire(List.of(old), successors, unused);
+  }
+
+  /** Leaves a dropped table no rows, and a horizon that refuses every read of its past. */
+  void purge(Table table, Definition.Drop drop) {
+    List<Tablet> old = table.tablets().list();
+    List<Tablet> empty =
+        List.of(new Tablet(0, KeyRange.ALL, List.of(), drop.commit(), drop.timestamp()));
+    Edits edits = new Edits();
+    Set<Blob> unused = changeManifests(table, old, empty, edits);
+    engine
+        .timeline()
+        .guarded(() -> engine.timeline().runLocked(() -> {
+          engine.catalog().markPurged(table, edits);
+          table.setTablets(new Tablets(empty));
+        }));
+    retire(old, empty, unused);
+  }
+
+  /** Returns the blobs that only the old tablets use. */
+  private Set<Blob> changeManifests(
+      Table table, List<Tablet> old, List<Tablet> successors, Edits edits) {
+    Set<Blob> unused =
+        old.stream().flatMap(Tablet::blobs).collect(Collectors.toCollection(HashSet::new));
+    old.forEach(tablet -> Catalog.deleteManifest(table, tablet, edits));
+    for (Tablet tablet : successors) {
+      Catalog.putManifest(table, tablet, edits);
+      for (Blob blob : tablet.blobs().toList()) {
+        if (!unused.remove(blob)) {
+          engine.blobs().attach(blob, edits);
+        }
+      }
+    }
+    unused.forEach(blob -> engine.blobs().detach(blob, edits));
+    return unused;
+  }
+
+  private void retire(List<Tablet> old, List<Tablet> successors, Set<Blob> unused) {
+    deltaGrowth.accept(deltaBytes(successors) - deltaBytes(old));
+    unused.forEach(Blob::uncache);
+    retired.add(new Retired(engine.readers().nextEpoch(), unused));
+    deleteUnreachable();
+    engine.log().trim(engine.timeline().locked(this::firstUnflushedCommit));
+  }
+
+  private static long deltaBytes(List<Tablet> tablets) {
+    return tablets.stream().mapToLong(tablet -> tablet.delta().byteSize()).sum();
+  }
+
+  private long firstUnflushedCommit() {
+    long first = engine.timeline().clock().lastCommit() + 1;
+    for (Table table : engine.catalog().all()) {
+      for (Tablet tablet : table.tablets().list()) {
+        first = Math.min(first, tablet.delta().firstCommit());
+      }
+    }
+    return first;
+  }
+
+  void deleteUnreachable() {
+    while (!retired.isEmpty() && retired.peek().epoch() <= engine.readers().oldestEpoch()) {
+      engine.blobs().delete(retired.peek().blobs());
+      retired.remove();
+    }
+  }
+}

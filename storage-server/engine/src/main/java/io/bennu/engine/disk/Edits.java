@@ -1,0 +1,34 @@
+package io.bennu.engine.disk;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Puts and deletes for a {@link KeyValueStore}, in order. */
+public final class Edits {
+  private final List<byte[]> keys = new ArrayList<>();
+  private final List<byte @Nullable []> values = new ArrayList<>();
+
+  public void put(byte[] key, byte[] value) {
+    keys.add(key);
+    values.add(value);
+  }
+
+  public void delete(byte[] key) {
+    keys.add(key);
+    values.add(null);
+  }
+
+  int size() {
+    return keys.size();
+  }
+
+  byte[] key(int index) {
+    return keys.get(index);
+  }
+
+  /** Null for a delete. */
+  byte @Nullable [] value(int index) {
+    return values.get(index);
+  }
+}

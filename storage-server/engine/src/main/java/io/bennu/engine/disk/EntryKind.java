@@ -1,0 +1,37 @@
+package io.bennu.engine.disk;
+
+import java.nio.ByteBuffer;
+
+/** The kinds of entry in the {@link KeyValueStore}. A key is the kind's letter and then numbers. */
+public enum EntryKind {
+  /** By table id. */
+  CATALOG('c'),
+  /** By blob id: the blob is not in any manifest, and is deleted when the database opens. */
+  GARBAGE('g'),
+  /** By blob id and part number. */
+  PART('p'),
+  /** By table id and tablet id. */
+  TABLET('t');
+
+  private final byte letter;
+
+  EntryKind(char letter) {
+    this.letter = (byte) letter;
+  }
+
+  public byte prefix() {
+    return letter;
+  }
+
+  public byte[] key(long... numbers) {
+    ByteBuffer key = ByteBuffer.allocate(1 + Long.BYTES * numbers.length).put(letter);
+    for (long number : numbers) {
+      key.putLong(number);
+    }
+    return key.array();
+  }
+
+  public static long number(byte[] key, int index) {
+    return ByteBuffer.wrap(key).getLong(1 + Long.BYTES * index);
+  }
+}

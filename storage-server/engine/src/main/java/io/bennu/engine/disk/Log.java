@@ -1,0 +1,53 @@
+package io.bennu.engine.disk;
+
+import io.bennu.api.io.ByteReader;
+import io.bennu.api.io.ByteWriter;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Holds each commit until every tablet that it changed has been written out. Thread-safe. */
+public interface Log extends AutoCloseable {
+  /** The bytes that a record must leave free at its start. Its commit number follows them. */
+  int HEADER_BYTES = 8;
+
+  /** The log of a database that has no files. */
+  Log NONE = new Log() {
+    @Override
+    public boolean keepsRecords() {
+      return false;
+    }
+
+    @Override
+    public void replay(Consumer<ByteReader> visitor) {}
+
+    @Override
+    public void append(List<ByteWriter> records, boolean force) {}
+
+    @Override
+    public void trim(long firstNeededCommit) {}
+
+    @Override
+    public long byteSize() {
+      return 0;
+    }
+
+    @Override
+    public void close() {}
+  };
+
+  boolean keepsRecords();
+
+  /** Visits each whole record from its commit number on. Call it once, before anything else. */
+  void replay(Consumer<ByteReader> visitor);
+
+  /** With {@code force}, returns once these records and all before them are on the disk. */
+  void append(List<ByteWriter> records, boolean force);
+
+  /** Allows records with a smaller commit number to be deleted. */
+  void trim(long firstNeededCommit);
+
+  long byteSize();
+
+  @Override
+  void close();
+}

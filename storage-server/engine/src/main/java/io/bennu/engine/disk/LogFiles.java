@@ -1,0 +1,181 @@
+package io.bennu.engine.disk;
+
+import io.bennu.api.error.SqlError;
+import io.bennu.api.io.ByteReader;
+import io.bennu.api.io.ByteWriter;
+import io.bennu.api.io.Bytes;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The log as a row of {@link LogSegment} files, each named after its first commit number. */
+public final class LogFiles implements Log {
+  private static final long SEGMENT_BYTES = 32 << 20;
+  private static final int MAX_GATHERED_BYTES = 64 * 1024;
+  private static final Pattern NAME = Pattern.compile("[0-9a-f]{16}\\.log");
+
+  private final Path folder;
+
+  /** The sizes of the segments, by first commit number. Only the last may be open. */
+  private final NavigableMap<Long, Long> segments = new TreeMap<>();
+
+  private final ByteWriter gathered = new ByteWriter(MAX_GATHERED_BYTES);
+  private @Nullable LogSegment current;
+  private long lastCommit;
+  private volatile long byteSize;
+
+  public LogFiles(Path folder) {
+    this.folder = folder;
+  }
+
+  @Override
+  public boolean keepsRecords() {
+    return true;
+  }
+
+  @Override
+  public synchronized void replay(Consumer<ByteReader> visitor) {
+    try (Stream<Path> files = Files.list(folder)) {
+      List<String> names = files
+          .map(file -> file.getFileName().toString())
+          .filter(NAME.asMatchPredicate())
+          .sorted()
+          .toList();
+      for (int i = 0; i < names.size(); i++) {
+        replaySegment(
+            HexFormat.fromHexDigitsToLong(names.get(i), 0, 16), i == names.size() - 1, visitor);
+      }
+    } catch (IOException e) {
+      throw DataFolder.failure(folder, e);
+    }
+  }
+
+  private void replaySegment(long firstCommit, boolean last, Consumer<ByteReader> visitor)
+      throws IOException {
+    byte[] bytes = Files.readAllBytes(path(firstCommit));
+    int end = LogSegment.read(bytes, record -> {
+      lastCommit = Bytes.getLong(record.array(), record.position());
+      visitor.accept(record);
+    });
+    if (last) {
+      current = new LogSegment(path(firstCommit), end);
+    } else if (end < bytes.length) {
+      throw SqlError.DAMAGED_DATA.with(
+          path(firstCommit) + " is damaged at byte " + end + ". Restore the folder from a copy.");
+    }
+    segments.put(firstCommit, (long) end);
+    byteSize += end;
+  }
+
+  private Path path(long firstCommit) {
+    return folder.resolve(HexFormat.of().toHexDigits(firstCommit) + ".log");
+  }
+
+  @Override
+  public synchronized void append(List<ByteWriter> records, boolean force) {
+    try {
+      if (!records.isEmpty()) {
+        write(segmentFor(commitOf(records.get(0))), records, force);
+        lastCommit = commitOf(records.get(records.size() - 1));
+      }
+      if (force && current != null) {
+        current.force();
+      }
+    } catch (IOException e) {
+      throw DataFolder.failure(folder, e);
+    }
+  }
+
+  private static long commitOf(ByteWriter record) {
+    return Bytes.getLong(record.array(), HEADER_BYTES);
+  }
+
+  /** Small records share one system call; a large one is not copied. */
+  private void write(LogSegment segment, List<ByteWriter> records, boolean force)
+      throws IOException {
+    long before = segment.size();
+    for (ByteWriter record : records) {
+      LogSegment.seal(record);
+      if (gathered.size() > 0 && (long) gathered.size() + record.size() > MAX_GATHERED_BYTES) {
+        writeGathered(segment, force);
+      }
+      if (record.size() > MAX_GATHERED_BYTES) {
+        segment.write(record, force);
+      } else {
+        gathered.put(record.array(), 0, record.size());
+      }
+    }
+    if (gathered.size() > 0) {
+      writeGathered(segment, force);
+    }
+    segments.put(segments.lastKey(), segment.size());
+    byteSize = byteSize + segment.size() - before;
+  }
+
+  private void writeGathered(LogSegment segment, boolean force) throws IOException {
+    segment.write(gathered, force);
+    gathered.truncate(0);
+  }
+
+  private LogSegment segmentFor(long commit) throws IOException {
+    if (current != null && current.size() >= SEGMENT_BYTES) {
+      finishCurrent();
+    }
+    if (current == null) {
+      current = new LogSegment(path(commit), 0);
+      segments.put(commit, 0L);
+      DataFolder.forceNames(folder);
+    }
+    return current;
+  }
+
+  private void finishCurrent() throws IOException {
+    try (LogSegment segment = current) {
+      current = null;
+      if (segment != null) {
+        segment.finish();
+      }
+    }
+  }
+
+  @Override
+  public synchronized void trim(long firstNeededCommit) {
+    try {
+      while (!segments.isEmpty()) {
+        Long next = segments.higherKey(segments.firstKey());
+        if ((next == null ? lastCommit : next - 1) >= firstNeededCommit) {
+          return;
+        }
+        if (next == null) {
+          finishCurrent();
+        }
+        Files.delete(path(segments.firstKey()));
+        byteSize = byteSize - segments.pollFirstEntry().getValue();
+      }
+    } catch (IOException e) {
+      throw DataFolder.failure(folder, e);
+    }
+  }
+
+  @Override
+  public long byteSize() {
+    return byteSize;
+  }
+
+  @Override
+  public synchronized void close() {
+    try {
+      finishCurrent();
+    } catch (IOException e) {
+      throw DataFolder.failure(folder, e);
+    }
+  }
+}

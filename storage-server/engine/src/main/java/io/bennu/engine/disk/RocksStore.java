@@ -1,0 +1,145 @@
+package io.bennu.engine.disk;
+
+import io.bennu.api.error.BennuException;
+import io.bennu.api.error.SqlError;
+import java.nio.file.Path;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.CompressionType;
+import org.rocksdb.InfoLogLevel;
+import org.rocksdb.Options;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.RocksIterator;
+import org.rocksdb.Status;
+import org.rocksdb.WriteBatch;
+import org.rocksdb.WriteOptions;
+
+/** Entries in RocksDB. Pages go to blob files, so that its compactions move only their keys. */
+public final class RocksStore implements KeyValueStore {
+  private static final int MIN_BLOB_BYTES = 1024;
+  private static final long MEMTABLE_BYTES = 32 << 20;
+
+  private final Path folder;
+  private final Options options;
+  private final RocksDB db;
+
+  /** A call on a closed RocksDB crashes the process, so closing waits for calls in flight. */
+  private final ReadWriteLock closing = new ReentrantReadWriteLock();
+
+  private boolean closed;
+
+  public RocksStore(Path folder) {
+    RocksDB.loadLibrary();
+    this.folder = folder;
+    this.options = new Options()
+        .setCreateIfMissing(true)
+        .setWriteBufferSize(MEMTABLE_BYTES)
+        .setCompressionType(CompressionType.LZ4_COMPRESSION)
+        .setEnableBlobFiles(true)
+        .setMinBlobSize(MIN_BLOB_BYTES)
+        .setBlobCompressionType(CompressionType.LZ4_COMPRESSION)
+        .setEnableBlobGarbageCollection(true)
+        .setAllowFAllocate(false)
+        .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
+        .setKeepLogFileNum(2)
+        .setTableFormatConfig(new BlockBasedTableConfig());
+    try {
+      this.db = RocksDB.open(options, folder.toString());
+    } catch (RocksDBException e) {
+      options.close();
+      throw failure(e);
+    }
+  }
+
+  private interface Call<T extends @Nullable Object> {
+    T run() throws RocksDBException;
+  }
+
+  private interface Action {
+    void run() throws RocksDBException;
+  }
+
+  private <T extends @Nullable Object> T call(Call<T> call) {
+    closing.readLock().lock();
+    try {
+      if (closed) {
+        throw SqlError.CONNECTION_CLOSED.with("The database is closed.");
+      }
+      return call.run();
+    } catch (RocksDBException e) {
+      throw failure(e);
+    } finally {
+      closing.readLock().unlock();
+    }
+  }
+
+  private void run(Action action) {
+    call(() -> {
+      action.run();
+      return true;
+    });
+  }
+
+  private BennuException failure(RocksDBException e) {
+    boolean damaged = e.getStatus() != null && e.getStatus().getCode() == Status.Code.Corruption;
+    return (damaged ? SqlError.DAMAGED_DATA : SqlError.STORAGE_FAILURE)
+        .with("Cannot use the files in " + folder + ": " + e.getMessage(), e);
+  }
+
+  @Override
+  public byte @Nullable [] get(byte[] key) {
+    return call(() -> db.get(key));
+  }
+
+  @Override
+  public void forEach(byte prefix, BiConsumer<byte[], byte[]> visitor) {
+    run(() -> {
+      try (RocksIterator entries = db.newIterator()) {
+        entries.seek(new byte[] {prefix});
+        for (; entries.isValid() && entries.key()[0] == prefix; entries.next()) {
+          visitor.accept(entries.key(), entries.value());
+        }
+        entries.status();
+      }
+    });
+  }
+
+  @Override
+  public void write(Edits edits, boolean force) {
+    run(() -> {
+      try (WriteBatch batch = new WriteBatch();
+          WriteOptions writeOptions = new WriteOptions()) {
+        for (int i = 0; i < edits.size(); i++) {
+          byte[] value = edits.value(i);
+          if (value == null) {
+            batch.delete(edits.key(i));
+          } else {
+            batch.put(edits.key(i), value);
+          }
+        }
+        db.write(writeOptions.setSync(force), batch);
+      }
+    });
+  }
+
+  @Override
+  public void reclaim() {
+    run(db::compactRange);
+  }
+
+  @Override
+  public void close() {
+    closing.writeLock().lock();
+    try {
+      closed = true;
+      db.close();
+      options.close();
+    } finally {
+      closing.writeLock().unlock();
+    }
+  }
+}

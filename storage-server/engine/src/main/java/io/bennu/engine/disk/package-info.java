@@ -1,0 +1,2 @@
+/** Everything that touches files: the data folder, the commit log and RocksDB. */
+package io.bennu.engine.disk;

@@ -1,0 +1,127 @@
+package io.bennu.engine.scan;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bennu.api.key.Key;
+import io.bennu.api.key.KeyRange;
+import io.bennu.api.key.KeySelection;
+import io.bennu.api.scan.TableScan;
+import io.bennu.engine.block.Rows;
+import io.bennu.engine.tablet.Tablet;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/** Reads ranges in key order, merging the runs and new rows of every salt bucket. */
+final class OrderedScan implements TableScan {
+  /** What finding the start of a range in one more run costs. */
+  private static final int NANOS_PER_SOURCE = 700;
+
+  private final ScanContext scan;
+  private final KeySelection.Ranges keys;
+  private final List<TabletRanges> everything;
+
+  /** The keys, without salt, at which each piece but the first starts. */
+  private final List<Key> cuts = new ArrayList<>();
+
+  OrderedScan(ScanContext scan, KeySelection.Ranges keys) {
+    this.scan = scan;
+    this.keys = keys;
+    this.everything = TabletRanges.of(scan, keys.ranges(), keys.skips());
+    cutAtGroups();
+  }
+
+  /** Cuts where groups of each tablet's largest run start. One bucket stands for all. */
+  private void cutAtGroups() {
+    int step = Math.max(1, UnorderedScan.GROUPS_PER_PIECE / scan.rowKeys().bucketCount());
+    Key bucketEnd = scan.rowKeys().inBucket(0, Key.MAX);
+    int untilCut = step;
+    for (TabletRanges wanted : everything) {
+      if (wanted.runCount() == 0 || wanted.tablet().range().start().compareTo(bucketEnd) >= 0) {
+        continue;
+      }
+      int largest = 0;
+      for (int run = 1; run < wanted.runCount(); run++) {
+        largest = wanted.groupCount(run) > wanted.groupCount(largest) ? run : largest;
+      }
+      for (; untilCut < wanted.groupCount(largest); untilCut += step) {
+        cuts.add(scan.rowKeys().unsalted(wanted.firstKey(largest, untilCut)));
+      }
+      untilCut -= wanted.groupCount(largest);
+    }
+  }
+
+  @Override
+  public int pieceCount() {
+    return everything.isEmpty() ? 0 : cuts.size() + 1;
+  }
+
+  @Override
+  public PieceReader newReader() {
+    return new Reader();
+  }
+
+  private List<TabletRanges> piece(int index) {
+    if (cuts.isEmpty()) {
+      return everything;
+    }
+    Key start = index == 0 ? Key.MIN : cuts.get(index - 1);
+    Key end = index == cuts.size() ? Key.MAX : cuts.get(index);
+    List<KeyRange> ranges = keys.ranges();
+    List<KeyRange> clipped = new ArrayList<>();
+    int at = BucketRanges.endingAfter(ranges, start.bytes(), 0, start.bytes().length);
+    for (; at < ranges.size() && ranges.get(at).start().compareTo(end) < 0; at++) {
+      clipped.add(new KeyRange(
+          Key.max(start, ranges.get(at).start()), Key.min(end, ranges.get(at).end())));
+    }
+    return TabletRanges.of(scan, clipped, keys.skips());
+  }
+
+  private void addSources(TabletRanges wanted, List<RowSource> sources) {
+    int before = sources.size();
+    for (int run = 0; run < wanted.runCount(); run++) {
+      int thisRun = run;
+      if (wanted.groupCount(run) > 0) {
+        sources.add(RowSource.of(
+            wanted.groupCount(run), scan.reverse(), index -> wanted.group(thisRun, index)));
+      }
+    }
+    for (Rows rows : wanted.newRows(true)) {
+      sources.add(RowSource.of(rows));
+    }
+    if (sources.size() - before > 1) {
+      scan.waste().accept(wanted.tablet(), (sources.size() - before - 1L) * NANOS_PER_SOURCE);
+    }
+  }
+
+  private final class Reader extends SlicedReader {
+    private List<TabletRanges> tablets = List.of();
+    private @Nullable Merger merger;
+
+    Reader() {
+      super(scan);
+    }
+
+    @Override
+    public void open(int piece) {
+      tablets = piece(scan.reverse() ? cuts.size() - piece : piece);
+      List<RowSource> sources = new ArrayList<>(4);
+      for (TabletRanges wanted : tablets) {
+        addSources(wanted, sources);
+      }
+      merger = new Merger(sources, scan.reverse(), scan.rowKeys().saltBytes());
+    }
+
+    @Override
+    @Nullable
+    Slice nextSlice(int rowLimit) {
+      return requireNonNull(merger).next(rowLimit);
+    }
+
+    @Override
+    Tablet currentTablet() {
+      return tablets.get(ThreadLocalRandom.current().nextInt(tablets.size())).tablet();
+    }
+  }
+}

@@ -1,0 +1,20 @@
+package io.bennu.engine.scan;
+
+import io.bennu.api.key.KeySelection;
+import io.bennu.api.plan.Plan;
+import io.bennu.api.scan.TableScan;
+
+/** Starts scans. */
+public final class Scans {
+  private Scans() {}
+
+  public static TableScan start(ScanContext scan, KeySelection keys) {
+    if (keys instanceof KeySelection.Points points) {
+      return new PointScan(scan, points.keys());
+    }
+    KeySelection.Ranges ranges = (KeySelection.Ranges) keys;
+    return scan.request().direction() == Plan.Direction.ANY
+        ? new UnorderedScan(scan, ranges)
+        : new OrderedScan(scan, ranges);
+  }
+}

@@ -1,0 +1,45 @@
+package io.bennu.engine.scan;
+
+import io.bennu.api.scan.TableScan;
+import io.bennu.api.vector.Batch;
+import io.bennu.engine.tablet.Tablet;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Reads pieces slice by slice, starting with as few rows as the caller is likely to want. */
+abstract class SlicedReader implements TableScan.PieceReader, LongConsumer {
+  private static final int GROWTH = 4;
+
+  private final ScanContext scan;
+  private final SliceReader reader;
+  private int maxRows;
+
+  SlicedReader(ScanContext scan) {
+    this.scan = scan;
+    this.reader = new SliceReader(scan.request().columns(), scan.visibility(), this);
+    this.maxRows = (int) Math.max(1, Math.min(Batch.MAX_ROWS, scan.rowGoal()));
+  }
+
+  /** From one to {@code rowLimit} rows of the open piece, or null at its end. */
+  abstract @Nullable Slice nextSlice(int rowLimit);
+
+  /** The tablet to blame for wasted time. Called only after a slice was returned. */
+  abstract Tablet currentTablet();
+
+  @Override
+  public final void accept(long wastedNanos) {
+    scan.waste().accept(currentTablet(), wastedNanos);
+  }
+
+  @Override
+  public final @Nullable Batch next() {
+    for (Slice slice = nextSlice(maxRows); slice != null; slice = nextSlice(maxRows)) {
+      maxRows = Math.min(Batch.MAX_ROWS, maxRows * GROWTH);
+      Batch batch = reader.read(slice);
+      if (batch != null) {
+        return batch;
+      }
+    }
+    return null;
+  }
+}

@@ -1,0 +1,137 @@
+package io.bennu.engine.scan;
+
+import io.bennu.api.key.Key;
+import io.bennu.api.key.KeyRange;
+import io.bennu.api.key.KeySelection;
+import io.bennu.api.scan.BlockFilter;
+import io.bennu.api.vector.Batch;
+import io.bennu.api.vector.BytesVector;
+import io.bennu.engine.block.Group;
+import io.bennu.engine.block.KeySearch;
+import io.bennu.engine.block.KeySort;
+import io.bennu.engine.block.NewRows;
+import io.bennu.engine.block.Rows;
+import io.bennu.engine.tablet.NewRowsOrder;
+import io.bennu.engine.tablet.Tablet;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a scan wants of one tablet. */
+final class TabletRanges {
+  private final ScanContext scan;
+  private final Tablet tablet;
+  private final BucketRanges ranges;
+  private final int[][] groupsByRun;
+
+  private TabletRanges(ScanContext scan, Tablet tablet, BucketRanges ranges) {
+    this.scan = scan;
+    this.tablet = tablet;
+    this.ranges = ranges;
+    this.groupsByRun = new int[tablet.runs().size()][];
+    for (int run = 0; run < groupsByRun.length; run++) {
+      groupsByRun[run] = ranges.groupsIn(tablet.runs().get(run));
+    }
+  }
+
+  /** Bucket by bucket, each in key order. */
+  static List<TabletRanges> of(
+      ScanContext scan, List<KeyRange> ranges, KeySelection.@Nullable SkipPattern skips) {
+    List<TabletRanges> found = new ArrayList<>(2);
+    for (int bucket = 0; !ranges.isEmpty() && bucket < scan.rowKeys().bucketCount(); bucket++) {
+      BucketRanges inBucket = new BucketRanges(ranges, skips, scan.rowKeys(), bucket);
+      for (Tablet tablet : inBucket.tabletsIn(scan.tablets())) {
+        found.add(new TabletRanges(scan, tablet, inBucket));
+      }
+    }
+    return found;
+  }
+
+  Tablet tablet() {
+    return tablet;
+  }
+
+  int runCount() {
+    return groupsByRun.length;
+  }
+
+  int groupCount(int run) {
+    return groupsByRun[run].length;
+  }
+
+  Key firstKey(int run, int index) {
+    return summary(run, index).firstKey();
+  }
+
+  private Group.Summary summary(int run, int index) {
+    return tablet.runs().get(run).groups().get(groupsByRun[run][index]).summary();
+  }
+
+  /** The wanted rows of one of the groups that may have some, in key order. */
+  @Nullable
+  Rows group(int run, int index) {
+    Rows all = tablet.group(run, groupsByRun[run][index]);
+    Group group = (Group) all.block();
+    BlockFilter blocks = scan.blocks();
+    boolean boundsHold =
+        all.changes().count() == 0 && !group.hasPatch() && group.isVisible(scan.visibility());
+    if (blocks != null
+        && boundsHold
+        && !blocks.mayMatch(group.statistics(scan.request().columns()))) {
+      return null;
+    }
+    return ranges.select(all, group.summary().firstKey(), group.summary().lastKey());
+  }
+
+  /** Whether every key of the tablet is in the ranges. */
+  boolean isWhole() {
+    return ranges.covers(tablet.range());
+  }
+
+  /** The wanted new rows, in up to two sets: the sorted ones and the tail. */
+  List<Rows> newRows(boolean inKeyOrder) {
+    NewRows block = tablet.delta().newRows();
+    if (block.rowCount() == 0) {
+      return List.of();
+    }
+    NewRowsOrder order = tablet.delta().order();
+    int[] sorted = order.forRangeScan(block);
+    int[] tail = wantedOf(block, sorted.length);
+    if (inKeyOrder && tail.length > Batch.MAX_ROWS) {
+      sorted = order.sortAll(block);
+      tail = new int[0];
+    } else if (inKeyOrder) {
+      KeySort.sort(block.keys(), tail, tail.length);
+    }
+    // Another thread may have sorted rows that are later than the block above.
+    Rows all = tablet.newRows();
+    List<Rows> sets = new ArrayList<>(2);
+    if (sorted.length > 0) {
+      BytesVector keys = all.block().keys();
+      Rows wanted = ranges.select(
+          all.with(sorted, sorted.length),
+          KeySearch.keyAt(keys, sorted[0]),
+          KeySearch.keyAt(keys, sorted[sorted.length - 1]));
+      if (wanted != null) {
+        sets.add(wanted);
+      }
+    }
+    if (tail.length > 0) {
+      sets.add(all.with(tail, tail.length));
+    }
+    return sets;
+  }
+
+  private int[] wantedOf(NewRows block, int firstRow) {
+    int[] wanted = {};
+    int count = 0;
+    for (int row = firstRow; row < block.rowCount(); row++) {
+      if (ranges.contains(block.keys(), row)) {
+        wanted = count < wanted.length ? wanted : Arrays.copyOf(wanted, 4 * count + 16);
+        wanted[count++] = row;
+      }
+    }
+    return Arrays.copyOf(wanted, count);
+  }
+}

@@ -1,0 +1,83 @@
+package io.bennu.engine.tablet;
+
+import io.bennu.api.Write;
+import io.bennu.api.catalog.Column;
+import io.bennu.api.io.ByteWriter;
+import io.bennu.api.io.Bytes;
+import io.bennu.api.vector.Batch;
+import io.bennu.api.vector.BytesVector;
+import io.bennu.engine.block.Change;
+import io.bennu.engine.block.Stamp;
+import java.util.Arrays;
+import java.util.List;
+
+/** A {@link Write} with its columns looked up and its keys encoded. */
+public final class KeyedWrite {
+  private final Write.Kind kind;
+  private final List<Column> columns;
+  private final Batch rows;
+  private final BytesVector keys;
+  private final long[] hashes;
+
+  /** The ids of the columns outside the key, ascending, and the index of each in the batch. */
+  private final int[] columnsSet;
+
+  private final int[] columnIndexes;
+
+  /** Refuses a row whose key is not valid. */
+  public KeyedWrite(RowKeys rowKeys, Write.Kind kind, List<Column> columns, Batch rows) {
+    this.kind = kind;
+    this.columns = columns;
+    this.rows = rows;
+    this.keys = rowKeys.encode(rows);
+    this.hashes = new long[rows.size()];
+    for (int row = 0; row < hashes.length; row++) {
+      hashes[row] = Bytes.hash(keys.data(), keys.start(row), keys.end(row));
+    }
+    int keyParts = rowKeys.codec().partCount();
+    long[] idsAndIndexes = new long[columns.size() - keyParts];
+    for (int i = keyParts; i < columns.size(); i++) {
+      idsAndIndexes[i - keyParts] = (long) columns.get(i).id() << 32 | i;
+    }
+    Arrays.sort(idsAndIndexes);
+    this.columnsSet = new int[idsAndIndexes.length];
+    this.columnIndexes = new int[idsAndIndexes.length];
+    for (int i = 0; i < idsAndIndexes.length; i++) {
+      columnsSet[i] = (int) (idsAndIndexes[i] >> 32);
+      columnIndexes[i] = (int) idsAndIndexes[i];
+    }
+  }
+
+  public Write.Kind kind() {
+    return kind;
+  }
+
+  public List<Column> columns() {
+    return columns;
+  }
+
+  public Batch rows() {
+    return rows;
+  }
+
+  public BytesVector keys() {
+    return keys;
+  }
+
+  public long hash(int row) {
+    return hashes[row];
+  }
+
+  /** The ids of the columns outside the key, ascending. To read only. */
+  public int[] columnsSet() {
+    return columnsSet;
+  }
+
+  /** Replaces the writer's contents with a row as a {@link Change}. */
+  void writeChange(int row, Stamp stamp, ByteWriter out) {
+    Change.begin(out, stamp, kind == Write.Kind.DELETE, columnsSet.length);
+    for (int cell = 0; cell < columnsSet.length; cell++) {
+      Change.putCell(out, cell, columnsSet[cell], rows.column(columnIndexes[cell]), row);
+    }
+  }
+}

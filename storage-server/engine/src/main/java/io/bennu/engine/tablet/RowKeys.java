@@ -1,0 +1,80 @@
+package io.bennu.engine.tablet;
+
+import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.io.ByteWriter;
+import io.bennu.api.key.Key;
+import io.bennu.api.key.KeyCodec;
+import io.bennu.api.key.KeyRange;
+import io.bennu.api.vector.Batch;
+import io.bennu.api.vector.BytesVector;
+import io.bennu.api.vector.BytesVectorBuilder;
+import java.util.List;
+
+/** A table's keys as they are stored: behind their bucket's number if the table is salted. */
+public final class RowKeys {
+  private final KeyCodec codec;
+  private final int saltBuckets;
+
+  public RowKeys(TableSchema schema) {
+    this.codec = new KeyCodec(schema);
+    this.saltBuckets = schema.options().saltBuckets();
+  }
+
+  public KeyCodec codec() {
+    return codec;
+  }
+
+  /** 1 or 0. */
+  public int saltBytes() {
+    return saltBuckets == 0 ? 0 : 1;
+  }
+
+  /** An unsalted table counts as one bucket. */
+  public int bucketCount() {
+    return Math.max(1, saltBuckets);
+  }
+
+  BytesVector encode(Batch rows) {
+    BytesVectorBuilder keys = new BytesVectorBuilder(Math.max(8, rows.size()));
+    ByteWriter out = keys.nextValue();
+    for (int row = 0; row < rows.size(); row++) {
+      int start = out.reserve(saltBytes());
+      codec.encode(rows, row, out);
+      if (saltBuckets > 0) {
+        out.array()[start] = (byte) codec.bucket(out.array(), start + 1, out.size());
+      }
+      keys.endValue();
+    }
+    return keys.vector();
+  }
+
+  /** The stored form of a whole key. */
+  public Key stored(Key key) {
+    return saltBuckets == 0 ? key : inBucket(codec.bucket(key.bytes(), 0, key.bytes().length), key);
+  }
+
+  /** Where a key or bound lies in one bucket. */
+  public Key inBucket(int bucket, Key key) {
+    if (saltBuckets == 0) {
+      return key;
+    }
+    byte[] bytes = new byte[1 + key.bytes().length];
+    bytes[0] = (byte) bucket;
+    System.arraycopy(key.bytes(), 0, bytes, 1, key.bytes().length);
+    return key.isMax() ? Key.wrap(bytes).afterPrefix() : Key.wrap(bytes);
+  }
+
+  public List<KeyRange> inBucket(int bucket, List<KeyRange> ranges) {
+    if (saltBuckets == 0) {
+      return ranges;
+    }
+    return ranges.stream()
+        .map(range -> new KeyRange(inBucket(bucket, range.start()), inBucket(bucket, range.end())))
+        .toList();
+  }
+
+  /** A stored key without its salt. */
+  public Key unsalted(Key stored) {
+    return saltBuckets == 0 ? stored : Key.copyOf(stored.bytes(), 1, stored.bytes().length);
+  }
+}

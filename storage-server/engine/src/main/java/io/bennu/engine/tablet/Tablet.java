@@ -1,0 +1,180 @@
+package io.bennu.engine.tablet;
+
+import io.bennu.api.io.ByteReader;
+import io.bennu.api.io.ByteWriter;
+import io.bennu.api.key.Key;
+import io.bennu.api.key.KeyRange;
+import io.bennu.engine.blob.Blob;
+import io.bennu.engine.blob.BlobStore;
+import io.bennu.engine.block.Group;
+import io.bennu.engine.block.NewRows;
+import io.bennu.engine.block.Rows;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One key range of a table: runs on disk, and the {@link Delta} of what was committed since they
+ * were written. Compaction replaces the whole tablet, so a reader's tablet only ever grows.
+ *
+ * <p>Its blocks are numbered: 0 is the new rows, and the groups follow run by run.
+ */
+public final class Tablet {
+  /** What {@link #locate} returns for a key that no group holds. */
+  static final long NOT_FOUND = -1;
+
+  private final long id;
+  private final KeyRange range;
+  private final List<Run> runs;
+  private final long flushedCommit;
+  private final long horizon;
+  private final Group[] groups;
+  private final int[] firstBlocks;
+  private final long storedRows;
+  private final long storedBytes;
+  private final Delta delta;
+
+  /**
+   * @param runs oldest first
+   * @param flushedCommit the runs hold everything up to this commit
+   * @param horizon reads with a bound up to this timestamp would miss versions that were dropped
+   */
+  public Tablet(long id, KeyRange range, List<Run> runs, long flushedCommit, long horizon) {
+    this.id = id;
+    this.range = range;
+    this.runs = List.copyOf(runs);
+    this.flushedCommit = flushedCommit;
+    this.horizon = horizon;
+    this.groups = runs.stream().flatMap(run -> run.groups().stream()).toArray(Group[]::new);
+    this.firstBlocks = new int[runs.size()];
+    for (int run = 0, block = 1;
+        run < runs.size();
+        block += runs.get(run++).groups().size()) {
+      firstBlocks[run] = block;
+    }
+    this.storedRows = runs.stream().mapToLong(Run::rowCount).sum();
+    this.storedBytes = runs.stream().mapToLong(Run::byteSize).sum();
+    this.delta = new Delta(1 + groups.length);
+  }
+
+  public static Tablet fromManifest(long id, byte[] manifest, BlobStore blobs) {
+    ByteReader in = new ByteReader(manifest);
+    KeyRange range =
+        new KeyRange(Key.wrap(in.getBytes()), in.getBoolean() ? Key.MAX : Key.wrap(in.getBytes()));
+    return new Tablet(
+        id, range, in.getList(run -> Run.read(run, blobs)), in.getLong(), in.getLong());
+  }
+
+  public byte[] manifest() {
+    ByteWriter out = new ByteWriter(256);
+    out.putBytes(range.start().bytes());
+    out.putBoolean(range.end().isMax());
+    if (!range.end().isMax()) {
+      out.putBytes(range.end().bytes());
+    }
+    out.putCount(runs.size());
+    runs.forEach(run -> run.write(out));
+    out.putLong(flushedCommit);
+    out.putLong(horizon);
+    return out.toArray();
+  }
+
+  public long id() {
+    return id;
+  }
+
+  public KeyRange range() {
+    return range;
+  }
+
+  public List<Run> runs() {
+    return runs;
+  }
+
+  public long flushedCommit() {
+    return flushedCommit;
+  }
+
+  public long horizon() {
+    return horizon;
+  }
+
+  public Delta delta() {
+    return delta;
+  }
+
+  public Stream<Blob> blobs() {
+    return runs.stream().flatMap(Run::blobs);
+  }
+
+  /** The live rows, but for the changes that no compaction has folded in yet. */
+  public long estimateRows() {
+    long deleted = Arrays.stream(groups)
+        .mapToLong(group -> group.summary().deleted().cardinality())
+        .sum();
+    return storedRows() - deleted + delta.newRows().rowCount();
+  }
+
+  public long storedRows() {
+    return storedRows;
+  }
+
+  public long storedBytes() {
+    return storedBytes;
+  }
+
+  int blockCount() {
+    return 1 + groups.length;
+  }
+
+  Rows block(int block) {
+    return Rows.all(block == 0 ? delta.newRows() : groups[block - 1], delta.changes(block));
+  }
+
+  /** In order of arrival. */
+  public Rows newRows() {
+    return block(0);
+  }
+
+  public Rows group(int run, int group) {
+    return block(firstBlocks[run] + group);
+  }
+
+  /**
+   * The one row that has this key, whether or not it exists for any read; null if there is none.
+   */
+  public @Nullable Rows find(byte[] key, int from, int to, long hash) {
+    NewRows newRows = delta.newRows();
+    int row = newRows.find(key, from, to, hash);
+    if (row >= 0) {
+      return new Rows(newRows, delta.changes(0), null, row, 1);
+    }
+    long place = locate(key, from, to, hash, true);
+    if (place == NOT_FOUND) {
+      return null;
+    }
+    int block = (int) (place >> 32);
+    return new Rows(groups[block - 1], delta.changes(block), null, (int) place, 1);
+  }
+
+  /**
+   * The block number (high half) and row number of a key in the runs, or {@link #NOT_FOUND}.
+   *
+   * @param likely whether the key is expected, so that the last filter is not worth asking
+   */
+  long locate(byte[] key, int from, int to, long hash, boolean likely) {
+    for (int index = firstBlocks.length - 1; index >= 0; index--) {
+      Run run = runs.get(index);
+      if ((likely && index == 0) || run.mayContain(hash)) {
+        int group = run.groupFrom(key, from, to);
+        int row =
+            group == run.groups().size() ? -1 : run.groups().get(group).find(key, from, to, hash);
+        if (row >= 0) {
+          return (long) (firstBlocks[index] + group) << 32 | row;
+        }
+      }
+    }
+    return NOT_FOUND;
+  }
+}

@@ -1,0 +1,107 @@
+package io.bennu.engine.tablet;
+
+import io.bennu.api.key.Key;
+import io.bennu.api.vector.BytesVector;
+import io.bennu.api.vector.BytesVectorBuilder;
+import io.bennu.engine.block.KeySearch;
+import io.bennu.engine.block.Stamp;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.ObjLongConsumer;
+
+/** The tablets of one table at one moment, in key order. Together they cover every key. */
+public final class Tablets {
+  private final List<Tablet> list;
+
+  /** The end of each tablet but the last. */
+  private final BytesVector ends;
+
+  private final long horizon;
+
+  public Tablets(Collection<Tablet> tablets) {
+    this.list = tablets.stream()
+        .sorted(Comparator.comparing(tablet -> tablet.range().start()))
+        .toList();
+    BytesVectorBuilder keys = new BytesVectorBuilder(list.size());
+    for (Tablet tablet : list.subList(1, list.size())) {
+      byte[] start = tablet.range().start().bytes();
+      keys.append(start, 0, start.length);
+    }
+    this.ends = keys.vector();
+    this.horizon = list.stream().mapToLong(Tablet::horizon).max().orElseThrow();
+  }
+
+  public List<Tablet> list() {
+    return list;
+  }
+
+  /** Reads with a bound up to this timestamp would miss versions that were dropped. */
+  public long horizon() {
+    return horizon;
+  }
+
+  public Tablets replace(Tablet old, List<Tablet> successors) {
+    List<Tablet> tablets = new ArrayList<>(list);
+    tablets.remove(old);
+    tablets.addAll(successors);
+    return new Tablets(tablets);
+  }
+
+  private int indexOf(byte[] key, int from, int to) {
+    int index = KeySearch.lowerBound(ends, ends.entryCount(), key, from, to);
+    return index < ends.entryCount() && KeySearch.compare(ends, index, key, from, to) == 0
+        ? index + 1
+        : index;
+  }
+
+  public Tablet holding(byte[] key, int from, int to) {
+    return list.get(indexOf(key, from, to));
+  }
+
+  /** The tablets that have keys from {@code start} up to {@code end}, which is greater. */
+  public List<Tablet> between(Key start, Key end) {
+    int last = end.isMax()
+        ? ends.entryCount()
+        : KeySearch.lowerBound(ends, ends.entryCount(), end.bytes(), 0, end.bytes().length);
+    return list.subList(indexOf(start.bytes(), 0, start.bytes().length), last + 1);
+  }
+
+  /**
+   * Applies a write to each tablet whose runs do not hold its commit yet. Needs the commit lock.
+   *
+   * @param growth is told of each tablet written, and by how many bytes its delta grew
+   */
+  public void apply(KeyedWrite write, Stamp stamp, ObjLongConsumer<Tablet> growth) {
+    BytesVector keys = write.keys();
+    int count = write.rows().size();
+    int[] owners = new int[count];
+    int first = list.size();
+    int last = 0;
+    for (int row = 0; row < count; row++) {
+      owners[row] = indexOf(keys.data(), keys.start(row), keys.end(row));
+      first = Math.min(first, owners[row]);
+      last = Math.max(last, owners[row]);
+    }
+    int[] starts = new int[Math.max(0, last - first) + 2];
+    for (int owner : owners) {
+      starts[owner - first + 1]++;
+    }
+    for (int i = 1; i < starts.length; i++) {
+      starts[i] += starts[i - 1];
+    }
+    int[] rowsByTablet = new int[count];
+    for (int row = 0; row < count; row++) {
+      rowsByTablet[starts[owners[row] - first]++] = row;
+    }
+    for (int index = first, from = 0; index <= last; from = starts[index++ - first]) {
+      Tablet tablet = list.get(index);
+      if (starts[index - first] > from && tablet.flushedCommit() < stamp.commit()) {
+        long before = tablet.delta().byteSize();
+        TabletWriter.apply(tablet, write, rowsByTablet, from, starts[index - first], stamp);
+        growth.accept(tablet, tablet.delta().byteSize() - before);
+      }
+    }
+  }
+}
