@@ -4,6 +4,7 @@ import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
+import io.bennu.api.type.TypeKind.Category;
 import io.bennu.planner.expr.Exprs;
 import io.bennu.planner.expr.Types;
 import io.bennu.planner.rule.Plans;
@@ -41,7 +42,11 @@ final class Parameters {
   }
 
   void note(Expr expr) {
-    expect(Exprs.is(expr, Operator.CAST) ? expr.operands().get(0) : expr, expr.type());
+    expect(expr, expr.type());
+    if (Exprs.is(expr, Operator.CAST) && expr.type().category() != Category.TEMPORAL) {
+      // A cast says more than its parameter's type does, except that TO_DATE takes text.
+      expect(expr.operands().get(0), expr.type());
+    }
     expr.operands().forEach(this::note);
   }
 

@@ -21,6 +21,12 @@ final class Tokens extends SqlParserImplTokenManager {
   private static final Set<String> OPERATORS = Set.of(
       "AND", "OR", "NOT", "IS", "IN", "LIKE", "BETWEEN", "=", "<>", "!=", "<", "<=", ">", ">=", "+",
       "-", "*", "/", "%", "||", "UNION", "JOIN");
+
+  /** Pairs of tokens at whose second the grammar fails, and the feature that each one starts. */
+  private static final Map<String, String> UNSUPPORTED_PHRASES = Map.of(
+      "FOR UPDATE", "FOR UPDATE",
+      "TABLESAMPLE (", "TABLESAMPLE");
+
   private static final int LONGEST_QUOTED = 40;
 
   private final SqlText text;
@@ -58,6 +64,11 @@ final class Tokens extends SqlParserImplTokenManager {
 
   BennuException syntaxError(Token token, String advice) {
     int start = token.beginColumn - 1;
+    String phrase = tokens.get(Math.max(0, tokens.indexOf(token) - 1)).image + " " + token.image;
+    if (UNSUPPORTED_PHRASES.containsKey(phrase)) {
+      return SqlError.UNSUPPORTED.with(
+          UNSUPPORTED_PHRASES.get(phrase) + text.at(start) + " is not supported.");
+    }
     String found = token.kind == EOF
         ? "the statement ends too early"
         : "did not expect "

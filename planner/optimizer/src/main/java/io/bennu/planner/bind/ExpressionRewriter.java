@@ -94,6 +94,10 @@ final class ExpressionRewriter {
           + " cannot be read here. If it is meant as text, put it in single quotes.");
     }
     SqlCall call = (SqlCall) rewritten;
+    if (call.getOperator().isAggregator() || call.getKind() == SqlKind.FILTER) {
+      throw SqlError.INVALID_SQL.with(
+          "The aggregate" + text.at(call) + " has no rows to read. Put it in a SELECT.");
+    }
     Optional<Operators.Builder> builder = call.getOperator() instanceof OpaqueOperator opaque
         ? Optional.of(opaque.builder())
         : Operators.find(call.getKind());

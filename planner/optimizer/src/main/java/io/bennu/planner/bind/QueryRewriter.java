@@ -73,7 +73,9 @@ final class QueryRewriter {
     }
     SqlOrderBy ordered =
         written.offset instanceof SqlCall ? KeyOffset.expand(written, sources, text) : written;
-    SqlNode query = query(ordered.query, outer, own);
+    SqlNode query = ordered.query instanceof SqlOrderBy
+        ? allOf(query(ordered.query, outer))
+        : query(ordered.query, outer, own);
     return new SqlOrderBy(
         position,
         query,
@@ -152,8 +154,11 @@ final class QueryRewriter {
       rows.add(row);
     }
     SqlParserPos position = values.getParserPosition();
-    SqlNode table = new SqlIdentifier(sources.register(Columns.rows(types, rows)), position);
-    return Trees.select(List.of(SqlIdentifier.star(position)), table, null);
+    return allOf(new SqlIdentifier(sources.register(Columns.rows(types, rows)), position));
+  }
+
+  private static SqlNode allOf(SqlNode from) {
+    return Trees.select(List.of(SqlIdentifier.star(from.getParserPosition())), from, null);
   }
 
   private SqlNode select(SqlSelect select, Scope outer, Scope scope) {

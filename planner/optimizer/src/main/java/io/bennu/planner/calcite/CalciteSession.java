@@ -27,7 +27,9 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.validate.SqlConformanceEnum;
 import org.apache.calcite.sql.validate.SqlNameMatcher;
 import org.apache.calcite.sql.validate.SqlValidator;
-import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.calcite.sql.validate.SqlValidatorImpl;
+import org.apache.calcite.sql.validate.implicit.TypeCoercion;
+import org.apache.calcite.sql.validate.implicit.TypeCoercions;
 import org.apache.calcite.sql2rel.SqlRexContext;
 import org.apache.calcite.sql2rel.SqlRexConvertlet;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
@@ -62,8 +64,13 @@ public final class CalciteSession {
     }));
     CalciteCatalogReader catalog = new CalciteCatalogReader(
         schema, List.of(), CalciteTypes.FACTORY, CalciteConnectionConfig.DEFAULT);
-    validator =
-        SqlValidatorUtil.newValidator(new NoBareFunctions(), catalog, CalciteTypes.FACTORY, VALIDATION);
+    validator = new SqlValidatorImpl(new NoBareFunctions(), catalog, CalciteTypes.FACTORY, VALIDATION) {
+      /** The converter asks for this at JOIN USING, although coercion is off. */
+      @Override
+      public TypeCoercion getTypeCoercion() {
+        return TypeCoercions.createTypeCoercion(CalciteTypes.FACTORY, this);
+      }
+    };
     RelOptCluster cluster = RelOptCluster.create(
         new HepPlanner(HepProgram.builder().build()), new RexBuilder(CalciteTypes.FACTORY));
     converter = new SqlToRelConverter(

@@ -7,7 +7,6 @@ import io.bennu.api.plan.Operator;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind;
 import io.bennu.api.type.TypeKind.Category;
-import io.bennu.api.type.Values;
 import java.util.List;
 
 /** The rules for converting between types. */
@@ -110,22 +109,12 @@ public final class Types {
         : new DataType(TypeKind.DECIMAL, precision, scale);
   }
 
-  /** CAST. That of a literal is worked out now, unless it fails: it might never be reached. */
   public static Expr cast(Expr operand, DataType type) {
     Expr source = settle(operand, unbounded(type));
     if (!castable(source.type(), type)) {
       throw SqlError.TYPE_MISMATCH.with(source.type() + " cannot be cast to " + type + ".");
     }
-    Expr cast = Exprs.call(Operator.CAST, type, source);
-    if (source instanceof Expr.Literal literal) {
-      try {
-        Object value = literal.value();
-        return new Expr.Literal(value == null ? null : Values.cast(type, value), type);
-      } catch (BennuException e) {
-        return cast;
-      }
-    }
-    return cast;
+    return Exprs.call(Operator.CAST, type, source);
   }
 
   /** Casts only if the type differs. */

@@ -168,6 +168,6 @@ public final class CalciteFunction implements Operators.Builder {
         ? type.equals(DataType.TIMESTAMP)
         : GROWING.contains(operator.getName());
     return StrictFunction.call(
-        name(), likeFirst ? Types.unbounded(first) : type, List.copyOf(operands), call);
+        name(), likeFirst ? Types.unbounded(first) : type, List.copyOf(operands), call::apply);
   }
 }

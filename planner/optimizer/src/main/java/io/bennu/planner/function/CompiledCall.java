@@ -6,7 +6,6 @@ import io.bennu.api.plan.Expr;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.Values;
 import io.bennu.planner.calcite.CalciteTypes;
-import io.bennu.planner.expr.StrictFunction;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
@@ -35,7 +34,7 @@ import org.codehaus.janino.ClassBodyEvaluator;
 import org.jspecify.annotations.Nullable;
 
 /** Runs an expression by Calcite's own implementation, which is compiled on the first call. */
-final class CompiledCall implements StrictFunction {
+final class CompiledCall implements Expr.RowFunction {
   private final String name;
   private final List<CalciteValue> inputs;
   private final CalciteValue result;
@@ -53,11 +52,11 @@ final class CompiledCall implements StrictFunction {
   }
 
   @Override
-  public @Nullable Object apply(Object[] arguments) {
+  public @Nullable Object apply(@Nullable Object[] arguments) {
     Expr.RowFunction function = code.get();
-    Object[] converted = new Object[arguments.length];
+    @Nullable Object[] converted = new Object[arguments.length];
     for (int i = 0; i < converted.length; i++) {
-      converted[i] = inputs.get(i).toCalcite(arguments[i]);
+      converted[i] = arguments[i] == null ? null : inputs.get(i).toCalcite(arguments[i]);
     }
     try {
       Object value = function.apply(converted);

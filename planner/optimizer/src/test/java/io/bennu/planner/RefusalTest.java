@@ -1,0 +1,102 @@
+package io.bennu.planner;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import io.bennu.api.error.BennuException;
+import io.bennu.api.error.SqlError;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class RefusalTest {
+  private final TestCatalog catalog = new TestCatalog(false)
+      .with("CREATE TABLE t (k INTEGER PRIMARY KEY, v VARCHAR, a.n INTEGER, b.n INTEGER)", 10)
+      .with("CREATE TABLE u (k INTEGER PRIMARY KEY, n INTEGER NOT NULL)", 10);
+
+  @ParameterizedTest
+  @CsvSource(delimiterString = " => ", quoteCharacter = '`', textBlock = """
+      SELECT * FROM missing => UNKNOWN_TABLE => Table MISSING does not exist
+      DELETE FROM s.t => UNKNOWN_TABLE => Table S.T does not exist
+      SELECT k FROM t WHERE w = 1 => UNKNOWN_COLUMN => Column W at line 1, column 23 does not exist in T
+      SELECT x.k FROM t => UNKNOWN_COLUMN => Column X.K at line 1, column 8
+      SELECT d.w FROM (SELECT k FROM t) d => UNKNOWN_COLUMN => Column W at
+      SELECT c.* FROM t => UNKNOWN_COLUMN => C.*
+      UPDATE t SET w = 1 => UNKNOWN_COLUMN => Table T has no column W
+      UPSERT INTO t VALUES (1, "text") => UNKNOWN_COLUMN => single quotes
+      SELECT n FROM t => AMBIGUOUS_COLUMN => families [A, B]
+      SELECT 1 FROM u WHERE EXISTS (SELECT 1 FROM t WHERE n = 1) => AMBIGUOUS_COLUMN => families [A, B]
+      SELECT k FROM t, u => AMBIGUOUS_COLUMN => Column K at line 1, column 8
+      SELECT a.n FROM t x, t y => AMBIGUOUS_COLUMN => several tables
+      SELECT nope(k) FROM t => UNKNOWN_FUNCTION => Function NOPE at line 1, column 8
+      SELECT {fn nope(k)} FROM t => UNKNOWN_FUNCTION => NOPE
+      SELECT TO_DATE() => UNKNOWN_FUNCTION => does not take 0 arguments
+      SELECT v + 1 FROM t => TYPE_MISMATCH => Operator + cannot take (VARCHAR, INTEGER)
+      SELECT UPPER(k) FROM t => TYPE_MISMATCH => Function UPPER cannot take (INTEGER)
+      SELECT SUM(v) FROM t => TYPE_MISMATCH => Function SUM
+      SELECT 1 FROM t WHERE k => TYPE_MISMATCH => needs a BOOLEAN
+      SELECT 1 FROM t WHERE k = v => TYPE_MISMATCH => (INTEGER, VARCHAR)
+      SELECT 1 FROM t WHERE (k, v) = (1, 'a', 2) => TYPE_MISMATCH => row of 3 values
+      SELECT k FROM t UNION SELECT v FROM t => TYPE_MISMATCH => UNION
+      SELECT 1 FROM t WHERE k = 'x' => BAD_CAST => 'x' is not a valid
+      SELECT k FROM t LIMIT 1.5 => BAD_ARGUMENT => whole number
+      SELECT a.n, COUNT(*) FROM t => INVALID_SQL => Column T.A.N at line 1, column 8 has several values
+      SELECT k FROM t WHERE COUNT(*) > 1 => INVALID_SQL => WHERE
+      SELECT k FROM t ORDER BY 2 => INVALID_SQL => column 26
+      SELECT DISTINCT v FROM t ORDER BY k + 1 => INVALID_SQL => only what is selected
+      SELECT (SELECT k, v FROM t) => INVALID_SQL => one column
+      SELECT k FROM t OFFSET (v) = ('a') => INVALID_SQL => (K) = (values)
+      SELECT k FROM t ORDER BY v OFFSET (k) = (1) => INVALID_SQL => ORDER BY
+      SELECT COUNT(*) FROM t OFFSET (k) = (1) => INVALID_SQL => Column K
+      UPDATE t SET k = 2 => INVALID_SQL => UPSERT SELECT
+      UPDATE t SET v = 'a', v = 'b' => INVALID_SQL => two values
+      UPSERT INTO u VALUES (1, 2, 3) => INVALID_SQL => 3 values, for 2 columns
+      UPSERT INTO u VALUES (1, 2), (3) => INVALID_SQL => 1 values, for 2 columns
+      UPSERT INTO t VALUES (COUNT(*)) => INVALID_SQL => aggregate
+      UPSERT INTO t (v) VALUES ('a') => NULL_NOT_ALLOWED => Primary key column T.K
+      UPSERT INTO u VALUES (1) => NULL_NOT_ALLOWED => U.N
+      SELECT RANK() OVER (PARTITION BY v ORDER BY k) FROM t => UNSUPPORTED => A window function
+      SELECT ARRAY[1, 2] => UNSUPPORTED => An array
+      SELECT CAST(v AS INTEGER ARRAY) FROM t => UNSUPPORTED => ARRAY
+      SELECT CAST(v AS JSON) FROM t => UNSUPPORTED => Type JSON
+      SELECT NEXT VALUE FOR s => UNSUPPORTED => A sequence
+      SELECT * FROM t (d VARCHAR) => UNSUPPORTED => A dynamic column
+      SELECT * FROM t FOR SYSTEM_TIME AS OF NOW() => UNSUPPORTED => FOR SYSTEM_TIME
+      SELECT * FROM t TABLESAMPLE (10) => UNSUPPORTED => TABLESAMPLE
+      SELECT k FROM t INTERSECT SELECT k FROM u => UNSUPPORTED => INTERSECT
+      SELECT v FROM t GROUP BY ROLLUP (v) => UNSUPPORTED => ROLLUP
+      SELECT STDDEV_POP(k) FROM t => UNSUPPORTED => Function STDDEV_POP
+      WITH RECURSIVE w AS (SELECT 1) SELECT * FROM w => UNSUPPORTED => WITH RECURSIVE
+      SELECT k FROM t FOR UPDATE => UNSUPPORTED => FOR UPDATE
+      SELECT EXTRACT(NANOSECOND FROM NOW()) => UNSUPPORTED => NANOSECOND
+      CREATE TABLE w (k INTEGER PRIMARY KEY, d DATE DEFAULT NOW()) => UNSUPPORTED => must be a constant
+      """)
+  void refusesInItsOwnWords(String sql, SqlError error, String words) {
+    BennuException e = catchThrowableOfType(BennuException.class, () -> catalog.plan(sql));
+    assertThat(e).hasMessageContaining(words).hasMessageNotContaining("$");
+    assertThat(e.error()).isEqualTo(error);
+  }
+
+  static Stream<String> tooLarge() {
+    String doubling = "WITH w0 AS (SELECT * FROM u)";
+    for (int i = 1; i < 40; i++) {
+      doubling += ", w%d AS (SELECT a.k FROM w%d a, w%d b)".formatted(i, i - 1, i - 1);
+    }
+    return Stream.of(
+        "SELECT " + "(".repeat(5_000) + "1" + ")".repeat(5_000),
+        "SELECT 1" + " + 1".repeat(500),
+        "SELECT 1" + " + 1".repeat(100_000),
+        "SELECT " + "CASE WHEN TRUE THEN ".repeat(20_000) + "1" + " END".repeat(20_000),
+        "SELECT " + "NULLIF(".repeat(60) + "k" + ", 1)".repeat(60) + " FROM t",
+        "SELECT " + "9".repeat(100_000),
+        doubling + " SELECT * FROM w39");
+  }
+
+  @ParameterizedTest(name = "statement {index}")
+  @MethodSource("tooLarge")
+  void refusesWhatIsPastALimit(String sql) {
+    BennuException e = catchThrowableOfType(BennuException.class, () -> catalog.plan(sql));
+    assertThat(e.error()).isEqualTo(SqlError.LIMIT_EXCEEDED);
+  }
+}
