@@ -1,0 +1,73 @@
+package io.bennu.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.bennu.api.error.SqlError;
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.ParameterException;
+
+/** Parses the arguments and runs a subcommand. The exit status is 0, 1 (failed) or 2 (usage). */
+@Command(name = "bennu", description = "A SQL database for wide-column data.")
+public final class Main {
+  @Mixin
+  Help help = new Help();
+
+  private Main() {}
+
+  public static void main(String[] args) {
+    // System.out would hide a full disk or a closed pipe.
+    System.exit(run(System.in, new FileOutputStream(FileDescriptor.out), System.err, args));
+  }
+
+  /** Runs one command on the given streams, and returns its exit status. */
+  public static int run(InputStream in, OutputStream out, OutputStream err, String... args) {
+    Streams streams = new Streams(
+        in,
+        new BufferedWriter(new OutputStreamWriter(out, UTF_8)),
+        new PrintWriter(new OutputStreamWriter(err, UTF_8), true));
+    CommandLine command = new CommandLine(new Main())
+        .addSubcommand(new DemoCommand(streams))
+        .addSubcommand(new SqlCommand(streams))
+        .addSubcommand(new LoadCommand(streams))
+        .addSubcommand(new ServerCommand(streams))
+        .addSubcommand(new BenchCommand(streams))
+        .setOut(new PrintWriter(streams.out(), true))
+        .setErr(streams.err())
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setParameterExceptionHandler((e, arguments) -> misused(e, arguments))
+        .setExecutionExceptionHandler((e, failed, parsed) -> failed(e, streams));
+    try {
+      return command.execute(args);
+    } catch (OutOfMemoryError e) {
+      String advice = "Out of memory. Give Java a larger heap, as in BENNU_OPTS=-Xmx8g.";
+      return failed(SqlError.OUT_OF_MEMORY.with(advice), streams);
+    }
+  }
+
+  private static int misused(ParameterException e, String[] args) {
+    CommandLine command = e.getCommandLine();
+    if (args.length == 0) {
+      command.usage(command.getErr());
+    } else {
+      String name = command.getCommandSpec().qualifiedName();
+      command.getErr().printf("%s: %s. See '%s --help'.%n", name, e.getMessage(), name);
+    }
+    return ExitCode.USAGE;
+  }
+
+  private static int failed(Exception e, Streams streams) {
+    streams.err().println("bennu: " + Failures.describe(e));
+    return ExitCode.SOFTWARE;
+  }
+}

@@ -1,0 +1,30 @@
+package io.bennu.cli;
+
+import java.sql.JDBCType;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A column of a result, numbered from 1. */
+record ResultField(int index, String name, JDBCType type) {
+  static List<ResultField> of(ResultSetMetaData columns) throws SQLException {
+    List<ResultField> fields = new ArrayList<>();
+    for (int i = 1; i <= columns.getColumnCount(); i++) {
+      fields.add(new ResultField(
+          i, columns.getColumnLabel(i), JDBCType.valueOf(columns.getColumnType(i))));
+    }
+    return fields;
+  }
+
+  boolean isNumber() {
+    return switch (type) {
+      case TINYINT, SMALLINT, INTEGER, BIGINT, REAL, FLOAT, DOUBLE, DECIMAL, NUMERIC -> true;
+      default -> false;
+    };
+  }
+
+  boolean isBoolean() {
+    return type == JDBCType.BOOLEAN;
+  }
+}

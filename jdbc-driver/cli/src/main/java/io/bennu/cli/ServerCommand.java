@@ -1,0 +1,92 @@
+package io.bennu.cli;
+
+import io.bennu.api.Database;
+import io.bennu.engine.Engine;
+import io.bennu.rpc.StorageServer;
+import java.io.IOException;
+import java.lang.invoke.MethodHandleProxies;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
+
+@Command(name = "server", description = "Serves a database on loopback, until SIGTERM or Ctrl-C.")
+final class ServerCommand implements Callable<Integer> {
+  static final class Port implements ITypeConverter<Integer> {
+    @Override
+    public Integer convert(String text) {
+      if (!text.matches("\\d{1,5}") || Integer.parseInt(text) > 0xFFFF) {
+        throw new TypeConversionException("a port is a number from 0 to 65535");
+      }
+      return Integer.valueOf(text);
+    }
+  }
+
+  private final Streams streams;
+
+  @Option(
+      names = "--data",
+      required = true,
+      paramLabel = "DIR",
+      description = "The database's folder, created on first use.")
+  Path data = Path.of("");
+
+  @Option(
+      names = "--port",
+      paramLabel = "N",
+      converter = Port.class,
+      description = "The port, ${DEFAULT-VALUE} by default. With 0, a free one is chosen.")
+  int port = 7477;
+
+  @Mixin
+  Help help = new Help();
+
+  ServerCommand(Streams streams) {
+    this.streams = streams;
+  }
+
+  @Override
+  public Integer call() throws IOException, InterruptedException, ReflectiveOperationException {
+    // Not getLoopbackAddress(): under some flags that is ::1.
+    InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
+    try (Database database = Engine.open(data);
+        StorageServer server =
+            StorageServer.start(database, new InetSocketAddress(loopback, port))) {
+      CountDownLatch stop = stopSignal();
+      streams.out().write("Bennu is ready at jdbc:bennu://127.0.0.1:" + server.port() + "\n");
+      streams.out().flush();
+      stop.await();
+    }
+    return ExitCode.OK;
+  }
+
+  /**
+   * With a shutdown hook, the exit status could not tell a clean stop from a failed one. The JDK's
+   * one way to handle a signal draws a compiler warning unless it is reached by reflection.
+   */
+  private static CountDownLatch stopSignal() throws ReflectiveOperationException {
+    CountDownLatch stop = new CountDownLatch(1);
+    Class<?> signal = Class.forName("sun.misc.Signal");
+    Class<?> handlerType = Class.forName("sun.misc.SignalHandler");
+    var countDown =
+        MethodHandles.lookup().bind(stop, "countDown", MethodType.methodType(void.class));
+    Object handler = MethodHandleProxies.asInterfaceInstance(
+        handlerType, MethodHandles.dropArguments(countDown, 0, signal));
+    for (String name : List.of("TERM", "INT")) {
+      signal
+          .getMethod("handle", signal, handlerType)
+          .invoke(null, signal.getConstructor(String.class).newInstance(name), handler);
+    }
+    return stop;
+  }
+}

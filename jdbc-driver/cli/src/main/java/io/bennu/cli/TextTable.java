@@ -1,0 +1,108 @@
+package io.bennu.cli;
+
+import java.io.IOException;
+import java.io.Writer;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+
+/** Prints a result in aligned columns. The first rows set the widths; no value is ever cut. */
+final class TextTable {
+  private static final int ROWS_MEASURED = 1_000;
+  private static final int CHARS_MEASURED = 1 << 20;
+
+  /** One long value must not pad every other row to its length. */
+  private static final int WIDEST_PADDING = 120;
+
+  private final List<ResultField> fields;
+  private final Writer out;
+  private final int[] widths;
+
+  TextTable(List<ResultField> fields, Writer out) {
+    this.fields = fields;
+    this.out = out;
+    widths = new int[fields.size()];
+  }
+
+  void print(ResultSet result) throws IOException, SQLException {
+    List<String> header =
+        fields.stream().map(field -> Text.visible(field.name())).toList();
+    List<List<String>> measured = new ArrayList<>();
+    long chars = measure(header);
+    long count = 0;
+    boolean more = result.next();
+    for (; more && count < ROWS_MEASURED && chars < CHARS_MEASURED; more = result.next(), count++) {
+      for (List<String> line : lines(result)) {
+        measured.add(line);
+        chars += measure(line);
+      }
+    }
+    write(header);
+    writeRule();
+    writeAll(measured);
+    for (; more; more = result.next(), count++) {
+      writeAll(lines(result));
+    }
+    out.write("(" + Text.count(count, "row") + ")\n");
+  }
+
+  /** A row takes as many lines as its tallest value. */
+  private List<List<String>> lines(ResultSet result) throws SQLException {
+    List<String[]> cells = new ArrayList<>();
+    int height = 1;
+    for (ResultField field : fields) {
+      String value = result.getString(field.index());
+      String[] cell = (value == null ? "NULL" : value).split("\n", -1);
+      cells.add(cell);
+      height = Math.max(height, cell.length);
+    }
+    List<List<String>> lines = new ArrayList<>();
+    for (int i = 0; i < height; i++) {
+      int n = i;
+      lines.add(cells.stream()
+          .map(cell -> n < cell.length ? Text.visible(cell[n]) : "")
+          .toList());
+    }
+    return lines;
+  }
+
+  /** Widens the columns to fit the line, and returns its length. */
+  private long measure(List<String> line) {
+    long chars = 0;
+    for (int i = 0; i < widths.length; i++) {
+      widths[i] = Math.max(widths[i], Math.min(WIDEST_PADDING, width(line.get(i))));
+      chars += line.get(i).length();
+    }
+    return chars;
+  }
+
+  private void writeRule() throws IOException {
+    StringJoiner rule = new StringJoiner("-+-", "", "\n");
+    for (int width : widths) {
+      rule.add("-".repeat(width));
+    }
+    out.write(rule.toString());
+  }
+
+  private void writeAll(List<List<String>> lines) throws IOException {
+    for (List<String> line : lines) {
+      write(line);
+    }
+  }
+
+  private void write(List<String> line) throws IOException {
+    StringJoiner text = new StringJoiner(" | ");
+    for (int i = 0; i < widths.length; i++) {
+      String cell = line.get(i);
+      String padding = " ".repeat(Math.max(0, widths[i] - width(cell)));
+      text.add(fields.get(i).isNumber() ? padding + cell : cell + padding);
+    }
+    out.write(text.toString().stripTrailing() + "\n");
+  }
+
+  private static int width(String text) {
+    return text.codePointCount(0, text.length());
+  }
+}

@@ -1,0 +1,34 @@
+package io.bennu.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+
+/** What one run of the command did. */
+record Run(int status, String out, String err) {
+  static Run bennu(String... args) {
+    return withInput(new byte[0], args);
+  }
+
+  static Run withInput(byte[] input, String... args) {
+    var out = new ByteArrayOutputStream();
+    var err = new ByteArrayOutputStream();
+    int status = Main.run(new ByteArrayInputStream(input), out, err, args);
+    return new Run(status, out.toString(UTF_8), err.toString(UTF_8));
+  }
+
+  /** The output of a run that must have succeeded. */
+  String output() {
+    assertThat(status).as(err).isZero();
+    return out;
+  }
+
+  /** The one error line of a run that must have failed. */
+  String error() {
+    assertThat(status).as(out + err).isOne();
+    assertThat(err).matches("(Line .*\\R)?bennu: .* \\(SQLState \\w{5}\\)\\R");
+    return err;
+  }
+}
