@@ -28,7 +28,6 @@ import picocli.CommandLine.ParameterException;
 @Command(
     name = "bennu bench",
     description = "Races Bennu against other databases through JDBC, and compares the answers.",
-    mixinStandardHelpOptions = true,
     sortOptions = false,
     showDefaultValues = true)
 public final class Bench implements ToolProvider, Callable<Integer> {
@@ -65,6 +64,12 @@ public final class Bench implements ToolProvider, Callable<Integer> {
 
   @Mixin
   private Lineup lineup = new Lineup();
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Shows this help.")
+  boolean help;
 
   private final CommandLine command = new CommandLine(this);
 
