@@ -19,6 +19,7 @@
     <module>planner/optimizer</module>
     <module>jdbc-driver/driver</module>
     <module>jdbc-driver/cli</module>
+    <module>jdbc-driver/bundle</module>
     <module>sql-tests/conformance</module>
     <module>sql-tests/benchmarks</module>
   </modules>

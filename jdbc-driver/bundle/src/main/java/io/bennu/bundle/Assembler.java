@@ -1,0 +1,117 @@
+package io.bennu.bundle;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
+import org.apache.commons.compress.archivers.zip.ZipArchiveOutputStream;
+import org.apache.commons.compress.archivers.zip.ZipFile;
+
+/**
+ * The build step that writes the jar; it is not itself in the jar. Maven's packaging plugins
+ * compress every entry again, which is slow for RocksDB's native libraries. This copies them as
+ * they are.
+ */
+public final class Assembler {
+  private static final String SERVICES = "META-INF/services/";
+
+  /** Files that each library has its own of: licences, notices and the like. */
+  private static final Pattern ABOUT_THE_LIBRARY =
+      Pattern.compile("(?i)(META-INF/)?[^/]*(LICENSE|NOTICE|DEPENDENCIES|HISTORY)[^/]*");
+
+  /** What only a jar's own class loader reads, and RocksDB's builds for unusual processors. */
+  private static final Pattern UNUSED = Pattern.compile(
+      "module-info\\.class|META-INF/(MANIFEST\\.MF|INDEX\\.LIST|[^/]*\\.(SF|DSA|RSA)"
+          + "|(maven|versions|native-image|proguard)/.*)"
+          + "|librocksdbjni-linux(32|-ppc64le|-s390x|-riscv64).*");
+
+  private final ZipArchiveOutputStream out;
+  private final Set<String> written = new HashSet<>();
+  private final Map<String, ByteArrayOutputStream> services = new TreeMap<>();
+
+  private Assembler(ZipArchiveOutputStream out) {
+    this.out = out;
+  }
+
+  /** Takes the jar to write, the jar of public classes, and the classpath to hide in it. */
+  public static void main(String[] args) throws IOException {
+    Path jar = Path.of(args[0]);
+    Path draft = Path.of(args[1] + ".draft");
+    try (ZipArchiveOutputStream out = new ZipArchiveOutputStream(draft)) {
+      new Assembler(out).assemble(args[1], args[2].split(File.pathSeparator, -1));
+    }
+    // A server that is running from the old jar keeps reading the old file.
+    Files.createDirectories(jar.getParent());
+    Files.move(draft, jar, ATOMIC_MOVE);
+  }
+
+  private void assemble(String publicJar, String[] libraries) throws IOException {
+    try (ZipFile zip = ZipFile.builder().setFile(publicJar).get()) {
+      zip.copyRawEntries(out, entry -> true);
+    }
+    write(PrivateClasses.FOLDER, new byte[0]);
+    for (String library : libraries) {
+      hide(Path.of(library));
+    }
+    for (var service : services.entrySet()) {
+      write(PrivateClasses.FOLDER + service.getKey(), service.getValue().toByteArray());
+    }
+  }
+
+  private void hide(Path library) throws IOException {
+    try (ZipFile zip = ZipFile.builder().setPath(library).get()) {
+      for (ZipArchiveEntry entry : Collections.list(zip.getEntries())) {
+        String name = entry.getName();
+        if (entry.isDirectory() || UNUSED.matcher(name).matches()) {
+          continue;
+        }
+        if (name.startsWith(SERVICES)) {
+          addProviders(name, zip.getInputStream(entry));
+        } else if (ABOUT_THE_LIBRARY.matcher(name).matches()) {
+          copy(zip, entry, "META-INF/licenses/" + library.getFileName() + "/" + name);
+        } else {
+          copy(zip, entry, PrivateClasses.FOLDER + name);
+        }
+      }
+    }
+  }
+
+  private void addProviders(String service, InputStream providers) throws IOException {
+    try (providers) {
+      var merged = services.computeIfAbsent(service, name -> new ByteArrayOutputStream());
+      providers.transferTo(merged);
+      merged.write('\n');
+    }
+  }
+
+  /** As on a classpath, the first library that has a name wins. */
+  private void copy(ZipFile zip, ZipArchiveEntry entry, String name) throws IOException {
+    if (!written.add(name)) {
+      return;
+    }
+    ZipArchiveEntry renamed = new ZipArchiveEntry(name);
+    renamed.setMethod(entry.getMethod());
+    renamed.setCrc(entry.getCrc());
+    renamed.setSize(entry.getSize());
+    renamed.setCompressedSize(entry.getCompressedSize());
+    renamed.setTime(entry.getTime());
+    out.addRawArchiveEntry(renamed, zip.getRawInputStream(entry));
+  }
+
+  private void write(String name, byte[] contents) throws IOException {
+    out.putArchiveEntry(new ZipArchiveEntry(name));
+    out.write(contents);
+    out.closeArchiveEntry();
+  }
+}
