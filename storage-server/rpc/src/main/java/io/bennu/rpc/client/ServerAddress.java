@@ -5,7 +5,7 @@ import io.bennu.rpc.wire.Protocol;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** @param host as it was written, so an IPv6 address keeps its brackets */
+/** Where a server listens. The host is as it was written, so an IPv6 one keeps its brackets. */
 record ServerAddress(String host, int port) {
   private static final Pattern FORM =
       Pattern.compile("//(\\[[\\w:.%-]+]|[\\w.-]+)(?::(\\d{1,5}))?/?");

@@ -33,7 +33,7 @@ public final class PacketReader {
   private int packetBytes;
   private boolean skipping;
 
-  /** @param gate null to admit every packet */
+  /** Without a gate, every packet is admitted. */
   public PacketReader(@Nullable Gate gate) {
     this.gate = gate;
   }

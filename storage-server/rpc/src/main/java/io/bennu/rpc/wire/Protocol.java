@@ -49,7 +49,7 @@ public final class Protocol {
     return SqlError.PROTOCOL_VIOLATION.with("Not Bennu's protocol: " + problem + ".");
   }
 
-  /** @param bytes the size of a commit's values, as {@link Commit#MAX_BYTES} counts it */
+  /** Refuses a commit whose values take more than {@link Commit#MAX_BYTES}. */
   public static void checkCommitSize(long bytes) {
     if (bytes > Commit.MAX_BYTES) {
       throw SqlError.LIMIT_EXCEEDED.with(
@@ -58,7 +58,7 @@ public final class Protocol {
     }
   }
 
-  /** @param what the plural of what a session holds {@code held} of */
+  /** Refuses one more to a session that holds this many of {@code what}, a plural noun. */
   public static void checkRoomForHandle(int held, String what) {
     if (held >= MAX_HANDLES) {
       throw SqlError.LIMIT_EXCEEDED.with(
