@@ -1,0 +1,11 @@
+package io.bennu.rpc;
+
+import io.bennu.engine.Engine;
+import java.nio.file.Path;
+
+class MemoryStoreTest extends StoreContract {
+  @Override
+  Sessions create(Path emptyFolder) {
+    return closeLater(Engine.inMemory())::connect;
+  }
+}

@@ -1,0 +1,12 @@
+package io.bennu.rpc;
+
+import io.bennu.engine.Engine;
+import java.nio.file.Path;
+
+class RemoteStoreTest extends StoreContract {
+  @Override
+  Sessions create(Path emptyFolder) {
+    StorageServer server = closeLater(StorageServer.start(closeLater(Engine.inMemory()), Fixtures.ANY_PORT));
+    return () -> Fixtures.connect(server.port());
+  }
+}
