@@ -16,5 +16,10 @@ public interface BlockFilter {
     long min(int column);
 
     long max(int column);
+
+/** True unless the column is known to hold no NULL. */
+default boolean hasNulls(int column) {
+      return true;
+    }
   }
 }

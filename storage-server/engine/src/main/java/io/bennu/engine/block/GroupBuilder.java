@@ -157,7 +157,7 @@ public final class GroupBuilder {
       int index = stored.get(page);
       pages.write(batch.column(index), rowCount(), true, out);
       directory.add(
-          new PageDirectory.Entry(columns.get(index).id(), part, page, pages.min(), pages.max()));
+          new PageDirectory.Entry(columns.get(index).id(), part, page, pages.min(), pages.max(), batch.column(index).nulls() != null));
     }
     return out.toArray();
   }

@@ -1,5 +1,6 @@
 package io.bennu.engine.block;
 
+import java.util.BitSet;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.scan.BlockFilter;
@@ -18,11 +19,12 @@ final class PageDirectory {
   /**
    * The page at {@code index} of a part, with bounds as {@link BlockFilter.Statistics} has them.
    */
-  record Entry(int columnId, int part, int index, long min, long max) {}
+  record Entry(int columnId, int part, int index, long min, long max, boolean hasNulls) {}
 
   private final int[] columnIds;
   private final int[] places;
   private final long[] bounds;
+private final BitSet withNulls = new BitSet();
 
   PageDirectory(List<Entry> entries) {
     List<Entry> sorted =
@@ -32,13 +34,13 @@ final class PageDirectory {
         .flatMapToInt(entry -> IntStream.of(entry.part, entry.index))
         .toArray();
     bounds = sorted.stream()
-        .flatMapToLong(entry -> LongStream.of(entry.min, entry.max))
-        .toArray();
+        .flatMapToLong(entry -> LongStream.of(entry.min, entry.max)).toArray();
+for (int entry = 0; entry < columnIds.length; entry++) { withNulls.set(entry, sorted.get(entry).hasNulls); }
   }
 
   static PageDirectory read(ByteReader in) {
     return new PageDirectory(in.getList(entry -> new Entry(
-        entry.getCount(), entry.getCount(), entry.getCount(), entry.getLong(), entry.getLong())));
+        entry.getCount(), entry.getCount(), entry.getCount(), entry.getLong(), entry.getLong(), entry.getBoolean())));
   }
 
   void write(ByteWriter out) {
@@ -48,7 +50,7 @@ final class PageDirectory {
       out.putCount(part(entry));
       out.putCount(index(entry));
       out.putLong(min(entry));
-      out.putLong(max(entry));
+      out.putLong(max(entry)); out.putBoolean(hasNulls(entry));
     }
   }
 
@@ -70,7 +72,9 @@ final class PageDirectory {
     return places[2 * entry + 1];
   }
 
-  long min(int entry) {
+  boolean hasNulls(int entry) { return withNulls.get(entry); }
+
+long min(int entry) {
     return bounds[2 * entry];
   }
 

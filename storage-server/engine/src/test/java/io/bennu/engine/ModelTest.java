@@ -1,0 +1,45 @@
+package io.bennu.engine;
+
+import java.nio.file.Path;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Writes, deletes, DDL, compactions and restarts in random order never change an answer. */
+class ModelTest {
+  private static final int STEPS = 250;
+
+  static LongStream seeds() {
+    return LongStream.range(0, Long.getLong("bennu.seeds", 20));
+  }
+
+  @ParameterizedTest(name = "seed {0}")
+  @MethodSource("seeds")
+  void readsAsTheModelDoesWhileCommitsLandDuringCompactions(long seed) {
+    Disk disk = new Disk();
+    try (RandomHistory history = new RandomHistory(seed, disk::open)) {
+      for (int step = 0; step < STEPS; step++) {
+        history.step();
+      }
+      history.checkEveryTimestamp();
+      disk.onBlobWrite = history::interleave;
+      for (int step = 0; step < STEPS; step++) {
+        history.step();
+      }
+      history.checkEveryTimestamp();
+    }
+  }
+
+  @ParameterizedTest(name = "seed {0}")
+  @ValueSource(longs = {1001, 1002, 1003, 1004})
+  void readsAsTheModelDoesOnRealFiles(long seed, @TempDir Path folder) {
+    try (RandomHistory history = new RandomHistory(seed, resources -> Engine.open(folder, resources))) {
+      for (int step = 0; step < STEPS; step++) {
+        history.step();
+      }
+      history.checkEveryTimestamp();
+    }
+  }
+}
