@@ -1,0 +1,136 @@
+package io.bennu.conformance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A real server is stopped under load, and started again on the same folder. */
+@Timeout(240)
+class ServerProcessTest {
+  private static final int KILLS = 4;
+  private static final String OUTCOME_UNKNOWN = "08007";
+  private static final String CONNECTION_LOST = "08006";
+  private static final String CANCELLED = "57014";
+
+  private final List<Ledger> ledgers = IntStream.range(0, 4).mapToObj(Ledger::new).toList();
+  private final ExecutorService threads = Executors.newCachedThreadPool();
+  private final long seed = System.nanoTime();
+  private final Random random = new Random(seed);
+  private ServerProcess server;
+
+  @TempDir
+  Path folder;
+
+  @BeforeEach
+  void start() throws Exception {
+    System.out.println("ServerProcessTest seed " + seed);
+    server = new ServerProcess(folder);
+    try (Connection connection = server.connect()) {
+      Ledger.createTables(connection);
+    }
+  }
+
+  @AfterEach
+  void stop() {
+    server.close();
+    threads.shutdownNow();
+  }
+
+  /** Returns once every writer has made some commits, and while they go on. */
+  private List<Future<SQLException>> startWriters() throws Exception {
+    long goal = ledgers.stream().mapToLong(Ledger::acknowledged).max().orElseThrow() + 5 + random.nextInt(20);
+    List<Future<SQLException>> writers = new ArrayList<>();
+    for (Ledger ledger : ledgers) {
+      Connection connection = server.connect();
+      writers.add(threads.submit(() -> ledger.writeUntilFailure(connection)));
+    }
+    while (ledgers.stream().anyMatch(ledger -> ledger.acknowledged() < goal)) {
+      for (Future<SQLException> writer : writers) {
+        if (writer.isDone()) {
+          throw writer.get();
+        }
+      }
+      Thread.sleep(1 + random.nextInt(20));
+    }
+    return writers;
+  }
+
+  private void restartAndVerify(List<Future<SQLException>> writers, boolean killed) throws Exception {
+    server = new ServerProcess(folder);
+    try (Connection connection = server.connect()) {
+      for (int i = 0; i < ledgers.size(); i++) {
+        SQLException failure = writers.get(i).get();
+        String state = failure.getSQLState();
+        assertThat(state).as("%s", failure).isIn(OUTCOME_UNKNOWN, CONNECTION_LOST, CANCELLED);
+        // A server that stops cleanly has answered every commit that it ran.
+        ledgers.get(i).verify(connection, killed && state.equals(OUTCOME_UNKNOWN));
+      }
+    }
+  }
+
+  @Test
+  void killingLosesNoAcknowledgedCommitAndLeavesNoneHalfApplied() throws Exception {
+    for (int round = 0; round < KILLS; round++) {
+      List<Future<SQLException>> writers = startWriters();
+      Future<SQLException> compaction = round % 2 == 0 ? null : startCompaction();
+      server.kill();
+      restartAndVerify(writers, true);
+      if (compaction != null) {
+        assertThat(compaction.get().getSQLState()).isEqualTo(CONNECTION_LOST);
+      }
+    }
+  }
+
+  /** Compacts again and again until that fails. Returns after the first time. */
+  private Future<SQLException> startCompaction() throws Exception {
+    Connection connection = server.connect();
+    Sql.run(connection, "COMPACT TABLE entries");
+    Future<SQLException> compactions = threads.submit(() -> {
+      try (connection) {
+        while (true) {
+          Sql.run(connection, "COMPACT TABLE recent", "COMPACT TABLE entries");
+        }
+      } catch (SQLException e) {
+        return e;
+      }
+    });
+    Thread.sleep(random.nextInt(100));
+    return compactions;
+  }
+
+  @Test
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "It has no SIGTERM.")
+  void sigtermStopsTheServerCleanly() throws Exception {
+    List<Future<SQLException>> writers = startWriters();
+    server.terminate();
+    assertThat(server.exitStatus()).isZero();
+    assertThat(server.errors()).doesNotContain("Exception", "SEVERE", "ERROR");
+    restartAndVerify(writers, false);
+  }
+
+  @Test
+  void aSecondServerOnTheFolderIsRefused() throws Exception {
+    try (ServerProcess second = new ServerProcess(folder);
+        Connection connection = server.connect()) {
+      assertThat(second.exitStatus()).isEqualTo(1);
+      assertThat(second.errors()).contains("55006", folder.resolve("data").toString()).doesNotContain("\tat ");
+      assertThat(Sql.run(connection, "UPSERT INTO heads VALUES (1, 1)")).isEqualTo(1);
+    }
+  }
+}
