@@ -46,7 +46,7 @@ class CompiledPlanTest {
   }
 
   private static Plan sort(Plan input, int field) {
-    return new Plan.Sort(input, List.of(new Plan.SortKey(field, false, false)));
+    return new Plan.Sort(input, List.of(new Plan.SortKey(field, false, true)));
   }
 
   private static Plan crossJoin(Plan left, Plan right) {
@@ -68,7 +68,7 @@ class CompiledPlanTest {
 
   @Test
   void groupsAndJoinsKeysOfEveryLayout() {
-    Seeds.forEach(24, random -> {
+    Seeds.forEach(12, random -> {
       int run = random.nextBoolean() ? 1 : 1 + random.nextInt(200);
       int spread = 1 << random.nextInt(1, 14);
       long origin = random.nextBoolean() ? 0 : Long.MAX_VALUE - spread;

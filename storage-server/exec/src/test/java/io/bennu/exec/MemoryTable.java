@@ -190,6 +190,11 @@ final class MemoryTable implements TableReader {
         public long max(int column) {
           return bounds.apply(column).max().orElse(Long.MIN_VALUE);
         }
+
+        @Override
+        public boolean hasNulls(int column) {
+          return bounds.apply(column).count() < block.size();
+        }
       };
     }
 

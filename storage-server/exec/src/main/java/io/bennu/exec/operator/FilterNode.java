@@ -48,9 +48,4 @@ final class FilterNode implements Node {
       }
     });
   }
-
-  @Override
-  public boolean nullable(int column) {
-    return input.nullable(column);
-  }
 }

@@ -70,11 +70,11 @@ final class ProjectNode implements Node {
       public long max(int column) {
         return fields[column] < 0 ? Long.MAX_VALUE : block.max(fields[column]);
       }
-    };
-  }
 
-  @Override
-  public boolean nullable(int column) {
-    return fields[column] < 0 || input.nullable(fields[column]);
+      @Override
+      public boolean hasNulls(int column) {
+        return fields[column] < 0 || block.hasNulls(fields[column]);
+      }
+    };
   }
 }

@@ -129,10 +129,4 @@ final class ScanNode implements Node {
       return kept;
     };
   }
-
-  @Override
-  public boolean nullable(int column) {
-    Column read = request.columns().get(column);
-    return read.nullable() || !read.isKey();
-  }
 }

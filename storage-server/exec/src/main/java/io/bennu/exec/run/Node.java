@@ -16,9 +16,4 @@ public interface Node {
    * @param blocks which blocks the caller has no use for, by this node's columns; may be ignored
    */
   TableScan open(Run run, long rowGoal, @Nullable BlockFilter blocks);
-
-  /** False only if the column is known to hold no NULL. */
-  default boolean nullable(int column) {
-    return true;
-  }
 }

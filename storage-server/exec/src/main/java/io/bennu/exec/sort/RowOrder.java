@@ -63,10 +63,11 @@ final class RowOrder {
     return kept;
   }
 
-  /** No value in the block, NULL aside, has a lower rank. */
+  /** No row in the block has a lower rank. */
   long bestRank(BlockFilter.Statistics block) {
     int field = firstKey().field();
-    return firstKey().descending() ? ~block.max(field) : block.min(field);
+    long best = firstKey().descending() ? ~block.max(field) : block.min(field);
+    return block.hasNulls(field) ? Math.min(best, nullRank) : best;
   }
 
   int compare(Batch left, int leftPosition, Batch right, int rightPosition) {

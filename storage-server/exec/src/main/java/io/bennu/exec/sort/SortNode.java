@@ -40,10 +40,7 @@ public final class SortNode implements Node {
   public TableScan openTop(Run run, long limit) {
     boolean top = limit <= TopRanks.MAX_LIMIT;
     AtomicLong cutoff = new AtomicLong(Long.MAX_VALUE);
-    Plan.SortKey first = order.firstKey();
-    // Statistics say nothing of NULLs.
-    boolean prunes = top && !(first.nullsFirst() && input.nullable(first.field()));
-    BlockFilter blocks = prunes ? block -> order.bestRank(block) <= cutoff.get() : null;
+    BlockFilter blocks = top ? block -> order.bestRank(block) <= cutoff.get() : null;
     MemoryAccount memory = run.memory();
     List<Batch> runs = new ArrayList<>();
     for (SortedRuns sorted : Workers.drain(
