@@ -15,7 +15,9 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
-/** Entries and a log on the heap that outlive an engine, and can run a hook at each write of a blob. */
+/**
+ * Entries and a log on the heap that outlive an engine, and can run a hook at each write of a blob.
+ */
 final class Disk {
   private final MemoryStore entries = new MemoryStore();
   private final List<byte[]> records = new ArrayList<>();
@@ -80,7 +82,8 @@ final class Disk {
 
     @Override
     public void replay(Consumer<ByteReader> visitor) {
-      records.forEach(record -> visitor.accept(new ByteReader(record, HEADER_BYTES, record.length)));
+      records.forEach(
+          record -> visitor.accept(new ByteReader(record, HEADER_BYTES, record.length)));
     }
 
     @Override

@@ -30,15 +30,18 @@ final class Fixtures {
   static final TableName NAME = new TableName("", "T");
 
   /** A few dozen rows make groups, runs and tablets. Nothing is compacted unless a test asks. */
-  static final Sizes TINY = new Sizes(6, 1 << 20, 16, 1 << 20, Long.MAX_VALUE, Long.MAX_VALUE, Long.MAX_VALUE / 2);
+  static final Sizes TINY =
+      new Sizes(6, 1 << 20, 16, 1 << 20, Long.MAX_VALUE, Long.MAX_VALUE, Long.MAX_VALUE / 2);
 
   private Fixtures() {}
 
   static Resources resources(Sizes sizes, long cacheBytes, LongSupplier clock) {
-    return new Resources(new PartCache(cacheBytes), new Maintenance(1L << 30), sizes, 1 << 28, clock);
+    return new Resources(
+        new PartCache(cacheBytes), new Maintenance(1L << 30), sizes, 1 << 28, clock);
   }
 
-  static Ddl.ColumnDefinition column(String family, String name, DataType type, Object defaultValue) {
+  static Ddl.ColumnDefinition column(
+      String family, String name, DataType type, Object defaultValue) {
     return new Ddl.ColumnDefinition(new Ddl.ColumnName(family, name), type, false, defaultValue);
   }
 
@@ -48,7 +51,10 @@ final class Fixtures {
         new Ddl.CreateTable(
             name,
             false,
-            List.of(column("", "K", DataType.BIGINT, null), column("A", "N", DataType.BIGINT, null), column("B", "S", DataType.VARCHAR, null)),
+            List.of(
+                column("", "K", DataType.BIGINT, null),
+                column("A", "N", DataType.BIGINT, null),
+                column("B", "S", DataType.VARCHAR, null)),
             List.of(new Ddl.KeyDefinition("K", false)),
             new TableOptions(0, "0", true, retention),
             List.of()),
@@ -56,7 +62,12 @@ final class Fixtures {
     return store.table(name, ReadView.UNBOUNDED).orElseThrow();
   }
 
-  static Write write(TableSchema table, Write.Kind kind, List<Column> columns, List<List<Object>> rows, Snapshot readAt) {
+  static Write write(
+      TableSchema table,
+      Write.Kind kind,
+      List<Column> columns,
+      List<List<Object>> rows,
+      Snapshot readAt) {
     BatchBuilder batch = new BatchBuilder(columns.stream().map(Column::type).toList(), rows.size());
     for (List<Object> row : rows) {
       for (int i = 0; i < columns.size(); i++) {
@@ -64,17 +75,22 @@ final class Fixtures {
       }
       batch.endRow();
     }
-    return new Write(table.id(), kind, columns.stream().map(Column::id).toList(), batch.batch(), readAt);
+    return new Write(
+        table.id(), kind, columns.stream().map(Column::id).toList(), batch.batch(), readAt);
   }
 
   /** Sets the table's first columns, as many as the rows have, and returns the timestamp. */
   static long upsert(Store store, TableSchema table, List<List<Object>> rows) {
     List<Column> columns = table.columns().subList(0, rows.get(0).size());
-    return store.commit(new Commit(List.of(write(table, Write.Kind.UPSERT, columns, rows, null)), Commit.CLOCK));
+    return store.commit(
+        new Commit(List.of(write(table, Write.Kind.UPSERT, columns, rows, null)), Commit.CLOCK));
   }
 
   static List<List<Object>> readAll(Store store, TableSchema table, long before) {
-    return read(store, new Plan.Scan(table, table.columns(), null, Plan.Direction.FORWARD), new ReadView(null, before));
+    return read(
+        store,
+        new Plan.Scan(table, table.columns(), null, Plan.Direction.FORWARD),
+        new ReadView(null, before));
   }
 
   static List<List<Object>> read(Store store, Plan plan, ReadView view) {

@@ -24,8 +24,12 @@ final class Model {
     Comparator<List<Object>> order = (a, b) -> 0;
     for (int part = 0; part < key.size(); part++) {
       int index = part;
-      Comparator<Object> values = (a, b) -> a instanceof Long number ? number.compareTo((Long) b) : ((String) a).compareTo((String) b);
-      order = order.thenComparing(row -> row.get(index), Comparator.nullsFirst(key.get(part).descending() ? values.reversed() : values));
+      Comparator<Object> values = (a, b) -> a instanceof Long number
+          ? number.compareTo((Long) b)
+          : ((String) a).compareTo((String) b);
+      order = order.thenComparing(
+          row -> row.get(index),
+          Comparator.nullsFirst(key.get(part).descending() ? values.reversed() : values));
     }
     keyOrder = order;
   }
@@ -44,7 +48,8 @@ final class Model {
   }
 
   boolean writtenSince(List<Object> key, int snapshot) {
-    return versions.subList(snapshot, size()).stream().anyMatch(version -> version.key().equals(key));
+    return versions.subList(snapshot, size()).stream()
+        .anyMatch(version -> version.key().equals(key));
   }
 
   /** The rows in key order, each with the given columns, of which the first are the key's. */

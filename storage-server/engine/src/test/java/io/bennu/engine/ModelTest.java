@@ -35,7 +35,8 @@ class ModelTest {
   @ParameterizedTest(name = "seed {0}")
   @ValueSource(longs = {1001, 1002, 1003, 1004})
   void readsAsTheModelDoesOnRealFiles(long seed, @TempDir Path folder) {
-    try (RandomHistory history = new RandomHistory(seed, resources -> Engine.open(folder, resources))) {
+    try (RandomHistory history =
+        new RandomHistory(seed, resources -> Engine.open(folder, resources))) {
       for (int step = 0; step < STEPS; step++) {
         history.step();
       }

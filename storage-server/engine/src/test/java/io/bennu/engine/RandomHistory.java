@@ -32,13 +32,14 @@ import java.util.function.Predicate;
 
 /** One seeded history of a random table, played on an engine and on the {@link Model} alike. */
 final class RandomHistory implements AutoCloseable {
-  private static final List<String> TAGS = Arrays.asList(null, "", "a", "a\0", "ab", "b", "ba", "c");
+  private static final List<String> TAGS =
+      Arrays.asList(null, "", "a", "a\0", "ab", "b", "ba", "c");
   private static final int IDS = 12;
 
   private record OpenSnapshot(Snapshot snapshot, int modelSize) {}
 
   private final Thread owner = Thread.currentThread();
-private final Random random;
+  private final Random random;
   private final AtomicLong clock = new AtomicLong(1_000);
   private final Function<Resources, Engine> opener;
   private final Resources resources;
@@ -56,7 +57,8 @@ private final Random random;
     this.random = new Random(seed);
     this.opener = opener;
     this.resources = Fixtures.resources(Fixtures.TINY, pick(List.of(2_000, 1 << 24)), clock::get);
-    this.retention = new Retention(pick(List.of(0L, 30L, 1_000_000L)), pick(List.of(1, 1, 3, 10_000)), random.nextBoolean());
+    this.retention = new Retention(
+        pick(List.of(0L, 30L, 1_000_000L)), pick(List.of(1, 1, 3, 10_000)), random.nextBoolean());
     open();
     store.define(
         new Ddl.CreateTable(
@@ -69,7 +71,9 @@ private final Random random;
                 Fixtures.column("A", "S", DataType.VARCHAR, "unset"),
                 Fixtures.column("B", "T", DataType.VARCHAR, null),
                 Fixtures.column("", "D", DataType.BIGINT, 7L)),
-            List.of(new Ddl.KeyDefinition("TAG", random.nextBoolean()), new Ddl.KeyDefinition("ID", random.nextBoolean())),
+            List.of(
+                new Ddl.KeyDefinition("TAG", random.nextBoolean()),
+                new Ddl.KeyDefinition("ID", random.nextBoolean())),
             new TableOptions(pick(List.of(0, 0, 3)), "0", false, retention),
             random.nextBoolean() ? List.of() : List.of(List.of("ab"), List.of("b", 5L))),
         Commit.CLOCK);
@@ -96,8 +100,13 @@ private final Random random;
       commit();
     } else if (choice < 70) {
       compacting = true;
- engine.compactor().compact(engine.parts().catalog().require(Fixtures.NAME), pick(List.of(Depth.MINOR, Depth.MINOR, Depth.MINOR, Depth.MINOR, Depth.MERGE, Depth.MAJOR)));
- compacting = false;
+      engine
+          .compactor()
+          .compact(
+              engine.parts().catalog().require(Fixtures.NAME),
+              pick(List.of(
+                  Depth.MINOR, Depth.MINOR, Depth.MINOR, Depth.MINOR, Depth.MERGE, Depth.MAJOR)));
+      compacting = false;
     } else if (choice < 72) {
       restart();
     } else if (choice < 74) {
@@ -134,9 +143,16 @@ private final Random random;
     List<Column> columns = schema(ReadView.UNBOUNDED).columns();
     if (random.nextBoolean() && columns.size() > 3) {
       Column column = pick(columns.subList(2, columns.size()));
-      store.define(new Ddl.DropColumns(Fixtures.NAME, false, List.of(new Ddl.ColumnName(column.family(), column.name()))), Commit.CLOCK);
+      store.define(
+          new Ddl.DropColumns(
+              Fixtures.NAME, false, List.of(new Ddl.ColumnName(column.family(), column.name()))),
+          Commit.CLOCK);
     } else {
-      Ddl.ColumnDefinition column = Fixtures.column(pick(List.of("A", "C")), "X" + addedColumns++, pick(List.of(DataType.BIGINT, DataType.VARCHAR)), random.nextBoolean() ? null : 5L);
+      Ddl.ColumnDefinition column = Fixtures.column(
+          pick(List.of("A", "C")),
+          "X" + addedColumns++,
+          pick(List.of(DataType.BIGINT, DataType.VARCHAR)),
+          random.nextBoolean() ? null : 5L);
       store.define(new Ddl.AddColumns(Fixtures.NAME, false, List.of(column)), Commit.CLOCK);
     }
   }
@@ -150,9 +166,12 @@ private final Random random;
     for (int left = 1 + random.nextInt(2); left > 0; left--) {
       writes.add(randomWrite(table, readAt == null ? null : readAt.snapshot(), versions));
     }
-    boolean conflicts = readAt != null && versions.stream().anyMatch(version -> model.writtenSince(version.key(), readAt.modelSize()));
+    boolean conflicts = readAt != null
+        && versions.stream()
+            .anyMatch(version -> model.writtenSince(version.key(), readAt.modelSize()));
     AtomicLong timestamp = new AtomicLong();
-    SqlError error = Fixtures.errorOf(() -> timestamp.set(store.commit(new Commit(writes, chosen))));
+    SqlError error =
+        Fixtures.errorOf(() -> timestamp.set(store.commit(new Commit(writes, chosen))));
     if (error == SqlError.SNAPSHOT_TOO_OLD) {
       assertThat(chosen).isNotEqualTo(Commit.CLOCK);
       requireRefusalAllowed(chosen);
@@ -161,13 +180,16 @@ private final Random random;
     assertThat(error).isEqualTo(conflicts ? SqlError.CONFLICT : null);
     if (!conflicts) {
       latestClock = Math.max(latestClock, timestamp.get());
- versions.forEach(v -> model.add(new Model.Version(v.key(), timestamp.get(), v.delete(), v.cells())));
+      versions.forEach(
+          v -> model.add(new Model.Version(v.key(), timestamp.get(), v.delete(), v.cells())));
     }
   }
 
   private Write randomWrite(TableSchema table, Snapshot readAt, List<Model.Version> versions) {
     boolean delete = random.nextInt(4) == 0;
-    List<Column> columns = new ArrayList<>(table.columns().stream().filter(column -> column.isKey() || (!delete && random.nextInt(3) > 0)).toList());
+    List<Column> columns = new ArrayList<>(table.columns().stream()
+        .filter(column -> column.isKey() || (!delete && random.nextInt(3) > 0))
+        .toList());
     Collections.shuffle(columns.subList(2, columns.size()), random);
     List<List<Object>> rows = new ArrayList<>();
     for (int left = pick(List.of(1, 1, 2, 5, 30)); left > 0; left--) {
@@ -183,7 +205,8 @@ private final Random random;
       rows.add(row);
       versions.add(new Model.Version(key, 0, delete, cells));
     }
-    return Fixtures.write(table, delete ? Write.Kind.DELETE : Write.Kind.UPSERT, columns, rows, readAt);
+    return Fixtures.write(
+        table, delete ? Write.Kind.DELETE : Write.Kind.UPSERT, columns, rows, readAt);
   }
 
   private void openCursor() {
@@ -192,7 +215,8 @@ private final Random random;
     Cursor cursor = store.prepare(scan).open(new Object[0], ReadView.LATEST);
     List<List<Object>> expected = model.read(model.size(), ReadView.UNBOUNDED, table.columns());
     int first = expected.isEmpty() || random.nextBoolean() ? 0 : cursor.next().rowCount();
-    openCursorChecks.add(() -> assertThat(Fixtures.drain(cursor, scan.types())).isEqualTo(expected.subList(first, expected.size())));
+    openCursorChecks.add(() -> assertThat(Fixtures.drain(cursor, scan.types()))
+        .isEqualTo(expected.subList(first, expected.size())));
   }
 
   private void finishCursors() {
@@ -214,21 +238,27 @@ private final Random random;
     OpenSnapshot at = snapshots.isEmpty() || random.nextBoolean() ? null : pick(snapshots);
     Plan.Direction direction = pick(List.of(Plan.Direction.values()));
     KeyCondition condition = randomCondition();
-    List<List<Object>> expected = new ArrayList<>(model.read(at == null ? model.size() : at.modelSize(), before, table.columns()));
+    List<List<Object>> expected = new ArrayList<>(
+        model.read(at == null ? model.size() : at.modelSize(), before, table.columns()));
     expected.removeIf(condition.test().negate());
     if (direction == Plan.Direction.REVERSE) {
       Collections.reverse(expected);
     }
     Plan scan = new Plan.Scan(table, table.columns(), condition.expr(), direction);
     List<List<Object>> actual = new ArrayList<>();
-    SqlError error = Fixtures.errorOf(() -> actual.addAll(Fixtures.read(store, scan, new ReadView(at == null ? null : at.snapshot(), before))));
+    SqlError error = Fixtures.errorOf(() -> actual.addAll(
+        Fixtures.read(store, scan, new ReadView(at == null ? null : at.snapshot(), before))));
     if (error != null) {
       assertThat(error).isEqualTo(SqlError.SNAPSHOT_TOO_OLD);
       requireRefusalAllowed(before);
     } else if (direction == Plan.Direction.ANY) {
-      assertThat(actual).as("%s before %d", condition.expr(), before).containsExactlyInAnyOrderElementsOf(expected);
+      assertThat(actual)
+          .as("%s before %d", condition.expr(), before)
+          .containsExactlyInAnyOrderElementsOf(expected);
     } else {
-      assertThat(actual).as("%s %s before %d", direction, condition.expr(), before).isEqualTo(expected);
+      assertThat(actual)
+          .as("%s %s before %d", direction, condition.expr(), before)
+          .isEqualTo(expected);
     }
   }
 
@@ -249,16 +279,25 @@ private final Random random;
     Expr idValue = new Expr.Literal(id, DataType.INTEGER);
     KeyCondition onTag = switch (random.nextInt(4)) {
       case 0 -> null;
-      case 1 -> new KeyCondition(call(Operator.GREATER, tagField, tagValue), row -> row.get(0) instanceof String text && text.compareTo(tag) > 0);
-      default -> new KeyCondition(call(Operator.EQUAL, tagField, tagValue), row -> tag.equals(row.get(0)));
+      case 1 ->
+        new KeyCondition(
+            call(Operator.GREATER, tagField, tagValue),
+            row -> row.get(0) instanceof String text && text.compareTo(tag) > 0);
+      default ->
+        new KeyCondition(call(Operator.EQUAL, tagField, tagValue), row -> tag.equals(row.get(0)));
     };
     KeyCondition onId = switch (random.nextInt(4)) {
-      case 0 -> new KeyCondition(call(Operator.LESS, idField, idValue), row -> (Long) row.get(1) < id);
-      case 1 -> new KeyCondition(call(Operator.IN, idField, idValue, new Expr.Literal(other, DataType.INTEGER)), row -> row.get(1).equals(id) || row.get(1).equals(other));
+      case 0 ->
+        new KeyCondition(call(Operator.LESS, idField, idValue), row -> (Long) row.get(1) < id);
+      case 1 ->
+        new KeyCondition(
+            call(Operator.IN, idField, idValue, new Expr.Literal(other, DataType.INTEGER)),
+            row -> row.get(1).equals(id) || row.get(1).equals(other));
       default -> null;
     };
     if (onTag != null && onId != null) {
-      return new KeyCondition(call(Operator.AND, onTag.expr(), onId.expr()), onTag.test().and(onId.test()));
+      return new KeyCondition(
+          call(Operator.AND, onTag.expr(), onId.expr()), onTag.test().and(onId.test()));
     }
     return onTag != null ? onTag : onId != null ? onId : new KeyCondition(null, row -> true);
   }

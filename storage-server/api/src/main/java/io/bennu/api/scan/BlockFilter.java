@@ -17,8 +17,8 @@ public interface BlockFilter {
 
     long max(int column);
 
-/** True unless the column is known to hold no NULL. */
-default boolean hasNulls(int column) {
+    /** True unless the column is known to hold no NULL. */
+    default boolean hasNulls(int column) {
       return true;
     }
   }

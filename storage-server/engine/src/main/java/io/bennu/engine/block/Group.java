@@ -118,9 +118,14 @@ public final class Group implements Block {
       @Override
       public long max(int column) {
         int entry = directory.find(columns.get(column).id());
-        return entry < 0 ? Long.MAX_VALUE : directory.max(entry); }
+        return entry < 0 ? Long.MAX_VALUE : directory.max(entry);
+      }
 
-@Override public boolean hasNulls(int column) { int entry = directory.find(columns.get(column).id()); return entry < 0 || directory.hasNulls(entry); }
+      @Override
+      public boolean hasNulls(int column) {
+        int entry = directory.find(columns.get(column).id());
+        return entry < 0 || directory.hasNulls(entry);
+      }
     };
   }
 

@@ -156,8 +156,13 @@ public final class GroupBuilder {
     for (int page = 0; page < stored.size(); page++) {
       int index = stored.get(page);
       pages.write(batch.column(index), rowCount(), true, out);
-      directory.add(
-          new PageDirectory.Entry(columns.get(index).id(), part, page, pages.min(), pages.max(), batch.column(index).nulls() != null));
+      directory.add(new PageDirectory.Entry(
+          columns.get(index).id(),
+          part,
+          page,
+          pages.min(),
+          pages.max(),
+          batch.column(index).nulls() != null));
     }
     return out.toArray();
   }

@@ -1,10 +1,10 @@
 package io.bennu.engine.block;
 
-import java.util.BitSet;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.scan.BlockFilter;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.IntPredicate;
@@ -24,7 +24,7 @@ final class PageDirectory {
   private final int[] columnIds;
   private final int[] places;
   private final long[] bounds;
-private final BitSet withNulls = new BitSet();
+  private final BitSet withNulls = new BitSet();
 
   PageDirectory(List<Entry> entries) {
     List<Entry> sorted =
@@ -34,13 +34,21 @@ private final BitSet withNulls = new BitSet();
         .flatMapToInt(entry -> IntStream.of(entry.part, entry.index))
         .toArray();
     bounds = sorted.stream()
-        .flatMapToLong(entry -> LongStream.of(entry.min, entry.max)).toArray();
-for (int entry = 0; entry < columnIds.length; entry++) { withNulls.set(entry, sorted.get(entry).hasNulls); }
+        .flatMapToLong(entry -> LongStream.of(entry.min, entry.max))
+        .toArray();
+    for (int entry = 0; entry < columnIds.length; entry++) {
+      withNulls.set(entry, sorted.get(entry).hasNulls);
+    }
   }
 
   static PageDirectory read(ByteReader in) {
     return new PageDirectory(in.getList(entry -> new Entry(
-        entry.getCount(), entry.getCount(), entry.getCount(), entry.getLong(), entry.getLong(), entry.getBoolean())));
+        entry.getCount(),
+        entry.getCount(),
+        entry.getCount(),
+        entry.getLong(),
+        entry.getLong(),
+        entry.getBoolean())));
   }
 
   void write(ByteWriter out) {
@@ -50,7 +58,8 @@ for (int entry = 0; entry < columnIds.length; entry++) { withNulls.set(entry, so
       out.putCount(part(entry));
       out.putCount(index(entry));
       out.putLong(min(entry));
-      out.putLong(max(entry)); out.putBoolean(hasNulls(entry));
+      out.putLong(max(entry));
+      out.putBoolean(hasNulls(entry));
     }
   }
 
@@ -72,9 +81,11 @@ for (int entry = 0; entry < columnIds.length; entry++) { withNulls.set(entry, so
     return places[2 * entry + 1];
   }
 
-  boolean hasNulls(int entry) { return withNulls.get(entry); }
+  boolean hasNulls(int entry) {
+    return withNulls.get(entry);
+  }
 
-long min(int entry) {
+  long min(int entry) {
     return bounds[2 * entry];
   }
 

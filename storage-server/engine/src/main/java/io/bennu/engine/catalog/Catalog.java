@@ -123,13 +123,14 @@ public final class Catalog {
         .toList();
   }
 
-  /** Refuses a plan or a read that was made for a schema other than the one of its time. */
+  /** Refuses a read that was planned neither for today's schema nor for the one of its time. */
   public void requireCurrent(Table table, TableSchema planned, long before) {
     Definition definition = table.definition();
-    boolean named = before == ReadView.UNBOUNDED
-        ? definition.drop() == null
-        : find(table.name(), before).filter(table::equals).isPresent();
-    if (!named || definition.asOf(before).version() != planned.version()) {
+    if (definition.drop() == null && definition.current().version() == planned.version()) {
+      return;
+    }
+    if (definition.asOf(before).version() != planned.version()
+        || find(table.name(), before).filter(table::equals).isEmpty()) {
       throw table.stale();
     }
   }

@@ -1,0 +1,99 @@
+package io.bennu.engine;
+
+import static io.bennu.engine.Fixtures.NAME;
+import static io.bennu.engine.Fixtures.errorOf;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.bennu.api.ReadView;
+import io.bennu.api.Store;
+import io.bennu.api.catalog.Retention;
+import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.error.SqlError;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Opening a folder that was left in some state. */
+class RecoveryTest {
+  @TempDir
+  Path folder;
+
+  private TableSchema writeThreeCommits() {
+    try (Engine engine = Engine.open(folder)) {
+      Store store = engine.connect();
+      TableSchema table = Fixtures.createSimple(store, NAME, Retention.DEFAULT);
+      for (long key = 0; key < 6; key += 2) {
+        Fixtures.upsert(store, table, List.of(List.of(key), List.of(key + 1)));
+      }
+      return table;
+    }
+  }
+
+  private Path logFile() throws IOException {
+    try (Stream<Path> files = Files.list(folder.resolve("commits"))) {
+      return files.findFirst().orElseThrow();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 20, 45})
+  void dropsATornLastCommitWholeAndGoesOn(int bytesLost) throws IOException {
+    TableSchema table = writeThreeCommits();
+    byte[] log = Files.readAllBytes(logFile());
+    Arrays.fill(log, log.length - bytesLost, log.length, (byte) 0x55);
+    Files.write(logFile(), log);
+
+    try (Engine engine = Engine.open(folder)) {
+      Fixtures.upsert(engine.connect(), table, List.of(List.of(9L)));
+    }
+    try (Engine engine = Engine.open(folder)) {
+      assertThat(Fixtures.readAll(engine.connect(), table, ReadView.UNBOUNDED))
+          .extracting(row -> row.get(0))
+          .containsExactly(0L, 1L, 2L, 3L, 9L);
+    }
+  }
+
+  @Test
+  void refusesAnotherFormatAndLeavesTheFolderUsable() throws IOException {
+    writeThreeCommits();
+    Path format = folder.resolve("bennu.format");
+    String ours = Files.readString(format);
+    Files.writeString(format, "Bennu format 999\n");
+    assertThatThrownBy(() -> Engine.open(folder)).hasMessageContainingAll("format 999", "format 1");
+
+    Files.writeString(format, ours);
+    try (Engine engine = Engine.open(folder)) {
+      assertThat(engine.connect().tables(ReadView.UNBOUNDED)).hasSize(1);
+    }
+  }
+
+  @Test
+  void refusesAFolderThatIsOpen() {
+    try (Engine engine = Engine.open(folder)) {
+      assertThat(errorOf(() -> Engine.open(folder))).isEqualTo(SqlError.DATABASE_IN_USE);
+      assertThat(engine.connect().tables(ReadView.UNBOUNDED)).isEmpty();
+    }
+  }
+
+  @Test
+  void anInterruptedThreadCanCommit() {
+    Thread.currentThread().interrupt();
+    try {
+      TableSchema table = writeThreeCommits();
+      try (Engine engine = Engine.open(folder)) {
+        assertThat(Fixtures.readAll(engine.connect(), table, ReadView.UNBOUNDED))
+            .hasSize(6);
+      }
+    } finally {
+      assertThat(Thread.interrupted()).isTrue();
+    }
+  }
+}
