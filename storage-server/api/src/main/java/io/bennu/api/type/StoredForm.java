@@ -53,6 +53,7 @@ public final class StoredForm {
   }
 
   /** The value must be the result of {@link Values#assign} or {@link Values#cast} to this type. */
+  @SuppressWarnings("JavaInstantGetSecondsGetNano") // The seconds are in toEpochMilli.
   public static byte[] toBytes(DataType type, Object value) {
     return switch (type.category()) {
       case TEXT -> ((String) value).getBytes(UTF_8);
