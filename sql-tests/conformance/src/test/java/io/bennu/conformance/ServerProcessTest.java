@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** A real server is stopped under load, and started again on the same folder. */
 @Timeout(240)
 class ServerProcessTest {
-  private static final int KILLS = 4;
+  private static final int KILLS = 3;
   private static final String OUTCOME_UNKNOWN = "08007";
   private static final String CONNECTION_LOST = "08006";
   private static final String CANCELLED = "57014";

@@ -210,8 +210,9 @@ final class Session {
     }
   }
 
-  /** Closing the store releases its cursors, snapshots and lock. */
+  /** Closing the store releases its snapshots and its lock. */
   void close() {
+    cursors.closeAll();
     store.close();
   }
 }

@@ -97,6 +97,12 @@ final class SessionCursors {
     }
   }
 
+  void closeAll() {
+    streams.values().forEach(RowStream::close);
+    streams.clear();
+    ready.clear();
+  }
+
   boolean hasRowsToStream() {
     return !ready.isEmpty();
   }

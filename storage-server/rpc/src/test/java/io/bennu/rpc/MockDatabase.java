@@ -68,7 +68,7 @@ final class MockDatabase implements Database {
   }
 
   private final class MockStore implements Store {
-    private final Set<AutoCloseable> owned = ConcurrentHashMap.newKeySet();
+    private final Set<Snapshot> owned = ConcurrentHashMap.newKeySet();
     private volatile boolean cancelled;
     private volatile boolean closed;
 
@@ -83,7 +83,6 @@ final class MockDatabase implements Database {
         }
         Cursor cursor = new Numbers(count, then);
         cursors.add(cursor);
-        owned.add(cursor);
         return cursor;
       };
     }
@@ -178,7 +177,6 @@ final class MockDatabase implements Database {
     public synchronized void close() {
       if (!closed) {
         closed = true;
-        cursors.removeIf(owned::contains);
         snapshots.removeIf(owned::contains);
         sessions.decrementAndGet();
       }

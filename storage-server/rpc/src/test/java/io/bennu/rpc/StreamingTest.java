@@ -155,6 +155,7 @@ class StreamingTest extends ServedMock {
     store.close();
     assertFails(SqlError.CONNECTION_CLOSED, () -> result(calling));
     eventually("all is freed", () -> database.sessions.get() + database.hanging.get() == 0);
+    eventually("the cursors are closed", database.cursors::isEmpty);
     assertThat(database.snapshots).isEmpty();
   }
 
