@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * One writer's numbered commits, each to several rows of three tables. The number of the last commit
- * decides all of its rows, so a lost or half-applied commit shows.
+ * One writer's numbered commits, each to several rows of three tables. The number of the last
+ * commit decides all of its rows, so a lost or half-applied commit shows.
  */
 final class Ledger {
   /** The most commits whose rows are in RECENT. */
@@ -49,15 +49,18 @@ final class Ledger {
   /** Commits until the connection fails, and returns that failure. */
   SQLException writeUntilFailure(Connection connection) {
     try (connection;
-        PreparedStatement entry = connection.prepareStatement("UPSERT INTO entries VALUES (?, ?, ?, ?, ?)");
+        PreparedStatement entry =
+            connection.prepareStatement("UPSERT INTO entries VALUES (?, ?, ?, ?, ?)");
         PreparedStatement add = connection.prepareStatement("INSERT INTO recent VALUES (?, ?)");
-        PreparedStatement drop = connection.prepareStatement("DELETE FROM recent WHERE w = ? AND n = ?");
+        PreparedStatement drop =
+            connection.prepareStatement("DELETE FROM recent WHERE w = ? AND n = ?");
         PreparedStatement head = connection.prepareStatement("UPSERT INTO heads VALUES (?, ?)")) {
       connection.setAutoCommit(false);
       while (true) {
         long commit = acknowledged.get() + 1;
         for (int part = 0; part < parts(commit); part++) {
-          Sql.bind(entry, writer, commit, part, commit * part, note(commit, part)).executeUpdate();
+          Sql.bind(entry, writer, commit, part, commit * part, note(commit, part))
+              .executeUpdate();
         }
         Sql.bind(add, writer, commit).executeUpdate();
         Sql.bind(drop, writer, commit - KEPT).executeUpdate();
@@ -77,22 +80,28 @@ final class Ledger {
    */
   void verify(Connection connection, boolean oneInDoubt) throws SQLException {
     String mine = " WHERE w = " + writer;
-    long last = Long.parseLong(Sql.rows(connection, "SELECT n FROM heads" + mine).get(0));
-    assertThat(last).as("the last commit of writer " + writer).isBetween(acknowledged(), acknowledged() + (oneInDoubt ? 1 : 0));
+    long last =
+        Long.parseLong(Sql.rows(connection, "SELECT n FROM heads" + mine).get(0));
+    assertThat(last)
+        .as("the last commit of writer " + writer)
+        .isBetween(acknowledged(), acknowledged() + (oneInDoubt ? 1 : 0));
     acknowledged.set(last);
 
-    List<String> entries = Sql.rows(connection, "SELECT n, part, amount, note FROM entries" + mine + " ORDER BY n, part");
+    List<String> entries = Sql.rows(
+        connection, "SELECT n, part, amount, note FROM entries" + mine + " ORDER BY n, part");
     List<String> recent = new ArrayList<>();
     int checked = 0;
     for (long commit = 1; commit <= last; commit++) {
       for (int part = 0; part < parts(commit); part++) {
-        assertThat(entries.get(checked++)).isEqualTo("%d | %d | %d | %s", commit, part, commit * part, note(commit, part));
+        assertThat(entries.get(checked++))
+            .isEqualTo("%d | %d | %d | %s", commit, part, commit * part, note(commit, part));
       }
       if (commit > last - KEPT) {
         recent.add(Long.toString(commit));
       }
     }
     assertThat(entries.size()).as("rows in ENTRIES").isEqualTo(checked);
-    assertThat(Sql.rows(connection, "SELECT n FROM recent" + mine + " ORDER BY n")).isEqualTo(recent);
+    assertThat(Sql.rows(connection, "SELECT n FROM recent" + mine + " ORDER BY n"))
+        .isEqualTo(recent);
   }
 }

@@ -23,7 +23,18 @@ final class ServerProcess implements AutoCloseable {
     Path scratch = Files.createTempDirectory(folder, "scratch");
     errors = scratch.resolve("errors");
     process = new ProcessBuilder(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-cp", System.getProperty("java.class.path"), "-XX:TieredStopAtLevel=1", "-Xmx512m", "-Djava.io.tmpdir=" + scratch, "io.bennu.cli.Main", "server", "--data", folder.resolve("data").toString(), "--port", "0")
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-cp",
+            System.getProperty("java.class.path"),
+            "-XX:TieredStopAtLevel=1",
+            "-Xmx512m",
+            "-Djava.io.tmpdir=" + scratch,
+            "io.bennu.cli.Main",
+            "server",
+            "--data",
+            folder.resolve("data").toString(),
+            "--port",
+            "0")
         .redirectError(errors.toFile())
         .start();
     String line = process.inputReader(UTF_8).readLine();

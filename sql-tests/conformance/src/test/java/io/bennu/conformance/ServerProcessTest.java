@@ -28,7 +28,8 @@ class ServerProcessTest {
   private static final String CONNECTION_LOST = "08006";
   private static final String CANCELLED = "57014";
 
-  private final List<Ledger> ledgers = IntStream.range(0, 4).mapToObj(Ledger::new).toList();
+  private final List<Ledger> ledgers =
+      IntStream.range(0, 4).mapToObj(Ledger::new).toList();
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final long seed = System.nanoTime();
   private final Random random = new Random(seed);
@@ -54,7 +55,9 @@ class ServerProcessTest {
 
   /** Returns once every writer has made some commits, and while they go on. */
   private List<Future<SQLException>> startWriters() throws Exception {
-    long goal = ledgers.stream().mapToLong(Ledger::acknowledged).max().orElseThrow() + 5 + random.nextInt(20);
+    long goal = ledgers.stream().mapToLong(Ledger::acknowledged).max().orElseThrow()
+        + 5
+        + random.nextInt(20);
     List<Future<SQLException>> writers = new ArrayList<>();
     for (Ledger ledger : ledgers) {
       Connection connection = server.connect();
@@ -71,7 +74,8 @@ class ServerProcessTest {
     return writers;
   }
 
-  private void restartAndVerify(List<Future<SQLException>> writers, boolean killed) throws Exception {
+  private void restartAndVerify(List<Future<SQLException>> writers, boolean killed)
+      throws Exception {
     server = new ServerProcess(folder);
     try (Connection connection = server.connect()) {
       for (int i = 0; i < ledgers.size(); i++) {
@@ -129,7 +133,9 @@ class ServerProcessTest {
     try (ServerProcess second = new ServerProcess(folder);
         Connection connection = server.connect()) {
       assertThat(second.exitStatus()).isEqualTo(1);
-      assertThat(second.errors()).contains("55006", folder.resolve("data").toString()).doesNotContain("\tat ");
+      assertThat(second.errors())
+          .contains("55006", folder.resolve("data").toString())
+          .doesNotContain("\tat ");
       assertThat(Sql.run(connection, "UPSERT INTO heads VALUES (1, 1)")).isEqualTo(1);
     }
   }

@@ -6,7 +6,8 @@ import java.nio.file.Path;
 class RemoteStoreTest extends StoreContract {
   @Override
   Sessions create(Path emptyFolder) {
-    StorageServer server = closeLater(StorageServer.start(closeLater(Engine.inMemory()), Fixtures.ANY_PORT));
+    StorageServer server =
+        closeLater(StorageServer.start(closeLater(Engine.inMemory()), Fixtures.ANY_PORT));
     return () -> Fixtures.connect(server.port());
   }
 }
