@@ -327,12 +327,12 @@ abstract class BaseDialectMetaData extends BaseWrapper implements DatabaseMetaDa
 
   @Override
   public String getNumericFunctions() {
-    return "ABS,MOD";
+    return "ABS,ACOS,ASIN,ATAN,ATAN2,CEILING,COS,COT,EXP,FLOOR,LOG10,MOD,PI,POWER,RAND,ROUND,SIGN,SIN,SQRT,TAN,TRUNCATE";
   }
 
   @Override
   public String getStringFunctions() {
-    return "LCASE,UCASE";
+    return "ASCII,LCASE,LENGTH,REPLACE,SUBSTRING,UCASE";
   }
 
   @Override
@@ -342,7 +342,7 @@ abstract class BaseDialectMetaData extends BaseWrapper implements DatabaseMetaDa
 
   @Override
   public String getTimeDateFunctions() {
-    return "";
+    return "DAYOFMONTH,DAYOFYEAR,HOUR,MINUTE,MONTH,NOW,QUARTER,SECOND,WEEK,YEAR";
   }
 
   @Override

@@ -27,6 +27,9 @@ final class BennuPreparedStatement extends BasePreparedStatement {
   private final Parameters parameters;
   private @Nullable Parameters batch;
 
+  /** For the JVM's zone, which is looked up once for each execution. */
+  private @Nullable DateConverter defaultDates;
+
   /** Batches tend to repeat their size. */
   private int expectedBatchRows = FIRST_BATCH_ROWS;
 
@@ -41,6 +44,12 @@ final class BennuPreparedStatement extends BasePreparedStatement {
     throw Errors.of(
         SqlError.INVALID_SQL,
         "A PreparedStatement runs only its own SQL. Call the method without text, or use a Statement.");
+  }
+
+  @Override
+  void begin() throws SQLException {
+    defaultDates = null;
+    super.begin();
   }
 
   @Override
@@ -176,8 +185,7 @@ final class BennuPreparedStatement extends BasePreparedStatement {
       return;
     }
     try {
-      long millis =
-          DateConverter.of(connection.phoenixMode(), calendar).toZoneless(value.getTime());
+      long millis = dates(calendar).toZoneless(value.getTime());
       int nanos = value instanceof Timestamp exact ? JavaValues.nanosOfMilli(exact.getNanos()) : 0;
       if (nanos == 0) {
         parameters.setMillis(slot, millis);
@@ -187,6 +195,13 @@ final class BennuPreparedStatement extends BasePreparedStatement {
     } catch (RuntimeException e) {
       throw Errors.translate(e);
     }
+  }
+
+  private DateConverter dates(@Nullable Calendar calendar) {
+    if (defaultDates == null) {
+      defaultDates = DateConverter.of(connection.phoenixMode());
+    }
+    return defaultDates.with(calendar);
   }
 
   @Override
@@ -211,7 +226,7 @@ final class BennuPreparedStatement extends BasePreparedStatement {
     } else if (value instanceof Calendar calendar) {
       setMoment(parameter, calendar.getTime(), calendar);
     } else {
-      DateConverter dates = DateConverter.of(connection.phoenixMode(), null);
+      DateConverter dates = dates(null);
       parameters.set(slot(parameter), Errors.guard(() -> JavaValues.fromJava(value, dates)));
     }
   }

@@ -43,7 +43,7 @@ class BennuStatement extends BaseStatement {
   }
 
   /** Ends the previous execution. */
-  final void begin() throws SQLException {
+  void begin() throws SQLException {
     checkOpen();
     clearResult();
     interrupter.reset(queryTimeout);
@@ -216,6 +216,18 @@ class BennuStatement extends BaseStatement {
   public final Connection getConnection() throws SQLException {
     checkOpen();
     return connection;
+  }
+
+  /** Under Mode=phoenix a backslash could otherwise escape the closing quote. */
+  @Override
+  public final String enquoteLiteral(String text) throws SQLException {
+    String quoted = "'" + Errors.required(text, "The text").replace("'", "''") + "'";
+    return connection.phoenixMode() ? quoted.replace("\\", "\\\\") : quoted;
+  }
+
+  @Override
+  public final String enquoteNCharLiteral(String text) throws SQLException {
+    return enquoteLiteral(text);
   }
 
   final void resultClosed() throws SQLException {

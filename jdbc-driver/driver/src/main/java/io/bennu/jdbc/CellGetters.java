@@ -220,13 +220,11 @@ abstract class CellGetters extends BaseResultSet {
   }
 
   private DateConverter dates(@Nullable Calendar calendar) {
-    if (calendar != null) {
-      return DateConverter.of(phoenixMode, calendar);
-    }
+
     if (defaultDates == null) {
-      defaultDates = DateConverter.of(phoenixMode, null);
+      defaultDates = DateConverter.of(phoenixMode);
     }
-    return defaultDates;
+    return defaultDates.with(calendar);
   }
 
   private long epochMillis(int column, Vector vector, @Nullable Calendar calendar)
@@ -326,7 +324,7 @@ abstract class CellGetters extends BaseResultSet {
     } else if (JavaValues.isJavaTime(target)) {
       Instant zoneless =
           (Instant) convert(column, requireNonNull(cell(column)), DataType.TIMESTAMP);
-      return JavaValues.toJavaTime(target, zoneless, dates(null));
+      return Errors.guard(() -> JavaValues.toJavaTime(target, zoneless, dates(null)));
     }
     throw Errors.of(
         SqlError.BAD_CAST,

@@ -28,11 +28,14 @@ record DateConverter(@Nullable TimeZone zone) {
   private static final long SURELY_GREGORIAN =
       Instant.parse("1583-01-01T00:00:00Z").toEpochMilli();
 
-  /** Uses the calendar's zone, or else the JVM's. */
-  static DateConverter of(boolean phoenixMode, @Nullable Calendar calendar) {
-    return phoenixMode
-        ? UNCHANGED
-        : new DateConverter(calendar == null ? TimeZone.getDefault() : calendar.getTimeZone());
+  /** For the JVM's zone as it is now. */
+  static DateConverter of(boolean phoenixMode) {
+    return phoenixMode ? UNCHANGED : new DateConverter(TimeZone.getDefault());
+  }
+
+  /** For the calendar's zone, if one is given. */
+  DateConverter with(@Nullable Calendar calendar) {
+    return calendar == null || zone == null ? this : new DateConverter(calendar.getTimeZone());
   }
 
   long toZoneless(long epochMillis) {

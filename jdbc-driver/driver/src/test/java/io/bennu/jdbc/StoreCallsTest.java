@@ -1,10 +1,13 @@
 package io.bennu.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import io.bennu.api.PreparedPlan;
 import io.bennu.api.Store;
 import io.bennu.api.StoreProvider;
 import io.bennu.jdbc.session.Session;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -17,9 +20,6 @@ import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
 
 /** How often the driver calls its store, since over a network each call is a round trip. */
 class StoreCallsTest {
@@ -45,8 +45,10 @@ class StoreCallsTest {
         .findFirst()
         .orElseThrow()
         .connect(address, Duration.ofSeconds(5));
-    ConnectionSettings settings = ConnectionSettings.parse(ConnectionSettings.PREFIX + address, null);
-    return new BennuConnection(new Session(recording(Store.class, store), settings.options()), settings);
+    ConnectionSettings settings =
+        ConnectionSettings.parse(ConnectionSettings.PREFIX + address, null);
+    return new BennuConnection(
+        new Session(recording(Store.class, store), settings.options()), settings);
   }
 
   private <T> T recording(Class<T> type, T target) {
@@ -57,7 +59,9 @@ class StoreCallsTest {
           }
           try {
             Object result = method.invoke(target, arguments);
-            return result instanceof PreparedPlan plan ? recording(PreparedPlan.class, plan) : result;
+            return result instanceof PreparedPlan plan
+                ? recording(PreparedPlan.class, plan)
+                : result;
           } catch (InvocationTargetException e) {
             throw e.getCause();
           }

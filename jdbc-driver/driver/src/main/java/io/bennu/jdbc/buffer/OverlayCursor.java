@@ -4,7 +4,7 @@ import io.bennu.api.Cursor;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.key.KeyCodec;
-import io.bennu.api.plan.Plan;
+import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchBuilder;
 import io.bennu.api.vector.VectorBuilder;
@@ -26,13 +26,18 @@ public final class OverlayCursor implements Cursor {
   private @Nullable Batch batch;
   private int row;
 
-  /** The scan's first columns must be the table's key, in key order. */
-  public OverlayCursor(Plan.Scan scan, Cursor stored, PendingRows pending) {
+  /** The stored rows have these columns and types, of which the first are the table's key. */
+  public OverlayCursor(
+      List<Column> columns,
+      List<DataType> types,
+      KeyCodec codec,
+      Cursor stored,
+      PendingRows pending) {
     this.stored = stored;
     this.pending = pending;
-    this.columns = scan.columns();
-    this.codec = new KeyCodec(scan.table());
-    this.out = new BatchBuilder(scan.types(), 1);
+    this.columns = columns;
+    this.codec = codec;
+    this.out = new BatchBuilder(types, 1);
   }
 
   @Override

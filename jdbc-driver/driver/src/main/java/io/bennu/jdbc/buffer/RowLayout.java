@@ -50,7 +50,7 @@ public final class RowLayout {
   }
 
   boolean sameColumns(RowLayout other) {
-    return columnIds.equals(other.columnIds);
+    return this == other || columnIds.equals(other.columnIds);
   }
 
   boolean covers(RowLayout other) {

@@ -83,6 +83,9 @@ public final class TableWrites {
   }
 
   private NavigableMap<Key, RowWrite> index() {
+    if (indexedRows == rowCount()) {
+      return index;
+    }
     for (Segment segment : segmentsFrom(indexedRows)) {
       for (; indexedRows < segment.rowsThrough(); indexedRows++) {
         int row = (int) (indexedRows - segment.rowsBefore);

@@ -50,7 +50,7 @@ final class SharedPlan {
     if (statement instanceof PlannedStatement.Modify modify) {
       unseen.removeIf(version -> version.tableId() == modify.table().id());
     }
-    hasUnseenTable = !unseen.isEmpty();
+    hasUnseenTable = !unseen.isEmpty() || statement instanceof PlannedStatement.Explain;
   }
 
   private static @Nullable Plan source(PlannedStatement statement) {
