@@ -1,0 +1,69 @@
+package io.bennu.conformance;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Which module may know of which, and of which library. */
+class ArchitectureTest {
+  private static final JavaClasses PRODUCT = new ClassFileImporter()
+      .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+      .withImportOption(location -> !location.contains("ParserImpl"))
+      .importPackages("io.bennu");
+
+  @Test
+  void modulesDependDownwards() {
+    layeredArchitecture()
+        .consideringOnlyDependenciesInLayers()
+        .layer("cli")
+        .definedBy("io.bennu.cli..")
+        .layer("driver")
+        .definedBy("io.bennu.jdbc..")
+        .layer("planner")
+        .definedBy("io.bennu.planner..", "io.bennu.parser..")
+        .layer("engine")
+        .definedBy("io.bennu.engine..")
+        .layer("rpc")
+        .definedBy("io.bennu.rpc..")
+        .layer("exec")
+        .definedBy("io.bennu.exec..")
+        .layer("api")
+        .definedBy("io.bennu.api..")
+        .whereLayer("driver")
+        .mayOnlyAccessLayers("planner", "exec", "api")
+        .whereLayer("planner")
+        .mayOnlyAccessLayers("exec", "api")
+        .whereLayer("engine")
+        .mayOnlyAccessLayers("exec", "api")
+        .whereLayer("rpc")
+        .mayOnlyAccessLayers("exec", "api")
+        .whereLayer("exec")
+        .mayOnlyAccessLayers("api")
+        .whereLayer("api")
+        .mayNotAccessAnyLayer()
+        .check(PRODUCT);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "org.apache.calcite.., io.bennu.planner.. io.bennu.parser..",
+    "io.netty.., io.bennu.rpc..",
+    "com.google.protobuf.., io.bennu.rpc..",
+    "org.rocksdb.., io.bennu.engine.."
+  })
+  void libraryStaysInItsModules(String library, String owners) {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(owners.split(" ", -1))
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(library)
+        .check(PRODUCT);
+  }
+}

@@ -1,0 +1,88 @@
+package io.bennu.conformance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The examples in the README and the manual work as printed. */
+class DocsTest {
+  private static final Path ROOT = Path.of("../..");
+  private static final Path README = ROOT.resolve("README.md");
+
+  /** A statement ends at a semicolon that only a comment follows on its line. */
+  private static final Pattern STATEMENT_END =
+      Pattern.compile(";[ \\t]*(--.*)?$", Pattern.MULTILINE);
+
+  private static List<String> blocks(Path page, String language) throws IOException {
+    return Pattern.compile("^```" + language + "\\R(.*?)^```", Pattern.MULTILINE | Pattern.DOTALL)
+        .matcher(Files.readString(page))
+        .results()
+        .map(block -> block.group(1))
+        .toList();
+  }
+
+  static List<Path> pagesWithSql() throws IOException {
+    List<Path> pages = new ArrayList<>();
+    try (Stream<Path> manual = Files.list(ROOT.resolve("docs"))) {
+      for (Path page : Stream.concat(Stream.of(README), manual.sorted()).toList()) {
+        if (page.toString().endsWith(".md") && !blocks(page, "sql").isEmpty()) {
+          pages.add(page);
+        }
+      }
+    }
+    return pages;
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("pagesWithSql")
+  void sqlRunsInOrder(Path page) throws Exception {
+    List<String> statements = blocks(page, "sql").stream()
+        .flatMap(STATEMENT_END::splitAsStream)
+        .filter(
+            sql -> !sql.lines().allMatch(line -> line.isBlank() || line.strip().startsWith("--")))
+        .toList();
+    for (TestDatabase.Kind kind : TestDatabase.Kind.values()) {
+      try (TestDatabase database = TestDatabase.create(kind);
+          Connection connection = database.connect();
+          Statement statement = connection.createStatement()) {
+        for (String sql : statements) {
+          assertThatCode(() -> {
+                if (statement.execute(sql)) {
+                  Sql.rows(statement.getResultSet());
+                }
+              })
+              .as("%s on %s: %s", page, kind, sql)
+              .doesNotThrowAnyException();
+        }
+      }
+    }
+  }
+
+  /** An example is a whole class, or else the body of a main method. */
+  @Test
+  void readmeJavaCompilesAndRuns(@TempDir Path folder) throws Exception {
+    List<String> examples = blocks(README, "java");
+    assertThat(examples).isNotEmpty();
+    for (String example : examples) {
+      String source = example.contains(" void main(")
+          ? example
+          : "import java.sql.*; class Example { public static void main(String[] arguments) throws Exception {\n"
+              + example + "}}";
+      Path file = Files.writeString(folder.resolve("Example.java"), source);
+      assertThat(JavaProcess.run(folder, file.toString())).isNotBlank();
+    }
+  }
+}

@@ -1,0 +1,104 @@
+package io.bennu.conformance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A random history of writes, commits and rollbacks reads the same as it does in H2. */
+class OwnWritesPropertyTest extends OnEveryUrl {
+  private static final int STEPS = 500;
+  private static final String COLUMNS =
+      "g VARCHAR NOT NULL, k INTEGER NOT NULL, x INTEGER, y INTEGER DEFAULT 7, s VARCHAR";
+
+  private final long seed = Long.getLong("seed", 2718);
+  private final Random random = new Random(seed);
+
+  @ParameterizedTest
+  @ValueSource(strings = {"(g, k))", "(g DESC, k)) SALT_BUCKETS=3"})
+  void readsAsH2Does(String key) throws SQLException {
+    System.out.println("OwnWritesPropertyTest seed " + seed);
+    run("CREATE TABLE t (" + COLUMNS + ", CONSTRAINT pk PRIMARY KEY " + key);
+    Connection bennu = transaction();
+    try (Connection h2 = DriverManager.getConnection("jdbc:h2:mem:")) {
+      Sql.run(h2, "CREATE TABLE t (" + COLUMNS + ", PRIMARY KEY (g, k))");
+      h2.setAutoCommit(false);
+      for (int step = 0; step < STEPS; step++) {
+        int choice = random.nextInt(50);
+        if (choice < 2) {
+          bennu.commit();
+          h2.commit();
+        } else if (choice < 3) {
+          bennu.rollback();
+          h2.rollback();
+        } else {
+          String sql = choice < 30 ? write() : read();
+          String merge = sql.replaceFirst("^UPSERT (INTO t \\(.*?\\))", "MERGE $1 KEY (g, k)");
+          assertThat(outcome(bennu, sql))
+              .as("seed %d, step %d: %s", seed, step, sql)
+              .isEqualTo(outcome(h2, merge));
+        }
+      }
+    }
+  }
+
+  private static Object outcome(Connection on, String sql) {
+    try {
+      return sql.startsWith("SELECT") ? Sql.rows(on, sql) : Sql.run(on, sql);
+    } catch (SQLException e) {
+      assertThat(e.getSQLState()).as("%s: %s", sql, e).isEqualTo("23505");
+      return "duplicate";
+    }
+  }
+
+  private String group() {
+    return "'" + List.of("a", "ab", "b").get(random.nextInt(3)) + "'";
+  }
+
+  private int number() {
+    return random.nextInt(20);
+  }
+
+  private String key() {
+    return group() + ", " + number();
+  }
+
+  private String write() {
+    return switch (random.nextInt(9)) {
+      case 0 -> "UPSERT INTO t (g, k) VALUES (" + key() + ")";
+      case 1, 2 -> "UPSERT INTO t (g, k, x) VALUES (" + key() + ", " + number() + ")";
+      case 3 -> "UPSERT INTO t (g, k, y, s) VALUES (" + key() + ", NULL, " + group() + ")";
+      case 4, 5 -> "INSERT INTO t (g, k, x) VALUES (" + key() + ", 1), (" + key() + ", 2)";
+      case 6 -> "UPDATE t SET x = x + 1, y = k WHERE " + condition();
+      case 7 -> "UPSERT INTO t (g, k, s) SELECT g, 19 - k, g FROM t WHERE " + condition();
+      default -> "DELETE FROM t WHERE k < " + number() + " AND " + condition();
+    };
+  }
+
+  private String condition() {
+    return switch (random.nextInt(6)) {
+      case 0 -> "g = " + group() + " AND k = " + number();
+      case 1 -> "g = " + group() + " AND k BETWEEN " + number() + " AND 15";
+      case 2 -> "k IN (" + number() + ", " + number() + ")";
+      case 3 -> "g IN (" + group() + ", " + group() + ") AND k IN (3, " + number() + ")";
+      case 4 -> "g >= " + group();
+      default -> "x > " + number();
+    };
+  }
+
+  private String read() {
+    String order =
+        List.of("g, k", "g DESC, k DESC", "g DESC, k", "g, k DESC").get(random.nextInt(4));
+    return switch (random.nextInt(4)) {
+      case 0 -> "SELECT * FROM t ORDER BY " + order;
+      case 1 -> "SELECT s, y FROM t WHERE " + condition() + " ORDER BY " + order + " LIMIT 3";
+      case 2 -> "SELECT COUNT(*), SUM(y) FROM t WHERE " + condition();
+      default -> "SELECT * FROM t WHERE " + condition() + " ORDER BY " + order;
+    };
+  }
+}
