@@ -116,6 +116,7 @@
         <configuration>
           <excludes>
             <exclude>io/bennu/bundle/Assembler*</exclude>
+            <exclude>**/package-info.class</exclude>
           </excludes>
           <archive>
             <addMavenDescriptor>false</addMavenDescriptor>

@@ -75,6 +75,7 @@ class BundleIT {
         dir.resolve("link"), Path.of(JAR, "../../bennu").normalize());
     Process server = start(script.toString(), "server", "--data", "my data", "--port", "0");
     String ready = server.inputReader(UTF_8).readLine();
+    Files.delete(script);
     assertThat(ready).matches("Bennu is ready at jdbc:bennu://127\\.0\\.0\\.1:\\d+");
     String url = ready.substring(ready.indexOf("jdbc:"));
     Files.writeString(

@@ -18,6 +18,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.ToIntFunction;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -27,10 +29,13 @@ final class CsvFile {
   private static final int SAMPLE_CHARS = 1 << 20;
 
   private final Iterator<CsvRow> rows;
+  private final boolean padded;
 
-  CsvFile(Reader text, char separator) {
+  private CsvFile(Reader text, char separator, boolean padded) {
+    this.padded = padded;
     rows = CsvReader.builder()
         .fieldSeparator(separator)
+        .trimWhitespacesAroundQuotes(padded)
         .allowUnclosedQuote(false)
         .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
         .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
@@ -39,16 +44,36 @@ final class CsvFile {
   }
 
   /**
-   * The separator under which the first row fits best. It consumes nothing, so a pipe works too.
+   * Learns the layout from the first row. It reads the text only once, so a pipe works too.
    *
+   * @param separator null for the one under which the first row fits best
    * @param fit 0 for a row that cannot be loaded, and more for a better one
    */
-  static char findSeparator(BufferedReader text, ToIntFunction<CsvRow> fit) throws IOException {
+  static CsvFile open(BufferedReader text, @Nullable Character separator, ToIntFunction<CsvRow> fit)
+      throws IOException {
     char[] buffer = new char[SAMPLE_CHARS];
     text.mark(SAMPLE_CHARS + 1);
     String sample = new String(buffer, 0, IOUtils.read(text, buffer));
     text.reset();
+    char chosen = separator == null ? findSeparator(sample, fit) : separator;
+    return new CsvFile(text, chosen, hasSpaceAfterEach(chosen, sample));
+  }
 
+  /**
+   * Whether the first row has a space after each separator, so spaces around values are dropped.
+   */
+  boolean isPadded() {
+    return padded;
+  }
+
+  private static boolean hasSpaceAfterEach(char separator, String sample) {
+    String line = sample.lines().filter(text -> !text.isBlank()).findFirst().orElse("");
+    String outsideQuotes = line.replaceAll("\"[^\"]*+\"", "x");
+    String[] fields = outsideQuotes.split(Pattern.quote(String.valueOf(separator)), 0);
+    return fields.length > 1 && Stream.of(fields).skip(1).allMatch(field -> field.startsWith(" "));
+  }
+
+  private static char findSeparator(String sample, ToIntFunction<CsvRow> fit) {
     Map<CsvRow, Character> readings = new LinkedHashMap<>();
     for (int i = 0; i < SEPARATORS.length(); i++) {
       char separator = SEPARATORS.charAt(i);
@@ -86,13 +111,14 @@ final class CsvFile {
 
   private static Optional<CsvRow> firstRow(String sample, char separator) {
     try {
-      return new CsvFile(new StringReader(sample), separator).next();
+      return new CsvFile(new StringReader(sample), separator, hasSpaceAfterEach(separator, sample))
+          .next();
     } catch (BennuException wrongSeparator) {
       return Optional.empty();
     }
   }
 
-  private static final class RowHandler extends AbstractBaseCsvCallbackHandler<CsvRow> {
+  private final class RowHandler extends AbstractBaseCsvCallbackHandler<CsvRow> {
     private List<@Nullable String> fields = new ArrayList<>();
 
     @Override
@@ -102,7 +128,9 @@ final class CsvFile {
 
     @Override
     protected void handleField(int index, char[] buffer, int offset, int length, boolean quoted) {
-      fields.add(length == 0 && !quoted ? null : new String(buffer, offset, length));
+      String text = new String(buffer, offset, length);
+      String value = padded && !quoted ? text.strip() : text;
+      fields.add(value.isEmpty() && !quoted ? null : value);
     }
 
     @Override

@@ -45,6 +45,9 @@ final class LoadCommand implements Callable<Integer> {
     }
   }
 
+  /** How far down a header is looked for, under a title that was taken for data. */
+  private static final int TITLE_ROWS = 50;
+
   private final Streams streams;
 
   @Parameters(index = "0", paramLabel = "URL", description = Connections.URL_FORMS)
@@ -102,8 +105,13 @@ final class LoadCommand implements Callable<Integer> {
 
   private long load(Connection connection, LoadTarget target, BufferedReader text)
       throws IOException, SQLException {
-    CsvFile csv =
-        new CsvFile(text, separator == null ? CsvFile.findSeparator(text, target::fit) : separator);
+    CsvFile csv = CsvFile.open(text, separator, target::fit);
+    if (csv.isPadded()) {
+      streams
+          .err()
+          .println(
+              "The first row has a space after each separator, so spaces around values are dropped.");
+    }
     Optional<CsvRow> first = csv.next();
     if (first.isEmpty()) {
       return 0;
@@ -111,7 +119,8 @@ final class LoadCommand implements Callable<Integer> {
     CsvRow top = first.get();
     boolean header = !noHeader && target.isHeader(top);
     List<TableColumn> columns = header ? target.columnsOf(top) : target.columns();
-    if (!header && !noHeader) {
+    boolean guessed = !header && !noHeader;
+    if (guessed) {
       streams.err().println(noHeaderNotice(top, columns));
     }
     try (PreparedStatement upsert = connection.prepareStatement(target.upsert(columns))) {
@@ -119,15 +128,21 @@ final class LoadCommand implements Callable<Integer> {
       long rows = 0;
       for (var row = header ? csv.next() : first; row.isPresent(); row = csv.next(), rows++) {
         if (header && row.get().fields().equals(top.fields())) {
-          throw Failures.at(
-              row.get().place(file.getPath()),
-              SqlError.BAD_ARGUMENT.with("The header is repeated here. Remove the line."));
+          throw misplacedHeader(row.get(), "The header is repeated here. Remove the line.");
+        }
+        if (guessed && rows < TITLE_ROWS && target.isWholeHeader(row.get())) {
+          throw misplacedHeader(
+              row.get(), "This is a header. Remove the lines above it, or add --no-header.");
         }
         loader.add(row.get());
       }
       loader.flush();
       return rows;
     }
+  }
+
+  private SQLException misplacedHeader(CsvRow row, String message) {
+    return Failures.at(row.place(file.getPath()), SqlError.BAD_ARGUMENT.with(message));
   }
 
   private static String noHeaderNotice(CsvRow top, List<TableColumn> columns) {

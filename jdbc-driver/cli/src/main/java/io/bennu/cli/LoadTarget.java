@@ -59,7 +59,7 @@ record LoadTarget(String table, List<TableColumn> columns) {
 
   /** How well a first row suits the table: 2 as a header, 1 as data, and 0 as neither. */
   int fit(CsvRow row) {
-    if (row.filled() > 0 && namedColumns(row) == row.filled()) {
+    if (isWholeHeader(row)) {
       return 2;
     }
     return row.filled() <= columns.size() && row.fields().size() >= columns.size() ? 1 : 0;
@@ -73,6 +73,10 @@ record LoadTarget(String table, List<TableColumn> columns) {
     int named = namedColumns(row);
     return named > 0
         && (2 * named >= row.filled() || columns.stream().allMatch(TableColumn::isText));
+  }
+
+  boolean isWholeHeader(CsvRow row) {
+    return row.filled() > 0 && namedColumns(row) == row.filled();
   }
 
   /** The column for each field of a header. */

@@ -28,7 +28,9 @@ record Run(int status, String out, String err) {
   /** The one error line of a run that must have failed. */
   String error() {
     assertThat(status).as(out + err).isOne();
-    assertThat(err).matches("(Line .*\\R)?bennu: .* \\(SQLState \\w{5}\\)\\R");
+    assertThat(err)
+        .matches(
+            "((Line \\d+ is not a header|The first row has a space).*\\R)*bennu: .* \\(SQLState \\w{5}\\)\\R");
     return err;
   }
 }
