@@ -149,7 +149,7 @@ public final class BatchCodec {
         firstUses[used++] = position;
         newCodePlusOne[entry] = used;
       }
-      codes[row] = newCodePlusOne[entry] - 1;
+      codes[row] = newCodePlusOne[entry] - 1L;
     }
     if (used == 0) {
       return false;
