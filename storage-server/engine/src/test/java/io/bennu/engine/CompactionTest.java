@@ -36,7 +36,7 @@ class CompactionTest {
   private Store store = engine.connect();
 
   private Engine open() {
-    return disk.open(Fixtures.resources(Fixtures.TINY, 1 << 24, clock::get));
+    return disk.open(Fixtures.resources(Fixtures.tiny(1 << 14), 1 << 24, clock::get));
   }
 
   private void reopen() {
@@ -128,6 +128,25 @@ class CompactionTest {
       assertThat(Fixtures.read(store, scan, new ReadView(snapshot, NOW)))
           .containsExactly(List.of(1L, 1L));
     }
+  }
+
+  @Test
+  void aHotRowIsReadAndCompactedWithoutItsOldVersions() {
+    TableSchema table = createSimple(store, NAME, new Retention(100_000, 1, false));
+    for (long millis = 2_000; millis < 7_000; millis++) {
+      setAt(table, millis, millis);
+    }
+    compactAt(7_000);
+    reopen();
+    int before = disk.partsRead();
+    setAt(table, 8_000, 8_000);
+    compactAt(8_000);
+    assertThat(valueBefore(table, NOW)).isEqualTo(8_000L);
+    assertThat(disk.partsRead() - before).isLessThan(8);
+    assertThat(valueBefore(table, 4_321)).isEqualTo(4_320L);
+
+    compactAt(200_000);
+    assertThat(disk.storedBytes()).isLessThan(200);
   }
 
   @Test

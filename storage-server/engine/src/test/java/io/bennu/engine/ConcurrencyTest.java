@@ -44,7 +44,7 @@ class ConcurrencyTest {
               seed -> threads.submit(() -> writePairs(engine.connect(), table, new Random(seed))))
           .toList();
       for (int round = 0; !writers.stream().allMatch(Future::isDone); round++) {
-        requirePairs(store, table, Plan.Direction.values()[round % 3]);
+        requirePairs(store, table, List.of(Plan.Direction.values()).get(round % 3));
       }
       for (Future<?> writer : writers) {
         writer.get();
@@ -60,7 +60,7 @@ class ConcurrencyTest {
   /** The rows with the keys k and -k are always written, or deleted, together. */
   private static void writePairs(Store store, TableSchema table, Random random) {
     for (int i = 0; i < COMMITS; i++) {
-      long key = 1 + random.nextInt(2000);
+      long key = 1L + random.nextInt(2000);
       long value = random.nextLong();
       if (random.nextInt(4) > 0) {
         Fixtures.upsert(

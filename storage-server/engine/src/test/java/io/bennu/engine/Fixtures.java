@@ -30,8 +30,10 @@ final class Fixtures {
   static final TableName NAME = new TableName("", "T");
 
   /** A few dozen rows make groups, runs and tablets. Nothing is compacted unless a test asks. */
-  static final Sizes TINY =
-      new Sizes(6, 1 << 20, 16, 1 << 20, Long.MAX_VALUE, Long.MAX_VALUE, Long.MAX_VALUE / 2);
+  static Sizes tiny(int groupBytes) {
+    return new Sizes(
+        6, groupBytes, 16, 1 << 20, Long.MAX_VALUE, Long.MAX_VALUE, Long.MAX_VALUE / 2);
+  }
 
   private Fixtures() {}
 

@@ -8,7 +8,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
@@ -21,7 +20,7 @@ final class Model {
   private final Comparator<List<Object>> keyOrder;
 
   Model(List<KeyPart> key) {
-    Comparator<List<Object>> order = (a, b) -> 0;
+    Comparator<List<Object>> order = Comparator.comparing(List::isEmpty);
     for (int part = 0; part < key.size(); part++) {
       int index = part;
       Comparator<Object> values = (a, b) -> a instanceof Long number
@@ -32,6 +31,10 @@ final class Model {
           Comparator.nullsFirst(key.get(part).descending() ? values.reversed() : values));
     }
     keyOrder = order;
+  }
+
+  Comparator<List<Object>> keyOrder() {
+    return keyOrder;
   }
 
   void add(Version version) {
@@ -58,7 +61,7 @@ final class Model {
         .filter(version -> version.timestamp() < before)
         .sorted(Comparator.comparingLong(Version::timestamp))
         .toList();
-    Map<List<Object>, Map<Integer, Object>> rows = new TreeMap<>(keyOrder);
+    Map<List<Object>, Map<Integer, Object>> rows = new HashMap<>();
     for (Version version : visible) {
       if (version.delete()) {
         rows.remove(version.key());
@@ -74,6 +77,7 @@ final class Model {
       }
       result.add(row);
     });
+    result.sort(keyOrder);
     return result;
   }
 }

@@ -56,7 +56,10 @@ final class RandomHistory implements AutoCloseable {
   RandomHistory(long seed, Function<Resources, Engine> opener) {
     this.random = new Random(seed);
     this.opener = opener;
-    this.resources = Fixtures.resources(Fixtures.TINY, pick(List.of(2_000, 1 << 24)), clock::get);
+    this.resources = Fixtures.resources(
+        Fixtures.tiny(pick(List.of(600, 4_000, 1 << 20))),
+        pick(List.of(2_000, 1 << 24)),
+        clock::get);
     this.retention = new Retention(
         pick(List.of(0L, 30L, 1_000_000L)), pick(List.of(1, 1, 3, 10_000)), random.nextBoolean());
     open();
@@ -251,11 +254,10 @@ final class RandomHistory implements AutoCloseable {
     if (error != null) {
       assertThat(error).isEqualTo(SqlError.SNAPSHOT_TOO_OLD);
       requireRefusalAllowed(before);
-    } else if (direction == Plan.Direction.ANY) {
-      assertThat(actual)
-          .as("%s before %d", condition.expr(), before)
-          .containsExactlyInAnyOrderElementsOf(expected);
     } else {
+      if (direction == Plan.Direction.ANY) {
+        actual.sort(model.keyOrder());
+      }
       assertThat(actual)
           .as("%s %s before %d", direction, condition.expr(), before)
           .isEqualTo(expected);
@@ -271,8 +273,8 @@ final class RandomHistory implements AutoCloseable {
 
   private KeyCondition randomCondition() {
     String tag = pick(TAGS.subList(1, TAGS.size()));
-    long id = random.nextInt(IDS) - 2;
-    long other = random.nextInt(IDS) - 2;
+    long id = random.nextInt(IDS) - 2L;
+    long other = random.nextInt(IDS) - 2L;
     Expr tagField = new Expr.Field(0, DataType.VARCHAR);
     Expr idField = new Expr.Field(1, DataType.INTEGER);
     Expr tagValue = new Expr.Literal(tag, DataType.VARCHAR);

@@ -3,6 +3,7 @@ package io.bennu.engine.block;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.Vector;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,8 +32,13 @@ public interface Block {
 
   Versions versions();
 
-  /** Every kept version of the rows that are not simple, oldest first. */
+  /** The kept versions of the rows that are not simple, oldest first. */
   ChangeList history();
+
+  /** Further versions of a row that is not simple. None of them decides its stored state. */
+  default List<Archive> archives(int row) {
+    return List.of();
+  }
 
   /** Changes since the stored states that have been written to disk, in commit order. */
   ChangeList patch();

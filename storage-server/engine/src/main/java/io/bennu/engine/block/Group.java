@@ -12,7 +12,9 @@ import io.bennu.engine.blob.Blob;
 import io.bennu.engine.blob.BlobStore;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +37,8 @@ public final class Group implements Block {
       long maxCommit,
       BitSet deleted,
       int dataBytes,
-      int historyBytes) {}
+      int historyBytes,
+      Map<Integer, List<Archive>> archivesByRow) {}
 
   private final Blob blob;
   private final Summary summary;
@@ -62,7 +65,12 @@ public final class Group implements Block {
         in.getLong(),
         BitSet.valueOf(in.getBytes()),
         in.getCount(),
-        in.getCount());
+        in.getCount(),
+        in
+            .getList(row ->
+                Map.entry(row.getCount(), row.getList(archive -> Archive.read(archive, blobs))))
+            .stream()
+            .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue)));
     return new Group(
         blob, summary, PageDirectory.read(in), in.getBoolean() ? blobs.open(in) : null);
   }
@@ -77,6 +85,12 @@ public final class Group implements Block {
     out.putBytes(summary.deleted.toByteArray());
     out.putCount(summary.dataBytes);
     out.putCount(summary.historyBytes);
+    out.putCount(summary.archivesByRow.size());
+    summary.archivesByRow.forEach((row, archives) -> {
+      out.putCount(row);
+      out.putCount(archives.size());
+      archives.forEach(archive -> archive.write(out));
+    });
     directory.write(out);
     out.putBoolean(patch != null);
     if (patch != null) {
@@ -94,7 +108,9 @@ public final class Group implements Block {
   }
 
   public Stream<Blob> blobs() {
-    return patch == null ? Stream.of(blob) : Stream.of(blob, patch);
+    return Stream.concat(
+        patch == null ? Stream.of(blob) : Stream.of(blob, patch),
+        summary.archivesByRow.values().stream().flatMap(List::stream).map(Archive::blob));
   }
 
   public boolean hasPatch() {
@@ -180,6 +196,13 @@ public final class Group implements Block {
     return summary.historyBytes == 0
         ? ChangeList.EMPTY
         : blob.get(GroupParts.HISTORY, ChangeList::fromBytes);
+  }
+
+  @Override
+  public List<Archive> archives(int row) {
+    return summary.archivesByRow.isEmpty()
+        ? List.of()
+        : summary.archivesByRow.getOrDefault(row, List.of());
   }
 
   @Override

@@ -16,6 +16,7 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,7 @@ public final class GroupBuilder {
   private final ByteWriter out = new ByteWriter(1024);
   private BitSet deleted = new BitSet();
   private ChangeList history = ChangeList.EMPTY;
+  private Map<Integer, List<Archive>> archives = new TreeMap<>();
   private int @Nullable [] lastSet;
   private int lastSetNumber;
 
@@ -61,6 +63,11 @@ public final class GroupBuilder {
   /** Adds a version, later than any added before, to the history of the next row. */
   public void addHistory(byte[] data, int change) {
     history = history.append(rowCount(), data, change);
+  }
+
+  /** Gives the next row an archive. */
+  public void addArchive(Archive archive) {
+    archives.computeIfAbsent(rowCount(), row -> new ArrayList<>()).add(archive);
   }
 
   /** The arguments are what {@link Block} and {@link Block.Versions} will tell of the row. */
@@ -118,7 +125,8 @@ public final class GroupBuilder {
         Arrays.stream(commits, 0, rowCount).max().orElseThrow(),
         deleted,
         parts.stream().mapToInt(part -> part.length).sum() - historyBytes(),
-        historyBytes());
+        historyBytes(),
+        archives);
     clear();
     return new Group(blob, summary, new PageDirectory(directory), null);
   }
@@ -179,5 +187,6 @@ public final class GroupBuilder {
     lastSet = null;
     deleted = new BitSet();
     history = ChangeList.EMPTY;
+    archives = new TreeMap<>();
   }
 }

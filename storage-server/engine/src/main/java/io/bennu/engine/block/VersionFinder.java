@@ -93,6 +93,11 @@ public final class VersionFinder {
       source = Source.STORED;
     } else if (columnsSet == null) {
       search(block.history(), row, columnId, 0);
+      for (Archive archive : block.archives(row)) {
+        if (archive.maxTimestamp() >= timestamp && archive.minTimestamp() < visibility.before()) {
+          search(archive.versions(), Archive.ROW, columnId, 0);
+        }
+      }
     } else if (visible
         && versions.timestamp(row) > timestamp
         && (columnId == MARKER || Arrays.binarySearch(columnsSet, columnId) >= 0)) {
@@ -114,7 +119,8 @@ public final class VersionFinder {
       if (found < 0 && columnId != MARKER && !Change.isDelete(bytes, start)) {
         continue;
       }
-      if (written > timestamp) {
+      if (written > timestamp
+          || (written == timestamp && Change.commit(bytes, start) > Change.commit(data, change))) {
         source = Source.CHANGE;
         timestamp = written;
         data = bytes;

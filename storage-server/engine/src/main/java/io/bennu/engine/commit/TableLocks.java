@@ -46,6 +46,7 @@ final class TableLocks {
     }
   }
 
+  @SuppressWarnings("WaitNotInLoop") // Both callers loop.
   private boolean waitedFor(long tableId, Object session) {
     Lease lease = leases.get(tableId);
     if (lease == null || lease.session.equals(session)) {

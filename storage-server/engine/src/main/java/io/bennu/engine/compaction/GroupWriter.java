@@ -46,7 +46,7 @@ final class GroupWriter {
     this.reusable = reusable;
     this.reader =
         new SliceReader(expiry.columns(), new Visibility(cut, ReadView.UNBOUNDED), nanos -> {});
-    this.history = new RowHistory(expiry, cut);
+    this.history = new RowHistory(expiry, cut, sizes, blobs);
     this.builder = new GroupBuilder(expiry.columns(), families);
   }
 
@@ -154,9 +154,7 @@ final class GroupWriter {
           source.versions.commit(row),
           columnsSet,
           true);
-    } else if (history.load(source.rows, row)) {
-      history.addTo(builder, source.keys, row);
-    } else {
+    } else if (!history.addKept(source.rows, row, builder)) {
       return false;
     }
     addHash(source.keys, row);

@@ -3,6 +3,8 @@ package io.bennu.engine.compaction;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.vector.BytesVector;
+import io.bennu.engine.blob.BlobStore;
+import io.bennu.engine.block.Archive;
 import io.bennu.engine.block.Block;
 import io.bennu.engine.block.Change;
 import io.bennu.engine.block.ChangeList;
@@ -11,65 +13,62 @@ import io.bennu.engine.block.GroupBuilder;
 import io.bennu.engine.block.Rows;
 import io.bennu.engine.block.Stamp;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers all the versions of one row after another, and applies the table's retention to them. */
 final class RowHistory {
-  private static final int MARKER = -1;
-
-  /** One {@link Change}. */
-  @SuppressWarnings("ArrayRecordComponent") // A view, never compared.
-  private record Version(byte[] data, int start) {
-    long timestamp() {
-      return Change.timestamp(data, start);
-    }
-
-    long commit() {
-      return Change.commit(data, start);
-    }
-
-    boolean isDelete() {
-      return Change.isDelete(data, start);
-    }
-
-    int[] columnIds() {
-      int[] ids = new int[Change.cellCount(data, start)];
-      Arrays.setAll(ids, cell -> Change.columnId(data, start, cell));
-      return ids;
-    }
-  }
-
-  /** What the walk from new to old has met of one cell. */
-  private static final class CellTrail {
-    int lastIndex = -1;
-    int newerVersions;
-  }
+  /** A row's history goes to archives once it takes this fraction of a group. */
+  private static final int ARCHIVE_FRACTION = 16;
 
   private static final Comparator<Version> NEWEST_FIRST =
       Comparator.comparingLong(Version::timestamp).reversed();
 
   private final Expiry expiry;
   private final long cut;
+  private final Sizes sizes;
+  private final BlobStore blobs;
   private final ByteWriter storedUpsert = new ByteWriter(256);
   private final ColumnBuffer buffer = new ColumnBuffer();
-  private final Map<Integer, CellTrail> trails = new HashMap<>();
 
-  /** Newest first. */
+  /** Both newest first. */
   private List<Version> versions = new ArrayList<>();
 
+  private final List<Archive> archives = new ArrayList<>();
+
   /** Changes committed after {@code cut} are left out. */
-  RowHistory(Expiry expiry, long cut) {
+  RowHistory(Expiry expiry, long cut, Sizes sizes, BlobStore blobs) {
     this.expiry = expiry;
     this.cut = cut;
+    this.sizes = sizes;
+    this.blobs = blobs;
   }
 
-  /** Returns false if nothing of the row is left. */
-  boolean load(Rows rows, int row) {
+  /** Adds what is kept of a row to a group, without its values. Returns false if nothing is. */
+  boolean addKept(Rows rows, int row, GroupBuilder group) {
+    load(rows, row);
+    boolean anyExpired = false;
+    long bytes = 0;
+    for (Version version : versions) {
+      anyExpired |= expiry.hasExpired(version.commit());
+      bytes += version.byteSize();
+    }
+    if (anyExpired) {
+      dropExpired();
+    }
+    if (bytes > sizes.groupBytes() / ARCHIVE_FRACTION) {
+      Archiver archiver = new Archiver(versions, expiry.retention(), sizes.groupBytes(), blobs);
+      versions = archiver.remaining();
+      archives.addAll(0, archiver.archives());
+    }
+    if (!versions.isEmpty()) {
+      addTo(group, rows.block().keys(), row);
+    }
+    return !versions.isEmpty();
+  }
+
+  private void load(Rows rows, int row) {
     versions.clear();
     Block block = rows.block();
     collect(rows.changes(), row);
@@ -82,13 +81,14 @@ final class RowHistory {
     }
     // Stable, so that the later commit stays first among equal timestamps.
     versions.sort(NEWEST_FIRST);
-    for (Version version : versions) {
-      if (expiry.hasExpired(version.commit())) {
-        dropExpired();
-        break;
+    archives.clear();
+    for (Archive archive : block.archives(row)) {
+      if (expiry.hasExpired(archive.replacedBy())) {
+        expiry.dropped(archive.replacedAt());
+      } else {
+        archives.add(archive);
       }
     }
-    return !versions.isEmpty();
   }
 
   private void collect(ChangeList changes, int row) {
@@ -121,92 +121,71 @@ final class RowHistory {
   }
 
   private void dropExpired() {
-    trails.clear();
+    Succession succession = new Succession(versions, expiry.retention());
     List<Version> kept = new ArrayList<>();
-    int lastDelete = -1;
     for (int index = 0; index < versions.size(); index++) {
-      lastDelete = versions.get(index).isDelete() ? index : lastDelete;
-      Version rest =
-          lastDelete == index ? versions.get(index) : withoutExpiredCells(index, lastDelete);
+      Version version = versions.get(index);
+      Version rest = version.isDelete()
+          ? (drops(version, succession.passDelete(index)) ? null : version)
+          : withoutExpiredCells(succession, index);
       if (rest != null) {
         kept.add(rest);
       }
     }
     // A delete that hides nothing still hides what a backdated write might add.
-    while (!kept.isEmpty()
-        && kept.get(kept.size() - 1).isDelete()
-        && expiry.hasExpired(kept.get(kept.size() - 1).commit())) {
-      expiry.dropped(kept.remove(kept.size() - 1).timestamp());
+    for (int last = kept.size() - 1; archives.isEmpty() && last >= 0; last--) {
+      if (!kept.get(last).isDelete() || !expiry.hasExpired(kept.get(last).commit())) {
+        break;
+      }
+      expiry.dropped(kept.remove(last).timestamp());
     }
     versions = kept;
   }
 
   /** What is left of an upsert: null if neither a cell nor its marker is. */
-  private @Nullable Version withoutExpiredCells(int index, int lastDelete) {
+  private @Nullable Version withoutExpiredCells(Succession succession, int index) {
     Version upsert = versions.get(index);
     int[] ids = upsert.columnIds();
     int[] keptCells = new int[ids.length];
     int keptCount = 0;
     for (int cell = 0; cell < ids.length; cell++) {
-      if (expiry.column(ids[cell]) != null) {
-        Version replacer = expiredBy(ids[cell], index, lastDelete);
-        if (replacer == null) {
-          keptCells[keptCount++] = cell;
-        } else {
-          noteDropped(upsert, replacer);
-        }
+      if (expiry.column(ids[cell]) != null
+          && !drops(upsert, succession.passCell(index, ids[cell]))) {
+        keptCells[keptCount++] = cell;
       }
     }
-    Version markerReplacer = expiredBy(MARKER, index, lastDelete);
-    if (keptCount == 0 && markerReplacer != null) {
-      noteDropped(upsert, markerReplacer);
+    Version markerReplacer = succession.passCell(index, Succession.MARKER);
+    if (keptCount == 0 && drops(upsert, markerReplacer)) {
       return null;
     }
-    if (keptCount == ids.length) {
-      return upsert;
-    }
-    ByteWriter rest = new ByteWriter(64);
-    Change.begin(rest, new Stamp(upsert.timestamp(), upsert.commit(), false), false, keptCount);
-    for (int cell = 0; cell < keptCount; cell++) {
-      Change.copyCell(rest, cell, upsert.data, upsert.start, keptCells[cell]);
-    }
-    return new Version(rest.array(), 0);
+    return keptCount == ids.length ? upsert : upsert.withCells(keptCells, keptCount);
   }
 
   /**
-   * The version that replaced a cell of the one at this index, if the cell may go; otherwise null.
+   * Whether what this replacer, if any, replaced of a version has expired. If so it counts as
+   * dropped.
    */
-  private @Nullable Version expiredBy(int columnId, int index, int lastDelete) {
-    CellTrail trail = trails.computeIfAbsent(columnId, id -> new CellTrail());
-    int replacerIndex = Math.max(trail.lastIndex, lastDelete);
-    trail.lastIndex = index;
-    Version version = versions.get(index);
-    Version replacer = replacerIndex < 0 ? null : versions.get(replacerIndex);
-    boolean everVisible = replacer == null || replacer.timestamp() > version.timestamp();
-    boolean counted = everVisible
-        && trail.newerVersions++ < expiry.retention().versions()
-        && (lastDelete < 0 || expiry.retention().keepDeleted());
-    return replacer != null
-            && !counted
-            && expiry.hasExpired(Math.max(version.commit(), replacer.commit()))
-        ? replacer
-        : null;
-  }
-
-  private void noteDropped(Version version, Version replacer) {
+  private boolean drops(Version version, @Nullable Version replacer) {
+    if (replacer == null || !expiry.hasExpired(Math.max(version.commit(), replacer.commit()))) {
+      return false;
+    }
     if (replacer.timestamp() > version.timestamp()) {
       expiry.dropped(replacer.timestamp());
     }
+    return true;
   }
 
-  /** Adds the row that was last loaded, without its values. */
-  void addTo(GroupBuilder group, BytesVector keys, int row) {
+  private void addTo(GroupBuilder group, BytesVector keys, int row) {
     Version newest = versions.get(0);
-    boolean simple = versions.size() == 1 && !newest.isDelete();
+    boolean simple = versions.size() == 1 && !newest.isDelete() && archives.isEmpty();
     long commit = newest.commit();
     for (int i = versions.size() - 1; !simple && i >= 0; i--) {
-      group.addHistory(versions.get(i).data, versions.get(i).start);
+      group.addHistory(versions.get(i).data(), versions.get(i).start());
       commit = Math.max(commit, versions.get(i).commit());
+    }
+    for (Archive archive : archives) {
+      group.addArchive(archive);
+      commit = Math.max(commit, archive.replacedBy());
     }
     group.addRow(
         keys,

@@ -11,6 +11,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -30,7 +31,7 @@ public final class LogFiles implements Log {
   private final ByteWriter gathered = new ByteWriter(MAX_GATHERED_BYTES);
   private @Nullable LogSegment current;
   private long lastCommit;
-  private volatile long byteSize;
+  private final AtomicLong byteSize = new AtomicLong();
 
   public LogFiles(Path folder) {
     this.folder = folder;
@@ -72,7 +73,7 @@ public final class LogFiles implements Log {
           path(firstCommit) + " is damaged at byte " + end + ". Restore the folder from a copy.");
     }
     segments.put(firstCommit, (long) end);
-    byteSize += end;
+    byteSize.addAndGet(end);
   }
 
   private Path path(long firstCommit) {
@@ -117,7 +118,7 @@ public final class LogFiles implements Log {
       writeGathered(segment, force);
     }
     segments.put(segments.lastKey(), segment.size());
-    byteSize = byteSize + segment.size() - before;
+    byteSize.addAndGet(segment.size() - before);
   }
 
   private void writeGathered(LogSegment segment, boolean force) throws IOException {
@@ -158,7 +159,7 @@ public final class LogFiles implements Log {
           finishCurrent();
         }
         Files.delete(path(segments.firstKey()));
-        byteSize = byteSize - segments.pollFirstEntry().getValue();
+        byteSize.addAndGet(-segments.pollFirstEntry().getValue());
       }
     } catch (IOException e) {
       throw DataFolder.failure(folder, e);
@@ -167,7 +168,7 @@ public final class LogFiles implements Log {
 
   @Override
   public long byteSize() {
-    return byteSize;
+    return byteSize.get();
   }
 
   @Override

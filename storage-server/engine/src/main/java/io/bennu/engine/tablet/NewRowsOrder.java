@@ -28,7 +28,7 @@ public final class NewRowsOrder {
    */
   public int[] forRangeScan(NewRows block) {
     int[] known = sorted;
-    long tail = block.rowCount() - known.length;
+    long tail = (long) block.rowCount() - known.length;
     boolean due = tail > 0 && keysLookedAt.addAndGet(tail) > SORT_COST * tail + known.length / 64;
     return due ? sortAll(block) : known;
   }
