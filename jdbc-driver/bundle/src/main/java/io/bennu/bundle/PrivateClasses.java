@@ -1,21 +1,35 @@
 package io.bennu.bundle;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.JarURLConnection;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.Objects;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 
 /**
  * The product and its libraries. They lie in a folder of the jar, where the application's class
  * loader does not look, and their own loader sees only the JDK besides. Renaming packages would not
  * do, because RocksDB's native code refers to its classes by name.
  */
-public final class PrivateClasses {
+public final class PrivateClasses extends URLClassLoader {
   static final String FOLDER = "BENNU-INF/";
 
-  private static final ClassLoader LOADER =
-      new URLClassLoader("bennu", new URL[] {folder()}, ClassLoader.getPlatformClassLoader());
+  static {
+    registerAsParallelCapable();
+  }
 
-  private PrivateClasses() {}
+  private static final ClassLoader LOADER = create();
+
+  private final ZipFile jar;
+
+  private PrivateClasses(URL folder, ZipFile jar) {
+    super("bennu", new URL[] {folder}, getPlatformClassLoader());
+    this.jar = jar;
+  }
 
   /** The real class that has the name of this stand-in. */
   public static Class<?> behind(Class<?> standIn) throws ClassNotFoundException {
@@ -29,8 +43,34 @@ public final class PrivateClasses {
     return previous;
   }
 
-  private static URL folder() {
-    return Objects.requireNonNull(
+  /** The superclass would open a URL connection for each class, which slows every start. */
+  @Override
+  protected Class<?> findClass(String name) throws ClassNotFoundException {
+    ZipEntry entry = jar.getEntry(FOLDER + name.replace('.', '/') + ".class");
+    if (entry == null) {
+      throw new ClassNotFoundException(name);
+    }
+    try (InputStream in = jar.getInputStream(entry)) {
+      byte[] bytes = in.readAllBytes();
+      return defineClass(name, bytes, 0, bytes.length, getClass().getProtectionDomain());
+    } catch (IOException e) {
+      throw new ClassNotFoundException(name, e);
+    }
+  }
+
+  private static ClassLoader create() {
+    URL folder = Objects.requireNonNull(
         PrivateClasses.class.getResource("/" + FOLDER), "The jar lacks its folder " + FOLDER);
+    try {
+      if (folder.openConnection() instanceof JarURLConnection connection) {
+        // A cached JarFile is shared, and other code may close it.
+        connection.setUseCaches(false);
+        return new PrivateClasses(folder, connection.getJarFile());
+      }
+      // An application server has unpacked the jar.
+      return new URLClassLoader("bennu", new URL[] {folder}, getPlatformClassLoader());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }
