@@ -97,6 +97,11 @@ class BadInputTest extends OnEveryUrl {
     });
     assertThat(failure.getMessage()).contains("Commit in smaller steps");
     own.rollback();
+    fails("54000", () -> {
+      for (int k = 0; k < 1000; k++) {
+        bind(upsert, k).addBatch();
+      }
+    });
     assertThat(rows(own, "SELECT k FROM big")).isEmpty();
   }
 }

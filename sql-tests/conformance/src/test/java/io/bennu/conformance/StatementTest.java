@@ -4,6 +4,7 @@ import static io.bennu.conformance.Sql.bind;
 import static io.bennu.conformance.Sql.fails;
 import static io.bennu.conformance.Sql.rows;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -11,6 +12,7 @@ import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.sql.Statement;
 import java.sql.Types;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -111,5 +113,15 @@ class StatementTest extends OnEveryUrl {
     }
     assertThat((Throwable) failure.get()).isNotInstanceOf(SQLTimeoutException.class);
     assertThat(rows(statement.executeQuery("SELECT COUNT(*) FROM t"))).containsExactly("5000");
+  }
+
+  @Test
+  void abortStopsWorkInTheDriver() throws SQLException {
+    CompletableFuture<Void> query = CompletableFuture.runAsync(() -> assertThatThrownBy(
+            () -> query("SELECT COUNT(*) FROM t a, t b, t c WHERE LENGTH(a.s || b.s || c.s) > 9"))
+        .isInstanceOf(SQLException.class));
+    assertThat(query).failsWithin(Duration.ofMillis(300));
+    connection.abort(Runnable::run);
+    assertThat(query).succeedsWithin(Duration.ofMinutes(1));
   }
 }

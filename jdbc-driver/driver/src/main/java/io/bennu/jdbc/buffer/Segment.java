@@ -14,10 +14,14 @@ final class Segment {
   final Write.Kind kind;
   final @Nullable Snapshot readAt;
 
-  /** How many rows, and about how many bytes, the table's earlier segments hold. */
+  /** How many rows, and how many bytes of values, the table's earlier segments hold. */
   final long rowsBefore;
 
   private final long bytesBefore;
+
+  /** About what this segment and the earlier ones take apart from their values. */
+  final long overheadThrough;
+
   private BatchBuilder rows;
   private @Nullable Batch view;
 
@@ -32,6 +36,8 @@ final class Segment {
     this.readAt = readAt;
     this.rowsBefore = previous == null ? 0 : previous.rowsThrough();
     this.bytesBefore = previous == null ? 0 : previous.bytesThrough();
+    this.overheadThrough = (previous == null ? 0 : previous.overheadThrough)
+        + (layout.width() + 1L) * OVERHEAD_PER_COLUMN;
     this.rows = layout.newRows(capacity);
   }
 
@@ -44,7 +50,7 @@ final class Segment {
   }
 
   long bytesThrough() {
-    return bytesBefore + rows.byteSize() + (layout.width() + 1L) * OVERHEAD_PER_COLUMN;
+    return bytesBefore + layout.valueBytes(rows);
   }
 
   /** A view that holds the given row. */

@@ -114,8 +114,12 @@ public final class TableWrites {
     return last == null ? 0 : last.rowsThrough();
   }
 
-  long byteSize() {
-    return last == null ? 0 : last.bytesThrough() + indexBytes;
+  long valueBytes() {
+    return last == null ? 0 : last.bytesThrough();
+  }
+
+  long overheadBytes() {
+    return last == null ? 0 : last.overheadThrough + indexBytes;
   }
 
   void keep() {

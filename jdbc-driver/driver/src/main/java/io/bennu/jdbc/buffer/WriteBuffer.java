@@ -14,9 +14,12 @@ import org.jspecify.annotations.Nullable;
  * failed one leaves nothing behind.
  */
 public final class WriteBuffer {
-  /** A commit is also copied to the log and to the store's memory, which may share the heap. */
-  private static final long MAX_BYTES =
-      Math.min(Commit.MAX_BYTES, Runtime.getRuntime().maxMemory() / 3);
+  private static final long HEAP = Runtime.getRuntime().maxMemory();
+
+  /** Buffers grow by doubling, and a commit is copied to the log and to the store's memory. */
+  private static final long MAX_VALUE_BYTES = Math.min(Commit.MAX_BYTES, HEAP / 7);
+
+  private static final long MAX_OVERHEAD_BYTES = HEAP / 4;
 
   private final List<TableWrites> tables = new ArrayList<>();
 
@@ -68,19 +71,25 @@ public final class WriteBuffer {
 
   /** Refuses to go on if the buffer is too large to commit. */
   public void checkSize() {
-    long bytes = 0;
+    long values = 0;
+    long overhead = 0;
     for (int i = 0; i < tables.size(); i++) {
-      bytes += tables.get(i).byteSize();
+      values += tables.get(i).valueBytes();
+      overhead += tables.get(i).overheadBytes();
     }
-    checkSize(bytes);
+    checkSize(values, overhead);
   }
 
-  /** Refuses to go on if uncommitted rows take too much memory. */
-  public static void checkSize(long bytes) {
-    if (bytes > MAX_BYTES) {
+  /** Refuses to go on if uncommitted values, or what keeps track of them, take too much memory. */
+  public static void checkSize(long valueBytes, long overheadBytes) {
+    if (valueBytes > MAX_VALUE_BYTES) {
       throw SqlError.LIMIT_EXCEEDED.with(
-          "The uncommitted writes would take more than %d MB (a third of the heap, and at most 1 GB). Commit in smaller steps."
-              .formatted(MAX_BYTES >> 20));
+          "The uncommitted values would take more than %d MB (a seventh of the heap, and at most 1 GB). Commit in smaller steps, or raise -Xmx."
+              .formatted(MAX_VALUE_BYTES >> 20));
+    }
+    if (overheadBytes > MAX_OVERHEAD_BYTES) {
+      throw SqlError.LIMIT_EXCEEDED.with(
+          "Keeping track of so many uncommitted writes would take more than a quarter of the heap. Commit in smaller steps, or raise -Xmx.");
     }
   }
 

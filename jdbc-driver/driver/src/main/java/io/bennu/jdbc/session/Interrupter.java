@@ -13,6 +13,7 @@ public final class Interrupter implements BooleanSupplier {
   /** The store ignores a cancel that falls between two of its calls, so it is repeated. */
   private static final long REPEAT_MILLIS = 20;
 
+  private final Session session;
   private final Store store;
   private volatile boolean running;
   private volatile boolean cancelled;
@@ -38,7 +39,8 @@ public final class Interrupter implements BooleanSupplier {
     private Timer() {}
   }
 
-  Interrupter(Store store) {
+  Interrupter(Session session, Store store) {
+    this.session = session;
     this.store = store;
   }
 
@@ -62,14 +64,14 @@ public final class Interrupter implements BooleanSupplier {
     return timedOut;
   }
 
-  /** Whether the execution was cancelled. */
+  /** Whether the execution was cancelled, or its connection closed. */
   @Override
   public boolean getAsBoolean() {
-    return cancelled;
+    return cancelled || session.isClosed();
   }
 
   void check() {
-    if (cancelled) {
+    if (getAsBoolean()) {
       throw SqlError.CANCELLED.with("The statement was cancelled.");
     }
   }

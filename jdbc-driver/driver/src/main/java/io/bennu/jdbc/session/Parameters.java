@@ -18,11 +18,16 @@ public final class Parameters {
   static final byte DOUBLE = 3;
   static final byte MILLIS = 4;
 
+  private static final int CELL_BYTES = 1 + Long.BYTES + Integer.BYTES;
+  private static final int OBJECT_BYTES = 40;
+
   /** One row of no values. */
   public static final Parameters NONE = new Parameters(0);
 
   private final int width;
   private int rowCount = 1;
+  private long valueBytes;
+  private long overheadBytes;
   private byte[] tags;
   private long[] numbers;
   private @Nullable Object[] boxed;
@@ -95,9 +100,22 @@ public final class Parameters {
   /** Appends a copy of the other's first row. */
   public void addRow(Parameters row) {
     int at = rowCount * width;
+    long values = valueBytes;
+    long overhead = overheadBytes + (long) width * CELL_BYTES;
+    for (int i = 0; i < width; i++) {
+      Object value = row.boxed[i];
+      if (value != null) {
+        overhead += OBJECT_BYTES;
+        values += value instanceof String text
+            ? text.length()
+            : value instanceof byte[] bytes ? bytes.length : 0;
+      }
+    }
+    WriteBuffer.checkSize(values, overhead);
+    valueBytes = values;
+    overheadBytes = overhead;
     if (at + width > tags.length) {
-      WriteBuffer.checkSize(2L * at * (1 + Long.BYTES + Integer.BYTES));
-      int capacity = 2 * at + width;
+      int capacity = at + at / 2 + width;
       numbers = Arrays.copyOf(numbers, capacity);
       boxed = Arrays.copyOf(boxed, capacity);
       tags = Arrays.copyOf(tags, capacity);

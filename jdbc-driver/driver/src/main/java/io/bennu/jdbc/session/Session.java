@@ -48,7 +48,7 @@ public final class Session implements AutoCloseable {
   }
 
   public Interrupter newInterrupter() {
-    return new Interrupter(store);
+    return new Interrupter(this, store);
   }
 
   public synchronized Command prepare(String sql) {

@@ -86,9 +86,8 @@ final class Writer {
     }
     rows.truncate(0);
     build(step, writer, rows, counts, interrupter);
-    long bytes = rows.byteSize();
-    WriteBuffer.checkSize(bytes);
-    if (bytes <= MAX_REUSED_BYTES) {
+    WriteBuffer.checkSize(writer.layout.valueBytes(rows), 0);
+    if (rows.byteSize() <= MAX_REUSED_BYTES) {
       scratch = rows;
     }
     return rows;
@@ -107,7 +106,7 @@ final class Writer {
       counts[step.firstEntry() + row] = writer.valuesRowCount();
       if (row % CHECK_INTERVAL == CHECK_INTERVAL - 1) {
         interrupter.check();
-        WriteBuffer.checkSize(rows.byteSize());
+        WriteBuffer.checkSize(writer.layout.valueBytes(rows), 0);
       }
     }
   }
