@@ -54,7 +54,8 @@ final class LiteralLifter {
   private final Lexer lexer;
   private final List<Object> values = new ArrayList<>();
   private final Place[] places = new Place[DEEPEST];
-  private final StringBuilder text;
+  private char[] text = {};
+  private int length;
   private Next next = Next.OTHER;
   private boolean writesRows;
   private boolean inBetween;
@@ -65,7 +66,6 @@ final class LiteralLifter {
     this.sql = sql;
     this.phoenixMode = phoenixMode;
     this.lexer = new Lexer(sql, phoenixMode);
-    this.text = new StringBuilder(Math.min(sql.length(), 1024));
   }
 
   @Nullable
@@ -86,7 +86,11 @@ final class LiteralLifter {
     } catch (BennuException | NumberFormatException e) {
       return null; // Planning the original text reports it, with its position.
     }
-    return values.isEmpty() ? null : new LiftedSql(text.append(sql, copied, sql.length()).toString(), values);
+    if (values.isEmpty()) {
+      return null;
+    }
+    copyUpTo(sql.length());
+    return new LiftedSql(new String(text, 0, length), values);
   }
 
   /** Takes the current token. Returns false if nothing may be lifted. */
@@ -104,7 +108,10 @@ final class LiteralLifter {
       }
       // Text on the left of a comparison takes its type from a literal on the right.
       case STRING ->
-        places[depth] == Place.OTHER || before == Next.OTHER || before == Next.PATTERN || lexer.is("''");
+        places[depth] == Place.OTHER
+            || before == Next.OTHER
+            || before == Next.PATTERN
+            || lexer.is("''");
       default -> lexer.kind() != Kind.UNCLOSED;
     };
   }
@@ -112,7 +119,8 @@ final class LiteralLifter {
   private boolean startsOperand(Next before) {
     return before == Next.OPERAND
         || before == Next.PATTERN
-        || (places[depth] != Place.CONDITION && (before == Next.FIRST_ITEM || before == Next.LATER_ITEM));
+        || (places[depth] != Place.CONDITION
+            && (before == Next.FIRST_ITEM || before == Next.LATER_ITEM));
   }
 
   private boolean symbol(Next before) {
@@ -232,8 +240,8 @@ final class LiteralLifter {
   }
 
   private @Nullable Object number(boolean negative) {
-    int length = lexer.end() - lexer.start();
-    boolean whole = length <= LONGEST_LONG;
+    int digits = lexer.end() - lexer.start();
+    boolean whole = digits <= LONGEST_LONG;
     boolean exact = true;
     for (int i = lexer.start(); i < lexer.end(); i++) {
       char c = sql.charAt(i);
@@ -243,7 +251,7 @@ final class LiteralLifter {
     if (whole) {
       long value = Long.parseLong(sql, lexer.start(), lexer.end(), 10);
       return negative ? -value : value;
-    } else if (length > DataType.MAX_DECIMAL_DIGITS) {
+    } else if (digits > DataType.MAX_DECIMAL_DIGITS) {
       return null; // As a literal, it is rounded.
     }
     BigDecimal value = new BigDecimal(lexer.text());
@@ -272,8 +280,17 @@ final class LiteralLifter {
   }
 
   private void replace(int start, int end, Object value) {
-    text.append(sql, copied, start).append('?');
+    if (values.isEmpty()) {
+      text = new char[sql.length()];
+    }
+    copyUpTo(start);
+    text[length++] = '?';
     copied = end;
     values.add(value);
+  }
+
+  private void copyUpTo(int end) {
+    sql.getChars(copied, end, text, length);
+    length += end - copied;
   }
 }

@@ -51,7 +51,9 @@ final class Parameters {
   }
 
   List<DataType> types() {
-    return Arrays.stream(types).map(type -> type == null ? DataType.VARCHAR : type).toList();
+    return Arrays.stream(types)
+        .map(type -> type == null ? DataType.VARCHAR : type)
+        .toList();
   }
 
   List<Expr> derived() {

@@ -18,7 +18,8 @@ final class ResultColumns implements Plan.Visitor<List<ResultColumns.Origin>> {
   private static final Origin COMPUTED = new Origin(true, null, null);
   private static final Origin NEVER_NULL = new Origin(false, null, null);
 
-  record Origin(boolean nullable, @Nullable TableName table, @Nullable Column column) {}
+  record Origin(
+      boolean nullable, @Nullable TableName table, @Nullable Column column) {}
 
   private ResultColumns() {}
 
@@ -30,7 +31,11 @@ final class ResultColumns implements Plan.Visitor<List<ResultColumns.Origin>> {
       Origin origin = origins.get(i);
       boolean open = origin.column == null && types.get(i).equals(Types.OPEN);
       columns.add(new ResultColumn(
-          query.labels().get(i), open ? DataType.VARCHAR : types.get(i), origin.nullable, origin.table, origin.column));
+          query.labels().get(i),
+          open ? DataType.VARCHAR : types.get(i),
+          origin.nullable,
+          origin.table,
+          origin.column));
     }
     return List.copyOf(columns);
   }
@@ -98,7 +103,9 @@ final class ResultColumns implements Plan.Visitor<List<ResultColumns.Origin>> {
       if (expr instanceof Expr.Field field) {
         return origins.get(field.index());
       }
-      return expr instanceof Expr.Literal literal && literal.value() != null ? NEVER_NULL : COMPUTED;
+      return expr instanceof Expr.Literal literal && literal.value() != null
+          ? NEVER_NULL
+          : COMPUTED;
     });
   }
 

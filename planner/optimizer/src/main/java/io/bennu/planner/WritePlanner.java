@@ -54,7 +54,8 @@ final class WritePlanner {
     Verb verb = insert.upsert() ? Verb.UPSERT : Verb.INSERT;
     SqlNode query = insert.query();
     Plan selected = query == null ? null : binder.query(query).plan();
-    int width = selected == null ? insert.rows().get(0).size() : selected.types().size();
+    int width =
+        selected == null ? insert.rows().get(0).size() : selected.types().size();
     List<Column> listed = insert.columns().isEmpty()
         ? table.columns().subList(0, Math.min(width, table.columns().size()))
         : columns(insert.columns());
@@ -62,14 +63,19 @@ final class WritePlanner {
     insert.rows().forEach(row -> requireWidth(row.size(), listed));
     Layout layout = new Layout(listed);
     for (Column column : table.columns()) {
-      if (!column.nullable() && column.defaultValue() == null && !layout.places.containsKey(column.id())) {
+      if (!column.nullable()
+          && column.defaultValue() == null
+          && !layout.places.containsKey(column.id())) {
         throw column.nullRefused(table.name());
       }
     }
     if (selected != null) {
       return modify(verb, layout, optimize(arranged(selected, layout, List.of())));
     }
-    return modify(verb, layout, values(insert.rows(), layout).orElseGet(() -> selectedValues(insert.rows(), layout)));
+    return modify(
+        verb,
+        layout,
+        values(insert.rows(), layout).orElseGet(() -> selectedValues(insert.rows(), layout)));
   }
 
   PlannedStatement change(Statement.Change change) {
@@ -91,11 +97,15 @@ final class WritePlanner {
       }
       listed.add(column);
     }
-    SqlSelect select = (SqlSelect) (change.rows() instanceof SqlOrderBy ordered ? ordered.query : change.rows());
+    SqlSelect select =
+        (SqlSelect) (change.rows() instanceof SqlOrderBy ordered ? ordered.query : change.rows());
     select.setSelectList(new SqlNodeList(withoutDefaults(values), SqlParserPos.ZERO));
     Layout layout = new Layout(listed);
     Plan rows = binder.withTable(table).query(change.rows()).plan();
-    return modify(names.isEmpty() ? Verb.DELETE : Verb.UPDATE, layout, optimize(arranged(rows, layout, values)));
+    return modify(
+        names.isEmpty() ? Verb.DELETE : Verb.UPDATE,
+        layout,
+        optimize(arranged(rows, layout, values)));
   }
 
   /** The columns that a statement gives values for, and those that are written. */
@@ -110,14 +120,17 @@ final class WritePlanner {
       listed.stream().filter(column -> !column.isKey()).forEach(written::add);
     }
 
-    /** Puts a row's values in written order. {@code nodes} tell which are DEFAULT, if any can be. */
+    /**
+     * Puts a row's values in written order. {@code nodes} tell which are DEFAULT, if any can be.
+     */
     List<Expr> arrange(List<Expr> values, List<SqlNode> nodes) {
       List<Expr> row = new ArrayList<>(written.size());
       for (Column column : written) {
         Integer place = places.get(column.id());
-        row.add(place == null || (!nodes.isEmpty() && isDefault(nodes.get(place)))
-            ? new Expr.Literal(column.defaultValue(), column.type())
-            : Types.settle(values.get(place), column.type()));
+        row.add(
+            place == null || (!nodes.isEmpty() && isDefault(nodes.get(place)))
+                ? new Expr.Literal(column.defaultValue(), column.type())
+                : Types.settle(values.get(place), column.type()));
       }
       return List.copyOf(row);
     }
@@ -134,15 +147,18 @@ final class WritePlanner {
       typed.add(layout.arrange(values.get(), row));
     }
     typed.forEach(row -> row.forEach(parameters::note));
-    return Optional.of(new Plan.Rows(layout.written.stream().map(Column::type).toList(), List.copyOf(typed)));
+    return Optional.of(
+        new Plan.Rows(layout.written.stream().map(Column::type).toList(), List.copyOf(typed)));
   }
 
   private Plan selectedValues(List<List<SqlNode>> rows, Layout layout) {
     List<Plan> plans = new ArrayList<>();
     for (List<SqlNode> row : rows) {
-      plans.add(arranged(binder.query(Trees.select(withoutDefaults(row), null, null)).plan(), layout, row));
+      plans.add(arranged(
+          binder.query(Trees.select(withoutDefaults(row), null, null)).plan(), layout, row));
     }
-    return optimize(plans.size() == 1 ? plans.get(0) : Columns.concat(plans, looseTypes(layout.written)));
+    return optimize(
+        plans.size() == 1 ? plans.get(0) : Columns.concat(plans, looseTypes(layout.written)));
   }
 
   private Plan arranged(Plan query, Layout layout, List<SqlNode> nodes) {
@@ -150,7 +166,9 @@ final class WritePlanner {
     Plan settled = Columns.settle(query, looseTypes(layout.listed));
     for (int i = 0; i < nodes.size(); i++) {
       if (nodes.get(i) instanceof SqlDynamicParam parameter) {
-        parameters.expect(new Expr.Parameter(parameter.getIndex(), Types.OPEN), layout.listed.get(i).type());
+        parameters.expect(
+            new Expr.Parameter(parameter.getIndex(), Types.OPEN),
+            layout.listed.get(i).type());
       }
     }
     return new Plan.Project(settled, layout.arrange(Exprs.fields(settled.types()), nodes));
@@ -170,10 +188,12 @@ final class WritePlanner {
     for (SqlIdentifier name : names) {
       List<String> parts = name.names;
       Column column = table
-          .findColumn(String.join(".", parts.subList(0, parts.size() - 1)), parts.get(parts.size() - 1))
+          .findColumn(
+              String.join(".", parts.subList(0, parts.size() - 1)), parts.get(parts.size() - 1))
           .orElseThrow(() -> SchemaRules.unknownColumn(table.name(), name.toString()));
       if (!columns.add(column)) {
-        throw SqlError.INVALID_SQL.with("Column " + table.name() + "." + name + " is given two values.");
+        throw SqlError.INVALID_SQL.with(
+            "Column " + table.name() + "." + name + " is given two values.");
       }
     }
     return List.copyOf(columns);
@@ -189,8 +209,9 @@ final class WritePlanner {
 
   private void requireWidth(int width, List<Column> listed) {
     if (width != listed.size()) {
-      throw SqlError.INVALID_SQL.with("A row for %s has %d values, for %d columns. Give one value for each."
-          .formatted(table.name(), width, listed.size()));
+      throw SqlError.INVALID_SQL.with(
+          "A row for %s has %d values, for %d columns. Give one value for each."
+              .formatted(table.name(), width, listed.size()));
     }
   }
 

@@ -7,6 +7,13 @@ import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
+import java.time.temporal.IsoFields;
+import java.time.temporal.TemporalField;
+import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -60,7 +67,10 @@ class ExpressionTest {
       'abc' SIMILAR TO '(a|b)+c' => true => BOOLEAN
       UPPER('é') => É => VARCHAR
       UPPER(NULL) => NULL => VARCHAR
-      LENGTH('abc') => 3 => INTEGER
+      LENGTH('a😀c') => 3 => INTEGER
+      SUBSTRING('😀😁x😂' FROM 2 FOR 3) => 😁x😂 => VARCHAR
+      POSITION('😁' IN '😀😀😁') => 3 => INTEGER
+      TRIM('😀' FROM '😀😁😀') => 😁 => VARCHAR
       SUBSTRING('hello' FROM 1 + 1 FOR 3) => ell => VARCHAR
       SUBSTRING('hello', 4) => lo => VARCHAR
       TRIM(LEADING 'x' FROM 'xxax') => ax => VARCHAR
@@ -91,7 +101,12 @@ class ExpressionTest {
       DATE '2024-01-01' - INTERVAL 3 HOURS => 2023-12-31 21:00:00.000 => DATE
       TIMESTAMPADD(YEAR, 2, DATE '2024-02-29') => 2026-02-28 00:00:00.000 => DATE
       {fn TIMESTAMPADD(SQL_TSI_DAY, 1, {d '2024-02-29'})} => 2024-03-01 00:00:00.000 => DATE
-      TIMESTAMPDIFF(HOUR, DATE '2024-01-01', {ts '2024-01-02 03:59:00'}) => 27 => INTEGER
+      TIMESTAMPDIFF(HOUR, DATE '2024-01-01', {ts '2024-01-02 03:59:00'}) => 27 => BIGINT
+      TIMESTAMPDIFF(MILLISECOND, DATE '2023-01-01', DATE '2024-01-01') => 31536000000 => BIGINT
+      FLOOR(DATE '2024-07-14 03:00:00' TO WEEK) => 2024-07-08 00:00:00.000 => DATE
+      CEIL(DATE '2024-07-01' TO QUARTER) => 2024-07-01 00:00:00.000 => DATE
+      CEIL(TIMESTAMP '2024-07-01 00:00:00.000000001' TO SECOND) => 2024-07-01 00:00:01.000 => TIMESTAMP
+      LAST_DAY(DATE '1969-12-31 23:00:00') => 1969-12-31 00:00:00.000 => DATE
       EXTRACT(HOUR FROM DATE '1969-12-31 23:00:00') => 23 => BIGINT
       YEAR('2024-07-15') + MONTH(DATE '2024-07-15') => 2031 => BIGINT
       DAYOFWEEK(DATE '2024-07-15') => 1 => BIGINT
@@ -154,6 +169,28 @@ class ExpressionTest {
       SELECT a FROM t WHERE NOT COALESCE('z' IN (SELECT b FROM t), a = 1) ORDER BY a => 2; 3
       SELECT COUNT(*) FROM (SELECT RAND() r FROM t) WHERE r = r => 3
       SELECT COUNT(DISTINCT RAND()) FROM t => 3
+      SELECT a, a FROM t ORDER BY a DESC LIMIT 1 => 3, 3
+      SELECT *, a FROM t ORDER BY a DESC LIMIT 1 => 3, NULL, 3
+      SELECT a / 2 a, COUNT(*) FROM t GROUP BY a / 2 ORDER BY a => 0, 1; 1, 2
+      SELECT a / 2 a, COUNT(*) FROM t GROUP BY a ORDER BY 1 => 0, 1; 1, 1; 1, 1
+      SELECT b, SUM(a) a FROM t GROUP BY b ORDER BY SUM(a) DESC LIMIT 1 => NULL, 3
+      SELECT -a a FROM t ORDER BY a FETCH FIRST ROW ONLY => -3
+      SELECT * FROM (SELECT t.a, u.a FROM t, t u WHERE t.a = u.a + 2) => 3, 1
+      SELECT * FROM t NATURAL JOIN t u ORDER BY a => 1, x; 2, y
+      SELECT a FROM t FULL JOIN (SELECT 4 a) u USING (a) ORDER BY a => 1; 2; 3; 4
+      SELECT a FROM t WHERE a <> ANY (SELECT 2 FROM t u WHERE u.a = t.a) ORDER BY a => 1; 3
+      SELECT (SELECT COUNT(*) FROM t u WHERE u.b = t.b OR u.a = 1) FROM t ORDER BY a => 1; 2; 1
+      SELECT (SELECT u.b FROM t u WHERE u.a < t.a) FROM t WHERE a < 3 ORDER BY a => NULL; x
+      SELECT (SELECT COUNT(*) FROM t u FULL JOIN t v ON u.a = v.a AND v.a <= t.a) FROM t ORDER BY a => 5; 4; 3
+      SELECT (SELECT MAX(n) FROM (SELECT c + a n FROM (VALUES 1, 2) v(c))) FROM t ORDER BY a => 3; 4; 5
+      SELECT (WITH w AS (SELECT a * 2 n) SELECT (SELECT n FROM w)) FROM t ORDER BY a => 2; 4; 6
+      SELECT b, (SELECT SUM(u.a) FROM t u WHERE u.b <= t.b) FROM t GROUP BY b ORDER BY b => NULL, NULL; x, 1; y, 3
+      SELECT b FROM t GROUP BY b HAVING SUM(a) > (SELECT AVG(a) FROM t) => NULL
+      SELECT SUM((SELECT COUNT(*) FROM t u WHERE u.a <= t.a)) FROM t => 6
+      SELECT a FROM t ORDER BY (SELECT -t.a) => 3; 2; 1
+      SELECT a FROM t WHERE EXISTS (SELECT 1 FROM t u WHERE u.a > t.a LIMIT 1) ORDER BY a => 1; 2
+      SELECT t.a, u.a FROM t LEFT JOIN t u ON t.a = u.a AND u.a IN (SELECT 2) ORDER BY 1 => 1, NULL; 2, 2; 3, NULL
+      SELECT t.a, u.a FROM t JOIN t u ON u.a = (SELECT MAX(a) FROM t v WHERE v.a < t.a) ORDER BY 1 => 2, 1; 3, 2
       """)
   void answers(String query, String rows) {
     assertThat(Results.of("WITH t(a, b) AS (VALUES (1, 'x'), (2, 'y'), (3, NULL)) " + query))
@@ -161,17 +198,51 @@ class ExpressionTest {
   }
 
   @Test
+  void theFieldsOfADateAreThoseOfTheIsoCalendar() {
+    PlannedStatement.Query query = new TestCatalog(false)
+        .query(
+            "SELECT YEAR(d), QUARTER(d), MONTH(d), WEEK(d), DAYOFYEAR(d),"
+                + " DAYOFMONTH(d), DAYOFWEEK(d), HOUR(d), MINUTE(d), SECOND(d) FROM (SELECT CAST(? AS TIMESTAMP) d)");
+    List<TemporalField> fields = List.of(
+        ChronoField.YEAR,
+        IsoFields.QUARTER_OF_YEAR,
+        ChronoField.MONTH_OF_YEAR,
+        IsoFields.WEEK_OF_WEEK_BASED_YEAR,
+        ChronoField.DAY_OF_YEAR,
+        ChronoField.DAY_OF_MONTH,
+        ChronoField.DAY_OF_WEEK,
+        ChronoField.HOUR_OF_DAY,
+        ChronoField.MINUTE_OF_HOUR,
+        ChronoField.SECOND_OF_MINUTE);
+    new Random(1).longs(3_000, -20_000_000_000_000L, 20_000_000_000_000L).forEach(millis -> {
+      OffsetDateTime time = Instant.ofEpochMilli(millis).atOffset(ZoneOffset.UTC);
+      assertThat("[" + Results.of(query, time.toInstant()) + "]")
+          .as("%s", time)
+          .isEqualTo(fields.stream().map(time::get).toList().toString());
+    });
+  }
+
+  @Test
   void phoenixModeHasNoEmptyStringAndReadsEscapes() {
     String sql = "SELECT '' IS NULL, 'a\\\\b', 'it\\'s', 'a_' LIKE 'a\\_', 'a' LIKE 'a' ESCAPE ''";
-    assertThat(Results.of(new TestCatalog(true).query(sql))).isEqualTo("true, a\\b, it's, true, true");
+    assertThat(Results.of(new TestCatalog(true).query(sql)))
+        .isEqualTo("true, a\\b, it's, true, true");
   }
 
   @Test
   void parametersKeepTheirValues() {
     BigDecimal fraction = new BigDecimal("1.5");
-    assertThat(Results.of("SELECT 1 < ?, 2 * ?, 2.0 * ?, CAST(? AS INTEGER)", fraction, 3L, fraction, fraction))
+    assertThat(Results.of(
+            "SELECT 1 < ?, 2 * ?, 2.0 * ?, CAST(? AS INTEGER)", fraction, 3L, fraction, fraction))
         .isEqualTo("true, 6, 3, 2");
-    assertThat(Results.of("SELECT SUBSTRING(?, ?, ?), ROUND(?, ?), YEAR(?)", "hello", 2L, 2L, fraction, 0L, Instant.EPOCH))
+    assertThat(Results.of(
+            "SELECT SUBSTRING(?, ?, ?), ROUND(?, ?), YEAR(?)",
+            "hello",
+            2L,
+            2L,
+            fraction,
+            0L,
+            Instant.EPOCH))
         .isEqualTo("el, 2, 1970");
     assertThatThrownBy(() -> Results.of("SELECT 2 * ?", fraction)).hasMessageContaining("1.5");
   }

@@ -32,19 +32,20 @@ class LiftedSqlTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {
-    "SELECT a FROM t WHERE a = 1 AND b = ?",
-    "SELECT a FROM t WHERE a = 1 + 1 OR a = (1) * 2 OR f(a, 1) OR a - 1 > b",
-    "SELECT a FROM t WHERE a IN (SELECT b FROM u WHERE c = 1)",
-    "SELECT a FROM t WHERE '10' > 9",
-    "SELECT a FROM t WHERE a = 'unclosed",
-    "SELECT a FROM t WHERE a = DATE 'never'",
-    "SELECT a FROM t WHERE a = 1))",
-    "SELECT * FROM (VALUES (1))",
-    "EXPLAIN SELECT a FROM t WHERE a = 1",
-    "CREATE TABLE t (a INT PRIMARY KEY DEFAULT 1) SALT_BUCKETS = 4",
-    ""
-  })
+  @ValueSource(
+      strings = {
+        "SELECT a FROM t WHERE a = 1 AND b = ?",
+        "SELECT a FROM t WHERE a = 1 + 1 OR a = (1) * 2 OR f(a, 1) OR a - 1 > b",
+        "SELECT a FROM t WHERE a IN (SELECT b FROM u WHERE c = 1)",
+        "SELECT a FROM t WHERE '10' > 9",
+        "SELECT a FROM t WHERE a = 'unclosed",
+        "SELECT a FROM t WHERE a = DATE 'never'",
+        "SELECT a FROM t WHERE a = 1))",
+        "SELECT * FROM (VALUES (1))",
+        "EXPLAIN SELECT a FROM t WHERE a = 1",
+        "CREATE TABLE t (a INT PRIMARY KEY DEFAULT 1) SALT_BUCKETS = 4",
+        ""
+      })
   void leavesAlone(String sql) {
     assertThat(LiftedSql.of(sql, false)).isNull();
   }
@@ -60,27 +61,46 @@ class LiftedSqlTest {
     long seed = 20;
     System.out.println("Lifting from seed " + seed);
     Random random = new Random(seed);
-    String rows = "SELECT COUNT(*) FROM (VALUES (1, 1.5, CAST(0.1 AS FLOAT), '1', CAST('a' AS CHAR(3)),"
-        + " DATE '2024-01-01', X'61', TRUE)) t(i, n, f, s, c, d, b, t) WHERE ";
-    List<String> lefts = List.of("i", "n", "f", "s", "c", "d", "b", "t", "1", "'1'", "('1.0')", "NULL", "i + 1", "s || ''");
+    String rows =
+        "SELECT COUNT(*) FROM (VALUES (1, 1.5, CAST(0.1 AS FLOAT), '1', CAST('a' AS CHAR(3)),"
+            + " DATE '2024-01-01', X'61', TRUE)) t(i, n, f, s, c, d, b, t) WHERE ";
+    List<String> lefts = List.of(
+        "i", "n", "f", "s", "c", "d", "b", "t", "1", "'1'", "('1.0')", "NULL", "i + 1", "s || ''");
     List<String> literals = List.of(
-        "1", "-1", "1.0", "1.50", "0.1", "1E-1", "99999999999999999999", "'1'", "'1.5'", "'a'", "'a '", "''",
-        "'2024-01-01'", "DATE '2024-01-01'", "TIMESTAMP '2024-01-01 00:00:00.0000001'", "TO_DATE('2024-01-01')");
+        "1",
+        "-1",
+        "1.0",
+        "1.50",
+        "0.1",
+        "1E-1",
+        "99999999999999999999",
+        "'1'",
+        "'1.5'",
+        "'a'",
+        "'a '",
+        "''",
+        "'2024-01-01'",
+        "DATE '2024-01-01'",
+        "TIMESTAMP '2024-01-01 00:00:00.0000001'",
+        "TO_DATE('2024-01-01')");
     Supplier<String> literal = () -> literals.get(random.nextInt(literals.size()));
     TestCatalog catalog = new TestCatalog(false);
     int compared = 0;
     for (int i = 0; i < 600; i++) {
       // An IN over a constant may stop at a match, before a value that cannot be converted.
       String left = lefts.get(random.nextInt(lefts.size()));
-      String sql = rows + left + switch (random.nextInt(left.matches("[a-z].*") ? 4 : 3)) {
-        case 0 -> " = " + literal.get();
-        case 1 -> " < " + literal.get();
-        case 2 -> " >= " + literal.get();
-        default -> " IN (" + literal.get() + ", " + literal.get() + ")";
-      };
+      String sql = rows
+          + left
+          + switch (random.nextInt(left.matches("[a-z].*") ? 4 : 3)) {
+            case 0 -> " = " + literal.get();
+            case 1 -> " < " + literal.get();
+            case 2 -> " >= " + literal.get();
+            default -> " IN (" + literal.get() + ", " + literal.get() + ")";
+          };
       LiftedSql lifted = LiftedSql.of(sql, false);
       if (lifted != null) {
-        assertThat(outcome(() -> Results.of(catalog.query(lifted.text()), lifted.values().toArray())))
+        assertThat(outcome(
+                () -> Results.of(catalog.query(lifted.text()), lifted.values().toArray())))
             .as(sql)
             .isEqualTo(outcome(() -> Results.of(catalog.query(sql))));
         compared++;

@@ -86,8 +86,11 @@ class PlanShapeTest {
 
   @Test
   void aConditionOnAJoinKeyNarrowsBothScans() {
-    Plan join = plan("SELECT COUNT(*) FROM m JOIN h ON h.host = m.host WHERE h.host = ?").inputs().get(0);
-    assertThat(join.inputs()).allSatisfy(scan -> assertThat(((Plan.Scan) scan).keyFilter()).isNotNull());
+    Plan join = plan("SELECT COUNT(*) FROM m JOIN h ON h.host = m.host WHERE h.host = ?")
+        .inputs()
+        .get(0);
+    assertThat(join.inputs())
+        .allSatisfy(scan -> assertThat(((Plan.Scan) scan).keyFilter()).isNotNull());
   }
 
   private Plan plan(String sql) {
@@ -102,6 +105,8 @@ class PlanShapeTest {
     String name = plan instanceof Plan.Join join
         ? join.type() + "/" + join.keys().size()
         : plan.getClass().getSimpleName();
-    return plan.inputs().stream().map(PlanShapeTest::shape).collect(Collectors.joining(", ", name + "(", ")"));
+    return plan.inputs().stream()
+        .map(PlanShapeTest::shape)
+        .collect(Collectors.joining(", ", name + "(", ")"));
   }
 }

@@ -21,7 +21,7 @@ class RefusalTest {
       DELETE FROM s.t => UNKNOWN_TABLE => Table S.T does not exist
       SELECT k FROM t WHERE w = 1 => UNKNOWN_COLUMN => Column W at line 1, column 23 does not exist in T
       SELECT x.k FROM t => UNKNOWN_COLUMN => Column X.K at line 1, column 8
-      SELECT d.w FROM (SELECT k FROM t) d => UNKNOWN_COLUMN => Column W at
+      SELECT d.w FROM (SELECT k FROM t) d => UNKNOWN_COLUMN => Column D.W at
       SELECT c.* FROM t => UNKNOWN_COLUMN => C.*
       UPDATE t SET w = 1 => UNKNOWN_COLUMN => Table T has no column W
       UPSERT INTO t VALUES (1, "text") => UNKNOWN_COLUMN => single quotes
@@ -45,10 +45,10 @@ class RefusalTest {
       SELECT k FROM t WHERE COUNT(*) > 1 => INVALID_SQL => WHERE
       SELECT k FROM t ORDER BY 2 => INVALID_SQL => column 26
       SELECT DISTINCT v FROM t ORDER BY k + 1 => INVALID_SQL => only what is selected
-      SELECT (SELECT k, v FROM t) => INVALID_SQL => one column
+      SELECT (SELECT k, v FROM t) => INVALID_SQL => must select 1
       SELECT k FROM t OFFSET (v) = ('a') => INVALID_SQL => (K) = (values)
       SELECT k FROM t ORDER BY v OFFSET (k) = (1) => INVALID_SQL => ORDER BY
-      SELECT COUNT(*) FROM t OFFSET (k) = (1) => INVALID_SQL => Column K
+      SELECT COUNT(*) FROM t OFFSET (k) = (1) => INVALID_SQL => Column T.K
       UPDATE t SET k = 2 => INVALID_SQL => UPSERT SELECT
       UPDATE t SET v = 'a', v = 'b' => INVALID_SQL => two values
       UPSERT INTO u VALUES (1, 2, 3) => INVALID_SQL => 3 values, for 2 columns
@@ -57,6 +57,9 @@ class RefusalTest {
       UPSERT INTO t (v) VALUES ('a') => NULL_NOT_ALLOWED => Primary key column T.K
       UPSERT INTO u VALUES (1) => NULL_NOT_ALLOWED => U.N
       SELECT RANK() OVER (PARTITION BY v ORDER BY k) FROM t => UNSUPPORTED => A window function
+      SELECT (SELECT n FROM u WHERE u.n = t.k LIMIT 1) FROM t => UNSUPPORTED => LIMIT
+      SELECT (SELECT MAX(t.k) FROM u) FROM t => UNSUPPORTED => an aggregate of the query around it
+      SELECT 1 FROM t LEFT JOIN u ON t.k IN (SELECT k FROM u) => UNSUPPORTED => outer join
       SELECT ARRAY[1, 2] => UNSUPPORTED => An array
       SELECT CAST(v AS INTEGER ARRAY) FROM t => UNSUPPORTED => ARRAY
       SELECT CAST(v AS JSON) FROM t => UNSUPPORTED => Type JSON
@@ -89,6 +92,7 @@ class RefusalTest {
         "SELECT 1" + " + 1".repeat(100_000),
         "SELECT " + "CASE WHEN TRUE THEN ".repeat(20_000) + "1" + " END".repeat(20_000),
         "SELECT " + "NULLIF(".repeat(60) + "k" + ", 1)".repeat(60) + " FROM t",
+        "SELECT " + "1 NOT IN (SELECT k FROM u WHERE ".repeat(40) + "TRUE" + ")".repeat(40),
         "SELECT " + "9".repeat(100_000),
         doubling + " SELECT * FROM w39");
   }

@@ -31,7 +31,8 @@ final class Results {
   /** The rows as text, with semicolons between them. */
   static String of(PlannedStatement.Query query, Object... values) {
     StringJoiner rows = new StringJoiner("; ");
-    try (Cursor cursor = CompiledPlan.of(query.plan()).open(arguments(query, values), null, () -> false)) {
+    try (Cursor cursor =
+        CompiledPlan.of(query.plan()).open(arguments(query, values), null, () -> false)) {
       for (Batch batch = cursor.next(); batch != null; batch = cursor.next()) {
         for (int row = 0; row < batch.rowCount(); row++) {
           StringJoiner text = new StringJoiner(", ");

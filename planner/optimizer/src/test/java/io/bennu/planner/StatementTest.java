@@ -18,8 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** What a planned statement tells the driver: its columns, its parameters and what it writes. */
 class StatementTest {
-  private final TestCatalog catalog = new TestCatalog(false)
-      .with("""
+  private final TestCatalog catalog = new TestCatalog(false).with("""
           CREATE TABLE s.t (id INTEGER NOT NULL, part VARCHAR(8) DEFAULT 'p', a.size SMALLINT,
             b.size DECIMAL(6,2), date DATE, value VARBINARY, user CHAR(2) DEFAULT 'me',
             PRIMARY KEY (id, part))""", 10);
@@ -35,15 +34,20 @@ class StatementTest {
       VALUES (1, 2) => COLUMN1; COLUMN2
       """)
   void labelsColumns(String sql, String labels) {
-    assertThat(catalog.query(sql).columns()).extracting(ResultColumn::label).containsExactly(labels.split("; "));
+    assertThat(catalog.query(sql).columns())
+        .extracting(ResultColumn::label)
+        .containsExactly(labels.split("; "));
   }
 
   @Test
   void aTableColumnKeepsItsTypeAndOrigin() {
     List<ResultColumn> columns = catalog
-        .query("SELECT l.id, r.id, l.b.size, COUNT(*) FROM s.t l LEFT JOIN s.t r ON l.id = r.id + 1 GROUP BY 1, 2, 3")
+        .query(
+            "SELECT l.id, r.id, l.b.size, COUNT(*) FROM s.t l LEFT JOIN s.t r ON l.id = r.id + 1 GROUP BY 1, 2, 3")
         .columns();
-    assertThat(columns).extracting(ResultColumn::nullable).containsExactly(false, true, true, false);
+    assertThat(columns)
+        .extracting(ResultColumn::nullable)
+        .containsExactly(false, true, true, false);
     assertThat(columns.get(2).type()).hasToString("DECIMAL(6,2)");
     assertThat(columns.get(2).column().family()).isEqualTo("B");
     assertThat(columns.get(2).table()).hasToString("S.T");
@@ -69,22 +73,29 @@ class StatementTest {
 
   @Test
   void aWritePutsTheKeyFirstAndFillsInDefaults() {
-    PlannedStatement.Modify modify = modify("INSERT INTO s.t (user, b.size, id) VALUES (DEFAULT, ?, 7)");
+    PlannedStatement.Modify modify =
+        modify("INSERT INTO s.t (user, b.size, id) VALUES (DEFAULT, ?, 7)");
     assertThat(modify.verb()).isEqualTo(PlannedStatement.Verb.INSERT);
-    assertThat(modify.columns()).extracting(Column::name).containsExactly("ID", "PART", "USER", "SIZE");
+    assertThat(modify.columns())
+        .extracting(Column::name)
+        .containsExactly("ID", "PART", "USER", "SIZE");
     assertThat(((Plan.Rows) modify.source()).rows().get(0))
-        .extracting(value -> value instanceof Expr.Literal literal ? literal.value() : value.getClass())
+        .extracting(
+            value -> value instanceof Expr.Literal literal ? literal.value() : value.getClass())
         .containsExactly(7L, "p", "me", Expr.Parameter.class);
     assertThat(modify("UPSERT INTO s.t VALUES (1, 'a', 2)").columns()).hasSize(3);
     assertThat(modify("DELETE FROM s.t WHERE user = 'me'").source().types()).hasSize(2);
-    assertThat(modify("UPSERT INTO s.t VALUES ((SELECT MAX(id) + 1 FROM s.t), ?), (0, 'z')").source().types())
+    assertThat(modify("UPSERT INTO s.t VALUES ((SELECT MAX(id) + 1 FROM s.t), ?), (0, 'z')")
+            .source()
+            .types())
         .containsExactly(DataType.BIGINT, DataType.VARCHAR);
   }
 
   @Test
   void ddlWorksOutItsConstants() {
-    String sql = "CREATE TABLE u (k INT, d DATE DEFAULT TO_DATE('1970', 'yyyy') NOT NULL, PRIMARY KEY (k, d))"
-        + " SPLIT ON (-1, (2 + 3, '2024-01-01'))";
+    String sql =
+        "CREATE TABLE u (k INT, d DATE DEFAULT TO_DATE('1970', 'yyyy') NOT NULL, PRIMARY KEY (k, d))"
+            + " SPLIT ON (-1, (2 + 3, '2024-01-01'))";
     Ddl.CreateTable ddl = (Ddl.CreateTable) ((PlannedStatement.Define) catalog.plan(sql)).ddl();
     assertThat(ddl.columns().get(1).defaultValue()).isEqualTo(Instant.EPOCH);
     assertThat(ddl.splitPoints()).containsExactly(List.of(-1L), List.of(5L, "2024-01-01"));
@@ -93,13 +104,17 @@ class StatementTest {
   @Test
   void plansLongLists() {
     String rows = String.join(", ", Collections.nCopies(10_000, "(1, 'a', -2, ?)"));
-    assertThat(((Plan.Rows) modify("UPSERT INTO s.t VALUES " + rows).source()).rows()).hasSize(10_000);
+    assertThat(((Plan.Rows) modify("UPSERT INTO s.t VALUES " + rows).source()).rows())
+        .hasSize(10_000);
 
-    String values = IntStream.range(0, 100_000).mapToObj(Integer::toString).collect(Collectors.joining(","));
-    Plan.Scan scan = (Plan.Scan) catalog.query("SELECT user FROM s.t WHERE id IN (" + values + ")").plan();
+    String values =
+        IntStream.range(0, 100_000).mapToObj(Integer::toString).collect(Collectors.joining(","));
+    Plan.Scan scan = (Plan.Scan)
+        catalog.query("SELECT user FROM s.t WHERE id IN (" + values + ")").plan();
     assertThat(scan.keyFilter().operands()).hasSize(100_001);
 
-    String terms = IntStream.range(0, 1_000).mapToObj(i -> "id = " + i).collect(Collectors.joining(" OR "));
+    String terms =
+        IntStream.range(0, 1_000).mapToObj(i -> "id = " + i).collect(Collectors.joining(" OR "));
     scan = (Plan.Scan) catalog.query("SELECT user FROM s.t WHERE " + terms).plan();
     assertThat(scan.keyFilter().operands()).hasSize(1_000);
   }

@@ -16,10 +16,25 @@ import org.apache.calcite.sql.SqlNode;
 /** The productions for DDL and maintenance. A new statement starts with a branch in parse. */
 final class DdlGrammar {
   private static final Set<String> UNSUPPORTED_OBJECTS = Set.of(
-      "INDEX", "UNIQUE", "LOCAL", "UNCOVERED", "VIEW", "SEQUENCE", "SCHEMA", "FUNCTION", "TRIGGER",
-      "IMMUTABLE", "TEMPORARY", "CDC", "OR", "USER", "ROLE", "DATABASE", "SESSION");
-  private static final Set<String> UNSUPPORTED_IN_COLUMN = Set.of(
-      "UNIQUE", "CHECK", "REFERENCES", "GENERATED", "AUTO_INCREMENT", "IDENTITY", "COLLATE");
+      "INDEX",
+      "UNIQUE",
+      "LOCAL",
+      "UNCOVERED",
+      "VIEW",
+      "SEQUENCE",
+      "SCHEMA",
+      "FUNCTION",
+      "TRIGGER",
+      "IMMUTABLE",
+      "TEMPORARY",
+      "CDC",
+      "OR",
+      "USER",
+      "ROLE",
+      "DATABASE",
+      "SESSION");
+  private static final Set<String> UNSUPPORTED_IN_COLUMN =
+      Set.of("UNIQUE", "CHECK", "REFERENCES", "GENERATED", "AUTO_INCREMENT", "IDENTITY", "COLLATE");
 
   private final Grammar grammar;
   private final String defaultSchema;

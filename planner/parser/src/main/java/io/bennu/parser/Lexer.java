@@ -54,9 +54,19 @@ public final class Lexer {
     return at(start);
   }
 
-  /** Whether the token is this word, in any letter case, or this symbol. */
+  /** Whether the token is this symbol, or in any letter case this word, given in capitals. */
   public boolean is(String text) {
-    return end - start == text.length() && sql.regionMatches(true, start, text, 0, end - start);
+    return end - start == text.length() && spells(text);
+  }
+
+  private boolean spells(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      char c = sql.charAt(start + i);
+      if ((c >= 'a' && c <= 'z' ? c - ('a' - 'A') : c) != text.charAt(i)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Makes the next token the one that follows {@code offset}, which ended an earlier token. */
@@ -73,7 +83,9 @@ public final class Lexer {
   private boolean skipBlanks() {
     for (start = end; ; ) {
       char c = at(start);
-      if (c == ' ' || (c >= '\t' && c <= '\r')) {
+      if (c > '/') {
+        return true;
+      } else if (c == ' ' || (c >= '\t' && c <= '\r')) {
         start++;
       } else if ((c == '-' || c == '/') && at(start + 1) == c) {
         while (start < sql.length() && at(start) != '\n' && at(start) != '\r') {
@@ -164,9 +176,11 @@ public final class Lexer {
   }
 
   private void skipWord() {
-    for (char c = at(end); startsWord(c) || isDigit(c) || c == '$'; c = at(end)) {
-      end++;
+    int i = end;
+    for (char c = at(i); startsWord(c) || isDigit(c) || c == '$'; c = at(i)) {
+      i++;
     }
+    end = i;
   }
 
   private boolean escapes() {
@@ -206,8 +220,9 @@ public final class Lexer {
         && body.substring(index + 1, after).chars().allMatch(HexFormat::isHexDigit)) {
       value.append((char) HexFormat.fromHexDigits(body, index + 1, after));
     } else {
-      throw SqlError.SYNTAX.with("The string%s has the unknown escape \\%s. Write a backslash as \\\\."
-          .formatted(new SqlText(sql, backslashEscapes).at(start), letter));
+      throw SqlError.SYNTAX.with(
+          "The string%s has the unknown escape \\%s. Write a backslash as \\\\."
+              .formatted(new SqlText(sql, backslashEscapes).at(start), letter));
     }
     return after;
   }

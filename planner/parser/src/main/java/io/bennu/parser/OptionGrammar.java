@@ -18,12 +18,29 @@ import java.util.regex.Pattern;
 final class OptionGrammar {
   /** Options that tune HBase or Phoenix and change no answer. They may also name a family. */
   private static final Set<String> TUNING = Set.of(
-      "UPDATE_CACHE_FREQUENCY", "COMPRESSION", "COMPRESSION_COMPACT", "COMPRESS_TAGS",
-      "DATA_BLOCK_ENCODING", "BLOOMFILTER", "BLOCKSIZE", "BLOCKCACHE", "IN_MEMORY",
-      "IN_MEMORY_COMPACTION", "PREFETCH_BLOCKS_ON_OPEN", "CACHE_DATA_ON_WRITE", "MAX_FILESIZE",
-      "MEMSTORE_FLUSHSIZE", "SPLIT_POLICY", "COMPACTION_ENABLED", "NORMALIZATION_ENABLED",
-      "COLUMN_ENCODED_BYTES", "IMMUTABLE_STORAGE_SCHEME", "GUIDE_POSTS_WIDTH",
-      "USE_STATS_FOR_PARALLELIZATION", "DISABLE_WAL", "STORE_NULLS");
+      "UPDATE_CACHE_FREQUENCY",
+      "COMPRESSION",
+      "COMPRESSION_COMPACT",
+      "COMPRESS_TAGS",
+      "DATA_BLOCK_ENCODING",
+      "BLOOMFILTER",
+      "BLOCKSIZE",
+      "BLOCKCACHE",
+      "IN_MEMORY",
+      "IN_MEMORY_COMPACTION",
+      "PREFETCH_BLOCKS_ON_OPEN",
+      "CACHE_DATA_ON_WRITE",
+      "MAX_FILESIZE",
+      "MEMSTORE_FLUSHSIZE",
+      "SPLIT_POLICY",
+      "COMPACTION_ENABLED",
+      "NORMALIZATION_ENABLED",
+      "COLUMN_ENCODED_BYTES",
+      "IMMUTABLE_STORAGE_SCHEME",
+      "GUIDE_POSTS_WIDTH",
+      "USE_STATS_FOR_PARALLELIZATION",
+      "DISABLE_WAL",
+      "STORE_NULLS");
 
   /** Features that Bennu lacks, each with the value that turns it off. */
   private static final Map<String, String> OFF = Map.of(

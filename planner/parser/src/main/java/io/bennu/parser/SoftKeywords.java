@@ -30,9 +30,20 @@ final class SoftKeywords {
 
   /** Pairs of words in which both are keywords. */
   private static final Set<String> PHRASES = Set.of(
-      "FETCH NEXT", "ROW ONLY", "ROWS ONLY", "IS UNKNOWN", "BETWEEN SYMMETRIC", "BETWEEN ASYMMETRIC",
-      "SIMILAR TO", "WITH RECURSIVE", "NEXT VALUE", "CURRENT VALUE", "FOR SYSTEM_TIME",
-      "GROUPING SETS", "WITHIN GROUP", "ARRAY [");
+      "FETCH NEXT",
+      "ROW ONLY",
+      "ROWS ONLY",
+      "IS UNKNOWN",
+      "BETWEEN SYMMETRIC",
+      "BETWEEN ASYMMETRIC",
+      "SIMILAR TO",
+      "WITH RECURSIVE",
+      "NEXT VALUE",
+      "CURRENT VALUE",
+      "FOR SYSTEM_TIME",
+      "GROUPING SETS",
+      "WITHIN GROUP",
+      "ARRAY [");
 
   /** Marks the parentheses of a CAST once its AS has passed. */
   private static final String CAST_TYPE = "CAST AS";
@@ -43,9 +54,12 @@ final class SoftKeywords {
       words("""
           BOOLEAN TINYINT SMALLINT INT INTEGER BIGINT REAL FLOAT DOUBLE PRECISION DECIMAL DEC NUMERIC
           CHAR CHARACTER VARYING VARCHAR BINARY VARBINARY DATE TIME TIMESTAMP WITHOUT ZONE ARRAY"""),
-      "TRIM", words("BOTH LEADING TRAILING"),
-      "OVERLAY", words("PLACING"),
-      "OVER", words("PARTITION ROWS RANGE CURRENT ROW UNBOUNDED PRECEDING FOLLOWING"));
+      "TRIM",
+      words("BOTH LEADING TRAILING"),
+      "OVERLAY",
+      words("PLACING"),
+      "OVER",
+      words("PARTITION ROWS RANGE CURRENT ROW UNBOUNDED PRECEDING FOLLOWING"));
 
   private static final Set<String> UNIT_FIRST = words("EXTRACT TIMESTAMPADD TIMESTAMPDIFF");
 

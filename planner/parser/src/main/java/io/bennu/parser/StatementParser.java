@@ -16,8 +16,25 @@ import org.jspecify.annotations.Nullable;
 public final class StatementParser {
   private static final Set<String> QUERY_STARTS = Set.of("SELECT", "WITH", "VALUES", "(");
   private static final Set<String> UNSUPPORTED_STATEMENTS = Set.of(
-      "MERGE", "TRUNCATE", "USE", "SHOW", "DESCRIBE", "GRANT", "REVOKE", "BEGIN", "START", "COMMIT",
-      "ROLLBACK", "SAVEPOINT", "DECLARE", "OPEN", "FETCH", "CLOSE", "CALL", "SET", "TRACE");
+      "MERGE",
+      "TRUNCATE",
+      "USE",
+      "SHOW",
+      "DESCRIBE",
+      "GRANT",
+      "REVOKE",
+      "BEGIN",
+      "START",
+      "COMMIT",
+      "ROLLBACK",
+      "SAVEPOINT",
+      "DECLARE",
+      "OPEN",
+      "FETCH",
+      "CLOSE",
+      "CALL",
+      "SET",
+      "TRACE");
 
   private final Tokens tokens;
   private final Grammar grammar;
@@ -128,8 +145,19 @@ public final class StatementParser {
     }
     SqlNode where = grammar.accept("WHERE") ? grammar.expression() : null;
     SqlSelect rows = new SqlSelect(
-        position, null, new SqlNodeList(position), from, where, null, null, null, null, null, null,
-        null, null);
+        position,
+        null,
+        new SqlNodeList(position),
+        from,
+        where,
+        null,
+        null,
+        null,
+        null,
+        null,
+        null,
+        null,
+        null);
     return new Statement.Change(table, alias, assignments, grammar.orderAndLimit(rows));
   }
 

@@ -101,6 +101,11 @@ final class Tokens extends SqlParserImplTokenManager {
   }
 
   private void word(String word) {
+    int count = tokens.size();
+    boolean countless = word.startsWith("ROW") && count > 1 && tokens.get(count - 2).kind == FETCH;
+    if (countless) {
+      add(UNSIGNED_INTEGER_LITERAL, "1"); // FETCH FIRST ROW ONLY.
+    }
     add(KINDS.getOrDefault(word, IDENTIFIER), word);
   }
 
@@ -124,14 +129,14 @@ final class Tokens extends SqlParserImplTokenManager {
     int brace = lexer.start();
     lexer.next();
     String replacement = ESCAPES.get(lexer.text().toUpperCase(Locale.ROOT));
-    bracesKept.push(replacement == null);
-    if (replacement == null) {
-      add(lexer.is("FN") ? LBRACE_FN : LBRACE, "{").beginColumn = brace + 1;
+    bracesKept.push(lexer.is("FN"));
+    if (lexer.is("FN")) {
+      add(LBRACE_FN, "{").beginColumn = brace + 1;
+    } else if (replacement == null) {
+      throw SqlError.SYNTAX.with(
+          "Syntax error" + text.at(brace) + ": { starts no known JDBC escape.");
     } else if (!replacement.isEmpty()) {
       word(replacement);
-    }
-    if (lexer.kind() == Lexer.Kind.END) {
-      read();
     }
   }
 

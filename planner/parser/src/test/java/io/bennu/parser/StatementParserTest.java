@@ -43,12 +43,15 @@ class StatementParserTest {
         split on ('g', ('p', 2));""");
     assertThat(ddl.table()).isEqualTo(new TableName("my\"s", "T"));
     assertThat(ddl.ifNotExists()).isTrue();
-    assertThat(ddl.key()).containsExactly(new Ddl.KeyDefinition("KEY", false), new Ddl.KeyDefinition("N", true));
+    assertThat(ddl.key())
+        .containsExactly(new Ddl.KeyDefinition("KEY", false), new Ddl.KeyDefinition("N", true));
     assertThat(ddl.columns().get(0).notNull()).isTrue();
     assertThat(ddl.columns().get(2))
-        .isEqualTo(new Ddl.ColumnDefinition(new Ddl.ColumnName("F", "x"), DataType.DOUBLE, false, "5"));
+        .isEqualTo(
+            new Ddl.ColumnDefinition(new Ddl.ColumnName("F", "x"), DataType.DOUBLE, false, "5"));
     assertThat(ddl.options())
-        .isEqualTo(new TableOptions(4, "d", false, new Retention(Duration.ofDays(2).toMillis(), 3, true)));
+        .isEqualTo(
+            new TableOptions(4, "d", false, new Retention(Duration.ofDays(2).toMillis(), 3, true)));
     assertThat(ddl.splitPoints()).containsExactly(List.of("g"), List.of("p", "2"));
   }
 
@@ -60,7 +63,9 @@ class StatementParserTest {
     assertThat(ddl("UPDATE STATISTICS t ALL")).isEqualTo(new Ddl.UpdateStatistics(table));
     assertThat(ddl("ALTER TABLE t DROP COLUMN IF EXISTS f.a"))
         .isEqualTo(new Ddl.DropColumns(table, true, List.of(new Ddl.ColumnName("F", "A"))));
-    assertThat(((Ddl.AddColumns) ddl("ALTER TABLE t ADD a INT, b TEXT, c NUMERIC(5), d CHARACTER VARYING(3)")).columns())
+    assertThat(((Ddl.AddColumns)
+                ddl("ALTER TABLE t ADD a INT, b TEXT, c NUMERIC(5), d CHARACTER VARYING(3)"))
+            .columns())
         .extracting(column -> column.type().toString())
         .containsExactly("INTEGER", "VARCHAR", "DECIMAL(5,0)", "VARCHAR(3)");
   }
@@ -68,33 +73,47 @@ class StatementParserTest {
   @ParameterizedTest
   @EnumSource(TypeKind.class)
   void knowsEveryType(TypeKind kind) {
-    assertThat(((Ddl.AddColumns) ddl("ALTER TABLE t ADD c " + kind)).columns().get(0).type().kind()).isEqualTo(kind);
+    assertThat(((Ddl.AddColumns) ddl("ALTER TABLE t ADD c " + kind))
+            .columns()
+            .get(0)
+            .type()
+            .kind())
+        .isEqualTo(kind);
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {
-    "date", "time", "timestamp", "value", "user", "year", "day", "count", "position", "rank", "result",
-    "language", "min", "open", "period", "row", "interval", "system", "comment", "key", "first", "desc"
-  })
+  @ValueSource(
+      strings = {
+        "date", "time", "timestamp", "value", "user", "year", "day", "count", "position", "rank",
+            "result",
+        "language", "min", "open", "period", "row", "interval", "system", "comment", "key", "first",
+            "desc"
+      })
   void aSoftKeywordIsAName(String word) {
-    String sql = "SELECT %1$s, MAX(%1$s) %1$s, CAST(%1$s AS DATE), EXTRACT(DAY FROM %1$s) FROM %1$s %1$s WHERE %1$s - 1 > %1$s.%1$s GROUP BY %1$s";
+    String sql =
+        "SELECT %1$s, MAX(%1$s) %1$s, CAST(%1$s AS DATE), EXTRACT(DAY FROM %1$s) FROM %1$s %1$s WHERE %1$s - 1 > %1$s.%1$s GROUP BY %1$s";
     SqlSelect select = (SqlSelect) ((Statement.Query) parse(sql.formatted(word))).query();
-    assertThat(((SqlIdentifier) select.getSelectList().get(0)).getSimple()).isEqualToIgnoringCase(word);
-    Statement.Insert insert = (Statement.Insert) parse("UPSERT INTO %1$s (%1$s) VALUES (1)".formatted(word));
+    assertThat(((SqlIdentifier) select.getSelectList().get(0)).getSimple())
+        .isEqualToIgnoringCase(word);
+    Statement.Insert insert =
+        (Statement.Insert) parse("UPSERT INTO %1$s (%1$s) VALUES (1)".formatted(word));
     assertThat(insert.columns().get(0).getSimple()).isEqualTo(insert.table().name());
   }
 
   @Test
   void skipsHintsAndComments() {
     StatementParser parser = new StatementParser(
-        new SqlText("SELECT /*+ INDEX(t i) ? */ a -- ?\n FROM t // ?\n WHERE a = ? AND b = '?'", false), "");
+        new SqlText(
+            "SELECT /*+ INDEX(t i) ? */ a -- ?\n FROM t // ?\n WHERE a = ? AND b = '?'", false),
+        "");
     assertThat(parser.parse(value -> null)).isInstanceOf(Statement.Query.class);
     assertThat(parser.parameterCount()).isEqualTo(1);
   }
 
   @Test
   void aSyntaxErrorHasItsLineAndColumn() {
-    assertThat(catchThrowableOfType(BennuException.class, () -> parse("SELECT a\r\n  FROM t\n WHERE a = = 1")))
+    assertThat(catchThrowableOfType(
+            BennuException.class, () -> parse("SELECT a\r\n  FROM t\n WHERE a = = 1")))
         .hasMessage("Syntax error at line 3, column 12: did not expect =.");
   }
 
@@ -107,6 +126,7 @@ class StatementParserTest {
       SELECT order FROM t => SYNTAX => double quotes
       SELECT 'abc => SYNTAX => column 8: the quote is never closed
       SELECT 1 /* => SYNTAX => column 10: the comment is never closed
+      SELECT 1 { => SYNTAX => column 10: { starts no known JDBC escape
       SELECT 0x1F => SYNTAX => did not expect 0x1F
       SELECT a # b => SYNTAX => column 10: did not expect #
       SELECT E'\\q' => SYNTAX => unknown escape

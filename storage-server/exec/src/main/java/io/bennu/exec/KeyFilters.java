@@ -5,7 +5,6 @@ import io.bennu.api.key.KeySelection;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
 import io.bennu.exec.expr.Bindings;
-import io.bennu.exec.expr.Comparisons;
 import io.bennu.exec.expr.Exprs;
 import io.bennu.exec.keys.KeySelector;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +24,7 @@ public final class KeyFilters {
     return switch (call.operator()) {
       case AND, OR -> Exprs.flatten(call.operator(), call).stream().allMatch(KeyFilters::accepts);
       case IN, IS_NULL, IS_NOT_NULL, LIKE -> testsField(call);
-      default -> Comparisons.isComparison(call.operator()) && testsField(call);
+      default -> call.operator().isComparison() && testsField(call);
     };
   }
 

@@ -1,10 +1,8 @@
 package io.bennu.planner.bind;
 
-import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.AggregateCall;
 import io.bennu.api.plan.AggregateCall.Kind;
 import io.bennu.api.plan.Expr;
-import io.bennu.api.plan.Operator;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind;
@@ -16,7 +14,6 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.sql.SqlAggFunction;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
 /** The aggregate functions, and the translation of a grouping. */
@@ -37,43 +34,21 @@ final class Aggregates {
   static Plan translate(Aggregate rel, Plan input) {
     List<Expr> fields = Exprs.fields(input.types());
     List<Expr> keys = rel.getGroupSet().asList().stream().map(fields::get).toList();
-    List<Expr> results = new ArrayList<>(Exprs.fields(Types.of(keys)));
     List<AggregateCall> calls = new ArrayList<>();
     for (var call : rel.getAggCallList()) {
-      if (call.getAggregation().getKind() == SqlKind.LITERAL_AGG) {
-        results.add(RexTranslator.translate(call.rexList.get(0), List.of()));
-        continue;
-      }
-      List<Expr> arguments = call.getArgList().stream().map(fields::get).toList();
-      List<Expr> conditions = new ArrayList<>();
-      if (call.hasFilter()) {
-        conditions.add(fields.get(call.filterArg));
-      }
-      // Only COUNT, as Calcite writes it for a row value IN a subquery, has several arguments.
-      arguments.stream().skip(1).forEach(a -> conditions.add(Exprs.predicate(Operator.IS_NOT_NULL, a)));
-      Kind kind = kind(call.getAggregation());
-      DataType type = kind == Kind.COUNT ? DataType.BIGINT : resultType(kind, arguments.get(0).type());
-      results.add(new Expr.Field(keys.size() + calls.size(), type));
+      Kind kind = Kind.valueOf(call.getAggregation().getName());
+      Expr argument =
+          call.getArgList().isEmpty() ? null : fields.get(call.getArgList().get(0));
       calls.add(new AggregateCall(
           kind,
-          arguments.isEmpty() ? null : arguments.get(0),
+          argument,
           call.isDistinct(),
-          conditions.isEmpty() ? null : Exprs.and(conditions),
-          type));
+          call.hasFilter() ? fields.get(call.filterArg) : null,
+          argument == null || kind == Kind.COUNT
+              ? DataType.BIGINT
+              : resultType(kind, argument.type())));
     }
-    return new Plan.Project(new Plan.Aggregate(input, keys, calls), results);
-  }
-
-  private static Kind kind(SqlAggFunction function) {
-    return switch (function.getKind()) {
-      case COUNT -> Kind.COUNT;
-      case SUM -> Kind.SUM;
-      case AVG -> Kind.AVG;
-      case MIN -> Kind.MIN;
-      case MAX -> Kind.MAX;
-      case SINGLE_VALUE -> Kind.SINGLE_VALUE;
-      default -> throw SqlError.UNSUPPORTED.with("Function " + function + " is not supported.");
-    };
+    return new Plan.Aggregate(input, keys, calls);
   }
 
   private static DataType resultType(Kind kind, DataType argument) {

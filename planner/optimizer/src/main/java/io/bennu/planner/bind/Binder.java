@@ -6,14 +6,10 @@ import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
 import io.bennu.parser.SqlText;
-import io.bennu.planner.calcite.CalciteSession;
 import io.bennu.planner.expr.Exprs;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import org.apache.calcite.rel.RelRoot;
-import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.sql.SqlNode;
 
 /** Binds the queries and expressions of one statement. */
@@ -47,28 +43,13 @@ public final class Binder {
   }
 
   public Bound query(SqlNode query) {
-    Sources sources = new Sources(defaultSchema, tables);
-    QueryRewriter rewriter = new QueryRewriter(text, parameterCount, sources);
-    SqlNode rewritten = rewriter.query(query, Scope.outermost(text));
-    RelRoot root;
-    try {
-      root = new CalciteSession(sources.rowTypes())
-          .convertQuery(rewritten, rewriter.expressions().sawSubquery());
-    } catch (CalciteContextException e) {
-      throw ValidationErrors.translate(e, text, sources.tableNames());
-    }
-    Plan plan = new RelTranslator(sources).translate(root.rel);
-    List<Expr> columns = Exprs.fields(plan.types());
-    List<Expr> shown = root.fields.stream().map(Map.Entry::getKey).map(columns::get).toList();
-    return new Bound(
-        new Plan.Project(plan, shown),
-        root.validatedRowType.getFieldNames().stream().map(Source::label).toList());
+    ConvertedQuery converted = rewriter().convert(query, Scope.outermost(text));
+    return new Bound(converted.plan(), converted.labels());
   }
 
   /** Types expressions that read no column, without Calcite. Empty if one holds a subquery. */
   public Optional<List<Expr>> values(List<SqlNode> expressions) {
-    Sources sources = new Sources(defaultSchema, tables);
-    return new QueryRewriter(text, parameterCount, sources).expressions().values(expressions);
+    return rewriter().expressions().values(expressions);
   }
 
   /** Types an expression of DDL, which has the same value at all times. */
@@ -78,6 +59,10 @@ public final class Binder {
         .filter(value -> Exprs.isStable(value) && !hasParameter(value))
         .orElseThrow(() -> SqlError.UNSUPPORTED.with("The value" + text.at(expression)
             + " must be a constant. A parameter, a subquery or NOW() is not supported there."));
+  }
+
+  private QueryRewriter rewriter() {
+    return new QueryRewriter(text, parameterCount, new Sources(defaultSchema, tables));
   }
 
   private static boolean hasParameter(Expr expr) {

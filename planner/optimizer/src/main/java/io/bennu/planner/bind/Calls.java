@@ -35,8 +35,16 @@ import org.apache.calcite.sql.validate.SqlNameMatchers;
 /** Says what a value, an operator or a function in a parse tree means. */
 final class Calls {
   /** Standard functions that depend on more than their arguments, or that can take a NULL. */
-  private static final Set<String> UNSUPPORTED_PREFIXES =
-      Set.of("JSON_", "RAND_", "CURRENT_", "SESSION_", "SYSTEM_", "USER", "TYPEOF", "CONVERT", "TRANSLATE");
+  private static final Set<String> UNSUPPORTED_PREFIXES = Set.of(
+      "JSON_",
+      "RAND_",
+      "CURRENT_",
+      "SESSION_",
+      "SYSTEM_",
+      "USER",
+      "TYPEOF",
+      "CONVERT",
+      "TRANSLATE");
 
   private final SqlText text;
   private final int parameterCount;
@@ -74,7 +82,10 @@ final class Calls {
     } else if (node instanceof SqlIdentifier clock) {
       return clock(Functions.clockType(clock.getSimple()).orElseThrow());
     } else if (node instanceof SqlCall call) {
-      return predicates.describe(call).or(() -> Intervals.describe(call, text)).orElseGet(() -> call(call));
+      return predicates
+          .describe(call)
+          .or(() -> Intervals.describe(call, text))
+          .orElseGet(() -> call(call));
     }
     throw text.unsupported(Trees.describe(node), node);
   }
@@ -133,7 +144,10 @@ final class Calls {
     }
     String name = type.getTypeName().toString();
     return type.getTypeNameSpec() instanceof SqlBasicTypeNameSpec sized
-        ? TypeNames.resolve(name, Math.max(sized.getPrecision(), TypeNames.ABSENT), Math.max(sized.getScale(), TypeNames.ABSENT))
+        ? TypeNames.resolve(
+            name,
+            Math.max(sized.getPrecision(), TypeNames.ABSENT),
+            Math.max(sized.getScale(), TypeNames.ABSENT))
         : TypeNames.resolve(name, TypeNames.ABSENT, TypeNames.ABSENT);
   }
 
@@ -146,10 +160,12 @@ final class Calls {
       }
       Optional<Operators.Builder> own = Functions.find(name);
       if (own.isPresent()) {
-        return new Meaning(List.of(name), call.getOperandList(), !Functions.isVolatile(name), own.get());
+        return new Meaning(
+            List.of(name), call.getOperandList(), !Functions.isVolatile(name), own.get());
       }
     }
-    SqlOperator standard = function instanceof SqlUnresolvedFunction ? standard(name, call) : function;
+    SqlOperator standard =
+        function instanceof SqlUnresolvedFunction ? standard(name, call) : function;
     if (standard.isAggregator()
         || standard.isGroup()
         || call.getFunctionQuantifier() != null

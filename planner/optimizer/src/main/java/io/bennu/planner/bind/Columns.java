@@ -48,20 +48,24 @@ public final class Columns {
     }
     Plan input = settle(project.input(), wanted);
     List<Expr> fields = Exprs.fields(input.types());
-    return new Plan.Project(input, expressions.stream().map(e -> Exprs.substitute(e, fields)).toList());
+    return new Plan.Project(
+        input, expressions.stream().map(e -> Exprs.substitute(e, fields)).toList());
   }
 
   /** UNION ALL of the inputs, converted to the types. */
   public static Plan concat(List<Plan> inputs, List<DataType> types) {
-    List<DataType> loose =
-        types.stream().map(type -> type.equals(Types.OPEN) ? type : Types.unbounded(type)).toList();
+    List<DataType> loose = types.stream()
+        .map(type -> type.equals(Types.OPEN) ? type : Types.unbounded(type))
+        .toList();
     List<Plan> converted = new ArrayList<>();
     for (Plan input : inputs) {
       Plan settled = settle(input, loose);
       List<Expr> fields = Exprs.fields(settled.types());
       converted.add(new Plan.Project(
           settled,
-          IntStream.range(0, types.size()).mapToObj(i -> Types.convert(fields.get(i), types.get(i))).toList()));
+          IntStream.range(0, types.size())
+              .mapToObj(i -> Types.convert(fields.get(i), types.get(i)))
+              .toList()));
     }
     return new Plan.Concat(converted);
   }
@@ -72,7 +76,11 @@ public final class Columns {
     for (List<Expr> row : rows) {
       for (int i = 0; i < types.size(); i++) {
         Expr value = row.get(i);
-        row.set(i, Exprs.isNull(value) ? Types.settle(value, known.get(i)) : Types.settleLike(value, known.get(i)));
+        row.set(
+            i,
+            Exprs.isNull(value)
+                ? Types.settle(value, known.get(i))
+                : Types.settleLike(value, known.get(i)));
         types.set(i, Types.common(types.get(i), row.get(i).type(), "VALUES"));
       }
     }

@@ -6,6 +6,7 @@ import io.bennu.planner.bind.Calls.Meaning;
 import io.bennu.planner.calcite.CalciteTypes;
 import io.bennu.planner.expr.DateArithmetic;
 import io.bennu.planner.expr.Literals;
+import io.bennu.planner.function.DateUnits;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -19,7 +20,10 @@ import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 
-/** Says what it means to add an interval to a date. An interval is not a value by itself. */
+/**
+ * Says what the calls with an interval or a unit of time mean. An interval is not a value by
+ * itself.
+ */
 final class Intervals {
   private Intervals() {}
 
@@ -27,10 +31,24 @@ final class Intervals {
     SqlKind kind = call.getKind();
     if (kind == SqlKind.TIMESTAMP_ADD && call.operand(0) instanceof SqlIntervalQualifier unit) {
       return Optional.of(plus(call.operand(2), call.operand(1), unit, 1, text));
+    } else if (kind == SqlKind.TIMESTAMP_DIFF
+        && call.operand(0) instanceof SqlIntervalQualifier unit) {
+      DateUnits units = units(unit, text);
+      return Optional.of(new Meaning(
+          List.of(kind, unit(unit, text)),
+          call.getOperandList().subList(1, 3),
+          x -> units.between(x.get(0), x.get(1))));
+    } else if ((kind == SqlKind.FLOOR || kind == SqlKind.CEIL) && call.operandCount() == 2) {
+      DateUnits units = units(call.operand(1), text);
+      return Optional.of(new Meaning(
+          List.of(kind, unit(call.operand(1), text)),
+          call.getOperandList().subList(0, 1),
+          x -> units.round(x.get(0), kind == SqlKind.CEIL)));
     } else if (kind == SqlKind.PLUS && isInterval(call.operand(0))) {
       return Optional.of(plus(call.operand(1), call.operand(0), 1, text));
     } else if ((kind == SqlKind.PLUS || kind == SqlKind.MINUS) && isInterval(call.operand(1))) {
-      return Optional.of(plus(call.operand(0), call.operand(1), kind == SqlKind.PLUS ? 1 : -1, text));
+      return Optional.of(
+          plus(call.operand(0), call.operand(1), kind == SqlKind.PLUS ? 1 : -1, text));
     }
     return Optional.empty();
   }
@@ -44,10 +62,17 @@ final class Intervals {
     return new SqlIntervalQualifier(unit, null, qualifier.getParserPosition());
   }
 
+  private static DateUnits units(SqlIntervalQualifier qualifier, SqlText text) {
+    TimeUnit unit = unit(qualifier, text);
+    return DateUnits.of(unit).orElseThrow(() -> text.unsupported("The unit " + unit, qualifier));
+  }
+
   private static TimeUnit unit(SqlIntervalQualifier qualifier, SqlText text) {
     String name = qualifier.timeFrameName;
     try {
-      return name == null ? qualifier.getStartUnit() : TimeUnit.valueOf(name.replaceFirst("^SQL_TSI_", ""));
+      return name == null
+          ? qualifier.getStartUnit()
+          : TimeUnit.valueOf(name.replaceFirst("^SQL_TSI_", ""));
     } catch (IllegalArgumentException e) {
       throw text.unsupported("The unit " + name, qualifier);
     }
@@ -75,7 +100,12 @@ final class Intervals {
     // The fields are a sign, then years and months, or else days down to milliseconds.
     long size = qualifier.isYearMonth()
         ? fields[1] * 12L + fields[2]
-        : Duration.ofDays(fields[1]).plusHours(fields[2]).plusMinutes(fields[3]).plusSeconds(fields[4]).plusMillis(fields[5]).toMillis();
+        : Duration.ofDays(fields[1])
+            .plusHours(fields[2])
+            .plusMinutes(fields[3])
+            .plusSeconds(fields[4])
+            .plusMillis(fields[5])
+            .toMillis();
     long amount = size * fields[0] * sign * value.getSign();
     ChronoUnit unit = qualifier.isYearMonth() ? ChronoUnit.MONTHS : ChronoUnit.MILLIS;
     return new Meaning(

@@ -32,26 +32,30 @@ import org.jspecify.annotations.Nullable;
 final class KeyOffset {
   private KeyOffset() {}
 
-  static SqlOrderBy expand(SqlOrderBy ordered, Sources sources, SqlText text) {
+  static SqlOrderBy expand(SqlOrderBy ordered, Scope scope, Sources sources, SqlText text) {
     SqlCall offset = (SqlCall) Objects.requireNonNull(ordered.offset);
     if (!(ordered.query instanceof SqlSelect select)
         || select.isDistinct()
         || select.getGroup() != null
         || select.getFrom() == null
-        || !(SqlUtil.stripAs(select.getFrom()) instanceof SqlIdentifier table)) {
+        || !(SqlUtil.stripAs(select.getFrom()) instanceof SqlIdentifier table)
+        || scope.withQuery(table.toString()).isPresent()) {
       throw invalid(text, offset, "needs a query of one table, without DISTINCT or GROUP BY");
     }
     List<KeyPart> key = sources.table(table).table().key();
-    List<SqlNode> columns = Trees.row(offset.getKind() == SqlKind.EQUALS ? offset.operand(0) : offset);
+    List<SqlNode> columns =
+        Trees.row(offset.getKind() == SqlKind.EQUALS ? offset.operand(0) : offset);
     if (offset.getKind() != SqlKind.EQUALS
         || columns.size() != key.size()
         || Trees.row(offset.operand(1)).size() != key.size()
         || !namesKey(columns, key)) {
       List<String> names = key.stream().map(part -> part.column().name()).toList();
-      throw invalid(text, offset, "must be written as (" + String.join(", ", names) + ") = (values)");
+      throw invalid(
+          text, offset, "must be written as (" + String.join(", ", names) + ") = (values)");
     }
     if (!namesKey(ordered.orderList, key)) {
-      throw invalid(text, offset, "needs an ORDER BY that lists the key from its first column, or none");
+      throw invalid(
+          text, offset, "needs an ORDER BY that lists the key from its first column, or none");
     }
     List<SortKey> order = order(ordered.orderList, key);
     List<SqlNode> values = Trees.row(offset.operand(1));
@@ -94,7 +98,8 @@ final class KeyOffset {
     for (int i = 0; i < key.size(); i++) {
       if (i < items.size()) {
         SqlNode item = items.get(i);
-        boolean nulls = item.getKind() == SqlKind.NULLS_FIRST || item.getKind() == SqlKind.NULLS_LAST;
+        boolean nulls =
+            item.getKind() == SqlKind.NULLS_FIRST || item.getKind() == SqlKind.NULLS_LAST;
         SqlNode directed = nulls ? ((SqlCall) item).operand(0) : item;
         boolean descending = directed.getKind() == SqlKind.DESCENDING;
         reverse = descending != key.get(i).descending();
@@ -115,7 +120,9 @@ final class KeyOffset {
       SqlNode missing = sort.nullsFirst() ? value : column;
       SqlNode present = sort.nullsFirst() ? column : value;
       later = Trees.call(
-          OR, later, Trees.call(AND, Trees.call(IS_NULL, missing), Trees.call(IS_NOT_NULL, present)));
+          OR,
+          later,
+          Trees.call(AND, Trees.call(IS_NULL, missing), Trees.call(IS_NOT_NULL, present)));
       tied = Trees.call(
           OR, tied, Trees.call(AND, Trees.call(IS_NULL, value), Trees.call(IS_NULL, column)));
     }

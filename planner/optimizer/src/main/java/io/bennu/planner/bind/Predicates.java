@@ -36,7 +36,9 @@ final class Predicates {
   Optional<Meaning> describe(SqlCall call) {
     return switch (call.getKind()) {
       case IN -> Optional.of(in(call));
-      case NOT_IN -> Optional.of(negation(SqlStdOperatorTable.IN.createCall(call.getParserPosition(), call.getOperandList())));
+      case NOT_IN ->
+        Optional.of(negation(
+            SqlStdOperatorTable.IN.createCall(call.getParserPosition(), call.getOperandList())));
       case SOME, ALL -> Optional.of(quantified(call));
       case BETWEEN -> Optional.of(between(call));
       case LIKE, SIMILAR -> Optional.of(like(call));
@@ -59,13 +61,15 @@ final class Predicates {
   private Meaning between(SqlCall call) {
     SqlBetweenOperator operator = (SqlBetweenOperator) call.getOperator();
     int width = width(call);
-    return new Meaning(List.of(operator.getName(), width), rows(call.getOperandList(), width), x -> {
-      Expr within = within(row(x, 0, width), row(x, 1, width), row(x, 2, width));
-      if (operator.flag == SqlBetweenOperator.Flag.SYMMETRIC) {
-        within = Exprs.or(List.of(within, within(row(x, 0, width), row(x, 2, width), row(x, 1, width))));
-      }
-      return operator.isNegated() ? Operators.not(within) : within;
-    });
+    return new Meaning(
+        List.of(operator.getName(), width), rows(call.getOperandList(), width), x -> {
+          Expr within = within(row(x, 0, width), row(x, 1, width), row(x, 2, width));
+          if (operator.flag == SqlBetweenOperator.Flag.SYMMETRIC) {
+            within = Exprs.or(
+                List.of(within, within(row(x, 0, width), row(x, 2, width), row(x, 1, width))));
+          }
+          return operator.isNegated() ? Operators.not(within) : within;
+        });
   }
 
   private static Expr within(List<Expr> value, List<Expr> low, List<Expr> high) {
@@ -81,7 +85,8 @@ final class Predicates {
     List<SqlNode> operands = new ArrayList<>(Trees.row(call.operand(0)));
     if (items.stream().allMatch(Constants::isPlain)) {
       List<Expr> values = items.stream().map(item -> Constants.of(item, text)).toList();
-      return new Meaning(List.of(SqlKind.IN, width, values), operands, x -> Comparisons.in(x, values));
+      return new Meaning(
+          List.of(SqlKind.IN, width, values), operands, x -> Comparisons.in(x, values));
     }
     operands.addAll(items);
     return new Meaning(
@@ -96,8 +101,10 @@ final class Predicates {
     List<SqlNode> operands = new ArrayList<>(call.<SqlNodeList>operand(1));
     operands.add(0, call.operand(0));
     return new Meaning(List.of(quantifier.getName()), operands, x -> {
-      List<Expr> terms =
-          x.stream().skip(1).map(item -> Comparisons.compare(operator, x.get(0), item)).toList();
+      List<Expr> terms = x.stream()
+          .skip(1)
+          .map(item -> Comparisons.compare(operator, x.get(0), item))
+          .toList();
       return call.getKind() == SqlKind.ALL ? Exprs.and(terms) : Exprs.or(terms);
     });
   }
@@ -109,7 +116,9 @@ final class Predicates {
       return negation(operator.not().createCall(call.getParserPosition(), operands));
     } else if (call.getKind() == SqlKind.SIMILAR) {
       return new Meaning(
-          List.of(SqlKind.SIMILAR, operands.size()), operands, CalciteFunction.of(operator, operands.size()));
+          List.of(SqlKind.SIMILAR, operands.size()),
+          operands,
+          CalciteFunction.of(operator, operands.size()));
     }
     boolean ignoreCase = !operator.isCaseSensitive();
     if (operands.size() == 3 && !(operands.get(2) instanceof SqlCharStringLiteral)) {
@@ -117,7 +126,9 @@ final class Predicates {
     }
     // Read here, so that ESCAPE '' is not NULL in Phoenix mode.
     Expr escape = Literals.of(
-        operands.size() == 2 ? "\\" : ((SqlCharStringLiteral) operands.get(2)).getValueAs(String.class));
+        operands.size() == 2
+            ? "\\"
+            : ((SqlCharStringLiteral) operands.get(2)).getValueAs(String.class));
     return new Meaning(
         List.of(operator.getName(), escape),
         operands.subList(0, 2),
@@ -138,8 +149,9 @@ final class Predicates {
       if (width > 1 && node.isA(SqlKind.QUERY)) {
         throw text.unsupported("Comparing a row value with a subquery, other than by IN,", node);
       } else if (row.size() != width) {
-        throw SqlError.TYPE_MISMATCH.with("A row of %d values%s cannot be compared with a row of %d."
-            .formatted(row.size(), text.at(node), width));
+        throw SqlError.TYPE_MISMATCH.with(
+            "A row of %d values%s cannot be compared with a row of %d."
+                .formatted(row.size(), text.at(node), width));
       }
       values.addAll(row);
     }

@@ -4,17 +4,17 @@ import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
-import io.bennu.parser.SqlLimits;
 import io.bennu.parser.SqlText;
+import io.bennu.planner.calcite.CalciteSession;
 import io.bennu.planner.expr.Types;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import org.apache.calcite.sql.JoinConditionType;
+import java.util.stream.IntStream;
+import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -23,7 +23,6 @@ import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.SqlWithItem;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
@@ -32,19 +31,30 @@ final class QueryRewriter {
   private final SqlText text;
   private final Sources sources;
   private final ExpressionRewriter expressions;
-  private int tableCount;
+  private final FromClause from;
 
   QueryRewriter(SqlText text, int parameterCount, Sources sources) {
     this.text = text;
     this.sources = sources;
     this.expressions = new ExpressionRewriter(text, parameterCount, this);
+    this.from = new FromClause(text, sources, this);
   }
 
   ExpressionRewriter expressions() {
     return expressions;
   }
 
-  SqlNode query(SqlNode query, Scope outer) {
+  ConvertedQuery convert(SqlNode query, Scope outer) {
+    SqlNode rewritten = query(query, outer);
+    try {
+      return new ConvertedQuery(
+          new CalciteSession(sources.rowTypes()).convertQuery(rewritten), sources);
+    } catch (CalciteContextException e) {
+      throw ValidationErrors.translate(e, text, sources.tableNames());
+    }
+  }
+
+  private SqlNode query(SqlNode query, Scope outer) {
     return expressions.nested(() -> query(query, outer, outer.inner()));
   }
 
@@ -53,12 +63,13 @@ final class QueryRewriter {
     return switch (query.getKind()) {
       case SELECT -> select((SqlSelect) query, outer, own);
       case ORDER_BY -> ordered((SqlOrderBy) query, outer, own);
-      case WITH -> with((SqlWith) query, outer);
-      case VALUES -> values((SqlCall) query);
+      case WITH -> query(((SqlWith) query).body, with((SqlWith) query, outer));
+      case VALUES -> allOf(values((SqlCall) query), query, own);
       case UNION -> {
         List<SqlNode> parts = Trees.flatten((SqlCall) query);
         yield Trees.balance(
-            ((SqlCall) query).getOperator(), parts.stream().map(p -> query(p, outer)).toList());
+            ((SqlCall) query).getOperator(),
+            parts.stream().map(p -> query(p, outer)).toList());
       }
       default -> throw text.unsupported(Trees.describe(query), query);
     };
@@ -69,13 +80,15 @@ final class QueryRewriter {
     if (written.query instanceof SqlWith with) {
       SqlNode body =
           new SqlOrderBy(position, with.body, written.orderList, written.offset, written.fetch);
-      return with(with.getParserPosition(), with.withList, body, outer);
+      return query(body, with(with, outer));
     }
-    SqlOrderBy ordered =
-        written.offset instanceof SqlCall ? KeyOffset.expand(written, sources, text) : written;
-    SqlNode query = ordered.query instanceof SqlOrderBy
-        ? allOf(query(ordered.query, outer))
-        : query(ordered.query, outer, own);
+    SqlOrderBy ordered = written.offset instanceof SqlCall
+        ? KeyOffset.expand(written, outer, sources, text)
+        : written;
+    SqlNode query = ordered.query instanceof SqlSelect
+        ? query(ordered.query, outer, own)
+        : allOf(from.derive(ordered.query, outer), ordered.query, own);
+    own.startSorting();
     return new SqlOrderBy(
         position,
         query,
@@ -88,9 +101,13 @@ final class QueryRewriter {
     return switch (key.getKind()) {
       case DESCENDING, NULLS_FIRST, NULLS_LAST -> {
         SqlCall call = (SqlCall) key;
-        yield call.getOperator().createCall(key.getParserPosition(), sortKey(call.operand(0), scope));
+        yield call.getOperator()
+            .createCall(key.getParserPosition(), sortKey(call.operand(0), scope));
       }
-      default -> positionOrValue(key, scope);
+      default ->
+        key instanceof SqlIdentifier name && scope.isSelectAlias(name)
+            ? key
+            : positionOrValue(key, scope);
     };
   }
 
@@ -106,37 +123,29 @@ final class QueryRewriter {
   }
 
   private @Nullable SqlNode rowCount(@Nullable SqlNode count) {
-    if (count instanceof SqlNumericLiteral number
-        && !(Constants.number(number) instanceof Long)) {
+    if (count instanceof SqlNumericLiteral number && !(Constants.number(number) instanceof Long)) {
       throw SqlError.BAD_ARGUMENT.with(
           text.label(count) + text.at(count) + " is not a number of rows. Give a whole number.");
     }
     return count;
   }
 
-  private SqlNode with(SqlWith with, Scope outer) {
-    return with(with.getParserPosition(), with.withList, with.body, outer);
-  }
-
-  private SqlNode with(SqlParserPos position, SqlNodeList items, SqlNode body, Scope outer) {
+  /** The scope in which the WITH queries can be named. */
+  private Scope with(SqlWith with, Scope outer) {
     Scope scope = outer.inner();
-    List<SqlNode> rewritten = new ArrayList<>();
-    for (SqlNode node : items) {
+    for (SqlNode node : with.withList) {
       SqlWithItem item = (SqlWithItem) node;
       if (item.recursive.booleanValue()) {
         throw text.unsupported("WITH RECURSIVE", item);
       }
-      int before = tableCount;
-      SqlNode query = query(item.query, scope);
-      scope.addWithQuery(item.name.getSimple(), Math.max(1, tableCount - before));
-      rewritten.add(
-          new SqlWithItem(item.getParserPosition(), item.name, item.columnList, query, item.recursive));
+      List<SqlNode> columns = item.columnList == null ? List.of() : item.columnList;
+      scope.addWithQuery(
+          item.name.getSimple(), from.renamed(from.derive(item.query, scope), columns));
     }
-    return new SqlWith(position, list(rewritten), query(body, scope));
+    return scope;
   }
 
-  /** Calcite would take long over many rows, so it is shown a table in their place. */
-  private SqlNode values(SqlCall values) {
+  private FromClause.Derived values(SqlCall values) {
     List<List<Expr>> rows = new ArrayList<>();
     int width = ((SqlCall) values.operand(0)).operandCount();
     List<DataType> types = new ArrayList<>(Collections.nCopies(width, Types.OPEN));
@@ -145,29 +154,31 @@ final class QueryRewriter {
           .values(((SqlCall) node).getOperandList())
           .orElseThrow(() -> text.unsupported("A subquery in VALUES", node));
       if (row.size() != width) {
-        throw SqlError.INVALID_SQL.with(
-            "The row" + text.at(node) + " has " + row.size() + " values, but the first has " + width + ".");
+        throw SqlError.INVALID_SQL.with("The row" + text.at(node) + " has " + row.size()
+            + " values, but the first has " + width + ".");
       }
       for (int i = 0; i < width; i++) {
         types.set(i, Types.common(types.get(i), row.get(i).type(), "VALUES"));
       }
       rows.add(row);
     }
-    SqlParserPos position = values.getParserPosition();
-    return allOf(new SqlIdentifier(sources.register(Columns.rows(types, rows)), position));
+    Plan plan = Columns.rows(types, rows);
+    return new FromClause.Derived(
+        IntStream.rangeClosed(1, width).mapToObj(i -> "COLUMN" + i).toList(), () -> plan, 1);
   }
 
-  private static SqlNode allOf(SqlNode from) {
-    return Trees.select(List.of(SqlIdentifier.star(from.getParserPosition())), from, null);
+  private SqlNode allOf(FromClause.Derived rows, SqlNode written, Scope scope) {
+    SqlNode star = SqlIdentifier.star(written.getParserPosition());
+    return Trees.select(List.of(star), from.add(rows, "", written, scope), null);
   }
 
   private SqlNode select(SqlSelect select, Scope outer, Scope scope) {
-    SqlNode from = select.getFrom() == null ? null : from(select.getFrom(), outer, scope);
+    SqlNode tables = select.getFrom() == null ? null : from.rewrite(select.getFrom(), outer, scope);
     List<SqlNode> items = new ArrayList<>();
     for (SqlNode item : select.getSelectList()) {
       addItem(item, scope, items);
     }
-    SqlSelect copy = Trees.select(items, from, condition(select.getWhere(), scope));
+    SqlSelect copy = Trees.select(items, tables, condition(select.getWhere(), scope));
     for (SqlNode item : select.getSelectList()) {
       if (item.getKind() == SqlKind.AS) {
         scope.addSelectAlias(((SqlCall) item).<SqlIdentifier>operand(1).getSimple());
@@ -176,7 +187,8 @@ final class QueryRewriter {
     copy.setOperand(0, select.getOperandList().get(0)); // DISTINCT or ALL.
     SqlNodeList group = select.getGroup();
     if (group != null) {
-      copy.setGroupBy(list(group.stream().map(key -> positionOrValue(key, scope)).toList()));
+      copy.setGroupBy(
+          list(group.stream().map(key -> positionOrValue(key, scope)).toList()));
     }
     copy.setHaving(condition(select.getHaving(), scope));
     return copy;
@@ -188,64 +200,18 @@ final class QueryRewriter {
     } else if (item.getKind() == SqlKind.AS) {
       SqlCall call = (SqlCall) item;
       items.add(Trees.alias(
-          expressions.rewrite(call.operand(0), scope), call.<SqlIdentifier>operand(1).getSimple()));
+          expressions.rewrite(call.operand(0), scope),
+          call.<SqlIdentifier>operand(1).getSimple()));
     } else {
-      SqlNode value = expressions.rewrite(item, scope);
-      items.add(value instanceof SqlIdentifier name && name.isSimple()
-          ? value
-          : Trees.alias(value, value instanceof SqlIdentifier name
-              ? Source.label(name.names.get(1))
-              : text.label(item)));
+      String label = item instanceof SqlIdentifier name
+          ? name.names.get(name.names.size() - 1)
+          : text.label(item);
+      items.add(Trees.alias(expressions.rewrite(item, scope), label));
     }
   }
 
   private @Nullable SqlNode condition(@Nullable SqlNode condition, Scope scope) {
     return condition == null ? null : expressions.condition(condition, scope);
-  }
-
-  private SqlNode from(SqlNode from, Scope outer, Scope scope) {
-    if (from instanceof SqlJoin join) {
-      return expressions.nested(() -> join(join, outer, scope));
-    }
-    List<SqlNode> operands = new ArrayList<>(
-        from.getKind() == SqlKind.AS ? ((SqlCall) from).getOperandList() : List.of(from));
-    SqlNode item = operands.get(0);
-    Source source = null;
-    if (item instanceof SqlIdentifier name) {
-      Integer withTables = name.isSimple() ? scope.withQuery(name.getSimple()).orElse(null) : null;
-      tableCount += withTables == null ? 1 : withTables;
-      SqlLimits.TABLES.check(tableCount);
-      if (operands.size() == 1) {
-        operands.add(name.getComponent(name.names.size() - 1));
-      }
-      if (withTables == null) {
-        source = sources.table(name);
-        operands.set(0, new SqlIdentifier(sources.register(source), name.getParserPosition()));
-      }
-    } else {
-      operands.set(0, query(item, outer));
-    }
-    if (operands.size() == 1) {
-      scope.addTable("", null);
-      return operands.get(0);
-    }
-    // A list of column names after the alias hides the table's own.
-    scope.addTable(((SqlIdentifier) operands.get(1)).getSimple(), operands.size() > 2 ? null : source);
-    return SqlStdOperatorTable.AS.createCall(from.getParserPosition(), operands);
-  }
-
-  private SqlNode join(SqlJoin join, Scope outer, Scope scope) {
-    SqlNode left = from(join.getLeft(), outer, scope);
-    SqlNode right = from(join.getRight(), outer, scope);
-    boolean on = join.getConditionType() == JoinConditionType.ON;
-    return new SqlJoin(
-        join.getParserPosition(),
-        left,
-        join.isNaturalNode(),
-        join.getJoinTypeNode(),
-        right,
-        join.getConditionTypeNode(),
-        on ? condition(join.getCondition(), scope) : join.getCondition());
   }
 
   private static SqlNodeList list(List<SqlNode> nodes) {

@@ -16,119 +16,153 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The names that one query can see. It takes families and schemas out of column names, which leaves
- * Calcite with at most an alias and a field.
+ * Calcite with at most an alias and a field, and it picks out the columns of enclosing queries.
  */
 final class Scope {
   private final SqlText text;
   private final @Nullable Scope outer;
+  private final @Nullable OuterColumns border;
   private final List<Entry> entries = new ArrayList<>();
   private final Set<String> selectAliases = new HashSet<>();
-  private final Map<String, Integer> withQueries = new HashMap<>();
+  private final Map<String, FromClause.Derived> withQueries = new HashMap<>();
+  private boolean sorting;
 
-  /** An item of FROM. A subquery has no source. */
-  private record Entry(String alias, @Nullable Source source) {
-    /** What is left of the names after this item's alias, or its schema and name; else null. */
-    @Nullable
+  /** An item of FROM: a table, or else the labels of a subquery. */
+  private record Entry(String alias, @Nullable Source source, Set<String> labels) {
+    /** What is left of the names after this item's alias, or its schema and name. */
     List<String> after(List<String> names) {
       if (source != null
           && names.size() > 2
           && names.subList(0, 2).equals(List.of(source.table().name().schema(), alias))) {
         return names.subList(2, names.size());
       }
-      return names.get(0).equals(alias) ? names.subList(1, names.size()) : null;
+      return names.get(0).equals(alias) ? names.subList(1, names.size()) : List.of();
+    }
+
+    /** The fields for a column, or for a family and a column. An empty name is a star. */
+    List<String> fields(List<String> names) {
+      if (names.size() == 1 && (names.get(0).isEmpty() || labels.contains(names.get(0)))) {
+        return names;
+      } else if (source == null || names.isEmpty() || names.size() > 2) {
+        return List.of();
+      }
+      String family = names.size() == 2 ? names.get(0) : "";
+      String last = names.get(names.size() - 1);
+      List<Column> columns = last.isEmpty()
+          ? source.table().columns().stream()
+              .filter(c -> c.family().equals(family))
+              .toList()
+          : source.find(family, last).stream().toList();
+      return columns.stream().map(source::fieldName).toList();
     }
   }
 
-  private Scope(SqlText text, @Nullable Scope outer) {
+  private Scope(SqlText text, @Nullable Scope outer, @Nullable OuterColumns border) {
     this.text = text;
     this.outer = outer;
+    this.border = border;
   }
 
   static Scope outermost(SqlText text) {
-    return new Scope(text, null);
+    return new Scope(text, null, null);
   }
 
   Scope inner() {
-    return new Scope(text, this);
+    return new Scope(text, this, null);
   }
 
-  void addTable(String alias, @Nullable Source source) {
-    entries.add(new Entry(alias, source));
+  /** The scope around a subquery in an expression, which notes what it reads of this one. */
+  Scope across(OuterColumns columns) {
+    return new Scope(text, this, columns);
+  }
+
+  void addTable(String alias, Source source) {
+    entries.add(new Entry(alias, source, Set.of()));
+  }
+
+  void addSubquery(String alias, List<String> labels) {
+    entries.add(new Entry(alias, null, Set.copyOf(labels)));
   }
 
   void addSelectAlias(String alias) {
     selectAliases.add(alias);
   }
 
-  void addWithQuery(String name, int tableCount) {
-    withQueries.put(name, tableCount);
+  boolean isSelectAlias(SqlIdentifier name) {
+    return name.isSimple() && selectAliases.contains(name.getSimple());
   }
 
-  /** How many tables the WITH query of this name reads, if there is one. */
-  Optional<Integer> withQuery(String name) {
+  /** From now on a column gets its table's alias, or Calcite would take it for a select item. */
+  void startSorting() {
+    sorting = true;
+  }
+
+  void addWithQuery(String name, FromClause.Derived query) {
+    withQueries.put(name, query);
+  }
+
+  Optional<FromClause.Derived> withQuery(String name) {
     return Optional.ofNullable(withQueries.get(name))
         .or(() -> outer == null ? Optional.empty() : outer.withQuery(name));
   }
 
-  SqlIdentifier column(SqlIdentifier name) {
-    if (name.isSimple()) {
-      refuseAmbiguousFamily(name.getSimple());
-      return name;
+  /** An identifier for a column of this query, or a call for one of an enclosing query. */
+  SqlNode column(SqlIdentifier name) {
+    OuterColumns crossed = null;
+    for (Scope scope = this; scope != null; scope = scope.outer) {
+      crossed = scope.border == null ? crossed : scope.border;
+      List<SqlIdentifier> found = scope.own(name);
+      if (!found.isEmpty()) {
+        return crossed == null ? found.get(0) : crossed.read(found.get(0));
+      }
     }
-    return (SqlIdentifier) resolve(name).get(0);
+    if (name.isSimple()) {
+      return name; // Calcite finds it among the labels of the select list, or else reports it.
+    }
+    throw unknown(name);
   }
 
   /** The select items for {@code *}, {@code table.*} or {@code family.*}. */
-  List<SqlNode> star(SqlIdentifier star) {
-    return star.names.size() == 1 ? List.of(star) : resolve(star);
-  }
-
-  private void refuseAmbiguousFamily(String name) {
-    boolean found = selectAliases.contains(name)
-        || entries.stream().anyMatch(e -> e.source == null || e.source.find("", name).isPresent());
-    if (!found && outer != null) {
-      outer.refuseAmbiguousFamily(name);
+  List<SqlIdentifier> star(SqlIdentifier star) {
+    List<SqlIdentifier> items = star.names.size() == 1 ? List.of(star) : own(star);
+    if (items.isEmpty()) {
+      throw unknown(star);
     }
+    return items;
   }
 
-  private List<SqlNode> resolve(SqlIdentifier name) {
-    for (Scope scope = this; scope != null; scope = scope.outer) {
-      for (boolean byAlias : List.of(true, false)) {
-        List<List<SqlNode>> matches = new ArrayList<>();
-        for (Entry entry : scope.entries) {
-          List<String> rest = byAlias ? entry.after(name.names) : name.names;
-          if (rest != null && (byAlias || entry.source != null)) {
-            matches.add(fields(entry, rest).stream()
-                .<SqlNode>map(f -> new SqlIdentifier(List.of(entry.alias, f), name.getParserPosition()))
-                .toList());
-          }
-        }
-        matches.removeIf(List::isEmpty);
-        if (matches.size() > 1) {
-          throw SqlError.AMBIGUOUS_COLUMN.with(
-              "Column " + name + text.at(name) + " is in several tables. Put an alias before it.");
-        } else if (matches.size() == 1) {
-          return matches.get(0);
-        }
+  private List<SqlIdentifier> own(SqlIdentifier name) {
+    if (name.isSimple()) {
+      long holders =
+          entries.stream().filter(entry -> !entry.fields(name.names).isEmpty()).count();
+      if (holders == 1 && sorting) {
+        return qualified(name, false);
       }
+      return holders > 0 || isSelectAlias(name) ? List.of(name) : List.of();
     }
-    throw SqlError.UNKNOWN_COLUMN.with("Column " + name + text.at(name)
-        + " does not exist. Check the names of its table, its family and itself.");
+    List<SqlIdentifier> byAlias = qualified(name, true);
+    return byAlias.isEmpty() ? qualified(name, false) : byAlias;
   }
 
-  /** The fields for a column or a family and column. An empty name is a star. */
-  private static List<String> fields(Entry entry, List<String> names) {
-    Source source = entry.source;
-    String last = names.get(names.size() - 1);
-    if (names.size() == 1 && (source == null || last.isEmpty())) {
-      return names;
-    } else if (source == null || names.size() > 2) {
-      return List.of();
+  private List<SqlIdentifier> qualified(SqlIdentifier name, boolean byAlias) {
+    List<SqlIdentifier> found = List.of();
+    for (Entry entry : entries) {
+      List<String> fields = entry.fields(byAlias ? entry.after(name.names) : name.names);
+      if (fields.isEmpty()) {
+        continue;
+      } else if (!found.isEmpty()) {
+        throw SqlError.AMBIGUOUS_COLUMN.with(
+            "Column " + name + text.at(name) + " is in several tables. Put an alias before it.");
+      }
+      found = fields.stream()
+          .map(field -> new SqlIdentifier(List.of(entry.alias, field), name.getParserPosition()))
+          .toList();
     }
-    String family = names.size() == 2 ? names.get(0) : "";
-    List<Column> columns = last.isEmpty()
-        ? source.table().columns().stream().filter(c -> c.family().equals(family)).toList()
-        : source.find(family, last).stream().toList();
-    return columns.stream().map(source::fieldName).toList();
+    return found;
+  }
+
+  private RuntimeException unknown(SqlIdentifier name) {
+    return SqlError.UNKNOWN_COLUMN.with("Column " + name + text.at(name)
+        + " does not exist. Check its name, and the table or family before it.");
   }
 }

@@ -2,10 +2,12 @@ package io.bennu.planner.bind;
 
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.plan.Plan;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * A table as Calcite sees it: one flat list of fields. A column that its name alone does not find
@@ -32,6 +34,24 @@ final class Source {
     return message.replace(FAMILY_END, '.');
   }
 
+  /** The fields for a subquery's columns. A label that is repeated can then not be named. */
+  static List<String> distinctFieldNames(List<String> labels) {
+    Map<String, Long> counts =
+        labels.stream().collect(Collectors.groupingBy(l -> l, Collectors.counting()));
+    return IntStream.range(0, labels.size())
+        .mapToObj(i -> (counts.getOrDefault(labels.get(i), 0L) > 1 ? "#" + i + FAMILY_END : "")
+            + labels.get(i))
+        .toList();
+  }
+
+  List<String> fieldNames() {
+    return table.columns().stream().map(this::fieldName).toList();
+  }
+
+  Plan scan() {
+    return new Plan.Scan(table, table.columns(), null, Plan.Direction.FORWARD);
+  }
+
   TableSchema table() {
     return table;
   }
@@ -41,7 +61,9 @@ final class Source {
     List<Column> named = byName.getOrDefault(name, List.of());
     return family.isEmpty() && named.size() > 1
         ? table.findColumn(family, name)
-        : named.stream().filter(c -> family.isEmpty() || c.family().equals(family)).findFirst();
+        : named.stream()
+            .filter(c -> family.isEmpty() || c.family().equals(family))
+            .findFirst();
   }
 
   String fieldName(Column column) {

@@ -1,6 +1,5 @@
 package io.bennu.planner.bind;
 
-import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.SchemaRules;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
@@ -14,16 +13,16 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.SqlIdentifier;
 
-/** The tables and lists of VALUES in one query, under the names that Calcite knows them by. */
+/** All that stands in a FROM of one statement, as the tables that Calcite is shown. */
 final class Sources {
   private final String defaultSchema;
   private final Function<TableName, Optional<TableSchema>> catalog;
   private final Map<TableName, Source> tables = new LinkedHashMap<>();
-  private final Map<String, Plan> plans = new HashMap<>();
+  private final Map<String, Supplier<Plan>> plans = new HashMap<>();
   private final Map<String, RelDataType> rowTypes = new HashMap<>();
 
   Sources(String defaultSchema, Function<TableName, Optional<TableSchema>> catalog) {
@@ -37,33 +36,16 @@ final class Sources {
         name -> new Source(catalog.apply(name).orElseThrow(() -> SchemaRules.unknownTable(name))));
   }
 
-  /** Returns the name under which Calcite finds the table. */
-  String register(Source source) {
-    TableSchema table = source.table();
-    RelDataTypeFactory.Builder fields = CalciteTypes.FACTORY.builder();
-    for (Column column : table.columns()) {
-      fields.add(source.fieldName(column), CalciteTypes.value(column.nullable()));
-    }
-    return register(new Plan.Scan(table, table.columns(), null, Plan.Direction.FORWARD), fields);
-  }
-
-  String register(Plan.Rows rows) {
-    RelDataTypeFactory.Builder fields = CalciteTypes.FACTORY.builder();
-    for (int i = 1; i <= rows.types().size(); i++) {
-      fields.add("COLUMN" + i, CalciteTypes.value(true));
-    }
-    return register(rows, fields);
-  }
-
-  private String register(Plan plan, RelDataTypeFactory.Builder fields) {
-    String name = "\0" + plans.size(); // No WITH query has such a name.
+  /** Returns the name under which Calcite finds the rows. */
+  String register(List<String> fieldNames, Supplier<Plan> plan) {
+    String name = "subquery " + (plans.size() + 1);
     plans.put(name, plan);
-    rowTypes.put(name, fields.build());
+    rowTypes.put(name, CalciteTypes.row(fieldNames));
     return name;
   }
 
   Plan plan(String name) {
-    return Objects.requireNonNull(plans.get(name));
+    return Objects.requireNonNull(plans.get(name)).get();
   }
 
   Map<String, RelDataType> rowTypes() {

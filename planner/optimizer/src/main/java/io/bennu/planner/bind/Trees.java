@@ -19,11 +19,23 @@ import org.jspecify.annotations.Nullable;
 public final class Trees {
   private Trees() {}
 
-  public static SqlSelect select(List<SqlNode> items, @Nullable SqlNode from, @Nullable SqlNode where) {
+  public static SqlSelect select(
+      List<SqlNode> items, @Nullable SqlNode from, @Nullable SqlNode where) {
     SqlParserPos position = items.get(0).getParserPosition();
     return new SqlSelect(
-        position, null, new SqlNodeList(items, position), from, where, null, null, null, null, null,
-        null, null, null);
+        position,
+        null,
+        new SqlNodeList(items, position),
+        from,
+        where,
+        null,
+        null,
+        null,
+        null,
+        null,
+        null,
+        null,
+        null);
   }
 
   static SqlNode alias(SqlNode value, String alias) {

@@ -41,17 +41,25 @@ final class ValidationErrors {
           SqlError.INVALID_SQL,
           "With SELECT DISTINCT, ORDER BY can use only what is selected, and %s%s is not."),
       new Wording(
+          "Aggregate expression is illegal in (.*) clause",
+          SqlError.INVALID_SQL,
+          "An aggregate cannot stand in %s%s. Put it in the select list or in HAVING."),
+      new Wording(
+          "(Ordinal) out of range",
+          SqlError.INVALID_SQL,
+          "The number%2$s is not the position of a selected column. They count from 1."),
+      new Wording(
+          "Column count mismatch in (.*)",
+          SqlError.INVALID_SQL,
+          "The queries of the %s%s select different numbers of columns."),
+      new Wording(
+          ".* (join) requires a condition.*",
+          SqlError.INVALID_SQL,
+          "The %s%s has no condition. Add ON or USING, or write CROSS JOIN."),
+      new Wording(
           "Duplicate relation name '(.*)' in FROM clause",
           SqlError.INVALID_SQL,
-          "The name %s%s is used twice in FROM. Give each table its own alias."),
-      new Wording(
-          "Cannot apply '\\$(SCALAR_QUERY)'.*",
-          SqlError.INVALID_SQL,
-          "The subquery%2$s stands for one value, so it must select one column."),
-      new Wording(
-          "Values passed to (.*) operator must have compatible types",
-          SqlError.TYPE_MISMATCH,
-          "The two sides of %s%s differ in their number of values or in type."));
+          "The name %s%s is used twice in FROM. Give each table its own alias."));
 
   private ValidationErrors() {}
 
@@ -65,11 +73,13 @@ final class ValidationErrors {
         String name = match.group(1) == null ? match.group(2) : match.group(1);
         String searched = tables.isEmpty()
             ? ""
-            : tables.stream().map(TableName::toString).collect(Collectors.joining(", ", " in ", ""));
+            : tables.stream()
+                .map(TableName::toString)
+                .collect(Collectors.joining(", ", " in ", ""));
         return wording.error.with(wording.message.formatted(name, position, searched));
       }
     }
-    return SqlError.INVALID_SQL.with(
-        "The statement is not valid" + position + ": " + complaint.lines().findFirst().orElse("") + ".");
+    return SqlError.INVALID_SQL.with("The statement is not valid" + position + ": "
+        + complaint.lines().findFirst().orElse("") + ".");
   }
 }

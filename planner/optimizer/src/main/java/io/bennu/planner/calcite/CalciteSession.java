@@ -36,7 +36,7 @@ import org.apache.calcite.sql2rel.SqlToRelConverter;
 import org.apache.calcite.sql2rel.StandardConvertletTable;
 import org.jspecify.annotations.Nullable;
 
-/** Calcite's validator and converter, over the tables of one statement. Use it once. */
+/** Calcite's validator and converter, for one query or expression. Use it once. */
 public final class CalciteSession {
   private static final SqlValidator.Config VALIDATION = SqlValidator.Config.DEFAULT
       .withIdentifierExpansion(true)
@@ -64,23 +64,22 @@ public final class CalciteSession {
     }));
     CalciteCatalogReader catalog = new CalciteCatalogReader(
         schema, List.of(), CalciteTypes.FACTORY, CalciteConnectionConfig.DEFAULT);
-    validator = new SqlValidatorImpl(new NoBareFunctions(), catalog, CalciteTypes.FACTORY, VALIDATION) {
-      /** The converter asks for this at JOIN USING, although coercion is off. */
-      @Override
-      public TypeCoercion getTypeCoercion() {
-        return TypeCoercions.createTypeCoercion(CalciteTypes.FACTORY, this);
-      }
-    };
+    validator =
+        new SqlValidatorImpl(new NoBareFunctions(), catalog, CalciteTypes.FACTORY, VALIDATION) {
+          /** The converter asks for this at JOIN USING, although coercion is off. */
+          @Override
+          public TypeCoercion getTypeCoercion() {
+            return TypeCoercions.createTypeCoercion(CalciteTypes.FACTORY, this);
+          }
+        };
     RelOptCluster cluster = RelOptCluster.create(
         new HepPlanner(HepProgram.builder().build()), new RexBuilder(CalciteTypes.FACTORY));
     converter = new SqlToRelConverter(
         null, validator, catalog, cluster, CalciteSession::convertlet, CONVERSION);
   }
 
-  /** Validates and converts a query, and replaces its subqueries by joins. */
-  public RelRoot convertQuery(SqlNode query, boolean hasSubqueries) {
-    RelRoot root = converter.convertQuery(validator.validate(query), false, true);
-    return hasSubqueries ? root.withRel(Subqueries.toJoins(root.rel)) : root;
+  public RelRoot convertQuery(SqlNode query) {
+    return converter.convertQuery(validator.validate(query), false, true);
   }
 
   /** Validates and converts an expression whose names are the fields of {@code inputs}. */
@@ -90,7 +89,8 @@ public final class CalciteSession {
     inputs.getFieldList().forEach(field -> {
       types.put(field.getName(), field.getType());
       references.put(
-          field.getName(), converter.getRexBuilder().makeInputRef(field.getType(), field.getIndex()));
+          field.getName(),
+          converter.getRexBuilder().makeInputRef(field.getType(), field.getIndex()));
     });
     return converter.convertExpression(
         validator.validateParameterizedExpression(expression, types), references);
@@ -104,7 +104,8 @@ public final class CalciteSession {
 
   private static RexNode convertOpaque(SqlRexContext context, SqlCall call) {
     OpaqueOperator operator = (OpaqueOperator) call.getOperator();
-    List<RexNode> operands = call.getOperandList().stream().map(context::convertExpression).toList();
+    List<RexNode> operands =
+        call.getOperandList().stream().map(context::convertExpression).toList();
     return context.getRexBuilder().makeCall(operator.type(), operator, operands);
   }
 
@@ -117,7 +118,8 @@ public final class CalciteSession {
         SqlSyntax syntax,
         List<SqlOperator> found,
         SqlNameMatcher matcher) {
-      SqlStdOperatorTable.instance().lookupOperatorOverloads(name, category, syntax, found, matcher);
+      SqlStdOperatorTable.instance()
+          .lookupOperatorOverloads(name, category, syntax, found, matcher);
       found.removeIf(operator -> operator.getSyntax() == SqlSyntax.FUNCTION_ID
           || operator.getSyntax() == SqlSyntax.FUNCTION_ID_CONSTANT);
     }

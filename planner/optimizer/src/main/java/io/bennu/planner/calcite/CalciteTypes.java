@@ -3,6 +3,8 @@ package io.bennu.planner.calcite;
 import io.bennu.api.type.DataType;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.util.Collections;
+import java.util.List;
 import org.apache.calcite.adapter.java.JavaTypeFactory;
 import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
 import org.apache.calcite.rel.type.RelDataType;
@@ -17,7 +19,9 @@ public final class CalciteTypes {
   public static final RelDataTypeSystem SYSTEM = new RelDataTypeSystemImpl() {
     @Override
     public int getMaxPrecision(SqlTypeName name) {
-      return name == SqlTypeName.DECIMAL ? DataType.MAX_DECIMAL_DIGITS : super.getMaxPrecision(name);
+      return name == SqlTypeName.DECIMAL
+          ? DataType.MAX_DECIMAL_DIGITS
+          : super.getMaxPrecision(name);
     }
 
     @Override
@@ -40,16 +44,15 @@ public final class CalciteTypes {
     }
   };
 
-  private static final RelDataType REQUIRED = FACTORY.createSqlType(SqlTypeName.ANY);
-  private static final RelDataType OPTIONAL = nullable(REQUIRED);
+  /** The type of every column and value in a query. */
+  static final RelDataType VALUE = nullable(FACTORY.createSqlType(SqlTypeName.ANY));
 
   static final RelDataType CONDITION = nullable(FACTORY.createSqlType(SqlTypeName.BOOLEAN));
 
   private CalciteTypes() {}
 
-  /** The type of every column and expression in a query. */
-  public static RelDataType value(boolean nullable) {
-    return nullable ? OPTIONAL : REQUIRED;
+  public static RelDataType row(List<String> fieldNames) {
+    return FACTORY.createStructType(Collections.nCopies(fieldNames.size(), VALUE), fieldNames);
   }
 
   public static RelDataType nullable(RelDataType type) {

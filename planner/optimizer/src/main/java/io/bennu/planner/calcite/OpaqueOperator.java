@@ -18,10 +18,10 @@ import org.apache.calcite.sql.validate.SqlValidatorScope;
  * pads, rounds, casts or folds it under rules that are not Phoenix's. Calcite takes operators with
  * the same name to be equal.
  */
-public final class OpaqueOperator extends SqlFunction {
-  /** Lets a value of any type stand where Calcite wants a condition. */
-  public static final OpaqueOperator CONDITION = new OpaqueOperator(
-      "$CONDITION", CalciteTypes.CONDITION, true, x -> Operators.condition(x.get(0)));
+public class OpaqueOperator extends SqlFunction {
+  /** The AND of one or more operands. It stands wherever Calcite wants a condition. */
+  public static final OpaqueOperator ALL_TRUE = new OpaqueOperator(
+      "$ALL_TRUE", CalciteTypes.CONDITION, true, x -> Operators.build(SqlKind.AND, x));
 
   private final RelDataType type;
   private final boolean stable;
@@ -29,7 +29,7 @@ public final class OpaqueOperator extends SqlFunction {
 
   /** {@code stable} is false for one that holds a {@link Exprs.Volatile} function. */
   public OpaqueOperator(String name, boolean stable, Operators.Builder builder) {
-    this(name, CalciteTypes.value(true), stable, builder);
+    this(name, CalciteTypes.VALUE, stable, builder);
   }
 
   private OpaqueOperator(String name, RelDataType type, boolean stable, Operators.Builder builder) {

@@ -15,21 +15,16 @@ import java.util.List;
 public final class Comparisons {
   private Comparisons() {}
 
-  public static boolean isComparison(Operator operator) {
+  /** The comparison that is true where this one is false. */
+  public static Operator opposite(Operator operator) {
     return switch (operator) {
-      case EQUAL, NOT_EQUAL, LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL -> true;
-      default -> false;
-    };
-  }
-
-  /** The comparison that means the same with its operands swapped. */
-  public static Operator mirror(Operator operator) {
-    return switch (operator) {
-      case LESS -> Operator.GREATER;
-      case LESS_OR_EQUAL -> Operator.GREATER_OR_EQUAL;
-      case GREATER -> Operator.LESS;
-      case GREATER_OR_EQUAL -> Operator.LESS_OR_EQUAL;
-      default -> operator;
+      case EQUAL -> Operator.NOT_EQUAL;
+      case NOT_EQUAL -> Operator.EQUAL;
+      case LESS -> Operator.GREATER_OR_EQUAL;
+      case LESS_OR_EQUAL -> Operator.GREATER;
+      case GREATER -> Operator.LESS_OR_EQUAL;
+      case GREATER_OR_EQUAL -> Operator.LESS;
+      default -> throw new IllegalArgumentException(operator + " is not a comparison");
     };
   }
 
@@ -115,7 +110,7 @@ public final class Comparisons {
   }
 
   /** IS NOT DISTINCT FROM. */
-  static Expr same(Expr left, Expr right) {
+  public static Expr same(Expr left, Expr right) {
     Expr equal = compare(Operator.EQUAL, left, right);
     List<Expr> nulls = equal.operands().stream()
         .map(operand -> Exprs.predicate(Operator.IS_NULL, operand))

@@ -18,7 +18,8 @@ import java.util.List;
 
 /** Adds to and subtracts from dates. As in Phoenix, a plain number counts days. */
 public final class DateArithmetic {
-  private static final BigDecimal DAY_SECONDS = BigDecimal.valueOf(Duration.ofDays(1).toSeconds());
+  private static final BigDecimal DAY_SECONDS =
+      BigDecimal.valueOf(Duration.ofDays(1).toSeconds());
 
   private DateArithmetic() {}
 
@@ -45,7 +46,7 @@ public final class DateArithmetic {
   }
 
   /** An operand that must be a date or time, or text that spells one. */
-  private static Expr date(Expr operand) {
+  public static Expr date(Expr operand) {
     Expr date = Types.settle(operand, DataType.TIMESTAMP);
     if (!isDate(date)) {
       throw Types.mismatch("Date arithmetic", List.of(date.type()));
@@ -91,7 +92,8 @@ public final class DateArithmetic {
   }
 
   private static BigDecimal daysBetween(Instant from, Instant to) {
-    BigDecimal days = seconds(Duration.between(from, to)).divide(DAY_SECONDS, MathContext.DECIMAL128);
+    BigDecimal days =
+        seconds(Duration.between(from, to)).divide(DAY_SECONDS, MathContext.DECIMAL128);
     return days.stripTrailingZeros();
   }
 

@@ -16,8 +16,11 @@ public final class Exprs {
   public static final Expr TRUE = new Expr.Literal(true, DataType.BOOLEAN);
   public static final Expr FALSE = new Expr.Literal(false, DataType.BOOLEAN);
 
-  /** Marks a function that may give another value each time. */
-  public interface Volatile extends Expr.RowFunction {}
+  /** Marks a function that can differ from row to row, though it reads no field. */
+  public interface Varying extends Expr.RowFunction {}
+
+  /** Marks a function that can differ each time that it runs. */
+  public interface Volatile extends Varying {}
 
   private Exprs() {}
 
@@ -140,12 +143,17 @@ public final class Exprs {
 
   /** Whether it gives the same value for the same row throughout one execution. */
   public static boolean isStable(Expr expr) {
-    return !(expr instanceof Expr.External external && external.function() instanceof Volatile)
-        && expr.operands().stream().allMatch(Exprs::isStable);
+    return !calls(expr, Volatile.class);
   }
 
   /** Whether it has one value throughout one execution. */
   public static boolean isConstant(Expr expr) {
-    return expr.scalar() && isStable(expr);
+    return expr.scalar() && !calls(expr, Varying.class);
+  }
+
+  /** Whether it calls a function of this class. */
+  public static boolean calls(Expr expr, Class<?> marker) {
+    return (expr instanceof Expr.External external && marker.isInstance(external.function()))
+        || expr.operands().stream().anyMatch(operand -> calls(operand, marker));
   }
 }

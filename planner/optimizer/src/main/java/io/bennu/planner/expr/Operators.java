@@ -31,7 +31,8 @@ public final class Operators {
   static {
     COMPARISONS.forEach((kind, operator) ->
         BUILDERS.put(kind, x -> Comparisons.compare(operator, x.get(0), x.get(1))));
-    BUILDERS.put(SqlKind.AND, x -> Exprs.and(x.stream().map(Operators::condition).toList()));
+    BUILDERS.put(
+        SqlKind.AND, x -> Exprs.and(x.stream().map(Operators::condition).toList()));
     BUILDERS.put(SqlKind.OR, x -> Exprs.or(x.stream().map(Operators::condition).toList()));
     BUILDERS.put(SqlKind.NOT, x -> not(x.get(0)));
     BUILDERS.put(SqlKind.IS_NULL, x -> Exprs.predicate(Operator.IS_NULL, x.get(0)));

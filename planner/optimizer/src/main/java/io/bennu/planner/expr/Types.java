@@ -128,7 +128,9 @@ public final class Types {
     } else if (from.category() == Category.BINARY || to.category() == Category.BINARY) {
       return false;
     }
-    return to.category() == Category.TEXT || from.kind().isNumeric() || to.kind().isNumeric();
+    return to.category() == Category.TEXT
+        || from.kind().isNumeric()
+        || to.kind().isNumeric();
   }
 
   /** Settles an operand that must be of the given type's category, or refuses it. */

@@ -34,8 +34,8 @@ import org.apache.calcite.sql.parser.SqlParserPos;
  */
 public final class CalciteFunction implements Operators.Builder {
   /** The types that a question mark is tried as, in order. */
-  private static final List<DataType> CANDIDATES = List.of(
-      DataType.VARCHAR, DataType.DECIMAL, DataType.INTEGER, DataType.TIMESTAMP);
+  private static final List<DataType> CANDIDATES =
+      List.of(DataType.VARCHAR, DataType.DECIMAL, DataType.INTEGER, DataType.TIMESTAMP);
 
   /** Functions whose whole numbers after the first operand are positions, which must be ints. */
   private static final Set<String> POSITIONAL =
@@ -43,6 +43,10 @@ public final class CalciteFunction implements Operators.Builder {
 
   /** Functions that would wrap around in a long, and so are given integers as decimals. */
   private static final Set<String> GROWING = Set.of("ABS", "ROUND", "TRUNCATE");
+
+  /** Functions that would take a character outside the Basic Multilingual Plane for two. */
+  private static final Set<String> COUNTING =
+      Set.of("CHAR_LENGTH", "CHARACTER_LENGTH", "SUBSTRING", "OVERLAY", "POSITION", "TRIM");
 
   private static final int MOST_OPERANDS = 5;
 
@@ -78,9 +82,10 @@ public final class CalciteFunction implements Operators.Builder {
     StringBuilder name = new StringBuilder(operator.getName());
     for (SqlNode keyword : keywords.values()) {
       name.append('_')
-          .append(keyword instanceof SqlIntervalQualifier unit
-              ? (unit.timeFrameName == null ? unit.timeUnitRange : unit.timeFrameName)
-              : ((SqlLiteral) keyword).getValue());
+          .append(
+              keyword instanceof SqlIntervalQualifier unit
+                  ? (unit.timeFrameName == null ? unit.timeUnitRange : unit.timeFrameName)
+                  : ((SqlLiteral) keyword).getValue());
     }
     return name.toString();
   }
@@ -121,7 +126,9 @@ public final class CalciteFunction implements Operators.Builder {
       return List.of(padded(operand), Types.cast(operand, DataType.TIMESTAMP));
     }
     return List.of(
-        position && category == Category.INTEGER ? Types.convert(operand, DataType.INTEGER) : operand);
+        position && category == Category.INTEGER
+            ? Types.convert(operand, DataType.INTEGER)
+            : operand);
   }
 
   private static Expr padded(Expr text) {
@@ -155,19 +162,21 @@ public final class CalciteFunction implements Operators.Builder {
     try {
       SqlNode call = operator.createCall(SqlParserPos.ZERO, operands);
       return Optional.of(new CompiledCall(
-          operator.getName(), new CalciteSession(Map.of()).convertExpression(call, row), row, inputs));
+          operator.getName(),
+          new CalciteSession(Map.of()).convertExpression(call, row),
+          row,
+          inputs));
     } catch (CalciteException e) {
       return Optional.empty();
     }
   }
 
   private Expr external(CompiledCall call, List<Expr> operands) {
-    DataType type = call.resultType();
-    DataType first = operands.isEmpty() ? type : operands.get(0).type();
-    boolean likeFirst = first.category() == Category.TEMPORAL
-        ? type.equals(DataType.TIMESTAMP)
-        : GROWING.contains(operator.getName());
-    return StrictFunction.call(
-        name(), likeFirst ? Types.unbounded(first) : type, List.copyOf(operands), call::apply);
+    DataType type = GROWING.contains(operator.getName())
+        ? Types.unbounded(operands.get(0).type())
+        : call.resultType();
+    StrictFunction code =
+        COUNTING.contains(operator.getName()) ? new WholeCharacters(call::apply) : call::apply;
+    return StrictFunction.call(name(), type, List.copyOf(operands), code);
   }
 }

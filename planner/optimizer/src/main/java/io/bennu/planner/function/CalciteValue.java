@@ -2,35 +2,28 @@ package io.bennu.planner.function;
 
 import io.bennu.api.error.SqlError;
 import io.bennu.api.type.DataType;
+import io.bennu.api.type.TypeKind;
 import io.bennu.api.type.Values;
 import io.bennu.planner.calcite.CalciteTypes;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.ZoneOffset;
 import org.apache.calcite.avatica.util.ByteString;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.type.SqlTypeName;
 
-/** The types in which values pass to and from Calcite's functions. Times pass as milliseconds. */
+/**
+ * The types in which values pass to and from Calcite's functions. Each has the same name in Bennu
+ * and in Calcite. Times pass as milliseconds.
+ */
 enum CalciteValue {
-  BOOLEAN(SqlTypeName.BOOLEAN, DataType.BOOLEAN),
-  INTEGER(SqlTypeName.INTEGER, DataType.INTEGER),
-  BIGINT(SqlTypeName.BIGINT, DataType.BIGINT),
-  DOUBLE(SqlTypeName.DOUBLE, DataType.DOUBLE),
-  DECIMAL(SqlTypeName.DECIMAL, DataType.DECIMAL),
-  VARCHAR(SqlTypeName.VARCHAR, DataType.VARCHAR),
-  VARBINARY(SqlTypeName.VARBINARY, DataType.VARBINARY),
-  TIMESTAMP(SqlTypeName.TIMESTAMP, DataType.TIMESTAMP),
-  DATE(SqlTypeName.DATE, DataType.DATE);
-
-  private final SqlTypeName calciteName;
-  private final DataType dataType;
-
-  CalciteValue(SqlTypeName calciteName, DataType dataType) {
-    this.calciteName = calciteName;
-    this.dataType = dataType;
-  }
+  BOOLEAN,
+  INTEGER,
+  BIGINT,
+  DOUBLE,
+  DECIMAL,
+  VARCHAR,
+  VARBINARY,
+  TIMESTAMP;
 
   static CalciteValue of(DataType type) {
     return switch (type.category()) {
@@ -54,7 +47,6 @@ enum CalciteValue {
       case CHAR, VARCHAR -> VARCHAR;
       case BINARY, VARBINARY -> VARBINARY;
       case TIMESTAMP -> TIMESTAMP;
-      case DATE -> DATE;
       default ->
         throw SqlError.UNSUPPORTED.with(
             "Function " + function + " gives a " + type + ", which is not supported.");
@@ -62,11 +54,12 @@ enum CalciteValue {
   }
 
   DataType dataType() {
-    return dataType;
+    return DataType.of(TypeKind.valueOf(name()));
   }
 
   RelDataType type() {
     RelDataTypeFactory factory = CalciteTypes.FACTORY;
+    SqlTypeName calciteName = SqlTypeName.valueOf(name());
     return switch (this) {
       case DECIMAL ->
         factory.createSqlType(
@@ -79,7 +72,7 @@ enum CalciteValue {
   Object toCalcite(Object value) {
     return switch (this) {
       case INTEGER -> (Object) Math.toIntExact((Long) value);
-      case DECIMAL -> value instanceof Long ? Values.assign(dataType, value) : value;
+      case DECIMAL -> value instanceof Long ? Values.assign(DataType.DECIMAL, value) : value;
       case VARBINARY -> new ByteString((byte[]) value);
       case TIMESTAMP -> (Object) ((Instant) value).toEpochMilli();
       default -> value;
@@ -92,8 +85,6 @@ enum CalciteValue {
       case DOUBLE -> (Object) ((Number) value).doubleValue();
       case VARBINARY -> ((ByteString) value).getBytes();
       case TIMESTAMP -> Instant.ofEpochMilli(((Number) value).longValue());
-      case DATE ->
-        LocalDate.ofEpochDay(((Number) value).longValue()).atStartOfDay().toInstant(ZoneOffset.UTC);
       default -> value;
     };
   }

@@ -63,7 +63,8 @@ final class CompiledCall implements Expr.RowFunction {
       return value == null ? null : result.fromCalcite(value);
     } catch (RuntimeException e) {
       String listed = Arrays.stream(arguments).map(Values::toSql).collect(Collectors.joining(", "));
-      SqlError error = e instanceof ArithmeticException ? SqlError.OUT_OF_RANGE : SqlError.BAD_ARGUMENT;
+      SqlError error =
+          e instanceof ArithmeticException ? SqlError.OUT_OF_RANGE : SqlError.BAD_ARGUMENT;
       throw error.with(name + "(" + listed + ") has no value: " + e.getMessage() + ".", e);
     }
   }
@@ -75,7 +76,10 @@ final class CompiledCall implements Expr.RowFunction {
       compiler.setImplementedInterfaces(new Class<?>[] {Expr.RowFunction.class});
       compiler.cook(classBody(expression, row));
       return (Expr.RowFunction) compiler.getClazz().getConstructor().newInstance();
-    } catch (CompileException | ReflectiveOperationException | RuntimeException | AssertionError e) {
+    } catch (CompileException
+        | ReflectiveOperationException
+        | RuntimeException
+        | AssertionError e) {
       throw SqlError.UNSUPPORTED.with("Function " + name + " is not supported for these types.", e);
     }
   }
@@ -85,7 +89,8 @@ final class CompiledCall implements Expr.RowFunction {
         row, List.of(expression), null, List.of("RESULT"), new RexBuilder(CalciteTypes.FACTORY));
     ParameterExpression arguments = Expressions.parameter(Object[].class, "arguments");
     RexToLixTranslator.InputGetter getter = (list, index, storage) -> {
-      Type type = CalciteTypes.FACTORY.getJavaClass(row.getFieldList().get(index).getType());
+      Type type =
+          CalciteTypes.FACTORY.getJavaClass(row.getFieldList().get(index).getType());
       Expression boxed = Expressions.convert_(
           Expressions.arrayIndex(arguments, Expressions.constant(index)), Primitive.box(type));
       return EnumUtils.convert(boxed, storage == null ? type : storage);

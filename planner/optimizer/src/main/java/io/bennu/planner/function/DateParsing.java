@@ -27,8 +27,9 @@ final class DateParsing {
     if (operands.size() == 1 && first.type().category() == TypeKind.Category.TEMPORAL) {
       return Types.cast(first, type);
     }
-    List<Expr> texts =
-        operands.stream().map(operand -> Types.require(operand, DataType.VARCHAR, name)).toList();
+    List<Expr> texts = operands.stream()
+        .map(operand -> Types.require(operand, DataType.VARCHAR, name))
+        .toList();
     if (texts.size() == 1) {
       return Types.cast(texts.get(0), type);
     }
@@ -67,7 +68,8 @@ final class DateParsing {
           : ZoneId.of(name, ZoneId.SHORT_IDS);
     } catch (DateTimeException e) {
       throw SqlError.BAD_ARGUMENT.with(
-          Values.toSql(name) + " is not a time zone. Use one such as 'GMT+1' or 'Europe/Paris'.", e);
+          Values.toSql(name) + " is not a time zone. Use one such as 'GMT+1' or 'Europe/Paris'.",
+          e);
     }
   }
 }

@@ -43,8 +43,13 @@ public final class Functions {
     define("TO_DATE", 1, 3, x -> DateParsing.call("TO_DATE", DataType.DATE, x));
     define("TO_TIME", 1, 3, x -> DateParsing.call("TO_TIME", TIME, x));
     define("TO_TIMESTAMP", 1, 3, x -> DateParsing.call("TO_TIMESTAMP", DataType.TIMESTAMP, x));
-    define("LENGTH", 1, 1, x -> CalciteFunction.of(SqlStdOperatorTable.CHAR_LENGTH, 1).build(x));
+    define(
+        "LENGTH",
+        1,
+        1,
+        x -> CalciteFunction.of(SqlStdOperatorTable.CHAR_LENGTH, 1).build(x));
     define("DAYOFWEEK", 1, 1, x -> extract(TimeUnit.ISODOW).build(x));
+    define("LAST_DAY", 1, 1, x -> DateUnits.lastDay(x.get(0)));
     define("PI", 0, 0, x -> Literals.of(Math.PI));
     define("RAND", 0, 0, x -> random());
   }

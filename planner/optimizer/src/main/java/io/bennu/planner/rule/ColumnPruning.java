@@ -47,12 +47,14 @@ final class ColumnPruning implements Plan.Visitor<ColumnPruning.Pruned> {
 
   @Override
   public Pruned scan(Plan.Scan scan) {
-    return keep(new Plan.Scan(scan.table(), pick(scan.columns()), scan.keyFilter(), scan.direction()));
+    return keep(
+        new Plan.Scan(scan.table(), pick(scan.columns()), scan.keyFilter(), scan.direction()));
   }
 
   @Override
   public Pruned rows(Plan.Rows rows) {
-    return keep(new Plan.Rows(pick(rows.types()), rows.rows().stream().map(this::pick).toList()));
+    return keep(
+        new Plan.Rows(pick(rows.types()), rows.rows().stream().map(this::pick).toList()));
   }
 
   @Override
@@ -109,10 +111,15 @@ final class ColumnPruning implements Plan.Visitor<ColumnPruning.Pruned> {
     List<Integer> kept = new ArrayList<>(left.kept);
     right.kept.forEach(column -> kept.add(column + width));
     List<Plan.JoinKey> keys = join.keys().stream()
-        .map(key -> new Plan.JoinKey(left.adapt(key.left()), right.adapt(key.right()), key.nullsMatch()))
+        .map(key ->
+            new Plan.JoinKey(left.adapt(key.left()), right.adapt(key.right()), key.nullsMatch()))
         .toList();
     Plan pruned = new Plan.Join(
-        join.type(), left.plan, right.plan, keys, residual == null ? null : new Pruned(join, kept).adapt(residual));
+        join.type(),
+        left.plan,
+        right.plan,
+        keys,
+        residual == null ? null : new Pruned(join, kept).adapt(residual));
     return new Pruned(pruned, kept.subList(0, pruned.types().size()));
   }
 

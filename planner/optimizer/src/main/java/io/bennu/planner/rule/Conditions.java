@@ -5,23 +5,12 @@ import io.bennu.api.plan.Operator;
 import io.bennu.planner.expr.Comparisons;
 import io.bennu.planner.expr.Exprs;
 import java.util.List;
-import java.util.Map;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Reasons about conditions that pick rows, where NULL counts as false. */
 final class Conditions {
-  private static final Map<Operator, Operator> OPPOSITES = Map.of(
-      Operator.EQUAL, Operator.NOT_EQUAL,
-      Operator.NOT_EQUAL, Operator.EQUAL,
-      Operator.LESS, Operator.GREATER_OR_EQUAL,
-      Operator.LESS_OR_EQUAL, Operator.GREATER,
-      Operator.GREATER, Operator.LESS_OR_EQUAL,
-      Operator.GREATER_OR_EQUAL, Operator.LESS,
-      Operator.IS_NULL, Operator.IS_NOT_NULL,
-      Operator.IS_NOT_NULL, Operator.IS_NULL);
-
   private Conditions() {}
 
   /** The conjuncts, with NOT moved inside AND, OR and comparisons, and constants on the right. */
@@ -42,15 +31,18 @@ final class Conditions {
     } else if (operator == Operator.AND || operator == Operator.OR) {
       List<Expr> terms = operands.stream().map(term -> normalize(term, negated)).toList();
       return (operator == Operator.AND) != negated ? Exprs.and(terms) : Exprs.or(terms);
+    } else if (negated && operator.isComparison()) {
+      return normalize(new Expr.Call(Comparisons.opposite(operator), operands, call.type()), false);
     } else if (negated) {
-      Operator opposite = OPPOSITES.get(operator);
-      return opposite == null
-          ? Exprs.predicate(Operator.NOT, call)
-          : normalize(new Expr.Call(opposite, operands, call.type()), false);
-    } else if (Comparisons.isComparison(operator)
+      return switch (operator) {
+        case IS_NULL -> Exprs.predicate(Operator.IS_NOT_NULL, operands.get(0));
+        case IS_NOT_NULL -> Exprs.predicate(Operator.IS_NULL, operands.get(0));
+        default -> Exprs.predicate(Operator.NOT, call);
+      };
+    } else if (operator.isComparison()
         && operands.get(0).scalar()
         && !operands.get(1).scalar()) {
-      return Exprs.predicate(Comparisons.mirror(operator), operands.get(1), operands.get(0));
+      return Exprs.predicate(operator.mirror(), operands.get(1), operands.get(0));
     }
     return call;
   }
@@ -61,7 +53,8 @@ final class Conditions {
     if (!and && !Exprs.is(condition, Operator.OR)) {
       return accepted.test(condition) ? condition : Exprs.TRUE;
     }
-    List<Expr> terms = condition.operands().stream().map(term -> implied(term, accepted)).toList();
+    List<Expr> terms =
+        condition.operands().stream().map(term -> implied(term, accepted)).toList();
     if (and) {
       return Exprs.and(terms);
     }

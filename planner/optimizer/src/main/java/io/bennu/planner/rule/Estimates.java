@@ -33,7 +33,8 @@ final class Estimates implements Plan.Visitor<Double> {
     if (KeyPredicates.fixedParts(scan).size() == table.key().size()) {
       return 1.0;
     }
-    return known.computeIfAbsent(table.id(), id -> rowCounts.applyAsLong(table)) * share(scan.keyFilter());
+    return known.computeIfAbsent(table.id(), id -> rowCounts.applyAsLong(table))
+        * share(scan.keyFilter());
   }
 
   @Override

@@ -53,9 +53,11 @@ final class FilterPushdown implements Plan.Visitor<Plan> {
 
   @Override
   public Plan filter(Plan.Filter filter) {
-    List<Expr> all =
-        Stream.concat(Conditions.conjuncts(filter.condition()).stream(), conjuncts.stream()).toList();
-    Map<Boolean, List<Expr>> stable = all.stream().collect(Collectors.partitioningBy(Exprs::isStable));
+    List<Expr> all = Stream.concat(
+            Conditions.conjuncts(filter.condition()).stream(), conjuncts.stream())
+        .toList();
+    Map<Boolean, List<Expr>> stable =
+        all.stream().collect(Collectors.partitioningBy(Exprs::isStable));
     return place(push(filter.input(), part(stable, true), estimates), part(stable, false));
   }
 
@@ -68,7 +70,9 @@ final class FilterPushdown implements Plan.Visitor<Plan> {
   public Plan aggregate(Plan.Aggregate aggregate) {
     int keys = aggregate.keys().size();
     return through(
-        aggregate, aggregate.keys(), conjunct -> keys > 0 && Conditions.readsOnly(conjunct, 0, keys));
+        aggregate,
+        aggregate.keys(),
+        conjunct -> keys > 0 && Conditions.readsOnly(conjunct, 0, keys));
   }
 
   @Override

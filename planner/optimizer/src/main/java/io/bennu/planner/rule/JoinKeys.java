@@ -35,8 +35,9 @@ final class JoinKeys {
       return Optional.empty();
     }
     Expr equal = conjunct.operands().get(0);
-    List<Expr> nulls =
-        equal.operands().stream().map(side -> Exprs.predicate(Operator.IS_NULL, side)).toList();
+    List<Expr> nulls = equal.operands().stream()
+        .map(side -> Exprs.predicate(Operator.IS_NULL, side))
+        .toList();
     return Exprs.is(equal, Operator.EQUAL) && conjunct.operands().get(1).equals(Exprs.and(nulls))
         ? Optional.of(equal)
         : Optional.empty();

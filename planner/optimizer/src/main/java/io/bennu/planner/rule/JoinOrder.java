@@ -40,7 +40,8 @@ final class JoinOrder {
   Plan arrange(Plan.Join join, List<Expr> above) {
     int width = collect(join, 0);
     conjuncts.addAll(above);
-    List<Expr> unstable = conjuncts.stream().filter(term -> !Exprs.isStable(term)).toList();
+    List<Expr> unstable =
+        conjuncts.stream().filter(term -> !Exprs.isStable(term)).toList();
     conjuncts.removeIf(term -> !Exprs.isStable(term));
     conjuncts.addAll(carriedOver());
     parts.replaceAll(this::filtered);
@@ -55,7 +56,8 @@ final class JoinOrder {
     }
     Map<Integer, Integer> places = places(joined.columns);
     return Plans.filter(
-        Plans.pick(joined.plan, IntStream.range(0, width).mapToObj(places::get).toList()), unstable);
+        Plans.pick(joined.plan, IntStream.range(0, width).mapToObj(places::get).toList()),
+        unstable);
   }
 
   /** Adds the inputs and conditions of a join whose columns start here, and returns their end. */
@@ -91,8 +93,12 @@ final class JoinOrder {
           && term.operands().get(0) instanceof Expr.Field a
           && term.operands().get(1) instanceof Expr.Field b
           && a.type().equals(b.type())) {
-        tests.getOrDefault(a.index(), List.of()).forEach(t -> carried.add(Exprs.mapFields(t, f -> b)));
-        tests.getOrDefault(b.index(), List.of()).forEach(t -> carried.add(Exprs.mapFields(t, f -> a)));
+        tests
+            .getOrDefault(a.index(), List.of())
+            .forEach(t -> carried.add(Exprs.mapFields(t, f -> b)));
+        tests
+            .getOrDefault(b.index(), List.of())
+            .forEach(t -> carried.add(Exprs.mapFields(t, f -> a)));
       }
     }
     return carried.stream().distinct().filter(term -> !conjuncts.contains(term)).toList();
@@ -101,11 +107,14 @@ final class JoinOrder {
   private Part filtered(Part part) {
     List<Expr> own = new ArrayList<>();
     for (Expr term : conjuncts) {
-      own.addAll(Exprs.conjuncts(part.covers(term)
-          ? term
-          : Conditions.implied(term, test -> Conditions.isPlainTest(test) && part.covers(test))));
+      own.addAll(Exprs.conjuncts(
+          part.covers(term)
+              ? term
+              : Conditions.implied(
+                  term, test -> Conditions.isPlainTest(test) && part.covers(test))));
     }
-    return new Part(FilterPushdown.push(part.plan, local(own, part.columns), estimates), part.columns);
+    return new Part(
+        FilterPushdown.push(part.plan, local(own, part.columns), estimates), part.columns);
   }
 
   private Part take(Part part) {
@@ -127,7 +136,8 @@ final class JoinOrder {
     Part both = new Part(left.plan, columns);
     List<Expr> on = local(conjuncts.stream().filter(both::covers).toList(), columns);
     conjuncts.removeIf(both::covers);
-    return new Part(Joins.smallerRight(Plan.JoinType.INNER, left.plan, right.plan, on, estimates), columns);
+    return new Part(
+        Joins.smallerRight(Plan.JoinType.INNER, left.plan, right.plan, on, estimates), columns);
   }
 
   private static List<Expr> local(List<Expr> terms, List<Integer> columns) {

@@ -26,17 +26,24 @@ final class Joins {
     List<Expr> onLeft = new ArrayList<>();
     List<Expr> onRight = new ArrayList<>();
     // WHERE can filter a side that is never padded with NULLs, and ON one that is never kept.
-    List<Expr> after = distribute(above, width, keepsRight ? null : onLeft, keepsLeft ? null : onRight);
+    List<Expr> after =
+        distribute(above, width, keepsRight ? null : onLeft, keepsLeft ? null : onRight);
     List<Expr> on = distribute(
-        Conditions.conjuncts(join.residual()), width, keepsLeft ? null : onLeft, keepsRight ? null : onRight);
+        Conditions.conjuncts(join.residual()),
+        width,
+        keepsLeft ? null : onLeft,
+        keepsRight ? null : onRight);
     Plan left = FilterPushdown.push(join.left(), onLeft, estimates);
     Plan right = FilterPushdown.push(join.right(), onRight, estimates);
     return FilterPushdown.place(smallerRight(type, left, right, on, estimates), after);
   }
 
   /** A join with these columns and rows, which holds the smaller of the two in memory. */
-  static Plan smallerRight(JoinType type, Plan left, Plan right, List<Expr> on, Estimates estimates) {
-    if (type == JoinType.SEMI || type == JoinType.ANTI || estimates.of(right) <= estimates.of(left)) {
+  static Plan smallerRight(
+      JoinType type, Plan left, Plan right, List<Expr> on, Estimates estimates) {
+    if (type == JoinType.SEMI
+        || type == JoinType.ANTI
+        || estimates.of(right) <= estimates.of(left)) {
       return JoinKeys.join(type, left, right, on);
     }
     int leftWidth = left.types().size();
@@ -48,8 +55,12 @@ final class Joins {
       default -> type;
     };
     Plan swapped = JoinKeys.join(
-        mirrored, right, left, on.stream().map(term -> Exprs.renumber(term, moved)).toList());
-    return Plans.pick(swapped, IntStream.range(0, leftWidth + rightWidth).map(moved).boxed().toList());
+        mirrored,
+        right,
+        left,
+        on.stream().map(term -> Exprs.renumber(term, moved)).toList());
+    return Plans.pick(
+        swapped, IntStream.range(0, leftWidth + rightWidth).map(moved).boxed().toList());
   }
 
   /** The type without the padded rows that the conditions above would drop. */
@@ -57,10 +68,10 @@ final class Joins {
     if (type == JoinType.SEMI || type == JoinType.ANTI) {
       return type;
     }
-    boolean keepsLeft =
-        (type == JoinType.LEFT || type == JoinType.FULL) && !rejects(above, field -> field >= width);
-    boolean keepsRight =
-        (type == JoinType.RIGHT || type == JoinType.FULL) && !rejects(above, field -> field < width);
+    boolean keepsLeft = (type == JoinType.LEFT || type == JoinType.FULL)
+        && !rejects(above, field -> field >= width);
+    boolean keepsRight = (type == JoinType.RIGHT || type == JoinType.FULL)
+        && !rejects(above, field -> field < width);
     if (keepsLeft) {
       return keepsRight ? JoinType.FULL : JoinType.LEFT;
     }
@@ -79,7 +90,9 @@ final class Joins {
       boolean stable = Exprs.isStable(conjunct);
       if (stable && left != null && Conditions.readsOnly(conjunct, 0, width)) {
         left.add(conjunct);
-      } else if (stable && right != null && Conditions.readsOnly(conjunct, width, Integer.MAX_VALUE)) {
+      } else if (stable
+          && right != null
+          && Conditions.readsOnly(conjunct, width, Integer.MAX_VALUE)) {
         right.add(Exprs.renumber(conjunct, field -> field - width));
       } else {
         others.add(conjunct);

@@ -32,7 +32,10 @@ final class KeyPredicates {
     Expr keyFilter = Exprs.and(keyTerms);
     return FilterPushdown.place(
         new Plan.Scan(
-            scan.table(), scan.columns(), keyFilter.equals(Exprs.TRUE) ? null : keyFilter, scan.direction()),
+            scan.table(),
+            scan.columns(),
+            keyFilter.equals(Exprs.TRUE) ? null : keyFilter,
+            scan.direction()),
         rest);
   }
 

@@ -24,7 +24,8 @@ public final class Optimizer {
   /** Works out each cast of a literal, such as {@code TO_DATE('2024-01-01')}. */
   private static Expr foldCasts(Expr original) {
     Expr expr = Exprs.mapOperands(original, Optimizer::foldCasts);
-    if (!Exprs.is(expr, Operator.CAST) || !(expr.operands().get(0) instanceof Expr.Literal literal)) {
+    if (!Exprs.is(expr, Operator.CAST)
+        || !(expr.operands().get(0) instanceof Expr.Literal literal)) {
       return expr;
     }
     try {

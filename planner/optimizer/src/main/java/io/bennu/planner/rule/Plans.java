@@ -17,16 +17,16 @@ public final class Plans {
     return copy(plan, input -> mapExpressions(input, mapper), mapper);
   }
 
-  static Plan mapInputs(Plan plan, UnaryOperator<Plan> mapper) {
+  public static Plan mapInputs(Plan plan, UnaryOperator<Plan> mapper) {
     return copy(plan, mapper, expr -> expr);
   }
 
   /** One node, with its inputs and its own expressions mapped. */
-  static Plan copy(Plan plan, UnaryOperator<Plan> inputs, UnaryOperator<Expr> expressions) {
+  public static Plan copy(Plan plan, UnaryOperator<Plan> inputs, UnaryOperator<Expr> expressions) {
     return plan.accept(new Copier(inputs, expressions));
   }
 
-  static Plan filter(Plan input, List<Expr> conjuncts) {
+  public static Plan filter(Plan input, List<Expr> conjuncts) {
     return conjuncts.isEmpty() ? input : new Plan.Filter(input, Exprs.and(conjuncts));
   }
 
@@ -90,7 +90,11 @@ public final class Plans {
               expressions.apply(key.left()), expressions.apply(key.right()), key.nullsMatch()))
           .toList();
       return new Plan.Join(
-          join.type(), inputs.apply(join.left()), inputs.apply(join.right()), keys, map(join.residual()));
+          join.type(),
+          inputs.apply(join.left()),
+          inputs.apply(join.right()),
+          keys,
+          map(join.residual()));
     }
 
     @Override

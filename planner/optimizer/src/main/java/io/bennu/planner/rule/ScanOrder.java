@@ -19,12 +19,18 @@ final class ScanOrder {
   static Plan apply(Plan plan, boolean seen) {
     if (plan instanceof Plan.Scan scan) {
       return directed(scan, seen ? Direction.FORWARD : Direction.ANY);
+    } else if (plan instanceof Plan.Sort sort && !seen) {
+      return apply(sort.input(), false);
     } else if (plan instanceof Plan.Sort sort) {
       return inOrder(sort.input(), sort.keys())
           .orElseGet(() -> Plans.mapInputs(sort, input -> apply(input, false)));
     } else if (plan instanceof Plan.Join join) {
       return new Plan.Join(
-          join.type(), apply(join.left(), seen), apply(join.right(), false), join.keys(), join.residual());
+          join.type(),
+          apply(join.left(), seen),
+          apply(join.right(), false),
+          join.keys(),
+          join.residual());
     }
     boolean below = plan instanceof Plan.Limit || (seen && !(plan instanceof Plan.Aggregate));
     return Plans.mapInputs(plan, input -> apply(input, below));
@@ -72,7 +78,9 @@ final class ScanOrder {
       }
       // NULLs are stored first, so a reverse scan has them last.
       boolean nullsFit = key.nullsFirst() != reverse || !mayBeNull(scan, next);
-      if (part != next || (key.descending() != parts.get(next).descending()) != reverse || !nullsFit) {
+      if (part != next
+          || (key.descending() != parts.get(next).descending()) != reverse
+          || !nullsFit) {
         return false;
       }
       settled.add(part);

@@ -55,17 +55,30 @@ class KernelAgreementTest {
 
   static Stream<Case> cases() {
     List<Case> cases = new ArrayList<>();
-    for (CalciteValue type : List.of(BIGINT, DOUBLE, DECIMAL, VARCHAR, VARBINARY, TIMESTAMP, BOOLEAN)) {
+    for (CalciteValue type :
+        List.of(BIGINT, DOUBLE, DECIMAL, VARCHAR, VARBINARY, TIMESTAMP, BOOLEAN)) {
       List<Expr> f = Exprs.fields(List.of(type.dataType(), type.dataType(), type.dataType()));
       Map.of(
-              "=", Operator.EQUAL, "<>", Operator.NOT_EQUAL, "<", Operator.LESS,
-              "<=", Operator.LESS_OR_EQUAL, ">", Operator.GREATER, ">=", Operator.GREATER_OR_EQUAL)
-          .forEach((symbol, operator) -> cases.add(test("a " + symbol + " b", type, operator, f.get(0), f.get(1))));
+              "=",
+              Operator.EQUAL,
+              "<>",
+              Operator.NOT_EQUAL,
+              "<",
+              Operator.LESS,
+              "<=",
+              Operator.LESS_OR_EQUAL,
+              ">",
+              Operator.GREATER,
+              ">=",
+              Operator.GREATER_OR_EQUAL)
+          .forEach((symbol, operator) ->
+              cases.add(test("a " + symbol + " b", type, operator, f.get(0), f.get(1))));
       cases.add(test("a IS NULL", type, Operator.IS_NULL, f.get(0)));
       cases.add(test("a IS NOT NULL", type, Operator.IS_NOT_NULL, f.get(0)));
       cases.add(value("COALESCE(a, b)", type, Operator.COALESCE, f.get(0), f.get(1)));
       Expr less = Exprs.predicate(Operator.LESS, f.get(0), f.get(1));
-      cases.add(value("CASE WHEN a < b THEN c ELSE a END", type, Operator.CASE, less, f.get(2), f.get(0)));
+      cases.add(value(
+          "CASE WHEN a < b THEN c ELSE a END", type, Operator.CASE, less, f.get(2), f.get(0)));
       if (type.dataType().kind().isNumeric()) {
         cases.add(value("a + b", type, Operator.ADD, f.get(0), f.get(1)));
         cases.add(value("a - b", type, Operator.SUBTRACT, f.get(0), f.get(1)));
@@ -75,10 +88,14 @@ class KernelAgreementTest {
       }
     }
     Expr whole = new Expr.Field(0, DataType.BIGINT);
-    cases.add(value("MOD(a, b)", BIGINT, Operator.MODULO, whole, new Expr.Field(1, DataType.BIGINT)));
-    cases.add(test("a = 1 OR a = -2", BIGINT, Operator.IN, whole, Literals.of(1L), Literals.of(-2L)));
-    cases.add(new Case("CAST(a AS VARCHAR)", BIGINT, (Expr.Call) Types.cast(whole, DataType.VARCHAR)));
-    cases.add(new Case("CAST(a AS DOUBLE)", BIGINT, (Expr.Call) Types.cast(whole, DataType.DOUBLE)));
+    cases.add(
+        value("MOD(a, b)", BIGINT, Operator.MODULO, whole, new Expr.Field(1, DataType.BIGINT)));
+    cases.add(
+        test("a = 1 OR a = -2", BIGINT, Operator.IN, whole, Literals.of(1L), Literals.of(-2L)));
+    cases.add(
+        new Case("CAST(a AS VARCHAR)", BIGINT, (Expr.Call) Types.cast(whole, DataType.VARCHAR)));
+    cases.add(
+        new Case("CAST(a AS DOUBLE)", BIGINT, (Expr.Call) Types.cast(whole, DataType.DOUBLE)));
     List<Expr> truths = Exprs.fields(List.of(DataType.BOOLEAN, DataType.BOOLEAN, DataType.BOOLEAN));
     cases.add(test("a AND b AND c", BOOLEAN, Operator.AND, truths.toArray(Expr[]::new)));
     cases.add(test("a OR b OR c", BOOLEAN, Operator.OR, truths.toArray(Expr[]::new)));
@@ -103,11 +120,13 @@ class KernelAgreementTest {
   @MethodSource("cases")
   void agreesWithCalcite(Case tested) throws SqlParseException {
     RelDataTypeFactory.Builder fields = CalciteTypes.FACTORY.builder();
-    List.of("A", "B", "C").forEach(name -> fields.add(name, CalciteTypes.nullable(tested.type.type())));
+    List.of("A", "B", "C")
+        .forEach(name -> fields.add(name, CalciteTypes.nullable(tested.type.type())));
     RelDataType row = fields.build();
     CompiledCall calcite = new CompiledCall(
         tested.sql,
-        new CalciteSession(Map.of()).convertExpression(SqlParser.create(tested.sql).parseExpression(), row),
+        new CalciteSession(Map.of())
+            .convertExpression(SqlParser.create(tested.sql).parseExpression(), row),
         row,
         List.of(tested.type, tested.type, tested.type));
 
@@ -116,11 +135,15 @@ class KernelAgreementTest {
     List<List<Expr>> rows = new ArrayList<>();
     List<Object> expected = new ArrayList<>();
     for (int i = 0; i < ROWS; i++) {
-      Object[] values = {next(tested.type, random), next(tested.type, random), next(tested.type, random)};
-      rows.add(Stream.of(values).<Expr>map(value -> new Expr.Literal(value, type)).toList());
+      Object[] values = {
+        next(tested.type, random), next(tested.type, random), next(tested.type, random)
+      };
+      rows.add(
+          Stream.of(values).<Expr>map(value -> new Expr.Literal(value, type)).toList());
       expected.add(comparable(calcite.apply(values)));
     }
-    Plan plan = new Plan.Project(new Plan.Rows(List.of(type, type, type), rows), List.of(tested.kernel));
+    Plan plan =
+        new Plan.Project(new Plan.Rows(List.of(type, type, type), rows), List.of(tested.kernel));
     List<Object> actual = new ArrayList<>();
     try (Cursor cursor = CompiledPlan.of(plan).open(new Object[0], null, () -> false)) {
       for (Batch batch = cursor.next(); batch != null; batch = cursor.next()) {

@@ -49,5 +49,23 @@ public enum Operator {
   /** Joins its operands as text, skipping NULLs, with a CHAR padded. NULL if all are NULL. */
   CONCAT,
   /** {@link Values#cast} of one operand to the call's type. */
-  CAST
+  CAST;
+
+  public boolean isComparison() {
+    return switch (this) {
+      case EQUAL, NOT_EQUAL, LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL -> true;
+      default -> false;
+    };
+  }
+
+  /** The comparison that says the same with its operands swapped. */
+  public Operator mirror() {
+    return switch (this) {
+      case LESS -> GREATER;
+      case LESS_OR_EQUAL -> GREATER_OR_EQUAL;
+      case GREATER -> LESS;
+      case GREATER_OR_EQUAL -> LESS_OR_EQUAL;
+      default -> this;
+    };
+  }
 }

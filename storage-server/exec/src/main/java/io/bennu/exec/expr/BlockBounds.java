@@ -29,7 +29,7 @@ public final class BlockBounds {
 
   private void add(Expr.Call call) {
     Operator operator = call.operator() == Operator.IN ? Operator.EQUAL : call.operator();
-    if (Comparisons.isComparison(operator)
+    if (operator.isComparison()
         && operator != Operator.NOT_EQUAL
         && call.operands().get(0) instanceof Expr.Field field
         && Exprs.testsAgainstConstants(call)) {

@@ -13,13 +13,6 @@ import java.util.Arrays;
 public final class Comparisons {
   private Comparisons() {}
 
-  public static boolean isComparison(Operator operator) {
-    return switch (operator) {
-      case EQUAL, NOT_EQUAL, LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL -> true;
-      default -> false;
-    };
-  }
-
   /** Whether the comparison is true of two values that compare as {@code order}. */
   static boolean holds(Operator operator, int order) {
     return switch (operator) {
@@ -30,17 +23,6 @@ public final class Comparisons {
       case GREATER -> order > 0;
       case GREATER_OR_EQUAL -> order >= 0;
       default -> throw new IllegalArgumentException(operator + " is not a comparison");
-    };
-  }
-
-  /** The operator that says the same with its operands swapped. */
-  static Operator mirror(Operator operator) {
-    return switch (operator) {
-      case LESS -> Operator.GREATER;
-      case LESS_OR_EQUAL -> Operator.GREATER_OR_EQUAL;
-      case GREATER -> Operator.LESS;
-      case GREATER_OR_EQUAL -> Operator.LESS_OR_EQUAL;
-      default -> operator;
     };
   }
 

@@ -52,11 +52,9 @@ public final class Exprs {
   /** The same call, except that a comparison has a constant on its right rather than its left. */
   static Expr.Call constantLast(Expr.Call call) {
     List<Expr> operands = call.operands();
-    return Comparisons.isComparison(call.operator()) && isConstant(operands.get(0))
+    return call.operator().isComparison() && isConstant(operands.get(0))
         ? new Expr.Call(
-            Comparisons.mirror(call.operator()),
-            List.of(operands.get(1), operands.get(0)),
-            call.type())
+            call.operator().mirror(), List.of(operands.get(1), operands.get(0)), call.type())
         : call;
   }
 

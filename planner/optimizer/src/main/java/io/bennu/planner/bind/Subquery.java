@@ -1,0 +1,70 @@
+package io.bennu.planner.bind;
+
+import io.bennu.api.plan.Expr;
+import io.bennu.api.plan.Operator;
+import io.bennu.api.plan.Plan;
+import io.bennu.planner.calcite.OpaqueOperator;
+import io.bennu.planner.expr.Operators;
+import io.bennu.planner.unnest.Unnester;
+import java.util.List;
+
+/**
+ * A subquery in an expression, as Calcite sees it. Its operands are the row value that it is
+ * compared with, if any, and then the columns of the query around it that it reads.
+ */
+final class Subquery extends OpaqueOperator {
+  /** What the subquery is asked. */
+  enum Use {
+    VALUE,
+    EXISTS,
+    ANY
+  }
+
+  /** The comparison is for {@link Use#ANY}, with a row value of the given width. */
+  record Question(Use use, boolean negated, Operator comparison, int width) {}
+
+  private final Question question;
+  private final ConvertedQuery query;
+  private final OuterColumns outerColumns;
+
+  Subquery(String name, Question question, ConvertedQuery query, OuterColumns outerColumns) {
+    super(name, true, operands -> {
+      throw new IllegalStateException("a subquery needs an input to be joined to");
+    });
+    this.question = question;
+    this.query = query;
+    this.outerColumns = outerColumns;
+  }
+
+  /** Joins it to the input, and returns its value. */
+  Expr join(List<Expr> operands, Unnester input) {
+    Plan plan = plan(operands, input);
+    Expr value = switch (question.use) {
+      case VALUE -> input.scalar(plan);
+      case EXISTS -> input.exists(plan);
+      case ANY -> input.any(question.comparison, operands.subList(0, question.width), plan);
+    };
+    return question.negated ? Operators.not(value) : value;
+  }
+
+  /** Whether it can be a semi-join or an anti-join, where it is a whole conjunct. */
+  boolean canFilter() {
+    return question.use == Use.EXISTS
+        || (question.use == Use.ANY && !question.negated && question.comparison == Operator.EQUAL);
+  }
+
+  void filter(List<Expr> operands, Unnester input) {
+    Plan plan = plan(operands, input);
+    input.keepIfExists(
+        question.use == Use.ANY
+            ? input.matching(question.comparison, operands.subList(0, question.width), plan)
+            : plan,
+        !question.negated);
+  }
+
+  private Plan plan(List<Expr> operands, Unnester input) {
+    outerColumns.bind(
+        operands.stream().skip(question.width).map(input::fromInside).toList());
+    return query.plan();
+  }
+}
