@@ -64,12 +64,12 @@ public record DataType(TypeKind kind, int precision, int scale) {
 
   /** The smallest stored value of a type that is {@link #storedAsLong}. */
   public long minLong() {
-    return kind == TypeKind.DECIMAL ? -maxLong() : kind.min();
+    return kind == TypeKind.DECIMAL && storedAsLong() ? -maxLong() : kind.min();
   }
 
   /** The largest stored value of a type that is {@link #storedAsLong}. */
   public long maxLong() {
-    return kind == TypeKind.DECIMAL ? powerOfTen(precision) - 1 : kind.max();
+    return kind == TypeKind.DECIMAL && storedAsLong() ? powerOfTen(precision) - 1 : kind.max();
   }
 
   /** For exponents from 0 to 18. */
