@@ -204,8 +204,12 @@ class TransactionTest extends OnEveryUrl {
       assertThat(bind(add, 1).executeUpdate()).isEqualTo(1);
       assertThat(rows(bind(read, 1).executeQuery())).containsExactly(cash + " | gold");
     }
+    for (int i = 0; i < 10_000; i++) {
+      add.addBatch();
+    }
+    add.executeBatch();
     own.commit();
-    assertThat(query("SELECT cash FROM acct WHERE id = 1")).containsExactly("500");
+    assertThat(query("SELECT cash FROM acct WHERE id = 1")).containsExactly("10500");
   }
 
   @Test
@@ -231,5 +235,20 @@ class TransactionTest extends OnEveryUrl {
         .isEqualTo(List.copyOf(model.values()));
     assertThat(rows(own, "SELECT id, cash FROM acct ORDER BY id DESC"))
         .isEqualTo(List.copyOf(model.descendingMap().values()));
+  }
+
+  @Test
+  void repeatableReadStartsAtABlindWriteToo() throws SQLException {
+    own.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+    Sql.run(own, "UPSERT INTO acct (id, cash) VALUES (1, 11)");
+    run(
+        "UPSERT INTO acct (id, cash) VALUES (1, 12)",
+        "ALTER TABLE acct ADD age INTEGER",
+        "CREATE TABLE later (k INTEGER PRIMARY KEY)",
+        "UPSERT INTO later VALUES (1)");
+    assertThat(rows(own, "SELECT cash, age FROM acct ORDER BY id"))
+        .containsExactly("11 | NULL", "30 | NULL");
+    assertThat(rows(own, "SELECT k FROM later")).isEmpty();
+    fails("40001", own::commit);
   }
 }

@@ -7,6 +7,7 @@ import io.bennu.api.Store;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.SqlError;
+import io.bennu.api.plan.Plan;
 import io.bennu.jdbc.buffer.TableWrites;
 import io.bennu.jdbc.buffer.WriteBuffer;
 import java.util.ArrayList;
@@ -28,6 +29,8 @@ final class Transaction implements AutoCloseable {
      */
     AUTOMATIC
   }
+
+  private static final Plan NO_ROWS = new Plan.Rows(List.of(), List.of());
 
   final Mode mode;
   final WriteBuffer writes = new WriteBuffer();
@@ -57,10 +60,24 @@ final class Transaction implements AutoCloseable {
     }
   }
 
-  /** The snapshot of queries and blind writes, if they have one. */
+  /** The snapshot of queries, if they have one. */
   @Nullable
   Snapshot fixedSnapshot() {
     return mode == Mode.REPEATABLE_READ ? snapshot() : null;
+  }
+
+  /**
+   * The same for a write that reads nothing. A remote store takes a snapshot only at its first use.
+   */
+  @Nullable
+  Snapshot blindWriteSnapshot() {
+    if (mode == Mode.REPEATABLE_READ && snapshots.isEmpty()) {
+      store
+          .prepare(NO_ROWS)
+          .open(new Object[0], new ReadView(snapshot(), options.before()))
+          .close();
+    }
+    return fixedSnapshot();
   }
 
   /** The writes that reads see. Under CurrentSCN they are stamped too late to be seen. */

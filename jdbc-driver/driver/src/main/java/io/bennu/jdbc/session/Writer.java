@@ -66,7 +66,10 @@ final class Writer {
       insert(writer.layout, rows, transaction, writes, transaction.fixedSnapshot());
     } else {
       BatchBuilder rows = writes.rows(
-          writer.layout, writer.kind(), transaction.fixedSnapshot(), expectedRows(step, writer));
+          writer.layout,
+          writer.kind(),
+          transaction.blindWriteSnapshot(),
+          expectedRows(step, writer));
       build(step, writer, rows, counts, interrupter);
     }
     transaction.writes.checkSize();
