@@ -4,6 +4,7 @@ import io.bennu.api.Database;
 import io.bennu.engine.Engine;
 import io.bennu.rpc.StorageServer;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -67,8 +68,9 @@ public final class TestDatabase implements AutoCloseable {
   private int serve(Path folder) throws Exception {
     Database database = Engine.open(folder);
     resources.push(database);
-    StorageServer server = StorageServer.start(database, new InetSocketAddress("127.0.0.1", 0));
-    resources.push(server::close);
+    StorageServer server =
+        StorageServer.start(database, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+    resources.push(server);
     return server.port();
   }
 

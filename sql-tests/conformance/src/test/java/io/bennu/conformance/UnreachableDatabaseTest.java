@@ -9,6 +9,7 @@ import io.bennu.api.Database;
 import io.bennu.engine.Engine;
 import io.bennu.rpc.StorageServer;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -25,7 +26,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** What a JDBC user sees when there is no database behind the URL, or it is taken. */
 @Timeout(60)
 class UnreachableDatabaseTest {
-  private static final InetSocketAddress LOOPBACK = new InetSocketAddress("127.0.0.1", 0);
+  private static final InetSocketAddress LOOPBACK =
+      new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
 
   @Test
   void unknownKindOfUrl() {
