@@ -145,7 +145,7 @@ final class Session {
       return null;
     }
     return snapshots.computeIfAbsent(id, unknown -> {
-      Protocol.checkRoomForHandle(snapshots.size(), "snapshots");
+      Protocol.checkRoomForSnapshot(snapshots.size());
       return store.snapshot();
     });
   }

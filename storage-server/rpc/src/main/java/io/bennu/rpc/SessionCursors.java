@@ -41,7 +41,7 @@ final class SessionCursors {
     if (id == 0 || (!streams.isEmpty() && streams.containsKey(id))) {
       throw Protocol.violation("a cursor's number is 0 or in use");
     }
-    Protocol.checkRoomForHandle(streams.size(), "cursors");
+    Protocol.checkRoomForCursor(streams.size());
     PreparedPlan plan = plan(request);
     @Nullable Object[] parameters = new Object[request.getParametersCount()];
     for (int i = 0; i < parameters.length; i++) {

@@ -125,7 +125,7 @@ final class Conversation {
   }
 
   void addCursor(long id, RemoteCursor cursor) {
-    Protocol.checkRoomForHandle(streaming.size(), "cursors");
+    Protocol.checkRoomForCursor(streaming.size());
     streaming.put(id, cursor);
   }
 

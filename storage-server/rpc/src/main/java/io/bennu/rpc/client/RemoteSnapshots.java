@@ -27,7 +27,7 @@ final class RemoteSnapshots {
 
   Snapshot create() {
     conversation.checkOpen();
-    Protocol.checkRoomForHandle(open.size(), "snapshots");
+    Protocol.checkRoomForSnapshot(open.size());
     Named snapshot = new Named(++lastId);
     open.add(snapshot);
     untaken.add(snapshot);

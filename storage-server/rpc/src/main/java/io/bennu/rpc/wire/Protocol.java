@@ -38,8 +38,11 @@ public final class Protocol {
 
   public static final int SMALL_PLAN_BYTES = 32 << 10;
 
-  /** The most unfinished cursors in a session, and the most snapshots. */
-  public static final int MAX_HANDLES = 10_000;
+  /** The most unfinished cursors in a session. */
+  private static final int MAX_CURSORS = 10_000;
+
+  /** A transaction holds a snapshot for each of its statements that reads and then writes. */
+  private static final int MAX_SNAPSHOTS = 1_000_000;
 
   static final int MORE_FRAMES = 1 << 31;
 
@@ -58,12 +61,20 @@ public final class Protocol {
     }
   }
 
-  /** Refuses one more to a session that holds this many of {@code what}, a plural noun. */
-  public static void checkRoomForHandle(int held, String what) {
-    if (held >= MAX_HANDLES) {
+  /** Refuses one more cursor to a session that holds too many. */
+  public static void checkRoomForCursor(int held) {
+    checkRoom(held, MAX_CURSORS, "cursors", "Close some of its result sets.");
+  }
+
+  /** Refuses one more snapshot to a session that holds too many. */
+  public static void checkRoomForSnapshot(int held) {
+    checkRoom(held, MAX_SNAPSHOTS, "snapshots", "Commit in smaller steps.");
+  }
+
+  private static void checkRoom(int held, int limit, String what, String remedy) {
+    if (held >= limit) {
       throw SqlError.LIMIT_EXCEEDED.with(
-          "The connection has %d open %s, which is the limit. Close some of its result sets."
-              .formatted(held, what));
+          "The connection has %d open %s, which is the limit. %s".formatted(held, what, remedy));
     }
   }
 }
