@@ -63,6 +63,25 @@ public final class StatementParser {
         parts.size() == 2 ? parts.get(0) : defaultSchema, parts.get(parts.size() - 1));
   }
 
+  /** A SELECT with no other clauses. */
+  public static SqlSelect select(
+      SqlNodeList items, @Nullable SqlNode from, @Nullable SqlNode where) {
+    return new SqlSelect(
+        items.getParserPosition(),
+        null,
+        items,
+        from,
+        where,
+        null,
+        null,
+        null,
+        null,
+        null,
+        null,
+        null,
+        null);
+  }
+
   public int parameterCount() {
     return tokens.parameterCount();
   }
@@ -144,20 +163,7 @@ public final class StatementParser {
       assignments = grammar.commaList(this::assignment);
     }
     SqlNode where = grammar.accept("WHERE") ? grammar.expression() : null;
-    SqlSelect rows = new SqlSelect(
-        position,
-        null,
-        new SqlNodeList(position),
-        from,
-        where,
-        null,
-        null,
-        null,
-        null,
-        null,
-        null,
-        null,
-        null);
+    SqlSelect rows = select(new SqlNodeList(position), from, where);
     return new Statement.Change(table, alias, assignments, grammar.orderAndLimit(rows));
   }
 

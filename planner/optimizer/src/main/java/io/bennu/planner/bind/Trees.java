@@ -1,5 +1,6 @@
 package io.bennu.planner.bind;
 
+import io.bennu.parser.StatementParser;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -21,21 +22,8 @@ public final class Trees {
 
   public static SqlSelect select(
       List<SqlNode> items, @Nullable SqlNode from, @Nullable SqlNode where) {
-    SqlParserPos position = items.get(0).getParserPosition();
-    return new SqlSelect(
-        position,
-        null,
-        new SqlNodeList(items, position),
-        from,
-        where,
-        null,
-        null,
-        null,
-        null,
-        null,
-        null,
-        null,
-        null);
+    return StatementParser.select(
+        new SqlNodeList(items, items.get(0).getParserPosition()), from, where);
   }
 
   static SqlNode alias(SqlNode value, String alias) {
