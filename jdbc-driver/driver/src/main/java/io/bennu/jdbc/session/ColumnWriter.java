@@ -45,8 +45,8 @@ final class ColumnWriter {
       case TEMPORAL -> Parameters.MILLIS;
       default -> NO_TAG;
     };
-    min = type.minLong();
-    max = type.maxLong();
+    min = type.storedAsLong() ? type.minLong() : 0;
+    max = type.storedAsLong() ? type.maxLong() : 0;
     int limit = type.precision() == 0 ? Integer.MAX_VALUE : type.precision();
     maxDirectLength = text ? Math.min(limit, DataType.MAX_VALUE_BYTES) : 0;
   }
