@@ -1,0 +1,77 @@
+package io.bennu.conformance.differential;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** A table with a random key, whose parts may be descending or NULL, and perhaps salted. */
+final class RandomTable {
+  record Column(String name, ValueType type, boolean nullable, boolean descending) {}
+
+  final String name;
+  final List<Column> key = new ArrayList<>();
+  final List<Column> columns = new ArrayList<>();
+  private final int saltBuckets;
+
+  RandomTable(String name, Random random) {
+    this.name = name;
+    this.saltBuckets = random.nextInt(3) == 0 ? 1 + random.nextInt(4) : 0;
+    int parts = 1 + random.nextInt(3);
+    for (int i = 0; i < parts; i++) {
+      ValueType type = random.nextInt(3) == 0 ? ValueType.VARCHAR : anyType(random);
+      boolean nullable = parts > 1 && type.nullableInKey() && random.nextBoolean();
+      key.add(new Column("K" + i, type, nullable, random.nextInt(3) == 0));
+    }
+    columns.addAll(key);
+    for (ValueType type :
+        List.of(ValueType.INTEGER, ValueType.VARCHAR, anyType(random), anyType(random))) {
+      columns.add(new Column("V" + columns.size(), type, true, false));
+    }
+  }
+
+  String createInBennu() {
+    List<String> parts = new ArrayList<>();
+    for (Column column : columns) {
+      String family = key.contains(column) ? "" : "F" + parts.size() % 2 + ".";
+      parts.add(
+          family + column.name + " " + column.type.sql + (column.nullable ? "" : " NOT NULL"));
+    }
+    String keyParts = key.stream()
+        .map(c -> c.name + (c.descending ? " DESC" : ""))
+        .collect(Collectors.joining(", "));
+    return "CREATE TABLE %s (%s CONSTRAINT pk PRIMARY KEY (%s)) SALT_BUCKETS=%d"
+        .formatted(name, String.join(", ", parts), keyParts, saltBuckets);
+  }
+
+  String createInH2() {
+    return columns.stream()
+        .map(column -> column.name + " " + column.type.h2Sql())
+        .collect(Collectors.joining(", ", "CREATE TABLE " + name + " (", ")"));
+  }
+
+  /** An INSERT of at least one row, and of no more than the given number. */
+  String insert(Random random, int most) {
+    Set<List<String>> keys = new HashSet<>();
+    List<String> rows = new ArrayList<>();
+    for (int i = 0; i < most || rows.isEmpty(); i++) {
+      List<String> row = new ArrayList<>();
+      for (Column column : columns) {
+        boolean missing = column.nullable && random.nextInt(5) == 0;
+        row.add(ValueType.literal(missing ? null : column.type.next(random)));
+      }
+      List<String> rowKey = row.subList(0, key.size());
+      if (!rowKey.stream().allMatch("null"::equals) && keys.add(rowKey)) {
+        rows.add("(" + String.join(", ", row) + ")");
+      }
+    }
+    return "INSERT INTO " + name + " VALUES " + String.join(", ", rows);
+  }
+
+  private static ValueType anyType(Random random) {
+    List<ValueType> types = List.of(ValueType.values());
+    return types.get(random.nextInt(types.size()));
+  }
+}
