@@ -51,7 +51,7 @@ public interface Store extends AutoCloseable {
    *
    * @return the timestamp of the new versions
    * @throws BennuException {@link SqlError#CONFLICT}, {@link SqlError#DUPLICATE_KEY},
-   *     {@link SqlError#STALE_SCHEMA} if a written table or column was dropped, or a fault in the
+   *     {@link SqlError#STALE_SCHEMA} if a table has changed under its write, or a fault in the
    *     values
    */
   long commit(Commit commit);

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Rows of one table that change in the same way. The store keeps no reference to them.
  *
+ * @param tableVersion the version that the table must be at, or {@link #ANY_VERSION}
  * @param columnIds the table's key columns in key order, then any others, each once
  * @param rows one vector per column id, of that column's type, with no selection
  * @param readAt the open snapshot that the rows were worked out from: the commit conflicts if any
@@ -14,10 +15,15 @@ import org.jspecify.annotations.Nullable;
  */
 public record Write(
     long tableId,
+    int tableVersion,
     Kind kind,
     List<Integer> columnIds,
     Batch rows,
     @Nullable Snapshot readAt) {
+  /**
+   * For rows whose statement has already succeeded: they need only their columns to still exist.
+   */
+  public static final int ANY_VERSION = 0;
   /** What happens to each row. */
   public enum Kind {
     /** Sets the given columns and the row's marker. */

@@ -111,23 +111,16 @@ final class Session implements Store {
   @Override
   public long commit(Commit commit) {
     requireOpen();
-    long bytes = 0;
-    for (Write write : commit.writes()) {
-      bytes += write.rows().byteSize();
+    try (CommitMemory memory = new CommitMemory(commit, catalog, engine.resources())) {
+      engine.resources().maintenance().awaitRoom(engine.compactor());
+      List<TableWrite> writes = new ArrayList<>(commit.writes().size());
+      for (Write write : commit.writes()) {
+        long readCommit =
+            write.readAt() == null ? TableWrite.BLIND : ((Readers.Pin) write.readAt()).commit();
+        writes.add(TableWrite.of(catalog.get(write.tableId()), write, readCommit));
+      }
+      return engine.committer().commit(writes, memory.valueBytes(), commit.timestamp(), this);
     }
-    if (bytes > engine.resources().maxCommitBytes()) {
-      throw SqlError.LIMIT_EXCEEDED.with(
-          "A commit of %d MB is more than the %d MB that this store's heap allows. Commit in smaller steps, or raise -Xmx."
-              .formatted(bytes >> 20, engine.resources().maxCommitBytes() >> 20));
-    }
-    engine.resources().maintenance().awaitRoom(engine.compactor());
-    List<TableWrite> writes = new ArrayList<>(commit.writes().size());
-    for (Write write : commit.writes()) {
-      long readCommit =
-          write.readAt() == null ? TableWrite.BLIND : ((Readers.Pin) write.readAt()).commit();
-      writes.add(TableWrite.of(catalog.get(write.tableId()), write, readCommit));
-    }
-    return engine.committer().commit(writes, bytes, commit.timestamp(), this);
   }
 
   @Override

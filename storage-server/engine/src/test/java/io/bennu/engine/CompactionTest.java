@@ -18,6 +18,7 @@ import io.bennu.api.catalog.Retention;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Plan;
+import io.bennu.api.type.DataType;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
@@ -212,6 +213,22 @@ class CompactionTest {
   }
 
   @Test
+  void aDeleteHidesABackdatedWriteThatLandsWhileItIsBeingDropped() {
+    TableSchema table = createSimple(store, NAME, new Retention(0, 1, false));
+    upsert(store, table, rows(3, 2));
+    deleteAt(table, 3_000, List.of(List.of(1L)));
+    disk.onBlobWrite = () -> {
+      disk.onBlobWrite = () -> {};
+      Write late = Fixtures.write(
+          table, Write.Kind.UPSERT, table.columns().subList(0, 1), List.of(List.of(1L)), null);
+      store.commit(new Commit(List.of(late), 2_000));
+    };
+    compactAt(4_000);
+
+    assertThat(readAll(store, table, NOW)).extracting(row -> row.get(0)).containsExactly(0L, 2L);
+  }
+
+  @Test
   void aCompactionThatDiesLeavesNothingBehind() {
     TableSchema table = createSimple(store, NAME, Retention.DEFAULT);
     upsert(store, table, rows(50, 3));
@@ -221,7 +238,12 @@ class CompactionTest {
     assertThat(errorOf(() -> compactAt(2_000))).isEqualTo(SqlError.STORAGE_FAILURE);
     assertThat(disk.storedBytes()).isPositive();
 
+    long leftOver = disk.storedBytes();
+    assertThat(errorOf(() -> compactAt(2_000))).isEqualTo(SqlError.STORAGE_FAILURE);
+    assertThat(disk.storedBytes()).isLessThanOrEqualTo(leftOver);
+
     disk.onBlobWrite = () -> {};
+    upsert(store, table, rows(1, 3));
     reopen();
     assertThat(disk.storedBytes()).isZero();
     assertThat(readAll(store, table, NOW)).isEqualTo(rows(50, 3));
@@ -239,6 +261,26 @@ class CompactionTest {
     assertThat(valueBefore(table, NOW)).isEqualTo(1L);
     reopen();
     assertThat(valueBefore(table, NOW)).isEqualTo(1L);
+  }
+
+  @Test
+  void refusesACommitOfNarrowRowsThatWouldNotFitInMemory() {
+    TableSchema table = createSimple(store, NAME, Retention.DEFAULT);
+
+    assertThat(errorOf(() -> upsert(store, table, rows(120_000, 1))))
+        .isEqualTo(SqlError.LIMIT_EXCEEDED);
+    upsert(store, table, rows(20_000, 1));
+    assertThat(store.estimateRows(table.id())).isEqualTo(20_000);
+  }
+
+  @Test
+  void aWritePlannedBeforeAnAlterIsStale() {
+    TableSchema table = createSimple(store, NAME, Retention.DEFAULT);
+    store.define(
+        new Ddl.AddColumns(NAME, false, List.of(Fixtures.column("", "N", DataType.BIGINT, null))),
+        Commit.CLOCK);
+
+    assertThat(errorOf(() -> setAt(table, 2_000, 1))).isEqualTo(SqlError.STALE_SCHEMA);
   }
 
   @Test

@@ -33,7 +33,7 @@ class ConcurrencyTest {
         new PartCache(200_000),
         new Maintenance(150_000),
         new Sizes(32, 1 << 20, 256, 1 << 20, 20_000, Long.MAX_VALUE, 0),
-        1 << 20,
+        new CommitMemory.Pool(1 << 24),
         System::currentTimeMillis);
     ExecutorService threads = Executors.newCachedThreadPool();
     try (Engine engine = new Disk().open(resources)) {

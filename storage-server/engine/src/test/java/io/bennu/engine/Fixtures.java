@@ -39,7 +39,11 @@ final class Fixtures {
 
   static Resources resources(Sizes sizes, long cacheBytes, LongSupplier clock) {
     return new Resources(
-        new PartCache(cacheBytes), new Maintenance(1L << 30), sizes, 1 << 28, clock);
+        new PartCache(cacheBytes),
+        new Maintenance(1L << 30),
+        sizes,
+        new CommitMemory.Pool(1 << 24),
+        clock);
   }
 
   static Ddl.ColumnDefinition column(
@@ -78,7 +82,12 @@ final class Fixtures {
       batch.endRow();
     }
     return new Write(
-        table.id(), kind, columns.stream().map(Column::id).toList(), batch.batch(), readAt);
+        table.id(),
+        table.version(),
+        kind,
+        columns.stream().map(Column::id).toList(),
+        batch.batch(),
+        readAt);
   }
 
   /** Sets the table's first columns, as many as the rows have, and returns the timestamp. */

@@ -181,6 +181,7 @@ final class Session {
       bytes += rows.byteSize();
       writes.add(new Write(
           write.getTableId(),
+          write.getTableVersion(),
           ValueMessages.named(Write.Kind.class, write.getKind()),
           write.getColumnIdsList(),
           rows,

@@ -56,7 +56,7 @@ class RoundTripsTest extends ServedMock {
       try (Snapshot snapshot = counted.snapshot()) {
         run(counted, MockDatabase.NUMBERS, new ReadView(snapshot, ReadView.UNBOUNDED), ONE_BATCH);
         assertThat(commit(
-                counted, new Write(1, Write.Kind.UPSERT, List.of(0), oneRow().rows(), snapshot)))
+                counted, new Write(1, 1, Write.Kind.UPSERT, List.of(0), oneRow().rows(), snapshot)))
             .isEqualTo(7);
         assertThat(database.snapshots).hasSize(1);
       }

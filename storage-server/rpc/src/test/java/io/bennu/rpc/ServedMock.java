@@ -60,7 +60,7 @@ abstract class ServedMock {
   }
 
   static Write write(Batch rows) {
-    return new Write(1, Write.Kind.UPSERT, List.of(0), rows, null);
+    return new Write(1, 1, Write.Kind.UPSERT, List.of(0), rows, null);
   }
 
   static Write oneRow() {

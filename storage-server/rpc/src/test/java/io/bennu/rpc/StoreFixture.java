@@ -99,6 +99,7 @@ abstract class StoreFixture {
     List<Column> columns = target.columns().subList(0, rows.get(0).size());
     return new Write(
         target.id(),
+        Write.ANY_VERSION,
         kind,
         columns.stream().map(Column::id).toList(),
         Fixtures.batch(columns.stream().map(Column::type).toList(), rows),

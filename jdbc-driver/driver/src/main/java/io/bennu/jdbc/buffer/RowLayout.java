@@ -43,8 +43,9 @@ public final class RowLayout {
     return new BatchBuilder(types, capacity);
   }
 
-  public Write write(Write.Kind kind, BatchBuilder rows, @Nullable Snapshot readAt) {
-    return new Write(table.id(), kind, columnIds, rows.batch(), readAt);
+  public Write write(
+      int tableVersion, Write.Kind kind, BatchBuilder rows, @Nullable Snapshot readAt) {
+    return new Write(table.id(), tableVersion, kind, columnIds, rows.batch(), readAt);
   }
 
   /** What {@link Batch#byteSize} would give, without visiting the rows. */

@@ -160,7 +160,8 @@ public final class TableWrites {
   void addTo(List<Write> writes) {
     for (Segment segment : segments) {
       if (segment.rows().rowCount() > 0) {
-        writes.add(segment.layout.write(segment.kind, segment.rows(), segment.readAt));
+        writes.add(
+            segment.layout.write(Write.ANY_VERSION, segment.kind, segment.rows(), segment.readAt));
       }
     }
   }

@@ -46,7 +46,8 @@ final class Writer {
     BatchBuilder rows = buildApart(step, writer, counts, interrupter);
     if (rows.rowCount() > 0) {
       store.commit(new Commit(
-          List.of(writer.layout.write(writer.kind(), rows, null)), options.writeTimestamp()));
+          List.of(writer.layout.write(writer.layout.table().version(), writer.kind(), rows, null)),
+          options.writeTimestamp()));
     }
   }
 

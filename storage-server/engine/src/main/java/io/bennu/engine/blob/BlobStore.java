@@ -9,6 +9,8 @@ import io.bennu.engine.disk.KeyValueStore;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -19,6 +21,7 @@ public final class BlobStore {
   private final KeyValueStore entries;
   private final PartCache cache;
   private final AtomicLong lastId = new AtomicLong();
+  private final Set<Blob> drafts = ConcurrentHashMap.newKeySet();
 
   /** Deletes the garbage that the last process left. */
   public BlobStore(KeyValueStore entries, PartCache cache) {
@@ -41,6 +44,7 @@ public final class BlobStore {
   /** The blob is durable once a later forced write has {@link #attach attached} it. */
   public Blob create(List<byte[]> parts) {
     Blob blob = new Blob(this, lastId.incrementAndGet(), parts.size());
+    drafts.add(blob);
     Edits edits = new Edits();
     detach(blob, edits);
     for (int part = 0; part < parts.size(); part++) {
@@ -51,7 +55,14 @@ public final class BlobStore {
   }
 
   public void attach(Blob blob, Edits edits) {
+    drafts.remove(blob);
     edits.delete(EntryKind.GARBAGE.key(blob.id()));
+  }
+
+  /** Deletes the blobs that were created and never attached, as by a compaction that failed. */
+  public void deleteDrafts() {
+    delete(drafts);
+    drafts.clear();
   }
 
   public void detach(Blob blob, Edits edits) {

@@ -13,14 +13,24 @@ public final class PartCache {
   record Slot(Blob blob, int part) {}
 
   private final Cache<Slot, Integer> weights;
+  private long unlentBytes;
 
   public PartCache(long maxBytes) {
+    unlentBytes = maxBytes;
     weights = Caffeine.newBuilder()
         .executor(Runnable::run)
         .maximumWeight(maxBytes)
         .<Slot, Integer>weigher((slot, weight) -> weight)
         .evictionListener((slot, weight, cause) -> requireNonNull(slot).blob().evict(slot.part()))
         .build();
+  }
+
+  /**
+   * Makes the cache smaller by so much, for other use of its memory. A negative amount returns it.
+   */
+  public synchronized void lend(long bytes) {
+    unlentBytes -= bytes;
+    weights.policy().eviction().orElseThrow().setMaximum(Math.max(0, unlentBytes));
   }
 
   void add(Slot slot, long bytes) {

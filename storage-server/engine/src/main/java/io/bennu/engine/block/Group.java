@@ -27,7 +27,7 @@ public final class Group implements Block {
    * What is known of a group without reading it.
    *
    * @param deleted the rows whose marker is absent
-   * @param dataBytes the size of its parts, without the history
+   * @param dataBytes about the size of its parts in memory, without the history
    */
   public record Summary(
       int rowCount,

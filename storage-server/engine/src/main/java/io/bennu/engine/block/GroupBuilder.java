@@ -124,7 +124,9 @@ public final class GroupBuilder {
         Arrays.stream(timestamps, 0, rowCount).max().orElseThrow(),
         Arrays.stream(commits, 0, rowCount).max().orElseThrow(),
         deleted,
-        parts.stream().mapToInt(part -> part.length).sum() - historyBytes(),
+        parts.stream().mapToInt(part -> part.length).sum()
+            - historyBytes()
+            + keys.nextValue().size(),
         historyBytes(),
         archives);
     clear();
@@ -138,7 +140,7 @@ public final class GroupBuilder {
 
   private byte[] keysPart() {
     beginPart();
-    pages.write(keys.vector(), rowCount(), false, out);
+    GroupParts.Keys.write(keys.vector(), out);
     return out.toArray();
   }
 
@@ -163,7 +165,7 @@ public final class GroupBuilder {
     out.putCount(stored.size());
     for (int page = 0; page < stored.size(); page++) {
       int index = stored.get(page);
-      pages.write(batch.column(index), rowCount(), true, out);
+      pages.write(batch.column(index), rowCount(), out);
       directory.add(new PageDirectory.Entry(
           columns.get(index).id(),
           part,

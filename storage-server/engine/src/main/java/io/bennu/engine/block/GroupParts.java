@@ -1,10 +1,12 @@
 package io.bennu.engine.block;
 
 import io.bennu.api.io.ByteReader;
+import io.bennu.api.io.ByteWriter;
 import io.bennu.api.io.Bytes;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.PackedLongs;
 import io.bennu.engine.blob.Part;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +21,10 @@ final class GroupParts {
 
   private GroupParts() {}
 
-  /** One {@link Page} of row keys. */
+  /**
+   * The row keys, each without the bytes that it shares with the one before: their whole size, the
+   * shared and the other lengths as {@link PackedLongs}, and the other bytes.
+   */
   static final class Keys implements Part {
     /** Lookups by binary search that cost as much as building the hash index. */
     private static final int LOOKUPS_BEFORE_INDEX = 16;
@@ -30,7 +35,40 @@ final class GroupParts {
 
     Keys(byte[] bytes) {
       ByteReader in = new ByteReader(bytes);
-      vector = new Page(in, in.getCount()).entries();
+      int rowCount = in.getCount();
+      byte[] data = new byte[in.getCount()];
+      PackedLongs shared = PackedLongs.read(in, rowCount);
+      PackedLongs own = PackedLongs.read(in, rowCount);
+      int[] offsets = new int[rowCount + 1];
+      for (int row = 0; row < rowCount; row++) {
+        int common = (int) shared.get(row);
+        int rest = (int) own.get(row);
+        System.arraycopy(data, offsets[Math.max(0, row - 1)], data, offsets[row], common);
+        System.arraycopy(bytes, in.skip(rest), data, offsets[row] + common, rest);
+        offsets[row + 1] = offsets[row] + common + rest;
+      }
+      vector = new BytesVector(data, offsets, rowCount, null, null);
+    }
+
+    static void write(BytesVector keys, ByteWriter out) {
+      int rowCount = keys.entryCount();
+      byte[] data = keys.data();
+      int[] offsets = keys.offsets();
+      long[] shared = new long[rowCount];
+      long[] own = new long[rowCount];
+      for (int row = 0; row < rowCount; row++) {
+        shared[row] = row == 0
+            ? 0
+            : Arrays.mismatch(
+                data, offsets[row - 1], offsets[row], data, offsets[row], offsets[row + 1]);
+        own[row] = offsets[row + 1] - shared[row] - offsets[row];
+      }
+      out.putCount(offsets[rowCount]);
+      PackedLongs.write(shared, rowCount, out);
+      PackedLongs.write(own, rowCount, out);
+      for (int row = 0; row < rowCount; row++) {
+        out.put(data, offsets[row] + (int) shared[row], offsets[row + 1]);
+      }
     }
 
     /** The row with this key, or -1. */

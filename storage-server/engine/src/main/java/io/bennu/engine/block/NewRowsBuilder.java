@@ -43,6 +43,11 @@ public final class NewRowsBuilder {
     return published;
   }
 
+  /** How many columns have a buffer. */
+  public int columnCount() {
+    return columns.size();
+  }
+
   /** The row with this key, published or not, or -1. */
   public int find(byte[] key, int from, int to, long hash) {
     return index.find(keys.vector(), key, from, to, hash);

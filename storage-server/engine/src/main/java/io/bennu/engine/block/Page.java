@@ -51,11 +51,6 @@ final class Page {
     return 96 + (offsets == null ? 0 : Integer.BYTES * offsets.length);
   }
 
-  /** The values of a page of bytes that has no dictionary and no NULLs. */
-  BytesVector entries() {
-    return new BytesVector(data, requireNonNull(offsets), offsets.length - 1, null, null);
-  }
-
   Vector read(Rows rows, ColumnBuffer buffer) {
     boolean[] nulls = nullsStart < 0 ? null : readNulls(rows, buffer);
     if (offsets == null) {

@@ -29,11 +29,11 @@ final class PageWriter {
   }
 
   /** A vector of bytes must have no codes. */
-  void write(Vector vector, int rowCount, boolean tryDictionary, ByteWriter out) {
+  void write(Vector vector, int rowCount, ByteWriter out) {
     min = Long.MAX_VALUE;
     max = Long.MIN_VALUE;
     if (vector instanceof BytesVector bytes) {
-      writeBytes(bytes, rowCount, tryDictionary ? buildDictionary(bytes, rowCount) : -1, out);
+      writeBytes(bytes, rowCount, buildDictionary(bytes, rowCount), out);
       return;
     }
     long[] values = ((LongVector) vector).values();

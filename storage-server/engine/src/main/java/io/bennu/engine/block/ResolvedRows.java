@@ -1,5 +1,6 @@
 package io.bennu.engine.block;
 
+import io.bennu.api.ReadView;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.vector.Vector;
 import java.util.Arrays;
@@ -26,8 +27,9 @@ public final class ResolvedRows {
     }
     ChangeList patch = block.patch();
     if (!block.isVisible(visibility)) {
-      findChangedOrHidden(patch, visibility);
-    } else if (rows.changes().count() > 0 || patch.count() > 0) {
+      findHidden(patch, visibility);
+    }
+    if (rows.changes().count() > 0 || patch.count() > 0) {
       findChanged(patch);
     }
     if (unsettledCount > 0) {
@@ -61,14 +63,17 @@ public final class ResolvedRows {
     }
   }
 
-  private void findChangedOrHidden(ChangeList patch, Visibility visibility) {
+  /** Deals with the rows that have no changes, and a stored state that the read must not see. */
+  private void findHidden(ChangeList patch, Visibility visibility) {
     Block.Versions versions = rows.block().versions();
-    ChangeList changes = rows.changes();
-    for (int index = 0; index < rows.count(); index++) {
+    long before = visibility.before();
+    boolean allCommitted =
+        rows.block().isVisible(new Visibility(visibility.commit(), ReadView.UNBOUNDED));
+    for (int index = 0, count = rows.count(); index < count; index++) {
       int row = rows.row(index);
-      if (changes.touches(row) || patch.touches(row)) {
-        addUnsettled(index);
-      } else if (!visibility.sees(versions.timestamp(row), versions.commit(row))) {
+      boolean hidden = versions.timestamp(row) >= before
+          || (!allCommitted && versions.commit(row) > visibility.commit());
+      if (hidden && !rows.changes().touches(row) && !patch.touches(row)) {
         if (versions.columnsSet(row) == null) {
           addUnsettled(index);
         } else {

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent") // A view, never compared.
 public record Rows(Block block, ChangeList changes, int @Nullable [] numbers, int from, int count) {
+  private static final int NEAR = 15;
+
   public static Rows all(Block block, ChangeList changes) {
     return new Rows(block, changes, null, 0, block.rowCount());
   }
@@ -37,5 +39,12 @@ public record Rows(Block block, ChangeList changes, int @Nullable [] numbers, in
     return bound.isMax()
         ? count
         : KeySearch.lowerBound(block.keys(), numbers, from, start, count, bound.bytes());
+  }
+
+  /** The same, and quicker if the index is within a few of {@code start}. */
+  public int searchNear(Key bound, int start) {
+    int near = Math.min(count, start + NEAR);
+    int index = slice(0, near).search(bound, start);
+    return index < near ? index : search(bound, near);
   }
 }

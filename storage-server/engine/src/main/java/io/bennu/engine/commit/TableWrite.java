@@ -20,6 +20,10 @@ public record TableWrite(Table table, KeyedWrite rows, long readCommit) {
   /** Refuses a write whose columns or values do not fit today's schema. */
   public static TableWrite of(Table table, Write write, long readCommit) {
     Definition definition = table.definition();
+    if (write.tableVersion() != Write.ANY_VERSION
+        && write.tableVersion() != definition.current().version()) {
+      throw table.stale();
+    }
     List<Column> columns = new ArrayList<>(write.columnIds().size());
     for (int id : write.columnIds()) {
       Column column = definition.column(id);

@@ -1,7 +1,5 @@
 package io.bennu.engine.compaction;
 
-import static java.util.Objects.requireNonNull;
-
 import io.bennu.api.error.SqlError;
 import io.bennu.api.key.Key;
 import io.bennu.engine.blob.Blob;
@@ -12,8 +10,8 @@ import io.bennu.engine.tablet.Delta;
 import io.bennu.engine.tablet.Tablet;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.ToLongFunction;
@@ -61,7 +59,8 @@ public final class Compactor {
 
   /** Called when a read has lost time on a tablet that is not compacted. */
   public void wasted(Tablet tablet, long nanos) {
-    if (tablet.delta().wastedNanos().addAndGet(nanos) > mergeNanos(tablet)) {
+    tablet.delta().wastedNanos().addAndGet(nanos);
+    if (isWasteful(tablet)) {
       maintenance.request();
     }
   }
@@ -70,41 +69,53 @@ public final class Compactor {
     return tablet.delta().byteSize() > sizes.flushBytes();
   }
 
-  private long mergeNanos(Tablet tablet) {
-    return sizes.minWasteNanos()
-        + MERGE_NANOS_PER_ROW * (tablet.storedRows() + tablet.delta().newRows().rowCount())
-        + MERGE_NANOS_PER_BYTE * (tablet.storedBytes() + tablet.delta().byteSize());
+  private boolean isWasteful(Tablet tablet) {
+    return tablet.delta().wastedNanos().get()
+        > sizes.minWasteNanos()
+            + MERGE_NANOS_PER_ROW
+                * (tablet.storedRows() + tablet.delta().newRows().rowCount())
+            + MERGE_NANOS_PER_BYTE * (tablet.storedBytes() + tablet.delta().byteSize());
   }
 
   /** Compacts all that was committed to the table before the call. */
   public void compact(Table table, Depth depth) {
-    AtomicReference<Key> next = new AtomicReference<>(Key.MIN);
-    for (Key start = Key.MIN; !start.isMax(); start = requireNonNull(next.get())) {
-      byte[] key = start.bytes();
-      boolean open = whileOpen(() -> {
-        Tablet tablet = table.tablets().holding(key, 0, key.length);
-        next.set(tablet.range().end());
-        return compact(table, tablet, depth);
-      });
-      if (!open) {
-        throw SqlError.CONNECTION_CLOSED.with("The database is closed.");
+    if (compactEachTablet(table, depth) && depth == Depth.MAJOR) {
+      compactEachTablet(table, depth);
+    }
+  }
+
+  /** Returns whether it left deletes that a second pass can drop. */
+  private boolean compactEachTablet(Table table, Depth depth) {
+    boolean deferredDeletes = false;
+    for (Key start = Key.MIN; !start.isMax(); ) {
+      working.lock();
+      try {
+        if (closed) {
+          throw SqlError.CONNECTION_CLOSED.with("The database is closed.");
+        }
+        Tablet tablet = table.tablets().holding(start.bytes(), 0, start.bytes().length);
+        deferredDeletes |= rewrite(table, tablet, depth);
+        start = tablet.range().end();
+      } finally {
+        working.unlock();
       }
     }
+    return deferredDeletes;
   }
 
   /** Does one compaction that is due, and returns whether there was one. */
   boolean compactOneDue() {
     return whileOpen(() -> {
-      for (Candidate candidate : candidates().toList()) {
-        Tablet tablet = candidate.tablet;
-        if (isFull(tablet)) {
-          return compact(candidate.table, tablet, Depth.MINOR);
-        } else if (tablet.delta().wastedNanos().get() > mergeNanos(tablet)) {
-          return compact(candidate.table, tablet, Depth.MERGE);
-        }
+      Candidate due = candidates()
+          .filter(candidate -> isFull(candidate.tablet) || isWasteful(candidate.tablet))
+          .findFirst()
+          .orElse(null);
+      if (due == null) {
+        return engine.log().byteSize() > sizes.logBytes()
+            && flushBest(tablet -> -tablet.delta().firstCommit());
       }
-      return engine.log().byteSize() > sizes.logBytes()
-          && flushBest(tablet -> -tablet.delta().firstCommit());
+      rewrite(due.table, due.tablet, isFull(due.tablet) ? Depth.MINOR : Depth.MERGE);
+      return true;
     });
   }
 
@@ -120,10 +131,10 @@ public final class Compactor {
   }
 
   private boolean flushBest(ToLongFunction<Tablet> score) {
-    return dirty()
-        .max(Comparator.comparingLong(candidate -> score.applyAsLong(candidate.tablet)))
-        .map(candidate -> compact(candidate.table, candidate.tablet, Depth.MINOR))
-        .orElse(false);
+    Optional<Candidate> best =
+        dirty().max(Comparator.comparingLong(candidate -> score.applyAsLong(candidate.tablet)));
+    best.ifPresent(candidate -> rewrite(candidate.table, candidate.tablet, Depth.MINOR));
+    return best.isPresent();
   }
 
   /** Purges the dropped tables whose history has run out, and deletes blobs that no read uses. */
@@ -133,7 +144,7 @@ public final class Compactor {
         Definition.Drop drop = table.definition().drop();
         if (drop != null
             && !drop.purged()
-            && expiry(table, Long.MAX_VALUE, 0).hasExpired(drop.commit())) {
+            && expiry(table, Long.MAX_VALUE).hasExpired(drop.commit())) {
           swap.purge(table, drop);
         }
       }
@@ -167,15 +178,20 @@ public final class Compactor {
     }
   }
 
-  private Expiry expiry(Table table, long lastCommit, long horizon) {
+  private Expiry expiry(Table table, long lastCommit) {
     long oldestRead = Math.min(lastCommit, engine.readers().oldestCommit());
     return new Expiry(
-        table.definition(), oldestRead, engine.timeline().clock().nowMillis(), horizon);
+        table.definition(),
+        oldestRead,
+        engine.timeline().clock().nowMillis(),
+        table.tablets().horizon());
   }
 
-  private boolean compact(Table table, Tablet tablet, Depth depth) {
+  /** Returns {@link Expiry#deferredDeletes}. */
+  private boolean rewrite(Table table, Tablet tablet, Depth depth) {
     if (tablet.runs().isEmpty() && tablet.delta().firstCommit() == Delta.EMPTY) {
-      return true;
+      tablet.delta().wastedNanos().set(0);
+      return false;
     }
     Timeline timeline = engine.timeline();
     TabletRewrite.Cut cut = timeline.locked(() -> {
@@ -184,7 +200,8 @@ public final class Compactor {
     });
     // Were a commit in the runs of this tablet only, a loss of power could leave half of it.
     timeline.awaitForced(cut.commit());
-    Expiry expiry = expiry(table, cut.commit(), tablet.horizon());
+    engine.blobs().deleteDrafts();
+    Expiry expiry = expiry(table, cut.commit());
     AtomicLong lastId = new AtomicLong(
         table.tablets().list().stream().mapToLong(Tablet::id).max().orElseThrow());
     List<Tablet> successors = new TabletRewrite(
@@ -197,7 +214,7 @@ public final class Compactor {
             engine.blobs())
         .run(lastId::incrementAndGet);
     swap.replace(table, tablet, cut.newRows().rowCount(), successors);
-    return true;
+    return expiry.deferredDeletes();
   }
 
   /** Call once no more commits can come. */
@@ -208,7 +225,7 @@ public final class Compactor {
         if (engine.log().byteSize() > QUICK_REPLAY_BYTES) {
           dirty()
               .toList()
-              .forEach(candidate -> compact(candidate.table, candidate.tablet, Depth.MINOR));
+              .forEach(candidate -> rewrite(candidate.table, candidate.tablet, Depth.MINOR));
         }
         return true;
       } finally {

@@ -17,9 +17,13 @@ final class Expiry {
   private final long oldestReadCommit;
   private final long nowMillis;
   private final Map<Integer, Column> columns = new LinkedHashMap<>();
+  private final long publishedHorizon;
   private long horizon;
+  private boolean deferredDeletes;
 
+  /** {@code horizon} is the table's, which every write from now on is checked against. */
   Expiry(Definition definition, long oldestReadCommit, long nowMillis, long horizon) {
+    this.publishedHorizon = horizon;
     this.retention = definition.current().options().retention();
     this.oldestReadCommit = oldestReadCommit;
     this.nowMillis = nowMillis;
@@ -62,6 +66,20 @@ final class Expiry {
   /** Notes the loss of something that was visible until a version with this timestamp. */
   void dropped(long replacedAt) {
     horizon = Math.max(horizon, replacedAt);
+  }
+
+  /**
+   * Whether an expired delete that hides nothing may go. Until a horizon that reaches it has been
+   * published, a write may still be dated before it, so that takes a second compaction.
+   */
+  boolean dropsDelete(long timestamp) {
+    dropped(timestamp);
+    deferredDeletes |= timestamp > publishedHorizon;
+    return timestamp <= publishedHorizon;
+  }
+
+  boolean deferredDeletes() {
+    return deferredDeletes;
   }
 
   long horizon() {

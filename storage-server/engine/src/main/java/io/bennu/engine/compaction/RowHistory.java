@@ -132,12 +132,15 @@ final class RowHistory {
         kept.add(rest);
       }
     }
-    // A delete that hides nothing still hides what a backdated write might add.
+
     for (int last = kept.size() - 1; archives.isEmpty() && last >= 0; last--) {
-      if (!kept.get(last).isDelete() || !expiry.hasExpired(kept.get(last).commit())) {
+      Version oldest = kept.get(last);
+      if (!oldest.isDelete()
+          || !expiry.hasExpired(oldest.commit())
+          || !expiry.dropsDelete(oldest.timestamp())) {
         break;
       }
-      expiry.dropped(kept.remove(last).timestamp());
+      kept.remove(last);
     }
     versions = kept;
   }

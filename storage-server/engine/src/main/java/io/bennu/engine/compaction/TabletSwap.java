@@ -47,9 +47,10 @@ final class TabletSwap {
       engine.timeline().runLocked(() -> {
         successors.forEach(next -> TabletWriter.carryOver(old, flushedNewRows, next, keyColumns));
         table.setTablets(table.tablets().replace(old, successors));
+        deltaGrowth.accept(deltaBytes(successors) - old.delta().byteSize());
       });
     });
-    retire(List.of(old), successors, unused);
+    retire(unused);
   }
 
   /** Leaves a dropped table no rows, and a horizon that refuses every read of its past. */
@@ -64,8 +65,9 @@ final class TabletSwap {
         .guarded(() -> engine.timeline().runLocked(() -> {
           engine.catalog().markPurged(table, edits);
           table.setTablets(new Tablets(empty));
+          deltaGrowth.accept(-deltaBytes(old));
         }));
-    retire(old, empty, unused);
+    retire(unused);
   }
 
   /** Returns the blobs that only the old tablets use. */
@@ -86,8 +88,7 @@ final class TabletSwap {
     return unused;
   }
 
-  private void retire(List<Tablet> old, List<Tablet> successors, Set<Blob> unused) {
-    deltaGrowth.accept(deltaBytes(successors) - deltaBytes(old));
+  private void retire(Set<Blob> unused) {
     unused.forEach(Blob::uncache);
     retired.add(new Retired(engine.readers().nextEpoch(), unused));
     deleteUnreachable();

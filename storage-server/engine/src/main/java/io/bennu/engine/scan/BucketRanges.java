@@ -146,22 +146,29 @@ final class BucketRanges {
       KeyRange range = ranges.get(index);
       int from = range.start().compareTo(first) <= 0 ? 0 : sorted.search(range.start(), at);
       at = range.end().compareTo(last) > 0 ? sorted.count() : sorted.search(range.end(), from);
-      spans.add(skips == null ? from : addSought(skips, sorted, from, at, spans), at);
+      spans.add(skips == null ? from : addSought(skips, sorted, first, last, from, at, spans), at);
     }
     return spans.rows();
   }
 
   /** Adds what seeking finds between two indexes, and returns the index at which it gave up. */
   private int addSought(
-      KeySelection.SkipPattern pattern, Rows sorted, int from, int to, Spans spans) {
+      KeySelection.SkipPattern pattern,
+      Rows sorted,
+      Key first,
+      Key last,
+      int from,
+      int to,
+      Spans spans) {
     int at = from;
     for (int seeks = MIN_SEEKS + (to - from) / ROWS_PER_SEEK; seeks > 0 && at < to; seeks--) {
-      KeyRange wanted = nextWanted(pattern, KeySearch.keyAt(sorted.block().keys(), sorted.row(at)));
-      if (wanted == null) {
+      KeyRange wanted = nextWanted(
+          pattern, at == 0 ? first : KeySearch.keyAt(sorted.block().keys(), sorted.row(at)));
+      if (wanted == null || wanted.start().compareTo(last) > 0) {
         return to;
       }
       int start = sorted.search(wanted.start(), at);
-      at = Math.min(to, sorted.search(wanted.end(), start));
+      at = Math.min(to, sorted.searchNear(wanted.end(), start));
       spans.add(start, at);
     }
     return at;

@@ -19,6 +19,7 @@ public final class Tablets {
   private final BytesVector ends;
 
   private final long horizon;
+  private volatile int deltaWidth;
 
   public Tablets(Collection<Tablet> tablets) {
     this.list = tablets.stream()
@@ -35,6 +36,11 @@ public final class Tablets {
 
   public List<Tablet> list() {
     return list;
+  }
+
+  /** The most column buffers that a delta has, as of its last write. */
+  public int deltaWidth() {
+    return deltaWidth;
   }
 
   /** Reads with a bound up to this timestamp would miss versions that were dropped. */
@@ -101,6 +107,10 @@ public final class Tablets {
         long before = tablet.delta().byteSize();
         TabletWriter.apply(tablet, write, rowsByTablet, from, starts[index - first], stamp);
         growth.accept(tablet, tablet.delta().byteSize() - before);
+        int width = tablet.delta().builder().columnCount();
+        if (width > deltaWidth) {
+          deltaWidth = width;
+        }
       }
     }
   }

@@ -113,6 +113,7 @@ final class RemoteStore implements Store {
     for (Write write : commit.writes()) {
       message.addWrites(SessionProto.Write.newBuilder()
           .setTableId(write.tableId())
+          .setTableVersion(write.tableVersion())
           .setKind(write.kind().name())
           .addAllColumnIds(write.columnIds())
           .setReadAt(snapshots.id(write.readAt())));
