@@ -3,7 +3,6 @@ package io.bennu.conformance;
 import io.bennu.api.Database;
 import io.bennu.engine.Engine;
 import io.bennu.rpc.StorageServer;
-import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
@@ -28,15 +27,16 @@ public final class TestDatabase implements AutoCloseable {
   }
 
   private final Kind kind;
-  private final String url;
-  private final Deque<AutoCloseable> resources = new ArrayDeque<>();
+  private final Path folder = Files.createTempDirectory("bennu-test");
+  private final Deque<AutoCloseable> server = new ArrayDeque<>();
+  private String url;
 
   private TestDatabase(Kind kind) throws Exception {
     this.kind = kind;
     url = switch (kind) {
       case MEM -> "jdbc:bennu:mem:" + UUID.randomUUID();
-      case FILE -> "jdbc:bennu:file:" + newFolder();
-      case SERVER -> "jdbc:bennu://127.0.0.1:" + serve(newFolder());
+      case FILE -> "jdbc:bennu:file:" + folder;
+      case SERVER -> serve();
     };
   }
 
@@ -53,25 +53,29 @@ public final class TestDatabase implements AutoCloseable {
     return Arrays.stream(Kind.values()).map(TestDatabase::create);
   }
 
-  private Path newFolder() throws IOException {
-    Path folder = Files.createTempDirectory("bennu-test");
-    resources.push(() -> {
-      try (Stream<Path> files = Files.walk(folder)) {
-        for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-          Files.delete(file);
-        }
-      }
-    });
-    return folder;
+  private String serve() throws Exception {
+    Database database = Engine.open(folder);
+    server.push(database);
+    StorageServer started =
+        StorageServer.start(database, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+    server.push(started);
+    return "jdbc:bennu://127.0.0.1:" + started.port();
   }
 
-  private int serve(Path folder) throws Exception {
-    Database database = Engine.open(folder);
-    resources.push(database);
-    StorageServer server =
-        StorageServer.start(database, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
-    resources.push(server);
-    return server.port();
+  private void stopServer() throws Exception {
+    while (!server.isEmpty()) {
+      server.pop().close();
+    }
+  }
+
+  /** Makes the next connection read the folder afresh. Close the others first. */
+  public void restart() throws Exception {
+    stopServer();
+    // This fails if anything still has the folder open.
+    Engine.open(folder).close();
+    if (kind == Kind.SERVER) {
+      url = serve();
+    }
   }
 
   public String url() {
@@ -85,8 +89,11 @@ public final class TestDatabase implements AutoCloseable {
 
   @Override
   public void close() throws Exception {
-    while (!resources.isEmpty()) {
-      resources.pop().close();
+    stopServer();
+    try (Stream<Path> files = Files.walk(folder)) {
+      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(file);
+      }
     }
   }
 
