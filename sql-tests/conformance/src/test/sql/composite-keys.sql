@@ -84,3 +84,17 @@ SELECT cars FROM crossing WHERE port < 'a' OR (port > 'kie' AND port < 'kielce' 
 = 3
 UPSERT INTO crossing (port, tide, cars) VALUES ('oulu', 1, 9);
 ! 23502
+
+# MIN and MAX of a key part pass over its NULLs.
+CREATE TABLE depot (land CHAR(2) NOT NULL, town VARCHAR CONSTRAINT pk PRIMARY KEY (land, town DESC))
+  DEFAULT_COLUMN_FAMILY="d" SPLIT ON ('FRLyon', 'NO');
+UPSERT INTO depot VALUES ('FR', NULL), ('FR', 'Metz'), ('FR', 'Agen'), ('NO', NULL);
+SELECT MIN(town) FROM depot WHERE land = 'FR';
+= Agen
++ LIMIT 1
+SELECT MAX(town) FROM depot WHERE land = 'FR';
+= Metz
+SELECT MIN(town) FROM depot WHERE land = 'NO';
+= NULL
+SELECT MAX(land) FROM depot WHERE land < 'A';
+= NULL

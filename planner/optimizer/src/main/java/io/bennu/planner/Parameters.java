@@ -1,5 +1,6 @@
 package io.bennu.planner;
 
+import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.plan.Plan;
@@ -7,28 +8,40 @@ import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind.Category;
 import io.bennu.planner.expr.Exprs;
 import io.bennu.planner.expr.Types;
+import io.bennu.planner.rule.Optimizer;
 import io.bennu.planner.rule.Plans;
+import io.bennu.planner.unnest.SubqueryValue;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The types of one statement's question marks, and the parameters that are derived from them. */
 final class Parameters {
   private final @Nullable DataType[] types;
-  private final Map<Expr, Expr> derived = new LinkedHashMap<>();
+  private final ToLongFunction<TableSchema> rowCounts;
+  private final List<DerivedParameter> derived = new ArrayList<>();
+  private final Map<Expr, Expr> standIns = new HashMap<>();
 
-  Parameters(int count) {
+  Parameters(int count, ToLongFunction<TableSchema> rowCounts) {
     this.types = new DataType[count];
+    this.rowCounts = rowCounts;
   }
 
-  /** Notes the types of a plan's question marks, and hoists its constants that are not portable. */
-  Plan collect(Plan plan) {
-    return Plans.mapExpressions(plan, expr -> {
+  /**
+   * Notes the types of a plan's question marks, makes parameters of its constants that are not
+   * portable, and then optimizes it.
+   */
+  Plan optimize(Plan plan) {
+    Plan hoisted = Plans.mapExpressions(plan, expr -> {
       note(expr);
-      return hoist(expr);
+      return hoist(hoistSubqueries(expr));
     });
+    return Optimizer.optimize(hoisted, rowCounts);
   }
 
   /** If the expression is a question mark, says what users are told that it stands for. */
@@ -56,16 +69,32 @@ final class Parameters {
         .toList();
   }
 
-  List<Expr> derived() {
-    return List.copyOf(derived.keySet());
+  List<DerivedParameter> derived() {
+    return List.copyOf(derived);
+  }
+
+  private Expr hoistSubqueries(Expr expr) {
+    return expr instanceof Expr.External call && call.function() instanceof SubqueryValue subquery
+        ? derive(expr, () -> new DerivedParameter.Queried(optimize(subquery.plan())))
+        : Exprs.mapOperands(expr, this::hoistSubqueries);
+  }
+
+  private Expr derive(Expr expr, Supplier<DerivedParameter> definition) {
+    Expr parameter = standIns.get(expr);
+    if (parameter == null) {
+      // The definition may add parameters of its own, which must come first.
+      derived.add(definition.get());
+      parameter = new Expr.Parameter(types.length + derived.size(), expr.type());
+      standIns.put(expr, parameter);
+    }
+    return parameter;
   }
 
   private Expr hoist(Expr expr) {
     if (expr.portable()) {
       return expr;
     } else if (Exprs.isConstant(expr)) {
-      return derived.computeIfAbsent(
-          expr, key -> new Expr.Parameter(types.length + 1 + derived.size(), expr.type()));
+      return derive(expr, () -> new DerivedParameter.Computed(expr));
     }
     // A branch that is not taken must raise no error, so it is not worked out beforehand.
     return Exprs.is(expr, Operator.CASE) || Exprs.is(expr, Operator.COALESCE)

@@ -21,12 +21,8 @@ public sealed interface PlannedStatement {
   /** The type that each question mark is expected to have. */
   List<DataType> parameterTypes();
 
-  /**
-   * Scalar expressions over the question marks and the start time. At each execution the caller
-   * evaluates them and appends the values to the parameters, so that a store can use a value that
-   * only the driver can compute.
-   */
-  List<Expr> derivedParameters();
+  /** In the order in which they must be worked out. */
+  List<DerivedParameter> derivedParameters();
 
   <R> R accept(Visitor<R> visitor);
 
@@ -46,7 +42,7 @@ public sealed interface PlannedStatement {
       Plan plan,
       List<ResultColumn> columns,
       List<DataType> parameterTypes,
-      List<Expr> derivedParameters)
+      List<DerivedParameter> derivedParameters)
       implements PlannedStatement {
     @Override
     public <R> R accept(Visitor<R> visitor) {
@@ -77,7 +73,7 @@ public sealed interface PlannedStatement {
       List<Column> columns,
       Plan source,
       List<DataType> parameterTypes,
-      List<Expr> derivedParameters)
+      List<DerivedParameter> derivedParameters)
       implements PlannedStatement {
     @Override
     public <R> R accept(Visitor<R> visitor) {
@@ -93,7 +89,7 @@ public sealed interface PlannedStatement {
     }
 
     @Override
-    public List<Expr> derivedParameters() {
+    public List<DerivedParameter> derivedParameters() {
       return List.of();
     }
 
@@ -111,7 +107,7 @@ public sealed interface PlannedStatement {
     }
 
     @Override
-    public List<Expr> derivedParameters() {
+    public List<DerivedParameter> derivedParameters() {
       return statement.derivedParameters();
     }
 

@@ -9,7 +9,6 @@ import io.bennu.parser.SqlText;
 import io.bennu.parser.Statement;
 import io.bennu.parser.StatementParser;
 import io.bennu.planner.bind.Binder;
-import io.bennu.planner.rule.Optimizer;
 
 /** Turns the text of a statement into a {@link PlannedStatement}. */
 public final class Planner {
@@ -29,7 +28,8 @@ public final class Planner {
       Binder binder = new Binder(text, count, context.defaultSchema(), context::tableToRead);
       Statement statement =
           parser.parse(value -> Scalar.of(binder.constant(value)).evaluate(new Object[0]));
-      return statement.accept(new Statements(context, binder, new Parameters(count)));
+      return statement.accept(
+          new Statements(context, binder, new Parameters(count, context::estimateRows)));
     } catch (BennuException e) {
       throw e;
     } catch (StackOverflowError e) {
@@ -48,7 +48,7 @@ public final class Planner {
     @Override
     public PlannedStatement query(Statement.Query query) {
       Binder.Bound bound = binder.query(query.query());
-      Plan plan = Optimizer.optimize(parameters.collect(bound.plan()), context::estimateRows);
+      Plan plan = parameters.optimize(bound.plan());
       return new PlannedStatement.Query(
           plan, ResultColumns.of(bound), parameters.types(), parameters.derived());
     }

@@ -16,7 +16,6 @@ import io.bennu.planner.bind.Columns;
 import io.bennu.planner.bind.Trees;
 import io.bennu.planner.expr.Exprs;
 import io.bennu.planner.expr.Types;
-import io.bennu.planner.rule.Optimizer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -36,14 +35,12 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Plans one UPSERT, INSERT, UPDATE or DELETE. */
 final class WritePlanner {
-  private final PlanningContext context;
   private final Binder binder;
   private final Parameters parameters;
   private final TableSchema table;
   private final List<Column> key;
 
   WritePlanner(PlanningContext context, Binder binder, Parameters parameters, TableName name) {
-    this.context = context;
     this.binder = binder;
     this.parameters = parameters;
     this.table = context.tableToWrite(name).orElseThrow(() -> SchemaRules.unknownTable(name));
@@ -70,7 +67,7 @@ final class WritePlanner {
       }
     }
     if (selected != null) {
-      return modify(verb, layout, optimize(arranged(selected, layout, List.of())));
+      return modify(verb, layout, parameters.optimize(arranged(selected, layout, List.of())));
     }
     return modify(
         verb,
@@ -105,7 +102,7 @@ final class WritePlanner {
     return modify(
         names.isEmpty() ? Verb.DELETE : Verb.UPDATE,
         layout,
-        optimize(arranged(rows, layout, values)));
+        parameters.optimize(arranged(rows, layout, values)));
   }
 
   /** The columns that a statement gives values for, and those that are written. */
@@ -157,7 +154,7 @@ final class WritePlanner {
       plans.add(arranged(
           binder.query(Trees.select(withoutDefaults(row), null, null)).plan(), layout, row));
     }
-    return optimize(
+    return parameters.optimize(
         plans.size() == 1 ? plans.get(0) : Columns.concat(plans, looseTypes(layout.written)));
   }
 
@@ -172,10 +169,6 @@ final class WritePlanner {
       }
     }
     return new Plan.Project(settled, layout.arrange(Exprs.fields(settled.types()), nodes));
-  }
-
-  private Plan optimize(Plan plan) {
-    return Optimizer.optimize(parameters.collect(plan), context::estimateRows);
   }
 
   private PlannedStatement modify(Verb verb, Layout layout, Plan source) {

@@ -31,6 +31,12 @@ class ExpressionTest {
       MOD(7, -3) => 1 => BIGINT
       1.5E2 => 150.0 => DOUBLE
       'a' || NULL || 1 || '日本' => a1日本 => VARCHAR
+      'n' || 2 * 3 || 7 % 4 || 8 / 2 => n634 => VARCHAR
+      'n' || -2 * 3 => n-6 => VARCHAR
+      {fn CONCAT('a', 'b')} || 'c' => abc => VARCHAR
+      'a' || 'b' = 'ab' => true => BOOLEAN
+      CAST('1969-12-31 23:59:59.987654' AS TIMESTAMP(4)) => 1969-12-31 23:59:59.9876 => TIMESTAMP
+      CAST('2024-03-01 08:00:00.9' AS TIME(0)) => 2024-03-01 08:00:00.000 => TIME
       CAST('ab' AS CHAR(4)) || '>' => ab  > => VARCHAR
       CHAR_LENGTH(CAST('ab' AS CHAR(4))) => 4 => INTEGER
       CASE WHEN TRUE THEN 'a' ELSE 'long' END || '>' => a> => VARCHAR

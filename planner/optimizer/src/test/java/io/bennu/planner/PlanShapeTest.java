@@ -61,6 +61,13 @@ class PlanShapeTest {
       SELECT host FROM m ORDER BY host, tag NULLS LAST => Project(Sort(M[HOST, TAG] ANY))
       SELECT x FROM m LIMIT 5 OFFSET (host, tag, ts) = (?, ?, ?) => Limit(M[X] FORWARD)
       SELECT host FROM h ORDER BY host DESC OFFSET (host) = (?) LIMIT 5 => Limit(H[HOST] REVERSE)
+      SELECT MAX(host) FROM m => Aggregate(Limit(M[HOST] REVERSE))
+      SELECT MAX(ts) FROM m WHERE host = ? AND tag = ? => Aggregate(Limit(M[TS] FORWARD))
+      SELECT MIN(tag) FROM m WHERE host = ? => Aggregate(M[TAG] ANY)
+      SELECT MAX(ts) FROM m WHERE host = ? => Aggregate(M[TS] ANY)
+      SELECT MAX(host), COUNT(*) FROM m => Aggregate(M[HOST] ANY)
+      SELECT MAX(host) FILTER (WHERE x > 1) FROM m => Aggregate(M[HOST, X] ANY)
+      SELECT x FROM m WHERE host = (SELECT MAX(host) FROM h) => M[X] FORWARD
       SELECT SUM(x) FROM (SELECT * FROM m LIMIT 5) => Aggregate(Limit(M[X] FORWARD))
       SELECT UPPER(host) FROM h ORDER BY rack LIMIT 3 => Project(Limit(Sort(H[HOST, RACK] ANY)))
       SELECT * FROM h WHERE UPPER(host) = 'A' AND rack = 1 => Filter(Filter(H[HOST, RACK] FORWARD))

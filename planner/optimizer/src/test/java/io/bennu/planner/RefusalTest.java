@@ -33,6 +33,12 @@ class RefusalTest {
       SELECT {fn nope(k)} FROM t => UNKNOWN_FUNCTION => NOPE
       SELECT TO_DATE() => UNKNOWN_FUNCTION => does not take 0 arguments
       SELECT v + 1 FROM t => TYPE_MISMATCH => Operator + cannot take (VARCHAR, INTEGER)
+      SELECT v || k + 1 FROM t => TYPE_MISMATCH => Operator + cannot take (VARCHAR, INTEGER)
+      SELECT k & 1 FROM t => SYNTAX => did not expect &
+      SELECT k WHERE TRUE => UNKNOWN_COLUMN => Column K
+      SELECT 1 FROM "nothing" WHERE TRUE => UNKNOWN_TABLE => nothing
+      CREATE TABLE w (k TIMESTAMP(10) PRIMARY KEY) => UNSUPPORTED => TIMESTAMP(10)
+      CREATE TABLE w (k TIME(6) PRIMARY KEY) => UNSUPPORTED => 3 digits
       SELECT UPPER(k) FROM t => TYPE_MISMATCH => Function UPPER cannot take (INTEGER)
       SELECT SUM(v) FROM t => TYPE_MISMATCH => Function SUM
       SELECT 1 FROM t WHERE k => TYPE_MISMATCH => needs a BOOLEAN

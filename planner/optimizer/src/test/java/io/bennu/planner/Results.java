@@ -1,7 +1,7 @@
 package io.bennu.planner;
 
 import io.bennu.api.Cursor;
-import io.bennu.api.plan.Expr;
+import io.bennu.api.plan.Plan;
 import io.bennu.api.type.Values;
 import io.bennu.api.vector.Batch;
 import io.bennu.exec.CompiledPlan;
@@ -22,10 +22,21 @@ final class Results {
   static Object[] arguments(PlannedStatement statement, Object... values) {
     List<Object> arguments = new ArrayList<>(Arrays.asList(values));
     arguments.add(START);
-    for (Expr derived : statement.derivedParameters()) {
-      arguments.add(Scalar.of(derived).evaluate(arguments.toArray()));
+    for (DerivedParameter derived : statement.derivedParameters()) {
+      arguments.add(valueOf(derived, arguments.toArray()));
     }
     return arguments.toArray();
+  }
+
+  private static Object valueOf(DerivedParameter derived, Object[] arguments) {
+    if (derived instanceof DerivedParameter.Computed computed) {
+      return Scalar.of(computed.expression()).evaluate(arguments);
+    }
+    Plan plan = ((DerivedParameter.Queried) derived).plan();
+    try (Cursor cursor = CompiledPlan.of(plan).open(arguments, null, () -> false)) {
+      Batch row = cursor.next();
+      return row.column(0).box(plan.types().get(0), row.position(0));
+    }
   }
 
   /** The rows as text, with semicolons between them. */

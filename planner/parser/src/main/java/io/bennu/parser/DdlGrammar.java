@@ -5,6 +5,7 @@ import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableOptions;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.type.DataType;
+import io.bennu.api.type.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -89,8 +90,9 @@ final class DdlGrammar {
           + " has no key, and a table without one is not supported. Add a PRIMARY KEY.");
     }
     TableOptions options = new OptionGrammar(grammar).parse();
-    List<List<Object>> splitPoints =
-        grammar.accept("SPLIT", "ON") ? grammar.parenthesized(this::splitPoint) : List.of();
+    List<List<Object>> splitPoints = grammar.accept("SPLIT", "ON")
+        ? grammar.parenthesized(() -> splitPoint(columns))
+        : List.of();
     return new Ddl.CreateTable(table, ifNotExists, List.copyOf(columns), key, options, splitPoints);
   }
 
@@ -180,7 +182,7 @@ final class DdlGrammar {
     return TypeNames.resolve(name, precision, scale);
   }
 
-  private List<Object> splitPoint() {
+  private List<Object> splitPoint(List<Ddl.ColumnDefinition> columns) {
     SqlNode point = grammar.expression();
     List<Object> values = new ArrayList<>();
     for (SqlNode part :
@@ -190,6 +192,33 @@ final class DdlGrammar {
         throw SqlError.INVALID_SQL.with("SPLIT ON has a NULL. Give it values of the key.");
       }
       values.add(value);
+    }
+    return values.size() == 1 && values.get(0) instanceof String text
+        ? spread(text, columns)
+        : List.copyOf(values);
+  }
+
+  /** Text may run on past a CHAR part of the key, into the next part if that is text too. */
+  private List<Object> spread(String text, List<Ddl.ColumnDefinition> columns) {
+    List<Object> values = new ArrayList<>();
+    String rest = text;
+    for (Ddl.KeyDefinition part : key) {
+      DataType type = columns.stream()
+          .filter(column -> column.name().name().equals(part.column()))
+          .map(Ddl.ColumnDefinition::type)
+          .findFirst()
+          .orElse(DataType.VARCHAR);
+      if (!values.isEmpty() && type.category() != TypeKind.Category.TEXT) {
+        break;
+      }
+      if (type.kind() != TypeKind.CHAR
+          || rest.codePointCount(0, rest.length()) <= type.precision()) {
+        values.add(rest);
+        break;
+      }
+      int end = rest.offsetByCodePoints(0, type.precision());
+      values.add(rest.substring(0, end));
+      rest = rest.substring(end);
     }
     return List.copyOf(values);
   }

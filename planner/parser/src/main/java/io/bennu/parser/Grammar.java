@@ -151,9 +151,12 @@ final class Grammar extends SqlParserImpl {
     return Integer.parseInt(getNextToken().image);
   }
 
-  /** The value of an option as text: a string, a number or a word. */
+  /** The value of an option as text: a string, a number, a word or a quoted name. */
   String optionValue() {
     Token value = getToken(1);
+    if (value.kind == QUOTED_IDENTIFIER) {
+      return name();
+    }
     if (!PLAIN_VALUES.contains(value.kind) && !SoftKeywords.isWord(value)) {
       throw expected("a string, a number or a word");
     }

@@ -36,6 +36,7 @@ final class OptionGrammar {
       "COMPACTION_ENABLED",
       "NORMALIZATION_ENABLED",
       "COLUMN_ENCODED_BYTES",
+      "IMMUTABLE_ROWS",
       "IMMUTABLE_STORAGE_SCHEME",
       "GUIDE_POSTS_WIDTH",
       "USE_STATS_FOR_PARALLELIZATION",
@@ -47,7 +48,6 @@ final class OptionGrammar {
       "TTL", "FOREVER",
       "MULTI_TENANT", "FALSE",
       "TRANSACTIONAL", "FALSE",
-      "IMMUTABLE_ROWS", "FALSE",
       "APPEND_ONLY_SCHEMA", "FALSE",
       "REPLICATION_SCOPE", "0",
       "MIN_VERSIONS", "0");

@@ -7,6 +7,7 @@ import java.util.Set;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
@@ -14,6 +15,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Parses one statement, and holds the productions for writes. Use it once. */
 public final class StatementParser {
+  /**
+   * What {@code ||} is parsed as. It must bind between {@code *} and {@code +}, as this operator
+   * does and Calcite's own {@code ||} does not.
+   */
+  public static final SqlOperator CONCAT = SqlStdOperatorTable.BITAND_OPERATOR;
+
   private static final Set<String> QUERY_STARTS = Set.of("SELECT", "WITH", "VALUES", "(");
   private static final Set<String> UNSUPPORTED_STATEMENTS = Set.of(
       "MERGE",

@@ -46,6 +46,7 @@ final class Tokens extends SqlParserImplTokenManager {
     } while (lexer.kind() != Lexer.Kind.END);
     checkNesting();
     SoftKeywords.apply(tokens);
+    MissingFrom.supply(tokens);
   }
 
   @Override
@@ -121,8 +122,17 @@ final class Tokens extends SqlParserImplTokenManager {
     if (symbol.equals("{")) {
       escape();
     } else if (!symbol.equals("}") || bracesKept.isEmpty() || bracesKept.pop()) {
-      add(KINDS.getOrDefault(symbol, QUOTE), symbol);
+      add(kindOf(symbol), symbol);
     }
+  }
+
+  /** The grammar takes no QUOTE, so that kind makes a symbol a syntax error. */
+  private static int kindOf(String symbol) {
+    return switch (symbol) {
+      case "||" -> AMPERSAND; // See StatementParser.CONCAT.
+      case "&" -> QUOTE;
+      default -> KINDS.getOrDefault(symbol, QUOTE);
+    };
   }
 
   private void escape() {
@@ -142,14 +152,21 @@ final class Tokens extends SqlParserImplTokenManager {
 
   private Token add(int kind, String image) {
     SqlLimits.TOKENS.check(tokens.size());
+    int begin = lexer.start() + 1;
+    Token token = token(kind, image, begin, Math.max(lexer.end(), begin));
+    tokens.add(token);
+    return token;
+  }
+
+  /** The whole statement counts as line 1, so a column is a place in its text, from 1. */
+  static Token token(int kind, String image, int beginColumn, int endColumn) {
     Token token = new Token();
     token.kind = kind;
     token.image = image;
     token.beginLine = 1;
     token.endLine = 1;
-    token.beginColumn = lexer.start() + 1;
-    token.endColumn = Math.max(lexer.end(), token.beginColumn);
-    tokens.add(token);
+    token.beginColumn = beginColumn;
+    token.endColumn = endColumn;
     return token;
   }
 

@@ -40,6 +40,9 @@ public final class TypeNames {
     if (precision == ABSENT) {
       return new DataType(kind, kind == TypeKind.CHAR || kind == TypeKind.BINARY ? 1 : 0, 0);
     }
+    if (kind.category() == TypeKind.Category.TEMPORAL && scale == ABSENT) {
+      return temporal(kind, precision);
+    }
     boolean sized = switch (kind.category()) {
       case DECIMAL, TEXT, BINARY -> true;
       default -> false;
@@ -52,5 +55,16 @@ public final class TypeNames {
       throw SqlError.INVALID_SQL.with(name + "(0) is not a type. Give it a size of at least 1.");
     }
     return new DataType(kind, precision, scale == ABSENT ? 0 : scale);
+  }
+
+  /** The precision asks for at least that many digits of a second. */
+  private static DataType temporal(TypeKind kind, int precision) {
+    int digits = kind.signed() == TypeKind.TIMESTAMP ? 9 : 3;
+    if (precision > digits) {
+      throw SqlError.UNSUPPORTED.with(
+          "%s(%d) is not supported, as a %s holds %d digits of a second. Use TIMESTAMP, which holds 9."
+              .formatted(kind, precision, kind, digits));
+    }
+    return DataType.of(kind);
   }
 }

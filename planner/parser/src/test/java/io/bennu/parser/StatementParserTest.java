@@ -56,6 +56,16 @@ class StatementParserTest {
   }
 
   @Test
+  void splitPointRunsOnPastCharParts() {
+    Ddl.CreateTable ddl = (Ddl.CreateTable) ddl("""
+        CREATE TABLE t (n INT, b CHAR(1), a CHAR(2), PRIMARY KEY (a, b, n))
+        DEFAULT_COLUMN_FAMILY="d" SPLIT ON ('ab', 'abc', 'abcd')""");
+    assertThat(ddl.splitPoints())
+        .containsExactly(List.of("ab"), List.of("ab", "c"), List.of("ab", "c"));
+    assertThat(ddl.options().defaultFamily()).isEqualTo("d");
+  }
+
+  @Test
   void readsTheOtherDdl() {
     TableName table = new TableName("HOME", "T");
     assertThat(ddl("DROP TABLE IF EXISTS t CASCADE")).isEqualTo(new Ddl.DropTable(table, true));

@@ -1,9 +1,9 @@
 package io.bennu.jdbc.session;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.bennu.api.catalog.Column;
-import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
 import io.bennu.exec.PlanText;
 import io.bennu.planner.PlannedStatement;
@@ -19,18 +19,26 @@ final class Explanation {
 
   private Explanation() {}
 
-  /** The arguments are null if the statement's parameters were left unset. */
+  /** The arguments are null if a parameter was left unset, or only a subquery could give it. */
   static List<List<String>> rows(
       PlannedStatement statement,
-      Plan source,
+      SharedPlan plan,
       long before,
       @Nullable Object @Nullable [] arguments) {
-    Stream<String> lines = PlanText.describe(source, before, arguments).stream();
+    Stream<String> lines =
+        PlanText.describe(requireNonNull(plan.source), before, arguments).stream();
     if (statement instanceof PlannedStatement.Modify modify) {
       String heading = modify.verb() + " " + modify.table().name()
           + modify.columns().stream().map(Column::name).collect(joining(", ", " (", ")"));
-      lines = Stream.concat(Stream.of(heading), lines.map(line -> "  " + line));
+      lines = under(heading, lines);
     }
-    return lines.map(List::of).toList();
+    Stream<String> subqueries = plan.subqueries.stream()
+        .flatMap(query -> under(
+            "SUBQUERY, run first to give a ?", PlanText.describe(query, before, null).stream()));
+    return Stream.concat(subqueries, lines).map(List::of).toList();
+  }
+
+  private static Stream<String> under(String heading, Stream<String> lines) {
+    return Stream.concat(Stream.of(heading), lines.map(line -> "  " + line));
   }
 }

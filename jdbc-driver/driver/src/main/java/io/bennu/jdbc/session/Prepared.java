@@ -2,9 +2,18 @@ package io.bennu.jdbc.session;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bennu.api.Cursor;
+import io.bennu.api.ReadView;
+import io.bennu.api.Snapshot;
 import io.bennu.api.Store;
+import io.bennu.api.plan.Plan;
+import io.bennu.api.type.DataType;
+import io.bennu.api.vector.Batch;
 import io.bennu.exec.Scalar;
+import io.bennu.jdbc.buffer.WriteBuffer;
+import io.bennu.planner.DerivedParameter;
 import io.bennu.planner.PlannedStatement;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A shared plan, with the parts that belong to one session. */
@@ -13,23 +22,64 @@ final class Prepared {
   final int parameterCount;
   private final Store store;
   private final SessionOptions options;
-  private final Scalar[] derived;
+  private final Derivation[] derived;
   private @Nullable PlanRunner runner;
   private @Nullable RowWriter writer;
+
+  /** Works out a derived parameter from the arguments before it. */
+  private interface Derivation {
+    @Nullable
+    Object value(
+        @Nullable Object[] arguments,
+        ReadView view,
+        @Nullable WriteBuffer own,
+        BooleanSupplier cancelled);
+  }
 
   Prepared(SharedPlan plan, Store store, SessionOptions options) {
     this.plan = plan;
     this.store = store;
     this.options = options;
     parameterCount = plan.statement.parameterTypes().size();
-    derived = plan.statement.derivedParameters().stream().map(Scalar::of).toArray(Scalar[]::new);
+    derived = plan.statement.derivedParameters().stream()
+        .map(parameter -> derivation(parameter, store))
+        .toArray(Derivation[]::new);
   }
 
-  PlanRunner runner() {
+  private static Derivation derivation(DerivedParameter parameter, Store store) {
+    if (parameter instanceof DerivedParameter.Computed computed) {
+      Scalar scalar = Scalar.of(computed.expression());
+      return (arguments, view, own, cancelled) -> scalar.evaluate(arguments);
+    }
+    Plan query = ((DerivedParameter.Queried) parameter).plan();
+    PlanRunner subquery = new PlanRunner(query, store);
+    DataType type = query.types().get(0);
+    return (arguments, view, own, cancelled) -> {
+      try (Cursor cursor = subquery.open(arguments, view, own, cancelled)) {
+        Batch row = requireNonNull(cursor.next());
+        return row.column(0).box(type, row.position(0));
+      }
+    };
+  }
+
+  /**
+   * Opens what the statement reads, for one row of values, with {@code own} writes laid over it.
+   */
+  Cursor open(
+      Parameters values,
+      int row,
+      ReadView view,
+      @Nullable WriteBuffer own,
+      BooleanSupplier cancelled) {
+    if (!plan.subqueries.isEmpty() && view.snapshot() == null) {
+      try (Snapshot snapshot = store.snapshot()) {
+        return open(values, row, new ReadView(snapshot, view.before()), own, cancelled);
+      }
+    }
     if (runner == null) {
       runner = new PlanRunner(requireNonNull(plan.source), store);
     }
-    return runner;
+    return runner.open(arguments(values, row, view, own, cancelled), view, own, cancelled);
   }
 
   /** Only for a statement that writes rows. */
@@ -40,9 +90,19 @@ final class Prepared {
     return writer;
   }
 
-  /** The plan's parameters for one execution: a row of values, the start time, the derived ones. */
+  /** The parameters for one execution of a plan that has no {@link SharedPlan#subqueries}. */
   @Nullable
   Object[] arguments(Parameters values, int row) {
+    return arguments(values, row, ReadView.LATEST, null, () -> false);
+  }
+
+  /** A row of values, the start time, and the derived ones. */
+  private @Nullable Object[] arguments(
+      Parameters values,
+      int row,
+      ReadView view,
+      @Nullable WriteBuffer own,
+      BooleanSupplier cancelled) {
     @Nullable Object[] arguments = new Object[parameterCount + 1 + derived.length];
     for (int i = 0; i < parameterCount; i++) {
       arguments[i] = values.value(row * parameterCount + i);
@@ -51,7 +111,7 @@ final class Prepared {
       arguments[parameterCount] = options.now();
     }
     for (int i = 0; i < derived.length; i++) {
-      arguments[parameterCount + 1 + i] = derived[i].evaluate(arguments);
+      arguments[parameterCount + 1 + i] = derived[i].value(arguments, view, own, cancelled);
     }
     return arguments;
   }

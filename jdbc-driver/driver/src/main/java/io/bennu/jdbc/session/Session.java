@@ -87,13 +87,12 @@ public final class Session implements AutoCloseable {
     values.requireAllSet();
     Transaction current = repeatableRead ? begin() : transaction;
     Snapshot snapshot = current == null ? null : current.fixedSnapshot();
-    Cursor cursor = prepared
-        .runner()
-        .open(
-            prepared.arguments(values, 0),
-            snapshot == null ? latest : new ReadView(snapshot, options.before()),
-            current == null ? null : current.visibleWrites(),
-            interrupter);
+    Cursor cursor = prepared.open(
+        values,
+        0,
+        snapshot == null ? latest : new ReadView(snapshot, options.before()),
+        current == null ? null : current.visibleWrites(),
+        interrupter);
     Batch first = null;
     try {
       first = cursor.next();
@@ -111,14 +110,15 @@ public final class Session implements AutoCloseable {
   }
 
   private Rows explain(PlannedStatement.Explain explain, Prepared prepared, Parameters bound) {
+    boolean known = bound.allSet() && prepared.plan.subqueries.isEmpty();
     return Rows.of(
         this,
         Explanation.SHAPE,
         Explanation.rows(
             explain.statement(),
-            requireNonNull(prepared.plan.source),
+            prepared.plan,
             options.before(),
-            bound.allSet() ? prepared.arguments(bound, 0) : null));
+            known ? prepared.arguments(bound, 0) : null));
   }
 
   /** Runs DDL or a write once for each row of parameters, and fills in the update counts. */

@@ -2,10 +2,13 @@ package io.bennu.jdbc.session;
 
 import io.bennu.api.Store;
 import io.bennu.api.plan.Plan;
+import io.bennu.planner.DerivedParameter;
 import io.bennu.planner.PlannedStatement;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A planned statement, with what every session needs to know of it. Any thread may use it. */
@@ -17,6 +20,9 @@ final class SharedPlan {
 
   /** What a query or a write reads, or the statement explained does. Null for DDL. */
   final @Nullable Plan source;
+
+  /** The plans that run before the source, each to give it a parameter. */
+  final List<Plan> subqueries;
 
   /** Null unless the statement returns rows. */
   final @Nullable ResultShape shape;
@@ -40,12 +46,20 @@ final class SharedPlan {
     usesStartTime = !statement.derivedParameters().isEmpty()
         || (source != null
             && Plans.usesParameter(source, statement.parameterTypes().size()));
-    hasJoin = source != null && Plans.nodes(source).stream().anyMatch(Plan.Join.class::isInstance);
+    subqueries = statement.derivedParameters().stream()
+        .filter(DerivedParameter.Queried.class::isInstance)
+        .map(parameter -> ((DerivedParameter.Queried) parameter).plan())
+        .toList();
+    List<Plan> reads =
+        Stream.concat(subqueries.stream(), Stream.ofNullable(source)).toList();
+    hasJoin = reads.stream()
+        .flatMap(read -> Plans.nodes(read).stream())
+        .anyMatch(Plan.Join.class::isInstance);
 
     Set<Dependencies.Version> unseen = new HashSet<>(dependencies.planned());
     unseen.remove(Dependencies.Version.ABSENT);
-    if (source != null) {
-      Plans.scans(source).forEach(scan -> unseen.remove(Dependencies.Version.of(scan.table())));
+    for (Plan read : reads) {
+      Plans.scans(read).forEach(scan -> unseen.remove(Dependencies.Version.of(scan.table())));
     }
     if (statement instanceof PlannedStatement.Modify modify) {
       unseen.removeIf(version -> version.tableId() == modify.table().id());

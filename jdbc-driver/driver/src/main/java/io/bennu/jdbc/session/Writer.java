@@ -124,14 +124,16 @@ final class Writer {
       Step step, int row, Transaction transaction, TableWrites writes, Interrupter interrupter) {
     Command command = step.command();
     RowWriter writer = command.prepared.writer();
-    @Nullable
-    Object[] arguments = command.prepared.arguments(command.values(step.bound()), command.row(row));
     interrupter.check();
     Snapshot snapshot = transaction.snapshot();
     ReadView view = new ReadView(snapshot, options.before());
     long count = 0;
-    try (Cursor source =
-        command.prepared.runner().open(arguments, view, transaction.visibleWrites(), interrupter)) {
+    try (Cursor source = command.prepared.open(
+        command.values(step.bound()),
+        command.row(row),
+        view,
+        transaction.visibleWrites(),
+        interrupter)) {
       for (Batch rows = source.next(); rows != null; rows = source.next()) {
         if (needsKeyCheck(writer, transaction, writes)) {
           BatchBuilder converted = writer.layout.newRows(rows.rowCount());

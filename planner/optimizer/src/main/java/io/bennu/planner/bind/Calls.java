@@ -3,11 +3,14 @@ package io.bennu.planner.bind;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.type.DataType;
+import io.bennu.api.type.TypeKind.Category;
 import io.bennu.parser.SqlText;
+import io.bennu.parser.StatementParser;
 import io.bennu.parser.TypeNames;
 import io.bennu.planner.expr.Operators;
 import io.bennu.planner.expr.Types;
 import io.bennu.planner.function.CalciteFunction;
+import io.bennu.planner.function.DateUnits;
 import io.bennu.planner.function.Functions;
 import java.util.ArrayList;
 import java.util.List;
@@ -104,10 +107,9 @@ final class Calls {
     if (operator instanceof SqlJdbcFunctionCall escape) {
       return describe(unescape(escape, call));
     } else if (kind == SqlKind.CAST) {
-      DataType type = castType(call);
-      return new Meaning(
-          List.of(kind, type), List.of(call.<SqlNode>operand(0)), x -> Types.cast(x.get(0), type));
-    } else if (operator.equals(SqlStdOperatorTable.CONCAT)) {
+      return cast(call);
+    } else if (operator.equals(StatementParser.CONCAT)
+        || operator.equals(SqlStdOperatorTable.CONCAT)) {
       return new Meaning(List.of("||"), Trees.flatten(call), Operators::concat);
     } else if (operator instanceof SqlFunction function) {
       return function(function, call);
@@ -138,17 +140,24 @@ final class Calls {
     return operands;
   }
 
-  private DataType castType(SqlCall cast) {
-    if (cast.operandCount() != 2 || !(cast.operand(1) instanceof SqlDataTypeSpec type)) {
+  private Meaning cast(SqlCall cast) {
+    if (cast.operandCount() != 2 || !(cast.operand(1) instanceof SqlDataTypeSpec written)) {
       throw text.unsupported("This form of CAST", cast);
     }
-    String name = type.getTypeName().toString();
-    return type.getTypeNameSpec() instanceof SqlBasicTypeNameSpec sized
-        ? TypeNames.resolve(
-            name,
-            Math.max(sized.getPrecision(), TypeNames.ABSENT),
-            Math.max(sized.getScale(), TypeNames.ABSENT))
-        : TypeNames.resolve(name, TypeNames.ABSENT, TypeNames.ABSENT);
+    SqlBasicTypeNameSpec sized =
+        written.getTypeNameSpec() instanceof SqlBasicTypeNameSpec basic ? basic : null;
+    int precision =
+        sized == null ? TypeNames.ABSENT : Math.max(sized.getPrecision(), TypeNames.ABSENT);
+    int scale = sized == null ? TypeNames.ABSENT : Math.max(sized.getScale(), TypeNames.ABSENT);
+    DataType type = TypeNames.resolve(written.getTypeName().toString(), precision, scale);
+    boolean cuts = type.category() == Category.TEMPORAL && precision != TypeNames.ABSENT;
+    return new Meaning(
+        List.of(SqlKind.CAST, type, cuts ? precision : TypeNames.ABSENT),
+        List.of(cast.<SqlNode>operand(0)),
+        x -> {
+          Expr value = Types.cast(x.get(0), type);
+          return cuts ? DateUnits.keepDigits(value, precision) : value;
+        });
   }
 
   private Meaning function(SqlFunction function, SqlCall call) {
@@ -203,7 +212,7 @@ final class Calls {
   }
 
   private RuntimeException unknownFunction(String name, SqlCall call) {
-    return SqlError.UNKNOWN_FUNCTION.with(
-        "Function " + name + text.at(call) + " does not exist. Check its name.");
+    return SqlError.UNKNOWN_FUNCTION.with("Function " + name + text.at(call)
+        + " does not exist. The SQL reference lists the functions that Bennu has.");
   }
 }

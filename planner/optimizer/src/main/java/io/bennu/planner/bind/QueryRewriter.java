@@ -4,6 +4,7 @@ import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
+import io.bennu.parser.MissingFrom;
 import io.bennu.parser.SqlText;
 import io.bennu.planner.calcite.CalciteSession;
 import io.bennu.planner.expr.Types;
@@ -173,7 +174,10 @@ final class QueryRewriter {
   }
 
   private SqlNode select(SqlSelect select, Scope outer, Scope scope) {
-    SqlNode tables = select.getFrom() == null ? null : from.rewrite(select.getFrom(), outer, scope);
+    SqlNode written = select.getFrom();
+    SqlNode tables = written == null || MissingFrom.isStandIn(written)
+        ? null
+        : from.rewrite(written, outer, scope);
     List<SqlNode> items = new ArrayList<>();
     for (SqlNode item : select.getSelectList()) {
       addItem(item, scope, items);

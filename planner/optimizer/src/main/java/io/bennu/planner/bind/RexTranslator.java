@@ -56,7 +56,7 @@ final class RexTranslator {
   }
 
   Expr translate(RexNode node) {
-    return bounded(build(node));
+    return bounded(build(node, false));
   }
 
   /** Returns what is left to test of a conjunct. It may be applied to the input as a join. */
@@ -67,7 +67,7 @@ final class RexTranslator {
       subquery.filter(call.getOperands().stream().map(this::translate).toList(), unnester());
       return Exprs.TRUE;
     }
-    return Operators.condition(translate(node));
+    return Operators.condition(bounded(build(node, true)));
   }
 
   static Expr bounded(Expr expr) {
@@ -85,7 +85,7 @@ final class RexTranslator {
     return left;
   }
 
-  private Expr build(RexNode node) {
+  private Expr build(RexNode node, boolean inCondition) {
     if (node instanceof RexInputRef field) {
       return new Expr.Field(field.getIndex(), types.get(field.getIndex()));
     }
@@ -94,11 +94,11 @@ final class RexTranslator {
     }
     List<Expr> operands = new ArrayList<>();
     for (RexNode operand : call.getOperands()) {
-      operands.add(build(operand));
+      operands.add(build(operand, inCondition));
     }
     if (call.getOperator() instanceof Subquery subquery) {
       operands.forEach(RexTranslator::bounded);
-      return subquery.join(operands, unnester());
+      return subquery.value(operands, unnester(), inCondition);
     } else if (call.getOperator() instanceof OpaqueOperator opaque) {
       return opaque.builder().build(operands);
     }

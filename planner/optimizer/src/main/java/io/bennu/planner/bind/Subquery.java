@@ -5,6 +5,7 @@ import io.bennu.api.plan.Operator;
 import io.bennu.api.plan.Plan;
 import io.bennu.planner.calcite.OpaqueOperator;
 import io.bennu.planner.expr.Operators;
+import io.bennu.planner.unnest.SubqueryValue;
 import io.bennu.planner.unnest.Unnester;
 import java.util.List;
 
@@ -36,11 +37,17 @@ final class Subquery extends OpaqueOperator {
     this.outerColumns = outerColumns;
   }
 
-  /** Joins it to the input, and returns its value. */
-  Expr join(List<Expr> operands, Unnester input) {
+  /**
+   * Returns its value, for which it is joined to the input. In a condition, a value that is the
+   * same for all rows is worked out first instead, so that a scan can use it.
+   */
+  Expr value(List<Expr> operands, Unnester input, boolean inCondition) {
     Plan plan = plan(operands, input);
     Expr value = switch (question.use) {
-      case VALUE -> input.scalar(plan);
+      case VALUE ->
+        inCondition
+            ? SubqueryValue.of(plan).orElseGet(() -> input.scalar(plan))
+            : input.scalar(plan);
       case EXISTS -> input.exists(plan);
       case ANY -> input.any(question.comparison, operands.subList(0, question.width), plan);
     };

@@ -76,6 +76,15 @@ public final class DateUnits {
     });
   }
 
+  /** Cuts a date's fraction of a second to this many digits, from 0 to 9. */
+  public static Expr keepDigits(Expr date, int digits) {
+    long step = (long) Math.pow(10, 9 - digits);
+    return StrictFunction.call("KEEP_DIGITS_" + digits, date.type(), List.of(date), values -> {
+      Instant time = (Instant) values[0];
+      return Instant.ofEpochSecond(time.getEpochSecond(), time.getNano() / step * step);
+    });
+  }
+
   static Expr lastDay(Expr operand) {
     return StrictFunction.call(
         "LAST_DAY",

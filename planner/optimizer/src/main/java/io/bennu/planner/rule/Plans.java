@@ -3,6 +3,7 @@ package io.bennu.planner.rule;
 import io.bennu.api.plan.AggregateCall;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
+import io.bennu.api.type.DataType;
 import io.bennu.planner.expr.Exprs;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -28,6 +29,10 @@ public final class Plans {
 
   public static Plan filter(Plan input, List<Expr> conjuncts) {
     return conjuncts.isEmpty() ? input : new Plan.Filter(input, Exprs.and(conjuncts));
+  }
+
+  public static Plan firstRow(Plan input) {
+    return new Plan.Limit(input, null, new Expr.Literal(1L, DataType.BIGINT));
   }
 
   /** These columns of the input, in this order. */

@@ -1,6 +1,7 @@
 package io.bennu.planner.rule;
 
 import io.bennu.api.catalog.KeyPart;
+import io.bennu.api.plan.AggregateCall;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.plan.Plan.Direction;
@@ -32,8 +33,33 @@ final class ScanOrder {
           join.keys(),
           join.residual());
     }
+    Optional<Plan> extreme =
+        plan instanceof Plan.Aggregate aggregate ? rowOfExtreme(aggregate) : Optional.empty();
+    if (extreme.isPresent()) {
+      return Plans.mapInputs(plan, input -> extreme.get());
+    }
     boolean below = plan instanceof Plan.Limit || (seen && !(plan instanceof Plan.Aggregate));
     return Plans.mapInputs(plan, input -> apply(input, below));
+  }
+
+  /** For a lone MIN or MAX that a scan finds in its first row, the plan of just that row. */
+  private static Optional<Plan> rowOfExtreme(Plan.Aggregate aggregate) {
+    Plan input = aggregate.input();
+    Plan source = input instanceof Plan.Project project ? project.input() : input;
+    if (!aggregate.keys().isEmpty()
+        || aggregate.calls().size() != 1
+        || !(source instanceof Plan.Scan)) {
+      return Optional.empty();
+    }
+    AggregateCall call = aggregate.calls().get(0);
+    boolean greatest = call.kind() == AggregateCall.Kind.MAX;
+    if ((greatest || call.kind() == AggregateCall.Kind.MIN)
+        && call.filter() == null
+        && call.argument() instanceof Expr.Field field) {
+      return inOrder(input, List.of(new SortKey(field.index(), greatest, false)))
+          .map(Plans::firstRow);
+    }
+    return Optional.empty();
   }
 
   /** The plan with its scan turned so that its rows come in this order, if that can be done. */

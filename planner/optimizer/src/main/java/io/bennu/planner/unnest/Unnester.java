@@ -10,6 +10,7 @@ import io.bennu.api.type.DataType;
 import io.bennu.parser.SqlLimits;
 import io.bennu.planner.expr.Comparisons;
 import io.bennu.planner.expr.Exprs;
+import io.bennu.planner.rule.Plans;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -44,10 +45,13 @@ public final class Unnester {
 
   /** The value of a subquery of one column. */
   public Expr scalar(Plan subquery) {
+    return onlyRow(oneRow(subquery)).get(0);
+  }
+
+  /** Gives NULL if the subquery of one column has no row, and fails if it has several. */
+  static Plan oneRow(Plan subquery) {
     Expr column = Exprs.fields(subquery.types()).get(0);
-    return onlyRow(
-            hasOneRow(subquery) ? subquery : summary(subquery, call(Kind.SINGLE_VALUE, column)))
-        .get(0);
+    return hasOneRow(subquery) ? subquery : summary(subquery, call(Kind.SINGLE_VALUE, column));
   }
 
   public Expr exists(Plan subquery) {
@@ -184,9 +188,7 @@ public final class Unnester {
     if (keepsOne || plan instanceof Plan.Project || plan instanceof Plan.Sort) {
       return forExistence(plan.inputs().get(0));
     }
-    return Outer.isAnyReadBy(plan)
-        ? plan
-        : new Plan.Limit(plan, null, new Expr.Literal(1L, DataType.BIGINT));
+    return Outer.isAnyReadBy(plan) ? plan : Plans.firstRow(plan);
   }
 
   private static Expr trueOrUnknown(Expr holds, Expr unsure) {
