@@ -8,8 +8,8 @@ import io.bennu.engine.catalog.Catalog;
 import java.util.concurrent.Semaphore;
 
 /**
- * The heap that one commit takes while it is applied. A commit cannot be undone halfway, so a large
- * one is measured first, waits its turn, and borrows its memory from the page cache.
+ * The heap that one commit takes while it is applied. A large one is measured first, waits its
+ * turn, and borrows its memory from the page cache.
  */
 final class CommitMemory implements AutoCloseable {
   /** A commit that needs less than one unit is not counted. */

@@ -53,7 +53,7 @@ final class DdlActions implements Ddl.Visitor<Runnable> {
   public Runnable compact(Ddl.Compact ddl) {
     return () -> {
       engine.compactor().compact(catalog.require(ddl.table()), Depth.MAJOR);
-      engine.compactor().sweep();
+
       engine.parts().entries().reclaim();
     };
   }

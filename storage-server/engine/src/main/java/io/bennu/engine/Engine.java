@@ -2,7 +2,6 @@ package io.bennu.engine;
 
 import io.bennu.api.Database;
 import io.bennu.api.Store;
-import io.bennu.api.error.BennuException;
 import io.bennu.engine.blob.BlobStore;
 import io.bennu.engine.catalog.Catalog;
 import io.bennu.engine.commit.CommitClock;
@@ -139,7 +138,7 @@ public final class Engine implements Database {
   private static void closeStep(Runnable step) {
     try {
       step.run();
-    } catch (BennuException e) {
+    } catch (RuntimeException | OutOfMemoryError e) {
       LOG.log(System.Logger.Level.WARNING, "The database did not close cleanly.", e);
     }
   }

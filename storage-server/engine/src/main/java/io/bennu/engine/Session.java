@@ -112,7 +112,7 @@ final class Session implements Store {
   public long commit(Commit commit) {
     requireOpen();
     try (CommitMemory memory = new CommitMemory(commit, catalog, engine.resources())) {
-      engine.resources().maintenance().awaitRoom(engine.compactor());
+      engine.resources().maintenance().awaitRoom(engine.compactor(), memory.valueBytes());
       List<TableWrite> writes = new ArrayList<>(commit.writes().size());
       for (Write write : commit.writes()) {
         long readCommit =
@@ -120,6 +120,10 @@ final class Session implements Store {
         writes.add(TableWrite.of(catalog.get(write.tableId()), write, readCommit));
       }
       return engine.committer().commit(writes, memory.valueBytes(), commit.timestamp(), this);
+    } catch (OutOfMemoryError e) {
+      throw SqlError.OUT_OF_MEMORY.with(
+          "The heap ran out during a commit, and nothing was written. Commit fewer rows at a time, or raise -Xmx.",
+          e);
     }
   }
 

@@ -17,8 +17,11 @@ import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.Retention;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.SqlError;
+import io.bennu.api.plan.Expr;
+import io.bennu.api.plan.Operator;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
+import io.bennu.engine.compaction.Depth;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
@@ -54,6 +57,13 @@ class CompactionTest {
   private void compactAt(long millis) {
     clock.set(millis);
     store.define(new Ddl.Compact(NAME), Commit.CLOCK);
+  }
+
+  private void sweepAt(long millis) {
+    clock.set(millis);
+    for (int steps = 0; engine.compactor().sweep(); steps++) {
+      assertThat(steps).isLessThan(100);
+    }
   }
 
   private void setAt(TableSchema table, long millis, long value) {
@@ -95,8 +105,8 @@ class CompactionTest {
 
   @Test
   void keepsTheNewestVersionsBeyondTheHistory() {
-    TableSchema table = createSimple(store, NAME, new Retention(0, 2, false));
-    for (long value = 2; value <= 4; value++) {
+    TableSchema table = createSimple(store, NAME, new Retention(0, 3, false));
+    for (long value = 2; value <= 5; value++) {
       setAt(table, 1_000 * value, value);
     }
     compactAt(9_000);
@@ -129,6 +139,33 @@ class CompactionTest {
       assertThat(Fixtures.read(store, scan, new ReadView(snapshot, NOW)))
           .containsExactly(List.of(1L, 1L));
     }
+  }
+
+  @Test
+  void aFilterPassesOverGroupsByTheirBoundsOnlyWhileThoseHold() {
+    TableSchema table = createSimple(store, NAME, Retention.DEFAULT);
+    upsert(store, table, rows(12, 2));
+    compactAt(2_000);
+    reopen();
+    Expr large = new Expr.Call(
+        Operator.GREATER,
+        List.of(new Expr.Field(0, DataType.BIGINT), new Expr.Literal(99L, DataType.BIGINT)),
+        DataType.BOOLEAN);
+    Plan query = new Plan.Filter(
+        new Plan.Scan(table, table.columns().subList(1, 2), null, Plan.Direction.ANY), large);
+    int before = disk.partsRead();
+    assertThat(Fixtures.read(store, query, ReadView.LATEST)).isEmpty();
+    assertThat(disk.partsRead()).isEqualTo(before);
+
+    setAt(table, 3_000, 100);
+    assertThat(Fixtures.read(store, query, ReadView.LATEST)).as("in the delta").hasSize(1);
+    engine.compactor().compact(engine.parts().catalog().require(NAME), Depth.MINOR);
+    assertThat(Fixtures.read(store, query, ReadView.LATEST)).as("in a patch").hasSize(1);
+    setAt(table, 4_000, 1);
+    compactAt(5_000);
+    assertThat(Fixtures.read(store, query, new ReadView(null, 3_500)))
+        .as("in the history")
+        .hasSize(1);
   }
 
   @Test
@@ -176,6 +213,36 @@ class CompactionTest {
     assertThat(disk.storedBytes()).isZero();
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"delta", "MINOR", "MAJOR"})
+  void sweepingGivesBackDeletedRowsOnceTheirHistoryRunsOut(String whereTheDeletesAre) {
+    TableSchema table = createSimple(store, NAME, new Retention(500, 1, false));
+    upsert(store, table, rows(200, 3));
+    compactAt(2_000);
+    deleteAt(table, 3_000, rows(200, 1));
+    if (!whereTheDeletesAre.equals("delta")) {
+      engine
+          .compactor()
+          .compact(engine.parts().catalog().require(NAME), Depth.valueOf(whereTheDeletesAre));
+    }
+
+    sweepAt(3_499);
+    assertThat(readAll(store, table, 3_000)).hasSize(200);
+    sweepAt(3_500);
+    assertThat(disk.storedBytes()).isZero();
+  }
+
+  @Test
+  void sweepingComesToAnEndWhereVersionsAreKept() {
+    TableSchema table = createSimple(store, NAME, new Retention(500, 5, false));
+    setAt(table, 2_000, 1);
+    setAt(table, 3_000, 2);
+    compactAt(3_000);
+    sweepAt(9_000);
+
+    assertThat(valueBefore(table, 3_000)).isEqualTo(1L);
+  }
+
   @Test
   void aDroppedTableHasAPastUntilItsHistoryRunsOut() {
     TableSchema old = createSimple(store, NAME, new Retention(500, 1, false));
@@ -189,7 +256,7 @@ class CompactionTest {
     assertThat(errorOf(() -> readAll(store, old, NOW))).isEqualTo(SqlError.STALE_SCHEMA);
     assertThat(store.table(NAME, NOW)).contains(fresh);
 
-    compactAt(4_000);
+    sweepAt(4_000);
     reopen();
     assertThat(errorOf(() -> readAll(store, old, 2_500))).isEqualTo(SqlError.SNAPSHOT_TOO_OLD);
     assertThat(disk.storedBytes()).isZero();

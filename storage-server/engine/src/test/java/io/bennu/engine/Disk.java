@@ -20,17 +20,34 @@ import java.util.function.Consumer;
  */
 final class Disk {
   private final MemoryStore entries = new MemoryStore();
+  private final List<Edits> written = new ArrayList<>();
+  private int forcedEdits;
+  private long forcedCommit;
   private final List<byte[]> records = new ArrayList<>();
   private final AtomicInteger partsRead = new AtomicInteger();
 
   /** Runs in the middle of compactions, when they hold no lock. */
   volatile Runnable onBlobWrite = () -> {};
 
+  /** Runs at each read of a part. */
+  volatile Runnable onRead = () -> {};
+
   /** Thrown by the next append to the log, if set. */
   volatile RuntimeException logFailure;
 
   Engine open(Resources resources) {
     return new Engine(new Entries(), new Records(), resources, () -> {});
+  }
+
+  /** A disk with only what had been forced to this one. */
+  synchronized Disk afterPowerLoss() {
+    Disk survivor = new Disk();
+    written.subList(0, forcedEdits).forEach(edits -> survivor.new Entries().write(edits, true));
+    records.stream()
+        .filter(record -> Bytes.getLong(record, Log.HEADER_BYTES) <= forcedCommit)
+        .forEach(survivor.records::add);
+    survivor.forcedCommit = forcedCommit;
+    return survivor;
   }
 
   int partsRead() {
@@ -50,6 +67,7 @@ final class Disk {
   private final class Entries implements KeyValueStore {
     @Override
     public byte[] get(byte[] key) {
+      onRead.run();
       partsRead.incrementAndGet();
       return entries.get(key);
     }
@@ -61,7 +79,11 @@ final class Disk {
 
     @Override
     public void write(Edits edits, boolean force) {
-      entries.write(edits, force);
+      synchronized (Disk.this) {
+        entries.write(edits, force);
+        written.add(edits);
+        forcedEdits = force ? written.size() : forcedEdits;
+      }
       if (!force) {
         onBlobWrite.run();
       }
@@ -93,6 +115,9 @@ final class Disk {
       }
       synchronized (Disk.this) {
         added.forEach(record -> records.add(record.toArray()));
+        if (force && !records.isEmpty()) {
+          forcedCommit = Bytes.getLong(records.get(records.size() - 1), HEADER_BYTES);
+        }
       }
     }
 

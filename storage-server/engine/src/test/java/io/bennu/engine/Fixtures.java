@@ -53,6 +53,10 @@ final class Fixtures {
 
   /** A table of K BIGINT PRIMARY KEY, A.N BIGINT and B.S VARCHAR. */
   static TableSchema createSimple(Store store, TableName name, Retention retention) {
+    return createSimple(store, name, new TableOptions(0, "0", true, retention));
+  }
+
+  static TableSchema createSimple(Store store, TableName name, TableOptions options) {
     store.define(
         new Ddl.CreateTable(
             name,
@@ -62,7 +66,7 @@ final class Fixtures {
                 column("A", "N", DataType.BIGINT, null),
                 column("B", "S", DataType.VARCHAR, null)),
             List.of(new Ddl.KeyDefinition("K", false)),
-            new TableOptions(0, "0", true, retention),
+            options,
             List.of()),
         Commit.CLOCK);
     return store.table(name, ReadView.UNBOUNDED).orElseThrow();

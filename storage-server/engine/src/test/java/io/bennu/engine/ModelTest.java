@@ -25,6 +25,7 @@ class ModelTest {
       }
       history.checkEveryTimestamp();
       disk.onBlobWrite = history::interleave;
+      disk.onRead = history::failSomeReads;
       for (int step = 0; step < STEPS; step++) {
         history.step();
       }

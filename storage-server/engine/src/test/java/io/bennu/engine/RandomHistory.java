@@ -13,6 +13,7 @@ import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.Retention;
 import io.bennu.api.catalog.TableOptions;
 import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
@@ -51,6 +52,7 @@ final class RandomHistory implements AutoCloseable {
   private Store store;
   private long latestClock;
   private boolean compacting;
+  private boolean committing;
   private int addedColumns;
 
   RandomHistory(long seed, Function<Resources, Engine> opener) {
@@ -101,7 +103,7 @@ final class RandomHistory implements AutoCloseable {
     int choice = random.nextInt(100);
     if (choice < 55) {
       commit();
-    } else if (choice < 70) {
+    } else if (choice < 69) {
       compacting = true;
       engine
           .compactor()
@@ -110,6 +112,8 @@ final class RandomHistory implements AutoCloseable {
               pick(List.of(
                   Depth.MINOR, Depth.MINOR, Depth.MINOR, Depth.MINOR, Depth.MERGE, Depth.MAJOR)));
       compacting = false;
+    } else if (choice < 70) {
+      engine.compactor().sweep();
     } else if (choice < 72) {
       restart();
     } else if (choice < 74) {
@@ -160,6 +164,13 @@ final class RandomHistory implements AutoCloseable {
     }
   }
 
+  /** Makes some commits fail at a read of the disk, which may be halfway through applying them. */
+  void failSomeReads() {
+    if (committing && random.nextInt(30) == 0) {
+      throw SqlError.STORAGE_FAILURE.with("A read failed.");
+    }
+  }
+
   private void commit() {
     TableSchema table = schema(ReadView.UNBOUNDED);
     long chosen = random.nextInt(6) == 0 ? clock.get() + 3 - random.nextInt(40) : Commit.CLOCK;
@@ -173,8 +184,23 @@ final class RandomHistory implements AutoCloseable {
         && versions.stream()
             .anyMatch(version -> model.writtenSince(version.key(), readAt.modelSize()));
     AtomicLong timestamp = new AtomicLong();
-    SqlError error =
-        Fixtures.errorOf(() -> timestamp.set(store.commit(new Commit(writes, chosen))));
+    String message = "";
+    committing = true;
+    SqlError error = null;
+    try {
+      timestamp.set(store.commit(new Commit(writes, chosen)));
+    } catch (BennuException e) {
+      error = e.error();
+      message = e.getMessage();
+    }
+    committing = false;
+    if (message.equals("A read failed.")) {
+      // What it left behind may cause conflicts, which are never wrong to report.
+      snapshots.forEach(open -> open.snapshot().close());
+      snapshots.clear();
+      latestClock = Math.max(latestClock, chosen);
+      return;
+    }
     if (error == SqlError.SNAPSHOT_TOO_OLD) {
       assertThat(chosen).isNotEqualTo(Commit.CLOCK);
       requireRefusalAllowed(chosen);

@@ -10,6 +10,7 @@ import io.bennu.api.Store;
 import io.bennu.api.catalog.Retention;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.SqlError;
+import io.bennu.engine.disk.Log;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -47,7 +48,8 @@ class RecoveryTest {
   @ValueSource(ints = {1, 20, 45})
   void dropsATornLastCommitWholeAndGoesOn(int bytesLost) throws IOException {
     TableSchema table = writeThreeCommits();
-    byte[] log = Files.readAllBytes(logFile());
+    byte[] closed = Files.readAllBytes(logFile());
+    byte[] log = Arrays.copyOf(closed, closed.length - Log.HEADER_BYTES);
     Arrays.fill(log, log.length - bytesLost, log.length, (byte) 0x55);
     Files.write(logFile(), log);
 
@@ -58,6 +60,20 @@ class RecoveryTest {
       assertThat(Fixtures.readAll(engine.connect(), table, ReadView.UNBOUNDED))
           .extracting(row -> row.get(0))
           .containsExactly(0L, 1L, 2L, 3L, 9L);
+    }
+  }
+
+  @Test
+  void refusesALogWithAnyByteOfItsCommitsDamaged() throws IOException {
+    writeThreeCommits();
+    byte[] log = Files.readAllBytes(logFile());
+    for (int at = 0; at < log.length - Log.HEADER_BYTES; at += 23) {
+      log[at] ^= 4;
+      Files.write(logFile(), log);
+      assertThat(errorOf(() -> Engine.open(folder).close()))
+          .as("byte %d", at)
+          .isEqualTo(SqlError.DAMAGED_DATA);
+      log[at] ^= 4;
     }
   }
 

@@ -74,7 +74,7 @@ final class Lookups {
    */
   void settle() throws SQLException {
     try (PreparedStatement statement = connection.prepareStatement(get.sql())) {
-      Duration duration = box.multipliedBy(dialect.warmUpBoxes()).dividedBy(3);
+      Duration duration = box.multipliedBy(dialect.warmUpBoxes());
       repeat(duration, SETTLING_STREAM, execute(statement, get, data::bindKey));
     }
   }

@@ -54,9 +54,7 @@ final class Schedule {
     writes.updateTwoPercent();
     measure(Operation.AFTER_UPDATE, () -> scans.once(scans.groupByKey()));
 
-    for (String sql : arena.dialect().maintenance(arena.metrics())) {
-      arena.execute(sql);
-    }
+    arena.dialect().maintain(arena.connection(), arena.metrics());
     runScans();
     measure(Operation.PAST, () -> past(beforeUpdate, afterLoad));
     runLookups();

@@ -89,15 +89,19 @@ final class Writes {
   /** Overwrites whole rows all over the main table, with a commit for each. */
   Measurement upsert() throws SQLException {
     Run run;
+    long warmUps;
     try (PreparedStatement statement =
         connection.prepareStatement(dialect.upsert(arena.metrics()))) {
-      run = Timing.repeat(arena.box(), (n, digest) -> {
+      Timing.Call upsert = (n, digest) -> {
         data.bindRow(statement, upserted(n), data.rows() + n);
         statement.executeUpdate();
         dialect.afterCommit(connection);
-      });
+      };
+      warmUps =
+          Timing.repeat(arena.box().multipliedBy(dialect.warmUpBoxes()), upsert).calls();
+      run = Timing.repeat(arena.box(), (n, digest) -> upsert.run(warmUps + n, digest));
     }
-    checkUpserts(run.calls());
+    checkUpserts(warmUps + run.calls());
     return run.mean();
   }
 

@@ -17,7 +17,7 @@ final class BennuDialect extends WideColumnDialect {
   }
 
   @Override
-  public List<String> maintenance(Table table) {
+  List<String> maintenance(Table table) {
     return List.of("COMPACT TABLE " + table.name(), "UPDATE STATISTICS " + table.name());
   }
 }

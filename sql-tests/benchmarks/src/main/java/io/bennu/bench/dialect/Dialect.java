@@ -4,6 +4,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.sql.Timestamp;
 import java.util.Iterator;
 import java.util.List;
@@ -79,8 +80,16 @@ public class Dialect {
   }
 
   /** What an administrator would run after a load. */
-  public List<String> maintenance(Table table) {
+  List<String> maintenance(Table table) {
     return List.of();
+  }
+
+  public void maintain(Connection connection, Table table) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      for (String sql : maintenance(table)) {
+        statement.execute(sql);
+      }
+    }
   }
 
   public String literal(Timestamp time) {

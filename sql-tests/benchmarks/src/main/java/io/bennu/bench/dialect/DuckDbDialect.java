@@ -15,7 +15,7 @@ final class DuckDbDialect extends OnConflictDialect {
   }
 
   @Override
-  public List<String> maintenance(Table table) {
+  List<String> maintenance(Table table) {
     return List.of("ANALYZE", "CHECKPOINT");
   }
 

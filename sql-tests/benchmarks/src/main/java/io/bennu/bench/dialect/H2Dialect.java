@@ -43,7 +43,7 @@ final class H2Dialect extends Dialect {
   }
 
   @Override
-  public List<String> maintenance(Table table) {
+  List<String> maintenance(Table table) {
     return List.of("ANALYZE");
   }
 }

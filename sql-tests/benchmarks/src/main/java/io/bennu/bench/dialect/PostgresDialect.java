@@ -15,7 +15,7 @@ final class PostgresDialect extends OnConflictDialect {
   }
 
   @Override
-  public List<String> maintenance(Table table) {
+  List<String> maintenance(Table table) {
     return List.of("VACUUM " + table.name(), "ANALYZE", "CHECKPOINT");
   }
 }

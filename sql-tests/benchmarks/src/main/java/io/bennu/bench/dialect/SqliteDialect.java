@@ -38,7 +38,7 @@ final class SqliteDialect extends OnConflictDialect {
   }
 
   @Override
-  public List<String> maintenance(Table table) {
+  List<String> maintenance(Table table) {
     return List.of("ANALYZE", "PRAGMA wal_checkpoint(TRUNCATE)");
   }
 }

@@ -9,6 +9,8 @@ import java.util.Arrays;
 public final class ByteWriter {
   private static final int MAX_SIZE = Integer.MAX_VALUE - 16;
 
+  private static final int SHORT_COPY = 2 * Long.BYTES;
+
   private byte[] bytes;
   private int size;
 
@@ -77,8 +79,17 @@ public final class ByteWriter {
   }
 
   public void put(byte[] source, int from, int to) {
-    int at = reserve(to - from);
-    System.arraycopy(source, from, bytes, at, to - from);
+    int length = to - from;
+    int at = reserve(length);
+    if (length <= SHORT_COPY
+        && from <= source.length - SHORT_COPY
+        && at <= bytes.length - SHORT_COPY) {
+      // Two moves beat a call. What they write past the end is not yet part of the buffer.
+      Bytes.setLong(bytes, at, Bytes.getLong(source, from));
+      Bytes.setLong(bytes, at + Long.BYTES, Bytes.getLong(source, from + Long.BYTES));
+    } else {
+      System.arraycopy(source, from, bytes, at, length);
+    }
   }
 
   /** Writes the length, then the bytes. */

@@ -82,12 +82,16 @@ public final class Batch {
   public long byteSize() {
     long bytes = 0;
     for (int column = 0; column < columns.length; column++) {
-      if (column(column) instanceof BytesVector vector) {
+      if (!(column(column) instanceof BytesVector vector)) {
+        bytes += (long) Long.BYTES * rowCount;
+      } else if (selection == null && vector.codes() == null) {
+        bytes += (long) Integer.BYTES * rowCount
+            + vector.offsets()[rowCount]
+            - vector.offsets()[0];
+      } else {
         for (int row = 0; row < rowCount; row++) {
           bytes += Integer.BYTES + vector.end(position(row)) - vector.start(position(row));
         }
-      } else {
-        bytes += (long) Long.BYTES * rowCount;
       }
     }
     return bytes;

@@ -12,7 +12,11 @@ public final class BytesVectorBuilder extends VectorBuilder {
   private int[] offsets;
 
   public BytesVectorBuilder(int capacity) {
-    data = new ByteWriter(capacity * Long.BYTES);
+    this(capacity, capacity * Long.BYTES);
+  }
+
+  public BytesVectorBuilder(int capacity, int byteCapacity) {
+    data = new ByteWriter(byteCapacity);
     offsets = new int[capacity + 1];
   }
 
@@ -33,8 +37,33 @@ public final class BytesVectorBuilder extends VectorBuilder {
 
   @Override
   public void append(Vector source, int @Nullable [] positions, int count) {
+    BytesVector bytes = (BytesVector) source;
+    int[] from = bytes.offsets();
+    ensure(count);
+    if (positions == null && bytes.codes() == null && bytes.nulls() == null) {
+      int shift = data.size() - from[0];
+      data.put(bytes.data(), from[0], from[count]);
+      for (int i = 1; i <= count; i++) {
+        offsets[size + i] = from[i] + shift;
+      }
+      size += count;
+      return;
+    }
     for (int i = 0; i < count; i++) {
-      append(source, positions == null ? i : positions[i]);
+      int position = positions == null ? i : positions[i];
+      if (bytes.isNull(position)) {
+        markNull(size, offsets.length - 1);
+      } else {
+        int entry = bytes.entry(position);
+        data.put(bytes.data(), from[entry], from[entry + 1]);
+      }
+      offsets[++size] = data.size();
+    }
+  }
+
+  private void ensure(int extra) {
+    if (extra >= offsets.length - size) {
+      offsets = Arrays.copyOf(offsets, grow(offsets.length - 1, size + extra) + 1);
     }
   }
 
@@ -44,9 +73,7 @@ public final class BytesVectorBuilder extends VectorBuilder {
   }
 
   public void endValue() {
-    if (size + 1 == offsets.length) {
-      offsets = Arrays.copyOf(offsets, grow(size, size + 1) + 1);
-    }
+    ensure(1);
     offsets[++size] = data.size();
   }
 

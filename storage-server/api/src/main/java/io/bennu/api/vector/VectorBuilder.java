@@ -60,9 +60,9 @@ public abstract sealed class VectorBuilder permits LongVectorBuilder, BytesVecto
 
   /** Makes room for the flags, and returns the new capacity for the subclass's own arrays. */
   final int grow(int capacity, int needed) {
-    int grown = Math.max(needed, capacity + (capacity >> 1) + 4);
+    int grown = Math.max(needed, 2 * capacity + 4);
     if (nulls != null) {
-      nulls = Arrays.copyOf(nulls, grown);
+      nulls = Arrays.copyOf(nulls, Math.max(nulls.length, grown));
     }
     return grown;
   }

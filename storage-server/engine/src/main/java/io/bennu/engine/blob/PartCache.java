@@ -10,6 +10,9 @@ import com.github.benmanes.caffeine.cache.Caffeine;
  * costs no lookup; this cache only decides which slots to empty.
  */
 public final class PartCache {
+  /** From this size on, the G1 collector may round an array up to twice as much. */
+  private static final int HUGE_BYTES = 512 << 10;
+
   record Slot(Blob blob, int part) {}
 
   private final Cache<Slot, Integer> weights;
@@ -34,7 +37,7 @@ public final class PartCache {
   }
 
   void add(Slot slot, long bytes) {
-    weights.put(slot, (int) Math.min(Integer.MAX_VALUE, bytes));
+    weights.put(slot, (int) Math.min(Integer.MAX_VALUE, bytes < HUGE_BYTES ? bytes : 2 * bytes));
   }
 
   @SuppressWarnings("CheckReturnValue") // The lookup is what counts as a use.

@@ -27,6 +27,9 @@ public final class Change {
   private static final int DELETE = 1;
   private static final int BACKDATED = 2;
 
+  /** Only in memory: its commit failed while it was being applied. */
+  private static final int VOID = 4;
+
   private Change() {}
 
   /** Empties the writer and starts a change in it. Each of its cells must then be put, in order. */
@@ -75,6 +78,15 @@ public final class Change {
 
   static boolean isBackdated(byte[] data, int change) {
     return (data[change + FLAGS] & BACKDATED) != 0;
+  }
+
+  /** Whether the change stands, and was committed by the given commit. */
+  public static boolean isCommittedBy(byte[] data, int change, long commit) {
+    return commit(data, change) <= commit && (data[change + FLAGS] & VOID) == 0;
+  }
+
+  static void makeVoid(byte[] data, int change) {
+    data[change + FLAGS] |= VOID;
   }
 
   public static int cellCount(byte[] data, int change) {

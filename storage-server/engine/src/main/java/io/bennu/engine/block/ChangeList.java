@@ -30,6 +30,7 @@ public final class ChangeList implements Part {
   private final long[] changedRows;
   private int count;
   private int size;
+  private int largestChange;
 
   private ChangeList(byte[] data, int capacity, int rowLimit) {
     this.data = data;
@@ -85,9 +86,29 @@ public final class ChangeList implements Part {
       links[count] = heads.getPlain(bucket);
       changedRows[row / Long.SIZE] |= 1L << row;
       size = Change.end(data, starts[count]);
+      largestChange = Math.max(largestChange, size - starts[count]);
       heads.setRelease(bucket, ++count);
     }
     return this;
+  }
+
+  /**
+   * The index of the first of the last changes that all came after a commit. For the appending
+   * thread.
+   */
+  public int firstAfter(long commit) {
+    int first = count;
+    while (first > 0 && Change.commit(data, starts[first - 1]) > commit) {
+      first--;
+    }
+    return first;
+  }
+
+  /** Voids the changes of the last commit, which must not have been published. */
+  public void abort(long commit) {
+    for (int index = firstAfter(commit - 1); index < count; index++) {
+      Change.makeVoid(data, starts[index]);
+    }
   }
 
   /** Exact for the appending thread. Others see a list that has published changes as not empty. */
@@ -97,6 +118,10 @@ public final class ChangeList implements Part {
 
   public int dataBytes() {
     return size;
+  }
+
+  public int largestChange() {
+    return largestChange;
   }
 
   public byte[] data() {

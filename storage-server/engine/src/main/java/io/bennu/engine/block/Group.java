@@ -26,6 +26,7 @@ public final class Group implements Block {
   /**
    * What is known of a group without reading it.
    *
+   * @param expiring whether some of its history will have expired once its last commit has
    * @param deleted the rows whose marker is absent
    * @param dataBytes about the size of its parts in memory, without the history
    */
@@ -38,15 +39,18 @@ public final class Group implements Block {
       BitSet deleted,
       int dataBytes,
       int historyBytes,
+      boolean expiring,
       Map<Integer, List<Archive>> archivesByRow) {}
 
   private final Blob blob;
   private final Summary summary;
   private final PageDirectory directory;
   private final @Nullable Blob patch;
+  private final int patchCount;
   private final boolean allLive;
 
-  Group(Blob blob, Summary summary, PageDirectory directory, @Nullable Blob patch) {
+  Group(Blob blob, Summary summary, PageDirectory directory, int patchCount, @Nullable Blob patch) {
+    this.patchCount = patchCount;
     this.blob = blob;
     this.summary = summary;
     this.directory = directory;
@@ -66,13 +70,15 @@ public final class Group implements Block {
         BitSet.valueOf(in.getBytes()),
         in.getCount(),
         in.getCount(),
+        in.getBoolean(),
         in
             .getList(row ->
                 Map.entry(row.getCount(), row.getList(archive -> Archive.read(archive, blobs))))
             .stream()
             .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue)));
-    return new Group(
-        blob, summary, PageDirectory.read(in), in.getBoolean() ? blobs.open(in) : null);
+    PageDirectory directory = PageDirectory.read(in);
+    int patchCount = in.getCount();
+    return new Group(blob, summary, directory, patchCount, patchCount > 0 ? blobs.open(in) : null);
   }
 
   public void write(ByteWriter out) {
@@ -85,6 +91,7 @@ public final class Group implements Block {
     out.putBytes(summary.deleted.toByteArray());
     out.putCount(summary.dataBytes);
     out.putCount(summary.historyBytes);
+    out.putBoolean(summary.expiring);
     out.putCount(summary.archivesByRow.size());
     summary.archivesByRow.forEach((row, archives) -> {
       out.putCount(row);
@@ -92,15 +99,18 @@ public final class Group implements Block {
       archives.forEach(archive -> archive.write(out));
     });
     directory.write(out);
-    out.putBoolean(patch != null);
+    out.putCount(patchCount);
     if (patch != null) {
       patch.writeReference(out);
     }
   }
 
-  /** The same rows with another {@link #patch}, the only part of the given blob. */
-  public Group withPatch(Blob newPatch) {
-    return new Group(blob, summary, directory, newPatch);
+  /** The same rows with another {@link #patch}, which it writes. */
+  public Group withPatch(ChangeList changes, BlobStore blobs) {
+    return changes.count() == 0
+        ? this
+        : new Group(
+            blob, summary, directory, changes.count(), blobs.create(List.of(changes.toBytes())));
   }
 
   public Summary summary() {
@@ -111,6 +121,11 @@ public final class Group implements Block {
     return Stream.concat(
         patch == null ? Stream.of(blob) : Stream.of(blob, patch),
         summary.archivesByRow.values().stream().flatMap(List::stream).map(Archive::blob));
+  }
+
+  /** How many changes its patch has. */
+  public int patchCount() {
+    return patchCount;
   }
 
   public boolean hasPatch() {

@@ -40,6 +40,7 @@ public final class GroupBuilder {
   private Map<Integer, List<Archive>> archives = new TreeMap<>();
   private int @Nullable [] lastSet;
   private int lastSetNumber;
+  private boolean expiring;
 
   public GroupBuilder(List<Column> columns, List<String> families) {
     this.columns = columns;
@@ -63,6 +64,11 @@ public final class GroupBuilder {
   /** Adds a version, later than any added before, to the history of the next row. */
   public void addHistory(byte[] data, int change) {
     history = history.append(rowCount(), data, change);
+  }
+
+  /** See {@link Group.Summary#expiring}. */
+  public void markExpiring() {
+    expiring = true;
   }
 
   /** Gives the next row an archive. */
@@ -128,9 +134,10 @@ public final class GroupBuilder {
             - historyBytes()
             + keys.nextValue().size(),
         historyBytes(),
+        expiring,
         archives);
     clear();
-    return new Group(blob, summary, new PageDirectory(directory), null);
+    return new Group(blob, summary, new PageDirectory(directory), 0, null);
   }
 
   private void beginPart() {
@@ -187,6 +194,7 @@ public final class GroupBuilder {
     keys.truncate(0);
     sets.clear();
     lastSet = null;
+    expiring = false;
     deleted = new BitSet();
     history = ChangeList.EMPTY;
     archives = new TreeMap<>();

@@ -4,19 +4,21 @@ import io.bennu.api.vector.BytesVector;
 
 /**
  * A hash index from keys to row numbers. One thread adds to it while others look up rows that were
- * published to them.
+ * published to them. An entry whose row has since got another key does no harm.
  */
 final class KeyIndex {
   /** The high half of a key's hash, then its row number plus one; 0 if free. */
   private final long[] slots;
+
+  private int used;
 
   /** Holds up to {@code capacity} rows. */
   KeyIndex(int capacity) {
     slots = new long[Integer.highestOneBit(capacity) * 4];
   }
 
-  boolean hasRoomFor(int rowCount) {
-    return rowCount <= slots.length / 2;
+  boolean hasRoom() {
+    return used < slots.length / 2;
   }
 
   KeyIndex doubled() {
@@ -36,6 +38,7 @@ final class KeyIndex {
       at = (at + 1) & mask;
     }
     slots[at] = (hash & 0xFFFF_FFFF_0000_0000L) | (row + 1);
+    used++;
   }
 
   /** The row with this key among the vector's entries, or -1. */

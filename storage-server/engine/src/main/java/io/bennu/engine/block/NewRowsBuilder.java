@@ -32,6 +32,7 @@ public final class NewRowsBuilder {
 
   private final List<Column> columns = new ArrayList<>();
   private @Nullable VectorBuilder[] buildersById = new VectorBuilder[0];
+  private long largestBuffer;
   private volatile NewRows published;
 
   public NewRowsBuilder() {
@@ -68,11 +69,11 @@ public final class NewRowsBuilder {
       int @Nullable [] columnsSet) {
     int row = keys.size();
     if (row == timestamps.length) {
-      timestamps = Arrays.copyOf(timestamps, row + row / 2);
-      commits = Arrays.copyOf(commits, timestamps.length);
-      columnSets = Arrays.copyOf(columnSets, timestamps.length);
+      columnSets = Arrays.copyOf(columnSets, 2 * row);
+      commits = Arrays.copyOf(commits, 2 * row);
+      timestamps = Arrays.copyOf(timestamps, 2 * row);
     }
-    if (!index.hasRoomFor(row + 1)) {
+    if (!index.hasRoom()) {
       index = index.doubled();
     }
     keys.append(key, from, to);
@@ -98,14 +99,49 @@ public final class NewRowsBuilder {
       Column column = given.get(i);
       fillWithDefaults(column, keys.size() - count).append(vectors.apply(i), positions, count);
     }
+    for (Column column : columns) {
+      fillWithDefaults(column, keys.size());
+    }
+    publish();
+  }
+
+  private void publish() {
     @Nullable Vector[] views = new Vector[buildersById.length];
     long bytes = keys.byteSize() + index.byteSize() + 20L * timestamps.length;
+    largestBuffer = keys.byteSize();
     for (Column column : columns) {
-      VectorBuilder builder = fillWithDefaults(column, keys.size());
+      VectorBuilder builder = requireNonNull(buildersById[column.id()]);
       views[column.id()] = builder.vector();
       bytes += builder.byteSize();
+      largestBuffer = Math.max(largestBuffer, builder.byteSize());
     }
     published = new NewRows(this, views, bytes);
+  }
+
+  /** The size of the buffer that would take the most memory to grow. */
+  public long largestBuffer() {
+    return largestBuffer;
+  }
+
+  /**
+   * Drops the rows that have no values yet, and leaves place holders of the others of this commit.
+   */
+  public void abort(long commit) {
+    int rowCount = published.rowCount();
+    keys.truncate(rowCount);
+    for (Column column : List.copyOf(columns)) {
+      if (published.vector(column.id()) == null) {
+        columns.remove(column);
+        buildersById[column.id()] = null;
+      } else {
+        requireNonNull(buildersById[column.id()]).truncate(rowCount);
+      }
+    }
+    for (int row = rowCount - 1; row >= 0 && commits[row] == commit; row--) {
+      columnSets[row] = null;
+      allLive = false;
+    }
+    publish();
   }
 
   /** Adds published rows of another builder, whose appending thread this one must be. */

@@ -66,7 +66,7 @@ public final class VersionFinder {
     find(row, columnId);
     if (source == Source.CHANGE && cell >= 0) {
       values.set(index, data, change, cell);
-    } else if (source != Source.STORED) {
+    } else if (source != Source.STORED || !block.isLive(row)) {
       values.setDefault(index);
     }
   }
@@ -112,7 +112,8 @@ public final class VersionFinder {
       steps += stepCost;
       int start = changes.start(index);
       long written = Change.timestamp(bytes, start);
-      if (!visibility.sees(written, Change.commit(bytes, start))) {
+      if (written >= visibility.before()
+          || !Change.isCommittedBy(bytes, start, visibility.commit())) {
         continue;
       }
       int found = columnId == MARKER ? -1 : Change.findCell(bytes, start, columnId);

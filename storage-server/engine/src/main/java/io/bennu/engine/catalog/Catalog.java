@@ -8,6 +8,7 @@ import io.bennu.api.catalog.SchemaRules;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.SqlError;
+import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyCodec;
@@ -27,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -60,11 +62,19 @@ public final class Catalog {
         (key, manifest) -> tablets
             .computeIfAbsent(EntryKind.number(key, 0), id -> new ArrayList<>())
             .add(Tablet.fromManifest(EntryKind.number(key, 1), manifest, blobs)));
+    Map<Long, Definition.Drop> drops = new HashMap<>();
     entries.forEach(
-        EntryKind.CATALOG.prefix(),
-        (key, definition) -> register(new Table(
-            Definition.fromBytes(definition),
-            new Tablets(requireNonNull(tablets.get(EntryKind.number(key, 0)))))));
+        EntryKind.DROP.prefix(),
+        (key, drop) ->
+            drops.put(EntryKind.number(key, 0), Definition.Drop.read(new ByteReader(drop))));
+    Map<Long, List<Definition.Version>> versions = new TreeMap<>();
+    entries.forEach(
+        EntryKind.SCHEMA.prefix(),
+        (key, version) -> versions
+            .computeIfAbsent(EntryKind.number(key, 0), id -> new ArrayList<>())
+            .add(Definition.Version.read(new ByteReader(version))));
+    versions.forEach((id, all) -> register(new Table(
+        new Definition(all, drops.get(id)), new Tablets(requireNonNull(tablets.get(id))))));
   }
 
   private void register(Table table) {
@@ -235,8 +245,16 @@ public final class Catalog {
     edits.delete(EntryKind.TABLET.key(table.id(), tablet.id()));
   }
 
+  /** The definition differs from the stored one only in its last step. */
   private void save(Table table, Definition definition, Edits edits) {
-    edits.put(EntryKind.CATALOG.key(table.id()), definition.toBytes());
+    Definition.Drop drop = definition.drop();
+    if (drop == null) {
+      edits.put(
+          EntryKind.SCHEMA.key(table.id(), definition.current().version()),
+          definition.versions().get(definition.versions().size() - 1).toBytes());
+    } else {
+      edits.put(EntryKind.DROP.key(table.id()), drop.toBytes());
+    }
     entries.write(edits, true);
     table.setDefinition(definition);
   }

@@ -12,14 +12,37 @@ import org.jspecify.annotations.Nullable;
 /** Every schema that a table has had, and whether it was dropped. Immutable. */
 public final class Definition {
   /** A schema and the commit that made it. */
-  public record Version(TableSchema schema, long commit) {}
+  public record Version(TableSchema schema, long commit) {
+    static Version read(ByteReader in) {
+      return new Version(SchemaCodec.read(in), in.getLong());
+    }
+
+    byte[] toBytes() {
+      ByteWriter out = new ByteWriter(256);
+      SchemaCodec.write(schema, out);
+      out.putLong(commit);
+      return out.toArray();
+    }
+  }
 
   /**
    * When a table was dropped.
    *
    * @param purged whether its history has run out and its rows are gone
    */
-  public record Drop(long timestamp, long commit, boolean purged) {}
+  public record Drop(long timestamp, long commit, boolean purged) {
+    static Drop read(ByteReader in) {
+      return new Drop(in.getLong(), in.getLong(), in.getBoolean());
+    }
+
+    byte[] toBytes() {
+      ByteWriter out = new ByteWriter(32);
+      out.putLong(timestamp);
+      out.putLong(commit);
+      out.putBoolean(purged);
+      return out.toArray();
+    }
+  }
 
   private final List<Version> versions;
   private final @Nullable Drop drop;
@@ -36,30 +59,6 @@ public final class Definition {
     this.required = current.columns().stream()
         .filter(column -> !column.isKey() && !column.nullable() && column.defaultValue() == null)
         .toList();
-  }
-
-  static Definition fromBytes(byte[] bytes) {
-    ByteReader in = new ByteReader(bytes);
-    List<Version> versions =
-        in.getList(version -> new Version(SchemaCodec.read(version), version.getLong()));
-    return new Definition(
-        versions, in.getBoolean() ? new Drop(in.getLong(), in.getLong(), in.getBoolean()) : null);
-  }
-
-  byte[] toBytes() {
-    ByteWriter out = new ByteWriter(256);
-    out.putCount(versions.size());
-    for (Version version : versions) {
-      SchemaCodec.write(version.schema(), out);
-      out.putLong(version.commit());
-    }
-    out.putBoolean(drop != null);
-    if (drop != null) {
-      out.putLong(drop.timestamp());
-      out.putLong(drop.commit());
-      out.putBoolean(drop.purged());
-    }
-    return out.toArray();
   }
 
   Definition with(Version next) {

@@ -49,18 +49,34 @@ public final class Committer {
     tableLocks.awaitFree(writes, session);
     Stamp stamp = timeline.stamp(chosenTimestamp);
     CommitCheck.check(writes, stamp);
-    timeline.guarded(() -> {
-      boolean force = false;
+    boolean force = false;
+    try {
       for (TableWrite write : writes) {
         write.table().tablets().apply(write.rows(), stamp, growth);
         force |= write.table().definition().current().options().forceLog();
       }
-      if (record != null) {
-        CommitRecord.setStamp(record, stamp);
-      }
-      timeline.issue(stamp, record, force);
-    });
+    } catch (RuntimeException | Error e) {
+      abort(writes, stamp);
+      throw e;
+    }
+    if (record != null) {
+      CommitRecord.setStamp(record, stamp);
+    }
+    boolean forced = force;
+    timeline.guarded(() -> timeline.issue(stamp, record, forced));
     return stamp;
+  }
+
+  /** The commit's number is used up, so that no later commit shares it with what is left. */
+  private void abort(List<TableWrite> writes, Stamp stamp) {
+    timeline.guarded(() -> {
+      writes.stream()
+          .map(TableWrite::table)
+          .distinct()
+          .forEach(table -> table.tablets().abort(stamp.commit(), growth));
+      timeline.issue(stamp, null, false);
+    });
+    timeline.awaitPublished(stamp.commit());
   }
 
   /** Returns once the session's reads see every commit to the table. */

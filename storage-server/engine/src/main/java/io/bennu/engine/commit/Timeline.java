@@ -1,5 +1,6 @@
 package io.bennu.engine.commit;
 
+import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.engine.block.Stamp;
@@ -105,7 +106,12 @@ public final class Timeline {
   public void settle(long before) {
     if (before > settledBefore.get() && before > CommitClock.millisOf(published())) {
       long fence = locked(clock::fence);
-      awaitPublished(locked(clock::lastCommit));
+      try {
+        awaitPublished(locked(clock::lastCommit));
+      } catch (BennuException e) {
+        // The log has failed, so no commit that is still in flight will ever show.
+        return;
+      }
       settledBefore.accumulateAndGet(fence, Math::max);
     }
   }

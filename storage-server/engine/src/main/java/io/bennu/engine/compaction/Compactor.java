@@ -29,6 +29,9 @@ public final class Compactor {
    */
   private static final long QUICK_REPLAY_BYTES = 4 << 20;
 
+  /** A tablet is merged once this fraction of its rows have expired versions. */
+  private static final int EXPIRED_FRACTION = 4;
+
   private record Candidate(Table table, Tablet tablet) {}
 
   private final EngineParts engine;
@@ -137,20 +140,37 @@ public final class Compactor {
     return best.isPresent();
   }
 
-  /** Purges the dropped tables whose history has run out, and deletes blobs that no read uses. */
+  /**
+   * Gives space back: purges the dropped tables whose history has run out, merges tablets that are
+   * full of expired versions, and deletes the blobs that no read uses. Returns whether there may be
+   * more.
+   */
   public boolean sweep() {
     return whileOpen(() -> {
-      for (Table table : engine.catalog().all()) {
-        Definition.Drop drop = table.definition().drop();
-        if (drop != null
-            && !drop.purged()
-            && expiry(table, Long.MAX_VALUE).hasExpired(drop.commit())) {
-          swap.purge(table, drop);
-        }
-      }
       swap.deleteUnreachable();
-      return false;
+      long oldestRead = engine.readers().oldestCommit();
+      return engine.catalog().all().stream()
+          .anyMatch(table -> sweep(table, expiry(table, oldestRead)));
     });
+  }
+
+  private boolean sweep(Table table, Expiry expiry) {
+    Definition.Drop drop = table.definition().drop();
+    if (drop != null) {
+      boolean due = !drop.purged() && expiry.hasExpired(drop.commit());
+      if (due) {
+        swap.purge(table, drop);
+      }
+      return due;
+    }
+    for (Tablet tablet : table.tablets().list()) {
+      long rows = tablet.storedRows() + tablet.delta().newRows().rowCount();
+      if (expiry.rowsWithExpiredVersions(tablet) > rows / EXPIRED_FRACTION) {
+        rewrite(table, tablet, Depth.MERGE);
+        return true;
+      }
+    }
+    return false;
   }
 
   private Stream<Candidate> candidates() {
@@ -178,8 +198,7 @@ public final class Compactor {
     }
   }
 
-  private Expiry expiry(Table table, long lastCommit) {
-    long oldestRead = Math.min(lastCommit, engine.readers().oldestCommit());
+  private Expiry expiry(Table table, long oldestRead) {
     return new Expiry(
         table.definition(),
         oldestRead,
@@ -201,7 +220,7 @@ public final class Compactor {
     // Were a commit in the runs of this tablet only, a loss of power could leave half of it.
     timeline.awaitForced(cut.commit());
     engine.blobs().deleteDrafts();
-    Expiry expiry = expiry(table, cut.commit());
+    Expiry expiry = expiry(table, Math.min(cut.commit(), engine.readers().oldestCommit()));
     AtomicLong lastId = new AtomicLong(
         table.tablets().list().stream().mapToLong(Tablet::id).max().orElseThrow());
     List<Tablet> successors = new TabletRewrite(

@@ -2,8 +2,11 @@ package io.bennu.engine.compaction;
 
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.Retention;
+import io.bennu.engine.block.Group;
 import io.bennu.engine.catalog.Definition;
 import io.bennu.engine.commit.CommitClock;
+import io.bennu.engine.tablet.Run;
+import io.bennu.engine.tablet.Tablet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +54,30 @@ final class Expiry {
   boolean hasExpired(long commit) {
     return commit <= oldestReadCommit
         && nowMillis - CommitClock.millisOf(commit) >= retention.historyMillis();
+  }
+
+  /** Whether rewriting the group would drop some of its history. */
+  boolean hasExpiredHistory(Group group) {
+    return group.summary().expiring() && hasExpired(group.summary().maxCommit());
+  }
+
+  /** About how many of a tablet's rows have replaced or deleted versions that have expired. */
+  long rowsWithExpiredVersions(Tablet tablet) {
+    long rows = hasExpired(tablet.delta().firstCommit()) ? tablet.delta().changeCount() : 0;
+    for (Run run : tablet.runs()) {
+      for (Group group : run.groups()) {
+        Group.Summary summary = group.summary();
+        rows += hasExpired(tablet.flushedCommit()) ? group.patchCount() : 0;
+        if (hasExpiredHistory(group)) {
+          rows += summary.archivesByRow().isEmpty()
+              ? Math.max(
+                  summary.deleted().cardinality(),
+                  summary.rowCount() * (long) summary.historyBytes() / Run.byteSize(group))
+              : summary.rowCount();
+        }
+      }
+    }
+    return rows;
   }
 
   List<Column> columns() {

@@ -1,6 +1,7 @@
 package io.bennu.engine.compaction;
 
 import io.bennu.api.error.SqlError;
+import io.bennu.engine.tablet.Delta;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.Set;
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 public final class Maintenance {
   private static final System.Logger LOG = System.getLogger(Maintenance.class.getName());
   private static final long SWEEP_SECONDS = 10;
+  /** Sweeping starts no new step after this fraction of its period. */
+  private static final int SWEEP_SHARE = 10;
+
   private static final long MAX_WAIT_NANOS = TimeUnit.MINUTES.toNanos(2);
 
   private final long maxDeltaBytes;
@@ -76,14 +80,15 @@ public final class Maintenance {
   }
 
   /** Holds a writer back while compaction is behind. */
-  public void awaitRoom(Compactor member) {
-    if (deltaBytes.get() > maxDeltaBytes) {
-      waitForRoom(member);
+  public void awaitRoom(Compactor member, long valueBytes) {
+    long limit = Math.max(maxDeltaBytes / 2, maxDeltaBytes - Delta.GROWTH_ROOM * valueBytes);
+    if (deltaBytes.get() > limit) {
+      waitForRoom(member, limit);
     }
   }
 
-  private synchronized void waitForRoom(Compactor member) {
-    for (long end = System.nanoTime() + MAX_WAIT_NANOS; deltaBytes.get() > maxDeltaBytes; ) {
+  private synchronized void waitForRoom(Compactor member, long limit) {
+    for (long end = System.nanoTime() + MAX_WAIT_NANOS; deltaBytes.get() > limit; ) {
       Throwable failure = failures.get(member);
       if (failure != null || System.nanoTime() - end > 0) {
         throw SqlError.STORAGE_FAILURE.with(
@@ -104,8 +109,13 @@ public final class Maintenance {
 
   private void sweep() {
     failures.clear();
-    members.forEach(member -> attempt(member, member::sweep));
-    work();
+    long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(SWEEP_SECONDS) / SWEEP_SHARE;
+    for (boolean more = true; more && System.nanoTime() - end < 0; work()) {
+      more = false;
+      for (Compactor member : members) {
+        more |= attempt(member, member::sweep);
+      }
+    }
   }
 
   private void work() {

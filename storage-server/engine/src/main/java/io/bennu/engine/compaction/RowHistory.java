@@ -93,7 +93,7 @@ final class RowHistory {
 
   private void collect(ChangeList changes, int row) {
     for (int index = changes.last(row); index != ChangeList.NONE; index = changes.previous(index)) {
-      if (Change.commit(changes.data(), changes.start(index)) <= cut) {
+      if (Change.isCommittedBy(changes.data(), changes.start(index), cut)) {
         versions.add(new Version(changes.data(), changes.start(index)));
       }
     }
@@ -189,6 +189,10 @@ final class RowHistory {
     for (Archive archive : archives) {
       group.addArchive(archive);
       commit = Math.max(commit, archive.replacedBy());
+    }
+    if (!simple
+        && (!expiry.hasExpired(commit) || versions.get(versions.size() - 1).isDelete())) {
+      group.markExpiring();
     }
     group.addRow(
         keys,

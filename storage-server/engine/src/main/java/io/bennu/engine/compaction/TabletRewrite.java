@@ -127,6 +127,7 @@ final class TabletRewrite {
     Group group = (Group) rows.block();
     return rows.changes().count() == 0
         && !group.hasPatch()
+        && !expiry.hasExpiredHistory(group)
         && (2 * group.rowCount() >= sizes.groupRows()
             || 2 * Run.byteSize(group) >= sizes.groupBytes())
         && (depth != Depth.MAJOR
@@ -139,13 +140,13 @@ final class TabletRewrite {
     for (int index = 0; index < tablet.runs().get(run).groups().size(); index++) {
       Rows rows = tablet.group(run, index);
       Group group = (Group) rows.block();
-      ChangeList patch = rows.changes().count() == 0 ? ChangeList.EMPTY : combinedPatch(rows);
-      if (patch.count() == 0) {
+      if (rows.changes().count() == 0) {
         groups.add(group);
-      } else if (patch.dataBytes() >= Run.byteSize(group) / PATCH_FRACTION) {
+      } else if ((long) rows.changes().dataBytes() + group.patch().dataBytes()
+          >= Run.byteSize(group) / PATCH_FRACTION) {
         groups.addAll(writer.write(List.of(RowSource.of(rows))));
       } else {
-        groups.add(group.withPatch(blobs.create(List.of(patch.toBytes()))));
+        groups.add(group.withPatch(combinedPatch(rows), blobs));
       }
     }
     return groups;
@@ -160,7 +161,7 @@ final class TabletRewrite {
       for (int index = changes.last(row);
           index != ChangeList.NONE;
           index = changes.previous(index)) {
-        if (Change.commit(changes.data(), changes.start(index)) <= cut.commit()) {
+        if (Change.isCommittedBy(changes.data(), changes.start(index), cut.commit())) {
           starts.push(changes.start(index));
         }
       }

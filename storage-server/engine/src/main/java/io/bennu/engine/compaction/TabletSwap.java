@@ -38,19 +38,20 @@ final class TabletSwap {
 
   /** The successors hold the old tablet up to their commit, and its first so many new rows. */
   void replace(Table table, Tablet old, int flushedNewRows, List<Tablet> successors) {
-    Edits edits = new Edits();
-    Set<Blob> unused = changeManifests(table, List.of(old), successors, edits);
     List<Column> keyColumns =
         table.definition().current().key().stream().map(KeyPart::column).toList();
-    engine.timeline().guarded(() -> {
-      engine.entries().write(edits, true);
-      engine.timeline().runLocked(() -> {
-        successors.forEach(next -> TabletWriter.carryOver(old, flushedNewRows, next, keyColumns));
-        table.setTablets(table.tablets().replace(old, successors));
-        deltaGrowth.accept(deltaBytes(successors) - old.delta().byteSize());
-      });
-    });
-    retire(unused);
+    // Forcing the blobs takes long, so commits should wait only for the manifests.
+    engine.entries().write(new Edits(), true);
+    retire(engine.timeline().locked(() -> {
+      successors.forEach(next -> TabletWriter.carryOver(old, flushedNewRows, next, keyColumns));
+      Tablets tablets = table.tablets().replace(old, successors);
+      Edits edits = new Edits();
+      Set<Blob> unused = changeManifests(table, List.of(old), successors, edits);
+      engine.timeline().guarded(() -> engine.entries().write(edits, true));
+      table.setTablets(tablets);
+      deltaGrowth.accept(deltaBytes(successors) - old.delta().byteSize());
+      return unused;
+    }));
   }
 
   /** Leaves a dropped table no rows, and a horizon that refuses every read of its past. */

@@ -4,8 +4,10 @@ import java.nio.ByteBuffer;
 
 /** The kinds of entry in the {@link KeyValueStore}. A key is the kind's letter and then numbers. */
 public enum EntryKind {
-  /** By table id. */
-  CATALOG('c'),
+  /** By table id and version. */
+  SCHEMA('s'),
+  /** By table id, if the table was dropped. */
+  DROP('d'),
   /** By blob id: the blob is not in any manifest, and is deleted when the database opens. */
   GARBAGE('g'),
   /** By blob id and part number. */

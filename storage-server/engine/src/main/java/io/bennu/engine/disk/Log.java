@@ -8,7 +8,7 @@ import java.util.function.Consumer;
 /** Holds each commit until every tablet that it changed has been written out. Thread-safe. */
 public interface Log extends AutoCloseable {
   /** The bytes that a record must leave free at its start. Its commit number follows them. */
-  int HEADER_BYTES = 8;
+  int HEADER_BYTES = 16;
 
   /** The log of a database that has no files. */
   Log NONE = new Log() {

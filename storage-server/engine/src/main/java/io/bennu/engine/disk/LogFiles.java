@@ -24,6 +24,7 @@ public final class LogFiles implements Log {
   private static final Pattern NAME = Pattern.compile("[0-9a-f]{16}\\.log");
 
   private final Path folder;
+  private final long segmentBytes;
 
   /** The sizes of the segments, by first commit number. Only the last may be open. */
   private final NavigableMap<Long, Long> segments = new TreeMap<>();
@@ -34,7 +35,12 @@ public final class LogFiles implements Log {
   private final AtomicLong byteSize = new AtomicLong();
 
   public LogFiles(Path folder) {
+    this(folder, SEGMENT_BYTES);
+  }
+
+  LogFiles(Path folder, long segmentBytes) {
     this.folder = folder;
+    this.segmentBytes = segmentBytes;
   }
 
   @Override
@@ -66,11 +72,12 @@ public final class LogFiles implements Log {
       lastCommit = Bytes.getLong(record.array(), record.position());
       visitor.accept(record);
     });
-    if (last) {
-      current = new LogSegment(path(firstCommit), end);
-    } else if (end < bytes.length) {
+    if (end < bytes.length && (!last || LogSegment.wasForced(bytes, end))) {
       throw SqlError.DAMAGED_DATA.with(
           path(firstCommit) + " is damaged at byte " + end + ". Restore the folder from a copy.");
+    }
+    if (last) {
+      current = new LogSegment(path(firstCommit), end);
     }
     segments.put(firstCommit, (long) end);
     byteSize.addAndGet(end);
@@ -104,7 +111,7 @@ public final class LogFiles implements Log {
       throws IOException {
     long before = segment.size();
     for (ByteWriter record : records) {
-      LogSegment.seal(record);
+      segment.seal(record);
       if (gathered.size() > 0 && (long) gathered.size() + record.size() > MAX_GATHERED_BYTES) {
         writeGathered(segment, force);
       }
@@ -127,7 +134,7 @@ public final class LogFiles implements Log {
   }
 
   private LogSegment segmentFor(long commit) throws IOException {
-    if (current != null && current.size() >= SEGMENT_BYTES) {
+    if (current != null && current.size() >= segmentBytes) {
       finishCurrent();
     }
     if (current == null) {

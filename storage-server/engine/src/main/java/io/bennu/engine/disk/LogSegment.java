@@ -17,7 +17,7 @@ import java.util.zip.CRC32C;
  * would close for all.
  *
  * <pre>
- * record   payload length (4), CRC32C of the payload (4), payload
+ * record   CRC32C of the rest (4), payload length (4), how much of the file was forced (8), payload
  * </pre>
  */
 final class LogSegment implements AutoCloseable {
@@ -26,12 +26,14 @@ final class LogSegment implements AutoCloseable {
 
   private static final int SMALL_WRITE = ZEROS.length / 16;
   private static final int MAX_WRITE = 1 << 20;
+  private static final int LENGTH = 4;
+  private static final int FORCED = 8;
 
   private final RandomAccessFile file;
   private final AsynchronousFileChannel channel;
   private long end;
   private long allocated;
-  private boolean unforced;
+  private long forcedEnd;
 
   /** Cuts the file to {@code end} bytes, and appends from there. */
   LogSegment(Path path, long end) throws IOException {
@@ -39,21 +41,23 @@ final class LogSegment implements AutoCloseable {
     this.channel = AsynchronousFileChannel.open(path, StandardOpenOption.WRITE);
     this.end = end;
     this.allocated = end;
+    this.forcedEnd = end;
     file.setLength(end);
     file.seek(end);
     channel.force(true);
   }
 
-  /** Fills in a record's header. */
-  static void seal(ByteWriter record) {
-    int length = record.size() - Log.HEADER_BYTES;
-    Bytes.setInt(record.array(), 0, length);
-    Bytes.setInt(record.array(), Integer.BYTES, checksum(record.array(), Log.HEADER_BYTES, length));
+  /** Fills in the header of a record that is about to be written. */
+  void seal(ByteWriter record) {
+    byte[] bytes = record.array();
+    Bytes.setInt(bytes, LENGTH, record.size() - Log.HEADER_BYTES);
+    Bytes.setLong(bytes, FORCED, forcedEnd);
+    Bytes.setInt(bytes, 0, checksum(bytes, 0, record.size()));
   }
 
-  private static int checksum(byte[] bytes, int from, int length) {
+  private static int checksum(byte[] bytes, int start, int end) {
     CRC32C crc = new CRC32C();
-    crc.update(bytes, from, length);
+    crc.update(bytes, start + LENGTH, end - start - LENGTH);
     return (int) crc.getValue();
   }
 
@@ -61,20 +65,34 @@ final class LogSegment implements AutoCloseable {
   static int read(byte[] bytes, Consumer<ByteReader> visitor) {
     int at = 0;
     while (isWhole(bytes, at)) {
-      int next = at + Log.HEADER_BYTES + Bytes.getInt(bytes, at);
-      visitor.accept(new ByteReader(bytes, at + Log.HEADER_BYTES, next));
+      int next = at + Log.HEADER_BYTES + Bytes.getInt(bytes, at + LENGTH);
+      if (next > at + Log.HEADER_BYTES) {
+        visitor.accept(new ByteReader(bytes, at + Log.HEADER_BYTES, next));
+      }
       at = next;
     }
     return at;
   }
 
+  /**
+   * Whether a later record says that the disk held this byte, which then is damaged and not torn.
+   */
+  static boolean wasForced(byte[] bytes, int position) {
+    for (int at = position + 1; at <= bytes.length - Log.HEADER_BYTES; at++) {
+      long forced = Bytes.getLong(bytes, at + FORCED);
+      if (forced > position && forced <= at && isWhole(bytes, at)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   private static boolean isWhole(byte[] bytes, int at) {
     int room = bytes.length - at - Log.HEADER_BYTES;
-    int length = room < 0 ? 0 : Bytes.getInt(bytes, at);
-    return length > 0
+    int length = room < 0 ? -1 : Bytes.getInt(bytes, at + LENGTH);
+    return length >= 0
         && length <= room
-        && checksum(bytes, at + Log.HEADER_BYTES, length)
-            == Bytes.getInt(bytes, at + Integer.BYTES);
+        && checksum(bytes, at, at + Log.HEADER_BYTES + length) == Bytes.getInt(bytes, at);
   }
 
   long size() {
@@ -82,7 +100,7 @@ final class LogSegment implements AutoCloseable {
   }
 
   void write(ByteWriter records, boolean willForce) throws IOException {
-    unforced = true;
+
     for (int at = 0; at < records.size(); at += MAX_WRITE) {
       file.write(records.array(), at, Math.min(MAX_WRITE, records.size() - at));
     }
@@ -95,14 +113,19 @@ final class LogSegment implements AutoCloseable {
   }
 
   void force() throws IOException {
-    if (unforced) {
+    if (forcedEnd < end) {
       channel.force(false);
-      unforced = false;
+      forcedEnd = end;
     }
   }
 
-  /** Leaves exactly the records on the disk. */
+  /** Leaves exactly the records on the disk, and an empty one that vouches for them. */
   void finish() throws IOException {
+    force();
+    ByteWriter last = new ByteWriter(Log.HEADER_BYTES);
+    last.reserve(Log.HEADER_BYTES);
+    seal(last);
+    write(last, false);
     file.setLength(end);
     channel.force(true);
   }

@@ -3,12 +3,14 @@ package io.bennu.engine.disk;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.CompressionType;
+import org.rocksdb.FlushOptions;
 import org.rocksdb.InfoLogLevel;
 import org.rocksdb.Options;
 import org.rocksdb.RocksDB;
@@ -29,6 +31,9 @@ public final class RocksStore implements KeyValueStore {
 
   /** A call on a closed RocksDB crashes the process, so closing waits for calls in flight. */
   private final ReadWriteLock closing = new ReentrantReadWriteLock();
+
+  /** Pages bypass RocksDB's log, which would write them a second time and uncompressed. */
+  private final AtomicBoolean hasUnlogged = new AtomicBoolean();
 
   private boolean closed;
 
@@ -121,9 +126,26 @@ public final class RocksStore implements KeyValueStore {
             batch.put(edits.key(i), value);
           }
         }
-        db.write(writeOptions.setSync(force), batch);
+        if (force) {
+          flushUnlogged();
+        }
+        db.write(writeOptions.setSync(force).setDisableWAL(!force), batch);
+        if (!force) {
+          hasUnlogged.set(true);
+        }
       }
     });
+  }
+
+  private synchronized void flushUnlogged() throws RocksDBException {
+    if (hasUnlogged.getAndSet(false)) {
+      try (FlushOptions flush = new FlushOptions()) {
+        db.flush(flush.setWaitForFlush(true).setAllowWriteStall(true));
+      } catch (RocksDBException e) {
+        hasUnlogged.set(true);
+        throw e;
+      }
+    }
   }
 
   @Override

@@ -97,7 +97,7 @@ public final class Merger {
       int count = Math.min(stretch, Slice.room(top.rows, maxRows - size));
       take(top, count);
       size += count;
-      bytes += (long) count * top.rows.block().bytesPerRow();
+      bytes += (long) count * Slice.bytesPerRow(top.rows);
       if (alone) {
         break;
       }

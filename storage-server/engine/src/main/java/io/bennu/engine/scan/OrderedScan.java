@@ -18,6 +18,8 @@ final class OrderedScan implements TableScan {
   /** What finding the start of a range in one more run costs. */
   private static final int NANOS_PER_SOURCE = 700;
 
+  private static final int NANOS_PER_MERGED_VALUE = 10;
+
   private final ScanContext scan;
   private final KeySelection.Ranges keys;
   private final List<TabletRanges> everything;
@@ -78,7 +80,8 @@ final class OrderedScan implements TableScan {
     return TabletRanges.of(scan, clipped, keys.skips());
   }
 
-  private void addSources(TabletRanges wanted, List<RowSource> sources) {
+  /** Returns whether there were several, which a compaction would make one. */
+  private boolean addSources(TabletRanges wanted, List<RowSource> sources) {
     int before = sources.size();
     for (int run = 0; run < wanted.runCount(); run++) {
       int thisRun = run;
@@ -93,10 +96,12 @@ final class OrderedScan implements TableScan {
     if (sources.size() - before > 1) {
       scan.waste().accept(wanted.tablet(), (sources.size() - before - 1L) * NANOS_PER_SOURCE);
     }
+    return sources.size() - before > 1;
   }
 
   private final class Reader extends SlicedReader {
     private List<TabletRanges> tablets = List.of();
+    private @Nullable Tablet fragmented;
     private @Nullable Merger merger;
 
     Reader() {
@@ -107,8 +112,11 @@ final class OrderedScan implements TableScan {
     public void open(int piece) {
       tablets = piece(scan.reverse() ? cuts.size() - piece : piece);
       List<RowSource> sources = new ArrayList<>(4);
+      fragmented = null;
       for (TabletRanges wanted : tablets) {
-        addSources(wanted, sources);
+        if (addSources(wanted, sources)) {
+          fragmented = wanted.tablet();
+        }
       }
       merger = new Merger(sources, scan.reverse(), scan.rowKeys().saltBytes());
     }
@@ -116,7 +124,14 @@ final class OrderedScan implements TableScan {
     @Override
     @Nullable
     Slice nextSlice(int rowLimit) {
-      return requireNonNull(merger).next(rowLimit);
+      Slice slice = requireNonNull(merger).next(rowLimit);
+      if (fragmented != null && slice != null && slice.parts().size() > 1) {
+        scan.waste()
+            .accept(
+                fragmented,
+                (long) slice.size() * scan.request().columns().size() * NANOS_PER_MERGED_VALUE);
+      }
+      return slice;
     }
 
     @Override

@@ -60,7 +60,7 @@ final class PointScan implements TableScan {
         Rows row = findNext();
         if (row != null) {
           found.add(row);
-          bytes += row.block().bytesPerRow();
+          bytes += Slice.bytesPerRow(row);
         }
       }
       return found.isEmpty() ? null : new Slice(found, found.size(), null);

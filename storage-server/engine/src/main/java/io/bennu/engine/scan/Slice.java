@@ -1,5 +1,6 @@
 package io.bennu.engine.scan;
 
+import io.bennu.engine.block.ChangeList;
 import io.bennu.engine.block.Rows;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,15 @@ public record Slice(List<Rows> parts, int size, int @Nullable [] order) {
 
   /** How many of these rows a batch may take, if it has room for {@code maxRows}. */
   static int room(Rows rows, int maxRows) {
-    return Math.min(maxRows, 1 + MAX_BYTES / Math.max(1, rows.block().bytesPerRow()));
+    return Math.min(maxRows, 1 + MAX_BYTES / bytesPerRow(rows));
+  }
+
+  /** Changes count only once they are too large to fit a batch all together. */
+  static int bytesPerRow(Rows rows) {
+    ChangeList changes = rows.changes();
+    return Math.max(
+        Math.max(1, rows.block().bytesPerRow()),
+        changes.dataBytes() > MAX_BYTES ? changes.largestChange() : 0);
   }
 
   public int position(int index) {

@@ -14,10 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns slices into batches, each valid until the next. One thread at a time. */
 public final class SliceReader {
-  /** Rough costs of work that a compaction would make needless. */
+  /** Roughly what looking at a change costs, which a compaction would make needless. */
   private static final int NANOS_PER_CHANGE = 30;
-
-  private static final int NANOS_PER_MERGED_VALUE = 10;
 
   private final List<Column> columns;
   private final Visibility visibility;
@@ -92,7 +90,7 @@ public final class SliceReader {
     for (ResolvedRows part : parts) {
       builder.append(readPart(part, index), null, part.rows().count());
     }
-    charge((long) builder.size() * NANOS_PER_MERGED_VALUE);
+
     return builder.vector();
   }
 

@@ -15,11 +15,16 @@ public final class Delta {
   /** What {@link #firstCommit} returns when there is nothing. */
   public static final long EMPTY = Long.MAX_VALUE;
 
+  /** A buffer that doubles takes this many times its size while it is copied. */
+  public static final int GROWTH_ROOM = 3;
+
   private final NewRowsBuilder newRows = new NewRowsBuilder();
   private final NewRowsOrder order = new NewRowsOrder();
   private final AtomicReferenceArray<@Nullable ChangeList> changes;
   private final AtomicLong wastedNanos = new AtomicLong();
   private long changeBytes;
+  private long largestChanges;
+  private final AtomicLong changeCount = new AtomicLong();
   private volatile long byteSize;
   private volatile long firstCommit = EMPTY;
 
@@ -35,8 +40,13 @@ public final class Delta {
     return order;
   }
 
+  /** The memory that it holds, or needs to grow its largest buffer if that is more. */
   public long byteSize() {
     return byteSize;
+  }
+
+  public long changeCount() {
+    return changeCount.get();
   }
 
   /** The log is needed from this commit on. */
@@ -62,12 +72,16 @@ public final class Delta {
     ChangeList before = changes.get(block);
     ChangeList after = changes(block).append(row, data, change);
     changeBytes += after.byteSize() - (before == null ? 0 : before.byteSize());
+    largestChanges = Math.max(largestChanges, after.byteSize());
     changes.setRelease(block, after);
+    changeCount.setRelease(changeCount.getPlain() + 1);
   }
 
   /** Ends a round of additions, none of them older than the commit. */
   void noteAdded(long commit) {
-    byteSize = changeBytes + newRows().byteSize();
+    byteSize = Math.max(
+        changeBytes + newRows().byteSize(),
+        GROWTH_ROOM * Math.max(largestChanges, newRows.largestBuffer()));
     if (commit < firstCommit) {
       firstCommit = commit;
     }

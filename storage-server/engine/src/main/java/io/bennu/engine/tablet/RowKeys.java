@@ -12,6 +12,9 @@ import java.util.List;
 
 /** A table's keys as they are stored: behind their bucket's number if the table is salted. */
 public final class RowKeys {
+  private static final int GUESSED_KEY_BYTES = 64;
+  private static final int MAX_GUESSED_BYTES = 1 << 20;
+
   private final KeyCodec codec;
   private final int saltBuckets;
 
@@ -35,7 +38,8 @@ public final class RowKeys {
   }
 
   BytesVector encode(Batch rows) {
-    BytesVectorBuilder keys = new BytesVectorBuilder(Math.max(8, rows.size()));
+    BytesVectorBuilder keys = new BytesVectorBuilder(
+        rows.size(), (int) Math.min(MAX_GUESSED_BYTES, (rows.size() + 1L) * GUESSED_KEY_BYTES));
     ByteWriter out = keys.nextValue();
     for (int row = 0; row < rows.size(); row++) {
       int start = out.reserve(saltBytes());

@@ -61,6 +61,19 @@ public final class TabletWriter {
     delta.noteAdded(stamp.commit());
   }
 
+  /**
+   * Takes back whatever the tablet got of a commit that failed while it was being applied, with
+   * next to no memory. Needs the commit lock.
+   */
+  static void abort(Tablet tablet, long commit) {
+    Delta delta = tablet.delta();
+    delta.builder().abort(commit);
+    for (int block = 0; block < tablet.blockCount(); block++) {
+      delta.changes(block).abort(commit);
+    }
+    delta.noteAdded(commit);
+  }
+
   private static long locate(Tablet tablet, byte[] key, int from, int to, long hash) {
     int row = tablet.delta().builder().find(key, from, to, hash);
     return row >= 0 ? row : tablet.locate(key, from, to, hash, false);
@@ -89,14 +102,10 @@ public final class TabletWriter {
 
   private static void carryOverChanges(Rows block, Tablet next, List<Column> keyColumns) {
     ChangeList changes = block.changes();
-    int first = changes.count();
-    while (first > 0
-        && Change.commit(changes.data(), changes.start(first - 1)) > next.flushedCommit()) {
-      first--;
-    }
-    for (int index = first; index < changes.count(); index++) {
+    for (int index = changes.firstAfter(next.flushedCommit()); index < changes.count(); index++) {
       int row = changes.row(index);
-      if (holds(next, block.block().keys(), row)) {
+      if (Change.isCommittedBy(changes.data(), changes.start(index), Long.MAX_VALUE)
+          && holds(next, block.block().keys(), row)) {
         long place = locateOrHoldPlace(next, block.slice(row, row + 1), keyColumns);
         next.delta()
             .addChange((int) (place >> 32), (int) place, changes.data(), changes.start(index));

@@ -75,6 +75,18 @@ public final class Tablets {
   }
 
   /**
+   * Takes back a commit that failed while it was being applied. The arguments are as for
+   * {@link #apply}.
+   */
+  public void abort(long commit, ObjLongConsumer<Tablet> growth) {
+    for (Tablet tablet : list) {
+      long before = tablet.delta().byteSize();
+      TabletWriter.abort(tablet, commit);
+      growth.accept(tablet, tablet.delta().byteSize() - before);
+    }
+  }
+
+  /**
    * Applies a write to each tablet whose runs do not hold its commit yet. Needs the commit lock.
    *
    * @param growth is told of each tablet written, and by how many bytes its delta grew

@@ -1,0 +1,49 @@
+package io.bennu.engine.disk;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.bennu.api.io.ByteWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class LogFilesTest {
+  private static final int COMMITS = 20;
+
+  /** Room for three records. */
+  private static final int SEGMENT_BYTES = 3 * (Log.HEADER_BYTES + Long.BYTES);
+
+  @TempDir
+  Path folder;
+
+  @ParameterizedTest
+  @ValueSource(longs = {1, 3, 4, 5, 19, 20, 21})
+  void trimmingKeepsEveryNeededCommitAndLittleElse(long firstNeeded) {
+    try (LogFiles log = new LogFiles(folder, SEGMENT_BYTES)) {
+      log.replay(record -> {});
+      LongStream.rangeClosed(1, COMMITS)
+          .forEach(commit -> log.append(List.of(record(commit)), commit % 2 == 0));
+      log.trim(firstNeeded);
+      log.append(List.of(record(COMMITS + 1)), true);
+    }
+
+    List<Long> kept = new ArrayList<>();
+    try (LogFiles log = new LogFiles(folder, SEGMENT_BYTES)) {
+      log.replay(record -> kept.add(record.getLong()));
+    }
+    assertThat(kept.get(0)).isBetween(firstNeeded - 2, firstNeeded);
+    assertThat(kept)
+        .isEqualTo(LongStream.rangeClosed(kept.get(0), COMMITS + 1).boxed().toList());
+  }
+
+  private static ByteWriter record(long commit) {
+    ByteWriter record = new ByteWriter(0);
+    record.reserve(Log.HEADER_BYTES);
+    record.putLong(commit);
+    return record;
+  }
+}
