@@ -53,6 +53,9 @@ public final class EngineProvider implements StoreProvider {
     }
     try {
       Path path = Path.of(text);
+      if (Files.isRegularFile(path)) {
+        throw SqlError.CANNOT_CONNECT.with(text + " is a file. A database needs a folder.");
+      }
       return (Files.isDirectory(path) ? path : Files.createDirectories(path)).toRealPath();
     } catch (IOException | InvalidPathException e) {
       throw SqlError.CANNOT_CONNECT.with(

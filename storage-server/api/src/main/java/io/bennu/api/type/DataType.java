@@ -39,8 +39,8 @@ public record DataType(TypeKind kind, int precision, int scale) {
     int maxScale = kind == TypeKind.DECIMAL ? precision : 0;
     if (precision < 0 || precision > maxPrecision || scale < 0 || scale > maxScale) {
       throw SqlError.INVALID_SQL.with(
-          "%s(%d,%d) is not a type. Its precision can be at most %d, and its scale at most %d."
-              .formatted(kind, precision, scale, maxPrecision, maxScale));
+          "%s(%d,%d) is not a type. Its precision can be at most %d, and its scale no greater than its precision."
+              .formatted(kind, precision, scale, maxPrecision));
     }
   }
 

@@ -53,7 +53,7 @@ public final class Values {
       case FLOATING -> Numbers.toFloating(type, value);
       case DECIMAL ->
         Numbers.toDecimal(type, value, explicit ? RoundingMode.HALF_UP : RoundingMode.DOWN);
-      case TEXT -> toText(type, value, explicit);
+      case TEXT -> toText(type, value, explicit && value instanceof String);
       case BINARY -> toBinary(type, value, explicit);
       case TEMPORAL -> toInstant(type, value);
     };

@@ -58,6 +58,8 @@ class ValuesTest {
         .isEqualTo(new BigDecimal("-1.24"));
     assertThat(Values.cast(DataType.INTEGER, -2.5)).isEqualTo(-3L);
     assertThat(Values.cast(new DataType(TypeKind.VARCHAR, 2, 0), "abc")).isEqualTo("ab");
+    assertThatThrownBy(() -> Values.cast(new DataType(TypeKind.VARCHAR, 2, 0), 123L))
+        .hasMessageContaining("too long");
     assertThat(Values.cast(DataType.BIGINT, Instant.ofEpochMilli(5))).isEqualTo(5L);
     assertThat(Values.cast(DataType.DATE, 5L)).isEqualTo(Instant.ofEpochMilli(5));
   }

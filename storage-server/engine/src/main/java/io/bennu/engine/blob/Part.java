@@ -2,6 +2,6 @@ package io.bennu.engine.blob;
 
 /** The decoded form of one part of a {@link Blob}. Immutable. */
 public interface Part {
-  /** The memory that it holds. */
+  /** The memory that it holds, or more if it should crowd the cache less. */
   long byteSize();
 }

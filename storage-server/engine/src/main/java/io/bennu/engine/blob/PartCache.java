@@ -10,8 +10,10 @@ import com.github.benmanes.caffeine.cache.Caffeine;
  * costs no lookup; this cache only decides which slots to empty.
  */
 public final class PartCache {
-  /** From this size on, the G1 collector may round an array up to twice as much. */
-  private static final int HUGE_BYTES = 512 << 10;
+  /**
+   * From this size on, the G1 collector may round an array up to twice as much, and never moves it.
+   */
+  public static final int HUGE_BYTES = 512 << 10;
 
   record Slot(Blob blob, int part) {}
 

@@ -10,6 +10,7 @@ import io.bennu.api.vector.PackedLongs;
 import io.bennu.api.vector.Vector;
 import io.bennu.engine.blob.Blob;
 import io.bennu.engine.blob.BlobStore;
+import io.bennu.engine.blob.PartCache;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -121,7 +122,9 @@ public final class GroupBuilder {
     Blob blob = blobs.create(parts);
     blob.cache(GroupParts.KEYS, new GroupParts.Keys(parts.get(GroupParts.KEYS)));
     for (int part = GroupParts.KEY_COLUMNS; part < parts.size(); part++) {
-      blob.cache(part, new GroupParts.Pages(parts.get(part)));
+      if (parts.get(part).length < PartCache.HUGE_BYTES) {
+        blob.cache(part, new GroupParts.Pages(parts.get(part)));
+      }
     }
     Group.Summary summary = new Group.Summary(
         rowCount,

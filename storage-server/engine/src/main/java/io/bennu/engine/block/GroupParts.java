@@ -6,6 +6,7 @@ import io.bennu.api.io.Bytes;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.PackedLongs;
 import io.bennu.engine.blob.Part;
+import io.bennu.engine.blob.PartCache;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -114,6 +115,9 @@ final class GroupParts {
 
   /** A page count, then that many pages. */
   static final class Pages implements Part {
+    /** A cache full of huge values would leave the heap in pieces too small for a delta to grow. */
+    private static final int HUGE_WEIGHT = 4;
+
     final Page[] pages;
     private final long byteSize;
 
@@ -126,7 +130,7 @@ final class GroupParts {
         pages[i] = new Page(in, rowCount);
         size += pages[i].decodedBytes();
       }
-      byteSize = size;
+      byteSize = size < PartCache.HUGE_BYTES ? size : HUGE_WEIGHT * size;
     }
 
     @Override

@@ -22,9 +22,12 @@ import java.util.zip.CRC32C;
  */
 final class LogSegment implements AutoCloseable {
   /** Forcing bytes that overwrite zeros changes no file metadata, and takes a third less time. */
-  private static final byte[] ZEROS = new byte[256 * 1024];
+  private static final int ZEROS_AHEAD = 1 << 20;
 
-  private static final int SMALL_WRITE = ZEROS.length / 16;
+  /** Written a page at a time, or the kernel would later write them back in larger units too. */
+  private static final byte[] ZEROS = new byte[4096];
+
+  private static final int SMALL_WRITE = 16 << 10;
   private static final int MAX_WRITE = 1 << 20;
   private static final int LENGTH = 4;
   private static final int FORCED = 8;
@@ -106,9 +109,10 @@ final class LogSegment implements AutoCloseable {
     }
     end += records.size();
     if (willForce && end > allocated && records.size() < SMALL_WRITE) {
-      file.write(ZEROS);
+      for (allocated = end; allocated < end + ZEROS_AHEAD; allocated += ZEROS.length) {
+        file.write(ZEROS);
+      }
       file.seek(end);
-      allocated = end + ZEROS.length;
     }
   }
 

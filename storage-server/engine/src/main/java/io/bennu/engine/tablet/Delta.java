@@ -15,8 +15,10 @@ public final class Delta {
   /** What {@link #firstCommit} returns when there is nothing. */
   public static final long EMPTY = Long.MAX_VALUE;
 
-  /** A buffer that doubles takes this many times its size while it is copied. */
-  public static final int GROWTH_ROOM = 3;
+  /**
+   * A buffer takes three times its size to double, and a compaction may be making its successor.
+   */
+  public static final int GROWTH_ROOM = 6;
 
   private final NewRowsBuilder newRows = new NewRowsBuilder();
   private final NewRowsOrder order = new NewRowsOrder();

@@ -79,7 +79,9 @@ final class Link {
     if (failure instanceof UnknownHostException) {
       return "unknown host";
     }
-    return failure.getMessage() == null ? failure.toString() : failure.getMessage();
+    return failure.getMessage() == null
+        ? failure.toString()
+        : failure.getMessage().replaceFirst("\\.$", "");
   }
 
   /** The address that was reached, of all those that the host's name may stand for. */
