@@ -5,8 +5,11 @@ import static io.bennu.engine.Fixtures.errorOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.bennu.api.Commit;
 import io.bennu.api.ReadView;
 import io.bennu.api.Store;
+import io.bennu.api.Write;
+import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.Retention;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.SqlError;
@@ -16,6 +19,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -88,6 +93,39 @@ class RecoveryTest {
     Files.writeString(format, ours);
     try (Engine engine = Engine.open(folder)) {
       assertThat(engine.connect().tables(ReadView.UNBOUNDED)).hasSize(1);
+    }
+  }
+
+  @Test
+  void compactionGivesDiskSpaceBackWhereverTheDeletedRowsLay() throws IOException {
+    Random random = new Random(1);
+    try (Engine engine = Engine.open(folder)) {
+      Store store = engine.connect();
+      TableSchema table = Fixtures.createSimple(store, NAME, new Retention(0, 1, false));
+      Fixtures.upsert(
+          store,
+          table,
+          LongStream.range(0, 40_000)
+              .mapToObj(key ->
+                  List.<Object>of(key, random.nextLong(), Long.toHexString(random.nextLong())))
+              .toList());
+      store.define(new Ddl.Compact(NAME), Commit.CLOCK);
+      long full = folderBytes();
+
+      List<List<Object>> most =
+          LongStream.range(4_096, 40_000).mapToObj(List::<Object>of).toList();
+      store.commit(new Commit(
+          List.of(
+              Fixtures.write(table, Write.Kind.DELETE, table.columns().subList(0, 1), most, null)),
+          Commit.CLOCK));
+      store.define(new Ddl.Compact(NAME), Commit.CLOCK);
+      assertThat(folderBytes()).isLessThan(full / 4);
+    }
+  }
+
+  private long folderBytes() throws IOException {
+    try (Stream<Path> files = Files.walk(folder)) {
+      return files.mapToLong(file -> file.toFile().length()).sum();
     }
   }
 

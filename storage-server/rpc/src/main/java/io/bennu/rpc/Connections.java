@@ -16,6 +16,7 @@ import io.netty.util.concurrent.FastThreadLocalThread;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.channels.SocketChannel;
+import java.nio.channels.spi.SelectorProvider;
 import java.security.SecureRandom;
 import java.util.Map;
 import java.util.Set;
@@ -90,8 +91,10 @@ final class Connections {
   private void register(SocketChannel socket) {
     NioSocketChannel channel = new NioSocketChannel(socket);
     channel.config().setAllocator(ALLOCATOR);
-    EventLoop loop =
-        new SingleThreadIoEventLoop(null, Connections::sessionThread, NioIoHandler.newFactory());
+    EventLoop loop = new SingleThreadIoEventLoop(
+        null,
+        Connections::sessionThread,
+        NioIoHandler.newFactory(SelectorProvider.provider(), SpinningSelect::new));
     BusyWatch watch = new BusyWatch(socket);
     MemoryClaim memory = new MemoryClaim(claimedBytes, limits.requestBytes());
     Connection connection = new Connection(this, channel, loop, watch, memory);

@@ -5,6 +5,7 @@ import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.io.Bytes;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
@@ -21,6 +22,11 @@ import org.jspecify.annotations.Nullable;
 public final class LogFiles implements Log {
   private static final long SEGMENT_BYTES = 32 << 20;
   private static final int MAX_GATHERED_BYTES = 64 * 1024;
+  /**
+   * Trimmed segments are kept for reuse while writing goes on: overwriting is forced twice as fast.
+   */
+  private static final int MAX_SPARES = 4;
+
   private static final Pattern NAME = Pattern.compile("[0-9a-f]{16}\\.log");
 
   private final Path folder;
@@ -31,6 +37,7 @@ public final class LogFiles implements Log {
 
   private final ByteWriter gathered = new ByteWriter(MAX_GATHERED_BYTES);
   private @Nullable LogSegment current;
+  private int spares;
   private long lastCommit;
   private final AtomicLong byteSize = new AtomicLong();
 
@@ -51,6 +58,7 @@ public final class LogFiles implements Log {
   @Override
   public synchronized void replay(Consumer<ByteReader> visitor) {
     try (Stream<Path> files = Files.list(folder)) {
+      deleteSpares();
       List<String> names = files
           .map(file -> file.getFileName().toString())
           .filter(NAME.asMatchPredicate())
@@ -68,16 +76,19 @@ public final class LogFiles implements Log {
   private void replaySegment(long firstCommit, boolean last, Consumer<ByteReader> visitor)
       throws IOException {
     byte[] bytes = Files.readAllBytes(path(firstCommit));
-    int end = LogSegment.read(bytes, record -> {
+    int end = LogSegment.read(firstCommit, bytes, record -> {
       lastCommit = Bytes.getLong(record.array(), record.position());
       visitor.accept(record);
     });
-    if (end < bytes.length && (!last || LogSegment.wasForced(bytes, end))) {
+    if (end < bytes.length && (!last || LogSegment.wasForced(firstCommit, bytes, end))) {
       throw SqlError.DAMAGED_DATA.with(
           path(firstCommit) + " is damaged at byte " + end + ". Restore the folder from a copy.");
     }
     if (last) {
-      current = new LogSegment(path(firstCommit), end);
+      try (RandomAccessFile file = new RandomAccessFile(path(firstCommit).toFile(), "rw")) {
+        file.setLength(end);
+      }
+      current = new LogSegment(path(firstCommit), firstCommit, end);
     }
     segments.put(firstCommit, (long) end);
     byteSize.addAndGet(end);
@@ -85,6 +96,17 @@ public final class LogFiles implements Log {
 
   private Path path(long firstCommit) {
     return folder.resolve(HexFormat.of().toHexDigits(firstCommit) + ".log");
+  }
+
+  private Path spare(int index) {
+    return folder.resolve("spare-" + index);
+  }
+
+  private void deleteSpares() throws IOException {
+    spares = 0;
+    for (int index = 0; index < MAX_SPARES; index++) {
+      Files.deleteIfExists(spare(index));
+    }
   }
 
   @Override
@@ -138,7 +160,10 @@ public final class LogFiles implements Log {
       finishCurrent();
     }
     if (current == null) {
-      current = new LogSegment(path(commit), 0);
+      if (spares > 0) {
+        Files.move(spare(--spares), path(commit));
+      }
+      current = new LogSegment(path(commit), commit, 0);
       segments.put(commit, 0L);
       DataFolder.forceNames(folder);
     }
@@ -164,8 +189,13 @@ public final class LogFiles implements Log {
         }
         if (next == null) {
           finishCurrent();
+          deleteSpares();
         }
-        Files.delete(path(segments.firstKey()));
+        if (next != null && spares < MAX_SPARES) {
+          Files.move(path(segments.firstKey()), spare(spares++));
+        } else {
+          Files.delete(path(segments.firstKey()));
+        }
         byteSize.addAndGet(-segments.pollFirstEntry().getValue());
       }
     } catch (IOException e) {
@@ -182,6 +212,7 @@ public final class LogFiles implements Log {
   public synchronized void close() {
     try {
       finishCurrent();
+      deleteSpares();
     } catch (IOException e) {
       throw DataFolder.failure(folder, e);
     }

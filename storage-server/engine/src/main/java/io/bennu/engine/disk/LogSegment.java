@@ -34,18 +34,25 @@ final class LogSegment implements AutoCloseable {
 
   private final RandomAccessFile file;
   private final AsynchronousFileChannel channel;
+  private final long number;
   private long end;
   private long allocated;
   private long forcedEnd;
 
-  /** Cuts the file to {@code end} bytes, and appends from there. */
-  LogSegment(Path path, long end) throws IOException {
+  /**
+   * Appends from {@code end} on. What the file holds beyond that must not be this segment's
+   * records.
+   *
+   * @param number the segment's name. Checksums depend on it, so a reused file's old records do not
+   *     count.
+   */
+  LogSegment(Path path, long number, long end) throws IOException {
+    this.number = number;
     this.file = new RandomAccessFile(path.toFile(), "rw");
     this.channel = AsynchronousFileChannel.open(path, StandardOpenOption.WRITE);
     this.end = end;
-    this.allocated = end;
+    this.allocated = file.length();
     this.forcedEnd = end;
-    file.setLength(end);
     file.seek(end);
     channel.force(true);
   }
@@ -55,19 +62,19 @@ final class LogSegment implements AutoCloseable {
     byte[] bytes = record.array();
     Bytes.setInt(bytes, LENGTH, record.size() - Log.HEADER_BYTES);
     Bytes.setLong(bytes, FORCED, forcedEnd);
-    Bytes.setInt(bytes, 0, checksum(bytes, 0, record.size()));
+    Bytes.setInt(bytes, 0, checksum(number, bytes, 0, record.size()));
   }
 
-  private static int checksum(byte[] bytes, int start, int end) {
+  private static int checksum(long number, byte[] bytes, int start, int end) {
     CRC32C crc = new CRC32C();
     crc.update(bytes, start + LENGTH, end - start - LENGTH);
-    return (int) crc.getValue();
+    return (int) (crc.getValue() ^ Bytes.mix(number));
   }
 
   /** Visits the payloads up to the first that is not whole, and returns where that one starts. */
-  static int read(byte[] bytes, Consumer<ByteReader> visitor) {
+  static int read(long number, byte[] bytes, Consumer<ByteReader> visitor) {
     int at = 0;
-    while (isWhole(bytes, at)) {
+    while (isWhole(number, bytes, at)) {
       int next = at + Log.HEADER_BYTES + Bytes.getInt(bytes, at + LENGTH);
       if (next > at + Log.HEADER_BYTES) {
         visitor.accept(new ByteReader(bytes, at + Log.HEADER_BYTES, next));
@@ -80,22 +87,22 @@ final class LogSegment implements AutoCloseable {
   /**
    * Whether a later record says that the disk held this byte, which then is damaged and not torn.
    */
-  static boolean wasForced(byte[] bytes, int position) {
+  static boolean wasForced(long number, byte[] bytes, int position) {
     for (int at = position + 1; at <= bytes.length - Log.HEADER_BYTES; at++) {
       long forced = Bytes.getLong(bytes, at + FORCED);
-      if (forced > position && forced <= at && isWhole(bytes, at)) {
+      if (forced > position && forced <= at && isWhole(number, bytes, at)) {
         return true;
       }
     }
     return false;
   }
 
-  private static boolean isWhole(byte[] bytes, int at) {
+  private static boolean isWhole(long number, byte[] bytes, int at) {
     int room = bytes.length - at - Log.HEADER_BYTES;
     int length = room < 0 ? -1 : Bytes.getInt(bytes, at + LENGTH);
     return length >= 0
         && length <= room
-        && checksum(bytes, at, at + Log.HEADER_BYTES + length) == Bytes.getInt(bytes, at);
+        && checksum(number, bytes, at, at + Log.HEADER_BYTES + length) == Bytes.getInt(bytes, at);
   }
 
   long size() {

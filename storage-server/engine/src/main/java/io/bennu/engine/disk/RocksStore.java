@@ -9,9 +9,11 @@ import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.CompactRangeOptions;
 import org.rocksdb.CompressionType;
 import org.rocksdb.FlushOptions;
 import org.rocksdb.InfoLogLevel;
+import org.rocksdb.MutableColumnFamilyOptions;
 import org.rocksdb.Options;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
@@ -23,7 +25,15 @@ import org.rocksdb.WriteOptions;
 /** Entries in RocksDB. Pages go to blob files, so that its compactions move only their keys. */
 public final class RocksStore implements KeyValueStore {
   private static final int MIN_BLOB_BYTES = 1024;
-  private static final long MEMTABLE_BYTES = 32 << 20;
+  private static final long MEMTABLE_BYTES = 16 << 20;
+
+  /** From this share of dead bytes on, each RocksDB compaction rewrites the oldest blob files. */
+  private static final double BACKGROUND_GARBAGE = 0.33;
+
+  private static final double OLDEST_FILES = 0.25;
+
+  /** From this share on, {@link #reclaim} rewrites them all. */
+  private static final double RECLAIMED_GARBAGE = 0.1;
 
   private final Path folder;
   private final Options options;
@@ -35,6 +45,7 @@ public final class RocksStore implements KeyValueStore {
   /** Pages bypass RocksDB's log, which would write them a second time and uncompressed. */
   private final AtomicBoolean hasUnlogged = new AtomicBoolean();
 
+  private double collectedFiles;
   private boolean closed;
 
   public RocksStore(Path folder) {
@@ -47,7 +58,7 @@ public final class RocksStore implements KeyValueStore {
         .setEnableBlobFiles(true)
         .setMinBlobSize(MIN_BLOB_BYTES)
         .setBlobCompressionType(CompressionType.LZ4_COMPRESSION)
-        .setEnableBlobGarbageCollection(true)
+        .setMaxWriteBufferNumber(4)
         .setAllowFAllocate(false)
         .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
         .setKeepLogFileNum(2)
@@ -145,12 +156,44 @@ public final class RocksStore implements KeyValueStore {
         hasUnlogged.set(true);
         throw e;
       }
+      collect(garbageShare() > BACKGROUND_GARBAGE ? OLDEST_FILES : 0);
+    }
+  }
+
+  private double garbageShare() throws RocksDBException {
+    return (double) db.getLongProperty("rocksdb.live-blob-file-garbage-size")
+        / Math.max(1, db.getLongProperty("rocksdb.live-blob-file-size"));
+  }
+
+  /**
+   * Sets the share of blob files whose live blobs a compaction moves. Most files die whole and need
+   * none of that, and with all keys in few tables, every compaction would move that share of all
+   * data.
+   */
+  private synchronized void collect(double files) throws RocksDBException {
+    if (files != collectedFiles) {
+      db.setOptions(MutableColumnFamilyOptions.builder()
+          .setEnableBlobGarbageCollection(files > 0)
+          .setBlobGarbageCollectionAgeCutoff(files)
+          .build());
+      collectedFiles = files;
     }
   }
 
   @Override
   public void reclaim() {
-    run(db::compactRange);
+    run(() -> {
+      try (CompactRangeOptions everything = new CompactRangeOptions()) {
+        everything.setBottommostLevelCompaction(
+            CompactRangeOptions.BottommostLevelCompaction.kForceOptimized);
+        db.compactRange(null, null, null, everything);
+        if (garbageShare() > RECLAIMED_GARBAGE) {
+          collect(1);
+          db.compactRange(null, null, null, everything);
+          collect(0);
+        }
+      }
+    });
   }
 
   @Override

@@ -3,10 +3,13 @@ package io.bennu.engine.disk;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bennu.api.io.ByteWriter;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -22,22 +25,30 @@ class LogFilesTest {
 
   @ParameterizedTest
   @ValueSource(longs = {1, 3, 4, 5, 19, 20, 21})
-  void trimmingKeepsEveryNeededCommitAndLittleElse(long firstNeeded) {
+  void trimmingKeepsEveryNeededCommitAndLittleElse(long firstNeeded, @TempDir Path copy)
+      throws IOException {
     try (LogFiles log = new LogFiles(folder, SEGMENT_BYTES)) {
       log.replay(record -> {});
       LongStream.rangeClosed(1, COMMITS)
           .forEach(commit -> log.append(List.of(record(commit)), commit % 2 == 0));
       log.trim(firstNeeded);
-      log.append(List.of(record(COMMITS + 1)), true);
+      LongStream.rangeClosed(COMMITS + 1, COMMITS + 2)
+          .forEach(commit -> log.append(List.of(record(commit)), true));
+      // As after a crash: the last segment is not finished, and may be a reused file.
+      try (Stream<Path> files = Files.list(folder)) {
+        for (Path file : files.toList()) {
+          Files.copy(file, copy.resolve(file.getFileName()));
+        }
+      }
     }
 
     List<Long> kept = new ArrayList<>();
-    try (LogFiles log = new LogFiles(folder, SEGMENT_BYTES)) {
+    try (LogFiles log = new LogFiles(copy, SEGMENT_BYTES)) {
       log.replay(record -> kept.add(record.getLong()));
     }
     assertThat(kept.get(0)).isBetween(firstNeeded - 2, firstNeeded);
     assertThat(kept)
-        .isEqualTo(LongStream.rangeClosed(kept.get(0), COMMITS + 1).boxed().toList());
+        .isEqualTo(LongStream.rangeClosed(kept.get(0), COMMITS + 2).boxed().toList());
   }
 
   private static ByteWriter record(long commit) {

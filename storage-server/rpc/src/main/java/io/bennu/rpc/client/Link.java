@@ -13,8 +13,10 @@ import io.bennu.rpc.wire.PacketWriter;
 import io.bennu.rpc.wire.Preamble;
 import io.bennu.rpc.wire.Protocol;
 import io.bennu.rpc.wire.SocketSettings;
+import io.bennu.rpc.wire.Spinner;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.Socket;
@@ -36,6 +38,7 @@ final class Link {
   private final ByteBuffer unread = ByteBuffer.wrap(readBuffer, 0, 0);
   private final PacketReader reader = new PacketReader(null);
   private final PacketWriter writer = new PacketWriter();
+  private final Spinner spinner = new Spinner();
 
   /** Connects, and returns the answer to the hello. On failure the link is closed. */
   Reply greet(ServerAddress name, Supplier<SocketAddress> address, Hello hello, Duration timeout) {
@@ -112,7 +115,9 @@ final class Link {
   }
 
   private void fill() throws IOException {
-    int count = socket.getInputStream().read(readBuffer);
+    InputStream in = socket.getInputStream();
+    spinner.spin(in::available);
+    int count = in.read(readBuffer);
     if (count < 0) {
       throw new EOFException("the other side closed the connection");
     }
