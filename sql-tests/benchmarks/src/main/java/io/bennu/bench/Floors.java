@@ -14,7 +14,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 
 /** What the machine itself takes for the least that a remote call or a forced commit must do. */
-record Floors(double roundTripNanos, double syncNanos) {
+record Floors(double roundTripNanos, double syncNanos, double remoteSyncNanos) {
   private interface Step {
     void run() throws IOException;
   }
@@ -22,17 +22,30 @@ record Floors(double roundTripNanos, double syncNanos) {
   private static final int MESSAGE_BYTES = 128;
   private static final int LOG_BYTES = 1 << 20;
 
+  /** The file is written in full first, so that a sync need not record a new length. */
   static Floors measure(Path dir, Duration box) throws IOException {
-    return new Floors(roundTrip(box), sync(dir, box));
+    try (Workspace space = new Workspace(dir);
+        FileChannel log = FileChannel.open(space.folder().resolve("log"), CREATE_NEW, WRITE)) {
+      log.write(ByteBuffer.allocate(LOG_BYTES));
+      log.force(true);
+      ByteBuffer message = ByteBuffer.allocateDirect(MESSAGE_BYTES);
+      Step sync = () -> {
+        log.position(log.position() % LOG_BYTES).write(message.clear());
+        log.force(false);
+      };
+      return new Floors(roundTrip(box, () -> {}), mean(box, sync), roundTrip(box, sync));
+    }
   }
 
-  /** One byte each way between two threads, on blocking TCP sockets. */
-  private static double roundTrip(Duration box) throws IOException {
+  /**
+   * One byte each way between two threads, on blocking TCP sockets, with some work at the far end.
+   */
+  private static double roundTrip(Duration box, Step work) throws IOException {
     InetAddress loopback = InetAddress.getLoopbackAddress();
     try (ServerSocket listener = new ServerSocket(0, 1, loopback);
         Socket client = new Socket(loopback, listener.getLocalPort())) {
       Socket server = listener.accept();
-      new Thread(() -> echo(server)).start();
+      new Thread(() -> echo(server, work)).start();
       client.setTcpNoDelay(true);
       return mean(box, () -> {
         client.getOutputStream().write(1);
@@ -43,26 +56,17 @@ record Floors(double roundTripNanos, double syncNanos) {
     }
   }
 
-  private static void echo(Socket socket) {
+  private static void echo(Socket socket, Step work) {
     try (socket) {
       socket.setTcpNoDelay(true);
-      socket.getInputStream().transferTo(socket.getOutputStream());
+      for (int got = socket.getInputStream().read();
+          got >= 0;
+          got = socket.getInputStream().read()) {
+        work.run();
+        socket.getOutputStream().write(got);
+      }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
-    }
-  }
-
-  /** The file is written in full first, so that a sync need not record a new length. */
-  private static double sync(Path dir, Duration box) throws IOException {
-    try (Workspace space = new Workspace(dir);
-        FileChannel log = FileChannel.open(space.folder().resolve("log"), CREATE_NEW, WRITE)) {
-      log.write(ByteBuffer.allocate(LOG_BYTES));
-      log.force(true);
-      ByteBuffer message = ByteBuffer.allocateDirect(MESSAGE_BYTES);
-      return mean(box, () -> {
-        log.position(log.position() % LOG_BYTES).write(message.clear());
-        log.force(false);
-      });
     }
   }
 

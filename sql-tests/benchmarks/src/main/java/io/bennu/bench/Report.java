@@ -35,8 +35,12 @@ record Report(Job job, Floors floors, Map<Contestant, Outcome> outcomes, List<St
         && !outcomes.values().stream().allMatch(Outcome::timeTravel)) {
       parts.add("In brackets: the peer cannot read the past, so this is its scan of the present.");
     }
-    parts.add("Floors: a loopback round trip takes %s, and a write with fdatasync %s."
-        .formatted(Figures.time(floors.roundTripNanos()), Figures.time(floors.syncNanos())));
+    parts.add(
+        "Floors: a loopback round trip takes %s, a write with fdatasync %s, and both in one %s."
+            .formatted(
+                Figures.time(floors.roundTripNanos()),
+                Figures.time(floors.syncNanos()),
+                Figures.time(floors.remoteSyncNanos())));
     parts.add(verdict());
     return String.join("\n\n", parts) + "\n";
   }
