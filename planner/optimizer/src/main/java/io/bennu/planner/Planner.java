@@ -21,6 +21,10 @@ public final class Planner {
    *     past one of the {@link SqlLimits}
    */
   public static PlannedStatement plan(String sql, PlanningContext context) {
+    return WarmUp.inTurn(() -> planNow(sql, context));
+  }
+
+  private static PlannedStatement planNow(String sql, PlanningContext context) {
     try {
       SqlText text = new SqlText(sql, context.phoenixMode());
       StatementParser parser = new StatementParser(text, context.defaultSchema());

@@ -43,15 +43,20 @@ public final class GroupBuilder {
   private int lastSetNumber;
   private boolean expiring;
 
-  public GroupBuilder(List<Column> columns, List<String> families) {
+  public GroupBuilder(List<Column> columns) {
     this.columns = columns;
     this.values = new BatchBuilder(columns.stream().map(Column::type).toList(), 16);
-    for (int part = 0; part <= families.size(); part++) {
-      columnsByPart.add(new ArrayList<>());
-    }
+    Map<String, List<Integer>> families = new LinkedHashMap<>();
     for (int i = 0; i < columns.size(); i++) {
-      columnsByPart.get(families.indexOf(columns.get(i).family()) + 1).add(i);
+      if (columns.get(i).isKey()) {
+        columnsByPart.add(List.of(i));
+      } else {
+        families
+            .computeIfAbsent(columns.get(i).family(), family -> new ArrayList<>())
+            .add(i);
+      }
     }
+    columnsByPart.addAll(families.values());
   }
 
   public int rowCount() {
@@ -121,7 +126,7 @@ public final class GroupBuilder {
     }
     Blob blob = blobs.create(parts);
     blob.cache(GroupParts.KEYS, new GroupParts.Keys(parts.get(GroupParts.KEYS)));
-    for (int part = GroupParts.KEY_COLUMNS; part < parts.size(); part++) {
+    for (int part = GroupParts.PAGES; part < parts.size(); part++) {
       if (parts.get(part).length < PartCache.HUGE_BYTES) {
         blob.cache(part, new GroupParts.Pages(parts.get(part)));
       }

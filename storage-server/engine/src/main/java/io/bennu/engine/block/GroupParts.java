@@ -17,8 +17,8 @@ final class GroupParts {
   static final int VERSIONS = 1;
   static final int HISTORY = 2;
 
-  /** The pages of the key columns. Those of each family follow, in the table's order. */
-  static final int KEY_COLUMNS = 3;
+  /** From here on, a part for each key column and then for each family. */
+  static final int PAGES = 3;
 
   private GroupParts() {}
 

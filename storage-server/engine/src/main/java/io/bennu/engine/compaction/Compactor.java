@@ -223,14 +223,7 @@ public final class Compactor {
     Expiry expiry = expiry(table, Math.min(cut.commit(), engine.readers().oldestCommit()));
     AtomicLong lastId = new AtomicLong(
         table.tablets().list().stream().mapToLong(Tablet::id).max().orElseThrow());
-    List<Tablet> successors = new TabletRewrite(
-            tablet,
-            cut,
-            depth,
-            expiry,
-            table.definition().current().families(),
-            sizes,
-            engine.blobs())
+    List<Tablet> successors = new TabletRewrite(tablet, cut, depth, expiry, sizes, engine.blobs())
         .run(lastId::incrementAndGet);
     swap.replace(table, tablet, cut.newRows().rowCount(), successors);
     return expiry.deferredDeletes();

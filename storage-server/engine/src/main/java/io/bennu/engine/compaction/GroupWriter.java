@@ -34,20 +34,14 @@ final class GroupWriter {
   private long builderBytes;
 
   /** {@code reusable} says whether the rows of a whole group may be left as they are. */
-  GroupWriter(
-      Expiry expiry,
-      List<String> families,
-      long cut,
-      Predicate<Rows> reusable,
-      Sizes sizes,
-      BlobStore blobs) {
+  GroupWriter(Expiry expiry, long cut, Predicate<Rows> reusable, Sizes sizes, BlobStore blobs) {
     this.sizes = sizes;
     this.blobs = blobs;
     this.reusable = reusable;
     this.reader =
         new SliceReader(expiry.columns(), new Visibility(cut, ReadView.UNBOUNDED), nanos -> {});
     this.history = new RowHistory(expiry, cut, sizes, blobs);
-    this.builder = new GroupBuilder(expiry.columns(), families);
+    this.builder = new GroupBuilder(expiry.columns());
   }
 
   /** Writes the rows of the sources, and returns their groups in key order. */

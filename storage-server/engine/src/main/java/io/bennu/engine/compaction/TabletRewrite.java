@@ -45,21 +45,14 @@ final class TabletRewrite {
   /** A moment between two commits, and the tablet's new rows at that moment. */
   record Cut(long commit, NewRows newRows) {}
 
-  TabletRewrite(
-      Tablet tablet,
-      Cut cut,
-      Depth depth,
-      Expiry expiry,
-      List<String> families,
-      Sizes sizes,
-      BlobStore blobs) {
+  TabletRewrite(Tablet tablet, Cut cut, Depth depth, Expiry expiry, Sizes sizes, BlobStore blobs) {
     this.tablet = tablet;
     this.cut = cut;
     this.depth = depth;
     this.expiry = expiry;
     this.sizes = sizes;
     this.blobs = blobs;
-    this.writer = new GroupWriter(expiry, families, cut.commit(), this::isReusable, sizes, blobs);
+    this.writer = new GroupWriter(expiry, cut.commit(), this::isReusable, sizes, blobs);
   }
 
   /**

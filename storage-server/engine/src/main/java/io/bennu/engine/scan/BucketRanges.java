@@ -18,9 +18,10 @@ import org.jspecify.annotations.Nullable;
 /** The key ranges of a scan within one salt bucket, and what of a run or a block lies in them. */
 final class BucketRanges {
   /**
-   * A skip scan seeks this often in a block, plus once per so many rows; then filtering is cheaper.
+   * A skip scan seeks this often in a block, plus once per so many rows passed; then filtering is
+   * cheaper.
    */
-  private static final int MIN_SEEKS = 6;
+  private static final int MIN_SEEKS = 4;
 
   private static final int ROWS_PER_SEEK = 128;
 
@@ -161,7 +162,7 @@ final class BucketRanges {
       int to,
       Spans spans) {
     int at = from;
-    for (int seeks = MIN_SEEKS + (to - from) / ROWS_PER_SEEK; seeks > 0 && at < to; seeks--) {
+    for (int seeks = 0; at < to && seeks < MIN_SEEKS + (at - from) / ROWS_PER_SEEK; seeks++) {
       KeyRange wanted = nextWanted(
           pattern, at == 0 ? first : KeySearch.keyAt(sorted.block().keys(), sorted.row(at)));
       if (wanted == null || wanted.start().compareTo(last) > 0) {

@@ -3,6 +3,7 @@ package io.bennu.exec.expr;
 import io.bennu.api.io.Bytes;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.type.DataType;
+import io.bennu.api.vector.BytesVector;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,26 @@ public sealed interface StoredRange {
               || Bytes.compare(data, from, to, low, 0, low.length) > (lowIncluded ? -1 : 0))
           && (high == null
               || Bytes.compare(data, from, to, high, 0, high.length) < (highIncluded ? 1 : 0));
+    }
+
+    /** The first eight bytes decide nearly always: for a timestamp they are its milliseconds. */
+    @Override
+    public int testEntries(BytesVector vector, byte[] verdicts) {
+      long min = low == null ? Long.MIN_VALUE : Bytes.prefix(low, 0, low.length);
+      long max = high == null ? Long.MAX_VALUE : Bytes.prefix(high, 0, high.length);
+      byte[] data = vector.data();
+      int[] offsets = vector.offsets();
+      int passed = 0;
+      for (int entry = 0, count = vector.entryCount(); entry < count; entry++) {
+        long prefix = Bytes.prefix(data, offsets[entry], offsets[entry + 1]);
+        int verdict = (prefix > min ? 1 : 0) & (prefix < max ? 1 : 0);
+        if (prefix == min || prefix == max) {
+          verdict = test(data, offsets[entry], offsets[entry + 1]) ? 1 : 0;
+        }
+        verdicts[entry] = (byte) verdict;
+        passed += verdict;
+      }
+      return passed;
     }
   }
 
