@@ -125,7 +125,7 @@ public final class GroupBuilder {
       parts.add(pagesPart(batch, indexes, parts.size(), directory));
     }
     Blob blob = blobs.create(parts);
-    blob.cache(GroupParts.KEYS, new GroupParts.Keys(parts.get(GroupParts.KEYS)));
+    blob.cache(GroupParts.KEYS, new GroupParts.Keys(keys.vector()));
     for (int part = GroupParts.PAGES; part < parts.size(); part++) {
       if (parts.get(part).length < PartCache.HUGE_BYTES) {
         blob.cache(part, new GroupParts.Pages(parts.get(part)));

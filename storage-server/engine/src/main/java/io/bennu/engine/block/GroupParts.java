@@ -2,7 +2,6 @@ package io.bennu.engine.block;
 
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
-import io.bennu.api.io.Bytes;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.PackedLongs;
 import io.bennu.engine.blob.Part;
@@ -51,6 +50,14 @@ final class GroupParts {
       vector = new BytesVector(data, offsets, rowCount, null, null);
     }
 
+    /** A copy of keys that were just written, which spares decoding them. */
+    Keys(BytesVector keys) {
+      int rowCount = keys.entryCount();
+      int[] offsets = Arrays.copyOf(keys.offsets(), rowCount + 1);
+      vector = new BytesVector(
+          Arrays.copyOf(keys.data(), offsets[rowCount]), offsets, rowCount, null, null);
+    }
+
     static void write(BytesVector keys, ByteWriter out) {
       int rowCount = keys.entryCount();
       byte[] data = keys.data();
@@ -97,8 +104,7 @@ final class GroupParts {
     private short[] buildIndex() {
       short[] slots = new short[Integer.highestOneBit(vector.entryCount()) * 4];
       for (int row = 0; row < vector.entryCount(); row++) {
-        int at = (int) Bytes.hash(vector.data(), vector.start(row), vector.end(row))
-            & (slots.length - 1);
+        int at = (int) KeySearch.hash(vector, row) & (slots.length - 1);
         while (slots[at] != 0) {
           at = (at + 1) & (slots.length - 1);
         }

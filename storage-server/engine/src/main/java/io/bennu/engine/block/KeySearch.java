@@ -5,7 +5,7 @@ import io.bennu.api.key.Key;
 import io.bennu.api.vector.BytesVector;
 import org.jspecify.annotations.Nullable;
 
-/** Comparison and binary search of keys in vectors without codes. */
+/** Comparison, hash and binary search of keys in vectors without codes. */
 public final class KeySearch {
   private KeySearch() {}
 
@@ -19,6 +19,10 @@ public final class KeySearch {
     return compare(keys, row, others.data(), offsets[otherRow], offsets[otherRow + 1]);
   }
 
+  public static long hash(BytesVector keys, int row) {
+    return Bytes.hash(keys.data(), keys.start(row), keys.end(row));
+  }
+
   public static Key keyAt(BytesVector keys, int row) {
     return Key.copyOf(keys.data(), keys.start(row), keys.end(row));
   }
@@ -26,11 +30,6 @@ public final class KeySearch {
   /** The first of the first {@code count} sorted keys that is not below the given one, or count. */
   public static int lowerBound(BytesVector keys, int count, byte[] key, int from, int to) {
     return lowerBound(keys, null, 0, 0, count, key, from, to);
-  }
-
-  static int lowerBound(
-      BytesVector keys, int @Nullable [] numbers, int shift, int start, int end, byte[] key) {
-    return lowerBound(keys, numbers, shift, start, end, key, 0, key.length);
   }
 
   /**

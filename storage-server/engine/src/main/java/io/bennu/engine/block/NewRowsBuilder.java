@@ -3,7 +3,6 @@ package io.bennu.engine.block;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.catalog.Column;
-import io.bennu.api.io.Bytes;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.BytesVectorBuilder;
 import io.bennu.api.vector.Vector;
@@ -156,7 +155,7 @@ public final class NewRowsBuilder {
           from.data(),
           start,
           end,
-          Bytes.hash(from.data(), start, end),
+          KeySearch.hash(from, row),
           block.timestamp(row),
           block.commit(row),
           block.columnsSet(row));

@@ -94,13 +94,11 @@ final class PageWriter {
   /** Returns the number of entries, or -1 if there are none or too many to be of use. */
   private int buildDictionary(BytesVector vector, int rowCount) {
     Arrays.fill(dictionary, (short) -1);
-    int[] offsets = vector.offsets();
     int size = 0;
     int code = -1;
     for (int row = 0; row < rowCount; row++) {
       if (!vector.isNull(row) && (code < 0 || !isEntry(vector, row, code))) {
-        int slot = (int) Bytes.hash(vector.data(), offsets[row], offsets[row + 1])
-            & (dictionary.length - 1);
+        int slot = (int) KeySearch.hash(vector, row) & (dictionary.length - 1);
         while (dictionary[slot] >= 0 && !isEntry(vector, row, dictionary[slot])) {
           slot = (slot + 1) & (dictionary.length - 1);
         }

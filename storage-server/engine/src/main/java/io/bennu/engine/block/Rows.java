@@ -38,7 +38,8 @@ public record Rows(Block block, ChangeList changes, int @Nullable [] numbers, in
   public int search(Key bound, int start) {
     return bound.isMax()
         ? count
-        : KeySearch.lowerBound(block.keys(), numbers, from, start, count, bound.bytes());
+        : KeySearch.lowerBound(
+            block.keys(), numbers, from, start, count, bound.bytes(), 0, bound.bytes().length);
   }
 
   /** The same, and quicker if the index is within a few of {@code start}. */

@@ -1,7 +1,6 @@
 package io.bennu.engine.compaction;
 
 import io.bennu.api.ReadView;
-import io.bennu.api.io.Bytes;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.LongVectorBuilder;
@@ -10,6 +9,7 @@ import io.bennu.engine.block.Block;
 import io.bennu.engine.block.ChangeList;
 import io.bennu.engine.block.Group;
 import io.bennu.engine.block.GroupBuilder;
+import io.bennu.engine.block.KeySearch;
 import io.bennu.engine.block.Rows;
 import io.bennu.engine.block.Visibility;
 import io.bennu.engine.scan.Merger;
@@ -81,7 +81,7 @@ final class GroupWriter {
   }
 
   private void addHash(BytesVector keys, int row) {
-    hashes.append(Bytes.hash(keys.data(), keys.start(row), keys.end(row)));
+    hashes.append(KeySearch.hash(keys, row));
   }
 
   /** A part of a slice, with what is read of it for every row. */

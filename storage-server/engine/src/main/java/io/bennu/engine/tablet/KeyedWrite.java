@@ -3,10 +3,10 @@ package io.bennu.engine.tablet;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.io.ByteWriter;
-import io.bennu.api.io.Bytes;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.engine.block.Change;
+import io.bennu.engine.block.KeySearch;
 import io.bennu.engine.block.Stamp;
 import java.util.Arrays;
 import java.util.List;
@@ -32,7 +32,7 @@ public final class KeyedWrite {
     this.keys = rowKeys.encode(rows);
     this.hashes = new long[rows.size()];
     for (int row = 0; row < hashes.length; row++) {
-      hashes[row] = Bytes.hash(keys.data(), keys.start(row), keys.end(row));
+      hashes[row] = KeySearch.hash(keys, row);
     }
     int keyParts = rowKeys.codec().partCount();
     long[] idsAndIndexes = new long[columns.size() - keyParts];

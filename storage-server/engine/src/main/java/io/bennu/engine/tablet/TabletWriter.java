@@ -3,11 +3,11 @@ package io.bennu.engine.tablet;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.io.ByteWriter;
-import io.bennu.api.io.Bytes;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.engine.block.Change;
 import io.bennu.engine.block.ChangeList;
 import io.bennu.engine.block.ColumnBuffer;
+import io.bennu.engine.block.KeySearch;
 import io.bennu.engine.block.NewRows;
 import io.bennu.engine.block.NewRowsBuilder;
 import io.bennu.engine.block.Rows;
@@ -119,7 +119,7 @@ public final class TabletWriter {
     BytesVector keys = row.block().keys();
     int start = keys.start(row.from());
     int end = keys.end(row.from());
-    long hash = Bytes.hash(keys.data(), start, end);
+    long hash = KeySearch.hash(keys, row.from());
     long place = locate(tablet, keys.data(), start, end, hash);
     if (place == Tablet.NOT_FOUND) {
       NewRowsBuilder builder = tablet.delta().builder();
