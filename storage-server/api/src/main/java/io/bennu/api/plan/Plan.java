@@ -1,15 +1,18 @@
 package io.bennu.api.plan;
 
 import io.bennu.api.catalog.Column;
+import io.bennu.api.catalog.ObjectVersion;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.type.DataType;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A relational operator. Filter, Project and Limit keep the order of their input. */
-public sealed interface Plan {
+public sealed interface Plan
+    permits Plan.Scan, Plan.Rows, Plan.Unary, Plan.Join, Plan.Concat, Recursive, WorkTable {
   List<DataType> types();
 
   List<Plan> inputs();
@@ -38,6 +41,36 @@ public sealed interface Plan {
     R join(Join join);
 
     R concat(Concat concat);
+
+    default R window(Window window) {
+      throw new UnsupportedOperationException(getClass() + " lacks window");
+    }
+
+    default R expand(Expand expand) {
+      throw new UnsupportedOperationException(getClass() + " lacks expand");
+    }
+
+    default R unnest(Unnest unnest) {
+      throw new UnsupportedOperationException(getClass() + " lacks unnest");
+    }
+
+    default R recursive(Recursive recursive) {
+      throw new UnsupportedOperationException(getClass() + " lacks recursive");
+    }
+
+    default R workTable(WorkTable workTable) {
+      throw new UnsupportedOperationException(getClass() + " lacks workTable");
+    }
+  }
+
+  /** This node over other inputs, as many as it has. */
+  default Plan withInputs(List<Plan> inputs) {
+    return inputs.isEmpty() ? this : accept(new Copier(inputs, UnaryOperator.identity()));
+  }
+
+  /** This node with each of its own {@link #expressions} mapped. Its inputs stay as they are. */
+  default Plan mapExpressions(UnaryOperator<Expr> mapper) {
+    return accept(new Copier(inputs(), mapper));
   }
 
   /** Whether a store can run the whole tree. */
@@ -62,10 +95,33 @@ public sealed interface Plan {
    *     parts, in key order. It is made of AND and OR over these, with a field first and portable
    *     scalars after it: the six comparisons, IN, IS_NULL, IS_NOT_NULL and LIKE. A portable scalar
    *     may stand in place of one of those.
+   * @param via the views that the table was reached through; the store refuses a stale one
    */
   record Scan(
-      TableSchema table, List<Column> columns, @Nullable Expr keyFilter, Direction direction)
+      TableSchema table,
+      List<Column> columns,
+      @Nullable Expr keyFilter,
+      Direction direction,
+      List<ObjectVersion> via)
       implements Plan {
+    /** A scan of a table that was named directly. */
+    public Scan(
+        TableSchema table, List<Column> columns, @Nullable Expr keyFilter, Direction direction) {
+      this(table, columns, keyFilter, direction, List.of());
+    }
+
+    public Scan withColumns(List<Column> columns) {
+      return new Scan(table, columns, keyFilter, direction, via);
+    }
+
+    public Scan withKeyFilter(@Nullable Expr keyFilter) {
+      return new Scan(table, columns, keyFilter, direction, via);
+    }
+
+    public Scan withDirection(Direction direction) {
+      return new Scan(table, columns, keyFilter, direction, via);
+    }
+
     @Override
     public List<DataType> types() {
       return columns.stream().map(Column::type).toList();
@@ -106,7 +162,8 @@ public sealed interface Plan {
   }
 
   /** An operator with one input, whose columns it keeps unless it says otherwise. */
-  sealed interface Unary extends Plan {
+  sealed interface Unary extends Plan
+      permits Filter, Project, Aggregate, Sort, Limit, Window, Expand, Unnest {
     Plan input();
 
     @Override
@@ -215,8 +272,7 @@ public sealed interface Plan {
   record JoinKey(Expr left, Expr right, boolean nullsMatch) {}
 
   /**
-   * A hash join that holds the right input in memory, and returns the left columns and then the
-   * right. With no keys, every pair is tried.
+   * Returns the left columns and then the right. With no keys, every pair is tried.
    *
    * @param residual a further condition on a pair, over the left columns and then the right
    */
@@ -225,7 +281,18 @@ public sealed interface Plan {
       Plan left,
       Plan right,
       List<JoinKey> keys,
-      @Nullable Expr residual) implements Plan {
+      @Nullable Expr residual,
+      JoinStrategy strategy)
+      implements Plan {
+    /** A hash join. */
+    public Join(JoinType type, Plan left, Plan right, List<JoinKey> keys, @Nullable Expr residual) {
+      this(type, left, right, keys, residual, JoinStrategy.HASH);
+    }
+
+    public Join withStrategy(JoinStrategy strategy) {
+      return new Join(type, left, right, keys, residual, strategy);
+    }
+
     @Override
     public List<DataType> types() {
       return type == JoinType.SEMI || type == JoinType.ANTI

@@ -35,6 +35,7 @@ record CompiledCall(
     boolean sums = average || kind == AggregateCall.Kind.SUM;
     boolean floating = type.category() == Category.FLOATING;
     Expr argument = switch (kind) {
+      default -> throw new UnsupportedOperationException(kind.name());
       case COUNT -> given;
       case SUM, AVG ->
         floating == (given.type().category() == Category.FLOATING)
@@ -47,6 +48,7 @@ record CompiledCall(
         sums && !distinct && !argument.type().storedAsLong() ? ScaledLongs.of(argument) : null;
     int scale = scaled != null ? scaled.scale() : argument.type().scale();
     Supplier<Accumulator> plain = switch (kind) {
+      default -> throw new UnsupportedOperationException(kind.name());
       case COUNT -> Count::new;
       case SUM, AVG ->
         floating

@@ -67,7 +67,7 @@ public final class NodeCompiler implements Plan.Visitor<Node> {
     boolean onlyPicks = IntStream.of(fields).allMatch(field -> field >= 0);
     if (onlyPicks && project.input() instanceof Plan.Scan scan && !delegated.test(scan)) {
       List<Column> picked = IntStream.of(fields).mapToObj(scan.columns()::get).toList();
-      return scan(new Plan.Scan(scan.table(), picked, scan.keyFilter(), scan.direction()));
+      return scan(scan.withColumns(picked));
     }
     Node input = compile(project.input());
     if (Arrays.equals(fields, IntStream.range(0, project.input().types().size()).toArray())) {
