@@ -1,0 +1,159 @@
+package io.bennu.planner.schema;
+
+import io.bennu.api.catalog.Column;
+import io.bennu.api.catalog.KeyPart;
+import io.bennu.api.catalog.ObjectVersion;
+import io.bennu.api.catalog.TableName;
+import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.error.SqlError;
+import io.bennu.api.plan.Expr;
+import io.bennu.api.plan.Plan;
+import io.bennu.planner.expr.Exprs;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a name stands for in FROM, or as the target of a write. */
+public sealed interface Relation {
+  TableName name();
+
+  /** In the order of {@code SELECT *}. None is hidden. */
+  List<Column> columns();
+
+  /** Empty if there is no key that users can name. */
+  List<KeyPart> key();
+
+  /** The family in which a column is looked for first. */
+  String defaultFamily();
+
+  /** The rows, with one field for each of the {@link #columns}. */
+  Plan plan();
+
+  /**
+   * Finds a column by name. Without a family, it is a key column or in the default family, or else
+   * the only one of that name.
+   *
+   * @param family empty if none was given
+   */
+  default Optional<Column> find(String family, String name) {
+    List<Column> named = columns().stream()
+        .filter(c -> c.name().equals(name) && (family.isEmpty() || c.family().equals(family)))
+        .toList();
+    if (named.size() <= 1) {
+      return named.stream().findFirst();
+    }
+    return Optional.of(named.stream()
+        .filter(column -> column.isKey() || column.family().equals(defaultFamily()))
+        .findFirst()
+        .orElseThrow(() -> SqlError.AMBIGUOUS_COLUMN.with(
+            "Column %s of %s is in the families %s. Write it as %s.%s."
+                .formatted(
+                    name,
+                    name(),
+                    named.stream().map(Column::family).toList(),
+                    named.get(0).family(),
+                    name))));
+  }
+
+  /**
+   * A table, or a view that shows some rows of one.
+   *
+   * @param table where the rows lie
+   * @param columns each has the id of a column of the table, and the name that this relation gives
+   *     it
+   * @param filter the condition for a row to show; its fields are column ids
+   * @param fixed by column id, the value that a written row must have, and gets if it gives none
+   * @param via the views that the name leads through, from the outermost; empty for a table
+   */
+  record Stored(
+      TableName name,
+      TableSchema table,
+      List<Column> columns,
+      @Nullable Expr filter,
+      Map<Integer, Expr.Literal> fixed,
+      List<ObjectVersion> via,
+      boolean writable)
+      implements Relation {
+    public static Stored of(TableSchema table) {
+      return new Stored(table.name(), table, table.columns(), null, Map.of(), List.of(), true);
+    }
+
+    @Override
+    public List<KeyPart> key() {
+      return hiddenKey().isEmpty() ? table.key() : List.of();
+    }
+
+    @Override
+    public String defaultFamily() {
+      return table.options().defaultFamily();
+    }
+
+    @Override
+    public Plan plan() {
+      return read(columns);
+    }
+
+    /** The key columns that are not among the {@link #columns}. */
+    public List<Column> hiddenKey() {
+      return table.key().stream()
+          .map(KeyPart::column)
+          .filter(part -> columns.stream().noneMatch(column -> column.id() == part.id()))
+          .toList();
+    }
+
+    /** The same rows, with the {@link #hiddenKey} as further columns. */
+    public Stored withKeyShown() {
+      List<Column> all = new ArrayList<>(columns);
+      all.addAll(hiddenKey());
+      return new Stored(name, table, List.copyOf(all), filter, fixed, via, writable);
+    }
+
+    /** The rows, with one field for each of these columns of the table. */
+    public Plan read(List<Column> wanted) {
+      List<Column> scanned = new ArrayList<>(wanted);
+      if (filter == null) {
+        return scan(scanned);
+      }
+      Map<Integer, Integer> places = new HashMap<>();
+      for (int i = 0; i < wanted.size(); i++) {
+        places.put(wanted.get(i).id(), i);
+      }
+      Exprs.usedFields(filter).stream().filter(id -> !places.containsKey(id)).forEach(id -> {
+        places.put(id, scanned.size());
+        scanned.add(table.column(id).orElseThrow());
+      });
+      Plan rows = new Plan.Filter(
+          scan(scanned), Exprs.renumber(filter, id -> Objects.requireNonNull(places.get(id))));
+      return new Plan.Project(rows, Exprs.fields(rows.types().subList(0, wanted.size())));
+    }
+
+    private Plan scan(List<Column> scanned) {
+      return new Plan.Scan(table, List.copyOf(scanned), null, Plan.Direction.FORWARD, via);
+    }
+  }
+
+  /**
+   * A view over a query, or a system table. It cannot be written.
+   *
+   * @param tableCount how many tables the plan reads
+   */
+  record Computed(TableName name, List<Column> columns, Plan plan, int tableCount)
+      implements Relation {
+    /** Not a family that SQL can name. */
+    static final String FAMILY = "\0";
+
+    @Override
+    public List<KeyPart> key() {
+      return List.of();
+    }
+
+    @Override
+    public String defaultFamily() {
+      return FAMILY;
+    }
+  }
+}
