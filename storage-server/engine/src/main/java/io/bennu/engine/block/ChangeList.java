@@ -31,6 +31,10 @@ public final class ChangeList implements Part {
   private int count;
   private int size;
   private int largestChange;
+  private long lastCommit;
+
+  /** The changes of all commits after this one lie at the end, in commit order. */
+  private long orderedAfter;
 
   private ChangeList(byte[] data, int capacity, int rowLimit) {
     this.data = data;
@@ -85,6 +89,9 @@ public final class ChangeList implements Part {
       starts[count] = size + Integer.BYTES;
       links[count] = heads.getPlain(bucket);
       changedRows[row / Long.SIZE] |= 1L << row;
+      long commit = Change.commit(data, starts[count]);
+      orderedAfter = commit < lastCommit ? lastCommit : orderedAfter;
+      lastCommit = Math.max(lastCommit, commit);
       size = Change.end(data, starts[count]);
       largestChange = Math.max(largestChange, size - starts[count]);
       heads.setRelease(bucket, ++count);
@@ -92,11 +99,19 @@ public final class ChangeList implements Part {
     return this;
   }
 
+  /** The greatest commit number among the changes, or 0. For the appending thread. */
+  public long lastCommit() {
+    return lastCommit;
+  }
+
   /**
-   * The index of the first of the last changes that all came after a commit. For the appending
-   * thread.
+   * An index before which no change came after a commit. From it on they all did, unless the list
+   * was put together out of commit order since. For the appending thread.
    */
   public int firstAfter(long commit) {
+    if (commit < orderedAfter) {
+      return 0;
+    }
     int first = count;
     while (first > 0 && Change.commit(data, starts[first - 1]) > commit) {
       first--;

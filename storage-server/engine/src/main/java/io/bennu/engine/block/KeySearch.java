@@ -2,7 +2,9 @@ package io.bennu.engine.block;
 
 import io.bennu.api.io.Bytes;
 import io.bennu.api.key.Key;
+import io.bennu.api.key.KeyRange;
 import io.bennu.api.vector.BytesVector;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Comparison, hash and binary search of keys in vectors without codes. */
@@ -25,6 +27,21 @@ public final class KeySearch {
 
   public static Key keyAt(BytesVector keys, int row) {
     return Key.copyOf(keys.data(), keys.start(row), keys.end(row));
+  }
+
+  /** The index of the first sorted range that ends after the key; their number if none does. */
+  public static int endingAfter(List<KeyRange> ranges, byte[] key, int from, int to) {
+    int low = 0;
+    int high = ranges.size();
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (ranges.get(middle).end().compareTo(key, from, to) <= 0) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
   }
 
   /** The first of the first {@code count} sorted keys that is not below the given one, or count. */

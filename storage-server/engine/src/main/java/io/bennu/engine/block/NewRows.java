@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * version and does not exist, but has a number that changes can name.
  */
 public final class NewRows implements Block, Block.Versions {
+  /** The commit number of a place holder that compaction left. */
+  public static final long NO_COMMIT = 0;
+
   private final BytesVector keys;
   private final KeyIndex index;
   private final @Nullable Vector[] vectorsById;

@@ -61,6 +61,21 @@ public final class VersionFinder {
         && block.versions().commit(row) > commit;
   }
 
+  /** Whether the version that decides if the row exists is dated after the timestamp. */
+  public boolean isDecidedAfter(int row, long after) {
+    return isDecidedAfter(row, MARKER, after);
+  }
+
+  /** Whether the version that decides the cell is dated after the timestamp. */
+  public boolean isDecidedAfter(int row, int columnId, long after) {
+    source = Source.NOWHERE;
+    timestamp = Long.MIN_VALUE;
+    if (!search(unwritten, row, columnId, 0) && !search(patch, row, columnId, 0)) {
+      searchStored(row, columnId);
+    }
+    return timestamp > after;
+  }
+
   /** Corrects the stored value at an index to what the read sees of the row. */
   void correct(int row, int columnId, ColumnPatch values, int index) {
     find(row, columnId);
@@ -87,21 +102,30 @@ public final class VersionFinder {
       return;
     }
     Block.Versions versions = block.versions();
-    boolean visible = visibility.sees(versions.timestamp(row), versions.commit(row));
-    int[] columnsSet = versions.columnsSet(row);
-    if (source == Source.NOWHERE && visible) {
+    if (source == Source.NOWHERE
+        && visibility.sees(versions.timestamp(row), versions.commit(row))) {
       source = Source.STORED;
-    } else if (columnsSet == null) {
+    } else {
+      searchStored(row, columnId);
+    }
+  }
+
+  /** Looks among the block's own versions for one that is dated after what has been found. */
+  private void searchStored(int row, int columnId) {
+    Block.Versions versions = block.versions();
+    int[] columnsSet = versions.columnsSet(row);
+    if (columnsSet == null) {
       search(block.history(), row, columnId, 0);
       for (Archive archive : block.archives(row)) {
         if (archive.maxTimestamp() >= timestamp && archive.minTimestamp() < visibility.before()) {
           search(archive.versions(), Archive.ROW, columnId, 0);
         }
       }
-    } else if (visible
+    } else if (visibility.sees(versions.timestamp(row), versions.commit(row))
         && versions.timestamp(row) > timestamp
         && (columnId == MARKER || Arrays.binarySearch(columnsSet, columnId) >= 0)) {
       source = Source.STORED;
+      timestamp = versions.timestamp(row);
     }
   }
 

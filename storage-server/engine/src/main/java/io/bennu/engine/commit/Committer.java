@@ -79,7 +79,24 @@ public final class Committer {
     timeline.awaitPublished(stamp.commit());
   }
 
-  /** Returns once the session's reads see every commit to the table. */
+  /**
+   * Keeps other sessions from committing to the table until this one commits or unlocks it. The
+   * session's reads meanwhile see every commit to the table, even one that is still being logged:
+   * its own commit is logged after those, so writers that take turns can share one forced write.
+   */
+  public void lockTable(long tableId, Readers.Pins session) {
+    timeline.runLocked(() -> {
+      tableLocks.acquire(tableId, session);
+      session.seeEarly(timeline.clock().lastCommit());
+    });
+  }
+
+  /** Returns once all that the session has seen under the lock is published, or never will be. */
+  public void unlockTable(Readers.Pins session) {
+    timeline.runLocked(() -> tableLocks.release(session));
+    timeline.awaitOutcome(session.seeEarly(0));
+  }
+
   public void lockTable(long tableId, Object session) {
     timeline.awaitPublished(timeline.locked(() -> {
       tableLocks.acquire(tableId, session);
@@ -89,5 +106,18 @@ public final class Committer {
 
   public void unlockTable(Object session) {
     timeline.runLocked(() -> tableLocks.release(session));
+  }
+
+  public long commit(
+      List<TableWrite> writes,
+      long byteSize,
+      long chosenTimestamp,
+      Readers.@Nullable Pin reads,
+      Readers.Pins session) {
+    return commit(writes, byteSize, chosenTimestamp, session);
+  }
+
+  public void check(List<TableWrite> writes) {
+    timeline.runLocked(() -> CommitCheck.check(writes, timeline.stamp(-1)));
   }
 }

@@ -2,6 +2,8 @@ package io.bennu.engine.commit;
 
 import io.bennu.api.Snapshot;
 import io.bennu.api.error.SqlError;
+import io.bennu.api.key.KeySelection;
+import io.bennu.engine.catalog.Table;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -54,18 +56,40 @@ public final class Readers {
   /** One session's pins. Sessions do not contend with each other. */
   public final class Pins {
     private @Nullable Pin first;
+    private long seenEarly;
 
     private Pins() {}
 
     /** A snapshot: it holds back versions only. */
     public synchronized Pin pinVersions() {
-      return link(new Pin(this, timeline.published(), Long.MAX_VALUE));
+      return link(new Pin(this, newest(), Long.MAX_VALUE, null));
+    }
+
+    /** A snapshot that also remembers what is read under it. */
+    public synchronized Pin pinSerializable() {
+      return link(new Pin(this, newest(), Long.MAX_VALUE, new ReadSet()));
     }
 
     /** A cursor, at the commit of a snapshot that is open or else at the newest. */
     public synchronized Pin pinTablets(@Nullable Pin snapshot) {
       return link(
-          new Pin(this, snapshot == null ? timeline.published() : snapshot.commit(), epoch.get()));
+          snapshot == null
+              ? new Pin(this, newest(), epoch.get(), null)
+              : new Pin(this, snapshot.commit(), epoch.get(), snapshot.reads));
+    }
+
+    private long newest() {
+      return Math.max(seenEarly, timeline.published());
+    }
+
+    /**
+     * Lets the session's later reads see up to a commit that is applied and may not be published,
+     * or with 0 no longer. Returns the commit that was given last.
+     */
+    synchronized long seeEarly(long commit) {
+      long last = seenEarly;
+      seenEarly = commit;
+      return last;
     }
 
     private Pin link(Pin pin) {
@@ -111,14 +135,32 @@ public final class Readers {
     private final Pins owner;
     private final long commit;
     private final long since;
+    private final @Nullable ReadSet reads;
     private @Nullable Pin previous;
     private @Nullable Pin next;
     private boolean closed;
 
-    private Pin(Pins owner, long commit, long since) {
+    private Pin(Pins owner, long commit, long since, @Nullable ReadSet reads) {
       this.owner = owner;
       this.commit = commit;
       this.since = since;
+      this.reads = reads;
+    }
+
+    /** Call for each scan under the pin, with the keys that it may visit. Any thread may. */
+    public void noteRead(Table table, KeySelection keys) {
+      if (reads != null) {
+        reads.add(table, keys);
+      }
+    }
+
+    /** Refuses if a later commit wrote what was read under the pin. Needs the commit lock. */
+    void requireReadsUnchanged() {
+      if (reads == null) {
+        throw SqlError.BAD_TRANSACTION_STATE.with(
+            "Only a serializable snapshot remembers what was read under it.");
+      }
+      reads.requireUnchangedSince(commit());
     }
 
     public long commit() {

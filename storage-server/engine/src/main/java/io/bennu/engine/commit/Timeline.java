@@ -106,13 +106,19 @@ public final class Timeline {
   public void settle(long before) {
     if (before > settledBefore.get() && before > CommitClock.millisOf(published())) {
       long fence = locked(clock::fence);
-      try {
-        awaitPublished(locked(clock::lastCommit));
-      } catch (BennuException e) {
-        // The log has failed, so no commit that is still in flight will ever show.
-        return;
+      if (awaitOutcome(locked(clock::lastCommit))) {
+        settledBefore.accumulateAndGet(fence, Math::max);
       }
-      settledBefore.accumulateAndGet(fence, Math::max);
+    }
+  }
+
+  /** Returns true once a commit is published, or false once the log has failed without it. */
+  boolean awaitOutcome(long commit) {
+    try {
+      awaitPublished(commit);
+      return true;
+    } catch (BennuException e) {
+      return false;
     }
   }
 

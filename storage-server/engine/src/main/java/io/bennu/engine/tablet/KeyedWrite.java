@@ -8,11 +8,12 @@ import io.bennu.api.vector.BytesVector;
 import io.bennu.engine.block.Change;
 import io.bennu.engine.block.KeySearch;
 import io.bennu.engine.block.Stamp;
+import io.bennu.exec.constraint.RowWrite;
 import java.util.Arrays;
 import java.util.List;
 
 /** A {@link Write} with its columns looked up and its keys encoded. */
-public final class KeyedWrite {
+public final class KeyedWrite implements RowWrite {
   private final Write.Kind kind;
   private final List<Column> columns;
   private final Batch rows;
@@ -48,18 +49,22 @@ public final class KeyedWrite {
     }
   }
 
+  @Override
   public Write.Kind kind() {
     return kind;
   }
 
+  @Override
   public List<Column> columns() {
     return columns;
   }
 
+  @Override
   public Batch rows() {
     return rows;
   }
 
+  @Override
   public BytesVector keys() {
     return keys;
   }

@@ -145,12 +145,21 @@ public final class Tablet {
    * The one row that has this key, whether or not it exists for any read; null if there is none.
    */
   public @Nullable Rows find(byte[] key, int from, int to, long hash) {
+    return find(key, from, to, hash, true);
+  }
+
+  /** The same for a key that may well be new: it asks every filter before it reads a group. */
+  public @Nullable Rows probe(byte[] key, int from, int to, long hash) {
+    return find(key, from, to, hash, false);
+  }
+
+  private @Nullable Rows find(byte[] key, int from, int to, long hash, boolean likely) {
     NewRows newRows = delta.newRows();
     int row = newRows.find(key, from, to, hash);
     if (row >= 0) {
       return new Rows(newRows, delta.changes(0), null, row, 1);
     }
-    long place = locate(key, from, to, hash, true);
+    long place = locate(key, from, to, hash, likely);
     if (place == NOT_FOUND) {
       return null;
     }

@@ -123,7 +123,7 @@ public final class TabletWriter {
     long place = locate(tablet, keys.data(), start, end, hash);
     if (place == Tablet.NOT_FOUND) {
       NewRowsBuilder builder = tablet.delta().builder();
-      place = builder.addKey(keys.data(), start, end, hash, 0, 0, null);
+      place = builder.addKey(keys.data(), start, end, hash, 0, NewRows.NO_COMMIT, null);
       builder.addValues(
           keyColumns,
           i -> row.block().read(keyColumns.get(i), row, new ColumnBuffer()),

@@ -1,0 +1,69 @@
+package io.bennu.engine.commit;
+
+import io.bennu.api.error.SqlError;
+import io.bennu.api.key.Key;
+import io.bennu.api.key.KeySelection;
+import io.bennu.engine.catalog.Definition;
+import io.bennu.engine.catalog.Table;
+import io.bennu.engine.tablet.LaterWrites;
+import io.bennu.exec.constraint.KeysRead;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What has been scanned under a serializable snapshot. Any thread may use it. */
+final class ReadSet {
+  /** Past this, keys are remembered as wider ranges, which can only add conflicts. */
+  private static final long MAX_BYTES = 16 << 20;
+
+  private final Map<Table, KeysRead> tables = new HashMap<>();
+  private long byteSize;
+
+  synchronized void add(Table table, KeySelection keys) {
+    KeysRead read = tables.computeIfAbsent(table, unread -> new KeysRead());
+    byteSize -= read.byteSize();
+    read.add(keys);
+    byteSize += read.byteSize();
+    if (byteSize > MAX_BYTES) {
+      shrink();
+    }
+  }
+
+  private void shrink() {
+    tables.values().forEach(KeysRead::mergeOverlaps);
+    for (KeysRead read : tables.values()) {
+      long share = MAX_BYTES / 2 / tables.size();
+      while (read.byteSize() > share && read.points().size() + read.ranges().size() > 1) {
+        read.coarsen();
+      }
+    }
+    byteSize = tables.values().stream().mapToLong(KeysRead::byteSize).sum();
+  }
+
+  /** Refuses if a commit after this one wrote any of the keys. Needs the commit lock. */
+  synchronized void requireUnchangedSince(long commit) {
+    tables.forEach((table, read) -> {
+      if (isRedefined(table.definition(), commit) || isWritten(table, read, commit)) {
+        throw SqlError.CONFLICT.with(
+            "Another transaction changed rows of %s that this serializable transaction has read or searched for. Run the transaction again."
+                .formatted(table.name()));
+      }
+    });
+  }
+
+  /** An index that was dropped or disabled no longer shows what its table is written. */
+  private static boolean isRedefined(Definition definition, long commit) {
+    List<Definition.Version> versions = definition.versions();
+    return definition.drop() != null || versions.get(versions.size() - 1).commit() > commit;
+  }
+
+  private static boolean isWritten(Table table, KeysRead read, long commit) {
+    LaterWrites later = new LaterWrites(table.tablets(), table.rowKeys(), commit);
+    for (Key key : read.points()) {
+      if (later.touch(key)) {
+        return true;
+      }
+    }
+    return later.touch(read.ranges());
+  }
+}

@@ -1,0 +1,90 @@
+package io.bennu.exec.constraint;
+
+import io.bennu.api.key.KeyRange;
+import io.bennu.api.vector.Batch;
+import io.bennu.api.vector.BytesVector;
+import io.bennu.exec.batch.Batches;
+import java.util.BitSet;
+
+/**
+ * Some rows of a table before and after a commit. In the batches a column's index is its id, and a
+ * row has the same position in both. Columns are worked out when they are first asked for.
+ */
+public final class RowChanges {
+  private final WrittenRows commit;
+  private final BytesVector keys;
+  private final int firstKey;
+  private final Batch before;
+  private final boolean[] existed;
+  private final Batch after;
+  private final boolean[] exists;
+
+  RowChanges(
+      WrittenRows commit,
+      BytesVector keys,
+      int firstKey,
+      Batch before,
+      boolean[] existed,
+      Batch after,
+      boolean[] exists) {
+    this.commit = commit;
+    this.keys = keys;
+    this.firstKey = firstKey;
+    this.before = before;
+    this.existed = existed;
+    this.after = after;
+    this.exists = exists;
+  }
+
+  /** Every row, whether or not it exists; only the key columns are meaningful. */
+  public Batch all() {
+    return before;
+  }
+
+  /** The rows at the first {@code count} of these positions, which are ascending. */
+  public RowChanges select(int[] positions, int count) {
+    return new RowChanges(
+        commit, keys, firstKey, before.select(positions, count), existed, after, exists);
+  }
+
+  /** The rows whose keys, after their first {@code skipped} bytes, lie outside a range. */
+  public RowChanges outside(KeyRange range, int skipped) {
+    int[] kept = new int[before.rowCount()];
+    int count = 0;
+    for (int row = 0; row < kept.length; row++) {
+      int position = before.position(row);
+      int start = keys.start(firstKey + position) + skipped;
+      int end = keys.end(firstKey + position);
+      if (range.start().compareTo(keys.data(), start, end) > 0
+          || range.end().compareTo(keys.data(), start, end) <= 0) {
+        kept[count++] = position;
+      }
+    }
+    return select(kept, count);
+  }
+
+  /** The rows that may come, go, or get another value in one of these columns. */
+  public RowChanges affecting(BitSet columnIds) {
+    if (commit.mayChange(columnIds)) {
+      return this;
+    }
+    int[] created = new int[before.rowCount()];
+    return select(created, Batches.flagged(before, existed, false, created));
+  }
+
+  /** The rows that existed, as they were. There may be none. */
+  public Batch before() {
+    return flagged(before, existed);
+  }
+
+  /** The rows that will exist, as they will be. There may be none. */
+  public Batch after() {
+    return flagged(after, exists);
+  }
+
+  private Batch flagged(Batch values, boolean[] flags) {
+    int[] positions = new int[before.rowCount()];
+    int count = Batches.flagged(before, flags, true, positions);
+    return count == values.size() ? values.select(null, count) : values.select(positions, count);
+  }
+}
