@@ -45,6 +45,16 @@ final class Grammar extends SqlParserImpl {
     return getToken(1).image;
   }
 
+  /** Where the next token starts in the text. */
+  int offset() {
+    return getToken(1).beginColumn - 1;
+  }
+
+  /** The text from an {@link #offset} to the end of the last token taken. */
+  String textFrom(int offset) {
+    return text.sql().substring(offset, token.endColumn);
+  }
+
   /** Whether these words or symbols come next. */
   boolean at(String... images) {
     for (int i = 0; i < images.length; i++) {
@@ -99,8 +109,7 @@ final class Grammar extends SqlParserImpl {
 
   /** Refuses the feature that starts at the next token. */
   BennuException unsupported(String feature) {
-    return SqlError.UNSUPPORTED.with(
-        feature + text.at(getToken(1).beginColumn - 1) + " is not supported.");
+    return SqlError.UNSUPPORTED.with(feature + text.at(offset()) + " is not supported.");
   }
 
   void refuse(String feature, String... images) {
@@ -217,13 +226,28 @@ final class Grammar extends SqlParserImpl {
         : new SqlOrderBy(query.getParserPosition(), query, SqlNodeList.EMPTY, null, null);
   }
 
+  private static String reworded(String complaint) {
+    if (complaint.startsWith("Non-query")) {
+      return "expected a query, such as SELECT";
+    } else if (complaint.startsWith("Query expression")) {
+      return "a query here must stand in its own parentheses";
+    } else if (complaint.startsWith("TABLESAMPLE")) {
+      return "TABLESAMPLE takes a percentage from 0 to 100";
+    } else if (complaint.startsWith("Join expression")) {
+      return "a join cannot stand here or take an alias; write it as a subquery";
+    }
+    return complaint.contains("literal")
+        ? "the literal is malformed or out of range"
+        : "this form is not part of Bennu's SQL";
+  }
+
   private SqlNode run(Production production) {
     try {
       return production.parse();
     } catch (CalciteContextException e) {
       String reason = String.valueOf((e.getCause() == null ? e : e.getCause()).getMessage());
-      throw SqlError.SYNTAX.with("Syntax error" + text.at(e.getPosColumn() - 1) + ": "
-          + (reason.startsWith("Non-query") ? "expected a query, such as SELECT" : reason) + ".");
+      throw SqlError.SYNTAX.with(
+          "Syntax error" + text.at(e.getPosColumn() - 1) + ": " + reworded(reason) + ".");
     } catch (ParseException e) {
       throw tokens.syntaxError(tokens.furthest(), "");
     } catch (RuntimeException | AssertionError e) {

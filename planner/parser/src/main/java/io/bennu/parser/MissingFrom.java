@@ -8,7 +8,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.impl.SqlParserImplConstants;
 import org.apache.calcite.sql.parser.impl.Token;
 
-/** Calcite's grammar takes WHERE only after FROM, so a SELECT without one is given a stand-in. */
+/** Calcite's grammar takes most clauses only after FROM, so a SELECT without one gets a stand-in. */
 public final class MissingFrom {
   /** No statement holds this name without quotes, since those names are folded to capitals. */
   private static final String STAND_IN = "nothing";
@@ -38,10 +38,14 @@ public final class MissingFrom {
             inSelectList.clear(depth);
           }
         }
-        case SqlParserImplConstants.WHERE -> {
-          if (inSelectList.get(depth)) {
-            tokens.add(inPlaceOf(token, SqlParserImplConstants.FROM, token.image));
-            tokens.add(inPlaceOf(token, SqlParserImplConstants.IDENTIFIER, STAND_IN));
+        case SqlParserImplConstants.WHERE,
+            SqlParserImplConstants.GROUP,
+            SqlParserImplConstants.HAVING,
+            SqlParserImplConstants.WINDOW -> {
+          if (inSelectList.get(depth)
+              && tokens.get(tokens.size() - 1).kind != SqlParserImplConstants.WITHIN) {
+            tokens.add(Tokens.inPlaceOf(token, SqlParserImplConstants.FROM, token.image));
+            tokens.add(Tokens.inPlaceOf(token, SqlParserImplConstants.IDENTIFIER, STAND_IN));
             inSelectList.clear(depth);
           }
         }
@@ -49,9 +53,5 @@ public final class MissingFrom {
       }
       tokens.add(token);
     }
-  }
-
-  private static Token inPlaceOf(Token written, int kind, String image) {
-    return Tokens.token(kind, image, written.beginColumn, written.endColumn);
   }
 }

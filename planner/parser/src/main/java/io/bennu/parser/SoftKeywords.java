@@ -43,7 +43,26 @@ final class SoftKeywords {
       "FOR SYSTEM_TIME",
       "GROUPING SETS",
       "WITHIN GROUP",
+      "WITH ORDINALITY",
+      "LATERAL UNNEST",
+      "IGNORE NULLS",
+      "RESPECT NULLS",
       "ARRAY [");
+
+  /** Such pairs in the definition of a window. */
+  private static final Set<String> WINDOW_PHRASES = Set.of(
+      "PARTITION BY",
+      "CURRENT ROW",
+      "UNBOUNDED PRECEDING",
+      "UNBOUNDED FOLLOWING",
+      "EXCLUDE CURRENT",
+      "EXCLUDE GROUP",
+      "EXCLUDE TIES",
+      "EXCLUDE NO",
+      "NO OTHERS");
+
+  private static final Set<String> FRAME_UNITS = words("ROWS RANGE GROUPS");
+  private static final Set<String> FRAME_STARTS = words("BETWEEN UNBOUNDED CURRENT INTERVAL (");
 
   /** Marks the parentheses of a CAST once its AS has passed. */
   private static final String CAST_TYPE = "CAST AS";
@@ -58,13 +77,16 @@ final class SoftKeywords {
       words("BOTH LEADING TRAILING"),
       "OVERLAY",
       words("PLACING"),
+      "GROUP_CONCAT",
+      words("SEPARATOR"),
       "OVER",
-      words("PARTITION ROWS RANGE CURRENT ROW UNBOUNDED PRECEDING FOLLOWING"));
+      words("PRECEDING FOLLOWING"));
 
   private static final Set<String> UNIT_FIRST = words("EXTRACT TIMESTAMPADD TIMESTAMPDIFF");
 
   private final List<Token> tokens;
   private final Deque<String> openers = new ArrayDeque<>(List.of(""));
+  private String closed = "";
   private int index;
 
   private SoftKeywords(List<Token> tokens) {
@@ -89,13 +111,28 @@ final class SoftKeywords {
     for (; index < tokens.size(); index++) {
       Token token = tokens.get(index);
       if (token.kind == SqlParserImplConstants.LPAREN) {
-        openers.push(image(-1));
+        openers.push(definesWindow() ? "OVER" : image(-1));
       } else if (token.kind == SqlParserImplConstants.RPAREN && openers.size() > 1) {
-        openers.pop();
+        closed = openers.pop();
+      } else if (startsFrame()) {
+        // Calcite's grammar lacks GROUPS, so the binder tells it from ROWS by the text.
+        token.kind = token.image.equals("RANGE") ? token.kind : SqlParserImplConstants.ROWS;
       } else if (token.kind != SqlParserImplConstants.IDENTIFIER && isWord(token)) {
         token.kind = kindOf(token);
       }
     }
+  }
+
+  /** Whether this parenthesis follows {@code WINDOW name AS}, or a later name in that list. */
+  private boolean definesWindow() {
+    return image(-1).equals("AS")
+        && (image(-3).equals("WINDOW") || (image(-3).equals(",") && closed.equals("OVER")));
+  }
+
+  private boolean startsFrame() {
+    return FRAME_UNITS.contains(image(0))
+        && openers.getFirst().equals("OVER")
+        && (isValue(1) || FRAME_STARTS.contains(image(1)));
   }
 
   private int kindOf(Token word) {
@@ -113,8 +150,8 @@ final class SoftKeywords {
     String opener = openers.getFirst();
     if (RESERVED.contains(word)
         || UNRESERVED.contains(word)
-        || PHRASES.contains(image(-1) + " " + word)
-        || PHRASES.contains(word + " " + image(1))
+        || isIn(PHRASES)
+        || (opener.equals("OVER") && isIn(WINDOW_PHRASES))
         || INSIDE.getOrDefault(opener, Set.of()).contains(word)) {
       return true;
     }
@@ -123,9 +160,12 @@ final class SoftKeywords {
     }
     if (image(1).equals("(")) {
       // Unless it names a table or a WITH query, before the names of its columns.
-      return !image(-1).equals("AS") && !image(-1).equals("WITH");
+      return !image(-1).equals("AS") && !namesWithQuery();
     }
     return switch (word) {
+      case "OVER" -> (image(-1).equals(")") || image(-1).equals("NULLS")) && isName(1);
+      case "WINDOW" -> isName(1) && image(2).equals("AS") && image(3).equals("(");
+      case "TABLESAMPLE" -> Set.of("BERNOULLI", "SYSTEM").contains(image(1));
       case "ROW", "ROWS" -> Set.of("OFFSET", "FIRST", "NEXT").contains(image(-2)) && isValue(-1);
       case "UNKNOWN" -> image(-2).equals("IS") && image(-1).equals("NOT");
       case "OF" -> image(-2).equals("SYSTEM_TIME");
@@ -137,6 +177,28 @@ final class SoftKeywords {
             || (startsInterval(-2) && isValue(-1))
             || (startsInterval(-3) && isSign(-2));
     };
+  }
+
+  private boolean isIn(Set<String> phrases) {
+    return phrases.contains(image(-1) + " " + image(0))
+        || phrases.contains(image(0) + " " + image(1));
+  }
+
+  /** Whether {@code (names) AS (} follows. */
+  private boolean namesWithQuery() {
+    int distance = 2;
+    while (isName(distance) && image(distance + 1).equals(",")) {
+      distance += 2;
+    }
+    return image(distance + 1).equals(")")
+        && image(distance + 2).equals("AS")
+        && image(distance + 3).equals("(");
+  }
+
+  private boolean isName(int distance) {
+    String image = image(distance);
+    return image.startsWith("\"")
+        || (!image.isEmpty() && isWord(tokens.get(index + distance)) && !RESERVED.contains(image));
   }
 
   private boolean startsInterval(int distance) {

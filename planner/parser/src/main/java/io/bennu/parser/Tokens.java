@@ -20,12 +20,7 @@ final class Tokens extends SqlParserImplTokenManager {
       "D", "DATE", "T", "TIME", "TS", "TIMESTAMP", "ESCAPE", "ESCAPE", "LIMIT", "LIMIT", "OJ", "");
   private static final Set<String> OPERATORS = Set.of(
       "AND", "OR", "NOT", "IS", "IN", "LIKE", "BETWEEN", "=", "<>", "!=", "<", "<=", ">", ">=", "+",
-      "-", "*", "/", "%", "||", "UNION", "JOIN");
-
-  /** Pairs of tokens at whose second the grammar fails, and the feature that each one starts. */
-  private static final Map<String, String> UNSUPPORTED_PHRASES = Map.of(
-      "FOR UPDATE", "FOR UPDATE",
-      "TABLESAMPLE (", "TABLESAMPLE");
+      "-", "*", "/", "%", "||", "UNION", "INTERSECT", "EXCEPT", "JOIN");
 
   private static final int LONGEST_QUOTED = 40;
 
@@ -46,6 +41,7 @@ final class Tokens extends SqlParserImplTokenManager {
     } while (lexer.kind() != Lexer.Kind.END);
     checkNesting();
     SoftKeywords.apply(tokens);
+    Respelling.apply(tokens);
     MissingFrom.supply(tokens);
   }
 
@@ -65,11 +61,6 @@ final class Tokens extends SqlParserImplTokenManager {
 
   BennuException syntaxError(Token token, String advice) {
     int start = token.beginColumn - 1;
-    String phrase = tokens.get(Math.max(0, tokens.indexOf(token) - 1)).image + " " + token.image;
-    if (UNSUPPORTED_PHRASES.containsKey(phrase)) {
-      return SqlError.UNSUPPORTED.with(
-          UNSUPPORTED_PHRASES.get(phrase) + text.at(start) + " is not supported.");
-    }
     String found = token.kind == EOF
         ? "the statement ends too early"
         : "did not expect "
@@ -158,8 +149,13 @@ final class Tokens extends SqlParserImplTokenManager {
     return token;
   }
 
+  /** A token that was not written, at the position of one that was. */
+  static Token inPlaceOf(Token written, int kind, String image) {
+    return token(kind, image, written.beginColumn, written.endColumn);
+  }
+
   /** The whole statement counts as line 1, so a column is a place in its text, from 1. */
-  static Token token(int kind, String image, int beginColumn, int endColumn) {
+  private static Token token(int kind, String image, int beginColumn, int endColumn) {
     Token token = new Token();
     token.kind = kind;
     token.image = image;
