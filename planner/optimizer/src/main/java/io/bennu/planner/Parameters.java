@@ -1,5 +1,6 @@
 package io.bennu.planner;
 
+import io.bennu.parser.Hints;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
@@ -23,13 +24,15 @@ import org.jspecify.annotations.Nullable;
 /** The types of one statement's question marks, and the parameters that are derived from them. */
 final class Parameters {
   private final @Nullable DataType[] types;
-  private final ToLongFunction<TableSchema> rowCounts;
+  private final PlanningContext context;
+  private final Hints hints;
   private final List<DerivedParameter> derived = new ArrayList<>();
   private final Map<Expr, Expr> standIns = new HashMap<>();
 
-  Parameters(int count, ToLongFunction<TableSchema> rowCounts) {
+  Parameters(int count, PlanningContext context, Hints hints) {
     this.types = new DataType[count];
-    this.rowCounts = rowCounts;
+    this.context = context;
+    this.hints = hints;
   }
 
   /**
@@ -41,7 +44,7 @@ final class Parameters {
       note(expr);
       return hoist(hoistSubqueries(expr));
     });
-    return Optimizer.optimize(hoisted, rowCounts);
+    return Optimizer.optimize(hoisted, context, hints);
   }
 
   /** If the expression is a question mark, says what users are told that it stands for. */

@@ -1,5 +1,6 @@
 package io.bennu.planner;
 
+import io.bennu.planner.schema.Definitions;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Plan;
@@ -29,11 +30,11 @@ public final class Planner {
       SqlText text = new SqlText(sql, context.phoenixMode());
       StatementParser parser = new StatementParser(text, context.defaultSchema());
       int count = parser.parameterCount();
-      Binder binder = new Binder(text, count, context.defaultSchema(), context::tableToRead);
+      Binder binder = new Binder(text, count, context);
       Statement statement =
           parser.parse(value -> Scalar.of(binder.constant(value)).evaluate(new Object[0]));
       return statement.accept(
-          new Statements(context, binder, new Parameters(count, context::estimateRows)));
+          new Statements(context, binder, new Parameters(count, context, parser.hints())));
     } catch (BennuException e) {
       throw e;
     } catch (StackOverflowError e) {
@@ -69,7 +70,7 @@ public final class Planner {
 
     @Override
     public PlannedStatement define(Statement.Define define) {
-      return new PlannedStatement.Define(define.ddl());
+      return Definitions.plan(define.definition());
     }
 
     @Override

@@ -1,6 +1,6 @@
 package io.bennu.parser;
 
-import io.bennu.api.catalog.Ddl;
+
 import io.bennu.api.catalog.TableName;
 import java.util.List;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -69,7 +69,7 @@ public sealed interface Statement {
   }
 
   /** DDL or maintenance. */
-  record Define(Ddl ddl) implements Statement {
+  record Define(Definition definition) implements Statement {
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.define(this);

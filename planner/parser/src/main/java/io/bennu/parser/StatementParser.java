@@ -93,10 +93,14 @@ public final class StatementParser {
     return tokens.parameterCount();
   }
 
+  public Hints hints() {
+    return tokens.hints();
+  }
+
   public Statement parse(Constants constants) {
     Statement statement = new DdlGrammar(grammar, defaultSchema, constants)
         .parse()
-        .<Statement>map(Statement.Define::new)
+        .<Statement>map(ddl -> new Statement.Define(new Definition.Ready(ddl)))
         .orElseGet(() -> grammar.accept("EXPLAIN") ? explain() : queryOrWrite());
     grammar.refuse("RETURNING", "RETURNING");
     grammar.refuse("FOR UPDATE", "FOR", "UPDATE");

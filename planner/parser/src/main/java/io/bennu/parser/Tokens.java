@@ -55,6 +55,10 @@ final class Tokens extends SqlParserImplTokenManager {
     return tokens.get(Math.min(fetched, tokens.size()) - 1);
   }
 
+  Hints hints() {
+    return Hints.NONE;
+  }
+
   int parameterCount() {
     return (int) tokens.stream().filter(token -> token.kind == HOOK).count();
   }

@@ -29,7 +29,7 @@ class StatementParserTest {
   }
 
   private static Ddl ddl(String sql) {
-    return ((Statement.Define) parse(sql)).ddl();
+    return ((Definition.Ready) ((Statement.Define) parse(sql)).definition()).ddl();
   }
 
   @Test

@@ -1,5 +1,6 @@
 package io.bennu.planner.bind;
 
+import io.bennu.planner.PlanningContext;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.SqlError;
@@ -16,20 +17,24 @@ import org.apache.calcite.sql.SqlNode;
 public final class Binder {
   private final SqlText text;
   private final int parameterCount;
-  private final String defaultSchema;
+  private final PlanningContext context;
   private final Function<TableName, Optional<TableSchema>> tables;
 
   /** A plan, and a label for each of its columns. A column may still have an open type. */
   public record Bound(Plan plan, List<String> labels) {}
 
-  public Binder(
+  public Binder(SqlText text, int parameterCount, PlanningContext context) {
+    this(text, parameterCount, context, context::tableToRead);
+  }
+
+  private Binder(
       SqlText text,
       int parameterCount,
-      String defaultSchema,
+      PlanningContext context,
       Function<TableName, Optional<TableSchema>> tables) {
     this.text = text;
     this.parameterCount = parameterCount;
-    this.defaultSchema = defaultSchema;
+    this.context = context;
     this.tables = tables;
   }
 
@@ -38,7 +43,7 @@ public final class Binder {
     return new Binder(
         text,
         parameterCount,
-        defaultSchema,
+        context,
         name -> name.equals(table.name()) ? Optional.of(table) : tables.apply(name));
   }
 
@@ -62,7 +67,7 @@ public final class Binder {
   }
 
   private QueryRewriter rewriter() {
-    return new QueryRewriter(text, parameterCount, new Sources(defaultSchema, tables));
+    return new QueryRewriter(text, parameterCount, context, new Sources(context, tables));
   }
 
   private static boolean hasParameter(Expr expr) {

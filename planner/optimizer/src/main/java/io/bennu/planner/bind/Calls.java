@@ -1,5 +1,6 @@
 package io.bennu.planner.bind;
 
+import io.bennu.planner.PlanningContext;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.type.DataType;
@@ -51,6 +52,7 @@ final class Calls {
 
   private final SqlText text;
   private final int parameterCount;
+  private final PlanningContext context;
   private final Predicates predicates;
 
   /**
@@ -65,7 +67,8 @@ final class Calls {
     }
   }
 
-  Calls(SqlText text, int parameterCount) {
+  Calls(SqlText text, int parameterCount, PlanningContext context) {
+    this.context = context;
     this.text = text;
     this.parameterCount = parameterCount;
     this.predicates = new Predicates(text);

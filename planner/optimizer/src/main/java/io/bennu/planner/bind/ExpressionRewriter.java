@@ -1,5 +1,6 @@
 package io.bennu.planner.bind;
 
+import io.bennu.planner.PlanningContext;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
@@ -38,10 +39,10 @@ final class ExpressionRewriter {
   private int depth;
   private int size;
 
-  ExpressionRewriter(SqlText text, int parameterCount, QueryRewriter queries) {
+  ExpressionRewriter(SqlText text, int parameterCount, PlanningContext context, QueryRewriter queries) {
     this.text = text;
     this.queries = queries;
-    this.calls = new Calls(text, parameterCount);
+    this.calls = new Calls(text, parameterCount, context);
   }
 
   /** Runs a step that is one level deeper in the statement. */

@@ -1,5 +1,6 @@
 package io.bennu.planner.bind;
 
+import io.bennu.planner.PlanningContext;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
@@ -34,10 +35,10 @@ final class QueryRewriter {
   private final ExpressionRewriter expressions;
   private final FromClause from;
 
-  QueryRewriter(SqlText text, int parameterCount, Sources sources) {
+  QueryRewriter(SqlText text, int parameterCount, PlanningContext context, Sources sources) {
     this.text = text;
     this.sources = sources;
-    this.expressions = new ExpressionRewriter(text, parameterCount, this);
+    this.expressions = new ExpressionRewriter(text, parameterCount, context, this);
     this.from = new FromClause(text, sources, this);
   }
 

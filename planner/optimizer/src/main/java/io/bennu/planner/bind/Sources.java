@@ -1,5 +1,6 @@
 package io.bennu.planner.bind;
 
+import io.bennu.planner.PlanningContext;
 import io.bennu.api.catalog.SchemaRules;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
@@ -19,20 +20,20 @@ import org.apache.calcite.sql.SqlIdentifier;
 
 /** All that stands in a FROM of one statement, as the tables that Calcite is shown. */
 final class Sources {
-  private final String defaultSchema;
+  private final PlanningContext context;
   private final Function<TableName, Optional<TableSchema>> catalog;
   private final Map<TableName, Source> tables = new LinkedHashMap<>();
   private final Map<String, Supplier<Plan>> plans = new HashMap<>();
   private final Map<String, RelDataType> rowTypes = new HashMap<>();
 
-  Sources(String defaultSchema, Function<TableName, Optional<TableSchema>> catalog) {
-    this.defaultSchema = defaultSchema;
+  Sources(PlanningContext context, Function<TableName, Optional<TableSchema>> catalog) {
+    this.context = context;
     this.catalog = catalog;
   }
 
   Source table(SqlIdentifier written) {
     return tables.computeIfAbsent(
-        StatementParser.tableName(written, defaultSchema),
+        StatementParser.tableName(written, context.defaultSchema()),
         name -> new Source(catalog.apply(name).orElseThrow(() -> SchemaRules.unknownTable(name))));
   }
 

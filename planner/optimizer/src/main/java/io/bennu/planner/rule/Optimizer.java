@@ -1,5 +1,7 @@
 package io.bennu.planner.rule;
 
+import io.bennu.parser.Hints;
+import io.bennu.planner.PlanningContext;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.plan.Expr;
@@ -14,9 +16,9 @@ public final class Optimizer {
   private Optimizer() {}
 
   /** The row counts are asked for only if the plan has a join. */
-  public static Plan optimize(Plan plan, ToLongFunction<TableSchema> rowCounts) {
+  public static Plan optimize(Plan plan, PlanningContext context, Hints hints) {
     Plan folded = Plans.mapExpressions(ProjectMerging.apply(plan), Optimizer::foldCasts);
-    Plan pushed = FilterPushdown.apply(folded, new Estimates(rowCounts));
+    Plan pushed = FilterPushdown.apply(folded, new Estimates(context::estimateRows));
     Plan ordered = ScanOrder.apply(pushed, true);
     return ProjectMerging.apply(LateProjection.apply(ColumnPruning.apply(ordered)));
   }
