@@ -5,7 +5,7 @@ import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.rpc.proto.SessionProto.Reply;
 import io.bennu.rpc.wire.PacketWriter;
-import io.bennu.rpc.wire.ValueMessages;
+import io.bennu.rpc.wire.Messages;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelFutureListener;
@@ -80,7 +80,7 @@ final class Outbox {
   }
 
   static Reply.Builder withError(Reply.Builder reply, Throwable failure) {
-    return reply.setError(ValueMessages.encodeError(forUsers(failure)));
+    return reply.setError(Messages.encodeError(forUsers(failure)));
   }
 
   private static BennuException forUsers(Throwable failure) {

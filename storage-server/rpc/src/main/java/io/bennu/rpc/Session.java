@@ -6,7 +6,6 @@ import io.bennu.api.ReadView;
 import io.bennu.api.Snapshot;
 import io.bennu.api.Store;
 import io.bennu.api.Write;
-import io.bennu.api.catalog.SchemaCodec;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
@@ -17,10 +16,9 @@ import io.bennu.api.vector.BatchCodec;
 import io.bennu.rpc.proto.SessionProto;
 import io.bennu.rpc.proto.SessionProto.Reply;
 import io.bennu.rpc.proto.SessionProto.Request;
-import io.bennu.rpc.wire.DdlMessages;
 import io.bennu.rpc.wire.Packet;
 import io.bennu.rpc.wire.Protocol;
-import io.bennu.rpc.wire.ValueMessages;
+import io.bennu.rpc.wire.Messages;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -104,7 +102,7 @@ final class Session {
       case LOCK_TABLE -> acknowledge(() -> store.lockTable(request.getLockTable()));
       case UNLOCK_TABLE -> acknowledge(store::unlockTable);
       case PING -> acknowledge(() -> store.ping(PING_TIMEOUT));
-      case KIND_NOT_SET -> throw ValueMessages.unknown("request");
+      case KIND_NOT_SET -> throw Messages.unknown("request");
     }
   }
 
@@ -118,18 +116,16 @@ final class Session {
   }
 
   private void define(SessionProto.Define request) {
-    store.define(DdlMessages.decode(request.getDdl()), request.getTimestamp());
+    store.define(Messages.decode(Messages.DDL, request.getDdl()), request.getTimestamp());
   }
 
   private void findTable(SessionProto.FindTable request) {
-    sendSchemas(store.table(DdlMessages.decodeName(request.getName()), request.getBefore()).stream()
+    sendSchemas(store.table(Messages.decode(Messages.NAME, request.getName()), request.getBefore()).stream()
         .toList());
   }
 
   private void sendSchemas(List<TableSchema> schemas) {
-    ByteWriter out = outbox.start(0);
-    out.putCount(schemas.size());
-    schemas.forEach(schema -> SchemaCodec.write(schema, out));
+    Messages.SCHEMA.writeList(schemas, outbox.start(0));
     outbox.finish(Reply.getDefaultInstance());
   }
 
@@ -182,7 +178,7 @@ final class Session {
       writes.add(new Write(
           write.getTableId(),
           write.getTableVersion(),
-          ValueMessages.named(Write.Kind.class, write.getKind()),
+          Messages.named(Write.Kind.class, write.getKind()),
           write.getColumnIdsList(),
           rows,
           snapshot(write.getReadAt())));

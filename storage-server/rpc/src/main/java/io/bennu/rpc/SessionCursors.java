@@ -7,9 +7,8 @@ import io.bennu.api.io.ByteWriter;
 import io.bennu.rpc.proto.SessionProto.Fetch;
 import io.bennu.rpc.proto.SessionProto.Open;
 import io.bennu.rpc.proto.SessionProto.Reply;
-import io.bennu.rpc.wire.PlanDecoder;
 import io.bennu.rpc.wire.Protocol;
-import io.bennu.rpc.wire.ValueMessages;
+import io.bennu.rpc.wire.Messages;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Map;
@@ -43,10 +42,7 @@ final class SessionCursors {
     }
     Protocol.checkRoomForCursor(streams.size());
     PreparedPlan plan = plan(request);
-    @Nullable Object[] parameters = new Object[request.getParametersCount()];
-    for (int i = 0; i < parameters.length; i++) {
-      parameters[i] = ValueMessages.decodeValue(request.getParameters(i));
-    }
+    @Nullable Object[] parameters = Messages.decodeValues(request.getParameters());
     RowStream stream;
     try {
       canceller.enter(id);
@@ -66,10 +62,10 @@ final class SessionCursors {
     }
     if (request.hasPlan()) {
       if (slot >= Protocol.LARGE_PLAN_SLOTS
-          && request.getPlan().getSerializedSize() > Protocol.SMALL_PLAN_BYTES) {
+          && request.getPlan().size() > Protocol.SMALL_PLAN_BYTES) {
         throw Protocol.violation("the plan is too large for slot " + slot);
       }
-      plans[slot] = store.prepare(PlanDecoder.decode(request.getPlan()));
+      plans[slot] = store.prepare(Messages.decode(Messages.PLAN, request.getPlan()));
     }
     PreparedPlan plan = plans[slot];
     if (plan == null) {

@@ -9,8 +9,9 @@ import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
+import io.bennu.api.type.TypeKind;
 import io.bennu.rpc.MockDatabase.Then;
-import io.bennu.rpc.wire.Protocol;
+import io.bennu.api.io.RecordCodec;
 import java.math.BigDecimal;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -18,7 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class NestingTest extends ServedMock {
   private List<List<Object>> runNested(int nodes, int expressions) {
-    Expr expr = new Expr.Literal(BigDecimal.ONE, DataType.DECIMAL);
+    Expr expr = new Expr.Literal(BigDecimal.ONE, new DataType(TypeKind.DECIMAL, 1, 0));
     for (int i = 1; i < expressions; i++) {
       expr = new Expr.Call(Operator.NEGATE, List.of(expr), DataType.DECIMAL);
     }
@@ -30,9 +31,10 @@ class NestingTest extends ServedMock {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {1, 500, Protocol.MAX_NESTING - 1})
+  @ValueSource(ints = {1, 500, RecordCodec.MAX_NESTING - 2})
   void plansMayNestUpToTheLimit(int nodes) {
-    int expressions = Protocol.MAX_NESTING - nodes;
+    // The innermost expression's type is one more level.
+    int expressions = RecordCodec.MAX_NESTING - nodes - 1;
     assertFails(SqlError.LIMIT_EXCEEDED, () -> runNested(nodes, expressions + 1))
         .contains("1000 levels");
     assertThat(runNested(nodes, expressions)).isEmpty();

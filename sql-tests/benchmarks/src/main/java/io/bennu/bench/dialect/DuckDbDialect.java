@@ -1,6 +1,8 @@
 package io.bennu.bench.dialect;
 
+import java.math.BigDecimal;
 import java.sql.Connection;
+import java.sql.Date;
 import java.sql.SQLException;
 import java.sql.Timestamp;
 import java.util.Iterator;
@@ -39,6 +41,10 @@ final class DuckDbDialect extends OnConflictDialect {
   private static void append(DuckDBAppender appender, Object value) throws SQLException {
     if (value instanceof Timestamp time) {
       appender.append(time.toLocalDateTime());
+    } else if (value instanceof Date day) {
+      appender.append(day.toLocalDate());
+    } else if (value instanceof BigDecimal number) {
+      appender.append(number);
     } else if (value instanceof Double number) {
       appender.append(number.doubleValue());
     } else if (value instanceof Long number) {

@@ -59,11 +59,20 @@ public final class ByteReader {
   }
 
   public int getCount() {
+    return getUnsigned(Integer.MAX_VALUE);
+  }
+
+  public int getSignedCount() {
+    int zigzag = getUnsigned(0xFFFF_FFFFL);
+    return (zigzag >>> 1) ^ -(zigzag & 1);
+  }
+
+  private int getUnsigned(long max) {
     long value = 0;
     for (int shift = 0; shift < Integer.SIZE; shift += 7) {
       int next = getByte();
       value |= (long) (next & 0x7F) << shift;
-      if (next < 0x80 && value <= Integer.MAX_VALUE) {
+      if (next < 0x80 && value <= max) {
         return (int) value;
       }
     }

@@ -78,6 +78,11 @@ public final class ByteWriter {
     putByte(rest);
   }
 
+  /** Zigzag: 0, -1, 1, -2 and so on are written as the counts 0, 1, 2, 3. */
+  public void putSignedCount(int value) {
+    putCount((value << 1) ^ (value >> 31));
+  }
+
   public void put(byte[] source, int from, int to) {
     int length = to - from;
     int at = reserve(length);

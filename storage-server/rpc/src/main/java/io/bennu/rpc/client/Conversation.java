@@ -10,7 +10,7 @@ import io.bennu.rpc.proto.SessionProto.Reply;
 import io.bennu.rpc.proto.SessionProto.Request;
 import io.bennu.rpc.proto.SessionProto.Welcome;
 import io.bennu.rpc.wire.Protocol;
-import io.bennu.rpc.wire.ValueMessages;
+import io.bennu.rpc.wire.Messages;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -90,7 +90,7 @@ final class Conversation {
       received = receive(toCommit);
     }
     if (received.reply().hasError()) {
-      throw ValueMessages.decodeError(received.reply().getError());
+      throw Messages.decodeError(received.reply().getError());
     }
     return received;
   }

@@ -1,9 +1,9 @@
 package io.bennu.rpc.client;
 
+import com.google.protobuf.ByteString;
+import io.bennu.rpc.wire.Messages;
 import io.bennu.api.plan.Plan;
-import io.bennu.rpc.proto.PlanProto;
 import io.bennu.rpc.proto.SessionProto.Open;
-import io.bennu.rpc.wire.PlanEncoder;
 import io.bennu.rpc.wire.Protocol;
 import java.util.IdentityHashMap;
 import org.jspecify.annotations.Nullable;
@@ -22,8 +22,8 @@ final class PlanSlots {
   void refer(Plan plan, Open.Builder open) {
     Integer slot = slots.get(plan);
     if (slot == null) {
-      PlanProto.Plan definition = PlanEncoder.encode(plan);
-      slot = definition.getSerializedSize() > Protocol.SMALL_PLAN_BYTES
+      ByteString definition = Messages.encode(Messages.PLAN, plan);
+      slot = definition.size() > Protocol.SMALL_PLAN_BYTES
           ? leastRecent(0, Protocol.LARGE_PLAN_SLOTS)
           : leastRecent(Protocol.LARGE_PLAN_SLOTS, Protocol.PLAN_SLOTS);
       slots.remove(plans[slot]);

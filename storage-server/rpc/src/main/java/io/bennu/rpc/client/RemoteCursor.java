@@ -10,7 +10,7 @@ import io.bennu.rpc.proto.SessionProto.Fetch;
 import io.bennu.rpc.proto.SessionProto.Reply;
 import io.bennu.rpc.proto.SessionProto.Request;
 import io.bennu.rpc.wire.Protocol;
-import io.bennu.rpc.wire.ValueMessages;
+import io.bennu.rpc.wire.Messages;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -66,7 +66,7 @@ final class RemoteCursor implements Cursor {
     while (current == null || !current.attachment().hasMore()) {
       Reply reply = current == null ? Reply.getDefaultInstance() : current.reply();
       if (reply.hasError()) {
-        throw ValueMessages.decodeError(reply.getError());
+        throw Messages.decodeError(reply.getError());
       }
       if (reply.getEnd()) {
         return null;
@@ -108,7 +108,7 @@ final class RemoteCursor implements Cursor {
     }
     if (refusal != null) {
       throw opening != null && refusal.reply().hasError()
-          ? ValueMessages.decodeError(refusal.reply().getError())
+          ? Messages.decodeError(refusal.reply().getError())
           : conversation.lost(Protocol.violation("a reply came that nothing asked for"), false);
     }
     if (cancelled) {

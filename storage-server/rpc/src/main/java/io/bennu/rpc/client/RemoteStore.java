@@ -8,7 +8,6 @@ import io.bennu.api.Snapshot;
 import io.bennu.api.Store;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.Ddl;
-import io.bennu.api.catalog.SchemaCodec;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.SqlError;
@@ -18,9 +17,8 @@ import io.bennu.api.vector.BatchCodec;
 import io.bennu.rpc.proto.SessionProto;
 import io.bennu.rpc.proto.SessionProto.Empty;
 import io.bennu.rpc.proto.SessionProto.Request;
-import io.bennu.rpc.wire.DdlMessages;
 import io.bennu.rpc.wire.Protocol;
-import io.bennu.rpc.wire.ValueMessages;
+import io.bennu.rpc.wire.Messages;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -47,7 +45,7 @@ final class RemoteStore implements Store {
   @Override
   public Optional<TableSchema> table(TableName name, long before) {
     SessionProto.FindTable.Builder find = SessionProto.FindTable.newBuilder()
-        .setName(DdlMessages.encodeName(name))
+        .setName(Messages.encode(Messages.NAME, name))
         .setBefore(before);
     return schemas(Request.newBuilder().setFindTable(find)).stream().findFirst();
   }
@@ -58,7 +56,7 @@ final class RemoteStore implements Store {
   }
 
   private List<TableSchema> schemas(Request.Builder request) {
-    return conversation.call(request.build()).attachment().getList(SchemaCodec::read);
+    return Messages.SCHEMA.readList(conversation.call(request.build()).attachment());
   }
 
   @Override
@@ -72,7 +70,7 @@ final class RemoteStore implements Store {
   @Override
   public void define(Ddl ddl, long timestamp) {
     SessionProto.Define.Builder define =
-        SessionProto.Define.newBuilder().setDdl(DdlMessages.encode(ddl)).setTimestamp(timestamp);
+        SessionProto.Define.newBuilder().setDdl(Messages.encode(Messages.DDL, ddl)).setTimestamp(timestamp);
     conversation.call(snapshots.newRequest().setDefine(define).build());
   }
 
@@ -88,9 +86,7 @@ final class RemoteStore implements Store {
     if (view.before() != ReadView.UNBOUNDED) {
       open.setBefore(view.before());
     }
-    for (Object parameter : parameters) {
-      open.addParameters(ValueMessages.encodeValue(parameter));
-    }
+    open.setParameters(Messages.encodeValues(parameters));
     plans.refer(plan, open);
     RemoteCursor cursor = new RemoteCursor(conversation, lastCursor);
     cursor.open(snapshots.newRequest().setOpen(open).build());

@@ -8,9 +8,6 @@ import io.bennu.api.io.Bytes;
 
 /** A received message and its attachment. Batches read from it may keep its array. */
 public final class Packet {
-  /** A few messages wrap a plan's root, and a few more lie between a node and its values. */
-  private static final int MAX_MESSAGE_LEVELS = Protocol.MAX_NESTING + 8;
-
   private final byte[] bytes;
   private final int messageStart;
   private final int messageLength;
@@ -31,7 +28,6 @@ public final class Packet {
 
   public <M> M message(Parser<M> parser) {
     CodedInputStream in = CodedInputStream.newInstance(bytes, messageStart, messageLength);
-    in.setRecursionLimit(MAX_MESSAGE_LEVELS);
     try {
       return parser.parseFrom(in);
     } catch (InvalidProtocolBufferException e) {

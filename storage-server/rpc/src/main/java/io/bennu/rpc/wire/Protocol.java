@@ -27,8 +27,7 @@ public final class Protocol {
   /** The most bytes in each side's first packet. */
   public static final int MAX_GREETING = 4 << 10;
 
-  /** The most levels of plan nodes and expressions, counted together. */
-  public static final int MAX_NESTING = 1_000;
+  
 
   /** How many plans a session keeps on the server. */
   public static final int PLAN_SLOTS = 256;

@@ -1,0 +1,110 @@
+package io.bennu.api.io;
+
+import io.bennu.api.error.BennuException;
+import io.bennu.api.error.SqlError;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.RecordComponent;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** A record, as its components in order. It is made by its constructor, whose checks so apply. */
+final class RecordShape implements Shape {
+  private final Class<?> type;
+
+  /** Found at first use, since a component may have the record's own type. */
+  private volatile @Nullable Members members;
+
+  private static final class Members {
+    final Method[] accessors;
+    final Shape[] shapes;
+    final Constructor<?> constructor;
+
+    Members(Class<?> type) throws NoSuchMethodException {
+      RecordComponent[] parts = type.getRecordComponents();
+      accessors = Arrays.stream(parts).map(RecordComponent::getAccessor).toArray(Method[]::new);
+      shapes =
+          Arrays.stream(parts).map(part -> Shapes.of(part.getGenericType())).toArray(Shape[]::new);
+      constructor = type.getDeclaredConstructor(
+          Arrays.stream(parts).map(RecordComponent::getType).toArray(Class<?>[]::new));
+      Method.setAccessible(accessors, true);
+      constructor.setAccessible(true);
+    }
+  }
+
+  RecordShape(Class<?> type) {
+    this.type = type;
+  }
+
+  String name() {
+    return type.getSimpleName();
+  }
+
+  @Override
+  public void write(@Nullable Object value, Writing to) {
+    if (to.isNew(value) && value != null) {
+      writeContents(value, to);
+      to.share(value);
+    }
+  }
+
+  @Override
+  public @Nullable Object read(Reading from) {
+    int count = from.in.getCount();
+    return count == FOLLOWS ? from.share(readContents(from)) : from.earlier(count, type);
+  }
+
+  void writeContents(Object value, Writing to) {
+    checkDepth(++to.depth);
+    try {
+      Members all = members();
+      to.out.putCount(all.shapes.length);
+      for (int i = 0; i < all.shapes.length; i++) {
+        all.shapes[i].write(all.accessors[i].invoke(value), to);
+      }
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
+    }
+    to.depth--;
+  }
+
+  Object readContents(Reading from) {
+    checkDepth(++from.depth);
+    try {
+      Members all = members();
+      if (from.in.getCount() != all.shapes.length) {
+        throw Shapes.unknown("form of " + name());
+      }
+      @Nullable Object[] values = new Object[all.shapes.length];
+      for (int i = 0; i < values.length; i++) {
+        values[i] = all.shapes[i].read(from);
+      }
+      from.depth--;
+      return all.constructor.newInstance(values);
+    } catch (InvocationTargetException e) {
+      throw e.getCause() instanceof BennuException refusal
+          ? refusal
+          : SqlError.DAMAGED_DATA.with("A record holds a " + name() + " that is not valid.", e);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private Members members() throws NoSuchMethodException {
+    Members found = members;
+    if (found == null) {
+      found = new Members(type);
+      members = found;
+    }
+    return found;
+  }
+
+  private static void checkDepth(int depth) {
+    if (depth > RecordCodec.MAX_NESTING) {
+      throw SqlError.LIMIT_EXCEEDED.with(
+          "The statement's plan is nested more than %d levels deep. Simplify the statement."
+              .formatted(RecordCodec.MAX_NESTING));
+    }
+  }
+}
