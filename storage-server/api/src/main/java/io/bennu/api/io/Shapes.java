@@ -62,7 +62,7 @@ final class Shapes {
     } else if (type instanceof ParameterizedType generic) {
       Type[] arguments = generic.getActualTypeArguments();
       if (generic.getRawType().equals(List.class)) {
-        return orNull(list(of(arguments[0])));
+        return new ListShape(of(arguments[0]));
       } else if (generic.getRawType().equals(Map.class)) {
         return orNull(map(of(arguments[0]), of(arguments[1])));
       }
@@ -113,22 +113,30 @@ final class Shapes {
         });
   }
 
-  private static Shape list(Shape item) {
-    return shape(
-        (value, to) -> {
-          List<?> items = (List<?>) Objects.requireNonNull(value);
-          to.out.putCount(items.size());
-          for (Object each : items) {
-            item.write(each, to);
-          }
-        },
-        from -> {
-          List<@Nullable Object> items = new ArrayList<>();
-          for (int left = from.in.getCount(); left > 0; left--) {
-            items.add(item.read(from));
-          }
-          return items.contains(null) ? Collections.unmodifiableList(items) : List.copyOf(items);
-        });
+  /** A class and not lambdas, since deep trees recurse through it and frames are scarce. */
+  private record ListShape(Shape item) implements Shape {
+    @Override
+    public void write(@Nullable Object value, Writing to) {
+      to.out.putBoolean(value != null);
+      if (value instanceof List<?> items) {
+        to.out.putCount(items.size());
+        for (Object each : items) {
+          item.write(each, to);
+        }
+      }
+    }
+
+    @Override
+    public @Nullable Object read(Reading from) {
+      if (!from.in.getBoolean()) {
+        return null;
+      }
+      List<@Nullable Object> items = new ArrayList<>();
+      for (int left = from.in.getCount(); left > 0; left--) {
+        items.add(item.read(from));
+      }
+      return items.contains(null) ? Collections.unmodifiableList(items) : List.copyOf(items);
+    }
   }
 
   private static Shape map(Shape key, Shape item) {

@@ -1,6 +1,6 @@
 package io.bennu.rpc.wire;
 
-import com.google.protobuf.CodedInputStream;
+
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Parser;
 import io.bennu.api.io.ByteReader;
@@ -27,11 +27,10 @@ public final class Packet {
   }
 
   public <M> M message(Parser<M> parser) {
-    CodedInputStream in = CodedInputStream.newInstance(bytes, messageStart, messageLength);
     try {
-      return parser.parseFrom(in);
+      return parser.parseFrom(bytes, messageStart, messageLength);
     } catch (InvalidProtocolBufferException e) {
-      throw Protocol.violation("a message is malformed or nested too deeply");
+      throw Protocol.violation("a message is malformed ");
     }
   }
 
