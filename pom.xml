@@ -12,6 +12,7 @@
 
   <modules>
     <module>storage-server/api</module>
+    <module>storage-server/functions</module>
     <module>storage-server/exec</module>
     <module>storage-server/engine</module>
     <module>storage-server/rpc</module>
@@ -36,6 +37,11 @@
       <dependency>
         <groupId>io.bennu</groupId>
         <artifactId>bennu-api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.bennu</groupId>
+        <artifactId>bennu-functions</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -91,6 +97,11 @@
         <groupId>org.apache.calcite</groupId>
         <artifactId>calcite-core</artifactId>
         <version>1.42.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.fasterxml.jackson.core</groupId>
+        <artifactId>jackson-core</artifactId>
+        <version>2.18.6</version>
       </dependency>
       <dependency>
         <groupId>com.google.protobuf</groupId>

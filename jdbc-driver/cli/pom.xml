@@ -38,7 +38,6 @@
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
-      <version>2.18.6</version>
     </dependency>
     <dependency>
       <groupId>commons-io</groupId>

@@ -12,4 +12,11 @@
 
   <artifactId>bennu-api</artifactId>
   <description>The Store interface and the values that cross it.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
+  </dependencies>
 </project>

@@ -18,5 +18,9 @@
       <groupId>io.bennu</groupId>
       <artifactId>bennu-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.bennu</groupId>
+      <artifactId>bennu-functions</artifactId>
+    </dependency>
   </dependencies>
 </project>

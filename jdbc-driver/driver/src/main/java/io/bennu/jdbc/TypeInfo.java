@@ -7,6 +7,7 @@ import io.bennu.api.type.TypeKind;
 final class TypeInfo {
   private static final int DATE_TIME_CHARACTERS = "yyyy-MM-dd HH:mm:ss.".length();
   private static final int FLOATING_CHARACTERS = 24;
+  private static final int UUID_CHARACTERS = 36;
 
   private TypeInfo() {}
 
@@ -20,7 +21,8 @@ final class TypeInfo {
       case INTEGER -> Long.toString(type.maxLong()).length();
       case FLOATING -> type.kind().signed() == TypeKind.FLOAT ? 7 : 15;
       case DECIMAL -> DataType.MAX_DECIMAL_DIGITS;
-      case TEXT, BINARY -> DataType.MAX_VALUE_BYTES;
+      case TEXT, BINARY, ARRAY -> DataType.MAX_VALUE_BYTES;
+      case UUID -> UUID_CHARACTERS;
       case TEMPORAL -> DATE_TIME_CHARACTERS + scale(type);
     };
   }
@@ -38,7 +40,7 @@ final class TypeInfo {
       case INTEGER -> precision(type) + 1;
       case FLOATING -> FLOATING_CHARACTERS;
       case DECIMAL -> precision(type) + 2;
-      case TEXT, TEMPORAL -> precision(type);
+      case TEXT, TEMPORAL, UUID, ARRAY -> precision(type);
       case BINARY -> (int) Math.min(Integer.MAX_VALUE, 2L * precision(type));
     };
   }

@@ -1,8 +1,10 @@
 package io.bennu.parser;
 
+import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind;
+import io.bennu.api.type.Values;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -17,15 +19,92 @@ public final class TypeNames {
       "CHARACTER", TypeKind.CHAR,
       "REAL", TypeKind.FLOAT,
       "NUMERIC", TypeKind.DECIMAL,
-      "DEC", TypeKind.DECIMAL));
+      "DEC", TypeKind.DECIMAL,
+      "CLOB", TypeKind.VARCHAR,
+      "BLOB", TypeKind.VARBINARY));
 
   static {
     for (TypeKind kind : TypeKind.values()) {
       KINDS.put(kind.name(), kind);
     }
+    KINDS.remove(TypeKind.ARRAY.name());
   }
 
+  /** The spellings of several words, and the one word that means the same. */
+  private static final Map<String, String> PHRASES = Map.of(
+      "CHARACTER VARYING", "VARCHAR",
+      "CHAR VARYING", "VARCHAR",
+      "CHARACTER LARGE OBJECT", "CLOB",
+      "BINARY VARYING", "VARBINARY",
+      "BINARY LARGE OBJECT", "BLOB",
+      "DOUBLE PRECISION", "DOUBLE");
+
+  private static final int FLOAT_BITS = 24;
+  private static final int DOUBLE_BITS = 53;
+
+  /** A type, and the precision that was written for it or {@link #ABSENT}. */
+  public record Written(DataType type, int precision) {}
+
   private TypeNames() {}
+
+  /** Reads the whole text as a type. */
+  public static Written parse(String spelling) {
+    try {
+      SqlText text = new SqlText(spelling, false);
+      Grammar grammar = new Grammar(text, new Tokens(text));
+      Written written = written(grammar);
+      grammar.expectEnd();
+      return written;
+    } catch (BennuException e) {
+      throw e.error() == SqlError.SYNTAX
+          ? SqlError.SYNTAX.with(Values.toSql(spelling) + " is not a type.", e)
+          : e;
+    }
+  }
+
+  /** Reads the type that comes next. */
+  static DataType read(Grammar grammar) {
+    return written(grammar).type();
+  }
+
+  private static Written written(Grammar grammar) {
+    if (!grammar.atName() || grammar.at("PRIMARY")) {
+      throw grammar.expected("a type");
+    }
+    String name = name(grammar);
+    int precision = ABSENT;
+    int scale = ABSENT;
+    if (grammar.accept("(")) {
+      precision = grammar.wholeNumber();
+      scale = grammar.accept(",") ? grammar.wholeNumber() : scale;
+      grammar.expect(")");
+    }
+    grammar.accept("WITHOUT", "TIME", "ZONE");
+    if (grammar.at("WITH", "TIME") || grammar.at("WITH", "LOCAL")) {
+      throw SqlError.UNSUPPORTED.with(
+          "A type with a time zone is not supported. Store UTC in a TIMESTAMP.");
+    }
+    DataType type = resolve(name, precision, scale);
+    while (grammar.at("ARRAY") || grammar.at("[")) {
+      grammar.accept("ARRAY");
+      // As in Phoenix, a size says what to expect and limits nothing.
+      if (grammar.accept("[") && !grammar.accept("]")) {
+        grammar.wholeNumber();
+        grammar.expect("]");
+      }
+      type = DataType.arrayOf(type);
+    }
+    return new Written(type, precision);
+  }
+
+  private static String name(Grammar grammar) {
+    for (Map.Entry<String, String> phrase : PHRASES.entrySet()) {
+      if (grammar.accept(phrase.getKey().split(" ", -1))) {
+        return phrase.getValue();
+      }
+    }
+    return grammar.name();
+  }
 
   static boolean isKnown(String name) {
     return KINDS.containsKey(name);
@@ -43,8 +122,11 @@ public final class TypeNames {
     if (kind.category() == TypeKind.Category.TEMPORAL && scale == ABSENT) {
       return temporal(kind, precision);
     }
+    if (name.equals("FLOAT") && precision > 0 && precision <= DOUBLE_BITS && scale == ABSENT) {
+      return precision <= FLOAT_BITS ? DataType.of(kind) : DataType.DOUBLE;
+    }
     boolean sized = switch (kind.category()) {
-      case DECIMAL, TEXT, BINARY -> true;
+      case DECIMAL, TEXT, BINARY -> kind != TypeKind.JSON;
       default -> false;
     };
     if (!sized) {

@@ -1,5 +1,7 @@
 package io.bennu.conformance;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 
@@ -33,26 +35,42 @@ class ArchitectureTest {
         .definedBy("io.bennu.rpc..")
         .layer("exec")
         .definedBy("io.bennu.exec..")
+        .layer("functions")
+        .definedBy("io.bennu.functions..")
         .layer("api")
         .definedBy("io.bennu.api..")
         .whereLayer("driver")
         .mayOnlyAccessLayers("planner", "exec", "api")
         .whereLayer("planner")
-        .mayOnlyAccessLayers("exec", "api")
+        .mayOnlyAccessLayers("exec", "functions", "api")
         .whereLayer("engine")
         .mayOnlyAccessLayers("exec", "api")
         .whereLayer("rpc")
         .mayOnlyAccessLayers("exec", "api")
         .whereLayer("exec")
+        .mayOnlyAccessLayers("functions", "api")
+        .whereLayer("functions")
         .mayOnlyAccessLayers("api")
         .whereLayer("api")
         .mayNotAccessAnyLayer()
         .check(PRODUCT);
   }
 
+  @Test
+  void functionsUseOnlyCalcitesRuntime() {
+    noClasses()
+        .that()
+        .resideInAPackage("io.bennu.functions..")
+        .should()
+        .dependOnClassesThat(resideInAPackage("org.apache.calcite..")
+            .and(resideOutsideOfPackages(
+                "org.apache.calcite.runtime", "org.apache.calcite.avatica.util")))
+        .check(PRODUCT);
+  }
+
   @ParameterizedTest
   @CsvSource({
-    "org.apache.calcite.., io.bennu.planner.. io.bennu.parser..",
+    "org.apache.calcite.., io.bennu.planner.. io.bennu.parser.. io.bennu.functions..",
     "io.netty.., io.bennu.rpc..",
     "com.google.protobuf.., io.bennu.rpc..",
     "org.rocksdb.., io.bennu.engine.."

@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import org.apache.calcite.sql.SqlBasicTypeNameSpec;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlFunction;
@@ -147,12 +146,9 @@ final class Calls {
     if (cast.operandCount() != 2 || !(cast.operand(1) instanceof SqlDataTypeSpec written)) {
       throw text.unsupported("This form of CAST", cast);
     }
-    SqlBasicTypeNameSpec sized =
-        written.getTypeNameSpec() instanceof SqlBasicTypeNameSpec basic ? basic : null;
-    int precision =
-        sized == null ? TypeNames.ABSENT : Math.max(sized.getPrecision(), TypeNames.ABSENT);
-    int scale = sized == null ? TypeNames.ABSENT : Math.max(sized.getScale(), TypeNames.ABSENT);
-    DataType type = TypeNames.resolve(written.getTypeName().toString(), precision, scale);
+    TypeNames.Written spelt = TypeNames.parse(written.getTypeName().toString());
+    DataType type = spelt.type();
+    int precision = spelt.precision();
     boolean cuts = type.category() == Category.TEMPORAL && precision != TypeNames.ABSENT;
     return new Meaning(
         List.of(SqlKind.CAST, type, cuts ? precision : TypeNames.ABSENT),

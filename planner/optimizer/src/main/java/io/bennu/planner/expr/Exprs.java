@@ -78,13 +78,7 @@ public final class Exprs {
   }
 
   public static Expr mapOperands(Expr expr, UnaryOperator<Expr> mapper) {
-    if (expr.operands().isEmpty()) {
-      return expr;
-    }
-    List<Expr> operands = expr.operands().stream().map(mapper).toList();
-    return expr instanceof Expr.External external
-        ? new Expr.External(external.name(), external.function(), operands, expr.type())
-        : new Expr.Call(((Expr.Call) expr).operator(), operands, expr.type());
+    return expr.mapOperands(mapper);
   }
 
   public static Expr mapFields(Expr expr, Function<Expr.Field, Expr> mapper) {

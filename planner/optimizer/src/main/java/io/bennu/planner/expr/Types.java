@@ -46,7 +46,8 @@ public final class Types {
       case DECIMAL -> DataType.DECIMAL;
       case TEXT -> DataType.VARCHAR;
       case BINARY -> DataType.VARBINARY;
-      case BOOLEAN, FLOATING, TEMPORAL -> DataType.of(type.kind().signed());
+      case BOOLEAN, FLOATING, TEMPORAL, UUID -> DataType.of(type.kind().signed());
+      case ARRAY -> DataType.arrayOf(unbounded(type.elementType()));
     };
   }
 

@@ -31,7 +31,7 @@ enum CalciteValue {
       case INTEGER -> type.maxLong() > Integer.MAX_VALUE ? BIGINT : INTEGER;
       case FLOATING -> DOUBLE;
       case DECIMAL -> DECIMAL;
-      case TEXT -> VARCHAR;
+      case TEXT, UUID, ARRAY -> VARCHAR;
       case BINARY -> VARBINARY;
       case TEMPORAL -> TIMESTAMP;
     };

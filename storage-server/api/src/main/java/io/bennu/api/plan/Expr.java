@@ -3,6 +3,7 @@ package io.bennu.api.plan;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.Values;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A typed scalar expression over the columns of its node's input. */
@@ -21,11 +22,25 @@ public sealed interface Expr {
 
     R call(Call call);
 
+    default R function(Function function) {
+      throw new UnsupportedOperationException(function.name());
+    }
+
     R external(External external);
   }
 
   default List<Expr> operands() {
     return List.of();
+  }
+
+  /** The same expression over as many other operands, of the same types. */
+  default Expr withOperands(List<Expr> operands) {
+    return this;
+  }
+
+  /** The same expression over what the mapper makes of each direct operand. */
+  default Expr mapOperands(UnaryOperator<Expr> mapper) {
+    return operands().isEmpty() ? this : withOperands(operands().stream().map(mapper).toList());
   }
 
   /** Whether a store can run it, which it can unless it holds an {@link External}. */
@@ -73,14 +88,40 @@ public sealed interface Expr {
     public <R> R accept(Visitor<R> visitor) {
       return visitor.call(this);
     }
+
+    @Override
+    public Expr withOperands(List<Expr> operands) {
+      return new Call(operator, operands, type);
+    }
   }
 
-  /** A function with no kernel. It runs in the driver, once per row, and never crosses the wire. */
+  /**
+   * A deterministic function from the closed library that every store has. The name and the
+   * operands' types pick it, and its result is cast to the type.
+   */
+  record Function(String name, List<Expr> operands, DataType type) implements Expr {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.function(this);
+    }
+
+    @Override
+    public Expr withOperands(List<Expr> operands) {
+      return new Function(name, operands, type);
+    }
+  }
+
+  /** A volatile or Java function. It runs in the driver, once per row, and never crosses the wire. */
   record External(String name, RowFunction function, List<Expr> operands, DataType type)
       implements Expr {
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.external(this);
+    }
+
+    @Override
+    public Expr withOperands(List<Expr> operands) {
+      return new External(name, function, operands, type);
     }
   }
 

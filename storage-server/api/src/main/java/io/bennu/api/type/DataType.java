@@ -1,7 +1,10 @@
 package io.bennu.api.type;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bennu.api.error.SqlError;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A SQL type.
@@ -9,8 +12,9 @@ import java.util.stream.LongStream;
  * @param precision digits of a DECIMAL, characters of text or bytes of binary; 0 if not limited. A
  *     DECIMAL without one keeps 38 significant digits at any scale.
  * @param scale digits after the point, for a DECIMAL with a precision; otherwise 0
+ * @param element the type of an ARRAY's elements, which is no ARRAY; otherwise null
  */
-public record DataType(TypeKind kind, int precision, int scale) {
+public record DataType(TypeKind kind, int precision, int scale, @Nullable DataType element) {
   public static final int MAX_DECIMAL_DIGITS = 38;
 
   /** The most bytes in one text or binary value. */
@@ -29,11 +33,14 @@ public record DataType(TypeKind kind, int precision, int scale) {
   public static final DataType VARBINARY = of(TypeKind.VARBINARY);
   public static final DataType DATE = of(TypeKind.DATE);
   public static final DataType TIMESTAMP = of(TypeKind.TIMESTAMP);
+  public static final DataType JSON = of(TypeKind.JSON);
+  public static final DataType UUID = of(TypeKind.UUID);
 
   public DataType {
     int maxPrecision = switch (kind.category()) {
       case DECIMAL -> MAX_DECIMAL_DIGITS;
-      case TEXT, BINARY -> kind == TypeKind.BINARY ? MAX_VALUE_BYTES : Integer.MAX_VALUE;
+      case TEXT -> kind == TypeKind.JSON ? 0 : Integer.MAX_VALUE;
+      case BINARY -> kind == TypeKind.BINARY ? MAX_VALUE_BYTES : Integer.MAX_VALUE;
       default -> 0;
     };
     int maxScale = kind == TypeKind.DECIMAL ? precision : 0;
@@ -42,8 +49,26 @@ public record DataType(TypeKind kind, int precision, int scale) {
           "%s(%d,%d) is not a type. Its precision can be at most %d, and its scale no greater than its precision."
               .formatted(kind, precision, scale, maxPrecision));
     }
+    if ((kind == TypeKind.ARRAY) != (element != null)) {
+      throw SqlError.INVALID_SQL.with(
+          "An ARRAY needs a type for its elements, as in VARCHAR ARRAY, and no other type has one.");
+    }
+    if (element != null && element.kind == TypeKind.ARRAY) {
+      throw SqlError.UNSUPPORTED.with("An array of arrays is not supported. Use JSON.");
+    }
   }
 
+  /** Any type but an array. */
+  public DataType(TypeKind kind, int precision, int scale) {
+    this(kind, precision, scale, null);
+  }
+
+  /** An array of one dimension and any length, whose elements may be NULL. */
+  public static DataType arrayOf(DataType element) {
+    return new DataType(TypeKind.ARRAY, 0, 0, element);
+  }
+
+  /** For any kind but ARRAY. */
   public static DataType of(TypeKind kind) {
     return new DataType(kind, 0, 0);
   }
@@ -52,13 +77,27 @@ public record DataType(TypeKind kind, int precision, int scale) {
     return kind.category();
   }
 
+  public boolean isArray() {
+    return element != null;
+  }
+
+  /** The {@link #element} of a type that {@link #isArray}. */
+  public DataType elementType() {
+    return requireNonNull(element);
+  }
+
+  /** The name without sizes, such as {@code DECIMAL} or {@code VARCHAR ARRAY}. */
+  public String name() {
+    return element == null ? kind.name() : element.name() + " ARRAY";
+  }
+
   /** Whether values are stored as longs. All others are stored as bytes. */
   public boolean storedAsLong() {
     return switch (kind.category()) {
       case BOOLEAN, INTEGER, FLOATING -> true;
       case DECIMAL -> precision > 0 && precision <= MAX_LONG_DIGITS;
       case TEMPORAL -> kind.signed() != TypeKind.TIMESTAMP;
-      case TEXT, BINARY -> false;
+      case TEXT, BINARY, UUID, ARRAY -> false;
     };
   }
 
@@ -80,7 +119,9 @@ public record DataType(TypeKind kind, int precision, int scale) {
   /** As DDL spells it. */
   @Override
   public String toString() {
-    if (precision == 0) {
+    if (element != null) {
+      return element + " ARRAY";
+    } else if (precision == 0) {
       return kind.name();
     }
     return kind + "(" + precision + (kind == TypeKind.DECIMAL ? "," + scale : "") + ")";

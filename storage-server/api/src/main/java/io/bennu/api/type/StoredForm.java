@@ -4,8 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bennu.api.io.Bytes;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.List;
+import java.util.UUID;
 
 /**
  * Converts between boxed and stored values. Equal values of one type have equal stored forms, and
@@ -21,6 +24,8 @@ import java.util.Arrays;
  *        binary               the bytes; a BINARY(n) padded with zeros
  *        TIMESTAMP            epoch milliseconds (8, big-endian, sign flipped), nanoseconds (4)
  *        other DECIMAL        see {@link DecimalBytes}
+ *        UUID                 its 16 bytes, in the order of its text
+ *        ARRAY                see {@link ArrayBytes}
  * </pre>
  */
 public final class StoredForm {
@@ -48,7 +53,7 @@ public final class StoredForm {
       case FLOATING -> fromDouble((Double) value);
       case DECIMAL -> ((BigDecimal) value).scaleByPowerOfTen(type.scale()).longValueExact();
       case TEMPORAL -> ((Instant) value).toEpochMilli();
-      case TEXT, BINARY -> throw new IllegalArgumentException(type + " is stored as bytes");
+      default -> throw new IllegalArgumentException(type + " is stored as bytes");
     };
   }
 
@@ -58,6 +63,12 @@ public final class StoredForm {
     return switch (type.category()) {
       case TEXT -> ((String) value).getBytes(UTF_8);
       case BINARY -> (byte[]) value;
+      case UUID ->
+        ByteBuffer.allocate(2 * Long.BYTES)
+            .putLong(((UUID) value).getMostSignificantBits())
+            .putLong(((UUID) value).getLeastSignificantBits())
+            .array();
+      case ARRAY -> ArrayBytes.encode(type.elementType(), (List<?>) value);
       case DECIMAL -> DecimalBytes.encode((BigDecimal) value);
       case TEMPORAL -> {
         Instant instant = (Instant) value;
@@ -76,7 +87,7 @@ public final class StoredForm {
       case FLOATING -> Double.valueOf(toDouble(stored));
       case DECIMAL -> BigDecimal.valueOf(stored, type.scale());
       case TEMPORAL -> Instant.ofEpochMilli(stored);
-      case TEXT, BINARY -> throw new IllegalArgumentException(type + " is stored as bytes");
+      default -> throw new IllegalArgumentException(type + " is stored as bytes");
     };
   }
 
@@ -84,6 +95,11 @@ public final class StoredForm {
     return switch (type.category()) {
       case TEXT -> new String(data, from, to - from, UTF_8);
       case BINARY -> Arrays.copyOfRange(data, from, to);
+      case UUID -> {
+        ByteBuffer halves = ByteBuffer.wrap(data, from, to - from);
+        yield new UUID(halves.getLong(), halves.getLong());
+      }
+      case ARRAY -> ArrayBytes.decode(type.elementType(), data, from, to);
       case DECIMAL -> {
         BigDecimal value = DecimalBytes.decode(data, from, to);
         yield value.setScale(Math.max(type.scale(), value.scale()));

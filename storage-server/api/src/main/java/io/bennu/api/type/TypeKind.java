@@ -2,7 +2,7 @@ package io.bennu.api.type;
 
 import java.sql.Types;
 
-/** The scalar SQL types. Their names are stored on disk. */
+/** The SQL types. Their names are stored on disk. */
 public enum TypeKind {
   BOOLEAN(Category.BOOLEAN, Types.BOOLEAN, 0, 1),
   TINYINT(Category.INTEGER, Types.TINYINT, Byte.MIN_VALUE, Byte.MAX_VALUE),
@@ -20,6 +20,11 @@ public enum TypeKind {
   DATE(Category.TEMPORAL, Types.DATE),
   TIME(Category.TEMPORAL, Types.TIME),
   TIMESTAMP(Category.TEMPORAL, Types.TIMESTAMP),
+  /** Text that is one JSON value. It is kept as written, and compares as text. */
+  JSON(Category.TEXT, Types.OTHER),
+  UUID(Category.UUID, Types.OTHER),
+  /** See {@link DataType#arrayOf}. */
+  ARRAY(Category.ARRAY, Types.ARRAY),
   UNSIGNED_TINYINT(TINYINT),
   UNSIGNED_SMALLINT(SMALLINT),
   UNSIGNED_INT(INTEGER),
@@ -38,7 +43,9 @@ public enum TypeKind {
     DECIMAL,
     TEXT,
     BINARY,
-    TEMPORAL
+    TEMPORAL,
+    UUID,
+    ARRAY
   }
 
   private final Category category;

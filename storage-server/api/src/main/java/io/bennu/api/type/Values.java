@@ -9,7 +9,11 @@ import java.math.RoundingMode;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Locale;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,12 +22,15 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * BOOLEAN Boolean    INTEGER Long      FLOATING Double    DECIMAL BigDecimal
  * TEXT    String     BINARY  byte[]    TEMPORAL Instant (the zoneless value, read in UTC)
+ * UUID    UUID       ARRAY   an unmodifiable List of canonical values and nulls
  * </pre>
  *
  * SQL NULL is Java null. A FLOAT is the Double with exactly the float's value.
  */
 public final class Values {
   private static final int LONGEST_QUOTED = 80;
+  private static final Pattern UUID_TEXT =
+      Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}|\\p{XDigit}{32}");
 
   private Values() {}
 
@@ -56,7 +63,38 @@ public final class Values {
       case TEXT -> toText(type, value, explicit && value instanceof String);
       case BINARY -> toBinary(type, value, explicit);
       case TEMPORAL -> toInstant(type, value);
+      case UUID -> toUuid(value);
+      case ARRAY -> toArray(type, value, explicit);
     };
+  }
+
+  private static UUID toUuid(Object value) {
+    if (value instanceof UUID uuid) {
+      return uuid;
+    }
+    Object bytes = value instanceof String text && UUID_TEXT.matcher(text.strip()).matches()
+        ? HexFormat.of().parseHex(text.strip().replace("-", ""))
+        : value;
+    if (bytes instanceof byte[] stored && stored.length == 2 * Long.BYTES) {
+      return (UUID) StoredForm.box(DataType.UUID, stored, 0, stored.length);
+    }
+    throw cannotConvert(DataType.UUID, value);
+  }
+
+  private static List<?> toArray(DataType type, Object value, boolean explicit) {
+    if (value instanceof String text) {
+      return toArray(type, JsonText.toArray(type, text), explicit);
+    }
+    if (!(value instanceof List<?> elements)) {
+      throw cannotConvert(type, value);
+    }
+    DataType element = type.elementType();
+    return mapElements(elements, each -> explicit ? cast(element, each) : assign(element, each));
+  }
+
+  /** The canonical array of what the function gives for each element. A NULL stays NULL. */
+  public static List<?> mapElements(List<?> array, UnaryOperator<Object> function) {
+    return array.stream().map(each -> each == null ? null : function.apply(each)).toList();
   }
 
   private static Boolean toBoolean(DataType type, Object value) {
@@ -76,6 +114,9 @@ public final class Values {
     }
     String text = toText(value);
     requireWellFormed(text);
+    if (type.kind() == TypeKind.JSON) {
+      JsonText.check(text);
+    }
     int limit = type.precision();
     boolean padded = type.kind() == TypeKind.CHAR;
     if (limit > 0 && text.length() > limit && text.codePointCount(0, text.length()) > limit) {
@@ -109,7 +150,9 @@ public final class Values {
   }
 
   private static byte[] toBinary(DataType type, Object value, boolean cut) {
-    if (!(value instanceof byte[] || value instanceof String)) {
+    if (value instanceof UUID) {
+      return toBinary(type, StoredForm.toBytes(DataType.UUID, value), cut);
+    } else if (!(value instanceof byte[] || value instanceof String)) {
       throw cannotConvert(type, value);
     }
     byte[] bytes = value instanceof String text ? text.getBytes(UTF_8) : (byte[]) value;
@@ -142,7 +185,17 @@ public final class Values {
         toSql(value) + " is before 1970, so out of range for " + type + ".");
   }
 
-  /** A value as text, as CAST to VARCHAR gives it. Binary is written in hexadecimal. */
+  /** Like {@link #toText(Object)}, but it gives a FLOAT no more digits than a float has. */
+  public static String toText(DataType type, Object value) {
+    if (value instanceof List<?> elements && type.isArray()) {
+      return JsonText.ofArray(elements, each -> toText(type.elementType(), each));
+    }
+    return value instanceof Double number && type.kind().signed() == TypeKind.FLOAT
+        ? Float.toString(number.floatValue())
+        : toText(value);
+  }
+
+  /** A value as text. Binary is written in hexadecimal, and an array as JSON. */
   public static String toText(Object value) {
     if (value instanceof String text) {
       return text;
@@ -152,6 +205,8 @@ public final class Values {
       return TemporalText.format(instant);
     } else if (value instanceof byte[] bytes) {
       return HexFormat.of().formatHex(bytes);
+    } else if (value instanceof List<?> elements) {
+      return JsonText.ofArray(elements, Values::toText);
     }
     return value.toString();
   }
@@ -165,7 +220,7 @@ public final class Values {
     if (text.length() > LONGEST_QUOTED) {
       text = text.substring(0, LONGEST_QUOTED) + "...";
     }
-    if (value instanceof Number || value instanceof Boolean) {
+    if (value instanceof Number || value instanceof Boolean || value instanceof List) {
       return text;
     }
     return (value instanceof byte[] ? "X'" : "'") + text.replace("'", "''") + "'";

@@ -35,12 +35,16 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class KeyCodecTest {
   private static final List<DataType> TYPES = Stream.concat(
-          Stream.of(TypeKind.values()).map(DataType::of),
+          Stream.of(TypeKind.values()).filter(kind -> kind != TypeKind.ARRAY && kind != TypeKind.JSON).map(DataType::of),
           Stream.of(
               new DataType(TypeKind.DECIMAL, 2, 1),
               new DataType(TypeKind.DECIMAL, 9, 2),
               new DataType(TypeKind.DECIMAL, 18, 0),
               new DataType(TypeKind.DECIMAL, 38, 10),
+              DataType.arrayOf(DataType.BIGINT),
+              DataType.arrayOf(DataType.VARCHAR),
+              DataType.arrayOf(DataType.VARBINARY),
+              DataType.arrayOf(DataType.DECIMAL),
               new DataType(TypeKind.CHAR, 3, 0),
               new DataType(TypeKind.BINARY, 3, 0)))
       .toList();
@@ -174,6 +178,11 @@ class KeyCodecTest {
         }
         yield bytes;
       }
+      case UUID -> new UUID(number, random.nextLong());
+      case ARRAY ->
+        Stream.generate(() -> random.nextInt(5) == 0 ? null : candidate(type.elementType(), random))
+            .limit(random.nextInt(4))
+            .toList();
     };
   }
 

@@ -58,6 +58,11 @@ final class ExprText implements Expr.Visitor<String> {
   }
 
   @Override
+  public String function(Expr.Function function) {
+    return function(function.name(), function.operands());
+  }
+
+  @Override
   public String external(Expr.External external) {
     return function(external.name(), external.operands());
   }

@@ -8,6 +8,8 @@ import io.bennu.api.type.Values;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.List;
+import java.util.UUID;
 
 /** The order of boxed values, and the algebra of the six comparison operators. */
 public final class Comparisons {
@@ -42,8 +44,25 @@ public final class Comparisons {
       return a.compareTo((Instant) right);
     } else if (left instanceof Boolean a) {
       return a.compareTo((Boolean) right);
+    } else if (left instanceof UUID a) {
+      return a.toString().compareTo(right.toString());
+    } else if (left instanceof List<?> a) {
+      return compareArrays(a, leftType.elementType(), (List<?>) right, rightType.elementType());
     }
     return Arrays.compareUnsigned((byte[]) left, (byte[]) right);
+  }
+
+  private static int compareArrays(List<?> a, DataType aType, List<?> b, DataType bType) {
+    for (int i = 0; i < Math.min(a.size(), b.size()); i++) {
+      Object x = a.get(i);
+      Object y = b.get(i);
+      int order =
+          x == null || y == null ? Boolean.compare(x != null, y != null) : compare(x, aType, y, bType);
+      if (order != 0) {
+        return order;
+      }
+    }
+    return a.size() - b.size();
   }
 
   /** The stored form of a number that meets a floating-point value of the given type. */
@@ -75,12 +94,19 @@ public final class Comparisons {
       case TEMPORAL -> value instanceof Instant ? value : Values.assign(DataType.TIMESTAMP, value);
       case TEXT -> Values.assign(DataType.VARCHAR, value);
       case BINARY -> Values.assign(DataType.VARBINARY, value);
-      case BOOLEAN -> Values.assign(type, value);
+      case BOOLEAN, UUID -> Values.assign(type, value);
+      case ARRAY ->
+        value instanceof List<?> elements
+            ? Values.mapElements(elements, each -> inFamily(type.elementType(), each))
+            : Values.assign(type, value);
     };
   }
 
   /** Whether comparing the stored forms of two types compares their values. */
   static boolean sameStoredForm(DataType a, DataType b) {
+    if (a.isArray() && b.isArray()) {
+      return sameStoredForm(a.elementType(), b.elementType());
+    }
     return a.category() == b.category()
         && a.storedAsLong() == b.storedAsLong()
         && (!a.storedAsLong() || a.scale() == b.scale())

@@ -97,15 +97,10 @@ public final class Exprs {
     return expr.type().equals(type) ? expr : new Expr.Call(Operator.CAST, List.of(expr), type);
   }
 
-  /** A portable expression over other positions of its fields. */
+  /** The expression over other positions of its fields. */
   public static Expr moveFields(Expr expr, IntUnaryOperator newIndex) {
-    if (expr instanceof Expr.Field field) {
-      return new Expr.Field(newIndex.applyAsInt(field.index()), field.type());
-    } else if (expr instanceof Expr.Call call) {
-      List<Expr> moved =
-          call.operands().stream().map(each -> moveFields(each, newIndex)).toList();
-      return new Expr.Call(call.operator(), moved, call.type());
-    }
-    return expr;
+    return expr instanceof Expr.Field field
+        ? new Expr.Field(newIndex.applyAsInt(field.index()), field.type())
+        : expr.mapOperands(operand -> moveFields(operand, newIndex));
   }
 }

@@ -3,6 +3,7 @@ package io.bennu.exec.expr;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.bennu.api.error.BennuException;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.StoredForm;
@@ -11,6 +12,7 @@ import io.bennu.api.type.Values;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.temporal.ChronoField;
+import java.util.List;
 import java.util.function.LongPredicate;
 import java.util.function.LongToIntFunction;
 import org.jspecify.annotations.Nullable;
@@ -115,6 +117,11 @@ final class StoredRanges {
       } else if (valueType.kind() == TypeKind.CHAR) {
         return null;
       }
+    } else if (value instanceof List) {
+      stored = exactArray(column, value, valueType);
+      if (stored == null) {
+        return null;
+      }
     } else if (value instanceof Double) {
       return null;
     } else if (value instanceof Number) {
@@ -125,6 +132,20 @@ final class StoredRanges {
     }
     byte[] bytes = StoredForm.toBytes(column, stored);
     return between(operator, bytes, bytes, Comparisons.holds(operator, 0));
+  }
+
+  /** The same array in the column's type, or null if stored forms cannot decide a comparison. */
+  private static @Nullable Object exactArray(DataType column, Object value, DataType valueType) {
+    TypeKind kind = column.elementType().kind();
+    boolean loose = ((List<?>) value).stream().anyMatch(Double.class::isInstance)
+        ? kind.category() != TypeKind.Category.FLOATING
+        : valueType.elementType().kind() == TypeKind.CHAR && kind != TypeKind.CHAR;
+    try {
+      Object stored = Values.assign(column, value);
+      return !loose && Comparisons.compare(stored, column, value, valueType) == 0 ? stored : null;
+    } catch (BennuException doesNotFit) {
+      return null;
+    }
   }
 
   private static StoredRange between(
@@ -144,7 +165,9 @@ final class StoredRanges {
   }
 
   static StoredRange around(Operator operator, Object value, DataType valueType) {
-    if (value instanceof Double number) {
+    if (value instanceof List) {
+      return ALL_BYTES;
+    } else if (value instanceof Double number) {
       boolean single = valueType.kind().signed() == TypeKind.FLOAT;
       double below = single ? Math.nextDown(number.floatValue()) : Math.nextDown(number);
       double above = single ? Math.nextUp(number.floatValue()) : Math.nextUp(number);
