@@ -20,7 +20,7 @@ final class LiteralLifter {
   private static final int DEEPEST = 16;
   private static final int LONGEST_LONG = 18;
   private static final String[] CLAUSE_ENDS = {
-    "ORDER", "GROUP", "LIMIT", "HAVING", "OFFSET", "FETCH", "UNION"
+    "ORDER", "GROUP", "LIMIT", "HAVING", "OFFSET", "FETCH", "UNION", "INTERSECT", "EXCEPT", "WINDOW", "FOR", "ON", "RETURNING"
   };
 
   /** What the statement, or a pair of parentheses in it, holds at the token. */
@@ -32,7 +32,7 @@ final class LiteralLifter {
     LIST,
     /** A row value if it has a comma, and otherwise an expression in parentheses. */
     MAYBE_ROW,
-    /** WHERE or SET. */
+    /** WHERE, or a list of assignments. */
     CONDITION
   }
 
@@ -59,6 +59,7 @@ final class LiteralLifter {
   private Next next = Next.OTHER;
   private boolean writesRows;
   private boolean inBetween;
+  private boolean afterDuplicate;
   private int depth;
   private int copied;
 
@@ -73,7 +74,7 @@ final class LiteralLifter {
     lexer.next();
     writesRows = lexer.is("UPSERT") || lexer.is("INSERT");
     boolean liftable = writesRows || lexer.is("SELECT") || lexer.is("UPDATE") || lexer.is("DELETE");
-    if (!liftable || sql.length() > SqlLimits.LENGTH.most()) {
+    if (!liftable || sql.length() > SqlLimits.LENGTH.most() || updatesStatistics()) {
       return null;
     }
     places[0] = Place.OTHER;
@@ -91,6 +92,17 @@ final class LiteralLifter {
     }
     copyUpTo(sql.length());
     return new LiftedSql(new String(text, 0, length), values);
+  }
+
+  private boolean updatesStatistics() {
+    if (!lexer.is("UPDATE")) {
+      return false;
+    }
+    int end = lexer.end();
+    lexer.next();
+    boolean statistics = lexer.is("STATISTICS");
+    lexer.resumeAt(end);
+    return statistics;
   }
 
   /** Takes the current token. Returns false if nothing may be lifted. */
@@ -125,20 +137,20 @@ final class LiteralLifter {
 
   private boolean symbol(Next before) {
     switch (lexer.first()) {
-      case '(' -> {
+      case '(', '[' -> {
         if (++depth == DEEPEST) {
           return false;
         }
-        places[depth] = inner(places[depth - 1], before);
+        places[depth] = lexer.first() == '[' ? Place.OTHER : inner(places[depth - 1], before);
         next = Next.FIRST_ITEM;
       }
-      case ')' -> depth--;
+      case ')', ']' -> depth--;
       case ',' -> next = Next.LATER_ITEM;
       case '=', '<', '>', '!' -> next = Next.OPERAND;
       case '.' -> lexer.next(); // A name follows, even if it spells a keyword.
       default -> {}
     }
-    return depth >= 0 && lexer.first() != '?';
+    return depth >= 0 && lexer.first() != '?' && lexer.first() != ':';
   }
 
   private static Place inner(Place outer, Next before) {
@@ -160,7 +172,10 @@ final class LiteralLifter {
       writesRows = false;
     } else if (lexer.is("VALUES")) {
       places[depth] = depth == 0 && writesRows ? Place.ROWS : Place.OTHER;
-    } else if (depth == 0 && (lexer.is("WHERE") || lexer.is("SET"))) {
+      writesRows = false;
+    } else if (depth == 0 && lexer.is("DUPLICATE")) {
+      afterDuplicate = true;
+    } else if (depth == 0 && (lexer.is("WHERE") || startsAssignments())) {
       places[0] = Place.CONDITION;
       next = Next.GROUP;
     } else if (places[depth] == Place.OTHER) {
@@ -180,6 +195,10 @@ final class LiteralLifter {
     } else if (endsClause()) {
       places[depth] = Place.OTHER;
     }
+  }
+
+  private boolean startsAssignments() {
+    return lexer.is("SET") || (afterDuplicate && (lexer.is("UPDATE") || lexer.is("UPDATE_ONLY")));
   }
 
   /** Lifts the literal that starts at this token, or leaves the lexer where it was. */

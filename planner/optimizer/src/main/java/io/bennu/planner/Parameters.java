@@ -22,14 +22,14 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The types of one statement's question marks, and the parameters that are derived from them. */
-final class Parameters {
+public final class Parameters {
   private final @Nullable DataType[] types;
   private final PlanningContext context;
   private final Hints hints;
   private final List<DerivedParameter> derived = new ArrayList<>();
   private final Map<Expr, Expr> standIns = new HashMap<>();
 
-  Parameters(int count, PlanningContext context, Hints hints) {
+  public Parameters(int count, PlanningContext context, Hints hints) {
     this.types = new DataType[count];
     this.context = context;
     this.hints = hints;
@@ -39,7 +39,7 @@ final class Parameters {
    * Notes the types of a plan's question marks, makes parameters of its constants that are not
    * portable, and then optimizes it.
    */
-  Plan optimize(Plan plan) {
+  public Plan optimize(Plan plan) {
     Plan hoisted = Plans.mapExpressions(plan, expr -> {
       note(expr);
       return hoist(hoistSubqueries(expr));
@@ -48,7 +48,7 @@ final class Parameters {
   }
 
   /** If the expression is a question mark, says what users are told that it stands for. */
-  void expect(Expr expr, DataType type) {
+  public void expect(Expr expr, DataType type) {
     if (expr instanceof Expr.Parameter parameter
         && parameter.index() < types.length
         && types[parameter.index()] == null
@@ -57,7 +57,7 @@ final class Parameters {
     }
   }
 
-  void note(Expr expr) {
+  public void note(Expr expr) {
     expect(expr, expr.type());
     if (Exprs.is(expr, Operator.CAST) && expr.type().category() != Category.TEMPORAL) {
       // A cast says more than its parameter's type does, except that TO_DATE takes text.
@@ -66,13 +66,13 @@ final class Parameters {
     expr.operands().forEach(this::note);
   }
 
-  List<DataType> types() {
+  public List<DataType> types() {
     return Arrays.stream(types)
         .map(type -> type == null ? DataType.VARCHAR : type)
         .toList();
   }
 
-  List<DerivedParameter> derived() {
+  public List<DerivedParameter> derived() {
     return List.copyOf(derived);
   }
 

@@ -3,8 +3,13 @@ package io.bennu.planner;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.plan.AggregateCall;
+import io.bennu.api.plan.Expand;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
+import io.bennu.api.plan.Recursive;
+import io.bennu.api.plan.Unnest;
+import io.bennu.api.plan.Window;
+import io.bennu.api.plan.WorkTable;
 import io.bennu.api.type.DataType;
 import io.bennu.planner.bind.Binder;
 import io.bennu.planner.expr.Types;
@@ -14,16 +19,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Traces each column of a result back to the table column that it shows, if any. */
-final class ResultColumns implements Plan.Visitor<List<ResultColumns.Origin>> {
+public final class ResultColumns implements Plan.Visitor<List<ResultColumns.Origin>> {
   private static final Origin COMPUTED = new Origin(true, null, null);
   private static final Origin NEVER_NULL = new Origin(false, null, null);
 
-  record Origin(
+  /** Where a column comes from. */
+  public record Origin(
       boolean nullable, @Nullable TableName table, @Nullable Column column) {}
 
   private ResultColumns() {}
 
-  static List<ResultColumn> of(Binder.Bound query) {
+  public static List<ResultColumn> of(Binder.Bound query) {
     List<Origin> origins = query.plan().accept(new ResultColumns());
     List<DataType> types = query.plan().types();
     List<ResultColumn> columns = new ArrayList<>();
@@ -91,6 +97,38 @@ final class ResultColumns implements Plan.Visitor<List<ResultColumns.Origin>> {
   @Override
   public List<Origin> concat(Plan.Concat concat) {
     return computed(concat);
+  }
+
+  @Override
+  public List<Origin> window(Window window) {
+    return extended(window);
+  }
+
+  @Override
+  public List<Origin> unnest(Unnest unnest) {
+    return extended(unnest);
+  }
+
+  @Override
+  public List<Origin> expand(Expand expand) {
+    return computed(expand);
+  }
+
+  @Override
+  public List<Origin> recursive(Recursive recursive) {
+    return computed(recursive);
+  }
+
+  @Override
+  public List<Origin> workTable(WorkTable workTable) {
+    return computed(workTable);
+  }
+
+  /** For a node that adds columns after those of its input. */
+  private List<Origin> extended(Plan.Unary node) {
+    return Stream.concat(node.input().accept(this).stream(), Stream.generate(() -> COMPUTED))
+        .limit(node.types().size())
+        .toList();
   }
 
   private Stream<Origin> side(Plan input, boolean padded) {

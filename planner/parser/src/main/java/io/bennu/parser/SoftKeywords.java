@@ -26,7 +26,7 @@ final class SoftKeywords {
   /** Keywords that Calcite's grammar also takes as names. */
   private static final Set<String> UNRESERVED = words("ASC DESC NULLS FIRST LAST ILIKE SETS");
 
-  private static final Set<String> BEFORE_STRING = words("DATE TIME TIMESTAMP DECIMAL");
+  private static final Set<String> BEFORE_STRING = words("DATE TIME TIMESTAMP DECIMAL UUID");
 
   /** Pairs of words in which both are keywords. */
   private static final Set<String> PHRASES = Set.of(
@@ -135,7 +135,18 @@ final class SoftKeywords {
         && (isValue(1) || FRAME_STARTS.contains(image(1)));
   }
 
+  private boolean startsReturning() {
+    return image(0).equals("RETURNING")
+        && openers.size() == 1
+        && !Set.of("SELECT", "WITH", "CREATE", "ALTER").contains(tokens.get(0).image)
+        && !Set.of(".", ",", "AS", "INTO", "FROM", "UPDATE").contains(image(-1))
+        && (isName(1) || isValue(1) || Set.of("*", "(", "CASE", "NULL").contains(image(1)));
+  }
+
   private int kindOf(Token word) {
+    if (startsReturning()) {
+      return SqlParserImplConstants.UPSERT; // Unlike RETURNING, Calcite takes it for no alias.
+    }
     if (image(-1).equals(".") || image(1).equals(".") || !isKeyword(word.image)) {
       return SqlParserImplConstants.IDENTIFIER;
     }
