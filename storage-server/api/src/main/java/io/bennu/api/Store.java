@@ -1,18 +1,28 @@
 package io.bennu.api;
 
+import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Ddl;
+import io.bennu.api.catalog.Generator;
+import io.bennu.api.catalog.Index;
+import io.bennu.api.catalog.Sequence;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.catalog.TableStatistics;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Plan;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
  * One session with a database. One thread at a time, except for {@link #cancel} and {@link #close}.
  * Several cursors may be open at once. Every method reports failure as a {@link BennuException}.
+ *
+ * <p>A tenant's session sees the global objects and its own. It sees each multi-tenant table and
+ * index without the first key part, which the store adds to its scans and writes. It cannot change
+ * a global object.
  */
 public interface Store extends AutoCloseable {
   /**
@@ -26,6 +36,37 @@ public interface Store extends AutoCloseable {
 
   /** Every table that a read with this bound sees, ordered by name. */
   List<TableSchema> tables(long before);
+
+  /** The object as it is today. */
+  default Optional<CatalogObject> object(CatalogObject.Kind kind, TableName name) {
+    return Optional.empty();
+  }
+
+  /** Every object of a kind, ordered by name. */
+  default List<CatalogObject> objects(CatalogObject.Kind kind) {
+    return List.of();
+  }
+
+  /** The indexes of a table and of its views, in any state, oldest first. */
+  default List<Index> indexes(long tableId) {
+    return List.of();
+  }
+
+  /** What is known of a table or of an index's storage. A tenant learns only of its own rows. */
+  default TableStatistics statistics(long tableId) {
+    return new TableStatistics(estimateRows(tableId), Map.of());
+  }
+
+  /**
+   * Draws values from a {@link Sequence} or a {@link Generator.Identity}, and returns the first.
+   * The others follow it by the increment. A sequence that cycles gives one at a time.
+   *
+   * @throws BennuException {@link SqlError#SEQUENCE_EXHAUSTED} if fewer are left,
+   *     {@link SqlError#STALE_SCHEMA} if it was dropped
+   */
+  default long nextValues(long sequenceId, long count) {
+    throw SqlError.UNSUPPORTED.with("This store has no sequences.");
+  }
 
   /** About how many rows the table holds now. */
   long estimateRows(long tableId);
@@ -45,6 +86,14 @@ public interface Store extends AutoCloseable {
 
   /** Fixes a state of the database for several reads, or for a read and the write it leads to. */
   Snapshot snapshot();
+
+  /** A snapshot that remembers the key ranges read under it, for {@link Commit#reads}. */
+  default Snapshot serializableSnapshot() {
+    throw SqlError.UNSUPPORTED.with("This store has no serializable snapshots.");
+  }
+
+  /** Fails if a commit of these writes would now break a constraint. Writes nothing. */
+  default void check(List<Write> writes) {}
 
   /**
    * Applies all of the writes or none, and returns once they are as durable as their tables ask.

@@ -10,4 +10,9 @@ public interface StoreProvider {
 
   /** Starts a session, or gives up after the timeout. */
   Store connect(String address, Duration timeout);
+
+  /** Starts a session of this tenant, or of none if it is empty; or gives up after the timeout. */
+  default Store connect(String address, String tenant, Duration timeout) {
+    return connect(address, timeout);
+  }
 }

@@ -1,5 +1,6 @@
 package io.bennu.api;
 
+import io.bennu.api.catalog.ObjectVersion;
 import io.bennu.api.vector.Batch;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param rows one vector per column id, of that column's type, with no selection
  * @param readAt the open snapshot that the rows were worked out from: the commit conflicts if any
  *     of them was written after it. Null for a blind write.
+ * @param via the views that the table was reached through, which must be at these versions
  */
 public record Write(
     long tableId,
@@ -19,11 +21,24 @@ public record Write(
     Kind kind,
     List<Integer> columnIds,
     Batch rows,
-    @Nullable Snapshot readAt) {
+    @Nullable Snapshot readAt,
+    List<ObjectVersion> via) {
   /**
    * For rows whose statement has already succeeded: they need only their columns to still exist.
    */
   public static final int ANY_VERSION = 0;
+
+  /** A write to the table itself. */
+  public Write(
+      long tableId,
+      int tableVersion,
+      Kind kind,
+      List<Integer> columnIds,
+      Batch rows,
+      @Nullable Snapshot readAt) {
+    this(tableId, tableVersion, kind, columnIds, rows, readAt, List.of());
+  }
+
   /** What happens to each row. */
   public enum Kind {
     /** Sets the given columns and the row's marker. */
@@ -31,6 +46,12 @@ public record Write(
     /** An upsert that fails the commit if the row exists, or is inserted twice in the commit. */
     INSERT,
     /** Removes the row. Only key columns are given. */
-    DELETE
+    DELETE,
+    /** Writes nothing, but conflicts like any write with a snapshot. Only key columns are given. */
+    LOCK;
+
+    public boolean keyOnly() {
+      return this == DELETE || this == LOCK;
+    }
   }
 }

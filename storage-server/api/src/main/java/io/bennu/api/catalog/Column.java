@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param family empty for a key column
  * @param defaultValue the {@link Values canonical value} that the column reads as in a row that has
  *     not set it. For a key column it is the writer that must fill it in.
+ * @param hidden whether SQL cannot name it: the key of a table without one, or a view's column
+ * @param generator if given, it is the column's DEFAULT, which the writer fills in for a new row
  */
 public record Column(
     int id,
@@ -20,7 +22,20 @@ public record Column(
     String name,
     DataType type,
     boolean nullable,
-    @Nullable Object defaultValue) {
+    @Nullable Object defaultValue,
+    boolean hidden,
+    @Nullable Generator generator) {
+  /** A visible column without a generator. */
+  public Column(
+      int id,
+      String family,
+      String name,
+      DataType type,
+      boolean nullable,
+      @Nullable Object defaultValue) {
+    this(id, family, name, type, nullable, defaultValue, false, null);
+  }
+
   public boolean isKey() {
     return family.isEmpty();
   }

@@ -6,13 +6,34 @@ import io.bennu.api.type.Values;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A statement that changes the catalog or maintains a table. {@link SchemaRules} checks it. */
-public sealed interface Ddl {
+/**
+ * A statement that changes the catalog or maintains a table. Each takes effect whole or not at all.
+ * Those that are not here are an {@link AlterTable}, an {@link IndexDdl} or an {@link ObjectDdl}.
+ */
+public sealed interface Ddl
+    permits Ddl.CreateTable,
+        Ddl.AddColumns,
+        Ddl.DropColumns,
+        Ddl.DropTable,
+        Ddl.Truncate,
+        Ddl.Compact,
+        Ddl.UpdateStatistics,
+        AlterTable,
+        IndexDdl,
+        ObjectDdl {
+  /** The table that it is about, or else the view or other object. */
   TableName table();
 
-  <R> R accept(Visitor<R> visitor);
+  default <R> R accept(Visitor<R> visitor) {
+    return this instanceof CreateTable a ? visitor.createTable(a)
+        : this instanceof AddColumns b ? visitor.addColumns(b)
+        : this instanceof DropColumns c ? visitor.dropColumns(c)
+        : this instanceof DropTable d ? visitor.dropTable(d)
+        : this instanceof Compact e ? visitor.compact(e)
+        : visitor.updateStatistics((UpdateStatistics) this);
+  }
 
-  /** One method for each statement. */
+  /** Temporary. */
   interface Visitor<R> {
     R createTable(CreateTable ddl);
 
@@ -35,69 +56,104 @@ public sealed interface Ddl {
     }
   }
 
-  /** The default is a {@link Values canonical value}, not yet converted to the type. */
+  /**
+   * A new column, with at most one of the last three.
+   *
+   * @param defaultValue a {@link Values canonical value}, not yet converted to the type
+   * @param defaultSql a DEFAULT that is not a constant
+   */
   record ColumnDefinition(
       ColumnName name,
       DataType type,
       boolean notNull,
-      @Nullable Object defaultValue) {}
+      @Nullable Object defaultValue,
+      @Nullable String defaultSql,
+      @Nullable IdentityDefinition identity) {
+    public ColumnDefinition(
+        ColumnName name, DataType type, boolean notNull, @Nullable Object defaultValue) {
+      this(name, type, notNull, defaultValue, null, null);
+    }
+  }
+
+  /** GENERATED ALWAYS, or else BY DEFAULT, AS IDENTITY. */
+  record IdentityDefinition(boolean always, SequenceDefinition sequence) {}
 
   /** A part of the PRIMARY KEY clause. */
   record KeyDefinition(String column, boolean descending) {}
 
-  /** Each split point holds {@link Values canonical values} for the first parts of the key. */
+  /**
+   * CREATE TABLE.
+   *
+   * @param key empty for a table that gets a hidden one
+   * @param splitPoints each holds {@link Values canonical values} for the first parts of the key
+   * @param keyName the name of the PRIMARY KEY constraint, or empty
+   */
   record CreateTable(
       TableName table,
       boolean ifNotExists,
       List<ColumnDefinition> columns,
       List<KeyDefinition> key,
       TableOptions options,
-      List<List<Object>> splitPoints)
+      List<List<Object>> splitPoints,
+      String keyName,
+      List<Constraint> constraints)
       implements Ddl {
-    @Override
-    public <R> R accept(Visitor<R> visitor) {
-      return visitor.createTable(this);
+    public CreateTable(
+        TableName table,
+        boolean ifNotExists,
+        List<ColumnDefinition> columns,
+        List<KeyDefinition> key,
+        TableOptions options,
+        List<List<Object>> splitPoints) {
+      this(table, ifNotExists, columns, key, options, splitPoints, "", List.of());
     }
   }
 
-  /** ALTER TABLE ADD. */
-  record AddColumns(TableName table, boolean ifNotExists, List<ColumnDefinition> columns)
+  /**
+   * ALTER TABLE ADD, of columns, constraints or both; or ALTER VIEW ADD, of columns. If there are
+   * columns and all of them exist, IF NOT EXISTS skips the constraints too.
+   */
+  record AddColumns(
+      TableName table,
+      boolean ifNotExists,
+      List<ColumnDefinition> columns,
+      List<Constraint> constraints)
       implements Ddl {
-    @Override
-    public <R> R accept(Visitor<R> visitor) {
-      return visitor.addColumns(this);
+    public AddColumns(TableName table, boolean ifNotExists, List<ColumnDefinition> columns) {
+      this(table, ifNotExists, columns, List.of());
     }
   }
 
-  /** ALTER TABLE DROP COLUMN. */
-  record DropColumns(TableName table, boolean ifExists, List<ColumnName> columns) implements Ddl {
-    @Override
-    public <R> R accept(Visitor<R> visitor) {
-      return visitor.dropColumns(this);
+  /**
+   * DROP COLUMN, of a table or a {@link TableView}. The constraints and indexes that need a column
+   * go with it.
+   *
+   * @param cascade whether the views that need it go too, rather than have the statement refused
+   */
+  record DropColumns(TableName table, boolean ifExists, List<ColumnName> columns, boolean cascade)
+      implements Ddl {
+    public DropColumns(TableName table, boolean ifExists, List<ColumnName> columns) {
+      this(table, ifExists, columns, false);
     }
   }
 
-  /** DROP TABLE. */
-  record DropTable(TableName table, boolean ifExists) implements Ddl {
-    @Override
-    public <R> R accept(Visitor<R> visitor) {
-      return visitor.dropTable(this);
+  /** DROP TABLE, with its indexes. Its views go too if it cascades, and otherwise prevent it. */
+  record DropTable(TableName table, boolean ifExists, boolean cascade) implements Ddl {
+    public DropTable(TableName table, boolean ifExists) {
+      this(table, ifExists, false);
     }
   }
+
+  /**
+   * Puts an empty table, with a new id, in the place of this one, and likewise for its indexes.
+   *
+   * @param keepSplits whether it starts with the tablets that the old one has
+   */
+  record Truncate(TableName table, boolean keepSplits, boolean restartIdentity) implements Ddl {}
 
   /** Runs a major compaction and waits for it. */
-  record Compact(TableName table) implements Ddl {
-    @Override
-    public <R> R accept(Visitor<R> visitor) {
-      return visitor.compact(this);
-    }
-  }
+  record Compact(TableName table) implements Ddl {}
 
-  /** Makes {@link Store#estimateRows} exact as of now. */
-  record UpdateStatistics(TableName table) implements Ddl {
-    @Override
-    public <R> R accept(Visitor<R> visitor) {
-      return visitor.updateStatistics(this);
-    }
-  }
+  /** Makes {@link Store#estimateRows} exact as of now. A view stands for its table. */
+  record UpdateStatistics(TableName table) implements Ddl {}
 }

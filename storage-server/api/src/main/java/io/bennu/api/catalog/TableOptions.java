@@ -1,15 +1,25 @@
 package io.bennu.api.catalog;
 
 import io.bennu.api.error.SqlError;
+import java.util.Map;
 
 /**
  * A table's settings.
  *
  * @param saltBuckets 0 for an unsalted table
  * @param forceLog whether a commit waits for the disk, or only for the operating system
+ * @param multiTenant whether the first key part says whose row it is
+ * @param tuning options that were accepted and change nothing, by name, kept to be shown
  */
 public record TableOptions(
-    int saltBuckets, String defaultFamily, boolean forceLog, Retention retention) {
+    int saltBuckets,
+    String defaultFamily,
+    boolean forceLog,
+    Retention retention,
+    boolean multiTenant,
+    boolean immutable,
+    boolean transactional,
+    Map<String, String> tuning) {
   public static final TableOptions DEFAULT = new TableOptions(0, "0", true, Retention.DEFAULT);
 
   private static final int MAX_SALT_BUCKETS = 256;
@@ -22,5 +32,11 @@ public record TableOptions(
     if (defaultFamily.isEmpty()) {
       throw SqlError.INVALID_SQL.with("DEFAULT_COLUMN_FAMILY is empty. Give it a name.");
     }
+  }
+
+  /** With every other option off. */
+  public TableOptions(
+      int saltBuckets, String defaultFamily, boolean forceLog, Retention retention) {
+    this(saltBuckets, defaultFamily, forceLog, retention, false, false, false, Map.of());
   }
 }

@@ -1,5 +1,6 @@
 package io.bennu.api.catalog;
 
+import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import java.util.List;
 import java.util.Optional;
@@ -9,8 +10,11 @@ import java.util.Optional;
  *
  * @param id never reused
  * @param timestamp when this version was made
- * @param columns in the order of {@code SELECT *}, key columns included
+ * @param columns in the order of {@code SELECT *}, key columns and hidden ones included
  * @param families in the order that they were made, never empty; the first holds the empty marker
+ * @param originId the id that the table was created with, by which other objects refer to it:
+ *     TRUNCATE changes its id
+ * @param keyName the name of the PRIMARY KEY constraint, or empty
  */
 public record TableSchema(
     long id,
@@ -21,14 +25,36 @@ public record TableSchema(
     List<KeyPart> key,
     List<String> families,
     TableOptions options,
-    int nextColumnId) {
+    int nextColumnId,
+    long originId,
+    String keyName,
+    List<Check> checks) {
+
+  /** A table that was never truncated, without constraints. */
+  public TableSchema(
+      long id,
+      int version,
+      long timestamp,
+      TableName name,
+      List<Column> columns,
+      List<KeyPart> key,
+      List<String> families,
+      TableOptions options,
+      int nextColumnId) {
+    this(id, version, timestamp, name, columns, key, families, options, nextColumnId, id, "", List.of());
+  }
+
+  /** The columns of {@code SELECT *}. */
+  public List<Column> visibleColumns() {
+    return columns.stream().filter(column -> !column.hidden()).toList();
+  }
 
   public Optional<Column> column(int columnId) {
     return columns.stream().filter(column -> column.id() == columnId).findFirst();
   }
 
   /**
-   * Finds a column by name. Without a family, it is a key column or in the default family, or else
+   * Finds a visible column by name. Without a family, it is a key column or in the default family, or else
    * the only one of that name.
    *
    * @param family empty if none was given
@@ -36,7 +62,7 @@ public record TableSchema(
    */
   public Optional<Column> findColumn(String family, String columnName) {
     List<Column> named =
-        columns.stream().filter(column -> column.name().equals(columnName)).toList();
+        columns.stream().filter(column -> !column.hidden() && column.name().equals(columnName)).toList();
     if (!family.isEmpty()) {
       return named.stream().filter(column -> column.family().equals(family)).findFirst();
     }

@@ -21,7 +21,7 @@ public final class WriteRules {
     int keyParts = table.key().size();
     boolean wellFormed = rows.width() == columns.size()
         && rows.selection() == null
-        && (kind == Write.Kind.DELETE ? columns.size() == keyParts : columns.size() >= keyParts);
+        && (kind.keyOnly() ? columns.size() == keyParts : columns.size() >= keyParts);
     BitSet seen = new BitSet(table.nextColumnId());
     for (int i = 0; wellFormed && i < columns.size(); i++) {
       Column column = columns.get(i);

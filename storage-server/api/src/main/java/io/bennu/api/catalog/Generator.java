@@ -1,0 +1,16 @@
+package io.bennu.api.catalog;
+
+import io.bennu.api.Store;
+
+/** Where a writer gets a column's value for a new row that is given none. */
+public sealed interface Generator {
+  /**
+   * From {@link Store#nextValues}.
+   *
+   * @param always whether a statement is refused if it gives a value of its own
+   */
+  record Identity(long sequenceId, SequenceOptions options, boolean always) implements Generator {}
+
+  /** By evaluating a scalar expression. It is {@code NULL} after DROP DEFAULT. */
+  record Expression(String sql) implements Generator {}
+}

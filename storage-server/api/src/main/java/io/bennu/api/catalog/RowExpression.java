@@ -1,0 +1,24 @@
+package io.bennu.api.catalog;
+
+import io.bennu.api.plan.Expr;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * A deterministic expression over one row of a table.
+ *
+ * @param sql for showing only
+ * @param expr portable and without parameters; each field's index is a column's id
+ */
+public record RowExpression(String sql, Expr expr) {
+  /** The ids of the columns that it reads, ascending. */
+  public List<Integer> columnIds() {
+    return fields(expr).distinct().sorted().toList();
+  }
+
+  private static Stream<Integer> fields(Expr expr) {
+    return expr instanceof Expr.Field field
+        ? Stream.of(field.index())
+        : expr.operands().stream().flatMap(RowExpression::fields);
+  }
+}

@@ -1,0 +1,37 @@
+package io.bennu.api.catalog;
+
+import io.bennu.api.type.Values;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A view of some rows of one table, which may add columns. Each list holds this view's own part
+ * only: the parent's columns, filter and fixed values apply too.
+ *
+ * @param tableId the base table's {@link TableSchema#originId}
+ * @param parent today's name of the base table or of another such view
+ * @param columns each has the id and type of a hidden column of the base table, under its own name
+ * @param droppedColumnIds the parent's columns that the view leaves out
+ * @param writable whether the fixed values make this view's filter true
+ */
+public record TableView(
+    long id,
+    int version,
+    String tenant,
+    TableName name,
+    long tableId,
+    TableName parent,
+    List<Column> columns,
+    List<Integer> droppedColumnIds,
+    @Nullable RowExpression filter,
+    List<FixedValue> fixed,
+    boolean writable)
+    implements CatalogObject {
+  /** Every row of the view has this {@link Values canonical value} in the column. */
+  public record FixedValue(int columnId, @Nullable Object value) {}
+
+  @Override
+  public Kind kind() {
+    return Kind.VIEW;
+  }
+}
