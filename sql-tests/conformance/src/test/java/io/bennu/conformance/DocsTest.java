@@ -36,7 +36,7 @@ class DocsTest {
 
   static List<Path> pagesWithSql() throws IOException {
     List<Path> pages = new ArrayList<>();
-    try (Stream<Path> manual = Files.list(ROOT.resolve("docs"))) {
+    try (Stream<Path> manual = Files.walk(ROOT.resolve("docs"))) {
       for (Path page : Stream.concat(Stream.of(README), manual.sorted()).toList()) {
         if (page.toString().endsWith(".md") && !blocks(page, "sql").isEmpty()) {
           pages.add(page);
