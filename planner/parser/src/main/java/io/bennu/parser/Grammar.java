@@ -243,7 +243,7 @@ final class Grammar extends SqlParserImpl {
 
   private SqlNode run(Production production) {
     try {
-      return production.parse();
+      return tokens.parameters().renumber(production.parse());
     } catch (CalciteContextException e) {
       String reason = String.valueOf((e.getCause() == null ? e : e.getCause()).getMessage());
       throw SqlError.SYNTAX.with(

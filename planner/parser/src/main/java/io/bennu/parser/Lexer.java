@@ -2,10 +2,11 @@ package io.bennu.parser;
 
 import io.bennu.api.error.SqlError;
 import java.util.HexFormat;
+import java.util.function.Consumer;
 
 /**
  * A cursor over the tokens of a statement, without its comments and hints. Moving allocates nothing
- * and touches no Calcite class.
+ * but the text of a hint, and touches no Calcite class.
  */
 public final class Lexer {
   /** What a token is. */
@@ -23,13 +24,20 @@ public final class Lexer {
 
   private final String sql;
   private final boolean backslashEscapes;
+  private final Consumer<String> hints;
   private Kind kind = Kind.END;
   private int start;
   private int end;
 
   /** With {@code backslashEscapes}, every string is read as if it were written {@code E'...'}. */
   public Lexer(String sql, boolean backslashEscapes) {
+    this(sql, backslashEscapes, hint -> {});
+  }
+
+  /** {@code hints} is given the text inside each hint comment that is passed. */
+  Lexer(String sql, boolean backslashEscapes, Consumer<String> hints) {
     this.sql = sql;
+    this.hints = hints;
     this.backslashEscapes = backslashEscapes;
   }
 
@@ -97,6 +105,9 @@ public final class Lexer {
           end = sql.length();
           return false;
         }
+        if (at(start + 2) == '+') {
+          hints.accept(sql.substring(start + 3, close));
+        }
         start = close + 2;
       } else {
         return true;
@@ -121,6 +132,10 @@ public final class Lexer {
       return quoted(start + 1, false, Kind.BINARY_STRING);
     } else if (isDigit(c) || (c == '.' && isDigit(second))) {
       return number();
+    } else if (c == ':' && isDigit(second)) {
+      end++;
+      skipDigits();
+      return Kind.SYMBOL;
     } else if (startsWord(c)) {
       skipWord();
       return Kind.WORD;

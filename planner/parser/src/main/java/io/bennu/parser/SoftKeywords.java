@@ -26,7 +26,7 @@ final class SoftKeywords {
   /** Keywords that Calcite's grammar also takes as names. */
   private static final Set<String> UNRESERVED = words("ASC DESC NULLS FIRST LAST ILIKE SETS");
 
-  private static final Set<String> BEFORE_STRING = words("DATE TIME TIMESTAMP DECIMAL UUID");
+  private static final Set<String> BEFORE_STRING = words("DATE TIME TIMESTAMP DECIMAL");
 
   /** Pairs of words in which both are keywords. */
   private static final Set<String> PHRASES = Set.of(
@@ -64,15 +64,8 @@ final class SoftKeywords {
   private static final Set<String> FRAME_UNITS = words("ROWS RANGE GROUPS");
   private static final Set<String> FRAME_STARTS = words("BETWEEN UNBOUNDED CURRENT INTERVAL (");
 
-  /** Marks the parentheses of a CAST once its AS has passed. */
-  private static final String CAST_TYPE = "CAST AS";
-
   /** The keywords inside the parentheses that follow a word. */
   private static final Map<String, Set<String>> INSIDE = Map.of(
-      CAST_TYPE,
-      words("""
-          BOOLEAN TINYINT SMALLINT INT INTEGER BIGINT REAL FLOAT DOUBLE PRECISION DECIMAL DEC NUMERIC
-          CHAR CHARACTER VARYING VARCHAR BINARY VARBINARY DATE TIME TIMESTAMP WITHOUT ZONE ARRAY"""),
       "TRIM",
       words("BOTH LEADING TRAILING"),
       "OVERLAY",
@@ -150,10 +143,6 @@ final class SoftKeywords {
     if (image(-1).equals(".") || image(1).equals(".") || !isKeyword(word.image)) {
       return SqlParserImplConstants.IDENTIFIER;
     }
-    if (word.image.equals("AS") && openers.getFirst().equals("CAST")) {
-      openers.pop();
-      openers.push(CAST_TYPE);
-    }
     return word.image.equals("OFFSET") && image(1).equals("(") ? KEY_OFFSET : word.kind;
   }
 
@@ -224,7 +213,7 @@ final class SoftKeywords {
 
   private boolean isValue(int distance) {
     String image = image(distance);
-    return !image.isEmpty() && "'?0123456789".indexOf(image.charAt(0)) >= 0;
+    return !image.isEmpty() && "'?:0123456789".indexOf(image.charAt(0)) >= 0;
   }
 
   private String image(int distance) {

@@ -28,20 +28,23 @@ final class Tokens extends SqlParserImplTokenManager {
   private final Lexer lexer;
   private final List<Token> tokens = new ArrayList<>();
   private final Deque<Boolean> bracesKept = new ArrayDeque<>();
+  private final List<Hints.Hint> hints = new ArrayList<>();
+  private final Placeholders parameters;
   private int fetched;
 
   Tokens(SqlText text) {
     super(null);
     SqlLimits.LENGTH.check(text.sql().length());
     this.text = text;
-    this.lexer = new Lexer(text.sql(), text.phoenixMode());
+    this.lexer = new Lexer(text.sql(), text.phoenixMode(), hint -> hints.addAll(Hints.parse(hint)));
     do {
       lexer.next();
       read();
     } while (lexer.kind() != Lexer.Kind.END);
     checkNesting();
+    parameters = new Placeholders(tokens, text);
     SoftKeywords.apply(tokens);
-    Respelling.apply(tokens);
+    ValueSyntax.apply(tokens);
     MissingFrom.supply(tokens);
   }
 
@@ -56,11 +59,15 @@ final class Tokens extends SqlParserImplTokenManager {
   }
 
   Hints hints() {
-    return Hints.NONE;
+    return new Hints(List.copyOf(hints));
   }
 
   int parameterCount() {
-    return (int) tokens.stream().filter(token -> token.kind == HOOK).count();
+    return parameters.count();
+  }
+
+  Placeholders parameters() {
+    return parameters;
   }
 
   BennuException syntaxError(Token token, String advice) {
@@ -116,9 +123,18 @@ final class Tokens extends SqlParserImplTokenManager {
   private void symbol(String symbol) {
     if (symbol.equals("{")) {
       escape();
+    } else if (symbol.equals("(") && previous().equals("TABLESAMPLE")) {
+      add(BERNOULLI, "BERNOULLI"); // Phoenix names no method.
+      add(LPAREN, symbol);
+    } else if (symbol.startsWith(":") && symbol.length() > 1) {
+      add(HOOK, symbol);
     } else if (!symbol.equals("}") || bracesKept.isEmpty() || bracesKept.pop()) {
       add(kindOf(symbol), symbol);
     }
+  }
+
+  private String previous() {
+    return tokens.isEmpty() ? "" : tokens.get(tokens.size() - 1).image;
   }
 
   /** The grammar takes no QUOTE, so that kind makes a symbol a syntax error. */
@@ -159,7 +175,7 @@ final class Tokens extends SqlParserImplTokenManager {
   }
 
   /** The whole statement counts as line 1, so a column is a place in its text, from 1. */
-  private static Token token(int kind, String image, int beginColumn, int endColumn) {
+  static Token token(int kind, String image, int beginColumn, int endColumn) {
     Token token = new Token();
     token.kind = kind;
     token.image = image;
@@ -174,10 +190,10 @@ final class Tokens extends SqlParserImplTokenManager {
     int[] operators = new int[SqlLimits.PARENTHESES.most() + 1];
     int depth = 0;
     for (Token token : tokens) {
-      if (token.kind == LPAREN) {
+      if (token.kind == LPAREN || token.kind == LBRACKET) {
         SqlLimits.PARENTHESES.check(++depth);
         operators[depth] = 0;
-      } else if (token.kind == RPAREN) {
+      } else if (token.kind == RPAREN || token.kind == RBRACKET) {
         depth = Math.max(0, depth - 1);
       } else if (token.kind == COMMA || token.kind == WHEN) {
         operators[depth] = 0;
