@@ -1,13 +1,18 @@
 package io.bennu.planner.rule;
 
+import io.bennu.api.plan.Expand;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
+import io.bennu.api.plan.Recursive;
+import io.bennu.api.plan.Unnest;
+import io.bennu.api.plan.Window;
+import io.bennu.api.plan.WindowCall;
+import io.bennu.api.plan.WorkTable;
 import io.bennu.planner.expr.Exprs;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** Drops the columns that nothing reads, so that a scan opens only the families that it needs. */
 final class ColumnPruning implements Plan.Visitor<ColumnPruning.Pruned> {
@@ -21,6 +26,11 @@ final class ColumnPruning implements Plan.Visitor<ColumnPruning.Pruned> {
 
     Expr adapt(Expr expr) {
       return Exprs.renumber(expr, this::place);
+    }
+
+    /** The node, with this plan in the place of its input. */
+    Plan under(Plan node) {
+      return node.withInputs(List.of(plan)).mapExpressions(this::adapt);
     }
   }
 
@@ -47,8 +57,7 @@ final class ColumnPruning implements Plan.Visitor<ColumnPruning.Pruned> {
 
   @Override
   public Pruned scan(Plan.Scan scan) {
-    return keep(
-        new Plan.Scan(scan.table(), pick(scan.columns()), scan.keyFilter(), scan.direction()));
+    return keep(scan.withColumns(pick(scan.columns())));
   }
 
   @Override
@@ -73,9 +82,7 @@ final class ColumnPruning implements Plan.Visitor<ColumnPruning.Pruned> {
   @Override
   public Pruned aggregate(Plan.Aggregate aggregate) {
     Pruned input = atLeast(aggregate.input(), Exprs.usedFields(aggregate.expressions()));
-    return new Pruned(
-        Plans.copy(aggregate, old -> input.plan, input::adapt),
-        IntStream.range(0, aggregate.types().size()).boxed().toList());
+    return whole(input.under(aggregate));
   }
 
   @Override
@@ -119,13 +126,57 @@ final class ColumnPruning implements Plan.Visitor<ColumnPruning.Pruned> {
         left.plan,
         right.plan,
         keys,
-        residual == null ? null : new Pruned(join, kept).adapt(residual));
+        residual == null ? null : new Pruned(join, kept).adapt(residual),
+        join.strategy());
     return new Pruned(pruned, kept.subList(0, pruned.types().size()));
   }
 
   @Override
   public Pruned concat(Plan.Concat concat) {
     return keep(Plans.mapInputs(concat, input -> exactly(input, needed).plan));
+  }
+
+  @Override
+  public Pruned window(Window window) {
+    int width = window.input().types().size();
+    List<Integer> added = needed.stream().filter(column -> column >= width).boxed().toList();
+    if (added.isEmpty()) {
+      return window.input().accept(this);
+    }
+    List<WindowCall> calls =
+        added.stream().map(column -> window.calls().get(column - width)).toList();
+    Window fewer = new Window(window.input(), window.partition(), window.order(), calls);
+    Pruned input = exactly(window.input(), with(Exprs.usedFields(fewer.expressions())).get(0, width));
+    return new Pruned(input.under(fewer), Plans.both(input.kept, added));
+  }
+
+  @Override
+  public Pruned expand(Expand expand) {
+    Expand fewer = new Expand(
+        expand.input(), expand.projections().stream().map(this::pick).toList());
+    return keep(atLeast(expand.input(), Exprs.usedFields(fewer.expressions())).under(fewer));
+  }
+
+  @Override
+  public Pruned unnest(Unnest unnest) {
+    int width = unnest.input().types().size();
+    Pruned input = atLeast(unnest.input(), with(Exprs.usedFields(unnest.arrays())).get(0, width));
+    return new Pruned(
+        input.under(unnest), Plans.both(input.kept, Plans.range(width, unnest.types().size())));
+  }
+
+  @Override
+  public Pruned recursive(Recursive recursive) {
+    return whole(Plans.mapInputs(recursive, ColumnPruning::apply));
+  }
+
+  @Override
+  public Pruned workTable(WorkTable workTable) {
+    return whole(workTable);
+  }
+
+  private static Pruned whole(Plan plan) {
+    return new Pruned(plan, Plans.range(0, plan.types().size()));
   }
 
   private Pruned keep(Plan plan) {

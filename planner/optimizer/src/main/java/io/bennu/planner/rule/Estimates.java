@@ -1,7 +1,12 @@
 package io.bennu.planner.rule;
 
 import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.plan.Expand;
 import io.bennu.api.plan.Expr;
+import io.bennu.api.plan.Recursive;
+import io.bennu.api.plan.Unnest;
+import io.bennu.api.plan.Window;
+import io.bennu.api.plan.WorkTable;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.plan.Plan;
 import io.bennu.planner.expr.Exprs;
@@ -79,6 +84,31 @@ final class Estimates implements Plan.Visitor<Double> {
   @Override
   public Double concat(Plan.Concat concat) {
     return concat.inputs().stream().mapToDouble(this::of).sum();
+  }
+
+  @Override
+  public Double window(Window node) {
+    return of(node.input());
+  }
+
+  @Override
+  public Double expand(Expand node) {
+    return of(node.input());
+  }
+
+  @Override
+  public Double unnest(Unnest node) {
+    return of(node.input());
+  }
+
+  @Override
+  public Double recursive(Recursive node) {
+    return of(node.seed());
+  }
+
+  @Override
+  public Double workTable(WorkTable node) {
+    return 1.0;
   }
 
   private static double share(@Nullable Expr condition) {

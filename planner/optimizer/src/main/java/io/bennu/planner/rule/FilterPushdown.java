@@ -1,11 +1,17 @@
 package io.bennu.planner.rule;
 
+import io.bennu.api.plan.Expand;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
+import io.bennu.api.plan.Recursive;
+import io.bennu.api.plan.Unnest;
+import io.bennu.api.plan.Window;
+import io.bennu.api.plan.WorkTable;
 import io.bennu.planner.expr.Exprs;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -82,7 +88,7 @@ final class FilterPushdown implements Plan.Visitor<Plan> {
 
   @Override
   public Plan limit(Plan.Limit limit) {
-    return place(Plans.mapInputs(limit, input -> apply(input, estimates)), conjuncts);
+    return stop(limit);
   }
 
   @Override
@@ -93,6 +99,44 @@ final class FilterPushdown implements Plan.Visitor<Plan> {
   @Override
   public Plan concat(Plan.Concat concat) {
     return Plans.mapInputs(concat, input -> input.accept(this));
+  }
+
+  @Override
+  public Plan window(Window window) {
+    List<Expr> fields = Exprs.fields(window.types());
+    return through(window, fields, reads(field -> window.partition().contains(fields.get(field))));
+  }
+
+  @Override
+  public Plan expand(Expand expand) {
+    List<Expr> first = expand.projections().get(0);
+    return through(expand, first, reads(field -> expand.projections().stream()
+        .allMatch(projection -> projection.get(field).equals(first.get(field)))));
+  }
+
+  @Override
+  public Plan unnest(Unnest unnest) {
+    List<Expr> fields = Exprs.fields(unnest.input().types());
+    return through(unnest, fields, reads(field -> field < fields.size()));
+  }
+
+  @Override
+  public Plan recursive(Recursive recursive) {
+    return stop(recursive);
+  }
+
+  @Override
+  public Plan workTable(WorkTable workTable) {
+    return stop(workTable);
+  }
+
+  /** Keeps the conjuncts above a node. */
+  private Plan stop(Plan node) {
+    return place(Plans.mapInputs(node, input -> apply(input, estimates)), conjuncts);
+  }
+
+  private static Predicate<Expr> reads(IntPredicate allowed) {
+    return conjunct -> Exprs.usedFields(conjunct).stream().allMatch(allowed);
   }
 
   /** Passes conjuncts through a node whose first columns are the given expressions. */

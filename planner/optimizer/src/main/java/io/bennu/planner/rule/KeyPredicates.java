@@ -30,13 +30,7 @@ final class KeyPredicates {
       }
     }
     Expr keyFilter = Exprs.and(keyTerms);
-    return FilterPushdown.place(
-        new Plan.Scan(
-            scan.table(),
-            scan.columns(),
-            keyFilter.equals(Exprs.TRUE) ? null : keyFilter,
-            scan.direction()),
-        rest);
+    return FilterPushdown.place(scan.withKeyFilter(keyFilter.equals(Exprs.TRUE) ? null : keyFilter), rest);
   }
 
   /** The key parts that have one value in all of the scan's rows. */

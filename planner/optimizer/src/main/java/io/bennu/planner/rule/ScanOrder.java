@@ -121,6 +121,6 @@ final class ScanOrder {
   }
 
   private static Plan directed(Plan.Scan scan, Direction direction) {
-    return new Plan.Scan(scan.table(), scan.columns(), scan.keyFilter(), direction);
+    return scan.withDirection(direction);
   }
 }
