@@ -51,7 +51,7 @@ public final class BennuDriver implements Driver {
     }
     try {
       ConnectionSettings settings = ConnectionSettings.parse(url, info);
-      Session session = new Session(open(settings.address()), settings.options());
+      Session session = new Session(open(settings.address(), settings.options().tenant()), settings.options());
       session.setDefaultSchema(settings.schema());
       return new BennuConnection(session, settings);
     } catch (RuntimeException e) {
@@ -59,12 +59,12 @@ public final class BennuDriver implements Driver {
     }
   }
 
-  private static Store open(String address) {
+  private static Store open(String address, String tenant) {
     int seconds = DriverManager.getLoginTimeout();
     for (StoreProvider provider : Providers.ALL) {
       if (provider.accepts(address)) {
         return provider.connect(
-            address, Duration.ofSeconds(seconds > 0 ? seconds : DEFAULT_LOGIN_SECONDS));
+            address, tenant, Duration.ofSeconds(seconds > 0 ? seconds : DEFAULT_LOGIN_SECONDS));
       }
     }
     throw SqlError.CANNOT_CONNECT.with(

@@ -25,7 +25,7 @@ record ConnectionSettings(String address, SessionOptions options, String schema,
     CURRENT_SCN("CurrentSCN", "Reads as of just before this time, in epoch milliseconds."),
     MODE("Mode", "phoenix restores Phoenix's habits for auto-commit, '', backslashes and dates."),
     SCHEMA("schema", "The schema of unqualified table names."),
-    TENANT_ID("TenantId", "Refused: Bennu has no tenants."),
+    TENANT_ID("TenantId", "The tenant whose rows, views and sequences the connection sees."),
     USER("user", "Not checked: Bennu has no accounts."),
     PASSWORD("password", "Not checked: Bennu has no accounts.");
 
@@ -63,20 +63,21 @@ record ConnectionSettings(String address, SessionOptions options, String schema,
       Optional<Property> property = Property.named(pair[0].strip());
       if (property.isEmpty() || pair.length < 2) {
         throw SqlError.CANNOT_CONNECT.with(
-            "The URL has the property '%s'. Write NAME=VALUE, where NAME is CurrentSCN, Mode, schema, user or password."
+            "The URL has the property '%s'. Write NAME=VALUE, where NAME is CurrentSCN, Mode, schema, TenantId, user or password."
                 .formatted(pair[0]));
       }
       given.put(property.get(), pair[1]);
     }
-    given.replaceAll((property, value) -> value.strip());
-    given.values().removeIf(String::isEmpty);
-    if (given.containsKey(Property.TENANT_ID)) {
-      throw SqlError.CANNOT_CONNECT.with("TenantId is not supported. Connect without it.");
+    given.replaceAll((property, value) -> property == Property.TENANT_ID ? value : value.strip());
+    if (given.getOrDefault(Property.TENANT_ID, "none").isBlank()) {
+      // Taking it for no tenant would show every tenant's rows.
+      throw SqlError.CANNOT_CONNECT.with("TenantId is blank. Name a tenant, or leave it out.");
     }
+    given.values().removeIf(String::isEmpty);
     return new ConnectionSettings(
         parts[0],
         new SessionOptions(
-            scn(given.get(Property.CURRENT_SCN)), phoenixMode(given.get(Property.MODE))),
+            scn(given.get(Property.CURRENT_SCN)), phoenixMode(given.get(Property.MODE)), given.getOrDefault(Property.TENANT_ID, "")),
         identifier(given.getOrDefault(Property.SCHEMA, "")),
         given.getOrDefault(Property.USER, ""));
   }
@@ -107,7 +108,6 @@ record ConnectionSettings(String address, SessionOptions options, String schema,
 
   static DriverPropertyInfo[] describe() {
     return Arrays.stream(Property.values())
-        .filter(property -> property != Property.TENANT_ID)
         .map(property -> {
           DriverPropertyInfo info = new DriverPropertyInfo(property.spelling, null);
           info.description = property.description;

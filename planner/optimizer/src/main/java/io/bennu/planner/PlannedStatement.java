@@ -8,6 +8,7 @@ import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A statement ready to run. It is immutable, may be shared between sessions and threads, and holds
@@ -81,11 +82,18 @@ public sealed interface PlannedStatement {
     }
   }
 
-  /** DDL or maintenance. Not to be cached. */
-  record Define(Ddl ddl) implements PlannedStatement {
-    @Override
-    public List<DataType> parameterTypes() {
-      return List.of();
+  /**
+   * DDL or maintenance. Not to be cached.
+   *
+   * @param ddl run in order
+   * @param fill for CREATE TABLE AS, the text of the INSERT that is planned and run afterwards. If
+   *     that fails, the table of the first DDL is dropped.
+   * @param parameterTypes those of the fill
+   */
+  record Define(List<Ddl> ddl, @Nullable String fill, List<DataType> parameterTypes)
+      implements PlannedStatement {
+    public Define(Ddl ddl) {
+      this(List.of(ddl), null, List.of());
     }
 
     @Override

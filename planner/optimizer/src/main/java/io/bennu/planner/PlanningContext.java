@@ -1,10 +1,17 @@
 package io.bennu.planner;
 
+import io.bennu.api.catalog.CatalogObject;
+import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.catalog.TableStatistics;
+import java.util.List;
 import java.util.Optional;
 
-/** What planning needs to know of a session. It is used only while a statement is planned. */
+/**
+ * What planning needs to know of a session. It is used only while a statement is planned. The plan
+ * rests on each answer, and a question that is repeated gets the same answer at no cost.
+ */
 public interface PlanningContext {
   /** The schema of unqualified table names; empty for none. */
   String defaultSchema();
@@ -18,5 +25,28 @@ public interface PlanningContext {
   /** The table as it is today. */
   Optional<TableSchema> tableToWrite(TableName name);
 
+  Optional<CatalogObject> object(CatalogObject.Kind kind, TableName name);
+
+  /**
+   * The table's indexes, in any state. There are none under CurrentSCN, nor for a run that they
+   * cannot serve, such as one over uncommitted writes to the table.
+   */
+  List<Index> indexes(TableSchema table);
+
   long estimateRows(TableSchema table);
+
+  /** Of a table or of an index's storage. A plan that asks is made again from time to time. */
+  TableStatistics statistics(TableSchema table);
+
+  /** Every table that the session's reads see. A plan that asks is good for one run only. */
+  List<TableSchema> tables();
+
+  /** Every object of a kind. A plan that asks is good for one run only. */
+  List<CatalogObject> objects(CatalogObject.Kind kind);
+
+  /**
+   * Says that a better plan could be made if the parameters were literals. If they were lifted out
+   * of the text, the original text is then planned instead.
+   */
+  void needsLiterals();
 }

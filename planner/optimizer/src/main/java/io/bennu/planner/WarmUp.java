@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * since Calcite's static initializers refer to each other and two threads could block each other in
  * them.
  */
-final class WarmUp implements PlanningContext {
+final class WarmUp extends EmptyCatalog {
   private static final String TABLE = "CREATE TABLE t (k VARCHAR PRIMARY KEY, n BIGINT)";
   private static final List<String> SAMPLES = List.of(
       "SELECT n FROM t WHERE k = ?",
@@ -57,36 +57,15 @@ final class WarmUp implements PlanningContext {
   private void planSamples() {
     try {
       table = SchemaRules.create(
-          (Ddl.CreateTable) ((PlannedStatement.Define) Planner.plan(TABLE, this)).ddl(), 1, 0);
+          (Ddl.CreateTable) ((PlannedStatement.Define) Planner.plan(TABLE, this)).ddl().get(0), 1, 0);
       SAMPLES.forEach(sql -> Planner.plan(sql, this));
-
     } finally {
       done = true;
     }
   }
 
   @Override
-  public String defaultSchema() {
-    return "";
-  }
-
-  @Override
-  public boolean phoenixMode() {
-    return false;
-  }
-
-  @Override
   public Optional<TableSchema> tableToRead(TableName name) {
     return Optional.ofNullable(table);
-  }
-
-  @Override
-  public Optional<TableSchema> tableToWrite(TableName name) {
-    return tableToRead(name);
-  }
-
-  @Override
-  public long estimateRows(TableSchema schema) {
-    return 1;
   }
 }

@@ -96,7 +96,7 @@ class StatementTest {
     String sql =
         "CREATE TABLE u (k INT, d DATE DEFAULT TO_DATE('1970', 'yyyy') NOT NULL, PRIMARY KEY (k, d))"
             + " SPLIT ON (-1, (2 + 3, '2024-01-01'))";
-    Ddl.CreateTable ddl = (Ddl.CreateTable) ((PlannedStatement.Define) catalog.plan(sql)).ddl();
+    Ddl.CreateTable ddl = (Ddl.CreateTable) ((PlannedStatement.Define) catalog.plan(sql)).ddl().get(0);
     assertThat(ddl.columns().get(1).defaultValue()).isEqualTo(Instant.EPOCH);
     assertThat(ddl.splitPoints()).containsExactly(List.of(-1L), List.of(5L, "2024-01-01"));
   }

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Tables without rows, for planning against. */
-final class TestCatalog implements PlanningContext {
+final class TestCatalog extends EmptyCatalog {
   private final Map<TableName, TableSchema> tables = new HashMap<>();
   private final Map<TableName, Long> sizes = new HashMap<>();
   private final boolean phoenixMode;
@@ -19,7 +19,7 @@ final class TestCatalog implements PlanningContext {
   }
 
   TestCatalog with(String createTable, long rows) {
-    Ddl.CreateTable ddl = (Ddl.CreateTable) ((PlannedStatement.Define) plan(createTable)).ddl();
+    Ddl.CreateTable ddl = (Ddl.CreateTable) ((PlannedStatement.Define) plan(createTable)).ddl().get(0);
     tables.put(ddl.table(), SchemaRules.create(ddl, tables.size() + 1, 0));
     sizes.put(ddl.table(), rows);
     return this;
@@ -34,11 +34,6 @@ final class TestCatalog implements PlanningContext {
   }
 
   @Override
-  public String defaultSchema() {
-    return "";
-  }
-
-  @Override
   public boolean phoenixMode() {
     return phoenixMode;
   }
@@ -46,11 +41,6 @@ final class TestCatalog implements PlanningContext {
   @Override
   public Optional<TableSchema> tableToRead(TableName name) {
     return Optional.ofNullable(tables.get(name));
-  }
-
-  @Override
-  public Optional<TableSchema> tableToWrite(TableName name) {
-    return tableToRead(name);
   }
 
   @Override

@@ -45,6 +45,10 @@ public final class WriteBuffer {
     return tables.isEmpty();
   }
 
+  public boolean holds(long tableId) {
+    return find(tableId) != null;
+  }
+
   public boolean holds(TableName name) {
     return tables.stream().anyMatch(writes -> writes.table().name().equals(name));
   }

@@ -1,7 +1,6 @@
 package io.bennu.jdbc.session;
 
 import io.bennu.api.Store;
-import io.bennu.api.catalog.TableName;
 import io.bennu.api.error.BennuException;
 import io.bennu.planner.LiftedSql;
 import java.util.LinkedHashMap;
@@ -53,14 +52,15 @@ final class Commands {
     if (lifted != null && general == null) {
       general = findShared(lifted.text(), schema);
     }
-    if (general == null) {
+    if (general == null || general.plan.dependencies.needsLiterals()) {
       prepared = findShared(sql, schema);
-      if (lifted != null && prepared == null) {
+      if (lifted != null && general == null && prepared == null) {
         general = planLifted(lifted.text(), schema);
       }
     }
     if (lifted != null
         && general != null
+        && !general.plan.dependencies.needsLiterals()
         && general.parameterCount == lifted.values().size()) {
       Parameters literals = new Parameters(general.parameterCount);
       for (int i = 0; i < literals.width(); i++) {
@@ -71,50 +71,49 @@ final class Commands {
     return new Command(
         sql,
         schema,
-        prepared != null ? prepared : bind(sql, schema, shared.plan(sql, schema)),
+        prepared != null ? prepared : bind(sql, schema, shared.plan(shared.text(sql, schema))),
         null);
   }
 
   /** Null if only the original text can be planned, or can tell where its mistake is. */
   private @Nullable Prepared planLifted(String text, String schema) {
     try {
-      return bind(text, schema, shared.plan(text, schema));
+      return bind(text, schema, shared.plan(shared.text(text, schema)));
     } catch (BennuException e) {
       return null;
     }
   }
 
-  /** The command's plan, made again first if it is known to be out of date. */
+  /** The command's plan for one run, made again first if it is known to be out of date. */
   Prepared current(Command command) {
-    while (!command.prepared.plan.fitToRun(store, options.before())) {
+    SharedPlan plan = command.prepared.plan;
+    boolean fit = !plan.dependencies.listedCatalog() && plan.fitToRun(store, options.before());
+    while (!fit) {
       Command fresh = resolve(command.sql, command.schema);
       command.prepared = fresh.prepared;
       command.literals = fresh.literals;
+      plan = fresh.prepared.plan;
+      fit = !plan.cacheable() || plan.fitToRun(store, options.before());
     }
     return command.prepared;
   }
 
-  void invalidate(TableName table) {
-    shared.invalidate(table);
-    for (Prepared prepared : recent.values()) {
-      if (prepared.plan.dependencies.names(table)) {
-        prepared.plan.markStale();
-      }
-    }
+  void catalogChanged() {
+    shared.catalogChanged();
   }
 
   private @Nullable Prepared findRecent(String text, String schema) {
     Prepared prepared = schema.equals(defaultSchema) ? recent.get(text) : null;
-    return prepared == null || prepared.plan.isStale() ? null : prepared;
+    return prepared != null && prepared.plan.isCurrent(store, options.before()) ? prepared : null;
   }
 
   private @Nullable Prepared findShared(String text, String schema) {
-    SharedPlan plan = shared.find(text, schema);
+    SharedPlan plan = shared.find(shared.text(text, schema));
     return plan == null ? null : bind(text, schema, plan);
   }
 
   private Prepared bind(String text, String schema, SharedPlan plan) {
-    Prepared prepared = new Prepared(plan, store, options);
+    Prepared prepared = new Prepared(plan, store, options, shared);
     if (plan.cacheable()
         && schema.equals(defaultSchema)
         && text.length() <= MAX_RECENT_CHARACTERS) {

@@ -2,98 +2,198 @@ package io.bennu.jdbc.session;
 
 import io.bennu.api.ReadView;
 import io.bennu.api.Store;
+import io.bennu.api.catalog.CatalogObject;
+import io.bennu.api.catalog.Index;
+import io.bennu.api.catalog.ObjectVersion;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.catalog.TableStatistics;
 import io.bennu.planner.PlanningContext;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
-/** Answers the planner's questions, and remembers the answers that a plan rests on. */
+/** What one plan's planning asked of the catalog, and the answers. Unchanged once it is planned. */
 final class Dependencies {
-  /** A join is planned again when one of its tables has grown or shrunk this many times. */
+  /** A plan is made again when a table whose size it weighed has grown or shrunk this many times. */
   private static final int GROWTH = 4;
 
   private static final int SMALL_TABLE_ROWS = 1000;
 
-  private record Lookup(TableName name, boolean today) {
+  private record TableLookup(TableName name, boolean today) {
     Optional<TableSchema> ask(Store store, long before) {
       return store.table(name, today ? ReadView.UNBOUNDED : before);
     }
   }
 
-  /** What identifies a table's definition. */
-  record Version(long tableId, int version) {
-    static final Version ABSENT = new Version(-1, 0);
-
-    static Version of(TableSchema table) {
-      return new Version(table.id(), table.version());
+  private record ObjectLookup(CatalogObject.Kind kind, TableName name) {
+    Optional<CatalogObject> ask(Store store) {
+      return store.object(kind, name);
     }
   }
 
-  private final Map<Lookup, Optional<TableSchema>> tables = new LinkedHashMap<>();
+  private final Map<TableLookup, Optional<TableSchema>> tables = new LinkedHashMap<>();
+  private final Map<ObjectLookup, Optional<CatalogObject>> objects = new LinkedHashMap<>();
+  private final Map<Long, List<Index>> indexes = new LinkedHashMap<>();
   private final Map<Long, Long> rowEstimates = new HashMap<>();
+  private boolean weighedStatistics;
+  private boolean listedCatalog;
+  private boolean needsLiterals;
 
-  PlanningContext recording(Store store, SessionOptions options, String schema) {
-    return new PlanningContext() {
-      @Override
-      public String defaultSchema() {
-        return schema;
-      }
-
-      @Override
-      public boolean phoenixMode() {
-        return options.phoenixMode();
-      }
-
-      @Override
-      public Optional<TableSchema> tableToRead(TableName name) {
-        return find(new Lookup(name, !options.hasScn()));
-      }
-
-      @Override
-      public Optional<TableSchema> tableToWrite(TableName name) {
-        return find(new Lookup(name, true));
-      }
-
-      private Optional<TableSchema> find(Lookup lookup) {
-        return tables.computeIfAbsent(lookup, unused -> lookup.ask(store, options.before()));
-      }
-
-      @Override
-      public long estimateRows(TableSchema table) {
-        return rowEstimates.computeIfAbsent(table.id(), store::estimateRows);
-      }
-    };
+  static ObjectVersion version(TableSchema table) {
+    return new ObjectVersion(table.id(), table.version());
   }
 
-  boolean names(TableName name) {
-    return tables.keySet().stream().anyMatch(lookup -> lookup.name.equals(name));
+  private static ObjectVersion version(CatalogObject object) {
+    return new ObjectVersion(object.id(), object.version());
   }
 
-  /** The versions that the plan was made for. */
-  List<Version> planned() {
-    return tables.values().stream().map(Dependencies::version).toList();
+  /** The context to plan with, which shows no indexes of the tables with these ids. */
+  PlanningContext recording(
+      Store store, SessionOptions options, String schema, Set<Long> unindexed) {
+    return new Recorder(store, options, schema, unindexed);
   }
 
-  /** The versions that the same questions find now. */
-  List<Version> current(Store store, long before) {
-    return tables.keySet().stream()
-        .map(lookup -> version(lookup.ask(store, before)))
+  private final class Recorder implements PlanningContext {
+    private final Store store;
+    private final SessionOptions options;
+    private final String schema;
+    private final Set<Long> unindexed;
+    private final Map<Long, TableStatistics> statistics = new HashMap<>();
+
+    Recorder(Store store, SessionOptions options, String schema, Set<Long> unindexed) {
+      this.store = store;
+      this.options = options;
+      this.schema = schema;
+      this.unindexed = unindexed;
+    }
+
+    @Override
+    public String defaultSchema() {
+      return schema;
+    }
+
+    @Override
+    public boolean phoenixMode() {
+      return options.phoenixMode();
+    }
+
+    @Override
+    public Optional<TableSchema> tableToRead(TableName name) {
+      return find(new TableLookup(name, !options.hasScn()));
+    }
+
+    @Override
+    public Optional<TableSchema> tableToWrite(TableName name) {
+      return find(new TableLookup(name, true));
+    }
+
+    private Optional<TableSchema> find(TableLookup lookup) {
+      return tables.computeIfAbsent(lookup, unused -> lookup.ask(store, options.before()));
+    }
+
+    @Override
+    public Optional<CatalogObject> object(CatalogObject.Kind kind, TableName name) {
+      return objects.computeIfAbsent(new ObjectLookup(kind, name), lookup -> lookup.ask(store));
+    }
+
+    @Override
+    public List<Index> indexes(TableSchema table) {
+      return options.hasScn() || unindexed.contains(table.id())
+          ? List.of()
+          : indexes.computeIfAbsent(table.id(), store::indexes);
+    }
+
+    @Override
+    public long estimateRows(TableSchema table) {
+      return rowEstimates.computeIfAbsent(table.id(), store::estimateRows);
+    }
+
+    @Override
+    public TableStatistics statistics(TableSchema table) {
+      TableStatistics known = statistics.computeIfAbsent(table.id(), store::statistics);
+      weighedStatistics = true;
+      rowEstimates.putIfAbsent(table.id(), known.rows());
+      return known;
+    }
+
+    @Override
+    public List<TableSchema> tables() {
+      listedCatalog = true;
+      return store.tables(options.before());
+    }
+
+    @Override
+    public List<CatalogObject> objects(CatalogObject.Kind kind) {
+      listedCatalog = true;
+      return store.objects(kind);
+    }
+
+    @Override
+    public void needsLiterals() {
+      needsLiterals = true;
+    }
+  }
+
+  Stream<TableSchema> tables() {
+    return tables.values().stream().flatMap(Optional::stream);
+  }
+
+  /** The indexes that the planner could choose from, by the id of their table. */
+  Map<Long, List<Index>> indexes() {
+    return indexes;
+  }
+
+  boolean weighedStatistics() {
+    return weighedStatistics;
+  }
+
+  boolean listedCatalog() {
+    return listedCatalog;
+  }
+
+  boolean needsLiterals() {
+    return needsLiterals;
+  }
+
+  /** Whether the plan could be bettered by a change that the store would not refuse it for. */
+  boolean canAge() {
+    return !rowEstimates.isEmpty()
+        || indexes.values().stream().anyMatch(list -> !list.isEmpty())
+        || objects.values().stream().anyMatch(Optional::isPresent);
+  }
+
+  /** The tables and objects that the plan's names stood for. */
+  List<ObjectVersion> planned() {
+    return versions(tables(), objects.values().stream().flatMap(Optional::stream));
+  }
+
+  /** Those that the same names stand for now. */
+  List<ObjectVersion> current(Store store, long before) {
+    return versions(
+        tables.keySet().stream().flatMap(lookup -> lookup.ask(store, before).stream()),
+        objects.keySet().stream().flatMap(lookup -> lookup.ask(store).stream()));
+  }
+
+  private static List<ObjectVersion> versions(
+      Stream<TableSchema> tables, Stream<? extends CatalogObject> objects) {
+    return Stream.concat(tables.map(Dependencies::version), objects.map(Dependencies::version))
         .toList();
   }
 
-  private static Version version(Optional<TableSchema> table) {
-    return table.map(Version::of).orElse(Version.ABSENT);
-  }
-
-  boolean estimatesHold(Store store) {
-    return rowEstimates.entrySet().stream().allMatch(planned -> {
-      long then = Math.max(SMALL_TABLE_ROWS, planned.getValue());
-      long now = Math.max(SMALL_TABLE_ROWS, store.estimateRows(planned.getKey()));
-      return now < then * GROWTH && then < now * GROWTH;
-    });
+  /** Whether the indexes and sizes still hold. Call it only while the tables are as planned. */
+  boolean choicesHold(Store store) {
+    return indexes.entrySet().stream()
+            .allMatch(planned -> versions(Stream.of(), planned.getValue().stream())
+                .equals(versions(Stream.of(), store.indexes(planned.getKey()).stream())))
+        && rowEstimates.entrySet().stream().allMatch(planned -> {
+          long then = Math.max(SMALL_TABLE_ROWS, planned.getValue());
+          long now = Math.max(SMALL_TABLE_ROWS, store.estimateRows(planned.getKey()));
+          return now < then * GROWTH && then < now * GROWTH;
+        });
   }
 }

@@ -6,6 +6,7 @@ import io.bennu.api.ReadView;
 import io.bennu.api.Store;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.KeyPart;
+import io.bennu.api.catalog.ObjectVersion;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.key.KeyCodec;
 import io.bennu.api.plan.Expr;
@@ -26,7 +27,7 @@ final class KeyProbe {
   private static final int MAX_PLANS = 64;
 
   /** The NULL parts are part of the shape, since no parameter can match one. */
-  private record Shape(Dependencies.Version table, int keyCount, BitSet nullParts) {}
+  private record Shape(ObjectVersion table, int keyCount, BitSet nullParts) {}
 
   private final Store store;
   private final Map<Shape, PreparedPlan> plans = new HashMap<>();
@@ -72,7 +73,7 @@ final class KeyProbe {
       plans.clear();
     }
     PreparedPlan plan = plans.computeIfAbsent(
-        new Shape(Dependencies.Version.of(table), keyCount, nullParts),
+        new Shape(Dependencies.version(table), keyCount, nullParts),
         shape -> store.prepare(lookup(table, shape)));
     try (Cursor found = plan.open(arguments, view)) {
       Batch existing = found.next();

@@ -73,7 +73,7 @@ final class OverlaidScan {
           .toList();
       Plan.Direction direction =
           scan.direction() == Plan.Direction.ANY ? Plan.Direction.FORWARD : scan.direction();
-      Plan.Scan keyed = new Plan.Scan(scan.table(), columns, scan.keyFilter(), direction);
+      Plan.Scan keyed = scan.withColumns(columns).withDirection(direction);
       types = keyed.types();
       codec = new KeyCodec(scan.table());
       stored = store.prepare(keyed);

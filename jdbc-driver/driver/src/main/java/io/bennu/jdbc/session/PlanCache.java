@@ -3,9 +3,12 @@ package io.bennu.jdbc.session;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.bennu.api.Store;
-import io.bennu.api.catalog.TableName;
+import io.bennu.api.catalog.ObjectVersion;
+import io.bennu.planner.PlannedStatement;
 import io.bennu.planner.Planner;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** One session's view of the plans that all sessions of a database share. */
@@ -16,15 +19,23 @@ final class PlanCache {
   private static final long MAX_BYTES = Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 32);
 
   /**
-   * @param versions null for the present. Under CurrentSCN, the versions of the plan's tables; the
-   *     entry with none is the text's latest plan, which tells what those tables are.
+   * What is planned.
+   *
+   * @param past whether it runs under CurrentSCN
+   * @param unindexed the ids of the tables whose indexes it may not read
+   */
+  record Text(String sql, String schema, boolean past, Set<Long> unindexed) {}
+
+  /**
+   * @param versions under CurrentSCN, the versions of the plan's tables. The entry with none is the
+   *     text's latest plan, which tells what those tables are.
    */
   private record Entry(
       String databaseId,
-      String text,
-      String schema,
+      String tenant,
       boolean phoenixMode,
-      @Nullable List<Dependencies.Version> versions) {}
+      Text text,
+      List<ObjectVersion> versions) {}
 
   private static final Cache<Entry, SharedPlan> PLANS = Caffeine.newBuilder()
       .maximumWeight(MAX_BYTES / UNIT_BYTES)
@@ -32,56 +43,70 @@ final class PlanCache {
       .executor(Runnable::run)
       .build();
 
+  /** For each database, how much DDL this process has run. */
+  private static final Cache<String, AtomicLong> DEFINITIONS =
+      Caffeine.newBuilder().weakValues().executor(Runnable::run).build();
+
   private final Store store;
   private final SessionOptions options;
   private final String databaseId;
+  private final AtomicLong definitions;
 
   PlanCache(Store store, SessionOptions options) {
     this.store = store;
     this.options = options;
     this.databaseId = store.databaseId();
+    this.definitions = DEFINITIONS.get(databaseId, unused -> new AtomicLong());
   }
 
   private static int weight(Entry entry, SharedPlan plan) {
-    return 2 + entry.text.length() / 32 + (plan.shape == null ? 0 : plan.shape.width() / 4);
+    return 2 + entry.text.sql.length() / 32 + (plan.shape == null ? 0 : plan.shape.width() / 4);
+  }
+
+  Text text(String sql, String schema) {
+    return new Text(sql, schema, options.hasScn(), Set.of());
   }
 
   @Nullable
-  SharedPlan find(String text, String schema) {
-    SharedPlan plan = PLANS.getIfPresent(entry(text, schema, List.of()));
-    if (plan != null && options.hasScn()) {
-      plan = PLANS.getIfPresent(
-          entry(text, schema, plan.dependencies.current(store, options.before())));
+  SharedPlan find(Text text) {
+    SharedPlan plan = PLANS.getIfPresent(entry(text, List.of()));
+    if (plan != null && text.past) {
+      plan = PLANS.getIfPresent(entry(text, plan.dependencies.current(store, options.before())));
     }
-    return plan == null || plan.isStale() ? null : plan;
+    return plan != null && plan.isCurrent(store, options.before()) ? plan : null;
   }
 
   /** Plans the text, and keeps the plan if it can be used again. */
-  SharedPlan plan(String text, String schema) {
+  SharedPlan plan(Text text) {
+    long definitionsSeen = definitions.get();
     Dependencies dependencies = new Dependencies();
-    SharedPlan plan = new SharedPlan(
-        Planner.plan(text, dependencies.recording(store, options, schema)), dependencies);
+    PlannedStatement statement = Planner.plan(
+        text.sql, dependencies.recording(store, options, text.schema, text.unindexed));
+    SharedPlan plan = new SharedPlan(text, statement, dependencies, definitions, definitionsSeen);
     if (plan.cacheable()) {
-      PLANS.put(entry(text, schema, List.of()), plan);
-      if (options.hasScn()) {
-        PLANS.put(entry(text, schema, dependencies.planned()), plan);
+      PLANS.put(entry(text, List.of()), plan);
+      if (text.past) {
+        PLANS.put(entry(text, dependencies.planned()), plan);
       }
     }
     return plan;
   }
 
-  /** Drops the plans that name a table, also from the sessions that hold them. */
-  void invalidate(TableName table) {
-    PLANS.asMap().forEach((entry, plan) -> {
-      if (entry.databaseId.equals(databaseId) && plan.dependencies.names(table)) {
-        plan.markStale();
-        PLANS.invalidate(entry);
-      }
-    });
+  /** The same statement, reading no index of these tables. */
+  SharedPlan withoutIndexes(SharedPlan plan, Set<Long> tables) {
+    Text text = new Text(plan.text.sql, plan.text.schema, plan.text.past, tables);
+    SharedPlan found = find(text);
+    return found != null && found.dependencies.planned().equals(plan.dependencies.planned())
+        ? found
+        : plan(text);
   }
 
-  private Entry entry(String text, String schema, List<Dependencies.Version> versions) {
-    return new Entry(
-        databaseId, text, schema, options.phoenixMode(), options.hasScn() ? versions : null);
+  /** Has each plan of the database checked before it next runs. */
+  void catalogChanged() {
+    definitions.incrementAndGet();
+  }
+
+  private Entry entry(Text text, List<ObjectVersion> versions) {
+    return new Entry(databaseId, options.tenant(), options.phoenixMode(), text, versions);
   }
 }

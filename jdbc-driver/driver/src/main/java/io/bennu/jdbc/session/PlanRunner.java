@@ -124,7 +124,8 @@ final class PlanRunner {
       return node instanceof Plan.Scan
           || (!beneath.isEmpty()
               && beneath.stream().noneMatch(places::containsKey)
-              && node.portable());
+              && node.portable()
+              && !Plans.needsRecursion(node));
     });
     List<Input> inputs = new ArrayList<>();
     for (Plan input : top.inputs()) {

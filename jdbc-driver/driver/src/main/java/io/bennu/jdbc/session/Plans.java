@@ -1,9 +1,13 @@
 package io.bennu.jdbc.session;
 
+import io.bennu.api.catalog.ObjectVersion;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
+import io.bennu.api.plan.Recursive;
+import io.bennu.api.plan.WorkTable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Questions about plan trees. */
 final class Plans {
@@ -23,6 +27,32 @@ final class Plans {
         .filter(Plan.Scan.class::isInstance)
         .map(Plan.Scan.class::cast)
         .toList();
+  }
+
+  /** The plan with its first scan also relying on these. */
+  static Plan guarded(Plan plan, List<ObjectVersion> guards) {
+    if (guards.isEmpty()) {
+      return plan;
+    } else if (plan instanceof Plan.Scan scan) {
+      List<ObjectVersion> via = Stream.concat(scan.via().stream(), guards.stream()).toList();
+      return new Plan.Scan(scan.table(), scan.columns(), scan.keyFilter(), scan.direction(), via);
+    }
+    List<Plan> inputs = new ArrayList<>(plan.inputs());
+    int first = 0;
+    while (scans(inputs.get(first)).isEmpty()) {
+      first++;
+    }
+    inputs.set(first, guarded(inputs.get(first), guards));
+    return plan.withInputs(inputs);
+  }
+
+  /** Whether it holds a work table, but not the recursion that fills it. */
+  static boolean needsRecursion(Plan root) {
+    List<Plan> nodes = nodes(root);
+    return nodes.stream()
+        .anyMatch(node -> node instanceof WorkTable work
+            && nodes.stream()
+                .noneMatch(other -> other instanceof Recursive loop && loop.id() == work.id()));
   }
 
   static boolean usesParameter(Plan root, int index) {

@@ -6,6 +6,8 @@ import io.bennu.api.Cursor;
 import io.bennu.api.ReadView;
 import io.bennu.api.Snapshot;
 import io.bennu.api.Store;
+import io.bennu.api.error.BennuException;
+import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
@@ -13,7 +15,12 @@ import io.bennu.exec.Scalar;
 import io.bennu.jdbc.buffer.WriteBuffer;
 import io.bennu.planner.DerivedParameter;
 import io.bennu.planner.PlannedStatement;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A shared plan, with the parts that belong to one session. */
@@ -22,7 +29,13 @@ final class Prepared {
   final int parameterCount;
   private final Store store;
   private final SessionOptions options;
+  private final PlanCache cache;
   private final Derivation[] derived;
+
+  /** The same statement for runs that some indexes cannot serve, by the ids of their tables. */
+  private @Nullable Map<Set<Long>, Prepared> unindexed;
+
+
   private @Nullable PlanRunner runner;
   private @Nullable RowWriter writer;
 
@@ -36,7 +49,8 @@ final class Prepared {
         BooleanSupplier cancelled);
   }
 
-  Prepared(SharedPlan plan, Store store, SessionOptions options) {
+  Prepared(SharedPlan plan, Store store, SessionOptions options, PlanCache cache) {
+    this.cache = cache;
     this.plan = plan;
     this.store = store;
     this.options = options;
@@ -71,9 +85,47 @@ final class Prepared {
       ReadView view,
       @Nullable WriteBuffer own,
       BooleanSupplier cancelled) {
+    if (plan.indexedTables.isEmpty()) {
+      return openAsPlanned(values, row, view, own, cancelled);
+    } else if (own != null && plan.indexedTables.stream().anyMatch(own::holds)) {
+      return withoutIndexes(own::holds).open(values, row, view, own, cancelled);
+    }
+    try {
+      return openAsPlanned(values, row, view, own, cancelled);
+    } catch (BennuException e) {
+      if (e.error() != SqlError.INDEX_TOO_NEW) {
+        throw e;
+      }
+      return withoutIndexes(table -> true).open(values, row, view, own, cancelled);
+    }
+  }
+
+  private Prepared withoutIndexes(Predicate<Long> ofTable) {
+    Set<Long> tables = new HashSet<>(plan.text.unindexed());
+    plan.dependencies.indexes().keySet().stream().filter(ofTable).forEach(tables::add);
+    if (unindexed == null) {
+      unindexed = new HashMap<>();
+    }
+    Prepared other = unindexed.get(tables);
+    if (other == null || !other.plan.fitToRun(store, options.before())) {
+      other = new Prepared(cache.withoutIndexes(plan, tables), store, options, cache);
+      if (!other.plan.dependencies.planned().equals(plan.dependencies.planned())) {
+        throw SqlError.STALE_SCHEMA.with("A table has changed. Try again.");
+      }
+      unindexed.put(tables, other);
+    }
+    return other;
+  }
+
+  private Cursor openAsPlanned(
+      Parameters values,
+      int row,
+      ReadView view,
+      @Nullable WriteBuffer own,
+      BooleanSupplier cancelled) {
     if (!plan.subqueries.isEmpty() && view.snapshot() == null) {
       try (Snapshot snapshot = store.snapshot()) {
-        return open(values, row, new ReadView(snapshot, view.before()), own, cancelled);
+        return openAsPlanned(values, row, new ReadView(snapshot, view.before()), own, cancelled);
       }
     }
     if (runner == null) {

@@ -12,10 +12,12 @@ import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.vector.Batch;
 import io.bennu.planner.PlannedStatement;
+import io.bennu.planner.PlanningContext;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -193,7 +195,19 @@ public final class Session implements AutoCloseable {
 
   /** DDL takes effect at once, and neither commits nor joins an open transaction. */
   private void define(Command command) {
-    Ddl ddl = ((PlannedStatement.Define) commands.current(command).plan.statement).ddl();
+    PlannedStatement.Define define = (PlannedStatement.Define) commands.current(command).plan.statement;
+    define.ddl().forEach(this::define);
+    if (define.fill() != null) {
+      try {
+        writes.run(List.of(new Step(prepare(define.fill()), Parameters.NONE, 0)), null, new long[1], newInterrupter());
+      } catch (RuntimeException | Error e) {
+        define(new Ddl.DropTable(define.ddl().get(0).table(), true));
+        throw e;
+      }
+    }
+  }
+
+  private void define(Ddl ddl) {
     if (transaction != null
         && ddl instanceof Ddl.DropColumns
         && transaction.writes.holds(ddl.table())) {
@@ -202,9 +216,9 @@ public final class Session implements AutoCloseable {
     }
     store.define(ddl, options.writeTimestamp());
     if (!(ddl instanceof Ddl.Compact)) {
-      commands.invalidate(ddl.table());
+      commands.catalogChanged();
     }
-    if (transaction != null && ddl instanceof Ddl.DropTable) {
+    if (transaction != null && (ddl instanceof Ddl.DropTable || ddl instanceof Ddl.Truncate)) {
       transaction.writes.discard(ddl.table());
     }
   }
@@ -295,6 +309,11 @@ public final class Session implements AutoCloseable {
   /** The tables that the session's reads see, ordered by name. */
   public synchronized List<TableSchema> tables() {
     return store.tables(options.before());
+  }
+
+  /** Reads the catalog as the session sees it. Hold the session's lock while using it. */
+  public synchronized PlanningContext catalog() {
+    return new Dependencies().recording(store, options, commands.defaultSchema(), Set.of());
   }
 
   public synchronized void ping(Duration timeout) {

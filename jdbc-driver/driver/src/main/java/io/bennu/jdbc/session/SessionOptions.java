@@ -9,8 +9,9 @@ import java.util.TimeZone;
  * What is fixed when a session starts.
  *
  * @param before the CurrentSCN, or {@link ReadView#UNBOUNDED}
+ * @param tenant empty for none
  */
-public record SessionOptions(long before, boolean phoenixMode) {
+public record SessionOptions(long before, boolean phoenixMode, String tenant) {
   boolean hasScn() {
     return before != ReadView.UNBOUNDED;
   }

@@ -1,24 +1,32 @@
 package io.bennu.jdbc.session;
 
 import io.bennu.api.Store;
+import io.bennu.api.catalog.ObjectVersion;
+import io.bennu.api.error.BennuException;
+import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Plan;
 import io.bennu.planner.DerivedParameter;
 import io.bennu.planner.PlannedStatement;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A planned statement, with what every session needs to know of it. Any thread may use it. */
 final class SharedPlan {
-  private static final long ESTIMATE_CHECK_NANOS = TimeUnit.SECONDS.toNanos(1);
+  private static final long REVIEW_NANOS = TimeUnit.SECONDS.toNanos(1);
+  private static final long STATISTICS_LIFE_NANOS = TimeUnit.SECONDS.toNanos(10);
 
+  final PlanCache.Text text;
   final PlannedStatement statement;
   final Dependencies dependencies;
 
-  /** What a query or a write reads, or the statement explained does. Null for DDL. */
+  /** What a query or a write reads, or the statement explained does. Null for any other. */
   final @Nullable Plan source;
 
   /** The plans that run before the source, each to give it a parameter. */
@@ -29,42 +37,82 @@ final class SharedPlan {
 
   final boolean usesStartTime;
 
-  /** Whether it names a table that the store will not hear of, as in {@code WHERE 1 = 0}. */
-  private final boolean hasUnseenTable;
+  /** Whether it names a table that must be read under snapshot isolation. */
+  final boolean transactional;
 
-  private final boolean hasJoin;
-  private volatile long estimatesCheckedAt = System.nanoTime();
+  /** The ids of the tables of which it reads an index. */
+  final Set<Long> indexedTables;
+
+  /** Whether it has no scan. If it has one, the store refuses that when the plan is stale. */
+  final boolean scansNothing;
+
+  /** All that it rests on and no scan shows. The source's scans name these too. */
+  final List<ObjectVersion> guards;
+
+  private final boolean verifiedAtEachRun;
+  private final boolean canAge;
+  private final AtomicLong definitions;
+  private final long plannedAt = System.nanoTime();
+  private volatile long reviewedAt = plannedAt;
+  private volatile long definitionsSeen;
   private volatile boolean stale;
 
-  SharedPlan(PlannedStatement statement, Dependencies dependencies) {
+  /**
+   * @param definitions counts this process's DDL on the database
+   * @param definitionsSeen that count before planning began
+   */
+  SharedPlan(
+      PlanCache.Text text,
+      PlannedStatement statement,
+      Dependencies dependencies,
+      AtomicLong definitions,
+      long definitionsSeen) {
+    this.text = text;
     this.statement = statement;
     this.dependencies = dependencies;
-    source = source(statement);
+    this.definitions = definitions;
+    this.definitionsSeen = definitionsSeen;
+    Plan read = source(statement);
     shape = statement instanceof PlannedStatement.Query query
         ? new ResultShape(query.columns())
         : statement instanceof PlannedStatement.Explain ? Explanation.SHAPE : null;
     usesStartTime = !statement.derivedParameters().isEmpty()
-        || (source != null
-            && Plans.usesParameter(source, statement.parameterTypes().size()));
+        || (read != null && Plans.usesParameter(read, statement.parameterTypes().size()));
     subqueries = statement.derivedParameters().stream()
         .filter(DerivedParameter.Queried.class::isInstance)
         .map(parameter -> ((DerivedParameter.Queried) parameter).plan())
         .toList();
-    List<Plan> reads =
-        Stream.concat(subqueries.stream(), Stream.ofNullable(source)).toList();
-    hasJoin = reads.stream()
-        .flatMap(read -> Plans.nodes(read).stream())
-        .anyMatch(Plan.Join.class::isInstance);
+    transactional = dependencies.tables().anyMatch(table -> table.options().transactional());
+    canAge = dependencies.canAge();
 
-    Set<Dependencies.Version> unseen = new HashSet<>(dependencies.planned());
-    unseen.remove(Dependencies.Version.ABSENT);
-    for (Plan read : reads) {
-      Plans.scans(read).forEach(scan -> unseen.remove(Dependencies.Version.of(scan.table())));
+    Set<ObjectVersion> scanned = new HashSet<>();
+    for (Plan plan : Stream.concat(subqueries.stream(), Stream.ofNullable(read)).toList()) {
+      for (Plan.Scan scan : Plans.scans(plan)) {
+        scanned.add(Dependencies.version(scan.table()));
+        scanned.addAll(scan.via());
+      }
     }
-    if (statement instanceof PlannedStatement.Modify modify) {
-      unseen.removeIf(version -> version.tableId() == modify.table().id());
-    }
-    hasUnseenTable = !unseen.isEmpty() || statement instanceof PlannedStatement.Explain;
+    indexedTables = dependencies.indexes().entrySet().stream()
+        .filter(table -> table.getValue().stream()
+            .anyMatch(index -> scanned.contains(Dependencies.version(index.storage()))))
+        .map(Map.Entry::getKey)
+        .collect(Collectors.toUnmodifiableSet());
+    guards = dependencies.planned().stream()
+        .filter(version -> !scanned.contains(version))
+        .distinct()
+        .toList();
+    scansNothing = read == null || Plans.scans(read).isEmpty();
+    // A past version of a table is not one that a store can be asked to confirm.
+    boolean guardable = !scansNothing && !text.past();
+    source = read != null && guardable ? Plans.guarded(read, guards) : read;
+    verifiedAtEachRun = !cacheable() || (!guardable && isUnguarded(statement, guards));
+  }
+
+  /** A write names its own table and the views that lead to it. */
+  private static boolean isUnguarded(PlannedStatement statement, List<ObjectVersion> guards) {
+    return guards.stream()
+        .anyMatch(version -> !(statement instanceof PlannedStatement.Modify modify
+            && version.id() == modify.table().id()));
   }
 
   private static @Nullable Plan source(PlannedStatement statement) {
@@ -78,19 +126,16 @@ final class SharedPlan {
   }
 
   boolean cacheable() {
-    return statement instanceof PlannedStatement.Query
-        || statement instanceof PlannedStatement.Modify;
-  }
-
-  boolean isStale() {
-    return stale;
+    return !dependencies.listedCatalog()
+        && !(statement instanceof PlannedStatement.Define)
+        && !(statement instanceof PlannedStatement.Explain);
   }
 
   void markStale() {
     stale = true;
   }
 
-  /** Asks the store whether the plan's tables have changed, and marks it stale if so. */
+  /** Asks the store whether what the plan names has changed, and marks it stale if so. */
   boolean verify(Store store, long before) {
     if (!dependencies.current(store, before).equals(dependencies.planned())) {
       stale = true;
@@ -98,14 +143,37 @@ final class SharedPlan {
     return !stale;
   }
 
+  /** Whether it is not known to be stale. It asks the store after DDL, and now and then. */
+  boolean isCurrent(Store store, long before) {
+    if (!stale
+        && (definitions.get() != definitionsSeen
+            || (canAge && System.nanoTime() - reviewedAt > REVIEW_NANOS))) {
+      review(store, before);
+    }
+    return !stale;
+  }
+
   /** Whether to run it. Most plans ask nothing here: the store refuses them if they are stale. */
   boolean fitToRun(Store store, long before) {
-    if (hasJoin && System.nanoTime() - estimatesCheckedAt > ESTIMATE_CHECK_NANOS) {
-      estimatesCheckedAt = System.nanoTime();
-      if (verify(store, before) && !dependencies.estimatesHold(store)) {
+    return isCurrent(store, before) && (!verifiedAtEachRun || verify(store, before));
+  }
+
+  private void review(Store store, long before) {
+    long count = definitions.get();
+    reviewedAt = System.nanoTime();
+    boolean aged = count != definitionsSeen || reviewedAt - plannedAt > STATISTICS_LIFE_NANOS;
+    try {
+      if ((aged && dependencies.weighedStatistics())
+          || !verify(store, before)
+          || !dependencies.choicesHold(store)) {
         stale = true;
       }
+    } catch (BennuException e) {
+      if (e.error() != SqlError.STALE_SCHEMA) {
+        throw e;
+      }
+      stale = true;
     }
-    return !stale && (!hasUnseenTable || verify(store, before));
+    definitionsSeen = count;
   }
 }

@@ -95,8 +95,8 @@ final class Transaction implements AutoCloseable {
     if (mode != Mode.AUTOMATIC
         && !store
             .table(table.name(), ReadView.UNBOUNDED)
-            .map(Dependencies.Version::of)
-            .equals(Optional.of(Dependencies.Version.of(table)))) {
+            .map(Dependencies::version)
+            .equals(Optional.of(Dependencies.version(table)))) {
       throw SqlError.STALE_SCHEMA.with("Table " + table.name() + " has changed. Try again.");
     }
     return writes.of(table);

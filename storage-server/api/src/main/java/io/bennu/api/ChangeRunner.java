@@ -1,0 +1,140 @@
+package io.bennu.api;
+
+import io.bennu.api.catalog.Column;
+import io.bennu.api.error.BennuException;
+import io.bennu.api.error.SqlError;
+import io.bennu.api.type.DataType;
+import io.bennu.api.vector.Batch;
+import io.bennu.api.vector.BatchBuilder;
+import io.bennu.api.vector.Vector;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a change through a store's other calls. A remote store runs it on the server instead. */
+final class ChangeRunner implements PreparedChange {
+  /** Buffers grow by doubling, and a commit is copied to the log and to the store's memory. */
+  private static final long MAX_BYTES =
+      Math.min(Commit.MAX_BYTES, Runtime.getRuntime().maxMemory() / 7);
+
+  private final Store store;
+  private final Change change;
+  private final PreparedPlan source;
+  private final List<DataType> sourceTypes;
+  private final List<Target> targets;
+  private final Contention contention = new Contention();
+
+  private record Target(Change.Action action, List<Integer> columnIds, List<DataType> types) {
+    Target(Change.Action action) {
+      this(
+          action,
+          action.columns().stream().map(Column::id).toList(),
+          action.columns().stream().map(Column::type).toList());
+    }
+  }
+
+  ChangeRunner(Store store, Change change) {
+    this.store = store;
+    this.change = change;
+    source = store.prepare(change.source());
+    sourceTypes = change.source().types();
+    targets = change.actions().stream().map(Target::new).toList();
+  }
+
+  @Override
+  public long run(@Nullable Object[] parameters) {
+    if (!contention.takesLock()) {
+      try {
+        return attempt(parameters);
+      } catch (BennuException e) {
+        if (e.error() != SqlError.CONFLICT) {
+          throw e;
+        }
+        contention.lost();
+      }
+    }
+    try {
+      store.lockTable(change.table().id());
+      return attempt(parameters);
+    } finally {
+      store.unlockTable();
+    }
+  }
+
+  private long attempt(@Nullable Object[] parameters) {
+    try (Snapshot snapshot = store.snapshot()) {
+      @Nullable BatchBuilder[] written = new BatchBuilder[targets.size()];
+      long count = 0;
+      long bytes = 0;
+      try (Cursor cursor = source.open(parameters, new ReadView(snapshot, ReadView.UNBOUNDED))) {
+        for (Batch rows = cursor.next(); rows != null; rows = cursor.next()) {
+          if (count > 0) {
+            bytes += rows.byteSize();
+            checkSize(bytes);
+          }
+          count += rows.rowCount();
+          for (int i = 0; i < written.length; i++) {
+            Target target = targets.get(i);
+            written[i] = append(target, target.action.select(rows), written[i]);
+          }
+        }
+      }
+      if (count > 0) {
+        store.commit(new Commit(writes(written, snapshot), Commit.CLOCK));
+      }
+      return count;
+    }
+  }
+
+  private static void checkSize(long bytes) {
+    if (bytes > MAX_BYTES) {
+      throw SqlError.LIMIT_EXCEEDED.with(
+          "The statement's values would take more than %d MB (a seventh of the store's heap, and at most 1 GB). Commit in smaller steps, or raise -Xmx."
+              .formatted(MAX_BYTES >> 20));
+    }
+  }
+
+  private @Nullable BatchBuilder append(Target target, Batch rows, @Nullable BatchBuilder earlier) {
+    if (rows.rowCount() == 0) {
+      return earlier;
+    }
+    BatchBuilder out = earlier != null ? earlier : new BatchBuilder(target.types, rows.rowCount());
+    for (int i = 0; i < target.types.size(); i++) {
+      Column column = target.action.columns().get(i);
+      int field = target.action.fields().get(i);
+      Vector values = rows.column(field);
+      DataType type = sourceTypes.get(field);
+      if (type.equals(column.type())) {
+        out.column(i).append(values, rows.selection(), rows.rowCount());
+        continue;
+      }
+      for (int row = 0; row < rows.rowCount(); row++) {
+        Object value = column.assign(change.table().name(), values.box(type, rows.position(row)));
+        out.column(i).appendValue(column.type(), value);
+      }
+    }
+    for (int row = 0; row < rows.rowCount(); row++) {
+      out.endRow();
+    }
+    return out;
+  }
+
+  private List<Write> writes(@Nullable BatchBuilder[] written, Snapshot readAt) {
+    List<Write> writes = new ArrayList<>(written.length);
+    for (int i = 0; i < written.length; i++) {
+      BatchBuilder rows = written[i];
+      if (rows != null) {
+        Target target = targets.get(i);
+        writes.add(new Write(
+            change.table().id(),
+            change.table().version(),
+            target.action.kind(),
+            target.columnIds,
+            rows.batch(),
+            readAt,
+            change.via()));
+      }
+    }
+    return writes;
+  }
+}

@@ -1,0 +1,17 @@
+package io.bennu.api;
+
+import io.bennu.api.error.BennuException;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link Change} bound to a session. */
+public interface PreparedChange {
+  /**
+   * Reads the source and commits its writes, with no other commit to those rows in between.
+   * {@link Store#cancel} stops it while it reads.
+   *
+   * @param parameters as for {@link PreparedPlan#open}
+   * @return how many rows the source had
+   * @throws BennuException as opening a plan and {@link Store#commit} do
+   */
+  long run(@Nullable Object[] parameters);
+}
