@@ -120,7 +120,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements PacketRea
       end();
       return;
     }
-    Session started = connections.startSession(outbox, memory);
+    Session started = connections.startSession(hello.getTenant(), outbox, memory);
     session = started;
     if (greetingDeadline != null) {
       greetingDeadline.cancel(false);

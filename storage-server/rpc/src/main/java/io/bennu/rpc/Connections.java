@@ -110,7 +110,7 @@ final class Connections {
     return thread;
   }
 
-  synchronized Session startSession(Outbox outbox, MemoryClaim memory) {
+  synchronized Session startSession(String tenant, Outbox outbox, MemoryClaim memory) {
     if (sessions.size() >= limits.sessions()) {
       throw SqlError.LIMIT_EXCEEDED.with(
           "The server has %d sessions, which is its limit. Close some, or use a smaller pool."
@@ -118,7 +118,7 @@ final class Connections {
     }
     byte[] secret = new byte[SECRET_BYTES];
     random.nextBytes(secret);
-    Session session = new Session(database.connect(), ByteString.copyFrom(secret), outbox, memory);
+    Session session = new Session(database.connect(tenant), ByteString.copyFrom(secret), outbox, memory);
     sessions.put(session.secret(), session);
     return session;
   }

@@ -1,5 +1,6 @@
 package io.bennu.rpc;
 
+import io.bennu.api.catalog.ObjectVersion;
 import com.google.protobuf.ByteString;
 import io.bennu.api.Commit;
 import io.bennu.api.ReadView;
@@ -96,8 +97,12 @@ final class Session {
       case RELEASE_SNAPSHOT -> release(request.getReleaseSnapshot());
       case COMMIT -> sendNumber(commit(decode(request.getCommit(), packet.attachment())));
       case DEFINE -> acknowledge(() -> define(request.getDefine()));
-      case FIND_TABLE -> findTable(request.getFindTable());
-      case LIST_TABLES -> sendSchemas(store.tables(request.getListTables()));
+      case CHECK ->
+        acknowledge(() -> store.check(decode(request.getCheck(), packet.attachment()).writes()));
+      case LOOK -> new CatalogRequests(store, outbox).answer(request.getLook());
+      case DRAW ->
+        sendNumber(
+            store.nextValues(request.getDraw().getSequenceId(), request.getDraw().getCount()));
       case ESTIMATE_ROWS -> sendNumber(store.estimateRows(request.getEstimateRows()));
       case LOCK_TABLE -> acknowledge(() -> store.lockTable(request.getLockTable()));
       case UNLOCK_TABLE -> acknowledge(store::unlockTable);
@@ -119,16 +124,6 @@ final class Session {
     store.define(Messages.decode(Messages.DDL, request.getDdl()), request.getTimestamp());
   }
 
-  private void findTable(SessionProto.FindTable request) {
-    sendSchemas(store.table(Messages.decode(Messages.NAME, request.getName()), request.getBefore()).stream()
-        .toList());
-  }
-
-  private void sendSchemas(List<TableSchema> schemas) {
-    Messages.SCHEMA.writeList(schemas, outbox.start(0));
-    outbox.finish(Reply.getDefaultInstance());
-  }
-
   private ReadView view(SessionProto.Open request) {
     return new ReadView(
         snapshot(request.getSnapshot()),
@@ -142,7 +137,7 @@ final class Session {
     }
     return snapshots.computeIfAbsent(id, unknown -> {
       Protocol.checkRoomForSnapshot(snapshots.size());
-      return store.snapshot();
+      return Protocol.isSerializable(id) ? store.serializableSnapshot() : store.snapshot();
     });
   }
 
@@ -155,7 +150,10 @@ final class Session {
 
   private long commit(Commit commit) {
     try {
-      return store.commit(commit);
+      long timestamp = store.commit(commit);
+      // The client counts on this, to spare a round trip.
+      store.unlockTable();
+      return timestamp;
     } catch (BennuException e) {
       throw e;
     } catch (RuntimeException | Error e) {
@@ -181,12 +179,17 @@ final class Session {
           Messages.named(Write.Kind.class, write.getKind()),
           write.getColumnIdsList(),
           rows,
-          snapshot(write.getReadAt())));
+          snapshot(write.getReadAt()),
+          write.getViaCount() == 0
+              ? List.of()
+              : write.getViaList().stream()
+                  .map(via -> new ObjectVersion(via.getId(), via.getVersion()))
+                  .toList()));
     }
     Protocol.checkCommitSize(bytes);
     // Packed and dictionary-coded values take their full size once the store has copied them.
     memory.raiseTo(bytes);
-    return new Commit(writes, request.getTimestamp());
+    return new Commit(writes, request.getTimestamp(), snapshot(request.getReads()));
   }
 
   boolean hasRowsToStream() {

@@ -36,12 +36,12 @@ final class Conversation {
   /** The cursor whose rows a call is waiting for, or 0. A cancel takes it away. */
   private final AtomicLong awaited = new AtomicLong();
 
-  Conversation(ServerAddress address, Duration timeout) {
+  Conversation(ServerAddress address, String tenant, Duration timeout) {
     this.address = address;
     Reply reply = link.greet(
         address,
         () -> new InetSocketAddress(address.host(), address.port()),
-        Hello.getDefaultInstance(),
+        Hello.newBuilder().setTenant(tenant).build(),
         timeout);
     if (!reply.hasWelcome()) {
       link.close();

@@ -19,16 +19,16 @@ final class RemoteSnapshots {
   private final Conversation conversation;
   private final Set<Named> open = new HashSet<>();
   private final List<Named> untaken = new ArrayList<>();
-  private long lastId;
+  private long made;
 
   RemoteSnapshots(Conversation conversation) {
     this.conversation = conversation;
   }
 
-  Snapshot create() {
+  Snapshot create(boolean serializable) {
     conversation.checkOpen();
     Protocol.checkRoomForSnapshot(open.size());
-    Named snapshot = new Named(++lastId);
+    Named snapshot = new Named(Protocol.snapshotNumber(++made, serializable));
     open.add(snapshot);
     untaken.add(snapshot);
     return snapshot;

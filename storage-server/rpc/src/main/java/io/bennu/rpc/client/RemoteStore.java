@@ -1,5 +1,11 @@
 package io.bennu.rpc.client;
 
+import io.bennu.rpc.proto.SessionProto.Look;
+import io.bennu.api.io.RecordCodec;
+import io.bennu.api.catalog.ObjectVersion;
+import io.bennu.api.catalog.TableStatistics;
+import io.bennu.api.catalog.Index;
+import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.Commit;
 import io.bennu.api.Cursor;
 import io.bennu.api.PreparedPlan;
@@ -44,19 +50,48 @@ final class RemoteStore implements Store {
 
   @Override
   public Optional<TableSchema> table(TableName name, long before) {
-    SessionProto.FindTable.Builder find = SessionProto.FindTable.newBuilder()
-        .setName(Messages.encode(Messages.NAME, name))
-        .setBefore(before);
-    return schemas(Request.newBuilder().setFindTable(find)).stream().findFirst();
+    return look(Messages.SCHEMA, named(name).setTables(before)).stream().findFirst();
   }
 
   @Override
   public List<TableSchema> tables(long before) {
-    return schemas(Request.newBuilder().setListTables(before));
+    return look(Messages.SCHEMA, Look.newBuilder().setTables(before));
   }
 
-  private List<TableSchema> schemas(Request.Builder request) {
-    return Messages.SCHEMA.readList(conversation.call(request.build()).attachment());
+  @Override
+  public Optional<CatalogObject> object(CatalogObject.Kind kind, TableName name) {
+    return look(Messages.OBJECT, named(name).setObjects(kind.name())).stream().findFirst();
+  }
+
+  @Override
+  public List<CatalogObject> objects(CatalogObject.Kind kind) {
+    return look(Messages.OBJECT, Look.newBuilder().setObjects(kind.name()));
+  }
+
+  @Override
+  public List<Index> indexes(long tableId) {
+    return look(Messages.INDEX, Look.newBuilder().setIndexes(tableId));
+  }
+
+  @Override
+  public TableStatistics statistics(long tableId) {
+    return look(Messages.STATISTICS, Look.newBuilder().setStatistics(tableId)).get(0);
+  }
+
+  private static Look.Builder named(TableName name) {
+    return Look.newBuilder().setName(Messages.encode(Messages.NAME, name));
+  }
+
+  private <T> List<T> look(RecordCodec<T> codec, Look.Builder look) {
+    return codec.readList(
+        conversation.call(Request.newBuilder().setLook(look).build()).attachment());
+  }
+
+  @Override
+  public long nextValues(long sequenceId, long count) {
+    SessionProto.Draw.Builder draw =
+        SessionProto.Draw.newBuilder().setSequenceId(sequenceId).setCount(count);
+    return conversation.call(Request.newBuilder().setDraw(draw).build()).reply().getNumber();
   }
 
   @Override
@@ -98,26 +133,51 @@ final class RemoteStore implements Store {
 
   @Override
   public Snapshot snapshot() {
-    return snapshots.create();
+    return snapshots.create(false);
+  }
+
+  @Override
+  public Snapshot serializableSnapshot() {
+    return snapshots.create(true);
   }
 
   @Override
   public long commit(Commit commit) {
-    SessionProto.Commit.Builder message =
-        SessionProto.Commit.newBuilder().setTimestamp(commit.timestamp());
+    SessionProto.Commit.Builder message = start(commit);
+    conversation.finish(snapshots.newRequest().setCommit(message).build());
+    long timestamp = conversation.reply(true).reply().getNumber();
+    mayHoldLock = false;
+    return timestamp;
+  }
+
+  @Override
+  public void check(List<Write> writes) {
+    SessionProto.Commit.Builder message = start(new Commit(writes, Commit.CLOCK));
+    conversation.finish(snapshots.newRequest().setCheck(message).build());
+    conversation.reply(false);
+  }
+
+  /** Starts a request with the commit's rows, and returns the message that describes them. */
+  private SessionProto.Commit.Builder start(Commit commit) {
+    SessionProto.Commit.Builder message = SessionProto.Commit.newBuilder()
+        .setTimestamp(commit.timestamp())
+        .setReads(snapshots.id(commit.reads()));
     long bytes = 0;
     for (Write write : commit.writes()) {
-      message.addWrites(SessionProto.Write.newBuilder()
+      SessionProto.Write.Builder described = SessionProto.Write.newBuilder()
           .setTableId(write.tableId())
           .setTableVersion(write.tableVersion())
           .setKind(write.kind().name())
           .addAllColumnIds(write.columnIds())
-          .setReadAt(snapshots.id(write.readAt())));
+          .setReadAt(snapshots.id(write.readAt()));
+      for (ObjectVersion view : write.via()) {
+        described.addVia(SessionProto.Via.newBuilder().setId(view.id()).setVersion(view.version()));
+      }
+      message.addWrites(described);
       bytes += write.rows().byteSize();
     }
     attachRows(commit, bytes);
-    conversation.finish(snapshots.newRequest().setCommit(message).build());
-    return conversation.reply(true).reply().getNumber();
+    return message;
   }
 
   private void attachRows(Commit commit, long bytes) {

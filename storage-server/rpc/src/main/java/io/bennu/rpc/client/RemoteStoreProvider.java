@@ -13,6 +13,11 @@ public final class RemoteStoreProvider implements StoreProvider {
 
   @Override
   public Store connect(String address, Duration timeout) {
-    return new RemoteStore(new Conversation(ServerAddress.parse(address), timeout));
+    return connect(address, "", timeout);
+  }
+
+  @Override
+  public Store connect(String address, String tenant, Duration timeout) {
+    return new RemoteStore(new Conversation(ServerAddress.parse(address), tenant, timeout));
   }
 }

@@ -1,5 +1,8 @@
 package io.bennu.rpc.wire;
 
+import io.bennu.api.catalog.TableStatistics;
+import io.bennu.api.catalog.Index;
+import io.bennu.api.catalog.CatalogObject;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
 import io.bennu.api.catalog.Ddl;
@@ -24,6 +27,10 @@ public final class Messages {
   public static final RecordCodec<Ddl> DDL = RecordCodec.of(Ddl.class);
   public static final RecordCodec<TableName> NAME = RecordCodec.of(TableName.class);
   public static final RecordCodec<TableSchema> SCHEMA = RecordCodec.of(TableSchema.class);
+  public static final RecordCodec<CatalogObject> OBJECT = RecordCodec.of(CatalogObject.class);
+  public static final RecordCodec<Index> INDEX = RecordCodec.of(Index.class);
+  public static final RecordCodec<TableStatistics> STATISTICS =
+      RecordCodec.of(TableStatistics.class);
 
   private Messages() {}
 

@@ -47,6 +47,15 @@ public final class Protocol {
 
   private Protocol() {}
 
+  /** The number of a session's {@code n}th snapshot, counted from 1. */
+  public static long snapshotNumber(long n, boolean serializable) {
+    return 2 * n + (serializable ? 1 : 0);
+  }
+
+  public static boolean isSerializable(long snapshotNumber) {
+    return snapshotNumber % 2 != 0;
+  }
+
   public static BennuException violation(String problem) {
     return SqlError.PROTOCOL_VIOLATION.with("Not Bennu's protocol: " + problem + ".");
   }
