@@ -45,7 +45,7 @@ public final class Fixtures {
   }
 
   static Store connect(int port, Duration timeout) {
-    return new RemoteStoreProvider().connect("//127.0.0.1:" + port, timeout);
+    return new RemoteStoreProvider().connect("//127.0.0.1:" + port, "", timeout);
   }
 
   static List<Object> row(Object... values) {

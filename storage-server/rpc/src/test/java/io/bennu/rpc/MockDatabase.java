@@ -1,5 +1,10 @@
 package io.bennu.rpc;
 
+import java.util.Map;
+import io.bennu.api.Write;
+import io.bennu.api.catalog.TableStatistics;
+import io.bennu.api.catalog.Index;
+import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.Commit;
 import io.bennu.api.Cursor;
 import io.bennu.api.Database;
@@ -58,6 +63,11 @@ final class MockDatabase implements Database {
 
   @Override
   public Store connect() {
+    return connect("");
+  }
+
+  @Override
+  public Store connect(String tenant) {
     sessions.incrementAndGet();
     return new MockStore();
   }
@@ -201,6 +211,39 @@ final class MockDatabase implements Database {
     public long estimateRows(long tableId) {
       return tableId;
     }
+
+    @Override
+    public Optional<CatalogObject> object(CatalogObject.Kind kind, TableName name) {
+      return Optional.empty();
+    }
+
+    @Override
+    public List<CatalogObject> objects(CatalogObject.Kind kind) {
+      return List.of();
+    }
+
+    @Override
+    public List<Index> indexes(long tableId) {
+      return List.of();
+    }
+
+    @Override
+    public TableStatistics statistics(long tableId) {
+      return new TableStatistics(tableId, Map.of());
+    }
+
+    @Override
+    public long nextValues(long sequenceId, long count) {
+      return sequenceId;
+    }
+
+    @Override
+    public Snapshot serializableSnapshot() {
+      return snapshot();
+    }
+
+    @Override
+    public void check(List<Write> writes) {}
 
     @Override
     public void define(Ddl ddl, long timestamp) {}
