@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *   List, Map         count, items or keys and values
  *   enum              its name; shared
  *   record            the number of components, then each; shared
- *   sealed interface  the simple name of its case, which is shared, then that record's contents
+ *   sealed interface  the name of its case (Scan, IndexDdl.Drop), shared; then that record's contents
  * </pre>
  *
  * A thing is numbered once it has been written in full. Cases are not shared, so a few bytes cannot

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** A record, as its components in order. It is made by its constructor, whose checks so apply. */
 final class RecordShape implements Shape {
   private final Class<?> type;
+  private final String name;
 
   /** Found at first use, since a component may have the record's own type. */
   private volatile @Nullable Members members;
@@ -33,12 +34,13 @@ final class RecordShape implements Shape {
     }
   }
 
-  RecordShape(Class<?> type) {
+  RecordShape(Class<?> type, String name) {
+    this.name = name;
     this.type = type;
   }
 
   String name() {
-    return type.getSimpleName();
+    return name;
   }
 
   @Override

@@ -20,7 +20,11 @@ final class SealedShape implements Shape {
       if (child.isSealed()) {
         addCases(child);
       } else if (!byClass.containsKey(child)) {
-        RecordShape shape = new RecordShape(child);
+        Class<?> outer = child.getEnclosingClass();
+        String family = outer != null && outer != type && type.isAssignableFrom(outer)
+            ? outer.getSimpleName() + "."
+            : "";
+        RecordShape shape = new RecordShape(child, family + child.getSimpleName());
         byClass.put(child, shape);
         if (!child.isRecord() || byName.put(shape.name(), shape) != null) {
           throw new IllegalArgumentException(child + " must be a record with a name of its own");

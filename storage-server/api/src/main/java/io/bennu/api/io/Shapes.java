@@ -82,7 +82,7 @@ final class Shapes {
     if (type.isEnum()) {
       return constant(type);
     } else if (type.isRecord()) {
-      return new RecordShape(type);
+      return new RecordShape(type, type.getSimpleName());
     } else if (type.isSealed()) {
       return new SealedShape(type);
     }
