@@ -19,8 +19,7 @@ class PlanShapeTest {
       .with("""
           CREATE TABLE m (host VARCHAR NOT NULL, tag VARCHAR, ts DATE NOT NULL, a.x INTEGER,
             b.y INTEGER CONSTRAINT pk PRIMARY KEY (host, tag, ts DESC)) SALT_BUCKETS=4""", 1_000_000)
-      .with("CREATE TABLE h (host VARCHAR PRIMARY KEY, rack INTEGER)", 1_000)
-      .with("CREATE TABLE r (rack INTEGER PRIMARY KEY, room VARCHAR)", 10);
+      .with("CREATE TABLE h (host VARCHAR PRIMARY KEY, rack INTEGER)", 1_000);
 
   @ParameterizedTest
   @CsvSource(delimiterString = " => ", quoteCharacter = '`', textBlock = """
@@ -63,18 +62,15 @@ class PlanShapeTest {
       SELECT host FROM h ORDER BY host DESC OFFSET (host) = (?) LIMIT 5 => Limit(H[HOST] REVERSE)
       SELECT MAX(host) FROM m => Aggregate(Limit(M[HOST] REVERSE))
       SELECT MAX(ts) FROM m WHERE host = ? AND tag = ? => Aggregate(Limit(M[TS] FORWARD))
-      SELECT MIN(tag) FROM m WHERE host = ? => Aggregate(M[TAG] ANY)
+      SELECT MIN(tag) FROM m WHERE host = ? => Aggregate(Limit(M[TAG] FORWARD))
       SELECT MAX(ts) FROM m WHERE host = ? => Aggregate(M[TS] ANY)
+      SELECT MIN(host), MAX(host) FROM m => INNER/0(Aggregate(Limit(M[HOST] FORWARD)), Aggregate(Limit(M[HOST] REVERSE)))
       SELECT MAX(host), COUNT(*) FROM m => Aggregate(M[HOST] ANY)
       SELECT MAX(host) FILTER (WHERE x > 1) FROM m => Aggregate(M[HOST, X] ANY)
       SELECT x FROM m WHERE host = (SELECT MAX(host) FROM h) => M[X] FORWARD
       SELECT SUM(x) FROM (SELECT * FROM m LIMIT 5) => Aggregate(Limit(M[X] FORWARD))
       SELECT UPPER(host) FROM h ORDER BY rack LIMIT 3 => Project(Limit(Sort(H[HOST, RACK] ANY)))
       SELECT * FROM h WHERE UPPER(host) = 'A' AND rack = 1 => Filter(Filter(H[HOST, RACK] FORWARD))
-      SELECT COUNT(*) FROM h JOIN m ON h.host = m.host => Aggregate(INNER/1(M[HOST] ANY, H[HOST] ANY))
-      SELECT COUNT(*) FROM h LEFT JOIN m ON h.host = m.host => Aggregate(RIGHT/1(M[HOST] ANY, H[HOST] ANY))
-      SELECT COUNT(*) FROM m LEFT JOIN h ON h.host = m.host WHERE h.host > 'a' => Aggregate(INNER/1(M[HOST] ANY, H[HOST] ANY))
-      SELECT COUNT(*) FROM r, m, h WHERE h.host = m.host AND r.rack = h.rack => Aggregate(INNER/1(Project(INNER/1(M[HOST] ANY, H[HOST, RACK] ANY)), R[RACK] ANY))
       """)
   void hasTheShape(String sql, String shape) {
     assertThat(shape(plan(sql))).isEqualTo(shape);

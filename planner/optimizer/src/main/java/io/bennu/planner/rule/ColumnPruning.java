@@ -91,7 +91,7 @@ final class ColumnPruning implements Plan.Visitor<ColumnPruning.Pruned> {
     sort.keys().forEach(key -> sorted.set(key.field()));
     Pruned input = exactly(sort.input(), with(sorted));
     List<Plan.SortKey> keys = sort.keys().stream()
-        .map(key -> new Plan.SortKey(input.place(key.field()), key.descending(), key.nullsFirst()))
+        .map(key -> Plans.moved(key, input.place(key.field())))
         .toList();
     return new Pruned(new Plan.Sort(input.plan, keys), input.kept);
   }

@@ -4,7 +4,14 @@ import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.planner.expr.Comparisons;
 import io.bennu.planner.expr.Exprs;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +37,7 @@ final class Conditions {
       return normalize(operands.get(0), false);
     } else if (operator == Operator.AND || operator == Operator.OR) {
       List<Expr> terms = operands.stream().map(term -> normalize(term, negated)).toList();
-      return (operator == Operator.AND) != negated ? Exprs.and(terms) : Exprs.or(terms);
+      return (operator == Operator.AND) != negated ? Exprs.and(terms) : factored(Exprs.or(terms));
     } else if (negated && operator.isComparison()) {
       return normalize(new Expr.Call(Comparisons.opposite(operator), operands, call.type()), false);
     } else if (negated) {
@@ -45,6 +52,39 @@ final class Conditions {
       return Exprs.predicate(operator.mirror(), operands.get(1), operands.get(0));
     }
     return call;
+  }
+
+  /** Turns {@code (a AND b) OR (a AND c)} into {@code a AND (b OR c)}, unless a can fail. */
+  private static Expr factored(Expr or) {
+    if (!Exprs.is(or, Operator.OR)) {
+      return or;
+    }
+    Set<Expr> common = new LinkedHashSet<>(Exprs.conjuncts(or.operands().get(0)));
+    for (int i = 1; i < or.operands().size() && !common.isEmpty(); i++) {
+      common.retainAll(new HashSet<>(Exprs.conjuncts(or.operands().get(i))));
+    }
+    common.removeIf(term -> !isPlainTest(term));
+    if (common.isEmpty()) {
+      return or;
+    }
+    List<Expr> rests = or.operands().stream()
+        .map(term -> Exprs.and(
+            Exprs.conjuncts(term).stream().filter(own -> !common.contains(own)).toList()))
+        .toList();
+    Expr rest = rests.contains(Exprs.TRUE) ? Exprs.TRUE : Exprs.or(rests);
+    return Exprs.and(Plans.both(List.copyOf(common), List.of(rest)));
+  }
+
+  /** The conjuncts that only test one field against values, by that field. */
+  static Map<Integer, List<Expr>> testsByField(List<Expr> conjuncts) {
+    Map<Integer, List<Expr>> tests = new HashMap<>();
+    for (Expr term : conjuncts) {
+      BitSet used = Exprs.usedFields(term);
+      if (used.cardinality() == 1 && isPlainTest(term)) {
+        tests.computeIfAbsent(used.nextSetBit(0), field -> new ArrayList<>()).add(term);
+      }
+    }
+    return tests;
   }
 
   /** The strongest condition that follows from this one and has only the accepted terms. */
@@ -89,7 +129,7 @@ final class Conditions {
   /** Whether it only tests fields against values, and so fails in no row that it is tried on. */
   static boolean isPlainTest(Expr condition) {
     if (!(condition instanceof Expr.Call call)) {
-      return condition.operands().isEmpty() && condition.portable();
+      return condition instanceof Expr.Field || (condition.scalar() && condition.portable());
     }
     return switch (call.operator()) {
       case ADD, SUBTRACT, MULTIPLY, DIVIDE, MODULO, NEGATE, CASE, COALESCE, CAST ->
@@ -99,6 +139,19 @@ final class Conditions {
   }
 
   static boolean readsOnly(Expr expr, int from, int to) {
-    return Exprs.usedFields(expr).stream().allMatch(field -> field >= from && field < to);
+    return reads(expr, field -> field >= from && field < to);
+  }
+
+  /** Whether each field that it reads is an allowed one. */
+  static boolean reads(Expr expr, IntPredicate allowed) {
+    if (expr instanceof Expr.Field field) {
+      return allowed.test(field.index());
+    }
+    for (Expr operand : expr.operands()) {
+      if (!reads(operand, allowed)) {
+        return false;
+      }
+    }
+    return true;
   }
 }

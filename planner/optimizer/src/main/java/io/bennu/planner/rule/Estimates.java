@@ -1,121 +1,173 @@
 package io.bennu.planner.rule;
 
 import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.catalog.TableStatistics;
 import io.bennu.api.plan.Expand;
 import io.bennu.api.plan.Expr;
+import io.bennu.api.plan.Operator;
+import io.bennu.api.plan.Plan;
 import io.bennu.api.plan.Recursive;
 import io.bennu.api.plan.Unnest;
 import io.bennu.api.plan.Window;
 import io.bennu.api.plan.WorkTable;
-import io.bennu.api.plan.Operator;
-import io.bennu.api.plan.Plan;
+import io.bennu.planner.PlanningContext;
 import io.bennu.planner.expr.Exprs;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.function.ToLongFunction;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Guesses how many rows a plan returns, from the sizes of its tables. */
-final class Estimates implements Plan.Visitor<Double> {
-  private static final double EQUAL_SHARE = 0.1;
-  private static final double OTHER_SHARE = 0.4;
-  private static final double GROUPS_PER_ROW = 0.2;
+/** Estimates plans whose conditions have been pushed down, asking for statistics as needed. */
+final class Estimates implements Plan.Visitor<Estimate> {
+  /** Assumed of a limit that is a parameter. */
+  private static final double USUAL_LIMIT = 100;
 
-  private final ToLongFunction<TableSchema> rowCounts;
-  private final Map<Long, Long> known = new HashMap<>();
+  /** Assumed of an array's length, a recursion's rounds and the rows of each round. */
+  private static final double USUAL_FAN_OUT = 10;
 
-  Estimates(ToLongFunction<TableSchema> rowCounts) {
-    this.rowCounts = rowCounts;
+  /** Reading fewer rows than this takes less time than planning the statement again would. */
+  private static final double ROWS_WORTH_A_PLAN = 50_000;
+
+  private final PlanningContext context;
+  private final IdentityHashMap<Plan, Estimate> known = new IdentityHashMap<>();
+
+  Estimates(PlanningContext context) {
+    this.context = context;
   }
 
-  double of(Plan plan) {
-    return Math.max(1, plan.accept(this));
-  }
-
-  @Override
-  public Double scan(Plan.Scan scan) {
-    TableSchema table = scan.table();
-    if (KeyPredicates.fixedParts(scan).size() == table.key().size()) {
-      return 1.0;
+  Estimate of(Plan plan) {
+    Estimate estimate = known.get(plan);
+    if (estimate == null) {
+      estimate = JoinGraph.startsAt(plan)
+          ? new JoinSizes(new JoinGraph(plan), this).whole()
+          : plan.accept(this);
+      known.put(plan, estimate);
     }
-    return known.computeIfAbsent(table.id(), id -> rowCounts.applyAsLong(table))
-        * share(scan.keyFilter());
+    return estimate;
+  }
+
+  TableStatistics statistics(TableSchema table) {
+    return context.statistics(table);
+  }
+
+  /** The share of these rows that meets the conjuncts. */
+  double share(Estimate input, List<Expr> conjuncts) {
+    Selectivity selectivity = new Selectivity(input.columns());
+    double share = selectivity.of(conjuncts);
+    if (selectivity.missedParameter()) {
+      List<Expr> equalities =
+          conjuncts.stream().filter(term -> Exprs.is(term, Operator.EQUAL)).toList();
+      if (input.rows() * selectivity.of(equalities) > ROWS_WORTH_A_PLAN) {
+        context.needsLiterals();
+      }
+    }
+    return share;
+  }
+
+  /** How many rows of its input a limit takes at most. */
+  static double rowsTaken(Plan.Limit limit) {
+    return count(limit.offset(), 0) + count(limit.fetch(), Double.POSITIVE_INFINITY);
+  }
+
+  private static double count(@Nullable Expr count, double ifAbsent) {
+    if (count == null) {
+      return ifAbsent;
+    }
+    return count instanceof Expr.Literal literal && literal.value() instanceof Long rows
+        ? rows.doubleValue()
+        : USUAL_LIMIT;
   }
 
   @Override
-  public Double rows(Plan.Rows rows) {
-    return (double) rows.rows().size();
+  public Estimate scan(Plan.Scan scan) {
+    return Estimate.of(scan, statistics(scan.table()));
   }
 
   @Override
-  public Double filter(Plan.Filter filter) {
-    return of(filter.input()) * share(filter.condition());
+  public Estimate rows(Plan.Rows rows) {
+    return Estimate.ofUnknownColumns(rows.rows().size(), rows);
   }
 
   @Override
-  public Double project(Plan.Project project) {
-    return of(project.input());
+  public Estimate filter(Plan.Filter filter) {
+    Estimate input = of(filter.input());
+    List<Expr> conjuncts = Exprs.conjuncts(filter.condition());
+    List<Spread> columns = new ArrayList<>(input.columns());
+    Selectivity selectivity = new Selectivity(input.columns());
+    Conditions.testsByField(conjuncts)
+        .forEach((field, tests) ->
+            columns.set(field, columns.get(field).narrowed(selectivity.of(tests))));
+    return new Estimate(input.rows() * share(input, conjuncts), columns);
   }
 
   @Override
-  public Double aggregate(Plan.Aggregate aggregate) {
-    return aggregate.keys().isEmpty() ? 1 : of(aggregate.input()) * GROUPS_PER_ROW;
+  public Estimate project(Plan.Project project) {
+    return of(project.input()).project(project.expressions());
   }
 
   @Override
-  public Double sort(Plan.Sort sort) {
+  public Estimate aggregate(Plan.Aggregate aggregate) {
+    Estimate keys = of(aggregate.input()).project(aggregate.keys());
+    double possible = 1;
+    for (Spread key : keys.columns()) {
+      possible = Math.min(possible * key.distinct(), Long.MAX_VALUE);
+    }
+    // As many as turn up when each row draws one of the possible groups.
+    return keys.withRows(-possible * Math.expm1(-keys.rows() / possible)).widenedTo(aggregate);
+  }
+
+  @Override
+  public Estimate sort(Plan.Sort sort) {
     return of(sort.input());
   }
 
   @Override
-  public Double limit(Plan.Limit limit) {
-    return limit.fetch() instanceof Expr.Literal fetch && fetch.value() instanceof Long count
-        ? Math.min(count.doubleValue(), of(limit.input()))
-        : of(limit.input());
+  public Estimate limit(Plan.Limit limit) {
+    Estimate input = of(limit.input());
+    return input.withRows(Math.min(input.rows(), count(limit.fetch(), input.rows())));
+  }
+
+  /** One that is in no {@link JoinGraph}. */
+  @Override
+  public Estimate join(Plan.Join join) {
+    Estimate left = of(join.left());
+    Estimate right = of(join.right());
+    return new Estimate(
+        Math.max(left.rows(), right.rows()),
+        Plans.both(left.columns(), right.columns()).subList(0, join.types().size()));
   }
 
   @Override
-  public Double join(Plan.Join join) {
-    double left = of(join.left());
-    double right = of(join.right());
-    return join.keys().isEmpty() ? left * right : Math.max(left, right);
+  public Estimate concat(Plan.Concat concat) {
+    return Estimate.ofUnknownColumns(
+        concat.inputs().stream().mapToDouble(input -> of(input).rows()).sum(), concat);
   }
 
   @Override
-  public Double concat(Plan.Concat concat) {
-    return concat.inputs().stream().mapToDouble(this::of).sum();
+  public Estimate window(Window window) {
+    return of(window.input()).widenedTo(window);
   }
 
   @Override
-  public Double window(Window node) {
-    return of(node.input());
+  public Estimate expand(Expand expand) {
+    Estimate first = of(expand.input()).project(expand.projections().get(0));
+    return first.withRows(first.rows() * expand.projections().size());
   }
 
   @Override
-  public Double expand(Expand node) {
-    return of(node.input());
+  public Estimate unnest(Unnest unnest) {
+    Estimate input = of(unnest.input());
+    return input.withRows(input.rows() * USUAL_FAN_OUT).widenedTo(unnest);
   }
 
   @Override
-  public Double unnest(Unnest node) {
-    return of(node.input());
+  public Estimate recursive(Recursive recursive) {
+    return Estimate.ofUnknownColumns(
+        of(recursive.seed()).rows() + USUAL_FAN_OUT * of(recursive.step()).rows(), recursive);
   }
 
   @Override
-  public Double recursive(Recursive node) {
-    return of(node.seed());
-  }
-
-  @Override
-  public Double workTable(WorkTable node) {
-    return 1.0;
-  }
-
-  private static double share(@Nullable Expr condition) {
-    double share = 1;
-    for (Expr term : Conditions.conjuncts(condition)) {
-      share *= Exprs.is(term, Operator.EQUAL) ? EQUAL_SHARE : OTHER_SHARE;
-    }
-    return share;
+  public Estimate workTable(WorkTable workTable) {
+    return Estimate.ofUnknownColumns(USUAL_FAN_OUT, workTable);
   }
 }

@@ -16,23 +16,21 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Moves conditions as far down as they can go: into joins, and at last into scans. */
+/** Moves conditions as far down as they can go: into joins, and at last onto scans. */
 final class FilterPushdown implements Plan.Visitor<Plan> {
   private final List<Expr> conjuncts;
-  private final Estimates estimates;
 
-  private FilterPushdown(List<Expr> conjuncts, Estimates estimates) {
+  private FilterPushdown(List<Expr> conjuncts) {
     this.conjuncts = conjuncts;
-    this.estimates = estimates;
   }
 
-  static Plan apply(Plan plan, Estimates estimates) {
-    return push(plan, List.of(), estimates);
+  static Plan apply(Plan plan) {
+    return push(plan, List.of());
   }
 
   /** The rows of the plan that meet the conjuncts, all of which are stable. */
-  static Plan push(Plan plan, List<Expr> conjuncts, Estimates estimates) {
-    return plan.accept(new FilterPushdown(conjuncts, estimates));
+  static Plan push(Plan plan, List<Expr> conjuncts) {
+    return plan.accept(new FilterPushdown(conjuncts));
   }
 
   /** A filter, split so that the store can run as much of it as possible. */
@@ -49,7 +47,7 @@ final class FilterPushdown implements Plan.Visitor<Plan> {
 
   @Override
   public Plan scan(Plan.Scan scan) {
-    return KeyPredicates.split(scan, conjuncts);
+    return place(scan, conjuncts);
   }
 
   @Override
@@ -64,7 +62,7 @@ final class FilterPushdown implements Plan.Visitor<Plan> {
         .toList();
     Map<Boolean, List<Expr>> stable =
         all.stream().collect(Collectors.partitioningBy(Exprs::isStable));
-    return place(push(filter.input(), part(stable, true), estimates), part(stable, false));
+    return place(push(filter.input(), part(stable, true)), part(stable, false));
   }
 
   @Override
@@ -93,7 +91,7 @@ final class FilterPushdown implements Plan.Visitor<Plan> {
 
   @Override
   public Plan join(Plan.Join join) {
-    return Joins.push(join, conjuncts, estimates);
+    return JoinFilters.push(join, conjuncts);
   }
 
   @Override
@@ -132,11 +130,11 @@ final class FilterPushdown implements Plan.Visitor<Plan> {
 
   /** Keeps the conjuncts above a node. */
   private Plan stop(Plan node) {
-    return place(Plans.mapInputs(node, input -> apply(input, estimates)), conjuncts);
+    return place(Plans.mapInputs(node, FilterPushdown::apply), conjuncts);
   }
 
   private static Predicate<Expr> reads(IntPredicate allowed) {
-    return conjunct -> Exprs.usedFields(conjunct).stream().allMatch(allowed);
+    return conjunct -> Conditions.reads(conjunct, allowed);
   }
 
   /** Passes conjuncts through a node whose first columns are the given expressions. */
@@ -151,7 +149,7 @@ final class FilterPushdown implements Plan.Visitor<Plan> {
         above.add(conjunct);
       }
     }
-    return place(Plans.mapInputs(node, input -> push(input, below, estimates)), above);
+    return place(Plans.mapInputs(node, input -> push(input, below)), above);
   }
 
   private static List<Expr> part(Map<Boolean, List<Expr>> parts, boolean which) {

@@ -3,6 +3,9 @@ package io.bennu.planner.rule;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.plan.Plan;
+import io.bennu.api.plan.Plan.JoinKey;
+import io.bennu.api.plan.Plan.JoinType;
+import io.bennu.api.plan.Plan.SortKey;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind;
 import io.bennu.api.type.TypeKind.Category;
@@ -11,20 +14,56 @@ import io.bennu.planner.expr.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Finds the equalities in a join's condition that can be hashed. */
 final class JoinKeys {
   private JoinKeys() {}
 
-  /** The conjuncts read the left columns and then the right. */
-  static Plan join(Plan.JoinType type, Plan left, Plan right, List<Expr> conjuncts) {
-    int width = left.types().size();
-    List<Plan.JoinKey> keys = new ArrayList<>();
+  /** The same join, with the equalities of its residual as keys, in their order. */
+  static Plan.Join extract(Plan.Join join) {
+    int width = join.left().types().size();
+    List<JoinKey> keys = new ArrayList<>();
     List<Expr> residual = new ArrayList<>();
-    for (Expr conjunct : conjuncts) {
+    for (Expr conjunct : Conditions.conjuncts(join.residual())) {
       key(conjunct, width).ifPresentOrElse(keys::add, () -> residual.add(conjunct));
     }
-    return new Plan.Join(type, left, right, keys, residual.isEmpty() ? null : Exprs.and(residual));
+    return new Plan.Join(
+        join.type(), join.left(), join.right(), keys, residual.isEmpty() ? null : Exprs.and(residual));
+  }
+
+  /** Takes a residual that only the driver can run out of an inner join, which the store then can. */
+  static Plan filterInDriver(Plan.Join join) {
+    Expr residual = join.residual();
+    if (join.type() != JoinType.INNER || residual == null || residual.portable()) {
+      return join;
+    }
+    return FilterPushdown.place(
+        new Plan.Join(join.type(), join.left(), join.right(), join.keys(), null, join.strategy()),
+        Exprs.conjuncts(residual));
+  }
+
+  /** Whether both sides are scans whose key starts with the join's keys, all ascending. */
+  static boolean inKeyOrder(Plan.Join join) {
+    return !join.keys().isEmpty()
+        && inKeyOrder(join.left(), join.keys().stream().map(JoinKey::left).toList())
+        && inKeyOrder(join.right(), join.keys().stream().map(JoinKey::right).toList());
+  }
+
+  private static boolean inKeyOrder(Plan side, List<Expr> values) {
+    int width = side.types().size();
+    List<SortKey> order = IntStream.range(width, width + values.size())
+        .mapToObj(field -> new SortKey(field, false, true))
+        .toList();
+    return TableRead.of(side)
+        .map(read -> AccessPath.ofTable(read.plus(values), true))
+        .filter(path -> path.keys().gives(path.outputs(), order, false))
+        .isPresent();
+  }
+
+  /** One side of an equality, in the form in which it is stored like the other. */
+  static Expr hashed(Expr side, Expr other) {
+    return hashedType(side.type(), other.type()).map(type -> Types.convert(side, type)).orElse(side);
   }
 
   /** The EQUAL in a conjunct that is {@code a = b} or {@code a IS NOT DISTINCT FROM b}. */
@@ -50,7 +89,7 @@ final class JoinKeys {
             && (type.kind() == TypeKind.CHAR || other.kind() != TypeKind.CHAR));
   }
 
-  private static Optional<Plan.JoinKey> key(Expr conjunct, int width) {
+  private static Optional<JoinKey> key(Expr conjunct, int width) {
     Expr equal = equality(conjunct).filter(Exprs::isStable).orElse(null);
     for (int side = 0; equal != null && side < 2; side++) {
       Expr left = equal.operands().get(side);
@@ -59,11 +98,9 @@ final class JoinKeys {
           && !right.scalar()
           && Conditions.readsOnly(left, 0, width)
           && Conditions.readsOnly(right, width, Integer.MAX_VALUE)) {
-        Optional<DataType> type = hashedType(left.type(), right.type());
-        Expr shifted = Exprs.renumber(right, field -> field - width);
-        return Optional.of(new Plan.JoinKey(
-            type.map(t -> Types.convert(left, t)).orElse(left),
-            type.map(t -> Types.convert(shifted, t)).orElse(shifted),
+        return Optional.of(new JoinKey(
+            hashed(left, right),
+            Exprs.renumber(hashed(right, left), field -> field - width),
             !Exprs.is(conjunct, Operator.EQUAL)));
       }
     }

@@ -1,155 +1,140 @@
 package io.bennu.planner.rule;
 
-import io.bennu.api.plan.Expr;
-import io.bennu.api.plan.Operator;
-import io.bennu.api.plan.Plan;
-import io.bennu.planner.expr.Exprs;
+import io.bennu.api.plan.Plan.JoinType;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Orders a run of inner joins. The largest input streams through the others, which are taken
- * smallest first from those that an equality links to it. Use it once.
- */
+/** Searches for a cheap order in which to join the parts of a {@link JoinGraph}. */
 final class JoinOrder {
-  private final Estimates estimates;
-  private final List<Part> parts = new ArrayList<>();
-  private final List<Expr> conjuncts = new ArrayList<>();
+  /** Up to this many parts, every order without a cross product is tried. */
+  private static final int MOST_FOR_ALL_ORDERS = 9;
 
-  /** A plan, and the place that each of its columns has in the whole run. */
-  private record Part(Plan plan, List<Integer> columns) {
-    boolean covers(Expr expr) {
-      BitSet missing = Exprs.usedFields(expr);
-      columns.forEach(missing::clear);
-      return missing.isEmpty();
+  private static final Comparator<JoinTree> BY_COST = Comparator.comparingDouble(JoinTree::cost);
+
+  /** What one more join adds, and what it leaves for the later ones to do. */
+  private static final Comparator<JoinTree.Branch> BY_PROMISE = Comparator.comparingDouble(
+      join -> join.cost() - join.left().cost() - join.right().cost() + Costs.hash(join.rows(), 0));
+
+  private final JoinSizes sizes;
+  private final JoinMethods methods;
+  private final List<JoinTree> leaves;
+
+  JoinOrder(JoinGraph graph, JoinSizes sizes, JoinMethods methods) {
+    this.sizes = sizes;
+    this.methods = methods;
+    this.leaves = IntStream.range(0, graph.parts().size()).<JoinTree>mapToObj(methods::leaf).toList();
+  }
+
+  JoinTree best() {
+    JoinTree best = leaves.size() <= MOST_FOR_ALL_ORDERS ? ofAllOrders() : null;
+    return best == null ? greedy() : best;
+  }
+
+  JoinTree asWritten() {
+    JoinTree joined = leaves.get(0);
+    for (JoinTree next : leaves.subList(1, leaves.size())) {
+      joined = Objects.requireNonNull(methods.join(joined, next, false));
     }
+    return joined;
   }
 
-  JoinOrder(Estimates estimates) {
-    this.estimates = estimates;
-  }
-
-  /** Takes the join as an inner one, whatever its type says. */
-  Plan arrange(Plan.Join join, List<Expr> above) {
-    int width = collect(join, 0);
-    conjuncts.addAll(above);
-    List<Expr> unstable =
-        conjuncts.stream().filter(term -> !Exprs.isStable(term)).toList();
-    conjuncts.removeIf(term -> !Exprs.isStable(term));
-    conjuncts.addAll(carriedOver());
-    parts.replaceAll(this::filtered);
-    conjuncts.removeIf(term -> parts.stream().anyMatch(part -> part.covers(term)));
-
-    Comparator<Part> bySize = Comparator.comparingDouble(part -> estimates.of(part.plan));
-    Part joined = take(Collections.max(parts, bySize));
-    while (!parts.isEmpty()) {
-      Part left = joined;
-      List<Part> linked = parts.stream().filter(part -> linked(left, part)).toList();
-      joined = join(left, take(Collections.min(linked.isEmpty() ? parts : linked, bySize)));
+  /** Streams the rows of one inner part through all of the others. */
+  JoinTree drivenBy(JoinTree.Leaf driver) {
+    List<JoinTree> rest = new ArrayList<>(leaves);
+    rest.remove(driver.part());
+    JoinTree joined = driver;
+    while (!rest.isEmpty()) {
+      JoinTree left = joined;
+      JoinTree.Branch next = rest.stream()
+          .flatMap(right -> Stream.ofNullable(methods.join(left, right, true)))
+          .min(Comparator.<JoinTree.Branch, Boolean>comparing(join -> !linked(left, join.right()))
+              .thenComparing(BY_PROMISE))
+          .orElseThrow();
+      rest.remove(next.right());
+      joined = next;
     }
-    Map<Integer, Integer> places = places(joined.columns);
-    return Plans.filter(
-        Plans.pick(joined.plan, IntStream.range(0, width).mapToObj(places::get).toList()),
-        unstable);
+    return joined;
   }
 
-  /** Adds the inputs and conditions of a join whose columns start here, and returns their end. */
-  private int collect(Plan.Join join, int start) {
-    int end = start;
-    for (Plan input : join.inputs()) {
-      if (input instanceof Plan.Join inner && inner.type() == Plan.JoinType.INNER) {
-        end = collect(inner, end);
-      } else {
-        int next = end + input.types().size();
-        parts.add(new Part(input, IntStream.range(end, next).boxed().toList()));
-        end = next;
+  /** Dynamic programming over the subsets of the parts. Null if they are not all linked. */
+  private @Nullable JoinTree ofAllOrders() {
+    @Nullable JoinTree[] best = new JoinTree[1 << leaves.size()];
+    for (int part = 0; part < leaves.size(); part++) {
+      best[1 << part] = leaves.get(part);
+    }
+    for (int all = 1; all < best.length; all++) {
+      // Of two equal trees, the one with the parts that were written first on the left is kept.
+      for (int some = (all - 1) & all; some > 0; some = (some - 1) & all) {
+        JoinTree left = best[all - some];
+        JoinTree right = best[some];
+        JoinTree join = left != null && right != null && linked(left, right)
+            ? methods.join(left, right, false)
+            : null;
+        JoinTree known = best[all];
+        if (join != null && (known == null || join.cost() < known.cost())) {
+          best[all] = join;
+        }
       }
     }
-    for (Expr term : Conditions.conjuncts(join.residual())) {
-      conjuncts.add(Exprs.renumber(term, field -> field + start));
-    }
-    return end;
+    return best[best.length - 1];
   }
 
-  /** From {@code a.k = b.k AND a.k > 5} follows {@code b.k > 5}, which narrows the scan of b. */
-  private List<Expr> carriedOver() {
-    Map<Integer, List<Expr>> tests = new HashMap<>();
-    for (Expr term : conjuncts) {
-      BitSet used = Exprs.usedFields(term);
-      if (used.cardinality() == 1 && Conditions.isPlainTest(term)) {
-        tests.computeIfAbsent(used.nextSetBit(0), field -> new ArrayList<>()).add(term);
+  /** Makes the most promising join of two linked trees, again and again. */
+  private JoinTree greedy() {
+    List<JoinTree> trees = new ArrayList<>();
+    List<JoinTree.Branch> possible = new ArrayList<>();
+    for (JoinTree leaf : leaves) {
+      offer(leaf, trees, possible);
+    }
+    while (trees.size() > 1) {
+      JoinTree.Branch next = possible.isEmpty() ? crossing(trees) : Collections.min(possible, BY_PROMISE);
+      BitSet taken = next.subset().parts();
+      trees.removeIf(tree -> tree.subset().parts().intersects(taken));
+      possible.removeIf(join -> join.subset().parts().intersects(taken));
+      offer(next, trees, possible);
+    }
+    return trees.get(0);
+  }
+
+  private void offer(JoinTree tree, List<JoinTree> trees, List<JoinTree.Branch> possible) {
+    for (JoinTree other : trees) {
+      if (linked(other, tree) || linked(tree, other)) {
+        eitherWay(other, tree).ifPresent(possible::add);
       }
     }
-    List<Expr> carried = new ArrayList<>();
-    for (Expr term : conjuncts) {
-      if (Exprs.is(term, Operator.EQUAL)
-          && term.operands().get(0) instanceof Expr.Field a
-          && term.operands().get(1) instanceof Expr.Field b
-          && a.type().equals(b.type())) {
-        tests
-            .getOrDefault(a.index(), List.of())
-            .forEach(t -> carried.add(Exprs.mapFields(t, f -> b)));
-        tests
-            .getOrDefault(b.index(), List.of())
-            .forEach(t -> carried.add(Exprs.mapFields(t, f -> a)));
-      }
-    }
-    return carried.stream().distinct().filter(term -> !conjuncts.contains(term)).toList();
+    trees.add(tree);
   }
 
-  private Part filtered(Part part) {
-    List<Expr> own = new ArrayList<>();
-    for (Expr term : conjuncts) {
-      own.addAll(Exprs.conjuncts(
-          part.covers(term)
-              ? term
-              : Conditions.implied(
-                  term, test -> Conditions.isPlainTest(test) && part.covers(test))));
-    }
-    return new Part(
-        FilterPushdown.push(part.plan, local(own, part.columns), estimates), part.columns);
+  /** Joins the smallest inner tree to the smallest tree that it can be joined to. */
+  private JoinTree.Branch crossing(List<JoinTree> trees) {
+    List<JoinTree> bySize = trees.stream().sorted(Comparator.comparingDouble(JoinTree::rows)).toList();
+    JoinTree first = bySize.stream()
+        .filter(tree -> sizes.typeOf(tree.subset()) == JoinType.INNER)
+        .findFirst()
+        .orElseThrow();
+    return bySize.stream()
+        .filter(other -> !other.subset().parts().intersects(first.subset().parts()))
+        .flatMap(other -> eitherWay(first, other).stream())
+        .findFirst()
+        .orElseThrow();
   }
 
-  private Part take(Part part) {
-    parts.removeIf(other -> other.columns.equals(part.columns));
-    return part;
+  private Optional<JoinTree.Branch> eitherWay(JoinTree a, JoinTree b) {
+    return Stream.concat(
+            Stream.ofNullable(methods.join(a, b, false)), Stream.ofNullable(methods.join(b, a, false)))
+        .min(BY_COST);
   }
 
-  private boolean linked(Part left, Part right) {
-    return conjuncts.stream()
-        .flatMap(term -> JoinKeys.equality(term).stream())
-        .map(Expr::operands)
-        .anyMatch(sides -> (left.covers(sides.get(0)) && right.covers(sides.get(1)))
-            || (left.covers(sides.get(1)) && right.covers(sides.get(0))));
-  }
-
-  private Part join(Part left, Part right) {
-    List<Integer> columns = new ArrayList<>(left.columns);
-    columns.addAll(right.columns);
-    Part both = new Part(left.plan, columns);
-    List<Expr> on = local(conjuncts.stream().filter(both::covers).toList(), columns);
-    conjuncts.removeIf(both::covers);
-    return new Part(
-        Joins.smallerRight(Plan.JoinType.INNER, left.plan, right.plan, on, estimates), columns);
-  }
-
-  private static List<Expr> local(List<Expr> terms, List<Integer> columns) {
-    Map<Integer, Integer> places = places(columns);
-    return terms.stream()
-        .map(term -> Exprs.renumber(term, field -> Objects.requireNonNull(places.get(field))))
-        .toList();
-  }
-
-  private static Map<Integer, Integer> places(List<Integer> columns) {
-    Map<Integer, Integer> places = new HashMap<>();
-    columns.forEach(column -> places.put(column, places.size()));
-    return places;
+  private boolean linked(JoinTree left, JoinTree right) {
+    return sizes.typeOf(right.subset()) != JoinType.INNER
+        || left.subset().touching().intersects(right.subset().touching());
   }
 }

@@ -1,49 +1,155 @@
 package io.bennu.planner.rule;
 
+import io.bennu.api.catalog.KeyPart;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.plan.Plan;
+import io.bennu.api.plan.Plan.Direction;
+import io.bennu.api.plan.Plan.SortKey;
 import io.bennu.exec.KeyFilters;
 import io.bennu.planner.expr.Exprs;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
 
-/** Splits a scan's condition into its key filter and a filter for the rest. */
+/** What a scan's conjuncts say about the key of its table. */
 final class KeyPredicates {
-  private KeyPredicates() {}
+  private final Plan.Scan scan;
+  private final List<Expr> onKey = new ArrayList<>();
+  private final List<Expr> rest = new ArrayList<>();
 
-  static Plan split(Plan.Scan scan, List<Expr> conjuncts) {
-    IntUnaryOperator keyPart = field -> scan.table().keyIndex(scan.columns().get(field));
-    Predicate<Expr> onKey = term -> KeyFilters.accepts(term)
-        && Exprs.usedFields(term).stream().map(keyPart).allMatch(part -> part >= 0);
-    List<Expr> keyTerms = new ArrayList<>();
-    List<Expr> rest = new ArrayList<>();
+  /** @param skips whether the scan may jump over keys, or must read one range after another */
+  KeyPredicates(Plan.Scan scan, List<Expr> conjuncts, boolean skips) {
+    this.scan = scan;
+    split(conjuncts, scan.table().key().size());
+    if (!skips) {
+      split(conjuncts, fixedPrefix() + 1);
+    }
+  }
+
+  private void split(List<Expr> conjuncts, int parts) {
+    Predicate<Expr> accepted = term -> KeyFilters.accepts(term)
+        && Exprs.usedFields(term).stream().map(this::partOf).allMatch(at -> at >= 0 && at < parts);
+    onKey.clear();
+    rest.clear();
     for (Expr conjunct : conjuncts) {
       // Of (k = 1 AND v = 2) OR k = 3, the scan can still use k = 1 OR k = 3.
-      keyTerms.add(Exprs.renumber(Conditions.implied(conjunct, onKey), keyPart));
-      if (!onKey.test(conjunct)) {
+      onKey.addAll(Exprs.conjuncts(Conditions.implied(conjunct, accepted)));
+      if (!accepted.test(conjunct)) {
         rest.add(conjunct);
       }
     }
-    Expr keyFilter = Exprs.and(keyTerms);
-    return FilterPushdown.place(scan.withKeyFilter(keyFilter.equals(Exprs.TRUE) ? null : keyFilter), rest);
   }
 
-  /** The key parts that have one value in all of the scan's rows. */
-  static Set<Integer> fixedParts(Plan.Scan scan) {
-    Set<Integer> fixed = new HashSet<>();
-    for (Expr term : Conditions.conjuncts(scan.keyFilter())) {
-      if ((Exprs.is(term, Operator.EQUAL) || Exprs.is(term, Operator.IS_NULL))
-          && term.operands().get(0) instanceof Expr.Field part
-          && (term.operands().size() == 1
-              || JoinKeys.matchesOneValue(part.type(), term.operands().get(1).type()))) {
-        fixed.add(part.index());
+  /** The place of a column among a scan's, or -1. */
+  static int fieldOf(Plan.Scan scan, int columnId) {
+    for (int field = 0; field < scan.columns().size(); field++) {
+      if (scan.columns().get(field).id() == columnId) {
+        return field;
       }
     }
+    return -1;
+  }
+
+  /** The key part that a value is, or -1. */
+  int partOf(Expr value) {
+    return value instanceof Expr.Field field ? partOf(field.index()) : -1;
+  }
+
+  private int partOf(int field) {
+    return field < scan.columns().size() ? scan.table().keyIndex(scan.columns().get(field)) : -1;
+  }
+
+  /** The scan with its key filter, under a filter for the rest. */
+  Plan plan(Direction direction) {
+    Expr keyFilter = onKey.isEmpty() ? null : Exprs.renumber(Exprs.and(onKey), this::partOf);
+    return FilterPushdown.place(scan.withKeyFilter(keyFilter).withDirection(direction), rest);
+  }
+
+  /** The tests of one part alone that follow from the key filter, over the scan's fields. */
+  List<Expr> testsOf(int part) {
+    Predicate<Expr> ofPart = test -> !test.scalar() && partOf(test.operands().get(0)) == part;
+    return onKey.stream()
+        .flatMap(term -> Exprs.conjuncts(Conditions.implied(term, ofPart)).stream())
+        .toList();
+  }
+
+  /** How many values the key filter lists for a part; infinite if it allows a range. */
+  double valueCount(int part) {
+    return valueCount(Exprs.and(testsOf(part)));
+  }
+
+  private static double valueCount(Expr test) {
+    if (!(test instanceof Expr.Call call)) {
+      return Double.POSITIVE_INFINITY;
+    }
+    List<Expr> operands = call.operands();
+    return switch (call.operator()) {
+      case EQUAL, IS_NULL -> 1;
+      case IN -> operands.size() - 1;
+      case OR -> operands.stream().mapToDouble(KeyPredicates::valueCount).sum();
+      case AND -> operands.stream().mapToDouble(KeyPredicates::valueCount).min().orElseThrow();
+      default -> Double.POSITIVE_INFINITY;
+    };
+  }
+
+  /** How many parts, from the first, have one value in all of the rows. */
+  int fixedPrefix() {
+    Set<Integer> fixed = fixedParts();
+    int count = 0;
+    while (fixed.contains(count)) {
+      count++;
+    }
+    return count;
+  }
+
+  private Set<Integer> fixedParts() {
+    Set<Integer> fixed = new HashSet<>();
+    for (Expr term : onKey) {
+      List<Expr> operands = term.operands();
+      boolean equality =
+          Exprs.is(term, Operator.EQUAL) || (Exprs.is(term, Operator.IN) && operands.size() == 2);
+      if (Exprs.is(term, Operator.IS_NULL)
+          || (equality && JoinKeys.matchesOneValue(operands.get(0).type(), operands.get(1).type()))) {
+        fixed.add(partOf(operands.get(0)));
+      }
+    }
+    fixed.remove(-1);
     return fixed;
+  }
+
+  /** Whether the rows come in this order of these values, which are over the scan's fields. */
+  boolean gives(List<Expr> values, List<SortKey> order, boolean reverse) {
+    List<KeyPart> parts = scan.table().key();
+    Set<Integer> settled = fixedParts();
+    int next = 0;
+    for (SortKey key : order) {
+      while (settled.contains(next)) {
+        next++;
+      }
+      if (next == parts.size()) {
+        return true; // No two rows tie on the whole key.
+      }
+      Expr value = values.get(key.field());
+      int part = partOf(value);
+      if (settled.contains(part) || Exprs.isConstant(value)) {
+        continue;
+      }
+      // NULLs are stored first, so a reverse scan has them last.
+      if (part != next
+          || (key.descending() != parts.get(next).descending()) != reverse
+          || (key.nullsFirst() == reverse && mayBeNull(part))) {
+        return false;
+      }
+      settled.add(part);
+    }
+    return true;
+  }
+
+  private boolean mayBeNull(int part) {
+    return scan.table().key().get(part).column().nullable()
+        && !Conditions.rejectsNulls(Exprs.and(onKey), field -> partOf(field) == part);
   }
 }

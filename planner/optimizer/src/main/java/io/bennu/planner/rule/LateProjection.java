@@ -2,13 +2,14 @@ package io.bennu.planner.rule;
 
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
+import io.bennu.api.plan.Plan.SortKey;
 import io.bennu.planner.expr.Exprs;
 import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Lifts a projection that only the driver can compute above the sort and the limit over it, so that
- * the store runs those and returns few rows.
+ * Lifts a projection that only the driver can compute above the sort and the limit over it. The store
+ * then runs those and returns few rows, and sequences are drawn for just those rows, in their order.
  */
 final class LateProjection {
   private LateProjection() {}
@@ -20,24 +21,24 @@ final class LateProjection {
         || below.expressions().stream().allMatch(Expr::portable)) {
       return plan;
     } else if (plan instanceof Plan.Limit) {
-      return new Plan.Project(Plans.mapInputs(plan, input -> below.input()), below.expressions());
+      return new Plan.Project(plan.withInputs(below.inputs()), below.expressions());
     }
     return plan instanceof Plan.Sort sort ? aboveSort(sort, below) : plan;
   }
 
+  /** What is sorted by stays below the sort, and is not computed again above it. */
   private static Plan aboveSort(Plan.Sort sort, Plan.Project below) {
     List<Expr> columns = new ArrayList<>(Exprs.fields(below.input().types()));
-    List<Plan.SortKey> keys = new ArrayList<>();
-    for (Plan.SortKey key : sort.keys()) {
-      Expr value = below.expressions().get(key.field());
-      if (!value.portable()) {
-        return sort;
-      } else if (!columns.contains(value)) {
+    List<Expr> above = new ArrayList<>(below.expressions());
+    List<SortKey> keys = new ArrayList<>();
+    for (SortKey key : sort.keys()) {
+      Expr value = above.get(key.field());
+      if (!(value instanceof Expr.Field)) {
+        above.set(key.field(), new Expr.Field(columns.size(), value.type()));
         columns.add(value);
       }
-      keys.add(new Plan.SortKey(columns.indexOf(value), key.descending(), key.nullsFirst()));
+      keys.add(Plans.moved(key, ((Expr.Field) above.get(key.field())).index()));
     }
-    return new Plan.Project(
-        new Plan.Sort(Plans.project(below.input(), columns), keys), below.expressions());
+    return new Plan.Project(new Plan.Sort(Plans.project(below.input(), columns), keys), above);
   }
 }

@@ -2,6 +2,7 @@ package io.bennu.planner.rule;
 
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
+import io.bennu.api.plan.Plan.SortKey;
 import io.bennu.api.type.DataType;
 import io.bennu.planner.expr.Exprs;
 import java.util.List;
@@ -39,6 +40,11 @@ public final class Plans {
   static Plan pick(Plan input, List<Integer> columns) {
     List<Expr> fields = Exprs.fields(input.types());
     return project(input, columns.stream().map(fields::get).toList());
+  }
+
+  /** The same order, of another column. */
+  static SortKey moved(SortKey key, int field) {
+    return new SortKey(field, key.descending(), key.nullsFirst());
   }
 
   static List<Integer> range(int from, int to) {

@@ -1,0 +1,44 @@
+package io.bennu.planner.rule;
+
+import io.bennu.api.error.BennuException;
+import io.bennu.api.plan.Expr;
+import io.bennu.api.plan.Operator;
+import io.bennu.exec.Scalar;
+import io.bennu.planner.expr.Exprs;
+import java.util.Optional;
+
+/** Works out values while a statement is planned. */
+final class Constants {
+  private Constants() {}
+
+  /** Works out each cast of a literal, such as {@code TO_DATE('2024-01-01')}. */
+  static Expr foldCasts(Expr original) {
+    Expr expr = original.mapOperands(Constants::foldCasts);
+    return Exprs.is(expr, Operator.CAST) && expr.operands().get(0) instanceof Expr.Literal
+        ? literal(expr).map(Expr.class::cast).orElse(expr)
+        : expr;
+  }
+
+  /** Empty unless the expression has one value in every run. */
+  static Optional<Expr.Literal> literal(Expr expr) {
+    if (expr instanceof Expr.Literal literal) {
+      return Optional.of(literal);
+    } else if (!expr.scalar() || !expr.portable() || hasParameter(expr)) {
+      return Optional.empty();
+    }
+    try {
+      return Optional.of(new Expr.Literal(Scalar.of(expr).evaluate(new Object[0]), expr.type()));
+    } catch (BennuException e) {
+      return Optional.empty(); // It must fail only if a row reaches it.
+    }
+  }
+
+  static boolean isTrue(Expr condition) {
+    return literal(condition).filter(truth -> Boolean.TRUE.equals(truth.value())).isPresent();
+  }
+
+  static boolean hasParameter(Expr expr) {
+    return expr instanceof Expr.Parameter
+        || expr.operands().stream().anyMatch(Constants::hasParameter);
+  }
+}

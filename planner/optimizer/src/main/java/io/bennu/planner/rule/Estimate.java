@@ -1,0 +1,53 @@
+package io.bennu.planner.rule;
+
+import io.bennu.api.catalog.Column;
+import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.catalog.TableStatistics;
+import io.bennu.api.catalog.TableStatistics.ColumnStatistics;
+import io.bennu.api.plan.Expr;
+import io.bennu.api.plan.Plan;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/** How many rows a plan is thought to return, and what its columns hold. */
+record Estimate(double rows, List<Spread> columns) {
+  /** Without statistics, a column that is not the key is taken to have each value this often. */
+  private static final double ROWS_PER_VALUE = 10;
+
+  Estimate {
+    rows = Math.max(1, rows);
+  }
+
+  static Estimate of(Plan.Scan scan, TableStatistics statistics) {
+    double rows = (double) statistics.rows();
+    TableSchema table = scan.table();
+    List<Spread> columns = new ArrayList<>();
+    for (Column column : scan.columns()) {
+      ColumnStatistics known = statistics.columns().get(column.id());
+      boolean unique = table.key().size() == 1 && table.keyIndex(column) == 0;
+      columns.add(
+          known != null ? Spread.of(known) : Spread.of(unique ? rows : rows / ROWS_PER_VALUE));
+    }
+    return new Estimate(rows, columns);
+  }
+
+  static Estimate ofUnknownColumns(double rows, Plan plan) {
+    return new Estimate(rows, Collections.nCopies(plan.types().size(), Spread.of(rows)));
+  }
+
+  Estimate withRows(double count) {
+    return new Estimate(count, columns);
+  }
+
+  Estimate project(List<Expr> expressions) {
+    return new Estimate(
+        rows, expressions.stream().map(expr -> Spread.of(expr, columns)).toList());
+  }
+
+  /** With unknown columns added, up to the plan's width. */
+  Estimate widenedTo(Plan plan) {
+    int added = plan.types().size() - columns.size();
+    return new Estimate(rows, Plans.both(columns, Collections.nCopies(added, Spread.UNKNOWN)));
+  }
+}
