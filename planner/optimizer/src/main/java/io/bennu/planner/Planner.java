@@ -34,7 +34,7 @@ public final class Planner {
       Statement statement =
           parser.parse(value -> Scalar.of(binder.constant(value)).evaluate(new Object[0]));
       return statement.accept(
-          new Statements(context, binder, new Parameters(count, context, parser.hints())));
+          new Statements(text, count, context, binder, new Parameters(count, context, parser.hints())));
     } catch (BennuException e) {
       throw e;
     } catch (StackOverflowError e) {
@@ -48,7 +48,8 @@ public final class Planner {
     }
   }
 
-  private record Statements(PlanningContext context, Binder binder, Parameters parameters)
+  private record Statements(
+      SqlText text, int count, PlanningContext context, Binder binder, Parameters parameters)
       implements Statement.Visitor<PlannedStatement> {
     @Override
     public PlannedStatement query(Statement.Query query) {
@@ -70,7 +71,7 @@ public final class Planner {
 
     @Override
     public PlannedStatement define(Statement.Define define) {
-      return Definitions.plan(define.definition());
+      return Definitions.plan(define.definition(), text, count, context);
     }
 
     @Override

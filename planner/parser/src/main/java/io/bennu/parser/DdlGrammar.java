@@ -1,278 +1,182 @@
 package io.bennu.parser;
 
+import io.bennu.api.catalog.CatalogObject.Kind;
 import io.bennu.api.catalog.Ddl;
+import io.bennu.api.catalog.ObjectDdl;
 import io.bennu.api.catalog.TableName;
-import io.bennu.api.catalog.TableOptions;
+import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
-import io.bennu.api.type.DataType;
-import io.bennu.api.type.TypeKind;
-import java.util.ArrayList;
-import java.util.List;
+import io.bennu.parser.Definition.Shown;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlNode;
 
-/** The productions for DDL and maintenance. A new statement starts with a branch in parse. */
+/** Tells the statements about the catalog apart, and holds the productions for the short ones. */
 final class DdlGrammar {
+  private static final String NO_JARS =
+      "Put the class on the application's classpath, and name its method in CREATE FUNCTION.";
+
+  /** Phoenix's statements that Bennu has no use for or lacks, and what to do instead. */
+  private static final Map<String, String> REFUSED = Map.of(
+      "ADD JARS", NO_JARS,
+      "LIST JARS", NO_JARS,
+      "DELETE JAR", NO_JARS,
+      "TRACE", "EXPLAIN shows how a statement runs.",
+      "EXECUTE UPGRADE", "Bennu's catalog needs no upgrade.",
+      "GRANT", "Every connection may use all that it sees.",
+      "REVOKE", "Every connection may use all that it sees.",
+      "ALTER SESSION", "Every read is consistent; give other settings in the URL.",
+      "ALTER SEQUENCE", "Drop the sequence, and create it again with START WITH.");
+
   private static final Set<String> UNSUPPORTED_OBJECTS = Set.of(
-      "INDEX",
-      "UNIQUE",
-      "LOCAL",
-      "UNCOVERED",
-      "VIEW",
-      "SEQUENCE",
-      "SCHEMA",
-      "FUNCTION",
-      "TRIGGER",
-      "IMMUTABLE",
-      "TEMPORARY",
-      "CDC",
-      "OR",
-      "USER",
-      "ROLE",
-      "DATABASE",
-      "SESSION");
-  private static final Set<String> UNSUPPORTED_IN_COLUMN =
-      Set.of("UNIQUE", "CHECK", "REFERENCES", "GENERATED", "AUTO_INCREMENT", "IDENTITY", "COLLATE");
+      "CDC", "DATABASE", "DOMAIN", "GLOBAL", "LOCAL", "MATERIALIZED", "PROCEDURE", "ROLE", "TEMP",
+      "TEMPORARY", "TRIGGER", "TYPE", "USER");
 
   private final Grammar grammar;
-  private final String defaultSchema;
-  private final StatementParser.Constants constants;
-  private List<Ddl.KeyDefinition> key = List.of();
+  private final DdlNames names;
+  private final ObjectGrammar objects;
+  private final TableGrammar tables;
+  private final IndexGrammar indexes;
+  private final ViewGrammar views;
 
   DdlGrammar(Grammar grammar, String defaultSchema, StatementParser.Constants constants) {
     this.grammar = grammar;
-    this.defaultSchema = defaultSchema;
-    this.constants = constants;
+    this.names = new DdlNames(grammar, defaultSchema);
+    this.objects = new ObjectGrammar(grammar, names, constants);
+    ElementGrammar elements = new ElementGrammar(grammar, names, objects);
+    this.tables = new TableGrammar(grammar, names, elements);
+    this.indexes = new IndexGrammar(grammar, names);
+    this.views = new ViewGrammar(grammar, names, elements);
   }
 
-  /** Empty, with nothing read, if the statement is not DDL. */
-  Optional<Ddl> parse() {
-    String verb = grammar.peek();
-    if (grammar.accept("CREATE", "TABLE")) {
-      return Optional.of(createTable());
-    } else if (grammar.accept("ALTER", "TABLE")) {
-      return Optional.of(alterTable());
-    } else if (grammar.accept("DROP", "TABLE")) {
-      return Optional.of(dropTable());
+  /** Empty, with nothing read, if the statement is not about the catalog. */
+  Optional<Definition> parse() {
+    REFUSED.forEach((phrase, advice) -> {
+      if (phrase.startsWith(grammar.peek()) && grammar.at(phrase.split(" ", -1))) {
+        throw SqlError.UNSUPPORTED.with(phrase + " is not supported. " + advice);
+      }
+    });
+    if (grammar.accept("CREATE")) {
+      return Optional.of(create());
+    } else if (grammar.accept("ALTER")) {
+      return Optional.of(alter());
+    } else if (grammar.accept("SHOW")) {
+      return Optional.of(show());
+    } else if (grammar.accept("DROP")) {
+      return ready(drop());
+    } else if (grammar.accept("TRUNCATE")) {
+      return ready(truncate());
     } else if (grammar.accept("COMPACT")) {
       grammar.expect("TABLE");
-      return Optional.of(new Ddl.Compact(table()));
+      return ready(new Ddl.Compact(names.table()));
     } else if (!grammar.at("UPDATE", "STATISTICS", "SET")
         && grammar.accept("UPDATE", "STATISTICS")) {
-      return Optional.of(updateStatistics());
-    } else if (grammar.accept("CREATE") || grammar.accept("ALTER") || grammar.accept("DROP")) {
-      throw UNSUPPORTED_OBJECTS.contains(grammar.peek())
-          ? grammar.unsupported(verb + " " + grammar.peek())
-          : grammar.expected("TABLE");
+      return ready(updateStatistics());
     }
     return Optional.empty();
   }
 
-  private Ddl createTable() {
-    boolean ifNotExists = grammar.accept("IF", "NOT", "EXISTS");
-    TableName table = table();
-    grammar.refuse("CREATE TABLE AS", "AS");
-    grammar.expect("(");
-    List<Ddl.ColumnDefinition> columns = new ArrayList<>();
-    do {
-      if (atConstraint()) {
-        constraint();
-      } else {
-        columns.add(column());
-      }
-    } while (grammar.accept(",") || atConstraint());
-    grammar.expect(")");
-    if (key.isEmpty()) {
-      throw SqlError.UNSUPPORTED.with("Table " + table
-          + " has no key, and a table without one is not supported. Add a PRIMARY KEY.");
+  private static Optional<Definition> ready(Ddl ddl) {
+    return Optional.of(new Definition.Ready(ddl));
+  }
+
+  private Definition create() {
+    boolean orReplace = grammar.accept("OR", "REPLACE");
+    if (grammar.accept("VIEW")) {
+      return views.create(orReplace);
+    } else if (grammar.accept("FUNCTION")) {
+      return new Definition.Ready(objects.createFunction(orReplace));
+    } else if (orReplace) {
+      throw unknownObject("CREATE OR REPLACE", "VIEW or FUNCTION");
+    } else if (grammar.accept("TABLE")) {
+      return tables.create(false);
+    } else if (grammar.accept("IMMUTABLE", "TABLE")) {
+      return tables.create(true);
+    } else if (grammar.accept("SEQUENCE")) {
+      return new Definition.Ready(objects.createSequence());
+    } else if (grammar.accept("SCHEMA")) {
+      boolean ifNotExists = names.ifNotExists();
+      return new Definition.Ready(new ObjectDdl.CreateSchema(names.schema(), ifNotExists));
+    } else if (indexes.atCreate()) {
+      return indexes.create();
     }
-    TableOptions options = new OptionGrammar(grammar).parse();
-    List<List<Object>> splitPoints = grammar.accept("SPLIT", "ON")
-        ? grammar.parenthesized(() -> splitPoint(columns))
-        : List.of();
-    return new Ddl.CreateTable(table, ifNotExists, List.copyOf(columns), key, options, splitPoints);
+    throw unknownObject("CREATE", "TABLE, VIEW, INDEX, SEQUENCE, SCHEMA or FUNCTION");
   }
 
-  private boolean atConstraint() {
-    return grammar.at("CONSTRAINT")
-        || grammar.at("PRIMARY", "KEY")
-        || grammar.at("FOREIGN", "KEY")
-        || grammar.at("UNIQUE", "(")
-        || grammar.at("CHECK", "(");
-  }
-
-  private void constraint() {
-    if (grammar.accept("CONSTRAINT")) {
-      grammar.name();
+  private Definition alter() {
+    if (grammar.accept("TABLE")) {
+      return tables.alter(false);
+    } else if (grammar.accept("VIEW")) {
+      return tables.alter(true);
+    } else if (grammar.accept("INDEX")) {
+      return new Definition.Ready(indexes.alter());
     }
-    for (String other : List.of("FOREIGN", "UNIQUE", "CHECK")) {
-      grammar.refuse("A " + other + " constraint", other);
+    throw unknownObject("ALTER", "TABLE, VIEW or INDEX");
+  }
+
+  private Ddl drop() {
+    if (grammar.accept("TABLE")) {
+      boolean ifExists = names.ifExists();
+      return new Ddl.DropTable(names.table(), ifExists, names.cascade());
+    } else if (grammar.accept("INDEX")) {
+      return indexes.drop();
     }
-    grammar.expect("PRIMARY", "KEY");
-    setKey(grammar.parenthesized(() -> keyPart(grammar.name())));
-  }
-
-  private void setKey(List<Ddl.KeyDefinition> parts) {
-    if (!key.isEmpty()) {
-      throw SqlError.INVALID_SQL.with("A table has one PRIMARY KEY. For a key of several columns, "
-          + "write CONSTRAINT pk PRIMARY KEY (a, b).");
-    }
-    key = parts;
-  }
-
-  private Ddl.KeyDefinition keyPart(String column) {
-    boolean descending = !grammar.accept("ASC") && grammar.accept("DESC");
-    grammar.refuse("ROW_TIMESTAMP", "ROW_TIMESTAMP");
-    return new Ddl.KeyDefinition(column, descending);
-  }
-
-  private Ddl.ColumnDefinition column() {
-    Ddl.ColumnName name = columnName();
-    DataType type = type();
-    boolean notNull = false;
-    Object defaultValue = null;
-    while (true) {
-      if (grammar.accept("NOT", "NULL")) {
-        notNull = true;
-      } else if (grammar.accept("DEFAULT")) {
-        defaultValue = constants.valueOf(grammar.expression());
-      } else if (!grammar.at("PRIMARY", "KEY", "(") && grammar.accept("PRIMARY", "KEY")) {
-        setKey(List.of(keyPart(name.name())));
-      } else if (UNSUPPORTED_IN_COLUMN.contains(grammar.peek())) {
-        throw grammar.unsupported(grammar.peek());
-      } else if (!grammar.accept("NULL")) {
-        return new Ddl.ColumnDefinition(name, type, notNull, defaultValue);
+    for (Kind kind : Kind.values()) {
+      if (grammar.accept(kind.name())) {
+        boolean ifExists = names.ifExists();
+        TableName name = kind == Kind.SCHEMA ? names.schema() : names.table();
+        return new ObjectDdl.Drop(kind, name, ifExists, names.cascade());
       }
     }
+    throw unknownObject("DROP", "TABLE, VIEW, INDEX, SEQUENCE, SCHEMA or FUNCTION");
   }
 
-  private Ddl.ColumnName columnName() {
-    String first = grammar.name();
-    return grammar.accept(".")
-        ? new Ddl.ColumnName(first, grammar.name())
-        : new Ddl.ColumnName("", first);
+  private BennuException unknownObject(String verb, String expected) {
+    return UNSUPPORTED_OBJECTS.contains(grammar.peek())
+        ? grammar.unsupported(verb + " " + grammar.peek())
+        : grammar.expected(expected);
   }
 
-  private DataType type() {
-    if (!grammar.atName() || grammar.at("PRIMARY")) {
-      throw grammar.expected("a type");
-    }
-    String name;
-    if (grammar.accept("CHARACTER", "VARYING") || grammar.accept("CHAR", "VARYING")) {
-      name = "VARCHAR";
-    } else if (grammar.accept("BINARY", "VARYING")) {
-      name = "VARBINARY";
-    } else {
-      name = grammar.accept("DOUBLE", "PRECISION") ? "DOUBLE" : grammar.name();
-    }
-    int precision = TypeNames.ABSENT;
-    int scale = TypeNames.ABSENT;
-    if (grammar.accept("(")) {
-      precision = grammar.wholeNumber();
-      scale = grammar.accept(",") ? grammar.wholeNumber() : scale;
-      grammar.expect(")");
-    }
-    grammar.accept("WITHOUT", "TIME", "ZONE");
-    grammar.refuse("A type with a time zone", "WITH");
-    grammar.refuse("An array", "ARRAY");
-    grammar.refuse("An array", "[");
-    return TypeNames.resolve(name, precision, scale);
+  private Ddl truncate() {
+    grammar.accept("TABLE");
+    TableName table = names.table();
+    boolean keepSplits = grammar.accept("PRESERVE", "SPLITS") || !grammar.accept("DROP", "SPLITS");
+    boolean restart =
+        !grammar.accept("CONTINUE", "IDENTITY") && grammar.accept("RESTART", "IDENTITY");
+    return new Ddl.Truncate(table, keepSplits, restart);
   }
 
-  private List<Object> splitPoint(List<Ddl.ColumnDefinition> columns) {
-    SqlNode point = grammar.expression();
-    List<Object> values = new ArrayList<>();
-    for (SqlNode part :
-        point.getKind() == SqlKind.ROW ? ((SqlCall) point).getOperandList() : List.of(point)) {
-      Object value = constants.valueOf(part);
-      if (value == null) {
-        throw SqlError.INVALID_SQL.with("SPLIT ON has a NULL. Give it values of the key.");
-      }
-      values.add(value);
-    }
-    return values.size() == 1 && values.get(0) instanceof String text
-        ? spread(text, columns)
-        : List.copyOf(values);
-  }
-
-  /** Text may run on past a CHAR part of the key, into the next part if that is text too. */
-  private List<Object> spread(String text, List<Ddl.ColumnDefinition> columns) {
-    List<Object> values = new ArrayList<>();
-    String rest = text;
-    for (Ddl.KeyDefinition part : key) {
-      DataType type = columns.stream()
-          .filter(column -> column.name().name().equals(part.column()))
-          .map(Ddl.ColumnDefinition::type)
-          .findFirst()
-          .orElse(DataType.VARCHAR);
-      if (!values.isEmpty() && type.category() != TypeKind.Category.TEXT) {
-        break;
-      }
-      if (type.kind() != TypeKind.CHAR
-          || rest.codePointCount(0, rest.length()) <= type.precision()) {
-        values.add(rest);
-        break;
-      }
-      int end = rest.offsetByCodePoints(0, type.precision());
-      values.add(rest.substring(0, end));
-      rest = rest.substring(end);
-    }
-    return List.copyOf(values);
-  }
-
-  private Ddl alterTable() {
-    TableName table = table();
-    if (grammar.accept("DROP", "COLUMN")) {
-      boolean ifExists = grammar.accept("IF", "EXISTS");
-      return new Ddl.DropColumns(table, ifExists, grammar.commaList(this::columnName));
-    }
-    for (String other : List.of("SET", "RENAME", "ALTER", "MODIFY")) {
-      grammar.refuse("ALTER TABLE " + other, other);
-    }
-    if (!grammar.accept("ADD")) {
-      throw grammar.expected("ADD or DROP COLUMN");
-    }
-    if (atConstraint()) {
-      throw grammar.unsupported("Adding a constraint");
-    }
-    grammar.accept("COLUMN");
-    boolean ifNotExists = grammar.accept("IF", "NOT", "EXISTS");
-    List<Ddl.ColumnDefinition> columns =
-        grammar.at("(") ? grammar.parenthesized(this::column) : grammar.commaList(this::column);
-    if (!key.isEmpty()) {
-      throw SqlError.UNSUPPORTED.with("Adding to the primary key of " + table
-          + " is not supported. Create a new table and fill it with UPSERT SELECT.");
-    }
-    if (grammar.atName()) {
-      throw grammar.unsupported("An option in ALTER TABLE");
-    }
-    return new Ddl.AddColumns(table, ifNotExists, columns);
-  }
-
-  private Ddl dropTable() {
-    boolean ifExists = grammar.accept("IF", "EXISTS");
-    TableName table = table();
-    // Nothing can depend on a table, so the two mean the same.
-    if (!grammar.accept("CASCADE")) {
-      grammar.accept("RESTRICT");
-    }
-    return new Ddl.DropTable(table, ifExists);
-  }
-
+  /** Whatever the scope, the table and its indexes are measured together. */
   private Ddl updateStatistics() {
-    TableName table = table();
-    if (!grammar.accept("ALL")) {
-      grammar.accept("COLUMNS");
+    TableName table = names.table();
+    if (!grammar.accept("ALL") && !grammar.accept("COLUMNS")) {
+      grammar.accept("INDEX");
     }
-    grammar.refuse("UPDATE STATISTICS for an index", "INDEX");
-    grammar.refuse("An option in UPDATE STATISTICS", "SET");
+    if (grammar.accept("SET")) {
+      OptionGrammar.someOptions(grammar).requireTuning("UPDATE STATISTICS");
+    }
     return new Ddl.UpdateStatistics(table);
   }
 
-  private TableName table() {
-    return StatementParser.tableName(grammar.qualifiedName(2), defaultSchema);
+  private Definition show() {
+    if (grammar.accept("TABLES")) {
+      String schema = grammar.accept("IN") || grammar.accept("FROM") ? grammar.name() : null;
+      return new Definition.Show(Shown.TABLES, schema, pattern());
+    } else if (grammar.accept("SCHEMAS")) {
+      return new Definition.Show(Shown.SCHEMAS, null, pattern());
+    } else if (!grammar.accept("CREATE")) {
+      throw grammar.expected("TABLES, SCHEMAS or CREATE TABLE");
+    }
+    boolean sequence = grammar.accept("SEQUENCE");
+    if (!sequence && !grammar.accept("VIEW") && !grammar.accept("INDEX")) {
+      grammar.expect("TABLE");
+    }
+    TableName name = names.table();
+    return new Definition.Show(
+        sequence ? Shown.CREATE_SEQUENCE : Shown.CREATE_RELATION, name.schema(), name.name());
+  }
+
+  private String pattern() {
+    return grammar.accept("LIKE") ? names.string() : "%";
   }
 }

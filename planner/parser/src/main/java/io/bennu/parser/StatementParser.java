@@ -100,7 +100,7 @@ public final class StatementParser {
   public Statement parse(Constants constants) {
     Statement statement = new DdlGrammar(grammar, defaultSchema, constants)
         .parse()
-        .<Statement>map(ddl -> new Statement.Define(new Definition.Ready(ddl)))
+        .<Statement>map(Statement.Define::new)
         .orElseGet(() -> grammar.accept("EXPLAIN") ? explain() : queryOrWrite());
     grammar.refuse("RETURNING", "RETURNING");
     grammar.refuse("FOR UPDATE", "FOR", "UPDATE");

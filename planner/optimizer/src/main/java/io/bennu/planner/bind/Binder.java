@@ -67,7 +67,7 @@ public final class Binder {
   }
 
   private QueryRewriter rewriter() {
-    return new QueryRewriter(text, parameterCount, context, new Sources(context, tables));
+    return new QueryRewriter(text, parameterCount, context, new Sources(context, parameterCount));
   }
 
   private static boolean hasParameter(Expr expr) {

@@ -1,8 +1,10 @@
 package io.bennu.planner.bind;
 
 import io.bennu.api.catalog.Column;
-import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.catalog.KeyPart;
+import io.bennu.api.catalog.TableName;
 import io.bennu.api.plan.Plan;
+import io.bennu.planner.schema.Relation;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -10,18 +12,18 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * A table as Calcite sees it: one flat list of fields. A column that its name alone does not find
+ * A relation as Calcite sees it: one flat list of fields. A column that its name alone does not find
  * has its family in its field's name.
  */
 final class Source {
   private static final char FAMILY_END = '\0';
 
-  private final TableSchema table;
+  private final Relation relation;
   private final Map<String, List<Column>> byName;
 
-  Source(TableSchema table) {
-    this.table = table;
-    this.byName = table.columns().stream().collect(Collectors.groupingBy(Column::name));
+  Source(Relation relation) {
+    this.relation = relation;
+    this.byName = relation.columns().stream().collect(Collectors.groupingBy(Column::name));
   }
 
   /** A field's name without its family. */
@@ -45,22 +47,38 @@ final class Source {
   }
 
   List<String> fieldNames() {
-    return table.columns().stream().map(this::fieldName).toList();
+    return columns().stream().map(this::fieldName).toList();
   }
 
   Plan scan() {
-    return new Plan.Scan(table, table.columns(), null, Plan.Direction.FORWARD);
+    return relation.plan();
   }
 
-  TableSchema table() {
-    return table;
+  Relation table() {
+    return relation;
   }
 
-  /** As {@link TableSchema#findColumn}, but without searching a wide table for most names. */
+  TableName name() {
+    return relation.name();
+  }
+
+  List<Column> columns() {
+    return relation.columns();
+  }
+
+  List<KeyPart> key() {
+    return relation.key();
+  }
+
+  int tableCount() {
+    return relation instanceof Relation.Computed computed ? computed.tableCount() : 1;
+  }
+
+  /** As {@link Relation#find}, but without searching a wide table for most names. */
   Optional<Column> find(String family, String name) {
     List<Column> named = byName.getOrDefault(name, List.of());
     return family.isEmpty() && named.size() > 1
-        ? table.findColumn(family, name)
+        ? relation.find(family, name)
         : named.stream()
             .filter(c -> family.isEmpty() || c.family().equals(family))
             .findFirst();
@@ -69,7 +87,7 @@ final class Source {
   String fieldName(Column column) {
     boolean plain = byName.getOrDefault(column.name(), List.of()).size() == 1
         || column.isKey()
-        || column.family().equals(table.options().defaultFamily());
+        || column.family().equals(relation.defaultFamily());
     return plain ? column.name() : column.family() + FAMILY_END + column.name();
   }
 }

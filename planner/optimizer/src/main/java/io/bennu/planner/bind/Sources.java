@@ -1,40 +1,39 @@
 package io.bennu.planner.bind;
 
 import io.bennu.planner.PlanningContext;
-import io.bennu.api.catalog.SchemaRules;
 import io.bennu.api.catalog.TableName;
-import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.plan.Plan;
-import io.bennu.parser.StatementParser;
 import io.bennu.planner.calcite.CalciteTypes;
+import io.bennu.planner.schema.Relation;
+import io.bennu.planner.schema.Relations;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.function.Function;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlIdentifier;
 
 /** All that stands in a FROM of one statement, as the tables that Calcite is shown. */
 final class Sources {
-  private final PlanningContext context;
-  private final Function<TableName, Optional<TableSchema>> catalog;
-  private final Map<TableName, Source> tables = new LinkedHashMap<>();
+  private final Relations relations;
+  private final Map<Relation, Source> tables = new IdentityHashMap<>();
+  private final Set<TableName> names = new LinkedHashSet<>();
   private final Map<String, Supplier<Plan>> plans = new HashMap<>();
   private final Map<String, RelDataType> rowTypes = new HashMap<>();
 
-  Sources(PlanningContext context, Function<TableName, Optional<TableSchema>> catalog) {
-    this.context = context;
-    this.catalog = catalog;
+  Sources(PlanningContext context, int parameterCount) {
+    this.relations = new Relations(context, parameterCount);
   }
 
   Source table(SqlIdentifier written) {
-    return tables.computeIfAbsent(
-        StatementParser.tableName(written, context.defaultSchema()),
-        name -> new Source(catalog.apply(name).orElseThrow(() -> SchemaRules.unknownTable(name))));
+    Relation relation =
+        written instanceof ResolvedName resolved ? resolved.relation() : relations.toRead(written);
+    names.add(relation.name());
+    return tables.computeIfAbsent(relation, Source::new);
   }
 
   /** Returns the name under which Calcite finds the rows. */
@@ -54,6 +53,6 @@ final class Sources {
   }
 
   List<TableName> tableNames() {
-    return List.copyOf(tables.keySet());
+    return List.copyOf(names);
   }
 }

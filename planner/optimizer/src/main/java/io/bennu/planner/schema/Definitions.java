@@ -1,13 +1,81 @@
 package io.bennu.planner.schema;
 
+import io.bennu.api.catalog.ExpressionDefinition;
+import io.bennu.api.catalog.IndexDdl;
+import io.bennu.api.error.SqlError;
 import io.bennu.parser.Definition;
+import io.bennu.parser.Fragment;
+import io.bennu.parser.SqlText;
 import io.bennu.planner.PlannedStatement;
+import io.bennu.planner.PlanningContext;
+import io.bennu.planner.bind.Binder;
+import java.util.List;
 
 /** Plans the statements about the catalog. */
-public final class Definitions {
-  private Definitions() {}
+public final class Definitions implements Definition.Visitor<PlannedStatement> {
+  private final SqlText text;
+  private final PlanningContext context;
+  private final ElementPlanner elements;
 
-  public static PlannedStatement plan(Definition definition) {
-    return new PlannedStatement.Define(((Definition.Ready) definition).ddl());
+  private Definitions(SqlText text, int parameterCount, PlanningContext context) {
+    this.text = text;
+    this.context = context;
+    this.elements =
+        new ElementPlanner(context, new Binder(text, parameterCount, context), parameterCount);
+  }
+
+  /** Gives a query for SHOW, and otherwise a {@link PlannedStatement.Define}. */
+  public static PlannedStatement plan(
+      Definition definition, SqlText text, int parameterCount, PlanningContext context) {
+    return definition.accept(new Definitions(text, parameterCount, context));
+  }
+
+  @Override
+  public PlannedStatement ready(Definition.Ready ready) {
+    return new PlannedStatement.Define(ready.ddl());
+  }
+
+  @Override
+  public PlannedStatement createTable(Definition.CreateTable create) {
+    return new TablePlanner(elements, create).plan();
+  }
+
+  @Override
+  public PlannedStatement createView(Definition.CreateView create) {
+    return new PlannedStatement.Define(new ViewPlanner(elements, text, create).plan());
+  }
+
+  @Override
+  public PlannedStatement createIndex(Definition.CreateIndex create) {
+    RowBinder rows = elements.rows(Relations.toChange(context, create.table()), List.of());
+    Fragment filter = create.filter();
+    return new PlannedStatement.Define(new IndexDdl.Create(
+        create.table(),
+        create.name(),
+        create.ifNotExists(),
+        create.type(),
+        create.unique(),
+        create.parts().stream().map(part -> indexPart(part, rows)).toList(),
+        create.include(),
+        filter == null ? null : rows.condition(filter, "An index's WHERE")));
+  }
+
+  private static IndexDdl.Part indexPart(Definition.IndexPart part, RowBinder rows) {
+    ExpressionDefinition value = rows.value(part.expression(), "The indexed expression");
+    if (value.expr().scalar()) {
+      throw SqlError.INVALID_SQL.with(
+          "The indexed expression (" + value.sql() + ") reads no column. Name a column in it.");
+    }
+    return new IndexDdl.Part(value, part.descending());
+  }
+
+  @Override
+  public PlannedStatement alter(Definition.Alter alter) {
+    return new PlannedStatement.Define(AlterPlanner.plan(alter, elements), null, List.of());
+  }
+
+  @Override
+  public PlannedStatement show(Definition.Show show) {
+    throw SqlError.UNSUPPORTED.with("SHOW is not supported.");
   }
 }

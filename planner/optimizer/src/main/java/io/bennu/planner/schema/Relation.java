@@ -8,6 +8,7 @@ import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
+import io.bennu.api.type.DataType;
 import io.bennu.planner.expr.Exprs;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -79,7 +80,12 @@ public sealed interface Relation {
       boolean writable)
       implements Relation {
     public static Stored of(TableSchema table) {
-      return new Stored(table.name(), table, table.columns(), null, Map.of(), List.of(), true);
+      return new Stored(table.name(), table, table.visibleColumns(), null, Map.of(), List.of(), true);
+    }
+
+    /** The id by which other objects refer to this table or view. */
+    public long id() {
+      return via.isEmpty() ? table.originId() : via.get(0).id();
     }
 
     @Override
@@ -141,19 +147,25 @@ public sealed interface Relation {
    *
    * @param tableCount how many tables the plan reads
    */
-  record Computed(TableName name, List<Column> columns, Plan plan, int tableCount)
+  record Computed(
+      TableName name, List<Column> columns, String defaultFamily, Plan plan, int tableCount)
       implements Relation {
     /** Not a family that SQL can name. */
-    static final String FAMILY = "\0";
+    private static final String NO_FAMILY = "\0";
+
+    /** With columns that are in no family. */
+    public static Computed of(TableName name, List<Column> columns, Plan plan, int tableCount) {
+      return new Computed(name, columns, NO_FAMILY, plan, tableCount);
+    }
+
+    /** A column that is in no family. Its id is its place. */
+    public static Column column(int place, String name, DataType type) {
+      return new Column(place, NO_FAMILY, name, type, true, null);
+    }
 
     @Override
     public List<KeyPart> key() {
       return List.of();
-    }
-
-    @Override
-    public String defaultFamily() {
-      return FAMILY;
     }
   }
 }

@@ -1,22 +1,94 @@
 package io.bennu.planner.schema;
 
+import io.bennu.api.catalog.CatalogObject;
+import io.bennu.api.catalog.CatalogObject.Kind;
+import io.bennu.api.catalog.QueryView;
 import io.bennu.api.catalog.SchemaRules;
 import io.bennu.api.catalog.TableName;
+import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.catalog.TableView;
+import io.bennu.api.error.SqlError;
+import io.bennu.parser.StatementParser;
 import io.bennu.planner.PlanningContext;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.calcite.sql.SqlIdentifier;
 
-/** Finds the relation that a name stands for. */
+/** Finds the relations that the names of one statement stand for. */
 public final class Relations {
-  private Relations() {}
+  private final PlanningContext context;
+  private final int parameterCount;
+  private final Map<TableName, Relation> found = new HashMap<>();
+
+  /** A view's plan finds the statement's start after the statement's own parameters. */
+  public Relations(PlanningContext context, int parameterCount) {
+    this.context = context;
+    this.parameterCount = parameterCount;
+  }
 
   /** As the session's reads see it. Fails if there is none. */
-  public static Relation toRead(PlanningContext context, TableName name) {
-    return Relation.Stored.of(
-        context.tableToRead(name).orElseThrow(() -> SchemaRules.unknownTable(name)));
+  public Relation toRead(SqlIdentifier written) {
+    if (context instanceof ViewContext view) {
+      view.noteTableName(written);
+    }
+    return found.computeIfAbsent(
+        StatementParser.tableName(written, context.defaultSchema()), this::find);
+  }
+
+  private Relation find(TableName name) {
+    Relation.Stored stored = stored(context, name, context::tableToRead).orElse(null);
+    if (stored != null) {
+      return admitted(stored.id(), stored);
+    } else if (context.object(Kind.VIEW, name).orElse(null) instanceof QueryView view) {
+      return admitted(view.id(), QueryViews.expand(view, context, parameterCount));
+    }
+    throw SchemaRules.unknownTable(name);
+  }
+
+  private Relation admitted(long id, Relation relation) {
+    return context instanceof ViewContext view ? view.admit(id, relation) : relation;
   }
 
   /** As it is today. Fails if there is none, or if it cannot be written. */
   public static Relation.Stored toWrite(PlanningContext context, TableName name) {
-    return Relation.Stored.of(
-        context.tableToWrite(name).orElseThrow(() -> SchemaRules.unknownTable(name)));
+    Relation.Stored stored = toChange(context, name);
+    if (!stored.writable()) {
+      throw SqlError.NOT_WRITABLE.with(
+          "View %s is read-only, as its WHERE does more than set columns equal to constants. Write to %s."
+              .formatted(name, stored.table().name()));
+    }
+    return stored;
+  }
+
+  /** Today's table, or view of one table. Fails if the name stands for anything else. */
+  static Relation.Stored toChange(PlanningContext context, TableName name) {
+    return today(context, name).orElseThrow(() -> {
+      if (context.object(Kind.VIEW, name).isPresent()) {
+        return SqlError.NOT_WRITABLE.with("View " + name + " is read-only, as it is more than"
+            + " SELECT * of one table. Name the table that holds the rows.");
+      } else if (context.object(Kind.INDEX, name).isPresent()) {
+        return SqlError.NOT_WRITABLE.with(name + " is an index. Name its table.");
+      }
+      return SchemaRules.unknownTable(name);
+    });
+  }
+
+  /** Empty unless the name stands for a table, or for a view of one table. */
+  static Optional<Relation.Stored> today(PlanningContext context, TableName name) {
+    return stored(context, name, context::tableToWrite);
+  }
+
+  private static Optional<Relation.Stored> stored(
+      PlanningContext context, TableName name, Function<TableName, Optional<TableSchema>> tables) {
+    Optional<TableSchema> table = tables.apply(name);
+    if (table.isPresent()) {
+      return table.map(Relation.Stored::of);
+    }
+    CatalogObject object = context.object(Kind.VIEW, name).orElse(null);
+    return object instanceof TableView view
+        ? Optional.of(TableViews.expand(view, stored(context, view.parent(), tables).orElse(null)))
+        : Optional.empty();
   }
 }

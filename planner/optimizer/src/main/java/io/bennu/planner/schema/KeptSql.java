@@ -1,0 +1,97 @@
+package io.bennu.planner.schema;
+
+import io.bennu.api.catalog.CatalogObject;
+import io.bennu.api.catalog.TableName;
+import io.bennu.parser.Fragment;
+import io.bennu.parser.Lexer;
+import io.bennu.parser.SqlNames;
+import io.bennu.planner.PlanningContext;
+import java.util.Locale;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.calcite.sql.SqlIdentifier;
+
+/**
+ * The text of a fragment as the catalog keeps it, which means the same in any session: its strings
+ * do not depend on the mode, and its tables and sequences have their schemas.
+ */
+final class KeptSql {
+  private final String sql;
+
+  /** From each offset in the statement on, how far the kept text is shifted. */
+  private final NavigableMap<Integer, Integer> shifts = new TreeMap<>();
+
+  /** {@code tables} holds the offsets in the statement of table names that have no schema. */
+  KeptSql(Fragment fragment, PlanningContext context, Set<Integer> tables) {
+    String written = fragment.written();
+    String schema = context.defaultSchema();
+    StringBuilder kept = new StringBuilder();
+    Lexer lexer = new Lexer(written, context.phoenixMode());
+    boolean afterValue = false;
+    boolean atSequence = false;
+    shifts.put(0, -fragment.offset());
+    for (int copied = 0; lexer.next() != Lexer.Kind.END; copied = lexer.end()) {
+      kept.append(written, copied, lexer.start());
+      boolean unqualified = !schema.isEmpty()
+          && (tables.contains(fragment.offset() + lexer.start())
+              || (atSequence && isOwnSequence(lexer, written, context)));
+      if (unqualified) {
+        kept.append(SqlNames.name(schema)).append('.');
+      }
+      kept.append(lexer.kind() == Lexer.Kind.STRING ? string(lexer, context) : lexer.text());
+      if (unqualified || lexer.kind() == Lexer.Kind.STRING) {
+        int end = fragment.offset() + lexer.end();
+        shifts.put(end, kept.length() - end);
+      }
+      atSequence = afterValue && lexer.is("FOR");
+      afterValue = lexer.is("VALUE") || lexer.is("VALUES");
+    }
+    this.sql = kept.toString();
+  }
+
+  String sql() {
+    return sql;
+  }
+
+  /** The place in the kept text of an offset in the statement. */
+  int place(int offset) {
+    return offset + shifts.floorEntry(offset).getValue();
+  }
+
+  /** The offset of a name in its statement. */
+  static int start(SqlIdentifier name) {
+    return name.getComponentParserPosition(0).getColumnNum() - 1;
+  }
+
+  static int end(SqlIdentifier name) {
+    return name.getComponentParserPosition(name.names.size() - 1).getEndColumnNum();
+  }
+
+  /** The name that a word or a quoted name stands for. */
+  static String name(Lexer token) {
+    String text = token.text();
+    return token.kind() == Lexer.Kind.QUOTED_NAME
+        ? text.substring(1, text.length() - 1).replace("\"\"", "\"")
+        : text.toUpperCase(Locale.ROOT);
+  }
+
+  private static boolean isOwnSequence(Lexer token, String written, PlanningContext context) {
+    Lexer after = new Lexer(written, context.phoenixMode());
+    after.resumeAt(token.end());
+    after.next();
+    TableName name = new TableName(context.defaultSchema(), name(token));
+    return !after.is(".") && context.object(CatalogObject.Kind.SEQUENCE, name).isPresent();
+  }
+
+  /** The spaces keep a new prefix or NULL apart from a word that touched the quote. */
+  private static String string(Lexer token, PlanningContext context) {
+    String value = token.stringValue();
+    if (value.isEmpty() && context.phoenixMode()) {
+      return " NULL ";
+    }
+    return token.first() == '\'' && token.text().indexOf('\\') >= 0
+        ? " " + SqlNames.text(value)
+        : token.text();
+  }
+}

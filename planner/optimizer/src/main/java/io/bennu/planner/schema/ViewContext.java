@@ -1,0 +1,102 @@
+package io.bennu.planner.schema;
+
+import io.bennu.api.catalog.CatalogObject;
+import io.bennu.api.catalog.Index;
+import io.bennu.api.catalog.TableName;
+import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.catalog.TableStatistics;
+import io.bennu.api.error.SqlError;
+import io.bennu.planner.PlanningContext;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.sql.SqlIdentifier;
+
+/** The context in which a view's query is bound: the session's, as the view's author had it. */
+abstract class ViewContext implements PlanningContext {
+  /** How many views may lie one upon another. */
+  static final int MAX_DEPTH = 100;
+
+  private final PlanningContext outer;
+  private final TableName view;
+  private final int depth;
+
+  ViewContext(PlanningContext outer, TableName view) {
+    this.outer = outer;
+    this.view = view;
+    this.depth = outer instanceof ViewContext around ? around.depth + 1 : 1;
+    requireDepth(depth);
+  }
+
+  static void requireDepth(int depth) {
+    if (depth > MAX_DEPTH) {
+      throw SqlError.LIMIT_EXCEEDED.with(
+          "More than " + MAX_DEPTH + " views would lie one upon another. Merge some of them.");
+    }
+  }
+
+  /** What the query gets for a table or view that it names. */
+  abstract Relation admit(long id, Relation relation);
+
+  /** Told of each name in the query's FROM that is not that of a WITH query. */
+  void noteTableName(SqlIdentifier written) {}
+
+  @Override
+  public Optional<CatalogObject> object(CatalogObject.Kind kind, TableName name) {
+    Optional<CatalogObject> object = outer.object(kind, name);
+    if (object.isPresent() && kind == CatalogObject.Kind.VIEW && name.equals(view)) {
+      throw SqlError.INVALID_SQL.with(
+          "View " + view + " would read itself. For a recursive query, use WITH RECURSIVE.");
+    }
+    return object;
+  }
+
+  @Override
+  public String defaultSchema() {
+    return outer.defaultSchema();
+  }
+
+  @Override
+  public boolean phoenixMode() {
+    return outer.phoenixMode();
+  }
+
+  @Override
+  public Optional<TableSchema> tableToRead(TableName name) {
+    return outer.tableToRead(name);
+  }
+
+  @Override
+  public Optional<TableSchema> tableToWrite(TableName name) {
+    return outer.tableToWrite(name);
+  }
+
+  @Override
+  public List<Index> indexes(TableSchema table) {
+    return outer.indexes(table);
+  }
+
+  @Override
+  public long estimateRows(TableSchema table) {
+    return outer.estimateRows(table);
+  }
+
+  @Override
+  public TableStatistics statistics(TableSchema table) {
+    return outer.statistics(table);
+  }
+
+  @Override
+  public List<TableSchema> tables() {
+    return outer.tables();
+  }
+
+  @Override
+  public List<CatalogObject> objects(CatalogObject.Kind kind) {
+    return outer.objects(kind);
+  }
+
+  @Override
+  public void needsLiterals() {
+    outer.needsLiterals();
+  }
+}

@@ -1,0 +1,42 @@
+package io.bennu.parser;
+
+import io.bennu.api.catalog.TableName;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.apache.calcite.sql.parser.impl.SqlParserImplConstants;
+
+/** Writes names and text so that the parser reads them back unchanged, in either mode. */
+public final class SqlNames {
+  private static final Pattern WORD = Pattern.compile("[A-Z_][A-Z0-9_]{0,127}");
+
+  /** Words that are names when alone, but keywords beside some others. */
+  private static final Set<String> SOMETIMES_KEYWORDS = Set.of(
+      "ARRAY", "ASYNC", "CHECK", "CURRENT", "FOREIGN", "IF", "INTERVAL", "NEXT", "PRIMARY",
+      "UNIQUE");
+
+  private SqlNames() {}
+
+  /** In double quotes only if it needs them. */
+  public static String name(String name) {
+    boolean plain = WORD.matcher(name).matches()
+        && !SOMETIMES_KEYWORDS.contains(name)
+        && new Tokens(new SqlText(name, false)).getNextToken().kind
+            == SqlParserImplConstants.IDENTIFIER;
+    return plain ? name : '"' + name.replace("\"", "\"\"") + '"';
+  }
+
+  /** A name after its schema or family, if that is not empty. */
+  public static String name(String qualifier, String name) {
+    return qualifier.isEmpty() ? name(name) : name(qualifier) + "." + name(name);
+  }
+
+  public static String name(TableName table) {
+    return name(table.schema(), table.name());
+  }
+
+  /** A string literal. */
+  public static String text(String value) {
+    String quoted = "'" + value.replace("'", "''") + "'";
+    return value.indexOf('\\') < 0 ? quoted : "E" + quoted.replace("\\", "\\\\");
+  }
+}

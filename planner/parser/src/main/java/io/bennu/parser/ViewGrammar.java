@@ -1,0 +1,86 @@
+package io.bennu.parser;
+
+import io.bennu.api.catalog.TableName;
+import io.bennu.api.error.SqlError;
+import java.util.List;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+
+/** The production for CREATE VIEW. */
+record ViewGrammar(Grammar grammar, DdlNames names, ElementGrammar elements) {
+  Definition create(boolean orReplace) {
+    boolean ifNotExists = names.ifNotExists();
+    TableName name = names.table();
+    Definition.Elements given = elements.parenthesized();
+    if (!grammar.accept("AS")) {
+      throw given.columns().stream().anyMatch(column -> column.type() != null)
+          ? SqlError.UNSUPPORTED.with("View " + name + " has no AS SELECT, and a view of a plain"
+              + " HBase table is not supported. Use CREATE TABLE, and load the rows into it.")
+          : grammar.expected("AS");
+    }
+    if (given.hasConstraints()) {
+      throw SqlError.UNSUPPORTED.with("View " + name + " cannot add key parts or constraints."
+          + " Put them on its table, or create a UNIQUE INDEX on the view.");
+    }
+    int afterTable = afterTable();
+    int filterOffset = names.ahead(afterTable).equals("WHERE")
+        ? grammar.getToken(afterTable + 1).beginColumn - 1
+        : -1;
+    Fragment query = Fragment.read(grammar, atOption(afterTable) ? this::wholeTable : grammar::query);
+    grammar.refuse("WITH CHECK OPTION", "WITH");
+    OptionGrammar.options(grammar).requireTuning("a view");
+    return new Definition.CreateView(
+        name, ifNotExists, orReplace, given.columns(), query, selection(query, filterOffset));
+  }
+
+  /** The distance of the token after {@code SELECT * FROM table}, if that comes next; else 1. */
+  private int afterTable() {
+    if (!grammar.at("SELECT", "*", "FROM")) {
+      return 1;
+    }
+    return names.ahead(5).equals(".") ? 7 : 5;
+  }
+
+  private boolean atOption(int distance) {
+    return distance > 1
+        && !names.ahead(distance).equals("WHERE")
+        && (names.ahead(distance + 1).equals("=")
+            || (names.ahead(distance + 1).equals(".") && names.ahead(distance + 3).equals("=")));
+  }
+
+  /** The grammar of queries would take the option after the table for an alias. */
+  private SqlNode wholeTable() {
+    grammar.expect("SELECT", "*", "FROM");
+    SqlIdentifier table = grammar.qualifiedName(2);
+    SqlParserPos position = table.getParserPosition();
+    return StatementParser.select(
+        new SqlNodeList(List.of(SqlIdentifier.star(position)), position), table, null);
+  }
+
+  private Definition.@Nullable Selection selection(Fragment query, int filterOffset) {
+    if (!(query.tree() instanceof SqlSelect select)
+        || select.getSelectList().size() != 1
+        || !(select.getSelectList().get(0) instanceof SqlIdentifier star && star.isStar())
+        || star.names.size() != 1
+        || !(select.getFrom() instanceof SqlIdentifier table)
+        || select.isDistinct()
+        || select.getGroup() != null
+        || select.getHaving() != null
+        || select.getQualify() != null
+        || !select.getWindowList().isEmpty()
+        || (select.getWhere() != null && filterOffset < 0)) {
+      return null;
+    }
+    SqlNode where = select.getWhere();
+    return new Definition.Selection(
+        StatementParser.tableName(table, names.defaultSchema()),
+        where == null
+            ? null
+            : new Fragment(
+                where, query.written().substring(filterOffset - query.offset()), filterOffset));
+  }
+}
