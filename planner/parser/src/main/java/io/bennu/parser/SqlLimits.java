@@ -12,6 +12,7 @@ public enum SqlLimits {
   /** Calcite takes quadratic time to arrange a run of operators. */
   OPERATORS(10_000, "operators in one expression"),
   DEPTH(200, "levels of expressions and queries"),
+  GROUPING_SETS(4_096, "grouping sets in one GROUP BY"),
   TABLES(1_000, "references to tables");
 
   private final int most;

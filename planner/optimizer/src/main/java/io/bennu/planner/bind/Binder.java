@@ -1,12 +1,12 @@
 package io.bennu.planner.bind;
 
-import io.bennu.planner.PlanningContext;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
 import io.bennu.parser.SqlText;
+import io.bennu.planner.PlanningContext;
 import io.bennu.planner.expr.Exprs;
 import java.util.List;
 import java.util.Optional;
@@ -54,7 +54,7 @@ public final class Binder {
 
   /** Types expressions that read no column, without Calcite. Empty if one holds a subquery. */
   public Optional<List<Expr>> values(List<SqlNode> expressions) {
-    return rewriter().expressions().values(expressions);
+    return rewriter().expressions().values(expressions, Scope.outermost(text));
   }
 
   /** Types an expression of DDL, which has the same value at all times. */

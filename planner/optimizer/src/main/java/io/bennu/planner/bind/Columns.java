@@ -54,24 +54,30 @@ public final class Columns {
 
   /** UNION ALL of the inputs, converted to the types. */
   public static Plan concat(List<Plan> inputs, List<DataType> types) {
+    return new Plan.Concat(inputs.stream().map(input -> convert(input, types)).toList());
+  }
+
+  static Plan convert(Plan input, List<DataType> types) {
     List<DataType> loose = types.stream()
         .map(type -> type.equals(Types.OPEN) ? type : Types.unbounded(type))
         .toList();
-    List<Plan> converted = new ArrayList<>();
-    for (Plan input : inputs) {
-      Plan settled = settle(input, loose);
-      List<Expr> fields = Exprs.fields(settled.types());
-      converted.add(new Plan.Project(
-          settled,
-          IntStream.range(0, types.size())
-              .mapToObj(i -> Types.convert(fields.get(i), types.get(i)))
-              .toList()));
-    }
-    return new Plan.Concat(converted);
+    Plan settled = settle(input, loose);
+    List<Expr> fields = Exprs.fields(settled.types());
+    return new Plan.Project(
+        settled,
+        IntStream.range(0, types.size())
+            .mapToObj(i -> Types.convert(fields.get(i), types.get(i)))
+            .toList());
   }
 
-  /** VALUES, where {@code known} are the common types of the values that are not open. */
-  static Plan.Rows rows(List<DataType> known, List<List<Expr>> rows) {
+  /** VALUES. The open values in the rows are given the type of the others in their column. */
+  static Plan.Rows rows(List<List<Expr>> rows) {
+    List<DataType> known = new ArrayList<>(Types.of(rows.get(0)));
+    for (List<Expr> row : rows) {
+      for (int i = 0; i < known.size(); i++) {
+        known.set(i, Types.common(known.get(i), row.get(i).type(), "VALUES"));
+      }
+    }
     List<DataType> types = new ArrayList<>(known);
     for (List<Expr> row : rows) {
       for (int i = 0; i < types.size(); i++) {

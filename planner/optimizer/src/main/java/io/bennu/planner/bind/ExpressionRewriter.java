@@ -1,48 +1,44 @@
 package io.bennu.planner.bind;
 
-import io.bennu.planner.PlanningContext;
+import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
-import io.bennu.api.plan.Operator;
 import io.bennu.parser.SqlLimits;
 import io.bennu.parser.SqlText;
-import io.bennu.planner.bind.Subquery.Question;
-import io.bennu.planner.bind.Subquery.Use;
+import io.bennu.planner.PlanningContext;
 import io.bennu.planner.calcite.OpaqueOperator;
-import io.bennu.planner.expr.Comparisons;
-import io.bennu.planner.expr.Operators;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.fun.SqlQuantifyOperator;
+import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.SqlOperator;
 
 /**
- * Copies an expression into the form that Calcite is given. Columns and aggregates stay as they
- * are, and all else becomes an {@link OpaqueOperator}.
+ * Copies an expression into the form that Calcite is given. Columns stay as they are, and all else
+ * becomes an {@link OpaqueOperator} or an {@link OpaqueAggregate}.
  */
 final class ExpressionRewriter {
   private final SqlText text;
-  private final QueryRewriter queries;
   private final Calls calls;
-  private final Map<List<Object>, OpaqueOperator> operators = new HashMap<>();
-  private int subqueries;
-  private int ownColumns;
-  private int outerColumns;
+  private final SubqueryRewriter subqueries;
+  private final Map<List<Object>, SqlOperator> operators = new HashMap<>();
+  private int borders;
   private int depth;
   private int size;
 
   ExpressionRewriter(SqlText text, int parameterCount, PlanningContext context, QueryRewriter queries) {
     this.text = text;
-    this.queries = queries;
     this.calls = new Calls(text, parameterCount, context);
+    this.subqueries = new SubqueryRewriter(text, queries);
   }
 
   /** Runs a step that is one level deeper in the statement. */
@@ -54,36 +50,52 @@ final class ExpressionRewriter {
     return result;
   }
 
-  SqlNode condition(SqlNode node, Scope scope) {
-    List<SqlNode> terms =
-        node.getKind() == SqlKind.AND ? Trees.flatten((SqlCall) node) : List.of(node);
-    return OpaqueOperator.ALL_TRUE.createCall(node.getParserPosition(), rewriteAll(terms, scope));
+  OuterColumns newOuterColumns() {
+    return new OuterColumns("$SUBQUERY" + borders++);
   }
 
-  SqlNode rewrite(SqlNode node, Scope scope) {
+  SqlNode condition(SqlNode node, Scope scope, Clause clause) {
+    List<SqlNode> terms =
+        node.getKind() == SqlKind.AND ? Trees.flatten((SqlCall) node) : List.of(node);
+    return OpaqueOperator.ALL_TRUE.createCall(node.getParserPosition(), rewriteAll(terms, scope, clause));
+  }
+
+  /** A key of GROUP BY or ORDER BY, where a number is the position of a selected column. */
+  SqlNode positionOrValue(SqlNode key, Scope scope, Clause clause) {
+    if (!(key instanceof SqlNumericLiteral number)) {
+      return rewrite(key, scope, clause);
+    } else if (!number.isInteger() || number.getValueAs(BigDecimal.class).precision() > 9) {
+      throw SqlError.INVALID_SQL.with(
+          text.label(key) + text.at(key) + " is not the position of a selected column.");
+    }
+    return key;
+  }
+
+  SqlNode rewrite(SqlNode node, Scope scope, Clause clause) {
     if (node instanceof SqlIdentifier name && !Calls.isClock(name)) {
       if (name.isStar()) {
         throw SqlError.SYNTAX.with("Syntax error" + text.at(node) + ": did not expect *.");
       }
-      SqlNode column = scope.column(name);
-      ownColumns += column instanceof SqlIdentifier ? 1 : 0;
-      outerColumns += column instanceof SqlIdentifier ? 0 : 1;
-      return column;
+      return scope.column(name);
     }
     return nested(() -> {
       SqlNode structural =
-          node instanceof SqlCall call ? structural(call, scope).orElse(null) : null;
-      return structural == null ? opaque(node, calls.describe(node), scope) : structural;
+          node instanceof SqlCall call ? structural(call, scope, clause).orElse(null) : null;
+      return structural == null ? opaque(node, scope, clause) : structural;
     });
   }
 
-  /** Types expressions that can read no column. Empty if one holds a subquery. */
-  Optional<List<Expr>> values(List<SqlNode> nodes) {
+  List<SqlNode> rewriteAll(List<SqlNode> nodes, Scope scope, Clause clause) {
+    return nodes.stream().map(node -> rewrite(node, scope, clause)).toList();
+  }
+
+  /** Types expressions without Calcite. Empty if one holds a subquery or an outer column. */
+  Optional<List<Expr>> values(List<SqlNode> nodes, Scope scope) {
     List<Expr> values = new ArrayList<>(nodes.size());
     for (SqlNode node : nodes) {
       Optional<Expr> value = Constants.isPlain(node)
           ? Optional.of(Constants.of(node, text))
-          : value(rewrite(node, Scope.outermost(text))).map(RexTranslator::bounded);
+          : value(rewrite(node, scope, Clause.VALUES)).map(RexTranslator::bounded);
       if (value.isEmpty()) {
         return Optional.empty();
       }
@@ -98,11 +110,7 @@ final class ExpressionRewriter {
           + " cannot be read here. If it is meant as text, put it in single quotes.");
     }
     SqlCall call = (SqlCall) rewritten;
-    if (call.getOperator().isAggregator() || call.getKind() == SqlKind.FILTER) {
-      throw SqlError.INVALID_SQL.with(
-          "The aggregate" + text.at(call) + " has no rows to read. Put it in a SELECT.");
-    }
-    if (call.getOperator() instanceof Subquery) {
+    if (call.getOperator() instanceof Subquery || call.getOperator() instanceof OuterColumns.Read) {
       return Optional.empty();
     }
     List<Expr> operands = new ArrayList<>();
@@ -112,93 +120,59 @@ final class ExpressionRewriter {
         : Optional.of(((OpaqueOperator) call.getOperator()).builder().build(operands));
   }
 
-  private SqlNode opaque(SqlNode node, Calls.Meaning meaning, Scope scope) {
-    OpaqueOperator operator = operators.computeIfAbsent(
-        meaning.identity(),
-        identity ->
-            new OpaqueOperator("$" + operators.size(), meaning.stable(), meaning.builder()));
-    return operator.createCall(node.getParserPosition(), rewriteAll(meaning.operands(), scope));
+  private SqlNode opaque(SqlNode node, Scope scope, Clause clause) {
+    Calls.Meaning meaning = calls.describe(node);
+    return operator(meaning.identity(), name -> new OpaqueOperator(name, meaning.stable(), meaning.builder()))
+        .createCall(node.getParserPosition(), rewriteAll(meaning.operands(), scope, clause));
   }
 
-  private List<SqlNode> rewriteAll(List<SqlNode> nodes, Scope scope) {
-    return nodes.stream().map(node -> rewrite(node, scope)).toList();
+  /** One operator for each identity, so that Calcite finds the expressions that are the same. */
+  private SqlOperator operator(List<Object> identity, Function<String, SqlOperator> named) {
+    return operators.computeIfAbsent(identity, key -> named.apply("$" + operators.size()));
   }
 
   /** Empty for a call that is a plain function of its operands. */
-  private Optional<SqlNode> structural(SqlCall call, Scope scope) {
-    if (call.isA(SqlKind.QUERY)) {
-      return Optional.of(
-          subquery(call, new Question(Use.VALUE, false, Operator.EQUAL, 0), List.of(), scope));
+  private Optional<SqlNode> structural(SqlCall call, Scope scope, Clause clause) {
+    String name = call.getOperator().getName();
+    if (call.getKind() == SqlKind.AND) {
+      return Optional.of(condition(call, scope, clause));
+    } else if (call.getKind() == SqlKind.OVER) {
+      return Optional.of(window(call, scope, clause));
+    } else if (FunctionCall.isClause(call) || AggregateForm.isAggregate(name)) {
+      return Optional.of(aggregate(call, scope, clause));
+    } else if (name.equals("GROUPING") || name.equals("GROUPING_ID")) {
+      return Optional.of(grouping(FunctionCall.of(call, text), scope, clause));
+    } else if (WindowForm.needsWindow(name)) {
+      throw FunctionCall.of(call, text).invalid("needs OVER, as in OVER (ORDER BY ...)", text);
     }
-    return switch (call.getKind()) {
-      case AND -> Optional.of(condition(call, scope));
-      case EXISTS -> Optional.of(exists(call, false, scope));
-      case NOT ->
-        call.operand(0).getKind() == SqlKind.EXISTS
-            ? Optional.of(exists(call.operand(0), true, scope))
-            : Optional.empty();
-      case IN, NOT_IN, SOME, ALL ->
-        call.operand(1) instanceof SqlNodeList
-            ? Optional.empty()
-            : Optional.of(quantified(call, scope));
-      case FILTER ->
-        Optional.of(call.getOperator()
-            .createCall(
-                call.getParserPosition(),
-                aggregate(call.operand(0), scope)
-                    .orElseThrow(() -> text.unsupported("FILTER on this function", call)),
-                condition(call.operand(1), scope)));
-      default -> aggregate(call, scope);
-    };
+    return subqueries.rewrite(call, scope, clause);
   }
 
-  private SqlNode exists(SqlCall call, boolean negated, Scope scope) {
-    return subquery(
-        call.operand(0), new Question(Use.EXISTS, negated, Operator.EQUAL, 0), List.of(), scope);
+  private SqlNode window(SqlCall over, Scope scope, Clause clause) {
+    clause.checkWindow(over, text);
+    WindowForm form = new WindowForm(
+        FunctionCall.of(over.operand(0), text), WindowSpec.of(over.operand(1), scope, text), text);
+    return operator(form.identity(), name -> new WindowFunction(name, form, () -> text.at(over)))
+        .createCall(over.getParserPosition(), rewriteAll(form.operands(), scope, Clause.WINDOW));
   }
 
-  /** IN is = ANY, and a comparison holds for ALL if its opposite does not hold for ANY. */
-  private SqlNode quantified(SqlCall call, Scope scope) {
-    Operator comparison = call.getOperator() instanceof SqlQuantifyOperator quantifier
-        ? Operators.comparison(quantifier.comparisonKind).orElseThrow()
-        : Operator.EQUAL;
-    boolean all = call.getKind() == SqlKind.ALL;
-    List<SqlNode> row = Trees.row(call.operand(0));
-    Question question = new Question(
-        Use.ANY,
-        all || call.getKind() == SqlKind.NOT_IN,
-        all ? Comparisons.opposite(comparison) : comparison,
-        row.size());
-    return subquery(call.operand(1), question, rewriteAll(row, scope), scope);
-  }
-
-  private SqlNode subquery(SqlNode query, Question question, List<SqlNode> row, Scope scope) {
-    String name = "$SUBQUERY" + subqueries++;
-    OuterColumns read = new OuterColumns(name);
-    ConvertedQuery converted = queries.convert(query, scope.across(read));
-    int wanted = Math.max(1, row.size());
-    if (question.use() != Use.EXISTS && converted.labels().size() != wanted) {
-      throw SqlError.INVALID_SQL.with("The subquery%s selects %d columns, but must select %d here."
-          .formatted(text.at(query), converted.labels().size(), wanted));
+  /** An aggregate that reads only columns of enclosing queries belongs to the innermost of those. */
+  private SqlNode aggregate(SqlCall call, Scope scope, Clause clause) {
+    AggregateForm form = AggregateForm.of(FunctionCall.of(call, text), text);
+    Optional<Scope.Border> border = scope.borderTo(Trees.names(form.operands()));
+    if (border.isPresent()) {
+      return border.get().columns().read(aggregate(call, border.get().scope(), Clause.SELECT));
     }
-    List<SqlNode> operands = new ArrayList<>(row);
-    operands.addAll(read.names());
-    return new Subquery(name, question, converted, read)
-        .createCall(query.getParserPosition(), operands);
+    clause.checkAggregate(call, text);
+    return operator(form.identity(), name -> new Grouping.Summary(name, form))
+        .createCall(call.getParserPosition(), rewriteAll(form.operands(), scope, Clause.AGGREGATE));
   }
 
-  private Optional<SqlNode> aggregate(SqlCall call, Scope scope) {
-    return Aggregates.find(call.getOperator().getName()).map(function -> {
-      if (call.operandCount() != 1) {
-        throw text.unsupported(function.getName() + " of " + call.operandCount() + " values", call);
-      }
-      int own = ownColumns;
-      int outer = outerColumns;
-      SqlNode argument = call.isCountStar() ? call.operand(0) : rewrite(call.operand(0), scope);
-      if (own == ownColumns && outer != outerColumns) {
-        throw text.unsupported("In a subquery, an aggregate of the query around it", call);
-      }
-      return function.createCall(call.getFunctionQuantifier(), call.getParserPosition(), argument);
-    });
+  private SqlNode grouping(FunctionCall call, Scope scope, Clause clause) {
+    clause.checkAggregate(call.written(), text);
+    call.requireArguments(1, Grouping.MOST_FLAGS, text);
+    Supplier<BennuException> notGrouped = () -> call.invalid("takes only keys of GROUP BY", text);
+    return operator(List.of(SqlKind.GROUPING), name -> new Grouping.Flags(name, notGrouped))
+        .createCall(call.written().getParserPosition(), rewriteAll(call.arguments(), scope, Clause.AGGREGATE));
   }
 }

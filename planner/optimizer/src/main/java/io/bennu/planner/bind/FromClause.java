@@ -5,13 +5,18 @@ import io.bennu.api.plan.Plan;
 import io.bennu.parser.SqlLimits;
 import io.bennu.parser.SqlText;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.apache.calcite.sql.JoinConditionType;
+import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
 
 /** Copies the items of FROM, and enters them in a scope. Calcite sees each one as a table. */
 final class FromClause {
@@ -20,8 +25,8 @@ final class FromClause {
   private final QueryRewriter queries;
   private int tableCount;
 
-  /** A subquery in FROM or WITH, and the number of tables that it reads. */
-  record Derived(List<String> labels, Supplier<Plan> plan, int tableCount) {}
+  /** A copied item, and the call of {@link Lateral} if it reads the items before it. */
+  private record Item(SqlNode table, @Nullable SqlNode lateral) {}
 
   FromClause(SqlText text, Sources sources, QueryRewriter queries) {
     this.text = text;
@@ -29,32 +34,13 @@ final class FromClause {
     this.queries = queries;
   }
 
-  /** A subquery in it sees {@code outer}, and so not the items beside it. */
+  /** A subquery in it sees {@code outer}, and the items before it only if it is LATERAL. */
   SqlNode rewrite(SqlNode from, Scope outer, Scope scope) {
-    if (from instanceof SqlJoin join) {
-      return queries.expressions().nested(() -> join(join, outer, scope));
+    Item item = item(from, outer, scope);
+    if (item.lateral != null) {
+      throw text.unsupported("Reading an earlier table from the start of a nested join", from);
     }
-    List<SqlNode> parts =
-        from.getKind() == SqlKind.AS ? ((SqlCall) from).getOperandList() : List.of(from);
-    String alias = parts.size() > 1 ? ((SqlIdentifier) parts.get(1)).getSimple() : "";
-    List<SqlNode> columns = parts.subList(Math.min(2, parts.size()), parts.size());
-    if (!(parts.get(0) instanceof SqlIdentifier name)) {
-      return add(renamed(derive(parts.get(0), outer), columns), alias, from, scope);
-    }
-    alias = alias.isEmpty() ? name.names.get(name.names.size() - 1) : alias;
-    Derived with = name.isSimple() ? scope.withQuery(name.getSimple()).orElse(null) : null;
-    if (with != null) {
-      return add(renamed(with, columns), alias, from, scope);
-    }
-    Source table = sources.table(name);
-    if (!columns.isEmpty()) {
-      return add(
-          renamed(new Derived(table.fieldNames(), table::scan, 1), columns), alias, from, scope);
-    }
-    count(1);
-    scope.addTable(alias, table);
-    String registered = sources.register(table.fieldNames(), table::scan);
-    return Trees.alias(new SqlIdentifier(registered, name.getParserPosition()), alias);
+    return item.table;
   }
 
   /** Converts a subquery. Its tables count when it is added, which for WITH is at each use. */
@@ -66,45 +52,100 @@ final class FromClause {
     return derived;
   }
 
-  /** Gives the columns these names, if there are any. */
-  Derived renamed(Derived query, List<SqlNode> names) {
-    if (names.isEmpty()) {
-      return query;
-    } else if (names.size() != query.labels.size()) {
-      throw SqlError.INVALID_SQL.with("The list%s has %d names, for %d columns. Give one for each."
-          .formatted(text.at(names.get(0)), names.size(), query.labels.size()));
-    }
-    List<String> labels =
-        names.stream().map(name -> ((SqlIdentifier) name).getSimple()).toList();
-    return new Derived(labels, query.plan, query.tableCount);
-  }
-
   /** The alias is empty if there is none. */
   SqlNode add(Derived query, String alias, SqlNode written, Scope scope) {
-    count(Math.max(1, query.tableCount));
-    String registered = sources.register(Source.distinctFieldNames(query.labels), query.plan);
+    count(query.tableCount());
+    String registered = sources.register(Source.distinctFieldNames(query.labels()), query.plan());
     String name = alias.isEmpty() ? registered : alias;
-    scope.addSubquery(name, query.labels);
+    scope.addSubquery(name, query.labels());
     return Trees.alias(new SqlIdentifier(registered, written.getParserPosition()), name);
   }
 
+  private Item item(SqlNode from, Scope outer, Scope scope) {
+    if (from instanceof SqlJoin join) {
+      return new Item(queries.expressions().nested(() -> join(Commas.last(join), outer, scope)), null);
+    }
+    TableReference written = TableReference.of(from);
+    SqlNode rows = written.rows();
+    if (rows instanceof SqlIdentifier name) {
+      return new Item(named(name, written, scope), null);
+    }
+    boolean unnests = rows.getKind() == SqlKind.UNNEST;
+    OuterColumns read = queries.expressions().newOuterColumns();
+    Derived derived;
+    if (unnests) {
+      SqlNode arrays = Trees.select(((SqlCall) rows).getOperandList(), null, null);
+      derived = Unnesting.of((SqlCall) rows, derive(arrays, scope.across(read)), written.alias(), text);
+    } else if (rows.getKind() == SqlKind.LATERAL) {
+      derived = derive(((SqlCall) rows).operand(0), scope.across(read));
+    } else {
+      derived = derive(rows, outer);
+    }
+    return new Item(
+        add(written.applyTo(derived, text), written.alias(), from, scope),
+        read.names().isEmpty()
+            ? null
+            : new Lateral(read, unnests && written.sample() == null)
+                .createCall(from.getParserPosition(), read.names()));
+  }
+
+  private SqlNode named(SqlIdentifier name, TableReference written, Scope scope) {
+    String alias = written.alias().isEmpty() ? name.names.get(name.names.size() - 1) : written.alias();
+    Derived with = scope.withQuery(name).orElse(null);
+    if (with != null) {
+      return add(written.applyTo(with, text), alias, name, scope);
+    }
+    Source table = sources.table(name);
+    SqlLiteral sample = written.sample();
+    Supplier<Plan> plan =
+        sample == null ? table::scan : () -> Sample.of(table.scan(), keyPlaces(table), sample);
+    if (!written.columns().isEmpty()) {
+      Derived columns = new Derived(table.fieldNames(), plan, 1);
+      return add(columns.renamed(written.columns(), text), alias, name, scope);
+    }
+    count(1);
+    scope.addTable(alias, table);
+    String registered = sources.register(table.fieldNames(), plan);
+    return Trees.alias(new SqlIdentifier(registered, name.getParserPosition()), alias);
+  }
+
+  private static List<Integer> keyPlaces(Source table) {
+    return table.table().key().stream().map(part -> table.table().columns().indexOf(part.column())).toList();
+  }
+
   private void count(int tables) {
-    tableCount += tables;
+    tableCount += Math.max(1, tables);
     SqlLimits.TABLES.check(tableCount);
   }
 
   private SqlNode join(SqlJoin join, Scope outer, Scope scope) {
     SqlNode left = rewrite(join.getLeft(), outer, scope);
-    SqlNode right = rewrite(join.getRight(), outer, scope);
+    Item right = item(join.getRight(), outer, scope);
     SqlNode condition = join.getCondition();
-    boolean on = condition != null && join.getConditionType() == JoinConditionType.ON;
+    if (condition != null && join.getConditionType() == JoinConditionType.ON) {
+      condition = queries.expressions().condition(condition, scope, Clause.FROM);
+    }
+    return right.lateral == null
+        ? Trees.join(join, left, right.table, condition)
+        : lateralJoin(join, left, right, condition);
+  }
+
+  private SqlNode lateralJoin(SqlJoin join, SqlNode left, Item right, @Nullable SqlNode on) {
+    JoinType type = join.getJoinType();
+    SqlParserPos position = join.getParserPosition();
+    if (type == JoinType.RIGHT || type == JoinType.FULL) {
+      throw SqlError.INVALID_SQL.with("The right side of the " + type + " JOIN" + text.at(join)
+          + " cannot read its left side. Use JOIN or LEFT JOIN.");
+    } else if (join.isNatural() || join.getConditionType() == JoinConditionType.USING) {
+      throw text.unsupported("NATURAL or USING with a side that reads the other", join);
+    }
     return new SqlJoin(
-        join.getParserPosition(),
+        position,
         left,
         join.isNaturalNode(),
-        join.getJoinTypeNode(),
-        right,
-        join.getConditionTypeNode(),
-        on ? queries.expressions().condition(condition, scope) : condition);
+        (type == JoinType.LEFT ? type : JoinType.INNER).symbol(position),
+        right.table,
+        JoinConditionType.ON.symbol(position),
+        Trees.allTrue(Objects.requireNonNull(right.lateral), on));
   }
 }

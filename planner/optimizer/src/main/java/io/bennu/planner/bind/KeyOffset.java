@@ -39,10 +39,13 @@ final class KeyOffset {
         || select.getGroup() != null
         || select.getFrom() == null
         || !(SqlUtil.stripAs(select.getFrom()) instanceof SqlIdentifier table)
-        || scope.withQuery(table.toString()).isPresent()) {
+        || scope.withQuery(table).isPresent()) {
       throw invalid(text, offset, "needs a query of one table, without DISTINCT or GROUP BY");
     }
     List<KeyPart> key = sources.table(table).table().key();
+    if (key.isEmpty()) {
+      throw invalid(text, offset, "needs a table with a primary key");
+    }
     List<SqlNode> columns =
         Trees.row(offset.getKind() == SqlKind.EQUALS ? offset.operand(0) : offset);
     if (offset.getKind() != SqlKind.EQUALS
@@ -76,19 +79,12 @@ final class KeyOffset {
   private static boolean namesKey(List<SqlNode> items, List<KeyPart> key) {
     for (int i = 0; i < items.size(); i++) {
       if (i == key.size()
-          || !(undirected(items.get(i)) instanceof SqlIdentifier name)
+          || !(SortItem.of(items.get(i)).value() instanceof SqlIdentifier name)
           || !name.names.get(name.names.size() - 1).equals(key.get(i).column().name())) {
         return false;
       }
     }
     return true;
-  }
-
-  private static SqlNode undirected(SqlNode item) {
-    return switch (item.getKind()) {
-      case DESCENDING, NULLS_FIRST, NULLS_LAST -> undirected(((SqlCall) item).operand(0));
-      default -> item;
-    };
   }
 
   /** The order of each key part. Those that ORDER BY leaves out go on in the same direction. */
@@ -97,13 +93,9 @@ final class KeyOffset {
     boolean reverse = false;
     for (int i = 0; i < key.size(); i++) {
       if (i < items.size()) {
-        SqlNode item = items.get(i);
-        boolean nulls =
-            item.getKind() == SqlKind.NULLS_FIRST || item.getKind() == SqlKind.NULLS_LAST;
-        SqlNode directed = nulls ? ((SqlCall) item).operand(0) : item;
-        boolean descending = directed.getKind() == SqlKind.DESCENDING;
-        reverse = descending != key.get(i).descending();
-        order.add(new SortKey(i, descending, item.getKind() != SqlKind.NULLS_LAST));
+        SortItem item = SortItem.of(items.get(i));
+        reverse = item.descending() != key.get(i).descending();
+        order.add(new SortKey(i, item.descending(), item.nullsFirst()));
       } else {
         order.add(new SortKey(i, key.get(i).descending() != reverse, !reverse));
       }

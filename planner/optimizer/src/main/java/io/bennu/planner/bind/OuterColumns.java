@@ -2,33 +2,44 @@ package io.bennu.planner.bind;
 
 import io.bennu.api.plan.Expr;
 import io.bennu.planner.calcite.OpaqueOperator;
+import io.bennu.planner.expr.Operators;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.util.Litmus;
 
-/** The columns of one query that one of its subqueries reads, at any depth. */
+/** The columns and aggregates of one query that one of its subqueries reads, at any depth. */
 final class OuterColumns {
-  private final String prefix;
+  private final String name;
   private final List<SqlNode> names = new ArrayList<>();
-  private final Map<List<String>, OpaqueOperator> operators = new HashMap<>();
+  private final List<Read> reads = new ArrayList<>();
   private List<Expr> values = List.of();
 
-  /** The prefix is unique in the statement. */
-  OuterColumns(String prefix) {
-    this.prefix = prefix;
+  /** Stands for one of them inside the subquery. */
+  static final class Read extends OpaqueOperator {
+    private Read(String name, Operators.Builder value) {
+      super(name, true, value);
+    }
   }
 
-  /** What stands for the column inside the subquery. */
-  SqlNode read(SqlIdentifier name) {
-    OpaqueOperator operator = operators.computeIfAbsent(name.names, key -> {
-      int index = names.size();
-      names.add(name);
-      return new OpaqueOperator(prefix + "_" + index, true, operands -> values.get(index));
-    });
-    return operator.createCall(name.getParserPosition());
+  /** The name is unique in the statement. */
+  OuterColumns(String name) {
+    this.name = name;
+  }
+
+  String name() {
+    return name;
+  }
+
+  SqlNode read(SqlNode value) {
+    int known = SqlUtil.indexOfDeep(names, value, Litmus.IGNORE);
+    int index = known < 0 ? names.size() : known;
+    if (known < 0) {
+      names.add(value);
+      reads.add(new Read(name + "_" + index, operands -> values.get(index)));
+    }
+    return reads.get(index).createCall(value.getParserPosition());
   }
 
   List<SqlNode> names() {

@@ -1,30 +1,20 @@
 package io.bennu.planner.bind;
 
-import io.bennu.planner.PlanningContext;
 import io.bennu.api.error.SqlError;
-import io.bennu.api.plan.Expr;
-import io.bennu.api.plan.Plan;
-import io.bennu.api.type.DataType;
 import io.bennu.parser.MissingFrom;
 import io.bennu.parser.SqlText;
+import io.bennu.planner.PlanningContext;
 import io.bennu.planner.calcite.CalciteSession;
-import io.bennu.planner.expr.Types;
-import java.math.BigDecimal;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlWith;
-import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
@@ -34,12 +24,14 @@ final class QueryRewriter {
   private final Sources sources;
   private final ExpressionRewriter expressions;
   private final FromClause from;
+  private final WithClause withClause;
 
   QueryRewriter(SqlText text, int parameterCount, PlanningContext context, Sources sources) {
     this.text = text;
     this.sources = sources;
     this.expressions = new ExpressionRewriter(text, parameterCount, context, this);
     this.from = new FromClause(text, sources, this);
+    this.withClause = new WithClause(text, from);
   }
 
   ExpressionRewriter expressions() {
@@ -65,10 +57,12 @@ final class QueryRewriter {
     return switch (query.getKind()) {
       case SELECT -> select((SqlSelect) query, outer, own);
       case ORDER_BY -> ordered((SqlOrderBy) query, outer, own);
-      case WITH -> query(((SqlWith) query).body, with((SqlWith) query, outer));
-      case VALUES -> allOf(values((SqlCall) query), query, own);
-      case UNION -> {
-        List<SqlNode> parts = Trees.flatten((SqlCall) query);
+      case WITH -> query(((SqlWith) query).body, withClause.bind((SqlWith) query, outer));
+      case VALUES -> allOf(ValuesClause.bind((SqlCall) query, outer, expressions, from, text), query, own);
+      case UNION, INTERSECT, EXCEPT -> {
+        List<SqlNode> parts = query.getKind() == SqlKind.EXCEPT
+            ? ((SqlCall) query).getOperandList()
+            : Trees.flatten((SqlCall) query);
         yield Trees.balance(
             ((SqlCall) query).getOperator(),
             parts.stream().map(p -> query(p, outer)).toList());
@@ -82,7 +76,7 @@ final class QueryRewriter {
     if (written.query instanceof SqlWith with) {
       SqlNode body =
           new SqlOrderBy(position, with.body, written.orderList, written.offset, written.fetch);
-      return query(body, with(with, outer));
+      return query(body, withClause.bind(with, outer));
     }
     SqlOrderBy ordered = written.offset instanceof SqlCall
         ? KeyOffset.expand(written, outer, sources, text)
@@ -94,7 +88,7 @@ final class QueryRewriter {
     return new SqlOrderBy(
         position,
         query,
-        list(ordered.orderList.stream().map(key -> sortKey(key, own)).toList()),
+        Trees.list(ordered.orderList.stream().map(key -> sortKey(key, own)).toList()),
         rowCount(ordered.offset),
         rowCount(ordered.fetch));
   }
@@ -109,19 +103,8 @@ final class QueryRewriter {
       default ->
         key instanceof SqlIdentifier name && scope.isSelectAlias(name)
             ? key
-            : positionOrValue(key, scope);
+            : expressions.positionOrValue(key, scope, Clause.SELECT);
     };
-  }
-
-  private SqlNode positionOrValue(SqlNode key, Scope scope) {
-    if (key instanceof SqlNumericLiteral number) {
-      if (!number.isInteger() || number.getValueAs(BigDecimal.class).precision() > 9) {
-        throw SqlError.INVALID_SQL.with(
-            text.label(key) + text.at(key) + " is not the position of a selected column.");
-      }
-      return key;
-    }
-    return expressions.rewrite(key, scope);
   }
 
   private @Nullable SqlNode rowCount(@Nullable SqlNode count) {
@@ -132,44 +115,7 @@ final class QueryRewriter {
     return count;
   }
 
-  /** The scope in which the WITH queries can be named. */
-  private Scope with(SqlWith with, Scope outer) {
-    Scope scope = outer.inner();
-    for (SqlNode node : with.withList) {
-      SqlWithItem item = (SqlWithItem) node;
-      if (item.recursive.booleanValue()) {
-        throw text.unsupported("WITH RECURSIVE", item);
-      }
-      List<SqlNode> columns = item.columnList == null ? List.of() : item.columnList;
-      scope.addWithQuery(
-          item.name.getSimple(), from.renamed(from.derive(item.query, scope), columns));
-    }
-    return scope;
-  }
-
-  private FromClause.Derived values(SqlCall values) {
-    List<List<Expr>> rows = new ArrayList<>();
-    int width = ((SqlCall) values.operand(0)).operandCount();
-    List<DataType> types = new ArrayList<>(Collections.nCopies(width, Types.OPEN));
-    for (SqlNode node : values.getOperandList()) {
-      List<Expr> row = expressions
-          .values(((SqlCall) node).getOperandList())
-          .orElseThrow(() -> text.unsupported("A subquery in VALUES", node));
-      if (row.size() != width) {
-        throw SqlError.INVALID_SQL.with("The row" + text.at(node) + " has " + row.size()
-            + " values, but the first has " + width + ".");
-      }
-      for (int i = 0; i < width; i++) {
-        types.set(i, Types.common(types.get(i), row.get(i).type(), "VALUES"));
-      }
-      rows.add(row);
-    }
-    Plan plan = Columns.rows(types, rows);
-    return new FromClause.Derived(
-        IntStream.rangeClosed(1, width).mapToObj(i -> "COLUMN" + i).toList(), () -> plan, 1);
-  }
-
-  private SqlNode allOf(FromClause.Derived rows, SqlNode written, Scope scope) {
+  private SqlNode allOf(Derived rows, SqlNode written, Scope scope) {
     SqlNode star = SqlIdentifier.star(written.getParserPosition());
     return Trees.select(List.of(star), from.add(rows, "", written, scope), null);
   }
@@ -179,47 +125,6 @@ final class QueryRewriter {
     SqlNode tables = written == null || MissingFrom.isStandIn(written)
         ? null
         : from.rewrite(written, outer, scope);
-    List<SqlNode> items = new ArrayList<>();
-    for (SqlNode item : select.getSelectList()) {
-      addItem(item, scope, items);
-    }
-    SqlSelect copy = Trees.select(items, tables, condition(select.getWhere(), scope));
-    for (SqlNode item : select.getSelectList()) {
-      if (item.getKind() == SqlKind.AS) {
-        scope.addSelectAlias(((SqlCall) item).<SqlIdentifier>operand(1).getSimple());
-      }
-    }
-    copy.setOperand(0, select.getOperandList().get(0)); // DISTINCT or ALL.
-    SqlNodeList group = select.getGroup();
-    if (group != null) {
-      copy.setGroupBy(
-          list(group.stream().map(key -> positionOrValue(key, scope)).toList()));
-    }
-    copy.setHaving(condition(select.getHaving(), scope));
-    return copy;
-  }
-
-  private void addItem(SqlNode item, Scope scope, List<SqlNode> items) {
-    if (item instanceof SqlIdentifier name && name.isStar()) {
-      items.addAll(scope.star(name));
-    } else if (item.getKind() == SqlKind.AS) {
-      SqlCall call = (SqlCall) item;
-      items.add(Trees.alias(
-          expressions.rewrite(call.operand(0), scope),
-          call.<SqlIdentifier>operand(1).getSimple()));
-    } else {
-      String label = item instanceof SqlIdentifier name
-          ? name.names.get(name.names.size() - 1)
-          : text.label(item);
-      items.add(Trees.alias(expressions.rewrite(item, scope), label));
-    }
-  }
-
-  private @Nullable SqlNode condition(@Nullable SqlNode condition, Scope scope) {
-    return condition == null ? null : expressions.condition(condition, scope);
-  }
-
-  private static SqlNodeList list(List<SqlNode> nodes) {
-    return new SqlNodeList(nodes, SqlParserPos.ZERO);
+    return new SelectClause(text, expressions, scope).rewrite(select, tables);
   }
 }

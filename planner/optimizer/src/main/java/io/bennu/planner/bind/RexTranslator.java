@@ -2,17 +2,20 @@ package io.bennu.planner.bind;
 
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
-import io.bennu.api.type.DataType;
 import io.bennu.parser.SqlLimits;
 import io.bennu.planner.calcite.OpaqueOperator;
 import io.bennu.planner.expr.Exprs;
 import io.bennu.planner.expr.Literals;
 import io.bennu.planner.expr.Operators;
 import io.bennu.planner.expr.Types;
+import io.bennu.planner.rule.Plans;
 import io.bennu.planner.unnest.Unnester;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexInputRef;
@@ -27,12 +30,61 @@ final class RexTranslator {
   private static final int MOST_NODES = 4 * SqlLimits.TOKENS.most();
 
   private final Plan input;
-  private final List<DataType> types;
+  private final List<Expr> columns;
+  private final Map<RexNode, Expr> known;
   private @Nullable Unnester unnester;
 
   RexTranslator(Plan input) {
+    this(input, Exprs.fields(input.types()), Map.of());
+  }
+
+  /**
+   * @param columns what each of Calcite's input fields stands for
+   * @param known the calls that the input has worked out already
+   */
+  RexTranslator(Plan input, List<Expr> columns, Map<RexNode, Expr> known) {
     this.input = input;
-    this.types = input.types();
+    this.columns = columns;
+    this.known = known;
+  }
+
+  static List<RexNode> conjuncts(RexNode condition) {
+    return condition instanceof RexCall call && call.getOperator().equals(OpaqueOperator.ALL_TRUE)
+        ? call.getOperands().stream().flatMap(term -> conjuncts(term).stream()).toList()
+        : List.of(condition);
+  }
+
+  static Plan filter(Plan input, List<RexNode> conjuncts) {
+    return conjuncts.isEmpty() ? input : filter(input, Exprs.fields(input.types()), conjuncts);
+  }
+
+  /** Subqueries come last, so that they run only for the rows that the other conjuncts keep. */
+  static Plan filter(Plan input, List<Expr> columns, List<RexNode> conjuncts) {
+    RexTranslator plain = new RexTranslator(input, columns, Map.of());
+    Expr first = Exprs.and(
+        conjuncts.stream().filter(term -> !hasSubquery(term)).map(plain::conjunct).toList());
+    RexTranslator nested =
+        new RexTranslator(Plans.filter(input, Exprs.conjuncts(first)), columns, Map.of());
+    List<Expr> rest = conjuncts.stream()
+        .filter(RexTranslator::hasSubquery)
+        .map(nested::conjunct)
+        .toList();
+    return rest.isEmpty()
+        ? nested.input()
+        : new Plan.Project(
+            new Plan.Filter(nested.input(), Exprs.and(rest)), Exprs.fields(input.types()));
+  }
+
+  /** The outermost calls of operators of this class, each one once. */
+  static Set<RexCall> callsOf(Class<? extends OpaqueOperator> kind, List<RexNode> nodes) {
+    Set<RexCall> calls = new LinkedHashSet<>();
+    for (RexNode node : nodes) {
+      if (node instanceof RexCall call) {
+        calls.addAll(
+            kind.isInstance(call.getOperator()) ? Set.of(call) : callsOf(kind, call.getOperands()));
+      }
+    }
+    return calls;
   }
 
   /** The input, followed by the columns that the subqueries met so far have added. */
@@ -41,9 +93,7 @@ final class RexTranslator {
   }
 
   static boolean hasSubquery(RexNode node) {
-    return node instanceof RexCall call
-        && (call.getOperator() instanceof Subquery
-            || call.getOperands().stream().anyMatch(RexTranslator::hasSubquery));
+    return !callsOf(Subquery.class, List.of(node)).isEmpty();
   }
 
   /** A value that Calcite itself holds, such as that of LIMIT. */
@@ -55,19 +105,24 @@ final class RexTranslator {
     return Literals.of(value instanceof BigDecimal number ? Literals.number(number, true) : value);
   }
 
-  Expr translate(RexNode node) {
-    return bounded(build(node, false));
+  List<Expr> translateAll(List<RexNode> nodes) {
+    return nodes.stream().map(node -> bounded(build(node, false))).toList();
+  }
+
+  Expr inCondition(RexNode node) {
+    return bounded(build(node, true));
   }
 
   /** Returns what is left to test of a conjunct. It may be applied to the input as a join. */
   Expr conjunct(RexNode node) {
     if (node instanceof RexCall call
         && call.getOperator() instanceof Subquery subquery
-        && subquery.canFilter()) {
-      subquery.filter(call.getOperands().stream().map(this::translate).toList(), unnester());
+        && subquery.canFilter()
+        && !known.containsKey(node)) {
+      subquery.filter(translateAll(call.getOperands()), unnester());
       return Exprs.TRUE;
     }
-    return Operators.condition(bounded(build(node, true)));
+    return Operators.condition(inCondition(node));
   }
 
   static Expr bounded(Expr expr) {
@@ -87,10 +142,14 @@ final class RexTranslator {
 
   private Expr build(RexNode node, boolean inCondition) {
     if (node instanceof RexInputRef field) {
-      return new Expr.Field(field.getIndex(), types.get(field.getIndex()));
+      return columns.get(field.getIndex());
     }
     if (!(node instanceof RexCall call)) {
       return constant(node);
+    }
+    Expr result = known.isEmpty() ? null : known.get(node);
+    if (result != null) {
+      return result;
     }
     List<Expr> operands = new ArrayList<>();
     for (RexNode operand : call.getOperands()) {

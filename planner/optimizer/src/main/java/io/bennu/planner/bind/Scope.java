@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
@@ -24,8 +25,12 @@ final class Scope {
   private final @Nullable OuterColumns border;
   private final List<Entry> entries = new ArrayList<>();
   private final Set<String> selectAliases = new HashSet<>();
-  private final Map<String, FromClause.Derived> withQueries = new HashMap<>();
+  private final Map<String, Supplier<Derived>> withQueries = new HashMap<>();
+  private final Map<String, WindowSpec> windows = new HashMap<>();
   private boolean sorting;
+
+  /** An enclosing query, and what its subquery reads of it. */
+  record Border(Scope scope, OuterColumns columns) {}
 
   /** An item of FROM: a table, or else the labels of a subquery. */
   private record Entry(String alias, @Nullable Source source, Set<String> labels) {
@@ -92,29 +97,66 @@ final class Scope {
     return name.isSimple() && selectAliases.contains(name.getSimple());
   }
 
+  boolean isOnlySelectAlias(SqlIdentifier name) {
+    return isSelectAlias(name) && holders(name) == 0;
+  }
+
   /** From now on a column gets its table's alias, or Calcite would take it for a select item. */
   void startSorting() {
     sorting = true;
   }
 
-  void addWithQuery(String name, FromClause.Derived query) {
+  /** The supplier is called at each use of the name. */
+  void addWithQuery(String name, Supplier<Derived> query) {
     withQueries.put(name, query);
   }
 
-  Optional<FromClause.Derived> withQuery(String name) {
-    return Optional.ofNullable(withQueries.get(name))
-        .or(() -> outer == null ? Optional.empty() : outer.withQuery(name));
+  Optional<Derived> withQuery(SqlIdentifier name) {
+    Supplier<Derived> query = name.isSimple() ? withQueries.get(name.getSimple()) : null;
+    return query != null || outer == null
+        ? Optional.ofNullable(query).map(Supplier::get)
+        : outer.withQuery(name);
+  }
+
+  void addWindow(SqlIdentifier name, WindowSpec window) {
+    if (windows.put(name.getSimple(), window) != null) {
+      throw SqlError.INVALID_SQL.with("Window " + name + text.at(name) + " is defined twice.");
+    }
+  }
+
+  WindowSpec window(SqlIdentifier name) {
+    WindowSpec window = windows.get(name.getSimple());
+    if (window == null) {
+      throw SqlError.INVALID_SQL.with("Window " + name + text.at(name)
+          + " does not exist. Define it in this query's WINDOW clause, before any that builds on it.");
+    }
+    return window;
+  }
+
+  /** The innermost query that has one of the columns, if that is one around a subquery. */
+  Optional<Border> borderTo(List<SqlIdentifier> names) {
+    OuterColumns crossed = null;
+    for (Scope scope = this; scope != null; scope = scope.outer) {
+      crossed = scope.border == null ? crossed : scope.border;
+      for (SqlIdentifier name : names) {
+        if (!scope.own(name, false).isEmpty()) {
+          return crossed == null ? Optional.empty() : Optional.of(new Border(scope, crossed));
+        }
+      }
+    }
+    return Optional.empty();
   }
 
   /** An identifier for a column of this query, or a call for one of an enclosing query. */
   SqlNode column(SqlIdentifier name) {
-    OuterColumns crossed = null;
-    for (Scope scope = this; scope != null; scope = scope.outer) {
-      crossed = scope.border == null ? crossed : scope.border;
-      List<SqlIdentifier> found = scope.own(name);
-      if (!found.isEmpty()) {
-        return crossed == null ? found.get(0) : crossed.read(found.get(0));
-      }
+    List<SqlIdentifier> found = own(name, sorting);
+    if (!found.isEmpty()) {
+      return found.get(0);
+    }
+    Border holder = borderTo(List.of(name)).orElse(null);
+    if (holder != null) {
+      // With its alias, as Calcite looks for it where a LATERAL subquery's own columns show too.
+      return holder.columns.read(holder.scope.own(name, true).get(0));
     }
     if (name.isSimple()) {
       return name; // Calcite finds it among the labels of the select list, or else reports it.
@@ -124,24 +166,27 @@ final class Scope {
 
   /** The select items for {@code *}, {@code table.*} or {@code family.*}. */
   List<SqlIdentifier> star(SqlIdentifier star) {
-    List<SqlIdentifier> items = star.names.size() == 1 ? List.of(star) : own(star);
+    List<SqlIdentifier> items = star.names.size() == 1 ? List.of(star) : own(star, false);
     if (items.isEmpty()) {
       throw unknown(star);
     }
     return items;
   }
 
-  private List<SqlIdentifier> own(SqlIdentifier name) {
+  private List<SqlIdentifier> own(SqlIdentifier name, boolean withAlias) {
     if (name.isSimple()) {
-      long holders =
-          entries.stream().filter(entry -> !entry.fields(name.names).isEmpty()).count();
-      if (holders == 1 && sorting) {
+      long holders = holders(name);
+      if (holders == 1 && withAlias) {
         return qualified(name, false);
       }
       return holders > 0 || isSelectAlias(name) ? List.of(name) : List.of();
     }
     List<SqlIdentifier> byAlias = qualified(name, true);
     return byAlias.isEmpty() ? qualified(name, false) : byAlias;
+  }
+
+  private long holders(SqlIdentifier name) {
+    return entries.stream().filter(entry -> !entry.fields(name.names).isEmpty()).count();
   }
 
   private List<SqlIdentifier> qualified(SqlIdentifier name, boolean byAlias) {

@@ -4,6 +4,7 @@ import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.plan.Plan;
 import io.bennu.planner.calcite.OpaqueOperator;
+import io.bennu.planner.expr.Comparisons;
 import io.bennu.planner.expr.Operators;
 import io.bennu.planner.unnest.SubqueryValue;
 import io.bennu.planner.unnest.Unnester;
@@ -17,19 +18,21 @@ final class Subquery extends OpaqueOperator {
   /** What the subquery is asked. */
   enum Use {
     VALUE,
+    /** How a row value compares with its only row. */
+    ROW,
     EXISTS,
     ANY
   }
 
-  /** The comparison is for {@link Use#ANY}, with a row value of the given width. */
+  /** The comparison is for ROW and ANY, with a row value of the given width. */
   record Question(Use use, boolean negated, Operator comparison, int width) {}
 
   private final Question question;
   private final ConvertedQuery query;
   private final OuterColumns outerColumns;
 
-  Subquery(String name, Question question, ConvertedQuery query, OuterColumns outerColumns) {
-    super(name, true, operands -> {
+  Subquery(Question question, ConvertedQuery query, OuterColumns outerColumns) {
+    super(outerColumns.name(), true, operands -> {
       throw new IllegalStateException("a subquery needs an input to be joined to");
     });
     this.question = question;
@@ -46,8 +49,11 @@ final class Subquery extends OpaqueOperator {
     Expr value = switch (question.use) {
       case VALUE ->
         inCondition
-            ? SubqueryValue.of(plan).orElseGet(() -> input.scalar(plan))
-            : input.scalar(plan);
+            ? SubqueryValue.of(plan).orElseGet(() -> input.row(plan).get(0))
+            : input.row(plan).get(0);
+      case ROW ->
+        Comparisons.compareRows(
+            question.comparison, operands.subList(0, question.width), input.row(plan));
       case EXISTS -> input.exists(plan);
       case ANY -> input.any(question.comparison, operands.subList(0, question.width), plan);
     };

@@ -1,17 +1,21 @@
 package io.bennu.planner.bind;
 
 import io.bennu.parser.StatementParser;
+import io.bennu.planner.calcite.OpaqueOperator;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +37,54 @@ public final class Trees {
 
   static SqlNode call(SqlOperator operator, SqlNode... operands) {
     return operator.createCall(operands[0].getParserPosition(), operands);
+  }
+
+  static SqlNodeList list(List<SqlNode> nodes) {
+    return new SqlNodeList(nodes, SqlParserPos.ZERO);
+  }
+
+  /** The AND of two copied conditions. */
+  static SqlNode allTrue(SqlNode first, @Nullable SqlNode second) {
+    return second == null ? call(OpaqueOperator.ALL_TRUE, first) : call(OpaqueOperator.ALL_TRUE, first, second);
+  }
+
+  /** {@code CASE WHEN condition THEN value END}. */
+  static SqlNode onlyIf(SqlNode condition, SqlNode value) {
+    return new SqlCase(
+        value.getParserPosition(), null, list(List.of(condition)), list(List.of(value)), null);
+  }
+
+  /** A join of the same kind as the given one. */
+  static SqlJoin join(SqlJoin kind, SqlNode left, SqlNode right, @Nullable SqlNode condition) {
+    return new SqlJoin(
+        kind.getParserPosition(),
+        left,
+        kind.isNaturalNode(),
+        kind.getJoinTypeNode(),
+        right,
+        kind.getConditionTypeNode(),
+        condition);
+  }
+
+  static boolean isStar(SqlNode item) {
+    return item instanceof SqlIdentifier name && name.isStar();
+  }
+
+  /** The names in the expressions, outside of their subqueries. */
+  static List<SqlIdentifier> names(List<SqlNode> expressions) {
+    List<SqlIdentifier> names = new ArrayList<>();
+    Deque<SqlNode> pending = new ArrayDeque<>(expressions);
+    while (!pending.isEmpty()) {
+      SqlNode next = pending.pop();
+      if (next instanceof SqlIdentifier name) {
+        names.add(name);
+      } else if (next instanceof SqlNodeList list) {
+        pending.addAll(list);
+      } else if (next instanceof SqlCall call && !call.isA(SqlKind.QUERY)) {
+        call.getOperandList().stream().filter(Objects::nonNull).forEach(pending::add);
+      }
+    }
+    return names;
   }
 
   /** The operands of a run of one associative operator. It needs no stack, however long the run. */
@@ -70,9 +122,6 @@ public final class Trees {
   /** Names a construct that is not supported, for the start of a sentence. */
   static String describe(SqlNode node) {
     return switch (node.getKind()) {
-      case OVER -> "A window function";
-      case ARRAY_VALUE_CONSTRUCTOR, ARRAY_QUERY_CONSTRUCTOR, ITEM, UNNEST -> "An array";
-      case NEXT_VALUE, CURRENT_VALUE -> "A sequence";
       case EXTEND -> "A dynamic column";
       case SNAPSHOT -> "FOR SYSTEM_TIME";
       case ROW -> "A row value outside a comparison";

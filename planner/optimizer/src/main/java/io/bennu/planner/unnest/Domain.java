@@ -1,18 +1,22 @@
 package io.bennu.planner.unnest;
 
-import io.bennu.api.error.SqlError;
-import io.bennu.api.plan.AggregateCall;
+import io.bennu.api.plan.Expand;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
+import io.bennu.api.plan.OrderKey;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.plan.Plan.JoinType;
-import io.bennu.api.type.DataType;
+import io.bennu.api.plan.Recursive;
+import io.bennu.api.plan.Unnest;
+import io.bennu.api.plan.Window;
+import io.bennu.api.plan.WorkTable;
 import io.bennu.planner.expr.Comparisons;
 import io.bennu.planner.expr.Exprs;
-import io.bennu.planner.rule.Plans;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -25,6 +29,7 @@ final class Domain implements Plan.Visitor<Plan> {
   private final Outer outer;
   private final List<Integer> fields;
   private final Plan values;
+  private final Set<Integer> recursions = new HashSet<>();
 
   /** {@code rows} are the outer rows, of which the subquery reads these fields. */
   Domain(Outer outer, Plan rows, List<Integer> fields) {
@@ -35,37 +40,26 @@ final class Domain implements Plan.Visitor<Plan> {
   }
 
   /** The plan's rows for each value of the domain, followed by that value. */
-  Plan expand(Plan plan) {
-    return outer.isReadBy(plan)
+  Plan carry(Plan plan) {
+    return varies(plan)
         ? plan.accept(this)
         : new Plan.Join(JoinType.INNER, plan, values, List.of(), null);
   }
 
-  /** As {@link #expand}, but with no row for a value where the grouping has no input. */
-  Plan expandGroups(Plan.Aggregate aggregate) {
-    Plan input = expand(aggregate.input());
+  /** As {@link #carry}, but with no row for a value where the grouping has no input. */
+  Plan carryGroups(Plan.Aggregate aggregate) {
+    Plan input = carry(aggregate.input());
     int width = aggregate.input().types().size();
-    Plan.Aggregate bound =
-        (Plan.Aggregate) Plans.copy(aggregate, old -> input, e -> bind(e, width));
+    Plan.Aggregate bound = (Plan.Aggregate) aggregate.mapExpressions(e -> bind(e, width));
     Plan grouped = new Plan.Aggregate(input, both(bound.keys(), carried(input)), bound.calls());
     return moveLast(grouped, bound.keys().size());
   }
 
-  /** Joins the outer rows, with any columns after theirs, to an expanded plan. */
+  /** Joins the outer rows, with any columns after theirs, to a plan that carries the domain. */
   Plan attach(JoinType type, Plan rows, Plan expanded) {
     List<Expr> pair = pair(rows, expanded);
     return new Plan.Join(
         type, rows, expanded, List.of(), same(fields.stream().map(pair::get).toList(), last(pair)));
-  }
-
-  /** The aggregates in these columns of an outer join, where no partner means no input rows. */
-  static List<Expr> overNoRows(List<AggregateCall> calls, List<Expr> columns) {
-    Expr zero = new Expr.Literal(0L, DataType.BIGINT);
-    return IntStream.range(0, calls.size())
-        .mapToObj(i -> calls.get(i).kind() == AggregateCall.Kind.COUNT
-            ? Exprs.call(Operator.COALESCE, DataType.BIGINT, columns.get(i), zero)
-            : columns.get(i))
-        .toList();
   }
 
   @Override
@@ -81,12 +75,12 @@ final class Domain implements Plan.Visitor<Plan> {
   @Override
   public Plan filter(Plan.Filter filter) {
     return new Plan.Filter(
-        expand(filter.input()), bind(filter.condition(), filter.types().size()));
+        carry(filter.input()), bind(filter.condition(), filter.types().size()));
   }
 
   @Override
   public Plan project(Plan.Project project) {
-    Plan input = expand(project.input());
+    Plan input = carry(project.input());
     int width = project.input().types().size();
     List<Expr> own =
         project.expressions().stream().map(expr -> bind(expr, width)).toList();
@@ -95,7 +89,7 @@ final class Domain implements Plan.Visitor<Plan> {
 
   @Override
   public Plan aggregate(Plan.Aggregate aggregate) {
-    Plan grouped = expandGroups(aggregate);
+    Plan grouped = carryGroups(aggregate);
     if (!aggregate.keys().isEmpty()) {
       return grouped;
     }
@@ -103,27 +97,74 @@ final class Domain implements Plan.Visitor<Plan> {
     List<Expr> own = pair.subList(0, fields.size());
     return new Plan.Project(
         new Plan.Join(JoinType.LEFT, values, grouped, List.of(), same(own, last(pair))),
-        both(overNoRows(aggregate.calls(), pair.subList(fields.size(), pair.size())), own));
+        both(Unnester.overNoRows(aggregate.calls(), pair.subList(fields.size(), pair.size())), own));
   }
 
   @Override
   public Plan sort(Plan.Sort sort) {
-    return expand(sort.input());
+    return carry(sort.input());
   }
 
   @Override
   public Plan limit(Plan.Limit limit) {
-    throw SqlError.UNSUPPORTED.with("LIMIT or OFFSET in a subquery that reads the query around it "
-        + "is not supported. Pick the row with MIN or MAX instead.");
+    Plan.Sort sort = Repeatable.fullOrder(limit.input());
+    Plan input = carry(sort.input());
+    List<Expr> columns = Exprs.fields(input.types());
+    List<OrderKey> order = sort.keys().stream()
+        .map(key -> new OrderKey(columns.get(key.field()), key.descending(), key.nullsFirst()))
+        .toList();
+    return RowNumbers.limit(input, carried(input), order, limit);
+  }
+
+  @Override
+  public Plan window(Window window) {
+    Plan input = carry(window.input());
+    int width = window.input().types().size();
+    Window bound = (Window) window.mapExpressions(e -> bind(e, width));
+    return moveLast(
+        new Window(input, both(bound.partition(), carried(input)), bound.order(), bound.calls()),
+        width);
+  }
+
+  @Override
+  public Plan expand(Expand expand) {
+    Plan input = carry(expand.input());
+    return new Expand(
+        input, expand.projections().stream().map(row -> both(row, carried(input))).toList());
+  }
+
+  @Override
+  public Plan unnest(Unnest unnest) {
+    int width = unnest.input().types().size();
+    return moveLast(
+        unnest.mapExpressions(e -> bind(e, width)).withInputs(List.of(carry(unnest.input()))),
+        width);
+  }
+
+  /** The rows of each round carry their value of the domain into the next. */
+  @Override
+  public Plan recursive(Recursive recursive) {
+    Plan seed = carry(recursive.seed());
+    boolean added = recursions.add(recursive.id());
+    Plan step = carry(recursive.step());
+    if (added) {
+      recursions.remove(recursive.id());
+    }
+    return new Recursive(recursive.id(), seed, step, recursive.distinct());
+  }
+
+  @Override
+  public Plan workTable(WorkTable workTable) {
+    return new WorkTable(workTable.id(), both(workTable.types(), values.types()));
   }
 
   @Override
   public Plan join(Plan.Join join) {
     JoinType type = join.type();
     boolean keepsRight = type == JoinType.RIGHT || type == JoinType.FULL;
-    boolean twoSided = keepsRight || outer.isReadBy(join.right());
-    Plan left = expand(join.left());
-    Plan right = twoSided ? expand(join.right()) : join.right();
+    boolean twoSided = keepsRight || varies(join.right());
+    Plan left = carry(join.left());
+    Plan right = twoSided ? carry(join.right()) : join.right();
     int width = join.left().types().size();
     int rightStart = width + fields.size();
     List<Expr> pair = pair(left, right);
@@ -150,7 +191,12 @@ final class Domain implements Plan.Visitor<Plan> {
 
   @Override
   public Plan concat(Plan.Concat concat) {
-    return new Plan.Concat(concat.inputs().stream().map(this::expand).toList());
+    return new Plan.Concat(concat.inputs().stream().map(this::carry).toList());
+  }
+
+  /** Whether the plan's rows depend on the outer row. */
+  private boolean varies(Plan plan) {
+    return outer.isReadBy(plan) || !Collections.disjoint(recursions, Outer.roundsReadBy(plan));
   }
 
   private Expr bind(Expr expr, int start) {

@@ -2,9 +2,13 @@ package io.bennu.planner.unnest;
 
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
+import io.bennu.api.plan.Recursive;
+import io.bennu.api.plan.WorkTable;
 import io.bennu.planner.expr.Exprs;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -33,10 +37,31 @@ final class Outer {
         : Exprs.mapOperands(expr, operand -> bind(operand, place));
   }
 
+  /** A subquery's expression, over this row's {@code width} columns and then the subquery's own. */
+  Expr bindAfter(int width, Expr expr) {
+    return bind(Exprs.renumber(expr, field -> field + width), field -> field);
+  }
+
   /** Whether the plan reads the row of any enclosing query. */
   static boolean isAnyReadBy(Plan plan) {
     return plan.expressions().stream().anyMatch(expr -> Exprs.calls(expr, Column.class))
         || plan.inputs().stream().anyMatch(Outer::isAnyReadBy);
+  }
+
+  /** The ids of the recursions around the plan whose rounds it reads. */
+  static Set<Integer> roundsReadBy(Plan plan) {
+    Set<Integer> ids = new HashSet<>();
+    plan.inputs().forEach(input -> ids.addAll(roundsReadBy(input)));
+    if (plan instanceof WorkTable round) {
+      ids.add(round.id());
+    } else if (plan instanceof Recursive recursive) {
+      ids.remove(recursive.id());
+    }
+    return ids;
+  }
+
+  boolean isReadBy(Expr expr) {
+    return fieldOf(expr) >= 0 || expr.operands().stream().anyMatch(this::isReadBy);
   }
 
   boolean isReadBy(Plan plan) {

@@ -19,7 +19,7 @@ public final class SubqueryValue implements Expr.RowFunction {
 
   /** Empty if the subquery, which has one column, reads a query around it. */
   public static Optional<Expr> of(Plan subquery) {
-    if (Outer.isAnyReadBy(subquery)) {
+    if (Outer.isAnyReadBy(subquery) || !Outer.roundsReadBy(subquery).isEmpty()) {
       return Optional.empty();
     }
     Plan row = Unnester.oneRow(subquery);

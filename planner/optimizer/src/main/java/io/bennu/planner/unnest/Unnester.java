@@ -11,10 +11,11 @@ import io.bennu.parser.SqlLimits;
 import io.bennu.planner.expr.Comparisons;
 import io.bennu.planner.expr.Exprs;
 import io.bennu.planner.rule.Plans;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * Joins the subqueries in one operator's expressions to that operator's input. The input's columns
@@ -43,15 +44,42 @@ public final class Unnester {
     return outer.fromInside(expr);
   }
 
-  /** The value of a subquery of one column. */
-  public Expr scalar(Plan subquery) {
-    return onlyRow(oneRow(subquery)).get(0);
+  /** The values in the only row of a subquery. */
+  public List<Expr> row(Plan subquery) {
+    return onlyRow(oneRow(subquery));
   }
 
-  /** Gives NULL if the subquery of one column has no row, and fails if it has several. */
+  /** Gives NULLs if the subquery has no row, and fails if it has several. */
   static Plan oneRow(Plan subquery) {
-    Expr column = Exprs.fields(subquery.types()).get(0);
-    return hasOneRow(subquery) ? subquery : summary(subquery, call(Kind.SINGLE_VALUE, column));
+    if (hasOneRow(subquery)) {
+      return subquery;
+    }
+    List<AggregateCall> values = Exprs.fields(subquery.types()).stream()
+        .map(column -> call(Kind.SINGLE_VALUE, column))
+        .toList();
+    return new Plan.Aggregate(subquery, List.of(), values);
+  }
+
+  /** The aggregates in these columns of an outer join, where no partner means no input rows. */
+  public static List<Expr> overNoRows(List<AggregateCall> calls, List<Expr> columns) {
+    Set<Kind> counts = Set.of(Kind.COUNT, Kind.APPROX_COUNT_DISTINCT);
+    return IntStream.range(0, calls.size())
+        .mapToObj(i -> counts.contains(calls.get(i).kind())
+            ? Exprs.call(Operator.COALESCE, DataType.BIGINT, columns.get(i), ZERO)
+            : columns.get(i))
+        .toList();
+  }
+
+  /**
+   * Each input row with each of the subquery's rows for it.
+   *
+   * @param padded whether an input row for which there is none is kept, with NULLs
+   */
+  public Plan lateral(Plan subquery, boolean padded) {
+    LateralJoin join = new LateralJoin(outer, joined, this::domain);
+    Plan plan = padded ? join.left(subquery) : join.inner(subquery);
+    SqlLimits.TABLES.check(leaves(plan));
+    return plan;
   }
 
   public Expr exists(Plan subquery) {
@@ -60,7 +88,8 @@ public final class Unnester {
   }
 
   /** Whether the comparison holds between the row value and any row of the subquery. */
-  public Expr any(Operator operator, List<Expr> row, Plan subquery) {
+  public Expr any(Operator operator, List<Expr> row, Plan query) {
+    Plan subquery = Repeatable.of(query);
     Expr test = test(operator, row, subquery);
     if (row.size() > 1) {
       Expr unsure = exists(new Plan.Filter(subquery, Exprs.predicate(Operator.IS_NULL, test)));
@@ -95,37 +124,13 @@ public final class Unnester {
   public void keepIfExists(Plan subquery, boolean exists) {
     JoinType type = exists ? JoinType.SEMI : JoinType.ANTI;
     Plan rows = forExistence(subquery);
-    int width = joined.types().size();
-    Optional<Flat> flat = flatten(rows);
-    if (flat.isEmpty()) {
+    Optional<Flat> flat = Flat.of(rows, outer);
+    if (flat.isPresent()) {
+      grow(flat.get().joinTo(joined, type));
+    } else {
       Domain domain = domain(rows);
-      grow(domain.attach(type, joined, domain.expand(rows)));
-      return;
+      grow(domain.attach(type, joined, domain.carry(rows)));
     }
-    Expr on = Exprs.renumber(Exprs.and(flat.get().conjuncts), field -> field + width);
-    grow(new Plan.Join(type, joined, flat.get().input, List.of(), outer.bind(on, field -> field)));
-  }
-
-  /** A plan as columns and conditions over one that does not read the outer row. */
-  private record Flat(Plan input, List<Expr> columns, List<Expr> conjuncts) {}
-
-  private Optional<Flat> flatten(Plan plan) {
-    if (!outer.isReadBy(plan)) {
-      return Optional.of(new Flat(plan, Exprs.fields(plan.types()), List.of()));
-    } else if (!(plan instanceof Plan.Project || plan instanceof Plan.Filter)) {
-      return Optional.empty();
-    }
-    return flatten(plan.inputs().get(0))
-        .filter(below -> Exprs.canSubstitute(plan.expressions(), below.columns))
-        .map(below -> {
-          List<Expr> own = plan.expressions().stream()
-              .map(e -> Exprs.substitute(e, below.columns))
-              .toList();
-          List<Expr> conjuncts = new ArrayList<>(below.conjuncts);
-          conjuncts.addAll(plan instanceof Plan.Filter ? own : List.of());
-          return new Flat(
-              below.input, plan instanceof Plan.Filter ? below.columns : own, conjuncts);
-        });
   }
 
   /** Joins a plan that {@link #hasOneRow}, and returns its columns. */
@@ -141,10 +146,15 @@ public final class Unnester {
           .toList();
     }
     Plan.Aggregate aggregate = (Plan.Aggregate) plan;
+    Optional<Flat> groups = Flat.of(aggregate.input(), outer).flatMap(flat -> flat.grouped(aggregate.calls()));
+    if (groups.isPresent()) {
+      grow(groups.get().joinTo(joined, JoinType.LEFT));
+      return overNoRows(aggregate.calls(), groups.get().columnsAfter(start));
+    }
     Domain domain = domain(plan);
-    grow(domain.attach(JoinType.LEFT, joined, domain.expandGroups(aggregate)));
+    grow(domain.attach(JoinType.LEFT, joined, domain.carryGroups(aggregate)));
     List<Expr> columns = Exprs.fields(joined.types());
-    return Domain.overNoRows(aggregate.calls(), columns.subList(start, columns.size()));
+    return overNoRows(aggregate.calls(), columns.subList(start, columns.size()));
   }
 
   private Domain domain(Plan subquery) {

@@ -1,0 +1,132 @@
+package io.bennu.planner.bind;
+
+import io.bennu.api.plan.Expr;
+import io.bennu.api.plan.Plan;
+import io.bennu.api.plan.Plan.JoinType;
+import io.bennu.planner.expr.Exprs;
+import io.bennu.planner.unnest.Unnester;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/** Translates one join, with the subqueries in its condition and a right side that is LATERAL. */
+final class JoinTranslator {
+  private final JoinType type;
+  private final Plan left;
+  private final Plan right;
+  private final List<RexNode> terms;
+
+  private JoinTranslator(JoinType type, Plan left, Plan right, List<RexNode> terms) {
+    this.type = type;
+    this.left = left;
+    this.right = right;
+    this.terms = terms;
+  }
+
+  static Plan translate(Join join, Function<RelNode, Plan> inputs) {
+    JoinType type = JoinType.valueOf(join.getJoinType().name());
+    List<RexNode> terms = RexTranslator.conjuncts(join.getCondition());
+    Plan left = inputs.apply(join.getLeft());
+    if (!(terms.get(0) instanceof RexCall call && call.getOperator() instanceof Lateral lateral)) {
+      return new JoinTranslator(type, left, inputs.apply(join.getRight()), terms).plan();
+    }
+    Unnester rows = new Unnester(left);
+    List<Expr> read = new RexTranslator(left).translateAll(call.getOperands());
+    lateral.columns().bind(read.stream().map(rows::fromInside).toList());
+    Plan right = inputs.apply(join.getRight());
+    Plan partners = new JoinTranslator(type, left, right, terms).partnersOfLeft(rows);
+    return type == JoinType.LEFT && lateral.unnests() && partners.equals(right)
+        ? rows.lateral(Unnesting.padded(right), false)
+        : rows.lateral(partners, type == JoinType.LEFT);
+  }
+
+  private Plan plan() {
+    if (type != JoinType.INNER) {
+      return outer();
+    }
+    Map<Boolean, List<RexNode>> bySubquery =
+        terms.stream().collect(Collectors.partitioningBy(RexTranslator::hasSubquery));
+    RexTranslator pair = new RexTranslator(join(left, right, List.of()));
+    List<Expr> on =
+        bySubquery.getOrDefault(false, List.of()).stream().map(pair::conjunct).toList();
+    return RexTranslator.filter(join(left, right, on), bySubquery.getOrDefault(true, List.of()));
+  }
+
+  /** A subquery that reads one side is worked out on that side, before the join. */
+  private Plan outer() {
+    int width = left.types().size();
+    RexTranslator onLeft = new RexTranslator(left);
+    RexTranslator onRight = new RexTranslator(right, pair(0, 0), Map.of());
+    Map<RexNode, Expr> values = new HashMap<>();
+    Map<RexNode, Expr> rightValues = new HashMap<>();
+    for (RexCall subquery : RexTranslator.callsOf(Subquery.class, terms)) {
+      ImmutableBitSet read = RelOptUtil.InputFinder.bits(subquery);
+      if (read.length() <= width) {
+        values.put(subquery, onLeft.inCondition(subquery));
+      } else if (read.nextSetBit(0) >= width) {
+        rightValues.put(subquery, onRight.inCondition(subquery));
+      } else {
+        return rowByRow();
+      }
+    }
+    int start = onLeft.input().types().size();
+    rightValues.forEach((node, value) -> values.put(node, Exprs.renumber(value, i -> i + start)));
+    List<Expr> columns = pair(0, start);
+    RexTranslator both = new RexTranslator(join(onLeft.input(), onRight.input(), List.of()), columns, values);
+    Plan joined = join(onLeft.input(), onRight.input(), terms.stream().map(both::conjunct).toList());
+    return joined.types().size() == columns.size() ? joined : new Plan.Project(joined, columns);
+  }
+
+  /** Finds the partners of each row as a correlated subquery would. */
+  private Plan rowByRow() {
+    Unnester leftRows = new Unnester(left);
+    Unnester rightRows = new Unnester(right);
+    JoinTranslator sides = new JoinTranslator(type, leftRows.plan(), rightRows.plan(), terms);
+    if (type == JoinType.RIGHT) {
+      return new Plan.Project(
+          rightRows.lateral(sides.partnersOfRight(rightRows), true), pair(right.types().size(), 0));
+    }
+    Plan kept = leftRows.lateral(sides.partnersOfLeft(leftRows), true);
+    if (type == JoinType.LEFT) {
+      return kept;
+    }
+    rightRows.keepIfExists(sides.partnersOfRight(rightRows), false);
+    List<Expr> padded = new ArrayList<>();
+    left.types().forEach(column -> padded.add(new Expr.Literal(null, column)));
+    padded.addAll(Exprs.fields(right.types()));
+    return new Plan.Concat(List.of(kept, new Plan.Project(rightRows.plan(), padded)));
+  }
+
+  private Plan partnersOfLeft(Unnester rows) {
+    List<Expr> columns = pair(0, 0);
+    columns.subList(0, left.types().size()).replaceAll(rows::fromInside);
+    return RexTranslator.filter(right, columns, terms);
+  }
+
+  private Plan partnersOfRight(Unnester rows) {
+    List<Expr> columns = pair(0, 0);
+    columns.subList(left.types().size(), columns.size()).replaceAll(rows::fromInside);
+    return RexTranslator.filter(left, columns, terms);
+  }
+
+  /** The columns of the left and of the right, as fields that start at these places. */
+  private List<Expr> pair(int leftStart, int rightStart) {
+    List<Expr> columns = new ArrayList<>();
+    Exprs.fields(left.types()).forEach(f -> columns.add(Exprs.renumber(f, i -> i + leftStart)));
+    Exprs.fields(right.types()).forEach(f -> columns.add(Exprs.renumber(f, i -> i + rightStart)));
+    return columns;
+  }
+
+  private Plan join(Plan first, Plan second, List<Expr> on) {
+    return new Plan.Join(type, first, second, List.of(), Exprs.and(on));
+  }
+}

@@ -1,0 +1,103 @@
+package io.bennu.planner.bind;
+
+import io.bennu.api.error.SqlError;
+import io.bennu.parser.SqlText;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.SqlWindow;
+import org.jspecify.annotations.Nullable;
+
+/** Copies one SELECT, without its ORDER BY and LIMIT, into the form that Calcite is given. */
+final class SelectClause {
+  private final SqlText text;
+  private final ExpressionRewriter expressions;
+  private final Scope scope;
+  private final List<SqlNode> items = new ArrayList<>();
+
+  /** The scope holds the items of its FROM. */
+  SelectClause(SqlText text, ExpressionRewriter expressions, Scope scope) {
+    this.text = text;
+    this.expressions = expressions;
+    this.scope = scope;
+  }
+
+  SqlNode rewrite(SqlSelect select, @Nullable SqlNode tables) {
+    for (SqlNode node : select.getWindowList()) {
+      SqlWindow window = (SqlWindow) node;
+      scope.addWindow(Objects.requireNonNull(window.getDeclName()), WindowSpec.of(window, scope, text));
+    }
+    select.getSelectList().forEach(this::addItem);
+    SqlSelect copy = Trees.select(items, tables, condition(select.getWhere(), Clause.WHERE));
+    for (SqlNode item : select.getSelectList()) {
+      if (item.getKind() == SqlKind.AS) {
+        scope.addSelectAlias(((SqlCall) item).<SqlIdentifier>operand(1).getSimple());
+      }
+    }
+    copy.setOperand(0, select.getOperandList().get(0)); // DISTINCT or ALL.
+    copy.setHaving(condition(select.getHaving(), Clause.HAVING));
+    SqlNodeList group = select.getGroup();
+    if (group != null && GroupingSets.areIn(group)) {
+      SqlCall sets = GroupingSets.of(group, this::keyOfSets);
+      copy.setGroupBy(Trees.list(sets.getOperandList()));
+      copy.setHaving(Trees.allTrue(sets, copy.getHaving()));
+    } else if (group != null) {
+      copy.setGroupBy(Trees.list(group.stream().map(this::key).toList()));
+    }
+    return copy;
+  }
+
+  private SqlNode key(SqlNode key) {
+    return expressions.positionOrValue(key, scope, Clause.GROUP_BY);
+  }
+
+  /** The keys of sets also stand in HAVING, where Calcite reads no positions or aliases. */
+  private SqlNode keyOfSets(SqlNode written) {
+    SqlNode key = key(written);
+    if (key instanceof SqlNumericLiteral number) {
+      int position = number.intValue(true);
+      if (position < 1
+          || position > items.size()
+          || items.subList(0, position).stream().anyMatch(Trees::isStar)) {
+        throw SqlError.INVALID_SQL.with("The number" + text.at(key)
+            + " is not the position of a selected column before any *. They count from 1.");
+      }
+      return SqlUtil.stripAs(items.get(position - 1));
+    } else if (key instanceof SqlIdentifier name && scope.isOnlySelectAlias(name)) {
+      for (SqlNode item : items) {
+        if (item instanceof SqlCall as && as.operand(1).toString().equals(name.getSimple())) {
+          return as.operand(0);
+        }
+      }
+    }
+    return key;
+  }
+
+  private void addItem(SqlNode item) {
+    if (Trees.isStar(item)) {
+      items.addAll(scope.star((SqlIdentifier) item));
+      return;
+    }
+    String label;
+    if (item.getKind() == SqlKind.AS) {
+      label = ((SqlCall) item).<SqlIdentifier>operand(1).getSimple();
+    } else {
+      label = item instanceof SqlIdentifier name
+          ? name.names.get(name.names.size() - 1)
+          : text.label(item);
+    }
+    items.add(Trees.alias(expressions.rewrite(SqlUtil.stripAs(item), scope, Clause.SELECT), label));
+  }
+
+  private @Nullable SqlNode condition(@Nullable SqlNode condition, Clause clause) {
+    return condition == null ? null : expressions.condition(condition, scope, clause);
+  }
+}
