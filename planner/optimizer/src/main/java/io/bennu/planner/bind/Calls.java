@@ -1,6 +1,9 @@
 package io.bennu.planner.bind;
 
-import io.bennu.planner.PlanningContext;
+import io.bennu.api.catalog.CatalogObject;
+import io.bennu.api.catalog.JavaFunction;
+import io.bennu.api.catalog.Sequence;
+import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.type.DataType;
@@ -8,47 +11,33 @@ import io.bennu.api.type.TypeKind.Category;
 import io.bennu.parser.SqlText;
 import io.bennu.parser.StatementParser;
 import io.bennu.parser.TypeNames;
+import io.bennu.parser.ValueSyntax;
+import io.bennu.planner.PlanningContext;
+import io.bennu.planner.expr.LibraryCalls;
 import io.bennu.planner.expr.Operators;
 import io.bennu.planner.expr.Types;
-import io.bennu.planner.function.CalciteFunction;
-import io.bennu.planner.function.DateUnits;
 import io.bennu.planner.function.Functions;
+import io.bennu.planner.function.JavaCalls;
+import io.bennu.planner.function.SequenceCall;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.SqlJdbcFunctionCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperator;
-import org.apache.calcite.sql.SqlSyntax;
-import org.apache.calcite.sql.SqlUnresolvedFunction;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.type.SqlTypeName;
-import org.apache.calcite.sql.validate.SqlNameMatchers;
+import org.apache.calcite.sql.fun.SqlTrimFunction;
 
 /** Says what a value, an operator or a function in a parse tree means. */
 final class Calls {
-  /** Standard functions that depend on more than their arguments, or that can take a NULL. */
-  private static final Set<String> UNSUPPORTED_PREFIXES = Set.of(
-      "JSON_",
-      "RAND_",
-      "CURRENT_",
-      "SESSION_",
-      "SYSTEM_",
-      "USER",
-      "TYPEOF",
-      "CONVERT",
-      "TRANSLATE");
-
   private final SqlText text;
   private final int parameterCount;
   private final PlanningContext context;
@@ -107,7 +96,17 @@ final class Calls {
     SqlOperator operator = call.getOperator();
     SqlKind kind = call.getKind();
     if (operator instanceof SqlJdbcFunctionCall escape) {
-      return describe(unescape(escape, call));
+      return escaped(escape, call);
+    } else if (kind == SqlKind.ARRAY_VALUE_CONSTRUCTOR) {
+      return new Meaning(List.of(kind), call.getOperandList(), LibraryCalls::array);
+    } else if (kind == SqlKind.ITEM) {
+      return function("ARRAY_ELEM", call.getOperandList(), call);
+    } else if (kind == SqlKind.NEXT_VALUE || kind == SqlKind.CURRENT_VALUE) {
+      return sequence(kind == SqlKind.NEXT_VALUE, call.operand(0), List.of());
+    } else if (operator.getName().equals(ValueSyntax.NEXT_VALUES) && call.operandCount() == 2) {
+      return sequence(true, call.operand(1), call.getOperandList().subList(0, 1));
+    } else if (kind == SqlKind.TRIM) {
+      return trim(call);
     } else if (kind == SqlKind.CAST) {
       return cast(call);
     } else if (operator.equals(StatementParser.CONCAT)
@@ -123,12 +122,41 @@ final class Calls {
         Operators.find(kind).orElseThrow(() -> text.unsupported(Trees.describe(call), call)));
   }
 
-  private SqlNode unescape(SqlJdbcFunctionCall escape, SqlCall call) {
+  /** JDBC's {@code {fn name(...)}}. Calcite knows the names that JDBC has and SQL lacks. */
+  private Meaning escaped(SqlJdbcFunctionCall escape, SqlCall call) {
+    String name = escape.getName().replaceAll("^\\{fn |}$", "");
+    SqlNode standard;
     try {
-      return escape.getLookupCall();
+      standard = escape.getLookupCall();
     } catch (RuntimeException | AssertionError e) {
-      throw unknownFunction(escape.getName(), call);
+      return function(name, call.getOperandList(), call);
     }
+    return describe(standard);
+  }
+
+  private Meaning trim(SqlCall call) {
+    if (!(call.operand(0) instanceof SqlLiteral flag
+        && flag.getValue() instanceof SqlTrimFunction.Flag sides)) {
+      return function("TRIM", call.getOperandList(), call);
+    }
+    String name = switch (sides) {
+      case BOTH -> "TRIM";
+      case LEADING -> "LTRIM";
+      case TRAILING -> "RTRIM";
+    };
+    return function(name, List.of(call.operand(2), call.operand(1)), call);
+  }
+
+  private Meaning sequence(boolean next, SqlNode written, List<SqlNode> count) {
+    if (!(written instanceof SqlIdentifier name)) {
+      throw SqlError.SYNTAX.with("Syntax error" + text.at(written) + ": expected a sequence.");
+    }
+    Sequence sequence = (Sequence) find(CatalogObject.Kind.SEQUENCE, name)
+        .orElseThrow(() -> SqlError.UNKNOWN_SEQUENCE.with(
+            "Sequence " + name + text.at(name) + " does not exist. Use CREATE SEQUENCE."));
+    SequenceCall call =
+        new SequenceCall(sequence, next ? SequenceCall.Kind.NEXT : SequenceCall.Kind.CURRENT);
+    return new Meaning(List.of(call), count, false, call::over);
   }
 
   private static List<SqlNode> branches(SqlCase choice) {
@@ -146,7 +174,12 @@ final class Calls {
     if (cast.operandCount() != 2 || !(cast.operand(1) instanceof SqlDataTypeSpec written)) {
       throw text.unsupported("This form of CAST", cast);
     }
-    TypeNames.Written spelt = TypeNames.parse(written.getTypeName().toString());
+    TypeNames.Written spelt;
+    try {
+      spelt = TypeNames.parse(written.getTypeName().toString());
+    } catch (BennuException e) {
+      throw e.at("The CAST" + text.at(cast));
+    }
     DataType type = spelt.type();
     int precision = spelt.precision();
     boolean cuts = type.category() == Category.TEMPORAL && precision != TypeNames.ABSENT;
@@ -155,59 +188,50 @@ final class Calls {
         List.of(cast.<SqlNode>operand(0)),
         x -> {
           Expr value = Types.cast(x.get(0), type);
-          return cuts ? DateUnits.keepDigits(value, precision) : value;
+          return cuts ? Functions.keepDigits(value, precision) : value;
         });
   }
 
   private Meaning function(SqlFunction function, SqlCall call) {
-    String name = function.getNameAsId().toString().toUpperCase(Locale.ROOT);
-    if (call.getFunctionQuantifier() == null) {
-      Optional<DataType> clock = Functions.clockType(name);
-      if (clock.isPresent() && call.operandCount() == 0) {
-        return clock(clock.get());
-      }
-      Optional<Operators.Builder> own = Functions.find(name);
-      if (own.isPresent()) {
-        return new Meaning(
-            List.of(name), call.getOperandList(), !Functions.isVolatile(name), own.get());
-      }
+    if (call.getFunctionQuantifier() != null) {
+      throw SqlError.INVALID_SQL.with("Function " + function.getName() + text.at(call)
+          + " is no aggregate, so it cannot take DISTINCT or ALL.");
     }
-    SqlOperator standard =
-        function instanceof SqlUnresolvedFunction ? standard(name, call) : function;
-    if (standard.isAggregator()
-        || standard.isGroup()
-        || call.getFunctionQuantifier() != null
-        || UNSUPPORTED_PREFIXES.stream().anyMatch(name::startsWith)) {
-      throw text.unsupported("Function " + name, call);
-    }
-    CalciteFunction calcite = CalciteFunction.of(standard, call.operandCount());
-    List<SqlNode> values = new ArrayList<>();
-    for (int i = 0; i < call.operandCount(); i++) {
-      SqlNode operand = call.operand(i);
-      if (operand instanceof SqlIntervalQualifier unit) {
-        calcite.withKeyword(i, Intervals.coarseUnit(unit, text));
-      } else if (operand instanceof SqlLiteral flag && flag.getTypeName() == SqlTypeName.SYMBOL) {
-        calcite.withKeyword(i, flag);
-      } else {
-        values.add(operand);
-      }
-    }
-    return new Meaning(List.of(calcite.name(), values.size()), values, calcite);
+    SqlIdentifier name = function.getNameAsId();
+    Optional<Meaning> builtIn = name.isSimple()
+        ? builtIn(name.getSimple().toUpperCase(Locale.ROOT), call.getOperandList())
+        : Optional.empty();
+    return builtIn
+        .or(() -> javaFunction(name, call.getOperandList()))
+        .orElseThrow(() -> unknownFunction(name.toString(), call));
   }
 
-  private SqlOperator standard(String name, SqlCall call) {
-    List<SqlOperator> found = new ArrayList<>();
-    SqlStdOperatorTable.instance()
-        .lookupOperatorOverloads(
-            new SqlIdentifier(name, call.getParserPosition()),
-            null,
-            SqlSyntax.FUNCTION,
-            found,
-            SqlNameMatchers.withCaseSensitive(true));
-    if (found.isEmpty()) {
-      throw unknownFunction(name, call);
+  private Meaning function(String name, List<SqlNode> operands, SqlCall call) {
+    return builtIn(name, operands).orElseThrow(() -> unknownFunction(name, call));
+  }
+
+  private Optional<Meaning> builtIn(String name, List<SqlNode> operands) {
+    Optional<DataType> clock = Functions.clockType(name);
+    if (clock.isPresent() && operands.isEmpty()) {
+      return clock.map(this::clock);
     }
-    return found.get(0);
+    return Functions.find(name, text.phoenixMode())
+        .map(builder -> new Meaning(List.of(name), operands, !Functions.isVolatile(name), builder));
+  }
+
+  private Optional<Meaning> javaFunction(SqlIdentifier name, List<SqlNode> operands) {
+    return find(CatalogObject.Kind.FUNCTION, name)
+        .map(found -> new Meaning(
+            List.of(found), operands, !operands.isEmpty(), JavaCalls.of((JavaFunction) found)));
+  }
+
+  /** A name without a schema is looked for in the default schema, and then outside any. */
+  private Optional<CatalogObject> find(CatalogObject.Kind kind, SqlIdentifier name) {
+    return name.names.size() > 2
+        ? Optional.empty()
+        : context
+            .object(kind, StatementParser.tableName(name, context.defaultSchema()))
+            .or(() -> context.object(kind, StatementParser.tableName(name, "")));
   }
 
   private RuntimeException unknownFunction(String name, SqlCall call) {

@@ -1,17 +1,21 @@
 package io.bennu.planner.bind;
 
 import io.bennu.api.error.SqlError;
+import io.bennu.api.plan.Expr;
 import io.bennu.parser.SqlText;
 import io.bennu.planner.bind.Calls.Meaning;
 import io.bennu.planner.calcite.CalciteTypes;
 import io.bennu.planner.expr.DateArithmetic;
+import io.bennu.planner.expr.LibraryCalls;
 import io.bennu.planner.expr.Literals;
-import io.bennu.planner.function.DateUnits;
+import io.bennu.planner.function.Functions;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.calcite.avatica.util.TimeUnit;
 import org.apache.calcite.runtime.CalciteException;
 import org.apache.calcite.sql.SqlCall;
@@ -25,6 +29,23 @@ import org.apache.calcite.sql.SqlNode;
  * itself.
  */
 final class Intervals {
+  /** The functions for the units of EXTRACT that have another name. */
+  private static final Map<TimeUnit, String> FIELDS = Map.of(
+      TimeUnit.DAY, "DAYOFMONTH", TimeUnit.DOY, "DAYOFYEAR", TimeUnit.ISODOW, "DAYOFWEEK");
+
+  private static final Set<TimeUnit> ROUNDABLE = Set.of(
+      TimeUnit.YEAR,
+      TimeUnit.QUARTER,
+      TimeUnit.MONTH,
+      TimeUnit.WEEK,
+      TimeUnit.DAY,
+      TimeUnit.HOUR,
+      TimeUnit.MINUTE,
+      TimeUnit.SECOND,
+      TimeUnit.MILLISECOND,
+      TimeUnit.MICROSECOND,
+      TimeUnit.NANOSECOND);
+
   private Intervals() {}
 
   static Optional<Meaning> describe(SqlCall call, SqlText text) {
@@ -33,17 +54,22 @@ final class Intervals {
       return Optional.of(plus(call.operand(2), call.operand(1), unit, 1, text));
     } else if (kind == SqlKind.TIMESTAMP_DIFF
         && call.operand(0) instanceof SqlIntervalQualifier unit) {
-      DateUnits units = units(unit, text);
+      Expr name = roundable(unit, text);
       return Optional.of(new Meaning(
-          List.of(kind, unit(unit, text)),
+          List.of(kind, name),
           call.getOperandList().subList(1, 3),
-          x -> units.between(x.get(0), x.get(1))));
+          x -> LibraryCalls.build("TIMESTAMPDIFF", name, x.get(0), x.get(1))));
     } else if ((kind == SqlKind.FLOOR || kind == SqlKind.CEIL) && call.operandCount() == 2) {
-      DateUnits units = units(call.operand(1), text);
+      Expr name = roundable(call.operand(1), text);
       return Optional.of(new Meaning(
-          List.of(kind, unit(call.operand(1), text)),
+          List.of(kind, name),
           call.getOperandList().subList(0, 1),
-          x -> units.round(x.get(0), kind == SqlKind.CEIL)));
+          x -> Functions.roundDate(kind.name(), x.get(0), name)));
+    } else if (kind == SqlKind.EXTRACT) {
+      TimeUnit unit = unit(call.operand(0), text);
+      String field = FIELDS.getOrDefault(unit, unit.name());
+      return Optional.of(new Meaning(
+          List.of(field), call.getOperandList().subList(1, 2), x -> LibraryCalls.build(field, x)));
     } else if (kind == SqlKind.PLUS && isInterval(call.operand(0))) {
       return Optional.of(plus(call.operand(1), call.operand(0), 1, text));
     } else if ((kind == SqlKind.PLUS || kind == SqlKind.MINUS) && isInterval(call.operand(1))) {
@@ -53,18 +79,13 @@ final class Intervals {
     return Optional.empty();
   }
 
-  /** A unit for one of Calcite's functions, which see no more than milliseconds. */
-  static SqlIntervalQualifier coarseUnit(SqlIntervalQualifier qualifier, SqlText text) {
+  /** The name of a unit that dates can be rounded to and counted in. */
+  private static Expr roundable(SqlIntervalQualifier qualifier, SqlText text) {
     TimeUnit unit = unit(qualifier, text);
-    if (unit == TimeUnit.MICROSECOND || unit == TimeUnit.NANOSECOND) {
+    if (!ROUNDABLE.contains(unit)) {
       throw text.unsupported("The unit " + unit, qualifier);
     }
-    return new SqlIntervalQualifier(unit, null, qualifier.getParserPosition());
-  }
-
-  private static DateUnits units(SqlIntervalQualifier qualifier, SqlText text) {
-    TimeUnit unit = unit(qualifier, text);
-    return DateUnits.of(unit).orElseThrow(() -> text.unsupported("The unit " + unit, qualifier));
+    return Literals.of(unit.name());
   }
 
   private static TimeUnit unit(SqlIntervalQualifier qualifier, SqlText text) {

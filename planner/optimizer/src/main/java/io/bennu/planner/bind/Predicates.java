@@ -8,9 +8,10 @@ import io.bennu.parser.SqlText;
 import io.bennu.planner.bind.Calls.Meaning;
 import io.bennu.planner.expr.Comparisons;
 import io.bennu.planner.expr.Exprs;
+import io.bennu.planner.expr.LibraryCalls;
 import io.bennu.planner.expr.Literals;
 import io.bennu.planner.expr.Operators;
-import io.bennu.planner.function.CalciteFunction;
+import io.bennu.planner.expr.Types;
 import io.bennu.planner.function.Functions;
 import java.util.ArrayList;
 import java.util.List;
@@ -101,6 +102,14 @@ final class Predicates {
     List<SqlNode> operands = new ArrayList<>(call.<SqlNodeList>operand(1));
     operands.add(0, call.operand(0));
     return new Meaning(List.of(quantifier.getName()), operands, x -> {
+      Expr only = x.get(1);
+      boolean isArray =
+          only.type().isArray() || (only instanceof Expr.Parameter && Types.isOpen(only));
+      if (x.size() == 2 && isArray && !x.get(0).type().isArray()) {
+        return call.getKind() == SqlKind.ALL
+            ? Operators.not(Comparisons.any(Comparisons.opposite(operator), x.get(0), only))
+            : Comparisons.any(operator, x.get(0), only);
+      }
       List<Expr> terms = x.stream()
           .skip(1)
           .map(item -> Comparisons.compare(operator, x.get(0), item))
@@ -116,9 +125,7 @@ final class Predicates {
       return negation(operator.not().createCall(call.getParserPosition(), operands));
     } else if (call.getKind() == SqlKind.SIMILAR) {
       return new Meaning(
-          List.of(SqlKind.SIMILAR, operands.size()),
-          operands,
-          CalciteFunction.of(operator, operands.size()));
+          List.of(SqlKind.SIMILAR), operands, x -> LibraryCalls.build("SIMILAR", x));
     }
     boolean ignoreCase = !operator.isCaseSensitive();
     if (operands.size() == 3 && !(operands.get(2) instanceof SqlCharStringLiteral)) {

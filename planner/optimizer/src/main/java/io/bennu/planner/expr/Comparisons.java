@@ -29,8 +29,8 @@ public final class Comparisons {
   }
 
   public static Expr compare(Operator operator, Expr first, Expr second) {
-    Expr left = Types.settle(first, Types.isOpen(second) ? DataType.VARCHAR : second.type());
-    Expr right = Types.settle(second, left.type());
+    Expr left = Types.settle(first, Types.isOpen(second) ? DataType.VARCHAR : compared(second));
+    Expr right = Types.settle(second, compared(left));
     if (!Types.sameFamily(left.type(), right.type())) {
       if (right instanceof Expr.Literal literal && !isTextLiteral(left)) {
         right = assign(literal, left.type());
@@ -39,11 +39,17 @@ public final class Comparisons {
       } else {
         DataType common = Types.common(left.type(), right.type(), "A comparison");
         DataType exact = common.category() == Category.TEMPORAL ? DataType.TIMESTAMP : common;
-        left = left.type().category() == Category.TEXT ? Types.cast(left, exact) : left;
-        right = right.type().category() == Category.TEXT ? Types.cast(right, exact) : right;
+        left = Types.sameFamily(left.type(), exact) ? left : Types.cast(left, exact);
+        right = Types.sameFamily(right.type(), exact) ? right : Types.cast(right, exact);
       }
     }
     return Exprs.predicate(operator, left, right);
+  }
+
+  /** The type for an open operand that meets this one. No element of an array is cut to fit. */
+  private static DataType compared(Expr operand) {
+    DataType type = operand.type();
+    return type.isArray() ? DataType.arrayOf(widest(type.elementType())) : type;
   }
 
   private static boolean isTextLiteral(Expr expr) {
@@ -52,14 +58,18 @@ public final class Comparisons {
 
   /** Converts a literal to the widest type in the family of the one that it meets. */
   private static Expr assign(Expr.Literal literal, DataType met) {
-    DataType type = switch (met.category()) {
-      case INTEGER -> DataType.DECIMAL;
-      case FLOATING -> met;
-      case TEMPORAL -> DataType.TIMESTAMP;
-      default -> Types.unbounded(met);
-    };
+    DataType type = widest(met);
     Object value = literal.value();
     return new Expr.Literal(value == null ? null : Values.assign(type, value), type);
+  }
+
+  private static DataType widest(DataType type) {
+    return switch (type.category()) {
+      case INTEGER -> DataType.DECIMAL;
+      case FLOATING -> type;
+      case TEMPORAL -> DataType.TIMESTAMP;
+      default -> Types.unbounded(type);
+    };
   }
 
   /** Compares two rows of the same length, from the left. A lone value is a row of one. */
@@ -107,6 +117,23 @@ public final class Comparisons {
       others.add(0, new Expr.Call(Operator.IN, List.copyOf(listed), DataType.BOOLEAN));
     }
     return Exprs.or(others);
+  }
+
+  /** Whether the comparison holds for some element of the array. */
+  public static Expr any(Operator operator, Expr value, Expr array) {
+    if (array instanceof Expr.Function listed && listed.name().equals("ARRAY")) {
+      return operator == Operator.EQUAL
+          ? in(List.of(value), listed.operands())
+          : Exprs.or(listed.operands().stream().map(each -> compare(operator, value, each)).toList());
+    }
+    Expr elements = Types.settle(array, DataType.arrayOf(widest(value.type())));
+    DataType type = elements.type().elementType();
+    Expr.Field element = new Expr.Field(0, type);
+    List<Expr> compared = compare(operator, Types.settle(value, widest(type)), element).operands();
+    return LibraryCalls.build(
+        operator + "_ANY",
+        compared.get(0),
+        Types.convert(elements, DataType.arrayOf(compared.get(1).type())));
   }
 
   /** IS NOT DISTINCT FROM. */

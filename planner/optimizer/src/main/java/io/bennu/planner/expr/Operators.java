@@ -76,15 +76,26 @@ public final class Operators {
     return Exprs.predicate(Operator.NOT, condition(operand));
   }
 
+  /** Joins arrays and their elements, or else bytes, or else anything as text. */
   public static Expr concat(List<Expr> operands) {
-    List<Expr> parts = new ArrayList<>();
-    for (Expr operand : operands) {
-      if (operand.type().category() == Category.BINARY) {
-        throw Types.mismatch("Operator ||", Types.of(operands));
-      }
-      parts.add(Types.settle(operand, DataType.VARCHAR));
+    if (operands.stream().anyMatch(operand -> operand.type().isArray())) {
+      return operands.stream().reduce(Operators::joinArrays).orElseThrow();
+    } else if (operands.stream().anyMatch(each -> each.type().category() == Category.BINARY)) {
+      return LibraryCalls.find("CONCAT_BINARY", operands)
+          .orElseThrow(() -> Types.mismatch("Operator ||", Types.of(operands)));
     }
-    return new Expr.Call(Operator.CONCAT, List.copyOf(parts), DataType.VARCHAR);
+    List<Expr> parts = operands.stream().map(each -> Types.settle(each, DataType.VARCHAR)).toList();
+    return new Expr.Call(Operator.CONCAT, parts, DataType.VARCHAR);
+  }
+
+  private static Expr joinArrays(Expr left, Expr right) {
+    boolean first = left.type().isArray();
+    boolean second = right.type().isArray();
+    if (!first && !second) {
+      return concat(List.of(left, right));
+    }
+    String name = first && second ? "ARRAY_CAT" : first ? "ARRAY_APPEND" : "ARRAY_PREPEND";
+    return LibraryCalls.build(name, left, right);
   }
 
   private static void truthTest(SqlKind kind, SqlKind negated, Operator operator) {

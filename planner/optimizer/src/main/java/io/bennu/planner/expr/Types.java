@@ -14,6 +14,9 @@ public final class Types {
   /** The type of a question mark or NULL until its use settles it. Left open, it is text. */
   public static final DataType OPEN = new DataType(TypeKind.VARCHAR, Integer.MAX_VALUE, 0);
 
+  /** The type of an ARRAY[...] that holds nothing but question marks and NULLs. */
+  static final DataType OPEN_ARRAY = DataType.arrayOf(OPEN);
+
   private Types() {}
 
   public static boolean isOpen(Expr expr) {
@@ -22,12 +25,25 @@ public final class Types {
 
   /** Gives an open expression this type. Others are returned unchanged. */
   public static Expr settle(Expr expr, DataType type) {
-    if (!isOpen(expr)) {
+    if (type.isArray() && expr.type().equals(OPEN_ARRAY)) {
+      return settleArray(expr, type);
+    } else if (!isOpen(expr)) {
       return expr;
     }
     return expr instanceof Expr.Parameter parameter
         ? new Expr.Parameter(parameter.index(), type)
         : new Expr.Literal(null, type);
+  }
+
+  private static Expr settleArray(Expr array, DataType type) {
+    if (array instanceof Expr.Literal empty) {
+      return new Expr.Literal(empty.value(), type);
+    } else if (array instanceof Expr.Function listed && listed.name().equals("ARRAY")) {
+      List<Expr> elements =
+          listed.operands().stream().map(each -> settle(each, type.elementType())).toList();
+      return new Expr.Function(listed.name(), elements, type);
+    }
+    return array;
   }
 
   /** Settles an open operand beside one of this type, so that no value is silently cut to fit. */
@@ -53,12 +69,18 @@ public final class Types {
 
   /** Whether values of the two compare without a conversion. */
   public static boolean sameFamily(DataType a, DataType b) {
+    if (a.isArray() && b.isArray()) {
+      return sameFamily(a.elementType(), b.elementType());
+    }
     return a.category() == b.category() || (a.kind().isNumeric() && b.kind().isNumeric());
   }
 
   /** Whether text stands for values of this type where it meets them. */
-  static boolean takesText(DataType type) {
-    return type.category() == Category.TEMPORAL || type.category() == Category.BINARY;
+  public static boolean takesText(DataType type) {
+    return switch (type.category()) {
+      case TEMPORAL, BINARY, UUID -> true;
+      default -> false;
+    };
   }
 
   /** The type that holds the values of both. {@code use} names the construct, for the error. */
@@ -67,6 +89,8 @@ public final class Types {
       return a;
     } else if (a.equals(OPEN)) {
       return b;
+    } else if (a.isArray() && b.isArray()) {
+      return DataType.arrayOf(common(a.elementType(), b.elementType(), use));
     } else if (a.category() == Category.TEXT && takesText(b)) {
       return unbounded(b);
     } else if (b.category() == Category.TEXT && takesText(a)) {
@@ -112,10 +136,17 @@ public final class Types {
 
   public static Expr cast(Expr operand, DataType type) {
     Expr source = settle(operand, unbounded(type));
-    if (!castable(source.type(), type)) {
-      throw SqlError.TYPE_MISMATCH.with(source.type() + " cannot be cast to " + type + ".");
+    DataType from = source.type();
+    if (type.category() == Category.BINARY && (from.storedAsLong() || isWide(from))) {
+      source = LibraryCalls.build("TO_BINARY", source);
+    } else if (!castable(from, type)) {
+      throw SqlError.TYPE_MISMATCH.with(from + " cannot be cast to " + type + ".");
     }
     return Exprs.call(Operator.CAST, type, source);
+  }
+
+  private static boolean isWide(DataType type) {
+    return type.category() == Category.DECIMAL || type.category() == Category.TEMPORAL;
   }
 
   /** Casts only if the type differs. */
@@ -124,14 +155,20 @@ public final class Types {
   }
 
   private static boolean castable(DataType from, DataType to) {
-    if (sameFamily(from, to) || from.category() == Category.TEXT) {
+    if (from.isArray() && to.isArray()) {
+      return castable(from.elementType(), to.elementType());
+    } else if (sameFamily(from, to) || from.category() == Category.TEXT) {
       return true;
-    } else if (from.category() == Category.BINARY || to.category() == Category.BINARY) {
-      return false;
     }
-    return to.category() == Category.TEXT
-        || from.kind().isNumeric()
-        || to.kind().isNumeric();
+    return switch (to.category()) {
+      case TEXT -> from.category() != Category.BINARY;
+      case BINARY -> from.category() == Category.UUID;
+      case UUID -> from.category() == Category.BINARY;
+      case BOOLEAN, TEMPORAL -> from.kind().isNumeric();
+      case INTEGER, FLOATING, DECIMAL ->
+        from.category() == Category.BOOLEAN || from.category() == Category.TEMPORAL;
+      case ARRAY -> false;
+    };
   }
 
   /** Settles an operand that must be of the given type's category, or refuses it. */

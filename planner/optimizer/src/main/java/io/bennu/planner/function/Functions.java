@@ -1,27 +1,25 @@
 package io.bennu.planner.function;
 
-import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind;
+import io.bennu.functions.Library;
 import io.bennu.planner.expr.Comparisons;
-import io.bennu.planner.expr.Exprs;
+import io.bennu.planner.expr.LibraryCalls;
 import io.bennu.planner.expr.Literals;
 import io.bennu.planner.expr.Operators;
 import io.bennu.planner.expr.Types;
+import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ThreadLocalRandom;
-import org.apache.calcite.avatica.util.TimeUnit;
-import org.apache.calcite.sql.SqlIntervalQualifier;
+import java.util.Set;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.parser.SqlParserPos;
 
-/** The functions that have a kernel, or that differ from Calcite's, or that Calcite lacks. */
+/** The built-in functions by name: those of the {@link Library}, and those that stand for others. */
 public final class Functions {
   private static final DataType TIME = DataType.of(TypeKind.TIME);
 
@@ -34,35 +32,77 @@ public final class Functions {
       "CURRENT_TIMESTAMP", DataType.TIMESTAMP,
       "LOCALTIMESTAMP", DataType.TIMESTAMP);
 
+  /** Other names for functions. Phoenix's TRUNC rounds down, also below zero. */
+  private static final Map<String, String> SYNONYMS = Map.ofEntries(
+      Map.entry("CHAR_LENGTH", "LENGTH"),
+      Map.entry("CHARACTER_LENGTH", "LENGTH"),
+      Map.entry("CHAR", "CHR"),
+      Map.entry("CEILING", "CEIL"),
+      Map.entry("TRUNC", "FLOOR"),
+      Map.entry("POW", "POWER"),
+      Map.entry("DAY", "DAYOFMONTH"),
+      Map.entry("CARDINALITY", "ARRAY_LENGTH"),
+      Map.entry("NVL", "COALESCE"),
+      Map.entry("IFNULL", "COALESCE"),
+      Map.entry("RANDOM", "RAND"),
+      Map.entry("UUID", "RANDOM_UUID"),
+      Map.entry("GEN_RANDOM_UUID", "RANDOM_UUID"));
+
+  /** Functions that never make empty text out of other text. */
+  private static final Set<String> NEVER_EMPTY =
+      Set.of("UPPER", "LOWER", "INITCAP", "REVERSE", "SUBSTR", "ARRAY_ELEM", "GREATEST", "LEAST");
+
   private static final Map<String, Operators.Builder> TABLE = new HashMap<>();
 
   static {
-    define("COALESCE", 2, Integer.MAX_VALUE, x -> Operators.build(SqlKind.COALESCE, x));
+    define("COALESCE", 1, Integer.MAX_VALUE, x -> Operators.build(SqlKind.COALESCE, x));
     define("NULLIF", 2, 2, Functions::nullIf);
     define("MOD", 2, 2, x -> Operators.build(SqlKind.MOD, x));
-    define("TO_DATE", 1, 3, x -> DateParsing.call("TO_DATE", DataType.DATE, x));
-    define("TO_TIME", 1, 3, x -> DateParsing.call("TO_TIME", TIME, x));
-    define("TO_TIMESTAMP", 1, 3, x -> DateParsing.call("TO_TIMESTAMP", DataType.TIMESTAMP, x));
-    define(
-        "LENGTH",
-        1,
-        1,
-        x -> CalciteFunction.of(SqlStdOperatorTable.CHAR_LENGTH, 1).build(x));
-    define("DAYOFWEEK", 1, 1, x -> extract(TimeUnit.ISODOW).build(x));
-    define("LAST_DAY", 1, 1, x -> DateUnits.lastDay(x.get(0)));
+    define("CONCAT", 1, Integer.MAX_VALUE, Operators::concat);
+    define("INVERT", 1, 1, x -> x.get(0));
+    define("DATE_TRUNC", 2, 2, x -> roundDate("FLOOR", x.get(1), x.get(0)));
     define("PI", 0, 0, x -> Literals.of(Math.PI));
-    define("RAND", 0, 0, x -> random());
+    define("RAND", 0, 1, RandomCalls::number);
+    define("RANDOM_UUID", 0, 0, x -> RandomCalls.uuid());
   }
 
   private Functions() {}
 
-  public static Optional<Operators.Builder> find(String name) {
-    return Optional.ofNullable(TABLE.get(name));
+  /** In Phoenix mode, a function gives NULL in the place of empty text. */
+  public static Optional<Operators.Builder> find(String written, boolean phoenixMode) {
+    String name = SYNONYMS.getOrDefault(written, written);
+    if (TABLE.containsKey(name) || Library.overloads(name).isEmpty()) {
+      return Optional.ofNullable(TABLE.get(name));
+    }
+    return Optional.of(given -> {
+      List<Expr> operands = new ArrayList<>(given);
+      for (int i = 1; i < operands.size(); i++) {
+        operands.set(i, argument(name, i, operands.get(i), phoenixMode));
+      }
+      Expr call = LibraryCalls.build(name, operands);
+      DataType result = call.type().isArray() ? call.type().elementType() : call.type();
+      return phoenixMode && result.kind() == TypeKind.VARCHAR && !NEVER_EMPTY.contains(name)
+          ? LibraryCalls.build("NULL_IF_EMPTY", call)
+          : call;
+    });
+  }
+
+  /** Replaces the literals whose meaning depends on the client. */
+  private static Expr argument(String function, int index, Expr operand, boolean phoenixMode) {
+    if (index != 2 || !(operand instanceof Expr.Literal literal)) {
+      return operand;
+    } else if (function.startsWith("TO_")
+        && "LOCAL".equalsIgnoreCase(String.valueOf(literal.value()))) {
+      return Literals.of(ZoneId.systemDefault().getId());
+    }
+    return phoenixMode && function.endsWith("REPLACE") && literal.value() == null
+        ? Literals.of("")
+        : operand;
   }
 
   /** Whether the function's value can change within one execution. */
-  public static boolean isVolatile(String name) {
-    return name.equals("RAND");
+  public static boolean isVolatile(String written) {
+    return SYNONYMS.getOrDefault(written, written).startsWith("RAND");
   }
 
   /** The type in which the function gives the statement's start time, if that is what it does. */
@@ -72,31 +112,33 @@ public final class Functions {
 
   /** LIKE over text, a pattern and an escape character. */
   public static Expr like(List<Expr> operands, boolean ignoreCase) {
-    Expr text = likeOperand(operands.get(0), ignoreCase);
-    Expr pattern = likeOperand(operands.get(1), ignoreCase);
-    Expr escape = likeOperand(operands.get(2), ignoreCase);
-    if (Exprs.isConstant(pattern) && Exprs.isConstant(escape)) {
-      return Exprs.predicate(Operator.LIKE, text, pattern, escape);
-    }
-    return escape.equals(Literals.of(""))
-        ? CalciteFunction.of(SqlStdOperatorTable.LIKE, 2).build(List.of(text, pattern))
-        : CalciteFunction.of(SqlStdOperatorTable.LIKE, 3).build(List.of(text, pattern, escape));
+    List<Expr> texts = operands.stream()
+        .map(operand -> Types.require(operand, DataType.VARCHAR, "LIKE"))
+        .map(text -> ignoreCase ? LibraryCalls.build("LOWER", text) : text)
+        .toList();
+    return new Expr.Call(Operator.LIKE, texts, DataType.BOOLEAN);
   }
 
-  private static Expr likeOperand(Expr operand, boolean ignoreCase) {
-    Expr text = Types.require(operand, DataType.VARCHAR, "LIKE");
-    if (!ignoreCase) {
-      return text;
-    }
-    return CalciteFunction.of(SqlStdOperatorTable.LOWER, 1)
-        .build(List.of(Types.convert(text, DataType.VARCHAR)));
+  /** The standard's FLOOR or CEIL of a date, which keeps its type. */
+  public static Expr roundDate(String function, Expr date, Expr unit) {
+    Expr rounded = LibraryCalls.build(
+        function,
+        Types.settle(date, DataType.TIMESTAMP),
+        Types.require(unit, DataType.VARCHAR, "A unit of time"));
+    return Types.convert(rounded, Types.unbounded(rounded.operands().get(0).type()));
+  }
+
+  /** Cuts a date's fraction of a second to this many digits, from 0 to 9. */
+  public static Expr keepDigits(Expr date, int digits) {
+    Expr unit = Literals.of(digits > 3 ? "NANOSECOND" : "MILLISECOND");
+    Expr step = Literals.of(DataType.powerOfTen((digits > 3 ? 9 : 3) - digits));
+    return Types.convert(LibraryCalls.build("FLOOR", date, unit, step), date.type());
   }
 
   private static void define(String name, int least, int most, Operators.Builder builder) {
     TABLE.put(name, operands -> {
       if (operands.size() < least || operands.size() > most) {
-        throw SqlError.UNKNOWN_FUNCTION.with(
-            "Function " + name + " does not take " + operands.size() + " arguments.");
+        throw LibraryCalls.wrongCount(name, operands);
       }
       return builder.build(operands);
     });
@@ -106,15 +148,5 @@ public final class Functions {
     Expr equal = Comparisons.compare(Operator.EQUAL, operands.get(0), operands.get(1));
     Expr value = Types.settleLike(operands.get(0), operands.get(1).type());
     return Operators.build(SqlKind.CASE, List.of(equal, Literals.NULL, value));
-  }
-
-  private static Operators.Builder extract(TimeUnit unit) {
-    return CalciteFunction.of(SqlStdOperatorTable.EXTRACT, 2)
-        .withKeyword(0, new SqlIntervalQualifier(unit, null, SqlParserPos.ZERO));
-  }
-
-  private static Expr random() {
-    Exprs.Volatile next = arguments -> ThreadLocalRandom.current().nextDouble();
-    return new Expr.External("RAND", next, List.of(), DataType.DOUBLE);
   }
 }

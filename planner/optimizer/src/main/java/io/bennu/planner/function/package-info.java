@@ -1,5 +1,5 @@
 /**
- * SQL's functions. Start with {@link io.bennu.planner.function.Functions}, the table of those that
- * are Phoenix's own. Every other one is typed and run by Calcite's implementation.
+ * Turns calls into expressions: of built-in functions, of Java functions and of sequences. Start
+ * with {@link io.bennu.planner.function.Functions}.
  */
 package io.bennu.planner.function;

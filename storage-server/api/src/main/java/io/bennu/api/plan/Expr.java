@@ -22,9 +22,7 @@ public sealed interface Expr {
 
     R call(Call call);
 
-    default R function(Function function) {
-      throw new UnsupportedOperationException(function.name());
-    }
+    R function(Function function);
 
     R external(External external);
   }
@@ -130,5 +128,10 @@ public sealed interface Expr {
     /** Takes and returns {@link Values canonical values}. The result is cast to the call's type. */
     @Nullable
     Object apply(@Nullable Object[] arguments);
+  }
+
+  /** Code that starts afresh in each run of a plan. */
+  interface Restarting extends RowFunction {
+    RowFunction forNewRun();
   }
 }

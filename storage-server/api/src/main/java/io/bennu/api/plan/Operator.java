@@ -12,7 +12,8 @@ public enum Operator {
   OR,
   NOT,
   /**
-   * The six comparisons take operands of one family (boolean, numeric, text, binary or temporal)
+   * The six comparisons take operands of one family (boolean, numeric, text, binary, temporal, UUID,
+   * or arrays of one of these)
    * and any types within it, and need no casts. Exact numbers and times compare exactly; an exact
    * number is first rounded to the type of a FLOAT or DOUBLE that it meets. If either side is a
    * CHAR, trailing spaces on both are ignored.
@@ -30,7 +31,7 @@ public enum Operator {
   IS_NOT_NULL,
   IS_TRUE,
   IS_FALSE,
-  /** Text, a pattern and an escape character (empty for none); the last two are scalar. */
+  /** Text, a pattern and an escape character (empty for none). */
   LIKE,
   /**
    * Arithmetic takes numeric operands of any types and works in the call's type: BIGINT, DOUBLE or
@@ -46,7 +47,7 @@ public enum Operator {
   CASE,
   /** The first operand that is not NULL, cast to the call's type. */
   COALESCE,
-  /** Joins its operands as text, skipping NULLs, with a CHAR padded. NULL if all are NULL. */
+  /** Joins the {@link Values#toJoinedText} of its operands, skipping NULLs. NULL if all are NULL. */
   CONCAT,
   /** {@link Values#cast} of one operand to the call's type. */
   CAST;
@@ -55,6 +56,19 @@ public enum Operator {
     return switch (this) {
       case EQUAL, NOT_EQUAL, LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL -> true;
       default -> false;
+    };
+  }
+
+  /** Whether the comparison is true of two values that compare as {@code order}. */
+  public boolean holds(int order) {
+    return switch (this) {
+      case EQUAL -> order == 0;
+      case NOT_EQUAL -> order != 0;
+      case LESS -> order < 0;
+      case LESS_OR_EQUAL -> order <= 0;
+      case GREATER -> order > 0;
+      case GREATER_OR_EQUAL -> order >= 0;
+      default -> throw new IllegalArgumentException(this + " is not a comparison");
     };
   }
 

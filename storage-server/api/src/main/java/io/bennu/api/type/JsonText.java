@@ -19,7 +19,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Checks JSON documents, and writes and reads arrays as JSON. */
-final class JsonText {
+public final class JsonText {
   private static final JsonFactory JSON = JsonFactory.builder()
       .streamReadConstraints(
           StreamReadConstraints.builder().maxStringLength(DataType.MAX_VALUE_BYTES).build())
@@ -32,19 +32,28 @@ final class JsonText {
 
   private JsonText() {}
 
+  /** Makes parsers that take every valid value of the JSON type. */
+  public static JsonFactory factory() {
+    return JSON.copy();
+  }
+
   /** Refuses text that is not exactly one JSON value. */
   static void check(String text) {
     try (JsonParser json = JSON.createParser(text)) {
       boolean hasValue = json.nextToken() != null;
       if (!hasValue || json.skipChildren().nextToken() != null) {
-        throw Values.cannotConvert(DataType.JSON, text);
+        throw SqlError.BAD_JSON.with(Values.toSql(text) + " is not one JSON value.");
       }
     } catch (IOException e) {
-      String place = e instanceof JsonProcessingException known && known.getLocation() != null
-          ? " near character " + (known.getLocation().getCharOffset() + 1)
-          : "";
-      throw SqlError.BAD_CAST.with(Values.toSql(text) + " is not valid JSON" + place + ".", e);
+      throw invalid(text, e);
     }
+  }
+
+  public static BennuException invalid(String text, IOException cause) {
+    String place = cause instanceof JsonProcessingException known && known.getLocation() != null
+        ? " near character " + (known.getLocation().getCharOffset() + 1)
+        : ", or is nested too deeply";
+    return SqlError.BAD_JSON.with(Values.toSql(text) + " is not valid JSON" + place + ".", cause);
   }
 
   static String ofArray(List<?> elements, Function<Object, String> elementText) {
@@ -88,7 +97,7 @@ final class JsonText {
   }
 
   private static BennuException notAnArray(DataType type, String text) {
-    return SqlError.BAD_CAST.with(Values.toSql(text) + " is not a valid " + type
+    return SqlError.BAD_ARRAY.with(Values.toSql(text) + " is not a valid " + type
         + ". Write it as a JSON array, such as [1, 2] or [\"a\", null].");
   }
 }

@@ -3,7 +3,8 @@ package io.bennu.api.type;
 import io.bennu.api.error.SqlError;
 import java.time.DateTimeException;
 import java.time.Instant;
-import java.time.LocalDateTime;
+import java.time.LocalDate;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
@@ -15,9 +16,21 @@ import java.util.regex.Pattern;
 /** Dates and times as text. They have no zone: an {@link Instant} stands for its reading in UTC. */
 public final class TemporalText {
   private static final Pattern DATE_TIME =
-      Pattern.compile("(?:([+-]?\\d{4,9})-(\\d\\d?)-(\\d\\d?)(?:[ T]+|$))?"
-          + "(?:(\\d\\d?):(\\d\\d)(?::(\\d\\d)(?:[.,](\\d{1,9}))?)?)?"
+      Pattern.compile("(?:([+-]?\\d{4,9})-(?:(\\d\\d?)-(\\d\\d?)|(\\d{3}|W\\d\\d-\\d))(?:[ T]+|$))?"
+          + "(?:(\\d\\d?)(?::(\\d\\d?)(?::(\\d\\d?)(?:[.,](\\d{1,9}))?)?)?)?"
           + " ?(Z|[+-]\\d\\d(?::?\\d\\d)?)?");
+  private static final Pattern YEAR_OR_MONTH = Pattern.compile("\\d{4}(-\\d\\d?)?");
+  private static final int YEAR = 1;
+  private static final int MONTH = 2;
+  private static final int DAY = 3;
+  private static final int DAY_OF_YEAR_OR_WEEK = 4;
+  private static final int HOUR = 5;
+  private static final int MINUTE = 6;
+  private static final int SECOND = 7;
+  private static final int FRACTION = 8;
+  private static final int OFFSET = 9;
+
+  private static final DateTimeFormatter SECONDS = DateTimeFormatter.ofPattern("HH:mm:ss", Locale.ROOT);
   private static final DateTimeFormatter PRINTED = new DateTimeFormatterBuilder()
       .appendPattern("uuuu-MM-dd HH:mm:ss")
       .appendFraction(ChronoField.NANO_OF_SECOND, 3, 9, true)
@@ -31,34 +44,58 @@ public final class TemporalText {
    * with an offset is moved to UTC.
    */
   public static Instant parse(String text) {
-    Matcher parts = DATE_TIME.matcher(text.strip());
-    if (!parts.matches() || (parts.start(1) < 0 && parts.start(4) < 0)) {
+    return parse(text, ZoneOffset.UTC);
+  }
+
+  /** The same, and a value without an offset is moved to UTC from this zone. */
+  public static Instant parse(String text, ZoneId zone) {
+    String stripped = text.strip();
+    if (stripped.length() < "yyyy-M-d".length() && YEAR_OR_MONTH.matcher(stripped).matches()) {
+      stripped += stripped.contains("-") ? "-01" : "-01-01";
+    }
+    Matcher parts = DATE_TIME.matcher(stripped);
+    if (!parts.matches() || (parts.start(YEAR) < 0 && parts.start(MINUTE) < 0)) {
       throw SqlError.BAD_DATETIME.with(Values.toSql(text)
           + " is not a date or time. Write it as yyyy-MM-dd or yyyy-MM-dd HH:mm:ss.");
     }
-    String fraction = parts.group(7);
-    String offset = parts.group(8);
+    String fraction = parts.group(FRACTION);
+    int nanos = fraction == null
+        ? 0
+        : field(parts, FRACTION, 0) * (int) DataType.powerOfTen(9 - fraction.length());
+    String offset = parts.group(OFFSET);
     try {
-      return LocalDateTime.of(
-              field(parts, 1, 1970),
-              field(parts, 2, 1),
-              field(parts, 3, 1),
-              field(parts, 4, 0),
-              field(parts, 5, 0),
-              field(parts, 6, 0),
-              fraction == null
-                  ? 0
-                  : field(parts, 7, 0) * (int) DataType.powerOfTen(9 - fraction.length()))
-          .toInstant(offset == null ? ZoneOffset.UTC : ZoneOffset.of(offset));
+      return date(parts)
+          .atTime(field(parts, HOUR, 0), field(parts, MINUTE, 0), field(parts, SECOND, 0), nanos)
+          .atZone(offset == null ? zone : ZoneOffset.of(offset))
+          .toInstant();
     } catch (DateTimeException e) {
       throw SqlError.BAD_DATETIME.with(
           Values.toSql(text) + " is not a date or time: " + e.getMessage() + ".", e);
     }
   }
 
+  private static LocalDate date(Matcher parts) {
+    String day = parts.group(DAY_OF_YEAR_OR_WEEK);
+    if (day == null) {
+      return LocalDate.of(field(parts, YEAR, 1970), field(parts, MONTH, 1), field(parts, DAY, 1));
+    }
+    return LocalDate.parse(
+        parts.group(YEAR) + "-" + day,
+        day.startsWith("W") ? DateTimeFormatter.ISO_WEEK_DATE : DateTimeFormatter.ISO_ORDINAL_DATE);
+  }
+
   private static int field(Matcher parts, int group, int absent) {
     String digits = parts.group(group);
     return digits == null ? absent : Integer.parseInt(digits);
+  }
+
+  /** As the {@code java.sql} class of a signed kind prints it. */
+  static String brief(TypeKind kind, Instant value) {
+    return switch (kind) {
+      case DATE -> LocalDate.ofInstant(value, ZoneOffset.UTC).toString();
+      case TIME -> SECONDS.format(value.atOffset(ZoneOffset.UTC));
+      default -> format(value).replaceFirst("(?<=\\d)0{1,2}$", "");
+    };
   }
 
   /** As yyyy-MM-dd HH:mm:ss.SSS, with more digits if the value has them. */

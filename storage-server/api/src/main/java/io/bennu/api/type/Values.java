@@ -1,13 +1,11 @@
 package io.bennu.api.type;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
-import java.util.Arrays;
+import java.time.temporal.ChronoField;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
@@ -45,10 +43,18 @@ public final class Values {
    */
   public static Object cast(DataType type, Object value) {
     if (value instanceof Instant instant && type.kind().isNumeric()) {
-      return convert(type, toInstant(DataType.DATE, instant).toEpochMilli(), true);
+      long millis = toInstant(DataType.DATE, instant).toEpochMilli();
+      int nanos = instant.get(ChronoField.NANO_OF_SECOND) % 1_000_000;
+      return nanos == 0 || type.category() == TypeKind.Category.INTEGER
+          ? convert(type, millis, true)
+          : convert(type, BigDecimal.valueOf(millis).add(BigDecimal.valueOf(nanos, 6)), true);
     }
     if (value instanceof Number && type.category() == TypeKind.Category.TEMPORAL) {
-      return convert(type, Instant.ofEpochMilli(Numbers.toInteger(DataType.BIGINT, value)), true);
+      long millis = Numbers.toInteger(DataType.BIGINT, value);
+      long nanos = value instanceof BigDecimal exact && !type.storedAsLong()
+          ? exact.subtract(BigDecimal.valueOf(millis)).movePointRight(6).longValue()
+          : 0;
+      return convert(type, Instant.ofEpochMilli(millis).plusNanos(nanos), true);
     }
     return convert(type, value, true);
   }
@@ -60,8 +66,8 @@ public final class Values {
       case FLOATING -> Numbers.toFloating(type, value);
       case DECIMAL ->
         Numbers.toDecimal(type, value, explicit ? RoundingMode.HALF_UP : RoundingMode.DOWN);
-      case TEXT -> toText(type, value, explicit && value instanceof String);
-      case BINARY -> toBinary(type, value, explicit);
+      case TEXT -> Strings.toText(type, value, explicit && value instanceof String);
+      case BINARY -> Strings.toBinary(type, value, explicit);
       case TEMPORAL -> toInstant(type, value);
       case UUID -> toUuid(value);
       case ARRAY -> toArray(type, value, explicit);
@@ -108,36 +114,11 @@ public final class Values {
     };
   }
 
-  private static String toText(DataType type, Object value, boolean cut) {
-    if (value instanceof byte[]) {
-      throw cannotConvert(type, value);
-    }
-    String text = toText(value);
-    requireWellFormed(text);
-    if (type.kind() == TypeKind.JSON) {
-      JsonText.check(text);
-    }
-    int limit = type.precision();
-    boolean padded = type.kind() == TypeKind.CHAR;
-    if (limit > 0 && text.length() > limit && text.codePointCount(0, text.length()) > limit) {
-      int end = text.offsetByCodePoints(0, limit);
-      if (!cut && !(padded && withoutPadding(text).length() <= end)) {
-        throw tooLong(type, value, text.codePointCount(0, text.length()) + " characters");
-      }
-      text = text.substring(0, end);
-    }
-    return padded ? withoutPadding(text) : text;
-  }
-
-  /** UTF-8 would store half of a surrogate pair as a question mark. */
-  private static void requireWellFormed(String text) {
-    for (int i = 0; i < text.length(); i++) {
-      if (Character.isSurrogate(text.charAt(i))
-          && Character.isBmpCodePoint(text.codePointAt(i++))) {
-        throw SqlError.BAD_CAST.with("The text holds half of a surrogate pair at position " + i
-            + ". Store such data as VARBINARY.");
-      }
-    }
+  /** Text as expressions see it: a CHAR has its full width. */
+  public static String withPadding(DataType type, String text) {
+    int missing =
+        type.kind() == TypeKind.CHAR ? type.precision() - text.codePointCount(0, text.length()) : 0;
+    return missing > 0 ? text + " ".repeat(missing) : text;
   }
 
   /** The text without trailing spaces, as a CHAR is stored and compared. */
@@ -147,25 +128,6 @@ public final class Values {
       end--;
     }
     return text.substring(0, end);
-  }
-
-  private static byte[] toBinary(DataType type, Object value, boolean cut) {
-    if (value instanceof UUID) {
-      return toBinary(type, StoredForm.toBytes(DataType.UUID, value), cut);
-    } else if (!(value instanceof byte[] || value instanceof String)) {
-      throw cannotConvert(type, value);
-    }
-    byte[] bytes = value instanceof String text ? text.getBytes(UTF_8) : (byte[]) value;
-    int limit = type.precision();
-    if (limit == 0 || bytes.length == limit) {
-      return bytes;
-    }
-    if (bytes.length > limit && !cut) {
-      throw tooLong(type, value, bytes.length + " bytes");
-    }
-    return bytes.length > limit || type.kind() == TypeKind.BINARY
-        ? Arrays.copyOf(bytes, limit)
-        : bytes;
   }
 
   private static Instant toInstant(DataType type, Object value) {
@@ -183,6 +145,13 @@ public final class Values {
     }
     throw SqlError.DATETIME_OUT_OF_RANGE.with(
         toSql(value) + " is before 1970, so out of range for " + type + ".");
+  }
+
+  /** A value as {@code ||} joins it. As in Phoenix, a DATE shows its day and a TIME its time. */
+  public static String toJoinedText(DataType type, Object value) {
+    return value instanceof Instant time
+        ? TemporalText.brief(type.kind().signed(), time)
+        : withPadding(type, toText(type, value));
   }
 
   /** Like {@link #toText(Object)}, but it gives a FLOAT no more digits than a float has. */
@@ -230,8 +199,4 @@ public final class Values {
     return SqlError.BAD_CAST.with(toSql(value) + " is not a valid " + type + ".");
   }
 
-  private static BennuException tooLong(DataType type, Object value, String length) {
-    return SqlError.VALUE_TOO_LONG.with(toSql(value) + " has " + length + ", too long for " + type
-        + ". Shorten it or use a wider type.");
-  }
 }

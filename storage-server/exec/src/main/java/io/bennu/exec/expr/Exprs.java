@@ -28,7 +28,7 @@ public final class Exprs {
   }
 
   /** Whether every operand after the first is constant. */
-  public static boolean testsAgainstConstants(Expr.Call call) {
+  public static boolean testsAgainstConstants(Expr call) {
     return call.operands().stream().skip(1).allMatch(Exprs::isConstant);
   }
 

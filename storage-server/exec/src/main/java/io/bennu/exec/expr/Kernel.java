@@ -30,7 +30,12 @@ public interface Kernel {
     } else if (Exprs.isConstant(expr)) {
       return ConstantKernel.compile(expr);
     }
-    Factory fast = expr instanceof Expr.Call call ? NumberKernels.compile(call) : null;
+    Factory fast = null;
+    if (expr instanceof Expr.Call call) {
+      fast = NumberKernels.compile(call);
+    } else if (expr instanceof Expr.Function function) {
+      fast = FunctionKernels.compile(function);
+    }
     return fast == null ? BoxedKernel.compile(expr) : fast;
   }
 

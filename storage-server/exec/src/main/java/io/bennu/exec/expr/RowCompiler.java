@@ -4,10 +4,12 @@ import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.type.DataType;
-import io.bennu.api.type.TypeKind;
+import io.bennu.api.type.TypeKind.Category;
 import io.bennu.api.type.Values;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.Vector;
+import io.bennu.functions.Call;
+import io.bennu.functions.Library;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -40,16 +42,28 @@ final class RowCompiler implements Expr.Visitor<RowExpr> {
   }
 
   @Override
+  public RowExpr function(Expr.Function function) {
+    Call code = Library.bind(function);
+    return cast(applying(bindings -> code, function.operands()), function.type());
+  }
+
+  @Override
   public RowExpr external(Expr.External external) {
-    RowExpr[] operands = all(external.operands());
-    RowExpr result = (bindings, rows, position) -> {
+    Function<Bindings, Expr.RowFunction> code = external.function() instanceof Expr.Restarting each
+        ? Bindings.once(bindings -> each.forNewRun())
+        : bindings -> external.function();
+    return cast(applying(code, external.operands()), external.type());
+  }
+
+  private static RowExpr applying(Function<Bindings, Expr.RowFunction> code, List<Expr> given) {
+    RowExpr[] operands = all(given);
+    return (bindings, rows, position) -> {
       @Nullable Object[] arguments = new Object[operands.length];
       for (int i = 0; i < operands.length; i++) {
         arguments[i] = operands[i].evaluate(bindings, rows, position);
       }
-      return external.function().apply(arguments);
+      return code.apply(bindings).apply(arguments);
     };
-    return cast(result, external.type());
   }
 
   @Override
@@ -80,7 +94,7 @@ final class RowCompiler implements Expr.Visitor<RowExpr> {
       case CASE -> cast(choice(all(operands)), type);
       case COALESCE -> cast(firstValue(all(operands)), type);
       case CONCAT -> cast(concat(operands), type);
-      case CAST -> cast(castOperand(operands.get(0), type), type);
+      case CAST -> cast(operands.get(0), type);
     };
   }
 
@@ -97,10 +111,14 @@ final class RowCompiler implements Expr.Visitor<RowExpr> {
   }
 
   /** A parameter of the cast's own type is converted once, by the rules of CAST. */
-  private static RowExpr castOperand(Expr operand, DataType type) {
-    return operand instanceof Expr.Parameter parameter && parameter.type().equals(type)
-        ? (bindings, rows, position) -> bindings.parameter(parameter.index())
-        : RowExpr.of(operand);
+  private static RowExpr cast(Expr operand, DataType type) {
+    DataType from = operand.type();
+    if (operand instanceof Expr.Parameter parameter && from.equals(type)) {
+      return cast((bindings, rows, position) -> bindings.parameter(parameter.index()), type);
+    } else if (type.category() == Category.TEXT && from.category() != Category.TEXT) {
+      return map(RowExpr.of(operand), value -> Values.assign(type, Values.toText(from, value)));
+    }
+    return cast(RowExpr.of(operand), type);
   }
 
   private static RowExpr cast(RowExpr operand, DataType type) {
@@ -152,17 +170,13 @@ final class RowCompiler implements Expr.Visitor<RowExpr> {
         if (value == null) {
           continue;
         }
-        String text = Values.toText(value);
-        DataType type = operands.get(i).type();
-        int padding = type.kind() == TypeKind.CHAR
-            ? Math.max(0, type.precision() - text.codePointCount(0, text.length()))
-            : 0;
+        String text = Values.toJoinedText(operands.get(i).type(), value);
         joined = joined == null ? new StringBuilder() : joined;
-        if ((long) joined.length() + text.length() + padding > DataType.MAX_VALUE_BYTES) {
+        if ((long) joined.length() + text.length() > DataType.MAX_VALUE_BYTES) {
           throw SqlError.VALUE_TOO_LONG.with(
               "Joined text is longer than the limit of 64 MB. Join fewer or shorter values.");
         }
-        joined.append(text).append(" ".repeat(padding));
+        joined.append(text);
       }
       return joined == null ? null : joined.toString();
     };

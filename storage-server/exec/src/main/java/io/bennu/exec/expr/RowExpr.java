@@ -17,7 +17,7 @@ public interface RowExpr {
 
   static RowExpr of(Expr expr) {
     RowExpr compiled = expr.accept(RowCompiler.INSTANCE);
-    return expr instanceof Expr.Call && Exprs.isConstant(expr)
+    return !expr.operands().isEmpty() && Exprs.isConstant(expr)
         ? RowCompiler.oncePerRun(compiled)
         : compiled;
   }

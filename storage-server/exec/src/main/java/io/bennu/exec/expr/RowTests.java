@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.type.DataType;
+import io.bennu.api.type.ValueOrder;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -39,7 +40,7 @@ final class RowTests {
         RowExpr.comparand(left),
         RowExpr.comparand(right),
         (a, b) ->
-            Comparisons.holds(operator, Comparisons.compare(a, left.type(), b, right.type())));
+            operator.holds(ValueOrder.compare(a, left.type(), b, right.type())));
   }
 
   static RowExpr is(Expr operand, Predicate<@Nullable Object> test) {
@@ -70,7 +71,7 @@ final class RowTests {
         Object value = values[i].evaluate(bindings, rows, position);
         if (value == null) {
           unknown = true;
-        } else if (Comparisons.compare(tested, type, value, operands.get(i).type()) == 0) {
+        } else if (ValueOrder.compare(tested, type, value, operands.get(i).type()) == 0) {
           return true;
         }
       }

@@ -133,7 +133,7 @@ final class Selectors {
   /** For two kernels whose types have the same stored form. */
   static Condition comparing(Kernel lefts, Operator operator, Kernel rights, boolean wanted) {
     int[] passes = new int[3];
-    Arrays.setAll(passes, i -> Comparisons.holds(operator, i - 1) == wanted ? 1 : 0);
+    Arrays.setAll(passes, i -> operator.holds(i - 1) == wanted ? 1 : 0);
     return (rows, out) -> {
       Vector left = lefts.evaluate(rows);
       Vector right = rights.evaluate(rows);

@@ -8,6 +8,7 @@ import io.bennu.api.plan.Operator;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.StoredForm;
 import io.bennu.api.type.TypeKind;
+import io.bennu.api.type.ValueOrder;
 import io.bennu.api.type.Values;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -32,7 +33,7 @@ final class StoredRanges {
   static StoredRange ofLongs(DataType column, Operator operator, Object value, DataType valueType) {
     return switch (column.category()) {
       case BOOLEAN -> at(column, operator, (Boolean) value ? 1 : 0);
-      case FLOATING -> at(column, operator, Comparisons.floating(value, column));
+      case FLOATING -> at(column, operator, ValueOrder.floating(value, column));
       case TEMPORAL -> {
         Instant time = (Instant) value;
         boolean wholeMillis = time.get(ChronoField.NANO_OF_SECOND) % 1_000_000 == 0
@@ -46,7 +47,7 @@ final class StoredRanges {
         if (value instanceof Long number && column.scale() == 0) {
           yield at(column, operator, number);
         }
-        BigDecimal exact = value instanceof Double ? null : Comparisons.exact(value);
+        BigDecimal exact = value instanceof Double ? null : ValueOrder.exact(value);
         boolean fits = exact != null
             && exact.scale() <= column.scale()
             && (long) exact.precision() - exact.scale() + column.scale() <= 18;
@@ -67,10 +68,10 @@ final class StoredRanges {
     }
     long min = column.minLong();
     long max = column.maxLong();
-    if (!Comparisons.holds(operator, -1)) {
+    if (!operator.holds(-1)) {
       min = Math.max(min, operator == Operator.GREATER ? value + 1 : value);
     }
-    if (!Comparisons.holds(operator, 1)) {
+    if (!operator.holds(1)) {
       max = Math.min(max, operator == Operator.LESS ? value - 1 : value);
     }
     return min > max ? StoredRange.NONE : new StoredRange.Longs(min, max);
@@ -79,10 +80,10 @@ final class StoredRanges {
   /** Bisects the type's values with the boxed comparison, which never reverses their order. */
   private static StoredRange search(
       DataType column, Operator operator, Object value, DataType valueType) {
-    int lowest = Comparisons.holds(operator, -1) ? -1 : Comparisons.holds(operator, 0) ? 0 : 1;
-    int highest = Comparisons.holds(operator, 1) ? 1 : Comparisons.holds(operator, 0) ? 0 : -1;
+    int lowest = operator.holds(-1) ? -1 : operator.holds(0) ? 0 : 1;
+    int highest = operator.holds(1) ? 1 : operator.holds(0) ? 0 : -1;
     LongToIntFunction order = stored -> Integer.signum(
-        Comparisons.compare(StoredForm.box(column, stored), column, value, valueType));
+        ValueOrder.compare(StoredForm.box(column, stored), column, value, valueType));
     LongPredicate highEnough = stored -> order.applyAsInt(stored) >= lowest;
     LongPredicate tooHigh = stored -> order.applyAsInt(stored) > highest;
     long min = first(column, highEnough);
@@ -125,13 +126,13 @@ final class StoredRanges {
     } else if (value instanceof Double) {
       return null;
     } else if (value instanceof Number) {
-      stored = encodable(Comparisons.exact(value));
+      stored = encodable(ValueOrder.exact(value));
     } else if (value instanceof Instant time && (time.isBefore(EARLIEST) || time.isAfter(LATEST))) {
-      boolean passes = Comparisons.holds(operator, time.isBefore(EARLIEST) ? 1 : -1);
+      boolean passes = operator.holds(time.isBefore(EARLIEST) ? 1 : -1);
       return passes ? ALL_BYTES : StoredRange.NONE;
     }
     byte[] bytes = StoredForm.toBytes(column, stored);
-    return between(operator, bytes, bytes, Comparisons.holds(operator, 0));
+    return between(operator, bytes, bytes, operator.holds(0));
   }
 
   /** The same array in the column's type, or null if stored forms cannot decide a comparison. */
@@ -142,7 +143,7 @@ final class StoredRanges {
         : valueType.elementType().kind() == TypeKind.CHAR && kind != TypeKind.CHAR;
     try {
       Object stored = Values.assign(column, value);
-      return !loose && Comparisons.compare(stored, column, value, valueType) == 0 ? stored : null;
+      return !loose && ValueOrder.compare(stored, column, value, valueType) == 0 ? stored : null;
     } catch (BennuException doesNotFit) {
       return null;
     }
@@ -151,9 +152,9 @@ final class StoredRanges {
   private static StoredRange between(
       Operator operator, byte @Nullable [] low, byte @Nullable [] high, boolean included) {
     return new StoredRange.Slices(
-        Comparisons.holds(operator, -1) ? null : low,
+        operator.holds(-1) ? null : low,
         included,
-        Comparisons.holds(operator, 1) ? null : high,
+        operator.holds(1) ? null : high,
         included);
   }
 

@@ -1,0 +1,115 @@
+package io.bennu.functions;
+
+import static io.bennu.functions.Parameter.TEXT;
+import static io.bennu.functions.Parameter.TIME;
+import static io.bennu.functions.Parameter.WHOLE;
+
+import io.bennu.api.error.SqlError;
+import io.bennu.api.plan.Expr;
+import io.bennu.api.type.DataType;
+import io.bennu.api.type.Values;
+import java.math.RoundingMode;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.TemporalAdjusters;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The parts of dates, their rounding, and time zones. Calcite's own start weeks on Sunday, overflow
+ * in milliseconds, and misplace days before 1970.
+ */
+final class DateFunctions {
+  private static final Map<String, RoundingMode> ROUNDINGS = Map.of(
+      "FLOOR", RoundingMode.FLOOR, "CEIL", RoundingMode.CEILING, "ROUND", RoundingMode.HALF_UP);
+
+  private DateFunctions() {}
+
+  static void define() {
+    for (DateField field : DateField.values()) {
+      Library.add(field.name(), TIME)
+          .onMillis(a -> field.ofMillis)
+          .returns(
+              field == DateField.EPOCH ? DataType.BIGINT : DataType.INTEGER,
+              a -> field.ofMillis.applyAsLong(a.time(0).toEpochMilli()));
+    }
+    Library.add("MICROSECOND", TIME).returns(DataType.INTEGER, a -> nanosOfMinute(a) / 1000);
+    Library.add("NANOSECOND", TIME).returns(DataType.BIGINT, DateFunctions::nanosOfMinute);
+    ROUNDINGS.forEach((name, mode) -> Library.add(name, TIME)
+        .optional(TEXT, WHOLE)
+        .onMillis(a ->
+            mode == RoundingMode.FLOOR && !unit(a).isBelowMillis() ? unit(a).floor(multiple(a)) : null)
+        .returns(DateFunctions::roundedType, a -> unit(a).round(a.time(0), multiple(a), mode)));
+    Library.add("LAST_DAY", TIME).returns(DataType.DATE, a -> inUtc(a.time(0))
+        .truncatedTo(ChronoUnit.DAYS)
+        .with(TemporalAdjusters.lastDayOfMonth())
+        .toInstant());
+    Library.add("TIMESTAMPDIFF", TEXT, TIME, TIME)
+        .returns(DataType.BIGINT, a -> a.choice(0, DateUnit.class)
+            .unit
+            .between(inUtc(a.time(1)), inUtc(a.time(2))));
+    Library.add("CONVERT_TZ", TIME, TEXT, TEXT)
+        .returns(Signature.Result::likeFirst, DateFunctions::convertZone);
+    Library.add("TIMEZONE_OFFSET", TEXT, TIME).returns(DataType.INTEGER, a -> {
+      ZoneId zone = a.prepared(0, 1, () -> zone(a.text(0)));
+      return zone.getRules().getOffset(a.time(1)).getTotalSeconds() / 60L;
+    });
+  }
+
+  private static long nanosOfMinute(Arguments a) {
+    return inUtc(a.time(0)).getLong(ChronoField.NANO_OF_DAY) % Duration.ofMinutes(1).toNanos();
+  }
+
+  /** A DATE, as in Phoenix, where the unit is known to leave no fraction of a millisecond. */
+  private static DataType roundedType(List<Expr> operands) {
+    boolean wholeMillis = operands.size() > 1
+        && operands.get(1) instanceof Expr.Literal unit
+        && unit.value() instanceof String name
+        && Arrays.stream(DateUnit.values())
+            .anyMatch(each -> !each.isBelowMillis() && each.name().equalsIgnoreCase(name));
+    return wholeMillis && !operands.get(0).type().storedAsLong()
+        ? DataType.DATE
+        : Signature.Result.likeFirst(operands);
+  }
+
+  private static DateUnit unit(Arguments a) {
+    return a.has(1) ? a.choice(1, DateUnit.class) : DateUnit.MILLISECOND;
+  }
+
+  private static long multiple(Arguments a) {
+    if (a.whole(2, 1) < 1) {
+      throw SqlError.BAD_ARGUMENT.with("The multiple " + a.whole(2) + " must be 1 or more.");
+    }
+    return a.whole(2, 1);
+  }
+
+  private static Instant convertZone(Arguments a) {
+    List<ZoneId> zones = a.prepared(1, 3, () -> List.of(zone(a.text(1)), zone(a.text(2))));
+    return inUtc(a.time(0))
+        .atZoneSimilarLocal(zones.get(0))
+        .withZoneSameInstant(zones.get(1))
+        .toLocalDateTime()
+        .toInstant(ZoneOffset.UTC);
+  }
+
+  static ZoneId zone(String name) {
+    try {
+      return ZoneId.of(name.strip().replaceFirst("([+-])(\\d:)", "$10$2"), ZoneId.SHORT_IDS);
+    } catch (DateTimeException e) {
+      throw SqlError.BAD_ARGUMENT.with(
+          Values.toSql(name) + " is not a time zone. Use one such as 'GMT+1' or 'Europe/Paris'.",
+          e);
+    }
+  }
+
+  static OffsetDateTime inUtc(Instant date) {
+    return date.atOffset(ZoneOffset.UTC);
+  }
+}

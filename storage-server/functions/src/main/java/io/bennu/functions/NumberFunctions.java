@@ -1,0 +1,112 @@
+package io.bennu.functions;
+
+import static io.bennu.functions.Parameter.ELEMENT;
+import static io.bennu.functions.Parameter.NUMBER;
+import static io.bennu.functions.Parameter.REAL;
+import static io.bennu.functions.Parameter.WHOLE;
+
+import io.bennu.api.plan.Expr;
+import io.bennu.api.type.DataType;
+import io.bennu.api.type.TypeKind.Category;
+import io.bennu.api.type.ValueOrder;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.Map;
+import java.util.function.DoubleUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The functions on numbers. StrictMath gives the same bits on every machine. */
+final class NumberFunctions {
+  /** No number has digits further from the point than this. */
+  private static final int FARTHEST_DIGIT = 1100;
+
+  private static final Map<String, DoubleUnaryOperator> ON_DOUBLES = Map.ofEntries(
+      Map.entry("SQRT", StrictMath::sqrt),
+      Map.entry("CBRT", StrictMath::cbrt),
+      Map.entry("EXP", StrictMath::exp),
+      Map.entry("LN", StrictMath::log),
+      Map.entry("LOG10", StrictMath::log10),
+      Map.entry("SIN", StrictMath::sin),
+      Map.entry("COS", StrictMath::cos),
+      Map.entry("TAN", StrictMath::tan),
+      Map.entry("COT", angle -> 1 / StrictMath.tan(angle)),
+      Map.entry("ASIN", StrictMath::asin),
+      Map.entry("ACOS", StrictMath::acos),
+      Map.entry("ATAN", StrictMath::atan),
+      Map.entry("DEGREES", StrictMath::toDegrees),
+      Map.entry("RADIANS", StrictMath::toRadians));
+
+  private static final Map<String, RoundingMode> ROUNDINGS = Map.of(
+      "ROUND", RoundingMode.HALF_UP,
+      "FLOOR", RoundingMode.FLOOR,
+      "CEIL", RoundingMode.CEILING,
+      "TRUNCATE", RoundingMode.DOWN);
+
+  private NumberFunctions() {}
+
+  static void define() {
+    ON_DOUBLES.forEach((name, function) ->
+        Library.add(name, REAL).returns(DataType.DOUBLE, a -> function.applyAsDouble(a.real(0))));
+    ROUNDINGS.forEach((name, mode) -> Library.add(name, NUMBER)
+        .optional(WHOLE)
+        .returns(x -> isWhole(x) ? DataType.BIGINT : DataType.DECIMAL, a -> round(a, mode)));
+    Library.add("POWER", REAL, REAL)
+        .returns(DataType.DOUBLE, a -> StrictMath.pow(a.real(0), a.real(1)));
+    Library.add("ATAN2", REAL, REAL)
+        .returns(DataType.DOUBLE, a -> StrictMath.atan2(a.real(0), a.real(1)));
+    Library.add("LOG", REAL).optional(REAL).returns(DataType.DOUBLE, NumberFunctions::logarithm);
+    Library.add("ABS", NUMBER)
+        .returns(x -> isWhole(x) ? DataType.BIGINT : x.get(0).type(), NumberFunctions::absolute);
+    Library.add("SIGN", NUMBER).returns(DataType.INTEGER, NumberFunctions::sign);
+    Library.add("GREATEST", ELEMENT)
+        .repeating(ELEMENT)
+        .returns(Signature.Result::likeFirst, a -> extreme(a, 1));
+    Library.add("LEAST", ELEMENT)
+        .repeating(ELEMENT)
+        .returns(Signature.Result::likeFirst, a -> extreme(a, -1));
+  }
+
+  private static boolean isWhole(List<Expr> operands) {
+    return operands.get(0).type().category() == Category.INTEGER;
+  }
+
+  private static Object round(Arguments a, RoundingMode mode) {
+    int digits = (int) Math.max(-FARTHEST_DIGIT, Math.min(a.whole(1, 0), FARTHEST_DIGIT));
+    if (a.value(0) instanceof Long && digits >= 0) {
+      return a.value(0);
+    }
+    BigDecimal number = a.exact(0);
+    return digits >= number.scale() ? number : number.setScale(digits, mode);
+  }
+
+  private static double logarithm(Arguments a) {
+    return !a.has(1) || a.real(1) == 10
+        ? StrictMath.log10(a.real(0))
+        : StrictMath.log(a.real(0)) / StrictMath.log(a.real(1));
+  }
+
+  private static Object absolute(Arguments a) {
+    if (a.value(0) instanceof Long whole) {
+      return Math.absExact(whole);
+    }
+    return a.value(0) instanceof Double real ? (Object) Math.abs(real) : a.exact(0).abs();
+  }
+
+  private static @Nullable Long sign(Arguments a) {
+    if (a.value(0) instanceof BigDecimal exact) {
+      return (long) exact.signum();
+    }
+    return Double.isNaN(a.real(0)) ? null : (long) Math.signum(a.real(0));
+  }
+
+  private static Object extreme(Arguments a, int direction) {
+    Object best = a.value(0);
+    for (int i = 1; i < a.count(); i++) {
+      if (Integer.signum(ValueOrder.compare(a.value(i), a.type(i), best, a.type(0))) == direction) {
+        best = a.value(i);
+      }
+    }
+    return best;
+  }
+}

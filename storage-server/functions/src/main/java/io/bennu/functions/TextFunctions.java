@@ -1,0 +1,190 @@
+package io.bennu.functions;
+
+import static io.bennu.functions.Parameter.ANY;
+import static io.bennu.functions.Parameter.BOOLEAN;
+import static io.bennu.functions.Parameter.TEXT;
+import static io.bennu.functions.Parameter.WHOLE;
+
+import io.bennu.api.error.SqlError;
+import io.bennu.api.plan.Expr;
+import io.bennu.api.type.DataType;
+import io.bennu.api.type.TypeKind;
+import io.bennu.api.type.Values;
+import java.text.Collator;
+import java.util.List;
+import java.util.Locale;
+import org.apache.calcite.runtime.SqlFunctions;
+import org.jspecify.annotations.Nullable;
+
+/** The functions on text. They count characters, where Calcite's count Java's chars. */
+final class TextFunctions {
+  private TextFunctions() {}
+
+  static void define() {
+    Library.add("UPPER", TEXT)
+        .optional(TEXT)
+        .returns(TextFunctions::sameWidth, a -> a.text(0).toUpperCase(locale(a)));
+    Library.add("LOWER", TEXT)
+        .optional(TEXT)
+        .returns(TextFunctions::sameWidth, a -> a.text(0).toLowerCase(locale(a)));
+    Library.add("INITCAP", TEXT).returns(TextFunctions::sameWidth, a -> initialCapitals(a.text(0)));
+    Library.add("REVERSE", TEXT)
+        .returns(TextFunctions::sameWidth, a -> SqlFunctions.reverse(a.text(0)));
+    Library.add("LENGTH", TEXT).returns(DataType.INTEGER, a -> (long) Characters.count(a.text(0)));
+    Library.add("ASCII", TEXT)
+        .returns(DataType.INTEGER, a -> (long) a.text(0).codePoints().findFirst().orElse(0));
+    Library.add("CHR", WHOLE).returns(DataType.VARCHAR, a -> character(a.whole(0)));
+    Library.add("INSTR", TEXT, TEXT)
+        .returns(DataType.INTEGER, a -> Characters.find(a.text(0), a.text(1), 0));
+    Library.add("POSITION", TEXT, TEXT)
+        .optional(WHOLE)
+        .returns(DataType.INTEGER, a -> Characters.find(a.text(1), a.text(0), a.whole(2, 1) - 1));
+    Library.add("TRIM", TEXT).optional(TEXT).returns(DataType.VARCHAR, a -> trim(a, true, true));
+    Library.add("LTRIM", TEXT).optional(TEXT).returns(DataType.VARCHAR, a -> trim(a, true, false));
+    Library.add("RTRIM", TEXT).optional(TEXT).returns(DataType.VARCHAR, a -> trim(a, false, true));
+    Library.add("LPAD", TEXT, WHOLE).optional(TEXT).returns(DataType.VARCHAR, a -> pad(a, true));
+    Library.add("RPAD", TEXT, WHOLE).optional(TEXT).returns(DataType.VARCHAR, a -> pad(a, false));
+    Library.add("LEFT", TEXT, WHOLE)
+        .returns(DataType.VARCHAR, a -> Characters.between(a.text(0), 0, a.whole(1)));
+    Library.add("RIGHT", TEXT, WHOLE).returns(DataType.VARCHAR, TextFunctions::right);
+    Library.add("REPEAT", TEXT, WHOLE).returns(DataType.VARCHAR, a -> repeat(a.text(0), a.whole(1)));
+    Library.add("REPLACE", TEXT, TEXT).optional(TEXT).returns(DataType.VARCHAR, TextFunctions::replace);
+    Library.add("OVERLAY", TEXT, TEXT, WHOLE)
+        .optional(WHOLE)
+        .returns(DataType.VARCHAR, TextFunctions::overlay);
+    Library.add("COLLATION_KEY", TEXT, TEXT)
+        .optional(BOOLEAN, WHOLE, WHOLE)
+        .takingNulls()
+        .returns(DataType.VARBINARY, a -> a.has(0) && a.has(1) ? collationKey(a) : null);
+    Library.add("NULL_IF_EMPTY", ANY).returns(Signature.Result::likeFirst, a -> unlessEmpty(a.value(0)));
+  }
+
+  private static DataType sameWidth(List<Expr> operands) {
+    DataType text = operands.get(0).type();
+    return text.kind() == TypeKind.CHAR ? text : DataType.VARCHAR;
+  }
+
+  private static Locale locale(Arguments a) {
+    return a.has(1) ? a.prepared(1, 2, () -> locale(a.text(1))) : Locale.ROOT;
+  }
+
+  private static Locale locale(String name) {
+    Locale locale = Locale.forLanguageTag(name.replace('_', '-'));
+    if (locale.getLanguage().length() < 2 || locale.getLanguage().length() > 3) {
+      throw SqlError.BAD_ARGUMENT.with(
+          Values.toSql(name) + " is not a locale. Use one such as 'tr' or 'de_CH'.");
+    }
+    return locale;
+  }
+
+  private static String initialCapitals(String text) {
+    StringBuilder result = new StringBuilder(text.length());
+    boolean inWord = false;
+    for (int character : text.codePoints().toArray()) {
+      result.appendCodePoint(
+          inWord ? Character.toLowerCase(character) : Character.toTitleCase(character));
+      inWord = Character.isLetterOrDigit(character);
+    }
+    return result.toString();
+  }
+
+  private static String character(long code) {
+    if (code < 0
+        || code > Character.MAX_CODE_POINT
+        || Character.getType((int) code) == Character.SURROGATE) {
+      throw SqlError.BAD_ARGUMENT.with(code + " is not the code of a Unicode character.");
+    }
+    return Character.toString((int) code);
+  }
+
+  private static String trim(Arguments a, boolean leading, boolean trailing) {
+    String text = a.text(0);
+    String unwanted = a.text(1, " ");
+    int from = 0;
+    int to = text.length();
+    while (leading && from < to && unwanted.indexOf(text.codePointAt(from)) >= 0) {
+      from = text.offsetByCodePoints(from, 1);
+    }
+    while (trailing && from < to && unwanted.indexOf(text.codePointBefore(to)) >= 0) {
+      to = text.offsetByCodePoints(to, -1);
+    }
+    return text.substring(from, to);
+  }
+
+  private static String pad(Arguments a, boolean left) {
+    String text = Characters.between(a.text(0), 0, a.size(1));
+    String fill = a.text(2, " ");
+    if (fill.isEmpty()) {
+      return text;
+    }
+    long missing = a.size(1) - Characters.count(text);
+    int each = Characters.count(fill);
+    String padding = repeat(fill, missing / each) + Characters.between(fill, 0, missing % each);
+    return left ? padding + text : text + padding;
+  }
+
+  private static String right(Arguments a) {
+    int size = Characters.count(a.text(0));
+    return Characters.between(a.text(0), size - Math.max(0, a.whole(1)), size);
+  }
+
+  private static String repeat(String text, long times) {
+    Arguments.checkSize((double) text.length() * (double) times);
+    return text.isEmpty() || times < 1 ? "" : text.repeat((int) times);
+  }
+
+  private static String replace(Arguments a) {
+    String text = a.text(0);
+    String sought = a.text(1);
+    String replacement = a.text(2, "");
+    if (sought.isEmpty()) {
+      return text;
+    }
+    long size = text.length();
+    for (int at = text.indexOf(sought); at >= 0; at = text.indexOf(sought, at + sought.length())) {
+      size += replacement.length() - sought.length();
+    }
+    Arguments.checkSize((double) size);
+    return text.replace(sought, replacement);
+  }
+
+  private static String overlay(Arguments a) {
+    if (a.whole(2) < 1) {
+      throw SqlError.BAD_ARGUMENT.with("The position " + a.whole(2) + " must be 1 or more.");
+    }
+    String text = a.text(0);
+    long from = a.whole(2) - 1;
+    long to = Math.addExact(from, a.has(3) ? a.size(3) : Characters.count(a.text(1)));
+    return Characters.between(text, 0, from)
+        + a.text(1)
+        + text.substring(Characters.offset(text, to));
+  }
+
+  private static byte[] collationKey(Arguments a) {
+    record Rules(Locale locale, Collator collator) {}
+    Rules rules = a.prepared(1, 5, () -> {
+      Locale locale = locale(a.text(1));
+      Collator collator = Collator.getInstance(locale);
+      try {
+        collator.setStrength(Math.toIntExact(a.whole(3, Collator.SECONDARY)));
+        collator.setDecomposition(Math.toIntExact(a.whole(4, Collator.NO_DECOMPOSITION)));
+      } catch (IllegalArgumentException e) {
+        throw SqlError.BAD_ARGUMENT.with(
+            "The strength must be from 0 to 3, and the decomposition from 0 to 2.", e);
+      }
+      return new Rules(locale, collator);
+    });
+    boolean upper = a.has(2) && (Boolean) a.value(2);
+    return rules
+        .collator
+        .getCollationKey(upper ? a.text(0).toUpperCase(rules.locale) : a.text(0))
+        .toByteArray();
+  }
+
+  private static @Nullable Object unlessEmpty(@Nullable Object value) {
+    if (value instanceof List<?> elements) {
+      return elements.stream().map(TextFunctions::unlessEmpty).toList();
+    }
+    return "".equals(value) ? null : value;
+  }
+}
