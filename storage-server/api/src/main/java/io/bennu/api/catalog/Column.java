@@ -36,6 +36,22 @@ public record Column(
     this(id, family, name, type, nullable, defaultValue, false, null);
   }
 
+  public Column withId(int other) {
+    return new Column(other, family, name, type, nullable, defaultValue, hidden, generator);
+  }
+
+  public Column withName(String other) {
+    return new Column(id, family, other, type, nullable, defaultValue, hidden, generator);
+  }
+
+  public Column withNullable(boolean other) {
+    return new Column(id, family, name, type, other, defaultValue, hidden, generator);
+  }
+
+  public Column withGenerator(@Nullable Generator other) {
+    return new Column(id, family, name, type, nullable, defaultValue, hidden, other);
+  }
+
   public boolean isKey() {
     return family.isEmpty();
   }

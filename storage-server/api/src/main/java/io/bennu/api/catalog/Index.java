@@ -1,6 +1,7 @@
 package io.bennu.api.catalog;
 
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -96,5 +97,16 @@ public record Index(
         unique,
         type,
         otherState);
+  }
+
+  public Index withExpressions(List<RowExpression> others, @Nullable RowExpression otherFilter) {
+    return new Index(
+        tenant, tableId, viewId, storage, others, firstPart, partCount, otherFilter, unique, type, state);
+  }
+
+  /** The same index, with each of its expressions and its filter mapped. */
+  public Index mapExpressions(UnaryOperator<RowExpression> mapper) {
+    return withExpressions(
+        expressions.stream().map(mapper).toList(), filter == null ? null : mapper.apply(filter));
   }
 }

@@ -25,4 +25,28 @@ public record SequenceOptions(
       throw SqlError.INVALID_SQL.with("CACHE must not be negative.");
     }
   }
+
+  /** Whether there is a value at this position. The first is at 0. */
+  public boolean reaches(long position) {
+    return position >= 0 && (cycle || Long.compareUnsigned(position, stepsFrom(start)) <= 0);
+  }
+
+  /** The value at a position that the sequence {@link #reaches}. */
+  public long valueAt(long position) {
+    long firstLap = stepsFrom(start);
+    if (Long.compareUnsigned(position, firstLap) <= 0) {
+      return start + position * increment;
+    }
+    long restart = increment > 0 ? min : max;
+    long later = position - firstLap - 1;
+    long lap = stepsFrom(restart);
+    return restart + (Long.compareUnsigned(later, lap) <= 0 ? later : later % (lap + 1)) * increment;
+  }
+
+  /** How many values follow this one before the bound, as an unsigned number. */
+  private long stepsFrom(long value) {
+    return increment > 0
+        ? Long.divideUnsigned(max - value, increment)
+        : Long.divideUnsigned(value - min, -increment);
+  }
 }

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * only: the parent's columns, filter and fixed values apply too.
  *
  * @param tableId the base table's {@link TableSchema#originId}
- * @param parent today's name of the base table or of another such view
+ * @param parentId the same, or the id of another such view
+ * @param parent its name today
  * @param columns each has the id and type of a hidden column of the base table, under its own name
  * @param droppedColumnIds the parent's columns that the view leaves out
  * @param writable whether the fixed values make this view's filter true
@@ -20,6 +21,7 @@ public record TableView(
     String tenant,
     TableName name,
     long tableId,
+    long parentId,
     TableName parent,
     List<Column> columns,
     List<Integer> droppedColumnIds,
@@ -33,5 +35,22 @@ public record TableView(
   @Override
   public Kind kind() {
     return Kind.VIEW;
+  }
+
+  public TableView withVersion(int other) {
+    return new TableView(id, other, tenant, name, tableId, parentId, parent, columns, droppedColumnIds, filter, fixed, writable);
+  }
+
+  public TableView withParentName(TableName other) {
+    return new TableView(id, version, tenant, name, tableId, parentId, other, columns, droppedColumnIds, filter, fixed, writable);
+  }
+
+  public TableView withColumns(List<Column> added, List<Integer> dropped) {
+    return new TableView(id, version, tenant, name, tableId, parentId, parent, added, dropped, filter, fixed, writable);
+  }
+
+  public TableView withFilter(
+      @Nullable RowExpression condition, List<FixedValue> values, boolean takesWrites) {
+    return new TableView(id, version, tenant, name, tableId, parentId, parent, columns, droppedColumnIds, condition, values, takesWrites);
   }
 }

@@ -1,0 +1,18 @@
+package io.bennu.api.ddl;
+
+import io.bennu.api.catalog.TableName;
+import io.bennu.api.catalog.TableSchema;
+import java.util.List;
+import java.util.Optional;
+
+/** Today's catalog. It must not change while the rules read it. */
+public interface CatalogState {
+  Optional<TableSchema> table(TableName name);
+
+  /** By {@link TableSchema#originId}. */
+  Optional<TableSchema> table(long originId);
+
+  List<TableSchema> tablesIn(String schema);
+
+  ObjectDirectory objects();
+}

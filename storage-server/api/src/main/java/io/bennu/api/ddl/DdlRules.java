@@ -1,0 +1,67 @@
+package io.bennu.api.ddl;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bennu.api.catalog.AlterTable;
+import io.bennu.api.catalog.Ddl;
+import io.bennu.api.catalog.IndexDdl;
+import io.bennu.api.catalog.ObjectDdl;
+import io.bennu.api.catalog.TableSchema;
+import java.util.Map;
+import java.util.function.BiConsumer;
+
+/** Sends each statement to its rules. */
+public final class DdlRules {
+  private static final Map<Class<?>, BiConsumer<Draft, Ddl>> RULES = Map.ofEntries(
+      rule(Ddl.CreateTable.class, TableRules::create),
+      rule(Ddl.DropTable.class, Drops::table),
+      rule(Ddl.Truncate.class, TableRules::truncate),
+      rule(Ddl.AddColumns.class, ColumnRules::add),
+      rule(Ddl.DropColumns.class, ColumnDrops::drop),
+      rule(AlterTable.Rename.class, TableRules::rename),
+      rule(AlterTable.SetOptions.class, TableRules::setOptions),
+      rule(AlterTable.RenameColumn.class, ColumnRename::rename),
+      rule(AlterTable.SetNotNull.class, ColumnRules::setNotNull),
+      rule(AlterTable.SetDefault.class, ColumnRules::setDefault),
+      rule(AlterTable.DropConstraint.class, ConstraintRules::drop),
+      rule(IndexDdl.Create.class, IndexRules::create),
+      rule(IndexDdl.Alter.class, IndexRules::alter),
+      rule(IndexDdl.Drop.class, IndexRules::drop),
+      rule(ObjectDdl.CreateSchema.class, ObjectRules::createSchema),
+      rule(ObjectDdl.CreateSequence.class, ObjectRules::createSequence),
+      rule(ObjectDdl.CreateFunction.class, ObjectRules::createFunction),
+      rule(ObjectDdl.CreateTableView.class, ViewRules::createTableView),
+      rule(ObjectDdl.CreateQueryView.class, ViewRules::createQueryView),
+      rule(ObjectDdl.Drop.class, Drops::named));
+
+  private DdlRules() {}
+
+  private static <D extends Ddl> Map.Entry<Class<?>, BiConsumer<Draft, Ddl>> rule(
+      Class<D> type, BiConsumer<Draft, D> rule) {
+    return Map.entry(type, (draft, ddl) -> rule.accept(draft, type.cast(ddl)));
+  }
+
+  /** Whether the statement changes the catalog. The others maintain a table. */
+  public static boolean edits(Class<?> statement) {
+    return RULES.containsKey(statement);
+  }
+
+  /**
+   * What a statement that {@link #edits} would change.
+   *
+   * @param lastId new objects take the ids after this one, the same ones each time
+   */
+  public static CatalogEdit edit(CatalogState catalog, String tenant, long lastId, Ddl ddl) {
+    Draft draft = new Draft(catalog, tenant, lastId);
+    requireNonNull(RULES.get(ddl.getClass())).accept(draft, ddl);
+    return draft.finish();
+  }
+
+  /** The table that a statement which maintains one is about. A tenant may not compact it. */
+  public static TableSchema maintained(CatalogState catalog, String tenant, Ddl ddl) {
+    Draft draft = new Draft(catalog, tenant, 0);
+    return ddl instanceof Ddl.Compact
+        ? Target.ownTable(draft, ddl.table()).table()
+        : Target.named(draft, ddl.table()).table();
+  }
+}

@@ -1,0 +1,97 @@
+package io.bennu.api.ddl;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bennu.api.catalog.CatalogObject;
+import io.bennu.api.catalog.TableName;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every {@link CatalogObject} and {@link ColumnClaim}, in memory. Any thread may call {@link #get}
+ * at any time; the other reads must not overlap a change.
+ */
+public final class ObjectDirectory {
+  /** One tenant's objects of one kind. */
+  private record Shelf(String tenant, CatalogObject.Kind kind) {}
+
+  private final Map<Long, CatalogObject> byId = new ConcurrentHashMap<>();
+  private final Map<Shelf, Map<TableName, CatalogObject>> byName = new HashMap<>();
+  private final Map<Reference, Map<Long, CatalogObject>> byReference = new HashMap<>();
+  private final Map<Long, Map<String, ColumnClaim>> claimsByTable = new HashMap<>();
+
+  public @Nullable CatalogObject get(long id) {
+    return byId.get(id);
+  }
+
+  /** The tenant's own, or else the global one. */
+  public Optional<CatalogObject> find(String tenant, CatalogObject.Kind kind, TableName name) {
+    return Optional.ofNullable(shelf(tenant, kind).get(name))
+        .or(() -> Optional.ofNullable(shelf(CatalogObject.GLOBAL, kind).get(name)));
+  }
+
+  /** All that {@link #find} finds, ordered by name. */
+  public List<CatalogObject> list(String tenant, CatalogObject.Kind kind) {
+    Map<TableName, CatalogObject> all = new TreeMap<>(shelf(CatalogObject.GLOBAL, kind));
+    all.putAll(shelf(tenant, kind));
+    return List.copyOf(all.values());
+  }
+
+  private Map<TableName, CatalogObject> shelf(String tenant, CatalogObject.Kind kind) {
+    return byName.getOrDefault(new Shelf(tenant, kind), Map.of());
+  }
+
+  /** Oldest first. */
+  Collection<CatalogObject> follow(Reference reference) {
+    return byReference.getOrDefault(reference, Map.of()).values();
+  }
+
+  /** Adds an object, or replaces the one with its id. */
+  public void put(CatalogObject object) {
+    CatalogObject old = byId.put(object.id(), object);
+    if (old != null) {
+      unlink(old);
+    }
+    byName
+        .computeIfAbsent(new Shelf(object.tenant(), object.kind()), shelf -> new HashMap<>())
+        .put(object.name(), object);
+    for (Reference reference : Reference.to(object)) {
+      byReference.computeIfAbsent(reference, key -> new TreeMap<>()).put(object.id(), object);
+    }
+  }
+
+  public void remove(long id) {
+    unlink(requireNonNull(byId.remove(id)));
+  }
+
+  private void unlink(CatalogObject object) {
+    removeInner(byName, new Shelf(object.tenant(), object.kind()), object.name());
+    Reference.to(object).forEach(reference -> removeInner(byReference, reference, object.id()));
+  }
+
+  private static <K, I> void removeInner(Map<K, Map<I, CatalogObject>> outer, K key, I innerKey) {
+    outer.computeIfPresent(key, (same, inner) -> {
+      inner.remove(innerKey);
+      return inner.isEmpty() ? null : inner;
+    });
+  }
+
+  /** A table's claims, by {@link ColumnClaim#rows}. */
+  public Map<String, ColumnClaim> claims(long tableId) {
+    return claimsByTable.getOrDefault(tableId, Map.of());
+  }
+
+  public void put(ColumnClaim claim) {
+    claimsByTable.computeIfAbsent(claim.tableId(), id -> new HashMap<>()).put(claim.rows(), claim);
+  }
+
+  public void removeClaims(long tableId) {
+    claimsByTable.remove(tableId);
+  }
+}
