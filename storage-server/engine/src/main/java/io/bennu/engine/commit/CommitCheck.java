@@ -1,16 +1,15 @@
 package io.bennu.engine.commit;
 
+import io.bennu.api.Commit;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.error.SqlError;
-import io.bennu.api.key.Key;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.engine.block.KeySearch;
 import io.bennu.engine.block.Rows;
 import io.bennu.engine.block.Stamp;
 import io.bennu.engine.block.VersionFinder;
 import io.bennu.engine.block.Visibility;
-import io.bennu.engine.catalog.Definition;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.tablet.KeyedWrite;
 import java.util.Arrays;
@@ -21,24 +20,42 @@ import org.jspecify.annotations.Nullable;
 
 /** Holds a commit against what was committed before it. Needs the commit lock. */
 final class CommitCheck {
-  private record RowId(long tableId, Key key) {}
+  private final RowLocks locks;
 
   /** Whether each row that the commit has written so far exists, if a later write will ask. */
   private final @Nullable Map<RowId, Boolean> written;
 
-  private CommitCheck(boolean remember) {
-    written = remember ? new HashMap<>() : null;
+  private CommitCheck(RowLocks locks, boolean remember) {
+    this.locks = locks;
+    this.written = remember ? new HashMap<>() : null;
   }
 
-  static void check(List<TableWrite> writes, Stamp stamp) {
+  /** Refuses writes that their tables, as they are now, do not take at this time. */
+  static void requireWritable(List<TableWrite> writes, Stamp stamp, long chosenTimestamp) {
+    for (TableWrite write : writes) {
+      write.requireStillFitting();
+      Table table = write.table();
+      if (chosenTimestamp != Commit.CLOCK
+          && table.definition().current().options().transactional()) {
+        throw SqlError.UNSUPPORTED.with(
+            "Table %s is TRANSACTIONAL, so it takes no write with a chosen timestamp. Write to it on a connection without CurrentSCN."
+                .formatted(table.name()));
+      }
+      if (stamp.timestamp() < table.tablets().horizon()) {
+        throw table.tooOld(table.tablets().horizon());
+      }
+    }
+  }
+
+  /** Refuses conflicts, duplicate keys, and new rows that lack a NOT NULL column. */
+  static void checkRows(List<TableWrite> writes, RowLocks locks) {
     boolean asksExistence = false;
     long rowCount = 0;
     for (TableWrite write : writes) {
-      requireWritable(write, stamp);
       asksExistence |= write.rows().kind() == Write.Kind.INSERT || missingColumn(write) != null;
       rowCount += write.rows().rows().size();
     }
-    CommitCheck check = new CommitCheck(asksExistence && rowCount > 1);
+    CommitCheck check = new CommitCheck(locks, asksExistence && rowCount > 1);
     for (TableWrite write : writes) {
       if (asksExistence || write.readCommit() != TableWrite.BLIND) {
         check.checkRows(write);
@@ -46,24 +63,9 @@ final class CommitCheck {
     }
   }
 
-  private static void requireWritable(TableWrite write, Stamp stamp) {
-    Table table = write.table();
-    Definition definition = table.definition();
-    boolean stale = definition.drop() != null;
-    for (int id : write.rows().columnsSet()) {
-      stale |= definition.column(id) == null;
-    }
-    if (stale) {
-      throw table.stale();
-    }
-    if (stamp.timestamp() < table.tablets().horizon()) {
-      throw table.tooOld(table.tablets().horizon());
-    }
-  }
-
   /** A NOT NULL column that the write leaves out, which only an existing row may do. */
   private static @Nullable Column missingColumn(TableWrite write) {
-    if (write.rows().kind() != Write.Kind.DELETE) {
+    if (!write.rows().kind().keyOnly()) {
       for (Column column : write.table().definition().required()) {
         if (Arrays.binarySearch(write.rows().columnsSet(), column.id()) < 0) {
           return column;
@@ -79,20 +81,16 @@ final class CommitCheck {
     BytesVector keys = rows.keys();
     Column missing = missingColumn(write);
     for (int row = 0; row < rows.rows().size(); row++) {
-      int start = keys.start(row);
-      int end = keys.end(row);
-      Rows stored = table
-          .tablets()
-          .holding(keys.data(), start, end)
-          .find(keys.data(), start, end, rows.hash(row));
+      Rows stored = table.tablets().probe(keys, row, rows.hash(row));
       VersionFinder finder = stored == null ? null : new VersionFinder(stored, Visibility.ALL);
       int number = stored == null ? -1 : stored.from();
-      if (finder != null && finder.changedAfter(number, write.readCommit())) {
+      if ((finder != null && finder.changedAfter(number, write.readCommit()))
+          || locks.isLockedAfter(table.id(), keys, row, write.readCommit())) {
         throw SqlError.CONFLICT.with(
-            "Row %s of %s was changed by another transaction after this one read it. Run the transaction again."
+            "Row %s of %s was changed or locked by another transaction after this one read it. Run the transaction again."
                 .formatted(table.rowKeys().codec().describe(rows.rows(), row), table.name()));
       }
-      Boolean earlier = written == null
+      Boolean earlier = written == null || rows.kind() == Write.Kind.LOCK
           ? null
           : written.put(
               new RowId(table.id(), KeySearch.keyAt(keys, row)), rows.kind() != Write.Kind.DELETE);

@@ -28,6 +28,11 @@ public final class CommitClock {
     return commit >> COUNTER_BITS;
   }
 
+  /** The stamp of a commit's versions that are dated by the clock, as index entries always are. */
+  static Stamp stampOf(long commit) {
+    return new Stamp(millisOf(commit), commit, false);
+  }
+
   public long lastCommit() {
     return last;
   }
@@ -50,7 +55,7 @@ public final class CommitClock {
     long wall = wallMillis.getAsLong();
     long commit = Math.max(last + 1, Math.max(wall, floorMillis) << COUNTER_BITS);
     if (chosenTimestamp == Commit.CLOCK) {
-      return new Stamp(millisOf(commit), commit, false);
+      return stampOf(commit);
     }
     if (chosenTimestamp < 0
         || chosenTimestamp > Math.max(millisOf(commit), wall + MAX_LEAD_MILLIS)) {

@@ -1,76 +1,169 @@
 package io.bennu.engine.commit;
 
+import io.bennu.api.Commit;
+import io.bennu.api.Write;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.engine.block.Stamp;
+import io.bennu.engine.catalog.Catalog;
+import io.bennu.engine.catalog.Table;
+import io.bennu.engine.constraint.EntryWrites;
+import io.bennu.engine.constraint.Upkeep;
 import io.bennu.engine.disk.Log;
+import io.bennu.engine.tablet.KeyedWrite;
 import io.bennu.engine.tablet.Tablet;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.ObjLongConsumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Commits writes: checks them, applies them to the deltas, logs them, and waits until they show.
+ * Commits writes: checks them, applies them and their index entries to the deltas, logs both, and
+ * waits until they show.
  */
 public final class Committer {
   private final Timeline timeline;
   private final Log log;
+  private final Upkeep upkeep;
   private final TableLocks tableLocks;
+  private final RowLocks rowLocks;
   private final ObjLongConsumer<Tablet> growth;
 
   /** {@code growth} is told, under the commit lock, by how many bytes a tablet's delta grew. */
-  public Committer(Timeline timeline, Log log, ObjLongConsumer<Tablet> growth) {
+  public Committer(
+      Timeline timeline,
+      Log log,
+      Catalog catalog,
+      Readers readers,
+      ObjLongConsumer<Tablet> growth) {
     this.timeline = timeline;
     this.log = log;
+    this.upkeep = new Upkeep(catalog);
     this.tableLocks = new TableLocks(timeline.newCondition());
+    this.rowLocks = new RowLocks(readers);
     this.growth = growth;
   }
 
-  /** Returns the timestamp of the new versions. */
-  public long commit(List<TableWrite> writes, long byteSize, long chosenTimestamp, Object session) {
+  public Upkeep upkeep() {
+    return upkeep;
+  }
+
+  /**
+   * Returns the timestamp of the new versions. It releases the session's table lock if it succeeds.
+   *
+   * @param reads a serializable snapshot, under which nothing that was read may have changed
+   */
+  public long commit(
+      List<TableWrite> writes,
+      long byteSize,
+      long chosenTimestamp,
+      Readers.@Nullable Pin reads,
+      Readers.Pins session) {
     ByteWriter record = log.keepsRecords() ? CommitRecord.encode(writes, byteSize) : null;
-    Stamp stamp;
-    try {
-      stamp = timeline.locked(() -> apply(writes, record, chosenTimestamp, session));
-    } catch (BennuException e) {
-      if (e.error() == SqlError.CONFLICT || e.error() == SqlError.DUPLICATE_KEY) {
-        // The commit that won may be in flight, and the loser's next read must see it.
-        timeline.awaitPublished(timeline.clock().lastCommit());
+    Stamp stamp = judged(() -> {
+      tableLocks.awaitFree(writes, session);
+      Stamp next = timeline.stamp(chosenTimestamp);
+      CommitCheck.requireWritable(writes, next, chosenTimestamp);
+      if (reads != null) {
+        reads.requireReadsUnchanged();
       }
-      throw e;
-    }
+      CommitCheck.checkRows(writes, rowLocks);
+      apply(writes, entriesOf(writes, next), record, next);
+      tableLocks.release(session);
+      return next;
+    });
     timeline.awaitPublished(stamp.commit());
     return stamp.timestamp();
   }
 
-  private Stamp apply(
-      List<TableWrite> writes, @Nullable ByteWriter record, long chosenTimestamp, Object session) {
-    tableLocks.awaitFree(writes, session);
-    Stamp stamp = timeline.stamp(chosenTimestamp);
-    CommitCheck.check(writes, stamp);
+  /** Refuses writes that would violate a constraint if they were committed now. */
+  public void check(List<TableWrite> writes) {
+    judged(() -> {
+      Stamp next = timeline.stamp(Commit.CLOCK);
+      CommitCheck.requireWritable(writes, next, Commit.CLOCK);
+      CommitCheck.checkRows(writes.stream().map(TableWrite::blind).toList(), rowLocks);
+      return entriesOf(writes, next);
+    });
+  }
+
+  /**
+   * Commits entries to an index that is being filled, and does not wait for the log. Needs the
+   * commit lock.
+   */
+  public void fill(EntryWrites entryWrites) {
+    List<TableWrite> entries = new ArrayList<>();
+    entryWrites.forEach((storage, rows) -> entries.add(TableWrite.ofEntries(storage, rows)));
+    Stamp stamp = timeline.stamp(Commit.CLOCK);
+    apply(List.of(), entries, log.keepsRecords() ? CommitRecord.encode(List.of(), 0) : null, stamp);
+  }
+
+  /** Runs an action under the commit lock, whose checks see commits that are still in flight. */
+  private <T> T judged(Supplier<T> action) {
+    try {
+      return timeline.locked(action);
+    } catch (BennuException e) {
+      if (e.error() == SqlError.CONFLICT || e.error().sqlState().startsWith("23")) {
+        // The loser's next read must see the commit that it lost to.
+        timeline.awaitPublished(timeline.clock().lastCommit());
+      }
+      throw e;
+    }
+  }
+
+  /** The writes to indexes that follow from a commit, unless it violates a constraint. */
+  private List<TableWrite> entriesOf(List<TableWrite> writes, Stamp stamp) {
+    Map<Table, List<KeyedWrite>> watched = null;
+    for (TableWrite write : writes) {
+      if (write.rows().kind() != Write.Kind.LOCK && upkeep.watches(write.table(), stamp)) {
+        watched = watched == null ? new LinkedHashMap<>(4) : watched;
+        watched.computeIfAbsent(write.table(), table -> new ArrayList<>(2)).add(write.rows());
+      }
+    }
+    if (watched == null) {
+      return List.of();
+    }
+    List<TableWrite> entries = new ArrayList<>();
+    watched.forEach((table, rows) -> upkeep.judge(
+        table, rows, stamp, (storage, write) -> entries.add(TableWrite.ofEntries(storage, write))));
+    return entries;
+  }
+
+  /** The record holds the writes already. */
+  private void apply(
+      List<TableWrite> writes, List<TableWrite> entries, @Nullable ByteWriter record, Stamp stamp) {
+    if (record != null) {
+      CommitRecord.finish(record, entries, stamp);
+    }
     boolean force = false;
     try {
       for (TableWrite write : writes) {
-        write.table().tablets().apply(write.rows(), stamp, growth);
-        force |= write.table().definition().current().options().forceLog();
+        if (write.rows().kind() == Write.Kind.LOCK) {
+          rowLocks.add(write, stamp.commit());
+        } else {
+          write.table().tablets().apply(write.rows(), stamp, growth);
+          force |= write.table().definition().current().options().forceLog();
+        }
+      }
+      for (TableWrite write : entries) {
+        write.table().tablets().apply(write.rows(), CommitClock.stampOf(stamp.commit()), growth);
       }
     } catch (RuntimeException | Error e) {
-      abort(writes, stamp);
+      abort(Stream.concat(writes.stream(), entries.stream()), stamp);
       throw e;
-    }
-    if (record != null) {
-      CommitRecord.setStamp(record, stamp);
     }
     boolean forced = force;
     timeline.guarded(() -> timeline.issue(stamp, record, forced));
-    return stamp;
   }
 
   /** The commit's number is used up, so that no later commit shares it with what is left. */
-  private void abort(List<TableWrite> writes, Stamp stamp) {
+  private void abort(Stream<TableWrite> writes, Stamp stamp) {
     timeline.guarded(() -> {
-      writes.stream()
+      writes
           .map(TableWrite::table)
           .distinct()
           .forEach(table -> table.tablets().abort(stamp.commit(), growth));
@@ -95,29 +188,5 @@ public final class Committer {
   public void unlockTable(Readers.Pins session) {
     timeline.runLocked(() -> tableLocks.release(session));
     timeline.awaitOutcome(session.seeEarly(0));
-  }
-
-  public void lockTable(long tableId, Object session) {
-    timeline.awaitPublished(timeline.locked(() -> {
-      tableLocks.acquire(tableId, session);
-      return timeline.clock().lastCommit();
-    }));
-  }
-
-  public void unlockTable(Object session) {
-    timeline.runLocked(() -> tableLocks.release(session));
-  }
-
-  public long commit(
-      List<TableWrite> writes,
-      long byteSize,
-      long chosenTimestamp,
-      Readers.@Nullable Pin reads,
-      Readers.Pins session) {
-    return commit(writes, byteSize, chosenTimestamp, session);
-  }
-
-  public void check(List<TableWrite> writes) {
-    timeline.runLocked(() -> CommitCheck.check(writes, timeline.stamp(-1)));
   }
 }

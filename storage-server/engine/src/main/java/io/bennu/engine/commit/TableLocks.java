@@ -41,7 +41,7 @@ final class TableLocks {
   }
 
   void release(Object session) {
-    if (leases.values().removeIf(lease -> lease.session.equals(session))) {
+    if (!leases.isEmpty() && leases.values().removeIf(lease -> lease.session.equals(session))) {
       released.signalAll();
     }
   }

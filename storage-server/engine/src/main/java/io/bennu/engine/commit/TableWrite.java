@@ -3,6 +3,7 @@ package io.bennu.engine.commit;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.WriteRules;
+import io.bennu.api.vector.Batch;
 import io.bennu.engine.catalog.Definition;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.tablet.KeyedWrite;
@@ -12,9 +13,10 @@ import java.util.List;
 /**
  * A write that is ready to be checked and applied.
  *
+ * @param checkedFor the definition that the values were found to fit
  * @param readCommit the last commit that the writer had seen, or {@link #BLIND}
  */
-public record TableWrite(Table table, KeyedWrite rows, long readCommit) {
+public record TableWrite(Table table, Definition checkedFor, KeyedWrite rows, long readCommit) {
   public static final long BLIND = Long.MAX_VALUE;
 
   /** Refuses a write whose columns or values do not fit today's schema. */
@@ -24,16 +26,44 @@ public record TableWrite(Table table, KeyedWrite rows, long readCommit) {
         && write.tableVersion() != definition.current().version()) {
       throw table.stale();
     }
-    List<Column> columns = new ArrayList<>(write.columnIds().size());
-    for (int id : write.columnIds()) {
+    List<Column> columns =
+        checkValues(table, definition, write.kind(), write.columnIds(), write.rows());
+    KeyedWrite rows = new KeyedWrite(table.rowKeys(), write.kind(), columns, write.rows());
+    return new TableWrite(table, definition, rows, readCommit);
+  }
+
+  /** Refuses it if the table was altered since, and no longer takes its columns or values. */
+  void requireStillFitting() {
+    Definition definition = table.definition();
+    if (definition.drop() != null) {
+      throw table.stale();
+    } else if (!definition.equals(checkedFor)) {
+      checkValues(table, definition, rows.kind(), rows.columns().stream().map(Column::id).toList(), rows.rows());
+    }
+  }
+
+  /** Returns the columns. */
+  private static List<Column> checkValues(
+      Table table, Definition definition, Write.Kind kind, List<Integer> columnIds, Batch values) {
+    List<Column> columns = new ArrayList<>(columnIds.size());
+    for (int id : columnIds) {
       Column column = definition.column(id);
       if (column == null) {
         throw table.stale();
       }
       columns.add(column);
     }
-    WriteRules.check(definition.current(), write.kind(), columns, write.rows());
-    return new TableWrite(
-        table, new KeyedWrite(table.rowKeys(), write.kind(), columns, write.rows()), readCommit);
+    WriteRules.check(definition.current(), kind, columns, values);
+    return columns;
+  }
+
+  /** A write to an index's storage. */
+  static TableWrite ofEntries(Table storage, KeyedWrite entries) {
+    return new TableWrite(storage, storage.definition(), entries, BLIND);
+  }
+
+  /** The same rows, with no conflict to look for. */
+  TableWrite blind() {
+    return new TableWrite(table, checkedFor, rows, BLIND);
   }
 }

@@ -52,6 +52,15 @@ public final class Compactor {
     maintenance.addDeltaBytes(deltaBytes());
   }
 
+  public Sizes sizes() {
+    return sizes;
+  }
+
+  /** Holds the writer of a small commit back while compaction is behind. */
+  public void awaitRoom() {
+    maintenance.awaitRoom(this, 0);
+  }
+
   /** Called after a tablet's delta has grown. */
   public void grew(Tablet tablet, long bytes) {
     maintenance.addDeltaBytes(bytes);

@@ -4,12 +4,14 @@ import io.bennu.api.key.Key;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.BytesVectorBuilder;
 import io.bennu.engine.block.KeySearch;
+import io.bennu.engine.block.Rows;
 import io.bennu.engine.block.Stamp;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.ObjLongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** The tablets of one table at one moment, in key order. Together they cover every key. */
 public final class Tablets {
@@ -64,6 +66,13 @@ public final class Tablets {
 
   public Tablet holding(byte[] key, int from, int to) {
     return list.get(indexOf(key, from, to));
+  }
+
+  /** {@link Tablet#probe} for one of some stored keys. */
+  public @Nullable Rows probe(BytesVector keys, int row, long hash) {
+    int start = keys.start(row);
+    int end = keys.end(row);
+    return holding(keys.data(), start, end).probe(keys.data(), start, end, hash);
   }
 
   /** The tablets that have keys from {@code start} up to {@code end}, which is greater. */

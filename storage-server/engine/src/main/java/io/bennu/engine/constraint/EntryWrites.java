@@ -1,0 +1,65 @@
+package io.bennu.engine.constraint;
+
+import io.bennu.api.Write;
+import io.bennu.api.catalog.Index;
+import io.bennu.api.error.BennuException;
+import io.bennu.api.vector.Batch;
+import io.bennu.engine.block.Rows;
+import io.bennu.engine.block.VersionFinder;
+import io.bennu.engine.block.Visibility;
+import io.bennu.engine.catalog.Table;
+import io.bennu.engine.tablet.KeyedWrite;
+import io.bennu.exec.index.EntryChanges;
+import io.bennu.exec.index.UniqueKeys;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** A commit's changes to one index, as writes to its storage. */
+public final class EntryWrites {
+  private final Index index;
+  private final Table storage;
+  private final @Nullable KeyedWrite removed;
+  private final @Nullable KeyedWrite added;
+  private final @Nullable KeyedWrite rewritten;
+
+  /** Refuses an entry whose key is too long. */
+  public EntryWrites(EntryChanges changes, Table storage) {
+    this.index = changes.index();
+    this.storage = storage;
+    this.removed = keyed(Write.Kind.DELETE, changes.removed());
+    this.added = keyed(Write.Kind.UPSERT, changes.added());
+    this.rewritten = keyed(Write.Kind.UPSERT, changes.rewritten());
+  }
+
+  private @Nullable KeyedWrite keyed(Write.Kind kind, @Nullable Batch entries) {
+    if (entries == null) {
+      return null;
+    }
+    try {
+      return new KeyedWrite(
+          storage.rowKeys(), kind, index.storage().columns().subList(0, entries.width()), entries);
+    } catch (BennuException e) {
+      throw e.at("Index " + index.name());
+    }
+  }
+
+  /** Refuses them if they would leave a unique index with duplicates. Needs the commit lock. */
+  public void requireUnique(Table table) {
+    KeyedWrite entries = added;
+    if (index.unique() && entries != null) {
+      UniqueKeys.require(table.definition().current(), index, removed, entries, row -> {
+        Rows stored = storage.tablets().probe(entries.keys(), row, entries.hash(row));
+        return stored != null && new VersionFinder(stored, Visibility.ALL).exists(stored.from());
+      });
+    }
+  }
+
+  /** Shows each write with the storage, in the order to apply them in. */
+  public void forEach(BiConsumer<Table, KeyedWrite> visitor) {
+    for (KeyedWrite write : new @Nullable KeyedWrite[] {removed, added, rewritten}) {
+      if (write != null) {
+        visitor.accept(storage, write);
+      }
+    }
+  }
+}
