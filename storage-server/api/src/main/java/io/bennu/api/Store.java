@@ -84,6 +84,11 @@ public interface Store extends AutoCloseable {
    */
   PreparedPlan prepare(Plan plan);
 
+  /** Likewise for a statement that reads and then writes, which then takes one round trip. */
+  default PreparedChange prepare(Change change) {
+    return new ChangeRunner(this, change);
+  }
+
   /** Fixes a state of the database for several reads, or for a read and the write it leads to. */
   Snapshot snapshot();
 
