@@ -1,14 +1,16 @@
 package io.bennu.api;
 
+import io.bennu.api.catalog.CatalogObject;
+
 /** An open database, shared by any number of sessions and threads. */
 public interface Database extends AutoCloseable {
   /** Starts a session without a tenant. Cheap. */
-  Store connect();
+  default Store connect() {
+    return connect(CatalogObject.GLOBAL);
+  }
 
   /** Starts a session of this tenant, or of none if it is empty. Cheap. */
-  default Store connect(String tenant) {
-    return connect();
-  }
+  Store connect(String tenant);
 
   /** Ends every session and releases the files. Safe to call twice. */
   @Override

@@ -13,7 +13,6 @@ import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Plan;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -38,24 +37,16 @@ public interface Store extends AutoCloseable {
   List<TableSchema> tables(long before);
 
   /** The object as it is today. */
-  default Optional<CatalogObject> object(CatalogObject.Kind kind, TableName name) {
-    return Optional.empty();
-  }
+  Optional<CatalogObject> object(CatalogObject.Kind kind, TableName name);
 
   /** Every object of a kind, ordered by name. */
-  default List<CatalogObject> objects(CatalogObject.Kind kind) {
-    return List.of();
-  }
+  List<CatalogObject> objects(CatalogObject.Kind kind);
 
   /** The indexes of a table and of its views, in any state, oldest first. */
-  default List<Index> indexes(long tableId) {
-    return List.of();
-  }
+  List<Index> indexes(long tableId);
 
   /** What is known of a table or of an index's storage. A tenant learns only of its own rows. */
-  default TableStatistics statistics(long tableId) {
-    return new TableStatistics(estimateRows(tableId), Map.of());
-  }
+  TableStatistics statistics(long tableId);
 
   /**
    * Draws values from a {@link Sequence} or a {@link Generator.Identity}, and returns the first.
@@ -64,9 +55,7 @@ public interface Store extends AutoCloseable {
    * @throws BennuException {@link SqlError#SEQUENCE_EXHAUSTED} if fewer are left,
    *     {@link SqlError#STALE_SCHEMA} if it was dropped
    */
-  default long nextValues(long sequenceId, long count) {
-    throw SqlError.UNSUPPORTED.with("This store has no sequences.");
-  }
+  long nextValues(long sequenceId, long count);
 
   /** About how many rows the table holds now. */
   long estimateRows(long tableId);
@@ -93,12 +82,10 @@ public interface Store extends AutoCloseable {
   Snapshot snapshot();
 
   /** A snapshot that remembers the key ranges read under it, for {@link Commit#reads}. */
-  default Snapshot serializableSnapshot() {
-    throw SqlError.UNSUPPORTED.with("This store has no serializable snapshots.");
-  }
+  Snapshot serializableSnapshot();
 
   /** Fails if a commit of these writes would now break a constraint. Writes nothing. */
-  default void check(List<Write> writes) {}
+  void check(List<Write> writes);
 
   /**
    * Applies all of the writes or none, and returns once they are as durable as their tables ask.
@@ -111,8 +98,10 @@ public interface Store extends AutoCloseable {
   long commit(Commit commit);
 
   /**
-   * Makes other sessions' commits to the table wait until {@link #unlockTable}, so that a statement
-   * that keeps losing conflicts can finish. A session holds one such lock at most.
+   * Makes other sessions' commits to the table wait until {@link #unlockTable} or this session's next
+   * successful commit, so that a statement that keeps losing conflicts can finish. A session holds
+   * one such lock at most. Its reads meanwhile may see commits that are not yet durable; either call
+   * returns only once they are.
    */
   void lockTable(long tableId);
 
@@ -123,7 +112,7 @@ public interface Store extends AutoCloseable {
   void ping(Duration timeout);
 
   /**
-   * Makes the {@link PreparedPlan#open} or {@link Cursor#next} call that is running fail with
+   * Makes the {@link PreparedPlan#open}, {@link Cursor#next} or {@link #define} call that is running fail with
    * {@link SqlError#CANCELLED}. Later calls are not affected. Any thread may call it.
    */
   void cancel();

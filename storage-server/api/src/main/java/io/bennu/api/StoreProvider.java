@@ -8,11 +8,11 @@ public interface StoreProvider {
   /** The address is a JDBC URL without {@code jdbc:bennu:} and properties: {@code mem:x}. */
   boolean accepts(String address);
 
-  /** Starts a session, or gives up after the timeout. */
-  Store connect(String address, Duration timeout);
-
   /** Starts a session of this tenant, or of none if it is empty; or gives up after the timeout. */
-  default Store connect(String address, String tenant, Duration timeout) {
-    return connect(address, timeout);
+  Store connect(String address, String tenant, Duration timeout);
+
+  /** Temporary. */
+  default Store connect(String address, Duration timeout) {
+    return connect(address, "", timeout);
   }
 }

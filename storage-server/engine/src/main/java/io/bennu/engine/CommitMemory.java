@@ -5,6 +5,8 @@ import io.bennu.api.Write;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.vector.Batch;
 import io.bennu.engine.catalog.Catalog;
+import io.bennu.engine.catalog.Table;
+import java.util.List;
 import java.util.concurrent.Semaphore;
 
 /**
@@ -39,14 +41,16 @@ final class CommitMemory implements AutoCloseable {
   private final long valueBytes;
   private final int units;
 
-  CommitMemory(Commit commit, Catalog catalog, Resources resources) {
+  CommitMemory(List<Write> writes, Catalog catalog, Resources resources) {
     long values = 0;
     long overhead = 0;
-    for (Write write : commit.writes()) {
+    for (Write write : writes) {
       int rows = write.rows().size();
-      int unsetColumns = Math.max(
-          0, catalog.get(write.tableId()).tablets().deltaWidth() - write.rows().width());
-      values += write.rows().byteSize();
+      Table table = catalog.get(write.tableId());
+      int unsetColumns = Math.max(0, table.tablets().deltaWidth() - write.rows().width());
+      long bytes = write.rows().byteSize();
+      values += bytes;
+      overhead += table.indexes().size() * (bytes + (long) rows * BYTES_PER_ROW);
       overhead += rows * (BYTES_PER_ROW + (long) BYTES_PER_CELL * unsetColumns);
     }
     long needed = (COPIES * values + overhead) / UNIT;

@@ -4,12 +4,14 @@ import io.bennu.api.Database;
 import io.bennu.api.Store;
 import io.bennu.engine.blob.BlobStore;
 import io.bennu.engine.catalog.Catalog;
+import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.CommitClock;
 import io.bennu.engine.commit.CommitRecord;
 import io.bennu.engine.commit.Committer;
 import io.bennu.engine.commit.Readers;
 import io.bennu.engine.commit.Timeline;
 import io.bennu.engine.compaction.Compactor;
+import io.bennu.engine.compaction.Depth;
 import io.bennu.engine.compaction.EngineParts;
 import io.bennu.engine.disk.DataFolder;
 import io.bennu.engine.disk.KeyValueStore;
@@ -17,6 +19,8 @@ import io.bennu.engine.disk.Log;
 import io.bennu.engine.disk.LogFiles;
 import io.bennu.engine.disk.MemoryStore;
 import io.bennu.engine.disk.RocksStore;
+import io.bennu.engine.index.ExistingRows;
+import io.bennu.engine.statistics.Statistics;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -24,6 +28,7 @@ import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 
 /** A database on this machine, in a folder or in memory. */
 public final class Engine implements Database {
@@ -37,6 +42,8 @@ public final class Engine implements Database {
   private final EngineParts parts;
   private final Compactor compactor;
   private final Committer committer;
+  private final Definer definer;
+  private final Statistics statistics = new Statistics();
   private final Runnable releaseFolder;
   private final AtomicBoolean closed = new AtomicBoolean();
 
@@ -53,7 +60,9 @@ public final class Engine implements Database {
         new Timeline(log, new CommitClock(resources.wallMillis(), lastCommit.get()));
     this.parts = new EngineParts(entries, blobs, log, catalog, timeline, new Readers(timeline));
     this.compactor = new Compactor(parts, resources.sizes(), resources.maintenance());
-    this.committer = new Committer(timeline, log, compactor::grew);
+    this.committer = new Committer(timeline, log, catalog, parts.readers(), compactor::grew);
+    this.definer = new Definer(catalog, timeline, new ExistingRows(parts, committer, compactor));
+    definer.recover();
     resources.maintenance().join(compactor);
   }
 
@@ -85,13 +94,13 @@ public final class Engine implements Database {
   }
 
   @Override
-  public Store connect() {
-    return connect(() -> {});
+  public Store connect(String tenant) {
+    return connect(tenant, () -> {});
   }
 
   /** The action runs when the session is first closed. */
-  Store connect(Runnable onClose) {
-    return new Session(this, onClose);
+  Store connect(String tenant, Runnable onClose) {
+    return new Session(this, tenant, onClose);
   }
 
   String id() {
@@ -114,6 +123,27 @@ public final class Engine implements Database {
     return committer;
   }
 
+  Definer definer() {
+    return definer;
+  }
+
+  Statistics statistics() {
+    return statistics;
+  }
+
+  /** Compacts a table and its global indexes, whose statistics are then taken anew. */
+  void maintain(Table table, Depth depth) {
+    Stream.concat(
+            Stream.of(table), table.indexes().stream().map(index -> parts.catalog().get(index.id())))
+        .forEach(each -> {
+          compactor.compact(each, depth);
+          statistics.forget(each.id());
+        });
+    if (depth == Depth.MAJOR) {
+      parts.entries().reclaim();
+    }
+  }
+
   boolean isClosed() {
     return closed.get();
   }
@@ -128,6 +158,7 @@ public final class Engine implements Database {
     List.<Runnable>of(
             () -> parts.timeline().awaitPublished(lastCommit),
             compactor::close,
+            parts.catalog().counters()::close,
             parts.log()::close,
             parts.entries()::close,
             releaseFolder)

@@ -32,16 +32,16 @@ public final class EngineProvider implements StoreProvider {
   }
 
   @Override
-  public Store connect(String address, Duration timeout) {
+  public Store connect(String address, String tenant, Duration timeout) {
     if (address.startsWith(MEMORY)) {
-      return IN_MEMORY.computeIfAbsent(address, name -> Engine.inMemory()).connect();
+      return IN_MEMORY.computeIfAbsent(address, name -> Engine.inMemory()).connect(tenant);
     }
     Path folder = realFolder(address.substring(FILE.length()));
     synchronized (IN_FOLDERS) {
       Shared shared = IN_FOLDERS.computeIfAbsent(
           folder, path -> new Shared(Engine.open(path), new AtomicInteger()));
       shared.sessions.incrementAndGet();
-      return shared.engine.connect(() -> release(folder, shared));
+      return shared.engine.connect(tenant, () -> release(folder, shared));
     }
   }
 

@@ -1,7 +1,7 @@
 package io.bennu.engine;
 
 import io.bennu.api.Cursor;
-import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.catalog.ObjectVersion;
 import io.bennu.api.key.KeySelection;
 import io.bennu.api.scan.BlockFilter;
 import io.bennu.api.scan.ScanRequest;
@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
  * One run of a plan: it serves the operators' scans at one commit, which it holds until it ends.
  */
 final class RunningQuery implements Cursor, TableReader, BooleanSupplier, ObjLongConsumer<Tablet> {
-  /** A table that the plan reads, and the schema that it was planned for. */
-  record Input(Table table, TableSchema planned) {}
+  /** A table that the plan reads, the version that it was planned for, and what else it rests on. */
+  record Input(Table table, int version, List<ObjectVersion> via) {}
 
   private final Engine engine;
   private final Session session;
@@ -48,7 +48,8 @@ final class RunningQuery implements Cursor, TableReader, BooleanSupplier, ObjLon
     session.setRunning(this);
     try {
       for (Input input : inputs) {
-        engine.parts().catalog().requireCurrent(input.table, input.planned, visibility.before());
+        session.access().requireCurrent(input.via, visibility.before());
+        session.access().requireReadable(input.table, input.version, pin.commit(), visibility.before());
         input.table.tabletsToRead(visibility.before());
       }
       batches = plan.open(parameters, this, this);
@@ -64,7 +65,8 @@ final class RunningQuery implements Cursor, TableReader, BooleanSupplier, ObjLon
   @Override
   public TableScan scan(
       ScanRequest request, KeySelection keys, long rowGoal, @Nullable BlockFilter blocks) {
-    Table table = table(request.table().id());
+    Table table = table(request.table().id()).atCommit(visibility.commit());
+    pin.noteRead(table, keys);
     Tablets tablets = table.tabletsToRead(visibility.before());
     return Scans.start(
         new ScanContext(request, tablets, table.rowKeys(), visibility, rowGoal, blocks, this),

@@ -6,19 +6,26 @@ import io.bennu.api.ReadView;
 import io.bennu.api.Snapshot;
 import io.bennu.api.Store;
 import io.bennu.api.Write;
+import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Ddl;
+import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.catalog.TableStatistics;
+import io.bennu.api.ddl.DdlRules;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Plan;
 import io.bennu.engine.catalog.Catalog;
+import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.Readers;
 import io.bennu.engine.commit.TableWrite;
+import io.bennu.engine.compaction.Depth;
 import io.bennu.engine.tablet.Tablet;
 import io.bennu.exec.CompiledPlan;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
@@ -28,6 +35,7 @@ import org.jspecify.annotations.Nullable;
 final class Session implements Store {
   private final Engine engine;
   private final Catalog catalog;
+  private final Access access;
   private final Readers.Pins pins;
   private final Runnable onClose;
   private final AtomicBoolean closed = new AtomicBoolean();
@@ -36,10 +44,12 @@ final class Session implements Store {
   private final AtomicReference<@Nullable RunningQuery> running = new AtomicReference<>();
 
   private volatile boolean holdsTableLock;
+  private volatile boolean defineCancelled;
 
-  Session(Engine engine, Runnable onClose) {
+  Session(Engine engine, String tenant, Runnable onClose) {
     this.engine = engine;
     this.catalog = engine.parts().catalog();
+    this.access = new Access(catalog, tenant);
     this.pins = engine.parts().readers().newSession();
     this.onClose = onClose;
   }
@@ -52,13 +62,13 @@ final class Session implements Store {
   @Override
   public Optional<TableSchema> table(TableName name, long before) {
     settle(before);
-    return catalog.find(name, before).map(table -> table.definition().asOf(before));
+    return catalog.find(name, before).map(table -> access.show(table.definition().asOf(before)));
   }
 
   @Override
   public List<TableSchema> tables(long before) {
     settle(before);
-    return catalog.schemas(before);
+    return catalog.schemas(before).stream().map(access::show).toList();
   }
 
   private void settle(long before) {
@@ -69,25 +79,70 @@ final class Session implements Store {
   }
 
   @Override
+  public Optional<CatalogObject> object(CatalogObject.Kind kind, TableName name) {
+    requireOpen();
+    return access.object(kind, name);
+  }
+
+  @Override
+  public List<CatalogObject> objects(CatalogObject.Kind kind) {
+    requireOpen();
+    return access.objects(kind);
+  }
+
+  @Override
+  public List<Index> indexes(long tableId) {
+    requireOpen();
+    return access.indexes(tableId);
+  }
+
+  @Override
+  public long nextValues(long sequenceId, long count) {
+    requireOpen();
+    return catalog.counters().draw(sequenceId, count, access.tenant());
+  }
+
+  @Override
   public long estimateRows(long tableId) {
     requireOpen();
-    return catalog.get(tableId).tablets().list().stream()
-        .mapToLong(Tablet::estimateRows)
-        .sum();
+    Table table = access.table(tableId);
+    return access.sharesWithOthers(table)
+        ? TenantRows.count(table, access.tenant(), pins)
+        : table.tablets().list().stream().mapToLong(Tablet::estimateRows).sum();
+  }
+
+  @Override
+  public TableStatistics statistics(long tableId) {
+    requireOpen();
+    Table table = access.table(tableId);
+    if (access.sharesWithOthers(table)) {
+      return new TableStatistics(estimateRows(tableId), Map.of());
+    }
+    try (Readers.Pin pin = pins.pinTablets(null)) {
+      return access.show(engine.statistics().of(table, pin.commit()), table);
+    }
   }
 
   @Override
   public void define(Ddl ddl, long timestamp) {
     requireOpen();
-    ddl.accept(new DdlActions(engine, timestamp)).run();
+    if (DdlRules.edits(ddl.getClass())) {
+      defineCancelled = false;
+      engine.definer().define(ddl, access.tenant(), timestamp, () -> defineCancelled || isClosed());
+    } else {
+      engine.maintain(
+          catalog.get(catalog.reading(() -> DdlRules.maintained(catalog, access.tenant(), ddl)).id()),
+          ddl instanceof Ddl.Compact ? Depth.MAJOR : Depth.MERGE);
+    }
   }
 
   @Override
   public PreparedPlan prepare(Plan plan) {
     requireOpen();
+    Plan confined = access.confine(plan);
     List<RunningQuery.Input> inputs = new ArrayList<>();
-    addInputs(plan, inputs);
-    CompiledPlan compiled = CompiledPlan.of(plan);
+    addInputs(confined, inputs);
+    CompiledPlan compiled = CompiledPlan.of(confined);
     return (parameters, view) -> {
       settle(view.before());
       Readers.Pin pin = pins.pinTablets((Readers.Pin) view.snapshot());
@@ -97,7 +152,8 @@ final class Session implements Store {
 
   private void addInputs(Plan plan, List<RunningQuery.Input> inputs) {
     if (plan instanceof Plan.Scan scan) {
-      inputs.add(new RunningQuery.Input(catalog.get(scan.table().id()), scan.table()));
+      inputs.add(
+          new RunningQuery.Input(access.table(scan.table().id()), scan.table().version(), scan.via()));
     }
     plan.inputs().forEach(input -> addInputs(input, inputs));
   }
@@ -109,17 +165,50 @@ final class Session implements Store {
   }
 
   @Override
-  public long commit(Commit commit) {
+  public Snapshot serializableSnapshot() {
     requireOpen();
-    try (CommitMemory memory = new CommitMemory(commit, catalog, engine.resources())) {
-      engine.resources().maintenance().awaitRoom(engine.compactor(), memory.valueBytes());
-      List<TableWrite> writes = new ArrayList<>(commit.writes().size());
-      for (Write write : commit.writes()) {
-        long readCommit =
-            write.readAt() == null ? TableWrite.BLIND : ((Readers.Pin) write.readAt()).commit();
-        writes.add(TableWrite.of(catalog.get(write.tableId()), write, readCommit));
+    return pins.pinSerializable();
+  }
+
+  @Override
+  public long commit(Commit commit) {
+    return withWrites(
+        commit.writes(),
+        (writes, bytes) -> {
+          engine.resources().maintenance().awaitRoom(engine.compactor(), bytes);
+          return engine
+              .committer()
+              .commit(writes, bytes, commit.timestamp(), (Readers.Pin) commit.reads(), pins);
+        });
+  }
+
+  @Override
+  public void check(List<Write> writes) {
+    withWrites(writes, (checked, bytes) -> {
+      engine.committer().check(checked);
+      return 0;
+    });
+  }
+
+  /** Is given writes that are ready for the committer, and the size of their values. */
+  private interface WriteAction {
+    long apply(List<TableWrite> writes, long valueBytes);
+  }
+
+  private long withWrites(List<Write> given, WriteAction action) {
+    requireOpen();
+    try {
+      List<Write> confined = new ArrayList<>(given.size());
+      for (Write write : given) {
+        confined.add(access.confine(write));
       }
-      return engine.committer().commit(writes, memory.valueBytes(), commit.timestamp(), this);
+      try (CommitMemory memory = new CommitMemory(confined, catalog, engine.resources())) {
+        List<TableWrite> writes = new ArrayList<>(confined.size());
+        for (Write write : confined) {
+          writes.add(tableWrite(write));
+        }
+        return action.apply(writes, memory.valueBytes());
+      }
     } catch (OutOfMemoryError e) {
       throw SqlError.OUT_OF_MEMORY.with(
           "The heap ran out during a commit, and nothing was written. Commit fewer rows at a time, or raise -Xmx.",
@@ -127,13 +216,25 @@ final class Session implements Store {
     }
   }
 
+  private TableWrite tableWrite(Write write) {
+    Table table = catalog.get(write.tableId());
+    long readCommit =
+        write.readAt() == null ? TableWrite.BLIND : ((Readers.Pin) write.readAt()).commit();
+    if (!table.atCommit(readCommit).equals(table)) {
+      throw SqlError.CONFLICT.with(
+          "Table %s was truncated after this transaction read it. Run the transaction again."
+              .formatted(table.name()));
+    }
+    return TableWrite.of(table, write, readCommit);
+  }
+
   @Override
   public void lockTable(long tableId) {
     requireOpen();
     holdsTableLock = true;
-    engine.committer().lockTable(tableId, this);
+    engine.committer().lockTable(access.table(tableId).id(), pins);
     if (isClosed()) {
-      engine.committer().unlockTable(this);
+      engine.committer().unlockTable(pins);
     }
   }
 
@@ -141,7 +242,7 @@ final class Session implements Store {
   public void unlockTable() {
     if (holdsTableLock) {
       holdsTableLock = false;
-      engine.committer().unlockTable(this);
+      engine.committer().unlockTable(pins);
     }
   }
 
@@ -152,10 +253,15 @@ final class Session implements Store {
 
   @Override
   public void cancel() {
+    defineCancelled = true;
     RunningQuery query = running.get();
     if (query != null) {
       query.cancel();
     }
+  }
+
+  Access access() {
+    return access;
   }
 
   void setRunning(@Nullable RunningQuery query) {

@@ -56,6 +56,11 @@ public record Column(
     return family.isEmpty();
   }
 
+  /** Whether one table cannot have both. A key column's name is taken in every family. */
+  public boolean clashesWith(Column other) {
+    return name.equals(other.name) && (isKey() || other.isKey() || family.equals(other.family));
+  }
+
   /** {@link Values#assign}, with this column named in any failure. */
   public @Nullable Object assign(TableName table, @Nullable Object value) {
     if (value == null) {

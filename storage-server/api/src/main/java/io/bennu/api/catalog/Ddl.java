@@ -24,30 +24,6 @@ public sealed interface Ddl
   /** The table that it is about, or else the view or other object. */
   TableName table();
 
-  default <R> R accept(Visitor<R> visitor) {
-    return this instanceof CreateTable a ? visitor.createTable(a)
-        : this instanceof AddColumns b ? visitor.addColumns(b)
-        : this instanceof DropColumns c ? visitor.dropColumns(c)
-        : this instanceof DropTable d ? visitor.dropTable(d)
-        : this instanceof Compact e ? visitor.compact(e)
-        : visitor.updateStatistics((UpdateStatistics) this);
-  }
-
-  /** Temporary. */
-  interface Visitor<R> {
-    R createTable(CreateTable ddl);
-
-    R addColumns(AddColumns ddl);
-
-    R dropColumns(DropColumns ddl);
-
-    R dropTable(DropTable ddl);
-
-    R compact(Compact ddl);
-
-    R updateStatistics(UpdateStatistics ddl);
-  }
-
   /** A column as DDL names it. The family is empty if none was given. */
   record ColumnName(String family, String name) {
     @Override
@@ -112,13 +88,20 @@ public sealed interface Ddl
   /**
    * ALTER TABLE ADD, of columns, constraints or both; or ALTER VIEW ADD, of columns. If there are
    * columns and all of them exist, IF NOT EXISTS skips the constraints too.
+   *
+   * @param cascadeIndexes the indexes that are to include the columns: null for none, empty for all
    */
   record AddColumns(
       TableName table,
       boolean ifNotExists,
       List<ColumnDefinition> columns,
-      List<Constraint> constraints)
+      List<Constraint> constraints,
+      @Nullable List<String> cascadeIndexes)
       implements Ddl {
+    public AddColumns(TableName table, boolean ifNotExists, List<ColumnDefinition> columns, List<Constraint> constraints) {
+      this(table, ifNotExists, columns, constraints, null);
+    }
+
     public AddColumns(TableName table, boolean ifNotExists, List<ColumnDefinition> columns) {
       this(table, ifNotExists, columns, List.of());
     }

@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * @param expressions what each of the storage's columns holds, in their order, which has the key
  *     first
  * @param firstPart the place of the first declared part: 1 behind a tenant, else 0
- * @param filter the rows that have an entry; it includes the view's filters
+ * @param filter the rows that have an entry; it includes the view's filters, but its text is
+ *     the index's own WHERE clause, or empty
  */
 public record Index(
     String tenant,

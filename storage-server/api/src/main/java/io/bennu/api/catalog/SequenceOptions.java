@@ -26,12 +26,20 @@ public record SequenceOptions(
     }
   }
 
-  /** Whether there is a value at this position. The first is at 0. */
-  public boolean reaches(long position) {
-    return position >= 0 && (cycle || Long.compareUnsigned(position, stepsFrom(start)) <= 0);
+  /** Refuses to give {@code count} more values after {@code drawn}, unless there are so many. */
+  public void requireValues(String name, long drawn, long count) {
+    if (count < 1 || (cycle && count > 1)) {
+      throw SqlError.BAD_ARGUMENT.with("%s cannot give %d values at once%s."
+          .formatted(name, count, count < 1 ? "" : ", because it has CYCLE"));
+    }
+    long last = drawn + count - 1;
+    if (drawn + count < 0 || (!cycle && Long.compareUnsigned(last, stepsFrom(start)) > 0)) {
+      throw SqlError.SEQUENCE_EXHAUSTED.with("%s would pass its %s of %d."
+          .formatted(name, increment > 0 ? "MAXVALUE" : "MINVALUE", increment > 0 ? max : min));
+    }
   }
 
-  /** The value at a position that the sequence {@link #reaches}. */
+  /** The value that follows so many others. */
   public long valueAt(long position) {
     long firstLap = stepsFrom(start);
     if (Long.compareUnsigned(position, firstLap) <= 0) {

@@ -61,6 +61,12 @@ public record TableSchema(
    * @throws BennuException if the name is in several families and none of them is the default
    */
   public Optional<Column> findColumn(String family, String columnName) {
+    return findColumn(name, columns, options.defaultFamily(), family, columnName);
+  }
+
+  /** Likewise among any columns, such as those of a view with this name. */
+  public static Optional<Column> findColumn(
+      TableName name, List<Column> columns, String defaultFamily, String family, String columnName) {
     List<Column> named =
         columns.stream().filter(column -> !column.hidden() && column.name().equals(columnName)).toList();
     if (!family.isEmpty()) {
@@ -70,7 +76,7 @@ public record TableSchema(
       return named.stream().findFirst();
     }
     for (Column column : named) {
-      if (column.isKey() || column.family().equals(options.defaultFamily())) {
+      if (column.isKey() || column.family().equals(defaultFamily)) {
         return Optional.of(column);
       }
     }

@@ -2,8 +2,12 @@ package io.bennu.api.catalog;
 
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
-import io.bennu.api.type.DataType;
+import io.bennu.api.io.ByteWriter;
+import io.bennu.api.key.Key;
+import io.bennu.api.key.KeyCodec;
+import io.bennu.api.key.KeyRange;
 import io.bennu.api.type.Values;
+import java.util.Optional;
 
 /** Ties tenant ids to the values of a multi-tenant table's first key part, one to one. */
 public final class Tenants {
@@ -15,27 +19,35 @@ public final class Tenants {
   }
 
   /**
-   * What the keys of a tenant's rows start with. An id that the column would not store exactly is
-   * refused, as it would share rows with another.
+   * What the keys of a tenant's rows start with. There is none for an id that the column would not
+   * store exactly, as it would share rows with another.
    */
-  public static Object valueOf(TableSchema table, String tenant) {
-    DataType type = table.key().get(0).column().type();
-    Object value;
+  public static Optional<Object> findValue(TableSchema table, String tenant) {
     try {
-      value = Values.assign(type, tenant);
+      return Optional.of(Values.assign(table.key().get(0).column().type(), tenant))
+          .filter(value -> idOf(value).equals(tenant));
     } catch (BennuException e) {
-      value = null;
+      return Optional.empty();
     }
-    if (value == null || !idOf(value).equals(tenant)) {
-      throw SqlError.BAD_ARGUMENT.with(
-          "The TenantId '%s' is not a value of %s, the type of the tenant column of %s."
-              .formatted(tenant, type, table.name()));
-    }
-    return value;
   }
 
-  /** Whether a session of this tenant, or of none, may know of the object. */
-  public static boolean sees(String tenant, CatalogObject object) {
-    return object.tenant().isEmpty() || object.tenant().equals(tenant);
+  /** {@link #findValue}, or a refusal. */
+  public static Object valueOf(TableSchema table, String tenant) {
+    return findValue(table, tenant)
+        .orElseThrow(() -> SqlError.BAD_ARGUMENT.with(
+            "The TenantId '%s' is not a value of %s, the type of the tenant column of %s."
+                .formatted(tenant, table.key().get(0).column().type(), table.name())));
+  }
+
+  public static KeyRange keysOf(TableSchema table, String tenant) {
+    ByteWriter bytes = new ByteWriter(32);
+    new KeyCodec(table).putValue(0, valueOf(table, tenant), bytes);
+    Key prefix = Key.wrap(bytes.toArray());
+    return new KeyRange(prefix, prefix.afterPrefix());
+  }
+
+  /** Whether a session of this tenant, or of none, may know of an object with this owner. */
+  public static boolean sees(String tenant, String owner) {
+    return owner.isEmpty() || owner.equals(tenant);
   }
 }

@@ -33,7 +33,7 @@ final class ColumnRules {
             "View %s cannot have constraints. Add them to its table, or create a UNIQUE INDEX on the view."
                 .formatted(view.name()));
       }
-      ViewRules.addColumns(draft, view, columns);
+      include(draft, target, ddl, ViewRules.addColumns(draft, view, columns));
       return;
     }
     SchemaBuilder schema = new SchemaBuilder(target.table());
@@ -49,7 +49,16 @@ final class ColumnRules {
       schema.put(column);
     }
     draft.alter(schema.build());
+    include(draft, target, ddl, columns);
     ConstraintRules.add(draft, target.id(), ddl.constraints());
+  }
+
+  private static void include(Draft draft, Target target, Ddl.AddColumns ddl, List<Column> columns) {
+    List<String> names = ddl.cascadeIndexes();
+    if (names != null) {
+      IndexRules.named(draft, target, names)
+          .forEach(index -> IndexRules.include(draft, index, target.table(), columns));
+    }
   }
 
   /** The columns, with the ids that come next in the table. */
@@ -82,10 +91,7 @@ final class ColumnRules {
         ? draft.follow(Reference.adders(target.id(), column.name()))
         : ViewRules.below(draft, target.id()).stream();
     views
-        .filter(view -> ((TableView) view)
-            .columns().stream()
-                .anyMatch(own -> own.name().equals(column.name())
-                    && (column.isKey() || own.family().equals(column.family()))))
+        .filter(view -> ((TableView) view).columns().stream().anyMatch(column::clashesWith))
         .findFirst()
         .ifPresent(view -> {
           throw SqlError.COLUMN_EXISTS.with(

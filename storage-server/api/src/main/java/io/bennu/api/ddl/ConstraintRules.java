@@ -12,7 +12,6 @@ import io.bennu.api.catalog.SchemaBuilder;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.SqlError;
-import io.bennu.api.plan.Expr;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -47,11 +46,8 @@ final class ConstraintRules {
   }
 
   private static IndexDdl.Part part(Target target, Ddl.ColumnName name) {
-    RowExpression column = IndexLayout.field(target.visible(), target.column(name));
-    return new IndexDdl.Part(
-        new ExpressionDefinition(
-            column.sql(), new Expr.Field(0, column.expr().type()), List.of(name)),
-        false);
+    RowExpression column = RowExpression.of(target.visible(), target.column(name));
+    return new IndexDdl.Part(ExpressionDefinition.of(name, column.expr().type(), column.sql()), false);
   }
 
   private static String name(

@@ -20,7 +20,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -75,6 +74,18 @@ final class IndexLayout {
         Index.State.ACTIVE);
   }
 
+  static Index including(Index index, TableSchema table, List<Column> columns) {
+    SchemaBuilder storage = new SchemaBuilder(index.storage());
+    List<RowExpression> expressions = new ArrayList<>(index.expressions());
+    for (Column column : columns) {
+      storage.put(new Column(storage.nextColumnId(), FAMILY, column.name(), column.type(), true, null));
+      expressions.add(RowExpression.of(table, column));
+    }
+    return index
+        .withExpressions(List.copyOf(expressions), index.filter())
+        .with(storage.build(), index.state());
+  }
+
   /** Returns an IS NULL test of each part that may be NULL. */
   private List<Expr> addParts(IndexDdl.Create ddl) {
     if (ddl.parts().isEmpty()) {
@@ -97,17 +108,17 @@ final class IndexLayout {
   }
 
   private void addTableKeyPart(KeyPart part) {
-    add(field(target.visible(), part.column()), true, part.descending());
+    add(RowExpression.of(target.visible(), part.column()), true, part.descending());
   }
 
   private void addTieBreakers(List<KeyPart> rest, List<Expr> nullTests) {
     for (KeyPart part : nullTests.isEmpty() ? List.<KeyPart>of() : rest) {
-      RowExpression column = field(target.visible(), part.column());
+      RowExpression column = RowExpression.of(target.visible(), part.column());
       DataType type = part.column().type();
       List<Expr> operands =
           List.of(join(Operator.OR, nullTests), column.expr(), new Expr.Literal(null, type));
       add(
-          new RowExpression(column.sql(), new Expr.Call(Operator.CASE, operands, type)),
+          new RowExpression(column.sql(), new Expr.Call(Operator.CASE, operands, type), column.mentions()),
           true,
           part.descending());
     }
@@ -115,7 +126,7 @@ final class IndexLayout {
 
   private void include(Column column) {
     if (!held.contains(column.id())) {
-      add(field(target.visible(), column), false, false);
+      add(RowExpression.of(target.visible(), column), false, false);
     }
   }
 
@@ -144,32 +155,24 @@ final class IndexLayout {
   }
 
   private static @Nullable RowExpression filter(Target target, @Nullable ExpressionDefinition own) {
-    List<RowExpression> all = Stream.concat(
+    RowExpression declared = own == null ? null : target.resolveCondition(own);
+    List<Expr> all = Stream.concat(
             target.views().stream().flatMap(view -> Stream.ofNullable(view.filter())),
-            Stream.ofNullable(own).map(target::resolveCondition))
+            Stream.ofNullable(declared))
+        .map(RowExpression::expr)
         .toList();
-    if (all.size() <= 1) {
-      return all.isEmpty() ? null : all.get(0);
+    if (all.isEmpty()) {
+      return null;
     }
-    return new RowExpression(
-        all.stream().map(RowExpression::sql).collect(Collectors.joining(") AND (", "(", ")")),
-        join(Operator.AND, all.stream().map(RowExpression::expr).toList()));
+    Expr condition = join(Operator.AND, all);
+    return declared == null
+        ? new RowExpression("", condition)
+        : new RowExpression(declared.sql(), condition, declared.mentions());
   }
 
   private static Expr join(Operator operator, List<Expr> conditions) {
     return conditions.size() == 1
         ? conditions.get(0)
         : new Expr.Call(operator, conditions, DataType.BOOLEAN);
-  }
-
-  static RowExpression field(TableSchema table, Column column) {
-    boolean plain = column.isKey() || column.family().equals(table.options().defaultFamily());
-    return new RowExpression(
-        (plain ? "" : quoted(column.family()) + ".") + quoted(column.name()),
-        new Expr.Field(column.id(), column.type()));
-  }
-
-  static String quoted(String name) {
-    return '"' + name.replace("\"", "\"\"") + '"';
   }
 }

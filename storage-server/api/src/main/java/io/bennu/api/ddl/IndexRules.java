@@ -1,12 +1,15 @@
 package io.bennu.api.ddl;
 
 import io.bennu.api.catalog.CatalogObject;
+import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.IndexDdl;
 import io.bennu.api.catalog.RowExpression;
 import io.bennu.api.catalog.SchemaBuilder;
 import io.bennu.api.catalog.TableName;
+import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.catalog.TableView;
+import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,8 +52,37 @@ final class IndexRules {
     return draft
         .object(CatalogObject.Kind.INDEX, new TableName(target.name().schema(), name))
         .map(Index.class::cast)
-        .filter(index ->
-            (index.viewId() == Index.NO_VIEW ? index.tableId() : index.viewId()) == target.id());
+        .filter(index -> isOn(index, target));
+  }
+
+  private static boolean isOn(Index index, Target target) {
+    return (index.viewId() == Index.NO_VIEW ? index.tableId() : index.viewId()) == target.id();
+  }
+
+  /** The target's indexes of these names; without names, all that can include columns. */
+  static List<Index> named(Draft draft, Target target, List<String> names) {
+    return names.isEmpty()
+        ? draft.follow(Reference.indexes(target.id()), Index.class).stream()
+            .filter(index -> isOn(index, target) && index.type() != Index.Type.UNCOVERED)
+            .toList()
+        : names.stream()
+            .distinct()
+            .map(name -> find(draft, target, name).orElseThrow(() -> unknown(target.name(), name)))
+            .toList();
+  }
+
+  private static BennuException unknown(TableName table, String name) {
+    return SqlError.UNKNOWN_INDEX.with(table + " has no index " + name + ". Check its name.");
+  }
+
+  /** Has an index include new columns. Its entries are right as they are, but for a default. */
+  static void include(Draft draft, Index index, TableSchema table, List<Column> columns) {
+    Index wider = IndexLayout.including(index, table, columns);
+    if (columns.stream().allMatch(column -> column.defaultValue() == null)) {
+      alterStorage(draft, wider, storage -> {});
+    } else {
+      renew(draft, wider, index.state());
+    }
   }
 
   private static Optional<Index> own(Draft draft, TableName table, String name, boolean ifExists) {
@@ -61,7 +93,7 @@ final class IndexRules {
     }
     Optional<Index> index = find(draft, Target.named(draft, table).requireOwn(draft), name);
     if (index.isEmpty() && !ifExists) {
-      throw SqlError.UNKNOWN_INDEX.with(table + " has no index " + name + ". Check its name.");
+      throw unknown(table, name);
     }
     return index;
   }

@@ -12,10 +12,12 @@ import io.bennu.api.catalog.SchemaRules;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.catalog.TableView;
+import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.type.DataType;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
@@ -102,7 +104,20 @@ record Target(TableSchema table, List<TableView> views, TableSchema visible) {
   }
 
   RowExpression resolve(ExpressionDefinition definition) {
-    return new RowExpression(definition.sql(), resolve(definition, definition.expr()));
+    List<RowExpression.Mention> mentions = new ArrayList<>();
+    int last = 0;
+    for (RowExpression.Mention mention : definition.mentions()) {
+      if (mention.start() < last
+          || mention.end() < mention.start()
+          || mention.end() > definition.sql().length()) {
+        throw malformed(definition);
+      }
+      last = mention.end();
+      int id = column(definition, mention.column()).id();
+      mentions.add(new RowExpression.Mention(mention.start(), mention.end(), id));
+    }
+    return new RowExpression(
+        definition.sql(), resolve(definition, definition.expr()), List.copyOf(mentions));
   }
 
   RowExpression resolveCondition(ExpressionDefinition definition) {
@@ -121,13 +136,21 @@ record Target(TableSchema table, List<TableView> views, TableSchema visible) {
     if (!(expr instanceof Expr.Field field)) {
       return expr.mapOperands(operand -> resolve(definition, operand));
     }
-    if (field.index() < 0 || field.index() >= definition.columns().size()) {
-      throw SqlError.BAD_ARGUMENT.with(definition.sql() + " reads a column that it does not name.");
-    }
-    Column column = column(definition.columns().get(field.index()));
+    Column column = column(definition, field.index());
     if (!column.type().equals(field.type())) {
       throw SchemaRules.staleObject();
     }
     return new Expr.Field(column.id(), column.type());
+  }
+
+  private Column column(ExpressionDefinition definition, int place) {
+    if (place < 0 || place >= definition.columns().size()) {
+      throw malformed(definition);
+    }
+    return column(definition.columns().get(place));
+  }
+
+  private static BennuException malformed(ExpressionDefinition definition) {
+    return SqlError.BAD_ARGUMENT.with(definition.sql() + " does not match its list of columns.");
   }
 }

@@ -65,11 +65,12 @@ final class ViewRules {
         column.id(), fixed.value() == null ? null : column.assign(target.name(), fixed.value()));
   }
 
-  static void addColumns(Draft draft, TableView view, List<Column> declared) {
-    List<Column> columns = new ArrayList<>(view.columns());
-    columns.addAll(HiddenColumns.take(draft, view, declared));
-    draft.put(view.withColumns(List.copyOf(columns), view.droppedColumnIds())
-        .withVersion(draft.nextVersion(view.id())));
+  /** Returns the columns with the ids that they got. */
+  static List<Column> addColumns(Draft draft, TableView view, List<Column> declared) {
+    List<Column> added = HiddenColumns.take(draft, view, declared);
+    List<Column> all = Stream.concat(view.columns().stream(), added.stream()).toList();
+    draft.put(view.withColumns(all, view.droppedColumnIds()).withVersion(draft.nextVersion(view.id())));
+    return added;
   }
 
   static void dropColumn(Draft draft, TableView view, Column column) {
@@ -160,7 +161,7 @@ final class ViewRules {
       CatalogObject object = draft.object(dependency.id());
       if (object == null
           ? draft.before().table(dependency.id()).isEmpty()
-          : !Tenants.sees(draft.tenant(), object)) {
+          : !Tenants.sees(draft.tenant(), object.tenant())) {
         throw SchemaRules.staleObject();
       }
       if (object instanceof TableView view) {

@@ -91,7 +91,7 @@ public final class TenantView {
 
   private RowExpression show(RowExpression expression, TableSchema table) {
     Column column = tenantColumn(table);
-    Expr.Literal value = literal(table);
+    Expr value = new Expr.Literal(Tenants.findValue(table, tenant).orElse(null), column.type());
     return expression.mapFields(field -> field.index() == column.id() ? value : field);
   }
 

@@ -1,52 +1,34 @@
 package io.bennu.engine.catalog;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bennu.api.catalog.Column;
-import io.bennu.api.catalog.SchemaCodec;
 import io.bennu.api.catalog.TableSchema;
-import io.bennu.api.io.ByteReader;
-import io.bennu.api.io.ByteWriter;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Every schema that a table has had, and whether it was dropped. Immutable. */
 public final class Definition {
-  /** A schema and the commit that made it. */
-  public record Version(TableSchema schema, long commit) {
-    static Version read(ByteReader in) {
-      return new Version(SchemaCodec.read(in), in.getLong());
-    }
-
-    byte[] toBytes() {
-      ByteWriter out = new ByteWriter(256);
-      SchemaCodec.write(schema, out);
-      out.putLong(commit);
-      return out.toArray();
-    }
-  }
+  /**
+   * A schema and the commit that made it.
+   *
+   * @param storage whether the table holds the entries of an index
+   */
+  public record Version(TableSchema schema, long commit, boolean storage) {}
 
   /**
    * When a table was dropped.
    *
    * @param purged whether its history has run out and its rows are gone
    */
-  public record Drop(long timestamp, long commit, boolean purged) {
-    static Drop read(ByteReader in) {
-      return new Drop(in.getLong(), in.getLong(), in.getBoolean());
-    }
-
-    byte[] toBytes() {
-      ByteWriter out = new ByteWriter(32);
-      out.putLong(timestamp);
-      out.putLong(commit);
-      out.putBoolean(purged);
-      return out.toArray();
-    }
-  }
+  public record Drop(long timestamp, long commit, boolean purged) {}
 
   private final List<Version> versions;
   private final @Nullable Drop drop;
   private final TableSchema current;
+  private final boolean storage;
   private final @Nullable Column[] currentById;
   private final List<Column> required;
 
@@ -54,6 +36,7 @@ public final class Definition {
     this.versions = versions;
     this.drop = drop;
     this.current = versions.get(versions.size() - 1).schema();
+    this.storage = versions.get(0).storage();
     this.currentById = new Column[current.nextColumnId()];
     current.columns().forEach(column -> currentById[column.id()] = column);
     this.required = current.columns().stream()
@@ -89,13 +72,33 @@ public final class Definition {
 
   /** The column with this id, even if it was dropped. */
   public Column anyColumn(int id) {
+    return requireNonNull(findColumn(id));
+  }
+
+  /** Likewise, or null if the table never had it. */
+  public @Nullable Column findColumn(int id) {
     Column column = column(id);
     return column != null
         ? column
         : versions.stream()
             .flatMap(version -> version.schema().column(id).stream())
             .findFirst()
-            .orElseThrow();
+            .orElse(null);
+  }
+
+  public Optional<TableSchema> version(int number) {
+    int index = number - versions.get(0).schema().version();
+    return index >= 0 && index < versions.size()
+        ? Optional.of(versions.get(index).schema())
+        : Optional.empty();
+  }
+
+  public Version lastVersion() {
+    return versions.get(versions.size() - 1);
+  }
+
+  public boolean isStorage() {
+    return storage;
   }
 
   /** The columns outside the key that the upsert which creates a row must set. */
@@ -120,7 +123,7 @@ public final class Definition {
     return drop != null && drop.timestamp() < before;
   }
 
-  long lastCommit() {
-    return drop != null ? drop.commit() : versions.get(versions.size() - 1).commit();
+  long firstCommit() {
+    return versions.get(0).commit();
   }
 }

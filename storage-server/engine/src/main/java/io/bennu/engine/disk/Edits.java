@@ -19,6 +19,10 @@ public final class Edits {
     values.add(null);
   }
 
+  public boolean isEmpty() {
+    return keys.isEmpty();
+  }
+
   int size() {
     return keys.size();
   }

@@ -8,6 +8,14 @@ public enum EntryKind {
   SCHEMA('s'),
   /** By table id, if the table was dropped. */
   DROP('d'),
+  /** By the id of a schema, sequence, view, function or index. */
+  OBJECT('o'),
+  /** By its id: the hidden columns that views have used in some rows. */
+  CLAIM('c'),
+  /** By the id of a sequence or an identity column, once a value has been drawn. */
+  COUNTER('n'),
+  /** One entry: the last id and commit number of DDL. */
+  PROGRESS('l'),
   /** By blob id: the blob is not in any manifest, and is deleted when the database opens. */
   GARBAGE('g'),
   /** By blob id and part number. */

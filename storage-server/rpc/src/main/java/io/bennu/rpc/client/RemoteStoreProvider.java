@@ -12,11 +12,6 @@ public final class RemoteStoreProvider implements StoreProvider {
   }
 
   @Override
-  public Store connect(String address, Duration timeout) {
-    return connect(address, "", timeout);
-  }
-
-  @Override
   public Store connect(String address, String tenant, Duration timeout) {
     return new RemoteStore(new Conversation(ServerAddress.parse(address), tenant, timeout));
   }

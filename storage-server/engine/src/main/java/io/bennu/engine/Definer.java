@@ -1,0 +1,178 @@
+package io.bennu.engine;
+
+import io.bennu.api.Commit;
+import io.bennu.api.catalog.Column;
+import io.bennu.api.catalog.Ddl;
+import io.bennu.api.catalog.Index;
+import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.ddl.CatalogEdit;
+import io.bennu.api.ddl.DdlRules;
+import io.bennu.api.error.SqlError;
+import io.bennu.api.plan.Expr;
+import io.bennu.engine.catalog.Catalog;
+import io.bennu.engine.catalog.CatalogChange;
+import io.bennu.engine.catalog.Table;
+import io.bennu.engine.commit.Timeline;
+import io.bennu.engine.index.ExistingRows;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/**
+ * Runs the DDL that changes an engine's catalog, one statement at a time. A statement that must
+ * read a table's rows first lets others pass meanwhile, except those about the same table.
+ */
+final class Definer {
+  private static final long CANCEL_POLL_MILLIS = 50;
+
+  private final Catalog catalog;
+  private final Timeline timeline;
+  private final ExistingRows existingRows;
+
+  /** Held to read the catalog for the rules, and to change it. Taken before the commit lock. */
+  private final ReentrantLock lock = new ReentrantLock();
+
+  private final Condition tableFreed = lock.newCondition();
+
+  /** The origin ids of the tables whose rows are being read. */
+  private final Set<Long> busy = new HashSet<>();
+
+  private long lastId;
+
+  Definer(Catalog catalog, Timeline timeline, ExistingRows existingRows) {
+    this.catalog = catalog;
+    this.timeline = timeline;
+    this.existingRows = existingRows;
+    this.lastId = catalog.lastIdAtOpening();
+  }
+
+  /** Drops the storages of the indexes that were being filled when the database last stopped. */
+  void recover() {
+    abandon(catalog.all().stream());
+  }
+
+  void define(Ddl ddl, String tenant, long timestamp, BooleanSupplier cancelled) {
+    CatalogEdit edit;
+    long idsAfter;
+    lock.lock();
+    try {
+      edit = DdlRules.edit(catalog, tenant, lastId, ddl);
+      while (!Collections.disjoint(busy, edit.touched())) {
+        awaitTable(cancelled);
+        edit = DdlRules.edit(catalog, tenant, lastId, ddl);
+      }
+      idsAfter = lastId;
+      lastId = edit.lastId();
+      if (!edit.needsRows()) {
+        commit(edit, timestamp);
+        return;
+      }
+      busy.addAll(edit.touched());
+    } finally {
+      lock.unlock();
+    }
+    try {
+      // Names may be taken meanwhile, so the rules are asked again. They give the same ids.
+      readRows(
+          edit,
+          cancelled,
+          () -> locked(() -> commit(DdlRules.edit(catalog, tenant, idsAfter, ddl), timestamp)));
+    } finally {
+      finish(edit);
+    }
+  }
+
+  private void awaitTable(BooleanSupplier cancelled) {
+    try {
+      tableFreed.await(CANCEL_POLL_MILLIS, TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    if (cancelled.getAsBoolean() || Thread.currentThread().isInterrupted()) {
+      throw SqlError.CANCELLED.with(
+          "Cancelled while waiting for an index or a constraint to be added to the table. Nothing was changed.");
+    }
+  }
+
+  private void readRows(CatalogEdit edit, BooleanSupplier cancelled, Runnable commit) {
+    for (Index index : edit.toFill()) {
+      Table table = catalog.ofOrigin(index.tableId());
+      Index building = building(index, table, edit);
+      change(Commit.CLOCK, change -> change.startFilling(building));
+      existingRows.fill(table, building, cancelled);
+    }
+    TableSchema next = edit.toValidate();
+    if (next == null) {
+      commit.run();
+    } else {
+      existingRows.validate(catalog.get(next.id()), next, cancelled, commit);
+    }
+  }
+
+  /** Until the edit is applied, a column that it adds has its default in every row. */
+  private static Index building(Index index, Table table, CatalogEdit edit) {
+    return index
+        .with(index.storage(), Index.State.BUILDING)
+        .mapExpressions(expression -> expression.mapFields(field -> {
+          if (table.definition().column(field.index()) != null) {
+            return field;
+          }
+          Column added = edit.altered().get(0).column(field.index()).orElseThrow();
+          return new Expr.Literal(added.defaultValue(), added.type());
+        }));
+  }
+
+  /** Frees the table, and takes back each index that was filled in vain. */
+  private void finish(CatalogEdit edit) {
+    locked(() -> {
+      busy.removeAll(edit.touched());
+      tableFreed.signalAll();
+      List<Index> unused = edit.toFill().stream()
+          .filter(index -> catalog.has(index.id()) && catalog.objects().get(index.id()) == null)
+          .toList();
+      timeline.runLocked(() -> unused.forEach(catalog::detach));
+      abandon(unused.stream().map(index -> catalog.get(index.id())));
+    });
+  }
+
+  private void abandon(Stream<Table> candidates) {
+    List<Table> unowned = candidates
+        .filter(table -> table.definition().isStorage()
+            && table.definition().drop() == null
+            && catalog.objects().get(table.id()) == null)
+        .toList();
+    if (!unowned.isEmpty()) {
+      change(Commit.CLOCK, change -> unowned.forEach(change::abandon));
+    }
+  }
+
+  private void commit(CatalogEdit edit, long timestamp) {
+    if (!edit.isEmpty()) {
+      change(timestamp, change -> change.apply(edit));
+    }
+  }
+
+  private void change(long timestamp, Consumer<CatalogChange> steps) {
+    locked(() -> timeline.commitUnlogged(timestamp, stamp -> {
+      CatalogChange change = new CatalogChange(catalog, stamp);
+      steps.accept(change);
+      change.commit(lastId);
+    }));
+  }
+
+  private void locked(Runnable action) {
+    lock.lock();
+    try {
+      action.run();
+    } finally {
+      lock.unlock();
+    }
+  }
+}

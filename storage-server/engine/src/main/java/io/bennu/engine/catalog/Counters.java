@@ -1,0 +1,136 @@
+package io.bennu.engine.catalog;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bennu.api.Store;
+import io.bennu.api.catalog.CatalogObject;
+import io.bennu.api.catalog.Generator;
+import io.bennu.api.catalog.SchemaRules;
+import io.bennu.api.catalog.Sequence;
+import io.bennu.api.catalog.SequenceOptions;
+import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.catalog.Tenants;
+import io.bennu.api.io.RecordCodec;
+import io.bennu.engine.disk.Edits;
+import io.bennu.engine.disk.EntryKind;
+import io.bennu.engine.disk.KeyValueStore;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/**
+ * How far each sequence and identity column has counted. All sessions draw from one counter, so
+ * values have no gaps. The disk is told of a position ahead of it, where a crash resumes; closing
+ * tells it the exact one. Any thread may call it.
+ */
+public final class Counters {
+  /** What a counter belongs to. */
+  record Source(long id, String tenant, String name, SequenceOptions options) {}
+
+  /** How many values had been drawn, at most. */
+  record Position(long drawn) {}
+
+  private static final RecordCodec<Position> POSITION = RecordCodec.of(Position.class);
+
+  private final KeyValueStore entries;
+  private final Map<Long, Counter> counters = new ConcurrentHashMap<>();
+
+  Counters(KeyValueStore entries) {
+    this.entries = entries;
+  }
+
+  static Stream<Source> of(CatalogObject object) {
+    return object instanceof Sequence sequence
+        ? Stream.of(new Source(
+            sequence.id(), sequence.tenant(), "Sequence " + sequence.name(), sequence.options()))
+        : Stream.empty();
+  }
+
+  static Stream<Source> of(TableSchema table) {
+    return table.columns().stream()
+        .flatMap(column -> column.generator() instanceof Generator.Identity identity
+            ? Stream.of(new Source(
+                identity.sequenceId(),
+                CatalogObject.GLOBAL,
+                "The identity column " + table.name() + "." + column.name(),
+                identity.options()))
+            : Stream.empty());
+  }
+
+  /** Starts a counter, or gives one that exists its new name. */
+  void open(Source source) {
+    counters.computeIfAbsent(source.id(), id -> new Counter(source)).source = source;
+  }
+
+  void drop(long id) {
+    requireNonNull(counters.remove(id)).drop();
+  }
+
+  /** As {@link Store#nextValues}. */
+  public long draw(long id, long count, String tenant) {
+    Counter counter = counters.get(id);
+    if (counter == null || !Tenants.sees(tenant, counter.source.tenant())) {
+      throw SchemaRules.staleObject();
+    }
+    return counter.draw(count);
+  }
+
+  /** Gives back the values that were reserved and not drawn. No more can be drawn. */
+  public void close() {
+    Edits edits = new Edits();
+    counters.values().forEach(counter -> counter.close(edits));
+    if (!edits.isEmpty()) {
+      entries.write(edits, true);
+    }
+  }
+
+  private final class Counter {
+    private final byte[] key;
+    private volatile Source source;
+    private long drawn;
+    private long reserved;
+    private boolean closed;
+
+    Counter(Source source) {
+      this.source = source;
+      this.key = EntryKind.COUNTER.key(source.id());
+      byte[] stored = entries.get(key);
+      this.drawn = stored == null ? 0 : POSITION.fromBytes(stored).drawn();
+      this.reserved = drawn;
+    }
+
+    synchronized long draw(long count) {
+      if (closed) {
+        throw SchemaRules.staleObject();
+      }
+      SequenceOptions options = source.options();
+      options.requireValues(source.name(), drawn, count);
+      if (drawn + count > reserved) {
+        long ahead = Math.min(options.cache() - 1, Long.MAX_VALUE - drawn - count);
+        Edits edits = new Edits();
+        long position = drawn + count + Math.max(0, ahead);
+        edits.put(key, POSITION.toBytes(new Position(position)));
+        entries.write(edits, true);
+        reserved = position;
+      }
+      long first = options.valueAt(drawn);
+      drawn += count;
+      return first;
+    }
+
+    synchronized void close(Edits edits) {
+      closed = true;
+      if (reserved > drawn) {
+        edits.put(key, POSITION.toBytes(new Position(drawn)));
+      }
+    }
+
+    /** If a crash keeps the entry, nothing reads it: its id is never used again. */
+    synchronized void drop() {
+      closed = true;
+      Edits edits = new Edits();
+      edits.delete(key);
+      entries.write(edits, false);
+    }
+  }
+}

@@ -1,0 +1,65 @@
+package io.bennu.engine.catalog;
+
+import io.bennu.api.catalog.TableName;
+import io.bennu.api.catalog.TableSchema;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Finds tables by the names that they have and had. Storages of indexes are not among them. */
+final class TableNames {
+  /** Each table that has ever had the name, the latest to get it first. */
+  private final Map<TableName, Deque<Table>> byName = new HashMap<>();
+
+  /** The newest table of each origin, even if it was dropped. */
+  private final Map<Long, Table> byOrigin = new HashMap<>();
+
+  /** Call for a new table, in the order of ids, and again when it gets another name. */
+  void add(Table table) {
+    byOrigin.put(table.definition().current().originId(), table);
+    table.definition().versions().stream()
+        .map(version -> version.schema().name())
+        .distinct()
+        .map(name -> byName.computeIfAbsent(name, any -> new ArrayDeque<>(1)))
+        .filter(holders -> !holders.contains(table))
+        .forEach(holders -> holders.addFirst(table));
+  }
+
+  @Nullable
+  Table newest(long originId) {
+    return byOrigin.get(originId);
+  }
+
+  /** The table that had the name at that time; failing that, the one that has it today. */
+  Optional<Table> find(TableName name, long before) {
+    Table today = null;
+    for (Table table : byName.getOrDefault(name, new ArrayDeque<>(0))) {
+      Definition definition = table.definition();
+      if (definition.createdBefore(before)
+          && !definition.droppedBefore(before)
+          && definition.asOf(before).name().equals(name)) {
+        return Optional.of(table);
+      }
+      if (definition.drop() == null && table.name().equals(name)) {
+        today = table;
+      }
+    }
+    return Optional.ofNullable(today).map(table -> table.atTime(before));
+  }
+
+  /** The schemas that a read with this bound sees under their own names, ordered by name. */
+  List<TableSchema> schemas(long before, Predicate<TableName> wanted) {
+    return byName.keySet().stream()
+        .filter(wanted)
+        .sorted()
+        .flatMap(name -> find(name, before).stream()
+            .map(table -> table.definition().asOf(before))
+            .filter(schema -> schema.name().equals(name)))
+        .toList();
+  }
+}
