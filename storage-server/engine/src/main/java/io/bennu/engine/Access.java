@@ -6,6 +6,7 @@ import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.ObjectVersion;
 import io.bennu.api.catalog.SchemaRules;
+import io.bennu.api.catalog.Sequence;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.catalog.TableStatistics;
@@ -80,6 +81,9 @@ final class Access {
   }
 
   private CatalogObject show(CatalogObject object) {
+    if (object instanceof Sequence sequence) {
+      return sequence.withNext(catalog.counters().peek(sequence.id()));
+    }
     if (object instanceof TableView stored) {
       TableSchema table = catalog.ofOrigin(stored.tableId()).definition().current();
       TableView named =

@@ -26,14 +26,19 @@ public record SequenceOptions(
     }
   }
 
+  /** Whether there are {@code count} more values after the first {@code drawn}. */
+  public boolean hasValues(long drawn, long count) {
+    return drawn + count > 0
+        && (cycle || Long.compareUnsigned(drawn + count - 1, stepsFrom(start)) <= 0);
+  }
+
   /** Refuses to give {@code count} more values after {@code drawn}, unless there are so many. */
   public void requireValues(String name, long drawn, long count) {
     if (count < 1 || (cycle && count > 1)) {
       throw SqlError.BAD_ARGUMENT.with("%s cannot give %d values at once%s."
           .formatted(name, count, count < 1 ? "" : ", because it has CYCLE"));
     }
-    long last = drawn + count - 1;
-    if (drawn + count < 0 || (!cycle && Long.compareUnsigned(last, stepsFrom(start)) > 0)) {
+    if (!hasValues(drawn, count)) {
       throw SqlError.SEQUENCE_EXHAUSTED.with("%s would pass its %s of %d."
           .formatted(name, increment > 0 ? "MAXVALUE" : "MINVALUE", increment > 0 ? max : min));
     }

@@ -30,7 +30,7 @@ final class ObjectRules {
       } catch (BennuException e) {
         throw e.at("Sequence " + ddl.name());
       }
-      draft.put(new Sequence(draft.newId(), 1, draft.tenant(), ddl.name(), options));
+      draft.put(new Sequence(draft.newId(), 1, draft.tenant(), ddl.name(), options, null));
     }
   }
 

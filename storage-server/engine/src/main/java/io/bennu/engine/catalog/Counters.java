@@ -17,6 +17,7 @@ import io.bennu.engine.disk.KeyValueStore;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How far each sequence and identity column has counted. All sessions draw from one counter, so
@@ -75,6 +76,11 @@ public final class Counters {
     return counter.draw(count);
   }
 
+  /** The value that would be drawn next, or null if none is left. */
+  public @Nullable Long peek(long id) {
+    return requireNonNull(counters.get(id)).peek();
+  }
+
   /** Gives back the values that were reserved and not drawn. No more can be drawn. */
   public void close() {
     Edits edits = new Edits();
@@ -116,6 +122,10 @@ public final class Counters {
       long first = options.valueAt(drawn);
       drawn += count;
       return first;
+    }
+
+    synchronized @Nullable Long peek() {
+      return source.options().hasValues(drawn, 1) ? source.options().valueAt(drawn) : null;
     }
 
     synchronized void close(Edits edits) {
