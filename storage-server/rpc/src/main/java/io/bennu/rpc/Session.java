@@ -1,5 +1,7 @@
 package io.bennu.rpc;
 
+import java.util.function.LongSupplier;
+import io.bennu.api.PreparedChange;
 import io.bennu.api.catalog.ObjectVersion;
 import com.google.protobuf.ByteString;
 import io.bennu.api.Commit;
@@ -41,6 +43,7 @@ final class Session {
   private final Outbox outbox;
   private final MemoryClaim memory;
   private final Canceller canceller;
+  private final SessionPlans plans;
   private final SessionCursors cursors;
   private final Map<Long, Snapshot> snapshots = new HashMap<>();
   private final AtomicBoolean aborted = new AtomicBoolean();
@@ -51,7 +54,8 @@ final class Session {
     this.outbox = outbox;
     this.memory = memory;
     canceller = new Canceller(store);
-    cursors = new SessionCursors(store, canceller, outbox);
+    plans = new SessionPlans(store);
+    cursors = new SessionCursors(plans, canceller, outbox);
   }
 
   ByteString secret() {
@@ -95,7 +99,8 @@ final class Session {
       case FETCH -> cursors.fetch(request.getFetch());
       case CLOSE_CURSOR -> acknowledge(() -> cursors.close(request.getCloseCursor()));
       case RELEASE_SNAPSHOT -> release(request.getReleaseSnapshot());
-      case COMMIT -> sendNumber(commit(decode(request.getCommit(), packet.attachment())));
+      case COMMIT -> commit(request.getCommit(), packet.attachment());
+      case CHANGE -> change(request.getChange());
       case DEFINE -> acknowledge(() -> define(request.getDefine()));
       case CHECK ->
         acknowledge(() -> store.check(decode(request.getCheck(), packet.attachment()).writes()));
@@ -148,12 +153,31 @@ final class Session {
     }
   }
 
-  private long commit(Commit commit) {
+  private void commit(SessionProto.Commit request, ByteReader batches) {
+    Commit commit = decode(request, batches);
+    sendNumber(committing(() -> store.commit(commit)));
+    release(request.getReads());
+    for (int i = 0; i < request.getWritesCount(); i++) {
+      release(request.getWrites(i).getReadAt());
+    }
+  }
+
+  private void change(SessionProto.Open request) {
+    PreparedChange change = plans.change(request);
+    @Nullable Object[] parameters = Messages.decodeValues(request.getParameters());
+    long count;
     try {
-      long timestamp = store.commit(commit);
-      // The client counts on this, to spare a round trip.
-      store.unlockTable();
-      return timestamp;
+      canceller.enter(request.getCursor());
+      count = committing(() -> change.run(parameters));
+    } finally {
+      canceller.leave();
+    }
+    sendNumber(count);
+  }
+
+  private static long committing(LongSupplier work) {
+    try {
+      return work.getAsLong();
     } catch (BennuException e) {
       throw e;
     } catch (RuntimeException | Error e) {

@@ -16,20 +16,20 @@ import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A session's plans and unfinished cursors. A cursor is closed as soon as its last rows are sent.
+ * A session's unfinished cursors. A cursor is closed as soon as its last rows are sent.
  */
 final class SessionCursors {
-  private final Store store;
+  private final SessionPlans plans;
   private final Canceller canceller;
   private final Outbox outbox;
-  private final @Nullable PreparedPlan[] plans = new PreparedPlan[Protocol.PLAN_SLOTS];
+  
   private final Map<Long, RowStream> streams = new HashMap<>();
 
   /** The streams that have credit, which take turns. */
   private final Queue<RowStream> ready = new ArrayDeque<>();
 
-  SessionCursors(Store store, Canceller canceller, Outbox outbox) {
-    this.store = store;
+  SessionCursors(SessionPlans plans, Canceller canceller, Outbox outbox) {
+    this.plans = plans;
     this.canceller = canceller;
     this.outbox = outbox;
   }
@@ -41,7 +41,7 @@ final class SessionCursors {
       throw Protocol.violation("a cursor's number is 0 or in use");
     }
     Protocol.checkRoomForCursor(streams.size());
-    PreparedPlan plan = plan(request);
+    PreparedPlan plan = plans.plan(request);
     @Nullable Object[] parameters = Messages.decodeValues(request.getParameters());
     RowStream stream;
     try {
@@ -53,25 +53,6 @@ final class SessionCursors {
     if (!sendPacket(stream, 0)) {
       streams.put(id, stream);
     }
-  }
-
-  private PreparedPlan plan(Open request) {
-    int slot = request.getPlanSlot();
-    if (slot < 0 || slot >= plans.length) {
-      throw Protocol.violation("there is no plan slot " + slot);
-    }
-    if (request.hasPlan()) {
-      if (slot >= Protocol.LARGE_PLAN_SLOTS
-          && request.getPlan().size() > Protocol.SMALL_PLAN_BYTES) {
-        throw Protocol.violation("the plan is too large for slot " + slot);
-      }
-      plans[slot] = store.prepare(Messages.decode(Messages.PLAN, request.getPlan()));
-    }
-    PreparedPlan plan = plans[slot];
-    if (plan == null) {
-      throw Protocol.violation("plan slot " + slot + " is empty");
-    }
-    return plan;
   }
 
   /** Credit may cross a cursor's last packet on the way, so an unknown cursor is no fault. */

@@ -73,7 +73,7 @@ final class Conversation {
     try {
       link.send();
     } catch (IOException | RuntimeException | Error e) {
-      throw lost(e, request.hasCommit());
+      throw lost(e, request.hasCommit() || request.hasChange());
     }
   }
 

@@ -2,27 +2,27 @@ package io.bennu.rpc.client;
 
 import com.google.protobuf.ByteString;
 import io.bennu.rpc.wire.Messages;
-import io.bennu.api.plan.Plan;
+import io.bennu.api.io.RecordCodec;
 import io.bennu.rpc.proto.SessionProto.Open;
 import io.bennu.rpc.wire.Protocol;
 import java.util.IdentityHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which plans the server holds for a session. The client alone decides what to replace, so it
+ * Which plans and changes the server holds for a session. The client alone decides what to replace, so it
  * always knows whether a plan must be sent, and a miss costs no round trip.
  */
 final class PlanSlots {
-  private final IdentityHashMap<Plan, Integer> slots = new IdentityHashMap<>();
-  private final @Nullable Plan[] plans = new Plan[Protocol.PLAN_SLOTS];
+  private final IdentityHashMap<Object, Integer> slots = new IdentityHashMap<>();
+  private final @Nullable Object[] plans = new Object[Protocol.PLAN_SLOTS];
   private final long[] lastUse = new long[Protocol.PLAN_SLOTS];
   private long uses;
 
   /** Names the plan in the request, and adds its definition unless the server has it. */
-  void refer(Plan plan, Open.Builder open) {
+  <T> void refer(RecordCodec<T> codec, T plan, Open.Builder open) {
     Integer slot = slots.get(plan);
     if (slot == null) {
-      ByteString definition = Messages.encode(Messages.PLAN, plan);
+      ByteString definition = Messages.encode(codec, plan);
       slot = definition.size() > Protocol.SMALL_PLAN_BYTES
           ? leastRecent(0, Protocol.LARGE_PLAN_SLOTS)
           : leastRecent(Protocol.LARGE_PLAN_SLOTS, Protocol.PLAN_SLOTS);
@@ -35,7 +35,7 @@ final class PlanSlots {
   }
 
   /** Notes that the server took a definition. After a failed run, it may or may not have. */
-  void confirm(Plan plan, int slot) {
+  void confirm(Object plan, int slot) {
     plans[slot] = plan;
     slots.put(plan, slot);
   }

@@ -55,6 +55,13 @@ final class RemoteSnapshots {
     throw SqlError.BAD_TRANSACTION_STATE.with("The snapshot is closed, or is another session's.");
   }
 
+  /** Notes that the server has released the snapshot. */
+  void forget(@Nullable Snapshot snapshot) {
+    if (snapshot instanceof Named named) {
+      open.remove(named);
+    }
+  }
+
   private final class Named implements Snapshot {
     private final long id;
 

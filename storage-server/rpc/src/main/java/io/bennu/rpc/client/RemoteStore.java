@@ -1,5 +1,7 @@
 package io.bennu.rpc.client;
 
+import io.bennu.api.PreparedChange;
+import io.bennu.api.Change;
 import io.bennu.rpc.proto.SessionProto.Look;
 import io.bennu.api.io.RecordCodec;
 import io.bennu.api.catalog.ObjectVersion;
@@ -122,13 +124,38 @@ final class RemoteStore implements Store {
       open.setBefore(view.before());
     }
     open.setParameters(Messages.encodeValues(parameters));
-    plans.refer(plan, open);
+    plans.refer(Messages.PLAN, plan, open);
     RemoteCursor cursor = new RemoteCursor(conversation, lastCursor);
     cursor.open(snapshots.newRequest().setOpen(open).build());
     if (open.hasPlan()) {
       plans.confirm(plan, open.getPlanSlot());
     }
     return cursor;
+  }
+
+  @Override
+  public PreparedChange prepare(Change change) {
+    return parameters -> run(change, parameters);
+  }
+
+  private long run(Change change, @Nullable Object[] parameters) {
+    SessionProto.Open.Builder open = SessionProto.Open.newBuilder()
+        .setCursor(++lastCursor)
+        .setParameters(Messages.encodeValues(parameters));
+    plans.refer(Messages.CHANGE, change, open);
+    long count;
+    conversation.startAwaiting(lastCursor);
+    try {
+      conversation.send(snapshots.newRequest().setChange(open).build());
+      count = conversation.reply(true).reply().getNumber();
+    } finally {
+      // A cancel that came too late to stop the commit has no effect.
+      var unused = conversation.stopAwaiting();
+    }
+    if (open.hasPlan()) {
+      plans.confirm(change, open.getPlanSlot());
+    }
+    return count;
   }
 
   @Override
@@ -147,6 +174,10 @@ final class RemoteStore implements Store {
     conversation.finish(snapshots.newRequest().setCommit(message).build());
     long timestamp = conversation.reply(true).reply().getNumber();
     mayHoldLock = false;
+    snapshots.forget(commit.reads());
+    for (Write write : commit.writes()) {
+      snapshots.forget(write.readAt());
+    }
     return timestamp;
   }
 

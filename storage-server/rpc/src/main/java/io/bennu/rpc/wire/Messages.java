@@ -1,5 +1,6 @@
 package io.bennu.rpc.wire;
 
+import io.bennu.api.Change;
 import io.bennu.api.catalog.TableStatistics;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.CatalogObject;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** The Store API's values, to and from the fields of messages. */
 public final class Messages {
   public static final RecordCodec<Plan> PLAN = RecordCodec.of(Plan.class);
+  public static final RecordCodec<Change> CHANGE = RecordCodec.of(Change.class);
   public static final RecordCodec<Ddl> DDL = RecordCodec.of(Ddl.class);
   public static final RecordCodec<TableName> NAME = RecordCodec.of(TableName.class);
   public static final RecordCodec<TableSchema> SCHEMA = RecordCodec.of(TableSchema.class);
