@@ -37,9 +37,13 @@ public final class Bench implements ToolProvider, Callable<Integer> {
   }
 
   private static final int MIN_ROWS = 2_000;
+  private static final double MIN_SCALE = 0.01;
 
   @Option(names = "--rows", paramLabel = "N", description = "Rows in the table.")
   private int rows = 2_000_000;
+
+  @Option(names = "--scale", paramLabel = "S", description = "Scale of TPC-H.")
+  private double scale = 0.1;
 
   @Option(
       names = "--operations",
@@ -123,11 +127,13 @@ public final class Bench implements ToolProvider, Callable<Integer> {
       throw new ParameterException(
           command, "--operations matches none of: " + String.join("; ", titles));
     }
-    if (rows < MIN_ROWS || seconds <= 0) {
+    if (rows < MIN_ROWS || scale < MIN_SCALE || seconds <= 0) {
       throw new ParameterException(
-          command, "--rows must be at least " + MIN_ROWS + ", and --seconds above 0");
+          command,
+          "--rows must be at least %d, --scale at least %s, and --seconds above 0"
+              .formatted(MIN_ROWS, MIN_SCALE));
     }
     Duration box = Duration.ofNanos((long) (seconds * 1e9));
-    return new Job(rows, seed, box, durability == Durability.FORCED, chosen);
+    return new Job(rows, scale, seed, box, durability == Durability.FORCED, chosen);
   }
 }

@@ -37,6 +37,9 @@ final class Referee {
   }
 
   private static Optional<String> difference(Measurement one, Measurement other) {
+    if (one.rows() != null && other.rows() != null && !one.rows().agreesWith(other.rows())) {
+      return Optional.of("their rows differ");
+    }
     int clients = Math.min(one.answers().size(), other.answers().size());
     for (int client = 0; client < clients; client++) {
       List<Answer> left = one.answers().get(client);

@@ -48,8 +48,9 @@ record Report(Job job, Floors floors, Map<Contestant, Outcome> outcomes, List<St
   private String setting() {
     return String.format(
         Locale.ROOT,
-        "%,d rows, seed %d, commits %s. %d cores, %s %s, Java %s. %s.",
+        "%,d rows, TPC-H at scale %s, seed %d, commits %s. %d cores, %s %s, Java %s. %s.",
         job.rows(),
+        job.scale(),
         job.seed(),
         job.forced() ? "forced to disk" : "handed to the operating system",
         Runtime.getRuntime().availableProcessors(),
@@ -102,6 +103,9 @@ record Report(Job job, Floors floors, Map<Contestant, Outcome> outcomes, List<St
   }
 
   private static String cell(Outcome outcome, Operation operation, Optional<String> figure) {
+    if (!outcome.attempted().contains(operation)) {
+      return "";
+    }
     boolean yardstick = operation == Operation.PAST && !outcome.timeTravel();
     return figure.map(text -> yardstick ? "(" + text + ")" : text).orElse(MISSING);
   }

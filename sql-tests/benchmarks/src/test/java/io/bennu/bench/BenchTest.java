@@ -29,7 +29,7 @@ class BenchTest {
         .contains("h2 / bennu |", "All contestants gave the same answers.")
         .doesNotContain("failed", "h2 / bennu-server");
     for (Operation operation : Operation.values()) {
-      assertThat(out.toString().lines().filter(line -> line.contains(operation.title())))
+      assertThat(out.toString().lines().filter(line -> line.contains(operation.title() + " ")))
           .hasSize(2);
     }
     assertThat(dir).isEmptyDirectory();
@@ -58,7 +58,7 @@ class BenchTest {
   }
 
   private int bench(String... options) {
-    List<String> args = new ArrayList<>(List.of("--rows=4000", "--seconds=0.01", "--dir=" + dir));
+    List<String> args = new ArrayList<>(List.of("--rows=4000", "--scale=0.01", "--seconds=0.01", "--dir=" + dir));
     args.addAll(List.of(options));
     return ToolProvider.findFirst("bennu-bench")
         .orElseThrow()

@@ -14,6 +14,11 @@ import java.time.Duration;
  * @param prefix starts the name of each table
  */
 record Arena(Dialect dialect, Connection connection, String prefix, Dataset data, Duration box) {
+  /** How long an operation is repeated before it is timed. */
+  Duration warmUp() {
+    return box.multipliedBy(dialect.warmUpBoxes());
+  }
+
   Table metrics() {
     return Dataset.metrics(prefix + "metrics");
   }

@@ -1,5 +1,8 @@
 package io.bennu.bench.client;
 
+import java.sql.DatabaseMetaData;
+import java.util.stream.Collectors;
+import java.util.Set;
 import io.bennu.bench.dialect.Dialect;
 import java.io.IOException;
 import java.io.ObjectInputStream;
@@ -60,18 +63,29 @@ public final class Client {
       Dataset scratch = new Dataset(Math.min(job.rows(), WARM_UP_ROWS), job.seed() + 1);
       Duration box = job.box().multipliedBy(dialect.warmUpBoxes()).dividedBy(BOXES_PER_PASS);
       Arena warmUp = new Arena(dialect, connection, "bennu_warm_", scratch, box);
-      new Schedule(warmUp, job.operations(), (operation, measurement) -> {}).run();
+      Set<Operation> wanted = job.operations().stream()
+          .filter(operation -> operation.isRunBy(dialect))
+          .collect(Collectors.toSet());
+      Results results = new Results(
+          wanted,
+          (operation, measurement) -> System.err.printf(
+              "%s: %s: %s%n", order.name(), operation.title(), Figures.time(measurement.nanos())));
+      new Schedule(warmUp, results.rehearsal()).run();
 
       System.err.println(order.name() + ": loading " + job.rows() + " rows");
       Dataset data = new Dataset(job.rows(), job.seed());
       Arena arena = new Arena(dialect, connection, "bennu_bench_", data, job.box());
-      return new Schedule(
-              arena,
-              job.operations(),
-              (operation, measurement) -> System.err.printf(
-                  "%s: %s: %s%n",
-                  order.name(), operation.title(), Figures.time(measurement.nanos())))
-          .run();
+      new Schedule(arena, results).run();
+      new Accounts(arena).run(results);
+      new Tpch(arena, job.scale()).run(results);
+
+      DatabaseMetaData about = connection.getMetaData();
+      return new Outcome(
+          about.getDatabaseProductName() + " " + about.getDatabaseProductVersion(),
+          dialect.hasTimeTravel(),
+          wanted,
+          results.measurements,
+          results.failures);
     }
   }
 }

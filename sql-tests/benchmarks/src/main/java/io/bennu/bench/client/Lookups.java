@@ -38,7 +38,7 @@ final class Lookups {
     void run(int row, Digest digest) throws SQLException;
   }
 
-  private static final int CLIENTS = 8;
+  private static final int CLIENTS = Timing.CLIENTS;
   private static final int SETTLING_STREAM = 31;
   private static final int RANGE_ROWS = 100;
   private static final int SKIP_HOSTS = 10;
@@ -108,28 +108,8 @@ final class Lookups {
     }
   }
 
-  /** The time is the inverse of the clients' combined rate. */
   Measurement concurrent() throws SQLException {
-    CyclicBarrier warmedUp = new CyclicBarrier(CLIENTS);
-    List<Callable<Run>> clients = new ArrayList<>();
-    for (int i = 0; i < CLIENTS; i++) {
-      int client = i;
-      clients.add(() -> runClient(client, warmedUp));
-    }
-    ExecutorService threads = Executors.newFixedThreadPool(CLIENTS);
-    try {
-      List<Run> runs = new ArrayList<>();
-      for (Future<Run> run : threads.invokeAll(clients)) {
-        runs.add(run.get());
-      }
-      double nanos = (double) runs.stream().mapToLong(Run::nanos).max().orElseThrow();
-      long calls = runs.stream().mapToLong(Run::calls).sum();
-      return new Measurement(nanos / calls, runs.stream().map(Run::answers).toList());
-    } catch (InterruptedException | ExecutionException e) {
-      throw new SQLException(e);
-    } finally {
-      threads.shutdownNow();
-    }
+    return Timing.together(this::runClient);
   }
 
   Measurement range() throws SQLException {
@@ -175,12 +155,12 @@ final class Lookups {
     statement.setTimestamp(parameter + 1, data.time(first + count - 1));
   }
 
-  private Run runClient(int client, CyclicBarrier warmedUp) throws Exception {
+  private Run runClient(int client, Runnable warmedUp) throws SQLException {
     try (Connection own = dialect.connect();
         PreparedStatement statement = own.prepareStatement(get.sql())) {
       RowCall call = execute(statement, get, data::bindKey);
       warmUp(client, call);
-      warmedUp.await(1, TimeUnit.MINUTES);
+      warmedUp.run();
       return time(client, call);
     }
   }

@@ -1,5 +1,7 @@
 package io.bennu.bench.client;
 
+import org.jspecify.annotations.Nullable;
+import io.bennu.bench.tpch.TpchAnswer;
 import java.io.Serializable;
 import java.util.List;
 
@@ -9,5 +11,11 @@ import java.util.List;
  * @param nanos the time for one call, or for one row of a load
  * @param answers for each client, what it had read at fixed points of the sequence of calls; a
  *     faster contestant has a longer list, with the same start
+ * @param rows the whole answer, for a query of TPC-H
  */
-public record Measurement(double nanos, List<List<Answer>> answers) implements Serializable {}
+public record Measurement(double nanos, List<List<Answer>> answers, @Nullable TpchAnswer rows)
+    implements Serializable {
+  Measurement(double nanos, List<List<Answer>> answers) {
+    this(nanos, answers, null);
+  }
+}

@@ -1,5 +1,6 @@
 package io.bennu.bench.client;
 
+import java.util.Set;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +15,7 @@ import java.util.Map;
 public record Outcome(
     String product,
     boolean timeTravel,
+    Set<Operation> attempted,
     Map<Operation, Measurement> measurements,
     List<String> failures)
     implements Serializable {}

@@ -12,74 +12,66 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 
 /**
- * The operations in their order. Every read sees the same rows in every contestant, because the
+ * The operations on the table of metrics, in their order. Every read sees the same rows in every contestant, because the
  * writes whose number depends on speed come last.
  */
 final class Schedule {
-  private interface Step {
-    Measurement run() throws SQLException;
-  }
-
   /** Keeps the instant that is read later clear of the writes on either side of it. */
   private static final long CLOCK_MARGIN_MILLIS = 20;
 
   private final Arena arena;
-  private final Set<Operation> wanted;
-  private final BiConsumer<Operation, Measurement> progress;
+  private final Results results;
   private final Writes writes;
   private final Scans scans;
-  private final Map<Operation, Measurement> measurements = new EnumMap<>(Operation.class);
-  private final List<String> failures = new ArrayList<>();
   private int lookupTurns;
 
-  Schedule(Arena arena, Set<Operation> wanted, BiConsumer<Operation, Measurement> progress) {
+  Schedule(Arena arena, Results results) {
     this.arena = arena;
-    this.wanted = wanted;
-    this.progress = progress;
+    this.results = results;
     writes = new Writes(arena);
     scans = new Scans(arena);
   }
 
-  Outcome run() throws SQLException, InterruptedException {
+  void run() throws SQLException, InterruptedException {
+    if (!results.wantsAny(Operation.LOAD_BATCH, Operation.FETCH)) {
+      return;
+    }
     writes.loadOwners();
     Measurement load = writes.loadInBatches();
-    measure(Operation.LOAD_BATCH, () -> load);
+    results.measure(Operation.LOAD_BATCH, () -> load);
     Measurement afterLoad = scans.once(scans.groupByKey());
-    measure(Operation.AFTER_LOAD, () -> afterLoad);
+    results.measure(Operation.AFTER_LOAD, () -> afterLoad);
     writes.checkLoaded(arena.metrics(), arena.data().rows());
 
     Thread.sleep(CLOCK_MARGIN_MILLIS);
     long beforeUpdate = System.currentTimeMillis();
     Thread.sleep(CLOCK_MARGIN_MILLIS);
     writes.updateTwoPercent();
-    measure(Operation.AFTER_UPDATE, () -> scans.once(scans.groupByKey()));
+    results.measure(Operation.AFTER_UPDATE, () -> scans.once(scans.groupByKey()));
 
     arena.dialect().maintain(arena.connection(), arena.metrics());
     runScans();
-    measure(Operation.PAST, () -> past(beforeUpdate, afterLoad));
+    results.measure(Operation.PAST, () -> past(beforeUpdate, afterLoad));
     runLookups();
-    measure(Operation.UPSERT, writes::upsert);
-    measure(Operation.LOAD_LOOP, writes::loadInLoop);
+    results.measure(Operation.UPSERT, writes::upsert);
+    results.measure(Operation.LOAD_LOOP, writes::loadInLoop);
 
     arena.drop(arena.metrics());
     arena.drop(arena.owners());
-    var about = arena.connection().getMetaData();
-    String product = about.getDatabaseProductName() + " " + about.getDatabaseProductVersion();
-    return new Outcome(product, arena.dialect().hasTimeTravel(), measurements, failures);
   }
 
   private void runScans() {
-    measure(Operation.FILTER, () -> scans.median(scans.filter()));
-    measure(Operation.GROUP_BY_KEY, () -> scans.median(scans.groupByKey()));
-    measure(Operation.MANY_GROUPS, () -> scans.median(scans.manyGroups()));
-    measure(Operation.TOP_N, () -> scans.median(scans.topN()));
-    measure(Operation.LIKE, () -> scans.median(scans.like()));
-    measure(Operation.JOIN, () -> scans.median(scans.join()));
-    measure(Operation.FETCH, () -> scans.median(scans.quarter()));
+    results.measure(Operation.FILTER, () -> scans.median(scans.filter()));
+    results.measure(Operation.GROUP_BY_KEY, () -> scans.median(scans.groupByKey()));
+    results.measure(Operation.MANY_GROUPS, () -> scans.median(scans.manyGroups()));
+    results.measure(Operation.TOP_N, () -> scans.median(scans.topN()));
+    results.measure(Operation.LIKE, () -> scans.median(scans.like()));
+    results.measure(Operation.JOIN, () -> scans.median(scans.join()));
+    results.measure(Operation.FETCH, () -> scans.median(scans.quarter()));
   }
 
   private void runLookups() throws SQLException {
-    if (!Collections.disjoint(wanted, EnumSet.range(Operation.GET_PREPARED, Operation.SKIP_SCAN))) {
+    if (results.wantsAny(Operation.GET_PREPARED, Operation.SKIP_SCAN)) {
       new Lookups(arena, 0).settle();
     }
     lookUp(Operation.GET_PREPARED, Lookups::preparedOnce);
@@ -93,7 +85,7 @@ final class Schedule {
 
   private Measurement past(long instant, Measurement then) throws SQLException {
     if (!arena.dialect().hasTimeTravel()) {
-      Measurement ordinary = measurements.get(Operation.GROUP_BY_KEY);
+      Measurement ordinary = results.measurements.get(Operation.GROUP_BY_KEY);
       Measurement yardstick = ordinary == null ? scans.median(scans.groupByKey()) : ordinary;
       return new Measurement(yardstick.nanos(), List.of());
     }
@@ -108,20 +100,6 @@ final class Schedule {
 
   private void lookUp(Operation operation, Lookups.Kind kind) {
     Lookups lookups = new Lookups(arena, lookupTurns++);
-    measure(operation, () -> kind.measure(lookups));
-  }
-
-  /** A failure costs one line of the report, and not the whole run. */
-  private void measure(Operation operation, Step step) {
-    if (!wanted.contains(operation)) {
-      return;
-    }
-    try {
-      Measurement measurement = step.run();
-      measurements.put(operation, measurement);
-      progress.accept(operation, measurement);
-    } catch (SQLException e) {
-      failures.add(operation.title() + ": " + e.getMessage());
-    }
+    results.measure(operation, () -> kind.measure(lookups));
   }
 }

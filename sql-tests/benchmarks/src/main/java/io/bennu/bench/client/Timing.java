@@ -1,5 +1,11 @@
 package io.bennu.bench.client;
 
+import java.util.concurrent.Phaser;
+import java.util.concurrent.Future;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Callable;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -19,6 +25,16 @@ final class Timing {
       return new Measurement((double) nanos / calls, List.of(answers));
     }
   }
+
+  /** A timed run, and how many calls were made with those of its warm-up. */
+  record Warmed(Run timed, long allCalls) {}
+
+  /** One of several clients. It calls {@code warmedUp}, which waits for the rest, before timing. */
+  interface Client {
+    Run run(int number, Runnable warmedUp) throws SQLException;
+  }
+
+  static final int CLIENTS = 8;
 
   private static final int MAX_SLOW_CALLS = 1_000;
 
@@ -42,6 +58,43 @@ final class Timing {
       elapsed = System.nanoTime() - start;
     } while (elapsed < box.toNanos());
     return new Run(calls, elapsed, answers);
+  }
+
+  /** The timed calls go on with the sequence that the warm-up began. */
+  static Warmed afterWarmUp(Arena arena, Call call) throws SQLException {
+    long warmUps = repeat(arena.warmUp(), call).calls();
+    Run timed = repeat(arena.box(), (n, digest) -> call.run(warmUps + n, digest));
+    return new Warmed(timed, warmUps + timed.calls());
+  }
+
+  /** Runs {@link #CLIENTS} at once. The time is the inverse of their combined rate. */
+  static Measurement together(Client client) throws SQLException {
+    Phaser warmedUp = new Phaser(CLIENTS);
+    List<Callable<Run>> clients = new ArrayList<>();
+    for (int i = 0; i < CLIENTS; i++) {
+      int number = i;
+      clients.add(() -> {
+        try {
+          return client.run(number, warmedUp::arriveAndAwaitAdvance);
+        } finally {
+          warmedUp.arriveAndDeregister();
+        }
+      });
+    }
+    ExecutorService threads = Executors.newFixedThreadPool(CLIENTS);
+    try {
+      List<Run> runs = new ArrayList<>();
+      for (Future<Run> run : threads.invokeAll(clients)) {
+        runs.add(run.get());
+      }
+      double nanos = (double) runs.stream().mapToLong(Run::nanos).max().orElseThrow();
+      long calls = runs.stream().mapToLong(Run::calls).sum();
+      return new Measurement(nanos / calls, runs.stream().map(Run::answers).toList());
+    } catch (InterruptedException | ExecutionException e) {
+      throw new SQLException(e);
+    } finally {
+      threads.shutdownNow();
+    }
   }
 
   /** For a slow call that must give the same answer every time: the median. */

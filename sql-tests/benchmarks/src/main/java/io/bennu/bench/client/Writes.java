@@ -88,8 +88,7 @@ final class Writes {
 
   /** Overwrites whole rows all over the main table, with a commit for each. */
   Measurement upsert() throws SQLException {
-    Run run;
-    long warmUps;
+    Timing.Warmed run;
     try (PreparedStatement statement =
         connection.prepareStatement(dialect.upsert(arena.metrics()))) {
       Timing.Call upsert = (n, digest) -> {
@@ -97,12 +96,10 @@ final class Writes {
         statement.executeUpdate();
         dialect.afterCommit(connection);
       };
-      warmUps =
-          Timing.repeat(arena.box().multipliedBy(dialect.warmUpBoxes()), upsert).calls();
-      run = Timing.repeat(arena.box(), (n, digest) -> upsert.run(warmUps + n, digest));
+      run = Timing.afterWarmUp(arena, upsert);
     }
-    checkUpserts(warmUps + run.calls());
-    return run.mean();
+    checkUpserts(run.allCalls());
+    return run.timed().mean();
   }
 
   private int upserted(long n) {

@@ -20,4 +20,14 @@ final class BennuDialect extends WideColumnDialect {
   List<String> maintenance(Table table) {
     return List.of("COMPACT TABLE " + table.name(), "UPDATE STATISTICS " + table.name());
   }
+
+  @Override
+  public boolean runsTransfers() {
+    return true;
+  }
+
+  @Override
+  public boolean runsTpch() {
+    return true;
+  }
 }

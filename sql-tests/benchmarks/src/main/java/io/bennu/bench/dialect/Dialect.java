@@ -48,6 +48,21 @@ public class Dialect {
     return false;
   }
 
+  /** Whether it lets several connections write at once, at every isolation level. */
+  public boolean runsTransfers() {
+    return false;
+  }
+
+  /** Whether its planner gets through TPC-H in reasonable time. */
+  public boolean runsTpch() {
+    return false;
+  }
+
+  /** What an administrator would add to the tables of TPC-H. */
+  public List<String> tpchTuning() {
+    return List.of();
+  }
+
   /** The length of the warm-up, in units of one operation's time. */
   public int warmUpBoxes() {
     return 6;
@@ -73,6 +88,24 @@ public class Dialect {
             table.eachKey(column -> "t." + column.name() + " = s." + column.name(), " AND "),
             table.eachValue(column -> column.name() + " = s." + column.name()),
             table.each(column -> "s." + column.name()));
+  }
+
+  /** Adds one to a column of the row with the given key, which has one part, or makes that row. */
+  public String increment(Table table, String column) {
+    return ("MERGE INTO %1$s t USING (VALUES (CAST(? AS BIGINT))) s (k) ON (t.%2$s = s.k)"
+            + " WHEN MATCHED THEN UPDATE SET %3$s = t.%3$s + 1"
+            + " WHEN NOT MATCHED THEN INSERT (%2$s, %3$s) VALUES (s.k, 1)")
+        .formatted(table.name(), table.key(), column);
+  }
+
+  /** An index on a column that also holds another, so that a lookup need not read the table. */
+  public String createIndex(Table table, String column, String covered) {
+    return "CREATE INDEX %1$s_%2$s ON %1$s %3$s"
+        .formatted(table.name(), column, indexed(table, column, covered));
+  }
+
+  String indexed(Table table, String column, String covered) {
+    return "(" + column + ", " + covered + ")";
   }
 
   public String update(Table table, String column, String value, String condition) {

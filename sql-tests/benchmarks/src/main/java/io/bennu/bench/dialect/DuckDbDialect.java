@@ -55,4 +55,15 @@ final class DuckDbDialect extends OnConflictDialect {
       appender.append((String) value);
     }
   }
+
+  @Override
+  public boolean runsTpch() {
+    return true;
+  }
+
+  /** It looks up only by an index of one column. */
+  @Override
+  String indexed(Table table, String column, String covered) {
+    return "(" + column + ")";
+  }
 }

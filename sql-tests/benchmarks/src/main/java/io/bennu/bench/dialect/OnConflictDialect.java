@@ -14,4 +14,11 @@ abstract class OnConflictDialect extends Dialect {
             table.key(),
             table.eachValue(column -> column.name() + " = excluded." + column.name()));
   }
+
+  @Override
+  public String increment(Table table, String column) {
+    return ("INSERT INTO %1$s (%2$s, %3$s) VALUES (?, 1)"
+            + " ON CONFLICT (%2$s) DO UPDATE SET %3$s = %1$s.%3$s + 1")
+        .formatted(table.name(), table.key(), column);
+  }
 }

@@ -18,4 +18,32 @@ final class PostgresDialect extends OnConflictDialect {
   List<String> maintenance(Table table) {
     return List.of("VACUUM " + table.name(), "ANALYZE", "CHECKPOINT");
   }
+
+  @Override
+  public boolean runsTransfers() {
+    return true;
+  }
+
+  @Override
+  public boolean runsTpch() {
+    return true;
+  }
+
+  /** Without indexes on the foreign keys, its correlated subqueries take minutes. */
+  @Override
+  public List<String> tpchTuning() {
+    return List.of(
+        "CREATE INDEX ON lineitem (l_partkey, l_suppkey)",
+        "CREATE INDEX ON lineitem (l_suppkey)",
+        "CREATE INDEX ON orders (o_custkey)",
+        "CREATE INDEX ON partsupp (ps_suppkey)",
+        "CREATE INDEX ON customer (c_nationkey)",
+        "CREATE INDEX ON supplier (s_nationkey)",
+        "VACUUM ANALYZE");
+  }
+
+  @Override
+  String indexed(Table table, String column, String covered) {
+    return "(%s) INCLUDE (%s, %s)".formatted(column, covered, table.key());
+  }
 }

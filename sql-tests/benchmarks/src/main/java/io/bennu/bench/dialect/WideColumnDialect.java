@@ -30,4 +30,15 @@ abstract class WideColumnDialect extends Dialect {
   String type(Column column) {
     return column.type();
   }
+
+  @Override
+  public String increment(Table table, String column) {
+    return "UPSERT INTO %1$s (%2$s, %3$s) VALUES (?, 1) ON DUPLICATE KEY UPDATE %3$s = %3$s + 1"
+        .formatted(table.name(), table.key(), column);
+  }
+
+  @Override
+  String indexed(Table table, String column, String covered) {
+    return "(" + column + ") INCLUDE (" + covered + ")";
+  }
 }
