@@ -131,7 +131,7 @@ final class Session implements Store {
       engine.definer().define(ddl, access.tenant(), timestamp, () -> defineCancelled || isClosed());
     } else {
       engine.maintain(
-          catalog.get(catalog.reading(() -> DdlRules.maintained(catalog, access.tenant(), ddl)).id()),
+          catalog.reading(() -> catalog.require(DdlRules.maintained(catalog, access.tenant(), ddl))),
           ddl instanceof Ddl.Compact ? Depth.MAJOR : Depth.MERGE);
     }
   }

@@ -6,7 +6,7 @@ import io.bennu.api.catalog.AlterTable;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.IndexDdl;
 import io.bennu.api.catalog.ObjectDdl;
-import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.catalog.TableName;
 import java.util.Map;
 import java.util.function.BiConsumer;
 
@@ -58,10 +58,11 @@ public final class DdlRules {
   }
 
   /** The table that a statement which maintains one is about. A tenant may not compact it. */
-  public static TableSchema maintained(CatalogState catalog, String tenant, Ddl ddl) {
+  public static TableName maintained(CatalogState catalog, String tenant, Ddl ddl) {
     Draft draft = new Draft(catalog, tenant, 0);
-    return ddl instanceof Ddl.Compact
-        ? Target.ownTable(draft, ddl.table()).table()
-        : Target.named(draft, ddl.table()).table();
+    Target target = ddl instanceof Ddl.Compact
+        ? Target.ownTable(draft, ddl.table())
+        : Target.named(draft, ddl.table());
+    return target.table().name();
   }
 }

@@ -132,6 +132,10 @@ public final class Catalog implements CatalogState {
     return names.find(name, before);
   }
 
+  public Table require(TableName name) {
+    return find(name, ReadView.UNBOUNDED).orElseThrow(() -> SchemaRules.unknownTable(name));
+  }
+
   public synchronized List<TableSchema> schemas(long before) {
     return names.schemas(before, name -> true);
   }

@@ -8,6 +8,7 @@ import io.bennu.api.ddl.CatalogEdit;
 import io.bennu.api.ddl.ColumnClaim;
 import io.bennu.engine.block.Stamp;
 import io.bennu.engine.disk.Edits;
+import io.bennu.engine.disk.EntryKind;
 import io.bennu.engine.tablet.Tablets;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -158,6 +159,7 @@ public final class CatalogChange {
   public void commit(long lastId) {
     CatalogEntries.PROGRESS.put(edits, new CatalogEntries.Progress(lastId, stamp.commit()));
     oldCounters.keySet().removeAll(newCounters.keySet());
+    oldCounters.keySet().forEach(id -> edits.delete(EntryKind.COUNTER.key(id)));
     catalog.entries().write(edits, true);
     synchronized (catalog) {
       newCounters.values().forEach(catalog.counters()::open);

@@ -10,6 +10,7 @@ import io.bennu.api.catalog.Sequence;
 import io.bennu.api.catalog.SequenceOptions;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.catalog.Tenants;
+import io.bennu.api.error.SqlError;
 import io.bennu.api.io.RecordCodec;
 import io.bennu.engine.disk.Edits;
 import io.bennu.engine.disk.EntryKind;
@@ -63,8 +64,9 @@ public final class Counters {
     counters.computeIfAbsent(source.id(), id -> new Counter(source)).source = source;
   }
 
+  /** A draw that is under way may store its position again, which nothing will read. */
   void drop(long id) {
-    requireNonNull(counters.remove(id)).drop();
+    counters.remove(id);
   }
 
   /** As {@link Store#nextValues}. */
@@ -107,7 +109,7 @@ public final class Counters {
 
     synchronized long draw(long count) {
       if (closed) {
-        throw SchemaRules.staleObject();
+        throw SqlError.CONNECTION_CLOSED.with("The database is closed.");
       }
       SequenceOptions options = source.options();
       options.requireValues(source.name(), drawn, count);
@@ -133,14 +135,6 @@ public final class Counters {
       if (reserved > drawn) {
         edits.put(key, POSITION.toBytes(new Position(drawn)));
       }
-    }
-
-    /** If a crash keeps the entry, nothing reads it: its id is never used again. */
-    synchronized void drop() {
-      closed = true;
-      Edits edits = new Edits();
-      edits.delete(key);
-      entries.write(edits, false);
     }
   }
 }
