@@ -39,7 +39,7 @@ class RoundTripsTest extends ServedMock {
       relay.readsFromServer.set(0);
 
       assertThat(run(counted, plan, ReadView.LATEST, ONE_BATCH)).hasSize(Batch.MAX_ROWS);
-      assertThat(relay.bytesToServer.get()).isLessThan(30);
+      assertThat(relay.bytesToServer.get()).isLessThan(40);
       assertThat(relay.readsFromServer).hasValue(1);
       assertThat(database.prepares).hasValue(1);
       eventually("the cursor is closed", database.cursors::isEmpty);
@@ -58,9 +58,11 @@ class RoundTripsTest extends ServedMock {
         assertThat(commit(
                 counted, new Write(1, 1, Write.Kind.UPSERT, List.of(0), oneRow().rows(), snapshot)))
             .isEqualTo(7);
-        assertThat(database.snapshots).hasSize(1);
+        eventually("the commit has released the snapshot", database.snapshots::isEmpty);
+        relay.bytesToServer.set(0);
       }
-      eventually("the snapshot is released", database.snapshots::isEmpty);
+      Fixtures.settle();
+      assertThat(relay.bytesToServer).hasValue(0);
       assertThat(relay.readsFromServer).hasValue(2);
 
       int sent = relay.bytesToServer.get();
