@@ -32,6 +32,9 @@ final class Disk {
   /** Runs at each read of a part. */
   volatile Runnable onRead = () -> {};
 
+  /** Runs at the start of each append to the log. */
+  volatile Runnable onAppend = () -> {};
+
   /** Thrown by the next append to the log, if set. */
   volatile RuntimeException logFailure;
 
@@ -110,6 +113,7 @@ final class Disk {
 
     @Override
     public void append(List<ByteWriter> added, boolean force) {
+      onAppend.run();
       if (logFailure != null) {
         throw logFailure;
       }

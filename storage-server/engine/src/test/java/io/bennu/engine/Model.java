@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** A table as the plain list of everything ever written to it, read by replaying that list. */
@@ -17,6 +18,7 @@ final class Model {
   record Version(List<Object> key, long timestamp, boolean delete, Map<Integer, Object> cells) {}
 
   private final List<Version> versions = new ArrayList<>();
+  private final List<KeyPart> key;
   private final Comparator<List<Object>> keyOrder;
 
   Model(List<KeyPart> key) {
@@ -30,7 +32,14 @@ final class Model {
           row -> row.get(index),
           Comparator.nullsFirst(key.get(part).descending() ? values.reversed() : values));
     }
-    keyOrder = order;
+    this.key = key;
+    this.keyOrder = order;
+  }
+
+  Model copy() {
+    Model copy = new Model(key);
+    copy.versions.addAll(versions);
+    return copy;
   }
 
   Comparator<List<Object>> keyOrder() {
@@ -50,9 +59,8 @@ final class Model {
     return versions.stream().map(Version::timestamp).collect(Collectors.toCollection(TreeSet::new));
   }
 
-  boolean writtenSince(List<Object> key, int snapshot) {
-    return versions.subList(snapshot, size()).stream()
-        .anyMatch(version -> version.key().equals(key));
+  boolean writtenSince(Predicate<List<Object>> keys, int snapshot) {
+    return versions.subList(snapshot, size()).stream().map(Version::key).anyMatch(keys);
   }
 
   /** The rows in key order, each with the given columns, of which the first are the key's. */

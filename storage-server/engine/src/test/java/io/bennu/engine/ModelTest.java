@@ -34,6 +34,17 @@ class ModelTest {
   }
 
   @ParameterizedTest(name = "seed {0}")
+  @MethodSource("seeds")
+  void indexesAgreeWithTheirTableAndConstraintsHold(long seed) {
+    try (IndexHistory history = new IndexHistory(seed)) {
+      for (int step = 0; step < STEPS; step++) {
+        history.step();
+      }
+      history.check();
+    }
+  }
+
+  @ParameterizedTest(name = "seed {0}")
   @ValueSource(longs = {1001, 1002, 1003, 1004})
   void readsAsTheModelDoesOnRealFiles(long seed, @TempDir Path folder) {
     try (RandomHistory history =

@@ -37,7 +37,9 @@ final class RandomHistory implements AutoCloseable {
       Arrays.asList(null, "", "a", "a\0", "ab", "b", "ba", "c");
   private static final int IDS = 12;
 
-  private record OpenSnapshot(Snapshot snapshot, int modelSize) {}
+  /** A serializable snapshot, and the conditions that were scanned for under it. */
+  private record OpenSnapshot(
+      Snapshot snapshot, int modelSize, int tableVersion, List<KeyCondition> reads) {}
 
   private final Thread owner = Thread.currentThread();
   private final Random random;
@@ -119,7 +121,9 @@ final class RandomHistory implements AutoCloseable {
     } else if (choice < 74) {
       alter();
     } else if (choice < 77) {
-      snapshots.add(new OpenSnapshot(store.snapshot(), model.size()));
+      int version = schema(ReadView.UNBOUNDED).version();
+      snapshots.add(
+          new OpenSnapshot(store.serializableSnapshot(), model.size(), version, new ArrayList<>()));
     } else if (choice < 82 && !snapshots.isEmpty()) {
       snapshots.remove(0).snapshot().close();
     } else if (choice < 84) {
@@ -182,13 +186,20 @@ final class RandomHistory implements AutoCloseable {
     }
     boolean conflicts = readAt != null
         && versions.stream()
-            .anyMatch(version -> model.writtenSince(version.key(), readAt.modelSize()));
+            .anyMatch(version -> model.writtenSince(version.key()::equals, readAt.modelSize()));
+    OpenSnapshot reader = snapshots.isEmpty() || random.nextInt(3) > 0 ? null : pick(snapshots);
+    boolean mayConflict = false;
+    for (KeyCondition read : reader == null ? List.<KeyCondition>of() : reader.reads()) {
+      conflicts |= model.writtenSince(read.test(), reader.modelSize());
+      mayConflict |= model.writtenSince(read.visited(), reader.modelSize())
+          || reader.tableVersion() != table.version();
+    }
     AtomicLong timestamp = new AtomicLong();
     String message = "";
     committing = true;
     SqlError error = null;
     try {
-      timestamp.set(store.commit(new Commit(writes, chosen)));
+      timestamp.set(store.commit(new Commit(writes, chosen, reader == null ? null : reader.snapshot())));
     } catch (BennuException e) {
       error = e.error();
       message = e.getMessage();
@@ -206,6 +217,7 @@ final class RandomHistory implements AutoCloseable {
       requireRefusalAllowed(chosen);
       return;
     }
+    conflicts |= mayConflict && error != null;
     assertThat(error).isEqualTo(conflicts ? SqlError.CONFLICT : null);
     if (!conflicts) {
       latestClock = Math.max(latestClock, timestamp.get());
@@ -281,6 +293,9 @@ final class RandomHistory implements AutoCloseable {
       assertThat(error).isEqualTo(SqlError.SNAPSHOT_TOO_OLD);
       requireRefusalAllowed(before);
     } else {
+      if (at != null) {
+        at.reads().add(condition);
+      }
       if (direction == Plan.Direction.ANY) {
         actual.sort(model.keyOrder());
       }
@@ -295,7 +310,13 @@ final class RandomHistory implements AutoCloseable {
     assertThat(timestamp).isLessThanOrEqualTo(latestClock - retention.historyMillis());
   }
 
-  private record KeyCondition(Expr expr, Predicate<List<Object>> test) {}
+  /** A scan for the condition may visit more keys than pass its test. */
+  private record KeyCondition(
+      Expr expr, Predicate<List<Object>> test, Predicate<List<Object>> visited) {
+    KeyCondition(Expr expr, Predicate<List<Object>> test) {
+      this(expr, test, test);
+    }
+  }
 
   private KeyCondition randomCondition() {
     String tag = pick(TAGS.subList(1, TAGS.size()));
@@ -324,10 +345,14 @@ final class RandomHistory implements AutoCloseable {
       default -> null;
     };
     if (onTag != null && onId != null) {
+      Predicate<List<Object>> both = onTag.test().and(onId.test());
+      boolean oneTag = ((Expr.Call) onTag.expr()).operator() == Operator.EQUAL;
       return new KeyCondition(
-          call(Operator.AND, onTag.expr(), onId.expr()), onTag.test().and(onId.test()));
+          call(Operator.AND, onTag.expr(), onId.expr()), both, oneTag ? both : onTag.test());
+    } else if (onId != null) {
+      return new KeyCondition(onId.expr(), onId.test(), row -> true);
     }
-    return onTag != null ? onTag : onId != null ? onId : new KeyCondition(null, row -> true);
+    return onTag != null ? onTag : new KeyCondition(null, row -> true);
   }
 
   private static Expr call(Operator operator, Expr... operands) {
