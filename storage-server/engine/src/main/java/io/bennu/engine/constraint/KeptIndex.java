@@ -10,15 +10,23 @@ import org.jspecify.annotations.Nullable;
  * those rows that lie outside one range of keys, and commits leave the rows inside to the build.
  */
 public final class KeptIndex {
-  private final IndexEntries entries;
+  private IndexEntries entries;
+  private Index compiled;
   private @Nullable KeyRange unfilled;
 
   KeptIndex(Index index) {
     this.entries = new IndexEntries(index);
+    this.compiled = index;
     this.unfilled = index.state() == Index.State.BUILDING ? KeyRange.ALL : null;
   }
 
-  public IndexEntries entries() {
+  /** DDL may change what an index's columns hold. Needs the commit lock. */
+  @SuppressWarnings("ReferenceEquality") // The catalog keeps one instance until it changes.
+  IndexEntries entries(Index index) {
+    if (index != compiled) {
+      entries = new IndexEntries(index);
+      compiled = index;
+    }
     return entries;
   }
 

@@ -58,7 +58,7 @@ final class TableIndexes {
         KeptIndex kept = upkeep.kept(index);
         KeyRange unfilled = kept.unfilled();
         byIndexId
-            .computeIfAbsent(index.id(), id -> new EntryChanges(index, kept.entries()))
+            .computeIfAbsent(index.id(), id -> new EntryChanges(index, kept.entries(index)))
             .follow(unfilled == null ? rows : rows.outside(unfilled, table.rowKeys().saltBytes()));
       }
     }

@@ -4,8 +4,6 @@ import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.catalog.Tenants;
 import io.bennu.api.error.SqlError;
-import io.bennu.api.io.ByteWriter;
-import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
 import io.bennu.api.plan.Plan;
 import io.bennu.engine.catalog.Definition;
@@ -70,14 +68,9 @@ public final class ExistingRows {
   }
 
   private static KeyRange keysOf(Table table, Index index) {
-    if (index.tenant().isEmpty()) {
-      return KeyRange.ALL;
-    }
-    ByteWriter bytes = new ByteWriter(32);
-    Object tenant = Tenants.valueOf(table.definition().current(), index.tenant());
-    table.rowKeys().codec().putValue(0, tenant, bytes);
-    Key prefix = Key.wrap(bytes.toArray());
-    return new KeyRange(prefix, prefix.afterPrefix());
+    return index.tenant().isEmpty()
+        ? KeyRange.ALL
+        : Tenants.keysOf(table.definition().current(), index.tenant());
   }
 
   /**

@@ -14,6 +14,7 @@ import io.bennu.engine.constraint.EntryWrites;
 import io.bennu.engine.constraint.KeptIndex;
 import io.bennu.engine.tablet.LaterWrites;
 import io.bennu.exec.index.EntryChanges;
+import io.bennu.exec.index.IndexEntries;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,7 @@ final class IndexFill {
   private final Timeline timeline;
   private final Committer committer;
   private final KeptIndex kept;
+  private final IndexEntries entries;
   private final RowWalk rows;
   private final int stepRows;
 
@@ -53,7 +55,8 @@ final class IndexFill {
     this.committer = committer;
     this.stepRows = stepRows;
     this.kept = timeline.locked(() -> committer.upkeep().kept(index));
-    this.rows = new RowWalk(table, table.definition().current(), kept.entries().columnIds());
+    this.entries = new IndexEntries(index);
+    this.rows = new RowWalk(table, table.definition().current(), entries.columnIds());
   }
 
   /**
@@ -89,16 +92,16 @@ final class IndexFill {
   }
 
   private Step read(KeyRange keys, long commit) {
-    EntryChanges entries = new EntryChanges(index, kept.entries());
+    EntryChanges added = new EntryChanges(index, entries);
     int[] rowCount = {0};
     Key last = rows.read(keys, Plan.Direction.FORWARD, commit, batch -> {
-      entries.addEntriesOf(batch);
+      added.addEntriesOf(batch);
       rowCount[0] += batch.rowCount();
-      return rowCount[0] < stepRows && entries.byteSize() < STEP_BYTES;
+      return rowCount[0] < stepRows && added.byteSize() < STEP_BYTES;
     });
     return new Step(
         last == null ? keys : new KeyRange(keys.start(), Key.min(last.afterPrefix(), keys.end())),
-        new EntryWrites(entries, storage));
+        new EntryWrites(added, storage));
   }
 
   private @Nullable KeyRange leave(Key start, Key end) {
