@@ -116,9 +116,9 @@ UPSERT INTO badge VALUES ('a', 1, 7, 1), ('ab', 1, 7, 1), ('ab', 2, 7, 2);
 @ connect TenantId=a
 CREATE VIEW mine AS SELECT * FROM badge;
 CREATE UNIQUE INDEX one_pin ON mine (pin);
-UPSERT INTO mine (id, pin) VALUES (2, 7);
+UPSERT INTO badge (id, pin) VALUES (2, 7);
 ! 23505
-UPSERT INTO mine (id, tag) VALUES (2, 1);
+UPSERT INTO badge (id, tag) VALUES (2, 1);
 ! 23505
 @ connect
 UPSERT INTO badge VALUES ('ab', 3, 7, 3), ('a', 3, 8, 3), ('b', 1, 8, 3);
@@ -129,3 +129,5 @@ SELECT /*+ INDEX(mine one_pin) */ pin, id FROM mine WHERE pin > 0 ORDER BY pin;
 = 7 | 1
 = 8 | 3
 + ONE_PIN
+@ connect
+DROP TABLE badge CASCADE;
