@@ -3,6 +3,7 @@ package io.bennu.exec;
 import io.bennu.api.Cursor;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.vector.Batch;
+import io.bennu.exec.narrow.Sieve;
 import io.bennu.exec.run.BatchStream;
 import io.bennu.exec.run.Node;
 import io.bennu.exec.run.Run;
@@ -28,7 +29,7 @@ final class PlanCursor implements Cursor {
     boolean goesOn = false;
     try {
       if (results == null) {
-        results = BatchStream.of(run, root.open(run, Node.ALL_ROWS, null));
+        results = BatchStream.of(run, root.open(run, Node.ALL_ROWS, Sieve.NONE));
       }
       run.checkCancelled();
       Batch batch = results.next();

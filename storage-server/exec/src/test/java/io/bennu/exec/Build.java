@@ -124,6 +124,8 @@ final class Build {
     for (Object value : row) {
       if (value instanceof BigDecimal number) {
         text.add(number.stripTrailingZeros().toString());
+      } else if (value instanceof List<?> elements) {
+        text.add("[" + print(new ArrayList<>(elements)) + "]");
       } else if (value instanceof Double number) {
         text.add(Double.toString(number + 0.0));
       } else {

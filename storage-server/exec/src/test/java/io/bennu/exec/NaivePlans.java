@@ -4,17 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bennu.api.ReadView;
 import io.bennu.api.error.BennuException;
-import io.bennu.api.plan.AggregateCall;
+import io.bennu.api.plan.Expand;
 import io.bennu.api.plan.Expr;
-import io.bennu.api.plan.Operator;
+import io.bennu.api.plan.OrderKey;
 import io.bennu.api.plan.Plan;
-import io.bennu.api.type.DataType;
-import io.bennu.api.type.Values;
-import java.math.BigDecimal;
+import io.bennu.api.plan.Recursive;
+import io.bennu.api.plan.Unnest;
+import io.bennu.api.plan.Window;
+import io.bennu.api.plan.WorkTable;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -28,10 +28,13 @@ import java.util.stream.Stream;
 final class NaivePlans implements Plan.Visitor<List<List<Object>>> {
   private final MemoryTable table;
   private final NaiveExprs exprs;
+  private final NaiveAggregates aggregates;
+  private final Map<Integer, List<List<Object>>> workTables = new HashMap<>();
 
   NaivePlans(MemoryTable table, Object[] parameters) {
     this.table = table;
     this.exprs = new NaiveExprs(parameters);
+    this.aggregates = new NaiveAggregates(exprs);
   }
 
   private List<Object> evaluate(List<Expr> expressions, List<Object> row) {
@@ -83,61 +86,16 @@ final class NaivePlans implements Plan.Visitor<List<List<Object>>> {
     return groups.values().stream()
         .map(rows -> joined(
             evaluate(aggregate.keys(), rows.isEmpty() ? List.of() : rows.get(0)),
-            aggregate.calls().stream().map(call -> aggregate(call, rows)).toList()))
+            aggregate.calls().stream().map(call -> aggregates.of(call, rows)).toList()))
         .toList();
-  }
-
-  private Object aggregate(AggregateCall call, List<List<Object>> rows) {
-    Set<String> seen = new HashSet<>();
-    List<Object> values = rows.stream()
-        .filter(row -> exprs.holds(call.filter(), row))
-        .map(row -> call.argument() == null ? 1L : exprs.evaluate(call.argument(), row))
-        .filter(
-            value -> value != null && (seen.add(Build.print(Build.row(value))) || !call.distinct()))
-        .toList();
-    if (call.kind() == AggregateCall.Kind.COUNT) {
-      return (long) values.size();
-    } else if (values.isEmpty()) {
-      return null;
-    }
-    DataType type = call.type();
-    Comparator<Object> order = (a, b) -> NaiveExprs.compare(a, type, b, type);
-    return switch (call.kind()) {
-      case MIN -> Collections.min(values, order);
-      case MAX -> Collections.max(values, order);
-      case SUM -> Values.cast(type, sum(values));
-      default ->
-        Values.cast(
-            type, NaiveExprs.arithmetic(Operator.DIVIDE, type, sum(values), (long) values.size()));
-    };
-  }
-
-  private static Object sum(List<Object> values) {
-    BigDecimal exact = BigDecimal.ZERO;
-    double notFinite = 0;
-    for (Object value : values) {
-      if (value instanceof Double number && !Double.isFinite(number)) {
-        notFinite += number;
-      } else {
-        exact = exact.add(
-            value instanceof Double number ? new BigDecimal(number) : NaiveExprs.decimal(value));
-      }
-    }
-    return values.get(0) instanceof Double ? (Object) (exact.doubleValue() + notFinite) : exact;
   }
 
   @Override
   public List<List<Object>> sort(Plan.Sort sort) {
-    Comparator<List<Object>> order = Comparator.comparingInt(List::size);
-    for (Plan.SortKey key : sort.keys()) {
-      DataType type = sort.types().get(key.field());
-      Comparator<Object> values =
-          (a, b) -> NaiveExprs.compare(a, type, b, type) * (key.descending() ? -1 : 1);
-      order = order.thenComparing(
-          row -> row.get(key.field()),
-          key.nullsFirst() ? Comparator.nullsFirst(values) : Comparator.nullsLast(values));
-    }
-    return sort.input().accept(this).stream().sorted(order).toList();
+    List<OrderKey> keys = sort.keys().stream()
+        .map(key -> new OrderKey(Build.field(sort, key.field()), key.descending(), key.nullsFirst()))
+        .toList();
+    return sort.input().accept(this).stream().sorted(aggregates.order(keys)).toList();
   }
 
   @Override
@@ -195,6 +153,64 @@ final class NaivePlans implements Plan.Visitor<List<List<Object>>> {
     return concat.inputs().stream()
         .flatMap(input -> input.accept(this).stream())
         .toList();
+  }
+
+  @Override
+  public List<List<Object>> window(Window window) {
+    return window.input().accept(this).stream()
+        .collect(Collectors.groupingBy(row -> Build.print(evaluate(window.partition(), row))))
+        .values()
+        .stream()
+        .flatMap(partition -> NaiveWindows.of(exprs, window, partition))
+        .toList();
+  }
+
+  @Override
+  public List<List<Object>> expand(Expand expand) {
+    return expand.input().accept(this).stream()
+        .flatMap(row -> expand.projections().stream().map(columns -> evaluate(columns, row)))
+        .toList();
+  }
+
+  @Override
+  public List<List<Object>> unnest(Unnest unnest) {
+    List<List<Object>> result = new ArrayList<>();
+    for (List<Object> row : unnest.input().accept(this)) {
+      List<List<?>> arrays = evaluate(unnest.arrays(), row).stream()
+          .<List<?>>map(array -> array == null ? List.of() : (List<?>) array)
+          .toList();
+      int length = arrays.stream().mapToInt(List::size).max().orElseThrow();
+      for (int i = 0; i < Math.max(length, unnest.outer() ? 1 : 0); i++) {
+        List<Object> longer = new ArrayList<>(row);
+        for (List<?> array : arrays) {
+          longer.add(i < array.size() ? array.get(i) : null);
+        }
+        longer.add(length == 0 ? null : i + 1L);
+        result.add(longer);
+      }
+    }
+    return result;
+  }
+
+  @Override
+  public List<List<Object>> recursive(Recursive recursive) {
+    List<List<Object>> result = new ArrayList<>();
+    Set<String> seen = new HashSet<>();
+    for (Plan part = recursive.seed(); ; part = recursive.step()) {
+      List<List<Object>> round = part.accept(this).stream()
+          .filter(row -> seen.add(Build.print(row)) || !recursive.distinct())
+          .toList();
+      if (round.isEmpty()) {
+        return result;
+      }
+      result.addAll(round);
+      workTables.put(recursive.id(), round);
+    }
+  }
+
+  @Override
+  public List<List<Object>> workTable(WorkTable workTable) {
+    return workTables.get(workTable.id());
   }
 
   /**

@@ -8,72 +8,34 @@ import io.bennu.api.plan.AggregateCall;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
-import io.bennu.api.type.TypeKind;
-import io.bennu.api.type.TypeKind.Category;
-import io.bennu.exec.run.MemoryAccount;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Random plans give the same rows as a naive evaluator. */
 class OperatorPropertyTest {
-  /** What one random case is made from. */
-  private record Dice(
-      Random random, RandomValues values, RandomExprs exprs, Plan scan, List<Expr> fields) {
-    Expr value(int depth) {
-      return exprs.value(values.pick(fields).type(), fields, depth);
-    }
-
-    Plan filtered() {
-      return random.nextBoolean() ? scan : new Plan.Filter(scan, exprs.condition(fields, 0));
-    }
-
-    <T> List<T> upTo(int max, Supplier<T> maker) {
-      return Stream.generate(maker).limit(random.nextInt(max + 1)).toList();
-    }
-  }
-
-  private static void check(int tables, int rows, boolean ordered, Function<Dice, Plan> plans) {
-    AtomicInteger checked = new AtomicInteger();
-    Seeds.forEach(tables, random -> {
-      RandomValues values = new RandomValues(random);
-      MemoryTable table = values.table(4, random.nextInt(rows));
-      Plan scan = Build.scan(table.schema, null);
-      for (int i = 0; i < 10; i++) {
-        RandomExprs exprs = new RandomExprs(random);
-        Plan plan =
-            plans.apply(new Dice(random, values, exprs, scan, RandomExprs.fields(scan.types())));
-        checked.addAndGet(NaivePlans.check(plan, table, exprs.parameters(), ordered) ? 1 : 0);
-      }
-    });
-    assertThat(checked).as("cases that raised no error").hasValueGreaterThan(3 * tables);
-    assertThat(MemoryAccount.inUse()).isZero();
-  }
-
   @Test
   void filters() {
-    check(
+    Dice.check(
         120,
         150,
         true,
         dice ->
-            new Plan.Filter(dice.scan, dice.exprs.condition(dice.fields, dice.random.nextInt(4))));
+            new Plan.Filter(dice.scan(), dice.exprs().condition(dice.fields(), dice.random().nextInt(4))));
   }
 
   @Test
   void projections() {
-    check(
+    Dice.check(
         200,
         30,
         true,
         dice -> new Plan.Project(
-            dice.filtered(), dice.upTo(2, () -> dice.value(dice.random.nextInt(3)))));
+            dice.filtered(), dice.upTo(2, () -> dice.value(dice.random().nextInt(3)))));
   }
 
   @Test
@@ -98,48 +60,60 @@ class OperatorPropertyTest {
 
   @Test
   void aggregates() {
-    check(
+    Dice.check(
         100,
         400,
         false,
         dice -> new Plan.Aggregate(
             dice.filtered(),
             dice.upTo(3, () -> dice.value(0)),
-            dice.upTo(3, () -> aggregate(dice))));
+            dice.upTo(3, dice::aggregate)));
   }
 
-  private static AggregateCall aggregate(Dice dice) {
-    Expr argument = dice.value(dice.random.nextInt(4) / 3);
-    Expr filter = dice.random.nextInt(4) == 0 ? dice.exprs.condition(dice.fields, 0) : null;
-    DataType type = argument.type();
-    AggregateCall.Kind kind = dice.values.pick(
-        type.kind().isNumeric() && dice.random.nextInt(3) > 0
-            ? List.of(AggregateCall.Kind.SUM, AggregateCall.Kind.AVG)
-            : List.of(AggregateCall.Kind.COUNT, AggregateCall.Kind.MIN, AggregateCall.Kind.MAX));
-    DataType decimal = dice.values.pick(List.of(
-        DataType.DECIMAL,
-        new DataType(TypeKind.DECIMAL, 38, 4),
-        new DataType(TypeKind.DECIMAL, 18, 2)));
-    DataType result = switch (kind) {
-      case COUNT -> DataType.BIGINT;
-      case SUM, AVG ->
-        type.category() == Category.FLOATING
-            ? DataType.DOUBLE
-            : type.category() == Category.INTEGER && kind == AggregateCall.Kind.SUM
-                ? DataType.BIGINT
-                : decimal;
-      default -> type;
-    };
-    return kind == AggregateCall.Kind.COUNT && dice.random.nextBoolean()
-        ? new AggregateCall(kind, null, false, filter, result)
-        : new AggregateCall(kind, argument, dice.random.nextInt(3) == 0, filter, result);
+  @Test
+  void aggregatesOfManyRows() {
+    Dice.check(
+        3,
+        random -> Dice.numbers(random, 20_000, 10_000),
+        false,
+        dice -> new Plan.Aggregate(
+            dice.scan(), dice.upTo(1, () -> dice.value(0)), List.of(dice.aggregate())));
+  }
+
+  @Test
+  void estimatesManyDistinctValues() {
+    Plan numbers = RecursiveTest.countingUpTo(200_000);
+    AggregateCall call = Build.aggregate(
+        AggregateCall.Kind.APPROX_COUNT_DISTINCT, Build.field(numbers, 0), DataType.BIGINT);
+    Plan twice = new Plan.Concat(List.of(numbers, numbers));
+
+    assertThat((Long) Build.run(new Plan.Aggregate(twice, List.of(), List.of(call)), null).get(0).get(0))
+        .isBetween(194_000L, 206_000L);
+  }
+
+  @Test
+  void theSpreadOfDoublesSurvivesALargeMean() {
+    assertThat(deviation(1e15, 1e15 + 1000, 1e15 + 2000)).isEqualTo(1000.0);
+    assertThat(deviation(0.1, 0.1, 0.1)).isEqualTo(0.0);
+    assertThat(deviation(-0x1p1000, 0.0, 0x1p1000)).isEqualTo(0x1p1000);
+    assertThat(deviation(1.0, Double.POSITIVE_INFINITY)).isEqualTo(Double.NaN);
+    assertThat(deviation(1.0)).isNull();
+  }
+
+  private static Object deviation(Double... values) {
+    Plan rows = new Plan.Rows(
+        List.of(DataType.DOUBLE),
+        Stream.of(values).map(v -> List.<Expr>of(new Expr.Literal(v, DataType.DOUBLE))).toList());
+    AggregateCall call =
+        Build.aggregate(AggregateCall.Kind.STDDEV_SAMP, Build.field(rows, 0), DataType.DOUBLE);
+    return Build.run(new Plan.Aggregate(rows, List.of(), List.of(call)), null).get(0).get(0);
   }
 
   @Test
   void sortsAreStableAndLimitsCutThem() {
-    check(80, 400, true, dice -> {
-      Random random = dice.random;
-      List<Expr> columns = new ArrayList<>(dice.fields);
+    Dice.check(80, 400, true, dice -> {
+      Random random = dice.random();
+      List<Expr> columns = new ArrayList<>(dice.fields());
       Collections.shuffle(columns, random);
       Plan input =
           new Plan.Project(new Plan.Concat(List.of(dice.filtered(), dice.filtered())), columns);
@@ -158,34 +132,34 @@ class OperatorPropertyTest {
 
   @Test
   void joins() {
-    check(60, 80, false, dice -> {
-      Random random = dice.random;
+    Dice.check(60, 80, false, dice -> {
+      Random random = dice.random();
       List<Plan.JoinKey> keys = dice.upTo(2, () -> {
-        Expr left = dice.values.pick(dice.fields);
-        List<Expr> alike = dice.fields.stream()
+        Expr left = dice.values().pick(dice.fields());
+        List<Expr> alike = dice.fields().stream()
             .filter(field -> field.type().equals(left.type()))
             .toList();
-        return new Plan.JoinKey(left, dice.values.pick(alike), random.nextBoolean());
+        return new Plan.JoinKey(left, dice.values().pick(alike), random.nextBoolean());
       });
       Plan right = new Plan.Limit(
           dice.filtered(), null, Build.number(random.nextInt(random.nextBoolean() ? 4 : 40)));
       List<DataType> both =
-          Stream.concat(dice.scan.types().stream(), right.types().stream()).toList();
+          Stream.concat(dice.scan().types().stream(), right.types().stream()).toList();
       Plan join = new Plan.Join(
-          dice.values.pick(List.of(Plan.JoinType.values())),
+          dice.values().pick(List.of(Plan.JoinType.values())),
           dice.filtered(),
           right,
           keys,
-          random.nextBoolean() ? null : dice.exprs.condition(RandomExprs.fields(both), 0));
+          random.nextBoolean() ? null : dice.exprs().condition(RandomExprs.fields(both), 0));
       List<Expr> joined = RandomExprs.fields(join.types());
       return switch (random.nextInt(4)) {
-        case 0 -> new Plan.Filter(join, dice.exprs.condition(joined, 1));
+        case 0 -> new Plan.Filter(join, dice.exprs().condition(joined, 1));
         case 1 ->
           new Plan.Aggregate(
               join,
-              List.of(dice.values.pick(joined)),
+              List.of(dice.values().pick(joined)),
               List.of(Build.aggregate(
-                  AggregateCall.Kind.COUNT, dice.values.pick(joined), DataType.BIGINT)));
+                  AggregateCall.Kind.COUNT, dice.values().pick(joined), DataType.BIGINT)));
         default -> join;
       };
     });

@@ -9,6 +9,7 @@ import io.bennu.api.type.Values;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Random;
@@ -19,7 +20,7 @@ import java.util.stream.Stream;
 final class RandomValues {
   static final List<DataType> TYPES = Stream.concat(
           Stream.of(TypeKind.values())
-              .filter(kind -> kind != TypeKind.CHAR && kind != TypeKind.BINARY)
+              .filter(kind -> !EnumSet.of(TypeKind.CHAR, TypeKind.BINARY, TypeKind.ARRAY, TypeKind.JSON, TypeKind.UUID).contains(kind))
               .map(DataType::of),
           Stream.of(
               new DataType(TypeKind.CHAR, 3, 0),
@@ -132,6 +133,7 @@ final class RandomValues {
         edge
             ? pick(EDGE_TIMES)
             : Instant.ofEpochMilli(random.nextInt(-2, 4)).plusNanos(random.nextInt(3) / 2 * 500L);
+      default -> throw new IllegalArgumentException("no values are made for " + type);
     };
   }
 

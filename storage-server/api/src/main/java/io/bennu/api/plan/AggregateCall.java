@@ -27,7 +27,7 @@ public record AggregateCall(
   public enum Kind {
     /** BIGINT. Counts the rows where no argument is NULL: none for {@code *}, or any number. */
     COUNT,
-    /** BIGINT. Exact for a few thousand values, and then usually within 1%. */
+    /** BIGINT. Exact up to 16,384 values, and then with a standard error of about 1%. */
     APPROX_COUNT_DISTINCT,
     /** The type is BIGINT for integers, DOUBLE for floating point, else a DECIMAL. */
     SUM,
@@ -53,10 +53,11 @@ public record AggregateCall(
     PERCENTILE_DISC,
     /**
      * Phoenix's. The arguments are a value and a scalar of its family, and the one order key is
-     * that value. The share of the values that do not sort after the scalar, as DOUBLE or a DECIMAL.
+     * that value. The share of the values that are at most the scalar, or if the key descends, that
+     * are greater. DOUBLE or a DECIMAL, and never distinct.
      */
     PERCENT_RANK,
-    /** The first value in the order. */
+    /** The first value in the order. These five also skip a row where an order key is NULL. */
     FIRST_VALUE,
     LAST_VALUE,
     /** The second argument is a scalar integer n, from 1. NULL if there are fewer values. */

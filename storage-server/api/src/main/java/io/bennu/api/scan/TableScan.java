@@ -10,6 +10,11 @@ import org.jspecify.annotations.Nullable;
 public interface TableScan {
   int pieceCount();
 
+  /** About how many rows there are. It reads none of them. */
+  default long rowEstimate() {
+    return 16L * Batch.MAX_ROWS * pieceCount();
+  }
+
   /** A reader for one thread. It reuses its buffers from piece to piece. */
   PieceReader newReader();
 

@@ -42,23 +42,8 @@ final class BucketRanges {
     this.bucket = bucket;
   }
 
-  /** The index of the first range that ends after the key; the number of ranges if none does. */
-  static int endingAfter(List<KeyRange> ranges, byte[] key, int from, int to) {
-    int low = 0;
-    int high = ranges.size();
-    while (low < high) {
-      int middle = (low + high) >>> 1;
-      if (ranges.get(middle).end().compareTo(key, from, to) <= 0) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return low;
-  }
-
   private int endingAfter(Key key) {
-    return key.isMax() ? ranges.size() : endingAfter(ranges, key.bytes(), 0, key.bytes().length);
+    return key.isMax() ? ranges.size() : KeySearch.endingAfter(ranges, key.bytes(), 0, key.bytes().length);
   }
 
   List<Tablet> tabletsIn(Tablets tablets) {
@@ -91,7 +76,7 @@ final class BucketRanges {
   }
 
   boolean contains(BytesVector keys, int row) {
-    int index = endingAfter(ranges, keys.data(), keys.start(row), keys.end(row));
+    int index = KeySearch.endingAfter(ranges, keys.data(), keys.start(row), keys.end(row));
     return index < ranges.size()
         && ranges.get(index).start().compareTo(keys.data(), keys.start(row), keys.end(row)) <= 0;
   }

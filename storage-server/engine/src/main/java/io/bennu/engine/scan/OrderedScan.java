@@ -6,6 +6,7 @@ import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
 import io.bennu.api.key.KeySelection;
 import io.bennu.api.scan.TableScan;
+import io.bennu.engine.block.KeySearch;
 import io.bennu.engine.block.Rows;
 import io.bennu.engine.tablet.Tablet;
 import java.util.ArrayList;
@@ -60,6 +61,11 @@ final class OrderedScan implements TableScan {
   }
 
   @Override
+  public long rowEstimate() {
+    return everything.stream().mapToLong(TabletRanges::rowEstimate).sum();
+  }
+
+  @Override
   public PieceReader newReader() {
     return new Reader();
   }
@@ -72,7 +78,7 @@ final class OrderedScan implements TableScan {
     Key end = index == cuts.size() ? Key.MAX : cuts.get(index);
     List<KeyRange> ranges = keys.ranges();
     List<KeyRange> clipped = new ArrayList<>();
-    int at = BucketRanges.endingAfter(ranges, start.bytes(), 0, start.bytes().length);
+    int at = KeySearch.endingAfter(ranges, start.bytes(), 0, start.bytes().length);
     for (; at < ranges.size() && ranges.get(at).start().compareTo(end) < 0; at++) {
       clipped.add(new KeyRange(
           Key.max(start, ranges.get(at).start()), Key.min(end, ranges.get(at).end())));

@@ -29,6 +29,11 @@ final class PointScan implements TableScan {
   }
 
   @Override
+  public long rowEstimate() {
+    return keys.size();
+  }
+
+  @Override
   public PieceReader newReader() {
     return new Reader();
   }

@@ -60,6 +60,15 @@ final class TabletRanges {
     return groupsByRun[run].length;
   }
 
+  /** As if the groups were full, and all new rows wanted. */
+  long rowEstimate() {
+    long rows = tablet.delta().newRows().rowCount();
+    for (int[] groups : groupsByRun) {
+      rows += (long) Batch.MAX_ROWS * groups.length;
+    }
+    return rows;
+  }
+
   Key firstKey(int run, int index) {
     return summary(run, index).firstKey();
   }

@@ -27,6 +27,7 @@ final class UnorderedScan implements TableScan {
 
   private final ScanContext scan;
   private final List<Task> tasks = new ArrayList<>();
+  private long rowEstimate;
 
   UnorderedScan(ScanContext scan, KeySelection.Ranges keys) {
     this.scan = scan;
@@ -36,6 +37,7 @@ final class UnorderedScan implements TableScan {
           addGroup(wanted, run, index);
         }
       }
+      rowEstimate += wanted.rowEstimate();
       addNewRows(wanted, keys.skips() == null);
     }
   }
@@ -66,6 +68,11 @@ final class UnorderedScan implements TableScan {
   @Override
   public int pieceCount() {
     return (tasks.size() + GROUPS_PER_PIECE - 1) / GROUPS_PER_PIECE;
+  }
+
+  @Override
+  public long rowEstimate() {
+    return rowEstimate;
   }
 
   @Override

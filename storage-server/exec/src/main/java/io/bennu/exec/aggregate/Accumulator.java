@@ -1,8 +1,9 @@
 package io.bennu.exec.aggregate;
 
+import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.Vector;
 
-/** The state of one aggregate function for every group, in arrays by group id. */
+/** The state of one aggregate function for every group, by group id. */
 abstract class Accumulator {
   private int capacity;
 
@@ -16,15 +17,12 @@ abstract class Accumulator {
 
   abstract void grow(int groups);
 
-  /** Adds the values at {@code positions[from .. to)}, at least one, to one group. */
-  abstract void addRun(int group, Vector values, int[] positions, int from, int to);
-
-  /** Adds the value at each position to the group at the same position. */
-  void addEach(int[] groups, Vector values, int[] positions, int count) {
-    for (int row = 0; row < count; row++) {
-      addRun(groups[positions[row]], values, positions, row, row + 1);
-    }
-  }
+  /**
+   * Adds at least one row.
+   *
+   * @param inputs the call's {@link CompiledCall#inputs} for those rows
+   */
+  abstract void add(GroupedRows rows, Batch inputs);
 
   /** Adds the state of another of the same class, whose group g is {@code groupHere[g]}. */
   abstract void absorb(Accumulator other, int[] groupHere);

@@ -1,69 +1,182 @@
 package io.bennu.exec.aggregate;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bennu.api.plan.AggregateCall;
+import io.bennu.api.plan.AggregateCall.Kind;
 import io.bennu.api.plan.Expr;
+import io.bennu.api.plan.Operator;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind.Category;
+import io.bennu.api.vector.Batch;
+import io.bennu.api.vector.LongVector;
+import io.bennu.api.vector.Vector;
+import io.bennu.exec.batch.Batches;
+import io.bennu.exec.batch.Buffers;
+import io.bennu.exec.expr.Bindings;
 import io.bennu.exec.expr.Condition;
 import io.bennu.exec.expr.Exprs;
 import io.bennu.exec.expr.Kernel;
 import io.bennu.exec.expr.ScaledLongs;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One aggregate function, ready to run. Immutable.
+ * One aggregate function, ready to run. Immutable. It is either a {@link Summary} or else {@link
+ * Ordered}.
  *
- * @param argument null for {@code COUNT(*)}
+ * @param inputs what it reads of a row: its values, and then the keys of its order
+ * @param required how many of the first inputs make it skip a row where they are NULL
  */
 record CompiledCall(
-    Kernel.@Nullable Factory argument,
+    List<Kernel.Factory> inputs,
+    List<DataType> inputTypes,
+    int required,
     Condition.@Nullable Factory filter,
-    boolean skipsNulls,
-    Supplier<Accumulator> accumulators) {
+    boolean distinct,
+    @Nullable Supplier<Summary> summaries,
+    @Nullable Ordered ordered) {
+  private static final Vector NO_VALUE = new LongVector(Buffers.NO_LONGS, null);
 
   static CompiledCall of(AggregateCall call) {
+    return of(call, false);
+  }
+
+  /** With {@code storedForms}, every batch of an input is in the stored form of its type. */
+  static CompiledCall of(AggregateCall call, boolean storedForms) {
     Expr condition = call.filter();
     Condition.Factory filter = condition == null ? null : Condition.compile(condition);
-    Expr given = call.argument();
-    if (given == null) {
-      return new CompiledCall(null, filter, true, Count::new);
-    }
-    DataType type = call.type();
-    AggregateCall.Kind kind = call.kind();
-    boolean average = kind == AggregateCall.Kind.AVG;
-    boolean sums = average || kind == AggregateCall.Kind.SUM;
-    boolean floating = type.category() == Category.FLOATING;
-    Expr argument = switch (kind) {
-      default -> throw new UnsupportedOperationException(kind.name());
-      case COUNT -> given;
-      case SUM, AVG ->
-        floating == (given.type().category() == Category.FLOATING)
-            ? given
-            : Exprs.cast(given, floating ? DataType.DOUBLE : DataType.DECIMAL);
-      case MIN, MAX, SINGLE_VALUE -> Exprs.cast(given, type);
+    Ordered ordered = Ordered.of(call);
+    List<Expr> inputs = ordered == null ? values(call) : ordered.inputs();
+    List<DataType> types = inputs.stream().map(Expr::type).toList();
+    boolean distinct = call.distinct() && dependsOnRepeats(call.kind());
+    boolean sums = call.kind() == Kind.SUM || call.kind() == Kind.AVG;
+    ScaledLongs scaled = sums && !distinct && !storedForms && !types.get(0).storedAsLong()
+        ? ScaledLongs.of(inputs.get(0))
+        : null;
+    return new CompiledCall(
+        scaled == null
+            ? inputs.stream().map(Kernel::compile).toList()
+            : List.of(scaled.orStored(inputs.get(0))),
+        types,
+        required(call, inputs.size()),
+        filter,
+        distinct,
+        ordered == null ? summaries(call, types, scaled) : null,
+        ordered);
+  }
+
+  private static boolean dependsOnRepeats(Kind kind) {
+    return switch (kind) {
+      case MIN, MAX, BOOL_AND, BOOL_OR, SINGLE_VALUE, APPROX_COUNT_DISTINCT -> false;
+      default -> true;
     };
-    boolean distinct = call.distinct() && (sums || kind == AggregateCall.Kind.COUNT);
-    ScaledLongs scaled =
-        sums && !distinct && !argument.type().storedAsLong() ? ScaledLongs.of(argument) : null;
-    int scale = scaled != null ? scaled.scale() : argument.type().scale();
-    Supplier<Accumulator> plain = switch (kind) {
-      default -> throw new UnsupportedOperationException(kind.name());
+  }
+
+  private static int required(AggregateCall call, int inputs) {
+    return switch (call.kind()) {
+      case SINGLE_VALUE, ARRAY_AGG -> 0;
+      case LISTAGG -> 1;
+      default -> inputs;
+    };
+  }
+
+  private static List<Expr> values(AggregateCall call) {
+    List<Expr> given = call.arguments();
+    DataType type = call.type();
+    return switch (call.kind()) {
+      case SUM, AVG -> {
+        boolean floating = type.category() == Category.FLOATING;
+        yield floating == (given.get(0).type().category() == Category.FLOATING)
+            ? given
+            : List.of(Exprs.cast(given.get(0), floating ? DataType.DOUBLE : DataType.DECIMAL));
+      }
+      case MIN, MAX, SINGLE_VALUE, BOOL_AND, BOOL_OR -> List.of(Exprs.cast(given.get(0), type));
+      case PERCENT_RANK -> List.of(Exprs.cast(oneIfBefore(call), type));
+      default -> given;
+    };
+  }
+
+  /** What PERCENT_RANK is the average of. */
+  private static Expr oneIfBefore(AggregateCall call) {
+    long atMost = call.order().get(0).descending() ? 0 : 1;
+    return new Expr.Call(
+        Operator.CASE,
+        List.of(
+            new Expr.Call(Operator.LESS_OR_EQUAL, call.arguments(), DataType.BOOLEAN),
+            new Expr.Literal(atMost, DataType.BIGINT),
+            new Expr.Call(Operator.GREATER, call.arguments(), DataType.BOOLEAN),
+            new Expr.Literal(1 - atMost, DataType.BIGINT),
+            new Expr.Literal(null, DataType.BIGINT)),
+        DataType.BIGINT);
+  }
+
+  private static Supplier<Summary> summaries(
+      AggregateCall call, List<DataType> inputs, @Nullable ScaledLongs scaled) {
+    Kind kind = call.kind();
+    DataType type = call.type();
+    return switch (kind) {
       case COUNT -> Count::new;
-      case SUM, AVG ->
-        floating
-            ? () -> new FloatingSum(type, average)
-            : () -> new ExactSum(argument.type(), scale, type, average);
-      case MIN, MAX ->
+      case APPROX_COUNT_DISTINCT -> DistinctSample::new;
+      case SUM, AVG, PERCENT_RANK -> {
+        int scale = scaled == null ? inputs.get(0).scale() : scaled.scale();
+        yield type.category() == Category.FLOATING
+            ? () -> new FloatingSum(type, kind != Kind.SUM)
+            : () -> new ExactSum(inputs.get(0), scale, type, kind != Kind.SUM);
+      }
+      case MIN, MAX, BOOL_AND, BOOL_OR ->
         type.storedAsLong()
-            ? () -> new LongExtreme(kind == AggregateCall.Kind.MAX)
+            ? () -> new LongExtreme(kind == Kind.MAX || kind == Kind.BOOL_OR)
             : () -> new KeptValue(type, kind);
       case SINGLE_VALUE -> () -> new KeptValue(type, kind);
+      case VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP ->
+        () -> new Variance(inputs.get(0), kind, type);
+      default -> throw new IllegalArgumentException(kind + " needs its values in order");
     };
-    return new CompiledCall(
-        scaled == null ? Kernel.compile(argument) : scaled.orStored(argument),
-        filter,
-        kind != AggregateCall.Kind.SINGLE_VALUE,
-        distinct ? () -> new Distinct(argument.type(), plain.get()) : plain);
+  }
+
+  /** The first input, or for {@code COUNT(*)} a vector that must not be read. */
+  static Vector value(Batch inputs) {
+    return inputs.width() == 0 ? NO_VALUE : inputs.column(0);
+  }
+
+  Accumulator newAccumulator(Bindings bindings) {
+    if (ordered != null) {
+      return new Collected(ordered, inputTypes, distinct, bindings);
+    }
+    Summary summary = requireNonNull(summaries).get();
+    return distinct ? new Distinct(inputTypes, summary) : summary;
+  }
+
+  /** Picks the rows that count, and computes their inputs. For one thread. */
+  final class Reader {
+    private final Kernel[] kernels;
+    private final @Nullable Condition test;
+    private int[] filtered = Buffers.NO_INTS;
+    private int[] present = Buffers.NO_INTS;
+
+    Reader(Bindings bindings) {
+      kernels = Kernel.bindAll(inputs, bindings);
+      test = filter == null ? null : filter.bindLazily(bindings);
+    }
+
+    /** The inputs of the rows that count, which may be none, at those rows' positions. */
+    Batch read(Batch rows) {
+      Batch counted = rows;
+      if (test != null) {
+        filtered = Buffers.fit(filtered, rows.rowCount());
+        counted = test.filter(rows, filtered);
+      }
+      Batch read = Batches.computed(counted, kernels);
+      for (int i = 0; i < required && read.rowCount() > 0; i++) {
+        Vector values = read.column(i);
+        if (values.nulls() != null) {
+          present = Buffers.fit(present, rows.rowCount());
+          read = Batches.withoutNulls(read, values, present);
+        }
+      }
+      return read;
+    }
   }
 }

@@ -6,7 +6,7 @@ import io.bennu.exec.batch.Buffers;
 import java.util.Arrays;
 
 /** COUNT. */
-final class Count extends Accumulator {
+final class Count extends Summary {
   private long[] counts = Buffers.NO_LONGS;
 
   @Override
@@ -27,10 +27,8 @@ final class Count extends Accumulator {
   }
 
   @Override
-  void absorb(Accumulator other, int[] groupHere) {
-    for (int group = 0; group < groupHere.length; group++) {
-      counts[groupHere[group]] += ((Count) other).counts[group];
-    }
+  void combine(int group, Summary other, int otherGroup) {
+    counts[group] += ((Count) other).counts[otherGroup];
   }
 
   @Override

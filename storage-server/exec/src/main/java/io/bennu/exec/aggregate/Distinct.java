@@ -6,24 +6,26 @@ import io.bennu.api.vector.LongVector;
 import io.bennu.api.vector.Vector;
 import io.bennu.exec.batch.Batches;
 import io.bennu.exec.batch.Buffers;
-import io.bennu.exec.batch.Gather;
 import io.bennu.exec.hash.KeyTable;
-import java.util.Arrays;
 import java.util.List;
-import java.util.function.IntUnaryOperator;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 
-/** Collects the distinct pairs of group and value, and gives them to an aggregate at the end. */
+/** Collects the distinct values of each group, and gives them to an aggregate at the end. */
 final class Distinct extends Accumulator {
-  private final Accumulator aggregate;
-  private final KeyTable pairs;
+  private final Summary aggregate;
+
+  /** The values and then the group. */
+  private final KeyTable tuples;
+
   private final KeyTable.Lookup lookup;
-  private final Gather picker = new Gather();
   private long[] groupIds = Buffers.NO_LONGS;
 
-  Distinct(DataType type, Accumulator aggregate) {
+  Distinct(List<DataType> types, Summary aggregate) {
     this.aggregate = aggregate;
-    this.pairs = new KeyTable(List.of(DataType.INTEGER, type));
-    this.lookup = pairs.new Lookup(true);
+    this.tuples =
+        new KeyTable(Stream.concat(types.stream(), Stream.of(DataType.INTEGER)).toList());
+    this.lookup = tuples.new Lookup(true);
   }
 
   @Override
@@ -32,44 +34,48 @@ final class Distinct extends Accumulator {
   }
 
   @Override
-  void addRun(int group, Vector values, int[] positions, int from, int to) {
-    add(position -> group, values, Arrays.copyOfRange(positions, from, to), to - from);
-  }
-
-  @Override
-  void addEach(int[] groups, Vector values, int[] positions, int count) {
-    add(position -> groups[position], values, positions, count);
-  }
-
-  private void add(IntUnaryOperator groupAt, Vector values, int[] positions, int count) {
-    groupIds = Buffers.fit(groupIds, count);
-    for (int row = 0; row < count; row++) {
-      groupIds[row] = groupAt.applyAsInt(positions[row]);
+  void add(GroupedRows rows, Batch inputs) {
+    groupIds = Buffers.fit(groupIds, inputs.size());
+    for (int row = 0; row < inputs.rowCount(); row++) {
+      int position = inputs.position(row);
+      groupIds[position] = rows.groupAt(position);
     }
-    Vector[] columns = {new LongVector(groupIds, null), picker.pick(values, positions, count)};
-    lookup.ids(new Batch(columns, count));
+    add(inputs, inputs.width());
+  }
+
+  private void add(Batch values, int width) {
+    Vector groups = new LongVector(groupIds, null);
+    lookup.ids(
+        Batches.withColumns(values, width + 1, i -> i < width ? values.column(i) : groups));
   }
 
   @Override
   void absorb(Accumulator other, int[] groupHere) {
-    ((Distinct) other).feed(this, group -> groupHere[group]);
+    ((Distinct) other).forEach((slice, groups) -> {
+      groupIds = Buffers.fit(groupIds, slice.size());
+      for (int row = 0; row < slice.size(); row++) {
+        groupIds[row] = groupHere[groups[row]];
+      }
+      add(slice, slice.width() - 1);
+    });
   }
 
   @Override
   void complete() {
-    feed(aggregate, group -> group);
+    forEach((slice, groups) ->
+        aggregate.addEach(groups, slice.column(0), Batches.inOrder(), slice.rowCount()));
   }
 
-  private void feed(Accumulator target, IntUnaryOperator groupThere) {
-    KeyTable.Keys keys = pairs.keys();
-    int[] groups = new int[Math.min(pairs.size(), Batch.MAX_ROWS)];
-    for (int from = 0; from < pairs.size(); from += Batch.MAX_ROWS) {
-      Batch slice = keys.slice(from, Math.min(pairs.size(), from + Batch.MAX_ROWS));
-      long[] own = ((LongVector) slice.column(0)).values();
+  private void forEach(BiConsumer<Batch, int[]> action) {
+    KeyTable.Keys keys = tuples.keys();
+    int[] groups = new int[Math.min(tuples.size(), Batch.MAX_ROWS)];
+    for (int from = 0; from < tuples.size(); from += Batch.MAX_ROWS) {
+      Batch slice = keys.slice(from, Math.min(tuples.size(), from + Batch.MAX_ROWS));
+      long[] own = ((LongVector) slice.column(slice.width() - 1)).values();
       for (int row = 0; row < slice.rowCount(); row++) {
-        groups[row] = groupThere.applyAsInt((int) own[row]);
+        groups[row] = (int) own[row];
       }
-      target.addEach(groups, slice.column(1), Batches.inOrder(), slice.rowCount());
+      action.accept(slice, groups);
     }
   }
 
@@ -80,6 +86,6 @@ final class Distinct extends Accumulator {
 
   @Override
   long byteSize() {
-    return pairs.byteSize() + aggregate.byteSize();
+    return tuples.byteSize() + aggregate.byteSize();
   }
 }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * SUM and AVG of exact numbers. They are added as scaled longs. What would overflow, or comes as
  * bytes, goes to a BigDecimal, so only the final result can be out of range.
  */
-final class ExactSum extends Accumulator {
+final class ExactSum extends Summary {
   private static final int DECIMAL_BYTES = 96;
 
   private final DataType argumentType;
@@ -59,7 +59,7 @@ final class ExactSum extends Accumulator {
       }
       return;
     }
-    // A batch is too short to overflow a sum of the high halves.
+    // A run is too short to overflow a sum of the high halves.
     long[] longs = vector.values();
     long wrapped = 0;
     long high = 0;
@@ -91,7 +91,7 @@ final class ExactSum extends Accumulator {
     }
   }
 
-  private void add(int group, long value) {
+  void add(int group, long value) {
     long before = state[2 * group];
     long sum = before + value;
     if (((before ^ sum) & (value ^ sum)) < 0) {
@@ -101,7 +101,7 @@ final class ExactSum extends Accumulator {
     state[2 * group] = sum;
   }
 
-  private void addWide(int group, BigDecimal value) {
+  void addWide(int group, BigDecimal value) {
     if (wide == null) {
       wide = new BigDecimal[state.length / 2];
     }
@@ -114,16 +114,20 @@ final class ExactSum extends Accumulator {
   }
 
   @Override
-  void absorb(Accumulator other, int[] groupHere) {
+  void combine(int group, Summary other, int otherGroup) {
     ExactSum sums = (ExactSum) other;
-    for (int group = 0; group < groupHere.length; group++) {
-      add(groupHere[group], sums.state[2 * group]);
-      state[2 * groupHere[group] + 1] += sums.state[2 * group + 1];
-      BigDecimal rest = sums.wideSum(group);
-      if (rest != null) {
-        addWide(groupHere[group], rest);
-      }
+    add(group, sums.state[2 * otherGroup]);
+    state[2 * group + 1] += sums.state[2 * otherGroup + 1];
+    BigDecimal rest = sums.wideSum(otherGroup);
+    if (rest != null) {
+      addWide(group, rest);
     }
+  }
+
+  BigDecimal total(int group) {
+    BigDecimal narrow = BigDecimal.valueOf(state[2 * group], scale);
+    BigDecimal rest = wideSum(group);
+    return rest == null ? narrow : narrow.add(rest);
   }
 
   @Override
@@ -139,8 +143,7 @@ final class ExactSum extends Accumulator {
       } else if (sameForm && rest == null && sum >= type.minLong() && sum <= type.maxLong()) {
         ((LongVectorBuilder) results).append(sum);
       } else {
-        BigDecimal narrow = BigDecimal.valueOf(sum, scale);
-        results.appendValue(type, result(rest == null ? narrow : narrow.add(rest), count));
+        results.appendValue(type, result(total(group), count));
       }
     }
     return results.vector();

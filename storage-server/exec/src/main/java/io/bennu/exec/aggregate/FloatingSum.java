@@ -13,13 +13,14 @@ import java.math.MathContext;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * SUM and AVG of doubles. The rounding error of every addition is summed too, which gives about 106
  * bits, so the order of the rows shows only where values cancel to that depth. Values so large that
  * a partial sum could overflow, and those that are not finite, are summed apart as decimals.
  */
-final class FloatingSum extends Accumulator {
+final class FloatingSum extends Summary {
   private static final double LARGE = 0x1p900;
   private static final int WIDTH = 3;
   private static final int OUTLIER_BYTES = 256;
@@ -101,14 +102,37 @@ final class FloatingSum extends Accumulator {
   }
 
   @Override
-  void absorb(Accumulator other, int[] groupHere) {
+  void combine(int group, Summary other, int otherGroup) {
     FloatingSum sums = (FloatingSum) other;
-    for (int group = 0; group < groupHere.length; group++) {
-      add(groupHere[group], sums.state[WIDTH * group], sums.state[WIDTH * group + 2]);
-      state[WIDTH * groupHere[group] + 1] += sums.state[WIDTH * group + 1];
+    add(group, sums.state[WIDTH * otherGroup], sums.state[WIDTH * otherGroup + 2]);
+    state[WIDTH * group + 1] += sums.state[WIDTH * otherGroup + 1];
+    Outliers apart = sums.outliers.isEmpty() ? null : sums.outliers.get(otherGroup);
+    if (apart != null) {
+      outliers.merge(group, apart, Outliers::plus);
     }
-    sums.outliers.forEach(
-        (group, apart) -> outliers.merge(groupHere[group], apart, Outliers::plus));
+  }
+
+  /** Adds a value that is not large, and what it lost to rounding, without counting it. */
+  void addWithError(int group, double value, double error) {
+    add(group, value, 0);
+    state[WIDTH * group + 1] += error;
+  }
+
+  /** Adds a value of any size, without counting it. */
+  void addExactly(int group, BigDecimal value) {
+    outliers.merge(group, new Outliers(value, 0), Outliers::plus);
+  }
+
+  /** With all of its bits, or null if it is not finite. */
+  @Nullable
+  BigDecimal total(int group) {
+    Outliers apart = outliers.getOrDefault(group, new Outliers(BigDecimal.ZERO, 0));
+    return apart.notFinite != 0
+        ? null
+        : apart
+            .large
+            .add(new BigDecimal(state[WIDTH * group]))
+            .add(new BigDecimal(state[WIDTH * group + 1]));
   }
 
   @Override

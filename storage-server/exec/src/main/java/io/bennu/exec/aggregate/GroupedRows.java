@@ -12,18 +12,28 @@ final class GroupedRows {
   private final Runs runs = new Runs();
   private int[] positions = Buffers.NO_INTS;
   private int count;
+  private int piece;
   private int @Nullable [] groups;
   private boolean inRuns;
 
   /** The groups are by position; null puts every row in group 0. */
-  void set(Batch rows, int @Nullable [] groupIds) {
+  void set(Batch rows, int @Nullable [] groupIds, int fromPiece) {
+    piece = fromPiece;
     positions = Batches.positions(rows);
     count = rows.rowCount();
     groups = groupIds;
     inRuns = groupIds != null && runs.find(rows, groupIds);
   }
 
-  void addTo(Accumulator state, Vector values) {
+  int piece() {
+    return piece;
+  }
+
+  int groupAt(int position) {
+    return groups == null ? 0 : groups[position];
+  }
+
+  void addTo(Summary state, Vector values) {
     if (groups == null) {
       state.addRun(0, values, positions, 0, count);
     } else if (inRuns) {

@@ -4,12 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
-import io.bennu.api.vector.LongVector;
-import io.bennu.api.vector.Vector;
 import io.bennu.exec.batch.Batches;
-import io.bennu.exec.batch.Buffers;
 import io.bennu.exec.expr.Bindings;
-import io.bennu.exec.expr.Condition;
 import io.bennu.exec.expr.Kernel;
 import io.bennu.exec.hash.KeyTable;
 import io.bennu.exec.run.MemoryAccount;
@@ -20,13 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The groups that one thread has seen, with the state of each aggregate. */
 final class Groups implements Workers.Sink {
-  private static final Vector NO_ARGUMENT = new LongVector(Buffers.NO_LONGS, null);
-
-  private record Call(
-      @Nullable Kernel argument,
-      @Nullable Condition filter,
-      boolean skipsNulls,
-      Accumulator state) {}
+  private record Call(CompiledCall.Reader reader, Accumulator state) {}
 
   private final Kernel[] keys;
   private final @Nullable KeyTable table;
@@ -35,7 +25,6 @@ final class Groups implements Workers.Sink {
   private final MemoryAccount.Share memory;
   private final GroupedRows all = new GroupedRows();
   private final GroupedRows some = new GroupedRows();
-  private int[] selection = Buffers.NO_INTS;
 
   Groups(
       Bindings bindings,
@@ -48,13 +37,7 @@ final class Groups implements Workers.Sink {
     this.lookup = table == null ? null : table.new Lookup(true);
     this.memory = memory;
     for (CompiledCall call : compiled) {
-      Kernel.Factory argument = call.argument();
-      Condition.Factory filter = call.filter();
-      calls.add(new Call(
-          argument == null ? null : argument.bind(bindings),
-          filter == null ? null : filter.bindLazily(bindings),
-          call.skipsNulls(),
-          call.accumulators().get()));
+      calls.add(new Call(call.new Reader(bindings), call.newAccumulator(bindings)));
     }
   }
 
@@ -65,30 +48,16 @@ final class Groups implements Workers.Sink {
 
   @Override
   public void add(Batch rows, int piece) {
-    int[] groups = lookup == null
-        ? null
-        : lookup.ids(Batches.withColumns(rows, keys.length, key -> keys[key].evaluate(rows)));
+    int[] groups = lookup == null ? null : lookup.ids(Batches.computed(rows, keys));
     makeRoom();
-    all.set(rows, groups);
+    all.set(rows, groups, piece);
     for (Call call : calls) {
-      Batch counted = rows;
-      if (call.filter != null) {
-        selection = Buffers.fit(selection, rows.rowCount());
-        counted = call.filter.filter(rows, selection);
-      }
-      if (counted.rowCount() == 0) {
-        continue;
-      }
-      Vector values = call.argument == null ? NO_ARGUMENT : call.argument.evaluate(counted);
-      if (call.skipsNulls && values.nulls() != null) {
-        selection = Buffers.fit(selection, rows.rowCount());
-        counted = Batches.withoutNulls(counted, values, selection);
-      }
-      if (counted.rowCount() == rows.rowCount()) {
-        all.addTo(call.state, values);
-      } else if (counted.rowCount() > 0) {
-        some.set(counted, groups);
-        some.addTo(call.state, values);
+      Batch inputs = call.reader.read(rows);
+      if (inputs.rowCount() == rows.rowCount()) {
+        call.state.add(all, inputs);
+      } else if (inputs.rowCount() > 0) {
+        some.set(inputs, groups, piece);
+        call.state.add(some, inputs);
       }
     }
   }

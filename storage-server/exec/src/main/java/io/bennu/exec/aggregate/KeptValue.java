@@ -11,7 +11,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one value for each group: the MIN or MAX of bytes, or the SINGLE_VALUE of any type. */
-final class KeptValue extends Accumulator {
+final class KeptValue extends Summary {
   private static final int VECTOR_BYTES = 96;
 
   private final DataType type;
@@ -68,12 +68,10 @@ final class KeptValue extends Accumulator {
   }
 
   @Override
-  void absorb(Accumulator other, int[] groupHere) {
-    for (int group = 0; group < groupHere.length; group++) {
-      Vector value = ((KeptValue) other).kept[group];
-      if (value != null) {
-        offer(groupHere[group], value, 0);
-      }
+  void combine(int group, Summary other, int otherGroup) {
+    Vector value = ((KeptValue) other).kept[otherGroup];
+    if (value != null) {
+      offer(group, value, 0);
     }
   }
 

@@ -6,7 +6,7 @@ import io.bennu.exec.batch.Buffers;
 import java.util.Arrays;
 
 /** MIN and MAX of values stored as longs. MAX is the MIN of the inverted values. */
-final class LongExtreme extends Accumulator {
+final class LongExtreme extends Summary {
   private final long invert;
   private long[] least = Buffers.NO_LONGS;
   private boolean[] empty = Buffers.NO_FLAGS;
@@ -48,12 +48,10 @@ final class LongExtreme extends Accumulator {
   }
 
   @Override
-  void absorb(Accumulator other, int[] groupHere) {
+  void combine(int group, Summary other, int otherGroup) {
     LongExtreme extremes = (LongExtreme) other;
-    for (int group = 0; group < groupHere.length; group++) {
-      if (!extremes.empty[group]) {
-        add(groupHere[group], extremes.least[group]);
-      }
+    if (!extremes.empty[otherGroup]) {
+      add(group, extremes.least[otherGroup]);
     }
   }
 

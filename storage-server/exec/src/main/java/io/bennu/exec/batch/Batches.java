@@ -2,6 +2,7 @@ package io.bennu.exec.batch;
 
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.Vector;
+import io.bennu.exec.expr.Kernel;
 import java.util.Arrays;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -18,6 +19,15 @@ public final class Batches {
   /** The numbers from 0 up to {@link Batch#MAX_ROWS}, to read only. */
   public static int[] inOrder() {
     return IN_ORDER;
+  }
+
+  /** The numbers from 0 up to any count, in a new array. */
+  public static int[] upTo(int count) {
+    int[] numbers = new int[count];
+    for (int i = 0; i < count; i++) {
+      numbers[i] = i;
+    }
+    return numbers;
   }
 
   /** The position of each row, to read only. The array may be longer than the row count. */
@@ -80,6 +90,24 @@ public final class Batches {
       kept += (flags[position] ? 1 : 0) ^ unwanted;
     }
     return kept;
+  }
+
+  /** Lists the rows whose id, by position, is at least 0, or else those where it is negative. */
+  public static int numbered(Batch rows, int[] ids, boolean wanted, int[] out) {
+    int[] positions = positions(rows);
+    int flip = wanted ? 1 : 0;
+    int kept = 0;
+    for (int row = 0, count = rows.rowCount(); row < count; row++) {
+      int position = positions[row];
+      out[kept] = position;
+      kept += (ids[position] >>> 31) ^ flip;
+    }
+    return kept;
+  }
+
+  /** A column for each kernel, computed for the same rows when asked for. */
+  public static Batch computed(Batch rows, Kernel[] kernels) {
+    return withColumns(rows, kernels.length, column -> kernels[column].evaluate(rows));
   }
 
   /** Other columns for the same rows, loaded when asked for. */

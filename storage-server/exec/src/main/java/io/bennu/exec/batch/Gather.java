@@ -69,6 +69,31 @@ public final class Gather {
         rows.width(), count, column -> new Gather().pick(rows.column(column), positions, count));
   }
 
+  /** The positions from {@code from} up to {@code to}, valid as long as the source is. */
+  public static Batch range(Batch rows, int from, int to) {
+    return from == 0 && to == rows.size()
+        ? rows
+        : Batch.lazy(rows.width(), to - from, column -> range(rows.column(column), from, to));
+  }
+
+  private static Vector range(Vector source, int from, int to) {
+    boolean[] all = source.nulls();
+    boolean[] nulls = all == null ? null : Arrays.copyOfRange(all, from, to);
+    if (!(source instanceof BytesVector bytes)) {
+      return new LongVector(Arrays.copyOfRange(((LongVector) source).values(), from, to), nulls);
+    }
+    int[] codes = bytes.codes();
+    return codes == null
+        ? new BytesVector(
+            bytes.data(), Arrays.copyOfRange(bytes.offsets(), from, to + 1), to - from, null, nulls)
+        : new BytesVector(
+            bytes.data(),
+            bytes.offsets(),
+            bytes.entryCount(),
+            Arrays.copyOfRange(codes, from, to),
+            nulls);
+  }
+
   /** A copy that shares nothing with the source. It keeps a small dictionary. */
   public static Batch copy(Batch rows) {
     int count = rows.rowCount();

@@ -2,10 +2,15 @@ package io.bennu.exec.explain;
 
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.TableSchema;
-import io.bennu.api.plan.AggregateCall;
+import io.bennu.api.plan.Expand;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
+import io.bennu.api.plan.Recursive;
+import io.bennu.api.plan.Unnest;
+import io.bennu.api.plan.Window;
+import io.bennu.api.plan.WorkTable;
 import io.bennu.exec.expr.Bindings;
+import io.bennu.exec.join.JoinMethod;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -50,11 +55,13 @@ public final class PlanWriter {
     private final List<String> names;
 
     private final ExprText text;
+    private final CallText callText;
 
     Describer(List<Entry> inputs) {
       this.inputs = inputs;
       this.names = inputs.stream().flatMap(input -> input.columns.stream()).toList();
       this.text = new ExprText(names, bindings);
+      this.callText = new CallText(text);
     }
 
     private Entry entry(Plan plan, String line, List<String> columns) {
@@ -79,14 +86,18 @@ public final class PlanWriter {
 
     @Override
     public Entry rows(Plan.Rows rows) {
-      String values =
-          ExprText.some(rows.rows(), row -> "(" + ExprText.some(row, text::of, ", ") + ")", ", ");
-      return entry(
-          rows,
-          rows.rows().isEmpty() ? "NO ROWS" : "VALUES " + values,
-          IntStream.rangeClosed(1, rows.types().size())
-              .mapToObj(i -> "COLUMN" + i)
-              .toList());
+      String line = rows.rows().isEmpty() ? "NO ROWS" : "VALUES " + tuples(rows.rows());
+      return entry(rows, line, numbered(rows));
+    }
+
+    private String tuples(List<List<Expr>> rows) {
+      return ExprText.some(rows, row -> "(" + ExprText.some(row, text::of, ", ") + ")", ", ");
+    }
+
+    private static List<String> numbered(Plan plan) {
+      return IntStream.rangeClosed(1, plan.types().size())
+          .mapToObj(i -> "COLUMN" + i)
+          .toList();
     }
 
     @Override
@@ -108,7 +119,7 @@ public final class PlanWriter {
     @Override
     public Entry aggregate(Plan.Aggregate aggregate) {
       List<String> keys = asNames(aggregate.keys());
-      List<String> calls = aggregate.calls().stream().map(this::call).toList();
+      List<String> calls = aggregate.calls().stream().map(callText::of).toList();
       String line = (calls.isEmpty() ? "DISTINCT" : "AGGREGATE " + String.join(", ", calls))
           + (keys.isEmpty()
               ? ""
@@ -116,20 +127,10 @@ public final class PlanWriter {
       return entry(aggregate, line, Stream.concat(keys.stream(), calls.stream()).toList());
     }
 
-    private String call(AggregateCall call) {
-      Expr argument = call.argument();
-      Expr filter = call.filter();
-      return call.kind() + (call.distinct() ? "(DISTINCT " : "(")
-          + (argument == null ? "*" : text.of(argument)) + ")"
-          + (filter == null ? "" : " FILTER (WHERE " + text.of(filter) + ")");
-    }
-
     @Override
     public Entry sort(Plan.Sort sort) {
       String keys = sort.keys().stream()
-          .map(key -> names.get(key.field())
-              + (key.descending() ? " DESC" : "")
-              + (key.nullsFirst() ? "" : " NULLS LAST"))
+          .map(key -> CallText.sortKey(names.get(key.field()), key.descending(), key.nullsFirst()))
           .collect(Collectors.joining(", "));
       return entry(sort, "SORT BY " + keys, names);
     }
@@ -161,14 +162,48 @@ public final class PlanWriter {
       if (residual != null) {
         on.add(join.keys().isEmpty() ? text.of(residual) : "(" + text.of(residual) + ")");
       }
-      String method = join.keys().isEmpty() ? " LOOP JOIN" : " HASH JOIN";
-      return entry(
-          join, join.type() + method + on, names.subList(0, join.types().size()));
+      String method = JoinMethod.of(join, plan -> false).name().replace('_', ' ');
+      String line = join.type() + " " + method + " JOIN" + on;
+      return entry(join, line, names.subList(0, join.types().size()));
     }
 
     @Override
     public Entry concat(Plan.Concat concat) {
       return entry(concat, "UNION ALL", inputs.get(0).columns);
+    }
+
+    @Override
+    public Entry window(Window window) {
+      return entry(
+          window,
+          "WINDOW " + callText.of(window),
+          Stream.concat(names.stream(), window.calls().stream().map(callText::name)).toList());
+    }
+
+    @Override
+    public Entry expand(Expand expand) {
+      return entry(
+          expand, "EXPAND " + tuples(expand.projections()), asNames(expand.projections().get(0)));
+    }
+
+    @Override
+    public Entry unnest(Unnest unnest) {
+      List<String> columns = new ArrayList<>(names);
+      unnest.arrays().forEach(array -> columns.add("ELEMENT(" + text.of(array) + ")"));
+      columns.add("ORDINALITY");
+      String line = (unnest.outer() ? "OUTER UNNEST " : "UNNEST ") + callText.list(unnest.arrays());
+      return entry(unnest, line, columns);
+    }
+
+    @Override
+    public Entry recursive(Recursive recursive) {
+      String line = recursive.distinct() ? "RECURSIVE UNION" : "RECURSIVE UNION ALL";
+      return entry(recursive, line, inputs.get(0).columns);
+    }
+
+    @Override
+    public Entry workTable(WorkTable table) {
+      return entry(table, "ROWS OF THE ROUND BEFORE", numbered(table));
     }
   }
 }

@@ -1,134 +1,165 @@
 package io.bennu.exec.join;
 
-import io.bennu.api.plan.Plan;
-import io.bennu.api.type.DataType;
+import static java.util.Objects.requireNonNull;
+
+import io.bennu.api.scan.TableScan;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchBuilder;
 import io.bennu.exec.batch.Batches;
 import io.bennu.exec.batch.Buffers;
 import io.bennu.exec.expr.Kernel;
 import io.bennu.exec.hash.KeyTable;
+import io.bennu.exec.narrow.KeySet;
+import io.bennu.exec.narrow.Sieve;
 import io.bennu.exec.run.BatchStream;
 import io.bennu.exec.run.MemoryAccount;
 import io.bennu.exec.run.Run;
 import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The right rows of a join, chained by key. Once built, any thread may read it. */
+/** The right rows of a join, by key. Once finished, any thread may read it. */
 final class JoinTable {
-  /** The end of a chain. */
-  static final int NO_ROW = -1;
+  /** What a key costs in the filter that may narrow the other side. */
+  private static final int FILTER_BYTES = 4;
 
-  private final List<DataType> types;
-  private final Batch rows;
+  private final JoinSpec spec;
+  private final Kernel[] kernels;
+  private final MemoryAccount.Share memory;
   private final @Nullable KeyTable keys;
+  private final KeyTable.@Nullable Lookup adder;
+  private final BatchBuilder held;
 
-  /** By key id, the first row of its chain. Without keys there is one chain. */
-  private final int[] firstRows;
+  /** By row: the id of its key, and once finished, the next row of its chain. */
+  private int[] links = Buffers.NO_INTS;
 
-  private final int[] nextRows;
-  private boolean unique = true;
-  private boolean idsAreRows = true;
+  /** By key id, the first row of its chain; null if that is the id itself. */
+  private int @Nullable [] firstRows;
 
-  JoinTable(
-      Run run,
-      BatchStream input,
-      List<DataType> types,
-      List<Plan.JoinKey> joinKeys,
-      Kernel[] kernels) {
-    this.types = types;
-    keys = joinKeys.isEmpty()
-        ? null
-        : new KeyTable(joinKeys.stream().map(key -> key.right().type()).toList());
-    KeyTable.Lookup lookup = keys == null ? null : keys.new Lookup(true);
-    MemoryAccount.Share memory = run.memory().new Share("A join");
-    BatchBuilder held = new BatchBuilder(types, 0);
-    int[] keyIds = Buffers.NO_INTS;
-    for (Batch batch = input.next(); batch != null; batch = input.next()) {
-      run.checkCancelled();
-      int start = held.rowCount();
-      if (start + batch.rowCount() > keyIds.length) {
-        keyIds = Arrays.copyOf(keyIds, Math.addExact(start + start / 2, batch.rowCount()));
-      }
-      long index = 2L * Integer.BYTES * keyIds.length + (keys == null ? 0 : keys.byteSize());
-      memory.resize(held.byteSize() + batch.byteSize() + index);
-      held.append(batch);
-      if (lookup != null) {
-        number(keysOf(batch, kernels), joinKeys, lookup, keyIds, start);
-      }
-    }
-    rows = held.batch();
-    firstRows = new int[keys == null ? 1 : keys.size()];
-    Arrays.fill(firstRows, NO_ROW);
-    nextRows = keyIds;
-    for (int row = rows.rowCount() - 1; row >= 0; row--) {
-      int key = keyIds[row];
-      idsAreRows &= key == row;
-      if (key >= 0) {
-        unique &= firstRows[key] == NO_ROW;
-        nextRows[row] = firstRows[key];
-        firstRows[key] = row;
-      }
-    }
+  private @Nullable Chains chains;
+  private long rowsRead;
+
+  JoinTable(JoinSpec spec, Kernel[] kernels, MemoryAccount.Share memory) {
+    this.spec = spec;
+    this.kernels = kernels;
+    this.memory = memory;
+    this.keys = kernels.length == 0 ? null : new KeyTable(spec.right.keyTypes);
+    this.adder = keys == null ? null : keys.new Lookup(true);
+    this.held = new BatchBuilder(spec.right.types, 0);
   }
 
-  static Batch keysOf(Batch rows, Kernel[] kernels) {
-    return Batches.withColumns(rows, kernels.length, key -> kernels[key].evaluate(rows));
+  /** Reads all of the input. Only while opening the run. */
+  static JoinTable of(Run run, JoinSpec spec, TableScan input) {
+    JoinTable table = new JoinTable(spec, spec.right.keys(run), run.memory().new Share("A join"));
+    BatchStream stream = BatchStream.of(run, input);
+    for (Batch rows = stream.next(); rows != null; rows = stream.next()) {
+      run.checkCancelled();
+      table.add(rows);
+      if (table.keys == null && spec.needsOnlyKeys()) {
+        stream.stop();
+        break;
+      }
+    }
+    table.finish();
+    return table;
   }
 
   /** A key with a NULL that matches nothing gets no id, so a probe cannot find it. */
-  private static void number(
-      Batch all, List<Plan.JoinKey> joinKeys, KeyTable.Lookup lookup, int[] keyIds, int start) {
-    Batch usable = all;
-    for (int key = 0; key < joinKeys.size(); key++) {
-      if (!joinKeys.get(key).nullsMatch() && all.column(key).nulls() != null) {
-        usable = Batches.withoutNulls(usable, all.column(key), new int[all.rowCount()]);
-      }
+  void add(Batch rows) {
+    rowsRead += rows.rowCount();
+    Batch all = Batches.computed(rows, kernels);
+    Batch usable = spec.matchable(all);
+    int[] ids = adder == null || usable.rowCount() == 0 ? null : adder.ids(usable);
+    if (spec.needsOnlyKeys()) {
+      memory.resize(byteSize());
+      return;
     }
-    int[] ids = lookup.ids(usable);
+    int start = held.rowCount();
+    if (start + rows.rowCount() > links.length) {
+      links = Arrays.copyOf(links, Math.addExact(start + start / 2, rows.rowCount()));
+    }
+    memory.resize(byteSize() + rows.byteSize());
+    held.append(rows);
     int seen = 0;
-    for (int row = 0; row < all.rowCount(); row++) {
+    for (int row = 0; adder != null && row < all.rowCount(); row++) {
       int position = all.position(row);
       boolean hasId = seen < usable.rowCount() && usable.position(seen) == position;
-      keyIds[start + row] = hasId ? ids[position] : NO_ROW;
+      links[start + row] = hasId ? requireNonNull(ids)[position] : Chains.END;
       seen += hasId ? 1 : 0;
     }
   }
 
-  List<DataType> types() {
-    return types;
+  long byteSize() {
+    return held.byteSize()
+        + (2L * Integer.BYTES + FILTER_BYTES) * links.length
+        + (keys == null ? 0 : keys.byteSize());
   }
 
-  /** All of the rows, which may be more than {@link Batch#MAX_ROWS}. */
-  Batch rows() {
-    return rows;
+  long rowsRead() {
+    return rowsRead;
   }
 
-  int rowCount() {
-    return rows.rowCount();
+  void finish() {
+    int count = held.rowCount();
+    int own = 0;
+    while (own < count && links[own] == own) {
+      own++;
+    }
+    boolean unique = true;
+    if (own == count) {
+      Arrays.fill(links, Chains.END);
+    } else {
+      int[] firsts = new int[keys == null ? 1 : keys.size()];
+      Arrays.fill(firsts, Chains.END);
+      for (int row = count - 1; row >= 0; row--) {
+        int key = links[row];
+        if (key >= 0) {
+          unique &= firsts[key] == Chains.END;
+          links[row] = firsts[key];
+          firsts[key] = row;
+        }
+      }
+      firstRows = firsts;
+    }
+    chains = new Chains(held.batch(), links, unique);
   }
 
-  /** Whether no key has two rows. */
-  boolean isUnique() {
-    return unique;
+  Chains chains() {
+    return requireNonNull(chains);
   }
 
-  /** Whether each key's id is the number of its only row, as is usual for a primary key. */
-  boolean idsAreRows() {
-    return idsAreRows;
+  /** Whether no left row can have a partner. */
+  boolean matchesNothing() {
+    return keys == null ? rowsRead == 0 : keys.size() == 0;
   }
 
-  /** Null if the join has no keys. */
-  KeyTable.@Nullable Lookup newLookup() {
-    return keys == null ? null : keys.new Lookup(false);
+  /** Adds the keys that a left row must have to a sieve on the left. */
+  Sieve narrow(Sieve left) {
+    return keys == null
+        ? left
+        : left.and(KeySet.of(spec.right.keyTypes, keys, spec.left.keyColumns));
   }
 
-  int firstRow(int keyId) {
-    return keyId < 0 ? NO_ROW : firstRows[keyId];
-  }
+  /** One thread's way to find partners. */
+  final class Finder {
+    private final KeyTable.@Nullable Lookup lookup = keys == null ? null : keys.new Lookup(false);
 
-  int nextRow(int row) {
-    return nextRows[row];
+    /** Writes each left row's first partner, or a negative number, at the row's position. */
+    void find(Batch leftKeys, int[] partners) {
+      if (lookup == null) {
+        Arrays.fill(partners, 0, leftKeys.size(), rowsRead == 0 ? Chains.END : 0);
+        return;
+      }
+      int[] ids = lookup.ids(leftKeys);
+      int[] firsts = firstRows;
+      if (firsts == null) {
+        System.arraycopy(ids, 0, partners, 0, leftKeys.size());
+        return;
+      }
+      int[] positions = Batches.positions(leftKeys);
+      for (int row = 0; row < leftKeys.rowCount(); row++) {
+        int id = ids[positions[row]];
+        partners[positions[row]] = id < 0 ? Chains.END : firsts[id];
+      }
+    }
   }
 }

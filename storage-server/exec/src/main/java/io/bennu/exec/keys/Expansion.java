@@ -57,6 +57,15 @@ final class Expansion {
     return true;
   }
 
+  int size() {
+    return ranges.size();
+  }
+
+  /** One range over all of them, of which there must be some. */
+  KeyRange hull() {
+    return new KeyRange(ranges.get(0).start(), ranges.get(ranges.size() - 1).end());
+  }
+
   boolean isExact() {
     return exact;
   }

@@ -42,10 +42,7 @@ public final class KeySelector {
 
   public KeySelector(TableSchema table, @Nullable Expr keyFilter) {
     codec = new KeyCodec(table);
-    List<PartSets> parts = new ArrayList<>();
-    for (int part = 0; part < table.key().size(); part++) {
-      parts.add(new PartSets(table, codec, part));
-    }
+    List<PartSets> parts = PartSets.of(table, codec);
     whole = keyFilter == null ? null : KeyCondition.compile(keyFilter, parts);
     List<Expr> terms = new ArrayList<>();
     if (keyFilter != null) {

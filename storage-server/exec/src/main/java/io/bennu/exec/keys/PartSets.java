@@ -11,6 +11,8 @@ import io.bennu.api.plan.Operator;
 import io.bennu.api.type.DataType;
 import io.bennu.exec.expr.LikePattern;
 import io.bennu.exec.expr.StoredRange;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The sets of one key part's values that single tests allow. Immutable. */
@@ -24,13 +26,20 @@ final class PartSets {
   private final boolean nullable;
   private final boolean descending;
 
-  PartSets(TableSchema table, KeyCodec codec, int part) {
+  private PartSets(TableSchema table, KeyCodec codec, int part) {
     KeyPart keyPart = table.key().get(part);
     this.codec = codec;
     this.part = part;
     this.type = keyPart.column().type();
     this.nullable = keyPart.column().nullable();
     this.descending = keyPart.descending();
+  }
+
+  /** One for each part of the key. */
+  static List<PartSets> of(TableSchema table, KeyCodec codec) {
+    return IntStream.range(0, codec.partCount())
+        .mapToObj(part -> new PartSets(table, codec, part))
+        .toList();
   }
 
   KeyTree isNull() {

@@ -2,10 +2,10 @@ package io.bennu.exec.operator;
 
 import static java.util.Objects.requireNonNull;
 
-import io.bennu.api.scan.BlockFilter;
 import io.bennu.api.scan.TableScan;
 import io.bennu.api.scan.TableScan.PieceReader;
 import io.bennu.api.vector.Batch;
+import io.bennu.exec.narrow.Sieve;
 import io.bennu.exec.run.Node;
 import io.bennu.exec.run.Run;
 import io.bennu.exec.run.Stage;
@@ -23,11 +23,11 @@ final class ConcatNode implements Node {
   }
 
   @Override
-  public TableScan open(Run run, long rowGoal, @Nullable BlockFilter blocks) {
+  public TableScan open(Run run, long rowGoal, Sieve sieve) {
     List<TableScan> scans = new ArrayList<>();
     int[] firstPieces = new int[inputs.size() + 1];
     for (Node input : inputs) {
-      TableScan scan = input.open(run, rowGoal, blocks);
+      TableScan scan = input.open(run, rowGoal, sieve);
       if (scan.pieceCount() > 0) {
         firstPieces[scans.size() + 1] = firstPieces[scans.size()] + scan.pieceCount();
         scans.add(scan);

@@ -1,9 +1,9 @@
 package io.bennu.exec.operator;
 
 import io.bennu.api.Cursor;
-import io.bennu.api.scan.BlockFilter;
 import io.bennu.api.scan.TableScan;
 import io.bennu.api.vector.Batch;
+import io.bennu.exec.narrow.Sieve;
 import io.bennu.exec.run.BatchStream;
 import io.bennu.exec.run.Node;
 import io.bennu.exec.run.Run;
@@ -18,8 +18,8 @@ final class DelegateNode implements Node {
   }
 
   @Override
-  public TableScan open(Run run, long rowGoal, @Nullable BlockFilter blocks) {
-    Delegated rows = new Delegated(run, index);
+  public TableScan open(Run run, long rowGoal, Sieve sieve) {
+    Delegated rows = new Delegated(run.whole(), index);
     run.onClose(rows::close);
     return rows;
   }

@@ -3,16 +3,17 @@ package io.bennu.exec.operator;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
-import io.bennu.api.scan.BlockFilter;
 import io.bennu.api.scan.TableScan;
 import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
 import io.bennu.exec.batch.Batches;
 import io.bennu.exec.expr.Exprs;
 import io.bennu.exec.expr.RowExpr;
+import io.bennu.exec.narrow.Sieve;
 import io.bennu.exec.run.BatchStream;
 import io.bennu.exec.run.Node;
 import io.bennu.exec.run.Run;
+import io.bennu.exec.run.Slices;
 import io.bennu.exec.sort.SortNode;
 import org.jspecify.annotations.Nullable;
 
@@ -46,30 +47,25 @@ final class LimitNode implements Node {
   }
 
   @Override
-  public TableScan open(Run run, long rowGoal, @Nullable BlockFilter blocks) {
+  public TableScan open(Run run, long rowGoal, Sieve sieve) {
     long skipped = count("OFFSET", offset, run, 0);
     long wanted = count("LIMIT", fetch, run, ALL_ROWS);
     if (wanted == 0) {
-      return new BatchStream() {
-        @Override
-        public @Nullable Batch next() {
-          return null;
-        }
-      };
+      return Slices.NONE;
     }
     TableScan rows = input instanceof SortNode sort
-        ? sort.openTop(run, saturatedSum(skipped, wanted))
-        : input.open(run, saturatedSum(skipped, Math.min(wanted, rowGoal)), null);
-    return new Window(run, BatchStream.of(run, rows), skipped, wanted);
+        ? sort.openTop(run, saturatedSum(skipped, wanted), Sieve.NONE)
+        : input.open(run, saturatedSum(skipped, Math.min(wanted, rowGoal)), Sieve.NONE);
+    return new Counted(run, BatchStream.of(run, rows), skipped, wanted);
   }
 
-  private static final class Window extends BatchStream {
+  private static final class Counted extends BatchStream {
     private final Run run;
     private final BatchStream input;
     private long toSkip;
     private long toPass;
 
-    Window(Run run, BatchStream input, long toSkip, long toPass) {
+    Counted(Run run, BatchStream input, long toSkip, long toPass) {
       this.run = run;
       this.input = input;
       this.toSkip = toSkip;

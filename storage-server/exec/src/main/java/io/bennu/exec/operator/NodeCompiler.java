@@ -1,18 +1,35 @@
 package io.bennu.exec.operator;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bennu.api.catalog.Column;
+import io.bennu.api.plan.Expand;
+import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
+import io.bennu.api.plan.Recursive;
+import io.bennu.api.plan.Unnest;
+import io.bennu.api.plan.Window;
+import io.bennu.api.plan.WorkTable;
 import io.bennu.api.type.DataType;
+import io.bennu.api.vector.Batch;
 import io.bennu.exec.aggregate.AggregateNode;
-import io.bennu.exec.join.JoinNode;
+import io.bennu.exec.narrow.Sieve;
 import io.bennu.exec.run.Node;
+import io.bennu.exec.run.Run;
+import io.bennu.exec.run.Slices;
 import io.bennu.exec.run.Splitter;
+import io.bennu.exec.sort.Ordering;
 import io.bennu.exec.sort.SortNode;
+import io.bennu.exec.window.WindowNode;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Turns one plan into operators. */
 public final class NodeCompiler implements Plan.Visitor<Node> {
@@ -22,6 +39,11 @@ public final class NodeCompiler implements Plan.Visitor<Node> {
   /** Whether some operator can make batches of more bytes than those it reads. */
   private boolean mayWiden;
 
+  /** Whether it is compiling the step of a recursion, which is opened once for each round. */
+  private boolean inStep;
+
+  private int limitsInStep;
+
   public NodeCompiler(Predicate<Plan> delegated) {
     this.delegated = delegated;
   }
@@ -29,7 +51,7 @@ public final class NodeCompiler implements Plan.Visitor<Node> {
   public Node compileRoot(Plan plan) {
     Node root = compile(plan);
     return mayWiden && !plan.types().stream().allMatch(DataType::storedAsLong)
-        ? (run, rowGoal, blocks) -> Splitter.over(root.open(run, rowGoal, blocks))
+        ? (run, rowGoal, sieve) -> Splitter.over(root.open(run, rowGoal, sieve))
         : root;
   }
 
@@ -38,12 +60,84 @@ public final class NodeCompiler implements Plan.Visitor<Node> {
     return List.copyOf(delegatedPlans);
   }
 
-  private Node compile(Plan plan) {
-    if (!delegated.test(plan)) {
+  Node compile(Plan plan) {
+    if (repeats(plan)) {
+      return compileRepeated(plan);
+    } else if (!isDelegated(plan)) {
       return plan.accept(this);
     }
     delegatedPlans.add(plan);
     return new DelegateNode(delegatedPlans.size() - 1);
+  }
+
+  /** A delegate can be opened only once, so rows that come from one are kept for later rounds. */
+  private Node compileRepeated(Plan plan) {
+    int delegates = delegatedPlans.size();
+    inStep = false;
+    Node node = compile(plan);
+    inStep = true;
+    if (delegatedPlans.size() == delegates) {
+      return node;
+    }
+    List<DataType> types = plan.types();
+    Function<Run, Batch> rows = run -> Slices.hold(
+        run,
+        node.open(run, Node.ALL_ROWS, Sieve.NONE),
+        types,
+        run.memory().new Share("A recursive query"));
+    return (run, rowGoal, sieve) -> Slices.of(requireNonNull(run.round()).memo().once(rows));
+  }
+
+  boolean isDelegated(Plan plan) {
+    return (!inStep || !readsWorkTable(plan, Set.of())) && delegated.test(plan);
+  }
+
+  /** Whether the plan is run in each round of a recursion, and always has the same rows. */
+  boolean repeats(Plan plan) {
+    return inStep && !readsWorkTable(plan, Set.of());
+  }
+
+  /** If so, the order of rows within a round can change which rows there are. */
+  boolean isUnderLimit() {
+    return limitsInStep > 0;
+  }
+
+  private static boolean readsWorkTable(Plan plan, Set<Integer> ownIds) {
+    if (plan instanceof WorkTable table) {
+      return !ownIds.contains(table.id());
+    } else if (plan instanceof Recursive recursive) {
+      Set<Integer> inner = new HashSet<>(ownIds);
+      inner.add(recursive.id());
+      return readsWorkTable(recursive.seed(), ownIds) || readsWorkTable(recursive.step(), inner);
+    }
+    return plan.inputs().stream().anyMatch(input -> readsWorkTable(input, ownIds));
+  }
+
+  /**
+   * The plan's columns and then the ordering's values, in that order of rows: from the table's key
+   * if that gives it, and else by a sort.
+   */
+  Node sorted(Plan plan, Ordering ordering) {
+    List<Expr> fields = ProjectNode.fieldsOf(plan.types());
+    List<Expr> wanted = Stream.concat(fields.stream(), ordering.expressions().stream()).toList();
+    Plan inOrder = ordering.scanInOrder(plan, this::isDelegated);
+    if (inOrder != null) {
+      return new ProjectNode(compile(inOrder), wanted);
+    }
+    List<Expr> held = wanted.stream().distinct().toList();
+    List<Plan.SortKey> keys = ordering.keys().stream()
+        .map(key -> new Plan.SortKey(
+            held.indexOf(ordering.expressions().get(key.field())),
+            key.descending(),
+            key.nullsFirst()))
+        .toList();
+    Node sort = new SortNode(
+        new ProjectNode(compile(plan), held), held.stream().map(Expr::type).toList(), keys);
+    return new ProjectNode(
+        sort,
+        wanted.stream()
+            .<Expr>map(value -> new Expr.Field(held.indexOf(value), value.type()))
+            .toList());
   }
 
   @Override
@@ -86,23 +180,61 @@ public final class NodeCompiler implements Plan.Visitor<Node> {
   @Override
   public Node sort(Plan.Sort sort) {
     Node input = compile(sort.input());
-    return sort.keys().isEmpty() ? input : new SortNode(input, sort);
+    return sort.keys().isEmpty() ? input : new SortNode(input, sort.types(), sort.keys());
   }
 
   @Override
   public Node limit(Plan.Limit limit) {
+    int own = inStep ? 1 : 0;
+    limitsInStep += own;
     Node input = compile(limit.input());
+    limitsInStep -= own;
     return new LimitNode(input, limit);
   }
 
   @Override
   public Node join(Plan.Join join) {
     mayWiden = true;
-    return new JoinNode(compile(join.left()), compile(join.right()), join);
+    return new JoinCompiler(this).compile(join);
   }
 
   @Override
   public Node concat(Plan.Concat concat) {
     return new ConcatNode(concat.inputs().stream().map(this::compile).toList());
+  }
+
+  @Override
+  public Node window(Window window) {
+    mayWiden = true;
+    Node input = sorted(window.input(), Ordering.forWindow(window, this::isDelegated));
+    return new WindowNode(input, window);
+  }
+
+  @Override
+  public Node expand(Expand expand) {
+    mayWiden = true;
+    return new ExpandNode(compile(expand.input()), expand);
+  }
+
+  @Override
+  public Node unnest(Unnest unnest) {
+    mayWiden = true;
+    return new UnnestNode(compile(unnest.input()), unnest);
+  }
+
+  @Override
+  public Node recursive(Recursive recursive) {
+    mayWiden = true;
+    Node seed = compile(recursive.seed());
+    boolean outer = inStep;
+    inStep = true;
+    Node step = compile(recursive.step());
+    inStep = outer;
+    return new RecursiveNode(seed, step, recursive);
+  }
+
+  @Override
+  public Node workTable(WorkTable table) {
+    return (run, rowGoal, sieve) -> Slices.of(requireNonNull(run.round()).workTable(table.id()));
   }
 }

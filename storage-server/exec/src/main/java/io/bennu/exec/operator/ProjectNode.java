@@ -1,12 +1,14 @@
 package io.bennu.exec.operator;
 
 import io.bennu.api.plan.Expr;
-import io.bennu.api.scan.BlockFilter;
 import io.bennu.api.scan.TableScan;
+import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
 import io.bennu.exec.batch.Batches;
 import io.bennu.exec.batch.Gather;
 import io.bennu.exec.expr.Kernel;
+import io.bennu.exec.narrow.Sieve;
+import io.bennu.exec.run.BatchStream;
 import io.bennu.exec.run.Node;
 import io.bennu.exec.run.Run;
 import io.bennu.exec.run.Stage;
@@ -21,14 +23,18 @@ final class ProjectNode implements Node {
 
   private final Node input;
   private final List<Kernel.Factory> columns;
-  private final int[] fields;
+  private final int[] sources;
   private final boolean computes;
+
+  /** Whether it calls a function that may count its calls, as that of a sequence does. */
+  private final boolean inOrder;
 
   ProjectNode(Node input, List<Expr> expressions) {
     this.input = input;
     this.columns = expressions.stream().map(Kernel::compile).toList();
-    this.fields = fields(expressions);
-    this.computes = IntStream.of(fields).anyMatch(field -> field < 0);
+    this.sources = Sieve.sources(expressions);
+    this.inOrder = !expressions.stream().allMatch(Expr::portable);
+    this.computes = IntStream.of(fields(expressions)).anyMatch(field -> field < 0);
   }
 
   /** The input column that each expression is, or -1 for one that is computed. */
@@ -38,11 +44,18 @@ final class ProjectNode implements Node {
         .toArray();
   }
 
+  /** Each column of an input with these types. */
+  static List<Expr> fieldsOf(List<DataType> types) {
+    return IntStream.range(0, types.size())
+        .<Expr>mapToObj(i -> new Expr.Field(i, types.get(i)))
+        .toList();
+  }
+
   @Override
-  public TableScan open(Run run, long rowGoal, @Nullable BlockFilter blocks) {
-    BlockFilter inputBlocks = blocks == null ? null : block -> blocks.mayMatch(project(block));
+  public TableScan open(Run run, long rowGoal, Sieve sieve) {
+    TableScan pieces = input.open(run, rowGoal, sieve.through(sources));
     return Stage.over(
-        input.open(run, rowGoal, inputBlocks), computes, reader -> new Stage.Step(reader) {
+        inOrder ? BatchStream.inTurn(run, pieces) : pieces, computes, reader -> new Stage.Step(reader) {
           private final Kernel[] kernels = Kernel.bindAll(columns, run.bindings());
 
           @Override
@@ -52,29 +65,8 @@ final class ProjectNode implements Node {
               return null;
             }
             boolean sparse = computes && read.rowCount() * POSITIONS_PER_ROW < read.size();
-            Batch rows = sparse ? Gather.compact(read) : read;
-            return Batches.withColumns(
-                rows, kernels.length, column -> kernels[column].evaluate(rows));
+            return Batches.computed(sparse ? Gather.compact(read) : read, kernels);
           }
         });
-  }
-
-  private BlockFilter.Statistics project(BlockFilter.Statistics block) {
-    return new BlockFilter.Statistics() {
-      @Override
-      public long min(int column) {
-        return fields[column] < 0 ? Long.MIN_VALUE : block.min(fields[column]);
-      }
-
-      @Override
-      public long max(int column) {
-        return fields[column] < 0 ? Long.MAX_VALUE : block.max(fields[column]);
-      }
-
-      @Override
-      public boolean hasNulls(int column) {
-        return fields[column] < 0 || block.hasNulls(fields[column]);
-      }
-    };
   }
 }

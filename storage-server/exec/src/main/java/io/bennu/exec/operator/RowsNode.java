@@ -1,7 +1,6 @@
 package io.bennu.exec.operator;
 
 import io.bennu.api.plan.Plan;
-import io.bennu.api.scan.BlockFilter;
 import io.bennu.api.scan.TableScan;
 import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
@@ -9,6 +8,7 @@ import io.bennu.api.vector.BatchBuilder;
 import io.bennu.exec.batch.Batches;
 import io.bennu.exec.expr.Exprs;
 import io.bennu.exec.expr.RowExpr;
+import io.bennu.exec.narrow.Sieve;
 import io.bennu.exec.run.BatchStream;
 import io.bennu.exec.run.Node;
 import io.bennu.exec.run.Run;
@@ -31,7 +31,7 @@ final class RowsNode implements Node {
   }
 
   @Override
-  public TableScan open(Run run, long rowGoal, @Nullable BlockFilter blocks) {
+  public TableScan open(Run run, long rowGoal, Sieve sieve) {
     return new BatchStream() {
       private int next;
 

@@ -18,6 +18,9 @@ import io.bennu.exec.batch.Batches;
 import io.bennu.exec.expr.Condition;
 import io.bennu.exec.expr.Exprs;
 import io.bennu.exec.keys.KeySelector;
+import io.bennu.exec.narrow.EarlyTests;
+import io.bennu.exec.narrow.KeySet;
+import io.bennu.exec.narrow.Sieve;
 import io.bennu.exec.run.Node;
 import io.bennu.exec.run.Run;
 import io.bennu.exec.run.Stage;
@@ -34,6 +37,7 @@ final class ScanNode implements Node {
   private static final int MANY_TERMS = 32;
 
   private final KeySelector selector;
+  private final Seeker seeker;
   private final ScanRequest request;
 
   /** The same scan with the key's columns as well, for when rows must be tested. */
@@ -47,6 +51,7 @@ final class ScanNode implements Node {
     TableSchema table = scan.table();
     Expr keyFilter = scan.keyFilter();
     selector = new KeySelector(table, keyFilter);
+    seeker = new Seeker(scan, columns);
     request = new ScanRequest(table, columns, scan.direction());
     List<Column> all =
         distinct(Stream.concat(columns.stream(), table.key().stream().map(KeyPart::column)));
@@ -92,15 +97,33 @@ final class ScanNode implements Node {
   }
 
   @Override
-  public TableScan open(Run run, long rowGoal, @Nullable BlockFilter blocks) {
-    KeySelector.Selected selected = selector.select(run.bindings());
+  public TableScan open(Run run, long rowGoal, Sieve sieve) {
+    if (sieve.keySets().isEmpty()) {
+      return read(run, selector.select(run.bindings()), rowGoal, sieve.blocks());
+    }
+    Seeker.Sought sought = seeker.seek(run.bindings(), sieve.keySets(), () -> run.tables()
+        .scan(request, selector.select(run.bindings()).keys(), ALL_ROWS, null)
+        .rowEstimate());
+    KeySelector.Selected selected =
+        sought == null ? selector.select(run.bindings()) : sought.selected();
+    List<KeySet> untested = sought == null ? sieve.keySets() : sought.untested();
+    if (untested.isEmpty()) {
+      return read(run, selected, rowGoal, sieve.blocks());
+    }
+    EarlyTests tests = new EarlyTests(untested);
+    return Stage.filter(
+        run, read(run, selected, rowGoal, tests.blocks(sieve.blocks())), bindings -> tests.rows());
+  }
+
+  private TableScan read(
+      Run run, KeySelector.Selected selected, long rowGoal, @Nullable BlockFilter blocks) {
     if (selected.exact()) {
       return run.tables().scan(request, selected.keys(), rowGoal, blocks);
     }
     Predicate<byte[]> test = selected.test();
     Condition.Factory condition =
         manyTerms && test != null ? bindings -> lookingUp(test) : requireNonNull(keyTest);
-    TableScan matching = FilterNode.filter(
+    TableScan matching = Stage.filter(
         run, run.tables().scan(withKey, selected.keys(), rowGoal, blocks), condition);
     int width = request.columns().size();
     return Stage.over(matching, false, reader -> new Stage.Step(reader) {

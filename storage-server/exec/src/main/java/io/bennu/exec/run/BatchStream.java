@@ -17,6 +17,11 @@ public abstract class BatchStream implements TableScan, PieceReader {
         : new InTurn(run, input);
   }
 
+  /** Reads the pieces in their order on the caller's thread alone. At any time. */
+  public static BatchStream inTurn(Run run, TableScan input) {
+    return new InTurn(run, input);
+  }
+
   /** Says that no more rows are wanted, so that work done ahead can stop. */
   public void stop() {}
 
@@ -33,7 +38,6 @@ public abstract class BatchStream implements TableScan, PieceReader {
   @Override
   public final void open(int piece) {}
 
-  /** Reads on the caller's thread alone, and copies nothing. */
   private static final class InTurn extends BatchStream {
     private final Run run;
     private final TableScan input;

@@ -20,6 +20,8 @@ public final class Run {
   private final @Nullable IntFunction<Cursor> delegates;
   private @Nullable List<Runnable> closers;
   private @Nullable MemoryAccount memory;
+  private @Nullable Run whole;
+  private @Nullable Round round;
   private volatile boolean aborted;
 
   public Run(
@@ -31,6 +33,24 @@ public final class Run {
     this.tables = tables;
     this.cancelled = cancelled;
     this.delegates = delegates;
+  }
+
+  /** A run within this one, which is opened and closed on its own, at any time. */
+  public Run part(@Nullable Round inRound) {
+    Run part = new Run(bindings, tables, this::isCancelled, delegates);
+    part.whole = whole();
+    part.round = inRound;
+    return part;
+  }
+
+  /** The run of the whole plan. */
+  public Run whole() {
+    return whole == null ? this : whole;
+  }
+
+  /** Null outside the step of a recursion. */
+  public @Nullable Round round() {
+    return round;
   }
 
   public Bindings bindings() {
@@ -52,9 +72,13 @@ public final class Run {
 
   /** Any thread calls it between batches. */
   public void checkCancelled() {
-    if (aborted || cancelled.getAsBoolean()) {
+    if (isCancelled()) {
       throw SqlError.CANCELLED.with("The statement was cancelled.");
     }
+  }
+
+  private boolean isCancelled() {
+    return aborted || cancelled.getAsBoolean();
   }
 
   /** Makes the other threads stop at their next batch. */

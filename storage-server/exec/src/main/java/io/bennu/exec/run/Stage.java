@@ -2,8 +2,12 @@ package io.bennu.exec.run;
 
 import io.bennu.api.scan.TableScan;
 import io.bennu.api.scan.TableScan.PieceReader;
+import io.bennu.api.vector.Batch;
+import io.bennu.exec.batch.Buffers;
+import io.bennu.exec.expr.Condition;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Pieces whose readers are made by an operator.
@@ -16,6 +20,27 @@ public record Stage(int pieceCount, boolean costly, Supplier<PieceReader> reader
   public static Stage over(TableScan input, boolean costly, UnaryOperator<PieceReader> step) {
     return new Stage(
         input.pieceCount(), costly || isCostly(input), () -> step.apply(input.newReader()));
+  }
+
+  /** The rows that meet a condition. */
+  public static TableScan filter(Run run, TableScan pieces, Condition.Factory condition) {
+    return over(pieces, true, reader -> new Step(reader) {
+      private final Condition test = condition.bindLazily(run.bindings());
+      private int[] selection = Buffers.NO_INTS;
+
+      @Override
+      public @Nullable Batch next() {
+        for (Batch rows = input.next(); rows != null; rows = input.next()) {
+          selection = Buffers.fit(selection, rows.rowCount());
+          Batch matching = test.filter(rows, selection);
+          if (matching.rowCount() > 0) {
+            return matching;
+          }
+          run.checkCancelled();
+        }
+        return null;
+      }
+    });
   }
 
   public static boolean isCostly(TableScan input) {

@@ -16,9 +16,6 @@ final class SortedRuns implements Workers.Sink {
   /** Small enough to sort mostly in the processor's cache. */
   private static final long RUN_BYTES = 4 << 20;
 
-  /** A row's place is its piece above this many bits, and its number in this thread below. */
-  private static final int ROW_BITS = 40;
-
   private final RowOrder order;
   private final @Nullable TopRanks top;
   private final MemoryAccount.Share memory;
@@ -60,7 +57,7 @@ final class SortedRuns implements Workers.Sink {
     }
     LongVectorBuilder places = (LongVectorBuilder) unsorted.column(rows.width());
     for (int row = 0; row < count; row++) {
-      places.append((long) piece << ROW_BITS | rowsSeen++);
+      places.append(SortNode.place(piece, rowsSeen++));
       unsorted.endRow();
     }
     if (top == null && unsortedBytes >= RUN_BYTES) {

@@ -1,0 +1,197 @@
+package io.bennu.exec.aggregate;
+
+import io.bennu.api.plan.Plan;
+import io.bennu.api.type.DataType;
+import io.bennu.api.vector.Batch;
+import io.bennu.api.vector.BatchBuilder;
+import io.bennu.api.vector.LongVector;
+import io.bennu.api.vector.LongVectorBuilder;
+import io.bennu.api.vector.Vector;
+import io.bennu.api.vector.VectorBuilder;
+import io.bennu.exec.batch.Buffers;
+import io.bennu.exec.batch.Vectors;
+import io.bennu.exec.expr.Bindings;
+import io.bennu.exec.sort.RowOrder;
+import io.bennu.exec.sort.SortNode;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds the rows of an {@link Ordered} aggregate, and sorts them at the end. Where only the first
+ * few of each group matter, it drops the others as it goes.
+ */
+final class Collected extends Accumulator {
+  /** What sorting a row takes, beside the row. */
+  private static final int SORT_BYTES = 24;
+
+  private final Ordered function;
+  private final boolean distinct;
+  private final Bindings bindings;
+  private final int ranksNeeded;
+
+  /** Of the inputs, then the group, then the row's place in the input. */
+  private final List<DataType> types;
+
+  private final int groupColumn;
+  private final RowOrder order;
+
+  /** The order within a group, over the inputs alone; null if it is only that of the input. */
+  private final @Nullable RowOrder inputOrder;
+
+  private BatchBuilder held;
+  private int pruneAt = 4 * Batch.MAX_ROWS;
+  private long rowsSeen;
+
+  /** By group: its best position in the batch at hand plus one, and at the end, its first rank. */
+  private int[] marks = Buffers.NO_INTS;
+
+  private int[] selection = Buffers.NO_INTS;
+  private int[] sorted = Buffers.NO_INTS;
+
+  Collected(Ordered function, List<DataType> inputTypes, boolean distinct, Bindings bindings) {
+    this.function = function;
+    this.distinct = distinct;
+    this.bindings = bindings;
+    this.ranksNeeded = function.ranksNeeded(bindings);
+    this.types = Stream.concat(inputTypes.stream(), Stream.of(DataType.INTEGER, DataType.BIGINT))
+        .toList();
+    this.groupColumn = inputTypes.size();
+    this.held = new BatchBuilder(types, 0);
+    List<Plan.SortKey> keys = new ArrayList<>(function.keys(distinct));
+    this.inputOrder = keys.isEmpty() ? null : new RowOrder(keys);
+    keys.add(0, new Plan.SortKey(groupColumn, false, true));
+    keys.add(new Plan.SortKey(groupColumn + 1, function.fromLast(), true));
+    this.order = new RowOrder(keys);
+  }
+
+  @Override
+  void grow(int groups) {
+    marks = new int[groups + 1];
+  }
+
+  @Override
+  void add(GroupedRows rows, Batch inputs) {
+    Batch kept = ranksNeeded == 1 ? bestOfEachGroup(rows, inputs) : inputs;
+    int count = kept.rowCount();
+    for (int column = 0; column < groupColumn; column++) {
+      held.column(column).append(kept.column(column), kept.selection(), count);
+    }
+    for (int row = 0; row < count; row++) {
+      endRow(rows.groupAt(kept.position(row)), SortNode.place(rows.piece(), rowsSeen++));
+    }
+    if (held.rowCount() >= pruneAt && (distinct || ranksNeeded < held.rowCount())) {
+      Batch all = held.batch();
+      int[] wanted = wanted(all);
+      held = new BatchBuilder(types, wanted.length);
+      held.append(all.select(wanted, wanted.length));
+      pruneAt = Math.max(pruneAt, 3 * wanted.length);
+    }
+  }
+
+  private void endRow(int group, long place) {
+    ((LongVectorBuilder) held.column(groupColumn)).append(group);
+    ((LongVectorBuilder) held.column(groupColumn + 1)).append(place);
+    held.endRow();
+  }
+
+  private Batch bestOfEachGroup(GroupedRows rows, Batch inputs) {
+    selection = Buffers.fit(selection, inputs.rowCount());
+    int groups = 0;
+    int tie = function.fromLast() ? 1 : 0;
+    for (int row = 0; row < inputs.rowCount(); row++) {
+      int position = inputs.position(row);
+      int group = rows.groupAt(position);
+      int best = marks[group] - 1;
+      if (best < 0) {
+        selection[groups++] = group;
+      }
+      if (best < 0
+          || (inputOrder == null ? 0 : inputOrder.compare(inputs, position, inputs, best)) < tie) {
+        marks[group] = position + 1;
+      }
+    }
+    for (int i = 0; i < groups; i++) {
+      int group = selection[i];
+      selection[i] = marks[group] - 1;
+      marks[group] = 0;
+    }
+    return inputs.select(selection, groups);
+  }
+
+  /** The rows that the results depend on, by group and rank. */
+  private int[] wanted(Batch all) {
+    int[] rows = order.sort(all);
+    long[] groups = ((LongVector) all.column(groupColumn)).values();
+    Vector values = all.column(0);
+    int count = 0;
+    int rank = 0;
+    for (int row : rows) {
+      rank = count > 0 && groups[rows[count - 1]] == groups[row] ? rank : 0;
+      boolean repeat = distinct && rank > 0 && Vectors.same(values, rows[count - 1], values, row);
+      if (rank < ranksNeeded && !repeat) {
+        rows[count++] = row;
+        rank++;
+      }
+    }
+    return count == rows.length ? rows : Arrays.copyOf(rows, count);
+  }
+
+  @Override
+  void absorb(Accumulator other, int[] groupHere) {
+    Batch rows = ((Collected) other).held.batch();
+    for (int column = 0; column < groupColumn; column++) {
+      held.column(column).append(rows.column(column), null, rows.size());
+    }
+    long[] groups = ((LongVector) rows.column(groupColumn)).values();
+    long[] places = ((LongVector) rows.column(groupColumn + 1)).values();
+    for (int row = 0; row < rows.size(); row++) {
+      endRow(groupHere[(int) groups[row]], places[row]);
+    }
+  }
+
+  @Override
+  void complete() {
+    Batch all = held.batch();
+    sorted = wanted(all);
+    long[] groups = ((LongVector) all.column(groupColumn)).values();
+    for (int row : sorted) {
+      marks[(int) groups[row] + 1]++;
+    }
+    for (int group = 1; group < marks.length; group++) {
+      marks[group] += marks[group - 1];
+    }
+  }
+
+  @Override
+  Vector results(int from, int to) {
+    Vector values = held.column(0).vector();
+    VectorBuilder results = VectorBuilder.of(function.type(), to - from);
+    for (int group = from; group < to; group++) {
+      int first = marks[group];
+      int size = marks[group + 1] - first;
+      Ordered.Ranked ranked = new Ordered.Ranked() {
+        @Override
+        public int size() {
+          return size;
+        }
+
+        @Override
+        public int position(int rank) {
+          return sorted[first + rank];
+        }
+      };
+      function.append(values, ranked, bindings, results);
+    }
+    return results.vector();
+  }
+
+  @Override
+  long byteSize() {
+    return held.byteSize()
+        + (long) SORT_BYTES * held.rowCount()
+        + (long) Integer.BYTES * marks.length;
+  }
+}

@@ -1,0 +1,119 @@
+package io.bennu.exec.narrow;
+
+import io.bennu.api.scan.BlockFilter;
+import io.bennu.api.vector.Batch;
+import io.bennu.api.vector.BytesVector;
+import io.bennu.api.vector.LongVector;
+import io.bennu.api.vector.Vector;
+import io.bennu.exec.batch.Batches;
+import io.bennu.exec.batch.Vectors;
+
+/**
+ * The bounds of a set of values, and a bit for each: at its distance from the least if they are
+ * longs that lie close together, and else at its hash. It takes a few bytes for a value at most,
+ * which the table of the values is charged for. Immutable.
+ */
+final class ValueFilter {
+  private static final int BITS_PER_VALUE = 16;
+  private static final int MAX_BITS = 1 << 30;
+
+  /** This many bits stay in the processor's cache, however few are set. */
+  private static final int CHEAP_BITS = 1 << 23;
+
+  private static final int CHEAP_BITS_PER_VALUE = 1 << 13;
+
+  private long min = Long.MAX_VALUE;
+  private long max = Long.MIN_VALUE;
+  private boolean hasNull;
+  private boolean hashed;
+  private final long[] words;
+
+  /** A value's bit is {@code (value - min) * multiplier >>> shift}. */
+  private final long multiplier;
+
+  private final int shift;
+
+  ValueFilter(KeySet keys, int value) {
+    keys.forEach(some -> widen(some, some.column(value)));
+    long room = Math.min(MAX_BITS, (long) BITS_PER_VALUE * keys.count() + Long.SIZE);
+    long cheap = Math.min(CHEAP_BITS, (long) CHEAP_BITS_PER_VALUE * keys.count());
+    hashed |= min > max || max - min < 0 || max - min >= Math.max(room, cheap);
+    multiplier = hashed ? 0x9E3779B97F4A7C15L : 1;
+    shift = hashed ? Long.numberOfLeadingZeros(room - 1) : 0;
+    words = new long[(int) ((hashed ? -1L >>> shift : max - min) / Long.SIZE) + 1];
+    keys.forEach(some -> setBits(some, some.column(value)));
+  }
+
+  private void widen(Batch rows, Vector values) {
+    hashed |= values instanceof BytesVector;
+    for (int row = 0; row < rows.rowCount(); row++) {
+      int position = rows.position(row);
+      if (values.isNull(position)) {
+        hasNull = true;
+      } else {
+        long bound = Vectors.prefix(values, position);
+        min = Math.min(min, bound);
+        max = Math.max(max, bound);
+      }
+    }
+  }
+
+  private void setBits(Batch rows, Vector values) {
+    for (int row = 0; row < rows.rowCount(); row++) {
+      int position = rows.position(row);
+      if (!values.isNull(position)) {
+        long bit = bit(values, position);
+        words[(int) (bit >>> 6)] |= 1L << bit;
+      }
+    }
+  }
+
+  private long bit(Vector values, int position) {
+    return (Vectors.fingerprint(values, position) - min) * multiplier >>> shift;
+  }
+
+  private int isSet(long bit) {
+    long word = bit >>> 6;
+    return word < words.length ? (int) (words[(int) word] >>> bit) & 1 : 0;
+  }
+
+  boolean mayMatch(BlockFilter.Statistics block, int column) {
+    if (hasNull && block.hasNulls(column)) {
+      return true;
+    }
+    long low = Math.max(min, block.min(column));
+    long high = Math.min(max, block.max(column));
+    if (low > high || hashed) {
+      return low <= high;
+    }
+    for (int word = (int) ((low - min) >>> 6); word <= (high - min) >>> 6; word++) {
+      if (words[word] != 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Lists the rows whose value may be in the set, and returns their number. */
+  int select(Batch rows, Vector values, int[] out) {
+    int[] positions = Batches.positions(rows);
+    int count = rows.rowCount();
+    int kept = 0;
+    if (values instanceof LongVector vector && values.nulls() == null) {
+      long[] longs = vector.values();
+      long least = min;
+      for (int row = 0; row < count; row++) {
+        int position = positions[row];
+        out[kept] = position;
+        kept += isSet((longs[position] - least) * multiplier >>> shift);
+      }
+      return kept;
+    }
+    for (int row = 0; row < count; row++) {
+      int position = positions[row];
+      out[kept] = position;
+      kept += values.isNull(position) ? (hasNull ? 1 : 0) : isSet(bit(values, position));
+    }
+    return kept;
+  }
+}

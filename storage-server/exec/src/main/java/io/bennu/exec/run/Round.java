@@ -1,0 +1,20 @@
+package io.bennu.exec.run;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bennu.api.vector.Batch;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One round of a recursion.
+ *
+ * @param id that of the recursion's work table
+ * @param number from 1
+ * @param rows those of the round before, without a selection
+ * @param outer the round of the recursion that this one is inside of, if any
+ */
+public record Round(int id, int number, Batch rows, Memo memo, @Nullable Round outer) {
+  public Batch workTable(int wanted) {
+    return wanted == id ? rows : requireNonNull(outer).workTable(wanted);
+  }
+}

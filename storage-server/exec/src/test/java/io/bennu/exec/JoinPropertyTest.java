@@ -1,0 +1,176 @@
+package io.bennu.exec;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.plan.AggregateCall;
+import io.bennu.api.plan.Expr;
+import io.bennu.api.plan.JoinStrategy;
+import io.bennu.api.plan.Operator;
+import io.bennu.api.plan.Plan;
+import io.bennu.api.type.DataType;
+import io.bennu.api.type.TypeKind.Category;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Every strategy gives the rows of nested loops, and reads no more than it needs. */
+class JoinPropertyTest {
+  private static Plan input(Dice dice) {
+    List<Expr> parts = dice.fields().subList(0, dice.scan().table().key().size());
+    Random random = dice.random();
+    Expr keyFilter = switch (random.nextInt(5)) {
+      case 0 -> dice.exprs().keyFilter(parts, random.nextInt(2));
+      case 1 -> {
+        DataType type = parts.get(0).type();
+        yield Build.test(
+            Operator.EQUAL, parts.get(0), new Expr.Literal(dice.values().of(type), type));
+      }
+      default -> null;
+    };
+    Plan scan = dice.scan()
+        .withKeyFilter(keyFilter)
+        .withDirection(random.nextInt(4) == 0 ? Plan.Direction.REVERSE : Plan.Direction.FORWARD);
+    return random.nextInt(3) > 0
+        ? scan
+        : new Plan.Filter(scan, dice.exprs().condition(dice.fields(), 0));
+  }
+
+  private static Plan.Join join(Dice dice, Plan left, Plan right) {
+    Random random = dice.random();
+    List<Expr> lefts = RandomExprs.fields(left.types());
+    List<Expr> rights = RandomExprs.fields(right.types());
+    List<Plan.JoinKey> keys = new ArrayList<>();
+    int first = random.nextInt(4) > 0 ? random.nextInt(3) / 2 : random.nextInt(rights.size());
+    for (Expr own : rights.subList(first, Math.min(rights.size(), first + random.nextInt(4)))) {
+      List<Expr> alike =
+          lefts.stream().filter(field -> alike(field.type(), own.type())).toList();
+      if (!alike.isEmpty()) {
+        keys.add(new Plan.JoinKey(dice.values().pick(alike), own, random.nextBoolean()));
+      }
+    }
+    Collections.shuffle(keys, random);
+    List<Expr> both = RandomExprs.fields(
+        Stream.concat(left.types().stream(), right.types().stream()).toList());
+    return new Plan.Join(
+        dice.pick(Plan.JoinType.values()),
+        left,
+        right,
+        keys,
+        random.nextInt(3) > 0 ? null : dice.exprs().condition(both, 0),
+        dice.pick(JoinStrategy.values()));
+  }
+
+  private static boolean alike(DataType a, DataType b) {
+    return a.equals(b) || (a.category() == Category.INTEGER && b.category() == Category.INTEGER);
+  }
+
+  /** A tree of operators that a join's keys pass through. */
+  private static Plan tree(Dice dice, int depth) {
+    Random random = dice.random();
+    return switch (depth == 0 ? 0 : random.nextInt(6)) {
+      case 0, 1 -> input(dice);
+      case 2 -> new Plan.Limit(input(dice), null, Build.number(random.nextInt(6)));
+      case 3 -> new Plan.Concat(List.of(input(dice), input(dice)));
+      case 4 ->
+        new Plan.Aggregate(
+            input(dice),
+            dice.fields().subList(0, random.nextInt(1, 4)),
+            List.of(Build.aggregate(AggregateCall.Kind.COUNT, null, DataType.BIGINT)));
+      default -> join(dice, tree(dice, depth - 1), tree(dice, depth - 1));
+    };
+  }
+
+  @Test
+  void treesOfJoins() {
+    Dice.check(150, 25, false, dice -> join(dice, tree(dice, 1), tree(dice, 1)));
+  }
+
+  @Test
+  void hashesAndLookupsKeepTheOrderOfTheLeft() {
+    Dice.check(60, 120, true, dice -> {
+      Plan.Join join;
+      do {
+        join = join(dice, input(dice), input(dice));
+      } while (join.strategy() == JoinStrategy.MERGE
+          || join.type() == Plan.JoinType.RIGHT
+          || join.type() == Plan.JoinType.FULL);
+      return new Plan.Limit(join, null, Build.number(dice.random().nextInt(1, 300)));
+    });
+  }
+
+  @Test
+  void keysWithManyRows() {
+    Dice.check(
+        4,
+        random -> Dice.numbers(random, 300, 200),
+        false,
+        dice -> join(dice, input(dice), input(dice)));
+  }
+
+  private static final TableSchema PAIRS =
+      Build.table(Build.key(0, "A", DataType.BIGINT), Build.key(1, "B", DataType.BIGINT));
+  private static final Plan.Scan ALL_PAIRS = Build.scan(PAIRS, null);
+
+  private static MemoryTable pairs(int firsts, int seconds) {
+    return new MemoryTable(
+        PAIRS,
+        LongStream.range(0, (long) firsts * seconds)
+            .mapToObj(i -> Build.row(i / seconds, i % seconds))
+            .toList(),
+        100,
+        4);
+  }
+
+  private static Plan.Join onFirst(Plan.JoinType type, Plan left, Plan right) {
+    Plan.JoinKey key = new Plan.JoinKey(Build.field(left, 0), Build.field(right, 0), false);
+    return new Plan.Join(type, left, right, List.of(key), null);
+  }
+
+  private static Plan numbers(long... values) {
+    return new Plan.Rows(
+        List.of(DataType.BIGINT),
+        LongStream.of(values).mapToObj(value -> List.of(Build.number(value))).toList());
+  }
+
+  @Test
+  void aSmallSideBecomesRangesOfTheLargeOne() {
+    MemoryTable table = pairs(1000, 5);
+    Plan grouped = new Plan.Aggregate(ALL_PAIRS, List.of(Build.field(ALL_PAIRS, 0)), List.of());
+
+    assertThat(Build.run(onFirst(Plan.JoinType.SEMI, ALL_PAIRS, numbers(7, 900)), table))
+        .hasSize(10);
+    assertThat(table.rowsSelected).isEqualTo(10);
+    Plan.Join join = onFirst(Plan.JoinType.LEFT, numbers(3, -1, 3), grouped);
+    assertThat(Build.run(join.withStrategy(JoinStrategy.LOOKUP), table))
+        .containsExactly(Build.row(3L, 3L), Build.row(-1L, null), Build.row(3L, 3L));
+    assertThat(table.rowsSelected).isEqualTo(5);
+  }
+
+  @Test
+  void aLookupUnderALimitReadsLittle() {
+    MemoryTable table = pairs(4, 5000);
+    Plan join = onFirst(Plan.JoinType.INNER, numbers(0, 1, 2, 3), ALL_PAIRS)
+        .withStrategy(JoinStrategy.LOOKUP);
+
+    assertThat(Build.run(new Plan.Limit(join, null, Build.number(10)), table)).hasSize(10);
+    assertThat(table.batchesRead).hasValueLessThan(6);
+  }
+
+  @Test
+  void aMergeCarriesAKeyFromBatchToBatch() {
+    Plan few = new Plan.Filter(
+        ALL_PAIRS, Build.test(Operator.LESS, Build.field(ALL_PAIRS, 1), Build.number(2)));
+    for (Plan.Join join : List.of(
+        onFirst(Plan.JoinType.INNER, ALL_PAIRS, few),
+        onFirst(Plan.JoinType.INNER, numbers(0, 0, 1, 1, 2, 2, 3, 3), ALL_PAIRS))) {
+      assertThat(Build.run(join.withStrategy(JoinStrategy.MERGE), pairs(4, 5050)))
+          .hasSize(2 * 4 * 5050)
+          .allMatch(row -> row.get(0).equals(row.get(row.size() - 2)));
+    }
+  }
+}
