@@ -2,19 +2,17 @@ package io.bennu.planner.rule;
 
 import io.bennu.api.error.BennuException;
 import io.bennu.api.plan.Expr;
-import io.bennu.api.plan.Operator;
 import io.bennu.exec.Scalar;
-import io.bennu.planner.expr.Exprs;
 import java.util.Optional;
 
 /** Works out values while a statement is planned. */
 final class Constants {
   private Constants() {}
 
-  /** Works out each cast of a literal, such as {@code TO_DATE('2024-01-01')}. */
-  static Expr foldCasts(Expr original) {
-    Expr expr = original.mapOperands(Constants::foldCasts);
-    return Exprs.is(expr, Operator.CAST) && expr.operands().get(0) instanceof Expr.Literal
+  /** Works out each call on literals, such as {@code TO_DATE('2024-01-01')}. */
+  static Expr fold(Expr original) {
+    Expr expr = original.mapOperands(Constants::fold);
+    return expr.operands().stream().allMatch(Expr.Literal.class::isInstance)
         ? literal(expr).map(Expr.class::cast).orElse(expr)
         : expr;
   }

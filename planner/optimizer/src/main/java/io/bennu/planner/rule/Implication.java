@@ -5,10 +5,10 @@ import io.bennu.api.plan.Operator;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind;
 import io.bennu.api.type.TypeKind.Category;
-import io.bennu.api.type.Values;
 import io.bennu.planner.expr.Exprs;
+import java.math.BigDecimal;
 import java.util.List;
-import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Proves that one condition follows from others. It knows nothing of a parameter's value. */
 final class Implication {
@@ -58,11 +58,16 @@ final class Implication {
           && bound.type().kind() != TypeKind.CHAR
           && !text.endsWith(" ");
     } else if (type.category() == Category.FLOATING) {
-      // A constant is rounded to the column's type, which could make two of them equal.
-      double value = Spread.position(bound.value());
-      return value == (float) value && Values.toText(Objects.requireNonNull(bound.value())).length() < 8;
+      return survivesRounding(bound.value());
     }
     return bound.type().category() != Category.FLOATING;
+  }
+
+  /** A constant is rounded to a floating column's type, which could make two of them equal. */
+  private static boolean survivesRounding(@Nullable Object value) {
+    return value instanceof Number number
+        && Float.isFinite(number.floatValue())
+        && new BigDecimal(number.toString()).compareTo(new BigDecimal(number.floatValue())) == 0;
   }
 
   private static boolean holdsForAll(Expr.Call claim, Expr.Call fact) {

@@ -39,7 +39,7 @@ final class IndexMatch {
   /** A column that the scan lacks becomes field -1, which matches nothing. */
   private Expr overScan(RowExpression expression) {
     return Exprs.renumber(
-        Constants.foldCasts(expression.expr()), id -> KeyPredicates.fieldOf(read.scan(), id));
+        Constants.fold(expression.expr()), id -> KeyPredicates.fieldOf(read.scan(), id));
   }
 
   private List<Expr> filter() {

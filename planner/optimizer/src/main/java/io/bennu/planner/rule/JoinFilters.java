@@ -6,8 +6,10 @@ import io.bennu.api.plan.Plan;
 import io.bennu.api.plan.Plan.JoinType;
 import io.bennu.planner.expr.Exprs;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.IntPredicate;
 
 /** Moves conditions into and through joins, and adds those that follow from them. */
@@ -52,7 +54,7 @@ final class JoinFilters {
           .flatMap(column -> tests.getOrDefault(column.index(), List.of()).stream())
           .toList();
       for (Expr.Field column : set) {
-        List<Expr> own = tests.getOrDefault(column.index(), List.of());
+        Set<Expr> own = new HashSet<>(tests.getOrDefault(column.index(), List.of()));
         List<Expr> all = applied(shared, column);
         all.stream().filter(test -> !own.contains(test)).forEach(conjuncts::add);
         tests.put(column.index(), all);
