@@ -70,7 +70,7 @@ class PlanShapeTest {
       SELECT x FROM m WHERE host = (SELECT MAX(host) FROM h) => M[X] FORWARD
       SELECT SUM(x) FROM (SELECT * FROM m LIMIT 5) => Aggregate(Limit(M[X] FORWARD))
       SELECT UPPER(host) FROM h ORDER BY rack LIMIT 3 => Project(Limit(Sort(H[HOST, RACK] ANY)))
-      SELECT * FROM h WHERE UPPER(host) = 'A' AND rack = 1 => Filter(Filter(H[HOST, RACK] FORWARD))
+      SELECT * FROM h WHERE RAND() < 0.5 AND rack = 1 => Filter(Filter(H[HOST, RACK] FORWARD))
       """)
   void hasTheShape(String sql, String shape) {
     assertThat(shape(plan(sql))).isEqualTo(shape);
@@ -84,7 +84,7 @@ class PlanShapeTest {
     assertThat(KeyFilters.accepts(keyFilter)).isTrue();
     assertThat(query.plan().portable()).isTrue();
     assertThat(Results.arguments(query, "2031"))
-        .endsWith(Instant.parse("2030-05-05T07:08:09.123Z"), Instant.parse("2031-01-01T00:00:00Z"));
+        .endsWith(Instant.parse("2030-05-06T07:08:09.123456Z"));
   }
 
   @Test

@@ -10,12 +10,20 @@ import java.util.List;
 /**
  * Lifts a projection that only the driver can compute above the sort and the limit over it. The store
  * then runs those and returns few rows, and sequences are drawn for just those rows, in their order.
+ * Library functions are lifted above a top-n too, and so run for few rows.
  */
 final class LateProjection {
   private LateProjection() {}
 
   static Plan apply(Plan original) {
     Plan plan = Plans.mapInputs(original, LateProjection::apply);
+    if (plan instanceof Plan.Limit limit
+        && limit.input() instanceof Plan.Sort sort
+        && sort.input() instanceof Plan.Project below
+        && below.expressions().stream().anyMatch(LateProjection::callsFunction)) {
+      Plan.Project lifted = aboveSort(sort, below);
+      return lifted.withInputs(List.of(limit.withInputs(lifted.inputs())));
+    }
     if (!(plan instanceof Plan.Unary unary)
         || !(unary.input() instanceof Plan.Project below)
         || below.expressions().stream().allMatch(Expr::portable)) {
@@ -26,8 +34,13 @@ final class LateProjection {
     return plan instanceof Plan.Sort sort ? aboveSort(sort, below) : plan;
   }
 
+  private static boolean callsFunction(Expr expr) {
+    return expr instanceof Expr.Function
+        || expr.operands().stream().anyMatch(LateProjection::callsFunction);
+  }
+
   /** What is sorted by stays below the sort, and is not computed again above it. */
-  private static Plan aboveSort(Plan.Sort sort, Plan.Project below) {
+  private static Plan.Project aboveSort(Plan.Sort sort, Plan.Project below) {
     List<Expr> columns = new ArrayList<>(Exprs.fields(below.input().types()));
     List<Expr> above = new ArrayList<>(below.expressions());
     List<SortKey> keys = new ArrayList<>();
