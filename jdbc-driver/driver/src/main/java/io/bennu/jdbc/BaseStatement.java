@@ -1,5 +1,6 @@
 package io.bennu.jdbc;
 
+import io.bennu.jdbc.session.GeneratedKeys;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -19,58 +20,72 @@ abstract class BaseStatement extends BaseWrapper implements Statement {
 
   abstract void checkOpen() throws SQLException;
 
+  abstract long update(String sql, @Nullable GeneratedKeys keys) throws SQLException;
+
+  abstract boolean run(String sql, @Nullable GeneratedKeys keys) throws SQLException;
+
   static int saturate(long count) {
     return (int) Math.min(count, Integer.MAX_VALUE);
   }
 
   @Override
   public int executeUpdate(String sql) throws SQLException {
-    return saturate(executeLargeUpdate(sql));
+    return saturate(update(sql, null));
   }
 
   @Override
-  public int executeUpdate(String sql, int generatedKeys) throws SQLException {
-    return executeUpdate(sql);
+  public int executeUpdate(String sql, int keys) throws SQLException {
+    return saturate(update(sql, KeyRequests.of(keys)));
   }
 
   @Override
   public int executeUpdate(String sql, int[] keyColumns) throws SQLException {
-    throw Errors.unsupported(GENERATED_KEYS);
+    return saturate(update(sql, KeyRequests.of(keyColumns)));
   }
 
   @Override
   public int executeUpdate(String sql, String[] keyColumns) throws SQLException {
-    throw Errors.unsupported(GENERATED_KEYS);
+    return saturate(update(sql, KeyRequests.of(keyColumns)));
   }
 
   @Override
-  public long executeLargeUpdate(String sql, int generatedKeys) throws SQLException {
-    return executeLargeUpdate(sql);
+  public long executeLargeUpdate(String sql) throws SQLException {
+    return update(sql, null);
+  }
+
+  @Override
+  public long executeLargeUpdate(String sql, int keys) throws SQLException {
+    return update(sql, KeyRequests.of(keys));
   }
 
   @Override
   public long executeLargeUpdate(String sql, int[] keyColumns) throws SQLException {
-    throw Errors.unsupported(GENERATED_KEYS);
+    return update(sql, KeyRequests.of(keyColumns));
   }
 
   @Override
   public long executeLargeUpdate(String sql, String[] keyColumns) throws SQLException {
-    throw Errors.unsupported(GENERATED_KEYS);
+    return update(sql, KeyRequests.of(keyColumns));
   }
 
   @Override
-  public boolean execute(String sql, int generatedKeys) throws SQLException {
-    return execute(sql);
+  public boolean execute(String sql) throws SQLException {
+    return run(sql, null);
+  }
+
+  @Override
+  public boolean execute(String sql, int keys) throws SQLException {
+    return run(sql, KeyRequests.of(keys));
   }
 
   @Override
   public boolean execute(String sql, int[] keyColumns) throws SQLException {
-    throw Errors.unsupported(GENERATED_KEYS);
+    return run(sql, KeyRequests.of(keyColumns));
   }
 
   @Override
   public boolean execute(String sql, String[] keyColumns) throws SQLException {
-    throw Errors.unsupported(GENERATED_KEYS);
+    return run(sql, KeyRequests.of(keyColumns));
   }
 
   @Override

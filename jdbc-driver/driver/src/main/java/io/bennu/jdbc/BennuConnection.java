@@ -2,7 +2,9 @@ package io.bennu.jdbc;
 
 import io.bennu.api.error.SqlError;
 import io.bennu.jdbc.session.Command;
+import io.bennu.jdbc.session.GeneratedKeys;
 import io.bennu.jdbc.session.Session;
+import io.bennu.parser.Isolation;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -24,6 +26,10 @@ final class BennuConnection extends BaseConnection {
     this.settings = settings;
   }
 
+  Session session() {
+    return session;
+  }
+
   boolean phoenixMode() {
     return settings.options().phoenixMode();
   }
@@ -35,10 +41,10 @@ final class BennuConnection extends BaseConnection {
     }
   }
 
-  Command prepare(String sql) throws SQLException {
+  Command prepare(String sql, @Nullable GeneratedKeys keys) throws SQLException {
     checkOpen();
     try {
-      return session.prepare(Errors.required(sql, "The SQL"));
+      return session.prepare(Errors.required(sql, "The SQL"), keys);
     } catch (RuntimeException | VirtualMachineError e) {
       throw Errors.translate(e);
     }
@@ -52,7 +58,22 @@ final class BennuConnection extends BaseConnection {
 
   @Override
   public PreparedStatement prepareStatement(String sql) throws SQLException {
-    return new BennuPreparedStatement(this, session, prepare(sql));
+    return prepareStatement(sql, Statement.NO_GENERATED_KEYS);
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql, int keys) throws SQLException {
+    return new BennuPreparedStatement(this, session, prepare(sql, KeyRequests.of(keys)));
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql, int[] keyColumns) throws SQLException {
+    return new BennuPreparedStatement(this, session, prepare(sql, KeyRequests.of(keyColumns)));
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql, String[] keyColumns) throws SQLException {
+    return new BennuPreparedStatement(this, session, prepare(sql, KeyRequests.of(keyColumns)));
   }
 
   @Override
@@ -98,22 +119,26 @@ final class BennuConnection extends BaseConnection {
   @Override
   public int getTransactionIsolation() throws SQLException {
     checkOpen();
-    return session.repeatableRead() ? TRANSACTION_REPEATABLE_READ : TRANSACTION_READ_COMMITTED;
+    return switch (session.isolation()) {
+      case READ_COMMITTED -> TRANSACTION_READ_COMMITTED;
+      case REPEATABLE_READ -> TRANSACTION_REPEATABLE_READ;
+      case SERIALIZABLE -> TRANSACTION_SERIALIZABLE;
+    };
   }
 
   @Override
   public void setTransactionIsolation(int level) throws SQLException {
     checkOpen();
-    switch (level) {
-      case TRANSACTION_READ_UNCOMMITTED, TRANSACTION_READ_COMMITTED, TRANSACTION_REPEATABLE_READ ->
-        Errors.guard(() -> session.setRepeatableRead(level == TRANSACTION_REPEATABLE_READ));
-      case TRANSACTION_SERIALIZABLE ->
-        throw Errors.unsupported("SERIALIZABLE. Use READ_COMMITTED or REPEATABLE_READ");
+    Isolation isolation = switch (level) {
+      case TRANSACTION_READ_UNCOMMITTED, TRANSACTION_READ_COMMITTED -> Isolation.READ_COMMITTED;
+      case TRANSACTION_REPEATABLE_READ -> Isolation.REPEATABLE_READ;
+      case TRANSACTION_SERIALIZABLE -> Isolation.SERIALIZABLE;
       default ->
         throw Errors.of(
             SqlError.BAD_ARGUMENT,
-            level + " is not an isolation level. Use READ_COMMITTED or REPEATABLE_READ.");
-    }
+            level + " is not an isolation level. Use READ_COMMITTED, REPEATABLE_READ or SERIALIZABLE.");
+    };
+    Errors.guard(() -> session.setIsolation(isolation));
   }
 
   @Override

@@ -1,7 +1,10 @@
 package io.bennu.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bennu.api.error.SqlError;
 import io.bennu.jdbc.session.Command;
+import io.bennu.jdbc.session.GeneratedKeys;
 import io.bennu.jdbc.session.Interrupter;
 import io.bennu.jdbc.session.Parameters;
 import io.bennu.jdbc.session.ResultShape;
@@ -25,6 +28,7 @@ class BennuStatement extends BaseStatement {
   private final long[] oneCount = new long[1];
   private @Nullable List<String> batch;
   private @Nullable BennuResultSet result;
+  private @Nullable Rows generatedKeys;
   private long updateCount = -1;
   private boolean closed;
 
@@ -51,6 +55,7 @@ class BennuStatement extends BaseStatement {
 
   private void clearResult() throws SQLException {
     updateCount = -1;
+    generatedKeys = null;
     BennuResultSet previous = result;
     if (previous != null) {
       result = null;
@@ -68,8 +73,10 @@ class BennuStatement extends BaseStatement {
           SqlError.INVALID_SQL, "The statement returns no rows. Run it with executeUpdate.");
     }
     try {
-      result = new BennuResultSet(
-          connection, this, session.query(command, parameters, interrupter), maxRows);
+      Rows rows = command.isWrite()
+          ? requireNonNull(session.update(command, parameters, oneCount, interrupter))
+          : session.query(command, parameters, interrupter);
+      result = new BennuResultSet(connection, this, rows, maxRows);
       return result;
     } catch (RuntimeException | VirtualMachineError e) {
       throw failure(e);
@@ -79,7 +86,7 @@ class BennuStatement extends BaseStatement {
   final long update(Command command, Parameters parameters) throws SQLException {
     try {
       oneCount[0] = 0;
-      session.update(command, parameters, oneCount, interrupter);
+      generatedKeys = session.update(command, parameters, oneCount, interrupter);
       updateCount = oneCount[0];
       return updateCount;
     } catch (RuntimeException | VirtualMachineError e) {
@@ -99,7 +106,7 @@ class BennuStatement extends BaseStatement {
   final long[] runBatch(Command command, Parameters rows) throws SQLException {
     long[] counts = new long[rows.rowCount()];
     try {
-      session.update(command, rows, counts, interrupter);
+      generatedKeys = session.update(command, rows, counts, interrupter);
       return counts;
     } catch (RuntimeException | VirtualMachineError e) {
       throw batchFailure(e, new long[0], counts.length);
@@ -120,10 +127,10 @@ class BennuStatement extends BaseStatement {
   /** A prepared statement refuses the methods that take text. */
   void checkTakesText() throws SQLException {}
 
-  private Command start(String sql) throws SQLException {
+  private Command start(String sql, @Nullable GeneratedKeys keys) throws SQLException {
     checkTakesText();
     begin();
-    return connection.prepare(sql);
+    return connection.prepare(sql, keys);
   }
 
   private static Parameters unset(Command command) {
@@ -133,19 +140,19 @@ class BennuStatement extends BaseStatement {
 
   @Override
   public final ResultSet executeQuery(String sql) throws SQLException {
-    Command command = start(sql);
+    Command command = start(sql, null);
     return query(command, unset(command));
   }
 
   @Override
-  public final long executeLargeUpdate(String sql) throws SQLException {
-    Command command = start(sql);
+  final long update(String sql, @Nullable GeneratedKeys keys) throws SQLException {
+    Command command = start(sql, keys);
     return update(command, unset(command));
   }
 
   @Override
-  public final boolean execute(String sql) throws SQLException {
-    Command command = start(sql);
+  final boolean run(String sql, @Nullable GeneratedKeys keys) throws SQLException {
+    Command command = start(sql, keys);
     return run(command, unset(command));
   }
 
@@ -198,12 +205,13 @@ class BennuStatement extends BaseStatement {
     return false;
   }
 
-  /** Always empty: Bennu generates no keys. */
+  /** Also has the rows of a RETURNING that was not run as a query. */
   @Override
   public final ResultSet getGeneratedKeys() throws SQLException {
     checkOpen();
+    Rows rows = generatedKeys;
     return new BennuResultSet(
-        connection, null, Rows.of(session, new ResultShape(List.of()), List.of()), 0);
+        connection, null, rows == null ? Rows.of(session, new ResultShape(List.of()), List.of()) : rows.again(), 0);
   }
 
   @Override

@@ -44,13 +44,8 @@ public class EmptyCatalog implements PlanningContext {
   }
 
   @Override
-  public long estimateRows(TableSchema table) {
-    return 0;
-  }
-
-  @Override
   public TableStatistics statistics(TableSchema table) {
-    return new TableStatistics(estimateRows(table), Map.of());
+    return new TableStatistics(0, Map.of());
   }
 
   @Override

@@ -1,11 +1,15 @@
 package io.bennu.planner;
 
-import io.bennu.api.catalog.Column;
+import io.bennu.api.Change;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
+import io.bennu.parser.SessionCommand;
+import io.bennu.planner.schema.Relation;
+import io.bennu.planner.write.OnDuplicate;
+import io.bennu.planner.write.Returning;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,60 +29,80 @@ public sealed interface PlannedStatement {
   /** In the order in which they must be worked out. */
   List<DerivedParameter> derivedParameters();
 
-  <R> R accept(Visitor<R> visitor);
-
-  /** One method for each kind of statement. */
-  interface Visitor<R> {
-    R query(Query query);
-
-    R modify(Modify modify);
-
-    R define(Define define);
-
-    R explain(Explain explain);
-  }
-
-  /** A SELECT. */
+  /**
+   * A SELECT.
+   *
+   * @param plan has the columns, and then the keys of what it locks
+   * @param locks one for each table of FOR UPDATE
+   */
   record Query(
       Plan plan,
       List<ResultColumn> columns,
+      List<Lock> locks,
       List<DataType> parameterTypes,
       List<DerivedParameter> derivedParameters)
       implements PlannedStatement {
-    @Override
-    public <R> R accept(Visitor<R> visitor) {
-      return visitor.query(this);
+    /** One that locks nothing. */
+    public Query(
+        Plan plan,
+        List<ResultColumn> columns,
+        List<DataType> parameterTypes,
+        List<DerivedParameter> derivedParameters) {
+      this(plan, columns, List.of(), parameterTypes, derivedParameters);
     }
   }
+
+  /** Where a query's rows hold the keys of a table that it locks. */
+  record Lock(Relation.Stored table, Change.Action action) {}
 
   /** The statements that write rows. */
   enum Verb {
     UPSERT,
     INSERT,
+    ON_DUPLICATE_KEY,
     UPDATE,
-    DELETE
+    DELETE,
+    MERGE;
+
+    public String words() {
+      return name().replace('_', ' ');
+    }
   }
 
   /**
-   * Writes each row of the source, converting its values by {@link Column#assign}.
+   * Takes each row of the source through the actions. Its update count is the number of those rows,
+   * less any that {@code onDuplicate} leaves unwritten.
    *
-   * @param columns the key columns in key order (a default or NULL stands for one left out), then
-   *     the others that are set. An UPDATE sets no key column, and a DELETE has nothing else.
-   * @param source one column for each of those, of any type. For VALUES it is a {@link Plan.Rows}
-   *     whose expressions the caller evaluates one by one and assigns, ignoring its types; a bare
-   *     question mark there is a bare parameter.
+   * @param alias the name that qualifies the target's columns
+   * @param listed whether the source is VALUES: a {@link Plan.Rows} whose expressions the caller
+   *     evaluates one by one and assigns, ignoring its types. A bare question mark there is a bare
+   *     parameter, and none is derived.
+   * @param actions those that take the same rows are neighbours. Inserts take effect last.
+   * @param onDuplicate if given, the one action is only for the keys that do not exist
    */
   record Modify(
       Verb verb,
-      TableSchema table,
-      List<Column> columns,
+      Relation.Stored target,
+      String alias,
       Plan source,
+      boolean listed,
+      List<Change.Action> actions,
+      @Nullable OnDuplicate onDuplicate,
+      @Nullable Returning returning,
       List<DataType> parameterTypes,
       List<DerivedParameter> derivedParameters)
       implements PlannedStatement {
+    public TableSchema table() {
+      return target.table();
+    }
+  }
+
+  /** A statement about the session itself. Only a cursor's query has parameters. */
+  record Control(SessionCommand command, List<DataType> parameterTypes)
+      implements PlannedStatement {
     @Override
-    public <R> R accept(Visitor<R> visitor) {
-      return visitor.modify(this);
+    public List<DerivedParameter> derivedParameters() {
+      return List.of();
     }
   }
 
@@ -100,15 +124,10 @@ public sealed interface PlannedStatement {
     public List<DerivedParameter> derivedParameters() {
       return List.of();
     }
-
-    @Override
-    public <R> R accept(Visitor<R> visitor) {
-      return visitor.define(this);
-    }
   }
 
   /** EXPLAIN of a query or a write. Not to be cached. */
-  record Explain(PlannedStatement statement) implements PlannedStatement {
+  record Explain(PlannedStatement statement, boolean withRegions) implements PlannedStatement {
     @Override
     public List<DataType> parameterTypes() {
       return statement.parameterTypes();
@@ -117,11 +136,6 @@ public sealed interface PlannedStatement {
     @Override
     public List<DerivedParameter> derivedParameters() {
       return statement.derivedParameters();
-    }
-
-    @Override
-    public <R> R accept(Visitor<R> visitor) {
-      return visitor.explain(this);
     }
   }
 }

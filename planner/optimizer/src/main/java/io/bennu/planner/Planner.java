@@ -1,6 +1,5 @@
 package io.bennu.planner;
 
-import io.bennu.planner.schema.Definitions;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Plan;
@@ -10,6 +9,12 @@ import io.bennu.parser.SqlText;
 import io.bennu.parser.Statement;
 import io.bennu.parser.StatementParser;
 import io.bennu.planner.bind.Binder;
+import io.bennu.planner.schema.Definitions;
+import io.bennu.planner.write.ChangePlanner;
+import io.bennu.planner.write.InsertPlanner;
+import io.bennu.planner.write.LockPlanner;
+import io.bennu.planner.write.Planning;
+import java.util.List;
 
 /** Turns the text of a statement into a {@link PlannedStatement}. */
 public final class Planner {
@@ -33,8 +38,8 @@ public final class Planner {
       Binder binder = new Binder(text, count, context);
       Statement statement =
           parser.parse(value -> Scalar.of(binder.constant(value)).evaluate(new Object[0]));
-      return statement.accept(
-          new Statements(text, count, context, binder, new Parameters(count, context, parser.hints())));
+      Parameters parameters = new Parameters(count, context, parser.hints());
+      return statement.accept(new Statements(text, new Planning(context, binder, parameters, count)));
     } catch (BennuException e) {
       throw e;
     } catch (StackOverflowError e) {
@@ -48,35 +53,53 @@ public final class Planner {
     }
   }
 
-  private record Statements(
-      SqlText text, int count, PlanningContext context, Binder binder, Parameters parameters)
+  private record Statements(SqlText text, Planning planning)
       implements Statement.Visitor<PlannedStatement> {
     @Override
     public PlannedStatement query(Statement.Query query) {
-      Binder.Bound bound = binder.query(query.query());
-      Plan plan = parameters.optimize(bound.plan());
+      Binder.Bound bound = planning.binder().query(query.query());
+      Plan plan = planning.finish(bound.plan());
+      Parameters parameters = planning.parameters();
       return new PlannedStatement.Query(
           plan, ResultColumns.of(bound), parameters.types(), parameters.derived());
     }
 
     @Override
+    public PlannedStatement lock(Statement.Lock lock) {
+      return new LockPlanner(lock, planning).plan();
+    }
+
+    @Override
     public PlannedStatement insert(Statement.Insert insert) {
-      return new WritePlanner(context, binder, parameters, insert.table()).insert(insert);
+      return new InsertPlanner(insert, planning).plan();
     }
 
     @Override
     public PlannedStatement change(Statement.Change change) {
-      return new WritePlanner(context, binder, parameters, change.table()).change(change);
+      return new ChangePlanner(change.target(), planning).plan(change);
+    }
+
+    @Override
+    public PlannedStatement merge(Statement.Merge merge) {
+      return new ChangePlanner(merge.target(), planning).plan(merge);
     }
 
     @Override
     public PlannedStatement define(Statement.Define define) {
-      return Definitions.plan(define.definition(), text, count, context);
+      return Definitions.plan(
+          define.definition(), text, planning.parameterCount(), planning.context());
+    }
+
+    @Override
+    public PlannedStatement control(Statement.Control control) {
+      Statement query = control.query();
+      return new PlannedStatement.Control(
+          control.command(), query == null ? List.of() : query.accept(this).parameterTypes());
     }
 
     @Override
     public PlannedStatement explain(Statement.Explain explain) {
-      return new PlannedStatement.Explain(explain.statement().accept(this));
+      return new PlannedStatement.Explain(explain.statement().accept(this), explain.withRegions());
     }
   }
 }

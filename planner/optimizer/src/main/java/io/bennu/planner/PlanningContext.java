@@ -33,7 +33,10 @@ public interface PlanningContext {
    */
   List<Index> indexes(TableSchema table);
 
-  long estimateRows(TableSchema table);
+  /** Temporary. */
+  default long estimateRows(TableSchema table) {
+    return statistics(table).rows();
+  }
 
   /** Of a table or of an index's storage. A plan that asks is made again from time to time. */
   TableStatistics statistics(TableSchema table);

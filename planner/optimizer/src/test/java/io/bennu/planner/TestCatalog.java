@@ -4,6 +4,7 @@ import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.SchemaRules;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.catalog.TableStatistics;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -44,7 +45,7 @@ final class TestCatalog extends EmptyCatalog {
   }
 
   @Override
-  public long estimateRows(TableSchema table) {
-    return sizes.get(table.name());
+  public TableStatistics statistics(TableSchema table) {
+    return new TableStatistics(sizes.get(table.name()), Map.of());
   }
 }

@@ -1,7 +1,5 @@
 package io.bennu.parser;
 
-
-import io.bennu.api.catalog.TableName;
 import java.util.List;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
@@ -15,11 +13,17 @@ public sealed interface Statement {
   interface Visitor<R> {
     R query(Query query);
 
+    R lock(Lock lock);
+
     R insert(Insert insert);
 
     R change(Change change);
 
+    R merge(Merge merge);
+
     R define(Define define);
+
+    R control(Control control);
 
     R explain(Explain explain);
   }
@@ -32,18 +36,43 @@ public sealed interface Statement {
     }
   }
 
+  /** A query with FOR UPDATE, and the tables or columns after its OF, if any. */
+  record Lock(SqlNode query, List<SqlIdentifier> names) implements Statement {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.lock(this);
+    }
+  }
+
   /**
-   * An UPSERT or INSERT.
+   * The table that a statement writes.
+   *
+   * @param alias the name that qualifies the table's columns
+   * @param returning the select items after RETURNING; empty if there is none
+   */
+  record Target(SqlIdentifier name, String alias, List<SqlNode> returning) {}
+
+  /** One item of SET. */
+  record Assignment(SqlIdentifier column, SqlNode value) {}
+
+  /**
+   * The rows of an UPSERT or INSERT. DEFAULT VALUES is one empty row.
    *
    * @param columns empty if none are listed
+   * @param overriding whether it says OVERRIDING SYSTEM VALUE
    * @param rows those of VALUES; empty if there is a query
    */
-  record Insert(
-      boolean upsert,
-      TableName table,
+  record NewRows(
       List<SqlIdentifier> columns,
+      boolean overriding,
       List<List<SqlNode>> rows,
-      @Nullable SqlNode query)
+      @Nullable SqlNode query) {}
+
+  /** ON DUPLICATE KEY. IGNORE assigns nothing, and UPDATE_ONLY does not insert. */
+  record OnDuplicate(boolean inserts, List<Assignment> assignments) {}
+
+  /** An UPSERT or INSERT. */
+  record Insert(boolean upsert, Target target, NewRows rows, @Nullable OnDuplicate onDuplicate)
       implements Statement {
     @Override
     public <R> R accept(Visitor<R> visitor) {
@@ -51,20 +80,45 @@ public sealed interface Statement {
     }
   }
 
-  /** One item of SET. */
-  record Assignment(SqlIdentifier column, SqlNode value) {}
-
   /**
    * An UPDATE, or a DELETE if nothing is assigned.
    *
-   * @param alias the name that qualifies the table's columns
-   * @param rows a query for the rows to change, whose select list is left empty
+   * @param rows a query for the rows to change, whose select list and FROM are left empty
    */
-  record Change(TableName table, String alias, List<Assignment> assignments, SqlNode rows)
-      implements Statement {
+  record Change(Target target, List<Assignment> assignments, SqlNode rows) implements Statement {
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.change(this);
+    }
+  }
+
+  /** What a WHEN of MERGE does. */
+  enum Reaction {
+    INSERT,
+    UPDATE,
+    DELETE,
+    NOTHING
+  }
+
+  /**
+   * A WHEN of MERGE.
+   *
+   * @param assignments for UPDATE
+   * @param row for INSERT
+   */
+  record When(
+      boolean matched,
+      @Nullable SqlNode condition,
+      Reaction reaction,
+      List<Assignment> assignments,
+      @Nullable NewRows row) {}
+
+  /** A MERGE. Its source is an item of FROM, whose columns {@code sourceAlias} qualifies. */
+  record Merge(Target target, SqlNode source, String sourceAlias, SqlNode on, List<When> clauses)
+      implements Statement {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.merge(this);
     }
   }
 
@@ -76,8 +130,16 @@ public sealed interface Statement {
     }
   }
 
+  /** A statement about the session itself, with the query if it declares a cursor. */
+  record Control(SessionCommand command, @Nullable Query query) implements Statement {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.control(this);
+    }
+  }
+
   /** EXPLAIN of a query or a write. */
-  record Explain(Statement statement) implements Statement {
+  record Explain(Statement statement, boolean withRegions) implements Statement {
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.explain(this);

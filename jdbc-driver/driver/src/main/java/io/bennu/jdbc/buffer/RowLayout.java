@@ -3,6 +3,7 @@ package io.bennu.jdbc.buffer;
 import io.bennu.api.Snapshot;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.Column;
+import io.bennu.api.catalog.ObjectVersion;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
@@ -11,6 +12,7 @@ import io.bennu.api.vector.BytesVectorBuilder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The columns that a statement writes: the table's key in key order, then any others. */
@@ -18,10 +20,22 @@ public final class RowLayout {
   private final TableSchema table;
   private final List<Integer> columnIds;
   private final List<DataType> types;
+  private final List<ObjectVersion> via;
+  private final List<ObjectVersion> guards;
   private final int[] slotById;
   private final int[] bytesSlots;
 
-  public RowLayout(TableSchema table, List<Column> columns) {
+  /**
+   * @param via the views that the table is written through
+   * @param guards whatever else the statement's plan rests on
+   */
+  public RowLayout(
+      TableSchema table, List<Column> columns, List<ObjectVersion> via, List<ObjectVersion> guards) {
+    this.via = via;
+    this.guards = Stream.concat(via.stream(), guards.stream())
+        .filter(guard -> guard.id() != table.id())
+        .distinct()
+        .toList();
     this.table = table;
     this.columnIds = columns.stream().map(Column::id).toList();
     this.types = columns.stream().map(Column::type).toList();
@@ -43,9 +57,16 @@ public final class RowLayout {
     return new BatchBuilder(types, capacity);
   }
 
-  public Write write(
-      int tableVersion, Write.Kind kind, BatchBuilder rows, @Nullable Snapshot readAt) {
-    return new Write(table.id(), tableVersion, kind, columnIds, rows.batch(), readAt);
+  /** All that the statement rests on but the table. */
+  public List<ObjectVersion> guards() {
+    return guards;
+  }
+
+  /** {@code exact} has the store refuse it if the statement's plan is stale. */
+  public Write write(boolean exact, Write.Kind kind, BatchBuilder rows, @Nullable Snapshot readAt) {
+    int version = exact ? table.version() : Write.ANY_VERSION;
+    return new Write(
+        table.id(), version, kind, columnIds, rows.batch(), readAt, exact ? guards : via);
   }
 
   /** What {@link Batch#byteSize} would give, without visiting the rows. */
@@ -64,12 +85,15 @@ public final class RowLayout {
   }
 
   /** The column's place in a row, or -1. */
-  int slot(int columnId) {
+  public int slot(int columnId) {
     return columnId < slotById.length ? slotById[columnId] : -1;
   }
 
-  boolean sameColumns(RowLayout other) {
-    return this == other || columnIds.equals(other.columnIds);
+  boolean writesLike(RowLayout other) {
+    return this == other
+        || (columnIds.equals(other.columnIds)
+            && table.version() == other.table.version()
+            && guards.equals(other.guards));
   }
 
   boolean covers(RowLayout other) {

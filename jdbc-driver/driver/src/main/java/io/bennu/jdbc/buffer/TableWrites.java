@@ -13,29 +13,31 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The uncommitted writes to one table, in order. */
 public final class TableWrites {
   private static final int INDEX_BYTES_PER_ROW = 128;
 
+  final boolean locks;
   private final List<Segment> segments = new ArrayList<>();
   private final NavigableMap<Key, RowWrite> index = new TreeMap<>();
   private final KeyCodec codec;
   private final ByteWriter keyBytes = new ByteWriter(64);
-  private TableSchema table;
+  private final TableSchema table;
   private @Nullable Segment last;
   private boolean onlyInserts = true;
   private long keptRows;
   private long indexedRows;
   private long indexBytes;
 
-  TableWrites(TableSchema table) {
+  TableWrites(TableSchema table, boolean locks) {
+    this.locks = locks;
     this.table = table;
     this.codec = new KeyCodec(table);
   }
 
-  /** The version that was last written to. */
   public TableSchema table() {
     return table;
   }
@@ -43,11 +45,10 @@ public final class TableWrites {
   /** Where to append rows. It is valid until the next call, or until the statement ends. */
   public BatchBuilder rows(
       RowLayout layout, Write.Kind kind, @Nullable Snapshot readAt, int expectedRows) {
-    table = layout.table();
     if (last == null
         || last.kind != kind
         || last.readAt != readAt
-        || !last.layout.sameColumns(layout)) {
+        || !last.layout.writesLike(layout)) {
       dropEmptySegment();
       last = new Segment(layout, kind, readAt, expectedRows, last);
       segments.add(last);
@@ -110,7 +111,12 @@ public final class TableWrites {
     return segments.subList(first, segments.size());
   }
 
-  private long rowCount() {
+  /** How many rows the statements before the one that is running wrote. */
+  public long keptRows() {
+    return keptRows;
+  }
+
+  public long rowCount() {
     return last == null ? 0 : last.rowsThrough();
   }
 
@@ -157,11 +163,27 @@ public final class TableWrites {
     last = segments.isEmpty() ? null : segments.get(segments.size() - 1);
   }
 
-  void addTo(List<Write> writes) {
+  /** The writes from this row on, without their snapshots. */
+  public List<Write> blindFrom(long firstRow) {
+    List<Write> writes = new ArrayList<>();
+    for (Segment segment : segmentsFrom(firstRow)) {
+      BatchBuilder rows = segment.rows();
+      if (segment.rowsBefore < firstRow) {
+        int[] later = IntStream.range((int) (firstRow - segment.rowsBefore), rows.rowCount())
+            .toArray();
+        rows = segment.layout.newRows(later.length);
+        rows.append(segment.rows().batch().select(later, later.length));
+      }
+      writes.add(segment.layout.write(false, segment.kind, rows, null));
+    }
+    return writes;
+  }
+
+  void addTo(List<Write> writes, boolean exact) {
     for (Segment segment : segments) {
       if (segment.rows().rowCount() > 0) {
         writes.add(
-            segment.layout.write(Write.ANY_VERSION, segment.kind, segment.rows(), segment.readAt));
+            segment.layout.write(exact, segment.kind, segment.rows(), segment.readAt));
       }
     }
   }

@@ -2,7 +2,6 @@ package io.bennu.jdbc.buffer;
 
 import io.bennu.api.Commit;
 import io.bennu.api.Write;
-import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.SqlError;
 import java.util.ArrayList;
@@ -21,40 +20,62 @@ public final class WriteBuffer {
 
   private static final long MAX_OVERHEAD_BYTES = HEAP / 4;
 
+  /** Each table's writes, and apart from those its locks, which no read sees. */
   private final List<TableWrites> tables = new ArrayList<>();
 
   public @Nullable TableWrites find(long tableId) {
+    return find(tableId, false);
+  }
+
+  private @Nullable TableWrites find(long tableId, boolean locks) {
     for (int i = 0; i < tables.size(); i++) {
-      if (tables.get(i).table().id() == tableId) {
-        return tables.get(i);
+      TableWrites writes = tables.get(i);
+      if (writes.table().id() == tableId && writes.locks == locks) {
+        return writes;
       }
     }
     return null;
   }
 
   public TableWrites of(TableSchema table) {
-    TableWrites writes = find(table.id());
+    return of(table, false);
+  }
+
+  /** Where the table's rows of the kind {@link Write.Kind#LOCK} go. */
+  public TableWrites locks(TableSchema table) {
+    return of(table, true);
+  }
+
+  private TableWrites of(TableSchema table, boolean locks) {
+    TableWrites writes = find(table.id(), locks);
     if (writes == null) {
-      writes = new TableWrites(table);
+      writes = new TableWrites(table, locks);
       tables.add(writes);
     }
     return writes;
   }
 
   public boolean isEmpty() {
-    return tables.isEmpty();
+    for (int i = 0; i < tables.size(); i++) {
+      if (!tables.get(i).isEmpty()) {
+        return false;
+      }
+    }
+    return true;
   }
 
+  /** Whether a row of the table has been written. */
   public boolean holds(long tableId) {
-    return find(tableId) != null;
+    TableWrites writes = find(tableId);
+    return writes != null && !writes.isEmpty();
   }
 
-  public boolean holds(TableName name) {
-    return tables.stream().anyMatch(writes -> writes.table().name().equals(name));
+  public void discard(long tableId) {
+    tables.removeIf(writes -> writes.table().id() == tableId);
   }
 
-  public void discard(TableName name) {
-    tables.removeIf(writes -> writes.table().name().equals(name));
+  public void clear() {
+    tables.clear();
   }
 
   /** Keeps the rows appended since the last statement ended. */
@@ -97,10 +118,11 @@ public final class WriteBuffer {
     }
   }
 
-  public List<Write> writes() {
+  /** {@code exact} is as for {@link RowLayout#write}. */
+  public List<Write> writes(boolean exact) {
     List<Write> writes = new ArrayList<>();
     for (TableWrites table : tables) {
-      table.addTo(writes);
+      table.addTo(writes, exact);
     }
     return writes;
   }

@@ -1,92 +1,112 @@
 package io.bennu.jdbc.session;
 
+import io.bennu.api.Contention;
 import io.bennu.api.Store;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
-import io.bennu.planner.PlannedStatement;
+import io.bennu.parser.Isolation;
+import io.bennu.planner.PlannedStatement.Verb;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a list of writes so that all take effect or none, and retries what the user must not see.
  */
 final class AtomicWrites {
-  private static final int LOSSES_BEFORE_LOCKING = 2;
-
+  private final Environment environment;
   private final Store store;
   private final SessionOptions options;
   private final Commands commands;
-  private final Writer writer;
+  private final DirectCommits direct;
 
-  AtomicWrites(Store store, SessionOptions options, Commands commands) {
-    this.store = store;
-    this.options = options;
+  AtomicWrites(Environment environment, Commands commands) {
+    this.environment = environment;
+    this.store = environment.store();
+    this.options = environment.options();
     this.commands = commands;
-    this.writer = new Writer(store, options);
+    this.direct = new DirectCommits(environment);
   }
 
-  /** Adds the steps to the transaction, or without one commits them. */
-  void run(
-      List<Step> steps, @Nullable Transaction transaction, long[] counts, Interrupter interrupter) {
+  /** Commits the steps. After a lost conflict they run again, under a table's lock. */
+  void commit(List<Step> steps, Isolation isolation, Outcome outcome) {
     int losses = 0;
     int replans = 0;
-    try {
-      while (true) {
-        for (int i = 0; i < steps.size(); i++) {
-          checkAllowed(commands.current(steps.get(i).command()).writer());
+    while (true) {
+      refresh(steps, outcome);
+      Contention contention = steps.get(0).write().contention;
+      try {
+        if (steps.size() > 1 || !direct.commit(steps.get(0), isolation, outcome)) {
+          commitBuffered(steps, isolation, outcome, contention.takesLock() ? losses : -1);
         }
-        try {
-          if (transaction == null) {
-            commit(steps, counts, interrupter);
-          } else {
-            buffer(steps, transaction, counts, interrupter);
-          }
-          return;
-        } catch (BennuException e) {
-          if (e.error() == SqlError.CONFLICT && transaction == null) {
-            if (++losses >= LOSSES_BEFORE_LOCKING) {
-              lock(steps, losses);
-            }
-          } else if (++replans > Session.MAX_REPLANS || !foundStalePlan(steps, e)) {
-            throw e;
-          }
+        return;
+      } catch (BennuException e) {
+        if (e.error() == SqlError.CONFLICT) {
+          losses++;
+          contention.lost();
+        } else if (++replans > Commands.MAX_REPLANS || !foundStalePlan(steps, e)) {
+          throw e;
         }
-        interrupter.check();
       }
+      outcome.interrupter.check();
+    }
+  }
+
+  /**
+   * @param lockTurn negative for no lock. A session holds one, so a batch over several tables tries
+   *     each in turn.
+   */
+  private void commitBuffered(List<Step> steps, Isolation isolation, Outcome outcome, int lockTurn) {
+    try (Transaction automatic = new Transaction(environment, isolation, true)) {
+      if (lockTurn >= 0) {
+        long[] tables = steps.stream()
+            .mapToLong(step -> step.write().modify.table().id())
+            .distinct()
+            .toArray();
+        store.lockTable(tables[lockTurn % tables.length]);
+      }
+      bufferOnce(steps, automatic, outcome);
+      automatic.commit();
     } finally {
-      if (losses >= LOSSES_BEFORE_LOCKING) {
+      if (lockTurn >= 0) {
         store.unlockTable();
       }
     }
   }
 
-  private void checkAllowed(RowWriter rows) {
-    if (options.hasScn()
-        && (rows.verb == PlannedStatement.Verb.INSERT
-            || rows.verb == PlannedStatement.Verb.UPDATE)) {
-      throw SqlError.UNSUPPORTED.with(
-          rows.verb + " cannot run on a connection with CurrentSCN. Use UPSERT or DELETE.");
+  /** Adds the steps to the transaction. */
+  void buffer(List<Step> steps, Transaction transaction, Outcome outcome) {
+    for (int replans = 0; ; replans++) {
+      refresh(steps, outcome);
+      try {
+        bufferOnce(steps, transaction, outcome);
+        return;
+      } catch (BennuException e) {
+        if (replans == Commands.MAX_REPLANS || !foundStalePlan(steps, e)) {
+          throw e;
+        }
+      }
+      outcome.interrupter.check();
     }
   }
 
-  private void commit(List<Step> steps, long[] counts, Interrupter interrupter) {
-    if (steps.size() == 1 && steps.get(0).command().prepared.writer().hasValues()) {
-      writer.commitValues(steps.get(0), counts, interrupter);
-      return;
-    }
-    try (Transaction automatic = new Transaction(store, options, Transaction.Mode.AUTOMATIC)) {
-      buffer(steps, automatic, counts, interrupter);
-      automatic.commit();
+  private void refresh(List<Step> steps, Outcome outcome) {
+    outcome.returned = null;
+    for (int i = 0; i < steps.size(); i++) {
+      Verb verb = commands.current(steps.get(i).command()).write().modify.verb();
+      if (options.hasScn() && verb != Verb.UPSERT && verb != Verb.DELETE) {
+        throw SqlError.UNSUPPORTED.with(
+            verb.words() + " cannot run on a connection with CurrentSCN. Use UPSERT or DELETE.");
+      }
     }
   }
 
-  private void buffer(
-      List<Step> steps, Transaction transaction, long[] counts, Interrupter interrupter) {
+  private static void bufferOnce(List<Step> steps, Transaction transaction, Outcome outcome) {
     try {
       for (int i = 0; i < steps.size(); i++) {
-        interrupter.check();
-        writer.buffer(steps.get(i), transaction, counts, interrupter);
+        outcome.interrupter.check();
+        transaction.use(steps.get(i).command().prepared.plan);
+        new Writer(steps.get(i), transaction, outcome).run();
       }
+      transaction.checkConstraints(steps);
     } catch (RuntimeException | Error e) {
       transaction.undoStatement();
       throw e;
@@ -94,26 +114,12 @@ final class AtomicWrites {
     transaction.keepStatement();
   }
 
-  /** A session holds one lock, so a batch over several tables tries each in turn. */
-  private void lock(List<Step> steps, int losses) {
-    long[] tables = steps.stream()
-        .mapToLong(step -> step.command().prepared.writer().layout.table().id())
-        .distinct()
-        .toArray();
-    if (losses > LOSSES_BEFORE_LOCKING) {
-      if (tables.length == 1) {
-        return;
-      }
-      store.unlockTable();
-    }
-    store.lockTable(tables[losses % tables.length]);
-  }
-
   /** A value that a cached plan refuses may suit the table as it is now. */
   private boolean foundStalePlan(List<Step> steps, BennuException failure) {
     boolean refusedByStore = failure.error() == SqlError.STALE_SCHEMA;
     if (!refusedByStore
         && failure.error() != SqlError.NULL_NOT_ALLOWED
+        && failure.error() != SqlError.OUTSIDE_VIEW
         && !failure.error().sqlState().startsWith("22")) {
       return false;
     }
@@ -121,6 +127,9 @@ final class AtomicWrites {
     for (SharedPlan plan :
         steps.stream().map(step -> step.command().prepared.plan).distinct().toList()) {
       found |= !plan.verify(store, options.before());
+      if (refusedByStore && !plan.indexedTables.isEmpty()) {
+        plan.markStale();
+      }
     }
     return found;
   }

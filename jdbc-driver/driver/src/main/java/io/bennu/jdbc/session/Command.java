@@ -1,6 +1,7 @@
 package io.bennu.jdbc.session;
 
 import io.bennu.api.type.DataType;
+import io.bennu.parser.SessionCommand;
 import io.bennu.planner.PlannedStatement;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,9 @@ public final class Command {
   @Nullable
   Parameters literals;
 
+  /** Whether its RETURNING was added to give generated keys. */
+  boolean returnsOnlyKeys;
+
   Command(String sql, String schema, Prepared prepared, @Nullable Parameters literals) {
     this.sql = sql;
     this.schema = schema;
@@ -31,11 +35,27 @@ public final class Command {
   }
 
   public boolean returnsRows() {
-    return prepared.plan.shape != null;
+    return (prepared.plan.shape != null && !returnsOnlyKeys)
+        || control() instanceof SessionCommand.Fetch;
   }
 
-  boolean isDdl() {
-    return prepared.plan.statement instanceof PlannedStatement.Define;
+  /** Whether it writes rows. */
+  public boolean isWrite() {
+    return statement() instanceof PlannedStatement.Modify;
+  }
+
+  PlannedStatement statement() {
+    return prepared.plan.statement;
+  }
+
+  @Nullable
+  SessionCommand control() {
+    return statement() instanceof PlannedStatement.Control control ? control.command() : null;
+  }
+
+  /** One that keeps today's plan when this one is planned again. */
+  Command copy() {
+    return new Command(sql, schema, prepared, literals);
   }
 
   /** The values to run the plan with. */

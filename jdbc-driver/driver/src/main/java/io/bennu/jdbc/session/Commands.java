@@ -11,9 +11,13 @@ import org.jspecify.annotations.Nullable;
  * Turns SQL text into commands, through the session's own recent plans and then the shared ones.
  */
 final class Commands {
+  /** Only DDL that never pauses can make a statement stale this often in a row. */
+  static final int MAX_REPLANS = 100;
+
   private static final int MAX_RECENT = 256;
   private static final int MAX_RECENT_CHARACTERS = 8192;
 
+  private final Environment environment;
   private final Store store;
   private final SessionOptions options;
   private final PlanCache shared;
@@ -25,10 +29,11 @@ final class Commands {
   };
   private String defaultSchema = "";
 
-  Commands(Store store, SessionOptions options) {
-    this.store = store;
-    this.options = options;
-    this.shared = new PlanCache(store, options);
+  Commands(Environment environment) {
+    this.environment = environment;
+    this.store = environment.store();
+    this.options = environment.options();
+    this.shared = environment.plans();
   }
 
   String defaultSchema() {
@@ -98,10 +103,6 @@ final class Commands {
     return command.prepared;
   }
 
-  void catalogChanged() {
-    shared.catalogChanged();
-  }
-
   private @Nullable Prepared findRecent(String text, String schema) {
     Prepared prepared = schema.equals(defaultSchema) ? recent.get(text) : null;
     return prepared != null && prepared.plan.isCurrent(store, options.before()) ? prepared : null;
@@ -113,7 +114,7 @@ final class Commands {
   }
 
   private Prepared bind(String text, String schema, SharedPlan plan) {
-    Prepared prepared = new Prepared(plan, store, options, shared);
+    Prepared prepared = new Prepared(plan, environment);
     if (plan.cacheable()
         && schema.equals(defaultSchema)
         && text.length() <= MAX_RECENT_CHARACTERS) {

@@ -40,7 +40,6 @@ final class Dependencies {
   private final Map<ObjectLookup, Optional<CatalogObject>> objects = new LinkedHashMap<>();
   private final Map<Long, List<Index>> indexes = new LinkedHashMap<>();
   private final Map<Long, Long> rowEstimates = new HashMap<>();
-  private boolean weighedStatistics;
   private boolean listedCatalog;
   private boolean needsLiterals;
 
@@ -109,14 +108,8 @@ final class Dependencies {
     }
 
     @Override
-    public long estimateRows(TableSchema table) {
-      return rowEstimates.computeIfAbsent(table.id(), store::estimateRows);
-    }
-
-    @Override
     public TableStatistics statistics(TableSchema table) {
       TableStatistics known = statistics.computeIfAbsent(table.id(), store::statistics);
-      weighedStatistics = true;
       rowEstimates.putIfAbsent(table.id(), known.rows());
       return known;
     }
@@ -149,7 +142,7 @@ final class Dependencies {
   }
 
   boolean weighedStatistics() {
-    return weighedStatistics;
+    return !rowEstimates.isEmpty();
   }
 
   boolean listedCatalog() {

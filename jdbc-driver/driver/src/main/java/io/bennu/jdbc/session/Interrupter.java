@@ -44,6 +44,10 @@ public final class Interrupter implements BooleanSupplier {
     this.store = store;
   }
 
+  Session session() {
+    return session;
+  }
+
   /** Begins an execution. The timeout counts the time spent in it and in fetching; 0 is none. */
   public void reset(int timeoutSeconds) {
     if (cancelled) {

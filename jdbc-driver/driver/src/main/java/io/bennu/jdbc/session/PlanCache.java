@@ -6,6 +6,7 @@ import io.bennu.api.Store;
 import io.bennu.api.catalog.ObjectVersion;
 import io.bennu.planner.PlannedStatement;
 import io.bennu.planner.Planner;
+import io.bennu.planner.PlanningContext;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
@@ -80,8 +81,11 @@ final class PlanCache {
   SharedPlan plan(Text text) {
     long definitionsSeen = definitions.get();
     Dependencies dependencies = new Dependencies();
-    PlannedStatement statement = Planner.plan(
-        text.sql, dependencies.recording(store, options, text.schema, text.unindexed));
+    PlanningContext context = dependencies.recording(store, options, text.schema, text.unindexed);
+    PlannedStatement statement = Planner.plan(text.sql, context);
+    if (statement instanceof PlannedStatement.Modify modify) {
+      context.indexes(modify.table()); // A write's plan knows whether it has a unique one.
+    }
     SharedPlan plan = new SharedPlan(text, statement, dependencies, definitions, definitionsSeen);
     if (plan.cacheable()) {
       PLANS.put(entry(text, List.of()), plan);

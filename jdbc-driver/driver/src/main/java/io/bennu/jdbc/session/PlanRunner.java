@@ -4,23 +4,21 @@ import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.Cursor;
 import io.bennu.api.PreparedPlan;
-import io.bennu.api.ReadView;
 import io.bennu.api.Snapshot;
 import io.bennu.api.Store;
 import io.bennu.api.plan.Plan;
+import io.bennu.api.plan.WorkTable;
 import io.bennu.jdbc.buffer.TableWrites;
 import io.bennu.jdbc.buffer.WriteBuffer;
 import io.bennu.jdbc.session.OverlaidScan.Meeting;
+import io.bennu.planner.write.Returning;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BooleanSupplier;
-import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +31,7 @@ final class PlanRunner {
 
   private final Plan plan;
   private final Store store;
+  private final Sequences sequences;
   private final List<Plan.Scan> scans;
   private final @Nullable PreparedPlan whole;
 
@@ -44,25 +43,32 @@ final class PlanRunner {
 
   private record Split(DriverPlan top, List<Input> inputs) {}
 
-  /** A subtree that the store runs, or else the overlaid scan at a place. */
-  private record Input(@Nullable PreparedPlan stored, int place) {}
+  /** A subtree whose rows the driver's operators are given. */
+  private interface Input {
+    Cursor open(@Nullable Object[] arguments, Reading reading, @Nullable Meeting[] meetings);
+  }
 
-  PlanRunner(Plan plan, Store store) {
-    this.plan = plan;
+  PlanRunner(Plan plan, Store store, Sequences sequences) {
     this.store = store;
-    this.scans = Plans.scans(plan);
-    this.whole = plan.portable() ? store.prepare(plan) : null;
+    this.sequences = sequences;
+    boolean portable = plan.portable();
+    this.plan = portable ? plan : bound(plan);
+    this.scans = Plans.scans(this.plan);
+    this.whole = portable && !Plans.needsWorkTable(plan) ? store.prepare(plan) : null;
     this.overlays = new OverlaidScan[scans.size()];
   }
 
-  /** Opens the plan, with the given writes, if any, laid over what the store holds. */
-  Cursor open(
-      @Nullable Object[] arguments,
-      ReadView view,
-      @Nullable WriteBuffer own,
-      BooleanSupplier cancelled) {
+  private Plan bound(Plan node) {
+    return DrawingProject.fits(node)
+        ? node
+        : node.withInputs(node.inputs().stream().map(this::bound).toList())
+            .mapExpressions(sequences::bind);
+  }
+
+  Cursor open(@Nullable Object[] arguments, Reading reading) {
+    WriteBuffer own = reading.own();
     if (whole != null && own == null) {
-      return whole.open(arguments, view);
+      return whole.open(arguments, reading.view());
     }
     @Nullable Meeting[] meetings = new Meeting[scans.size()];
     BitSet overlaid = new BitSet();
@@ -74,34 +80,26 @@ final class PlanRunner {
       }
     }
     if (whole != null && overlaid.isEmpty()) {
-      return whole.open(arguments, view);
+      return whole.open(arguments, reading.view());
     }
     if (splits.size() > MAX_SPLITS) {
       splits.clear();
     }
     Split split = splits.computeIfAbsent(overlaid, this::split);
-    if (view.snapshot() != null || split.inputs.size() < 2) {
-      return open(split, arguments, view, meetings, cancelled);
+    if (reading.view().snapshot() != null || split.inputs.size() < 2) {
+      return open(split, arguments, reading, meetings);
     }
     try (Snapshot snapshot = store.snapshot()) {
-      return open(split, arguments, new ReadView(snapshot, view.before()), meetings, cancelled);
+      return open(split, arguments, reading.at(snapshot), meetings);
     }
   }
 
-  private Cursor open(
-      Split split,
-      @Nullable Object[] arguments,
-      ReadView view,
-      @Nullable Meeting[] meetings,
-      BooleanSupplier cancelled) {
-    IntFunction<Cursor> opener = index -> {
-      Input input = split.inputs.get(index);
-      return input.stored != null
-          ? input.stored.open(arguments, view)
-          : overlay(input.place)
-              .open(requireNonNull(meetings[input.place]), arguments, view, cancelled);
-    };
-    return split.top.open(arguments, opener, cancelled);
+  private static Cursor open(
+      Split split, @Nullable Object[] arguments, Reading reading, @Nullable Meeting[] meetings) {
+    return split.top.open(
+        arguments,
+        index -> split.inputs.get(index).open(arguments, reading, meetings),
+        reading.cancelled());
   }
 
   private OverlaidScan overlay(int place) {
@@ -120,19 +118,37 @@ final class PlanRunner {
         .forEach(i ->
             places.computeIfAbsent(scans.get(i), unused -> new ArrayDeque<>()).add(i));
     DriverPlan top = new DriverPlan(plan, node -> {
+      if (node instanceof Plan.Scan || isWrittenRows(node)) {
+        return true;
+      } else if (DrawingProject.fits(node)) {
+        return !Plans.needsWorkTable(node);
+      }
       List<Plan.Scan> beneath = Plans.scans(node);
-      return node instanceof Plan.Scan
-          || (!beneath.isEmpty()
-              && beneath.stream().noneMatch(places::containsKey)
-              && node.portable()
-              && !Plans.needsRecursion(node));
+      return !beneath.isEmpty()
+          && beneath.stream().noneMatch(places::containsKey)
+          && node.portable()
+          && !Plans.needsWorkTable(node);
     });
-    List<Input> inputs = new ArrayList<>();
-    for (Plan input : top.inputs()) {
-      Deque<Integer> place = places.get(input);
-      inputs.add(
-          place == null ? new Input(store.prepare(input), -1) : new Input(null, place.remove()));
+    return new Split(
+        top, top.inputs().stream().map(input -> input(input, places.get(input))).toList());
+  }
+
+  private static boolean isWrittenRows(Plan node) {
+    return node instanceof WorkTable rows && rows.id() == Returning.ROWS;
+  }
+
+  private Input input(Plan node, @Nullable Deque<Integer> overlaidPlaces) {
+    if (overlaidPlaces != null) {
+      int place = overlaidPlaces.remove();
+      return (arguments, reading, meetings) -> overlay(place)
+          .open(requireNonNull(meetings[place]), arguments, reading.view(), reading.cancelled());
+    } else if (isWrittenRows(node)) {
+      return (arguments, reading, meetings) -> requireNonNull(reading.written()).cursor();
+    } else if (DrawingProject.fits(node)) {
+      DrawingProject project = new DrawingProject((Plan.Project) node, store, sequences);
+      return (arguments, reading, meetings) -> project.open(arguments, reading);
     }
-    return new Split(top, inputs);
+    PreparedPlan stored = store.prepare(node);
+    return (arguments, reading, meetings) -> stored.open(arguments, reading.view());
   }
 }

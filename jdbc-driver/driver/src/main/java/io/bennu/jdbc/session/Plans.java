@@ -7,6 +7,7 @@ import io.bennu.api.plan.Recursive;
 import io.bennu.api.plan.WorkTable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 
 /** Questions about plan trees. */
@@ -47,7 +48,7 @@ final class Plans {
   }
 
   /** Whether it holds a work table, but not the recursion that fills it. */
-  static boolean needsRecursion(Plan root) {
+  static boolean needsWorkTable(Plan root) {
     List<Plan> nodes = nodes(root);
     return nodes.stream()
         .anyMatch(node -> node instanceof WorkTable work
@@ -55,14 +56,14 @@ final class Plans {
                 .noneMatch(other -> other instanceof Recursive loop && loop.id() == work.id()));
   }
 
-  static boolean usesParameter(Plan root, int index) {
+  static boolean usesParameter(Plan root, IntPredicate index) {
     return nodes(root).stream()
         .flatMap(node -> node.expressions().stream())
         .anyMatch(expr -> usesParameter(expr, index));
   }
 
-  private static boolean usesParameter(Expr expr, int index) {
-    return (expr instanceof Expr.Parameter parameter && parameter.index() == index)
+  private static boolean usesParameter(Expr expr, IntPredicate index) {
+    return (expr instanceof Expr.Parameter parameter && index.test(parameter.index()))
         || expr.operands().stream().anyMatch(operand -> usesParameter(operand, index));
   }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.bennu.api.Cursor;
 import io.bennu.api.ReadView;
 import io.bennu.api.Snapshot;
-import io.bennu.api.Store;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Plan;
@@ -14,12 +13,10 @@ import io.bennu.api.vector.Batch;
 import io.bennu.exec.Scalar;
 import io.bennu.jdbc.buffer.WriteBuffer;
 import io.bennu.planner.DerivedParameter;
-import io.bennu.planner.PlannedStatement;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -27,49 +24,45 @@ import org.jspecify.annotations.Nullable;
 final class Prepared {
   final SharedPlan plan;
   final int parameterCount;
-  private final Store store;
-  private final SessionOptions options;
-  private final PlanCache cache;
+
+  /** The number of parameters, with the start time and the derived ones. */
+  final int argumentCount;
+
+  private final Environment environment;
   private final Derivation[] derived;
+  private @Nullable PlanRunner source;
+  private @Nullable PlanRunner returning;
+  private @Nullable PreparedWrite write;
 
   /** The same statement for runs that some indexes cannot serve, by the ids of their tables. */
   private @Nullable Map<Set<Long>, Prepared> unindexed;
 
-
-  private @Nullable PlanRunner runner;
-  private @Nullable RowWriter writer;
-
   /** Works out a derived parameter from the arguments before it. */
   private interface Derivation {
     @Nullable
-    Object value(
-        @Nullable Object[] arguments,
-        ReadView view,
-        @Nullable WriteBuffer own,
-        BooleanSupplier cancelled);
+    Object value(@Nullable Object[] arguments, Reading reading);
   }
 
-  Prepared(SharedPlan plan, Store store, SessionOptions options, PlanCache cache) {
-    this.cache = cache;
+  Prepared(SharedPlan plan, Environment environment) {
     this.plan = plan;
-    this.store = store;
-    this.options = options;
+    this.environment = environment;
     parameterCount = plan.statement.parameterTypes().size();
     derived = plan.statement.derivedParameters().stream()
-        .map(parameter -> derivation(parameter, store))
+        .map(parameter -> derivation(parameter, environment))
         .toArray(Derivation[]::new);
+    argumentCount = parameterCount + 1 + derived.length;
   }
 
-  private static Derivation derivation(DerivedParameter parameter, Store store) {
+  private static Derivation derivation(DerivedParameter parameter, Environment environment) {
     if (parameter instanceof DerivedParameter.Computed computed) {
-      Scalar scalar = Scalar.of(computed.expression());
-      return (arguments, view, own, cancelled) -> scalar.evaluate(arguments);
+      Scalar scalar = Scalar.of(environment.sequences().bind(computed.expression()));
+      return (arguments, reading) -> scalar.evaluate(arguments);
     }
     Plan query = ((DerivedParameter.Queried) parameter).plan();
-    PlanRunner subquery = new PlanRunner(query, store);
+    PlanRunner subquery = environment.runner(query);
     DataType type = query.types().get(0);
-    return (arguments, view, own, cancelled) -> {
-      try (Cursor cursor = subquery.open(arguments, view, own, cancelled)) {
+    return (arguments, reading) -> {
+      try (Cursor cursor = subquery.open(arguments, reading)) {
         Batch row = requireNonNull(cursor.next());
         return row.column(0).box(type, row.position(0));
       }
@@ -77,26 +70,26 @@ final class Prepared {
   }
 
   /**
-   * Opens what the statement reads, for one row of values, with {@code own} writes laid over it.
+   * Opens what the statement reads, for one row of values; or its RETURNING, if the reading has
+   * written rows. Indexes know nothing of uncommitted writes, so they are not used over them.
    */
-  Cursor open(
-      Parameters values,
-      int row,
-      ReadView view,
-      @Nullable WriteBuffer own,
-      BooleanSupplier cancelled) {
+  Cursor open(Parameters values, int row, Reading reading) {
+    WriteBuffer own = reading.own();
     if (plan.indexedTables.isEmpty()) {
-      return openAsPlanned(values, row, view, own, cancelled);
+      return openAsPlanned(values, row, reading);
     } else if (own != null && plan.indexedTables.stream().anyMatch(own::holds)) {
-      return withoutIndexes(own::holds).open(values, row, view, own, cancelled);
+      return withoutIndexes(own::holds).open(values, row, reading);
     }
     try {
-      return openAsPlanned(values, row, view, own, cancelled);
+      return openAsPlanned(values, row, reading);
     } catch (BennuException e) {
+      if (e.error() == SqlError.STALE_SCHEMA) {
+        plan.markStale();
+      }
       if (e.error() != SqlError.INDEX_TOO_NEW) {
         throw e;
       }
-      return withoutIndexes(table -> true).open(values, row, view, own, cancelled);
+      return withoutIndexes(table -> true).open(values, row, reading);
     }
   }
 
@@ -107,8 +100,8 @@ final class Prepared {
       unindexed = new HashMap<>();
     }
     Prepared other = unindexed.get(tables);
-    if (other == null || !other.plan.fitToRun(store, options.before())) {
-      other = new Prepared(cache.withoutIndexes(plan, tables), store, options, cache);
+    if (other == null || !other.plan.fitToRun(environment.store(), ReadView.UNBOUNDED)) {
+      other = new Prepared(environment.plans().withoutIndexes(plan, tables), environment);
       if (!other.plan.dependencies.planned().equals(plan.dependencies.planned())) {
         throw SqlError.STALE_SCHEMA.with("A table has changed. Try again.");
       }
@@ -117,53 +110,55 @@ final class Prepared {
     return other;
   }
 
-  private Cursor openAsPlanned(
-      Parameters values,
-      int row,
-      ReadView view,
-      @Nullable WriteBuffer own,
-      BooleanSupplier cancelled) {
-    if (!plan.subqueries.isEmpty() && view.snapshot() == null) {
-      try (Snapshot snapshot = store.snapshot()) {
-        return openAsPlanned(values, row, new ReadView(snapshot, view.before()), own, cancelled);
+  private Cursor openAsPlanned(Parameters values, int row, Reading reading) {
+    if (!plan.subqueries.isEmpty() && reading.view().snapshot() == null) {
+      try (Snapshot snapshot = environment.store().snapshot()) {
+        return openAsPlanned(values, row, reading.at(snapshot));
       }
     }
-    if (runner == null) {
-      runner = new PlanRunner(requireNonNull(plan.source), store);
+    return runner(reading).open(arguments(values, row, reading), reading);
+  }
+
+  private PlanRunner runner(Reading reading) {
+    if (reading.written() != null) {
+      if (returning == null) {
+        returning = environment.runner(requireNonNull(plan.returning).plan());
+      }
+      return returning;
     }
-    return runner.open(arguments(values, row, view, own, cancelled), view, own, cancelled);
+    if (source == null) {
+      source = environment.runner(requireNonNull(plan.source));
+    }
+    return source;
   }
 
   /** Only for a statement that writes rows. */
-  RowWriter writer() {
-    if (writer == null) {
-      writer = new RowWriter((PlannedStatement.Modify) plan.statement, options.phoenixMode());
+  PreparedWrite write() {
+    if (write == null) {
+      write = new PreparedWrite(this, environment);
     }
-    return writer;
-  }
-
-  /** The parameters for one execution of a plan that has no {@link SharedPlan#subqueries}. */
-  @Nullable
-  Object[] arguments(Parameters values, int row) {
-    return arguments(values, row, ReadView.LATEST, null, () -> false);
+    return write;
   }
 
   /** A row of values, the start time, and the derived ones. */
-  private @Nullable Object[] arguments(
-      Parameters values,
-      int row,
-      ReadView view,
-      @Nullable WriteBuffer own,
-      BooleanSupplier cancelled) {
-    @Nullable Object[] arguments = new Object[parameterCount + 1 + derived.length];
+  @Nullable
+  Object[] arguments(Parameters values, int row, Reading reading) {
+    @Nullable Object[] arguments = given(values, row, 0);
+    for (int i = 0; i < derived.length; i++) {
+      arguments[parameterCount + 1 + i] = derived[i].value(arguments, reading);
+    }
+    return arguments;
+  }
+
+  /** The same without the derived ones, and with room for some more at the end. */
+  @Nullable
+  Object[] given(Parameters values, int row, int room) {
+    @Nullable Object[] arguments = new Object[argumentCount + room];
     for (int i = 0; i < parameterCount; i++) {
       arguments[i] = values.value(row * parameterCount + i);
     }
     if (plan.usesStartTime) {
-      arguments[parameterCount] = options.now();
-    }
-    for (int i = 0; i < derived.length; i++) {
-      arguments[parameterCount + 1 + i] = derived[i].value(arguments, view, own, cancelled);
+      arguments[parameterCount] = environment.options().now();
     }
     return arguments;
   }

@@ -36,6 +36,10 @@ public final class ResultShape {
     return columns.get(index);
   }
 
+  List<DataType> types() {
+    return List.of(types);
+  }
+
   public DataType type(int index) {
     return types[index];
   }

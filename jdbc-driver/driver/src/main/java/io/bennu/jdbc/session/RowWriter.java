@@ -4,134 +4,93 @@ import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.Write;
 import io.bennu.api.catalog.Column;
-import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.catalog.ObjectVersion;
+import io.bennu.api.catalog.TableName;
+import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteWriter;
+import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyCodec;
 import io.bennu.api.plan.Expr;
-import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind;
+import io.bennu.api.type.Values;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchBuilder;
 import io.bennu.api.vector.BytesVectorBuilder;
-import io.bennu.exec.Scalar;
+import io.bennu.api.vector.Vector;
+import io.bennu.api.vector.VectorBuilder;
 import io.bennu.jdbc.buffer.RowLayout;
-import io.bennu.planner.PlannedStatement;
-import java.util.Arrays;
+import io.bennu.planner.schema.Relation;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Builds the rows of one write statement in columns, and refuses those that cannot be stored. */
+/** Builds rows of one shape in columns, and refuses those that cannot be stored. */
 final class RowWriter {
-  private static final int NOT_A_PARAMETER = -1;
-
   /** At most what a key part takes beyond twice its bytes. */
   private static final int KEY_PART_OVERHEAD = 13;
 
-  final PlannedStatement.Verb verb;
+  final Write.Kind kind;
+  final List<Column> columns;
   final RowLayout layout;
-  private final ColumnWriter[] columns;
-  private final List<DataType> sourceTypes;
+  final ColumnWriter[] cells;
+  private final TableName name;
   private final KeyCodec codec;
 
   /** The key parts of no fixed length, which alone can be NULL or make a key too long. */
   private final int[] variableParts;
 
-  /** For VALUES, the cells of each row; else null. */
-  private final Cell @Nullable [][] cells;
+  private final Fixed[] fixed;
 
-  private final boolean needsArguments;
+  /** A value that a view requires, as it reads back once it is stored. */
+  private record Fixed(int slot, @Nullable Object value) {}
 
-  /** A bare parameter, an expression, or else a constant. */
-  private record Cell(
-      int parameter, @Nullable Scalar scalar, @Nullable Object constant) {
-    static Cell of(Expr expr, int parameterCount) {
-      if (expr instanceof Expr.Parameter parameter && parameter.index() < parameterCount) {
-        return new Cell(parameter.index(), null, null);
-      }
-      return expr instanceof Expr.Literal literal
-          ? new Cell(NOT_A_PARAMETER, null, literal.value())
-          : new Cell(NOT_A_PARAMETER, Scalar.of(expr), null);
-    }
-  }
-
-  RowWriter(PlannedStatement.Modify modify, boolean phoenixMode) {
-    TableSchema table = modify.table();
-    verb = modify.verb();
-    layout = new RowLayout(table, modify.columns());
-    int keySize = table.key().size();
-    // The key of a row that was read must stay as it is stored.
-    boolean keyIsRead =
-        verb == PlannedStatement.Verb.UPDATE || verb == PlannedStatement.Verb.DELETE;
-    columns = modify.columns().stream()
-        .map(column ->
-            new ColumnWriter(table.name(), column, phoenixMode && !(keyIsRead && column.isKey())))
+  /**
+   * @param guards what else the statement rests on
+   * @param keyIsRead whether the key comes from a stored row, and so must stay as it is
+   */
+  RowWriter(
+      Relation.Stored target,
+      List<ObjectVersion> guards,
+      Write.Kind kind,
+      List<Column> columns,
+      boolean phoenixMode,
+      boolean keyIsRead) {
+    this.kind = kind;
+    this.columns = columns;
+    name = target.name();
+    layout = new RowLayout(target.table(), columns, target.via(), guards);
+    cells = columns.stream()
+        .map(column -> new ColumnWriter(name, column, phoenixMode && !(keyIsRead && column.isKey())))
         .toArray(ColumnWriter[]::new);
-    sourceTypes = modify.source().types();
-    codec = new KeyCodec(table);
-    variableParts = IntStream.range(0, keySize)
+    codec = new KeyCodec(target.table());
+    variableParts = IntStream.range(0, codec.partCount())
         .filter(part -> {
-          Column column = modify.columns().get(part);
-          return !column.type().storedAsLong()
-              && column.type().category() != TypeKind.Category.TEMPORAL;
+          DataType type = columns.get(part).type();
+          return !type.storedAsLong() && type.category() != TypeKind.Category.TEMPORAL;
         })
         .toArray();
-    int parameterCount = modify.parameterTypes().size();
-    cells = modify.source() instanceof Plan.Rows values && !keyIsRead
-        ? values.rows().stream()
-            .map(
-                row -> row.stream().map(expr -> Cell.of(expr, parameterCount)).toArray(Cell[]::new))
-            .toArray(Cell[][]::new)
-        : null;
-    needsArguments = cells != null
-        && Arrays.stream(cells).flatMap(Arrays::stream).anyMatch(c -> c.scalar != null);
+    fixed = IntStream.range(keyIsRead ? codec.partCount() : 0, columns.size())
+        .filter(slot -> target.fixed().containsKey(columns.get(slot).id()))
+        .mapToObj(slot -> fixed(slot, requireNonNull(target.fixed().get(columns.get(slot).id()))))
+        .toArray(Fixed[]::new);
   }
 
-  /** Whether its rows come from VALUES, and so from no read. */
-  boolean hasValues() {
-    return cells != null;
+  private Fixed fixed(int slot, Expr.Literal literal) {
+    DataType type = columns.get(slot).type();
+    VectorBuilder stored = VectorBuilder.of(type, 1);
+    cells[slot].append(stored, literal.value());
+    return new Fixed(slot, stored.vector().box(type, 0));
   }
 
-  int valuesRowCount() {
-    return requireNonNull(cells).length;
+  /** Whether a view limits the values that it may write. */
+  boolean checksView() {
+    return fixed.length > 0;
   }
 
-  Write.Kind kind() {
-    return switch (verb) {
-      case UPSERT, UPDATE -> Write.Kind.UPSERT;
-      case INSERT -> Write.Kind.INSERT;
-      case DELETE -> Write.Kind.DELETE;
-    };
-  }
-
-  /** Appends the rows of VALUES for one row of parameters. */
-  void appendValues(BatchBuilder out, Prepared prepared, Parameters values, int row) {
-    @Nullable Object[] arguments = needsArguments ? prepared.arguments(values, row) : null;
-    int firstCell = row * values.width();
-    for (Cell[] rowCells : requireNonNull(cells)) {
-      long keyStart = variableKeyBytes(out);
-      for (int i = 0; i < rowCells.length; i++) {
-        Cell cell = rowCells[i];
-        if (cell.parameter != NOT_A_PARAMETER) {
-          columns[i].append(out.column(i), values, firstCell + cell.parameter);
-        } else if (cell.scalar != null) {
-          columns[i].append(out.column(i), cell.scalar.evaluate(requireNonNull(arguments)));
-        } else {
-          columns[i].append(out.column(i), cell.constant);
-        }
-      }
-      out.endRow();
-      long keyBytes = variableKeyBytes(out) - keyStart;
-      boolean mayBeAllNull = keyBytes == 0 && variableParts.length == codec.partCount();
-      if (mayBeAllNull
-          || 2 * keyBytes + (long) KEY_PART_OVERHEAD * codec.partCount() > KeyCodec.MAX_KEY_BYTES) {
-        checkKeys(out, out.rowCount() - 1);
-      }
-    }
-  }
-
-  private long variableKeyBytes(BatchBuilder out) {
+  /** Call before appending a row's cells, and give the result to {@link #endRow}. */
+  long startRow(BatchBuilder out) {
     long bytes = 0;
     for (int part : variableParts) {
       bytes += ((BytesVectorBuilder) out.column(part)).nextValue().size();
@@ -139,11 +98,24 @@ final class RowWriter {
     return bytes;
   }
 
-  /** Appends rows of the statement's source. */
-  void appendRows(BatchBuilder out, Batch rows) {
+  void endRow(BatchBuilder out, long start) {
+    out.endRow();
+    long keyBytes = startRow(out) - start;
+    boolean mayBeAllNull = keyBytes == 0 && variableParts.length == codec.partCount();
+    if (mayBeAllNull
+        || 2 * keyBytes + (long) KEY_PART_OVERHEAD * codec.partCount() > KeyCodec.MAX_KEY_BYTES) {
+      checkKeys(out, out.rowCount() - 1);
+    }
+    if (checksView()) {
+      checkView(out, out.rowCount() - 1);
+    }
+  }
+
+  /** Appends these fields of a query's rows, which have the given types. */
+  void appendRows(BatchBuilder out, Batch rows, List<Integer> fields, List<DataType> types) {
     int first = out.rowCount();
-    for (int i = 0; i < columns.length; i++) {
-      columns[i].append(out.column(i), rows, rows.column(i), sourceTypes.get(i));
+    for (int i = 0; i < cells.length; i++) {
+      cells[i].append(out.column(i), rows, rows.column(fields.get(i)), types.get(fields.get(i)));
     }
     for (int row = 0; row < rows.rowCount(); row++) {
       out.endRow();
@@ -151,6 +123,14 @@ final class RowWriter {
     if (variableParts.length > 0) {
       checkKeys(out, first);
     }
+    checkView(out, first);
+  }
+
+  /** The key of a row whose first columns are the table's key. */
+  Key key(Batch rows, int position) {
+    ByteWriter key = new ByteWriter(32);
+    codec.encode(rows, position, key);
+    return Key.wrap(key.toArray());
   }
 
   private void checkKeys(BatchBuilder out, int firstRow) {
@@ -159,6 +139,21 @@ final class RowWriter {
     for (int row = firstRow; row < rows.size(); row++) {
       key.truncate(0);
       codec.encode(rows, row, key);
+    }
+  }
+
+  private void checkView(BatchBuilder out, int firstRow) {
+    for (Fixed required : fixed) {
+      Column column = columns.get(required.slot);
+      Vector values = out.column(required.slot).vector();
+      for (int row = firstRow; row < out.rowCount(); row++) {
+        Object value = values.box(column.type(), row);
+        if (!Objects.deepEquals(value, required.value)) {
+          throw SqlError.OUTSIDE_VIEW.with(
+              "View %s holds only rows where %s is %s, and was given %s. Leave the column out, or write to the table."
+                  .formatted(name, column.name(), Values.toSql(required.value), Values.toSql(value)));
+        }
+      }
     }
   }
 }

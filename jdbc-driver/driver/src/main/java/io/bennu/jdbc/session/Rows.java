@@ -1,11 +1,12 @@
 package io.bennu.jdbc.session;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bennu.api.Cursor;
 import io.bennu.api.type.Values;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchBuilder;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A query's result, with its first batch already fetched so that most failures come early. */
@@ -15,8 +16,9 @@ public final class Rows implements Cursor {
   private final Interrupter interrupter;
   private @Nullable Cursor cursor;
   private @Nullable Batch first;
+  private @Nullable HeldRows held;
 
-  Rows(
+  private Rows(
       Session session,
       ResultShape shape,
       Interrupter interrupter,
@@ -29,10 +31,29 @@ public final class Rows implements Cursor {
     this.cursor = rest;
   }
 
+  static Rows of(ResultShape shape, HeldRows held, Interrupter interrupter) {
+    Rows rows = of(shape, held.cursor(), interrupter);
+    rows.held = held;
+    return rows;
+  }
+
+  /** Takes the cursor over. Call it while the interrupter's statement is running. */
+  static Rows of(ResultShape shape, Cursor cursor, Interrupter interrupter) {
+    Batch first = null;
+    try {
+      first = cursor.next();
+    } finally {
+      if (first == null) {
+        cursor.close();
+      }
+    }
+    return new Rows(
+        interrupter.session(), shape, interrupter, first, first == null ? null : cursor);
+  }
+
   /** Rows that the driver itself makes, of {@link Values canonical values}. */
   public static Rows of(Session session, ResultShape shape, List<? extends List<?>> values) {
-    BatchBuilder rows = new BatchBuilder(
-        IntStream.range(0, shape.width()).mapToObj(shape::type).toList(), values.size());
+    BatchBuilder rows = new BatchBuilder(shape.types(), values.size());
     for (List<?> row : values) {
       for (int i = 0; i < shape.width(); i++) {
         rows.column(i).appendValue(shape.type(i), row.get(i));
@@ -41,6 +62,11 @@ public final class Rows implements Cursor {
     }
     return new Rows(
         session, shape, session.newInterrupter(), values.isEmpty() ? null : rows.batch(), null);
+  }
+
+  /** The same rows from their start. Only for those of a write. */
+  public Rows again() {
+    return of(shape, requireNonNull(held), session.newInterrupter());
   }
 
   public ResultShape shape() {
@@ -60,6 +86,14 @@ public final class Rows implements Cursor {
     Batch batch = first;
     first = null;
     return batch != null || cursor == null ? batch : fetch(cursor);
+  }
+
+  /** As {@link #next}, for another statement that is running. Close the rows after a failure. */
+  @Nullable
+  Batch nextInCall() {
+    Batch batch = first;
+    first = null;
+    return batch != null || cursor == null ? batch : cursor.next();
   }
 
   private @Nullable Batch fetch(Cursor rest) {

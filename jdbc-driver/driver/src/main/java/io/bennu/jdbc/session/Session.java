@@ -2,15 +2,13 @@ package io.bennu.jdbc.session;
 
 import static java.util.Objects.requireNonNull;
 
-import io.bennu.api.Cursor;
-import io.bennu.api.ReadView;
-import io.bennu.api.Snapshot;
 import io.bennu.api.Store;
-import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
-import io.bennu.api.vector.Batch;
+import io.bennu.parser.Isolation;
+import io.bennu.parser.SessionCommand;
+import io.bennu.parser.SessionCommand.Characteristics;
 import io.bennu.planner.PlannedStatement;
 import io.bennu.planner.PlanningContext;
 import java.time.Duration;
@@ -26,123 +24,99 @@ import org.jspecify.annotations.Nullable;
  * session's lock; {@link #close} and {@link Interrupter#cancel} do not wait for it.
  */
 public final class Session implements AutoCloseable {
-  /** Only DDL that never pauses can make a statement stale this often in a row. */
-  static final int MAX_REPLANS = 100;
-
   private final Store store;
   private final SessionOptions options;
-  private final ReadView latest;
   private final Commands commands;
-  private final AtomicWrites writes;
-  private @Nullable Transaction transaction;
-  private boolean autoCommit;
-  private boolean repeatableRead;
-  private boolean readOnly;
+  private final Transactions transactions;
+  private final Queries queries;
+  private final Definer definer;
+  private final Controls controls;
+
+  /** For the work of calls that belong to no statement. */
+  private final Interrupter own;
+
   private volatile boolean closed;
 
   public Session(Store store, SessionOptions options) {
     this.store = store;
     this.options = options;
-    latest = options.hasScn() ? new ReadView(null, options.before()) : ReadView.LATEST;
-    commands = new Commands(store, options);
-    writes = new AtomicWrites(store, options, commands);
-    autoCommit = !options.phoenixMode();
+    Environment environment = new Environment(store, options);
+    commands = new Commands(environment);
+    transactions = new Transactions(environment, commands);
+    queries = new Queries(environment, commands, transactions);
+    definer = new Definer(environment, commands, transactions);
+    controls = new Controls(environment, commands, transactions, new Cursors(commands, queries));
+    own = newInterrupter();
   }
 
   public Interrupter newInterrupter() {
     return new Interrupter(this, store);
   }
 
-  public synchronized Command prepare(String sql) {
-    return commands.resolve(sql, commands.defaultSchema());
+  /** With {@code keys}, a write also gives those columns of its rows, as generated keys. */
+  public synchronized Command prepare(String sql, @Nullable GeneratedKeys keys) {
+    Command command = commands.resolve(sql, commands.defaultSchema());
+    if (keys != null
+        && command.statement() instanceof PlannedStatement.Modify modify
+        && modify.returning() == null) {
+      command = commands.resolve(keys.rewrite(sql, options.phoenixMode(), modify), command.schema);
+      command.returnsOnlyKeys = true;
+    }
+    return command;
   }
 
   /** The columns that the command would return now, if it returns rows. */
   public synchronized Optional<ResultShape> describe(Command command) {
+    if (command.control() instanceof SessionCommand.Fetch fetch) {
+      return controls.cursors.shape(fetch.cursor());
+    }
     command.prepared.plan.verify(store, options.before());
-    return Optional.ofNullable(commands.current(command).plan.shape);
+    return Optional.ofNullable(commands.current(command).plan.shape)
+        .filter(unused -> command.returnsRows());
   }
 
-  /** Runs a command that {@link Command#returnsRows}. */
+  /** Runs a command that {@link Command#returnsRows} and is not a write. */
   public synchronized Rows query(Command command, Parameters bound, Interrupter interrupter) {
     interrupter.enter();
     try {
-      for (int replans = 0; ; replans++) {
-        Prepared prepared = commands.current(command);
-        try {
-          return prepared.plan.statement instanceof PlannedStatement.Explain explain
-              ? explain(explain, prepared, bound)
-              : open(prepared, command.values(bound), interrupter);
-        } catch (BennuException e) {
-          if (e.error() != SqlError.STALE_SCHEMA || replans == MAX_REPLANS) {
-            throw e;
-          }
-          prepared.plan.markStale();
-        }
-      }
-    } finally {
-      interrupter.exit();
-    }
-  }
-
-  private Rows open(Prepared prepared, Parameters values, Interrupter interrupter) {
-    values.requireAllSet();
-    Transaction current = repeatableRead ? begin() : transaction;
-    Snapshot snapshot = current == null ? null : current.fixedSnapshot();
-    Cursor cursor = prepared.open(
-        values,
-        0,
-        snapshot == null ? latest : new ReadView(snapshot, options.before()),
-        current == null ? null : current.visibleWrites(),
-        interrupter);
-    Batch first = null;
-    try {
-      first = cursor.next();
-    } finally {
-      if (first == null) {
-        cursor.close();
-      }
-    }
-    return new Rows(
-        this,
-        requireNonNull(prepared.plan.shape),
-        interrupter,
-        first,
-        first == null ? null : cursor);
-  }
-
-  private Rows explain(PlannedStatement.Explain explain, Prepared prepared, Parameters bound) {
-    boolean known = bound.allSet() && prepared.plan.subqueries.isEmpty();
-    return Rows.of(
-        this,
-        Explanation.SHAPE,
-        Explanation.rows(
-            explain.statement(),
-            prepared.plan,
-            options.before(),
-            known ? prepared.arguments(bound, 0) : null));
-  }
-
-  /** Runs DDL or a write once for each row of parameters, and fills in the update counts. */
-  public synchronized void update(
-      Command command, Parameters bound, long[] counts, Interrupter interrupter) {
-    interrupter.enter();
-    try {
-      requireUpdate(command, bound);
-      if (command.isDdl()) {
-        for (int i = 0; i < counts.length; i++) {
-          define(command);
-        }
-      } else {
-        writes.run(List.of(new Step(command, bound, 0)), begin(), counts, interrupter);
-      }
+      return command.control() instanceof SessionCommand.Fetch fetch
+          ? controls.cursors.fetch(fetch, interrupter)
+          : queries.open(command, bound, interrupter);
     } finally {
       interrupter.exit();
     }
   }
 
   /**
-   * Runs the statements in order. The writes between two DDL statements take effect together.
+   * Runs any other command once for each row of parameters, and fills in the update counts.
+   *
+   * @return the rows of a write's RETURNING or generated keys, if it has any
+   */
+  public synchronized @Nullable Rows update(
+      Command command, Parameters bound, long[] counts, Interrupter interrupter) {
+    interrupter.enter();
+    try {
+      requireUpdate(command, bound);
+      if (!command.isWrite()) {
+        for (int i = 0; i < counts.length; i++) {
+          counts[i] = runAlone(command, bound, interrupter);
+        }
+        return null;
+      }
+      Outcome outcome = new Outcome(counts, interrupter);
+      transactions.write(List.of(new Step(command, bound, 0)), outcome);
+      return outcome.returned == null
+          ? null
+          : Rows.of(
+              requireNonNull(command.prepared.plan.shape), outcome.returned, interrupter);
+    } finally {
+      interrupter.exit();
+    }
+  }
+
+  /**
+   * Runs the statements in order. The writes between two statements of other kinds take effect
+   * together.
    *
    * @param done told the update counts of each part of the batch that has taken effect
    */
@@ -151,150 +125,93 @@ public final class Session implements AutoCloseable {
     interrupter.enter();
     try {
       List<Step> steps = new ArrayList<>();
-      long[] counts = new long[batch.size()];
+      Outcome outcome = new Outcome(new long[batch.size()], interrupter);
       for (int entry = 0; entry < batch.size(); entry++) {
         Command command;
         try {
-          command = prepare(batch.get(entry));
+          command = prepare(batch.get(entry), null);
           requireUpdate(command, new Parameters(command.parameterTypes().size()));
+          if (command.returnsRows()) {
+            throw SqlError.INVALID_SQL.with(
+                "RETURNING in a batch needs a PreparedStatement, whose getGeneratedKeys has the rows.");
+          }
         } catch (BennuException e) {
           throw e.at("Batch entry " + (entry + 1));
         }
-        if (command.isDdl()) {
-          flush(steps, counts, done, interrupter);
-          define(command);
-          done.accept(0);
-        } else {
+        if (command.isWrite()) {
           steps.add(new Step(command, Parameters.NONE, entry));
+        } else {
+          flush(steps, outcome, done);
+          done.accept(runAlone(command, Parameters.NONE, interrupter));
         }
       }
-      flush(steps, counts, done, interrupter);
+      flush(steps, outcome, done);
     } finally {
       interrupter.exit();
     }
   }
 
-  private void flush(List<Step> steps, long[] counts, LongConsumer done, Interrupter interrupter) {
+  private void flush(List<Step> steps, Outcome outcome, LongConsumer done) {
     if (!steps.isEmpty()) {
-      writes.run(steps, begin(), counts, interrupter);
-      steps.forEach(step -> done.accept(counts[step.firstEntry()]));
+      transactions.write(steps, outcome);
+      steps.forEach(step -> done.accept(outcome.counts[step.firstEntry()]));
       steps.clear();
     }
   }
 
   private void requireUpdate(Command command, Parameters bound) {
-    if (command.returnsRows()) {
+    if (command.returnsRows() && !command.isWrite()) {
       throw SqlError.INVALID_SQL.with("The statement returns rows. Run it with executeQuery.");
-    }
-    if (readOnly) {
-      throw SqlError.READ_ONLY.with(
-          "The connection is read-only. Call setReadOnly(false) to write.");
+    } else if (command.control() == null) {
+      transactions.requireWritable();
     }
     bound.requireAllSet();
   }
 
-  /** DDL takes effect at once, and neither commits nor joins an open transaction. */
-  private void define(Command command) {
-    PlannedStatement.Define define = (PlannedStatement.Define) commands.current(command).plan.statement;
-    define.ddl().forEach(this::define);
-    if (define.fill() != null) {
-      try {
-        writes.run(List.of(new Step(prepare(define.fill()), Parameters.NONE, 0)), null, new long[1], newInterrupter());
-      } catch (RuntimeException | Error e) {
-        define(new Ddl.DropTable(define.ddl().get(0).table(), true));
-        throw e;
-      }
+  private long runAlone(Command command, Parameters bound, Interrupter interrupter) {
+    if (bound.rowCount() > 1 && bound.width() > 0) {
+      throw SqlError.INVALID_SQL.with("Only a write can take a batch of parameters.");
     }
-  }
-
-  private void define(Ddl ddl) {
-    if (transaction != null
-        && ddl instanceof Ddl.DropColumns
-        && transaction.writes.holds(ddl.table())) {
-      throw SqlError.BAD_TRANSACTION_STATE.with("Table " + ddl.table()
-          + " has uncommitted writes. Commit or roll back before dropping a column.");
+    SessionCommand control = command.control();
+    if (control == null) {
+      return definer.run(command, bound, interrupter);
     }
-    store.define(ddl, options.writeTimestamp());
-    if (!(ddl instanceof Ddl.Compact)) {
-      commands.catalogChanged();
-    }
-    if (transaction != null && (ddl instanceof Ddl.DropTable || ddl instanceof Ddl.Truncate)) {
-      transaction.writes.discard(ddl.table());
-    }
-  }
-
-  /** The open transaction, begun if need be; null under auto-commit. */
-  private @Nullable Transaction begin() {
-    if (transaction == null && !autoCommit) {
-      transaction = new Transaction(
-          store,
-          options,
-          repeatableRead ? Transaction.Mode.REPEATABLE_READ : Transaction.Mode.READ_COMMITTED);
-    }
-    return transaction;
+    controls.run(control, command.schema, bound, interrupter);
+    return 0;
   }
 
   /** Ends the transaction, whether or not the commit succeeds. */
   public synchronized void commit() {
-    if (transaction == null) {
-      return;
-    }
-    try (Transaction ending = transaction) {
-      transaction = null;
-      ending.commit();
-    } catch (BennuException e) {
-      // Each statement checked its keys and its table, so another connection has come between.
-      if (e.error() == SqlError.DUPLICATE_KEY || e.error() == SqlError.STALE_SCHEMA) {
-        throw SqlError.CONFLICT.with(
-            "The transaction was rolled back, as another connection changed what it wrote to. Run it again. "
-                + e.getMessage(),
-            e);
-      }
-      throw e;
-    }
+    transactions.commit(own);
   }
 
   public synchronized void rollback() {
-    Transaction ending = transaction;
-    transaction = null;
-    if (ending != null) {
-      ending.close();
-    }
+    transactions.rollback();
   }
 
   public synchronized boolean autoCommit() {
-    return autoCommit;
+    return transactions.autoCommit();
   }
 
   /** Turning it on commits the open transaction. */
   public synchronized void setAutoCommit(boolean on) {
-    if (on) {
-      commit();
-    }
-    autoCommit = on;
+    transactions.setAutoCommit(on, own);
   }
 
-  public synchronized boolean repeatableRead() {
-    return repeatableRead;
+  public synchronized Isolation isolation() {
+    return transactions.isolation();
   }
 
-  public synchronized void setRepeatableRead(boolean on) {
-    if (on != repeatableRead) {
-      if (transaction != null && !transaction.writes.isEmpty()) {
-        throw SqlError.BAD_TRANSACTION_STATE.with(
-            "The isolation level cannot change after a transaction has written. Commit or roll back first.");
-      }
-      rollback();
-      repeatableRead = on;
-    }
+  public synchronized void setIsolation(Isolation isolation) {
+    transactions.set(new Characteristics(isolation, null), true);
   }
 
   public synchronized boolean readOnly() {
-    return readOnly;
+    return transactions.readOnly();
   }
 
   public synchronized void setReadOnly(boolean on) {
-    readOnly = on;
+    transactions.set(new Characteristics(null, on), true);
   }
 
   /** Empty for none. */

@@ -2,7 +2,10 @@ package io.bennu.jdbc.session;
 
 import io.bennu.api.Commit;
 import io.bennu.api.ReadView;
+import io.bennu.api.catalog.Column;
+import io.bennu.api.type.TypeKind;
 import java.time.Instant;
+import java.util.List;
 import java.util.TimeZone;
 
 /**
@@ -18,6 +21,15 @@ public record SessionOptions(long before, boolean phoenixMode, String tenant) {
 
   long writeTimestamp() {
     return hasScn() ? before : Commit.CLOCK;
+  }
+
+  /** Whether a store can convert values for these columns. It knows no CurrentSCN or mode. */
+  boolean storeCanConvert(List<Column> columns) {
+    return !hasScn()
+        && !(phoenixMode
+            && columns.stream()
+                .map(column -> column.type().category())
+                .anyMatch(kind -> kind == TypeKind.Category.TEXT || kind == TypeKind.Category.BINARY));
   }
 
   /** The time of day as a zoneless value. */

@@ -1,12 +1,16 @@
 package io.bennu.jdbc.session;
 
 import io.bennu.api.Store;
+import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.ObjectVersion;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Plan;
 import io.bennu.planner.DerivedParameter;
 import io.bennu.planner.PlannedStatement;
+import io.bennu.planner.function.SequenceCall;
+import io.bennu.planner.write.Returning;
+import io.bennu.planner.write.SequenceUse;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +39,14 @@ final class SharedPlan {
   /** Null unless the statement returns rows. */
   final @Nullable ResultShape shape;
 
+  final @Nullable Returning returning;
+
+  /** Whether its RETURNING can differ between rows of parameters. */
+  final boolean returningVaries;
+
+  /** Whether it writes to a table that has a CHECK or a unique index. */
+  final boolean constrained;
+
   final boolean usesStartTime;
 
   /** Whether it names a table that must be read under snapshot isolation. */
@@ -43,10 +55,7 @@ final class SharedPlan {
   /** The ids of the tables of which it reads an index. */
   final Set<Long> indexedTables;
 
-  /** Whether it has no scan. If it has one, the store refuses that when the plan is stale. */
-  final boolean scansNothing;
-
-  /** All that it rests on and no scan shows. The source's scans name these too. */
+  /** All that it rests on and that no scan or draw shows. Its source and its writes name these. */
   final List<ObjectVersion> guards;
 
   private final boolean verifiedAtEachRun;
@@ -73,11 +82,24 @@ final class SharedPlan {
     this.definitions = definitions;
     this.definitionsSeen = definitionsSeen;
     Plan read = source(statement);
-    shape = statement instanceof PlannedStatement.Query query
-        ? new ResultShape(query.columns())
-        : statement instanceof PlannedStatement.Explain ? Explanation.SHAPE : null;
-    usesStartTime = !statement.derivedParameters().isEmpty()
-        || (read != null && Plans.usesParameter(read, statement.parameterTypes().size()));
+    PlannedStatement.Modify modify =
+        statement instanceof PlannedStatement.Modify write ? write : null;
+    returning = modify == null ? null : modify.returning();
+    shape = shape(statement, returning);
+    int startTime = statement.parameterTypes().size();
+    boolean derives = !statement.derivedParameters().isEmpty();
+    List<Plan> reads = Stream.concat(
+            Stream.ofNullable(read), Stream.ofNullable(returning).map(Returning::plan))
+        .toList();
+    usesStartTime = derives
+        || (modify != null && modify.onDuplicate() != null)
+        || reads.stream().anyMatch(plan -> Plans.usesParameter(plan, index -> index == startTime));
+    returningVaries =
+        returning != null && Plans.usesParameter(returning.plan(), index -> index != startTime);
+    constrained = modify != null
+        && (!modify.table().checks().isEmpty()
+            || dependencies.indexes().getOrDefault(modify.table().id(), List.of()).stream()
+                .anyMatch(Index::unique));
     subqueries = statement.derivedParameters().stream()
         .filter(DerivedParameter.Queried.class::isInstance)
         .map(parameter -> ((DerivedParameter.Queried) parameter).plan())
@@ -86,7 +108,7 @@ final class SharedPlan {
     canAge = dependencies.canAge();
 
     Set<ObjectVersion> scanned = new HashSet<>();
-    for (Plan plan : Stream.concat(subqueries.stream(), Stream.ofNullable(read)).toList()) {
+    for (Plan plan : Stream.concat(subqueries.stream(), reads.stream()).toList()) {
       for (Plan.Scan scan : Plans.scans(plan)) {
         scanned.add(Dependencies.version(scan.table()));
         scanned.addAll(scan.via());
@@ -97,22 +119,30 @@ final class SharedPlan {
             .anyMatch(index -> scanned.contains(Dependencies.version(index.storage()))))
         .map(Map.Entry::getKey)
         .collect(Collectors.toUnmodifiableSet());
+    reads.stream()
+        .flatMap(plan -> Plans.nodes(plan).stream())
+        .flatMap(node -> SequenceUse.draws(node.expressions()))
+        .map(call -> ((SequenceCall) call.function()).sequence())
+        .forEach(drawn -> scanned.add(new ObjectVersion(drawn.id(), drawn.version())));
     guards = dependencies.planned().stream()
         .filter(version -> !scanned.contains(version))
         .distinct()
         .toList();
-    scansNothing = read == null || Plans.scans(read).isEmpty();
     // A past version of a table is not one that a store can be asked to confirm.
-    boolean guardable = !scansNothing && !text.past();
+    boolean guardable = read != null && !Plans.scans(read).isEmpty() && !text.past();
     source = read != null && guardable ? Plans.guarded(read, guards) : read;
-    verifiedAtEachRun = !cacheable() || (!guardable && isUnguarded(statement, guards));
+    boolean guardedByWrite = modify != null && modify.listed();
+    verifiedAtEachRun = !cacheable() || !(guardable || guardedByWrite || guards.isEmpty());
   }
 
-  /** A write names its own table and the views that lead to it. */
-  private static boolean isUnguarded(PlannedStatement statement, List<ObjectVersion> guards) {
-    return guards.stream()
-        .anyMatch(version -> !(statement instanceof PlannedStatement.Modify modify
-            && version.id() == modify.table().id()));
+  private static @Nullable ResultShape shape(
+      PlannedStatement statement, @Nullable Returning returning) {
+    if (statement instanceof PlannedStatement.Query query) {
+      return new ResultShape(query.columns());
+    } else if (returning != null) {
+      return new ResultShape(returning.columns());
+    }
+    return statement instanceof PlannedStatement.Explain ? Explanation.SHAPE : null;
   }
 
   private static @Nullable Plan source(PlannedStatement statement) {

@@ -5,4 +5,17 @@ package io.bennu.jdbc.session;
  *
  * @param firstEntry the place of its first row in the batch, and so in the update counts
  */
-record Step(Command command, Parameters bound, int firstEntry) {}
+record Step(Command command, Parameters bound, int firstEntry) {
+  PreparedWrite write() {
+    return command.prepared.write();
+  }
+
+  int entries() {
+    return bound.rowCount();
+  }
+
+  /** The values to run the plan with. */
+  Parameters values() {
+    return command.values(bound);
+  }
+}

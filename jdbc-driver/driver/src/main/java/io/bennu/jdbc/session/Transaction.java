@@ -5,65 +5,84 @@ import io.bennu.api.ReadView;
 import io.bennu.api.Snapshot;
 import io.bennu.api.Store;
 import io.bennu.api.Write;
-import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Plan;
 import io.bennu.jdbc.buffer.TableWrites;
 import io.bennu.jdbc.buffer.WriteBuffer;
+import io.bennu.parser.Isolation;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Writes that have not been committed, and the snapshots that they were worked out from. */
 final class Transaction implements AutoCloseable {
-  /** How a transaction reads. */
-  enum Mode {
-    /** A snapshot for each statement. */
-    READ_COMMITTED,
-    /** One snapshot, which every write is checked against. */
-    REPEATABLE_READ,
-    /**
-     * One statement or batch under auto-commit. It has one snapshot, and leaves checks to the
-     * commit, since a failure there is retried or reported in the same call.
-     */
-    AUTOMATIC
-  }
-
   private static final Plan NO_ROWS = new Plan.Rows(List.of(), List.of());
 
-  final Mode mode;
+  /** Up to so many of a table's uncommitted rows are checked again with each statement's. */
+  private static final int MAX_RECHECKED_ROWS = 256;
+
+  /**
+   * Whether it is one statement or batch under auto-commit. That has one snapshot, and leaves
+   * checks to the commit, since a failure there is retried or reported in the same call.
+   */
+  final boolean automatic;
+
   final WriteBuffer writes = new WriteBuffer();
   private final Store store;
   private final SessionOptions options;
-  private final List<Snapshot> snapshots = new ArrayList<>();
+  private final List<Snapshot> statementSnapshots = new ArrayList<>();
+  private final Set<SharedPlan> verified = new HashSet<>();
+  private Isolation isolation;
+  private @Nullable Snapshot fixed;
   private int keptSnapshots;
 
-  Transaction(Store store, SessionOptions options, Mode mode) {
-    this.store = store;
-    this.options = options;
-    this.mode = mode;
+  /** Whether it is left to the commit to find out that a blind write's plan is stale. */
+  private boolean trusting;
+
+  Transaction(Environment environment, Isolation isolation, boolean automatic) {
+    this.store = environment.store();
+    this.options = environment.options();
+    this.isolation = isolation;
+    this.automatic = automatic;
+    this.trusting = automatic;
+  }
+
+  /** Call before a statement runs. A TRANSACTIONAL table raises the level from then on. */
+  void use(SharedPlan plan) {
+    if (plan.transactional && isolation == Isolation.READ_COMMITTED) {
+      isolation = Isolation.REPEATABLE_READ;
+    }
+  }
+
+  private boolean hasOneSnapshot() {
+    return automatic || isolation != Isolation.READ_COMMITTED;
   }
 
   /** The snapshot for a statement that reads and then writes. */
   Snapshot snapshot() {
-    if (mode == Mode.READ_COMMITTED || snapshots.isEmpty()) {
-      snapshots.add(store.snapshot());
+    if (!hasOneSnapshot()) {
+      statementSnapshots.add(store.snapshot());
+      return statementSnapshots.get(statementSnapshots.size() - 1);
+    } else if (fixed == null) {
+      fixed = isolation == Isolation.SERIALIZABLE ? store.serializableSnapshot() : store.snapshot();
     }
-    return snapshots.get(snapshots.size() - 1);
+    return fixed;
   }
 
   /** Gives back the last result of {@link #snapshot}, as no write rests on it. */
   void releaseSnapshot() {
-    if (mode == Mode.READ_COMMITTED) {
-      snapshots.remove(snapshots.size() - 1).close();
+    if (!hasOneSnapshot()) {
+      statementSnapshots.remove(statementSnapshots.size() - 1).close();
     }
   }
 
   /** The snapshot of queries, if they have one. */
   @Nullable
   Snapshot fixedSnapshot() {
-    return mode == Mode.REPEATABLE_READ ? snapshot() : null;
+    return hasOneSnapshot() && !automatic ? snapshot() : null;
   }
 
   /**
@@ -71,59 +90,103 @@ final class Transaction implements AutoCloseable {
    */
   @Nullable
   Snapshot blindWriteSnapshot() {
-    if (mode == Mode.REPEATABLE_READ && snapshots.isEmpty()) {
-      store
-          .prepare(NO_ROWS)
-          .open(new Object[0], new ReadView(snapshot(), options.before()))
-          .close();
+    boolean untaken = fixed == null;
+    Snapshot snapshot = fixedSnapshot();
+    if (untaken && snapshot != null) {
+      store.prepare(NO_ROWS).open(new Object[0], new ReadView(snapshot, options.before())).close();
     }
-    return fixedSnapshot();
+    return snapshot;
   }
 
-  /** The writes that reads see. Under CurrentSCN they are stamped too late to be seen. */
-  @Nullable
-  WriteBuffer visibleWrites() {
-    return writes.isEmpty() || options.hasScn() ? null : writes;
+  /** Under CurrentSCN its own writes are stamped too late to be seen. */
+  Reading reading(@Nullable Snapshot snapshot, Interrupter interrupter) {
+    return new Reading(
+        new ReadView(snapshot, options.before()),
+        writes.isEmpty() || options.hasScn() ? null : writes,
+        interrupter);
   }
 
-  /** The table's writes. A stale plan must be found out now: at the commit it is too late. */
-  TableWrites writesTo(TableSchema table) {
-    TableWrites known = writes.find(table.id());
-    if (known != null && known.table().version() == table.version()) {
-      return known;
+  /** For a write that reads nothing, and so is not refused by the store if its plan is stale. */
+  void verify(SharedPlan plan) {
+    if (!trusting && !verified.contains(plan)) {
+      if (!plan.verify(store, options.before())) {
+        throw SqlError.STALE_SCHEMA.with("A table has changed. Try again.");
+      }
+      verified.add(plan);
     }
-    if (mode != Mode.AUTOMATIC
-        && !store
-            .table(table.name(), ReadView.UNBOUNDED)
-            .map(Dependencies::version)
-            .equals(Optional.of(Dependencies.version(table)))) {
-      throw SqlError.STALE_SCHEMA.with("Table " + table.name() + " has changed. Try again.");
+  }
+
+  void setTrusting(boolean on) {
+    trusting = on;
+  }
+
+  /** Has the store judge the CHECKs and unique indexes that the steps' rows must meet. */
+  void checkConstraints(List<Step> steps) {
+    Set<TableWrites> checked = null;
+    for (int i = 0; !automatic && i < steps.size(); i++) {
+      if (steps.get(i).command().prepared.plan.constrained) {
+        checked = checked == null ? new HashSet<>() : checked;
+        checked.add(writes.of(steps.get(i).write().modify.table()));
+      }
     }
-    return writes.of(table);
+    if (checked != null) {
+      checked.forEach(this::checkConstraints);
+    }
+  }
+
+  private void checkConstraints(TableWrites table) {
+    boolean partly = table.keptRows() > MAX_RECHECKED_ROWS;
+    if (table.rowCount() == table.keptRows()
+        || (partly && violation(table.blindFrom(table.keptRows())) == null)) {
+      return;
+    }
+    // The earlier rows may be what makes the statement's valid.
+    BennuException violation = violation(table.blindFrom(0));
+    if (violation != null) {
+      throw violation;
+    }
+  }
+
+  /** Any other failure comes of another connection's commit, and is left to this one's. */
+  private @Nullable BennuException violation(List<Write> rows) {
+    try {
+      store.check(rows);
+      return null;
+    } catch (BennuException e) {
+      return switch (e.error()) {
+        case CHECK_VIOLATED, UNIQUE_VIOLATED -> e;
+        case DUPLICATE_KEY, NULL_NOT_ALLOWED, STALE_SCHEMA -> null;
+        default -> throw e;
+      };
+    }
   }
 
   void keepStatement() {
     writes.keep();
-    keptSnapshots = snapshots.size();
+    keptSnapshots = statementSnapshots.size();
   }
 
   void undoStatement() {
     writes.undo();
-    while (mode == Mode.READ_COMMITTED && snapshots.size() > keptSnapshots) {
-      releaseSnapshot();
+    while (statementSnapshots.size() > keptSnapshots) {
+      statementSnapshots.remove(statementSnapshots.size() - 1).close();
     }
   }
 
   void commit() {
-    List<Write> all = writes.writes();
+    List<Write> all = writes.writes(trusting);
     if (!all.isEmpty()) {
-      store.commit(new Commit(all, options.writeTimestamp()));
+      store.commit(new Commit(
+          all, options.writeTimestamp(), isolation == Isolation.SERIALIZABLE ? fixed : null));
     }
   }
 
   @Override
   public void close() {
-    snapshots.forEach(Snapshot::close);
-    snapshots.clear();
+    statementSnapshots.forEach(Snapshot::close);
+    statementSnapshots.clear();
+    if (fixed != null) {
+      fixed.close();
+    }
   }
 }

@@ -1,203 +1,187 @@
 package io.bennu.jdbc.session;
 
-import io.bennu.api.Commit;
+import static java.util.Objects.requireNonNull;
+
+import io.bennu.api.Change;
 import io.bennu.api.Cursor;
-import io.bennu.api.ReadView;
 import io.bennu.api.Snapshot;
-import io.bennu.api.Store;
 import io.bennu.api.Write;
 import io.bennu.api.error.BennuException;
+import io.bennu.api.error.SqlError;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyCodec;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchBuilder;
-import io.bennu.jdbc.buffer.RowLayout;
 import io.bennu.jdbc.buffer.TableWrites;
 import io.bennu.jdbc.buffer.WriteBuffer;
-import io.bennu.planner.PlannedStatement;
+import io.bennu.planner.PlannedStatement.Verb;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
-/** Runs write statements: into a transaction's buffer, or straight to a commit. */
+/** Runs write statements into a transaction's buffer. */
 final class Writer {
-  /** How many rows are built between checks of the size and for a cancel. */
-  private static final int CHECK_INTERVAL = 1024;
+  private final Step step;
+  private final PreparedWrite write;
+  private final Transaction transaction;
+  private final Outcome outcome;
+  private final RowWriter first;
 
-  /** The rows of one auto-committed VALUES are built in the same memory, up to this size. */
-  private static final int MAX_REUSED_BYTES = 1 << 20;
-
-  private final Store store;
-  private final SessionOptions options;
-  private final KeyProbe probe;
-  private @Nullable RowWriter scratchOwner;
-  private @Nullable BatchBuilder scratch;
-
-  Writer(Store store, SessionOptions options) {
-    this.store = store;
-    this.options = options;
-    this.probe = new KeyProbe(store);
+  Writer(Step step, Transaction transaction, Outcome outcome) {
+    this.step = step;
+    this.transaction = transaction;
+    this.outcome = outcome;
+    write = step.write();
+    first = write.writers.get(0);
   }
 
-  /** Commits a step whose rows come from VALUES, with one call to the store. */
-  void commitValues(Step step, long[] counts, Interrupter interrupter) {
-    RowWriter writer = step.command().prepared.writer();
-    BatchBuilder rows = buildApart(step, writer, counts, interrupter);
-    if (rows.rowCount() > 0) {
-      store.commit(new Commit(
-          List.of(writer.layout.write(writer.layout.table().version(), writer.kind(), rows, null)),
-          options.writeTimestamp()));
-    }
-  }
-
-  void buffer(Step step, Transaction transaction, long[] counts, Interrupter interrupter) {
-    RowWriter writer = step.command().prepared.writer();
-    TableWrites writes = transaction.writesTo(writer.layout.table());
-    if (!writer.hasValues()) {
-      for (int row = 0; row < step.bound().rowCount(); row++) {
+  void run() {
+    ListedRows listed = write.listed;
+    SharedPlan plan = step.command().prepared.plan;
+    TableWrites writes = transaction.writes.of(write.modify.table());
+    if (listed != null && write.isBlind() && !Inserts.needKeyCheck(first, transaction, writes)) {
+      transaction.verify(plan);
+      Snapshot readAt = transaction.blindWriteSnapshot();
+      BatchBuilder rows =
+          writes.rows(first.layout, first.kind, readAt, listed.expectedRows(step.entries()));
+      listed.append(rows, step, 0, step.entries(), outcome);
+    } else if (listed != null && !plan.returningVaries) {
+      stage(0, step.entries(), writes);
+    } else {
+      for (int entry = 0; entry < step.entries(); entry++) {
+        outcome.interrupter.check();
         try {
-          counts[step.firstEntry() + row] = bufferRead(step, row, transaction, writes, interrupter);
+          stage(entry, entry + 1, writes);
         } catch (BennuException e) {
-          throw inBatch(e, step.firstEntry() + row, counts);
+          throw listed == null ? outcome.inBatch(e, step.firstEntry() + entry) : e;
         }
       }
-    } else if (needsKeyCheck(writer, transaction, writes)) {
-      Batch rows = buildApart(step, writer, counts, interrupter).batch();
-      insert(writer.layout, rows, transaction, writes, transaction.fixedSnapshot());
-    } else {
-      BatchBuilder rows = writes.rows(
-          writer.layout,
-          writer.kind(),
-          transaction.blindWriteSnapshot(),
-          expectedRows(step, writer));
-      build(step, writer, rows, counts, interrupter);
     }
     transaction.writes.checkSize();
   }
 
-  private static int expectedRows(Step step, RowWriter writer) {
-    return (int) Math.min(1 << 16, (long) step.bound().rowCount() * writer.valuesRowCount());
-  }
-
-  private BatchBuilder buildApart(
-      Step step, RowWriter writer, long[] counts, Interrupter interrupter) {
-    BatchBuilder rows = scratch;
-    scratch = null;
-    if (rows == null || scratchOwner != writer) {
-      rows = writer.layout.newRows(expectedRows(step, writer));
-      scratchOwner = writer;
+  /** Runs the step's entries from one number up to another. Only VALUES can run several at once. */
+  private void stage(int from, int to, TableWrites writes) {
+    ListedRows listed = write.listed;
+    boolean reads = listed == null || write.duplicates != null;
+    if (!reads && first.kind != Write.Kind.INSERT) {
+      transaction.verify(step.command().prepared.plan);
     }
-    rows.truncate(0);
-    build(step, writer, rows, counts, interrupter);
-    WriteBuffer.checkSize(writer.layout.valueBytes(rows), 0);
-    if (rows.byteSize() <= MAX_REUSED_BYTES) {
-      scratch = rows;
+    Snapshot snapshot = reads
+        ? transaction.snapshot()
+        : first.kind == Write.Kind.INSERT
+            ? transaction.fixedSnapshot()
+            : transaction.blindWriteSnapshot();
+    Reading reading = transaction.reading(snapshot, outcome.interrupter);
+    StagedRows staged = new StagedRows(write.modify.returning());
+    if (write.duplicates != null) {
+      stageByKey(write.duplicates, from, to, reading, staged);
+    } else if (listed != null) {
+      BatchBuilder rows = staged.rows(first);
+      listed.append(rows, step, from, to, outcome);
+      staged.showLast(first, rows.rowCount(), null);
+    } else {
+      outcome.counts[step.firstEntry() + from] = stageSource(from, reading, staged);
     }
-    return rows;
-  }
-
-  private static void build(
-      Step step, RowWriter writer, BatchBuilder rows, long[] counts, Interrupter interrupter) {
-    Command command = step.command();
-    Parameters values = command.values(step.bound());
-    for (int row = 0; row < step.bound().rowCount(); row++) {
-      try {
-        writer.appendValues(rows, command.prepared, values, command.row(row));
-      } catch (BennuException e) {
-        throw inBatch(e, step.firstEntry() + row, counts);
+    if (staged.shown != null) {
+      collectReturned(from, reading.returning(staged.shown));
+    }
+    long before = writes.rowCount();
+    staged.forEach((writer, rows) -> {
+      if (Inserts.needKeyCheck(writer, transaction, writes)) {
+        Inserts.buffer(writer, rows, write.keys, transaction, reading);
+      } else {
+        writes.rows(writer.layout, writer.kind, snapshot, rows.size()).append(rows);
       }
-      counts[step.firstEntry() + row] = writer.valuesRowCount();
-      if (row % CHECK_INTERVAL == CHECK_INTERVAL - 1) {
-        interrupter.check();
-        WriteBuffer.checkSize(writer.layout.valueBytes(rows), 0);
-      }
+    });
+    if (reads && writes.rowCount() == before) {
+      transaction.releaseSnapshot();
     }
+    transaction.writes.checkSize();
   }
 
-  private static BennuException inBatch(BennuException failure, int entry, long[] counts) {
-    return counts.length == 1 ? failure : failure.at("Batch entry " + (entry + 1));
+  private Cursor open(int entry, Reading reading) {
+    return step.command().prepared.open(step.values(), step.command().row(entry), reading);
   }
 
-  /** Runs a statement that reads its rows, and returns how many it wrote. */
-  private long bufferRead(
-      Step step, int row, Transaction transaction, TableWrites writes, Interrupter interrupter) {
-    Command command = step.command();
-    RowWriter writer = command.prepared.writer();
-    interrupter.check();
-    Snapshot snapshot = transaction.snapshot();
-    ReadView view = new ReadView(snapshot, options.before());
+  /** Returns how many rows the source had. */
+  private long stageSource(int entry, Reading reading, StagedRows staged) {
+    List<Change.Action> actions = write.modify.actions();
+    Set<Key> matched = new HashSet<>();
     long count = 0;
-    try (Cursor source = command.prepared.open(
-        command.values(step.bound()),
-        command.row(row),
-        view,
-        transaction.visibleWrites(),
-        interrupter)) {
+    try (Cursor source = open(entry, reading)) {
       for (Batch rows = source.next(); rows != null; rows = source.next()) {
-        if (needsKeyCheck(writer, transaction, writes)) {
-          BatchBuilder converted = writer.layout.newRows(rows.rowCount());
-          writer.appendRows(converted, rows);
-          insert(writer.layout, converted.batch(), transaction, writes, snapshot);
-        } else {
-          writer.appendRows(
-              writes.rows(writer.layout, writer.kind(), snapshot, rows.rowCount()), rows);
+        for (int i = 0; i < actions.size(); i++) {
+          Change.Action action = actions.get(i);
+          RowWriter writer = write.writers.get(i);
+          Batch taken = action.select(rows);
+          BatchBuilder out = staged.rows(writer);
+          writer.appendRows(out, taken, action.fields(), write.sourceTypes);
+          if (write.modify.verb() == Verb.MERGE && action.kind() != Write.Kind.INSERT) {
+            requireMatchedOnce(writer, out.batch(), taken.rowCount(), matched);
+          }
+          // A row that is moved is deleted and then inserted, and shows as it is afterwards.
+          if (i + 1 == actions.size() || actions.get(i + 1).when() != action.when()) {
+            staged.showLast(writer, taken.rowCount(), taken);
+          }
         }
         count += rows.rowCount();
-        transaction.writes.checkSize();
-        interrupter.check();
+        staged.checkSize();
+        outcome.interrupter.check();
       }
-    }
-    if (count == 0) {
-      transaction.releaseSnapshot();
     }
     return count;
   }
 
-  /** The commit finds every duplicate among INSERTs alone, which under auto-commit is in time. */
-  private static boolean needsKeyCheck(
-      RowWriter writer, Transaction transaction, TableWrites writes) {
-    return writer.verb == PlannedStatement.Verb.INSERT
-        && !(transaction.mode == Transaction.Mode.AUTOMATIC && writes.onlyInserts());
+  private void requireMatchedOnce(RowWriter writer, Batch rows, int lastCount, Set<Key> matched) {
+    for (int row = rows.size() - lastCount; row < rows.size(); row++) {
+      if (!matched.add(writer.key(rows, row))) {
+        throw SqlError.MORE_THAN_ONE_ROW.with(
+            "MERGE would change row %s of %s twice. Let its ON match at most one row of the source."
+                .formatted(
+                    new KeyCodec(write.modify.table()).describe(rows, row),
+                    write.modify.target().name()));
+      }
+    }
   }
 
-  /**
-   * Buffers rows whose keys must be new. Those new to the transaction go as INSERTs, which the
-   * commit checks again; those that it has deleted are guarded by that delete's snapshot.
-   */
-  private void insert(
-      RowLayout layout,
-      Batch rows,
-      Transaction transaction,
-      TableWrites writes,
-      @Nullable Snapshot readAt) {
-    int[] untouched = new int[rows.size()];
-    int[] deleted = new int[rows.size()];
-    int untouchedCount = 0;
-    int deletedCount = 0;
-    Set<Key> keys = new HashSet<>();
-    for (int row = 0; row < rows.size(); row++) {
-      Key key = writes.key(rows, row);
-      Write.Kind last = writes.lastWrite(key);
-      if (last == Write.Kind.UPSERT || !keys.add(key)) {
-        throw new KeyCodec(layout.table()).duplicate(rows, row);
-      } else if (last == null) {
-        untouched[untouchedCount++] = row;
-      } else {
-        deleted[deletedCount++] = row;
+  private void stageByKey(
+      Duplicates duplicates, int from, int to, Reading reading, StagedRows staged) {
+    BatchBuilder proposed = first.layout.newRows(to - from);
+    if (write.listed != null) {
+      write.listed.append(proposed, step, from, to, outcome);
+    } else {
+      try (Cursor source = open(from, reading)) {
+        for (Batch rows = source.next(); rows != null; rows = source.next()) {
+          first.appendRows(proposed, rows, write.modify.actions().get(0).fields(), write.sourceTypes);
+          WriteBuffer.checkSize(first.layout.valueBytes(proposed), 0);
+        }
       }
     }
-    if (untouchedCount > 0) {
-      Batch fresh = rows.select(untouched, untouchedCount);
-      if (transaction.mode != Transaction.Mode.AUTOMATIC) {
-        probe.requireAbsent(layout.table(), fresh, new ReadView(readAt, ReadView.UNBOUNDED));
+    Duplicates.Run run = duplicates.start(proposed.batch(), reading, staged);
+    int each = proposed.rowCount() / (to - from);
+    for (int entry = from; entry < to; entry++) {
+      int start = (entry - from) * each;
+      try {
+        outcome.counts[step.firstEntry() + entry] =
+            run.take(start, start + each, step.values(), step.command().row(entry));
+      } catch (BennuException e) {
+        throw write.listed != null ? outcome.inBatch(e, step.firstEntry() + entry) : e;
       }
-      writes.rows(layout, Write.Kind.INSERT, readAt, untouchedCount).append(fresh);
+      outcome.interrupter.check();
     }
-    if (deletedCount > 0) {
-      writes
-          .rows(layout, Write.Kind.UPSERT, readAt, deletedCount)
-          .append(rows.select(deleted, deletedCount));
+  }
+
+  private void collectReturned(int entry, Reading reading) {
+    HeldRows returned = outcome.returned;
+    if (returned == null) {
+      returned = new HeldRows(requireNonNull(write.modify.returning()).plan().types());
+      outcome.returned = returned;
+    }
+    try (Cursor results = open(entry, reading)) {
+      for (Batch rows = results.next(); rows != null; rows = results.next()) {
+        returned.add(rows, 0, rows.rowCount());
+      }
     }
   }
 }

@@ -1,0 +1,69 @@
+package io.bennu.jdbc.session;
+
+import io.bennu.api.Store;
+import io.bennu.api.catalog.CatalogObject;
+import io.bennu.api.catalog.TableName;
+import io.bennu.api.error.SqlError;
+import io.bennu.parser.SessionCommand;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Runs the statements that change the session itself and return no rows. */
+final class Controls {
+  private static final Set<String> SYSTEM_SCHEMAS = Set.of("SYSTEM", "INFORMATION_SCHEMA");
+
+  final Cursors cursors;
+  private final Environment environment;
+  private final Commands commands;
+  private final Transactions transactions;
+
+  Controls(Environment environment, Commands commands, Transactions transactions, Cursors cursors) {
+    this.environment = environment;
+    this.commands = commands;
+    this.transactions = transactions;
+    this.cursors = cursors;
+  }
+
+  /** {@code schema} is the default one when the statement was prepared. */
+  void run(SessionCommand command, String schema, Parameters bound, Interrupter interrupter) {
+    if (command instanceof SessionCommand.Begin begin) {
+      transactions.begin(begin.characteristics());
+    } else if (command instanceof SessionCommand.End end) {
+      if (end.commit()) {
+        transactions.commit(interrupter);
+      } else {
+        transactions.rollback();
+      }
+    } else if (command instanceof SessionCommand.SetTransaction set) {
+      transactions.set(set.characteristics(), set.forSession());
+    } else if (command instanceof SessionCommand.Use use) {
+      use(use.schema());
+    } else if (command instanceof SessionCommand.Declare declare) {
+      cursors.declare(declare, schema, bound);
+    } else if (command instanceof SessionCommand.Open open) {
+      cursors.open(open.cursor(), interrupter);
+    } else {
+      cursors.close(((SessionCommand.Close) command).cursor());
+    }
+  }
+
+  private void use(String schema) {
+    if (!schema.isEmpty() && !exists(schema)) {
+      throw SqlError.UNKNOWN_SCHEMA.with(
+          "Schema " + schema + " does not exist. Check its name, or run CREATE SCHEMA first.");
+    }
+    commands.setDefaultSchema(schema);
+  }
+
+  /** A schema also exists by holding something. */
+  private boolean exists(String schema) {
+    Store store = environment.store();
+    return SYSTEM_SCHEMAS.contains(schema)
+        || store.object(CatalogObject.Kind.SCHEMA, new TableName("", schema)).isPresent()
+        || store.tables(environment.options().before()).stream()
+            .anyMatch(table -> table.name().schema().equals(schema))
+        || Stream.of(CatalogObject.Kind.SEQUENCE, CatalogObject.Kind.VIEW)
+            .flatMap(kind -> store.objects(kind).stream())
+            .anyMatch(object -> object.name().schema().equals(schema));
+  }
+}

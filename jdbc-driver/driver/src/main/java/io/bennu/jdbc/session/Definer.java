@@ -1,0 +1,78 @@
+package io.bennu.jdbc.session;
+
+import io.bennu.api.ReadView;
+import io.bennu.api.Store;
+import io.bennu.api.catalog.Ddl;
+import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.error.BennuException;
+import io.bennu.api.error.SqlError;
+import io.bennu.planner.PlannedStatement;
+import java.util.List;
+
+/** Runs DDL. It takes effect at once, and neither commits nor joins an open transaction. */
+final class Definer {
+  private final Environment environment;
+  private final Commands commands;
+  private final Transactions transactions;
+
+  Definer(Environment environment, Commands commands, Transactions transactions) {
+    this.environment = environment;
+    this.commands = commands;
+    this.transactions = transactions;
+  }
+
+  /** Returns the number of rows that a CREATE TABLE AS wrote. */
+  long run(Command command, Parameters bound, Interrupter interrupter) {
+    PlannedStatement.Define define =
+        (PlannedStatement.Define) commands.current(command).plan.statement;
+    int done = 0;
+    try {
+      for (; done < define.ddl().size(); done++) {
+        run(define.ddl().get(done), interrupter);
+      }
+      return define.fill() == null ? 0 : fill(define.fill(), command.schema, bound, interrupter);
+    } catch (RuntimeException | Error e) {
+      if (define.fill() != null && done > 0) {
+        try {
+          run(new Ddl.DropTable(define.ddl().get(0).table(), true, true), interrupter);
+        } catch (BennuException dropFailed) {
+          e.addSuppressed(dropFailed);
+        }
+      }
+      throw e;
+    }
+  }
+
+  /** Rows that may come of uncommitted writes stay uncommitted with them. */
+  private long fill(String insert, String schema, Parameters bound, Interrupter interrupter) {
+    List<Step> steps = List.of(new Step(commands.resolve(insert, schema), bound, 0));
+    Outcome outcome = new Outcome(new long[1], interrupter);
+    if (transactions.hasWrites()) {
+      transactions.write(steps, outcome);
+    } else {
+      transactions.writeAtOnce(steps, outcome);
+    }
+    return outcome.counts[0];
+  }
+
+  private void run(Ddl ddl, Interrupter interrupter) {
+    Store store = environment.store();
+    Transaction transaction = transactions.hasWrites() ? transactions.join(interrupter) : null;
+    boolean removesRows = ddl instanceof Ddl.DropTable || ddl instanceof Ddl.Truncate;
+    long written = transaction != null && (removesRows || ddl instanceof Ddl.DropColumns)
+        ? store.table(ddl.table(), ReadView.UNBOUNDED).map(TableSchema::id).orElse(-1L)
+        : -1;
+    if (transaction != null && !removesRows && transaction.writes.holds(written)) {
+      throw SqlError.BAD_TRANSACTION_STATE.with("Table " + ddl.table()
+          + " has uncommitted writes. Commit or roll back before dropping a column.");
+    }
+    try {
+      store.define(ddl, environment.options().writeTimestamp());
+    } finally {
+      environment.plans().catalogChanged();
+    }
+    if (transaction != null && removesRows) {
+      transaction.writes.discard(written);
+    }
+  }
+}

@@ -1,0 +1,96 @@
+package io.bennu.jdbc.session;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bennu.api.Change;
+import io.bennu.api.Contention;
+import io.bennu.api.PreparedChange;
+import io.bennu.api.Write;
+import io.bennu.api.catalog.Column;
+import io.bennu.api.catalog.Generator;
+import io.bennu.api.plan.Plan;
+import io.bennu.api.type.DataType;
+import io.bennu.planner.PlannedStatement;
+import io.bennu.planner.PlannedStatement.Verb;
+import io.bennu.planner.schema.Relation;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The parts of a write statement that belong to one session. */
+final class PreparedWrite {
+  final PlannedStatement.Modify modify;
+  final List<DataType> sourceTypes;
+
+  /** One for each action. */
+  final List<RowWriter> writers;
+
+  /** Null unless its rows come from VALUES, and so from no read. */
+  final @Nullable ListedRows listed;
+
+  final @Nullable Duplicates duplicates;
+
+  /** Finds the rows whose keys an INSERT must not repeat. */
+  final KeyLookup keys;
+
+  /** The statement as one call to the store, if it reads its rows and the store can run it. */
+  final @Nullable PreparedChange inStore;
+
+  final Contention contention = new Contention();
+
+  PreparedWrite(Prepared prepared, Environment environment) {
+    SharedPlan plan = prepared.plan;
+    modify = (PlannedStatement.Modify) plan.statement;
+    sourceTypes = modify.source().types();
+    Relation.Stored target = modify.target();
+    boolean phoenixMode = environment.options().phoenixMode();
+    writers = modify.actions().stream()
+        .map(action -> new RowWriter(
+            target, plan.guards, action.kind(), action.columns(), phoenixMode, readsKey(action)))
+        .toList();
+    RowWriter first = writers.get(0);
+    listed = modify.listed()
+        ? new ListedRows((Plan.Rows) modify.source(), prepared, first, environment.sequences())
+        : null;
+    duplicates = modify.onDuplicate() == null
+        ? null
+        : new Duplicates(modify.onDuplicate(), prepared, first, environment);
+    keys = new KeyLookup(
+        first.layout, first.columns.subList(0, target.table().key().size()), environment);
+    for (Column part : target.hiddenKey()) {
+      if (part.generator() instanceof Generator.Identity identity) {
+        environment.sequences().hide(identity.sequenceId());
+      }
+    }
+    inStore = runsInStore(plan, environment.options())
+        ? environment
+            .store()
+            .prepare(new Change(
+                target.table(), first.layout.guards(), requireNonNull(plan.source), modify.actions()))
+        : null;
+  }
+
+  private boolean readsKey(Change.Action action) {
+    return action.kind() == Write.Kind.DELETE
+        || (action.kind() == Write.Kind.UPSERT
+            && (modify.verb() == Verb.UPDATE || modify.verb() == Verb.MERGE));
+  }
+
+  private boolean runsInStore(SharedPlan plan, SessionOptions options) {
+    RowWriter writer = writers.get(0);
+    int firstConverted = readsKey(modify.actions().get(0)) ? modify.table().key().size() : 0;
+    return listed == null
+        && duplicates == null
+        && modify.returning() == null
+        && modify.verb() != Verb.MERGE
+        && writers.size() == 1
+        && !writer.checksView()
+        && plan.subqueries.isEmpty()
+        && modify.source().portable()
+        && options.storeCanConvert(writer.columns.subList(firstConverted, writer.columns.size()));
+  }
+
+  /** Whether it is VALUES that can be written with no look at the table. */
+  boolean isBlind() {
+    return listed != null && duplicates == null && modify.returning() == null;
+  }
+}

@@ -1,0 +1,128 @@
+package io.bennu.jdbc.session;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bennu.api.Cursor;
+import io.bennu.api.ReadView;
+import io.bennu.api.Snapshot;
+import io.bennu.api.Write;
+import io.bennu.api.error.BennuException;
+import io.bennu.api.error.SqlError;
+import io.bennu.api.type.DataType;
+import io.bennu.api.vector.Batch;
+import io.bennu.api.vector.BatchBuilder;
+import io.bennu.jdbc.buffer.WriteBuffer;
+import io.bennu.planner.PlannedStatement;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Opens queries, in the session's transaction if it has one. */
+final class Queries {
+  private final Environment environment;
+  private final Commands commands;
+  private final Transactions transactions;
+  private final ReadView latest;
+
+  Queries(Environment environment, Commands commands, Transactions transactions) {
+    this.environment = environment;
+    this.commands = commands;
+    this.transactions = transactions;
+    SessionOptions options = environment.options();
+    latest = options.hasScn() ? new ReadView(null, options.before()) : ReadView.LATEST;
+  }
+
+  /** Runs a query or an EXPLAIN, and plans it again if it is stale. */
+  Rows open(Command command, Parameters bound, Interrupter interrupter) {
+    for (int replans = 0; ; replans++) {
+      Prepared prepared = commands.current(command);
+      try {
+        return prepared.plan.statement instanceof PlannedStatement.Query query
+            ? open(query, prepared, command.values(bound), interrupter)
+            : explain(prepared, bound, interrupter);
+      } catch (BennuException e) {
+        if (e.error() != SqlError.STALE_SCHEMA || replans == Commands.MAX_REPLANS) {
+          throw e;
+        }
+        prepared.plan.markStale();
+      }
+    }
+  }
+
+  private Rows open(
+      PlannedStatement.Query query, Prepared prepared, Parameters values, Interrupter interrupter) {
+    values.requireAllSet();
+    ResultShape shape = requireNonNull(prepared.plan.shape);
+    if (!query.locks().isEmpty() && !transactions.autoCommit()) {
+      return Rows.of(shape, lock(query, prepared, values, interrupter), interrupter);
+    }
+    Transaction transaction = transactions.joinToRead(prepared.plan, interrupter);
+    Reading reading = transaction == null
+        ? new Reading(latest, null, interrupter)
+        : transaction.reading(transaction.fixedSnapshot(), interrupter);
+    return Rows.of(shape, prepared.open(values, 0, reading), interrupter);
+  }
+
+  /** Reads all rows, so that they are locked however few the caller goes on to fetch. */
+  private HeldRows lock(
+      PlannedStatement.Query query, Prepared prepared, Parameters values, Interrupter interrupter) {
+    transactions.requireWritable();
+    if (environment.options().hasScn()) {
+      throw SqlError.UNSUPPORTED.with("FOR UPDATE cannot run on a connection with CurrentSCN.");
+    }
+    Transaction transaction = requireNonNull(transactions.join(interrupter));
+    transaction.use(prepared.plan);
+    List<DataType> types = query.plan().types();
+    HeldRows result = new HeldRows(types.subList(0, query.columns().size()));
+    Snapshot snapshot = transaction.snapshot();
+    boolean found = false;
+    try (Cursor cursor = prepared.open(values, 0, transaction.reading(snapshot, interrupter))) {
+      for (Batch rows = cursor.next(); rows != null; rows = cursor.next()) {
+        found = true;
+        result.add(rows, 0, rows.rowCount());
+        for (PlannedStatement.Lock lock : query.locks()) {
+          lock(lock, rows, types, snapshot, transaction.writes);
+        }
+        transaction.writes.checkSize();
+      }
+    } catch (RuntimeException | Error e) {
+      transaction.undoStatement();
+      throw e;
+    }
+    if (!found) {
+      transaction.releaseSnapshot();
+    }
+    transaction.keepStatement();
+    return result;
+  }
+
+  private static void lock(
+      PlannedStatement.Lock lock,
+      Batch rows,
+      List<DataType> types,
+      Snapshot snapshot,
+      WriteBuffer writes) {
+    List<Integer> key = lock.action().fields();
+    // A row that an outer join made up has no key.
+    int[] stored = IntStream.range(0, rows.rowCount())
+        .map(rows::position)
+        .filter(position -> key.stream().anyMatch(field -> !rows.column(field).isNull(position)))
+        .toArray();
+    RowWriter writer = new RowWriter(
+        lock.table(), List.of(), Write.Kind.LOCK, lock.action().columns(), false, true);
+    BatchBuilder out =
+        writes.locks(lock.table().table()).rows(writer.layout, writer.kind, snapshot, stored.length);
+    writer.appendRows(out, rows.select(stored, stored.length), key, types);
+  }
+
+  private Rows explain(Prepared prepared, Parameters bound, Interrupter interrupter) {
+    boolean known = bound.allSet() && prepared.plan.subqueries.isEmpty();
+    @Nullable
+    Object[] arguments =
+        known ? prepared.arguments(bound, 0, new Reading(latest, null, interrupter)) : null;
+    return Rows.of(
+        interrupter.session(),
+        Explanation.SHAPE,
+        Explanation.rows(prepared.plan, environment.options().before(), arguments));
+  }
+}

@@ -1,0 +1,263 @@
+package io.bennu.jdbc.session;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bennu.api.Write;
+import io.bennu.api.error.BennuException;
+import io.bennu.api.error.SqlError;
+import io.bennu.parser.Isolation;
+import io.bennu.parser.SessionCommand.Characteristics;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A session's transaction settings, and its open transaction.
+ *
+ * <p>A transaction of a few plain UPSERTs takes one round trip, its commit. Their plans are trusted
+ * until then, and the steps are kept so that they can run again if one turns out to be stale.
+ */
+final class Transactions {
+  private static final int MAX_TRUSTED_ROWS = 4096;
+
+  private final Environment environment;
+  private final AtomicWrites writes;
+  private final List<Step> trusted = new ArrayList<>();
+  private int trustedRows;
+  private boolean autoCommit;
+  private Isolation isolation = Isolation.READ_COMMITTED;
+  private boolean readOnly;
+
+  /** What BEGIN or SET TRANSACTION said of the open transaction, or of the next. */
+  private Characteristics said = Characteristics.NONE;
+
+  private boolean begun;
+  private @Nullable Transaction open;
+
+  Transactions(Environment environment, Commands commands) {
+    this.environment = environment;
+    this.writes = new AtomicWrites(environment, commands);
+    autoCommit = !environment.options().phoenixMode();
+  }
+
+  /** BEGIN turns it off until the transaction ends. */
+  boolean autoCommit() {
+    return autoCommit && !begun;
+  }
+
+  Isolation isolation() {
+    return said.isolation() == null || autoCommit() ? isolation : said.isolation();
+  }
+
+  boolean readOnly() {
+    return said.readOnly() == null || autoCommit() ? readOnly : said.readOnly() || readOnly;
+  }
+
+  void requireWritable() {
+    if (readOnly()) {
+      throw SqlError.READ_ONLY.with(
+          readOnly
+              ? "The connection is read-only. Call setReadOnly(false) to write."
+              : "The transaction is READ ONLY. End it before writing.");
+    }
+  }
+
+  /** Turning it on commits the open transaction. */
+  void setAutoCommit(boolean on, Interrupter interrupter) {
+    if (on && !autoCommit()) {
+      commit(interrupter);
+    }
+    autoCommit = on;
+  }
+
+  void begin(Characteristics wanted) {
+    if (begun || hasWrites()) {
+      throw SqlError.BAD_TRANSACTION_STATE.with(
+          "A transaction is already open. End it with COMMIT or ROLLBACK before BEGIN.");
+    }
+    drop();
+    said = wanted.over(said);
+    begun = true;
+  }
+
+  void set(Characteristics wanted, boolean forSession) {
+    Isolation level = wanted.isolation();
+    if (level != null && level != isolation()) {
+      if (hasWrites() || (open != null && !forSession)) {
+        throw SqlError.BAD_TRANSACTION_STATE.with(
+            "The isolation level cannot change in the middle of a transaction. Commit or roll back first.");
+      }
+      drop();
+    }
+    if (!forSession) {
+      said = wanted.over(said);
+      return;
+    }
+    if (level != null) {
+      isolation = level;
+      said = new Characteristics(null, said.readOnly());
+    }
+    readOnly = wanted.readOnly() == null ? readOnly : wanted.readOnly();
+  }
+
+  boolean hasWrites() {
+    return open != null && !open.writes.isEmpty();
+  }
+
+  /** The open transaction, begun if need be; null under auto-commit. */
+  @Nullable
+  Transaction join(Interrupter interrupter) {
+    if (autoCommit()) {
+      return null;
+    }
+    Transaction transaction = transaction();
+    if (!trusted.isEmpty()) {
+      stopTrusting(transaction, interrupter);
+    }
+    return transaction;
+  }
+
+  /** The same for a query, which at READ COMMITTED begins none. */
+  @Nullable
+  Transaction joinToRead(SharedPlan plan, Interrupter interrupter) {
+    if (open == null && !plan.transactional && isolation() == Isolation.READ_COMMITTED) {
+      return null;
+    }
+    Transaction transaction = join(interrupter);
+    if (transaction != null) {
+      transaction.use(plan);
+    }
+    return transaction;
+  }
+
+  private Transaction transaction() {
+    if (open == null) {
+      open = new Transaction(environment, isolation(), false);
+    }
+    return open;
+  }
+
+  /** Adds the steps to the open transaction, or under auto-commit commits them. */
+  void write(List<Step> steps, Outcome outcome) {
+    if (autoCommit()) {
+      writes.commit(steps, isolation, outcome);
+    } else if (steps.size() == 1 && canTrust(steps.get(0))) {
+      writeTrusting(steps, outcome);
+    } else {
+      writes.buffer(steps, requireNonNull(join(outcome.interrupter)), outcome);
+    }
+  }
+
+  /** Commits the steps, whether or not a transaction is open. */
+  void writeAtOnce(List<Step> steps, Outcome outcome) {
+    writes.commit(steps, isolation(), outcome);
+  }
+
+  private boolean canTrust(Step step) {
+    PreparedWrite write = step.write();
+    SharedPlan plan = step.command().prepared.plan;
+    return (!trusted.isEmpty() || !hasWrites())
+        && trustedRows + (long) step.entries() <= MAX_TRUSTED_ROWS
+        && write.isBlind()
+        && requireNonNull(write.listed).repeatable()
+        && write.writers.get(0).kind == Write.Kind.UPSERT
+        && !plan.constrained;
+  }
+
+  private void writeTrusting(List<Step> steps, Outcome outcome) {
+    Transaction transaction = transaction();
+    Step step = steps.get(0);
+    transaction.setTrusting(true);
+    try {
+      writes.buffer(steps, transaction, outcome);
+      Parameters values = step.bound();
+      if (values.rowCount() == 1) {
+        // The statement goes on using its own.
+        values = Parameters.batch(values.width(), 1);
+        values.addRow(step.bound());
+      }
+      trusted.add(new Step(step.command().copy(), values, trustedRows));
+      trustedRows += step.entries();
+    } finally {
+      transaction.setTrusting(!trusted.isEmpty());
+    }
+  }
+
+  /** Checks the plans that were trusted, and writes their rows again if one is stale. */
+  private void stopTrusting(Transaction transaction, Interrupter interrupter) {
+    boolean current = trusted.stream()
+        .map(step -> step.command().prepared.plan)
+        .distinct()
+        .filter(plan -> !plan.verify(environment.store(), environment.options().before()))
+        .toList()
+        .isEmpty();
+    List<Step> steps = List.copyOf(trusted);
+    long[] counts = new long[trustedRows];
+    trusted.clear();
+    trustedRows = 0;
+    transaction.setTrusting(false);
+    if (current) {
+      return;
+    }
+    transaction.writes.clear();
+    try {
+      writes.buffer(steps, transaction, new Outcome(counts, interrupter));
+    } catch (BennuException e) {
+      rollback();
+      throw overtaken(e);
+    } catch (RuntimeException | Error e) {
+      rollback();
+      throw e;
+    }
+  }
+
+  /** Ends the transaction, whether or not the commit succeeds. */
+  void commit(Interrupter interrupter) {
+    try {
+      if (open != null) {
+        commit(open, interrupter);
+      }
+    } finally {
+      rollback();
+    }
+  }
+
+  private void commit(Transaction transaction, Interrupter interrupter) {
+    try {
+      transaction.commit();
+    } catch (BennuException e) {
+      if (e.error() == SqlError.STALE_SCHEMA && !trusted.isEmpty()) {
+        stopTrusting(transaction, interrupter);
+        commit(transaction, interrupter);
+        return;
+      }
+      // Each statement checked its keys and its table, so another connection has come between.
+      throw e.error() == SqlError.DUPLICATE_KEY || e.error() == SqlError.STALE_SCHEMA
+          ? overtaken(e)
+          : e;
+    }
+  }
+
+  private static BennuException overtaken(BennuException cause) {
+    return SqlError.CONFLICT.with(
+        "The transaction was rolled back, as another connection changed what it wrote to. Run it again. "
+            + cause.getMessage(),
+        cause);
+  }
+
+  void rollback() {
+    begun = false;
+    said = Characteristics.NONE;
+    drop();
+  }
+
+  private void drop() {
+    Transaction ending = open;
+    open = null;
+    trusted.clear();
+    trustedRows = 0;
+    if (ending != null) {
+      ending.close();
+    }
+  }
+}

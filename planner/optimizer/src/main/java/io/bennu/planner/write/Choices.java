@@ -1,0 +1,21 @@
+package io.bennu.planner.write;
+
+import io.bennu.api.plan.Expr;
+import io.bennu.api.plan.Operator;
+import io.bennu.planner.expr.Exprs;
+
+/** Expressions that depend on which of a statement's branches a row takes. */
+public final class Choices {
+  private Choices() {}
+
+  static Expr either(Expr condition, Expr value, Expr otherwise) {
+    return Exprs.call(Operator.CASE, value.type(), condition, value, otherwise);
+  }
+
+  /** The value of a branch, which must raise no error in the rows that do not take it. */
+  public static Expr onlyIf(Expr taken, Expr value) {
+    return value instanceof Expr.Field || value instanceof Expr.Literal
+        ? value
+        : either(taken, value, new Expr.Literal(null, value.type()));
+  }
+}
