@@ -252,7 +252,7 @@ abstract class BaseDialectMetaData extends BaseWrapper implements DatabaseMetaDa
 
   @Override
   public boolean supportsSchemasInIndexDefinitions() {
-    return false;
+    return true;
   }
 
   @Override
@@ -297,7 +297,7 @@ abstract class BaseDialectMetaData extends BaseWrapper implements DatabaseMetaDa
 
   @Override
   public boolean supportsSelectForUpdate() {
-    return false;
+    return true;
   }
 
   @Override
@@ -322,7 +322,7 @@ abstract class BaseDialectMetaData extends BaseWrapper implements DatabaseMetaDa
 
   @Override
   public String getSQLKeywords() {
-    return "COMPACT,EXPLAIN,ILIKE,LIMIT,OFFSET,SPLIT,UPSERT";
+    return "COMPACT,EXPLAIN,ILIKE,INCLUDE,INDEX,LIMIT,OFFSET,RETURNING,SHOW,SPLIT,TRUNCATE,UPSERT,USE";
   }
 
   @Override

@@ -1,15 +1,13 @@
 package io.bennu.jdbc;
 
-import io.bennu.api.type.DataType;
-import io.bennu.api.type.TypeKind;
-import io.bennu.jdbc.session.ResultShape;
-import io.bennu.planner.ResultColumn;
-import java.util.Arrays;
+import io.bennu.planner.describe.Shape;
 
-/** The columns of each metadata result. A column is VARCHAR unless a type follows its name. */
+/** The columns of each metadata result, as {@link Shape#of} reads them. */
 enum MetadataShape {
   TABLES("TABLE_CAT TABLE_SCHEM TABLE_NAME TABLE_TYPE REMARKS TYPE_CAT TYPE_SCHEM TYPE_NAME"
-      + " SELF_REFERENCING_COL_NAME REF_GENERATION SALT_BUCKETS:int"),
+      + " SELF_REFERENCING_COL_NAME REF_GENERATION SALT_BUCKETS:int INDEX_STATE"
+      + " IMMUTABLE_ROWS:boolean MULTI_TENANT:boolean VIEW_STATEMENT VIEW_TYPE INDEX_TYPE"
+      + " TRANSACTIONAL:boolean"),
   COLUMNS("TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME DATA_TYPE:int TYPE_NAME COLUMN_SIZE:int"
       + " BUFFER_LENGTH:int DECIMAL_DIGITS:int NUM_PREC_RADIX:int NULLABLE:int REMARKS COLUMN_DEF"
       + " SQL_DATA_TYPE:int SQL_DATETIME_SUB:int CHAR_OCTET_LENGTH:int ORDINAL_POSITION:int"
@@ -62,20 +60,7 @@ enum MetadataShape {
     this.columns = columns;
   }
 
-  ResultShape shape() {
-    return new ResultShape(
-        Arrays.stream(columns.split(" ", -1)).map(MetadataShape::column).toList());
-  }
-
-  private static ResultColumn column(String spelling) {
-    String[] parts = spelling.split(":", 2);
-    DataType type = switch (parts.length == 1 ? "" : parts[1]) {
-      case "boolean" -> DataType.BOOLEAN;
-      case "short" -> DataType.of(TypeKind.SMALLINT);
-      case "int" -> DataType.INTEGER;
-      case "long" -> DataType.BIGINT;
-      default -> DataType.VARCHAR;
-    };
-    return new ResultColumn(parts[0], type, true, null, null);
+  Shape shape() {
+    return Shape.of(columns);
   }
 }

@@ -1,5 +1,7 @@
 package io.bennu.planner.schema;
 
+import io.bennu.api.catalog.AlterTable;
+import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.ExpressionDefinition;
 import io.bennu.api.catalog.IndexDdl;
 import io.bennu.api.error.SqlError;
@@ -9,6 +11,7 @@ import io.bennu.parser.SqlText;
 import io.bennu.planner.PlannedStatement;
 import io.bennu.planner.PlanningContext;
 import io.bennu.planner.bind.Binder;
+import io.bennu.planner.describe.Show;
 import java.util.List;
 
 /** Plans the statements about the catalog. */
@@ -27,7 +30,14 @@ public final class Definitions implements Definition.Visitor<PlannedStatement> {
   /** Gives a query for SHOW, and otherwise a {@link PlannedStatement.Define}. */
   public static PlannedStatement plan(
       Definition definition, SqlText text, int parameterCount, PlanningContext context) {
-    return definition.accept(new Definitions(text, parameterCount, context));
+    PlannedStatement planned = definition.accept(new Definitions(text, parameterCount, context));
+    if (planned instanceof PlannedStatement.Define define) {
+      for (Ddl ddl : define.ddl()) {
+        Relations.requireNoSystemTable(
+            ddl instanceof AlterTable.Rename rename ? rename.newName() : ddl.table());
+      }
+    }
+    return planned;
   }
 
   @Override
@@ -76,6 +86,6 @@ public final class Definitions implements Definition.Visitor<PlannedStatement> {
 
   @Override
   public PlannedStatement show(Definition.Show show) {
-    throw SqlError.UNSUPPORTED.with("SHOW is not supported.");
+    return Show.plan(show, context);
   }
 }

@@ -83,14 +83,16 @@ public sealed interface Relation {
       return new Stored(table.name(), table, table.visibleColumns(), null, Map.of(), List.of(), true);
     }
 
-    /** The id by which other objects refer to this table or view. */
-    public long id() {
-      return via.isEmpty() ? table.originId() : via.get(0).id();
-    }
-
     @Override
     public List<KeyPart> key() {
-      return hiddenKey().isEmpty() ? table.key() : List.of();
+      List<KeyPart> key = table.key().stream()
+          .flatMap(part -> shown(part.column()).map(c -> new KeyPart(c, part.descending())).stream())
+          .toList();
+      return key.size() == table.key().size() ? key : List.of();
+    }
+
+    private Optional<Column> shown(Column stored) {
+      return columns.stream().filter(column -> column.id() == stored.id()).findFirst();
     }
 
     @Override
@@ -107,7 +109,7 @@ public sealed interface Relation {
     public List<Column> hiddenKey() {
       return table.key().stream()
           .map(KeyPart::column)
-          .filter(part -> columns.stream().noneMatch(column -> column.id() == part.id()))
+          .filter(part -> shown(part).isEmpty())
           .toList();
     }
 

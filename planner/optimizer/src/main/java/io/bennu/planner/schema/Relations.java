@@ -10,6 +10,8 @@ import io.bennu.api.catalog.TableView;
 import io.bennu.api.error.SqlError;
 import io.bennu.parser.StatementParser;
 import io.bennu.planner.PlanningContext;
+import io.bennu.planner.describe.IndexColumns;
+import io.bennu.planner.describe.SystemTable;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -38,13 +40,31 @@ public final class Relations {
   }
 
   private Relation find(TableName name) {
-    Relation.Stored stored = stored(context, name, context::tableToRead).orElse(null);
-    if (stored != null) {
-      return admitted(stored.id(), stored);
-    } else if (context.object(Kind.VIEW, name).orElse(null) instanceof QueryView view) {
-      return admitted(view.id(), QueryViews.expand(view, context, parameterCount));
+    Optional<SystemTable> system = SystemTable.named(name);
+    if (system.isPresent()) {
+      return system.get().read(context);
     }
-    throw SchemaRules.unknownTable(name);
+    TableSchema table = context.tableToRead(name).orElse(null);
+    if (table != null) {
+      return admitted(table.originId(), Relation.Stored.of(table));
+    }
+    CatalogObject view = context.object(Kind.VIEW, name).orElse(null);
+    if (view != null) {
+      return admitted(view.id(), view(view));
+    }
+    Relation index =
+        IndexColumns.toRead(context, name).orElseThrow(() -> SchemaRules.unknownTable(name));
+    if (context instanceof ViewContext) {
+      throw SqlError.UNSUPPORTED.with("A view cannot read the index " + name + ". Name its table.");
+    }
+    return index;
+  }
+
+  /** What a view shows to the session's reads. */
+  public Relation view(CatalogObject view) {
+    return view instanceof QueryView query
+        ? QueryViews.expand(query, context, parameterCount)
+        : expand((TableView) view, context, context::tableToRead);
   }
 
   private Relation admitted(long id, Relation relation) {
@@ -64,6 +84,7 @@ public final class Relations {
 
   /** Today's table, or view of one table. Fails if the name stands for anything else. */
   static Relation.Stored toChange(PlanningContext context, TableName name) {
+    requireNoSystemTable(name);
     return today(context, name).orElseThrow(() -> {
       if (context.object(Kind.VIEW, name).isPresent()) {
         return SqlError.NOT_WRITABLE.with("View " + name + " is read-only, as it is more than"
@@ -88,7 +109,19 @@ public final class Relations {
     }
     CatalogObject object = context.object(Kind.VIEW, name).orElse(null);
     return object instanceof TableView view
-        ? Optional.of(TableViews.expand(view, stored(context, view.parent(), tables).orElse(null)))
+        ? Optional.of(expand(view, context, tables))
         : Optional.empty();
+  }
+
+  private static Relation.Stored expand(
+      TableView view, PlanningContext context, Function<TableName, Optional<TableSchema>> tables) {
+    return TableViews.expand(view, stored(context, view.parent(), tables).orElse(null));
+  }
+
+  /** Refuses to change a system table, or to give its name to something else. */
+  static void requireNoSystemTable(TableName name) {
+    if (SystemTable.named(name).isPresent()) {
+      throw SqlError.NOT_WRITABLE.with(name + " is a system table, and can only be read.");
+    }
   }
 }

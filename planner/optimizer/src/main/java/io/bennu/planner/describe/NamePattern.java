@@ -1,4 +1,4 @@
-package io.bennu.jdbc;
+package io.bennu.planner.describe;
 
 import java.sql.DatabaseMetaData;
 import java.util.Arrays;
@@ -6,15 +6,15 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The name patterns of {@link DatabaseMetaData}: % and _, escaped by a backslash. */
-final class NamePattern {
+/** The name patterns of SHOW and {@link DatabaseMetaData}: % and _, escaped by a backslash. */
+public final class NamePattern {
   private static final int ANY_RUN = -1;
   private static final int ANY_ONE = -2;
 
   private NamePattern() {}
 
   /** A null pattern matches every name. */
-  static Predicate<String> of(@Nullable String pattern) {
+  public static Predicate<String> of(@Nullable String pattern) {
     if (pattern == null) {
       return name -> true;
     }

@@ -1,0 +1,158 @@
+package io.bennu.jdbc;
+
+import io.bennu.api.catalog.JavaFunction;
+import io.bennu.api.catalog.TableView;
+import io.bennu.planner.describe.Descriptions;
+import io.bennu.planner.describe.Descriptions.Described;
+import io.bennu.planner.describe.Listing;
+import io.bennu.planner.describe.Listing.Entry;
+import io.bennu.planner.describe.Listing.Type;
+import io.bennu.planner.describe.Row;
+import java.sql.DatabaseMetaData;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of the metadata results, in JDBC's order. System tables show only to a call that asks
+ * for their schema or type, and sequences to one that asks for their type.
+ */
+record MetadataRows(Listing listing) {
+  private static final String SEQUENCE = "SEQUENCE";
+
+  static Stream<Row> tableTypes() {
+    return Stream.concat(Arrays.stream(Type.values()).map(Type::toString), Stream.of(SEQUENCE))
+        .sorted()
+        .map(type -> new Row().set("TABLE_TYPE", type));
+  }
+
+  Stream<Row> tables(MetadataSearch search, String @Nullable [] types) {
+    Predicate<String> asked =
+        type -> types != null && Arrays.stream(types).anyMatch(type::equalsIgnoreCase);
+    Stream<Row> relations = Arrays.stream(Type.values())
+        .filter(type -> types == null
+            ? type != Type.SYSTEM_TABLE || !search.anySchema()
+            : asked.test(type.toString()))
+        .flatMap(type -> listing.entries(type, search))
+        .map(entry -> Descriptions.table(entry, listing));
+    Stream<Row> sequences = asked.test(SEQUENCE)
+        ? listing
+            .sequences()
+            .filter(sequence -> search.test(sequence.name()))
+            .map(sequence -> Row.of(sequence.name()).set("TABLE_TYPE", SEQUENCE))
+        : Stream.empty();
+    return Stream.concat(relations, sequences).sorted(by("TABLE_TYPE"));
+  }
+
+  /** An index's columns show only to a call that gives a name. */
+  Stream<Row> columns(MetadataSearch search, Predicate<String> column) {
+    return Arrays.stream(Type.values())
+        .filter(type -> type != Type.SYSTEM_TABLE || !search.anySchema())
+        .filter(type -> type != Type.INDEX || !search.anyName())
+        .flatMap(type -> listing.entries(type, search))
+        .sorted(Comparator.comparing(Entry::name))
+        .flatMap(Descriptions::columns)
+        .filter(described -> column.test(described.column().name()))
+        .map(MetadataRows::typed);
+  }
+
+  Stream<Row> primaryKeys(MetadataSearch search) {
+    return listing
+        .tablesAndViews(search)
+        .flatMap(entry -> key(entry).stream().map(Described::row).sorted(by("COLUMN_NAME")));
+  }
+
+  Stream<Row> rowIdentifier(MetadataSearch search, boolean nullable) {
+    return listing
+        .tablesAndViews(search)
+        .map(MetadataRows::key)
+        .filter(key -> nullable || key.stream().noneMatch(part -> part.column().nullable()))
+        .flatMap(List::stream)
+        .map(part -> typed(part)
+            .set("SCOPE", DatabaseMetaData.bestRowSession)
+            .set("PSEUDO_COLUMN", DatabaseMetaData.bestRowNotPseudo));
+  }
+
+  /** In the key's order. */
+  private static List<Described> key(Entry entry) {
+    return Descriptions.columns(entry)
+        .filter(described -> !described.row().text("KEY_SEQ").isEmpty())
+        .sorted(Comparator.comparingInt(part -> Integer.parseInt(part.row().text("KEY_SEQ"))))
+        .toList();
+  }
+
+  Stream<Row> indexes(MetadataSearch search, boolean onlyUnique) {
+    return listing
+        .indexes(search)
+        .filter(on -> on.index().unique() || !onlyUnique)
+        .sorted(Comparator.comparing(on -> !on.index().unique()))
+        .flatMap(Descriptions::indexParts);
+  }
+
+  Stream<Row> parents(MetadataSearch search) {
+    return listing
+        .entries(Type.VIEW, search)
+        .flatMap(entry -> entry.object() instanceof TableView view
+            ? Stream.of(Row.of(view.name()).set("SUPERTABLE_NAME", view.parent().name()))
+            : Stream.empty());
+  }
+
+  Stream<Row> schemas(MetadataSearch search) {
+    Stream<String> system = search.anySchema()
+        ? Stream.empty()
+        : listing.entries(Type.SYSTEM_TABLE, search).map(entry -> entry.name().schema());
+    return Stream.concat(listing.schemas().filter(search.schema()), system)
+        .distinct()
+        .sorted()
+        .map(schema -> new Row().set("TABLE_SCHEM", schema));
+  }
+
+  Stream<Row> functions(MetadataSearch search) {
+    return listing
+        .functions()
+        .filter(function -> search.test(function.name()))
+        .map(function -> about(function).set("FUNCTION_TYPE", DatabaseMetaData.functionNoTable));
+  }
+
+  /** The result comes first, without a name. The parameters are named P1, P2 and so on. */
+  Stream<Row> functionColumns(MetadataSearch search, Predicate<String> column) {
+    return listing
+        .functions()
+        .filter(function -> search.test(function.name()))
+        .flatMap(function -> IntStream.rangeClosed(0, function.parameters().size())
+            .mapToObj(place -> functionColumn(function, place)))
+        .filter(row -> column.test(row.text("COLUMN_NAME")));
+  }
+
+  private static Row functionColumn(JavaFunction function, int place) {
+    boolean result = place == 0;
+    return MetadataTypes.describe(
+            about(function), result ? function.returns() : function.parameters().get(place - 1))
+        .set("COLUMN_NAME", result ? "" : "P" + place)
+        .set(
+            "COLUMN_TYPE",
+            result ? DatabaseMetaData.functionReturn : DatabaseMetaData.functionColumnIn)
+        .set("NULLABLE", DatabaseMetaData.functionNullable)
+        .set("ORDINAL_POSITION", place)
+        .set("IS_NULLABLE", "YES");
+  }
+
+  private static Row about(JavaFunction function) {
+    return new Row()
+        .setText("FUNCTION_SCHEM", function.name().schema())
+        .set("FUNCTION_NAME", function.name().name())
+        .set("SPECIFIC_NAME", function.name().name());
+  }
+
+  private static Row typed(Described described) {
+    return MetadataTypes.describe(described.row(), described.column().type());
+  }
+
+  private static Comparator<Row> by(String column) {
+    return Comparator.comparing(row -> row.text(column));
+  }
+}

@@ -1,0 +1,59 @@
+package io.bennu.planner.describe;
+
+import io.bennu.api.plan.Expr;
+import io.bennu.api.plan.Plan;
+import io.bennu.api.type.DataType;
+import io.bennu.api.type.TypeKind;
+import io.bennu.planner.ResultColumn;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The columns of a description. */
+public record Shape(List<ResultColumn> columns) {
+  /** From names with blanks between. A column is VARCHAR unless a type follows, as in SIZE:int. */
+  public static Shape of(String columns) {
+    return new Shape(Arrays.stream(columns.strip().split("\\s+")).map(Shape::column).toList());
+  }
+
+  /** One column of text, whose label may hold blanks. */
+  static Shape ofText(String label) {
+    return new Shape(List.of(column(label)));
+  }
+
+  private static ResultColumn column(String spelling) {
+    String[] parts = spelling.split(":", 2);
+    DataType type = switch (parts.length == 1 ? "" : parts[1]) {
+      case "boolean" -> DataType.BOOLEAN;
+      case "short" -> DataType.of(TypeKind.SMALLINT);
+      case "int" -> DataType.INTEGER;
+      case "long" -> DataType.BIGINT;
+      default -> DataType.VARCHAR;
+    };
+    return new ResultColumn(parts[0], type, true, null, null);
+  }
+
+  public List<@Nullable Object> values(Row row) {
+    List<@Nullable Object> values = new ArrayList<>(columns.size());
+    columns.forEach(column -> values.add(row.get(column.label())));
+    return values;
+  }
+
+  Plan plan(Stream<Row> rows) {
+    List<DataType> types = columns.stream().map(ResultColumn::type).toList();
+    List<Expr> nulls = types.stream().<Expr>map(type -> new Expr.Literal(null, type)).toList();
+    return new Plan.Rows(types, rows.map(row -> literals(values(row), nulls)).toList());
+  }
+
+  private static List<Expr> literals(List<@Nullable Object> values, List<Expr> nulls) {
+    Expr[] row = nulls.toArray(new Expr[0]);
+    for (int i = 0; i < row.length; i++) {
+      if (values.get(i) != null) {
+        row[i] = new Expr.Literal(values.get(i), row[i].type());
+      }
+    }
+    return List.of(row);
+  }
+}

@@ -1,0 +1,84 @@
+package io.bennu.planner.describe;
+
+import io.bennu.api.catalog.CatalogObject;
+import io.bennu.api.catalog.CatalogObject.Kind;
+import io.bennu.api.catalog.SchemaRules;
+import io.bennu.api.catalog.Sequence;
+import io.bennu.api.catalog.TableName;
+import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.error.SqlError;
+import io.bennu.parser.Definition;
+import io.bennu.planner.PlannedStatement;
+import io.bennu.planner.PlanningContext;
+import io.bennu.planner.describe.Listing.Type;
+import io.bennu.planner.schema.Relation;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Plans SHOW, whose columns are Phoenix's. */
+public final class Show {
+  private static final Shape TABLES = Shape.of("""
+      TABLE_CAT TABLE_SCHEM TABLE_NAME TABLE_TYPE REMARKS TYPE_NAME SELF_REFERENCING_COL_NAME
+      REF_GENERATION INDEX_STATE IMMUTABLE_ROWS:boolean SALT_BUCKETS:int MULTI_TENANT:boolean
+      VIEW_STATEMENT VIEW_TYPE INDEX_TYPE TRANSACTIONAL:boolean IS_NAMESPACE_MAPPED:boolean
+      GUIDE_POSTS_WIDTH:long TRANSACTION_PROVIDER""");
+
+  private static final Shape SCHEMAS = Shape.of("TABLE_SCHEM TABLE_CATALOG");
+  private static final String STATEMENT = "CREATE STATEMENT";
+
+  private Show() {}
+
+  public static PlannedStatement plan(Definition.Show show, PlanningContext context) {
+    Listing listing = new Listing(context);
+    String schema = show.schema();
+    TableName name = new TableName(Objects.requireNonNullElse(schema, ""), show.name());
+    Predicate<String> matches = NamePattern.of(show.name());
+    return switch (show.what()) {
+      case TABLES -> {
+        Predicate<TableName> wanted =
+            table -> (schema == null || schema.equals(table.schema())) && matches.test(table.name());
+        yield query(
+            TABLES,
+            Arrays.stream(Type.values())
+                .filter(type -> type != Type.SYSTEM_TABLE || schema != null)
+                .flatMap(type -> listing.entries(type, wanted))
+                .map(entry -> Descriptions.table(entry, listing)));
+      }
+      case SCHEMAS ->
+        query(SCHEMAS, listing.schemas().filter(matches).map(s -> new Row().set("TABLE_SCHEM", s)));
+      case CREATE_RELATION -> statements(relation(name, context, listing));
+      case CREATE_SEQUENCE ->
+        statements(List.of(CreateText.sequence((Sequence) context
+            .object(Kind.SEQUENCE, name)
+            .orElseThrow(() -> SqlError.UNKNOWN_SEQUENCE.with(
+                "Sequence " + name + " does not exist. Check its name.")))));
+    };
+  }
+
+  private static List<String> relation(TableName name, PlanningContext context, Listing listing) {
+    if (SystemTable.named(name).isPresent()) {
+      throw SqlError.INVALID_SQL.with(name + " is a system table, which no statement creates.");
+    }
+    CreateText text = new CreateText(listing);
+    Optional<TableSchema> table = context.tableToRead(name);
+    if (table.isPresent()) {
+      return List.of(text.table(Relation.Stored.of(table.get())));
+    }
+    Optional<CatalogObject> view = context.object(Kind.VIEW, name);
+    return view.map(text::view)
+        .or(() -> listing.index(name).map(on -> List.of(CreateText.index(on))))
+        .orElseThrow(() -> SchemaRules.unknownTable(name));
+  }
+
+  private static PlannedStatement statements(List<String> statements) {
+    return query(Shape.ofText(STATEMENT), statements.stream().map(s -> new Row().set(STATEMENT, s)));
+  }
+
+  private static PlannedStatement query(Shape shape, Stream<Row> rows) {
+    return new PlannedStatement.Query(shape.plan(rows), shape.columns(), List.of(), List.of());
+  }
+}
