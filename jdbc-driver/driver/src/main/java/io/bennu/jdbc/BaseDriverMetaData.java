@@ -262,7 +262,7 @@ abstract class BaseDriverMetaData extends BaseDialectMetaData {
 
   @Override
   public boolean supportsGetGeneratedKeys() {
-    return false;
+    return true;
   }
 
   @Override
@@ -282,7 +282,7 @@ abstract class BaseDriverMetaData extends BaseDialectMetaData {
 
   @Override
   public boolean generatedKeyAlwaysReturned() {
-    return false;
+    return true;
   }
 
   @Override

@@ -100,17 +100,17 @@ final class FromClause {
     Supplier<Plan> plan =
         sample == null ? table::scan : () -> Sample.of(table.scan(), keyPlaces(table), sample);
     if (!written.columns().isEmpty()) {
-      Derived columns = new Derived(table.fieldNames(), plan, 1);
+      Derived columns = new Derived(table.fieldNames(), plan, table.tableCount());
       return add(columns.renamed(written.columns(), text), alias, name, scope);
     }
-    count(1);
+    count(table.tableCount());
     scope.addTable(alias, table);
     String registered = sources.register(table.fieldNames(), plan);
     return Trees.alias(new SqlIdentifier(registered, name.getParserPosition()), alias);
   }
 
   private static List<Integer> keyPlaces(Source table) {
-    return table.table().key().stream().map(part -> table.table().columns().indexOf(part.column())).toList();
+    return table.key().stream().map(part -> table.columns().indexOf(part.column())).toList();
   }
 
   private void count(int tables) {

@@ -42,7 +42,7 @@ final class KeyOffset {
         || scope.withQuery(table).isPresent()) {
       throw invalid(text, offset, "needs a query of one table, without DISTINCT or GROUP BY");
     }
-    List<KeyPart> key = sources.table(table).table().key();
+    List<KeyPart> key = sources.table(table).key();
     if (key.isEmpty()) {
       throw invalid(text, offset, "needs a table with a primary key");
     }

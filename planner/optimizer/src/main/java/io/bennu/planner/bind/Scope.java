@@ -38,7 +38,7 @@ final class Scope {
     List<String> after(List<String> names) {
       if (source != null
           && names.size() > 2
-          && names.subList(0, 2).equals(List.of(source.table().name().schema(), alias))) {
+          && names.subList(0, 2).equals(List.of(source.name().schema(), alias))) {
         return names.subList(2, names.size());
       }
       return names.get(0).equals(alias) ? names.subList(1, names.size()) : List.of();
@@ -54,7 +54,7 @@ final class Scope {
       String family = names.size() == 2 ? names.get(0) : "";
       String last = names.get(names.size() - 1);
       List<Column> columns = last.isEmpty()
-          ? source.table().columns().stream()
+          ? source.columns().stream()
               .filter(c -> c.family().equals(family))
               .toList()
           : source.find(family, last).stream().toList();

@@ -54,10 +54,6 @@ final class Source {
     return relation.plan();
   }
 
-  Relation table() {
-    return relation;
-  }
-
   TableName name() {
     return relation.name();
   }

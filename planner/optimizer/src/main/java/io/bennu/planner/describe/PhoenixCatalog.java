@@ -150,6 +150,8 @@ final class PhoenixCatalog {
           .setText("SEQUENCE_SCHEMA", sequence.name().schema())
           .set("SEQUENCE_NAME", sequence.name().name())
           .set("START_WITH", options.start())
+          .set("CURRENT_VALUE", sequence.next())
+          .set("LIMIT_REACHED_FLAG", sequence.next() == null)
           .set("INCREMENT_BY", options.increment())
           .set("CACHE_SIZE", options.cache())
           .set("MIN_VALUE", options.min())

@@ -71,7 +71,8 @@ record AlterPlanner(ElementPlanner elements, Relation.Stored target)
         target.name(),
         add.ifNotExists(),
         columns,
-        ElementPlanner.constraints(add.elements(), elements.rows(target, columns))));
+        ElementPlanner.constraints(add.elements(), elements.rows(target, columns)),
+        add.cascade()));
     return List.copyOf(all);
   }
 

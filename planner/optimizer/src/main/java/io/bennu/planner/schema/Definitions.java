@@ -1,9 +1,12 @@
 package io.bennu.planner.schema;
 
 import io.bennu.api.catalog.AlterTable;
+import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.ExpressionDefinition;
 import io.bennu.api.catalog.IndexDdl;
+import io.bennu.api.catalog.JavaFunction;
+import io.bennu.api.catalog.ObjectDdl;
 import io.bennu.api.error.SqlError;
 import io.bennu.parser.Definition;
 import io.bennu.parser.Fragment;
@@ -12,6 +15,7 @@ import io.bennu.planner.PlannedStatement;
 import io.bennu.planner.PlanningContext;
 import io.bennu.planner.bind.Binder;
 import io.bennu.planner.describe.Show;
+import io.bennu.planner.function.JavaCalls;
 import java.util.List;
 
 /** Plans the statements about the catalog. */
@@ -42,6 +46,17 @@ public final class Definitions implements Definition.Visitor<PlannedStatement> {
 
   @Override
   public PlannedStatement ready(Definition.Ready ready) {
+    if (ready.ddl() instanceof ObjectDdl.CreateFunction create) {
+      JavaCalls.check(new JavaFunction(
+          0,
+          0,
+          CatalogObject.GLOBAL,
+          create.name(),
+          create.parameters(),
+          create.returns(),
+          create.className(),
+          create.methodName()));
+    }
     return new PlannedStatement.Define(ready.ddl());
   }
 

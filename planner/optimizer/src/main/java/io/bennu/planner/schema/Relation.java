@@ -5,7 +5,6 @@ import io.bennu.api.catalog.KeyPart;
 import io.bennu.api.catalog.ObjectVersion;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
-import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
@@ -34,30 +33,9 @@ public sealed interface Relation {
   /** The rows, with one field for each of the {@link #columns}. */
   Plan plan();
 
-  /**
-   * Finds a column by name. Without a family, it is a key column or in the default family, or else
-   * the only one of that name.
-   *
-   * @param family empty if none was given
-   */
+  /** As {@link TableSchema#findColumn}. The family is empty if none was given. */
   default Optional<Column> find(String family, String name) {
-    List<Column> named = columns().stream()
-        .filter(c -> c.name().equals(name) && (family.isEmpty() || c.family().equals(family)))
-        .toList();
-    if (named.size() <= 1) {
-      return named.stream().findFirst();
-    }
-    return Optional.of(named.stream()
-        .filter(column -> column.isKey() || column.family().equals(defaultFamily()))
-        .findFirst()
-        .orElseThrow(() -> SqlError.AMBIGUOUS_COLUMN.with(
-            "Column %s of %s is in the families %s. Write it as %s.%s."
-                .formatted(
-                    name,
-                    name(),
-                    named.stream().map(Column::family).toList(),
-                    named.get(0).family(),
-                    name))));
+    return TableSchema.findColumn(name(), columns(), defaultFamily(), family, name);
   }
 
   /**

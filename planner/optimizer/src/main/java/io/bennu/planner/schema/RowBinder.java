@@ -69,7 +69,8 @@ final class RowBinder {
     return new ExpressionDefinition(
         value.sql(),
         Types.require(value.expr(), DataType.BOOLEAN, use),
-        value.columns());
+        value.columns(),
+        value.mentions());
   }
 
   /** Empty if the value depends on more than the row. */
@@ -84,10 +85,22 @@ final class RowBinder {
       return Optional.empty();
     }
     KeptSql kept = new KeptSql(fragment, context, Set.of());
+    BitSet used = Exprs.usedFields(bound.get(0));
+    List<Expr> fields = names.isEmpty() ? List.of() : select(List.copyOf(names), shown);
+    List<RowExpression.Mention> mentions = new ArrayList<>();
+    for (int i = 0; i < fields.size(); i++) {
+      if (fields.get(i) instanceof Expr.Field field && used.get(field.index())) {
+        mentions.add(new RowExpression.Mention(
+            kept.place(KeptSql.start(names.get(i))),
+            kept.place(KeptSql.end(names.get(i))),
+            field.index()));
+      }
+    }
     return Optional.of(new ExpressionDefinition(
         kept.sql(),
         bound.get(0),
-        shown.stream().map(c -> new Ddl.ColumnName(c.family(), c.name())).toList()));
+        shown.stream().map(c -> new Ddl.ColumnName(c.family(), c.name())).toList(),
+        List.copyOf(mentions)));
   }
 
   /** The column that an expression's field stands for. */

@@ -71,13 +71,13 @@ final class ViewDraft extends ViewContext {
     return List.copyOf(all);
   }
 
-  /** Whether the query may use a column: if it holds its name, a star or a NATURAL JOIN. */
+  /** Whether the query may use a column: if it holds its name, a star, NATURAL or TABLESAMPLE. */
   static Predicate<String> mayUse(String sql) {
     Set<String> names = new HashSet<>();
     Lexer lexer = new Lexer(sql, false);
     String previous = "";
     while (lexer.next() != Lexer.Kind.END) {
-      if (lexer.is("NATURAL") || (lexer.is("*") && BEFORE_STAR.contains(previous))) {
+      if (lexer.is("NATURAL") || lexer.is("TABLESAMPLE") || (lexer.is("*") && BEFORE_STAR.contains(previous))) {
         return name -> true;
       }
       previous = KeptSql.name(lexer);
