@@ -158,7 +158,7 @@ class IndexConcurrencyTest {
   @ParameterizedTest(name = "{0} salt buckets")
   @ValueSource(ints = {0, 3})
   void aUniqueIndexIsBuiltOnlyIfNoDuplicateSlipsIn(int saltBuckets) {
-    startMisbehaving(saltBuckets, 0L, SqlError.DUPLICATE_KEY);
+    startMisbehaving(saltBuckets, 0L, SqlError.UNIQUE_VIOLATED);
     for (int round = 0; goesOn(round); ) {
       SqlError error = define(ONE_N);
       if (error == null) {
@@ -167,7 +167,7 @@ class IndexConcurrencyTest {
         assertThat(define(new IndexDdl.Drop(Fixtures.NAME, "ONE_N", false))).isNull();
         round++;
       }
-      assertThat(error).isIn(null, SqlError.DUPLICATE_KEY);
+      assertThat(error).isIn(null, SqlError.UNIQUE_VIOLATED);
       assertThat(store.indexes(first.id())).isEmpty();
     }
   }

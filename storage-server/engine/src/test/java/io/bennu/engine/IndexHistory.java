@@ -199,7 +199,7 @@ final class IndexHistory implements AutoCloseable {
     SqlError error = failingSomeReads(() -> define(ddl), () -> crashed.add(disk.afterPowerLoss()));
     if (error != SqlError.STORAGE_FAILURE) {
       assertThat(error)
-          .isEqualTo(ddl.unique() && hasDuplicates(rows(model)) ? SqlError.DUPLICATE_KEY : null);
+          .isEqualTo(ddl.unique() && hasDuplicates(rows(model)) ? SqlError.UNIQUE_VIOLATED : null);
     } else if (random.nextBoolean()) {
       restartOn(crashed.get(0));
     }
@@ -242,7 +242,7 @@ final class IndexHistory implements AutoCloseable {
     }
     SqlError expected = rows(next).stream().anyMatch(row -> Objects.equals(row.get(N), FORBIDDEN))
         ? SqlError.CHECK_VIOLATED
-        : find(UNIQUE).isPresent() && hasDuplicates(rows(next)) ? SqlError.DUPLICATE_KEY : null;
+        : find(UNIQUE).isPresent() && hasDuplicates(rows(next)) ? SqlError.UNIQUE_VIOLATED : null;
     if (!backdated && random.nextInt(4) == 0) {
       assertThat(Fixtures.errorOf(() -> store.check(writes))).isEqualTo(expected);
     }

@@ -59,7 +59,7 @@ public final class UniqueKeys {
       values.add(
           Values.toSql(entries.column(part).box(index.storage().columns().get(part).type(), row)));
     }
-    return SqlError.DUPLICATE_KEY.with(
+    return SqlError.UNIQUE_VIOLATED.with(
         "Unique constraint %s does not allow two rows of %s with %s = %s. Change or delete one of them."
             .formatted(index.name().name(), table.name(), parts, values));
   }
