@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,6 +78,14 @@ final class JoinGraph {
 
   int ownerOf(int column) {
     return owners.get(column);
+  }
+
+  /** Whether nothing but one condition reads the column. */
+  boolean isReadOnce(int column) {
+    Stream<Expr> conditions =
+        Stream.concat(conjuncts.stream(), parts.stream().flatMap(part -> part.on.stream()));
+    return !outputs.contains(column)
+        && conditions.filter(term -> Exprs.usedFields(term).get(column)).count() == 1;
   }
 
   BitSet partsOf(Expr expr) {

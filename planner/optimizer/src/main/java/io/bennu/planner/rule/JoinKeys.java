@@ -9,6 +9,7 @@ import io.bennu.api.plan.Plan.SortKey;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind;
 import io.bennu.api.type.TypeKind.Category;
+import io.bennu.exec.expr.Comparisons;
 import io.bennu.planner.expr.Exprs;
 import io.bennu.planner.expr.Types;
 import java.util.ArrayList;
@@ -111,9 +112,7 @@ final class JoinKeys {
   private static Optional<DataType> hashedType(DataType a, DataType b) {
     if ((a.kind() == TypeKind.CHAR) != (b.kind() == TypeKind.CHAR)) {
       return Optional.of(DataType.of(TypeKind.CHAR));
-    } else if (a.category() == b.category()
-        && a.storedAsLong() == b.storedAsLong()
-        && (!a.storedAsLong() || a.scale() == b.scale())) {
+    } else if (Comparisons.sameStoredForm(a, b)) {
       return Optional.empty();
     } else if (a.category() == Category.FLOATING || b.category() == Category.FLOATING) {
       return Optional.of(Types.unbounded(a.category() == Category.FLOATING ? a : b));

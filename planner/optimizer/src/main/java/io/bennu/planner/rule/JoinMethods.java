@@ -2,14 +2,17 @@ package io.bennu.planner.rule;
 
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan.JoinType;
+import io.bennu.planner.expr.Exprs;
 import io.bennu.planner.rule.JoinTree.Method;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the cheapest way to run each join among the parts of a {@link JoinGraph}. */
@@ -94,8 +97,12 @@ final class JoinMethods {
     return lookups.computeIfAbsent(new Wanted(leaf.part(), values), wanted -> {
       int width = part.end() - part.start();
       List<Integer> joined = Plans.range(width, width + values.size());
+      BitSet inValues = Exprs.usedFields(
+          values.stream().filter(value -> !(value instanceof Expr.Field)).toList());
+      IntPredicate onlyInValues =
+          column -> inValues.get(column) && graph.isReadOnce(part.start() + column);
       return TableRead.of(part.plan())
-          .map(read -> read.plus(values))
+          .map(read -> read.plus(values).without(onlyInValues))
           .filter(TableRead::portable)
           .flatMap(read -> paths.forLookup(read, joined))
           .map(path -> new Lookup(path, paths.cost(path, joined, 1)));

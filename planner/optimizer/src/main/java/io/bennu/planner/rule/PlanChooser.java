@@ -54,7 +54,7 @@ final class PlanChooser {
   Plan choose(Plan plan, boolean seen, double goal) {
     Optional<TableRead> read = TableRead.of(plan);
     if (read.isPresent()) {
-      return paths.best(read.get(), goal).plan(seen ? Direction.FORWARD : Direction.ANY);
+      return scanned(read.get(), seen, goal);
     } else if (JoinGraph.startsAt(plan)) {
       return nested(() -> joinPlanner(plan).plan(seen, goal));
     } else if (plan instanceof Plan.Join join) {
@@ -74,6 +74,10 @@ final class PlanChooser {
     }
     Supplier<Plan> passing = () -> Plans.mapInputs(plan, input -> choose(input, seen, ALL_ROWS));
     return plan.inputs().size() > 1 ? nested(passing) : passing.get();
+  }
+
+  private Plan scanned(TableRead read, boolean seen, double goal) {
+    return paths.best(read, goal).plan(seen ? Direction.FORWARD : Direction.ANY);
   }
 
   private <T> T nested(Supplier<T> choice) {
@@ -158,21 +162,15 @@ final class PlanChooser {
     });
   }
 
-  /** The input, with NULL in each column that only its filter reads, so that no index needs it. */
   private Plan grouped(Plan.Aggregate aggregate) {
     Plan input = aggregate.input();
     boolean inSequence = aggregate.calls().stream()
         .anyMatch(call -> call.order().isEmpty()
             && (call.kind() == AggregateCall.Kind.LISTAGG || call.kind() == AggregateCall.Kind.ARRAY_AGG));
-    if (!(input instanceof Plan.Filter) || TableRead.of(input).isEmpty()) {
-      return choose(input, inSequence, ALL_ROWS);
-    }
     BitSet used = Exprs.usedFields(aggregate.expressions());
-    List<Expr> columns = new ArrayList<>(Exprs.fields(input.types()));
-    for (int column = used.nextClearBit(0); column < columns.size(); column = used.nextClearBit(column + 1)) {
-      columns.set(column, new Expr.Literal(null, columns.get(column).type()));
-    }
-    return choose(Plans.project(input, columns), inSequence, ALL_ROWS);
+    return TableRead.of(input)
+        .map(read -> scanned(read.without(column -> !used.get(column)), inSequence, ALL_ROWS))
+        .orElseGet(() -> choose(input, inSequence, ALL_ROWS));
   }
 
   /** Finds each MIN and MAX in the first row of a scan, if all of the aggregates allow that. */

@@ -8,6 +8,8 @@ import io.bennu.planner.expr.Exprs;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
 /** What a query wants of one table: the outputs of the rows that meet the conjuncts. */
 record TableRead(Plan.Scan scan, List<Expr> conjuncts, List<Expr> outputs) {
@@ -39,6 +41,14 @@ record TableRead(Plan.Scan scan, List<Expr> conjuncts, List<Expr> outputs) {
         scan,
         conjuncts,
         Plans.both(outputs, more.stream().map(expr -> Exprs.substitute(expr, outputs)).toList()));
+  }
+
+  /** With NULL for the outputs that nothing reads, so that no index needs to have them. */
+  TableRead without(IntPredicate unread) {
+    List<Expr> fewer = IntStream.range(0, outputs.size())
+        .mapToObj(i -> unread.test(i) ? new Expr.Literal(null, outputs.get(i).type()) : outputs.get(i))
+        .toList();
+    return new TableRead(scan, conjuncts, fewer);
   }
 
   /** The same read, from a scan that has every key column. */
