@@ -89,6 +89,7 @@ public interface Store extends AutoCloseable {
 
   /**
    * Applies all of the writes or none, and returns once they are as durable as their tables ask.
+   * After a success, the snapshots that it names may only be closed, and the table lock is released.
    *
    * @return the timestamp of the new versions
    * @throws BennuException {@link SqlError#CONFLICT}, {@link SqlError#DUPLICATE_KEY},

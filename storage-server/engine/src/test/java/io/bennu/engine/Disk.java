@@ -29,6 +29,9 @@ final class Disk {
   /** Runs in the middle of compactions, when they hold no lock. */
   volatile Runnable onBlobWrite = () -> {};
 
+  /** Runs before and after each forced write of entries. */
+  volatile Runnable onForcedWrite = () -> {};
+
   /** Runs at each read of a part. */
   volatile Runnable onRead = () -> {};
 
@@ -82,14 +85,15 @@ final class Disk {
 
     @Override
     public void write(Edits edits, boolean force) {
+      if (force) {
+        onForcedWrite.run();
+      }
       synchronized (Disk.this) {
         entries.write(edits, force);
         written.add(edits);
         forcedEdits = force ? written.size() : forcedEdits;
       }
-      if (!force) {
-        onBlobWrite.run();
-      }
+      (force ? onForcedWrite : onBlobWrite).run();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.bennu.rpc;
 
+import static io.bennu.rpc.Fixtures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
@@ -8,6 +9,7 @@ import io.bennu.api.Cursor;
 import io.bennu.api.ReadView;
 import io.bennu.api.Store;
 import io.bennu.api.Write;
+import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Plan;
@@ -45,7 +47,11 @@ public final class Fixtures {
   }
 
   static Store connect(int port, Duration timeout) {
-    return new RemoteStoreProvider().connect("//127.0.0.1:" + port, "", timeout);
+    return connect(port, CatalogObject.GLOBAL, timeout);
+  }
+
+  static Store connect(int port, String tenant, Duration timeout) {
+    return new RemoteStoreProvider().connect("//127.0.0.1:" + port, tenant, timeout);
   }
 
   static List<Object> row(Object... values) {

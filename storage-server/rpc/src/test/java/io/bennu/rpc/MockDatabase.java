@@ -1,19 +1,18 @@
 package io.bennu.rpc;
 
-import java.util.Map;
-import io.bennu.api.Write;
-import io.bennu.api.catalog.TableStatistics;
-import io.bennu.api.catalog.Index;
-import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.Commit;
 import io.bennu.api.Cursor;
 import io.bennu.api.Database;
 import io.bennu.api.PreparedPlan;
 import io.bennu.api.Snapshot;
 import io.bennu.api.Store;
+import io.bennu.api.Write;
+import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Ddl;
+import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.catalog.TableStatistics;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
@@ -22,6 +21,7 @@ import io.bennu.api.vector.LongVector;
 import io.bennu.api.vector.Vector;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -59,11 +59,6 @@ final class MockDatabase implements Database {
 
   static Object[] script(long batches, Then then) {
     return new Object[] {batches, then.name()};
-  }
-
-  @Override
-  public Store connect() {
-    return connect("");
   }
 
   @Override

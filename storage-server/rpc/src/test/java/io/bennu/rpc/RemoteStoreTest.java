@@ -8,6 +8,6 @@ class RemoteStoreTest extends StoreContract {
   Sessions create(Path emptyFolder) {
     StorageServer server =
         closeLater(StorageServer.start(closeLater(Engine.inMemory()), Fixtures.ANY_PORT));
-    return () -> Fixtures.connect(server.port());
+    return tenant -> Fixtures.connect(server.port(), tenant, Fixtures.PATIENCE);
   }
 }

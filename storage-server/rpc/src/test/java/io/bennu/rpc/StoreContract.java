@@ -40,7 +40,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 /** What {@link Store}'s Javadoc promises. Every kind of store passes it unchanged. */
-abstract class StoreContract extends StoreFixture {
+abstract class StoreContract extends TenantContract {
   private static final TableName U = new TableName("S", "U");
   private static final Object[] NONE = {};
 
@@ -242,17 +242,18 @@ abstract class StoreContract extends StoreFixture {
   }
 
   @Test
-  void aTableLockHoldsOthersBackUntilItIsReleasedOrItsSessionEnds() throws Exception {
+  void aTableLockHoldsOthersBackUntilItsSessionUnlocksCommitsOrEnds() throws Exception {
     TableSchema second = define(creation(U, TableOptions.DEFAULT));
     Store holder = closeLater(sessions.connect());
-    for (Runnable release : List.<Runnable>of(holder::unlockTable, holder::close)) {
+    Runnable write = () -> commit(holder, upsert(1L, 1L, "held"));
+    for (Runnable release : List.of(holder::unlockTable, write, holder::close)) {
+      commit(store, upsert(1L, 0L, "before"));
       holder.lockTable(table.id());
       Future<Long> waiting = inBackground(() -> commit(other, upsert(1L, 2L, "waited")));
-      commit(holder, upsert(1L, 1L, "held"));
       commit(store, write(second, Write.Kind.UPSERT, null, List.of(row(1L))));
       settle();
       assertThat(waiting).isNotDone();
-      assertThat(read()).containsExactly(row(1L, 1L, "held"));
+      assertThat(read()).containsExactly(row(1L, 0L, "before"));
       release.run();
       result(waiting);
       assertThat(read()).containsExactly(row(1L, 2L, "waited"));

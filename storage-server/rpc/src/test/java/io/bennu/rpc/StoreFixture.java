@@ -10,6 +10,7 @@ import io.bennu.api.ReadView;
 import io.bennu.api.Snapshot;
 import io.bennu.api.Store;
 import io.bennu.api.Write;
+import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.TableName;
@@ -38,7 +39,11 @@ abstract class StoreFixture {
 
   /** Starts sessions with one database. */
   interface Sessions {
-    Store connect();
+    Store connect(String tenant);
+
+    default Store connect() {
+      return connect(CatalogObject.GLOBAL);
+    }
   }
 
   @TempDir

@@ -1,0 +1,21 @@
+package io.bennu.api.ddl;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.bennu.api.catalog.Ddl;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class DdlRulesTest {
+  @Test
+  void everyStatementHasARuleOrMaintainsATable() {
+    assertThat(statements(Ddl.class).filter(statement -> !DdlRules.edits(statement)))
+        .containsExactlyInAnyOrder(Ddl.Compact.class, Ddl.UpdateStatistics.class);
+  }
+
+  private static Stream<Class<?>> statements(Class<?> family) {
+    return family.isSealed()
+        ? Stream.of(family.getPermittedSubclasses()).flatMap(DdlRulesTest::statements)
+        : Stream.of(family);
+  }
+}
