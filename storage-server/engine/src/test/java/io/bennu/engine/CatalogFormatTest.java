@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 
 /**
  * Holds the stored records to their bytes. A record's declaration is its format, so a change that
- * fails here needs a new format number.
+ * fails here needs a new format number. The bytes that were found are left in {@code target}.
  */
 class CatalogFormatTest {
   private static final List<EntryKind> KINDS = List.of(
@@ -45,7 +45,7 @@ class CatalogFormatTest {
         });
       }
     }
-    Files.write(Path.of("src/test/resources/catalog-entries.txt"), lines);
+    Files.write(Files.createDirectories(Path.of("target")).resolve("catalog-entries.txt"), lines);
     assertThat(lines).isEqualTo(Files.readAllLines(Path.of("src/test/resources/catalog-entries.txt")));
   }
 }
