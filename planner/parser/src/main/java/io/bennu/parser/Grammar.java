@@ -231,8 +231,6 @@ final class Grammar extends SqlParserImpl {
       return "expected a query, such as SELECT";
     } else if (complaint.startsWith("Query expression")) {
       return "a query here must stand in its own parentheses";
-    } else if (complaint.startsWith("TABLESAMPLE")) {
-      return "TABLESAMPLE takes a percentage from 0 to 100";
     } else if (complaint.startsWith("Join expression")) {
       return "a join cannot stand here or take an alias; write it as a subquery";
     }

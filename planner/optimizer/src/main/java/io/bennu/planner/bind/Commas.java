@@ -6,6 +6,7 @@ import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
 
 /** In SQL a comma binds less tightly than JOIN, but Calcite's grammar gives the two one rank. */
 final class Commas {
@@ -22,12 +23,24 @@ final class Commas {
       if (next.getJoinType() == JoinType.COMMA) {
         SqlNode right = next.getRight();
         for (SqlJoin later : above) {
-          right = Trees.join(later, right, later.getRight(), later.getCondition());
+          right = join(later, right, later.getRight(), later.getCondition());
         }
-        return Trees.join(next, next.getLeft(), right, null);
+        return join(next, next.getLeft(), right, null);
       }
       above.push(next);
     }
     return join;
+  }
+
+  /** A join of the same kind as the given one. */
+  private static SqlJoin join(SqlJoin kind, SqlNode left, SqlNode right, @Nullable SqlNode condition) {
+    return new SqlJoin(
+        kind.getParserPosition(),
+        left,
+        kind.isNaturalNode(),
+        kind.getJoinTypeNode(),
+        right,
+        kind.getConditionTypeNode(),
+        condition);
   }
 }

@@ -5,7 +5,6 @@ import io.bennu.api.plan.Plan;
 import io.bennu.parser.SqlLimits;
 import io.bennu.parser.SqlText;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Supplier;
 import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.JoinType;
@@ -15,6 +14,8 @@ import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSampleSpec.SqlTableSampleSpec;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
@@ -65,7 +66,7 @@ final class FromClause {
     if (from instanceof SqlJoin join) {
       return new Item(queries.expressions().nested(() -> join(Commas.last(join), outer, scope)), null);
     }
-    TableReference written = TableReference.of(from);
+    TableReference written = TableReference.of(from, text);
     SqlNode rows = written.rows();
     if (rows instanceof SqlIdentifier name) {
       return new Item(named(name, written, scope), null);
@@ -96,7 +97,7 @@ final class FromClause {
       return add(written.applyTo(with, text), alias, name, scope);
     }
     Source table = sources.table(name);
-    SqlLiteral sample = written.sample();
+    SqlTableSampleSpec sample = written.sample();
     Supplier<Plan> plan =
         sample == null ? table::scan : () -> Sample.of(table.scan(), keyPlaces(table), sample);
     if (!written.columns().isEmpty()) {
@@ -119,33 +120,44 @@ final class FromClause {
   }
 
   private SqlNode join(SqlJoin join, Scope outer, Scope scope) {
+    int leftStart = scope.columns().size();
     SqlNode left = rewrite(join.getLeft(), outer, scope);
+    int rightStart = scope.columns().size();
     Item right = item(join.getRight(), outer, scope);
-    SqlNode condition = join.getCondition();
-    if (condition != null && join.getConditionType() == JoinConditionType.ON) {
-      condition = queries.expressions().condition(condition, scope, Clause.FROM);
+    JoinType type = checkedType(join, right.lateral != null);
+    SqlNode written = join.getCondition();
+    SqlNode on = null;
+    if (join.isNatural() || written instanceof SqlNodeList) {
+      on = scope.columns().merge(join, leftStart, rightStart);
+    } else if (written != null) {
+      on = queries.expressions().condition(written, scope, Clause.FROM);
     }
-    return right.lateral == null
-        ? Trees.join(join, left, right.table, condition)
-        : lateralJoin(join, left, right, condition);
-  }
-
-  private SqlNode lateralJoin(SqlJoin join, SqlNode left, Item right, @Nullable SqlNode on) {
-    JoinType type = join.getJoinType();
     SqlParserPos position = join.getParserPosition();
-    if (type == JoinType.RIGHT || type == JoinType.FULL) {
-      throw SqlError.INVALID_SQL.with("The right side of the " + type + " JOIN" + text.at(join)
-          + " cannot read its left side. Use JOIN or LEFT JOIN.");
-    } else if (join.isNatural() || join.getConditionType() == JoinConditionType.USING) {
-      throw text.unsupported("NATURAL or USING with a side that reads the other", join);
-    }
     return new SqlJoin(
         position,
         left,
-        join.isNaturalNode(),
-        (type == JoinType.LEFT ? type : JoinType.INNER).symbol(position),
+        SqlLiteral.createBoolean(false, position),
+        type.symbol(position),
         right.table,
         JoinConditionType.ON.symbol(position),
-        Trees.allTrue(Objects.requireNonNull(right.lateral), on));
+        Trees.allTrue(position, right.lateral, on));
+  }
+
+  /** A comma and CROSS JOIN become INNER. */
+  private JoinType checkedType(SqlJoin join, boolean lateral) {
+    JoinType type = join.getJoinType();
+    boolean product = type == JoinType.COMMA || type == JoinType.CROSS;
+    int conditions = (join.isNatural() ? 1 : 0) + (join.getCondition() == null ? 0 : 1);
+    String problem;
+    if (conditions > (product ? 0 : 1)) {
+      problem = "is CROSS or NATURAL, so it takes no other condition";
+    } else if (conditions == 0 && !product) {
+      problem = "has no condition. Add ON or USING, or write CROSS JOIN";
+    } else if (lateral && (type == JoinType.RIGHT || type == JoinType.FULL)) {
+      problem = "is " + type + ", so its right side cannot read its left. Use JOIN or LEFT JOIN";
+    } else {
+      return product ? JoinType.INNER : type;
+    }
+    throw SqlError.INVALID_SQL.with("The join" + text.at(join) + " " + problem + ".");
   }
 }

@@ -36,7 +36,8 @@ final class JoinTranslator {
     JoinType type = JoinType.valueOf(join.getJoinType().name());
     List<RexNode> terms = RexTranslator.conjuncts(join.getCondition());
     Plan left = inputs.apply(join.getLeft());
-    if (!(terms.get(0) instanceof RexCall call && call.getOperator() instanceof Lateral lateral)) {
+    if (terms.isEmpty()
+        || !(terms.get(0) instanceof RexCall call && call.getOperator() instanceof Lateral lateral)) {
       return new JoinTranslator(type, left, inputs.apply(join.getRight()), terms).plan();
     }
     Unnester rows = new Unnester(left);

@@ -161,10 +161,8 @@ final class RexTranslator {
     } else if (call.getOperator() instanceof OpaqueOperator opaque) {
       return opaque.builder().build(operands);
     }
-    // Calcite adds a few operators of its own, as for USING. Its casts are between its own types.
-    return call.getKind() == SqlKind.CAST
-        ? operands.get(0)
-        : Operators.build(call.getKind(), operands);
+    // Calcite's own casts are between its own types.
+    return call.getKind() == SqlKind.CAST ? operands.get(0) : Operators.build(call.getKind(), operands);
   }
 
   private Unnester unnester() {

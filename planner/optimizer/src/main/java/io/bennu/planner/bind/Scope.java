@@ -27,6 +27,7 @@ final class Scope {
   private final Set<String> selectAliases = new HashSet<>();
   private final Map<String, Supplier<Derived>> withQueries = new HashMap<>();
   private final Map<String, WindowSpec> windows = new HashMap<>();
+  private final JoinColumns columns;
   private boolean sorting;
 
   /** An enclosing query, and what its subquery reads of it. */
@@ -66,6 +67,7 @@ final class Scope {
     this.text = text;
     this.outer = outer;
     this.border = border;
+    this.columns = new JoinColumns(text);
   }
 
   static Scope outermost(SqlText text) {
@@ -83,10 +85,16 @@ final class Scope {
 
   void addTable(String alias, Source source) {
     entries.add(new Entry(alias, source, Set.of()));
+    columns.add(alias, source.fieldNames());
   }
 
   void addSubquery(String alias, List<String> labels) {
     entries.add(new Entry(alias, null, Set.copyOf(labels)));
+    columns.add(alias, Source.distinctFieldNames(labels));
+  }
+
+  JoinColumns columns() {
+    return columns;
   }
 
   void addSelectAlias(String alias) {
@@ -149,7 +157,7 @@ final class Scope {
 
   /** An identifier for a column of this query, or a call for one of an enclosing query. */
   SqlNode column(SqlIdentifier name) {
-    List<SqlIdentifier> found = own(name, sorting);
+    List<SqlNode> found = own(name, sorting);
     if (!found.isEmpty()) {
       return found.get(0);
     }
@@ -165,23 +173,27 @@ final class Scope {
   }
 
   /** The select items for {@code *}, {@code table.*} or {@code family.*}. */
-  List<SqlIdentifier> star(SqlIdentifier star) {
-    List<SqlIdentifier> items = star.names.size() == 1 ? List.of(star) : own(star, false);
+  List<SqlNode> star(SqlIdentifier star) {
+    List<SqlNode> items = star.names.size() == 1 ? columns.expand(star) : own(star, false);
     if (items.isEmpty()) {
       throw unknown(star);
     }
     return items;
   }
 
-  private List<SqlIdentifier> own(SqlIdentifier name, boolean withAlias) {
+  private List<SqlNode> own(SqlIdentifier name, boolean withAlias) {
     if (name.isSimple()) {
+      Optional<SqlNode> joined = columns.find(name);
+      if (joined.isPresent()) {
+        return List.of(joined.get());
+      }
       long holders = holders(name);
       if (holders == 1 && withAlias) {
         return qualified(name, false);
       }
       return holders > 0 || isSelectAlias(name) ? List.of(name) : List.of();
     }
-    List<SqlIdentifier> byAlias = qualified(name, true);
+    List<SqlNode> byAlias = qualified(name, true);
     return byAlias.isEmpty() ? qualified(name, false) : byAlias;
   }
 
@@ -189,8 +201,8 @@ final class Scope {
     return entries.stream().filter(entry -> !entry.fields(name.names).isEmpty()).count();
   }
 
-  private List<SqlIdentifier> qualified(SqlIdentifier name, boolean byAlias) {
-    List<SqlIdentifier> found = List.of();
+  private List<SqlNode> qualified(SqlIdentifier name, boolean byAlias) {
+    List<SqlNode> found = List.of();
     for (Entry entry : entries) {
       List<String> fields = entry.fields(byAlias ? entry.after(name.names) : name.names);
       if (fields.isEmpty()) {
@@ -200,7 +212,7 @@ final class Scope {
             "Column " + name + text.at(name) + " is in several tables. Put an alias before it.");
       }
       found = fields.stream()
-          .map(field -> new SqlIdentifier(List.of(entry.alias, field), name.getParserPosition()))
+          .<SqlNode>map(field -> new SqlIdentifier(List.of(entry.alias, field), name.getParserPosition()))
           .toList();
     }
     return found;

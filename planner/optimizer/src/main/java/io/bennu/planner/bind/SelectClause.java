@@ -5,6 +5,8 @@ import io.bennu.parser.SqlText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
@@ -14,6 +16,7 @@ import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.SqlWindow;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Copies one SELECT, without its ORDER BY and LIMIT, into the form that Calcite is given. */
@@ -48,37 +51,46 @@ final class SelectClause {
     if (group != null && GroupingSets.areIn(group)) {
       SqlCall sets = GroupingSets.of(group, this::keyOfSets);
       copy.setGroupBy(Trees.list(sets.getOperandList()));
-      copy.setHaving(Trees.allTrue(sets, copy.getHaving()));
+      copy.setHaving(Trees.allTrue(sets.getParserPosition(), sets, copy.getHaving()));
     } else if (group != null) {
       copy.setGroupBy(Trees.list(group.stream().map(this::key).toList()));
     }
     return copy;
   }
 
-  private SqlNode key(SqlNode key) {
-    return expressions.positionOrValue(key, scope, Clause.GROUP_BY);
+  private SqlNode key(SqlNode written) {
+    SqlNode key = expressions.positionOrValue(written, scope, Clause.GROUP_BY);
+    if (selected(key).filter(SelectClause::hasWindow).isPresent()) {
+      throw Clause.GROUP_BY.misplacedWindow(text.at(written));
+    }
+    return key;
   }
 
   /** The keys of sets also stand in HAVING, where Calcite reads no positions or aliases. */
   private SqlNode keyOfSets(SqlNode written) {
     SqlNode key = key(written);
-    if (key instanceof SqlNumericLiteral number) {
-      int position = number.intValue(true);
-      if (position < 1
-          || position > items.size()
-          || items.subList(0, position).stream().anyMatch(Trees::isStar)) {
-        throw SqlError.INVALID_SQL.with("The number" + text.at(key)
-            + " is not the position of a selected column before any *. They count from 1.");
-      }
-      return SqlUtil.stripAs(items.get(position - 1));
-    } else if (key instanceof SqlIdentifier name && scope.isOnlySelectAlias(name)) {
-      for (SqlNode item : items) {
-        if (item instanceof SqlCall as && as.operand(1).toString().equals(name.getSimple())) {
-          return as.operand(0);
-        }
-      }
+    if (key instanceof SqlNumericLiteral && selected(key).isEmpty()) {
+      throw SqlError.INVALID_SQL.with("The number" + text.at(key)
+          + " is not the position of a selected column before any *. They count from 1.");
     }
-    return key;
+    return selected(key).orElse(key);
+  }
+
+  /** The select item that a key names by its position or its alias. */
+  private Optional<SqlNode> selected(SqlNode key) {
+    Stream<SqlNode> found = Stream.empty();
+    if (key instanceof SqlNumericLiteral number && number.intValue(true) > 0) {
+      found = items.stream().takeWhile(item -> !Trees.isStar(item)).skip(number.intValue(true) - 1L);
+    } else if (key instanceof SqlIdentifier name && scope.isOnlySelectAlias(name)) {
+      found = items.stream().filter(item -> name.getSimple().equals(SqlValidatorUtil.alias(item)));
+    }
+    return found.findFirst().map(SqlUtil::stripAs);
+  }
+
+  private static boolean hasWindow(SqlNode node) {
+    return node instanceof SqlCall call
+        && (call.getOperator() instanceof WindowFunction
+            || call.getOperandList().stream().anyMatch(SelectClause::hasWindow));
   }
 
   private void addItem(SqlNode item) {

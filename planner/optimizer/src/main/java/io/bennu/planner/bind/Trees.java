@@ -7,9 +7,9 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -43,27 +43,16 @@ public final class Trees {
     return new SqlNodeList(nodes, SqlParserPos.ZERO);
   }
 
-  /** The AND of two copied conditions. */
-  static SqlNode allTrue(SqlNode first, @Nullable SqlNode second) {
-    return second == null ? call(OpaqueOperator.ALL_TRUE, first) : call(OpaqueOperator.ALL_TRUE, first, second);
+  /** The AND of those copied conditions that are there. */
+  static SqlNode allTrue(SqlParserPos position, @Nullable SqlNode first, @Nullable SqlNode second) {
+    return OpaqueOperator.ALL_TRUE.createCall(
+        position, Stream.of(first, second).filter(Objects::nonNull).toList());
   }
 
   /** {@code CASE WHEN condition THEN value END}. */
   static SqlNode onlyIf(SqlNode condition, SqlNode value) {
     return new SqlCase(
         value.getParserPosition(), null, list(List.of(condition)), list(List.of(value)), null);
-  }
-
-  /** A join of the same kind as the given one. */
-  static SqlJoin join(SqlJoin kind, SqlNode left, SqlNode right, @Nullable SqlNode condition) {
-    return new SqlJoin(
-        kind.getParserPosition(),
-        left,
-        kind.isNaturalNode(),
-        kind.getJoinTypeNode(),
-        right,
-        kind.getConditionTypeNode(),
-        condition);
   }
 
   static boolean isStar(SqlNode item) {

@@ -45,6 +45,18 @@ final class ValidationErrors {
           SqlError.INVALID_SQL,
           "An aggregate cannot stand in %s%s. Put it in the select list or in HAVING."),
       new Wording(
+          "Aggregate expression is illegal in (ORDER BY) clause of non-aggregating SELECT",
+          SqlError.INVALID_SQL,
+          "An aggregate can stand in %s%s only if the query groups its rows. Add GROUP BY."),
+      new Wording(
+          "Aggregate (expressions) cannot be nested",
+          SqlError.INVALID_SQL,
+          "The aggregate%2$s holds another. Work out the inner one in a subquery."),
+      new Wording(
+          "(SELECT \\*) requires a FROM clause",
+          SqlError.INVALID_SQL,
+          "%s%s has no columns to select. Add FROM."),
+      new Wording(
           "(Ordinal) out of range",
           SqlError.INVALID_SQL,
           "The number%2$s is not the position of a selected column. They count from 1."),
@@ -52,10 +64,6 @@ final class ValidationErrors {
           "Column count mismatch in (.*)",
           SqlError.INVALID_SQL,
           "The queries of the %s%s select different numbers of columns."),
-      new Wording(
-          ".* (join) requires a condition.*",
-          SqlError.INVALID_SQL,
-          "The %s%s has no condition. Add ON or USING, or write CROSS JOIN."),
       new Wording(
           "Duplicate relation name '(.*)' in FROM clause",
           SqlError.INVALID_SQL,
@@ -79,7 +87,7 @@ final class ValidationErrors {
         return wording.error.with(wording.message.formatted(name, position, searched));
       }
     }
-    return SqlError.INVALID_SQL.with("The statement is not valid" + position + ": "
-        + complaint.lines().findFirst().orElse("") + ".");
+    return SqlError.INVALID_SQL.with("The query is not valid" + position
+        + ". Check the names there, and that the clause can stand in that place.", e);
   }
 }

@@ -1,6 +1,5 @@
 package io.bennu.planner.calcite;
 
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.config.CalciteConnectionConfig;
@@ -28,15 +27,13 @@ import org.apache.calcite.sql.validate.SqlConformanceEnum;
 import org.apache.calcite.sql.validate.SqlNameMatcher;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
-import org.apache.calcite.sql.validate.implicit.TypeCoercion;
-import org.apache.calcite.sql.validate.implicit.TypeCoercions;
 import org.apache.calcite.sql2rel.SqlRexContext;
 import org.apache.calcite.sql2rel.SqlRexConvertlet;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
 import org.apache.calcite.sql2rel.StandardConvertletTable;
 import org.jspecify.annotations.Nullable;
 
-/** Calcite's validator and converter, for one query or expression. Use it once. */
+/** Calcite's validator and converter, for one query. Use it once. */
 public final class CalciteSession {
   private static final SqlValidator.Config VALIDATION = SqlValidator.Config.DEFAULT
       .withIdentifierExpansion(true)
@@ -65,13 +62,7 @@ public final class CalciteSession {
     CalciteCatalogReader catalog = new CalciteCatalogReader(
         schema, List.of(), CalciteTypes.FACTORY, CalciteConnectionConfig.DEFAULT);
     validator =
-        new SqlValidatorImpl(new NoBareFunctions(), catalog, CalciteTypes.FACTORY, VALIDATION) {
-          /** The converter asks for this at JOIN USING, although coercion is off. */
-          @Override
-          public TypeCoercion getTypeCoercion() {
-            return TypeCoercions.createTypeCoercion(CalciteTypes.FACTORY, this);
-          }
-        };
+        new SqlValidatorImpl(new NoBareFunctions(), catalog, CalciteTypes.FACTORY, VALIDATION) {};
     RelOptCluster cluster = RelOptCluster.create(
         new HepPlanner(HepProgram.builder().build()), new RexBuilder(CalciteTypes.FACTORY));
     converter = new SqlToRelConverter(
@@ -80,20 +71,6 @@ public final class CalciteSession {
 
   public RelRoot convertQuery(SqlNode query) {
     return converter.convertQuery(validator.validate(query), false, true);
-  }
-
-  /** Validates and converts an expression whose names are the fields of {@code inputs}. */
-  public RexNode convertExpression(SqlNode expression, RelDataType inputs) {
-    Map<String, RelDataType> types = new HashMap<>();
-    Map<String, RexNode> references = new HashMap<>();
-    inputs.getFieldList().forEach(field -> {
-      types.put(field.getName(), field.getType());
-      references.put(
-          field.getName(),
-          converter.getRexBuilder().makeInputRef(field.getType(), field.getIndex()));
-    });
-    return converter.convertExpression(
-        validator.validateParameterizedExpression(expression, types), references);
   }
 
   private static @Nullable SqlRexConvertlet convertlet(SqlCall call) {

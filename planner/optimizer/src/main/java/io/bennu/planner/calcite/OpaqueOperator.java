@@ -19,7 +19,7 @@ import org.apache.calcite.sql.validate.SqlValidatorScope;
  * the same name to be equal.
  */
 public class OpaqueOperator extends SqlFunction {
-  /** The AND of one or more operands. It stands wherever Calcite wants a condition. */
+  /** The AND of any number of operands. It stands wherever Calcite wants a condition. */
   public static final OpaqueOperator ALL_TRUE = new OpaqueOperator(
       "$ALL_TRUE", CalciteTypes.CONDITION, true, x -> Operators.build(SqlKind.AND, x));
 
