@@ -24,6 +24,12 @@ class LiftedSqlTest {
       UPSERT INTO t (a) VALUES (1, NULL, 1 + 1), (TO_DATE('x'), 'y') => UPSERT INTO t (a) VALUES (?, NULL, 1 + 1), (TO_DATE(?), ?) => [1, 'x', 'y']
       UPDATE t SET a = 1, b = b + 2 WHERE c = /* ? = 4 */ 3 => UPDATE t SET a = ?, b = b + 2 WHERE c = /* ? = 4 */ ? => [1, 3]
       SELECT a = 1 FROM t WHERE t.limit = '?' GROUP BY a = 1 => SELECT a = 1 FROM t WHERE t.limit = ? GROUP BY a = 1 => ['?']
+      SELECT /*+ INDEX(t i) */ a FROM t WHERE a = 1 FOR UPDATE => SELECT /*+ INDEX(t i) */ a FROM t WHERE a = ? FOR UPDATE => [1]
+      SELECT a FROM t WHERE a = 1 EXCEPT SELECT a = 2 FROM t WHERE b = 3 => SELECT a FROM t WHERE a = ? EXCEPT SELECT a = 2 FROM t WHERE b = ? => [1, 3]
+      UPSERT INTO t VALUES (1, ARRAY[2, 3, 4], a[5], 6) => UPSERT INTO t VALUES (?, ARRAY[2, 3, 4], a[5], ?) => [1, 6]
+      UPSERT INTO t VALUES (1) ON DUPLICATE KEY UPDATE a = f(2, 3), b = 4 => UPSERT INTO t VALUES (?) ON DUPLICATE KEY UPDATE a = f(2, 3), b = ? => [1, 4]
+      UPSERT INTO t VALUES (1, NEXT 2 VALUES FOR s) RETURNING (3, 4) => UPSERT INTO t VALUES (?, NEXT 2 VALUES FOR s) RETURNING (3, 4) => [1]
+      DELETE FROM t WHERE a = 1 RETURNING a = 2 => DELETE FROM t WHERE a = ? RETURNING a = 2 => [1]
       """)
   void lifts(String sql, String text, String values) {
     LiftedSql lifted = LiftedSql.of(sql, false);
@@ -42,6 +48,11 @@ class LiftedSqlTest {
         "SELECT a FROM t WHERE a = DATE 'never'",
         "SELECT a FROM t WHERE a = 1))",
         "SELECT * FROM (VALUES (1))",
+        "SELECT a FROM t WHERE a = 1 AND b = :1",
+        "SELECT a FROM t WHERE a = ANY(ARRAY[1, 2, 3])",
+        "SELECT SUM(a) FILTER (WHERE a = 1) OVER (ROWS BETWEEN 1 PRECEDING AND 2 FOLLOWING) FROM t",
+        "UPDATE STATISTICS t SET width = 5",
+        "MERGE INTO t USING u ON a = 1 WHEN MATCHED THEN UPDATE SET b = 2",
         "EXPLAIN SELECT a FROM t WHERE a = 1",
         "CREATE TABLE t (a INT PRIMARY KEY DEFAULT 1) SALT_BUCKETS = 4",
         ""

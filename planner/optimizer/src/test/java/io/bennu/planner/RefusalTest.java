@@ -55,31 +55,25 @@ class RefusalTest {
       SELECT k FROM t OFFSET (v) = ('a') => INVALID_SQL => (K) = (values)
       SELECT k FROM t ORDER BY v OFFSET (k) = (1) => INVALID_SQL => ORDER BY
       SELECT COUNT(*) FROM t OFFSET (k) = (1) => INVALID_SQL => Column T.K
-      UPDATE t SET k = 2 => INVALID_SQL => UPSERT SELECT
       UPDATE t SET v = 'a', v = 'b' => INVALID_SQL => two values
       UPSERT INTO u VALUES (1, 2, 3) => INVALID_SQL => 3 values, for 2 columns
       UPSERT INTO u VALUES (1, 2), (3) => INVALID_SQL => 1 values, for 2 columns
       UPSERT INTO t VALUES (COUNT(*)) => INVALID_SQL => aggregate
       UPSERT INTO t (v) VALUES ('a') => NULL_NOT_ALLOWED => Primary key column T.K
       UPSERT INTO u VALUES (1) => NULL_NOT_ALLOWED => U.N
-      SELECT RANK() OVER (PARTITION BY v ORDER BY k) FROM t => UNSUPPORTED => A window function
-      SELECT (SELECT n FROM u WHERE u.n = t.k LIMIT 1) FROM t => UNSUPPORTED => LIMIT
-      SELECT (SELECT MAX(t.k) FROM u) FROM t => UNSUPPORTED => an aggregate of the query around it
-      SELECT 1 FROM t LEFT JOIN u ON t.k IN (SELECT k FROM u) => UNSUPPORTED => outer join
-      SELECT ARRAY[1, 2] => UNSUPPORTED => An array
-      SELECT CAST(v AS INTEGER ARRAY) FROM t => UNSUPPORTED => ARRAY
-      SELECT CAST(v AS JSON) FROM t => UNSUPPORTED => Type JSON
-      SELECT NEXT VALUE FOR s => UNSUPPORTED => A sequence
+      SELECT k FROM t WHERE RANK() OVER () = 1 => INVALID_SQL => column 23 cannot stand in WHERE
+      SELECT LAG() OVER () FROM t => INVALID_SQL => Function LAG at line 1, column 8 takes 1 to 3 arguments
+      SELECT RANK(3) WITHIN GROUP (ORDER BY k) FROM t => INVALID_SQL => is not an aggregate
+      SELECT 1 FROM t ORDER BY COUNT(*) => INVALID_SQL => Add GROUP BY
+      SELECT * => INVALID_SQL => Add FROM
+      SELECT 1 FROM t JOIN u => INVALID_SQL => has no condition
+      SELECT 1 FROM t CROSS JOIN u ON TRUE => INVALID_SQL => takes no other condition
+      SELECT 1 FROM t JOIN u USING (v) => UNKNOWN_COLUMN => on the right side
+      SELECT * FROM (t JOIN u ON TRUE) j => SYNTAX => write it as a subquery
+      SELECT 1 FROM t WHERE k = :1 OR k = ? => SYNTAX => not both
+      SELECT :0 => SYNTAX => numbered from :1
       SELECT * FROM t (d VARCHAR) => UNSUPPORTED => A dynamic column
       SELECT * FROM t FOR SYSTEM_TIME AS OF NOW() => UNSUPPORTED => FOR SYSTEM_TIME
-      SELECT * FROM t TABLESAMPLE (10) => UNSUPPORTED => TABLESAMPLE
-      SELECT k FROM t INTERSECT SELECT k FROM u => UNSUPPORTED => INTERSECT
-      SELECT v FROM t GROUP BY ROLLUP (v) => UNSUPPORTED => ROLLUP
-      SELECT STDDEV_POP(k) FROM t => UNSUPPORTED => Function STDDEV_POP
-      WITH RECURSIVE w AS (SELECT 1) SELECT * FROM w => UNSUPPORTED => WITH RECURSIVE
-      SELECT k FROM t FOR UPDATE => UNSUPPORTED => FOR UPDATE
-      SELECT EXTRACT(NANOSECOND FROM NOW()) => UNSUPPORTED => NANOSECOND
-      CREATE TABLE w (k INTEGER PRIMARY KEY, d DATE DEFAULT NOW()) => UNSUPPORTED => must be a constant
       """)
   void refusesInItsOwnWords(String sql, SqlError error, String words) {
     BennuException e = catchThrowableOfType(BennuException.class, () -> catalog.plan(sql));
@@ -99,6 +93,9 @@ class RefusalTest {
         "SELECT " + "CASE WHEN TRUE THEN ".repeat(20_000) + "1" + " END".repeat(20_000),
         "SELECT " + "NULLIF(".repeat(60) + "k" + ", 1)".repeat(60) + " FROM t",
         "SELECT " + "1 NOT IN (SELECT k FROM u WHERE ".repeat(40) + "TRUE" + ")".repeat(40),
+        "SELECT " + "ARRAY[".repeat(5_000) + "1" + "]".repeat(5_000),
+        "SELECT 1" + " EXCEPT SELECT 1".repeat(5_000),
+        "SELECT 1 FROM t GROUP BY CUBE (k" + ", k".repeat(60) + ")",
         "SELECT " + "9".repeat(100_000),
         doubling + " SELECT * FROM w39");
   }

@@ -137,8 +137,8 @@ final class SoftKeywords {
   }
 
   private int kindOf(Token word) {
-    if (startsReturning()) {
-      return SqlParserImplConstants.UPSERT; // Unlike RETURNING, Calcite takes it for no alias.
+    if (startsReturning() || (image(0).equals("FOR") && Set.of("UPDATE", "READ").contains(image(1)))) {
+      return SqlParserImplConstants.UPSERT; // Calcite's grammar ends a query before this kind.
     }
     if (image(-1).equals(".") || image(1).equals(".") || !isKeyword(word.image)) {
       return SqlParserImplConstants.IDENTIFIER;

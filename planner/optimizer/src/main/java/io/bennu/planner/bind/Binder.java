@@ -1,7 +1,5 @@
 package io.bennu.planner.bind;
 
-import io.bennu.api.catalog.TableName;
-import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
@@ -10,7 +8,6 @@ import io.bennu.planner.PlanningContext;
 import io.bennu.planner.expr.Exprs;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import org.apache.calcite.sql.SqlNode;
 
 /** Binds the queries and expressions of one statement. */
@@ -18,33 +15,14 @@ public final class Binder {
   private final SqlText text;
   private final int parameterCount;
   private final PlanningContext context;
-  private final Function<TableName, Optional<TableSchema>> tables;
 
   /** A plan, and a label for each of its columns. A column may still have an open type. */
   public record Bound(Plan plan, List<String> labels) {}
 
   public Binder(SqlText text, int parameterCount, PlanningContext context) {
-    this(text, parameterCount, context, context::tableToRead);
-  }
-
-  private Binder(
-      SqlText text,
-      int parameterCount,
-      PlanningContext context,
-      Function<TableName, Optional<TableSchema>> tables) {
     this.text = text;
     this.parameterCount = parameterCount;
     this.context = context;
-    this.tables = tables;
-  }
-
-  /** A binder that finds this version of the table under its name. */
-  public Binder withTable(TableSchema table) {
-    return new Binder(
-        text,
-        parameterCount,
-        context,
-        name -> name.equals(table.name()) ? Optional.of(table) : tables.apply(name));
   }
 
   public Bound query(SqlNode query) {
