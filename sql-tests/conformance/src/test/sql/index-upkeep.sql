@@ -60,6 +60,8 @@ UPSERT INTO locker (id, low) VALUES (8, 6);
 CREATE INDEX trial ON locker (10 / (low - 7));
 UPSERT INTO locker (id, low) VALUES (9, 1), (8, 7);
 ! 22012
+UPSERT INTO locker (id, hall) VALUES (9, REPEAT('x', 70000));
+! 54000
 SELECT COUNT(*) FROM locker WHERE id = 9;
 = 0
 

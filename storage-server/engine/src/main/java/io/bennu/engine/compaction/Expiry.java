@@ -26,7 +26,8 @@ final class Expiry {
 
   /** {@code horizon} is the table's, which every write from now on is checked against. */
   Expiry(Definition definition, long oldestReadCommit, long nowMillis, long horizon) {
-    this.publishedHorizon = horizon;
+    // No write to an index is back-dated, so its deletes need not wait for a horizon.
+    this.publishedHorizon = definition.isStorage() ? Long.MAX_VALUE : horizon;
     this.retention = definition.current().options().retention();
     this.oldestReadCommit = oldestReadCommit;
     this.nowMillis = nowMillis;

@@ -3,6 +3,8 @@ package io.bennu.engine.constraint;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.error.BennuException;
+import io.bennu.api.error.SqlError;
+import io.bennu.api.key.KeyCodec;
 import io.bennu.api.vector.Batch;
 import io.bennu.engine.block.Rows;
 import io.bennu.engine.block.VersionFinder;
@@ -39,7 +41,12 @@ public final class EntryWrites {
       return new KeyedWrite(
           storage.rowKeys(), kind, index.storage().columns().subList(0, entries.width()), entries);
     } catch (BennuException e) {
-      throw e.at("Index " + index.name());
+      throw e.error() != SqlError.LIMIT_EXCEEDED
+          ? e
+          : SqlError.LIMIT_EXCEEDED.with(
+              "A row's key in index %s would take more than %d KB. Index a prefix or a hash of long values."
+                  .formatted(index.name(), KeyCodec.MAX_KEY_BYTES >> 10),
+              e);
     }
   }
 

@@ -6,16 +6,17 @@ import io.bennu.api.catalog.RowExpression;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
-import io.bennu.api.key.KeyCodec;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.type.DataType;
+import io.bennu.api.type.Values;
 import io.bennu.api.vector.Batch;
 import io.bennu.exec.expr.Bindings;
 import io.bennu.exec.expr.Condition;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** A CHECK or NOT NULL constraint, compiled. Any thread may use it. */
 public final class RowRule {
@@ -98,14 +99,17 @@ public final class RowRule {
       throw e.at(name + " of " + table.name());
     }
     if (violating.rowCount() > 0) {
-      Batch keys = Batch.lazy(
-          table.key().size(), rows.size(), part -> rows.column(table.key().get(part).column().id()));
-      throw error.with("%s of %s is %s, and the row with the key %s violates that. Change the row."
-          .formatted(
-              name,
-              table.name(),
-              condition,
-              new KeyCodec(table).describe(keys, violating.position(0))));
+      throw error.with("%s of %s is %s, which does not allow the row with %s. Change that row."
+          .formatted(name, table.name(), condition, describe(rows, violating.position(0))));
     }
+  }
+
+  /** The row's key, unless that is hidden, and the values that the rule reads. */
+  private String describe(Batch rows, int position) {
+    return table.visibleColumns().stream()
+        .filter(column -> column.isKey() || columnIds.get(column.id()))
+        .map(column -> column.name() + " = "
+            + Values.toSql(rows.column(column.id()).box(column.type(), position)))
+        .collect(Collectors.joining(", "));
   }
 }
