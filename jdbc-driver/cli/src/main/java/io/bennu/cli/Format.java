@@ -76,6 +76,9 @@ enum Format {
     String text = result.getString(field.index());
     if (text == null) {
       json.writeNull();
+    } else if (field.isJson()) {
+      // In valid JSON a line break is never inside a string.
+      json.writeRawValue(text.replaceAll("[\r\n]", " "));
     } else if (field.isBoolean()) {
       json.writeBoolean(result.getBoolean(field.index()));
     } else if (field.isNumber() && !text.equals("NaN") && !text.endsWith("Infinity")) {

@@ -7,12 +7,12 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A column of a result, numbered from 1. */
-record ResultField(int index, String name, JDBCType type) {
+record ResultField(int index, String name, JDBCType type, String typeName) {
   static List<ResultField> of(ResultSetMetaData columns) throws SQLException {
     List<ResultField> fields = new ArrayList<>();
     for (int i = 1; i <= columns.getColumnCount(); i++) {
       fields.add(new ResultField(
-          i, columns.getColumnLabel(i), JDBCType.valueOf(columns.getColumnType(i))));
+          i, columns.getColumnLabel(i), JDBCType.valueOf(columns.getColumnType(i)), columns.getColumnTypeName(i)));
     }
     return fields;
   }
@@ -22,6 +22,11 @@ record ResultField(int index, String name, JDBCType type) {
       case TINYINT, SMALLINT, INTEGER, BIGINT, REAL, FLOAT, DOUBLE, DECIMAL, NUMERIC -> true;
       default -> false;
     };
+  }
+
+  /** Whether its text is JSON, as that of an array is. */
+  boolean isJson() {
+    return type == JDBCType.ARRAY || typeName.equals("JSON");
   }
 
   boolean isBoolean() {

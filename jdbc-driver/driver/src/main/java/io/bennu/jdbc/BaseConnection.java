@@ -121,17 +121,19 @@ abstract class BaseConnection extends BaseWrapper implements Connection {
 
   @Override
   public Blob createBlob() throws SQLException {
-    throw Errors.unsupported("BLOB objects. Use setBytes");
+    checkOpen();
+    return new BennuBlob(new byte[0]);
   }
 
   @Override
   public Clob createClob() throws SQLException {
-    throw Errors.unsupported("CLOB objects. Use setString");
+    return createNClob();
   }
 
   @Override
   public NClob createNClob() throws SQLException {
-    throw Errors.unsupported("NCLOB objects. Use setString");
+    checkOpen();
+    return new BennuClob("");
   }
 
   @Override
@@ -141,7 +143,10 @@ abstract class BaseConnection extends BaseWrapper implements Connection {
 
   @Override
   public Array createArrayOf(String typeName, Object[] elements) throws SQLException {
-    throw Errors.unsupported("arrays");
+    checkOpen();
+    Errors.required(typeName, "The type's name");
+    Errors.required(elements, "The array");
+    return Errors.guard(() -> BennuArray.of((BennuConnection) this, typeName, elements));
   }
 
   @Override

@@ -122,22 +122,22 @@ abstract class BaseLabelledResultSet extends BaseReadOnlyResultSet {
   }
 
   @Override
-  public Blob getBlob(String label) throws SQLException {
+  public @Nullable Blob getBlob(String label) throws SQLException {
     return getBlob(findColumn(label));
   }
 
   @Override
-  public Clob getClob(String label) throws SQLException {
+  public @Nullable Clob getClob(String label) throws SQLException {
     return getClob(findColumn(label));
   }
 
   @Override
-  public NClob getNClob(String label) throws SQLException {
+  public @Nullable NClob getNClob(String label) throws SQLException {
     return getNClob(findColumn(label));
   }
 
   @Override
-  public Array getArray(String label) throws SQLException {
+  public @Nullable Array getArray(String label) throws SQLException {
     return getArray(findColumn(label));
   }
 

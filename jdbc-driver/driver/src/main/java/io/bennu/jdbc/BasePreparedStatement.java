@@ -237,23 +237,23 @@ abstract class BasePreparedStatement extends BennuStatement implements PreparedS
   }
 
   @Override
-  public void setBlob(int parameter, Blob value) throws SQLException {
-    throw Errors.unsupported("BLOB objects. Use setBytes");
+  public void setBlob(int parameter, @Nullable Blob value) throws SQLException {
+    setBytes(parameter, value == null ? null : JavaValues.bytes(value));
   }
 
   @Override
-  public void setClob(int parameter, Clob value) throws SQLException {
-    throw Errors.unsupported("CLOB objects. Use setString");
+  public void setClob(int parameter, @Nullable Clob value) throws SQLException {
+    setString(parameter, value == null ? null : JavaValues.text(value));
   }
 
   @Override
-  public void setNClob(int parameter, NClob value) throws SQLException {
-    throw Errors.unsupported("NCLOB objects. Use setString");
+  public void setNClob(int parameter, @Nullable NClob value) throws SQLException {
+    setClob(parameter, value);
   }
 
   @Override
-  public void setArray(int parameter, Array value) throws SQLException {
-    throw Errors.unsupported("arrays");
+  public void setArray(int parameter, @Nullable Array value) throws SQLException {
+    setObject(parameter, value);
   }
 
   @Override

@@ -8,7 +8,6 @@ import java.io.Reader;
 import java.io.StringReader;
 import java.math.BigDecimal;
 import java.net.URL;
-import java.sql.Array;
 import java.sql.Blob;
 import java.sql.Clob;
 import java.sql.Date;
@@ -91,9 +90,7 @@ abstract class BaseResultSet extends BaseLabelledResultSet {
   @Override
   public @Nullable Object getObject(int column, @Nullable Map<String, Class<?>> types)
       throws SQLException {
-    if (types != null && !types.isEmpty()) {
-      throw Errors.unsupported("type maps");
-    }
+    JavaValues.refuseTypeMap(types);
     return getObject(column);
   }
 
@@ -103,23 +100,20 @@ abstract class BaseResultSet extends BaseLabelledResultSet {
   }
 
   @Override
-  public Blob getBlob(int column) throws SQLException {
-    throw Errors.unsupported("BLOB objects. Use getBytes");
+  public @Nullable Blob getBlob(int column) throws SQLException {
+    byte[] bytes = getBytes(column);
+    return bytes == null ? null : new BennuBlob(bytes);
   }
 
   @Override
-  public Clob getClob(int column) throws SQLException {
-    throw Errors.unsupported("CLOB objects. Use getString");
+  public @Nullable Clob getClob(int column) throws SQLException {
+    return getNClob(column);
   }
 
   @Override
-  public NClob getNClob(int column) throws SQLException {
-    throw Errors.unsupported("NCLOB objects. Use getString");
-  }
-
-  @Override
-  public Array getArray(int column) throws SQLException {
-    throw Errors.unsupported("arrays");
+  public @Nullable NClob getNClob(int column) throws SQLException {
+    String text = getString(column);
+    return text == null ? null : new BennuClob(text);
   }
 
   @Override

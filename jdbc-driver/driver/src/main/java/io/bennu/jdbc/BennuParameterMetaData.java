@@ -50,7 +50,7 @@ final class BennuParameterMetaData extends BaseWrapper implements ParameterMetaD
 
   @Override
   public String getParameterTypeName(int parameter) throws SQLException {
-    return at(parameter).kind().name();
+    return at(parameter).name();
   }
 
   @Override

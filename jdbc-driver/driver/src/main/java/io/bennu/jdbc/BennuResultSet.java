@@ -66,6 +66,11 @@ final class BennuResultSet extends CellGetters {
   }
 
   @Override
+  BennuConnection connection() {
+    return connection;
+  }
+
+  @Override
   void checkOpen() throws SQLException {
     connection.checkOpen();
     if (closed) {

@@ -60,7 +60,7 @@ final class BennuResultSetMetaData extends BaseWrapper implements ResultSetMetaD
 
   @Override
   public String getColumnTypeName(int column) throws SQLException {
-    return at(column).type().kind().name();
+    return at(column).type().name();
   }
 
   @Override

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.type.DataType;
+import io.bennu.api.type.JavaObjects;
 import io.bennu.api.type.StoredForm;
 import io.bennu.api.type.TypeKind;
 import io.bennu.api.type.Values;
@@ -13,17 +14,23 @@ import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.LongVector;
 import io.bennu.api.vector.Vector;
 import io.bennu.jdbc.session.ResultShape;
-import java.lang.invoke.MethodType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.sql.Array;
+import java.sql.Blob;
+import java.sql.Clob;
 import java.sql.Date;
+import java.sql.NClob;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.time.Instant;
 import java.time.temporal.ChronoField;
 import java.util.Calendar;
+import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The getters of a result set. The common ones read straight from the batch's vectors. */
@@ -192,9 +199,7 @@ abstract class CellGetters extends BaseResultSet {
     if (type.category() == TypeKind.Category.TEXT) {
       return text(column - 1, (BytesVector) vector);
     }
-    return type.kind().signed() == TypeKind.FLOAT
-        ? Float.toString(getFloat(column))
-        : Values.toText(requireNonNull(vector.box(type, position)));
+    return Values.toText(type, requireNonNull(vector.box(type, position)));
   }
 
   private String text(int index, BytesVector vector) {
@@ -219,8 +224,21 @@ abstract class CellGetters extends BaseResultSet {
     return vector == null ? null : (byte[]) convert(column, vector, DataType.VARBINARY);
   }
 
-  private DateConverter dates(@Nullable Calendar calendar) {
+  abstract BennuConnection connection();
 
+  @Override
+  public @Nullable Array getArray(int column) throws SQLException {
+    Vector vector = cell(column);
+    if (vector == null) {
+      return null;
+    }
+    DataType type = type(column).isArray() ? type(column) : DataType.arrayOf(DataType.VARCHAR);
+    List<?> elements =
+        (List<?>) (type(column).isArray() ? vector.box(type, position) : convert(column, vector, type));
+    return new BennuArray(connection(), type.elementType(), requireNonNull(elements), dates(null));
+  }
+
+  private DateConverter dates(@Nullable Calendar calendar) {
     if (defaultDates == null) {
       defaultDates = DateConverter.of(phoenixMode);
     }
@@ -284,9 +302,7 @@ abstract class CellGetters extends BaseResultSet {
     if (cell(column) == null) {
       return null;
     }
-    if (boxed.isPrimitive()) {
-      boxed = MethodType.methodType(boxed).wrap().returnType();
-    }
+    boxed = JavaObjects.boxed(boxed);
     Class<?> usual = JavaValues.defaultClass(type(column));
     return (T) read(column, boxed.isAssignableFrom(usual) ? usual : boxed);
   }
@@ -321,14 +337,40 @@ abstract class CellGetters extends BaseResultSet {
       return getBytes(column);
     } else if (target == BigInteger.class) {
       return requireNonNull(getBigDecimal(column)).toBigInteger();
-    } else if (JavaValues.isJavaTime(target)) {
+    } else if (target == UUID.class) {
+      return convert(column, requireNonNull(cell(column)), DataType.UUID);
+    } else if (target == Array.class) {
+      return getArray(column);
+    } else if (target == Clob.class || target == NClob.class) {
+      return getNClob(column);
+    } else if (target == Blob.class) {
+      return getBlob(column);
+    } else if (target.isArray() && type(column).isArray()) {
+      return elements(column, target.componentType());
+    } else if (JavaObjects.TIMES.contains(target)) {
       Instant zoneless =
           (Instant) convert(column, requireNonNull(cell(column)), DataType.TIMESTAMP);
-      return Errors.guard(() -> JavaValues.toJavaTime(target, zoneless, dates(null)));
+      return Errors.guard(() -> JavaObjects.toTime(target, zoneless, dates(null).zoneId()));
     }
     throw Errors.of(
         SqlError.BAD_CAST,
         "Column %s is a %s, which cannot be read as a %s."
-            .formatted(shape.column(column - 1).label(), type(column), target.getName()));
+            .formatted(shape.column(column - 1).label(), type(column), target.getTypeName()));
+  }
+
+  private Object elements(int column, Class<?> component) throws SQLException {
+    BennuArray array = (BennuArray) requireNonNull(getArray(column));
+    Object elements = java.lang.reflect.Array.newInstance(component, array.elements().size());
+    try (ResultSet rows = array.getResultSet()) {
+      while (rows.next()) {
+        Object element = rows.getObject(2, component);
+        if (element == null && component.isPrimitive()) {
+          throw Errors.of(
+              SqlError.BAD_CAST, "The array holds a NULL, which a " + component + "[] cannot.");
+        }
+        java.lang.reflect.Array.set(elements, rows.getRow() - 1, element);
+      }
+    }
+    return elements;
   }
 }

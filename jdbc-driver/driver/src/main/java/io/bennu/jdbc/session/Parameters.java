@@ -5,6 +5,7 @@ import io.bennu.api.type.Values;
 import io.bennu.jdbc.buffer.WriteBuffer;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -106,9 +107,7 @@ public final class Parameters {
       Object value = row.boxed[i];
       if (value != null) {
         overhead += OBJECT_BYTES;
-        values += value instanceof String text
-            ? text.length()
-            : value instanceof byte[] bytes ? bytes.length : 0;
+        values += size(value);
       }
     }
     WriteBuffer.checkSize(values, overhead);
@@ -124,6 +123,15 @@ public final class Parameters {
     System.arraycopy(row.numbers, 0, numbers, at, width);
     System.arraycopy(row.boxed, 0, boxed, at, width);
     rowCount++;
+  }
+
+  private static long size(@Nullable Object value) {
+    if (value instanceof String text) {
+      return text.length();
+    } else if (value instanceof List<?> elements) {
+      return elements.stream().mapToLong(element -> Long.BYTES + size(element)).sum();
+    }
+    return value instanceof byte[] bytes ? bytes.length : 0;
   }
 
   /** A batch with no rows yet, and room for some. */
