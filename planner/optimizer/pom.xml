@@ -22,15 +22,5 @@
       <groupId>io.bennu</groupId>
       <artifactId>bennu-exec</artifactId>
     </dependency>
-    <dependency>
-      <groupId>org.codehaus.janino</groupId>
-      <artifactId>janino</artifactId>
-      <version>3.1.12</version>
-    </dependency>
-    <dependency>
-      <groupId>org.codehaus.janino</groupId>
-      <artifactId>commons-compiler</artifactId>
-      <version>3.1.12</version>
-    </dependency>
   </dependencies>
 </project>

@@ -8,6 +8,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.regex.Pattern;
 import org.apache.calcite.sql.parser.impl.SqlParserImplConstants;
 import org.apache.calcite.sql.parser.impl.Token;
 
@@ -25,6 +26,8 @@ public final class ValueSyntax {
 
   private static final Set<String> LITERAL_TYPES =
       Set.of("UUID", "JSON", "UNSIGNED_DATE", "UNSIGNED_TIME", "UNSIGNED_TIMESTAMP");
+
+  private static final Pattern BITS = Pattern.compile("'[01 ]*'");
 
   private final List<Token> written;
   private final List<Token> out;
@@ -56,6 +59,11 @@ public final class ValueSyntax {
       return;
     } else if (LITERAL_TYPES.contains(token.image) && ahead(1).image.startsWith("'")) {
       typedLiteral();
+      return;
+    } else if (token.image.equals("B")
+        && ahead(1).beginColumn == token.endColumn + 1
+        && BITS.matcher(ahead(1).image).matches()) {
+      bits();
       return;
     } else if (token.image.equals("(")) {
       open(ahead(-1));
@@ -104,6 +112,21 @@ public final class ValueSyntax {
     add(SqlParserImplConstants.AS, "AS", value);
     out.add(type);
     add(SqlParserImplConstants.RPAREN, ")", value);
+    index += 2;
+  }
+
+  /** {@code B'01100001'} becomes {@code X'61'}. Half a byte is reported as it is for that. */
+  private void bits() {
+    String bits = ahead(1).image.replaceAll("[' ]", "");
+    StringBuilder hex = new StringBuilder();
+    for (int at = 0; at + 4 <= bits.length(); at += 4) {
+      hex.append(Integer.toHexString(Integer.parseInt(bits, at, at + 4, 2)));
+    }
+    out.add(Tokens.token(
+        SqlParserImplConstants.BINARY_STRING_LITERAL,
+        "X'" + (bits.length() % Byte.SIZE == 0 ? hex : "0") + "'",
+        ahead(0).beginColumn,
+        ahead(1).endColumn));
     index += 2;
   }
 

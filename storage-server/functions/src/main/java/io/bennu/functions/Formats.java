@@ -15,6 +15,7 @@ import java.text.ParsePosition;
 import java.text.SimpleDateFormat;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Date;
 import java.util.GregorianCalendar;
 import java.util.List;
@@ -63,8 +64,16 @@ final class Formats {
     if (pattern.equals(USUAL_DATE)) {
       return TemporalText.parse(a.text(0), zone.toZoneId());
     }
-    Date date = format.parse(a.text(0).strip(), new ParsePosition(0));
+    String text = a.text(0).strip();
+    Date date = format.parse(text, new ParsePosition(0));
     format.setTimeZone(zone); // Parsing the name of a zone changes it.
+    if (date == null && !zone.toZoneId().getRules().isFixedOffset()) {
+      // The zone's clocks may have skipped this time.
+      Date reading = dateFormat(pattern, ZoneOffset.UTC).parse(text, new ParsePosition(0));
+      if (reading != null) {
+        return DateFunctions.inUtc(reading.toInstant()).atZoneSimilarLocal(zone.toZoneId()).toInstant();
+      }
+    }
     if (date == null) {
       throw SqlError.BAD_DATETIME.with(
           Values.toSql(a.value(0)) + " is not a date in the pattern " + Values.toSql(pattern) + ".");

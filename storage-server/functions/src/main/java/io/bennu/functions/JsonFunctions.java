@@ -26,6 +26,7 @@ import io.bennu.api.type.Values;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,7 +57,13 @@ final class JsonFunctions {
         .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
         .build();
     private static final Configuration PATHS = Configuration.builder()
-        .jsonProvider(new JacksonJsonNodeJsonProvider(MAPPER))
+        .jsonProvider(new JacksonJsonNodeJsonProvider(MAPPER) {
+          /** The superclass gives null past the end, which would count as a match. */
+          @Override
+          public Object getArrayIndex(Object array, int index) {
+            return super.getArrayIndex(array, Objects.checkIndex(index, length(array)));
+          }
+        })
         .mappingProvider(new JacksonMappingProvider(MAPPER))
         .build();
     private static final Configuration ADDING = PATHS.addOptions(Option.DEFAULT_PATH_LEAF_TO_NULL);

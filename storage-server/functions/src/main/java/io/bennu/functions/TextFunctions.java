@@ -145,7 +145,7 @@ final class TextFunctions {
       size += replacement.length() - sought.length();
     }
     Arguments.checkSize((double) size);
-    return text.replace(sought, replacement);
+    return SqlFunctions.replace(text, sought, replacement, true);
   }
 
   private static String overlay(Arguments a) {

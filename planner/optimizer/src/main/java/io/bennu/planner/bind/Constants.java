@@ -43,7 +43,7 @@ final class Constants {
     } else if (node instanceof SqlBinaryStringLiteral binary) {
       if (binary.getValueAs(BitString.class).getBitCount() % Byte.SIZE != 0) {
         throw SqlError.SYNTAX.with(
-            "Syntax error" + text.at(node) + ": a binary string needs two digits for each byte.");
+            "Syntax error" + text.at(node) + ": a binary string needs whole bytes: two digits for each, or eight bits.");
       }
       return Literals.of(binary.getValueAs(byte[].class));
     } else if (node instanceof SqlUnknownLiteral typed) {

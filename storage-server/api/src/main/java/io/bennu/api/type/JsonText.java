@@ -51,7 +51,7 @@ public final class JsonText {
 
   public static BennuException invalid(String text, IOException cause) {
     String place = cause instanceof JsonProcessingException known && known.getLocation() != null
-        ? " near character " + (known.getLocation().getCharOffset() + 1)
+        ? " near character " + Math.max(1, known.getLocation().getCharOffset() + 1)
         : ", or is nested too deeply";
     return SqlError.BAD_JSON.with(Values.toSql(text) + " is not valid JSON" + place + ".", cause);
   }

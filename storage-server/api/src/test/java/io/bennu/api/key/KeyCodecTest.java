@@ -25,6 +25,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
+import java.util.UUID;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -131,6 +132,11 @@ class KeyCodecTest {
           text.codePoints().toArray(), ((String) b).codePoints().toArray());
     } else if (a instanceof byte[] bytes) {
       return Arrays.compareUnsigned(bytes, (byte[]) b);
+    } else if (a instanceof UUID) {
+      return a.toString().compareTo(b.toString());
+    } else if (a instanceof List<?> elements) {
+      return Arrays.compare(
+          elements.toArray(), ((List<?>) b).toArray(), (x, y) -> compare(x, y, false));
     } else if (a instanceof Double number) {
       return Double.compare(number + 0.0, (Double) b + 0.0);
     }

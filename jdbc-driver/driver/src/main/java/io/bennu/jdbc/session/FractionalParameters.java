@@ -1,0 +1,119 @@
+package io.bennu.jdbc.session;
+
+import io.bennu.api.type.DataType;
+import io.bennu.api.type.TypeKind;
+import io.bennu.parser.Lexer;
+import java.math.BigDecimal;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A question mark that is computed with integers is planned as a whole number. When it is given a
+ * decimal or a double, the statement is planned again with a CAST around it, as its result then has
+ * another type.
+ */
+public final class FractionalParameters {
+  /** What stands beside a value that is computed with, parentheses aside. */
+  private static final Set<String> COMPUTING = Set.of("+", "-", "*", "/", "%", "THEN", "ELSE");
+
+  /** What opens a list of values that are given one type. */
+  private static final Set<String> UNIFYING = Set.of(
+      "[",
+      "COALESCE",
+      "NVL",
+      "IFNULL",
+      "NULLIF",
+      "MOD",
+      "GREATEST",
+      "LEAST",
+      "ARRAY_APPEND",
+      "ARRAY_PREPEND",
+      "ARRAY_REMOVE");
+
+  private record Token(String image, int start) {}
+
+  private FractionalParameters() {}
+
+  /** The text to run for these rows of values, or null if the command's own will do. */
+  public static @Nullable String textFor(Command command, Parameters rows, boolean phoenixMode) {
+    List<DataType> planned = command.parameterTypes();
+    for (int i = 0; i < planned.size(); i++) {
+      if (givenType(planned, rows, i) != null) {
+        String text = withCasts(command.sql, planned, rows, phoenixMode);
+        return text.equals(command.sql) ? null : text;
+      }
+    }
+    return null;
+  }
+
+  /** DOUBLE or DECIMAL, if a row has one in the place of a whole number. */
+  private static @Nullable TypeKind givenType(List<DataType> planned, Parameters rows, int index) {
+    TypeKind given = null;
+    boolean whole = planned.get(index).kind() == TypeKind.BIGINT;
+    for (int row = 0; whole && row < rows.rowCount(); row++) {
+      int cell = row * rows.width() + index;
+      if (rows.tag(cell) == Parameters.DOUBLE) {
+        return TypeKind.DOUBLE;
+      } else if (rows.tag(cell) == Parameters.BOXED && rows.value(cell) instanceof BigDecimal) {
+        given = TypeKind.DECIMAL;
+      }
+    }
+    return given;
+  }
+
+  private static String withCasts(
+      String sql, List<DataType> planned, Parameters rows, boolean phoenixMode) {
+    List<Token> tokens = new ArrayList<>();
+    Lexer lexer = new Lexer(sql, phoenixMode);
+    while (lexer.next() != Lexer.Kind.END) {
+      tokens.add(new Token(lexer.text().toUpperCase(Locale.ROOT), lexer.start()));
+    }
+    boolean divides = tokens.stream().anyMatch(token -> token.image.equals("/"));
+    StringBuilder text = new StringBuilder();
+    Deque<String> openers = new ArrayDeque<>();
+    int copied = 0;
+    int parameter = 0;
+    for (int i = 0; i < tokens.size(); i++) {
+      Token token = tokens.get(i);
+      switch (token.image) {
+        case "(" -> openers.push(neighbour(tokens, i, -1));
+        case "[" -> openers.push("[");
+        case ")", "]" -> openers.poll();
+        case "?" -> {
+          TypeKind given = givenType(planned, rows, parameter);
+          boolean computed = COMPUTING.contains(neighbour(tokens, i, -1))
+              || COMPUTING.contains(neighbour(tokens, i, 1))
+              || UNIFYING.contains(String.valueOf(openers.peek()));
+          // A cast would stop the division of a batch's whole numbers from truncating.
+          if (given != null && computed && !(divides && hasLong(rows, parameter))) {
+            text.append(sql, copied, token.start).append(" CAST(? AS ").append(given).append(')');
+            copied = token.start + 1;
+          }
+          parameter++;
+        }
+        default -> {}
+      }
+    }
+    return text.append(sql, copied, sql.length()).toString();
+  }
+
+  private static boolean hasLong(Parameters rows, int index) {
+    return IntStream.range(0, rows.rowCount())
+        .anyMatch(row -> rows.tag(row * rows.width() + index) == Parameters.LONG);
+  }
+
+  /** The nearest token in a direction that is no parenthesis opening towards the place. */
+  private static String neighbour(List<Token> tokens, int place, int direction) {
+    int at = place + direction;
+    while (at >= 0 && at < tokens.size() && tokens.get(at).image.equals(direction < 0 ? "(" : ")")) {
+      at += direction;
+    }
+    return at < 0 || at >= tokens.size() ? "" : tokens.get(at).image;
+  }
+}
