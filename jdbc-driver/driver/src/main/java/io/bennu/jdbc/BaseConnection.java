@@ -69,21 +69,6 @@ abstract class BaseConnection extends BaseWrapper implements Connection {
   }
 
   @Override
-  public PreparedStatement prepareStatement(String sql, int generatedKeys) throws SQLException {
-    return prepareStatement(sql);
-  }
-
-  @Override
-  public PreparedStatement prepareStatement(String sql, int[] keyColumns) throws SQLException {
-    throw Errors.unsupported(BaseStatement.GENERATED_KEYS);
-  }
-
-  @Override
-  public PreparedStatement prepareStatement(String sql, String[] keyColumns) throws SQLException {
-    throw Errors.unsupported(BaseStatement.GENERATED_KEYS);
-  }
-
-  @Override
   public CallableStatement prepareCall(String sql) throws SQLException {
     throw Errors.unsupported(PROCEDURES);
   }

@@ -77,7 +77,7 @@ final class NumberFunctions {
       return a.value(0);
     }
     BigDecimal number = a.exact(0);
-    return digits >= number.scale() ? number : number.setScale(digits, mode);
+    return digits >= number.scale() ? number : number.setScale(digits, mode).stripTrailingZeros();
   }
 
   private static double logarithm(Arguments a) {

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * decimal or a double, the statement is planned again with a CAST around it, as its result then has
  * another type.
  */
-public final class FractionalParameters {
+final class FractionalParameters {
   /** What stands beside a value that is computed with, parentheses aside. */
   private static final Set<String> COMPUTING = Set.of("+", "-", "*", "/", "%", "THEN", "ELSE");
 
@@ -41,7 +41,7 @@ public final class FractionalParameters {
   private FractionalParameters() {}
 
   /** The text to run for these rows of values, or null if the command's own will do. */
-  public static @Nullable String textFor(Command command, Parameters rows, boolean phoenixMode) {
+  static @Nullable String textFor(Command command, Parameters rows, boolean phoenixMode) {
     List<DataType> planned = command.parameterTypes();
     for (int i = 0; i < planned.size(); i++) {
       if (givenType(planned, rows, i) != null) {
@@ -82,7 +82,10 @@ public final class FractionalParameters {
     for (int i = 0; i < tokens.size(); i++) {
       Token token = tokens.get(i);
       switch (token.image) {
-        case "(" -> openers.push(neighbour(tokens, i, -1));
+        case "(" -> {
+          String before = neighbour(tokens, i, -1);
+          openers.push(before.equals(",") ? String.valueOf(openers.peek()) : before);
+        }
         case "[" -> openers.push("[");
         case ")", "]" -> openers.poll();
         case "?" -> {

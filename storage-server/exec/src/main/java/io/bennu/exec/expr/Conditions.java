@@ -2,7 +2,9 @@ package io.bennu.exec.expr;
 
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
+import io.bennu.api.type.DataType;
 import io.bennu.exec.batch.Batches;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -11,6 +13,7 @@ import java.util.function.Function;
 /** Compiles conditions. Each finds the rows with one wanted truth value, so NOT costs nothing. */
 final class Conditions {
   private static final Condition NEVER = (rows, out) -> 0;
+  private static final Condition ALWAYS = (rows, out) -> rows.rowCount();
 
   private Conditions() {}
 
@@ -18,8 +21,13 @@ final class Conditions {
     if (Exprs.isConstant(expr)) {
       RowExpr constant = RowExpr.of(expr);
       return bindings -> constant.evaluate(bindings) instanceof Boolean truth && truth == wanted
-          ? (rows, out) -> rows.rowCount()
+          ? ALWAYS
           : NEVER;
+    }
+    if (expr instanceof Expr.Function any
+        && any.name().equals("EQUAL_ANY")
+        && Exprs.testsAgainstConstants(any)) {
+      return inArray(any.operands().get(0), any.operands().get(1), wanted);
     }
     if (!(expr instanceof Expr.Call original)) {
       return byValue(Kernel.compile(expr), wanted);
@@ -134,6 +142,22 @@ final class Conditions {
           ? Selectors.inSet(values.bind(bindings), set, wanted)
           : Selectors.passing(values.bind(bindings), set, wanted);
     };
+  }
+
+  /** Makes an IN list of a constant array, so that a row costs one look-up however long it is. */
+  private static Condition.Factory inArray(Expr tested, Expr array, boolean wanted) {
+    RowExpr constant = RowExpr.of(array);
+    Function<Bindings, Condition.Factory> listed = Bindings.once(bindings -> {
+      if (!(constant.evaluate(bindings) instanceof List<?> elements)) {
+        return unused -> NEVER;
+      } else if (elements.isEmpty()) {
+        return unused -> wanted ? NEVER : ALWAYS;
+      }
+      List<Expr> operands = new ArrayList<>(List.of(tested));
+      elements.forEach(each -> operands.add(new Expr.Literal(each, array.type().elementType())));
+      return in(new Expr.Call(Operator.IN, operands, DataType.BOOLEAN), wanted);
+    });
+    return bindings -> listed.apply(bindings).bind(bindings);
   }
 
   private static Condition.Factory like(Expr.Call call, boolean wanted) {

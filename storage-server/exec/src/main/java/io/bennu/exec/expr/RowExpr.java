@@ -17,7 +17,8 @@ public interface RowExpr {
 
   static RowExpr of(Expr expr) {
     RowExpr compiled = expr.accept(RowCompiler.INSTANCE);
-    return !expr.operands().isEmpty() && Exprs.isConstant(expr)
+    boolean costly = !expr.operands().isEmpty() || expr.type().isArray();
+    return costly && Exprs.isConstant(expr)
         ? RowCompiler.oncePerRun(compiled)
         : compiled;
   }
@@ -27,9 +28,10 @@ public interface RowExpr {
     if (!(expr instanceof Expr.Parameter parameter)) {
       return of(expr);
     }
-    return (bindings, rows, position) -> {
+    RowExpr given = (bindings, rows, position) -> {
       Object value = bindings.parameter(parameter.index());
       return value == null ? null : Comparisons.inFamily(parameter.type(), value);
     };
+    return parameter.type().isArray() ? RowCompiler.oncePerRun(given) : given;
   }
 }
