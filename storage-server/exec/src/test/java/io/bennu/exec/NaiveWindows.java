@@ -33,6 +33,10 @@ final class NaiveWindows {
   }
 
   static Stream<List<Object>> of(NaiveExprs exprs, Window window, List<List<Object>> partition) {
+    // An argument that fails in any row may fail the query, whether or not a frame needs it.
+    for (WindowCall call : window.calls()) {
+      partition.forEach(row -> call.expressions().forEach(value -> exprs.evaluate(value, row)));
+    }
     NaiveWindows naive = new NaiveWindows(exprs, window, partition);
     return IntStream.range(0, partition.size()).mapToObj(row -> Stream.concat(
             naive.rows.get(row).stream(), window.calls().stream().map(call -> naive.at(call, row)))

@@ -29,5 +29,13 @@ public interface TableScan {
      */
     @Nullable
     Batch next();
+
+    /**
+     * Some rows of the latest batch, perhaps at other positions, so that columns are loaded for
+     * those rows alone. The result takes the place of that batch.
+     */
+    default Batch compact(Batch some) {
+      return some;
+    }
   }
 }

@@ -1,8 +1,12 @@
 package io.bennu.engine.scan;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bennu.api.scan.TableScan;
 import io.bennu.api.vector.Batch;
+import io.bennu.engine.block.Rows;
 import io.bennu.engine.tablet.Tablet;
+import java.util.List;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +17,7 @@ abstract class SlicedReader implements TableScan.PieceReader, LongConsumer {
   private final ScanContext scan;
   private final SliceReader reader;
   private int maxRows;
+  private @Nullable Slice latest;
 
   SlicedReader(ScanContext scan) {
     this.scan = scan;
@@ -35,11 +40,27 @@ abstract class SlicedReader implements TableScan.PieceReader, LongConsumer {
   public final @Nullable Batch next() {
     for (Slice slice = nextSlice(maxRows); slice != null; slice = nextSlice(maxRows)) {
       maxRows = Math.min(Batch.MAX_ROWS, maxRows * GROWTH);
+      latest = slice;
       Batch batch = reader.read(slice);
       if (batch != null) {
         return batch;
       }
     }
     return null;
+  }
+
+  @Override
+  public final Batch compact(Batch some) {
+    List<Rows> parts = requireNonNull(latest).parts();
+    if (parts.size() > 1) {
+      return some;
+    }
+    Rows all = parts.get(0);
+    int[] numbers = new int[some.rowCount()];
+    for (int row = 0; row < numbers.length; row++) {
+      numbers[row] = all.row(some.position(row));
+    }
+    latest = Slice.of(all.with(numbers, numbers.length));
+    return reader.readAll(latest);
   }
 }

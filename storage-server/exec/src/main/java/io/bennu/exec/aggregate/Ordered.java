@@ -148,7 +148,7 @@ final class Ordered {
 
   private void appendCast(Object value, VectorBuilder out) {
     try {
-      out.appendValue(call.type(), Values.assign(call.type(), value));
+      out.appendValue(call.type(), Values.cast(call.type(), value));
     } catch (BennuException e) {
       throw e.at(call.kind().name());
     }

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record Stage(int pieceCount, boolean costly, Supplier<PieceReader> readers)
     implements TableScan {
+  /** With more positions than this for each row, loading rows one by one beats loading all. */
+  private static final int POSITIONS_PER_ROW = 4;
+
   /** The input's pieces, with a step applied to each reader. */
   public static Stage over(TableScan input, boolean costly, UnaryOperator<PieceReader> step) {
     return new Stage(
@@ -34,11 +37,17 @@ public record Stage(int pieceCount, boolean costly, Supplier<PieceReader> reader
           selection = Buffers.fit(selection, rows.rowCount());
           Batch matching = test.filter(rows, selection);
           if (matching.rowCount() > 0) {
-            return matching;
+            boolean sparse = matching.rowCount() * POSITIONS_PER_ROW < matching.size();
+            return sparse ? input.compact(matching) : matching;
           }
           run.checkCancelled();
         }
         return null;
+      }
+
+      @Override
+      public Batch compact(Batch some) {
+        return input.compact(some);
       }
     });
   }
