@@ -76,14 +76,14 @@ class StatementTest {
     PlannedStatement.Modify modify =
         modify("INSERT INTO s.t (user, b.size, id) VALUES (DEFAULT, ?, 7)");
     assertThat(modify.verb()).isEqualTo(PlannedStatement.Verb.INSERT);
-    assertThat(modify.columns())
+    assertThat(modify.actions().get(0).columns())
         .extracting(Column::name)
         .containsExactly("ID", "PART", "USER", "SIZE");
     assertThat(((Plan.Rows) modify.source()).rows().get(0))
         .extracting(
             value -> value instanceof Expr.Literal literal ? literal.value() : value.getClass())
         .containsExactly(7L, "p", "me", Expr.Parameter.class);
-    assertThat(modify("UPSERT INTO s.t VALUES (1, 'a', 2)").columns()).hasSize(3);
+    assertThat(modify("UPSERT INTO s.t VALUES (1, 'a', 2)").actions().get(0).columns()).hasSize(3);
     assertThat(modify("DELETE FROM s.t WHERE user = 'me'").source().types()).hasSize(2);
     assertThat(modify("UPSERT INTO s.t VALUES ((SELECT MAX(id) + 1 FROM s.t), ?), (0, 'z')")
             .source()

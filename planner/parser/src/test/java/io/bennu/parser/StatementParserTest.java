@@ -107,7 +107,7 @@ class StatementParserTest {
         .isEqualToIgnoringCase(word);
     Statement.Insert insert =
         (Statement.Insert) parse("UPSERT INTO %1$s (%1$s) VALUES (1)".formatted(word));
-    assertThat(insert.columns().get(0).getSimple()).isEqualTo(insert.table().name());
+    assertThat(insert.rows().columns().get(0).getSimple()).isEqualTo(insert.target().alias());
   }
 
   @Test
@@ -160,9 +160,9 @@ class StatementParserTest {
       CREATE VIEW v AS SELECT 1 => UNSUPPORTED => CREATE VIEW
       ALTER TABLE t SET VERSIONS=2 => UNSUPPORTED => ALTER TABLE SET
       ALTER TABLE t ADD b INT PRIMARY KEY => UNSUPPORTED => primary key
-      UPSERT INTO t VALUES (1) ON DUPLICATE KEY IGNORE => UNSUPPORTED => ON DUPLICATE KEY
+      INSERT INTO t VALUES (1) ON CONFLICT DO NOTHING => UNSUPPORTED => write ON DUPLICATE KEY
       UPSERT INTO t (a, d VARCHAR) VALUES (1, 'x') => UNSUPPORTED => A dynamic column
-      MERGE INTO t => UNSUPPORTED => MERGE
+      SAVEPOINT s => UNSUPPORTED => SAVEPOINT
       """)
   void refuses(String sql, SqlError error, String words) {
     BennuException e = catchThrowableOfType(BennuException.class, () -> parse(sql));

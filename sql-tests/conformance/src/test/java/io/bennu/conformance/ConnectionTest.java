@@ -114,7 +114,7 @@ class ConnectionTest extends OnEveryUrl {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"TenantId=acme", "CurrentSCN=-1", "CurrentSCN=noon", "Mode=oracle", "CurentSCN=5"})
+      strings = {"TenantId=", "CurrentSCN=-1", "CurrentSCN=noon", "Mode=oracle", "CurentSCN=5"})
   void badPropertyIsRefused(String property) {
     assertThat(fails("08001", () -> connect(property)).getMessage())
         .contains(property.substring(0, property.indexOf('=')));

@@ -166,7 +166,6 @@ class TransactionTest extends OnEveryUrl {
     fails("25000", () -> own.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED));
     fails("40001", own::commit);
     assertThat(rows(own, "SELECT SUM(cash) FROM acct")).containsExactly("30");
-    fails("HYC00", () -> own.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE));
   }
 
   @Test

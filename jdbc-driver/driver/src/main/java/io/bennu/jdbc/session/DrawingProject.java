@@ -8,10 +8,12 @@ import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.LongVector;
 import io.bennu.api.vector.Vector;
+import io.bennu.planner.expr.Exprs;
 import io.bennu.planner.write.SequenceUse;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A projection with NEXT VALUE. It draws for a batch at a time, into further columns. */
@@ -22,10 +24,12 @@ final class DrawingProject {
   private final DriverPlan projection;
 
   DrawingProject(Plan.Project project, Store store, Sequences sequences) {
-    input = new PlanRunner(project.input(), store, sequences);
     List<DataType> types = new ArrayList<>(project.input().types());
     width = types.size();
     draws = new Draws(project.expressions(), sequences);
+    List<Expr> flagged = new ArrayList<>(Exprs.fields(types));
+    flagged.addAll(draws.conditions);
+    input = new PlanRunner(new Plan.Project(project.input(), flagged), store, sequences);
     types.addAll(Collections.nCopies(draws.size(), DataType.BIGINT));
     List<Expr> values = project.expressions().stream()
         .map(expr -> draws.bind(expr, slot -> new Expr.Field(width + slot, DataType.BIGINT)))
@@ -65,10 +69,17 @@ final class DrawingProject {
       columns[i] = rows.column(i);
     }
     for (int i = 0; i < draws.size(); i++) {
-      long[] drawn = draws.draw(i, rows.rowCount(), arguments);
+      Vector flags = rows.column(width + i);
+      int[] drawing = IntStream.range(0, rows.rowCount())
+          .map(rows::position)
+          .filter(position -> Boolean.TRUE.equals(flags.box(DataType.BOOLEAN, position)))
+          .toArray();
       long[] byPosition = new long[rows.size()];
-      for (int row = 0; row < drawn.length; row++) {
-        byPosition[rows.position(row)] = drawn[row];
+      if (drawing.length > 0) {
+        long[] drawn = draws.draw(i, drawing.length, arguments);
+        for (int row = 0; row < drawn.length; row++) {
+          byPosition[drawing[row]] = drawn[row];
+        }
       }
       columns[width + i] = new LongVector(byPosition, null);
     }

@@ -21,6 +21,9 @@ final class Draws {
   /** For each sequence, the n of each NEXT n VALUES. The largest counts. */
   private final List<List<Scalar>> counts = new ArrayList<>();
 
+  /** For each sequence, what is true in the rows that draw from it. */
+  final List<Expr> conditions = new ArrayList<>();
+
   Draws(List<Expr> row, Sequences sequences) {
     this.sequences = sequences;
     SequenceUse.draws(row).forEach(call -> {
@@ -28,8 +31,11 @@ final class Draws {
       if (!drawn.contains(sequence)) {
         drawn.add(sequence);
         counts.add(new ArrayList<>());
+        conditions.add(Exprs.FALSE);
       }
-      call.operands().forEach(n -> counts.get(drawn.indexOf(sequence)).add(Scalar.of(n)));
+      int number = drawn.indexOf(sequence);
+      SequenceUse.count(call).ifPresent(n -> counts.get(number).add(Scalar.of(n)));
+      conditions.set(number, Exprs.or(List.of(conditions.get(number), SequenceUse.condition(call))));
     });
   }
 

@@ -12,6 +12,7 @@ import io.bennu.planner.function.SequenceCall;
 import io.bennu.planner.rule.Plans;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +44,29 @@ public final class SequenceUse {
         : null;
   }
 
+  /** The value, with each NEXT VALUE drawn only in the rows where the condition is true. */
+  static Expr drawnOnlyIf(Expr condition, Expr value) {
+    if (value instanceof Expr.External call && isDraw(call)) {
+      Expr count = count(call).orElse(new Expr.Literal(1L, DataType.BIGINT));
+      return new Expr.External(call.name(), call.function(), List.of(count, condition), call.type());
+    }
+    return Exprs.mapOperands(value, operand -> drawnOnlyIf(condition, operand));
+  }
+
+  /** The n of a draw, if it has one. */
+  public static Optional<Expr> count(Expr.External draw) {
+    return draw.operands().stream().findFirst();
+  }
+
+  /** What is true in the rows that a draw is for. */
+  public static Expr condition(Expr.External draw) {
+    return draw.operands().size() > 1 ? draw.operands().get(1) : Exprs.TRUE;
+  }
+
+  private static boolean isDraw(Expr.External call) {
+    return call.function() instanceof SequenceCall use && use.kind() == SequenceCall.Kind.NEXT;
+  }
+
   static Plan steadied(Plan plan) {
     return plan.portable() || drawsBeneath(plan)
         ? plan
@@ -63,9 +87,7 @@ public final class SequenceUse {
   public static Stream<Expr.External> draws(List<Expr> expressions) {
     return expressions.stream()
         .filter(expr -> Exprs.calls(expr, SequenceCall.class))
-        .flatMap(expr -> expr instanceof Expr.External call
-                && call.function() instanceof SequenceCall use
-                && use.kind() == SequenceCall.Kind.NEXT
+        .flatMap(expr -> expr instanceof Expr.External call && isDraw(call)
             ? Stream.of(call)
             : draws(expr.operands()));
   }
@@ -130,6 +152,6 @@ public final class SequenceUse {
 
   private static BennuException misplaced() {
     return SqlError.INVALID_SQL.with(
-        "NEXT VALUE FOR can stand in a select list, in VALUES or in SET, and not in a condition, a grouping or an aggregate.");
+        "NEXT VALUE FOR can stand in a select list, in VALUES or in SET, and not in a condition.");
   }
 }
