@@ -36,22 +36,33 @@ final class ElementGrammar {
   /** A list in parentheses, or nothing if none comes next. */
   Definition.Elements parenthesized() {
     if (grammar.accept("(")) {
-      list();
+      list(false);
       grammar.expect(")");
     }
     return elements();
   }
 
+  /** What follows the ADD of ALTER TABLE, where each further item may repeat that word. */
+  Definition.Elements added() {
+    if (grammar.at("(")) {
+      return parenthesized();
+    }
+    list(true);
+    return elements();
+  }
+
   /** As in Phoenix, a constraint needs no comma before it. */
-  Definition.Elements list() {
+  private void list(boolean mayRepeatAdd) {
     do {
+      if (mayRepeatAdd && !TypeNames.isKnown(names.ahead(2)) && grammar.accept("ADD")) {
+        grammar.accept("COLUMN");
+      }
       if (atConstraint()) {
         constraint();
       } else {
         column();
       }
     } while (grammar.accept(",") || atConstraint());
-    return elements();
   }
 
   private Definition.Elements elements() {

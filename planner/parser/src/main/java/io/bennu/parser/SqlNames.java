@@ -34,6 +34,13 @@ public final class SqlNames {
     return name(table.schema(), table.name());
   }
 
+  /** Whether the text has a character at this index that a word beside it would run into. */
+  public static boolean isInWord(String text, int index) {
+    return index >= 0
+        && index < text.length()
+        && Character.isJavaIdentifierPart(text.charAt(index));
+  }
+
   /** A string literal. */
   public static String text(String value) {
     String quoted = "'" + value.replace("'", "''") + "'";

@@ -76,7 +76,7 @@ record TableGrammar(Grammar grammar, DdlNames names, ElementGrammar elements) {
   private Alteration add(TableName table) {
     grammar.accept("COLUMN");
     boolean ifNotExists = names.ifNotExists();
-    Definition.Elements added = grammar.at("(") ? elements.parenthesized() : elements.list();
+    Definition.Elements added = elements.added();
     if (!added.key().isEmpty()) {
       throw SqlError.UNSUPPORTED.with("Adding to the primary key of " + table
           + " is not supported. Create a new table and fill it with UPSERT SELECT.");
@@ -100,7 +100,11 @@ record TableGrammar(Grammar grammar, DdlNames names, ElementGrammar elements) {
     }
     grammar.accept("COLUMN");
     boolean ifExists = names.ifExists();
-    return new Ddl.DropColumns(table, ifExists, grammar.commaList(names::column), names.cascade());
+    List<Ddl.ColumnName> columns = grammar.commaList(() -> {
+      grammar.accept("DROP", "COLUMN");
+      return names.column();
+    });
+    return new Ddl.DropColumns(table, ifExists, columns, names.cascade());
   }
 
   /** A new name without a schema keeps the table in its own. */

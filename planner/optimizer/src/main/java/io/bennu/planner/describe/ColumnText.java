@@ -13,12 +13,12 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Writes columns, and expressions over them, by the names that the columns have today. */
-final class ColumnText {
+public final class ColumnText {
   private final Map<Integer, Column> byId = new HashMap<>();
   private final Map<String, Integer> counts = new HashMap<>();
   private final String defaultFamily;
 
-  ColumnText(Relation relation) {
+  public ColumnText(Relation relation) {
     this(relation.columns(), relation.defaultFamily());
   }
 
@@ -38,7 +38,7 @@ final class ColumnText {
   }
 
   /** With its family only if that is needed to find it. */
-  String name(Column column) {
+  public String name(Column column) {
     return counts.getOrDefault(column.name(), 1) == 1 ? SqlNames.name(column.name()) : full(column);
   }
 
@@ -58,16 +58,12 @@ final class ColumnText {
         text.append(written, copied, mention.start());
         copied = mention.end();
         // A quoted name may have touched a word, as in NOT"a".
-        text.append(inWord(written, mention.start() - 1) ? " " : "")
+        text.append(SqlNames.isInWord(written, mention.start() - 1) ? " " : "")
             .append(name(column))
-            .append(inWord(written, copied) ? " " : "");
+            .append(SqlNames.isInWord(written, copied) ? " " : "");
       }
     }
     return text.append(written, copied, written.length()).toString().strip();
-  }
-
-  private static boolean inWord(String text, int index) {
-    return index >= 0 && index < text.length() && Character.isLetterOrDigit(text.charAt(index));
   }
 
   /** The column's DEFAULT as SQL. Empty if it has none, or is an identity. */

@@ -65,7 +65,7 @@ record CreateText(Listing listing) {
     String start = "CREATE VIEW " + SqlNames.name(object.name()) + " ";
     if (object instanceof QueryView view) {
       return List.of(
-          start + list(view.columnNames().stream().map(SqlNames::name)) + " AS " + query(view));
+          start + list(view.columnNames().stream().map(SqlNames::name)) + " AS " + listing.currentSql(view));
     }
     TableView view = (TableView) object;
     ColumnText text = columnText(view);

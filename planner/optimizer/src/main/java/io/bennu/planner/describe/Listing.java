@@ -4,6 +4,7 @@ import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.CatalogObject.Kind;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.JavaFunction;
+import io.bennu.api.catalog.QueryView;
 import io.bennu.api.catalog.Sequence;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
@@ -12,6 +13,7 @@ import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Plan;
 import io.bennu.planner.PlanningContext;
+import io.bennu.planner.schema.QueryViews;
 import io.bennu.planner.schema.Relation;
 import io.bennu.planner.schema.Relations;
 import java.util.Arrays;
@@ -147,6 +149,10 @@ public final class Listing {
             .map(this::viewOrShell)
             .filter(Relation.Stored.class::isInstance)
             .map(Relation.Stored.class::cast));
+  }
+
+  String currentSql(QueryView view) {
+    return QueryViews.currentSql(view, context);
   }
 
   public Stream<Sequence> sequences() {

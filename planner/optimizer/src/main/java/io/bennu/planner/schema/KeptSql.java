@@ -33,14 +33,23 @@ final class KeptSql {
     shifts.put(0, -fragment.offset());
     for (int copied = 0; lexer.next() != Lexer.Kind.END; copied = lexer.end()) {
       kept.append(written, copied, lexer.start());
+      int start = kept.length();
       boolean unqualified = !schema.isEmpty()
           && (tables.contains(fragment.offset() + lexer.start())
               || (atSequence && isOwnSequence(lexer, written, context)));
       if (unqualified) {
         kept.append(SqlNames.name(schema)).append('.');
       }
-      kept.append(lexer.kind() == Lexer.Kind.STRING ? string(lexer, context) : lexer.text());
-      if (unqualified || lexer.kind() == Lexer.Kind.STRING) {
+      String token = lexer.kind() == Lexer.Kind.STRING ? string(lexer, context) : lexer.text();
+      kept.append(token);
+      if (unqualified || !token.equals(lexer.text())) {
+        // The new words must not run into a word that touched the quotes.
+        if (SqlNames.isInWord(written, lexer.end())) {
+          kept.append(' ');
+        }
+        if (SqlNames.isInWord(written, lexer.start() - 1)) {
+          kept.insert(start, ' ');
+        }
         int end = fragment.offset() + lexer.end();
         shifts.put(end, kept.length() - end);
       }
@@ -84,14 +93,13 @@ final class KeptSql {
     return !after.is(".") && context.object(CatalogObject.Kind.SEQUENCE, name).isPresent();
   }
 
-  /** The spaces keep a new prefix or NULL apart from a word that touched the quote. */
   private static String string(Lexer token, PlanningContext context) {
     String value = token.stringValue();
     if (value.isEmpty() && context.phoenixMode()) {
-      return " NULL ";
+      return "NULL";
     }
     return token.first() == '\'' && token.text().indexOf('\\') >= 0
-        ? " " + SqlNames.text(value)
+        ? SqlNames.text(value)
         : token.text();
   }
 }

@@ -20,16 +20,21 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/**
- * Binds the query of a view. It sees only the columns that it used when it was made, so a column
- * that was added or renamed since can neither widen its {@code *} nor capture one of its names.
- */
-final class QueryViews {
+/** Binds the query of a view. */
+public final class QueryViews {
   private QueryViews() {}
+
+  /** The view's query, written so that a new view of it would mean the same today. */
+  public static String currentSql(QueryView view, PlanningContext context) {
+    SqlText text = new SqlText(view.sql(), false);
+    FrozenContext frozen = new FrozenContext(context, view);
+    new Binder(text, 0, frozen).query(Fragment.parseQuery(text));
+    return frozen.currentSql();
+  }
 
   static Relation.Computed expand(QueryView view, PlanningContext context, int parameterCount) {
     SqlText text = new SqlText(view.sql(), false);
-    Frozen frozen = new Frozen(context, view);
+    FrozenContext frozen = new FrozenContext(context, view);
     Binder.Bound bound;
     try {
       bound = new Binder(text, parameterCount, frozen).query(Fragment.parseQuery(text));
@@ -50,7 +55,7 @@ final class QueryViews {
       columns.add(Relation.Computed.column(place, names.get(place), types.get(i)));
     }
     return Relation.Computed.of(
-        view.name(), List.copyOf(columns), plan, Math.max(frozen.tableCount, leaves(plan)));
+        view.name(), List.copyOf(columns), plan, Math.max(frozen.tableCount(), leaves(plan)));
   }
 
   /** A column that is a bare NULL becomes text. */
@@ -61,74 +66,5 @@ final class QueryViews {
 
   private static int leaves(Plan plan) {
     return Math.max(1, plan.inputs().stream().mapToInt(QueryViews::leaves).sum());
-  }
-
-  private static final class Frozen extends ViewContext {
-    private final QueryView view;
-    private final List<ObjectVersion> via = new ArrayList<>();
-    private int tableCount;
-
-    Frozen(PlanningContext outer, QueryView view) {
-      super(outer, view.name());
-      this.view = view;
-      if (outer instanceof Frozen around) {
-        via.addAll(around.via);
-      }
-      via.add(new ObjectVersion(view.id(), view.version()));
-    }
-
-    @Override
-    public String defaultSchema() {
-      return view.defaultSchema();
-    }
-
-    @Override
-    public boolean phoenixMode() {
-      return false;
-    }
-
-    @Override
-    Relation admit(long id, Relation relation) {
-      Set<Integer> used = Set.copyOf(view.dependencies().stream()
-          .filter(dependency -> dependency.id() == id)
-          .findFirst()
-          .orElseThrow(() -> SqlError.UNKNOWN_TABLE.with(
-              relation.name() + " is not the table that had that name when the view was made."))
-          .columnIds());
-      List<Column> columns =
-          relation.columns().stream().filter(column -> used.contains(column.id())).toList();
-      if (relation instanceof Relation.Stored stored) {
-        tableCount++;
-        return narrow(stored, columns.isEmpty() ? unnamed(stored) : columns);
-      }
-      Relation.Computed computed = (Relation.Computed) relation;
-      tableCount += computed.tableCount();
-      List<Expr> fields = Exprs.fields(computed.plan().types());
-      List<Expr> kept = IntStream.range(0, fields.size())
-          .filter(i -> used.contains(computed.columns().get(i).id()))
-          .mapToObj(fields::get)
-          .toList();
-      return Relation.Computed.of(
-          computed.name(), columns, new Plan.Project(computed.plan(), kept), computed.tableCount());
-    }
-
-    /** A row needs a column, so a query that names none gets one that it cannot name. */
-    private static List<Column> unnamed(Relation.Stored stored) {
-      Column first = stored.table().key().get(0).column();
-      return List.of(new Column(first.id(), "", " ", first.type(), first.nullable(), null));
-    }
-
-    private Relation narrow(Relation.Stored stored, List<Column> columns) {
-      List<ObjectVersion> all = new ArrayList<>(via);
-      all.addAll(stored.via());
-      return new Relation.Stored(
-          stored.name(),
-          stored.table(),
-          columns,
-          stored.filter(),
-          stored.fixed(),
-          List.copyOf(all),
-          false);
-    }
   }
 }

@@ -4,7 +4,6 @@ import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.QueryView;
 import io.bennu.api.catalog.TableName;
-import io.bennu.parser.Lexer;
 import io.bennu.planner.PlanningContext;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -14,13 +13,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import org.apache.calcite.sql.SqlIdentifier;
 
 /** Notes what the query of a new view names, while that is bound. */
 final class ViewDraft extends ViewContext {
-  private static final Set<String> BEFORE_STAR = Set.of("SELECT", "DISTINCT", "ALL", ",", ".");
-
   private final Map<Long, Relation> relations = new LinkedHashMap<>();
   private final Set<Long> objects = new LinkedHashSet<>();
   private final Set<Integer> unqualified = new HashSet<>();
@@ -56,33 +52,15 @@ final class ViewDraft extends ViewContext {
     return unqualified;
   }
 
-  /** The tables, views, sequences and functions, with the columns whose names pass the test. */
-  List<QueryView.Dependency> dependencies(Predicate<String> used) {
+  /** The tables, views, sequences and functions, with the columns that the query may use. */
+  List<QueryView.Dependency> dependencies(ColumnUse use) {
     List<QueryView.Dependency> all = new ArrayList<>();
     relations.forEach((id, relation) -> {
-      List<Integer> ids = relation.columns().stream()
-          .filter(column -> used.test(column.name()))
-          .map(Column::id)
-          .toList();
+      List<Integer> ids = use.of(relation).stream().map(Column::id).toList();
       boolean needsOne = ids.isEmpty() && relation instanceof Relation.Computed;
       all.add(new QueryView.Dependency(id, needsOne ? List.of(0) : ids));
     });
     objects.forEach(id -> all.add(new QueryView.Dependency(id, List.of())));
     return List.copyOf(all);
-  }
-
-  /** Whether the query may use a column: if it holds its name, a star, NATURAL or TABLESAMPLE. */
-  static Predicate<String> mayUse(String sql) {
-    Set<String> names = new HashSet<>();
-    Lexer lexer = new Lexer(sql, false);
-    String previous = "";
-    while (lexer.next() != Lexer.Kind.END) {
-      if (lexer.is("NATURAL") || lexer.is("TABLESAMPLE") || (lexer.is("*") && BEFORE_STAR.contains(previous))) {
-        return name -> true;
-      }
-      previous = KeptSql.name(lexer);
-      names.add(previous);
-    }
-    return names::contains;
   }
 }

@@ -4,7 +4,6 @@ import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.ExpressionDefinition;
 import io.bennu.api.catalog.ObjectDdl;
 import io.bennu.api.catalog.QueryView;
-import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.parser.Definition;
 import io.bennu.parser.Definition.NewColumn;
@@ -89,16 +88,8 @@ record ViewPlanner(ElementPlanner elements, SqlText text, Definition.CreateView 
   private Ddl ofQuery(ViewDraft draft, List<String> names) {
     PlanningContext context = elements.context();
     String sql = new KeptSql(create.query(), context, draft.unqualified()).sql();
-    List<QueryView.Dependency> dependencies = draft.dependencies(ViewDraft.mayUse(sql));
-    try {
-      QueryViews.expand(
-          new QueryView(0, 0, "", create.name(), sql, context.defaultSchema(), names, dependencies),
-          context,
-          0);
-    } catch (BennuException e) {
-      // It uses columns that it does not name, as FROM t AS a (x, y) does.
-      dependencies = draft.dependencies(name -> true);
-    }
+    List<QueryView.Dependency> dependencies =
+        draft.dependencies(new ColumnUse(sql, context.defaultSchema()));
     return new ObjectDdl.CreateQueryView(
         create.name(),
         create.ifNotExists(),

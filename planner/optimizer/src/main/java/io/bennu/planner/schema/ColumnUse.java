@@ -1,0 +1,95 @@
+package io.bennu.planner.schema;
+
+import io.bennu.api.catalog.Column;
+import io.bennu.api.catalog.TableName;
+import io.bennu.parser.Fragment;
+import io.bennu.parser.Lexer;
+import io.bennu.parser.SqlText;
+import io.bennu.parser.StatementParser;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The columns that a view's query may use, judged from its text and erring towards more: each whose
+ * name it holds, and all of a table that it takes whole, as a star or a NATURAL JOIN does.
+ */
+final class ColumnUse {
+  private final String defaultSchema;
+  private final Set<String> names = new HashSet<>();
+  private final Set<TableName> whole = new HashSet<>();
+  private final Set<Integer> aliased = new HashSet<>();
+
+  ColumnUse(String sql, String defaultSchema) {
+    this.defaultSchema = defaultSchema;
+    Lexer lexer = new Lexer(sql, false);
+    while (lexer.next() != Lexer.Kind.END) {
+      names.add(KeptSql.name(lexer));
+    }
+    // A run of AND or UNION is a tree as deep as it is long.
+    Deque<SqlNode> pending = new ArrayDeque<>(List.of(Fragment.parseQuery(new SqlText(sql, false))));
+    while (!pending.isEmpty()) {
+      SqlNode node = pending.pop();
+      if (node instanceof SqlNodeList list) {
+        list.stream().filter(Objects::nonNull).forEach(pending::push);
+      } else if (node instanceof SqlCall call) {
+        note(call);
+        call.getOperandList().stream().filter(Objects::nonNull).forEach(pending::push);
+      }
+    }
+  }
+
+  List<Column> of(Relation relation) {
+    return whole.contains(relation.name())
+        ? relation.columns()
+        : relation.columns().stream().filter(column -> names.contains(column.name())).toList();
+  }
+
+  boolean hasAlias(SqlIdentifier table) {
+    return aliased.contains(KeptSql.start(table));
+  }
+
+  private void note(SqlCall call) {
+    if (call.getKind() == SqlKind.AS && call.operand(0) instanceof SqlIdentifier name) {
+      aliased.add(KeptSql.start(name));
+    }
+    if (call instanceof SqlSelect select) {
+      if (select.getSelectList().stream().anyMatch(ColumnUse::isStar)) {
+        takeWhole(select.getFrom());
+      }
+    } else if ((call instanceof SqlJoin join && join.isNatural())
+        || (call.getKind() == SqlKind.AS && call.operandCount() > 2)
+        || call.getKind() == SqlKind.TABLESAMPLE
+        || call.getKind() == SqlKind.EXPLICIT_TABLE) {
+      takeWhole(call);
+    }
+  }
+
+  private static boolean isStar(SqlNode item) {
+    return item instanceof SqlIdentifier name && name.isStar();
+  }
+
+  private void takeWhole(@Nullable SqlNode from) {
+    if (from instanceof SqlIdentifier name && name.names.size() <= 2) {
+      whole.add(StatementParser.tableName(name, defaultSchema));
+    } else if (from instanceof SqlJoin join) {
+      takeWhole(join.getLeft());
+      takeWhole(join.getRight());
+    } else if (from instanceof SqlCall call
+        && !(call instanceof SqlSelect)
+        && call.operandCount() > 0) {
+      takeWhole(call.getOperandList().get(0));
+    }
+  }
+}
