@@ -43,12 +43,11 @@ final class MetadataTypes {
         .set("RADIX", radix);
   }
 
-  /** The rows of getTypeInfo: each scalar type, and its array. */
+  /** The rows of getTypeInfo: each type but the arrays. */
   static Stream<Row> all() {
     return Arrays.stream(TypeKind.values())
         .filter(kind -> kind != TypeKind.ARRAY)
         .map(DataType::of)
-        .flatMap(type -> Stream.of(type, DataType.arrayOf(type)))
         .sorted(Comparator.comparingInt(type -> type.kind().jdbcType()))
         .map(MetadataTypes::typeInfo);
   }

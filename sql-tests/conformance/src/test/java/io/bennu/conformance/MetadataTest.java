@@ -45,7 +45,8 @@ class MetadataTest extends OnEveryUrl {
     assertThat(tables(null, "SALE.LOG")).isEmpty();
     assertThat(tables(null, null, "VIEW")).isEmpty();
     assertThat(rows(metadata.getSchemas())).containsExactly("SHOP | NULL");
-    assertThat(rows(metadata.getTableTypes())).containsExactly("TABLE");
+    assertThat(rows(metadata.getTableTypes()))
+        .containsExactly("INDEX", "SEQUENCE", "SYSTEM TABLE", "TABLE", "VIEW");
   }
 
   @Test
@@ -77,6 +78,75 @@ class MetadataTest extends OnEveryUrl {
             "KEY_SEQ",
             "ASC_OR_DESC"))
         .containsExactly("DAY_NO | 2 | D", "REGION | 1 | A");
+  }
+
+  @Test
+  void viewsIndexesAndSequencesAreListedByType() throws SQLException {
+    run(
+        "CREATE VIEW shop.north (x.rank INTEGER) AS SELECT * FROM shop.sale_log WHERE region = 'N'",
+        "CREATE VIEW sums AS SELECT region, SUM(price) AS total FROM shop.sale_log GROUP BY region",
+        "CREATE INDEX by_note ON shop.sale_log (note)",
+        "CREATE SEQUENCE count.ticket",
+        "CREATE SCHEMA spare");
+    assertThat(tables(null, null, "VIEW")).containsExactly("NULL | SUMS", "SHOP | NORTH");
+    assertThat(tables(null, null, "SEQUENCE", "INDEX"))
+        .containsExactly("SHOP | BY_NOTE", "COUNT | TICKET");
+    assertThat(tables("SYSTEM", null)).containsExactly("SYSTEM | CATALOG", "SYSTEM | SEQUENCE");
+    assertThat(rows(metadata.getSchemas(), "TABLE_SCHEM"))
+        .containsExactly("COUNT", "SHOP", "SPARE");
+    assertThat(rows(metadata.getSuperTables(null, "SHOP", "%"), "TABLE_NAME", "SUPERTABLE_NAME"))
+        .containsExactly("NORTH | SALE_LOG");
+    assertThat(rows(metadata.getColumns(null, null, "SUMS", null), "COLUMN_NAME", "TYPE_NAME"))
+        .containsExactly("REGION | CHAR", "TOTAL | DECIMAL");
+    assertThat(rows(metadata.getColumns(null, "SHOP", "NORTH", null), "COLUMN_NAME"))
+        .containsExactly("REGION", "DAY_NO", "PRICE", "NOTE", "RANK");
+    assertThat(rows(metadata.getColumns(null, "SHOP", "SALE_LOG", null), "COLUMN_NAME"))
+        .containsExactly("REGION", "DAY_NO", "PRICE", "NOTE");
+    assertThat(rows(metadata.getPrimaryKeys(null, "SHOP", "NORTH"), "COLUMN_NAME", "PK_NAME"))
+        .containsExactly("DAY_NO | PK", "REGION | PK");
+  }
+
+  @Test
+  void indexesListTheirDeclaredPartsWithTheUniqueOnesFirst() throws SQLException {
+    run(
+        "CREATE INDEX a_index ON shop.sale_log (UPPER(note), price DESC) WHERE day_no > 0",
+        "CREATE UNIQUE INDEX z_index ON shop.sale_log (note) INCLUDE (price)",
+        "ALTER TABLE shop.sale_log RENAME COLUMN note TO remark");
+    String[] labels = {
+      "INDEX_NAME", "NON_UNIQUE", "ORDINAL_POSITION", "COLUMN_NAME", "ASC_OR_DESC", "FILTER_CONDITION"
+    };
+    assertThat(rows(metadata.getIndexInfo(null, "SHOP", "SALE_LOG", false, true), labels))
+        .containsExactly(
+            "Z_INDEX | false | 1 | REMARK | A | NULL",
+            "A_INDEX | true | 1 | UPPER(REMARK) | A | DAY_NO > 0",
+            "A_INDEX | true | 2 | PRICE | D | DAY_NO > 0");
+    assertThat(rows(metadata.getIndexInfo(null, null, "SALE_LOG", true, true), "INDEX_NAME"))
+        .containsExactly("Z_INDEX");
+    assertThat(rows(metadata.getIndexInfo(null, null, "ZONE_LIST", false, true))).isEmpty();
+  }
+
+  @Test
+  void identitiesShowAndHiddenKeysDoNot() throws SQLException {
+    run("CREATE TABLE heap (n INTEGER GENERATED ALWAYS AS IDENTITY, at DATE DEFAULT NOW())");
+    assertThat(rows(
+            metadata.getColumns(null, null, "HEAP", null),
+            "ORDINAL_POSITION",
+            "COLUMN_NAME",
+            "IS_AUTOINCREMENT",
+            "COLUMN_DEF"))
+        .containsExactly("1 | N | YES | NULL", "2 | AT | NO | NOW()");
+    assertThat(rows(metadata.getPrimaryKeys(null, null, "HEAP"))).isEmpty();
+    assertThat(rows(metadata.getBestRowIdentifier(null, null, "HEAP", 0, true))).isEmpty();
+  }
+
+  @Test
+  void functionsHaveAResultAndParameters() throws SQLException {
+    run("CREATE FUNCTION scaled(x DOUBLE, n INTEGER) RETURNS DOUBLE AS 'java.lang.Math.scalb'");
+    assertThat(rows(metadata.getFunctions(null, null, "SC%"), "FUNCTION_NAME"))
+        .containsExactly("SCALED");
+    assertThat(rows(
+            metadata.getFunctionColumns(null, null, "SCALED", null), "COLUMN_TYPE", "TYPE_NAME"))
+        .containsExactly("4 | DOUBLE", "1 | DOUBLE", "1 | INTEGER");
   }
 
   @Test
