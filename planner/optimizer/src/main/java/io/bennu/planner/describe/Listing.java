@@ -83,7 +83,7 @@ public final class Listing {
       case SYSTEM_TABLE ->
         Arrays.stream(SystemTable.values())
             .filter(table -> wanted.test(table.tableName()))
-            .map(table -> new Entry(type, table.relation(Stream.empty()), null));
+            .map(table -> new Entry(type, table.withoutRows(), null));
     };
   }
 
@@ -95,7 +95,7 @@ public final class Listing {
   /** A view that this session cannot read, for want of a Java class say, shows no columns. */
   private Relation viewOrShell(CatalogObject view) {
     try {
-      return new Relations(context, 0).view(view);
+      return Relations.describe(view, context);
     } catch (BennuException e) {
       if (!isAboutTheView(e.error())) {
         throw e;

@@ -92,7 +92,11 @@ public enum SystemTable {
     return relation(rows.apply(new Listing(context)));
   }
 
-  Relation.Computed relation(Stream<Row> content) {
+  public Relation.Computed withoutRows() {
+    return relation(Stream.empty());
+  }
+
+  private Relation.Computed relation(Stream<Row> content) {
     Shape shape = Shape.of(columns);
     List<Column> shown = new ArrayList<>();
     for (ResultColumn column : shape.columns()) {

@@ -42,8 +42,8 @@ import org.apache.calcite.sql.SqlIdentifier;
     private final Map<TableName, List<Column>> shown = new HashMap<>();
     private int tableCount;
 
-    FrozenContext(PlanningContext outer, QueryView view) {
-      super(outer, view.name());
+    FrozenContext(PlanningContext outer, QueryView view, boolean needsRows) {
+      super(outer, view.name(), needsRows);
       this.view = view;
       if (outer instanceof FrozenContext around) {
         via.addAll(around.via);

@@ -27,14 +27,14 @@ public final class QueryViews {
   /** The view's query, written so that a new view of it would mean the same today. */
   public static String currentSql(QueryView view, PlanningContext context) {
     SqlText text = new SqlText(view.sql(), false);
-    FrozenContext frozen = new FrozenContext(context, view);
+    FrozenContext frozen = new FrozenContext(context, view, false);
     new Binder(text, 0, frozen).query(Fragment.parseQuery(text));
     return frozen.currentSql();
   }
 
-  static Relation.Computed expand(QueryView view, PlanningContext context, int parameterCount) {
+  static Relation.Computed expand(QueryView view, PlanningContext context, int parameterCount, boolean needsRows) {
     SqlText text = new SqlText(view.sql(), false);
-    FrozenContext frozen = new FrozenContext(context, view);
+    FrozenContext frozen = new FrozenContext(context, view, needsRows);
     Binder.Bound bound;
     try {
       bound = new Binder(text, parameterCount, frozen).query(Fragment.parseQuery(text));

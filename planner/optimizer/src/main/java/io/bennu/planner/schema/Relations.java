@@ -42,7 +42,9 @@ public final class Relations {
   private Relation find(TableName name) {
     Optional<SystemTable> system = SystemTable.named(name);
     if (system.isPresent()) {
-      return system.get().read(context);
+      return ViewContext.needsRows(context)
+          ? system.get().read(ViewContext.session(context))
+          : system.get().withoutRows();
     }
     TableSchema table = context.tableToRead(name).orElse(null);
     if (table != null) {
@@ -50,7 +52,7 @@ public final class Relations {
     }
     CatalogObject view = context.object(Kind.VIEW, name).orElse(null);
     if (view != null) {
-      return admitted(view.id(), view(view));
+      return admitted(view.id(), view(view, true));
     }
     Relation index =
         IndexColumns.toRead(context, name).orElseThrow(() -> SchemaRules.unknownTable(name));
@@ -60,10 +62,14 @@ public final class Relations {
     return index;
   }
 
-  /** What a view shows to the session's reads. */
-  public Relation view(CatalogObject view) {
+  /** A view as the session's reads see it, for describing only: its plan is not fit to run. */
+  public static Relation describe(CatalogObject view, PlanningContext context) {
+    return new Relations(context, 0).view(view, false);
+  }
+
+  private Relation view(CatalogObject view, boolean needsRows) {
     return view instanceof QueryView query
-        ? QueryViews.expand(query, context, parameterCount)
+        ? QueryViews.expand(query, context, parameterCount, needsRows)
         : expand((TableView) view, context, context::tableToRead);
   }
 

@@ -19,12 +19,25 @@ abstract class ViewContext implements PlanningContext {
   private final PlanningContext outer;
   private final TableName view;
   private final int depth;
+  private final boolean needsRows;
 
-  ViewContext(PlanningContext outer, TableName view) {
+  /** Without {@code needsRows}, the query is bound only to learn its columns. */
+  ViewContext(PlanningContext outer, TableName view, boolean needsRows) {
     this.outer = outer;
     this.view = view;
     this.depth = outer instanceof ViewContext around ? around.depth + 1 : 1;
+    this.needsRows = needsRows && needsRows(outer);
     requireDepth(depth);
+  }
+
+  /** A system table lists views, and so must be left empty while one of those is being listed. */
+  static boolean needsRows(PlanningContext context) {
+    return !(context instanceof ViewContext view) || view.needsRows;
+  }
+
+  /** The session's own context, outside all views. */
+  static PlanningContext session(PlanningContext context) {
+    return context instanceof ViewContext view ? session(view.outer) : context;
   }
 
   static void requireDepth(int depth) {

@@ -22,7 +22,7 @@ final class ViewDraft extends ViewContext {
   private final Set<Integer> unqualified = new HashSet<>();
 
   ViewDraft(PlanningContext outer, TableName view) {
-    super(outer, view);
+    super(outer, view, false);
   }
 
   @Override
