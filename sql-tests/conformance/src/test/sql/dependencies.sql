@@ -94,3 +94,18 @@ SELECT more FROM quay.outer_view;
 ! 42S02
 DROP SCHEMA quay;
 ! 3F000
+
+# OR REPLACE keeps the views above, and never drops stored values.
+CREATE TABLE buoy (id INTEGER PRIMARY KEY, depth INTEGER);
+UPSERT INTO buoy VALUES (1, 10), (2, 20);
+CREATE VIEW deep AS SELECT * FROM buoy WHERE depth > 15;
+CREATE VIEW deep_count AS SELECT COUNT(*) AS n FROM deep;
+CREATE OR REPLACE VIEW deep AS SELECT * FROM buoy WHERE depth > 5;
+SELECT n FROM deep_count;
+= 2
+CREATE VIEW lit (lamp VARCHAR) AS SELECT * FROM deep;
+CREATE OR REPLACE VIEW lit (lamp VARCHAR) AS SELECT * FROM deep;
+! 2BP01
+ALTER VIEW lit DROP COLUMN depth;
+! 2BP01
+DROP TABLE buoy CASCADE;

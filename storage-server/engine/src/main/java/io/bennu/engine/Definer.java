@@ -14,6 +14,7 @@ import io.bennu.engine.catalog.CatalogChange;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.Timeline;
 import io.bennu.engine.index.ExistingRows;
+import io.bennu.engine.statistics.Statistics;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -35,6 +36,7 @@ final class Definer {
   private final Catalog catalog;
   private final Timeline timeline;
   private final ExistingRows existingRows;
+  private final Statistics statistics;
 
   /** Held to read the catalog for the rules, and to change it. Taken before the commit lock. */
   private final ReentrantLock lock = new ReentrantLock();
@@ -46,10 +48,11 @@ final class Definer {
 
   private long lastId;
 
-  Definer(Catalog catalog, Timeline timeline, ExistingRows existingRows) {
+  Definer(Catalog catalog, Timeline timeline, ExistingRows existingRows, Statistics statistics) {
     this.catalog = catalog;
     this.timeline = timeline;
     this.existingRows = existingRows;
+    this.statistics = statistics;
     this.lastId = catalog.lastIdAtOpening();
   }
 
@@ -156,6 +159,8 @@ final class Definer {
   private void commit(CatalogEdit edit, long timestamp) {
     if (!edit.isEmpty()) {
       change(timestamp, change -> change.apply(edit));
+      edit.dropped().forEach(table -> statistics.forget(table.id()));
+      edit.removed().forEach(object -> statistics.forget(object.id()));
     }
   }
 

@@ -61,7 +61,7 @@ public final class Engine implements Database {
     this.parts = new EngineParts(entries, blobs, log, catalog, timeline, new Readers(timeline));
     this.compactor = new Compactor(parts, resources.sizes(), resources.maintenance());
     this.committer = new Committer(timeline, log, catalog, parts.readers(), compactor::grew);
-    this.definer = new Definer(catalog, timeline, new ExistingRows(parts, committer, compactor));
+    this.definer = new Definer(catalog, timeline, new ExistingRows(parts, committer, compactor), statistics);
     definer.recover();
     resources.maintenance().join(compactor);
   }

@@ -33,10 +33,11 @@ public sealed interface Ddl
   }
 
   /**
-   * A new column, with at most one of the last three.
+   * A new column.
    *
    * @param defaultValue a {@link Values canonical value}, not yet converted to the type
-   * @param defaultSql a DEFAULT that is not a constant
+   * @param defaultSql a DEFAULT that is not a constant. A column that is added to a table needs a
+   *     value too, for the rows that are there.
    */
   record ColumnDefinition(
       ColumnName name,

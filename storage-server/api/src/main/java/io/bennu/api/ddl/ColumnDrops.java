@@ -48,13 +48,16 @@ final class ColumnDrops {
 
   private static void releaseReaders(Draft draft, Target target, Column column, boolean cascade) {
     String what = "column " + column.name() + " of " + target.name();
+    for (TableView view : target.views()) {
+      if (view.filter() != null && view.filter().columnIds().contains(column.id())) {
+        throw SqlError.DEPENDENT_OBJECTS.with(
+            "Cannot drop %s, because the WHERE clause of view %s uses it.".formatted(what, view.name()));
+      }
+    }
     for (CatalogObject found : readers(draft, target, column.id())) {
       CatalogObject reader = draft.object(found.id());
       if (reader instanceof Index index) {
         IndexRules.dropColumn(draft, index, column.id());
-      } else if (reader != null && reader.id() == target.id()) {
-        throw SqlError.DEPENDENT_OBJECTS.with(
-            "Cannot drop %s, because the view's own WHERE clause uses it.".formatted(what));
       } else if (reader != null) {
         Drops.dependent(draft, reader, what, cascade);
       }

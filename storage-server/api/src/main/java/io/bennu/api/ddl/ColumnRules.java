@@ -38,9 +38,9 @@ final class ColumnRules {
     }
     SchemaBuilder schema = new SchemaBuilder(target.table());
     for (Column column : columns) {
-      if (column.generator() != null) {
+      if (column.generator() != null && column.defaultValue() == null) {
         throw SqlError.UNSUPPORTED.with(
-            "The DEFAULT of the added column %s must be a constant, which the rows that %s has then read as. Add it without one, then use ALTER COLUMN SET DEFAULT."
+            "The DEFAULT of the added column %s must have one value for the rows that %s has. Add it without one, then use ALTER COLUMN SET DEFAULT."
                 .formatted(column.name(), target.name()));
       }
       if (!column.nullable() && column.defaultValue() == null) {

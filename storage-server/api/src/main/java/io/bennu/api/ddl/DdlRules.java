@@ -54,6 +54,7 @@ public final class DdlRules {
   public static CatalogEdit edit(CatalogState catalog, String tenant, long lastId, Ddl ddl) {
     Draft draft = new Draft(catalog, tenant, lastId);
     requireNonNull(RULES.get(ddl.getClass())).accept(draft, ddl);
+    HiddenColumns.dropUnused(draft);
     return draft.finish();
   }
 

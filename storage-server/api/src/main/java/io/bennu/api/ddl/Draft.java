@@ -10,6 +10,7 @@ import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.catalog.TableView;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -112,6 +113,19 @@ final class Draft {
 
   <T extends CatalogObject> List<T> follow(Reference reference, Class<T> type) {
     return follow(reference).filter(type::isInstance).map(type::cast).toList();
+  }
+
+  Collection<CatalogObject> storedObjects() {
+    return stored.values();
+  }
+
+  /** The table views that the statement changes or removes, as they were before it. */
+  List<TableView> formerViews() {
+    return Stream.concat(stored.keySet().stream(), removed.keySet().stream())
+        .map(id -> state.objects().get(id))
+        .filter(TableView.class::isInstance)
+        .map(TableView.class::cast)
+        .toList();
   }
 
   /** The version to give an object that changes, however often it does in the statement. */

@@ -5,8 +5,9 @@ import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.ObjectDdl;
 import io.bennu.api.catalog.TableSchema;
-import io.bennu.api.catalog.TableView;
 import io.bennu.api.error.SqlError;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 
@@ -30,7 +31,11 @@ final class Drops {
       schema(draft, ddl);
       return;
     }
-    Optional<CatalogObject> object = draft.object(ddl.kind(), ddl.name());
+    // A tenant may be clearing the way for a sequence or function that is to hide a global one.
+    boolean hides = ddl.kind() == CatalogObject.Kind.SEQUENCE || ddl.kind() == CatalogObject.Kind.FUNCTION;
+    Optional<CatalogObject> object = hides && ddl.ifExists()
+        ? Names.own(draft, ddl.kind(), ddl.name())
+        : draft.object(ddl.kind(), ddl.name());
     if (object.isPresent()) {
       Names.requireOwner(draft, object.get().tenant(), Names.describe(object.get()));
       object(draft, object.get(), ddl.cascade());
@@ -60,21 +65,26 @@ final class Drops {
     schema.ifPresent(draft::remove);
   }
 
-  static void object(Draft draft, CatalogObject object, boolean cascade) {
+  private static void object(Draft draft, CatalogObject object, boolean cascade) {
     if (object instanceof Index index) {
       IndexRules.remove(draft, index);
-      return;
-    }
-    draft.remove(object);
-    dropUsers(draft, object.id(), Names.describe(object), cascade);
-    if (object instanceof TableView view) {
-      view.columns().forEach(column -> HiddenColumns.release(draft, view, column));
+    } else {
+      draft.remove(object);
+      dropUsers(draft, object.id(), Names.describe(object), cascade);
     }
   }
 
   private static void dropUsers(Draft draft, long id, String what, boolean cascade) {
-    draft.follow(Reference.users(id)).forEach(user -> dependent(draft, user, what, cascade));
-    draft.follow(Reference.indexes(id)).forEach(draft::remove);
+    Deque<Long> gone = new ArrayDeque<>(List.of(id));
+    while (!gone.isEmpty()) {
+      long next = gone.pop();
+      draft.follow(Reference.indexes(next)).forEach(draft::remove);
+      draft.follow(Reference.users(next)).forEach(user -> {
+        requireCascade(cascade, what, Names.describe(user));
+        draft.remove(user);
+        gone.push(user.id());
+      });
+    }
   }
 
   /** Drops an object because {@code what} it needs is being dropped. */

@@ -9,6 +9,7 @@ import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.key.KeyCodec;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -125,13 +126,19 @@ public final class HiddenColumns {
     return HexFormat.of().formatHex(key.toArray());
   }
 
-  /** Drops the hidden column, and so its values, once no view has it. */
-  static void release(Draft draft, TableView view, Column column) {
-    if (!draft.isDropped(view.tableId())
-        && draft
-            .follow(Reference.holders(view.tableId(), column.id()))
-            .allMatch(holder -> holder.id() == view.id())) {
-      draft.alter(new SchemaBuilder(draft.table(view.tableId())).remove(column.id()).build());
+  /** Drops each hidden column, and so its values, that the statement has taken from its last view. */
+  static void dropUnused(Draft draft) {
+    Set<Reference> held = new HashSet<>();
+    draft.storedObjects().forEach(object -> held.addAll(Reference.to(object)));
+    for (TableView view : draft.formerViews()) {
+      for (Column column : view.columns()) {
+        Reference holders = Reference.holders(view.tableId(), column.id());
+        if (!draft.isDropped(view.tableId())
+            && held.add(holders)
+            && draft.follow(holders).noneMatch(other -> Reference.to(other).contains(holders))) {
+          draft.alter(new SchemaBuilder(draft.table(view.tableId())).remove(column.id()).build());
+        }
+      }
     }
   }
 }

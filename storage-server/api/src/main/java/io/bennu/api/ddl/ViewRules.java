@@ -8,6 +8,7 @@ import io.bennu.api.catalog.SchemaRules;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableView;
 import io.bennu.api.catalog.Tenants;
+import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -16,31 +17,38 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Creates views, and changes the columns of a {@link TableView}. */
 final class ViewRules {
+  private static final int MAX_DEPTH = 100;
+
   private ViewRules() {}
 
   static void createTableView(Draft draft, ObjectDdl.CreateTableView ddl) {
-    if (ddl.orReplace()) {
-      replaced(draft, ddl.name()).ifPresent(old -> Drops.object(draft, old, false));
-    }
-    if (!Names.claimRelation(draft, ddl.name(), ddl.ifNotExists())) {
+    CatalogObject old = ddl.orReplace() ? replaced(draft, ddl.name()) : null;
+    if (old == null && !Names.claimRelation(draft, ddl.name(), ddl.ifNotExists())) {
       return;
     }
     Target parent = Target.named(draft, ddl.parent());
+    if (parent.views().size() == MAX_DEPTH) {
+      throw SqlError.LIMIT_EXCEEDED.with(
+          "View %s would lie more than %d views above its table.".formatted(ddl.name(), MAX_DEPTH));
+    }
+    long id = idFor(draft, old, old instanceof TableView view && view.parentId() == parent.id());
+    if (old != null && parent.id() == old.id()) {
+      throw definedByItself(old);
+    }
     List<Column> declared = ColumnRules.newColumns(parent, ddl.columns(), false);
     List<TableView.FixedValue> fixedInParent = ddl.fixed().stream()
         .filter(fixed -> parent.find(fixed.column()).isPresent())
         .map(fixed -> fixedValue(parent, fixed))
         .toList();
-    long id = draft.newId();
     TableView bare = new TableView(
         id,
-        1,
+        draft.nextVersion(id),
         draft.tenant(),
         ddl.name(),
         parent.table().originId(),
@@ -80,9 +88,6 @@ final class ViewRules {
         ? Stream.concat(view.droppedColumnIds().stream(), Stream.of(column.id())).toList()
         : view.droppedColumnIds();
     draft.put(view.withColumns(own, dropped).withVersion(draft.nextVersion(view.id())));
-    if (!inherited) {
-      HiddenColumns.release(draft, view, column);
-    }
   }
 
   /** The table views over a view, and those over them. */
@@ -94,23 +99,19 @@ final class ViewRules {
     return all;
   }
 
-  /** A query view that is replaced by another keeps its id, and so the views that use it. */
   static void createQueryView(Draft draft, ObjectDdl.CreateQueryView ddl) {
-    CatalogObject old = ddl.orReplace() ? replaced(draft, ddl.name()).orElse(null) : null;
-    long id;
-    if (old instanceof QueryView view) {
-      requireReplaceable(draft, view, ddl);
-      id = view.id();
-    } else {
-      if (old != null) {
-        requireNoCycle(draft, old, ddl);
-        Drops.object(draft, old, false);
-      }
-      if (!Names.claimRelation(draft, ddl.name(), ddl.ifNotExists())) {
-        return;
-      }
-      id = draft.newId();
+    CatalogObject old = ddl.orReplace() ? replaced(draft, ddl.name()) : null;
+    if (old == null && !Names.claimRelation(draft, ddl.name(), ddl.ifNotExists())) {
+      return;
     }
+    if (old != null) {
+      requireNoCycle(draft, old, ddl);
+    }
+    long id = idFor(
+        draft,
+        old,
+        old instanceof QueryView view
+            && Collections.indexOfSubList(ddl.columnNames(), view.columnNames()) == 0);
     draft.put(new QueryView(
         id,
         draft.nextVersion(id),
@@ -122,21 +123,42 @@ final class ViewRules {
         dependencies(draft, ddl.dependencies())));
   }
 
-  private static Optional<CatalogObject> replaced(Draft draft, TableName name) {
-    Optional<CatalogObject> view = draft.object(CatalogObject.Kind.VIEW, name);
-    view.ifPresent(old -> Names.requireOwner(draft, old.tenant(), Names.describe(old)));
-    return view;
+  /** The view that OR REPLACE would replace, unless something that is stored would go with it. */
+  private static @Nullable CatalogObject replaced(Draft draft, TableName name) {
+    CatalogObject old = draft.object(CatalogObject.Kind.VIEW, name).orElse(null);
+    if (old != null) {
+      Names.requireOwner(draft, old.tenant(), Names.describe(old));
+    }
+    if (old instanceof TableView view
+        && (!view.columns().isEmpty()
+            || draft.follow(Reference.indexes(view.id())).findAny().isPresent()
+            || !below(draft, view.id()).isEmpty())) {
+      throw SqlError.DEPENDENT_OBJECTS.with(
+          "View %s cannot be replaced, as it has columns, indexes or views of its own. Drop it first."
+              .formatted(name));
+    }
+    return old;
   }
 
-  private static void requireReplaceable(Draft draft, QueryView old, ObjectDdl.CreateQueryView ddl) {
-    requireNoCycle(draft, old, ddl);
-    if (Collections.indexOfSubList(ddl.columnNames(), old.columnNames()) != 0) {
-      draft.follow(Reference.users(old.id())).findFirst().ifPresent(user -> {
-        throw SqlError.DEPENDENT_OBJECTS.with(
-            "The new %s must start with the columns %s, because %s depends on it."
-                .formatted(old.name(), old.columnNames(), Names.describe(user)));
-      });
+  /** A view that has the columns of the one it replaces keeps its id, and so the views that use it. */
+  private static long idFor(Draft draft, @Nullable CatalogObject old, boolean sameColumns) {
+    if (old == null) {
+      return draft.newId();
     }
+    if (sameColumns) {
+      return old.id();
+    }
+    draft.follow(Reference.users(old.id())).findFirst().ifPresent(user -> {
+      throw SqlError.DEPENDENT_OBJECTS.with(
+          "The new %s must be of the same kind and start with the same columns, because %s depends on it."
+              .formatted(old.name(), Names.describe(user)));
+    });
+    draft.remove(old);
+    return draft.newId();
+  }
+
+  private static BennuException definedByItself(CatalogObject view) {
+    return SqlError.INVALID_SQL.with("View " + view.name() + " cannot be defined by itself.");
   }
 
   private static void requireNoCycle(Draft draft, CatalogObject old, ObjectDdl.CreateQueryView ddl) {
@@ -145,7 +167,7 @@ final class ViewRules {
     while (!left.isEmpty()) {
       long id = left.pop().id();
       if (id == old.id()) {
-        throw SqlError.INVALID_SQL.with("View " + old.name() + " cannot be defined by itself.");
+        throw definedByItself(old);
       }
       if (seen.add(id) && draft.object(id) instanceof QueryView view) {
         left.addAll(view.dependencies());
