@@ -21,12 +21,18 @@ public final class Application {
         .forEach(driver -> System.out.println(driver.getClass().getName()));
   }
 
-  /** INITCAP has no kernel, so Calcite compiles code for it. */
+  public static String grey(String bird) {
+    return "grey " + bird;
+  }
+
+  /** The query needs the jar's own libraries, and a class of the application. */
   static void use(Connection connection) throws SQLException {
     try (Statement statement = connection.createStatement()) {
       statement.execute("CREATE TABLE t (k INTEGER PRIMARY KEY, v VARCHAR)");
-      statement.execute("UPSERT INTO t VALUES (1, 'grey heron')");
-      try (ResultSet result = statement.executeQuery("SELECT INITCAP(v) FROM t")) {
+      statement.execute("UPSERT INTO t VALUES (1, '[\"heron\"]')");
+      statement.execute("CREATE FUNCTION grey(VARCHAR) RETURNS VARCHAR AS '"
+          + Application.class.getName() + ".grey'");
+      try (ResultSet result = statement.executeQuery("SELECT INITCAP(grey(JSON_VALUE(v, '$[0]'))) FROM t")) {
         while (result.next()) {
           System.out.println(result.getString(1));
         }

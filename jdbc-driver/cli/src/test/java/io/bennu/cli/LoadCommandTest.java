@@ -57,6 +57,18 @@ class LoadCommandTest {
     assertThat(sql("SELECT * FROM t")).isEqualTo(ROWS);
   }
 
+  @Test
+  void arraysJsonAndUuidsAreLoadedAsTheyArePrinted() throws IOException {
+    String id = "123e4567-e89b-12d3-a456-426614174000";
+    sql("CREATE TABLE u (id UUID PRIMARY KEY, tags VARCHAR[], doc JSON)");
+    String csv = "ID,TAGS,DOC\n" + id + ",\"[\"\"a,b\"\", null]\",\"{\"\"n\"\":\n1}\"\n";
+    load("u", csv).output();
+
+    assertThat(sql("SELECT * FROM u")).isEqualTo(csv);
+    assertThat(Run.bennu("sql", url, "--format", "json", "-e", "SELECT * FROM u").output())
+        .isEqualTo("[\n{\"ID\":\"" + id + "\",\"TAGS\":[\"a,b\", null],\"DOC\":{\"n\": 1}}\n]\n");
+  }
+
   static Stream<Arguments> badFiles() {
     String good = "place,date,low_temp\nOslo,2020-01-01,1\n";
     return Stream.of(
