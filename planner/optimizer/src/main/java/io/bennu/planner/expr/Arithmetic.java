@@ -24,15 +24,17 @@ final class Arithmetic {
     return Exprs.call(operator, resultType(operator, left, right), left, right);
   }
 
-  /** Unary minus, or unary plus, which only checks the type. */
+  /** Unary minus, or unary plus, which leaves a value of any type as it is. */
   static Expr signed(boolean negate, Expr operand) {
     Expr number = Types.settle(operand, DataType.DECIMAL);
     DataType type = number.type();
-    if (!type.kind().isNumeric()) {
+    if (!negate) {
+      return number;
+    } else if (!type.kind().isNumeric()) {
       throw Types.mismatch("A sign", List.of(type));
     }
     DataType result = type.category() == Category.DECIMAL ? type : widest(type);
-    return negate ? Exprs.call(Operator.NEGATE, result, number) : number;
+    return Exprs.call(Operator.NEGATE, result, number);
   }
 
   static boolean isTemporal(Expr expr) {

@@ -1,5 +1,6 @@
 package io.bennu.api.type;
 
+import io.bennu.api.io.ByteWriter;
 import java.math.BigDecimal;
 import java.util.Arrays;
 
@@ -20,12 +21,18 @@ final class DecimalBytes {
   private static final byte POSITIVE = 3;
   private static final int HEADER = 3;
   private static final int BIAS = 0x8000;
+  private static final int LONG_DIGITS = 18;
 
   private DecimalBytes() {}
 
   static byte[] encode(BigDecimal value) {
     if (value.signum() == 0) {
       return new byte[] {ZERO};
+    }
+    if (value.precision() <= LONG_DIGITS) {
+      ByteWriter out = new ByteWriter(HEADER + LONG_DIGITS);
+      put(value.scaleByPowerOfTen(value.scale()).longValue(), value.scale(), out);
+      return out.toArray();
     }
     boolean negative = value.signum() < 0;
     int invert = negative ? 0xFF : 0;
@@ -44,6 +51,36 @@ final class DecimalBytes {
       bytes[HEADER + i] = (byte) ((high * 10 + low + 1) ^ invert);
     }
     return bytes;
+  }
+
+  /** Appends {@code unscaled} / 10^scale, where the former has at most 18 digits. */
+  static void put(long unscaled, int scale, ByteWriter out) {
+    if (unscaled == 0) {
+      out.putByte(ZERO);
+      return;
+    }
+    int invert = unscaled < 0 ? 0xFF : 0;
+    long rest = Math.abs(unscaled);
+    int digits = 1;
+    while (rest >= DataType.powerOfTen(digits)) {
+      digits++;
+    }
+    int exponent = digits - scale + BIAS;
+    int pairs = (digits + 1) / 2;
+    for (rest *= digits % 2 == 0 ? 1 : 10; rest % 100 == 0; rest /= 100) {
+      pairs--;
+    }
+    int at = out.reserve(HEADER + pairs);
+    byte[] bytes = out.array();
+    bytes[at] = unscaled < 0 ? NEGATIVE : POSITIVE;
+    bytes[at + 1] = (byte) (exponent >> 8 ^ invert);
+    bytes[at + 2] = (byte) (exponent ^ invert);
+    for (int i = pairs - 1; i >= 0; i--, rest /= 100) {
+      bytes[at + HEADER + i] = (byte) ((rest % 100 + 1) ^ invert);
+    }
+    if (unscaled < 0) {
+      out.putByte(0xFF);
+    }
   }
 
   /** Returns the value without trailing zeros. */
