@@ -1,5 +1,6 @@
 package io.bennu.conformance.differential;
 
+import io.bennu.conformance.TestDatabase;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bennu.conformance.differential.RandomStatement.Shape;
@@ -22,25 +23,30 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * Random statements over random tables give H2's answers: with literals that the driver lifts, with
- * literals that it does not, and with parameters. For a longer run, set {@code differential.rounds}
- * and {@code differential.seed}.
+ * literals that it does not, and with parameters. Writes come between the queries, half of the
+ * rounds have indexes, and some run in one open transaction. The profile {@code differential} sets
+ * {@code differential.rounds} for 100,000 statements; {@code differential.seed} gives others.
  */
 class H2DifferentialTest {
   private static final long SEED = Long.getLong("differential.seed", 1);
   private static final int ROUNDS = Integer.getInteger("differential.rounds", 6);
   private static final int STATEMENTS = 25;
+  private static final int WRITE_INTERVAL = 10;
+  private static final int WRITES = STATEMENTS / WRITE_INTERVAL;
   private static final MathContext COMPARED_DIGITS = new MathContext(8);
 
   @ParameterizedTest
   @EnumSource(Shape.class)
-  void givesTheAnswersOfH2(Shape shape) throws SQLException {
+  void givesTheAnswersOfH2(Shape shape) throws Exception {
     System.out.println("Differential test of " + shape + " from seed " + SEED);
     List<String> differences = new ArrayList<>();
     int answered = 0;
-    try (Connection bennu = DriverManager.getConnection("jdbc:bennu:mem:differential" + shape)) {
+    try (TestDatabase embedded = TestDatabase.create(TestDatabase.Kind.MEM);
+        TestDatabase server = TestDatabase.create(TestDatabase.Kind.SERVER)) {
       for (long seed = SEED; seed < SEED + ROUNDS; seed++) {
-        try (Connection h2 =
-            DriverManager.getConnection("jdbc:h2:mem:;DEFAULT_NULL_ORDERING=FIRST")) {
+        try (Connection bennu = (seed % 5 == 0 ? server : embedded).connect();
+            Connection h2 =
+                DriverManager.getConnection("jdbc:h2:mem:;DEFAULT_NULL_ORDERING=FIRST")) {
           answered += round(shape, seed, bennu, h2, differences);
         }
       }
@@ -59,15 +65,20 @@ class H2DifferentialTest {
       String insert = table.insert(random, size);
       run(bennu, "DROP TABLE IF EXISTS " + table.name, table.createInBennu(), insert);
       run(h2, table.createInH2(), insert);
+      if (seed % 2 == 0) {
+        run(bennu, table.createIndexes(random));
+      }
       tables.add(table);
     }
+    bennu.setAutoCommit(seed % 7 != 6);
     int answered = 0;
-    for (int i = 0; i < STATEMENTS; i++) {
-      RandomStatement statement = new RandomStatement(shape, random, tables);
+    for (int i = 0; i < STATEMENTS + WRITES; i++) {
+      boolean write = shape == Shape.WRITE || (i > 0 && i % WRITE_INTERVAL == 0);
+      RandomStatement statement = new RandomStatement(write ? Shape.WRITE : shape, random, tables);
       String sql = statement.withLiterals();
       List<String> expected = answer(h2, statement, statement.forH2(), List.of());
       // The driver lifts nothing from a query in parentheses. A write can run only once.
-      List<String> forms = shape == Shape.WRITE
+      List<String> forms = write
           ? List.of(i % 2 == 0 ? sql : statement.withParameters())
           : List.of(sql, "(" + sql + ")", statement.withParameters());
       for (String form : forms) {
@@ -84,8 +95,9 @@ class H2DifferentialTest {
           break;
         }
       }
-      answered += expected.isEmpty() ? 0 : 1;
+      answered += expected.isEmpty() || (write && shape != Shape.WRITE) ? 0 : 1;
     }
+    bennu.setAutoCommit(true);
     return answered;
   }
 

@@ -19,6 +19,9 @@ final class RandomExpressions {
   private static final List<String> COMPARISONS = List.of("=", "=", "<>", "<", "<=", ">", ">=");
   private static final List<String> PATTERNS = List.of("a%", "ab%", "%b", "_b%", "b", "%", "it'%");
 
+  private static final List<String> TEXT_FUNCTIONS = List.of(
+      "UPPER(%s)", "UPPER(%s)", "SUBSTRING(%s FROM 2)", "REPLACE(%s, 'a', 'bb')", "RPAD(%s, 2, 'b')");
+
   private final Random random;
   private final List<RandomTable> tables;
   private final List<Object> values = new ArrayList<>();
@@ -79,7 +82,9 @@ final class RandomExpressions {
   String number(List<Ref> refs) {
     List<Ref> numbers = ofFamily(refs, Family.NUMBER);
     String column = pick(numbers).sql;
-    return switch (random.nextInt(9)) {
+    return switch (random.nextInt(12)) {
+      case 6 -> call(List.of("FLOOR(%s)", "CEIL(%s)", "SIGN(%s)"), column);
+      case 7 -> "LENGTH(" + text(refs) + ")";
       case 0 -> "(" + column + " + " + pick(numbers).sql + ")";
       case 1 -> "(" + column + " * 2 - 1)";
       case 2 -> "COALESCE(" + column + ", " + pick(numbers).sql + ", 1)";
@@ -88,6 +93,15 @@ final class RandomExpressions {
       case 5 -> "NULLIF(" + column + ", 1)";
       default -> column;
     };
+  }
+
+  private String text(List<Ref> refs) {
+    List<Ref> words = refs.stream().filter(ref -> ref.type == ValueType.VARCHAR).toList();
+    return call(TEXT_FUNCTIONS, pick(words).sql);
+  }
+
+  private String call(List<String> functions, String argument) {
+    return pick(functions).formatted(argument);
   }
 
   /** A subquery that gives one number. */
@@ -158,7 +172,7 @@ final class RandomExpressions {
     // The key's columns come first, and are favoured.
     Ref ref = refs.get(Math.min(random.nextInt(refs.size()), random.nextInt(refs.size())));
     String not = random.nextInt(4) == 0 ? " NOT" : "";
-    return switch (random.nextInt(12)) {
+    return switch (random.nextInt(13)) {
       case 0 -> ref.sql + " IS" + not + " NULL";
       case 1 -> ref.sql + not + " BETWEEN " + value(ref) + " AND " + value(ref);
       case 2 -> ref.sql + not + " IN " + list(1 + random.nextInt(4), i -> value(ref));
@@ -166,6 +180,8 @@ final class RandomExpressions {
       case 4 -> rowTest(refs, not);
       case 5 -> number(refs) + " " + pick(COMPARISONS) + " " + mark(random.nextInt(4));
       case 6 -> link(refs, refs);
+      case 8 ->
+        text(refs) + " " + pick(COMPARISONS) + " " + mark(pick(List.of("A", "AB", "b", "bb")));
       case 7 -> value(ref) + " " + pick(COMPARISONS) + " " + ref.sql;
       default -> ref.sql + " " + pick(COMPARISONS) + " " + value(ref);
     };

@@ -20,11 +20,15 @@ final class RandomStatement {
     JOIN,
     DERIVED,
     SUBQUERY,
+    ANALYTIC,
     WRITE
   }
 
   private static final Pattern MARK = Pattern.compile("#(\\d+)#");
-  private static final Pattern CHOICE = Pattern.compile("\\{(.*?)\\|(.*?)}");
+  private static final Pattern CHOICE = Pattern.compile("\\{([^{}|]*)\\|([^{}]*)}");
+
+  private static final List<String> HINTS = List.of(
+      "USE_SORT_MERGE_JOIN", "USE_SORT_MERGE_JOIN", "NO_INDEX", "RANGE_SCAN", "FORWARD_SCAN");
 
   private final Random random;
   private final RandomExpressions make;
@@ -45,6 +49,7 @@ final class RandomStatement {
       case JOIN -> join();
       case DERIVED -> derived();
       case SUBQUERY -> subquery();
+      case ANALYTIC -> analytic();
       case WRITE -> write();
     };
   }
@@ -59,7 +64,7 @@ final class RandomStatement {
   }
 
   String forH2() {
-    return literals(CHOICE.matcher(text).replaceAll("$2"));
+    return literals(choose("$2"));
   }
 
   String withLiterals() {
@@ -67,7 +72,16 @@ final class RandomStatement {
   }
 
   private String forBennu() {
-    return CHOICE.matcher(text).replaceAll("$1");
+    return choose("$1");
+  }
+
+  /** Choices may nest, and are made from the inside out. */
+  private String choose(String side) {
+    String chosen = text;
+    while (chosen.contains("{")) {
+      chosen = CHOICE.matcher(chosen).replaceAll(side);
+    }
+    return chosen;
   }
 
   private String literals(String marked) {
@@ -105,7 +119,27 @@ final class RandomStatement {
 
   private String select(List<String> items, String rest) {
     String distinct = random.nextInt(6) == 0 ? "DISTINCT " : "";
-    return "SELECT " + distinct + String.join(", ", items) + rest + order(items.size());
+    return "SELECT " + hint() + distinct + String.join(", ", items) + rest + order(items.size());
+  }
+
+  /** Tables this small are seldom worth an index or another kind of join, unless one is asked for. */
+  private String hint() {
+    return switch (random.nextInt(6)) {
+      case 0, 1, 2 -> "/*+ INDEX(%1$s %1$s_I%2$d) */ ".formatted(table.name, random.nextInt(2));
+      case 3 -> "/*+ " + make.pick(HINTS) + " */ ";
+      default -> "";
+    };
+  }
+
+  private String analytic() {
+    RandomAnalytics analytics = new RandomAnalytics(random, make, table);
+    return switch (random.nextInt(10)) {
+      case 0 -> analytics.recursion();
+      case 1 -> over(analytics.fullJoin());
+      case 2, 3 -> over(analytics.groupingSets());
+      case 4, 5 -> over(analytics.setOperation());
+      default -> over(analytics.window());
+    };
   }
 
   private String order(int width) {
@@ -198,6 +232,11 @@ final class RandomStatement {
         first + make.pick(List.of(" UNION", " UNION ALL")) + " SELECT " + make.number(other) + ", 2"
             + otherFrom;
     };
+    return over(inner);
+  }
+
+  /** A query of a subquery that has the columns X and Y. */
+  private String over(String inner) {
     String where = make.pick(List.of("X > 0", "Y = 2", "X + Y < 3", "X IS NULL OR Y > 1", "TRUE"));
     return select(
         List.of("X", make.pick(List.of("Y", "X * Y", "1"))),
@@ -222,6 +261,9 @@ final class RandomStatement {
     }
     String number = table.columns.get(table.key.size()).name();
     String text = table.columns.get(table.key.size() + 1).name();
+    if (random.nextInt(4) == 0) {
+      return merge(number);
+    }
     return "UPDATE %s T SET %s = %s, %s = %s%s"
         .formatted(
             table.name,
@@ -230,5 +272,16 @@ final class RandomStatement {
             text,
             ValueType.literal(ValueType.VARCHAR.next(random)),
             where);
+  }
+
+  /** Matches rows by their whole key, so that none is matched twice. */
+  private String merge(String number) {
+    String on = table.key.stream()
+        .map(part -> "T.%1$s IS NOT DISTINCT FROM S.%1$s".formatted(part.name()))
+        .collect(Collectors.joining(" AND "));
+    return ("MERGE INTO %1$s T USING (SELECT * FROM %1$s T WHERE %2$s) S ON (%3$s)"
+            + " WHEN MATCHED AND S.%4$s = 3 THEN DELETE"
+            + " WHEN MATCHED AND %5$s THEN UPDATE SET %4$s = 2 - S.%4$s")
+        .formatted(table.name, make.condition(refs, 1, 0), on, number, make.condition(refs, 0, 0));
   }
 }

@@ -1,5 +1,6 @@
 package io.bennu.conformance.differential;
 
+import java.util.Collections;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -44,6 +45,39 @@ final class RandomTable {
         .collect(Collectors.joining(", "));
     return "CREATE TABLE %s (%s CONSTRAINT pk PRIMARY KEY (%s)) SALT_BUCKETS=%d"
         .formatted(name, String.join(", ", parts), keyParts, saltBuckets);
+  }
+
+  /** Two indexes of any kind, named as the table with _I0 and _I1. H2 gets none. */
+  String[] createIndexes(Random random) {
+    return new String[] {createIndex(0, random), createIndex(1, random)};
+  }
+
+  private String createIndex(int number, Random random) {
+    List<Column> shuffled = new ArrayList<>(columns);
+    Collections.shuffle(shuffled, random);
+    int count = 1 + random.nextInt(2);
+    String parts = shuffled.subList(0, count).stream()
+        .map(c -> (c.type == ValueType.VARCHAR && random.nextInt(3) == 0 ? "UPPER(%s)" : "%s")
+                .formatted(c.name)
+            + (random.nextInt(3) == 0 ? " DESC" : ""))
+        .collect(Collectors.joining(", "));
+    String kind = List.of("", "", "LOCAL ", "UNCOVERED ").get(random.nextInt(4));
+    String included = shuffled.subList(count, columns.size()).stream()
+        .filter(c -> !key.contains(c) && !kind.equals("UNCOVERED ") && random.nextInt(3) > 0)
+        .map(Column::name)
+        .collect(Collectors.joining(", "));
+    String filter = kind.isEmpty() && random.nextInt(3) == 0
+        ? " WHERE " + columns.get(key.size()).name + (random.nextBoolean() ? " > 0" : " IS NOT NULL")
+        : "";
+    return "CREATE %sINDEX %s_I%d ON %s (%s)%s%s"
+        .formatted(
+            kind,
+            name,
+            number,
+            name,
+            parts,
+            included.isEmpty() ? "" : " INCLUDE (" + included + ")",
+            filter);
   }
 
   String createInH2() {
