@@ -56,7 +56,8 @@ class ConflictTest {
         new ReadView(at, ReadView.UNBOUNDED));
   }
 
-  private SqlError commit(Store session, Write.Kind kind, Snapshot readAt, Snapshot reads, long... keys) {
+  private SqlError commit(
+      Store session, Write.Kind kind, Snapshot readAt, Snapshot reads, long... keys) {
     List<List<Object>> rows = LongStream.of(keys).mapToObj(List::<Object>of).toList();
     Write write = Fixtures.write(table, kind, table.columns().subList(0, 1), rows, readAt);
     return Fixtures.errorOf(() -> session.commit(new Commit(List.of(write), Commit.CLOCK, reads)));
@@ -110,7 +111,11 @@ class ConflictTest {
   void moreReadsThanAreRememberedOneByOneStillConflict() {
     Snapshot reads = store.serializableSnapshot();
     for (long from = 0; from < 300_000; from += 30_000) {
-      get(store, table, reads, LongStream.range(from, from + 30_000).map(k -> 2 * k).toArray());
+      get(
+          store,
+          table,
+          reads,
+          LongStream.range(from, from + 30_000).map(k -> 2 * k).toArray());
     }
     put(other, 700_000, 0);
     assertThat(commitAfterReading(reads)).isNull();

@@ -62,9 +62,13 @@ class IndexConcurrencyTest {
 
   private void start(int saltBuckets, BiConsumer<Store, Random> writer) {
     first = Fixtures.createSimple(
-        store, Fixtures.NAME, new TableOptions(saltBuckets, "0", false, new Retention(0, 1, false)));
+        store,
+        Fixtures.NAME,
+        new TableOptions(saltBuckets, "0", false, new Retention(0, 1, false)));
     Fixtures.upsert(
-        store, first, LongStream.range(0, KEYS).mapToObj(k -> List.<Object>of(k, k, "")).toList());
+        store,
+        first,
+        LongStream.range(0, KEYS).mapToObj(k -> List.<Object>of(k, k, "")).toList());
     for (int seed = 0; seed < WRITERS; seed++) {
       Random random = new Random(seed);
       writers.add(threads.submit(() -> {
@@ -95,7 +99,12 @@ class IndexConcurrencyTest {
         List.of(Arrays.asList(row)),
         null);
     Write write = new Write(
-        first.id(), Write.ANY_VERSION, versioned.kind(), versioned.columnIds(), versioned.rows(), null);
+        first.id(),
+        Write.ANY_VERSION,
+        versioned.kind(),
+        versioned.columnIds(),
+        versioned.rows(),
+        null);
     return Fixtures.errorOf(() -> session.commit(new Commit(List.of(write), Commit.CLOCK)));
   }
 
@@ -131,7 +140,9 @@ class IndexConcurrencyTest {
   @ValueSource(ints = {0, 3})
   void anIndexBuiltUnderWritesAgreesWithItsTable(int saltBuckets) {
     start(saltBuckets, (session, random) -> {
-      Object[] row = {(long) random.nextInt(2 * KEYS), (long) random.nextInt(9), "s" + random.nextInt(3)};
+      Object[] row = {
+        (long) random.nextInt(2 * KEYS), (long) random.nextInt(9), "s" + random.nextInt(3)
+      };
       assertThat(write(session, Arrays.copyOf(row, 1 + random.nextInt(3)))).isNull();
     });
     for (int round = 0; goesOn(round); round++) {

@@ -103,7 +103,10 @@ final class IndexHistory implements AutoCloseable {
             new Ddl.KeyDefinition("TAG", random.nextBoolean()),
             new Ddl.KeyDefinition("ID", random.nextBoolean())),
         new TableOptions(
-            pick(List.of(0, 0, 3)), "0", true, new Retention(pick(List.of(0L, 50L, 9999L)), 1, false)),
+            pick(List.of(0, 0, 3)),
+            "0",
+            true,
+            new Retention(pick(List.of(0L, 50L, 9999L)), 1, false)),
         List.of(),
         "",
         List.of(new Constraint.Condition("", Indexes.with("N", Operator.NOT_EQUAL, FORBIDDEN)))));
@@ -138,7 +141,9 @@ final class IndexHistory implements AutoCloseable {
   }
 
   private Optional<Index> find(IndexDdl.Create ddl) {
-    return indexes().stream().filter(index -> index.name().name().equals(ddl.name())).findAny();
+    return indexes().stream()
+        .filter(index -> index.name().name().equals(ddl.name()))
+        .findAny();
   }
 
   void step() {

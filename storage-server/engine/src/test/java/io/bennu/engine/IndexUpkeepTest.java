@@ -98,7 +98,8 @@ class IndexUpkeepTest {
     writeAll(key -> ROWS - key, "a");
     assertThatThrownBy(() -> writeAll(key -> key % (ROWS - 1), "a"))
         .hasMessageContainingAll("ONE_N", "(N) = (0)");
-    assertThat(Indexes.requireAgreement(store, table(), index(), ReadView.LATEST)).isEqualTo(ROWS);
+    assertThat(Indexes.requireAgreement(store, table(), index(), ReadView.LATEST))
+        .isEqualTo(ROWS);
   }
 
   @Test

@@ -55,7 +55,9 @@ final class Indexes {
         false,
         Index.Type.GLOBAL,
         unique,
-        parts.stream().map(part -> new IndexDdl.Part(part, part.equals(parts.get(0)))).toList(),
+        parts.stream()
+            .map(part -> new IndexDdl.Part(part, part.equals(parts.get(0))))
+            .toList(),
         Stream.of(include).map(column -> new Ddl.ColumnName("", column)).toList(),
         filter);
   }

@@ -39,7 +39,7 @@ final class RandomHistory implements AutoCloseable {
 
   /** A serializable snapshot, and the conditions that were scanned for under it. */
   private record OpenSnapshot(
-      Snapshot snapshot, int modelSize, int tableVersion, List<KeyCondition> reads) {}
+      Snapshot snapshot, int modelSize, List<KeyCondition> reads) {}
 
   private final Thread owner = Thread.currentThread();
   private final Random random;
@@ -121,9 +121,8 @@ final class RandomHistory implements AutoCloseable {
     } else if (choice < 74) {
       alter();
     } else if (choice < 77) {
-      int version = schema(ReadView.UNBOUNDED).version();
       snapshots.add(
-          new OpenSnapshot(store.serializableSnapshot(), model.size(), version, new ArrayList<>()));
+          new OpenSnapshot(store.serializableSnapshot(), model.size(), new ArrayList<>()));
     } else if (choice < 82 && !snapshots.isEmpty()) {
       snapshots.remove(0).snapshot().close();
     } else if (choice < 84) {
@@ -191,15 +190,15 @@ final class RandomHistory implements AutoCloseable {
     boolean mayConflict = false;
     for (KeyCondition read : reader == null ? List.<KeyCondition>of() : reader.reads()) {
       conflicts |= model.writtenSince(read.test(), reader.modelSize());
-      mayConflict |= model.writtenSince(read.visited(), reader.modelSize())
-          || reader.tableVersion() != table.version();
+      mayConflict |= model.writtenSince(read.visited(), reader.modelSize());
     }
     AtomicLong timestamp = new AtomicLong();
     String message = "";
     committing = true;
     SqlError error = null;
     try {
-      timestamp.set(store.commit(new Commit(writes, chosen, reader == null ? null : reader.snapshot())));
+      timestamp.set(
+          store.commit(new Commit(writes, chosen, reader == null ? null : reader.snapshot())));
     } catch (BennuException e) {
       error = e.error();
       message = e.getMessage();

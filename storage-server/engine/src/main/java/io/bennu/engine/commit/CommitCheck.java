@@ -90,7 +90,7 @@ final class CommitCheck {
             "Row %s of %s was changed or locked by another transaction after this one read it. Run the transaction again."
                 .formatted(table.rowKeys().codec().describe(rows.rows(), row), table.name()));
       }
-      Boolean earlier = written == null || rows.kind() == Write.Kind.LOCK
+      Boolean earlier = (written == null || rows.kind() == Write.Kind.LOCK)
           ? null
           : written.put(
               new RowId(table.id(), KeySearch.keyAt(keys, row)), rows.kind() != Write.Kind.DELETE);

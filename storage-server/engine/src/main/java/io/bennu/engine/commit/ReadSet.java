@@ -51,10 +51,11 @@ final class ReadSet {
     });
   }
 
-  /** An index that was dropped or disabled no longer shows what its table is written. */
+  /** What was dropped, truncated or for a time disabled does not show all later writes. */
   private static boolean isRedefined(Definition definition, long commit) {
     List<Definition.Version> versions = definition.versions();
-    return definition.drop() != null || versions.get(versions.size() - 1).commit() > commit;
+    return definition.drop() != null
+        || (definition.isStorage() && versions.get(versions.size() - 1).commit() > commit);
   }
 
   private static boolean isWritten(Table table, KeysRead read, long commit) {

@@ -19,7 +19,7 @@ final class RowLocks {
   /** Asking for the oldest open read takes time, so it is put off until this much has gathered. */
   private static final long FIRST_PRUNING_BYTES = 64 << 10;
 
-  private static final int ENTRY_OVERHEAD = 140;
+  private static final long ENTRY_OVERHEAD = 140;
 
   private final Readers readers;
 

@@ -38,7 +38,12 @@ public record TableWrite(Table table, Definition checkedFor, KeyedWrite rows, lo
     if (definition.drop() != null) {
       throw table.stale();
     } else if (!definition.equals(checkedFor)) {
-      checkValues(table, definition, rows.kind(), rows.columns().stream().map(Column::id).toList(), rows.rows());
+      checkValues(
+          table,
+          definition,
+          rows.kind(),
+          rows.columns().stream().map(Column::id).toList(),
+          rows.rows());
     }
   }
 

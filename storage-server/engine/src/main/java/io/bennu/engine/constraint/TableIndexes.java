@@ -59,7 +59,8 @@ final class TableIndexes {
         KeyRange unfilled = kept.unfilled();
         byIndexId
             .computeIfAbsent(index.id(), id -> new EntryChanges(index, kept.entries(index)))
-            .follow(unfilled == null ? rows : rows.outside(unfilled, table.rowKeys().saltBytes()));
+            .follow(
+                unfilled == null ? rows : rows.outside(unfilled, table.rowKeys().saltBytes()));
       }
     }
   }

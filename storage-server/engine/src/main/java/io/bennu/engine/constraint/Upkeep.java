@@ -83,7 +83,8 @@ public final class Upkeep {
             indexes.follow(rows);
           });
       indexes.forEach(changes -> {
-        EntryWrites entryWrites = new EntryWrites(changes, catalog.get(changes.index().id()));
+        EntryWrites entryWrites =
+            new EntryWrites(changes, catalog.get(changes.index().id()));
         entryWrites.requireUnique(table);
         entryWrites.forEach(entries);
       });
@@ -103,7 +104,8 @@ public final class Upkeep {
         ? List.of()
         : checks.computeIfAbsent(
             definition,
-            unseen -> schema.checks().stream().map(check -> RowRule.of(schema, check)).toList());
+            unseen ->
+                schema.checks().stream().map(check -> RowRule.of(schema, check)).toList());
     if (!stamp.backdated()) {
       return declared;
     }

@@ -20,8 +20,8 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 
 /**
- * The slow part of DDL that adds an index or a constraint. Call it without the commit lock: it takes
- * that only for moments, and its memory does not grow with the table.
+ * The slow part of DDL that adds an index or a constraint. Call it without the commit lock: it
+ * takes that only for moments, and its memory does not grow with the table.
  */
 public final class ExistingRows {
   private final EngineParts engine;

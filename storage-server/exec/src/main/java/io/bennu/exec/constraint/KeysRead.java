@@ -16,7 +16,7 @@ import java.util.Set;
  */
 public final class KeysRead {
   /** A key's object and array, and its place in a collection. */
-  private static final int KEY_OVERHEAD = 64;
+  private static final long KEY_OVERHEAD = 64;
 
   private Set<Key> points = new HashSet<>();
   private List<KeyRange> ranges = new ArrayList<>();
@@ -81,7 +81,8 @@ public final class KeysRead {
     mergeOverlaps();
     List<KeyRange> fine = takeRanges();
     for (int i = 0; i < fine.size(); i += 2) {
-      add(new KeyRange(fine.get(i).start(), fine.get(Math.min(i + 1, fine.size() - 1)).end()));
+      add(new KeyRange(
+          fine.get(i).start(), fine.get(Math.min(i + 1, fine.size() - 1)).end()));
     }
   }
 

@@ -9,7 +9,9 @@ import io.bennu.api.vector.Vector;
 import io.bennu.api.vector.VectorBuilder;
 import io.bennu.exec.hash.BytesIds;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +27,7 @@ public final class WrittenRows {
   private final IntFunction<Column> columns;
   private final int columnIdLimit;
   private final BitSet columnsSet = new BitSet();
+  private final Map<Integer, @Nullable Vector[]> vectorsById = new HashMap<>();
   private final int[] firstSteps;
   private final int[] writeOfStep;
   private final int[] earlierSteps;
@@ -152,10 +155,7 @@ public final class WrittenRows {
 
     /** Each cell has the value of the last step that sets it, unless a delete comes after. */
     private Vector overlay(Column column) {
-      @Nullable Vector[] written = new Vector[writes.size()];
-      for (int index = 0; index < written.length; index++) {
-        written[index] = vectorOf(writes.get(index), column);
-      }
+      @Nullable Vector[] written = vectorsOf(column);
       VectorBuilder values = VectorBuilder.of(column.type(), count);
       for (int position = 0; position < count; position++) {
         int step = !column.isKey() && current.outlastsCommit(position, column)
@@ -175,6 +175,17 @@ public final class WrittenRows {
       }
       return values.vector();
     }
+  }
+
+  /** The column's values in each write, or null for a write that does not give it. */
+  private @Nullable Vector[] vectorsOf(Column column) {
+    return vectorsById.computeIfAbsent(column.id(), id -> {
+      @Nullable Vector[] vectors = new Vector[writes.size()];
+      for (int index = 0; index < vectors.length; index++) {
+        vectors[index] = vectorOf(writes.get(index), column);
+      }
+      return vectors;
+    });
   }
 
   private static @Nullable Vector vectorOf(RowWrite write, Column column) {

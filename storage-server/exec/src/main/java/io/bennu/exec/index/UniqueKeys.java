@@ -56,8 +56,8 @@ public final class UniqueKeys {
     StringJoiner values = new StringJoiner(", ", "(", ")");
     for (int part = index.firstPart(); part < index.firstPart() + index.partCount(); part++) {
       parts.add(index.expressions().get(part).sql());
-      values.add(
-          Values.toSql(entries.column(part).box(index.storage().columns().get(part).type(), row)));
+      values.add(Values.toSql(
+          entries.column(part).box(index.storage().columns().get(part).type(), row)));
     }
     return SqlError.UNIQUE_VIOLATED.with(
         "Unique constraint %s does not allow two rows of %s with %s = %s. Change or delete one of them."
