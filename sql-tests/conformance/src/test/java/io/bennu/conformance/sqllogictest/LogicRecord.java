@@ -97,6 +97,8 @@ record LogicRecord(int line, List<String> conditions, List<String> header, Strin
       return new BigDecimal(number.toString()).toBigInteger().toString();
     } else if (value instanceof Number number && type == 'R') {
       return String.format(Locale.ROOT, "%.3f", new BigDecimal(number.toString()));
+    } else if (type != 'T' && value.toString().matches("[a-z]*")) {
+      return text(0, type); // The format reads a word as a number the way C's atoi does.
     }
     return value.equals("") ? "(empty)" : value.toString();
   }

@@ -6,6 +6,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,6 +21,7 @@ final class LogicRun {
   private final List<String> failedStatements = new ArrayList<>();
   private final List<String> failedQueries = new ArrayList<>();
   private int passed;
+  private int cascadedDrops;
 
   /** Runs every statement, and one query in {@code stride}. */
   LogicRun(int stride) {
@@ -59,8 +61,8 @@ final class LogicRun {
 
   @Override
   public String toString() {
-    return "%d queries: %d pass, %d fail, and these differ by design: %s. %d statements fail."
-        .formatted(queries(), passed, failedQueries.size(), byDesign, failedStatements.size());
+    return "%d queries: %d pass, %d fail, and these differ by design: %s. %d statements fail, and %d need CASCADE."
+        .formatted(queries(), passed, failedQueries.size(), byDesign, failedStatements.size(), cascadedDrops);
   }
 
   private void execute(Statement statement, LogicRecord record, String place) {
@@ -70,9 +72,21 @@ final class LogicRun {
         failedStatements.add(place + " did not fail");
       }
     } catch (SQLException e) {
-      if (!record.mustFail()) {
+      if (record.sql().startsWith("DROP VIEW") && dropsWithDependents(statement, record)) {
+        cascadedDrops++;
+      } else if (!record.mustFail()) {
         failedStatements.add(place + " gave " + e.getMessage());
       }
+    }
+  }
+
+  /** SQLite drops a view that another one reads. Phoenix needs CASCADE, which drops that one too. */
+  private static boolean dropsWithDependents(Statement statement, LogicRecord record) {
+    try {
+      statement.execute(record.sql().replace("DROP VIEW", "DROP VIEW IF EXISTS") + " CASCADE");
+      return true;
+    } catch (SQLException e) {
+      return false;
     }
   }
 
@@ -92,12 +106,14 @@ final class LogicRun {
   private static Optional<String> explanation(Statement statement, LogicRecord record) {
     Predicate<List<SqliteRule>> explain = rules ->
         answer(statement, record, SqliteRule.spell(rules, record.sql())).equals(record.expected());
-    for (SqliteRule rule : SqliteRule.values()) {
+    List<SqliteRule> possible =
+        Arrays.stream(SqliteRule.values()).filter(rule -> rule.canApplyTo(record)).toList();
+    for (SqliteRule rule : possible) {
       if (explain.test(List.of(rule))) {
         return Optional.of(rule.name());
       }
     }
-    return explain.test(List.of(SqliteRule.values())) ? Optional.of("SEVERAL") : Optional.empty();
+    return explain.test(possible) ? Optional.of("SEVERAL") : Optional.empty();
   }
 
   private static List<String> answer(Statement statement, LogicRecord record, String sql) {

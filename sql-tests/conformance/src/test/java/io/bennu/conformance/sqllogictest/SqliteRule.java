@@ -4,6 +4,7 @@ import io.bennu.parser.Lexer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
  * A rule in which SQLite differs from Phoenix. Each can be spelt out in a query, which must then
@@ -48,7 +49,32 @@ enum SqliteRule {
         tokens.addAll(index, List.of("CAST", "("));
       }
     }
+  },
+  /** A column that is selected but not aggregated becomes {@code ANY_VALUE(column)}. */
+  UNGROUPED_COLUMNS_ARE_ALLOWED {
+    /** Only where the file says that PostgreSQL refuses the query for this reason too. */
+    @Override
+    boolean canApplyTo(LogicRecord record) {
+      return record.conditions().stream().anyMatch(line -> line.contains("strict column usage"));
+    }
+
+    @Override
+    void spellAt(List<String> tokens, int index) {
+      boolean startsColumn = index > 0
+          && tokens.get(index).matches("(?i)(col|tab|cor)\\d")
+          && tokens.get(index - 1).matches("[-+*/(,<=>]+|SELECT|ALL|DISTINCT|CASE|WHEN|THEN|ELSE|AND|OR|NOT|BETWEEN");
+      boolean aggregated = IntStream.range(0, index)
+          .anyMatch(i -> tokens.get(i).matches("COUNT|SUM|AVG|MIN|MAX") && operandEnd(tokens, i) > index);
+      if (startsColumn && !aggregated && index < tokens.indexOf("FROM")) {
+        tokens.add(operandEnd(tokens, index), ")");
+        tokens.addAll(index, List.of("ANY_VALUE", "("));
+      }
+    }
   };
+
+  boolean canApplyTo(LogicRecord record) {
+    return true;
+  }
 
   /** Changes no token before the index. */
   abstract void spellAt(List<String> tokens, int index);
