@@ -38,8 +38,7 @@ final class RandomHistory implements AutoCloseable {
   private static final int IDS = 12;
 
   /** A serializable snapshot, and the conditions that were scanned for under it. */
-  private record OpenSnapshot(
-      Snapshot snapshot, int modelSize, List<KeyCondition> reads) {}
+  private record OpenSnapshot(Snapshot snapshot, int modelSize, List<KeyCondition> reads) {}
 
   private final Thread owner = Thread.currentThread();
   private final Random random;
