@@ -100,7 +100,7 @@ class MetadataTest extends OnEveryUrl {
         .containsExactly("REGION | CHAR", "TOTAL | DECIMAL");
     assertThat(rows(metadata.getColumns(null, "SHOP", "NORTH", null), "COLUMN_NAME"))
         .containsExactly("REGION", "DAY_NO", "PRICE", "NOTE", "RANK");
-    assertThat(rows(metadata.getColumns(null, "SHOP", "SALE_LOG", null), "COLUMN_NAME"))
+    assertThat(rows(metadata.getColumns(null, "SHOP", "SALE\\_LOG", null), "COLUMN_NAME"))
         .containsExactly("REGION", "DAY_NO", "PRICE", "NOTE");
     assertThat(rows(metadata.getPrimaryKeys(null, "SHOP", "NORTH"), "COLUMN_NAME", "PK_NAME"))
         .containsExactly("DAY_NO | PK", "REGION | PK");
