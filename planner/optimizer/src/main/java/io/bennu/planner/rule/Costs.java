@@ -3,16 +3,16 @@ package io.bennu.planner.rule;
 /** What the operators take, in rough nanoseconds. Only the proportions matter. */
 final class Costs {
   /** Reading one row of a scan and testing it. */
-  static final double SCAN = 3;
+  static final double SCAN = 4;
 
   /** Finding one key or the start of one range. */
-  static final double SEEK = 400;
+  static final double SEEK = 1_000;
 
-  /** Passing on one row of a join. */
+  /** Trying one pair of a join and passing it on. */
   static final double PAIR = 5;
 
-  /** Trying one pair of a join that has no keys. */
-  static final double TRY = 5;
+  /** Reading one row of a scan and grouping or otherwise working on it. */
+  static final double GROUP = 15;
 
   private static final double NEW_TABLE = 2_000;
   private static final double BUILD = 30;

@@ -1,46 +1,34 @@
 package io.bennu.planner.rule;
 
 import io.bennu.api.plan.Expr;
+import io.bennu.api.plan.Plan;
 import io.bennu.api.plan.Plan.JoinType;
-import io.bennu.planner.expr.Exprs;
 import io.bennu.planner.rule.JoinTree.Method;
-import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the cheapest way to run each join among the parts of a {@link JoinGraph}. */
 final class JoinMethods {
-  /** A path whose outputs are a part's columns and then the values that it is joined on. */
-  record Lookup(AccessPath path, double cost) {}
-
-  private record Wanted(int part, List<Expr> values) {}
-
   private final JoinGraph graph;
   private final JoinSizes sizes;
   private final AccessPaths paths;
-  private final boolean mayLookUp;
-  private final Map<Wanted, Optional<Lookup>> lookups = new HashMap<>();
+  private final @Nullable Lookups lookups;
 
-  JoinMethods(JoinGraph graph, JoinSizes sizes, AccessPaths paths, boolean mayLookUp) {
+  /** Without {@code lookups}, every join is a hash join. */
+  JoinMethods(JoinGraph graph, JoinSizes sizes, AccessPaths paths, @Nullable Lookups lookups) {
     this.graph = graph;
     this.sizes = sizes;
     this.paths = paths;
-    this.mayLookUp = mayLookUp;
+    this.lookups = lookups;
   }
 
   JoinTree.Leaf leaf(int part) {
-    JoinSizes.Subset subset = sizes.of(part);
-    double cost = TableRead.of(graph.parts().get(part).plan())
+    Plan plan = graph.parts().get(part).plan();
+    double cost = TableRead.of(plan)
         .map(read -> paths.cost(paths.best(read, Double.POSITIVE_INFINITY), List.of(), 1))
-        .orElse(Costs.SCAN * subset.rows());
-    return new JoinTree.Leaf(part, subset, cost);
+        .orElseGet(() -> Costs.GROUP * sizes.rowsRead(plan));
+    return new JoinTree.Leaf(part, sizes.of(part), cost);
   }
 
   /**
@@ -54,77 +42,50 @@ final class JoinMethods {
       return null;
     }
     JoinType type = meeting.type();
-    boolean keyed = meeting.on().stream().anyMatch(link -> link.sideWithin(right.subset().parts()) >= 0);
-    double pairs = keyed ? Costs.PAIR * meeting.pairs() : Costs.TRY * left.rows() * right.rows();
+    boolean keyed = !meeting.keys().isEmpty();
+    double pairs = Costs.PAIR * meeting.pairs();
     double inputs = left.cost() + right.cost();
     Cheapest best = new Cheapest(inputs + Costs.hash(right.rows(), left.rows()));
     if (type == JoinType.LEFT && !streaming) {
       best.consider(Method.HOLD_LEFT, inputs + Costs.hash(left.rows(), right.rows()));
     }
-    if (keyed && mayLookUp) {
-      if (type != JoinType.INNER && !streaming) {
-        double kept = Math.min(right.rows(), meeting.pairs());
-        // Only this method spares the work below a right side that is not a plain table.
-        double below = isTable(right) ? 0 : Costs.hash(right.rows() - kept, 0);
-        best.consider(
-            Method.NARROW_RIGHT,
-            inputs + Costs.hash(left.rows(), right.rows()) + Costs.hash(kept, left.rows()) - below);
+    if (keyed && lookups != null) {
+      Optional<Lookups.Lookup> seek = lookups.of(right, meeting);
+      seek.filter(lookup -> lookup.chunked() || !streaming)
+          .ifPresent(each -> best.consider(Method.SEEK_RIGHT, left.cost() + left.rows() * each.cost()));
+      // A right side that can be looked up in chunks would be, however long that takes.
+      if (type != JoinType.INNER && !streaming && seek.filter(Lookups.Lookup::chunked).isEmpty()) {
+        best.consider(Method.NARROW_RIGHT, narrowing(left, right, meeting));
       }
-      lookup(right, meeting)
-          .ifPresent(each -> best.consider(Method.SEEK_RIGHT, left.cost() + left.rows() * each.cost));
       if (type == JoinType.SEMI && !streaming && matchesWholeRows(right, meeting)) {
         double distinct = right.cost() + Costs.hash(right.rows(), 0);
-        lookup(left, meeting)
-            .ifPresent(each -> best.consider(Method.SEEK_LEFT, distinct + right.rows() * each.cost));
+        lookups
+            .of(left, meeting)
+            .ifPresent(each -> best.consider(Method.SEEK_LEFT, distinct + right.rows() * each.cost()));
       }
     }
     return new JoinTree.Branch(left, right, meeting, best.method, best.cost + pairs);
   }
 
-  /** How the rows of one side can be looked up, if it is a table with a key or index for that. */
-  Optional<Lookup> lookup(JoinTree side, JoinSizes.Meeting meeting) {
-    if (!(side instanceof JoinTree.Leaf leaf)) {
-      return Optional.empty();
-    }
-    JoinGraph.Part part = graph.parts().get(leaf.part());
-    List<Expr> values = new ArrayList<>();
-    for (JoinLinks.Link link : meeting.on()) {
-      int own = link.sideWithin(leaf.subset().parts());
-      if (own >= 0) {
-        values.add(part.local(JoinKeys.hashed(link.side(own), link.side(1 - own))));
-      }
-    }
-    return lookups.computeIfAbsent(new Wanted(leaf.part(), values), wanted -> {
-      int width = part.end() - part.start();
-      List<Integer> joined = Plans.range(width, width + values.size());
-      BitSet inValues = Exprs.usedFields(
-          values.stream().filter(value -> !(value instanceof Expr.Field)).toList());
-      IntPredicate onlyInValues =
-          column -> inValues.get(column) && graph.isReadOnce(part.start() + column);
-      return TableRead.of(part.plan())
-          .map(read -> read.plus(values).without(onlyInValues))
-          .filter(TableRead::portable)
-          .flatMap(read -> paths.forLookup(read, joined))
-          .map(path -> new Lookup(path, paths.cost(path, joined, 1)));
-    });
-  }
-
-  private boolean isTable(JoinTree tree) {
-    return tree instanceof JoinTree.Leaf leaf
-        && TableRead.of(graph.parts().get(leaf.part()).plan()).isPresent();
+  /** The right's scan still reads every row, but the work above it is done only for those kept. */
+  private static double narrowing(JoinTree left, JoinTree right, JoinSizes.Meeting meeting) {
+    double kept = Math.min(right.rows(), meeting.pairs());
+    double spared = Math.max(0, right.cost() - Costs.SCAN * right.rows()) * (1 - kept / right.rows());
+    return left.cost()
+        + right.cost()
+        - spared / 2
+        + Costs.hash(left.rows(), right.rows())
+        + Costs.hash(kept, left.rows());
   }
 
   /** Whether a left row matches at most one distinct row of the part on the right. */
   private boolean matchesWholeRows(JoinTree right, JoinSizes.Meeting meeting) {
     JoinGraph.Part part = graph.parts().get(((JoinTree.Leaf) right).part());
-    Set<Expr> matched = new HashSet<>();
-    for (JoinLinks.Link link : meeting.on()) {
-      int own = link.sideWithin(right.subset().parts());
-      if (own >= 0 && JoinKeys.hashed(link.side(own), link.side(1 - own)) instanceof Expr.Field field) {
-        matched.add(field);
-      }
-    }
-    return matched.size() == part.end() - part.start();
+    return meeting.valuesOf(right.subset()).stream()
+            .filter(Expr.Field.class::isInstance)
+            .distinct()
+            .count()
+        == part.end() - part.start();
   }
 
   private static final class Cheapest {

@@ -3,7 +3,6 @@ package io.bennu.planner.rule;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.JoinStrategy;
 import io.bennu.api.plan.Plan;
-import io.bennu.api.plan.Plan.Direction;
 import io.bennu.api.plan.Plan.JoinKey;
 import io.bennu.api.plan.Plan.JoinType;
 import io.bennu.api.plan.Plan.SortKey;
@@ -25,6 +24,7 @@ final class JoinPlanner {
   private final AccessPaths paths;
   private final Hints hints;
   private final JoinSizes sizes;
+  private final Lookups lookups;
   private final JoinMethods methods;
   private final JoinOrder order;
   private final boolean merging;
@@ -36,8 +36,9 @@ final class JoinPlanner {
     this.hints = hints;
     this.merging = hints.has("USE_SORT_MERGE_JOIN");
     this.sizes = new JoinSizes(graph, estimates);
-    this.methods = new JoinMethods(
-        graph, sizes, paths, !merging && !hints.has("NO_CHILD_PARENT_JOIN_OPTIMIZATION"));
+    this.lookups = new Lookups(graph, paths);
+    boolean hashOnly = merging || hints.has("NO_CHILD_PARENT_JOIN_OPTIMIZATION");
+    this.methods = new JoinMethods(graph, sizes, paths, hashOnly ? null : lookups);
     this.order = new JoinOrder(graph, sizes, methods);
   }
 
@@ -51,7 +52,7 @@ final class JoinPlanner {
       best = limited.cost() < best.cost() ? limited : best;
     }
     Plan driver = graph.parts().get(driverOf(best).part()).plan();
-    return finish(best, () -> chooser.choose(driver, seen, Double.POSITIVE_INFINITY));
+    return new Builder(() -> chooser.choose(driver, seen, Double.POSITIVE_INFINITY), false).whole(best);
   }
 
   /** The plan that streams one table in this order, if there is one and it beats sorting. */
@@ -95,10 +96,6 @@ final class JoinPlanner {
 
   private static JoinTree.Leaf driverOf(JoinTree tree) {
     return tree instanceof JoinTree.Branch join ? driverOf(join.left()) : (JoinTree.Leaf) tree;
-  }
-
-  private Plan finish(JoinTree tree, Supplier<Plan> driver) {
-    return new Builder(driver, false).whole(tree);
   }
 
   private final class Builder {
@@ -146,12 +143,12 @@ final class JoinPlanner {
           JoinKeys.filterInDriver(keyed.withStrategy(merges ? JoinStrategy.MERGE : strategy)), both.columns());
     }
 
-    /** The path's last outputs are the values that it is looked up by, in the order of the keys. */
+    /** The lookup's last columns are the values that it is looked up by, in the order of the keys. */
     private Joined seek(JoinType type, Joined left, JoinTree table, JoinTree.Branch join) {
       JoinGraph.Part part = partOf(table);
       Joined both = left.join(type, Joined.of(part, part.plan()), JoinLinks.conditions(join.meeting().on()));
       Plan.Join keyed = JoinKeys.extract((Plan.Join) both.plan());
-      Plan right = methods.lookup(table, join.meeting()).orElseThrow().path().plan(Direction.ANY);
+      Plan right = lookups.of(table, join.meeting()).orElseThrow().plan();
       List<Expr> fields = Exprs.fields(right.types());
       List<JoinKey> keys = new ArrayList<>();
       for (JoinKey key : keyed.keys()) {

@@ -23,11 +23,22 @@ final class JoinSizes {
   /**
    * The join of two subsets.
    *
+   * @param keys those of {@code on} that equate the two sides
    * @param after applied to the join's result
    * @param pairs how many pairs agree on the equalities
    */
   record Meeting(
-      JoinType type, List<JoinLinks.Link> on, List<JoinLinks.Link> after, double pairs, Subset result) {}
+      JoinType type, List<JoinLinks.Link> on, List<JoinLinks.Link> keys, List<JoinLinks.Link> after, double pairs, Subset result) {
+    /** What one side hashes for each key. */
+    List<Expr> valuesOf(Subset side) {
+      List<Expr> values = new ArrayList<>();
+      for (JoinLinks.Link key : keys) {
+        int own = key.sideWithin(side.parts);
+        values.add(JoinKeys.hashed(key.side(own), key.side(1 - own)));
+      }
+      return values;
+    }
+  }
 
   private final JoinGraph graph;
   private final JoinLinks links;
@@ -58,6 +69,13 @@ final class JoinSizes {
     BitSet parts = new BitSet();
     parts.set(part);
     return new Subset(parts, links.touching(part), estimates.of(graph.parts().get(part).plan()).rows());
+  }
+
+  /** About how many rows the operators at the bottom of a plan work on. */
+  double rowsRead(Plan plan) {
+    return plan.inputs().isEmpty() || plan instanceof Plan.Limit || TableRead.of(plan).isPresent()
+        ? estimates.of(plan).rows()
+        : plan.inputs().stream().mapToDouble(this::rowsRead).sum();
   }
 
   /** How a subset is joined as the right side: INNER, unless it is a lone part of another type. */
@@ -103,7 +121,7 @@ final class JoinSizes {
     };
     rows *= selectivity.of(JoinLinks.conditions(after));
     return new Meeting(
-        type, on, after, pairs, new Subset(parts, union(left.touching, right.touching), Math.max(1, rows)));
+        type, on, keys, after, pairs, new Subset(parts, union(left.touching, right.touching), Math.max(1, rows)));
   }
 
   /** How many values the join's key is drawn from. */

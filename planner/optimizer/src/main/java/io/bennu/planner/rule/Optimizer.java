@@ -11,7 +11,7 @@ public final class Optimizer {
   /** Statistics are asked for only if the plan has a join, or a choice between indexes. */
   public static Plan optimize(Plan plan, PlanningContext context, Hints hints) {
     Plan folded = Plans.mapExpressions(ProjectMerging.apply(plan), Constants::fold);
-    Plan logical = trimmed(LateProjection.apply(FilterPushdown.apply(folded)));
+    Plan logical = trimmed(LimitPushdown.apply(LateProjection.apply(FilterPushdown.apply(folded))));
     return trimmed(new PlanChooser(context, hints).choose(logical, true, Double.POSITIVE_INFINITY));
   }
 

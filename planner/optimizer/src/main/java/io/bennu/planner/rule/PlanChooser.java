@@ -15,7 +15,6 @@ import io.bennu.parser.Hints;
 import io.bennu.planner.PlanningContext;
 import io.bennu.planner.expr.Exprs;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -119,21 +118,12 @@ final class PlanChooser {
     } else if (JoinGraph.startsAt(plan)) {
       return nested(() -> joinPlanner(plan).insteadOfSort(keys, goal));
     }
-    List<SortKey> below = keys;
-    if (plan instanceof Plan.Project project) {
-      below = new ArrayList<>();
-      for (SortKey key : keys) {
-        Expr value = project.expressions().get(key.field());
-        if (value instanceof Expr.Field field) {
-          below.add(Plans.moved(key, field.index()));
-        } else if (!Exprs.isConstant(value)) {
-          return Optional.empty();
-        }
-      }
-    } else if (!(plan instanceof Plan.Filter)) {
-      return Optional.empty();
-    }
-    return inOrder(plan.inputs().get(0), below, goal).map(input -> plan.withInputs(List.of(input)));
+    Optional<List<SortKey>> below = plan instanceof Plan.Project project
+        ? Plans.orderBelow(project, keys)
+        : Optional.of(keys).filter(same -> plan instanceof Plan.Filter);
+    return below
+        .flatMap(order -> inOrder(plan.inputs().get(0), order, goal))
+        .map(input -> plan.withInputs(List.of(input)));
   }
 
   /**
@@ -167,9 +157,8 @@ final class PlanChooser {
     boolean inSequence = aggregate.calls().stream()
         .anyMatch(call -> call.order().isEmpty()
             && (call.kind() == AggregateCall.Kind.LISTAGG || call.kind() == AggregateCall.Kind.ARRAY_AGG));
-    BitSet used = Exprs.usedFields(aggregate.expressions());
-    return TableRead.of(input)
-        .map(read -> scanned(read.without(column -> !used.get(column)), inSequence, ALL_ROWS))
+    return TableRead.ofInput(aggregate)
+        .map(read -> scanned(read, inSequence, ALL_ROWS))
         .orElseGet(() -> choose(input, inSequence, ALL_ROWS));
   }
 

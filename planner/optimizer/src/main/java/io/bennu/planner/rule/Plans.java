@@ -5,7 +5,9 @@ import io.bennu.api.plan.Plan;
 import io.bennu.api.plan.Plan.SortKey;
 import io.bennu.api.type.DataType;
 import io.bennu.planner.expr.Exprs;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -45,6 +47,20 @@ public final class Plans {
   /** The same order, of another column. */
   static SortKey moved(SortKey key, int field) {
     return new SortKey(field, key.descending(), key.nullsFirst());
+  }
+
+  /** The order of a projection's input that gives this order. Empty if a key is computed. */
+  static Optional<List<SortKey>> orderBelow(Plan.Project project, List<SortKey> keys) {
+    List<SortKey> below = new ArrayList<>();
+    for (SortKey key : keys) {
+      Expr value = project.expressions().get(key.field());
+      if (value instanceof Expr.Field field) {
+        below.add(moved(key, field.index()));
+      } else if (!Exprs.isConstant(value)) {
+        return Optional.empty();
+      }
+    }
+    return Optional.of(below);
   }
 
   static List<Integer> range(int from, int to) {

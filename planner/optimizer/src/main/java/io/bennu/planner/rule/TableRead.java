@@ -6,6 +6,7 @@ import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
 import io.bennu.planner.expr.Exprs;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntPredicate;
@@ -28,6 +29,12 @@ record TableRead(Plan.Scan scan, List<Expr> conjuncts, List<Expr> outputs) {
         scan,
         conjuncts,
         plan instanceof Plan.Project ? plan.expressions() : Exprs.fields(scan.types())));
+  }
+
+  /** As {@link #of} for a node's input, but with only the outputs that its expressions read. */
+  static Optional<TableRead> ofInput(Plan.Aggregate node) {
+    BitSet used = Exprs.usedFields(node.expressions());
+    return of(node.input()).map(read -> read.without(column -> !used.get(column)));
   }
 
   /** Whether the store can run all of it, which also makes it the same each time. */
