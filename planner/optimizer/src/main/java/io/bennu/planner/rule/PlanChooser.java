@@ -68,8 +68,10 @@ final class PlanChooser {
       // A sequence numbers the rows in their order, whatever becomes of them afterwards.
       boolean numbers = !project.expressions().stream().allMatch(Exprs::isStable);
       return Plans.mapInputs(plan, input -> choose(input, seen || numbers, goal));
-    } else if (plan instanceof Window || plan instanceof Expand) {
-      return Plans.mapInputs(plan, input -> choose(input, plan instanceof Window, ALL_ROWS));
+    } else if (plan instanceof Window window) {
+      return Plans.mapInputs(plan, input -> choose(input, window.order().isEmpty(), ALL_ROWS));
+    } else if (plan instanceof Expand) {
+      return Plans.mapInputs(plan, this::choose);
     }
     Supplier<Plan> passing = () -> Plans.mapInputs(plan, input -> choose(input, seen, ALL_ROWS));
     return plan.inputs().size() > 1 ? nested(passing) : passing.get();
