@@ -92,7 +92,19 @@ final class DecimalBytes {
     int invert = negative ? 0xFF : 0;
     int exponent =
         (((data[from + 1] ^ invert) & 0xFF) << 8 | ((data[from + 2] ^ invert) & 0xFF)) - BIAS;
-    char[] digits = new char[2 * (to - from - HEADER - (negative ? 1 : 0))];
+    int pairs = to - from - HEADER - (negative ? 1 : 0);
+    if (2 * pairs <= LONG_DIGITS) {
+      long unscaled = 0;
+      for (int i = 0; i < pairs; i++) {
+        unscaled = unscaled * 100 + ((data[from + HEADER + i] ^ invert) & 0xFF) - 1;
+      }
+      int scale = 2 * pairs - exponent;
+      unscaled = negative ? -unscaled : unscaled;
+      return unscaled % 10 == 0
+          ? BigDecimal.valueOf(unscaled / 10, scale - 1)
+          : BigDecimal.valueOf(unscaled, scale);
+    }
+    char[] digits = new char[2 * pairs];
     for (int i = 0; i < digits.length; i += 2) {
       int pair = ((data[from + HEADER + i / 2] ^ invert) & 0xFF) - 1;
       digits[i] = (char) ('0' + pair / 10);

@@ -10,6 +10,8 @@ import io.bennu.exec.batch.Batches;
 import io.bennu.exec.batch.Buffers;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** CASE and COALESCE with a result stored as a long. Each branch sees only its own rows. */
@@ -28,9 +30,24 @@ final class CaseKernel implements Kernel {
 
   /** Null for a COALESCE whose operands are not cheap enough to evaluate twice. */
   static Kernel.@Nullable Factory compile(Expr.Call call) {
+    return compile(call, () -> results(call).stream()
+        .map(branch -> Kernel.compile(Exprs.cast(branch, call.type())))
+        .toList());
+  }
+
+  /** The operands that can be the call's value. */
+  static List<Expr> results(Expr.Call call) {
+    List<Expr> operands = call.operands();
+    return IntStream.range(0, operands.size())
+        .filter(i -> call.operator() == Operator.COALESCE || i % 2 == 1 || i == operands.size() - 1)
+        .mapToObj(operands::get)
+        .toList();
+  }
+
+  /** With a kernel of longs for each of the {@link #results}. */
+  static Kernel.@Nullable Factory compile(Expr.Call call, Supplier<List<Kernel.Factory>> branches) {
     List<Expr> operands = call.operands();
     List<Condition.Factory> tests = new ArrayList<>();
-    List<Expr> branches = new ArrayList<>();
     boolean coalesce = call.operator() == Operator.COALESCE;
     for (int i = 0; i + 1 < operands.size(); i += coalesce ? 1 : 2) {
       Expr operand = operands.get(i);
@@ -39,12 +56,8 @@ final class CaseKernel implements Kernel {
       }
       Expr notNull = new Expr.Call(Operator.IS_NOT_NULL, List.of(operand), DataType.BOOLEAN);
       tests.add(Condition.compile(coalesce ? notNull : operand));
-      branches.add(coalesce ? operand : operands.get(i + 1));
     }
-    branches.add(operands.get(operands.size() - 1));
-    List<Kernel.Factory> results = branches.stream()
-        .map(branch -> Kernel.compile(Exprs.cast(branch, call.type())))
-        .toList();
+    List<Kernel.Factory> results = branches.get();
     return bindings -> new CaseKernel(
         tests.stream().map(test -> test.bindLazily(bindings)).toArray(Condition[]::new),
         Kernel.bindAll(results, bindings));

@@ -10,7 +10,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Chooses loops for calls whose results are stored as longs. A batch that a loop cannot finish is
+ * Chooses loops for calls whose results are numbers or are stored as longs. A batch that a loop cannot finish is
  * done again on boxed values, which find either the answer or the error to report.
  */
 final class NumberKernels {
@@ -25,7 +25,8 @@ final class NumberKernels {
     if (call.operator() == Operator.CAST && onlyWidens(call.operands().get(0).type(), type)) {
       return Kernel.compile(call.operands().get(0));
     } else if (!type.storedAsLong()) {
-      return null;
+      ScaledLongs scaled = type.category() == Category.DECIMAL ? ScaledLongs.ofCall(call) : null;
+      return scaled == null ? null : orBoxed(scaled.asBytes(), call);
     } else if (call.operator() == Operator.CASE || call.operator() == Operator.COALESCE) {
       return CaseKernel.compile(call);
     }

@@ -3,7 +3,13 @@ package io.bennu.exec.expr;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.type.DataType;
+import io.bennu.api.type.StoredForm;
 import io.bennu.api.type.TypeKind.Category;
+import io.bennu.api.vector.BytesVectorBuilder;
+import io.bennu.api.vector.LongVector;
+import io.bennu.exec.batch.Gather;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,9 +32,12 @@ public record ScaledLongs(Kernel.Factory kernel, int scale) {
         : computed;
   }
 
-  /** Null unless the call is arithmetic or a cast that needs no rounding. */
+  /** Null unless the call is arithmetic, a choice or a cast, and needs no rounding. */
   static @Nullable ScaledLongs ofCall(Expr.Call call) {
     Operator operator = call.operator();
+    if (operator == Operator.CASE || operator == Operator.COALESCE) {
+      return call.type().storedAsLong() ? null : choice(call);
+    }
     boolean whole = call.type().category() == Category.INTEGER;
     boolean computable = switch (operator) {
       case CAST, NEGATE, ADD, SUBTRACT, MULTIPLY, MODULO -> true;
@@ -54,6 +63,22 @@ public record ScaledLongs(Kernel.Factory kernel, int scale) {
     int scale = Math.max(left.scale, right.scale);
     Kernel.Factory result = LongKernel.of(left.at(scale), right.at(scale), loop(operator));
     return new ScaledLongs(result, scale).as(call.type());
+  }
+
+  private static @Nullable ScaledLongs choice(Expr.Call call) {
+    List<ScaledLongs> branches = new ArrayList<>();
+    for (Expr branch : CaseKernel.results(call)) {
+      boolean isNull = branch instanceof Expr.Literal literal && literal.value() == null;
+      ScaledLongs scaled = of(isNull ? new Expr.Literal(null, DataType.BIGINT) : branch);
+      if (scaled == null) {
+        return null;
+      }
+      branches.add(scaled);
+    }
+    int scale = branches.stream().mapToInt(ScaledLongs::scale).max().orElseThrow();
+    Kernel.Factory chosen = CaseKernel.compile(
+        call, () -> branches.stream().map(branch -> branch.at(scale)).toList());
+    return chosen == null ? null : new ScaledLongs(chosen, scale).as(call.type());
   }
 
   /** The kernel for a scale that is at least this one. */
@@ -93,12 +118,63 @@ public record ScaledLongs(Kernel.Factory kernel, int scale) {
     return new ScaledLongs(checked, scale);
   }
 
+  /** The usual operators each have a loop, which the compiler then makes without a branch. */
   private static LongKernel.Loop loop(Operator operator) {
-    return (left, right, positions, count, result) -> {
-      for (int i = 0; i < count; i++) {
-        int position = positions[i];
-        result[position] = Arithmetic.onLongs(operator, left[position], right[position]);
-      }
+    return switch (operator) {
+      case ADD ->
+        (left, right, positions, count, result) -> {
+          for (int i = 0; i < count; i++) {
+            result[positions[i]] = Math.addExact(left[positions[i]], right[positions[i]]);
+          }
+        };
+      case SUBTRACT ->
+        (left, right, positions, count, result) -> {
+          for (int i = 0; i < count; i++) {
+            result[positions[i]] = Math.subtractExact(left[positions[i]], right[positions[i]]);
+          }
+        };
+      case MULTIPLY ->
+        (left, right, positions, count, result) -> {
+          for (int i = 0; i < count; i++) {
+            result[positions[i]] = Math.multiplyExact(left[positions[i]], right[positions[i]]);
+          }
+        };
+      default ->
+        (left, right, positions, count, result) -> {
+          for (int i = 0; i < count; i++) {
+            int position = positions[i];
+            result[position] = Arithmetic.onLongs(operator, left[position], right[position]);
+          }
+        };
+    };
+  }
+
+  /** The kernel for a DECIMAL that is stored as bytes. */
+  Kernel.Factory asBytes() {
+    long limit = DataType.powerOfTen(MAX_DIGITS);
+    return bindings -> {
+      Kernel longs = kernel.bind(bindings);
+      BytesVectorBuilder decimals = new BytesVectorBuilder(1);
+      Gather spread = new Gather();
+      return rows -> {
+        LongVector vector = (LongVector) longs.evaluate(rows);
+        int[] rowAtPosition = new int[rows.size()];
+        decimals.truncate(0);
+        for (int row = 0; row < rows.rowCount(); row++) {
+          int position = rows.position(row);
+          long value = vector.values()[position];
+          rowAtPosition[position] = row;
+          if (vector.isNull(position)) {
+            decimals.appendNull();
+          } else if (value > -limit && value < limit) {
+            StoredForm.putDecimal(value, scale, decimals.nextValue());
+            decimals.endValue();
+          } else {
+            throw new ArithmeticException("too many digits");
+          }
+        }
+        return spread.pick(decimals.vector(), rowAtPosition, rows.size());
+      };
     };
   }
 
