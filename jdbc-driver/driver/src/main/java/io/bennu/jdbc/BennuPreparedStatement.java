@@ -7,6 +7,7 @@ import io.bennu.jdbc.session.Parameters;
 import io.bennu.jdbc.session.ResultShape;
 import io.bennu.jdbc.session.Session;
 import java.math.BigDecimal;
+import java.sql.Date;
 import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -55,19 +56,27 @@ final class BennuPreparedStatement extends BasePreparedStatement {
   @Override
   public ResultSet executeQuery() throws SQLException {
     begin();
-    return query(command, parameters);
+    return query(commandFor(parameters), parameters);
   }
 
   @Override
   public long executeLargeUpdate() throws SQLException {
     begin();
-    return update(command, parameters);
+    return update(commandFor(parameters), parameters);
   }
 
   @Override
   public boolean execute() throws SQLException {
     begin();
-    return run(command, parameters);
+    return run(commandFor(parameters), parameters);
+  }
+
+  private Command commandFor(Parameters rows) throws SQLException {
+    try {
+      return session.fitted(command, rows);
+    } catch (RuntimeException | VirtualMachineError e) {
+      throw Errors.translate(e);
+    }
   }
 
   @Override
@@ -100,7 +109,7 @@ final class BennuPreparedStatement extends BasePreparedStatement {
     }
     expectedBatchRows =
         Math.min(rows.rowCount(), MAX_REMEMBERED_BATCH_CELLS / Math.max(1, rows.width()));
-    return runBatch(command, rows);
+    return runBatch(commandFor(rows), rows);
   }
 
   @Override

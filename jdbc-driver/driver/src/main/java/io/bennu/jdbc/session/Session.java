@@ -65,6 +65,19 @@ public final class Session implements AutoCloseable {
     return command;
   }
 
+  /** The command, or its variant for values that are {@link FractionalParameters}. */
+  public Command fitted(Command command, Parameters rows) {
+    String text = FractionalParameters.textFor(command, rows, options.phoenixMode());
+    if (text == null) {
+      return command;
+    }
+    synchronized (this) {
+      Command variant = commands.resolve(text, command.schema);
+      variant.returnsOnlyKeys = command.returnsOnlyKeys;
+      return variant;
+    }
+  }
+
   /** The columns that the command would return now, if it returns rows. */
   public synchronized Optional<ResultShape> describe(Command command) {
     if (command.control() instanceof SessionCommand.Fetch fetch) {
