@@ -10,8 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A statement's settings, and the methods that are refused or are variants of others. */
 abstract class BaseStatement extends BaseWrapper implements Statement {
-  static final String GENERATED_KEYS = "returning columns from a write";
-
   long maxRows;
   int queryTimeout;
   boolean closeOnCompletion;

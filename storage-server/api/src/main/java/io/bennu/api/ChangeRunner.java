@@ -68,11 +68,9 @@ final class ChangeRunner implements PreparedChange {
       long bytes = 0;
       try (Cursor cursor = source.open(parameters, new ReadView(snapshot, ReadView.UNBOUNDED))) {
         for (Batch rows = cursor.next(); rows != null; rows = cursor.next()) {
-          if (count > 0) {
-            bytes += rows.byteSize();
-            checkSize(bytes);
-          }
           count += rows.rowCount();
+          bytes += rows.byteSize();
+          checkSize(bytes);
           for (int i = 0; i < written.length; i++) {
             Target target = targets.get(i);
             written[i] = append(target, target.action.select(rows), written[i]);

@@ -2,14 +2,11 @@ package io.bennu.jdbc.session;
 
 import static java.util.Objects.requireNonNull;
 
-import io.bennu.api.Change;
 import io.bennu.api.PreparedChange;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.key.Key;
 import io.bennu.api.plan.Expr;
-import io.bennu.api.plan.Operator;
-import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchBuilder;
@@ -17,14 +14,13 @@ import io.bennu.exec.Scalar;
 import io.bennu.jdbc.buffer.WriteBuffer;
 import io.bennu.planner.PlannedStatement;
 import io.bennu.planner.expr.Exprs;
-import io.bennu.planner.write.Choices;
 import io.bennu.planner.write.OnDuplicate;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out an {@link OnDuplicate}: looks the proposed keys up, and takes the rows in order. */
@@ -67,8 +63,12 @@ final class Duplicates {
     firstProposed = prepared.argumentCount + rule.read().size();
     firstDrawn = firstProposed + inserts.columns.size();
     draws = new Draws(rule.values(), environment.sequences());
+    List<Expr> both = new ArrayList<>();
+    Stream.concat(rule.read().stream(), inserts.columns.stream())
+        .forEach(column ->
+            both.add(new Expr.Parameter(prepared.argumentCount + both.size(), column.type())));
     values = rule.values().stream()
-        .map(value -> Exprs.mapFields(value, this::asArgument))
+        .map(value -> Exprs.substitute(value, both))
         .map(value ->
             draws.bind(value, slot -> new Expr.Parameter(firstDrawn + slot, DataType.BIGINT)))
         .map(Scalar::of)
@@ -79,63 +79,13 @@ final class Duplicates {
         && rule.values().stream().allMatch(Expr::portable)
         && (updates == null || !updates.checksView())
         && options.storeCanConvert(rule.columns().stream().skip(keySize).toList());
-    inStore = runsInStore ? environment.store().prepare(change()) : null;
-  }
-
-  /** The cast keeps a comparison from taking the value for one that a user bound. */
-  private Expr asArgument(Expr.Field field) {
-    return Exprs.call(
-        Operator.CAST,
-        field.type(),
-        new Expr.Parameter(prepared.argumentCount + field.index(), field.type()));
-  }
-
-  /** The statement for one proposed row, as a left join of that row to the table. */
-  private Change change() {
-    int width = rule.read().size();
-    Plan found = lookup.scan(1, new BitSet(), firstProposed);
-    List<Expr> marked = new ArrayList<>(Exprs.fields(found.types()));
-    marked.add(Exprs.TRUE);
-    Plan joined = new Plan.Join(
-        Plan.JoinType.LEFT,
-        new Plan.Rows(List.of(DataType.BOOLEAN), List.of(List.of(Exprs.TRUE))),
-        new Plan.Project(found, marked),
-        List.of(),
-        null);
-    Expr mark = new Expr.Field(1 + width, DataType.BOOLEAN);
-    Expr exists = Exprs.predicate(Operator.IS_NOT_NULL, mark);
-    Expr missing = Exprs.predicate(Operator.IS_NULL, mark);
-    List<Expr> outputs = new ArrayList<>();
-    List<Change.Action> actions = new ArrayList<>();
-    if (rule.inserts()) {
-      List<Expr> proposed = IntStream.range(0, inserts.columns.size())
-          .<Expr>mapToObj(i -> new Expr.Parameter(firstProposed + i, inserts.columns.get(i).type()))
-          .toList();
-      actions.add(action(inserts.columns, missing, proposed, outputs));
-    }
-    if (updates != null) {
-      List<Expr> updated = rule.values().stream()
-          .map(value -> Exprs.mapFields(
-              value,
-              field -> field.index() < width
-                  ? new Expr.Field(1 + field.index(), field.type())
-                  : asArgument(field)))
-          .map(value -> Choices.onlyIf(exists, value))
-          .toList();
-      actions.add(action(updates.columns, exists, updated, outputs));
-    }
-    Plan rows = actions.size() == 2 ? joined : new Plan.Filter(joined, outputs.get(0));
-    return new Change(
-        inserts.layout.table(), inserts.layout.guards(), new Plan.Project(rows, outputs), actions);
-  }
-
-  private static Change.Action action(
-      List<Column> columns, Expr when, List<Expr> values, List<Expr> outputs) {
-    int flag = outputs.size();
-    outputs.add(when);
-    outputs.addAll(values);
-    return new Change.Action(
-        Write.Kind.UPSERT, columns, IntStream.range(flag + 1, outputs.size()).boxed().toList(), flag);
+    inStore = runsInStore
+        ? environment.change(OneRowChange.of(
+            rule,
+            inserts,
+            lookup.scan(1, new BitSet(), firstProposed),
+            both.subList(rule.read().size(), both.size())))
+        : null;
   }
 
   boolean runsInStore() {

@@ -1,7 +1,10 @@
 package io.bennu.jdbc.session;
 
+import io.bennu.api.Change;
+import io.bennu.api.PreparedChange;
 import io.bennu.api.Store;
 import io.bennu.api.plan.Plan;
+import org.jspecify.annotations.Nullable;
 
 /** What all of one session's statements run with. */
 record Environment(Store store, SessionOptions options, PlanCache plans, Sequences sequences) {
@@ -11,5 +14,20 @@ record Environment(Store store, SessionOptions options, PlanCache plans, Sequenc
 
   PlanRunner runner(Plan plan) {
     return new PlanRunner(plan, store, sequences);
+  }
+
+  /** It is prepared when it first runs, which is where a stale plan is expected to fail. */
+  PreparedChange change(Change change) {
+    return new PreparedChange() {
+      private @Nullable PreparedChange prepared;
+
+      @Override
+      public long run(@Nullable Object[] parameters) {
+        if (prepared == null) {
+          prepared = store.prepare(change);
+        }
+        return prepared.run(parameters);
+      }
+    };
   }
 }

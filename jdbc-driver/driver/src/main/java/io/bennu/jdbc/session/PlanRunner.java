@@ -33,7 +33,8 @@ final class PlanRunner {
   private final Store store;
   private final Sequences sequences;
   private final List<Plan.Scan> scans;
-  private final @Nullable PreparedPlan whole;
+  private final boolean runsWhole;
+  private @Nullable PreparedPlan whole;
 
   /** By place in {@link #scans}. Each is made when its table is first read after a write. */
   private final @Nullable OverlaidScan[] overlays;
@@ -54,7 +55,7 @@ final class PlanRunner {
     boolean portable = plan.portable();
     this.plan = portable ? plan : bound(plan);
     this.scans = Plans.scans(this.plan);
-    this.whole = portable && !Plans.needsWorkTable(plan) ? store.prepare(plan) : null;
+    this.runsWhole = portable && !Plans.needsWorkTable(plan);
     this.overlays = new OverlaidScan[scans.size()];
   }
 
@@ -67,8 +68,8 @@ final class PlanRunner {
 
   Cursor open(@Nullable Object[] arguments, Reading reading) {
     WriteBuffer own = reading.own();
-    if (whole != null && own == null) {
-      return whole.open(arguments, reading.view());
+    if (runsWhole && own == null) {
+      return whole().open(arguments, reading.view());
     }
     @Nullable Meeting[] meetings = new Meeting[scans.size()];
     BitSet overlaid = new BitSet();
@@ -79,8 +80,8 @@ final class PlanRunner {
         overlaid.set(place, meetings[place] != null);
       }
     }
-    if (whole != null && overlaid.isEmpty()) {
-      return whole.open(arguments, reading.view());
+    if (runsWhole && overlaid.isEmpty()) {
+      return whole().open(arguments, reading.view());
     }
     if (splits.size() > MAX_SPLITS) {
       splits.clear();
@@ -92,6 +93,13 @@ final class PlanRunner {
     try (Snapshot snapshot = store.snapshot()) {
       return open(split, arguments, reading.at(snapshot), meetings);
     }
+  }
+
+  private PreparedPlan whole() {
+    if (whole == null) {
+      whole = store.prepare(plan);
+    }
+    return whole;
   }
 
   private static Cursor open(

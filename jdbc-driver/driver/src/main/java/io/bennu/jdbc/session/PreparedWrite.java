@@ -62,9 +62,7 @@ final class PreparedWrite {
       }
     }
     inStore = runsInStore(plan, environment.options())
-        ? environment
-            .store()
-            .prepare(new Change(
+        ? environment.change(new Change(
                 target.table(), first.layout.guards(), requireNonNull(plan.source), modify.actions()))
         : null;
   }

@@ -3,7 +3,6 @@ package io.bennu.jdbc.session;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.Store;
-import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.parser.Isolation;
@@ -234,11 +233,6 @@ public final class Session implements AutoCloseable {
 
   public synchronized void setDefaultSchema(String schema) {
     commands.setDefaultSchema(schema);
-  }
-
-  /** The tables that the session's reads see, ordered by name. */
-  public synchronized List<TableSchema> tables() {
-    return store.tables(options.before());
   }
 
   /** Reads the catalog as the session sees it. Hold the session's lock while using it. */

@@ -21,6 +21,7 @@ final class Transactions {
   private static final int MAX_TRUSTED_ROWS = 4096;
 
   private final Environment environment;
+  private final Commands commands;
   private final AtomicWrites writes;
   private final List<Step> trusted = new ArrayList<>();
   private int trustedRows;
@@ -36,6 +37,7 @@ final class Transactions {
 
   Transactions(Environment environment, Commands commands) {
     this.environment = environment;
+    this.commands = commands;
     this.writes = new AtomicWrites(environment, commands);
     autoCommit = !environment.options().phoenixMode();
   }
@@ -154,11 +156,14 @@ final class Transactions {
   }
 
   private boolean canTrust(Step step) {
+    if ((trusted.isEmpty() && hasWrites())
+        || trustedRows + (long) step.entries() > MAX_TRUSTED_ROWS
+        || !step.write().isBlind()) {
+      return false;
+    }
+    SharedPlan plan = commands.current(step.command()).plan;
     PreparedWrite write = step.write();
-    SharedPlan plan = step.command().prepared.plan;
-    return (!trusted.isEmpty() || !hasWrites())
-        && trustedRows + (long) step.entries() <= MAX_TRUSTED_ROWS
-        && write.isBlind()
+    return write.isBlind()
         && requireNonNull(write.listed).repeatable()
         && write.writers.get(0).kind == Write.Kind.UPSERT
         && !plan.constrained;

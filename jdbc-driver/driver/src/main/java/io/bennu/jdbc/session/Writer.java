@@ -18,6 +18,7 @@ import io.bennu.planner.PlannedStatement.Verb;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Runs write statements into a transaction's buffer. */
 final class Writer {
@@ -45,33 +46,40 @@ final class Writer {
       BatchBuilder rows =
           writes.rows(first.layout, first.kind, readAt, listed.expectedRows(step.entries()));
       listed.append(rows, step, 0, step.entries(), outcome);
-    } else if (listed != null && !plan.returningVaries) {
-      stage(0, step.entries(), writes);
-    } else {
-      for (int entry = 0; entry < step.entries(); entry++) {
-        outcome.interrupter.check();
-        try {
-          stage(entry, entry + 1, writes);
-        } catch (BennuException e) {
-          throw listed == null ? outcome.inBatch(e, step.firstEntry() + entry) : e;
-        }
+    } else if (listed == null || write.duplicates != null) {
+      long before = writes.rowCount();
+      stageAll(transaction.snapshot(), writes);
+      if (writes.rowCount() == before) {
+        transaction.releaseSnapshot();
       }
+    } else if (first.kind == Write.Kind.INSERT) {
+      stageAll(transaction.fixedSnapshot(), writes);
+    } else {
+      transaction.verify(plan);
+      stageAll(transaction.blindWriteSnapshot(), writes);
     }
     transaction.writes.checkSize();
   }
 
-  /** Runs the step's entries from one number up to another. Only VALUES can run several at once. */
-  private void stage(int from, int to, TableWrites writes) {
-    ListedRows listed = write.listed;
-    boolean reads = listed == null || write.duplicates != null;
-    if (!reads && first.kind != Write.Kind.INSERT) {
-      transaction.verify(step.command().prepared.plan);
+  private void stageAll(@Nullable Snapshot snapshot, TableWrites writes) {
+    if (write.listed != null && !step.command().prepared.plan.returningVaries) {
+      stage(0, step.entries(), snapshot, writes);
+      return;
     }
-    Snapshot snapshot = reads
-        ? transaction.snapshot()
-        : first.kind == Write.Kind.INSERT
-            ? transaction.fixedSnapshot()
-            : transaction.blindWriteSnapshot();
+    for (int entry = 0; entry < step.entries(); entry++) {
+      outcome.interrupter.check();
+      try {
+        stage(entry, entry + 1, snapshot, writes);
+      } catch (BennuException e) {
+        throw write.listed == null ? outcome.inBatch(e, step.firstEntry() + entry) : e;
+      }
+      transaction.writes.checkSize();
+    }
+  }
+
+  /** Runs the step's entries from one number up to another. Only VALUES can run several at once. */
+  private void stage(int from, int to, @Nullable Snapshot snapshot, TableWrites writes) {
+    ListedRows listed = write.listed;
     Reading reading = transaction.reading(snapshot, outcome.interrupter);
     StagedRows staged = new StagedRows(write.modify.returning());
     if (write.duplicates != null) {
@@ -86,7 +94,6 @@ final class Writer {
     if (staged.shown != null) {
       collectReturned(from, reading.returning(staged.shown));
     }
-    long before = writes.rowCount();
     staged.forEach((writer, rows) -> {
       if (Inserts.needKeyCheck(writer, transaction, writes)) {
         Inserts.buffer(writer, rows, write.keys, transaction, reading);
@@ -94,10 +101,6 @@ final class Writer {
         writes.rows(writer.layout, writer.kind, snapshot, rows.size()).append(rows);
       }
     });
-    if (reads && writes.rowCount() == before) {
-      transaction.releaseSnapshot();
-    }
-    transaction.writes.checkSize();
   }
 
   private Cursor open(int entry, Reading reading) {

@@ -25,11 +25,13 @@ final class NewRow {
   final List<Column> written;
 
   private final Target target;
+  private final Statement.NewRows rows;
   private final Map<Integer, Integer> places = new HashMap<>();
 
   /** Each row has {@code width} values. */
   NewRow(Target target, Statement.NewRows rows, int width) {
     this.target = target;
+    this.rows = rows;
     List<Column> visible = target.relation.columns();
     listed = rows.columns().isEmpty()
         ? visible.subList(0, Math.min(width, visible.size()))
@@ -48,7 +50,7 @@ final class NewRow {
         .toList();
     if (!rows.overriding()) {
       listed.stream()
-          .filter(column -> column.generator() != null && !isDefaultInAll(rows, column))
+          .filter(column -> column.generator() != null && !isDefaultInAll(column))
           .forEach(column -> target.requireOverridable(
               column, "Leave it out, give DEFAULT, or write OVERRIDING SYSTEM VALUE before VALUES."));
     }
@@ -62,7 +64,7 @@ final class NewRow {
     }
   }
 
-  private boolean isDefaultInAll(Statement.NewRows rows, Column column) {
+  private boolean isDefaultInAll(Column column) {
     int place = requireNonNull(places.get(column.id()));
     return rows.query() == null
         && rows.rows().stream().allMatch(row -> Target.isDefault(row.get(place)));
@@ -84,7 +86,8 @@ final class NewRow {
   /** Whether a key part is drawn from its identity, so that the row is meant to be new. */
   boolean drawsKey() {
     return target.key.stream()
-        .anyMatch(part -> isGenerated(part) && part.generator() instanceof Generator.Identity);
+        .anyMatch(part -> part.generator() instanceof Generator.Identity
+            && (lists(part) ? isDefaultInAll(part) : isGenerated(part)));
   }
 
   /** No other row can have a hidden key's value, so it is not looked for. */
