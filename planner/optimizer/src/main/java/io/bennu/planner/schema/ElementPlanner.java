@@ -15,6 +15,7 @@ import io.bennu.parser.Fragment;
 import io.bennu.planner.PlanningContext;
 import io.bennu.planner.bind.Binder;
 import io.bennu.planner.expr.Types;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -30,6 +31,25 @@ record ElementPlanner(PlanningContext context, Binder binder, int parameterCount
 
   List<Ddl.ColumnDefinition> columns(List<NewColumn> columns) {
     return columns.stream().map(column -> column(column, column.type())).toList();
+  }
+
+  /** For ALTER TABLE: the rows that are there read a default of the clock as it is now. */
+  Ddl.ColumnDefinition added(NewColumn column) {
+    Ddl.ColumnDefinition planned = column(column, column.type());
+    Fragment written = column.defaultValue();
+    if (written == null || planned.defaultSql() == null) {
+      return planned;
+    }
+    Expr expr = checkedDefault(column.name(), planned.type(), written);
+    Object[] start = new Object[parameterCount + 1];
+    start[parameterCount] = Instant.now();
+    return new Ddl.ColumnDefinition(
+        planned.name(),
+        planned.type(),
+        planned.notNull(),
+        expr.portable() ? Scalar.of(expr).evaluate(start) : null,
+        planned.defaultSql(),
+        null);
   }
 
   Ddl.ColumnDefinition column(NewColumn column, @Nullable DataType type) {
