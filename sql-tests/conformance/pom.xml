@@ -77,8 +77,25 @@
           <plugin>
             <artifactId>maven-surefire-plugin</artifactId>
             <configuration>
+              <test>SqlLogicTest</test>
               <systemPropertyVariables>
                 <bennu.sqllogictest>true</bennu.sqllogictest>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>differential</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <test>H2DifferentialTest</test>
+              <systemPropertyVariables>
+                <differential.rounds>600</differential.rounds>
               </systemPropertyVariables>
             </configuration>
           </plugin>
