@@ -9,7 +9,7 @@ import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
 
 /** A forward-only, read-only result. It stays open over a commit or rollback. */
-final class BennuResultSet extends CellGetters {
+final class BennuResultSet extends ObjectGetters {
   private final BennuConnection connection;
   private final @Nullable BennuStatement statement;
   private final Rows rows;

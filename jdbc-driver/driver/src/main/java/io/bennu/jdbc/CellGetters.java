@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.type.DataType;
-import io.bennu.api.type.JavaObjects;
 import io.bennu.api.type.StoredForm;
 import io.bennu.api.type.TypeKind;
 import io.bennu.api.type.Values;
@@ -15,22 +14,14 @@ import io.bennu.api.vector.LongVector;
 import io.bennu.api.vector.Vector;
 import io.bennu.jdbc.session.ResultShape;
 import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.math.RoundingMode;
-import java.sql.Array;
-import java.sql.Blob;
-import java.sql.Clob;
 import java.sql.Date;
-import java.sql.NClob;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.time.Instant;
 import java.time.temporal.ChronoField;
 import java.util.Calendar;
-import java.util.List;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The getters of a result set. The common ones read straight from the batch's vectors. */
@@ -58,7 +49,7 @@ abstract class CellGetters extends BaseResultSet {
   }
 
   /** The vector that holds the cell, or null if the cell is NULL. */
-  private @Nullable Vector cell(int column) throws SQLException {
+  final @Nullable Vector cell(int column) throws SQLException {
     Batch current = batch;
     if (current == null) {
       checkOpen();
@@ -76,7 +67,7 @@ abstract class CellGetters extends BaseResultSet {
     }
   }
 
-  private DataType type(int column) {
+  final DataType type(int column) {
     return shape.type(column - 1);
   }
 
@@ -85,7 +76,7 @@ abstract class CellGetters extends BaseResultSet {
   }
 
   /** The slow way, for a getter of another type than the column's. */
-  private Object convert(int column, Vector vector, DataType target) throws SQLException {
+  final Object convert(int column, Vector vector, DataType target) throws SQLException {
     try {
       Object value = requireNonNull(vector.box(type(column), position));
       if (target.category() == TypeKind.Category.INTEGER && value instanceof Number) {
@@ -224,21 +215,7 @@ abstract class CellGetters extends BaseResultSet {
     return vector == null ? null : (byte[]) convert(column, vector, DataType.VARBINARY);
   }
 
-  abstract BennuConnection connection();
-
-  @Override
-  public @Nullable Array getArray(int column) throws SQLException {
-    Vector vector = cell(column);
-    if (vector == null) {
-      return null;
-    }
-    DataType type = type(column).isArray() ? type(column) : DataType.arrayOf(DataType.VARCHAR);
-    List<?> elements =
-        (List<?>) (type(column).isArray() ? vector.box(type, position) : convert(column, vector, type));
-    return new BennuArray(connection(), type.elementType(), requireNonNull(elements), dates(null));
-  }
-
-  private DateConverter dates(@Nullable Calendar calendar) {
+  final DateConverter dates(@Nullable Calendar calendar) {
     if (defaultDates == null) {
       defaultDates = DateConverter.of(phoenixMode);
     }
@@ -285,92 +262,5 @@ abstract class CellGetters extends BaseResultSet {
   public @Nullable Time getTime(int column, @Nullable Calendar calendar) throws SQLException {
     Vector vector = cell(column);
     return vector == null ? null : new Time(epochMillis(column, vector, calendar));
-  }
-
-  @Override
-  public @Nullable Object getObject(int column) throws SQLException {
-    if (cell(column) == null) {
-      return null;
-    }
-    return read(column, JavaValues.defaultClass(type(column)));
-  }
-
-  @Override
-  @SuppressWarnings("unchecked") // Class.cast refuses the primitive classes.
-  public <T> @Nullable T getObject(int column, Class<T> target) throws SQLException {
-    Class<?> boxed = Errors.required(target, "The class");
-    if (cell(column) == null) {
-      return null;
-    }
-    boxed = JavaObjects.boxed(boxed);
-    Class<?> usual = JavaValues.defaultClass(type(column));
-    return (T) read(column, boxed.isAssignableFrom(usual) ? usual : boxed);
-  }
-
-  /** The cell is not NULL. */
-  private @Nullable Object read(int column, Class<?> target) throws SQLException {
-    if (target == String.class) {
-      return getString(column);
-    } else if (target == Long.class) {
-      return getLong(column);
-    } else if (target == Integer.class) {
-      return getInt(column);
-    } else if (target == Double.class) {
-      return getDouble(column);
-    } else if (target == Timestamp.class || target == java.util.Date.class) {
-      return getTimestamp(column);
-    } else if (target == BigDecimal.class) {
-      return getBigDecimal(column);
-    } else if (target == Date.class) {
-      return getDate(column);
-    } else if (target == Time.class) {
-      return getTime(column);
-    } else if (target == Boolean.class) {
-      return getBoolean(column);
-    } else if (target == Float.class) {
-      return getFloat(column);
-    } else if (target == Short.class) {
-      return getShort(column);
-    } else if (target == Byte.class) {
-      return getByte(column);
-    } else if (target == byte[].class) {
-      return getBytes(column);
-    } else if (target == BigInteger.class) {
-      return requireNonNull(getBigDecimal(column)).toBigInteger();
-    } else if (target == UUID.class) {
-      return convert(column, requireNonNull(cell(column)), DataType.UUID);
-    } else if (target == Array.class) {
-      return getArray(column);
-    } else if (target == Clob.class || target == NClob.class) {
-      return getNClob(column);
-    } else if (target == Blob.class) {
-      return getBlob(column);
-    } else if (target.isArray() && type(column).isArray()) {
-      return elements(column, target.componentType());
-    } else if (JavaObjects.TIMES.contains(target)) {
-      Instant zoneless =
-          (Instant) convert(column, requireNonNull(cell(column)), DataType.TIMESTAMP);
-      return Errors.guard(() -> JavaObjects.toTime(target, zoneless, dates(null).zoneId()));
-    }
-    throw Errors.of(
-        SqlError.BAD_CAST,
-        "Column %s is a %s, which cannot be read as a %s."
-            .formatted(shape.column(column - 1).label(), type(column), target.getTypeName()));
-  }
-
-  private Object elements(int column, Class<?> component) throws SQLException {
-    BennuArray array = (BennuArray) requireNonNull(getArray(column));
-    Object elements = java.lang.reflect.Array.newInstance(component, array.elements().size());
-    try (ResultSet rows = array.getResultSet()) {
-      while (rows.next()) {
-        Object element = rows.getObject(2, component);
-        if (element == null && component.isPrimitive()) {
-          throw Errors.of(
-              SqlError.BAD_CAST, "The array holds a NULL, which a " + component + "[] cannot.");
-        }
-        java.lang.reflect.Array.set(elements, rows.getRow() - 1, element);
-      }
-    }
-    return elements;
   }
 }

@@ -118,6 +118,7 @@ class FunctionTest {
   @ParameterizedTest
   @CsvSource(delimiterString = " => ", quoteCharacter = '`', textBlock = """
       UPPER(1) => TYPE_MISMATCH
+      EQUAL_ANY(1, ARRAY['a']) => UNKNOWN_FUNCTION
       UPPER() => UNKNOWN_FUNCTION
       UPPER('a', '') => BAD_ARGUMENT
       LPAD('a', -1) => BAD_ARGUMENT

@@ -29,7 +29,7 @@ final class ArrayFunctions {
   static void define() {
     Signature.Result ofFirst = x -> DataType.arrayOf(x.get(0).type());
     Signature.Result likeFirst = Signature.Result::likeFirst;
-    Library.add("ARRAY").repeating(ELEMENT).takingNulls().returns(ofFirst, a -> IntStream.range(
+    Library.addInternal("ARRAY").repeating(ELEMENT).takingNulls().returns(ofFirst, a -> IntStream.range(
             0, a.count())
         .mapToObj(a::valueOrNull)
         .toList());
@@ -69,7 +69,7 @@ final class ArrayFunctions {
         .returns(DataType.arrayOf(DataType.VARCHAR), a -> a.has(0) ? split(a) : null);
     for (Operator comparison : Operator.values()) {
       if (comparison.isComparison()) {
-        Library.add(comparison + "_ANY", ANY, ARRAY)
+        Library.addInternal(comparison + "_ANY", ANY, ARRAY)
             .takingNulls()
             .returns(DataType.BOOLEAN, a -> a.has(1) ? any(a, comparison) : null);
       }

@@ -45,7 +45,7 @@ final class BinaryFunctions {
   private BinaryFunctions() {}
 
   static void define() {
-    Library.add("TO_BINARY", ANY).returns(DataType.VARBINARY, BinaryFunctions::bytes);
+    Library.addInternal("TO_BINARY", ANY).returns(DataType.VARBINARY, BinaryFunctions::bytes);
     Library.add("MD5", ANY).returns(new DataType(TypeKind.BINARY, 16, 0), a -> md5(bytes(a)));
     Library.add("OCTET_LENGTH", BINARY).returns(DataType.INTEGER, a -> (long) a.bytes(0).length);
     Library.add("OCTET_LENGTH", TEXT).returns(DataType.INTEGER, a -> (long) bytes(a).length);
@@ -62,11 +62,11 @@ final class BinaryFunctions {
     }
     defineAccess("BYTE", Byte.SIZE);
     defineAccess("BIT", 1);
-    Library.add("CONCAT_BINARY", BINARY)
+    Library.addInternal("CONCAT_BINARY", BINARY)
         .repeating(BINARY)
         .takingNulls()
         .returns(DataType.VARBINARY, BinaryFunctions::concat);
-    Library.add("SAMPLE_POINT", WHOLE)
+    Library.addInternal("SAMPLE_POINT", WHOLE)
         .repeating(ANY)
         .takingNulls()
         .returns(DataType.DOUBLE, BinaryFunctions::samplePoint);

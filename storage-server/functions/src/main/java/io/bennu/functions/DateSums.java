@@ -24,7 +24,7 @@ final class DateSums {
 
   static void define() {
     for (ChronoUnit unit : List.of(ChronoUnit.DAYS, ChronoUnit.MILLIS, ChronoUnit.NANOS)) {
-      Library.add("ADD_" + unit.name(), TIME, NUMBER)
+      Library.addInternal("ADD_" + unit.name(), TIME, NUMBER)
           .onMillis(a -> {
             long added = amount(a, unit).toMillis();
             return a.type(0).storedAsLong() ? millis -> Math.addExact(millis, added) : null;
@@ -35,7 +35,7 @@ final class DateSums {
         .returns(Signature.Result::likeFirst, a -> plus(a, () -> DateFunctions.inUtc(a.time(0))
             .plusMonths(a.exact(1).longValueExact())
             .toInstant()));
-    Library.add("DAYS_BETWEEN", TIME, TIME)
+    Library.addInternal("DAYS_BETWEEN", TIME, TIME)
         .returns(DataType.DECIMAL, a -> seconds(Duration.between(a.time(0), a.time(1)))
             .divide(DAY_SECONDS, MathContext.DECIMAL128));
   }

@@ -5,12 +5,15 @@ import io.bennu.api.plan.Expr;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The closed set of functions that an {@link Expr.Function} can name. */
 public final class Library {
   private static final Map<String, List<Signature>> FUNCTIONS = new HashMap<>();
+  private static final Set<String> INTERNAL = new HashSet<>();
 
   static {
     TextFunctions.define();
@@ -30,6 +33,17 @@ public final class Library {
   static Signature.Builder add(String name, Parameter... required) {
     return new Signature.Builder(
         FUNCTIONS.computeIfAbsent(name, unused -> new ArrayList<>()), List.of(required));
+  }
+
+  /** Adds a function that stands for an operator or a clause, and that SQL cannot name. */
+  static Signature.Builder addInternal(String name, Parameter... required) {
+    INTERNAL.add(name);
+    return add(name, required);
+  }
+
+  /** Whether SQL can call a function of this name. */
+  public static boolean isPublic(String name) {
+    return FUNCTIONS.containsKey(name) && !INTERNAL.contains(name);
   }
 
   /** The forms of a function, the preferred one first. None if there is no such function. */

@@ -36,7 +36,7 @@ final class RegexFunctions {
         .returns(
             DataType.arrayOf(DataType.VARCHAR),
             a -> regex(a).on(a.text(0), separators -> split(separators, a.text(0))));
-    Library.add("SIMILAR", TEXT, TEXT)
+    Library.addInternal("SIMILAR", TEXT, TEXT)
         .optional(TEXT)
         .returns(DataType.BOOLEAN, a -> a.prepared(
                 1, 3, () -> Regex.compile(fromSimilar(a.text(1), a.text(2, "")), Pattern.DOTALL))

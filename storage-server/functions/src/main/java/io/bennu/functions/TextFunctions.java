@@ -56,7 +56,7 @@ final class TextFunctions {
         .optional(BOOLEAN, WHOLE, WHOLE)
         .takingNulls()
         .returns(DataType.VARBINARY, a -> a.has(0) && a.has(1) ? collationKey(a) : null);
-    Library.add("NULL_IF_EMPTY", ANY).returns(Signature.Result::likeFirst, a -> unlessEmpty(a.value(0)));
+    Library.addInternal("NULL_IF_EMPTY", ANY).returns(Signature.Result::likeFirst, a -> unlessEmpty(a.value(0)));
   }
 
   private static DataType sameWidth(List<Expr> operands) {

@@ -71,7 +71,7 @@ public final class Functions {
   /** In Phoenix mode, a function gives NULL in the place of empty text. */
   public static Optional<Operators.Builder> find(String written, boolean phoenixMode) {
     String name = SYNONYMS.getOrDefault(written, written);
-    if (TABLE.containsKey(name) || Library.overloads(name).isEmpty()) {
+    if (TABLE.containsKey(name) || !Library.isPublic(name)) {
       return Optional.ofNullable(TABLE.get(name));
     }
     return Optional.of(given -> {
