@@ -2,6 +2,7 @@ package io.bennu.exec;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.bennu.api.ReadView;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.plan.AggregateCall;
 import io.bennu.api.plan.Expr;
@@ -152,6 +153,19 @@ class JoinPropertyTest {
   }
 
   @Test
+  void theKeyFilterLimitsWhatIsSought() {
+    MemoryTable table = pairs(10, 100);
+    Plan some = ALL_PAIRS.withKeyFilter(Build.test(
+        Operator.AND,
+        Build.test(Operator.LESS, Build.field(ALL_PAIRS, 0), Build.number(3)),
+        Build.test(Operator.GREATER, Build.field(ALL_PAIRS, 1), Build.number(97))));
+
+    assertThat(Build.run(onFirst(Plan.JoinType.SEMI, some, numbers(2, 5, 7)), table))
+        .containsExactly(Build.row(2L, 98L), Build.row(2L, 99L));
+    assertThat(table.rowsSelected).isEqualTo(2);
+  }
+
+  @Test
   void aLookupUnderALimitReadsLittle() {
     MemoryTable table = pairs(4, 5000);
     Plan join = onFirst(Plan.JoinType.INNER, numbers(0, 1, 2, 3), ALL_PAIRS)
@@ -159,6 +173,21 @@ class JoinPropertyTest {
 
     assertThat(Build.run(new Plan.Limit(join, null, Build.number(10)), table)).hasSize(10);
     assertThat(table.batchesRead).hasValueLessThan(6);
+  }
+
+  @Test
+  void aLookupCanSeekThroughAnother() {
+    MemoryTable table = pairs(3000, 1);
+    Plan inner =
+        onFirst(Plan.JoinType.INNER, ALL_PAIRS, ALL_PAIRS).withStrategy(JoinStrategy.LOOKUP);
+    Plan outer = onFirst(Plan.JoinType.LEFT, ALL_PAIRS, inner).withStrategy(JoinStrategy.LOOKUP);
+
+    assertThat(Build.run(new Plan.Limit(outer, null, Build.number(2)), table))
+        .containsExactly(Build.row(0L, 0L, 0L, 0L, 0L, 0L), Build.row(1L, 0L, 1L, 0L, 1L, 0L));
+    assertThat(table.batchesRead).hasValue(3);
+    assertThat(PlanText.describe(outer, ReadView.UNBOUNDED, null))
+        .filteredOn(line -> line.contains("KEY LOOKUP OVER T"))
+        .hasSize(2);
   }
 
   @Test

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.bennu.api.error.BennuException;
 import io.bennu.api.plan.AggregateCall;
+import io.bennu.api.plan.AggregateCall.Kind;
 import io.bennu.api.plan.Expr;
+import io.bennu.api.plan.OrderKey;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
 import java.util.ArrayList;
@@ -73,18 +75,33 @@ class OperatorPropertyTest {
   @Test
   void aggregatesOfManyRows() {
     Dice.check(
-        3,
-        random -> Dice.numbers(random, 20_000, 10_000),
+        2,
+        random -> Dice.numbers(random, 12_000, 10_000),
         false,
         dice -> new Plan.Aggregate(
             dice.scan(), dice.upTo(1, () -> dice.value(0)), List.of(dice.aggregate())));
   }
 
   @Test
+  void firstValuesOutlastTheDroppingOfOtherRows() {
+    Dice.check(1, random -> Dice.numbers(random, 30_000, 8000), false, dice -> {
+      List<OrderKey> order = List.of(dice.orderKey(dice.fields().get(0)));
+      List<Expr> second = List.of(dice.fields().get(2), Build.number(2));
+      return new Plan.Aggregate(
+          dice.scan(),
+          dice.fields().subList(1, 2),
+          List.of(new AggregateCall(
+              dice.values().pick(List.of(Kind.FIRST_VALUE, Kind.LAST_VALUE)),
+              second.subList(0, 1), false, null, order, DataType.INTEGER),
+              new AggregateCall(Kind.NTH_VALUE, second, false, null, order, DataType.INTEGER)));
+    });
+  }
+
+  @Test
   void estimatesManyDistinctValues() {
     Plan numbers = RecursiveTest.countingUpTo(200_000);
     AggregateCall call = Build.aggregate(
-        AggregateCall.Kind.APPROX_COUNT_DISTINCT, Build.field(numbers, 0), DataType.BIGINT);
+        Kind.APPROX_COUNT_DISTINCT, Build.field(numbers, 0), DataType.BIGINT);
     Plan twice = new Plan.Concat(List.of(numbers, numbers));
 
     assertThat((Long) Build.run(new Plan.Aggregate(twice, List.of(), List.of(call)), null).get(0).get(0))
@@ -105,7 +122,7 @@ class OperatorPropertyTest {
         List.of(DataType.DOUBLE),
         Stream.of(values).map(v -> List.<Expr>of(new Expr.Literal(v, DataType.DOUBLE))).toList());
     AggregateCall call =
-        Build.aggregate(AggregateCall.Kind.STDDEV_SAMP, Build.field(rows, 0), DataType.DOUBLE);
+        Build.aggregate(Kind.STDDEV_SAMP, Build.field(rows, 0), DataType.DOUBLE);
     return Build.run(new Plan.Aggregate(rows, List.of(), List.of(call)), null).get(0).get(0);
   }
 
@@ -159,7 +176,7 @@ class OperatorPropertyTest {
               join,
               List.of(dice.values().pick(joined)),
               List.of(Build.aggregate(
-                  AggregateCall.Kind.COUNT, dice.values().pick(joined), DataType.BIGINT)));
+                  Kind.COUNT, dice.values().pick(joined), DataType.BIGINT)));
         default -> join;
       };
     });

@@ -23,7 +23,7 @@ public enum JoinStrategy {
   MERGE,
   /**
    * The left narrows the right, and keeps its order. For a small left, and not for RIGHT or FULL.
-   * If the right is a Scan under Filters and Projects and the keys give gets or ranges, the left is
+   * If the right is a Scan under Filters, Projects and such lookups, and the keys give gets or ranges, the left is
    * read in chunks that start small. Otherwise all of the left is held in memory, and the right is
    * read once, keeping only the rows that can match.
    */

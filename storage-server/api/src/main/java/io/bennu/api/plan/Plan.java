@@ -42,25 +42,15 @@ public sealed interface Plan
 
     R concat(Concat concat);
 
-    default R window(Window window) {
-      throw new UnsupportedOperationException(getClass() + " lacks window");
-    }
+    R window(Window window);
 
-    default R expand(Expand expand) {
-      throw new UnsupportedOperationException(getClass() + " lacks expand");
-    }
+    R expand(Expand expand);
 
-    default R unnest(Unnest unnest) {
-      throw new UnsupportedOperationException(getClass() + " lacks unnest");
-    }
+    R unnest(Unnest unnest);
 
-    default R recursive(Recursive recursive) {
-      throw new UnsupportedOperationException(getClass() + " lacks recursive");
-    }
+    R recursive(Recursive recursive);
 
-    default R workTable(WorkTable workTable) {
-      throw new UnsupportedOperationException(getClass() + " lacks workTable");
-    }
+    R workTable(WorkTable workTable);
   }
 
   /** This node over other inputs, as many as it has. */

@@ -131,7 +131,7 @@ final class BucketRanges {
         index++) {
       KeyRange range = ranges.get(index);
       int from = range.start().compareTo(first) <= 0 ? 0 : sorted.search(range.start(), at);
-      at = range.end().compareTo(last) > 0 ? sorted.count() : sorted.search(range.end(), from);
+      at = range.end().compareTo(last) > 0 ? sorted.count() : sorted.searchNear(range.end(), from);
       spans.add(skips == null ? from : addSought(skips, sorted, first, last, from, at, spans), at);
     }
     return spans.rows();

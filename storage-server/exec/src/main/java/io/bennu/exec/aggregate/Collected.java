@@ -48,6 +48,9 @@ final class Collected extends Accumulator {
   /** By group: its best position in the batch at hand plus one, and at the end, its first rank. */
   private int[] marks = Buffers.NO_INTS;
 
+  /** If only the first rank matters: by group, its best held row plus one. */
+  private int[] bestHeld = Buffers.NO_INTS;
+
   private int[] selection = Buffers.NO_INTS;
   private int[] sorted = Buffers.NO_INTS;
 
@@ -70,6 +73,7 @@ final class Collected extends Accumulator {
   @Override
   void grow(int groups) {
     marks = new int[groups + 1];
+    bestHeld = Arrays.copyOf(bestHeld, groups);
   }
 
   @Override
@@ -87,6 +91,10 @@ final class Collected extends Accumulator {
       int[] wanted = wanted(all);
       held = new BatchBuilder(types, wanted.length);
       held.append(all.select(wanted, wanted.length));
+      long[] groups = ((LongVector) all.column(groupColumn)).values();
+      for (int row = 0; row < wanted.length; row++) {
+        bestHeld[(int) groups[wanted[row]]] = row + 1;
+      }
       pruneAt = Math.max(pruneAt, 3 * wanted.length);
     }
   }
@@ -95,21 +103,23 @@ final class Collected extends Accumulator {
     ((LongVectorBuilder) held.column(groupColumn)).append(group);
     ((LongVectorBuilder) held.column(groupColumn + 1)).append(place);
     held.endRow();
+    bestHeld[group] = held.rowCount();
   }
 
   private Batch bestOfEachGroup(GroupedRows rows, Batch inputs) {
     selection = Buffers.fit(selection, inputs.rowCount());
     int groups = 0;
-    int tie = function.fromLast() ? 1 : 0;
+    Batch earlier = held.batch();
     for (int row = 0; row < inputs.rowCount(); row++) {
       int position = inputs.position(row);
       int group = rows.groupAt(position);
       int best = marks[group] - 1;
-      if (best < 0) {
-        selection[groups++] = group;
-      }
-      if (best < 0
-          || (inputOrder == null ? 0 : inputOrder.compare(inputs, position, inputs, best)) < tie) {
+      if (best >= 0
+          ? beats(inputs, position, inputs, best)
+          : bestHeld[group] == 0 || beats(inputs, position, earlier, bestHeld[group] - 1)) {
+        if (best < 0) {
+          selection[groups++] = group;
+        }
         marks[group] = position + 1;
       }
     }
@@ -119,6 +129,11 @@ final class Collected extends Accumulator {
       marks[group] = 0;
     }
     return inputs.select(selection, groups);
+  }
+
+  private boolean beats(Batch rows, int position, Batch earlier, int earlierPosition) {
+    int side = inputOrder == null ? 0 : inputOrder.compare(rows, position, earlier, earlierPosition);
+    return side < 0 || (side == 0 && function.fromLast());
   }
 
   /** The rows that the results depend on, by group and rank. */
@@ -192,6 +207,6 @@ final class Collected extends Accumulator {
   long byteSize() {
     return held.byteSize()
         + (long) SORT_BYTES * held.rowCount()
-        + (long) Integer.BYTES * marks.length;
+        + 2L * Integer.BYTES * marks.length;
   }
 }

@@ -141,12 +141,12 @@ record CompiledCall(
     return inputs.width() == 0 ? NO_VALUE : inputs.column(0);
   }
 
-  Accumulator newAccumulator(Bindings bindings) {
+  Accumulator newAccumulator(Bindings bindings, boolean grouped) {
     if (ordered != null) {
       return new Collected(ordered, inputTypes, distinct, bindings);
     }
     Summary summary = requireNonNull(summaries).get();
-    return distinct ? new Distinct(inputTypes, summary) : summary;
+    return distinct ? new Distinct(inputTypes, grouped, summary) : summary;
   }
 
   /** Picks the rows that count, and computes their inputs. For one thread. */

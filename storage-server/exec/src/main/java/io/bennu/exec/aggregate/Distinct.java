@@ -15,16 +15,21 @@ import java.util.stream.Stream;
 final class Distinct extends Accumulator {
   private final Summary aggregate;
 
-  /** The values and then the group. */
+  private final int width;
+  private final boolean grouped;
+
+  /** The values and then, if there are groups, the group. */
   private final KeyTable tuples;
 
   private final KeyTable.Lookup lookup;
   private long[] groupIds = Buffers.NO_LONGS;
 
-  Distinct(List<DataType> types, Summary aggregate) {
+  Distinct(List<DataType> types, boolean grouped, Summary aggregate) {
     this.aggregate = aggregate;
-    this.tuples =
-        new KeyTable(Stream.concat(types.stream(), Stream.of(DataType.INTEGER)).toList());
+    this.width = types.size();
+    this.grouped = grouped;
+    this.tuples = new KeyTable(
+        grouped ? Stream.concat(types.stream(), Stream.of(DataType.INTEGER)).toList() : types);
     this.lookup = tuples.new Lookup(true);
   }
 
@@ -36,17 +41,17 @@ final class Distinct extends Accumulator {
   @Override
   void add(GroupedRows rows, Batch inputs) {
     groupIds = Buffers.fit(groupIds, inputs.size());
-    for (int row = 0; row < inputs.rowCount(); row++) {
+    for (int row = 0; grouped && row < inputs.rowCount(); row++) {
       int position = inputs.position(row);
       groupIds[position] = rows.groupAt(position);
     }
-    add(inputs, inputs.width());
+    add(inputs);
   }
 
-  private void add(Batch values, int width) {
+  private void add(Batch values) {
     Vector groups = new LongVector(groupIds, null);
     lookup.ids(
-        Batches.withColumns(values, width + 1, i -> i < width ? values.column(i) : groups));
+        Batches.withColumns(values, grouped ? width + 1 : width, i -> i < width ? values.column(i) : groups));
   }
 
   @Override
@@ -56,7 +61,7 @@ final class Distinct extends Accumulator {
       for (int row = 0; row < slice.size(); row++) {
         groupIds[row] = groupHere[groups[row]];
       }
-      add(slice, slice.width() - 1);
+      add(slice);
     });
   }
 
@@ -71,9 +76,8 @@ final class Distinct extends Accumulator {
     int[] groups = new int[Math.min(tuples.size(), Batch.MAX_ROWS)];
     for (int from = 0; from < tuples.size(); from += Batch.MAX_ROWS) {
       Batch slice = keys.slice(from, Math.min(tuples.size(), from + Batch.MAX_ROWS));
-      long[] own = ((LongVector) slice.column(slice.width() - 1)).values();
-      for (int row = 0; row < slice.rowCount(); row++) {
-        groups[row] = (int) own[row];
+      for (int row = 0; grouped && row < slice.rowCount(); row++) {
+        groups[row] = (int) ((LongVector) slice.column(width)).values()[row];
       }
       action.accept(slice, groups);
     }

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.type.DataType;
+import io.bennu.api.type.StoredForm;
 import io.bennu.api.type.Values;
+import io.bennu.api.vector.BytesVectorBuilder;
 import io.bennu.api.vector.LongVector;
 import io.bennu.api.vector.LongVectorBuilder;
 import io.bennu.api.vector.Vector;
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ExactSum extends Summary {
   private static final int DECIMAL_BYTES = 96;
+  private static final int LONG_DIGITS = 18;
 
   private final DataType argumentType;
   private final int scale;
@@ -134,6 +137,11 @@ final class ExactSum extends Summary {
   Vector results(int from, int to) {
     VectorBuilder results = VectorBuilder.of(type, to - from);
     boolean sameForm = !average && type.storedAsLong() && type.scale() == scale;
+    boolean fitsBytes = !average
+        && !type.storedAsLong()
+        && (type.precision() == 0
+            || (scale <= type.scale() && type.precision() - type.scale() + scale >= LONG_DIGITS));
+    long bound = DataType.powerOfTen(LONG_DIGITS);
     for (int group = from; group < to; group++) {
       long sum = state[2 * group];
       long count = state[2 * group + 1];
@@ -142,6 +150,9 @@ final class ExactSum extends Summary {
         results.appendNull();
       } else if (sameForm && rest == null && sum >= type.minLong() && sum <= type.maxLong()) {
         ((LongVectorBuilder) results).append(sum);
+      } else if (fitsBytes && rest == null && sum > -bound && sum < bound) {
+        StoredForm.putDecimal(sum, scale, ((BytesVectorBuilder) results).nextValue());
+        ((BytesVectorBuilder) results).endValue();
       } else {
         results.appendValue(type, result(total(group), count));
       }

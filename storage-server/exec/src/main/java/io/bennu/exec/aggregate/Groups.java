@@ -37,7 +37,7 @@ final class Groups implements Workers.Sink {
     this.lookup = table == null ? null : table.new Lookup(true);
     this.memory = memory;
     for (CompiledCall call : compiled) {
-      calls.add(new Call(call.new Reader(bindings), call.newAccumulator(bindings)));
+      calls.add(new Call(call.new Reader(bindings), call.newAccumulator(bindings, table != null)));
     }
   }
 
@@ -51,6 +51,9 @@ final class Groups implements Workers.Sink {
     int[] groups = lookup == null ? null : lookup.ids(Batches.computed(rows, keys));
     makeRoom();
     all.set(rows, groups, piece);
+    if (calls.size() > 2) {
+      all.gatherRuns(size());
+    }
     for (Call call : calls) {
       Batch inputs = call.reader.read(rows);
       if (inputs.rowCount() == rows.rowCount()) {

@@ -13,6 +13,7 @@ import io.bennu.exec.expr.Bindings;
 import io.bennu.exec.join.JoinMethod;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -34,7 +35,7 @@ public final class PlanWriter {
 
   public List<String> write(Plan plan) {
     List<String> lines = new ArrayList<>();
-    write(describe(plan), "", lines);
+    write(describe(plan, false), "", lines);
     return lines;
   }
 
@@ -44,12 +45,20 @@ public final class PlanWriter {
     entry.inputs.forEach(input -> write(input, indent + "  ", out));
   }
 
-  private Entry describe(Plan plan) {
-    return plan.accept(new Describer(plan.inputs().stream().map(this::describe).toList()));
+  /** With {@code sought}, a lookup join gives the keys to the scan at the plan's left end. */
+  private Entry describe(Plan plan, boolean sought) {
+    boolean seeks =
+        plan instanceof Plan.Join join && JoinMethod.of(join, part -> false) == JoinMethod.LOOKUP;
+    List<Entry> inputs = new ArrayList<>();
+    for (Plan input : plan.inputs()) {
+      inputs.add(describe(input, inputs.isEmpty() ? sought : seeks));
+    }
+    return plan.accept(new Describer(inputs, sought));
   }
 
   private final class Describer implements Plan.Visitor<Entry> {
     private final List<Entry> inputs;
+    private final boolean sought;
 
     /** The columns of all inputs, side by side. */
     private final List<String> names;
@@ -57,7 +66,8 @@ public final class PlanWriter {
     private final ExprText text;
     private final CallText callText;
 
-    Describer(List<Entry> inputs) {
+    Describer(List<Entry> inputs, boolean sought) {
+      this.sought = sought;
       this.inputs = inputs;
       this.names = inputs.stream().flatMap(input -> input.columns.stream()).toList();
       this.text = new ExprText(names, bindings);
@@ -72,7 +82,7 @@ public final class PlanWriter {
     public Entry scan(Plan.Scan scan) {
       List<String> columns =
           scan.columns().stream().map(column -> name(scan.table(), column)).toList();
-      return new Entry(scan, ScanText.of(scan, before, bindings), columns, inputs);
+      return new Entry(scan, ScanText.of(scan, sought, before, bindings), columns, inputs);
     }
 
     private static String name(TableSchema table, Column column) {
@@ -162,9 +172,15 @@ public final class PlanWriter {
       if (residual != null) {
         on.add(join.keys().isEmpty() ? text.of(residual) : "(" + text.of(residual) + ")");
       }
-      String method = JoinMethod.of(join, plan -> false).name().replace('_', ' ');
-      String line = join.type() + " " + method + " JOIN" + on;
-      return entry(join, line, names.subList(0, join.types().size()));
+      JoinMethod method = JoinMethod.of(join, plan -> false);
+      List<String> lines = new ArrayList<>();
+      lines.add(join.type() + " " + method.name().replace('_', ' ') + " JOIN" + on);
+      if (method == JoinMethod.HASH
+          && Set.of(Plan.JoinType.INNER, Plan.JoinType.RIGHT, Plan.JoinType.SEMI).contains(join.type())
+          && JoinMethod.canSeek(join.left(), JoinMethod.leftKeys(join), plan -> false)) {
+        lines.add("if the keys are few, the first input is read by KEY LOOKUP");
+      }
+      return new Entry(join, lines, names.subList(0, join.types().size()), inputs);
     }
 
     @Override

@@ -19,11 +19,11 @@ import org.jspecify.annotations.Nullable;
 final class ScanText {
   private ScanText() {}
 
-  static List<String> of(Plan.Scan scan, long before, @Nullable Bindings bindings) {
+  static List<String> of(Plan.Scan scan, boolean sought, long before, @Nullable Bindings bindings) {
     TableSchema table = scan.table();
     int buckets = table.options().saltBuckets();
     List<String> lines = new ArrayList<>();
-    lines.add(ScanKind.of(scan, bindings) + " OVER " + table.name()
+    lines.add((sought ? "KEY LOOKUP" : ScanKind.of(scan, bindings)) + " OVER " + table.name()
         + (scan.direction() == Plan.Direction.REVERSE ? " REVERSE" : "")
         + (buckets > 0 ? " in " + buckets + " salt buckets" : ""));
     Expr filter = scan.keyFilter();
@@ -32,6 +32,7 @@ final class ScanText {
           new ExprText(table.key().stream().map(part -> part.column().name()).toList(), bindings);
       lines.add("keys: " + text.of(filter));
       range(Exprs.flatten(Operator.AND, filter), table.key().size(), text)
+          .filter(range -> !sought)
           .ifPresent(range -> lines.add("range: " + range));
     }
     List<String> families = table.families().stream()

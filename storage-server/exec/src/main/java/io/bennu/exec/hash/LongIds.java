@@ -14,7 +14,7 @@ final class LongIds extends ValueIds {
   /** How sparse the array may be while it is small, and then at any size. */
   private static final int SPARSE_WHILE_SMALL = 64;
 
-  private static final int SPARSE = 4;
+  private static final int SPARSE = 8;
   private static final int SMALL = 1 << 18;
 
   private long[] values = new long[4];

@@ -4,8 +4,10 @@ import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.JoinStrategy;
 import io.bennu.api.plan.Plan;
 import io.bennu.exec.keys.ScanPath;
+import io.bennu.exec.narrow.Sieve;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** How a join runs: its {@link JoinStrategy}, as far as that applies to it. */
 public enum JoinMethod {
@@ -31,8 +33,32 @@ public enum JoinMethod {
     } else if (join.type() == Plan.JoinType.RIGHT) {
       return HASH;
     }
-    ScanPath right = ScanPath.of(join.right(), delegated);
-    return right != null && right.canSeek(rightKeys(join)) ? LOOKUP : NARROWED_HASH;
+    return canSeek(join.right(), rightKeys(join), delegated) ? LOOKUP : NARROWED_HASH;
+  }
+
+  /**
+   * Whether values for some expressions over a plan turn into a few gets or ranges each, in a scan
+   * that lies under filters, projections and the left inputs of lookups.
+   */
+  public static boolean canSeek(Plan plan, List<Expr> keys, Predicate<Plan> delegated) {
+    ScanPath path = ScanPath.of(plan, delegated);
+    if (path != null || delegated.test(plan)) {
+      return path != null && path.canSeek(keys);
+    }
+    List<Expr> columns;
+    if (plan instanceof Plan.Project) {
+      columns = plan.expressions();
+    } else if (plan instanceof Plan.Filter
+        || (plan instanceof Plan.Join join && of(join, delegated) == LOOKUP)) {
+      columns = Sieve.fieldsOf(plan.inputs().get(0).types());
+    } else {
+      return false;
+    }
+    List<Expr> below = IntStream.of(Sieve.sources(keys))
+        .filter(column -> column >= 0 && column < columns.size())
+        .mapToObj(columns::get)
+        .toList();
+    return canSeek(plan.inputs().get(0), below, delegated);
   }
 
   public static List<Expr> leftKeys(Plan.Join join) {

@@ -36,7 +36,7 @@ public final class LookupJoinNode implements Node {
   private final Node right;
   private final JoinSpec spec;
 
-  /** The right is a scan under filters and projections, so any thread can open it at any time. */
+  /** The right is one that {@link JoinMethod#canSeek}, which any thread can open at any time. */
   public LookupJoinNode(Node left, Node right, Plan.Join plan) {
     this.left = left;
     this.right = right;
@@ -46,16 +46,21 @@ public final class LookupJoinNode implements Node {
   @Override
   public TableScan open(Run run, long rowGoal, Sieve sieve) {
     MemoryAccount memory = run.memory();
+    boolean nested = !sieve.keySets().isEmpty() && sieve.keySets().get(0).mustSeek();
     return Stage.over(
         left.open(run, rowGoal, spec.onLeft(sieve)),
         true,
-        reader -> new Reader(run, reader, rowGoal, memory.new Share("A join")));
+        reader -> new Reader(run, reader, rowGoal, memory.new Share("A join"), nested));
   }
 
   private final class Reader extends Stage.Step {
     private final Run run;
     private final long rowGoal;
     private final MemoryAccount.Share memory;
+
+    /** Another lookup opens it for each chunk, and may drop it half read, so it keeps no share. */
+    private final boolean nested;
+
     private final Kernel[] leftKeys;
     private final Kernel[] rightKeys;
     private @Nullable Pairing pairing;
@@ -65,11 +70,12 @@ public final class LookupJoinNode implements Node {
     private int chunkRows;
     private int cautious;
 
-    Reader(Run run, PieceReader input, long rowGoal, MemoryAccount.Share memory) {
+    Reader(Run run, PieceReader input, long rowGoal, MemoryAccount.Share memory, boolean nested) {
       super(input);
       this.run = run;
       this.rowGoal = rowGoal;
       this.memory = memory;
+      this.nested = nested;
       this.leftKeys = spec.left.keys(run);
       this.rightKeys = spec.right.keys(run);
       this.chunkRows = (int) Math.max(1, Math.min(rowGoal, Batch.MAX_ROWS));
@@ -92,7 +98,11 @@ public final class LookupJoinNode implements Node {
         }
         run.checkCancelled();
         Batch chunk = Batches.slice(rows, nextRow, Math.min(rows.rowCount(), nextRow + chunkRows));
-        if (begin(chunk)) {
+        boolean begun = begin(chunk);
+        if (nested) {
+          memory.resize(0);
+        }
+        if (begun) {
           nextRow += chunk.rowCount();
           cautious = Math.max(0, cautious - 1);
           chunkRows = cautious > 0 ? chunkRows : Math.min(Batch.MAX_ROWS, chunkRows * GROWTH);

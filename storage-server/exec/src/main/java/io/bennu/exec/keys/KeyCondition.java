@@ -1,5 +1,6 @@
 package io.bennu.exec.keys;
 
+import io.bennu.api.error.BennuException;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.exec.expr.Bindings;
@@ -8,6 +9,7 @@ import io.bennu.exec.expr.LikePattern;
 import io.bennu.exec.expr.RowExpr;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** A compiled key filter, which gives the set of keys for a run's parameters. Immutable. */
 interface KeyCondition {
@@ -49,7 +51,20 @@ interface KeyCondition {
 
   /** The OR of the terms if {@code union}, and else their AND. */
   static KeyCondition junction(List<Expr> terms, List<PartSets> parts, boolean union) {
-    return combining(terms.stream().map(term -> compile(term, parts)).toList(), union);
+    UnaryOperator<KeyCondition> guard = terms.size() > 1 ? KeyCondition::orAll : term -> term;
+    return combining(terms.stream().map(term -> compile(term, parts)).map(guard).toList(), union);
+  }
+
+  /** Another term may guard one whose constant fails, so only a row that reaches it reports it. */
+  private static KeyCondition orAll(KeyCondition term) {
+    return (bindings, algebra) -> {
+      try {
+        return term.evaluate(bindings, algebra);
+      } catch (BennuException e) {
+        algebra.markInexact();
+        return KeyTree.ALL;
+      }
+    };
   }
 
   private static KeyCondition comparison(PartSets part, Operator operator, Expr operand) {

@@ -9,6 +9,7 @@ import io.bennu.api.key.KeyRange;
 import io.bennu.api.key.KeySelection;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
+import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.LongVector;
 import io.bennu.api.vector.Vector;
@@ -28,6 +29,9 @@ public final class KeyProduct {
   /** A key filter's own values multiply the given ones by at most this, on each side. */
   static final int MAX_FACTOR = 16;
 
+  /** More gets or ranges than this would take too much memory. One batch never gives more. */
+  private static final int MAX_KEYS = Batch.MAX_ROWS * MAX_FACTOR * MAX_FACTOR;
+
   private static final List<Key> NO_BYTES = List.of(Key.MIN);
   private static final KeySelection NOTHING_MORE = new KeySelection.Points(NO_BYTES);
 
@@ -38,7 +42,10 @@ public final class KeyProduct {
   private final KeyCondition before;
   private final KeyCondition after;
 
-  /** Whether those two are all of the key filter. */
+  /** What else the filter says of the parts up to the last given one. */
+  private final @Nullable KeyCondition among;
+
+  /** Whether those three are all of the key filter. */
   private final boolean complete;
 
   /** The values are given for the parts from {@code first} up to {@code end}. */
@@ -53,7 +60,11 @@ public final class KeyProduct {
     List<Expr> late = within(terms, end, parts.size());
     before = KeyCondition.junction(early, parts, false);
     after = KeyCondition.junction(late, parts, false);
-    complete = early.size() + late.size() == terms.size();
+    List<Expr> middle = within(terms, 0, end).stream()
+        .filter(term -> !readsOnly(term, 0, first))
+        .toList();
+    among = middle.isEmpty() ? null : KeyCondition.junction(middle, parts, false);
+    complete = early.size() + middle.size() + late.size() == terms.size();
   }
 
   private static List<Expr> within(List<Expr> terms, int from, int to) {
@@ -69,7 +80,7 @@ public final class KeyProduct {
   }
 
   /**
-   * The keys to read, or null if the filter does not fix the earlier parts to a few values.
+   * The keys to read, or null if they are too many or the filter does not fix the earlier parts.
    *
    * @param values for each given part, which of a key's values it has
    */
@@ -86,14 +97,23 @@ public final class KeyProduct {
       prefixes = points.keys();
     }
     KeySelection suffixes = NOTHING_MORE;
+    long count = (long) keys.count() * prefixes.size();
     if (end < codec.partCount()) {
       Expansion late =
           new Expansion(after.evaluate(bindings, algebra), Key.MIN, end, codec.partCount(), 0);
       boolean few = late.size() <= MAX_FACTOR;
       suffixes = few ? late.selection(null) : new KeySelection.Ranges(List.of(late.hull()), null);
       exact &= few && late.isExact();
+      count *= few ? late.size() : 1;
+    }
+    if (count > MAX_KEYS) {
+      return null;
     }
     List<Key> heads = cross(prefixes, encode(keys, values));
+    if (among != null) {
+      TreeSkips allowed = new TreeSkips(among.evaluate(bindings, algebra), codec);
+      heads = heads.stream().filter(head -> allowed.holds(head.bytes())).toList();
+    }
     return new KeySelector.Selected(cross(heads, suffixes), exact && algebra.isExact(), null);
   }
 

@@ -1,6 +1,7 @@
 package io.bennu.exec.keys;
 
 import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.error.BennuException;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyCodec;
@@ -95,7 +96,12 @@ public final class KeySelector {
     ByteWriter out = new ByteWriter(48);
     for (int i = 0; i < leading.size(); i++) {
       Equality equality = leading.get(i);
-      Object value = equality.value.evaluate(bindings);
+      Object value;
+      try {
+        value = equality.value.evaluate(bindings);
+      } catch (BennuException perhapsGuarded) {
+        return null;
+      }
       if (value == null || !equality.part.putEqual(value, equality.type, out)) {
         return null;
       }

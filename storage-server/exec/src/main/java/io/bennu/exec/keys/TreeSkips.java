@@ -18,7 +18,7 @@ final class TreeSkips implements KeySelection.SkipPattern {
     this.codec = codec;
   }
 
-  /** Whether the tree holds the whole key that the array starts with. */
+  /** Whether the tree holds the key that the array starts with, whole up to its last part. */
   boolean holds(byte[] key) {
     KeyTree tree = root;
     int from = 0;

@@ -3,9 +3,11 @@ package io.bennu.exec.narrow;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.scan.BlockFilter;
+import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind.Category;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,6 +65,13 @@ public record Sieve(@Nullable BlockFilter blocks, List<KeySet> keySets) {
       return source(call.operands().get(0));
     }
     return expr instanceof Expr.Field field ? field.index() : -1;
+  }
+
+  /** Each column of an input with these types. */
+  public static List<Expr> fieldsOf(List<DataType> types) {
+    return IntStream.range(0, types.size())
+        .<Expr>mapToObj(i -> new Expr.Field(i, types.get(i)))
+        .toList();
   }
 
   public static int[] sources(List<Expr> expressions) {

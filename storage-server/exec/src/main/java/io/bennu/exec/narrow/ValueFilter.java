@@ -40,7 +40,8 @@ final class ValueFilter {
     hashed |= min > max || max - min < 0 || max - min >= Math.max(room, cheap);
     multiplier = hashed ? 0x9E3779B97F4A7C15L : 1;
     shift = hashed ? Long.numberOfLeadingZeros(room - 1) : 0;
-    words = new long[(int) ((hashed ? -1L >>> shift : max - min) / Long.SIZE) + 1];
+    int lastWord = (int) ((hashed ? -1L >>> shift : max - min) / Long.SIZE);
+    words = new long[Math.max(1, 2 * Integer.highestOneBit(lastWord))];
     keys.forEach(some -> setBits(some, some.column(value)));
   }
 
@@ -99,7 +100,9 @@ final class ValueFilter {
     int[] positions = Batches.positions(rows);
     int count = rows.rowCount();
     int kept = 0;
-    if (values instanceof LongVector vector && values.nulls() == null) {
+    if (!hashed && values instanceof LongVector vector && values.nulls() == null) {
+      return selectDense(vector.values(), positions, count, out);
+    } else if (values instanceof LongVector vector && values.nulls() == null) {
       long[] longs = vector.values();
       long least = min;
       for (int row = 0; row < count; row++) {
@@ -113,6 +116,20 @@ final class ValueFilter {
       int position = positions[row];
       out[kept] = position;
       kept += values.isNull(position) ? (hasNull ? 1 : 0) : isSet(bit(values, position));
+    }
+    return kept;
+  }
+
+  private int selectDense(long[] values, int[] positions, int count, int[] out) {
+    long[] bits = words;
+    long least = min;
+    int kept = 0;
+    for (int row = 0; row < count; row++) {
+      int position = positions[row];
+      long bit = values[position] - least;
+      out[kept] = position;
+      long inBounds = ((bit >>> 6) - bits.length) >>> 63;
+      kept += (int) (bits[(int) (bit >>> 6) & (bits.length - 1)] >>> bit & inBounds);
     }
     return kept;
   }

@@ -10,7 +10,7 @@ import io.bennu.exec.join.HashJoinNode;
 import io.bennu.exec.join.JoinMethod;
 import io.bennu.exec.join.LookupJoinNode;
 import io.bennu.exec.join.MergeJoinNode;
-import io.bennu.exec.keys.ScanPath;
+import io.bennu.exec.narrow.Sieve;
 import io.bennu.exec.run.Node;
 import io.bennu.exec.sort.Ordering;
 import java.util.List;
@@ -45,16 +45,11 @@ final class JoinCompiler {
       return leftFirst ? atFirst(plain, once) : once;
     } else if (join.type() == Plan.JoinType.INNER
         && compiler.repeats(join.left())
-        && !canSeekLeft(join)) {
+        && !JoinMethod.canSeek(join.left(), JoinMethod.leftKeys(join), compiler::isDelegated)) {
       Node once = new HashJoinNode(right, left, swap(join), HashJoinNode.Start.RIGHT_ONCE);
       return compiler.isUnderLimit() ? plain : atFirst(plain, unswap(once, join));
     }
     return plain;
-  }
-
-  private boolean canSeekLeft(Plan.Join join) {
-    ScanPath path = ScanPath.of(join.left(), compiler::isDelegated);
-    return path != null && path.canSeek(JoinMethod.leftKeys(join));
   }
 
   private static Node atFirst(Node early, Node late) {
@@ -73,7 +68,7 @@ final class JoinCompiler {
   }
 
   private Node sorted(Plan input, Ordering ordering) {
-    return new ProjectNode(compiler.sorted(input, ordering), ProjectNode.fieldsOf(input.types()));
+    return new ProjectNode(compiler.sorted(input, ordering), Sieve.fieldsOf(input.types()));
   }
 
   /** The same INNER or RIGHT join with its inputs the other way round. */

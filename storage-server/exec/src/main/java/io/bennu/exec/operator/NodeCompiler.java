@@ -118,7 +118,7 @@ public final class NodeCompiler implements Plan.Visitor<Node> {
    * if that gives it, and else by a sort.
    */
   Node sorted(Plan plan, Ordering ordering) {
-    List<Expr> fields = ProjectNode.fieldsOf(plan.types());
+    List<Expr> fields = Sieve.fieldsOf(plan.types());
     List<Expr> wanted = Stream.concat(fields.stream(), ordering.expressions().stream()).toList();
     Plan inOrder = ordering.scanInOrder(plan, this::isDelegated);
     if (inOrder != null) {

@@ -2,7 +2,6 @@ package io.bennu.exec.operator;
 
 import io.bennu.api.plan.Expr;
 import io.bennu.api.scan.TableScan;
-import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
 import io.bennu.exec.batch.Batches;
 import io.bennu.exec.batch.Gather;
@@ -42,13 +41,6 @@ final class ProjectNode implements Node {
     return expressions.stream()
         .mapToInt(expr -> expr instanceof Expr.Field field ? field.index() : -1)
         .toArray();
-  }
-
-  /** Each column of an input with these types. */
-  static List<Expr> fieldsOf(List<DataType> types) {
-    return IntStream.range(0, types.size())
-        .<Expr>mapToObj(i -> new Expr.Field(i, types.get(i)))
-        .toList();
   }
 
   @Override

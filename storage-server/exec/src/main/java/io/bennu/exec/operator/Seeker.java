@@ -24,9 +24,6 @@ final class Seeker {
   /** Seeking one key takes about as long as testing this many rows. */
   private static final int ROWS_PER_SEEK = 150;
 
-  /** More keys than this would take too much memory as gets or ranges. */
-  private static final int MAX_KEYS = 1 << 18;
-
   /** The rows to read for one key set, and the sets that they must still be tested against. */
   record Sought(KeySelector.Selected selected, List<KeySet> untested) {}
 
@@ -90,7 +87,7 @@ final class Seeker {
   private static boolean pays(KeySet keys, LongSupplier rowsToScan) {
     return keys.mustSeek()
         || keys.count() <= FEW_KEYS
-        || (keys.count() <= MAX_KEYS && keys.count() < rowsToScan.getAsLong() / ROWS_PER_SEEK);
+        || keys.count() < rowsToScan.getAsLong() / ROWS_PER_SEEK;
   }
 
   private KeyProduct product(int first, int end) {
