@@ -10,9 +10,4 @@ public interface StoreProvider {
 
   /** Starts a session of this tenant, or of none if it is empty; or gives up after the timeout. */
   Store connect(String address, String tenant, Duration timeout);
-
-  /** Temporary. */
-  default Store connect(String address, Duration timeout) {
-    return connect(address, "", timeout);
-  }
 }

@@ -18,7 +18,6 @@ import io.bennu.api.plan.Plan;
 import io.bennu.engine.catalog.Catalog;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.Readers;
-import io.bennu.engine.commit.TableWrite;
 import io.bennu.engine.compaction.Depth;
 import io.bennu.engine.tablet.Tablet;
 import io.bennu.exec.CompiledPlan;
@@ -37,6 +36,7 @@ final class Session implements Store {
   private final Catalog catalog;
   private final Access access;
   private final Readers.Pins pins;
+  private final SessionWrites writes;
   private final Runnable onClose;
   private final AtomicBoolean closed = new AtomicBoolean();
 
@@ -51,6 +51,7 @@ final class Session implements Store {
     this.catalog = engine.parts().catalog();
     this.access = new Access(catalog, tenant);
     this.pins = engine.parts().readers().newSession();
+    this.writes = new SessionWrites(engine, access, pins);
     this.onClose = onClose;
   }
 
@@ -172,60 +173,14 @@ final class Session implements Store {
 
   @Override
   public long commit(Commit commit) {
-    return withWrites(
-        commit.writes(),
-        (writes, bytes) -> {
-          engine.resources().maintenance().awaitRoom(engine.compactor(), bytes);
-          return engine
-              .committer()
-              .commit(writes, bytes, commit.timestamp(), (Readers.Pin) commit.reads(), pins);
-        });
+    requireOpen();
+    return writes.commit(commit);
   }
 
   @Override
-  public void check(List<Write> writes) {
-    withWrites(writes, (checked, bytes) -> {
-      engine.committer().check(checked);
-      return 0;
-    });
-  }
-
-  /** Is given writes that are ready for the committer, and the size of their values. */
-  private interface WriteAction {
-    long apply(List<TableWrite> writes, long valueBytes);
-  }
-
-  private long withWrites(List<Write> given, WriteAction action) {
+  public void check(List<Write> given) {
     requireOpen();
-    try {
-      List<Write> confined = new ArrayList<>(given.size());
-      for (Write write : given) {
-        confined.add(access.confine(write));
-      }
-      try (CommitMemory memory = new CommitMemory(confined, catalog, engine.resources())) {
-        List<TableWrite> writes = new ArrayList<>(confined.size());
-        for (Write write : confined) {
-          writes.add(tableWrite(write));
-        }
-        return action.apply(writes, memory.valueBytes());
-      }
-    } catch (OutOfMemoryError e) {
-      throw SqlError.OUT_OF_MEMORY.with(
-          "The heap ran out during a commit, and nothing was written. Commit fewer rows at a time, or raise -Xmx.",
-          e);
-    }
-  }
-
-  private TableWrite tableWrite(Write write) {
-    Table table = catalog.get(write.tableId());
-    long readCommit =
-        write.readAt() == null ? TableWrite.BLIND : ((Readers.Pin) write.readAt()).commit();
-    if (!table.atCommit(readCommit).equals(table)) {
-      throw SqlError.CONFLICT.with(
-          "Table %s was truncated after this transaction read it. Run the transaction again."
-              .formatted(table.name()));
-    }
-    return TableWrite.of(table, write, readCommit);
+    writes.check(given);
   }
 
   @Override

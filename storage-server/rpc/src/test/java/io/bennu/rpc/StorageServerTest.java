@@ -35,7 +35,7 @@ class StorageServerTest extends ServedMock {
         .toList();
     assertThat(providers).hasSize(1);
     assertThat(providers.get(0).accepts("mem:x")).isFalse();
-    try (Store found = providers.get(0).connect(address, Duration.ZERO)) {
+    try (Store found = providers.get(0).connect(address, "", Duration.ZERO)) {
       assertThat(found.databaseId()).isEqualTo("mock");
     }
   }
