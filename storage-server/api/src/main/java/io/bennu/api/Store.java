@@ -42,6 +42,11 @@ public interface Store extends AutoCloseable {
   /** Every object of a kind, ordered by name. */
   List<CatalogObject> objects(CatalogObject.Kind kind);
 
+  /** For a session without a tenant, all tenants' own objects, by tenant and name. Else none. */
+  default List<CatalogObject> tenantObjects(CatalogObject.Kind kind) {
+    return List.of();
+  }
+
   /** The indexes of a table and of its views, in any state, oldest first. */
   List<Index> indexes(long tableId);
 

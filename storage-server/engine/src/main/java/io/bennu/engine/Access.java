@@ -72,6 +72,13 @@ final class Access {
         () -> catalog.objects().list(tenant, kind).stream().map(this::show).toList());
   }
 
+  List<CatalogObject> tenantObjects(CatalogObject.Kind kind) {
+    return view != null
+        ? List.of()
+        : catalog.reading(
+            () -> catalog.objects().listOfTenants(kind).stream().map(this::show).toList());
+  }
+
   List<Index> indexes(long tableId) {
     Table table = table(tableId);
     return catalog.reading(() -> Stream.concat(table.indexes().stream(), table.indexes(tenant).stream())

@@ -92,6 +92,12 @@ final class Session implements Store {
   }
 
   @Override
+  public List<CatalogObject> tenantObjects(CatalogObject.Kind kind) {
+    requireOpen();
+    return access.tenantObjects(kind);
+  }
+
+  @Override
   public List<Index> indexes(long tableId) {
     requireOpen();
     return access.indexes(tableId);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.TableName;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,6 +42,14 @@ public final class ObjectDirectory {
     Map<TableName, CatalogObject> all = new TreeMap<>(shelf(CatalogObject.GLOBAL, kind));
     all.putAll(shelf(tenant, kind));
     return List.copyOf(all.values());
+  }
+
+  /** The objects that are not global, ordered by tenant and name. */
+  public List<CatalogObject> listOfTenants(CatalogObject.Kind kind) {
+    return byId.values().stream()
+        .filter(object -> object.kind() == kind && !object.tenant().isEmpty())
+        .sorted(Comparator.comparing(CatalogObject::tenant).thenComparing(CatalogObject::name))
+        .toList();
   }
 
   private Map<TableName, CatalogObject> shelf(String tenant, CatalogObject.Kind kind) {
