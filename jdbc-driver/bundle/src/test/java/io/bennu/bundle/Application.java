@@ -32,7 +32,8 @@ public final class Application {
       statement.execute("UPSERT INTO t VALUES (1, '[\"heron\"]')");
       statement.execute("CREATE FUNCTION grey(VARCHAR) RETURNS VARCHAR AS '"
           + Application.class.getName() + ".grey'");
-      try (ResultSet result = statement.executeQuery("SELECT INITCAP(grey(JSON_VALUE(v, '$[0]'))) FROM t")) {
+      try (ResultSet result =
+          statement.executeQuery("SELECT INITCAP(grey(JSON_VALUE(v, '$[0]'))) FROM t")) {
         while (result.next()) {
           System.out.println(result.getString(1));
         }

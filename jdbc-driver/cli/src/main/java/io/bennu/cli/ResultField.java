@@ -12,7 +12,10 @@ record ResultField(int index, String name, JDBCType type, String typeName) {
     List<ResultField> fields = new ArrayList<>();
     for (int i = 1; i <= columns.getColumnCount(); i++) {
       fields.add(new ResultField(
-          i, columns.getColumnLabel(i), JDBCType.valueOf(columns.getColumnType(i)), columns.getColumnTypeName(i)));
+          i,
+          columns.getColumnLabel(i),
+          JDBCType.valueOf(columns.getColumnType(i)),
+          columns.getColumnTypeName(i)));
     }
     return fields;
   }

@@ -65,7 +65,8 @@ class LoadCommandTest {
     load("u", csv).output();
 
     assertThat(sql("SELECT * FROM u")).isEqualTo(csv);
-    assertThat(Run.bennu("sql", url, "--format", "json", "-e", "SELECT * FROM u").output())
+    assertThat(
+            Run.bennu("sql", url, "--format", "json", "-e", "SELECT * FROM u").output())
         .isEqualTo("[\n{\"ID\":\"" + id + "\",\"TAGS\":[\"a,b\", null],\"DOC\":{\"n\": 1}}\n]\n");
   }
 

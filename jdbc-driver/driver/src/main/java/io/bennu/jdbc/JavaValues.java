@@ -52,8 +52,9 @@ final class JavaValues {
       int nanos = date instanceof Timestamp exact ? nanosOfMilli(exact.getNanos()) : 0;
       return Instant.ofEpochMilli(dates.toZoneless(date.getTime())).plusNanos(nanos);
     }
-    Object canonical =
-        value instanceof byte[] bytes ? bytes.clone() : JavaObjects.toCanonical(value, dates.zoneId());
+    Object canonical = value instanceof byte[] bytes
+        ? bytes.clone()
+        : JavaObjects.toCanonical(value, dates.zoneId());
     if (canonical == null) {
       throw SqlError.BAD_CAST.with("A " + value.getClass().getName()
           + " cannot be a parameter. Use a string, number, boolean, byte[], date, time or UUID,"

@@ -38,8 +38,8 @@ abstract class ObjectGetters extends CellGetters {
       return null;
     }
     DataType type = type(column).isArray() ? type(column) : DataType.arrayOf(DataType.VARCHAR);
-    List<?> elements =
-        (List<?>) (type(column).isArray() ? vector.box(type, position) : convert(column, vector, type));
+    List<?> elements = (List<?>)
+        (type(column).isArray() ? vector.box(type, position) : convert(column, vector, type));
     return new BennuArray(connection(), type.elementType(), requireNonNull(elements), dates(null));
   }
 
@@ -116,7 +116,8 @@ abstract class ObjectGetters extends CellGetters {
 
   private Object elements(int column, Class<?> component) throws SQLException {
     BennuArray array = (BennuArray) requireNonNull(getArray(column));
-    Object elements = java.lang.reflect.Array.newInstance(component, array.elements().size());
+    Object elements =
+        java.lang.reflect.Array.newInstance(component, array.elements().size());
     try (ResultSet rows = array.getResultSet()) {
       while (rows.next()) {
         Object element = rows.getObject(2, component);

@@ -27,8 +27,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 class CalciteAgreementTest {
   private static final long SEED = 5;
   private static final int ROWS = 60;
-  private static final String OF_ANY_TYPE = "a = b, a <> b, a < b, a <= b, a > b, a >= b, a IS NULL,"
-      + " a IS NOT NULL, COALESCE(a, b) = b, CASE WHEN a < b THEN b ELSE a END = a";
+  private static final String OF_ANY_TYPE =
+      "a = b, a <> b, a < b, a <= b, a > b, a >= b, a IS NULL,"
+          + " a IS NOT NULL, COALESCE(a, b) = b, CASE WHEN a < b THEN b ELSE a END = a";
 
   @ParameterizedTest(name = "{0}")
   @CsvSource(delimiterString = " => ", quoteCharacter = '`', textBlock = """
@@ -72,13 +73,15 @@ class CalciteAgreementTest {
     if (random.nextInt(6) == 0) {
       return "NULL";
     }
-    long number = (random.nextBoolean() ? 1 : -1) * random.nextLong(1, random.nextBoolean() ? 4 : 1_000_000);
+    long number =
+        (random.nextBoolean() ? 1 : -1) * random.nextLong(1, random.nextBoolean() ? 4 : 1_000_000);
     return switch (type) {
       case "BOOLEAN" -> String.valueOf(number > 0);
       case "BIGINT" -> String.valueOf(number);
       case "DOUBLE" -> number / 8.0 + "E0";
       case "VARCHAR" ->
-        random.ints(random.nextInt(6), 0, 4)
+        random
+            .ints(random.nextInt(6), 0, 4)
             .mapToObj(i -> "ab%é".substring(i, i + 1))
             .collect(Collectors.joining("", "'", "'"));
       case "TIMESTAMP" -> "'" + Values.toText(Instant.ofEpochSecond(Math.abs(number) * 1999)) + "'";

@@ -161,7 +161,8 @@ class FunctionTest {
 
   @Test
   void aPatternMayChangeFromRowToRow() {
-    assertThat(Results.of("SELECT REGEXP_SUBSTR('ab', p), 'ab' LIKE p || '%' FROM (VALUES 'a', 'b', 'b') t(p)"))
+    assertThat(Results.of(
+            "SELECT REGEXP_SUBSTR('ab', p), 'ab' LIKE p || '%' FROM (VALUES 'a', 'b', 'b') t(p)"))
         .isEqualTo("a, true; b, false; b, false");
   }
 }

@@ -54,7 +54,9 @@ public final class ValueSyntax {
   private void step() {
     Token token = ahead(0);
     String opener = openers.isEmpty() ? "" : openers.getFirst().image;
-    if (token.image.equals("NEXT") && ahead(2).image.equals("VALUES") && ahead(3).image.equals("FOR")) {
+    if (token.image.equals("NEXT")
+        && ahead(2).image.equals("VALUES")
+        && ahead(3).image.equals("FOR")) {
       nextValues();
       return;
     } else if (LITERAL_TYPES.contains(token.image) && ahead(1).image.startsWith("'")) {

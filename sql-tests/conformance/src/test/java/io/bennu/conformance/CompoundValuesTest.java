@@ -32,10 +32,12 @@ class CompoundValuesTest extends OnEveryUrl {
 
   @Test
   void arraysComeBackAsTheyWereBound() throws SQLException {
-    run("CREATE TABLE t (k INT PRIMARY KEY, n INTEGER[], s CHAR(3) ARRAY, t TIMESTAMP[], b BLOB[], f FLOAT[])");
+    run(
+        "CREATE TABLE t (k INT PRIMARY KEY, n INTEGER[], s CHAR(3) ARRAY, t TIMESTAMP[], b BLOB[], f FLOAT[])");
     Timestamp[] times = {Timestamp.valueOf("1955-11-05 06:15:00.123456789"), null};
     byte[][] bytes = {{0, -1}, {}};
-    PreparedStatement upsert = connection.prepareStatement("UPSERT INTO t VALUES (?, ?, ?, ?, ?, ?)");
+    PreparedStatement upsert =
+        connection.prepareStatement("UPSERT INTO t VALUES (?, ?, ?, ?, ?, ?)");
     assertThat(upsert.getParameterMetaData().getParameterTypeName(2)).isEqualTo("INTEGER ARRAY");
     bind(upsert, 1, new int[] {3, -300}, null, times, bytes, List.of(0.1f));
     upsert.setArray(3, connection.createArrayOf("char", new String[] {"a\"", null}));
@@ -73,14 +75,17 @@ class CompoundValuesTest extends OnEveryUrl {
         "UPSERT INTO t VALUES (ARRAY[1], 1), (ARRAY[1, -1], 2), (ARRAY[], 3), (ARRAY[256], 4)");
     assertThat(query("SELECT n FROM t")).containsExactly("4", "2", "1", "3");
     assertThat(query("SELECT n FROM t WHERE path > ARRAY[1, -1.5]")).containsExactly("4", "2");
-    assertThat(query("SELECT n FROM t JOIN (SELECT ARRAY[1.0] x) ON path = x")).containsExactly("1");
+    assertThat(query("SELECT n FROM t JOIN (SELECT ARRAY[1.0] x) ON path = x"))
+        .containsExactly("1");
     PreparedStatement equal = connection.prepareStatement("SELECT n FROM t WHERE path = ?");
     assertThat(rows(bind(equal, List.of(1, -1)).executeQuery())).containsExactly("2");
     assertThat(rows(bind(equal, List.of(1.2)).executeQuery())).isEmpty();
-    PreparedStatement any = connection.prepareStatement("SELECT n FROM t WHERE n = ANY(?) ORDER BY n");
+    PreparedStatement any =
+        connection.prepareStatement("SELECT n FROM t WHERE n = ANY(?) ORDER BY n");
     assertThat(rows(bind(any, List.of(4, 1, 2.2)).executeQuery())).containsExactly("1", "4");
     assertThat(rows(bind(any, List.of()).executeQuery())).isEmpty();
-    PreparedStatement all = connection.prepareStatement("SELECT n FROM t WHERE n <> ALL(?) ORDER BY n");
+    PreparedStatement all =
+        connection.prepareStatement("SELECT n FROM t WHERE n <> ALL(?) ORDER BY n");
     assertThat(rows(bind(all, List.of(1, 2, 4)).executeQuery())).containsExactly("3");
     assertThat(rows(bind(all, Arrays.asList(1, null)).executeQuery())).isEmpty();
     assertThat(rows(bind(all, List.of()).executeQuery())).hasSize(4);
@@ -97,7 +102,8 @@ class CompoundValuesTest extends OnEveryUrl {
     fails("22032", () -> bind(upsert, ID, "{a: 1}").executeUpdate());
     fails("22018", () -> bind(upsert, "1-2-3-4-5", "1").executeUpdate());
 
-    ResultSet row = onlyRow(connection, "SELECT *, JSON_VALUE(doc, '$.a') FROM t WHERE id = '" + ID + "'");
+    ResultSet row =
+        onlyRow(connection, "SELECT *, JSON_VALUE(doc, '$.a') FROM t WHERE id = '" + ID + "'");
     assertThat(List.of(row.getObject(1), row.getObject(2), row.getObject(3)))
         .containsExactly(ID, "{\"a\" : 1.50}", "1.50");
     assertThat(row.getBytes(1)).hasSize(16).startsWith(0xf2);
@@ -140,7 +146,8 @@ class CompoundValuesTest extends OnEveryUrl {
   @Test
   void aGuardKeepsAConstantFromFailing() throws SQLException {
     run("CREATE TABLE t (k INT PRIMARY KEY)", "UPSERT INTO t VALUES (1)");
-    PreparedStatement and = connection.prepareStatement("SELECT k FROM t WHERE ? <> 0 AND k = 9 / ?");
+    PreparedStatement and =
+        connection.prepareStatement("SELECT k FROM t WHERE ? <> 0 AND k = 9 / ?");
     assertThat(rows(bind(and, 0, 0).executeQuery())).isEmpty();
     PreparedStatement or = connection.prepareStatement("SELECT k FROM t WHERE ? = 0 OR k > 9 / ?");
     assertThat(rows(bind(or, 0, 0).executeQuery())).containsExactly("1");

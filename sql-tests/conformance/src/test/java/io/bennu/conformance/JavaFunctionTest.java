@@ -60,7 +60,9 @@ class JavaFunctionTest extends OnEveryUrl {
     define("f(FLOAT) RETURNS VARCHAR", "kind");
     assertThat(query("SELECT f(n) FROM t")).containsExactly("double 5.0", "NULL");
     define("f(VARCHAR) RETURNS VARCHAR", "kind");
-    assertThat(query("SELECT f('' || n), f(NULL), COUNT(*) FROM t WHERE f('' || k) = 'text 1' GROUP BY f('' || n)"))
+    assertThat(
+            query(
+                "SELECT f('' || n), f(NULL), COUNT(*) FROM t WHERE f('' || k) = 'text 1' GROUP BY f('' || n)"))
         .containsExactly("text 5 | text null | 1");
     fails("42804", () -> query("SELECT f(1)"));
     fails("42883", () -> query("SELECT f('a', 'b')"));

@@ -42,10 +42,13 @@ class FunctionKernelTest {
       if (!name.equals("LPAD") && random.nextBoolean()) {
         operands.add(whole(random.nextLong(7)));
       }
-      check(name, operands, () -> random
-          .ints(random.nextInt(6), 0, 4)
-          .mapToObj(List.of("a", " ", "é", "😀")::get)
-          .collect(Collectors.joining()));
+      check(
+          name,
+          operands,
+          () -> random
+              .ints(random.nextInt(6), 0, 4)
+              .mapToObj(List.of("a", " ", "é", "😀")::get)
+              .collect(Collectors.joining()));
     }
   }
 
@@ -61,7 +64,10 @@ class FunctionKernelTest {
           DataType.VARCHAR);
       check(List.of("YEAR", "WEEK", "SECOND").get(random.nextInt(3)), List.of(date), dates);
       check("FLOOR", List.of(date, unit, whole(random.nextLong(1, 5))), dates);
-      check("ADD_DAYS", List.of(date, new Expr.Literal(random.nextDouble(-9, 9), DataType.DOUBLE)), dates);
+      check(
+          "ADD_DAYS",
+          List.of(date, new Expr.Literal(random.nextDouble(-9, 9), DataType.DOUBLE)),
+          dates);
     }
   }
 
@@ -99,7 +105,8 @@ class FunctionKernelTest {
         ? built.vector()
         : new Gather().pick(built.vector(), random.ints(ROWS, 0, entries).toArray(), ROWS);
     Batch rows = new Batch(new Vector[] {column}, ROWS);
-    int[] chosen = IntStream.range(0, ROWS).filter(i -> i == 7 || random.nextBoolean()).toArray();
+    int[] chosen =
+        IntStream.range(0, ROWS).filter(i -> i == 7 || random.nextBoolean()).toArray();
     return random.nextBoolean() ? rows : rows.select(chosen, chosen.length);
   }
 }

@@ -98,7 +98,8 @@ final class Arguments {
       return Enum.valueOf(choices, name.toUpperCase(Locale.ROOT));
     } catch (IllegalArgumentException e) {
       throw SqlError.BAD_ARGUMENT.with(
-          Values.toSql(name) + " is not one of " + Arrays.toString(choices.getEnumConstants()) + ".",
+          Values.toSql(name) + " is not one of " + Arrays.toString(choices.getEnumConstants())
+              + ".",
           e);
     }
   }

@@ -19,7 +19,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The functions on arrays. As in Phoenix, those that add to an array take NULL for an empty one. */
+/**
+ * The functions on arrays. As in Phoenix, those that add to an array take NULL for an empty one.
+ */
 final class ArrayFunctions {
   /** An element takes at least this much memory in a list. */
   private static final int ELEMENT_BYTES = 4;
@@ -29,20 +31,23 @@ final class ArrayFunctions {
   static void define() {
     Signature.Result ofFirst = x -> DataType.arrayOf(x.get(0).type());
     Signature.Result likeFirst = Signature.Result::likeFirst;
-    Library.addInternal("ARRAY").repeating(ELEMENT).takingNulls().returns(ofFirst, a -> IntStream.range(
-            0, a.count())
-        .mapToObj(a::valueOrNull)
-        .toList());
+    Library.addInternal("ARRAY")
+        .repeating(ELEMENT)
+        .takingNulls()
+        .returns(
+            ofFirst, a -> IntStream.range(0, a.count()).mapToObj(a::valueOrNull).toList());
     Library.add("ARRAY_ELEM", ARRAY, WHOLE)
         .returns(
             x -> x.get(0).type().elementType(),
             a -> a.whole(1) < 1 || a.whole(1) > a.array(0).size()
                 ? null
                 : a.array(0).get((int) a.whole(1) - 1));
-    Library.add("ARRAY_LENGTH", ARRAY).returns(DataType.INTEGER, a -> (long) a.array(0).size());
+    Library.add("ARRAY_LENGTH", ARRAY)
+        .returns(DataType.INTEGER, a -> (long) a.array(0).size());
     Library.add("ARRAY_APPEND", ARRAY, ELEMENT)
         .takingNulls()
-        .returns(likeFirst, a -> a.has(1) ? join(a.array(0), List.of(a.value(1))) : a.valueOrNull(0));
+        .returns(
+            likeFirst, a -> a.has(1) ? join(a.array(0), List.of(a.value(1))) : a.valueOrNull(0));
     Library.add("ARRAY_PREPEND", ELEMENT, ARRAY)
         .takingNulls()
         .returns(

@@ -18,6 +18,8 @@ public final class Call implements Expr.RowFunction {
   private final String name;
   private final Signature signature;
   private final DataType[] types;
+
+  @SuppressWarnings("ThreadLocalUsage") // Formats and paths are this call's, and not thread-safe.
   private final ThreadLocal<Arguments.@Nullable Prepared> prepared = new ThreadLocal<>();
 
   Call(Expr.Function function, Signature signature) {

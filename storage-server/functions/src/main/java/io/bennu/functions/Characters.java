@@ -22,7 +22,8 @@ final class Characters {
 
   /** Where the sought text first starts, after skipping some characters: from 1, or else 0. */
   static long find(String text, String sought, long skipped) {
-    int at = skipped < 0 || skipped > count(text) ? -1 : text.indexOf(sought, offset(text, skipped));
+    int at =
+        skipped < 0 || skipped > count(text) ? -1 : text.indexOf(sought, offset(text, skipped));
     return at < 0 ? 0 : text.codePointCount(0, at) + 1L;
   }
 }

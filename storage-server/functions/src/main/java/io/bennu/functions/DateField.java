@@ -20,7 +20,8 @@ enum DateField {
   DAYOFWEEK(millis -> day(millis).getDayOfWeek().getValue()),
   /** From Sunday as 1. */
   DOW(millis -> day(millis).getDayOfWeek().getValue() % 7 + 1),
-  HOUR(millis -> Math.floorMod(millis, DateTimeUtils.MILLIS_PER_DAY) / DateTimeUtils.MILLIS_PER_HOUR),
+  HOUR(millis ->
+      Math.floorMod(millis, DateTimeUtils.MILLIS_PER_DAY) / DateTimeUtils.MILLIS_PER_HOUR),
   MINUTE(millis ->
       Math.floorMod(millis, DateTimeUtils.MILLIS_PER_HOUR) / DateTimeUtils.MILLIS_PER_MINUTE),
   SECOND(millis ->

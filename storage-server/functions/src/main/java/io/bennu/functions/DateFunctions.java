@@ -44,17 +44,21 @@ final class DateFunctions {
     Library.add("NANOSECOND", TIME).returns(DataType.BIGINT, DateFunctions::nanosOfMinute);
     ROUNDINGS.forEach((name, mode) -> Library.add(name, TIME)
         .optional(TEXT, WHOLE)
-        .onMillis(a ->
-            mode == RoundingMode.FLOOR && !unit(a).isBelowMillis() ? unit(a).floor(multiple(a)) : null)
+        .onMillis(a -> mode == RoundingMode.FLOOR && !unit(a).isBelowMillis()
+            ? unit(a).floor(multiple(a))
+            : null)
         .returns(DateFunctions::roundedType, a -> unit(a).round(a.time(0), multiple(a), mode)));
-    Library.add("LAST_DAY", TIME).returns(DataType.DATE, a -> inUtc(a.time(0))
-        .truncatedTo(ChronoUnit.DAYS)
-        .with(TemporalAdjusters.lastDayOfMonth())
-        .toInstant());
+    Library.add("LAST_DAY", TIME)
+        .returns(
+            DataType.DATE,
+            a -> inUtc(a.time(0))
+                .truncatedTo(ChronoUnit.DAYS)
+                .with(TemporalAdjusters.lastDayOfMonth())
+                .toInstant());
     Library.add("TIMESTAMPDIFF", TEXT, TIME, TIME)
-        .returns(DataType.BIGINT, a -> a.choice(0, DateUnit.class)
-            .unit
-            .between(inUtc(a.time(1)), inUtc(a.time(2))));
+        .returns(
+            DataType.BIGINT,
+            a -> a.choice(0, DateUnit.class).unit.between(inUtc(a.time(1)), inUtc(a.time(2))));
     Library.add("CONVERT_TZ", TIME, TEXT, TEXT)
         .returns(Signature.Result::likeFirst, DateFunctions::convertZone);
     Library.add("TIMEZONE_OFFSET", TEXT, TIME).returns(DataType.INTEGER, a -> {
@@ -64,7 +68,8 @@ final class DateFunctions {
   }
 
   private static long nanosOfMinute(Arguments a) {
-    return inUtc(a.time(0)).getLong(ChronoField.NANO_OF_DAY) % Duration.ofMinutes(1).toNanos();
+    return inUtc(a.time(0)).getLong(ChronoField.NANO_OF_DAY)
+        % Duration.ofMinutes(1).toNanos();
   }
 
   /** A DATE, as in Phoenix, where the unit is known to leave no fraction of a millisecond. */

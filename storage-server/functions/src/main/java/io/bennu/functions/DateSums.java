@@ -29,15 +29,22 @@ final class DateSums {
             long added = amount(a, unit).toMillis();
             return a.type(0).storedAsLong() ? millis -> Math.addExact(millis, added) : null;
           })
-          .returns(Signature.Result::likeFirst, a -> plus(a, () -> a.time(0).plus(amount(a, unit))));
+          .returns(
+              Signature.Result::likeFirst, a -> plus(a, () -> a.time(0).plus(amount(a, unit))));
     }
     Library.add("ADD_MONTHS", TIME, NUMBER)
-        .returns(Signature.Result::likeFirst, a -> plus(a, () -> DateFunctions.inUtc(a.time(0))
-            .plusMonths(a.exact(1).longValueExact())
-            .toInstant()));
+        .returns(
+            Signature.Result::likeFirst,
+            a -> plus(
+                a,
+                () -> DateFunctions.inUtc(a.time(0))
+                    .plusMonths(a.exact(1).longValueExact())
+                    .toInstant()));
     Library.addInternal("DAYS_BETWEEN", TIME, TIME)
-        .returns(DataType.DECIMAL, a -> seconds(Duration.between(a.time(0), a.time(1)))
-            .divide(DAY_SECONDS, MathContext.DECIMAL128));
+        .returns(
+            DataType.DECIMAL,
+            a -> seconds(Duration.between(a.time(0), a.time(1)))
+                .divide(DAY_SECONDS, MathContext.DECIMAL128));
   }
 
   private static Instant plus(Arguments a, Supplier<Instant> sum) {
@@ -58,7 +65,8 @@ final class DateSums {
         .multiply(seconds(unit.getDuration()))
         .setScale(digits, RoundingMode.HALF_UP)
         .divideAndRemainder(BigDecimal.ONE);
-    return Duration.ofSeconds(parts[0].longValueExact(), parts[1].movePointRight(9).longValue());
+    return Duration.ofSeconds(
+        parts[0].longValueExact(), parts[1].movePointRight(9).longValue());
   }
 
   private static BigDecimal seconds(Duration duration) {

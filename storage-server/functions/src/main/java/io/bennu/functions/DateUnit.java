@@ -65,9 +65,8 @@ enum DateUnit {
   /** Rounds by FLOOR, CEILING or, with any other mode, to the nearest. */
   Instant round(Instant time, long multiple, RoundingMode mode) {
     Instant floor = isBelowMillis()
-        ? time.minusNanos(
-            time.get(ChronoField.NANO_OF_SECOND)
-                % unit.getDuration().multipliedBy(multiple).toNanos())
+        ? time.minusNanos(time.get(ChronoField.NANO_OF_SECOND)
+            % unit.getDuration().multipliedBy(multiple).toNanos())
         : Instant.ofEpochMilli(floor(multiple).applyAsLong(time.toEpochMilli()));
     if (mode == RoundingMode.FLOOR || floor.equals(time)) {
       return floor;

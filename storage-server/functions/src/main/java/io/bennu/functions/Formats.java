@@ -42,9 +42,12 @@ final class Formats {
           .returns(DataType.of(kind), a -> a.has(0) ? parseDate(a) : null);
       Library.add("TO_" + kind, TIME).returns(DataType.of(kind), a -> a.value(0));
     }
-    Library.add("TO_CHAR", TIME).optional(TEXT).returns(DataType.VARCHAR, a -> a.prepared(
-            1, 2, () -> dateFormat(a.text(1, USUAL_DATE), ZoneId.of("GMT")))
-        .format(Date.from(a.time(0))));
+    Library.add("TO_CHAR", TIME)
+        .optional(TEXT)
+        .returns(
+            DataType.VARCHAR,
+            a -> a.prepared(1, 2, () -> dateFormat(a.text(1, USUAL_DATE), ZoneId.of("GMT")))
+                .format(Date.from(a.time(0))));
     Library.add("TO_CHAR", NUMBER)
         .optional(TEXT)
         .returns(DataType.VARCHAR, a -> numberFormat(a).format(a.value(0)));
@@ -71,12 +74,14 @@ final class Formats {
       // The zone's clocks may have skipped this time.
       Date reading = dateFormat(pattern, ZoneOffset.UTC).parse(text, new ParsePosition(0));
       if (reading != null) {
-        return DateFunctions.inUtc(reading.toInstant()).atZoneSimilarLocal(zone.toZoneId()).toInstant();
+        return DateFunctions.inUtc(reading.toInstant())
+            .atZoneSimilarLocal(zone.toZoneId())
+            .toInstant();
       }
     }
     if (date == null) {
-      throw SqlError.BAD_DATETIME.with(
-          Values.toSql(a.value(0)) + " is not a date in the pattern " + Values.toSql(pattern) + ".");
+      throw SqlError.BAD_DATETIME.with(Values.toSql(a.value(0)) + " is not a date in the pattern "
+          + Values.toSql(pattern) + ".");
     }
     return date.toInstant();
   }

@@ -127,7 +127,8 @@ final class JsonFunctions {
 
     private static BennuException badPath(Arguments a, RuntimeException cause) {
       return SqlError.BAD_ARGUMENT.with(
-          Values.toSql(a.value(1)) + " is not a valid JSON path. Use one such as '$.items[0].name'.",
+          Values.toSql(a.value(1))
+              + " is not a valid JSON path. Use one such as '$.items[0].name'.",
           cause);
     }
 

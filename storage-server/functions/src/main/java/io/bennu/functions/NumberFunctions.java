@@ -90,7 +90,9 @@ final class NumberFunctions {
     if (a.value(0) instanceof Long whole) {
       return Math.absExact(whole);
     }
-    return a.value(0) instanceof Double real ? (Object) Math.abs(real) : a.exact(0).abs();
+    return a.value(0) instanceof Double real
+        ? (Object) Math.abs(real)
+        : a.exact(0).abs();
   }
 
   private static @Nullable Long sign(Arguments a) {

@@ -20,6 +20,7 @@ public enum Parameter {
   ELEMENT(DataType.VARCHAR),
   ANY(DataType.VARCHAR);
 
+  @SuppressWarnings("ImmutableEnumChecker") // A DataType is immutable.
   private final DataType usualType;
 
   Parameter(DataType usualType) {

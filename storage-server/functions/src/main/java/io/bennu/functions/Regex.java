@@ -19,7 +19,8 @@ record Regex(Pattern pattern) {
       return new Regex(Pattern.compile(expression, flags));
     } catch (PatternSyntaxException e) {
       throw SqlError.BAD_REGULAR_EXPRESSION.with(
-          Values.toSql(expression) + " is not a regular expression: " + e.getDescription() + ".", e);
+          Values.toSql(expression) + " is not a regular expression: " + e.getDescription() + ".",
+          e);
     }
   }
 

@@ -23,24 +23,30 @@ final class RegexFunctions {
   static void define() {
     Library.add("REGEXP_LIKE", TEXT, TEXT)
         .optional(TEXT)
-        .returns(DataType.BOOLEAN, a -> a.prepared(
-                1, 3, () -> Regex.compile(a.text(1), flags(a.text(2, ""))))
-            .on(a.text(0), Matcher::matches));
+        .returns(
+            DataType.BOOLEAN,
+            a -> a.prepared(1, 3, () -> Regex.compile(a.text(1), flags(a.text(2, ""))))
+                .on(a.text(0), Matcher::matches));
     Library.add("REGEXP_SUBSTR", TEXT, TEXT)
         .optional(WHOLE)
         .returns(DataType.VARCHAR, RegexFunctions::firstMatch);
     Library.add("REGEXP_REPLACE", TEXT, TEXT)
         .optional(TEXT)
-        .returns(DataType.VARCHAR, a -> regex(a).on(a.text(0), each -> replace(each, a.text(2, ""))));
+        .returns(
+            DataType.VARCHAR, a -> regex(a).on(a.text(0), each -> replace(each, a.text(2, ""))));
     Library.add("REGEXP_SPLIT", TEXT, TEXT)
         .returns(
             DataType.arrayOf(DataType.VARCHAR),
             a -> regex(a).on(a.text(0), separators -> split(separators, a.text(0))));
     Library.addInternal("SIMILAR", TEXT, TEXT)
         .optional(TEXT)
-        .returns(DataType.BOOLEAN, a -> a.prepared(
-                1, 3, () -> Regex.compile(fromSimilar(a.text(1), a.text(2, "")), Pattern.DOTALL))
-            .on((String) a.value(0), Matcher::matches));
+        .returns(
+            DataType.BOOLEAN,
+            a -> a.prepared(
+                    1,
+                    3,
+                    () -> Regex.compile(fromSimilar(a.text(1), a.text(2, "")), Pattern.DOTALL))
+                .on((String) a.value(0), Matcher::matches));
   }
 
   private static Regex regex(Arguments a) {
@@ -80,7 +86,8 @@ final class RegexFunctions {
     StringBuilder result = new StringBuilder();
     try {
       while (matches.find()) {
-        Arguments.checkSize(result.length() + (double) references * (matches.end() - matches.start()));
+        Arguments.checkSize(
+            result.length() + (double) references * (matches.end() - matches.start()));
         matches.appendReplacement(result, replacement);
       }
     } catch (IllegalArgumentException | IndexOutOfBoundsException e) {

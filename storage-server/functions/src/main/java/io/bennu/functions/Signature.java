@@ -17,7 +17,9 @@ public final class Signature {
     /** The type of the first operand, made able to hold negative values. */
     static DataType likeFirst(List<Expr> operands) {
       DataType type = operands.get(0).type();
-      return type.kind() == type.kind().signed() ? type : DataType.of(type.kind().signed());
+      return type.kind() == type.kind().signed()
+          ? type
+          : DataType.of(type.kind().signed());
     }
   }
 

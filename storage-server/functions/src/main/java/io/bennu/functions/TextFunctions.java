@@ -31,8 +31,8 @@ final class TextFunctions {
     Library.add("REVERSE", TEXT)
         .returns(TextFunctions::sameWidth, a -> SqlFunctions.reverse(a.text(0)));
     Library.add("LENGTH", TEXT).returns(DataType.INTEGER, a -> (long) Characters.count(a.text(0)));
-    Library.add("ASCII", TEXT)
-        .returns(DataType.INTEGER, a -> (long) a.text(0).codePoints().findFirst().orElse(0));
+    Library.add("ASCII", TEXT).returns(DataType.INTEGER, a ->
+        (long) a.text(0).codePoints().findFirst().orElse(0));
     Library.add("CHR", WHOLE).returns(DataType.VARCHAR, a -> character(a.whole(0)));
     Library.add("INSTR", TEXT, TEXT)
         .returns(DataType.INTEGER, a -> Characters.find(a.text(0), a.text(1), 0));
@@ -47,8 +47,11 @@ final class TextFunctions {
     Library.add("LEFT", TEXT, WHOLE)
         .returns(DataType.VARCHAR, a -> Characters.between(a.text(0), 0, a.whole(1)));
     Library.add("RIGHT", TEXT, WHOLE).returns(DataType.VARCHAR, TextFunctions::right);
-    Library.add("REPEAT", TEXT, WHOLE).returns(DataType.VARCHAR, a -> repeat(a.text(0), a.whole(1)));
-    Library.add("REPLACE", TEXT, TEXT).optional(TEXT).returns(DataType.VARCHAR, TextFunctions::replace);
+    Library.add("REPEAT", TEXT, WHOLE)
+        .returns(DataType.VARCHAR, a -> repeat(a.text(0), a.whole(1)));
+    Library.add("REPLACE", TEXT, TEXT)
+        .optional(TEXT)
+        .returns(DataType.VARCHAR, TextFunctions::replace);
     Library.add("OVERLAY", TEXT, TEXT, WHOLE)
         .optional(WHOLE)
         .returns(DataType.VARCHAR, TextFunctions::overlay);
@@ -56,7 +59,8 @@ final class TextFunctions {
         .optional(BOOLEAN, WHOLE, WHOLE)
         .takingNulls()
         .returns(DataType.VARBINARY, a -> a.has(0) && a.has(1) ? collationKey(a) : null);
-    Library.addInternal("NULL_IF_EMPTY", ANY).returns(Signature.Result::likeFirst, a -> unlessEmpty(a.value(0)));
+    Library.addInternal("NULL_IF_EMPTY", ANY)
+        .returns(Signature.Result::likeFirst, a -> unlessEmpty(a.value(0)));
   }
 
   private static DataType sameWidth(List<Expr> operands) {

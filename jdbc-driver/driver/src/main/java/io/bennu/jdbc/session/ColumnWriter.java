@@ -48,7 +48,8 @@ final class ColumnWriter {
     min = type.storedAsLong() ? type.minLong() : 0;
     max = type.storedAsLong() ? type.maxLong() : 0;
     int limit = type.precision() == 0 ? Integer.MAX_VALUE : type.precision();
-    maxDirectLength = text && type.kind() != TypeKind.JSON ? Math.min(limit, DataType.MAX_VALUE_BYTES) : 0;
+    maxDirectLength =
+        text && type.kind() != TypeKind.JSON ? Math.min(limit, DataType.MAX_VALUE_BYTES) : 0;
   }
 
   void append(VectorBuilder out, Parameters values, int cell) {

@@ -95,7 +95,10 @@ final class FractionalParameters {
               || UNIFYING.contains(String.valueOf(openers.peek()));
           // A cast would stop the division of a batch's whole numbers from truncating.
           if (given != null && computed && !(divides && hasLong(rows, parameter))) {
-            text.append(sql, copied, token.start).append(" CAST(? AS ").append(given).append(')');
+            text.append(sql, copied, token.start)
+                .append(" CAST(? AS ")
+                .append(given)
+                .append(')');
             copied = token.start + 1;
           }
           parameter++;
@@ -114,7 +117,9 @@ final class FractionalParameters {
   /** The nearest token in a direction that is no parenthesis opening towards the place. */
   private static String neighbour(List<Token> tokens, int place, int direction) {
     int at = place + direction;
-    while (at >= 0 && at < tokens.size() && tokens.get(at).image.equals(direction < 0 ? "(" : ")")) {
+    while (at >= 0
+        && at < tokens.size()
+        && tokens.get(at).image.equals(direction < 0 ? "(" : ")")) {
       at += direction;
     }
     return at < 0 || at >= tokens.size() ? "" : tokens.get(at).image;

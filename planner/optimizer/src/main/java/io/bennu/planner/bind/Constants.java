@@ -42,8 +42,8 @@ final class Constants {
       return Literals.of(value.isEmpty() && text.phoenixMode() ? null : value);
     } else if (node instanceof SqlBinaryStringLiteral binary) {
       if (binary.getValueAs(BitString.class).getBitCount() % Byte.SIZE != 0) {
-        throw SqlError.SYNTAX.with(
-            "Syntax error" + text.at(node) + ": a binary string needs whole bytes: two digits for each, or eight bits.");
+        throw SqlError.SYNTAX.with("Syntax error" + text.at(node)
+            + ": a binary string needs whole bytes: two digits for each, or eight bits.");
       }
       return Literals.of(binary.getValueAs(byte[].class));
     } else if (node instanceof SqlUnknownLiteral typed) {

@@ -30,8 +30,8 @@ import org.apache.calcite.sql.SqlNode;
  */
 final class Intervals {
   /** The functions for the units of EXTRACT that have another name. */
-  private static final Map<TimeUnit, String> FIELDS = Map.of(
-      TimeUnit.DAY, "DAYOFMONTH", TimeUnit.DOY, "DAYOFYEAR", TimeUnit.ISODOW, "DAYOFWEEK");
+  private static final Map<TimeUnit, String> FIELDS =
+      Map.of(TimeUnit.DAY, "DAYOFMONTH", TimeUnit.DOY, "DAYOFYEAR", TimeUnit.ISODOW, "DAYOFWEEK");
 
   private static final Set<TimeUnit> ROUNDABLE = Set.of(
       TimeUnit.YEAR,

@@ -124,8 +124,7 @@ final class Predicates {
     if (operator.isNegated()) {
       return negation(operator.not().createCall(call.getParserPosition(), operands));
     } else if (call.getKind() == SqlKind.SIMILAR) {
-      return new Meaning(
-          List.of(SqlKind.SIMILAR), operands, x -> LibraryCalls.build("SIMILAR", x));
+      return new Meaning(List.of(SqlKind.SIMILAR), operands, x -> LibraryCalls.build("SIMILAR", x));
     }
     boolean ignoreCase = !operator.isCaseSensitive();
     if (operands.size() == 3 && !(operands.get(2) instanceof SqlCharStringLiteral)) {

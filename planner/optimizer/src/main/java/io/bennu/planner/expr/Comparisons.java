@@ -124,12 +124,15 @@ public final class Comparisons {
     if (array instanceof Expr.Function listed && listed.name().equals("ARRAY")) {
       return operator == Operator.EQUAL
           ? in(List.of(value), listed.operands())
-          : Exprs.or(listed.operands().stream().map(each -> compare(operator, value, each)).toList());
+          : Exprs.or(listed.operands().stream()
+              .map(each -> compare(operator, value, each))
+              .toList());
     }
     Expr elements = Types.settle(array, DataType.arrayOf(widest(value.type())));
     DataType type = elements.type().elementType();
     Expr.Field element = new Expr.Field(0, type);
-    List<Expr> compared = compare(operator, Types.settle(value, widest(type)), element).operands();
+    List<Expr> compared =
+        compare(operator, Types.settle(value, widest(type)), element).operands();
     return LibraryCalls.build(
         operator + "_ANY",
         compared.get(0),

@@ -14,7 +14,9 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Picks the form of a {@link Library} function that fits some operands, and converts them to it. */
+/**
+ * Picks the form of a {@link Library} function that fits some operands, and converts them to it.
+ */
 public final class LibraryCalls {
   private LibraryCalls() {}
 

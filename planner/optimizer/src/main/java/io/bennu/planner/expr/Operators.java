@@ -84,7 +84,8 @@ public final class Operators {
       return LibraryCalls.find("CONCAT_BINARY", operands)
           .orElseThrow(() -> Types.mismatch("Operator ||", Types.of(operands)));
     }
-    List<Expr> parts = operands.stream().map(each -> Types.settle(each, DataType.VARCHAR)).toList();
+    List<Expr> parts =
+        operands.stream().map(each -> Types.settle(each, DataType.VARCHAR)).toList();
     return new Expr.Call(Operator.CONCAT, parts, DataType.VARCHAR);
   }
 

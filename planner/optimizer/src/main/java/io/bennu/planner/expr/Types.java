@@ -39,8 +39,9 @@ public final class Types {
     if (array instanceof Expr.Literal empty) {
       return new Expr.Literal(empty.value(), type);
     } else if (array instanceof Expr.Function listed && listed.name().equals("ARRAY")) {
-      List<Expr> elements =
-          listed.operands().stream().map(each -> settle(each, type.elementType())).toList();
+      List<Expr> elements = listed.operands().stream()
+          .map(each -> settle(each, type.elementType()))
+          .toList();
       return new Expr.Function(listed.name(), elements, type);
     }
     return array;

@@ -19,7 +19,9 @@ import java.util.Optional;
 import java.util.Set;
 import org.apache.calcite.sql.SqlKind;
 
-/** The built-in functions by name: those of the {@link Library}, and those that stand for others. */
+/**
+ * The built-in functions by name: those of the {@link Library}, and those that stand for others.
+ */
 public final class Functions {
   private static final DataType TIME = DataType.of(TypeKind.TIME);
 

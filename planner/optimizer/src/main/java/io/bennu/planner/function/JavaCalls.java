@@ -86,7 +86,8 @@ public final class JavaCalls implements Operators.Builder {
       throw e.at("Function " + function.name());
     } catch (ReflectiveOperationException | LinkageError e) {
       Throwable cause = e.getCause() == null ? e : e.getCause();
-      throw SqlError.FUNCTION_FAILED.with("Function " + function.name() + " failed: " + cause, cause);
+      throw SqlError.FUNCTION_FAILED.with(
+          "Function " + function.name() + " failed: " + cause, cause);
     }
   }
 }

@@ -41,7 +41,8 @@ final class JavaMethods {
     try {
       Method method = Arrays.stream(load(function.className()).getMethods())
           .filter(each -> each.getName().equals(function.methodName()))
-          .filter(each -> Modifier.isStatic(each.getModifiers()) && each.getReturnType() != void.class)
+          .filter(
+              each -> Modifier.isStatic(each.getModifiers()) && each.getReturnType() != void.class)
           .filter(each -> distance(function, each) != JavaTypes.NO_FIT)
           .min(Comparator.<Method>comparingInt(each -> distance(function, each))
               .thenComparing(Method::toString))
@@ -52,7 +53,8 @@ final class JavaMethods {
       return method;
     } catch (ClassNotFoundException | LinkageError e) {
       throw SqlError.UNKNOWN_FUNCTION.with(
-          "Class " + function.className() + " cannot be loaded. Put it on the application's classpath.",
+          "Class " + function.className()
+              + " cannot be loaded. Put it on the application's classpath.",
           e);
     }
   }

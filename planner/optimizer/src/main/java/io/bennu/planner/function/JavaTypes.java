@@ -65,13 +65,15 @@ final class JavaTypes {
       return parameter.isArray() ? distance(type.elementType(), parameter.componentType()) : NO_FIT;
     }
     List<Class<?>> classes = classes(type);
-    int index = parameter == Object.class ? classes.size() : classes.indexOf(JavaObjects.boxed(parameter));
+    int index =
+        parameter == Object.class ? classes.size() : classes.indexOf(JavaObjects.boxed(parameter));
     return index < 0 ? NO_FIT : 2 * index + (parameter.isPrimitive() ? 1 : 0);
   }
 
   /** For a class that has a {@link #distance}. */
   static Object toJava(DataType type, Class<?> parameter, Object value) {
-    Class<?> target = parameter == Object.class ? classes(type).get(0) : JavaObjects.boxed(parameter);
+    Class<?> target =
+        parameter == Object.class ? classes(type).get(0) : JavaObjects.boxed(parameter);
     if (value instanceof List<?> elements) {
       return toArray(type.elementType(), parameter.componentType(), elements);
     } else if (value instanceof byte[] bytes) {
@@ -95,7 +97,8 @@ final class JavaTypes {
       if (elements.get(i) != null) {
         Array.set(array, i, toJava(type, component, elements.get(i)));
       } else if (component.isPrimitive()) {
-        throw SqlError.BAD_ARGUMENT.with("An array holds a NULL, which a " + component + "[] cannot.");
+        throw SqlError.BAD_ARGUMENT.with(
+            "An array holds a NULL, which a " + component + "[] cannot.");
       }
     }
     return array;
@@ -109,11 +112,13 @@ final class JavaTypes {
     }
     Object scalar = value;
     if (value instanceof java.util.Date date) {
-      scalar = (date instanceof Timestamp exact ? exact : new Timestamp(date.getTime())).toLocalDateTime();
+      scalar = (date instanceof Timestamp exact ? exact : new Timestamp(date.getTime()))
+          .toLocalDateTime();
     }
     Object canonical = JavaObjects.toCanonical(scalar, ZoneId.systemDefault());
     if (canonical == null) {
-      throw SqlError.BAD_CAST.with("It returned a " + value.getClass().getName() + ", which is no SQL value.");
+      throw SqlError.BAD_CAST.with(
+          "It returned a " + value.getClass().getName() + ", which is no SQL value.");
     }
     return canonical;
   }

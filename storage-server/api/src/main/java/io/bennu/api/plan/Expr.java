@@ -38,7 +38,9 @@ public sealed interface Expr {
 
   /** The same expression over what the mapper makes of each direct operand. */
   default Expr mapOperands(UnaryOperator<Expr> mapper) {
-    return operands().isEmpty() ? this : withOperands(operands().stream().map(mapper).toList());
+    return operands().isEmpty()
+        ? this
+        : withOperands(operands().stream().map(mapper).toList());
   }
 
   /** Whether a store can run it, which it can unless it holds an {@link External}. */
@@ -109,7 +111,9 @@ public sealed interface Expr {
     }
   }
 
-  /** A volatile or Java function. It runs in the driver, once per row, and never crosses the wire. */
+  /**
+   * A volatile or Java function. It runs in the driver, once per row, and never crosses the wire.
+   */
   record External(String name, RowFunction function, List<Expr> operands, DataType type)
       implements Expr {
     @Override

@@ -12,11 +12,10 @@ public enum Operator {
   OR,
   NOT,
   /**
-   * The six comparisons take operands of one family (boolean, numeric, text, binary, temporal, UUID,
-   * or arrays of one of these)
-   * and any types within it, and need no casts. Exact numbers and times compare exactly; an exact
-   * number is first rounded to the type of a FLOAT or DOUBLE that it meets. If either side is a
-   * CHAR, trailing spaces on both are ignored.
+   * The six comparisons take operands of one family (boolean, numeric, text, binary, temporal,
+   * UUID, or arrays of one of these) and any types within it, and need no casts. Exact numbers and
+   * times compare exactly; an exact number is first rounded to the type of a FLOAT or DOUBLE that
+   * it meets. If either side is a CHAR, trailing spaces on both are ignored.
    */
   EQUAL,
   NOT_EQUAL,
@@ -47,7 +46,9 @@ public enum Operator {
   CASE,
   /** The first operand that is not NULL, cast to the call's type. */
   COALESCE,
-  /** Joins the {@link Values#toJoinedText} of its operands, skipping NULLs. NULL if all are NULL. */
+  /**
+   * Joins the {@link Values#toJoinedText} of its operands, skipping NULLs. NULL if all are NULL.
+   */
   CONCAT,
   /** {@link Values#cast} of one operand to the call's type. */
   CAST;

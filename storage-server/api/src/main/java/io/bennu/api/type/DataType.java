@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param scale digits after the point, for a DECIMAL with a precision; otherwise 0
  * @param element the type of an ARRAY's elements, which is no ARRAY; otherwise null
  */
-public record DataType(TypeKind kind, int precision, int scale, @Nullable DataType element) {
+public record DataType(
+    TypeKind kind, int precision, int scale, @Nullable DataType element) {
   public static final int MAX_DECIMAL_DIGITS = 38;
 
   /** The most bytes in one text or binary value. */

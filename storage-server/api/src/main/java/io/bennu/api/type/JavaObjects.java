@@ -86,7 +86,9 @@ public final class JavaObjects {
     } else if (!value.getClass().isArray() || value instanceof byte[]) {
       return null;
     }
-    return IntStream.range(0, Array.getLength(value)).mapToObj(i -> Array.get(value, i)).toList();
+    return IntStream.range(0, Array.getLength(value))
+        .mapToObj(i -> Array.get(value, i))
+        .toList();
   }
 
   /** A zoneless time as one of the {@link #TIMES}. */

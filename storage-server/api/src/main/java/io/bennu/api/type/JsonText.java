@@ -21,8 +21,9 @@ import org.jspecify.annotations.Nullable;
 /** Checks JSON documents, and writes and reads arrays as JSON. */
 public final class JsonText {
   private static final JsonFactory JSON = JsonFactory.builder()
-      .streamReadConstraints(
-          StreamReadConstraints.builder().maxStringLength(DataType.MAX_VALUE_BYTES).build())
+      .streamReadConstraints(StreamReadConstraints.builder()
+          .maxStringLength(DataType.MAX_VALUE_BYTES)
+          .build())
       .build();
 
   /** Phoenix prints the text in an array between single quotes. */

@@ -63,7 +63,7 @@ final class Strings {
   }
 
   private static BennuException tooLong(DataType type, Object value, String length) {
-    return SqlError.VALUE_TOO_LONG.with(Values.toSql(value) + " has " + length + ", too long for " + type
-        + ". Shorten it or use a wider type.");
+    return SqlError.VALUE_TOO_LONG.with(Values.toSql(value) + " has " + length + ", too long for "
+        + type + ". Shorten it or use a wider type.");
   }
 }

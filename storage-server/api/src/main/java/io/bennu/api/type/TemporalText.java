@@ -30,7 +30,8 @@ public final class TemporalText {
   private static final int FRACTION = 8;
   private static final int OFFSET = 9;
 
-  private static final DateTimeFormatter SECONDS = DateTimeFormatter.ofPattern("HH:mm:ss", Locale.ROOT);
+  private static final DateTimeFormatter SECONDS =
+      DateTimeFormatter.ofPattern("HH:mm:ss", Locale.ROOT);
   private static final DateTimeFormatter PRINTED = new DateTimeFormatterBuilder()
       .appendPattern("uuuu-MM-dd HH:mm:ss")
       .appendFraction(ChronoField.NANO_OF_SECOND, 3, 9, true)
@@ -50,7 +51,8 @@ public final class TemporalText {
   /** The same, and a value without an offset is moved to UTC from this zone. */
   public static Instant parse(String text, ZoneId zone) {
     String stripped = text.strip();
-    if (stripped.length() < "yyyy-M-d".length() && YEAR_OR_MONTH.matcher(stripped).matches()) {
+    if (stripped.length() < "yyyy-M-d".length()
+        && YEAR_OR_MONTH.matcher(stripped).matches()) {
       stripped += stripped.contains("-") ? "-01" : "-01-01";
     }
     Matcher parts = DATE_TIME.matcher(stripped);

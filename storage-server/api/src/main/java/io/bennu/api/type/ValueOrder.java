@@ -6,7 +6,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 
-/** The order of canonical values of one family, as {@link io.bennu.api.plan.Operator} defines it. */
+/**
+ * The order of canonical values of one family, as {@link io.bennu.api.plan.Operator} defines it.
+ */
 public final class ValueOrder {
   private ValueOrder() {}
 
@@ -38,8 +40,9 @@ public final class ValueOrder {
     for (int i = 0; i < Math.min(a.size(), b.size()); i++) {
       Object x = a.get(i);
       Object y = b.get(i);
-      int order =
-          x == null || y == null ? Boolean.compare(x != null, y != null) : compare(x, aType, y, bType);
+      int order = x == null || y == null
+          ? Boolean.compare(x != null, y != null)
+          : compare(x, aType, y, bType);
       if (order != 0) {
         return order;
       }

@@ -78,9 +78,10 @@ public final class Values {
     if (value instanceof UUID uuid) {
       return uuid;
     }
-    Object bytes = value instanceof String text && UUID_TEXT.matcher(text.strip()).matches()
-        ? HexFormat.of().parseHex(text.strip().replace("-", ""))
-        : value;
+    Object bytes =
+        value instanceof String text && UUID_TEXT.matcher(text.strip()).matches()
+            ? HexFormat.of().parseHex(text.strip().replace("-", ""))
+            : value;
     if (bytes instanceof byte[] stored && stored.length == 2 * Long.BYTES) {
       return (UUID) StoredForm.box(DataType.UUID, stored, 0, stored.length);
     }
@@ -100,7 +101,9 @@ public final class Values {
 
   /** The canonical array of what the function gives for each element. A NULL stays NULL. */
   public static List<?> mapElements(List<?> array, UnaryOperator<Object> function) {
-    return array.stream().map(each -> each == null ? null : function.apply(each)).toList();
+    return array.stream()
+        .map(each -> each == null ? null : function.apply(each))
+        .toList();
   }
 
   private static Boolean toBoolean(DataType type, Object value) {
@@ -198,5 +201,4 @@ public final class Values {
   static BennuException cannotConvert(DataType type, Object value) {
     return SqlError.BAD_CAST.with(toSql(value) + " is not a valid " + type + ".");
   }
-
 }

@@ -36,7 +36,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class KeyCodecTest {
   private static final List<DataType> TYPES = Stream.concat(
-          Stream.of(TypeKind.values()).filter(kind -> kind != TypeKind.ARRAY && kind != TypeKind.JSON).map(DataType::of),
+          Stream.of(TypeKind.values())
+              .filter(kind -> kind != TypeKind.ARRAY && kind != TypeKind.JSON)
+              .map(DataType::of),
           Stream.of(
               new DataType(TypeKind.DECIMAL, 2, 1),
               new DataType(TypeKind.DECIMAL, 9, 2),

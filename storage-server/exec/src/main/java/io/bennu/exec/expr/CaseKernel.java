@@ -30,9 +30,11 @@ final class CaseKernel implements Kernel {
 
   /** Null for a COALESCE whose operands are not cheap enough to evaluate twice. */
   static Kernel.@Nullable Factory compile(Expr.Call call) {
-    return compile(call, () -> results(call).stream()
-        .map(branch -> Kernel.compile(Exprs.cast(branch, call.type())))
-        .toList());
+    return compile(
+        call,
+        () -> results(call).stream()
+            .map(branch -> Kernel.compile(Exprs.cast(branch, call.type())))
+            .toList());
   }
 
   /** The operands that can be the call's value. */

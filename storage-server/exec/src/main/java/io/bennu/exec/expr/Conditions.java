@@ -20,9 +20,8 @@ final class Conditions {
   static Condition.Factory where(Expr expr, boolean wanted) {
     if (Exprs.isConstant(expr)) {
       RowExpr constant = RowExpr.of(expr);
-      return bindings -> constant.evaluate(bindings) instanceof Boolean truth && truth == wanted
-          ? ALWAYS
-          : NEVER;
+      return bindings ->
+          constant.evaluate(bindings) instanceof Boolean truth && truth == wanted ? ALWAYS : NEVER;
     }
     if (expr instanceof Expr.Function any
         && any.name().equals("EQUAL_ANY")

@@ -29,7 +29,8 @@ final class FunctionKernels {
     }
     Kernel.Factory first = Kernel.compile(function.operands().get(0));
     Kernel.Factory boxed = BoxedKernel.compile(function);
-    List<RowExpr> constants = function.operands().stream().skip(1).map(RowExpr::of).toList();
+    List<RowExpr> constants =
+        function.operands().stream().skip(1).map(RowExpr::of).toList();
     Kernel.Factory loop = bindings -> new Kernel() {
       private @Nullable Kernel chosen;
 

@@ -10,8 +10,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Chooses loops for calls whose results are numbers or are stored as longs. A batch that a loop cannot finish is
- * done again on boxed values, which find either the answer or the error to report.
+ * Chooses loops for calls whose results are numbers or are stored as longs. A batch that a loop
+ * cannot finish is done again on boxed values, which find either the answer or the error to report.
  */
 final class NumberKernels {
   /** Whole numbers up to this size are exact as doubles. */

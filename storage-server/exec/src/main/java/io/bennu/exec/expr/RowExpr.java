@@ -18,9 +18,7 @@ public interface RowExpr {
   static RowExpr of(Expr expr) {
     RowExpr compiled = expr.accept(RowCompiler.INSTANCE);
     boolean costly = !expr.operands().isEmpty() || expr.type().isArray();
-    return costly && Exprs.isConstant(expr)
-        ? RowCompiler.oncePerRun(compiled)
-        : compiled;
+    return costly && Exprs.isConstant(expr) ? RowCompiler.oncePerRun(compiled) : compiled;
   }
 
   /** For a direct operand of a comparison, IN or LIKE, where a parameter is taken as given. */

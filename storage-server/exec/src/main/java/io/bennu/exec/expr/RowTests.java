@@ -39,8 +39,7 @@ final class RowTests {
     return RowCompiler.map(
         RowExpr.comparand(left),
         RowExpr.comparand(right),
-        (a, b) ->
-            operator.holds(ValueOrder.compare(a, left.type(), b, right.type())));
+        (a, b) -> operator.holds(ValueOrder.compare(a, left.type(), b, right.type())));
   }
 
   static RowExpr is(Expr operand, Predicate<@Nullable Object> test) {

@@ -152,10 +152,7 @@ final class StoredRanges {
   private static StoredRange between(
       Operator operator, byte @Nullable [] low, byte @Nullable [] high, boolean included) {
     return new StoredRange.Slices(
-        operator.holds(-1) ? null : low,
-        included,
-        operator.holds(1) ? null : high,
-        included);
+        operator.holds(-1) ? null : low, included, operator.holds(1) ? null : high, included);
   }
 
   private static BigDecimal encodable(BigDecimal number) {
