@@ -48,6 +48,7 @@ class FunctionTest {
       CEIL(2.567E0, 1) => 2.6
       ROUND(5, -9999999999) => 0
       LOG(1000) + LOG(8, 2) + CBRT(27) => 9.0
+      EXP(1) => 2.718281828459045
       SQRT(-1) => NaN
       GREATEST(1, 2.5E0, -3) => 2.5
       LEAST('b', 'a', NULL) => NULL

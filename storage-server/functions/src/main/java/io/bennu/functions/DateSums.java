@@ -44,7 +44,7 @@ final class DateSums {
         .returns(
             DataType.DECIMAL,
             a -> seconds(Duration.between(a.time(0), a.time(1)))
-                .divide(DAY_SECONDS, MathContext.DECIMAL128));
+                .divide(DAY_SECONDS, new MathContext(DataType.MAX_DECIMAL_DIGITS)));
   }
 
   private static Instant plus(Arguments a, Supplier<Instant> sum) {

@@ -14,28 +14,29 @@ import java.math.RoundingMode;
 import java.util.List;
 import java.util.Map;
 import java.util.function.DoubleUnaryOperator;
+import org.apache.calcite.runtime.SqlFunctions;
 import org.jspecify.annotations.Nullable;
 
-/** The functions on numbers. StrictMath gives the same bits on every machine. */
+/** The functions on numbers. They use Math, not StrictMath, to give the same digits as Phoenix. */
 final class NumberFunctions {
   /** No number has digits further from the point than this. */
   private static final int FARTHEST_DIGIT = 1100;
 
   private static final Map<String, DoubleUnaryOperator> ON_DOUBLES = Map.ofEntries(
-      Map.entry("SQRT", StrictMath::sqrt),
-      Map.entry("CBRT", StrictMath::cbrt),
-      Map.entry("EXP", StrictMath::exp),
-      Map.entry("LN", StrictMath::log),
-      Map.entry("LOG10", StrictMath::log10),
-      Map.entry("SIN", StrictMath::sin),
-      Map.entry("COS", StrictMath::cos),
-      Map.entry("TAN", StrictMath::tan),
-      Map.entry("COT", angle -> 1 / StrictMath.tan(angle)),
-      Map.entry("ASIN", StrictMath::asin),
-      Map.entry("ACOS", StrictMath::acos),
-      Map.entry("ATAN", StrictMath::atan),
-      Map.entry("DEGREES", StrictMath::toDegrees),
-      Map.entry("RADIANS", StrictMath::toRadians));
+      Map.entry("SQRT", Math::sqrt),
+      Map.entry("CBRT", Math::cbrt),
+      Map.entry("EXP", Math::exp),
+      Map.entry("LN", Math::log),
+      Map.entry("LOG10", Math::log10),
+      Map.entry("SIN", Math::sin),
+      Map.entry("COS", Math::cos),
+      Map.entry("TAN", Math::tan),
+      Map.entry("COT", SqlFunctions::cot),
+      Map.entry("ASIN", Math::asin),
+      Map.entry("ACOS", Math::acos),
+      Map.entry("ATAN", Math::atan),
+      Map.entry("DEGREES", Math::toDegrees),
+      Map.entry("RADIANS", Math::toRadians));
 
   private static final Map<String, RoundingMode> ROUNDINGS = Map.of(
       "ROUND", RoundingMode.HALF_UP,
@@ -52,9 +53,9 @@ final class NumberFunctions {
         .optional(WHOLE)
         .returns(x -> isWhole(x) ? DataType.BIGINT : DataType.DECIMAL, a -> round(a, mode)));
     Library.add("POWER", REAL, REAL)
-        .returns(DataType.DOUBLE, a -> StrictMath.pow(a.real(0), a.real(1)));
+        .returns(DataType.DOUBLE, a -> Math.pow(a.real(0), a.real(1)));
     Library.add("ATAN2", REAL, REAL)
-        .returns(DataType.DOUBLE, a -> StrictMath.atan2(a.real(0), a.real(1)));
+        .returns(DataType.DOUBLE, a -> Math.atan2(a.real(0), a.real(1)));
     Library.add("LOG", REAL).optional(REAL).returns(DataType.DOUBLE, NumberFunctions::logarithm);
     Library.add("ABS", NUMBER)
         .returns(x -> isWhole(x) ? DataType.BIGINT : x.get(0).type(), NumberFunctions::absolute);
@@ -82,8 +83,8 @@ final class NumberFunctions {
 
   private static double logarithm(Arguments a) {
     return !a.has(1) || a.real(1) == 10
-        ? StrictMath.log10(a.real(0))
-        : StrictMath.log(a.real(0)) / StrictMath.log(a.real(1));
+        ? Math.log10(a.real(0))
+        : Math.log(a.real(0)) / Math.log(a.real(1));
   }
 
   private static Object absolute(Arguments a) {
