@@ -63,6 +63,10 @@ UPSERT INTO stock (sku, qty) VALUES (4, 3), (6, 1) RETURNING sku, qty, a.*;
 DELETE FROM stock s ORDER BY qty DESC NULLS LAST LIMIT 2 RETURNING s.sku, price;
 = 2 | NULL
 = 4 | 1.23
+DELETE FROM stock ORDER BY 1 LIMIT 1;
+! 42000
+UPDATE stock SET price = sku ORDER BY sku DESC LIMIT 1 RETURNING price;
+= 8.00
 DELETE FROM stock WHERE sku = 99 RETURNING sku;
 
 # Subqueries see the tables as they were before the statement.

@@ -73,6 +73,10 @@ UPDATE shop.spare SET n = 1;
 ! 44000
 UPSERT INTO shop.spare (k) VALUES (6) ON DUPLICATE KEY UPDATE bin = bin || '!';
 UPDATE shop.item SET k = 16 WHERE k = 6;
+ALTER VIEW shop.spare ADD shelf INTEGER;
+! 25000
+ALTER TABLE shop.item ADD weight INTEGER;
+CREATE INDEX by_bin ON shop.spare (bin);
 SELECT k, bin FROM shop.spare;
 = 5 | NULL
 = 16 | top!

@@ -59,5 +59,10 @@ public class EmptyCatalog implements PlanningContext {
   }
 
   @Override
+  public List<CatalogObject> tenantObjects(CatalogObject.Kind kind) {
+    return List.of();
+  }
+
+  @Override
   public void needsLiterals() {}
 }

@@ -1,5 +1,6 @@
 package io.bennu.planner;
 
+import io.bennu.api.Store;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.TableName;
@@ -33,11 +34,6 @@ public interface PlanningContext {
    */
   List<Index> indexes(TableSchema table);
 
-  /** Temporary. */
-  default long estimateRows(TableSchema table) {
-    return statistics(table).rows();
-  }
-
   /** Of a table or of an index's storage. A plan that asks is made again from time to time. */
   TableStatistics statistics(TableSchema table);
 
@@ -46,6 +42,9 @@ public interface PlanningContext {
 
   /** Every object of a kind. A plan that asks is good for one run only. */
   List<CatalogObject> objects(CatalogObject.Kind kind);
+
+  /** The same for {@link Store#tenantObjects}. */
+  List<CatalogObject> tenantObjects(CatalogObject.Kind kind);
 
   /**
    * Says that a better plan could be made if the parameters were literals. If they were lifted out

@@ -92,6 +92,20 @@ class WriteResultsTest extends OnEveryUrl {
   }
 
   @Test
+  void mergeTypesItsSourceParametersByTheirUse() throws SQLException {
+    for (String source : List.of("(VALUES (?, ?)) v (id, more)", "(SELECT ? AS id, ? AS more) v")) {
+      PreparedStatement merge = connection.prepareStatement("MERGE INTO pet p USING " + source
+          + " ON p.id = v.id WHEN MATCHED THEN UPDATE SET legs = legs + more"
+          + " WHEN NOT MATCHED THEN INSERT (id) VALUES (id)");
+      for (int id : new int[] {9, 10, 9}) {
+        bind(merge, id, 2).addBatch();
+      }
+      assertThat(merge.executeBatch()).containsExactly(1, 1, 1);
+    }
+    assertThat(query("SELECT id, legs FROM pet")).containsExactly("9 | 10", "10 | 6");
+  }
+
+  @Test
   void aCursorKeepsTheValuesThatItWasDeclaredWith() throws SQLException {
     run("INSERT INTO pet (name) VALUES ('a'), ('b'), ('c')");
     PreparedStatement declare =

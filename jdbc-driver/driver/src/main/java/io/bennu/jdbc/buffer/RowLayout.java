@@ -80,6 +80,10 @@ public final class RowLayout {
     return bytes;
   }
 
+  boolean leadsThrough(long viewId) {
+    return via.stream().anyMatch(view -> view.id() == viewId);
+  }
+
   int width() {
     return types.size();
   }

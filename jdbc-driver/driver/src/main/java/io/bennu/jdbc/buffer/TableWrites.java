@@ -120,6 +120,10 @@ public final class TableWrites {
     return last == null ? 0 : last.rowsThrough();
   }
 
+  boolean reliesOn(long viewId) {
+    return segments.stream().anyMatch(segment -> segment.layout.leadsThrough(viewId));
+  }
+
   long valueBytes() {
     return last == null ? 0 : last.bytesThrough();
   }

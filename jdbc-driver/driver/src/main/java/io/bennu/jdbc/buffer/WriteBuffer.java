@@ -70,6 +70,11 @@ public final class WriteBuffer {
     return writes != null && !writes.isEmpty();
   }
 
+  /** Whether a row has been written or locked through the view. */
+  public boolean reliesOn(long viewId) {
+    return tables.stream().anyMatch(writes -> writes.reliesOn(viewId));
+  }
+
   public void discard(long tableId) {
     tables.removeIf(writes -> writes.table().id() == tableId);
   }

@@ -2,7 +2,9 @@ package io.bennu.jdbc.session;
 
 import io.bennu.api.ReadView;
 import io.bennu.api.Store;
+import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Ddl;
+import io.bennu.api.catalog.ObjectDdl;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
@@ -66,6 +68,10 @@ final class Definer {
       throw SqlError.BAD_TRANSACTION_STATE.with("Table " + ddl.table()
           + " has uncommitted writes. Commit or roll back before dropping a column.");
     }
+    if (transaction != null && changesWrittenView(ddl, transaction)) {
+      throw SqlError.BAD_TRANSACTION_STATE.with("View " + ddl.table()
+          + " has uncommitted writes. Commit or roll back before changing it.");
+    }
     try {
       store.define(ddl, environment.options().writeTimestamp());
     } finally {
@@ -74,5 +80,18 @@ final class Definer {
     if (transaction != null && removesRows) {
       transaction.writes.discard(written);
     }
+  }
+
+  /** The commit would be refused, as its writes name the view's version. */
+  private boolean changesWrittenView(Ddl ddl, Transaction transaction) {
+    boolean changesView = ddl instanceof Ddl.AddColumns
+        || ddl instanceof Ddl.DropColumns
+        || (ddl instanceof ObjectDdl.Drop drop && drop.kind() == CatalogObject.Kind.VIEW);
+    return changesView
+        && environment
+            .store()
+            .object(CatalogObject.Kind.VIEW, ddl.table())
+            .filter(view -> transaction.writes.reliesOn(view.id()))
+            .isPresent();
   }
 }

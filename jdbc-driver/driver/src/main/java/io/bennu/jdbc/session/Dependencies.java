@@ -126,8 +126,14 @@ final class Dependencies {
       return store.objects(kind);
     }
 
-    @Override
-    public void needsLiterals() {
+  @Override
+  public List<CatalogObject> tenantObjects(CatalogObject.Kind kind) {
+    listedCatalog = true;
+ return store.tenantObjects(kind);
+  }
+
+  @Override
+  public void needsLiterals() {
       needsLiterals = true;
     }
   }

@@ -89,11 +89,6 @@ abstract class ViewContext implements PlanningContext {
   }
 
   @Override
-  public long estimateRows(TableSchema table) {
-    return outer.estimateRows(table);
-  }
-
-  @Override
   public TableStatistics statistics(TableSchema table) {
     return outer.statistics(table);
   }
@@ -106,6 +101,11 @@ abstract class ViewContext implements PlanningContext {
   @Override
   public List<CatalogObject> objects(CatalogObject.Kind kind) {
     return outer.objects(kind);
+  }
+
+  @Override
+  public List<CatalogObject> tenantObjects(CatalogObject.Kind kind) {
+    return outer.tenantObjects(kind);
   }
 
   @Override

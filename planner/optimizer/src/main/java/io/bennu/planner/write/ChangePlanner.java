@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.bennu.api.Change;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.Column;
+import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.plan.Plan;
@@ -64,6 +65,9 @@ public final class ChangePlanner {
     List<Expr> before = returning.columns().stream().map(selection::stored).toList();
     SqlSelect select =
         (SqlSelect) (change.rows() instanceof SqlOrderBy ordered ? ordered.query : change.rows());
+    if (change.rows() instanceof SqlOrderBy ordered) {
+      ordered.orderList.forEach(ChangePlanner::refusePosition);
+    }
     select.setSelectList(new SqlNodeList(selection.items(), SqlParserPos.ZERO));
     select.setFrom(target.from());
     Plan.Project rows = selection.settle(planning.binder().query(change.rows()).plan());
@@ -73,7 +77,17 @@ public final class ChangePlanner {
         deletes ? Verb.DELETE : Verb.UPDATE, rows.input(), before.stream().map(resolve).toList());
   }
 
+  private static void refusePosition(SqlNode key) {
+    if (key.isA(Set.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST))) {
+      refusePosition(((SqlCall) key).operand(0));
+    } else if (key instanceof SqlLiteral) {
+      throw SqlError.INVALID_SQL.with(
+          "UPDATE and DELETE select no columns, so ORDER BY cannot take a position. Name a column.");
+    }
+  }
+
   public PlannedStatement plan(Statement.Merge merge) {
+    MergeSource.castParameters(merge, target);
     List<Expr> key = target.key.stream().map(selection::stored).toList();
     List<Expr> conditions = new ArrayList<>();
     List<List<Effect>> effects = new ArrayList<>();

@@ -33,7 +33,6 @@ import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.SqlWithItem;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Plans SELECT FOR UPDATE, by selecting the key of each table that it locks as well. */
@@ -63,7 +62,7 @@ public final class LockPlanner {
       select.setFrom(lock(from));
     }
     List<SqlNode> items = new ArrayList<>(select.getSelectList());
-    keys.forEach(key -> items.add(aliased(key, "key " + items.size())));
+    keys.forEach(key -> items.add(Target.aliased(key, "key " + items.size())));
     select.setSelectList(new SqlNodeList(items, SqlParserPos.ZERO));
     Binder.Bound bound = planning.binder().query(statement.query());
     List<Expr> fields = Exprs.fields(bound.plan().types());
@@ -148,12 +147,7 @@ public final class LockPlanner {
         relation, new Change.Action(Write.Kind.LOCK, key, fields, Change.Action.ALWAYS)));
     return relation.hiddenKey().isEmpty()
         ? from
-        : aliased(new ResolvedName(name, Target.withAllColumns(relation)), alias);
-  }
-
-  private static SqlNode aliased(SqlNode node, String alias) {
-    SqlParserPos position = node.getParserPosition();
-    return SqlStdOperatorTable.AS.createCall(position, node, new SqlIdentifier(alias, position));
+        : Target.aliased(new ResolvedName(name, Target.withAllColumns(relation)), alias);
   }
 
   private static BennuException refusal(String what) {

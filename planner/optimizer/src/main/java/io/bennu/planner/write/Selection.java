@@ -36,7 +36,8 @@ final class Selection {
     if (item instanceof SqlDynamicParam parameter) {
       parameters.expect(new Expr.Parameter(parameter.getIndex(), Types.OPEN), type);
     }
-    items.add(item);
+    // A label of its own keeps ORDER BY from taking the item for a column.
+    items.add(Target.aliased(item, Target.UNSPELLABLE + items.size()));
     // A parameter is converted twice, and only the second time does an error name the column.
     types.add(Types.unbounded(type));
     return new Expr.Field(items.size() - 1, type);

@@ -78,9 +78,12 @@ final class Target {
   }
 
   SqlNode from(Relation rows) {
-    SqlParserPos position = written.name().getParserPosition();
-    return SqlStdOperatorTable.AS.createCall(
-        position, new ResolvedName(written.name(), rows), new SqlIdentifier(alias, position));
+    return aliased(new ResolvedName(written.name(), rows), alias);
+  }
+
+  static SqlNode aliased(SqlNode node, String alias) {
+    SqlParserPos position = node.getParserPosition();
+    return SqlStdOperatorTable.AS.createCall(position, node, new SqlIdentifier(alias, position));
   }
 
   static Relation.Stored withAllColumns(Relation.Stored relation) {
