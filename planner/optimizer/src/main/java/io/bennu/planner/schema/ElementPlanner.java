@@ -42,7 +42,7 @@ record ElementPlanner(PlanningContext context, Binder binder, int parameterCount
     }
     Expr expr = checkedDefault(column.name(), planned.type(), written);
     Object[] start = new Object[parameterCount + 1];
-    start[parameterCount] = Instant.now();
+    start[parameterCount] = Instant.ofEpochMilli(System.currentTimeMillis());
     return new Ddl.ColumnDefinition(
         planned.name(),
         planned.type(),
