@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param reads an open {@link Store#serializableSnapshot}: the commit conflicts if anything in the
  *     ranges read under it was written after it
  */
-public record Commit(List<Write> writes, long timestamp, @Nullable Snapshot reads) {
+public record Commit(
+    List<Write> writes, long timestamp, @Nullable Snapshot reads) {
   /** Stands for the store's own clock. */
   public static final long CLOCK = -1;
 

@@ -94,7 +94,8 @@ public interface Store extends AutoCloseable {
 
   /**
    * Applies all of the writes or none, and returns once they are as durable as their tables ask.
-   * After a success, the snapshots that it names may only be closed, and the table lock is released.
+   * After a success, the snapshots that it names may only be closed, and the table lock is
+   * released.
    *
    * @return the timestamp of the new versions
    * @throws BennuException {@link SqlError#CONFLICT}, {@link SqlError#DUPLICATE_KEY},
@@ -104,10 +105,10 @@ public interface Store extends AutoCloseable {
   long commit(Commit commit);
 
   /**
-   * Makes other sessions' commits to the table wait until {@link #unlockTable} or this session's next
-   * successful commit, so that a statement that keeps losing conflicts can finish. A session holds
-   * one such lock at most. Its reads meanwhile may see commits that are not yet durable; either call
-   * returns only once they are.
+   * Makes other sessions' commits to the table wait until {@link #unlockTable} or this session's
+   * next successful commit, so that a statement that keeps losing conflicts can finish. A session
+   * holds one such lock at most. Its reads meanwhile may see commits that are not yet durable;
+   * either call returns only once they are.
    */
   void lockTable(long tableId);
 
@@ -118,8 +119,9 @@ public interface Store extends AutoCloseable {
   void ping(Duration timeout);
 
   /**
-   * Makes the {@link PreparedPlan#open}, {@link Cursor#next} or {@link #define} call that is running fail with
-   * {@link SqlError#CANCELLED}. Later calls are not affected. Any thread may call it.
+   * Makes the {@link PreparedPlan#open}, {@link Cursor#next} or {@link #define} call that is
+   * running fail with {@link SqlError#CANCELLED}. Later calls are not affected. Any thread may call
+   * it.
    */
   void cancel();
 

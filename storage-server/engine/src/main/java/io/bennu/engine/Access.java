@@ -27,9 +27,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one session may see of the catalog and reach by an id. Every table, object, scan and write of
- * a session passes through here. An id that is not the session's to know is reported like one that
- * was dropped.
+ * What one session may see of the catalog and reach by an id. Every table, object, scan and write
+ * of a session passes through here. An id that is not the session's to know is reported like one
+ * that was dropped.
  */
 final class Access {
   private final Catalog catalog;
@@ -81,10 +81,11 @@ final class Access {
 
   List<Index> indexes(long tableId) {
     Table table = table(tableId);
-    return catalog.reading(() -> Stream.concat(table.indexes().stream(), table.indexes(tenant).stream())
-        .filter(index -> index.state() != Index.State.BUILDING)
-        .map(index -> (Index) show(index))
-        .toList());
+    return catalog.reading(
+        () -> Stream.concat(table.indexes().stream(), table.indexes(tenant).stream())
+            .filter(index -> index.state() != Index.State.BUILDING)
+            .map(index -> (Index) show(index))
+            .toList());
   }
 
   private CatalogObject show(CatalogObject object) {
@@ -133,7 +134,8 @@ final class Access {
       return plan.withInputs(plan.inputs().stream().map(this::confine).toList());
     }
     Table table = table(scan.table().id());
-    TableSchema schema = table.definition().version(scan.table().version()).orElseThrow(table::stale);
+    TableSchema schema =
+        table.definition().version(scan.table().version()).orElseThrow(table::stale);
     return view.confine(scan, schema, table.definition()::findColumn);
   }
 
@@ -160,7 +162,8 @@ final class Access {
     if (index.version() != plannedVersion || index.state() != Index.State.ACTIVE) {
       throw table.stale();
     }
-    if (before != ReadView.UNBOUNDED || commit < table.definition().lastVersion().commit()) {
+    if (before != ReadView.UNBOUNDED
+        || commit < table.definition().lastVersion().commit()) {
       throw SqlError.INDEX_TOO_NEW.with(
           "Index %s cannot serve a read of the past, or a snapshot that is older than the index."
               .formatted(table.name()));

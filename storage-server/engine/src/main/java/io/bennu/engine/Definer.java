@@ -92,6 +92,7 @@ final class Definer {
     }
   }
 
+  @SuppressWarnings("WaitNotInLoop") // The caller loops.
   private void awaitTable(BooleanSupplier cancelled) {
     try {
       tableFreed.await(CANCEL_POLL_MILLIS, TimeUnit.MILLISECONDS);

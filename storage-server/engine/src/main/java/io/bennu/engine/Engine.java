@@ -61,7 +61,8 @@ public final class Engine implements Database {
     this.parts = new EngineParts(entries, blobs, log, catalog, timeline, new Readers(timeline));
     this.compactor = new Compactor(parts, resources.sizes(), resources.maintenance());
     this.committer = new Committer(timeline, log, catalog, parts.readers(), compactor::grew);
-    this.definer = new Definer(catalog, timeline, new ExistingRows(parts, committer, compactor), statistics);
+    this.definer =
+        new Definer(catalog, timeline, new ExistingRows(parts, committer, compactor), statistics);
     definer.recover();
     resources.maintenance().join(compactor);
   }
@@ -134,7 +135,8 @@ public final class Engine implements Database {
   /** Compacts a table and its global indexes, whose statistics are then taken anew. */
   void maintain(Table table, Depth depth) {
     Stream.concat(
-            Stream.of(table), table.indexes().stream().map(index -> parts.catalog().get(index.id())))
+            Stream.of(table),
+            table.indexes().stream().map(index -> parts.catalog().get(index.id())))
         .forEach(each -> {
           compactor.compact(each, depth);
           statistics.forget(each.id());

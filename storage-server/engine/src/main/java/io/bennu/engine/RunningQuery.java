@@ -25,7 +25,9 @@ import org.jspecify.annotations.Nullable;
  * One run of a plan: it serves the operators' scans at one commit, which it holds until it ends.
  */
 final class RunningQuery implements Cursor, TableReader, BooleanSupplier, ObjLongConsumer<Tablet> {
-  /** A table that the plan reads, the version that it was planned for, and what else it rests on. */
+  /**
+   * A table that the plan reads, the version that it was planned for, and what else it rests on.
+   */
   record Input(Table table, int version, List<ObjectVersion> via) {}
 
   private final Engine engine;
@@ -49,7 +51,9 @@ final class RunningQuery implements Cursor, TableReader, BooleanSupplier, ObjLon
     try {
       for (Input input : inputs) {
         session.access().requireCurrent(input.via, visibility.before());
-        session.access().requireReadable(input.table, input.version, pin.commit(), visibility.before());
+        session
+            .access()
+            .requireReadable(input.table, input.version, pin.commit(), visibility.before());
         input.table.tabletsToRead(visibility.before());
       }
       batches = plan.open(parameters, this, this);

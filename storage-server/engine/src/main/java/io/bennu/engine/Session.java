@@ -63,7 +63,9 @@ final class Session implements Store {
   @Override
   public Optional<TableSchema> table(TableName name, long before) {
     settle(before);
-    return catalog.find(name, before).map(table -> access.show(table.definition().asOf(before)));
+    return catalog
+        .find(name, before)
+        .map(table -> access.show(table.definition().asOf(before)));
   }
 
   @Override
@@ -138,7 +140,8 @@ final class Session implements Store {
       engine.definer().define(ddl, access.tenant(), timestamp, () -> defineCancelled || isClosed());
     } else {
       engine.maintain(
-          catalog.reading(() -> catalog.require(DdlRules.maintained(catalog, access.tenant(), ddl))),
+          catalog.reading(
+              () -> catalog.require(DdlRules.maintained(catalog, access.tenant(), ddl))),
           ddl instanceof Ddl.Compact ? Depth.MAJOR : Depth.MERGE);
     }
   }
@@ -159,8 +162,8 @@ final class Session implements Store {
 
   private void addInputs(Plan plan, List<RunningQuery.Input> inputs) {
     if (plan instanceof Plan.Scan scan) {
-      inputs.add(
-          new RunningQuery.Input(access.table(scan.table().id()), scan.table().version(), scan.via()));
+      inputs.add(new RunningQuery.Input(
+          access.table(scan.table().id()), scan.table().version(), scan.via()));
     }
     plan.inputs().forEach(input -> addInputs(input, inputs));
   }

@@ -10,7 +10,9 @@ import io.bennu.engine.commit.TableWrite;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Takes one session's writes to the committer: confined, measured and checked against the schema. */
+/**
+ * Takes one session's writes to the committer: confined, measured and checked against the schema.
+ */
 final class SessionWrites {
   /** Is given writes that are ready for the committer, and the size of their values. */
   private interface Action {
@@ -30,9 +32,11 @@ final class SessionWrites {
   }
 
   long commit(Commit commit) {
-    return prepared(commit.writes(), (writes, bytes) -> engine
-        .committer()
-        .commit(writes, bytes, commit.timestamp(), (Readers.Pin) commit.reads(), pins));
+    return prepared(
+        commit.writes(),
+        (writes, bytes) -> engine
+            .committer()
+            .commit(writes, bytes, commit.timestamp(), (Readers.Pin) commit.reads(), pins));
   }
 
   void check(List<Write> given) {

@@ -15,7 +15,9 @@ import io.bennu.engine.scan.ScanContext;
 import io.bennu.engine.scan.Scans;
 import java.util.List;
 
-/** Sizes a tenant's part of a table by counting: the tablets' figures would tell of other tenants. */
+/**
+ * Sizes a tenant's part of a table by counting: the tablets' figures would tell of other tenants.
+ */
 final class TenantRows {
   /** Counting stops here. A planner needs to know little more than that there are many. */
   private static final long ENOUGH = 100_000;

@@ -24,7 +24,12 @@ import org.junit.jupiter.api.Test;
  */
 class CatalogFormatTest {
   private static final List<EntryKind> KINDS = List.of(
-      EntryKind.SCHEMA, EntryKind.DROP, EntryKind.OBJECT, EntryKind.CLAIM, EntryKind.COUNTER, EntryKind.PROGRESS);
+      EntryKind.SCHEMA,
+      EntryKind.DROP,
+      EntryKind.OBJECT,
+      EntryKind.CLAIM,
+      EntryKind.COUNTER,
+      EntryKind.PROGRESS);
 
   @Test
   void theCatalogIsStoredAsItAlwaysWas() throws IOException {
@@ -46,6 +51,7 @@ class CatalogFormatTest {
       }
     }
     Files.write(Files.createDirectories(Path.of("target")).resolve("catalog-entries.txt"), lines);
-    assertThat(lines).isEqualTo(Files.readAllLines(Path.of("src/test/resources/catalog-entries.txt")));
+    assertThat(lines)
+        .isEqualTo(Files.readAllLines(Path.of("src/test/resources/catalog-entries.txt")));
   }
 }

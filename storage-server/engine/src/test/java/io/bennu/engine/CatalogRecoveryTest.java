@@ -23,7 +23,8 @@ import org.junit.jupiter.api.Test;
 /** What is left of the catalog and of sequences after a restart or a loss of power. */
 class CatalogRecoveryTest {
   private static Engine open(Disk disk) {
-    return disk.open(Fixtures.resources(Fixtures.tiny(1 << 14), 1 << 24, System::currentTimeMillis));
+    return disk.open(
+        Fixtures.resources(Fixtures.tiny(1 << 14), 1 << 24, System::currentTimeMillis));
   }
 
   /** Every table and object, with the rows of each table and index. */
@@ -31,7 +32,8 @@ class CatalogRecoveryTest {
     List<Object> all = new ArrayList<>();
     for (TableSchema table : store.tables(ReadView.UNBOUNDED)) {
       Stream.concat(Stream.of(table), store.indexes(table.id()).stream().map(Index::storage))
-          .forEach(each -> all.add(List.of(each, Fixtures.readAll(store, each, ReadView.UNBOUNDED))));
+          .forEach(
+              each -> all.add(List.of(each, Fixtures.readAll(store, each, ReadView.UNBOUNDED))));
     }
     Stream.of(CatalogObject.Kind.values()).map(store::objects).forEach(all::add);
     return all;
@@ -40,7 +42,8 @@ class CatalogRecoveryTest {
   private static List<Object> survivors(Disk disk) {
     try (Engine engine = open(disk.afterPowerLoss())) {
       assertThat(engine.parts().catalog().all())
-          .filteredOn(table -> table.definition().isStorage() && table.definition().drop() == null)
+          .filteredOn(
+              table -> table.definition().isStorage() && table.definition().drop() == null)
           .hasSameSizeAs(engine.connect().objects(CatalogObject.Kind.INDEX));
       return contents(engine.connect());
     }
@@ -55,9 +58,12 @@ class CatalogRecoveryTest {
       Fixtures.upsert(
           store,
           store.table(TABLE, ReadView.UNBOUNDED).orElseThrow(),
-          LongStream.range(0, 40).mapToObj(key -> List.<Object>of("a", key, key)).toList());
+          LongStream.range(0, 40)
+              .mapToObj(key -> List.<Object>of("a", key, key))
+              .toList());
       List<Ddl> statements = new ArrayList<>(CatalogSamples.statements());
-      statements.add(new ObjectDdl.Drop(CatalogObject.Kind.SCHEMA, new TableName("", "S"), false, true));
+      statements.add(
+          new ObjectDdl.Drop(CatalogObject.Kind.SCHEMA, new TableName("", "S"), false, true));
       for (Ddl ddl : statements) {
         List<Object> before = contents(store);
         List<Disk> crashes = new ArrayList<>();
@@ -102,12 +108,15 @@ class CatalogRecoveryTest {
       engine.connect().define(CatalogSamples.table(), Commit.CLOCK);
       createView(engine.connect("b"), "V");
       dropped = createView(engine.connect("a"), "V");
-      engine.connect("a").define(new ObjectDdl.Drop(dropped.kind(), dropped.name(), false, false), Commit.CLOCK);
+      engine
+          .connect("a")
+          .define(new ObjectDdl.Drop(dropped.kind(), dropped.name(), false, false), Commit.CLOCK);
     }
     try (Engine engine = open(disk)) {
       TableView again = createView(engine.connect("a"), "V");
       assertThat(again.id()).isGreaterThan(dropped.id());
-      assertThat(again.columns().get(0).id()).isNotEqualTo(dropped.columns().get(0).id());
+      assertThat(again.columns().get(0).id())
+          .isNotEqualTo(dropped.columns().get(0).id());
     }
   }
 
@@ -116,7 +125,8 @@ class CatalogRecoveryTest {
     try (Engine engine = Engine.inMemory()) {
       Store store = engine.connect();
       store.define(CatalogSamples.table(), Commit.CLOCK);
-      createView(engine.connect("first"), "V", new ObjectDdl.FixedColumn(CatalogSamples.column("K"), 0L));
+      createView(
+          engine.connect("first"), "V", new ObjectDdl.FixedColumn(CatalogSamples.column("K"), 0L));
       TableSchema table = store.table(TABLE, ReadView.UNBOUNDED).orElseThrow();
       for (long i = 0; i < 10_000; i++) {
         try (Store tenant = engine.connect("t" + i % 100)) {
@@ -130,6 +140,7 @@ class CatalogRecoveryTest {
 
   private static TableView createView(Store store, String name, ObjectDdl.FixedColumn... fixed) {
     store.define(CatalogSamples.view(name, fixed), Commit.CLOCK);
-    return (TableView) store.object(CatalogObject.Kind.VIEW, CatalogSamples.name(name)).orElseThrow();
+    return (TableView)
+        store.object(CatalogObject.Kind.VIEW, CatalogSamples.name(name)).orElseThrow();
   }
 }

@@ -44,7 +44,8 @@ final class CatalogSamples {
             new Ddl.ColumnDefinition(column("K"), DataType.BIGINT, true, null, null, identity),
             Fixtures.column("", "N", DataType.BIGINT, null)),
         List.of(new Ddl.KeyDefinition("O", false), new Ddl.KeyDefinition("K", true)),
-        new TableOptions(0, "0", true, Retention.DEFAULT, true, false, false, Map.of("BLOCKSIZE", "9")),
+        new TableOptions(
+            0, "0", true, Retention.DEFAULT, true, false, false, Map.of("BLOCKSIZE", "9")),
         List.of(),
         "PK",
         List.of());
@@ -54,13 +55,17 @@ final class CatalogSamples {
     Expr test = new Expr.Call(
         Operator.IS_NOT_NULL, List.of(new Expr.Field(0, DataType.BIGINT)), DataType.BOOLEAN);
     return new ExpressionDefinition(
-        name + " IS NOT NULL", test, List.of(column(name)), List.of(new RowExpression.Mention(0, name.length(), 0)));
+        name + " IS NOT NULL",
+        test,
+        List.of(column(name)),
+        List.of(new RowExpression.Mention(0, name.length(), 0)));
   }
 
   static Ddl index(TableName table, String name, String column) {
     IndexDdl.Part part =
         new IndexDdl.Part(ExpressionDefinition.of(column(column), DataType.BIGINT, column), true);
-    return new IndexDdl.Create(table, name, false, Index.Type.LOCAL, false, List.of(part), List.of(), null);
+    return new IndexDdl.Create(
+        table, name, false, Index.Type.LOCAL, false, List.of(part), List.of(), null);
   }
 
   /** A view that adds the column X. */
@@ -81,12 +86,15 @@ final class CatalogSamples {
     return List.of(
         new ObjectDdl.CreateSchema(new TableName("", "S"), false),
         new ObjectDdl.CreateSequence(name("Q"), false, SequenceDefinition.DEFAULT),
-        new ObjectDdl.CreateFunction(name("F"), false, false, List.of(DataType.VARCHAR), DataType.BIGINT, "a.B", "c"),
+        new ObjectDdl.CreateFunction(
+            name("F"), false, false, List.of(DataType.VARCHAR), DataType.BIGINT, "a.B", "c"),
         new Ddl.AddColumns(
             TABLE,
             false,
             List.of(Fixtures.column("F", "U", DataType.BIGINT, null)),
-            List.of(new Constraint.Unique("", List.of(column("U"))), new Constraint.Condition("", isNotNull("N"))),
+            List.of(
+                new Constraint.Unique("", List.of(column("U"))),
+                new Constraint.Condition("", isNotNull("N"))),
             null),
         view("V", new ObjectDdl.FixedColumn(column("K"), 1L)),
         index(name("V"), "I", "X"),
@@ -94,7 +102,13 @@ final class CatalogSamples {
         new AlterTable.RenameColumn(TABLE, column("N"), "M"),
         new AlterTable.SetDefault(TABLE, column("M"), "1"),
         new ObjectDdl.CreateQueryView(
-            name("W"), false, false, "SELECT K FROM T", "S", List.of("K"), List.of(new QueryView.Dependency(1, List.of(1)))),
+            name("W"),
+            false,
+            false,
+            "SELECT K FROM T",
+            "S",
+            List.of("K"),
+            List.of(new QueryView.Dependency(1, List.of(1)))),
         new Ddl.Truncate(TABLE, true, true));
   }
 }

@@ -44,10 +44,14 @@ class ConcurrentDdlTest {
 
   @BeforeEach
   void stallABuild() throws InterruptedException {
-    Supplier<Engine> open = () -> disk.open(Fixtures.resources(Fixtures.tiny(1 << 14), 1 << 24, System::currentTimeMillis));
+    Supplier<Engine> open = () ->
+        disk.open(Fixtures.resources(Fixtures.tiny(1 << 14), 1 << 24, System::currentTimeMillis));
     try (Engine loader = open.get()) {
       table = Fixtures.createSimple(loader.connect(), NAME, Retention.DEFAULT);
-      Fixtures.upsert(loader.connect(), table, LongStream.range(0, 50).mapToObj(key -> List.<Object>of(key, key)).toList());
+      Fixtures.upsert(
+          loader.connect(),
+          table,
+          LongStream.range(0, 50).mapToObj(key -> List.<Object>of(key, key)).toList());
       loader.connect().define(new Ddl.Compact(NAME), Commit.CLOCK);
     }
     engine = open.get();
@@ -83,7 +87,8 @@ class ConcurrentDdlTest {
   void ddlOfTheSameTableWaitsItsTurn() throws Exception {
     assertThat(other.indexes(table.id())).isEmpty();
     Future<SqlError> truncate = inBackground(other, new Ddl.Truncate(NAME, true, false));
-    assertThatThrownBy(() -> truncate.get(100, TimeUnit.MILLISECONDS)).isInstanceOf(TimeoutException.class);
+    assertThatThrownBy(() -> truncate.get(100, TimeUnit.MILLISECONDS))
+        .isInstanceOf(TimeoutException.class);
     resume.release();
     assertThat(build.get()).isNull();
     assertThat(truncate.get()).isNull();

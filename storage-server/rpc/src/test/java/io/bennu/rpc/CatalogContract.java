@@ -52,13 +52,18 @@ abstract class CatalogContract extends StoreFixture {
 
   @Test
   void sessionsDrawFromOneSequenceWithoutGapsOrRepeats() throws Exception {
-    long id = make(sequence("Q", new SequenceDefinition(10L, 5L, null, null, false, 7L)), SEQUENCE, "Q").id();
+    long id = make(
+            sequence("Q", new SequenceDefinition(10L, 5L, null, null, false, 7L)), SEQUENCE, "Q")
+        .id();
     List<Future<long[]>> draws = Stream.of(store, other)
         .map(session -> inBackground(
             () -> LongStream.range(0, 100).map(i -> session.nextValues(id, 1)).toArray()))
         .toList();
-    assertThat(LongStream.concat(Arrays.stream(result(draws.get(0))), Arrays.stream(result(draws.get(1)))).sorted())
-        .containsExactlyElementsOf(LongStream.range(0, 200).mapToObj(i -> 10 + 5 * i).toList());
+    assertThat(LongStream.concat(
+                Arrays.stream(result(draws.get(0))), Arrays.stream(result(draws.get(1))))
+            .sorted())
+        .containsExactlyElementsOf(
+            LongStream.range(0, 200).mapToObj(i -> 10 + 5 * i).toList());
 
     assertThat(store.nextValues(id, 1000)).isEqualTo(1010);
     assertThat(((Sequence) other.objects(SEQUENCE).get(0)).next()).isEqualTo(6010);
@@ -68,8 +73,11 @@ abstract class CatalogContract extends StoreFixture {
 
   @Test
   void aDrawThatASequenceCannotGiveTakesNothing() {
-    long id = make(sequence("Q", new SequenceDefinition(null, null, 1L, 3L, false, null)), SEQUENCE, "Q").id();
-    assertFails(SqlError.SEQUENCE_EXHAUSTED, () -> store.nextValues(id, 4)).contains("Q", "MAXVALUE");
+    long id = make(
+            sequence("Q", new SequenceDefinition(null, null, 1L, 3L, false, null)), SEQUENCE, "Q")
+        .id();
+    assertFails(SqlError.SEQUENCE_EXHAUSTED, () -> store.nextValues(id, 4))
+        .contains("Q", "MAXVALUE");
     assertFails(SqlError.BAD_ARGUMENT, () -> store.nextValues(id, 0));
     assertThat(store.nextValues(id, 3)).isEqualTo(1);
     assertFails(SqlError.SEQUENCE_EXHAUSTED, () -> store.nextValues(id, 1));
@@ -81,7 +89,8 @@ abstract class CatalogContract extends StoreFixture {
     List<ObjectVersion> via = List.of(new ObjectVersion(view.id(), view.version()));
     Plan scan = new Plan.Scan(table, table.columns(), null, Plan.Direction.ANY, via);
     Write plain = upsert(1L, 2L, "x");
-    Write write = new Write(table.id(), Write.ANY_VERSION, plain.kind(), plain.columnIds(), plain.rows(), null, via);
+    Write write = new Write(
+        table.id(), Write.ANY_VERSION, plain.kind(), plain.columnIds(), plain.rows(), null, via);
     commit(store, write);
     assertThat(run(store, scan, ReadView.LATEST)).hasSize(1);
 
@@ -96,10 +105,13 @@ abstract class CatalogContract extends StoreFixture {
     commit(store, upsert(1L, 20L), upsert(2L, 10L));
     try (Snapshot older = store.snapshot()) {
       TableSchema storage = ((Index) make(index(T, "I", "N", false), INDEX, "I")).storage();
-      assertThat(run(store, scan(storage), ReadView.LATEST)).containsExactly(row(10L, 2L), row(20L, 1L));
+      assertThat(run(store, scan(storage), ReadView.LATEST))
+          .containsExactly(row(10L, 2L), row(20L, 1L));
       assertFails(SqlError.STALE_SCHEMA, this::read);
       assertFails(SqlError.INDEX_TOO_NEW, () -> run(store, scan(storage), at(older)));
-      assertFails(SqlError.NOT_WRITABLE, () -> commit(store, write(storage, Write.Kind.UPSERT, null, List.of(row(1L, 1L)))));
+      assertFails(
+          SqlError.NOT_WRITABLE,
+          () -> commit(store, write(storage, Write.Kind.UPSERT, null, List.of(row(1L, 1L)))));
 
       define(new IndexDdl.Alter(T, "I", false, IndexDdl.Action.DISABLE));
       TableSchema disabled = other.indexes(table.id()).get(0).storage();
@@ -117,9 +129,17 @@ abstract class CatalogContract extends StoreFixture {
     commit(store, upsert(1L, 1L), upsert(2L, -1L));
     Constraint unique = new Constraint.Unique("", List.of(columnName("D")));
     Constraint positive = new Constraint.Condition("", compare("N", Operator.GREATER, 0));
-    assertFails(SqlError.UNIQUE_VIOLATED, () -> define(new Ddl.AddColumns(T, false, List.of(bigint("D", 7L)), List.of(unique), null)));
-    assertFails(SqlError.CHECK_VIOLATED, () -> define(new Ddl.AddColumns(T, false, List.of(bigint("D", null)), List.of(unique, positive), null)));
-    assertFails(SqlError.NULL_NOT_ALLOWED, () -> define(new AlterTable.SetNotNull(T, columnName("S"), true)));
+    assertFails(
+        SqlError.UNIQUE_VIOLATED,
+        () ->
+            define(new Ddl.AddColumns(T, false, List.of(bigint("D", 7L)), List.of(unique), null)));
+    assertFails(
+        SqlError.CHECK_VIOLATED,
+        () -> define(new Ddl.AddColumns(
+            T, false, List.of(bigint("D", null)), List.of(unique, positive), null)));
+    assertFails(
+        SqlError.NULL_NOT_ALLOWED,
+        () -> define(new AlterTable.SetNotNull(T, columnName("S"), true)));
 
     assertThat(other.tables(ReadView.UNBOUNDED)).containsExactly(table);
     assertThat(other.objects(INDEX)).isEmpty();
@@ -136,16 +156,22 @@ abstract class CatalogContract extends StoreFixture {
       store.define(new Ddl.Truncate(T, true, false), written + 1);
       table = store.table(T, ReadView.UNBOUNDED).orElseThrow();
       assertThat(read()).isEmpty();
-      assertThat(run(store, scan(store.indexes(table.id()).get(0).storage()), ReadView.LATEST)).isEmpty();
+      assertThat(run(store, scan(store.indexes(table.id()).get(0).storage()), ReadView.LATEST))
+          .isEmpty();
       assertThat(read(at(earlier))).containsExactly(row(1L, 1L, "old"));
-      assertFails(SqlError.CONFLICT, () -> commit(store, write(table, Write.Kind.UPSERT, earlier, List.of(row(1L, 2L)))));
+      assertFails(
+          SqlError.CONFLICT,
+          () -> commit(store, write(table, Write.Kind.UPSERT, earlier, List.of(row(1L, 2L)))));
     }
-    assertFails(SqlError.STALE_SCHEMA, () -> commit(store, write(old, Write.Kind.UPSERT, null, List.of(row(5L)))));
+    assertFails(
+        SqlError.STALE_SCHEMA,
+        () -> commit(store, write(old, Write.Kind.UPSERT, null, List.of(row(5L)))));
     commit(store, upsert(2L, 1L));
     assertFails(SqlError.UNIQUE_VIOLATED, () -> commit(store, upsert(3L, 1L)));
 
     TableSchema past = store.table(T, written + 1).orElseThrow();
-    assertThat(run(store, scan(past), new ReadView(null, written + 1))).containsExactly(row(1L, 1L, "old"));
+    assertThat(run(store, scan(past), new ReadView(null, written + 1)))
+        .containsExactly(row(1L, 1L, "old"));
   }
 
   @Test
@@ -160,6 +186,8 @@ abstract class CatalogContract extends StoreFixture {
     assertThat(run(other, scan(renamed), ReadView.LATEST)).containsExactly(row(1L, 1L, "x"));
     assertThat(other.tables(written + 1)).containsExactly(table);
     assertThat(read(new ReadView(null, written + 1))).containsExactly(row(1L, 1L, "x"));
-    assertThat(other.tables(ReadView.UNBOUNDED)).extracting(TableSchema::name).containsExactly(T, name("U"));
+    assertThat(other.tables(ReadView.UNBOUNDED))
+        .extracting(TableSchema::name)
+        .containsExactly(T, name("U"));
   }
 }

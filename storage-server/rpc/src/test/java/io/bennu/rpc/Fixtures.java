@@ -1,6 +1,5 @@
 package io.bennu.rpc;
 
-import static io.bennu.rpc.Fixtures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 

@@ -34,12 +34,13 @@ final class Statements {
   static ExpressionDefinition compare(String column, Operator operator, long value) {
     Expr test = StoreFixture.test(
         operator, new Expr.Field(0, DataType.BIGINT), new Expr.Literal(value, DataType.BIGINT));
-    return new ExpressionDefinition(column + " " + operator + " " + value, test, List.of(columnName(column)));
+    return new ExpressionDefinition(
+        column + " " + operator + " " + value, test, List.of(columnName(column)));
   }
 
   static Ddl index(TableName table, String name, String column, boolean unique) {
-    IndexDdl.Part part =
-        new IndexDdl.Part(ExpressionDefinition.of(columnName(column), DataType.BIGINT, column), false);
+    IndexDdl.Part part = new IndexDdl.Part(
+        ExpressionDefinition.of(columnName(column), DataType.BIGINT, column), false);
     return new IndexDdl.Create(
         table, name, false, Index.Type.GLOBAL, unique, List.of(part), List.of(), null);
   }

@@ -62,11 +62,20 @@ abstract class TenantContract extends CatalogContract {
     whole = define(new Ddl.CreateTable(
         M,
         false,
-        List.of(column("", "TENANT", new DataType(TypeKind.CHAR, 4, 0)), bigint("K", null), bigint("N", null)),
+        List.of(
+            column("", "TENANT", new DataType(TypeKind.CHAR, 4, 0)),
+            bigint("K", null),
+            bigint("N", null)),
         List.of(new Ddl.KeyDefinition("TENANT", false), new Ddl.KeyDefinition("K", false)),
         new TableOptions(3, "0", true, Retention.DEFAULT, true, false, false, Map.of()),
         List.of()));
-    commit(store, write(whole, Write.Kind.UPSERT, null, List.of(row("acme", 1L, 10L), row("bolt", 1L, 77L), row("bolt", 2L, 78L))));
+    commit(
+        store,
+        write(
+            whole,
+            Write.Kind.UPSERT,
+            null,
+            List.of(row("acme", 1L, 10L), row("bolt", 1L, 77L), row("bolt", 2L, 78L))));
     acme = closeLater(sessions.connect("acme"));
     bolt = closeLater(sessions.connect("bolt"));
   }
@@ -80,13 +89,21 @@ abstract class TenantContract extends CatalogContract {
     createTenants();
     assertThat(run(acme, scan(seen(acme, M)), ReadView.LATEST)).containsExactly(row(1L, 10L));
 
-    TableSchema disguised = new SchemaBuilder(whole).options(TableOptions.DEFAULT).build();
-    Expr always = test(Operator.OR, new Expr.Literal(true, DataType.BOOLEAN), test(Operator.IS_NOT_NULL, KEY));
+    TableSchema disguised =
+        new SchemaBuilder(whole).options(TableOptions.DEFAULT).build();
+    Expr always = test(
+        Operator.OR, new Expr.Literal(true, DataType.BOOLEAN), test(Operator.IS_NOT_NULL, KEY));
     DataType tenantType = whole.columns().get(0).type();
-    Expr theirs = test(Operator.EQUAL, new Expr.Field(-1, tenantType), new Expr.Literal("bolt", tenantType));
+    Expr theirs =
+        test(Operator.EQUAL, new Expr.Field(-1, tenantType), new Expr.Literal("bolt", tenantType));
     Plan.Scan scan = (Plan.Scan) scan(disguised);
-    for (ReadView view : List.of(ReadView.LATEST, new ReadView(null, Long.MAX_VALUE - 1), at(closeLater(acme.snapshot())))) {
-      assertThat(run(acme, new Plan.Concat(List.of(scan, scan.withKeyFilter(always), scan.withKeyFilter(theirs))), view))
+    for (ReadView view : List.of(
+        ReadView.LATEST, new ReadView(null, Long.MAX_VALUE - 1), at(closeLater(acme.snapshot())))) {
+      assertThat(run(
+              acme,
+              new Plan.Concat(
+                  List.of(scan, scan.withKeyFilter(always), scan.withKeyFilter(theirs))),
+              view))
           .containsExactly(row("acme", 1L, 10L), row("acme", 1L, 10L));
     }
     assertThat(acme.statistics(whole.id())).isEqualTo(new TableStatistics(1, Map.of()));
@@ -96,7 +113,9 @@ abstract class TenantContract extends CatalogContract {
   @Test
   void aTenantWritesOnlyItsRows() {
     createTenants();
-    assertFails(SqlError.BAD_ARGUMENT, () -> commit(acme, write(whole, Write.Kind.UPSERT, null, List.of(row("bolt", 1L, 0L)))));
+    assertFails(
+        SqlError.BAD_ARGUMENT,
+        () -> commit(acme, write(whole, Write.Kind.UPSERT, null, List.of(row("bolt", 1L, 0L)))));
     commit(
         acme,
         write(seen(acme, M), Write.Kind.DELETE, null, List.of(row(1L))),
@@ -110,7 +129,8 @@ abstract class TenantContract extends CatalogContract {
     createTenants();
     for (String alias : List.of("bolt ", "bolted")) {
       Store session = closeLater(sessions.connect(alias));
-      assertFails(SqlError.BAD_ARGUMENT, () -> run(session, scan(seen(session, M)), ReadView.LATEST));
+      assertFails(
+          SqlError.BAD_ARGUMENT, () -> run(session, scan(seen(session, M)), ReadView.LATEST));
     }
   }
 
@@ -119,7 +139,10 @@ abstract class TenantContract extends CatalogContract {
     createTenants();
     define(index(M, "U", "N", true));
     commit(acme, write(seen(acme, M), Write.Kind.UPSERT, null, List.of(row(2L, 77L))));
-    assertFails(SqlError.UNIQUE_VIOLATED, () -> commit(acme, write(seen(acme, M), Write.Kind.UPSERT, null, List.of(row(3L, 77L)))))
+    assertFails(
+            SqlError.UNIQUE_VIOLATED,
+            () ->
+                commit(acme, write(seen(acme, M), Write.Kind.UPSERT, null, List.of(row(3L, 77L)))))
         .doesNotContain("bolt");
     assertThat(run(acme, scan(acme.indexes(whole.id()).get(0).storage()), ReadView.LATEST))
         .containsExactly(row(10L, null, 1L), row(77L, null, 2L));
@@ -128,11 +151,15 @@ abstract class TenantContract extends CatalogContract {
   @Test
   void anotherTenantsObjectsAreLikeOnesThatNeverWere() {
     createTenants();
-    Ddl.ColumnDefinition secret = new Ddl.ColumnDefinition(new Ddl.ColumnName("SECRET", "SECRET"), BIGINT, false, 4242L);
+    Ddl.ColumnDefinition secret =
+        new Ddl.ColumnDefinition(new Ddl.ColumnName("SECRET", "SECRET"), BIGINT, false, 4242L);
     CatalogObject view = Statements.create(bolt, view("SECRET", M, secret), VIEW, "SECRET");
-    Index index = (Index) Statements.create(bolt, index(name("SECRET"), "SECRET_I", "N", false), INDEX, "SECRET_I");
-    CatalogObject sequence = Statements.create(bolt, sequence("SECRET", SequenceDefinition.DEFAULT), SEQUENCE, "SECRET");
-    assertThat(run(bolt, scan(index.storage()), ReadView.LATEST)).containsExactly(row(77L, 1L), row(78L, 2L));
+    Index index = (Index)
+        Statements.create(bolt, index(name("SECRET"), "SECRET_I", "N", false), INDEX, "SECRET_I");
+    CatalogObject sequence =
+        Statements.create(bolt, sequence("SECRET", SequenceDefinition.DEFAULT), SEQUENCE, "SECRET");
+    assertThat(run(bolt, scan(index.storage()), ReadView.LATEST))
+        .containsExactly(row(77L, 1L), row(78L, 2L));
 
     for (CatalogObject.Kind kind : CatalogObject.Kind.values()) {
       assertThat(acme.objects(kind)).isEmpty();
@@ -141,26 +168,48 @@ abstract class TenantContract extends CatalogContract {
     assertThat(acme.indexes(whole.id())).isEmpty();
     assertThat(acme.tables(ReadView.UNBOUNDED).toString()).doesNotContain("SECRET", "=4242");
     Plan.Scan own = (Plan.Scan) scan(seen(acme, M));
-    String unknown = assertFails(SqlError.STALE_SCHEMA, () -> acme.estimateRows(1_000_000)).actual();
+    String unknown =
+        assertFails(SqlError.STALE_SCHEMA, () -> acme.estimateRows(1_000_000)).actual();
     List<Runnable> attempts = List.of(
         () -> run(acme, scan(index.storage()), ReadView.LATEST),
-        () -> run(acme, new Plan.Scan(own.table(), List.of(), null, own.direction(), List.of(new ObjectVersion(view.id(), view.version() + 1))), ReadView.LATEST),
+        () -> run(
+            acme,
+            new Plan.Scan(
+                own.table(),
+                List.of(),
+                null,
+                own.direction(),
+                List.of(new ObjectVersion(view.id(), view.version() + 1))),
+            ReadView.LATEST),
         () -> commit(acme, write(index.storage(), Write.Kind.DELETE, null, List.of(row(77L, 1L)))),
         () -> acme.nextValues(sequence.id(), 1),
         () -> acme.statistics(index.id()),
         () -> acme.indexes(index.id()),
         () -> acme.lockTable(index.id()),
-        () -> acme.define(new ObjectDdl.CreateQueryView(name("Q"), false, false, "", "", List.of(), List.of(new QueryView.Dependency(view.id(), List.of()))), Commit.CLOCK));
-    attempts.forEach(attempt -> assertFails(SqlError.STALE_SCHEMA, attempt::run).isEqualTo(unknown));
+        () -> acme.define(
+            new ObjectDdl.CreateQueryView(
+                name("Q"),
+                false,
+                false,
+                "",
+                "",
+                List.of(),
+                List.of(new QueryView.Dependency(view.id(), List.of()))),
+            Commit.CLOCK));
+    attempts.forEach(
+        attempt -> assertFails(SqlError.STALE_SCHEMA, attempt::run).isEqualTo(unknown));
     assertFails(SqlError.UNKNOWN_TABLE, () -> acme.define(drop(VIEW, "SECRET"), Commit.CLOCK));
     assertFails(SqlError.UNKNOWN_INDEX, () -> acme.define(drop(INDEX, "SECRET_I"), Commit.CLOCK));
-    assertThat(Statements.create(acme, view("SECRET", M), VIEW, "SECRET").tenant()).isEqualTo("acme");
+    assertThat(Statements.create(acme, view("SECRET", M), VIEW, "SECRET").tenant())
+        .isEqualTo("acme");
   }
 
   @Test
   void whatATenantsViewAddsToSharedRowsIsItsOwn() {
     createTenants();
-    Column added = ((TableView) Statements.create(bolt, view("V", T, bigint("X", null)), VIEW, "V")).columns().get(0);
+    Column added = ((TableView) Statements.create(bolt, view("V", T, bigint("X", null)), VIEW, "V"))
+        .columns()
+        .get(0);
     Write write = write(seen(bolt, T), Write.Kind.UPSERT, null, List.of(row(1L, 2L, "s", 4242L)));
     commit(bolt, write);
     Plan scan = ((Plan.Scan) scan(seen(bolt, T))).withColumns(List.of(added));
@@ -202,6 +251,7 @@ abstract class TenantContract extends CatalogContract {
         drop(VIEW, "G"),
         drop(INDEX, "I"),
         drop(SEQUENCE, "Q"));
-    statements.forEach(ddl -> assertFails(SqlError.NOT_PERMITTED, () -> acme.define(ddl, Commit.CLOCK)));
+    statements.forEach(
+        ddl -> assertFails(SqlError.NOT_PERMITTED, () -> acme.define(ddl, Commit.CLOCK)));
   }
 }

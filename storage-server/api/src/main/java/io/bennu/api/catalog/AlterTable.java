@@ -14,8 +14,8 @@ public sealed interface AlterTable extends Ddl {
   record SetNotNull(TableName table, ColumnName column, boolean notNull) implements AlterTable {}
 
   /** SET DEFAULT with a scalar expression, or DROP DEFAULT without. Stored rows do not change. */
-  record SetDefault(TableName table, ColumnName column, @Nullable String sql)
-      implements AlterTable {}
+  record SetDefault(
+      TableName table, ColumnName column, @Nullable String sql) implements AlterTable {}
 
   /** Drops a CHECK or a unique index. */
   record DropConstraint(TableName table, boolean ifExists, String name) implements AlterTable {}

@@ -46,6 +46,7 @@ public sealed interface Ddl
       @Nullable Object defaultValue,
       @Nullable String defaultSql,
       @Nullable IdentityDefinition identity) {
+    /** With a constant default, or none. */
     public ColumnDefinition(
         ColumnName name, DataType type, boolean notNull, @Nullable Object defaultValue) {
       this(name, type, notNull, defaultValue, null, null);
@@ -75,6 +76,7 @@ public sealed interface Ddl
       String keyName,
       List<Constraint> constraints)
       implements Ddl {
+    /** Without constraints. */
     public CreateTable(
         TableName table,
         boolean ifNotExists,
@@ -99,12 +101,9 @@ public sealed interface Ddl
       List<Constraint> constraints,
       @Nullable List<String> cascadeIndexes)
       implements Ddl {
-    public AddColumns(TableName table, boolean ifNotExists, List<ColumnDefinition> columns, List<Constraint> constraints) {
-      this(table, ifNotExists, columns, constraints, null);
-    }
-
+    /** Columns only. */
     public AddColumns(TableName table, boolean ifNotExists, List<ColumnDefinition> columns) {
-      this(table, ifNotExists, columns, List.of());
+      this(table, ifNotExists, columns, List.of(), null);
     }
   }
 
@@ -116,6 +115,7 @@ public sealed interface Ddl
    */
   record DropColumns(TableName table, boolean ifExists, List<ColumnName> columns, boolean cascade)
       implements Ddl {
+    /** RESTRICT. */
     public DropColumns(TableName table, boolean ifExists, List<ColumnName> columns) {
       this(table, ifExists, columns, false);
     }
@@ -123,6 +123,7 @@ public sealed interface Ddl
 
   /** DROP TABLE, with its indexes. Its views go too if it cascades, and otherwise prevent it. */
   record DropTable(TableName table, boolean ifExists, boolean cascade) implements Ddl {
+    /** RESTRICT. */
     public DropTable(TableName table, boolean ifExists) {
       this(table, ifExists, false);
     }

@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  * @param expressions what each of the storage's columns holds, in their order, which has the key
  *     first
  * @param firstPart the place of the first declared part: 1 behind a tenant, else 0
- * @param filter the rows that have an entry; it includes the view's filters, but its text is
- *     the index's own WHERE clause, or empty
+ * @param filter the rows that have an entry; it includes the view's filters, but its text is the
+ *     index's own WHERE clause, or empty
  */
 public record Index(
     String tenant,
@@ -102,7 +102,17 @@ public record Index(
 
   public Index withExpressions(List<RowExpression> others, @Nullable RowExpression otherFilter) {
     return new Index(
-        tenant, tableId, viewId, storage, others, firstPart, partCount, otherFilter, unique, type, state);
+        tenant,
+        tableId,
+        viewId,
+        storage,
+        others,
+        firstPart,
+        partCount,
+        otherFilter,
+        unique,
+        type,
+        state);
   }
 
   /** The same index, with each of its expressions and its filter mapped. */

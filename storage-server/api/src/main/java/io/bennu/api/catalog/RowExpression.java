@@ -65,7 +65,8 @@ public record RowExpression(String sql, Expr expr, List<Mention> mentions) {
     int copied = 0;
     for (Mention mention : mentions) {
       int start = text.append(sql, copied, mention.start()).length();
-      text.append(mention.column() == columnId ? name : sql.substring(mention.start(), mention.end()));
+      text.append(
+          mention.column() == columnId ? name : sql.substring(mention.start(), mention.end()));
       moved.add(new Mention(start, text.length(), mention.column()));
       copied = mention.end();
     }

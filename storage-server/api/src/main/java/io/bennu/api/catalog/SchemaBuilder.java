@@ -64,8 +64,8 @@ public final class SchemaBuilder {
   public SchemaBuilder put(Column column) {
     forgetName(columns.put(column.id(), column));
     if (columns.size() > SchemaRules.MAX_COLUMNS) {
-      throw SqlError.LIMIT_EXCEEDED.with("Table %s would have more than %d columns."
-          .formatted(name, SchemaRules.MAX_COLUMNS));
+      throw SqlError.LIMIT_EXCEEDED.with(
+          "Table %s would have more than %d columns.".formatted(name, SchemaRules.MAX_COLUMNS));
     }
     if (!column.hidden()) {
       names.add(new Ddl.ColumnName(column.family(), column.name()));
@@ -141,7 +141,8 @@ public final class SchemaBuilder {
         name,
         List.copyOf(columns.values()),
         key.stream()
-            .map(part -> new KeyPart(requireNonNull(columns.get(part.column().id())), part.descending()))
+            .map(part ->
+                new KeyPart(requireNonNull(columns.get(part.column().id())), part.descending()))
             .toList(),
         families.isEmpty() ? List.of(options.defaultFamily()) : List.copyOf(families),
         options,

@@ -85,7 +85,8 @@ public final class SchemaRules {
               .formatted(ddl.table()));
     }
     if (ddl.key().isEmpty() && !ddl.splitPoints().isEmpty()) {
-      throw SqlError.INVALID_SQL.with("SPLIT ON needs a PRIMARY KEY, which " + ddl.table() + " lacks.");
+      throw SqlError.INVALID_SQL.with(
+          "SPLIT ON needs a PRIMARY KEY, which " + ddl.table() + " lacks.");
     }
     Set<String> names = new HashSet<>();
     for (Ddl.KeyDefinition part : ddl.key()) {
@@ -99,7 +100,8 @@ public final class SchemaRules {
 
   /** Only a variable-length part of a composite key may be NULL, and never the tenant. */
   private static boolean mayBeNullInKey(Ddl.CreateTable ddl, Column column) {
-    boolean isTenant = ddl.options().multiTenant() && ddl.key().get(0).column().equals(column.name());
+    boolean isTenant =
+        ddl.options().multiTenant() && ddl.key().get(0).column().equals(column.name());
     return switch (column.type().kind()) {
       case VARCHAR, VARBINARY, VARBINARY_ENCODED, DECIMAL -> ddl.key().size() > 1 && !isTenant;
       default -> false;

@@ -53,7 +53,8 @@ public record SequenceOptions(
     long restart = increment > 0 ? min : max;
     long later = position - firstLap - 1;
     long lap = stepsFrom(restart);
-    return restart + (Long.compareUnsigned(later, lap) <= 0 ? later : later % (lap + 1)) * increment;
+    return restart
+        + (Long.compareUnsigned(later, lap) <= 0 ? later : later % (lap + 1)) * increment;
   }
 
   /** How many values follow this one before the bound, as an unsigned number. */

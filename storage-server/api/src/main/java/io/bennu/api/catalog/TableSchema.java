@@ -41,7 +41,19 @@ public record TableSchema(
       List<String> families,
       TableOptions options,
       int nextColumnId) {
-    this(id, version, timestamp, name, columns, key, families, options, nextColumnId, id, "", List.of());
+    this(
+        id,
+        version,
+        timestamp,
+        name,
+        columns,
+        key,
+        families,
+        options,
+        nextColumnId,
+        id,
+        "",
+        List.of());
   }
 
   /** The columns of {@code SELECT *}. */
@@ -54,8 +66,8 @@ public record TableSchema(
   }
 
   /**
-   * Finds a visible column by name. Without a family, it is a key column or in the default family, or else
-   * the only one of that name.
+   * Finds a visible column by name. Without a family, it is a key column or in the default family,
+   * or else the only one of that name.
    *
    * @param family empty if none was given
    * @throws BennuException if the name is in several families and none of them is the default
@@ -66,9 +78,14 @@ public record TableSchema(
 
   /** Likewise among any columns, such as those of a view with this name. */
   public static Optional<Column> findColumn(
-      TableName name, List<Column> columns, String defaultFamily, String family, String columnName) {
-    List<Column> named =
-        columns.stream().filter(column -> !column.hidden() && column.name().equals(columnName)).toList();
+      TableName name,
+      List<Column> columns,
+      String defaultFamily,
+      String family,
+      String columnName) {
+    List<Column> named = columns.stream()
+        .filter(column -> !column.hidden() && column.name().equals(columnName))
+        .toList();
     if (!family.isEmpty()) {
       return named.stream().filter(column -> column.family().equals(family)).findFirst();
     }

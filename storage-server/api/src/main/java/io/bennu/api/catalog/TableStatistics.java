@@ -12,5 +12,8 @@ import org.jspecify.annotations.Nullable;
 public record TableStatistics(long rows, Map<Integer, ColumnStatistics> columns) {
   /** The bounds are {@link Values canonical values}, or null if they are not known. */
   public record ColumnStatistics(
-      long distinct, double nullFraction, @Nullable Object min, @Nullable Object max) {}
+      long distinct,
+      double nullFraction,
+      @Nullable Object min,
+      @Nullable Object max) {}
 }

@@ -38,19 +38,57 @@ public record TableView(
   }
 
   public TableView withVersion(int other) {
-    return new TableView(id, other, tenant, name, tableId, parentId, parent, columns, droppedColumnIds, filter, fixed, writable);
+    return new TableView(
+        id,
+        other,
+        tenant,
+        name,
+        tableId,
+        parentId,
+        parent,
+        columns,
+        droppedColumnIds,
+        filter,
+        fixed,
+        writable);
   }
 
   public TableView withParentName(TableName other) {
-    return new TableView(id, version, tenant, name, tableId, parentId, other, columns, droppedColumnIds, filter, fixed, writable);
+    return new TableView(
+        id,
+        version,
+        tenant,
+        name,
+        tableId,
+        parentId,
+        other,
+        columns,
+        droppedColumnIds,
+        filter,
+        fixed,
+        writable);
   }
 
   public TableView withColumns(List<Column> added, List<Integer> dropped) {
-    return new TableView(id, version, tenant, name, tableId, parentId, parent, added, dropped, filter, fixed, writable);
+    return new TableView(
+        id, version, tenant, name, tableId, parentId, parent, added, dropped, filter, fixed,
+        writable);
   }
 
   public TableView withFilter(
       @Nullable RowExpression condition, List<FixedValue> values, boolean takesWrites) {
-    return new TableView(id, version, tenant, name, tableId, parentId, parent, columns, droppedColumnIds, condition, values, takesWrites);
+    return new TableView(
+        id,
+        version,
+        tenant,
+        name,
+        tableId,
+        parentId,
+        parent,
+        columns,
+        droppedColumnIds,
+        condition,
+        values,
+        takesWrites);
   }
 }

@@ -39,7 +39,8 @@ final class ColumnDrops {
       }
       releaseReaders(draft, target, column, ddl.cascade());
       if (target.view() == null) {
-        draft.alter(new SchemaBuilder(draft.table(target.id())).remove(column.id()).build());
+        draft.alter(
+            new SchemaBuilder(draft.table(target.id())).remove(column.id()).build());
       } else {
         ViewRules.dropColumn(draft, (TableView) requireNonNull(draft.object(target.id())), column);
       }
@@ -51,7 +52,8 @@ final class ColumnDrops {
     for (TableView view : target.views()) {
       if (view.filter() != null && view.filter().columnIds().contains(column.id())) {
         throw SqlError.DEPENDENT_OBJECTS.with(
-            "Cannot drop %s, because the WHERE clause of view %s uses it.".formatted(what, view.name()));
+            "Cannot drop %s, because the WHERE clause of view %s uses it."
+                .formatted(what, view.name()));
       }
     }
     for (CatalogObject found : readers(draft, target, column.id())) {

@@ -53,7 +53,8 @@ final class ColumnRules {
     ConstraintRules.add(draft, target.id(), ddl.constraints());
   }
 
-  private static void include(Draft draft, Target target, Ddl.AddColumns ddl, List<Column> columns) {
+  private static void include(
+      Draft draft, Target target, Ddl.AddColumns ddl, List<Column> columns) {
     List<String> names = ddl.cascadeIndexes();
     if (names != null) {
       IndexRules.named(draft, target, names)
@@ -76,7 +77,8 @@ final class ColumnRules {
       }
       if (definition.identity() != null) {
         throw SqlError.UNSUPPORTED.with(
-            "The identity column %s can only be declared in CREATE TABLE.".formatted(definition.name()));
+            "The identity column %s can only be declared in CREATE TABLE."
+                .formatted(definition.name()));
       }
       Column column = SchemaRules.column(target.name(), names.nextColumnId(), family, definition);
       names.put(column);
@@ -107,17 +109,20 @@ final class ColumnRules {
       return;
     }
     if (column.isKey() || column.generator() instanceof Generator.Identity) {
-      throw SqlError.UNSUPPORTED.with(
-          "Whether the %s column %s.%s may be NULL cannot change."
-              .formatted(column.isKey() ? "key" : "identity", target.name(), column.name()));
+      throw SqlError.UNSUPPORTED.with("Whether the %s column %s.%s may be NULL cannot change."
+          .formatted(column.isKey() ? "key" : "identity", target.name(), column.name()));
     }
-    draft.alter(new SchemaBuilder(target.table()).put(column.withNullable(!ddl.notNull())).build());
+    draft.alter(new SchemaBuilder(target.table())
+        .put(column.withNullable(!ddl.notNull()))
+        .build());
     if (ddl.notNull()) {
       draft.validate(target.id());
     }
   }
 
-  /** Stored rows go on reading as {@link Column#defaultValue}, so the new default is a generator. */
+  /**
+   * Stored rows go on reading as {@link Column#defaultValue}, so the new default is a generator.
+   */
   static void setDefault(Draft draft, AlterTable.SetDefault ddl) {
     Target target = Target.ownTable(draft, ddl.table());
     Column column = target.column(ddl.column());
@@ -128,6 +133,7 @@ final class ColumnRules {
     Generator generator = ddl.sql() == null && column.defaultValue() == null
         ? null
         : new Generator.Expression(requireNonNullElse(ddl.sql(), "NULL"));
-    draft.alter(new SchemaBuilder(target.table()).put(column.withGenerator(generator)).build());
+    draft.alter(
+        new SchemaBuilder(target.table()).put(column.withGenerator(generator)).build());
   }
 }

@@ -47,7 +47,8 @@ final class ConstraintRules {
 
   private static IndexDdl.Part part(Target target, Ddl.ColumnName name) {
     RowExpression column = RowExpression.of(target.visible(), target.column(name));
-    return new IndexDdl.Part(ExpressionDefinition.of(name, column.expr().type(), column.sql()), false);
+    return new IndexDdl.Part(
+        ExpressionDefinition.of(name, column.expr().type(), column.sql()), false);
   }
 
   private static String name(
@@ -65,7 +66,8 @@ final class ConstraintRules {
       return constraint.name();
     }
     String suffix = constraint instanceof Constraint.Unique unique
-        ? unique.columns().stream().map(Ddl.ColumnName::name).collect(Collectors.joining("_")) + "_KEY"
+        ? unique.columns().stream().map(Ddl.ColumnName::name).collect(Collectors.joining("_"))
+            + "_KEY"
         : "CHECK";
     return Names.unused(
         table.name().name() + "_" + suffix,
@@ -81,16 +83,17 @@ final class ConstraintRules {
   static void drop(Draft draft, AlterTable.DropConstraint ddl) {
     Target target = Target.ownTable(draft, ddl.table());
     TableSchema table = target.table();
-    List<Check> others =
-        table.checks().stream().filter(check -> !check.name().equals(ddl.name())).toList();
+    List<Check> others = table.checks().stream()
+        .filter(check -> !check.name().equals(ddl.name()))
+        .toList();
     Optional<Index> unique = unique(draft, target, ddl.name());
     if (others.size() < table.checks().size()) {
       draft.alter(new SchemaBuilder(table).checks(others).build());
     } else if (unique.isPresent()) {
       IndexRules.remove(draft, unique.get());
     } else if (ddl.name().equals(table.keyName())) {
-      throw SqlError.UNSUPPORTED.with(
-          "%s is the primary key of %s, and cannot be dropped.".formatted(ddl.name(), table.name()));
+      throw SqlError.UNSUPPORTED.with("%s is the primary key of %s, and cannot be dropped."
+          .formatted(ddl.name(), table.name()));
     } else if (!ddl.ifExists()) {
       throw SqlError.UNKNOWN_CONSTRAINT.with(
           "Table " + table.name() + " has no constraint " + ddl.name() + ".");

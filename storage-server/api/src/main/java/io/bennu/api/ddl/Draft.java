@@ -169,7 +169,8 @@ final class Draft {
     changed.forEach((originId, schema) -> {
       CatalogEdit.NewTable table = created.get(originId);
       if (table == null) {
-        altered.put(originId, new SchemaBuilder(schema).version(schema.version() + 1).build());
+        altered.put(
+            originId, new SchemaBuilder(schema).version(schema.version() + 1).build());
       } else {
         newTables.add(new CatalogEdit.NewTable(schema, table.splitPoints(), table.keepSplits()));
       }

@@ -32,7 +32,8 @@ final class Drops {
       return;
     }
     // A tenant may be clearing the way for a sequence or function that is to hide a global one.
-    boolean hides = ddl.kind() == CatalogObject.Kind.SEQUENCE || ddl.kind() == CatalogObject.Kind.FUNCTION;
+    boolean hides =
+        ddl.kind() == CatalogObject.Kind.SEQUENCE || ddl.kind() == CatalogObject.Kind.FUNCTION;
     Optional<CatalogObject> object = hides && ddl.ifExists()
         ? Names.own(draft, ddl.kind(), ddl.name())
         : draft.object(ddl.kind(), ddl.name());
@@ -61,7 +62,9 @@ final class Drops {
       requireCascade(ddl.cascade(), what, "table " + table.name());
       table(draft, table, true);
     }
-    draft.follow(Reference.members(name)).forEach(member -> dependent(draft, member, what, ddl.cascade()));
+    draft
+        .follow(Reference.members(name))
+        .forEach(member -> dependent(draft, member, what, ddl.cascade()));
     schema.ifPresent(draft::remove);
   }
 

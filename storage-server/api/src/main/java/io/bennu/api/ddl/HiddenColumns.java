@@ -48,7 +48,8 @@ public final class HiddenColumns {
     }
     TableSchema table = draft.table(view.tableId());
     Map<Integer, String> fixed = fixedKeyParts(Target.of(draft, view), view.tenant());
-    boolean shared = !fixed.isEmpty() && (view.tenant().isEmpty() || table.options().multiTenant());
+    boolean shared =
+        !fixed.isEmpty() && (view.tenant().isEmpty() || table.options().multiTenant());
     String pool = shared ? SHARED + fixed.keySet() : UNSHARED + view.tenant();
     ColumnClaim claim = draft.claim(view.tableId(), fixed.toString());
     Set<Integer> used = new TreeSet<>();
@@ -126,7 +127,9 @@ public final class HiddenColumns {
     return HexFormat.of().formatHex(key.toArray());
   }
 
-  /** Drops each hidden column, and so its values, that the statement has taken from its last view. */
+  /**
+   * Drops each hidden column, and so its values, that the statement has taken from its last view.
+   */
   static void dropUnused(Draft draft) {
     Set<Reference> held = new HashSet<>();
     draft.storedObjects().forEach(object -> held.addAll(Reference.to(object)));
@@ -136,7 +139,8 @@ public final class HiddenColumns {
         if (!draft.isDropped(view.tableId())
             && held.add(holders)
             && draft.follow(holders).noneMatch(other -> Reference.to(other).contains(holders))) {
-          draft.alter(new SchemaBuilder(draft.table(view.tableId())).remove(column.id()).build());
+          draft.alter(
+              new SchemaBuilder(draft.table(view.tableId())).remove(column.id()).build());
         }
       }
     }

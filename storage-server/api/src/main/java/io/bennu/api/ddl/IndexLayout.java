@@ -41,7 +41,14 @@ final class IndexLayout {
     this.target = target;
     // A commit forces the log if any of its tables asks, so the indexed table alone decides.
     TableOptions options = new TableOptions(
-        0, FAMILY, false, NO_HISTORY, target.table().options().multiTenant(), false, false, Map.of());
+        0,
+        FAMILY,
+        false,
+        NO_HISTORY,
+        target.table().options().multiTenant(),
+        false,
+        false,
+        Map.of());
     this.storage = new SchemaBuilder(id, name, options, "");
   }
 
@@ -51,8 +58,9 @@ final class IndexLayout {
     int firstPart = table.options().multiTenant() ? 1 : 0;
     table.key().stream().limit(firstPart).forEach(layout::addTableKeyPart);
     List<Expr> nullTests = layout.addParts(ddl);
-    List<KeyPart> rest =
-        table.key().stream().filter(part -> !layout.held.contains(part.column().id())).toList();
+    List<KeyPart> rest = table.key().stream()
+        .filter(part -> !layout.held.contains(part.column().id()))
+        .toList();
     if (ddl.unique()) {
       layout.addTieBreakers(rest, nullTests);
       rest.forEach(part -> layout.include(part.column()));
@@ -78,7 +86,8 @@ final class IndexLayout {
     SchemaBuilder storage = new SchemaBuilder(index.storage());
     List<RowExpression> expressions = new ArrayList<>(index.expressions());
     for (Column column : columns) {
-      storage.put(new Column(storage.nextColumnId(), FAMILY, column.name(), column.type(), true, null));
+      storage.put(
+          new Column(storage.nextColumnId(), FAMILY, column.name(), column.type(), true, null));
       expressions.add(RowExpression.of(table, column));
     }
     return index
@@ -101,7 +110,8 @@ final class IndexLayout {
                 .formatted(ddl.name(), expression.sql()));
       }
       if (add(expression, true, part.descending()).nullable()) {
-        nullTests.add(new Expr.Call(Operator.IS_NULL, List.of(expression.expr()), DataType.BOOLEAN));
+        nullTests.add(
+            new Expr.Call(Operator.IS_NULL, List.of(expression.expr()), DataType.BOOLEAN));
       }
     }
     return nullTests;
@@ -118,7 +128,8 @@ final class IndexLayout {
       List<Expr> operands =
           List.of(join(Operator.OR, nullTests), column.expr(), new Expr.Literal(null, type));
       add(
-          new RowExpression(column.sql(), new Expr.Call(Operator.CASE, operands, type), column.mentions()),
+          new RowExpression(
+              column.sql(), new Expr.Call(Operator.CASE, operands, type), column.mentions()),
           true,
           part.descending());
     }

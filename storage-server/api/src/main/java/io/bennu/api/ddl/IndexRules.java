@@ -150,7 +150,8 @@ final class IndexRules {
   /** An index outlives a column that it only includes. */
   static void dropColumn(Draft draft, Index index, int columnId) {
     int keyParts = index.storage().key().size();
-    if (Stream.concat(index.expressions().stream().limit(keyParts), Stream.ofNullable(index.filter()))
+    if (Stream.concat(
+            index.expressions().stream().limit(keyParts), Stream.ofNullable(index.filter()))
         .anyMatch(expression -> expression.columnIds().contains(columnId))) {
       draft.remove(index);
       return;

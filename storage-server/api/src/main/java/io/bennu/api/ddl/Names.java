@@ -13,8 +13,8 @@ final class Names {
   private Names() {}
 
   /**
-   * Whether a new table, view or index may have the name. No tenant shares a name with a global
-   * one of these, so that a view's parent is never in doubt.
+   * Whether a new table, view or index may have the name. No tenant shares a name with a global one
+   * of these, so that a view's parent is never in doubt.
    *
    * @param quiet whether a taken name gives false rather than an error
    */
@@ -88,7 +88,8 @@ final class Names {
   static void requireOwner(Draft draft, String owner, String what) {
     if (!owner.equals(draft.tenant())) {
       throw SqlError.NOT_PERMITTED.with(
-          "A tenant cannot change %s, which is global. Connect without a TenantId.".formatted(what));
+          "A tenant cannot change %s, which is global. Connect without a TenantId."
+              .formatted(what));
     }
   }
 

@@ -91,7 +91,8 @@ record Reference(Kind kind, long id, String detail) {
     return all;
   }
 
-  private static void addReads(Set<Reference> all, long tableId, Stream<RowExpression> expressions) {
+  private static void addReads(
+      Set<Reference> all, long tableId, Stream<RowExpression> expressions) {
     expressions
         .flatMap(expression -> expression.columnIds().stream())
         .forEach(columnId -> all.add(readers(tableId, columnId)));

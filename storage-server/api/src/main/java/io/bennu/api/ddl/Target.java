@@ -35,8 +35,9 @@ record Target(TableSchema table, List<TableView> views, TableSchema visible) {
     if (table.isPresent()) {
       return of(table.get());
     }
-    CatalogObject view =
-        draft.object(CatalogObject.Kind.VIEW, name).orElseThrow(() -> SchemaRules.unknownTable(name));
+    CatalogObject view = draft
+        .object(CatalogObject.Kind.VIEW, name)
+        .orElseThrow(() -> SchemaRules.unknownTable(name));
     if (view instanceof TableView tableView) {
       return of(draft, tableView);
     }

@@ -77,15 +77,18 @@ final class ViewRules {
   static List<Column> addColumns(Draft draft, TableView view, List<Column> declared) {
     List<Column> added = HiddenColumns.take(draft, view, declared);
     List<Column> all = Stream.concat(view.columns().stream(), added.stream()).toList();
-    draft.put(view.withColumns(all, view.droppedColumnIds()).withVersion(draft.nextVersion(view.id())));
+    draft.put(
+        view.withColumns(all, view.droppedColumnIds()).withVersion(draft.nextVersion(view.id())));
     return added;
   }
 
   static void dropColumn(Draft draft, TableView view, Column column) {
-    List<Column> own = view.columns().stream().filter(each -> each.id() != column.id()).toList();
+    List<Column> own =
+        view.columns().stream().filter(each -> each.id() != column.id()).toList();
     boolean inherited = own.size() == view.columns().size();
     List<Integer> dropped = inherited
-        ? Stream.concat(view.droppedColumnIds().stream(), Stream.of(column.id())).toList()
+        ? Stream.concat(view.droppedColumnIds().stream(), Stream.of(column.id()))
+            .toList()
         : view.droppedColumnIds();
     draft.put(view.withColumns(own, dropped).withVersion(draft.nextVersion(view.id())));
   }
@@ -140,7 +143,9 @@ final class ViewRules {
     return old;
   }
 
-  /** A view that has the columns of the one it replaces keeps its id, and so the views that use it. */
+  /**
+   * A view that has the columns of the one it replaces keeps its id, and so the views that use it.
+   */
   private static long idFor(Draft draft, @Nullable CatalogObject old, boolean sameColumns) {
     if (old == null) {
       return draft.newId();
@@ -161,7 +166,8 @@ final class ViewRules {
     return SqlError.INVALID_SQL.with("View " + view.name() + " cannot be defined by itself.");
   }
 
-  private static void requireNoCycle(Draft draft, CatalogObject old, ObjectDdl.CreateQueryView ddl) {
+  private static void requireNoCycle(
+      Draft draft, CatalogObject old, ObjectDdl.CreateQueryView ddl) {
     Set<Long> seen = new HashSet<>();
     Deque<QueryView.Dependency> left = new ArrayDeque<>(ddl.dependencies());
     while (!left.isEmpty()) {

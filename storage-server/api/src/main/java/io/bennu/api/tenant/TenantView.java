@@ -61,7 +61,8 @@ public final class TenantView {
       return view;
     }
     Map<Boolean, List<TableView.FixedValue>> fixed = view.fixed().stream()
-        .collect(Collectors.partitioningBy(value -> value.columnId() == tenantColumn(table).id()));
+        .collect(Collectors.partitioningBy(
+            value -> value.columnId() == tenantColumn(table).id()));
     boolean ownRows = requireNonNull(fixed.get(true)).stream()
         .allMatch(value -> value.value() != null && Tenants.idOf(value.value()).equals(tenant));
     return view.withFilter(
@@ -109,7 +110,8 @@ public final class TenantView {
    * @param table the store's own schema of that id and version
    * @param columns the store's own column of an id, or null if there is none
    */
-  public Plan.Scan confine(Plan.Scan scan, TableSchema table, IntFunction<@Nullable Column> columns) {
+  public Plan.Scan confine(
+      Plan.Scan scan, TableSchema table, IntFunction<@Nullable Column> columns) {
     List<Column> read = new ArrayList<>();
     for (Column asked : scan.columns()) {
       Column column = usable(columns.apply(asked.id()));
@@ -144,7 +146,8 @@ public final class TenantView {
     }
     Batch rows = write.rows();
     if (rows.selection() != null) {
-      throw SqlError.BAD_ARGUMENT.with("The rows of a write to " + table.name() + " have a selection.");
+      throw SqlError.BAD_ARGUMENT.with(
+          "The rows of a write to " + table.name() + " have a selection.");
     }
     Expr.Literal value = literal(table);
     VectorBuilder tenants = VectorBuilder.of(value.type(), rows.size());

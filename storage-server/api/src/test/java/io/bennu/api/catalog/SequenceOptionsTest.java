@@ -29,12 +29,16 @@ class SequenceOptionsTest {
   }
 
   private static long edgy(Random random) {
-    return List.of(0L, 0L, Long.MIN_VALUE, Long.MAX_VALUE).get(random.nextInt(4)) + random.nextInt(9) - 4;
+    return List.of(0L, 0L, Long.MIN_VALUE, Long.MAX_VALUE).get(random.nextInt(4))
+        + random.nextInt(9)
+        - 4;
   }
 
   private static Long after(SequenceOptions options, long value) {
     BigInteger next = BigInteger.valueOf(value).add(BigInteger.valueOf(options.increment()));
-    if (next.bitLength() < Long.SIZE && next.longValue() >= options.min() && next.longValue() <= options.max()) {
+    if (next.bitLength() < Long.SIZE
+        && next.longValue() >= options.min()
+        && next.longValue() <= options.max()) {
       return next.longValue();
     }
     if (!options.cycle()) {
@@ -45,8 +49,15 @@ class SequenceOptionsTest {
 
   @Test
   void theDefaultStartIsOneOrTheBoundThatItLeadsAwayFrom() {
-    assertThat(new SequenceDefinition(null, -1L, null, null, false, null).resolve(1).start()).isEqualTo(1);
-    assertThat(new SequenceDefinition(null, null, 5L, null, false, null).resolve(1).start()).isEqualTo(5);
-    assertThat(new SequenceDefinition(null, -1L, null, 50L, false, null).resolve(1).start()).isEqualTo(50);
+    assertThat(new SequenceDefinition(null, -1L, null, null, false, null)
+            .resolve(1)
+            .start())
+        .isEqualTo(1);
+    assertThat(
+            new SequenceDefinition(null, null, 5L, null, false, null).resolve(1).start())
+        .isEqualTo(5);
+    assertThat(
+            new SequenceDefinition(null, -1L, null, 50L, false, null).resolve(1).start())
+        .isEqualTo(50);
   }
 }

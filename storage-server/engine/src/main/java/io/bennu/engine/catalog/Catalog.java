@@ -25,8 +25,9 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * Every table, the dropped ones too, and every object. Any thread may read it. A look-up by id takes
- * no lock; one by name holds the catalog's monitor, and so sees each {@link CatalogChange} whole.
+ * Every table, the dropped ones too, and every object. Any thread may read it. A look-up by id
+ * takes no lock; one by name holds the catalog's monitor, and so sees each {@link CatalogChange}
+ * whole.
  */
 public final class Catalog implements CatalogState {
   private final KeyValueStore entries;
@@ -44,7 +45,9 @@ public final class Catalog implements CatalogState {
         .orElse(new CatalogEntries.Progress(0, 0));
     Map<Long, List<Tablet>> tablets = CatalogEntries.readTablets(entries, blobs);
     for (Definition definition : CatalogEntries.readDefinitions(entries)) {
-      add(definition, new Tablets(requireNonNull(tablets.get(definition.current().id()))));
+      add(
+          definition,
+          new Tablets(requireNonNull(tablets.get(definition.current().id()))));
       if (definition.drop() == null) {
         Counters.of(definition.current()).forEach(counters::open);
       }
@@ -57,7 +60,8 @@ public final class Catalog implements CatalogState {
   }
 
   void add(Definition definition, Tablets tablets) {
-    Table table = new Table(definition, tablets, names.newest(definition.current().originId()));
+    Table table =
+        new Table(definition, tablets, names.newest(definition.current().originId()));
     byId.put(table.id(), table);
     if (!definition.isStorage()) {
       names.add(table);

@@ -17,8 +17,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * One commit's changes to the catalog. They are gathered, written to the disk in one batch, and only
- * then shown. Needs the commit lock.
+ * One commit's changes to the catalog. They are gathered, written to the disk in one batch, and
+ * only then shown. Needs the commit lock.
  */
 public final class CatalogChange {
   private final Catalog catalog;
@@ -134,7 +134,11 @@ public final class CatalogChange {
   }
 
   private void dropClaims(long tableId) {
-    catalog.objects().claims(tableId).values().forEach(claim -> CatalogEntries.CLAIM.delete(edits, claim.id()));
+    catalog
+        .objects()
+        .claims(tableId)
+        .values()
+        .forEach(claim -> CatalogEntries.CLAIM.delete(edits, claim.id()));
     inMemory.add(() -> catalog.objects().removeClaims(tableId));
   }
 
@@ -144,7 +148,9 @@ public final class CatalogChange {
   }
 
   private TableSchema dated(TableSchema schema, long earliest) {
-    return new SchemaBuilder(schema).timestamp(Math.max(stamp.timestamp(), earliest)).build();
+    return new SchemaBuilder(schema)
+        .timestamp(Math.max(stamp.timestamp(), earliest))
+        .build();
   }
 
   private static void note(Map<Long, Counters.Source> counters, Stream<Counters.Source> sources) {
