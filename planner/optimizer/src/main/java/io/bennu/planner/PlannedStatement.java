@@ -112,7 +112,8 @@ public sealed interface PlannedStatement {
    * @param ddl run in order
    * @param fill for CREATE TABLE AS, the text of the INSERT that is planned and run afterwards. If
    *     that fails, the table of the first DDL is dropped.
-   * @param parameterTypes those of the fill
+   * @param parameterTypes if there are any, there is nothing to run yet: the caller plans the text
+   *     that {@code DdlParameters.inline} makes with their values
    */
   record Define(List<Ddl> ddl, @Nullable String fill, List<DataType> parameterTypes)
       implements PlannedStatement {

@@ -3,17 +3,20 @@ package io.bennu.planner;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Plan;
+import io.bennu.api.type.DataType;
 import io.bennu.exec.Scalar;
 import io.bennu.parser.SqlLimits;
 import io.bennu.parser.SqlText;
 import io.bennu.parser.Statement;
 import io.bennu.parser.StatementParser;
 import io.bennu.planner.bind.Binder;
+import io.bennu.planner.schema.DdlParameters;
 import io.bennu.planner.schema.Definitions;
 import io.bennu.planner.write.ChangePlanner;
 import io.bennu.planner.write.InsertPlanner;
 import io.bennu.planner.write.LockPlanner;
 import io.bennu.planner.write.Planning;
+import java.util.Collections;
 import java.util.List;
 
 /** Turns the text of a statement into a {@link PlannedStatement}. */
@@ -35,6 +38,10 @@ public final class Planner {
       SqlText text = new SqlText(sql, context.phoenixMode());
       StatementParser parser = new StatementParser(text, context.defaultSchema());
       int count = parser.parameterCount();
+      if (count > 0 && DdlParameters.areInlined(text)) {
+        return new PlannedStatement.Define(
+            List.of(), null, Collections.nCopies(count, DataType.VARCHAR));
+      }
       Binder binder = new Binder(text, count, context);
       Statement statement =
           parser.parse(value -> Scalar.of(binder.constant(value)).evaluate(new Object[0]));

@@ -8,7 +8,9 @@ import io.bennu.api.catalog.ObjectDdl;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
+import io.bennu.parser.SqlText;
 import io.bennu.planner.PlannedStatement;
+import io.bennu.planner.schema.DdlParameters;
 import java.util.List;
 
 /** Runs DDL. It takes effect at once, and neither commits nor joins an open transaction. */
@@ -25,6 +27,11 @@ final class Definer {
 
   /** Returns the number of rows that a CREATE TABLE AS wrote. */
   long run(Command command, Parameters bound, Interrupter interrupter) {
+    if (bound.width() > 0) {
+      SqlText text = new SqlText(command.sql, environment.options().phoenixMode());
+      Command inlined = commands.resolve(DdlParameters.inline(text, bound::value), command.schema);
+      return run(inlined, Parameters.NONE, interrupter);
+    }
     PlannedStatement.Define define =
         (PlannedStatement.Define) commands.current(command).plan.statement;
     int done = 0;
@@ -32,7 +39,7 @@ final class Definer {
       for (; done < define.ddl().size(); done++) {
         run(define.ddl().get(done), interrupter);
       }
-      return define.fill() == null ? 0 : fill(define.fill(), command.schema, bound, interrupter);
+      return define.fill() == null ? 0 : fill(define.fill(), command.schema, interrupter);
     } catch (RuntimeException | Error e) {
       if (define.fill() != null && done > 0) {
         try {
@@ -46,8 +53,8 @@ final class Definer {
   }
 
   /** Rows that may come of uncommitted writes stay uncommitted with them. */
-  private long fill(String insert, String schema, Parameters bound, Interrupter interrupter) {
-    List<Step> steps = List.of(new Step(commands.resolve(insert, schema), bound, 0));
+  private long fill(String insert, String schema, Interrupter interrupter) {
+    List<Step> steps = List.of(new Step(commands.resolve(insert, schema), Parameters.NONE, 0));
     Outcome outcome = new Outcome(new long[1], interrupter);
     if (transactions.hasWrites()) {
       transactions.write(steps, outcome);
