@@ -2,6 +2,7 @@ package io.bennu.planner.rule;
 
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.KeyPart;
+import io.bennu.api.catalog.TableStatistics;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.JoinStrategy;
 import io.bennu.api.plan.Plan;
@@ -87,11 +88,13 @@ record AccessPath(
   /**
    * The cost of one run.
    *
-   * @param stored all of the scanned table's rows
+   * @param statistics of the table or index that is scanned
    * @param joined the outputs for which a join gives one value in each run
    * @param taken the share of the rows that is read before the reader has enough
    */
-  double cost(Estimates estimates, Estimate stored, List<Integer> joined, double taken) {
+  double cost(Estimates estimates, TableStatistics statistics, List<Integer> joined, double taken) {
+    Estimate stored =
+        index == null ? Estimate.of(scan, statistics) : Estimate.of(scan, statistics, index.firstPart());
     double joinShare = 1;
     double best = new Reach(1, taken).cost(stored.rows());
     Reach reach = new Reach(1, 1);

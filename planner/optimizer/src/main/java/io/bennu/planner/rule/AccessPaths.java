@@ -82,7 +82,7 @@ final class AccessPaths {
       if (unordered.scan().table().id() == ordered.path.scan().table().id()) {
         return true;
       }
-      double sorting = grownCost(read, unordered, Double.POSITIVE_INFINITY)
+      double sorting = cost(read, unordered)
           + Costs.sort(grownRows(read), goal);
       return grownCost(read, ordered.path, goal) <= sorting;
     });
@@ -115,7 +115,12 @@ final class AccessPaths {
 
   /** See {@link AccessPath#cost}. */
   double cost(AccessPath path, List<Integer> joined, double taken) {
-    return path.cost(estimates, estimates.scan(path.scan()), joined, taken);
+    return path.cost(estimates, context.statistics(path.scan().table()), joined, taken);
+  }
+
+  /** Of all of the path's rows, to compare with another path to the same table. */
+  double cost(TableRead read, AccessPath path) {
+    return grownCost(read, path, Double.POSITIVE_INFINITY);
   }
 
   boolean hasIndexes(TableRead read) {
@@ -128,9 +133,8 @@ final class AccessPaths {
 
   private double grownCost(TableRead read, AccessPath path, double goal) {
     Index index = path.index();
-    Estimate stored = isSmall(read)
-        ? Estimate.of(path.scan(), index != null && index.filter() != null ? GROWN_PART : GROWN)
-        : estimates.scan(path.scan());
+    TableStatistics grown = index != null && index.filter() != null ? GROWN_PART : GROWN;
+    TableStatistics stored = isSmall(read) ? grown : context.statistics(path.scan().table());
     double taken = Double.isInfinite(goal) ? 1 : taken(goal, grownRows(read));
     return path.cost(estimates, stored, List.of(), taken);
   }
@@ -141,7 +145,7 @@ final class AccessPaths {
   }
 
   private boolean isSmall(TableRead read) {
-    return estimates.statistics(read.scan().table()).rows() < SMALL_TABLE;
+    return context.statistics(read.scan().table()).rows() < SMALL_TABLE;
   }
 
   /** The paths that the hints allow. The table's own comes first. */

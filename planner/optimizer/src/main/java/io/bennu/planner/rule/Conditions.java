@@ -26,6 +26,10 @@ final class Conditions {
   }
 
   private static Expr normalize(Expr condition, boolean negated) {
+    if (condition instanceof Expr.Field) {
+      // As a comparison, it can narrow a key or an index.
+      return Exprs.predicate(Operator.EQUAL, condition, negated ? Exprs.FALSE : Exprs.TRUE);
+    }
     if (!(condition instanceof Expr.Call call)) {
       return negated ? Exprs.predicate(Operator.NOT, condition) : condition;
     }
@@ -33,6 +37,10 @@ final class Conditions {
     List<Expr> operands = call.operands();
     if (operator == Operator.NOT) {
       return normalize(operands.get(0), !negated);
+    } else if (operator == Operator.EQUAL
+        && operands.get(0) instanceof Expr.Call
+        && (operands.get(1).equals(Exprs.TRUE) || operands.get(1).equals(Exprs.FALSE))) {
+      return normalize(operands.get(0), negated == operands.get(1).equals(Exprs.TRUE));
     } else if (operator == Operator.IS_TRUE && !negated) {
       return normalize(operands.get(0), false);
     } else if (operator == Operator.AND || operator == Operator.OR) {

@@ -20,14 +20,24 @@ record Estimate(double rows, List<Spread> columns) {
   }
 
   static Estimate of(Plan.Scan scan, TableStatistics statistics) {
+    return of(scan, statistics, scan.table().key().size() - 1);
+  }
+
+  /** The first {@code coarseParts} of the key are taken to have few values, if nothing is known. */
+  static Estimate of(Plan.Scan scan, TableStatistics statistics, int coarseParts) {
     double rows = (double) statistics.rows();
     TableSchema table = scan.table();
     List<Spread> columns = new ArrayList<>();
     for (Column column : scan.columns()) {
       ColumnStatistics known = statistics.columns().get(column.id());
-      boolean unique = table.key().size() == 1 && table.keyIndex(column) == 0;
-      columns.add(
-          known != null ? Spread.of(known) : Spread.of(unique ? rows : rows / ROWS_PER_VALUE));
+      int part = table.keyIndex(column);
+      if (known != null) {
+        columns.add(Spread.of(known));
+      } else if (part >= 0 && part < coarseParts) {
+        columns.add(Spread.of(Math.sqrt(rows)));
+      } else {
+        columns.add(Spread.of(part == 0 && table.key().size() == 1 ? rows : rows / ROWS_PER_VALUE));
+      }
     }
     return new Estimate(rows, columns);
   }

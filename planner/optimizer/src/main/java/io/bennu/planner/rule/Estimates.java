@@ -1,7 +1,5 @@
 package io.bennu.planner.rule;
 
-import io.bennu.api.catalog.TableSchema;
-import io.bennu.api.catalog.TableStatistics;
 import io.bennu.api.plan.Expand;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
@@ -46,10 +44,6 @@ final class Estimates implements Plan.Visitor<Estimate> {
     return estimate;
   }
 
-  TableStatistics statistics(TableSchema table) {
-    return context.statistics(table);
-  }
-
   /** The share of these rows that meets the conjuncts. */
   double share(Estimate input, List<Expr> conjuncts) {
     Selectivity selectivity = new Selectivity(input.columns());
@@ -80,7 +74,7 @@ final class Estimates implements Plan.Visitor<Estimate> {
 
   @Override
   public Estimate scan(Plan.Scan scan) {
-    return Estimate.of(scan, statistics(scan.table()));
+    return Estimate.of(scan, context.statistics(scan.table()));
   }
 
   @Override

@@ -3,13 +3,20 @@ package io.bennu.planner.rule;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.plan.Plan.JoinType;
+import io.bennu.api.plan.Recursive;
+import io.bennu.api.plan.WorkTable;
 import io.bennu.planner.rule.JoinTree.Method;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the cheapest way to run each join among the parts of a {@link JoinGraph}. */
 final class JoinMethods {
+  /** Assumed of a recursion. A deep one suffers more from a wrong guess than a shallow one. */
+  private static final double ROUNDS = 20;
+
+  private final BitSet recursive = new BitSet();
   private final JoinGraph graph;
   private final JoinSizes sizes;
   private final AccessPaths paths;
@@ -21,6 +28,9 @@ final class JoinMethods {
     this.sizes = sizes;
     this.paths = paths;
     this.lookups = lookups;
+    for (int part = 0; part < graph.parts().size(); part++) {
+      recursive.set(part, readsWorkTable(graph.parts().get(part).plan()));
+    }
   }
 
   JoinTree.Leaf leaf(int part) {
@@ -45,7 +55,7 @@ final class JoinMethods {
     boolean keyed = !meeting.keys().isEmpty();
     double pairs = Costs.PAIR * meeting.pairs();
     double inputs = left.cost() + right.cost();
-    Cheapest best = new Cheapest(inputs + Costs.hash(right.rows(), left.rows()));
+    Cheapest best = new Cheapest(holding(left, right));
     if (type == JoinType.LEFT && !streaming) {
       best.consider(Method.HOLD_LEFT, inputs + Costs.hash(left.rows(), right.rows()));
     }
@@ -65,6 +75,19 @@ final class JoinMethods {
       }
     }
     return new JoinTree.Branch(left, right, meeting, best.method, best.cost + pairs);
+  }
+
+  /** In a recursion, a right side that is the same in each round is read and hashed just once. */
+  private double holding(JoinTree left, JoinTree right) {
+    boolean once = left.subset().parts().intersects(recursive)
+        && !right.subset().parts().intersects(recursive);
+    return left.cost() + (right.cost() + Costs.hash(right.rows(), left.rows())) / (once ? ROUNDS : 1);
+  }
+
+  private static boolean readsWorkTable(Plan plan) {
+    return plan instanceof WorkTable
+        || (!(plan instanceof Recursive)
+            && plan.inputs().stream().anyMatch(JoinMethods::readsWorkTable));
   }
 
   /** The right's scan still reads every row, but the work above it is done only for those kept. */

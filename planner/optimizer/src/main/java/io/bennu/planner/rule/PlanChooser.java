@@ -78,7 +78,9 @@ final class PlanChooser {
   }
 
   private Plan scanned(TableRead read, boolean seen, double goal) {
-    return paths.best(read, goal).plan(seen ? Direction.FORWARD : Direction.ANY);
+    AccessPath best = paths.best(read, goal);
+    return IndexUnion.of(read, best, paths)
+        .orElseGet(() -> best.plan(seen ? Direction.FORWARD : Direction.ANY));
   }
 
   private <T> T nested(Supplier<T> choice) {
