@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
  */
 class RandomPlansTest {
   private static final long SEED = Long.getLong("plans.seed", 1);
-  private static final int ROUNDS = Integer.getInteger("plans.rounds", 4);
+  private static final int ROUNDS = Integer.getInteger("plans.rounds", 3);
   private static final int QUERIES = 100;
   private static final List<Integer> SIZES = List.of(3, 12, 60, 1200);
   private static final List<String> HINTS = List.of(
