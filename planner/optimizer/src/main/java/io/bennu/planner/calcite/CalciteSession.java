@@ -1,5 +1,6 @@
 package io.bennu.planner.calcite;
 
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.config.CalciteConnectionConfig;
@@ -21,6 +22,7 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlOperatorTable;
+import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlSyntax;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.validate.SqlConformanceEnum;
@@ -61,8 +63,7 @@ public final class CalciteSession {
     }));
     CalciteCatalogReader catalog = new CalciteCatalogReader(
         schema, List.of(), CalciteTypes.FACTORY, CalciteConnectionConfig.DEFAULT);
-    validator =
-        new SqlValidatorImpl(new NoBareFunctions(), catalog, CalciteTypes.FACTORY, VALIDATION) {};
+    validator = new Validator(catalog);
     RelOptCluster cluster = RelOptCluster.create(
         new HepPlanner(HepProgram.builder().build()), new RexBuilder(CalciteTypes.FACTORY));
     converter = new SqlToRelConverter(
@@ -84,6 +85,20 @@ public final class CalciteSession {
     List<RexNode> operands =
         call.getOperandList().stream().map(context::convertExpression).toList();
     return context.getRexBuilder().makeCall(operator.type(), operator, operands);
+  }
+
+  /** Calcite asks whether a query aggregates for each select item, and reads them all each time. */
+  private static final class Validator extends SqlValidatorImpl {
+    private final IdentityHashMap<SqlSelect, Boolean> aggregating = new IdentityHashMap<>();
+
+    Validator(CalciteCatalogReader catalog) {
+      super(new NoBareFunctions(), catalog, CalciteTypes.FACTORY, VALIDATION);
+    }
+
+    @Override
+    public boolean isAggregate(SqlSelect select) {
+      return aggregating.computeIfAbsent(select, super::isAggregate);
+    }
   }
 
   /** The standard operators, without those such as USER that would hide a column of that name. */
