@@ -52,8 +52,7 @@ final class NumberFunctions {
     ROUNDINGS.forEach((name, mode) -> Library.add(name, NUMBER)
         .optional(WHOLE)
         .returns(x -> isWhole(x) ? DataType.BIGINT : DataType.DECIMAL, a -> round(a, mode)));
-    Library.add("POWER", REAL, REAL)
-        .returns(DataType.DOUBLE, a -> Math.pow(a.real(0), a.real(1)));
+    Library.add("POWER", REAL, REAL).returns(DataType.DOUBLE, a -> Math.pow(a.real(0), a.real(1)));
     Library.add("ATAN2", REAL, REAL)
         .returns(DataType.DOUBLE, a -> Math.atan2(a.real(0), a.real(1)));
     Library.add("LOG", REAL).optional(REAL).returns(DataType.DOUBLE, NumberFunctions::logarithm);
