@@ -110,3 +110,23 @@ SELECT sequence_name FROM system."SEQUENCE";
 = CARD
 SHOW CREATE VIEW rare;
 ! 42S02
+CREATE VIEW rare AS SELECT * FROM free;
+CREATE VIEW rarer (shelf INTEGER) AS SELECT * FROM rare WHERE donor = 'y';
+CREATE VIEW titles AS SELECT title FROM rarer;
+CREATE INDEX by_donor ON free (donor);
+
+# Only Phoenix's tables show the tenants' objects to a connection without a tenant.
+@ connect
+SELECT tenant_id, table_name, data_table_name, view_statement FROM system.catalog
+  WHERE tenant_id IS NOT NULL AND column_count > 0;
+= east | BY_VAULT | RARE | NULL
+= east | RARE | NULL | SELECT * FROM LIB.BOOK WHERE TITLE = 'x'
+= west | BY_DONOR | FREE | NULL
+= west | RARE | NULL | SELECT * FROM FREE
+= west | RARER | NULL | SELECT * FROM RARE WHERE DONOR = 'y'
+= west | TITLES | NULL | SELECT title FROM rarer
+SELECT tenant_id, sequence_name FROM system."SEQUENCE";
+= NULL | CARD
+= east | OWN
+SELECT COUNT(*) FROM information_schema.views WHERE table_name LIKE 'RARE%';
+= 0

@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** All that one session sees of the catalog. Each list is ordered by name. */
 public final class Listing {
   private final PlanningContext context;
+  private final @Nullable Listing global;
   private final Map<Long, TableName> namesById = new HashMap<>();
   private final Map<TableName, TableSchema> tablesByName = new HashMap<>();
 
@@ -62,7 +63,19 @@ public final class Listing {
   public record IndexOn(Index index, Relation.Stored owner) {}
 
   public Listing(PlanningContext context) {
+    this(context, null);
+  }
+
+  private Listing(PlanningContext context, @Nullable Listing global) {
     this.context = context;
+    this.global = global;
+  }
+
+  /** This listing and then, for a session without a tenant, one of each tenant's own objects. */
+  Stream<Listing> withTenants() {
+    return Stream.concat(
+        Stream.of(this),
+        TenantContext.ofEachTenant(context).stream().map(tenant -> new Listing(tenant, this)));
   }
 
   /** Only the views whose names pass the test are bound. */
@@ -77,8 +90,7 @@ public final class Listing {
             .filter(view -> wanted.test(view.name()))
             .map(view -> new Entry(type, viewOrShell(view), view));
       case INDEX ->
-        indexes(name -> true)
-            .filter(on -> wanted.test(on.index.name()))
+        indexes(wanted, owner -> true)
             .map(on -> new Entry(type, IndexColumns.relation(on), on.index));
       case SYSTEM_TABLE ->
         Arrays.stream(SystemTable.values())
@@ -110,8 +122,12 @@ public final class Listing {
 
   /** The indexes of the tables and views whose names pass the test. */
   public Stream<IndexOn> indexes(Predicate<TableName> owner) {
+    return indexes(name -> true, owner);
+  }
+
+  private Stream<IndexOn> indexes(Predicate<TableName> own, Predicate<TableName> owner) {
     return objects(Kind.INDEX, Index.class)
-        .filter(index -> index.state() != Index.State.BUILDING)
+        .filter(index -> index.state() != Index.State.BUILDING && own.test(index.name()))
         .flatMap(index -> ownerName(index)
             .filter(owner)
             .flatMap(this::stored)
@@ -122,9 +138,7 @@ public final class Listing {
   Optional<IndexOn> index(TableName name) {
     return context.object(Kind.INDEX, name).isEmpty()
         ? Optional.empty()
-        : indexes(owner -> owner.schema().equals(name.schema()))
-            .filter(on -> on.index.name().equals(name))
-            .findFirst();
+        : indexes(name::equals, owner -> true).findFirst();
   }
 
   private Optional<TableName> ownerName(Index index) {
@@ -136,7 +150,8 @@ public final class Listing {
       objects(Kind.VIEW, TableView.class).forEach(view -> namesById.put(view.id(), view.name()));
     }
     return Optional.ofNullable(
-        namesById.get(index.viewId() == Index.NO_VIEW ? index.tableId() : index.viewId()));
+        namesById.get(index.viewId() == Index.NO_VIEW ? index.tableId() : index.viewId()))
+        .or(() -> global == null ? Optional.empty() : global.ownerName(index));
   }
 
   /** Empty if it is gone, or cannot be read by this session. */

@@ -51,6 +51,10 @@ final class PhoenixCatalog {
   private PhoenixCatalog() {}
 
   static Stream<Row> catalog(Listing listing) {
+    return listing.withTenants().flatMap(PhoenixCatalog::objects).sorted(KEY_ORDER);
+  }
+
+  private static Stream<Row> objects(Listing listing) {
     List<Row> rows = new ArrayList<>();
     listing.tablesAndViews(name -> true).forEach(entry -> {
       rows.add(header(entry, listing));
@@ -64,7 +68,7 @@ final class PhoenixCatalog {
       }
     });
     listing.indexes(name -> true).forEach(on -> addIndex(on, listing, rows));
-    return rows.stream().sorted(KEY_ORDER);
+    return rows.stream();
   }
 
   private static Row header(Entry entry, Listing listing) {
@@ -143,7 +147,7 @@ final class PhoenixCatalog {
   }
 
   static Stream<Row> sequences(Listing listing) {
-    return listing.sequences().map(sequence -> {
+    return listing.withTenants().flatMap(Listing::sequences).map(sequence -> {
       SequenceOptions options = sequence.options();
       return new Row()
           .setText("TENANT_ID", sequence.tenant())

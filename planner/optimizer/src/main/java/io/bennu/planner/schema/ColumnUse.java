@@ -6,7 +6,7 @@ import io.bennu.parser.Fragment;
 import io.bennu.parser.Lexer;
 import io.bennu.parser.SqlText;
 import io.bennu.parser.StatementParser;
-import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
@@ -37,17 +37,24 @@ final class ColumnUse {
     while (lexer.next() != Lexer.Kind.END) {
       names.add(KeptSql.name(lexer));
     }
-    // A run of AND or UNION is a tree as deep as it is long.
-    Deque<SqlNode> pending = new ArrayDeque<>(List.of(Fragment.parseQuery(new SqlText(sql, false))));
-    while (!pending.isEmpty()) {
-      SqlNode node = pending.pop();
-      if (node instanceof SqlNodeList list) {
-        list.stream().filter(Objects::nonNull).forEach(pending::push);
-      } else if (node instanceof SqlCall call) {
+    for (SqlNode node : nodes(Fragment.parseQuery(new SqlText(sql, false)))) {
+      if (node instanceof SqlCall call) {
         note(call);
-        call.getOperandList().stream().filter(Objects::nonNull).forEach(pending::push);
       }
     }
+  }
+
+  /** Every node of a tree. It needs no stack, as a run of OR is as deep as it is long. */
+  static List<SqlNode> nodes(SqlNode tree) {
+    List<SqlNode> all = new ArrayList<>(List.of(tree));
+    for (int i = 0; i < all.size(); i++) {
+      if (all.get(i) instanceof SqlNodeList list) {
+        list.stream().filter(Objects::nonNull).forEach(all::add);
+      } else if (all.get(i) instanceof SqlCall call) {
+        call.getOperandList().stream().filter(Objects::nonNull).forEach(all::add);
+      }
+    }
+    return all;
   }
 
   List<Column> of(Relation relation) {

@@ -19,6 +19,7 @@ import io.bennu.planner.expr.Types;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -80,25 +81,24 @@ final class RowBinder {
     List<Column> shown = names.isEmpty()
         ? columns.subList(0, Math.min(1, columns.size()))
         : names.stream().map(RowBinder::last).distinct().flatMap(n -> named(n).stream()).toList();
-    List<Expr> bound = select(List.of(fragment.tree()), shown);
-    if (bound.isEmpty() || !bound.get(0).portable() || hasParameter(bound.get(0))) {
+    Expr bound = select(fragment.tree(), shown).orElse(null);
+    if (bound == null || !bound.portable() || hasParameter(bound)) {
       return Optional.empty();
     }
     KeptSql kept = new KeptSql(fragment, context, Set.of());
-    BitSet used = Exprs.usedFields(bound.get(0));
-    List<Expr> fields = names.isEmpty() ? List.of() : select(List.copyOf(names), shown);
+    BitSet used = Exprs.usedFields(bound);
+    Map<List<String>, Integer> places = new HashMap<>();
     List<RowExpression.Mention> mentions = new ArrayList<>();
-    for (int i = 0; i < fields.size(); i++) {
-      if (fields.get(i) instanceof Expr.Field field && used.get(field.index())) {
+    for (SqlIdentifier name : names) {
+      int place = places.computeIfAbsent(name.names, unused -> place(name, shown));
+      if (place >= 0 && used.get(place)) {
         mentions.add(new RowExpression.Mention(
-            kept.place(KeptSql.start(names.get(i))),
-            kept.place(KeptSql.end(names.get(i))),
-            field.index()));
+            kept.place(KeptSql.start(name)), kept.place(KeptSql.end(name)), place));
       }
     }
     return Optional.of(new ExpressionDefinition(
         kept.sql(),
-        bound.get(0),
+        bound,
         shown.stream().map(c -> new Ddl.ColumnName(c.family(), c.name())).toList(),
         List.copyOf(mentions)));
   }
@@ -121,13 +121,23 @@ final class RowBinder {
     return byName.getOrDefault(name, List.of());
   }
 
-  /** The items over the fields of {@code shown}. Empty if they need more than a projection. */
-  private List<Expr> select(List<SqlNode> items, List<Column> shown) {
+  /** The place among {@code shown} of the column that a name stands for, or -1. */
+  private int place(SqlIdentifier name, List<Column> shown) {
+    List<Column> named = named(last(name));
+    if (named.size() == 1) {
+      return shown.indexOf(named.get(0));
+    }
+    return select(name, shown).orElse(null) instanceof Expr.Field field ? field.index() : -1;
+  }
+
+  /** The item over the fields of {@code shown}. Empty if it needs more than a projection. */
+  private Optional<Expr> select(SqlNode item, List<Column> shown) {
     Plan row = new Plan.Rows(shown.stream().map(Column::type).toList(), List.of());
     SqlNode from = new ResolvedName(
         new SqlIdentifier(table.name(), SqlParserPos.ZERO),
         new Relation.Computed(table, shown, defaultFamily, row, 1));
-    return flatten(binder.query(Trees.select(items, from, null)).plan(), row);
+    return flatten(binder.query(Trees.select(List.of(item), from, null)).plan(), row).stream()
+        .findFirst();
   }
 
   private static List<Expr> flatten(Plan plan, Plan row) {
@@ -143,15 +153,11 @@ final class RowBinder {
   /** In the order of the text, each once. */
   private List<SqlIdentifier> columnNames(SqlNode expression) {
     Set<SqlIdentifier> found = new TreeSet<>(Comparator.comparingInt(KeptSql::start));
-    expression.accept(new SqlBasicVisitor<@Nullable Void>() {
-      @Override
-      public @Nullable Void visit(SqlIdentifier name) {
-        if (byName.containsKey(last(name))) {
-          found.add(name);
-        }
-        return null;
+    for (SqlNode node : ColumnUse.nodes(expression)) {
+      if (node instanceof SqlIdentifier name && byName.containsKey(last(name))) {
+        found.add(name);
       }
-    });
+    }
     return List.copyOf(found);
   }
 

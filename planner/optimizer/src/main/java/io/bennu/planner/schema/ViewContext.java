@@ -12,18 +12,17 @@ import java.util.Optional;
 import org.apache.calcite.sql.SqlIdentifier;
 
 /** The context in which a view's query is bound: the session's, as the view's author had it. */
-abstract class ViewContext implements PlanningContext {
+abstract class ViewContext extends ForwardingContext {
   /** How many views may lie one upon another. */
   static final int MAX_DEPTH = 100;
 
-  private final PlanningContext outer;
   private final TableName view;
   private final int depth;
   private final boolean needsRows;
 
   /** Without {@code needsRows}, the query is bound only to learn its columns. */
   ViewContext(PlanningContext outer, TableName view, boolean needsRows) {
-    this.outer = outer;
+    super(outer);
     this.view = view;
     this.depth = outer instanceof ViewContext around ? around.depth + 1 : 1;
     this.needsRows = needsRows && needsRows(outer);
@@ -61,55 +60,5 @@ abstract class ViewContext implements PlanningContext {
           "View " + view + " would read itself. For a recursive query, use WITH RECURSIVE.");
     }
     return object;
-  }
-
-  @Override
-  public String defaultSchema() {
-    return outer.defaultSchema();
-  }
-
-  @Override
-  public boolean phoenixMode() {
-    return outer.phoenixMode();
-  }
-
-  @Override
-  public Optional<TableSchema> tableToRead(TableName name) {
-    return outer.tableToRead(name);
-  }
-
-  @Override
-  public Optional<TableSchema> tableToWrite(TableName name) {
-    return outer.tableToWrite(name);
-  }
-
-  @Override
-  public List<Index> indexes(TableSchema table) {
-    return outer.indexes(table);
-  }
-
-  @Override
-  public TableStatistics statistics(TableSchema table) {
-    return outer.statistics(table);
-  }
-
-  @Override
-  public List<TableSchema> tables() {
-    return outer.tables();
-  }
-
-  @Override
-  public List<CatalogObject> objects(CatalogObject.Kind kind) {
-    return outer.objects(kind);
-  }
-
-  @Override
-  public List<CatalogObject> tenantObjects(CatalogObject.Kind kind) {
-    return outer.tenantObjects(kind);
-  }
-
-  @Override
-  public void needsLiterals() {
-    outer.needsLiterals();
   }
 }

@@ -1,0 +1,76 @@
+package io.bennu.planner.schema;
+
+import io.bennu.api.catalog.CatalogObject;
+import io.bennu.api.catalog.Index;
+import io.bennu.api.catalog.TableName;
+import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.catalog.TableStatistics;
+import io.bennu.api.error.SqlError;
+import io.bennu.planner.PlanningContext;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.sql.SqlIdentifier;
+
+/** Passes each question on to another context, unless a subclass answers it. */
+public abstract class ForwardingContext implements PlanningContext {
+  final PlanningContext outer;
+
+  protected ForwardingContext(PlanningContext outer) {
+    this.outer = outer;
+  }
+
+  @Override
+  public Optional<CatalogObject> object(CatalogObject.Kind kind, TableName name) {
+    return outer.object(kind, name);
+  }
+
+  @Override
+  public String defaultSchema() {
+    return outer.defaultSchema();
+  }
+
+  @Override
+  public boolean phoenixMode() {
+    return outer.phoenixMode();
+  }
+
+  @Override
+  public Optional<TableSchema> tableToRead(TableName name) {
+    return outer.tableToRead(name);
+  }
+
+  @Override
+  public Optional<TableSchema> tableToWrite(TableName name) {
+    return outer.tableToWrite(name);
+  }
+
+  @Override
+  public List<Index> indexes(TableSchema table) {
+    return outer.indexes(table);
+  }
+
+  @Override
+  public TableStatistics statistics(TableSchema table) {
+    return outer.statistics(table);
+  }
+
+  @Override
+  public List<TableSchema> tables() {
+    return outer.tables();
+  }
+
+  @Override
+  public List<CatalogObject> objects(CatalogObject.Kind kind) {
+    return outer.objects(kind);
+  }
+
+  @Override
+  public List<CatalogObject> tenantObjects(CatalogObject.Kind kind) {
+    return outer.tenantObjects(kind);
+  }
+
+  @Override
+  public void needsLiterals() {
+    outer.needsLiterals();
+  }
+}
