@@ -27,6 +27,13 @@ class OwnWritesPropertyTest extends OnEveryUrl {
     Connection bennu = transaction();
     try (Connection h2 = DriverManager.getConnection("jdbc:h2:mem:")) {
       Sql.run(h2, "CREATE TABLE t (" + COLUMNS + ", PRIMARY KEY (g, k))");
+      for (Connection each : List.of(connection, h2)) {
+        Sql.run(
+            each,
+            "CREATE INDEX by_x ON t (x)",
+            "CREATE VIEW v AS SELECT * FROM t WHERE x = 1",
+            "CREATE VIEW totals AS SELECT g, SUM(x) AS x FROM t GROUP BY g");
+      }
       h2.setAutoCommit(false);
       for (int step = 0; step < STEPS; step++) {
         int choice = random.nextInt(50);
@@ -44,6 +51,8 @@ class OwnWritesPropertyTest extends OnEveryUrl {
               .isEqualTo(outcome(h2, merge));
         }
       }
+    } finally {
+      run("DROP TABLE t CASCADE");
     }
   }
 
@@ -69,13 +78,19 @@ class OwnWritesPropertyTest extends OnEveryUrl {
   }
 
   private String write() {
-    return switch (random.nextInt(9)) {
+    return switch (random.nextInt(11)) {
       case 0 -> "UPSERT INTO t (g, k) VALUES (" + key() + ")";
       case 1, 2 -> "UPSERT INTO t (g, k, x) VALUES (" + key() + ", " + number() + ")";
       case 3 -> "UPSERT INTO t (g, k, y, s) VALUES (" + key() + ", NULL, " + group() + ")";
       case 4, 5 -> "INSERT INTO t (g, k, x) VALUES (" + key() + ", 1), (" + key() + ", 2)";
       case 6 -> "UPDATE t SET x = x + 1, y = k WHERE " + condition();
       case 7 -> "UPSERT INTO t (g, k, s) SELECT g, 19 - k, g FROM t WHERE " + condition();
+      case 8 -> "UPDATE t SET k = MOD(k + " + number() + ", 20), x = k WHERE " + condition();
+      case 9 ->
+        "MERGE INTO t USING (VALUES ('a', %d), ('b', %d)) n (g, k) ON t.g = n.g AND t.k = n.k"
+                .formatted(number(), number())
+            + " WHEN MATCHED AND t.x > 9 THEN DELETE WHEN MATCHED THEN UPDATE SET x = t.x + n.k"
+            + " WHEN NOT MATCHED THEN INSERT (g, k, x) VALUES (n.g, n.k, 1)";
       default -> "DELETE FROM t WHERE k < " + number() + " AND " + condition();
     };
   }
@@ -94,7 +109,11 @@ class OwnWritesPropertyTest extends OnEveryUrl {
   private String read() {
     String order =
         List.of("g, k", "g DESC, k DESC", "g DESC, k", "g, k DESC").get(random.nextInt(4));
-    return switch (random.nextInt(4)) {
+    return switch (random.nextInt(8)) {
+      case 4 -> "SELECT /*+ INDEX(t by_x) */ * FROM t WHERE x = " + number() + " ORDER BY " + order;
+      case 5 -> "SELECT * FROM v WHERE " + condition() + " ORDER BY " + order;
+      case 6 -> "SELECT * FROM totals ORDER BY g";
+      case 7 -> "SELECT COUNT(*), SUM(o.y) FROM v JOIN t o ON o.g = v.g AND o.k = v.y";
       case 0 -> "SELECT * FROM t ORDER BY " + order;
       case 1 -> "SELECT s, y FROM t WHERE " + condition() + " ORDER BY " + order + " LIMIT 3";
       case 2 -> "SELECT COUNT(*), SUM(y) FROM t WHERE " + condition();

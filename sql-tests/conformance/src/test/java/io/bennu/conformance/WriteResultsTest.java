@@ -106,6 +106,19 @@ class WriteResultsTest extends OnEveryUrl {
   }
 
   @Test
+  void hiddenKeysThatWereDrawnAheadDoNotRepeatAfterARestart() throws SQLException {
+    run("CREATE TABLE log (line INTEGER)");
+    for (int line = 0; line < 21; line++) {
+      run("INSERT INTO log VALUES (" + line + ")");
+    }
+    run("TRUNCATE TABLE log RESTART IDENTITY");
+    for (int line = 0; line < 30; line++) {
+      run("INSERT INTO log VALUES (" + line + ")");
+    }
+    assertThat(query("SELECT COUNT(*) FROM log")).containsExactly("30");
+  }
+
+  @Test
   void aCursorKeepsTheValuesThatItWasDeclaredWith() throws SQLException {
     run("INSERT INTO pet (name) VALUES ('a'), ('b'), ('c')");
     PreparedStatement declare =

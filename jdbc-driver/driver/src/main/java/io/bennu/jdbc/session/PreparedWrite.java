@@ -58,7 +58,7 @@ final class PreparedWrite {
         first.layout, first.columns.subList(0, target.table().key().size()), environment);
     for (Column part : target.hiddenKey()) {
       if (part.generator() instanceof Generator.Identity identity) {
-        environment.sequences().hide(identity.sequenceId());
+        environment.sequences().hide(identity.sequenceId(), target.table().id());
       }
     }
     inStore = runsInStore(plan, environment.options())

@@ -24,18 +24,28 @@ final class Sequences {
 
   /** Values that were drawn ahead. */
   private static final class Spare {
+    final long tableId;
     long next;
     long left;
     long used;
+
+    Spare(long tableId) {
+      this.tableId = tableId;
+    }
   }
 
   Sequences(Store store) {
     this.store = store;
   }
 
-  /** Lets the sequence be drawn ahead, as nobody sees its gaps. */
-  void hide(long sequenceId) {
-    hiddenKeys.computeIfAbsent(sequenceId, unused -> new Spare());
+  /**
+   * Lets the sequence of a table's hidden key be drawn ahead, as nobody sees its gaps. TRUNCATE
+   * gives the table a new id and may restart the sequence, so what was drawn before is dropped.
+   */
+  void hide(long sequenceId, long tableId) {
+    hiddenKeys.compute(
+        sequenceId,
+        (unused, spare) -> spare != null && spare.tableId == tableId ? spare : new Spare(tableId));
   }
 
   /** The first value for each of the rows, which each take {@code each} values. */
