@@ -30,7 +30,9 @@ final class Ledger {
         "CREATE TABLE entries (w INTEGER NOT NULL, n BIGINT NOT NULL, part INTEGER NOT NULL,"
             + " a.amount BIGINT, b.note VARCHAR, CONSTRAINT pk PRIMARY KEY (w, n, part)) SALT_BUCKETS=4",
         "CREATE TABLE recent (w INTEGER NOT NULL, n BIGINT NOT NULL, CONSTRAINT pk PRIMARY KEY (w, n))",
-        "CREATE TABLE heads (w INTEGER NOT NULL PRIMARY KEY, n BIGINT)");
+        "CREATE TABLE heads (w INTEGER NOT NULL PRIMARY KEY, n BIGINT)",
+        "CREATE INDEX by_amount ON entries (w, amount)",
+        "CREATE UNIQUE INDEX by_head ON heads (n * 100 + w) INCLUDE (n)");
   }
 
   long acknowledged() {
@@ -103,5 +105,17 @@ final class Ledger {
     assertThat(entries.size()).as("rows in ENTRIES").isEqualTo(checked);
     assertThat(Sql.rows(connection, "SELECT n FROM recent" + mine + " ORDER BY n"))
         .isEqualTo(recent);
+    requireAgreement(connection, "entries", "by_amount", "n, part, amount", mine);
+    requireAgreement(connection, "heads", "by_head", "n", mine);
+  }
+
+  private static void requireAgreement(
+      Connection connection, String table, String index, String columns, String where)
+      throws SQLException {
+    String query = "SELECT /*+ %s */ " + columns + " FROM " + table + where + " ORDER BY " + columns;
+    String indexed = query.formatted("INDEX(" + table + " " + index + ")");
+    assertThat(Sql.rows(connection, "EXPLAIN " + indexed).toString()).containsIgnoringCase(index);
+    assertThat(Sql.rows(connection, indexed))
+        .isEqualTo(Sql.rows(connection, query.formatted("NO_INDEX")));
   }
 }

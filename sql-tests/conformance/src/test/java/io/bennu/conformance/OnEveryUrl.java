@@ -1,10 +1,16 @@
 package io.bennu.conformance;
 
+import io.bennu.parser.SqlNames;
 import java.sql.Connection;
+import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Timeout;
@@ -12,7 +18,7 @@ import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Runs a class's tests on each kind of URL. Each test starts with no tables. */
+/** Runs a class's tests on each kind of URL. Each test starts with an empty catalog. */
 @ParameterizedClass(name = "{0}")
 @MethodSource("io.bennu.conformance.TestDatabase#ofEveryKind")
 @Timeout(120)
@@ -24,6 +30,7 @@ abstract class OnEveryUrl {
   Connection connection;
 
   private final List<Connection> opened = new ArrayList<>();
+  private final Set<String> tenants = new HashSet<>();
 
   @BeforeEach
   final void openConnection() throws SQLException {
@@ -31,20 +38,39 @@ abstract class OnEveryUrl {
   }
 
   @AfterEach
-  final void dropTables() throws SQLException {
+  final void dropEverything() throws SQLException {
+    for (Connection other : opened) {
+      other.close();
+    }
     try (Connection cleaner = database.connect()) {
-      for (Connection other : opened) {
-        other.close();
+      drop(cleaner, "TABLE", cleaner.getMetaData().getTables(null, null, null, new String[] {"TABLE"}));
+      dropObjects(cleaner);
+    }
+    for (String tenant : tenants) {
+      try (Connection cleaner = database.connect(tenant)) {
+        dropObjects(cleaner);
       }
-      ResultSet tables = cleaner.getMetaData().getTables(null, null, null, null);
-      while (tables.next()) {
-        String schema = tables.getString("TABLE_SCHEM");
-        Sql.run(
-            cleaner,
-            "DROP TABLE %s\"%s\""
-                .formatted(
-                    schema == null ? "" : '"' + schema + "\".", tables.getString("TABLE_NAME")));
-      }
+    }
+  }
+
+  private static void dropObjects(Connection cleaner) throws SQLException {
+    DatabaseMetaData metadata = cleaner.getMetaData();
+    for (String type : List.of("VIEW", "SEQUENCE")) {
+      drop(cleaner, type, metadata.getTables(null, null, null, new String[] {type}));
+    }
+    drop(cleaner, "FUNCTION", metadata.getFunctions(null, null, null));
+    for (String schema : Sql.rows(metadata.getSchemas(), "TABLE_SCHEM")) {
+      Sql.run(cleaner, "DROP SCHEMA " + SqlNames.name(schema) + " CASCADE");
+    }
+  }
+
+  /** The schema and the name are a listing's second and third columns. */
+  private static void drop(Connection cleaner, String type, ResultSet listing) throws SQLException {
+    while (listing.next()) {
+      String schema = Objects.requireNonNullElse(listing.getString(2), "");
+      Sql.run(
+          cleaner,
+          "DROP " + type + " IF EXISTS " + SqlNames.name(schema, listing.getString(3)) + " CASCADE");
     }
   }
 
@@ -52,6 +78,7 @@ abstract class OnEveryUrl {
   final Connection connect(String... properties) throws SQLException {
     Connection other = database.connect(properties);
     opened.add(other);
+    Arrays.stream(properties).filter(each -> each.startsWith("TenantId=")).forEach(tenants::add);
     return other;
   }
 
