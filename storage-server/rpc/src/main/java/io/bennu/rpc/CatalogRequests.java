@@ -30,6 +30,10 @@ record CatalogRequests(Store store, Outbox outbox) {
                     .toList()
                 : store.objects(kind));
       }
+      case TENANT_OBJECTS ->
+        send(
+            Messages.OBJECT,
+            store.tenantObjects(Messages.named(CatalogObject.Kind.class, look.getTenantObjects())));
       case INDEXES -> send(Messages.INDEX, store.indexes(look.getIndexes()));
       case STATISTICS -> send(Messages.STATISTICS, List.of(store.statistics(look.getStatistics())));
       case KIND_NOT_SET -> throw Messages.unknown("request");

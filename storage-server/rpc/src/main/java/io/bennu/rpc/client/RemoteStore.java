@@ -71,6 +71,11 @@ final class RemoteStore implements Store {
   }
 
   @Override
+  public List<CatalogObject> tenantObjects(CatalogObject.Kind kind) {
+    return look(Messages.OBJECT, Look.newBuilder().setTenantObjects(kind.name()));
+  }
+
+  @Override
   public List<Index> indexes(long tableId) {
     return look(Messages.INDEX, Look.newBuilder().setIndexes(tableId));
   }
