@@ -53,7 +53,7 @@ final class RecursiveNode implements Node {
     private BatchStream input;
     private @Nullable Run round;
     private int number;
-    private long total;
+    private long totalBytes;
     private int[] selection = Buffers.NO_INTS;
 
     Rounds(Run run, TableScan seedRows) {
@@ -79,10 +79,11 @@ final class RecursiveNode implements Node {
         }
         Batch rows = unseen(read);
         if (rows.rowCount() > 0) {
-          long held = previous.byteSize() + current.byteSize() + rows.byteSize();
+          long bytes = rows.byteSize();
+          long held = previous.byteSize() + current.byteSize() + bytes;
           memory.resize(held + (seen == null ? 0 : seen.byteSize()));
           current.append(rows);
-          total += rows.rowCount();
+          totalBytes += bytes;
           return rows;
         }
       }
@@ -109,10 +110,10 @@ final class RecursiveNode implements Node {
 
     private void beginRound() {
       endRound();
-      if (++number > Recursive.MAX_ROUNDS || total > Recursive.MAX_ROWS) {
+      if (++number > Recursive.MAX_ROUNDS || totalBytes > Recursive.MAX_BYTES) {
         throw SqlError.LIMIT_EXCEEDED.with(
-            "A recursive query has not ended within %d rounds and %d rows. Give it a condition that stops it, or use UNION if its rows form a cycle."
-                .formatted(Recursive.MAX_ROUNDS, Recursive.MAX_ROWS));
+            "A recursive query has not ended within %d rounds and %d GB of rows. Give it a condition that stops it, or use UNION if its rows form a cycle."
+                .formatted(Recursive.MAX_ROUNDS, Recursive.MAX_BYTES >> 30));
       }
       BatchBuilder spare = previous;
       previous = current;
