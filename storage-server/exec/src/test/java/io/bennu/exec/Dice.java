@@ -26,11 +26,15 @@ record Dice(
     Random random, RandomValues values, RandomExprs exprs, Plan.Scan scan, List<Expr> fields) {
   /** Asserts that ten plans on each of some tables give the rows of a naive evaluator. */
   static void check(int tables, int rows, boolean ordered, Function<Dice, Plan> plans) {
-    check(tables, random -> new RandomValues(random).table(4, random.nextInt(rows)), ordered, plans);
+    check(
+        tables, random -> new RandomValues(random).table(4, random.nextInt(rows)), ordered, plans);
   }
 
   static void check(
-      int count, Function<Random, MemoryTable> tables, boolean ordered, Function<Dice, Plan> plans) {
+      int count,
+      Function<Random, MemoryTable> tables,
+      boolean ordered,
+      Function<Dice, Plan> plans) {
     AtomicInteger checked = new AtomicInteger();
     Seeds.forEach(count, random -> {
       RandomValues values = new RandomValues(random);

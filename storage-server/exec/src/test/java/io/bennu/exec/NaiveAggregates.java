@@ -60,8 +60,9 @@ final class NaiveAggregates {
         .filter(row -> exprs.holds(call.filter(), row))
         .filter(row -> required.stream().allMatch(value -> exprs.evaluate(value, row) != null))
         .filter(row -> !call.distinct()
-            || seen.add(Build.print(
-                call.arguments().stream().map(value -> exprs.evaluate(value, row)).toList())))
+            || seen.add(Build.print(call.arguments().stream()
+                .map(value -> exprs.evaluate(value, row))
+                .toList())))
         .sorted(order(keys))
         .map(row -> call.arguments().isEmpty() ? 1L : exprs.evaluate(call.argument(), row))
         .collect(Collectors.toCollection(ArrayList::new));
@@ -104,7 +105,10 @@ final class NaiveAggregates {
         (double) values.stream()
                 .filter(value -> call.order().get(0).descending()
                     == NaiveExprs.compare(
-                            value, call.argument().type(), scalar, call.arguments().get(1).type())
+                            value,
+                            call.argument().type(),
+                            scalar,
+                            call.arguments().get(1).type())
                         > 0)
                 .count()
             / count;

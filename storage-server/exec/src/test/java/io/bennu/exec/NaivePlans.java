@@ -93,7 +93,8 @@ final class NaivePlans implements Plan.Visitor<List<List<Object>>> {
   @Override
   public List<List<Object>> sort(Plan.Sort sort) {
     List<OrderKey> keys = sort.keys().stream()
-        .map(key -> new OrderKey(Build.field(sort, key.field()), key.descending(), key.nullsFirst()))
+        .map(
+            key -> new OrderKey(Build.field(sort, key.field()), key.descending(), key.nullsFirst()))
         .toList();
     return sort.input().accept(this).stream().sorted(aggregates.order(keys)).toList();
   }

@@ -38,14 +38,17 @@ final class NaiveWindows {
       partition.forEach(row -> call.expressions().forEach(value -> exprs.evaluate(value, row)));
     }
     NaiveWindows naive = new NaiveWindows(exprs, window, partition);
-    return IntStream.range(0, partition.size()).mapToObj(row -> Stream.concat(
-            naive.rows.get(row).stream(), window.calls().stream().map(call -> naive.at(call, row)))
-        .toList());
+    return IntStream.range(0, partition.size())
+        .mapToObj(row -> Stream.concat(
+                naive.rows.get(row).stream(),
+                window.calls().stream().map(call -> naive.at(call, row)))
+            .toList());
   }
 
   private Object at(WindowCall given, int row) {
     if (given instanceof WindowCall.Aggregate aggregate) {
-      return aggregates.of(aggregate.call(), frame(given.frame(), row).mapToObj(rows::get).toList());
+      return aggregates.of(
+          aggregate.call(), frame(given.frame(), row).mapToObj(rows::get).toList());
     }
     WindowCall.Function call = (WindowCall.Function) given;
     int size = rows.size();
@@ -60,7 +63,8 @@ final class NaiveWindows {
       case DENSE_RANK -> (Object) (groups[row] + 1L);
       case PERCENT_RANK -> (Object) (size == 1 ? 0.0 : before / (size - 1.0));
       case CUME_DIST ->
-        (Object) ((double) IntStream.of(groups).filter(group -> group <= groups[row]).count() / size);
+        (Object)
+            ((double) IntStream.of(groups).filter(group -> group <= groups[row]).count() / size);
       case NTILE ->
         (Object) LongStream.range(0, size).map(i -> i % number + 1).sorted().toArray()[row];
       case LAG -> shifted(call, row, -number);

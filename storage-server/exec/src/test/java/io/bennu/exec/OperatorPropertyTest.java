@@ -26,8 +26,8 @@ class OperatorPropertyTest {
         120,
         150,
         true,
-        dice ->
-            new Plan.Filter(dice.scan(), dice.exprs().condition(dice.fields(), dice.random().nextInt(4))));
+        dice -> new Plan.Filter(
+            dice.scan(), dice.exprs().condition(dice.fields(), dice.random().nextInt(4))));
   }
 
   @Test
@@ -67,9 +67,7 @@ class OperatorPropertyTest {
         400,
         false,
         dice -> new Plan.Aggregate(
-            dice.filtered(),
-            dice.upTo(3, () -> dice.value(0)),
-            dice.upTo(3, dice::aggregate)));
+            dice.filtered(), dice.upTo(3, () -> dice.value(0)), dice.upTo(3, dice::aggregate)));
   }
 
   @Test
@@ -90,9 +88,14 @@ class OperatorPropertyTest {
       return new Plan.Aggregate(
           dice.scan(),
           dice.fields().subList(1, 2),
-          List.of(new AggregateCall(
-              dice.values().pick(List.of(Kind.FIRST_VALUE, Kind.LAST_VALUE)),
-              second.subList(0, 1), false, null, order, DataType.INTEGER),
+          List.of(
+              new AggregateCall(
+                  dice.values().pick(List.of(Kind.FIRST_VALUE, Kind.LAST_VALUE)),
+                  second.subList(0, 1),
+                  false,
+                  null,
+                  order,
+                  DataType.INTEGER),
               new AggregateCall(Kind.NTH_VALUE, second, false, null, order, DataType.INTEGER)));
     });
   }
@@ -100,11 +103,13 @@ class OperatorPropertyTest {
   @Test
   void estimatesManyDistinctValues() {
     Plan numbers = RecursiveTest.countingUpTo(200_000);
-    AggregateCall call = Build.aggregate(
-        Kind.APPROX_COUNT_DISTINCT, Build.field(numbers, 0), DataType.BIGINT);
+    AggregateCall call =
+        Build.aggregate(Kind.APPROX_COUNT_DISTINCT, Build.field(numbers, 0), DataType.BIGINT);
     Plan twice = new Plan.Concat(List.of(numbers, numbers));
 
-    assertThat((Long) Build.run(new Plan.Aggregate(twice, List.of(), List.of(call)), null).get(0).get(0))
+    assertThat((Long) Build.run(new Plan.Aggregate(twice, List.of(), List.of(call)), null)
+            .get(0)
+            .get(0))
         .isBetween(194_000L, 206_000L);
   }
 
@@ -120,10 +125,13 @@ class OperatorPropertyTest {
   private static Object deviation(Double... values) {
     Plan rows = new Plan.Rows(
         List.of(DataType.DOUBLE),
-        Stream.of(values).map(v -> List.<Expr>of(new Expr.Literal(v, DataType.DOUBLE))).toList());
-    AggregateCall call =
-        Build.aggregate(Kind.STDDEV_SAMP, Build.field(rows, 0), DataType.DOUBLE);
-    return Build.run(new Plan.Aggregate(rows, List.of(), List.of(call)), null).get(0).get(0);
+        Stream.of(values)
+            .map(v -> List.<Expr>of(new Expr.Literal(v, DataType.DOUBLE)))
+            .toList());
+    AggregateCall call = Build.aggregate(Kind.STDDEV_SAMP, Build.field(rows, 0), DataType.DOUBLE);
+    return Build.run(new Plan.Aggregate(rows, List.of(), List.of(call)), null)
+        .get(0)
+        .get(0);
   }
 
   @Test
@@ -175,8 +183,7 @@ class OperatorPropertyTest {
           new Plan.Aggregate(
               join,
               List.of(dice.values().pick(joined)),
-              List.of(Build.aggregate(
-                  Kind.COUNT, dice.values().pick(joined), DataType.BIGINT)));
+              List.of(Build.aggregate(Kind.COUNT, dice.values().pick(joined), DataType.BIGINT)));
         default -> join;
       };
     });

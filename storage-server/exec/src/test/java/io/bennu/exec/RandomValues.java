@@ -20,7 +20,9 @@ import java.util.stream.Stream;
 final class RandomValues {
   static final List<DataType> TYPES = Stream.concat(
           Stream.of(TypeKind.values())
-              .filter(kind -> !EnumSet.of(TypeKind.CHAR, TypeKind.BINARY, TypeKind.ARRAY, TypeKind.JSON, TypeKind.UUID).contains(kind))
+              .filter(kind -> !EnumSet.of(
+                      TypeKind.CHAR, TypeKind.BINARY, TypeKind.ARRAY, TypeKind.JSON, TypeKind.UUID)
+                  .contains(kind))
               .map(DataType::of),
           Stream.of(
               new DataType(TypeKind.CHAR, 3, 0),

@@ -134,7 +134,8 @@ class RecursiveTest {
           List.of(DataType.INTEGER, DataType.BIGINT),
           dice.random().nextBoolean());
       return new Plan.Project(
-          elements, IntStream.of(0, 3, 4, 5).mapToObj(i -> Build.field(elements, i)).toList());
+          elements,
+          IntStream.of(0, 3, 4, 5).mapToObj(i -> Build.field(elements, i)).toList());
     });
   }
 }

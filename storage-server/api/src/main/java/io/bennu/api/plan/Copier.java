@@ -86,7 +86,8 @@ final class Copier implements Plan.Visitor<Plan> {
 
   @Override
   public Plan expand(Expand expand) {
-    return new Expand(inputs.get(0), expand.projections().stream().map(this::mapAll).toList());
+    return new Expand(
+        inputs.get(0), expand.projections().stream().map(this::mapAll).toList());
   }
 
   @Override

@@ -45,9 +45,9 @@ public record Frame(Unit unit, Bound start, Bound end, Exclusion exclusion) {
    *
    * @param offset null for UNBOUNDED and for CURRENT_ROW. For ROWS and GROUPS it is an integer. For
    *     RANGE it is not the distance but the limit itself, over the input row and of the family of
-   *     the window's only order key: {@code key - 5} for 5 PRECEDING, and {@code key + 5} if the key
-   *     descends. A row whose key is NULL has its peers as the limit. A NULL or negative distance
-   *     is an error.
+   *     the window's only order key: {@code key - 5} for 5 PRECEDING, and {@code key + 5} if the
+   *     key descends. A row whose key is NULL has its peers as the limit. A NULL or negative
+   *     distance is an error.
    */
   public record Bound(Side side, @Nullable Expr offset) {
     Bound mapExpressions(UnaryOperator<Expr> mapper) {

@@ -5,9 +5,9 @@ package io.bennu.api.plan;
  * hashing.
  *
  * <p>One side's keys <em>narrow</em> the other: they are passed down through Filters, Projects,
- * group keys, Sorts, Concats and joins to the Scan that the key columns come from. There they become
- * gets or ranges if they continue the table's key after the parts that its key filter fixes and are
- * few enough, and else a test of each block and row.
+ * group keys, Sorts, Concats and joins to the Scan that the key columns come from. There they
+ * become gets or ranges if they continue the table's key after the parts that its key filter fixes
+ * and are few enough, and else a test of each block and row.
  */
 public enum JoinStrategy {
   /**
@@ -23,9 +23,9 @@ public enum JoinStrategy {
   MERGE,
   /**
    * The left narrows the right, and keeps its order. For a small left, and not for RIGHT or FULL.
-   * If the right is a Scan under Filters, Projects and such lookups, and the keys give gets or ranges, the left is
-   * read in chunks that start small. Otherwise all of the left is held in memory, and the right is
-   * read once, keeping only the rows that can match.
+   * If the right is a Scan under Filters, Projects and such lookups, and the keys give gets or
+   * ranges, the left is read in chunks that start small. Otherwise all of the left is held in
+   * memory, and the right is read once, keeping only the rows that can match.
    */
   LOOKUP
 }

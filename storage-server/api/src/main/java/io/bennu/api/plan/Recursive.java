@@ -6,8 +6,8 @@ import java.util.List;
 /**
  * WITH RECURSIVE: the seed's rows, and then the step's, round after round until one gives none. In
  * the step, a {@link WorkTable} with this id holds the rows of the round before. A round runs only
- * when its rows are wanted, so a Limit ends an endless recursion; otherwise it fails after {@link
- * #MAX_ROUNDS} or {@link #MAX_BYTES} of rows.
+ * when its rows are wanted, so a Limit ends an endless recursion; otherwise it fails after
+ * {@link #MAX_ROUNDS} or {@link #MAX_BYTES} of rows.
  *
  * @param id a WorkTable belongs to the nearest enclosing node with its id
  * @param step has exactly the seed's types

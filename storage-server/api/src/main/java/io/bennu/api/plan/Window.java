@@ -13,7 +13,8 @@ public record Window(Plan input, List<Expr> partition, List<OrderKey> order, Lis
     implements Plan.Unary {
   @Override
   public List<DataType> types() {
-    return Stream.concat(input.types().stream(), calls.stream().map(WindowCall::type)).toList();
+    return Stream.concat(input.types().stream(), calls.stream().map(WindowCall::type))
+        .toList();
   }
 
   @Override

@@ -70,7 +70,8 @@ public sealed interface WindowCall {
 
     @Override
     public List<Expr> expressions() {
-      return Stream.concat(call.expressions().stream(), frame.expressions().stream()).toList();
+      return Stream.concat(call.expressions().stream(), frame.expressions().stream())
+          .toList();
     }
 
     @Override

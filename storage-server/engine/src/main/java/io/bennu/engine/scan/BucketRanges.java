@@ -43,7 +43,9 @@ final class BucketRanges {
   }
 
   private int endingAfter(Key key) {
-    return key.isMax() ? ranges.size() : KeySearch.endingAfter(ranges, key.bytes(), 0, key.bytes().length);
+    return key.isMax()
+        ? ranges.size()
+        : KeySearch.endingAfter(ranges, key.bytes(), 0, key.bytes().length);
   }
 
   List<Tablet> tabletsIn(Tablets tablets) {

@@ -59,7 +59,8 @@ public final class AggregateNode implements Node {
 
   /** An unwanted group may have lost only some of its rows, so its results must go no further. */
   private TableScan wantedOnly(Run run, TableScan groups, Sieve sieve) {
-    int[] own = IntStream.range(0, sources.length).map(i -> sources[i] < 0 ? -1 : i).toArray();
+    int[] own =
+        IntStream.range(0, sources.length).map(i -> sources[i] < 0 ? -1 : i).toArray();
     TableScan rows = groups;
     for (KeySet keys : sieve.keysThrough(own).keySets()) {
       MemoryAccount.Share memory = run.memory().new Share("A join");

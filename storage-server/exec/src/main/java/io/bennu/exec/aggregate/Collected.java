@@ -132,7 +132,8 @@ final class Collected extends Accumulator {
   }
 
   private boolean beats(Batch rows, int position, Batch earlier, int earlierPosition) {
-    int side = inputOrder == null ? 0 : inputOrder.compare(rows, position, earlier, earlierPosition);
+    int side =
+        inputOrder == null ? 0 : inputOrder.compare(rows, position, earlier, earlierPosition);
     return side < 0 || (side == 0 && function.fromLast());
   }
 

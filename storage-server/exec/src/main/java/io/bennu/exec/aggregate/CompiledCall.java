@@ -23,8 +23,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One aggregate function, ready to run. Immutable. It is either a {@link Summary} or else {@link
- * Ordered}.
+ * One aggregate function, ready to run. Immutable. It is either a {@link Summary} or else
+ * {@link Ordered}.
  *
  * @param inputs what it reads of a row: its values, and then the keys of its order
  * @param required how many of the first inputs make it skip a row where they are NULL

@@ -50,8 +50,8 @@ final class Distinct extends Accumulator {
 
   private void add(Batch values) {
     Vector groups = new LongVector(groupIds, null);
-    lookup.ids(
-        Batches.withColumns(values, grouped ? width + 1 : width, i -> i < width ? values.column(i) : groups));
+    lookup.ids(Batches.withColumns(
+        values, grouped ? width + 1 : width, i -> i < width ? values.column(i) : groups));
   }
 
   @Override

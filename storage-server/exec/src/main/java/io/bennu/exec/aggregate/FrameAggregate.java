@@ -16,7 +16,9 @@ import java.util.List;
 import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 
-/** An aggregate of each row's frame, in time that does not grow with the frame's size. Immutable. */
+/**
+ * An aggregate of each row's frame, in time that does not grow with the frame's size. Immutable.
+ */
 public final class FrameAggregate {
   private final CompiledCall call;
   private final DataType type;

@@ -62,7 +62,12 @@ final class MovingFrame implements Ordered.Ranked {
     enteredCount = 0;
     lostAny = false;
     for (int span = 0; span < frames.spans(); span++) {
-      change(frames.start(span, row), frames.end(span, row), bounds[2 * span], bounds[2 * span + 1], 1);
+      change(
+          frames.start(span, row),
+          frames.end(span, row),
+          bounds[2 * span],
+          bounds[2 * span + 1],
+          1);
     }
     for (int span = 0; span < frames.spans(); span++) {
       int start = frames.start(span, row);

@@ -44,7 +44,8 @@ final class Ordered {
     List<Expr> arguments = call.arguments();
     this.call = call;
     this.valueType = valueType;
-    this.scalar = arguments.size() > 1 ? RowExpr.of(Exprs.cast(arguments.get(1), scalarType)) : null;
+    this.scalar =
+        arguments.size() > 1 ? RowExpr.of(Exprs.cast(arguments.get(1), scalarType)) : null;
     inputs.add(Exprs.cast(arguments.get(0), valueType));
     for (OrderKey key : call.order()) {
       if (!inputs.contains(key.value())) {

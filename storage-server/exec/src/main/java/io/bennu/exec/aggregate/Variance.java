@@ -24,7 +24,7 @@ final class Variance extends Summary {
   private static final double MODERATE = 0x1p400;
 
   /** A spread this small beside the values' size is only the rounding of their sums. */
-  private static final BigDecimal NOISE = new BigDecimal(0x1p-96);
+  private static final BigDecimal NOISE = new BigDecimal("1e-29");
 
   private static final MathContext DIGITS = new MathContext(DataType.MAX_DECIMAL_DIGITS + 2);
 
@@ -80,7 +80,8 @@ final class Variance extends Summary {
     if (value == (int) value) {
       exactSquares.add(group, value * value);
     } else {
-      exactSquares.addWide(group, BigDecimal.valueOf(value, argumentType.scale()).pow(2));
+      exactSquares.addWide(
+          group, BigDecimal.valueOf(value, argumentType.scale()).pow(2));
     }
   }
 

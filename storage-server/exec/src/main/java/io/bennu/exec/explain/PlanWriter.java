@@ -176,7 +176,8 @@ public final class PlanWriter {
       List<String> lines = new ArrayList<>();
       lines.add(join.type() + " " + method.name().replace('_', ' ') + " JOIN" + on);
       if (method == JoinMethod.HASH
-          && Set.of(Plan.JoinType.INNER, Plan.JoinType.RIGHT, Plan.JoinType.SEMI).contains(join.type())
+          && Set.of(Plan.JoinType.INNER, Plan.JoinType.RIGHT, Plan.JoinType.SEMI)
+              .contains(join.type())
           && JoinMethod.canSeek(join.left(), JoinMethod.leftKeys(join), plan -> false)) {
         lines.add("if the keys are few, the first input is read by KEY LOOKUP");
       }
@@ -193,13 +194,16 @@ public final class PlanWriter {
       return entry(
           window,
           "WINDOW " + callText.of(window),
-          Stream.concat(names.stream(), window.calls().stream().map(callText::name)).toList());
+          Stream.concat(names.stream(), window.calls().stream().map(callText::name))
+              .toList());
     }
 
     @Override
     public Entry expand(Expand expand) {
       return entry(
-          expand, "EXPAND " + tuples(expand.projections()), asNames(expand.projections().get(0)));
+          expand,
+          "EXPAND " + tuples(expand.projections()),
+          asNames(expand.projections().get(0)));
     }
 
     @Override

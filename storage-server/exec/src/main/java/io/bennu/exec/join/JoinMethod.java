@@ -25,7 +25,8 @@ public enum JoinMethod {
       return LOOP;
     } else if (join.strategy() == JoinStrategy.HASH
         || join.type() == Plan.JoinType.FULL
-        || !join.keys().stream().allMatch(key -> key.left().portable() && key.right().portable())) {
+        || !join.keys().stream()
+            .allMatch(key -> key.left().portable() && key.right().portable())) {
       // Only a plain hash join computes each row's key just once.
       return HASH;
     } else if (join.strategy() == JoinStrategy.MERGE) {

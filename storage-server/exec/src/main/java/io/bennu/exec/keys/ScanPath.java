@@ -34,7 +34,9 @@ public final class ScanPath {
   /** Null if the plan has another shape, or someone else runs part of it. */
   public static @Nullable ScanPath of(Plan plan, Predicate<Plan> delegated) {
     if (plan instanceof Plan.Scan scan) {
-      return delegated.test(scan) ? null : new ScanPath(scan, scan, parts(scan.table(), scan.columns()));
+      return delegated.test(scan)
+          ? null
+          : new ScanPath(scan, scan, parts(scan.table(), scan.columns()));
     }
     boolean passes = plan instanceof Plan.Filter || plan instanceof Plan.Project;
     ScanPath below = passes && !delegated.test(plan) ? of(plan.inputs().get(0), delegated) : null;

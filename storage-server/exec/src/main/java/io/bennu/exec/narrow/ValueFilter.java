@@ -70,7 +70,7 @@ final class ValueFilter {
   }
 
   private long bit(Vector values, int position) {
-    return (Vectors.fingerprint(values, position) - min) * multiplier >>> shift;
+    return ((Vectors.fingerprint(values, position) - min) * multiplier) >>> shift;
   }
 
   private int isSet(long bit) {
@@ -108,7 +108,7 @@ final class ValueFilter {
       for (int row = 0; row < count; row++) {
         int position = positions[row];
         out[kept] = position;
-        kept += isSet((longs[position] - least) * multiplier >>> shift);
+        kept += isSet(((longs[position] - least) * multiplier) >>> shift);
       }
       return kept;
     }
@@ -129,7 +129,7 @@ final class ValueFilter {
       long bit = values[position] - least;
       out[kept] = position;
       long inBounds = ((bit >>> 6) - bits.length) >>> 63;
-      kept += (int) (bits[(int) (bit >>> 6) & (bits.length - 1)] >>> bit & inBounds);
+      kept += (int) ((bits[(int) (bit >>> 6) & (bits.length - 1)] >>> bit) & inBounds);
     }
     return kept;
   }

@@ -10,8 +10,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Joins small batches into larger ones. It reads ahead no more rows than it has given out, and keeps
- * a failure until its place is reached, so a LIMIT above it hides both.
+ * Joins small batches into larger ones. It reads ahead no more rows than it has given out, and
+ * keeps a failure until its place is reached, so a LIMIT above it hides both.
  */
 final class Coalescer extends BatchStream {
   private final BatchStream input;

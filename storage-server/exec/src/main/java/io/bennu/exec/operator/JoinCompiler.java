@@ -53,9 +53,10 @@ final class JoinCompiler {
   }
 
   private static Node atFirst(Node early, Node late) {
-    return (run, rowGoal, sieve) ->
-        (requireNonNull(run.round()).number() < MANY_ROUNDS ? early : late)
-            .open(run, rowGoal, sieve);
+    return (run, rowGoal, sieve) -> (requireNonNull(run.round()).number() < MANY_ROUNDS
+            ? early
+            : late)
+        .open(run, rowGoal, sieve);
   }
 
   private Node merge(Plan.Join join) {

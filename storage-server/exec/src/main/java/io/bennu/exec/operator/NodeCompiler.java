@@ -119,7 +119,8 @@ public final class NodeCompiler implements Plan.Visitor<Node> {
    */
   Node sorted(Plan plan, Ordering ordering) {
     List<Expr> fields = Sieve.fieldsOf(plan.types());
-    List<Expr> wanted = Stream.concat(fields.stream(), ordering.expressions().stream()).toList();
+    List<Expr> wanted =
+        Stream.concat(fields.stream(), ordering.expressions().stream()).toList();
     Plan inOrder = ordering.scanInOrder(plan, this::isDelegated);
     if (inOrder != null) {
       return new ProjectNode(compile(inOrder), wanted);

@@ -47,7 +47,9 @@ final class ProjectNode implements Node {
   public TableScan open(Run run, long rowGoal, Sieve sieve) {
     TableScan pieces = input.open(run, rowGoal, sieve.through(sources));
     return Stage.over(
-        inOrder ? BatchStream.inTurn(run, pieces) : pieces, computes, reader -> new Stage.Step(reader) {
+        inOrder ? BatchStream.inTurn(run, pieces) : pieces,
+        computes,
+        reader -> new Stage.Step(reader) {
           private final Kernel[] kernels = Kernel.bindAll(columns, run.bindings());
 
           @Override

@@ -101,9 +101,12 @@ final class ScanNode implements Node {
     if (sieve.keySets().isEmpty()) {
       return read(run, selector.select(run.bindings()), rowGoal, sieve.blocks());
     }
-    Seeker.Sought sought = seeker.seek(run.bindings(), sieve.keySets(), () -> run.tables()
-        .scan(request, selector.select(run.bindings()).keys(), ALL_ROWS, null)
-        .rowEstimate());
+    Seeker.Sought sought = seeker.seek(
+        run.bindings(),
+        sieve.keySets(),
+        () -> run.tables()
+            .scan(request, selector.select(run.bindings()).keys(), ALL_ROWS, null)
+            .rowEstimate());
     KeySelector.Selected selected =
         sought == null ? selector.select(run.bindings()) : sought.selected();
     List<KeySet> untested = sought == null ? sieve.keySets() : sought.untested();
@@ -123,8 +126,8 @@ final class ScanNode implements Node {
     Predicate<byte[]> test = selected.test();
     Condition.Factory condition =
         manyTerms && test != null ? bindings -> lookingUp(test) : requireNonNull(keyTest);
-    TableScan matching = Stage.filter(
-        run, run.tables().scan(withKey, selected.keys(), rowGoal, blocks), condition);
+    TableScan matching =
+        Stage.filter(run, run.tables().scan(withKey, selected.keys(), rowGoal, blocks), condition);
     int width = request.columns().size();
     return Stage.over(matching, false, reader -> new Stage.Step(reader) {
       @Override

@@ -92,7 +92,7 @@ final class Seeker {
 
   private KeyProduct product(int first, int end) {
     return products.computeIfAbsent(
-        first << Short.SIZE | end,
+        (first << Short.SIZE) | end,
         unused -> new KeyProduct(scan.table(), scan.keyFilter(), first, end));
   }
 }

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param rows those of the round before, without a selection
  * @param outer the round of the recursion that this one is inside of, if any
  */
-public record Round(int id, int number, Batch rows, Memo memo, @Nullable Round outer) {
+public record Round(
+    int id, int number, Batch rows, Memo memo, @Nullable Round outer) {
   public Batch workTable(int wanted) {
     return wanted == id ? rows : requireNonNull(outer).workTable(wanted);
   }

@@ -14,7 +14,8 @@ import java.util.Deque;
 
 /**
  * A stable sort of one batch. It orders the rows by the first key, seven bytes at a time if it is
- * bytes, and then each stretch of equal rows by what comes next. No two rows are ever compared whole.
+ * bytes, and then each stretch of equal rows by what comes next. No two rows are ever compared
+ * whole.
  */
 final class RadixSort {
   private static final int FEW_ROWS = 40;

@@ -28,8 +28,7 @@ public final class SortNode implements Node {
 
   public SortNode(Node input, List<DataType> types, List<Plan.SortKey> keys) {
     this.input = input;
-    this.heldTypes =
-        Stream.concat(types.stream(), Stream.of(DataType.BIGINT)).toList();
+    this.heldTypes = Stream.concat(types.stream(), Stream.of(DataType.BIGINT)).toList();
     this.order = new RowOrder(keys);
   }
 

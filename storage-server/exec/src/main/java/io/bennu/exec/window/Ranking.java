@@ -19,9 +19,8 @@ final class Ranking implements WindowColumn {
 
   Ranking(WindowCall.Function call) {
     kind = call.kind();
-    tiles = call.arguments().isEmpty()
-        ? null
-        : new Argument(call.arguments().get(0), DataType.BIGINT);
+    tiles =
+        call.arguments().isEmpty() ? null : new Argument(call.arguments().get(0), DataType.BIGINT);
   }
 
   @Override

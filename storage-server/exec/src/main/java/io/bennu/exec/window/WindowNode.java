@@ -73,7 +73,8 @@ public final class WindowNode implements Node {
       Batch rows = results.next();
       if (rows == null && !ended) {
         readChunk();
-        results = BatchStream.inTurn(run, held.rowCount() == 0 ? Slices.NONE : Slices.of(compute()));
+        results =
+            BatchStream.inTurn(run, held.rowCount() == 0 ? Slices.NONE : Slices.of(compute()));
         rows = results.next();
       }
       return rows;
