@@ -20,7 +20,19 @@ final class LiteralLifter {
   private static final int DEEPEST = 16;
   private static final int LONGEST_LONG = 18;
   private static final String[] CLAUSE_ENDS = {
-    "ORDER", "GROUP", "LIMIT", "HAVING", "OFFSET", "FETCH", "UNION", "INTERSECT", "EXCEPT", "WINDOW", "FOR", "ON", "RETURNING"
+    "ORDER",
+    "GROUP",
+    "LIMIT",
+    "HAVING",
+    "OFFSET",
+    "FETCH",
+    "UNION",
+    "INTERSECT",
+    "EXCEPT",
+    "WINDOW",
+    "FOR",
+    "ON",
+    "RETURNING"
   };
 
   /** What the statement, or a pair of parentheses in it, holds at the token. */

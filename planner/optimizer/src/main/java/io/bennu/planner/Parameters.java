@@ -1,12 +1,11 @@
 package io.bennu.planner;
 
-import io.bennu.parser.Hints;
-import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind.Category;
+import io.bennu.parser.Hints;
 import io.bennu.planner.expr.Exprs;
 import io.bennu.planner.expr.Types;
 import io.bennu.planner.rule.Optimizer;
@@ -18,7 +17,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The types of one statement's question marks, and the parameters that are derived from them. */

@@ -8,7 +8,9 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.impl.SqlParserImplConstants;
 import org.apache.calcite.sql.parser.impl.Token;
 
-/** Calcite's grammar takes most clauses only after FROM, so a SELECT without one gets a stand-in. */
+/**
+ * Calcite's grammar takes most clauses only after FROM, so a SELECT without one gets a stand-in.
+ */
 public final class MissingFrom {
   /** No statement holds this name without quotes, since those names are folded to capitals. */
   private static final String STAND_IN = "nothing";

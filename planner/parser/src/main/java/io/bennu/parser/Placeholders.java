@@ -66,6 +66,7 @@ final class Placeholders extends SqlShuttle {
   }
 
   private static RuntimeException invalid(Token token, SqlText text, String advice) {
-    return SqlError.SYNTAX.with("Syntax error" + text.at(token.beginColumn - 1) + ": " + advice + ".");
+    return SqlError.SYNTAX.with(
+        "Syntax error" + text.at(token.beginColumn - 1) + ": " + advice + ".");
   }
 }

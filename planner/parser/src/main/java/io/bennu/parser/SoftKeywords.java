@@ -137,7 +137,8 @@ final class SoftKeywords {
   }
 
   private int kindOf(Token word) {
-    if (startsReturning() || (image(0).equals("FOR") && Set.of("UPDATE", "READ").contains(image(1)))) {
+    if (startsReturning()
+        || (image(0).equals("FOR") && Set.of("UPDATE", "READ").contains(image(1)))) {
       return SqlParserImplConstants.UPSERT; // Calcite's grammar ends a query before this kind.
     }
     if (image(-1).equals(".") || image(1).equals(".") || !isKeyword(word.image)) {

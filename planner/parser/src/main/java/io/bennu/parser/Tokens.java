@@ -19,8 +19,30 @@ final class Tokens extends SqlParserImplTokenManager {
   private static final Map<String, String> ESCAPES = Map.of(
       "D", "DATE", "T", "TIME", "TS", "TIMESTAMP", "ESCAPE", "ESCAPE", "LIMIT", "LIMIT", "OJ", "");
   private static final Set<String> OPERATORS = Set.of(
-      "AND", "OR", "NOT", "IS", "IN", "LIKE", "BETWEEN", "=", "<>", "!=", "<", "<=", ">", ">=", "+",
-      "-", "*", "/", "%", "||", "UNION", "INTERSECT", "EXCEPT", "JOIN");
+      "AND",
+      "OR",
+      "NOT",
+      "IS",
+      "IN",
+      "LIKE",
+      "BETWEEN",
+      "=",
+      "<>",
+      "!=",
+      "<",
+      "<=",
+      ">",
+      ">=",
+      "+",
+      "-",
+      "*",
+      "/",
+      "%",
+      "||",
+      "UNION",
+      "INTERSECT",
+      "EXCEPT",
+      "JOIN");
 
   private static final int LONGEST_QUOTED = 40;
 

@@ -13,7 +13,9 @@ class HintsTest {
 
   @Test
   void readsEveryHintComment() {
-    assertThat(hints("SELECT /*+ no_index, Index(s.t \"i x\" j) */ /*+SERIAL*/ 1 FROM (SELECT /*+ SMALL */ 2)"))
+    assertThat(
+            hints(
+                "SELECT /*+ no_index, Index(s.t \"i x\" j) */ /*+SERIAL*/ 1 FROM (SELECT /*+ SMALL */ 2)"))
         .containsExactly(
             new Hint("NO_INDEX", List.of()),
             new Hint("INDEX", List.of("S.T", "i x", "J")),

@@ -139,7 +139,8 @@ final class AggregateForm {
       case LISTAGG -> {
         call.requireArguments(1, 2, text);
         if (arguments.size() == 1) {
-          arguments = List.of(arguments.get(0), SqlLiteral.createCharString(",", SqlParserPos.ZERO));
+          arguments =
+              List.of(arguments.get(0), SqlLiteral.createCharString(",", SqlParserPos.ZERO));
         }
       }
       default -> call.requireArguments(1, 1, text);
@@ -149,7 +150,8 @@ final class AggregateForm {
   private void checkOrder() {
     if (call.name().equals("MEDIAN") && order.isEmpty()) {
       order = List.of(SortItem.of(arguments.get(0)));
-      arguments = List.of(arguments.get(0), SqlLiteral.createExactNumeric("0.5", SqlParserPos.ZERO));
+      arguments =
+          List.of(arguments.get(0), SqlLiteral.createExactNumeric("0.5", SqlParserPos.ZERO));
     } else if (DISTRIBUTIONS.contains(kind) && !call.name().equals("MEDIAN")) {
       if (order.size() != 1) {
         throw call.invalid("needs WITHIN GROUP (ORDER BY one value)", text);

@@ -16,7 +16,8 @@ final class AggregateTypes {
 
   static List<Expr> arguments(Kind kind, List<Expr> given, String use) {
     return switch (kind) {
-      case SUM, AVG, VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP -> List.of(number(given.get(0), use));
+      case SUM, AVG, VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP ->
+        List.of(number(given.get(0), use));
       case BOOL_AND, BOOL_OR -> List.of(Types.require(given.get(0), DataType.BOOLEAN, use));
       case PERCENTILE_CONT -> List.of(number(given.get(0), use), number(given.get(1), use));
       case PERCENTILE_DISC -> List.of(given.get(0), number(given.get(1), use));

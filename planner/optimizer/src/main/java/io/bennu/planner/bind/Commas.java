@@ -33,7 +33,8 @@ final class Commas {
   }
 
   /** A join of the same kind as the given one. */
-  private static SqlJoin join(SqlJoin kind, SqlNode left, SqlNode right, @Nullable SqlNode condition) {
+  private static SqlJoin join(
+      SqlJoin kind, SqlNode left, SqlNode right, @Nullable SqlNode condition) {
     return new SqlJoin(
         kind.getParserPosition(),
         left,

@@ -12,7 +12,8 @@ import org.apache.calcite.sql.SqlNode;
 /**
  * Rows that stand in FROM and are no table.
  *
- * @param plan types them. It is called for each use, once the outer columns that they read are bound.
+ * @param plan types them. It is called for each use, once the outer columns that they read are
+ *     bound.
  * @param tableCount the number of tables that they read
  */
 record Derived(List<String> labels, Supplier<Plan> plan, int tableCount) {

@@ -35,7 +35,8 @@ final class ExpressionRewriter {
   private int depth;
   private int size;
 
-  ExpressionRewriter(SqlText text, int parameterCount, PlanningContext context, QueryRewriter queries) {
+  ExpressionRewriter(
+      SqlText text, int parameterCount, PlanningContext context, QueryRewriter queries) {
     this.text = text;
     this.calls = new Calls(text, parameterCount, context);
     this.subqueries = new SubqueryRewriter(text, queries);
@@ -57,7 +58,8 @@ final class ExpressionRewriter {
   SqlNode condition(SqlNode node, Scope scope, Clause clause) {
     List<SqlNode> terms =
         node.getKind() == SqlKind.AND ? Trees.flatten((SqlCall) node) : List.of(node);
-    return OpaqueOperator.ALL_TRUE.createCall(node.getParserPosition(), rewriteAll(terms, scope, clause));
+    return OpaqueOperator.ALL_TRUE.createCall(
+        node.getParserPosition(), rewriteAll(terms, scope, clause));
   }
 
   /** A key of GROUP BY or ORDER BY, where a number is the position of a selected column. */
@@ -122,7 +124,9 @@ final class ExpressionRewriter {
 
   private SqlNode opaque(SqlNode node, Scope scope, Clause clause) {
     Calls.Meaning meaning = calls.describe(node);
-    return operator(meaning.identity(), name -> new OpaqueOperator(name, meaning.stable(), meaning.builder()))
+    return operator(
+            meaning.identity(),
+            name -> new OpaqueOperator(name, meaning.stable(), meaning.builder()))
         .createCall(node.getParserPosition(), rewriteAll(meaning.operands(), scope, clause));
   }
 
@@ -156,7 +160,9 @@ final class ExpressionRewriter {
         .createCall(over.getParserPosition(), rewriteAll(form.operands(), scope, Clause.WINDOW));
   }
 
-  /** An aggregate that reads only columns of enclosing queries belongs to the innermost of those. */
+  /**
+   * An aggregate that reads only columns of enclosing queries belongs to the innermost of those.
+   */
   private SqlNode aggregate(SqlCall call, Scope scope, Clause clause) {
     AggregateForm form = AggregateForm.of(FunctionCall.of(call, text), text);
     Optional<Scope.Border> border = scope.borderTo(Trees.names(form.operands()));
@@ -173,6 +179,8 @@ final class ExpressionRewriter {
     call.requireArguments(1, Grouping.MOST_FLAGS, text);
     Supplier<BennuException> notGrouped = () -> call.invalid("takes only keys of GROUP BY", text);
     return operator(List.of(SqlKind.GROUPING), name -> new Grouping.Flags(name, notGrouped))
-        .createCall(call.written().getParserPosition(), rewriteAll(call.arguments(), scope, Clause.AGGREGATE));
+        .createCall(
+            call.written().getParserPosition(),
+            rewriteAll(call.arguments(), scope, Clause.AGGREGATE));
   }
 }

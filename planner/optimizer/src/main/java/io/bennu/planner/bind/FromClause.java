@@ -64,7 +64,8 @@ final class FromClause {
 
   private Item item(SqlNode from, Scope outer, Scope scope) {
     if (from instanceof SqlJoin join) {
-      return new Item(queries.expressions().nested(() -> join(Commas.last(join), outer, scope)), null);
+      return new Item(
+          queries.expressions().nested(() -> join(Commas.last(join), outer, scope)), null);
     }
     TableReference written = TableReference.of(from, text);
     SqlNode rows = written.rows();
@@ -76,7 +77,8 @@ final class FromClause {
     Derived derived;
     if (unnests) {
       SqlNode arrays = Trees.select(((SqlCall) rows).getOperandList(), null, null);
-      derived = Unnesting.of((SqlCall) rows, derive(arrays, scope.across(read)), written.alias(), text);
+      derived =
+          Unnesting.of((SqlCall) rows, derive(arrays, scope.across(read)), written.alias(), text);
     } else if (rows.getKind() == SqlKind.LATERAL) {
       derived = derive(((SqlCall) rows).operand(0), scope.across(read));
     } else {
@@ -91,7 +93,8 @@ final class FromClause {
   }
 
   private SqlNode named(SqlIdentifier name, TableReference written, Scope scope) {
-    String alias = written.alias().isEmpty() ? name.names.get(name.names.size() - 1) : written.alias();
+    String alias =
+        written.alias().isEmpty() ? name.names.get(name.names.size() - 1) : written.alias();
     Derived with = scope.withQuery(name).orElse(null);
     if (with != null) {
       return add(written.applyTo(with, text), alias, name, scope);
@@ -111,7 +114,9 @@ final class FromClause {
   }
 
   private static List<Integer> keyPlaces(Source table) {
-    return table.key().stream().map(part -> table.columns().indexOf(part.column())).toList();
+    return table.key().stream()
+        .map(part -> table.columns().indexOf(part.column()))
+        .toList();
   }
 
   private void count(int tables) {

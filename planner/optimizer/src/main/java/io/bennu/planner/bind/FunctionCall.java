@@ -28,8 +28,8 @@ record FunctionCall(
     List<SortItem> order,
     @Nullable SqlNode filter,
     @Nullable SqlKind nullTreatment) {
-  private static final Set<SqlKind> CLAUSES = Set.of(
-      SqlKind.FILTER, SqlKind.WITHIN_GROUP, SqlKind.IGNORE_NULLS, SqlKind.RESPECT_NULLS);
+  private static final Set<SqlKind> CLAUSES =
+      Set.of(SqlKind.FILTER, SqlKind.WITHIN_GROUP, SqlKind.IGNORE_NULLS, SqlKind.RESPECT_NULLS);
 
   /** Whether the call is a clause that only such a function takes. */
   static boolean isClause(SqlCall call) {
@@ -75,8 +75,10 @@ record FunctionCall(
       String wanted = least == most
           ? String.valueOf(least)
           : most == Integer.MAX_VALUE ? "at least " + least : least + " to " + most;
-      throw invalid("takes %s %s, but has %d".formatted(
-          wanted, wanted.endsWith("1") ? "argument" : "arguments", arguments.size()), text);
+      throw invalid(
+          "takes %s %s, but has %d"
+              .formatted(wanted, wanted.endsWith("1") ? "argument" : "arguments", arguments.size()),
+          text);
     }
   }
 

@@ -86,7 +86,8 @@ final class Grouping {
     List<AggregateCall> calls = new ArrayList<>();
     for (var call : rel.getAggCallList()) {
       if (call.getAggregation() instanceof Summary summary) {
-        calls.add(summary.form.build(call.getArgList().stream().map(arguments::get).toList()));
+        calls.add(
+            summary.form.build(call.getArgList().stream().map(arguments::get).toList()));
       }
     }
     List<Expr> fields = Exprs.fields(input.types());
@@ -129,7 +130,10 @@ final class Grouping {
     for (Set<Integer> set : sets) {
       List<Expr> row = new ArrayList<>(fields);
       for (int key : keys) {
-        row.add(set.contains(key) ? fields.get(key) : new Expr.Literal(null, fields.get(key).type()));
+        row.add(
+            set.contains(key)
+                ? fields.get(key)
+                : new Expr.Literal(null, fields.get(key).type()));
       }
       Expr number = number(projections.size());
       row.add(number);

@@ -30,7 +30,9 @@ final class GroupingSets {
     return items.stream().anyMatch(item -> item instanceof SqlNodeList || item.isA(CONSTRUCTS));
   }
 
-  /** A call of {@link Grouping.Sets}, whose operands are all the keys as the rewriter gives them. */
+  /**
+   * A call of {@link Grouping.Sets}, whose operands are all the keys as the rewriter gives them.
+   */
   static SqlCall of(SqlNodeList items, UnaryOperator<SqlNode> rewriter) {
     GroupingSets grouping = new GroupingSets(rewriter);
     List<BitSet> sets = grouping.product(items);

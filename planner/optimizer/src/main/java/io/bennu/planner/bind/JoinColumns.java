@@ -99,8 +99,9 @@ final class JoinColumns {
     List<Item> found = named(side, name.getSimple());
     if (found.size() != 1) {
       throw (found.isEmpty() ? SqlError.UNKNOWN_COLUMN : SqlError.AMBIGUOUS_COLUMN)
-          .with("Column %s%s must be on the %s side of the join exactly once, but is there %d times."
-              .formatted(name, text.at(name), which, found.size()));
+          .with(
+              "Column %s%s must be on the %s side of the join exactly once, but is there %d times."
+                  .formatted(name, text.at(name), which, found.size()));
     }
     side.remove(found.get(0));
     return found.get(0);
@@ -110,7 +111,8 @@ final class JoinColumns {
     return columns.stream().filter(column -> column.field.equals(field)).toList();
   }
 
-  private static SqlNode both(OpaqueOperator operator, Item first, Item second, SqlParserPos place) {
+  private static SqlNode both(
+      OpaqueOperator operator, Item first, Item second, SqlParserPos place) {
     return operator.createCall(place, first.value.apply(place), second.value.apply(place));
   }
 }

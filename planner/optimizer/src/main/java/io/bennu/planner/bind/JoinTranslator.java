@@ -37,7 +37,8 @@ final class JoinTranslator {
     List<RexNode> terms = RexTranslator.conjuncts(join.getCondition());
     Plan left = inputs.apply(join.getLeft());
     if (terms.isEmpty()
-        || !(terms.get(0) instanceof RexCall call && call.getOperator() instanceof Lateral lateral)) {
+        || !(terms.get(0) instanceof RexCall call
+            && call.getOperator() instanceof Lateral lateral)) {
       return new JoinTranslator(type, left, inputs.apply(join.getRight()), terms).plan();
     }
     Unnester rows = new Unnester(left);
@@ -82,8 +83,10 @@ final class JoinTranslator {
     int start = onLeft.input().types().size();
     rightValues.forEach((node, value) -> values.put(node, Exprs.renumber(value, i -> i + start)));
     List<Expr> columns = pair(0, start);
-    RexTranslator both = new RexTranslator(join(onLeft.input(), onRight.input(), List.of()), columns, values);
-    Plan joined = join(onLeft.input(), onRight.input(), terms.stream().map(both::conjunct).toList());
+    RexTranslator both =
+        new RexTranslator(join(onLeft.input(), onRight.input(), List.of()), columns, values);
+    Plan joined =
+        join(onLeft.input(), onRight.input(), terms.stream().map(both::conjunct).toList());
     return joined.types().size() == columns.size() ? joined : new Plan.Project(joined, columns);
   }
 
@@ -94,7 +97,8 @@ final class JoinTranslator {
     JoinTranslator sides = new JoinTranslator(type, leftRows.plan(), rightRows.plan(), terms);
     if (type == JoinType.RIGHT) {
       return new Plan.Project(
-          rightRows.lateral(sides.partnersOfRight(rightRows), true), pair(right.types().size(), 0));
+          rightRows.lateral(sides.partnersOfRight(rightRows), true),
+          pair(right.types().size(), 0));
     }
     Plan kept = leftRows.lateral(sides.partnersOfLeft(leftRows), true);
     if (type == JoinType.LEFT) {

@@ -18,7 +18,8 @@ final class LateValues {
    * their final order, and gives no number to a row that is dropped.
    */
   static Plan after(Plan input, List<Plan.SortKey> keys, UnaryOperator<Plan> cut) {
-    if (!(input instanceof Plan.Project items) || items.expressions().stream().allMatch(Exprs::isStable)) {
+    if (!(input instanceof Plan.Project items)
+        || items.expressions().stream().allMatch(Exprs::isStable)) {
       return cut.apply(input);
     }
     int width = items.expressions().size();

@@ -58,7 +58,8 @@ final class QueryRewriter {
       case SELECT -> select((SqlSelect) query, outer, own);
       case ORDER_BY -> ordered((SqlOrderBy) query, outer, own);
       case WITH -> query(((SqlWith) query).body, withClause.bind((SqlWith) query, outer));
-      case VALUES -> allOf(ValuesClause.bind((SqlCall) query, outer, expressions, from, text), query, own);
+      case VALUES ->
+        allOf(ValuesClause.bind((SqlCall) query, outer, expressions, from, text), query, own);
       case UNION, INTERSECT, EXCEPT -> {
         List<SqlNode> parts = query.getKind() == SqlKind.EXCEPT
             ? ((SqlCall) query).getOperandList()

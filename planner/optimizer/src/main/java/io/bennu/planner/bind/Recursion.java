@@ -53,7 +53,9 @@ final class Recursion {
     return new Derived(labels, this::plan, tables);
   }
 
-  /** A column that a step widens loses its limits, and the steps are typed again until none does. */
+  /**
+   * A column that a step widens loses its limits, and the steps are typed again until none does.
+   */
   private Plan plan() {
     Plan seed = SetOperations.union(plans(seeds), all || !steps.isEmpty());
     if (steps.isEmpty()) {
@@ -64,7 +66,8 @@ final class Recursion {
       List<Plan> next = plans(steps);
       List<DataType> wider = widened(next);
       if (wider.equals(types)) {
-        Plan step = next.size() == 1 ? Columns.convert(next.get(0), types) : Columns.concat(next, types);
+        Plan step =
+            next.size() == 1 ? Columns.convert(next.get(0), types) : Columns.concat(next, types);
         return new Recursive(id, Columns.convert(seed, types), step, !all);
       }
       types = wider;
@@ -76,7 +79,8 @@ final class Recursion {
     rows.add(0, new WorkTable(id, types));
     List<DataType> common = SetOperations.commonTypes(rows, "UNION");
     return IntStream.range(0, width())
-        .mapToObj(i -> common.get(i).equals(types.get(i)) ? types.get(i) : Types.unbounded(common.get(i)))
+        .mapToObj(
+            i -> common.get(i).equals(types.get(i)) ? types.get(i) : Types.unbounded(common.get(i)))
         .toList();
   }
 

@@ -61,8 +61,10 @@ final class RexTranslator {
   /** Subqueries come last, so that they run only for the rows that the other conjuncts keep. */
   static Plan filter(Plan input, List<Expr> columns, List<RexNode> conjuncts) {
     RexTranslator plain = new RexTranslator(input, columns, Map.of());
-    Expr first = Exprs.and(
-        conjuncts.stream().filter(term -> !hasSubquery(term)).map(plain::conjunct).toList());
+    Expr first = Exprs.and(conjuncts.stream()
+        .filter(term -> !hasSubquery(term))
+        .map(plain::conjunct)
+        .toList());
     RexTranslator nested =
         new RexTranslator(Plans.filter(input, Exprs.conjuncts(first)), columns, Map.of());
     List<Expr> rest = conjuncts.stream()
@@ -162,7 +164,9 @@ final class RexTranslator {
       return opaque.builder().build(operands);
     }
     // Calcite's own casts are between its own types.
-    return call.getKind() == SqlKind.CAST ? operands.get(0) : Operators.build(call.getKind(), operands);
+    return call.getKind() == SqlKind.CAST
+        ? operands.get(0)
+        : Operators.build(call.getKind(), operands);
   }
 
   private Unnester unnester() {

@@ -55,9 +55,7 @@ final class Scope {
       String family = names.size() == 2 ? names.get(0) : "";
       String last = names.get(names.size() - 1);
       List<Column> columns = last.isEmpty()
-          ? source.columns().stream()
-              .filter(c -> c.family().equals(family))
-              .toList()
+          ? source.columns().stream().filter(c -> c.family().equals(family)).toList()
           : source.find(family, last).stream().toList();
       return columns.stream().map(source::fieldName).toList();
     }
@@ -135,8 +133,9 @@ final class Scope {
   WindowSpec window(SqlIdentifier name) {
     WindowSpec window = windows.get(name.getSimple());
     if (window == null) {
-      throw SqlError.INVALID_SQL.with("Window " + name + text.at(name)
-          + " does not exist. Define it in this query's WINDOW clause, before any that builds on it.");
+      throw SqlError.INVALID_SQL.with(
+          "Window " + name + text.at(name)
+              + " does not exist. Define it in this query's WINDOW clause, before any that builds on it.");
     }
     return window;
   }
@@ -212,7 +211,8 @@ final class Scope {
             "Column " + name + text.at(name) + " is in several tables. Put an alias before it.");
       }
       found = fields.stream()
-          .<SqlNode>map(field -> new SqlIdentifier(List.of(entry.alias, field), name.getParserPosition()))
+          .<SqlNode>map(
+              field -> new SqlIdentifier(List.of(entry.alias, field), name.getParserPosition()))
           .toList();
     }
     return found;

@@ -36,7 +36,8 @@ final class SelectClause {
   SqlNode rewrite(SqlSelect select, @Nullable SqlNode tables) {
     for (SqlNode node : select.getWindowList()) {
       SqlWindow window = (SqlWindow) node;
-      scope.addWindow(Objects.requireNonNull(window.getDeclName()), WindowSpec.of(window, scope, text));
+      scope.addWindow(
+          Objects.requireNonNull(window.getDeclName()), WindowSpec.of(window, scope, text));
     }
     select.getSelectList().forEach(this::addItem);
     SqlSelect copy = Trees.select(items, tables, condition(select.getWhere(), Clause.WHERE));
@@ -80,7 +81,8 @@ final class SelectClause {
   private Optional<SqlNode> selected(SqlNode key) {
     Stream<SqlNode> found = Stream.empty();
     if (key instanceof SqlNumericLiteral number && number.intValue(true) > 0) {
-      found = items.stream().takeWhile(item -> !Trees.isStar(item)).skip(number.intValue(true) - 1L);
+      found =
+          items.stream().takeWhile(item -> !Trees.isStar(item)).skip(number.intValue(true) - 1L);
     } else if (key instanceof SqlIdentifier name && scope.isOnlySelectAlias(name)) {
       found = items.stream().filter(item -> name.getSimple().equals(SqlValidatorUtil.alias(item)));
     }

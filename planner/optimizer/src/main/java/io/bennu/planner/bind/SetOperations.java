@@ -21,7 +21,8 @@ final class SetOperations {
       return union(inputs, operation.all);
     }
     List<DataType> types = commonTypes(inputs, operation.kind.sql);
-    Plan.JoinType join = operation.kind == SqlKind.INTERSECT ? Plan.JoinType.SEMI : Plan.JoinType.ANTI;
+    Plan.JoinType join =
+        operation.kind == SqlKind.INTERSECT ? Plan.JoinType.SEMI : Plan.JoinType.ANTI;
     Plan result = Columns.convert(inputs.get(0), types);
     for (Plan input : inputs.subList(1, inputs.size())) {
       Plan other = Columns.convert(input, types);
@@ -33,9 +34,8 @@ final class SetOperations {
   }
 
   static Plan union(List<Plan> inputs, boolean all) {
-    Plan rows = inputs.size() == 1
-        ? inputs.get(0)
-        : Columns.concat(inputs, commonTypes(inputs, "UNION"));
+    Plan rows =
+        inputs.size() == 1 ? inputs.get(0) : Columns.concat(inputs, commonTypes(inputs, "UNION"));
     return all ? rows : distinct(rows);
   }
 

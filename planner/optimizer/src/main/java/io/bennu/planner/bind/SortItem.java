@@ -15,8 +15,7 @@ record SortItem(SqlNode value, boolean descending, boolean nullsFirst) {
     boolean placesNulls = last || item.getKind() == SqlKind.NULLS_FIRST;
     SqlNode directed = placesNulls ? ((SqlCall) item).operand(0) : item;
     boolean descending = directed.getKind() == SqlKind.DESCENDING;
-    return new SortItem(
-        descending ? ((SqlCall) directed).operand(0) : directed, descending, !last);
+    return new SortItem(descending ? ((SqlCall) directed).operand(0) : directed, descending, !last);
   }
 
   static List<SortItem> allOf(List<SqlNode> items) {
@@ -31,7 +30,8 @@ record SortItem(SqlNode value, boolean descending, boolean nullsFirst) {
   /** The items, with these values. */
   static List<OrderKey> keys(List<SortItem> items, List<Expr> values) {
     return IntStream.range(0, items.size())
-        .mapToObj(i -> new OrderKey(values.get(i), items.get(i).descending, items.get(i).nullsFirst))
+        .mapToObj(
+            i -> new OrderKey(values.get(i), items.get(i).descending, items.get(i).nullsFirst))
         .toList();
   }
 }

@@ -46,7 +46,8 @@ final class SubqueryRewriter {
   }
 
   private Optional<SqlNode> exists(SqlCall call, boolean negated, Scope scope) {
-    return ask(call.operand(0), new Question(Use.EXISTS, negated, Operator.EQUAL, 0), List.of(), scope);
+    return ask(
+        call.operand(0), new Question(Use.EXISTS, negated, Operator.EQUAL, 0), List.of(), scope);
   }
 
   /** IN is = ANY, and a comparison holds for ALL if its opposite does not hold for ANY. */
@@ -64,7 +65,8 @@ final class SubqueryRewriter {
     return ask(call.operand(1), question, row, scope);
   }
 
-  private Optional<SqlNode> compareRow(Operator comparison, SqlCall call, Scope scope, Clause clause) {
+  private Optional<SqlNode> compareRow(
+      Operator comparison, SqlCall call, Scope scope, Clause clause) {
     int side = call.operand(0).getKind() == SqlKind.ROW ? 0 : 1;
     SqlNode query = call.operand(1 - side);
     if (call.operand(side).getKind() != SqlKind.ROW || !query.isA(SqlKind.QUERY)) {

@@ -19,17 +19,23 @@ import org.jspecify.annotations.Nullable;
  * @param alias empty if there is none
  * @param columns the names after the alias
  */
-record TableReference(SqlNode rows, String alias, List<SqlNode> columns, @Nullable SqlTableSampleSpec sample) {
+record TableReference(
+    SqlNode rows,
+    String alias,
+    List<SqlNode> columns,
+    @Nullable SqlTableSampleSpec sample) {
   static TableReference of(SqlNode item, SqlText text) {
     boolean sampled = item.getKind() == SqlKind.TABLESAMPLE;
     SqlNode named = sampled ? ((SqlCall) item).operand(0) : item;
     List<SqlNode> parts =
         named.getKind() == SqlKind.AS ? ((SqlCall) named).getOperandList() : List.of(named);
     SqlTableSampleSpec sample = sampled
-        ? (SqlTableSampleSpec) ((SqlCall) item).<SqlLiteral>operand(1).getValueAs(SqlSampleSpec.class)
+        ? (SqlTableSampleSpec)
+            ((SqlCall) item).<SqlLiteral>operand(1).getValueAs(SqlSampleSpec.class)
         : null;
     if (sample != null && sample.sampleRate.compareTo(BigDecimal.ONE) > 0) {
-      throw SqlError.SYNTAX.with("TABLESAMPLE" + text.at(item) + " takes a percentage from 0 to 100.");
+      throw SqlError.SYNTAX.with(
+          "TABLESAMPLE" + text.at(item) + " takes a percentage from 0 to 100.");
     }
     return new TableReference(
         parts.get(0),
@@ -45,6 +51,8 @@ record TableReference(SqlNode rows, String alias, List<SqlNode> columns, @Nullab
     return rate == null
         ? named
         : new Derived(
-            named.labels(), () -> Sample.of(named.plan().get(), List.of(), rate), named.tableCount());
+            named.labels(),
+            () -> Sample.of(named.plan().get(), List.of(), rate),
+            named.tableCount());
   }
 }

@@ -87,7 +87,9 @@ final class ValidationErrors {
         return wording.error.with(wording.message.formatted(name, position, searched));
       }
     }
-    return SqlError.INVALID_SQL.with("The query is not valid" + position
-        + ". Check the names there, and that the clause can stand in that place.", e);
+    return SqlError.INVALID_SQL.with(
+        "The query is not valid" + position
+            + ". Check the names there, and that the clause can stand in that place.",
+        e);
   }
 }

@@ -14,7 +14,8 @@ import org.apache.calcite.sql.SqlNode;
 final class ValuesClause {
   private ValuesClause() {}
 
-  static Derived bind(SqlCall values, Scope scope, ExpressionRewriter expressions, FromClause from, SqlText text) {
+  static Derived bind(
+      SqlCall values, Scope scope, ExpressionRewriter expressions, FromClause from, SqlText text) {
     int width = ((SqlCall) values.operand(0)).operandCount();
     List<Derived> parts = new ArrayList<>();
     List<List<Expr>> run = new ArrayList<>();

@@ -89,7 +89,8 @@ final class WindowForm {
     }
   }
 
-  private static WindowCall function(Kind kind, List<Expr> given, boolean ignoreNulls, Frame frame) {
+  private static WindowCall function(
+      Kind kind, List<Expr> given, boolean ignoreNulls, Frame frame) {
     String use = "Function " + kind;
     List<Expr> values = new ArrayList<>(given);
     int count = kind == Kind.NTILE ? 0 : 1;

@@ -33,7 +33,8 @@ final class WindowSpec {
   private final List<SortItem> order;
   private final SqlWindow written;
 
-  private WindowSpec(SqlText text, List<SqlNode> partition, List<SortItem> order, SqlWindow written) {
+  private WindowSpec(
+      SqlText text, List<SqlNode> partition, List<SortItem> order, SqlWindow written) {
     this.text = text;
     this.partition = partition;
     this.order = order;
@@ -116,7 +117,9 @@ final class WindowSpec {
     SortItem key = order.get(0);
     boolean adds = (side(offset) == Side.FOLLOWING) != key.descending();
     return Trees.call(
-        adds ? SqlStdOperatorTable.PLUS : SqlStdOperatorTable.MINUS, key.value(), offset.operand(0));
+        adds ? SqlStdOperatorTable.PLUS : SqlStdOperatorTable.MINUS,
+        key.value(),
+        offset.operand(0));
   }
 
   private void checkFrame() {
@@ -173,6 +176,7 @@ final class WindowSpec {
   }
 
   private BennuException invalid(String problem) {
-    return SqlError.INVALID_SQL.with("The frame of the window" + text.at(written) + " " + problem + ".");
+    return SqlError.INVALID_SQL.with(
+        "The frame of the window" + text.at(written) + " " + problem + ".");
   }
 }

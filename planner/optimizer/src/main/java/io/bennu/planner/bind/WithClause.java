@@ -32,7 +32,8 @@ final class WithClause {
       if (!names.add(item.name.getSimple())) {
         throw invalid(item, "is defined twice. Give each query its own name");
       }
-      Derived query = item.recursive.booleanValue() ? recursive(item, scope) : first(item, item.query, scope);
+      Derived query =
+          item.recursive.booleanValue() ? recursive(item, scope) : first(item, item.query, scope);
       scope.addWithQuery(item.name.getSimple(), () -> query);
     }
     return scope;
@@ -46,8 +47,10 @@ final class WithClause {
   private Derived recursive(SqlWithItem item, Scope outer) {
     Scope scope = outer.inner();
     scope.addWithQuery(item.name.getSimple(), () -> {
-      throw invalid(item, "reads itself, so it must be a query that does not, then UNION or UNION"
-          + " ALL, and then the query that does, with no ORDER BY or LIMIT after that");
+      throw invalid(
+          item,
+          "reads itself, so it must be a query that does not, then UNION or UNION"
+              + " ALL, and then the query that does, with no ORDER BY or LIMIT after that");
     });
     if (item.query.getKind() != SqlKind.UNION) {
       return first(item, item.query, scope);
@@ -73,6 +76,7 @@ final class WithClause {
   }
 
   private BennuException invalid(SqlWithItem item, String problem) {
-    return SqlError.INVALID_SQL.with("WITH query " + item.name + text.at(item.name) + " " + problem + ".");
+    return SqlError.INVALID_SQL.with(
+        "WITH query " + item.name + text.at(item.name) + " " + problem + ".");
   }
 }

@@ -97,7 +97,8 @@ final class Domain implements Plan.Visitor<Plan> {
     List<Expr> own = pair.subList(0, fields.size());
     return new Plan.Project(
         new Plan.Join(JoinType.LEFT, values, grouped, List.of(), same(own, last(pair))),
-        both(Unnester.overNoRows(aggregate.calls(), pair.subList(fields.size(), pair.size())), own));
+        both(
+            Unnester.overNoRows(aggregate.calls(), pair.subList(fields.size(), pair.size())), own));
   }
 
   @Override
@@ -130,7 +131,8 @@ final class Domain implements Plan.Visitor<Plan> {
   public Plan expand(Expand expand) {
     Plan input = carry(expand.input());
     return new Expand(
-        input, expand.projections().stream().map(row -> both(row, carried(input))).toList());
+        input,
+        expand.projections().stream().map(row -> both(row, carried(input))).toList());
   }
 
   @Override

@@ -19,7 +19,8 @@ import java.util.Set;
  * joined to the outer rows as it is, without a {@link Domain}.
  */
 record Flat(Outer outer, Plan input, List<Expr> columns, List<Expr> conjuncts) {
-  private static final Set<Kind> PLAIN_AGGREGATES = Set.of(Kind.COUNT, Kind.SUM, Kind.AVG, Kind.MIN, Kind.MAX);
+  private static final Set<Kind> PLAIN_AGGREGATES =
+      Set.of(Kind.COUNT, Kind.SUM, Kind.AVG, Kind.MIN, Kind.MAX);
 
   static Optional<Flat> of(Plan plan, Outer outer) {
     if (!outer.isReadBy(plan)) {
@@ -33,7 +34,8 @@ record Flat(Outer outer, Plan input, List<Expr> columns, List<Expr> conjuncts) {
   }
 
   private Flat under(Plan plan) {
-    List<Expr> own = plan.expressions().stream().map(e -> Exprs.substitute(e, columns)).toList();
+    List<Expr> own =
+        plan.expressions().stream().map(e -> Exprs.substitute(e, columns)).toList();
     if (plan instanceof Plan.Project) {
       return new Flat(outer, input, own, conjuncts);
     }
@@ -44,7 +46,8 @@ record Flat(Outer outer, Plan input, List<Expr> columns, List<Expr> conjuncts) {
 
   /** Joins the outer rows, with any columns after theirs, to the input. */
   Plan joinTo(Plan rows, Plan.JoinType type) {
-    return new Plan.Join(type, rows, input, List.of(), outer.bindAfter(rows.types().size(), Exprs.and(conjuncts)));
+    return new Plan.Join(
+        type, rows, input, List.of(), outer.bindAfter(rows.types().size(), Exprs.and(conjuncts)));
   }
 
   /** The columns in that join, if the rows have this many. */
@@ -77,7 +80,10 @@ record Flat(Outer outer, Plan input, List<Expr> columns, List<Expr> conjuncts) {
       int side = term.operands().get(0) instanceof Expr.Field ? 0 : 1;
       Expr key = term.operands().get(side);
       Expr value = term.operands().get(1 - side);
-      if (!(key instanceof Expr.Field) || !value.scalar() || !Exprs.isStable(value) || !matchesOneGroup(key.type(), value.type())) {
+      if (!(key instanceof Expr.Field)
+          || !value.scalar()
+          || !Exprs.isStable(value)
+          || !matchesOneGroup(key.type(), value.type())) {
         return Optional.empty();
       }
       matches.add(Exprs.predicate(Operator.EQUAL, new Expr.Field(keys.size(), key.type()), value));
@@ -85,7 +91,8 @@ record Flat(Outer outer, Plan input, List<Expr> columns, List<Expr> conjuncts) {
     }
     Plan groups = new Plan.Aggregate(Plans.filter(input, local), keys, own);
     List<Expr> results = Exprs.fields(groups.types());
-    return Optional.of(new Flat(outer, groups, results.subList(keys.size(), results.size()), matches));
+    return Optional.of(
+        new Flat(outer, groups, results.subList(keys.size(), results.size()), matches));
   }
 
   private static boolean cannotFail(AggregateCall call) {

@@ -29,17 +29,23 @@ final class LateralJoin {
   Plan inner(Plan subquery) {
     if (subquery instanceof Plan.Rows one && one.rows().size() == 1) {
       List<Expr> row = one.rows().get(0);
-      return append(rows, IntStream.range(0, row.size())
-          .mapToObj(i -> Types.convert(row.get(i), one.types().get(i)))
-          .toList());
+      return append(
+          rows,
+          IntStream.range(0, row.size())
+              .mapToObj(i -> Types.convert(row.get(i), one.types().get(i)))
+              .toList());
     } else if (!outer.isReadBy(subquery)) {
       return new Plan.Join(JoinType.INNER, rows, subquery, List.of(), null);
-    } else if (!(subquery instanceof Plan.Project || subquery instanceof Plan.Filter || subquery instanceof Unnest)) {
+    } else if (!(subquery instanceof Plan.Project
+        || subquery instanceof Plan.Filter
+        || subquery instanceof Unnest)) {
       return throughDomain(JoinType.INNER, subquery);
     }
     Plan input = inner(subquery.inputs().get(0));
     Plan bound = subquery.mapExpressions(expr -> outer.bindAfter(width, expr));
-    return bound instanceof Plan.Project ? append(input, bound.expressions()) : bound.withInputs(List.of(input));
+    return bound instanceof Plan.Project
+        ? append(input, bound.expressions())
+        : bound.withInputs(List.of(input));
   }
 
   Plan left(Plan subquery) {
@@ -53,11 +59,14 @@ final class LateralJoin {
   private Plan throughDomain(JoinType type, Plan subquery) {
     Domain domain = domains.apply(subquery);
     Plan joined = domain.attach(type, rows, domain.carry(subquery));
-    return new Plan.Project(joined, Exprs.fields(joined.types()).subList(0, width + subquery.types().size()));
+    return new Plan.Project(
+        joined, Exprs.fields(joined.types()).subList(0, width + subquery.types().size()));
   }
 
   /** The rows' own columns in the input, and then these. */
   private Plan append(Plan input, List<Expr> columns) {
-    return new Plan.Project(input, Stream.concat(Exprs.fields(rows.types()).stream(), columns.stream()).toList());
+    return new Plan.Project(
+        input,
+        Stream.concat(Exprs.fields(rows.types()).stream(), columns.stream()).toList());
   }
 }

@@ -17,7 +17,8 @@ final class Repeatable {
 
   /** The plan with a full order wherever a tie would decide which rows pass or how they count. */
   static Plan of(Plan original) {
-    Plan plan = original.withInputs(original.inputs().stream().map(Repeatable::of).toList());
+    Plan plan =
+        original.withInputs(original.inputs().stream().map(Repeatable::of).toList());
     if (plan instanceof Window window) {
       return withoutTies(window);
     }
@@ -44,8 +45,10 @@ final class Repeatable {
     List<Expr> columns = new ArrayList<>(Exprs.fields(window.input().types()));
     List<OrderKey> order = new ArrayList<>(window.order());
     columns.forEach(column -> order.add(new OrderKey(column, false, true)));
-    List<WindowCall> counting = window.calls().stream().filter(Repeatable::countsRows).toList();
-    List<WindowCall> others = window.calls().stream().filter(call -> !countsRows(call)).toList();
+    List<WindowCall> counting =
+        window.calls().stream().filter(Repeatable::countsRows).toList();
+    List<WindowCall> others =
+        window.calls().stream().filter(call -> !countsRows(call)).toList();
     if (counting.isEmpty() || order.subList(0, window.order().size()).containsAll(order)) {
       return window;
     }
@@ -64,7 +67,8 @@ final class Repeatable {
   private static boolean countsRows(WindowCall call) {
     Frame frame = call.frame();
     boolean byRows = frame.unit() == Frame.Unit.ROWS
-        && (frame.exclusion() == Frame.Exclusion.NO_OTHERS || frame.exclusion() == Frame.Exclusion.CURRENT_ROW);
+        && (frame.exclusion() == Frame.Exclusion.NO_OTHERS
+            || frame.exclusion() == Frame.Exclusion.CURRENT_ROW);
     if (!(call instanceof WindowCall.Function function)) {
       return byRows;
     }

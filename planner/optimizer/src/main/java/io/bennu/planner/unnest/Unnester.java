@@ -146,7 +146,8 @@ public final class Unnester {
           .toList();
     }
     Plan.Aggregate aggregate = (Plan.Aggregate) plan;
-    Optional<Flat> groups = Flat.of(aggregate.input(), outer).flatMap(flat -> flat.grouped(aggregate.calls()));
+    Optional<Flat> groups =
+        Flat.of(aggregate.input(), outer).flatMap(flat -> flat.grouped(aggregate.calls()));
     if (groups.isPresent()) {
       grow(groups.get().joinTo(joined, JoinType.LEFT));
       return overNoRows(aggregate.calls(), groups.get().columnsAfter(start));

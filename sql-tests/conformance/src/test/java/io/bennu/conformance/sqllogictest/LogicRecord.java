@@ -22,7 +22,8 @@ import java.util.stream.Stream;
  * @param conditions its {@code skipif} lines
  * @param expected one value a line, or one line with their number and hash
  */
-record LogicRecord(int line, List<String> conditions, List<String> header, String sql, List<String> expected) {
+record LogicRecord(
+    int line, List<String> conditions, List<String> header, String sql, List<String> expected) {
   /** Leaves out only the records that are marked {@code onlyif} another database. */
   static List<LogicRecord> parse(List<String> lines) {
     List<LogicRecord> records = new ArrayList<>();

@@ -29,7 +29,8 @@ final class LogicRun {
   }
 
   void run(String file, List<LogicRecord> records) throws SQLException {
-    try (Connection connection = DriverManager.getConnection("jdbc:bennu:mem:" + UUID.randomUUID());
+    try (Connection connection =
+            DriverManager.getConnection("jdbc:bennu:mem:" + UUID.randomUUID());
         Statement statement = connection.createStatement()) {
       int queries = 0;
       for (LogicRecord record : records) {
@@ -44,7 +45,9 @@ final class LogicRun {
   }
 
   int queries() {
-    return passed + failedQueries.size() + byDesign.values().stream().mapToInt(n -> n).sum();
+    return passed
+        + failedQueries.size()
+        + byDesign.values().stream().mapToInt(n -> n).sum();
   }
 
   int passed() {
@@ -62,7 +65,13 @@ final class LogicRun {
   @Override
   public String toString() {
     return "%d queries: %d pass, %d fail, and these differ by design: %s. %d statements fail, and %d need CASCADE."
-        .formatted(queries(), passed, failedQueries.size(), byDesign, failedStatements.size(), cascadedDrops);
+        .formatted(
+            queries(),
+            passed,
+            failedQueries.size(),
+            byDesign,
+            failedStatements.size(),
+            cascadedDrops);
   }
 
   private void execute(Statement statement, LogicRecord record, String place) {
@@ -80,7 +89,9 @@ final class LogicRun {
     }
   }
 
-  /** SQLite drops a view that another one reads. Phoenix needs CASCADE, which drops that one too. */
+  /**
+   * SQLite drops a view that another one reads. Phoenix needs CASCADE, which drops that one too.
+   */
   private static boolean dropsWithDependents(Statement statement, LogicRecord record) {
     try {
       statement.execute(record.sql().replace("DROP VIEW", "DROP VIEW IF EXISTS") + " CASCADE");
@@ -106,8 +117,9 @@ final class LogicRun {
   private static Optional<String> explanation(Statement statement, LogicRecord record) {
     Predicate<List<SqliteRule>> explain = rules ->
         answer(statement, record, SqliteRule.spell(rules, record.sql())).equals(record.expected());
-    List<SqliteRule> possible =
-        Arrays.stream(SqliteRule.values()).filter(rule -> rule.canApplyTo(record)).toList();
+    List<SqliteRule> possible = Arrays.stream(SqliteRule.values())
+        .filter(rule -> rule.canApplyTo(record))
+        .toList();
     for (SqliteRule rule : possible) {
       if (explain.test(List.of(rule))) {
         return Optional.of(rule.name());

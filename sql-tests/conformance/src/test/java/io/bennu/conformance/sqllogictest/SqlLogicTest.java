@@ -41,14 +41,18 @@ class SqlLogicTest {
         .toList());
     assertThat(run.failedStatements()).isEmpty();
     assertThat(run.queries()).isPositive();
-    assertThat(run.failedQueries().size()).as(run.toString()).isLessThanOrEqualTo(run.queries() / 1000);
+    assertThat(run.failedQueries().size())
+        .as(run.toString())
+        .isLessThanOrEqualTo(run.queries() / 1000);
   }
 
   private static LogicRun run(List<String> files) throws IOException, SQLException {
     LogicRun run = new LogicRun(STRIDE);
     for (String file : files) {
       try (InputStream text = SqlLogicTest.class.getResourceAsStream("/" + file)) {
-        run.run(file, LogicRecord.parse(new String(text.readAllBytes(), UTF_8).lines().toList()));
+        run.run(
+            file,
+            LogicRecord.parse(new String(text.readAllBytes(), UTF_8).lines().toList()));
       }
       System.out.println("After " + file + ", " + run);
     }
@@ -57,7 +61,8 @@ class SqlLogicTest {
   }
 
   private static List<String> files(String prefix) throws IOException {
-    JarFile jar = ((JarURLConnection) SqlLogicTest.class.getResource("/test/select1.test").openConnection())
+    JarFile jar = ((JarURLConnection)
+            SqlLogicTest.class.getResource("/test/select1.test").openConnection())
         .getJarFile();
     return jar.stream()
         .filter(entry -> entry.getName().startsWith(prefix) && entry.getSize() > 0)

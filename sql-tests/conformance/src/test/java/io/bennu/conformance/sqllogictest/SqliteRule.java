@@ -62,9 +62,12 @@ enum SqliteRule {
     void spellAt(List<String> tokens, int index) {
       boolean startsColumn = index > 0
           && tokens.get(index).matches("(?i)(col|tab|cor)\\d")
-          && tokens.get(index - 1).matches("[-+*/(,<=>]+|SELECT|ALL|DISTINCT|CASE|WHEN|THEN|ELSE|AND|OR|NOT|BETWEEN");
+          && tokens
+              .get(index - 1)
+              .matches("[-+*/(,<=>]+|SELECT|ALL|DISTINCT|CASE|WHEN|THEN|ELSE|AND|OR|NOT|BETWEEN");
       boolean aggregated = IntStream.range(0, index)
-          .anyMatch(i -> tokens.get(i).matches("COUNT|SUM|AVG|MIN|MAX") && operandEnd(tokens, i) > index);
+          .anyMatch(
+              i -> tokens.get(i).matches("COUNT|SUM|AVG|MIN|MAX") && operandEnd(tokens, i) > index);
       if (startsColumn && !aggregated && index < tokens.indexOf("FROM")) {
         tokens.add(operandEnd(tokens, index), ")");
         tokens.addAll(index, List.of("ANY_VALUE", "("));
