@@ -96,6 +96,15 @@ class PlanShapeTest {
         .allSatisfy(scan -> assertThat(((Plan.Scan) scan).keyFilter()).isNotNull());
   }
 
+  @Test
+  void onlyAChoiceAsksForStatistics() {
+    plan("SELECT x FROM m WHERE host = ? AND y > 1 ORDER BY tag LIMIT 5");
+    plan("SELECT MAX(host) FROM m WHERE x = 1 OR y = 2");
+    assertThat(catalog.sized).isEmpty();
+    plan("SELECT x FROM m JOIN h ON h.host = m.host");
+    assertThat(catalog.sized).containsOnly("M", "H");
+  }
+
   private Plan plan(String sql) {
     return catalog.query(sql).plan();
   }

@@ -6,11 +6,16 @@ import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.catalog.TableStatistics;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Tables without rows, for planning against. */
 final class TestCatalog extends EmptyCatalog {
+  /** The tables whose statistics were asked for. */
+  final Set<String> sized = new HashSet<>();
+
   private final Map<TableName, TableSchema> tables = new HashMap<>();
   private final Map<TableName, Long> sizes = new HashMap<>();
   private final boolean phoenixMode;
@@ -46,6 +51,7 @@ final class TestCatalog extends EmptyCatalog {
 
   @Override
   public TableStatistics statistics(TableSchema table) {
+    sized.add(table.name().toString());
     return new TableStatistics(sizes.get(table.name()), Map.of());
   }
 }

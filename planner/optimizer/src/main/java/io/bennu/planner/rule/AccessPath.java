@@ -93,8 +93,9 @@ record AccessPath(
    * @param taken the share of the rows that is read before the reader has enough
    */
   double cost(Estimates estimates, TableStatistics statistics, List<Integer> joined, double taken) {
-    Estimate stored =
-        index == null ? Estimate.of(scan, statistics) : Estimate.of(scan, statistics, index.firstPart());
+    Estimate stored = index == null
+        ? Estimate.of(scan, statistics)
+        : Estimate.of(scan, statistics, index.firstPart());
     double joinShare = 1;
     double best = new Reach(1, taken).cost(stored.rows());
     Reach reach = new Reach(1, 1);

@@ -58,8 +58,7 @@ final class AccessPaths {
     }
     AccessPath first = all.get(0);
     List<AccessPath> narrowing = all.stream().filter(AccessPath::narrows).toList();
-    if (narrowing.isEmpty()
-        || (first.narrows() && hints.has("USE_DATA_OVER_INDEX_TABLE"))) {
+    if (narrowing.isEmpty() || (first.narrows() && hints.has("USE_DATA_OVER_INDEX_TABLE"))) {
       return first;
     }
     List<AccessPath> indexes =
@@ -71,7 +70,8 @@ final class AccessPaths {
     if (narrowing.size() == 1 && (only.fetch() == null || only.isPoint())) {
       return only;
     }
-    return cheapest(read, first.narrows() ? narrowing : Plans.both(List.of(first), narrowing), goal);
+    return cheapest(
+        read, first.narrows() ? narrowing : Plans.both(List.of(first), narrowing), goal);
   }
 
   /** The cheapest path that gives the order, unless sorting is cheaper still. */
@@ -82,8 +82,7 @@ final class AccessPaths {
       if (unordered.scan().table().id() == ordered.path.scan().table().id()) {
         return true;
       }
-      double sorting = cost(read, unordered)
-          + Costs.sort(grownRows(read), goal);
+      double sorting = cost(read, unordered) + Costs.sort(grownRows(read), goal);
       return grownCost(read, ordered.path, goal) <= sorting;
     });
   }
@@ -134,7 +133,8 @@ final class AccessPaths {
   private double grownCost(TableRead read, AccessPath path, double goal) {
     Index index = path.index();
     TableStatistics grown = index != null && index.filter() != null ? GROWN_PART : GROWN;
-    TableStatistics stored = isSmall(read) ? grown : context.statistics(path.scan().table());
+    TableStatistics stored =
+        isSmall(read) ? grown : context.statistics(path.scan().table());
     double taken = Double.isInfinite(goal) ? 1 : taken(goal, grownRows(read));
     return path.cost(estimates, stored, List.of(), taken);
   }
@@ -164,7 +164,8 @@ final class AccessPaths {
       IndexMatch match = new IndexMatch(index, read);
       if (match.hasAllRows()) {
         (isNamed(index) ? named : paths).add(match.path(skips));
-      } else if (match.dependsOnParameters()) {
+      } else if (match.dependsOnParameters()
+          && (!table.narrows() || !match.path(skips).keys().testsOf(index.firstPart()).isEmpty())) {
         context.needsLiterals();
       }
     }
@@ -176,6 +177,7 @@ final class AccessPaths {
     return hints.all().stream()
         .filter(hint -> hint.name().equals("INDEX"))
         .flatMap(hint -> hint.arguments().stream().skip(1))
-        .anyMatch(name -> name.equals(index.name().name()) || name.equals(index.name().toString()));
+        .anyMatch(
+            name -> name.equals(index.name().name()) || name.equals(index.name().toString()));
   }
 }

@@ -139,30 +139,34 @@ final class ColumnPruning implements Plan.Visitor<ColumnPruning.Pruned> {
   @Override
   public Pruned window(Window window) {
     int width = window.input().types().size();
-    List<Integer> added = needed.stream().filter(column -> column >= width).boxed().toList();
+    List<Integer> added =
+        needed.stream().filter(column -> column >= width).boxed().toList();
     if (added.isEmpty()) {
       return window.input().accept(this);
     }
     List<WindowCall> calls =
         added.stream().map(column -> window.calls().get(column - width)).toList();
     Window fewer = new Window(window.input(), window.partition(), window.order(), calls);
-    Pruned input = exactly(window.input(), with(Exprs.usedFields(fewer.expressions())).get(0, width));
+    Pruned input =
+        exactly(window.input(), with(Exprs.usedFields(fewer.expressions())).get(0, width));
     return new Pruned(input.under(fewer), Plans.both(input.kept, added));
   }
 
   @Override
   public Pruned expand(Expand expand) {
-    Expand fewer = new Expand(
-        expand.input(), expand.projections().stream().map(this::pick).toList());
+    Expand fewer =
+        new Expand(expand.input(), expand.projections().stream().map(this::pick).toList());
     return keep(atLeast(expand.input(), Exprs.usedFields(fewer.expressions())).under(fewer));
   }
 
   @Override
   public Pruned unnest(Unnest unnest) {
     int width = unnest.input().types().size();
-    Pruned input = atLeast(unnest.input(), with(Exprs.usedFields(unnest.arrays())).get(0, width));
+    Pruned input =
+        atLeast(unnest.input(), with(Exprs.usedFields(unnest.arrays())).get(0, width));
     return new Pruned(
-        input.under(unnest), Plans.both(input.kept, Plans.range(width, unnest.types().size())));
+        input.under(unnest),
+        Plans.both(input.kept, Plans.range(width, unnest.types().size())));
   }
 
   @Override

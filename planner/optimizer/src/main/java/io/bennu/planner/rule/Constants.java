@@ -32,7 +32,9 @@ final class Constants {
   }
 
   static boolean isTrue(Expr condition) {
-    return literal(condition).filter(truth -> Boolean.TRUE.equals(truth.value())).isPresent();
+    return literal(condition)
+        .filter(truth -> Boolean.TRUE.equals(truth.value()))
+        .isPresent();
   }
 
   static boolean hasParameter(Expr expr) {

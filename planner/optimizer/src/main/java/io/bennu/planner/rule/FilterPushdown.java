@@ -108,8 +108,11 @@ final class FilterPushdown implements Plan.Visitor<Plan> {
   @Override
   public Plan expand(Expand expand) {
     List<Expr> first = expand.projections().get(0);
-    return through(expand, first, reads(field -> expand.projections().stream()
-        .allMatch(projection -> projection.get(field).equals(first.get(field)))));
+    return through(
+        expand,
+        first,
+        reads(field -> expand.projections().stream()
+            .allMatch(projection -> projection.get(field).equals(first.get(field)))));
   }
 
   @Override

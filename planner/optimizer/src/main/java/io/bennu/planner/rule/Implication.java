@@ -75,7 +75,8 @@ final class Implication {
     if (fact.operator() == Operator.EQUAL || fact.operator() == Operator.IN) {
       List<Expr> others = claim.operands().subList(1, claim.operands().size());
       return bounds.stream()
-          .allMatch(value -> Constants.isTrue(claim.withOperands(Plans.both(List.of(value), others))));
+          .allMatch(
+              value -> Constants.isTrue(claim.withOperands(Plans.both(List.of(value), others))));
     }
     int side = side(fact.operator());
     if (side == 0 || (side(claim.operator()) != side && claim.operator() != Operator.NOT_EQUAL)) {

@@ -90,7 +90,9 @@ final class IndexMatch {
     List<Expr> fields = read.keyFields();
     return IntStream.range(0, parts.size())
         .mapToObj(part -> new JoinKey(
-            rewrite(fields.get(part)), fields.get(part), parts.get(part).column().nullable()))
+            rewrite(fields.get(part)),
+            fields.get(part),
+            parts.get(part).column().nullable()))
         .toList();
   }
 

@@ -24,7 +24,7 @@ final class IndexUnion {
         .filter(at -> canSplit(conjuncts.get(at)))
         .limit(MOST_TRIED)
         .toArray();
-    if (ors.length == 0 || single.narrows() || !paths.hasIndexes(read)) {
+    if (ors.length == 0 || !read.isStable() || single.narrows() || !paths.hasIndexes(read)) {
       return Optional.empty();
     }
     return IntStream.of(ors)
@@ -33,14 +33,13 @@ final class IndexUnion {
             && branches.stream().mapToDouble(branch -> paths.cost(read, branch)).sum()
                 < paths.cost(read, single))
         .findFirst()
-        .map(branches ->
-            new Plan.Concat(branches.stream().map(branch -> branch.plan(Direction.ANY)).toList()));
+        .map(branches -> new Plan.Concat(
+            branches.stream().map(branch -> branch.plan(Direction.ANY)).toList()));
   }
 
   private static boolean canSplit(Expr conjunct) {
     return Exprs.is(conjunct, Operator.OR)
-        && conjunct.operands().size() <= MOST_ALTERNATIVES
-        && Exprs.isStable(conjunct);
+        && conjunct.operands().size() <= MOST_ALTERNATIVES;
   }
 
   /** Each leaves out the rows of those before it. Empty if one of them would read every row. */
@@ -51,8 +50,8 @@ final class IndexUnion {
       List<Expr> conjuncts = new ArrayList<>(read.conjuncts());
       conjuncts.remove(at);
       conjuncts.addAll(at, Plans.both(notEarlier, Exprs.conjuncts(alternative)));
-      AccessPath branch =
-          paths.best(new TableRead(read.scan(), conjuncts, read.outputs()), Double.POSITIVE_INFINITY);
+      AccessPath branch = paths.best(
+          new TableRead(read.scan(), conjuncts, read.outputs()), Double.POSITIVE_INFINITY);
       if (!branch.narrows()) {
         return List.of();
       }

@@ -41,7 +41,8 @@ final class JoinFilters {
       if (part.type() == JoinType.LEFT && rejects(conjuncts, part::has)) {
         conjuncts.addAll(0, part.on());
         parts.set(
-            i, new JoinGraph.Part(part.plan(), part.start(), part.end(), JoinType.INNER, List.of()));
+            i,
+            new JoinGraph.Part(part.plan(), part.start(), part.end(), JoinType.INNER, List.of()));
       }
     }
   }
@@ -69,7 +70,8 @@ final class JoinFilters {
     }
   }
 
-  private static void carryInto(JoinGraph.Part part, Expr equality, Map<Integer, List<Expr>> tests) {
+  private static void carryInto(
+      JoinGraph.Part part, Expr equality, Map<Integer, List<Expr>> tests) {
     for (int side = 0; side < 2; side++) {
       Expr.Field own = (Expr.Field) equality.operands().get(side);
       Expr.Field other = (Expr.Field) equality.operands().get(1 - side);
@@ -108,7 +110,8 @@ final class JoinFilters {
             Conditions.implied(term, test -> Conditions.isPlainTest(test) && part.covers(test))));
       }
     }
-    return Joined.of(part, FilterPushdown.push(part.plan(), own.stream().map(part::local).toList()));
+    return Joined.of(
+        part, FilterPushdown.push(part.plan(), own.stream().map(part::local).toList()));
   }
 
   /** For a FULL join, and for one whose condition is volatile and so must not move. */
@@ -118,7 +121,8 @@ final class JoinFilters {
       boolean keepsLeft = !rejects(above, field -> field >= width);
       if (!keepsLeft || rejects(above, field -> field < width)) {
         JoinType type = keepsLeft ? JoinType.LEFT : JoinType.RIGHT;
-        return push(new Plan.Join(type, join.left(), join.right(), List.of(), join.residual()), above);
+        return push(
+            new Plan.Join(type, join.left(), join.right(), List.of(), join.residual()), above);
       }
     }
     return FilterPushdown.place(Plans.mapInputs(join, FilterPushdown::apply), above);

@@ -12,8 +12,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A tree of joins as a list of parts that may be joined in many orders. The columns of all parts are
- * numbered in one row, and all conditions are over that row.
+ * A tree of joins as a list of parts that may be joined in many orders. The columns of all parts
+ * are numbered in one row, and all conditions are over that row.
  */
 final class JoinGraph {
   /**
@@ -119,7 +119,9 @@ final class JoinGraph {
       left = add(join.left(), JoinType.LEFT, on);
     } else {
       left = collect(join.left());
-      right = join.type() == JoinType.INNER ? collect(join.right()) : add(join.right(), join.type(), on);
+      right = join.type() == JoinType.INNER
+          ? collect(join.right())
+          : add(join.right(), join.type(), on);
     }
     List<Integer> pair = Plans.both(left, right);
     on.addAll(over(join.residual(), pair));

@@ -30,10 +30,16 @@ final class JoinKeys {
       key(conjunct, width).ifPresentOrElse(keys::add, () -> residual.add(conjunct));
     }
     return new Plan.Join(
-        join.type(), join.left(), join.right(), keys, residual.isEmpty() ? null : Exprs.and(residual));
+        join.type(),
+        join.left(),
+        join.right(),
+        keys,
+        residual.isEmpty() ? null : Exprs.and(residual));
   }
 
-  /** Takes a residual that only the driver can run out of an inner join, which the store then can. */
+  /**
+   * Takes a residual that only the driver can run out of an inner join, which the store then can.
+   */
   static Plan filterInDriver(Plan.Join join) {
     Expr residual = join.residual();
     if (join.type() != JoinType.INNER || residual == null || residual.portable()) {
@@ -64,7 +70,9 @@ final class JoinKeys {
 
   /** One side of an equality, in the form in which it is stored like the other. */
   static Expr hashed(Expr side, Expr other) {
-    return hashedType(side.type(), other.type()).map(type -> Types.convert(side, type)).orElse(side);
+    return hashedType(side.type(), other.type())
+        .map(type -> Types.convert(side, type))
+        .orElse(side);
   }
 
   /** The EQUAL in a conjunct that is {@code a = b} or {@code a IS NOT DISTINCT FROM b}. */

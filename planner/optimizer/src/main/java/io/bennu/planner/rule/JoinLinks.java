@@ -126,7 +126,9 @@ final class JoinLinks {
   /** The parts with a value that an equality, or its set of equal columns, makes equal. */
   BitSet partsThatEquate(Link equality) {
     BitSet parts = (BitSet) equality.parts.clone();
-    for (int i = equality.set; i >= 0 && i < links.size() && links.get(i).set == equality.set; i++) {
+    for (int i = equality.set;
+        i >= 0 && i < links.size() && links.get(i).set == equality.set;
+        i++) {
       parts.or(links.get(i).parts);
     }
     return parts;

@@ -62,16 +62,20 @@ final class JoinMethods {
     if (keyed && lookups != null) {
       Optional<Lookups.Lookup> seek = lookups.of(right, meeting);
       seek.filter(lookup -> lookup.chunked() || !streaming)
-          .ifPresent(each -> best.consider(Method.SEEK_RIGHT, left.cost() + left.rows() * each.cost()));
+          .ifPresent(
+              each -> best.consider(Method.SEEK_RIGHT, left.cost() + left.rows() * each.cost()));
       // A right side that can be looked up in chunks would be, however long that takes.
-      if (type != JoinType.INNER && !streaming && seek.filter(Lookups.Lookup::chunked).isEmpty()) {
+      if (type != JoinType.INNER
+          && !streaming
+          && seek.filter(Lookups.Lookup::chunked).isEmpty()) {
         best.consider(Method.NARROW_RIGHT, narrowing(left, right, meeting));
       }
       if (type == JoinType.SEMI && !streaming && matchesWholeRows(right, meeting)) {
         double distinct = right.cost() + Costs.hash(right.rows(), 0);
         lookups
             .of(left, meeting)
-            .ifPresent(each -> best.consider(Method.SEEK_LEFT, distinct + right.rows() * each.cost()));
+            .ifPresent(
+                each -> best.consider(Method.SEEK_LEFT, distinct + right.rows() * each.cost()));
       }
     }
     return new JoinTree.Branch(left, right, meeting, best.method, best.cost + pairs);
@@ -81,7 +85,8 @@ final class JoinMethods {
   private double holding(JoinTree left, JoinTree right) {
     boolean once = left.subset().parts().intersects(recursive)
         && !right.subset().parts().intersects(recursive);
-    return left.cost() + (right.cost() + Costs.hash(right.rows(), left.rows())) / (once ? ROUNDS : 1);
+    return left.cost()
+        + (right.cost() + Costs.hash(right.rows(), left.rows())) / (once ? ROUNDS : 1);
   }
 
   private static boolean readsWorkTable(Plan plan) {
@@ -93,7 +98,8 @@ final class JoinMethods {
   /** The right's scan still reads every row, but the work above it is done only for those kept. */
   private static double narrowing(JoinTree left, JoinTree right, JoinSizes.Meeting meeting) {
     double kept = Math.min(right.rows(), meeting.pairs());
-    double spared = Math.max(0, right.cost() - Costs.SCAN * right.rows()) * (1 - kept / right.rows());
+    double spared =
+        Math.max(0, right.cost() - Costs.SCAN * right.rows()) * (1 - kept / right.rows());
     return left.cost()
         + right.cost()
         - spared / 2

@@ -30,7 +30,9 @@ final class JoinOrder {
   JoinOrder(JoinGraph graph, JoinSizes sizes, JoinMethods methods) {
     this.sizes = sizes;
     this.methods = methods;
-    this.leaves = IntStream.range(0, graph.parts().size()).<JoinTree>mapToObj(methods::leaf).toList();
+    this.leaves = IntStream.range(0, graph.parts().size())
+        .<JoinTree>mapToObj(methods::leaf)
+        .toList();
   }
 
   JoinTree best() {
@@ -95,7 +97,8 @@ final class JoinOrder {
       offer(leaf, trees, possible);
     }
     while (trees.size() > 1) {
-      JoinTree.Branch next = possible.isEmpty() ? crossing(trees) : Collections.min(possible, BY_PROMISE);
+      JoinTree.Branch next =
+          possible.isEmpty() ? crossing(trees) : Collections.min(possible, BY_PROMISE);
       BitSet taken = next.subset().parts();
       trees.removeIf(tree -> tree.subset().parts().intersects(taken));
       possible.removeIf(join -> join.subset().parts().intersects(taken));
@@ -115,7 +118,8 @@ final class JoinOrder {
 
   /** Joins the smallest inner tree to the smallest tree that it can be joined to. */
   private JoinTree.Branch crossing(List<JoinTree> trees) {
-    List<JoinTree> bySize = trees.stream().sorted(Comparator.comparingDouble(JoinTree::rows)).toList();
+    List<JoinTree> bySize =
+        trees.stream().sorted(Comparator.comparingDouble(JoinTree::rows)).toList();
     JoinTree first = bySize.stream()
         .filter(tree -> sizes.typeOf(tree.subset()) == JoinType.INNER)
         .findFirst()
@@ -129,7 +133,8 @@ final class JoinOrder {
 
   private Optional<JoinTree.Branch> eitherWay(JoinTree a, JoinTree b) {
     return Stream.concat(
-            Stream.ofNullable(methods.join(a, b, false)), Stream.ofNullable(methods.join(b, a, false)))
+            Stream.ofNullable(methods.join(a, b, false)),
+            Stream.ofNullable(methods.join(b, a, false)))
         .min(BY_COST);
   }
 

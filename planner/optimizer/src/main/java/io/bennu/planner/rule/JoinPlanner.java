@@ -52,12 +52,14 @@ final class JoinPlanner {
       best = limited.cost() < best.cost() ? limited : best;
     }
     Plan driver = graph.parts().get(driverOf(best).part()).plan();
-    return new Builder(() -> chooser.choose(driver, seen, Double.POSITIVE_INFINITY), false).whole(best);
+    return new Builder(() -> chooser.choose(driver, seen, Double.POSITIVE_INFINITY), false)
+        .whole(best);
   }
 
   /** The plan that streams one table in this order, if there is one and it beats sorting. */
   Optional<Plan> insteadOfSort(List<SortKey> keys, double goal) {
-    List<Integer> columns = keys.stream().map(key -> graph.outputs().get(key.field())).toList();
+    List<Integer> columns =
+        keys.stream().map(key -> graph.outputs().get(key.field())).toList();
     if (columns.isEmpty() || isOrderFixed()) {
       return Optional.empty();
     }
@@ -123,7 +125,8 @@ final class JoinPlanner {
       JoinType type = join.meeting().type();
       if (join.method() == Method.SEEK_LEFT) {
         Joined right = build(join.right(), false);
-        Plan distinct = new Plan.Aggregate(right.plan(), Exprs.fields(right.plan().types()), List.of());
+        Plan distinct =
+            new Plan.Aggregate(right.plan(), Exprs.fields(right.plan().types()), List.of());
         return seek(JoinType.INNER, new Joined(distinct, right.columns()), join.left(), join);
       }
       Joined left = build(join.left(), leftmost);
@@ -136,17 +139,25 @@ final class JoinPlanner {
           ? right.join(JoinType.RIGHT, left, on)
           : left.join(type, right, on);
       Plan.Join keyed = JoinKeys.extract((Plan.Join) both.plan());
-      JoinStrategy strategy = join.method() == Method.NARROW_RIGHT ? JoinStrategy.LOOKUP : JoinStrategy.HASH;
+      JoinStrategy strategy =
+          join.method() == Method.NARROW_RIGHT ? JoinStrategy.LOOKUP : JoinStrategy.HASH;
       boolean large = Math.min(join.left().rows(), join.right().rows()) >= ROWS_TO_MERGE;
-      boolean merges = merging ? !keyed.keys().isEmpty() : large && !keepsOrder && JoinKeys.inKeyOrder(keyed);
+      boolean merges =
+          merging ? !keyed.keys().isEmpty() : large && !keepsOrder && JoinKeys.inKeyOrder(keyed);
       return new Joined(
-          JoinKeys.filterInDriver(keyed.withStrategy(merges ? JoinStrategy.MERGE : strategy)), both.columns());
+          JoinKeys.filterInDriver(keyed.withStrategy(merges ? JoinStrategy.MERGE : strategy)),
+          both.columns());
     }
 
-    /** The lookup's last columns are the values that it is looked up by, in the order of the keys. */
+    /**
+     * The lookup's last columns are the values that it is looked up by, in the order of the keys.
+     */
     private Joined seek(JoinType type, Joined left, JoinTree table, JoinTree.Branch join) {
       JoinGraph.Part part = partOf(table);
-      Joined both = left.join(type, Joined.of(part, part.plan()), JoinLinks.conditions(join.meeting().on()));
+      Joined both = left.join(
+          type,
+          Joined.of(part, part.plan()),
+          JoinLinks.conditions(join.meeting().on()));
       Plan.Join keyed = JoinKeys.extract((Plan.Join) both.plan());
       Plan right = lookups.of(table, join.meeting()).orElseThrow().plan();
       List<Expr> fields = Exprs.fields(right.types());

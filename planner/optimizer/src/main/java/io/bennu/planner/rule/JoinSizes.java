@@ -28,7 +28,12 @@ final class JoinSizes {
    * @param pairs how many pairs agree on the equalities
    */
   record Meeting(
-      JoinType type, List<JoinLinks.Link> on, List<JoinLinks.Link> keys, List<JoinLinks.Link> after, double pairs, Subset result) {
+      JoinType type,
+      List<JoinLinks.Link> on,
+      List<JoinLinks.Link> keys,
+      List<JoinLinks.Link> after,
+      double pairs,
+      Subset result) {
     /** What one side hashes for each key. */
     List<Expr> valuesOf(Subset side) {
       List<Expr> values = new ArrayList<>();
@@ -68,12 +73,17 @@ final class JoinSizes {
   Subset of(int part) {
     BitSet parts = new BitSet();
     parts.set(part);
-    return new Subset(parts, links.touching(part), estimates.of(graph.parts().get(part).plan()).rows());
+    return new Subset(
+        parts,
+        links.touching(part),
+        estimates.of(graph.parts().get(part).plan()).rows());
   }
 
   /** About how many rows the operators at the bottom of a plan work on. */
   double rowsRead(Plan plan) {
-    return plan.inputs().isEmpty() || plan instanceof Plan.Limit || TableRead.of(plan).isPresent()
+    return plan.inputs().isEmpty()
+            || plan instanceof Plan.Limit
+            || TableRead.of(plan).isPresent()
         ? estimates.of(plan).rows()
         : plan.inputs().stream().mapToDouble(this::rowsRead).sum();
   }
@@ -111,7 +121,8 @@ final class JoinSizes {
         others.add(link.condition());
       }
     }
-    double pairs = Math.min(MOST_ROWS, left.rows * right.rows / keyValues(keys, left.parts, right.parts));
+    double pairs =
+        Math.min(MOST_ROWS, left.rows * right.rows / keyValues(keys, left.parts, right.parts));
     double matches = pairs * selectivity.of(others);
     double rows = switch (type) {
       case SEMI -> Math.min(left.rows, matches);
@@ -121,7 +132,12 @@ final class JoinSizes {
     };
     rows *= selectivity.of(JoinLinks.conditions(after));
     return new Meeting(
-        type, on, keys, after, pairs, new Subset(parts, union(left.touching, right.touching), Math.max(1, rows)));
+        type,
+        on,
+        keys,
+        after,
+        pairs,
+        new Subset(parts, union(left.touching, right.touching), Math.max(1, rows)));
   }
 
   /** How many values the join's key is drawn from. */
@@ -130,12 +146,15 @@ final class JoinSizes {
     double largest = 1;
     for (JoinLinks.Link key : keys) {
       double distinct = Math.max(
-          Spread.of(key.side(0), columns).distinct(), Spread.of(key.side(1), columns).distinct());
+          Spread.of(key.side(0), columns).distinct(),
+          Spread.of(key.side(1), columns).distinct());
       product *= distinct;
       largest = Math.max(largest, distinct);
     }
     // Several columns that lead from one table to another are usually the key of one of them.
-    return keys.size() < 2 ? product : Math.max(largest, Math.min(product, linkedTableRows(keys, left, right)));
+    return keys.size() < 2
+        ? product
+        : Math.max(largest, Math.min(product, linkedTableRows(keys, left, right)));
   }
 
   /** The size of the smallest table that has a column for each key, if each side has such a one. */

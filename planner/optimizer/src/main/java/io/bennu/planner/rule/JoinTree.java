@@ -27,7 +27,8 @@ sealed interface JoinTree {
   record Leaf(int part, JoinSizes.Subset subset, double cost) implements JoinTree {}
 
   /** A join of two trees. */
-  record Branch(JoinTree left, JoinTree right, JoinSizes.Meeting meeting, Method method, double cost)
+  record Branch(
+      JoinTree left, JoinTree right, JoinSizes.Meeting meeting, Method method, double cost)
       implements JoinTree {
     @Override
     public JoinSizes.Subset subset() {

@@ -112,7 +112,9 @@ final class KeyPredicates {
       boolean equality =
           Exprs.is(term, Operator.EQUAL) || (Exprs.is(term, Operator.IN) && operands.size() == 2);
       if (Exprs.is(term, Operator.IS_NULL)
-          || (equality && JoinKeys.matchesOneValue(operands.get(0).type(), operands.get(1).type()))) {
+          || (equality
+              && JoinKeys.matchesOneValue(
+                  operands.get(0).type(), operands.get(1).type()))) {
         fixed.add(partOf(operands.get(0)));
       }
     }

@@ -8,9 +8,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Lifts a projection that only the driver can compute above the sort and the limit over it. The store
- * then runs those and returns few rows, and sequences are drawn for just those rows, in their order.
- * Library functions are lifted above a top-n too, and so run for few rows.
+ * Lifts a projection that only the driver can compute above the sort and the limit over it. The
+ * store then runs those and returns few rows, and sequences are drawn for just those rows, in their
+ * order. Library functions are lifted above a top-n too, and so run for few rows.
  */
 final class LateProjection {
   private LateProjection() {}

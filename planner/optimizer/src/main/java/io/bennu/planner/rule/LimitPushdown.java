@@ -12,8 +12,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Repeats a limit, and the sort under it, on the left of LEFT joins and in each branch of a union. The
- * first rows of the result can only come from the first rows there.
+ * Repeats a limit, and the sort under it, on the left of LEFT joins and in each branch of a union.
+ * The first rows of the result can only come from the first rows there.
  */
 final class LimitPushdown {
   private final Expr count;
@@ -43,7 +43,8 @@ final class LimitPushdown {
     if (fetch == null || offset == null) {
       return fetch != null && Exprs.isStable(fetch) ? fetch : null;
     }
-    return Constants.literal(Exprs.call(Operator.ADD, DataType.BIGINT, offset, fetch)).orElse(null);
+    return Constants.literal(Exprs.call(Operator.ADD, DataType.BIGINT, offset, fetch))
+        .orElse(null);
   }
 
   /** The plan with the limit somewhere inside it, if it can go there. */
@@ -65,6 +66,7 @@ final class LimitPushdown {
 
   private Plan limited(Plan plan, List<SortKey> keys) {
     return within(plan, keys)
-        .orElseGet(() -> new Plan.Limit(keys.isEmpty() ? plan : new Plan.Sort(plan, keys), null, count));
+        .orElseGet(
+            () -> new Plan.Limit(keys.isEmpty() ? plan : new Plan.Sort(plan, keys), null, count));
   }
 }

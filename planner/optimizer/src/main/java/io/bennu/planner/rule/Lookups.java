@@ -12,7 +12,9 @@ import java.util.Optional;
 import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 
-/** Finds out how the rows of a part of a join can be had for given values, without reading the rest. */
+/**
+ * Finds out how the rows of a part of a join can be had for given values, without reading the rest.
+ */
 final class Lookups {
   /**
    * A plan whose scan the values narrow.
@@ -34,15 +36,17 @@ final class Lookups {
   }
 
   /**
-   * Empty unless this side of a join is one table, or groups of its rows, and a key or an index suits
-   * the join. The plan has the part's columns, and then its value for each of the join's keys.
+   * Empty unless this side of a join is one table, or groups of its rows, and a key or an index
+   * suits the join. The plan has the part's columns, and then its value for each of the join's
+   * keys.
    */
   Optional<Lookup> of(JoinTree side, JoinSizes.Meeting meeting) {
     if (!(side instanceof JoinTree.Leaf leaf)) {
       return Optional.empty();
     }
     JoinGraph.Part part = graph.parts().get(leaf.part());
-    List<Expr> values = meeting.valuesOf(leaf.subset()).stream().map(part::local).toList();
+    List<Expr> values =
+        meeting.valuesOf(leaf.subset()).stream().map(part::local).toList();
     return known.computeIfAbsent(new Wanted(leaf.part(), values), wanted -> find(part, values));
   }
 
@@ -54,8 +58,8 @@ final class Lookups {
           .map(lookup -> new Lookup(new Plan.Project(lookup.plan, columns), lookup.cost, false));
     }
     int width = part.end() - part.start();
-    BitSet inValues =
-        Exprs.usedFields(values.stream().filter(value -> !(value instanceof Expr.Field)).toList());
+    BitSet inValues = Exprs.usedFields(
+        values.stream().filter(value -> !(value instanceof Expr.Field)).toList());
     IntPredicate unread = column -> inValues.get(column) && graph.isReadOnce(part.start() + column);
     return seek(read.get().plus(values).without(unread), Plans.range(width, width + values.size()));
   }
@@ -73,12 +77,14 @@ final class Lookups {
       below = narrowed(project.input(), fields(columns.stream().map(project.expressions()::get)));
     } else if (plan instanceof Plan.Aggregate aggregate) {
       List<Expr> keys = aggregate.keys();
-      List<Integer> grouped = fields(columns.stream().filter(at -> at < keys.size()).map(keys::get));
+      List<Integer> grouped =
+          fields(columns.stream().filter(at -> at < keys.size()).map(keys::get));
       below = TableRead.ofInput(aggregate).flatMap(input -> seek(input, grouped));
     } else {
       return Optional.empty();
     }
-    return below.map(lookup -> new Lookup(plan.withInputs(List.of(lookup.plan)), lookup.cost, false));
+    return below.map(
+        lookup -> new Lookup(plan.withInputs(List.of(lookup.plan)), lookup.cost, false));
   }
 
   private Optional<Lookup> seek(TableRead read, List<Integer> joined) {

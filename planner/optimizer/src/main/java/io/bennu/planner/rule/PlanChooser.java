@@ -20,8 +20,8 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
- * Decides how a plan with its conditions pushed down is run: which table or index each scan reads and
- * in which direction, how joins are made, and which sorts are needless.
+ * Decides how a plan with its conditions pushed down is run: which table or index each scan reads
+ * and in which direction, how joins are made, and which sorts are needless.
  */
 final class PlanChooser {
   private static final double ALL_ROWS = Double.POSITIVE_INFINITY;
@@ -63,7 +63,8 @@ final class PlanChooser {
     } else if (plan instanceof Plan.Limit limit) {
       return limited(limit);
     } else if (plan instanceof Plan.Aggregate aggregate) {
-      return extremes(aggregate).orElseGet(() -> Plans.mapInputs(aggregate, input -> grouped(aggregate)));
+      return extremes(aggregate)
+          .orElseGet(() -> Plans.mapInputs(aggregate, input -> grouped(aggregate)));
     } else if (plan instanceof Plan.Project project) {
       // A sequence numbers the rows in their order, whatever becomes of them afterwards.
       boolean numbers = !project.expressions().stream().allMatch(Exprs::isStable);
@@ -111,7 +112,8 @@ final class PlanChooser {
   }
 
   private Plan sorted(Plan.Sort sort, double goal) {
-    return inOrder(sort.input(), sort.keys(), goal).orElseGet(() -> Plans.mapInputs(sort, this::choose));
+    return inOrder(sort.input(), sort.keys(), goal)
+        .orElseGet(() -> Plans.mapInputs(sort, this::choose));
   }
 
   /** A plan whose rows come in this order without a sort, if there is one that is cheaper. */
@@ -131,12 +133,13 @@ final class PlanChooser {
   }
 
   /**
-   * A subquery may occur several times in a plan. If it limits a table's rows without an order, each
-   * copy must get the same ones, whichever index suits its columns: the first by key.
+   * A subquery may occur several times in a plan. If it limits a table's rows without an order,
+   * each copy must get the same ones, whichever index suits its columns: the first by key.
    */
   private Plan limited(Plan.Limit limit) {
     double goal = Estimates.rowsTaken(limit);
-    Optional<Plan> byKey = depth == 0 || limit.types().isEmpty() ? Optional.empty() : withKey(limit.input());
+    Optional<Plan> byKey =
+        depth == 0 || limit.types().isEmpty() ? Optional.empty() : withKey(limit.input());
     if (byKey.isEmpty()) {
       return Plans.mapInputs(limit, input -> choose(input, true, goal));
     }
@@ -146,21 +149,26 @@ final class PlanChooser {
 
   /** The rows of a table that has indexes, followed by their key and sorted by it. */
   private Optional<Plan> withKey(Plan plan) {
-    return TableRead.of(plan).filter(paths::hasIndexes).map(TableRead::withWholeKey).map(read -> {
-      List<SortKey> order = new ArrayList<>();
-      for (KeyPart part : read.scan().table().key()) {
-        order.add(new SortKey(read.outputs().size() + order.size(), part.descending(), true));
-      }
-      Plan rows = Plans.filter(read.scan(), read.conjuncts());
-      return new Plan.Sort(new Plan.Project(rows, Plans.both(read.outputs(), read.keyFields())), order);
-    });
+    return TableRead.of(plan)
+        .filter(paths::hasIndexes)
+        .map(TableRead::withWholeKey)
+        .map(read -> {
+          List<SortKey> order = new ArrayList<>();
+          for (KeyPart part : read.scan().table().key()) {
+            order.add(new SortKey(read.outputs().size() + order.size(), part.descending(), true));
+          }
+          Plan rows = Plans.filter(read.scan(), read.conjuncts());
+          return new Plan.Sort(
+              new Plan.Project(rows, Plans.both(read.outputs(), read.keyFields())), order);
+        });
   }
 
   private Plan grouped(Plan.Aggregate aggregate) {
     Plan input = aggregate.input();
     boolean inSequence = aggregate.calls().stream()
         .anyMatch(call -> call.order().isEmpty()
-            && (call.kind() == AggregateCall.Kind.LISTAGG || call.kind() == AggregateCall.Kind.ARRAY_AGG));
+            && (call.kind() == AggregateCall.Kind.LISTAGG
+                || call.kind() == AggregateCall.Kind.ARRAY_AGG));
     return TableRead.ofInput(aggregate)
         .map(read -> scanned(read, inSequence, ALL_ROWS))
         .orElseGet(() -> choose(input, inSequence, ALL_ROWS));
@@ -178,7 +186,8 @@ final class PlanChooser {
       if (one.isEmpty()) {
         return one;
       }
-      all = all == null ? one.get() : new Plan.Join(JoinType.INNER, all, one.get(), List.of(), null);
+      all =
+          all == null ? one.get() : new Plan.Join(JoinType.INNER, all, one.get(), List.of(), null);
     }
     return Optional.ofNullable(all);
   }
@@ -189,10 +198,14 @@ final class PlanChooser {
       return Optional.empty();
     }
     Expr value = Exprs.substitute(call.arguments().get(0), read.outputs());
-    boolean neverNull = value instanceof Expr.Field field && !read.scan().columns().get(field.index()).nullable();
-    List<Expr> present = neverNull ? List.of() : List.of(Exprs.predicate(Operator.IS_NOT_NULL, value));
-    TableRead values = new TableRead(read.scan(), Plans.both(read.conjuncts(), present), List.of(value));
-    List<AggregateCall> calls = List.of(call.mapExpressions(argument -> new Expr.Field(0, value.type())));
+    boolean neverNull = value instanceof Expr.Field field
+        && !read.scan().columns().get(field.index()).nullable();
+    List<Expr> present =
+        neverNull ? List.of() : List.of(Exprs.predicate(Operator.IS_NOT_NULL, value));
+    TableRead values =
+        new TableRead(read.scan(), Plans.both(read.conjuncts(), present), List.of(value));
+    List<AggregateCall> calls =
+        List.of(call.mapExpressions(argument -> new Expr.Field(0, value.type())));
     return paths
         .insteadOfSort(values, List.of(new SortKey(0, greatest, false)), 1)
         .map(ordered -> new Plan.Aggregate(Plans.firstRow(ordered.plan()), List.of(), calls));

@@ -100,7 +100,8 @@ final class Selectivity {
     if (!(value(pattern) instanceof String text)) {
       return SLICE_SHARE;
     }
-    long prefix = text.chars().takeWhile(letter -> letter != '%' && letter != '_').count();
+    long prefix =
+        text.chars().takeWhile(letter -> letter != '%' && letter != '_').count();
     return prefix == 0 ? PATTERN_SHARE : Math.pow(SHARE_PER_PREFIX_LETTER, (double) prefix + 1);
   }
 

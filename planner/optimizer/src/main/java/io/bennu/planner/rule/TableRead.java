@@ -42,18 +42,24 @@ record TableRead(Plan.Scan scan, List<Expr> conjuncts, List<Expr> outputs) {
     return conjuncts.stream().allMatch(Expr::portable) && outputs.stream().allMatch(Expr::portable);
   }
 
+  boolean isStable() {
+    return Plans.both(conjuncts, outputs).stream().allMatch(Exprs::isStable);
+  }
+
   /** With further outputs, which are given over the present ones. */
   TableRead plus(List<Expr> more) {
     return new TableRead(
         scan,
         conjuncts,
-        Plans.both(outputs, more.stream().map(expr -> Exprs.substitute(expr, outputs)).toList()));
+        Plans.both(
+            outputs, more.stream().map(expr -> Exprs.substitute(expr, outputs)).toList()));
   }
 
   /** With NULL for the outputs that nothing reads, so that no index needs to have them. */
   TableRead without(IntPredicate unread) {
     List<Expr> fewer = IntStream.range(0, outputs.size())
-        .mapToObj(i -> unread.test(i) ? new Expr.Literal(null, outputs.get(i).type()) : outputs.get(i))
+        .mapToObj(
+            i -> unread.test(i) ? new Expr.Literal(null, outputs.get(i).type()) : outputs.get(i))
         .toList();
     return new TableRead(scan, conjuncts, fewer);
   }

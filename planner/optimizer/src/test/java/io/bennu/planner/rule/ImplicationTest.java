@@ -41,8 +41,10 @@ class ImplicationTest {
     Expr positive = Exprs.predicate(Operator.GREATER, NUMBER, number(0));
     assertThat(Implication.follows(positive, List.of(in(1, 2)))).isTrue();
     assertThat(Implication.follows(positive, List.of(in(1, 0)))).isFalse();
-    assertThat(Implication.follows(in(1, 2), List.of(Exprs.or(List.of(in(1), in(2)))))).isTrue();
-    assertThat(Implication.follows(in(1, 2), List.of(Exprs.or(List.of(in(1), in(3)))))).isFalse();
+    assertThat(Implication.follows(in(1, 2), List.of(Exprs.or(List.of(in(1), in(2))))))
+        .isTrue();
+    assertThat(Implication.follows(in(1, 2), List.of(Exprs.or(List.of(in(1), in(3))))))
+        .isFalse();
   }
 
   @Test
@@ -50,7 +52,8 @@ class ImplicationTest {
     List<Expr> facts =
         List.of(Exprs.predicate(Operator.EQUAL, NUMBER, new Expr.Parameter(0, DataType.BIGINT)));
     assertThat(Implication.follows(in(1), facts)).isFalse();
-    assertThat(Implication.follows(Exprs.predicate(Operator.IS_NOT_NULL, NUMBER), facts)).isTrue();
+    assertThat(Implication.follows(Exprs.predicate(Operator.IS_NOT_NULL, NUMBER), facts))
+        .isTrue();
   }
 
   @Test
@@ -58,9 +61,11 @@ class ImplicationTest {
     Expr column = new Expr.Field(0, DataType.of(TypeKind.FLOAT));
     Expr barelyMore = new Expr.Literal(new BigDecimal("1.00000000000000000001"), DataType.DECIMAL);
     Expr claim = Exprs.predicate(Operator.GREATER, column, number(1));
-    assertThat(Implication.follows(claim, List.of(Exprs.predicate(Operator.EQUAL, column, barelyMore))))
+    assertThat(Implication.follows(
+            claim, List.of(Exprs.predicate(Operator.EQUAL, column, barelyMore))))
         .isFalse();
-    assertThat(Implication.follows(claim, List.of(Exprs.predicate(Operator.EQUAL, column, number(2)))))
+    assertThat(
+            Implication.follows(claim, List.of(Exprs.predicate(Operator.EQUAL, column, number(2)))))
         .isTrue();
   }
 

@@ -47,8 +47,9 @@ public record TpchAnswer(List<List<Object>> rows) implements Serializable {
       return a.size() == b.size()
           && IntStream.range(0, a.size()).allMatch(i -> agree(a.get(i), b.get(i)));
     }
-    return one instanceof BigDecimal a && other instanceof BigDecimal b
-        ? a.subtract(b).abs().compareTo(TOLERANCE) <= 0
-        : one.equals(other);
+    if (one instanceof BigDecimal a && other instanceof BigDecimal b) {
+      return a.subtract(b).abs().compareTo(TOLERANCE) <= 0;
+    }
+    return one.equals(other);
   }
 }

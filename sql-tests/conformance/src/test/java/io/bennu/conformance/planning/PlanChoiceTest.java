@@ -25,8 +25,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class PlanChoiceTest {
   private static final int ORDERS = 60_000;
   private static final int CUSTOMERS = 6_000;
-  private static final Pattern STEP =
-      Pattern.compile("(\\w+ \\w+)(?: HASH)? JOIN|(?:KEY|(FULL|RANGE|SKIP|POINT)) .*OVER (?:INDEX )?(\\w+)|^\\s*(SORT|TOP-N)");
+  private static final Pattern STEP = Pattern.compile(
+      "(\\w+ \\w+)(?: HASH)? JOIN|(?:KEY|(FULL|RANGE|SKIP|POINT)) .*OVER (?:INDEX )?(\\w+)|^\\s*(SORT|TOP-N)");
 
   private final Connection db = DriverManager.getConnection("jdbc:bennu:mem:planChoice");
 
@@ -44,8 +44,17 @@ class PlanChoiceTest {
         "CREATE INDEX open_orders ON orders (total) WHERE state = 'open'");
     fill("region", 5, id -> List.of(id, "r" + id));
     fill("customer", CUSTOMERS, id -> List.of(id, "C" + id + "@x", id % 5, "n" + id));
-    fill("orders", ORDERS, id -> List.of(
-        id, id % CUSTOMERS, ORDERS - id, id % 997, id % 100 == 0 ? "open" : "done", id % 3, "o" + id));
+    fill(
+        "orders",
+        ORDERS,
+        id -> List.of(
+            id,
+            id % CUSTOMERS,
+            ORDERS - id,
+            id % 997,
+            id % 100 == 0 ? "open" : "done",
+            id % 3,
+            "o" + id));
   }
 
   @AfterAll
@@ -135,14 +144,18 @@ class PlanChoiceTest {
 
   @Test
   void updatesAndDeletesFindTheirRowsByIndex() throws SQLException {
-    assertThat(steps("UPDATE orders SET note = '' WHERE customer = 7")).contains("RANGE BY_CUSTOMER");
+    assertThat(steps("UPDATE orders SET note = '' WHERE customer = 7"))
+        .contains("RANGE BY_CUSTOMER");
     assertThat(steps("DELETE FROM orders WHERE customer = 7")).contains("RANGE BY_CUSTOMER");
   }
 
   @Test
   void usesTheIndexOfAnEmptyTableUnlessItIsOutOfUse() throws SQLException {
     String query = "SELECT w FROM fresh WHERE v = 1";
-    Sql.run(db, "CREATE TABLE fresh (k INT PRIMARY KEY, v INT, w INT)", "CREATE INDEX by_v ON fresh (v)");
+    Sql.run(
+        db,
+        "CREATE TABLE fresh (k INT PRIMARY KEY, v INT, w INT)",
+        "CREATE INDEX by_v ON fresh (v)");
     assertThat(steps(query)).isEqualTo("INNER LOOKUP, RANGE BY_V, FRESH");
     Sql.run(db, "ALTER INDEX by_v ON fresh UNUSABLE");
     assertThat(steps(query)).isEqualTo("FULL FRESH");
@@ -178,7 +191,8 @@ class PlanChoiceTest {
         "CREATE TABLE doc (owner VARCHAR NOT NULL, id INT NOT NULL, tag INT, PRIMARY KEY (owner, id)) MULTI_TENANT=TRUE",
         "UPSERT INTO doc VALUES ('a', 1, 5), ('b', 2, 5)");
     try (Connection tenant = DriverManager.getConnection("jdbc:bennu:mem:planChoice;TenantId=a")) {
-      Sql.run(tenant, "CREATE VIEW mine AS SELECT * FROM doc", "CREATE INDEX my_tags ON mine (tag)");
+      Sql.run(
+          tenant, "CREATE VIEW mine AS SELECT * FROM doc", "CREATE INDEX my_tags ON mine (tag)");
       assertThat(Sql.rows(tenant, "SELECT id FROM mine WHERE tag = 5")).containsExactly("1");
       assertThat(Sql.rows(tenant, "EXPLAIN SELECT id FROM mine WHERE tag = 5"))
           .anyMatch(line -> line.contains("MY_TAGS"));
@@ -189,7 +203,10 @@ class PlanChoiceTest {
   @Test
   void drawsSequencesAfterSortingAndLimiting() throws SQLException {
     Sql.run(db, "CREATE SEQUENCE turn");
-    assertThat(Sql.rows(db, "SELECT NEXT VALUE FOR turn * 100 + id FROM region ORDER BY name DESC LIMIT 2 OFFSET 1"))
+    assertThat(
+            Sql.rows(
+                db,
+                "SELECT NEXT VALUE FOR turn * 100 + id FROM region ORDER BY name DESC LIMIT 2 OFFSET 1"))
         .containsExactly("103", "202");
     assertThat(Sql.rows(db, "SELECT NEXT VALUE FOR turn FROM region ORDER BY RAND() LIMIT 2"))
         .containsExactly("3", "4");
@@ -213,7 +230,8 @@ class PlanChoiceTest {
 
   private void fill(String table, int count, IntFunction<List<Object>> rows) throws SQLException {
     String marks = String.join(", ", Collections.nCopies(rows.apply(0).size(), "?"));
-    try (PreparedStatement insert = db.prepareStatement("UPSERT INTO " + table + " VALUES (" + marks + ")")) {
+    try (PreparedStatement insert =
+        db.prepareStatement("UPSERT INTO " + table + " VALUES (" + marks + ")")) {
       for (int id = 0; id < count; id++) {
         Sql.bind(insert, rows.apply(id).toArray()).addBatch();
       }

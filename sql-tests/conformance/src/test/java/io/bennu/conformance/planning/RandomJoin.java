@@ -34,10 +34,12 @@ final class RandomJoin {
       case 0 -> "SELECT MIN(%s), MAX(%s)%s".formatted(columns.get(0), pick(columns), body);
       case 1 -> "SELECT COUNT(*), SUM(%s)%s".formatted(number(scope), body);
       case 2 -> "SELECT " + list + body;
-      case 3 -> "SELECT %s%s UNION ALL SELECT d FROM t2 ORDER BY %s LIMIT 4 OFFSET 2"
-          .formatted(number(scope), body, order(1));
-      default -> "SELECT %s%s ORDER BY %s LIMIT %d"
-          .formatted(list, body, order(columns.size()), 1 + random.nextInt(8));
+      case 3 ->
+        "SELECT %s%s UNION ALL SELECT d FROM t2 ORDER BY %s LIMIT 4 OFFSET 2"
+            .formatted(number(scope), body, order(1));
+      default ->
+        "SELECT %s%s ORDER BY %s LIMIT %d"
+            .formatted(list, body, order(columns.size()), 1 + random.nextInt(8));
     };
   }
 
@@ -69,9 +71,12 @@ final class RandomJoin {
     String table = "t" + random.nextInt(tableCount);
     scope.add(alias);
     return switch (random.nextInt(10)) {
-      case 0 -> "(SELECT a, MIN(b) b, c, COUNT(*) d, MAX(e) e FROM %s GROUP BY a, c) %s".formatted(table, alias);
-      case 1 -> "(SELECT a, b, COALESCE(c, 1) c, d, e FROM %s WHERE %s) %s"
-          .formatted(table, test(List.of(table)), alias);
+      case 0 ->
+        "(SELECT a, MIN(b) b, c, COUNT(*) d, MAX(e) e FROM %s GROUP BY a, c) %s"
+            .formatted(table, alias);
+      case 1 ->
+        "(SELECT a, b, COALESCE(c, 1) c, d, e FROM %s WHERE %s) %s"
+            .formatted(table, test(List.of(table)), alias);
       default -> table + " " + alias;
     };
   }
@@ -103,7 +108,8 @@ final class RandomJoin {
     List<String> inner = new ArrayList<>();
     String from = source(inner);
     if (random.nextInt(3) == 0) {
-      return "%s IN (SELECT %s FROM %s%s)".formatted(number(scope), number(inner), from, where(inner, false));
+      return "%s IN (SELECT %s FROM %s%s)"
+          .formatted(number(scope), number(inner), from, where(inner, false));
     }
     return "%sEXISTS (SELECT 1 FROM %s WHERE %s AND %s)"
         .formatted(random.nextBoolean() ? "NOT " : "", from, link(scope, inner), condition(inner));
@@ -134,7 +140,9 @@ final class RandomJoin {
 
   private String number(List<String> scope) {
     String alias = pick(scope);
-    return random.nextInt(12) == 0 ? "(%s.c + %s.d)".formatted(alias, alias) : alias + "." + pick(NUMBERS);
+    return random.nextInt(12) == 0
+        ? "(%s.c + %s.d)".formatted(alias, alias)
+        : alias + "." + pick(NUMBERS);
   }
 
   private String text(List<String> scope) {

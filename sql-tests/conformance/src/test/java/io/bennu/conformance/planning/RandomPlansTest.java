@@ -16,7 +16,8 @@ import org.junit.jupiter.api.Test;
 
 /**
  * Whichever indexes, join order and strategies are chosen, the rows are H2's. The tables differ in
- * size, so that every choice is made. For a longer run, set {@code plans.rounds} and {@code plans.seed}.
+ * size, so that every choice is made. For a longer run, set {@code plans.rounds} and
+ * {@code plans.seed}.
  */
 class RandomPlansTest {
   private static final long SEED = Long.getLong("plans.seed", 1);
@@ -61,7 +62,8 @@ class RandomPlansTest {
       String query = new RandomJoin(random, SIZES.size()).query();
       List<String> expected = rows(h2, query);
       String hint = HINTS.get(random.nextInt(HINTS.size()));
-      for (String sql : List.of(query, query.replaceFirst("SELECT", "SELECT /*+ " + hint + " */"))) {
+      for (String sql :
+          List.of(query, query.replaceFirst("SELECT", "SELECT /*+ " + hint + " */"))) {
         String plan = String.join("\n", Sql.rows(bennu, "EXPLAIN " + sql));
         plans.append(plan);
         assertThat(rows(bennu, sql))
@@ -80,8 +82,9 @@ class RandomPlansTest {
     List<String> keys = List.of("a", "a DESC", "a, b", "b DESC, a", "e, a DESC");
     List<String> ddl = new ArrayList<>();
     ddl.add("DROP TABLE IF EXISTS " + table);
-    ddl.add("CREATE TABLE %s (a INT NOT NULL, b INT NOT NULL, c INT, d INT, e VARCHAR, PRIMARY KEY (%s)) SALT_BUCKETS=%d"
-        .formatted(table, keys.get(random.nextInt(keys.size())), random.nextInt(3)));
+    ddl.add(
+        "CREATE TABLE %s (a INT NOT NULL, b INT NOT NULL, c INT, d INT, e VARCHAR, PRIMARY KEY (%s)) SALT_BUCKETS=%d"
+            .formatted(table, keys.get(random.nextInt(keys.size())), random.nextInt(3)));
     for (int index = 0; index < 3; index++) {
       List<String> parts = new ArrayList<>(List.of("b", "c", "d", "e", "LOWER(e)", "c + d"));
       Collections.shuffle(parts, random);
@@ -113,7 +116,9 @@ class RandomPlansTest {
                 random.nextInt(8),
                 random.nextInt(6) == 0 ? null : random.nextInt(8),
                 random.nextInt(6) == 0 ? null : random.nextInt(Math.max(8, size / 2)),
-                random.nextInt(6) == 0 ? null : (random.nextBoolean() ? "'x" : "'X") + random.nextInt(6) + "'"))
+                random.nextInt(6) == 0
+                    ? null
+                    : (random.nextBoolean() ? "'x" : "'X") + random.nextInt(6) + "'"))
         .collect(Collectors.joining(", ", "INSERT INTO " + table + " VALUES ", ""));
   }
 }

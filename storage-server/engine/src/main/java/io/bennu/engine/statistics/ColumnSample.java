@@ -41,7 +41,10 @@ final class ColumnSample {
         nulls++;
       } else if (stretch instanceof BytesVector bytes) {
         hashes[end++] = Bytes.hash(bytes.data(), bytes.start(position), bytes.end(position));
-        bound(stretch, position, Bytes.prefix(bytes.data(), bytes.start(position), bytes.end(position)));
+        bound(
+            stretch,
+            position,
+            Bytes.prefix(bytes.data(), bytes.start(position), bytes.end(position)));
       } else {
         long value = ((LongVector) stretch).values()[position];
         hashes[end++] = value;

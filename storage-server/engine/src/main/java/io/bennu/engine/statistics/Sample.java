@@ -38,7 +38,8 @@ final class Sample {
       }
       cut(tablet.newRows(), all);
     }
-    int wanted = Math.max(FEWEST_STRETCHES, Math.min(MOST_STRETCHES, PAGES / schema.columns().size()));
+    int wanted = Math.max(
+        FEWEST_STRETCHES, Math.min(MOST_STRETCHES, PAGES / schema.columns().size()));
     List<Rows> chosen = spaced(all, wanted);
     Visibility visibility = new Visibility(commit, ReadView.UNBOUNDED);
     List<ResolvedRows> stretches =
@@ -61,7 +62,8 @@ final class Sample {
   }
 
   private static void cut(Rows rows, List<Rows> stretches) {
-    int length = Math.min(STRETCH_ROWS, 1 + STRETCH_BYTES / Math.max(1, rows.block().bytesPerRow()));
+    int length =
+        Math.min(STRETCH_ROWS, 1 + STRETCH_BYTES / Math.max(1, rows.block().bytesPerRow()));
     for (int from = 0; from < rows.count(); from += length) {
       stretches.add(rows.slice(from, Math.min(rows.count(), from + length)));
     }

@@ -39,7 +39,8 @@ public final class Statistics {
 
   /** Its rows, and the changes to them that no compaction has folded in. */
   private static long writes(Tablet tablet) {
-    long writes = tablet.storedRows() + tablet.newRows().count() + tablet.delta().changeCount();
+    long writes =
+        tablet.storedRows() + tablet.newRows().count() + tablet.delta().changeCount();
     for (Run run : tablet.runs()) {
       writes += run.groups().stream().mapToLong(group -> group.patchCount()).sum();
     }

@@ -38,7 +38,8 @@ class ColumnSampleTest {
   void isExactOverAllOfTheRows() {
     ColumnSample sample = new ColumnSample(DataType.BIGINT, 4);
     sample.add(
-        new LongVector(new long[] {7, 99, -2, 7, 50}, new boolean[] {false, true, false, false, false}),
+        new LongVector(
+            new long[] {7, 99, -2, 7, 50}, new boolean[] {false, true, false, false, false}),
         new int[] {0, 1, 2, 3});
     assertThat(sample.extrapolate(1)).isEqualTo(new ColumnStatistics(2, 0.25, -2L, 7L));
   }
