@@ -136,7 +136,8 @@ final class BennuConnection extends BaseConnection {
       default ->
         throw Errors.of(
             SqlError.BAD_ARGUMENT,
-            level + " is not an isolation level. Use READ_COMMITTED, REPEATABLE_READ or SERIALIZABLE.");
+            level
+                + " is not an isolation level. Use READ_COMMITTED, REPEATABLE_READ or SERIALIZABLE.");
     };
     Errors.guard(() -> session.setIsolation(isolation));
   }

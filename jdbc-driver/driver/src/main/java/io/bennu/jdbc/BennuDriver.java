@@ -51,7 +51,8 @@ public final class BennuDriver implements Driver {
     }
     try {
       ConnectionSettings settings = ConnectionSettings.parse(url, info);
-      Session session = new Session(open(settings.address(), settings.options().tenant()), settings.options());
+      Session session =
+          new Session(open(settings.address(), settings.options().tenant()), settings.options());
       session.setDefaultSchema(settings.schema());
       return new BennuConnection(session, settings);
     } catch (RuntimeException e) {

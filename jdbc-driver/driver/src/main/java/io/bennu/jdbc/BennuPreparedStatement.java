@@ -7,7 +7,6 @@ import io.bennu.jdbc.session.Parameters;
 import io.bennu.jdbc.session.ResultShape;
 import io.bennu.jdbc.session.Session;
 import java.math.BigDecimal;
-import java.sql.Date;
 import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;

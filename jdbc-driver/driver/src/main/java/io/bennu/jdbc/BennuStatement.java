@@ -211,7 +211,10 @@ class BennuStatement extends BaseStatement {
     checkOpen();
     Rows rows = generatedKeys;
     return new BennuResultSet(
-        connection, null, rows == null ? Rows.of(session, new ResultShape(List.of()), List.of()) : rows.again(), 0);
+        connection,
+        null,
+        rows == null ? Rows.of(session, new ResultShape(List.of()), List.of()) : rows.again(),
+        0);
   }
 
   @Override

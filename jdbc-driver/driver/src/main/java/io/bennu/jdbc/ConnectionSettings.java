@@ -77,7 +77,9 @@ record ConnectionSettings(String address, SessionOptions options, String schema,
     return new ConnectionSettings(
         parts[0],
         new SessionOptions(
-            scn(given.get(Property.CURRENT_SCN)), phoenixMode(given.get(Property.MODE)), given.getOrDefault(Property.TENANT_ID, "")),
+            scn(given.get(Property.CURRENT_SCN)),
+            phoenixMode(given.get(Property.MODE)),
+            given.getOrDefault(Property.TENANT_ID, "")),
         identifier(given.getOrDefault(Property.SCHEMA, "")),
         given.getOrDefault(Property.USER, ""));
   }

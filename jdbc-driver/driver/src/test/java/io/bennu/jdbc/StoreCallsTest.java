@@ -174,8 +174,8 @@ class StoreCallsTest {
     run("CREATE VIEW w AS SELECT * FROM t WHERE v = 'w'");
     run("CREATE VIEW q AS SELECT MAX(k) AS m FROM w");
     run("CREATE INDEX i ON t (v)");
-    for (String sql :
-        List.of("SELECT m FROM q", "SELECT k FROM t WHERE v = 'x'", "UPSERT INTO w (k) VALUES (1)")) {
+    for (String sql : List.of(
+        "SELECT m FROM q", "SELECT k FROM t WHERE v = 'x'", "UPSERT INTO w (k) VALUES (1)")) {
       run(sql);
       assertThat(run(sql)).hasSize(1);
     }

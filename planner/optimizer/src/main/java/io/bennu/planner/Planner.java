@@ -46,7 +46,8 @@ public final class Planner {
       Statement statement =
           parser.parse(value -> Scalar.of(binder.constant(value)).evaluate(new Object[0]));
       Parameters parameters = new Parameters(count, context, parser.hints());
-      return statement.accept(new Statements(text, new Planning(context, binder, parameters, count)));
+      return statement.accept(
+          new Statements(text, new Planning(context, binder, parameters, count)));
     } catch (BennuException e) {
       throw e;
     } catch (StackOverflowError e) {

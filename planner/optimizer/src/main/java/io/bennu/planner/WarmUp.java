@@ -57,7 +57,10 @@ final class WarmUp extends EmptyCatalog {
   private void planSamples() {
     try {
       table = SchemaRules.create(
-          (Ddl.CreateTable) ((PlannedStatement.Define) Planner.plan(TABLE, this)).ddl().get(0), 1, 0);
+          (Ddl.CreateTable)
+              ((PlannedStatement.Define) Planner.plan(TABLE, this)).ddl().get(0),
+          1,
+          0);
       SAMPLES.forEach(sql -> Planner.plan(sql, this));
     } finally {
       done = true;

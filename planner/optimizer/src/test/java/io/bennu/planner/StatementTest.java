@@ -83,7 +83,8 @@ class StatementTest {
         .extracting(
             value -> value instanceof Expr.Literal literal ? literal.value() : value.getClass())
         .containsExactly(7L, "p", "me", Expr.Parameter.class);
-    assertThat(modify("UPSERT INTO s.t VALUES (1, 'a', 2)").actions().get(0).columns()).hasSize(3);
+    assertThat(modify("UPSERT INTO s.t VALUES (1, 'a', 2)").actions().get(0).columns())
+        .hasSize(3);
     assertThat(modify("DELETE FROM s.t WHERE user = 'me'").source().types()).hasSize(2);
     assertThat(modify("UPSERT INTO s.t VALUES ((SELECT MAX(id) + 1 FROM s.t), ?), (0, 'z')")
             .source()
@@ -96,7 +97,8 @@ class StatementTest {
     String sql =
         "CREATE TABLE u (k INT, d DATE DEFAULT TO_DATE('1970', 'yyyy') NOT NULL, PRIMARY KEY (k, d))"
             + " SPLIT ON (-1, (2 + 3, '2024-01-01'))";
-    Ddl.CreateTable ddl = (Ddl.CreateTable) ((PlannedStatement.Define) catalog.plan(sql)).ddl().get(0);
+    Ddl.CreateTable ddl =
+        (Ddl.CreateTable) ((PlannedStatement.Define) catalog.plan(sql)).ddl().get(0);
     assertThat(ddl.columns().get(1).defaultValue()).isEqualTo(Instant.EPOCH);
     assertThat(ddl.splitPoints()).containsExactly(List.of(-1L), List.of(5L, "2024-01-01"));
   }

@@ -25,7 +25,8 @@ final class TestCatalog extends EmptyCatalog {
   }
 
   TestCatalog with(String createTable, long rows) {
-    Ddl.CreateTable ddl = (Ddl.CreateTable) ((PlannedStatement.Define) plan(createTable)).ddl().get(0);
+    Ddl.CreateTable ddl =
+        (Ddl.CreateTable) ((PlannedStatement.Define) plan(createTable)).ddl().get(0);
     tables.put(ddl.table(), SchemaRules.create(ddl, tables.size() + 1, 0));
     sizes.put(ddl.table(), rows);
     return this;

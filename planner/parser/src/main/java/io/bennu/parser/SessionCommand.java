@@ -8,7 +8,8 @@ public sealed interface SessionCommand {
   record Use(String schema) implements SessionCommand {}
 
   /** How a transaction runs. What is null was not said. */
-  record Characteristics(@Nullable Isolation isolation, @Nullable Boolean readOnly) {
+  record Characteristics(
+      @Nullable Isolation isolation, @Nullable Boolean readOnly) {
     public static final Characteristics NONE = new Characteristics(null, null);
 
     /** These, and the others where these say nothing. */

@@ -72,7 +72,8 @@ public sealed interface Statement {
   record OnDuplicate(boolean inserts, List<Assignment> assignments) {}
 
   /** An UPSERT or INSERT. */
-  record Insert(boolean upsert, Target target, NewRows rows, @Nullable OnDuplicate onDuplicate)
+  record Insert(
+      boolean upsert, Target target, NewRows rows, @Nullable OnDuplicate onDuplicate)
       implements Statement {
     @Override
     public <R> R accept(Visitor<R> visitor) {

@@ -97,8 +97,7 @@ public final class StatementParser {
 
   private Statement explain() {
     grammar.refuse("EXPLAIN ANALYZE", "ANALYZE");
-    boolean withRegions =
-        !grammar.at("WITH", "REGIONS", "AS") && grammar.accept("WITH", "REGIONS");
+    boolean withRegions = !grammar.at("WITH", "REGIONS", "AS") && grammar.accept("WITH", "REGIONS");
     grammar.accept("PLAN", "FOR");
     return new Statement.Explain(queryOrWrite(), withRegions);
   }

@@ -126,10 +126,11 @@ final class WriteGrammar {
     String alias = alias().orElse(lastPart(name));
     grammar.expect("USING");
     SqlNode source = grammar.at("(") ? subquery() : grammar.qualifiedName(2);
-    String sourceAlias = alias()
-        .orElseGet(() -> source instanceof SqlIdentifier table ? lastPart(table) : "source");
+    String sourceAlias =
+        alias().orElseGet(() -> source instanceof SqlIdentifier table ? lastPart(table) : "source");
     SqlParserPos position = source.getParserPosition();
-    List<SqlNode> named = new ArrayList<>(List.of(source, new SqlIdentifier(sourceAlias, position)));
+    List<SqlNode> named =
+        new ArrayList<>(List.of(source, new SqlIdentifier(sourceAlias, position)));
     if (grammar.at("(")) {
       named.addAll(grammar.parenthesized(() -> grammar.qualifiedName(1)));
     }

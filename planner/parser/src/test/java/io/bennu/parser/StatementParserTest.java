@@ -107,7 +107,8 @@ class StatementParserTest {
         .isEqualToIgnoringCase(word);
     Statement.Insert insert =
         (Statement.Insert) parse("UPSERT INTO %1$s (%1$s) VALUES (1)".formatted(word));
-    assertThat(insert.rows().columns().get(0).getSimple()).isEqualTo(insert.target().alias());
+    assertThat(insert.rows().columns().get(0).getSimple())
+        .isEqualTo(insert.target().alias());
   }
 
   @Test

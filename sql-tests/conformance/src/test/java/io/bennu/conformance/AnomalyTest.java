@@ -102,7 +102,9 @@ class AnomalyTest extends OnEveryUrl {
 
   @Test
   void aTransactionalTableGetsSnapshotIsolation() throws SQLException {
-    run("DROP TABLE test", "CREATE TABLE test (id INTEGER PRIMARY KEY, val INTEGER) TRANSACTIONAL=true");
+    run(
+        "DROP TABLE test",
+        "CREATE TABLE test (id INTEGER PRIMARY KEY, val INTEGER) TRANSACTIONAL=true");
     for (Anomaly anomaly : List.<Anomaly>of(this::readSkew, this::lostUpdate)) {
       begin("READ COMMITTED");
       assertThat(anomaly.happens()).isFalse();
@@ -119,7 +121,8 @@ class AnomalyTest extends OnEveryUrl {
   }
 
   private static void set(Connection in, int id, int value) throws SQLException {
-    assertThat(Sql.run(in, "UPDATE test SET val = " + value + " WHERE id = " + id)).isOne();
+    assertThat(Sql.run(in, "UPDATE test SET val = " + value + " WHERE id = " + id))
+        .isOne();
   }
 
   private static int get(Connection in, int id) throws SQLException {

@@ -58,7 +58,8 @@ class ContentionTest extends OnEveryUrl {
         "UPDATE counter SET n = n + 1 WHERE k = 1");
     together((own, number) -> {
       for (int round = 0; round < ROUNDS; round++) {
-        assertThat(Sql.run(own, increments.get(round == 0 ? number % 2 : round % 3))).isOne();
+        assertThat(Sql.run(own, increments.get(round == 0 ? number % 2 : round % 3)))
+            .isOne();
       }
     });
     assertThat(query("SELECT n FROM counter")).containsExactly(String.valueOf(CLIENTS * ROUNDS));
@@ -71,7 +72,8 @@ class ContentionTest extends OnEveryUrl {
     together((own, number) -> {
       for (int round = 0; round < ROUNDS; round++) {
         seen.addAll(rows(
-            own, "UPSERT INTO counter VALUES (1, 1) ON DUPLICATE KEY UPDATE n = n + 1 RETURNING n"));
+            own,
+            "UPSERT INTO counter VALUES (1, 1) ON DUPLICATE KEY UPDATE n = n + 1 RETURNING n"));
       }
     });
     assertThat(seen).hasSize(CLIENTS * ROUNDS);
@@ -93,9 +95,11 @@ class ContentionTest extends OnEveryUrl {
       Random random = new Random(number);
       own.setAutoCommit(false);
       own.setTransactionIsolation(level);
-      PreparedStatement add = own.prepareStatement("UPDATE account SET cash = cash + ? WHERE id = ?");
+      PreparedStatement add =
+          own.prepareStatement("UPDATE account SET cash = cash + ? WHERE id = ?");
       for (int committed = 0; committed < ROUNDS / 2; ) {
-        assertThat(rows(own, "SELECT /*+ NO_INDEX */ SUM(cash) FROM account")).containsExactly("500");
+        assertThat(rows(own, "SELECT /*+ NO_INDEX */ SUM(cash) FROM account"))
+            .containsExactly("500");
         assertThat(rows(own, "SELECT /*+ INDEX(account by_cash) */ SUM(cash) FROM account"))
             .containsExactly("500");
         int amount = random.nextInt(50);

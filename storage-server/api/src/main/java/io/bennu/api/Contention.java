@@ -1,6 +1,8 @@
 package io.bennu.api;
 
-/** Whether a statement has lately lost a conflict, and so had better start under its table's lock. */
+/**
+ * Whether a statement has lately lost a conflict, and so had better start under its table's lock.
+ */
 public final class Contention {
   private static final int LOCKED_RUNS = 16;
 

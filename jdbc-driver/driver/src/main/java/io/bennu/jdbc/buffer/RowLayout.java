@@ -30,7 +30,10 @@ public final class RowLayout {
    * @param guards whatever else the statement's plan rests on
    */
   public RowLayout(
-      TableSchema table, List<Column> columns, List<ObjectVersion> via, List<ObjectVersion> guards) {
+      TableSchema table,
+      List<Column> columns,
+      List<ObjectVersion> via,
+      List<ObjectVersion> guards) {
     this.via = via;
     this.guards = Stream.concat(via.stream(), guards.stream())
         .filter(guard -> guard.id() != table.id())

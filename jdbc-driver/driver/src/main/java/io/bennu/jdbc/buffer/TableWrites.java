@@ -186,8 +186,7 @@ public final class TableWrites {
   void addTo(List<Write> writes, boolean exact) {
     for (Segment segment : segments) {
       if (segment.rows().rowCount() > 0) {
-        writes.add(
-            segment.layout.write(exact, segment.kind, segment.rows(), segment.readAt));
+        writes.add(segment.layout.write(exact, segment.kind, segment.rows(), segment.readAt));
       }
     }
   }

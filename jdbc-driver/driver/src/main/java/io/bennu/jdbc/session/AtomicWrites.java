@@ -54,7 +54,8 @@ final class AtomicWrites {
    * @param lockTurn negative for no lock. A session holds one, so a batch over several tables tries
    *     each in turn.
    */
-  private void commitBuffered(List<Step> steps, Isolation isolation, Outcome outcome, int lockTurn) {
+  private void commitBuffered(
+      List<Step> steps, Isolation isolation, Outcome outcome, int lockTurn) {
     try (Transaction automatic = new Transaction(environment, isolation, true)) {
       if (lockTurn >= 0) {
         long[] tables = steps.stream()

@@ -17,10 +17,13 @@ final class Cursors {
   private static final class Declared {
     final Command query;
     final Parameters values;
-    @Nullable Rows rows;
+
+    @Nullable
+    Rows rows;
 
     /** The batch that the last FETCH stopped in, and its first row that was not fetched. */
-    @Nullable Batch batch;
+    @Nullable
+    Batch batch;
 
     int row;
 
@@ -50,13 +53,15 @@ final class Cursors {
     if (cursor.rows != null) {
       throw SqlError.BAD_CURSOR_STATE.with("Cursor " + name + " is already open.");
     }
-    cursor.rows = queries.open(cursor.query, cursor.values, interrupter.session().newInterrupter());
+    cursor.rows =
+        queries.open(cursor.query, cursor.values, interrupter.session().newInterrupter());
   }
 
   /** The columns that a FETCH would return, if the cursor is declared. */
   Optional<ResultShape> shape(String name) {
     return Optional.ofNullable(byName.get(name))
-        .map(cursor -> cursor.rows != null ? cursor.rows.shape() : cursor.query.prepared.plan.shape);
+        .map(
+            cursor -> cursor.rows != null ? cursor.rows.shape() : cursor.query.prepared.plan.shape);
   }
 
   Rows fetch(SessionCommand.Fetch fetch, Interrupter interrupter) {

@@ -19,7 +19,9 @@ import java.util.stream.Stream;
 
 /** What one plan's planning asked of the catalog, and the answers. Unchanged once it is planned. */
 final class Dependencies {
-  /** A plan is made again when a table whose size it weighed has grown or shrunk this many times. */
+  /**
+   * A plan is made again when a table whose size it weighed has grown or shrunk this many times.
+   */
   private static final int GROWTH = 4;
 
   private static final int SMALL_TABLE_ROWS = 1000;
@@ -126,14 +128,14 @@ final class Dependencies {
       return store.objects(kind);
     }
 
-  @Override
-  public List<CatalogObject> tenantObjects(CatalogObject.Kind kind) {
-    listedCatalog = true;
- return store.tenantObjects(kind);
-  }
+    @Override
+    public List<CatalogObject> tenantObjects(CatalogObject.Kind kind) {
+      listedCatalog = true;
+      return store.tenantObjects(kind);
+    }
 
-  @Override
-  public void needsLiterals() {
+    @Override
+    public void needsLiterals() {
       needsLiterals = true;
     }
   }

@@ -45,7 +45,9 @@ final class DrawingProject {
 
   Cursor open(@Nullable Object[] arguments, Reading reading) {
     return projection.open(
-        arguments, unused -> numbered(input.open(arguments, reading), arguments), reading.cancelled());
+        arguments,
+        unused -> numbered(input.open(arguments, reading), arguments),
+        reading.cancelled());
   }
 
   private Cursor numbered(Cursor rows, @Nullable Object[] arguments) {

@@ -35,7 +35,8 @@ final class Draws {
       }
       int number = drawn.indexOf(sequence);
       SequenceUse.count(call).ifPresent(n -> counts.get(number).add(Scalar.of(n)));
-      conditions.set(number, Exprs.or(List.of(conditions.get(number), SequenceUse.condition(call))));
+      conditions.set(
+          number, Exprs.or(List.of(conditions.get(number), SequenceUse.condition(call))));
     });
   }
 

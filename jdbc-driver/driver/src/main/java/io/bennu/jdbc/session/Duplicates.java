@@ -113,7 +113,8 @@ final class Duplicates {
 
   private void propose(Batch proposed, int row, @Nullable Object[] arguments) {
     for (int i = 0; i < inserts.columns.size(); i++) {
-      arguments[firstProposed + i] = proposed.column(i).box(inserts.columns.get(i).type(), row);
+      arguments[firstProposed + i] =
+          proposed.column(i).box(inserts.columns.get(i).type(), row);
     }
   }
 
@@ -189,7 +190,8 @@ final class Duplicates {
     }
 
     /** Lays the last row that was built over a row's state. */
-    private @Nullable Object[] lastRow(RowWriter writer, BatchBuilder out, @Nullable Object[] state) {
+    private @Nullable Object[] lastRow(
+        RowWriter writer, BatchBuilder out, @Nullable Object[] state) {
       for (int i = 0; i < state.length; i++) {
         Column column = rule.read().get(i);
         int slot = writer.layout.slot(column.id());

@@ -34,7 +34,10 @@ final class Explanation {
     }
     List<String> source = PlanText.describe(requireNonNull(plan.source), before, arguments);
     if (explain.statement() instanceof PlannedStatement.Modify modify) {
-      add(lines, heading(modify), Stream.concat(details(modify), source.stream()).toList());
+      add(
+          lines,
+          heading(modify),
+          Stream.concat(details(modify), source.stream()).toList());
     } else {
       List<PlannedStatement.Lock> locks = ((PlannedStatement.Query) explain.statement()).locks();
       if (locks.isEmpty()) {
@@ -71,13 +74,14 @@ final class Explanation {
     List<String> lines = new ArrayList<>();
     if (listsActions(modify)) {
       for (Change.Action action : modify.actions()) {
-        lines.add(
-            (action.kind() == Write.Kind.UPSERT ? "WRITE" : action.kind()) + names(action.columns()));
+        lines.add((action.kind() == Write.Kind.UPSERT ? "WRITE" : action.kind())
+            + names(action.columns()));
       }
     }
     OnDuplicate rule = modify.onDuplicate();
     if (rule != null) {
-      List<Column> set = rule.columns().stream().filter(column -> !column.isKey()).toList();
+      List<Column> set =
+          rule.columns().stream().filter(column -> !column.isKey()).toList();
       lines.add("LOOK UP each key; ON DUPLICATE KEY "
           + (set.isEmpty() ? "IGNORE" : (rule.inserts() ? "UPDATE" : "UPDATE_ONLY") + names(set)));
     }

@@ -55,16 +55,15 @@ public record GeneratedKeys(List<String> names, List<Integer> positions) {
     List<Column> identities = target.columns().stream()
         .filter(column -> column.generator() instanceof Generator.Identity)
         .toList();
-    return identities.isEmpty()
-        ? target.key().stream().map(KeyPart::column).toList()
-        : identities;
+    return identities.isEmpty() ? target.key().stream().map(KeyPart::column).toList() : identities;
   }
 
   private static Column named(Relation.Stored target, String name) {
     return target
         .find("", name)
         .or(() -> target.columns().stream()
-            .filter(column -> column.name().equalsIgnoreCase(name) || quoted(column.name()).equals(name))
+            .filter(column ->
+                column.name().equalsIgnoreCase(name) || quoted(column.name()).equals(name))
             .findFirst())
         .orElseThrow(() -> SchemaRules.unknownColumn(target.name(), name));
   }

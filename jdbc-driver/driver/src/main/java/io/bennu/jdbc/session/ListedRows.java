@@ -29,16 +29,18 @@ final class ListedRows {
   private final boolean computes;
 
   /** A bare parameter, an expression, or else a constant. */
-  private record Cell(int parameter, @Nullable Scalar scalar, @Nullable Object constant) {}
+  private record Cell(
+      int parameter, @Nullable Scalar scalar, @Nullable Object constant) {}
 
   ListedRows(Plan.Rows values, Prepared prepared, RowWriter writer, Sequences sequences) {
     this.prepared = prepared;
     this.writer = writer;
     draws = values.rows().stream().map(row -> new Draws(row, sequences)).toArray(Draws[]::new);
     rows = new Cell[draws.length][];
-    Arrays.setAll(rows, i -> values.rows().get(i).stream()
-        .map(value -> cell(value, draws[i]))
-        .toArray(Cell[]::new));
+    Arrays.setAll(
+        rows,
+        i ->
+            values.rows().get(i).stream().map(value -> cell(value, draws[i])).toArray(Cell[]::new));
     mostDraws = Arrays.stream(draws).mapToInt(Draws::size).max().orElse(0);
     drawsAlike = Arrays.stream(draws).allMatch(draws[0]::sameAs);
     computes = Arrays.stream(rows).flatMap(Arrays::stream).anyMatch(cell -> cell.scalar != null);

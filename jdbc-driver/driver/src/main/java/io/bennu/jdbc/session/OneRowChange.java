@@ -46,8 +46,8 @@ final class OneRowChange {
     }
     if (!rule.columns().isEmpty()) {
       Expr exists = Exprs.predicate(Operator.IS_NOT_NULL, mark);
-      List<Expr> both =
-          Stream.concat(fields.subList(1, marked.size()).stream(), proposed.stream()).toList();
+      List<Expr> both = Stream.concat(fields.subList(1, marked.size()).stream(), proposed.stream())
+          .toList();
       change.add(
           rule.columns(),
           exists,
@@ -55,7 +55,8 @@ final class OneRowChange {
               .map(value -> Choices.onlyIf(exists, Exprs.substitute(value, both)))
               .toList());
     }
-    Plan rows = change.actions.size() == 2 ? joined : new Plan.Filter(joined, change.outputs.get(0));
+    Plan rows =
+        change.actions.size() == 2 ? joined : new Plan.Filter(joined, change.outputs.get(0));
     return new Change(
         inserts.layout.table(),
         inserts.layout.guards(),

@@ -35,7 +35,8 @@ final class Plans {
     if (guards.isEmpty()) {
       return plan;
     } else if (plan instanceof Plan.Scan scan) {
-      List<ObjectVersion> via = Stream.concat(scan.via().stream(), guards.stream()).toList();
+      List<ObjectVersion> via =
+          Stream.concat(scan.via().stream(), guards.stream()).toList();
       return new Plan.Scan(scan.table(), scan.columns(), scan.keyFilter(), scan.direction(), via);
     }
     List<Plan> inputs = new ArrayList<>(plan.inputs());

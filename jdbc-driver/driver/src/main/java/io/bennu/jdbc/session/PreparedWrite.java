@@ -63,7 +63,7 @@ final class PreparedWrite {
     }
     inStore = runsInStore(plan, environment.options())
         ? environment.change(new Change(
-                target.table(), first.layout.guards(), requireNonNull(plan.source), modify.actions()))
+            target.table(), first.layout.guards(), requireNonNull(plan.source), modify.actions()))
         : null;
   }
 
@@ -75,7 +75,8 @@ final class PreparedWrite {
 
   private boolean runsInStore(SharedPlan plan, SessionOptions options) {
     RowWriter writer = writers.get(0);
-    int firstConverted = readsKey(modify.actions().get(0)) ? modify.table().key().size() : 0;
+    int firstConverted =
+        readsKey(modify.actions().get(0)) ? modify.table().key().size() : 0;
     return listed == null
         && duplicates == null
         && modify.returning() == null

@@ -110,8 +110,9 @@ final class Queries {
         .toArray();
     RowWriter writer = new RowWriter(
         lock.table(), List.of(), Write.Kind.LOCK, lock.action().columns(), false, true);
-    BatchBuilder out =
-        writes.locks(lock.table().table()).rows(writer.layout, writer.kind, snapshot, stored.length);
+    BatchBuilder out = writes
+        .locks(lock.table().table())
+        .rows(writer.layout, writer.kind, snapshot, stored.length);
     writer.appendRows(out, rows.select(stored, stored.length), key, types);
   }
 

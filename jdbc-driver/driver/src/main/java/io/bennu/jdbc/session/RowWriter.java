@@ -62,7 +62,8 @@ final class RowWriter {
     name = target.name();
     layout = new RowLayout(target.table(), columns, target.via(), guards);
     cells = columns.stream()
-        .map(column -> new ColumnWriter(name, column, phoenixMode && !(keyIsRead && column.isKey())))
+        .map(
+            column -> new ColumnWriter(name, column, phoenixMode && !(keyIsRead && column.isKey())))
         .toArray(ColumnWriter[]::new);
     codec = new KeyCodec(target.table());
     variableParts = IntStream.range(0, codec.partCount())
@@ -73,7 +74,8 @@ final class RowWriter {
         .toArray();
     fixed = IntStream.range(keyIsRead ? codec.partCount() : 0, columns.size())
         .filter(slot -> target.fixed().containsKey(columns.get(slot).id()))
-        .mapToObj(slot -> fixed(slot, requireNonNull(target.fixed().get(columns.get(slot).id()))))
+        .mapToObj(slot ->
+            fixed(slot, requireNonNull(target.fixed().get(columns.get(slot).id()))))
         .toArray(Fixed[]::new);
   }
 
@@ -151,7 +153,8 @@ final class RowWriter {
         if (!Objects.deepEquals(value, required.value)) {
           throw SqlError.OUTSIDE_VIEW.with(
               "View %s holds only rows where %s is %s, and was given %s. Leave the column out, or write to the table."
-                  .formatted(name, column.name(), Values.toSql(required.value), Values.toSql(value)));
+                  .formatted(
+                      name, column.name(), Values.toSql(required.value), Values.toSql(value)));
         }
       }
     }

@@ -119,8 +119,7 @@ public final class Session implements AutoCloseable {
       transactions.write(List.of(new Step(command, bound, 0)), outcome);
       return outcome.returned == null
           ? null
-          : Rows.of(
-              requireNonNull(command.prepared.plan.shape), outcome.returned, interrupter);
+          : Rows.of(requireNonNull(command.prepared.plan.shape), outcome.returned, interrupter);
     } finally {
       interrupter.exit();
     }

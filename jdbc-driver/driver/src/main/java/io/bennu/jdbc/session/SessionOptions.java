@@ -29,7 +29,8 @@ public record SessionOptions(long before, boolean phoenixMode, String tenant) {
         && !(phoenixMode
             && columns.stream()
                 .map(column -> column.type().category())
-                .anyMatch(kind -> kind == TypeKind.Category.TEXT || kind == TypeKind.Category.BINARY));
+                .anyMatch(
+                    kind -> kind == TypeKind.Category.TEXT || kind == TypeKind.Category.BINARY));
   }
 
   /** The time of day as a zoneless value. */

@@ -93,7 +93,10 @@ final class Transaction implements AutoCloseable {
     boolean untaken = fixed == null;
     Snapshot snapshot = fixedSnapshot();
     if (untaken && snapshot != null) {
-      store.prepare(NO_ROWS).open(new Object[0], new ReadView(snapshot, options.before())).close();
+      store
+          .prepare(NO_ROWS)
+          .open(new Object[0], new ReadView(snapshot, options.before()))
+          .close();
     }
     return snapshot;
   }

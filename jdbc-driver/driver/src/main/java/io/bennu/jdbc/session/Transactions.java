@@ -52,7 +52,7 @@ final class Transactions {
   }
 
   boolean readOnly() {
-    return said.readOnly() == null || autoCommit() ? readOnly : said.readOnly() || readOnly;
+    return readOnly || (!autoCommit() && Boolean.TRUE.equals(said.readOnly()));
   }
 
   void requireWritable() {

@@ -156,7 +156,8 @@ final class Writer {
     } else {
       try (Cursor source = open(from, reading)) {
         for (Batch rows = source.next(); rows != null; rows = source.next()) {
-          first.appendRows(proposed, rows, write.modify.actions().get(0).fields(), write.sourceTypes);
+          first.appendRows(
+              proposed, rows, write.modify.actions().get(0).fields(), write.sourceTypes);
           WriteBuffer.checkSize(first.layout.valueBytes(proposed), 0);
         }
       }

@@ -4,9 +4,11 @@
  *
  * <ul>
  *   <li>Text becomes a plan through {@code Commands} and {@code PlanCache}.
- *   <li>{@code Queries} opens it, and {@code PlanRunner} splits it between the store and the driver.
- *   <li>{@code Transactions} gives a write to {@code AtomicWrites}, which retries it. {@code
- *       DirectCommits} commits it in one call if it can, and else {@code Writer} buffers its rows.
+ *   <li>{@code Queries} opens it, and {@code PlanRunner} splits it between the store and the
+ *       driver.
+ *   <li>{@code Transactions} gives a write to {@code AtomicWrites}, which retries it.
+ *       {@code DirectCommits} commits it in one call if it can, and else {@code Writer} buffers its
+ *       rows.
  *   <li>{@code Definer} runs DDL, and {@code Controls} the statements about the session itself.
  * </ul>
  *

@@ -1,13 +1,9 @@
 package io.bennu.planner.schema;
 
 import io.bennu.api.catalog.CatalogObject;
-import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.TableName;
-import io.bennu.api.catalog.TableSchema;
-import io.bennu.api.catalog.TableStatistics;
 import io.bennu.api.error.SqlError;
 import io.bennu.planner.PlanningContext;
-import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.sql.SqlIdentifier;
 

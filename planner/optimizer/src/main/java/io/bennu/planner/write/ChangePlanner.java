@@ -74,7 +74,9 @@ public final class ChangePlanner {
     UnaryOperator<Expr> resolve = value -> Selection.resolve(value, rows.expressions());
     effects.forEach(effect -> add(effect, resolve, Change.Action.ALWAYS));
     return modify(
-        deletes ? Verb.DELETE : Verb.UPDATE, rows.input(), before.stream().map(resolve).toList());
+        deletes ? Verb.DELETE : Verb.UPDATE,
+        rows.input(),
+        before.stream().map(resolve).toList());
   }
 
   private static void refusePosition(SqlNode key) {
@@ -96,7 +98,9 @@ public final class ChangePlanner {
           clause.matched() ? node -> node : node -> overSource(node, merge.sourceAlias());
       SqlNode condition = clause.condition();
       conditions.add(
-          condition == null ? Exprs.TRUE : selection.add(scoped.apply(condition), DataType.BOOLEAN));
+          condition == null
+              ? Exprs.TRUE
+              : selection.add(scoped.apply(condition), DataType.BOOLEAN));
       effects.add(
           switch (clause.reaction()) {
             case INSERT -> List.of(insert(requireNonNull(clause.row()), scoped));
@@ -106,8 +110,10 @@ public final class ChangePlanner {
           });
     }
     List<Expr> stored = returning.columns().stream().map(selection::stored).toList();
-    Plan.Project joined = selection.settle(
-        planning.binder().query(Trees.select(selection.items(), join(merge), null)).plan());
+    Plan.Project joined = selection.settle(planning
+        .binder()
+        .query(Trees.select(selection.items(), join(merge), null))
+        .plan());
     UnaryOperator<Expr> resolve = value -> Selection.resolve(value, joined.expressions());
 
     // No stored key is NULL in every part.
@@ -175,7 +181,8 @@ public final class ChangePlanner {
     return requireNonNull(node.accept(new SqlShuttle() {
       @Override
       public @Nullable SqlNode visit(SqlCall call) {
-        return call.isA(SqlKind.QUERY) || call.isA(Set.of(SqlKind.NEXT_VALUE, SqlKind.CURRENT_VALUE))
+        return call.isA(SqlKind.QUERY)
+                || call.isA(Set.of(SqlKind.NEXT_VALUE, SqlKind.CURRENT_VALUE))
             ? call
             : super.visit(call);
       }
@@ -193,7 +200,9 @@ public final class ChangePlanner {
 
   private Effect delete() {
     return new Effect(
-        Write.Kind.DELETE, target.key, target.key.stream().map(selection::stored).toList());
+        Write.Kind.DELETE,
+        target.key,
+        target.key.stream().map(selection::stored).toList());
   }
 
   private Effect insert(Statement.NewRows rows, UnaryOperator<SqlNode> scoped) {

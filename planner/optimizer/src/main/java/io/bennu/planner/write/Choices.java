@@ -12,10 +12,14 @@ public final class Choices {
     return Exprs.call(Operator.CASE, value.type(), condition, value, otherwise);
   }
 
-  /** The value of a branch, which must raise no error and draw nothing in the rows that do not take it. */
+  /**
+   * The value of a branch, which must raise no error and draw nothing in the rows that do not take
+   * it.
+   */
   public static Expr onlyIf(Expr taken, Expr value) {
     return value instanceof Expr.Field || value instanceof Expr.Literal
         ? value
-        : either(taken, SequenceUse.drawnOnlyIf(taken, value), new Expr.Literal(null, value.type()));
+        : either(
+            taken, SequenceUse.drawnOnlyIf(taken, value), new Expr.Literal(null, value.type()));
   }
 }

@@ -41,7 +41,8 @@ public final class InsertPlanner {
     target = new Target(insert.target(), planning);
     SqlNode query = insert.rows().query();
     selected = query == null ? null : planning.binder().query(query).plan();
-    int width = selected == null ? insert.rows().rows().get(0).size() : selected.types().size();
+    int width =
+        selected == null ? insert.rows().rows().get(0).size() : selected.types().size();
     row = new NewRow(target, insert.rows(), width);
   }
 
@@ -98,7 +99,9 @@ public final class InsertPlanner {
         if (nodes.get(i) instanceof SqlDynamicParam parameter) {
           planning
               .parameters()
-              .expect(new Expr.Parameter(parameter.getIndex(), Types.OPEN), row.listed.get(i).type());
+              .expect(
+                  new Expr.Parameter(parameter.getIndex(), Types.OPEN),
+                  row.listed.get(i).type());
         }
       }
       SqlNode select = Trees.select(Target.withoutDefaults(nodes), null, null);
@@ -125,7 +128,8 @@ public final class InsertPlanner {
       return null;
     }
     List<Column> read = read(returned, List.of());
-    return new OnDuplicate(true, read, set, set.stream().map(c -> proposed(c, read)).toList());
+    return new OnDuplicate(
+        true, read, set, set.stream().map(c -> proposed(c, read)).toList());
   }
 
   private Expr proposed(Column column, List<Column> read) {
@@ -133,7 +137,10 @@ public final class InsertPlanner {
   }
 
   private List<Column> read(List<Column> returned, List<Column> used) {
-    return Stream.of(target.key, returned, used).flatMap(List::stream).distinct().toList();
+    return Stream.of(target.key, returned, used)
+        .flatMap(List::stream)
+        .distinct()
+        .toList();
   }
 
   private OnDuplicate onDuplicate(Statement.OnDuplicate clause, List<Column> returned) {
@@ -164,8 +171,9 @@ public final class InsertPlanner {
     values.replaceAll(value -> Selection.resolve(value, items));
     values.forEach(planning.parameters()::note);
     BitSet used = Exprs.usedFields(values);
-    List<Column> read =
-        read(returned, target.columns.stream().filter(column -> used.get(column.id())).toList());
+    List<Column> read = read(
+        returned,
+        target.columns.stream().filter(column -> used.get(column.id())).toList());
     List<Integer> ids = read.stream().map(Column::id).toList();
     return new OnDuplicate(
         clause.inserts(),
@@ -177,8 +185,8 @@ public final class InsertPlanner {
   /** Binds the items over the existing row. Their fields are column ids. */
   private List<Expr> overOneRow(Selection selection) {
     Relation.Stored all = Target.withAllColumns(target.relation);
-    Relation unfiltered =
-        new Relation.Stored(all.name(), all.table(), all.columns(), null, Map.of(), List.of(), true);
+    Relation unfiltered = new Relation.Stored(
+        all.name(), all.table(), all.columns(), null, Map.of(), List.of(), true);
     SqlNode select = Trees.select(selection.items(), target.from(unfiltered), null);
     return inlined(selection.settle(planning.binder().query(select).plan()));
   }
@@ -191,7 +199,9 @@ public final class InsertPlanner {
     } else if (plan instanceof Plan.Project project
         && project.expressions().stream().noneMatch(e -> Exprs.calls(e, SubqueryValue.class))) {
       List<Expr> below = inlined(project.input());
-      return project.expressions().stream().map(e -> Selection.resolve(e, below)).toList();
+      return project.expressions().stream()
+          .map(e -> Selection.resolve(e, below))
+          .toList();
     }
     throw SqlError.UNSUPPORTED.with(
         "ON DUPLICATE KEY takes no subquery, aggregate or window function. Write it as MERGE.");

@@ -137,7 +137,8 @@ public final class LockPlanner {
     }
     Relation.Stored relation = Relations.toWrite(
         planning.context(), StatementParser.tableName(name, planning.context().defaultSchema()));
-    List<Column> key = Target.allColumns(relation).subList(0, relation.table().key().size());
+    List<Column> key =
+        Target.allColumns(relation).subList(0, relation.table().key().size());
     List<Integer> fields = new ArrayList<>();
     for (Column part : key) {
       fields.add(width + keys.size());

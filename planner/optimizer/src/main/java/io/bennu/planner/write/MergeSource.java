@@ -79,7 +79,8 @@ final class MergeSource {
     for (int side = 0; side < 2 && call.isA(SAME_TYPE) && call.operandCount() == 2; side++) {
       SqlNode other = call.operand(1 - side);
       targetColumn(call.operand(side))
-          .filter(column -> call.isA(SqlKind.BINARY_COMPARISON) || column.type().kind().isNumeric())
+          .filter(column ->
+              call.isA(SqlKind.BINARY_COMPARISON) || column.type().kind().isNumeric())
           .ifPresent(column -> note(other, column, false));
     }
     call.getOperandList().forEach(this::noteComparisons);
@@ -100,7 +101,8 @@ final class MergeSource {
   /** {@code onlySource} says that the target's columns are not in scope. */
   private void note(SqlNode value, Column column, boolean onlySource) {
     if (value instanceof SqlIdentifier name
-        && (isSources(name) || (name.isSimple() && (onlySource || targetColumn(name).isEmpty())))) {
+        && (isSources(name)
+            || (name.isSimple() && (onlySource || targetColumn(name).isEmpty())))) {
       types.putIfAbsent(name.names.get(name.names.size() - 1), Types.unbounded(column.type()));
     }
   }

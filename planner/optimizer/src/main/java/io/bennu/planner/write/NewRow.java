@@ -43,16 +43,16 @@ final class NewRow {
             target.key.stream(),
             listed.stream().filter(column -> !column.isKey()),
             target.columns.stream()
-                .filter(column -> !column.isKey()
-                    && !lists(column)
-                    && (isGenerated(column) || isFixed(column))))
+                .filter(column ->
+                    !column.isKey() && !lists(column) && (isGenerated(column) || isFixed(column))))
         .flatMap(columns -> columns)
         .toList();
     if (!rows.overriding()) {
       listed.stream()
           .filter(column -> column.generator() != null && !isDefaultInAll(column))
           .forEach(column -> target.requireOverridable(
-              column, "Leave it out, give DEFAULT, or write OVERRIDING SYSTEM VALUE before VALUES."));
+              column,
+              "Leave it out, give DEFAULT, or write OVERRIDING SYSTEM VALUE before VALUES."));
     }
   }
 

@@ -5,8 +5,8 @@ import io.bennu.api.plan.Expr;
 import java.util.List;
 
 /**
- * What an UPSERT does with a row whose key exists. Rows are taken in order, so each meets the result
- * of those before it.
+ * What an UPSERT does with a row whose key exists. Rows are taken in order, so each meets the
+ * result of those before it.
  *
  * @param inserts whether a row whose key does not exist is written
  * @param read the columns needed of the existing row, from its key

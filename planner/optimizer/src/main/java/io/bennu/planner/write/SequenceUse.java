@@ -48,7 +48,8 @@ public final class SequenceUse {
   static Expr drawnOnlyIf(Expr condition, Expr value) {
     if (value instanceof Expr.External call && isDraw(call)) {
       Expr count = count(call).orElse(new Expr.Literal(1L, DataType.BIGINT));
-      return new Expr.External(call.name(), call.function(), List.of(count, condition), call.type());
+      return new Expr.External(
+          call.name(), call.function(), List.of(count, condition), call.type());
     }
     return Exprs.mapOperands(value, operand -> drawnOnlyIf(condition, operand));
   }
@@ -74,7 +75,8 @@ public final class SequenceUse {
   }
 
   private static boolean drawsBeneath(Plan plan) {
-    return drawsIn(plan.expressions()) || plan.inputs().stream().anyMatch(SequenceUse::drawsBeneath);
+    return drawsIn(plan.expressions())
+        || plan.inputs().stream().anyMatch(SequenceUse::drawsBeneath);
   }
 
   private static Expr steadied(Expr expr) {
@@ -101,12 +103,14 @@ public final class SequenceUse {
   }
 
   private static Plan lifted(Plan original) {
-    Plan plan = original.withInputs(original.inputs().stream().map(SequenceUse::lifted).toList());
+    Plan plan =
+        original.withInputs(original.inputs().stream().map(SequenceUse::lifted).toList());
     if (drawsIn(plan.expressions()) && !(plan instanceof Plan.Project)) {
       if (!(plan instanceof Plan.Rows rows)) {
         throw misplaced();
       }
-      return new Plan.Concat(rows.rows().stream().map(row -> oneRow(row, rows.types())).toList());
+      return new Plan.Concat(
+          rows.rows().stream().map(row -> oneRow(row, rows.types())).toList());
     } else if (plan instanceof Plan.Unary unary
         && unary.input() instanceof Plan.Project below
         && drawsIn(below.expressions())) {

@@ -151,7 +151,8 @@ final class Target {
 
   /** The columns of a SET, which may give an identity column that is ALWAYS only its DEFAULT. */
   List<Column> assigned(List<Statement.Assignment> assignments) {
-    List<Column> found = find(assignments.stream().map(Statement.Assignment::column).toList());
+    List<Column> found =
+        find(assignments.stream().map(Statement.Assignment::column).toList());
     for (int i = 0; i < found.size(); i++) {
       if (!isDefault(assignments.get(i).value())) {
         requireOverridable(found.get(i), "Leave it as it is, or set it to DEFAULT.");
@@ -180,8 +181,8 @@ final class Target {
   private Optional<Expr> generated(Column column) {
     if (column.generator() instanceof Generator.Identity identity) {
       TableName name = new TableName(relation.name().toString(), column.name());
-      Sequence sequence =
-          new Sequence(identity.sequenceId(), 0, CatalogObject.GLOBAL, name, identity.options(), null);
+      Sequence sequence = new Sequence(
+          identity.sequenceId(), 0, CatalogObject.GLOBAL, name, identity.options(), null);
       return Optional.of(new SequenceCall(sequence, SequenceCall.Kind.NEXT).over(List.of()));
     } else if (column.generator() instanceof Generator.Expression expression) {
       SqlText text = new SqlText(expression.sql(), false);
