@@ -61,6 +61,14 @@ SELECT id FROM sale WHERE (SELECT 20, 3) < (qty, id) ORDER BY id;
 = 4
 = 5
 
+# Rows that RAND() picks meet their own subquery's values.
+SELECT COUNT(*), SUM(id - same) FROM (SELECT id, (SELECT id FROM sale WHERE id = s.id) same FROM (SELECT * FROM sale ORDER BY RAND() LIMIT 3) s WHERE RAND() < 2) WHERE same IS NOT NULL;
+= 3 | 0
+SELECT id, (SELECT qty FROM sale WHERE id = s.id + 1) FROM sale s WHERE id = 4 AND RAND() < 2;
+= 4 | 40
+SELECT (SELECT id FROM sale WHERE id < r) FROM (SELECT RAND() r FROM sale);
+! 42000
+
 # Subqueries in the ON of outer joins.
 SELECT name, id FROM shop LEFT JOIN sale s ON s.shop = name AND id = (SELECT MAX(id) FROM sale WHERE shop = name) ORDER BY 1;
 = a | 3

@@ -42,6 +42,14 @@ SELECT id FROM sale s WHERE 20 IN (VALUES (s.qty), (s.id * 4)) ORDER BY id;
 = 4
 = 5
 
+# A sequence is drawn after ORDER BY and LIMIT.
+CREATE SEQUENCE ticket;
+SELECT id, NEXT VALUE FOR ticket FROM sale ORDER BY qty DESC NULLS LAST, id LIMIT 2 OFFSET 1;
+= 3 | 1
+= 4 | 2
+SELECT NEXT VALUE FOR ticket;
+= 3
+
 # Recursion. A step widens the types of the seed.
 WITH RECURSIVE count(n, path) AS (SELECT 1, CAST('x' AS VARCHAR(1)) UNION ALL SELECT n * 100000, path || 'x' FROM count WHERE n < 1000000)
   SELECT * FROM count ORDER BY n;

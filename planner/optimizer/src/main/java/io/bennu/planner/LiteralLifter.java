@@ -1,13 +1,9 @@
 package io.bennu.planner;
 
 import io.bennu.api.error.BennuException;
-import io.bennu.api.type.DataType;
-import io.bennu.api.type.Values;
 import io.bennu.parser.Lexer;
 import io.bennu.parser.Lexer.Kind;
 import io.bennu.parser.SqlLimits;
-import io.bennu.planner.expr.Literals;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class LiteralLifter {
   private static final int DEEPEST = 16;
-  private static final int LONGEST_LONG = 18;
   private static final String[] CLAUSE_ENDS = {
     "ORDER",
     "GROUP",
@@ -62,8 +57,8 @@ final class LiteralLifter {
   }
 
   private final String sql;
-  private final boolean phoenixMode;
   private final Lexer lexer;
+  private final LiteralReader literals;
   private final List<Object> values = new ArrayList<>();
   private final Place[] places = new Place[DEEPEST];
   private char[] text = {};
@@ -77,8 +72,8 @@ final class LiteralLifter {
 
   LiteralLifter(String sql, boolean phoenixMode) {
     this.sql = sql;
-    this.phoenixMode = phoenixMode;
     this.lexer = new Lexer(sql, phoenixMode);
+    this.literals = new LiteralReader(sql, phoenixMode, lexer);
   }
 
   @Nullable
@@ -219,7 +214,7 @@ final class LiteralLifter {
     if (lexer.kind() == Kind.WORD && liftDateText()) {
       return true;
     }
-    Object value = before == Next.PATTERN && lexer.kind() != Kind.STRING ? null : literal();
+    Object value = before == Next.PATTERN && lexer.kind() != Kind.STRING ? null : literals.read();
     int end = lexer.end();
     if (value != null && endsOperand(before)) {
       replace(start, end, value);
@@ -240,7 +235,7 @@ final class LiteralLifter {
     }
     int name = lexer.start();
     lexer.next();
-    Object value = lexer.first() == '(' && lexer.next() == Kind.STRING ? literal() : null;
+    Object value = lexer.first() == '(' && lexer.next() == Kind.STRING ? literals.read() : null;
     int start = lexer.start();
     int end = lexer.end();
     lexer.next();
@@ -250,43 +245,6 @@ final class LiteralLifter {
     lexer.resumeAt(name);
     lexer.next();
     return true;
-  }
-
-  /** Reads a literal up to its last token. Null if there is none. */
-  private @Nullable Object literal() {
-    if (lexer.kind() == Kind.STRING) {
-      String value = lexer.stringValue();
-      return value.isEmpty() && phoenixMode ? null : Values.assign(DataType.VARCHAR, value);
-    } else if (lexer.kind() == Kind.WORD) {
-      DataType type = lexer.is("TIMESTAMP") ? DataType.TIMESTAMP : DataType.DATE;
-      boolean temporal = lexer.is("TIMESTAMP") || lexer.is("DATE") || lexer.is("TIME");
-      Object text = temporal && lexer.next() == Kind.STRING ? literal() : null;
-      return text == null ? null : Values.assign(type, text);
-    }
-    boolean negative = lexer.first() == '-';
-    if (negative || lexer.first() == '+') {
-      lexer.next();
-    }
-    return lexer.kind() == Kind.NUMBER ? number(negative) : null;
-  }
-
-  private @Nullable Object number(boolean negative) {
-    int digits = lexer.end() - lexer.start();
-    boolean whole = digits <= LONGEST_LONG;
-    boolean exact = true;
-    for (int i = lexer.start(); i < lexer.end(); i++) {
-      char c = sql.charAt(i);
-      whole &= c >= '0' && c <= '9';
-      exact &= c != 'e' && c != 'E';
-    }
-    if (whole) {
-      long value = Long.parseLong(sql, lexer.start(), lexer.end(), 10);
-      return negative ? -value : value;
-    } else if (digits > DataType.MAX_DECIMAL_DIGITS) {
-      return null; // As a literal, it is rounded.
-    }
-    BigDecimal value = new BigDecimal(lexer.text());
-    return Literals.number(negative ? value.negate() : value, exact);
   }
 
   /** Moves to the next token, and says whether it ends an operand. */

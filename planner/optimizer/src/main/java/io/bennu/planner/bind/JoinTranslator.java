@@ -1,5 +1,6 @@
 package io.bennu.planner.bind;
 
+import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.plan.Plan.JoinType;
@@ -103,6 +104,9 @@ final class JoinTranslator {
     Plan kept = leftRows.lateral(sides.partnersOfLeft(leftRows), true);
     if (type == JoinType.LEFT) {
       return kept;
+    } else if (!Unnester.isRepeatable(kept)) {
+      throw SqlError.UNSUPPORTED.with("A FULL JOIN whose ON has a subquery over both sides is not"
+          + " supported together with RAND() or a sequence.");
     }
     rightRows.keepIfExists(sides.partnersOfRight(rightRows), false);
     List<Expr> padded = new ArrayList<>();

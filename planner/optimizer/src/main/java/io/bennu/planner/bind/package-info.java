@@ -3,7 +3,8 @@
  * {@link io.bennu.planner.bind.Binder}.
  *
  * <p>The query is first rewritten so that Calcite sees its structure alone: flat tables, and opaque
- * values, operators and subqueries. Calcite resolves names, checks grouping and builds relational
- * operators. As those are translated, types are worked out and subqueries become joins.
+ * values, operators, aggregates, windows and subqueries ({@code QueryRewriter}). Calcite resolves
+ * names, checks grouping and builds relational operators. As those are translated
+ * ({@code RelTranslator}), types are worked out and subqueries become joins.
  */
 package io.bennu.planner.bind;

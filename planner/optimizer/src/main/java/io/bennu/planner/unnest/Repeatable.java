@@ -8,8 +8,11 @@ import io.bennu.api.plan.Plan;
 import io.bennu.api.plan.Window;
 import io.bennu.api.plan.WindowCall;
 import io.bennu.planner.expr.Exprs;
+import io.bennu.planner.rule.Plans;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Unnesting may run a plan more than once, and each run must give the same rows. */
 final class Repeatable {
@@ -79,12 +82,35 @@ final class Repeatable {
     };
   }
 
-  static void require(Plan plan) {
-    if (!plan.expressions().stream().allMatch(Exprs::isStable)) {
-      throw SqlError.UNSUPPORTED.with(
-          "This subquery is not supported over rows that depend on RAND(). Write it as a join.");
+  /**
+   * A plan without volatile calls whose rows hold, in these columns, every value that any run of
+   * the given one can have there.
+   */
+  static Plan covering(Plan plan, BitSet columns) {
+    if (isStable(plan)) {
+      return plan;
+    } else if (plan instanceof Plan.Filter filter && isStable(filter.input())) {
+      return Plans.filter(
+          filter.input(),
+          Exprs.conjuncts(filter.condition()).stream().filter(Exprs::isStable).toList());
+    } else if (plan instanceof Plan.Filter || plan instanceof Plan.Sort || plan instanceof Plan.Limit) {
+      return covering(plan.inputs().get(0), columns);
+    } else if (plan instanceof Plan.Project project) {
+      List<Expr> all = project.expressions();
+      List<Expr> kept = IntStream.range(0, all.size())
+          .mapToObj(i -> columns.get(i) ? all.get(i) : new Expr.Literal(null, all.get(i).type()))
+          .toList();
+      if (kept.stream().allMatch(Exprs::isStable)) {
+        return new Plan.Project(covering(project.input(), Exprs.usedFields(kept)), kept);
+      }
     }
-    plan.inputs().forEach(Repeatable::require);
+    throw SqlError.UNSUPPORTED.with("A subquery that reads values made by RAND() or a sequence is"
+        + " not supported in this form. Write it as a join.");
+  }
+
+  static boolean isStable(Plan plan) {
+    return plan.expressions().stream().allMatch(Exprs::isStable)
+        && plan.inputs().stream().allMatch(Repeatable::isStable);
   }
 
   private static boolean inKeyOrder(Plan plan) {

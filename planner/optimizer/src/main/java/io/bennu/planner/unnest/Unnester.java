@@ -34,6 +34,11 @@ public final class Unnester {
     this.joined = this.input;
   }
 
+  /** Whether a plan that an unnester has made gives the same rows each time that it runs. */
+  public static boolean isRepeatable(Plan plan) {
+    return Repeatable.isStable(plan);
+  }
+
   /** The input, with all that has been joined to it. */
   public Plan plan() {
     return joined;
@@ -160,10 +165,9 @@ public final class Unnester {
 
   private Domain domain(Plan subquery) {
     BitSet fields = outer.readBy(subquery);
-    Repeatable.require(input);
     // The earlier joins are repeated only if their results are read.
     Plan rows = fields.length() <= input.types().size() ? input : joined;
-    return new Domain(outer, rows, fields.stream().boxed().toList());
+    return new Domain(outer, Repeatable.covering(rows, fields), fields.stream().boxed().toList());
   }
 
   private void grow(Plan plan) {
