@@ -18,7 +18,7 @@ SELECT rings FROM tree WHERE id = 3;
 = 1
 UPSERT INTO unplanted (id, bed) VALUES (4, 'b');
 ! 44000
-CREATE VIEW herb_c AS SELECT * FROM plant WHERE ('herb', 'c') = (kind, plant.bed);
+CREATE VIEW herb_c AS SELECT * FROM plant WHERE ('herb', 'c') = (kind, plant.bed) WITH CHECK OPTION;
 UPSERT INTO herb_c (id) VALUES (2);
 SELECT * FROM everything WHERE kind = 'herb';
 = herb | 1 | a | 0.2

@@ -94,8 +94,7 @@ public final class Planner {
 
     @Override
     public PlannedStatement define(Statement.Define define) {
-      return Definitions.plan(
-          define.definition(), text, planning.parameterCount(), planning.context());
+      return Definitions.plan(define.definition(), text, planning.context());
     }
 
     @Override

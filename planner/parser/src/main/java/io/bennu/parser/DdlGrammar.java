@@ -125,6 +125,9 @@ final class DdlGrammar {
       if (grammar.accept(kind.name())) {
         boolean ifExists = names.ifExists();
         TableName name = kind == Kind.SCHEMA ? names.schema() : names.table();
+        if (kind == Kind.FUNCTION && grammar.at("(")) {
+          objects.parameters(); // A name has one function, so they tell nothing more.
+        }
         return new ObjectDdl.Drop(kind, name, ifExists, names.cascade());
       }
     }

@@ -22,6 +22,9 @@ record ObjectGrammar(Grammar grammar, DdlNames names, StatementParser.Constants 
 
   private static final Pattern METHOD = Pattern.compile("([^#:\\s]+)(?:\\.|#|::)([^.#:\\s]+)");
 
+  /** Phoenix's form, which names a class that extends one of Phoenix's. */
+  private static final Pattern CLASS_ALONE = Pattern.compile("[a-z0-9_.]+\\.[A-Z]\\w*");
+
   Ddl createSequence() {
     boolean ifNotExists = names.ifNotExists();
     TableName name = names.table();
@@ -70,8 +73,7 @@ record ObjectGrammar(Grammar grammar, DdlNames names, StatementParser.Constants 
   Ddl createFunction(boolean orReplace) {
     boolean ifNotExists = names.ifNotExists();
     TableName name = names.table();
-    List<DataType> parameters =
-        grammar.accept("(", ")") ? List.of() : grammar.parenthesized(this::parameter);
+    List<DataType> parameters = parameters();
     grammar.expect("RETURNS");
     DataType returns = TypeNames.read(grammar);
     grammar.accept("LANGUAGE", "JAVA");
@@ -85,12 +87,16 @@ record ObjectGrammar(Grammar grammar, DdlNames names, StatementParser.Constants 
           + " class on the application's classpath.");
     }
     Matcher method = METHOD.matcher(target);
-    if (!method.matches()) {
+    if (!method.matches() || CLASS_ALONE.matcher(target).matches()) {
       throw SqlError.INVALID_SQL.with(Values.toSql(target)
           + " does not name a static method. Write it as 'com.example.Class.method'.");
     }
     return new ObjectDdl.CreateFunction(
         name, ifNotExists, orReplace, parameters, returns, method.group(1), method.group(2));
+  }
+
+  List<DataType> parameters() {
+    return grammar.accept("(", ")") ? List.of() : grammar.parenthesized(this::parameter);
   }
 
   /** A name before the type is for the reader only. */

@@ -31,7 +31,13 @@ record ViewGrammar(Grammar grammar, DdlNames names, ElementGrammar elements) {
         ? grammar.getToken(afterTable + 1).beginColumn - 1
         : -1;
     Fragment query = Fragment.read(grammar, atOption(afterTable) ? this::wholeTable : grammar::query);
-    grammar.refuse("WITH CHECK OPTION", "WITH");
+    if (grammar.accept("WITH")) {
+      // A view that can be written checks its rows in any case.
+      if (!grammar.accept("CASCADED")) {
+        grammar.accept("LOCAL");
+      }
+      grammar.expect("CHECK", "OPTION");
+    }
     OptionGrammar.options(grammar).requireTuning("a view");
     return new Definition.CreateView(
         name, ifNotExists, orReplace, given.columns(), query, selection(query, filterOffset));

@@ -62,9 +62,9 @@ record AlterPlanner(ElementPlanner elements, Relation.Stored target)
     if (isView() && add.elements().hasConstraints()) {
       throw notForView();
     }
-    List<Ddl.ColumnDefinition> columns = isView()
-        ? elements.columns(add.elements().columns())
-        : add.elements().columns().stream().map(elements::added).toList();
+    List<Ddl.ColumnDefinition> columns = add.elements().columns().stream()
+        .map(column -> elements.column(column, column.type(), !isView()))
+        .toList();
     Set<String> families = new LinkedHashSet<>(target.table().families());
     columns.forEach(column -> families.add(column.name().family()));
     families.remove("");

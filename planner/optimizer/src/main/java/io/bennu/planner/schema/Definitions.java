@@ -24,17 +24,17 @@ public final class Definitions implements Definition.Visitor<PlannedStatement> {
   private final PlanningContext context;
   private final ElementPlanner elements;
 
-  private Definitions(SqlText text, int parameterCount, PlanningContext context) {
+  private Definitions(SqlText text, PlanningContext context) {
     this.text = text;
     this.context = context;
     this.elements =
-        new ElementPlanner(context, new Binder(text, parameterCount, context), parameterCount);
+        new ElementPlanner(context, new Binder(text, 0, context));
   }
 
-  /** Gives a query for SHOW, and otherwise a {@link PlannedStatement.Define}. */
+  /** Gives a query for SHOW, and otherwise a {@link PlannedStatement.Define}. The text has no question marks: see {@link DdlParameters}. */
   public static PlannedStatement plan(
-      Definition definition, SqlText text, int parameterCount, PlanningContext context) {
-    PlannedStatement planned = definition.accept(new Definitions(text, parameterCount, context));
+      Definition definition, SqlText text, PlanningContext context) {
+    PlannedStatement planned = definition.accept(new Definitions(text, context));
     if (planned instanceof PlannedStatement.Define define) {
       for (Ddl ddl : define.ddl()) {
         Relations.requireNoSystemTable(

@@ -25,56 +25,42 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Plans new columns, their defaults, and constraints. */
-record ElementPlanner(PlanningContext context, Binder binder, int parameterCount) {
+record ElementPlanner(PlanningContext context, Binder binder) {
   /** The id of a column that is yet to be made. */
   private static final int NO_ID = -1;
 
+  /**
+   * A DEFAULT.
+   *
+   * @param now its value at this moment; null too if it differs from row to row
+   * @param sql null for a constant
+   */
+  private record Default(@Nullable Object now, @Nullable String sql) {}
+
   List<Ddl.ColumnDefinition> columns(List<NewColumn> columns) {
-    return columns.stream().map(column -> column(column, column.type())).toList();
+    return columns.stream().map(column -> column(column, column.type(), false)).toList();
   }
 
-  /** For ALTER TABLE: the rows that are there read a default of the clock as it is now. */
-  Ddl.ColumnDefinition added(NewColumn column) {
-    Ddl.ColumnDefinition planned = column(column, column.type());
-    Fragment written = column.defaultValue();
-    if (written == null || planned.defaultSql() == null) {
-      return planned;
-    }
-    Expr expr = checkedDefault(column.name(), planned.type(), written);
-    Object[] start = new Object[parameterCount + 1];
-    start[parameterCount] = Instant.ofEpochMilli(System.currentTimeMillis());
-    return new Ddl.ColumnDefinition(
-        planned.name(),
-        planned.type(),
-        planned.notNull(),
-        expr.portable() ? Scalar.of(expr).evaluate(start) : null,
-        planned.defaultSql(),
-        null);
-  }
-
-  Ddl.ColumnDefinition column(NewColumn column, @Nullable DataType type) {
+  /** With {@code forOldRows}, the table's rows read a DEFAULT of the clock as it is now. */
+  Ddl.ColumnDefinition column(NewColumn column, @Nullable DataType type, boolean forOldRows) {
     if (type == null) {
       throw SqlError.SYNTAX.with(
           "Column " + column.name() + " has no type. Give it one, such as VARCHAR or BIGINT.");
     }
     Fragment written = column.defaultValue();
-    Object value = null;
-    String sql = null;
-    if (written != null) {
-      Expr expr = checkedDefault(column.name(), type, written);
-      if (isConstant(expr)) {
-        value = evaluate(expr);
-      } else {
-        sql = keptText(written);
-      }
-    }
+    Default given = written == null ? new Default(null, null) : bind(column.name(), type, written);
     return new Ddl.ColumnDefinition(
-        column.name(), type, column.notNull(), value, sql, column.identity());
+        column.name(),
+        type,
+        column.notNull(),
+        given.sql == null || forOldRows ? given.now : null,
+        given.sql,
+        column.identity());
   }
 
   /** The text to keep of a DEFAULT, if it suits the type. */
   String defaultText(Ddl.ColumnName column, DataType type, Fragment written) {
-    checkedDefault(column, type, written);
+    bind(column, type, written);
     return keptText(written);
   }
 
@@ -82,31 +68,24 @@ record ElementPlanner(PlanningContext context, Binder binder, int parameterCount
     return new KeptSql(written, context, Set.of()).sql();
   }
 
-  private Expr checkedDefault(Ddl.ColumnName column, DataType type, Fragment written) {
+  private Default bind(Ddl.ColumnName column, DataType type, Fragment written) {
     try {
       Expr expr = binder
           .values(List.of(written.tree()))
-          .map(values -> values.get(0))
-          .filter(value -> !hasQuestionMark(value))
-          .orElseThrow(() -> SqlError.UNSUPPORTED.with("It cannot hold a subquery or a parameter."));
+          .orElseThrow(() -> SqlError.UNSUPPORTED.with("It cannot hold a subquery."))
+          .get(0);
       Types.cast(expr, type);
-      Object value = isConstant(expr) ? evaluate(expr) : null;
-      if (value != null) {
-        Values.assign(type, value);
+      if (!expr.portable()) {
+        return new Default(null, keptText(written));
       }
-      return expr;
+      Object[] start = {Instant.ofEpochMilli(System.currentTimeMillis())};
+      Object now = Scalar.of(expr).evaluate(start);
+      return new Default(
+          now == null ? null : Values.assign(type, now),
+          RowBinder.readsClock(expr) ? keptText(written) : null);
     } catch (BennuException e) {
       throw e.at("The DEFAULT of column " + column);
     }
-  }
-
-  private boolean hasQuestionMark(Expr expr) {
-    return (expr instanceof Expr.Parameter parameter && parameter.index() < parameterCount)
-        || expr.operands().stream().anyMatch(this::hasQuestionMark);
-  }
-
-  private static boolean isConstant(Expr expr) {
-    return expr.portable() && !RowBinder.hasParameter(expr);
   }
 
   static @Nullable Object evaluate(Expr constant) {

@@ -58,7 +58,7 @@ final class RowBinder {
   /** {@code use} names the clause, for errors. */
   ExpressionDefinition value(Fragment fragment, String use) {
     return bind(fragment).orElseThrow(() -> SqlError.UNSUPPORTED.with(use + " (" + fragment.written()
-        + ") must depend on the row alone. It cannot hold a subquery, an aggregate, a parameter,"
+        + ") must depend on the row alone. It cannot hold a subquery, an aggregate,"
         + " the clock, a sequence, RAND or a Java function."));
   }
 
@@ -82,7 +82,7 @@ final class RowBinder {
         ? columns.subList(0, Math.min(1, columns.size()))
         : names.stream().map(RowBinder::last).distinct().flatMap(n -> named(n).stream()).toList();
     Expr bound = select(fragment.tree(), shown).orElse(null);
-    if (bound == null || !bound.portable() || hasParameter(bound)) {
+    if (bound == null || !bound.portable() || readsClock(bound)) {
       return Optional.empty();
     }
     KeptSql kept = new KeptSql(fragment, context, Set.of());
@@ -112,9 +112,10 @@ final class RowBinder {
         .orElseThrow();
   }
 
-  static boolean hasParameter(Expr expr) {
+  /** The statement's start is the only parameter that DDL has. */
+  static boolean readsClock(Expr expr) {
     return expr instanceof Expr.Parameter
-        || expr.operands().stream().anyMatch(RowBinder::hasParameter);
+        || expr.operands().stream().anyMatch(RowBinder::readsClock);
   }
 
   private List<Column> named(String name) {

@@ -35,17 +35,14 @@ record TablePlanner(ElementPlanner elements, Definition.CreateTable create) {
     }
     PlanningContext context = elements.context();
     List<Ddl.ColumnDefinition> columns = columnsOf(elements.binder().query(query.tree()));
-    List<DataType> parameters = elements.parameterCount() == 0
-        ? List.of()
-        : Planner.plan(query.written(), context).parameterTypes();
     if (create.ifNotExists()
         && (context.tableToWrite(create.name()).isPresent()
             || context.object(CatalogObject.Kind.VIEW, create.name()).isPresent())) {
-      return new PlannedStatement.Define(List.of(), null, parameters);
+      return new PlannedStatement.Define(List.of(), null, List.of());
     }
     String fill = "INSERT INTO " + SqlNames.name(create.name()) + " " + query.written();
     return new PlannedStatement.Define(
-        List.of(ddl(columns, false)), create.withData() ? fill : null, parameters);
+        List.of(ddl(columns, false)), create.withData() ? fill : null, List.of());
   }
 
   /** The listed columns take the query's by position. Without a list, they get its labels. */
@@ -65,7 +62,7 @@ record TablePlanner(ElementPlanner elements, Definition.CreateTable create) {
     List<Ddl.ColumnDefinition> columns = new ArrayList<>();
     for (int i = 0; i < types.size(); i++) {
       DataType given = listed.get(i).type();
-      columns.add(elements.column(listed.get(i), given == null ? types.get(i) : given));
+      columns.add(elements.column(listed.get(i), given == null ? types.get(i) : given, false));
     }
     return List.copyOf(columns);
   }

@@ -17,10 +17,6 @@ import java.util.Optional;
 /** Plans one CREATE VIEW: as a view of one table where it can be, and otherwise of its query. */
 record ViewPlanner(ElementPlanner elements, SqlText text, Definition.CreateView create) {
   Ddl plan() {
-    if (elements.parameterCount() > 0) {
-      throw SqlError.UNSUPPORTED.with(
-          "View " + create.name() + " cannot hold a parameter. Write its value in the text.");
-    }
     List<NewColumn> columns = create.columns();
     boolean adds = columns.stream().anyMatch(column -> column.type() != null);
     Definition.Selection selection = create.selection();
