@@ -113,7 +113,7 @@ SHOW CREATE VIEW rare;
 CREATE VIEW rare AS SELECT * FROM free;
 CREATE VIEW rarer (shelf INTEGER) AS SELECT * FROM rare WHERE donor = 'y';
 CREATE VIEW titles AS SELECT title FROM rarer;
-CREATE INDEX by_donor ON free (donor);
+CREATE INDEX by_donor ON rare (donor);
 
 # Only Phoenix's tables show the tenants' objects to a connection without a tenant.
 @ connect
@@ -121,7 +121,7 @@ SELECT tenant_id, table_name, data_table_name, view_statement FROM system.catalo
   WHERE tenant_id IS NOT NULL AND column_count > 0;
 = east | BY_VAULT | RARE | NULL
 = east | RARE | NULL | SELECT * FROM LIB.BOOK WHERE TITLE = 'x'
-= west | BY_DONOR | FREE | NULL
+= west | BY_DONOR | RARE | NULL
 = west | RARE | NULL | SELECT * FROM FREE
 = west | RARER | NULL | SELECT * FROM RARE WHERE DONOR = 'y'
 = west | TITLES | NULL | SELECT title FROM rarer

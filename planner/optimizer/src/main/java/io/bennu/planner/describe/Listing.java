@@ -30,7 +30,6 @@ import org.jspecify.annotations.Nullable;
 /** All that one session sees of the catalog. Each list is ordered by name. */
 public final class Listing {
   private final PlanningContext context;
-  private final @Nullable Listing global;
   private final Map<Long, TableName> namesById = new HashMap<>();
   private final Map<TableName, TableSchema> tablesByName = new HashMap<>();
 
@@ -63,19 +62,14 @@ public final class Listing {
   public record IndexOn(Index index, Relation.Stored owner) {}
 
   public Listing(PlanningContext context) {
-    this(context, null);
-  }
-
-  private Listing(PlanningContext context, @Nullable Listing global) {
     this.context = context;
-    this.global = global;
   }
 
   /** This listing and then, for a session without a tenant, one of each tenant's own objects. */
   Stream<Listing> withTenants() {
     return Stream.concat(
         Stream.of(this),
-        TenantContext.ofEachTenant(context).stream().map(tenant -> new Listing(tenant, this)));
+        TenantContext.ofEachTenant(context).stream().map(Listing::new));
   }
 
   /** Only the views whose names pass the test are bound. */
@@ -150,8 +144,7 @@ public final class Listing {
       objects(Kind.VIEW, TableView.class).forEach(view -> namesById.put(view.id(), view.name()));
     }
     return Optional.ofNullable(
-        namesById.get(index.viewId() == Index.NO_VIEW ? index.tableId() : index.viewId()))
-        .or(() -> global == null ? Optional.empty() : global.ownerName(index));
+        namesById.get(index.viewId() == Index.NO_VIEW ? index.tableId() : index.viewId()));
   }
 
   /** Empty if it is gone, or cannot be read by this session. */
