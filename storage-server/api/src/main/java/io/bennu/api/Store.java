@@ -43,9 +43,7 @@ public interface Store extends AutoCloseable {
   List<CatalogObject> objects(CatalogObject.Kind kind);
 
   /** For a session without a tenant, all tenants' own objects, by tenant and name. Else none. */
-  default List<CatalogObject> tenantObjects(CatalogObject.Kind kind) {
-    return List.of();
-  }
+  List<CatalogObject> tenantObjects(CatalogObject.Kind kind);
 
   /** The indexes of a table and of its views, in any state, oldest first. */
   List<Index> indexes(long tableId);

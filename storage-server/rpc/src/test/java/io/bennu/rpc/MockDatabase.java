@@ -218,6 +218,11 @@ final class MockDatabase implements Database {
     }
 
     @Override
+    public List<CatalogObject> tenantObjects(CatalogObject.Kind kind) {
+      return List.of();
+    }
+
+    @Override
     public List<Index> indexes(long tableId) {
       return List.of();
     }

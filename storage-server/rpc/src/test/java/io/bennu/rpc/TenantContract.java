@@ -163,8 +163,10 @@ abstract class TenantContract extends CatalogContract {
 
     for (CatalogObject.Kind kind : CatalogObject.Kind.values()) {
       assertThat(acme.objects(kind)).isEmpty();
+      assertThat(acme.tenantObjects(kind)).isEmpty();
       assertThat(store.objects(kind)).isEmpty();
     }
+    assertThat(store.tenantObjects(SEQUENCE)).containsExactly(sequence);
     assertThat(acme.indexes(whole.id())).isEmpty();
     assertThat(acme.tables(ReadView.UNBOUNDED).toString()).doesNotContain("SECRET", "=4242");
     Plan.Scan own = (Plan.Scan) scan(seen(acme, M));

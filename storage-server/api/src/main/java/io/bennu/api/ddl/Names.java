@@ -6,7 +6,6 @@ import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.function.Predicate;
 
 /** Who may have which name, and what a name that is missing or taken is reported as. */
 final class Names {
@@ -44,15 +43,6 @@ final class Names {
 
   static Optional<CatalogObject> own(Draft draft, CatalogObject.Kind kind, TableName name) {
     return draft.object(kind, name).filter(object -> object.tenant().equals(draft.tenant()));
-  }
-
-  /** The first of NAME, NAME2, NAME3 and so on that is free. */
-  static String unused(String name, Predicate<String> taken) {
-    String candidate = name;
-    for (int number = 2; taken.test(candidate); number++) {
-      candidate = name + number;
-    }
-    return candidate;
   }
 
   private static boolean refuse(boolean quiet, CatalogObject holder) {
