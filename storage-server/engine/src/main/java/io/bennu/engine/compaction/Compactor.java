@@ -56,8 +56,9 @@ public final class Compactor {
     return sizes;
   }
 
-  /** Holds the writer of a small commit back while compaction is behind. */
+  /** Holds a step of bulk work back while compaction is behind, and sooner than other writers. */
   public void awaitRoom() {
+    maintenance.giveWay();
     maintenance.awaitRoom(this, 0);
   }
 

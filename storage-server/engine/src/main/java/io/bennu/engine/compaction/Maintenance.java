@@ -96,14 +96,27 @@ public final class Maintenance {
                 + (failure == null ? "." : ": " + failure)
                 + " Nothing was written. Check the disk and try again.");
       }
-      request();
-      try {
-        wait(100);
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        throw SqlError.CANCELLED.with(
-            "Interrupted while waiting for compaction. Nothing was written.", e);
-      }
+      pause();
+    }
+  }
+
+  /** Slows bulk work down as soon as deltas are written out, so that it leaves writers room. */
+  void giveWay() {
+    if (deltaBytes.get() > maxDeltaBytes / 2) {
+      pause();
+    }
+  }
+
+  /** Waits for the next compaction to end, but only for a moment. */
+  @SuppressWarnings("WaitNotInLoop") // An early return does no harm.
+  private synchronized void pause() {
+    request();
+    try {
+      wait(100);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw SqlError.CANCELLED.with(
+          "Interrupted while waiting for compaction. Nothing was written.", e);
     }
   }
 
