@@ -165,7 +165,8 @@ final class AccessPaths {
       if (match.hasAllRows()) {
         (isNamed(index) ? named : paths).add(match.path(skips));
       } else if (match.dependsOnParameters()
-          && (!table.narrows() || !match.path(skips).keys().testsOf(index.firstPart()).isEmpty())) {
+          && (!table.narrows()
+              || !match.path(skips).keys().testsOf(index.firstPart()).isEmpty())) {
         context.needsLiterals();
       }
     }

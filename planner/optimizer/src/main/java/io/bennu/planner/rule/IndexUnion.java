@@ -38,8 +38,7 @@ final class IndexUnion {
   }
 
   private static boolean canSplit(Expr conjunct) {
-    return Exprs.is(conjunct, Operator.OR)
-        && conjunct.operands().size() <= MOST_ALTERNATIVES;
+    return Exprs.is(conjunct, Operator.OR) && conjunct.operands().size() <= MOST_ALTERNATIVES;
   }
 
   /** Each leaves out the rows of those before it. Empty if one of them would read every row. */
