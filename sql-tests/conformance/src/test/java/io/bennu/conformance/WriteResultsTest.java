@@ -120,6 +120,14 @@ class WriteResultsTest extends OnEveryUrl {
   }
 
   @Test
+  void explainShowsAWriteWithoutRunningIt() throws SQLException {
+    assertThat(query("EXPLAIN WITH REGIONS INSERT INTO pet (name) VALUES ('a') RETURNING id"))
+        .startsWith("INSERT PET (ID, NAME)", "  RETURNING ID")
+        .endsWith("REGIONS none: one store holds all of each table");
+    assertThat(query("INSERT INTO pet DEFAULT VALUES RETURNING id")).containsExactly("1");
+  }
+
+  @Test
   void aCursorKeepsTheValuesThatItWasDeclaredWith() throws SQLException {
     run("INSERT INTO pet (name) VALUES ('a'), ('b'), ('c')");
     PreparedStatement declare =
