@@ -49,7 +49,7 @@ class IndexConcurrencyTest {
   private final Engine engine = new Disk()
       .open(new Resources(
           new PartCache(200_000),
-          new Maintenance(400_000),
+          new Maintenance(1 << 24),
           new Sizes(8, 1 << 20, 128, 1 << 20, 20_000, Long.MAX_VALUE, 0),
           new CommitMemory.Pool(1 << 24),
           System::currentTimeMillis));
