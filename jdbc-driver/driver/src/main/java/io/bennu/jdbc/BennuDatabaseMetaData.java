@@ -67,73 +67,103 @@ final class BennuDatabaseMetaData extends BaseDatabaseMetaData {
         return new BennuResultSet(
             connection,
             null,
-            Rows.of(session, new ResultShape(shape.columns()), rows.map(shape::values).toList()),
+            Rows.of(
+                session,
+                new ResultShape(shape.columns()),
+                rows.map(shape::values).toList()),
             0);
       }
     });
   }
 
   @Override
-  public ResultSet getTables(@Nullable String catalog,
+  public ResultSet getTables(
+      @Nullable String catalog,
       @Nullable String schema,
       @Nullable String table,
-      String @Nullable [] types) throws SQLException {
-    return result(MetadataShape.TABLES, rows -> rows.tables(MetadataSearch.like(catalog, schema, table), types));
+      String @Nullable [] types)
+      throws SQLException {
+    return result(
+        MetadataShape.TABLES,
+        rows -> rows.tables(MetadataSearch.like(catalog, schema, table), types));
   }
 
   @Override
-  public ResultSet getColumns(@Nullable String catalog,
+  public ResultSet getColumns(
+      @Nullable String catalog,
       @Nullable String schema,
       @Nullable String table,
-      @Nullable String column) throws SQLException {
-    return result(MetadataShape.COLUMNS, rows -> rows.columns(MetadataSearch.like(catalog, schema, table), NamePattern.of(column)));
+      @Nullable String column)
+      throws SQLException {
+    return result(
+        MetadataShape.COLUMNS,
+        rows -> rows.columns(MetadataSearch.like(catalog, schema, table), NamePattern.of(column)));
   }
 
   @Override
-  public ResultSet getPrimaryKeys(@Nullable String catalog,
-      @Nullable String schema,
-      @Nullable String table) throws SQLException {
-    return result(MetadataShape.PRIMARY_KEYS, rows -> rows.primaryKeys(MetadataSearch.exactly(catalog, schema, table)));
+  public ResultSet getPrimaryKeys(
+      @Nullable String catalog, @Nullable String schema, @Nullable String table)
+      throws SQLException {
+    return result(
+        MetadataShape.PRIMARY_KEYS,
+        rows -> rows.primaryKeys(MetadataSearch.exactly(catalog, schema, table)));
   }
 
   @Override
-  public ResultSet getBestRowIdentifier(@Nullable String catalog,
+  public ResultSet getBestRowIdentifier(
+      @Nullable String catalog,
       @Nullable String schema,
       @Nullable String table,
       int scope,
-      boolean nullable) throws SQLException {
-    return result(MetadataShape.ROW_COLUMNS, rows -> rows.rowIdentifier(MetadataSearch.exactly(catalog, schema, table), nullable));
+      boolean nullable)
+      throws SQLException {
+    return result(
+        MetadataShape.ROW_COLUMNS,
+        rows -> rows.rowIdentifier(MetadataSearch.exactly(catalog, schema, table), nullable));
   }
 
   @Override
-  public ResultSet getIndexInfo(@Nullable String catalog,
+  public ResultSet getIndexInfo(
+      @Nullable String catalog,
       @Nullable String schema,
       @Nullable String table,
       boolean unique,
-      boolean approximate) throws SQLException {
-    return result(MetadataShape.INDEXES, rows -> rows.indexes(MetadataSearch.exactly(catalog, schema, table), unique));
+      boolean approximate)
+      throws SQLException {
+    return result(
+        MetadataShape.INDEXES,
+        rows -> rows.indexes(MetadataSearch.exactly(catalog, schema, table), unique));
   }
 
   @Override
-  public ResultSet getSuperTables(@Nullable String catalog,
-      @Nullable String schema,
-      @Nullable String table) throws SQLException {
-    return result(MetadataShape.SUPER_TABLES, rows -> rows.parents(MetadataSearch.like(catalog, schema, table)));
+  public ResultSet getSuperTables(
+      @Nullable String catalog, @Nullable String schema, @Nullable String table)
+      throws SQLException {
+    return result(
+        MetadataShape.SUPER_TABLES,
+        rows -> rows.parents(MetadataSearch.like(catalog, schema, table)));
   }
 
   @Override
-  public ResultSet getFunctions(@Nullable String catalog,
-      @Nullable String schema,
-      @Nullable String function) throws SQLException {
-    return result(MetadataShape.FUNCTIONS, rows -> rows.functions(MetadataSearch.like(catalog, schema, function)));
+  public ResultSet getFunctions(
+      @Nullable String catalog, @Nullable String schema, @Nullable String function)
+      throws SQLException {
+    return result(
+        MetadataShape.FUNCTIONS,
+        rows -> rows.functions(MetadataSearch.like(catalog, schema, function)));
   }
 
   @Override
-  public ResultSet getFunctionColumns(@Nullable String catalog,
+  public ResultSet getFunctionColumns(
+      @Nullable String catalog,
       @Nullable String schema,
       @Nullable String function,
-      @Nullable String column) throws SQLException {
-    return result(MetadataShape.FUNCTION_COLUMNS, rows -> rows.functionColumns(MetadataSearch.like(catalog, schema, function), NamePattern.of(column)));
+      @Nullable String column)
+      throws SQLException {
+    return result(
+        MetadataShape.FUNCTION_COLUMNS,
+        rows -> rows.functionColumns(
+            MetadataSearch.like(catalog, schema, function), NamePattern.of(column)));
   }
 
   @Override
@@ -142,9 +172,10 @@ final class BennuDatabaseMetaData extends BaseDatabaseMetaData {
   }
 
   @Override
-  public ResultSet getSchemas(@Nullable String catalog,
-      @Nullable String schema) throws SQLException {
-    return result(MetadataShape.SCHEMAS, rows -> rows.schemas(MetadataSearch.like(catalog, schema, null)));
+  public ResultSet getSchemas(@Nullable String catalog, @Nullable String schema)
+      throws SQLException {
+    return result(
+        MetadataShape.SCHEMAS, rows -> rows.schemas(MetadataSearch.like(catalog, schema, null)));
   }
 
   @Override

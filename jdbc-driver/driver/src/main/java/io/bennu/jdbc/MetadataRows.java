@@ -6,7 +6,7 @@ import io.bennu.planner.describe.Descriptions;
 import io.bennu.planner.describe.Descriptions.Described;
 import io.bennu.planner.describe.Listing;
 import io.bennu.planner.describe.Listing.Entry;
-import io.bennu.planner.describe.Listing.Type;
+import io.bennu.planner.describe.Listing.TableType;
 import io.bennu.planner.describe.Row;
 import java.sql.DatabaseMetaData;
 import java.util.Arrays;
@@ -25,7 +25,7 @@ record MetadataRows(Listing listing) {
   private static final String SEQUENCE = "SEQUENCE";
 
   static Stream<Row> tableTypes() {
-    return Stream.concat(Arrays.stream(Type.values()).map(Type::toString), Stream.of(SEQUENCE))
+    return Stream.concat(Arrays.stream(TableType.values()).map(TableType::toString), Stream.of(SEQUENCE))
         .sorted()
         .map(type -> new Row().set("TABLE_TYPE", type));
   }
@@ -33,9 +33,9 @@ record MetadataRows(Listing listing) {
   Stream<Row> tables(MetadataSearch search, String @Nullable [] types) {
     Predicate<String> asked =
         type -> types != null && Arrays.stream(types).anyMatch(type::equalsIgnoreCase);
-    Stream<Row> relations = Arrays.stream(Type.values())
+    Stream<Row> relations = Arrays.stream(TableType.values())
         .filter(type -> types == null
-            ? type != Type.SYSTEM_TABLE || !search.anySchema()
+            ? type != TableType.SYSTEM_TABLE || !search.anySchema()
             : asked.test(type.toString()))
         .flatMap(type -> listing.entries(type, search))
         .map(entry -> Descriptions.table(entry, listing));
@@ -50,9 +50,9 @@ record MetadataRows(Listing listing) {
 
   /** An index's columns show only to a call that gives a name. */
   Stream<Row> columns(MetadataSearch search, Predicate<String> column) {
-    return Arrays.stream(Type.values())
-        .filter(type -> type != Type.SYSTEM_TABLE || !search.anySchema())
-        .filter(type -> type != Type.INDEX || !search.anyName())
+    return Arrays.stream(TableType.values())
+        .filter(type -> type != TableType.SYSTEM_TABLE || !search.anySchema())
+        .filter(type -> type != TableType.INDEX || !search.anyName())
         .flatMap(type -> listing.entries(type, search))
         .sorted(Comparator.comparing(Entry::name))
         .flatMap(Descriptions::columns)
@@ -95,7 +95,7 @@ record MetadataRows(Listing listing) {
 
   Stream<Row> parents(MetadataSearch search) {
     return listing
-        .entries(Type.VIEW, search)
+        .entries(TableType.VIEW, search)
         .flatMap(entry -> entry.object() instanceof TableView view
             ? Stream.of(Row.of(view.name()).set("SUPERTABLE_NAME", view.parent().name()))
             : Stream.empty());
@@ -104,7 +104,7 @@ record MetadataRows(Listing listing) {
   Stream<Row> schemas(MetadataSearch search) {
     Stream<String> system = search.anySchema()
         ? Stream.empty()
-        : listing.entries(Type.SYSTEM_TABLE, search).map(entry -> entry.name().schema());
+        : listing.entries(TableType.SYSTEM_TABLE, search).map(entry -> entry.name().schema());
     return Stream.concat(listing.schemas().filter(search.schema()), system)
         .distinct()
         .sorted()

@@ -17,7 +17,10 @@ record MetadataSearch(
   static MetadataSearch like(
       @Nullable String catalog, @Nullable String schema, @Nullable String name) {
     return new MetadataSearch(
-        within(catalog, NamePattern.of(schema)), NamePattern.of(name), isOpen(schema), isOpen(name));
+        within(catalog, NamePattern.of(schema)),
+        NamePattern.of(name),
+        isOpen(schema),
+        isOpen(name));
   }
 
   static MetadataSearch exactly(

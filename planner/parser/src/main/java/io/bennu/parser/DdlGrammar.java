@@ -29,8 +29,19 @@ final class DdlGrammar {
       "ALTER SEQUENCE", "Drop the sequence, and create it again with START WITH.");
 
   private static final Set<String> UNSUPPORTED_OBJECTS = Set.of(
-      "CDC", "DATABASE", "DOMAIN", "GLOBAL", "LOCAL", "MATERIALIZED", "PROCEDURE", "ROLE", "TEMP",
-      "TEMPORARY", "TRIGGER", "TYPE", "USER");
+      "CDC",
+      "DATABASE",
+      "DOMAIN",
+      "GLOBAL",
+      "LOCAL",
+      "MATERIALIZED",
+      "PROCEDURE",
+      "ROLE",
+      "TEMP",
+      "TEMPORARY",
+      "TRIGGER",
+      "TYPE",
+      "USER");
 
   private final Grammar grammar;
   private final DdlNames names;

@@ -44,8 +44,8 @@ public record Options(List<Option> given) {
   public void requireTuning(String place) {
     TableOptions asked = applyTo(TableOptions.DEFAULT);
     if (asked.multiTenant() || asked.transactional()) {
-      throw SqlError.INVALID_SQL.with(
-          "MULTI_TENANT and TRANSACTIONAL cannot be set for " + place + ". Set them for the table.");
+      throw SqlError.INVALID_SQL.with("MULTI_TENANT and TRANSACTIONAL cannot be set for " + place
+          + ". Set them for the table.");
     }
   }
 
@@ -113,7 +113,8 @@ public record Options(List<Option> given) {
 
   /** The greatest of the values that hold for the table or for one of its families. */
   private <T extends Comparable<T>> T take(String name, T old, Function<String, T> reader) {
-    List<Option> named = given.stream().filter(option -> option.name.equals(name)).toList();
+    List<Option> named =
+        given.stream().filter(option -> option.name.equals(name)).toList();
     boolean replaced = named.stream().anyMatch(option -> option.family.isEmpty());
     try {
       return Stream.concat(

@@ -11,7 +11,15 @@ public final class SqlNames {
 
   /** Words that are names when alone, but keywords beside some others. */
   private static final Set<String> SOMETIMES_KEYWORDS = Set.of(
-      "ARRAY", "ASYNC", "CHECK", "CURRENT", "FOREIGN", "IF", "INTERVAL", "NEXT", "PRIMARY",
+      "ARRAY",
+      "ASYNC",
+      "CHECK",
+      "CURRENT",
+      "FOREIGN",
+      "IF",
+      "INTERVAL",
+      "NEXT",
+      "PRIMARY",
       "UNIQUE");
 
   private SqlNames() {}

@@ -134,7 +134,9 @@ record TableGrammar(Grammar grammar, DdlNames names, ElementGrammar elements) {
       return new Alteration.Ready(new AlterTable.SetNotNull(table, column, true));
     } else if (grammar.accept("DROP", "NOT", "NULL")) {
       return new Alteration.Ready(new AlterTable.SetNotNull(table, column, false));
-    } else if (grammar.at("TYPE") || grammar.at("SET", "DATA") || TypeNames.isKnown(grammar.peek())) {
+    } else if (grammar.at("TYPE")
+        || grammar.at("SET", "DATA")
+        || TypeNames.isKnown(grammar.peek())) {
       throw SqlError.UNSUPPORTED.with("Changing the type of " + column + " is not supported. Add a"
           + " column, fill it with UPDATE, drop the old one and rename the new one.");
     }

@@ -30,7 +30,8 @@ record ViewGrammar(Grammar grammar, DdlNames names, ElementGrammar elements) {
     int filterOffset = names.ahead(afterTable).equals("WHERE")
         ? grammar.getToken(afterTable + 1).beginColumn - 1
         : -1;
-    Fragment query = Fragment.read(grammar, atOption(afterTable) ? this::wholeTable : grammar::query);
+    Fragment query =
+        Fragment.read(grammar, atOption(afterTable) ? this::wholeTable : grammar::query);
     if (grammar.accept("WITH")) {
       // A view that can be written checks its rows in any case.
       if (!grammar.accept("CASCADED")) {
@@ -55,7 +56,8 @@ record ViewGrammar(Grammar grammar, DdlNames names, ElementGrammar elements) {
     return distance > 1
         && !names.ahead(distance).equals("WHERE")
         && (names.ahead(distance + 1).equals("=")
-            || (names.ahead(distance + 1).equals(".") && names.ahead(distance + 3).equals("=")));
+            || (names.ahead(distance + 1).equals(".")
+                && names.ahead(distance + 3).equals("=")));
   }
 
   /** The grammar of queries would take the option after the table for an alias. */

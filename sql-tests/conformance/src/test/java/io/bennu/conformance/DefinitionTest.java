@@ -25,7 +25,8 @@ class DefinitionTest extends OnEveryUrl {
             2.0,
             new byte[] {1})
         .execute();
-    bind(connection.prepareStatement("CREATE SEQUENCE s START WITH ? CACHE ?"), 7, 1).execute();
+    bind(connection.prepareStatement("CREATE SEQUENCE s START WITH ? CACHE ?"), 7, 1)
+        .execute();
     run("UPSERT INTO t (k) VALUES (X'01')");
     assertThat(query("SELECT s, HOUR(d), n, m, NEXT VALUE FOR s FROM t"))
         .containsExactly(text + " | 8 | 5.0 | 0.5 | 7");
@@ -64,7 +65,8 @@ class DefinitionTest extends OnEveryUrl {
     run(
         "CREATE TABLE t (k INTEGER PRIMARY KEY)",
         "CREATE VIEW v (extra VARCHAR) AS SELECT * FROM t");
-    ResultSetMetaData columns = connection.prepareStatement("SELECT extra AS e FROM v").getMetaData();
+    ResultSetMetaData columns =
+        connection.prepareStatement("SELECT extra AS e FROM v").getMetaData();
     assertThat(columns.getColumnName(1)).isEqualTo("EXTRA");
   }
 

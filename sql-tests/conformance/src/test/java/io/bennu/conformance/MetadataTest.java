@@ -113,7 +113,12 @@ class MetadataTest extends OnEveryUrl {
         "CREATE UNIQUE INDEX z_index ON shop.sale_log (note) INCLUDE (price)",
         "ALTER TABLE shop.sale_log RENAME COLUMN note TO remark");
     String[] labels = {
-      "INDEX_NAME", "NON_UNIQUE", "ORDINAL_POSITION", "COLUMN_NAME", "ASC_OR_DESC", "FILTER_CONDITION"
+      "INDEX_NAME",
+      "NON_UNIQUE",
+      "ORDINAL_POSITION",
+      "COLUMN_NAME",
+      "ASC_OR_DESC",
+      "FILTER_CONDITION"
     };
     assertThat(rows(metadata.getIndexInfo(null, "SHOP", "SALE_LOG", false, true), labels))
         .containsExactly(
@@ -122,7 +127,8 @@ class MetadataTest extends OnEveryUrl {
             "A_INDEX | true | 2 | PRICE | D | DAY_NO > 0");
     assertThat(rows(metadata.getIndexInfo(null, null, "SALE_LOG", true, true), "INDEX_NAME"))
         .containsExactly("Z_INDEX");
-    assertThat(rows(metadata.getIndexInfo(null, null, "ZONE_LIST", false, true))).isEmpty();
+    assertThat(rows(metadata.getIndexInfo(null, null, "ZONE_LIST", false, true)))
+        .isEmpty();
   }
 
   @Test

@@ -33,9 +33,38 @@ class ShowCreateTest extends OnEveryUrl {
   @Test
   void oddNames() throws SQLException {
     for (String name : List.of(
-        "a b", "x\"y", "a.b", "lower", "1st", "é", "'", "\\", "--", "SELECT", "PRIMARY", "UNIQUE",
-        "CHECK", "IF", "ADD", "COLUMN", "DESC", "DATE", "VALUE", "INTERVAL", "ARRAY", "CURRENT_DATE",
-        "NEXT", "E", "X", "INCLUDE", "ROW", "ANY", "WINDOW", "OVER", "LATERAL", "UNNEST")) {
+        "a b",
+        "x\"y",
+        "a.b",
+        "lower",
+        "1st",
+        "é",
+        "'",
+        "\\",
+        "--",
+        "SELECT",
+        "PRIMARY",
+        "UNIQUE",
+        "CHECK",
+        "IF",
+        "ADD",
+        "COLUMN",
+        "DESC",
+        "DATE",
+        "VALUE",
+        "INTERVAL",
+        "ARRAY",
+        "CURRENT_DATE",
+        "NEXT",
+        "E",
+        "X",
+        "INCLUDE",
+        "ROW",
+        "ANY",
+        "WINDOW",
+        "OVER",
+        "LATERAL",
+        "UNNEST")) {
       String quoted = '"' + name.replace("\"", "\"\"") + '"';
       String sql = """
           CREATE TABLE @.@ (k INTEGER NOT NULL, @.@ INTEGER CONSTRAINT @ CHECK (@ > k), v INTEGER,
@@ -61,8 +90,7 @@ class ShowCreateTest extends OnEveryUrl {
           n DATE DEFAULT NOW() + 1, o BIGINT DEFAULT NEXT VALUE FOR s, p INTEGER DEFAULT 1,
           q INTEGER DEFAULT 1, r BINARY(2) ARRAY DEFAULT ARRAY[X'01'], u TIME DEFAULT '08:00:00')
           DURABILITY='SYNC_WAL', DEFAULT_COLUMN_FAMILY='main', HISTORY='1500 milliseconds',
-          KEEP_DELETED_CELLS=true, TRANSACTIONAL=true, "hbase.hstore.blockingStoreFiles"=9"""
-        .formatted("long ".repeat(40)));
+          KEEP_DELETED_CELLS=true, TRANSACTIONAL=true, "hbase.hstore.blockingStoreFiles"=9""".formatted("long ".repeat(40)));
     run("ALTER TABLE t ALTER p SET DEFAULT 2 * 3", "ALTER TABLE t ALTER COLUMN q DROP DEFAULT");
     String constants = "SELECT a, b, c, d, e, f, g, h, i, j, l, m, p, q, r, u FROM t";
     run("INSERT INTO t (k) VALUES (1)");

@@ -12,8 +12,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * A relation as Calcite sees it: one flat list of fields. A column that its name alone does not find
- * has its family in its field's name.
+ * A relation as Calcite sees it: one flat list of fields. A column that its name alone does not
+ * find has its family in its field's name.
  */
 final class Source {
   private static final char FAMILY_END = '\0';

@@ -1,8 +1,8 @@
 package io.bennu.planner.bind;
 
-import io.bennu.planner.PlanningContext;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.plan.Plan;
+import io.bennu.planner.PlanningContext;
 import io.bennu.planner.calcite.CalciteTypes;
 import io.bennu.planner.schema.Relation;
 import io.bennu.planner.schema.Relations;
@@ -20,7 +20,7 @@ import org.apache.calcite.sql.SqlIdentifier;
 /** All that stands in a FROM of one statement, as the tables that Calcite is shown. */
 final class Sources {
   private final Relations relations;
-  private final Map<Relation, Source> tables = new IdentityHashMap<>();
+  private final IdentityHashMap<Relation, Source> tables = new IdentityHashMap<>();
   private final Set<TableName> names = new LinkedHashSet<>();
   private final Map<String, Supplier<Plan>> plans = new HashMap<>();
   private final Map<String, RelDataType> rowTypes = new HashMap<>();

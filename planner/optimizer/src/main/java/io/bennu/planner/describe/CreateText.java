@@ -64,8 +64,8 @@ record CreateText(Listing listing) {
   List<String> view(CatalogObject object) {
     String start = "CREATE VIEW " + SqlNames.name(object.name()) + " ";
     if (object instanceof QueryView view) {
-      return List.of(
-          start + list(view.columnNames().stream().map(SqlNames::name)) + " AS " + listing.currentSql(view));
+      return List.of(start + list(view.columnNames().stream().map(SqlNames::name)) + " AS "
+          + listing.currentSql(view));
     }
     TableView view = (TableView) object;
     ColumnText text = columnText(view);
@@ -82,7 +82,8 @@ record CreateText(Listing listing) {
         ? List.of(create)
         : List.of(
             create,
-            "ALTER VIEW " + SqlNames.name(view.name()) + " DROP COLUMN " + String.join(", ", dropped));
+            "ALTER VIEW " + SqlNames.name(view.name()) + " DROP COLUMN "
+                + String.join(", ", dropped));
   }
 
   /** What follows the AS of a view. */

@@ -57,7 +57,9 @@ public final class Descriptions {
   }
 
   private static String type(Index index) {
-    return index.type() == Index.Type.UNCOVERED ? "UNCOVERED_GLOBAL" : index.type().name();
+    return index.type() == Index.Type.UNCOVERED
+        ? "UNCOVERED_GLOBAL"
+        : index.type().name();
   }
 
   /** A column, and the row about it. */

@@ -37,7 +37,8 @@ public final class IndexColumns {
       String sql = column.map(text::name).orElseGet(() -> text.sql(part));
       boolean descending =
           index.storage().key().get(index.firstPart() + parts.size()).descending();
-      parts.add(new Part(column.map(Column::name).orElse(sql), sql, column.isPresent(), descending));
+      parts.add(
+          new Part(column.map(Column::name).orElse(sql), sql, column.isPresent(), descending));
     }
     return parts;
   }
@@ -73,18 +74,17 @@ public final class IndexColumns {
 
   /** The entries of an index that a query names. Empty if there is no such index. */
   public static Optional<Relation.Stored> toRead(PlanningContext context, TableName name) {
-    return new Listing(context)
-        .index(name)
-        .map(on -> {
-          boolean current = on.index().state() != Index.State.DISABLED
-              && context.indexes(on.owner().table()).stream()
-                  .anyMatch(index -> index.id() == on.index().id());
-          if (!current) {
-            throw SqlError.UNSUPPORTED.with("Index %s cannot be read while it is disabled, under CurrentSCN, or with uncommitted writes to its table. Read %s."
+    return new Listing(context).index(name).map(on -> {
+      boolean current = on.index().state() != Index.State.DISABLED
+          && context.indexes(on.owner().table()).stream()
+              .anyMatch(index -> index.id() == on.index().id());
+      if (!current) {
+        throw SqlError.UNSUPPORTED.with(
+            "Index %s cannot be read while it is disabled, under CurrentSCN, or with uncommitted writes to its table. Read %s."
                 .formatted(name, on.owner().name()));
-          }
-          return relation(on);
-        });
+      }
+      return relation(on);
+    });
   }
 
   /** As in Phoenix, a column is named FAMILY:NAME, with no family for a key or an expression. */
@@ -104,10 +104,17 @@ public final class IndexColumns {
         Column own = stored.get(i);
         columns.putIfAbsent(
             name,
-            new Column(own.id(), own.family(), name, own.type(), own.nullable(), own.defaultValue()));
+            new Column(
+                own.id(), own.family(), name, own.type(), own.nullable(), own.defaultValue()));
       }
     });
     return new Relation.Stored(
-        index.name(), index.storage(), List.copyOf(columns.values()), null, Map.of(), List.of(), false);
+        index.name(),
+        index.storage(),
+        List.copyOf(columns.values()),
+        null,
+        Map.of(),
+        List.of(),
+        false);
   }
 }

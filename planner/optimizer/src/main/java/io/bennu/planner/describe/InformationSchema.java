@@ -10,7 +10,7 @@ import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind;
 import io.bennu.planner.describe.Listing.Entry;
-import io.bennu.planner.describe.Listing.Type;
+import io.bennu.planner.describe.Listing.TableType;
 import io.bennu.planner.schema.Relation;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -47,13 +47,13 @@ final class InformationSchema {
   }
 
   static Stream<Row> views(Listing listing) {
-    return listing.entries(Type.VIEW, name -> true).map(entry -> relation(entry, listing));
+    return listing.entries(TableType.VIEW, name -> true).map(entry -> relation(entry, listing));
   }
 
   private static Row relation(Entry entry, Listing listing) {
     Row row = Descriptions.table(entry, listing);
     boolean writable = Descriptions.isWritable(entry);
-    return row.set("TABLE_TYPE", entry.type() == Type.TABLE ? "BASE TABLE" : "VIEW")
+    return row.set("TABLE_TYPE", entry.type() == TableType.TABLE ? "BASE TABLE" : "VIEW")
         .set("VIEW_DEFINITION", row.get("VIEW_STATEMENT"))
         .set("CHECK_OPTION", writable ? "CASCADED" : "NONE")
         .setYesOrNo("IS_UPDATABLE", writable)
@@ -88,8 +88,9 @@ final class InformationSchema {
     row.set("DATA_TYPE", type.name());
     return switch (type.category()) {
       case TEXT, BINARY -> row.setPositive("CHARACTER_MAXIMUM_LENGTH", type.precision());
-      case INTEGER -> number(row, Long.SIZE + 1 - Long.numberOfLeadingZeros(type.maxLong()), 2)
-          .set("NUMERIC_SCALE", 0);
+      case INTEGER ->
+        number(row, Long.SIZE + 1 - Long.numberOfLeadingZeros(type.maxLong()), 2)
+            .set("NUMERIC_SCALE", 0);
       case FLOATING -> number(row, type.kind().signed() == TypeKind.FLOAT ? 24 : 53, 2);
       case DECIMAL ->
         number(row, type.precision(), 10)
@@ -122,20 +123,23 @@ final class InformationSchema {
 
   private static Stream<Constraint> constraints(Listing listing) {
     List<Constraint> all = new ArrayList<>();
-    listing.entries(Type.TABLE, name -> true).forEach(entry -> {
+    listing.entries(TableType.TABLE, name -> true).forEach(entry -> {
       TableSchema table = ((Relation.Stored) entry.relation()).table();
-      List<String> key = entry.relation().key().stream().map(p -> p.column().name()).toList();
+      List<String> key =
+          entry.relation().key().stream().map(p -> p.column().name()).toList();
       if (!key.isEmpty()) {
         String name = table.keyName().isEmpty() ? table.name().name() + "_PKEY" : table.keyName();
         all.add(new Constraint(table, name, "PRIMARY KEY", key, ""));
       }
       ColumnText text = new ColumnText(entry.relation());
       for (Check check : table.checks()) {
-        all.add(new Constraint(table, check.name(), "CHECK", List.of(), text.sql(check.condition())));
+        all.add(
+            new Constraint(table, check.name(), "CHECK", List.of(), text.sql(check.condition())));
       }
     });
     listing.indexes(name -> true).filter(IndexColumns::isConstraint).forEach(on -> {
-      List<String> columns = IndexColumns.parts(on).stream().map(IndexColumns.Part::name).toList();
+      List<String> columns =
+          IndexColumns.parts(on).stream().map(IndexColumns.Part::name).toList();
       all.add(new Constraint(on.owner().table(), on.index().name().name(), "UNIQUE", columns, ""));
     });
     return all.stream().sorted(Comparator.comparing(constraint -> constraint.table.name()));

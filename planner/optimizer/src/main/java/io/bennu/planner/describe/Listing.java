@@ -34,7 +34,7 @@ public final class Listing {
   private final Map<TableName, TableSchema> tablesByName = new HashMap<>();
 
   /** The kinds of thing that have columns, with the names that JDBC's metadata gives them. */
-  public enum Type {
+  public enum TableType {
     INDEX,
     SYSTEM_TABLE,
     TABLE,
@@ -52,7 +52,8 @@ public final class Listing {
    * @param relation without rows if it is a system table
    * @param object the view or the index
    */
-  public record Entry(Type type, Relation relation, @Nullable CatalogObject object) {
+  public record Entry(
+      TableType type, Relation relation, @Nullable CatalogObject object) {
     public TableName name() {
       return relation.name();
     }
@@ -68,12 +69,11 @@ public final class Listing {
   /** This listing and then, for a session without a tenant, one of each tenant's own objects. */
   Stream<Listing> withTenants() {
     return Stream.concat(
-        Stream.of(this),
-        TenantContext.ofEachTenant(context).stream().map(Listing::new));
+        Stream.of(this), TenantContext.ofEachTenant(context).stream().map(Listing::new));
   }
 
   /** Only the views whose names pass the test are bound. */
-  public Stream<Entry> entries(Type type, Predicate<TableName> wanted) {
+  public Stream<Entry> entries(TableType type, Predicate<TableName> wanted) {
     return switch (type) {
       case TABLE ->
         context.tables().stream()
@@ -94,7 +94,7 @@ public final class Listing {
   }
 
   public Stream<Entry> tablesAndViews(Predicate<TableName> wanted) {
-    return Stream.concat(entries(Type.TABLE, wanted), entries(Type.VIEW, wanted))
+    return Stream.concat(entries(TableType.TABLE, wanted), entries(TableType.VIEW, wanted))
         .sorted(Comparator.comparing(Entry::name));
   }
 
@@ -173,8 +173,10 @@ public final class Listing {
 
   /** Those that CREATE SCHEMA made, and those that hold anything. */
   public Stream<String> schemas() {
-    Stream<String> made = context.objects(Kind.SCHEMA).stream().map(schema -> schema.name().name());
-    Stream<String> ofTables = context.tables().stream().map(table -> table.name().schema());
+    Stream<String> made =
+        context.objects(Kind.SCHEMA).stream().map(schema -> schema.name().name());
+    Stream<String> ofTables =
+        context.tables().stream().map(table -> table.name().schema());
     Stream<String> ofObjects = Stream.of(Kind.VIEW, Kind.SEQUENCE, Kind.FUNCTION)
         .flatMap(kind -> context.objects(kind).stream())
         .map(object -> object.name().schema());

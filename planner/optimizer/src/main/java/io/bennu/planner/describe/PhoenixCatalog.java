@@ -11,7 +11,7 @@ import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind;
 import io.bennu.planner.describe.Listing.Entry;
 import io.bennu.planner.describe.Listing.IndexOn;
-import io.bennu.planner.describe.Listing.Type;
+import io.bennu.planner.describe.Listing.TableType;
 import io.bennu.planner.schema.Relation;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -73,15 +73,15 @@ final class PhoenixCatalog {
 
   private static Row header(Entry entry, Listing listing) {
     Row row = Descriptions.table(entry, listing)
-        .set("TABLE_TYPE", entry.type() == Type.TABLE ? "u" : "v")
+        .set("TABLE_TYPE", entry.type() == TableType.TABLE ? "u" : "v")
         .set("COLUMN_COUNT", entry.relation().columns().size());
-    if (entry.type() == Type.VIEW) {
+    if (entry.type() == TableType.VIEW) {
       row.set("VIEW_TYPE", Descriptions.isWritable(entry) ? 3 : 2);
     }
     if (entry.relation() instanceof Relation.Stored stored) {
       TableSchema table = stored.table();
       String family = table.options().defaultFamily();
-      row.setText("PK_NAME", entry.type() == Type.TABLE ? table.keyName() : "")
+      row.setText("PK_NAME", entry.type() == TableType.TABLE ? table.keyName() : "")
           .setText(
               "DEFAULT_COLUMN_FAMILY",
               family.equals(TableOptions.DEFAULT.defaultFamily()) ? "" : family)
@@ -91,7 +91,9 @@ final class PhoenixCatalog {
           .set("LAST_DDL_TIMESTAMP", table.timestamp())
           .set("TABLE_SEQ_NUM", table.version() - 1);
     }
-    return entry.object() == null ? row : row.set("TABLE_SEQ_NUM", entry.object().version() - 1);
+    return entry.object() == null
+        ? row
+        : row.set("TABLE_SEQ_NUM", entry.object().version() - 1);
   }
 
   /** As in Phoenix, a view of one table has rows only for the columns that it adds. */
@@ -117,7 +119,7 @@ final class PhoenixCatalog {
 
   private static void addIndex(IndexOn on, Listing listing, List<Row> rows) {
     Index index = on.index();
-    Entry entry = new Entry(Type.INDEX, IndexColumns.relation(on), index);
+    Entry entry = new Entry(TableType.INDEX, IndexColumns.relation(on), index);
     String table = on.owner().name().name();
     String state = switch (index.state()) {
       case BUILDING -> "b";
@@ -138,7 +140,8 @@ final class PhoenixCatalog {
         .set("INDEX_DISABLE_TIMESTAMP", 0)
         .setText("INDEX_WHERE", IndexColumns.filter(on)));
     ownColumns(entry).forEach(row -> rows.add(row.set("DATA_TABLE_NAME", table)));
-    Row owner = Row.of(on.owner().name()).setText("TENANT_ID", index.tenant()).set("TABLE_TYPE", "i");
+    Row owner =
+        Row.of(on.owner().name()).setText("TENANT_ID", index.tenant()).set("TABLE_TYPE", "i");
     rows.add(link(owner, new TableName("", index.name().name()), LINK_TO_INDEX));
   }
 

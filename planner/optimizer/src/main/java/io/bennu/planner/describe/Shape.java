@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 public record Shape(List<ResultColumn> columns) {
   /** From names with blanks between. A column is VARCHAR unless a type follows, as in SIZE:int. */
   public static Shape of(String columns) {
-    return new Shape(Arrays.stream(columns.strip().split("\\s+")).map(Shape::column).toList());
+    return new Shape(
+        Arrays.stream(columns.strip().split("\\s+")).map(Shape::column).toList());
   }
 
   /** One column of text, whose label may hold blanks. */
@@ -43,7 +44,8 @@ public record Shape(List<ResultColumn> columns) {
 
   Plan plan(Stream<Row> rows) {
     List<DataType> types = columns.stream().map(ResultColumn::type).toList();
-    List<Expr> nulls = types.stream().<Expr>map(type -> new Expr.Literal(null, type)).toList();
+    List<Expr> nulls =
+        types.stream().<Expr>map(type -> new Expr.Literal(null, type)).toList();
     return new Plan.Rows(types, rows.map(row -> literals(values(row), nulls)).toList());
   }
 

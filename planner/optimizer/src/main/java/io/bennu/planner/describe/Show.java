@@ -10,7 +10,7 @@ import io.bennu.api.error.SqlError;
 import io.bennu.parser.Definition;
 import io.bennu.planner.PlannedStatement;
 import io.bennu.planner.PlanningContext;
-import io.bennu.planner.describe.Listing.Type;
+import io.bennu.planner.describe.Listing.TableType;
 import io.bennu.planner.schema.Relation;
 import java.util.Arrays;
 import java.util.List;
@@ -39,12 +39,12 @@ public final class Show {
     Predicate<String> matches = NamePattern.of(show.name());
     return switch (show.what()) {
       case TABLES -> {
-        Predicate<TableName> wanted =
-            table -> (schema == null || schema.equals(table.schema())) && matches.test(table.name());
+        Predicate<TableName> wanted = table ->
+            (schema == null || schema.equals(table.schema())) && matches.test(table.name());
         yield query(
             TABLES,
-            Arrays.stream(Type.values())
-                .filter(type -> type != Type.SYSTEM_TABLE || schema != null)
+            Arrays.stream(TableType.values())
+                .filter(type -> type != TableType.SYSTEM_TABLE || schema != null)
                 .flatMap(type -> listing.entries(type, wanted))
                 .map(entry -> Descriptions.table(entry, listing)));
       }
@@ -75,7 +75,8 @@ public final class Show {
   }
 
   private static PlannedStatement statements(List<String> statements) {
-    return query(Shape.ofText(STATEMENT), statements.stream().map(s -> new Row().set(STATEMENT, s)));
+    return query(
+        Shape.ofText(STATEMENT), statements.stream().map(s -> new Row().set(STATEMENT, s)));
   }
 
   private static PlannedStatement query(Shape shape, Stream<Row> rows) {

@@ -80,7 +80,9 @@ public enum SystemTable {
 
   public static Optional<SystemTable> named(TableName name) {
     return name.schema().equals("SYSTEM") || name.schema().equals("INFORMATION_SCHEMA")
-        ? Arrays.stream(values()).filter(table -> table.tableName().equals(name)).findFirst()
+        ? Arrays.stream(values())
+            .filter(table -> table.tableName().equals(name))
+            .findFirst()
         : Optional.empty();
   }
 

@@ -7,7 +7,6 @@ import io.bennu.parser.Lexer;
 import io.bennu.parser.SqlText;
 import io.bennu.parser.StatementParser;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -60,7 +59,9 @@ final class ColumnUse {
   List<Column> of(Relation relation) {
     return whole.contains(relation.name())
         ? relation.columns()
-        : relation.columns().stream().filter(column -> names.contains(column.name())).toList();
+        : relation.columns().stream()
+            .filter(column -> names.contains(column.name()))
+            .toList();
   }
 
   boolean hasAlias(SqlIdentifier table) {

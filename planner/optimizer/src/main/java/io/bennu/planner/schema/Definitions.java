@@ -27,11 +27,13 @@ public final class Definitions implements Definition.Visitor<PlannedStatement> {
   private Definitions(SqlText text, PlanningContext context) {
     this.text = text;
     this.context = context;
-    this.elements =
-        new ElementPlanner(context, new Binder(text, 0, context));
+    this.elements = new ElementPlanner(context, new Binder(text, 0, context));
   }
 
-  /** Gives a query for SHOW, and otherwise a {@link PlannedStatement.Define}. The text has no question marks: see {@link DdlParameters}. */
+  /**
+   * Gives a query for SHOW, and otherwise a {@link PlannedStatement.Define}. The text has no
+   * question marks: see {@link DdlParameters}.
+   */
   public static PlannedStatement plan(
       Definition definition, SqlText text, PlanningContext context) {
     PlannedStatement planned = definition.accept(new Definitions(text, context));

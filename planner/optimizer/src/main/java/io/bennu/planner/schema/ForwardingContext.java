@@ -5,11 +5,9 @@ import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.catalog.TableStatistics;
-import io.bennu.api.error.SqlError;
 import io.bennu.planner.PlanningContext;
 import java.util.List;
 import java.util.Optional;
-import org.apache.calcite.sql.SqlIdentifier;
 
 /** Passes each question on to another context, unless a subclass answers it. */
 public abstract class ForwardingContext implements PlanningContext {

@@ -1,11 +1,9 @@
 package io.bennu.planner.schema;
 
 import io.bennu.api.catalog.Column;
-import io.bennu.api.catalog.ObjectVersion;
 import io.bennu.api.catalog.QueryView;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
-import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
 import io.bennu.parser.Fragment;
@@ -13,12 +11,9 @@ import io.bennu.parser.SqlText;
 import io.bennu.planner.PlanningContext;
 import io.bennu.planner.bind.Binder;
 import io.bennu.planner.bind.Columns;
-import io.bennu.planner.expr.Exprs;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.IntStream;
 
 /** Binds the query of a view. */
 public final class QueryViews {
@@ -32,7 +27,8 @@ public final class QueryViews {
     return frozen.currentSql();
   }
 
-  static Relation.Computed expand(QueryView view, PlanningContext context, int parameterCount, boolean needsRows) {
+  static Relation.Computed expand(
+      QueryView view, PlanningContext context, int parameterCount, boolean needsRows) {
     SqlText text = new SqlText(view.sql(), false);
     FrozenContext frozen = new FrozenContext(context, view, needsRows);
     Binder.Bound bound;
@@ -47,7 +43,8 @@ public final class QueryViews {
     List<Column> columns = new ArrayList<>();
     for (int i = 0; i < types.size(); i++) {
       // A star gives fewer columns to a tenant, or to a read of the past.
-      int place = types.size() == names.size() ? i : names.indexOf(bound.labels().get(i));
+      int place =
+          types.size() == names.size() ? i : names.indexOf(bound.labels().get(i));
       if (place < 0) {
         throw SqlError.UNKNOWN_COLUMN.with("View " + view.name() + " reads a column that this"
             + " connection does not see: the tenant's, or one newer than its CurrentSCN.");

@@ -58,13 +58,15 @@ public sealed interface Relation {
       boolean writable)
       implements Relation {
     public static Stored of(TableSchema table) {
-      return new Stored(table.name(), table, table.visibleColumns(), null, Map.of(), List.of(), true);
+      return new Stored(
+          table.name(), table, table.visibleColumns(), null, Map.of(), List.of(), true);
     }
 
     @Override
     public List<KeyPart> key() {
       List<KeyPart> key = table.key().stream()
-          .flatMap(part -> shown(part.column()).map(c -> new KeyPart(c, part.descending())).stream())
+          .flatMap(
+              part -> shown(part.column()).map(c -> new KeyPart(c, part.descending())).stream())
           .toList();
       return key.size() == table.key().size() ? key : List.of();
     }

@@ -29,8 +29,6 @@ import java.util.stream.Collectors;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.calcite.sql.util.SqlBasicVisitor;
-import org.jspecify.annotations.Nullable;
 
 /** Binds the expressions that a store works out for one row: CHECKs, index parts and filters. */
 final class RowBinder {
@@ -57,9 +55,10 @@ final class RowBinder {
 
   /** {@code use} names the clause, for errors. */
   ExpressionDefinition value(Fragment fragment, String use) {
-    return bind(fragment).orElseThrow(() -> SqlError.UNSUPPORTED.with(use + " (" + fragment.written()
-        + ") must depend on the row alone. It cannot hold a subquery, an aggregate,"
-        + " the clock, a sequence, RAND or a Java function."));
+    return bind(fragment)
+        .orElseThrow(() -> SqlError.UNSUPPORTED.with(use + " (" + fragment.written()
+            + ") must depend on the row alone. It cannot hold a subquery, an aggregate,"
+            + " the clock, a sequence, RAND or a Java function."));
   }
 
   ExpressionDefinition condition(Fragment fragment, String use) {
@@ -80,7 +79,11 @@ final class RowBinder {
     // Only the columns that it may name, so that the work does not grow with a wide table.
     List<Column> shown = names.isEmpty()
         ? columns.subList(0, Math.min(1, columns.size()))
-        : names.stream().map(RowBinder::last).distinct().flatMap(n -> named(n).stream()).toList();
+        : names.stream()
+            .map(RowBinder::last)
+            .distinct()
+            .flatMap(n -> named(n).stream())
+            .toList();
     Expr bound = select(fragment.tree(), shown).orElse(null);
     if (bound == null || !bound.portable() || readsClock(bound)) {
       return Optional.empty();
@@ -148,7 +151,9 @@ final class RowBinder {
     List<Expr> inputs = flatten(project.input(), row);
     return inputs.isEmpty()
         ? inputs
-        : project.expressions().stream().map(expr -> Exprs.substitute(expr, inputs)).toList();
+        : project.expressions().stream()
+            .map(expr -> Exprs.substitute(expr, inputs))
+            .toList();
   }
 
   /** In the order of the text, each once. */

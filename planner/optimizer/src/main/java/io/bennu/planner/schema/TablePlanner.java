@@ -12,7 +12,6 @@ import io.bennu.parser.Definition.NewColumn;
 import io.bennu.parser.Fragment;
 import io.bennu.parser.SqlNames;
 import io.bennu.planner.PlannedStatement;
-import io.bennu.planner.Planner;
 import io.bennu.planner.PlanningContext;
 import io.bennu.planner.bind.Binder;
 import java.util.ArrayList;

@@ -24,8 +24,9 @@ final class TableViews {
   /** Under CurrentSCN the parent is that of the past, which may be missing or lack columns. */
   static Relation.Stored expand(TableView view, Relation.@Nullable Stored parent) {
     if (parent == null || parent.table().originId() != view.tableId()) {
-      throw SqlError.UNKNOWN_TABLE.with("View %s is over %s, which did not have that name at the time that is read."
-          .formatted(view.name(), view.parent()));
+      throw SqlError.UNKNOWN_TABLE.with(
+          "View %s is over %s, which did not have that name at the time that is read."
+              .formatted(view.name(), view.parent()));
     }
     TableSchema table = parent.table();
     Set<Integer> present = table.columns().stream().map(Column::id).collect(Collectors.toSet());
@@ -38,8 +39,9 @@ final class TableViews {
     RowExpression own = view.filter();
     if (own != null) {
       if (!present.containsAll(own.columnIds())) {
-        throw SqlError.UNKNOWN_COLUMN.with("The WHERE of view %s reads a column of %s that this connection does not see: the tenant's, or one newer than its CurrentSCN."
-            .formatted(view.name(), table.name()));
+        throw SqlError.UNKNOWN_COLUMN.with(
+            "The WHERE of view %s reads a column of %s that this connection does not see: the tenant's, or one newer than its CurrentSCN."
+                .formatted(view.name(), table.name()));
       }
       filters.add(own.expr());
     }

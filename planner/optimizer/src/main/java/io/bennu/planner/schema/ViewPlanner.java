@@ -75,8 +75,9 @@ record ViewPlanner(ElementPlanner elements, SqlText text, Definition.CreateView 
       throw SqlError.INVALID_SQL.with("View %s lists %d columns, but its query selects %d."
           .formatted(create.name(), listed.size(), labels.size()));
     }
-    List<String> names =
-        listed.isEmpty() ? labels : listed.stream().map(column -> column.name().name()).toList();
+    List<String> names = listed.isEmpty()
+        ? labels
+        : listed.stream().map(column -> column.name().name()).toList();
     TablePlanner.requireDistinct(names, "View " + create.name());
     return names;
   }
