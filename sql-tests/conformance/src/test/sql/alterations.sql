@@ -34,6 +34,11 @@ SELECT /*+ INDEX(loan by_weeks) */ id, fee, due FROM loan WHERE weeks >= 2 ORDER
 = 7 | 4 | 30
 ALTER TABLE loan SET SALT_BUCKETS = 4;
 ! 42000
+ALTER TABLE loan ADD fee INTEGER IMMUTABLE_ROWS = true;
+! 42S21
+ALTER TABLE loan ADD note VARCHAR VERSIONS = 7;
+SELECT DISTINCT immutable_rows FROM system.catalog WHERE table_name = 'LOAN' AND column_count > 0;
+= false
 
 @ mark full
 ALTER TABLE loan RENAME COLUMN weeks TO term;

@@ -95,6 +95,7 @@ final class CatalogSamples {
             List.of(
                 new Constraint.Unique("", List.of(column("U"))),
                 new Constraint.Condition("", isNotNull("N"))),
+            null,
             null),
         view("V", new ObjectDdl.FixedColumn(column("K"), 1L)),
         index(name("V"), "I", "X"),

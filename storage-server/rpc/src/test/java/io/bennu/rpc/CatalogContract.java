@@ -131,12 +131,12 @@ abstract class CatalogContract extends StoreFixture {
     Constraint positive = new Constraint.Condition("", compare("N", Operator.GREATER, 0));
     assertFails(
         SqlError.UNIQUE_VIOLATED,
-        () ->
-            define(new Ddl.AddColumns(T, false, List.of(bigint("D", 7L)), List.of(unique), null)));
+        () -> define(
+            new Ddl.AddColumns(T, false, List.of(bigint("D", 7L)), List.of(unique), null, null)));
     assertFails(
         SqlError.CHECK_VIOLATED,
         () -> define(new Ddl.AddColumns(
-            T, false, List.of(bigint("D", null)), List.of(unique, positive), null)));
+            T, false, List.of(bigint("D", null)), List.of(unique, positive), null, null)));
     assertFails(
         SqlError.NULL_NOT_ALLOWED,
         () -> define(new AlterTable.SetNotNull(T, columnName("S"), true)));

@@ -14,9 +14,9 @@ import io.bennu.parser.Alteration;
 import io.bennu.parser.Definition;
 import io.bennu.parser.Options;
 import io.bennu.planner.PlanningContext;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** Plans one ALTER TABLE or ALTER VIEW. */
@@ -68,14 +68,13 @@ record AlterPlanner(ElementPlanner elements, Relation.Stored target)
     Set<String> families = new LinkedHashSet<>(target.table().families());
     columns.forEach(column -> families.add(column.name().family()));
     families.remove("");
-    List<Ddl> all = new ArrayList<>(options(add.options(), families));
-    all.add(new Ddl.AddColumns(
+    return List.of(new Ddl.AddColumns(
         target.name(),
         add.ifNotExists(),
         columns,
         ElementPlanner.constraints(add.elements(), elements.rows(target, columns)),
-        add.cascade()));
-    return List.copyOf(all);
+        add.cascade(),
+        options(add.options(), families).orElse(null)));
   }
 
   @Override
@@ -93,19 +92,21 @@ record AlterPlanner(ElementPlanner elements, Relation.Stored target)
 
   @Override
   public List<Ddl> setOptions(Alteration.SetOptions set) {
-    return options(set.options(), Set.copyOf(target.table().families()));
+    return options(set.options(), Set.copyOf(target.table().families()))
+        .map(List::<Ddl>of)
+        .orElse(List.of());
   }
 
-  private List<Ddl> options(Options given, Set<String> families) {
+  private Optional<AlterTable.SetOptions> options(Options given, Set<String> families) {
     if (isView()) {
       given.requireTuning("a view");
-      return List.of();
+      return Optional.empty();
     }
     given.requireFamilies(families);
     TableSchema table = target.table();
     TableOptions options = given.applyTo(table.options());
     return options.equals(table.options())
-        ? List.of()
-        : List.of(new AlterTable.SetOptions(table.name(), table.version(), options));
+        ? Optional.empty()
+        : Optional.of(new AlterTable.SetOptions(table.name(), table.version(), options));
   }
 }

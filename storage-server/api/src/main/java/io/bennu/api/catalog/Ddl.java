@@ -93,17 +93,19 @@ public sealed interface Ddl
    * columns and all of them exist, IF NOT EXISTS skips the constraints too.
    *
    * @param cascadeIndexes the indexes that are to include the columns: null for none, empty for all
+   * @param options a change of the table's options that goes with it
    */
   record AddColumns(
       TableName table,
       boolean ifNotExists,
       List<ColumnDefinition> columns,
       List<Constraint> constraints,
-      @Nullable List<String> cascadeIndexes)
+      @Nullable List<String> cascadeIndexes,
+      AlterTable.@Nullable SetOptions options)
       implements Ddl {
     /** Columns only. */
     public AddColumns(TableName table, boolean ifNotExists, List<ColumnDefinition> columns) {
-      this(table, ifNotExists, columns, List.of(), null);
+      this(table, ifNotExists, columns, List.of(), null, null);
     }
   }
 

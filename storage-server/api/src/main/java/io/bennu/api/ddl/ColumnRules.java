@@ -20,6 +20,9 @@ final class ColumnRules {
   private ColumnRules() {}
 
   static void add(Draft draft, Ddl.AddColumns ddl) {
+    if (ddl.options() != null) {
+      TableRules.setOptions(draft, ddl.options());
+    }
     Target target = Target.named(draft, ddl.table()).requireOwn(draft);
     List<Column> columns = newColumns(target, ddl.columns(), ddl.ifNotExists());
     if (columns.isEmpty() && !ddl.columns().isEmpty()) {

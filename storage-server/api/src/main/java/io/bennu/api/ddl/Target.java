@@ -33,7 +33,7 @@ record Target(TableSchema table, List<TableView> views, TableSchema visible) {
   static Target named(Draft draft, TableName name) {
     Optional<TableSchema> table = draft.before().table(name);
     if (table.isPresent()) {
-      return of(table.get());
+      return of(draft.table(table.get().originId()));
     }
     CatalogObject view = draft
         .object(CatalogObject.Kind.VIEW, name)
