@@ -3,15 +3,20 @@ package io.bennu.exec;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bennu.api.Cursor;
+import io.bennu.api.ReadView;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.AggregateCall;
 import io.bennu.api.plan.Expand;
 import io.bennu.api.plan.Expr;
+import io.bennu.api.plan.Frame;
 import io.bennu.api.plan.JoinStrategy;
 import io.bennu.api.plan.Operator;
+import io.bennu.api.plan.OrderKey;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.plan.Recursive;
 import io.bennu.api.plan.Unnest;
+import io.bennu.api.plan.Window;
+import io.bennu.api.plan.WindowCall;
 import io.bennu.api.plan.WorkTable;
 import io.bennu.api.type.DataType;
 import java.util.HashSet;
@@ -104,6 +109,34 @@ class RecursiveTest {
 
     Build.assertFails(SqlError.CANCELLED, cursor::next);
     Build.assertFails(SqlError.LIMIT_EXCEEDED, () -> Build.run(count, null));
+  }
+
+  @Test
+  void explainsEachOperator() {
+    Frame frame = new Frame(
+        Frame.Unit.ROWS,
+        new Frame.Bound(Frame.Side.PRECEDING, Build.number(2)),
+        new Frame.Bound(Frame.Side.FOLLOWING, null),
+        Frame.Exclusion.TIES);
+    AggregateCall list =
+        Build.aggregate(AggregateCall.Kind.ARRAY_AGG, N, DataType.arrayOf(DataType.BIGINT));
+    Plan window = new Window(
+        new Expand(
+            new Recursive(0, ONE, PREVIOUS, true), List.of(List.of(N), List.of(Build.number(0)))),
+        List.of(N),
+        List.of(new OrderKey(N, true, false)),
+        List.of(new WindowCall.Aggregate(list, frame)));
+    Plan plan = new Unnest(window, List.of(Build.field(window, 1)), ONE_NUMBER, true);
+
+    assertThat(PlanText.describe(plan, ReadView.UNBOUNDED, null))
+        .containsExactly(
+            "OUTER UNNEST ARRAY_AGG(COLUMN1) [store]",
+            "  WINDOW ARRAY_AGG(COLUMN1) ROWS BETWEEN 2 PRECEDING AND UNBOUNDED FOLLOWING"
+                + " EXCLUDE TIES PARTITION BY COLUMN1 ORDER BY COLUMN1 DESC NULLS LAST [store]",
+            "    EXPAND (COLUMN1), (0) [store]",
+            "      RECURSIVE UNION [store]",
+            "        VALUES (1) [store]",
+            "        ROWS OF THE ROUND BEFORE [store]");
   }
 
   @Test

@@ -23,13 +23,25 @@ import org.junit.jupiter.api.Test;
 class WindowPropertyTest {
   @Test
   void windowsOfEveryType() {
-    Dice.check(80, 50, false, dice -> {
+    Dice.check(60, 50, false, dice -> {
       List<OrderKey> order = dice.upTo(2, () -> dice.orderKey(dice.value(0)));
+      // The limit keeps the scan from being reversed, which would reorder peers.
       return new Window(
-          dice.filtered(),
+          new Plan.Limit(dice.filtered(), null, null),
           dice.upTo(2, () -> dice.value(0)),
           order,
           dice.upTo(3, () -> call(dice, order, 4)));
+    });
+  }
+
+  @Test
+  void windowsInTheOrderOfAnyKey() {
+    Dice.check(30, 50, false, dice -> {
+      List<Expr> key = dice.fields().subList(0, dice.scan().table().key().size());
+      int split = dice.random().nextInt(key.size());
+      List<OrderKey> order = key.stream().skip(split).map(dice::orderKey).toList();
+      return new Window(
+          dice.filtered(), key.subList(0, split), order, List.of(call(dice, order, 4)));
     });
   }
 

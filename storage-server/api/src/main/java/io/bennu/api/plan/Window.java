@@ -6,8 +6,8 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * The input's columns and then one for each call, in any order of rows. It sorts its input itself.
- * Calls with another partition or order need a node of their own.
+ * The input's columns and then one for each call, in any order of rows. It sorts its input itself,
+ * leaving peers in any order. Calls with another partition or order need a node of their own.
  */
 public record Window(Plan input, List<Expr> partition, List<OrderKey> order, List<WindowCall> calls)
     implements Plan.Unary {
