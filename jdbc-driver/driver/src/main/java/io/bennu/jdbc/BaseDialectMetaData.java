@@ -327,22 +327,25 @@ abstract class BaseDialectMetaData extends BaseWrapper implements DatabaseMetaDa
 
   @Override
   public String getNumericFunctions() {
-    return "ABS,ACOS,ASIN,ATAN,ATAN2,CEILING,COS,COT,EXP,FLOOR,LOG10,MOD,PI,POWER,RAND,ROUND,SIGN,SIN,SQRT,TAN,TRUNCATE";
+    return "ABS,ACOS,ASIN,ATAN,ATAN2,CEILING,COS,COT,DEGREES,EXP,FLOOR,LOG,LOG10,MOD,PI,POWER,"
+        + "RADIANS,RAND,ROUND,SIGN,SIN,SQRT,TAN,TRUNCATE";
   }
 
   @Override
   public String getStringFunctions() {
-    return "ASCII,LCASE,LENGTH,REPLACE,SUBSTRING,UCASE";
+    return "ASCII,CHAR,CHAR_LENGTH,CONCAT,LCASE,LEFT,LENGTH,LOCATE,LTRIM,OCTET_LENGTH,REPEAT,"
+        + "REPLACE,RIGHT,RTRIM,SUBSTRING,UCASE";
   }
 
   @Override
   public String getSystemFunctions() {
-    return "";
+    return "IFNULL";
   }
 
   @Override
   public String getTimeDateFunctions() {
-    return "DAYOFMONTH,DAYOFYEAR,HOUR,MINUTE,MONTH,NOW,QUARTER,SECOND,WEEK,YEAR";
+    return "CURDATE,CURTIME,DAYOFMONTH,DAYOFYEAR,HOUR,MINUTE,MONTH,NOW,QUARTER,SECOND,"
+        + "TIMESTAMPADD,TIMESTAMPDIFF,WEEK,YEAR";
   }
 
   @Override
