@@ -63,7 +63,8 @@ class DdlTest {
   @Test
   void readsTheOtherDdl() {
     TableName table = new TableName("", "T");
-    assertThat(ddl("DROP TABLE IF EXISTS t CASCADE")).isEqualTo(new Ddl.DropTable(table, true, true));
+    assertThat(ddl("DROP TABLE IF EXISTS t CASCADE"))
+        .isEqualTo(new Ddl.DropTable(table, true, true));
     assertThat(ddl("COMPACT TABLE t")).isEqualTo(new Ddl.Compact(table));
     assertThat(ddl("UPDATE STATISTICS t ALL")).isEqualTo(new Ddl.UpdateStatistics(table));
     assertThat(ddl("ALTER TABLE t DROP COLUMN IF EXISTS f.a"))
