@@ -25,7 +25,8 @@ record MetadataRows(Listing listing) {
   private static final String SEQUENCE = "SEQUENCE";
 
   static Stream<Row> tableTypes() {
-    return Stream.concat(Arrays.stream(TableType.values()).map(TableType::toString), Stream.of(SEQUENCE))
+    return Stream.concat(
+            Arrays.stream(TableType.values()).map(TableType::toString), Stream.of(SEQUENCE))
         .sorted()
         .map(type -> new Row().set("TABLE_TYPE", type));
   }
@@ -104,7 +105,9 @@ record MetadataRows(Listing listing) {
   Stream<Row> schemas(MetadataSearch search) {
     Stream<String> system = search.anySchema()
         ? Stream.empty()
-        : listing.entries(TableType.SYSTEM_TABLE, search).map(entry -> entry.name().schema());
+        : listing
+            .entries(TableType.SYSTEM_TABLE, search)
+            .map(entry -> entry.name().schema());
     return Stream.concat(listing.schemas().filter(search.schema()), system)
         .distinct()
         .sorted()
