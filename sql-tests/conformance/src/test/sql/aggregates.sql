@@ -45,6 +45,14 @@ SELECT ARRAY_AGG(id ORDER BY id DESC), ARRAY_LENGTH(ARRAY_AGG(qty)) FROM sale WH
 SELECT shop FROM sale s GROUP BY shop HAVING EXISTS (SELECT 1 FROM sale WHERE qty = SUM(s.id) * 10 - 70) ORDER BY shop;
 = b
 
+# In HAVING, a column goes before an alias if it is aggregated or grouped by.
+SELECT SUM(qty) qty FROM sale GROUP BY shop HAVING qty > 40 AND MIN(qty) = 20;
+= 60
+SELECT shop qty, shop qty FROM sale GROUP BY shop HAVING MAX(qty) = 40;
+= b | b
+SELECT qty + 10 qty FROM sale GROUP BY 1 HAVING qty + 10 = 30;
+= 30
+
 # Grouping sets.
 SELECT shop, qty, GROUPING(shop, qty), COUNT(*) FROM sale WHERE shop < 'c' GROUP BY ROLLUP (shop, qty) ORDER BY 3, 1, 2;
 = a | NULL | 0 | 1

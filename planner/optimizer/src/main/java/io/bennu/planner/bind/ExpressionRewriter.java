@@ -78,7 +78,7 @@ final class ExpressionRewriter {
       if (name.isStar()) {
         throw SqlError.SYNTAX.with("Syntax error" + text.at(node) + ": did not expect *.");
       }
-      return scope.column(name);
+      return scope.column(name, clause);
     }
     return nested(() -> {
       SqlNode structural =

@@ -25,6 +25,7 @@ final class Scope {
   private final @Nullable OuterColumns border;
   private final List<Entry> entries = new ArrayList<>();
   private final Set<String> selectAliases = new HashSet<>();
+  private final Set<String> grouped = new HashSet<>();
   private final Map<String, Supplier<Derived>> withQueries = new HashMap<>();
   private final Map<String, WindowSpec> windows = new HashMap<>();
   private final JoinColumns columns;
@@ -107,6 +108,11 @@ final class Scope {
     return isSelectAlias(name) && holders(name) == 0;
   }
 
+  /** Notes a column that a key of GROUP BY reads. */
+  void addGrouped(SqlIdentifier column) {
+    grouped.add(column.names.get(column.names.size() - 1));
+  }
+
   /** From now on a column gets its table's alias, or Calcite would take it for a select item. */
   void startSorting() {
     sorting = true;
@@ -154,9 +160,13 @@ final class Scope {
     return Optional.empty();
   }
 
-  /** An identifier for a column of this query, or a call for one of an enclosing query. */
-  SqlNode column(SqlIdentifier name) {
-    List<SqlNode> found = own(name, sorting);
+  /**
+   * An identifier for a column of this query, or a call for one of an enclosing query. In HAVING, a
+   * select alias hides a column only outside of aggregates, and only if no key reads the column.
+   */
+  SqlNode column(SqlIdentifier name, Clause clause) {
+    boolean hidesAlias = clause == Clause.AGGREGATE || grouped.contains(name.names.get(0));
+    List<SqlNode> found = own(name, sorting || (hidesAlias && isSelectAlias(name)));
     if (!found.isEmpty()) {
       return found.get(0);
     }

@@ -47,15 +47,18 @@ final class SelectClause {
       }
     }
     copy.setOperand(0, select.getOperandList().get(0)); // DISTINCT or ALL.
-    copy.setHaving(condition(select.getHaving(), Clause.HAVING));
     SqlNodeList group = select.getGroup();
-    if (group != null && GroupingSets.areIn(group)) {
-      SqlCall sets = GroupingSets.of(group, this::keyOfSets);
-      copy.setGroupBy(Trees.list(sets.getOperandList()));
-      copy.setHaving(Trees.allTrue(sets.getParserPosition(), sets, copy.getHaving()));
-    } else if (group != null) {
-      copy.setGroupBy(Trees.list(group.stream().map(this::key).toList()));
+    SqlCall sets = null;
+    if (group != null) {
+      sets = GroupingSets.areIn(group) ? GroupingSets.of(group, this::keyOfSets) : null;
+      List<SqlNode> keys =
+          sets == null ? group.stream().map(this::key).toList() : sets.getOperandList();
+      copy.setGroupBy(Trees.list(keys));
+      Trees.names(keys.stream().map(key -> selected(key).orElse(key)).toList())
+          .forEach(scope::addGrouped);
     }
+    SqlNode having = condition(select.getHaving(), Clause.HAVING);
+    copy.setHaving(sets == null ? having : Trees.allTrue(sets.getParserPosition(), sets, having));
     return copy;
   }
 
