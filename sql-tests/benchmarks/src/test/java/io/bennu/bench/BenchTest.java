@@ -58,7 +58,8 @@ class BenchTest {
   }
 
   private int bench(String... options) {
-    List<String> args = new ArrayList<>(List.of("--rows=4000", "--scale=0.01", "--seconds=0.01", "--dir=" + dir));
+    List<String> args =
+        new ArrayList<>(List.of("--rows=4000", "--scale=0.01", "--seconds=0.01", "--dir=" + dir));
     args.addAll(List.of(options));
     return ToolProvider.findFirst("bennu-bench")
         .orElseThrow()

@@ -112,7 +112,8 @@ final class Ledger {
   private static void requireAgreement(
       Connection connection, String table, String index, String columns, String where)
       throws SQLException {
-    String query = "SELECT /*+ %s */ " + columns + " FROM " + table + where + " ORDER BY " + columns;
+    String query =
+        "SELECT /*+ %s */ " + columns + " FROM " + table + where + " ORDER BY " + columns;
     String indexed = query.formatted("INDEX(" + table + " " + index + ")");
     assertThat(Sql.rows(connection, "EXPLAIN " + indexed).toString()).containsIgnoringCase(index);
     assertThat(Sql.rows(connection, indexed))

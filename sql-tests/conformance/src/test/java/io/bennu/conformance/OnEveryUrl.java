@@ -43,7 +43,8 @@ abstract class OnEveryUrl {
       other.close();
     }
     try (Connection cleaner = database.connect()) {
-      drop(cleaner, "TABLE", cleaner.getMetaData().getTables(null, null, null, new String[] {"TABLE"}));
+      drop(cleaner, "TABLE", cleaner.getMetaData().getTables(null, null, null, new String[] {"TABLE"
+      }));
       dropObjects(cleaner);
     }
     for (String tenant : tenants) {
@@ -70,7 +71,8 @@ abstract class OnEveryUrl {
       String schema = Objects.requireNonNullElse(listing.getString(2), "");
       Sql.run(
           cleaner,
-          "DROP " + type + " IF EXISTS " + SqlNames.name(schema, listing.getString(3)) + " CASCADE");
+          "DROP " + type + " IF EXISTS " + SqlNames.name(schema, listing.getString(3))
+              + " CASCADE");
     }
   }
 

@@ -118,7 +118,8 @@ final class Connections {
     }
     byte[] secret = new byte[SECRET_BYTES];
     random.nextBytes(secret);
-    Session session = new Session(database.connect(tenant), ByteString.copyFrom(secret), outbox, memory);
+    Session session =
+        new Session(database.connect(tenant), ByteString.copyFrom(secret), outbox, memory);
     sessions.put(session.secret(), session);
     return session;
   }

@@ -1,27 +1,24 @@
 package io.bennu.rpc;
 
-import java.util.function.LongSupplier;
-import io.bennu.api.PreparedChange;
-import io.bennu.api.catalog.ObjectVersion;
 import com.google.protobuf.ByteString;
 import io.bennu.api.Commit;
+import io.bennu.api.PreparedChange;
 import io.bennu.api.ReadView;
 import io.bennu.api.Snapshot;
 import io.bennu.api.Store;
 import io.bennu.api.Write;
-import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.catalog.ObjectVersion;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteReader;
-import io.bennu.api.io.ByteWriter;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchCodec;
 import io.bennu.rpc.proto.SessionProto;
 import io.bennu.rpc.proto.SessionProto.Reply;
 import io.bennu.rpc.proto.SessionProto.Request;
+import io.bennu.rpc.wire.Messages;
 import io.bennu.rpc.wire.Packet;
 import io.bennu.rpc.wire.Protocol;
-import io.bennu.rpc.wire.Messages;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -29,6 +26,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one client's requests on its Store, in order, on its event loop. */
@@ -103,11 +101,12 @@ final class Session {
       case CHANGE -> change(request.getChange());
       case DEFINE -> acknowledge(() -> define(request.getDefine()));
       case CHECK ->
-        acknowledge(() -> store.check(decode(request.getCheck(), packet.attachment()).writes()));
+        acknowledge(
+            () -> store.check(decode(request.getCheck(), packet.attachment()).writes()));
       case LOOK -> new CatalogRequests(store, outbox).answer(request.getLook());
       case DRAW ->
-        sendNumber(
-            store.nextValues(request.getDraw().getSequenceId(), request.getDraw().getCount()));
+        sendNumber(store.nextValues(
+            request.getDraw().getSequenceId(), request.getDraw().getCount()));
       case ESTIMATE_ROWS -> sendNumber(store.estimateRows(request.getEstimateRows()));
       case LOCK_TABLE -> acknowledge(() -> store.lockTable(request.getLockTable()));
       case UNLOCK_TABLE -> acknowledge(store::unlockTable);

@@ -2,27 +2,24 @@ package io.bennu.rpc;
 
 import io.bennu.api.PreparedPlan;
 import io.bennu.api.ReadView;
-import io.bennu.api.Store;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.rpc.proto.SessionProto.Fetch;
 import io.bennu.rpc.proto.SessionProto.Open;
 import io.bennu.rpc.proto.SessionProto.Reply;
-import io.bennu.rpc.wire.Protocol;
 import io.bennu.rpc.wire.Messages;
+import io.bennu.rpc.wire.Protocol;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A session's unfinished cursors. A cursor is closed as soon as its last rows are sent.
- */
+/** A session's unfinished cursors. A cursor is closed as soon as its last rows are sent. */
 final class SessionCursors {
   private final SessionPlans plans;
   private final Canceller canceller;
   private final Outbox outbox;
-  
+
   private final Map<Long, RowStream> streams = new HashMap<>();
 
   /** The streams that have credit, which take turns. */

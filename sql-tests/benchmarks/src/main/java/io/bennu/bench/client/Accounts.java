@@ -2,7 +2,6 @@ package io.bennu.bench.client;
 
 import static io.bennu.bench.client.Digest.Read.WHOLE;
 
-import io.bennu.bench.client.Timing.Run;
 import io.bennu.bench.dialect.Column;
 import io.bennu.bench.dialect.Dialect;
 import io.bennu.bench.dialect.Table;
@@ -39,7 +38,8 @@ final class Accounts {
             new Column("a", "email", "VARCHAR"),
             new Column("a", "balance", "BIGINT")));
     count = arena.data().rows() / ROWS_PER_ACCOUNT;
-    byEmail = Query.of("SELECT id, balance FROM " + table.name() + " WHERE email = ?", WHOLE, WHOLE);
+    byEmail =
+        Query.of("SELECT id, balance FROM " + table.name() + " WHERE email = ?", WHOLE, WHOLE);
   }
 
   void run(Results results) throws SQLException {

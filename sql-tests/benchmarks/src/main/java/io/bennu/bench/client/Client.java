@@ -1,8 +1,5 @@
 package io.bennu.bench.client;
 
-import java.sql.DatabaseMetaData;
-import java.util.stream.Collectors;
-import java.util.Set;
 import io.bennu.bench.dialect.Dialect;
 import java.io.IOException;
 import java.io.ObjectInputStream;
@@ -12,8 +9,11 @@ import java.lang.System.Logger.Level;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The main class of a contestant's JVM. Its arguments are a file to read and one to write. */
 public final class Client {

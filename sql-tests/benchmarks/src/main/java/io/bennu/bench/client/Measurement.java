@@ -1,9 +1,9 @@
 package io.bennu.bench.client;
 
-import org.jspecify.annotations.Nullable;
 import io.bennu.bench.tpch.TpchAnswer;
 import java.io.Serializable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How one contestant did at one operation.
@@ -13,8 +13,8 @@ import java.util.List;
  *     faster contestant has a longer list, with the same start
  * @param rows the whole answer, for a query of TPC-H
  */
-public record Measurement(double nanos, List<List<Answer>> answers, @Nullable TpchAnswer rows)
-    implements Serializable {
+public record Measurement(
+    double nanos, List<List<Answer>> answers, @Nullable TpchAnswer rows) implements Serializable {
   Measurement(double nanos, List<List<Answer>> answers) {
     this(nanos, answers, null);
   }

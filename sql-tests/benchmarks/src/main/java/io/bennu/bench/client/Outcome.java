@@ -1,9 +1,9 @@
 package io.bennu.bench.client;
 
-import java.util.Set;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * All that one contestant reports.

@@ -2,18 +2,11 @@ package io.bennu.bench.client;
 
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.EnumMap;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.function.BiConsumer;
 
 /**
- * The operations on the table of metrics, in their order. Every read sees the same rows in every contestant, because the
- * writes whose number depends on speed come last.
+ * The operations on the table of metrics, in their order. Every read sees the same rows in every
+ * contestant, because the writes whose number depends on speed come last.
  */
 final class Schedule {
   /** Keeps the instant that is read later clear of the writes on either side of it. */

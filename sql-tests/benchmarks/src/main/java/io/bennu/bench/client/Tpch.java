@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 
 /** Loads the tables of TPC-H, and times each of its queries after a pass that warms them up. */
@@ -19,8 +20,7 @@ record Tpch(Arena arena, double scale) {
     for (String sql : arena.dialect().tpchTuning()) {
       arena.execute(sql);
     }
-    List<Operation> queries = List.of(Operation.values())
-        .subList(Operation.Q1.ordinal(), Operation.Q22.ordinal() + 1);
+    List<Operation> queries = List.copyOf(EnumSet.range(Operation.Q1, Operation.Q22));
     Results warmUp = results.rehearsal();
     for (Results pass : List.of(warmUp, results)) {
       for (int i = 0; i < queries.size(); i++) {

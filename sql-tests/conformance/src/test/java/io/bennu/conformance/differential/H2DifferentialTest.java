@@ -1,8 +1,8 @@
 package io.bennu.conformance.differential;
 
-import io.bennu.conformance.TestDatabase;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.bennu.conformance.TestDatabase;
 import io.bennu.conformance.differential.RandomStatement.Shape;
 import java.math.BigDecimal;
 import java.math.MathContext;

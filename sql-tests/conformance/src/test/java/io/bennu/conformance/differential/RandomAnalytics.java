@@ -38,7 +38,8 @@ final class RandomAnalytics {
   }
 
   String window() {
-    String partition = random.nextBoolean() ? "" : "PARTITION BY " + make.pick(refs).sql();
+    String partition =
+        random.nextBoolean() ? "" : "PARTITION BY " + make.pick(refs).sql();
     String order = " ORDER BY " + make.pick(refs).sql() + make.pick(DIRECTIONS);
     // Functions that count rows need an order without ties.
     String total = refs.subList(0, table.key.size()).stream()
@@ -81,7 +82,8 @@ final class RandomAnalytics {
     List<Ref> columns = new ArrayList<>();
     String source = make.addTable(columns);
     return "SELECT CAST(%s AS DECIMAL(9, 2)) X, SIGN(%s) Y FROM %s WHERE %s"
-        .formatted(make.number(columns), columns.get(columns.size() - 4).sql(), source, test(columns));
+        .formatted(
+            make.number(columns), columns.get(columns.size() - 4).sql(), source, test(columns));
   }
 
   String groupingSets() {

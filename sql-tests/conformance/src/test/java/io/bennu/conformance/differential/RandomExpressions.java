@@ -20,7 +20,8 @@ final class RandomExpressions {
   private static final List<String> PATTERNS = List.of("a%", "ab%", "%b", "_b%", "b", "%", "it'%");
 
   private static final List<String> TEXT_FUNCTIONS = List.of(
-      "UPPER(%s)", "UPPER(%s)", "SUBSTRING(%s FROM 2)", "REPLACE(%s, 'a', 'bb')", "RPAD(%s, 2, 'b')");
+      "UPPER(%s)",
+      "UPPER(%s)", "SUBSTRING(%s FROM 2)", "REPLACE(%s, 'a', 'bb')", "RPAD(%s, 2, 'b')");
 
   private final Random random;
   private final List<RandomTable> tables;

@@ -122,7 +122,9 @@ final class RandomStatement {
     return "SELECT " + hint() + distinct + String.join(", ", items) + rest + order(items.size());
   }
 
-  /** Tables this small are seldom worth an index or another kind of join, unless one is asked for. */
+  /**
+   * Tables this small are seldom worth an index or another kind of join, unless one is asked for.
+   */
   private String hint() {
     return switch (random.nextInt(6)) {
       case 0, 1, 2 -> "/*+ INDEX(%1$s %1$s_I%2$d) */ ".formatted(table.name, random.nextInt(2));

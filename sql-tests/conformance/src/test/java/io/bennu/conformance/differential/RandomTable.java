@@ -1,7 +1,7 @@
 package io.bennu.conformance.differential;
 
-import java.util.Collections;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
@@ -67,7 +67,8 @@ final class RandomTable {
         .map(Column::name)
         .collect(Collectors.joining(", "));
     String filter = kind.isEmpty() && random.nextInt(3) == 0
-        ? " WHERE " + columns.get(key.size()).name + (random.nextBoolean() ? " > 0" : " IS NOT NULL")
+        ? " WHERE " + columns.get(key.size()).name
+            + (random.nextBoolean() ? " > 0" : " IS NOT NULL")
         : "";
     return "CREATE %sINDEX %s_I%d ON %s (%s)%s%s"
         .formatted(

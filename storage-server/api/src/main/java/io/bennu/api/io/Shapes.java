@@ -25,9 +25,7 @@ final class Shapes {
   private static final Shape LONG =
       plain(Long.class, (value, to) -> to.out.putLong(value), from -> from.in.getLong());
   private static final Shape INT = plain(
-      Integer.class,
-      (value, to) -> to.out.putSignedCount(value),
-      from -> from.in.getSignedCount());
+      Integer.class, (value, to) -> to.out.putSignedCount(value), from -> from.in.getSignedCount());
   private static final Shape DOUBLE = plain(
       Double.class,
       (value, to) -> to.out.putLong(Double.doubleToLongBits(value)),

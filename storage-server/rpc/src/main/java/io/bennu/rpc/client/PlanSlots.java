@@ -1,16 +1,16 @@
 package io.bennu.rpc.client;
 
 import com.google.protobuf.ByteString;
-import io.bennu.rpc.wire.Messages;
 import io.bennu.api.io.RecordCodec;
 import io.bennu.rpc.proto.SessionProto.Open;
+import io.bennu.rpc.wire.Messages;
 import io.bennu.rpc.wire.Protocol;
 import java.util.IdentityHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which plans and changes the server holds for a session. The client alone decides what to replace, so it
- * always knows whether a plan must be sent, and a miss costs no round trip.
+ * Which plans and changes the server holds for a session. The client alone decides what to replace,
+ * so it always knows whether a plan must be sent, and a miss costs no round trip.
  */
 final class PlanSlots {
   private final IdentityHashMap<Object, Integer> slots = new IdentityHashMap<>();

@@ -1,32 +1,32 @@
 package io.bennu.rpc.client;
 
-import io.bennu.api.PreparedChange;
 import io.bennu.api.Change;
-import io.bennu.rpc.proto.SessionProto.Look;
-import io.bennu.api.io.RecordCodec;
-import io.bennu.api.catalog.ObjectVersion;
-import io.bennu.api.catalog.TableStatistics;
-import io.bennu.api.catalog.Index;
-import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.Commit;
 import io.bennu.api.Cursor;
+import io.bennu.api.PreparedChange;
 import io.bennu.api.PreparedPlan;
 import io.bennu.api.ReadView;
 import io.bennu.api.Snapshot;
 import io.bennu.api.Store;
 import io.bennu.api.Write;
+import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Ddl;
+import io.bennu.api.catalog.Index;
+import io.bennu.api.catalog.ObjectVersion;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.catalog.TableStatistics;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteWriter;
+import io.bennu.api.io.RecordCodec;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.vector.BatchCodec;
 import io.bennu.rpc.proto.SessionProto;
 import io.bennu.rpc.proto.SessionProto.Empty;
+import io.bennu.rpc.proto.SessionProto.Look;
 import io.bennu.rpc.proto.SessionProto.Request;
-import io.bennu.rpc.wire.Protocol;
 import io.bennu.rpc.wire.Messages;
+import io.bennu.rpc.wire.Protocol;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -111,8 +111,9 @@ final class RemoteStore implements Store {
 
   @Override
   public void define(Ddl ddl, long timestamp) {
-    SessionProto.Define.Builder define =
-        SessionProto.Define.newBuilder().setDdl(Messages.encode(Messages.DDL, ddl)).setTimestamp(timestamp);
+    SessionProto.Define.Builder define = SessionProto.Define.newBuilder()
+        .setDdl(Messages.encode(Messages.DDL, ddl))
+        .setTimestamp(timestamp);
     conversation.call(snapshots.newRequest().setDefine(define).build());
   }
 

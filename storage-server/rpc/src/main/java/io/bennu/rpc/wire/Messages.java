@@ -1,14 +1,14 @@
 package io.bennu.rpc.wire;
 
-import io.bennu.api.Change;
-import io.bennu.api.catalog.TableStatistics;
-import io.bennu.api.catalog.Index;
-import io.bennu.api.catalog.CatalogObject;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
+import io.bennu.api.Change;
+import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Ddl;
+import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.catalog.TableStatistics;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteReader;

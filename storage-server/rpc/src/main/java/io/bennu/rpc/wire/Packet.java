@@ -1,6 +1,5 @@
 package io.bennu.rpc.wire;
 
-
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Parser;
 import io.bennu.api.io.ByteReader;

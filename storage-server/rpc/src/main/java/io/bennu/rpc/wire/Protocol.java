@@ -27,8 +27,6 @@ public final class Protocol {
   /** The most bytes in each side's first packet. */
   public static final int MAX_GREETING = 4 << 10;
 
-  
-
   /** How many plans a session keeps on the server. */
   public static final int PLAN_SLOTS = 256;
 
