@@ -93,12 +93,15 @@ final class Repeatable {
       return Plans.filter(
           filter.input(),
           Exprs.conjuncts(filter.condition()).stream().filter(Exprs::isStable).toList());
-    } else if (plan instanceof Plan.Filter || plan instanceof Plan.Sort || plan instanceof Plan.Limit) {
+    } else if (plan instanceof Plan.Filter
+        || plan instanceof Plan.Sort
+        || plan instanceof Plan.Limit) {
       return covering(plan.inputs().get(0), columns);
     } else if (plan instanceof Plan.Project project) {
       List<Expr> all = project.expressions();
       List<Expr> kept = IntStream.range(0, all.size())
-          .mapToObj(i -> columns.get(i) ? all.get(i) : new Expr.Literal(null, all.get(i).type()))
+          .mapToObj(i ->
+              columns.get(i) ? all.get(i) : new Expr.Literal(null, all.get(i).type()))
           .toList();
       if (kept.stream().allMatch(Exprs::isStable)) {
         return new Plan.Project(covering(project.input(), Exprs.usedFields(kept)), kept);

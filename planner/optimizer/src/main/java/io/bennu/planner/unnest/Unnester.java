@@ -167,7 +167,8 @@ public final class Unnester {
     BitSet fields = outer.readBy(subquery);
     // The earlier joins are repeated only if their results are read.
     Plan rows = fields.length() <= input.types().size() ? input : joined;
-    return new Domain(outer, Repeatable.covering(rows, fields), fields.stream().boxed().toList());
+    return new Domain(
+        outer, Repeatable.covering(rows, fields), fields.stream().boxed().toList());
   }
 
   private void grow(Plan plan) {
