@@ -50,7 +50,8 @@ final class CommitMemory implements AutoCloseable {
       int unsetColumns = Math.max(0, table.tablets().deltaWidth() - write.rows().width());
       long bytes = write.rows().byteSize();
       values += bytes;
-      overhead += table.indexes().size() * (bytes + (long) rows * BYTES_PER_ROW);
+      int indexes = table.indexes().size() + (table.hasTenantIndexes() ? 1 : 0);
+      overhead += indexes * (bytes + (long) rows * BYTES_PER_ROW);
       overhead += rows * (BYTES_PER_ROW + (long) BYTES_PER_CELL * unsetColumns);
     }
     long needed = (COPIES * values + overhead) / UNIT;

@@ -196,7 +196,9 @@ final class Session implements Store {
   public void lockTable(long tableId) {
     requireOpen();
     holdsTableLock = true;
-    engine.committer().lockTable(access.table(tableId).id(), pins);
+    Table table = access.table(tableId);
+    String tenant = access.sharesWithOthers(table) ? access.tenant() : "";
+    engine.committer().lockTable(table.id(), tenant, pins);
     if (isClosed()) {
       engine.committer().unlockTable(pins);
     }

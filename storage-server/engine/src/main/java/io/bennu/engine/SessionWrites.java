@@ -36,7 +36,7 @@ final class SessionWrites {
         commit.writes(),
         (writes, bytes) -> engine
             .committer()
-            .commit(writes, bytes, commit.timestamp(), (Readers.Pin) commit.reads(), pins));
+            .commit(writes, bytes, commit.timestamp(), (Readers.Pin) commit.reads(), access.tenant(), pins));
   }
 
   void check(List<Write> given) {

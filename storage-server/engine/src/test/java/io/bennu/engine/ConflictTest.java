@@ -26,6 +26,7 @@ import java.util.concurrent.Semaphore;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** Serializable reads, row locks and table locks. */
 class ConflictTest {
@@ -171,6 +172,19 @@ class ConflictTest {
     store.unlockTable();
     assertThat(get(engine.connect(), table, null, 1)).hasSize(1);
     writer.join();
+  }
+
+  @Test
+  @Timeout(20)
+  void twoSessionsThatEachWriteTheOthersLockedTableBothFinish() {
+    TableSchema second = Fixtures.createSimple(store, new TableName("", "U"), Retention.DEFAULT);
+    store.lockTable(table.id());
+    other.lockTable(second.id());
+    CompletableFuture<Void> crossing = CompletableFuture.runAsync(() -> put(other, 1, 10));
+    Fixtures.upsert(store, second, List.of(List.of(2L, 20L)));
+    crossing.join();
+    assertThat(get(store, table, null, 1)).containsExactly(List.of(1L, 10L));
+    assertThat(get(store, second, null, 2)).containsExactly(List.of(2L, 20L));
   }
 
   @Test

@@ -47,6 +47,7 @@ import io.bennu.api.type.TypeKind;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** The part of {@link StoreContract} that keeps tenants apart, whatever their clients send. */
 abstract class TenantContract extends CatalogContract {
@@ -204,6 +205,16 @@ abstract class TenantContract extends CatalogContract {
     assertFails(SqlError.UNKNOWN_INDEX, () -> acme.define(drop(INDEX, "SECRET_I"), Commit.CLOCK));
     assertThat(Statements.create(acme, view("SECRET", M), VIEW, "SECRET").tenant())
         .isEqualTo("acme");
+  }
+
+  @Test
+  @Timeout(20)
+  void aTenantsTableLockDoesNotHoldUpAnotherTenant() {
+    createTenants();
+    acme.lockTable(whole.id());
+    bolt.lockTable(whole.id());
+    commit(bolt, write(seen(bolt, M), Write.Kind.UPSERT, null, List.of(row(77L, 7L))));
+    assertThat(run(bolt, scan(seen(bolt, M)), ReadView.LATEST)).contains(row(77L, 7L));
   }
 
   @Test

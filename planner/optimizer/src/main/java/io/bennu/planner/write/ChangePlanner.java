@@ -225,6 +225,9 @@ public final class ChangePlanner {
     for (int i = 0; i < assigned.size(); i++) {
       values.put(assigned.get(i), selection.value(assignments.get(i).value(), assigned.get(i)));
     }
+    if (moves) {
+      ViewValues.leaveBehind(target.relation.table(), assigned, selection, values);
+    }
     Effect write = new Effect(
         moves ? Write.Kind.INSERT : Write.Kind.UPSERT,
         List.copyOf(values.keySet()),

@@ -9,6 +9,7 @@ import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.key.KeyCodec;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
@@ -17,6 +18,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +43,24 @@ public final class HiddenColumns {
         && !column.name().equals(UNSHARED + tenant);
   }
 
+  /**
+   * The ids of the key columns whose values decide which view's column this is in a row. There are
+   * none unless views share it.
+   */
+  public static List<Integer> sharedBy(Column column) {
+    return column.hidden() && column.name().startsWith(SHARED)
+        ? Arrays.stream(column.name().substring(SHARED.length()).split(","))
+            .map(Integer::valueOf)
+            .toList()
+        : List.of();
+  }
+
+  private static String columnIds(TableSchema table, Set<Integer> keyParts) {
+    return keyParts.stream()
+        .map(part -> Integer.toString(table.key().get(part).column().id()))
+        .collect(Collectors.joining(","));
+  }
+
   /** Gives each declared column the id of a hidden one that holds nothing in the view's rows. */
   static List<Column> take(Draft draft, TableView view, List<Column> declared) {
     if (declared.isEmpty()) {
@@ -50,7 +70,7 @@ public final class HiddenColumns {
     Map<Integer, String> fixed = fixedKeyParts(Target.of(draft, view), view.tenant());
     boolean shared =
         !fixed.isEmpty() && (view.tenant().isEmpty() || table.options().multiTenant());
-    String pool = shared ? SHARED + fixed.keySet() : UNSHARED + view.tenant();
+    String pool = shared ? SHARED + columnIds(table, fixed.keySet()) : UNSHARED + view.tenant();
     ColumnClaim claim = draft.claim(view.tableId(), fixed.toString());
     Set<Integer> used = new TreeSet<>();
     List<Column> free = new ArrayList<>();

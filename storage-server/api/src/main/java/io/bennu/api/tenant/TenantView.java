@@ -30,7 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The catalog as one tenant sees it: multi-tenant tables and indexes without their first key part,
- * and nothing of other tenants' views but the types of the hidden columns.
+ * and nothing of other tenants' views but the hidden columns' types and the key parts that they are
+ * shared by.
  */
 public final class TenantView {
   private final String tenant;
@@ -46,7 +47,8 @@ public final class TenantView {
         shown.remove(column.id());
       } else if (column.hidden() && !column.isKey()) {
         String family = table.options().defaultFamily();
-        shown.put(new Column(column.id(), family, "$", column.type(), true, null, true, null));
+        String name = HiddenColumns.sharedBy(column).isEmpty() ? "$" : column.name();
+        shown.put(new Column(column.id(), family, name, column.type(), true, null, true, null));
       }
     }
     if (table.options().multiTenant()) {

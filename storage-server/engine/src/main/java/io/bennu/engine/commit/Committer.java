@@ -63,10 +63,11 @@ public final class Committer {
       long byteSize,
       long chosenTimestamp,
       Readers.@Nullable Pin reads,
+      String tenant,
       Readers.Pins session) {
     ByteWriter record = log.keepsRecords() ? CommitRecord.encode(writes, byteSize) : null;
     Stamp stamp = judged(() -> {
-      tableLocks.awaitFree(writes, session);
+      tableLocks.awaitFree(writes, tenant, session);
       Stamp next = timeline.stamp(chosenTimestamp);
       CommitCheck.requireWritable(writes, next, chosenTimestamp);
       if (reads != null) {
@@ -176,10 +177,12 @@ public final class Committer {
    * Keeps other sessions from committing to the table until this one commits or unlocks it. The
    * session's reads meanwhile see every commit to the table, even one that is still being logged:
    * its own commit is logged after those, so writers that take turns can share one forced write.
+   *
+   * @param tenant whose rows to lock; empty for all
    */
-  public void lockTable(long tableId, Readers.Pins session) {
+  public void lockTable(long tableId, String tenant, Readers.Pins session) {
     timeline.runLocked(() -> {
-      tableLocks.acquire(tableId, session);
+      tableLocks.acquire(tableId, tenant, session);
       session.seeEarly(timeline.clock().lastCommit());
     });
   }

@@ -6,61 +6,76 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
+import java.util.function.LongPredicate;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Lets one session keep others from committing to a table. Conflict checks do not depend on it, so
- * the lock of a session that hangs can simply lapse. Every method needs the commit lock.
+ * Lets one session keep others from committing to a table, or to one tenant's rows of it. Conflict
+ * checks do not depend on it, so a lock can simply lapse: when its session hangs, and when that must
+ * wait for another, which rules out deadlocks. Every method needs the commit lock.
  */
 final class TableLocks {
   private static final long LEASE_NANOS = TimeUnit.SECONDS.toNanos(30);
 
-  private record Lease(Object session, long endNanos) {}
+  /** @param tenant whose rows it covers; empty for all */
+  private record Lease(Object session, long tableId, String tenant, long number, long endNanos) {}
 
-  private final Map<Long, Lease> leases = new HashMap<>();
+  private final Map<Object, Lease> bySession = new HashMap<>();
   private final Condition released;
+  private long lastNumber;
 
   TableLocks(Condition released) {
     this.released = released;
   }
 
-  /** Returns at a moment when no other session holds any of the tables. */
-  void awaitFree(List<TableWrite> writes, Object session) {
-    for (int i = 0; !leases.isEmpty() && i < writes.size(); i++) {
-      if (waitedFor(writes.get(i).table().id(), session)) {
-        i = -1;
-      }
+  /** Returns at a moment when no other session holds what the tenant, if any, may write. */
+  void awaitFree(List<TableWrite> writes, String tenant, Object session) {
+    if (!bySession.isEmpty()) {
+      await(id -> writes.stream().anyMatch(write -> write.table().id() == id), tenant, session);
     }
   }
 
-  void acquire(long tableId, Object session) {
+  /** Without a tenant, it covers the whole table. */
+  void acquire(long tableId, String tenant, Object session) {
     release(session);
-    while (waitedFor(tableId, session)) {
-      // Another waiter may have taken it first.
-    }
-    leases.put(tableId, new Lease(session, System.nanoTime() + LEASE_NANOS));
+    await(id -> id == tableId, tenant, session);
+    bySession.put(
+        session,
+        new Lease(session, tableId, tenant, ++lastNumber, System.nanoTime() + LEASE_NANOS));
   }
 
   void release(Object session) {
-    if (!leases.isEmpty() && leases.values().removeIf(lease -> lease.session.equals(session))) {
+    if (!bySession.isEmpty() && bySession.remove(session) != null) {
       released.signalAll();
     }
   }
 
-  @SuppressWarnings("WaitNotInLoop") // Both callers loop.
-  private boolean waitedFor(long tableId, Object session) {
-    Lease lease = leases.get(tableId);
-    if (lease == null || lease.session.equals(session)) {
-      return false;
-    }
-    try {
-      if (released.awaitNanos(lease.endNanos - System.nanoTime()) <= 0) {
-        leases.remove(tableId, lease);
+  private void await(LongPredicate tables, String tenant, Object session) {
+    long arrival = lastNumber;
+    for (Lease lease; (lease = inTheWay(tables, tenant, session, arrival)) != null; ) {
+      release(session);
+      try {
+        if (released.awaitNanos(lease.endNanos - System.nanoTime()) <= 0) {
+          bySession.remove(lease.session, lease);
+        }
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw SqlError.CANCELLED.with(
+            "Interrupted while waiting for a table's write lock. Nothing was written.", e);
       }
-      return true;
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw SqlError.CANCELLED.with(
-          "Interrupted while waiting for a table's write lock. Nothing was written.", e);
     }
+  }
+
+  /** Tenants that come later do not hold up a session without one, or many could do so for ever. */
+  private @Nullable Lease inTheWay(
+      LongPredicate tables, String tenant, Object session, long arrival) {
+    for (Lease lease : bySession.values()) {
+      boolean sameRows = lease.tenant.isEmpty()
+          || (tenant.isEmpty() ? lease.number <= arrival : lease.tenant.equals(tenant));
+      if (sameRows && !lease.session.equals(session) && tables.test(lease.tableId)) {
+        return lease;
+      }
+    }
+    return null;
   }
 }
