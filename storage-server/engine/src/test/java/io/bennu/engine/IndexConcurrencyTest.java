@@ -188,7 +188,7 @@ class IndexConcurrencyTest {
     startMisbehaving(0, -1L, SqlError.CHECK_VIOLATED);
     Constraint positive = new Constraint.Condition("C", Indexes.with("N", Operator.GREATER, -1));
     requireHolding(
-        new Ddl.AddColumns(Fixtures.NAME, false, List.of(), List.of(positive), null),
+        new Ddl.AddColumns(Fixtures.NAME, false, List.of(), List.of(positive), null, null),
         new AlterTable.DropConstraint(Fixtures.NAME, false, "C"),
         -1L,
         SqlError.CHECK_VIOLATED);

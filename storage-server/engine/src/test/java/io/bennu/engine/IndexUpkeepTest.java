@@ -123,7 +123,7 @@ class IndexUpkeepTest {
   @Test
   void aViolationOfACheckNamesItAndShowsTheRow() {
     Constraint small = new Constraint.Condition("SMALL", Indexes.with("N", Operator.LESS, 9));
-    define(new Ddl.AddColumns(Fixtures.NAME, false, List.of(), List.of(small), null));
+    define(new Ddl.AddColumns(Fixtures.NAME, false, List.of(), List.of(small), null, null));
     assertThatThrownBy(() -> writeAll(key -> 2 * key, "a"))
         .hasMessageContainingAll("SMALL", "K = 5, N = 10");
   }
