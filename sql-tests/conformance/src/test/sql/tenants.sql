@@ -26,3 +26,52 @@ SELECT * FROM bus;
 = bus | 3 | NULL
 SELECT * FROM locked;
 = bus | 3 | 0451
+
+# A tenant's own sequences and functions hide the global ones only from its own statements.
+@ connect
+CREATE SEQUENCE job_number START WITH 100;
+CREATE FUNCTION size_of(INTEGER) RETURNS INTEGER AS 'java.lang.Math.abs';
+CREATE TABLE job (id INTEGER DEFAULT NEXT VALUE FOR job_number PRIMARY KEY, owed INTEGER);
+CREATE VIEW debt AS SELECT size_of(owed) AS amount FROM job;
+UPSERT INTO job (owed) VALUES (-5);
+@ connect TenantId=east
+CREATE SEQUENCE job_number START WITH 100;
+CREATE FUNCTION size_of(INTEGER) RETURNS INTEGER AS 'java.lang.Integer.signum';
+CREATE VIEW signs AS SELECT amount, size_of(amount) AS sign_of FROM debt;
+UPSERT INTO job (owed) VALUES (-7);
+SELECT id, size_of(owed) FROM job ORDER BY id;
+= 100 | -1
+= 101 | -1
+SELECT * FROM signs ORDER BY amount;
+= 5 | 1
+= 7 | 1
+SELECT NEXT VALUE FOR job_number;
+= 100
+DROP SEQUENCE job_number;
+
+# A DEFAULT keeps its sequence from being dropped, unless it goes too.
+@ connect
+DROP SEQUENCE job_number;
+! 2BP01
+UPSERT INTO job (owed) VALUES (1);
+DROP SEQUENCE job_number CASCADE;
+UPSERT INTO job (owed) VALUES (2);
+! 23502
+SELECT MAX(id) FROM job;
+= 102
+
+# Nor does the writer's schema change what a DEFAULT means.
+@ connect
+CREATE SEQUENCE slot START WITH 10;
+CREATE SEQUENCE yard.slot START WITH 500;
+CREATE FUNCTION yard.sign_of(INTEGER) RETURNS INTEGER AS 'java.lang.Integer.signum';
+CREATE TABLE yard.visit (id INTEGER PRIMARY KEY, bay INTEGER DEFAULT NEXT VALUE FOR slot);
+USE yard;
+ALTER TABLE visit ADD open_bay INTEGER;
+ALTER TABLE visit ALTER COLUMN open_bay SET DEFAULT sign_of(9);
+INSERT INTO visit (id) VALUES (1);
+@ connect
+INSERT INTO yard.visit (id) VALUES (2);
+SELECT * FROM yard.visit ORDER BY id;
+= 1 | 10 | 1
+= 2 | 11 | 1

@@ -39,7 +39,7 @@ public interface Store extends AutoCloseable {
   /** The object as it is today. */
   Optional<CatalogObject> object(CatalogObject.Kind kind, TableName name);
 
-  /** Every object of a kind, ordered by name. */
+  /** Every object of a kind, ordered by name, with the global ones that a tenant's own hide. */
   List<CatalogObject> objects(CatalogObject.Kind kind);
 
   /** For a session without a tenant, all tenants' own objects, by tenant and name. Else none. */

@@ -58,6 +58,9 @@ public final class Definitions implements Definition.Visitor<PlannedStatement> {
           create.returns(),
           create.className(),
           create.methodName()));
+    } else if (ready.ddl() instanceof ObjectDdl.Drop drop && drop.kind().canBeHidden()) {
+      return new PlannedStatement.Define(
+          ColumnDefaults.withDependents(drop, context), null, List.of());
     }
     return new PlannedStatement.Define(ready.ddl());
   }

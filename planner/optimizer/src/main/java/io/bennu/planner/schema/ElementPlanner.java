@@ -65,7 +65,7 @@ record ElementPlanner(PlanningContext context, Binder binder) {
   }
 
   private String keptText(Fragment written) {
-    return new KeptSql(written, context, Set.of()).sql();
+    return KeptSql.ofDefault(written, context).sql();
   }
 
   private Default bind(Ddl.ColumnName column, DataType type, Fragment written) {

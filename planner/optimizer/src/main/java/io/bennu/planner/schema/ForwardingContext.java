@@ -17,6 +17,15 @@ public abstract class ForwardingContext implements PlanningContext {
     this.outer = outer;
   }
 
+  /** The object itself if it is global, and else the one that it hides. */
+  static Optional<CatalogObject> global(CatalogObject found, PlanningContext context) {
+    return found.tenant().isEmpty()
+        ? Optional.of(found)
+        : context.objects(found.kind()).stream()
+            .filter(other -> other.tenant().isEmpty() && other.name().equals(found.name()))
+            .findFirst();
+  }
+
   @Override
   public Optional<CatalogObject> object(CatalogObject.Kind kind, TableName name) {
     return outer.object(kind, name);

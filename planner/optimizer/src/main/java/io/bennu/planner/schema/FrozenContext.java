@@ -1,5 +1,6 @@
 package io.bennu.planner.schema;
 
+import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.ObjectVersion;
 import io.bennu.api.catalog.QueryView;
@@ -17,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -52,6 +54,20 @@ final class FrozenContext extends ViewContext {
   @Override
   public boolean phoenixMode() {
     return false;
+  }
+
+  /** A tenant's sequence or function that has come to hide the view's does not take its place. */
+  @Override
+  public Optional<CatalogObject> object(CatalogObject.Kind kind, TableName name) {
+    if (!kind.canBeHidden()) {
+      return super.object(kind, name);
+    }
+    PlanningContext session = session(outer);
+    return session
+        .object(kind, name)
+        .flatMap(found -> view.dependencies().stream().anyMatch(used -> used.id() == found.id())
+            ? Optional.of(found)
+            : global(found, session));
   }
 
   @Override

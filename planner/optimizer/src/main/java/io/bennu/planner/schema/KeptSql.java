@@ -6,11 +6,16 @@ import io.bennu.parser.Fragment;
 import io.bennu.parser.Lexer;
 import io.bennu.parser.SqlNames;
 import io.bennu.planner.PlanningContext;
+import java.util.HashSet;
 import java.util.Locale;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.util.SqlBasicVisitor;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The text of a fragment as the catalog keeps it, which means the same in any session: its strings
@@ -22,8 +27,8 @@ final class KeptSql {
   /** From each offset in the statement on, how far the kept text is shifted. */
   private final NavigableMap<Integer, Integer> shifts = new TreeMap<>();
 
-  /** {@code tables} holds the offsets in the statement of table names that have no schema. */
-  KeptSql(Fragment fragment, PlanningContext context, Set<Integer> tables) {
+  /** {@code names} holds the offsets in the statement of further names that need the schema. */
+  KeptSql(Fragment fragment, PlanningContext context, Set<Integer> names) {
     String written = fragment.written();
     String schema = context.defaultSchema();
     StringBuilder kept = new StringBuilder();
@@ -35,7 +40,7 @@ final class KeptSql {
       kept.append(written, copied, lexer.start());
       int start = kept.length();
       boolean unqualified = !schema.isEmpty()
-          && (tables.contains(fragment.offset() + lexer.start())
+          && (names.contains(fragment.offset() + lexer.start())
               || (atSequence && isOwnSequence(lexer, written, context)));
       if (unqualified) {
         kept.append(SqlNames.name(schema)).append('.');
@@ -57,6 +62,27 @@ final class KeptSql {
       afterValue = lexer.is("VALUE") || lexer.is("VALUES");
     }
     this.sql = kept.toString();
+  }
+
+  /** Its Java functions get their schemas too. */
+  static KeptSql ofDefault(Fragment fragment, PlanningContext context) {
+    Set<Integer> functions = new HashSet<>();
+    fragment.tree().accept(new SqlBasicVisitor<@Nullable Void>() {
+      @Override
+      public @Nullable Void visit(SqlCall call) {
+        SqlIdentifier name =
+            call.getOperator() instanceof SqlFunction function ? function.getSqlIdentifier() : null;
+        if (name != null
+            && name.isSimple()
+            && context
+                .object(CatalogObject.Kind.FUNCTION, new TableName(context.defaultSchema(), name.getSimple()))
+                .isPresent()) {
+          functions.add(start(name));
+        }
+        return super.visit(call);
+      }
+    });
+    return new KeptSql(fragment, context, functions);
   }
 
   String sql() {

@@ -82,7 +82,7 @@ public final class Relations {
     Relation.Stored stored = toChange(context, name);
     if (!stored.writable()) {
       throw SqlError.NOT_WRITABLE.with(
-          "View %s is read-only, as its WHERE does more than set columns equal to constants. Write to %s."
+          "View %s is read-only, as its WHERE does more than set columns equal to constants, or names another tenant. Write to %s."
               .formatted(name, stored.table().name()));
     }
     return stored;

@@ -41,7 +41,7 @@ final class ViewDraft extends ViewContext {
   @Override
   public Optional<CatalogObject> object(CatalogObject.Kind kind, TableName name) {
     Optional<CatalogObject> object = super.object(kind, name);
-    if (kind == CatalogObject.Kind.SEQUENCE || kind == CatalogObject.Kind.FUNCTION) {
+    if (kind.canBeHidden()) {
       object.ifPresent(found -> objects.add(found.id()));
     }
     return object;

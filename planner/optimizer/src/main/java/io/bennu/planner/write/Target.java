@@ -11,10 +11,12 @@ import io.bennu.api.plan.Expr;
 import io.bennu.parser.SqlText;
 import io.bennu.parser.Statement;
 import io.bennu.parser.StatementParser;
+import io.bennu.planner.PlanningContext;
 import io.bennu.planner.bind.Binder;
 import io.bennu.planner.bind.ResolvedName;
 import io.bennu.planner.expr.Types;
 import io.bennu.planner.function.SequenceCall;
+import io.bennu.planner.schema.ColumnDefaults;
 import io.bennu.planner.schema.Relation;
 import io.bennu.planner.schema.Relations;
 import java.util.ArrayList;
@@ -185,11 +187,9 @@ final class Target {
           identity.sequenceId(), 0, CatalogObject.GLOBAL, name, identity.options(), null);
       return Optional.of(new SequenceCall(sequence, SequenceCall.Kind.NEXT).over(List.of()));
     } else if (column.generator() instanceof Generator.Expression expression) {
-      SqlText text = new SqlText(expression.sql(), false);
-      Binder binder = new Binder(text, planning.parameterCount(), planning.context());
-      return binder
-          .values(List.of(new StatementParser(text, "").expression()))
-          .map(values -> Types.settle(values.get(0), column.type()));
+      boolean ofTable = relation.table().column(column.id()).filter(own -> !own.hidden()).isPresent();
+      Expr value = ColumnDefaults.bind(expression, ofTable, planning.parameterCount(), planning.context());
+      return Optional.of(Types.settle(value, column.type()));
     }
     return Optional.empty();
   }

@@ -28,6 +28,11 @@ public sealed interface CatalogObject
     /** A {@link TableView} or a {@link QueryView}. */
     VIEW,
     FUNCTION,
-    INDEX
+    INDEX;
+
+    /** Whether a tenant's object of this kind may have the name of a global one. */
+    public boolean canBeHidden() {
+      return this == SEQUENCE || this == FUNCTION;
+    }
   }
 }

@@ -32,9 +32,7 @@ final class Drops {
       return;
     }
     // A tenant may be clearing the way for a sequence or function that is to hide a global one.
-    boolean hides =
-        ddl.kind() == CatalogObject.Kind.SEQUENCE || ddl.kind() == CatalogObject.Kind.FUNCTION;
-    Optional<CatalogObject> object = hides && ddl.ifExists()
+    Optional<CatalogObject> object = ddl.kind().canBeHidden() && ddl.ifExists()
         ? Names.own(draft, ddl.kind(), ddl.name())
         : draft.object(ddl.kind(), ddl.name());
     if (object.isPresent()) {

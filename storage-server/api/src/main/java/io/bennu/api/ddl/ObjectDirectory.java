@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,11 +38,13 @@ public final class ObjectDirectory {
         .or(() -> Optional.ofNullable(shelf(CatalogObject.GLOBAL, kind).get(name)));
   }
 
-  /** All that {@link #find} finds, ordered by name. */
+  /** The global objects and the tenant's, ordered by name. One that is hidden comes first. */
   public List<CatalogObject> list(String tenant, CatalogObject.Kind kind) {
-    Map<TableName, CatalogObject> all = new TreeMap<>(shelf(CatalogObject.GLOBAL, kind));
-    all.putAll(shelf(tenant, kind));
-    return List.copyOf(all.values());
+    return Stream.of(CatalogObject.GLOBAL, tenant)
+        .distinct()
+        .flatMap(owner -> shelf(owner, kind).values().stream())
+        .sorted(Comparator.comparing(CatalogObject::name))
+        .toList();
   }
 
   /** The objects that are not global, ordered by tenant and name. */

@@ -96,7 +96,7 @@ public final class BlobStore {
     return bytes;
   }
 
-  PartCache cache() {
+  public PartCache cache() {
     return cache;
   }
 }

@@ -32,6 +32,12 @@ public final class Compactor {
   /** A tablet is merged once this fraction of its rows have expired versions. */
   private static final int EXPIRED_FRACTION = 4;
 
+  /**
+   * A rewrite holds each key's hash, in a buffer that doubles, and keeps the delta's old buffers
+   * while writers grow new ones. It borrows that memory from the page cache.
+   */
+  private static final long REWRITE_BYTES_PER_ROW = 24;
+
   private record Candidate(Table table, Tablet tablet) {}
 
   private final EngineParts engine;
@@ -233,9 +239,16 @@ public final class Compactor {
     Expiry expiry = expiry(table, Math.min(cut.commit(), engine.readers().oldestCommit()));
     AtomicLong lastId = new AtomicLong(
         table.tablets().list().stream().mapToLong(Tablet::id).max().orElseThrow());
-    List<Tablet> successors = new TabletRewrite(tablet, cut, depth, expiry, sizes, engine.blobs())
-        .run(lastId::incrementAndGet);
-    swap.replace(table, tablet, cut.newRows().rowCount(), successors);
+    long borrowed = tablet.delta().byteSize()
+        + REWRITE_BYTES_PER_ROW * (tablet.storedRows() + cut.newRows().rowCount());
+    engine.blobs().cache().lend(borrowed);
+    try {
+      List<Tablet> successors = new TabletRewrite(tablet, cut, depth, expiry, sizes, engine.blobs())
+          .run(lastId::incrementAndGet);
+      swap.replace(table, tablet, cut.newRows().rowCount(), successors);
+    } finally {
+      engine.blobs().cache().lend(-borrowed);
+    }
     return expiry.deferredDeletes();
   }
 
