@@ -77,7 +77,7 @@ public final class Parameters {
   private Expr hoistSubqueries(Expr expr) {
     return expr instanceof Expr.External call && call.function() instanceof SubqueryValue subquery
         ? derive(expr, () -> new DerivedParameter.Queried(optimize(subquery.plan())))
-        : Exprs.mapOperands(expr, this::hoistSubqueries);
+        : expr.mapOperands(this::hoistSubqueries);
   }
 
   private Expr derive(Expr expr, Supplier<DerivedParameter> definition) {
@@ -100,6 +100,6 @@ public final class Parameters {
     // A branch that is not taken must raise no error, so it is not worked out beforehand.
     return Exprs.is(expr, Operator.CASE) || Exprs.is(expr, Operator.COALESCE)
         ? expr
-        : Exprs.mapOperands(expr, this::hoist);
+        : expr.mapOperands(this::hoist);
   }
 }

@@ -232,7 +232,7 @@ final class Grammar extends SqlParserImpl {
     } else if (complaint.startsWith("Query expression")) {
       return "a query here must stand in its own parentheses";
     } else if (complaint.startsWith("Join expression")) {
-      return "a join cannot stand here or take an alias; write it as a subquery";
+      return "a join cannot stand here; write it as a subquery";
     }
     return complaint.contains("literal")
         ? "the literal is malformed or out of range"

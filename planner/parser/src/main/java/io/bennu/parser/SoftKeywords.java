@@ -33,7 +33,6 @@ final class SoftKeywords {
       "FETCH NEXT",
       "ROW ONLY",
       "ROWS ONLY",
-      "IS UNKNOWN",
       "BETWEEN SYMMETRIC",
       "BETWEEN ASYMMETRIC",
       "SIMILAR TO",
@@ -61,6 +60,7 @@ final class SoftKeywords {
       "EXCLUDE NO",
       "NO OTHERS");
 
+  private static final Set<String> JSON_KINDS = words("VALUE OBJECT ARRAY SCALAR");
   private static final Set<String> FRAME_UNITS = words("ROWS RANGE GROUPS");
   private static final Set<String> FRAME_STARTS = words("BETWEEN UNBOUNDED CURRENT INTERVAL (");
 
@@ -156,7 +156,9 @@ final class SoftKeywords {
         || INSIDE.getOrDefault(opener, Set.of()).contains(word)) {
       return true;
     }
-    if (word.equals("INTERVAL")) {
+    if (image(-1).equals("JSON") && followsIs(-1) && JSON_KINDS.contains(word)) {
+      return true;
+    } else if (word.equals("INTERVAL")) {
       return startsInterval(0);
     }
     if (image(1).equals("(")) {
@@ -168,7 +170,7 @@ final class SoftKeywords {
       case "WINDOW" -> isName(1) && image(2).equals("AS") && image(3).equals("(");
       case "TABLESAMPLE" -> Set.of("BERNOULLI", "SYSTEM").contains(image(1));
       case "ROW", "ROWS" -> Set.of("OFFSET", "FIRST", "NEXT").contains(image(-2)) && isValue(-1);
-      case "UNKNOWN" -> image(-2).equals("IS") && image(-1).equals("NOT");
+      case "UNKNOWN", "JSON" -> followsIs(0);
       case "OF" -> image(-2).equals("SYSTEM_TIME");
       default ->
         (BEFORE_STRING.contains(word) && image(1).startsWith("'"))
@@ -178,6 +180,10 @@ final class SoftKeywords {
             || (startsInterval(-2) && isValue(-1))
             || (startsInterval(-3) && isSign(-2));
     };
+  }
+
+  private boolean followsIs(int distance) {
+    return image(distance - (image(distance - 1).equals("NOT") ? 2 : 1)).equals("IS");
   }
 
   private boolean isIn(Set<String> phrases) {

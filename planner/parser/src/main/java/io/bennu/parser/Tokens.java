@@ -64,9 +64,13 @@ final class Tokens extends SqlParserImplTokenManager {
       read();
     } while (lexer.kind() != Lexer.Kind.END);
     checkNesting();
+    if (ShortForms.apply(tokens)) {
+      checkNesting();
+    }
     parameters = new Placeholders(tokens, text);
     SoftKeywords.apply(tokens);
     ValueSyntax.apply(tokens);
+    NestedTables.apply(tokens);
     MissingFrom.supply(tokens);
   }
 
@@ -131,7 +135,11 @@ final class Tokens extends SqlParserImplTokenManager {
     if (countless) {
       add(UNSIGNED_INTEGER_LITERAL, "1"); // FETCH FIRST ROW ONLY.
     }
-    add(KINDS.getOrDefault(word, IDENTIFIER), word);
+    add(kindOfWord(word), word);
+  }
+
+  static int kindOfWord(String word) {
+    return KINDS.getOrDefault(word, IDENTIFIER);
   }
 
   private void number(String digits) {

@@ -15,7 +15,7 @@ public final class KeyFilters {
 
   /** Whether a condition on key parts has the form that {@link Plan.Scan#keyFilter} allows. */
   public static boolean accepts(Expr condition) {
-    if (Exprs.isConstant(condition)) {
+    if (Exprs.isConstant(condition) || listsInArray(condition)) {
       return true;
     }
     if (!(condition instanceof Expr.Call call)) {
@@ -26,6 +26,11 @@ public final class KeyFilters {
       case IN, IS_NULL, IS_NOT_NULL, LIKE -> testsField(call);
       default -> call.operator().isComparison() && testsField(call);
     };
+  }
+
+  /** Whether a condition lists a field's values in an array, whose length a plan does not know. */
+  public static boolean listsInArray(Expr condition) {
+    return Exprs.testsFieldInArray(condition);
   }
 
   private static boolean testsField(Expr.Call call) {

@@ -70,15 +70,6 @@ final class Formats {
     String text = a.text(0).strip();
     Date date = format.parse(text, new ParsePosition(0));
     format.setTimeZone(zone); // Parsing the name of a zone changes it.
-    if (date == null && !zone.toZoneId().getRules().isFixedOffset()) {
-      // The zone's clocks may have skipped this time.
-      Date reading = dateFormat(pattern, ZoneOffset.UTC).parse(text, new ParsePosition(0));
-      if (reading != null) {
-        return DateFunctions.inUtc(reading.toInstant())
-            .atZoneSimilarLocal(zone.toZoneId())
-            .toInstant();
-      }
-    }
     if (date == null) {
       throw SqlError.BAD_DATETIME.with(Values.toSql(a.value(0)) + " is not a date in the pattern "
           + Values.toSql(pattern) + ".");
@@ -97,7 +88,9 @@ final class Formats {
     GregorianCalendar calendar =
         new GregorianCalendar(TimeZone.getTimeZone(zone.normalized()), Locale.US);
     calendar.setGregorianChange(new Date(Long.MIN_VALUE));
-    calendar.setLenient(false);
+    // As in Phoenix, a field that is too large carries over. But S counts milliseconds, so carrying
+    // a longer fraction would add minutes.
+    calendar.setLenient(!pattern.contains("SSSS"));
     if (calendar.getTimeZone().getID().equals("UTC")) {
       calendar.setTimeZone(TimeZone.getTimeZone("GMT"));
     }

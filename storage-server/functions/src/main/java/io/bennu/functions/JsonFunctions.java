@@ -47,6 +47,7 @@ final class JsonFunctions {
     Library.add("JSON_EXISTS", TEXT, TEXT)
         .returns(DataType.BOOLEAN, a -> !Documents.find(a).isEmpty());
     Library.add("JSON_MODIFY", TEXT, TEXT, TEXT).returns(DataType.JSON, a -> Documents.modify(a));
+    Library.addInternal("JSON_KIND", TEXT).returns(DataType.VARCHAR, a -> Documents.kind(a.text(0)));
   }
 
   /** Apart, so that the libraries are loaded only when they are used. */
@@ -81,6 +82,16 @@ final class JsonFunctions {
         return List.of();
       } catch (JsonPathException e) {
         throw badPath(a, e);
+      }
+    }
+
+    /** OBJECT, ARRAY or SCALAR, or NONE for text that is not JSON. */
+    static String kind(String text) {
+      try {
+        JsonNode node = MAPPER.readValue(text, JsonNode.class);
+        return node.isContainerNode() ? node.getNodeType().name() : "SCALAR";
+      } catch (JsonProcessingException e) {
+        return "NONE";
       }
     }
 

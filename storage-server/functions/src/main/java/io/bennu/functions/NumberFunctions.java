@@ -5,6 +5,7 @@ import static io.bennu.functions.Parameter.NUMBER;
 import static io.bennu.functions.Parameter.REAL;
 import static io.bennu.functions.Parameter.WHOLE;
 
+import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind.Category;
@@ -65,6 +66,15 @@ final class NumberFunctions {
     Library.add("LEAST", ELEMENT)
         .repeating(ELEMENT)
         .returns(Signature.Result::likeFirst, a -> extreme(a, -1));
+    Library.addInternal("IS_ONE_ROW", WHOLE).returns(DataType.BOOLEAN, a -> isOneRow(a.whole(0)));
+  }
+
+  /** Tests the row count of a subquery that is used as a value. */
+  private static boolean isOneRow(long count) {
+    if (count > 1) {
+      throw SqlError.moreThanOneRow();
+    }
+    return count == 1;
   }
 
   private static boolean isWhole(List<Expr> operands) {

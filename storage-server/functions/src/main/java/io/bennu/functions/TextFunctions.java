@@ -5,6 +5,11 @@ import static io.bennu.functions.Parameter.BOOLEAN;
 import static io.bennu.functions.Parameter.TEXT;
 import static io.bennu.functions.Parameter.WHOLE;
 
+import java.util.stream.Collectors;
+import java.util.regex.Pattern;
+import java.util.PrimitiveIterator;
+import java.util.HashMap;
+import java.util.Map;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.type.DataType;
@@ -55,6 +60,10 @@ final class TextFunctions {
     Library.add("OVERLAY", TEXT, TEXT, WHOLE)
         .optional(WHOLE)
         .returns(DataType.VARCHAR, TextFunctions::overlay);
+    Library.add("STARTS_WITH", TEXT, TEXT)
+        .returns(DataType.BOOLEAN, a -> a.text(0).startsWith(a.text(1)));
+    Library.add("SPLIT_PART", TEXT, TEXT, WHOLE).returns(DataType.VARCHAR, TextFunctions::splitPart);
+    Library.add("TRANSLATE", TEXT, TEXT, TEXT).returns(DataType.VARCHAR, TextFunctions::translate);
     Library.add("COLLATION_KEY", TEXT, TEXT)
         .optional(BOOLEAN, WHOLE, WHOLE)
         .takingNulls()
@@ -162,6 +171,32 @@ final class TextFunctions {
     return Characters.between(text, 0, from)
         + a.text(1)
         + text.substring(Characters.offset(text, to));
+  }
+
+  private static String splitPart(Arguments a) {
+    if (a.whole(2) == 0) {
+      throw SqlError.BAD_ARGUMENT.with("Parts count from 1, or from -1 at the end.");
+    }
+    String[] parts = a.text(1).isEmpty()
+        ? new String[] {a.text(0)}
+        : a.prepared(1, 2, () -> Pattern.compile(a.text(1), Pattern.LITERAL)).split(a.text(0), -1);
+    long index = a.whole(2) > 0 ? a.whole(2) - 1 : parts.length + a.whole(2);
+    return index >= 0 && index < parts.length ? parts[(int) index] : "";
+  }
+
+  private static String translate(Arguments a) {
+    Map<Integer, String> replacements = a.prepared(1, 3, () -> {
+      Map<Integer, String> pairs = new HashMap<>();
+      PrimitiveIterator.OfInt to = a.text(2).codePoints().iterator();
+      for (int from : a.text(1).codePoints().toArray()) {
+        pairs.putIfAbsent(from, to.hasNext() ? Character.toString(to.nextInt()) : "");
+      }
+      return pairs;
+    });
+    return a.text(0)
+        .codePoints()
+        .mapToObj(each -> replacements.getOrDefault(each, Character.toString(each)))
+        .collect(Collectors.joining());
   }
 
   private static byte[] collationKey(Arguments a) {

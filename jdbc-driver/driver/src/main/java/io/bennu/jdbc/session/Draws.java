@@ -60,7 +60,7 @@ final class Draws {
             && call.function() instanceof SequenceCall use
             && drawn.contains(use.sequence())
         ? slot.apply(drawn.indexOf(use.sequence()))
-        : Exprs.mapOperands(expr, operand -> slotted(operand, slot));
+        : expr.mapOperands(operand -> slotted(operand, slot));
   }
 
   /** The values of one of the sequences for some rows. */

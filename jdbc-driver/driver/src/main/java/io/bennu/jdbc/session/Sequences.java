@@ -92,7 +92,7 @@ final class Sequences {
   Expr bind(Expr expr) {
     Sequence sequence = SequenceUse.read(expr);
     return sequence == null
-        ? Exprs.mapOperands(expr, this::bind)
+        ? expr.mapOperands(this::bind)
         : new Expr.External(
             ((Expr.External) expr).name(), unused -> current(sequence), List.of(), expr.type());
   }

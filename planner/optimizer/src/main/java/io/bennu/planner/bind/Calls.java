@@ -53,6 +53,11 @@ final class Calls {
     Meaning(List<Object> identity, List<SqlNode> operands, Operators.Builder builder) {
       this(identity, operands, true, builder);
     }
+
+    /** Whether it is CASE or COALESCE. */
+    boolean branches() {
+      return identity.get(0) == SqlKind.CASE || identity.get(0).equals("COALESCE");
+    }
   }
 
   Calls(SqlText text, int parameterCount, PlanningContext context) {
@@ -216,7 +221,7 @@ final class Calls {
       return clock.map(this::clock);
     }
     return Functions.find(name, text.phoenixMode())
-        .map(builder -> new Meaning(List.of(name), operands, !Functions.isVolatile(name), builder));
+        .map(builder -> new Meaning(List.of(Functions.usualName(name)), operands, !Functions.isVolatile(name), builder));
   }
 
   private Optional<Meaning> javaFunction(SqlIdentifier name, List<SqlNode> operands) {

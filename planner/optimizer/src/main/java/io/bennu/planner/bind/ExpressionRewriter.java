@@ -126,7 +126,9 @@ final class ExpressionRewriter {
     Calls.Meaning meaning = calls.describe(node);
     return operator(
             meaning.identity(),
-            name -> new OpaqueOperator(name, meaning.stable(), meaning.builder()))
+            name -> meaning.branches()
+                ? new OpaqueOperator.Choice(name, meaning.builder())
+                : new OpaqueOperator(name, meaning.stable(), meaning.builder()))
         .createCall(node.getParserPosition(), rewriteAll(meaning.operands(), scope, clause));
   }
 

@@ -1,5 +1,7 @@
 package io.bennu.planner.bind;
 
+import org.apache.calcite.sql.SqlPostfixOperator;
+import java.util.stream.IntStream;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
@@ -43,8 +45,38 @@ final class Predicates {
       case SOME, ALL -> Optional.of(quantified(call));
       case BETWEEN -> Optional.of(between(call));
       case LIKE, SIMILAR -> Optional.of(like(call));
-      default -> Operators.comparison(call.getKind()).map(operator -> comparison(operator, call));
+      case IS_DISTINCT_FROM, IS_NOT_DISTINCT_FROM -> Optional.of(distinct(call));
+      default ->
+        Operators.comparison(call.getKind())
+            .map(operator -> comparison(operator, call))
+            .or(() -> isJson(call));
     };
+  }
+
+  private static Optional<Meaning> isJson(SqlCall call) {
+    String name = call.getOperator().getName();
+    if (!(call.getOperator() instanceof SqlPostfixOperator) || !name.contains(" JSON ")) {
+      return Optional.empty();
+    }
+    String kind = name.substring(name.lastIndexOf(' ') + 1);
+    boolean any = kind.equals("VALUE");
+    return Optional.of(new Meaning(
+        List.of(name),
+        call.getOperandList(),
+        x -> Comparisons.compare(
+            any == name.contains(" NOT ") ? Operator.EQUAL : Operator.NOT_EQUAL,
+            LibraryCalls.build("JSON_KIND", x),
+            Literals.of(any ? "NONE" : kind))));
+  }
+
+  private Meaning distinct(SqlCall call) {
+    int width = width(call);
+    return new Meaning(List.of(call.getKind(), width), rows(call.getOperandList(), width), x -> {
+      Expr same = Exprs.and(IntStream.range(0, width)
+          .mapToObj(i -> Comparisons.same(x.get(i), x.get(width + i)))
+          .toList());
+      return call.getKind() == SqlKind.IS_DISTINCT_FROM ? Operators.not(same) : same;
+    });
   }
 
   private static Meaning negation(SqlNode operand) {
@@ -52,31 +84,31 @@ final class Predicates {
   }
 
   private Meaning comparison(Operator operator, SqlCall call) {
-    int width = width(call);
+    List<Integer> widths = widths(call);
+    boolean orders = operator != Operator.EQUAL && operator != Operator.NOT_EQUAL;
     return new Meaning(
-        List.of(operator, width),
-        rows(call.getOperandList(), width),
-        x -> Comparisons.compareRows(operator, row(x, 0, width), row(x, 1, width)));
+        List.of(operator, widths),
+        orders ? unevenRows(call) : rows(call.getOperandList(), widths.get(0)),
+        x -> Comparisons.comparePrefixes(operator, row(x, 0, widths), row(x, 1, widths)));
   }
 
   private Meaning between(SqlCall call) {
     SqlBetweenOperator operator = (SqlBetweenOperator) call.getOperator();
-    int width = width(call);
-    return new Meaning(
-        List.of(operator.getName(), width), rows(call.getOperandList(), width), x -> {
-          Expr within = within(row(x, 0, width), row(x, 1, width), row(x, 2, width));
-          if (operator.flag == SqlBetweenOperator.Flag.SYMMETRIC) {
-            within = Exprs.or(
-                List.of(within, within(row(x, 0, width), row(x, 2, width), row(x, 1, width))));
-          }
-          return operator.isNegated() ? Operators.not(within) : within;
-        });
+    List<Integer> widths = widths(call);
+    return new Meaning(List.of(operator.getName(), widths), unevenRows(call), x -> {
+      Expr within = within(row(x, 0, widths), row(x, 1, widths), row(x, 2, widths));
+      if (operator.flag == SqlBetweenOperator.Flag.SYMMETRIC) {
+        within = Exprs.or(
+            List.of(within, within(row(x, 0, widths), row(x, 2, widths), row(x, 1, widths))));
+      }
+      return operator.isNegated() ? Operators.not(within) : within;
+    });
   }
 
   private static Expr within(List<Expr> value, List<Expr> low, List<Expr> high) {
     return Exprs.and(List.of(
-        Comparisons.compareRows(Operator.GREATER_OR_EQUAL, value, low),
-        Comparisons.compareRows(Operator.LESS_OR_EQUAL, value, high)));
+        Comparisons.comparePrefixes(Operator.GREATER_OR_EQUAL, value, low),
+        Comparisons.comparePrefixes(Operator.LESS_OR_EQUAL, value, high)));
   }
 
   /** A list of plain values is kept from Calcite, whose time for it would grow too fast. */
@@ -93,7 +125,7 @@ final class Predicates {
     return new Meaning(
         List.of(SqlKind.IN, width),
         operands,
-        x -> Comparisons.in(row(x, 0, width), x.subList(width, x.size())));
+        x -> Comparisons.in(x.subList(0, width), x.subList(width, x.size())));
   }
 
   private Meaning quantified(SqlCall call) {
@@ -142,9 +174,7 @@ final class Predicates {
   }
 
   private static int width(SqlCall call) {
-    int width = Trees.row(call.operand(0)).size();
-    SqlLimits.DEPTH.check(2L * width); // Each value nests an AND in an OR.
-    return width;
+    return widths(call).get(0);
   }
 
   /** The values of rows, end to end. */
@@ -164,7 +194,21 @@ final class Predicates {
     return values;
   }
 
-  private static List<Expr> row(List<Expr> values, int index, int width) {
-    return values.subList(index * width, (index + 1) * width);
+  private static List<Integer> widths(SqlCall call) {
+    SqlLimits.DEPTH.check(2L * Trees.row(call.operand(0)).size()); // Each nests an AND in an OR.
+    return call.getOperandList().stream().map(row -> Trees.row(row).size()).toList();
+  }
+
+  /** The values of a call's rows, which may differ in length, end to end. */
+  private List<SqlNode> unevenRows(SqlCall call) {
+    List<SqlNode> rows = call.getOperandList();
+    return rows.stream().anyMatch(row -> row.isA(SqlKind.QUERY))
+        ? rows(rows, width(call))
+        : rows.stream().flatMap(row -> Trees.row(row).stream()).toList();
+  }
+
+  private static List<Expr> row(List<Expr> values, int index, List<Integer> widths) {
+    int start = widths.stream().limit(index).mapToInt(width -> width).sum();
+    return values.subList(start, start + widths.get(index));
   }
 }

@@ -1,5 +1,6 @@
 package io.bennu.planner.bind;
 
+import java.util.stream.Stream;
 import io.bennu.api.error.SqlError;
 import io.bennu.parser.MissingFrom;
 import io.bennu.parser.SqlText;
@@ -89,22 +90,25 @@ final class QueryRewriter {
     return new SqlOrderBy(
         position,
         query,
-        Trees.list(ordered.orderList.stream().map(key -> sortKey(key, own)).toList()),
+        Trees.list(ordered.orderList.stream().flatMap(key -> sortKeys(key, own)).toList()),
         rowCount(ordered.offset),
         rowCount(ordered.fetch));
   }
 
-  private SqlNode sortKey(SqlNode key, Scope scope) {
+  /** A row value sorts by each of its values in turn. */
+  private Stream<SqlNode> sortKeys(SqlNode key, Scope scope) {
     return switch (key.getKind()) {
       case DESCENDING, NULLS_FIRST, NULLS_LAST -> {
         SqlCall call = (SqlCall) key;
-        yield call.getOperator()
-            .createCall(key.getParserPosition(), sortKey(call.operand(0), scope));
+        yield sortKeys(call.operand(0), scope)
+            .map(value -> call.getOperator().createCall(key.getParserPosition(), value));
       }
+      case ROW -> Trees.row(key).stream().map(value -> expressions.rewrite(value, scope, Clause.SELECT));
       default ->
-        key instanceof SqlIdentifier name && scope.isSelectAlias(name)
-            ? key
-            : expressions.positionOrValue(key, scope, Clause.SELECT);
+        Stream.of(
+            key instanceof SqlIdentifier name && scope.isSelectAlias(name)
+                ? key
+                : expressions.positionOrValue(key, scope, Clause.SELECT));
     };
   }
 

@@ -154,8 +154,10 @@ final class RexTranslator {
       return result;
     }
     List<Expr> operands = new ArrayList<>();
+    boolean branches = call.getOperator() instanceof OpaqueOperator.Choice;
     for (RexNode operand : call.getOperands()) {
-      operands.add(build(operand, inCondition));
+      // What a branch holds must not be worked out before it is taken.
+      operands.add(build(operand, inCondition && !(branches && !operands.isEmpty())));
     }
     if (call.getOperator() instanceof Subquery subquery) {
       operands.forEach(RexTranslator::bounded);

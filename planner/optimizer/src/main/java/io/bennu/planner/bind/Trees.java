@@ -114,7 +114,6 @@ public final class Trees {
       case EXTEND -> "A dynamic column";
       case SNAPSHOT -> "FOR SYSTEM_TIME";
       case ROW -> "A row value outside a comparison";
-      case JOIN -> "An alias for a join";
       case INTERVAL -> "An interval that is not added to or subtracted from a date";
       default -> node instanceof SqlCall call ? call.getOperator().getName() : "The expression";
     };

@@ -65,4 +65,11 @@ public class OpaqueOperator extends SqlFunction {
     }
     return type;
   }
+
+  /** An operator that may leave any operand but its first unread. */
+  public static final class Choice extends OpaqueOperator {
+    public Choice(String name, Operators.Builder builder) {
+      super(name, true, builder);
+    }
+  }
 }

@@ -93,6 +93,23 @@ public final class Comparisons {
     return rest;
   }
 
+  /**
+   * Orders rows that may differ in length, as Phoenix does with keys. A shorter bound stands for
+   * every row that starts with it, and a longer one comes after the row that it starts with.
+   */
+  public static Expr comparePrefixes(Operator operator, List<Expr> left, List<Expr> right) {
+    int shared = Math.min(left.size(), right.size());
+    List<Expr> longer = left.size() > shared ? left : right;
+    Operator onShared = operator;
+    if (left.size() != right.size() && longer.stream().allMatch(Exprs::isConstant)) {
+      boolean less = operator == Operator.LESS || operator == Operator.LESS_OR_EQUAL;
+      onShared = right.size() > shared
+          ? (less ? Operator.LESS_OR_EQUAL : Operator.GREATER)
+          : (less ? Operator.LESS : Operator.GREATER_OR_EQUAL);
+    }
+    return compareRows(onShared, left.subList(0, shared), right.subList(0, shared));
+  }
+
   /** IN. {@code items} holds the listed rows end to end. */
   public static Expr in(List<Expr> row, List<Expr> items) {
     List<Expr> terms = new ArrayList<>();

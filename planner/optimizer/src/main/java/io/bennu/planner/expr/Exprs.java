@@ -77,14 +77,10 @@ public final class Exprs {
         .toList();
   }
 
-  public static Expr mapOperands(Expr expr, UnaryOperator<Expr> mapper) {
-    return expr.mapOperands(mapper);
-  }
-
   public static Expr mapFields(Expr expr, Function<Expr.Field, Expr> mapper) {
     return expr instanceof Expr.Field field
         ? mapper.apply(field)
-        : mapOperands(expr, operand -> mapFields(operand, mapper));
+        : expr.mapOperands(operand -> mapFields(operand, mapper));
   }
 
   public static Expr renumber(Expr expr, IntUnaryOperator index) {

@@ -39,8 +39,6 @@ public final class Operators {
     BUILDERS.put(SqlKind.IS_NOT_NULL, x -> Exprs.predicate(Operator.IS_NOT_NULL, x.get(0)));
     truthTest(SqlKind.IS_TRUE, SqlKind.IS_NOT_TRUE, Operator.IS_TRUE);
     truthTest(SqlKind.IS_FALSE, SqlKind.IS_NOT_FALSE, Operator.IS_FALSE);
-    BUILDERS.put(SqlKind.IS_NOT_DISTINCT_FROM, x -> Comparisons.same(x.get(0), x.get(1)));
-    BUILDERS.put(SqlKind.IS_DISTINCT_FROM, x -> not(Comparisons.same(x.get(0), x.get(1))));
     arithmetic(SqlKind.PLUS, Operator.ADD, "+");
     arithmetic(SqlKind.MINUS, Operator.SUBTRACT, "-");
     arithmetic(SqlKind.TIMES, Operator.MULTIPLY, "*");

@@ -39,6 +39,9 @@ public final class Functions {
       Map.entry("CHAR_LENGTH", "LENGTH"),
       Map.entry("CHARACTER_LENGTH", "LENGTH"),
       Map.entry("CHAR", "CHR"),
+      Map.entry("STRPOS", "INSTR"),
+      Map.entry("BTRIM", "TRIM"),
+      Map.entry("TRANSLATE3", "TRANSLATE"),
       Map.entry("CEILING", "CEIL"),
       Map.entry("TRUNC", "FLOOR"),
       Map.entry("POW", "POWER"),
@@ -61,6 +64,7 @@ public final class Functions {
     define("NULLIF", 2, 2, Functions::nullIf);
     define("MOD", 2, 2, x -> Operators.build(SqlKind.MOD, x));
     define("CONCAT", 1, Integer.MAX_VALUE, Operators::concat);
+    define("CONCAT_WS", 2, Integer.MAX_VALUE, Functions::concatSeparated);
     define("INVERT", 1, 1, x -> x.get(0));
     define("DATE_TRUNC", 2, 2, x -> roundDate("FLOOR", x.get(1), x.get(0)));
     define("PI", 0, 0, x -> Literals.of(Math.PI));
@@ -70,9 +74,14 @@ public final class Functions {
 
   private Functions() {}
 
+  /** One name for a function and all its synonyms. */
+  public static String usualName(String written) {
+    return SYNONYMS.getOrDefault(written, written);
+  }
+
   /** In Phoenix mode, a function gives NULL in the place of empty text. */
   public static Optional<Operators.Builder> find(String written, boolean phoenixMode) {
-    String name = SYNONYMS.getOrDefault(written, written);
+    String name = usualName(written);
     if (TABLE.containsKey(name) || !Library.isPublic(name)) {
       return Optional.ofNullable(TABLE.get(name));
     }
@@ -104,7 +113,7 @@ public final class Functions {
 
   /** Whether the function's value can change within one execution. */
   public static boolean isVolatile(String written) {
-    return SYNONYMS.getOrDefault(written, written).startsWith("RAND");
+    return usualName(written).startsWith("RAND");
   }
 
   /** The type in which the function gives the statement's start time, if that is what it does. */
@@ -150,5 +159,13 @@ public final class Functions {
     Expr equal = Comparisons.compare(Operator.EQUAL, operands.get(0), operands.get(1));
     Expr value = Types.settleLike(operands.get(0), operands.get(1).type());
     return Operators.build(SqlKind.CASE, List.of(equal, Literals.NULL, value));
+  }
+
+  private static Expr concatSeparated(List<Expr> operands) {
+    List<Expr> texts = operands.stream()
+        .skip(1)
+        .map(each -> Operators.concat(List.of(each)))
+        .toList();
+    return LibraryCalls.build("ARRAY_TO_STRING", LibraryCalls.array(texts), operands.get(0));
   }
 }

@@ -83,7 +83,7 @@ final class KeyPredicates {
 
   private static double valueCount(Expr test) {
     if (!(test instanceof Expr.Call call)) {
-      return Double.POSITIVE_INFINITY;
+      return KeyFilters.listsInArray(test) ? Selectivity.ARRAY_LENGTH : Double.POSITIVE_INFINITY;
     }
     List<Expr> operands = call.operands();
     return switch (call.operator()) {

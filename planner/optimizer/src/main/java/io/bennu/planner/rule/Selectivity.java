@@ -1,5 +1,6 @@
 package io.bennu.planner.rule;
 
+import io.bennu.exec.KeyFilters;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.planner.expr.Exprs;
@@ -10,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Guesses what share of the rows meets a condition, taking its terms to be independent. */
 final class Selectivity {
+  /** A guess at how many values {@code = ANY(?)} is given. */
+  static final int ARRAY_LENGTH = 10;
+
   private static final double UNKNOWN_SHARE = 0.3;
 
   /** Of a range with two ends, or a prefix, that cannot be placed among the column's values. */
@@ -59,7 +63,9 @@ final class Selectivity {
       return Exprs.isStable(term) ? 1 : UNKNOWN_SHARE;
     }
     if (!(term instanceof Expr.Call call)) {
-      return UNKNOWN_SHARE;
+      return KeyFilters.listsInArray(term)
+          ? Math.min(1, ARRAY_LENGTH * subject(term).shareOfOne())
+          : UNKNOWN_SHARE;
     }
     List<Expr> operands = call.operands();
     return switch (call.operator()) {

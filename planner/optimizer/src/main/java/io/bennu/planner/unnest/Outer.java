@@ -34,7 +34,7 @@ final class Outer {
     int field = fieldOf(expr);
     return field >= 0
         ? new Expr.Field(place.applyAsInt(field), expr.type())
-        : Exprs.mapOperands(expr, operand -> bind(operand, place));
+        : expr.mapOperands(operand -> bind(operand, place));
   }
 
   /** A subquery's expression, over this row's {@code width} columns and then the subquery's own. */

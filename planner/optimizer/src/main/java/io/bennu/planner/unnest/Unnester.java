@@ -1,5 +1,7 @@
 package io.bennu.planner.unnest;
 
+import io.bennu.planner.expr.LibraryCalls;
+import java.util.ArrayList;
 import io.bennu.api.plan.AggregateCall;
 import io.bennu.api.plan.AggregateCall.Kind;
 import io.bennu.api.plan.Expr;
@@ -49,9 +51,43 @@ public final class Unnester {
     return outer.fromInside(expr);
   }
 
-  /** The values in the only row of a subquery. */
+  /**
+   * The values in the only row of a subquery. They are worked out, and a second row is an error,
+   * only where they are read: so not in a branch of CASE that is not taken.
+   */
   public List<Expr> row(Plan subquery) {
-    return onlyRow(oneRow(subquery));
+    if (hasOneRow(subquery)) {
+      return onlyRow(subquery);
+    }
+    Plan.Project items = selectItems(subquery);
+    List<Integer> read = Exprs.usedFields(items.expressions()).stream().boxed().toList();
+    List<Expr> columns = Exprs.fields(items.input().types());
+    List<AggregateCall> calls = new ArrayList<>();
+    read.forEach(field -> calls.add(call(Kind.MIN, columns.get(field))));
+    calls.add(countRows());
+    List<Expr> found = onlyRow(new Plan.Aggregate(items.input(), List.of(), List.copyOf(calls)));
+    Expr present = LibraryCalls.build("IS_ONE_ROW", found.get(read.size()));
+    return items.expressions().stream()
+        .map(item -> Exprs.substitute(Exprs.renumber(item, read::indexOf), found))
+        .map(item -> Exprs.call(
+            Operator.CASE,
+            item.type(),
+            present,
+            outer.bind(item, field -> field),
+            new Expr.Literal(null, item.type())))
+        .toList();
+  }
+
+  /** The plan as one projection, which holds all that can wait until its rows are counted. */
+  private static Plan.Project selectItems(Plan plan) {
+    List<Expr> items = Exprs.fields(plan.types());
+    Plan rows = plan;
+    while (rows instanceof Plan.Project project
+        && Exprs.canSubstitute(items, project.expressions())) {
+      items = items.stream().map(item -> Exprs.substitute(item, project.expressions())).toList();
+      rows = project.input();
+    }
+    return new Plan.Project(rows, items);
   }
 
   /** Gives NULLs if the subquery has no row, and fails if it has several. */

@@ -51,7 +51,7 @@ public final class SequenceUse {
       return new Expr.External(
           call.name(), call.function(), List.of(count, condition), call.type());
     }
-    return Exprs.mapOperands(value, operand -> drawnOnlyIf(condition, operand));
+    return value.mapOperands(operand -> drawnOnlyIf(condition, operand));
   }
 
   /** The n of a draw, if it has one. */
@@ -82,7 +82,7 @@ public final class SequenceUse {
   private static Expr steadied(Expr expr) {
     return expr instanceof Expr.External call && call.function() instanceof SequenceCall use
         ? new Expr.External(call.name(), new Steady(use), List.of(), call.type())
-        : Exprs.mapOperands(expr, SequenceUse::steadied);
+        : expr.mapOperands(SequenceUse::steadied);
   }
 
   /** The calls of NEXT VALUE in these expressions. */

@@ -93,4 +93,9 @@ public enum SqlError {
   public BennuException with(String message, Throwable cause) {
     return new BennuException(this, message, cause);
   }
+
+  public static BennuException moreThanOneRow() {
+    return MORE_THAN_ONE_ROW.with(
+        "A subquery used as a value returned more than one row. Narrow it, or add LIMIT 1.");
+  }
 }

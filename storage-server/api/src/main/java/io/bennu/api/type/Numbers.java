@@ -16,14 +16,17 @@ final class Numbers {
 
   private Numbers() {}
 
-  /** Numbers are rounded half away from zero. Text must spell a whole number. */
+  /**
+   * As in Phoenix, a DECIMAL is rounded half away from zero and a DOUBLE loses its fraction. Text
+   * must spell a whole number.
+   */
   static Long toInteger(DataType type, Object value) {
     Long result;
     if (value instanceof Long number) {
       result = number;
     } else {
       BigDecimal exact = exact(type, value);
-      BigDecimal whole = exact.setScale(0, RoundingMode.HALF_UP);
+      BigDecimal whole = exact.setScale(0, value instanceof Double ? RoundingMode.DOWN : RoundingMode.HALF_UP);
       if (value instanceof String && whole.compareTo(exact) != 0) {
         throw Values.cannotConvert(type, value);
       }

@@ -32,9 +32,15 @@ public final class Values {
 
   private Values() {}
 
-  /** Converts a value for storing in a column. Digits beyond a DECIMAL's scale are cut off. */
+  /**
+   * Converts a value for storing in a column. Digits beyond a DECIMAL's scale are cut off, and as
+   * in Phoenix a date takes epoch milliseconds. One that fits an INTEGER, such as 20240131, is more
+   * likely a mistake, and is refused.
+   */
   public static Object assign(DataType type, Object value) {
-    return convert(type, value, false);
+    return value instanceof Long millis && millis != millis.intValue() && type.category() == TypeKind.Category.TEMPORAL
+        ? cast(type, value)
+        : convert(type, value, false);
   }
 
   /**
@@ -150,8 +156,14 @@ public final class Values {
         toSql(value) + " is before 1970, so out of range for " + type + ".");
   }
 
-  /** A value as {@code ||} joins it. As in Phoenix, a DATE shows its day and a TIME its time. */
+  /**
+   * A value as {@code ||} joins it. As in Phoenix, a DATE shows its day, a TIME its time, and a
+   * DECIMAL no zeros at the end of its fraction.
+   */
   public static String toJoinedText(DataType type, Object value) {
+    if (value instanceof BigDecimal number) {
+      return toText(number.stripTrailingZeros());
+    }
     return value instanceof Instant time
         ? TemporalText.brief(type.kind().signed(), time)
         : withPadding(type, toText(type, value));

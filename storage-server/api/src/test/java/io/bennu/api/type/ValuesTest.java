@@ -56,7 +56,7 @@ class ValuesTest {
   void castsRoundAndCutWhereAssignmentDoesNot() {
     assertThat(Values.cast(new DataType(TypeKind.DECIMAL, 6, 2), new BigDecimal("-1.235")))
         .isEqualTo(new BigDecimal("-1.24"));
-    assertThat(Values.cast(DataType.INTEGER, -2.5)).isEqualTo(-3L);
+    assertThat(Values.cast(DataType.INTEGER, -2.5)).isEqualTo(-2L);
     assertThat(Values.cast(new DataType(TypeKind.VARCHAR, 2, 0), "abc")).isEqualTo("ab");
     assertThatThrownBy(() -> Values.cast(new DataType(TypeKind.VARCHAR, 2, 0), 123L))
         .hasMessageContaining("too long");

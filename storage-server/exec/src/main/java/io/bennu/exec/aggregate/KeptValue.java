@@ -45,8 +45,7 @@ final class KeptValue extends Summary {
 
   private boolean beats(Vector values, int position, Vector held, int heldPosition) {
     if (kind == AggregateCall.Kind.SINGLE_VALUE) {
-      throw SqlError.MORE_THAN_ONE_ROW.with(
-          "A subquery used as a value returned more than one row. Narrow it, or add LIMIT 1.");
+      throw SqlError.moreThanOneRow();
     }
     int order = Vectors.compare(values, position, held, heldPosition);
     return kind == AggregateCall.Kind.MAX ? order > 0 : order < 0;

@@ -70,6 +70,9 @@ final class ScanKind {
     if (shapes.containsKey(new Shape(0, 0))) {
       return "FULL SCAN";
     }
+    if (Double.isInfinite(count)) {
+      return points ? "POINT GET of the keys in an array" : "SKIP SCAN";
+    }
     // The alternatives of a row value comparison each have a shape of their own, and touch.
     return points
         ? pointGet((long) count)
@@ -80,6 +83,9 @@ final class ScanKind {
   private static Map<Shape, Double> shapes(Expr filter) {
     if (Exprs.isConstant(filter)) {
       return Map.of(new Shape(0, 0), 1.0);
+    } else if (Exprs.testsFieldInArray(filter)) {
+      long part = 1L << ((Expr.Field) filter.operands().get(0)).index();
+      return Map.of(new Shape(part, part), Double.POSITIVE_INFINITY);
     }
     Expr.Call call = (Expr.Call) filter;
     Operator operator = call.operator();

@@ -103,4 +103,12 @@ public final class Exprs {
         ? new Expr.Field(newIndex.applyAsInt(field.index()), field.type())
         : expr.mapOperands(operand -> moveFields(operand, newIndex));
   }
+
+  /** Whether it is {@code field = ANY(array)}, with the same array for all rows. */
+  public static boolean testsFieldInArray(Expr expr) {
+    return expr instanceof Expr.Function function
+        && function.name().equals("EQUAL_ANY")
+        && function.operands().get(0) instanceof Expr.Field
+        && isConstant(function.operands().get(1));
+  }
 }

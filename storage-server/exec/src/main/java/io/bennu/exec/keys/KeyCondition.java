@@ -1,5 +1,6 @@
 package io.bennu.exec.keys;
 
+import io.bennu.api.type.DataType;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
@@ -21,6 +22,9 @@ interface KeyCondition {
       return (bindings, algebra) -> constant.evaluate(bindings) instanceof Boolean truth && truth
           ? KeyTree.ALL
           : KeyTree.NONE;
+    } else if (Exprs.testsFieldInArray(filter)) {
+      Expr.Field field = (Expr.Field) filter.operands().get(0);
+      return inArray(parts.get(field.index()), filter.operands().get(1));
     }
     Expr.Call call = (Expr.Call) filter;
     Operator operator = call.operator();
@@ -71,6 +75,19 @@ interface KeyCondition {
     RowExpr value = RowExpr.comparand(operand);
     return (bindings, algebra) ->
         part.compared(operator, value.evaluate(bindings), operand.type(), algebra);
+  }
+
+  private static KeyCondition inArray(PartSets part, Expr operand) {
+    RowExpr array = RowExpr.of(operand);
+    DataType type = operand.type().elementType();
+    return (bindings, algebra) ->
+        array.evaluate(bindings) instanceof List<?> values && !values.isEmpty()
+            ? algebra.combineAll(
+                values.stream()
+                    .map(value -> part.compared(Operator.EQUAL, value, type, algebra))
+                    .toList(),
+                true)
+            : KeyTree.NONE;
   }
 
   private static KeyCondition combining(List<KeyCondition> terms, boolean union) {
