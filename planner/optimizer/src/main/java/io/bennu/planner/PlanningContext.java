@@ -30,7 +30,7 @@ public interface PlanningContext {
 
   /**
    * The table's indexes, in any state. There are none under CurrentSCN, nor for a run that they
-   * cannot serve, such as one over uncommitted writes to the table.
+   * cannot serve, such as one at a snapshot that is older than they are.
    */
   List<Index> indexes(TableSchema table);
 

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A random history of writes, commits and rollbacks reads the same as it does in H2. */
 class OwnWritesPropertyTest extends OnEveryUrl {
-  private static final int STEPS = 500;
+  private static final int STEPS = Integer.getInteger("steps", 700);
   private static final String COLUMNS =
       "g VARCHAR NOT NULL, k INTEGER NOT NULL, x INTEGER, y INTEGER DEFAULT 7, s VARCHAR";
 
@@ -24,6 +24,9 @@ class OwnWritesPropertyTest extends OnEveryUrl {
   void readsAsH2Does(String key) throws SQLException {
     System.out.println("OwnWritesPropertyTest seed " + seed);
     run("CREATE TABLE t (" + COLUMNS + ", CONSTRAINT pk PRIMARY KEY " + key);
+    run("CREATE INDEX by_y ON t (y DESC, s) INCLUDE (x)");
+    run("CREATE INDEX by_sum ON t (x + y) WHERE x > 3");
+    run("CREATE UNIQUE INDEX by_all ON t (s, k, g)");
     Connection bennu = transaction();
     try (Connection h2 = DriverManager.getConnection("jdbc:h2:mem:")) {
       Sql.run(h2, "CREATE TABLE t (" + COLUMNS + ", PRIMARY KEY (g, k))");
@@ -96,12 +99,17 @@ class OwnWritesPropertyTest extends OnEveryUrl {
   }
 
   private String condition() {
-    return switch (random.nextInt(6)) {
+    return switch (random.nextInt(11)) {
       case 0 -> "g = " + group() + " AND k = " + number();
       case 1 -> "g = " + group() + " AND k BETWEEN " + number() + " AND 15";
       case 2 -> "k IN (" + number() + ", " + number() + ")";
       case 3 -> "g IN (" + group() + ", " + group() + ") AND k IN (3, " + number() + ")";
       case 4 -> "g >= " + group();
+      case 5 -> "x = " + number();
+      case 6 -> "y = 7 AND s IS NULL";
+      case 7 -> "x + y = " + number() + " AND x > 3";
+      case 8 -> "s = " + group() + " AND k < " + number();
+      case 9 -> "(x = " + number() + " OR y = " + number() + ")";
       default -> "x > " + number();
     };
   }
@@ -109,7 +117,16 @@ class OwnWritesPropertyTest extends OnEveryUrl {
   private String read() {
     String order =
         List.of("g, k", "g DESC, k DESC", "g DESC, k", "g, k DESC").get(random.nextInt(4));
-    return switch (random.nextInt(8)) {
+    return switch (random.nextInt(13)) {
+      case 8 -> "SELECT * FROM t WHERE x > " + number() + " ORDER BY x, " + order + " LIMIT 5";
+      case 9 -> "SELECT /*+ INDEX(t by_x) */ x FROM t WHERE x < " + number() + " ORDER BY x DESC LIMIT 20";
+      case 10 ->
+        "SELECT a.k, COUNT(o.g), SUM(o.y) FROM t a LEFT JOIN t o ON o.x = a.k WHERE a.g = %s AND a.k IN (1, %d) GROUP BY a.k ORDER BY 1"
+            .formatted(group(), number());
+      case 11 ->
+        "SELECT g, k FROM t a WHERE x = %d AND NOT EXISTS (SELECT 1 FROM t o WHERE o.y = a.k) ORDER BY g, k"
+            .formatted(number());
+      case 12 -> "SELECT MAX(y) FROM t";
       case 4 -> "SELECT /*+ INDEX(t by_x) */ * FROM t WHERE x = " + number() + " ORDER BY " + order;
       case 5 -> "SELECT * FROM v WHERE " + condition() + " ORDER BY " + order;
       case 6 -> "SELECT * FROM totals ORDER BY g";

@@ -7,7 +7,6 @@ import io.bennu.api.key.KeyCodec;
 import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchBuilder;
-import io.bennu.api.vector.VectorBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +16,7 @@ public final class OverlayCursor implements Cursor {
   private static final int FIRST_BATCH_ROWS = 8;
 
   private final Cursor stored;
+  private final boolean ofIndex;
   private final PendingRows pending;
   private final List<Column> columns;
   private final KeyCodec codec;
@@ -26,14 +26,20 @@ public final class OverlayCursor implements Cursor {
   private @Nullable Batch batch;
   private int row;
 
-  /** The stored rows have these columns and types, of which the first are the table's key. */
+  /**
+   * The stored rows have these columns and types, of which the first are the key. Those of an index
+   * have all of its columns.
+   */
   public OverlayCursor(
       List<Column> columns,
       List<DataType> types,
       KeyCodec codec,
       Cursor stored,
+      OwnWrites.Layer layer,
       PendingRows pending) {
-    this.stored = stored;
+    OwnWrites.Layer owner = layer.owner();
+    this.ofIndex = owner != null;
+    this.stored = owner == null ? stored : new UnwrittenEntries(stored, owner, layer.rowKey());
     this.pending = pending;
     this.columns = columns;
     this.codec = codec;
@@ -81,7 +87,8 @@ public final class OverlayCursor implements Cursor {
 
   private void mergeRow(Batch rows) {
     int order = order(rows, row);
-    if (order < 0) {
+    // A stored entry that is left is another row's, even if a unique index gives it the same key.
+    if (order < 0 || (order == 0 && ofIndex)) {
       appendPending(null);
       return;
     }
@@ -100,22 +107,9 @@ public final class OverlayCursor implements Cursor {
   private void appendPending(@Nullable Batch beneath) {
     RowWrite write = pending.write();
     pending.advance();
-    if (write.isDelete()) {
-      return;
+    if (!write.isDelete()) {
+      write.appendRow(columns, out, beneath, beneath == null ? 0 : beneath.position(row));
     }
-    for (int i = 0; i < columns.size(); i++) {
-      Column column = columns.get(i);
-      VectorBuilder cells = out.column(i);
-      if (write.appendCell(column.id(), cells)) {
-        continue;
-      }
-      if (beneath != null && !write.hidesStored) {
-        cells.append(beneath.column(i), beneath.position(row));
-      } else {
-        cells.appendValue(column.type(), column.defaultValue());
-      }
-    }
-    out.endRow();
   }
 
   @Override

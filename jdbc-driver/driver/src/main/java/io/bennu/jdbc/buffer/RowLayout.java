@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** The columns that a statement writes: the table's key in key order, then any others. */
 public final class RowLayout {
   private final TableSchema table;
+  private final List<Column> columns;
   private final List<Integer> columnIds;
   private final List<DataType> types;
   private final List<ObjectVersion> via;
@@ -40,6 +41,7 @@ public final class RowLayout {
         .distinct()
         .toList();
     this.table = table;
+    this.columns = columns;
     this.columnIds = columns.stream().map(Column::id).toList();
     this.types = columns.stream().map(Column::type).toList();
     this.bytesSlots = IntStream.range(0, types.size())
@@ -54,6 +56,10 @@ public final class RowLayout {
 
   public TableSchema table() {
     return table;
+  }
+
+  List<Column> columns() {
+    return columns;
   }
 
   public BatchBuilder newRows(int capacity) {

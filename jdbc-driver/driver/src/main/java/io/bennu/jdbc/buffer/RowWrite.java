@@ -1,9 +1,14 @@
 package io.bennu.jdbc.buffer;
 
 import io.bennu.api.Write;
-import io.bennu.api.vector.VectorBuilder;
+import io.bennu.api.catalog.Column;
+import io.bennu.api.type.DataType;
+import io.bennu.api.vector.Batch;
+import io.bennu.api.vector.BatchBuilder;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One uncommitted write to a row, and with it the row's state after that write. Immutable. */
@@ -20,6 +25,9 @@ final class RowWrite {
   /** Whether the row was deleted on the way, so that none of its stored cells show. */
   final boolean hidesStored;
 
+  /** Whether the commit fails if another connection writes the row. */
+  final boolean guarded;
+
   private RowWrite(
       Segment segment,
       int row,
@@ -31,6 +39,9 @@ final class RowWrite {
     this.previous = previous;
     this.beneath = beneath;
     this.hidesStored = hidesStored;
+    this.guarded = segment.readAt != null
+        || segment.kind == Write.Kind.INSERT
+        || (previous != null && previous.guarded);
   }
 
   static RowWrite after(@Nullable RowWrite previous, Segment segment, int row) {
@@ -73,15 +84,46 @@ final class RowWrite {
     return write;
   }
 
-  /** Appends the column's value and returns true, if the transaction has set it. */
-  boolean appendCell(int columnId, VectorBuilder out) {
-    for (RowWrite write = this; write != null; write = write.beneath) {
-      int slot = write.segment.layout.slot(columnId);
-      if (slot >= 0) {
-        out.append(write.segment.view(write.row).column(slot), write.row);
-        return true;
+  /** Whether the row's values in these columns owe nothing to what is stored. */
+  boolean decides(List<Column> columns) {
+    return hidesStored || columns.stream().allMatch(column -> setterOf(column) != null);
+  }
+
+  /** Whether this write's own cells are those of the given row. */
+  boolean wrote(Batch rows, int position) {
+    Batch own = segment.view(row);
+    for (int i = 0; i < own.width(); i++) {
+      DataType type = segment.layout.columns().get(i).type();
+      if (!Objects.deepEquals(own.column(i).box(type, row), rows.column(i).box(type, position))) {
+        return false;
       }
     }
-    return false;
+    return true;
+  }
+
+  /** Appends the row's state, laid over a stored row with the same columns if one is given. */
+  void appendRow(List<Column> columns, BatchBuilder out, @Nullable Batch stored, int position) {
+    for (int i = 0; i < columns.size(); i++) {
+      Column column = columns.get(i);
+      RowWrite setter = setterOf(column);
+      if (setter != null) {
+        int slot = setter.segment.layout.slot(column.id());
+        out.column(i).append(setter.segment.view(setter.row).column(slot), setter.row);
+      } else if (stored != null && !hidesStored) {
+        out.column(i).append(stored.column(i), position);
+      } else {
+        out.column(i).appendValue(column.type(), column.defaultValue());
+      }
+    }
+    out.endRow();
+  }
+
+  private @Nullable RowWrite setterOf(Column column) {
+    for (RowWrite write = this; write != null; write = write.beneath) {
+      if (write.segment.layout.slot(column.id()) >= 0) {
+        return write;
+      }
+    }
+    return null;
   }
 }

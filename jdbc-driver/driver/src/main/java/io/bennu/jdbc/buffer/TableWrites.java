@@ -6,12 +6,15 @@ import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyCodec;
-import io.bennu.api.key.KeySelection;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchBuilder;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +26,10 @@ public final class TableWrites {
   final boolean locks;
   private final List<Segment> segments = new ArrayList<>();
   private final NavigableMap<Key, RowWrite> index = new TreeMap<>();
+
+  /** By the ids of the indexes that have been read over these writes. */
+  private final Map<Long, OwnEntries> entries = new HashMap<>();
+
   private final KeyCodec codec;
   private final ByteWriter keyBytes = new ByteWriter(64);
   private final TableSchema table;
@@ -78,12 +85,38 @@ public final class TableWrites {
     return write == null ? null : write.isDelete() ? Write.Kind.DELETE : Write.Kind.UPSERT;
   }
 
-  /** The writes so far to the selected rows. Later writes do not show in it. */
-  public PendingRows select(KeySelection keys, boolean reverse) {
-    return new PendingRows(index(), rowCount(), keys, reverse);
+  /**
+   * What all the writes so far, which {@code rows} stands for, make of an index at a snapshot. Null
+   * if it cannot hold them.
+   */
+  public OwnWrites.@Nullable Layer entries(
+      OwnWrites.Layer rows,
+      Snapshot snapshot,
+      OwnEntries.Source source,
+      OwnEntries.RowReader reader) {
+    // It is out of the map while it changes, so that a failure drops it.
+    OwnEntries own = entries.remove(source.index().id());
+    if (own == null || !own.isOf(source.index())) {
+      own = new OwnEntries(this, source.index());
+    }
+    OwnWrites.Layer layer = own.follow(rows, snapshot, source, reader);
+    entries.put(source.index().id(), own);
+    return layer;
   }
 
-  private NavigableMap<Key, RowWrite> index() {
+  /** The keys of the writes from this one on. */
+  Set<Key> keysFrom(long firstRow) {
+    Set<Key> keys = new HashSet<>();
+    for (Segment segment : segmentsFrom(firstRow)) {
+      int first = (int) Math.max(0, firstRow - segment.rowsBefore);
+      for (int row = first; row < segment.rows().rowCount(); row++) {
+        keys.add(key(segment.view(row), row));
+      }
+    }
+    return keys;
+  }
+
+  NavigableMap<Key, RowWrite> index() {
     if (indexedRows == rowCount()) {
       return index;
     }
@@ -129,7 +162,11 @@ public final class TableWrites {
   }
 
   long overheadBytes() {
-    return last == null ? 0 : last.overheadThrough + indexBytes;
+    long bytes = last == null ? 0 : last.overheadThrough + indexBytes;
+    for (OwnEntries own : entries.values()) {
+      bytes += own.byteSize();
+    }
+    return bytes;
   }
 
   void keep() {
@@ -138,6 +175,7 @@ public final class TableWrites {
   }
 
   void undo() {
+    entries.values().removeIf(own -> own.followed() > keptRows);
     for (Segment segment : segmentsFrom(keptRows)) {
       long end = Math.min(indexedRows, segment.rowsThrough());
       for (long at = Math.max(keptRows, segment.rowsBefore); at < end; at++) {

@@ -23,8 +23,15 @@ public final class WriteBuffer {
   /** Each table's writes, and apart from those its locks, which no read sees. */
   private final List<TableWrites> tables = new ArrayList<>();
 
-  public @Nullable TableWrites find(long tableId) {
-    return find(tableId, false);
+  /** The rows written so far; null if there is none. */
+  public @Nullable OwnWrites soFar() {
+    List<OwnWrites.Layer> layers = new ArrayList<>(tables.size());
+    for (TableWrites writes : tables) {
+      if (!writes.locks && !writes.isEmpty()) {
+        layers.add(new OwnWrites.Layer(writes, writes.rowCount(), null, List.of()));
+      }
+    }
+    return layers.isEmpty() ? null : new OwnWrites(layers);
   }
 
   private @Nullable TableWrites find(long tableId, boolean locks) {
@@ -66,7 +73,7 @@ public final class WriteBuffer {
 
   /** Whether a row of the table has been written. */
   public boolean holds(long tableId) {
-    TableWrites writes = find(tableId);
+    TableWrites writes = find(tableId, false);
     return writes != null && !writes.isEmpty();
   }
 

@@ -1,5 +1,7 @@
 package io.bennu.jdbc.session;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bennu.api.ReadView;
 import io.bennu.api.Store;
 import io.bennu.api.catalog.CatalogObject;
@@ -14,7 +16,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** What one plan's planning asked of the catalog, and the answers. Unchanged once it is planned. */
@@ -42,6 +43,7 @@ final class Dependencies {
   private final Map<ObjectLookup, Optional<CatalogObject>> objects = new LinkedHashMap<>();
   private final Map<Long, List<Index>> indexes = new LinkedHashMap<>();
   private final Map<Long, Long> rowEstimates = new HashMap<>();
+  private final Map<Long, TableSchema> tableOfIndex = new HashMap<>();
   private boolean listedCatalog;
   private boolean needsLiterals;
 
@@ -53,9 +55,9 @@ final class Dependencies {
     return new ObjectVersion(object.id(), object.version());
   }
 
-  /** The context to plan with, which shows no indexes of the tables with these ids. */
+  /** The context to plan with, which shows no indexes if {@code unindexed}. */
   PlanningContext recording(
-      Store store, SessionOptions options, String schema, Set<Long> unindexed) {
+      Store store, SessionOptions options, String schema, boolean unindexed) {
     return new Recorder(store, options, schema, unindexed);
   }
 
@@ -63,10 +65,10 @@ final class Dependencies {
     private final Store store;
     private final SessionOptions options;
     private final String schema;
-    private final Set<Long> unindexed;
+    private final boolean unindexed;
     private final Map<Long, TableStatistics> statistics = new HashMap<>();
 
-    Recorder(Store store, SessionOptions options, String schema, Set<Long> unindexed) {
+    Recorder(Store store, SessionOptions options, String schema, boolean unindexed) {
       this.store = store;
       this.options = options;
       this.schema = schema;
@@ -104,9 +106,12 @@ final class Dependencies {
 
     @Override
     public List<Index> indexes(TableSchema table) {
-      return options.hasScn() || unindexed.contains(table.id())
-          ? List.of()
-          : indexes.computeIfAbsent(table.id(), store::indexes);
+      if (options.hasScn() || unindexed) {
+        return List.of();
+      }
+      List<Index> found = indexes.computeIfAbsent(table.id(), store::indexes);
+      found.forEach(index -> tableOfIndex.put(index.id(), table));
+      return found;
     }
 
     @Override
@@ -147,6 +152,10 @@ final class Dependencies {
   /** The indexes that the planner could choose from, by the id of their table. */
   Map<Long, List<Index>> indexes() {
     return indexes;
+  }
+
+  TableSchema tableOf(Index index) {
+    return requireNonNull(tableOfIndex.get(index.id()));
   }
 
   boolean weighedStatistics() {

@@ -50,11 +50,15 @@ final class HeldRows {
   }
 
   Cursor cursor() {
-    Iterator<BatchBuilder> rest = batches.iterator();
+    return cursor(batches.stream().map(BatchBuilder::batch).toList());
+  }
+
+  static Cursor cursor(List<Batch> batches) {
+    Iterator<Batch> rest = batches.iterator();
     return new Cursor() {
       @Override
       public @Nullable Batch next() {
-        return rest.hasNext() ? rest.next().batch() : null;
+        return rest.hasNext() ? rest.next() : null;
       }
 
       @Override

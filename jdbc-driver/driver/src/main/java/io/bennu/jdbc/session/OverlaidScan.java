@@ -13,8 +13,8 @@ import io.bennu.api.type.DataType;
 import io.bennu.exec.expr.Bindings;
 import io.bennu.exec.keys.KeySelector;
 import io.bennu.jdbc.buffer.OverlayCursor;
+import io.bennu.jdbc.buffer.OwnWrites;
 import io.bennu.jdbc.buffer.PendingRows;
-import io.bennu.jdbc.buffer.TableWrites;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntFunction;
@@ -33,7 +33,7 @@ final class OverlaidScan {
    *
    * @param exact whether all of them are known to match the key filter
    */
-  record Meeting(PendingRows rows, boolean exact) {}
+  record Meeting(OwnWrites.Layer layer, PendingRows rows, boolean exact) {}
 
   OverlaidScan(Plan.Scan scan, Store store) {
     this.scan = scan;
@@ -41,18 +41,18 @@ final class OverlaidScan {
     this.selector = new KeySelector(scan.table(), scan.keyFilter());
   }
 
-  /** Null if the scan meets none of the writes. */
+  /** Null if the scan meets none of the writes. Any stored entry of an index may be outdated. */
   @Nullable
-  Meeting meet(TableWrites writes, @Nullable Object[] arguments) {
+  Meeting meet(OwnWrites.Layer writes, @Nullable Object[] arguments) {
     KeySelector.Selected selected = selector.select(new Bindings(arguments));
     PendingRows rows = writes.select(selected.keys(), scan.direction() == Plan.Direction.REVERSE);
-    return rows.hasRow() ? new Meeting(rows, selected.exact()) : null;
+    return rows.hasRow() || writes.owner() != null ? new Meeting(writes, rows, selected.exact()) : null;
   }
 
   Cursor open(
       Meeting meeting, @Nullable Object[] arguments, ReadView view, BooleanSupplier cancelled) {
     if (merge == null) {
-      merge = new Merge(scan, store);
+      merge = new Merge(scan, meeting.layer.owner() != null, store);
     }
     return merge.open(meeting, arguments, view, cancelled);
   }
@@ -66,8 +66,8 @@ final class OverlaidScan {
     private final DriverPlan unfiltered;
     private final DriverPlan filtered;
 
-    Merge(Plan.Scan scan, Store store) {
-      columns = Stream.concat(
+    Merge(Plan.Scan scan, boolean ofIndex, Store store) {
+      columns = ofIndex ? scan.table().columns() : Stream.concat(
               scan.table().key().stream().map(KeyPart::column),
               scan.columns().stream().filter(column -> !column.isKey()))
           .toList();
@@ -94,7 +94,7 @@ final class OverlaidScan {
     Cursor open(
         Meeting meeting, @Nullable Object[] arguments, ReadView view, BooleanSupplier cancelled) {
       IntFunction<Cursor> merged = unused ->
-          new OverlayCursor(columns, types, codec, stored.open(arguments, view), meeting.rows);
+          new OverlayCursor(columns, types, codec, stored.open(arguments, view), meeting.layer, meeting.rows);
       return (meeting.exact ? unfiltered : filtered).open(arguments, merged, cancelled);
     }
   }

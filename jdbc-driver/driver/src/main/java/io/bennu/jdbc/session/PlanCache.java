@@ -8,7 +8,6 @@ import io.bennu.planner.PlannedStatement;
 import io.bennu.planner.Planner;
 import io.bennu.planner.PlanningContext;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -23,9 +22,9 @@ final class PlanCache {
    * What is planned.
    *
    * @param past whether it runs under CurrentSCN
-   * @param unindexed the ids of the tables whose indexes it may not read
+   * @param unindexed whether it may read no index
    */
-  record Text(String sql, String schema, boolean past, Set<Long> unindexed) {}
+  record Text(String sql, String schema, boolean past, boolean unindexed) {}
 
   /**
    * @param versions under CurrentSCN, the versions of the plan's tables. The entry with none is the
@@ -65,7 +64,7 @@ final class PlanCache {
   }
 
   Text text(String sql, String schema) {
-    return new Text(sql, schema, options.hasScn(), Set.of());
+    return new Text(sql, schema, options.hasScn(), false);
   }
 
   @Nullable
@@ -96,9 +95,9 @@ final class PlanCache {
     return plan;
   }
 
-  /** The same statement, reading no index of these tables. */
-  SharedPlan withoutIndexes(SharedPlan plan, Set<Long> tables) {
-    Text text = new Text(plan.text.sql, plan.text.schema, plan.text.past, tables);
+  /** The same statement, reading no index. */
+  SharedPlan withoutIndexes(SharedPlan plan) {
+    Text text = new Text(plan.text.sql, plan.text.schema, plan.text.past, true);
     SharedPlan found = find(text);
     return found != null && found.dependencies.planned().equals(plan.dependencies.planned())
         ? found

@@ -4,12 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.Cursor;
 import io.bennu.api.PreparedPlan;
-import io.bennu.api.Snapshot;
 import io.bennu.api.Store;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.plan.WorkTable;
-import io.bennu.jdbc.buffer.TableWrites;
-import io.bennu.jdbc.buffer.WriteBuffer;
+import io.bennu.jdbc.buffer.OwnWrites;
 import io.bennu.jdbc.session.OverlaidScan.Meeting;
 import io.bennu.planner.write.Returning;
 import java.util.ArrayDeque;
@@ -42,7 +40,7 @@ final class PlanRunner {
   /** By the places of the scans that are overlaid. */
   private final Map<BitSet, Split> splits = new HashMap<>();
 
-  private record Split(DriverPlan top, List<Input> inputs) {}
+  private record Split(DriverPlan top, List<Input> inputs, boolean readsOnce) {}
 
   /** A subtree whose rows the driver's operators are given. */
   private interface Input {
@@ -67,15 +65,15 @@ final class PlanRunner {
   }
 
   Cursor open(@Nullable Object[] arguments, Reading reading) {
-    WriteBuffer own = reading.own();
+    OwnWrites own = reading.own();
     if (runsWhole && own == null) {
       return whole().open(arguments, reading.view());
     }
     @Nullable Meeting[] meetings = new Meeting[scans.size()];
     BitSet overlaid = new BitSet();
     for (int place = 0; own != null && place < meetings.length; place++) {
-      TableWrites writes = own.find(scans.get(place).table().id());
-      if (writes != null && !writes.isEmpty()) {
+      OwnWrites.Layer writes = own.find(scans.get(place).table().id());
+      if (writes != null) {
         meetings[place] = overlay(place).meet(writes, arguments);
         overlaid.set(place, meetings[place] != null);
       }
@@ -87,12 +85,9 @@ final class PlanRunner {
       splits.clear();
     }
     Split split = splits.computeIfAbsent(overlaid, this::split);
-    if (reading.view().snapshot() != null || split.inputs.size() < 2) {
-      return open(split, arguments, reading, meetings);
-    }
-    try (Snapshot snapshot = store.snapshot()) {
-      return open(split, arguments, reading.at(snapshot), meetings);
-    }
+    return split.readsOnce
+        ? open(split, arguments, reading, meetings)
+        : ClosingCursor.atSnapshot(store, reading, at -> open(split, arguments, at, meetings));
   }
 
   private PreparedPlan whole() {
@@ -132,24 +127,35 @@ final class PlanRunner {
         return !Plans.needsWorkTable(node);
       }
       List<Plan.Scan> beneath = Plans.scans(node);
-      return !beneath.isEmpty()
-          && beneath.stream().noneMatch(places::containsKey)
-          && node.portable()
-          && !Plans.needsWorkTable(node);
+      return beneath.stream().anyMatch(places::containsKey)
+          ? DriverLookup.fits(node)
+          : !beneath.isEmpty() && node.portable() && !Plans.needsWorkTable(node);
     });
+    List<Plan> parts = top.inputs();
     return new Split(
-        top, top.inputs().stream().map(input -> input(input, places.get(input))).toList());
+        top,
+        parts.stream().map(part -> input(part, places)).toList(),
+        parts.size() < 2 && parts.stream().noneMatch(part -> isLookup(part, places)));
+  }
+
+  private static boolean isLookup(Plan input, Map<Plan, Deque<Integer>> places) {
+    return input instanceof Plan.Join && Plans.scans(input).stream().anyMatch(places::containsKey);
   }
 
   private static boolean isWrittenRows(Plan node) {
     return node instanceof WorkTable rows && rows.id() == Returning.ROWS;
   }
 
-  private Input input(Plan node, @Nullable Deque<Integer> overlaidPlaces) {
+  private Input input(Plan node, Map<Plan, Deque<Integer>> places) {
+    Deque<Integer> overlaidPlaces = places.get(node);
     if (overlaidPlaces != null) {
       int place = overlaidPlaces.remove();
       return (arguments, reading, meetings) -> overlay(place)
           .open(requireNonNull(meetings[place]), arguments, reading.view(), reading.cancelled());
+    } else if (isLookup(node, places)) {
+      DriverLookup lookup =
+          new DriverLookup((Plan.Join) node, part -> new PlanRunner(part, store, sequences));
+      return (arguments, reading, meetings) -> lookup.open(arguments, reading);
     } else if (isWrittenRows(node)) {
       return (arguments, reading, meetings) -> requireNonNull(reading.written()).cursor();
     } else if (DrawingProject.fits(node)) {

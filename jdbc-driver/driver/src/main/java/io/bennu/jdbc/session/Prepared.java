@@ -4,20 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.Cursor;
 import io.bennu.api.ReadView;
-import io.bennu.api.Snapshot;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
 import io.bennu.exec.Scalar;
-import io.bennu.jdbc.buffer.WriteBuffer;
 import io.bennu.planner.DerivedParameter;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.Map;
-import java.util.Set;
-import java.util.function.Predicate;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A shared plan, with the parts that belong to one session. */
@@ -34,8 +28,11 @@ final class Prepared {
   private @Nullable PlanRunner returning;
   private @Nullable PreparedWrite write;
 
-  /** The same statement for runs that some indexes cannot serve, by the ids of their tables. */
-  private @Nullable Map<Set<Long>, Prepared> unindexed;
+  /** The same statement for runs that its indexes cannot serve. */
+  private @Nullable Prepared unindexed;
+
+  /** One for each index that it reads, once it has run over uncommitted writes. */
+  private @Nullable List<IndexFollower> followers;
 
   /** Works out a derived parameter from the arguments before it. */
   private interface Derivation {
@@ -71,17 +68,17 @@ final class Prepared {
 
   /**
    * Opens what the statement reads, for one row of values; or its RETURNING, if the reading has
-   * written rows. Indexes know nothing of uncommitted writes, so they are not used over them.
+   * written rows.
    */
   Cursor open(Parameters values, int row, Reading reading) {
-    WriteBuffer own = reading.own();
-    if (plan.indexedTables.isEmpty()) {
+    if (plan.indexes.isEmpty()) {
       return openAsPlanned(values, row, reading);
-    } else if (own != null && plan.indexedTables.stream().anyMatch(own::holds)) {
-      return withoutIndexes(own::holds).open(values, row, reading);
     }
     try {
-      return openAsPlanned(values, row, reading);
+      return reading.own() == null
+          ? openAsPlanned(values, row, reading)
+          : ClosingCursor.atSnapshot(
+              environment.store(), reading, at -> openOverWrites(values, row, at));
     } catch (BennuException e) {
       if (e.error() == SqlError.STALE_SCHEMA) {
         plan.markStale();
@@ -89,32 +86,42 @@ final class Prepared {
       if (e.error() != SqlError.INDEX_TOO_NEW) {
         throw e;
       }
-      return withoutIndexes(table -> true).open(values, row, reading);
+      return withoutIndexes().open(values, row, reading);
     }
   }
 
-  private Prepared withoutIndexes(Predicate<Long> ofTable) {
-    Set<Long> tables = new HashSet<>(plan.text.unindexed());
-    plan.dependencies.indexes().keySet().stream().filter(ofTable).forEach(tables::add);
-    if (unindexed == null) {
-      unindexed = new HashMap<>();
+  private Cursor openOverWrites(Parameters values, int row, Reading reading) {
+    if (followers == null) {
+      followers = plan.indexes.stream()
+          .map(index -> new IndexFollower(plan.dependencies.tableOf(index), index, environment))
+          .toList();
     }
-    Prepared other = unindexed.get(tables);
+    Reading followed = reading;
+    for (IndexFollower follower : followers) {
+      followed = follower.follow(followed);
+      if (followed == null) {
+        return withoutIndexes().open(values, row, reading);
+      }
+    }
+    return openAsPlanned(values, row, followed);
+  }
+
+  private Prepared withoutIndexes() {
+    Prepared other = unindexed;
     if (other == null || !other.plan.fitToRun(environment.store(), ReadView.UNBOUNDED)) {
-      other = new Prepared(environment.plans().withoutIndexes(plan, tables), environment);
+      other = new Prepared(environment.plans().withoutIndexes(plan), environment);
       if (!other.plan.dependencies.planned().equals(plan.dependencies.planned())) {
         throw SqlError.STALE_SCHEMA.with("A table has changed. Try again.");
       }
-      unindexed.put(tables, other);
+      unindexed = other;
     }
     return other;
   }
 
   private Cursor openAsPlanned(Parameters values, int row, Reading reading) {
     if (!plan.subqueries.isEmpty() && reading.view().snapshot() == null) {
-      try (Snapshot snapshot = environment.store().snapshot()) {
-        return openAsPlanned(values, row, reading.at(snapshot));
-      }
+      return ClosingCursor.atSnapshot(
+          environment.store(), reading, at -> openAsPlanned(values, row, at));
     }
     return runner(reading).open(arguments(values, row, reading), reading);
   }

@@ -60,7 +60,10 @@ final class Queries {
     Reading reading = transaction == null
         ? new Reading(latest, null, interrupter)
         : transaction.reading(transaction.fixedSnapshot(), interrupter);
-    return Rows.of(shape, prepared.open(values, 0, reading), interrupter);
+    Cursor rows = transaction == null || reading.own() == null
+        ? prepared.open(values, 0, reading)
+        : transaction.hold(() -> prepared.open(values, 0, reading));
+    return Rows.of(shape, rows, interrupter);
   }
 
   /** Reads all rows, so that they are locked however few the caller goes on to fetch. */

@@ -14,7 +14,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -236,7 +235,7 @@ public final class Session implements AutoCloseable {
 
   /** Reads the catalog as the session sees it. Hold the session's lock while using it. */
   public synchronized PlanningContext catalog() {
-    return new Dependencies().recording(store, options, commands.defaultSchema(), Set.of());
+    return new Dependencies().recording(store, options, commands.defaultSchema(), false);
   }
 
   public synchronized void ping(Duration timeout) {

@@ -13,11 +13,9 @@ import io.bennu.planner.write.Returning;
 import io.bennu.planner.write.SequenceUse;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -52,8 +50,8 @@ final class SharedPlan {
   /** Whether it names a table that must be read under snapshot isolation. */
   final boolean transactional;
 
-  /** The ids of the tables of which it reads an index. */
-  final Set<Long> indexedTables;
+  /** The indexes that it reads. */
+  final List<Index> indexes;
 
   /** All that it rests on and that no scan or draw shows. Its source and its writes name these. */
   final List<ObjectVersion> guards;
@@ -114,11 +112,10 @@ final class SharedPlan {
         scanned.addAll(scan.via());
       }
     }
-    indexedTables = dependencies.indexes().entrySet().stream()
-        .filter(table -> table.getValue().stream()
-            .anyMatch(index -> scanned.contains(Dependencies.version(index.storage()))))
-        .map(Map.Entry::getKey)
-        .collect(Collectors.toUnmodifiableSet());
+    indexes = dependencies.indexes().values().stream()
+        .flatMap(List::stream)
+        .filter(index -> scanned.contains(Dependencies.version(index.storage())))
+        .toList();
     reads.stream()
         .flatMap(plan -> Plans.nodes(plan).stream())
         .flatMap(node -> SequenceUse.draws(node.expressions()))

@@ -1,6 +1,7 @@
 package io.bennu.jdbc.session;
 
 import io.bennu.api.Commit;
+import io.bennu.api.Cursor;
 import io.bennu.api.ReadView;
 import io.bennu.api.Snapshot;
 import io.bennu.api.Store;
@@ -15,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Writes that have not been committed, and the snapshots that they were worked out from. */
@@ -38,6 +40,9 @@ final class Transaction implements AutoCloseable {
   private Isolation isolation;
   private @Nullable Snapshot fixed;
   private int keptSnapshots;
+
+  /** The transaction itself, and each open result that may still start reads at its snapshot. */
+  private int holders = 1;
 
   /** Whether it is left to the commit to find out that a blind write's plan is stale. */
   private boolean trusting;
@@ -105,7 +110,7 @@ final class Transaction implements AutoCloseable {
   Reading reading(@Nullable Snapshot snapshot, Interrupter interrupter) {
     return new Reading(
         new ReadView(snapshot, options.before()),
-        writes.isEmpty() || options.hasScn() ? null : writes,
+        options.hasScn() ? null : writes.soFar(),
         interrupter);
   }
 
@@ -188,7 +193,17 @@ final class Transaction implements AutoCloseable {
   public void close() {
     statementSnapshots.forEach(Snapshot::close);
     statementSnapshots.clear();
-    if (fixed != null) {
+    release();
+  }
+
+  /** Keeps the fixed snapshot for a result, even past the transaction's end. */
+  Cursor hold(Supplier<Cursor> opener) {
+    holders++;
+    return ClosingCursor.of(opener, this::release);
+  }
+
+  private void release() {
+    if (--holders == 0 && fixed != null) {
       fixed.close();
     }
   }

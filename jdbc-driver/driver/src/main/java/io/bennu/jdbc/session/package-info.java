@@ -5,7 +5,8 @@
  * <ul>
  *   <li>Text becomes a plan through {@code Commands} and {@code PlanCache}.
  *   <li>{@code Queries} opens it, and {@code PlanRunner} splits it between the store and the
- *       driver.
+ *       driver, where {@code OverlaidScan}, {@code IndexFollower} and {@code DriverLookup} let it
+ *       see uncommitted writes.
  *   <li>{@code Transactions} gives a write to {@code AtomicWrites}, which retries it.
  *       {@code DirectCommits} commits it in one call if it can, and else {@code Writer} buffers its
  *       rows.

@@ -1,0 +1,54 @@
+package io.bennu.jdbc.buffer;
+
+import io.bennu.api.key.KeySelection;
+import io.bennu.api.vector.Batch;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A transaction's writes as they stood when a statement began. Later ones do not show in it. */
+public final class OwnWrites {
+  private final List<Layer> layers;
+
+  /**
+   * The first {@code count} writes to a table, or to an index's storage.
+   *
+   * @param owner for an index, its table's layer, whose rows' stored entries no longer hold
+   * @param rowKey for an index, the places of that table's key among the storage's columns
+   */
+  public record Layer(TableWrites writes, long count, @Nullable Layer owner, List<Integer> rowKey) {
+    public PendingRows select(KeySelection keys, boolean reverse) {
+      return new PendingRows(writes.index(), count, keys, reverse);
+    }
+
+    /** Whether a row, whose first columns are the table's key, has been written. */
+    boolean holds(Batch rows, int position) {
+      RowWrite newest = writes.index().get(writes.key(rows, position));
+      return newest != null && newest.asOf(count) != null;
+    }
+  }
+
+  OwnWrites(List<Layer> layers) {
+    this.layers = layers;
+  }
+
+  /** Null if nothing was written to the table or storage with this id. */
+  public @Nullable Layer find(long id) {
+    for (int i = 0; i < layers.size(); i++) {
+      if (layers.get(i).writes.table().id() == id) {
+        return layers.get(i);
+      }
+    }
+    return null;
+  }
+
+  public boolean holds(long id) {
+    return find(id) != null;
+  }
+
+  public OwnWrites with(Layer index) {
+    List<Layer> more = new ArrayList<>(layers);
+    more.add(index);
+    return new OwnWrites(more);
+  }
+}
