@@ -99,7 +99,7 @@ class OwnWritesPropertyTest extends OnEveryUrl {
   }
 
   private String condition() {
-    return switch (random.nextInt(11)) {
+    return switch (random.nextInt(13)) {
       case 0 -> "g = " + group() + " AND k = " + number();
       case 1 -> "g = " + group() + " AND k BETWEEN " + number() + " AND 15";
       case 2 -> "k IN (" + number() + ", " + number() + ")";
@@ -110,6 +110,8 @@ class OwnWritesPropertyTest extends OnEveryUrl {
       case 7 -> "x + y = " + number() + " AND x > 3";
       case 8 -> "s = " + group() + " AND k < " + number();
       case 9 -> "(x = " + number() + " OR y = " + number() + ")";
+      case 10 -> "x <> " + number() + " AND s IS NOT NULL";
+      case 11 -> "(x < y OR s LIKE 'a%')";
       default -> "x > " + number();
     };
   }

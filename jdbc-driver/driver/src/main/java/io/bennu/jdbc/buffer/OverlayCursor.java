@@ -16,6 +16,7 @@ public final class OverlayCursor implements Cursor {
   private static final int FIRST_BATCH_ROWS = 8;
 
   private final Cursor stored;
+  private final @Nullable RowsBeneath leftOut;
   private final boolean ofIndex;
   private final PendingRows pending;
   private final List<Column> columns;
@@ -29,17 +30,21 @@ public final class OverlayCursor implements Cursor {
   /**
    * The stored rows have these columns and types, of which the first are the key. Those of an index
    * have all of its columns.
+   *
+   * @param leftOut reads the stored rows that a filter left out, if a table is read with one
    */
   public OverlayCursor(
       List<Column> columns,
       List<DataType> types,
       KeyCodec codec,
       Cursor stored,
+      @Nullable RowReader leftOut,
       OwnWrites.Layer layer,
       PendingRows pending) {
     OwnWrites.Layer owner = layer.owner();
     this.ofIndex = owner != null;
     this.stored = owner == null ? stored : new UnwrittenEntries(stored, owner, layer.rowKey());
+    this.leftOut = leftOut == null ? null : new RowsBeneath(layer.writes(), columns, leftOut);
     this.pending = pending;
     this.columns = columns;
     this.codec = codec;
@@ -106,10 +111,16 @@ public final class OverlayCursor implements Cursor {
   /** Appends the current pending row, laid over the current row of {@code beneath} if given. */
   private void appendPending(@Nullable Batch beneath) {
     RowWrite write = pending.write();
-    pending.advance();
     if (!write.isDelete()) {
-      write.appendRow(columns, out, beneath, beneath == null ? 0 : beneath.position(row));
+      if (beneath != null) {
+        write.appendRow(columns, out, beneath, beneath.position(row));
+      } else if (leftOut != null) {
+        leftOut.appendRow(pending, out);
+      } else {
+        write.appendRow(columns, out, null, 0);
+      }
     }
+    pending.advance();
   }
 
   @Override

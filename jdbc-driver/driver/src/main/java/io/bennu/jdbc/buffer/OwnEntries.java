@@ -36,11 +36,6 @@ public final class OwnEntries {
     boolean entries(Batch rows, Consumer<Batch> out);
   }
 
-  /** Gives the rows that have these keys, as the transaction sees them. */
-  public interface RowReader {
-    void read(Batch keys, Consumer<Batch> out);
-  }
-
   private final TableWrites table;
   private final Index index;
   private final TableWrites entries;
@@ -79,6 +74,8 @@ public final class OwnEntries {
   /**
    * Catches up with all of the table's writes. Returns null, from then on, if the index cannot hold
    * them: two have one unique value, or an expression fails. After a failure it must be dropped.
+   *
+   * @param reader gives rows as the transaction sees them
    */
   OwnWrites.@Nullable Layer follow(
       OwnWrites.Layer rows, Snapshot snapshot, Source source, RowReader reader) {

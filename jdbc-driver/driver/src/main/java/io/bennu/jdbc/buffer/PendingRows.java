@@ -34,6 +34,26 @@ public final class PendingRows {
     advance();
   }
 
+  private PendingRows(PendingRows other) {
+    index = other.index;
+    visibleWrites = other.visibleWrites;
+    keys = other.keys;
+    reverse = other.reverse;
+    partsDone = other.partsDone;
+    inRange = other.inRange;
+    key = other.key;
+    write = other.write;
+  }
+
+  /** Another walk, from the current row on. */
+  PendingRows copy() {
+    return new PendingRows(this);
+  }
+
+  Key key() {
+    return key;
+  }
+
   public boolean hasRow() {
     return write != null;
   }

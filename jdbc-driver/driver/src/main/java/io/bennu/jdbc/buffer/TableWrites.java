@@ -93,7 +93,7 @@ public final class TableWrites {
       OwnWrites.Layer rows,
       Snapshot snapshot,
       OwnEntries.Source source,
-      OwnEntries.RowReader reader) {
+      RowReader reader) {
     // It is out of the map while it changes, so that a failure drops it.
     OwnEntries own = entries.remove(source.index().id());
     if (own == null || !own.isOf(source.index())) {

@@ -59,7 +59,7 @@ final class Duplicates {
             rule.columns(),
             options.phoenixMode(),
             true);
-    lookup = new KeyLookup(inserts.layout, rule.read(), environment);
+    lookup = new KeyLookup(inserts.layout, rule.read(), environment::runner);
     firstProposed = prepared.argumentCount + rule.read().size();
     firstDrawn = firstProposed + inserts.columns.size();
     draws = new Draws(rule.values(), environment.sequences());

@@ -42,7 +42,7 @@ final class IndexFollower implements OwnEntries.Source {
         .toList();
     List<Column> read = ids.stream().map(id -> table.column(id).orElseThrow()).toList();
     columns = new RowLayout(table, read, List.of(), List.of());
-    lookup = new KeyLookup(columns, read, environment);
+    lookup = new KeyLookup(columns, read, environment::runner);
     List<Expr> stored = index.expressions().stream()
         .map(expression -> Exprs.renumber(expression.expr(), ids::indexOf))
         .toList();

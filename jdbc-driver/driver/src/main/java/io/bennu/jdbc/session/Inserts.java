@@ -47,7 +47,7 @@ final class Inserts {
     if (untouchedCount > 0) {
       Batch fresh = rows.select(untouched, untouchedCount);
       if (!transaction.automatic) {
-        stored.find(fresh, new Reading(reading.view(), null, reading.cancelled()), existing -> {
+        stored.find(fresh, reading.over(null), existing -> {
           throw new KeyCodec(layout.table()).duplicate(existing, existing.position(0));
         });
       }

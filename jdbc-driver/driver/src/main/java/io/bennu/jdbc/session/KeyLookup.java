@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the rows that have given keys, many keys at a time. */
@@ -28,15 +29,15 @@ final class KeyLookup {
   private final RowLayout target;
   private final List<Column> columns;
   private final List<Column> key;
-  private final Environment environment;
+  private final Function<Plan, PlanRunner> runners;
   private final Map<Shape, PlanRunner> plans = new HashMap<>();
 
   /** It reads these columns, of which the first are the key, and is stale when the target is. */
-  KeyLookup(RowLayout target, List<Column> columns, Environment environment) {
+  KeyLookup(RowLayout target, List<Column> columns, Function<Plan, PlanRunner> runners) {
     this.target = target;
     this.columns = columns;
     this.key = columns.subList(0, target.table().key().size());
-    this.environment = environment;
+    this.runners = runners;
   }
 
   /** Gives those of the rows that exist. The first columns of {@code rows} are the table's key. */
@@ -76,7 +77,7 @@ final class KeyLookup {
     return plans
         .computeIfAbsent(
             new Shape(keyCount, nullParts),
-            unused -> environment.runner(scan(keyCount, nullParts, 0)))
+            unused -> runners.apply(scan(keyCount, nullParts, 0)))
         .open(arguments, reading);
   }
 

@@ -10,9 +10,7 @@ import io.bennu.api.plan.WorkTable;
 import io.bennu.jdbc.buffer.OwnWrites;
 import io.bennu.jdbc.session.OverlaidScan.Meeting;
 import io.bennu.planner.write.Returning;
-import java.util.ArrayDeque;
 import java.util.BitSet;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -51,7 +49,7 @@ final class PlanRunner {
     this.store = store;
     this.sequences = sequences;
     boolean portable = plan.portable();
-    this.plan = portable ? plan : bound(plan);
+    this.plan = Plans.withDistinctScans(portable ? plan : bound(plan));
     this.scans = Plans.scans(this.plan);
     this.runsWhole = portable && !Plans.needsWorkTable(plan);
     this.overlays = new OverlaidScan[scans.size()];
@@ -71,11 +69,14 @@ final class PlanRunner {
     }
     @Nullable Meeting[] meetings = new Meeting[scans.size()];
     BitSet overlaid = new BitSet();
+    boolean readsLater = false;
     for (int place = 0; own != null && place < meetings.length; place++) {
       OwnWrites.Layer writes = own.find(scans.get(place).table().id());
       if (writes != null) {
-        meetings[place] = overlay(place).meet(writes, arguments);
-        overlaid.set(place, meetings[place] != null);
+        Meeting meeting = overlay(place).meet(writes, arguments);
+        meetings[place] = meeting;
+        overlaid.set(place, meeting != null);
+        readsLater |= meeting != null && meeting.tested();
       }
     }
     if (runsWhole && overlaid.isEmpty()) {
@@ -85,9 +86,13 @@ final class PlanRunner {
       splits.clear();
     }
     Split split = splits.computeIfAbsent(overlaid, this::split);
-    return split.readsOnce
+    return split.readsOnce && !readsLater
         ? open(split, arguments, reading, meetings)
         : ClosingCursor.atSnapshot(store, reading, at -> open(split, arguments, at, meetings));
+  }
+
+  private PlanRunner runner(Plan part) {
+    return new PlanRunner(part, store, sequences);
   }
 
   private PreparedPlan whole() {
@@ -108,18 +113,16 @@ final class PlanRunner {
   private OverlaidScan overlay(int place) {
     OverlaidScan overlay = overlays[place];
     if (overlay == null) {
-      overlay = new OverlaidScan(scans.get(place), store);
+      Plan.Scan scan = scans.get(place);
+      overlay = new OverlaidScan(scan, Plans.conditionOn(scan, plan), this::runner);
       overlays[place] = overlay;
     }
     return overlay;
   }
 
   private Split split(BitSet overlaid) {
-    // One Scan object may stand in several places, and each needs its own walk of the writes.
-    IdentityHashMap<Plan, Deque<Integer>> places = new IdentityHashMap<>();
-    overlaid.stream()
-        .forEach(i ->
-            places.computeIfAbsent(scans.get(i), unused -> new ArrayDeque<>()).add(i));
+    IdentityHashMap<Plan, Integer> places = new IdentityHashMap<>();
+    overlaid.stream().forEach(place -> places.put(scans.get(place), place));
     DriverPlan top = new DriverPlan(plan, node -> {
       if (node instanceof Plan.Scan || isWrittenRows(node)) {
         return true;
@@ -138,7 +141,7 @@ final class PlanRunner {
         parts.size() < 2 && parts.stream().noneMatch(part -> isLookup(part, places)));
   }
 
-  private static boolean isLookup(Plan input, Map<Plan, Deque<Integer>> places) {
+  private static boolean isLookup(Plan input, IdentityHashMap<Plan, Integer> places) {
     return input instanceof Plan.Join && Plans.scans(input).stream().anyMatch(places::containsKey);
   }
 
@@ -146,15 +149,14 @@ final class PlanRunner {
     return node instanceof WorkTable rows && rows.id() == Returning.ROWS;
   }
 
-  private Input input(Plan node, Map<Plan, Deque<Integer>> places) {
-    Deque<Integer> overlaidPlaces = places.get(node);
-    if (overlaidPlaces != null) {
-      int place = overlaidPlaces.remove();
+  private Input input(Plan node, IdentityHashMap<Plan, Integer> places) {
+    Integer place = places.get(node);
+    if (place != null) {
       return (arguments, reading, meetings) -> overlay(place)
-          .open(requireNonNull(meetings[place]), arguments, reading.view(), reading.cancelled());
+          .open(requireNonNull(meetings[place]), arguments, reading);
     } else if (isLookup(node, places)) {
       DriverLookup lookup =
-          new DriverLookup((Plan.Join) node, part -> new PlanRunner(part, store, sequences));
+          new DriverLookup((Plan.Join) node, this::runner);
       return (arguments, reading, meetings) -> lookup.open(arguments, reading);
     } else if (isWrittenRows(node)) {
       return (arguments, reading, meetings) -> requireNonNull(reading.written()).cursor();

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Questions about plan trees. */
 final class Plans {
@@ -28,6 +29,23 @@ final class Plans {
         .filter(Plan.Scan.class::isInstance)
         .map(Plan.Scan.class::cast)
         .toList();
+  }
+
+  /** The same plan, in which no Scan object stands in two places. */
+  static Plan withDistinctScans(Plan plan) {
+    return plan instanceof Plan.Scan scan
+        ? scan.withColumns(scan.columns())
+        : plan.withInputs(plan.inputs().stream().map(Plans::withDistinctScans).toList());
+  }
+
+  /** The condition of the filter directly above this very node, if there is one. */
+  static @Nullable Expr conditionOn(Plan node, Plan root) {
+    for (Plan above : nodes(root)) {
+      if (above instanceof Plan.Filter filter && filter.input() == node) {
+        return filter.condition();
+      }
+    }
+    return null;
   }
 
   /** The plan with its first scan also relying on these. */

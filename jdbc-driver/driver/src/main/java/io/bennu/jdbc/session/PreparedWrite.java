@@ -55,7 +55,7 @@ final class PreparedWrite {
         ? null
         : new Duplicates(modify.onDuplicate(), prepared, first, environment);
     keys = new KeyLookup(
-        first.layout, first.columns.subList(0, target.table().key().size()), environment);
+        first.layout, first.columns.subList(0, target.table().key().size()), environment::runner);
     for (Column part : target.hiddenKey()) {
       if (part.generator() instanceof Generator.Identity identity) {
         environment.sequences().hide(identity.sequenceId(), target.table().id());

@@ -25,7 +25,7 @@ record Reading(
     return new Reading(new ReadView(snapshot, view.before()), own, cancelled, written);
   }
 
-  Reading over(OwnWrites writes) {
+  Reading over(@Nullable OwnWrites writes) {
     return new Reading(view, writes, cancelled, written);
   }
 
