@@ -1,10 +1,13 @@
 package io.bennu.engine;
 
 import io.bennu.api.Commit;
+import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.Index;
+import io.bennu.api.catalog.IndexDdl;
 import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.catalog.Tenants;
 import io.bennu.api.ddl.CatalogEdit;
 import io.bennu.api.ddl.DdlRules;
 import io.bennu.api.error.SqlError;
@@ -15,8 +18,8 @@ import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.Timeline;
 import io.bennu.engine.index.ExistingRows;
 import io.bennu.engine.statistics.Statistics;
+import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -28,10 +31,22 @@ import java.util.stream.Stream;
 
 /**
  * Runs the DDL that changes an engine's catalog, one statement at a time. A statement that must
- * read a table's rows first lets others pass meanwhile, except those about the same table.
+ * read a table's rows first lets others pass meanwhile, except those about the same
+ * table. One tenant's index does not hold up another tenant.
  */
 final class Definer {
   private static final long CANCEL_POLL_MILLIS = 50;
+
+  /**
+   * @param tenant whose rows and columns alone it is about; empty for all
+   * @param tables their origin ids
+   */
+  private record Reader(String tenant, Set<Long> tables) {
+    boolean holdsUp(String other, CatalogEdit edit) {
+      return (Tenants.sees(tenant, other) || Tenants.sees(other, tenant))
+          && !Collections.disjoint(tables, edit.touched());
+    }
+  }
 
   private final Catalog catalog;
   private final Timeline timeline;
@@ -43,8 +58,8 @@ final class Definer {
 
   private final Condition tableFreed = lock.newCondition();
 
-  /** The origin ids of the tables whose rows are being read. */
-  private final Set<Long> busy = new HashSet<>();
+  /** The statements that are reading rows. */
+  private final List<Reader> busy = new ArrayList<>();
 
   private long lastId;
 
@@ -64,10 +79,11 @@ final class Definer {
   void define(Ddl ddl, String tenant, long timestamp, BooleanSupplier cancelled) {
     CatalogEdit edit;
     long idsAfter;
+    Reader reader;
     lock.lock();
     try {
       edit = DdlRules.edit(catalog, tenant, lastId, ddl);
-      while (!Collections.disjoint(busy, edit.touched())) {
+      while (mustWait(tenant, edit)) {
         awaitTable(cancelled);
         edit = DdlRules.edit(catalog, tenant, lastId, ddl);
       }
@@ -77,7 +93,8 @@ final class Definer {
         commit(edit, timestamp);
         return;
       }
-      busy.addAll(edit.touched());
+      reader = new Reader(ddl instanceof IndexDdl ? tenant : CatalogObject.GLOBAL, edit.touched());
+      busy.add(reader);
     } finally {
       lock.unlock();
     }
@@ -88,8 +105,12 @@ final class Definer {
           cancelled,
           () -> locked(() -> commit(DdlRules.edit(catalog, tenant, idsAfter, ddl), timestamp)));
     } finally {
-      finish(edit);
+      finish(reader, edit);
     }
+  }
+
+  private boolean mustWait(String tenant, CatalogEdit edit) {
+    return busy.stream().anyMatch(reader -> reader.holdsUp(tenant, edit));
   }
 
   @SuppressWarnings("WaitNotInLoop") // The caller loops.
@@ -134,9 +155,9 @@ final class Definer {
   }
 
   /** Frees the table, and takes back each index that was filled in vain. */
-  private void finish(CatalogEdit edit) {
+  private void finish(Reader reader, CatalogEdit edit) {
     locked(() -> {
-      busy.removeAll(edit.touched());
+      busy.remove(reader);
       tableFreed.signalAll();
       List<Index> unused = edit.toFill().stream()
           .filter(index -> catalog.has(index.id()) && catalog.objects().get(index.id()) == null)

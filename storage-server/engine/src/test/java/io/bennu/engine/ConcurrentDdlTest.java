@@ -53,17 +53,28 @@ class ConcurrentDdlTest {
           table,
           LongStream.range(0, 50).mapToObj(key -> List.<Object>of(key, key)).toList());
       loader.connect().define(new Ddl.Compact(NAME), Commit.CLOCK);
+      Store global = loader.connect();
+      global.define(CatalogSamples.table(), Commit.CLOCK);
+      TableSchema shared = global.table(CatalogSamples.TABLE, ReadView.UNBOUNDED).orElseThrow();
+      Fixtures.upsert(global, shared, List.of(List.of("a", 1L, 1L), List.of("b", 1L, 2L)));
+      global.define(new Ddl.Compact(CatalogSamples.TABLE), Commit.CLOCK);
     }
     engine = open.get();
     builder = engine.connect();
     other = engine.connect();
+    build = stalled(builder, CatalogSamples.index(NAME, "I", "N"));
+  }
+
+  /** Returns once the statement is stuck in its first read of the disk. */
+  private Future<SqlError> stalled(Store store, Ddl ddl) throws InterruptedException {
     disk.onRead = () -> {
       disk.onRead = () -> {};
       stalled.release();
       resume.acquireUninterruptibly();
     };
-    build = inBackground(builder, CatalogSamples.index(NAME, "I", "N"));
+    Future<SqlError> outcome = inBackground(store, ddl);
     stalled.acquire();
+    return outcome;
   }
 
   @AfterEach
@@ -102,6 +113,27 @@ class ConcurrentDdlTest {
     resume.release();
     assertThat(build.get()).isEqualTo(SqlError.TABLE_EXISTS);
     assertNoIndexIsLeft();
+  }
+
+  @Test
+  void oneTenantsBuildDoesNotHoldUpAnotherTenant() throws Exception {
+    resume.release();
+    assertThat(build.get()).isNull();
+    Ddl index = CatalogSamples.index(CatalogSamples.name("V"), "I", "N");
+    Store first = engine.connect("a");
+    Store second = engine.connect("b");
+    first.define(CatalogSamples.view("V"), Commit.CLOCK);
+    Future<SqlError> slow = stalled(first, index);
+    second.define(CatalogSamples.view("V"), Commit.CLOCK);
+    second.define(index, Commit.CLOCK);
+    assertThat(slow).isNotDone();
+    resume.release();
+    assertThat(slow.get()).isNull();
+    for (Store tenant : List.of(first, second)) {
+      Index own = (Index)
+          tenant.object(CatalogObject.Kind.INDEX, CatalogSamples.name("I")).orElseThrow();
+      assertThat(Fixtures.readAll(tenant, own.storage(), ReadView.UNBOUNDED)).hasSize(1);
+    }
   }
 
   @Test

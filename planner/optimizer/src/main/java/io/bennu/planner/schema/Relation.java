@@ -93,13 +93,6 @@ public sealed interface Relation {
           .toList();
     }
 
-    /** The same rows, with the {@link #hiddenKey} as further columns. */
-    public Stored withKeyShown() {
-      List<Column> all = new ArrayList<>(columns);
-      all.addAll(hiddenKey());
-      return new Stored(name, table, List.copyOf(all), filter, fixed, via, writable);
-    }
-
     /** The rows, with one field for each of these columns of the table. */
     public Plan read(List<Column> wanted) {
       List<Column> scanned = new ArrayList<>(wanted);

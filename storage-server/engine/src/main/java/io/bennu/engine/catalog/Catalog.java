@@ -73,7 +73,7 @@ public final class Catalog implements CatalogState {
     boolean renamed = !table.name().equals(next.current().name());
     table.setDefinition(next);
     if (renamed && !next.isStorage()) {
-      names.add(table);
+      names.rename(table);
     }
   }
 

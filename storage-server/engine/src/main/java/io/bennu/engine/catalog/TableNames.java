@@ -19,15 +19,25 @@ final class TableNames {
   /** The newest table of each origin, even if it was dropped. */
   private final Map<Long, Table> byOrigin = new HashMap<>();
 
-  /** Call for a new table, in the order of ids, and again when it gets another name. */
+  /** Call once for each table, in the order of ids. */
   void add(Table table) {
     byOrigin.put(table.definition().current().originId(), table);
     table.definition().versions().stream()
         .map(version -> version.schema().name())
         .distinct()
-        .map(name -> byName.computeIfAbsent(name, any -> new ArrayDeque<>(1)))
-        .filter(holders -> !holders.contains(table))
-        .forEach(holders -> holders.addFirst(table));
+        .forEach(name -> holders(name).addFirst(table));
+  }
+
+  /** Call when a table has got another name. */
+  void rename(Table table) {
+    Deque<Table> holders = holders(table.name());
+    if (!holders.contains(table)) {
+      holders.addFirst(table);
+    }
+  }
+
+  private Deque<Table> holders(TableName name) {
+    return byName.computeIfAbsent(name, any -> new ArrayDeque<>(1));
   }
 
   @Nullable
