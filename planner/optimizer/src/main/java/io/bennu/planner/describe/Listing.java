@@ -19,6 +19,7 @@ import io.bennu.planner.schema.Relations;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -188,6 +189,9 @@ public final class Listing {
   }
 
   private <T> Stream<T> objects(Kind kind, Class<T> type) {
-    return context.objects(kind).stream().filter(type::isInstance).map(type::cast);
+    // A tenant's object comes after the global one that it hides.
+    Map<TableName, CatalogObject> shown = new LinkedHashMap<>();
+    context.objects(kind).forEach(object -> shown.put(object.name(), object));
+    return shown.values().stream().filter(type::isInstance).map(type::cast);
   }
 }
