@@ -99,6 +99,18 @@ class IndexedTransactionTest extends OnEveryUrl {
   }
 
   @Test
+  void aLargeTransactionMayReuseOnlyTheUniqueValuesThatItFreed() throws SQLException {
+    Sql.run(mine, "DELETE FROM t WHERE id <= 500", "UPDATE t SET u = NULL WHERE id = 600");
+    Sql.run(mine, "INSERT INTO t (id, u, v) VALUES (3001, 1, 1), (3002, 600, 1)");
+    for (String taken : new String[] {"(3003, 2), (3004, 700)", "(3003, 2), (3004, 2)"}) {
+      assertThatThrownBy(() -> Sql.run(mine, "INSERT INTO t (id, u) VALUES " + taken))
+          .hasFieldOrPropertyWithValue("SQLState", "23505");
+    }
+    assertFinds("u IN (1, 2, 600, 700)", "700", "3001", "3002");
+    mine.commit();
+  }
+
+  @Test
   void aReplacedValueDoesNotFailAFilter() throws SQLException {
     run("UPDATE t SET v = 0 WHERE id = 7");
     Sql.run(mine, "UPDATE t SET v = 2 WHERE id = 7");

@@ -58,6 +58,11 @@ public final class OwnEntries {
     layout = new RowLayout(index.storage(), index.storage().columns(), List.of(), List.of());
   }
 
+  /** The keys of the entries' rows, given the {@link Source#rowKey}. */
+  public static Batch rowKeys(Batch entries, List<Integer> rowKey) {
+    return Batches.withColumns(entries, rowKey.size(), part -> entries.column(rowKey.get(part)));
+  }
+
   boolean isOf(Index other) {
     return index.version() == other.version();
   }
@@ -123,7 +128,7 @@ public final class OwnEntries {
 
   /** Gives the changed rows the entries that were made, and no others. */
   private boolean replace(Set<Key> changed, Batch made, List<Integer> rowKey) {
-    Batch rowKeys = Batches.withColumns(made, rowKey.size(), part -> made.column(rowKey.get(part)));
+    Batch rowKeys = rowKeys(made, rowKey);
     Map<Key, Integer> added = new HashMap<>();
     for (int row = 0; row < made.size(); row++) {
       added.put(table.key(rowKeys, row), row);

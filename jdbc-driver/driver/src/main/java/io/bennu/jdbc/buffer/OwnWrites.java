@@ -22,7 +22,7 @@ public final class OwnWrites {
     }
 
     /** Whether a row, whose first columns are the table's key, has been written. */
-    boolean holds(Batch rows, int position) {
+    public boolean holds(Batch rows, int position) {
       RowWrite newest = writes.index().get(writes.key(rows, position));
       return newest != null && newest.asOf(count) != null;
     }
@@ -40,10 +40,6 @@ public final class OwnWrites {
       }
     }
     return null;
-  }
-
-  public boolean holds(long id) {
-    return find(id) != null;
   }
 
   public OwnWrites with(Layer index) {

@@ -31,7 +31,7 @@ final class UnwrittenEntries implements Cursor {
 
   private Batch unwritten(Batch entries) {
     Batch keys =
-        Batches.withColumns(entries, rowKey.size(), part -> entries.column(rowKey.get(part)));
+        OwnEntries.rowKeys(entries, rowKey);
     int[] kept = new int[entries.rowCount()];
     int count = 0;
     for (int row = 0; row < kept.length; row++) {

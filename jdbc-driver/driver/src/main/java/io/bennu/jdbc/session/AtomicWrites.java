@@ -100,14 +100,14 @@ final class AtomicWrites {
     }
   }
 
-  private static void bufferOnce(List<Step> steps, Transaction transaction, Outcome outcome) {
+  private void bufferOnce(List<Step> steps, Transaction transaction, Outcome outcome) {
     try {
       for (int i = 0; i < steps.size(); i++) {
         outcome.interrupter.check();
         transaction.use(steps.get(i).command().prepared.plan);
         new Writer(steps.get(i), transaction, outcome).run();
       }
-      transaction.checkConstraints(steps);
+      Constraints.check(steps, transaction, store, outcome.interrupter);
     } catch (RuntimeException | Error e) {
       transaction.undoStatement();
       throw e;

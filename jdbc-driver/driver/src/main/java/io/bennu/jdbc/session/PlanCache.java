@@ -4,6 +4,8 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.bennu.api.Store;
 import io.bennu.api.catalog.ObjectVersion;
+import io.bennu.api.error.BennuException;
+import io.bennu.api.error.SqlError;
 import io.bennu.planner.PlannedStatement;
 import io.bennu.planner.Planner;
 import io.bennu.planner.PlanningContext;
@@ -78,6 +80,19 @@ final class PlanCache {
 
   /** Plans the text, and keeps the plan if it can be used again. */
   SharedPlan plan(Text text) {
+    for (int replans = 0; ; replans++) {
+      try {
+        return planOnce(text);
+      } catch (BennuException e) {
+        // A table or an index may go between two of the planner's questions.
+        if (e.error() != SqlError.STALE_SCHEMA || replans == Commands.MAX_REPLANS) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private SharedPlan planOnce(Text text) {
     long definitionsSeen = definitions.get();
     Dependencies dependencies = new Dependencies();
     PlanningContext context = dependencies.recording(store, options, text.schema, text.unindexed);

@@ -8,6 +8,7 @@ import io.bennu.api.PreparedChange;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.Generator;
+import io.bennu.api.catalog.Index;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
 import io.bennu.planner.PlannedStatement;
@@ -37,9 +38,15 @@ final class PreparedWrite {
 
   final Contention contention = new Contention();
 
+  private final Environment environment;
+  private @Nullable List<IndexFollower> uniqueIndexes;
+  private final List<Index> indexes;
+
   PreparedWrite(Prepared prepared, Environment environment) {
     SharedPlan plan = prepared.plan;
     modify = (PlannedStatement.Modify) plan.statement;
+    this.environment = environment;
+    indexes = plan.dependencies.indexes().getOrDefault(modify.table().id(), List.of());
     sourceTypes = modify.source().types();
     Relation.Stored target = modify.target();
     boolean phoenixMode = environment.options().phoenixMode();
@@ -86,6 +93,17 @@ final class PreparedWrite {
         && plan.subqueries.isEmpty()
         && modify.source().portable()
         && options.storeCanConvert(writer.columns.subList(firstConverted, writer.columns.size()));
+  }
+
+  /** Those of its table that are kept up. */
+  List<IndexFollower> uniqueIndexes() {
+    if (uniqueIndexes == null) {
+      uniqueIndexes = indexes.stream()
+          .filter(index -> index.unique() && index.state() != Index.State.DISABLED)
+          .map(index -> new IndexFollower(modify.table(), index, environment))
+          .toList();
+    }
+    return uniqueIndexes;
   }
 
   /** Whether it is VALUES that can be written with no look at the table. */

@@ -6,10 +6,8 @@ import io.bennu.api.ReadView;
 import io.bennu.api.Snapshot;
 import io.bennu.api.Store;
 import io.bennu.api.Write;
-import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Plan;
-import io.bennu.jdbc.buffer.TableWrites;
 import io.bennu.jdbc.buffer.WriteBuffer;
 import io.bennu.parser.Isolation;
 import java.util.ArrayList;
@@ -22,9 +20,6 @@ import org.jspecify.annotations.Nullable;
 /** Writes that have not been committed, and the snapshots that they were worked out from. */
 final class Transaction implements AutoCloseable {
   private static final Plan NO_ROWS = new Plan.Rows(List.of(), List.of());
-
-  /** Up to so many of a table's uncommitted rows are checked again with each statement's. */
-  private static final int MAX_RECHECKED_ROWS = 256;
 
   /**
    * Whether it is one statement or batch under auto-commit. That has one snapshot, and leaves
@@ -126,47 +121,6 @@ final class Transaction implements AutoCloseable {
 
   void setTrusting(boolean on) {
     trusting = on;
-  }
-
-  /** Has the store judge the CHECKs and unique indexes that the steps' rows must meet. */
-  void checkConstraints(List<Step> steps) {
-    Set<TableWrites> checked = null;
-    for (int i = 0; !automatic && i < steps.size(); i++) {
-      if (steps.get(i).command().prepared.plan.constrained) {
-        checked = checked == null ? new HashSet<>() : checked;
-        checked.add(writes.of(steps.get(i).write().modify.table()));
-      }
-    }
-    if (checked != null) {
-      checked.forEach(this::checkConstraints);
-    }
-  }
-
-  private void checkConstraints(TableWrites table) {
-    boolean partly = table.keptRows() > MAX_RECHECKED_ROWS;
-    if (table.rowCount() == table.keptRows()
-        || (partly && violation(table.blindFrom(table.keptRows())) == null)) {
-      return;
-    }
-    // The earlier rows may be what makes the statement's valid.
-    BennuException violation = violation(table.blindFrom(0));
-    if (violation != null) {
-      throw violation;
-    }
-  }
-
-  /** Any other failure comes of another connection's commit, and is left to this one's. */
-  private @Nullable BennuException violation(List<Write> rows) {
-    try {
-      store.check(rows);
-      return null;
-    } catch (BennuException e) {
-      return switch (e.error()) {
-        case CHECK_VIOLATED, UNIQUE_VIOLATED -> e;
-        case DUPLICATE_KEY, NULL_NOT_ALLOWED, STALE_SCHEMA -> null;
-        default -> throw e;
-      };
-    }
   }
 
   void keepStatement() {
