@@ -130,7 +130,8 @@ class IndexedTransactionTest extends OnEveryUrl {
         "CREATE VIEW w (extra INTEGER) AS SELECT * FROM m",
         "CREATE INDEX w_extra ON w (extra)");
     tenant.setAutoCommit(false);
-    Sql.run(tenant, "UPDATE m SET x = 6 WHERE id = 1", "UPSERT INTO w (id, x, extra) VALUES (3, 5, 8)");
+    Sql.run(
+        tenant, "UPDATE m SET x = 6 WHERE id = 1", "UPSERT INTO w (id, x, extra) VALUES (3, 5, 8)");
     assertThat(Sql.rows(tenant, "SELECT COALESCE(v, 0) FROM m WHERE x = 5 ORDER BY id"))
         .containsExactly("20", "0");
     assertThat(Sql.rows(tenant, "SELECT x FROM w WHERE extra = 8")).containsExactly("5");

@@ -121,7 +121,8 @@ class OwnWritesPropertyTest extends OnEveryUrl {
         List.of("g, k", "g DESC, k DESC", "g DESC, k", "g, k DESC").get(random.nextInt(4));
     return switch (random.nextInt(13)) {
       case 8 -> "SELECT * FROM t WHERE x > " + number() + " ORDER BY x, " + order + " LIMIT 5";
-      case 9 -> "SELECT /*+ INDEX(t by_x) */ x FROM t WHERE x < " + number() + " ORDER BY x DESC LIMIT 20";
+      case 9 ->
+        "SELECT /*+ INDEX(t by_x) */ x FROM t WHERE x < " + number() + " ORDER BY x DESC LIMIT 20";
       case 10 ->
         "SELECT a.k, COUNT(o.g), SUM(o.y) FROM t a LEFT JOIN t o ON o.x = a.k WHERE a.g = %s AND a.k IN (1, %d) GROUP BY a.k ORDER BY 1"
             .formatted(group(), number());

@@ -16,7 +16,8 @@ public final class OwnWrites {
    * @param owner for an index, its table's layer, whose rows' stored entries no longer hold
    * @param rowKey for an index, the places of that table's key among the storage's columns
    */
-  public record Layer(TableWrites writes, long count, @Nullable Layer owner, List<Integer> rowKey) {
+  public record Layer(
+      TableWrites writes, long count, @Nullable Layer owner, List<Integer> rowKey) {
     public PendingRows select(KeySelection keys, boolean reverse) {
       return new PendingRows(writes.index(), count, keys, reverse);
     }

@@ -90,10 +90,7 @@ public final class TableWrites {
    * if it cannot hold them.
    */
   public OwnWrites.@Nullable Layer entries(
-      OwnWrites.Layer rows,
-      Snapshot snapshot,
-      OwnEntries.Source source,
-      RowReader reader) {
+      OwnWrites.Layer rows, Snapshot snapshot, OwnEntries.Source source, RowReader reader) {
     // It is out of the map while it changes, so that a failure drops it.
     OwnEntries own = entries.remove(source.index().id());
     if (own == null || !own.isOf(source.index())) {

@@ -30,8 +30,7 @@ final class UnwrittenEntries implements Cursor {
   }
 
   private Batch unwritten(Batch entries) {
-    Batch keys =
-        OwnEntries.rowKeys(entries, rowKey);
+    Batch keys = OwnEntries.rowKeys(entries, rowKey);
     int[] kept = new int[entries.rowCount()];
     int count = 0;
     for (int row = 0; row < kept.length; row++) {

@@ -18,7 +18,8 @@ final class Constraints {
   private Constraints() {}
 
   /** Judges the rows that the steps have just added to the transaction. */
-  static void check(List<Step> steps, Transaction transaction, Store store, Interrupter interrupter) {
+  static void check(
+      List<Step> steps, Transaction transaction, Store store, Interrupter interrupter) {
     Map<Long, Prepared> byTable = null;
     for (int i = 0; !transaction.automatic && i < steps.size(); i++) {
       Prepared prepared = steps.get(i).command().prepared;
@@ -28,7 +29,9 @@ final class Constraints {
       }
     }
     if (byTable != null) {
-      byTable.values().forEach(prepared -> check(prepared.write(), transaction, store, interrupter));
+      byTable
+          .values()
+          .forEach(prepared -> check(prepared.write(), transaction, store, interrupter));
     }
   }
 

@@ -56,8 +56,7 @@ final class Dependencies {
   }
 
   /** The context to plan with, which shows no indexes if {@code unindexed}. */
-  PlanningContext recording(
-      Store store, SessionOptions options, String schema, boolean unindexed) {
+  PlanningContext recording(Store store, SessionOptions options, String schema, boolean unindexed) {
     return new Recorder(store, options, schema, unindexed);
   }
 

@@ -171,7 +171,9 @@ final class DriverLookup {
     }
     List<Plan> inputs = new ArrayList<>(plan.inputs());
     int[] sources = Sieve.sources(
-        plan instanceof Plan.Project ? plan.expressions() : Exprs.fields(inputs.get(0).types()));
+        plan instanceof Plan.Project
+            ? plan.expressions()
+            : Exprs.fields(inputs.get(0).types()));
     int[] below = IntStream.of(columns)
         .map(column -> column >= 0 && column < sources.length ? sources[column] : -1)
         .toArray();
@@ -200,8 +202,8 @@ final class DriverLookup {
 
   private static Expr matches(Expr part, Expr value, boolean nullsMatch) {
     Expr equal = Exprs.predicate(Operator.EQUAL, part, value);
-    Expr bothNull = Exprs.and(List.of(
-        Exprs.predicate(Operator.IS_NULL, part), Exprs.predicate(Operator.IS_NULL, value)));
+    Expr bothNull = Exprs.and(
+        List.of(Exprs.predicate(Operator.IS_NULL, part), Exprs.predicate(Operator.IS_NULL, value)));
     return nullsMatch ? Exprs.or(List.of(equal, bothNull)) : equal;
   }
 }

@@ -53,7 +53,9 @@ final class IndexFollower implements OwnEntries.Source {
     lookup = new KeyLookup(columns, read, environment::runner);
     List<Column> storage = index.storage().columns();
     storedEntries = new KeyLookup(
-        new RowLayout(index.storage(), storage, List.of(), List.of()), storage, environment::runner);
+        new RowLayout(index.storage(), storage, List.of(), List.of()),
+        storage,
+        environment::runner);
     List<Expr> stored = index.expressions().stream()
         .map(expression -> Exprs.renumber(expression.expr(), ids::indexOf))
         .toList();
@@ -95,7 +97,8 @@ final class IndexFollower implements OwnEntries.Source {
    * of them or with a row that the transaction has not written.
    */
   boolean collides(List<Write> writes, Reading reading) {
-    OwnWrites.Layer table = requireNonNull(requireNonNull(reading.own()).find(columns.table().id()));
+    OwnWrites.Layer table =
+        requireNonNull(requireNonNull(reading.own()).find(columns.table().id()));
     BatchBuilder made = newEntries();
     for (Write write : writes) {
       lookup.find(write.rows(), reading, rows -> entries(rows, made::append));
@@ -114,7 +117,9 @@ final class IndexFollower implements OwnEntries.Source {
       ByteWriter entry = new ByteWriter(32);
       codec.encode(own, row, entry);
       Key owner = table.writes().key(owners, row);
-      if (!rowOfEntry.computeIfAbsent(Key.wrap(entry.toArray()), unused -> owner).equals(owner)) {
+      if (!rowOfEntry
+          .computeIfAbsent(Key.wrap(entry.toArray()), unused -> owner)
+          .equals(owner)) {
         return true;
       }
     }

@@ -76,8 +76,7 @@ final class KeyLookup {
     }
     return plans
         .computeIfAbsent(
-            new Shape(keyCount, nullParts),
-            unused -> runners.apply(scan(keyCount, nullParts, 0)))
+            new Shape(keyCount, nullParts), unused -> runners.apply(scan(keyCount, nullParts, 0)))
         .open(arguments, reading);
   }
 

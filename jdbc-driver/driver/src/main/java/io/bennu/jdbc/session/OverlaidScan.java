@@ -55,12 +55,11 @@ final class OverlaidScan {
   /** A stored value that the transaction has replaced must not fail the statement. */
   private static boolean cannotFail(Expr expr) {
     if (expr instanceof Expr.Call call) {
-      boolean safe =
-          switch (call.operator()) {
-            case AND, OR, NOT, IN, IS_NULL, IS_NOT_NULL -> true;
-            case LIKE -> call.operands().stream().skip(1).allMatch(Exprs::isConstant);
-            default -> call.operator().isComparison();
-          };
+      boolean safe = switch (call.operator()) {
+        case AND, OR, NOT, IN, IS_NULL, IS_NOT_NULL -> true;
+        case LIKE -> call.operands().stream().skip(1).allMatch(Exprs::isConstant);
+        default -> call.operator().isComparison();
+      };
       return safe && call.operands().stream().allMatch(OverlaidScan::cannotFail);
     }
     return expr instanceof Expr.Field
@@ -123,7 +122,8 @@ final class OverlaidScan {
               ? new Plan.Filter(keyed, Exprs.substitute(Exprs.and(tests), fields))
               : keyed);
       beneath = meeting.tested && !ofIndex
-          ? new KeyLookup(new RowLayout(scan.table(), columns, List.of(), List.of()), columns, runners)
+          ? new KeyLookup(
+              new RowLayout(scan.table(), columns, List.of(), List.of()), columns, runners)
           : null;
       unfiltered = pick(keyed, fields);
       filtered = scan.keyFilter() == null
@@ -140,7 +140,13 @@ final class OverlaidScan {
       KeyLookup lookup = beneath;
       RowReader reader = lookup == null ? null : (keys, out) -> lookup.find(keys, committed, out);
       IntFunction<Cursor> merged = unused -> new OverlayCursor(
-          columns, types, codec, stored.open(arguments, committed), reader, meeting.layer, meeting.rows);
+          columns,
+          types,
+          codec,
+          stored.open(arguments, committed),
+          reader,
+          meeting.layer,
+          meeting.rows);
       return (meeting.exact ? unfiltered : filtered).open(arguments, merged, reading.cancelled());
     }
   }

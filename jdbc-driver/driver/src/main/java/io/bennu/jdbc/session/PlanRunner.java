@@ -152,11 +152,10 @@ final class PlanRunner {
   private Input input(Plan node, IdentityHashMap<Plan, Integer> places) {
     Integer place = places.get(node);
     if (place != null) {
-      return (arguments, reading, meetings) -> overlay(place)
-          .open(requireNonNull(meetings[place]), arguments, reading);
+      return (arguments, reading, meetings) ->
+          overlay(place).open(requireNonNull(meetings[place]), arguments, reading);
     } else if (isLookup(node, places)) {
-      DriverLookup lookup =
-          new DriverLookup((Plan.Join) node, this::runner);
+      DriverLookup lookup = new DriverLookup((Plan.Join) node, this::runner);
       return (arguments, reading, meetings) -> lookup.open(arguments, reading);
     } else if (isWrittenRows(node)) {
       return (arguments, reading, meetings) -> requireNonNull(reading.written()).cursor();
