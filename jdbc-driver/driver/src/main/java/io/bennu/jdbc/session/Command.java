@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A statement's text, bound to its current plan. A session plans it again when that is stale. */
-public final class Command {
+public final class Command implements Compiled {
   final String sql;
 
   /** The default schema when it was prepared. */
@@ -29,17 +29,18 @@ public final class Command {
     this.literals = literals;
   }
 
-  /** The types of the question marks that the user wrote. */
+  @Override
   public List<DataType> parameterTypes() {
     return literals != null ? List.of() : prepared.plan.statement.parameterTypes();
   }
 
+  @Override
   public boolean returnsRows() {
     return (prepared.plan.shape != null && !returnsOnlyKeys)
         || control() instanceof SessionCommand.Fetch;
   }
 
-  /** Whether it writes rows. */
+  @Override
   public boolean isWrite() {
     return statement() instanceof PlannedStatement.Modify;
   }

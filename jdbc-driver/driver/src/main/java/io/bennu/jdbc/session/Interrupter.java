@@ -1,6 +1,5 @@
 package io.bennu.jdbc.session;
 
-import io.bennu.api.Store;
 import io.bennu.api.error.SqlError;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -13,8 +12,7 @@ public final class Interrupter implements BooleanSupplier {
   /** The store ignores a cancel that falls between two of its calls, so it is repeated. */
   private static final long REPEAT_MILLIS = 20;
 
-  private final Session session;
-  private final Store store;
+  private final Backend session;
   private volatile boolean running;
   private volatile boolean cancelled;
   private volatile boolean timedOut;
@@ -39,12 +37,11 @@ public final class Interrupter implements BooleanSupplier {
     private Timer() {}
   }
 
-  Interrupter(Session session, Store store) {
+  Interrupter(Backend session) {
     this.session = session;
-    this.store = store;
   }
 
-  Session session() {
+  Backend session() {
     return session;
   }
 
@@ -81,7 +78,7 @@ public final class Interrupter implements BooleanSupplier {
   }
 
   /** Marks the session as working for this statement, until {@link #exit}. */
-  void enter() {
+  public void enter() {
     check();
     if (timed) {
       deadline = System.nanoTime() + nanosLeft;
@@ -92,7 +89,7 @@ public final class Interrupter implements BooleanSupplier {
     }
   }
 
-  void exit() {
+  public void exit() {
     running = false;
     if (alarm != null || cancelled) {
       settle();
@@ -118,7 +115,7 @@ public final class Interrupter implements BooleanSupplier {
   @SuppressWarnings("FutureReturnValueIgnored") // The repeat ends by itself.
   private synchronized void interruptStore() {
     if (running && cancelled) {
-      store.cancel();
+      session.cancelWork();
       Timer.INSTANCE.schedule(this::interruptStore, REPEAT_MILLIS, TimeUnit.MILLISECONDS);
     }
   }

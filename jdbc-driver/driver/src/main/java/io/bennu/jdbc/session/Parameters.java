@@ -153,8 +153,7 @@ public final class Parameters {
     return numbers[cell];
   }
 
-  @Nullable
-  Object value(int cell) {
+  public @Nullable Object value(int cell) {
     return switch (tags[cell]) {
       case LONG -> Long.valueOf(numbers[cell]);
       case DOUBLE -> Double.valueOf(Double.longBitsToDouble(numbers[cell]));

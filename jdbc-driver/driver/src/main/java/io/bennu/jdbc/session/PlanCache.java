@@ -9,6 +9,7 @@ import io.bennu.api.error.SqlError;
 import io.bennu.planner.PlannedStatement;
 import io.bennu.planner.Planner;
 import io.bennu.planner.PlanningContext;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,7 @@ final class PlanCache {
       String databaseId,
       String tenant,
       boolean phoenixMode,
+      @Nullable ZoneId remoteZone,
       Text text,
       List<ObjectVersion> versions) {}
 
@@ -125,6 +127,7 @@ final class PlanCache {
   }
 
   private Entry entry(Text text, List<ObjectVersion> versions) {
-    return new Entry(databaseId, options.tenant(), options.phoenixMode(), text, versions);
+    return new Entry(
+        databaseId, options.tenant(), options.phoenixMode(), options.remoteZone(), text, versions);
   }
 }

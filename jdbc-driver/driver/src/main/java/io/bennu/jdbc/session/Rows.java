@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A query's result, with its first batch already fetched so that most failures come early. */
 public final class Rows implements Cursor {
-  private final Session session;
+  private final Backend session;
   private final ResultShape shape;
   private final Interrupter interrupter;
   private @Nullable Cursor cursor;
@@ -19,7 +19,7 @@ public final class Rows implements Cursor {
   private @Nullable HeldRows held;
 
   private Rows(
-      Session session,
+      Backend session,
       ResultShape shape,
       Interrupter interrupter,
       @Nullable Batch first,
@@ -37,8 +37,19 @@ public final class Rows implements Cursor {
     return rows;
   }
 
+  /** Reads the rest of the cursor into memory, so that it can be read {@link #again}. */
+  public static Rows held(ResultShape shape, Cursor cursor, Interrupter interrupter) {
+    HeldRows held = new HeldRows(shape.types());
+    try (cursor) {
+      for (Batch batch = cursor.next(); batch != null; batch = cursor.next()) {
+        held.add(batch, 0, batch.rowCount());
+      }
+    }
+    return of(shape, held, interrupter);
+  }
+
   /** Takes the cursor over. Call it while the interrupter's statement is running. */
-  static Rows of(ResultShape shape, Cursor cursor, Interrupter interrupter) {
+  public static Rows of(ResultShape shape, Cursor cursor, Interrupter interrupter) {
     Batch first = null;
     try {
       first = cursor.next();
@@ -52,7 +63,7 @@ public final class Rows implements Cursor {
   }
 
   /** Rows that the driver itself makes, of {@link Values canonical values}. */
-  public static Rows of(Session session, ResultShape shape, List<? extends List<?>> values) {
+  public static Rows of(Backend session, ResultShape shape, List<? extends List<?>> values) {
     BatchBuilder rows = new BatchBuilder(shape.types(), values.size());
     for (List<?> row : values) {
       for (int i = 0; i < shape.width(); i++) {

@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import io.bennu.api.Store;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
+import io.bennu.api.type.DataType;
 import io.bennu.parser.Isolation;
 import io.bennu.parser.SessionCommand;
 import io.bennu.parser.SessionCommand.Characteristics;
+import io.bennu.parser.TypeNames;
 import io.bennu.planner.PlannedStatement;
 import io.bennu.planner.PlanningContext;
 import java.time.Duration;
@@ -21,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * One connection's state, and the way in to everything that it runs. Calls take turns on the
  * session's lock; {@link #close} and {@link Interrupter#cancel} do not wait for it.
  */
-public final class Session implements AutoCloseable {
+public final class Session implements Backend {
   private final Store store;
   private final SessionOptions options;
   private final Commands commands;
@@ -47,11 +49,12 @@ public final class Session implements AutoCloseable {
     own = newInterrupter();
   }
 
-  public Interrupter newInterrupter() {
-    return new Interrupter(this, store);
+  @Override
+  public void cancelWork() {
+    store.cancel();
   }
 
-  /** With {@code keys}, a write also gives those columns of its rows, as generated keys. */
+  @Override
   public synchronized Command prepare(String sql, @Nullable GeneratedKeys keys) {
     Command command = commands.resolve(sql, commands.defaultSchema());
     if (keys != null
@@ -63,8 +66,9 @@ public final class Session implements AutoCloseable {
     return command;
   }
 
-  /** The command, or its variant for values that are {@link FractionalParameters}. */
-  public Command fitted(Command command, Parameters rows) {
+  @Override
+  public Command fitted(Compiled compiled, Parameters rows) {
+    Command command = (Command) compiled;
     String text = FractionalParameters.textFor(command, rows, options.phoenixMode());
     if (text == null) {
       return command;
@@ -76,8 +80,9 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  /** The columns that the command would return now, if it returns rows. */
-  public synchronized Optional<ResultShape> describe(Command command) {
+  @Override
+  public synchronized Optional<ResultShape> describe(Compiled compiled) {
+    Command command = (Command) compiled;
     if (command.control() instanceof SessionCommand.Fetch fetch) {
       return controls.cursors.shape(fetch.cursor());
     }
@@ -86,8 +91,9 @@ public final class Session implements AutoCloseable {
         .filter(unused -> command.returnsRows());
   }
 
-  /** Runs a command that {@link Command#returnsRows} and is not a write. */
-  public synchronized Rows query(Command command, Parameters bound, Interrupter interrupter) {
+  @Override
+  public synchronized Rows query(Compiled compiled, Parameters bound, Interrupter interrupter) {
+    Command command = (Command) compiled;
     interrupter.enter();
     try {
       return command.control() instanceof SessionCommand.Fetch fetch
@@ -98,13 +104,10 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  /**
-   * Runs any other command once for each row of parameters, and fills in the update counts.
-   *
-   * @return the rows of a write's RETURNING or generated keys, if it has any
-   */
+  @Override
   public synchronized @Nullable Rows update(
-      Command command, Parameters bound, long[] counts, Interrupter interrupter) {
+      Compiled compiled, Parameters bound, long[] counts, Interrupter interrupter) {
+    Command command = (Command) compiled;
     interrupter.enter();
     try {
       requireUpdate(command, bound);
@@ -124,12 +127,7 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  /**
-   * Runs the statements in order. The writes between two statements of other kinds take effect
-   * together.
-   *
-   * @param done told the update counts of each part of the batch that has taken effect
-   */
+  @Override
   public synchronized void updateAll(
       List<String> batch, LongConsumer done, Interrupter interrupter) {
     interrupter.enter();
@@ -190,45 +188,52 @@ public final class Session implements AutoCloseable {
     return 0;
   }
 
-  /** Ends the transaction, whether or not the commit succeeds. */
+  @Override
   public synchronized void commit() {
     transactions.commit(own);
   }
 
+  @Override
   public synchronized void rollback() {
     transactions.rollback();
   }
 
+  @Override
   public synchronized boolean autoCommit() {
     return transactions.autoCommit();
   }
 
-  /** Turning it on commits the open transaction. */
+  @Override
   public synchronized void setAutoCommit(boolean on) {
     transactions.setAutoCommit(on, own);
   }
 
+  @Override
   public synchronized Isolation isolation() {
     return transactions.isolation();
   }
 
+  @Override
   public synchronized void setIsolation(Isolation isolation) {
     transactions.set(new Characteristics(isolation, null), true);
   }
 
+  @Override
   public synchronized boolean readOnly() {
     return transactions.readOnly();
   }
 
+  @Override
   public synchronized void setReadOnly(boolean on) {
     transactions.set(new Characteristics(null, on), true);
   }
 
-  /** Empty for none. */
+  @Override
   public synchronized String defaultSchema() {
     return commands.defaultSchema();
   }
 
+  @Override
   public synchronized void setDefaultSchema(String schema) {
     commands.setDefaultSchema(schema);
   }
@@ -238,15 +243,21 @@ public final class Session implements AutoCloseable {
     return new Dependencies().recording(store, options, commands.defaultSchema(), false);
   }
 
+  @Override
+  public DataType type(String spelling) {
+    return TypeNames.parse(spelling).type();
+  }
+
+  @Override
   public synchronized void ping(Duration timeout) {
     store.ping(timeout);
   }
 
+  @Override
   public boolean isClosed() {
     return closed;
   }
 
-  /** Stops running work and drops uncommitted writes. */
   @Override
   public void close() {
     closed = true;

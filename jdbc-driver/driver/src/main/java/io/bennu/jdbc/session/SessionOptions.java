@@ -5,16 +5,27 @@ import io.bennu.api.ReadView;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.type.TypeKind;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.List;
-import java.util.TimeZone;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What is fixed when a session starts.
  *
  * @param before the CurrentSCN, or {@link ReadView#UNBOUNDED}
  * @param tenant empty for none
+ * @param remoteZone if a server runs the session for a remote client, that client's time zone
  */
-public record SessionOptions(long before, boolean phoenixMode, String tenant) {
+public record SessionOptions(
+    long before, boolean phoenixMode, String tenant, @Nullable ZoneId remoteZone) {
+  public SessionOptions(long before, boolean phoenixMode, String tenant) {
+    this(before, phoenixMode, tenant, null);
+  }
+
+  ZoneId zone() {
+    return remoteZone != null ? remoteZone : ZoneId.systemDefault();
+  }
+
   boolean hasScn() {
     return before != ReadView.UNBOUNDED;
   }
@@ -35,8 +46,7 @@ public record SessionOptions(long before, boolean phoenixMode, String tenant) {
 
   /** The time of day as a zoneless value. */
   Instant now() {
-    long millis = System.currentTimeMillis();
-    return Instant.ofEpochMilli(
-        phoenixMode ? millis : millis + TimeZone.getDefault().getOffset(millis));
+    Instant now = Instant.ofEpochMilli(System.currentTimeMillis());
+    return phoenixMode ? now : now.plusSeconds(zone().getRules().getOffset(now).getTotalSeconds());
   }
 }
