@@ -29,7 +29,7 @@ final class ShortForms {
   private final List<Token> written;
   private final List<Token> out;
   private int index;
-  private int chain;
+  private long looksBack;
 
   private ShortForms(List<Token> tokens) {
     written = new ArrayList<>(tokens);
@@ -48,13 +48,11 @@ final class ShortForms {
 
   private void step() {
     Token token = written.get(index);
-    if (token.image.equals(":") && ahead(1).equals(":") && !out.isEmpty() && isType(2)) {
-      SqlLimits.PARENTHESES.check(++chain);
+    if (token.image.equals(":") && ahead(1).equals(":") && out.size() > 1 && isType(2)) {
       index += 2;
       castToType(operandStart(out.size() - 1), token);
       return;
     }
-    chain = 0;
     if (token.image.equals("RETURNING") && isType(1) && endsJsonValue()) {
       index++;
       out.add(Tokens.inPlaceOf(token, RPAREN, ")"));
@@ -154,17 +152,20 @@ final class ShortForms {
         || (SoftKeywords.isWord(token) && !SoftKeywords.isReserved(token));
   }
 
-  /** The place of the bracket that one at {@code end} closes; 0 if there is none. */
+  /** The place of the bracket that one at {@code end} closes; {@code end} if none. */
   private int opening(int end, String open, String close) {
     int at = end;
-    for (int depth = 1; depth > 0 && at > 0; ) {
+    int depth = 1;
+    while (depth > 0 && at > 0) {
       String image = behind(--at);
       depth += image.equals(close) ? 1 : image.equals(open) ? -1 : 0;
     }
-    return at;
+    return depth == 0 ? at : end;
   }
 
   private String behind(int at) {
+    // Each level of nesting looks at a token again.
+    SqlLimits.PARENTHESES.check(++looksBack / (2L * written.size()));
     return at < 0 ? "" : out.get(at).image;
   }
 

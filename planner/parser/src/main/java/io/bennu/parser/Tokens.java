@@ -68,6 +68,7 @@ final class Tokens extends SqlParserImplTokenManager {
       checkNesting();
     }
     parameters = new Placeholders(tokens, text);
+    RowCounts.apply(tokens);
     SoftKeywords.apply(tokens);
     ValueSyntax.apply(tokens);
     NestedTables.apply(tokens);

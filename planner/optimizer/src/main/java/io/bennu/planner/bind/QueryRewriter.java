@@ -1,5 +1,6 @@
 package io.bennu.planner.bind;
 
+import org.apache.calcite.sql.SqlDynamicParam;
 import java.util.stream.Stream;
 import io.bennu.api.error.SqlError;
 import io.bennu.parser.MissingFrom;
@@ -87,12 +88,17 @@ final class QueryRewriter {
         ? query(ordered.query, outer, own)
         : allOf(from.derive(ordered.query, outer), ordered.query, own);
     own.startSorting();
-    return new SqlOrderBy(
-        position,
-        query,
-        Trees.list(ordered.orderList.stream().flatMap(key -> sortKeys(key, own)).toList()),
-        rowCount(ordered.offset),
-        rowCount(ordered.fetch));
+    List<SqlNode> clauses = ordered.orderList.stream().filter(RowLimit::isClause).toList();
+    List<SqlNode> keys = ordered.orderList.stream()
+        .filter(key -> !RowLimit.isClause(key))
+        .flatMap(key -> sortKeys(key, own))
+        .toList();
+    SqlNode fetch = rowCount(ordered.fetch);
+    if (!clauses.isEmpty()) {
+      RowLimit limit = RowLimit.of(clauses, !keys.isEmpty(), expressions, outer.inner(), text);
+      fetch = new SqlDynamicParam(sources.register(limit), position);
+    }
+    return new SqlOrderBy(position, query, Trees.list(keys), rowCount(ordered.offset), fetch);
   }
 
   /** A row value sorts by each of its values in turn. */

@@ -1,5 +1,7 @@
 package io.bennu.planner.bind;
 
+import org.apache.calcite.rex.RexDynamicParam;
+import java.util.Optional;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
@@ -55,19 +57,19 @@ final class RelTranslator {
     throw SqlError.UNSUPPORTED.with("The operator " + rel.getRelTypeName() + " is not supported.");
   }
 
-  private static Plan sort(Sort sort, Plan input) {
+  private Plan sort(Sort sort, Plan input) {
     List<Plan.SortKey> keys = sort.getCollation().getFieldCollations().stream()
         .map(key -> new Plan.SortKey(
             key.getFieldIndex(),
             key.getDirection().isDescending(),
             key.nullDirection != RelFieldCollation.NullDirection.LAST))
         .toList();
-    return LateValues.after(input, keys, rows -> {
-      Plan sorted = keys.isEmpty() ? rows : new Plan.Sort(rows, keys);
-      return sort.offset == null && sort.fetch == null
-          ? sorted
-          : new Plan.Limit(sorted, rowCount(sort.offset), rowCount(sort.fetch));
-    });
+    Optional<RowLimit> registered = sort.fetch instanceof RexDynamicParam parameter
+        ? sources.limit(parameter.getIndex())
+        : Optional.empty();
+    RowLimit limit =
+        registered.orElseGet(() -> new RowLimit(rowCount(sort.offset), rowCount(sort.fetch), false));
+    return LateValues.after(input, keys, rows -> limit.apply(rows, keys));
   }
 
   private static @Nullable Expr rowCount(@Nullable RexNode node) {

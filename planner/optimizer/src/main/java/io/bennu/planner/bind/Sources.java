@@ -1,5 +1,6 @@
 package io.bennu.planner.bind;
 
+import java.util.Optional;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.plan.Plan;
 import io.bennu.planner.PlanningContext;
@@ -24,8 +25,11 @@ final class Sources {
   private final Set<TableName> names = new LinkedHashSet<>();
   private final Map<String, Supplier<Plan>> plans = new HashMap<>();
   private final Map<String, RelDataType> rowTypes = new HashMap<>();
+  private final Map<Integer, RowLimit> limits = new HashMap<>();
+  private final int parameterCount;
 
   Sources(PlanningContext context, int parameterCount) {
+    this.parameterCount = parameterCount;
     this.relations = new Relations(context, parameterCount);
   }
 
@@ -42,6 +46,17 @@ final class Sources {
     plans.put(name, plan);
     rowTypes.put(name, CalciteTypes.row(fieldNames));
     return name;
+  }
+
+  /** Returns the index of a parameter, past the statement's own, that Calcite can hold for it. */
+  int register(RowLimit limit) {
+    int index = parameterCount + limits.size();
+    limits.put(index, limit);
+    return index;
+  }
+
+  Optional<RowLimit> limit(int parameter) {
+    return Optional.ofNullable(limits.get(parameter));
   }
 
   Plan plan(String name) {

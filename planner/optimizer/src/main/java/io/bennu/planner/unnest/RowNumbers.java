@@ -1,5 +1,6 @@
 package io.bennu.planner.unnest;
 
+import org.jspecify.annotations.Nullable;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Frame;
 import io.bennu.api.plan.Operator;
@@ -19,9 +20,39 @@ public final class RowNumbers {
 
   /** The plan's columns, and then each row's place in its partition, from 1. */
   public static Plan append(Plan rows, List<Expr> partition, List<OrderKey> order) {
-    WindowCall number = new WindowCall.Function(
-        WindowCall.Kind.ROW_NUMBER, List.of(), false, Frame.DEFAULT, DataType.BIGINT);
-    return new Window(rows, partition, order, List.of(number));
+    return new Window(rows, partition, order, List.of(numbering(WindowCall.Kind.ROW_NUMBER)));
+  }
+
+  private static WindowCall numbering(WindowCall.Kind kind) {
+    return new WindowCall.Function(kind, List.of(), false, Frame.DEFAULT, DataType.BIGINT);
+  }
+
+  /** The rows that rank among the first {@code offset + fetch}, in no order. */
+  public static Plan firstWithTies(
+      Plan rows, List<Plan.SortKey> keys, @Nullable Expr offset, @Nullable Expr fetch) {
+    List<Expr> columns = Exprs.fields(rows.types());
+    List<OrderKey> order = keys.stream()
+        .map(key -> new OrderKey(columns.get(key.field()), key.descending(), key.nullsFirst()))
+        .toList();
+    Plan ranked = new Window(rows, List.of(), order, List.of(numbering(WindowCall.Kind.RANK)));
+    Expr rank = new Expr.Field(columns.size(), DataType.BIGINT);
+    Expr most = orElse(fetch, Long.MAX_VALUE);
+    Expr place = offset == null ? rank : afterOffset(rank, offset);
+    List<Expr> kept = List.of(
+        Exprs.predicate(Operator.LESS_OR_EQUAL, place, most),
+        Exprs.predicate(Operator.GREATER, most, new Expr.Literal(0L, DataType.BIGINT)));
+    return new Plan.Project(Plans.filter(ranked, kept), columns);
+  }
+
+  private static Expr afterOffset(Expr place, Expr offset) {
+    return Exprs.call(Operator.SUBTRACT, DataType.BIGINT, place, orElse(offset, 0));
+  }
+
+  private static Expr orElse(@Nullable Expr count, long absent) {
+    Expr otherwise = new Expr.Literal(absent, DataType.BIGINT);
+    return count == null
+        ? otherwise
+        : Exprs.call(Operator.COALESCE, DataType.BIGINT, count, otherwise);
   }
 
   /** The rows that the limit keeps of each partition. */
@@ -29,17 +60,11 @@ public final class RowNumbers {
     Expr place = new Expr.Field(rows.types().size(), DataType.BIGINT);
     List<Expr> kept = new ArrayList<>();
     if (limit.offset() != null) {
-      Expr zero = new Expr.Literal(0L, DataType.BIGINT);
-      Expr skipped = Exprs.call(Operator.COALESCE, DataType.BIGINT, limit.offset(), zero);
-      place = Exprs.call(Operator.SUBTRACT, DataType.BIGINT, place, skipped);
-      kept.add(Exprs.predicate(Operator.GREATER, place, zero));
+      place = afterOffset(place, limit.offset());
+      kept.add(Exprs.predicate(Operator.GREATER, place, new Expr.Literal(0L, DataType.BIGINT)));
     }
     if (limit.fetch() != null) {
-      Expr all = new Expr.Literal(Long.MAX_VALUE, DataType.BIGINT);
-      kept.add(Exprs.predicate(
-          Operator.LESS_OR_EQUAL,
-          place,
-          Exprs.call(Operator.COALESCE, DataType.BIGINT, limit.fetch(), all)));
+      kept.add(Exprs.predicate(Operator.LESS_OR_EQUAL, place, orElse(limit.fetch(), Long.MAX_VALUE)));
     }
     return new Plan.Project(
         Plans.filter(append(rows, partition, order), kept), Exprs.fields(rows.types()));
