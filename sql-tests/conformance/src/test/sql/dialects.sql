@@ -37,6 +37,11 @@ SELECT id FROM bin WHERE (stock, rack) IS NOT DISTINCT FROM (NULL, 1);
 SELECT price || '$', CAST(weight AS INTEGER), CAST(price AS INTEGER) FROM bin WHERE id < 3 ORDER BY id;
 = 10.5$ | 2 | 11
 = 100$ | -2 | 100
+SELECT CAST(CAST('a' AS CHAR(3)) AS VARCHAR) || '.', ARRAY_REMOVE(ARRAY[1], 1),
+  ARRAY_LENGTH(ARRAY_PREPEND(NULL, ARRAY[1])), ARRAY_LENGTH(ARRAY_PREPEND(NULL, ARRAY['a']));
+= a  . | NULL | 1 | 2
+SELECT DAYOFWEEK(DATE '2024-03-03'), {fn DAYOFWEEK({d '2024-03-03'})};
+= 7 | 1
 SELECT TO_CHAR(seen, 'yyyy-MM-dd') FROM bin WHERE id = 1;
 = 1971-01-02
 UPSERT INTO bin (aisle, rack, level, seen) VALUES ('c', 1, 1, 20240131);
@@ -71,7 +76,7 @@ SELECT id FROM bin WHERE aisle = ANY(STRING_TO_ARRAY('b,x,c', ',', 'x'));
 SELECT id FROM bin WHERE aisle = 'a' AND rack = ANY(ARRAY_CAT(ARRAY[2.0], ARRAY[1.5, 2])) ORDER BY id;
 = 2
 = 3
-SELECT id FROM bin WHERE aisle = ANY(ARRAY_REMOVE(ARRAY['a'], 'a'));
+SELECT id FROM bin WHERE aisle = ANY(ARRAY_FILL('a', 0));
 
 SELECT j.id, j.other FROM (bin JOIN (SELECT id AS other FROM bin) o ON other = id + 3) AS j;
 = 1 | 4
@@ -106,6 +111,8 @@ SELECT id FROM bin ORDER BY id LIMIT 1 + 1 OFFSET (3 - 1) * 1;
 = 4
 SELECT COUNT(*) FROM (SELECT id FROM bin LIMIT NULL OFFSET (1));
 = 3
+SELECT id FROM bin ORDER BY id FETCH FIRST -1 ROW WITH TIES;
+! 22023
 SELECT id FROM bin LIMIT (SELECT 1);
 ! 22023
 SELECT id FROM bin LIMIT 1 + 1 LIMIT 2;

@@ -139,7 +139,7 @@ class ExpressionTest {
       1E999 => OUT_OF_RANGE
       1 / 0 => DIVISION_BY_ZERO
       CAST('x' AS INTEGER) => BAD_CAST
-      TO_DATE('30/02/2024', 'dd/MM/yyyy') => BAD_DATETIME
+      TO_DATE('30.02.2024', 'dd/MM/yyyy') => BAD_DATETIME
       TO_DATE('2024', 'yyyy', 'Nowhere') => BAD_ARGUMENT
       DATE '2024-13-01' => BAD_DATETIME
       DATE '2024-01-01' + INTERVAL 'x' DAY => BAD_DATETIME

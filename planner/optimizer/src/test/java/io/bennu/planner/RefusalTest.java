@@ -69,7 +69,6 @@ class RefusalTest {
       SELECT 1 FROM t JOIN u => INVALID_SQL => has no condition
       SELECT 1 FROM t CROSS JOIN u ON TRUE => INVALID_SQL => takes no other condition
       SELECT 1 FROM t JOIN u USING (v) => UNKNOWN_COLUMN => on the right side
-      SELECT * FROM (t JOIN u ON TRUE) j => SYNTAX => write it as a subquery
       SELECT 1 FROM t WHERE k = :1 OR k = ? => SYNTAX => not both
       SELECT :0 => SYNTAX => numbered from :1
       SELECT * FROM t (d VARCHAR) => UNSUPPORTED => A dynamic column

@@ -200,7 +200,7 @@ class MetadataTest extends OnEveryUrl {
     Map<String, String> arguments = Map.of(
         "ATAN2|MOD|POWER|ROUND|TRUNCATE",
         "2, 1",
-        "PI|RAND|NOW|CURDATE|CURTIME",
+        "PI|RAND|NOW|CUR.*",
         "",
         "CHAR",
         "65",
@@ -214,6 +214,8 @@ class MetadataTest extends OnEveryUrl {
         "SQL_TSI_DAY, NOW(), NOW()",
         "REPLACE",
         "'a', 'b', 'c'",
+        "INSERT",
+        "'abc', 1, 1, 'x'",
         "SUBSTRING",
         "'abc', 1, 2");
     Map<String, String> usual = Map.of(

@@ -6,6 +6,8 @@ import static io.bennu.functions.Parameter.ELEMENT;
 import static io.bennu.functions.Parameter.TEXT;
 import static io.bennu.functions.Parameter.WHOLE;
 
+import io.bennu.api.type.TypeKind;
+import java.util.Set;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.StoredForm;
@@ -25,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 final class ArrayFunctions {
   /** An element takes at least this much memory in a list. */
   private static final int ELEMENT_BYTES = 4;
+
+  private static final Set<TypeKind> VARYING =
+      Set.of(TypeKind.VARCHAR, TypeKind.VARBINARY, TypeKind.DECIMAL);
 
   private ArrayFunctions() {}
 
@@ -50,11 +55,7 @@ final class ArrayFunctions {
             likeFirst, a -> a.has(1) ? join(a.array(0), List.of(a.value(1))) : a.valueOrNull(0));
     Library.add("ARRAY_PREPEND", ELEMENT, ARRAY)
         .takingNulls()
-        .returns(
-            x -> x.get(1).type(),
-            a -> a.has(0) || a.has(1)
-                ? join(Collections.singletonList(a.valueOrNull(0)), a.array(1))
-                : null);
+        .returns(x -> x.get(1).type(), ArrayFunctions::prepend);
     Library.add("ARRAY_CAT", ARRAY, ARRAY)
         .takingNulls()
         .returns(likeFirst, a -> a.has(0) || a.has(1) ? join(a.array(0), a.array(1)) : null);
@@ -86,11 +87,20 @@ final class ArrayFunctions {
     return Stream.concat(first.stream(), second.stream()).toList();
   }
 
-  private static List<?> remove(Arguments a) {
+  /** As in Phoenix, a NULL is added only to an array of values whose width varies. */
+  private static @Nullable Object prepend(Arguments a) {
+    return a.has(0) || (a.has(1) && VARYING.contains(a.type(1).elementType().kind()))
+        ? join(Collections.singletonList(a.valueOrNull(0)), a.array(1))
+        : a.valueOrNull(1);
+  }
+
+  /** As in Phoenix, NULL if nothing is left. */
+  private static @Nullable List<?> remove(Arguments a) {
     DataType type = a.type(0).elementType();
-    return a.array(0).stream()
+    List<?> left = a.array(0).stream()
         .filter(each -> each == null || ValueOrder.compare(each, type, a.value(1), a.type(1)) != 0)
         .toList();
+    return left.isEmpty() ? null : left;
   }
 
   private static List<?> fill(Arguments a) {

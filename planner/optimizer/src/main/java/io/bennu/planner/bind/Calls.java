@@ -1,5 +1,6 @@
 package io.bennu.planner.bind;
 
+import io.bennu.api.type.TypeKind;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.JavaFunction;
 import io.bennu.api.catalog.Sequence;
@@ -130,6 +131,9 @@ final class Calls {
   /** JDBC's {@code {fn name(...)}}. Calcite knows the names that JDBC has and SQL lacks. */
   private Meaning escaped(SqlJdbcFunctionCall escape, SqlCall call) {
     String name = escape.getName().replaceAll("^\\{fn |}$", "");
+    if (name.equals("DAYOFWEEK")) {
+      return function("DOW", call.getOperandList(), call); // JDBC's week starts on Sunday.
+    }
     SqlNode standard;
     try {
       standard = escape.getLookupCall();
@@ -192,7 +196,9 @@ final class Calls {
         List.of(SqlKind.CAST, type, cuts ? precision : TypeNames.ABSENT),
         List.of(cast.<SqlNode>operand(0)),
         x -> {
-          Expr value = Types.cast(x.get(0), type);
+          // As in Phoenix and the standard, a CHAR keeps its padding, which joining shows.
+          boolean pads = x.get(0).type().kind() == TypeKind.CHAR && type.kind() == TypeKind.VARCHAR;
+          Expr value = Types.cast(pads ? Operators.concat(x) : x.get(0), type);
           return cuts ? Functions.keepDigits(value, precision) : value;
         });
   }

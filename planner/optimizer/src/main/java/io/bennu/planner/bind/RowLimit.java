@@ -1,5 +1,6 @@
 package io.bennu.planner.bind;
 
+import io.bennu.api.plan.Operator;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
@@ -55,9 +56,15 @@ record RowLimit(@Nullable Expr offset, @Nullable Expr fetch, boolean withTies) {
 
   /** Sorts the rows, and keeps some. */
   Plan apply(Plan rows, List<Plan.SortKey> keys) {
-    Plan kept = withTies ? RowNumbers.firstWithTies(rows, keys, offset, fetch) : rows;
+    Plan kept = rows;
+    Expr most = fetch;
+    if (withTies && fetch != null) {
+      kept = RowNumbers.firstWithTies(rows, keys, offset, fetch);
+      // Only a count of none, or a negative one that is refused, is left for the limit.
+      Expr none = Exprs.predicate(Operator.LESS, fetch, new Expr.Literal(1L, DataType.BIGINT));
+      most = Exprs.call(Operator.CASE, DataType.BIGINT, none, fetch, new Expr.Literal(null, DataType.BIGINT));
+    }
     Plan sorted = keys.isEmpty() ? kept : new Plan.Sort(kept, keys);
-    Expr most = withTies ? null : fetch;
     return offset == null && most == null ? sorted : new Plan.Limit(sorted, offset, most);
   }
 }

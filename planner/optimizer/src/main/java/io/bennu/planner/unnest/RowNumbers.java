@@ -29,30 +29,24 @@ public final class RowNumbers {
 
   /** The rows that rank among the first {@code offset + fetch}, in no order. */
   public static Plan firstWithTies(
-      Plan rows, List<Plan.SortKey> keys, @Nullable Expr offset, @Nullable Expr fetch) {
+      Plan rows, List<Plan.SortKey> keys, @Nullable Expr offset, Expr fetch) {
     List<Expr> columns = Exprs.fields(rows.types());
     List<OrderKey> order = keys.stream()
         .map(key -> new OrderKey(columns.get(key.field()), key.descending(), key.nullsFirst()))
         .toList();
     Plan ranked = new Window(rows, List.of(), order, List.of(numbering(WindowCall.Kind.RANK)));
     Expr rank = new Expr.Field(columns.size(), DataType.BIGINT);
-    Expr most = orElse(fetch, Long.MAX_VALUE);
     Expr place = offset == null ? rank : afterOffset(rank, offset);
-    List<Expr> kept = List.of(
-        Exprs.predicate(Operator.LESS_OR_EQUAL, place, most),
-        Exprs.predicate(Operator.GREATER, most, new Expr.Literal(0L, DataType.BIGINT)));
-    return new Plan.Project(Plans.filter(ranked, kept), columns);
+    Expr kept = Exprs.predicate(Operator.LESS_OR_EQUAL, place, orElse(fetch, Long.MAX_VALUE));
+    return new Plan.Project(new Plan.Filter(ranked, kept), columns);
   }
 
   private static Expr afterOffset(Expr place, Expr offset) {
     return Exprs.call(Operator.SUBTRACT, DataType.BIGINT, place, orElse(offset, 0));
   }
 
-  private static Expr orElse(@Nullable Expr count, long absent) {
-    Expr otherwise = new Expr.Literal(absent, DataType.BIGINT);
-    return count == null
-        ? otherwise
-        : Exprs.call(Operator.COALESCE, DataType.BIGINT, count, otherwise);
+  private static Expr orElse(Expr count, long absent) {
+    return Exprs.call(Operator.COALESCE, DataType.BIGINT, count, new Expr.Literal(absent, DataType.BIGINT));
   }
 
   /** The rows that the limit keeps of each partition. */
