@@ -29,8 +29,22 @@ public final class RowCounts {
 
   private static final Set<String> STARTS = Set.of("LIMIT", "OFFSET", "FETCH");
   private static final Set<String> ENDS = Set.of(
-      "", ";", ",", "=", "ROW", "ROWS", "FROM", "FOR", "ON", "RETURNING", "ALL", "UNION", "EXCEPT",
-      "INTERSECT", "ORDER", "WITH");
+      "",
+      ";",
+      ",",
+      "=",
+      "ROW",
+      "ROWS",
+      "FROM",
+      "FOR",
+      "ON",
+      "RETURNING",
+      "ALL",
+      "UNION",
+      "EXCEPT",
+      "INTERSECT",
+      "ORDER",
+      "WITH");
 
   private record Clause(Token start, String call, List<Token> count) {
     boolean isPlain() {

@@ -6,15 +6,15 @@ import static io.bennu.functions.Parameter.ELEMENT;
 import static io.bennu.functions.Parameter.TEXT;
 import static io.bennu.functions.Parameter.WHOLE;
 
-import io.bennu.api.type.TypeKind;
-import java.util.Set;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.StoredForm;
+import io.bennu.api.type.TypeKind;
 import io.bennu.api.type.ValueOrder;
 import io.bennu.api.type.Values;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;

@@ -47,7 +47,8 @@ final class JsonFunctions {
     Library.add("JSON_EXISTS", TEXT, TEXT)
         .returns(DataType.BOOLEAN, a -> !Documents.find(a).isEmpty());
     Library.add("JSON_MODIFY", TEXT, TEXT, TEXT).returns(DataType.JSON, a -> Documents.modify(a));
-    Library.addInternal("JSON_KIND", TEXT).returns(DataType.VARCHAR, a -> Documents.kind(a.text(0)));
+    Library.addInternal("JSON_KIND", TEXT)
+        .returns(DataType.VARCHAR, a -> Documents.kind(a.text(0)));
   }
 
   /** Apart, so that the libraries are loaded only when they are used. */

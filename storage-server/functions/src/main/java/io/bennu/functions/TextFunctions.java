@@ -5,19 +5,19 @@ import static io.bennu.functions.Parameter.BOOLEAN;
 import static io.bennu.functions.Parameter.TEXT;
 import static io.bennu.functions.Parameter.WHOLE;
 
-import java.util.stream.Collectors;
-import java.util.regex.Pattern;
-import java.util.PrimitiveIterator;
-import java.util.HashMap;
-import java.util.Map;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind;
 import io.bennu.api.type.Values;
 import java.text.Collator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.PrimitiveIterator;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.calcite.runtime.SqlFunctions;
 import org.jspecify.annotations.Nullable;
 
@@ -62,7 +62,8 @@ final class TextFunctions {
         .returns(DataType.VARCHAR, TextFunctions::overlay);
     Library.add("STARTS_WITH", TEXT, TEXT)
         .returns(DataType.BOOLEAN, a -> a.text(0).startsWith(a.text(1)));
-    Library.add("SPLIT_PART", TEXT, TEXT, WHOLE).returns(DataType.VARCHAR, TextFunctions::splitPart);
+    Library.add("SPLIT_PART", TEXT, TEXT, WHOLE)
+        .returns(DataType.VARCHAR, TextFunctions::splitPart);
     Library.add("TRANSLATE", TEXT, TEXT, TEXT).returns(DataType.VARCHAR, TextFunctions::translate);
     Library.add("COLLATION_KEY", TEXT, TEXT)
         .optional(BOOLEAN, WHOLE, WHOLE)

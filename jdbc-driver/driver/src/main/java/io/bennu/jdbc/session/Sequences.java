@@ -4,7 +4,6 @@ import io.bennu.api.Store;
 import io.bennu.api.catalog.Sequence;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
-import io.bennu.planner.expr.Exprs;
 import io.bennu.planner.write.SequenceUse;
 import java.util.Arrays;
 import java.util.HashMap;

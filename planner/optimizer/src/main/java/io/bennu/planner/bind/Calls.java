@@ -1,6 +1,5 @@
 package io.bennu.planner.bind;
 
-import io.bennu.api.type.TypeKind;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.JavaFunction;
 import io.bennu.api.catalog.Sequence;
@@ -8,6 +7,7 @@ import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.type.DataType;
+import io.bennu.api.type.TypeKind;
 import io.bennu.api.type.TypeKind.Category;
 import io.bennu.parser.SqlText;
 import io.bennu.parser.StatementParser;
@@ -227,7 +227,8 @@ final class Calls {
       return clock.map(this::clock);
     }
     return Functions.find(name, text.phoenixMode())
-        .map(builder -> new Meaning(List.of(Functions.usualName(name)), operands, !Functions.isVolatile(name), builder));
+        .map(builder -> new Meaning(
+            List.of(Functions.usualName(name)), operands, !Functions.isVolatile(name), builder));
   }
 
   private Optional<Meaning> javaFunction(SqlIdentifier name, List<SqlNode> operands) {

@@ -1,15 +1,15 @@
 package io.bennu.planner.bind;
 
-import org.apache.calcite.sql.SqlDynamicParam;
-import java.util.stream.Stream;
 import io.bennu.api.error.SqlError;
 import io.bennu.parser.MissingFrom;
 import io.bennu.parser.SqlText;
 import io.bennu.planner.PlanningContext;
 import io.bennu.planner.calcite.CalciteSession;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
@@ -88,7 +88,8 @@ final class QueryRewriter {
         ? query(ordered.query, outer, own)
         : allOf(from.derive(ordered.query, outer), ordered.query, own);
     own.startSorting();
-    List<SqlNode> clauses = ordered.orderList.stream().filter(RowLimit::isClause).toList();
+    List<SqlNode> clauses =
+        ordered.orderList.stream().filter(RowLimit::isClause).toList();
     List<SqlNode> keys = ordered.orderList.stream()
         .filter(key -> !RowLimit.isClause(key))
         .flatMap(key -> sortKeys(key, own))
@@ -109,7 +110,8 @@ final class QueryRewriter {
         yield sortKeys(call.operand(0), scope)
             .map(value -> call.getOperator().createCall(key.getParserPosition(), value));
       }
-      case ROW -> Trees.row(key).stream().map(value -> expressions.rewrite(value, scope, Clause.SELECT));
+      case ROW ->
+        Trees.row(key).stream().map(value -> expressions.rewrite(value, scope, Clause.SELECT));
       default ->
         Stream.of(
             key instanceof SqlIdentifier name && scope.isSelectAlias(name)

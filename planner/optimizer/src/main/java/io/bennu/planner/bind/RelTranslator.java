@@ -1,13 +1,12 @@
 package io.bennu.planner.bind;
 
-import org.apache.calcite.rex.RexDynamicParam;
-import java.util.Optional;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
 import io.bennu.planner.expr.Types;
 import java.util.List;
+import java.util.Optional;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
@@ -18,6 +17,7 @@ import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
@@ -67,8 +67,8 @@ final class RelTranslator {
     Optional<RowLimit> registered = sort.fetch instanceof RexDynamicParam parameter
         ? sources.limit(parameter.getIndex())
         : Optional.empty();
-    RowLimit limit =
-        registered.orElseGet(() -> new RowLimit(rowCount(sort.offset), rowCount(sort.fetch), false));
+    RowLimit limit = registered.orElseGet(
+        () -> new RowLimit(rowCount(sort.offset), rowCount(sort.fetch), false));
     return LateValues.after(input, keys, rows -> limit.apply(rows, keys));
   }
 

@@ -1,8 +1,8 @@
 package io.bennu.planner.bind;
 
-import io.bennu.api.plan.Operator;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
+import io.bennu.api.plan.Operator;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind.Category;
@@ -28,7 +28,11 @@ record RowLimit(@Nullable Expr offset, @Nullable Expr fetch, boolean withTies) {
   }
 
   static RowLimit of(
-      List<SqlNode> clauses, boolean sorted, ExpressionRewriter expressions, Scope scope, SqlText text) {
+      List<SqlNode> clauses,
+      boolean sorted,
+      ExpressionRewriter expressions,
+      Scope scope,
+      SqlText text) {
     Expr offset = null;
     Expr fetch = null;
     boolean withTies = false;
@@ -62,7 +66,8 @@ record RowLimit(@Nullable Expr offset, @Nullable Expr fetch, boolean withTies) {
       kept = RowNumbers.firstWithTies(rows, keys, offset, fetch);
       // Only a count of none, or a negative one that is refused, is left for the limit.
       Expr none = Exprs.predicate(Operator.LESS, fetch, new Expr.Literal(1L, DataType.BIGINT));
-      most = Exprs.call(Operator.CASE, DataType.BIGINT, none, fetch, new Expr.Literal(null, DataType.BIGINT));
+      most = Exprs.call(
+          Operator.CASE, DataType.BIGINT, none, fetch, new Expr.Literal(null, DataType.BIGINT));
     }
     Plan sorted = keys.isEmpty() ? kept : new Plan.Sort(kept, keys);
     return offset == null && most == null ? sorted : new Plan.Limit(sorted, offset, most);

@@ -1,6 +1,5 @@
 package io.bennu.planner.bind;
 
-import java.util.Optional;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.plan.Plan;
 import io.bennu.planner.PlanningContext;
@@ -13,6 +12,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.calcite.rel.type.RelDataType;

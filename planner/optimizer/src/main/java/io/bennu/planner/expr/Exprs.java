@@ -8,7 +8,6 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** Takes expressions apart and puts them together. Nothing here checks a type. */

@@ -162,10 +162,8 @@ public final class Functions {
   }
 
   private static Expr concatSeparated(List<Expr> operands) {
-    List<Expr> texts = operands.stream()
-        .skip(1)
-        .map(each -> Operators.concat(List.of(each)))
-        .toList();
+    List<Expr> texts =
+        operands.stream().skip(1).map(each -> Operators.concat(List.of(each))).toList();
     return LibraryCalls.build("ARRAY_TO_STRING", LibraryCalls.array(texts), operands.get(0));
   }
 }

@@ -1,8 +1,8 @@
 package io.bennu.planner.rule;
 
-import io.bennu.exec.KeyFilters;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
+import io.bennu.exec.KeyFilters;
 import io.bennu.planner.expr.Exprs;
 import java.util.HashMap;
 import java.util.List;

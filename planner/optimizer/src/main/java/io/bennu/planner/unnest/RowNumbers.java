@@ -1,6 +1,5 @@
 package io.bennu.planner.unnest;
 
-import org.jspecify.annotations.Nullable;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Frame;
 import io.bennu.api.plan.Operator;
@@ -13,6 +12,7 @@ import io.bennu.planner.expr.Exprs;
 import io.bennu.planner.rule.Plans;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Numbers the rows of a plan, for the constructs that are written with ROW_NUMBER. */
 public final class RowNumbers {
@@ -46,7 +46,8 @@ public final class RowNumbers {
   }
 
   private static Expr orElse(Expr count, long absent) {
-    return Exprs.call(Operator.COALESCE, DataType.BIGINT, count, new Expr.Literal(absent, DataType.BIGINT));
+    return Exprs.call(
+        Operator.COALESCE, DataType.BIGINT, count, new Expr.Literal(absent, DataType.BIGINT));
   }
 
   /** The rows that the limit keeps of each partition. */
@@ -58,7 +59,8 @@ public final class RowNumbers {
       kept.add(Exprs.predicate(Operator.GREATER, place, new Expr.Literal(0L, DataType.BIGINT)));
     }
     if (limit.fetch() != null) {
-      kept.add(Exprs.predicate(Operator.LESS_OR_EQUAL, place, orElse(limit.fetch(), Long.MAX_VALUE)));
+      kept.add(
+          Exprs.predicate(Operator.LESS_OR_EQUAL, place, orElse(limit.fetch(), Long.MAX_VALUE)));
     }
     return new Plan.Project(
         Plans.filter(append(rows, partition, order), kept), Exprs.fields(rows.types()));

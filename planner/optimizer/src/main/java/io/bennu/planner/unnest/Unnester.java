@@ -1,7 +1,5 @@
 package io.bennu.planner.unnest;
 
-import io.bennu.planner.expr.LibraryCalls;
-import java.util.ArrayList;
 import io.bennu.api.plan.AggregateCall;
 import io.bennu.api.plan.AggregateCall.Kind;
 import io.bennu.api.plan.Expr;
@@ -12,7 +10,9 @@ import io.bennu.api.type.DataType;
 import io.bennu.parser.SqlLimits;
 import io.bennu.planner.expr.Comparisons;
 import io.bennu.planner.expr.Exprs;
+import io.bennu.planner.expr.LibraryCalls;
 import io.bennu.planner.rule.Plans;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
@@ -84,7 +84,9 @@ public final class Unnester {
     Plan rows = plan;
     while (rows instanceof Plan.Project project
         && Exprs.canSubstitute(items, project.expressions())) {
-      items = items.stream().map(item -> Exprs.substitute(item, project.expressions())).toList();
+      items = items.stream()
+          .map(item -> Exprs.substitute(item, project.expressions()))
+          .toList();
       rows = project.input();
     }
     return new Plan.Project(rows, items);

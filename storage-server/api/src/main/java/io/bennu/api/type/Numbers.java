@@ -26,7 +26,8 @@ final class Numbers {
       result = number;
     } else {
       BigDecimal exact = exact(type, value);
-      BigDecimal whole = exact.setScale(0, value instanceof Double ? RoundingMode.DOWN : RoundingMode.HALF_UP);
+      BigDecimal whole =
+          exact.setScale(0, value instanceof Double ? RoundingMode.DOWN : RoundingMode.HALF_UP);
       if (value instanceof String && whole.compareTo(exact) != 0) {
         throw Values.cannotConvert(type, value);
       }

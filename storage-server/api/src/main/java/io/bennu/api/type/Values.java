@@ -38,7 +38,9 @@ public final class Values {
    * likely a mistake, and is refused.
    */
   public static Object assign(DataType type, Object value) {
-    return value instanceof Long millis && millis != millis.intValue() && type.category() == TypeKind.Category.TEMPORAL
+    return value instanceof Long millis
+            && millis != millis.intValue()
+            && type.category() == TypeKind.Category.TEMPORAL
         ? cast(type, value)
         : convert(type, value, false);
   }

@@ -1,9 +1,9 @@
 package io.bennu.exec.keys;
 
-import io.bennu.api.type.DataType;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
+import io.bennu.api.type.DataType;
 import io.bennu.exec.expr.Bindings;
 import io.bennu.exec.expr.Exprs;
 import io.bennu.exec.expr.LikePattern;

@@ -53,7 +53,8 @@ public final class KeySelector {
       int index = leading.size();
       List<Expr> limiting =
           terms.stream().filter(term -> reads(term, index)).limit(2).toList();
-      if (limiting.size() != 1 || !(limiting.get(0) instanceof Expr.Call call && call.operator() == Operator.EQUAL)) {
+      if (limiting.size() != 1
+          || !(limiting.get(0) instanceof Expr.Call call && call.operator() == Operator.EQUAL)) {
         break;
       }
       Expr value = limiting.get(0).operands().get(1);
