@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind;
 import io.bennu.api.type.Values;
-import io.bennu.jdbc.session.Session;
+import io.bennu.jdbc.session.Backend;
 import java.io.InputStream;
 import java.io.Reader;
 import java.math.BigDecimal;
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 abstract class BasePreparedStatement extends BennuStatement implements PreparedStatement {
   private static final long WHOLE_STREAM = Long.MAX_VALUE;
 
-  BasePreparedStatement(BennuConnection connection, Session session) {
+  BasePreparedStatement(BennuConnection connection, Backend session) {
     super(connection, session);
   }
 

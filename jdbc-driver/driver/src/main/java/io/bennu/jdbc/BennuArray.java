@@ -5,7 +5,6 @@ import io.bennu.api.type.DataType;
 import io.bennu.api.type.Values;
 import io.bennu.jdbc.session.ResultShape;
 import io.bennu.jdbc.session.Rows;
-import io.bennu.parser.TypeNames;
 import io.bennu.planner.ResultColumn;
 import java.lang.invoke.MethodType;
 import java.sql.Array;
@@ -35,7 +34,7 @@ final class BennuArray implements Array {
 
   /** The array of {@code Connection.createArrayOf}. */
   static BennuArray of(BennuConnection connection, String typeName, Object[] elements) {
-    DataType written = TypeNames.parse(typeName).type();
+    DataType written = connection.session().type(typeName);
     // A bare CHAR or BINARY has room for one character or byte, which is not what is meant here.
     boolean bare = written.precision() > 0 && !typeName.contains("(");
     DataType type = bare ? DataType.of(written.kind()) : written;

@@ -1,9 +1,10 @@
 package io.bennu.jdbc;
 
 import io.bennu.api.error.SqlError;
-import io.bennu.jdbc.session.Command;
+import io.bennu.jdbc.session.Backend;
+import io.bennu.jdbc.session.Compiled;
 import io.bennu.jdbc.session.GeneratedKeys;
-import io.bennu.jdbc.session.Session;
+import io.bennu.jdbc.session.RemoteBackend;
 import io.bennu.parser.Isolation;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
@@ -13,20 +14,20 @@ import java.time.Duration;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
-/** A JDBC connection over one {@link Session}. */
+/** A JDBC connection over one {@link Backend}. */
 final class BennuConnection extends BaseConnection {
   /** Stands in for the timeout 0, which means none. */
   private static final Duration LONGEST_PING = Duration.ofDays(1);
 
-  private final Session session;
+  private final Backend session;
   private final ConnectionSettings settings;
 
-  BennuConnection(Session session, ConnectionSettings settings) {
+  BennuConnection(Backend session, ConnectionSettings settings) {
     this.session = session;
     this.settings = settings;
   }
 
-  Session session() {
+  Backend session() {
     return session;
   }
 
@@ -41,7 +42,7 @@ final class BennuConnection extends BaseConnection {
     }
   }
 
-  Command prepare(String sql, @Nullable GeneratedKeys keys) throws SQLException {
+  Compiled prepare(String sql, @Nullable GeneratedKeys keys) throws SQLException {
     checkOpen();
     try {
       return session.prepare(Errors.required(sql, "The SQL"), keys);
@@ -79,7 +80,8 @@ final class BennuConnection extends BaseConnection {
   @Override
   public DatabaseMetaData getMetaData() throws SQLException {
     checkOpen();
-    return new BennuDatabaseMetaData(this, session, settings);
+    DatabaseMetaData own = new BennuDatabaseMetaData(this, session, settings);
+    return session instanceof RemoteBackend remote ? RemoteMetaData.over(own, this, remote) : own;
   }
 
   @Override

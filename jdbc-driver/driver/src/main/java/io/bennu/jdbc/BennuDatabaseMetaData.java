@@ -1,5 +1,6 @@
 package io.bennu.jdbc;
 
+import io.bennu.jdbc.session.Backend;
 import io.bennu.jdbc.session.ResultShape;
 import io.bennu.jdbc.session.Rows;
 import io.bennu.jdbc.session.Session;
@@ -17,10 +18,10 @@ import org.jspecify.annotations.Nullable;
 /** Describes what a connection sees. Under CurrentSCN, its tables are those of that time. */
 final class BennuDatabaseMetaData extends BaseDatabaseMetaData {
   private final BennuConnection connection;
-  private final Session session;
+  private final Backend session;
   private final ConnectionSettings settings;
 
-  BennuDatabaseMetaData(BennuConnection connection, Session session, ConnectionSettings settings) {
+  BennuDatabaseMetaData(BennuConnection connection, Backend session, ConnectionSettings settings) {
     this.connection = connection;
     this.session = session;
     this.settings = settings;
@@ -63,7 +64,9 @@ final class BennuDatabaseMetaData extends BaseDatabaseMetaData {
     Shape shape = columns.shape();
     return Errors.guard(() -> {
       synchronized (session) {
-        Stream<Row> rows = content.apply(new MetadataRows(new Listing(session.catalog())));
+        // RemoteMetaData sends the listings of any other backend to its server.
+        Listing listing = new Listing(((Session) session).catalog());
+        Stream<Row> rows = content.apply(new MetadataRows(listing));
         return new BennuResultSet(
             connection,
             null,

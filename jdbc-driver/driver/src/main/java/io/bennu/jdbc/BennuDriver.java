@@ -3,6 +3,7 @@ package io.bennu.jdbc;
 import io.bennu.api.Store;
 import io.bennu.api.StoreProvider;
 import io.bennu.api.error.SqlError;
+import io.bennu.jdbc.session.RemoteBackend;
 import io.bennu.jdbc.session.Session;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -26,12 +27,16 @@ public final class BennuDriver implements Driver {
   private static final int DEFAULT_LOGIN_SECONDS = 10;
 
   private static final class Providers {
-    static final List<StoreProvider> ALL =
-        ServiceLoader.load(StoreProvider.class, BennuDriver.class.getClassLoader()).stream()
-            .map(ServiceLoader.Provider::get)
-            .toList();
+    static final List<StoreProvider> ALL = load(StoreProvider.class);
+    static final List<RemoteBackend.Provider> REMOTE = load(RemoteBackend.Provider.class);
 
     private Providers() {}
+
+    private static <T> List<T> load(Class<T> service) {
+      return ServiceLoader.load(service, BennuDriver.class.getClassLoader()).stream()
+          .map(ServiceLoader.Provider::get)
+          .toList();
+    }
   }
 
   static {
@@ -51,8 +56,14 @@ public final class BennuDriver implements Driver {
     }
     try {
       ConnectionSettings settings = ConnectionSettings.parse(url, info);
-      Session session =
-          new Session(open(settings.address(), settings.options().tenant()), settings.options());
+      for (RemoteBackend.Provider provider : Providers.REMOTE) {
+        if (provider.accepts(settings.address())) {
+          return new BennuConnection(
+              provider.connect(settings.address(), settings.properties(), timeout()), settings);
+        }
+      }
+      Store store = open(settings.address(), settings.options().tenant());
+      Session session = new Session(store, settings.options());
       session.setDefaultSchema(settings.schema());
       return new BennuConnection(session, settings);
     } catch (RuntimeException e) {
@@ -60,17 +71,20 @@ public final class BennuDriver implements Driver {
     }
   }
 
-  private static Store open(String address, String tenant) {
+  private static Duration timeout() {
     int seconds = DriverManager.getLoginTimeout();
+    return Duration.ofSeconds(seconds > 0 ? seconds : DEFAULT_LOGIN_SECONDS);
+  }
+
+  private static Store open(String address, String tenant) {
     for (StoreProvider provider : Providers.ALL) {
       if (provider.accepts(address)) {
-        return provider.connect(
-            address, tenant, Duration.ofSeconds(seconds > 0 ? seconds : DEFAULT_LOGIN_SECONDS));
+        return provider.connect(address, tenant, timeout());
       }
     }
     throw SqlError.CANNOT_CONNECT.with(
         ConnectionSettings.PREFIX + address
-            + " is not a Bennu URL. Use jdbc:bennu:mem:NAME, jdbc:bennu:file:PATH or jdbc:bennu://HOST:PORT.");
+            + " is not a Bennu URL. Use jdbc:bennu:mem:NAME, jdbc:bennu:file:PATH, jdbc:bennu://HOST:PORT or jdbc:bennu:avatica:http://HOST:PORT.");
   }
 
   @Override

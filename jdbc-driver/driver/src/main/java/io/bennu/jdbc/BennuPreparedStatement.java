@@ -2,10 +2,10 @@ package io.bennu.jdbc;
 
 import io.bennu.api.error.SqlError;
 import io.bennu.api.type.TypeKind;
-import io.bennu.jdbc.session.Command;
+import io.bennu.jdbc.session.Backend;
+import io.bennu.jdbc.session.Compiled;
 import io.bennu.jdbc.session.Parameters;
 import io.bennu.jdbc.session.ResultShape;
-import io.bennu.jdbc.session.Session;
 import java.math.BigDecimal;
 import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
@@ -23,7 +23,7 @@ final class BennuPreparedStatement extends BasePreparedStatement {
   private static final int FIRST_BATCH_ROWS = 16;
   private static final int MAX_REMEMBERED_BATCH_CELLS = 1 << 20;
 
-  private final Command command;
+  private final Compiled command;
   private final Parameters parameters;
   private @Nullable Parameters batch;
 
@@ -33,7 +33,7 @@ final class BennuPreparedStatement extends BasePreparedStatement {
   /** Batches tend to repeat their size. */
   private int expectedBatchRows = FIRST_BATCH_ROWS;
 
-  BennuPreparedStatement(BennuConnection connection, Session session, Command command) {
+  BennuPreparedStatement(BennuConnection connection, Backend session, Compiled command) {
     super(connection, session);
     this.command = command;
     this.parameters = new Parameters(command.parameterTypes().size());
@@ -70,7 +70,7 @@ final class BennuPreparedStatement extends BasePreparedStatement {
     return run(commandFor(parameters), parameters);
   }
 
-  private Command commandFor(Parameters rows) throws SQLException {
+  private Compiled commandFor(Parameters rows) throws SQLException {
     try {
       return session.fitted(command, rows);
     } catch (RuntimeException | VirtualMachineError e) {

@@ -65,6 +65,10 @@ final class BennuResultSet extends ObjectGetters {
     }
   }
 
+  Rows rows() {
+    return rows;
+  }
+
   @Override
   BennuConnection connection() {
     return connection;

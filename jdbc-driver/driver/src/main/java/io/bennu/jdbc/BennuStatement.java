@@ -3,13 +3,13 @@ package io.bennu.jdbc;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.error.SqlError;
-import io.bennu.jdbc.session.Command;
+import io.bennu.jdbc.session.Backend;
+import io.bennu.jdbc.session.Compiled;
 import io.bennu.jdbc.session.GeneratedKeys;
 import io.bennu.jdbc.session.Interrupter;
 import io.bennu.jdbc.session.Parameters;
 import io.bennu.jdbc.session.ResultShape;
 import io.bennu.jdbc.session.Rows;
-import io.bennu.jdbc.session.Session;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs SQL text, and holds the current result for prepared statements too. */
 class BennuStatement extends BaseStatement {
   final BennuConnection connection;
-  final Session session;
+  final Backend session;
   private final Interrupter interrupter;
   private final long[] oneCount = new long[1];
   private @Nullable List<String> batch;
@@ -32,7 +32,7 @@ class BennuStatement extends BaseStatement {
   private long updateCount = -1;
   private boolean closed;
 
-  BennuStatement(BennuConnection connection, Session session) {
+  BennuStatement(BennuConnection connection, Backend session) {
     this.connection = connection;
     this.session = session;
     this.interrupter = session.newInterrupter();
@@ -67,7 +67,7 @@ class BennuStatement extends BaseStatement {
     return Errors.translate(cause, interrupter.timedOut());
   }
 
-  final ResultSet query(Command command, Parameters parameters) throws SQLException {
+  final ResultSet query(Compiled command, Parameters parameters) throws SQLException {
     if (!command.returnsRows()) {
       throw Errors.of(
           SqlError.INVALID_SQL, "The statement returns no rows. Run it with executeUpdate.");
@@ -83,7 +83,7 @@ class BennuStatement extends BaseStatement {
     }
   }
 
-  final long update(Command command, Parameters parameters) throws SQLException {
+  final long update(Compiled command, Parameters parameters) throws SQLException {
     try {
       oneCount[0] = 0;
       generatedKeys = session.update(command, parameters, oneCount, interrupter);
@@ -94,7 +94,7 @@ class BennuStatement extends BaseStatement {
     }
   }
 
-  final boolean run(Command command, Parameters parameters) throws SQLException {
+  final boolean run(Compiled command, Parameters parameters) throws SQLException {
     if (command.returnsRows()) {
       query(command, parameters);
       return true;
@@ -103,7 +103,7 @@ class BennuStatement extends BaseStatement {
     return false;
   }
 
-  final long[] runBatch(Command command, Parameters rows) throws SQLException {
+  final long[] runBatch(Compiled command, Parameters rows) throws SQLException {
     long[] counts = new long[rows.rowCount()];
     try {
       generatedKeys = session.update(command, rows, counts, interrupter);
@@ -127,32 +127,32 @@ class BennuStatement extends BaseStatement {
   /** A prepared statement refuses the methods that take text. */
   void checkTakesText() throws SQLException {}
 
-  private Command start(String sql, @Nullable GeneratedKeys keys) throws SQLException {
+  private Compiled start(String sql, @Nullable GeneratedKeys keys) throws SQLException {
     checkTakesText();
     begin();
     return connection.prepare(sql, keys);
   }
 
-  private static Parameters unset(Command command) {
+  private static Parameters unset(Compiled command) {
     int count = command.parameterTypes().size();
     return count == 0 ? Parameters.NONE : new Parameters(count);
   }
 
   @Override
   public final ResultSet executeQuery(String sql) throws SQLException {
-    Command command = start(sql, null);
+    Compiled command = start(sql, null);
     return query(command, unset(command));
   }
 
   @Override
   final long update(String sql, @Nullable GeneratedKeys keys) throws SQLException {
-    Command command = start(sql, keys);
+    Compiled command = start(sql, keys);
     return update(command, unset(command));
   }
 
   @Override
   final boolean run(String sql, @Nullable GeneratedKeys keys) throws SQLException {
-    Command command = start(sql, keys);
+    Compiled command = start(sql, keys);
     return run(command, unset(command));
   }
 

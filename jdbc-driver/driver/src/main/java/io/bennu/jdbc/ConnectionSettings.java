@@ -11,14 +11,21 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a URL and its properties ask for.
  *
  * @param address the URL without its prefix and properties
+ * @param properties those that were given, which a server is to connect with
  */
-record ConnectionSettings(String address, SessionOptions options, String schema, String user) {
+record ConnectionSettings(
+    String address,
+    SessionOptions options,
+    String schema,
+    String user,
+    Map<String, String> properties) {
   static final String PREFIX = "jdbc:bennu:";
 
   private enum Property {
@@ -81,7 +88,8 @@ record ConnectionSettings(String address, SessionOptions options, String schema,
             phoenixMode(given.get(Property.MODE)),
             given.getOrDefault(Property.TENANT_ID, "")),
         identifier(given.getOrDefault(Property.SCHEMA, "")),
-        given.getOrDefault(Property.USER, ""));
+        given.getOrDefault(Property.USER, ""),
+        given.keySet().stream().collect(Collectors.toMap(each -> each.spelling, given::get)));
   }
 
   private static long scn(@Nullable String text) {
