@@ -7,14 +7,14 @@ import java.sql.SQLException;
 import java.util.Properties;
 
 /** Connects without {@code DriverManager}, which would first load every driver that it can find. */
-final class Connections {
+public final class Connections {
   static final String URL_FORMS =
       "jdbc:bennu:file:PATH, jdbc:bennu:mem:NAME or jdbc:bennu://HOST:PORT";
 
   private Connections() {}
 
   /** The connection is in auto-commit mode, whatever the URL asks for. */
-  static Connection open(String url) throws SQLException {
+  public static Connection open(String url) throws SQLException {
     Connection connection = new BennuDriver().connect(url, new Properties());
     if (connection == null) {
       throw SqlError.CANNOT_CONNECT.with("That is not a Bennu URL. Use " + URL_FORMS + ".");

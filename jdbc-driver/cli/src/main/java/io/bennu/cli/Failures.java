@@ -8,18 +8,18 @@ import java.sql.SQLException;
 import java.util.Objects;
 
 /** Turns any failure into a message with a SQLState. */
-final class Failures {
+public final class Failures {
   private Failures() {}
 
   /** One line, with no character that a terminal would act on. */
-  static String describe(Exception failure) {
+  public static String describe(Exception failure) {
     SQLException e = asSql(failure);
     String message = String.valueOf(e.getMessage()).strip().replaceAll("\\s*\\R\\s*", " ");
     return Text.visible(message) + " (SQLState " + e.getSQLState() + ")";
   }
 
   /** The same failure, with the place in the user's input where it happened. */
-  static SQLException at(String place, Exception failure) {
+  public static SQLException at(String place, Exception failure) {
     SQLException e = asSql(failure);
     return new SQLException(place + ": " + e.getMessage(), e.getSQLState(), failure);
   }

@@ -1,14 +1,8 @@
 package io.bennu.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.bennu.api.error.SqlError;
-import java.io.BufferedWriter;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -25,16 +19,15 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
-    // System.out would hide a full disk or a closed pipe.
-    System.exit(run(System.in, new FileOutputStream(FileDescriptor.out), System.err, args));
+    System.exit(run(Streams.ofProcess(), args));
   }
 
-  /** Runs one command on the given streams, and returns its exit status. */
+  /** Runs one command on the given streams, none of them a terminal, and returns its status. */
   public static int run(InputStream in, OutputStream out, OutputStream err, String... args) {
-    Streams streams = new Streams(
-        in,
-        new BufferedWriter(new OutputStreamWriter(out, UTF_8)),
-        new PrintWriter(new OutputStreamWriter(err, UTF_8), true));
+    return run(new Streams(in, out, err, stream -> false), args);
+  }
+
+  static int run(Streams streams, String... args) {
     CommandLine command = new CommandLine(new Main())
         .addSubcommand(new DemoCommand(streams))
         .addSubcommand(new SqlCommand(streams))

@@ -7,8 +7,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A column of a result, numbered from 1. */
-record ResultField(int index, String name, JDBCType type, String typeName) {
-  static List<ResultField> of(ResultSetMetaData columns) throws SQLException {
+public record ResultField(int index, String name, JDBCType type, String typeName) {
+  public static List<ResultField> of(ResultSetMetaData columns) throws SQLException {
     List<ResultField> fields = new ArrayList<>();
     for (int i = 1; i <= columns.getColumnCount(); i++) {
       fields.add(new ResultField(
@@ -20,7 +20,7 @@ record ResultField(int index, String name, JDBCType type, String typeName) {
     return fields;
   }
 
-  boolean isNumber() {
+  public boolean isNumber() {
     return switch (type) {
       case TINYINT, SMALLINT, INTEGER, BIGINT, REAL, FLOAT, DOUBLE, DECIMAL, NUMERIC -> true;
       default -> false;
@@ -28,11 +28,11 @@ record ResultField(int index, String name, JDBCType type, String typeName) {
   }
 
   /** Whether its text is JSON, as that of an array is. */
-  boolean isJson() {
+  public boolean isJson() {
     return type == JDBCType.ARRAY || typeName.equals("JSON");
   }
 
-  boolean isBoolean() {
+  public boolean isBoolean() {
     return type == JDBCType.BOOLEAN;
   }
 }

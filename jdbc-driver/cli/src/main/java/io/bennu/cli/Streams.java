@@ -1,8 +1,83 @@
 package io.bennu.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.io.Writer;
+import java.util.function.Predicate;
+import org.jline.terminal.spi.SystemStream;
+import org.jline.terminal.spi.TerminalProvider;
 
-/** Standard input, output and error. Whoever writes to {@code out} flushes it. */
-record Streams(InputStream in, Writer out, PrintWriter err) {}
+/** Standard input, output and error. Whoever writes to the output flushes it. */
+public final class Streams {
+  /** JLine's way to a terminal that needs neither Java 22 nor another process. */
+  static final String TERMINAL_PROVIDER = "jni";
+
+  private final InputStream in;
+  private final OutputStream bytes;
+  private final Writer out;
+  private final PrintWriter err;
+  private final Predicate<SystemStream> isTerminal;
+
+  Streams(InputStream in, OutputStream out, OutputStream err, Predicate<SystemStream> isTerminal) {
+    this.in = in;
+    this.bytes = out;
+    this.out = new BufferedWriter(
+        new TerminalGuard(new OutputStreamWriter(out, UTF_8), this::outIsTerminal));
+    this.err = new PrintWriter(new OutputStreamWriter(err, UTF_8), true);
+    this.isTerminal = isTerminal;
+  }
+
+  static Streams ofProcess() {
+    // System.out would hide a full disk or a closed pipe.
+    return new Streams(
+        System.in, new FileOutputStream(FileDescriptor.out), System.err, Streams::askSystem);
+  }
+
+  public InputStream in() {
+    return in;
+  }
+
+  /** Standard output as UTF-8. If it is a terminal, control characters are spelt out. */
+  public Writer out() {
+    return out;
+  }
+
+  /** Standard output as it is. Users' text goes to a terminal through {@link #out} only. */
+  public OutputStream bytes() {
+    return bytes;
+  }
+
+  public PrintWriter err() {
+    return err;
+  }
+
+  public boolean inIsTerminal() {
+    return isTerminal.test(SystemStream.Input);
+  }
+
+  public boolean outIsTerminal() {
+    return isTerminal.test(SystemStream.Output);
+  }
+
+  public boolean errIsTerminal() {
+    return isTerminal.test(SystemStream.Error);
+  }
+
+  /** This loads a native library, so it is put off until the answer matters. */
+  private static boolean askSystem(SystemStream stream) {
+    try {
+      return TerminalProvider.load(TERMINAL_PROVIDER).isSystemStream(stream);
+    } catch (IOException e) {
+      // JLine has no library for this platform.
+      return false;
+    }
+  }
+}

@@ -7,8 +7,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Replays the terminal sessions in the manual. A {@code cat} there creates the file that it shows.
@@ -20,9 +21,10 @@ class ManualTest {
   @TempDir
   Path dir;
 
-  @Test
-  void examplesPrintWhatTheManualShows() throws IOException {
-    String manual = Files.readString(Path.of("../../docs/command-line.md"));
+  @ParameterizedTest
+  @ValueSource(strings = {"command-line.md"})
+  void examplesPrintWhatTheManualShows(String page) throws IOException {
+    String manual = Files.readString(Path.of("../../docs", page));
     var steps =
         STEP.matcher(manual).results().map(m -> List.of(m.group(1), m.group(2))).toList();
     assertThat(steps).isNotEmpty();
