@@ -6,6 +6,7 @@ import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.catalog.TableStatistics;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 
@@ -19,6 +20,16 @@ public interface PlanningContext {
 
   /** Whether {@code ''} is NULL and a backslash in a literal starts an escape. */
   boolean phoenixMode();
+
+  /** The client's time zone. */
+  default ZoneId zone() {
+    return ZoneId.systemDefault();
+  }
+
+  /** False in a server that plans for a remote client, which must not load classes there. */
+  default boolean runsJava() {
+    return true;
+  }
 
   /** The table as the session's reads see it, which under CurrentSCN is as of that time. */
   Optional<TableSchema> tableToRead(TableName name);

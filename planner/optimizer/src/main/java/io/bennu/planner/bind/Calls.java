@@ -226,7 +226,7 @@ final class Calls {
     if (clock.isPresent() && operands.isEmpty()) {
       return clock.map(this::clock);
     }
-    return Functions.find(name, text.phoenixMode())
+    return Functions.find(name, text.phoenixMode(), context.zone())
         .map(builder -> new Meaning(
             List.of(Functions.usualName(name)), operands, !Functions.isVolatile(name), builder));
   }
@@ -234,7 +234,10 @@ final class Calls {
   private Optional<Meaning> javaFunction(SqlIdentifier name, List<SqlNode> operands) {
     return find(CatalogObject.Kind.FUNCTION, name)
         .map(found -> new Meaning(
-            List.of(found), operands, !operands.isEmpty(), JavaCalls.of((JavaFunction) found)));
+            List.of(found),
+            operands,
+            !operands.isEmpty(),
+            JavaCalls.of((JavaFunction) found, context)));
   }
 
   /** A name without a schema is looked for in the default schema, and then outside any. */

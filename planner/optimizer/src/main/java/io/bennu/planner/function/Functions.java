@@ -80,7 +80,7 @@ public final class Functions {
   }
 
   /** In Phoenix mode, a function gives NULL in the place of empty text. */
-  public static Optional<Operators.Builder> find(String written, boolean phoenixMode) {
+  public static Optional<Operators.Builder> find(String written, boolean phoenixMode, ZoneId zone) {
     String name = usualName(written);
     if (TABLE.containsKey(name) || !Library.isPublic(name)) {
       return Optional.ofNullable(TABLE.get(name));
@@ -88,7 +88,7 @@ public final class Functions {
     return Optional.of(given -> {
       List<Expr> operands = new ArrayList<>(given);
       for (int i = 1; i < operands.size(); i++) {
-        operands.set(i, argument(name, i, operands.get(i), phoenixMode));
+        operands.set(i, argument(name, i, operands.get(i), phoenixMode, zone));
       }
       Expr call = LibraryCalls.build(name, operands);
       DataType result = call.type().isArray() ? call.type().elementType() : call.type();
@@ -99,12 +99,13 @@ public final class Functions {
   }
 
   /** Replaces the literals whose meaning depends on the client. */
-  private static Expr argument(String function, int index, Expr operand, boolean phoenixMode) {
+  private static Expr argument(
+      String function, int index, Expr operand, boolean phoenixMode, ZoneId zone) {
     if (index != 2 || !(operand instanceof Expr.Literal literal)) {
       return operand;
     } else if (function.startsWith("TO_")
         && "LOCAL".equalsIgnoreCase(String.valueOf(literal.value()))) {
-      return Literals.of(ZoneId.systemDefault().getId());
+      return Literals.of(zone.getId());
     }
     return phoenixMode && function.endsWith("REPLACE") && literal.value() == null
         ? Literals.of("")

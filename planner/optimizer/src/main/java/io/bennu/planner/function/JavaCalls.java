@@ -7,6 +7,7 @@ import io.bennu.api.plan.Expr;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind.Category;
 import io.bennu.api.type.Values;
+import io.bennu.planner.PlanningContext;
 import io.bennu.planner.expr.Exprs;
 import io.bennu.planner.expr.LibraryCalls;
 import io.bennu.planner.expr.Operators;
@@ -30,7 +31,12 @@ public final class JavaCalls implements Operators.Builder {
   }
 
   /** Fails if the application has no such method. */
-  public static JavaCalls of(JavaFunction function) {
+  public static JavaCalls of(JavaFunction function, PlanningContext context) {
+    if (!context.runsJava()) {
+      throw SqlError.NOT_PERMITTED.with("Java function " + function.name()
+          + " would load a class in the server. Connect with jdbc:bennu://HOST:PORT,"
+          + " where it runs in the application.");
+    }
     try {
       return new JavaCalls(function);
     } catch (BennuException e) {
@@ -39,12 +45,13 @@ public final class JavaCalls implements Operators.Builder {
   }
 
   /** Refuses a new function that could not be called. */
-  public static void check(JavaFunction function) {
+  public static void check(JavaFunction function, PlanningContext context) {
     String name = function.name().name().toUpperCase(Locale.ROOT);
-    if (Functions.find(name, false).isPresent() || Functions.clockType(name).isPresent()) {
+    if (Functions.find(name, false, context.zone()).isPresent()
+        || Functions.clockType(name).isPresent()) {
       throw SqlError.INVALID_SQL.with(name + " is a built-in function. Choose another name.");
     }
-    of(function);
+    of(function, context);
   }
 
   /** A method without parameters is called for each row. Others are taken to be deterministic. */

@@ -49,15 +49,17 @@ public final class Definitions implements Definition.Visitor<PlannedStatement> {
   @Override
   public PlannedStatement ready(Definition.Ready ready) {
     if (ready.ddl() instanceof ObjectDdl.CreateFunction create) {
-      JavaCalls.check(new JavaFunction(
-          0,
-          0,
-          CatalogObject.GLOBAL,
-          create.name(),
-          create.parameters(),
-          create.returns(),
-          create.className(),
-          create.methodName()));
+      JavaCalls.check(
+          new JavaFunction(
+              0,
+              0,
+              CatalogObject.GLOBAL,
+              create.name(),
+              create.parameters(),
+              create.returns(),
+              create.className(),
+              create.methodName()),
+          context);
     } else if (ready.ddl() instanceof ObjectDdl.Drop drop && drop.kind().canBeHidden()) {
       return new PlannedStatement.Define(
           ColumnDefaults.withDependents(drop, context), null, List.of());

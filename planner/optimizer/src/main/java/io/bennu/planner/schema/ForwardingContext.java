@@ -6,6 +6,7 @@ import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.catalog.TableStatistics;
 import io.bennu.planner.PlanningContext;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 
@@ -39,6 +40,16 @@ public abstract class ForwardingContext implements PlanningContext {
   @Override
   public boolean phoenixMode() {
     return outer.phoenixMode();
+  }
+
+  @Override
+  public ZoneId zone() {
+    return outer.zone();
+  }
+
+  @Override
+  public boolean runsJava() {
+    return outer.runsJava();
   }
 
   @Override
