@@ -11,6 +11,7 @@ import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.catalog.TableStatistics;
 import io.bennu.planner.PlanningContext;
+import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -82,6 +83,16 @@ final class Dependencies {
     @Override
     public boolean phoenixMode() {
       return options.phoenixMode();
+    }
+
+    @Override
+    public ZoneId zone() {
+      return options.zone();
+    }
+
+    @Override
+    public boolean runsJava() {
+      return options.remoteZone() == null;
     }
 
     @Override
