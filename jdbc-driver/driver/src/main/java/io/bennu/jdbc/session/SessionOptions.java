@@ -17,7 +17,10 @@ import org.jspecify.annotations.Nullable;
  * @param remoteZone if a server runs the session for a remote client, that client's time zone
  */
 public record SessionOptions(
-    long before, boolean phoenixMode, String tenant, @Nullable ZoneId remoteZone) {
+    long before,
+    boolean phoenixMode,
+    String tenant,
+    @Nullable ZoneId remoteZone) {
   public SessionOptions(long before, boolean phoenixMode, String tenant) {
     this(before, phoenixMode, tenant, null);
   }
