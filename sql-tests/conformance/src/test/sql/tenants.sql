@@ -48,6 +48,9 @@ SELECT * FROM signs ORDER BY amount;
 SELECT NEXT VALUE FOR job_number;
 = 100
 DROP SEQUENCE job_number;
+DROP SEQUENCE IF EXISTS job_number;
+DROP SEQUENCE job_number CASCADE;
+! 42501
 
 # A DEFAULT keeps its sequence from being dropped, unless it goes too.
 @ connect

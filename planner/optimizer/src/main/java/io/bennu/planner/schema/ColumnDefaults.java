@@ -9,7 +9,6 @@ import io.bennu.api.catalog.ObjectDdl;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.BennuException;
-import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.parser.SqlText;
 import io.bennu.parser.StatementParser;
@@ -34,26 +33,21 @@ public final class ColumnDefaults {
         .get(0);
   }
 
-  /** The tables' DEFAULTs that use a sequence or function go with it, or prevent its drop. */
-  static List<Ddl> withDependents(ObjectDdl.Drop drop, PlanningContext context) {
-    List<Ddl> steps = new ArrayList<>(List.of(drop));
+  /** The drop of a sequence or function, with the tables' DEFAULTs that use it. */
+  static Ddl withDependents(ObjectDdl.Drop drop, PlanningContext context) {
     if (context.object(drop.kind(), drop.name()).filter(o -> o.tenant().isEmpty()).isEmpty()) {
-      return steps;
+      return drop;
     }
+    List<AlterTable.SetDefault> defaults = new ArrayList<>();
     for (TableSchema table : context.tables()) {
       for (Column column : table.visibleColumns()) {
         if (column.generator() instanceof Generator.Expression kept && uses(kept, drop, context)) {
-          if (!drop.cascade()) {
-            throw SqlError.DEPENDENT_OBJECTS.with(
-                "Cannot drop %s, because the DEFAULT of column %s of %s uses it. Drop that first, or add CASCADE."
-                    .formatted(drop.name(), column.name(), table.name()));
-          }
-          steps.add(new AlterTable.SetDefault(
+          defaults.add(new AlterTable.SetDefault(
               table.name(), new Ddl.ColumnName(column.family(), column.name()), null));
         }
       }
     }
-    return steps;
+    return new ObjectDdl.Drop(drop.kind(), drop.name(), drop.ifExists(), drop.cascade(), defaults);
   }
 
   private static boolean uses(

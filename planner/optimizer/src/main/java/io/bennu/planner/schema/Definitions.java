@@ -61,8 +61,7 @@ public final class Definitions implements Definition.Visitor<PlannedStatement> {
               create.methodName()),
           context);
     } else if (ready.ddl() instanceof ObjectDdl.Drop drop && drop.kind().canBeHidden()) {
-      return new PlannedStatement.Define(
-          ColumnDefaults.withDependents(drop, context), null, List.of());
+      return new PlannedStatement.Define(ColumnDefaults.withDependents(drop, context));
     }
     return new PlannedStatement.Define(ready.ddl());
   }

@@ -1,5 +1,6 @@
 package io.bennu.api.ddl;
 
+import io.bennu.api.catalog.AlterTable;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.Index;
@@ -37,6 +38,13 @@ final class Drops {
         : draft.object(ddl.kind(), ddl.name());
     if (object.isPresent()) {
       Names.requireOwner(draft, object.get().tenant(), Names.describe(object.get()));
+      for (AlterTable.SetDefault user : ddl.defaults()) {
+        requireCascade(
+            ddl.cascade(),
+            Names.describe(object.get()),
+            "the DEFAULT of column " + user.column().name() + " of " + user.table());
+        ColumnRules.setDefault(draft, user);
+      }
       object(draft, object.get(), ddl.cascade());
     } else if (!ddl.ifExists()) {
       throw Names.unknown(ddl.kind(), ddl.name());
