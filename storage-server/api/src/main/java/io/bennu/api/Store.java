@@ -106,8 +106,8 @@ public interface Store extends AutoCloseable {
    * Makes other sessions' commits to the table wait until {@link #unlockTable} or this session's
    * next successful commit, so that a statement that keeps losing conflicts can finish. A session
    * holds one such lock at most, and loses it if its commit must wait for another's. A tenant locks
-   * only its own rows of a multi-tenant table. Its reads meanwhile may see commits that are not yet durable;
-   * either call returns only once they are.
+   * only its own rows of a multi-tenant table. Its reads meanwhile may see commits that are not yet
+   * durable; either call returns only once they are.
    */
   void lockTable(long tableId);
 

@@ -31,8 +31,8 @@ import java.util.stream.Stream;
 
 /**
  * Runs the DDL that changes an engine's catalog, one statement at a time. A statement that must
- * read a table's rows first lets others pass meanwhile, except those about the same
- * table. One tenant's index does not hold up another tenant.
+ * read a table's rows first lets others pass meanwhile, except those about the same table. One
+ * tenant's index does not hold up another tenant.
  */
 final class Definer {
   private static final long CANCEL_POLL_MILLIS = 50;

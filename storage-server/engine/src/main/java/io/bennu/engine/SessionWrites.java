@@ -36,7 +36,13 @@ final class SessionWrites {
         commit.writes(),
         (writes, bytes) -> engine
             .committer()
-            .commit(writes, bytes, commit.timestamp(), (Readers.Pin) commit.reads(), access.tenant(), pins));
+            .commit(
+                writes,
+                bytes,
+                commit.timestamp(),
+                (Readers.Pin) commit.reads(),
+                access.tenant(),
+                pins));
   }
 
   void check(List<Write> given) {

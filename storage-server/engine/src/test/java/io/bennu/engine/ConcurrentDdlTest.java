@@ -55,7 +55,8 @@ class ConcurrentDdlTest {
       loader.connect().define(new Ddl.Compact(NAME), Commit.CLOCK);
       Store global = loader.connect();
       global.define(CatalogSamples.table(), Commit.CLOCK);
-      TableSchema shared = global.table(CatalogSamples.TABLE, ReadView.UNBOUNDED).orElseThrow();
+      TableSchema shared =
+          global.table(CatalogSamples.TABLE, ReadView.UNBOUNDED).orElseThrow();
       Fixtures.upsert(global, shared, List.of(List.of("a", 1L, 1L), List.of("b", 1L, 2L)));
       global.define(new Ddl.Compact(CatalogSamples.TABLE), Commit.CLOCK);
     }

@@ -25,7 +25,8 @@ public final class ColumnDefaults {
   private ColumnDefaults() {}
 
   /** {@code ofTable} is false for a column that a view adds. */
-  public static Expr bind(Generator.Expression kept, boolean ofTable, int parameterCount, PlanningContext context) {
+  public static Expr bind(
+      Generator.Expression kept, boolean ofTable, int parameterCount, PlanningContext context) {
     SqlText text = new SqlText(kept.sql(), false);
     return new Binder(text, parameterCount, new DefaultContext(context, ofTable))
         .values(List.of(new StatementParser(text, "").expression()))
@@ -35,7 +36,10 @@ public final class ColumnDefaults {
 
   /** The drop of a sequence or function, with the tables' DEFAULTs that use it. */
   static Ddl withDependents(ObjectDdl.Drop drop, PlanningContext context) {
-    if (context.object(drop.kind(), drop.name()).filter(o -> o.tenant().isEmpty()).isEmpty()) {
+    if (context
+        .object(drop.kind(), drop.name())
+        .filter(o -> o.tenant().isEmpty())
+        .isEmpty()) {
       return drop;
     }
     List<AlterTable.SetDefault> defaults = new ArrayList<>();

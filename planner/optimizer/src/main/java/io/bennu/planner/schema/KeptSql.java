@@ -75,7 +75,9 @@ final class KeptSql {
         if (name != null
             && name.isSimple()
             && context
-                .object(CatalogObject.Kind.FUNCTION, new TableName(context.defaultSchema(), name.getSimple()))
+                .object(
+                    CatalogObject.Kind.FUNCTION,
+                    new TableName(context.defaultSchema(), name.getSimple()))
                 .isPresent()) {
           functions.add(start(name));
         }

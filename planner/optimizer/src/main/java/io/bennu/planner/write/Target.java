@@ -8,11 +8,8 @@ import io.bennu.api.catalog.Sequence;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
-import io.bennu.parser.SqlText;
 import io.bennu.parser.Statement;
 import io.bennu.parser.StatementParser;
-import io.bennu.planner.PlanningContext;
-import io.bennu.planner.bind.Binder;
 import io.bennu.planner.bind.ResolvedName;
 import io.bennu.planner.expr.Types;
 import io.bennu.planner.function.SequenceCall;
@@ -187,8 +184,10 @@ final class Target {
           identity.sequenceId(), 0, CatalogObject.GLOBAL, name, identity.options(), null);
       return Optional.of(new SequenceCall(sequence, SequenceCall.Kind.NEXT).over(List.of()));
     } else if (column.generator() instanceof Generator.Expression expression) {
-      boolean ofTable = relation.table().column(column.id()).filter(own -> !own.hidden()).isPresent();
-      Expr value = ColumnDefaults.bind(expression, ofTable, planning.parameterCount(), planning.context());
+      boolean ofTable =
+          relation.table().column(column.id()).filter(own -> !own.hidden()).isPresent();
+      Expr value =
+          ColumnDefaults.bind(expression, ofTable, planning.parameterCount(), planning.context());
       return Optional.of(Types.settle(value, column.type()));
     }
     return Optional.empty();

@@ -66,12 +66,17 @@ public sealed interface ObjectDdl extends Ddl {
    * * Drops an object of any kind; an index too, if its table is not named.
    *
    * @param cascade whether what depends on it goes too, rather than have the statement refused
-   *
    * @param defaults the drops of the DEFAULTs whose SQL uses it, which happen only under CASCADE
    */
-  record Drop(CatalogObject.Kind kind, TableName name, boolean ifExists, boolean cascade, List<AlterTable.SetDefault> defaults) implements ObjectDdl {
+  record Drop(
+      CatalogObject.Kind kind,
+      TableName name,
+      boolean ifExists,
+      boolean cascade,
+      List<AlterTable.SetDefault> defaults)
+      implements ObjectDdl {
     public Drop(CatalogObject.Kind kind, TableName name, boolean ifExists, boolean cascade) {
       this(kind, name, ifExists, cascade, List.of());
     }
-}
+  }
 }

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Lets one session keep others from committing to a table, or to one tenant's rows of it. Conflict
- * checks do not depend on it, so a lock can simply lapse: when its session hangs, and when that must
- * wait for another, which rules out deadlocks. Every method needs the commit lock.
+ * checks do not depend on it, so a lock can simply lapse: when its session hangs, and when that
+ * must wait for another, which rules out deadlocks. Every method needs the commit lock.
  */
 final class TableLocks {
   private static final long LEASE_NANOS = TimeUnit.SECONDS.toNanos(30);
