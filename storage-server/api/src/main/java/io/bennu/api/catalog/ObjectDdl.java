@@ -63,7 +63,7 @@ public sealed interface ObjectDdl extends Ddl {
       implements ObjectDdl {}
 
   /**
-   * * Drops an object of any kind; an index too, if its table is not named.
+   * Drops an object of any kind; an index too, if its table is not named.
    *
    * @param cascade whether what depends on it goes too, rather than have the statement refused
    * @param defaults the drops of the DEFAULTs whose SQL uses it, which happen only under CASCADE
