@@ -64,7 +64,7 @@ class IndexedTransactionTest extends OnEveryUrl {
             statement.executeQuery("SELECT /*+ INDEX(t by_x) */ v FROM t WHERE x > 0 ORDER BY x")) {
       Sql.run(mine, "UPDATE t SET v = 9, x = -x");
       assertFinds("x = -1", "1");
-      mine.rollback();
+      mine.commit();
       int sum = 0;
       while (rows.next()) {
         sum += rows.getInt(1);

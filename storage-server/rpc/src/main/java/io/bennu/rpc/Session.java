@@ -155,9 +155,15 @@ final class Session {
   private void commit(SessionProto.Commit request, ByteReader batches) {
     Commit commit = decode(request, batches);
     sendNumber(committing(() -> store.commit(commit)));
-    release(request.getReads());
+    releaseUnlessKept(request.getReads(), request);
     for (int i = 0; i < request.getWritesCount(); i++) {
-      release(request.getWrites(i).getReadAt());
+      releaseUnlessKept(request.getWrites(i).getReadAt(), request);
+    }
+  }
+
+  private void releaseUnlessKept(long snapshot, SessionProto.Commit commit) {
+    if (snapshot != commit.getKeeps()) {
+      release(snapshot);
     }
   }
 

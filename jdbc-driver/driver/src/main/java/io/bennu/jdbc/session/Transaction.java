@@ -137,6 +137,9 @@ final class Transaction implements AutoCloseable {
 
   void commit() {
     List<Write> all = writes.writes(trusting);
+    if (holders > 1 && fixed != null) {
+      fixed.keepPastCommit();
+    }
     if (!all.isEmpty()) {
       store.commit(new Commit(
           all, options.writeTimestamp(), isolation == Isolation.SERIALIZABLE ? fixed : null));

@@ -21,6 +21,9 @@ final class RemoteSnapshots {
   private final List<Named> untaken = new ArrayList<>();
   private long made;
 
+  /** The one that a commit does not release, or 0. */
+  private long kept;
+
   RemoteSnapshots(Conversation conversation) {
     this.conversation = conversation;
   }
@@ -55,9 +58,13 @@ final class RemoteSnapshots {
     throw SqlError.BAD_TRANSACTION_STATE.with("The snapshot is closed, or is another session's.");
   }
 
-  /** Notes that the server has released the snapshot. */
+  long kept() {
+    return kept;
+  }
+
+  /** Notes that a commit has named the snapshot. */
   void forget(@Nullable Snapshot snapshot) {
-    if (snapshot instanceof Named named) {
+    if (snapshot instanceof Named named && named.id != kept) {
       open.remove(named);
     }
   }
@@ -67,6 +74,11 @@ final class RemoteSnapshots {
 
     Named(long id) {
       this.id = id;
+    }
+
+    @Override
+    public void keepPastCommit() {
+      kept = id;
     }
 
     @Override

@@ -198,6 +198,7 @@ final class RemoteStore implements Store {
   private SessionProto.Commit.Builder start(Commit commit) {
     SessionProto.Commit.Builder message = SessionProto.Commit.newBuilder()
         .setTimestamp(commit.timestamp())
+        .setKeeps(snapshots.kept())
         .setReads(snapshots.id(commit.reads()));
     long bytes = 0;
     for (Write write : commit.writes()) {
