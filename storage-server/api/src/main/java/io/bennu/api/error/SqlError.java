@@ -32,6 +32,7 @@ public enum SqlError {
   UNKNOWN_CURSOR("34000"),
   /** A Java function threw, or could not be loaded. */
   FUNCTION_FAILED("38000"),
+  UNKNOWN_SAVEPOINT("3B001"),
   UNKNOWN_SCHEMA("3F000"),
   CONFLICT("40001"),
   /** Valid SQL that Bennu does not run. Not 0A000, on which pools drop the connection. */
