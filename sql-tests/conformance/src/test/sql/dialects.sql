@@ -121,3 +121,11 @@ DELETE FROM bin ORDER BY rack DESC FETCH FIRST 1 ROW WITH TIES;
 SELECT id FROM bin ORDER BY id;
 = 1
 = 4
+
+SELECT CURRENT_TIMESTAMP(0) = TRUNC(CURRENT_TIMESTAMP, 'SECOND');
+= true
+# A call could never reach a Java function with the name of an aggregate or a window function.
+CREATE FUNCTION sum(INTEGER) RETURNS INTEGER AS 'java.lang.Math.abs';
+! 42000
+CREATE FUNCTION row_number(INTEGER) RETURNS INTEGER AS 'java.lang.Math.abs';
+! 42000

@@ -52,4 +52,11 @@ public final class Binder {
     return expr instanceof Expr.Parameter
         || expr.operands().stream().anyMatch(Binder::hasParameter);
   }
+
+  /** Whether a call of this name is always one of an aggregate or a window function. */
+  public static boolean isSetFunction(String name) {
+    return AggregateForm.isAggregate(name)
+        || WindowForm.needsWindow(name)
+        || ExpressionRewriter.isGrouping(name);
+  }
 }

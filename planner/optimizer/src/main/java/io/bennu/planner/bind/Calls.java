@@ -32,6 +32,7 @@ import org.apache.calcite.sql.SqlJdbcFunctionCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -225,6 +226,14 @@ final class Calls {
     Optional<DataType> clock = Functions.clockType(name);
     if (clock.isPresent() && operands.isEmpty()) {
       return clock.map(this::clock);
+    } else if (clock.isPresent()
+        && operands.size() == 1
+        && operands.get(0) instanceof SqlNumericLiteral written
+        && Constants.number(written) instanceof Long digits
+        && digits >= 0
+        && digits <= 9) {
+      Expr now = clock(clock.get()).builder().build(List.of());
+      return Optional.of(value(Functions.keepDigits(now, digits.intValue())));
     }
     return Functions.find(name, text.phoenixMode(), context.zone())
         .map(builder -> new Meaning(

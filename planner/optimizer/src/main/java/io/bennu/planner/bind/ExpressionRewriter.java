@@ -146,12 +146,16 @@ final class ExpressionRewriter {
       return Optional.of(window(call, scope, clause));
     } else if (FunctionCall.isClause(call) || AggregateForm.isAggregate(name)) {
       return Optional.of(aggregate(call, scope, clause));
-    } else if (name.equals("GROUPING") || name.equals("GROUPING_ID")) {
+    } else if (isGrouping(name)) {
       return Optional.of(grouping(FunctionCall.of(call, text), scope, clause));
     } else if (WindowForm.needsWindow(name)) {
       throw FunctionCall.of(call, text).invalid("needs OVER, as in OVER (ORDER BY ...)", text);
     }
     return subqueries.rewrite(call, scope, clause);
+  }
+
+  static boolean isGrouping(String function) {
+    return function.equals("GROUPING") || function.equals("GROUPING_ID");
   }
 
   private SqlNode window(SqlCall over, Scope scope, Clause clause) {

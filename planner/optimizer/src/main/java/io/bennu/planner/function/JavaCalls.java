@@ -8,6 +8,7 @@ import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind.Category;
 import io.bennu.api.type.Values;
 import io.bennu.planner.PlanningContext;
+import io.bennu.planner.bind.Binder;
 import io.bennu.planner.expr.Exprs;
 import io.bennu.planner.expr.LibraryCalls;
 import io.bennu.planner.expr.Operators;
@@ -48,7 +49,8 @@ public final class JavaCalls implements Operators.Builder {
   public static void check(JavaFunction function, PlanningContext context) {
     String name = function.name().name().toUpperCase(Locale.ROOT);
     if (Functions.find(name, false, context.zone()).isPresent()
-        || Functions.clockType(name).isPresent()) {
+        || Functions.clockType(name).isPresent()
+        || Binder.isSetFunction(name)) {
       throw SqlError.INVALID_SQL.with(name + " is a built-in function. Choose another name.");
     }
     of(function, context);
