@@ -30,6 +30,15 @@ public sealed interface SessionCommand {
   /** COMMIT, or else ROLLBACK. */
   record End(boolean commit) implements SessionCommand {}
 
+  /** SAVEPOINT. */
+  record Savepoint(String name) implements SessionCommand {}
+
+  /** ROLLBACK TO SAVEPOINT. */
+  record RollbackTo(String savepoint) implements SessionCommand {}
+
+  /** RELEASE SAVEPOINT. */
+  record Release(String savepoint) implements SessionCommand {}
+
   /** DECLARE, with the text of the cursor's query. */
   record Declare(String cursor, String query) implements SessionCommand {}
 

@@ -43,14 +43,24 @@ final class SessionGrammar {
     } else if (grammar.accept("SET", "SESSION", "CHARACTERISTICS", "AS", "TRANSACTION")
         || grammar.accept("SET", "SESSION", "TRANSACTION")) {
       return new SessionCommand.SetTransaction(characteristics(), true);
+    } else if (grammar.accept("SAVEPOINT")) {
+      return new SessionCommand.Savepoint(grammar.name());
+    } else if (grammar.accept("RELEASE")) {
+      return new SessionCommand.Release(savepoint());
     }
     boolean commit = grammar.accept("COMMIT");
     if (!commit && !grammar.accept("ROLLBACK")) {
       return null;
     }
     skipNoise();
-    grammar.refuse("A savepoint", "TO");
-    return new SessionCommand.End(commit);
+    return !commit && grammar.accept("TO")
+        ? new SessionCommand.RollbackTo(savepoint())
+        : new SessionCommand.End(commit);
+  }
+
+  private String savepoint() {
+    grammar.accept("SAVEPOINT");
+    return grammar.name();
   }
 
   private void skipNoise() {

@@ -21,8 +21,7 @@ public final class StatementParser {
   public static final SqlOperator CONCAT = SqlStdOperatorTable.BITAND_OPERATOR;
 
   static final Set<String> QUERY_STARTS = Set.of("SELECT", "WITH", "VALUES", "(");
-  private static final Set<String> UNSUPPORTED_STATEMENTS =
-      Set.of("DESCRIBE", "SAVEPOINT", "RELEASE", "CALL", "SET");
+  private static final Set<String> UNSUPPORTED_STATEMENTS = Set.of("DESCRIBE", "CALL", "SET");
 
   private final Tokens tokens;
   private final Grammar grammar;
