@@ -19,6 +19,7 @@
     <module>planner/parser</module>
     <module>planner/optimizer</module>
     <module>jdbc-driver/driver</module>
+    <module>jdbc-driver/avatica</module>
     <module>jdbc-driver/cli</module>
     <module>jdbc-driver/bundle</module>
     <module>sql-tests/conformance</module>
@@ -72,6 +73,11 @@
       <dependency>
         <groupId>io.bennu</groupId>
         <artifactId>bennu-driver</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.bennu</groupId>
+        <artifactId>bennu-avatica</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

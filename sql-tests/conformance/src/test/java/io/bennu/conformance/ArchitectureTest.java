@@ -25,6 +25,8 @@ class ArchitectureTest {
         .consideringOnlyDependenciesInLayers()
         .layer("cli")
         .definedBy("io.bennu.cli..")
+        .layer("avatica")
+        .definedBy("io.bennu.avatica..")
         .layer("driver")
         .definedBy("io.bennu.jdbc..")
         .layer("planner")
@@ -39,6 +41,8 @@ class ArchitectureTest {
         .definedBy("io.bennu.functions..")
         .layer("api")
         .definedBy("io.bennu.api..")
+        .whereLayer("avatica")
+        .mayOnlyAccessLayers("driver", "planner", "api")
         .whereLayer("driver")
         .mayOnlyAccessLayers("planner", "exec", "api")
         .whereLayer("planner")
@@ -70,9 +74,10 @@ class ArchitectureTest {
 
   @ParameterizedTest
   @CsvSource({
-    "org.apache.calcite.., io.bennu.planner.. io.bennu.parser.. io.bennu.functions..",
+    "org.apache.calcite.., io.bennu.planner.. io.bennu.parser.. io.bennu.functions.. io.bennu.avatica.stock..",
     "io.netty.., io.bennu.rpc..",
-    "com.google.protobuf.., io.bennu.rpc..",
+    "com.google.protobuf.., io.bennu.rpc.. io.bennu.avatica.stock..",
+    "org.apache.hc.., io.bennu.avatica..",
     "org.rocksdb.., io.bennu.engine.."
   })
   void libraryStaysInItsModules(String library, String owners) {

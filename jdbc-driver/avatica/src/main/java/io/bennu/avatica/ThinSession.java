@@ -1,0 +1,215 @@
+package io.bennu.avatica;
+
+import io.bennu.api.error.BennuException;
+import io.bennu.api.error.SqlError;
+import io.bennu.api.io.ByteWriter;
+import io.bennu.api.vector.Batch;
+import io.bennu.api.vector.BatchCodec;
+import io.bennu.avatica.stock.FrameSize;
+import io.bennu.avatica.thin.Call;
+import io.bennu.avatica.thin.Reply;
+import io.bennu.jdbc.ServedConnection;
+import io.bennu.jdbc.session.Backend;
+import io.bennu.jdbc.session.Compiled;
+import io.bennu.jdbc.session.Interrupter;
+import io.bennu.jdbc.session.Parameters;
+import io.bennu.jdbc.session.ResultShape;
+import io.bennu.jdbc.session.Rows;
+import io.bennu.parser.Isolation;
+import io.bennu.planner.ResultColumn;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The server's end of one thin connection. One thread calls it, and any thread may stop it. */
+final class ThinSession {
+  private static final int MAX_CURSORS = 10_000;
+  private static final Duration PING_TIMEOUT = Duration.ofMinutes(1);
+
+  private final ServedConnection connection;
+  private final Backend session;
+  private final ThinStatements statements;
+  private final Map<Long, Reading> cursors = new HashMap<>();
+  private long calls;
+  private volatile @Nullable Running running;
+  private Reply.@Nullable Failure failure;
+
+  private record Running(long call, Interrupter interrupter) {}
+
+  private record Reading(Rows rows, Interrupter interrupter, FrameSize frames) {}
+
+  ThinSession(ServedConnection connection) {
+    this.connection = connection;
+    this.session = connection.session();
+    this.statements = new ThinStatements(session);
+  }
+
+  static Reply.Failure failure(Throwable thrown) {
+    BennuException known = ServedConnection.failure(thrown);
+    return new Reply.Failure(known.error(), known.getMessage());
+  }
+
+  Reply.State state() {
+    return new Reply.State(
+        session.autoCommit(), session.isolation(), session.readOnly(), session.defaultSchema());
+  }
+
+  /** Writes the batches that go before the reply. */
+  Reply reply(Supplier<Call> call, ByteWriter batches) {
+    calls++;
+    failure = null;
+    Reply.Answer answer = null;
+    try {
+      answer = answer(call.get(), batches);
+    } catch (RuntimeException | VirtualMachineError e) {
+      batches.truncate(0);
+      failure = failure(e);
+    }
+    running = null;
+    return new Reply(state(), answer, failure);
+  }
+
+  private Reply.@Nullable Answer answer(Call call, ByteWriter batches) {
+    if (call instanceof Call.Run run) {
+      return run(run, batches);
+    } else if (call instanceof Call.Prepare prepare) {
+      Compiled command = statements.prepare(prepare.text()).command;
+      return new Reply.Description(command.parameterTypes(), command.returnsRows(), command.isWrite());
+    } else if (call instanceof Call.Fetch fetch) {
+      Reading reading = take(fetch.cursor());
+      running = new Running(calls, reading.interrupter);
+      return new Reply.Result(List.of(), 0, null, frame(reading, batches));
+    } else if (call instanceof Call.CloseCursor close) {
+      take(close.cursor()).rows.close();
+      return null;
+    } else if (call instanceof Call.Control control) {
+      return new Reply.Value(control(control.action(), control.argument()));
+    } else if (call instanceof Call.RunAll all) {
+      return runAll(all.statements());
+    } else if (call instanceof Call.Describe describe) {
+      ThinStatements.Entry entry = statements.find(describe.text());
+      return session.describe(entry.command)
+          .map(shape -> new Reply.Result(List.of(), entry.numberOf(shape), columns(shape), 0))
+          .orElse(null);
+    } else if (call instanceof Call.Metadata metadata) {
+      Object answer = connection.metadata(metadata.method(), metadata.arguments());
+      return answer instanceof Rows rows
+          ? new Reply.Result(List.of(), 0, columns(rows.shape()), firstFrame(rows, start(), batches))
+          : new Reply.Value(answer);
+    } else if (call instanceof Call.ParseType type) {
+      return new Reply.Type(session.type(type.spelling()));
+    }
+    throw SqlError.PROTOCOL_VIOLATION.with("This socket already has a session.");
+  }
+
+  private static List<ResultColumn> columns(ResultShape shape) {
+    return IntStream.range(0, shape.width()).mapToObj(shape::column).toList();
+  }
+
+  private Interrupter start() {
+    Interrupter interrupter = session.newInterrupter();
+    running = new Running(calls, interrupter);
+    return interrupter;
+  }
+
+  private Reply.Result run(Call.Run run, ByteWriter batches) {
+    if (cursors.size() >= MAX_CURSORS) {
+      throw SqlError.LIMIT_EXCEEDED.with(
+          "The connection has " + MAX_CURSORS + " open result sets. Close some.");
+    }
+    Interrupter interrupter = start();
+    ThinStatements.Entry entry = statements.find(run.text());
+    Parameters bound = ServedConnection.parameters(entry.command.parameterTypes().size(), run.rows(), run.values());
+    Compiled command = session.fitted(entry.command, bound);
+    long[] counts = new long[run.query() ? 0 : run.rows()];
+    Rows rows = run.query()
+        ? session.query(command, bound, interrupter)
+        : session.update(command, bound, counts, interrupter);
+    List<Long> boxed = run.query() ? List.of() : Arrays.stream(counts).boxed().toList();
+    if (rows == null) {
+      return new Reply.Result(boxed, 0, null, 0);
+    }
+    long shape = entry.numberOf(rows.shape());
+    return new Reply.Result(
+        boxed,
+        shape,
+        shape == run.knownShape() ? null : columns(rows.shape()),
+        // A write has taken effect, so a late cancel must not make it look failed.
+        firstFrame(run.query() ? rows : rows.again(), interrupter, batches));
+  }
+
+  private Reply.Result runAll(List<String> batch) {
+    List<Long> counts = new ArrayList<>();
+    try {
+      session.updateAll(batch, counts::add, start());
+    } catch (RuntimeException | VirtualMachineError e) {
+      failure = failure(e);
+    }
+    return new Reply.Result(counts, 0, null, 0);
+  }
+
+  private long firstFrame(Rows rows, Interrupter interrupter, ByteWriter out) {
+    return frame(new Reading(rows, interrupter, new FrameSize()), out);
+  }
+
+  /** Returns the cursor that has the rest, or 0. */
+  private long frame(Reading reading, ByteWriter out) {
+    reading.frames.begin();
+    int whole = 0;
+    try {
+      for (Batch batch = reading.rows.next(); batch != null; batch = reading.rows.next()) {
+        out.putBoolean(true);
+        BatchCodec.write(batch, out);
+        whole = out.size();
+        if (reading.frames.isFull(whole) || reading.frames.isLate()) {
+          cursors.put(calls, reading);
+          return calls;
+        }
+      }
+    } catch (RuntimeException | VirtualMachineError e) {
+      out.truncate(whole);
+      failure = failure(e);
+    }
+    reading.rows.close();
+    return 0;
+  }
+
+  private Reading take(long cursor) {
+    Reading reading = cursors.remove(cursor);
+    if (reading == null) {
+      throw SqlError.BAD_CURSOR_STATE.with("The result set is closed.");
+    }
+    return reading;
+  }
+
+  private @Nullable Object control(Call.Action action, @Nullable Object argument) {
+    switch (action) {
+      case COMMIT -> session.commit();
+      case ROLLBACK -> session.rollback();
+      case SET_AUTO_COMMIT -> session.setAutoCommit(Boolean.TRUE.equals(argument));
+      case SET_ISOLATION -> session.setIsolation(Isolation.valueOf(String.valueOf(argument)));
+      case SET_READ_ONLY -> session.setReadOnly(Boolean.TRUE.equals(argument));
+      case SET_SCHEMA -> session.setDefaultSchema(String.valueOf(argument));
+      case PING -> session.ping(PING_TIMEOUT);
+      case CLOSE -> close();
+    }
+    return null;
+  }
+
+  void cancel(long call) {
+    Running now = running;
+    if (now != null && now.call == call) {
+      now.interrupter.cancel();
+    }
+  }
+
+  void close() {
+    session.close();
+  }
+}

@@ -1,0 +1,23 @@
+package io.bennu.avatica.stock;
+
+import org.apache.calcite.avatica.AvaticaStatement;
+
+/** The clients that need different answers to the same request. */
+public enum ClientKind {
+  JAVA,
+  PYTHON,
+  OTHER;
+
+  public static ClientKind of(String userAgent) {
+    if (userAgent.startsWith("Apache-HttpClient") || userAgent.startsWith("Java")) {
+      return JAVA;
+    }
+    return userAgent.regionMatches(true, 0, "python", 0, "python".length()) ? PYTHON : OTHER;
+  }
+
+  /** The most rows for a frame. Java asks for 100 when the application has no wish. */
+  int frameRows(int asked) {
+    boolean unset = asked <= 0 || (this == JAVA && asked == AvaticaStatement.DEFAULT_FETCH_SIZE);
+    return unset ? Integer.MAX_VALUE : asked;
+  }
+}

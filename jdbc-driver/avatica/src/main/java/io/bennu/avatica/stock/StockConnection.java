@@ -1,0 +1,114 @@
+package io.bennu.avatica.stock;
+
+import io.bennu.api.error.SqlError;
+import io.bennu.jdbc.ServedConnection;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.SQLException;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import org.apache.calcite.avatica.ConnectionPropertiesImpl;
+import org.apache.calcite.avatica.Meta;
+import org.jspecify.annotations.Nullable;
+
+/** One client's connection, whose requests may come on any socket. Hold its lock to use it. */
+final class StockConnection {
+  private static final int MAX_STATEMENTS = 10_000;
+
+  final ServedConnection served;
+  final ReentrantLock lock = new ReentrantLock();
+  volatile long lastUsed = System.nanoTime();
+
+  private final String id;
+  private final Map<Integer, StockStatement> statements = new HashMap<>();
+  private int lastStatement;
+
+  /** What the client was last told of the settings. */
+  private Meta.ConnectionProperties told = new ConnectionPropertiesImpl();
+
+  StockConnection(String id, ServedConnection served) {
+    this.id = id;
+    this.served = served;
+  }
+
+  Meta.StatementHandle add(StockStatement statement) {
+    if (statements.size() >= MAX_STATEMENTS) {
+      throw SqlError.LIMIT_EXCEEDED.with(
+          "The connection has " + MAX_STATEMENTS + " open statements. Close some.");
+    }
+    do {
+      lastStatement = lastStatement == Integer.MAX_VALUE ? 1 : lastStatement + 1;
+    } while (statements.putIfAbsent(lastStatement, statement) != null);
+    return new Meta.StatementHandle(id, lastStatement, null);
+  }
+
+  StockStatement statement(int number) {
+    StockStatement statement = statements.get(number);
+    if (statement == null) {
+      throw SqlError.BAD_CURSOR_STATE.with(
+          "The connection has no statement " + number + ". Use one that createStatement or prepare gave.");
+    }
+    return statement;
+  }
+
+  void close(int number) {
+    StockStatement statement = statements.remove(number);
+    if (statement != null) {
+      statement.closeResult();
+    }
+  }
+
+  /** Clients send back all that they were told, which must not undo what SQL has set since. */
+  Meta.ConnectionProperties sync(Meta.@Nullable ConnectionProperties wanted) {
+    told = served.jdbc(connection -> {
+      if (wanted != null) {
+        apply(wanted, connection);
+      }
+      return new ConnectionPropertiesImpl(
+          connection.getAutoCommit(),
+          connection.isReadOnly(),
+          connection.getTransactionIsolation(),
+          null,
+          connection.getSchema());
+    });
+    return told;
+  }
+
+  private void apply(Meta.ConnectionProperties wanted, Connection connection) throws SQLException {
+    if (isNew(wanted, Meta.ConnectionProperties::isAutoCommit)) {
+      connection.setAutoCommit(wanted.isAutoCommit());
+    }
+    if (isNew(wanted, Meta.ConnectionProperties::isReadOnly)) {
+      connection.setReadOnly(wanted.isReadOnly());
+    }
+    if (isNew(wanted, Meta.ConnectionProperties::getTransactionIsolation)
+        && wanted.getTransactionIsolation() != Connection.TRANSACTION_NONE) {
+      connection.setTransactionIsolation(wanted.getTransactionIsolation());
+    }
+    if (isNew(wanted, Meta.ConnectionProperties::getSchema)) {
+      connection.setSchema(wanted.getSchema());
+    }
+  }
+
+  private boolean isNew(
+      Meta.ConnectionProperties wanted, Function<Meta.ConnectionProperties, @Nullable Object> setting) {
+    Object value = setting.apply(wanted);
+    return value != null && !value.equals(setting.apply(told));
+  }
+
+  Map<Meta.DatabaseProperty, Object> databaseProperties() {
+    Map<Meta.DatabaseProperty, Object> all = new EnumMap<>(Meta.DatabaseProperty.class);
+    DatabaseMetaData metadata = served.jdbc(Connection::getMetaData);
+    try {
+      for (Meta.DatabaseProperty property : Meta.DatabaseProperty.values()) {
+        all.put(property, property.isJdbc ? property.method.invoke(metadata) : property.defaultValue);
+      }
+    } catch (ReflectiveOperationException e) {
+      throw ServedConnection.failure(e);
+    }
+    return all;
+  }
+}

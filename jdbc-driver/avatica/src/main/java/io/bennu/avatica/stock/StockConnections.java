@@ -1,0 +1,99 @@
+package io.bennu.avatica.stock;
+
+import io.bennu.api.Database;
+import io.bennu.api.error.BennuException;
+import io.bennu.api.error.SqlError;
+import io.bennu.jdbc.ServedConnection;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The open connections, by the names that their clients chose. Idle ones are closed. */
+final class StockConnections implements AutoCloseable {
+  private static final int MAX_CONNECTIONS = 10_000;
+
+  private final Database database;
+  private final Duration idleLimit;
+  private final Map<String, StockConnection> open = new ConcurrentHashMap<>();
+  private final ScheduledExecutorService sweeper = Executors.newSingleThreadScheduledExecutor(task -> {
+    Thread thread = new Thread(task, "bennu-avatica-expiry");
+    thread.setDaemon(true);
+    return thread;
+  });
+
+  @SuppressWarnings("FutureReturnValueIgnored") // It runs until the sweeper is shut down.
+  StockConnections(Database database, Duration idleLimit) {
+    this.database = database;
+    this.idleLimit = idleLimit;
+    long period = idleLimit.toNanos() / 8;
+    sweeper.scheduleWithFixedDelay(() -> open.forEach(this::closeIfIdle), period, period, TimeUnit.NANOSECONDS);
+  }
+
+  void open(String id, @Nullable Map<String, String> properties) {
+    if (open.size() >= MAX_CONNECTIONS) {
+      throw SqlError.LIMIT_EXCEEDED.with("The server has " + MAX_CONNECTIONS + " connections. Close some.");
+    }
+    ServedConnection served = new ServedConnection(
+        database, properties == null ? Map.of() : properties, ZoneId.systemDefault());
+    if (open.putIfAbsent(id, new StockConnection(id, served)) != null) {
+      served.session().close();
+      throw SqlError.CANNOT_CONNECT.with("Another connection has this connectionId. Choose a random one.");
+    }
+  }
+
+  /** Runs the work when the connection's earlier requests are done. */
+  <T> T using(@Nullable String id, Function<StockConnection, T> work) {
+    StockConnection connection = id == null ? null : open.get(id);
+    if (connection == null) {
+      throw missing();
+    }
+    connection.lock.lock();
+    try {
+      if (connection.served.session().isClosed()) {
+        throw missing();
+      }
+      return work.apply(connection);
+    } finally {
+      connection.lastUsed = System.nanoTime();
+      connection.lock.unlock();
+    }
+  }
+
+  private BennuException missing() {
+    return SqlError.CONNECTION_CLOSED.with(
+        "There is no such connection. It was never opened, or was closed, idle for %d minutes or lost in a restart, and its uncommitted writes with it. Connect again."
+            .formatted(idleLimit.toMinutes()));
+  }
+
+  private void closeIfIdle(String id, StockConnection connection) {
+    if (connection.lock.tryLock()) {
+      try {
+        if (System.nanoTime() - connection.lastUsed > idleLimit.toNanos()) {
+          close(id);
+        }
+      } finally {
+        connection.lock.unlock();
+      }
+    }
+  }
+
+  /** Stops its running work too. */
+  void close(String id) {
+    StockConnection connection = open.remove(id);
+    if (connection != null) {
+      connection.served.session().close();
+    }
+  }
+
+  @Override
+  public void close() {
+    sweeper.shutdown();
+    open.keySet().forEach(this::close);
+  }
+}

@@ -1,0 +1,173 @@
+package io.bennu.avatica.stock;
+
+import io.bennu.api.Database;
+import io.bennu.api.error.BennuException;
+import io.bennu.api.error.SqlError;
+import io.bennu.jdbc.ServedConnection;
+import io.bennu.jdbc.session.Backend;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.LongStream;
+import org.apache.calcite.avatica.AvaticaSeverity;
+import org.apache.calcite.avatica.Meta;
+import org.apache.calcite.avatica.NoSuchConnectionException;
+import org.apache.calcite.avatica.remote.JsonService;
+import org.apache.calcite.avatica.remote.Service;
+import org.apache.calcite.avatica.remote.TypedValue;
+import org.jspecify.annotations.Nullable;
+
+/** Answers Avatica's requests, in whichever format they came. Any thread may call it. */
+public final class StockService implements AutoCloseable {
+  private static final Service.Response COMMITTED = emptyResponse("commit");
+  private static final Service.Response ROLLED_BACK = emptyResponse("rollback");
+
+  private final StockConnections connections;
+  private final Service.RpcMetadataResponse server;
+
+  /** A connection that makes no request within the limit is closed. */
+  public StockService(Database database, String address, Duration idleLimit) {
+    connections = new StockConnections(database, idleLimit);
+    server = new Service.RpcMetadataResponse(address);
+  }
+
+  /** Avatica has no public constructor for these. */
+  private static Service.Response emptyResponse(String name) {
+    return JsonService.MAPPER.convertValue(Map.of("response", name), Service.Response.class);
+  }
+
+  /**
+   * Has the SQLState, and no stack trace. Its code is never the one for a missing connection, on
+   * which the Java client may connect again and carry on without its uncommitted writes.
+   */
+  public Service.Response error(Throwable thrown) {
+    BennuException failure = ServedConnection.failure(thrown);
+    // Go drops a connection from its pool when it sees this class's name.
+    List<String> exceptions = failure.error() == SqlError.CONNECTION_CLOSED
+        ? List.of(NoSuchConnectionException.class.getName())
+        : List.of();
+    return new Service.ErrorResponse(
+        exceptions, failure.getMessage(), 0, failure.error().sqlState(), AvaticaSeverity.ERROR, server);
+  }
+
+  public Service.Response answer(Service.Request request, ClientKind client) {
+    if (request instanceof Service.ExecuteRequest execute) {
+      Meta.StatementHandle handle = execute.statementHandle;
+      return connections.using(handle.connectionId, connection ->
+          execute(connection.statement(handle.id), handle, execute.parameterValues, execute.maxRowCount, client));
+    } else if (request instanceof Service.PrepareAndExecuteRequest run) {
+      return connections.using(run.connectionId, connection -> {
+        StockStatement statement = connection.statement(run.statementId);
+        statement.prepare(required(run.sql, "sql"), run.maxRowCount);
+        Meta.StatementHandle handle = new Meta.StatementHandle(run.connectionId, run.statementId, null);
+        return execute(statement, handle, List.of(), run.maxRowsInFirstFrame, client);
+      });
+    } else if (request instanceof Service.FetchRequest fetch) {
+      return connections.using(fetch.connectionId, connection -> new Service.FetchResponse(
+          connection.statement(fetch.statementId).fetch(fetch.offset, fetch.fetchMaxRowCount), false, false, server));
+    } else if (request instanceof Service.PrepareRequest prepare) {
+      return connections.using(prepare.connectionId, connection -> prepare(connection, prepare, client));
+    } else if (request instanceof Service.CreateStatementRequest create) {
+      return connections.using(create.connectionId, connection -> new Service.CreateStatementResponse(
+          create.connectionId, connection.add(new StockStatement(connection.served)).id, server));
+    } else if (request instanceof Service.CloseStatementRequest close) {
+      return connections.using(close.connectionId, connection -> {
+        connection.close(close.statementId);
+        return new Service.CloseStatementResponse(server);
+      });
+    } else if (request instanceof Service.ExecuteBatchRequest batch) {
+      return batch(batch.connectionId, batch.statementId, connection ->
+          connection.statement(batch.statementId).executeBatch(batch.parameterValues));
+    } else if (request instanceof Service.PrepareAndExecuteBatchRequest batch) {
+      return batch(batch.connectionId, batch.statementId, connection -> runAll(connection, batch));
+    }
+    return aboutConnection(request, client);
+  }
+
+  private Service.Response execute(
+      StockStatement statement, Meta.StatementHandle handle, List<TypedValue> values, int frameRows, ClientKind client) {
+    statement.execute(values, client);
+    return new Service.ExecuteResponse(List.of(statement.result(handle, frameRows, server)), false, server);
+  }
+
+  private Service.Response prepare(StockConnection connection, Service.PrepareRequest request, ClientKind client) {
+    StockStatement statement = new StockStatement(connection.served);
+    statement.prepare(required(request.sql, "sql"), request.maxRowCount);
+    Meta.Signature signature = statement.describe(client);
+    return new Service.PrepareResponse(
+        new Meta.StatementHandle(request.connectionId, connection.add(statement).id, signature), server);
+  }
+
+  private Service.Response batch(String id, int statement, Function<StockConnection, long[]> work) {
+    return new Service.ExecuteBatchResponse(id, statement, connections.using(id, work), false, server);
+  }
+
+  private static long[] runAll(StockConnection connection, Service.PrepareAndExecuteBatchRequest batch) {
+    connection.statement(batch.statementId).closeResult();
+    required(batch.sqlCommands, "sqlCommands").forEach(sql -> required(sql, "text in sqlCommands"));
+    Backend session = connection.served.session();
+    LongStream.Builder counts = LongStream.builder();
+    session.updateAll(batch.sqlCommands, counts, session.newInterrupter());
+    return counts.build().toArray();
+  }
+
+  private Service.Response aboutConnection(Service.Request request, ClientKind client) {
+    if (request instanceof Service.OpenConnectionRequest open) {
+      connections.open(required(open.connectionId, "connectionId"), open.info);
+      return new Service.OpenConnectionResponse(server);
+    } else if (request instanceof Service.CloseConnectionRequest close) {
+      connections.close(required(close.connectionId, "connectionId"));
+      return new Service.CloseConnectionResponse(server);
+    } else if (request instanceof Service.ConnectionSyncRequest sync) {
+      return new Service.ConnectionSyncResponse(
+          connections.using(sync.connectionId, connection -> connection.sync(sync.connProps)), server);
+    } else if (request instanceof Service.CommitRequest commit) {
+      // Allowed under auto-commit: the Java client may not yet have said that it is off.
+      return connections.using(commit.connectionId, connection -> {
+        connection.served.session().commit();
+        return COMMITTED;
+      });
+    } else if (request instanceof Service.RollbackRequest rollback) {
+      return connections.using(rollback.connectionId, connection -> {
+        connection.served.session().rollback();
+        return ROLLED_BACK;
+      });
+    } else if (request instanceof Service.DatabasePropertyRequest properties) {
+      return new Service.DatabasePropertyResponse(
+          connections.using(properties.connectionId, StockConnection::databaseProperties), server);
+    } else if (request instanceof Service.SyncResultsRequest sync) {
+      Listing listing = Listing.of(sync);
+      return connections.using(sync.connectionId, connection -> {
+        connection.statement(sync.statementId).show(listing.rows(connection), client);
+        return new Service.SyncResultsResponse(true, false, server);
+      });
+    }
+    Listing listing = Listing.of(request);
+    return connections.using(listing.connectionId(), connection -> list(connection, listing, client));
+  }
+
+  private Service.Response list(StockConnection connection, Listing listing, ClientKind client) {
+    StockStatement statement = new StockStatement(connection.served);
+    statement.show(listing.rows(connection), client);
+    Meta.StatementHandle handle = connection.add(statement);
+    Service.ResultSetResponse response = statement.result(handle, 0, server);
+    if (response.firstFrame.done) {
+      // The Java client never closes it.
+      connection.close(handle.id);
+    }
+    return response;
+  }
+
+  static <T> T required(@Nullable T value, String field) {
+    if (value == null) {
+      throw SqlError.PROTOCOL_VIOLATION.with("The request has no " + field + ".");
+    }
+    return value;
+  }
+
+  @Override
+  public void close() {
+    connections.close();
+  }
+}

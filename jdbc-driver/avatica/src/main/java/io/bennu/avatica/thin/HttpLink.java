@@ -1,0 +1,105 @@
+package io.bennu.avatica.thin;
+
+import io.bennu.api.error.BennuException;
+import io.bennu.api.io.ByteReader;
+import io.bennu.api.vector.Batch;
+import io.bennu.api.vector.BatchCodec;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.URI;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hc.core5.http.ClassicHttpRequest;
+import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.ContentType;
+import org.apache.hc.core5.http.HttpEntity;
+import org.apache.hc.core5.http.HttpException;
+import org.apache.hc.core5.http.HttpHeaders;
+import org.apache.hc.core5.http.HttpStatus;
+import org.apache.hc.core5.http.config.Http1Config;
+import org.apache.hc.core5.http.impl.io.DefaultBHttpClientConnection;
+import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
+import org.apache.hc.core5.http.io.entity.EntityUtils;
+import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
+
+/** One socket to a server. A request is never sent twice. Any thread may close it. */
+final class HttpLink implements AutoCloseable {
+  private static final ContentType TYPE = ContentType.create(Call.CONTENT_TYPE);
+  private static final Http1Config CONFIG = Http1Config.custom().setMaxLineLength(8192).setMaxHeaderCount(100).build();
+  private static final int LONGEST_REFUSAL = 300;
+
+  private final String authority;
+  private final Socket socket = new Socket();
+  private final DefaultBHttpClientConnection http = new DefaultBHttpClientConnection(CONFIG);
+
+  /** A response: its rows, and the rest. */
+  record Response(List<Batch> batches, Reply reply) {}
+
+  HttpLink(URI server, Duration timeout) throws IOException {
+    authority = server.getAuthority();
+    try {
+      socket.setTcpNoDelay(true);
+      socket.setKeepAlive(true);
+      socket.connect(new InetSocketAddress(server.getHost(), server.getPort()), millis(timeout));
+      http.bind(socket);
+      setTimeout(timeout);
+    } catch (IOException e) {
+      close();
+      throw e;
+    }
+  }
+
+  private static int millis(Duration timeout) {
+    return (int) Math.min(Integer.MAX_VALUE, timeout.toMillis());
+  }
+
+  /** For each wait for the server; zero is none. */
+  void setTimeout(Duration timeout) throws IOException {
+    socket.setSoTimeout(millis(timeout));
+  }
+
+  Response post(byte[] call) throws IOException {
+    ClassicHttpRequest request = new BasicClassicHttpRequest("POST", null, null, "/");
+    request.addHeader(HttpHeaders.HOST, authority);
+    request.addHeader(HttpHeaders.CONTENT_TYPE, Call.CONTENT_TYPE);
+    request.addHeader(HttpHeaders.CONTENT_LENGTH, call.length);
+    request.setEntity(new ByteArrayEntity(call, TYPE));
+    try {
+      http.sendRequestHeader(request);
+      http.sendRequestEntity(request);
+      http.flush();
+      ClassicHttpResponse response = http.receiveResponseHeader();
+      if (response == null) {
+        throw new IOException("the server closed the connection");
+      }
+      http.receiveResponseEntity(response);
+      return read(response);
+    } catch (HttpException | BennuException e) {
+      throw new IOException("the answer is not in Bennu's protocol", e);
+    }
+  }
+
+  private static Response read(ClassicHttpResponse response) throws IOException, HttpException {
+    HttpEntity entity = response.getEntity();
+    if (!Call.CONTENT_TYPE.equals(entity.getContentType())) {
+      throw new IOException(
+          response.getCode() == HttpStatus.SC_FORBIDDEN
+              ? EntityUtils.toString(entity, LONGEST_REFUSAL).strip()
+              : "HTTP status " + response.getCode() + " came from something that is not this version of Bennu's Avatica server");
+    }
+    // The batches keep referring to these bytes.
+    ByteReader in = new ByteReader(EntityUtils.toByteArray(entity));
+    List<Batch> batches = new ArrayList<>(1);
+    while (in.getBoolean()) {
+      batches.add(BatchCodec.read(in, Integer.MAX_VALUE - 1));
+    }
+    return new Response(batches, Reply.CODEC.read(in));
+  }
+
+  @Override
+  public void close() {
+    org.apache.hc.core5.io.Closer.closeQuietly(socket);
+  }
+}

@@ -1,0 +1,204 @@
+package io.bennu.avatica.thin;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bennu.api.type.DataType;
+import io.bennu.jdbc.session.Compiled;
+import io.bennu.jdbc.session.GeneratedKeys;
+import io.bennu.jdbc.session.Interrupter;
+import io.bennu.jdbc.session.Parameters;
+import io.bennu.jdbc.session.RemoteBackend;
+import io.bennu.jdbc.session.ResultShape;
+import io.bennu.jdbc.session.Rows;
+import io.bennu.parser.Isolation;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Runs each call on a session in a server, in one round trip. */
+final class ThinBackend implements RemoteBackend {
+  private static final int MAX_REMEMBERED_TYPES = 256;
+
+  private final ThinChannel channel;
+  private final Map<String, DataType> types = new HashMap<>();
+
+  ThinBackend(URI server, Map<String, String> properties, Duration timeout) {
+    channel = new ThinChannel(server, properties, timeout);
+  }
+
+  private Reply.@Nullable Answer ask(Call call, boolean mayCommit) {
+    return ThinChannel.succeeded(channel.send(call, mayCommit, Duration.ZERO)).reply().answer();
+  }
+
+  private void control(Call.Action action, @Nullable Object argument) {
+    ask(new Call.Control(action, argument), false);
+  }
+
+  /** Only a failure that comes after some rows is left for their reader to meet. */
+  private static Reply.Result result(HttpLink.Response response) {
+    if (response.batches().isEmpty()) {
+      ThinChannel.succeeded(response);
+    }
+    return (Reply.Result) requireNonNull(response.reply().answer());
+  }
+
+  @Override
+  public synchronized Compiled prepare(String sql, @Nullable GeneratedKeys keys) {
+    Call.Text text = new Call.Text(sql, defaultSchema(), keys);
+    return new ThinCommand(text, (Reply.Description) requireNonNull(ask(new Call.Prepare(text), false)));
+  }
+
+  /** The server fits it when it runs. */
+  @Override
+  public Compiled fitted(Compiled command, Parameters rows) {
+    return command;
+  }
+
+  @Override
+  public synchronized Optional<ResultShape> describe(Compiled compiled) {
+    ThinCommand command = (ThinCommand) compiled;
+    return ask(new Call.Describe(command.text), false) instanceof Reply.Result result
+        ? Optional.of(command.shapeOf(result))
+        : Optional.empty();
+  }
+
+  @Override
+  public synchronized Rows query(Compiled compiled, Parameters bound, Interrupter interrupter) {
+    ThinCommand command = (ThinCommand) compiled;
+    interrupter.enter();
+    try {
+      HttpLink.Response response = channel.send(command.run(true, bound), false, Duration.ZERO);
+      return Rows.of(command.shapeOf(result(response)), new ThinCursor(channel, response), interrupter);
+    } finally {
+      interrupter.exit();
+    }
+  }
+
+  @Override
+  public synchronized @Nullable Rows update(
+      Compiled compiled, Parameters bound, long[] counts, Interrupter interrupter) {
+    ThinCommand command = (ThinCommand) compiled;
+    interrupter.enter();
+    try {
+      boolean mayCommit = autoCommit() || !command.isWrite();
+      HttpLink.Response response = channel.send(command.run(false, bound), mayCommit, Duration.ZERO);
+      Reply.Result result = result(response);
+      Arrays.setAll(counts, result.counts()::get);
+      return result.shape() == 0
+          ? null
+          : Rows.held(command.shapeOf(result), new ThinCursor(channel, response), interrupter);
+    } finally {
+      interrupter.exit();
+    }
+  }
+
+  @Override
+  public synchronized void updateAll(List<String> batch, LongConsumer done, Interrupter interrupter) {
+    interrupter.enter();
+    try {
+      HttpLink.Response response = channel.send(new Call.RunAll(batch), true, Duration.ZERO);
+      if (response.reply().answer() instanceof Reply.Result result) {
+        result.counts().forEach(done::accept);
+      }
+      ThinChannel.succeeded(response);
+    } finally {
+      interrupter.exit();
+    }
+  }
+
+  @Override
+  public synchronized Object metadata(String method, List<@Nullable Object> arguments) {
+    HttpLink.Response response =
+        channel.send(new Call.Metadata(method, arguments), false, Duration.ZERO);
+    if (response.reply().answer() instanceof Reply.Value text) {
+      return requireNonNull(text.value());
+    }
+    ResultShape shape = new ResultShape(requireNonNull(result(response).columns()));
+    return Rows.held(shape, new ThinCursor(channel, response), newInterrupter());
+  }
+
+  @Override
+  public synchronized DataType type(String spelling) {
+    if (types.size() > MAX_REMEMBERED_TYPES) {
+      types.clear();
+    }
+    return types.computeIfAbsent(
+        spelling, name -> ((Reply.Type) requireNonNull(ask(new Call.ParseType(name), false))).type());
+  }
+
+  @Override
+  public void commit() {
+    ask(new Call.Control(Call.Action.COMMIT, null), true);
+  }
+
+  @Override
+  public void rollback() {
+    control(Call.Action.ROLLBACK, null);
+  }
+
+  @Override
+  public boolean autoCommit() {
+    return channel.state().autoCommit();
+  }
+
+  @Override
+  public void setAutoCommit(boolean on) {
+    ask(new Call.Control(Call.Action.SET_AUTO_COMMIT, on), on && !autoCommit());
+  }
+
+  @Override
+  public Isolation isolation() {
+    return channel.state().isolation();
+  }
+
+  @Override
+  public void setIsolation(Isolation isolation) {
+    control(Call.Action.SET_ISOLATION, isolation.name());
+  }
+
+  @Override
+  public boolean readOnly() {
+    return channel.state().readOnly();
+  }
+
+  @Override
+  public void setReadOnly(boolean on) {
+    control(Call.Action.SET_READ_ONLY, on);
+  }
+
+  @Override
+  public String defaultSchema() {
+    return channel.state().schema();
+  }
+
+  @Override
+  public void setDefaultSchema(String schema) {
+    control(Call.Action.SET_SCHEMA, schema);
+  }
+
+  @Override
+  public void ping(Duration timeout) {
+    ThinChannel.succeeded(channel.send(new Call.Control(Call.Action.PING, null), false, timeout));
+  }
+
+  @Override
+  public void cancelWork() {
+    channel.cancel();
+  }
+
+  @Override
+  public boolean isClosed() {
+    return channel.isClosed();
+  }
+
+  @Override
+  public void close() {
+    channel.close();
+  }
+}
