@@ -1,5 +1,7 @@
 package io.bennu.conformance;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import io.bennu.parser.SqlNames;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -89,6 +91,11 @@ abstract class OnEveryUrl {
     Connection other = connect();
     other.setAutoCommit(false);
     return other;
+  }
+
+  /** Skips the rest of the test where Java functions are refused. */
+  final void requireJavaFunctions() {
+    assumeTrue(database.runsJavaFunctions(), "The thin driver runs no Java function.");
   }
 
   final int run(String... statements) throws SQLException {

@@ -63,6 +63,10 @@ class SqlScriptsTest extends OnEveryUrl {
         while (next < lines.size() && EXPECTATION.matcher(lines.get(next)).matches()) {
           expected.add(lines.get(next++));
         }
+        if (line.startsWith("CREATE FUNCTION") && expected.isEmpty()) {
+          softly.assertAll();
+          requireJavaFunctions();
+        }
         check(sql.append(line, 0, line.length() - 1).toString(), expected, place, softly);
         sql.setLength(0);
       } else if (!line.isBlank() && !line.startsWith("#")) {

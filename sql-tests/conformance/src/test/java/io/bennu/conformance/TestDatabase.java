@@ -1,6 +1,7 @@
 package io.bennu.conformance;
 
 import io.bennu.api.Database;
+import io.bennu.avatica.AvaticaServer;
 import io.bennu.engine.Engine;
 import io.bennu.rpc.StorageServer;
 import java.net.InetAddress;
@@ -23,20 +24,23 @@ public final class TestDatabase implements AutoCloseable {
   public enum Kind {
     MEM,
     FILE,
-    SERVER
+    SERVER,
+    /** The thin driver. */
+    AVATICA
   }
 
   private final Kind kind;
   private final Path folder = Files.createTempDirectory("bennu-test");
   private final Deque<AutoCloseable> server = new ArrayDeque<>();
-  private String url;
+  private final String url;
+  private int port;
 
   private TestDatabase(Kind kind) throws Exception {
     this.kind = kind;
     url = switch (kind) {
       case MEM -> "jdbc:bennu:mem:" + UUID.randomUUID();
       case FILE -> "jdbc:bennu:file:" + folder;
-      case SERVER -> serve();
+      case SERVER, AVATICA -> serve();
     };
   }
 
@@ -50,16 +54,23 @@ public final class TestDatabase implements AutoCloseable {
 
   /** One of each kind, each made when it is reached. JUnit closes test arguments after use. */
   public static Stream<TestDatabase> ofEveryKind() {
-    return Arrays.stream(Kind.values()).map(TestDatabase::create);
+    return Arrays.stream(Kind.values()).filter(kind -> kind != Kind.AVATICA).map(TestDatabase::create);
   }
 
   private String serve() throws Exception {
     Database database = Engine.open(folder);
     server.push(database);
+    if (kind == Kind.AVATICA) {
+      AvaticaServer started = AvaticaServer.start(database, port);
+      server.push(started);
+      port = started.port();
+      return "jdbc:bennu:avatica:http://127.0.0.1:" + port;
+    }
     StorageServer started =
-        StorageServer.start(database, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+        StorageServer.start(database, new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
     server.push(started);
-    return "jdbc:bennu://127.0.0.1:" + started.port();
+    port = started.port();
+    return "jdbc:bennu://127.0.0.1:" + port;
   }
 
   private void stopServer() throws Exception {
@@ -68,14 +79,19 @@ public final class TestDatabase implements AutoCloseable {
     }
   }
 
-  /** Makes the next connection read the folder afresh. Close the others first. */
+  /** Makes the next connection read the folder afresh, at the same URL. */
   public void restart() throws Exception {
     stopServer();
     // This fails if anything still has the folder open.
     Engine.open(folder).close();
-    if (kind == Kind.SERVER) {
-      url = serve();
+    if (kind == Kind.SERVER || kind == Kind.AVATICA) {
+      serve();
     }
+  }
+
+  /** The thin driver's SQL is planned in the server, which loads no class for a client. */
+  public boolean runsJavaFunctions() {
+    return kind != Kind.AVATICA;
   }
 
   public String url() {
