@@ -24,16 +24,20 @@ import org.jspecify.annotations.Nullable;
 /** The parts of a connection that are fixed, refused, or variants of others. */
 abstract class BaseConnection extends BaseWrapper implements Connection {
   private static final String PROCEDURES = "stored procedures";
-  private static final String SAVEPOINTS = "savepoints";
+  
 
   private final Properties clientInfo = new Properties();
 
   abstract void checkOpen() throws SQLException;
 
-  private static void checkResults(int type, int concurrency) throws SQLException {
-    if (type != ResultSet.TYPE_FORWARD_ONLY || concurrency != ResultSet.CONCUR_READ_ONLY) {
-      throw Errors.unsupported("scrollable or updatable result sets");
+  /** Whether results of this kind scroll. */
+  private static boolean scrolls(int type, int concurrency) throws SQLException {
+    if (type != ResultSet.TYPE_FORWARD_ONLY && type != ResultSet.TYPE_SCROLL_INSENSITIVE) {
+      throw Errors.unsupported("result sets that are not TYPE_FORWARD_ONLY or TYPE_SCROLL_INSENSITIVE");
+    } else if (concurrency != ResultSet.CONCUR_READ_ONLY) {
+      throw Errors.unsupported("updatable result sets. Use CONCUR_READ_ONLY, and UPDATE or UPSERT");
     }
+    return type == ResultSet.TYPE_SCROLL_INSENSITIVE;
   }
 
   private static void checkHoldability(int holdability) throws SQLException {
@@ -44,8 +48,9 @@ abstract class BaseConnection extends BaseWrapper implements Connection {
 
   @Override
   public Statement createStatement(int type, int concurrency) throws SQLException {
-    checkResults(type, concurrency);
-    return createStatement();
+    Statement statement = createStatement();
+    statement.unwrap(BaseStatement.class).scrollable = scrolls(type, concurrency);
+    return statement;
   }
 
   @Override
@@ -57,8 +62,9 @@ abstract class BaseConnection extends BaseWrapper implements Connection {
   @Override
   public PreparedStatement prepareStatement(String sql, int type, int concurrency)
       throws SQLException {
-    checkResults(type, concurrency);
-    return prepareStatement(sql);
+    PreparedStatement statement = prepareStatement(sql);
+    statement.unwrap(BaseStatement.class).scrollable = scrolls(type, concurrency);
+    return statement;
   }
 
   @Override
@@ -82,26 +88,6 @@ abstract class BaseConnection extends BaseWrapper implements Connection {
   public CallableStatement prepareCall(String sql, int type, int concurrency, int holdability)
       throws SQLException {
     throw Errors.unsupported(PROCEDURES);
-  }
-
-  @Override
-  public Savepoint setSavepoint() throws SQLException {
-    throw Errors.unsupported(SAVEPOINTS);
-  }
-
-  @Override
-  public Savepoint setSavepoint(String name) throws SQLException {
-    throw Errors.unsupported(SAVEPOINTS);
-  }
-
-  @Override
-  public void rollback(Savepoint savepoint) throws SQLException {
-    throw Errors.unsupported(SAVEPOINTS);
-  }
-
-  @Override
-  public void releaseSavepoint(Savepoint savepoint) throws SQLException {
-    throw Errors.unsupported(SAVEPOINTS);
   }
 
   @Override
@@ -177,18 +163,8 @@ abstract class BaseConnection extends BaseWrapper implements Connection {
 
   @Override
   public void setTypeMap(Map<String, Class<?>> types) throws SQLException {
-    throw Errors.unsupported("type maps");
-  }
-
-  @Override
-  public int getNetworkTimeout() throws SQLException {
     checkOpen();
-    return 0;
-  }
-
-  @Override
-  public void setNetworkTimeout(Executor executor, int millis) throws SQLException {
-    throw Errors.unsupported("network timeouts. Use Statement.setQueryTimeout");
+    JavaValues.refuseTypeMap(types);
   }
 
   @Override
@@ -234,10 +210,5 @@ abstract class BaseConnection extends BaseWrapper implements Connection {
   public @Nullable SQLWarning getWarnings() throws SQLException {
     checkOpen();
     return null;
-  }
-
-  @Override
-  public void clearWarnings() throws SQLException {
-    checkOpen();
   }
 }

@@ -83,11 +83,6 @@ abstract class BaseDatabaseMetaData extends BaseDriverMetaData {
   }
 
   @Override
-  public ResultSet getClientInfoProperties() throws SQLException {
-    return empty(MetadataShape.CLIENT_INFO);
-  }
-
-  @Override
   public ResultSet getPseudoColumns(String catalog, String schema, String table, String column)
       throws SQLException {
     return empty(MetadataShape.PSEUDO_COLUMNS);

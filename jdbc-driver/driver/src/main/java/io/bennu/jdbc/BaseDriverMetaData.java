@@ -1,5 +1,6 @@
 package io.bennu.jdbc;
 
+import io.bennu.api.type.DataType;
 import io.bennu.api.catalog.SchemaRules;
 import io.bennu.api.key.KeyCodec;
 import java.sql.Connection;
@@ -83,6 +84,11 @@ abstract class BaseDriverMetaData extends BaseDialectMetaData {
   @Override
   public int getMaxIndexLength() {
     return KeyCodec.MAX_KEY_BYTES;
+  }
+
+  @Override
+  public long getMaxLogicalLobSize() {
+    return DataType.MAX_VALUE_BYTES;
   }
 
   @Override
@@ -247,7 +253,7 @@ abstract class BaseDriverMetaData extends BaseDialectMetaData {
 
   @Override
   public boolean supportsSavepoints() {
-    return false;
+    return true;
   }
 
   @Override
@@ -267,7 +273,7 @@ abstract class BaseDriverMetaData extends BaseDialectMetaData {
 
   @Override
   public boolean locatorsUpdateCopy() {
-    return false;
+    return true;
   }
 
   @Override
@@ -339,7 +345,7 @@ abstract class BaseDriverMetaData extends BaseDialectMetaData {
 
   @Override
   public boolean supportsResultSetType(int type) {
-    return type == ResultSet.TYPE_FORWARD_ONLY;
+    return type == ResultSet.TYPE_FORWARD_ONLY || type == ResultSet.TYPE_SCROLL_INSENSITIVE;
   }
 
   @Override

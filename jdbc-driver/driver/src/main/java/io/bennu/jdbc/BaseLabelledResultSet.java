@@ -142,7 +142,7 @@ abstract class BaseLabelledResultSet extends BaseReadOnlyResultSet {
   }
 
   @Override
-  public URL getURL(String label) throws SQLException {
+  public @Nullable URL getURL(String label) throws SQLException {
     return getURL(findColumn(label));
   }
 

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The setters that are refused or are variants of others. */
 abstract class BasePreparedStatement extends BennuStatement implements PreparedStatement {
-  private static final long WHOLE_STREAM = Long.MAX_VALUE;
+  
 
   BasePreparedStatement(BennuConnection connection, Backend session) {
     super(connection, session);
@@ -103,40 +103,47 @@ abstract class BasePreparedStatement extends BennuStatement implements PreparedS
     setString(parameter, value);
   }
 
-  /** The parameter's place in the statement decides its type, not {@code sqlType}. */
   @Override
   public void setObject(int parameter, @Nullable Object value, int sqlType) throws SQLException {
-    setObject(parameter, value);
+    setConverted(parameter, value, sqlType, null);
   }
 
   @Override
   public void setObject(int parameter, @Nullable Object value, SQLType sqlType)
       throws SQLException {
-    setObject(parameter, value);
+    setObject(parameter, value, code(sqlType));
   }
 
   @Override
   public void setObject(int parameter, @Nullable Object value, int sqlType, int scale)
       throws SQLException {
-    if (value instanceof BigDecimal number
-        && (sqlType == Types.DECIMAL || sqlType == Types.NUMERIC)) {
-      setObject(
-          parameter,
-          Errors.guard(() -> Values.cast(
-              new DataType(TypeKind.DECIMAL, DataType.MAX_DECIMAL_DIGITS, scale), number)));
+    if (value instanceof InputStream bytes) {
+      setBinaryStream(parameter, bytes, scale);
+    } else if (value instanceof Reader text) {
+      setCharacterStream(parameter, text, scale);
     } else {
-      setObject(parameter, value);
+      setConverted(parameter, value, sqlType, scale);
     }
   }
 
   @Override
   public void setObject(int parameter, @Nullable Object value, SQLType sqlType, int scale)
       throws SQLException {
-    setObject(
-        parameter,
-        value,
-        sqlType instanceof JDBCType known ? known.getVendorTypeNumber() : Types.OTHER,
-        scale);
+    setObject(parameter, value, code(sqlType), scale);
+  }
+
+  private static int code(SQLType type) {
+    return type instanceof JDBCType known ? known.getVendorTypeNumber() : Types.OTHER;
+  }
+
+  private void setConverted(
+      int parameter, @Nullable Object value, int sqlType, @Nullable Integer scale)
+      throws SQLException {
+    if (value == null || (value.equals("") && connection.phoenixMode())) {
+      setNull(parameter, sqlType);
+    } else {
+      setObject(parameter, Errors.guard(() -> TargetTypes.convert(value, sqlType, scale)));
+    }
   }
 
   @Override
@@ -165,7 +172,7 @@ abstract class BasePreparedStatement extends BennuStatement implements PreparedS
 
   @Override
   public void setAsciiStream(int parameter, @Nullable InputStream value) throws SQLException {
-    setAsciiStream(parameter, value, WHOLE_STREAM);
+    setAsciiStream(parameter, value, Streams.WHOLE);
   }
 
   @Override
@@ -176,7 +183,7 @@ abstract class BasePreparedStatement extends BennuStatement implements PreparedS
 
   @Override
   public void setBinaryStream(int parameter, @Nullable InputStream value) throws SQLException {
-    setBinaryStream(parameter, value, WHOLE_STREAM);
+    setBinaryStream(parameter, value, Streams.WHOLE);
   }
 
   @Override
@@ -187,7 +194,7 @@ abstract class BasePreparedStatement extends BennuStatement implements PreparedS
 
   @Override
   public void setCharacterStream(int parameter, @Nullable Reader value) throws SQLException {
-    setCharacterStream(parameter, value, WHOLE_STREAM);
+    setCharacterStream(parameter, value, Streams.WHOLE);
   }
 
   @Override
@@ -257,8 +264,8 @@ abstract class BasePreparedStatement extends BennuStatement implements PreparedS
   }
 
   @Override
-  public void setURL(int parameter, URL value) throws SQLException {
-    throw Errors.unsupported("DATALINK values");
+  public void setURL(int parameter, @Nullable URL value) throws SQLException {
+    setObject(parameter, value);
   }
 
   @Override

@@ -2,6 +2,12 @@ package io.bennu.jdbc;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.bennu.api.type.Values;
+import java.net.URI;
+import io.bennu.api.type.DataType;
+import io.bennu.api.error.SqlError;
+import java.net.MalformedURLException;
+import java.math.RoundingMode;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.io.Reader;
@@ -24,9 +30,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The parts of a result set that are fixed, refused, or variants of other getters. */
 abstract class BaseResultSet extends BaseLabelledResultSet {
-  private static final String SCROLLING = "scrolling. Read forward with next()";
-
-  private int fetchSize;
+  
 
   abstract void checkOpen() throws SQLException;
 
@@ -77,7 +81,11 @@ abstract class BaseResultSet extends BaseLabelledResultSet {
   @Deprecated
   @SuppressWarnings("InlineMeSuggester") // Callers see only the interface.
   public @Nullable BigDecimal getBigDecimal(int column, int scale) throws SQLException {
-    throw Errors.unsupported("getBigDecimal with a scale. Use BigDecimal.setScale");
+    BigDecimal value = getBigDecimal(column);
+    if (scale < 0 || scale > DataType.MAX_DECIMAL_DIGITS) {
+      throw Errors.of(SqlError.BAD_ARGUMENT, "The scale is " + scale + ". It must be from 0 to 38.");
+    }
+    return value == null ? null : value.setScale(scale, RoundingMode.HALF_UP);
   }
 
   @Override
@@ -117,8 +125,13 @@ abstract class BaseResultSet extends BaseLabelledResultSet {
   }
 
   @Override
-  public URL getURL(int column) throws SQLException {
-    throw Errors.unsupported("DATALINK values");
+  public @Nullable URL getURL(int column) throws SQLException {
+    String text = getString(column);
+    try {
+      return text == null ? null : URI.create(text).toURL();
+    } catch (MalformedURLException | IllegalArgumentException e) {
+      throw Errors.of(SqlError.BAD_CAST, Values.toSql(text) + " is not a valid URL.", e);
+    }
   }
 
   @Override
@@ -132,54 +145,8 @@ abstract class BaseResultSet extends BaseLabelledResultSet {
   }
 
   @Override
-  public boolean isLast() throws SQLException {
-    throw Errors.unsupported(SCROLLING);
-  }
-
-  @Override
-  public void beforeFirst() throws SQLException {
-    throw Errors.unsupported(SCROLLING);
-  }
-
-  @Override
-  public void afterLast() throws SQLException {
-    throw Errors.unsupported(SCROLLING);
-  }
-
-  @Override
-  public boolean first() throws SQLException {
-    throw Errors.unsupported(SCROLLING);
-  }
-
-  @Override
-  public boolean last() throws SQLException {
-    throw Errors.unsupported(SCROLLING);
-  }
-
-  @Override
-  public boolean absolute(int row) throws SQLException {
-    throw Errors.unsupported(SCROLLING);
-  }
-
-  @Override
-  public boolean relative(int rows) throws SQLException {
-    throw Errors.unsupported(SCROLLING);
-  }
-
-  @Override
-  public boolean previous() throws SQLException {
-    throw Errors.unsupported(SCROLLING);
-  }
-
-  @Override
   public String getCursorName() throws SQLException {
     throw Errors.unsupported("named cursors");
-  }
-
-  @Override
-  public int getType() throws SQLException {
-    checkOpen();
-    return TYPE_FORWARD_ONLY;
   }
 
   @Override
@@ -221,32 +188,5 @@ abstract class BaseResultSet extends BaseLabelledResultSet {
   @Override
   public void clearWarnings() throws SQLException {
     checkOpen();
-  }
-
-  @Override
-  public int getFetchDirection() throws SQLException {
-    checkOpen();
-    return FETCH_FORWARD;
-  }
-
-  @Override
-  public void setFetchDirection(int direction) throws SQLException {
-    checkOpen();
-    if (direction != FETCH_FORWARD) {
-      throw Errors.unsupported("fetching in any direction but forward");
-    }
-  }
-
-  @Override
-  public int getFetchSize() throws SQLException {
-    checkOpen();
-    return fetchSize;
-  }
-
-  @Override
-  public void setFetchSize(int rows) throws SQLException {
-    checkOpen();
-    Errors.requireNotNegative(rows, "The fetch size");
-    fetchSize = rows;
   }
 }

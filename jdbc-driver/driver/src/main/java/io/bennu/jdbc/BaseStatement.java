@@ -1,5 +1,6 @@
 package io.bennu.jdbc;
 
+import io.bennu.api.error.SqlError;
 import io.bennu.jdbc.session.GeneratedKeys;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -10,10 +11,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A statement's settings, and the methods that are refused or are variants of others. */
 abstract class BaseStatement extends BaseWrapper implements Statement {
-  long maxRows;
+  ResultOptions options = ResultOptions.DEFAULT;
+  boolean scrollable;
   int queryTimeout;
   boolean closeOnCompletion;
-  private int fetchSize;
+  private int fetchDirection = ResultSet.FETCH_FORWARD;
   private boolean poolable = this instanceof PreparedStatement;
 
   abstract void checkOpen() throws SQLException;
@@ -105,6 +107,8 @@ abstract class BaseStatement extends BaseWrapper implements Statement {
   public boolean getMoreResults(int current) throws SQLException {
     if (current == KEEP_CURRENT_RESULT) {
       throw Errors.unsupported("several open results of one statement");
+    } else if (current != CLOSE_CURRENT_RESULT && current != CLOSE_ALL_RESULTS) {
+      throw Errors.of(SqlError.BAD_ARGUMENT, current + " is not CLOSE_CURRENT_RESULT or CLOSE_ALL_RESULTS.");
     }
     return getMoreResults();
   }
@@ -122,14 +126,14 @@ abstract class BaseStatement extends BaseWrapper implements Statement {
   @Override
   public long getLargeMaxRows() throws SQLException {
     checkOpen();
-    return maxRows;
+    return options.maxRows();
   }
 
   @Override
   public void setLargeMaxRows(long max) throws SQLException {
     checkOpen();
     Errors.requireNotNegative(max, "The row limit");
-    maxRows = max;
+    options = new ResultOptions(max, options.maxFieldBytes(), options.fetchSize());
   }
 
   @Override
@@ -148,32 +152,32 @@ abstract class BaseStatement extends BaseWrapper implements Statement {
   @Override
   public int getMaxFieldSize() throws SQLException {
     checkOpen();
-    return 0;
+    return options.maxFieldBytes();
   }
 
   @Override
   public void setMaxFieldSize(int max) throws SQLException {
     checkOpen();
     Errors.requireNotNegative(max, "The field size");
-    if (max > 0) {
-      throw Errors.unsupported("cutting values short");
-    }
+    options = new ResultOptions(options.maxRows(), max, options.fetchSize());
   }
 
+  /** The escapes are part of the grammar, so there is nothing to turn off. */
   @Override
   public void setEscapeProcessing(boolean on) throws SQLException {
     checkOpen();
   }
 
+  /** JDBC asks a driver without positioned updates to ignore this. */
   @Override
   public void setCursorName(String name) throws SQLException {
-    throw Errors.unsupported("named cursors");
+    checkOpen();
   }
 
   @Override
   public int getResultSetType() throws SQLException {
     checkOpen();
-    return ResultSet.TYPE_FORWARD_ONLY;
+    return scrollable ? ResultSet.TYPE_SCROLL_INSENSITIVE : ResultSet.TYPE_FORWARD_ONLY;
   }
 
   @Override
@@ -226,27 +230,25 @@ abstract class BaseStatement extends BaseWrapper implements Statement {
   @Override
   public int getFetchDirection() throws SQLException {
     checkOpen();
-    return ResultSet.FETCH_FORWARD;
+    return fetchDirection;
   }
 
   @Override
   public void setFetchDirection(int direction) throws SQLException {
     checkOpen();
-    if (direction != ResultSet.FETCH_FORWARD) {
-      throw Errors.unsupported("fetching in any direction but forward");
-    }
+    fetchDirection = ResultOptions.direction(direction);
   }
 
   @Override
   public int getFetchSize() throws SQLException {
     checkOpen();
-    return fetchSize;
+    return options.fetchSize();
   }
 
   @Override
   public void setFetchSize(int rows) throws SQLException {
     checkOpen();
     Errors.requireNotNegative(rows, "The fetch size");
-    fetchSize = rows;
+    options = new ResultOptions(options.maxRows(), options.maxFieldBytes(), rows);
   }
 }

@@ -117,7 +117,7 @@ final class BennuArray implements Array {
         new ResultColumn("INDEX", DataType.INTEGER, false, null, null),
         new ResultColumn("VALUE", type, true, null, null)));
     return Errors.guard(
-        () -> new BennuResultSet(connection, null, Rows.of(connection.session(), shape, rows), 0));
+        () -> new ForwardResultSet(connection, Rows.of(connection.session(), shape, rows)));
   }
 
   @Override

@@ -73,7 +73,13 @@ final class BennuClob extends Lob implements NClob {
 
   @Override
   public OutputStream setAsciiStream(long position) throws SQLException {
-    throw Errors.unsupported("setAsciiStream on a Clob. Use setCharacterStream");
+    Writer characters = setCharacterStream(position);
+    return new OutputStream() {
+      @Override
+      public void write(int value) throws IOException {
+        characters.write(value & 0xFF);
+      }
+    };
   }
 
   @Override

@@ -1,5 +1,8 @@
 package io.bennu.jdbc;
 
+import java.sql.Savepoint;
+import java.util.function.Supplier;
+import java.util.concurrent.Future;
 import io.bennu.api.error.SqlError;
 import io.bennu.jdbc.session.Backend;
 import io.bennu.jdbc.session.Compiled;
@@ -19,11 +22,14 @@ final class BennuConnection extends BaseConnection {
   /** Stands in for the timeout 0, which means none. */
   private static final Duration LONGEST_PING = Duration.ofDays(1);
 
+  final NetworkTimeout timeout;
+  private final Loan loan = new Loan(this);
   private final Backend session;
   private final ConnectionSettings settings;
 
   BennuConnection(Backend session, ConnectionSettings settings) {
     this.session = session;
+    this.timeout = new NetworkTimeout(session::close);
     this.settings = settings;
   }
 
@@ -42,13 +48,34 @@ final class BennuConnection extends BaseConnection {
     }
   }
 
-  Compiled prepare(String sql, @Nullable GeneratedKeys keys) throws SQLException {
+  /** {@code timedOut} is whether a statement's query timeout has passed. */
+  SQLException failure(Throwable cause, boolean timedOut) {
+    return Errors.translate(timeout.explain(cause), timedOut);
+  }
+
+  /** Does work that may wait for the database. */
+  <T extends @Nullable Object> T call(Supplier<T> work) throws SQLException {
     checkOpen();
+    Future<?> alarm = timeout.start();
     try {
-      return session.prepare(Errors.required(sql, "The SQL"), keys);
+      return work.get();
     } catch (RuntimeException | VirtualMachineError e) {
-      throw Errors.translate(e);
+      throw failure(e, false);
+    } finally {
+      NetworkTimeout.stop(alarm);
     }
+  }
+
+  void run(Runnable work) throws SQLException {
+    call(() -> {
+      work.run();
+      return true;
+    });
+  }
+
+  Compiled prepare(String sql, @Nullable GeneratedKeys keys) throws SQLException {
+    Errors.required(sql, "The SQL");
+    return call(() -> session.prepare(sql, keys));
   }
 
   @Override
@@ -92,20 +119,19 @@ final class BennuConnection extends BaseConnection {
 
   @Override
   public void setAutoCommit(boolean on) throws SQLException {
-    checkOpen();
-    Errors.guard(() -> session.setAutoCommit(on));
+    run(() -> session.setAutoCommit(on));
   }
 
   @Override
   public void commit() throws SQLException {
     requireTransaction("commit()");
-    Errors.guard(session::commit);
+    run(session::commit);
   }
 
   @Override
   public void rollback() throws SQLException {
     requireTransaction("rollback()");
-    Errors.guard(session::rollback);
+    run(session::rollback);
   }
 
   /** Phoenix lets both calls pass under auto-commit. */
@@ -116,6 +142,29 @@ final class BennuConnection extends BaseConnection {
           call + " was called with auto-commit on, so each statement has already been committed."
               + " Call setAutoCommit(false) first, or connect with Mode=phoenix.");
     }
+  }
+
+  @Override
+  public Savepoint setSavepoint() throws SQLException {
+    return new BennuSavepoint(this, call(() -> session.setSavepoint(null)), null);
+  }
+
+  @Override
+  public Savepoint setSavepoint(String name) throws SQLException {
+    Errors.required(name, "The savepoint's name");
+    return new BennuSavepoint(this, call(() -> session.setSavepoint(name)), name);
+  }
+
+  @Override
+  public void rollback(Savepoint savepoint) throws SQLException {
+    long number = BennuSavepoint.number(savepoint, this);
+    run(() -> session.rollbackTo(number));
+  }
+
+  @Override
+  public void releaseSavepoint(Savepoint savepoint) throws SQLException {
+    long number = BennuSavepoint.number(savepoint, this);
+    run(() -> session.releaseSavepoint(number));
   }
 
   @Override
@@ -141,7 +190,7 @@ final class BennuConnection extends BaseConnection {
             level
                 + " is not an isolation level. Use READ_COMMITTED, REPEATABLE_READ or SERIALIZABLE.");
     };
-    Errors.guard(() -> session.setIsolation(isolation));
+    run(() -> session.setIsolation(isolation));
   }
 
   @Override
@@ -152,8 +201,7 @@ final class BennuConnection extends BaseConnection {
 
   @Override
   public void setReadOnly(boolean on) throws SQLException {
-    checkOpen();
-    session.setReadOnly(on);
+    run(() -> session.setReadOnly(on));
   }
 
   @Override
@@ -165,8 +213,37 @@ final class BennuConnection extends BaseConnection {
 
   @Override
   public void setSchema(@Nullable String schema) throws SQLException {
+    run(() -> session.setDefaultSchema(schema == null ? "" : schema));
+  }
+
+  @Override
+  public int getNetworkTimeout() throws SQLException {
     checkOpen();
-    session.setDefaultSchema(schema == null ? "" : schema);
+    return timeout.limit.millis();
+  }
+
+  @Override
+  public void setNetworkTimeout(Executor executor, int millis) throws SQLException {
+    checkOpen();
+    Errors.requireNotNegative(millis, "The timeout");
+    timeout.limit = new NetworkTimeout.Limit(Errors.required(executor, "The executor"), millis);
+    loan.networkTimeoutSet();
+  }
+
+  @Override
+  public void beginRequest() throws SQLException {
+    loan.beginRequest();
+  }
+
+  @Override
+  public void endRequest() throws SQLException {
+    loan.endRequest();
+  }
+
+  @Override
+  public void clearWarnings() throws SQLException {
+    checkOpen();
+    loan.warningsCleared();
   }
 
   @Override

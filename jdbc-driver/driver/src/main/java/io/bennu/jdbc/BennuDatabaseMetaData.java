@@ -62,19 +62,16 @@ final class BennuDatabaseMetaData extends BaseDatabaseMetaData {
       throws SQLException {
     connection.checkOpen();
     Shape shape = columns.shape();
-    return Errors.guard(() -> {
+    return connection.call(() -> {
       synchronized (session) {
         // RemoteMetaData sends the listings of any other backend to its server.
         Listing listing = new Listing(((Session) session).catalog());
         Stream<Row> rows = content.apply(new MetadataRows(listing));
-        return new BennuResultSet(
-            connection,
-            null,
+        return new ForwardResultSet(connection,
             Rows.of(
                 session,
                 new ResultShape(shape.columns()),
-                rows.map(shape::values).toList()),
-            0);
+                rows.map(shape::values).toList()));
       }
     });
   }
@@ -184,6 +181,11 @@ final class BennuDatabaseMetaData extends BaseDatabaseMetaData {
   @Override
   public ResultSet getTableTypes() throws SQLException {
     return result(MetadataShape.TABLE_TYPES, rows -> MetadataRows.tableTypes());
+  }
+
+  @Override
+  public ResultSet getClientInfoProperties() throws SQLException {
+    return result(MetadataShape.CLIENT_INFO, rows -> MetadataRows.clientInfo());
   }
 
   @Override

@@ -24,7 +24,7 @@ public final class BennuDriver implements Driver {
   static final int MINOR_VERSION = 1;
   static final String VERSION = MAJOR_VERSION + "." + MINOR_VERSION;
 
-  private static final int DEFAULT_LOGIN_SECONDS = 10;
+  
 
   private static final class Providers {
     static final List<StoreProvider> ALL = load(StoreProvider.class);
@@ -59,10 +59,10 @@ public final class BennuDriver implements Driver {
       for (RemoteBackend.Provider provider : Providers.REMOTE) {
         if (provider.accepts(settings.address())) {
           return new BennuConnection(
-              provider.connect(settings.address(), settings.properties(), timeout()), settings);
+              provider.connect(settings.address(), settings.properties(), settings.loginTimeout()), settings);
         }
       }
-      Store store = open(settings.address(), settings.options().tenant());
+      Store store = open(settings);
       Session session = new Session(store, settings.options());
       session.setDefaultSchema(settings.schema());
       return new BennuConnection(session, settings);
@@ -71,15 +71,11 @@ public final class BennuDriver implements Driver {
     }
   }
 
-  private static Duration timeout() {
-    int seconds = DriverManager.getLoginTimeout();
-    return Duration.ofSeconds(seconds > 0 ? seconds : DEFAULT_LOGIN_SECONDS);
-  }
-
-  private static Store open(String address, String tenant) {
+  private static Store open(ConnectionSettings settings) {
+    String address = settings.address();
     for (StoreProvider provider : Providers.ALL) {
       if (provider.accepts(address)) {
-        return provider.connect(address, tenant, timeout());
+        return provider.connect(address, settings.options().tenant(), settings.loginTimeout());
       }
     }
     throw SqlError.CANNOT_CONNECT.with(
@@ -93,8 +89,8 @@ public final class BennuDriver implements Driver {
   }
 
   @Override
-  public DriverPropertyInfo[] getPropertyInfo(String url, @Nullable Properties info) {
-    return ConnectionSettings.describe();
+  public DriverPropertyInfo[] getPropertyInfo(@Nullable String url, @Nullable Properties info) throws SQLException {
+    return Errors.guard(() -> ConnectionSettings.describe(url, info));
   }
 
   @Override

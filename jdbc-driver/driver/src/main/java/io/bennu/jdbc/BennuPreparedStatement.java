@@ -1,5 +1,7 @@
 package io.bennu.jdbc;
 
+import java.io.Reader;
+import java.io.InputStream;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.type.TypeKind;
 import io.bennu.jdbc.session.Backend;
@@ -114,7 +116,7 @@ final class BennuPreparedStatement extends BasePreparedStatement {
   @Override
   public @Nullable ResultSetMetaData getMetaData() throws SQLException {
     checkOpen();
-    Optional<ResultShape> shape = Errors.guard(() -> session.describe(command));
+    Optional<ResultShape> shape = connection.call(() -> session.describe(command));
     return shape.map(BennuResultSetMetaData::new).orElse(null);
   }
 
@@ -233,6 +235,10 @@ final class BennuPreparedStatement extends BasePreparedStatement {
       setMoment(parameter, date, null);
     } else if (value instanceof Calendar calendar) {
       setMoment(parameter, calendar.getTime(), calendar);
+    } else if (value instanceof InputStream bytes) {
+      setBinaryStream(parameter, bytes);
+    } else if (value instanceof Reader text) {
+      setCharacterStream(parameter, text);
     } else {
       DateConverter dates = dates(null);
       parameters.set(slot(parameter), Errors.guard(() -> JavaValues.fromJava(value, dates)));

@@ -1,68 +1,72 @@
 package io.bennu.jdbc;
 
+import java.util.stream.IntStream;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.vector.Batch;
 import io.bennu.jdbc.session.Rows;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
-/** A forward-only, read-only result. It stays open over a commit or rollback. */
-final class BennuResultSet extends ObjectGetters {
-  private final BennuConnection connection;
+/** A read-only result, apart from how it moves. It stays open over a commit or rollback. */
+abstract class BennuResultSet extends ObjectGetters {
+  final BennuConnection connection;
+  final Rows rows;
   private final @Nullable BennuStatement statement;
-  private final Rows rows;
-  private final long maxRows;
-  private int rowInBatch;
-  private int batchRows;
-  private long rowNumber;
-  private boolean finished;
+  private final ResultOptions options;
+  private long rowsAllowed;
+  private int fetchSize;
+  private int fetchDirection = FETCH_FORWARD;
   private boolean closed;
 
-  /** Metadata results have no statement. A {@code maxRows} of 0 is no limit. */
   BennuResultSet(
-      BennuConnection connection, @Nullable BennuStatement statement, Rows rows, long maxRows) {
+      BennuConnection connection,
+      @Nullable BennuStatement statement,
+      Rows rows,
+      ResultOptions options) {
     super(rows.shape(), connection.phoenixMode());
     this.connection = connection;
     this.statement = statement;
     this.rows = rows;
-    this.maxRows = maxRows == 0 ? Long.MAX_VALUE : maxRows;
+    this.options = options;
+    rowsAllowed = options.maxRows() == 0 ? Long.MAX_VALUE : options.maxRows();
+    fetchSize = options.fetchSize();
   }
 
-  @Override
-  public boolean next() throws SQLException {
-    Batch current = batch;
-    if (current != null && ++rowInBatch < batchRows && !connection.isClosed()) {
-      position = current.position(rowInBatch);
-      return true;
-    }
-    return nextBatch();
-  }
+  /** The number of the current row, from 1, if there is one. */
+  abstract long rowNumber();
 
-  private boolean nextBatch() throws SQLException {
-    batch = null;
-    checkOpen();
-    rowNumber += batchRows;
-    batchRows = 0;
+  /** The next rows within the statement's limits, or null at the end. */
+  final @Nullable Batch fetch() throws SQLException {
+    Future<?> alarm = connection.timeout.start();
     try {
-      Batch next = rowNumber < maxRows ? rows.next() : null;
+      Batch next = rowsAllowed > 0 ? rows.next() : null;
       if (next == null) {
-        finished = true;
         rows.close();
-        return false;
+        return null;
+      } else if (next.rowCount() > rowsAllowed) {
+        next = next.select(IntStream.range(0, (int) rowsAllowed).map(next::position).toArray(), (int) rowsAllowed);
       }
-      batch = next;
-      batchNumber++;
-      batchRows = (int) Math.min(next.rowCount(), maxRows - rowNumber);
-      rowInBatch = 0;
-      position = next.position(0);
-      return true;
+      rowsAllowed -= next.rowCount();
+      return options.cutFields(next, shape);
     } catch (RuntimeException | VirtualMachineError e) {
-      // Closed, so that a later next() cannot pass a cut-off result for a whole one.
-      closed = true;
-      throw Errors.translate(e, rows.timedOut());
+      throw fail(e);
+    } finally {
+      NetworkTimeout.stop(alarm);
     }
+  }
+
+  /** Closes the result, so that a later move cannot pass a cut-off result for a whole one. */
+  final SQLException fail(Throwable cause) {
+    SQLException failure = connection.failure(cause, rows.timedOut());
+    try {
+      release();
+    } catch (SQLException e) {
+      failure.addSuppressed(e);
+    }
+    return failure;
   }
 
   Rows rows() {
@@ -70,12 +74,12 @@ final class BennuResultSet extends ObjectGetters {
   }
 
   @Override
-  BennuConnection connection() {
+  final BennuConnection connection() {
     return connection;
   }
 
   @Override
-  void checkOpen() throws SQLException {
+  final void checkOpen() throws SQLException {
     connection.checkOpen();
     if (closed) {
       throw Errors.of(SqlError.BAD_CURSOR_STATE, "The result set is closed.");
@@ -91,13 +95,17 @@ final class BennuResultSet extends ObjectGetters {
     }
   }
 
+  /** Closes it without telling the statement. */
   void release() throws SQLException {
     closed = true;
     batch = null;
+    Future<?> alarm = connection.timeout.start();
     try {
       rows.close();
     } catch (RuntimeException e) {
-      throw Errors.translate(e);
+      throw connection.failure(e, false);
+    } finally {
+      NetworkTimeout.stop(alarm);
     }
   }
 
@@ -131,13 +139,7 @@ final class BennuResultSet extends ObjectGetters {
   @Override
   public int getRow() throws SQLException {
     checkOpen();
-    return batch == null ? 0 : (int) Math.min(Integer.MAX_VALUE, rowNumber + rowInBatch + 1);
-  }
-
-  @Override
-  public boolean isBeforeFirst() throws SQLException {
-    checkOpen();
-    return rows.hasFirstBatch();
+    return batch == null ? 0 : BaseStatement.saturate(rowNumber());
   }
 
   @Override
@@ -146,8 +148,27 @@ final class BennuResultSet extends ObjectGetters {
   }
 
   @Override
-  public boolean isAfterLast() throws SQLException {
+  public int getFetchDirection() throws SQLException {
     checkOpen();
-    return finished && rowNumber > 0;
+    return fetchDirection;
+  }
+
+  @Override
+  public void setFetchDirection(int direction) throws SQLException {
+    checkOpen();
+    fetchDirection = ResultOptions.direction(direction);
+  }
+
+  @Override
+  public int getFetchSize() throws SQLException {
+    checkOpen();
+    return fetchSize;
+  }
+
+  @Override
+  public void setFetchSize(int rows) throws SQLException {
+    checkOpen();
+    Errors.requireNotNegative(rows, "The fetch size");
+    fetchSize = rows;
   }
 }

@@ -1,5 +1,6 @@
 package io.bennu.jdbc;
 
+import io.bennu.api.catalog.Generator;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.TableName;
 import io.bennu.jdbc.session.ResultShape;
@@ -106,8 +107,8 @@ final class BennuResultSetMetaData extends BaseWrapper implements ResultSetMetaD
 
   @Override
   public boolean isAutoIncrement(int column) throws SQLException {
-    at(column);
-    return false;
+    Column source = at(column).column();
+    return source != null && source.generator() instanceof Generator.Identity;
   }
 
   @Override
@@ -118,7 +119,9 @@ final class BennuResultSetMetaData extends BaseWrapper implements ResultSetMetaD
 
   @Override
   public boolean isReadOnly(int column) throws SQLException {
-    return at(column).column() == null;
+    Column source = at(column).column();
+    return source == null
+        || (source.generator() instanceof Generator.Identity identity && identity.always());
   }
 
   @Override

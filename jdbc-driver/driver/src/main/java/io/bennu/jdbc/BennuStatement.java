@@ -2,6 +2,8 @@ package io.bennu.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
+import java.sql.SQLTimeoutException;
+import java.util.concurrent.Future;
 import io.bennu.api.error.SqlError;
 import io.bennu.jdbc.session.Backend;
 import io.bennu.jdbc.session.Compiled;
@@ -29,6 +31,7 @@ class BennuStatement extends BaseStatement {
   private @Nullable List<String> batch;
   private @Nullable BennuResultSet result;
   private @Nullable Rows generatedKeys;
+  private @Nullable BennuResultSet keysResult;
   private long updateCount = -1;
   private boolean closed;
 
@@ -56,6 +59,10 @@ class BennuStatement extends BaseStatement {
   private void clearResult() throws SQLException {
     updateCount = -1;
     generatedKeys = null;
+    if (keysResult != null) {
+      keysResult.release();
+      keysResult = null;
+    }
     BennuResultSet previous = result;
     if (previous != null) {
       result = null;
@@ -64,7 +71,7 @@ class BennuStatement extends BaseStatement {
   }
 
   private SQLException failure(Throwable cause) {
-    return Errors.translate(cause, interrupter.timedOut());
+    return connection.failure(cause, interrupter.timedOut());
   }
 
   final ResultSet query(Compiled command, Parameters parameters) throws SQLException {
@@ -72,18 +79,22 @@ class BennuStatement extends BaseStatement {
       throw Errors.of(
           SqlError.INVALID_SQL, "The statement returns no rows. Run it with executeUpdate.");
     }
+    Future<?> alarm = connection.timeout.start();
     try {
       Rows rows = command.isWrite()
           ? requireNonNull(session.update(command, parameters, oneCount, interrupter))
           : session.query(command, parameters, interrupter);
-      result = new BennuResultSet(connection, this, rows, maxRows);
+      result = scrollable ? new ScrollResultSet(connection, this, rows) : new ForwardResultSet(connection, this, rows, options);
       return result;
     } catch (RuntimeException | VirtualMachineError e) {
       throw failure(e);
+    } finally {
+      NetworkTimeout.stop(alarm);
     }
   }
 
   final long update(Compiled command, Parameters parameters) throws SQLException {
+    Future<?> alarm = connection.timeout.start();
     try {
       oneCount[0] = 0;
       generatedKeys = session.update(command, parameters, oneCount, interrupter);
@@ -91,6 +102,8 @@ class BennuStatement extends BaseStatement {
       return updateCount;
     } catch (RuntimeException | VirtualMachineError e) {
       throw failure(e);
+    } finally {
+      NetworkTimeout.stop(alarm);
     }
   }
 
@@ -105,19 +118,25 @@ class BennuStatement extends BaseStatement {
 
   final long[] runBatch(Compiled command, Parameters rows) throws SQLException {
     long[] counts = new long[rows.rowCount()];
+    Future<?> alarm = connection.timeout.start();
     try {
       generatedKeys = session.update(command, rows, counts, interrupter);
       return counts;
     } catch (RuntimeException | VirtualMachineError e) {
       throw batchFailure(e, new long[0], counts.length);
+    } finally {
+      NetworkTimeout.stop(alarm);
     }
   }
 
   /** Entries that have no effect, also those before the bad one, are reported as failed. */
-  private BatchUpdateException batchFailure(Throwable cause, long[] done, int size) {
+  private SQLException batchFailure(Throwable cause, long[] done, int size) {
     long[] counts = Arrays.copyOf(done, size);
     Arrays.fill(counts, done.length, size, EXECUTE_FAILED);
     SQLException reason = failure(cause);
+    if (reason instanceof SQLTimeoutException && done.length == 0) {
+      return reason;
+    }
     BatchUpdateException failure =
         new BatchUpdateException(reason.getMessage(), reason.getSQLState(), 0, counts, reason);
     failure.setNextException(reason);
@@ -178,10 +197,13 @@ class BennuStatement extends BaseStatement {
     List<String> statements = batch == null ? List.of() : batch;
     batch = null;
     LongStream.Builder done = LongStream.builder();
+    Future<?> alarm = connection.timeout.start();
     try {
       session.updateAll(statements, done, interrupter);
     } catch (RuntimeException | VirtualMachineError e) {
       throw batchFailure(e, done.build().toArray(), statements.size());
+    } finally {
+      NetworkTimeout.stop(alarm);
     }
     return done.build().toArray();
   }
@@ -209,12 +231,14 @@ class BennuStatement extends BaseStatement {
   @Override
   public final ResultSet getGeneratedKeys() throws SQLException {
     checkOpen();
-    Rows rows = generatedKeys;
-    return new BennuResultSet(
-        connection,
-        null,
-        rows == null ? Rows.of(session, new ResultShape(List.of()), List.of()) : rows.again(),
-        0);
+    if (keysResult != null) {
+      keysResult.release();
+    }
+    Rows rows = generatedKeys == null
+        ? Rows.of(session, new ResultShape(List.of()), List.of())
+        : Errors.guard(generatedKeys::again);
+    keysResult = new ForwardResultSet(connection, this, rows, ResultOptions.DEFAULT);
+    return keysResult;
   }
 
   @Override
@@ -242,7 +266,7 @@ class BennuStatement extends BaseStatement {
   }
 
   final void resultClosed() throws SQLException {
-    if (closeOnCompletion) {
+    if (closeOnCompletion && (result == null || result.isClosed())) {
       close();
     }
   }

@@ -1,5 +1,8 @@
 package io.bennu.jdbc;
 
+import java.util.List;
+import java.time.Duration;
+import java.sql.DriverManager;
 import io.bennu.api.ReadView;
 import io.bennu.api.error.SqlError;
 import io.bennu.jdbc.session.SessionOptions;
@@ -25,12 +28,16 @@ record ConnectionSettings(
     SessionOptions options,
     String schema,
     String user,
+    Duration loginTimeout,
     Map<String, String> properties) {
   static final String PREFIX = "jdbc:bennu:";
+  private static final int DEFAULT_LOGIN_SECONDS = 10;
 
   private enum Property {
     CURRENT_SCN("CurrentSCN", "Reads as of just before this time, in epoch milliseconds."),
-    MODE("Mode", "phoenix restores Phoenix's habits for auto-commit, '', backslashes and dates."),
+    MODE("Mode", "phoenix restores Phoenix's habits for auto-commit, '', backslashes and dates.", "bennu", "phoenix"),
+    INSERT("Insert", "upsert runs each INSERT as an UPSERT, so that it can be repeated.", "insert", "upsert"),
+    LOGIN_TIMEOUT("loginTimeout", "The seconds after which connecting gives up."),
     SCHEMA("schema", "The schema of unqualified table names."),
     TENANT_ID("TenantId", "The tenant whose rows, views and sequences the connection sees."),
     USER("user", "Not checked: Bennu has no accounts."),
@@ -39,7 +46,12 @@ record ConnectionSettings(
     private final String spelling;
     private final String description;
 
-    Property(String spelling, String description) {
+    /** The default comes first. Empty if the value is free. */
+    @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
+    private final List<String> choices;
+
+    Property(String spelling, String description, String... choices) {
+      this.choices = List.of(choices);
       this.spelling = spelling;
       this.description = description;
     }
@@ -52,7 +64,7 @@ record ConnectionSettings(
   }
 
   /** The URL overrides {@code info}. Tools add their own entries to that, so it may hold others. */
-  static ConnectionSettings parse(String url, @Nullable Properties info) {
+  private static Map<Property, String> given(String url, @Nullable Properties info) {
     Map<Property, String> given = new EnumMap<>(Property.class);
     if (info != null) {
       for (String name : info.stringPropertyNames()) {
@@ -70,25 +82,30 @@ record ConnectionSettings(
       Optional<Property> property = Property.named(pair[0].strip());
       if (property.isEmpty() || pair.length < 2) {
         throw SqlError.CANNOT_CONNECT.with(
-            "The URL has the property '%s'. Write NAME=VALUE, where NAME is CurrentSCN, Mode, schema, TenantId, user or password."
-                .formatted(pair[0]));
+            "The URL has the property '%s'. Write NAME=VALUE, where NAME is one of %s."
+                .formatted(pair[0], Arrays.stream(Property.values()).map(each -> each.spelling).collect(Collectors.joining(", "))));
       }
       given.put(property.get(), pair[1]);
     }
     given.replaceAll((property, value) -> property == Property.TENANT_ID ? value : value.strip());
+    return given;
+  }
+
+  static ConnectionSettings parse(String url, @Nullable Properties info) {
+    Map<Property, String> given = given(url, info);
     if (given.getOrDefault(Property.TENANT_ID, "none").isBlank()) {
       // Taking it for no tenant would show every tenant's rows.
       throw SqlError.CANNOT_CONNECT.with("TenantId is blank. Name a tenant, or leave it out.");
     }
     given.values().removeIf(String::isEmpty);
     return new ConnectionSettings(
-        parts[0],
-        new SessionOptions(
+        url.substring(PREFIX.length()).split(";", 2)[0],
+ new SessionOptions(
             scn(given.get(Property.CURRENT_SCN)),
-            phoenixMode(given.get(Property.MODE)),
-            given.getOrDefault(Property.TENANT_ID, "")),
+            choice(Property.MODE, given).equals("phoenix"), given.getOrDefault(Property.TENANT_ID, ""), choice(Property.INSERT, given).equals("upsert"), null),
         identifier(given.getOrDefault(Property.SCHEMA, "")),
         given.getOrDefault(Property.USER, ""),
+ loginTimeout(given.getOrDefault(Property.LOGIN_TIMEOUT, "0")),
         given.keySet().stream().collect(Collectors.toMap(each -> each.spelling, given::get)));
   }
 
@@ -103,11 +120,23 @@ record ConnectionSettings(
     return Long.parseLong(text);
   }
 
-  private static boolean phoenixMode(@Nullable String mode) {
-    if (mode != null && !mode.equalsIgnoreCase("phoenix") && !mode.equalsIgnoreCase("bennu")) {
-      throw SqlError.CANNOT_CONNECT.with("Mode is '" + mode + "'. It must be bennu or phoenix.");
+  private static String choice(Property property, Map<Property, String> given) {
+    String value = given.getOrDefault(property, property.choices.get(0));
+    return property.choices.stream()
+        .filter(value::equalsIgnoreCase)
+        .findFirst()
+        .orElseThrow(() -> SqlError.CANNOT_CONNECT.with("%s is '%s'. It must be %s."
+            .formatted(property.spelling, value, String.join(" or ", property.choices))));
+  }
+
+  private static Duration loginTimeout(String text) {
+    if (!text.matches("[0-9]{1,10}")) {
+      throw SqlError.CANNOT_CONNECT.with(
+          "loginTimeout is '" + text + "'. It must be a whole number of seconds.");
     }
-    return "phoenix".equalsIgnoreCase(mode);
+    long seconds = Long.parseLong(text);
+    seconds = seconds > 0 ? seconds : DriverManager.getLoginTimeout();
+    return Duration.ofSeconds(seconds > 0 ? seconds : DEFAULT_LOGIN_SECONDS);
   }
 
   private static String identifier(String name) {
@@ -116,12 +145,18 @@ record ConnectionSettings(
         : name.toUpperCase(Locale.ROOT);
   }
 
-  static DriverPropertyInfo[] describe() {
+  /** Each property, with the value that is given for it or else its default. */
+  static DriverPropertyInfo[] describe(@Nullable String url, @Nullable Properties info) {
+    Map<Property, String> given = given(url != null && url.startsWith(PREFIX) ? url : PREFIX, info);
     return Arrays.stream(Property.values())
         .map(property -> {
-          DriverPropertyInfo info = new DriverPropertyInfo(property.spelling, null);
-          info.description = property.description;
-          return info;
+          DriverPropertyInfo described = new DriverPropertyInfo(property.spelling, given.get(property));
+          described.description = property.description;
+          if (!property.choices.isEmpty()) {
+            described.value = given.getOrDefault(property, property.choices.get(0));
+            described.choices = property.choices.toArray(new String[0]);
+          }
+          return described;
         })
         .toArray(DriverPropertyInfo[]::new);
   }

@@ -1,5 +1,8 @@
 package io.bennu.jdbc;
 
+import java.time.LocalDate;
+import java.time.OffsetTime;
+import java.net.URL;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.JavaObjects;
@@ -51,6 +54,10 @@ final class JavaValues {
     if (value instanceof java.util.Date date) {
       int nanos = date instanceof Timestamp exact ? nanosOfMilli(exact.getNanos()) : 0;
       return Instant.ofEpochMilli(dates.toZoneless(date.getTime())).plusNanos(nanos);
+    } else if (value instanceof OffsetTime time) {
+      return scalar(time.atDate(LocalDate.EPOCH).atZoneSameInstant(dates.zoneId()).toLocalTime(), dates);
+    } else if (value instanceof URL) {
+      return value.toString();
     }
     Object canonical = value instanceof byte[] bytes
         ? bytes.clone()

@@ -31,6 +31,15 @@ record MetadataRows(Listing listing) {
         .map(type -> new Row().set("TABLE_TYPE", type));
   }
 
+  /** The names that JDBC suggests. A connection keeps any other too. */
+  static Stream<Row> clientInfo() {
+    return Stream.of("ApplicationName", "ClientHostname", "ClientUser")
+        .map(name -> new Row()
+            .set("NAME", name)
+            .set("MAX_LEN", Integer.MAX_VALUE)
+            .set("DESCRIPTION", "Kept by the connection, and not sent to the database."));
+  }
+
   Stream<Row> tables(MetadataSearch search, String @Nullable [] types) {
     Predicate<String> asked =
         type -> types != null && Arrays.stream(types).anyMatch(type::equalsIgnoreCase);

@@ -33,7 +33,7 @@ record MetadataSearch(
   }
 
   private static Predicate<String> within(@Nullable String catalog, Predicate<String> schema) {
-    return catalog == null || catalog.isEmpty() ? schema : other -> false;
+    return isOpen(catalog) || "".equals(catalog) ? schema : other -> false;
   }
 
   private static boolean isOpen(@Nullable String pattern) {

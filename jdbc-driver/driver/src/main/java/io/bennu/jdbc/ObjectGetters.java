@@ -2,6 +2,13 @@ package io.bennu.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.GregorianCalendar;
+import java.util.Calendar;
+import java.time.OffsetDateTime;
+import java.time.OffsetTime;
+import java.net.URL;
+import java.io.Reader;
+import java.io.InputStream;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.JavaObjects;
@@ -91,7 +98,12 @@ abstract class ObjectGetters extends CellGetters {
       return getByte(column);
     } else if (target == byte[].class) {
       return getBytes(column);
-    } else if (target == BigInteger.class) {
+    }
+    return readUnusual(column, target);
+  }
+
+  private @Nullable Object readUnusual(int column, Class<?> target) throws SQLException {
+    if (target == BigInteger.class) {
       return requireNonNull(getBigDecimal(column)).toBigInteger();
     } else if (target == UUID.class) {
       return convert(column, requireNonNull(cell(column)), DataType.UUID);
@@ -101,6 +113,20 @@ abstract class ObjectGetters extends CellGetters {
       return getNClob(column);
     } else if (target == Blob.class) {
       return getBlob(column);
+    } else if (target == InputStream.class) {
+      return getBinaryStream(column);
+    } else if (target == Reader.class) {
+      return getCharacterStream(column);
+    } else if (target == URL.class) {
+      return getURL(column);
+    } else if (target == Character.class && requireNonNull(getString(column)).length() == 1) {
+      return requireNonNull(getString(column)).charAt(0);
+    } else if (target == Calendar.class || target == GregorianCalendar.class) {
+      Calendar calendar = new GregorianCalendar();
+      calendar.setTime(getTimestamp(column));
+      return calendar;
+    } else if (target == OffsetTime.class) {
+      return requireNonNull(getObject(column, OffsetDateTime.class)).toOffsetTime();
     } else if (target.isArray() && type(column).isArray()) {
       return elements(column, target.componentType());
     } else if (JavaObjects.TIMES.contains(target)) {

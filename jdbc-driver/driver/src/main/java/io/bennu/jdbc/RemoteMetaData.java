@@ -49,8 +49,8 @@ final class RemoteMetaData implements InvocationHandler {
       for (Object argument : arguments) {
         values.add(canonical(argument));
       }
-      Object answer = Errors.guard(() -> server.metadata(method.getName(), values));
-      return answer instanceof Rows rows ? new BennuResultSet(connection, null, rows, 0) : answer;
+      Object answer = connection.call(() -> server.metadata(method.getName(), values));
+      return answer instanceof Rows rows ? new ForwardResultSet(connection, rows) : answer;
     } else if (method.getName().equals("equals")) {
       return proxy == arguments[0];
     }

@@ -46,7 +46,7 @@ public final class ServedConnection {
     SessionOptions asked = settings.options();
     Session session = new Session(
         database.connect(asked.tenant()),
-        new SessionOptions(asked.before(), asked.phoenixMode(), asked.tenant(), zone));
+        new SessionOptions(asked.before(), asked.phoenixMode(), asked.tenant(), asked.insertIsUpsert(), zone));
     session.setDefaultSchema(settings.schema());
     connection = new BennuConnection(session, settings);
   }

@@ -9,6 +9,9 @@ import java.sql.SQLException;
 
 /** Reads a stream parameter, up to its stated length and no further than a value can be long. */
 final class Streams {
+  /** Stands for the length of a stream that is read to its end. */
+  static final long WHOLE = Long.MAX_VALUE;
+
   private static final int CHUNK = 8192;
 
   private Streams() {}
@@ -16,7 +19,7 @@ final class Streams {
   static byte[] bytes(InputStream in, long length) throws SQLException {
     try {
       byte[] bytes = in.readNBytes(limit(length));
-      checkLength(bytes.length);
+      checkLength(bytes.length, length);
       return bytes;
     } catch (IOException e) {
       throw unreadable(e);
@@ -36,7 +39,7 @@ final class Streams {
     } catch (IOException e) {
       throw unreadable(e);
     }
-    checkLength(text.length());
+    checkLength(text.length(), length);
     return text.toString();
   }
 
@@ -45,12 +48,14 @@ final class Streams {
     return (int) Math.min(length, DataType.MAX_VALUE_BYTES + 1L);
   }
 
-  private static void checkLength(int length) throws SQLException {
+  private static void checkLength(int length, long stated) throws SQLException {
     if (length > DataType.MAX_VALUE_BYTES) {
       throw Errors.of(
           SqlError.LIMIT_EXCEEDED,
           "The stream is longer than " + (DataType.MAX_VALUE_BYTES >> 20)
               + " MB, the limit of one value.");
+    } else if (length < stated && stated != WHOLE) {
+      throw Errors.of(SqlError.BAD_ARGUMENT, "The stream ended after %d of its stated length of %d.".formatted(length, stated));
     }
   }
 

@@ -68,7 +68,7 @@ class ConnectionTest extends OnEveryUrl {
         pooled.setAutoCommit(false);
         Sql.run(pooled, "DELETE FROM t");
         fails("42601", () -> rows(pooled, "SELEC 1"));
-        fails("HYC00", pooled::setSavepoint);
+        fails("HYC00", pooled::createSQLXML);
       }
       try (Connection pooled = pool.getConnection()) {
         assertThat(pooled.unwrap(Connection.class)).isSameAs(underlying);

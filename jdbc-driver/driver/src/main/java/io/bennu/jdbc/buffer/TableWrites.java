@@ -191,6 +191,25 @@ public final class TableWrites {
     }
   }
 
+  /** Drops all but the first rows. */
+  void rollbackTo(long rows) {
+    keptRows = rows;
+    undo();
+  }
+
+  /** A copy of the first rows. */
+  TableWrites first(long rows) {
+    TableWrites copy = new TableWrites(table, locks);
+    for (Segment segment : segments) {
+      if (segment.rowsBefore < rows) {
+        copy.rows(segment.layout, segment.kind, segment.readAt, segment.rows().rowCount())
+            .append(segment.rows().batch());
+      }
+    }
+    copy.rollbackTo(rows);
+    return copy;
+  }
+
   private void dropEmptySegment() {
     if (last != null && last.rows().rowCount() == 0) {
       dropLastSegment();

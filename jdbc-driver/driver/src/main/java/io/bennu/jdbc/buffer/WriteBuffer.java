@@ -1,5 +1,7 @@
 package io.bennu.jdbc.buffer;
 
+import java.util.stream.Collectors;
+import java.util.Map;
 import io.bennu.api.Commit;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.TableSchema;
@@ -103,6 +105,43 @@ public final class WriteBuffer {
   /** Drops the rows appended since the last statement ended. */
   public void undo() {
     tables.forEach(TableWrites::undo);
+    keep();
+  }
+
+  /** How many rows each table had at one moment between statements. */
+  public static final class Mark {
+    private final Map<Part, Long> rows;
+
+    private record Part(long tableId, boolean locks) {
+      Part(TableWrites writes) {
+        this(writes.table().id(), writes.locks);
+      }
+    }
+
+    private Mark(List<TableWrites> tables) {
+      rows = tables.stream().collect(Collectors.toMap(Part::new, TableWrites::rowCount));
+    }
+  }
+
+  public Mark mark() {
+    return new Mark(tables);
+  }
+
+  /**
+   * Drops the rows appended since the mark.
+   *
+   * @param beingRead whether an open result reads them. It then keeps the rows as they are, and the
+   *     buffer goes on with a copy.
+   */
+  public void rollbackTo(Mark mark, boolean beingRead) {
+    tables.replaceAll(writes -> {
+      long rows = mark.rows.getOrDefault(new Mark.Part(writes), 0L);
+      if (beingRead && rows < writes.rowCount()) {
+        return writes.first(rows);
+      }
+      writes.rollbackTo(rows);
+      return writes;
+    });
     keep();
   }
 

@@ -1,5 +1,6 @@
 package io.bennu.jdbc.session;
 
+import io.bennu.api.error.SqlError;
 import io.bennu.api.type.DataType;
 import io.bennu.parser.Isolation;
 import java.time.Duration;
@@ -52,6 +53,29 @@ public interface Backend extends AutoCloseable {
   void commit();
 
   void rollback();
+
+  /** Returns its number. SQL can refer to it by its name, if it has one. */
+  default long setSavepoint(@Nullable String name) {
+    throw SqlError.UNSUPPORTED.with("This connection has savepoints only in SQL.");
+  }
+
+  default void rollbackTo(long savepoint) {
+    throw SqlError.UNSUPPORTED.with("This connection has savepoints only in SQL.");
+  }
+
+  default void releaseSavepoint(long savepoint) {
+    throw SqlError.UNSUPPORTED.with("This connection has savepoints only in SQL.");
+  }
+
+  /** Whether there may be a transaction, a named cursor or a sequence's current value. */
+  default boolean hasLeftovers() {
+    return false;
+  }
+
+  /** Rolls back, closes the named cursors and forgets the sequences' current values. */
+  default void dropLeftovers() {
+    rollback();
+  }
 
   boolean autoCommit();
 

@@ -13,6 +13,7 @@ final class Controls {
   private static final Set<String> SYSTEM_SCHEMAS = Set.of("SYSTEM", "INFORMATION_SCHEMA");
 
   final Cursors cursors;
+  final Savepoints savepoints;
   private final Environment environment;
   private final Commands commands;
   private final Transactions transactions;
@@ -22,6 +23,7 @@ final class Controls {
     this.commands = commands;
     this.transactions = transactions;
     this.cursors = cursors;
+    this.savepoints = new Savepoints(transactions);
   }
 
   /** {@code schema} is the default one when the statement was prepared. */
@@ -36,6 +38,12 @@ final class Controls {
       }
     } else if (command instanceof SessionCommand.SetTransaction set) {
       transactions.set(set.characteristics(), set.forSession());
+    } else if (command instanceof SessionCommand.Savepoint set) {
+      savepoints.set(set.name(), interrupter);
+    } else if (command instanceof SessionCommand.RollbackTo to) {
+      savepoints.rollbackTo(savepoints.named(to.savepoint(), interrupter), interrupter);
+    } else if (command instanceof SessionCommand.Release release) {
+      savepoints.release(savepoints.named(release.savepoint(), interrupter), interrupter);
     } else if (command instanceof SessionCommand.Use use) {
       use(use.schema());
     } else if (command instanceof SessionCommand.Declare declare) {
@@ -45,6 +53,18 @@ final class Controls {
     } else {
       cursors.close(((SessionCommand.Close) command).cursor());
     }
+  }
+
+  boolean hasLeftovers() {
+    return !transactions.isIdle()
+        || !cursors.isEmpty()
+        || environment.sequences().hasCurrentValues();
+  }
+
+  void dropLeftovers() {
+    transactions.rollback();
+    environment.sequences().forgetCurrentValues();
+    cursors.closeAll();
   }
 
   private void use(String schema) {

@@ -1,5 +1,6 @@
 package io.bennu.jdbc.session;
 
+import java.util.List;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.vector.Batch;
 import io.bennu.parser.SessionCommand;
@@ -104,6 +105,14 @@ final class Cursors {
     if (rows != null) {
       rows.close();
     }
+  }
+
+  boolean isEmpty() {
+    return byName.isEmpty();
+  }
+
+  void closeAll() {
+    List.copyOf(byName.keySet()).forEach(this::close);
   }
 
   private Declared find(String name) {

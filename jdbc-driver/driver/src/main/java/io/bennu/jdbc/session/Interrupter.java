@@ -2,7 +2,6 @@ package io.bennu.jdbc.session;
 
 import io.bennu.api.error.SqlError;
 import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -20,22 +19,6 @@ public final class Interrupter implements BooleanSupplier {
   private long nanosLeft;
   private long deadline;
   private @Nullable Future<?> alarm;
-
-  private static final class Timer {
-    static final ScheduledThreadPoolExecutor INSTANCE = new ScheduledThreadPoolExecutor(1, task -> {
-      Thread thread = new Thread(task, "bennu-query-timer");
-      thread.setDaemon(true);
-      return thread;
-    });
-
-    static {
-      INSTANCE.setRemoveOnCancelPolicy(true);
-      INSTANCE.setKeepAliveTime(10, TimeUnit.SECONDS);
-      INSTANCE.allowCoreThreadTimeOut(true);
-    }
-
-    private Timer() {}
-  }
 
   Interrupter(Backend session) {
     this.session = session;
@@ -85,7 +68,7 @@ public final class Interrupter implements BooleanSupplier {
     }
     running = true;
     if (timed) {
-      alarm = Timer.INSTANCE.schedule(this::expire, nanosLeft, TimeUnit.NANOSECONDS);
+      alarm = Timer.after(nanosLeft, this::expire);
     }
   }
 
@@ -116,7 +99,7 @@ public final class Interrupter implements BooleanSupplier {
   private synchronized void interruptStore() {
     if (running && cancelled) {
       session.cancelWork();
-      Timer.INSTANCE.schedule(this::interruptStore, REPEAT_MILLIS, TimeUnit.MILLISECONDS);
+      Timer.after(TimeUnit.MILLISECONDS.toNanos(REPEAT_MILLIS), this::interruptStore);
     }
   }
 }

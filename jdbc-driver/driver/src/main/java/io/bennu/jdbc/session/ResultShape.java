@@ -36,7 +36,7 @@ public final class ResultShape {
     return columns.get(index);
   }
 
-  List<DataType> types() {
+  public List<DataType> types() {
     return List.of(types);
   }
 

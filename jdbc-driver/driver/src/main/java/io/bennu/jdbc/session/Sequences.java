@@ -87,6 +87,14 @@ final class Sequences {
     return first;
   }
 
+  boolean hasCurrentValues() {
+    return !current.isEmpty();
+  }
+
+  void forgetCurrentValues() {
+    current.clear();
+  }
+
   /** The expression, with each CURRENT VALUE reading this session's. */
   Expr bind(Expr expr) {
     Sequence sequence = SequenceUse.read(expr);

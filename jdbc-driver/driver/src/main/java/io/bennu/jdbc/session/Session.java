@@ -2,6 +2,7 @@ package io.bennu.jdbc.session;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bennu.parser.Lexer;
 import io.bennu.api.Store;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
@@ -55,7 +56,8 @@ public final class Session implements Backend {
   }
 
   @Override
-  public synchronized Command prepare(String sql, @Nullable GeneratedKeys keys) {
+  public synchronized Command prepare(String written, @Nullable GeneratedKeys keys) {
+    String sql = options.insertIsUpsert() ? asUpsert(written) : written;
     Command command = commands.resolve(sql, commands.defaultSchema());
     if (keys != null
         && command.statement() instanceof PlannedStatement.Modify modify
@@ -64,6 +66,14 @@ public final class Session implements Backend {
       command.returnsOnlyKeys = true;
     }
     return command;
+  }
+
+  private String asUpsert(String sql) {
+    Lexer lexer = new Lexer(sql, options.phoenixMode());
+    lexer.next();
+    return sql.substring(lexer.start(), lexer.end()).equalsIgnoreCase("INSERT")
+        ? sql.substring(0, lexer.start()) + "UPSERT" + sql.substring(lexer.end())
+        : sql;
   }
 
   @Override
@@ -196,6 +206,31 @@ public final class Session implements Backend {
   @Override
   public synchronized void rollback() {
     transactions.rollback();
+  }
+
+  @Override
+  public synchronized long setSavepoint(@Nullable String name) {
+    return controls.savepoints.set(name, own);
+  }
+
+  @Override
+  public synchronized void rollbackTo(long savepoint) {
+    controls.savepoints.rollbackTo(savepoint, own);
+  }
+
+  @Override
+  public synchronized void releaseSavepoint(long savepoint) {
+    controls.savepoints.release(savepoint, own);
+  }
+
+  @Override
+  public synchronized boolean hasLeftovers() {
+    return controls.hasLeftovers();
+  }
+
+  @Override
+  public synchronized void dropLeftovers() {
+    controls.dropLeftovers();
   }
 
   @Override

@@ -14,16 +14,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param before the CurrentSCN, or {@link ReadView#UNBOUNDED}
  * @param tenant empty for none
+ * @param insertIsUpsert whether each INSERT runs as an UPSERT
  * @param remoteZone if a server runs the session for a remote client, that client's time zone
  */
 public record SessionOptions(
     long before,
     boolean phoenixMode,
-    String tenant,
-    @Nullable ZoneId remoteZone) {
-  public SessionOptions(long before, boolean phoenixMode, String tenant) {
-    this(before, phoenixMode, tenant, null);
-  }
+    String tenant, boolean insertIsUpsert, @Nullable ZoneId remoteZone) {
+  
 
   ZoneId zone() {
     return remoteZone != null ? remoteZone : ZoneId.systemDefault();

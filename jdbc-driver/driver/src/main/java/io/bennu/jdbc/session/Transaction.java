@@ -1,5 +1,7 @@
 package io.bennu.jdbc.session;
 
+import java.util.TreeSet;
+import java.util.NavigableSet;
 import io.bennu.api.Commit;
 import io.bennu.api.Cursor;
 import io.bennu.api.ReadView;
@@ -28,6 +30,7 @@ final class Transaction implements AutoCloseable {
   final boolean automatic;
 
   final WriteBuffer writes = new WriteBuffer();
+  final List<Savepoints.Point> savepoints = new ArrayList<>();
   private final Store store;
   private final SessionOptions options;
   private final List<Snapshot> statementSnapshots = new ArrayList<>();
@@ -36,8 +39,11 @@ final class Transaction implements AutoCloseable {
   private @Nullable Snapshot fixed;
   private int keptSnapshots;
 
-  /** The transaction itself, and each open result that may still start reads at its snapshot. */
-  private int holders = 1;
+  /** The open results that read its writes, numbered as they were opened. They keep its snapshot. */
+  private final NavigableSet<Long> readers = new TreeSet<>();
+
+  private long lastReader;
+  private boolean closed;
 
   /** Whether it is left to the commit to find out that a blind write's plan is stale. */
   private boolean trusting;
@@ -135,9 +141,22 @@ final class Transaction implements AutoCloseable {
     }
   }
 
+  /** The transaction as it stands between two statements. */
+  record Mark(WriteBuffer.Mark writes, int snapshots, long lastReader) {}
+
+  Mark mark() {
+    return new Mark(writes.mark(), keptSnapshots, lastReader);
+  }
+
+  void rollbackTo(Mark mark) {
+    writes.rollbackTo(mark.writes, readers.higher(mark.lastReader) != null);
+    keptSnapshots = mark.snapshots;
+    undoStatement();
+  }
+
   void commit() {
     List<Write> all = writes.writes(trusting);
-    if (holders > 1 && fixed != null) {
+    if (!readers.isEmpty() && fixed != null) {
       fixed.keepPastCommit();
     }
     if (!all.isEmpty()) {
@@ -150,17 +169,23 @@ final class Transaction implements AutoCloseable {
   public void close() {
     statementSnapshots.forEach(Snapshot::close);
     statementSnapshots.clear();
+    closed = true;
     release();
   }
 
   /** Keeps the fixed snapshot for a result, even past the transaction's end. */
   Cursor hold(Supplier<Cursor> opener) {
-    holders++;
-    return ClosingCursor.of(opener, this::release);
+    
+    long reader = ++lastReader;
+    readers.add(reader);
+    return ClosingCursor.of(opener, () -> {
+      readers.remove(reader);
+      release();
+    });
   }
 
   private void release() {
-    if (--holders == 0 && fixed != null) {
+    if (closed && readers.isEmpty() && fixed != null) {
       fixed.close();
     }
   }

@@ -106,6 +106,11 @@ final class Transactions {
     return open != null && !open.writes.isEmpty();
   }
 
+  /** Whether {@link #rollback} would change nothing. */
+  boolean isIdle() {
+    return open == null && !begun && said.equals(Characteristics.NONE);
+  }
+
   /** The open transaction, begun if need be; null under auto-commit. */
   @Nullable
   Transaction join(Interrupter interrupter) {

@@ -1,0 +1,92 @@
+package io.bennu.conformance;
+
+import static io.bennu.conformance.Sql.bind;
+import static io.bennu.conformance.Sql.fails;
+import static io.bennu.conformance.Sql.rows;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.zaxxer.hikari.HikariDataSource;
+import io.bennu.jdbc.BennuDataSource;
+import java.sql.Connection;
+import java.sql.SQLException;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** What one borrower of a connection sets must not reach the next. */
+class PoolStateTest extends OnEveryUrl {
+  @BeforeEach
+  void createObjects() throws SQLException {
+    run(
+        "CREATE TABLE home.t (k INTEGER PRIMARY KEY)",
+        "CREATE SEQUENCE home.s",
+        "CREATE SCHEMA away");
+  }
+
+  private static void makeAMess(Connection borrowed) throws SQLException {
+    rows(borrowed, "SELECT NEXT VALUE FOR s");
+    borrowed.setClientInfo("ApplicationName", "first");
+    Sql.run(
+        borrowed,
+        "DECLARE c CURSOR FOR SELECT k FROM t",
+        "OPEN c",
+        "SET SESSION CHARACTERISTICS AS TRANSACTION ISOLATION LEVEL SERIALIZABLE",
+        "BEGIN",
+        "INSERT INTO t VALUES (1)",
+        "SET SESSION CHARACTERISTICS AS TRANSACTION READ ONLY",
+        "USE away");
+    borrowed.clearWarnings();
+    assertThat(borrowed.getSchema()).isEqualTo("AWAY");
+  }
+
+  private void assertClean(Connection borrowed) throws SQLException {
+    assertThat(borrowed.getSchema()).isEqualTo("HOME");
+    assertThat(borrowed.getTransactionIsolation()).isEqualTo(Connection.TRANSACTION_READ_COMMITTED);
+    assertThat(borrowed.getClientInfo()).isEmpty();
+    fails("34000", () -> rows(borrowed, "FETCH NEXT FROM c"));
+    fails("55000", () -> rows(borrowed, "SELECT CURRENT VALUE FOR s"));
+    Sql.run(borrowed, "INSERT INTO t VALUES (2)");
+    assertThat(query("SELECT k FROM home.t")).containsExactly("2");
+  }
+
+  @Test
+  void endRequestGoesBackToTheFirstBeginRequest() throws SQLException {
+    Connection borrowed = connect("schema=home");
+    borrowed.endRequest();
+    borrowed.beginRequest();
+    makeAMess(borrowed);
+    borrowed.beginRequest();
+    borrowed.endRequest();
+
+    assertClean(borrowed);
+  }
+
+  @Test
+  void hikariNeedsNoSettingAndKeepsWhatItsInitSqlSet() throws SQLException {
+    try (HikariDataSource pool = new HikariDataSource()) {
+      pool.setDataSourceClassName(BennuDataSource.class.getName());
+      pool.addDataSourceProperty("url", database.url());
+      pool.setConnectionInitSql("USE home");
+      pool.setMaximumPoolSize(1);
+      Connection underlying;
+      try (Connection borrowed = pool.getConnection()) {
+        underlying = borrowed.unwrap(Connection.class);
+        makeAMess(borrowed);
+      }
+      try (Connection borrowed = pool.getConnection()) {
+        assertThat(borrowed.unwrap(Connection.class)).isSameAs(underlying);
+        assertClean(borrowed);
+      }
+    }
+  }
+
+  @Test
+  void insertCanBeMadeRepeatable() throws SQLException {
+    Connection repeating = connect("Insert=upsert");
+    Sql.run(repeating, "/* INSERT */ insert INTO home.t VALUES (1)");
+    bind(repeating.prepareStatement("INSERT INTO home.t VALUES (?)"), 1).executeUpdate();
+
+    assertThat(query("SELECT k FROM home.t")).containsExactly("1");
+    fails("23505", () -> run("INSERT INTO home.t VALUES (1)"));
+    fails("08001", () -> connect("Insert=replace"));
+  }
+}
