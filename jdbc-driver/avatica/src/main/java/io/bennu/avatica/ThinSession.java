@@ -1,5 +1,7 @@
 package io.bennu.avatica;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteWriter;
@@ -57,7 +59,7 @@ final class ThinSession {
 
   Reply.State state() {
     return new Reply.State(
-        session.autoCommit(), session.isolation(), session.readOnly(), session.defaultSchema());
+        session.autoCommit(), session.isolation(), session.readOnly(), session.defaultSchema(), session.hasLeftovers());
   }
 
   /** Writes the batches that go before the reply. */
@@ -196,6 +198,12 @@ final class ThinSession {
       case SET_ISOLATION -> session.setIsolation(Isolation.valueOf(String.valueOf(argument)));
       case SET_READ_ONLY -> session.setReadOnly(Boolean.TRUE.equals(argument));
       case SET_SCHEMA -> session.setDefaultSchema(String.valueOf(argument));
+      case SET_SAVEPOINT -> {
+        return session.setSavepoint((String) argument);
+      }
+      case ROLLBACK_TO -> session.rollbackTo((Long) requireNonNull(argument));
+      case RELEASE_SAVEPOINT -> session.releaseSavepoint((Long) requireNonNull(argument));
+      case DROP_LEFTOVERS -> session.dropLeftovers();
       case PING -> session.ping(PING_TIMEOUT);
       case CLOSE -> close();
     }

@@ -118,17 +118,12 @@ public final class ServedConnection {
         .with(String.valueOf(reported.getMessage()), thrown);
   }
 
-  /** Parameters of these canonical values, which lie row after row. */
+  /** Parameters of these canonical values, which lie row after row. A single row may be short. */
   public static Parameters parameters(int width, int rows, List<@Nullable Object> values) {
-    if (values.size() != (long) width * rows) {
-      throw SqlError.PARAMETER_NOT_SET.with(
-          "The statement has %d parameters, and got %d values for %d executions."
-              .formatted(width, values.size(), rows));
-    }
     Parameters row = new Parameters(width);
     Parameters all = rows == 1 ? row : Parameters.batch(width, rows);
     for (int first = 0, done = 0; done < rows; first += width, done++) {
-      for (int i = 0; i < width; i++) {
+      for (int i = 0; i < width && first + i < values.size(); i++) {
         set(row, i, values.get(first + i));
       }
       if (rows > 1) {

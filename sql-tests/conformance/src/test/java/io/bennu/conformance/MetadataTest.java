@@ -147,6 +147,7 @@ class MetadataTest extends OnEveryUrl {
 
   @Test
   void functionsHaveAResultAndParameters() throws SQLException {
+    requireJavaFunctions();
     run("CREATE FUNCTION scaled(x DOUBLE, n INTEGER) RETURNS DOUBLE AS 'java.lang.Math.scalb'");
     assertThat(rows(metadata.getFunctions(null, null, "SC%"), "FUNCTION_NAME"))
         .containsExactly("SCALED");

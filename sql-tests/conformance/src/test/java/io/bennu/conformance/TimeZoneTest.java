@@ -99,6 +99,7 @@ class TimeZoneTest extends OnEveryUrl {
   @Test
   void currentTimeIsTakenAtEachExecution() throws Exception {
     TimeZone.setDefault(TimeZone.getTimeZone("Asia/Kolkata"));
+    connection = connect(); // The thin driver tells its server the zone when it connects.
     for (int round = 0; round < 2; round++) {
       long before = Sql.markTime();
       run("UPSERT INTO t (k, moment) VALUES (1, CURRENT_TIMESTAMP)");

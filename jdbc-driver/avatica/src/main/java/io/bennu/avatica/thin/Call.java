@@ -38,7 +38,8 @@ public sealed interface Call {
   record Describe(Text text) implements Call {}
 
   /**
-   * @param values canonical values, row after row
+   * @param values canonical values, row after row. They end before the first that is not set, which
+   *     only EXPLAIN allows.
    * @param knownShape the {@link Reply.Result#shape} whose columns need not be sent, or 0
    */
   record Run(Text text, boolean query, int rows, List<@Nullable Object> values, long knownShape)
@@ -65,6 +66,10 @@ public sealed interface Call {
     SET_ISOLATION,
     SET_READ_ONLY,
     SET_SCHEMA,
+    SET_SAVEPOINT,
+    ROLLBACK_TO,
+    RELEASE_SAVEPOINT,
+    DROP_LEFTOVERS,
     PING,
     CLOSE
   }

@@ -20,7 +20,7 @@ public record Reply(@Nullable State state, @Nullable Answer answer, @Nullable Fa
   public static final RecordCodec<Reply> CODEC = RecordCodec.of(Reply.class);
 
   /** The session's settings, which SQL can change too. */
-  public record State(boolean autoCommit, Isolation isolation, boolean readOnly, String schema) {}
+  public record State(boolean autoCommit, Isolation isolation, boolean readOnly, String schema, boolean leftovers) {}
 
   public record Failure(SqlError error, String message) {
     BennuException toException() {

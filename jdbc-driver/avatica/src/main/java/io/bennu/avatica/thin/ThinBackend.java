@@ -143,6 +143,32 @@ final class ThinBackend implements RemoteBackend {
   }
 
   @Override
+  public long setSavepoint(@Nullable String name) {
+    Reply.Answer number = ask(new Call.Control(Call.Action.SET_SAVEPOINT, name), false);
+    return (Long) requireNonNull(((Reply.Value) requireNonNull(number)).value());
+  }
+
+  @Override
+  public void rollbackTo(long savepoint) {
+    control(Call.Action.ROLLBACK_TO, savepoint);
+  }
+
+  @Override
+  public void releaseSavepoint(long savepoint) {
+    control(Call.Action.RELEASE_SAVEPOINT, savepoint);
+  }
+
+  @Override
+  public boolean hasLeftovers() {
+    return channel.state().leftovers();
+  }
+
+  @Override
+  public void dropLeftovers() {
+    control(Call.Action.DROP_LEFTOVERS, null);
+  }
+
+  @Override
   public boolean autoCommit() {
     return channel.state().autoCommit();
   }

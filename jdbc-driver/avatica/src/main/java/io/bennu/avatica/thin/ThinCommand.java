@@ -24,8 +24,8 @@ final class ThinCommand implements Compiled {
   }
 
   Call.Run run(boolean query, Parameters bound) {
-    bound.requireAllSet();
-    @Nullable Object[] values = new Object[bound.rowCount() * bound.width()];
+    int unset = bound.firstUnset();
+    @Nullable Object[] values = new Object[unset >= 0 ? unset : bound.rowCount() * bound.width()];
     Arrays.setAll(values, bound::value);
     return new Call.Run(text, query, bound.rowCount(), Arrays.asList(values), shapeNumber);
   }

@@ -1,6 +1,5 @@
 package io.bennu.jdbc.session;
 
-import io.bennu.api.error.SqlError;
 import io.bennu.api.type.DataType;
 import io.bennu.parser.Isolation;
 import java.time.Duration;
@@ -55,27 +54,17 @@ public interface Backend extends AutoCloseable {
   void rollback();
 
   /** Returns its number. SQL can refer to it by its name, if it has one. */
-  default long setSavepoint(@Nullable String name) {
-    throw SqlError.UNSUPPORTED.with("This connection has savepoints only in SQL.");
-  }
+  long setSavepoint(@Nullable String name);
 
-  default void rollbackTo(long savepoint) {
-    throw SqlError.UNSUPPORTED.with("This connection has savepoints only in SQL.");
-  }
+  void rollbackTo(long savepoint);
 
-  default void releaseSavepoint(long savepoint) {
-    throw SqlError.UNSUPPORTED.with("This connection has savepoints only in SQL.");
-  }
+  void releaseSavepoint(long savepoint);
 
   /** Whether there may be a transaction, a named cursor or a sequence's current value. */
-  default boolean hasLeftovers() {
-    return false;
-  }
+  boolean hasLeftovers();
 
   /** Rolls back, closes the named cursors and forgets the sequences' current values. */
-  default void dropLeftovers() {
-    rollback();
-  }
+  void dropLeftovers();
 
   boolean autoCommit();
 

@@ -77,7 +77,7 @@ public final class Parameters {
   }
 
   /** The index of the first row's first value that is not set, or -1. */
-  private int firstUnset() {
+  public int firstUnset() {
     for (int i = 0; i < width; i++) {
       if (tags[i] == UNSET) {
         return i;
