@@ -59,6 +59,9 @@ class DocsTest {
           Connection connection = database.connect();
           Statement statement = connection.createStatement()) {
         for (String sql : statements) {
+          if (sql.contains("CREATE FUNCTION") && !database.runsJavaFunctions()) {
+            break;
+          }
           assertThatCode(() -> {
                 if (statement.execute(sql)) {
                   Sql.rows(statement.getResultSet());
