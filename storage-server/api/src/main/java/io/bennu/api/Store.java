@@ -119,8 +119,9 @@ public interface Store extends AutoCloseable {
 
   /**
    * Makes the {@link PreparedPlan#open}, {@link Cursor#next} or {@link #define} call that is
-   * running fail with {@link SqlError#CANCELLED}. Later calls are not affected. Any thread may call
-   * it.
+   * running fail with {@link SqlError#CANCELLED}, and likewise a {@link #commit} or
+   * {@link #lockTable} that is waiting for a table's lock. Later calls are not affected. Any thread
+   * may call it.
    */
   void cancel();
 

@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 /** A database on this machine, in a folder or in memory. */
@@ -133,12 +134,12 @@ public final class Engine implements Database {
   }
 
   /** Compacts a table and its global indexes, whose statistics are then taken anew. */
-  void maintain(Table table, Depth depth) {
+  void maintain(Table table, Depth depth, BooleanSupplier cancelled) {
     Stream.concat(
             Stream.of(table),
             table.indexes().stream().map(index -> parts.catalog().get(index.id())))
         .forEach(each -> {
-          compactor.compact(each, depth);
+          compactor.compact(each, depth, cancelled);
           statistics.forget(each.id());
         });
     if (depth == Depth.MAJOR) {

@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One session with an {@link Engine}. */
@@ -44,7 +45,6 @@ final class Session implements Store {
   private final AtomicReference<@Nullable RunningQuery> running = new AtomicReference<>();
 
   private volatile boolean holdsTableLock;
-  private volatile boolean defineCancelled;
 
   Session(Engine engine, String tenant, Runnable onClose) {
     this.engine = engine;
@@ -134,15 +134,16 @@ final class Session implements Store {
 
   @Override
   public void define(Ddl ddl, long timestamp) {
-    requireOpen();
+    startCall();
+    BooleanSupplier cancelled = () -> pins.isCancelled() || isClosed();
     if (DdlRules.edits(ddl.getClass())) {
-      defineCancelled = false;
-      engine.definer().define(ddl, access.tenant(), timestamp, () -> defineCancelled || isClosed());
+      engine.definer().define(ddl, access.tenant(), timestamp, cancelled);
     } else {
       engine.maintain(
           catalog.reading(
               () -> catalog.require(DdlRules.maintained(catalog, access.tenant(), ddl))),
-          ddl instanceof Ddl.Compact ? Depth.MAJOR : Depth.MERGE);
+          ddl instanceof Ddl.Compact ? Depth.MAJOR : Depth.MERGE,
+          cancelled);
     }
   }
 
@@ -182,7 +183,7 @@ final class Session implements Store {
 
   @Override
   public long commit(Commit commit) {
-    requireOpen();
+    startCall();
     return writes.commit(commit);
   }
 
@@ -194,7 +195,7 @@ final class Session implements Store {
 
   @Override
   public void lockTable(long tableId) {
-    requireOpen();
+    startCall();
     holdsTableLock = true;
     Table table = access.table(tableId);
     String tenant = access.sharesWithOthers(table) ? access.tenant() : "";
@@ -219,7 +220,7 @@ final class Session implements Store {
 
   @Override
   public void cancel() {
-    defineCancelled = true;
+    pins.setCancelled(true);
     RunningQuery query = running.get();
     if (query != null) {
       query.cancel();
@@ -245,9 +246,18 @@ final class Session implements Store {
     }
   }
 
+  /** Begins a call that may wait. An earlier cancel was not meant for it. */
+  private void startCall() {
+    if (pins.isCancelled()) {
+      pins.setCancelled(false);
+    }
+    requireOpen();
+  }
+
   @Override
   public void close() {
     if (!closed.getAndSet(true)) {
+      pins.setCancelled(true);
       unlockTable();
       pins.close();
       onClose.run();

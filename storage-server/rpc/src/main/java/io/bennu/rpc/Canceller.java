@@ -17,6 +17,7 @@ final class Canceller {
   private final Queue<Long> cancelled = new ArrayDeque<>();
   private boolean all;
   private long running;
+  private boolean outlastsShutdown;
 
   Canceller(Store store) {
     this.store = store;
@@ -25,7 +26,22 @@ final class Canceller {
   /** The session starts work on a cursor, unless that was cancelled. */
   synchronized void enter(long cursor) {
     running = cursor;
+    outlastsShutdown = false;
     check();
+  }
+
+  /** Runs a commit or DDL, which only its client can cancel. */
+  void runToItsEnd(long call, Runnable work) {
+    try {
+      synchronized (this) {
+        running = call;
+        outlastsShutdown = true;
+        check();
+      }
+      work.run();
+    } finally {
+      leave();
+    }
   }
 
   /** Fails if the running cursor was cancelled. */
@@ -63,6 +79,7 @@ final class Canceller {
   }
 
   private boolean runningIsCancelled() {
-    return running != 0 && (all || (!cancelled.isEmpty() && cancelled.contains(running)));
+    return running != 0
+        && ((all && !outlastsShutdown) || (!cancelled.isEmpty() && cancelled.contains(running)));
   }
 }

@@ -97,9 +97,11 @@ final class Session {
       case FETCH -> cursors.fetch(request.getFetch());
       case CLOSE_CURSOR -> acknowledge(() -> cursors.close(request.getCloseCursor()));
       case RELEASE_SNAPSHOT -> release(request.getReleaseSnapshot());
-      case COMMIT -> commit(request.getCommit(), packet.attachment());
+      case COMMIT ->
+        canceller.runToItsEnd(
+            request.getCall(), () -> commit(request.getCommit(), packet.attachment()));
       case CHANGE -> change(request.getChange());
-      case DEFINE -> acknowledge(() -> define(request.getDefine()));
+      case DEFINE -> acknowledge(request.getCall(), () -> define(request.getDefine()));
       case CHECK ->
         acknowledge(
             () -> store.check(decode(request.getCheck(), packet.attachment()).writes()));
@@ -108,7 +110,8 @@ final class Session {
         sendNumber(store.nextValues(
             request.getDraw().getSequenceId(), request.getDraw().getCount()));
       case ESTIMATE_ROWS -> sendNumber(store.estimateRows(request.getEstimateRows()));
-      case LOCK_TABLE -> acknowledge(() -> store.lockTable(request.getLockTable()));
+      case LOCK_TABLE ->
+        acknowledge(request.getCall(), () -> store.lockTable(request.getLockTable()));
       case UNLOCK_TABLE -> acknowledge(store::unlockTable);
       case PING -> acknowledge(() -> store.ping(PING_TIMEOUT));
       case KIND_NOT_SET -> throw Messages.unknown("request");
@@ -118,6 +121,10 @@ final class Session {
   private void acknowledge(Runnable work) {
     work.run();
     outbox.send(Reply.getDefaultInstance());
+  }
+
+  private void acknowledge(long call, Runnable work) {
+    acknowledge(() -> canceller.runToItsEnd(call, work));
   }
 
   private void sendNumber(long number) {

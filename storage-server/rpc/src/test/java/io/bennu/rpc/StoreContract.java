@@ -262,6 +262,26 @@ abstract class StoreContract extends TenantContract {
   }
 
   @Test
+  void cancelEndsAWaitForATableLock() throws Exception {
+    store.lockTable(table.id());
+    for (Runnable wait : List.<Runnable>of(
+        () -> commit(other, upsert(1L, 2L, "waited")), () -> other.lockTable(table.id()))) {
+      Future<Boolean> waiting = inBackground(() -> {
+        wait.run();
+        return true;
+      });
+      eventually("the wait has ended", () -> {
+        other.cancel();
+        return waiting.isDone();
+      });
+      assertFails(SqlError.CANCELLED, waiting::get);
+    }
+    store.unlockTable();
+    commit(other, upsert(2L, 2L, "later"));
+    assertThat(read()).containsExactly(row(2L, 2L, "later"));
+  }
+
+  @Test
   void concurrentIncrementsAreNotLost() throws Exception {
     commit(store, upsert(1L, 0L));
     List<Future<Integer>> workers = new ArrayList<>();

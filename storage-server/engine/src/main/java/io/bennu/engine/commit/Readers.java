@@ -57,8 +57,18 @@ public final class Readers {
   public final class Pins {
     private @Nullable Pin first;
     private long seenEarly;
+    private volatile boolean cancelled;
 
     private Pins() {}
+
+    /** Whether the session's running call is to stop. Any thread may set it. */
+    public void setCancelled(boolean on) {
+      cancelled = on;
+    }
+
+    public boolean isCancelled() {
+      return cancelled;
+    }
 
     /** A snapshot: it holds back versions only. */
     public synchronized Pin pinVersions() {

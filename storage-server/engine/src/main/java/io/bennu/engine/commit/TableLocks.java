@@ -16,11 +16,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class TableLocks {
   private static final long LEASE_NANOS = TimeUnit.SECONDS.toNanos(30);
+  private static final long CANCEL_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
   /** @param tenant whose rows it covers; empty for all */
-  private record Lease(Object session, long tableId, String tenant, long number, long endNanos) {}
+  private record Lease(
+      Readers.Pins session, long tableId, String tenant, long number, long endNanos) {}
 
-  private final Map<Object, Lease> bySession = new HashMap<>();
+  private final Map<Readers.Pins, Lease> bySession = new HashMap<>();
   private final Condition released;
   private long lastNumber;
 
@@ -29,14 +31,14 @@ final class TableLocks {
   }
 
   /** Returns at a moment when no other session holds what the tenant, if any, may write. */
-  void awaitFree(List<TableWrite> writes, String tenant, Object session) {
+  void awaitFree(List<TableWrite> writes, String tenant, Readers.Pins session) {
     if (!bySession.isEmpty()) {
       await(id -> writes.stream().anyMatch(write -> write.table().id() == id), tenant, session);
     }
   }
 
   /** Without a tenant, it covers the whole table. */
-  void acquire(long tableId, String tenant, Object session) {
+  void acquire(long tableId, String tenant, Readers.Pins session) {
     release(session);
     await(id -> id == tableId, tenant, session);
     bySession.put(
@@ -44,18 +46,24 @@ final class TableLocks {
         new Lease(session, tableId, tenant, ++lastNumber, System.nanoTime() + LEASE_NANOS));
   }
 
-  void release(Object session) {
+  void release(Readers.Pins session) {
     if (!bySession.isEmpty() && bySession.remove(session) != null) {
       released.signalAll();
     }
   }
 
-  private void await(LongPredicate tables, String tenant, Object session) {
+  private void await(LongPredicate tables, String tenant, Readers.Pins session) {
     long arrival = lastNumber;
     for (Lease lease; (lease = inTheWay(tables, tenant, session, arrival)) != null; ) {
       release(session);
+      if (session.isCancelled()) {
+        throw SqlError.CANCELLED.with(
+            "Cancelled while waiting for a table's write lock. Nothing was written.");
+      }
       try {
-        if (released.awaitNanos(lease.endNanos - System.nanoTime()) <= 0) {
+        long left = lease.endNanos - System.nanoTime();
+        if (released.awaitNanos(Math.min(left, CANCEL_POLL_NANOS)) <= 0
+            && left <= CANCEL_POLL_NANOS) {
           bySession.remove(lease.session, lease);
         }
       } catch (InterruptedException e) {
@@ -68,7 +76,7 @@ final class TableLocks {
 
   /** Tenants that come later do not hold up a session without one, or many could do so for ever. */
   private @Nullable Lease inTheWay(
-      LongPredicate tables, String tenant, Object session, long arrival) {
+      LongPredicate tables, String tenant, Readers.Pins session, long arrival) {
     for (Lease lease : bySession.values()) {
       boolean sameRows = lease.tenant.isEmpty()
           || (tenant.isEmpty() ? lease.number <= arrival : lease.tenant.equals(tenant));

@@ -98,19 +98,26 @@ public final class Compactor {
 
   /** Compacts all that was committed to the table before the call. */
   public void compact(Table table, Depth depth) {
-    if (compactEachTablet(table, depth) && depth == Depth.MAJOR) {
-      compactEachTablet(table, depth);
+    compact(table, depth, () -> false);
+  }
+
+  /** A cancel stops it between two tablets. */
+  public void compact(Table table, Depth depth, BooleanSupplier cancelled) {
+    if (compactEachTablet(table, depth, cancelled) && depth == Depth.MAJOR) {
+      compactEachTablet(table, depth, cancelled);
     }
   }
 
   /** Returns whether it left deletes that a second pass can drop. */
-  private boolean compactEachTablet(Table table, Depth depth) {
+  private boolean compactEachTablet(Table table, Depth depth, BooleanSupplier cancelled) {
     boolean deferredDeletes = false;
     for (Key start = Key.MIN; !start.isMax(); ) {
       working.lock();
       try {
         if (closed) {
           throw SqlError.CONNECTION_CLOSED.with("The database is closed.");
+        } else if (cancelled.getAsBoolean()) {
+          throw SqlError.CANCELLED.with("The statement was cancelled. No row was changed.");
         }
         Tablet tablet = table.tablets().holding(start.bytes(), 0, start.bytes().length);
         deferredDeletes |= rewrite(table, tablet, depth);

@@ -114,7 +114,8 @@ final class RemoteStore implements Store {
     SessionProto.Define.Builder define = SessionProto.Define.newBuilder()
         .setDdl(Messages.encode(Messages.DDL, ddl))
         .setTimestamp(timestamp);
-    conversation.call(snapshots.newRequest().setDefine(define).build());
+    conversation.start(0);
+    await(snapshots.newRequest().setDefine(define).setCall(++lastCursor), false);
   }
 
   @Override
@@ -149,19 +150,27 @@ final class RemoteStore implements Store {
         .setCursor(++lastCursor)
         .setParameters(Messages.encodeValues(parameters));
     plans.refer(Messages.CHANGE, change, open);
-    long count;
-    conversation.startAwaiting(lastCursor);
-    try {
-      conversation.send(snapshots.newRequest().setChange(open).build());
-      count = conversation.reply(true).reply().getNumber();
-    } finally {
-      // A cancel that came too late to stop the commit has no effect.
-      var unused = conversation.stopAwaiting();
-    }
+    conversation.start(0);
+    long count = await(snapshots.newRequest().setChange(open), true);
     if (open.hasPlan()) {
       plans.confirm(change, open.getPlanSlot());
     }
     return count;
+  }
+
+  /**
+   * Sends the request that was started, and returns the number in its reply. Meanwhile a cancel is
+   * aimed at the last cursor number.
+   */
+  private long await(Request.Builder request, boolean commits) {
+    conversation.startAwaiting(lastCursor);
+    try {
+      conversation.finish(request.build());
+      return conversation.reply(commits).reply().getNumber();
+    } finally {
+      // A cancel that came too late to stop the work has no effect.
+      var unused = conversation.stopAwaiting();
+    }
   }
 
   @Override
@@ -177,8 +186,7 @@ final class RemoteStore implements Store {
   @Override
   public long commit(Commit commit) {
     SessionProto.Commit.Builder message = start(commit);
-    conversation.finish(snapshots.newRequest().setCommit(message).build());
-    long timestamp = conversation.reply(true).reply().getNumber();
+    long timestamp = await(snapshots.newRequest().setCommit(message).setCall(++lastCursor), true);
     mayHoldLock = false;
     snapshots.forget(commit.reads());
     for (Write write : commit.writes()) {
@@ -237,7 +245,8 @@ final class RemoteStore implements Store {
   @Override
   public void lockTable(long tableId) {
     mayHoldLock = true;
-    conversation.call(Request.newBuilder().setLockTable(tableId).build());
+    conversation.start(0);
+    await(Request.newBuilder().setLockTable(tableId).setCall(++lastCursor), false);
   }
 
   @Override

@@ -1,0 +1,64 @@
+package io.bennu.conformance;
+
+import static io.bennu.conformance.Sql.bind;
+import static io.bennu.conformance.Sql.fails;
+import static io.bennu.conformance.Sql.rows;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
+import java.sql.Statement;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class TimeoutTest extends OnEveryUrl {
+  private static final String ENDLESS = "SELECT a.k FROM t a, t b, t c WHERE a.k + b.k * c.k < 0";
+
+  @BeforeEach
+  void createTable() throws SQLException {
+    run("CREATE TABLE t (k INTEGER PRIMARY KEY)");
+    PreparedStatement upsert = connection.prepareStatement("UPSERT INTO t VALUES (?)");
+    for (int k = 0; k < 5000; k++) {
+      bind(upsert, k).addBatch();
+    }
+    upsert.executeBatch();
+  }
+
+  @Test
+  void networkTimeoutClosesTheConnection() throws SQLException {
+    connection.setNetworkTimeout(Runnable::run, 60_000);
+    assertThat(query("SELECT COUNT(*) FROM t")).containsExactly("5000");
+    connection.setNetworkTimeout(Runnable::run, 100);
+
+    assertThat(connection.getNetworkTimeout()).isEqualTo(100);
+    assertThat(fails("08006", () -> query(ENDLESS)).getMessage()).contains("network timeout");
+    assertThat(connection.isClosed()).isTrue();
+  }
+
+  @Test
+  void batchThatTimesOutWritesNothing() throws SQLException {
+    Statement statement = connection.createStatement();
+    statement.setQueryTimeout(1);
+    statement.addBatch("UPSERT INTO t VALUES (-1)");
+    statement.addBatch("UPSERT INTO t " + ENDLESS);
+
+    assertThat((Throwable) fails("57014", statement::executeBatch))
+        .isInstanceOf(SQLTimeoutException.class);
+    assertThat(query("SELECT COUNT(*) FROM t")).containsExactly("5000");
+  }
+
+  /** The whole build would digest 4 GB. */
+  @Test
+  void timeoutStopsAnIndexBuild() throws SQLException {
+    run("UPSERT INTO t SELECT a.k + 5000 * (b.k + 1) FROM t a, t b WHERE b.k < 40");
+    Statement statement = connection.createStatement();
+    statement.setQueryTimeout(1);
+    String slow = "CREATE INDEX slow ON t (MD5(RPAD(TO_CHAR(k), 20000, 'x')))";
+
+    assertThat((Throwable) fails("57014", () -> statement.execute(slow)))
+        .isInstanceOf(SQLTimeoutException.class);
+    assertThat(rows(connection.getMetaData().getIndexInfo(null, null, "T", false, false)))
+        .isEmpty();
+  }
+}
