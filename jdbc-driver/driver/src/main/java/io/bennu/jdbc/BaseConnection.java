@@ -12,19 +12,16 @@ import java.sql.SQLClientInfoException;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.SQLXML;
-import java.sql.Savepoint;
 import java.sql.Statement;
 import java.sql.Struct;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
-import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of a connection that are fixed, refused, or variants of others. */
 abstract class BaseConnection extends BaseWrapper implements Connection {
   private static final String PROCEDURES = "stored procedures";
-  
 
   private final Properties clientInfo = new Properties();
 
@@ -33,7 +30,8 @@ abstract class BaseConnection extends BaseWrapper implements Connection {
   /** Whether results of this kind scroll. */
   private static boolean scrolls(int type, int concurrency) throws SQLException {
     if (type != ResultSet.TYPE_FORWARD_ONLY && type != ResultSet.TYPE_SCROLL_INSENSITIVE) {
-      throw Errors.unsupported("result sets that are not TYPE_FORWARD_ONLY or TYPE_SCROLL_INSENSITIVE");
+      throw Errors.unsupported(
+          "result sets that are not TYPE_FORWARD_ONLY or TYPE_SCROLL_INSENSITIVE");
     } else if (concurrency != ResultSet.CONCUR_READ_ONLY) {
       throw Errors.unsupported("updatable result sets. Use CONCUR_READ_ONLY, and UPDATE or UPSERT");
     }

@@ -1,8 +1,8 @@
 package io.bennu.jdbc;
 
-import io.bennu.api.type.DataType;
 import io.bennu.api.catalog.SchemaRules;
 import io.bennu.api.key.KeyCodec;
+import io.bennu.api.type.DataType;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.RowIdLifetime;

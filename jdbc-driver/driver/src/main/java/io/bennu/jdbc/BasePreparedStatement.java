@@ -2,13 +2,9 @@ package io.bennu.jdbc;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import io.bennu.api.type.DataType;
-import io.bennu.api.type.TypeKind;
-import io.bennu.api.type.Values;
 import io.bennu.jdbc.session.Backend;
 import java.io.InputStream;
 import java.io.Reader;
-import java.math.BigDecimal;
 import java.net.URL;
 import java.sql.Array;
 import java.sql.Blob;
@@ -30,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The setters that are refused or are variants of others. */
 abstract class BasePreparedStatement extends BennuStatement implements PreparedStatement {
-  
 
   BasePreparedStatement(BennuConnection connection, Backend session) {
     super(connection, session);

@@ -2,17 +2,17 @@ package io.bennu.jdbc;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import io.bennu.api.type.Values;
-import java.net.URI;
-import io.bennu.api.type.DataType;
 import io.bennu.api.error.SqlError;
-import java.net.MalformedURLException;
-import java.math.RoundingMode;
+import io.bennu.api.type.DataType;
+import io.bennu.api.type.Values;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.io.Reader;
 import java.io.StringReader;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.net.MalformedURLException;
+import java.net.URI;
 import java.net.URL;
 import java.sql.Blob;
 import java.sql.Clob;
@@ -30,7 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The parts of a result set that are fixed, refused, or variants of other getters. */
 abstract class BaseResultSet extends BaseLabelledResultSet {
-  
 
   abstract void checkOpen() throws SQLException;
 
@@ -83,7 +82,8 @@ abstract class BaseResultSet extends BaseLabelledResultSet {
   public @Nullable BigDecimal getBigDecimal(int column, int scale) throws SQLException {
     BigDecimal value = getBigDecimal(column);
     if (scale < 0 || scale > DataType.MAX_DECIMAL_DIGITS) {
-      throw Errors.of(SqlError.BAD_ARGUMENT, "The scale is " + scale + ". It must be from 0 to 38.");
+      throw Errors.of(
+          SqlError.BAD_ARGUMENT, "The scale is " + scale + ". It must be from 0 to 38.");
     }
     return value == null ? null : value.setScale(scale, RoundingMode.HALF_UP);
   }

@@ -108,7 +108,8 @@ abstract class BaseStatement extends BaseWrapper implements Statement {
     if (current == KEEP_CURRENT_RESULT) {
       throw Errors.unsupported("several open results of one statement");
     } else if (current != CLOSE_CURRENT_RESULT && current != CLOSE_ALL_RESULTS) {
-      throw Errors.of(SqlError.BAD_ARGUMENT, current + " is not CLOSE_CURRENT_RESULT or CLOSE_ALL_RESULTS.");
+      throw Errors.of(
+          SqlError.BAD_ARGUMENT, current + " is not CLOSE_CURRENT_RESULT or CLOSE_ALL_RESULTS.");
     }
     return getMoreResults();
   }

@@ -1,8 +1,5 @@
 package io.bennu.jdbc;
 
-import java.sql.Savepoint;
-import java.util.function.Supplier;
-import java.util.concurrent.Future;
 import io.bennu.api.error.SqlError;
 import io.bennu.jdbc.session.Backend;
 import io.bennu.jdbc.session.Compiled;
@@ -12,9 +9,12 @@ import io.bennu.parser.Isolation;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Savepoint;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A JDBC connection over one {@link Backend}. */

@@ -67,7 +67,8 @@ final class BennuDatabaseMetaData extends BaseDatabaseMetaData {
         // RemoteMetaData sends the listings of any other backend to its server.
         Listing listing = new Listing(((Session) session).catalog());
         Stream<Row> rows = content.apply(new MetadataRows(listing));
-        return new ForwardResultSet(connection,
+        return new ForwardResultSet(
+            connection,
             Rows.of(
                 session,
                 new ResultShape(shape.columns()),

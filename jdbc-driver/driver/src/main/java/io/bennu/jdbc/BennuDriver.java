@@ -11,7 +11,6 @@ import java.sql.DriverManager;
 import java.sql.DriverPropertyInfo;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Properties;
 import java.util.ServiceLoader;
@@ -23,8 +22,6 @@ public final class BennuDriver implements Driver {
   static final int MAJOR_VERSION = 0;
   static final int MINOR_VERSION = 1;
   static final String VERSION = MAJOR_VERSION + "." + MINOR_VERSION;
-
-  
 
   private static final class Providers {
     static final List<StoreProvider> ALL = load(StoreProvider.class);
@@ -59,7 +56,8 @@ public final class BennuDriver implements Driver {
       for (RemoteBackend.Provider provider : Providers.REMOTE) {
         if (provider.accepts(settings.address())) {
           return new BennuConnection(
-              provider.connect(settings.address(), settings.properties(), settings.loginTimeout()), settings);
+              provider.connect(settings.address(), settings.properties(), settings.loginTimeout()),
+              settings);
         }
       }
       Store store = open(settings);
@@ -89,7 +87,8 @@ public final class BennuDriver implements Driver {
   }
 
   @Override
-  public DriverPropertyInfo[] getPropertyInfo(@Nullable String url, @Nullable Properties info) throws SQLException {
+  public DriverPropertyInfo[] getPropertyInfo(@Nullable String url, @Nullable Properties info)
+      throws SQLException {
     return Errors.guard(() -> ConnectionSettings.describe(url, info));
   }
 

@@ -1,13 +1,13 @@
 package io.bennu.jdbc;
 
-import java.io.Reader;
-import java.io.InputStream;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.type.TypeKind;
 import io.bennu.jdbc.session.Backend;
 import io.bennu.jdbc.session.Compiled;
 import io.bennu.jdbc.session.Parameters;
 import io.bennu.jdbc.session.ResultShape;
+import java.io.InputStream;
+import java.io.Reader;
 import java.math.BigDecimal;
 import java.sql.ParameterMetaData;
 import java.sql.ResultSet;

@@ -1,6 +1,5 @@
 package io.bennu.jdbc;
 
-import java.util.stream.IntStream;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.vector.Batch;
 import io.bennu.jdbc.session.Rows;
@@ -8,6 +7,7 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.concurrent.Future;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A read-only result, apart from how it moves. It stays open over a commit or rollback. */
@@ -47,7 +47,8 @@ abstract class BennuResultSet extends ObjectGetters {
         rows.close();
         return null;
       } else if (next.rowCount() > rowsAllowed) {
-        next = next.select(IntStream.range(0, (int) rowsAllowed).map(next::position).toArray(), (int) rowsAllowed);
+        next = next.select(
+            IntStream.range(0, (int) rowsAllowed).map(next::position).toArray(), (int) rowsAllowed);
       }
       rowsAllowed -= next.rowCount();
       return options.cutFields(next, shape);

@@ -1,7 +1,7 @@
 package io.bennu.jdbc;
 
-import io.bennu.api.catalog.Generator;
 import io.bennu.api.catalog.Column;
+import io.bennu.api.catalog.Generator;
 import io.bennu.api.catalog.TableName;
 import io.bennu.jdbc.session.ResultShape;
 import io.bennu.planner.ResultColumn;

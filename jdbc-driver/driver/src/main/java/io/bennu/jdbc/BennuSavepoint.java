@@ -6,8 +6,8 @@ import java.sql.Savepoint;
 import org.jspecify.annotations.Nullable;
 
 /** A savepoint, by the number that its session gave it. */
-record BennuSavepoint(BennuConnection owner, long number, @Nullable String name)
-    implements Savepoint {
+record BennuSavepoint(
+    BennuConnection owner, long number, @Nullable String name) implements Savepoint {
   /** The number of a savepoint of this connection. */
   static long number(@Nullable Savepoint savepoint, BennuConnection connection)
       throws SQLException {

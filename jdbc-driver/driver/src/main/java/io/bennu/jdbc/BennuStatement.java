@@ -2,8 +2,6 @@ package io.bennu.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
-import java.sql.SQLTimeoutException;
-import java.util.concurrent.Future;
 import io.bennu.api.error.SqlError;
 import io.bennu.jdbc.session.Backend;
 import io.bennu.jdbc.session.Compiled;
@@ -16,9 +14,11 @@ import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.Future;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -84,7 +84,9 @@ class BennuStatement extends BaseStatement {
       Rows rows = command.isWrite()
           ? requireNonNull(session.update(command, parameters, oneCount, interrupter))
           : session.query(command, parameters, interrupter);
-      result = scrollable ? new ScrollResultSet(connection, this, rows) : new ForwardResultSet(connection, this, rows, options);
+      result = scrollable
+          ? new ScrollResultSet(connection, this, rows)
+          : new ForwardResultSet(connection, this, rows, options);
       return result;
     } catch (RuntimeException | VirtualMachineError e) {
       throw failure(e);

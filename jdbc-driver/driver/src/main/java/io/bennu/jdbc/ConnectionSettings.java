@@ -1,15 +1,15 @@
 package io.bennu.jdbc;
 
-import java.util.List;
-import java.time.Duration;
-import java.sql.DriverManager;
 import io.bennu.api.ReadView;
 import io.bennu.api.error.SqlError;
 import io.bennu.jdbc.session.SessionOptions;
 import java.math.BigInteger;
+import java.sql.DriverManager;
 import java.sql.DriverPropertyInfo;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -35,8 +35,16 @@ record ConnectionSettings(
 
   private enum Property {
     CURRENT_SCN("CurrentSCN", "Reads as of just before this time, in epoch milliseconds."),
-    MODE("Mode", "phoenix restores Phoenix's habits for auto-commit, '', backslashes and dates.", "bennu", "phoenix"),
-    INSERT("Insert", "upsert runs each INSERT as an UPSERT, so that it can be repeated.", "insert", "upsert"),
+    MODE(
+        "Mode",
+        "phoenix restores Phoenix's habits for auto-commit, '', backslashes and dates.",
+        "bennu",
+        "phoenix"),
+    INSERT(
+        "Insert",
+        "upsert runs each INSERT as an UPSERT, so that it can be repeated.",
+        "insert",
+        "upsert"),
     LOGIN_TIMEOUT("loginTimeout", "The seconds after which connecting gives up."),
     SCHEMA("schema", "The schema of unqualified table names."),
     TENANT_ID("TenantId", "The tenant whose rows, views and sequences the connection sees."),
@@ -83,7 +91,11 @@ record ConnectionSettings(
       if (property.isEmpty() || pair.length < 2) {
         throw SqlError.CANNOT_CONNECT.with(
             "The URL has the property '%s'. Write NAME=VALUE, where NAME is one of %s."
-                .formatted(pair[0], Arrays.stream(Property.values()).map(each -> each.spelling).collect(Collectors.joining(", "))));
+                .formatted(
+                    pair[0],
+                    Arrays.stream(Property.values())
+                        .map(each -> each.spelling)
+                        .collect(Collectors.joining(", "))));
       }
       given.put(property.get(), pair[1]);
     }
@@ -100,12 +112,15 @@ record ConnectionSettings(
     given.values().removeIf(String::isEmpty);
     return new ConnectionSettings(
         url.substring(PREFIX.length()).split(";", 2)[0],
- new SessionOptions(
+        new SessionOptions(
             scn(given.get(Property.CURRENT_SCN)),
-            choice(Property.MODE, given).equals("phoenix"), given.getOrDefault(Property.TENANT_ID, ""), choice(Property.INSERT, given).equals("upsert"), null),
+            choice(Property.MODE, given).equals("phoenix"),
+            given.getOrDefault(Property.TENANT_ID, ""),
+            choice(Property.INSERT, given).equals("upsert"),
+            null),
         identifier(given.getOrDefault(Property.SCHEMA, "")),
         given.getOrDefault(Property.USER, ""),
- loginTimeout(given.getOrDefault(Property.LOGIN_TIMEOUT, "0")),
+        loginTimeout(given.getOrDefault(Property.LOGIN_TIMEOUT, "0")),
         given.keySet().stream().collect(Collectors.toMap(each -> each.spelling, given::get)));
   }
 
@@ -150,7 +165,8 @@ record ConnectionSettings(
     Map<Property, String> given = given(url != null && url.startsWith(PREFIX) ? url : PREFIX, info);
     return Arrays.stream(Property.values())
         .map(property -> {
-          DriverPropertyInfo described = new DriverPropertyInfo(property.spelling, given.get(property));
+          DriverPropertyInfo described =
+              new DriverPropertyInfo(property.spelling, given.get(property));
           described.description = property.description;
           if (!property.choices.isEmpty()) {
             described.value = given.getOrDefault(property, property.choices.get(0));

@@ -1,13 +1,11 @@
 package io.bennu.jdbc;
 
-import java.time.LocalDate;
-import java.time.OffsetTime;
-import java.net.URL;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.JavaObjects;
 import io.bennu.api.type.Values;
 import java.math.BigDecimal;
+import java.net.URL;
 import java.sql.Array;
 import java.sql.Blob;
 import java.sql.Clob;
@@ -16,6 +14,8 @@ import java.sql.SQLException;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.OffsetTime;
 import java.time.temporal.ChronoField;
 import java.util.List;
 import java.util.Map;
@@ -55,7 +55,8 @@ final class JavaValues {
       int nanos = date instanceof Timestamp exact ? nanosOfMilli(exact.getNanos()) : 0;
       return Instant.ofEpochMilli(dates.toZoneless(date.getTime())).plusNanos(nanos);
     } else if (value instanceof OffsetTime time) {
-      return scalar(time.atDate(LocalDate.EPOCH).atZoneSameInstant(dates.zoneId()).toLocalTime(), dates);
+      return scalar(
+          time.atDate(LocalDate.EPOCH).atZoneSameInstant(dates.zoneId()).toLocalTime(), dates);
     } else if (value instanceof URL) {
       return value.toString();
     }

@@ -9,9 +9,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>JDBC has a pool say when a loan begins and ends. HikariCP does not by default, and it resets
  * only what it saw being set. So its two moments are told by who is calling: the last step of
- * setting a connection up is {@code setNetworkTimeout}, and of taking it back {@code
- * clearWarnings}. The stack is looked at only until the first, and then only if there is something
- * to undo.
+ * setting a connection up is {@code setNetworkTimeout}, and of taking it back
+ * {@code clearWarnings}. The stack is looked at only until the first, and then only if there is
+ * something to undo.
  */
 final class Loan {
   private static final String HIKARI = "hikari.pool.";
@@ -78,9 +78,8 @@ final class Loan {
     return StackWalker.getInstance()
         .walk(frames -> frames
             .limit(MAX_FRAMES)
-            .anyMatch(frame ->
-                frame.getClassName().endsWith(HIKARI + type)
-                    && frame.getMethodName().equals(method)));
+            .anyMatch(frame -> frame.getClassName().endsWith(HIKARI + type)
+                && frame.getMethodName().equals(method)));
   }
 
   private boolean differsFrom(Settings settings) throws SQLException {

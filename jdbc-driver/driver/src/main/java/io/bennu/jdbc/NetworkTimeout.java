@@ -25,7 +25,9 @@ final class NetworkTimeout {
   @Nullable
   Future<?> start() {
     Limit current = limit;
-    return current.millis == 0 ? null : Timer.after(current.millis * 1_000_000L, () -> end(current));
+    return current.millis == 0
+        ? null
+        : Timer.after(current.millis * 1_000_000L, () -> end(current));
   }
 
   static void stop(@Nullable Future<?> alarm) {

@@ -1,10 +1,10 @@
 package io.bennu.jdbc;
 
-import io.bennu.api.vector.BatchBuilder;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind;
 import io.bennu.api.vector.Batch;
+import io.bennu.api.vector.BatchBuilder;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.BytesVectorBuilder;
 import io.bennu.api.vector.Vector;
@@ -14,8 +14,8 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 
 /**
- * What a statement asks of its results. A limit of 0 is none. The fetch size is only reported
- * back: the store sizes its batches.
+ * What a statement asks of its results. A limit of 0 is none. The fetch size is only reported back:
+ * the store sizes its batches.
  */
 record ResultOptions(long maxRows, int maxFieldBytes, int fetchSize) {
   static final ResultOptions DEFAULT = new ResultOptions(0, 0, 0);

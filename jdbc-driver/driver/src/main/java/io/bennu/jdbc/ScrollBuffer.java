@@ -32,6 +32,7 @@ final class ScrollBuffer {
   }
 
   /** An encoded batch, or else its place in the file. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Stored(byte @Nullable [] bytes, long offset, int length) {}
 
   private final NavigableMap<Long, Stored> byRowsBefore = new TreeMap<>();

@@ -27,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  * properties say, and runs no Java function. Its methods throw {@link BennuException}.
  */
 public final class ServedConnection {
-  private static final List<Method> METADATA_CALLS = Arrays.stream(DatabaseMetaData.class.getMethods())
+  private static final List<Method> METADATA_CALLS = Arrays.stream(
+          DatabaseMetaData.class.getMethods())
       .filter(RemoteMetaData::isRemote)
       .toList();
 
@@ -46,7 +47,8 @@ public final class ServedConnection {
     SessionOptions asked = settings.options();
     Session session = new Session(
         database.connect(asked.tenant()),
-        new SessionOptions(asked.before(), asked.phoenixMode(), asked.tenant(), asked.insertIsUpsert(), zone));
+        new SessionOptions(
+            asked.before(), asked.phoenixMode(), asked.tenant(), asked.insertIsUpsert(), zone));
     session.setDefaultSchema(settings.schema());
     connection = new BennuConnection(session, settings);
   }
@@ -95,7 +97,9 @@ public final class ServedConnection {
   private static @Nullable Object argument(Class<?> type, @Nullable Object value) {
     if (value instanceof List<?> items) {
       return type == int[].class
-          ? items.stream().mapToInt(item -> Integer.parseInt(String.valueOf(item))).toArray()
+          ? items.stream()
+              .mapToInt(item -> Integer.parseInt(String.valueOf(item)))
+              .toArray()
           : items.stream().map(item -> Objects.toString(item, null)).toArray(String[]::new);
     }
     return value instanceof Number number ? Integer.valueOf(number.intValue()) : value;

@@ -55,7 +55,9 @@ final class Streams {
           "The stream is longer than " + (DataType.MAX_VALUE_BYTES >> 20)
               + " MB, the limit of one value.");
     } else if (length < stated && stated != WHOLE) {
-      throw Errors.of(SqlError.BAD_ARGUMENT, "The stream ended after %d of its stated length of %d.".formatted(length, stated));
+      throw Errors.of(
+          SqlError.BAD_ARGUMENT,
+          "The stream ended after %d of its stated length of %d.".formatted(length, stated));
     }
   }
 

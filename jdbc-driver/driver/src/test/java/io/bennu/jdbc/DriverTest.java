@@ -35,7 +35,8 @@ class DriverTest {
 
   @Test
   void dataSourceConnectsAfterItWasSerialized() throws Exception {
-    BennuDataSource source = new BennuDataSource("jdbc:bennu:mem:" + UUID.randomUUID() + ";schema=s");
+    BennuDataSource source =
+        new BennuDataSource("jdbc:bennu:mem:" + UUID.randomUUID() + ";schema=s");
     source.setUser("ann");
     source.setLoginTimeout(3);
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();

@@ -45,15 +45,14 @@ class ResultSetTest extends OnEveryUrl {
     for (int step = 0; step < 60; step++) {
       int far = random.nextInt(-ROWS - 500, ROWS + 500);
       int move = random.nextInt(6);
-      boolean found =
-          switch (move) {
-            case 0 -> result.next();
-            case 1 -> result.previous();
-            case 2 -> result.relative(far / 4);
-            case 3 -> result.absolute(far);
-            case 4 -> result.first();
-            default -> result.last();
-          };
+      boolean found = switch (move) {
+        case 0 -> result.next();
+        case 1 -> result.previous();
+        case 2 -> result.relative(far / 4);
+        case 3 -> result.absolute(far);
+        case 4 -> result.first();
+        default -> result.last();
+      };
       int[] wanted = {at + 1, at - 1, at + far / 4, far < 0 ? ROWS + 1 + far : far, 1, ROWS};
       at = Math.max(0, Math.min(ROWS + 1, wanted[move]));
       boolean onRow = at >= 1 && at <= ROWS;
@@ -115,8 +114,9 @@ class ResultSetTest extends OnEveryUrl {
     }
     fails("HYC00", result::previous);
     assertThat(result.next()).isFalse();
-    fails("HYC00", () ->
-        connection.createStatement(ResultSet.TYPE_FORWARD_ONLY, ResultSet.CONCUR_UPDATABLE));
+    fails(
+        "HYC00",
+        () -> connection.createStatement(ResultSet.TYPE_FORWARD_ONLY, ResultSet.CONCUR_UPDATABLE));
   }
 
   @Test

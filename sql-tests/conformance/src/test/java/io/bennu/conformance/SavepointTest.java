@@ -160,6 +160,8 @@ class SavepointTest extends OnEveryUrl {
   }
 
   private static List<String> lines(Map<Integer, Integer> model) {
-    return model.entrySet().stream().map(row -> row.getKey() + " | " + row.getValue()).toList();
+    return model.entrySet().stream()
+        .map(row -> row.getKey() + " | " + row.getValue())
+        .toList();
   }
 }

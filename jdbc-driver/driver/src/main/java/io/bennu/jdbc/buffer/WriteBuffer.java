@@ -1,13 +1,13 @@
 package io.bennu.jdbc.buffer;
 
-import java.util.stream.Collectors;
-import java.util.Map;
 import io.bennu.api.Commit;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.SqlError;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**

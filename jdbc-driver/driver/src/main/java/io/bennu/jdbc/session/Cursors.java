@@ -1,10 +1,10 @@
 package io.bennu.jdbc.session;
 
-import java.util.List;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.vector.Batch;
 import io.bennu.parser.SessionCommand;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

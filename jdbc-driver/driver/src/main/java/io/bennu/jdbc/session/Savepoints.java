@@ -10,7 +10,7 @@ final class Savepoints {
   record Point(long number, @Nullable String name, Transaction.Mark mark) {}
 
   private final Transactions transactions;
-  
+
   private long lastNumber;
 
   Savepoints(Transactions transactions) {
@@ -54,8 +54,9 @@ final class Savepoints {
         return place;
       }
     }
-    throw SqlError.UNKNOWN_SAVEPOINT.with(described
-        + " does not exist. A savepoint ends with its transaction, when it is released, and at a rollback to an earlier one.");
+    throw SqlError.UNKNOWN_SAVEPOINT.with(
+        described
+            + " does not exist. A savepoint ends with its transaction, when it is released, and at a rollback to an earlier one.");
   }
 
   private Transaction join(Interrupter interrupter) {

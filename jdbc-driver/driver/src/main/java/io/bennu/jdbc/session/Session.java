@@ -2,12 +2,12 @@ package io.bennu.jdbc.session;
 
 import static java.util.Objects.requireNonNull;
 
-import io.bennu.parser.Lexer;
 import io.bennu.api.Store;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.type.DataType;
 import io.bennu.parser.Isolation;
+import io.bennu.parser.Lexer;
 import io.bennu.parser.SessionCommand;
 import io.bennu.parser.SessionCommand.Characteristics;
 import io.bennu.parser.TypeNames;

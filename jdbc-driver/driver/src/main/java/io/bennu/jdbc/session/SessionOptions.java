@@ -20,8 +20,9 @@ import org.jspecify.annotations.Nullable;
 public record SessionOptions(
     long before,
     boolean phoenixMode,
-    String tenant, boolean insertIsUpsert, @Nullable ZoneId remoteZone) {
-  
+    String tenant,
+    boolean insertIsUpsert,
+    @Nullable ZoneId remoteZone) {
 
   ZoneId zone() {
     return remoteZone != null ? remoteZone : ZoneId.systemDefault();

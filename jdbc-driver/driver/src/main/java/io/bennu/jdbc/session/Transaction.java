@@ -1,7 +1,5 @@
 package io.bennu.jdbc.session;
 
-import java.util.TreeSet;
-import java.util.NavigableSet;
 import io.bennu.api.Commit;
 import io.bennu.api.Cursor;
 import io.bennu.api.ReadView;
@@ -15,7 +13,9 @@ import io.bennu.parser.Isolation;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +39,9 @@ final class Transaction implements AutoCloseable {
   private @Nullable Snapshot fixed;
   private int keptSnapshots;
 
-  /** The open results that read its writes, numbered as they were opened. They keep its snapshot. */
+  /**
+   * The open results that read its writes, numbered as they were opened. They keep its snapshot.
+   */
   private final NavigableSet<Long> readers = new TreeSet<>();
 
   private long lastReader;
@@ -175,7 +177,7 @@ final class Transaction implements AutoCloseable {
 
   /** Keeps the fixed snapshot for a result, even past the transaction's end. */
   Cursor hold(Supplier<Cursor> opener) {
-    
+
     long reader = ++lastReader;
     readers.add(reader);
     return ClosingCursor.of(opener, () -> {
