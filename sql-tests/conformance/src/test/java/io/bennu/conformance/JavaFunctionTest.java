@@ -8,6 +8,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Functions that are static methods of the application. */
@@ -50,6 +51,11 @@ class JavaFunctionTest extends OnEveryUrl {
   private void define(String signature, String method) throws SQLException {
     String target = method.contains(".") ? method : Methods.class.getName() + "." + method;
     run("CREATE OR REPLACE FUNCTION " + signature + " AS '" + target + "'");
+  }
+
+  @BeforeEach
+  void onlyWhereTheyRun() {
+    requireJavaFunctions();
   }
 
   @Test

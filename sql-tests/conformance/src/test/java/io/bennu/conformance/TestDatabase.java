@@ -54,7 +54,7 @@ public final class TestDatabase implements AutoCloseable {
 
   /** One of each kind, each made when it is reached. JUnit closes test arguments after use. */
   public static Stream<TestDatabase> ofEveryKind() {
-    return Arrays.stream(Kind.values()).filter(kind -> kind != Kind.AVATICA).map(TestDatabase::create);
+    return Arrays.stream(Kind.values()).map(TestDatabase::create);
   }
 
   private String serve() throws Exception {

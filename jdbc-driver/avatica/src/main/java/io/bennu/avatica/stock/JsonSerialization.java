@@ -62,7 +62,15 @@ enum JsonSerialization implements Serialization {
           tree.path("connectionId").asText(),
           tree.path("statementId").asInt(),
           BoundValues.items(values).map(BoundValues::ofJson).toList());
-      default -> MAPPER.treeToValue(tree, Service.Request.class);
+      case "getSchemas" -> MAPPER.treeToValue(tree, Service.Request.class);
+      default -> {
+        Service.Request request = MAPPER.treeToValue(tree, Service.Request.class);
+        // Avatica takes any name that it does not know for getSchemas.
+        if (request instanceof Service.SchemasRequest) {
+          throw new IllegalArgumentException("there is no request " + tree.get("request"));
+        }
+        yield request;
+      }
     };
   }
 

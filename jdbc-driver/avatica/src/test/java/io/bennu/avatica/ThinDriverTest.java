@@ -1,0 +1,94 @@
+package io.bennu.avatica;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.bennu.api.Store;
+import io.bennu.jdbc.session.Session;
+import io.bennu.jdbc.session.SessionOptions;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** What is peculiar to the thin driver. The conformance tests cover the rest. */
+class ThinDriverTest extends Served {
+  @Test
+  void isValidAsksTheServerAndALostWriteIsNotSentAgain() throws SQLException {
+    givenNumbers(1, 1);
+    try (Connection reader = thin();
+        Connection writer = thin()) {
+      PreparedStatement delete = writer.prepareStatement("DELETE FROM n");
+      assertThat(reader.isValid(10)).isTrue();
+      server.close();
+      server = AvaticaServer.start(database, server.port());
+      assertThat(reader.isValid(10)).isFalse();
+      fails("08006", () -> rows(reader, "SELECT * FROM n"));
+      fails("08007", delete::executeUpdate);
+    }
+    assertThat(stored("SELECT k FROM n")).containsExactly("1");
+  }
+
+  @Test
+  void aStatementThatTheServerForgotKeepsItsSchema() throws SQLException {
+    given("CREATE TABLE a.t (k INTEGER PRIMARY KEY)", "CREATE TABLE b.t (k INTEGER PRIMARY KEY)", "UPSERT INTO a.t VALUES (1)");
+    try (Connection connection = thin()) {
+      run(connection, "USE a");
+      assertThat(connection.getSchema()).isEqualTo("A");
+      PreparedStatement query = connection.prepareStatement("SELECT k FROM t");
+      connection.setSchema("B");
+      for (int i = 0; i < 300; i++) {
+        connection.prepareStatement("SELECT k FROM t WHERE k = " + i).close();
+      }
+      assertThat(rows(query.executeQuery())).containsExactly("1");
+      assertThat(connection.getSchema()).isEqualTo("B");
+    }
+  }
+
+  @Test
+  void resultsOfManyFramesCanBeInterleavedAndAFailureComesAfterItsRows() throws SQLException {
+    givenNumbers(10_000, 100);
+    try (Connection connection = thin()) {
+      ResultSet first = connection.createStatement().executeQuery("SELECT * FROM n ORDER BY k");
+      ResultSet second = connection.createStatement().executeQuery("SELECT v, 1 / (k - 10000) FROM n");
+      for (int key = 1; key <= 5_000; key++) {
+        assertThat(first.next() && second.next()).isTrue();
+        assertThat(first.getInt(1)).isEqualTo(key);
+      }
+      fails("22012", () -> rows(second));
+      assertThat(rows(first)).hasSize(5_000);
+    }
+  }
+
+  @Test
+  void aFunctionThatAnotherDriverDefinedIsNotRun() throws SQLException {
+    try (Store store = database.connect();
+        Session session = new Session(store, new SessionOptions(Long.MAX_VALUE, false, "", false, null))) {
+      for (String sql : List.of(
+          "CREATE FUNCTION size_of(INTEGER) RETURNS INTEGER AS 'java.lang.Math.abs'",
+          "CREATE VIEW sizes AS SELECT size_of(-1) AS s")) {
+        session.updateAll(List.of(sql), count -> {}, session.newInterrupter());
+      }
+      // Its plan is now in the cache that a database's sessions share.
+      session.prepare("SELECT * FROM sizes", null);
+    }
+    fails("42501", () -> stored("SELECT * FROM sizes"));
+    fails("42501", () -> stored("SELECT size_of(-2)"));
+  }
+
+  @Test
+  void badAddressesAreExplained() throws SQLException {
+    String own = "127.0.0.1:" + server.port();
+    for (String address : List.of("", own, "https://" + own, "http://me:secret@" + own)) {
+      assertThatThrownBy(() -> DriverManager.getConnection("jdbc:bennu:avatica:" + address))
+          .hasMessageContaining("jdbc:bennu:avatica:http://HOST:PORT")
+          .hasMessageNotContaining("secret");
+    }
+    assertThatThrownBy(() -> AvaticaServer.start(database, server.port())).hasMessageContaining("Choose another");
+    server.close();
+    fails("08001", this::thin);
+  }
+}
