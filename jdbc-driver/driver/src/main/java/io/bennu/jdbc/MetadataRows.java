@@ -111,16 +111,17 @@ record MetadataRows(Listing listing) {
             : Stream.empty());
   }
 
+  /** As in Phoenix, NULL stands for what has no schema, so that tools which go by schemas find it. */
   Stream<Row> schemas(MetadataSearch search) {
     Stream<String> system = search.anySchema()
         ? Stream.empty()
         : listing
             .entries(TableType.SYSTEM_TABLE, search)
             .map(entry -> entry.name().schema());
-    return Stream.concat(listing.schemas().filter(search.schema()), system)
+    return Stream.concat(listing.schemasOrNone().filter(search.schema()), system)
         .distinct()
         .sorted()
-        .map(schema -> new Row().set("TABLE_SCHEM", schema));
+        .map(schema -> new Row().setText("TABLE_SCHEM", schema));
   }
 
   Stream<Row> functions(MetadataSearch search) {

@@ -44,7 +44,7 @@ class MetadataTest extends OnEveryUrl {
     assertThat(tables("SHOP", "%\\_L%")).containsExactly("SHOP | SALE_LOG");
     assertThat(tables(null, "SALE.LOG")).isEmpty();
     assertThat(tables(null, null, "VIEW")).isEmpty();
-    assertThat(rows(metadata.getSchemas())).containsExactly("SHOP | NULL");
+    assertThat(rows(metadata.getSchemas())).containsExactly("NULL | NULL", "SHOP | NULL");
     assertThat(rows(metadata.getTableTypes()))
         .containsExactly("INDEX", "SEQUENCE", "SYSTEM TABLE", "TABLE", "VIEW");
   }
@@ -93,7 +93,7 @@ class MetadataTest extends OnEveryUrl {
         .containsExactly("SHOP | BY_NOTE", "COUNT | TICKET");
     assertThat(tables("SYSTEM", null)).containsExactly("SYSTEM | CATALOG", "SYSTEM | SEQUENCE");
     assertThat(rows(metadata.getSchemas(), "TABLE_SCHEM"))
-        .containsExactly("COUNT", "SHOP", "SPARE");
+        .containsExactly("NULL", "COUNT", "SHOP", "SPARE");
     assertThat(rows(metadata.getSuperTables(null, "SHOP", "%"), "TABLE_NAME", "SUPERTABLE_NAME"))
         .containsExactly("NORTH | SALE_LOG");
     assertThat(rows(metadata.getColumns(null, null, "SUMS", null), "COLUMN_NAME", "TYPE_NAME"))

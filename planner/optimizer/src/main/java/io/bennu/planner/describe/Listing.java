@@ -174,6 +174,11 @@ public final class Listing {
 
   /** Those that CREATE SCHEMA made, and those that hold anything. */
   public Stream<String> schemas() {
+    return schemasOrNone().filter(schema -> !schema.isEmpty());
+  }
+
+  /** The same, after the empty name if anything has no schema. */
+  public Stream<String> schemasOrNone() {
     Stream<String> made =
         context.objects(Kind.SCHEMA).stream().map(schema -> schema.name().name());
     Stream<String> ofTables =
@@ -183,7 +188,6 @@ public final class Listing {
         .map(object -> object.name().schema());
     return Stream.of(made, ofTables, ofObjects)
         .flatMap(Function.identity())
-        .filter(schema -> !schema.isEmpty())
         .distinct()
         .sorted();
   }
