@@ -5,13 +5,21 @@ import io.bennu.jdbc.BennuDriver;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;
+import java.util.regex.Pattern;
 
 /** Connects without {@code DriverManager}, which would first load every driver that it can find. */
 public final class Connections {
   static final String URL_FORMS =
       "jdbc:bennu:file:PATH, jdbc:bennu:mem:NAME or jdbc:bennu://HOST:PORT";
 
+  private static final Pattern PHOENIX_MODE =
+      Pattern.compile("(?i);\\s*Mode\\s*=\\s*phoenix\\s*(;|$)");
+
   private Connections() {}
+
+  static boolean inPhoenixMode(String url) {
+    return PHOENIX_MODE.matcher(url).find();
+  }
 
   /** The connection is in auto-commit mode, whatever the URL asks for. */
   public static Connection open(String url) throws SQLException {

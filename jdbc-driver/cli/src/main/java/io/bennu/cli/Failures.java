@@ -6,9 +6,12 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.sql.SQLException;
 import java.util.Objects;
+import java.util.regex.Pattern;
 
 /** Turns any failure into a message with a SQLState. */
 public final class Failures {
+  private static final Pattern POSITION = Pattern.compile(" at line (\\d{1,9}), column (\\d{1,9})");
+
   private Failures() {}
 
   /** One line, with no character that a terminal would act on. */
@@ -22,6 +25,31 @@ public final class Failures {
   public static SQLException at(String place, Exception failure) {
     SQLException e = asSql(failure);
     return new SQLException(place + ": " + e.getMessage(), e.getSQLState(), failure);
+  }
+
+  /**
+   * The failure of the statement that starts at this place in a script. Positions in its message
+   * then count from the start of the script. Where scripts run each other, the innermost is named.
+   */
+  static SQLException inScript(String name, int line, int column, Exception failure) {
+    if (failure instanceof ScriptFailure placed) {
+      return placed;
+    }
+    SQLException e = asSql(failure);
+    String message = POSITION.matcher(String.valueOf(e.getMessage())).replaceAll(position -> {
+      int down = Integer.parseInt(position.group(1)) - 1;
+      int across = Integer.parseInt(position.group(2)) + (down == 0 ? column - 1 : 0);
+      return " at line " + (line + down) + ", column " + across;
+    });
+    return new ScriptFailure(name + ", statement at line " + line + ": " + message, e);
+  }
+
+  private static final class ScriptFailure extends SQLException {
+    private static final long serialVersionUID = 1;
+
+    ScriptFailure(String message, SQLException cause) {
+      super(message, cause.getSQLState(), cause);
+    }
   }
 
   private static SQLException asSql(Exception failure) {

@@ -2,18 +2,13 @@ package io.bennu.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import java.io.BufferedReader;
 import java.io.File;
-import java.io.FileInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.StringReader;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -29,7 +24,7 @@ import picocli.CommandLine.Parameters;
     name = "sql",
     description = {
       "Runs SQL statements, and stops at the first error.",
-      "With neither -e nor -f, it reads standard input."
+      "With neither -e nor -f, it opens a shell on a terminal, or else reads standard input."
     })
 final class SqlCommand implements Callable<Integer> {
   /** One {@code -e} or one {@code -f}. */
@@ -69,51 +64,35 @@ final class SqlCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, SQLException {
     try (Connection connection = Connections.open(url);
-        Statement statement = connection.createStatement()) {
-      if (sources.isEmpty()) {
-        run(statement, "standard input", Text.reader(streams.in(), UTF_8));
+        ScriptRunner runner =
+            new ScriptRunner(connection, Connections.inPhoenixMode(url), streams)) {
+      runner.setFormat(format);
+      if (!sources.isEmpty()) {
+        for (Source source : sources) {
+          run(runner, source);
+        }
+      } else if (streams.inIsTerminal() && streams.outIsTerminal()) {
+        Shell.open(runner, streams);
+        return ExitCode.OK;
+      } else {
+        runner.run("standard input", Text.reader(streams.in(), UTF_8));
       }
-      for (Source source : sources) {
-        run(statement, source);
+      if (runner.hasUncommittedWrites()) {
+        throw SqlError.BAD_TRANSACTION_STATE.with(
+            "The statements ended inside a transaction, so it was rolled back. Add a COMMIT.");
       }
     }
     return ExitCode.OK;
   }
 
-  private void run(Statement statement, Source source) throws IOException, SQLException {
-    File file = source.file;
-    if (file != null) {
-      try (InputStream in = new FileInputStream(file)) {
-        run(statement, file.getPath(), Text.reader(in, UTF_8));
-      }
+  private static void run(ScriptRunner runner, Source source) throws IOException, SQLException {
+    if (source.file != null) {
+      runner.run(source.file);
     } else if (source.sql.indexOf(REPLACEMENT) < 0) {
-      run(statement, "-e", new BufferedReader(new StringReader(source.sql)));
+      runner.run("-e", new BufferedReader(new StringReader(source.sql)));
     } else {
       throw SqlError.BAD_CAST.with(
           "-e has characters that this locale cannot read. Set LC_ALL=C.UTF-8, or use -f.");
-    }
-  }
-
-  private void run(Statement statement, String name, BufferedReader text)
-      throws IOException, SQLException {
-    Script script = new Script(text);
-    for (var entry = script.next(); entry.isPresent(); entry = script.next()) {
-      try {
-        execute(statement, entry.get().sql());
-      } catch (SQLException | BennuException e) {
-        throw Failures.at(name + ", statement at line " + entry.get().line(), e);
-      }
-    }
-  }
-
-  private void execute(Statement statement, String sql) throws IOException, SQLException {
-    Text.requireDecoded(sql, "Save it as UTF-8.");
-    if (statement.execute(sql)) {
-      try (ResultSet result = statement.getResultSet()) {
-        format.print(result, streams.out());
-      }
-    } else if (format == Format.TABLE && statement.getUpdateCount() > 0) {
-      streams.err().println(Text.count(statement.getUpdateCount(), "row") + " changed");
     }
   }
 }

@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import org.jline.utils.WCWidth;
 
 /** Prints a result in aligned columns. The first rows set the widths; no value is ever cut. */
 final class TextTable {
@@ -102,7 +103,13 @@ final class TextTable {
     out.write(text.toString().stripTrailing() + "\n");
   }
 
+  /** In a terminal's cells: an ideograph takes two, and a combining mark none. */
   private static int width(String text) {
-    return text.codePointCount(0, text.length());
+    int width = 0;
+    for (int i = 0; i < text.length(); i = text.offsetByCodePoints(i, 1)) {
+      int c = text.codePointAt(i);
+      width += c < 0x80 ? 1 : Math.max(0, WCWidth.wcwidth(c));
+    }
+    return width;
   }
 }
