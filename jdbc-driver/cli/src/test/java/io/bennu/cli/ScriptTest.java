@@ -3,9 +3,7 @@ package io.bennu.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bennu.cli.Script.Entry;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -33,17 +31,25 @@ class ScriptTest {
   @Test
   void knowsTheLineOfEachFirstWord() throws IOException {
     assertThat(split("-- a\r\n\r\n/* b\n*/ A 'x\ny';;\n ; B;\nC; -- end"))
-        .containsExactly(new Entry("A 'x\ny'", 4), new Entry("B", 6), new Entry("C", 7));
+        .containsExactly(
+            new Entry("A 'x\ny'", 4, 4, true), new Entry("B", 6, 4, true), new Entry("C", 7, 1, true));
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"/* never closed; B;", "A 'never closed; B;"})
   void passesOnWhatIsNeverClosed(String sql) throws IOException {
-    assertThat(split(sql)).containsExactly(new Entry(sql, 1));
+    assertThat(split(sql)).containsExactly(new Entry(sql, 1, 1, false));
+  }
+
+  @Test
+  void aCommandOrAHashCommentEndsWithItsLine() throws IOException {
+    assertThat(split("# it's\n!tables\r\n\\d t;\nA\n!= 1;"))
+        .extracting(Entry::sql)
+        .containsExactly("!tables", "\\d t", "A\n!= 1");
   }
 
   private static List<Entry> split(String text) throws IOException {
-    Script script = new Script(new BufferedReader(new StringReader(text)));
+    Script script = new Script(text, false);
     List<Entry> entries = new ArrayList<>();
     for (var entry = script.next(); entry.isPresent(); entry = script.next()) {
       entries.add(entry.get());

@@ -33,11 +33,11 @@ class SqlCommandTest {
     sql("UPSERT INTO t VALUES (20, '', CAST('NaN' AS DOUBLE), NULL)").output();
 
     assertThat(sql("SELECT * FROM t").output()).isEqualTo("""
-             K | S      |   D | B
-            ---+--------+-----+-----
-             1 | a,"b"  | 0.5 | true
+             K | S        |   D | B
+            ---+----------+-----+-----
+             1 | a,"b"    | 0.5 | true
                | 日本\\x1b |     |
-            20 |        | NaN | NULL
+            20 |          | NaN | NULL
             (2 rows)
             """);
     assertThat(print("csv", "SELECT * FROM t"))
