@@ -10,18 +10,23 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
-  <artifactId>bennu-bundle</artifactId>
-  <description>Builds target/bennu-jdbc.jar: the driver and the command line in one jar.</description>
+  <artifactId>bennu-jdbc</artifactId>
+  <description>The driver, the engine and the command line in one jar, which needs no other.</description>
 
   <properties>
     <bundle.jar>${project.basedir}/../../target/bennu-jdbc.jar</bundle.jar>
+    <other.libraries>${project.build.directory}/other-libraries</other.libraries>
+    <example.repository>${project.build.directory}/repository</example.repository>
+    <skipTests>false</skipTests>
   </properties>
 
+  <!-- All that the jar needs is inside it, so an application inherits none of these. -->
   <dependencies>
     <dependency>
       <groupId>io.bennu</groupId>
       <artifactId>bennu-cli</artifactId>
       <scope>runtime</scope>
+      <optional>true</optional>
       <!-- For Avatica's HTTP client, and Calcite's profiler, lattices and JDBC adapter. -->
       <exclusions>
         <exclusion>
@@ -30,7 +35,7 @@
         </exclusion>
         <exclusion>
           <groupId>org.apache.httpcomponents.core5</groupId>
-          <artifactId>*</artifactId>
+          <artifactId>httpcore5-h2</artifactId>
         </exclusion>
         <exclusion>
           <groupId>com.yahoo.datasketches</groupId>
@@ -63,6 +68,18 @@
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
       <version>2.20.0</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.rocksdb</groupId>
+      <artifactId>rocksdbjni</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.jspecify</groupId>
+      <artifactId>jspecify</artifactId>
+      <version>1.0.1</version>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>com.zaxxer</groupId>
@@ -85,6 +102,55 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <outputProperty>bundle.contents</outputProperty>
+            </configuration>
+          </execution>
+          <execution>
+            <id>other-libraries</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <skip>${skipTests}</skip>
+              <outputDirectory>${other.libraries}</outputDirectory>
+              <stripVersion>true</stripVersion>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.calcite</groupId>
+                  <artifactId>calcite-core</artifactId>
+                  <version>1.32.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.google.guava</groupId>
+                  <artifactId>guava</artifactId>
+                  <version>16.0.1</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.netty</groupId>
+                  <artifactId>netty-common</artifactId>
+                  <version>4.2.21.Final</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.google.protobuf</groupId>
+                  <artifactId>protobuf-java</artifactId>
+                  <version>3.25.5</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-invoker-plugin</artifactId>
+        <version>3.10.1</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>install</goal>
+            </goals>
+            <configuration>
+              <skipInstallation>${skipTests}</skipInstallation>
+              <localRepositoryPath>${example.repository}</localRepositoryPath>
             </configuration>
           </execution>
         </executions>
@@ -114,7 +180,9 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
+          <forceCreation>true</forceCreation>
           <excludes>
+            <exclude>io/bennu/bundle/Launcher*</exclude>
             <exclude>io/bennu/bundle/Assembler*</exclude>
             <exclude>**/package-info.class</exclude>
           </excludes>
@@ -142,6 +210,10 @@
             <configuration>
               <systemPropertyVariables>
                 <bundle.jar>${bundle.jar}</bundle.jar>
+                <other.libraries>${other.libraries}</other.libraries>
+                <example.repository>${example.repository}</example.repository>
+                <build.repository>${settings.localRepository}</build.repository>
+                <maven.home>${maven.home}</maven.home>
               </systemPropertyVariables>
             </configuration>
           </execution>

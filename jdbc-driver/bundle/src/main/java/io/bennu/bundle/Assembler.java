@@ -1,6 +1,7 @@
 package io.bennu.bundle;
 
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
 import java.io.ByteArrayOutputStream;
 import java.io.File;
@@ -13,6 +14,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.jar.JarFile;
 import java.util.regex.Pattern;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipArchiveOutputStream;
@@ -36,40 +38,62 @@ public final class Assembler {
           + "|(maven|versions|native-image|proguard)/.*)"
           + "|librocksdbjni-linux(32|-ppc64le|-s390x|-riscv64).*");
 
+  /** It uses only the JDK and the driver's public class, so it needs no stand-in. */
+  private static final String DATA_SOURCE = "io/bennu/jdbc/BennuDataSource.class";
+
   private final ZipArchiveOutputStream out;
+  private final String folder;
   private final Set<String> written = new HashSet<>();
   private final Map<String, ByteArrayOutputStream> services = new TreeMap<>();
 
-  private Assembler(ZipArchiveOutputStream out) {
+  private Assembler(ZipArchiveOutputStream out, String folder) {
     this.out = out;
+    this.folder = folder;
   }
 
-  /** Takes the jar to write, the jar of public classes, and the classpath to hide in it. */
-  public static void main(String[] args) throws IOException {
-    Path jar = Path.of(args[0]);
-    Path draft = Path.of(args[1] + ".draft");
-    try (ZipArchiveOutputStream out = new ZipArchiveOutputStream(draft)) {
-      new Assembler(out).assemble(args[1], args[2].split(File.pathSeparator, -1));
+  /**
+   * Takes the jar to write, the jar of public classes, and the classpath to hide in it. The second,
+   * which is the module's artifact, is then replaced by a copy of the first.
+   */
+  public static void main(String[] args) throws IOException, InterruptedException {
+    Path jar = Path.of(args[0]).normalize();
+    Path artifact = Path.of(args[1]);
+    String[] libraries = args[2].split(File.pathSeparator, -1);
+    Path launcherJar = jar.resolveSibling("launcher").resolve("bennu.jar");
+    assemble(launcherJar, artifact, libraries, "");
+    Launcher.prepare(launcherJar, artifact.resolveSibling("rehearsal"));
+    assemble(jar, artifact, libraries, PrivateClasses.FOLDER);
+    Files.copy(jar, artifact, REPLACE_EXISTING);
+  }
+
+  /** With no folder to hide the libraries in, the stand-ins are left out. */
+  private static void assemble(Path jar, Path publicJar, String[] libraries, String folder)
+      throws IOException {
+    Path draft = Path.of(publicJar + ".draft");
+    try (ZipArchiveOutputStream out = new ZipArchiveOutputStream(draft);
+        ZipFile zip = ZipFile.builder().setPath(publicJar).get()) {
+      zip.copyRawEntries(
+          out, entry -> !folder.isEmpty() || entry.getName().equals(JarFile.MANIFEST_NAME));
+      new Assembler(out, folder).add(libraries);
     }
     // A server that is running from the old jar keeps reading the old file.
     Files.createDirectories(jar.getParent());
     Files.move(draft, jar, ATOMIC_MOVE);
   }
 
-  private void assemble(String publicJar, String[] libraries) throws IOException {
-    try (ZipFile zip = ZipFile.builder().setFile(publicJar).get()) {
-      zip.copyRawEntries(out, entry -> true);
+  private void add(String[] libraries) throws IOException {
+    if (!folder.isEmpty()) {
+      write(folder, new byte[0]);
     }
-    write(PrivateClasses.FOLDER, new byte[0]);
     for (String library : libraries) {
-      hide(Path.of(library));
+      add(Path.of(library));
     }
     for (var service : services.entrySet()) {
-      write(PrivateClasses.FOLDER + service.getKey(), service.getValue().toByteArray());
+      write(folder + service.getKey(), service.getValue().toByteArray());
     }
   }
 
-  private void hide(Path library) throws IOException {
+  private void add(Path library) throws IOException {
     try (ZipFile zip = ZipFile.builder().setPath(library).get()) {
       for (ZipArchiveEntry entry : Collections.list(zip.getEntries())) {
         String name = entry.getName();
@@ -81,7 +105,7 @@ public final class Assembler {
         } else if (ABOUT_THE_LIBRARY.matcher(name).matches()) {
           copy(zip, entry, "META-INF/licenses/" + library.getFileName() + "/" + name);
         } else {
-          copy(zip, entry, PrivateClasses.FOLDER + name);
+          copy(zip, entry, name.equals(DATA_SOURCE) ? name : folder + name);
         }
       }
     }

@@ -43,6 +43,7 @@ class BundleIT {
           .containsExactlyInAnyOrder(
               "io/bennu/bundle/PrivateClasses.class",
               "io/bennu/cli/Main.class",
+              "io/bennu/jdbc/BennuDataSource.class",
               "io/bennu/jdbc/BennuDriver.class");
     }
   }

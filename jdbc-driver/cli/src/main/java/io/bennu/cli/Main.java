@@ -4,6 +4,7 @@ import io.bennu.api.error.SqlError;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintWriter;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -28,12 +29,7 @@ public final class Main {
   }
 
   static int run(Streams streams, String... args) {
-    CommandLine command = new CommandLine(new Main())
-        .addSubcommand(new DemoCommand(streams))
-        .addSubcommand(new SqlCommand(streams))
-        .addSubcommand(new LoadCommand(streams))
-        .addSubcommand(new ServerCommand(streams))
-        .addSubcommand(new BenchCommand(streams))
+    CommandLine command = withSubcommands(streams, args)
         .setOut(new PrintWriter(streams.out(), true))
         .setErr(streams.err())
         .setExpandAtFiles(false)
@@ -46,6 +42,23 @@ public final class Main {
       String advice = "Out of memory. Give Java a larger heap, as in BENNU_OPTS=-Xmx8g.";
       return failed(SqlError.OUT_OF_MEMORY.with(advice), streams);
     }
+  }
+
+  /** Reading a command's annotations takes time, so only the named one is read if there is one. */
+  private static CommandLine withSubcommands(Streams streams, String[] args) {
+    List<Object> all = List.of(
+        new DemoCommand(streams),
+        new SqlCommand(streams),
+        new LoadCommand(streams),
+        new ServerCommand(streams),
+        new BenchCommand(streams));
+    List<Object> named = all.stream()
+        .filter(each ->
+            args.length > 0 && each.getClass().getAnnotation(Command.class).name().equals(args[0]))
+        .toList();
+    CommandLine command = new CommandLine(new Main());
+    (named.isEmpty() ? all : named).forEach(command::addSubcommand);
+    return command;
   }
 
   private static int misused(ParameterException e, String[] args) {

@@ -1,0 +1,67 @@
+package io.bennu.bundle;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import org.apache.commons.io.FileUtils;
+import org.rocksdb.util.Environment;
+
+/**
+ * The build step that lets {@code ./bennu} start quickly; it is not itself in the jar. Beside a jar
+ * whose classes are not hidden it puts RocksDB's native library, already unpacked, and the JVM's
+ * archive of the classes that a rehearsal loaded. Another JDK ignores that archive.
+ */
+final class Launcher {
+  private Launcher() {}
+
+  /** Each file is replaced in one step, as a running server may have the old one mapped. */
+  static void prepare(Path jar, Path scratch) throws IOException, InterruptedException {
+    FileUtils.deleteDirectory(scratch.toFile());
+    Files.createDirectories(scratch);
+    unpackNativeLibrary(jar, scratch);
+    archiveClasses(jar, scratch);
+  }
+
+  private static void unpackNativeLibrary(Path jar, Path scratch) throws IOException {
+    String name = Environment.getJniLibraryFileName("rocksdb");
+    try (ZipFile zip = new ZipFile(jar.toFile())) {
+      ZipEntry library = zip.getEntry(name);
+      if (library != null) {
+        Files.copy(zip.getInputStream(library), scratch.resolve(name), REPLACE_EXISTING);
+        Files.move(scratch.resolve(name), jar.resolveSibling(name), ATOMIC_MOVE);
+      }
+    }
+  }
+
+  /** Not every JVM can make an archive, and the command works without one. */
+  private static void archiveClasses(Path jar, Path scratch)
+      throws IOException, InterruptedException {
+    Path archive = jar.resolveSibling("classes.jsa");
+    Path draft = scratch.resolve(archive.getFileName());
+    Path log = scratch.resolve("log");
+    Files.deleteIfExists(archive);
+    Process rehearsal = new ProcessBuilder(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-XX:ArchiveClassesAtExit=" + draft,
+            "-XX:TieredStopAtLevel=1",
+            "-Djava.library.path=" + jar.getParent(),
+            "--enable-native-access=ALL-UNNAMED",
+            "-cp",
+            jar.toString(),
+            "io.bennu.cli.Rehearsal",
+            scratch.toString())
+        .redirectErrorStream(true)
+        .redirectOutput(log.toFile())
+        .start();
+    if (rehearsal.waitFor() == 0 && Files.exists(draft)) {
+      Files.move(draft, archive, ATOMIC_MOVE);
+    } else {
+      System.err.println("./bennu will start slowly: it has no class archive. See " + log);
+    }
+  }
+}
