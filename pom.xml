@@ -20,6 +20,7 @@
     <module>planner/optimizer</module>
     <module>jdbc-driver/driver</module>
     <module>jdbc-driver/avatica</module>
+    <module>jdbc-driver/thin</module>
     <module>jdbc-driver/cli</module>
     <module>jdbc-driver/bundle</module>
     <module>sql-tests/conformance</module>

@@ -1,0 +1,133 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 http://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.bennu</groupId>
+    <artifactId>bennu</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>bennu-thin</artifactId>
+  <description>Builds target/bennu-thin.jar: the thin driver alone.</description>
+
+  <properties>
+    <thin.jar>${project.basedir}/../../target/bennu-thin.jar</thin.jar>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.bennu</groupId>
+      <artifactId>bennu-avatica</artifactId>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <addMavenDescriptor>false</addMavenDescriptor>
+            <manifestEntries>
+              <Automatic-Module-Name>io.bennu.jdbc</Automatic-Module-Name>
+              <Implementation-Version>${project.version}</Implementation-Version>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.2</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${thin.jar}</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <includes>
+                  <include>io.bennu:bennu-api</include>
+                  <include>io.bennu:bennu-avatica</include>
+                  <include>io.bennu:bennu-driver</include>
+                  <include>io.bennu:bennu-optimizer</include>
+                  <include>io.bennu:bennu-parser</include>
+                  <include>com.fasterxml.jackson.core:jackson-core</include>
+                  <include>org.apache.httpcomponents.core5:httpcore5</include>
+                </includes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>io.bennu:bennu-avatica</artifact>
+                  <includes>
+                    <include>io/bennu/avatica/thin/**</include>
+                    <include>META-INF/services/*</include>
+                  </includes>
+                </filter>
+                <!-- The values that JDBC's classes hold, and none of the planning. -->
+                <filter>
+                  <artifact>io.bennu:bennu-optimizer</artifact>
+                  <includes>
+                    <include>io/bennu/planner/ResultColumn.class</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>io.bennu:bennu-parser</artifact>
+                  <includes>
+                    <include>io/bennu/parser/Isolation.class</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>org/apache/hc/core5/reactor/**</exclude>
+                    <exclude>org/apache/hc/core5/**/nio/**</exclude>
+                    <exclude>META-INF/services/com.fasterxml.*</exclude>
+                    <exclude>META-INF/versions/**</exclude>
+                    <exclude>META-INF/maven/**</exclude>
+                    <exclude>META-INF/DEPENDENCIES</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <relocations>
+                <relocation>
+                  <pattern>org.apache.hc</pattern>
+                  <shadedPattern>io.bennu.shaded.hc</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.fasterxml.jackson</pattern>
+                  <shadedPattern>io.bennu.shaded.jackson</shadedPattern>
+                </relocation>
+              </relocations>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/NOTICE</resource>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+            <configuration>
+              <systemPropertyVariables>
+                <thin.jar>${thin.jar}</thin.jar>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>
