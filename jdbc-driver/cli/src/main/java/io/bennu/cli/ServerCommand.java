@@ -1,6 +1,7 @@
 package io.bennu.cli;
 
 import io.bennu.api.Database;
+import io.bennu.avatica.AvaticaServer;
 import io.bennu.engine.Engine;
 import io.bennu.rpc.StorageServer;
 import java.io.IOException;
@@ -13,6 +14,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.ITypeConverter;
@@ -48,6 +50,14 @@ final class ServerCommand implements Callable<Integer> {
       description = "The port, ${DEFAULT-VALUE} by default. With 0, a free one is chosen.")
   int port = 7477;
 
+  @Option(
+      names = "--avatica-port",
+      paramLabel = "N",
+      converter = Port.class,
+      description = "Also serves Avatica's clients and the thin driver, over HTTP on this port.")
+  @Nullable
+  Integer avaticaPort;
+
   @Mixin
   Help help = new Help();
 
@@ -61,9 +71,14 @@ final class ServerCommand implements Callable<Integer> {
     InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
     try (Database database = Engine.open(data);
         StorageServer server =
-            StorageServer.start(database, new InetSocketAddress(loopback, port))) {
+            StorageServer.start(database, new InetSocketAddress(loopback, port));
+        AvaticaServer avatica =
+            avaticaPort == null ? null : AvaticaServer.start(database, avaticaPort)) {
       CountDownLatch stop = stopSignal();
       streams.out().write("Bennu is ready at jdbc:bennu://127.0.0.1:" + server.port() + "\n");
+      if (avatica != null) {
+        streams.out().write("Avatica is ready at jdbc:bennu:avatica:http://127.0.0.1:" + avatica.port() + "\n");
+      }
       streams.out().flush();
       stop.await();
     }
