@@ -20,6 +20,10 @@
     </dependency>
     <dependency>
       <groupId>io.bennu</groupId>
+      <artifactId>bennu-avatica</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.bennu</groupId>
       <artifactId>bennu-engine</artifactId>
     </dependency>
     <dependency>
@@ -54,6 +58,22 @@
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
       <version>2.20.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-csv</artifactId>
+      <version>1.14.1</version>
+    </dependency>
+    <dependency>
+      <groupId>me.tongfei</groupId>
+      <artifactId>progressbar</artifactId>
+      <version>0.10.2</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.jline</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 
 /** Connects without {@code DriverManager}, which would first load every driver that it can find. */
 public final class Connections {
-  static final String URL_FORMS =
+  public static final String URL_FORMS =
       "jdbc:bennu:file:PATH, jdbc:bennu:mem:NAME or jdbc:bennu://HOST:PORT";
 
   private static final Pattern PHOENIX_MODE =

@@ -3,7 +3,7 @@ package io.bennu.cli;
 import picocli.CommandLine.Option;
 
 /** The option that every command has, except {@code bench}, which passes it on. */
-final class Help {
+public final class Help {
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,

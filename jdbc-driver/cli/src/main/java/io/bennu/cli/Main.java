@@ -1,6 +1,8 @@
 package io.bennu.cli;
 
 import io.bennu.api.error.SqlError;
+import io.bennu.cli.export.ExportCommand;
+import io.bennu.cli.load.LoadCommand;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintWriter;
@@ -50,6 +52,7 @@ public final class Main {
         new DemoCommand(streams),
         new SqlCommand(streams),
         new LoadCommand(streams),
+        new ExportCommand(streams),
         new ServerCommand(streams),
         new BenchCommand(streams));
     List<Object> named = all.stream()

@@ -30,7 +30,7 @@ record Run(int status, String out, String err) {
     assertThat(status).as(out + err).isOne();
     assertThat(err)
         .matches(
-            "((Line \\d+ is not a header|The first row has a space).*\\R)*bennu: .* \\(SQLState \\w{5}\\)\\R");
+            "((Note:|Skipped) .*\\R)*bennu: .* \\(SQLState \\w{5}\\)\\R");
     return err;
   }
 }

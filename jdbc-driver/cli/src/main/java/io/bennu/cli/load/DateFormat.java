@@ -1,0 +1,113 @@
+package io.bennu.cli.load;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.bennu.api.error.SqlError;
+import io.bennu.api.type.DataType;
+import io.bennu.api.type.Values;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.TypeConversionException;
+
+/**
+ * What {@code --date-format} says.
+ *
+ * @param counts whether dates are plain numbers
+ * @param reader gives null for text of another form, which is then read as without the option
+ */
+record DateFormat(@Nullable DateOrder order, boolean counts, Function<String, @Nullable Instant> reader) {
+  static final DateFormat UNSTATED = new DateFormat(null, false, text -> null);
+
+  private static final Pattern NUMBER = Pattern.compile("-?\\d{1,18}([.,]\\d{1,30})?");
+  private static final long DAY_MILLIS = 86_400_000;
+
+  /** The serial number of 1970-01-01. */
+  private static final BigDecimal EXCEL_EPOCH = BigDecimal.valueOf(25_569);
+
+  /** Before 1900-03-01, spreadsheets disagree by a day. Below 1 is a time of day. */
+  private static final int FIRST_AGREED_SERIAL = 61;
+
+  static final class Converter implements ITypeConverter<DateFormat> {
+    @Override
+    public DateFormat convert(String name) {
+      return switch (name) {
+        case "day-first" -> new DateFormat(DateOrder.DAY_FIRST, false, UNSTATED.reader);
+        case "month-first" -> new DateFormat(DateOrder.MONTH_FIRST, false, UNSTATED.reader);
+        case "excel" -> counted(DateFormat::serialToMillis);
+        case "epoch-seconds" -> counted(seconds -> seconds.movePointRight(3));
+        case "epoch-millis" -> counted(millis -> millis);
+        default -> patterned(name);
+      };
+    }
+  }
+
+  private static BigDecimal serialToMillis(BigDecimal serial) {
+    boolean timeOfDay = serial.signum() >= 0 && serial.compareTo(BigDecimal.ONE) < 0;
+    if (!timeOfDay && serial.compareTo(BigDecimal.valueOf(FIRST_AGREED_SERIAL)) < 0) {
+      throw SqlError.BAD_DATETIME.with(serial + " is before March 1900, where spreadsheets differ.");
+    }
+    return (timeOfDay ? serial : serial.subtract(EXCEL_EPOCH))
+        .multiply(BigDecimal.valueOf(DAY_MILLIS))
+        .setScale(0, RoundingMode.HALF_UP);
+  }
+
+  private static DateFormat counted(UnaryOperator<BigDecimal> toMillis) {
+    return new DateFormat(
+        null, true, text -> NUMBER.matcher(text).matches()
+            ? (Instant) Values.cast(
+                DataType.TIMESTAMP, toMillis.apply(new BigDecimal(text.replace(',', '.'))))
+            : null);
+  }
+
+  private static DateFormat patterned(String pattern) {
+    String fields = pattern.replaceAll("'[^']*'", "");
+    if (fields.contains("Y") || (fields.contains("h") && !fields.contains("a"))) {
+      throw new TypeConversionException("write the year as yyyy, and the hour as HH or as hh with a");
+    }
+    DateTimeFormatter format;
+    try {
+      format = new DateTimeFormatterBuilder()
+          .parseCaseInsensitive()
+          .appendPattern(pattern)
+          .parseDefaulting(ChronoField.ERA, 1)
+          .toFormatter(Locale.ENGLISH)
+          .withResolverStyle(ResolverStyle.STRICT);
+    } catch (IllegalArgumentException e) {
+      throw new TypeConversionException(
+          "give day-first, month-first, excel, epoch-seconds, epoch-millis or a pattern: "
+              + e.getMessage());
+    }
+    boolean dated = fields.matches(".*[yuMd].*");
+    return new DateFormat(null, false, text -> parse(format, dated, text));
+  }
+
+  private static @Nullable Instant parse(DateTimeFormatter format, boolean dated, String text) {
+    try {
+      TemporalAccessor parsed = format.parse(text);
+      LocalDate date = dated ? LocalDate.from(parsed) : LocalDate.EPOCH;
+      LocalTime time = requireNonNullElse(parsed.query(TemporalQueries.localTime()), LocalTime.MIN);
+      return date.atTime(time)
+          .atZone(requireNonNullElse(parsed.query(TemporalQueries.zone()), ZoneOffset.UTC))
+          .toInstant();
+    } catch (DateTimeException otherForm) {
+      return null;
+    }
+  }
+}

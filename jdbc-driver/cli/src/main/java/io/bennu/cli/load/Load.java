@@ -1,0 +1,80 @@
+package io.bennu.cli.load;
+
+import io.bennu.api.error.SqlError;
+import io.bennu.cli.files.FileFormat;
+import io.bennu.cli.files.Progress;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One load, from finding the file's layout to the last commit. */
+final class Load {
+  record Outcome(long loaded, long rejected) {}
+
+  private final Connection connection;
+  private final String table;
+  private final Input input;
+  private final LoadOptions options;
+  private final Progress progress;
+  private final Notices notices;
+
+  Load(Connection connection, String table, Input input, LoadOptions options, Progress progress) {
+    this.connection = connection;
+    this.table = table;
+    this.input = input;
+    this.options = options;
+    this.progress = progress;
+    notices = new Notices(input, progress);
+  }
+
+  Outcome run() throws IOException, SQLException {
+    Optional<Target> existing = Target.find(connection, table, options.create);
+    Source source = source(existing.orElse(null));
+    if (source.isEmpty()) {
+      if (existing.isEmpty()) {
+        throw SqlError.BAD_ARGUMENT.with(input + " is empty, so no table can be made from it.");
+      }
+      notices.say(input + " is empty.");
+      return new Outcome(0, 0);
+    }
+    Conventions conventions = new Conventions(source, options);
+    try (Rejects rejects = new Rejects(input, options.rejects, notices);
+        Spool spool = new Spool()) {
+      Mapping mapping = existing.isPresent()
+          ? Mapping.of(source.names(), existing.get(), options.ignored, input)
+          : new TableGuess(source, options).guess(conventions, notices);
+      conventions.learnFrom(mapping.numberFields(), mapping.dateFields());
+      boolean doubtful =
+          new Checker(mapping, conventions, options, notices, rejects).check(source, spool);
+      Committer committer = new Committer(connection, spool, mapping, rejects, progress);
+      if (existing.isPresent()) {
+        committer.commit(existing.get(), doubtful);
+      } else {
+        new NewTable(connection, table, mapping, notices).fill(committer);
+      }
+      rejects.save(source);
+      return new Outcome(committer.loaded(), rejects.count());
+    }
+  }
+
+  private Source source(@Nullable Target target) throws IOException {
+    String sample = input.sample(options.skip);
+    Optional<FileFormat> stated =
+        Optional.ofNullable(options.format).or(() -> FileFormat.named(input.toString()));
+    boolean json = stated
+        .map(FileFormat.JSONL::equals)
+        .orElseGet(() -> !options.describesCsv() && JsonSource.recognises(sample));
+    if (!json) {
+      boolean tabs = stated.equals(Optional.of(FileFormat.TSV));
+      CsvLayout layout = new LayoutFinder(sample, options, target, input).find(tabs);
+      return new CsvSource(input, layout, options, notices);
+    }
+    if (options.describesCsv()) {
+      throw SqlError.BAD_ARGUMENT.with(input + " is JSON Lines, and --columns, --header,"
+          + " --separator, --quote, --escape, --trim and --skip-last are for CSV and TSV.");
+    }
+    return new JsonSource(input, sample, options);
+  }
+}
