@@ -71,6 +71,7 @@ public final class Client {
           (operation, measurement) -> System.err.printf(
               "%s: %s: %s%n", order.name(), operation.title(), Figures.time(measurement.nanos())));
       new Schedule(warmUp, results.rehearsal()).run();
+      new Accounts(warmUp).run(results.rehearsal());
 
       System.err.println(order.name() + ": loading " + job.rows() + " rows");
       Dataset data = new Dataset(job.rows(), job.seed());

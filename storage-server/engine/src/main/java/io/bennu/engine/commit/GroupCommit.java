@@ -1,11 +1,12 @@
 package io.bennu.engine.commit;
 
+import java.util.Iterator;
+import java.util.concurrent.Semaphore;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.engine.disk.Log;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -16,13 +17,15 @@ import org.jspecify.annotations.Nullable;
 final class GroupCommit {
   private final Log log;
   private final ReentrantLock lock = new ReentrantLock();
-  private final Condition idle = lock.newCondition();
+  private final List<Waiter> waiters = new ArrayList<>();
   private List<ByteWriter> queued = new ArrayList<>();
   private long lastQueued;
   private boolean forceQueued;
   private boolean writing;
   private volatile long published;
   private volatile @Nullable Throwable failure;
+
+  private record Waiter(long commit, Semaphore turn) {}
 
   GroupCommit(Log log, long lastCommit) {
     this.log = log;
@@ -51,22 +54,51 @@ final class GroupCommit {
 
   /** Returns once a commit that was enqueued is published. */
   void await(long commit) {
-    if (published >= commit) {
-      return;
-    }
-    lock.lock();
-    try {
-      while (published < commit) {
+    while (published < commit) {
+      Waiter waiter = null;
+      List<Waiter> woken = List.of();
+      lock.lock();
+      try {
         if (writing) {
-          idle.awaitUninterruptibly();
+          waiter = new Waiter(commit, new Semaphore(0));
+          waiters.add(waiter);
         } else {
-          requireHealthy();
-          writeQueued();
+          if (published < commit && failure == null) {
+            writeQueued();
+          }
+          woken = takeWoken();
         }
+      } finally {
+        lock.unlock();
       }
-    } finally {
-      lock.unlock();
+      woken.forEach(each -> each.turn.release());
+      if (waiter != null) {
+        waiter.turn.acquireUninterruptibly();
+      } else if (published < commit) {
+        requireHealthy();
+      }
     }
+  }
+
+  /** Those whose wait is over, and first one other to write next. Waking more would waste a core. */
+  private List<Waiter> takeWoken() {
+    if (waiters.isEmpty()) {
+      return List.of();
+    }
+    List<Waiter> woken = new ArrayList<>();
+    boolean hasWriter = false;
+    for (Iterator<Waiter> each = waiters.iterator(); each.hasNext(); ) {
+      Waiter waiter = each.next();
+      if (waiter.commit <= published || failure != null) {
+        woken.add(waiter);
+        each.remove();
+      } else if (!hasWriter) {
+        hasWriter = true;
+        woken.add(0, waiter);
+        each.remove();
+      }
+    }
+    return woken;
   }
 
   private void writeQueued() {
@@ -85,7 +117,6 @@ final class GroupCommit {
     } finally {
       lock.lock();
       writing = false;
-      idle.signalAll();
     }
   }
 

@@ -13,6 +13,12 @@ public final class Spinner {
   /** After a poll in vain, so many waits go without one. */
   private static final int MAX_PAUSE = 256;
 
+  /**
+   * The same after giving way to a thread that kept the core. That costs milliseconds, where a
+   * sleeping thread would have been woken ahead of it.
+   */
+  private static final int BUSY_PAUSE = 1024;
+
   private static final int MAX_POLLING = Runtime.getRuntime().availableProcessors() / 2;
   private static final AtomicInteger POLLING = new AtomicInteger();
 
@@ -31,21 +37,26 @@ public final class Spinner {
       return 0;
     }
     int ready = 0;
+    long end = System.nanoTime() + MOMENT_NANOS;
     try {
       if (POLLING.incrementAndGet() <= MAX_POLLING) {
-        ready = pollForAMoment(poll);
+        ready = pollUntil(end, poll);
       }
     } finally {
       POLLING.decrementAndGet();
     }
-    pause = ready > 0 ? pause / 2 : Math.min(MAX_PAUSE, 2 * pause + 1);
-    waitsToSkip = ready > 0 ? 0 : pause;
+    long late = System.nanoTime() - end;
+    if (late > MOMENT_NANOS) {
+      pause = BUSY_PAUSE;
+    } else {
+      pause = ready > 0 ? Math.min(MAX_PAUSE, pause / 2) : Math.min(MAX_PAUSE, 2 * pause + 1);
+    }
+    waitsToSkip = ready > 0 && late <= MOMENT_NANOS ? 0 : pause;
     return ready;
   }
 
   @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the scheduler's taking the hint.
-  private static <E extends Exception> int pollForAMoment(Poll<E> poll) throws E {
-    long end = System.nanoTime() + MOMENT_NANOS;
+  private static <E extends Exception> int pollUntil(long end, Poll<E> poll) throws E {
     int ready = poll.ready();
     while (ready == 0 && System.nanoTime() - end < 0) {
       Thread.yield();
