@@ -22,7 +22,7 @@ class ManualTest {
   Path dir;
 
   @ParameterizedTest
-  @ValueSource(strings = {"command-line.md"})
+  @ValueSource(strings = {"command-line.md", "load-and-export.md"})
   void examplesPrintWhatTheManualShows(String page) throws IOException {
     String manual = Files.readString(Path.of("../../docs", page));
     var steps =

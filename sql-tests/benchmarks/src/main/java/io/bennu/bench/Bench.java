@@ -66,6 +66,9 @@ public final class Bench implements ToolProvider, Callable<Integer> {
   @Option(names = "--dir", paramLabel = "DIR", description = "Where to make the data folders.")
   private Path dir = Path.of(System.getProperty("java.io.tmpdir"));
 
+  @Option(names = "--files", description = "Races the loaders of a CSV file instead.")
+  private boolean files;
+
   @Mixin
   private Lineup lineup = new Lineup();
 
@@ -99,6 +102,10 @@ public final class Bench implements ToolProvider, Callable<Integer> {
   public Integer call() throws IOException, InterruptedException {
     Job job = job();
     List<Contestant> contestants = lineup.contestants(command);
+    if (files) {
+      new FileRace(job, dir).run(contestants, command.getOut());
+      return 0;
+    }
     PrintWriter err = command.getErr();
     Floors floors = Floors.measure(dir, job.box());
     Map<Contestant, Outcome> outcomes = new LinkedHashMap<>();

@@ -51,6 +51,14 @@ class BenchTest {
   }
 
   @Test
+  void theFileRaceChecksWhatWasLoaded() {
+    assertThat(bench("--files", "--contestants=bennu,h2", "--bennu-jvm=-XX:TieredStopAtLevel=1"))
+        .as(err.toString())
+        .isZero();
+    assertThat(out.toString()).contains("4,000 rows", "| bennu |").doesNotContain("h2");
+  }
+
+  @Test
   void unknownNamesAreUsageErrors() {
     assertThat(bench("--contestants=oracle")).isEqualTo(2);
     assertThat(bench("--operations=nothing")).isEqualTo(2);

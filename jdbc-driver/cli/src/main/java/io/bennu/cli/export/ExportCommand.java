@@ -40,7 +40,7 @@ import picocli.CommandLine.Spec;
     sortOptions = false,
     description = "Writes a query's rows as CSV, TSV or JSON Lines, which load reads back.")
 public final class ExportCommand implements Callable<Integer> {
-  private static final char BYTE_ORDER_MARK = (char) 0xFEFF;
+  
   private static final char UNREADABLE = (char) 0xFFFD;
   private static final int PROGRESS_ROWS = 1_024;
 
@@ -162,7 +162,7 @@ public final class ExportCommand implements Callable<Integer> {
       }
     }
     if (spreadsheet) {
-      out.write(BYTE_ORDER_MARK);
+      out.write(OutputFile.BYTE_ORDER_MARK);
     }
     var style = new CsvOutput.Style(requireNonNull(separator), '"', nullText, spreadsheet);
     CsvRows csv = new CsvRows(fields, out, style);

@@ -24,6 +24,8 @@ import java.util.zip.GZIPOutputStream;
  * was. It is gzipped if its name ends in {@code .gz}.
  */
 public final class OutputFile implements Closeable {
+  public static final char BYTE_ORDER_MARK = (char) 0xFEFF;
+
   private static final int BUFFER = 1 << 16;
 
   private final Path target;

@@ -6,9 +6,11 @@ import io.bennu.cli.Failures;
 import io.bennu.cli.Text;
 import io.bennu.cli.files.Progress;
 import java.io.IOException;
-import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.stream.Stream;
 
 /**
@@ -19,7 +21,7 @@ final class Committer {
   private static final long MAX_COMMIT_WEIGHT =
       Math.min(Runtime.getRuntime().maxMemory() / 8, 128L << 20);
 
-  private final Connection connection;
+  private final String url;
   private final Spool spool;
   private final Mapping mapping;
   private final Rejects rejects;
@@ -29,8 +31,8 @@ final class Committer {
   /** The rows of the spool before this one are loaded or rejected. */
   private long done;
 
-  Committer(Connection connection, Spool spool, Mapping mapping, Rejects rejects, Progress progress) {
-    this.connection = connection;
+  Committer(String url, Spool spool, Mapping mapping, Rejects rejects, Progress progress) {
+    this.url = url;
     this.spool = spool;
     this.mapping = mapping;
     this.rejects = rejects;
@@ -43,36 +45,37 @@ final class Committer {
 
   /** @param doubtful whether the table may refuse a value that was checked */
   void commit(Target target, boolean doubtful) throws IOException, SQLException {
-    try (Upsert upsert = new Upsert(connection, mapping, target.table(), spool)) {
-      if (spool.weight() <= MAX_COMMIT_WEIGHT && commitWhole(upsert)) {
-        return;
+    try (Upsert upsert = new Upsert(url, mapping, target.table(), spool)) {
+      if (spool.weight() > MAX_COMMIT_WEIGHT || !commitWhole(upsert)) {
+        commitLarge(upsert, target, doubtful);
       }
-      Target.Rules rules = rejects.areSkipped() ? Target.Rules.NONE : target.rules(connection);
-      if (rules == Target.Rules.BETWEEN_ROWS) {
-        if (!commitWhole(upsert)) {
-          throw SqlError.LIMIT_EXCEEDED.with(target.table() + " has unique values, which can be"
-              + " checked ahead only in one commit, and the file is too large for one. Add"
-              + " --skip-bad FILE to load it in pieces, or give Java a larger heap.");
-        }
-        return;
-      } else if (rules == Target.Rules.OF_EACH_ROW || (doubtful && !rejects.areSkipped())) {
-        rehearse(upsert);
+    } catch (SQLException | BennuException | IOException e) {
+      if (loaded == 0) {
+        throw e;
       }
-      try {
-        commitPieces(upsert);
-      } catch (SQLException | BennuException | IOException e) {
-        if (loaded == 0) {
-          throw e;
-        }
-        throw Failures.at(partlyLoaded(), e);
-      }
+      throw Failures.at(partlyLoaded(), e);
+    }
+  }
+
+  private void commitLarge(Upsert upsert, Target target, boolean doubtful)
+      throws IOException, SQLException {
+    Target.Rules rules = rejects.areSkipped() ? Target.Rules.NONE : target.rules();
+    if (rules == Target.Rules.OF_EACH_ROW || (doubtful && !rejects.areSkipped())) {
+      rehearse(upsert);
+    }
+    if (rules != Target.Rules.BETWEEN_ROWS) {
+      commitPieces(upsert, target.table());
+    } else if (!commitWhole(upsert)) {
+      throw SqlError.LIMIT_EXCEEDED.with(target.table() + " has unique values, which can be checked"
+          + " ahead only in one commit, and the file is too large for one. Add --skip-bad FILE to"
+          + " load it in pieces, or give Java a larger heap.");
     }
   }
 
   /** For a table that nobody sees until it is whole. */
   void commitUnseen(String table) throws IOException, SQLException {
-    try (Upsert upsert = new Upsert(connection, mapping, table, spool)) {
-      commitPieces(upsert);
+    try (Upsert upsert = new Upsert(url, mapping, table, spool)) {
+      commitPieces(upsert, table);
     }
   }
 
@@ -97,12 +100,30 @@ final class Committer {
     }
   }
 
-  private void commitPieces(Upsert upsert) throws IOException, SQLException {
-    try (Progress.Bar bar = progress.rows("Loading", spool.all().size())) {
-      for (Spool.Range piece : spool.pieces()) {
-        write(upsert, piece);
+  /** Each piece is bound while the one before it is committed. */
+  private void commitPieces(Upsert first, String table) throws IOException, SQLException {
+    List<Spool.Range> pieces = spool.pieces();
+    try (Upsert second = new Upsert(url, mapping, table, spool);
+        Progress.Bar bar = progress.rows("Loading", spool.all().size())) {
+      for (int i = 0; i < pieces.size(); i++) {
+        Upsert idle = i % 2 == 0 ? second : first;
+        Spool.Range next = pieces.get(Math.min(i + 1, pieces.size() - 1));
+        CompletableFuture<Void> binding = CompletableFuture.runAsync(() -> bindAhead(idle, next));
+        try {
+          write(i % 2 == 0 ? first : second, pieces.get(i));
+        } finally {
+          binding.exceptionally(recursInWrite -> null).join();
+        }
         bar.stepTo(done);
       }
+    }
+  }
+
+  private static void bindAhead(Upsert upsert, Spool.Range rows) {
+    try {
+      upsert.bind(rows);
+    } catch (IOException | SQLException e) {
+      throw new CompletionException(e);
     }
   }
 

@@ -1,7 +1,5 @@
 package io.bennu.cli.load;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.type.Values;
@@ -14,15 +12,15 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.LongPredicate;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a delimited file. */
 final class CsvSource implements Source {
-  private static final Pattern TOTAL =
-      Pattern.compile("(?i)\\W*(grand |sub)?(totals?|sum|summe|gesamt)\\W*");
+  private static final Set<String> TOTALS =
+      Set.of("Total", "TOTAL", "Totals", "Total:", "Grand Total", "Sum", "SUM", "Summe", "Gesamt");
 
   private final Input input;
   private final CsvLayout layout;
@@ -67,11 +65,6 @@ final class CsvSource implements Source {
     } catch (IOException e) {
       throw input.unreadable(e);
     }
-    CsvRecord last = pass.last;
-    if (last != null && last.values().stream().limit(1).anyMatch(TOTAL.asMatchPredicate())) {
-      notices.once(
-          "total", last.line(), () -> "This looks like a row of totals. --skip-last 1 leaves it out.");
-    }
   }
 
   /** One reading of the file. */
@@ -79,7 +72,7 @@ final class CsvSource implements Source {
     private final Predicate<Row> reader;
     private final Deque<CsvRecord> held = new ArrayDeque<>();
     private @Nullable CsvRecord header;
-    @Nullable CsvRecord last;
+    
 
     Pass(Predicate<Row> reader) {
       this.reader = reader;
@@ -108,9 +101,18 @@ final class CsvSource implements Source {
             () -> "%s has spaces around it. Text keeps them, unless you add --trim."
                 .formatted(Values.toSql(record.text(record.spaced()))));
       }
-      boolean more = reader.test(new Row(record.line(), record.fields(), fault(record)));
-      last = more ? record : null;
-      return more;
+      if (isTotal(record)) {
+        notices.once(
+            "total",
+            record.line(),
+            () -> "This looks like a row of totals. --skip-last N leaves out rows at the end.");
+      }
+      return reader.test(new Row(record.line(), record.fields(), fault(record)));
+    }
+
+    private static boolean isTotal(CsvRecord record) {
+      String first = record.text(0);
+      return TOTALS.contains(first);
     }
 
     private @Nullable String fault(CsvRecord record) {
@@ -132,9 +134,6 @@ final class CsvSource implements Source {
 
   @Override
   public void copy(LongPredicate chosen, Writer out) throws IOException {
-    if (!options.encoding.equals(UTF_8)) {
-      out.write(0xFEFF);
-    }
     String nullText = options.nulls.isEmpty() ? "" : options.nulls.get(0);
     CsvOutput csv =
         new CsvOutput(out, new CsvOutput.Style(separator(), options.quote, nullText, false));

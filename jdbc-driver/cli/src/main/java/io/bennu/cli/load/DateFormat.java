@@ -21,6 +21,7 @@ import java.time.temporal.TemporalQueries;
 import java.util.Locale;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
@@ -36,6 +37,8 @@ record DateFormat(@Nullable DateOrder order, boolean counts, Function<String, @N
   static final DateFormat UNSTATED = new DateFormat(null, false, text -> null);
 
   private static final Pattern NUMBER = Pattern.compile("-?\\d{1,18}([.,]\\d{1,30})?");
+  private static final Pattern SHORT_YEAR = Pattern.compile("(?<!y)yy(?!y)");
+  private static final int FIRST_SHORT_YEAR = 1969;
   private static final long DAY_MILLIS = 86_400_000;
 
   /** The serial number of 1970-01-01. */
@@ -83,9 +86,7 @@ record DateFormat(@Nullable DateOrder order, boolean counts, Function<String, @N
     }
     DateTimeFormatter format;
     try {
-      format = new DateTimeFormatterBuilder()
-          .parseCaseInsensitive()
-          .appendPattern(pattern)
+      format = withShortYears(pattern)
           .parseDefaulting(ChronoField.ERA, 1)
           .toFormatter(Locale.ENGLISH)
           .withResolverStyle(ResolverStyle.STRICT);
@@ -95,7 +96,23 @@ record DateFormat(@Nullable DateOrder order, boolean counts, Function<String, @N
               + e.getMessage());
     }
     boolean dated = fields.matches(".*[yuMd].*");
-    return new DateFormat(null, false, text -> parse(format, dated, text));
+    DateOrder order = fields.matches("[^yuM]*d.*M.*")
+        ? DateOrder.DAY_FIRST
+        : fields.matches("[^yud]*M.*d.*") ? DateOrder.MONTH_FIRST : null;
+    return new DateFormat(order, false, text -> parse(format, dated, text));
+  }
+
+  /** As in POSIX, and unlike in Java, 69 to 99 are years of the twentieth century. */
+  private static DateTimeFormatterBuilder withShortYears(String pattern) {
+    DateTimeFormatterBuilder format = new DateTimeFormatterBuilder().parseCaseInsensitive();
+    Matcher year = SHORT_YEAR.matcher(pattern);
+    if (!year.find()) {
+      return format.appendPattern(pattern);
+    }
+    return format
+        .appendPattern(pattern.substring(0, year.start()))
+        .appendValueReduced(ChronoField.YEAR_OF_ERA, 2, 2, FIRST_SHORT_YEAR)
+        .appendPattern(pattern.substring(year.end()));
   }
 
   private static @Nullable Instant parse(DateTimeFormatter format, boolean dated, String text) {

@@ -2,7 +2,6 @@ package io.bennu.cli.load;
 
 import static java.util.Objects.requireNonNull;
 
-import io.bennu.cli.files.Formulas;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -93,7 +92,7 @@ record HeaderRules(LoadOptions options, @Nullable Target target) {
 
   private int named(CsvRecord record, Target table) {
     return (int) record.values().stream()
-        .map(Formulas::unguard)
+        
         .filter(name -> !table.named(name).isEmpty() || Names.isAmong(name, options.ignored))
         .count();
   }

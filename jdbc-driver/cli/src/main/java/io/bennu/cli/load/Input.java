@@ -118,6 +118,10 @@ final class Input implements Closeable {
         "%s is damaged or cannot be read: %s.".formatted(name, cause.getMessage()), cause);
   }
 
+  Charset encoding() {
+    return encoding;
+  }
+
   String place(long line) {
     return name + ", line " + line;
   }

@@ -1,6 +1,5 @@
 package io.bennu.cli.load;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonFactory;
@@ -95,9 +94,6 @@ final class JsonSource implements Source {
 
   @Override
   public void copy(LongPredicate chosen, Writer out) throws IOException {
-    if (!options.encoding.equals(UTF_8)) {
-      out.write(0xFEFF);
-    }
     long[] number = {0};
     readTexts("", (line, object) -> {
       if (chosen.test(number[0]++)) {

@@ -75,7 +75,7 @@ final class LayoutFinder {
       assumptions.add("Line %d is the header, so what is above it is left out.".formatted(above + 1));
     }
     List<String> names = options.columns.isEmpty()
-        ? header.texts().stream().map(Formulas::unguard).toList()
+        ? header.texts().stream().map(name -> options.spreadsheet ? Formulas.unguard(name) : name).toList()
         : options.columns;
     return new CsvLayout(dialect, above, header, names, assumptions);
   }
@@ -122,7 +122,10 @@ final class LayoutFinder {
       Character separator = separators.charAt(i);
       if (separators.length() == 1 || !(separator == options.quote || separator.equals(options.escape))) {
         Reading reading = read(separator);
-        readings.putIfAbsent(reading.records(), reading);
+        // Separators that give the same header are no rivals: the others occur only in values.
+        boolean named = target != null && reading.header() >= 0;
+        List<CsvRecord> records = reading.records();
+        readings.putIfAbsent(named ? List.of(records.get(reading.header())) : records, reading);
       }
     }
     // If nothing fits, the reading with the most fields gives the most helpful error.

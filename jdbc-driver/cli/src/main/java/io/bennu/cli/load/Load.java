@@ -1,6 +1,7 @@
 package io.bennu.cli.load;
 
 import io.bennu.api.error.SqlError;
+import io.bennu.cli.Connections;
 import io.bennu.cli.files.FileFormat;
 import io.bennu.cli.files.Progress;
 import java.io.IOException;
@@ -13,15 +14,15 @@ import org.jspecify.annotations.Nullable;
 final class Load {
   record Outcome(long loaded, long rejected) {}
 
-  private final Connection connection;
+  private final String url;
   private final String table;
   private final Input input;
   private final LoadOptions options;
   private final Progress progress;
   private final Notices notices;
 
-  Load(Connection connection, String table, Input input, LoadOptions options, Progress progress) {
-    this.connection = connection;
+  Load(String url, String table, Input input, LoadOptions options, Progress progress) {
+    this.url = url;
     this.table = table;
     this.input = input;
     this.options = options;
@@ -30,6 +31,12 @@ final class Load {
   }
 
   Outcome run() throws IOException, SQLException {
+    try (Connection connection = Connections.open(url)) {
+      return run(connection);
+    }
+  }
+
+  private Outcome run(Connection connection) throws IOException, SQLException {
     Optional<Target> existing = Target.find(connection, table, options.create);
     Source source = source(existing.orElse(null));
     if (source.isEmpty()) {
@@ -48,7 +55,7 @@ final class Load {
       conventions.learnFrom(mapping.numberFields(), mapping.dateFields());
       boolean doubtful =
           new Checker(mapping, conventions, options, notices, rejects).check(source, spool);
-      Committer committer = new Committer(connection, spool, mapping, rejects, progress);
+      Committer committer = new Committer(url, spool, mapping, rejects, progress);
       if (existing.isPresent()) {
         committer.commit(existing.get(), doubtful);
       } else {

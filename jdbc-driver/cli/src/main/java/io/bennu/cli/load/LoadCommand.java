@@ -10,7 +10,6 @@ import io.bennu.cli.Text;
 import io.bennu.cli.files.Progress;
 import io.bennu.cli.files.TableNames;
 import java.io.IOException;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -72,9 +71,8 @@ public final class LoadCommand implements Callable<Integer> {
           table + " is not a table name. Write NAME, SCHEMA.NAME or, as in SQL, \"Any name\".");
     }
     // Standard input is read first: it may come from a command that has the database open.
-    try (Input input = Input.of(file, streams.in(), options.encoding, progress);
-        Connection connection = Connections.open(url)) {
-      Load.Outcome outcome = new Load(connection, table, input, options, progress).run();
+    try (Input input = Input.of(file, streams.in(), options.encoding, progress)) {
+      Load.Outcome outcome = new Load(url, table, input, options, progress).run();
       String skipped = outcome.rejected() == 0
           ? ""
           : " Saved " + Text.count(outcome.rejected(), "bad row") + " in " + options.rejects + ".";

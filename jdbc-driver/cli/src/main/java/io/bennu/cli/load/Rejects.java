@@ -1,5 +1,7 @@
 package io.bennu.cli.load;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.bennu.api.error.BennuException;
 import io.bennu.cli.files.OutputFile;
 import java.io.Closeable;
@@ -60,6 +62,10 @@ final class Rejects implements Closeable {
   void save(Source source) throws IOException {
     if (file != null) {
       if (count > 0) {
+        if (!input.encoding().equals(UTF_8)) {
+          // The mark overrides --encoding when the file is loaded.
+          file.writer().write(OutputFile.BYTE_ORDER_MARK);
+        }
         source.copy(this::contains, file.writer());
       }
       file.finish();

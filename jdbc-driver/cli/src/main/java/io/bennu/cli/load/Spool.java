@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Checked rows, in blocks in a temporary file. After the table's columns, a row has its line and its
- * number in the source. Add all the rows, and then read any.
+ * number in the source. Add all the rows, and then read any, from any thread.
  */
 final class Spool implements Closeable {
   private static final int BLOCK_CELLS = 1 << 17;
@@ -172,7 +172,7 @@ final class Spool implements Closeable {
     return blocks.get(found >= 0 ? found : -found - 2);
   }
 
-  private Batch load(Block block) throws IOException {
+  private synchronized Batch load(Block block) throws IOException {
     if (lastRead == null || !block.equals(lastBlock)) {
       ByteBuffer bytes = ByteBuffer.allocate(block.bytes());
       IOUtils.readFully(file.position(block.position()), bytes);

@@ -24,17 +24,19 @@ final class Target {
   private static final List<UnaryOperator<String>> COMPARISONS =
       List.of(name -> name, Names::folded, Names::loose);
 
+  private final Connection connection;
   private final String table;
   private final String schema;
   private final String storedName;
   private final List<TableColumn> columns;
   private final Map<List<Object>, Set<TableColumn>> bySpelling = new HashMap<>();
 
-  private Target(String table, String schema, String storedName, List<TableColumn> columns) {
+  private Target(Connection connection, String table, String schema, String storedName) throws SQLException {
+    this.connection = connection;
     this.table = table;
     this.schema = schema;
     this.storedName = storedName;
-    this.columns = columns;
+    columns = describe(connection, schema, storedName);
     for (TableColumn column : columns) {
       for (UnaryOperator<String> form : COMPARISONS) {
         column.spellings().forEach(name -> bySpelling
@@ -64,7 +66,7 @@ final class Target {
     if (create) {
       throw SqlError.TABLE_EXISTS.with(table + " exists. Leave out --create to load into it.");
     }
-    return Optional.of(new Target(table, schema, name, describe(connection, schema, name)));
+    return Optional.of(new Target(connection, table, schema, name));
   }
 
   private static List<TableColumn> describe(Connection connection, String schema, String name)
@@ -132,19 +134,19 @@ final class Target {
     BETWEEN_ROWS
   }
 
-  Rules rules(Connection connection) throws SQLException {
+  Rules rules() throws SQLException {
     String named = "table_schema = ? AND table_name = ?";
-    boolean view = has(connection, "views WHERE " + named);
+    boolean view = has( "views WHERE " + named);
     String unique = "indexes WHERE index_definition LIKE 'CREATE UNIQUE %' AND (" + named;
-    if (has(connection, unique + " OR " + view + ")")) {
+    if (has( unique + " OR " + view + ")")) {
       return Rules.BETWEEN_ROWS;
     }
-    return view || has(connection, "table_constraints WHERE constraint_type = 'CHECK' AND " + named)
+    return view || has( "table_constraints WHERE constraint_type = 'CHECK' AND " + named)
         ? Rules.OF_EACH_ROW
         : Rules.NONE;
   }
 
-  private boolean has(Connection connection, String rows) throws SQLException {
+  private boolean has( String rows) throws SQLException {
     try (PreparedStatement query =
         connection.prepareStatement("SELECT 1 FROM information_schema." + rows)) {
       query.setString(1, schema);

@@ -3,16 +3,24 @@ package io.bennu.cli.load;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.type.DataType;
+import io.bennu.api.type.TypeKind;
 import io.bennu.api.vector.Batch;
+import io.bennu.api.vector.LongVector;
+import io.bennu.api.vector.Vector;
+import io.bennu.cli.Connections;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Timestamp;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
 import java.util.List;
 import java.util.Optional;
+import java.util.TimeZone;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -26,19 +34,37 @@ final class Upsert implements AutoCloseable {
   private final PreparedStatement statement;
   private final Spool spool;
   private final DataType[] types;
+  private final Calendar utc = new GregorianCalendar(TimeZone.getTimeZone(ZoneOffset.UTC));
+  private Spool.@Nullable Range bound;
 
-  Upsert(Connection connection, Mapping mapping, String table, Spool spool) throws SQLException {
-    this.connection = connection;
+  /** It has a connection of its own, so that one can be bound while another commits. */
+  Upsert(String url, Mapping mapping, String table, Spool spool) throws SQLException {
     this.spool = spool;
-    statement = connection.prepareStatement(mapping.upsert(table));
     types = mapping.types().toArray(DataType[]::new);
+    connection = Connections.open(url);
+    try {
+      statement = connection.prepareStatement(mapping.upsert(table));
+    } catch (SQLException e) {
+      connection.close();
+      throw e;
+    }
+  }
+
+  /** Does ahead what it can of {@link #commit}. */
+  void bind(Spool.Range rows) throws IOException, SQLException {
+    bound = null;
+    statement.clearBatch();
+    spool.read(rows, this::add);
+    bound = rows;
   }
 
   /** Writes all of the rows, or none and returns why the table refuses one of them. */
   Optional<BennuException> commit(Spool.Range rows) throws IOException, SQLException {
     try {
-      statement.clearBatch();
-      spool.read(rows, this::add);
+      if (!rows.equals(bound)) {
+        bind(rows);
+      }
+      bound = null;
       statement.executeLargeBatch();
       return Optional.empty();
     } catch (SQLException e) {
@@ -71,9 +97,27 @@ final class Upsert implements AutoCloseable {
 
   private void add(Batch block, int row) throws SQLException {
     for (int i = 0; i < types.length; i++) {
-      statement.setObject(i + 1, bindable(block.column(i).box(types[i], row)));
+      set(i + 1, types[i], block.column(i), row);
     }
     statement.addBatch();
+  }
+
+  private void set(int parameter, DataType type, Vector column, int row) throws SQLException {
+    if (type.category() == TypeKind.Category.INTEGER && !column.isNull(row)) {
+      statement.setLong(parameter, ((LongVector) column).values()[row]);
+      return;
+    }
+    Object value = column.box(type, row);
+    if (value instanceof String text) {
+      statement.setString(parameter, text);
+    } else if (value instanceof Double number) {
+      statement.setDouble(parameter, number);
+    } else if (value instanceof Instant time && time.isAfter(Instant.EPOCH)) {
+      // The driver's quickest way. It would not do for dates of the Julian calendar.
+      statement.setTimestamp(parameter, Timestamp.from(time), utc);
+    } else {
+      statement.setObject(parameter, bindable(value));
+    }
   }
 
   /** JDBC would read an {@link Instant} in the JVM's zone. */
@@ -88,6 +132,6 @@ final class Upsert implements AutoCloseable {
 
   @Override
   public void close() throws SQLException {
-    statement.close();
+    connection.close();
   }
 }

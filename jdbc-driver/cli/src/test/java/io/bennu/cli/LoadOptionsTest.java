@@ -1,0 +1,116 @@
+package io.bennu.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class LoadOptionsTest {
+  /** With this many values of text, a file is too large for one commit. */
+  private static final int MANY_ROWS = 450;
+
+  private Scratch scratch;
+
+  @BeforeEach
+  void createTable(@TempDir Path dir) {
+    scratch = new Scratch(dir);
+    scratch.sql("CREATE TABLE t (k INTEGER PRIMARY KEY, v VARCHAR UNIQUE, n INTEGER CHECK (n > 0))");
+  }
+
+  @Test
+  void rejectsCanBeMendedAndLoaded() throws IOException {
+    String csv = "k;v;n\n1;a;1\n2;\"b;\n\";x\n3;c;-3\n4;a;4\n5;e\n6;f;6\n";
+
+    Run run = scratch.load("t", "rows.csv", csv, "--skip-bad", scratch.path("bad.csv"));
+
+    assertThat(run.output()).startsWith("Loaded 2 rows into t. Saved 4 bad rows");
+    assertThat(run.err()).contains("line 3: Column N: 'x'", "line 5", "line 6", "line 7");
+    assertThat(scratch.read("bad.csv")).isEqualTo("k;v;n\n2;\"b;\n\";x\n3;c;-3\n4;a;4\n5;e\n");
+    assertThat(scratch.sql("SELECT k FROM t ORDER BY k")).isEqualTo("K\n1\n6\n");
+  }
+
+  @Test
+  void brokenJsonLinesAreRejectedOneByOne() throws IOException {
+    String bad = "{\"k\":2,\n[3]\n{\"k\":\"x\"}\n";
+    scratch.load("t", "rows.jsonl", "{\"k\":1}\n" + bad + "{\"k\":5}", "--skip-bad", scratch.path("bad")).output();
+
+    assertThat(scratch.read("bad")).isEqualTo(bad);
+    assertThat(scratch.sql("SELECT k FROM t ORDER BY k")).isEqualTo("K\n1\n5\n");
+  }
+
+  @Test
+  void aBrokenConstraintIsNamedByItsLine() throws IOException {
+    String rows = IntStream.range(1, 1_000).mapToObj(k -> k + ",v" + k + ",1\n").collect(joining());
+
+    assertThat(scratch.load("t", "rows.csv", rows + "0,v7,1\n-1,w,1\n").error()).contains("line 1000:", "23505");
+    assertThat(scratch.load("t", "rows.csv", "0,w,0\n" + rows).error()).contains("line 1:", "23514");
+    assertThat(scratch.sql("SELECT k FROM t")).isEqualTo("K\n");
+  }
+
+  @Test
+  void aFileOfManyCommitsAlsoLoadsNothingIfItsLastRowIsBad() throws IOException {
+    scratch.sql("CREATE TABLE big (k INTEGER PRIMARY KEY, v VARCHAR, n INTEGER CHECK (n > 0))");
+    String text = "x".repeat(100_000);
+    String rows = IntStream.range(0, MANY_ROWS).mapToObj(k -> k + "," + text + ",1\n").collect(joining());
+
+    assertThat(scratch.load("big", "rows.csv", rows + "-1,a,0\n").error()).contains("line 451:", "23514");
+    assertThat(scratch.sql("SELECT k FROM big")).isEqualTo("K\n");
+    scratch.load("big", "rows.csv", rows + "0,last,2\n").output();
+    assertThat(scratch.sql("SELECT COUNT(*) c, SUM(n) s FROM big")).isEqualTo("C,S\n450,451\n");
+  }
+
+  @Test
+  void givenNamesReplaceAHeader() throws IOException {
+    scratch.load("t", "rows.csv", "Nr;Wert\n1;a\n", "--header", "--columns=k,v").output();
+    assertThat(scratch.sql("SELECT k, v FROM t")).isEqualTo("K,V\n1,a\n");
+  }
+
+  @Test
+  void gzipComesOnStandardInputAndIsNotTakenInPart() throws IOException {
+    var bytes = new ByteArrayOutputStream();
+    for (String member : List.of("{\"k\":1}\n", "{\"k\":2}\n")) {
+      try (OutputStream gzip = new GZIPOutputStream(bytes)) {
+        gzip.write(member.getBytes(UTF_8));
+      }
+    }
+    byte[] whole = bytes.toByteArray();
+
+    assertThat(Run.withInput(Arrays.copyOf(whole, whole.length - 10), "load", scratch.url(), "t", "-").error())
+        .contains("standard input is damaged");
+    Run run = Run.withInput(whole, "load", scratch.url(), "t", "-", "--progress");
+    assertThat(run.output()).isEqualTo("Loaded 2 rows into t.\n");
+    assertThat(run.err()).contains("\rLoading 100%");
+  }
+
+  @Test
+  void phoenixFilesHaveTheirOptions() throws IOException {
+    scratch.sql("CREATE TABLE p (k INTEGER PRIMARY KEY, f.v VARCHAR, a INTEGER[], b VARBINARY)");
+    String csv = "'it\\'s'\001 7 \0011:2::4\001AP8=\n\0018\001\001\n";
+
+    scratch
+        .load("p", "rows.csv", csv, "--columns=f.v,k,a,b", "--separator=^A", "--quote='", "--escape=\\", "--trim",
+            "--array-separator=:", "--binary=base64")
+        .output();
+
+    assertThat(scratch.sql("SELECT * FROM p")).isEqualTo("K,V,A,B\n7,it's,\"[1, 2, null, 4]\",00ff\n8,,,\n");
+  }
+
+  @Test
+  void optionsThatCannotWorkAreRefusedFirst() throws IOException {
+    assertThat(scratch.load("t", "rows.csv", "k\n1\n", "--key=k").status()).isEqualTo(2);
+    assertThat(scratch.run("load", "t", "rows.csv", "--skip-bad", scratch.path("rows.csv")).status()).isEqualTo(2);
+    assertThat(scratch.run("load", "t", "rows.csv", "--skip-bad", scratch.path("no/bad")).error()).contains("no/bad");
+    assertThat(scratch.sql("SELECT k FROM t")).isEqualTo("K\n");
+  }
+}
