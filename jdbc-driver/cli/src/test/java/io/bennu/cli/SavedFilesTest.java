@@ -178,7 +178,7 @@ class SavedFilesTest {
     String name = "e\u0301\u00A0’\033[1m\0\t<b>肌👨‍🎨";
     Run run = scratch.load("t", "rows", "id,name,unit_price\n1, a ,1.239\n2," + name + ",\n");
 
-    assertThat(run.err()).contains("line 2: ' a ' has spaces", "--trim", "'1.239' and any like it");
+    assertThat(run.err()).contains("line 2: ' a ' has spaces", "--trim", "NFC", "'1.239' and any like it");
     assertThat(scratch.sql("SELECT name FROM t")).isEqualTo("NAME\n a \n" + name + "\n");
   }
 }

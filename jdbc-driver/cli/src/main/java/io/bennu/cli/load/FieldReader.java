@@ -10,6 +10,7 @@ import io.bennu.api.type.TypeKind;
 import io.bennu.api.type.Values;
 import io.bennu.cli.files.Formulas;
 import java.math.BigDecimal;
+import java.text.Normalizer;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.HexFormat;
@@ -75,8 +76,20 @@ final class FieldReader {
       case BOOLEAN -> Values.assign(type, truth(text));
       case BINARY -> Values.assign(type, bytes(text));
       case ARRAY -> array(type, text, line);
-      case TEXT, UUID -> Values.assign(type, text);
+      case TEXT -> text(type, text, line);
+      case UUID -> Values.assign(type, text);
     };
+  }
+
+  private Object text(DataType type, String text, long line) {
+    if (!Normalizer.isNormalized(text, Normalizer.Form.NFC)) {
+      notices.once(
+          "accents",
+          line,
+          () -> Values.toSql(text) + " is not in Unicode's composed form (NFC), as when an accent"
+              + " is a character of its own. It is kept so, and will not equal text that is.");
+    }
+    return Values.assign(type, text);
   }
 
   private Object number(DataType type, String text, long line) {

@@ -1,5 +1,7 @@
 package io.bennu.cli.load;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.cli.Text;
@@ -17,7 +19,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.charset.Charset;
 import java.util.Arrays;
-import java.util.zip.GZIPInputStream;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.io.IOUtils;
 
 /** The text to load, which can be read many times. A pipe is first copied to a temporary file. */
@@ -91,8 +93,9 @@ final class Input implements Closeable {
       throw SqlError.BAD_ARGUMENT.with(
           name + " is a workbook or a zip archive. Save its table as CSV, or unpack it.");
     }
+    // The JDK's gzip reader would take a damaged second member for the end of the file.
     BufferedReader text =
-        Text.reader(startsWith(GZIP) ? new GZIPInputStream(in, BUFFER) : in, encoding);
+        Text.reader(startsWith(GZIP) ? new GzipCompressorInputStream(in, true) : in, encoding);
     int skipped = 0;
     while (skipped < skippedLines && text.readLine() != null) {
       skipped++;
@@ -115,7 +118,7 @@ final class Input implements Closeable {
 
   BennuException unreadable(IOException cause) {
     return SqlError.STORAGE_FAILURE.with(
-        "%s is damaged or cannot be read: %s.".formatted(name, cause.getMessage()), cause);
+        "%s is damaged or cannot be read: %s.".formatted(name, requireNonNullElse(cause.getMessage(), "it ends too early")), cause);
   }
 
   Charset encoding() {
@@ -156,12 +159,6 @@ final class Input implements Closeable {
       position += Math.max(0, count);
       bar.stepTo(position);
       return count;
-    }
-
-    /** Gzip asks this to learn whether another member follows. */
-    @Override
-    public int available() throws IOException {
-      return (int) Math.max(0, Math.min(BUFFER, bytes.size() - position));
     }
 
     @Override

@@ -120,9 +120,9 @@ final class TypeGuess {
     return count > 0 && !orders.isEmpty();
   }
 
-  /** Why a field with mostly numbers, dates or truth values is text nonetheless. */
+  /** Why a field with mostly numbers, dates or truth values is text, unless it is a plain code. */
   Optional<String> exception() {
-    return firstText != null && 2 * typedCount >= count
+    return firstText != null && !firstText.matches("0\\d+") && 2 * typedCount >= count
         ? Optional.of("line %d has %s".formatted(firstTextLine, Values.toSql(firstText)))
         : Optional.empty();
   }
