@@ -13,8 +13,11 @@ import org.apache.commons.io.input.BOMInputStream;
 
 /** Reads users' text, and words things for them. */
 public final class Text {
-  /** Stands for bytes that cannot be decoded, so that the error can name their line. */
-  private static final char UNDECODABLE = (char) 0xFFFF;
+  /**
+   * Stands for bytes that cannot be decoded, so that the error can name their line. In decoded text
+   * it occurs only as the second half of a surrogate pair.
+   */
+  private static final char UNDECODABLE = Character.MIN_LOW_SURROGATE;
 
   private Text() {}
 
@@ -35,8 +38,10 @@ public final class Text {
   }
 
   public static void requireDecoded(String text, String advice) {
-    if (text.indexOf(UNDECODABLE) >= 0) {
-      throw SqlError.BAD_CAST.with("The text is in another encoding. " + advice);
+    for (int i = text.indexOf(UNDECODABLE); i >= 0; i = text.indexOf(UNDECODABLE, i + 1)) {
+      if (i == 0 || !Character.isHighSurrogate(text.charAt(i - 1))) {
+        throw SqlError.BAD_CAST.with("The text is in another encoding. " + advice);
+      }
     }
   }
 

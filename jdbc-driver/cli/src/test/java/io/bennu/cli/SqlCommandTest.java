@@ -96,6 +96,10 @@ class SqlCommandTest {
     byte[] marked = "\uFEFFSELECT 'é' AS e;".getBytes(UTF_8);
     assertThat(Run.withInput(marked, "sql", url, "--format=csv").output()).isEqualTo("E\né\n");
 
+    String rare = Character.toString(0xFFFF) + Character.toString(0x1F400);
+    byte[] query = ("SELECT '" + rare + "' AS e").getBytes(UTF_8);
+    assertThat(Run.withInput(query, "sql", url, "--format=csv").output()).contains(rare);
+
     byte[] latin1 = "SELECT 'é' AS e;".getBytes(ISO_8859_1);
     assertThat(Run.withInput(latin1, "sql", url).error()).contains("line 1", "UTF-8");
     assertThat(sql("SELECT '\uFFFD'").error()).contains("locale");
