@@ -91,7 +91,9 @@ final class Pairing {
     begun = true;
     leftRows = Buffers.fit(leftRows, rows.rowCount());
     boolean wanted = !spec.needsOnlyKeys() || spec.type == Plan.JoinType.SEMI;
-    Batch found = Batches.keep(rows, leftRows, Batches.numbered(rows, partners, wanted, leftRows));
+    Batch found = wanted && allHavePartners(rows)
+        ? rows
+        : Batches.keep(rows, leftRows, Batches.numbered(rows, partners, wanted, leftRows));
     if (spec.needsOnlyKeys()) {
       left = null;
       return found;
@@ -108,16 +110,31 @@ final class Pairing {
     return null;
   }
 
+  /** As when a join follows a reference. This loop vectorizes, and listing the rows does not. */
+  private boolean allHavePartners(Batch rows) {
+    if (rows.rowCount() < rows.size()) {
+      return false;
+    }
+    int[] found = partners;
+    int signs = 0;
+    for (int position = 0, size = rows.size(); position < size; position++) {
+      signs |= found[position];
+    }
+    return signs >= 0;
+  }
+
   /** With at most one partner each, the left rows keep their positions and their vectors. */
   private Batch inPlace(Batch rows, Batch found) {
     int size = rows.size();
     rightOfPair = Buffers.fit(rightOfPair, size);
     if (found.rowCount() < size) {
       Arrays.fill(rightOfPair, 0, size, 0);
-    }
-    int[] positions = Batches.positions(found);
-    for (int row = 0; row < found.rowCount(); row++) {
-      rightOfPair[positions[row]] = partners[positions[row]];
+      int[] positions = Batches.positions(found);
+      for (int row = 0; row < found.rowCount(); row++) {
+        rightOfPair[positions[row]] = partners[positions[row]];
+      }
+    } else {
+      System.arraycopy(partners, 0, rightOfPair, 0, size);
     }
     Batch pairs = test(withPartners(found, rows::column, null));
     if (!spec.padsLeft() || pairs.rowCount() == rows.rowCount()) {
