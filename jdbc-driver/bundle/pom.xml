@@ -55,14 +55,7 @@
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-compress</artifactId>
       <version>1.28.0</version>
-      <scope>provided</scope>
-      <!-- The jar keeps the versions that the product chose. -->
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>commons-io</groupId>
@@ -128,7 +121,7 @@
                 <artifactItem>
                   <groupId>io.netty</groupId>
                   <artifactId>netty-common</artifactId>
-                  <version>4.2.21.Final</version>
+                  <version>4.1.118.Final</version>
                 </artifactItem>
                 <artifactItem>
                   <groupId>com.google.protobuf</groupId>
