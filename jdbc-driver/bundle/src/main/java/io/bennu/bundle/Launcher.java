@@ -50,7 +50,6 @@ final class Launcher {
             "-XX:ArchiveClassesAtExit=" + draft,
             "-XX:TieredStopAtLevel=1",
             "-Djava.library.path=" + jar.getParent(),
-            "--enable-native-access=ALL-UNNAMED",
             "-cp",
             jar.toString(),
             "io.bennu.cli.Rehearsal",
