@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Values {
   private static final int LONGEST_QUOTED = 80;
+  private static final Pattern ZERO_OR_ONE = Pattern.compile("[01]\\.0+");
   private static final Pattern UUID_TEXT =
       Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}|\\p{XDigit}{32}");
 
@@ -118,7 +119,8 @@ public final class Values {
     if (value instanceof Boolean truth) {
       return truth;
     }
-    return switch (toText(value).strip().toLowerCase(Locale.ROOT)) {
+    String text = toText(value).strip().toLowerCase(Locale.ROOT);
+    return switch (ZERO_OR_ONE.matcher(text).matches() ? text.substring(0, 1) : text) {
       case "true", "t", "1" -> true;
       case "false", "f", "0" -> false;
       default -> throw cannotConvert(type, value);
