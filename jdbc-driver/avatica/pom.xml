@@ -19,6 +19,10 @@
       <artifactId>bennu-driver</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.bennu</groupId>
+      <artifactId>bennu-rpc</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.calcite.avatica</groupId>
       <artifactId>avatica-core</artifactId>
       <version>1.28.0</version>

@@ -21,6 +21,7 @@
     <dependency>
       <groupId>io.bennu</groupId>
       <artifactId>bennu-avatica</artifactId>
+      <optional>true</optional>
     </dependency>
   </dependencies>
 
@@ -29,6 +30,7 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
+          <forceCreation>true</forceCreation>
           <archive>
             <addMavenDescriptor>false</addMavenDescriptor>
             <manifestEntries>
@@ -41,74 +43,90 @@
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <version>3.6.2</version>
+        <configuration>
+          <createDependencyReducedPom>false</createDependencyReducedPom>
+          <artifactSet>
+            <includes>
+              <include>io.bennu:bennu-api</include>
+              <include>io.bennu:bennu-avatica</include>
+              <include>io.bennu:bennu-driver</include>
+              <include>io.bennu:bennu-optimizer</include>
+              <include>io.bennu:bennu-parser</include>
+              <include>io.bennu:bennu-rpc</include>
+              <include>com.fasterxml.jackson.core:jackson-core</include>
+              <include>org.apache.httpcomponents.core5:httpcore5</include>
+            </includes>
+          </artifactSet>
+          <filters>
+            <filter>
+              <artifact>io.bennu:bennu-avatica</artifact>
+              <includes>
+                <include>io/bennu/avatica/thin/**</include>
+                <include>META-INF/services/*</include>
+              </includes>
+            </filter>
+            <!-- The values that JDBC's classes hold, and none of the planning. -->
+            <filter>
+              <artifact>io.bennu:bennu-optimizer</artifact>
+              <includes>
+                <include>io/bennu/planner/ResultColumn.class</include>
+              </includes>
+            </filter>
+            <filter>
+              <artifact>io.bennu:bennu-parser</artifact>
+              <includes>
+                <include>io/bennu/parser/Isolation.class</include>
+              </includes>
+            </filter>
+            <filter>
+              <artifact>io.bennu:bennu-rpc</artifact>
+              <includes>
+                <include>io/bennu/rpc/wire/Spinner*</include>
+              </includes>
+            </filter>
+            <filter>
+              <artifact>*:*</artifact>
+              <excludes>
+                <exclude>org/apache/hc/core5/reactor/**</exclude>
+                <exclude>org/apache/hc/core5/**/nio/**</exclude>
+                <exclude>META-INF/services/com.fasterxml.*</exclude>
+                <exclude>META-INF/versions/**</exclude>
+                <exclude>META-INF/maven/**</exclude>
+                <exclude>META-INF/DEPENDENCIES</exclude>
+              </excludes>
+            </filter>
+          </filters>
+          <relocations>
+            <relocation>
+              <pattern>org.apache.hc</pattern>
+              <shadedPattern>io.bennu.shaded.hc</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>com.fasterxml.jackson</pattern>
+              <shadedPattern>io.bennu.shaded.jackson</shadedPattern>
+            </relocation>
+          </relocations>
+          <transformers>
+            <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+              <resource>META-INF/NOTICE</resource>
+            </transformer>
+          </transformers>
+        </configuration>
         <executions>
           <execution>
+            <id>beside-the-main-jar</id>
             <goals>
               <goal>shade</goal>
             </goals>
             <configuration>
               <outputFile>${thin.jar}</outputFile>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
-              <artifactSet>
-                <includes>
-                  <include>io.bennu:bennu-api</include>
-                  <include>io.bennu:bennu-avatica</include>
-                  <include>io.bennu:bennu-driver</include>
-                  <include>io.bennu:bennu-optimizer</include>
-                  <include>io.bennu:bennu-parser</include>
-                  <include>com.fasterxml.jackson.core:jackson-core</include>
-                  <include>org.apache.httpcomponents.core5:httpcore5</include>
-                </includes>
-              </artifactSet>
-              <filters>
-                <filter>
-                  <artifact>io.bennu:bennu-avatica</artifact>
-                  <includes>
-                    <include>io/bennu/avatica/thin/**</include>
-                    <include>META-INF/services/*</include>
-                  </includes>
-                </filter>
-                <!-- The values that JDBC's classes hold, and none of the planning. -->
-                <filter>
-                  <artifact>io.bennu:bennu-optimizer</artifact>
-                  <includes>
-                    <include>io/bennu/planner/ResultColumn.class</include>
-                  </includes>
-                </filter>
-                <filter>
-                  <artifact>io.bennu:bennu-parser</artifact>
-                  <includes>
-                    <include>io/bennu/parser/Isolation.class</include>
-                  </includes>
-                </filter>
-                <filter>
-                  <artifact>*:*</artifact>
-                  <excludes>
-                    <exclude>org/apache/hc/core5/reactor/**</exclude>
-                    <exclude>org/apache/hc/core5/**/nio/**</exclude>
-                    <exclude>META-INF/services/com.fasterxml.*</exclude>
-                    <exclude>META-INF/versions/**</exclude>
-                    <exclude>META-INF/maven/**</exclude>
-                    <exclude>META-INF/DEPENDENCIES</exclude>
-                  </excludes>
-                </filter>
-              </filters>
-              <relocations>
-                <relocation>
-                  <pattern>org.apache.hc</pattern>
-                  <shadedPattern>io.bennu.shaded.hc</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>com.fasterxml.jackson</pattern>
-                  <shadedPattern>io.bennu.shaded.jackson</shadedPattern>
-                </relocation>
-              </relocations>
-              <transformers>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                  <resource>META-INF/NOTICE</resource>
-                </transformer>
-              </transformers>
             </configuration>
+          </execution>
+          <execution>
+            <id>as-the-artifact</id>
+            <goals>
+              <goal>shade</goal>
+            </goals>
           </execution>
         </executions>
       </plugin>

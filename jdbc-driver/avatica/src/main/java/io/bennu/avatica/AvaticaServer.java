@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import io.bennu.api.Database;
 import io.bennu.api.error.SqlError;
 import io.bennu.avatica.stock.StockService;
+import io.bennu.rpc.wire.Spinner;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -16,6 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.HttpException;
 import org.apache.hc.core5.http.HttpStatus;
@@ -23,6 +26,7 @@ import org.apache.hc.core5.http.config.Http1Config;
 import org.apache.hc.core5.http.impl.io.DefaultBHttpServerConnection;
 import org.apache.hc.core5.http.impl.io.HttpService;
 import org.apache.hc.core5.http.io.support.BasicHttpServerExpectationDecorator;
+import org.apache.hc.core5.http.message.BasicClassicHttpResponse;
 import org.apache.hc.core5.http.protocol.HttpCoreContext;
 import org.apache.hc.core5.http.protocol.HttpProcessorBuilder;
 import org.apache.hc.core5.http.protocol.ResponseConnControl;
@@ -44,7 +48,8 @@ public final class AvaticaServer implements AutoCloseable {
   private static final Http1Config CONFIG =
       Http1Config.custom().setMaxLineLength(64 << 10).setMaxHeaderCount(100).build();
   private static final byte[] TOO_MANY =
-      "HTTP/1.1 429 Too Many Connections\r\nContent-Length: 0\r\nConnection: close\r\n\r\n".getBytes(US_ASCII);
+      "HTTP/1.1 429 Too Many Connections\r\nContent-Length: 0\r\nConnection: close\r\n\r\n"
+          .getBytes(US_ASCII);
 
   private final Database database;
   private final ServerSocket listener;
@@ -77,7 +82,9 @@ public final class AvaticaServer implements AutoCloseable {
       return server;
     } catch (IOException e) {
       throw SqlError.CANNOT_CONNECT.with(
-          "Cannot listen on 127.0.0.1:%d: %s. Choose another Avatica port.".formatted(port, e.getMessage()), e);
+          "Cannot listen on 127.0.0.1:%d: %s. Choose another Avatica port."
+              .formatted(port, e.getMessage()),
+          e);
     }
   }
 
@@ -99,7 +106,7 @@ public final class AvaticaServer implements AutoCloseable {
         if (!listener.isClosed()) {
           LOG.log(System.Logger.Level.WARNING, "Cannot accept a connection: " + e);
           // What ran out, such as file descriptors, does not come back at once.
-          java.util.concurrent.locks.LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
+          LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
         }
       }
     }
@@ -126,13 +133,18 @@ public final class AvaticaServer implements AutoCloseable {
       http.bind(socket);
       Router router = new Router(thin, stock);
       HttpService service = new HttpService(
-          HttpProcessorBuilder.create().addAll(new ResponseContent(), new ResponseConnControl()).build(),
+          HttpProcessorBuilder.create()
+              .addAll(new ResponseContent(), new ResponseConnControl())
+              .build(),
           new BasicHttpServerExpectationDecorator((request, trigger, context) -> {
-            ClassicHttpResponse response = new org.apache.hc.core5.http.message.BasicClassicHttpResponse(HttpStatus.SC_OK);
+            ClassicHttpResponse response = new BasicClassicHttpResponse(HttpStatus.SC_OK);
             router.handle(request, response, context);
             trigger.submitResponse(response);
           }));
+      Spinner spinner = new Spinner();
+      InputStream in = socket.getInputStream();
       while (http.isOpen() && !listener.isClosed()) {
+        spinner.spin(in::available);
         service.handleRequest(http, HttpCoreContext.create());
       }
     } catch (IOException | HttpException e) {

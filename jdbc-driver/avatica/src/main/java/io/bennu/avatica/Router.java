@@ -44,12 +44,16 @@ final class Router implements HttpRequestHandler {
       throws IOException {
     String type = header(request, HttpHeaders.CONTENT_TYPE);
     if (!LocalOnly.allows(request)) {
-      text(response, HttpStatus.SC_FORBIDDEN,
+      text(
+          response,
+          HttpStatus.SC_FORBIDDEN,
           "Bennu answers only requests for localhost or 127.0.0.1, and none from another origin");
     } else if (!request.getMethod().equals("POST")) {
       boolean looking = request.getMethod().matches("GET|HEAD");
       response.setHeader("Allow", "GET, HEAD, POST");
-      text(response, looking ? HttpStatus.SC_OK : HttpStatus.SC_METHOD_NOT_ALLOWED,
+      text(
+          response,
+          looking ? HttpStatus.SC_OK : HttpStatus.SC_METHOD_NOT_ALLOWED,
           "This is Bennu's Avatica server. POST a request, in JSON or Protocol Buffers");
     } else if (type.equals(Call.CONTENT_TYPE)) {
       byte[] body = body(request);
@@ -60,7 +64,8 @@ final class Router implements HttpRequestHandler {
     }
   }
 
-  private void avatica(ClassicHttpRequest request, ClassicHttpResponse response) throws IOException {
+  private void avatica(ClassicHttpRequest request, ClassicHttpResponse response)
+      throws IOException {
     String inHeader = header(request, "request");
     byte[] body = inHeader.isEmpty() ? body(request) : inHeader.getBytes(ISO_8859_1);
     Serialization format = Serialization.of(body);
@@ -88,7 +93,9 @@ final class Router implements HttpRequestHandler {
       return new byte[0];
     }
     long length = entity.getContentLength();
-    return entity.getContent().readNBytes(length < 0 || length > MAX_BYTES ? MAX_BYTES + 1 : (int) length);
+    return entity
+        .getContent()
+        .readNBytes(length < 0 || length > MAX_BYTES ? MAX_BYTES + 1 : (int) length);
   }
 
   private static byte[] withinLimit(byte[] body) {

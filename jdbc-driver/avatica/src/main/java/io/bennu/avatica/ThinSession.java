@@ -59,7 +59,11 @@ final class ThinSession {
 
   Reply.State state() {
     return new Reply.State(
-        session.autoCommit(), session.isolation(), session.readOnly(), session.defaultSchema(), session.hasLeftovers());
+        session.autoCommit(),
+        session.isolation(),
+        session.readOnly(),
+        session.defaultSchema(),
+        session.hasLeftovers());
   }
 
   /** Writes the batches that go before the reply. */
@@ -82,7 +86,8 @@ final class ThinSession {
       return run(run, batches);
     } else if (call instanceof Call.Prepare prepare) {
       Compiled command = statements.prepare(prepare.text()).command;
-      return new Reply.Description(command.parameterTypes(), command.returnsRows(), command.isWrite());
+      return new Reply.Description(
+          command.parameterTypes(), command.returnsRows(), command.isWrite());
     } else if (call instanceof Call.Fetch fetch) {
       Reading reading = take(fetch.cursor());
       running = new Running(calls, reading.interrupter);
@@ -96,13 +101,15 @@ final class ThinSession {
       return runAll(all.statements());
     } else if (call instanceof Call.Describe describe) {
       ThinStatements.Entry entry = statements.find(describe.text());
-      return session.describe(entry.command)
+      return session
+          .describe(entry.command)
           .map(shape -> new Reply.Result(List.of(), entry.numberOf(shape), columns(shape), 0))
           .orElse(null);
     } else if (call instanceof Call.Metadata metadata) {
       Object answer = connection.metadata(metadata.method(), metadata.arguments());
       return answer instanceof Rows rows
-          ? new Reply.Result(List.of(), 0, columns(rows.shape()), firstFrame(rows, start(), batches))
+          ? new Reply.Result(
+              List.of(), 0, columns(rows.shape()), firstFrame(rows, start(), batches))
           : new Reply.Value(answer);
     } else if (call instanceof Call.ParseType type) {
       return new Reply.Type(session.type(type.spelling()));
@@ -127,7 +134,8 @@ final class ThinSession {
     }
     Interrupter interrupter = start();
     ThinStatements.Entry entry = statements.find(run.text());
-    Parameters bound = ServedConnection.parameters(entry.command.parameterTypes().size(), run.rows(), run.values());
+    Parameters bound = ServedConnection.parameters(
+        entry.command.parameterTypes().size(), run.rows(), run.values());
     Compiled command = session.fitted(entry.command, bound);
     long[] counts = new long[run.query() ? 0 : run.rows()];
     Rows rows = run.query()

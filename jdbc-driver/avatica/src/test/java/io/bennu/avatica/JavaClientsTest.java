@@ -19,7 +19,6 @@ import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.Instant;
 import java.util.Calendar;
-import java.util.List;
 import java.util.Properties;
 import java.util.TimeZone;
 import java.util.stream.IntStream;
@@ -31,7 +30,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Avatica's own Java client and Phoenix's thin client, in each format. */
 @ParameterizedClass
-@CsvSource({"avatica:remote, JSON", "avatica:remote, PROTOBUF", "phoenix:thin, JSON", "phoenix:thin, PROTOBUF"})
+@CsvSource({
+  "avatica:remote, JSON",
+  "avatica:remote, PROTOBUF",
+  "phoenix:thin, JSON",
+  "phoenix:thin, PROTOBUF"
+})
 class JavaClientsTest extends Served {
   /** It has classes of Avatica's under their usual names, so the build keeps it apart. */
   private static final Path PHOENIX_JAR = Path.of("target/clients/phoenix-queryserver-client.jar");
@@ -61,7 +65,8 @@ class JavaClientsTest extends Served {
       info.put(properties[i], properties[i + 1]);
     }
     String url = "jdbc:" + client + ":url=" + address() + ";serialization=" + format;
-    Driver driver = client.startsWith("phoenix") ? phoenix : new org.apache.calcite.avatica.remote.Driver();
+    Driver driver =
+        client.startsWith("phoenix") ? phoenix : new org.apache.calcite.avatica.remote.Driver();
     return driver.connect(url, info);
   }
 
@@ -72,8 +77,20 @@ class JavaClientsTest extends Served {
     String id = "123e4567-e89b-12d3-a456-426614174000";
     BigDecimal large = new BigDecimal("1234567890123456789012345678.90");
     try (Connection connection = connect();
-        PreparedStatement upsert = connection.prepareStatement("UPSERT INTO t VALUES (?,?,?,?,?,?,?,?,?,?,?)")) {
-      Object[] values = {(byte) -3, true, Long.MAX_VALUE, 0.1f, 1e300, large, "né", new byte[] {0, -1}, "{\"a\":1}", id};
+        PreparedStatement upsert =
+            connection.prepareStatement("UPSERT INTO t VALUES (?,?,?,?,?,?,?,?,?,?,?)")) {
+      Object[] values = {
+        (byte) -3,
+        true,
+        Long.MAX_VALUE,
+        0.1f,
+        1e300,
+        large,
+        "né",
+        new byte[] {0, -1},
+        "{\"a\":1}",
+        id
+      };
       for (int i = 0; i < values.length; i++) {
         upsert.setObject(i + 1, values[i]);
       }
@@ -84,8 +101,18 @@ class JavaClientsTest extends Served {
 
       ResultSet row = connection.createStatement().executeQuery("SELECT * FROM t ORDER BY k");
       assertThat(row.next()).isTrue();
-      assertThat(new Object[] {row.getByte(1), row.getBoolean(2), row.getLong(3), row.getFloat(4), row.getDouble(5),
-              row.getBigDecimal(6), row.getString(7), row.getBytes(8), row.getString(9), row.getString(10)})
+      assertThat(new Object[] {
+            row.getByte(1),
+            row.getBoolean(2),
+            row.getLong(3),
+            row.getFloat(4),
+            row.getDouble(5),
+            row.getBigDecimal(6),
+            row.getString(7),
+            row.getBytes(8),
+            row.getString(9),
+            row.getString(10)
+          })
           .containsExactly(values);
       assertThat((Object[]) row.getArray(11).getArray()).containsExactly(1, null, 3);
       assertThat(row.getMetaData().getColumnType(9)).isEqualTo(Types.VARCHAR);
@@ -104,12 +131,14 @@ class JavaClientsTest extends Served {
     Calendar nepal = Calendar.getInstance(TimeZone.getTimeZone("Asia/Kathmandu"));
     Timestamp noon = Timestamp.from(Instant.parse("2024-07-01T06:15:00.125Z"));
     try (Connection connection = connect();
-        PreparedStatement upsert = connection.prepareStatement("UPSERT INTO t VALUES (1, ?, ?, ?)")) {
+        PreparedStatement upsert =
+            connection.prepareStatement("UPSERT INTO t VALUES (1, ?, ?, ?)")) {
       upsert.setTimestamp(1, noon, nepal);
       upsert.setDate(2, Date.valueOf("2024-02-29"));
       upsert.setTime(3, Time.valueOf("23:59:58"));
       upsert.executeUpdate();
-      ResultSet row = connection.createStatement().executeQuery("SELECT moment, d, clock FROM t ORDER BY k");
+      ResultSet row =
+          connection.createStatement().executeQuery("SELECT moment, d, clock FROM t ORDER BY k");
       row.next();
       assertThat(row.getTimestamp(1, nepal)).isEqualTo(noon);
       assertThat(row.getDate(2)).isEqualTo(Date.valueOf("2024-02-29"));
@@ -138,7 +167,8 @@ class JavaClientsTest extends Served {
       statement.addBatch("UPDATE n SET v = 'a' WHERE k < 4");
       assertThat(statement.executeBatch()).containsExactly(4_990, 3);
       statement.setMaxRows(2);
-      assertThat(rows(statement.executeQuery("SELECT k FROM n ORDER BY k"))).containsExactly("1", "2");
+      assertThat(rows(statement.executeQuery("SELECT k FROM n ORDER BY k")))
+          .containsExactly("1", "2");
     }
   }
 
@@ -148,7 +178,10 @@ class JavaClientsTest extends Served {
     try (Connection connection = connect()) {
       fails("42S02", () -> run(connection, "SELECT * FROM missing"));
       fails("42601", () -> connection.prepareStatement("SELEC 1"));
-      fails("42501", () -> run(connection, "CREATE FUNCTION f(INTEGER) RETURNS INTEGER AS 'java.lang.Math.abs'"));
+      fails(
+          "42501",
+          () -> run(
+              connection, "CREATE FUNCTION f(INTEGER) RETURNS INTEGER AS 'java.lang.Math.abs'"));
       connection.setAutoCommit(false);
       run(connection, "DELETE FROM n");
       connection.rollback();
@@ -161,13 +194,18 @@ class JavaClientsTest extends Served {
 
   @Test
   void metadataTellsNoSchemaFromAnySchema() throws SQLException {
-    given("CREATE TABLE plain (k INTEGER PRIMARY KEY, a DATE ARRAY)", "CREATE TABLE s.within (k INTEGER PRIMARY KEY)");
+    given(
+        "CREATE TABLE plain (k INTEGER PRIMARY KEY, a DATE ARRAY)",
+        "CREATE TABLE s.within (k INTEGER PRIMARY KEY)");
     try (Connection connection = connect()) {
       DatabaseMetaData metadata = connection.getMetaData();
       String[] tables = {"TABLE"};
-      assertThat(column(metadata.getTables(null, "", null, tables), "TABLE_NAME")).containsExactly("PLAIN");
-      assertThat(column(metadata.getTables(null, null, null, tables), "TABLE_NAME")).containsExactly("PLAIN", "WITHIN");
-      assertThat(column(metadata.getColumns(null, "", "PLAIN", null), "COLUMN_NAME")).containsExactly("K", "A");
+      assertThat(column(metadata.getTables(null, "", null, tables), "TABLE_NAME"))
+          .containsExactly("PLAIN");
+      assertThat(column(metadata.getTables(null, null, null, tables), "TABLE_NAME"))
+          .containsExactly("PLAIN", "WITHIN");
+      assertThat(column(metadata.getColumns(null, "", "PLAIN", null), "COLUMN_NAME"))
+          .containsExactly("K", "A");
       assertThat(column(metadata.getSchemas(), "TABLE_SCHEM")).contains("S");
       assertThat(column(metadata.getTypeInfo(), "TYPE_NAME")).contains("VARCHAR");
       assertThat(metadata.getStringFunctions()).isNotEmpty();
@@ -181,7 +219,8 @@ class JavaClientsTest extends Served {
     given(
         "CREATE TABLE t (tenant VARCHAR NOT NULL, k INTEGER NOT NULL, CONSTRAINT pk PRIMARY KEY (tenant, k)) MULTI_TENANT=true",
         "UPSERT INTO t VALUES ('a', 1), ('b', 2)");
-    try (Connection tenant = connect("TenantId", "b", "Mode", "phoenix", "database", "jdbc:bennu:mem:other");
+    try (Connection tenant =
+            connect("TenantId", "b", "Mode", "phoenix", "database", "jdbc:bennu:mem:other");
         Connection past = connect("CurrentSCN", "1000")) {
       assertThat(rows(tenant, "SELECT * FROM t")).containsExactly("2");
       assertThat(tenant.getAutoCommit()).isFalse();

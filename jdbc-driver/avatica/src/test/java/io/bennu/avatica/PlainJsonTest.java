@@ -26,13 +26,16 @@ class PlainJsonTest extends Served {
   }
 
   private JsonNode post(String request, String fields) throws IOException {
-    return send("{'request':'" + request + "','connectionId':'c'" + fields + "}", HOST).json();
+    return send("{'request':'" + request + "','connectionId':'c'" + fields + "}", HOST)
+        .json();
   }
 
   private JsonNode firstFrame(String sql, int rows) throws IOException {
     post("openConnection", "");
     post("createStatement", "");
-    return post("prepareAndExecute", ",'statementId':1,'sql':'" + sql + "','maxRowsInFirstFrame':" + rows)
+    return post(
+            "prepareAndExecute",
+            ",'statementId':1,'sql':'" + sql + "','maxRowsInFirstFrame':" + rows)
         .at("/results/0/firstFrame");
   }
 
@@ -42,10 +45,12 @@ class PlainJsonTest extends Served {
 
   @Test
   void theManualsRequestsWork() throws IOException {
-    Matcher request = Pattern.compile("curl .* -d '(.*)'").matcher(Files.readString(Path.of("../../docs/avatica.md")));
+    Matcher request = Pattern.compile("curl .* -d '(.*)'")
+        .matcher(Files.readString(Path.of("../../docs/avatica.md")));
     List<JsonNode> answers = new ArrayList<>();
     while (request.find()) {
-      Http response = send(request.group(1), HOST, "Content-Type: application/x-www-form-urlencoded");
+      Http response =
+          send(request.group(1), HOST, "Content-Type: application/x-www-form-urlencoded");
       assertThat(response.status()).as(request.group()).isEqualTo(200);
       answers.add(response.json());
     }
@@ -54,7 +59,8 @@ class PlainJsonTest extends Served {
 
   @Test
   void theRequestMayBeAHeader() throws IOException {
-    assertThat(send("", HOST, "request: " + OPEN).json().get("response").asText()).isEqualTo("openConnection");
+    assertThat(send("", HOST, "request: " + OPEN).json().get("response").asText())
+        .isEqualTo("openConnection");
   }
 
   @Test
@@ -65,7 +71,8 @@ class PlainJsonTest extends Served {
     assertThat(fetch(2, 2).at("/frame/rows")).hasToString("[[3],[4]]");
     assertThat(fetch(5, 2).get("sqlState").asText()).isEqualTo("24000");
     assertThat(fetch(0, 2).get("sqlState").asText()).isEqualTo("24000");
-    assertThat(fetch(4, 2).get("frame")).hasToString("{\"offset\":4,\"done\":true,\"rows\":[[5],[6]]}");
+    assertThat(fetch(4, 2).get("frame"))
+        .hasToString("{\"offset\":4,\"done\":true,\"rows\":[[5],[6]]}");
   }
 
   @Test
@@ -100,11 +107,23 @@ class PlainJsonTest extends Served {
     givenNumbers(0, 1);
     post("openConnection", "");
     post("prepare", ",'sql':'UPSERT INTO n (k) VALUES (?)'");
-    String handle = ",'statementHandle':{'connectionId':'c','id':1,'signature':{'cursorFactory':{'clazz':'no.Such'}}}";
-    Map.of("{'type':'INTEGER','value':4294967297}", "22003", "null", "07001", "", "07001", "7", "08P01")
+    String handle =
+        ",'statementHandle':{'connectionId':'c','id':1,'signature':{'cursorFactory':{'clazz':'no.Such'}}}";
+    Map.of(
+            "{'type':'INTEGER','value':4294967297}",
+            "22003",
+            "null",
+            "07001",
+            "",
+            "07001",
+            "7",
+            "08P01")
         .forEach((value, state) -> {
           try {
-            assertThat(post("execute", handle + ",'parameterValues':[" + value + "]").get("sqlState").asText()).isEqualTo(state);
+            assertThat(post("execute", handle + ",'parameterValues':[" + value + "]")
+                    .get("sqlState")
+                    .asText())
+                .isEqualTo(state);
           } catch (IOException e) {
             throw new UncheckedIOException(e);
           }
@@ -115,7 +134,14 @@ class PlainJsonTest extends Served {
 
   @Test
   void badRequestsAreExplained() throws IOException {
-    for (String body : List.of("", "{", "[]", "null", "{'request':'nonsense'}", "{'request':'openConnection'}", "[".repeat(5_000))) {
+    for (String body : List.of(
+        "",
+        "{",
+        "[]",
+        "null",
+        "{'request':'nonsense'}",
+        "{'request':'openConnection'}",
+        "[".repeat(5_000))) {
       Http response = send(body, HOST);
       assertThat(response.status()).isEqualTo(500);
       assertThat(response.json().get("sqlState").asText()).as(body).isEqualTo("08P01");
@@ -134,7 +160,9 @@ class PlainJsonTest extends Served {
         List.of(HOST, "Origin: http://example.com"),
         List.of(HOST, "Origin: http://localhost:3000"),
         List.of(HOST, "Origin: null"))) {
-      assertThat(send(OPEN, headers.toArray(String[]::new)).status()).as("%s", headers).isEqualTo(403);
+      assertThat(send(OPEN, headers.toArray(String[]::new)).status())
+          .as("%s", headers)
+          .isEqualTo(403);
     }
     assertThat(send(OPEN, HOST, "Origin: http://localhost:8765").status()).isEqualTo(200);
   }
@@ -153,7 +181,8 @@ class PlainJsonTest extends Served {
       answer = post("createStatement", "");
     } while (!answer.has("sqlState"));
     assertThat(answer.get("sqlState").asText()).isEqualTo("08003");
-    assertThat(answer.get("exceptions").toString()).contains("org.apache.calcite.avatica.NoSuchConnectionException");
+    assertThat(answer.get("exceptions").toString())
+        .contains("org.apache.calcite.avatica.NoSuchConnectionException");
     assertThat(stored("SELECT k FROM n")).containsExactly("1");
   }
 }

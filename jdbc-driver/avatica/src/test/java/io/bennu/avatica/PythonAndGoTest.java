@@ -12,7 +12,9 @@ import org.apache.calcite.avatica.proto.Requests;
 import org.apache.calcite.avatica.proto.Responses;
 import org.junit.jupiter.api.Test;
 
-/** The messages of python-phoenixdb and Avatica Go, and the fields in which they look for answers. */
+/**
+ * The messages of python-phoenixdb and Avatica Go, and the fields in which they look for answers.
+ */
 class PythonAndGoTest extends Served {
   private static final String PYTHON = "python-requests/2.32";
   private static final String GO = "Go-http-client/1.1";
@@ -25,7 +27,8 @@ class PythonAndGoTest extends Served {
         .setWrappedMessage(request.toByteString())
         .build()
         .toByteArray();
-    Http response = Http.send(server.port(), "POST", body, "Host: 127.0.0.1", "User-Agent: " + agent);
+    Http response =
+        Http.send(server.port(), "POST", body, "Host: 127.0.0.1", "User-Agent: " + agent);
     return Common.WireMessage.parseFrom(response.body()).getWrappedMessage();
   }
 
@@ -35,13 +38,17 @@ class PythonAndGoTest extends Served {
   }
 
   private Common.StatementHandle prepare(String sql) throws IOException {
-    return Responses.PrepareResponse.parseFrom(
-            post(Requests.PrepareRequest.newBuilder().setConnectionId("c").setSql(sql).build()))
+    return Responses.PrepareResponse.parseFrom(post(Requests.PrepareRequest.newBuilder()
+            .setConnectionId("c")
+            .setSql(sql)
+            .build()))
         .getStatement();
   }
 
-  private ByteString execute(Common.StatementHandle handle, Common.TypedValue.Builder... values) throws IOException {
-    Requests.ExecuteRequest.Builder request = Requests.ExecuteRequest.newBuilder().setStatementHandle(handle).setHasParameterValues(true);
+  private ByteString execute(Common.StatementHandle handle, Common.TypedValue.Builder... values)
+      throws IOException {
+    Requests.ExecuteRequest.Builder request =
+        Requests.ExecuteRequest.newBuilder().setStatementHandle(handle).setHasParameterValues(true);
     Arrays.stream(values).forEach(request::addParameterValues);
     return post(request.build());
   }
@@ -58,14 +65,24 @@ class PythonAndGoTest extends Served {
   void pythonKnowsAnArrayByPhoenixsCodeAndMarksNullsByAFlag() throws Exception {
     given("CREATE TABLE t (k TINYINT PRIMARY KEY, a BIGINT ARRAY)");
     open(PYTHON);
-    assertThat(query("SELECT a FROM t").getSignature().getColumns(0).getType().getComponent().getId()).isEqualTo(Types.BIGINT);
+    assertThat(query("SELECT a FROM t")
+            .getSignature()
+            .getColumns(0)
+            .getType()
+            .getComponent()
+            .getId())
+        .isEqualTo(Types.BIGINT);
     Common.StatementHandle upsert = prepare("UPSERT INTO t VALUES (?, ?)");
-    assertThat(upsert.getSignature().getParameters(1).getParameterType()).isEqualTo(3000 + Types.BIGINT);
+    assertThat(upsert.getSignature().getParameters(1).getParameterType())
+        .isEqualTo(3000 + Types.BIGINT);
     Common.TypedValue.Builder array = value(Common.Rep.ARRAY, 0)
         .addArrayValue(value(Common.Rep.LONG, 5))
         .addArrayValue(Common.TypedValue.newBuilder().setNull(true));
     execute(upsert, value(Common.Rep.BYTE, 1), array);
-    assertThat(Responses.ErrorResponse.parseFrom(execute(upsert, value(Common.Rep.BYTE, 300), array)).getSqlState()).isEqualTo("22003");
+    assertThat(
+            Responses.ErrorResponse.parseFrom(execute(upsert, value(Common.Rep.BYTE, 300), array))
+                .getSqlState())
+        .isEqualTo("22003");
     assertThat(stored("SELECT k, a[1], a[2] FROM t")).containsExactly("1 | 5 | null");
   }
 
@@ -88,8 +105,10 @@ class PythonAndGoTest extends Served {
             .addArgs(none)
             .addArgs(Common.MetaDataOperationArgument.newBuilder().setStringValue("N")))
         .build());
-    Common.Frame keys = Responses.FetchResponse.parseFrom(
-            post(Requests.FetchRequest.newBuilder().setConnectionId("c").setStatementId(1).build()))
+    Common.Frame keys = Responses.FetchResponse.parseFrom(post(Requests.FetchRequest.newBuilder()
+            .setConnectionId("c")
+            .setStatementId(1)
+            .build()))
         .getFrame();
     assertThat(keys.getRows(0).getValue(3).getScalarValue().getStringValue()).isEqualTo("K");
   }
@@ -99,7 +118,8 @@ class PythonAndGoTest extends Served {
     open(PYTHON);
     Responses.ResultSetResponse result = query("SELECT CAST('1969-12-31 10:00:00' AS DATE)");
     assertThat(result.getSignature().getColumns(0).getType().getId()).isEqualTo(Types.DATE);
-    assertThat(result.getFirstFrame().getRows(0).getValue(0).getScalarValue().getNumberValue()).isEqualTo(-1);
+    assertThat(result.getFirstFrame().getRows(0).getValue(0).getScalarValue().getNumberValue())
+        .isEqualTo(-1);
   }
 
   @Test
@@ -110,7 +130,8 @@ class PythonAndGoTest extends Served {
     open(GO);
     Responses.DatabasePropertyResponse properties = Responses.DatabasePropertyResponse.parseFrom(
         post(Requests.DatabasePropertyRequest.newBuilder().setConnectionId("c").build()));
-    assertThat(properties.getPropsList()).anyMatch(each -> each.getValue().getStringValue().equals("Bennu"));
+    assertThat(properties.getPropsList())
+        .anyMatch(each -> each.getValue().getStringValue().equals("Bennu"));
     Responses.ResultSetResponse result = query("SELECT k AS id, f, n, d, v FROM t");
     assertThat(result.getSignature().getColumnsList())
         .map(column -> column.getColumnName() + " " + column.getType().getName())
@@ -120,6 +141,10 @@ class PythonAndGoTest extends Served {
     assertThat(row.getValue(2).getScalarValue().getStringValue()).isEqualTo("1.50");
     assertThat(row.getValue(3).getScalarValue().getNumberValue()).isEqualTo(86_401_000);
     assertThat(row.getValue(4).getScalarValue().getType()).isEqualTo(Common.Rep.NULL);
-    assertThat(prepare("SELECT k FROM t WHERE d = ?").getSignature().getParameters(0).getTypeName()).isEqualTo("TIMESTAMP");
+    assertThat(prepare("SELECT k FROM t WHERE d = ?")
+            .getSignature()
+            .getParameters(0)
+            .getTypeName())
+        .isEqualTo("TIMESTAMP");
   }
 }

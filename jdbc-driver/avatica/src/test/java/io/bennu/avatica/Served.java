@@ -100,6 +100,7 @@ abstract class Served {
   static void fails(String state, ThrowingCallable work) {
     assertThatThrownBy(work)
         .isInstanceOfSatisfying(
-            SQLException.class, e -> assertThat(e.getSQLState()).as(e.getMessage()).isEqualTo(state));
+            SQLException.class,
+            e -> assertThat(e.getSQLState()).as(e.getMessage()).isEqualTo(state));
   }
 }

@@ -34,7 +34,10 @@ class ThinDriverTest extends Served {
 
   @Test
   void aStatementThatTheServerForgotKeepsItsSchema() throws SQLException {
-    given("CREATE TABLE a.t (k INTEGER PRIMARY KEY)", "CREATE TABLE b.t (k INTEGER PRIMARY KEY)", "UPSERT INTO a.t VALUES (1)");
+    given(
+        "CREATE TABLE a.t (k INTEGER PRIMARY KEY)",
+        "CREATE TABLE b.t (k INTEGER PRIMARY KEY)",
+        "UPSERT INTO a.t VALUES (1)");
     try (Connection connection = thin()) {
       run(connection, "USE a");
       assertThat(connection.getSchema()).isEqualTo("A");
@@ -53,7 +56,8 @@ class ThinDriverTest extends Served {
     givenNumbers(10_000, 100);
     try (Connection connection = thin()) {
       ResultSet first = connection.createStatement().executeQuery("SELECT * FROM n ORDER BY k");
-      ResultSet second = connection.createStatement().executeQuery("SELECT v, 1 / (k - 10000) FROM n");
+      ResultSet second =
+          connection.createStatement().executeQuery("SELECT v, 1 / (k - 10000) FROM n");
       for (int key = 1; key <= 5_000; key++) {
         assertThat(first.next() && second.next()).isTrue();
         assertThat(first.getInt(1)).isEqualTo(key);
@@ -66,7 +70,8 @@ class ThinDriverTest extends Served {
   @Test
   void aFunctionThatAnotherDriverDefinedIsNotRun() throws SQLException {
     try (Store store = database.connect();
-        Session session = new Session(store, new SessionOptions(Long.MAX_VALUE, false, "", false, null))) {
+        Session session =
+            new Session(store, new SessionOptions(Long.MAX_VALUE, false, "", false, null))) {
       for (String sql : List.of(
           "CREATE FUNCTION size_of(INTEGER) RETURNS INTEGER AS 'java.lang.Math.abs'",
           "CREATE VIEW sizes AS SELECT size_of(-1) AS s")) {
@@ -87,7 +92,8 @@ class ThinDriverTest extends Served {
           .hasMessageContaining("jdbc:bennu:avatica:http://HOST:PORT")
           .hasMessageNotContaining("secret");
     }
-    assertThatThrownBy(() -> AvaticaServer.start(database, server.port())).hasMessageContaining("Choose another");
+    assertThatThrownBy(() -> AvaticaServer.start(database, server.port()))
+        .hasMessageContaining("Choose another");
     server.close();
     fails("08001", this::thin);
   }

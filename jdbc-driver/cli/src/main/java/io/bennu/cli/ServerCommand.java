@@ -77,7 +77,10 @@ final class ServerCommand implements Callable<Integer> {
       CountDownLatch stop = stopSignal();
       streams.out().write("Bennu is ready at jdbc:bennu://127.0.0.1:" + server.port() + "\n");
       if (avatica != null) {
-        streams.out().write("Avatica is ready at jdbc:bennu:avatica:http://127.0.0.1:" + avatica.port() + "\n");
+        streams
+            .out()
+            .write(
+                "Avatica is ready at jdbc:bennu:avatica:http://127.0.0.1:" + avatica.port() + "\n");
       }
       streams.out().flush();
       stop.await();

@@ -34,22 +34,28 @@ class ThinJarIT {
     assertThat(Files.size(JAR)).isLessThan(3 << 20);
     try (Database database = Engine.inMemory();
         AvaticaServer server = AvaticaServer.start(database, 0);
-        URLClassLoader alone = new URLClassLoader(new URL[] {JAR.toUri().toURL()}, ClassLoader.getPlatformClassLoader())) {
+        URLClassLoader alone = new URLClassLoader(
+            new URL[] {JAR.toUri().toURL()}, ClassLoader.getPlatformClassLoader())) {
       Driver driver = ServiceLoader.load(Driver.class, alone).findFirst().orElseThrow();
-      try (Connection connection = driver.connect("jdbc:bennu:avatica:http://127.0.0.1:" + server.port(), null)) {
+      try (Connection connection =
+          driver.connect("jdbc:bennu:avatica:http://127.0.0.1:" + server.port(), null)) {
         write(connection);
         read(connection);
         callEveryMetadataMethod(connection.getMetaData());
       }
-      assertThatThrownBy(() -> driver.connect("jdbc:bennu:mem:x", null)).isInstanceOf(SQLException.class);
+      assertThatThrownBy(() -> driver.connect("jdbc:bennu:mem:x", null))
+          .isInstanceOf(SQLException.class);
     }
   }
 
   private static void write(Connection connection) throws SQLException {
-    connection.createStatement().execute(
-        "CREATE TABLE t (k BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY, moment TIMESTAMP, notes JSON ARRAY, n INTEGER DEFAULT 1 + 1)");
+    connection
+        .createStatement()
+        .execute(
+            "CREATE TABLE t (k BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY, moment TIMESTAMP, notes JSON ARRAY, n INTEGER DEFAULT 1 + 1)");
     connection.setAutoCommit(false);
-    PreparedStatement insert = connection.prepareStatement("INSERT INTO t (moment, notes) VALUES (?, ?)", Statement.RETURN_GENERATED_KEYS);
+    PreparedStatement insert = connection.prepareStatement(
+        "INSERT INTO t (moment, notes) VALUES (?, ?)", Statement.RETURN_GENERATED_KEYS);
     insert.setObject(1, LocalDateTime.parse("2024-07-01T12:00:00.123456789"));
     insert.setArray(2, connection.createArrayOf("JSON", new Object[] {"{}"}));
     insert.executeUpdate();
@@ -62,7 +68,8 @@ class ThinJarIT {
   }
 
   private static void read(Connection connection) throws SQLException {
-    Statement statement = connection.createStatement(ResultSet.TYPE_SCROLL_INSENSITIVE, ResultSet.CONCUR_READ_ONLY);
+    Statement statement =
+        connection.createStatement(ResultSet.TYPE_SCROLL_INSENSITIVE, ResultSet.CONCUR_READ_ONLY);
     statement.setQueryTimeout(60);
     ResultSet rows = statement.executeQuery("SELECT * FROM t");
     assertThat(rows.last()).isTrue();
@@ -77,7 +84,8 @@ class ThinJarIT {
   }
 
   /** A class that the jar lacks would show as an Error. */
-  private static void callEveryMetadataMethod(DatabaseMetaData metadata) throws IllegalAccessException {
+  private static void callEveryMetadataMethod(DatabaseMetaData metadata)
+      throws IllegalAccessException {
     for (Method method : DatabaseMetaData.class.getDeclaredMethods()) {
       Object[] blanks = Arrays.stream(method.getParameterTypes())
           .map(type -> java.lang.reflect.Array.get(java.lang.reflect.Array.newInstance(type, 1), 0))

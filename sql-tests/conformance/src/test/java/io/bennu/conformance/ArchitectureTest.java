@@ -42,7 +42,7 @@ class ArchitectureTest {
         .layer("api")
         .definedBy("io.bennu.api..")
         .whereLayer("avatica")
-        .mayOnlyAccessLayers("driver", "planner", "api")
+        .mayOnlyAccessLayers("driver", "planner", "rpc", "api")
         .whereLayer("driver")
         .mayOnlyAccessLayers("planner", "exec", "api")
         .whereLayer("planner")

@@ -10,12 +10,18 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
+import org.junit.jupiter.api.Named;
 
 /** {@code bennu server} in a JVM of its own, on a free port. */
 final class ServerProcess implements AutoCloseable {
+  private static final String ZONE = "Pacific/Chatham";
+
   private final Process process;
   private final Path errors;
   private final String url;
+  private final String thinUrl;
 
   /** Returns once the server is ready, or has ended. */
   ServerProcess(Path folder) throws IOException {
@@ -28,17 +34,36 @@ final class ServerProcess implements AutoCloseable {
             System.getProperty("java.class.path"),
             "-XX:TieredStopAtLevel=1",
             "-Xmx512m",
+            "-Duser.timezone=" + ZONE,
             "-Djava.io.tmpdir=" + scratch,
             "io.bennu.cli.Main",
             "server",
             "--data",
             folder.resolve("data").toString(),
             "--port",
+            "0",
+            "--avatica-port",
             "0")
         .redirectError(errors.toFile())
         .start();
+    url = nextUrl();
+    thinUrl = nextUrl();
+  }
+
+  private String nextUrl() throws IOException {
     String line = process.inputReader(UTF_8).readLine();
-    url = line == null ? null : line.substring(line.indexOf("jdbc:"));
+    return line == null ? null : line.substring(line.indexOf("jdbc:"));
+  }
+
+  /** The thin driver, with its server in a zone that no test's client is in. */
+  static Stream<Named<TestDatabase>> thinInAnotherZone() throws IOException {
+    Path folder = Files.createTempDirectory("bennu-test");
+    ServerProcess server = new ServerProcess(folder);
+    assertThat(server.thinUrl).as(server.errors()).isNotNull();
+    return Stream.of(Named.of("AVATICA in " + ZONE, new TestDatabase(server.thinUrl, () -> {
+      server.close();
+      PathUtils.deleteDirectory(folder);
+    })));
   }
 
   Connection connect() throws SQLException, IOException {

@@ -33,6 +33,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Between statements, {@code @ mark NAME} lets <code>${NAME}</code> stand for the time, {@code @
  * connect PROPERTY...} changes the connection, and {@code #} starts a comment.
  */
+@MethodSource("io.bennu.conformance.ServerProcess#thinInAnotherZone")
 class SqlScriptsTest extends OnEveryUrl {
   private static final Pattern MARK = Pattern.compile("\\$\\{(\\w+)}");
   private static final Pattern EXPECTATION = Pattern.compile("[=*!+-] .*");

@@ -4,6 +4,7 @@ import io.bennu.api.Database;
 import io.bennu.avatica.AvaticaServer;
 import io.bennu.engine.Engine;
 import io.bennu.rpc.StorageServer;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
@@ -44,6 +45,13 @@ public final class TestDatabase implements AutoCloseable {
     };
   }
 
+  /** One behind the thin driver, in a server that is closed with it and cannot be restarted. */
+  TestDatabase(String thinUrl, AutoCloseable running) throws IOException {
+    kind = Kind.AVATICA;
+    url = thinUrl;
+    server.push(running);
+  }
+
   public static TestDatabase create(Kind kind) {
     try {
       return new TestDatabase(kind);
@@ -66,8 +74,8 @@ public final class TestDatabase implements AutoCloseable {
       port = started.port();
       return "jdbc:bennu:avatica:http://127.0.0.1:" + port;
     }
-    StorageServer started =
-        StorageServer.start(database, new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
+    StorageServer started = StorageServer.start(
+        database, new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
     server.push(started);
     port = started.port();
     return "jdbc:bennu://127.0.0.1:" + port;

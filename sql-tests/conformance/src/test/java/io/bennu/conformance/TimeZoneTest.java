@@ -19,7 +19,9 @@ import java.util.TimeZone;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.MethodSource;
 
+@MethodSource("io.bennu.conformance.ServerProcess#thinInAnotherZone")
 class TimeZoneTest extends OnEveryUrl {
   private final TimeZone original = TimeZone.getDefault();
   private PreparedStatement upsert;

@@ -27,7 +27,9 @@ final class BoundValues {
 
   /** A parameter that was not set is null. */
   static List<TypedValue> ofProtobuf(List<Common.TypedValue> values) {
-    return values.stream().map(value -> value.getImplicitlyNull() ? null : holding(canonical(value))).toList();
+    return values.stream()
+        .map(value -> value.getImplicitlyNull() ? null : holding(canonical(value)))
+        .toList();
   }
 
   static List<TypedValue> ofJson(JsonNode values) {
@@ -48,16 +50,27 @@ final class BoundValues {
       return null;
     }
     return switch (value.getType()) {
-      case BYTE, PRIMITIVE_BYTE, SHORT, PRIMITIVE_SHORT, INTEGER, PRIMITIVE_INT, LONG, PRIMITIVE_LONG, NUMBER -> value.getNumberValue();
+      case BYTE,
+          PRIMITIVE_BYTE,
+          SHORT,
+          PRIMITIVE_SHORT,
+          INTEGER,
+          PRIMITIVE_INT,
+          LONG,
+          PRIMITIVE_LONG,
+          NUMBER -> value.getNumberValue();
       case JAVA_SQL_DATE -> day(value.getNumberValue());
-      case JAVA_SQL_TIME, JAVA_SQL_TIMESTAMP, JAVA_UTIL_DATE -> Instant.ofEpochMilli(value.getNumberValue());
+      case JAVA_SQL_TIME, JAVA_SQL_TIMESTAMP, JAVA_UTIL_DATE ->
+        Instant.ofEpochMilli(value.getNumberValue());
       case FLOAT, PRIMITIVE_FLOAT -> asWritten(Float.intBitsToFloat((int) value.getNumberValue()));
       case CHARACTER, PRIMITIVE_CHAR -> value.getStringValue();
       case BIG_INTEGER -> new BigDecimal((BigInteger) TypedValue.getSerialFromProto(value));
-      case BYTE_STRING -> value.getBytesValue().isEmpty()
-          ? Base64.getMimeDecoder().decode(value.getStringValue())
-          : value.getBytesValue().toByteArray();
-      case ARRAY -> flat(value.getArrayValueList().stream().map(BoundValues::canonical).toList());
+      case BYTE_STRING ->
+        value.getBytesValue().isEmpty()
+            ? Base64.getMimeDecoder().decode(value.getStringValue())
+            : value.getBytesValue().toByteArray();
+      case ARRAY ->
+        flat(value.getArrayValueList().stream().map(BoundValues::canonical).toList());
       default -> TypedValue.getSerialFromProto(value);
     };
   }
@@ -71,7 +84,9 @@ final class BoundValues {
       return canonical(typed.get("type").asText(), value);
     }
     String type = typed.path("componentType").asText("OBJECT");
-    return flat(items(value).map(item -> item.isObject() ? canonical(item) : canonical(type, item)).toList());
+    return flat(items(value)
+        .map(item -> item.isObject() ? canonical(item) : canonical(type, item))
+        .toList());
   }
 
   private static @Nullable Object canonical(String type, JsonNode value) {
@@ -82,7 +97,8 @@ final class BoundValues {
     }
     return switch (Rep.valueOf(type)) {
       case JAVA_SQL_DATE -> day(Long.parseLong(value.asText()));
-      case JAVA_SQL_TIME, JAVA_SQL_TIMESTAMP, JAVA_UTIL_DATE -> Instant.ofEpochMilli(Long.parseLong(value.asText()));
+      case JAVA_SQL_TIME, JAVA_SQL_TIMESTAMP, JAVA_UTIL_DATE ->
+        Instant.ofEpochMilli(Long.parseLong(value.asText()));
       case FLOAT, PRIMITIVE_FLOAT, DOUBLE, PRIMITIVE_DOUBLE -> Double.valueOf(value.asText());
       case BYTE_STRING -> Base64.getDecoder().decode(value.asText());
       case STRING, CHARACTER, PRIMITIVE_CHAR -> value.asText();

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Cuts one result into frames. Only the last can be empty, and the latest can be sent again. */
 final class Frames {
   /** About what a cell takes on the wire, apart from its text. */
-  private static final int CELL_BYTES = 12;
+  private static final long CELL_BYTES = 12;
 
   private final Rows rows;
   private final ClientKind client;

@@ -24,8 +24,11 @@ enum JsonSerialization implements Serialization {
     ObjectMapper mapper = JsonService.MAPPER.copy();
     mapper.configure(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES, false);
     // A binary value is longer in Base64.
-    mapper.getFactory().setStreamReadConstraints(
-        StreamReadConstraints.builder().maxStringLength(2 * DataType.MAX_VALUE_BYTES).build());
+    mapper
+        .getFactory()
+        .setStreamReadConstraints(StreamReadConstraints.builder()
+            .maxStringLength(2 * DataType.MAX_VALUE_BYTES)
+            .build());
     return mapper;
   }
 
@@ -39,7 +42,8 @@ enum JsonSerialization implements Serialization {
     try {
       return request(MAPPER.readTree(body));
     } catch (IOException | IllegalArgumentException | ArithmeticException e) {
-      String reason = String.valueOf(e instanceof JsonProcessingException json ? json.getOriginalMessage() : e.getMessage());
+      String reason = String.valueOf(
+          e instanceof JsonProcessingException json ? json.getOriginalMessage() : e.getMessage());
       throw SqlError.PROTOCOL_VIOLATION.with(
           "The body is not an Avatica request, in JSON or Protocol Buffers: "
               + reason.substring(0, Math.min(reason.length(), LONGEST_REASON)),
@@ -54,14 +58,16 @@ enum JsonSerialization implements Serialization {
       case "execute" -> {
         JsonNode handle = tree.path("statementHandle");
         yield new Service.ExecuteRequest(
-            new Meta.StatementHandle(handle.path("connectionId").asText(), handle.path("id").asInt(), null),
+            new Meta.StatementHandle(
+                handle.path("connectionId").asText(), handle.path("id").asInt(), null),
             BoundValues.ofJson(values),
             tree.path("maxRowCount").asInt());
       }
-      case "executeBatch" -> new Service.ExecuteBatchRequest(
-          tree.path("connectionId").asText(),
-          tree.path("statementId").asInt(),
-          BoundValues.items(values).map(BoundValues::ofJson).toList());
+      case "executeBatch" ->
+        new Service.ExecuteBatchRequest(
+            tree.path("connectionId").asText(),
+            tree.path("statementId").asInt(),
+            BoundValues.items(values).map(BoundValues::ofJson).toList());
       case "getSchemas" -> MAPPER.treeToValue(tree, Service.Request.class);
       default -> {
         Service.Request request = MAPPER.treeToValue(tree, Service.Request.class);

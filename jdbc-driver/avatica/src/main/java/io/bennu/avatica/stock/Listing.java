@@ -18,9 +18,16 @@ record Listing(String connectionId, String method, List<@Nullable Object> argume
 
   static Listing of(Service.Request request) {
     if (request instanceof Service.TablesRequest r) {
-      return call(r.connectionId, "getTables", r.catalog, r.schemaPattern, r.tableNamePattern, r.typeList);
+      return call(
+          r.connectionId, "getTables", r.catalog, r.schemaPattern, r.tableNamePattern, r.typeList);
     } else if (request instanceof Service.ColumnsRequest r) {
-      return call(r.connectionId, "getColumns", r.catalog, r.schemaPattern, r.tableNamePattern, r.columnNamePattern);
+      return call(
+          r.connectionId,
+          "getColumns",
+          r.catalog,
+          r.schemaPattern,
+          r.tableNamePattern,
+          r.columnNamePattern);
     } else if (request instanceof Service.SchemasRequest r) {
       return call(r.connectionId, "getSchemas", r.catalog, r.schemaPattern);
     } else if (request instanceof Service.CatalogsRequest r) {

@@ -49,7 +49,8 @@ enum ProtobufSerialization implements Serialization {
     } catch (BennuException e) {
       throw e;
     } catch (IOException | RuntimeException e) {
-      throw SqlError.PROTOCOL_VIOLATION.with("The body is not an Avatica request: " + e.getMessage(), e);
+      throw SqlError.PROTOCOL_VIOLATION.with(
+          "The body is not an Avatica request: " + e.getMessage(), e);
     }
   }
 
@@ -66,15 +67,20 @@ enum ProtobufSerialization implements Serialization {
     return new Service.ExecuteBatchRequest(
         request.getConnectionId(),
         request.getStatementId(),
-        request.getUpdatesList().stream().map(row -> BoundValues.ofProtobuf(row.getParameterValuesList())).toList());
+        request.getUpdatesList().stream()
+            .map(row -> BoundValues.ofProtobuf(row.getParameterValuesList()))
+            .toList());
   }
 
   @Override
   public byte[] write(Service.Response response) {
     if (response instanceof Service.ExecuteResponse executed) {
-      return wrapped(Responses.ExecuteResponse.newBuilder().addResults(result(executed.results.get(0))).build());
+      return wrapped(Responses.ExecuteResponse.newBuilder()
+          .addResults(result(executed.results.get(0)))
+          .build());
     } else if (response instanceof Service.FetchResponse fetched) {
-      return wrapped(Responses.FetchResponse.newBuilder().setFrame(frame(fetched.frame)).build());
+      return wrapped(
+          Responses.FetchResponse.newBuilder().setFrame(frame(fetched.frame)).build());
     }
     try {
       return AVATICA.serializeResponse(response);
@@ -104,7 +110,8 @@ enum ProtobufSerialization implements Serialization {
   }
 
   private static Common.Frame frame(Meta.Frame frame) {
-    Common.Frame.Builder out = Common.Frame.newBuilder().setOffset(frame.offset).setDone(frame.done);
+    Common.Frame.Builder out =
+        Common.Frame.newBuilder().setOffset(frame.offset).setDone(frame.done);
     for (Object row : frame.rows) {
       Common.Row.Builder cells = Common.Row.newBuilder();
       for (Object value : (List<?>) row) {

@@ -8,13 +8,16 @@ import org.apache.calcite.avatica.remote.Service;
 public sealed interface Serialization permits JsonSerialization, ProtobufSerialization {
   /** A wire message starts with its first field, which is a class's name. */
   static Serialization of(byte[] body) {
-    boolean protobuf = body.length > 5 && body[0] == '\n' && new String(body, 2, 4, US_ASCII).equals("org.");
+    boolean protobuf =
+        body.length > 5 && body[0] == '\n' && new String(body, 2, 4, US_ASCII).equals("org.");
     return protobuf ? ProtobufSerialization.INSTANCE : JsonSerialization.INSTANCE;
   }
 
   String contentType();
 
-  /** Parameters are read by {@link BoundValues}, and a signature, which can name a class, is not. */
+  /**
+   * Parameters are read by {@link BoundValues}, and a signature, which can name a class, is not.
+   */
   Service.Request read(byte[] body);
 
   byte[] write(Service.Response response);

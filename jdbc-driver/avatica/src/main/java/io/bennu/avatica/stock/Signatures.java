@@ -82,12 +82,19 @@ final class Signatures {
     WireType wire = WireType.of(type);
     if (type.isArray()) {
       int code = client == ClientKind.JAVA ? Types.ARRAY : PHOENIX_ARRAY + wire.id;
-      return new AvaticaParameter(false, 0, 0, code, wire + " ARRAY", java.sql.Array.class.getName(), name);
+      return new AvaticaParameter(
+          false, 0, 0, code, wire + " ARRAY", java.sql.Array.class.getName(), name);
     }
     // Go cuts a time to the type that is named here, so it is told the widest.
     boolean widened = client == ClientKind.OTHER && wire == WireType.DATE;
     WireType told = widened ? WireType.TIMESTAMP : wire;
     return new AvaticaParameter(
-        type.kind().isNumeric(), type.precision(), type.scale(), told.id, told.name(), told.className, name);
+        type.kind().isNumeric(),
+        type.precision(),
+        type.scale(),
+        told.id,
+        told.name(),
+        told.className,
+        name);
   }
 }

@@ -48,8 +48,8 @@ final class StockConnection {
   StockStatement statement(int number) {
     StockStatement statement = statements.get(number);
     if (statement == null) {
-      throw SqlError.BAD_CURSOR_STATE.with(
-          "The connection has no statement " + number + ". Use one that createStatement or prepare gave.");
+      throw SqlError.BAD_CURSOR_STATE.with("The connection has no statement " + number
+          + ". Use one that createStatement or prepare gave.");
     }
     return statement;
   }
@@ -94,7 +94,8 @@ final class StockConnection {
   }
 
   private boolean isNew(
-      Meta.ConnectionProperties wanted, Function<Meta.ConnectionProperties, @Nullable Object> setting) {
+      Meta.ConnectionProperties wanted,
+      Function<Meta.ConnectionProperties, @Nullable Object> setting) {
     Object value = setting.apply(wanted);
     return value != null && !value.equals(setting.apply(told));
   }
@@ -104,7 +105,8 @@ final class StockConnection {
     DatabaseMetaData metadata = served.jdbc(Connection::getMetaData);
     try {
       for (Meta.DatabaseProperty property : Meta.DatabaseProperty.values()) {
-        all.put(property, property.isJdbc ? property.method.invoke(metadata) : property.defaultValue);
+        all.put(
+            property, property.isJdbc ? property.method.invoke(metadata) : property.defaultValue);
       }
     } catch (ReflectiveOperationException e) {
       throw ServedConnection.failure(e);

@@ -21,29 +21,33 @@ final class StockConnections implements AutoCloseable {
   private final Database database;
   private final Duration idleLimit;
   private final Map<String, StockConnection> open = new ConcurrentHashMap<>();
-  private final ScheduledExecutorService sweeper = Executors.newSingleThreadScheduledExecutor(task -> {
-    Thread thread = new Thread(task, "bennu-avatica-expiry");
-    thread.setDaemon(true);
-    return thread;
-  });
+  private final ScheduledExecutorService sweeper =
+      Executors.newSingleThreadScheduledExecutor(task -> {
+        Thread thread = new Thread(task, "bennu-avatica-expiry");
+        thread.setDaemon(true);
+        return thread;
+      });
 
   @SuppressWarnings("FutureReturnValueIgnored") // It runs until the sweeper is shut down.
   StockConnections(Database database, Duration idleLimit) {
     this.database = database;
     this.idleLimit = idleLimit;
     long period = idleLimit.toNanos() / 8;
-    sweeper.scheduleWithFixedDelay(() -> open.forEach(this::closeIfIdle), period, period, TimeUnit.NANOSECONDS);
+    sweeper.scheduleWithFixedDelay(
+        () -> open.forEach(this::closeIfIdle), period, period, TimeUnit.NANOSECONDS);
   }
 
   void open(String id, @Nullable Map<String, String> properties) {
     if (open.size() >= MAX_CONNECTIONS) {
-      throw SqlError.LIMIT_EXCEEDED.with("The server has " + MAX_CONNECTIONS + " connections. Close some.");
+      throw SqlError.LIMIT_EXCEEDED.with(
+          "The server has " + MAX_CONNECTIONS + " connections. Close some.");
     }
     ServedConnection served = new ServedConnection(
         database, properties == null ? Map.of() : properties, ZoneId.systemDefault());
     if (open.putIfAbsent(id, new StockConnection(id, served)) != null) {
       served.session().close();
-      throw SqlError.CANNOT_CONNECT.with("Another connection has this connectionId. Choose a random one.");
+      throw SqlError.CANNOT_CONNECT.with(
+          "Another connection has this connectionId. Choose a random one.");
     }
   }
 

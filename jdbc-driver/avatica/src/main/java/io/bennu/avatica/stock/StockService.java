@@ -48,37 +48,62 @@ public final class StockService implements AutoCloseable {
         ? List.of(NoSuchConnectionException.class.getName())
         : List.of();
     return new Service.ErrorResponse(
-        exceptions, failure.getMessage(), 0, failure.error().sqlState(), AvaticaSeverity.ERROR, server);
+        exceptions,
+        failure.getMessage(),
+        0,
+        failure.error().sqlState(),
+        AvaticaSeverity.ERROR,
+        server);
   }
 
   public Service.Response answer(Service.Request request, ClientKind client) {
     if (request instanceof Service.ExecuteRequest execute) {
       Meta.StatementHandle handle = execute.statementHandle;
-      return connections.using(handle.connectionId, connection ->
-          execute(connection.statement(handle.id), handle, execute.parameterValues, execute.maxRowCount, client));
+      return connections.using(
+          handle.connectionId,
+          connection -> execute(
+              connection.statement(handle.id),
+              handle,
+              execute.parameterValues,
+              execute.maxRowCount,
+              client));
     } else if (request instanceof Service.PrepareAndExecuteRequest run) {
       return connections.using(run.connectionId, connection -> {
         StockStatement statement = connection.statement(run.statementId);
         statement.prepare(required(run.sql, "sql"), run.maxRowCount);
-        Meta.StatementHandle handle = new Meta.StatementHandle(run.connectionId, run.statementId, null);
+        Meta.StatementHandle handle =
+            new Meta.StatementHandle(run.connectionId, run.statementId, null);
         return execute(statement, handle, List.of(), run.maxRowsInFirstFrame, client);
       });
     } else if (request instanceof Service.FetchRequest fetch) {
-      return connections.using(fetch.connectionId, connection -> new Service.FetchResponse(
-          connection.statement(fetch.statementId).fetch(fetch.offset, fetch.fetchMaxRowCount), false, false, server));
+      return connections.using(
+          fetch.connectionId,
+          connection -> new Service.FetchResponse(
+              connection.statement(fetch.statementId).fetch(fetch.offset, fetch.fetchMaxRowCount),
+              false,
+              false,
+              server));
     } else if (request instanceof Service.PrepareRequest prepare) {
-      return connections.using(prepare.connectionId, connection -> prepare(connection, prepare, client));
+      return connections.using(
+          prepare.connectionId, connection -> prepare(connection, prepare, client));
     } else if (request instanceof Service.CreateStatementRequest create) {
-      return connections.using(create.connectionId, connection -> new Service.CreateStatementResponse(
-          create.connectionId, connection.add(new StockStatement(connection.served)).id, server));
+      return connections.using(
+          create.connectionId,
+          connection -> new Service.CreateStatementResponse(
+              create.connectionId,
+              connection.add(new StockStatement(connection.served)).id,
+              server));
     } else if (request instanceof Service.CloseStatementRequest close) {
       return connections.using(close.connectionId, connection -> {
         connection.close(close.statementId);
         return new Service.CloseStatementResponse(server);
       });
     } else if (request instanceof Service.ExecuteBatchRequest batch) {
-      return batch(batch.connectionId, batch.statementId, connection ->
-          connection.statement(batch.statementId).executeBatch(batch.parameterValues));
+      return batch(
+          batch.connectionId,
+          batch.statementId,
+          connection ->
+              connection.statement(batch.statementId).executeBatch(batch.parameterValues));
     } else if (request instanceof Service.PrepareAndExecuteBatchRequest batch) {
       return batch(batch.connectionId, batch.statementId, connection -> runAll(connection, batch));
     }
@@ -86,24 +111,33 @@ public final class StockService implements AutoCloseable {
   }
 
   private Service.Response execute(
-      StockStatement statement, Meta.StatementHandle handle, List<TypedValue> values, int frameRows, ClientKind client) {
+      StockStatement statement,
+      Meta.StatementHandle handle,
+      List<TypedValue> values,
+      int frameRows,
+      ClientKind client) {
     statement.execute(values, client);
-    return new Service.ExecuteResponse(List.of(statement.result(handle, frameRows, server)), false, server);
+    return new Service.ExecuteResponse(
+        List.of(statement.result(handle, frameRows, server)), false, server);
   }
 
-  private Service.Response prepare(StockConnection connection, Service.PrepareRequest request, ClientKind client) {
+  private Service.Response prepare(
+      StockConnection connection, Service.PrepareRequest request, ClientKind client) {
     StockStatement statement = new StockStatement(connection.served);
     statement.prepare(required(request.sql, "sql"), request.maxRowCount);
     Meta.Signature signature = statement.describe(client);
     return new Service.PrepareResponse(
-        new Meta.StatementHandle(request.connectionId, connection.add(statement).id, signature), server);
+        new Meta.StatementHandle(request.connectionId, connection.add(statement).id, signature),
+        server);
   }
 
   private Service.Response batch(String id, int statement, Function<StockConnection, long[]> work) {
-    return new Service.ExecuteBatchResponse(id, statement, connections.using(id, work), false, server);
+    return new Service.ExecuteBatchResponse(
+        id, statement, connections.using(id, work), false, server);
   }
 
-  private static long[] runAll(StockConnection connection, Service.PrepareAndExecuteBatchRequest batch) {
+  private static long[] runAll(
+      StockConnection connection, Service.PrepareAndExecuteBatchRequest batch) {
     connection.statement(batch.statementId).closeResult();
     required(batch.sqlCommands, "sqlCommands").forEach(sql -> required(sql, "text in sqlCommands"));
     Backend session = connection.served.session();
@@ -121,7 +155,8 @@ public final class StockService implements AutoCloseable {
       return new Service.CloseConnectionResponse(server);
     } else if (request instanceof Service.ConnectionSyncRequest sync) {
       return new Service.ConnectionSyncResponse(
-          connections.using(sync.connectionId, connection -> connection.sync(sync.connProps)), server);
+          connections.using(sync.connectionId, connection -> connection.sync(sync.connProps)),
+          server);
     } else if (request instanceof Service.CommitRequest commit) {
       // Allowed under auto-commit: the Java client may not yet have said that it is off.
       return connections.using(commit.connectionId, connection -> {
@@ -144,7 +179,8 @@ public final class StockService implements AutoCloseable {
       });
     }
     Listing listing = Listing.of(request);
-    return connections.using(listing.connectionId(), connection -> list(connection, listing, client));
+    return connections.using(
+        listing.connectionId(), connection -> list(connection, listing, client));
   }
 
   private Service.Response list(StockConnection connection, Listing listing, ClientKind client) {

@@ -55,7 +55,8 @@ final class StockStatement {
   private Meta.Signature signature(@Nullable ResultShape columns, ClientKind client) {
     if (signature == null || columns != shape) {
       shape = columns;
-      signature = Signatures.of(sql, columns, command == null ? List.of() : command.parameterTypes(), client);
+      signature = Signatures.of(
+          sql, columns, command == null ? List.of() : command.parameterTypes(), client);
     }
     return signature;
   }
@@ -94,7 +95,8 @@ final class StockStatement {
             "The statement has %d parameters, and got values for %d."
                 .formatted(width, row.stream().filter(Objects::nonNull).count()));
       }
-      row.forEach(value -> values.add(connection.phoenixMode() && isEmpty(value.value) ? null : value.value));
+      row.forEach(value ->
+          values.add(connection.phoenixMode() && isEmpty(value.value) ? null : value.value));
     }
     return ServedConnection.parameters(width, rows.size(), values);
   }

@@ -73,7 +73,6 @@ enum WireType {
       case TINYINT -> Byte.valueOf(((Long) value).byteValue());
       case SMALLINT -> Short.valueOf(((Long) value).shortValue());
       case INTEGER -> Integer.valueOf(((Long) value).intValue());
-      case FLOAT -> Double.valueOf(Float.toString(((Double) value).floatValue()));
       case VARCHAR -> value.toString();
       case DATE -> Long.valueOf(Math.floorDiv(millis(value), DAY_MILLIS));
       case TIME -> Long.valueOf(Math.floorMod(millis(value), DAY_MILLIS));

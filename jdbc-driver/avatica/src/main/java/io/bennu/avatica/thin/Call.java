@@ -38,11 +38,18 @@ public sealed interface Call {
   record Describe(Text text) implements Call {}
 
   /**
+   * Runs a statement, once for each row of values.
+   *
    * @param values canonical values, row after row. They end before the first that is not set, which
    *     only EXPLAIN allows.
    * @param knownShape the {@link Reply.Result#shape} whose columns need not be sent, or 0
    */
-  record Run(Text text, boolean query, int rows, List<@Nullable Object> values, long knownShape)
+  record Run(
+      Text text,
+      boolean query,
+      int rows,
+      List<@Nullable Object> values,
+      long knownShape)
       implements Call {}
 
   record RunAll(List<String> statements) implements Call {}

@@ -4,6 +4,8 @@ import io.bennu.api.error.BennuException;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchCodec;
+import io.bennu.rpc.wire.Spinner;
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -23,14 +25,17 @@ import org.apache.hc.core5.http.impl.io.DefaultBHttpClientConnection;
 import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
 import org.apache.hc.core5.http.io.entity.EntityUtils;
 import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
+import org.apache.hc.core5.io.Closer;
 
 /** One socket to a server. A request is never sent twice. Any thread may close it. */
 final class HttpLink implements AutoCloseable {
   private static final ContentType TYPE = ContentType.create(Call.CONTENT_TYPE);
-  private static final Http1Config CONFIG = Http1Config.custom().setMaxLineLength(8192).setMaxHeaderCount(100).build();
+  private static final Http1Config CONFIG =
+      Http1Config.custom().setMaxLineLength(8192).setMaxHeaderCount(100).build();
   private static final int LONGEST_REFUSAL = 300;
 
   private final String authority;
+  private final Spinner spinner = new Spinner();
   private final Socket socket = new Socket();
   private final DefaultBHttpClientConnection http = new DefaultBHttpClientConnection(CONFIG);
 
@@ -70,6 +75,7 @@ final class HttpLink implements AutoCloseable {
       http.sendRequestHeader(request);
       http.sendRequestEntity(request);
       http.flush();
+      spinner.spin(socket.getInputStream()::available);
       ClassicHttpResponse response = http.receiveResponseHeader();
       if (response == null) {
         throw new IOException("the server closed the connection");
@@ -87,10 +93,11 @@ final class HttpLink implements AutoCloseable {
       throw new IOException(
           response.getCode() == HttpStatus.SC_FORBIDDEN
               ? EntityUtils.toString(entity, LONGEST_REFUSAL).strip()
-              : "HTTP status " + response.getCode() + " came from something that is not this version of Bennu's Avatica server");
+              : "HTTP status " + response.getCode()
+                  + " came from something that is not this version of Bennu's Avatica server");
     }
     // The batches keep referring to these bytes.
-    ByteReader in = new ByteReader(EntityUtils.toByteArray(entity));
+    ByteReader in = new ByteReader(body(entity));
     List<Batch> batches = new ArrayList<>(1);
     while (in.getBoolean()) {
       batches.add(BatchCodec.read(in, Integer.MAX_VALUE - 1));
@@ -98,8 +105,18 @@ final class HttpLink implements AutoCloseable {
     return new Response(batches, Reply.CODEC.read(in));
   }
 
+  private static byte[] body(HttpEntity entity) throws IOException {
+    long length = entity.getContentLength();
+    if (length < 0 || length > Integer.MAX_VALUE) {
+      throw new IOException("the answer does not say how long it is");
+    }
+    byte[] body = new byte[(int) length];
+    new DataInputStream(entity.getContent()).readFully(body);
+    return body;
+  }
+
   @Override
   public void close() {
-    org.apache.hc.core5.io.Closer.closeQuietly(socket);
+    Closer.closeQuietly(socket);
   }
 }

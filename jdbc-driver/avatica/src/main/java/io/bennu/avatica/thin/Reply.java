@@ -16,11 +16,19 @@ import org.jspecify.annotations.Nullable;
  * @param state null if the socket has no session
  * @param failure if there is an answer too, that tells what was done before the failure
  */
-public record Reply(@Nullable State state, @Nullable Answer answer, @Nullable Failure failure) {
+public record Reply(
+    @Nullable State state,
+    @Nullable Answer answer,
+    @Nullable Failure failure) {
   public static final RecordCodec<Reply> CODEC = RecordCodec.of(Reply.class);
 
   /** The session's settings, which SQL can change too. */
-  public record State(boolean autoCommit, Isolation isolation, boolean readOnly, String schema, boolean leftovers) {}
+  public record State(
+      boolean autoCommit,
+      Isolation isolation,
+      boolean readOnly,
+      String schema,
+      boolean leftovers) {}
 
   public record Failure(SqlError error, String message) {
     BennuException toException() {
@@ -39,6 +47,8 @@ public record Reply(@Nullable State state, @Nullable Answer answer, @Nullable Fa
       implements Answer {}
 
   /**
+   * Update counts, rows, or both.
+   *
    * @param shape names the columns within the session; 0 if there are no rows to read
    * @param columns null if the caller knows them
    * @param cursor what to fetch the rest of the rows from; 0 if there are no more

@@ -33,7 +33,9 @@ final class ThinBackend implements RemoteBackend {
   }
 
   private Reply.@Nullable Answer ask(Call call, boolean mayCommit) {
-    return ThinChannel.succeeded(channel.send(call, mayCommit, Duration.ZERO)).reply().answer();
+    return ThinChannel.succeeded(channel.send(call, mayCommit, Duration.ZERO))
+        .reply()
+        .answer();
   }
 
   private void control(Call.Action action, @Nullable Object argument) {
@@ -51,7 +53,8 @@ final class ThinBackend implements RemoteBackend {
   @Override
   public synchronized Compiled prepare(String sql, @Nullable GeneratedKeys keys) {
     Call.Text text = new Call.Text(sql, defaultSchema(), keys);
-    return new ThinCommand(text, (Reply.Description) requireNonNull(ask(new Call.Prepare(text), false)));
+    return new ThinCommand(
+        text, (Reply.Description) requireNonNull(ask(new Call.Prepare(text), false)));
   }
 
   /** The server fits it when it runs. */
@@ -74,7 +77,8 @@ final class ThinBackend implements RemoteBackend {
     interrupter.enter();
     try {
       HttpLink.Response response = channel.send(command.run(true, bound), false, Duration.ZERO);
-      return Rows.of(command.shapeOf(result(response)), new ThinCursor(channel, response), interrupter);
+      return Rows.of(
+          command.shapeOf(result(response)), new ThinCursor(channel, response), interrupter);
     } finally {
       interrupter.exit();
     }
@@ -87,7 +91,8 @@ final class ThinBackend implements RemoteBackend {
     interrupter.enter();
     try {
       boolean mayCommit = autoCommit() || !command.isWrite();
-      HttpLink.Response response = channel.send(command.run(false, bound), mayCommit, Duration.ZERO);
+      HttpLink.Response response =
+          channel.send(command.run(false, bound), mayCommit, Duration.ZERO);
       Reply.Result result = result(response);
       Arrays.setAll(counts, result.counts()::get);
       return result.shape() == 0
@@ -99,7 +104,8 @@ final class ThinBackend implements RemoteBackend {
   }
 
   @Override
-  public synchronized void updateAll(List<String> batch, LongConsumer done, Interrupter interrupter) {
+  public synchronized void updateAll(
+      List<String> batch, LongConsumer done, Interrupter interrupter) {
     interrupter.enter();
     try {
       HttpLink.Response response = channel.send(new Call.RunAll(batch), true, Duration.ZERO);
@@ -129,7 +135,8 @@ final class ThinBackend implements RemoteBackend {
       types.clear();
     }
     return types.computeIfAbsent(
-        spelling, name -> ((Reply.Type) requireNonNull(ask(new Call.ParseType(name), false))).type());
+        spelling,
+        name -> ((Reply.Type) requireNonNull(ask(new Call.ParseType(name), false))).type());
   }
 
   @Override

@@ -38,7 +38,8 @@ final class ThinChannel {
     }
     try {
       Call open = new Call.Open(key, properties, ZoneId.systemDefault().getId());
-      state = requireNonNull(succeeded(link.post(Call.CODEC.toBytes(open))).reply().state());
+      state =
+          requireNonNull(succeeded(link.post(Call.CODEC.toBytes(open))).reply().state());
       link.setTimeout(Duration.ZERO);
     } catch (IOException | BennuException e) {
       link.close();
@@ -106,7 +107,8 @@ final class ThinChannel {
   private BennuException connectionLost(boolean mayCommit, IOException cause) {
     if (mayCommit) {
       return SqlError.COMMIT_OUTCOME_UNKNOWN.with(
-          "The connection to " + server + " ended during a write, which may or may not have been committed.",
+          "The connection to " + server
+              + " ended during a write, which may or may not have been committed.",
           cause);
     }
     return closed.get()
