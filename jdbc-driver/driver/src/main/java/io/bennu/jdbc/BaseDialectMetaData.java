@@ -202,7 +202,7 @@ abstract class BaseDialectMetaData extends BaseWrapper implements DatabaseMetaDa
 
   @Override
   public boolean supportsConvert() {
-    return false;
+    return true;
   }
 
   @Override
@@ -312,7 +312,7 @@ abstract class BaseDialectMetaData extends BaseWrapper implements DatabaseMetaDa
 
   @Override
   public boolean supportsConvert(int from, int to) {
-    return false;
+    return TargetTypes.converts(from, to);
   }
 
   @Override
@@ -334,7 +334,7 @@ abstract class BaseDialectMetaData extends BaseWrapper implements DatabaseMetaDa
   @Override
   public String getStringFunctions() {
     return "ASCII,CHAR,CHARACTER_LENGTH,CHAR_LENGTH,CONCAT,INSERT,LCASE,LEFT,LENGTH,LOCATE,LTRIM,"
-        + "OCTET_LENGTH,REPEAT,REPLACE,RIGHT,RTRIM,SUBSTRING,UCASE";
+        + "OCTET_LENGTH,POSITION,REPEAT,REPLACE,RIGHT,RTRIM,SPACE,SUBSTRING,UCASE";
   }
 
   @Override
@@ -344,8 +344,9 @@ abstract class BaseDialectMetaData extends BaseWrapper implements DatabaseMetaDa
 
   @Override
   public String getTimeDateFunctions() {
-    return "CURDATE,CURRENT_DATE,CURRENT_TIME,CURRENT_TIMESTAMP,CURTIME,DAYOFMONTH,DAYOFWEEK,"
-        + "DAYOFYEAR,HOUR,MINUTE,MONTH,NOW,QUARTER,SECOND,TIMESTAMPADD,TIMESTAMPDIFF,WEEK,YEAR";
+    return "CURDATE,CURRENT_DATE,CURRENT_TIME,CURRENT_TIMESTAMP,CURTIME,DAYNAME,DAYOFMONTH,"
+        + "DAYOFWEEK,DAYOFYEAR,EXTRACT,HOUR,MINUTE,MONTH,MONTHNAME,NOW,QUARTER,SECOND,"
+        + "TIMESTAMPADD,TIMESTAMPDIFF,WEEK,YEAR";
   }
 
   @Override

@@ -34,13 +34,25 @@ final class TargetTypes {
     }
     return switch (target.category()) {
       case TEXT -> value instanceof Float ? value.toString() : Values.toText(canonical);
-      case BOOLEAN -> value instanceof Number number
-          ? (Object) (number.doubleValue() != 0)
-          : Values.cast(target, canonical);
+      case BOOLEAN ->
+        value instanceof Number number
+            ? (Object) (number.doubleValue() != 0)
+            : Values.cast(target, canonical);
       case TEMPORAL ->
         LocalDateTime.ofInstant((Instant) Values.assign(target, canonical), ZoneOffset.UTC);
       default -> Values.cast(target, canonical);
     };
+  }
+
+  /** Whether the escape CONVERT takes values of one JDBC type to another. */
+  static boolean converts(int from, int to) {
+    DataType source = type(from, null);
+    DataType target = type(to, null);
+    return source != null
+        && target != null
+        && (TypeInfo.isText(source)
+            || TypeInfo.isText(target)
+            || source.equals(DataType.TIMESTAMP) == target.equals(DataType.TIMESTAMP));
   }
 
   private static @Nullable DataType type(int sqlType, @Nullable Integer scale) {

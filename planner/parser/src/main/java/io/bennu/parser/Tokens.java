@@ -63,6 +63,7 @@ final class Tokens extends SqlParserImplTokenManager {
       lexer.next();
       read();
     } while (lexer.kind() != Lexer.Kind.END);
+    EscapedFunctions.apply(tokens);
     checkNesting();
     if (ShortForms.apply(tokens)) {
       checkNesting();

@@ -5,10 +5,13 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.sql.DatabaseMetaData;
+import java.sql.JDBCType;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
@@ -197,8 +200,33 @@ class MetadataTest extends OnEveryUrl {
   }
 
   @Test
+  void everyClaimedConversionWorks() throws SQLException {
+    List<JDBCType> dates = List.of(JDBCType.DATE, JDBCType.TIME, JDBCType.TIMESTAMP);
+    assertThat(metadata.supportsConvert(Types.VARCHAR, Types.DATE)).isTrue();
+    assertThat(metadata.supportsConvert(Types.BOOLEAN, Types.DATE)).isFalse();
+    for (JDBCType from : JDBCType.values()) {
+      List<String> conversions = Arrays.stream(JDBCType.values())
+          .filter(to -> claims(from, to))
+          .map(to -> "{fn CONVERT({fn CONVERT('%s', %s)}, %s)}"
+              .formatted(dates.contains(from) || dates.contains(to) ? "2024-02-03" : "1", from, to))
+          .toList();
+      if (!conversions.isEmpty()) {
+        assertThat(query("SELECT " + String.join(", ", conversions)).get(0)).doesNotContain("NULL");
+      }
+    }
+  }
+
+  private boolean claims(JDBCType from, JDBCType to) {
+    try {
+      return metadata.supportsConvert(from.getVendorTypeNumber(), to.getVendorTypeNumber());
+    } catch (SQLException e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  @Test
   void listedFunctionsAndClaimedFeaturesWork() throws SQLException {
-    Map<String, String> arguments = Map.of(
+    Map<String, String> arguments = new HashMap<>(Map.of(
         "ATAN2|MOD|POWER|ROUND|TRUNCATE",
         "2, 1",
         "PI|RAND|NOW|CUR.*",
@@ -218,7 +246,8 @@ class MetadataTest extends OnEveryUrl {
         "INSERT",
         "'abc', 1, 1, 'x'",
         "SUBSTRING",
-        "'abc', 1, 2");
+        "'abc', 1, 2"));
+    arguments.putAll(Map.of("SPACE", "1", "POSITION", "'a' IN 'b'", "EXTRACT", "DAY FROM NOW()"));
     Map<String, String> usual = Map.of(
         metadata.getNumericFunctions(),
         "1",
