@@ -190,6 +190,7 @@ final class BennuConnection extends BaseConnection {
             level
                 + " is not an isolation level. Use READ_COMMITTED, REPEATABLE_READ or SERIALIZABLE.");
     };
+    loan.isolationChanging();
     run(() -> session.setIsolation(isolation));
   }
 

@@ -81,6 +81,7 @@ class BennuStatement extends BaseStatement {
     }
     Future<?> alarm = connection.timeout.start();
     try {
+      command.setMaxRows(options.maxRows());
       Rows rows = command.isWrite()
           ? requireNonNull(session.update(command, parameters, oneCount, interrupter))
           : session.query(command, parameters, interrupter);

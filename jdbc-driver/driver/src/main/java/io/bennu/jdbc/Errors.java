@@ -10,6 +10,7 @@ import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLSyntaxErrorException;
 import java.sql.SQLTimeoutException;
 import java.sql.SQLTransactionRollbackException;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +40,10 @@ final class Errors {
 
   static SQLException translate(Throwable failure) {
     if (failure instanceof BennuException known) {
-      return of(known.error(), known.getMessage(), known);
+      return known.error() == SqlError.CANNOT_CONNECT
+              && known.getCause() instanceof TimeoutException
+          ? new SQLTimeoutException(known.getMessage(), known.error().sqlState(), known)
+          : of(known.error(), known.getMessage(), known);
     } else if (failure instanceof OutOfMemoryError) {
       return of(
           SqlError.OUT_OF_MEMORY,

@@ -69,9 +69,20 @@ final class Loan {
   }
 
   void warningsCleared() throws SQLException {
-    if (ofHikari != null && differsFrom(ofHikari) && calledBy("ProxyConnection", "close")) {
+    if (ofHikari != null && differsFrom(ofHikari) && isReturningToHikari()) {
       restore(ofHikari);
     }
+  }
+
+  /** HikariCP resets the level before that, which a transaction begun by SQL would make fail. */
+  void isolationChanging() throws SQLException {
+    if (ofHikari != null && connection.session().hasLeftovers() && isReturningToHikari()) {
+      connection.run(connection.session()::dropLeftovers);
+    }
+  }
+
+  private static boolean isReturningToHikari() {
+    return calledBy("ProxyConnection", "close");
   }
 
   private static boolean calledBy(String type, String method) {

@@ -111,7 +111,9 @@ record MetadataRows(Listing listing) {
             : Stream.empty());
   }
 
-  /** As in Phoenix, NULL stands for what has no schema, so that tools which go by schemas find it. */
+  /**
+   * As in Phoenix, NULL stands for what has no schema, so that tools which go by schemas find it.
+   */
   Stream<Row> schemas(MetadataSearch search) {
     Stream<String> system = search.anySchema()
         ? Stream.empty()

@@ -8,6 +8,7 @@ import io.bennu.api.PreparedChange;
 import io.bennu.api.PreparedPlan;
 import io.bennu.api.Store;
 import io.bennu.api.StoreProvider;
+import io.bennu.api.plan.Plan;
 import io.bennu.jdbc.session.Session;
 import io.bennu.planner.EmptyCatalog;
 import io.bennu.planner.PlannedStatement;
@@ -33,6 +34,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** How often the driver calls its store, since over a network each call is a round trip. */
 class StoreCallsTest {
   private final List<String> calls = new ArrayList<>();
+  private final List<Plan> plans = new ArrayList<>();
   private final String address = "mem:" + UUID.randomUUID();
   private Connection connection;
 
@@ -68,6 +70,8 @@ class StoreCallsTest {
         type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
           if (!method.getName().matches("prepare|databaseId|close")) {
             calls.add(method.getName());
+          } else if (arguments != null && arguments[0] instanceof Plan plan) {
+            plans.add(plan);
           }
           try {
             Object result = method.invoke(target, arguments);
@@ -113,6 +117,20 @@ class StoreCallsTest {
     assertThat(run("UPSERT INTO t VALUES (3, 'c')")).isEmpty();
     connection.commit();
     assertThat(calls).containsExactly("commit");
+  }
+
+  @Test
+  void maxRowsReachesASortInTheStore() throws SQLException {
+    Statement statement = connection.createStatement();
+    statement.setMaxRows(7);
+    statement.executeQuery("SELECT k FROM t ORDER BY v").close();
+
+    Plan node = plans.get(plans.size() - 1);
+    while (node instanceof Plan.Project) {
+      node = node.inputs().get(0);
+    }
+    assertThat(node).isInstanceOf(Plan.Limit.class);
+    assertThat(node.inputs().get(0)).isInstanceOf(Plan.Sort.class);
   }
 
   @Test

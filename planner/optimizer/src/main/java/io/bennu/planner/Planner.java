@@ -2,6 +2,7 @@ package io.bennu.planner;
 
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
+import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
 import io.bennu.exec.Scalar;
@@ -61,12 +62,20 @@ public final class Planner {
     }
   }
 
+  /** The limit goes beneath the select list, where it makes a sort a top-n. */
+  private static Plan first(long rows, Plan plan) {
+    return plan instanceof Plan.Project project
+        ? project.withInputs(List.of(first(rows, project.input())))
+        : new Plan.Limit(plan, null, new Expr.Literal(rows, DataType.BIGINT));
+  }
+
   private record Statements(SqlText text, Planning planning)
       implements Statement.Visitor<PlannedStatement> {
     @Override
     public PlannedStatement query(Statement.Query query) {
       Binder.Bound bound = planning.binder().query(query.query());
-      Plan plan = planning.finish(bound.plan());
+      long maxRows = planning.context().maxRows();
+      Plan plan = planning.finish(maxRows == 0 ? bound.plan() : first(maxRows, bound.plan()));
       Parameters parameters = planning.parameters();
       return new PlannedStatement.Query(
           plan, ResultColumns.of(bound), parameters.types(), parameters.derived());

@@ -21,6 +21,11 @@ public interface PlanningContext {
   /** Whether {@code ''} is NULL and a backslash in a literal starts an escape. */
   boolean phoenixMode();
 
+  /** The most rows of a query that will be read, or 0 for all. */
+  default long maxRows() {
+    return 0;
+  }
+
   /** The client's time zone. */
   default ZoneId zone() {
     return ZoneId.systemDefault();

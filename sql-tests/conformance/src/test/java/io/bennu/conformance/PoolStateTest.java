@@ -24,6 +24,7 @@ class PoolStateTest extends OnEveryUrl {
 
   private static void makeAMess(Connection borrowed) throws SQLException {
     rows(borrowed, "SELECT NEXT VALUE FOR s");
+    borrowed.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
     borrowed.setClientInfo("ApplicationName", "first");
     Sql.run(
         borrowed,

@@ -101,6 +101,35 @@ class ResultSetTest extends OnEveryUrl {
   }
 
   @Test
+  void sortedQueryFollowsItsMaxRowsAndItsTable() throws SQLException {
+    PreparedStatement sorted =
+        connection.prepareStatement("SELECT * FROM t WHERE k < 30 ORDER BY s DESC OFFSET 1");
+    sorted.setMaxRows(2);
+    assertThat(rows(sorted.executeQuery())).containsExactly("8 | s8", "7 | s7");
+    run("ALTER TABLE t ADD n INTEGER");
+    assertThat(rows(sorted.executeQuery())).containsExactly("8 | s8 | NULL", "7 | s7 | NULL");
+    sorted.setMaxRows(3);
+    assertThat(rows(sorted.executeQuery())).hasSize(3);
+    sorted.setMaxRows(0);
+    assertThat(rows(sorted.executeQuery())).hasSize(28);
+  }
+
+  @Test
+  void maxRowsGivesTheFirstRowsOfAnyOrder() throws SQLException {
+    Statement limited = connection.createStatement();
+    limited.setMaxRows(5);
+    for (String sql : List.of(
+        "SELECT k FROM t ORDER BY MOD(k, 7), s DESC",
+        "SELECT DISTINCT MOD(k, 50) AS m FROM t ORDER BY m DESC",
+        "SELECT MOD(k, 9), SUM(k) FROM t GROUP BY 1 ORDER BY 2",
+        "SELECT s FROM t UNION ALL SELECT 's' || -k FROM t ORDER BY 1 LIMIT 9 OFFSET 3",
+        "SELECT s, COUNT(*) OVER () FROM t WHERE k > (SELECT MIN(k) FROM t) ORDER BY s",
+        "SELECT a.k FROM t a JOIN t b ON b.k = 2 * a.k ORDER BY b.s DESC")) {
+      assertThat(rows(limited.executeQuery(sql))).as(sql).isEqualTo(query(sql).subList(0, 5));
+    }
+  }
+
+  @Test
   void forwardResultKnowsItsLastRowButDoesNotScroll() throws SQLException {
     Statement statement = connection.createStatement();
     statement.setFetchSize(7);

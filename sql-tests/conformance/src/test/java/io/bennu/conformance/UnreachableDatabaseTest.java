@@ -18,6 +18,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
+import java.sql.SQLTimeoutException;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -48,6 +49,16 @@ class UnreachableDatabaseTest {
             .isInstanceOf(SQLNonTransientConnectionException.class);
       }
       fails("08001", () -> DriverManager.getConnection(url));
+    }
+  }
+
+  @Test
+  void portThatStaysSilent() throws Exception {
+    try (ServerSocket listener = new ServerSocket(0, 1, LOOPBACK.getAddress())) {
+      String url = "jdbc:bennu://127.0.0.1:" + listener.getLocalPort() + ";loginTimeout=1";
+      assertThat((Throwable) fails("08001", () -> DriverManager.getConnection(url)))
+          .isInstanceOf(SQLTimeoutException.class)
+          .hasMessageContaining("no answer in 1000 ms");
     }
   }
 

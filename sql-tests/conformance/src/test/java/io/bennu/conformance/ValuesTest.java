@@ -105,4 +105,18 @@ class ValuesTest extends OnEveryUrl {
     assertThat(query("SELECT * FROM t")).containsExactly("0.1000000000 | abcd | 00ff");
     fails("22018", () -> upsert.setObject(1, new Object()));
   }
+
+  @Test
+  void questionMarkThatNothingGivesATypeTakesItsValues() throws SQLException {
+    run("CREATE TABLE t (s VARCHAR PRIMARY KEY)", "UPSERT INTO t VALUES ('9')");
+    PreparedStatement select =
+        connection.prepareStatement("SELECT ?, ? < ?, ? IS NULL FROM t WHERE s = ?");
+
+    ResultSet result = bind(select, 1.5, 9, 10, new byte[] {1}, 9).executeQuery();
+    assertThat(result.next()).isTrue();
+    assertThat(List.of(result.getObject(1), result.getObject(2), result.getObject(3)))
+        .containsExactly(1.5, true, false);
+    assertThat(Sql.rows(bind(select, "a", "9", "10", null, "9").executeQuery()))
+        .containsExactly("a | false | true");
+  }
 }

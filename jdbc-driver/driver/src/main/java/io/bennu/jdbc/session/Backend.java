@@ -23,7 +23,7 @@ public interface Backend extends AutoCloseable {
   /** With {@code keys}, a write also gives those columns of its rows, as generated keys. */
   Compiled prepare(String sql, @Nullable GeneratedKeys keys);
 
-  /** The command, or its variant for values that are {@link FractionalParameters}. */
+  /** The command, or its variant for values that need {@link ParameterCasts}. */
   Compiled fitted(Compiled command, Parameters rows);
 
   /** The columns that the command would return now, if it returns rows. */

@@ -22,6 +22,8 @@ public final class Command implements Compiled {
   /** Whether its RETURNING was added to give generated keys. */
   boolean returnsOnlyKeys;
 
+  long maxRows;
+
   Command(String sql, String schema, Prepared prepared, @Nullable Parameters literals) {
     this.sql = sql;
     this.schema = schema;
@@ -43,6 +45,11 @@ public final class Command implements Compiled {
   @Override
   public boolean isWrite() {
     return statement() instanceof PlannedStatement.Modify;
+  }
+
+  @Override
+  public void setMaxRows(long rows) {
+    maxRows = rows;
   }
 
   PlannedStatement statement() {

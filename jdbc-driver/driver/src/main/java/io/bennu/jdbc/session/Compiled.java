@@ -12,4 +12,7 @@ public interface Compiled {
 
   /** Whether it writes rows. */
   boolean isWrite();
+
+  /** Says how many rows of its next results will be read, with 0 for all. It is only a hint. */
+  default void setMaxRows(long rows) {}
 }

@@ -56,28 +56,31 @@ final class Dependencies {
     return new ObjectVersion(object.id(), object.version());
   }
 
-  /** The context to plan with, which shows no indexes if {@code unindexed}. */
-  PlanningContext recording(Store store, SessionOptions options, String schema, boolean unindexed) {
-    return new Recorder(store, options, schema, unindexed);
+  /** The context to plan the text with. */
+  PlanningContext recording(Store store, SessionOptions options, PlanCache.Text text) {
+    return new Recorder(store, options, text);
   }
 
   private final class Recorder implements PlanningContext {
     private final Store store;
     private final SessionOptions options;
-    private final String schema;
-    private final boolean unindexed;
+    private final PlanCache.Text text;
     private final Map<Long, TableStatistics> statistics = new HashMap<>();
 
-    Recorder(Store store, SessionOptions options, String schema, boolean unindexed) {
+    Recorder(Store store, SessionOptions options, PlanCache.Text text) {
       this.store = store;
       this.options = options;
-      this.schema = schema;
-      this.unindexed = unindexed;
+      this.text = text;
     }
 
     @Override
     public String defaultSchema() {
-      return schema;
+      return text.schema();
+    }
+
+    @Override
+    public long maxRows() {
+      return text.maxRows();
     }
 
     @Override
@@ -116,7 +119,7 @@ final class Dependencies {
 
     @Override
     public List<Index> indexes(TableSchema table) {
-      if (options.hasScn() || unindexed) {
+      if (options.hasScn() || text.unindexed()) {
         return List.of();
       }
       List<Index> found = indexes.computeIfAbsent(table.id(), store::indexes);

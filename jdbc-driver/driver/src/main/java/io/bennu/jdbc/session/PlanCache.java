@@ -26,8 +26,17 @@ final class PlanCache {
    *
    * @param past whether it runs under CurrentSCN
    * @param unindexed whether it may read no index
+   * @param maxRows the most rows that will be read, or 0 for all
    */
-  record Text(String sql, String schema, boolean past, boolean unindexed) {}
+  record Text(String sql, String schema, boolean past, boolean unindexed, long maxRows) {
+    Text withoutIndexes() {
+      return new Text(sql, schema, past, true, maxRows);
+    }
+
+    Text limitedTo(long rows) {
+      return new Text(sql, schema, past, unindexed, rows);
+    }
+  }
 
   /**
    * @param versions under CurrentSCN, the versions of the plan's tables. The entry with none is the
@@ -68,7 +77,7 @@ final class PlanCache {
   }
 
   Text text(String sql, String schema) {
-    return new Text(sql, schema, options.hasScn(), false);
+    return new Text(sql, schema, options.hasScn(), false, 0);
   }
 
   @Nullable
@@ -97,7 +106,7 @@ final class PlanCache {
   private SharedPlan planOnce(Text text) {
     long definitionsSeen = definitions.get();
     Dependencies dependencies = new Dependencies();
-    PlanningContext context = dependencies.recording(store, options, text.schema, text.unindexed);
+    PlanningContext context = dependencies.recording(store, options, text);
     PlannedStatement statement = Planner.plan(text.sql, context);
     if (statement instanceof PlannedStatement.Modify modify) {
       context.indexes(modify.table()); // A write's plan knows whether it has a unique one.
@@ -112,9 +121,8 @@ final class PlanCache {
     return plan;
   }
 
-  /** The same statement, reading no index. */
-  SharedPlan withoutIndexes(SharedPlan plan) {
-    Text text = new Text(plan.text.sql, plan.text.schema, plan.text.past, true);
+  /** The same statement, planned as the text asks. */
+  SharedPlan variant(SharedPlan plan, Text text) {
     SharedPlan found = find(text);
     return found != null && found.dependencies.planned().equals(plan.dependencies.planned())
         ? found

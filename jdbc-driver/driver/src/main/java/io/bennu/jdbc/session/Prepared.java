@@ -3,7 +3,6 @@ package io.bennu.jdbc.session;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.Cursor;
-import io.bennu.api.ReadView;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Plan;
@@ -11,6 +10,7 @@ import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
 import io.bennu.exec.Scalar;
 import io.bennu.planner.DerivedParameter;
+import io.bennu.planner.PlannedStatement;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +30,9 @@ final class Prepared {
 
   /** The same statement for runs that its indexes cannot serve. */
   private @Nullable Prepared unindexed;
+
+  /** The same query for the last run that was to give only its first rows. */
+  private @Nullable Prepared limited;
 
   /** One for each index that it reads, once it has run over uncommitted writes. */
   private @Nullable List<IndexFollower> followers;
@@ -107,15 +110,35 @@ final class Prepared {
   }
 
   private Prepared withoutIndexes() {
-    Prepared other = unindexed;
-    if (other == null || !other.plan.fitToRun(environment.store(), ReadView.UNBOUNDED)) {
-      other = new Prepared(environment.plans().withoutIndexes(plan), environment);
-      if (!other.plan.dependencies.planned().equals(plan.dependencies.planned())) {
-        throw SqlError.STALE_SCHEMA.with("A table has changed. Try again.");
-      }
-      unindexed = other;
+    unindexed = variant(unindexed, plan.text.withoutIndexes());
+    return unindexed;
+  }
+
+  /** The query, planned to keep only its first rows if that spares a sort the rest. */
+  Prepared limitedTo(long rows) {
+    boolean gains = rows > 0
+        && plan.cacheable()
+        && plan.statement instanceof PlannedStatement.Query query
+        && query.locks().isEmpty()
+        && Plans.nodes(query.plan()).stream().anyMatch(Plan.Sort.class::isInstance);
+    if (!gains) {
+      return this;
     }
-    return other;
+    limited = variant(limited, plan.text.limitedTo(rows));
+    return limited;
+  }
+
+  private Prepared variant(@Nullable Prepared known, PlanCache.Text text) {
+    if (known != null
+        && known.plan.text.equals(text)
+        && known.plan.fitToRun(environment.store(), environment.options().before())) {
+      return known;
+    }
+    SharedPlan other = environment.plans().variant(plan, text);
+    if (!other.dependencies.planned().equals(plan.dependencies.planned())) {
+      throw SqlError.STALE_SCHEMA.with("A table has changed. Try again.");
+    }
+    return new Prepared(other, environment);
   }
 
   private Cursor openAsPlanned(Parameters values, int row, Reading reading) {

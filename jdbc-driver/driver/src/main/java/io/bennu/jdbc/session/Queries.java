@@ -36,15 +36,18 @@ final class Queries {
   Rows open(Command command, Parameters bound, Interrupter interrupter) {
     for (int replans = 0; ; replans++) {
       Prepared prepared = commands.current(command);
+      Prepared run = prepared;
       try {
-        return prepared.plan.statement instanceof PlannedStatement.Query query
-            ? open(query, prepared, command.values(bound), interrupter)
+        run = prepared.limitedTo(command.maxRows);
+        return run.plan.statement instanceof PlannedStatement.Query query
+            ? open(query, run, command.values(bound), interrupter)
             : explain(prepared, bound, interrupter);
       } catch (BennuException e) {
         if (e.error() != SqlError.STALE_SCHEMA || replans == Commands.MAX_REPLANS) {
           throw e;
         }
         prepared.plan.markStale();
+        run.plan.markStale();
       }
     }
   }

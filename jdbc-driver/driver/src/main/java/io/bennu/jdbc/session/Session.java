@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class Session implements Backend {
   private final Store store;
   private final SessionOptions options;
+  private final PlanCache plans;
   private final Commands commands;
   private final Transactions transactions;
   private final Queries queries;
@@ -42,6 +43,7 @@ public final class Session implements Backend {
     this.store = store;
     this.options = options;
     Environment environment = new Environment(store, options);
+    plans = environment.plans();
     commands = new Commands(environment);
     transactions = new Transactions(environment, commands);
     queries = new Queries(environment, commands, transactions);
@@ -79,7 +81,7 @@ public final class Session implements Backend {
   @Override
   public Command fitted(Compiled compiled, Parameters rows) {
     Command command = (Command) compiled;
-    String text = FractionalParameters.textFor(command, rows, options.phoenixMode());
+    String text = ParameterCasts.textFor(command, rows, options.phoenixMode());
     if (text == null) {
       return command;
     }
@@ -275,7 +277,7 @@ public final class Session implements Backend {
 
   /** Reads the catalog as the session sees it. Hold the session's lock while using it. */
   public synchronized PlanningContext catalog() {
-    return new Dependencies().recording(store, options, commands.defaultSchema(), false);
+    return new Dependencies().recording(store, options, plans.text("", commands.defaultSchema()));
   }
 
   @Override

@@ -24,6 +24,7 @@ import java.net.SocketAddress;
 import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 
 /** Packets over one socket. One thread at a time, except for {@link #close}. */
@@ -51,11 +52,12 @@ final class Link {
       return reply;
     } catch (IOException | BennuException e) {
       close();
-      String reason = alarm.stop() ? "no answer in " + timeout.toMillis() + " ms" : describe(e);
+      Exception cause =
+          alarm.stop() ? new TimeoutException("no answer in " + timeout.toMillis() + " ms") : e;
       throw SqlError.CANNOT_CONNECT.with(
           "Cannot connect to %s (%s). Check that a Bennu server is running there."
-              .formatted(name, reason),
-          e);
+              .formatted(name, describe(cause)),
+          cause);
     }
   }
 

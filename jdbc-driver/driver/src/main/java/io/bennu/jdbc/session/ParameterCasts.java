@@ -4,21 +4,24 @@ import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind;
 import io.bennu.parser.Lexer;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A question mark that is computed with integers is planned as a whole number. When it is given a
- * decimal or a double, the statement is planned again with a CAST around it, as its result then has
- * another type.
+ * Plans a statement again, with a CAST around a question mark, where its value decides its type.
+ * One that is computed with integers is planned as a whole number, and may be given a fraction. One
+ * that nothing gives a type, as in {@code SELECT ?} or {@code ? < ?}, is planned as text.
  */
-final class FractionalParameters {
+final class ParameterCasts {
   /** What stands beside a value that is computed with, parentheses aside. */
   private static final Set<String> COMPUTING = Set.of("+", "-", "*", "/", "%", "THEN", "ELSE");
 
@@ -36,16 +39,29 @@ final class FractionalParameters {
       "ARRAY_PREPEND",
       "ARRAY_REMOVE");
 
+  private static final Set<String> COMPARING = Set.of("=", "<>", "!=", "<", "<=", ">", ">=");
+  private static final Set<String> AFTER_SELECT_ITEM = Set.of(",", "AS", "FROM", ";", "");
+  private static final Set<String> SET_OPERATORS = Set.of("UNION", "INTERSECT", "EXCEPT");
+
+  private static final Map<Class<?>, TypeKind> KINDS = Map.of(
+      Long.class, TypeKind.BIGINT,
+      Double.class, TypeKind.DOUBLE,
+      BigDecimal.class, TypeKind.DECIMAL,
+      Boolean.class, TypeKind.BOOLEAN,
+      Instant.class, TypeKind.TIMESTAMP,
+      UUID.class, TypeKind.UUID,
+      byte[].class, TypeKind.VARBINARY);
+
   private record Token(String image, int start) {}
 
-  private FractionalParameters() {}
+  private ParameterCasts() {}
 
   /** The text to run for these rows of values, or null if the command's own will do. */
   static @Nullable String textFor(Command command, Parameters rows, boolean phoenixMode) {
     List<DataType> planned = command.parameterTypes();
     for (int i = 0; i < planned.size(); i++) {
-      if (givenType(planned, rows, i) != null) {
-        String text = withCasts(command.sql, planned, rows, phoenixMode);
+      if (givenType(planned, rows, i) != null || givenForText(planned, rows, i) != null) {
+        String text = withCasts(command, planned, rows, phoenixMode);
         return text.equals(command.sql) ? null : text;
       }
     }
@@ -67,14 +83,38 @@ final class FractionalParameters {
     return given;
   }
 
+  /** The type of a single row's value that is no text, in the place of text. */
+  private static @Nullable TypeKind givenForText(
+      List<DataType> planned, Parameters rows, int index) {
+    if (rows.rowCount() != 1 || planned.get(index).kind() != TypeKind.VARCHAR) {
+      return null;
+    }
+    Object value = rows.tag(index) == Parameters.UNSET ? null : rows.value(index);
+    return value == null || value instanceof String ? null : KINDS.get(value.getClass());
+  }
+
+  /** Whether the question mark is compared with another, or is a whole item of a select list. */
+  private static boolean standsAlone(List<Token> tokens, int place, boolean inSelectList) {
+    String before = neighbour(tokens, place, -1);
+    String after = neighbour(tokens, place, 1);
+    return (COMPARING.contains(after) && neighbour(tokens, place + 1, 1).equals("?"))
+        || (COMPARING.contains(before) && neighbour(tokens, place - 1, -1).equals("?"))
+        || (inSelectList
+            && (before.equals("SELECT") || before.equals(","))
+            && AFTER_SELECT_ITEM.contains(after));
+  }
+
   private static String withCasts(
-      String sql, List<DataType> planned, Parameters rows, boolean phoenixMode) {
+      Command command, List<DataType> planned, Parameters rows, boolean phoenixMode) {
+    String sql = command.sql;
     List<Token> tokens = new ArrayList<>();
     Lexer lexer = new Lexer(sql, phoenixMode);
     while (lexer.next() != Lexer.Kind.END) {
       tokens.add(new Token(lexer.text().toUpperCase(Locale.ROOT), lexer.start()));
     }
     boolean divides = tokens.stream().anyMatch(token -> token.image.equals("/"));
+    boolean plainQuery = !command.isWrite()
+        && tokens.stream().noneMatch(token -> SET_OPERATORS.contains(token.image));
     StringBuilder text = new StringBuilder();
     Deque<String> openers = new ArrayDeque<>();
     int copied = 0;
@@ -94,7 +134,15 @@ final class FractionalParameters {
               || COMPUTING.contains(neighbour(tokens, i, 1))
               || UNIFYING.contains(String.valueOf(openers.peek()));
           // A cast would stop the division of a batch's whole numbers from truncating.
-          if (given != null && computed && !(divides && hasLong(rows, parameter))) {
+          boolean casts = given != null && computed && !(divides && hasLong(rows, parameter));
+          if (given == null) {
+            given = givenForText(planned, rows, parameter);
+            boolean tested =
+                given == TypeKind.VARBINARY && neighbour(tokens, i, 1).equals("IS");
+            casts = given != null
+                && (tested || standsAlone(tokens, i, plainQuery && openers.isEmpty()));
+          }
+          if (casts) {
             text.append(sql, copied, token.start)
                 .append(" CAST(? AS ")
                 .append(given)
