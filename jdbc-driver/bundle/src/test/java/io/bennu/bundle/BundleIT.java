@@ -1,5 +1,9 @@
 package io.bennu.bundle;
 
+import static io.bennu.bundle.Processes.CHECKOUT;
+import static io.bennu.bundle.Processes.JAR;
+import static io.bennu.bundle.Processes.JAVA;
+import static io.bennu.bundle.Processes.output;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,32 +11,61 @@ import com.zaxxer.hikari.HikariDataSource;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.Timeout.ThreadMode;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Runs the real jar, in JVMs of its own and in the C locale. */
 @Timeout(value = 180, threadMode = ThreadMode.SEPARATE_THREAD)
 class BundleIT {
-  private static final String JAR = System.getProperty("bundle.jar");
-  private static final String JAVA = System.getProperty("java.home") + "/bin/java";
-
-  private final List<Process> started = new ArrayList<>();
+  /** From Java 24 on, the JVM says this when a library loads native code, as RocksDB does. */
+  private static final String NATIVE_CODE_NOTICE =
+      "WARNING: A restricted method .*\n.*org.rocksdb.*\n(WARNING: .*\n){2}\n";
 
   @TempDir
   Path dir;
 
+  private Processes processes;
+
+  @BeforeEach
+  void prepare() {
+    processes = new Processes(dir);
+  }
+
   @AfterEach
   void stopProcesses() {
-    started.forEach(Process::destroyForcibly);
+    processes.close();
+  }
+
+  /** This JDK, and those of Java 17 or later that are installed beside it. */
+  static Set<Path> jdks() throws IOException {
+    Set<Path> jdks = new TreeSet<>();
+    Path own = Path.of(System.getProperty("java.home")).toRealPath();
+    jdks.add(own);
+    try (DirectoryStream<Path> beside = Files.newDirectoryStream(own.getParent())) {
+      for (Path jdk : beside) {
+        Path release = jdk.resolve("release");
+        if (Files.exists(release)
+            && Files.readString(release).matches("(?s).*JAVA_VERSION=\"(1[7-9]|[2-9]\\d).*")) {
+          jdks.add(jdk.toRealPath());
+        }
+      }
+    }
+    return jdks;
   }
 
   @Test
@@ -51,10 +84,56 @@ class BundleIT {
   @Test
   void anApplicationFindsTheDriverAndHearsNothingElse() throws Exception {
     Process application =
-        start(JAVA, "-cp", classpath(), Application.class.getName(), "jdbc:bennu:file:data");
+        processes.start(JAVA, "-cp", classpath(), Application.class.getName(), "jdbc:bennu:file:data");
 
     assertThat(output(application, 0))
         .isEqualTo("Grey Heron\nsame context: true\nio.bennu.jdbc.BennuDriver\n");
+  }
+
+  @ParameterizedTest
+  @MethodSource("jdks")
+  void worksWithNoFlagsBesideOtherReleasesOfItsLibraries(Path jdk) throws Exception {
+    String java = jdk.resolve("bin/java").toString();
+    Process server = processes.start(java, "-jar", JAR, "server", "--data", "served", "--port", "0");
+    String url = server.inputReader(UTF_8).readLine().replace("Bennu is ready at ", "");
+    String classpath = classpath() + File.pathSeparator + System.getProperty("other.libraries") + "/*";
+    Process application = processes.start(
+        java, "-cp", classpath, CrowdedApplication.class.getName(), url, "jdbc:bennu:file:data");
+
+    assertThat(output(application, 0).replaceFirst(NATIVE_CODE_NOTICE, "")).isEqualTo("""
+        Grey Heron
+        Grey Heron
+        calcite-core.jar
+        guava.jar
+        netty-common.jar
+        protobuf-java.jar
+        """);
+    server.toHandle().destroy();
+    assertThat(server.inputReader(UTF_8).lines()).isEmpty();
+  }
+
+  @Test
+  void theDemoRunsFromACopyOfTheJar() throws Exception {
+    Files.copy(Path.of(JAR), dir.resolve("copy.jar"));
+
+    assertThat(output(processes.start(JAVA, "-jar", "copy.jar", "demo"), 0)).contains("CurrentSCN");
+  }
+
+  @Test
+  void theScriptStartsFromTheClassArchive() throws Exception {
+    Process query = processes.start(
+        "env",
+        "BENNU_OPTS=-Xlog:class+load",
+        CHECKOUT.resolve("bennu").toString(),
+        "sql",
+        "jdbc:bennu:mem:a",
+        "-e",
+        "SELECT 1");
+
+    assertThat(output(query, 0).lines().filter(line -> line.contains(" io.bennu.jdbc.BennuDriver ")))
+        .singleElement()
+        .asString()
+        .contains("source: shared objects file");
   }
 
   @Test
@@ -64,7 +143,7 @@ class BundleIT {
         HikariDataSource.class,
         Class.forName(logger),
         Class.forName("org.slf4j.nop.NOPServiceProvider"));
-    Process application = start(
+    Process application = processes.start(
         JAVA, "-cp", classpath, PooledApplication.class.getName(), "jdbc:bennu:mem:a", logger);
 
     assertThat(output(application, 0)).isEqualTo("Grey Heron\nshared: false\n");
@@ -73,8 +152,8 @@ class BundleIT {
   @Test
   void theScriptRunsAServerThatStopsCleanlyAndKeepsItsData() throws Exception {
     Path script = Files.createSymbolicLink(
-        dir.resolve("link"), Path.of(JAR, "../../bennu").normalize());
-    Process server = start(script.toString(), "server", "--data", "my data", "--port", "0");
+        dir.resolve("link"), CHECKOUT.resolve("bennu"));
+    Process server = processes.start(script.toString(), "server", "--data", "my data", "--port", "0");
     String ready = server.inputReader(UTF_8).readLine();
     Files.delete(script);
     assertThat(ready).matches("Bennu is ready at jdbc:bennu://127\\.0\\.0\\.1:\\d+");
@@ -83,8 +162,8 @@ class BundleIT {
         dir.resolve("write.sql"),
         "CREATE TABLE t (k VARCHAR PRIMARY KEY); UPSERT INTO t VALUES ('日本')");
 
-    assertThat(output(bennu("sql", url, "-f", "write.sql"), 0)).isEqualTo("1 row changed\n");
-    assertThat(output(bennu("server", "--data", "my data", "--port", "0"), 1))
+    assertThat(output(processes.bennu("sql", url, "-f", "write.sql"), 0)).isEqualTo("1 row changed\n");
+    assertThat(output(processes.bennu("server", "--data", "my data", "--port", "0"), 1))
         .hasLineCount(1)
         .contains("SQLState 55006");
     server.toHandle().destroy();
@@ -92,31 +171,8 @@ class BundleIT {
     assertThat(server.inputReader(UTF_8).readLine()).isNull();
 
     Process query =
-        bennu("sql", "jdbc:bennu:file:my data", "--format=csv", "-e", "SELECT k FROM t");
+        processes.bennu("sql", "jdbc:bennu:file:my data", "--format=csv", "-e", "SELECT k FROM t");
     assertThat(output(query, 0)).isEqualTo("K\n日本\n");
-  }
-
-  private Process bennu(String... args) throws IOException {
-    List<String> command = new ArrayList<>(List.of(JAVA, "-jar", JAR));
-    command.addAll(List.of(args));
-    return start(command.toArray(String[]::new));
-  }
-
-  private Process start(String... command) throws IOException {
-    ProcessBuilder builder = new ProcessBuilder(command).directory(dir.toFile());
-    builder.environment().put("LC_ALL", "C");
-    // The JVM announces this variable on standard error.
-    builder.environment().remove("JAVA_TOOL_OPTIONS");
-    Process process = builder.redirectErrorStream(true).start();
-    started.add(process);
-    return process;
-  }
-
-  /** Standard output and standard error together. */
-  private static String output(Process process, int status) throws Exception {
-    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-    assertThat(process.waitFor()).as(output).isEqualTo(status);
-    return output;
   }
 
   private static String classpath(Class<?>... libraries) {
