@@ -83,8 +83,8 @@ class BundleIT {
 
   @Test
   void anApplicationFindsTheDriverAndHearsNothingElse() throws Exception {
-    Process application =
-        processes.start(JAVA, "-cp", classpath(), Application.class.getName(), "jdbc:bennu:file:data");
+    Process application = processes.start(
+        JAVA, "-cp", classpath(), Application.class.getName(), "jdbc:bennu:file:data");
 
     assertThat(output(application, 0))
         .isEqualTo("Grey Heron\nsame context: true\nio.bennu.jdbc.BennuDriver\n");
@@ -94,9 +94,11 @@ class BundleIT {
   @MethodSource("jdks")
   void worksWithNoFlagsBesideOtherReleasesOfItsLibraries(Path jdk) throws Exception {
     String java = jdk.resolve("bin/java").toString();
-    Process server = processes.start(java, "-jar", JAR, "server", "--data", "served", "--port", "0");
+    Process server =
+        processes.start(java, "-jar", JAR, "server", "--data", "served", "--port", "0");
     String url = server.inputReader(UTF_8).readLine().replace("Bennu is ready at ", "");
-    String classpath = classpath() + File.pathSeparator + System.getProperty("other.libraries") + "/*";
+    String classpath =
+        classpath() + File.pathSeparator + System.getProperty("other.libraries") + "/*";
     Process application = processes.start(
         java, "-cp", classpath, CrowdedApplication.class.getName(), url, "jdbc:bennu:file:data");
 
@@ -130,7 +132,8 @@ class BundleIT {
         "-e",
         "SELECT 1");
 
-    assertThat(output(query, 0).lines().filter(line -> line.contains(" io.bennu.jdbc.BennuDriver ")))
+    assertThat(
+            output(query, 0).lines().filter(line -> line.contains(" io.bennu.jdbc.BennuDriver ")))
         .singleElement()
         .asString()
         .contains("source: shared objects file");
@@ -151,9 +154,9 @@ class BundleIT {
 
   @Test
   void theScriptRunsAServerThatStopsCleanlyAndKeepsItsData() throws Exception {
-    Path script = Files.createSymbolicLink(
-        dir.resolve("link"), CHECKOUT.resolve("bennu"));
-    Process server = processes.start(script.toString(), "server", "--data", "my data", "--port", "0");
+    Path script = Files.createSymbolicLink(dir.resolve("link"), CHECKOUT.resolve("bennu"));
+    Process server =
+        processes.start(script.toString(), "server", "--data", "my data", "--port", "0");
     String ready = server.inputReader(UTF_8).readLine();
     Files.delete(script);
     assertThat(ready).matches("Bennu is ready at jdbc:bennu://127\\.0\\.0\\.1:\\d+");
@@ -162,7 +165,8 @@ class BundleIT {
         dir.resolve("write.sql"),
         "CREATE TABLE t (k VARCHAR PRIMARY KEY); UPSERT INTO t VALUES ('日本')");
 
-    assertThat(output(processes.bennu("sql", url, "-f", "write.sql"), 0)).isEqualTo("1 row changed\n");
+    assertThat(output(processes.bennu("sql", url, "-f", "write.sql"), 0))
+        .isEqualTo("1 row changed\n");
     assertThat(output(processes.bennu("server", "--data", "my data", "--port", "0"), 1))
         .hasLineCount(1)
         .contains("SQLState 55006");

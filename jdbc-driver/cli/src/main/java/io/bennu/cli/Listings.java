@@ -18,8 +18,7 @@ final class Listings {
   /** One part of a name, as SQL writes it. */
   static final String NAME = "[\\p{L}_][\\p{L}\\p{N}_$]*+|(?:\"[^\"]++\")++";
 
-  private static final Pattern TABLE_NAME =
-      Pattern.compile("(?:(" + NAME + ")\\.)?(" + NAME + ")");
+  private static final Pattern TABLE_NAME = Pattern.compile("(?:(" + NAME + ")\\.)?(" + NAME + ")");
 
   private static final String COLUMNS = """
       SELECT c.column_name AS "COLUMN",
@@ -44,7 +43,9 @@ final class Listings {
 
   private Listings() {}
 
-  /** The pattern is as in {@code ILIKE}, with {@code *} for {@code %} too, and may have a schema. */
+  /**
+   * The pattern is as in {@code ILIKE}, with {@code *} for {@code %} too, and may have a schema.
+   */
   static String tables(String pattern) {
     String like = SqlNames.text(pattern.isEmpty() ? "%" : pattern.replace('*', '%'));
     return """

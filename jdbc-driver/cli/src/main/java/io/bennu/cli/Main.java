@@ -56,8 +56,8 @@ public final class Main {
         new ServerCommand(streams),
         new BenchCommand(streams));
     List<Object> named = all.stream()
-        .filter(each ->
-            args.length > 0 && each.getClass().getAnnotation(Command.class).name().equals(args[0]))
+        .filter(each -> args.length > 0
+            && each.getClass().getAnnotation(Command.class).name().equals(args[0]))
         .toList();
     CommandLine command = new CommandLine(new Main());
     (named.isEmpty() ? all : named).forEach(command::addSubcommand);

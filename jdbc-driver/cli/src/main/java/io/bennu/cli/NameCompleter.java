@@ -63,7 +63,8 @@ final class NameCompleter implements Completer {
     boolean lower = word.equals(word.toLowerCase(Locale.ROOT)) && !word.isEmpty();
     for (String name : names(line, before, word)) {
       // A name that would act on the terminal cannot be shown, nor typed.
-      if (name.regionMatches(true, 0, word, 0, word.length()) && Text.visible(name).equals(name)) {
+      if (name.regionMatches(true, 0, word, 0, word.length())
+          && Text.visible(name).equals(name)) {
         found.add(lower && name.indexOf('"') < 0 ? name.toLowerCase(Locale.ROOT) : name);
       }
     }
@@ -132,10 +133,8 @@ final class NameCompleter implements Completer {
 
   /** Those of the tables that the line names, or of all tables while it names none. */
   private Set<String> columns(String line) throws SQLException {
-    Set<String> words = NAME.matcher(line)
-        .results()
-        .map(word -> Listings.stored(word.group()))
-        .collect(toSet());
+    Set<String> words =
+        NAME.matcher(line).results().map(word -> Listings.stored(word.group())).collect(toSet());
     Set<String> all = new TreeSet<>();
     Set<String> ofNamed = new TreeSet<>();
     try (ResultSet rows = connection.getMetaData().getColumns(null, null, "%", "%")) {

@@ -36,10 +36,10 @@ public final class Rehearsal {
     Path folder = Path.of(args[0]);
     Path rows = Files.writeString(folder.resolve("t.csv"), "k,n,d,x,ts\na,1,0.5,1,2025-01-01\n");
     rehearse("jdbc:bennu:file:" + folder.resolve("embedded"), rows);
-    InetAddress loopback = InetAddress.getByName("127.0.0.1");
+    InetAddress loopback = InetAddress.getLoopbackAddress();
     try (Database database = Engine.open(folder.resolve("served"));
         StorageServer server = StorageServer.start(database, new InetSocketAddress(loopback, 0))) {
-      rehearse("jdbc:bennu://127.0.0.1:" + server.port(), rows);
+      rehearse("jdbc:bennu://localhost:" + server.port(), rows);
     }
     System.exit(0);
   }

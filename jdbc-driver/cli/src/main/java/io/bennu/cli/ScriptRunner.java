@@ -21,7 +21,8 @@ import java.util.regex.Pattern;
 /** Runs statements and commands on one connection, and prints what they give. */
 final class ScriptRunner implements AutoCloseable {
   private static final int DEEPEST_FILE = 32;
-  private static final Pattern WRITE = Pattern.compile("(?i)(INSERT|UPSERT|UPDATE|DELETE|MERGE)\\b");
+  private static final Pattern WRITE =
+      Pattern.compile("(?i)(INSERT|UPSERT|UPDATE|DELETE|MERGE)\\b");
   private static final Pattern END_OF_TRANSACTION =
       Pattern.compile("(?is)(COMMIT|ROLLBACK)\\b(?!.*\\bTO\\b)");
 

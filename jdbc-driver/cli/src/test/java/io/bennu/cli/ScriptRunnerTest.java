@@ -34,7 +34,8 @@ class ScriptRunnerTest {
   void commandsDescribeTheDatabase(String mode) {
     String commands = "!tables\n\\dt s.*\n\\d s.\"it's\"\n!describe t\n\\di t\nUSE s;\\di \"it's\"";
 
-    assertThat(bennu("sql", url + mode, "--format=csv", "-e", commands).output()).isEqualTo("""
+    assertThat(bennu("sql", url + mode, "--format=csv", "-e", commands).output())
+        .isEqualTo("""
         SCHEMA,NAME,TYPE
         "",T,TABLE
         "",V,VIEW
@@ -105,7 +106,8 @@ class ScriptRunnerTest {
     assertThat(sql("BEGIN; UPSERT INTO t VALUES (1, 'a')").error()).contains("Add a COMMIT");
     assertThat(sql("BEGIN; INSERT INTO t VALUES (1, 'a') RETURNING k").error()).contains("25000");
     assertThat(sql("BEGIN; SELECT n FROM v").output()).isEqualTo("N\n0\n");
-    assertThat(sql("BEGIN; UPSERT INTO t VALUES (1, 'a'); COMMIT; SELECT n FROM v").output())
+    assertThat(
+            sql("BEGIN; UPSERT INTO t VALUES (1, 'a'); COMMIT; SELECT n FROM v").output())
         .isEqualTo("N\n1\n");
   }
 

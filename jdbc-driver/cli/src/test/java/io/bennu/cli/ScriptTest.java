@@ -32,7 +32,9 @@ class ScriptTest {
   void knowsTheLineOfEachFirstWord() throws IOException {
     assertThat(split("-- a\r\n\r\n/* b\n*/ A 'x\ny';;\n ; B;\nC; -- end"))
         .containsExactly(
-            new Entry("A 'x\ny'", 4, 4, true), new Entry("B", 6, 4, true), new Entry("C", 7, 1, true));
+            new Entry("A 'x\ny'", 4, 4, true),
+            new Entry("B", 6, 4, true),
+            new Entry("C", 7, 1, true));
   }
 
   @ParameterizedTest
