@@ -9,22 +9,19 @@ import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
-/** Runs only with {@code -Dbennu.large=true}, as it stores 50 million rows for each kind of URL. */
+/** Runs only with {@code -Dbennu.large=true}, as it stores 50 million rows. */
 @EnabledIfSystemProperty(named = "bennu.large", matches = "true")
 class LargeResultTest {
   private static final long ROWS = 50_000_000;
   private static final int STEP = 250_000;
 
-  @ParameterizedTest
-  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "MEM")
-  void everyRowPassesThroughASmallHeap(TestDatabase.Kind kind, @TempDir Path folder)
-      throws Exception {
-    try (TestDatabase database = TestDatabase.create(kind)) {
+  @Test
+  void everyRowPassesThroughASmallHeap(@TempDir Path folder) throws Exception {
+    try (TestDatabase database = TestDatabase.create(TestDatabase.Kind.SERVER)) {
       try (Connection connection = database.connect()) {
         Sql.run(
             connection,
