@@ -31,7 +31,7 @@ class ExportCommandTest {
       UPSERT INTO t (k, doc) VALUES (4, 'null'), (5, '"s"'), (6, E' {\\n}'), (7, '-1.50'), (8, 'true')""";
   private static final List<String> TEXTS = List.of(
       "", " ", " a ", "NA", "\\N", "V", "a,b;c\td|e", "\"", "a\r\nb\rc\n", "=1+1", "'=1+1", "'", "-5", "@x",
-      "\t=x", "#", "007", "\uFEFFa", "\0", "\uFFFD", "\uFFFE",  "👍🏿", "Total");
+      "\t=x", "#", "007", "\uFEFFa", "\0", "\uFFFD", "\uFFFF",   "👍🏿", "Total");
 
   private Scratch scratch;
 

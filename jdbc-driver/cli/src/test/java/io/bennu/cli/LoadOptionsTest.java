@@ -7,9 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -17,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class LoadOptionsTest {
-  /** With this many values of text, a file is too large for one commit. */
+  /** With this many long values, a file is too large for one commit. */
   private static final int MANY_ROWS = 450;
 
   private Scratch scratch;
@@ -74,6 +76,22 @@ class LoadOptionsTest {
   void givenNamesReplaceAHeader() throws IOException {
     scratch.load("t", "rows.csv", "Nr;Wert\n1;a\n", "--header", "--columns=k,v").output();
     assertThat(scratch.sql("SELECT k, v FROM t")).isEqualTo("K,V\n1,a\n");
+  }
+
+  @Test
+  void aDoubleIsTheNearestToItsText() throws IOException {
+    scratch.sql("CREATE TABLE d (k INTEGER PRIMARY KEY, v DOUBLE, spelt VARCHAR)");
+    Random random = new Random(1);
+    StringBuilder csv = new StringBuilder();
+    for (int k = 0; k < 2_000; k++) {
+      String text =
+          BigDecimal.valueOf(random.nextLong() >> random.nextInt(64), random.nextInt(16)).toPlainString();
+      csv.append(k + "," + text + "," + text + "\n");
+    }
+    scratch.load("d", "rows.csv", csv.toString()).output();
+
+    assertThat(scratch.sql("SELECT COUNT(*) n FROM d WHERE v = CAST(spelt AS DOUBLE)"))
+        .isEqualTo("N\n2000\n");
   }
 
   @Test

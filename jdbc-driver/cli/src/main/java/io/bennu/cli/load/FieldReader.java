@@ -22,6 +22,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the text of one field into values of its column's type. */
 final class FieldReader {
+  private static final char FIRST_ACCENT = 0x300;
+
+  /** Text of this length has digits that a double holds exactly, so one division rounds it right. */
+  private static final int EXACT_DOUBLE_CHARS = 15;
+
   private final TableColumn column;
   private final int field;
   private final Conventions conventions;
@@ -82,7 +87,7 @@ final class FieldReader {
   }
 
   private Object text(DataType type, String text, long line) {
-    if (!Normalizer.isNormalized(text, Normalizer.Form.NFC)) {
+    if (!isComposed(text)) {
       notices.once(
           "accents",
           line,
@@ -92,12 +97,24 @@ final class FieldReader {
     return Values.assign(type, text);
   }
 
+  private static boolean isComposed(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (text.charAt(i) >= FIRST_ACCENT) {
+        return Normalizer.isNormalized(text, Normalizer.Form.NFC);
+      }
+    }
+    return true;
+  }
+
   private Object number(DataType type, String text, long line) {
     BigDecimal plain = PlainText.number(text, mark);
     Object number = plain;
     if (plain == null) {
       number = conventions.number(field, text, line);
       mark = conventions.settledMark(field).map(settled -> settled.symbol).orElse((char) 0);
+    } else if (type.kind() == TypeKind.DOUBLE && text.length() <= EXACT_DOUBLE_CHARS) {
+      double digits = (double) plain.scaleByPowerOfTen(plain.scale()).longValue();
+      return digits / (double) DataType.powerOfTen(plain.scale());
     } else if (type.category() == TypeKind.Category.INTEGER) {
       // As text, a fraction is refused. As a number it would be rounded.
       number = plain.scale() == 0 ? (Object) plain.longValue() : plain.toPlainString();
