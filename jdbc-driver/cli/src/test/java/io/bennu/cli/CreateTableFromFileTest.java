@@ -74,7 +74,8 @@ class CreateTableFromFileTest {
 
   @Test
   void jsonKeepsItsOwnTypes() throws IOException {
-    String json = "{\"zip\":\"10001\",\"at\":\"2024-01-31T08:00:00\",\"doc\":{\"a\": [1.0]}}\n{\"n\":1e2}\n";
+    String json =
+        "{\"zip\":\"10001\",\"at\":\"2024-01-31T08:00:00\",\"doc\":{\"a\": [1.0]}}\n{\"n\":1e2}\n";
     assertThat(scratch.load("t", "rows.jsonl", json, "--create").err())
         .contains("(ZIP VARCHAR, AT TIMESTAMP, DOC JSON, N DOUBLE)");
     assertThat(scratch.sql("SELECT doc FROM t WHERE n IS NULL")).contains("{\"\"a\"\": [1.0]}");
@@ -85,7 +86,9 @@ class CreateTableFromFileTest {
     String csv = "k,v\na,1\na,2\nb,n/a\nTotal,3\n";
     assertThat(scratch.load("t", "rows.csv", csv, "--create", "--key=k").err())
         .contains("V is text, because line 4 has 'n/a'", "replaced 1 row", "row of totals");
-    assertThat(scratch.load("u", "rows.csv", csv, "--create", "--null=n/a", "--type=k=CHAR(5)").err())
+    assertThat(scratch
+            .load("u", "rows.csv", csv, "--create", "--null=n/a", "--type=k=CHAR(5)")
+            .err())
         .contains("(K CHAR(5), V BIGINT)");
   }
 
@@ -93,11 +96,14 @@ class CreateTableFromFileTest {
   void aFailureLeavesNoTable() throws IOException {
     assertThat(scratch.load("t", "rows.csv", "k,v\n,1\n", "--create", "--key=k").error())
         .contains("line 2: Column K");
-    assertThat(scratch.load("t", "rows.csv", "k\n" + "x".repeat(70_000), "--create", "--key=k").error())
+    assertThat(scratch
+            .load("t", "rows.csv", "k\n" + "x".repeat(70_000), "--create", "--key=k")
+            .error())
         .contains("line 2", "64 KB");
     assertThat(scratch.load("t", "rows.csv", "k,v\n", "--create", "--key=id").error())
         .contains("'id'", "k, v");
-    assertThat(scratch.load("t", "rows.csv", "1,2\n3,4\n", "--create").error()).contains("--columns");
+    assertThat(scratch.load("t", "rows.csv", "1,2\n3,4\n", "--create").error())
+        .contains("--columns");
     assertThat(scratch.load("t", "rows.csv", "", "--create").error()).contains("is empty");
     assertThat(scratch.sql("SHOW TABLES")).hasLineCount(1);
 

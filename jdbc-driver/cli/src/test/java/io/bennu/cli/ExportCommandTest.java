@@ -30,8 +30,29 @@ class ExportCommandTest {
         (2, 'NaN', '-Infinity', -0.001, X'', '+12345-01-01', ARRAY[]), (3, 3.4E38, 1.0E-3, 0, NULL, NULL, NULL);
       UPSERT INTO t (k, doc) VALUES (4, 'null'), (5, '"s"'), (6, E' {\\n}'), (7, '-1.50'), (8, 'true')""";
   private static final List<String> TEXTS = List.of(
-      "", " ", " a ", "NA", "\\N", "V", "a,b;c\td|e", "\"", "a\r\nb\rc\n", "=1+1", "'=1+1", "'", "-5", "@x",
-      "\t=x", "#", "007", "\uFEFFa", "\0", "\uFFFD", "\uFFFF",   "👍🏿", "Total");
+      "",
+      " ",
+      " a ",
+      "NA",
+      "\\N",
+      "V",
+      "a,b;c\td|e",
+      "\"",
+      "a\r\nb\rc\n",
+      "=1+1",
+      "'=1+1",
+      "'",
+      "-5",
+      "@x",
+      "\t=x",
+      "#",
+      "007",
+      "\uFEFFa",
+      "\0",
+      "\uFFFD",
+      "\uFFFF",
+      "👍🏿",
+      "Total");
 
   private Scratch scratch;
 
@@ -42,12 +63,22 @@ class ExportCommandTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"t.csv", "t.tsv", "t.jsonl", "t.CSV.gz", "t.jsonl.gz", "t.csv --spreadsheet", "t.csv --null=NA",
-        "t.csv --no-header", "t.csv --separator=|"})
+      strings = {
+        "t.csv",
+        "t.tsv",
+        "t.jsonl",
+        "t.CSV.gz",
+        "t.jsonl.gz",
+        "t.csv --spreadsheet",
+        "t.csv --null=NA",
+        "t.csv --no-header",
+        "t.csv --separator=|"
+      })
   void everyTypeComesBackUnchanged(String words) throws SQLException {
     scratch.sql("CREATE TABLE t " + COLUMNS + "; CREATE TABLE back " + COLUMNS + "; " + ROWS);
     try (Connection connection = Connections.open(scratch.url());
-        PreparedStatement upsert = connection.prepareStatement("UPSERT INTO t (k, a.v) VALUES (?, ?)")) {
+        PreparedStatement upsert =
+            connection.prepareStatement("UPSERT INTO t (k, a.v) VALUES (?, ?)")) {
       for (int i = 0; i < TEXTS.size(); i++) {
         upsert.setInt(1, 100 + i);
         upsert.setString(2, TEXTS.get(i));
@@ -65,8 +96,9 @@ class ExportCommandTest {
 
   @Test
   void rowsThatLookLikeLayoutComeBack() {
-    scratch.sql("CREATE TABLE t (v VARCHAR, n INTEGER); CREATE TABLE w (v VARCHAR);"
-        + " UPSERT INTO t VALUES (NULL, NULL), ('', NULL); UPSERT INTO w VALUES ('V'), (' '), (''), ('a;b')");
+    scratch.sql(
+        "CREATE TABLE t (v VARCHAR, n INTEGER); CREATE TABLE w (v VARCHAR);"
+            + " UPSERT INTO t VALUES (NULL, NULL), ('', NULL); UPSERT INTO w VALUES ('V'), (' '), (''), ('a;b')");
     for (String table : List.of("t", "w")) {
       scratch.run("export", table, "rows.csv").output();
       String rows = scratch.sql("SELECT * FROM " + table + " ORDER BY v");
@@ -74,7 +106,8 @@ class ExportCommandTest {
       scratch.run("load", table, "rows.csv").output();
       assertThat(scratch.sql("SELECT * FROM " + table + " ORDER BY v")).isEqualTo(rows);
     }
-    assertThat(scratch.run("export", "SELECT v FROM t", "rows.csv").err()).contains("1 row came out blank");
+    assertThat(scratch.run("export", "SELECT v FROM t", "rows.csv").err())
+        .contains("1 row came out blank");
   }
 
   @Test

@@ -75,7 +75,9 @@ class LoadCommandTest {
     return Stream.of(
         arguments(good + "\nRome,2020-01-01,warm", "line 4.*LOW_TEMP.*'warm'"),
         arguments(good + "\"A\nB\",2020-01-01,1\nRome,01/02/2020,1", "line 5.*DATE.*'01/02/2020'"),
-        arguments(good + "Bern,2020-01-01,2.5\nRome,2020-01-01,\"1,5\"", "line 4.*LOW_TEMP.*'1,5'.*line 3"),
+        arguments(
+            good + "Bern,2020-01-01,2.5\nRome,2020-01-01,\"1,5\"",
+            "line 4.*LOW_TEMP.*'1,5'.*line 3"),
         arguments(good + "Casablanca,2020-01-01,1", "line 3.*PLACE.*'Casablanca'.*22001"),
         arguments(good + ",2020-01-01,1", "line 3.*PLACE.*23502"),
         arguments(good + "Rome,2020-01-01", "line 3.*2 fields, not 3"),

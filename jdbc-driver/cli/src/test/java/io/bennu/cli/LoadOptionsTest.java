@@ -27,7 +27,8 @@ class LoadOptionsTest {
   @BeforeEach
   void createTable(@TempDir Path dir) {
     scratch = new Scratch(dir);
-    scratch.sql("CREATE TABLE t (k INTEGER PRIMARY KEY, v VARCHAR UNIQUE, n INTEGER CHECK (n > 0))");
+    scratch.sql(
+        "CREATE TABLE t (k INTEGER PRIMARY KEY, v VARCHAR UNIQUE, n INTEGER CHECK (n > 0))");
   }
 
   @Test
@@ -45,7 +46,10 @@ class LoadOptionsTest {
   @Test
   void brokenJsonLinesAreRejectedOneByOne() throws IOException {
     String bad = "{\"k\":2,\n[3]\n{\"k\":\"x\"}\n";
-    scratch.load("t", "rows.jsonl", "{\"k\":1}\n" + bad + "{\"k\":5}", "--skip-bad", scratch.path("bad")).output();
+    scratch
+        .load(
+            "t", "rows.jsonl", "{\"k\":1}\n" + bad + "{\"k\":5}", "--skip-bad", scratch.path("bad"))
+        .output();
 
     assertThat(scratch.read("bad")).isEqualTo(bad);
     assertThat(scratch.sql("SELECT k FROM t ORDER BY k")).isEqualTo("K\n1\n5\n");
@@ -55,8 +59,10 @@ class LoadOptionsTest {
   void aBrokenConstraintIsNamedByItsLine() throws IOException {
     String rows = IntStream.range(1, 1_000).mapToObj(k -> k + ",v" + k + ",1\n").collect(joining());
 
-    assertThat(scratch.load("t", "rows.csv", rows + "0,v7,1\n-1,w,1\n").error()).contains("line 1000:", "23505");
-    assertThat(scratch.load("t", "rows.csv", "0,w,0\n" + rows).error()).contains("line 1:", "23514");
+    assertThat(scratch.load("t", "rows.csv", rows + "0,v7,1\n-1,w,1\n").error())
+        .contains("line 1000:", "23505");
+    assertThat(scratch.load("t", "rows.csv", "0,w,0\n" + rows).error())
+        .contains("line 1:", "23514");
     assertThat(scratch.sql("SELECT k FROM t")).isEqualTo("K\n");
   }
 
@@ -64,9 +70,11 @@ class LoadOptionsTest {
   void aFileOfManyCommitsAlsoLoadsNothingIfItsLastRowIsBad() throws IOException {
     scratch.sql("CREATE TABLE big (k INTEGER PRIMARY KEY, v VARCHAR, n INTEGER CHECK (n > 0))");
     String text = "x".repeat(100_000);
-    String rows = IntStream.range(0, MANY_ROWS).mapToObj(k -> k + "," + text + ",1\n").collect(joining());
+    String rows =
+        IntStream.range(0, MANY_ROWS).mapToObj(k -> k + "," + text + ",1\n").collect(joining());
 
-    assertThat(scratch.load("big", "rows.csv", rows + "-1,a,0\n").error()).contains("line 451:", "23514");
+    assertThat(scratch.load("big", "rows.csv", rows + "-1,a,0\n").error())
+        .contains("line 451:", "23514");
     assertThat(scratch.sql("SELECT k FROM big")).isEqualTo("K\n");
     scratch.load("big", "rows.csv", rows + "0,last,2\n").output();
     assertThat(scratch.sql("SELECT COUNT(*) c, SUM(n) s FROM big")).isEqualTo("C,S\n450,451\n");
@@ -84,8 +92,8 @@ class LoadOptionsTest {
     Random random = new Random(1);
     StringBuilder csv = new StringBuilder();
     for (int k = 0; k < 2_000; k++) {
-      String text =
-          BigDecimal.valueOf(random.nextLong() >> random.nextInt(64), random.nextInt(16)).toPlainString();
+      String text = BigDecimal.valueOf(random.nextLong() >> random.nextInt(64), random.nextInt(16))
+          .toPlainString();
       csv.append(k + "," + text + "," + text + "\n");
     }
     scratch.load("d", "rows.csv", csv.toString()).output();
@@ -104,7 +112,9 @@ class LoadOptionsTest {
     }
     byte[] whole = bytes.toByteArray();
 
-    assertThat(Run.withInput(Arrays.copyOf(whole, whole.length - 10), "load", scratch.url(), "t", "-").error())
+    assertThat(
+            Run.withInput(Arrays.copyOf(whole, whole.length - 10), "load", scratch.url(), "t", "-")
+                .error())
         .contains("standard input is damaged");
     Run run = Run.withInput(whole, "load", scratch.url(), "t", "-", "--progress");
     assertThat(run.output()).isEqualTo("Loaded 2 rows into t.\n");
@@ -117,18 +127,34 @@ class LoadOptionsTest {
     String csv = "'it\\'s'\001 7 \0011:2::4\001AP8=\n\0018\001\001\n";
 
     scratch
-        .load("p", "rows.csv", csv, "--columns=f.v,k,a,b", "--separator=^A", "--quote='", "--escape=\\", "--trim",
-            "--array-separator=:", "--binary=base64")
+        .load(
+            "p",
+            "rows.csv",
+            csv,
+            "--columns=f.v,k,a,b",
+            "--separator=^A",
+            "--quote='",
+            "--escape=\\",
+            "--trim",
+            "--array-separator=:",
+            "--binary=base64")
         .output();
 
-    assertThat(scratch.sql("SELECT * FROM p")).isEqualTo("K,V,A,B\n7,it's,\"[1, 2, null, 4]\",00ff\n8,,,\n");
+    assertThat(scratch.sql("SELECT * FROM p"))
+        .isEqualTo("K,V,A,B\n7,it's,\"[1, 2, null, 4]\",00ff\n8,,,\n");
   }
 
   @Test
   void optionsThatCannotWorkAreRefusedFirst() throws IOException {
     assertThat(scratch.load("t", "rows.csv", "k\n1\n", "--key=k").status()).isEqualTo(2);
-    assertThat(scratch.run("load", "t", "rows.csv", "--skip-bad", scratch.path("rows.csv")).status()).isEqualTo(2);
-    assertThat(scratch.run("load", "t", "rows.csv", "--skip-bad", scratch.path("no/bad")).error()).contains("no/bad");
+    assertThat(scratch
+            .run("load", "t", "rows.csv", "--skip-bad", scratch.path("rows.csv"))
+            .status())
+        .isEqualTo(2);
+    assertThat(scratch
+            .run("load", "t", "rows.csv", "--skip-bad", scratch.path("no/bad"))
+            .error())
+        .contains("no/bad");
     assertThat(scratch.sql("SELECT k FROM t")).isEqualTo("K\n");
   }
 }

@@ -28,9 +28,7 @@ record Run(int status, String out, String err) {
   /** The one error line of a run that must have failed. */
   String error() {
     assertThat(status).as(out + err).isOne();
-    assertThat(err)
-        .matches(
-            "((Note:|Skipped) .*\\R)*bennu: .* \\(SQLState \\w{5}\\)\\R");
+    assertThat(err).matches("((Note:|Skipped) .*\\R)*bennu: .* \\(SQLState \\w{5}\\)\\R");
     return err;
   }
 }

@@ -114,7 +114,8 @@ class SavedFilesTest {
 
   static Stream<Arguments> needingAnOption() {
     return Stream.of(
-        arguments(dates(CSV, "31110", "33232"), "line 2: Column BORN: '31110'", "--date-format excel"),
+        arguments(
+            dates(CSV, "31110", "33232"), "line 2: Column BORN: '31110'", "--date-format excel"),
         arguments(dates(CSV, "04/03/85", "25/12/90"), "'04/03/85'", "--date-format dd/MM/yy"),
         arguments(CSV.replace("\n", ",x\n"), "field 'x'", "--ignore x"),
         arguments(JSONL.replace("}", ",\"x\":1}"), "field 'x'", "--ignore x"),
@@ -141,10 +142,13 @@ class SavedFilesTest {
         arguments(CSV.replace("1234.5", "NaN"), "line 2: Column UNIT_PRICE: 'NaN'"),
         arguments(CSV.replace("ok\n", "ok\n,,,,EUR,kg,\n"), "line 2: Column ID"),
         arguments("```csv\n" + CSV + "```\n", "line 5: The row has 1 field, not 7"),
-        arguments(dates(CSV, "13/03/1985", "12/25/1990"), "'12/25/1990' is written the other way from line 2"),
+        arguments(
+            dates(CSV, "13/03/1985", "12/25/1990"),
+            "'12/25/1990' is written the other way from line 2"),
         arguments(dates(CSV, "1985-02-30", "1990-12-25"), "line 2: Column BORN: '1985-02-30'"),
         arguments(JSONL.replace("3,", "3"), "line 2: This is not valid JSON"),
-        arguments(JSONL.replace("\"qty\":3", "\"id\":3"), "line 2: The object has the key 'id' twice"),
+        arguments(
+            JSONL.replace("\"qty\":3", "\"id\":3"), "line 2: The object has the key 'id' twice"),
         arguments("PK\003\004", "workbook"));
   }
 
@@ -158,19 +162,25 @@ class SavedFilesTest {
   @Test
   void whatReadsTwoWaysIsNeverGuessed() throws IOException {
     String dates = "id,born\n1,03/04/1985\n";
-    assertThat(scratch.load("t", "rows", dates).error()).contains("line 2", "BORN", "--date-format");
+    assertThat(scratch.load("t", "rows", dates).error())
+        .contains("line 2", "BORN", "--date-format");
     scratch.load("t", "rows", dates, "--date-format=month-first").output();
 
-    assertThat(scratch.load("t", "rows", "id,born\n2,13/4/1985\n", "--date-format=MM/dd/yyyy").error())
+    assertThat(scratch
+            .load("t", "rows", "id,born\n2,13/4/1985\n", "--date-format=MM/dd/yyyy")
+            .error())
         .contains("'13/4/1985'");
 
     String numbers = "id;qty\n1;12.000\n";
     assertThat(scratch.load("t", "rows", numbers).error()).contains("12.000 or 12000", "--decimal");
-    assertThat(scratch.load("t", "rows", numbers, "--skip-bad", scratch.path("bad")).error())
+    assertThat(scratch
+            .load("t", "rows", numbers, "--skip-bad", scratch.path("bad"))
+            .error())
         .contains("--decimal");
     scratch.load("t", "rows", numbers, "--decimal=comma").output();
 
-    assertThat(scratch.sql("SELECT born, qty FROM t")).endsWith("\n1985-03-04 00:00:00.000,12000\n");
+    assertThat(scratch.sql("SELECT born, qty FROM t"))
+        .endsWith("\n1985-03-04 00:00:00.000,12000\n");
   }
 
   @Test
@@ -178,7 +188,8 @@ class SavedFilesTest {
     String name = "e\u0301\u00A0’\033[1m\0\t<b>肌👨‍🎨";
     Run run = scratch.load("t", "rows", "id,name,unit_price\n1, a ,1.239\n2," + name + ",\n");
 
-    assertThat(run.err()).contains("line 2: ' a ' has spaces", "--trim", "NFC", "'1.239' and any like it");
+    assertThat(run.err())
+        .contains("line 2: ' a ' has spaces", "--trim", "NFC", "'1.239' and any like it");
     assertThat(scratch.sql("SELECT name FROM t")).isEqualTo("NAME\n a \n" + name + "\n");
   }
 }

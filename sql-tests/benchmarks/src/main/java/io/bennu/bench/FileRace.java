@@ -12,9 +12,9 @@ import java.util.List;
 import java.util.Locale;
 
 /**
- * Races {@code bennu load}, PostgreSQL's {@code COPY} and Phoenix's {@code psql.py} loader on one CSV
- * file, each into an empty table with the same key. Bennu and Phoenix are timed from the start of
- * their JVM to its end, and {@code COPY} from an open connection.
+ * Races {@code bennu load}, PostgreSQL's {@code COPY} and Phoenix's {@code psql.py} loader on one
+ * CSV file, each into an empty table with the same key. Bennu and Phoenix are timed from the start
+ * of their JVM to its end, and {@code COPY} from an open connection.
  */
 record FileRace(Job job, Path dir) {
   private static final List<String> WITHOUT_LOADER = List.of("h2", "sqlite", "duckdb");
@@ -30,7 +30,11 @@ record FileRace(Job job, Path dir) {
         if (!WITHOUT_LOADER.contains(contestant.name())) {
           double seconds = time(contestant, file, expected) / 1e9;
           out.printf(
-              Locale.ROOT, "| %s | %.2f | %,.0f |%n", contestant.name(), seconds, job.rows() / seconds);
+              Locale.ROOT,
+              "| %s | %.2f | %,.0f |%n",
+              contestant.name(),
+              seconds,
+              job.rows() / seconds);
           out.flush();
         }
       }

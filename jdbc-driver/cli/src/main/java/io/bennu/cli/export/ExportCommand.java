@@ -40,7 +40,7 @@ import picocli.CommandLine.Spec;
     sortOptions = false,
     description = "Writes a query's rows as CSV, TSV or JSON Lines, which load reads back.")
 public final class ExportCommand implements Callable<Integer> {
-  
+
   private static final char UNREADABLE = (char) 0xFFFD;
   private static final int PROGRESS_ROWS = 1_024;
 

@@ -23,13 +23,17 @@ final class Checker {
   private boolean doubtful;
 
   Checker(
-      Mapping mapping, Conventions conventions, LoadOptions options, Notices notices, Rejects rejects) {
+      Mapping mapping,
+      Conventions conventions,
+      LoadOptions options,
+      Notices notices,
+      Rejects rejects) {
     this.mapping = mapping;
     this.rejects = rejects;
     columns = mapping.columns().toArray(TableColumn[]::new);
     readers = IntStream.range(0, columns.length)
-        .mapToObj(
-            i -> new FieldReader(columns[i], mapping.fields().get(i), conventions, options, notices))
+        .mapToObj(i ->
+            new FieldReader(columns[i], mapping.fields().get(i), conventions, options, notices))
         .toArray(FieldReader[]::new);
     values = new Object[columns.length];
   }
@@ -69,7 +73,9 @@ final class Checker {
     return true;
   }
 
-  /** A key may be too long or all NULL, a value too long, or an empty one NULL by the URL's mode. */
+  /**
+   * A key may be too long or all NULL, a value too long, or an empty one NULL by the URL's mode.
+   */
   private boolean isNearALimit() {
     long keyChars = 0;
     for (int i = 0; i < values.length; i++) {

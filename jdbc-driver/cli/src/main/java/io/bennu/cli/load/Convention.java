@@ -43,7 +43,9 @@ final class Convention<C extends Enum<C>> {
     witnesses = fields;
   }
 
-  /** Takes note of a value that can be read in one way only, and refuses one that is out of step. */
+  /**
+   * Takes note of a value that can be read in one way only, and refuses one that is out of step.
+   */
   void observe(int field, C choice, String text, long line) {
     Evidence<C> earlier = known.computeIfAbsent(field, first -> new Evidence<>(choice, line));
     if (earlier.choice() != choice) {
@@ -88,7 +90,8 @@ final class Convention<C extends Enum<C>> {
       source.read("", row -> {
         for (int field : witnesses) {
           String text = row.fault() == null ? row.fields().get(field) : null;
-          Set<C> choices = text == null || known.containsKey(field) ? Set.of() : fitting.apply(text);
+          Set<C> choices =
+              text == null || known.containsKey(field) ? Set.of() : fitting.apply(text);
           if (choices.size() == 1) {
             known.put(field, new Evidence<>(choices.iterator().next(), row.line()));
           }

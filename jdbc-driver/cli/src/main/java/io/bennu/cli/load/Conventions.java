@@ -73,7 +73,8 @@ final class Conventions {
     } else if (point && separator != ';') {
       return marks.assume(field, DecimalMark.POINT);
     }
-    throw marks.ambiguous(text, DecimalMark.POINT.read(text) + " or " + DecimalMark.COMMA.read(text));
+    throw marks.ambiguous(
+        text, DecimalMark.POINT.read(text) + " or " + DecimalMark.COMMA.read(text));
   }
 
   /** The mark that the field is known to have. Its plain numbers then need no further thought. */

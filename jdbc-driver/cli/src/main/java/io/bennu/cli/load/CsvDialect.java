@@ -51,7 +51,8 @@ record CsvDialect(char separator, boolean trims, boolean quotesAll, LoadOptions 
       }
       // The parsers' own line numbers leave out the lines above.
       String problem = String.valueOf(cause.getMessage())
-          .replaceAll("(?s)^\\(.*?\\) |(?: in record| at line|\\s*\\(?record starting|\\. The max).*", "");
+          .replaceAll(
+              "(?s)^\\(.*?\\) |(?: in record| at line|\\s*\\(?record starting|\\. The max).*", "");
       throw new Malformed(linesAbove + fields.linesRead + 1, problem, e);
     }
   }

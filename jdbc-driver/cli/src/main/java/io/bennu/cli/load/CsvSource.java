@@ -36,7 +36,8 @@ final class CsvSource implements Source {
   }
 
   static BennuException malformed(Input input, CsvDialect.Malformed cause) {
-    String advice = ". Write a quote inside a quoted field as two quotes, or give --quote or --escape.";
+    String advice =
+        ". Write a quote inside a quoted field as two quotes, or give --quote or --escape.";
     return SqlError.BAD_CAST.with(cause.getMessage() + advice, cause).at(input.place(cause.line));
   }
 
@@ -72,7 +73,6 @@ final class CsvSource implements Source {
     private final Predicate<Row> reader;
     private final Deque<CsvRecord> held = new ArrayDeque<>();
     private @Nullable CsvRecord header;
-    
 
     Pass(Predicate<Row> reader) {
       this.reader = reader;
@@ -126,8 +126,9 @@ final class CsvSource implements Source {
         return "The row has %s, not %d (%s). %s"
             .formatted(Text.count(found, "field"), width, String.join(", ", names()), advice);
       }
-      boolean repeats =
-          header != null && record.quoted() == header.quoted() && record.fields().equals(header.fields());
+      boolean repeats = header != null
+          && record.quoted() == header.quoted()
+          && record.fields().equals(header.fields());
       return repeats ? "The header is repeated here. Remove the line." : null;
     }
   }

@@ -33,7 +33,8 @@ import picocli.CommandLine.TypeConversionException;
  * @param counts whether dates are plain numbers
  * @param reader gives null for text of another form, which is then read as without the option
  */
-record DateFormat(@Nullable DateOrder order, boolean counts, Function<String, @Nullable Instant> reader) {
+record DateFormat(
+    @Nullable DateOrder order, boolean counts, Function<String, @Nullable Instant> reader) {
   static final DateFormat UNSTATED = new DateFormat(null, false, text -> null);
 
   private static final Pattern NUMBER = Pattern.compile("-?\\d{1,18}([.,]\\d{1,30})?");
@@ -64,7 +65,8 @@ record DateFormat(@Nullable DateOrder order, boolean counts, Function<String, @N
   private static BigDecimal serialToMillis(BigDecimal serial) {
     boolean timeOfDay = serial.signum() >= 0 && serial.compareTo(BigDecimal.ONE) < 0;
     if (!timeOfDay && serial.compareTo(BigDecimal.valueOf(FIRST_AGREED_SERIAL)) < 0) {
-      throw SqlError.BAD_DATETIME.with(serial + " is before March 1900, where spreadsheets differ.");
+      throw SqlError.BAD_DATETIME.with(
+          serial + " is before March 1900, where spreadsheets differ.");
     }
     return (timeOfDay ? serial : serial.subtract(EXCEL_EPOCH))
         .multiply(BigDecimal.valueOf(DAY_MILLIS))
@@ -73,7 +75,9 @@ record DateFormat(@Nullable DateOrder order, boolean counts, Function<String, @N
 
   private static DateFormat counted(UnaryOperator<BigDecimal> toMillis) {
     return new DateFormat(
-        null, true, text -> NUMBER.matcher(text).matches()
+        null,
+        true,
+        text -> NUMBER.matcher(text).matches()
             ? (Instant) Values.cast(
                 DataType.TIMESTAMP, toMillis.apply(new BigDecimal(text.replace(',', '.'))))
             : null);
@@ -82,7 +86,8 @@ record DateFormat(@Nullable DateOrder order, boolean counts, Function<String, @N
   private static DateFormat patterned(String pattern) {
     String fields = pattern.replaceAll("'[^']*'", "");
     if (fields.contains("Y") || (fields.contains("h") && !fields.contains("a"))) {
-      throw new TypeConversionException("write the year as yyyy, and the hour as HH or as hh with a");
+      throw new TypeConversionException(
+          "write the year as yyyy, and the hour as HH or as hh with a");
     }
     DateTimeFormatter format;
     try {

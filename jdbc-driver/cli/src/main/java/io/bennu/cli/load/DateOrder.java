@@ -22,7 +22,8 @@ enum DateOrder {
   private static final Pattern YEAR_FIRST =
       Pattern.compile("(\\d{4})([-/.])(\\d\\d?)\\2(\\d\\d?)" + TIME);
   private static final Pattern DAY_THEN_NAME = Pattern.compile(
-      "(?:[A-Za-z]{3,9},? )?(\\d\\d?)(?:st|nd|rd|th|\\.)?[- /]([A-Za-z]{3,9})[.,]?[- /](\\d{4})" + TIME);
+      "(?:[A-Za-z]{3,9},? )?(\\d\\d?)(?:st|nd|rd|th|\\.)?[- /]([A-Za-z]{3,9})[.,]?[- /](\\d{4})"
+          + TIME);
   private static final Pattern NAME_THEN_DAY = Pattern.compile(
       "(?:[A-Za-z]{3,9},? )?([A-Za-z]{3,9})\\.? (\\d\\d?)(?:st|nd|rd|th)?,? (\\d{4})" + TIME);
   private static final Pattern HALF_DAY =

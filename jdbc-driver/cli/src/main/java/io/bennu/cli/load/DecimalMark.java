@@ -55,11 +55,12 @@ enum DecimalMark {
       if (Character.isDigit(c)) {
         plain.append(Character.digit(c, 10));
       } else {
-        plain.append(switch (c) {
-          case '−', '–', '－' -> '-';
-          case '．' -> '.';
-          default -> Character.isSpaceChar(c) ? ' ' : c;
-        });
+        plain.append(
+            switch (c) {
+              case '−', '–', '－' -> '-';
+              case '．' -> '.';
+              default -> Character.isSpaceChar(c) ? ' ' : c;
+            });
       }
     }
     String stripped = plain.toString().strip();

@@ -24,7 +24,9 @@ import org.jspecify.annotations.Nullable;
 final class FieldReader {
   private static final char FIRST_ACCENT = 0x300;
 
-  /** Text of this length has digits that a double holds exactly, so one division rounds it right. */
+  /**
+   * Text of this length has digits that a double holds exactly, so one division rounds it right.
+   */
   private static final int EXACT_DOUBLE_CHARS = 15;
 
   private final TableColumn column;
@@ -37,7 +39,11 @@ final class FieldReader {
   private char mark;
 
   FieldReader(
-      TableColumn column, int field, Conventions conventions, LoadOptions options, Notices notices) {
+      TableColumn column,
+      int field,
+      Conventions conventions,
+      LoadOptions options,
+      Notices notices) {
     this.column = column;
     this.field = field;
     this.conventions = conventions;
@@ -49,7 +55,8 @@ final class FieldReader {
   @Nullable
   Object read(Source.Row row) {
     String text = row.fields().get(field);
-    Object value = text == null ? null : read(column.type(), unguarded(text, row.line()), row.line());
+    Object value =
+        text == null ? null : read(column.type(), unguarded(text, row.line()), row.line());
     if (value == null && !column.nullable()) {
       throw SqlError.NULL_NOT_ALLOWED.with("It is empty or NULL, and needs a value.");
     }
@@ -65,7 +72,8 @@ final class FieldReader {
     notices.once(
         "guard",
         line,
-        () -> Values.toSql(text) + " keeps its apostrophe. If export added that, use --spreadsheet.");
+        () ->
+            Values.toSql(text) + " keeps its apostrophe. If export added that, use --spreadsheet.");
     return text;
   }
 
@@ -121,7 +129,8 @@ final class FieldReader {
     }
     Object value = assignNumber(type, requireNonNull(number));
     if (value instanceof BigDecimal stored) {
-      BigDecimal exact = plain != null ? plain : new BigDecimal(number.toString().strip());
+      BigDecimal exact =
+          plain != null ? plain : new BigDecimal(number.toString().strip());
       if (stored.compareTo(exact) != 0) {
         noteCut(type, text, line);
       }
@@ -133,7 +142,8 @@ final class FieldReader {
     try {
       return Values.assign(type, number);
     } catch (BennuException e) {
-      boolean mayMeanNull = number instanceof String text && text.chars().noneMatch(Character::isDigit);
+      boolean mayMeanNull =
+          number instanceof String text && text.chars().noneMatch(Character::isDigit);
       throw mayMeanNull
           ? e.error().with(e.getMessage() + " If it means no value, name it with --null.", e)
           : e;

@@ -92,7 +92,6 @@ record HeaderRules(LoadOptions options, @Nullable Target target) {
 
   private int named(CsvRecord record, Target table) {
     return (int) record.values().stream()
-        
         .filter(name -> !table.named(name).isEmpty() || Names.isAmong(name, options.ignored))
         .count();
   }
@@ -106,7 +105,8 @@ record HeaderRules(LoadOptions options, @Nullable Target target) {
       if (record.fields().size() < width) {
         continue;
       }
-      boolean data = record.values().stream().anyMatch(text -> VALUE.matcher(text).matches());
+      boolean data =
+          record.values().stream().anyMatch(text -> VALUE.matcher(text).matches());
       int filled = records.stream()
           .skip(i)
           .filter(below -> below.fields().size() == width)

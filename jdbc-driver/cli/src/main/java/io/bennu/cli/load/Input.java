@@ -118,7 +118,9 @@ final class Input implements Closeable {
 
   BennuException unreadable(IOException cause) {
     return SqlError.STORAGE_FAILURE.with(
-        "%s is damaged or cannot be read: %s.".formatted(name, requireNonNullElse(cause.getMessage(), "it ends too early")), cause);
+        "%s is damaged or cannot be read: %s."
+            .formatted(name, requireNonNullElse(cause.getMessage(), "it ends too early")),
+        cause);
   }
 
   Charset encoding() {

@@ -122,7 +122,9 @@ final class JsonSource implements Source {
     long line = options.skip;
     for (String object = text.readLine(); object != null; object = text.readLine()) {
       line++;
-      if (!object.isBlank() && !object.stripLeading().startsWith("//") && !reader.read(line, object)) {
+      if (!object.isBlank()
+          && !object.stripLeading().startsWith("//")
+          && !reader.read(line, object)) {
         return;
       }
     }
@@ -172,9 +174,10 @@ final class JsonSource implements Source {
         JsonToken token = json.nextToken();
         String value = value(json, object);
         values.put(key, value);
-        found.add(token.isStructStart()
-            ? Kind.NESTED
-            : token == JsonToken.VALUE_STRING && value != null ? Kind.STRING : Kind.UNTYPED);
+        found.add(
+            token.isStructStart()
+                ? Kind.NESTED
+                : token == JsonToken.VALUE_STRING && value != null ? Kind.STRING : Kind.UNTYPED);
       }
       int end = (int) json.currentLocation().getCharOffset();
       if (end < object.length() && !AFTER_OBJECT.matcher(object.substring(end)).matches()) {
@@ -218,9 +221,11 @@ final class JsonSource implements Source {
   }
 
   private static String invalid(JsonProcessingException cause) {
-    String place =
-        cause.getLocation() == null ? "" : " near character " + cause.getLocation().getColumnNr();
-    String problem = cause.getOriginalMessage().replaceFirst("(?s)(:| \\(code| \\(start|, from).*", "");
+    String place = cause.getLocation() == null
+        ? ""
+        : " near character " + cause.getLocation().getColumnNr();
+    String problem =
+        cause.getOriginalMessage().replaceFirst("(?s)(:| \\(code| \\(start|, from).*", "");
     return "This is not valid JSON%s: %s.".formatted(place, problem);
   }
 }

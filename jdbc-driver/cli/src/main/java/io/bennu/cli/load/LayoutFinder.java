@@ -72,10 +72,13 @@ final class LayoutFinder {
     int above = (int) header.line() - 1;
     if (reading.header() > 0) {
       requireOnlyTitles(reading.records().subList(0, reading.header()), header);
-      assumptions.add("Line %d is the header, so what is above it is left out.".formatted(above + 1));
+      assumptions.add(
+          "Line %d is the header, so what is above it is left out.".formatted(above + 1));
     }
     List<String> names = options.columns.isEmpty()
-        ? header.texts().stream().map(name -> options.spreadsheet ? Formulas.unguard(name) : name).toList()
+        ? header.texts().stream()
+            .map(name -> options.spreadsheet ? Formulas.unguard(name) : name)
+            .toList()
         : options.columns;
     return new CsvLayout(dialect, above, header, names, assumptions);
   }
@@ -107,7 +110,8 @@ final class LayoutFinder {
   }
 
   private void requireOnlyTitles(List<CsvRecord> above, CsvRecord header) {
-    if (above.stream().anyMatch(record -> record.values().size() >= header.values().size())) {
+    if (above.stream()
+        .anyMatch(record -> record.values().size() >= header.values().size())) {
       throw SqlError.BAD_ARGUMENT
           .with(("This is a header, and what is above it may be data. Add --skip %d to leave"
                   + " that out, or --no-header.")
@@ -120,7 +124,8 @@ final class LayoutFinder {
     Map<List<CsvRecord>, Reading> readings = new LinkedHashMap<>();
     for (int i = 0; i < separators.length(); i++) {
       Character separator = separators.charAt(i);
-      if (separators.length() == 1 || !(separator == options.quote || separator.equals(options.escape))) {
+      if (separators.length() == 1
+          || !(separator == options.quote || separator.equals(options.escape))) {
         Reading reading = read(separator);
         // Separators that give the same header are no rivals: the others occur only in values.
         boolean named = target != null && reading.header() >= 0;
@@ -155,7 +160,8 @@ final class LayoutFinder {
     if (!records.isEmpty()) {
       List<CsvRecord> table = records.subList(Math.max(0, header), records.size());
       boolean quotesAll = table.get(0).fields().size() > 1
-          && table.stream().allMatch(record -> record.quoted() == record.fields().size());
+          && table.stream()
+              .allMatch(record -> record.quoted() == record.fields().size());
       boolean trims = options.trim || isPadded(separator, table.get(0));
       dialect = new CsvDialect(separator, trims, quotesAll, options);
     }

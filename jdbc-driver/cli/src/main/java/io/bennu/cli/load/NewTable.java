@@ -32,7 +32,8 @@ record NewTable(Connection connection, String table, Mapping mapping, Notices no
       notices.say("Created " + table + " " + definition(TableColumn::name) + ".");
       if (distinct < committer.loaded()) {
         notices.say("The key is not unique: later rows replaced %s, which leaves %s."
-            .formatted(Text.count(committer.loaded() - distinct, "row"), Text.count(distinct, "row")));
+            .formatted(
+                Text.count(committer.loaded() - distinct, "row"), Text.count(distinct, "row")));
       }
     }
   }
@@ -44,8 +45,10 @@ record NewTable(Connection connection, String table, Mapping mapping, Notices no
         .map(name)
         .collect(joining(", "));
     return mapping.columns().stream()
-        .map(column -> name.apply(column) + " " + column.type() + (column.nullable() ? "" : " NOT NULL"))
-        .collect(joining(", ", "(", key.isEmpty() ? ")" : ", CONSTRAINT PK PRIMARY KEY (" + key + "))"));
+        .map(column ->
+            name.apply(column) + " " + column.type() + (column.nullable() ? "" : " NOT NULL"))
+        .collect(
+            joining(", ", "(", key.isEmpty() ? ")" : ", CONSTRAINT PK PRIMARY KEY (" + key + "))"));
   }
 
   private static long count(Statement statement, String table) throws SQLException {

@@ -18,9 +18,7 @@ final class NumberGuess {
   private static final int DOUBLE_SCALE = 290;
   private static final Set<String> NOT_FINITE = Set.of("NaN", "Infinity", "-Infinity");
 
-  /**
-   * What is as likely a code as a number: 007, +4930123, 12E3, (030), 555 123, 10.200.100.250.
-   */
+  /** What is as likely a code as a number: 007, +4930123, 12E3, (030), 555 123, 10.200.100.250. */
   private static final Pattern CODE =
       Pattern.compile("[-−]?0\\d.*|[+(].*|.*-|\\d+[eE]\\d+|[\\d ]+ \\d+|\\d+(\\.\\d+){2,}|.*[.,]");
 
@@ -102,6 +100,8 @@ final class NumberGuess {
     } else if (wholeDigits + scale <= ROOMY_DIGITS) {
       return Optional.of(new DataType(TypeKind.DECIMAL, LONG_DIGITS, scale));
     }
-    return precision <= DataType.MAX_DECIMAL_DIGITS ? Optional.of(DataType.DECIMAL) : Optional.empty();
+    return precision <= DataType.MAX_DECIMAL_DIGITS
+        ? Optional.of(DataType.DECIMAL)
+        : Optional.empty();
   }
 }

@@ -21,7 +21,8 @@ interface Source {
    * @param fields one for each name, with null for NULL; there may be blank ones after those
    * @param fault why the row cannot be loaded, whatever its values are
    */
-  record Row(long line, List<@Nullable String> fields, @Nullable String fault) {}
+  record Row(
+      long line, List<@Nullable String> fields, @Nullable String fault) {}
 
   /** Whether the file has neither names nor rows. */
   boolean isEmpty();

@@ -28,8 +28,8 @@ import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checked rows, in blocks in a temporary file. After the table's columns, a row has its line and its
- * number in the source. Add all the rows, and then read any, from any thread.
+ * Checked rows, in blocks in a temporary file. After the table's columns, a row has its line and
+ * its number in the source. Add all the rows, and then read any, from any thread.
  */
 final class Spool implements Closeable {
   private static final int BLOCK_CELLS = 1 << 17;
@@ -75,8 +75,9 @@ final class Spool implements Closeable {
 
   void begin(List<DataType> columns) {
     types = columns.toArray(DataType[]::new);
-    List<DataType> all =
-        Stream.concat(columns.stream(), Stream.of(DataType.BIGINT, DataType.BIGINT)).toList();
+    List<DataType> all = Stream.concat(
+            columns.stream(), Stream.of(DataType.BIGINT, DataType.BIGINT))
+        .toList();
     rows = new BatchBuilder(all, 16);
   }
 
@@ -162,13 +163,14 @@ final class Spool implements Closeable {
 
   private long origin(long row, int column) throws IOException {
     Block block = blockOf(row);
-    return ((LongVector) load(block).column(column)).values()[(int) (row - block.rows().from())];
+    return ((LongVector) load(block).column(column))
+        .values()[(int) (row - block.rows().from())];
   }
 
   private Block blockOf(long row) {
     Block probe = new Block(new Range(row, row), 0, 0);
-    int found =
-        Collections.binarySearch(blocks, probe, Comparator.comparingLong(block -> block.rows().from()));
+    int found = Collections.binarySearch(
+        blocks, probe, Comparator.comparingLong(block -> block.rows().from()));
     return blocks.get(found >= 0 ? found : -found - 2);
   }
 

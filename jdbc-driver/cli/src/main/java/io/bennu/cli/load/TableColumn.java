@@ -26,7 +26,8 @@ record TableColumn(
   static DataType type(String sql) {
     Matcher parts = TYPE.matcher(sql.strip().toUpperCase(Locale.ROOT));
     String name = parts.matches() ? parts.group(1) : "";
-    String known = Map.of("INT", "INTEGER", "TEXT", "VARCHAR", "NUMERIC", "DECIMAL").getOrDefault(name, name);
+    String known =
+        Map.of("INT", "INTEGER", "TEXT", "VARCHAR", "NUMERIC", "DECIMAL").getOrDefault(name, name);
     TypeKind kind = Stream.of(TypeKind.values())
         .filter(each -> each.name().equals(known))
         .findFirst()

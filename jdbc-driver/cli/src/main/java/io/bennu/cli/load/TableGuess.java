@@ -29,7 +29,8 @@ final class TableGuess {
     this.options = options;
     List<String> names = source.names();
     fields = Mapping.kept(names, options.ignored);
-    labels = fields.stream().map(field -> Mapping.label(names.get(field), field)).toList();
+    labels =
+        fields.stream().map(field -> Mapping.label(names.get(field), field)).toList();
   }
 
   Mapping guess(Conventions conventions, Notices notices) throws IOException {
@@ -39,7 +40,8 @@ final class TableGuess {
       throw SqlError.BAD_ARGUMENT.with("--key names a column twice.");
     }
     Map<Integer, DataType> stated = new HashMap<>();
-    options.types.forEach((name, type) -> stated.put(indexOf("--type", name), TableColumn.type(type)));
+    options.types.forEach(
+        (name, type) -> stated.put(indexOf("--type", name), TableColumn.type(type)));
     Map<Integer, TypeGuess> guesses = survey(stated.keySet());
     conventions.learnFrom(fieldsWhere(guesses, TypeGuess::isNumber), List.of());
 
@@ -55,10 +57,17 @@ final class TableGuess {
   }
 
   private static DataType choose(
-      String name, int field, Map<Integer, TypeGuess> guesses, Conventions conventions, Notices notices) {
+      String name,
+      int field,
+      Map<Integer, TypeGuess> guesses,
+      Conventions conventions,
+      Notices notices) {
     TypeGuess guess = requireNonNull(guesses.get(field));
-    guess.exception().ifPresent(reason -> notices.say(
-        "Column %s is text, because %s. See --null, --type and --skip-last.".formatted(name, reason)));
+    guess
+        .exception()
+        .ifPresent(reason ->
+            notices.say("Column %s is text, because %s. See --null, --type and --skip-last."
+                .formatted(name, reason)));
     try {
       return guess.type(text -> conventions.markInDoubt(field, text));
     } catch (BennuException e) {
@@ -86,7 +95,8 @@ final class TableGuess {
     return guesses;
   }
 
-  private static List<Integer> fieldsWhere(Map<Integer, TypeGuess> guesses, Predicate<TypeGuess> test) {
+  private static List<Integer> fieldsWhere(
+      Map<Integer, TypeGuess> guesses, Predicate<TypeGuess> test) {
     return guesses.keySet().stream()
         .filter(field -> test.test(requireNonNull(guesses.get(field))))
         .toList();

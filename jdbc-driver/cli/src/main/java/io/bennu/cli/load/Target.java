@@ -31,7 +31,8 @@ final class Target {
   private final List<TableColumn> columns;
   private final Map<List<Object>, Set<TableColumn>> bySpelling = new HashMap<>();
 
-  private Target(Connection connection, String table, String schema, String storedName) throws SQLException {
+  private Target(Connection connection, String table, String schema, String storedName)
+      throws SQLException {
     this.connection = connection;
     this.table = table;
     this.schema = schema;
@@ -39,9 +40,11 @@ final class Target {
     columns = describe(connection, schema, storedName);
     for (TableColumn column : columns) {
       for (UnaryOperator<String> form : COMPARISONS) {
-        column.spellings().forEach(name -> bySpelling
-            .computeIfAbsent(List.of(form, form.apply(name)), key -> new LinkedHashSet<>())
-            .add(column));
+        column
+            .spellings()
+            .forEach(name -> bySpelling
+                .computeIfAbsent(List.of(form, form.apply(name)), key -> new LinkedHashSet<>())
+                .add(column));
       }
     }
   }
@@ -136,17 +139,17 @@ final class Target {
 
   Rules rules() throws SQLException {
     String named = "table_schema = ? AND table_name = ?";
-    boolean view = has( "views WHERE " + named);
+    boolean view = has("views WHERE " + named);
     String unique = "indexes WHERE index_definition LIKE 'CREATE UNIQUE %' AND (" + named;
-    if (has( unique + " OR " + view + ")")) {
+    if (has(unique + " OR " + view + ")")) {
       return Rules.BETWEEN_ROWS;
     }
-    return view || has( "table_constraints WHERE constraint_type = 'CHECK' AND " + named)
+    return view || has("table_constraints WHERE constraint_type = 'CHECK' AND " + named)
         ? Rules.OF_EACH_ROW
         : Rules.NONE;
   }
 
-  private boolean has( String rows) throws SQLException {
+  private boolean has(String rows) throws SQLException {
     try (PreparedStatement query =
         connection.prepareStatement("SELECT 1 FROM information_schema." + rows)) {
       query.setString(1, schema);

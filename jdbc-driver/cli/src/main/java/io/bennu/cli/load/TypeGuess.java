@@ -56,7 +56,7 @@ final class TypeGuess {
   void add(String value, long line) {
     String text = value.strip();
     boolean plainlyText = count - typedCount > typedCount + SURE_MARGIN;
- if (text.isEmpty() || plainlyText) {
+    if (text.isEmpty() || plainlyText) {
       return;
     }
     boolean number = false;
@@ -86,7 +86,9 @@ final class TypeGuess {
       return true;
     }
     Set<DateOrder> fitting = EnumSet.noneOf(DateOrder.class);
-    if (!number && text.chars().anyMatch(Character::isDigit) && !OFFSET.matcher(text).matches()) {
+    if (!number
+        && text.chars().anyMatch(Character::isDigit)
+        && !OFFSET.matcher(text).matches()) {
       Stream.of(DateOrder.values()).filter(order -> isDate(order, text)).forEach(fitting::add);
     }
     orders.retainAll(fitting);
@@ -134,7 +136,8 @@ final class TypeGuess {
     } else if (isDate()) {
       return timed ? DataType.TIMESTAMP : DataType.DATE;
     } else if (isNumber()) {
-      List<NumberGuess> possible = numbers.values().stream().filter(NumberGuess::isPossible).toList();
+      List<NumberGuess> possible =
+          numbers.values().stream().filter(NumberGuess::isPossible).toList();
       NumberGuess chosen = possible.size() > 1 && marked != null
           ? requireNonNull(numbers.get(markInDoubt.apply(marked)))
           : possible.get(0);

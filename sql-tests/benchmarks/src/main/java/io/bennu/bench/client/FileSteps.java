@@ -28,7 +28,9 @@ public final class FileSteps {
 
   private FileSteps() {}
 
-  /** Writes the benchmark's rows as CSV, and returns what {@code sum} must give once they are in. */
+  /**
+   * Writes the benchmark's rows as CSV, and returns what {@code sum} must give once they are in.
+   */
   public static String write(Job job, Path file) throws IOException {
     Dataset data = new Dataset(job.rows(), job.seed());
     long sent = 0;
