@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes delimited text, with quotes wherever {@code load} would otherwise read something else. */
 public final class CsvOutput {
-  /** @param nullText what stands for NULL; a value that equals it is quoted */
+  /** How the text is spelt. {@code nullText} stands for NULL, so a value like it is quoted. */
   public record Style(char separator, char quote, String nullText, boolean spreadsheet) {}
 
   private final Style style;

@@ -36,12 +36,12 @@ public final class Progress {
     this.streams = streams;
   }
 
-  /** @param total -1 if it is not known */
+  /** A bar that counts bytes. The total is -1 if it is not known. */
   public Bar bytes(String task, long total) {
     return start(task, total, " KB", 1 << 10);
   }
 
-  /** @param total -1 if it is not known */
+  /** A bar that counts rows. The total is -1 if it is not known. */
   public Bar rows(String task, long total) {
     return start(task, total, " rows", 1);
   }

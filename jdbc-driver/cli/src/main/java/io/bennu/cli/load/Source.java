@@ -17,6 +17,8 @@ interface Source {
   }
 
   /**
+   * A row of the file.
+   *
    * @param line where it starts, from 1
    * @param fields one for each name, with null for NULL; there may be blank ones after those
    * @param fault why the row cannot be loaded, whatever its values are
