@@ -8,6 +8,7 @@ import io.bennu.bench.client.Outcome;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -28,6 +29,7 @@ import picocli.CommandLine.ParameterException;
 @Command(
     name = "bennu bench",
     description = "Races Bennu against other databases through JDBC, and compares the answers.",
+    subcommands = StartRace.class,
     sortOptions = false,
     showDefaultValues = true)
 public final class Bench implements ToolProvider, Callable<Integer> {
@@ -69,6 +71,9 @@ public final class Bench implements ToolProvider, Callable<Integer> {
   @Option(names = "--files", description = "Races the loaders of a CSV file instead.")
   private boolean files;
 
+  @Option(names = "--avatica", description = "Races the Avatica server instead.")
+  private boolean avatica;
+
   @Mixin
   private Lineup lineup = new Lineup();
 
@@ -99,8 +104,11 @@ public final class Bench implements ToolProvider, Callable<Integer> {
   }
 
   @Override
-  public Integer call() throws IOException, InterruptedException {
+  public Integer call() throws IOException, InterruptedException, SQLException {
     Job job = job();
+    if (avatica) {
+      return new AvaticaRace(rows, job.box()).run(dir, command.getOut()) ? 0 : 1;
+    }
     List<Contestant> contestants = lineup.contestants(command);
     if (files) {
       new FileRace(job, dir).run(contestants, command.getOut());

@@ -36,6 +36,12 @@ class BenchTest {
   }
 
   @Test
+  void bothAvaticaServersAgree() {
+    assertThat(bench("--avatica")).as(err.toString()).isZero();
+    assertThat(out.toString()).contains("Thin driver, Bennu", "All gave the same answers.");
+  }
+
+  @Test
   void wrongAnswersFailTheRun() {
     int status = bench(
         "--contestants=h2",
