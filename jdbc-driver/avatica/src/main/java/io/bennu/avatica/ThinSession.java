@@ -137,6 +137,7 @@ final class ThinSession {
     Parameters bound = ServedConnection.parameters(
         entry.command.parameterTypes().size(), run.rows(), run.values());
     Compiled command = session.fitted(entry.command, bound);
+    command.setMaxRows(run.maxRows());
     long[] counts = new long[run.query() ? 0 : run.rows()];
     Rows rows = run.query()
         ? session.query(command, bound, interrupter)

@@ -65,6 +65,7 @@ final class StockStatement {
     closeResult();
     Parameters bound = bind(List.of(values));
     Compiled fitted = session.fitted(command(), bound);
+    fitted.setMaxRows(Math.max(0, maxRows));
     long[] count = new long[1];
     Rows rows = fitted.returnsRows() && !fitted.isWrite()
         ? session.query(fitted, bound, session.newInterrupter())

@@ -43,13 +43,15 @@ public sealed interface Call {
    * @param values canonical values, row after row. They end before the first that is not set, which
    *     only EXPLAIN allows.
    * @param knownShape the {@link Reply.Result#shape} whose columns need not be sent, or 0
+   * @param maxRows how many rows will be read, or 0 for all
    */
   record Run(
       Text text,
       boolean query,
       int rows,
       List<@Nullable Object> values,
-      long knownShape)
+      long knownShape,
+      long maxRows)
       implements Call {}
 
   record RunAll(List<String> statements) implements Call {}

@@ -17,6 +17,7 @@ final class ThinCommand implements Compiled {
   private final Reply.Description description;
   private @Nullable ResultShape shape;
   private long shapeNumber;
+  private long maxRows;
 
   ThinCommand(Call.Text text, Reply.Description description) {
     this.text = text;
@@ -27,7 +28,7 @@ final class ThinCommand implements Compiled {
     int unset = bound.firstUnset();
     @Nullable Object[] values = new Object[unset >= 0 ? unset : bound.rowCount() * bound.width()];
     Arrays.setAll(values, bound::value);
-    return new Call.Run(text, query, bound.rowCount(), Arrays.asList(values), shapeNumber);
+    return new Call.Run(text, query, bound.rowCount(), Arrays.asList(values), shapeNumber, maxRows);
   }
 
   ResultShape shapeOf(Reply.Result result) {
@@ -47,6 +48,11 @@ final class ThinCommand implements Compiled {
   @Override
   public boolean returnsRows() {
     return description.returnsRows();
+  }
+
+  @Override
+  public void setMaxRows(long rows) {
+    maxRows = rows;
   }
 
   @Override
