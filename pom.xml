@@ -21,9 +21,12 @@
     <module>jdbc-driver/driver</module>
     <module>jdbc-driver/avatica</module>
     <module>jdbc-driver/thin</module>
+    <module>jdbc-driver/hibernate</module>
+    <module>jdbc-driver/flyway</module>
     <module>jdbc-driver/cli</module>
     <module>jdbc-driver/bundle</module>
     <module>sql-tests/conformance</module>
+    <module>sql-tests/clients</module>
     <module>sql-tests/benchmarks</module>
   </modules>
 
@@ -31,6 +34,9 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <protobuf.version>4.36.2</protobuf.version>
+    <!-- The oldest versions that the adapters support. -->
+    <hibernate.version>6.6.53.Final</hibernate.version>
+    <flyway.version>11.7.2</flyway.version>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone>
   </properties>
 
