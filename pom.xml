@@ -293,5 +293,12 @@
         </plugins>
       </build>
     </profile>
+    <!-- Spark is a large download. -->
+    <profile>
+      <id>spark</id>
+      <modules>
+        <module>sql-tests/spark</module>
+      </modules>
+    </profile>
   </profiles>
 </project>

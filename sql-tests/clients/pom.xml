@@ -16,6 +16,11 @@
   <dependencies>
     <dependency>
       <groupId>io.bennu</groupId>
+      <artifactId>bennu-avatica</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.bennu</groupId>
       <artifactId>bennu-driver</artifactId>
       <scope>test</scope>
     </dependency>
@@ -117,6 +122,13 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- These tests load much code and run it little, so the quick compiler alone is faster. -->
+          <argLine>-Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Duser.timezone=America/New_York -Djava.util.logging.config.file=src/test/resources/logging.properties</argLine>
+        </configuration>
       </plugin>
     </plugins>
   </build>

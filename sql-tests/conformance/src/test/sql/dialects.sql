@@ -129,3 +129,19 @@ CREATE FUNCTION sum(INTEGER) RETURNS INTEGER AS 'java.lang.Math.abs';
 ! 42000
 CREATE FUNCTION row_number(INTEGER) RETURNS INTEGER AS 'java.lang.Math.abs';
 ! 42000
+
+# Query builders name a column in full, also in SET. Spark and others spell types their own way.
+CREATE TABLE shop.part (id BYTE PRIMARY KEY, sold BIT(1), f.note NVARCHAR(9), scan LONGVARBINARY);
+INSERT INTO shop.part (shop.part.id, part.sold) VALUES (1, FALSE);
+UPDATE shop.part SET shop.part.sold = TRUE, shop.part.f.note = 'x' WHERE shop.part.id = 1;
+SELECT id, note FROM shop.part WHERE sold;
+= 1 | x
+UPDATE shop.part SET other.part.sold = TRUE;
+! 42S22
+SELECT data_type FROM information_schema.columns WHERE table_name = 'PART' ORDER BY ordinal_position;
+= TINYINT
+= BOOLEAN
+= VARCHAR
+= VARBINARY
+CREATE TABLE bits (flags BIT(8));
+! 42000

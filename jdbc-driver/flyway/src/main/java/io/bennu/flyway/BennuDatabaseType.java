@@ -36,7 +36,8 @@ public final class BennuDatabaseType extends BaseDatabaseType {
   @Override
   public boolean handlesDatabaseProductNameAndVersion(
       String product, String version, Connection connection) {
-    return getName().equals(product);
+    // Flyway puts the version after the name.
+    return product.startsWith(getName());
   }
 
   @Override

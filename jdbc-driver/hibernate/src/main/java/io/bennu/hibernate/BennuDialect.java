@@ -1,5 +1,6 @@
 package io.bennu.hibernate;
 
+import java.util.Map;
 import org.hibernate.boot.model.FunctionContributions;
 import org.hibernate.dialect.DatabaseVersion;
 import org.hibernate.dialect.DmlTargetColumnQualifierSupport;
@@ -16,12 +17,14 @@ import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.exception.spi.SQLExceptionConversionDelegate;
 import org.hibernate.exception.spi.TemplatedViolatedConstraintNameExtractor;
 import org.hibernate.exception.spi.ViolatedConstraintNameExtractor;
+import org.hibernate.service.spi.ServiceRegistryImplementor;
 import org.hibernate.sql.ast.SqlAstTranslator;
 import org.hibernate.sql.ast.SqlAstTranslatorFactory;
 import org.hibernate.sql.ast.spi.SqlAppender;
 import org.hibernate.sql.ast.spi.StandardSqlAstTranslatorFactory;
 import org.hibernate.sql.ast.tree.Statement;
 import org.hibernate.sql.exec.spi.JdbcOperation;
+import org.hibernate.tool.schema.spi.SchemaManagementTool;
 
 /** Bennu's SQL for Hibernate. It need be named only where Hibernate starts without a database. */
 public class BennuDialect extends TypesDialect {
@@ -61,6 +64,12 @@ public class BennuDialect extends TypesDialect {
   }
 
   // Schemas
+
+  @Override
+  public SchemaManagementTool getFallbackSchemaManagementTool(
+      Map<String, Object> settings, ServiceRegistryImplementor services) {
+    return new SchemaTool();
+  }
 
   /** Hibernate asks this only to learn whether to write foreign keys, which Bennu refuses. */
   @Override

@@ -27,6 +27,15 @@ public final class TypeNames {
     for (TypeKind kind : TypeKind.values()) {
       KINDS.put(kind.name(), kind);
     }
+    // What Spark and other tools write for a database that they do not know.
+    KINDS.putAll(Map.of(
+        "BIT", TypeKind.BOOLEAN,
+        "BYTE", TypeKind.TINYINT,
+        "NCHAR", TypeKind.CHAR,
+        "NVARCHAR", TypeKind.VARCHAR,
+        "NCLOB", TypeKind.VARCHAR,
+        "LONGVARCHAR", TypeKind.VARCHAR,
+        "LONGVARBINARY", TypeKind.VARBINARY));
     KINDS.remove(TypeKind.ARRAY.name());
   }
 
@@ -116,7 +125,7 @@ public final class TypeNames {
       throw SqlError.UNSUPPORTED.with("Type " + name + " is not supported. Use a type such as "
           + "VARCHAR, BIGINT, DOUBLE, DECIMAL, BOOLEAN, TIMESTAMP or VARBINARY.");
     }
-    if (precision == ABSENT) {
+    if (precision == ABSENT || (name.equals("BIT") && precision == 1 && scale == ABSENT)) {
       return new DataType(kind, kind == TypeKind.CHAR || kind == TypeKind.BINARY ? 1 : 0, 0);
     }
     if (kind.category() == TypeKind.Category.TEMPORAL && scale == ABSENT) {

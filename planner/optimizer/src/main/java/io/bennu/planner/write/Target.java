@@ -142,6 +142,11 @@ final class Target {
   }
 
   private List<String> withoutAlias(List<String> parts) {
+    if (parts.size() > 2
+        && parts.get(1).equals(alias)
+        && relation.name().equals(new TableName(parts.get(0), alias))) {
+      return withoutAlias(parts.subList(1, parts.size()));
+    }
     boolean qualified = parts.size() > 1
         && parts.get(0).equals(alias)
         && (parts.size() > 2 || relation.find(alias, parts.get(1)).isEmpty());
