@@ -9,8 +9,11 @@ import org.flywaydb.core.internal.jdbc.PlainExecutionTemplate;
 
 /** The connection that migrations run on. */
 final class BennuConnection extends Connection<BennuDatabase> {
+  private String currentSchema;
+
   BennuConnection(BennuDatabase database, java.sql.Connection connection) {
     super(database, connection);
+    currentSchema = originalSchemaNameOrSearchPath;
   }
 
   @Override
@@ -21,6 +24,13 @@ final class BennuConnection extends Connection<BennuDatabase> {
   @Override
   protected void doChangeCurrentSchemaOrSearchPathTo(String schema) throws SQLException {
     getJdbcConnection().setSchema(schema.isEmpty() ? null : schema);
+    currentSchema = schema;
+  }
+
+  /** Undoes a script's USE, under which a history that has no schema could not be named. */
+  @Override
+  protected void doRestoreOriginalState() throws SQLException {
+    doChangeCurrentSchemaOrSearchPathTo(currentSchema);
   }
 
   @Override

@@ -65,6 +65,12 @@ abstract class TypesDialect extends TemporalDialect {
     return true;
   }
 
+  /** Bennu gets the keys of an IN list, but scans the table for {@code id = ANY(?)}. */
+  @Override
+  public boolean useArrayForMultiValuedParameters() {
+    return false;
+  }
+
   @Override
   public NationalizationSupport getNationalizationSupport() {
     return NationalizationSupport.IMPLICIT;

@@ -69,6 +69,8 @@ class FlywayTest {
         ALTER TABLE person ALTER COLUMN shout SET NOT NULL;
         ALTER TABLE person DROP COLUMN name;
         CREATE UNIQUE INDEX by_shout ON person (shout);
+        CREATE SCHEMA elsewhere;
+        USE elsewhere;
         """);
     script("R__names", "CREATE OR REPLACE VIEW names AS SELECT shout FROM person;");
     Flyway flyway = configure(database.url()).load();

@@ -173,6 +173,8 @@ class DBeaverTest {
 
   @Test
   void scrollsAndFiltersATableWithNoSchema() throws SQLException {
+    assertThat(Sql.rows(metadata.getTables(null, null, "%", null), "TABLE_SCHEM", "TABLE_NAME"))
+        .contains("NULL | SALE");
     connection.setAutoCommit(false);
     Grid first = new Grid(connection, "SELECT * FROM SALE", 0);
     assertThat(first.headers).containsExactly("ID BIGINT required generated", "N INTEGER");

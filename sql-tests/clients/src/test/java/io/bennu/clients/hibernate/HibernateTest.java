@@ -12,6 +12,8 @@ import jakarta.persistence.LockModeType;
 import jakarta.persistence.OptimisticLockException;
 import java.sql.SQLTransactionRollbackException;
 import java.util.List;
+import java.util.UUID;
+import org.hibernate.ScrollableResults;
 import org.hibernate.SessionFactory;
 import org.hibernate.exception.ConstraintViolationException;
 import org.junit.jupiter.api.BeforeEach;
@@ -140,6 +142,59 @@ class HibernateTest {
     assertThat(strings("select title from Book")).containsExactly("Persuasion!");
     assertThat(strings("select name from Author order by id"))
         .containsExactly("Austen", "Blake", "CLARE");
+  }
+
+  @Test
+  void changesRowsThatAJoinFinds() {
+    library.inTransaction(session -> {
+      Loan hers = new Loan();
+      hers.lender = session.getReference(Author.class, austen.id);
+      session.persist(hers);
+      session.persist(new Loan());
+      for (String change : List.of(
+          "update Loan l set l.borrower = 'Bo' where l.lender.name = 'Austen'",
+          "delete Loan l where l.lender.name = 'Austen' and l.borrower = 'Bo'")) {
+        assertThat(session.createMutationQuery(change).executeUpdate()).isEqualTo(1);
+      }
+    });
+    assertThat(strings("select borrower from Loan")).containsExactly("Zoë 日本");
+  }
+
+  @Test
+  void copiesUpsertsAndScrolls() {
+    library.inTransaction(session -> {
+      assertThat(session
+              .createMutationQuery("insert Author (name) select title from Book where pages > 100")
+              .executeUpdate())
+          .isEqualTo(2);
+      assertThat(session
+              .createMutationQuery("insert Book (title, pages) select name, 1 from Author")
+              .executeUpdate())
+          .isEqualTo(5);
+    });
+    Loan loan = new Loan();
+    loan.id = UUID.randomUUID();
+    library.inStatelessTransaction(session -> {
+      session.upsert(loan);
+      loan.borrower = "Bo";
+      session.upsert(loan);
+    });
+    assertThat(strings("select borrower from Loan")).containsExactly("Bo");
+    library.inTransaction(session -> {
+      try (ScrollableResults<String> names = session
+          .createQuery("select name from Author order by name", String.class)
+          .scroll()) {
+        assertThat(names.last()).isTrue();
+        assertThat(names.get()).isEqualTo("Persuasion");
+      }
+      assertThat(session.byMultipleIds(Author.class).multiLoad(austen.id, -1L))
+          .extracting(author -> author == null ? "none" : author.name)
+          .containsExactly("Austen", "none");
+    });
+    assertThat(strings("""
+            with thick as (select b.author.name as who from Book b where b.pages > 300)
+            select l.who from thick l union select name from Author where name like 'C%'"""))
+        .containsExactlyInAnyOrder("Austen", "Clare");
   }
 
   @Test

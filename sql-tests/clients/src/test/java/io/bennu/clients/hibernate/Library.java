@@ -120,6 +120,9 @@ final class Library {
     @GeneratedValue
     UUID id;
 
+    @ManyToOne
+    Author lender;
+
     boolean renewed = true;
     byte floor = -3;
     short shelf = 300;
