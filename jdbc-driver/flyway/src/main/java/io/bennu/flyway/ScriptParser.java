@@ -49,7 +49,8 @@ final class ScriptParser extends Parser {
       throws IOException {
     reader.swallow(reader.peek('\'') ? 1 : 2);
     reader.swallowUntilIncludingWithEscape('\'', true, '\\');
-    return new Token(TokenType.STRING, position, line, column, null, null, context.getParensDepth());
+    return new Token(
+        TokenType.STRING, position, line, column, null, null, context.getParensDepth());
   }
 
   /**
@@ -79,7 +80,8 @@ final class ScriptParser extends Parser {
     return new ParsedSqlStatement(
         position, line, column, sql, delimiter, inTransaction, batchable && !isDdl) {
       @Override
-      public Results execute(JdbcTemplate jdbc, SqlScriptExecutor executor, Configuration settings) {
+      public Results execute(
+          JdbcTemplate jdbc, SqlScriptExecutor executor, Configuration settings) {
         if (isDdl) {
           commit(jdbc.getConnection());
         }

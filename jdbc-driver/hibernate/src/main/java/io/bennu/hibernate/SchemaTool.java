@@ -3,8 +3,8 @@ package io.bennu.hibernate;
 import static java.util.Objects.requireNonNullElse;
 
 import java.sql.SQLException;
-import org.hibernate.engine.jdbc.env.spi.JdbcEnvironment;
 import org.hibernate.boot.model.relational.SqlStringGenerationContext;
+import org.hibernate.engine.jdbc.env.spi.JdbcEnvironment;
 import org.hibernate.resource.transaction.spi.DdlTransactionIsolator;
 import org.hibernate.service.ServiceRegistry;
 import org.hibernate.tool.schema.extract.internal.InformationExtractorJdbcDatabaseMetaDataImpl;

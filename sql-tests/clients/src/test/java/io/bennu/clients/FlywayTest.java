@@ -12,9 +12,9 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CyclicBarrier;
-import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -95,7 +95,8 @@ class FlywayTest {
     mended.repair();
     assertThat(mended.migrate().migrationsExecuted).isEqualTo(1);
     mended.validate();
-    assertThat(query(database, "SELECT \"version\" FROM " + HISTORY + " ORDER BY \"installed_rank\""))
+    assertThat(
+            query(database, "SELECT \"version\" FROM " + HISTORY + " ORDER BY \"installed_rank\""))
         .containsExactly("1", "2", "NULL", "3");
 
     try (Connection connection = database.connect()) {
@@ -103,7 +104,8 @@ class FlywayTest {
         Sql.run(connection, "CREATE FUNCTION root(DOUBLE) RETURNS DOUBLE AS 'java.lang.Math.sqrt'");
       }
       mended.clean();
-      assertThat(Sql.rows(connection.getMetaData().getTables(null, "", null, null))).isEmpty();
+      assertThat(Sql.rows(connection.getMetaData().getTables(null, "", null, null)))
+          .isEmpty();
     }
     assertThat(query(database, "SELECT * FROM information_schema.routines")).isEmpty();
   }
@@ -132,12 +134,17 @@ class FlywayTest {
   void keepsToItsSchema(TestDatabase database) throws Exception {
     script("V1__item", "CREATE TABLE item (id INTEGER PRIMARY KEY);");
     try (Connection connection = database.connect()) {
-      Sql.run(connection, "CREATE TABLE \"myXshop\".item (id INTEGER)", "CREATE TABLE item (id INTEGER)");
+      Sql.run(
+          connection,
+          "CREATE TABLE \"myXshop\".item (id INTEGER)",
+          "CREATE TABLE item (id INTEGER)");
       Flyway flyway = configure(database.url()).schemas("my_shop").load();
       flyway.migrate();
-      assertThat(Sql.rows(connection, "SELECT COUNT(*) FROM \"my_shop\".item")).containsExactly("0");
+      assertThat(Sql.rows(connection, "SELECT COUNT(*) FROM \"my_shop\".item"))
+          .containsExactly("0");
       flyway.clean();
-      assertThat(Sql.rows(connection.getMetaData().getTables(null, null, "ITEM", null), "TABLE_SCHEM"))
+      assertThat(
+              Sql.rows(connection.getMetaData().getTables(null, null, "ITEM", null), "TABLE_SCHEM"))
           .containsExactly("NULL", "myXshop");
       assertThat(Sql.rows(connection.getMetaData().getSchemas(null, "my%"), "TABLE_SCHEM"))
           .containsExactly("myXshop");
@@ -152,8 +159,10 @@ class FlywayTest {
       Sql.run(connection, "CREATE TABLE note (id INTEGER PRIMARY KEY, body VARCHAR)");
       FluentConfiguration settings = configure(database.url() + ";Mode=phoenix");
       assertThatThrownBy(settings.load()::migrate).hasMessageContaining("non-empty schema");
-      Flyway flyway =
-          settings.baselineOnMigrate(true).baselineDescription("Phoenix's \\ tables").load();
+      Flyway flyway = settings
+          .baselineOnMigrate(true)
+          .baselineDescription("Phoenix's \\ tables")
+          .load();
       flyway.migrate();
       flyway.validate();
       assertThat(states(flyway)).hasSize(2).startsWith("Phoenix's \\ tables BASELINE");

@@ -122,7 +122,9 @@ class HikariTest {
   }
 
   @ParameterizedTest
-  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = {"MEM", "FILE"})
+  @EnumSource(
+      mode = EnumSource.Mode.EXCLUDE,
+      names = {"MEM", "FILE"})
   void recoversWhenTheServerRestarts(TestDatabase.Kind kind) throws Exception {
     try (TestDatabase database = TestDatabase.create(kind);
         HikariDataSource pool = pool(database, 2)) {

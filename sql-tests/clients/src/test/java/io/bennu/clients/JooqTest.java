@@ -59,50 +59,52 @@ class JooqTest {
   }
 
   private static void sell(DSLContext sql) {
-      assertThat(sql.insertInto(SALE, REGION, AMOUNT, SOLD)
-              .values("east", BigDecimal.TEN, NOON)
-              .values("east", new BigDecimal("2.50"), null)
-              .returningResult(ID)
-              .fetch(ID))
-          .containsExactly(1L, 2L);
-      assertThat(sql.batch(sql.insertInto(SALE, REGION, AMOUNT).values((String) null, null))
-              .bind("west", 7)
-              .bind("north", 1)
-              .execute())
-          .containsExactly(1, 1);
+    assertThat(sql.insertInto(SALE, REGION, AMOUNT, SOLD)
+            .values("east", BigDecimal.TEN, NOON)
+            .values("east", new BigDecimal("2.50"), null)
+            .returningResult(ID)
+            .fetch(ID))
+        .containsExactly(1L, 2L);
+    assertThat(sql.batch(sql.insertInto(SALE, REGION, AMOUNT).values((String) null, null))
+            .bind("west", 7)
+            .bind("north", 1)
+            .execute())
+        .containsExactly(1, 1);
 
-      assertThatThrownBy(() -> sql.transaction(inner -> {
-            inner.dsl().deleteFrom(SALE).where(ID.eq(2L)).execute();
-            inner.dsl().insertInto(SALE).set(ID, 1L).execute();
-          }))
-          .isInstanceOf(IntegrityConstraintViolationException.class);
-      sql.transaction(inner -> inner.dsl()
-          .update(SALE)
-          .set(AMOUNT, AMOUNT.times(2))
-          .where(REGION.startsWith("we"))
-          .execute());
+    assertThatThrownBy(() -> sql.transaction(inner -> {
+          inner.dsl().deleteFrom(SALE).where(ID.eq(2L)).execute();
+          inner.dsl().insertInto(SALE).set(ID, 1L).execute();
+        }))
+        .isInstanceOf(IntegrityConstraintViolationException.class);
+    sql.transaction(inner -> inner
+        .dsl()
+        .update(SALE)
+        .set(AMOUNT, AMOUNT.times(2))
+        .where(REGION.startsWith("we"))
+        .execute());
   }
 
   private static void report(DSLContext sql) {
-      assertThat(sql.select(REGION, DSL.sum(AMOUNT).cast(Integer.class))
-              .from(SALE)
-              .groupBy(REGION)
-              .having(DSL.sum(AMOUNT).gt(BigDecimal.ONE))
-              .orderBy(REGION.desc())
-              .fetch(row -> row.value1() + " " + row.value2()))
-          .containsExactly("west 14", "east 13");
-      assertThat(sql.select(ID).from(SALE).orderBy(ID).limit(2).offset(1).fetch(ID))
-          .containsExactly(2L, 3L);
-      assertThat(sql.select(ID).from(SALE).orderBy(REGION, ID).seek("east", 2L).fetch(ID))
-          .containsExactly(4L, 3L);
-      assertThat(sql.select(DSL.rank().over().partitionBy(REGION).orderBy(AMOUNT))
-              .from(SALE)
-              .orderBy(ID)
-              .fetch(0))
-          .isEqualTo(List.of(2, 1, 1, 1));
-      assertThat(sql.select(SOLD).from(SALE).where(SOLD.le(NOON)).fetchSingle(SOLD)).isEqualTo(NOON);
-      assertThat(sql.fetchExists(SALE, REGION.containsIgnoreCase("ORT"))).isTrue();
-      assertThat(sql.fetchCount(SALE, REGION.in("east", "west"))).isEqualTo(3);
+    assertThat(sql.select(REGION, DSL.sum(AMOUNT).cast(Integer.class))
+            .from(SALE)
+            .groupBy(REGION)
+            .having(DSL.sum(AMOUNT).gt(BigDecimal.ONE))
+            .orderBy(REGION.desc())
+            .fetch(row -> row.value1() + " " + row.value2()))
+        .containsExactly("west 14", "east 13");
+    assertThat(sql.select(ID).from(SALE).orderBy(ID).limit(2).offset(1).fetch(ID))
+        .containsExactly(2L, 3L);
+    assertThat(sql.select(ID).from(SALE).orderBy(REGION, ID).seek("east", 2L).fetch(ID))
+        .containsExactly(4L, 3L);
+    assertThat(sql.select(DSL.rank().over().partitionBy(REGION).orderBy(AMOUNT))
+            .from(SALE)
+            .orderBy(ID)
+            .fetch(0))
+        .isEqualTo(List.of(2, 1, 1, 1));
+    assertThat(sql.select(SOLD).from(SALE).where(SOLD.le(NOON)).fetchSingle(SOLD))
+        .isEqualTo(NOON);
+    assertThat(sql.fetchExists(SALE, REGION.containsIgnoreCase("ORT"))).isTrue();
+    assertThat(sql.fetchCount(SALE, REGION.in("east", "west"))).isEqualTo(3);
   }
 
   @OnEveryUrl

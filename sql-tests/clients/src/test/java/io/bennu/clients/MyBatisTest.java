@@ -128,7 +128,8 @@ class MyBatisTest {
             .containsExactly(
                 Map.of("STATE", "DONE", "TASKS", 2L), Map.of("STATE", "OPEN", "TASKS", 3L));
         try (Cursor<Task> all = tasks.stream()) {
-          assertThat(StreamSupport.stream(all.spliterator(), false).map(task -> task.id)).containsExactly(1L, 2L, 3L, 4L, 5L);
+          assertThat(StreamSupport.stream(all.spliterator(), false).map(task -> task.id))
+              .containsExactly(1L, 2L, 3L, 4L, 5L);
         }
       }
     }

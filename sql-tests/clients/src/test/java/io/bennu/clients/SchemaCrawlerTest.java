@@ -58,7 +58,9 @@ class SchemaCrawlerTest {
     assertThat(sale.getColumns().get(2).getAttributes()).containsEntry("COLUMN_FAMILY", "MONEY");
     assertThat(sale.getIndexes())
         .extracting(index -> index.getName() + " " + index.isUnique() + " "
-            + index.getColumns().stream().map(part -> part.getName() + " " + part.getSortSequence()).toList())
+            + index.getColumns().stream()
+                .map(part -> part.getName() + " " + part.getSortSequence())
+                .toList())
         .contains(
             "BY_AMOUNT false [AMOUNT descending, REGION ascending]",
             "ONE_RECEIPT true [RECEIPT ascending]");

@@ -89,7 +89,8 @@ class SpringTest {
           1)) {
         assertThat(page.map(Account::owner)).containsExactly("Cy", "Bo");
       }
-      SqlRowSet detached = jdbc.queryForRowSet("SELECT owner, cash AS balance FROM account ORDER BY id");
+      SqlRowSet detached =
+          jdbc.queryForRowSet("SELECT owner, cash AS balance FROM account ORDER BY id");
       assertThat(detached.last()).isTrue();
       assertThat(detached.getBigDecimal("BALANCE")).isEqualTo("1.00");
 
@@ -143,7 +144,8 @@ class SpringTest {
       assertThat(balances(jdbc)).containsExactly(71, 80);
 
       transaction.setReadOnly(true);
-      assertThatThrownBy(() -> transaction.executeWithoutResult(status -> jdbc.update(PAY, 1, "Bo")))
+      assertThatThrownBy(
+              () -> transaction.executeWithoutResult(status -> jdbc.update(PAY, 1, "Bo")))
           .hasMessageContaining("25006");
       assertThat(jdbc.update(PAY, 1, "Bo")).isEqualTo(1);
     }

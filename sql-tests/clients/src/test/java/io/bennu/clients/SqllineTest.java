@@ -37,8 +37,16 @@ class SqllineTest {
     sqlline.setOutputStream(new PrintStream(printed, true, UTF_8));
     sqlline.setErrorStream(new PrintStream(printed, true, UTF_8));
     String[] arguments = {
-      "-u", database.url(), "-n", "", "-p", "", "--fastConnect=false", "--outputFormat=csv",
-      "--historyFile=" + folder.resolve("history"), "--run=" + script
+      "-u",
+      database.url(),
+      "-n",
+      "",
+      "-p",
+      "",
+      "--fastConnect=false",
+      "--outputFormat=csv",
+      "--historyFile=" + folder.resolve("history"),
+      "--run=" + script
     };
     SqlLine.Status status = sqlline.begin(arguments, InputStream.nullInputStream(), false);
 

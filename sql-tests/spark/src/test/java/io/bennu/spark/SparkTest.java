@@ -79,10 +79,18 @@ class SparkTest {
     assertThatThrownBy(() -> accounts(500, 1).write().mode(SaveMode.Append).jdbc(URL, "copy", NONE))
         .hasStackTraceContaining("already has a row");
 
-    accounts(1000, 2).write().mode(SaveMode.Append).option("Insert", "upsert").jdbc(URL, "copy", NONE);
+    accounts(1000, 2)
+        .write()
+        .mode(SaveMode.Append)
+        .option("Insert", "upsert")
+        .jdbc(URL, "copy", NONE);
     assertThat(countAndCash(spark.read().jdbc(URL, "copy", NONE))).isEqualTo("1000 2000");
 
-    accounts(5, 3).write().mode(SaveMode.Overwrite).option("truncate", true).jdbc(URL, "copy", NONE);
+    accounts(5, 3)
+        .write()
+        .mode(SaveMode.Overwrite)
+        .option("truncate", true)
+        .jdbc(URL, "copy", NONE);
     assertThat(countAndCash(spark.read().jdbc(URL, "copy", NONE))).isEqualTo("5 15");
   }
 
@@ -98,7 +106,6 @@ class SparkTest {
     assertThat(read.toJSON().collectAsList()).isEqualTo(written.toJSON().collectAsList());
     assertThat(read.where("""
             b = true AND t LIKE '%100\\\\%' AND day = DATE '2024-02-29' AND nothing IS NULL
-            AND at > TIMESTAMP '2024-02-29 08:30:15.123455'""").count())
-        .isEqualTo(1);
+            AND at > TIMESTAMP '2024-02-29 08:30:15.123455'""").count()).isEqualTo(1);
   }
 }

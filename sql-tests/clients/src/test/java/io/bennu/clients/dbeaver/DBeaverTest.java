@@ -182,7 +182,8 @@ class DBeaverTest {
     assertThat(new Grid(connection, "SELECT * FROM SALE", 2 * Grid.PAGE).rows).hasSize(50);
 
     assertThat(first.insert(Map.of("N", 999))).containsExactly("451");
-    assertThat(new Grid(connection, "SELECT x.* FROM SALE x WHERE n > 449 ORDER BY x.N DESC", 0).rows)
+    assertThat(
+            new Grid(connection, "SELECT x.* FROM SALE x WHERE n > 449 ORDER BY x.N DESC", 0).rows)
         .extracting(row -> row.get("N"))
         .containsExactly(999, 450);
     connection.rollback();
@@ -239,8 +240,8 @@ class DBeaverTest {
     try (Statement statement = connection.createStatement()) {
       String endless = "SELECT COUNT(*) FROM sale a, sale b, sale c, sale d, sale e"
           + " WHERE a.n + b.n + c.n + d.n + e.n < 0";
-      FutureTask<SQLException> query =
-          new FutureTask<>(() -> Sql.fails("57014", () -> Sql.rows(statement.executeQuery(endless))));
+      FutureTask<SQLException> query = new FutureTask<>(
+          () -> Sql.fails("57014", () -> Sql.rows(statement.executeQuery(endless))));
       new Thread(query).start();
       while (!query.isDone()) {
         statement.cancel();

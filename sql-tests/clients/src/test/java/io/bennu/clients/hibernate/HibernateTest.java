@@ -104,8 +104,7 @@ class HibernateTest {
     });
     assertThat(strings("""
             select a.name || ' ' || str(count(b)) from Author a left join a.books b
-            group by a.name order by a.name"""))
-        .containsExactly("Austen 2", "Blake 1", "Clare 0");
+            group by a.name order by a.name""")).containsExactly("Austen 2", "Blake 1", "Clare 0");
     assertThat(strings("select name from Author where books is empty")).containsExactly("Clare");
   }
 
@@ -128,7 +127,8 @@ class HibernateTest {
       session.find(Author.class, austen.id).books.removeIf(book -> book.title.equals("Emma"));
       session.flush();
       assertThat(session
-              .createMutationQuery("update Author a set a.name = upper(a.name) where size(a.books) = 0")
+              .createMutationQuery(
+                  "update Author a set a.name = upper(a.name) where size(a.books) = 0")
               .executeUpdate())
           .isEqualTo(1);
       assertThat(session
@@ -193,8 +193,7 @@ class HibernateTest {
     });
     assertThat(strings("""
             with thick as (select b.author.name as who from Book b where b.pages > 300)
-            select l.who from thick l union select name from Author where name like 'C%'"""))
-        .containsExactlyInAnyOrder("Austen", "Clare");
+            select l.who from thick l union select name from Author where name like 'C%'""")).containsExactlyInAnyOrder("Austen", "Clare");
   }
 
   @Test
@@ -231,10 +230,12 @@ class HibernateTest {
 
   @Test
   void aDuplicateNamesItsConstraint() {
-    assertThatThrownBy(() -> library.inTransaction(session -> session.persist(Author.named("Blake"))))
+    assertThatThrownBy(
+            () -> library.inTransaction(session -> session.persist(Author.named("Blake"))))
         .isInstanceOfSatisfying(ConstraintViolationException.class, failure -> {
           assertThat(failure.getConstraintName()).isEqualTo("ONE_NAME");
-          assertThat(failure.getKind()).isEqualTo(ConstraintViolationException.ConstraintKind.UNIQUE);
+          assertThat(failure.getKind())
+              .isEqualTo(ConstraintViolationException.ConstraintKind.UNIQUE);
         });
   }
 }

@@ -24,7 +24,8 @@ class SchemaToolsTest {
           "INSERT INTO author (name) VALUES ('Austen')");
       try (SessionFactory library = Library.open(url, "update")) {
         library.getSchemaManager().validateMappedObjects();
-        Sql.fails("23505", () -> Sql.run(connection, "INSERT INTO author (name) VALUES ('Austen')"));
+        Sql.fails(
+            "23505", () -> Sql.run(connection, "INSERT INTO author (name) VALUES ('Austen')"));
 
         Sql.run(connection, "ALTER TABLE book DROP COLUMN pages");
         assertThatThrownBy(library.getSchemaManager()::validateMappedObjects)
@@ -39,7 +40,8 @@ class SchemaToolsTest {
         assertThat(Sql.rows(connection, "SELECT name FROM author")).containsExactly("Austen");
         library.getSchemaManager().dropMappedObjects(false);
       }
-      assertThat(Sql.rows(connection.getMetaData().getTables(null, null, "BOOK%", null), "TABLE_SCHEM"))
+      assertThat(Sql.rows(
+              connection.getMetaData().getTables(null, null, "BOOK%", null), "TABLE_SCHEM"))
           .containsExactly("OTHER");
     }
   }
