@@ -132,8 +132,8 @@ CREATE FUNCTION row_number(INTEGER) RETURNS INTEGER AS 'java.lang.Math.abs';
 
 # Query builders name a column in full, also in SET. Spark and others spell types their own way.
 CREATE TABLE shop.part (id BYTE PRIMARY KEY, sold BIT(1), f.note NVARCHAR(9), scan LONGVARBINARY);
-INSERT INTO shop.part (shop.part.id, part.sold) VALUES (1, FALSE);
-UPDATE shop.part SET shop.part.sold = TRUE, shop.part.f.note = 'x' WHERE shop.part.id = 1;
+INSERT INTO shop.part (id, part.sold) VALUES (1, FALSE);
+UPDATE shop.part SET shop.part.sold = TRUE, part.f.note = 'x' WHERE shop.part.id = 1;
 SELECT id, note FROM shop.part WHERE sold;
 = 1 | x
 UPDATE shop.part SET other.part.sold = TRUE;

@@ -49,7 +49,10 @@ class HibernateTest {
 
   @BeforeEach
   void stock() {
-    library.getSchemaManager().truncateMappedObjects();
+    for (String entity : List.of("Loan", "Book", "Author")) {
+      library.inTransaction(
+          session -> session.createMutationQuery("delete " + entity).executeUpdate());
+    }
     emma.tags.addAll(List.of("comedy", "classic"));
     library.inTransaction(session -> {
       session.persist(austen);
