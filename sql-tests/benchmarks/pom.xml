@@ -60,7 +60,6 @@
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
       <version>42.7.13</version>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>io.bennu</groupId>
