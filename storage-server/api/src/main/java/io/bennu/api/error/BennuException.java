@@ -26,4 +26,14 @@ public final class BennuException extends RuntimeException {
   public BennuException at(String place) {
     return new BennuException(error, place + ": " + getMessage(), getCause());
   }
+
+  /**
+   * Is serialized as a class of the JDK. The driver's jar hides its own classes, so a receiver such
+   * as Spark could not read the SQLException that this caused.
+   */
+  private Object writeReplace() {
+    RuntimeException plain = new RuntimeException(getMessage());
+    plain.setStackTrace(getStackTrace());
+    return plain;
+  }
 }
