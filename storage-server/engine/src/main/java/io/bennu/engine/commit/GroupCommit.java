@@ -1,12 +1,12 @@
 package io.bennu.engine.commit;
 
-import java.util.Iterator;
-import java.util.concurrent.Semaphore;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.engine.disk.Log;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -80,7 +80,9 @@ final class GroupCommit {
     }
   }
 
-  /** Those whose wait is over, and first one other to write next. Waking more would waste a core. */
+  /**
+   * Those whose wait is over, and first one other to write next. Waking more would waste a core.
+   */
   private List<Waiter> takeWoken() {
     if (waiters.isEmpty()) {
       return List.of();
