@@ -100,6 +100,8 @@ class ShellIT {
     String shell = "export TERM=xterm; stty rows 50 cols 200; ";
     terminal = processes.start(
         "env",
+        // A build that runs in the background ignores Ctrl-C, and its children would inherit that.
+        "--default-signal=INT",
         "SHELL=/bin/bash",
         "script",
         "--quiet",
