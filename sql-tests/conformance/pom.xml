@@ -59,6 +59,18 @@
     </dependency>
   </dependencies>
 
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- Every test's mem: database stays in this JVM, beside tests that fill a share of it. -->
+          <argLine>-Xmx2g</argLine>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+
   <profiles>
     <profile>
       <id>sqllogictest</id>

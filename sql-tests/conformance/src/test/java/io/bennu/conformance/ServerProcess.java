@@ -33,7 +33,7 @@ final class ServerProcess implements AutoCloseable {
             "-cp",
             System.getProperty("java.class.path"),
             "-XX:TieredStopAtLevel=1",
-            "-Xmx1g",
+            "-Xmx512m",
             "-Duser.timezone=" + ZONE,
             "-Djava.io.tmpdir=" + scratch,
             "io.bennu.cli.Main",
