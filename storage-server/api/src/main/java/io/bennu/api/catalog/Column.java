@@ -25,6 +25,8 @@ public record Column(
     @Nullable Object defaultValue,
     boolean hidden,
     @Nullable Generator generator) {
+  private static final int FIRST_DYNAMIC_ID = -1000;
+
   /** A visible column without a generator. */
   public Column(
       int id,
@@ -34,6 +36,24 @@ public record Column(
       boolean nullable,
       @Nullable Object defaultValue) {
     this(id, family, name, type, nullable, defaultValue, false, null);
+  }
+
+  /**
+   * A cell that the table does not declare, read or written as this type. Its family and its name,
+   * whose UTF-8 is the qualifier, say which cell it is.
+   *
+   * @param number from 0. It makes an id that only tells it from others in the same scan or write.
+   */
+  public static Column dynamic(int number, String family, String name, DataType type) {
+    return new Column(FIRST_DYNAMIC_ID - number, family, name, type, true, null);
+  }
+
+  public static boolean isDynamicId(int id) {
+    return id <= FIRST_DYNAMIC_ID;
+  }
+
+  public boolean isDynamic() {
+    return isDynamicId(id);
   }
 
   public Column withId(int other) {
