@@ -11,6 +11,7 @@ import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.io.Bytes;
 import io.bennu.api.type.DataType;
+import io.bennu.api.type.PhoenixBytes;
 import io.bennu.api.type.StoredForm;
 import io.bennu.api.type.TypeKind;
 import io.bennu.api.type.Values;
@@ -97,6 +98,9 @@ final class BinaryFunctions {
   }
 
   private static byte[] bytes(Arguments a) {
+    if (a.type(0).isArray()) {
+      throw SqlError.TYPE_MISMATCH.with("An array has no bytes. Use ARRAY_TO_STRING first.");
+    }
     return PhoenixBytes.of(a.type(0), a.value(0));
   }
 
