@@ -6,6 +6,7 @@ import io.bennu.api.error.BennuException;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
+import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchBuilder;
 import io.bennu.exec.Scalar;
 import io.bennu.jdbc.buffer.WriteBuffer;
@@ -74,6 +75,12 @@ final class ListedRows {
   /** Appends the rows for the step's rows of parameters from one number up to another. */
   void append(BatchBuilder out, Step step, int from, int to, Outcome outcome) {
     Parameters values = step.values();
+    Parameters.Columns columns = values.columns();
+    if (columns != null && rows.length == 1 && !computes && to - from == values.rowCount()) {
+      appendColumns(out, columns);
+      Arrays.fill(outcome.counts, step.firstEntry(), step.firstEntry() + to, 1);
+      return;
+    }
     long[][] drawn = drawsAlike && mostDraws > 0 ? drawAll(to - from) : null;
     for (int entry = from; entry < to; entry++) {
       try {
@@ -87,6 +94,22 @@ final class ListedRows {
         WriteBuffer.checkSize(writer.layout.valueBytes(out), 0);
       }
     }
+  }
+
+  private void appendColumns(BatchBuilder out, Parameters.Columns columns) {
+    Batch given = columns.rows();
+    for (int i = 0; i < rows[0].length; i++) {
+      Cell cell = rows[0][i];
+      if (cell.parameter != NOT_A_PARAMETER) {
+        DataType type = columns.types().get(cell.parameter);
+        writer.cells[i].append(out.column(i), given, given.column(cell.parameter), type);
+      } else {
+        for (int row = 0; row < given.rowCount(); row++) {
+          writer.cells[i].append(out.column(i), cell.constant);
+        }
+      }
+    }
+    writer.endRows(out, given.rowCount());
   }
 
   private long[][] drawAll(int entries) {

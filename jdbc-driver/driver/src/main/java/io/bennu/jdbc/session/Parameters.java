@@ -1,7 +1,11 @@
 package io.bennu.jdbc.session;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bennu.api.error.SqlError;
+import io.bennu.api.type.DataType;
 import io.bennu.api.type.Values;
+import io.bennu.api.vector.Batch;
 import io.bennu.jdbc.buffer.WriteBuffer;
 import java.time.Instant;
 import java.util.Arrays;
@@ -18,6 +22,7 @@ public final class Parameters {
   static final byte LONG = 2;
   static final byte DOUBLE = 3;
   static final byte MILLIS = 4;
+  static final byte IN_COLUMN = 5;
 
   private static final int CELL_BYTES = 1 + Long.BYTES + Integer.BYTES;
   private static final int OBJECT_BYTES = 40;
@@ -32,6 +37,15 @@ public final class Parameters {
   private byte[] tags;
   private long[] numbers;
   private @Nullable Object[] boxed;
+  private @Nullable Columns columns;
+
+  /** Rows that were given as vectors, one for each parameter. */
+  record Columns(Batch rows, List<DataType> types) {
+    @Nullable
+    Object value(int row, int index) {
+      return rows.column(index).box(types.get(index), rows.position(row));
+    }
+  }
 
   /** One row, with nothing set. The setters change this first row. */
   public Parameters(int width) {
@@ -144,6 +158,21 @@ public final class Parameters {
     return batch;
   }
 
+  /** A batch that refers to these rows, and takes no more. Each value is valid for its type. */
+  public static Parameters of(Batch rows, List<DataType> types) {
+    Parameters batch = batch(types.size(), 0);
+    batch.rowCount = rows.rowCount();
+    batch.tags = new byte[Math.multiplyExact(batch.width, batch.rowCount)];
+    Arrays.fill(batch.tags, IN_COLUMN);
+    batch.columns = new Columns(rows, types);
+    return batch;
+  }
+
+  @Nullable
+  Columns columns() {
+    return columns;
+  }
+
   /** A cell is {@code row * width + index}. */
   byte tag(int cell) {
     return tags[cell];
@@ -158,6 +187,7 @@ public final class Parameters {
       case LONG -> Long.valueOf(numbers[cell]);
       case DOUBLE -> Double.valueOf(Double.longBitsToDouble(numbers[cell]));
       case MILLIS -> Instant.ofEpochMilli(numbers[cell]);
+      case IN_COLUMN -> requireNonNull(columns).value(cell / width, cell % width);
       default -> boxed[cell];
     };
   }

@@ -16,6 +16,7 @@ import io.bennu.api.type.TypeKind;
 import io.bennu.api.type.Values;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchBuilder;
+import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.BytesVectorBuilder;
 import io.bennu.api.vector.Vector;
 import io.bennu.api.vector.VectorBuilder;
@@ -102,10 +103,7 @@ final class RowWriter {
 
   void endRow(BatchBuilder out, long start) {
     out.endRow();
-    long keyBytes = startRow(out) - start;
-    boolean mayBeAllNull = keyBytes == 0 && variableParts.length == codec.partCount();
-    if (mayBeAllNull
-        || 2 * keyBytes + (long) KEY_PART_OVERHEAD * codec.partCount() > KeyCodec.MAX_KEY_BYTES) {
+    if (isDoubtfulKey(startRow(out) - start)) {
       checkKeys(out, out.rowCount() - 1);
     }
     if (checksView()) {
@@ -113,13 +111,24 @@ final class RowWriter {
     }
   }
 
+  /** Whether a key with so many bytes in its variable parts may be all NULL, or too long. */
+  private boolean isDoubtfulKey(long bytes) {
+    return (bytes == 0 && variableParts.length == codec.partCount())
+        || 2 * bytes + (long) KEY_PART_OVERHEAD * codec.partCount() > KeyCodec.MAX_KEY_BYTES;
+  }
+
   /** Appends these fields of a query's rows, which have the given types. */
   void appendRows(BatchBuilder out, Batch rows, List<Integer> fields, List<DataType> types) {
-    int first = out.rowCount();
     for (int i = 0; i < cells.length; i++) {
       cells[i].append(out.column(i), rows, rows.column(fields.get(i)), types.get(fields.get(i)));
     }
-    for (int row = 0; row < rows.rowCount(); row++) {
+    endRows(out, rows.rowCount());
+  }
+
+  /** Ends rows whose cells were appended column by column. */
+  void endRows(BatchBuilder out, int count) {
+    int first = out.rowCount();
+    for (int row = 0; row < count; row++) {
       out.endRow();
     }
     if (variableParts.length > 0) {
@@ -139,8 +148,15 @@ final class RowWriter {
     Batch rows = out.batch();
     ByteWriter key = new ByteWriter(64);
     for (int row = firstRow; row < rows.size(); row++) {
-      key.truncate(0);
-      codec.encode(rows, row, key);
+      long bytes = 0;
+      for (int part : variableParts) {
+        BytesVector values = (BytesVector) rows.column(part);
+        bytes += values.end(row) - values.start(row);
+      }
+      if (isDoubtfulKey(bytes)) {
+        key.truncate(0);
+        codec.encode(rows, row, key);
+      }
     }
   }
 
