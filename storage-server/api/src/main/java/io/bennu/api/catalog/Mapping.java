@@ -1,0 +1,15 @@
+package io.bennu.api.catalog;
+
+import java.util.List;
+
+/**
+ * The columns that SQL sees in a raw table, as CREATE VIEW without AS or CREATE TABLE declared
+ * them. The key's parts lie in the row key, and each other column is the cell of its family and
+ * name, all in Phoenix's bytes.
+ *
+ * @param rowKey the raw table's own key
+ * @param columns in the order of {@code SELECT *}; no id is the row key's
+ * @param writable whether it is a table to SQL, rather than a view
+ */
+public record Mapping(
+    Column rowKey, List<Column> columns, List<KeyPart> key, String keyName, boolean writable) {}
