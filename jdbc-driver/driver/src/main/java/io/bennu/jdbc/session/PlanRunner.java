@@ -72,7 +72,7 @@ final class PlanRunner {
     boolean readsLater = false;
     for (int place = 0; own != null && place < meetings.length; place++) {
       OwnWrites.Layer writes = own.find(scans.get(place).table().id());
-      if (writes != null) {
+      if (writes != null && scans.get(place).extent().isPresent()) {
         Meeting meeting = overlay(place).meet(writes, arguments);
         meetings[place] = meeting;
         overlaid.set(place, meeting != null);

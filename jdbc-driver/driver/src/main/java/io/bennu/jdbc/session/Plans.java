@@ -53,9 +53,7 @@ final class Plans {
     if (guards.isEmpty()) {
       return plan;
     } else if (plan instanceof Plan.Scan scan) {
-      List<ObjectVersion> via =
-          Stream.concat(scan.via().stream(), guards.stream()).toList();
-      return new Plan.Scan(scan.table(), scan.columns(), scan.keyFilter(), scan.direction(), via);
+      return scan.withVia(Stream.concat(scan.via().stream(), guards.stream()).toList());
     }
     List<Plan> inputs = new ArrayList<>(plan.inputs());
     int first = 0;

@@ -152,7 +152,9 @@ final class AccessPaths {
   private List<AccessPath> all(TableRead read) {
     boolean skips = hints.has("SKIP_SCAN") || !hints.has("RANGE_SCAN");
     AccessPath table = AccessPath.ofTable(read, skips);
-    if (hints.has("NO_INDEX") || (table.isPoint() && !hints.has("INDEX"))) {
+    if (hints.has("NO_INDEX")
+        || !read.scan().extent().isPresent()
+        || (table.isPoint() && !hints.has("INDEX"))) {
       return List.of(table);
     }
     List<AccessPath> paths = new ArrayList<>(List.of(table));

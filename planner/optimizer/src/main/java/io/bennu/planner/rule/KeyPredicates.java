@@ -124,6 +124,9 @@ final class KeyPredicates {
 
   /** Whether the rows come in this order of these values, which are over the scan's fields. */
   boolean gives(List<Expr> values, List<SortKey> order, boolean reverse) {
+    if (!scan.extent().isState()) {
+      return false;
+    }
     List<KeyPart> parts = scan.table().key();
     Set<Integer> settled = fixedParts();
     int next = 0;

@@ -24,7 +24,8 @@ final class Copier implements Plan.Visitor<Plan> {
 
   @Override
   public Plan scan(Plan.Scan scan) {
-    return scan.withKeyFilter(map(scan.keyFilter()));
+    return scan.withKeyFilter(map(scan.keyFilter()))
+        .withExtent(scan.extent().mapExpressions(mapper));
   }
 
   @Override

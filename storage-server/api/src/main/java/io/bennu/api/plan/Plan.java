@@ -80,6 +80,7 @@ public sealed interface Plan
   /**
    * Reads a table, and only the families of its columns.
    *
+   * @param columns the table's, and any {@link PseudoColumns} that the extent has
    * @param keyFilter if given, the scan returns exactly the rows where it is true, and turns it
    *     into gets, ranges or a skip scan when its parameters are known. Its fields are the key's
    *     parts, in key order. It is made of AND and OR over these, with a field first and portable
@@ -92,8 +93,19 @@ public sealed interface Plan
       List<Column> columns,
       @Nullable Expr keyFilter,
       Direction direction,
-      List<ObjectVersion> via)
+      List<ObjectVersion> via,
+      Extent extent)
       implements Plan {
+    /** A scan of the present. */
+    public Scan(
+        TableSchema table,
+        List<Column> columns,
+        @Nullable Expr keyFilter,
+        Direction direction,
+        List<ObjectVersion> via) {
+      this(table, columns, keyFilter, direction, via, Extent.PRESENT);
+    }
+
     /** A scan of a table that was named directly. */
     public Scan(
         TableSchema table, List<Column> columns, @Nullable Expr keyFilter, Direction direction) {
@@ -101,15 +113,23 @@ public sealed interface Plan
     }
 
     public Scan withColumns(List<Column> columns) {
-      return new Scan(table, columns, keyFilter, direction, via);
+      return new Scan(table, columns, keyFilter, direction, via, extent);
     }
 
     public Scan withKeyFilter(@Nullable Expr keyFilter) {
-      return new Scan(table, columns, keyFilter, direction, via);
+      return new Scan(table, columns, keyFilter, direction, via, extent);
     }
 
     public Scan withDirection(Direction direction) {
-      return new Scan(table, columns, keyFilter, direction, via);
+      return new Scan(table, columns, keyFilter, direction, via, extent);
+    }
+
+    public Scan withVia(List<ObjectVersion> via) {
+      return new Scan(table, columns, keyFilter, direction, via, extent);
+    }
+
+    public Scan withExtent(Extent extent) {
+      return new Scan(table, columns, keyFilter, direction, via, extent);
     }
 
     @Override
@@ -124,7 +144,7 @@ public sealed interface Plan
 
     @Override
     public List<Expr> expressions() {
-      return Stream.ofNullable(keyFilter).toList();
+      return Stream.concat(Stream.ofNullable(keyFilter), extent.expressions().stream()).toList();
     }
 
     @Override

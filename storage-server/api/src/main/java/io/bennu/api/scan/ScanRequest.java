@@ -2,6 +2,7 @@ package io.bennu.api.scan;
 
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.plan.Extent;
 import io.bennu.api.plan.Plan;
 import java.util.List;
 
@@ -10,8 +11,16 @@ public final class ScanRequest {
   private final TableSchema table;
   private final List<Column> columns;
   private final Plan.Direction direction;
+  private final Extent extent;
 
+  /** A request for the present. */
   public ScanRequest(TableSchema table, List<Column> columns, Plan.Direction direction) {
+    this(table, columns, direction, Extent.PRESENT);
+  }
+
+  public ScanRequest(
+      TableSchema table, List<Column> columns, Plan.Direction direction, Extent extent) {
+    this.extent = extent;
     this.table = table;
     this.columns = columns;
     this.direction = direction;
@@ -28,5 +37,9 @@ public final class ScanRequest {
 
   public Plan.Direction direction() {
     return direction;
+  }
+
+  public Extent extent() {
+    return extent;
   }
 }

@@ -104,7 +104,7 @@ public final class ScanPath {
     int[] shown = partsOf(expressions);
     List<KeyPart> key = scan.table().key();
     List<Plan.SortKey> order = new ArrayList<>();
-    for (int part = 0; part < key.size(); part++) {
+    for (int part = 0; part < key.size() && scan.extent().isState(); part++) {
       int before = order.size();
       for (int i = 0; i < shown.length; i++) {
         if (shown[i] == part) {
@@ -121,7 +121,7 @@ public final class ScanPath {
   /** The same plan with the direction that gives an order of these expressions, if one does. */
   public @Nullable Plan inOrder(List<Expr> expressions, List<Plan.SortKey> wanted) {
     List<Plan.SortKey> natural = orderOf(expressions);
-    if (natural.size() != wanted.size()) {
+    if (natural.size() != wanted.size() || !scan.extent().isState()) {
       return null;
     }
     int[] shown = partsOf(expressions);

@@ -52,10 +52,10 @@ final class ScanNode implements Node {
     Expr keyFilter = scan.keyFilter();
     selector = new KeySelector(table, keyFilter);
     seeker = new Seeker(scan, columns);
-    request = new ScanRequest(table, columns, scan.direction());
+    request = new ScanRequest(table, columns, scan.direction(), scan.extent());
     List<Column> all =
         distinct(Stream.concat(columns.stream(), table.key().stream().map(KeyPart::column)));
-    withKey = new ScanRequest(table, all, scan.direction());
+    withKey = new ScanRequest(table, all, scan.direction(), scan.extent());
     keyColumns =
         table.key().stream().mapToInt(part -> indexOf(all, part.column())).toArray();
     keyTest = keyFilter == null
