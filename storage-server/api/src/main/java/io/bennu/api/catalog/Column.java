@@ -27,6 +27,9 @@ public record Column(
     @Nullable Generator generator) {
   private static final int FIRST_DYNAMIC_ID = -1000;
 
+  /** The ids from here down are for the write times of columns. */
+  private static final int AFTER_DYNAMIC_IDS = -1_000_000_000;
+
   /** A visible column without a generator. */
   public Column(
       int id,
@@ -49,7 +52,7 @@ public record Column(
   }
 
   public static boolean isDynamicId(int id) {
-    return id <= FIRST_DYNAMIC_ID;
+    return id <= FIRST_DYNAMIC_ID && id > AFTER_DYNAMIC_IDS;
   }
 
   public boolean isDynamic() {
