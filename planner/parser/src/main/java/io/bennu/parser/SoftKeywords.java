@@ -160,6 +160,8 @@ final class SoftKeywords {
       return true;
     } else if (word.equals("INTERVAL")) {
       return startsInterval(0);
+    } else if (word.equals("OF") && image(-2).equals("SYSTEM_TIME")) {
+      return true;
     }
     if (image(1).equals("(")) {
       // Unless it names a table or a WITH query, before the names of its columns.
@@ -171,7 +173,6 @@ final class SoftKeywords {
       case "TABLESAMPLE" -> Set.of("BERNOULLI", "SYSTEM").contains(image(1));
       case "ROW", "ROWS" -> Set.of("OFFSET", "FIRST", "NEXT").contains(image(-2)) && isValue(-1);
       case "UNKNOWN", "JSON" -> followsIs(0);
-      case "OF" -> image(-2).equals("SYSTEM_TIME");
       default ->
         (BEFORE_STRING.contains(word) && image(1).startsWith("'"))
             || (opener.equals("CONVERT") && word.startsWith("SQL_"))

@@ -1,6 +1,9 @@
 package io.bennu.parser;
 
 import io.bennu.api.catalog.TableName;
+import io.bennu.api.error.BennuException;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.calcite.sql.parser.impl.SqlParserImplConstants;
@@ -40,6 +43,18 @@ public final class SqlNames {
 
   public static String name(TableName table) {
     return name(table.schema(), table.name());
+  }
+
+  /** The parts of a table's name that is written as in SQL. Empty if the text is no such name. */
+  public static Optional<List<String>> parseTable(String name) {
+    try {
+      SqlText text = new SqlText(name, false);
+      Grammar grammar = new Grammar(text, new Tokens(text));
+      List<String> parts = grammar.qualifiedName(2).names;
+      return grammar.peek().isEmpty() ? Optional.of(parts) : Optional.empty();
+    } catch (BennuException e) {
+      return Optional.empty();
+    }
   }
 
   /** Whether the text has a character at this index that a word beside it would run into. */

@@ -70,6 +70,7 @@ final class Tokens extends SqlParserImplTokenManager {
     }
     parameters = new Placeholders(tokens, text);
     RowCounts.apply(tokens);
+    TableForms.apply(tokens, text);
     SoftKeywords.apply(tokens);
     ValueSyntax.apply(tokens);
     NestedTables.apply(tokens);

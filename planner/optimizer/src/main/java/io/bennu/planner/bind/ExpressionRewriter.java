@@ -148,6 +148,8 @@ final class ExpressionRewriter {
       return Optional.of(aggregate(call, scope, clause));
     } else if (isGrouping(name)) {
       return Optional.of(grouping(FunctionCall.of(call, text), scope, clause));
+    } else if (RowFunctions.isOne(name)) {
+      return Optional.of(scope.column(RowFunctions.column(call, scope, text), clause));
     } else if (WindowForm.needsWindow(name)) {
       throw FunctionCall.of(call, text).invalid("needs OVER, as in OVER (ORDER BY ...)", text);
     }

@@ -24,6 +24,7 @@ final class FromClause {
   private final SqlText text;
   private final Sources sources;
   private final QueryRewriter queries;
+  private final FromTables items;
   private int tableCount;
 
   /** A copied item, and the call of {@link Lateral} if it reads the items before it. */
@@ -33,6 +34,7 @@ final class FromClause {
     this.text = text;
     this.sources = sources;
     this.queries = queries;
+    this.items = new FromTables(text, sources, queries.expressions());
   }
 
   /** A subquery in it sees {@code outer}, and the items before it only if it is LATERAL. */
@@ -70,7 +72,12 @@ final class FromClause {
     TableReference written = TableReference.of(from, text);
     SqlNode rows = written.rows();
     if (rows instanceof SqlIdentifier name) {
-      return new Item(named(name, written, scope), null);
+      return new Item(named(name, written, outer, scope), null);
+    } else if (rows.getKind() == SqlKind.COLLECTION_TABLE) {
+      SqlCall call = ((SqlCall) rows).operand(0);
+      Source table = sources.open(items.call(call, written, outer));
+      String alias = written.alias().isEmpty() ? call.getOperator().getName() : written.alias();
+      return new Item(add(table, alias, written, scope), null);
     }
     boolean unnests = rows.getKind() == SqlKind.UNNEST;
     OuterColumns read = queries.expressions().newOuterColumns();
@@ -92,14 +99,18 @@ final class FromClause {
                 .createCall(from.getParserPosition(), read.names()));
   }
 
-  private SqlNode named(SqlIdentifier name, TableReference written, Scope scope) {
+  private SqlNode named(SqlIdentifier name, TableReference written, Scope outer, Scope scope) {
     String alias =
         written.alias().isEmpty() ? name.names.get(name.names.size() - 1) : written.alias();
     Derived with = scope.withQuery(name).orElse(null);
     if (with != null) {
       return add(written.applyTo(with, text), alias, name, scope);
     }
-    Source table = sources.table(name);
+    return add(sources.open(items.named(name, written, outer)), alias, written, scope);
+  }
+
+  private SqlNode add(Source table, String alias, TableReference written, Scope scope) {
+    SqlNode name = written.rows();
     SqlTableSampleSpec sample = written.sample();
     Supplier<Plan> plan =
         sample == null ? table::scan : () -> Sample.of(table.scan(), keyPlaces(table), sample);
@@ -109,7 +120,7 @@ final class FromClause {
     }
     count(table.tableCount());
     scope.addTable(alias, table);
-    String registered = sources.register(table.fieldNames(), plan);
+    String registered = sources.register(table, plan);
     return Trees.alias(new SqlIdentifier(registered, name.getParserPosition()), alias);
   }
 

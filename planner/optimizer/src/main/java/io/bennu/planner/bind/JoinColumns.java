@@ -86,9 +86,9 @@ final class JoinColumns {
         : Optional.empty();
   }
 
-  /** The select items for a bare star. */
+  /** The select items for a bare star. Calcite's own would have a table's unlisted columns too. */
   List<SqlNode> expand(SqlIdentifier star) {
-    return merged
+    return !columns.isEmpty()
         ? columns.stream()
             .map(column -> Trees.alias(column.value.apply(star.getParserPosition()), column.field))
             .toList()

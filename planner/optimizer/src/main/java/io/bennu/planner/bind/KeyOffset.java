@@ -20,12 +20,12 @@ import java.util.List;
 import java.util.Objects;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
-import org.apache.calcite.sql.SqlUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Rewrites {@code OFFSET (key columns) = (values)} as a condition for the rows after that key. */
@@ -38,11 +38,12 @@ final class KeyOffset {
         || select.isDistinct()
         || select.getGroup() != null
         || select.getFrom() == null
-        || !(SqlUtil.stripAs(select.getFrom()) instanceof SqlIdentifier table)
+        || select.getFrom() instanceof SqlJoin
+        || !(TableReference.of(select.getFrom(), text).rows() instanceof SqlIdentifier table)
         || scope.withQuery(table).isPresent()) {
       throw invalid(text, offset, "needs a query of one table, without DISTINCT or GROUP BY");
     }
-    List<KeyPart> key = sources.table(table).key();
+    List<KeyPart> key = sources.relation(table).key();
     if (key.isEmpty()) {
       throw invalid(text, offset, "needs a table with a primary key");
     }

@@ -1,6 +1,5 @@
 package io.bennu.planner.bind;
 
-import io.bennu.api.catalog.Column;
 import io.bennu.api.error.SqlError;
 import io.bennu.parser.SqlText;
 import java.util.ArrayList;
@@ -48,17 +47,21 @@ final class Scope {
 
     /** The fields for a column, or for a family and a column. An empty name is a star. */
     List<String> fields(List<String> names) {
-      if (names.size() == 1 && (names.get(0).isEmpty() || labels.contains(names.get(0)))) {
+      if (source != null && names.equals(List.of(""))) {
+        return source.fieldNames();
+      } else if (names.size() == 1 && (names.get(0).isEmpty() || labels.contains(names.get(0)))) {
         return names;
       } else if (source == null || names.isEmpty() || names.size() > 2) {
         return List.of();
       }
       String family = names.size() == 2 ? names.get(0) : "";
       String last = names.get(names.size() - 1);
-      List<Column> columns = last.isEmpty()
-          ? source.columns().stream().filter(c -> c.family().equals(family)).toList()
-          : source.find(family, last).stream().toList();
-      return columns.stream().map(source::fieldName).toList();
+      return last.isEmpty()
+          ? source.columns().stream()
+              .filter(column -> column.family().equals(family))
+              .map(source::fieldName)
+              .toList()
+          : source.field(family, last).stream().toList();
     }
   }
 
@@ -146,6 +149,15 @@ final class Scope {
     return window;
   }
 
+  /** How many items of FROM have the column, in the innermost query where one does. */
+  long holdersInSight(SqlIdentifier name) {
+    long holders = entries.stream()
+        .filter(entry -> !entry.fields(name.names).isEmpty()
+            || !entry.fields(entry.after(name.names)).isEmpty())
+        .count();
+    return holders > 0 || outer == null ? holders : outer.holdersInSight(name);
+  }
+
   /** The innermost query that has one of the columns, if that is one around a subquery. */
   Optional<Border> borderTo(List<SqlIdentifier> names) {
     OuterColumns crossed = null;
@@ -228,7 +240,7 @@ final class Scope {
     return found;
   }
 
-  private RuntimeException unknown(SqlIdentifier name) {
+  RuntimeException unknown(SqlIdentifier name) {
     return SqlError.UNKNOWN_COLUMN.with("Column " + name + text.at(name)
         + " does not exist. Check its name, and the table or family before it.");
   }

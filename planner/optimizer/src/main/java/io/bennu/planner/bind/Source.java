@@ -5,24 +5,32 @@ import io.bennu.api.catalog.KeyPart;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.plan.Plan;
 import io.bennu.planner.schema.Relation;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A relation as Calcite sees it: one flat list of fields. A column that its name alone does not
- * find has its family in its field's name.
+ * find has its family in its field's name. Those that {@code *} leaves out follow the others, once
+ * they have been asked for.
  */
 final class Source {
   private static final char FAMILY_END = '\0';
 
+  private final FromTable table;
   private final Relation relation;
   private final Map<String, List<Column>> byName;
+  private final Map<String, Column> extra = new LinkedHashMap<>();
+  private Consumer<List<String>> growth = fields -> {};
 
-  Source(Relation relation) {
-    this.relation = relation;
+  Source(FromTable table) {
+    this.table = table;
+    this.relation = table.relation();
     this.byName = relation.columns().stream().collect(Collectors.groupingBy(Column::name));
   }
 
@@ -46,12 +54,18 @@ final class Source {
         .toList();
   }
 
+  /** The listener is given the names of all fields, each time that there is one more. */
+  void onGrowth(Consumer<List<String>> listener) {
+    growth = listener;
+  }
+
+  /** Of the columns of {@code *}. */
   List<String> fieldNames() {
     return columns().stream().map(this::fieldName).toList();
   }
 
   Plan scan() {
-    return relation.plan();
+    return table.plan(List.copyOf(extra.values()));
   }
 
   TableName name() {
@@ -70,8 +84,31 @@ final class Source {
     return relation instanceof Relation.Computed computed ? computed.tableCount() : 1;
   }
 
+  /** The field for a column, listed or not, or for a name that {@link RowFunctions} made. */
+  Optional<String> field(String family, String name) {
+    return find(family, name)
+        .map(this::fieldName)
+        .or(() -> table.unlisted().stream()
+            .filter(column -> family.isEmpty() && column.name().equals(name))
+            .findFirst()
+            .map(column -> added(name, column)))
+        .or(() -> RowFunctions.timedColumn(name)
+            .flatMap(timed -> find(family, timed))
+            .flatMap(column -> table
+                .writeTime(column)
+                .map(time -> added(RowFunctions.writeTimeOf(fieldName(column)), time))));
+  }
+
+  private String added(String field, Column column) {
+    if (extra.putIfAbsent(field, column) == null) {
+      growth.accept(
+          Stream.concat(fieldNames().stream(), extra.keySet().stream()).toList());
+    }
+    return field;
+  }
+
   /** As {@link Relation#find}, but without searching a wide table for most names. */
-  Optional<Column> find(String family, String name) {
+  private Optional<Column> find(String family, String name) {
     List<Column> named = byName.getOrDefault(name, List.of());
     return family.isEmpty() && named.size() > 1
         ? relation.find(family, name)

@@ -7,7 +7,6 @@ import io.bennu.planner.calcite.CalciteTypes;
 import io.bennu.planner.schema.Relation;
 import io.bennu.planner.schema.Relations;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +20,7 @@ import org.apache.calcite.sql.SqlIdentifier;
 /** All that stands in a FROM of one statement, as the tables that Calcite is shown. */
 final class Sources {
   private final Relations relations;
-  private final IdentityHashMap<Relation, Source> tables = new IdentityHashMap<>();
+  private final PlanningContext context;
   private final Set<TableName> names = new LinkedHashSet<>();
   private final Map<String, Supplier<Plan>> plans = new HashMap<>();
   private final Map<String, RelDataType> rowTypes = new HashMap<>();
@@ -29,15 +28,36 @@ final class Sources {
   private final int parameterCount;
 
   Sources(PlanningContext context, int parameterCount) {
+    this.context = context;
     this.parameterCount = parameterCount;
     this.relations = new Relations(context, parameterCount);
   }
 
-  Source table(SqlIdentifier written) {
-    Relation relation =
-        written instanceof ResolvedName resolved ? resolved.relation() : relations.toRead(written);
-    names.add(relation.name());
-    return tables.computeIfAbsent(relation, Source::new);
+  PlanningContext context() {
+    return context;
+  }
+
+  int parameterCount() {
+    return parameterCount;
+  }
+
+  Relation relation(SqlIdentifier written) {
+    return written instanceof ResolvedName resolved
+        ? resolved.relation()
+        : relations.toRead(written);
+  }
+
+  /** For one use of the table. */
+  Source open(FromTable table) {
+    names.add(table.relation().name());
+    return new Source(table);
+  }
+
+  /** Calcite's table gains the fields that the query goes on to ask the source for. */
+  String register(Source table, Supplier<Plan> plan) {
+    String name = register(table.fieldNames(), plan);
+    table.onGrowth(fields -> rowTypes.put(name, CalciteTypes.row(fields)));
+    return name;
   }
 
   /** Returns the name under which Calcite finds the rows. */

@@ -1,16 +1,21 @@
 package io.bennu.planner.bind;
 
 import io.bennu.api.error.SqlError;
+import io.bennu.parser.DynamicColumn;
 import io.bennu.parser.SqlText;
+import io.bennu.parser.TableForms;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSampleSpec;
 import org.apache.calcite.sql.SqlSampleSpec.SqlTableSampleSpec;
+import org.apache.calcite.sql.SqlSnapshot;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,11 +23,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param alias empty if there is none
  * @param columns the names after the alias
+ * @param dynamic the columns with types, from before and after the alias
+ * @param time what follows AS OF, in the form that {@link TableForms} leaves
  */
 record TableReference(
     SqlNode rows,
     String alias,
     List<SqlNode> columns,
+    List<DynamicColumn> dynamic,
+    @Nullable SqlNode time,
     @Nullable SqlTableSampleSpec sample) {
   static TableReference of(SqlNode item, SqlText text) {
     boolean sampled = item.getKind() == SqlKind.TABLESAMPLE;
@@ -37,15 +46,36 @@ record TableReference(
       throw SqlError.SYNTAX.with(
           "TABLESAMPLE" + text.at(item) + " takes a percentage from 0 to 100.");
     }
+    SqlNode rows = parts.get(0);
+    SqlNode time = null;
+    if (rows instanceof SqlSnapshot snapshot) {
+      rows = snapshot.getTableRef();
+      time = snapshot.getPeriod();
+    }
+    List<SqlNode> listed = new ArrayList<>();
+    if (rows.getKind() == SqlKind.EXTEND) {
+      ((SqlCall) rows).<SqlNodeList>operand(1).stream()
+          .filter(DynamicColumn::isOne)
+          .forEach(listed::add);
+      rows = ((SqlCall) rows).operand(0);
+    }
+    listed.addAll(parts.subList(Math.min(2, parts.size()), parts.size()));
     return new TableReference(
-        parts.get(0),
+        rows,
         parts.size() > 1 ? ((SqlIdentifier) parts.get(1)).getSimple() : "",
-        parts.subList(Math.min(2, parts.size()), parts.size()),
+        listed.stream().filter(column -> !DynamicColumn.isOne(column)).toList(),
+        listed.stream().filter(DynamicColumn::isOne).map(c -> DynamicColumn.of(c, text)).toList(),
+        time,
         sample);
   }
 
   /** The query under these column names, and sampled. */
   Derived applyTo(Derived query, SqlText text) {
+    if (!dynamic.isEmpty() || time != null) {
+      throw SqlError.INVALID_SQL.with((time == null ? "A dynamic column" : "FOR SYSTEM_TIME")
+          + text.at(time == null ? dynamic.get(0).name() : time)
+          + " needs a table or a view. Write it after the name of one, inside the query.");
+    }
     Derived named = query.renamed(columns, text);
     SqlTableSampleSpec rate = sample;
     return rate == null

@@ -111,8 +111,6 @@ public final class Trees {
   /** Names a construct that is not supported, for the start of a sentence. */
   static String describe(SqlNode node) {
     return switch (node.getKind()) {
-      case EXTEND -> "A dynamic column";
-      case SNAPSHOT -> "FOR SYSTEM_TIME";
       case ROW -> "A row value outside a comparison";
       case INTERVAL -> "An interval that is not added to or subtracted from a date";
       default -> node instanceof SqlCall call ? call.getOperator().getName() : "The expression";

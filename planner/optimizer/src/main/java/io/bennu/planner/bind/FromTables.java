@@ -1,0 +1,100 @@
+package io.bennu.planner.bind;
+
+import io.bennu.api.error.SqlError;
+import io.bennu.api.plan.Expr;
+import io.bennu.parser.SqlNames;
+import io.bennu.parser.SqlText;
+import io.bennu.parser.TableForms;
+import io.bennu.planner.dynamic.CellsTable;
+import io.bennu.planner.dynamic.DynamicColumns;
+import io.bennu.planner.past.PastTables;
+import io.bennu.planner.schema.Relation;
+import java.util.List;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlCharStringLiteral;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.fun.SqlBetweenOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Works out what a name, with the clauses after it, or a table function stands for in FROM. */
+final class FromTables {
+  private final SqlText text;
+  private final FromContext context;
+  private final ExpressionRewriter expressions;
+
+  FromTables(SqlText text, Sources sources, ExpressionRewriter expressions) {
+    this.text = text;
+    this.context =
+        new FromContext(text, sources.context(), sources.parameterCount(), sources::relation);
+    this.expressions = expressions;
+  }
+
+  FromTable named(SqlIdentifier name, TableReference written, Scope outer) {
+    SystemTime time = systemTime(written.time(), outer);
+    Relation relation = PastTables.relation(name, time, context);
+    if (!written.dynamic().isEmpty()) {
+      relation = DynamicColumns.extend(relation, written.dynamic(), context);
+    }
+    return PastTables.read(relation, time, context);
+  }
+
+  FromTable call(SqlCall call, TableReference written, Scope outer) {
+    String function = call.getOperator().getName();
+    if (!written.dynamic().isEmpty()) {
+      throw text.unsupported("A dynamic column of a table function", written.dynamic().get(0).name());
+    }
+    return switch (function) {
+      case "CELLS" -> CellsTable.of(arguments(call, outer), context);
+      default ->
+        throw SqlError.UNKNOWN_FUNCTION.with("Table function " + function + text.at(call)
+            + " does not exist. There are CHANGES and CELLS.");
+    };
+  }
+
+  private TableCall arguments(SqlCall call, Scope outer) {
+    List<SqlNode> given = call.getOperandList();
+    if (given.isEmpty() || !(given.get(0) instanceof SqlCharStringLiteral string)) {
+      throw FunctionCall.of(call, text)
+          .invalid("takes a table's name first, as a string literal such as 'orders'", text);
+    }
+    List<String> names = SqlNames.parseTable(string.getValueAs(String.class))
+        .orElseThrow(() -> SqlError.UNKNOWN_TABLE.with(text.label(string) + text.at(string)
+            + " is not a table's name. Write it as in SQL: 'orders', 'shop.orders' or '\"Order\"'."));
+    return new TableCall(
+        call.getOperator().getName(),
+        new SqlIdentifier(names, string.getParserPosition()),
+        values(given.subList(1, given.size()), outer));
+  }
+
+  private @Nullable SystemTime systemTime(@Nullable SqlNode time, Scope outer) {
+    if (time == null) {
+      return null;
+    } else if (isEveryTime(time)) {
+      return new SystemTime(SystemTime.Kind.ALL, List.of(), time);
+    } else if (time.getKind() == SqlKind.BETWEEN
+        && time instanceof SqlCall period
+        && isEveryTime(period.operand(0))) {
+      if (((SqlBetweenOperator) period.getOperator()).flag == SqlBetweenOperator.Flag.SYMMETRIC) {
+        throw text.unsupported("FOR SYSTEM_TIME BETWEEN SYMMETRIC", time);
+      }
+      return new SystemTime(
+          SystemTime.Kind.BETWEEN, values(period.getOperandList().subList(1, 3), outer), time);
+    }
+    return new SystemTime(SystemTime.Kind.AS_OF, values(List.of(time), outer), time);
+  }
+
+  private static boolean isEveryTime(SqlNode node) {
+    return node instanceof SqlIdentifier name
+        && name.names.equals(List.of(TableForms.EVERY_TIME))
+        && !name.isComponentQuoted(0);
+  }
+
+  private List<Expr> values(List<SqlNode> written, Scope outer) {
+    return expressions
+        .values(written, outer.inner())
+        .orElseThrow(() -> SqlError.UNSUPPORTED.with("The value" + text.at(written.get(0))
+            + " cannot hold a subquery or read a column. Work it out first, and bind it to a ?."));
+  }
+}
