@@ -28,7 +28,7 @@ public record Column(
   private static final int FIRST_DYNAMIC_ID = -1000;
 
   /** The ids from here down are for the write times of columns. */
-  private static final int AFTER_DYNAMIC_IDS = -1_000_000_000;
+  private static final int AFTER_DYNAMIC_IDS = -400_000_000;
 
   /** A visible column without a generator. */
   public Column(

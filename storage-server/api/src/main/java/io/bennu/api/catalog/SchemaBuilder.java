@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** A table's definition while it is being changed. */
 public final class SchemaBuilder {
   private final long originId;
-  private final String keyName;
+  private String keyName;
   private final List<KeyPart> key;
   private final Map<Integer, Column> columns = new LinkedHashMap<>();
   private final Set<Ddl.ColumnName> names = new HashSet<>();
@@ -28,6 +28,7 @@ public final class SchemaBuilder {
   private TableOptions options;
   private List<Check> checks;
   private int nextColumnId;
+  private @Nullable Mapping mapping;
 
   public SchemaBuilder(TableSchema schema) {
     originId = schema.originId();
@@ -40,6 +41,7 @@ public final class SchemaBuilder {
     name = schema.name();
     options = schema.options();
     checks = schema.checks();
+    mapping = schema.mapping();
     nextColumnId = schema.nextColumnId();
     schema.columns().forEach(this::put);
   }
@@ -128,8 +130,18 @@ public final class SchemaBuilder {
     return this;
   }
 
+  public SchemaBuilder keyName(String value) {
+    keyName = value;
+    return this;
+  }
+
   public SchemaBuilder checks(List<Check> value) {
     checks = value;
+    return this;
+  }
+
+  public SchemaBuilder mapping(@Nullable Mapping value) {
+    mapping = value;
     return this;
   }
 
@@ -149,6 +161,7 @@ public final class SchemaBuilder {
         nextColumnId,
         originId,
         keyName,
-        checks);
+        checks,
+        mapping);
   }
 }

@@ -1,5 +1,6 @@
 package io.bennu.api.catalog;
 
+import org.jspecify.annotations.Nullable;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import java.util.List;
@@ -15,6 +16,7 @@ import java.util.Optional;
  * @param originId the id that the table was created with, by which other objects refer to it:
  *     TRUNCATE changes its id
  * @param keyName the name of the PRIMARY KEY constraint, or empty
+ * @param mapping how SQL sees a raw table, if it has been told
  */
 public record TableSchema(
     long id,
@@ -28,7 +30,38 @@ public record TableSchema(
     int nextColumnId,
     long originId,
     String keyName,
-    List<Check> checks) {
+    List<Check> checks,
+    @Nullable Mapping mapping) {
+  /** Without a mapping. */
+  public TableSchema(
+      long id,
+      int version,
+      long timestamp,
+      TableName name,
+      List<Column> columns,
+      List<KeyPart> key,
+      List<String> families,
+      TableOptions options,
+      int nextColumnId,
+      long originId,
+      String keyName,
+      List<Check> checks) {
+    this(
+        id,
+        version,
+        timestamp,
+        name,
+        columns,
+        key,
+        families,
+        options,
+        nextColumnId,
+        originId,
+        keyName,
+        checks,
+        null);
+  }
+
 
   /** A table that was never truncated, without constraints. */
   public TableSchema(
