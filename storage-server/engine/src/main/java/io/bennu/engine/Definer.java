@@ -1,5 +1,7 @@
 package io.bennu.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bennu.api.Commit;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Column;
@@ -107,6 +109,24 @@ final class Definer {
     } finally {
       finish(reader, edit);
     }
+  }
+
+  /**
+   * The table's companion for a family, made durably if it has none. Not to be called under the
+   * commit lock.
+   */
+  Table companion(Table owner, String family) {
+    if (owner.companion(family) == null) {
+      locked(() -> {
+        if (owner.definition().drop() != null) {
+          throw owner.stale();
+        } else if (owner.companion(family) == null) {
+          long id = ++lastId;
+          change(Commit.CLOCK, change -> change.addCompanion(owner, family, id));
+        }
+      });
+    }
+    return requireNonNull(owner.companion(family));
   }
 
   private boolean mustWait(String tenant, CatalogEdit edit) {

@@ -35,7 +35,11 @@ public final class WriteRules {
           + " must give its key columns in order, then others once each.");
     }
     for (int i = 0; i < columns.size(); i++) {
-      checkValues(table.name(), columns.get(i), rows.column(i), rows.size());
+      Column column = columns.get(i);
+      checkValues(table.name(), column, rows.column(i), rows.size());
+      if (RowTimestamps.marks(column) && !kind.keyOnly()) {
+        RowTimestamps.check(table.name(), column, rows.column(i), rows.size());
+      }
     }
   }
 

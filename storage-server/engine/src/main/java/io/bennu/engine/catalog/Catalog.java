@@ -63,7 +63,10 @@ public final class Catalog implements CatalogState {
     Table table =
         new Table(definition, tablets, names.newest(definition.current().originId()));
     byId.put(table.id(), table);
-    if (!definition.isStorage()) {
+    Definition.Owner owner = definition.owner();
+    if (owner != null) {
+      get(owner.tableId()).adopt(owner.family(), table);
+    } else if (definition.isNamed()) {
       names.add(table);
     }
   }
@@ -72,7 +75,7 @@ public final class Catalog implements CatalogState {
     Table table = get(next.current().id());
     boolean renamed = !table.name().equals(next.current().name());
     table.setDefinition(next);
-    if (renamed && !next.isStorage()) {
+    if (renamed && next.isNamed()) {
       names.rename(table);
     }
   }

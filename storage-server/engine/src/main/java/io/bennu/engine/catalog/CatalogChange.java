@@ -6,6 +6,7 @@ import io.bennu.api.catalog.SchemaBuilder;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.ddl.CatalogEdit;
 import io.bennu.api.ddl.ColumnClaim;
+import io.bennu.api.ddl.CompanionLayout;
 import io.bennu.engine.block.Stamp;
 import io.bennu.engine.disk.Edits;
 import io.bennu.engine.disk.EntryKind;
@@ -15,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One commit's changes to the catalog. They are gathered, written to the disk in one batch, and
@@ -50,6 +52,7 @@ public final class CatalogChange {
       create(
           schema,
           false,
+          null,
           table.keepSplits()
               ? FirstTablets.like(catalog.ofOrigin(schema.originId()), stamp.commit())
               : FirstTablets.splitOn(schema, table.splitPoints(), stamp.commit()));
@@ -69,6 +72,16 @@ public final class CatalogChange {
   public void startFilling(Index index) {
     createStorage(index);
     inMemory.add(() -> catalog.ofOrigin(index.tableId()).attach(index));
+  }
+
+  /** Makes a table's {@link Table#companion} for a family. */
+  public void addCompanion(Table owner, String family, long id) {
+    TableSchema schema = CompanionLayout.of(owner.definition().current(), family, id);
+    create(
+        schema,
+        false,
+        new Definition.Owner(owner.id(), family),
+        FirstTablets.splitOn(schema, List.of(), stamp.commit()));
   }
 
   /** Drops the storage of an index that will never be stored. */
@@ -103,12 +116,14 @@ public final class CatalogChange {
   }
 
   private void createStorage(Index index) {
-    create(index.storage(), true, FirstTablets.splitOn(index.storage(), List.of(), stamp.commit()));
+    create(
+        index.storage(), true, null, FirstTablets.splitOn(index.storage(), List.of(), stamp.commit()));
   }
 
-  private void create(TableSchema schema, boolean isStorage, Tablets tablets) {
+  private void create(
+      TableSchema schema, boolean isStorage, Definition.@Nullable Owner owner, Tablets tablets) {
     Definition.Version first =
-        new Definition.Version(dated(schema, earliestCreation), stamp.commit(), isStorage);
+        new Definition.Version(dated(schema, earliestCreation), stamp.commit(), isStorage, owner);
     Definition definition = new Definition(List.of(first), null);
     CatalogEntries.putLastStep(definition, edits);
     tablets.list().forEach(tablet -> Catalog.putManifest(schema.id(), tablet, edits));
@@ -117,11 +132,16 @@ public final class CatalogChange {
   }
 
   private void alter(TableSchema schema) {
-    Definition old = catalog.get(schema.id()).definition();
+    Table table = catalog.get(schema.id());
+    Definition old = table.definition();
     note(oldCounters, Counters.of(old.current()));
     note(newCounters, Counters.of(schema));
     redefine(old.with(new Definition.Version(
-        dated(schema, old.current().timestamp()), stamp.commit(), old.isStorage())));
+        dated(schema, old.current().timestamp()), stamp.commit(), old.isStorage(), old.owner())));
+    table.companions().forEach((family, companion) -> alter(new SchemaBuilder(
+            CompanionLayout.of(schema, family, companion.id()))
+        .version(companion.definition().current().version() + 1)
+        .build()));
   }
 
   /** The table's past stays readable for its HISTORY. Returns when it ends. */
@@ -130,6 +150,7 @@ public final class CatalogChange {
     long timestamp = Math.max(stamp.timestamp(), old.current().timestamp());
     note(oldCounters, Counters.of(old.current()));
     redefine(old.with(new Definition.Drop(timestamp, stamp.commit(), false)));
+    table.companions().values().forEach(this::drop);
     return timestamp;
   }
 

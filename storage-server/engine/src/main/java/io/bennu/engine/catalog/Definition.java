@@ -15,8 +15,12 @@ public final class Definition {
    * A schema and the commit that made it.
    *
    * @param storage whether the table holds the entries of an index
+   * @param owner null unless it is a companion
    */
-  public record Version(TableSchema schema, long commit, boolean storage) {}
+  public record Version(TableSchema schema, long commit, boolean storage, @Nullable Owner owner) {}
+
+  /** The table, by id, and the family whose undeclared cells a companion holds. */
+  public record Owner(long tableId, String family) {}
 
   /**
    * When a table was dropped.
@@ -99,6 +103,16 @@ public final class Definition {
 
   public boolean isStorage() {
     return storage;
+  }
+
+  /** Null unless the table is another's {@link Table#companion}. */
+  public @Nullable Owner owner() {
+    return versions.get(0).owner();
+  }
+
+  /** Whether it has a name of its own, being neither an index's storage nor a companion. */
+  public boolean isNamed() {
+    return !storage && owner() == null;
   }
 
   /** The columns outside the key that the upsert which creates a row must set. */

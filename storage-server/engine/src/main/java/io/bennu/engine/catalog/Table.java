@@ -1,6 +1,7 @@
 package io.bennu.engine.catalog;
 
 import io.bennu.api.catalog.Index;
+import io.bennu.api.catalog.RowTimestamps;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
@@ -8,7 +9,9 @@ import io.bennu.api.type.TemporalText;
 import io.bennu.engine.tablet.RowKeys;
 import io.bennu.engine.tablet.Tablets;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,9 +28,12 @@ public final class Table {
 
   private final Map<String, List<Index>> tenantIndexes = new ConcurrentHashMap<>();
   private volatile List<Index> indexes = List.of();
+  private volatile Map<String, Table> companions = Map.of();
   private volatile RowKeys rowKeys;
   private volatile Definition definition;
   private volatile Tablets tablets;
+  private boolean purging;
+  private volatile boolean comingBack;
 
   Table(Definition definition, Tablets tablets, @Nullable Table predecessor) {
     this.rowKeys = new RowKeys(definition.current());
@@ -46,6 +52,30 @@ public final class Table {
 
   public RowKeys rowKeys() {
     return rowKeys;
+  }
+
+  /** Whether a part of the key dates every version of its row. */
+  public boolean isRowTimestamped() {
+    return rowKeys.timestampPart() != RowTimestamps.NONE;
+  }
+
+  /**
+   * The hidden table of a family's undeclared cells, or null until one was asked for. It is altered,
+   * dropped and brought back with this table, and the table that TRUNCATE makes starts with none.
+   */
+  public @Nullable Table companion(String family) {
+    return companions.get(family);
+  }
+
+  /** By family, oldest first. */
+  public Map<String, Table> companions() {
+    return companions;
+  }
+
+  void adopt(String family, Table companion) {
+    Map<String, Table> next = new LinkedHashMap<>(companions);
+    next.put(family, companion);
+    companions = Collections.unmodifiableMap(next);
   }
 
   public Definition definition() {
@@ -74,6 +104,29 @@ public final class Table {
       table = table.predecessor;
     }
     return table;
+  }
+
+  /** Whether the rows that this drop left may go. They may not while FLASHBACK is at work on them. */
+  public synchronized boolean claimPurge(Definition.Drop drop) {
+    Definition.Drop last = definition.drop();
+    purging |= !comingBack && last != null && last.commit() == drop.commit();
+    return purging;
+  }
+
+  /** Keeps a dropped table's rows until {@link #releaseRows}. False if that is too late. */
+  public synchronized boolean holdRows() {
+    Definition.Drop drop = definition.drop();
+    comingBack = !purging && drop != null && !drop.purged();
+    return comingBack;
+  }
+
+  public void releaseRows() {
+    comingBack = false;
+  }
+
+  /** Whether it is dropped, and not being brought back. */
+  public boolean isGone() {
+    return definition.drop() != null && !comingBack;
   }
 
   /** The global indexes, in any state, oldest first. The same list until they change. */

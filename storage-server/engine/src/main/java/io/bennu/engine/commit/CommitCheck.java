@@ -41,7 +41,7 @@ final class CommitCheck {
             "Table %s is TRANSACTIONAL, so it takes no write with a chosen timestamp. Write to it on a connection without CurrentSCN."
                 .formatted(table.name()));
       }
-      if (stamp.timestamp() < table.tablets().horizon()) {
+      if (!write.rows().isSelfDated() && stamp.timestamp() < table.tablets().horizon()) {
         throw table.tooOld(table.tablets().horizon());
       }
     }

@@ -12,7 +12,9 @@ import io.bennu.engine.catalog.Catalog;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.disk.Log;
 import io.bennu.engine.tablet.KeyedWrite;
+import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A commit in the log. It holds its index entries too: tablets are written out at different
@@ -20,14 +22,16 @@ import java.util.List;
  *
  * <pre>
  * record  commit number (8), timestamp (8), backdated (1), writes
- * write   table id (8), flags (1), column count, column ids, the rows by {@link BatchCodec}
- * flags   1: a delete; 2: index entries, which are dated by the commit number
+ * write   table id (8), flags (1), column count, column ids, the rows by {@link BatchCodec},
+ *         [a timestamp (8) for each row]
+ * flags   1: a delete; 2: index entries, which are dated by the commit number; 4: has timestamps
  * </pre>
  */
 public final class CommitRecord {
   private static final int STAMP_BYTES = 17;
   private static final int DELETE = 1;
   private static final int ENTRIES = 2;
+  private static final int TIMESTAMPS = 4;
 
   private CommitRecord() {}
 
@@ -35,22 +39,46 @@ public final class CommitRecord {
   static ByteWriter encode(List<TableWrite> writes, long byteSize) {
     ByteWriter out = new ByteWriter((int) byteSize + 256);
     out.reserve(Log.HEADER_BYTES + STAMP_BYTES);
+    add(writes, out);
+    return out;
+  }
+
+  /** The record of all of a commit's writes, from that of the ones that it was given, if any. */
+  static @Nullable ByteWriter completed(
+      @Nullable ByteWriter record, List<TableWrite> given, List<TableWrite> all) {
+    if (record == null || all.equals(given)) {
+      return record;
+    }
+    boolean extended = all.size() > given.size() && all.subList(0, given.size()).equals(given);
+    if (!extended) {
+      record.truncate(Log.HEADER_BYTES + STAMP_BYTES);
+    }
+    add(extended ? all.subList(given.size(), all.size()) : all, record);
+    return record;
+  }
+
+  private static void add(List<TableWrite> writes, ByteWriter out) {
     for (TableWrite write : writes) {
       if (write.rows().kind() != Write.Kind.LOCK) {
         put(write, 0, out);
       }
     }
-    return out;
   }
 
   private static void put(TableWrite write, int flags, ByteWriter out) {
     out.putLong(write.table().id());
-    out.putByte(flags | (write.rows().kind() == Write.Kind.DELETE ? DELETE : 0));
+    long[] timestamps = write.rows().chosenTimestamps();
+    out.putByte(flags
+        | (write.rows().kind() == Write.Kind.DELETE ? DELETE : 0)
+        | (timestamps == null ? 0 : TIMESTAMPS));
     out.putCount(write.rows().columns().size());
     for (Column column : write.rows().columns()) {
       out.putCount(column.id());
     }
     BatchCodec.write(write.rows().rows(), out);
+    for (int row = 0; timestamps != null && row < write.rows().rows().size(); row++) {
+      out.putLong(timestamps[row]);
+    }
   }
 
   static void finish(ByteWriter record, List<TableWrite> entries, Stamp stamp) {
@@ -72,10 +100,14 @@ public final class CommitRecord {
       Write.Kind kind = (flags & DELETE) != 0 ? Write.Kind.DELETE : Write.Kind.UPSERT;
       List<Column> columns = in.getList(column -> table.definition().anyColumn(column.getCount()));
       Batch rows = BatchCodec.read(in, Integer.MAX_VALUE);
+      long[] timestamps = (flags & TIMESTAMPS) == 0 ? null : new long[rows.size()];
+      if (timestamps != null) {
+        Arrays.setAll(timestamps, row -> in.getLong());
+      }
       table
           .tablets()
           .apply(
-              new KeyedWrite(table.rowKeys(), kind, columns, rows),
+              new KeyedWrite(table.rowKeys(), kind, columns, rows, timestamps),
               (flags & ENTRIES) != 0 ? CommitClock.stampOf(commit) : stamp,
               (tablet, bytes) -> {});
     }

@@ -65,21 +65,44 @@ public final class Committer {
       Readers.@Nullable Pin reads,
       String tenant,
       Readers.Pins session) {
+    return commit(writes, byteSize, chosenTimestamp, reads, tenant, session, Completion.NONE);
+  }
+
+  /** Likewise for a commit that may gain writes once it is its turn. */
+  public long commit(
+      List<TableWrite> writes,
+      long byteSize,
+      long chosenTimestamp,
+      Readers.@Nullable Pin reads,
+      String tenant,
+      Readers.Pins session,
+      Completion completion) {
+    long chosen = isUsed(chosenTimestamp, writes) ? chosenTimestamp : Commit.CLOCK;
     ByteWriter record = log.keepsRecords() ? CommitRecord.encode(writes, byteSize) : null;
     Stamp stamp = judged(() -> {
       tableLocks.awaitFree(writes, tenant, session);
-      Stamp next = timeline.stamp(chosenTimestamp);
-      CommitCheck.requireWritable(writes, next, chosenTimestamp);
+      Stamp next = timeline.stamp(chosen);
+      CommitCheck.requireWritable(writes, next, chosen);
+      List<TableWrite> all = completion.complete(writes, next);
+      if (!all.equals(writes)) {
+        CommitCheck.requireWritable(all, next, chosen);
+      }
       if (reads != null) {
         reads.requireReadsUnchanged();
       }
-      CommitCheck.checkRows(writes, rowLocks);
-      apply(writes, entriesOf(writes, next), record, next);
+      CommitCheck.checkRows(all, rowLocks);
+      apply(all, entriesOf(all, next), CommitRecord.completed(record, writes, all), next);
       tableLocks.release(session);
       return next;
     });
     timeline.awaitPublished(stamp.commit());
     return stamp.timestamp();
+  }
+
+  /** A commit's chosen timestamp does not apply to rows that their keys date. */
+  private static boolean isUsed(long chosenTimestamp, List<TableWrite> writes) {
+    return chosenTimestamp != Commit.CLOCK
+        && (writes.isEmpty() || !writes.stream().allMatch(write -> write.table().isRowTimestamped()));
   }
 
   /** Refuses writes that would violate a constraint if they were committed now. */
@@ -98,7 +121,7 @@ public final class Committer {
    */
   public void fill(EntryWrites entryWrites) {
     List<TableWrite> entries = new ArrayList<>();
-    entryWrites.forEach((storage, rows) -> entries.add(TableWrite.ofEntries(storage, rows)));
+    entryWrites.forEach((storage, rows) -> entries.add(TableWrite.of(storage, rows)));
     Stamp stamp = timeline.stamp(Commit.CLOCK);
     apply(List.of(), entries, log.keepsRecords() ? CommitRecord.encode(List.of(), 0) : null, stamp);
   }
@@ -130,7 +153,10 @@ public final class Committer {
     }
     List<TableWrite> entries = new ArrayList<>();
     watched.forEach((table, rows) -> upkeep.judge(
-        table, rows, stamp, (storage, write) -> entries.add(TableWrite.ofEntries(storage, write))));
+        table,
+        rows,
+        table.isRowTimestamped() ? CommitClock.stampOf(stamp.commit()) : stamp,
+        (storage, write) -> entries.add(TableWrite.of(storage, write))));
     return entries;
   }
 

@@ -9,6 +9,7 @@ import io.bennu.engine.catalog.Table;
 import io.bennu.engine.tablet.KeyedWrite;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A write that is ready to be checked and applied.
@@ -21,6 +22,12 @@ public record TableWrite(Table table, Definition checkedFor, KeyedWrite rows, lo
 
   /** Refuses a write whose columns or values do not fit today's schema. */
   public static TableWrite of(Table table, Write write, long readCommit) {
+    return of(table, write, readCommit, null);
+  }
+
+  /** Likewise with a timestamp for each row, as for a {@link KeyedWrite}. */
+  public static TableWrite of(
+      Table table, Write write, long readCommit, long @Nullable [] timestamps) {
     Definition definition = table.definition();
     if (write.tableVersion() != Write.ANY_VERSION
         && write.tableVersion() != definition.current().version()) {
@@ -28,7 +35,8 @@ public record TableWrite(Table table, Definition checkedFor, KeyedWrite rows, lo
     }
     List<Column> columns =
         checkValues(table, definition, write.kind(), write.columnIds(), write.rows());
-    KeyedWrite rows = new KeyedWrite(table.rowKeys(), write.kind(), columns, write.rows());
+    KeyedWrite rows =
+        new KeyedWrite(table.rowKeys(), write.kind(), columns, write.rows(), timestamps);
     return new TableWrite(table, definition, rows, readCommit);
   }
 
@@ -62,9 +70,9 @@ public record TableWrite(Table table, Definition checkedFor, KeyedWrite rows, lo
     return columns;
   }
 
-  /** A write to an index's storage. */
-  static TableWrite ofEntries(Table storage, KeyedWrite entries) {
-    return new TableWrite(storage, storage.definition(), entries, BLIND);
+  /** A blind write that the store has worked out itself, so that its values are known to fit. */
+  public static TableWrite of(Table table, KeyedWrite rows) {
+    return new TableWrite(table, table.definition(), rows, BLIND);
   }
 
   /** The same rows, with no conflict to look for. */

@@ -1,16 +1,20 @@
 package io.bennu.engine.tablet;
 
+import io.bennu.api.Commit;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.Column;
+import io.bennu.api.catalog.RowTimestamps;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVector;
+import io.bennu.api.vector.Vector;
 import io.bennu.engine.block.Change;
 import io.bennu.engine.block.KeySearch;
 import io.bennu.engine.block.Stamp;
 import io.bennu.exec.constraint.RowWrite;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A {@link Write} with its columns looked up and its keys encoded. */
 public final class KeyedWrite implements RowWrite {
@@ -19,6 +23,8 @@ public final class KeyedWrite implements RowWrite {
   private final Batch rows;
   private final BytesVector keys;
   private final long[] hashes;
+  private final @Nullable Vector keyTimestamps;
+  private final long @Nullable [] chosenTimestamps;
 
   /** The ids of the columns outside the key, ascending, and the index of each in the batch. */
   private final int[] columnsSet;
@@ -27,6 +33,26 @@ public final class KeyedWrite implements RowWrite {
 
   /** Refuses a row whose key is not valid. */
   public KeyedWrite(RowKeys rowKeys, Write.Kind kind, List<Column> columns, Batch rows) {
+    this(rowKeys, kind, columns, rows, null);
+  }
+
+  /**
+   * Rows that carry their own timestamps. Those neither move the clock nor are held against it or
+   * the horizon. Once a row may have been dated ahead of the clock, every write to it must come
+   * through here.
+   *
+   * @param chosenTimestamps for each row any number from 0 up, or {@link Commit#CLOCK} for the
+   *     commit's. A ROW_TIMESTAMP key dates its row whatever is given.
+   */
+  public KeyedWrite(
+      RowKeys rowKeys,
+      Write.Kind kind,
+      List<Column> columns,
+      Batch rows,
+      long @Nullable [] chosenTimestamps) {
+    int timestampPart = rowKeys.timestampPart();
+    this.keyTimestamps = timestampPart == RowTimestamps.NONE ? null : rows.column(timestampPart);
+    this.chosenTimestamps = keyTimestamps == null ? chosenTimestamps : null;
     this.kind = kind;
     this.columns = columns;
     this.rows = rows;
@@ -67,6 +93,27 @@ public final class KeyedWrite implements RowWrite {
   @Override
   public BytesVector keys() {
     return keys;
+  }
+
+  /** The timestamp of a row's new version, in a commit with this stamp. */
+  public long timestamp(int row, Stamp stamp) {
+    if (keyTimestamps != null) {
+      // Only the delete of a row that cannot exist has a negative one.
+      return Math.max(0, RowTimestamps.millis(keyTimestamps, row));
+    }
+    return chosenTimestamps == null || chosenTimestamps[row] == Commit.CLOCK
+        ? stamp.timestamp()
+        : chosenTimestamps[row];
+  }
+
+  /** Whether its rows are dated by their keys, or one by one. */
+  public boolean isSelfDated() {
+    return keyTimestamps != null || chosenTimestamps != null;
+  }
+
+  /** As given to the constructor, unless the keys date the rows. To read only. */
+  public long @Nullable [] chosenTimestamps() {
+    return chosenTimestamps;
   }
 
   public long hash(int row) {

@@ -1,5 +1,6 @@
 package io.bennu.engine.tablet;
 
+import io.bennu.api.catalog.RowTimestamps;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.key.Key;
@@ -17,10 +18,17 @@ public final class RowKeys {
 
   private final KeyCodec codec;
   private final int saltBuckets;
+  private final int timestampPart;
 
   public RowKeys(TableSchema schema) {
     this.codec = new KeyCodec(schema);
     this.saltBuckets = schema.options().saltBuckets();
+    this.timestampPart = RowTimestamps.keyIndex(schema);
+  }
+
+  /** The place in the key of the part that dates its row, or {@link RowTimestamps#NONE}. */
+  public int timestampPart() {
+    return timestampPart;
   }
 
   public KeyCodec codec() {

@@ -12,6 +12,8 @@ import io.bennu.engine.block.NewRows;
 import io.bennu.engine.block.NewRowsBuilder;
 import io.bennu.engine.block.Rows;
 import io.bennu.engine.block.Stamp;
+import io.bennu.engine.block.VersionFinder;
+import io.bennu.engine.block.Visibility;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -33,7 +35,8 @@ public final class TabletWriter {
       int start = keys.start(row);
       int end = keys.end(row);
       long place = locate(tablet, keys.data(), start, end, write.hash(row));
-      if (place == Tablet.NOT_FOUND) {
+      boolean isNew = place == Tablet.NOT_FOUND;
+      if (isNew) {
         added[addedCount++] = row;
         // A delete is kept even so: it hides what is later written with an earlier date.
         int[] columnsSet = delete ? null : write.columnsSet();
@@ -42,7 +45,7 @@ public final class TabletWriter {
             start,
             end,
             write.hash(row),
-            stamp.timestamp(),
+            write.timestamp(row, stamp),
             stamp.commit(),
             columnsSet);
         if (!delete) {
@@ -52,7 +55,15 @@ public final class TabletWriter {
       if (change == null) {
         change = new ByteWriter(256);
       }
-      write.writeChange(row, stamp, change);
+      Stamp version = stamp;
+      if (write.isSelfDated()) {
+        long timestamp = write.timestamp(row, stamp);
+        boolean backdated = !isNew
+            && write.chosenTimestamps() != null
+            && hasVersionAfter(tablet, place, timestamp);
+        version = new Stamp(timestamp, stamp.commit(), backdated);
+      }
+      write.writeChange(row, version, change);
       delta.addChange((int) (place >> 32), (int) place, change.array(), 0);
     }
     if (addedCount > 0) {
@@ -72,6 +83,14 @@ public final class TabletWriter {
       delta.changes(block).abort(commit);
     }
     delta.noteAdded(commit);
+  }
+
+  private static boolean hasVersionAfter(Tablet tablet, long place, long timestamp) {
+    Rows block = tablet.block((int) (place >> 32));
+    int row = (int) place;
+    // A row that this very write has added is not in its block yet, so assume that it has.
+    return row >= block.count()
+        || new VersionFinder(block, Visibility.ALL).isDecidedAfter(row, timestamp);
   }
 
   private static long locate(Tablet tablet, byte[] key, int from, int to, long hash) {
