@@ -170,6 +170,25 @@ final class Access {
     }
   }
 
+  /** Refuses a read as of a time that was not planned for the table and the schema of that time. */
+  void requireOfTime(Table table, int plannedVersion, long before) {
+    catalog.requireCurrent(table, plannedVersion, before);
+    // That lets today's schema pass at any time.
+    if (table.definition().current().version() == plannedVersion
+        && table.definition().drop() == null
+        && (table.definition().asOf(before).version() != plannedVersion
+            || catalog.find(table.name(), before).filter(table::equals).isEmpty())) {
+      throw table.stale();
+    }
+  }
+
+  static void requireHistory(Table table) {
+    if (table.definition().isStorage()) {
+      throw SqlError.UNSUPPORTED.with(
+          table.name() + " is an index, and has no past. Name its table.");
+    }
+  }
+
   /** Each is a table or an object. */
   void requireCurrent(List<ObjectVersion> via, long before) {
     for (int i = 0; i < via.size(); i++) {

@@ -1,8 +1,11 @@
 package io.bennu.engine;
 
+import static java.util.Objects.requireNonNull;
 import io.bennu.api.Cursor;
-import io.bennu.api.catalog.ObjectVersion;
+import io.bennu.api.ReadView;
 import io.bennu.api.key.KeySelection;
+import io.bennu.api.plan.Extent;
+import io.bennu.api.plan.Plan;
 import io.bennu.api.scan.BlockFilter;
 import io.bennu.api.scan.ScanRequest;
 import io.bennu.api.scan.TableReader;
@@ -15,8 +18,9 @@ import io.bennu.engine.scan.ScanContext;
 import io.bennu.engine.scan.Scans;
 import io.bennu.engine.tablet.Tablet;
 import io.bennu.engine.tablet.Tablets;
-import io.bennu.exec.CompiledPlan;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -25,38 +29,41 @@ import org.jspecify.annotations.Nullable;
  * One run of a plan: it serves the operators' scans at one commit, which it holds until it ends.
  */
 final class RunningQuery implements Cursor, TableReader, BooleanSupplier, ObjLongConsumer<Tablet> {
-  /**
-   * A table that the plan reads, the version that it was planned for, and what else it rests on.
-   */
-  record Input(Table table, int version, List<ObjectVersion> via) {}
+  private record Source(long tableId, Extent extent) {}
 
-  private final Engine engine;
+  private final PreparedQuery query;
   private final Session session;
-  private final List<Input> inputs;
   private final Readers.Pin pin;
   private final Visibility visibility;
+
+  /** Null until it is needed, unless the query's own pin is that of the newest commit. */
+  private Readers.@Nullable Pin newest;
+
+  private Map<Source, TableReader> others = Map.of();
   private @Nullable Cursor batches;
   private volatile boolean cancelled;
 
-  RunningQuery(Engine engine, Session session, List<Input> inputs, Readers.Pin pin, long before) {
-    this.engine = engine;
-    this.session = session;
-    this.inputs = inputs;
-    this.pin = pin;
-    this.visibility = new Visibility(pin.commit(), before);
+  RunningQuery(PreparedQuery query, ReadView view) {
+    this.query = query;
+    this.session = query.session;
+    this.pin = query.pins.pinTablets((Readers.Pin) view.snapshot());
+    this.newest = view.snapshot() == null ? pin : null;
+    this.visibility = new Visibility(pin.commit(), view.before());
   }
 
-  Cursor start(CompiledPlan plan, @Nullable Object[] parameters) {
+  /** There is one of the extents for each of the query's scans that does not read the present. */
+  Cursor start(@Nullable Object[] parameters, List<PreparedExtent.Bound> extents) {
     session.setRunning(this);
     try {
-      for (Input input : inputs) {
-        session.access().requireCurrent(input.via, visibility.before());
-        session
-            .access()
-            .requireReadable(input.table, input.version, pin.commit(), visibility.before());
-        input.table.tabletsToRead(visibility.before());
+      for (PreparedQuery.Input input : query.present) {
+        access().requireCurrent(input.scan().via(), visibility.before());
+        requireReadable(input.table(), input.scan().table().version());
+        input.table().tabletsToRead(visibility.before());
       }
-      batches = plan.open(parameters, this, this);
+      if (!extents.isEmpty()) {
+        openOthers(extents);
+      }
+      batches = query.compiled.open(parameters, this, this);
       return this;
     } finally {
       session.setRunning(null);
@@ -66,24 +73,76 @@ final class RunningQuery implements Cursor, TableReader, BooleanSupplier, ObjLon
     }
   }
 
+  private void openOthers(List<PreparedExtent.Bound> extents) {
+    others = new HashMap<>();
+    for (int i = 0; i < extents.size(); i++) {
+      Plan.Scan scan = query.others.get(i).scan();
+      access().requireCurrent(scan.via(), visibility.before());
+      others.put(new Source(scan.table().id(), scan.extent()), extents.get(i).open(this));
+    }
+  }
+
+  Access access() {
+    return session.access();
+  }
+
+  /** What the statement's own view sees. */
+  Visibility visibility() {
+    return visibility;
+  }
+
+  /** Refuses a plan that does not fit the table as the statement's own view sees it. */
+  void requireReadable(Table table, int plannedVersion) {
+    access().requireReadable(table, plannedVersion, visibility.commit(), visibility.before());
+  }
+
+  /** The newest commit, whatever the snapshot. It is held too. Only while the query starts. */
+  long newestCommit() {
+    if (newest == null) {
+      newest = query.pins.pinTablets(null);
+    }
+    return newest.commit();
+  }
+
+  /** Has a serializable transaction conflict with later writes to these keys. */
+  void noteRead(Table table, KeySelection keys) {
+    pin.noteRead(table, keys);
+  }
+
   @Override
   public TableScan scan(
       ScanRequest request, KeySelection keys, long rowGoal, @Nullable BlockFilter blocks) {
+    if (!request.extent().isPresent()) {
+      return requireNonNull(others.get(new Source(request.table().id(), request.extent())))
+          .scan(request, keys, rowGoal, blocks);
+    }
     Table table = table(request.table().id()).atCommit(visibility.commit());
-    pin.noteRead(table, keys);
-    Tablets tablets = table.tabletsToRead(visibility.before());
+    noteRead(table, keys);
+    return read(table, visibility, request, keys, rowGoal, blocks);
+  }
+
+  /** Scans one state of a table. */
+  TableScan read(
+      Table table,
+      Visibility seen,
+      ScanRequest request,
+      KeySelection keys,
+      long rowGoal,
+      @Nullable BlockFilter blocks) {
+    Tablets tablets = table.tabletsToRead(seen.before());
     return Scans.start(
-        new ScanContext(request, tablets, table.rowKeys(), visibility, rowGoal, blocks, this),
-        keys);
+        new ScanContext(request, tablets, table.rowKeys(), seen, rowGoal, blocks, this), keys);
   }
 
   private Table table(long id) {
-    return inputs.size() == 1 ? inputs.get(0).table : engine.parts().catalog().get(id);
+    return query.present.size() == 1
+        ? query.present.get(0).table()
+        : query.engine.parts().catalog().get(id);
   }
 
   @Override
   public void accept(Tablet tablet, long wastedNanos) {
-    engine.compactor().wasted(tablet, wastedNanos);
+    query.engine.compactor().wasted(tablet, wastedNanos);
   }
 
   /** Whether the operators should stop. */
@@ -123,6 +182,9 @@ final class RunningQuery implements Cursor, TableReader, BooleanSupplier, ObjLon
       }
     } finally {
       batches = null;
+      if (newest != null && newest != pin) {
+        newest.close();
+      }
     }
   }
 }

@@ -20,9 +20,7 @@ import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.Readers;
 import io.bennu.engine.compaction.Depth;
 import io.bennu.engine.tablet.Tablet;
-import io.bennu.exec.CompiledPlan;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -150,23 +148,7 @@ final class Session implements Store {
   @Override
   public PreparedPlan prepare(Plan plan) {
     requireOpen();
-    Plan confined = access.confine(plan);
-    List<RunningQuery.Input> inputs = new ArrayList<>();
-    addInputs(confined, inputs);
-    CompiledPlan compiled = CompiledPlan.of(confined);
-    return (parameters, view) -> {
-      settle(view.before());
-      Readers.Pin pin = pins.pinTablets((Readers.Pin) view.snapshot());
-      return new RunningQuery(engine, this, inputs, pin, view.before()).start(compiled, parameters);
-    };
-  }
-
-  private void addInputs(Plan plan, List<RunningQuery.Input> inputs) {
-    if (plan instanceof Plan.Scan scan) {
-      inputs.add(new RunningQuery.Input(
-          access.table(scan.table().id()), scan.table().version(), scan.via()));
-    }
-    plan.inputs().forEach(input -> addInputs(input, inputs));
+    return new PreparedQuery(engine, this, pins, access.confine(plan));
   }
 
   @Override

@@ -1,0 +1,40 @@
+package io.bennu.engine;
+
+import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.plan.Extent;
+import io.bennu.api.scan.TableReader;
+import io.bennu.engine.block.Visibility;
+import io.bennu.engine.catalog.Table;
+import io.bennu.engine.commit.Timeline;
+import io.bennu.exec.CompiledMoment;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a table {@link Extent.AsOf as of} a time. */
+final class PastState implements PreparedExtent {
+  private final Timeline timeline;
+  private final Table table;
+  private final int plannedVersion;
+  private final CompiledMoment time;
+
+  PastState(Timeline timeline, Table table, TableSchema planned, Extent.AsOf extent) {
+    this.timeline = timeline;
+    this.table = table;
+    this.plannedVersion = planned.version();
+    this.time = new CompiledMoment(extent.time());
+  }
+
+  @Override
+  public Bound bind(@Nullable Object[] parameters, long statementBefore) {
+    long before = Math.min(statementBefore, time.before(parameters));
+    timeline.settle(before);
+    return query -> open(query, before);
+  }
+
+  private TableReader open(RunningQuery query, long before) {
+    query.access().requireOfTime(table, plannedVersion, before);
+    table.tabletsToRead(before);
+    Visibility visibility = new Visibility(query.newestCommit(), before);
+    return (request, keys, rowGoal, blocks) ->
+        query.read(table, visibility, request, keys, rowGoal, blocks);
+  }
+}
