@@ -40,6 +40,16 @@ public sealed interface ObjectDdl extends Ddl {
       boolean writable)
       implements ObjectDdl {}
 
+  /** CREATE VIEW without AS: gives the raw table of that name a read-only {@link Mapping}. */
+  record CreateMappedView(
+      TableName name,
+      boolean ifNotExists,
+      boolean orReplace,
+      List<ColumnDefinition> columns,
+      List<KeyDefinition> key,
+      String keyName)
+      implements ObjectDdl {}
+
   /** Makes a {@link QueryView}. */
   record CreateQueryView(
       TableName name,
