@@ -17,7 +17,7 @@ import java.sql.Time;
 import java.sql.Timestamp;
 
 /** Refuses every change through a result set. */
-abstract class BaseReadOnlyResultSet extends BaseWrapper implements ResultSet {
+abstract class BaseReadOnlyResultSet extends BaseFetcher implements ResultSet {
   private static SQLException readOnly() {
     return Errors.unsupported("updatable result sets. Use UPDATE or UPSERT");
   }

@@ -21,7 +21,6 @@ import java.sql.NClob;
 import java.sql.Ref;
 import java.sql.RowId;
 import java.sql.SQLException;
-import java.sql.SQLWarning;
 import java.sql.SQLXML;
 import java.sql.Time;
 import java.sql.Timestamp;
@@ -30,8 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The parts of a result set that are fixed, refused, or variants of other getters. */
 abstract class BaseResultSet extends BaseLabelledResultSet {
-
-  abstract void checkOpen() throws SQLException;
 
   @Override
   public @Nullable Date getDate(int column) throws SQLException {
@@ -177,16 +174,5 @@ abstract class BaseResultSet extends BaseLabelledResultSet {
   public boolean rowDeleted() throws SQLException {
     checkOpen();
     return false;
-  }
-
-  @Override
-  public @Nullable SQLWarning getWarnings() throws SQLException {
-    checkOpen();
-    return null;
-  }
-
-  @Override
-  public void clearWarnings() throws SQLException {
-    checkOpen();
   }
 }

@@ -5,20 +5,16 @@ import io.bennu.jdbc.session.GeneratedKeys;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.SQLWarning;
 import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
 
 /** A statement's settings, and the methods that are refused or are variants of others. */
-abstract class BaseStatement extends BaseWrapper implements Statement {
+abstract class BaseStatement extends BaseFetcher implements Statement {
   ResultOptions options = ResultOptions.DEFAULT;
   boolean scrollable;
   int queryTimeout;
   boolean closeOnCompletion;
-  private int fetchDirection = ResultSet.FETCH_FORWARD;
   private boolean poolable = this instanceof PreparedStatement;
-
-  abstract void checkOpen() throws SQLException;
 
   abstract long update(String sql, @Nullable GeneratedKeys keys) throws SQLException;
 
@@ -134,7 +130,7 @@ abstract class BaseStatement extends BaseWrapper implements Statement {
   public void setLargeMaxRows(long max) throws SQLException {
     checkOpen();
     Errors.requireNotNegative(max, "The row limit");
-    options = new ResultOptions(max, options.maxFieldBytes(), options.fetchSize());
+    options = new ResultOptions(max, options.maxFieldBytes());
   }
 
   @Override
@@ -160,7 +156,7 @@ abstract class BaseStatement extends BaseWrapper implements Statement {
   public void setMaxFieldSize(int max) throws SQLException {
     checkOpen();
     Errors.requireNotNegative(max, "The field size");
-    options = new ResultOptions(options.maxRows(), max, options.fetchSize());
+    options = new ResultOptions(options.maxRows(), max);
   }
 
   /** The escapes are part of the grammar, so there is nothing to turn off. */
@@ -215,41 +211,5 @@ abstract class BaseStatement extends BaseWrapper implements Statement {
   public void closeOnCompletion() throws SQLException {
     checkOpen();
     closeOnCompletion = true;
-  }
-
-  @Override
-  public @Nullable SQLWarning getWarnings() throws SQLException {
-    checkOpen();
-    return null;
-  }
-
-  @Override
-  public void clearWarnings() throws SQLException {
-    checkOpen();
-  }
-
-  @Override
-  public int getFetchDirection() throws SQLException {
-    checkOpen();
-    return fetchDirection;
-  }
-
-  @Override
-  public void setFetchDirection(int direction) throws SQLException {
-    checkOpen();
-    fetchDirection = ResultOptions.direction(direction);
-  }
-
-  @Override
-  public int getFetchSize() throws SQLException {
-    checkOpen();
-    return options.fetchSize();
-  }
-
-  @Override
-  public void setFetchSize(int rows) throws SQLException {
-    checkOpen();
-    Errors.requireNotNegative(rows, "The fetch size");
-    options = new ResultOptions(options.maxRows(), options.maxFieldBytes(), rows);
   }
 }

@@ -62,7 +62,7 @@ final class BennuConnection extends BaseConnection {
     } catch (RuntimeException | VirtualMachineError e) {
       throw failure(e, false);
     } finally {
-      NetworkTimeout.stop(alarm);
+      timeout.stop(alarm);
     }
   }
 
@@ -119,6 +119,7 @@ final class BennuConnection extends BaseConnection {
 
   @Override
   public void setAutoCommit(boolean on) throws SQLException {
+    loan.settingChanging();
     run(() -> session.setAutoCommit(on));
   }
 
@@ -190,7 +191,7 @@ final class BennuConnection extends BaseConnection {
             level
                 + " is not an isolation level. Use READ_COMMITTED, REPEATABLE_READ or SERIALIZABLE.");
     };
-    loan.isolationChanging();
+    loan.settingChanging();
     run(() -> session.setIsolation(isolation));
   }
 
@@ -202,6 +203,7 @@ final class BennuConnection extends BaseConnection {
 
   @Override
   public void setReadOnly(boolean on) throws SQLException {
+    loan.settingChanging();
     run(() -> session.setReadOnly(on));
   }
 
@@ -254,10 +256,19 @@ final class BennuConnection extends BaseConnection {
       return false;
     }
     try {
-      session.ping(timeoutSeconds == 0 ? LONGEST_PING : Duration.ofSeconds(timeoutSeconds));
-      return true;
+      ping(timeoutSeconds == 0 ? LONGEST_PING : Duration.ofSeconds(timeoutSeconds));
+      return !isClosed();
     } catch (RuntimeException e) {
       return false;
+    }
+  }
+
+  /** Another thread's call may last any time, so meanwhile a session of its own does the asking. */
+  private void ping(Duration limit) {
+    if (timeout.inCall()) {
+      BennuDriver.open(settings, limit).close();
+    } else {
+      session.ping(limit);
     }
   }
 

@@ -3,6 +3,7 @@ package io.bennu.jdbc;
 import io.bennu.api.Store;
 import io.bennu.api.StoreProvider;
 import io.bennu.api.error.SqlError;
+import io.bennu.jdbc.session.Backend;
 import io.bennu.jdbc.session.RemoteBackend;
 import io.bennu.jdbc.session.Session;
 import java.sql.Connection;
@@ -11,6 +12,7 @@ import java.sql.DriverManager;
 import java.sql.DriverPropertyInfo;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Properties;
 import java.util.ServiceLoader;
@@ -53,27 +55,23 @@ public final class BennuDriver implements Driver {
     }
     try {
       ConnectionSettings settings = ConnectionSettings.parse(url, info);
-      for (RemoteBackend.Provider provider : Providers.REMOTE) {
-        if (provider.accepts(settings.address())) {
-          return new BennuConnection(
-              provider.connect(settings.address(), settings.properties(), settings.loginTimeout()),
-              settings);
-        }
-      }
-      Store store = open(settings);
-      Session session = new Session(store, settings.options());
-      session.setDefaultSchema(settings.schema());
-      return new BennuConnection(session, settings);
+      return new BennuConnection(open(settings, settings.loginTimeout()), settings);
     } catch (RuntimeException e) {
       throw Errors.translate(e);
     }
   }
 
-  private static Store open(ConnectionSettings settings) {
+  static Backend open(ConnectionSettings settings, Duration timeout) {
     String address = settings.address();
+    for (RemoteBackend.Provider provider : Providers.REMOTE) {
+      if (provider.accepts(address)) {
+        return provider.connect(address, settings.properties(), timeout);
+      }
+    }
     for (StoreProvider provider : Providers.ALL) {
       if (provider.accepts(address)) {
-        return provider.connect(address, settings.options().tenant(), settings.loginTimeout());
+        Store store = provider.connect(address, settings.options().tenant(), timeout);
+        return settings.applyTo(new Session(store, settings.options()));
       }
     }
     throw SqlError.CANNOT_CONNECT.with(

@@ -17,8 +17,6 @@ abstract class BennuResultSet extends ObjectGetters {
   private final @Nullable BennuStatement statement;
   private final ResultOptions options;
   private long rowsAllowed;
-  private int fetchSize;
-  private int fetchDirection = FETCH_FORWARD;
   private boolean closed;
 
   BennuResultSet(
@@ -32,7 +30,7 @@ abstract class BennuResultSet extends ObjectGetters {
     this.rows = rows;
     this.options = options;
     rowsAllowed = options.maxRows() == 0 ? Long.MAX_VALUE : options.maxRows();
-    fetchSize = options.fetchSize();
+    fetchSize = statement == null ? 0 : statement.fetchSize;
   }
 
   /** The number of the current row, from 1, if there is one. */
@@ -55,7 +53,7 @@ abstract class BennuResultSet extends ObjectGetters {
     } catch (RuntimeException | VirtualMachineError e) {
       throw fail(e);
     } finally {
-      NetworkTimeout.stop(alarm);
+      connection.timeout.stop(alarm);
     }
   }
 
@@ -106,7 +104,7 @@ abstract class BennuResultSet extends ObjectGetters {
     } catch (RuntimeException e) {
       throw connection.failure(e, false);
     } finally {
-      NetworkTimeout.stop(alarm);
+      connection.timeout.stop(alarm);
     }
   }
 
@@ -146,30 +144,5 @@ abstract class BennuResultSet extends ObjectGetters {
   @Override
   public boolean isFirst() throws SQLException {
     return getRow() == 1;
-  }
-
-  @Override
-  public int getFetchDirection() throws SQLException {
-    checkOpen();
-    return fetchDirection;
-  }
-
-  @Override
-  public void setFetchDirection(int direction) throws SQLException {
-    checkOpen();
-    fetchDirection = ResultOptions.direction(direction);
-  }
-
-  @Override
-  public int getFetchSize() throws SQLException {
-    checkOpen();
-    return fetchSize;
-  }
-
-  @Override
-  public void setFetchSize(int rows) throws SQLException {
-    checkOpen();
-    Errors.requireNotNegative(rows, "The fetch size");
-    fetchSize = rows;
   }
 }

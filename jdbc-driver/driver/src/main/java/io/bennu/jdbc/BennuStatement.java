@@ -92,7 +92,7 @@ class BennuStatement extends BaseStatement {
     } catch (RuntimeException | VirtualMachineError e) {
       throw failure(e);
     } finally {
-      NetworkTimeout.stop(alarm);
+      connection.timeout.stop(alarm);
     }
   }
 
@@ -106,7 +106,7 @@ class BennuStatement extends BaseStatement {
     } catch (RuntimeException | VirtualMachineError e) {
       throw failure(e);
     } finally {
-      NetworkTimeout.stop(alarm);
+      connection.timeout.stop(alarm);
     }
   }
 
@@ -128,7 +128,7 @@ class BennuStatement extends BaseStatement {
     } catch (RuntimeException | VirtualMachineError e) {
       throw batchFailure(e, new long[0], counts.length);
     } finally {
-      NetworkTimeout.stop(alarm);
+      connection.timeout.stop(alarm);
     }
   }
 
@@ -206,7 +206,7 @@ class BennuStatement extends BaseStatement {
     } catch (RuntimeException | VirtualMachineError e) {
       throw batchFailure(e, done.build().toArray(), statements.size());
     } finally {
-      NetworkTimeout.stop(alarm);
+      connection.timeout.stop(alarm);
     }
     return done.build().toArray();
   }

@@ -2,6 +2,7 @@ package io.bennu.jdbc;
 
 import io.bennu.api.ReadView;
 import io.bennu.api.error.SqlError;
+import io.bennu.jdbc.session.Backend;
 import io.bennu.jdbc.session.SessionOptions;
 import java.math.BigInteger;
 import java.sql.DriverManager;
@@ -27,6 +28,7 @@ record ConnectionSettings(
     String address,
     SessionOptions options,
     String schema,
+    boolean autoCommit,
     String user,
     Duration loginTimeout,
     Map<String, String> properties) {
@@ -34,6 +36,8 @@ record ConnectionSettings(
   private static final int DEFAULT_LOGIN_SECONDS = 10;
 
   private enum Property {
+    AUTO_COMMIT(
+        "AutoCommit", "Whether auto-commit starts on. It does, unless Mode=phoenix.", "true", "false"),
     CURRENT_SCN("CurrentSCN", "Reads as of just before this time, in epoch milliseconds."),
     MODE(
         "Mode",
@@ -87,20 +91,26 @@ record ConnectionSettings(
         continue;
       }
       String[] pair = parts[i].split("=", 2);
-      Optional<Property> property = Property.named(pair[0].strip());
-      if (property.isEmpty() || pair.length < 2) {
-        throw SqlError.CANNOT_CONNECT.with(
-            "The URL has the property '%s'. Write NAME=VALUE, where NAME is one of %s."
-                .formatted(
-                    pair[0],
-                    Arrays.stream(Property.values())
-                        .map(each -> each.spelling)
-                        .collect(Collectors.joining(", "))));
-      }
-      given.put(property.get(), pair[1]);
+      given.put(inUrl(pair[0], pair.length == 2), pair[1]);
     }
     given.replaceAll((property, value) -> property == Property.TENANT_ID ? value : value.strip());
     return given;
+  }
+
+  private static Property inUrl(String name, boolean hasValue) {
+    return Property.named(name.strip())
+        .filter(unused -> hasValue)
+        .orElseThrow(() -> SqlError.CANNOT_CONNECT.with(
+            "The URL has the property '%s'. Write NAME=VALUE, where NAME is one of %s."
+                .formatted(
+                    name,
+                    Arrays.stream(Property.values())
+                        .map(each -> each.spelling)
+                        .collect(Collectors.joining(", ")))));
+  }
+
+  static void checkInUrl(String name, boolean hasValue) {
+    inUrl(name, hasValue);
   }
 
   static ConnectionSettings parse(String url, @Nullable Properties info) {
@@ -119,9 +129,17 @@ record ConnectionSettings(
             choice(Property.INSERT, given).equals("upsert"),
             null),
         identifier(given.getOrDefault(Property.SCHEMA, "")),
+        choice(Property.AUTO_COMMIT, given).equals("true"),
         given.getOrDefault(Property.USER, ""),
         loginTimeout(given.getOrDefault(Property.LOGIN_TIMEOUT, "0")),
         given.keySet().stream().collect(Collectors.toMap(each -> each.spelling, given::get)));
+  }
+
+  /** Gives a new session the settings that it may later change. */
+  Backend applyTo(Backend session) {
+    session.setDefaultSchema(schema);
+    session.setAutoCommit(autoCommit);
+    return session;
   }
 
   private static long scn(@Nullable String text) {
@@ -135,8 +153,14 @@ record ConnectionSettings(
     return Long.parseLong(text);
   }
 
+  private static String usual(Property property, Map<Property, String> given) {
+    boolean off =
+        property == Property.AUTO_COMMIT && "phoenix".equalsIgnoreCase(given.get(Property.MODE));
+    return property.choices.get(off ? 1 : 0);
+  }
+
   private static String choice(Property property, Map<Property, String> given) {
-    String value = given.getOrDefault(property, property.choices.get(0));
+    String value = given.getOrDefault(property, usual(property, given));
     return property.choices.stream()
         .filter(value::equalsIgnoreCase)
         .findFirst()
@@ -169,7 +193,7 @@ record ConnectionSettings(
               new DriverPropertyInfo(property.spelling, given.get(property));
           described.description = property.description;
           if (!property.choices.isEmpty()) {
-            described.value = given.getOrDefault(property, property.choices.get(0));
+            described.value = given.getOrDefault(property, usual(property, given));
             described.choices = property.choices.toArray(new String[0]);
           }
           return described;

@@ -140,7 +140,7 @@ final class ForwardResultSet extends BennuResultSet {
 
   @Override
   public void setFetchDirection(int direction) throws SQLException {
-    if (ResultOptions.direction(direction) != FETCH_FORWARD) {
+    if (checked(direction) != FETCH_FORWARD) {
       throw cannotScroll();
     }
     super.setFetchDirection(direction);

@@ -10,19 +10,22 @@ import org.jspecify.annotations.Nullable;
  * <p>JDBC has a pool say when a loan begins and ends. HikariCP does not by default, and it resets
  * only what it saw being set. So its two moments are told by who is calling: the last step of
  * setting a connection up is {@code setNetworkTimeout}, and of taking it back
- * {@code clearWarnings}. The stack is looked at only until the first, and then only if there is
- * something to undo.
+ * {@code clearWarnings}. Neither can be told in any other way, as applications make both calls too.
+ * After the first, the stack is looked at only if there is something to undo.
  */
 final class Loan {
   private static final String HIKARI = "hikari.pool.";
 
-  /** Enough to see through the drivers that wrap a connection to log or trace it. */
-  private static final int MAX_FRAMES = 16;
+  /** How much deeper than when setting up a wrapper of the connection may call. */
+  private static final int SPARE_FRAMES = 16;
 
   private final BennuConnection connection;
   private @Nullable Settings atRequest;
   private @Nullable Settings ofHikari;
   private boolean setUp;
+
+  /** How far up the stack HikariCP is, past any wrappers that log or trace. */
+  private int depth;
 
   private record Settings(
       boolean autoCommit,
@@ -61,10 +64,15 @@ final class Loan {
   }
 
   void networkTimeoutSet() throws SQLException {
-    if (!setUp && calledBy("PoolBase", "setupConnection")) {
+    if (setUp) {
+      return;
+    }
+    int found = depthOf("PoolBase", "setupConnection", Integer.MAX_VALUE);
+    if (found >= 0) {
+      depth = found;
       ofHikari = new Settings(connection);
     } else {
-      setUp = true;
+      setUp = ofHikari != null;
     }
   }
 
@@ -74,30 +82,47 @@ final class Loan {
     }
   }
 
-  /** HikariCP resets the level before that, which a transaction begun by SQL would make fail. */
-  void isolationChanging() throws SQLException {
+  /**
+   * HikariCP resets what it saw being set before that. A transaction that it does not know of would
+   * make that fail, or be committed by it.
+   */
+  void settingChanging() throws SQLException {
     if (ofHikari != null && connection.session().hasLeftovers() && isReturningToHikari()) {
       connection.run(connection.session()::dropLeftovers);
     }
   }
 
-  private static boolean isReturningToHikari() {
-    return calledBy("ProxyConnection", "close");
+  private boolean isReturningToHikari() {
+    return depthOf("ProxyConnection", "close", depth + SPARE_FRAMES) >= 0;
   }
 
-  private static boolean calledBy(String type, String method) {
+  /** How many frames lie before that of HikariCP's method, or -1 if it is not among so many. */
+  private static int depthOf(String type, String method, int frames) {
+    String suffix = HIKARI + type;
     return StackWalker.getInstance()
-        .walk(frames -> frames
-            .limit(MAX_FRAMES)
-            .anyMatch(frame -> frame.getClassName().endsWith(HIKARI + type)
-                && frame.getMethodName().equals(method)));
+        .walk(stack -> stack
+            .limit(frames)
+            .map(frame ->
+                frame.getClassName().endsWith(suffix) && frame.getMethodName().equals(method))
+            .toList())
+        .indexOf(true);
   }
 
   private boolean differsFrom(Settings settings) throws SQLException {
     return connection.session().hasLeftovers() || !settings.equals(new Settings(connection));
   }
 
+  /** A connection that cannot be put back must not be lent again. */
   private void restore(Settings settings) throws SQLException {
+    try {
+      apply(settings);
+    } catch (SQLException e) {
+      connection.close();
+      throw e;
+    }
+  }
+
+  private void apply(Settings settings) throws SQLException {
     connection.run(connection.session()::dropLeftovers);
     connection.setAutoCommit(settings.autoCommit);
     connection.setTransactionIsolation(settings.isolation);

@@ -6,6 +6,7 @@ import io.bennu.jdbc.session.Timer;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Closes a connection when one of its calls takes too long, which also stops the store's work. */
@@ -14,6 +15,7 @@ final class NetworkTimeout {
   record Limit(Executor executor, int millis) {}
 
   private final Runnable close;
+  private final AtomicBoolean inCall = new AtomicBoolean();
   volatile Limit limit = new Limit(Runnable::run, 0);
   private volatile @Nullable Limit passed;
 
@@ -24,13 +26,19 @@ final class NetworkTimeout {
   /** Begins a call. Give the result to {@link #stop}. */
   @Nullable
   Future<?> start() {
+    inCall.lazySet(true);
     Limit current = limit;
     return current.millis == 0
         ? null
         : Timer.after(current.millis * 1_000_000L, () -> end(current));
   }
 
-  static void stop(@Nullable Future<?> alarm) {
+  boolean inCall() {
+    return inCall.get();
+  }
+
+  void stop(@Nullable Future<?> alarm) {
+    inCall.lazySet(false);
     if (alarm != null) {
       alarm.cancel(false);
     }

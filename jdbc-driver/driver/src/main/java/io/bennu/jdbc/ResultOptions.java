@@ -1,6 +1,5 @@
 package io.bennu.jdbc;
 
-import io.bennu.api.error.SqlError;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind;
 import io.bennu.api.vector.Batch;
@@ -10,26 +9,10 @@ import io.bennu.api.vector.BytesVectorBuilder;
 import io.bennu.api.vector.Vector;
 import io.bennu.api.vector.VectorBuilder;
 import io.bennu.jdbc.session.ResultShape;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 
-/**
- * What a statement asks of its results. A limit of 0 is none. The fetch size is only reported back:
- * the store sizes its batches.
- */
-record ResultOptions(long maxRows, int maxFieldBytes, int fetchSize) {
-  static final ResultOptions DEFAULT = new ResultOptions(0, 0, 0);
-
-  static int direction(int direction) throws SQLException {
-    if (direction != ResultSet.FETCH_FORWARD
-        && direction != ResultSet.FETCH_REVERSE
-        && direction != ResultSet.FETCH_UNKNOWN) {
-      throw Errors.of(
-          SqlError.BAD_ARGUMENT,
-          direction + " is not FETCH_FORWARD, FETCH_REVERSE or FETCH_UNKNOWN.");
-    }
-    return direction;
-  }
+/** The limits that a statement sets on its results. A limit of 0 is none. */
+record ResultOptions(long maxRows, int maxFieldBytes) {
+  static final ResultOptions DEFAULT = new ResultOptions(0, 0);
 
   /** The rows, with their text and binary values cut to the limit. */
   Batch cutFields(Batch rows, ResultShape shape) {

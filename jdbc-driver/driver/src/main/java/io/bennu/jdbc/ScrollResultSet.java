@@ -17,6 +17,7 @@ final class ScrollResultSet extends BennuResultSet {
 
   ScrollResultSet(BennuConnection connection, BennuStatement statement, Rows rows) {
     super(connection, statement, rows, statement.options);
+    fetchDirection = statement.fetchDirection;
   }
 
   /** Whether there is such a row. */

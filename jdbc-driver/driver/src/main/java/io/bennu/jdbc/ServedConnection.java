@@ -49,8 +49,12 @@ public final class ServedConnection {
         database.connect(asked.tenant()),
         new SessionOptions(
             asked.before(), asked.phoenixMode(), asked.tenant(), asked.insertIsUpsert(), zone));
-    session.setDefaultSchema(settings.schema());
-    connection = new BennuConnection(session, settings);
+    connection = new BennuConnection(settings.applyTo(session), settings);
+  }
+
+  /** Refuses what is no property. Elsewhere than in a URL, that would be ignored. */
+  public static void checkInUrl(String name, boolean hasValue) {
+    ConnectionSettings.checkInUrl(name, hasValue);
   }
 
   public Backend session() {

@@ -7,8 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.zaxxer.hikari.HikariDataSource;
 import io.bennu.jdbc.BennuDataSource;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.SQLException;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -78,6 +81,64 @@ class PoolStateTest extends OnEveryUrl {
         assertClean(borrowed);
       }
     }
+  }
+
+  @Test
+  void hikarisOwnResetNeitherCommitsNorTripsOverATransactionThatItDidNotSee() throws SQLException {
+    try (HikariDataSource pool = new HikariDataSource()) {
+      pool.setDataSource(new BennuDataSource(database.url() + ";schema=home"));
+      pool.setMaximumPoolSize(1);
+      try (Connection borrowed = pool.getConnection()) {
+        borrowed.setAutoCommit(false);
+        Sql.run(borrowed.unwrap(Connection.class), "INSERT INTO t VALUES (1)");
+      }
+      try (Connection borrowed = pool.getConnection()) {
+        borrowed.setReadOnly(true);
+        Sql.run(borrowed, "BEGIN", "USE away");
+        rows(borrowed, "SELECT k FROM home.t");
+      }
+      try (Connection borrowed = pool.getConnection()) {
+        assertClean(borrowed);
+      }
+    }
+  }
+
+  @Test
+  void hikariIsRecognizedBehindWrappersThatSetATimeoutOfTheirOwn() throws SQLException {
+    Connection wrapped = connect("schema=home");
+    wrapped.setNetworkTimeout(Runnable::run, 60_000);
+    for (int layer = 0; layer < 12; layer++) {
+      Connection inner = wrapped;
+      wrapped = proxy(Connection.class, (self, method, values) -> method.invoke(inner, values));
+    }
+    Connection only = wrapped;
+    DataSource plain = new BennuDataSource();
+    try (HikariDataSource pool = new HikariDataSource()) {
+      pool.setDataSource(proxy(
+          DataSource.class,
+          (self, method, values) ->
+              method.getName().equals("getConnection") ? only : method.invoke(plain, values)));
+      pool.setMaximumPoolSize(1);
+      try (Connection borrowed = pool.getConnection()) {
+        makeAMess(borrowed);
+      }
+      try (Connection borrowed = pool.getConnection()) {
+        assertClean(borrowed);
+      }
+    }
+  }
+
+  private static <T> T proxy(Class<T> type, InvocationHandler handler) {
+    return type.cast(Proxy.newProxyInstance(
+        PoolStateTest.class.getClassLoader(), new Class<?>[] {type}, handler));
+  }
+
+  @Test
+  void autoCommitCanBeChosenAsInPhoenix() throws SQLException {
+    Sql.run(connect("Mode=phoenix", "AutoCommit=true"), "UPSERT INTO home.t VALUES (1)");
+    Sql.run(connect("autocommit=FALSE"), "UPSERT INTO home.t VALUES (2)");
+    assertThat(query("SELECT k FROM home.t")).containsExactly("1");
+    fails("08001", () -> connect("AutoCommit=maybe"));
   }
 
   @Test

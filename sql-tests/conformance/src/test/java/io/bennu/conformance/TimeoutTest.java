@@ -6,9 +6,11 @@ import static io.bennu.conformance.Sql.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.sql.Statement;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -60,5 +62,20 @@ class TimeoutTest extends OnEveryUrl {
         .isInstanceOf(SQLTimeoutException.class);
     assertThat(rows(connection.getMetaData().getIndexInfo(null, null, "T", false, false)))
         .isEmpty();
+  }
+
+  @Test
+  void isValidDoesNotWaitForAnotherThreadsQuery() throws Exception {
+    Statement busy = connection.createStatement();
+    FutureTask<ResultSet> endless = new FutureTask<>(() -> busy.executeQuery(ENDLESS));
+    new Thread(endless).start();
+    Thread.sleep(100);
+    assertThat(connection.isValid(30)).isTrue();
+    assertThat(endless).isNotDone();
+    while (!endless.isDone()) {
+      busy.cancel();
+      Thread.sleep(10);
+    }
+    assertThat(query("SELECT COUNT(*) FROM t")).containsExactly("5000");
   }
 }
