@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -44,6 +45,7 @@ public final class AvaticaServer implements AutoCloseable {
   /** Well above the 30 minutes for which pools keep a connection. */
   private static final Duration IDLE_LIMIT = Duration.ofHours(2);
 
+  private static final Duration WATCH_PERIOD = Duration.ofMillis(250);
   private static final Duration STOP_TIMEOUT = Duration.ofSeconds(10);
   private static final Http1Config CONFIG =
       Http1Config.custom().setMaxLineLength(64 << 10).setMaxHeaderCount(100).build();
@@ -56,6 +58,8 @@ public final class AvaticaServer implements AutoCloseable {
   private final StockService stock;
   private final Map<String, ThinSession> thinSessions = new ConcurrentHashMap<>();
   private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
+  private final Map<Socket, HangUpWatch> watches = new ConcurrentHashMap<>();
+  private final CountDownLatch closing = new CountDownLatch(1);
   private final ExecutorService threads = Executors.newCachedThreadPool(task -> {
     Thread thread = new Thread(task, "bennu-avatica");
     thread.setDaemon(true);
@@ -79,6 +83,7 @@ public final class AvaticaServer implements AutoCloseable {
       AvaticaServer server =
           new AvaticaServer(database, new ServerSocket(port, MAX_SOCKETS, loopback), idleLimit);
       server.threads.execute(server::accept);
+      server.threads.execute(server::watch);
       return server;
     } catch (IOException e) {
       throw SqlError.CANNOT_CONNECT.with(
@@ -112,6 +117,20 @@ public final class AvaticaServer implements AutoCloseable {
     }
   }
 
+  private void watch() {
+    while (!listener.isClosed()) {
+      try {
+        if (!closing.await(WATCH_PERIOD.toMillis(), TimeUnit.MILLISECONDS)) {
+          watches.values().forEach(HangUpWatch::check);
+        }
+      } catch (InterruptedException e) {
+        return;
+      } catch (RuntimeException | OutOfMemoryError e) {
+        LOG.log(System.Logger.Level.WARNING, "Cannot stop a request whose client has left: " + e);
+      }
+    }
+  }
+
   private void admit(Socket socket) throws IOException {
     if (sockets.size() >= MAX_SOCKETS) {
       try (socket) {
@@ -131,7 +150,13 @@ public final class AvaticaServer implements AutoCloseable {
       socket.setKeepAlive(true);
       DefaultBHttpServerConnection http = new DefaultBHttpServerConnection("http", CONFIG);
       http.bind(socket);
-      Router router = new Router(thin, stock);
+      Thread worker = Thread.currentThread();
+      HangUpWatch watch = new HangUpWatch(http, () -> {
+        thin.close();
+        stock.cancel(worker);
+      });
+      watches.put(socket, watch);
+      Router router = new Router(thin, stock, watch);
       HttpService service = new HttpService(
           HttpProcessorBuilder.create()
               .addAll(new ResponseContent(), new ResponseConnControl())
@@ -150,6 +175,7 @@ public final class AvaticaServer implements AutoCloseable {
     } catch (IOException | HttpException e) {
       LOG.log(System.Logger.Level.DEBUG, "A connection has ended", e);
     } finally {
+      watches.remove(socket);
       sockets.remove(socket);
     }
   }
@@ -158,6 +184,7 @@ public final class AvaticaServer implements AutoCloseable {
   @Override
   public void close() {
     Closer.closeQuietly(listener);
+    closing.countDown();
     sockets.forEach(Closer::closeQuietly);
     thinSessions.values().forEach(ThinSession::close);
     stock.close();

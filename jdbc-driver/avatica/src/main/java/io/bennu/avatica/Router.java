@@ -8,8 +8,10 @@ import io.bennu.api.io.ByteWriter;
 import io.bennu.avatica.stock.ClientKind;
 import io.bennu.avatica.stock.Serialization;
 import io.bennu.avatica.stock.StockService;
+import io.bennu.avatica.stock.UrlProperties;
 import io.bennu.avatica.thin.Call;
 import java.io.IOException;
+import org.apache.calcite.avatica.remote.Service;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.ContentType;
@@ -33,16 +35,17 @@ final class Router implements HttpRequestHandler {
 
   private final ThinEndpoint thin;
   private final StockService stock;
+  private final HangUpWatch watch;
 
-  Router(ThinEndpoint thin, StockService stock) {
+  Router(ThinEndpoint thin, StockService stock, HangUpWatch watch) {
     this.thin = thin;
     this.stock = stock;
+    this.watch = watch;
   }
 
   @Override
   public void handle(ClassicHttpRequest request, ClassicHttpResponse response, HttpContext context)
       throws IOException {
-    String type = header(request, HttpHeaders.CONTENT_TYPE);
     if (!LocalOnly.allows(request)) {
       text(
           response,
@@ -55,24 +58,34 @@ final class Router implements HttpRequestHandler {
           response,
           looking ? HttpStatus.SC_OK : HttpStatus.SC_METHOD_NOT_ALLOWED,
           "This is Bennu's Avatica server. POST a request, in JSON or Protocol Buffers");
-    } else if (type.equals(Call.CONTENT_TYPE)) {
-      byte[] body = body(request);
-      ByteWriter reply = thin.answer(() -> withinLimit(body));
-      response.setEntity(new ByteArrayEntity(reply.array(), 0, reply.size(), THIN));
     } else {
-      avatica(request, response);
+      post(request, response);
     }
   }
 
-  private void avatica(ClassicHttpRequest request, ClassicHttpResponse response)
-      throws IOException {
+  private void post(ClassicHttpRequest request, ClassicHttpResponse response) throws IOException {
     String inHeader = header(request, "request");
     byte[] body = inHeader.isEmpty() ? body(request) : inHeader.getBytes(ISO_8859_1);
+    watch.begin();
+    try {
+      if (header(request, HttpHeaders.CONTENT_TYPE).equals(Call.CONTENT_TYPE)) {
+        ByteWriter reply = thin.answer(() -> withinLimit(body));
+        response.setEntity(new ByteArrayEntity(reply.array(), 0, reply.size(), THIN));
+      } else {
+        avatica(request, body, response);
+      }
+    } finally {
+      watch.end();
+    }
+  }
+
+  private void avatica(ClassicHttpRequest request, byte[] body, ClassicHttpResponse response) {
     Serialization format = Serialization.of(body);
     ClientKind client = ClientKind.of(header(request, HttpHeaders.USER_AGENT));
     byte[] reply;
     try {
-      reply = format.write(stock.answer(format.read(withinLimit(body)), client));
+      Service.Request asked = format.read(withinLimit(body));
+      reply = format.write(stock.answer(UrlProperties.added(asked, request.getPath()), client));
     } catch (RuntimeException | VirtualMachineError e) {
       // Never 503, after which clients send the request again, though it may have been a write.
       response.setCode(HttpStatus.SC_INTERNAL_SERVER_ERROR);

@@ -15,15 +15,21 @@ import org.apache.calcite.avatica.remote.JsonService;
 /** One request on a socket of its own, with exactly the headers given. */
 @SuppressWarnings("ArrayRecordComponent") // Responses are never compared.
 record Http(int status, byte[] body) {
+  /** Sends the request, and leaves the answer to the caller. */
+  static Socket begin(int port, String method, byte[] body, String... headers) throws IOException {
+    Socket socket = new Socket(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), port);
+    OutputStream out = socket.getOutputStream();
+    String head =
+        method + " / HTTP/1.1\r\nConnection: close\r\nContent-Length: " + body.length + "\r\n";
+    out.write(Arrays.stream(headers)
+        .collect(Collectors.joining("\r\n", head, "\r\n\r\n"))
+        .getBytes(UTF_8));
+    out.write(body);
+    return socket;
+  }
+
   static Http send(int port, String method, byte[] body, String... headers) throws IOException {
-    try (Socket socket = new Socket(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), port)) {
-      OutputStream out = socket.getOutputStream();
-      String head =
-          method + " / HTTP/1.1\r\nConnection: close\r\nContent-Length: " + body.length + "\r\n";
-      out.write(Arrays.stream(headers)
-          .collect(Collectors.joining("\r\n", head, "\r\n\r\n"))
-          .getBytes(UTF_8));
-      out.write(body);
+    try (Socket socket = begin(port, method, body, headers)) {
       byte[] response = socket.getInputStream().readAllBytes();
       String text = new String(response, ISO_8859_1);
       return new Http(

@@ -1,6 +1,7 @@
 package io.bennu.avatica;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.math.BigDecimal;
 import java.net.URL;
@@ -19,6 +20,7 @@ import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.Instant;
 import java.util.Calendar;
+import java.util.List;
 import java.util.Properties;
 import java.util.TimeZone;
 import java.util.stream.IntStream;
@@ -60,11 +62,15 @@ class JavaClientsTest extends Served {
   }
 
   private Connection connect(String... properties) throws SQLException {
+    return connectTo(address(), properties);
+  }
+
+  private Connection connectTo(String address, String... properties) throws SQLException {
     Properties info = new Properties();
     for (int i = 0; i < properties.length; i += 2) {
       info.put(properties[i], properties[i + 1]);
     }
-    String url = "jdbc:" + client + ":url=" + address() + ";serialization=" + format;
+    String url = "jdbc:" + client + ":url=" + address + ";serialization=" + format;
     Driver driver =
         client.startsWith("phoenix") ? phoenix : new org.apache.calcite.avatica.remote.Driver();
     return driver.connect(url, info);
@@ -193,6 +199,21 @@ class JavaClientsTest extends Served {
   }
 
   @Test
+  void aRollbackThatComesTooLateSaysSo() throws SQLException {
+    givenNumbers(2, 1);
+    try (Connection connection = connect();
+        PreparedStatement delete = connection.prepareStatement("DELETE FROM n WHERE k = 1")) {
+      connection.setAutoCommit(false);
+      delete.executeUpdate();
+      assertThatThrownBy(connection::rollback).hasMessageContaining("Nothing was rolled back");
+      run(connection, "DELETE FROM n");
+      delete.executeUpdate();
+      connection.rollback();
+    }
+    assertThat(stored("SELECT k FROM n")).containsExactly("2");
+  }
+
+  @Test
   void metadataTellsNoSchemaFromAnySchema() throws SQLException {
     given(
         "CREATE TABLE plain (k INTEGER PRIMARY KEY, a DATE ARRAY)",
@@ -225,6 +246,12 @@ class JavaClientsTest extends Served {
       assertThat(rows(tenant, "SELECT * FROM t")).containsExactly("2");
       assertThat(tenant.getAutoCommit()).isFalse();
       assertThat(rows(past, "SELECT * FROM t")).isEmpty();
+    }
+    try (Connection tenant = connectTo(address() + "/?doAs=me&tenantid=%61", "TenantId", "b")) {
+      assertThat(rows(tenant, "SELECT * FROM t")).containsExactly("1");
+    }
+    for (String mistake : List.of("/?Tenant=a", "/?TenantId", "/?TenantId=", "/TenantId=a")) {
+      assertThatThrownBy(() -> connectTo(address() + mistake)).hasStackTraceContaining("(08001)");
     }
   }
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -130,6 +131,19 @@ class PlainJsonTest extends Served {
         });
     post("execute", handle + ",'parameterValues':[{'type':'INTEGER','value':7}]");
     assertThat(stored("SELECT k FROM n")).containsExactly("7");
+  }
+
+  @Test
+  void aClientThatHangsUpStopsItsQueryAndKeepsItsConnection() throws Exception {
+    givenNumbers(5_000, 1);
+    firstFrame("SELECT 1", 1);
+    String endless = "{'request':'prepareAndExecute','connectionId':'c','statementId':1,'sql':"
+        + "'SELECT a.k FROM n a, n b, n c WHERE a.k + b.k * c.k < 0'}";
+    try (Socket socket = Http.begin(server.port(), "POST", endless.getBytes(UTF_8), HOST)) {
+      socket.shutdownOutput();
+      assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8)).contains("57014");
+    }
+    assertThat(firstFrame("SELECT 2", 1).get("rows")).hasToString("[[2]]");
   }
 
   @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import java.io.IOException;
+import java.sql.Connection;
 import java.sql.Types;
 import java.util.Arrays;
 import org.apache.calcite.avatica.proto.Common;
@@ -146,5 +147,23 @@ class PythonAndGoTest extends Served {
             .getParameters(0)
             .getTypeName())
         .isEqualTo("TIMESTAMP");
+  }
+
+  @Test
+  void goGetsTheDefaultIsolationBackAfterATransactionThatChoseOne() throws Exception {
+    open(GO);
+    for (int level : new int[] {Connection.TRANSACTION_SERIALIZABLE, 0}) {
+      ByteString answer = post(Requests.ConnectionSyncRequest.newBuilder()
+          .setConnectionId("c")
+          .setConnProps(Common.ConnectionProperties.newBuilder()
+              .setHasAutoCommit(true)
+              .setAutoCommit(level == 0)
+              .setTransactionIsolation(level))
+          .build());
+      assertThat(Responses.ConnectionSyncResponse.parseFrom(answer)
+              .getConnProps()
+              .getTransactionIsolation())
+          .isEqualTo(Math.max(level, Connection.TRANSACTION_READ_COMMITTED));
+    }
   }
 }

@@ -4,6 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.bennu.api.Store;
+import io.bennu.avatica.thin.ThinProvider;
+import io.bennu.jdbc.session.Backend;
+import io.bennu.jdbc.session.Compiled;
+import io.bennu.jdbc.session.Parameters;
+import io.bennu.jdbc.session.Rows;
 import io.bennu.jdbc.session.Session;
 import io.bennu.jdbc.session.SessionOptions;
 import java.sql.Connection;
@@ -11,7 +16,9 @@ import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** What is peculiar to the thin driver. The conformance tests cover the rest. */
@@ -82,6 +89,21 @@ class ThinDriverTest extends Served {
     }
     fails("42501", () -> stored("SELECT * FROM sizes"));
     fails("42501", () -> stored("SELECT size_of(-2)"));
+  }
+
+  @Test
+  void theServerSortsOnlyForTheRowsThatWillBeRead() throws SQLException {
+    givenNumbers(50, 1);
+    try (Backend session =
+        new ThinProvider().connect("avatica:" + address(), Map.of(), Duration.ofSeconds(30))) {
+      Compiled sorted = session.prepare("SELECT k FROM n ORDER BY v DESC, k", null);
+      for (int maxRows : new int[] {3, 0}) {
+        sorted.setMaxRows(maxRows);
+        try (Rows sent = session.query(sorted, Parameters.NONE, session.newInterrupter())) {
+          assertThat(sent.next().rowCount()).isEqualTo(maxRows == 0 ? 50 : maxRows);
+        }
+      }
+    }
   }
 
   @Test

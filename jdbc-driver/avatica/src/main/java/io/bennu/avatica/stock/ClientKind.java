@@ -6,11 +6,14 @@ import org.apache.calcite.avatica.AvaticaStatement;
 public enum ClientKind {
   JAVA,
   PYTHON,
+  GO,
   OTHER;
 
   public static ClientKind of(String userAgent) {
     if (userAgent.startsWith("Apache-HttpClient") || userAgent.startsWith("Java")) {
       return JAVA;
+    } else if (userAgent.startsWith("Go-http-client")) {
+      return GO;
     }
     return userAgent.regionMatches(true, 0, "python", 0, "python".length()) ? PYTHON : OTHER;
   }

@@ -86,7 +86,7 @@ final class Signatures {
           false, 0, 0, code, wire + " ARRAY", java.sql.Array.class.getName(), name);
     }
     // Go cuts a time to the type that is named here, so it is told the widest.
-    boolean widened = client == ClientKind.OTHER && wire == WireType.DATE;
+    boolean widened = client == ClientKind.GO && wire == WireType.DATE;
     WireType told = widened ? WireType.TIMESTAMP : wire;
     return new AvaticaParameter(
         type.kind().isNumeric(),

@@ -2,6 +2,7 @@ package io.bennu.avatica.stock;
 
 import io.bennu.api.error.SqlError;
 import io.bennu.jdbc.ServedConnection;
+import io.bennu.jdbc.session.Interrupter;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
@@ -25,13 +26,65 @@ final class StockConnection {
   private final String id;
   private final Map<Integer, StockStatement> statements = new HashMap<>();
   private int lastStatement;
+  private volatile @Nullable Running running;
+
+  /** Whether a write has committed itself since the Java client could last send its settings. */
+  private boolean committedUnasked;
 
   /** What the client was last told of the settings. */
   private Meta.ConnectionProperties told = new ConnectionPropertiesImpl();
 
+  private record Running(Thread thread, Interrupter interrupter) {}
+
   StockConnection(String id, ServedConnection served) {
     this.id = id;
     this.served = served;
+  }
+
+  /** Lets {@link #cancel} stop the request of this thread, until {@link #endRequest}. */
+  Interrupter working(Interrupter interrupter) {
+    running = new Running(Thread.currentThread(), interrupter);
+    return interrupter;
+  }
+
+  void endRequest() {
+    running = null;
+    lastUsed = System.nanoTime();
+  }
+
+  /** Does not need the lock. */
+  void cancel(Thread thread) {
+    Running now = running;
+    if (now != null && now.thread == thread) {
+      now.interrupter.cancel();
+    }
+  }
+
+  void wrote() {
+    committedUnasked = served.session().autoCommit();
+  }
+
+  void settingsAreKnown() {
+    committedUnasked = false;
+  }
+
+  /** Allowed under auto-commit: the Java client may not yet have said that it is off. */
+  void commit() {
+    committedUnasked = false;
+    served.session().commit();
+  }
+
+  /** Fails if the application may take a write for undone that is not. */
+  void rollback(ClientKind client) {
+    boolean tooLate = committedUnasked && client == ClientKind.JAVA;
+    committedUnasked = false;
+    served.session().rollback();
+    if (tooLate) {
+      throw SqlError.BAD_TRANSACTION_STATE.with(
+          "Nothing was rolled back: auto-commit was on in the server, so the last write is committed."
+              + " Avatica's client sends setAutoCommit only when it next makes a statement. Call it"
+              + " before that, or use jdbc:bennu:avatica:.");
+    }
   }
 
   Meta.StatementHandle add(StockStatement statement) {
@@ -62,10 +115,11 @@ final class StockConnection {
   }
 
   /** Clients send back all that they were told, which must not undo what SQL has set since. */
-  Meta.ConnectionProperties sync(Meta.@Nullable ConnectionProperties wanted) {
+  Meta.ConnectionProperties sync(Meta.@Nullable ConnectionProperties wanted, ClientKind client) {
+    settingsAreKnown();
     told = served.jdbc(connection -> {
       if (wanted != null) {
-        apply(wanted, connection);
+        apply(wanted, connection, client);
       }
       return new ConnectionPropertiesImpl(
           connection.getAutoCommit(),
@@ -77,16 +131,21 @@ final class StockConnection {
     return told;
   }
 
-  private void apply(Meta.ConnectionProperties wanted, Connection connection) throws SQLException {
+  private void apply(Meta.ConnectionProperties wanted, Connection connection, ClientKind client)
+      throws SQLException {
     if (isNew(wanted, Meta.ConnectionProperties::isAutoCommit)) {
       connection.setAutoCommit(wanted.isAutoCommit());
     }
     if (isNew(wanted, Meta.ConnectionProperties::isReadOnly)) {
       connection.setReadOnly(wanted.isReadOnly());
     }
-    if (isNew(wanted, Meta.ConnectionProperties::getTransactionIsolation)
-        && wanted.getTransactionIsolation() != Connection.TRANSACTION_NONE) {
+    Integer level = wanted.getTransactionIsolation();
+    boolean named = level != null && level != Connection.TRANSACTION_NONE;
+    if (named && isNew(wanted, Meta.ConnectionProperties::getTransactionIsolation)) {
       connection.setTransactionIsolation(wanted.getTransactionIsolation());
+    } else if (!named && client == ClientKind.GO) {
+      // That is how Go asks for the default again, after a transaction that chose a level.
+      connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
     }
     if (isNew(wanted, Meta.ConnectionProperties::getSchema)) {
       connection.setSchema(wanted.getSchema());

@@ -64,9 +64,13 @@ final class StockConnections implements AutoCloseable {
       }
       return work.apply(connection);
     } finally {
-      connection.lastUsed = System.nanoTime();
+      connection.endRequest();
       connection.lock.unlock();
     }
+  }
+
+  void cancel(Thread thread) {
+    open.values().forEach(connection -> connection.cancel(thread));
   }
 
   private BennuException missing() {

@@ -4,12 +4,10 @@ import io.bennu.api.Database;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.jdbc.ServedConnection;
-import io.bennu.jdbc.session.Backend;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.LongStream;
 import org.apache.calcite.avatica.AvaticaSeverity;
 import org.apache.calcite.avatica.Meta;
 import org.apache.calcite.avatica.NoSuchConnectionException;
@@ -73,7 +71,10 @@ public final class StockService implements AutoCloseable {
         statement.prepare(required(run.sql, "sql"), run.maxRowCount);
         Meta.StatementHandle handle =
             new Meta.StatementHandle(run.connectionId, run.statementId, null);
-        return execute(statement, handle, List.of(), run.maxRowsInFirstFrame, client);
+        Service.Response response =
+            execute(statement, handle, List.of(), run.maxRowsInFirstFrame, client);
+        connection.settingsAreKnown();
+        return response;
       });
     } else if (request instanceof Service.FetchRequest fetch) {
       return connections.using(
@@ -91,7 +92,7 @@ public final class StockService implements AutoCloseable {
           create.connectionId,
           connection -> new Service.CreateStatementResponse(
               create.connectionId,
-              connection.add(new StockStatement(connection.served)).id,
+              connection.add(new StockStatement(connection)).id,
               server));
     } else if (request instanceof Service.CloseStatementRequest close) {
       return connections.using(close.connectionId, connection -> {
@@ -123,9 +124,10 @@ public final class StockService implements AutoCloseable {
 
   private Service.Response prepare(
       StockConnection connection, Service.PrepareRequest request, ClientKind client) {
-    StockStatement statement = new StockStatement(connection.served);
+    StockStatement statement = new StockStatement(connection);
     statement.prepare(required(request.sql, "sql"), request.maxRowCount);
     Meta.Signature signature = statement.describe(client);
+    connection.settingsAreKnown();
     return new Service.PrepareResponse(
         new Meta.StatementHandle(request.connectionId, connection.add(statement).id, signature),
         server);
@@ -138,12 +140,8 @@ public final class StockService implements AutoCloseable {
 
   private static long[] runAll(
       StockConnection connection, Service.PrepareAndExecuteBatchRequest batch) {
-    connection.statement(batch.statementId).closeResult();
     required(batch.sqlCommands, "sqlCommands").forEach(sql -> required(sql, "text in sqlCommands"));
-    Backend session = connection.served.session();
-    LongStream.Builder counts = LongStream.builder();
-    session.updateAll(batch.sqlCommands, counts, session.newInterrupter());
-    return counts.build().toArray();
+    return connection.statement(batch.statementId).executeAll(batch.sqlCommands);
   }
 
   private Service.Response aboutConnection(Service.Request request, ClientKind client) {
@@ -155,17 +153,17 @@ public final class StockService implements AutoCloseable {
       return new Service.CloseConnectionResponse(server);
     } else if (request instanceof Service.ConnectionSyncRequest sync) {
       return new Service.ConnectionSyncResponse(
-          connections.using(sync.connectionId, connection -> connection.sync(sync.connProps)),
+          connections.using(
+              sync.connectionId, connection -> connection.sync(sync.connProps, client)),
           server);
     } else if (request instanceof Service.CommitRequest commit) {
-      // Allowed under auto-commit: the Java client may not yet have said that it is off.
       return connections.using(commit.connectionId, connection -> {
-        connection.served.session().commit();
+        connection.commit();
         return COMMITTED;
       });
     } else if (request instanceof Service.RollbackRequest rollback) {
       return connections.using(rollback.connectionId, connection -> {
-        connection.served.session().rollback();
+        connection.rollback(client);
         return ROLLED_BACK;
       });
     } else if (request instanceof Service.DatabasePropertyRequest properties) {
@@ -174,7 +172,7 @@ public final class StockService implements AutoCloseable {
     } else if (request instanceof Service.SyncResultsRequest sync) {
       Listing listing = Listing.of(sync);
       return connections.using(sync.connectionId, connection -> {
-        connection.statement(sync.statementId).show(listing.rows(connection), client);
+        connection.statement(sync.statementId).show(listing.rows(connection), 0, client);
         return new Service.SyncResultsResponse(true, false, server);
       });
     }
@@ -184,8 +182,8 @@ public final class StockService implements AutoCloseable {
   }
 
   private Service.Response list(StockConnection connection, Listing listing, ClientKind client) {
-    StockStatement statement = new StockStatement(connection.served);
-    statement.show(listing.rows(connection), client);
+    StockStatement statement = new StockStatement(connection);
+    statement.show(listing.rows(connection), 0, client);
     Meta.StatementHandle handle = connection.add(statement);
     Service.ResultSetResponse response = statement.result(handle, 0, server);
     if (response.firstFrame.done) {
@@ -193,6 +191,11 @@ public final class StockService implements AutoCloseable {
       connection.close(handle.id);
     }
     return response;
+  }
+
+  /** Stops the request that the thread is answering, if any. */
+  public void cancel(Thread thread) {
+    connections.cancel(thread);
   }
 
   static <T> T required(@Nullable T value, String field) {

@@ -4,12 +4,14 @@ import io.bennu.api.error.SqlError;
 import io.bennu.jdbc.ServedConnection;
 import io.bennu.jdbc.session.Backend;
 import io.bennu.jdbc.session.Compiled;
+import io.bennu.jdbc.session.Interrupter;
 import io.bennu.jdbc.session.Parameters;
 import io.bennu.jdbc.session.ResultShape;
 import io.bennu.jdbc.session.Rows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.LongStream;
 import org.apache.calcite.avatica.Meta;
 import org.apache.calcite.avatica.remote.Service;
 import org.apache.calcite.avatica.remote.TypedValue;
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A statement that a client holds by its number: what it prepared, and its current result. */
 final class StockStatement {
-  private final ServedConnection connection;
+  private final StockConnection connection;
   private final Backend session;
   private @Nullable Compiled command;
   private String sql = "";
@@ -26,10 +28,18 @@ final class StockStatement {
   private @Nullable ResultShape shape;
   private Meta.@Nullable Signature signature;
   private long updateCount;
+  private Interrupter interrupter;
 
-  StockStatement(ServedConnection connection) {
+  StockStatement(StockConnection connection) {
     this.connection = connection;
-    this.session = connection.session();
+    this.session = connection.served.session();
+    this.interrupter = session.newInterrupter();
+  }
+
+  /** Ends the previous execution. */
+  private void begin() {
+    closeResult();
+    interrupter = connection.working(session.newInterrupter());
   }
 
   void prepare(String text, long mostRows) {
@@ -62,28 +72,45 @@ final class StockStatement {
   }
 
   void execute(List<TypedValue> values, ClientKind client) {
-    closeResult();
+    begin();
     Parameters bound = bind(List.of(values));
     Compiled fitted = session.fitted(command(), bound);
     fitted.setMaxRows(Math.max(0, maxRows));
     long[] count = new long[1];
     Rows rows = fitted.returnsRows() && !fitted.isWrite()
-        ? session.query(fitted, bound, session.newInterrupter())
-        : session.update(fitted, bound, count, session.newInterrupter());
+        ? session.query(fitted, bound, interrupter)
+        : session.update(fitted, bound, count, interrupter);
+    if (fitted.isWrite()) {
+      connection.wrote();
+    }
     updateCount = count[0];
     if (rows != null) {
-      show(rows, client);
+      show(rows, maxRows, client);
     }
   }
 
   long[] executeBatch(List<List<TypedValue>> rows) {
-    closeResult();
+    begin();
     long[] counts = new long[rows.size()];
     if (!rows.isEmpty()) {
       Parameters bound = bind(rows);
-      session.update(session.fitted(command(), bound), bound, counts, session.newInterrupter());
+      session.update(session.fitted(command(), bound), bound, counts, interrupter);
+      connection.wrote();
     }
     return counts;
+  }
+
+  long[] executeAll(List<String> statements) {
+    begin();
+    LongStream.Builder counts = LongStream.builder();
+    session.updateAll(
+        statements,
+        count -> {
+          counts.add(count);
+          connection.wrote();
+        },
+        interrupter);
+    return counts.build().toArray();
   }
 
   /** The values have been made canonical by {@link BoundValues}. */
@@ -97,7 +124,7 @@ final class StockStatement {
                 .formatted(width, row.stream().filter(Objects::nonNull).count()));
       }
       row.forEach(value ->
-          values.add(connection.phoenixMode() && isEmpty(value.value) ? null : value.value));
+          values.add(connection.served.phoenixMode() && isEmpty(value.value) ? null : value.value));
     }
     return ServedConnection.parameters(width, rows.size(), values);
   }
@@ -107,9 +134,9 @@ final class StockStatement {
   }
 
   /** Makes these rows the current result. */
-  void show(Rows rows, ClientKind client) {
+  void show(Rows rows, long mostRows, ClientKind client) {
     closeResult();
-    frames = new Frames(rows, maxRows, client);
+    frames = new Frames(rows, mostRows, client);
     signature(rows.shape(), client);
   }
 
@@ -130,6 +157,7 @@ final class StockStatement {
     if (frames == null) {
       throw SqlError.BAD_CURSOR_STATE.with("The statement has no result to fetch from.");
     }
+    connection.working(interrupter);
     return frames.at(offset, frameRows);
   }
 

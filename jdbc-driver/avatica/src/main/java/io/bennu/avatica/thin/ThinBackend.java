@@ -38,6 +38,16 @@ final class ThinBackend implements RemoteBackend {
         .answer();
   }
 
+  /** Sends a call that its statement can cancel. */
+  private HttpLink.Response run(Call call, boolean mayCommit, Interrupter interrupter) {
+    interrupter.enter();
+    try {
+      return channel.send(call, mayCommit, Duration.ZERO);
+    } finally {
+      interrupter.exit();
+    }
+  }
+
   private void control(Call.Action action, @Nullable Object argument) {
     ask(new Call.Control(action, argument), false);
   }
@@ -74,48 +84,32 @@ final class ThinBackend implements RemoteBackend {
   @Override
   public synchronized Rows query(Compiled compiled, Parameters bound, Interrupter interrupter) {
     ThinCommand command = (ThinCommand) compiled;
-    interrupter.enter();
-    try {
-      HttpLink.Response response = channel.send(command.run(true, bound), false, Duration.ZERO);
-      return Rows.of(
-          command.shapeOf(result(response)), new ThinCursor(channel, response), interrupter);
-    } finally {
-      interrupter.exit();
-    }
+    HttpLink.Response response = run(command.run(true, bound), false, interrupter);
+    return Rows.of(
+        command.shapeOf(result(response)), new ThinCursor(channel, response), interrupter);
   }
 
   @Override
   public synchronized @Nullable Rows update(
       Compiled compiled, Parameters bound, long[] counts, Interrupter interrupter) {
     ThinCommand command = (ThinCommand) compiled;
-    interrupter.enter();
-    try {
-      boolean mayCommit = autoCommit() || !command.isWrite();
-      HttpLink.Response response =
-          channel.send(command.run(false, bound), mayCommit, Duration.ZERO);
-      Reply.Result result = result(response);
-      Arrays.setAll(counts, result.counts()::get);
-      return result.shape() == 0
-          ? null
-          : Rows.held(command.shapeOf(result), new ThinCursor(channel, response), interrupter);
-    } finally {
-      interrupter.exit();
-    }
+    boolean mayCommit = autoCommit() || !command.isWrite();
+    HttpLink.Response response = run(command.run(false, bound), mayCommit, interrupter);
+    Reply.Result result = result(response);
+    Arrays.setAll(counts, result.counts()::get);
+    return result.shape() == 0
+        ? null
+        : Rows.held(command.shapeOf(result), new ThinCursor(channel, response), interrupter);
   }
 
   @Override
   public synchronized void updateAll(
       List<String> batch, LongConsumer done, Interrupter interrupter) {
-    interrupter.enter();
-    try {
-      HttpLink.Response response = channel.send(new Call.RunAll(batch), true, Duration.ZERO);
-      if (response.reply().answer() instanceof Reply.Result result) {
-        result.counts().forEach(done::accept);
-      }
-      ThinChannel.succeeded(response);
-    } finally {
-      interrupter.exit();
+    HttpLink.Response response = run(new Call.RunAll(batch), true, interrupter);
+    if (response.reply().answer() instanceof Reply.Result result) {
+      result.counts().forEach(done::accept);
     }
+    ThinChannel.succeeded(response);
   }
 
   @Override
