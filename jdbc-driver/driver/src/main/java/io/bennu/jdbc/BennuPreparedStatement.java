@@ -1,7 +1,9 @@
 package io.bennu.jdbc;
 
 import io.bennu.api.error.SqlError;
+import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind;
+import io.bennu.api.vector.Batch;
 import io.bennu.jdbc.session.Backend;
 import io.bennu.jdbc.session.Compiled;
 import io.bennu.jdbc.session.Parameters;
@@ -17,11 +19,12 @@ import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.Instant;
 import java.util.Calendar;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A planned statement and its parameters, which are converted to their types when it runs. */
-final class BennuPreparedStatement extends BasePreparedStatement {
+final class BennuPreparedStatement extends BasePreparedStatement implements ColumnBatches {
   private static final int FIRST_BATCH_ROWS = 16;
   private static final int MAX_REMEMBERED_BATCH_CELLS = 1 << 20;
 
@@ -111,6 +114,16 @@ final class BennuPreparedStatement extends BasePreparedStatement {
     expectedBatchRows =
         Math.min(rows.rowCount(), MAX_REMEMBERED_BATCH_CELLS / Math.max(1, rows.width()));
     return runBatch(commandFor(rows), rows);
+  }
+
+  @Override
+  public long[] executeBatch(Batch columns, List<DataType> types) throws SQLException {
+    begin();
+    if (columns.width() != parameters.width() || types.size() != parameters.width()) {
+      throw Errors.of(SqlError.BAD_ARGUMENT, "Give one column and one type for each parameter.");
+    }
+    Parameters rows = Parameters.of(columns, types);
+    return rows.rowCount() == 0 ? new long[0] : runBatch(commandFor(rows), rows);
   }
 
   @Override
