@@ -51,7 +51,7 @@ final class PreparedQuery implements PreparedPlan {
   public Cursor open(@Nullable Object[] parameters, ReadView view) {
     session.requireOpen();
     if (view.before() != ReadView.UNBOUNDED) {
-      engine.parts().timeline().settle(view.before());
+      Settling.below(view.before(), engine.parts().timeline());
     }
     List<PreparedExtent.Bound> extents = others.isEmpty()
         ? List.of()
