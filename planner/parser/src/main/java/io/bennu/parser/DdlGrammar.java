@@ -25,8 +25,7 @@ final class DdlGrammar {
       "EXECUTE UPGRADE", "Bennu's catalog needs no upgrade.",
       "GRANT", "Every connection may use all that it sees.",
       "REVOKE", "Every connection may use all that it sees.",
-      "ALTER SESSION", "Every read is consistent; give other settings in the URL.",
-      "ALTER SEQUENCE", "Drop the sequence, and create it again with START WITH.");
+      "ALTER SESSION", "Every read is consistent; give other settings in the URL.");
 
   private static final Set<String> UNSUPPORTED_OBJECTS = Set.of(
       "CDC",
@@ -121,8 +120,10 @@ final class DdlGrammar {
       return tables.alter(true);
     } else if (grammar.accept("INDEX")) {
       return new Definition.Ready(indexes.alter());
+    } else if (grammar.accept("SEQUENCE")) {
+      return new Definition.Ready(objects.restartSequence());
     }
-    throw unknownObject("ALTER", "TABLE, VIEW or INDEX");
+    throw unknownObject("ALTER", "TABLE, VIEW, INDEX or SEQUENCE");
   }
 
   private Ddl drop() {

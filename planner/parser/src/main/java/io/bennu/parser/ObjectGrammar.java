@@ -32,6 +32,15 @@ record ObjectGrammar(Grammar grammar, DdlNames names, StatementParser.Constants 
     return new ObjectDdl.CreateSequence(name, ifNotExists, sequenceOptions());
   }
 
+  Ddl restartSequence() {
+    TableName name = names.table();
+    if (!grammar.accept("RESTART")) {
+      throw SqlError.UNSUPPORTED.with(
+          "ALTER SEQUENCE can only RESTART. To change an option, drop the sequence and create it again.");
+    }
+    return new ObjectDdl.RestartSequence(name, grammar.at("WITH") ? value("START") : null);
+  }
+
   /** They may come in any order. */
   SequenceDefinition sequenceOptions() {
     Map<String, @Nullable Long> given = new HashMap<>();

@@ -21,6 +21,9 @@ public sealed interface ObjectDdl extends Ddl {
   record CreateSequence(TableName name, boolean ifNotExists, SequenceDefinition sequence)
       implements ObjectDdl {}
 
+  /** ALTER SEQUENCE RESTART, from a new start if one is given. */
+  record RestartSequence(TableName name, @Nullable Long start) implements ObjectDdl {}
+
   /** A column that a view's filter sets equal to a {@link Values canonical value}, or to NULL. */
   record FixedColumn(ColumnName column, @Nullable Object value) {}
 

@@ -29,6 +29,7 @@ public final class DdlRules {
       rule(IndexDdl.Drop.class, IndexRules::drop),
       rule(ObjectDdl.CreateSchema.class, ObjectRules::createSchema),
       rule(ObjectDdl.CreateSequence.class, ObjectRules::createSequence),
+      rule(ObjectDdl.RestartSequence.class, ObjectRules::restartSequence),
       rule(ObjectDdl.CreateFunction.class, ObjectRules::createFunction),
       rule(ObjectDdl.CreateTableView.class, ViewRules::createTableView),
       rule(ObjectDdl.CreateQueryView.class, ViewRules::createQueryView),

@@ -1,12 +1,16 @@
 package io.bennu.api.ddl;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.JavaFunction;
 import io.bennu.api.catalog.ObjectDdl;
 import io.bennu.api.catalog.Schema;
 import io.bennu.api.catalog.Sequence;
+import io.bennu.api.catalog.SequenceDefinition;
 import io.bennu.api.catalog.SequenceOptions;
 import io.bennu.api.error.BennuException;
+import io.bennu.api.error.SqlError;
 import java.util.Optional;
 
 /** Creates schemas, sequences and functions. */
@@ -32,6 +36,28 @@ final class ObjectRules {
       }
       draft.put(new Sequence(draft.newId(), 1, draft.tenant(), ddl.name(), options, null));
     }
+  }
+
+  /** A counter never goes back, so the sequence is replaced by one with a new id. */
+  static void restartSequence(Draft draft, ObjectDdl.RestartSequence ddl) {
+    Sequence old = (Sequence) draft
+        .object(CatalogObject.Kind.SEQUENCE, ddl.name())
+        .orElseThrow(() -> Names.unknown(CatalogObject.Kind.SEQUENCE, ddl.name()));
+    Names.requireOwner(draft, old.tenant(), Names.describe(old));
+    draft.follow(Reference.users(old.id())).findFirst().ifPresent(user -> {
+      throw SqlError.DEPENDENT_OBJECTS.with("Cannot restart %s, because %s depends on it."
+          .formatted(Names.describe(old), Names.describe(user)));
+    });
+    SequenceOptions was = old.options();
+    SequenceDefinition again = new SequenceDefinition(
+        requireNonNullElse(ddl.start(), was.start()),
+        was.increment(),
+        was.min(),
+        was.max(),
+        was.cycle(),
+        was.cache());
+    draft.remove(old);
+    createSequence(draft, new ObjectDdl.CreateSequence(old.name(), false, again));
   }
 
   static void createFunction(Draft draft, ObjectDdl.CreateFunction ddl) {
