@@ -82,7 +82,9 @@ public record Options(List<Option> given) {
         take("MULTI_TENANT", old.multiTenant(), Options::truth),
         take("IMMUTABLE_ROWS", old.immutable(), Options::truth),
         take("TRANSACTIONAL", old.transactional(), Options::truth),
-        Map.copyOf(tuning));
+        Map.copyOf(tuning),
+        old.familyRetention(),
+        old.raw());
   }
 
   /** As DDL writes them, without those that have their default. */
