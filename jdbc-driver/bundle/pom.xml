@@ -203,6 +203,7 @@
             <configuration>
               <systemPropertyVariables>
                 <bundle.jar>${bundle.jar}</bundle.jar>
+                <bundle.contents>${bundle.contents}</bundle.contents>
                 <other.libraries>${other.libraries}</other.libraries>
                 <example.repository>${example.repository}</example.repository>
                 <build.repository>${settings.localRepository}</build.repository>

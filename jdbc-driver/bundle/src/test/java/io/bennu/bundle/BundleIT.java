@@ -82,6 +82,30 @@ class BundleIT {
   }
 
   @Test
+  void everyLibraryHasItsLicence() throws IOException {
+    try (ZipFile jar = new ZipFile(JAR)) {
+      String folder = "META-INF/licenses/";
+      String listed =
+          new String(jar.getInputStream(jar.getEntry(folder + "README.md")).readAllBytes(), UTF_8);
+      List<String> shipped = jar.stream()
+          .map(ZipEntry::getName)
+          .filter(name -> name.startsWith(folder) && name.contains("LICENSE"))
+          .map(name -> Path.of(name).getName(2).toString())
+          .toList();
+
+      assertThat(System.getProperty("bundle.contents").split(File.pathSeparator))
+          .extracting(library -> Path.of(library).getFileName().toString())
+          .filteredOn(library -> !library.startsWith("bennu-") && !shipped.contains(library))
+          .isNotEmpty()
+          .allSatisfy(library -> assertThat(listed)
+              .as(library)
+              .containsAnyOf(
+                  "`" + library.replaceFirst("-\\d.*", "") + "`",
+                  "`" + library.replaceFirst("-.*", "") + "-*`"));
+    }
+  }
+
+  @Test
   void anApplicationFindsTheDriverAndHearsNothingElse() throws Exception {
     Process application = processes.start(
         JAVA, "-cp", classpath(), Application.class.getName(), "jdbc:bennu:file:data");

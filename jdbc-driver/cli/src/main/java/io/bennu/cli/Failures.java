@@ -27,6 +27,18 @@ public final class Failures {
     return new SQLException(place + ": " + e.getMessage(), e.getSQLState(), failure);
   }
 
+  /** The same failure, with a sentence on what it has left. */
+  public static SQLException followedBy(Exception failure, String outcome) {
+    SQLException e = asSql(failure);
+    String message = String.valueOf(e.getMessage()).strip().replaceFirst("(?<![.?])$", ".");
+    return new SQLException(message + " " + outcome, e.getSQLState(), failure);
+  }
+
+  public static BennuException outOfMemory() {
+    return SqlError.OUT_OF_MEMORY.with(
+        "Out of memory. Give Java a larger heap, as in BENNU_OPTS=-Xmx8g.");
+  }
+
   /**
    * The failure of the statement that starts at this place in a script. Positions in its message
    * then count from the start of the script. Where scripts run each other, the innermost is named.

@@ -1,6 +1,5 @@
 package io.bennu.cli;
 
-import io.bennu.api.error.SqlError;
 import io.bennu.cli.export.ExportCommand;
 import io.bennu.cli.load.LoadCommand;
 import java.io.InputStream;
@@ -41,8 +40,7 @@ public final class Main {
     try {
       return command.execute(args);
     } catch (OutOfMemoryError e) {
-      String advice = "Out of memory. Give Java a larger heap, as in BENNU_OPTS=-Xmx8g.";
-      return failed(SqlError.OUT_OF_MEMORY.with(advice), streams);
+      return failed(Failures.outOfMemory(), streams);
     }
   }
 

@@ -5,15 +5,10 @@ import io.bennu.avatica.AvaticaServer;
 import io.bennu.engine.Engine;
 import io.bennu.rpc.StorageServer;
 import java.io.IOException;
-import java.lang.invoke.MethodHandleProxies;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -66,15 +61,15 @@ final class ServerCommand implements Callable<Integer> {
   }
 
   @Override
-  public Integer call() throws IOException, InterruptedException, ReflectiveOperationException {
+  public Integer call() throws IOException, InterruptedException {
     // Not getLoopbackAddress(): under some flags that is ::1.
     InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
     try (Database database = Engine.open(data);
         StorageServer server =
             StorageServer.start(database, new InetSocketAddress(loopback, port));
         AvaticaServer avatica =
-            avaticaPort == null ? null : AvaticaServer.start(database, avaticaPort)) {
-      CountDownLatch stop = stopSignal();
+            avaticaPort == null ? null : AvaticaServer.start(database, avaticaPort);
+        StopSignals stop = new StopSignals()) {
       streams.out().write("Bennu is ready at jdbc:bennu://127.0.0.1:" + server.port() + "\n");
       if (avatica != null) {
         streams
@@ -86,25 +81,5 @@ final class ServerCommand implements Callable<Integer> {
       stop.await();
     }
     return ExitCode.OK;
-  }
-
-  /**
-   * With a shutdown hook, the exit status could not tell a clean stop from a failed one. The JDK's
-   * one way to handle a signal draws a compiler warning unless it is reached by reflection.
-   */
-  private static CountDownLatch stopSignal() throws ReflectiveOperationException {
-    CountDownLatch stop = new CountDownLatch(1);
-    Class<?> signal = Class.forName("sun.misc.Signal");
-    Class<?> handlerType = Class.forName("sun.misc.SignalHandler");
-    var countDown =
-        MethodHandles.lookup().bind(stop, "countDown", MethodType.methodType(void.class));
-    Object handler = MethodHandleProxies.asInterfaceInstance(
-        handlerType, MethodHandles.dropArguments(countDown, 0, signal));
-    for (String name : List.of("TERM", "INT")) {
-      signal
-          .getMethod("handle", signal, handlerType)
-          .invoke(null, signal.getConstructor(String.class).newInstance(name), handler);
-    }
-    return stop;
   }
 }

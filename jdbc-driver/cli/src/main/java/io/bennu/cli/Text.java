@@ -19,13 +19,19 @@ public final class Text {
    */
   private static final char UNDECODABLE = Character.MIN_LOW_SURROGATE;
 
+  public static final char BYTE_ORDER_MARK = (char) 0xFEFF;
+
   private Text() {}
+
+  public static boolean startsWithMark(String text) {
+    return !text.isEmpty() && text.charAt(0) == BYTE_ORDER_MARK;
+  }
 
   /** A byte order mark overrides the charset. Pass all that is read to {@link #requireDecoded}. */
   public static BufferedReader reader(InputStream bytes, Charset charset) throws IOException {
     BOMInputStream in = BOMInputStream.builder()
         .setInputStream(bytes)
-        .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+        .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE, ByteOrderMark.UTF_32LE, ByteOrderMark.UTF_32BE)
         .get();
     Charset actual = in.hasBOM() ? Charset.forName(in.getBOMCharsetName()) : charset;
     return new BufferedReader(new InputStreamReader(

@@ -93,6 +93,20 @@ class CreateTableFromFileTest {
   }
 
   @Test
+  void aSpreadsheetsNumbersForDatesArePointedOut() throws IOException {
+    String csv = "k,due,price\n1,45292,12\n2,45293.5,45000\n";
+
+    assertThat(scratch.load("t", "rows.csv", csv, "--create").err())
+        .contains("--date-format excel --type DUE=DATE")
+        .doesNotContain("PRICE=DATE");
+    assertThat(scratch.load("u", "rows.csv", csv, "--create", "--date-format=excel").error())
+        .contains("--type NAME=DATE");
+    scratch.load("u", "rows.csv", csv, "--create", "--date-format=excel", "--type=DUE=DATE").output();
+    assertThat(scratch.sql("SELECT due, price FROM u ORDER BY k"))
+        .isEqualTo("DUE,PRICE\n2024-01-01 00:00:00.000,12\n2024-01-02 12:00:00.000,45000\n");
+  }
+
+  @Test
   void aFailureLeavesNoTable() throws IOException {
     assertThat(scratch.load("t", "rows.csv", "k,v\n,1\n", "--create", "--key=k").error())
         .contains("line 2: Column K");

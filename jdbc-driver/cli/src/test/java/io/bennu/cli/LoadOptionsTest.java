@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -17,6 +18,8 @@ import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class LoadOptionsTest {
   /** With this many long values, a file is too large for one commit. */
@@ -81,6 +84,22 @@ class LoadOptionsTest {
   }
 
   @Test
+  void anArraysElementsAreJudgedByTheirSize() throws IOException {
+    scratch.sql("CREATE TABLE a (k CHAR(3) PRIMARY KEY, b BINARY(2), v VARCHAR(2)[])");
+
+    assertThat(scratch.load("a", "rows.tsv", "x\t01\t[\"a\"]\ny\t\t[\"abc\"]\n").error())
+        .contains("line 2", "'abc'", "Nothing was loaded");
+  }
+
+  @Test
+  void anExportedIdentityIsLoadedAsItWas() throws IOException {
+    scratch.sql("CREATE TABLE i (k INTEGER GENERATED ALWAYS AS IDENTITY PRIMARY KEY, v VARCHAR)");
+    scratch.load("i", "rows.csv", "K,V\n7,a\n").output();
+
+    assertThat(scratch.sql("SELECT * FROM i")).isEqualTo("K,V\n7,a\n");
+  }
+
+  @Test
   void givenNamesReplaceAHeader() throws IOException {
     scratch.load("t", "rows.csv", "Nr;Wert\n1;a\n", "--header", "--columns=k,v").output();
     assertThat(scratch.sql("SELECT k, v FROM t")).isEqualTo("K,V\n1,a\n");
@@ -100,6 +119,43 @@ class LoadOptionsTest {
 
     assertThat(scratch.sql("SELECT COUNT(*) n FROM d WHERE v = CAST(spelt AS DOUBLE)"))
         .isEqualTo("N\n2000\n");
+  }
+
+  /** A space after a value keeps it from the short cut. */
+  @ParameterizedTest
+  @CsvSource(delimiter = '|', textBlock = """
+      TINYINT            | 127 128 -128 -129 -0 007 1.0 1.5 0.1
+      UNSIGNED_LONG      | 0 -1 999999999999999999 9223372036854775807
+      DECIMAL(4,2)       | 0.5 99.99 99.9 100 -99 -100.0 1.239 -0.00
+      DECIMAL(18,17)     | 0.5 9 10 -9.9 999999999999999999
+      DOUBLE             | 0.5 -0.0 0.1 123456789012.34 999999999999999
+      DATE               | 0001-01-01 2024-02-29T23:59:59.9999 2023-02-29
+      UNSIGNED_TIMESTAMP | 1969-12-31T23:59:59.9999 1970-01-01 2024-01-01T00:00:00.000000001Z
+      TIMESTAMP          | 1969-12-31T23:59:59.9999 1582-10-10
+      """)
+  void plainValuesAreStoredLikeAnyOthers(String type, String values) throws IOException {
+    String[] each = values.split(" ", -1);
+    List<String> stored = new ArrayList<>();
+    for (String after : List.of("", " ")) {
+      scratch.sql("DROP TABLE IF EXISTS p; CREATE TABLE p (k INTEGER PRIMARY KEY, v " + type + ")");
+      String csv = IntStream.range(0, each.length)
+          .mapToObj(k -> k + "," + each[k] + after + "\n")
+          .collect(joining("", "k,v\n", ""));
+      scratch.load("p", "rows.csv", csv, "--decimal=point", "--skip-bad", scratch.path("bad")).output();
+      stored.add(scratch.sql("SELECT * FROM p ORDER BY k"));
+    }
+
+    assertThat(stored.get(0)).startsWith("K,V\n").isNotEqualTo("K,V\n").isEqualTo(stored.get(1));
+  }
+
+  @Test
+  void whatAnotherProgramMayHaveMangledIsPointedOut() throws IOException {
+    scratch.sql("CREATE TABLE p (k BIGINT PRIMARY KEY, v VARCHAR, x DOUBLE)");
+    String csv = "k,v,x\n1,a,1.5E+12\n4.00638E+12,\\N,1\n";
+
+    assertThat(scratch.load("p", "rows.csv", csv).err())
+        .contains("line 3: Column K has '4.00638E+12'", "line 3: '\\N' is loaded as text")
+        .doesNotContain("Column X");
   }
 
   @Test

@@ -12,6 +12,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** One table, saved in the ways that people, Windows and spreadsheets save it. */
 class SavedFilesTest {
@@ -79,6 +80,7 @@ class SavedFilesTest {
         dates(CSV, "1985-03-04T00:00:00Z", "1990-12-25 00:00"),
         JSONL,
         "\uFEFF" + JSONL.replace("\n", "\r\n \r\n"),
+        JSONL.replace("{", "\uFEFF{"),
         JSONL.replace("Zoë", "Zo\\u00eb").replace("\"name\":null,", ""),
         JSONL.replaceAll("\\{(\"id\":\\d),(.*)}", "{$2,$1,}"),
         dates(JSONL, "04/03/1985", "25/12/1990"),
@@ -117,6 +119,8 @@ class SavedFilesTest {
         arguments(
             dates(CSV, "31110", "33232"), "line 2: Column BORN: '31110'", "--date-format excel"),
         arguments(dates(CSV, "04/03/85", "25/12/90"), "'04/03/85'", "--date-format dd/MM/yy"),
+        arguments(dates(CSV, "3/4/85", "12/25/90 12:00 AM"), "whole year", "--date-format month-first"),
+        arguments(dates(CSV, "4-Mar-85", "25-Dec-90"), "whole year", "--date-format day-first"),
         arguments(CSV.replace("\n", ",x\n"), "field 'x'", "--ignore x"),
         arguments(JSONL.replace("}", ",\"x\":1}"), "field 'x'", "--ignore x"),
         arguments(CSV + "Total,,,,1234.25,12003,\n", "line 4: Column ID: 'Total'", "--skip-last 1"),
@@ -149,6 +153,8 @@ class SavedFilesTest {
         arguments(JSONL.replace("3,", "3"), "line 2: This is not valid JSON"),
         arguments(
             JSONL.replace("\"qty\":3", "\"id\":3"), "line 2: The object has the key 'id' twice"),
+        arguments(CSV + "\uFEFF" + CSV, "line 4: The line starts with a byte order mark"),
+        arguments("PAR1\025", "Parquet"),
         arguments("PK\003\004", "workbook"));
   }
 
@@ -181,6 +187,49 @@ class SavedFilesTest {
 
     assertThat(scratch.sql("SELECT born, qty FROM t"))
         .endsWith("\n1985-03-04 00:00:00.000,12000\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {",", "\t", "|"})
+  void aPointMaySeparateThousands(String separator) throws IOException {
+    String whole = "id,qty\n1,12.000\n".replace(",", separator);
+    String shown = "id,unit_price\n2,1.250\n".replace(",", separator) + "3" + separator + "\"0,5\"\n";
+
+    assertThat(scratch.load("t", "rows", whole).error()).contains("12.000 or 12000", "--decimal");
+    scratch.load("t", "rows", shown).output();
+    assertThat(scratch.sql("SELECT unit_price p FROM t")).isEqualTo("P\n1250.00\n0.50\n");
+  }
+
+  @Test
+  void aPointThatIsTakenForGrantedBetweenTabsIsPointedOut() throws IOException {
+    assertThat(scratch.load("t", "rows", "id\tunit_price\n1\t1.250\n").err())
+        .contains("'1.250' is read with a decimal point", "--decimal comma");
+  }
+
+  @Test
+  void aDecimalCommaDoesNotChangeJsonsOwnNumbers() throws IOException {
+    String json = "{\"id\":1,\"unit_price\":1.250,\"qty\":\"12.000\"}";
+    scratch.load("t", "rows", json, "--decimal=comma").output();
+
+    assertThat(scratch.sql("SELECT unit_price p, qty FROM t")).isEqualTo("P,QTY\n1.25,12000\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"dd/mm/yyyy", "DD/MM/yyyy", "dd/MM/yyyy HH:MM", "dd/MM/yyyy HH:mm:SS"})
+  void aPatternInTheWrongCaseIsRefused(String pattern) throws IOException {
+    Run run = scratch.load("t", "rows", CSV, "--date-format", pattern);
+
+    assertThat(run.status()).isEqualTo(2);
+    assertThat(run.err()).contains("the month as MM");
+  }
+
+  @Test
+  void quotesBetweenTabsMayBeOrdinary() throws IOException {
+    String tsv = "id\tname\n1\t\"open\n2\t12\"\n";
+
+    assertThat(scratch.load("t", "rows", tsv).err()).contains("line 2", "--quote none");
+    scratch.load("t", "rows", tsv, "--quote=none").output();
+    assertThat(scratch.sql("SELECT name FROM t")).isEqualTo("NAME\n\"\"\"open\"\n\"12\"\"\"\n");
   }
 
   @Test

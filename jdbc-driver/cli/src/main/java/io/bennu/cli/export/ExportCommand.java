@@ -162,7 +162,7 @@ public final class ExportCommand implements Callable<Integer> {
       }
     }
     if (spreadsheet) {
-      out.write(OutputFile.BYTE_ORDER_MARK);
+      out.write(Text.BYTE_ORDER_MARK);
     }
     var style = new CsvOutput.Style(requireNonNull(separator), '"', nullText, spreadsheet);
     CsvRows csv = new CsvRows(fields, out, style);

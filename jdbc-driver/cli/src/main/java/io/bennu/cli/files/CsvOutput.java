@@ -3,6 +3,7 @@ package io.bennu.cli.files;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategy;
+import io.bennu.cli.Text;
 import java.io.Writer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +55,7 @@ public final class CsvOutput {
       return field != null
           && (Character.isWhitespace(value.charAt(0))
               || Character.isWhitespace(value.charAt(value.length() - 1))
+              || Text.startsWithMark(value)
               || value.equals(style.nullText())
               || (index == 0 && !header.isEmpty() && value.equals(header.get(0)))
               || (style.spreadsheet() && hasOtherSeparator(value)));

@@ -11,9 +11,11 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.util.Locale;
 import java.util.UUID;
@@ -24,8 +26,6 @@ import java.util.zip.GZIPOutputStream;
  * was. It is gzipped if its name ends in {@code .gz}.
  */
 public final class OutputFile implements Closeable {
-  public static final char BYTE_ORDER_MARK = (char) 0xFEFF;
-
   private static final int BUFFER = 1 << 16;
 
   private final Path target;
@@ -60,6 +60,12 @@ public final class OutputFile implements Closeable {
 
   public void finish() throws IOException {
     writer.close();
+    if (!written.equals(target)) {
+      // Or a power cut could leave the name on a file that lacks its rows.
+      try (FileChannel file = FileChannel.open(written, StandardOpenOption.WRITE)) {
+        file.force(false);
+      }
+    }
     Files.move(written, target, StandardCopyOption.ATOMIC_MOVE);
   }
 

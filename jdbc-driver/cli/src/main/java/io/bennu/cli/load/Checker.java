@@ -5,19 +5,16 @@ import io.bennu.api.error.SqlError;
 import io.bennu.api.type.DataType;
 import java.io.IOException;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Converts every row of a file, and keeps the good ones in a spool. */
 final class Checker {
-  /** Key parts of up to this many characters in all are surely within the limit of a key. */
-  private static final int SAFE_KEY_CHARS = 8_000;
-
-  private static final int SAFE_VALUE_CHARS = DataType.MAX_VALUE_BYTES / 8;
+  /** Key parts of up to this many bytes in all are surely within the limit of a key. */
+  private static final int SAFE_KEY_BYTES = 16_000;
 
   private final Mapping mapping;
   private final TableColumn[] columns;
   private final FieldReader[] readers;
-  private final @Nullable Object[] values;
+  private final Spool spool;
   private final Rejects rejects;
   private long number;
   private boolean doubtful;
@@ -27,23 +24,26 @@ final class Checker {
       Conventions conventions,
       LoadOptions options,
       Notices notices,
-      Rejects rejects) {
+      Rejects rejects,
+      Spool spool) {
     this.mapping = mapping;
     this.rejects = rejects;
+    this.spool = spool;
     columns = mapping.columns().toArray(TableColumn[]::new);
     readers = IntStream.range(0, columns.length)
         .mapToObj(i ->
             new FieldReader(columns[i], mapping.fields().get(i), conventions, options, notices))
         .toArray(FieldReader[]::new);
-    values = new Object[columns.length];
   }
 
   /** Returns whether the database may yet refuse a value, for a reason that only it can judge. */
-  boolean check(Source source, Spool spool) throws IOException {
+  boolean check(Source source) throws IOException {
     spool.begin(mapping.types());
     source.read("Checking", row -> {
-      if (convert(row)) {
-        spool.add(values, row.line(), number);
+      if (row.fault() == null) {
+        convert(row);
+      } else {
+        rejects.add(number, row.line(), SqlError.BAD_ARGUMENT.with(row.fault()));
       }
       number++;
       return true;
@@ -52,43 +52,32 @@ final class Checker {
     return doubtful || mapping.types().stream().anyMatch(DataType::isArray);
   }
 
-  private boolean convert(Source.Row row) {
-    if (row.fault() != null) {
-      rejects.add(number, row.line(), SqlError.BAD_ARGUMENT.with(row.fault()));
-      return false;
-    }
+  private void convert(Source.Row row) {
+    long rowBytes = 0;
+    long keyBytes = 0;
     for (int i = 0; i < readers.length; i++) {
+      int bytes;
       try {
-        values[i] = readers[i].read(row);
+        bytes = readers[i].append(row, spool.column(i));
       } catch (BennuException e) {
-        BennuException failure = e.at("Column " + columns[i].name());
-        if (e.error() == SqlError.BAD_ARGUMENT) {
-          throw rejects.located(row.line(), failure);
-        }
-        rejects.add(number, row.line(), failure);
-        return false;
+        reject(row, e.at("Column " + columns[i].name()));
+        return;
       }
+      boolean key = columns[i].keyPart() > 0;
+      // A key may be all NULL, or an empty value NULL by the URL's mode.
+      doubtful |= bytes == 0 && (key || !columns[i].nullable());
+      rowBytes += bytes;
+      keyBytes += key ? bytes : 0;
     }
-    doubtful = doubtful || isNearALimit();
-    return true;
+    doubtful |= keyBytes > SAFE_KEY_BYTES;
+    spool.keepRow(row.line(), number, rowBytes);
   }
 
-  /**
-   * A key may be too long or all NULL, a value too long, or an empty one NULL by the URL's mode.
-   */
-  private boolean isNearALimit() {
-    long keyChars = 0;
-    for (int i = 0; i < values.length; i++) {
-      Object value = values[i];
-      int length = value instanceof String text
-          ? text.length()
-          : value instanceof byte[] bytes ? bytes.length : value == null ? 0 : 1;
-      boolean key = columns[i].keyPart() > 0;
-      if (length > SAFE_VALUE_CHARS || (length == 0 && (key || !columns[i].nullable()))) {
-        return true;
-      }
-      keyChars += key ? length : 0;
+  private void reject(Source.Row row, BennuException reason) {
+    if (reason.error() == SqlError.BAD_ARGUMENT) {
+      throw rejects.located(row.line(), reason);
     }
-    return keyChars > SAFE_KEY_CHARS;
+    spool.dropRow();
+    rejects.add(number, row.line(), reason);
   }
 }

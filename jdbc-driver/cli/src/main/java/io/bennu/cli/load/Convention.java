@@ -26,7 +26,9 @@ final class Convention<C extends Enum<C>> {
   private final String option;
   private final Map<Integer, Evidence<C>> known = new HashMap<>();
   private List<Integer> witnesses = List.of();
-  private boolean readToEnd;
+
+  /** So many rows have given all the evidence that they have. */
+  private long rowsSearched;
 
   /**
    * @param fitting the choices under which a text can be read
@@ -64,13 +66,16 @@ final class Convention<C extends Enum<C>> {
     return known.computeIfAbsent(field, first -> new Evidence<>(choice, 0)).choice();
   }
 
-  /** The choice for a value that reads both ways, if anything in the file shows it. */
-  Optional<C> find(int field) {
-    if (!known.containsKey(field) && !readToEnd) {
-      search(field);
+  /** The choice for a value that reads both ways, if anything in the first rows shows it. */
+  Optional<C> find(int field, long rows) {
+    if (!known.containsKey(field) && rows > rowsSearched) {
+      search(field, rows);
     }
     if (!known.containsKey(field)) {
-      Set<C> others = known.values().stream().map(Evidence::choice).collect(Collectors.toSet());
+      Set<C> others = known.values().stream()
+          .filter(evidence -> evidence.line() > 0)
+          .map(Evidence::choice)
+          .collect(Collectors.toSet());
       if (others.size() != 1) {
         return Optional.empty();
       }
@@ -85,7 +90,8 @@ final class Convention<C extends Enum<C>> {
         .formatted(Values.toSql(text), readings, option));
   }
 
-  private void search(int wanted) {
+  private void search(int wanted, long rows) {
+    long[] left = {rows};
     try {
       source.read("", row -> {
         for (int field : witnesses) {
@@ -96,11 +102,13 @@ final class Convention<C extends Enum<C>> {
             known.put(field, new Evidence<>(choices.iterator().next(), row.line()));
           }
         }
-        return !known.containsKey(wanted);
+        return !known.containsKey(wanted) && --left[0] > 0;
       });
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    readToEnd = !known.containsKey(wanted);
+    if (!known.containsKey(wanted)) {
+      rowsSearched = rows;
+    }
   }
 }

@@ -15,14 +15,19 @@ import java.util.regex.Pattern;
 final class Conventions {
   private static final Pattern DIGITS = Pattern.compile("-?\\d+([.,]\\d+)?");
 
+  /** How far to look for a sign against what is all but sure. */
+  private static final int GLANCE_ROWS = 1_000;
+
   private final LoadOptions options;
-  private final char separator;
+  private final Source source;
+  private final Notices notices;
   private final Convention<DecimalMark> marks;
   private final Convention<DateOrder> orders;
 
-  Conventions(Source source, LoadOptions options) {
+  Conventions(Source source, LoadOptions options, Notices notices) {
     this.options = options;
-    separator = source.separator();
+    this.source = source;
+    this.notices = notices;
     marks = new Convention<>(
         source,
         text -> hasMark(text) ? DecimalMark.fitting(text) : Set.of(),
@@ -41,9 +46,13 @@ final class Conventions {
     return text.indexOf('.') >= 0 || text.indexOf(',') >= 0;
   }
 
-  /** A number as SQL spells it. What is no number is returned as it is. */
-  String number(int field, String text, long line) {
-    DecimalMark mark = options.decimal != null ? options.decimal : markOf(field, text, line);
+  /**
+   * A number as SQL spells it. What is no number is returned as it is.
+   *
+   * @param whole whether the column is of integers, where 1.000 is as likely a thousand as one
+   */
+  String number(int field, String text, long line, boolean whole) {
+    DecimalMark mark = statedMark(field).orElseGet(() -> markOf(field, text, line, whole));
     String number = mark.read(text);
     if (number == null && mark == DecimalMark.COMMA && DecimalMark.POINT.read(text) != null) {
       throw SqlError.BAD_CAST.with(Values.toSql(text) + " is not a number with a decimal comma.");
@@ -51,35 +60,48 @@ final class Conventions {
     return number == null ? text : number;
   }
 
-  private DecimalMark markOf(int field, String text, long line) {
+  private Optional<DecimalMark> statedMark(int field) {
+    return source.hasStandardNumbers(field)
+        ? Optional.of(DecimalMark.POINT)
+        : Optional.ofNullable(options.decimal);
+  }
+
+  private DecimalMark markOf(int field, String text, long line, boolean whole) {
     Set<DecimalMark> fitting = hasMark(text) ? DecimalMark.fitting(text) : Set.of();
     if (fitting.size() == 1) {
       DecimalMark only = fitting.iterator().next();
       marks.observe(field, only, text, line);
       return only;
     }
-    return fitting.isEmpty() ? DecimalMark.POINT : markInDoubt(field, text);
+    return fitting.isEmpty() ? DecimalMark.POINT : markInDoubt(field, text, whole);
   }
 
-  /** For 1.234 and 1,234. Those who write decimal commas separate with semicolons, not commas. */
-  DecimalMark markInDoubt(int field, String text) {
-    boolean point = text.indexOf('.') >= 0;
-    if (point && separator == ',') {
+  /** For 1.234 and 1,234. Those who write decimal commas seldom separate with commas. */
+  DecimalMark markInDoubt(int field, String text, boolean whole) {
+    char separator = source.separator();
+    boolean likelyPoint = text.indexOf('.') >= 0 && !whole && separator != ';';
+    if (likelyPoint && source instanceof JsonSource) {
+      // The field may mix text with JSON's own numbers.
       return marks.assume(field, DecimalMark.POINT);
     }
-    Optional<DecimalMark> shown = marks.find(field);
+    Optional<DecimalMark> shown =
+        marks.find(field, likelyPoint && separator == ',' ? GLANCE_ROWS : Long.MAX_VALUE);
     if (shown.isPresent()) {
       return shown.get();
-    } else if (point && separator != ';') {
-      return marks.assume(field, DecimalMark.POINT);
+    } else if (!likelyPoint) {
+      throw marks.ambiguous(
+          text, DecimalMark.POINT.read(text) + " or " + DecimalMark.COMMA.read(text));
+    } else if (separator != ',') {
+      notices.once("point", () ->
+          "%s is read with a decimal point. If points separate thousands, add --decimal comma."
+              .formatted(Values.toSql(text)));
     }
-    throw marks.ambiguous(
-        text, DecimalMark.POINT.read(text) + " or " + DecimalMark.COMMA.read(text));
+    return marks.assume(field, DecimalMark.POINT);
   }
 
   /** The mark that the field is known to have. Its plain numbers then need no further thought. */
   Optional<DecimalMark> settledMark(int field) {
-    return Optional.ofNullable(options.decimal).or(() -> marks.settled(field));
+    return statedMark(field).or(() -> marks.settled(field));
   }
 
   Instant date(int field, String text, long line) {
@@ -102,8 +124,9 @@ final class Conventions {
       return TemporalText.parse(iso == null ? stripped : iso);
     } catch (BennuException e) {
       throw SqlError.BAD_DATETIME.with(
-          Values.toSql(text) + " is not a date or time. Write it as yyyy-MM-dd HH:mm:ss, or give"
-              + " its pattern, as in --date-format dd/MM/yy.",
+          Values.toSql(text) + " is not a date or time" + (order == null && DateFormat.hasShortYear(stripped)
+              ? " with a whole year. To read it, add --date-format day-first or --date-format month-first."
+              : ". Write it as yyyy-MM-dd HH:mm:ss, or give its pattern, as in --date-format yy.MM.dd."),
           e);
     }
   }
@@ -117,6 +140,6 @@ final class Conventions {
     } else if (Objects.equals(DateOrder.DAY_FIRST.toIso(text), DateOrder.MONTH_FIRST.toIso(text))) {
       return DateOrder.DAY_FIRST;
     }
-    return orders.find(field).orElseThrow(() -> orders.ambiguous(text, "day or month first"));
+    return orders.find(field, Long.MAX_VALUE).orElseThrow(() -> orders.ambiguous(text, "day or month first"));
   }
 }

@@ -7,6 +7,7 @@ import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import io.bennu.api.type.DataType;
+import io.bennu.cli.Text;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
@@ -131,6 +132,7 @@ record CsvDialect(char separator, boolean trims, boolean quotesAll, LoadOptions 
     private int quoted;
     private int spaced = -1;
     private boolean blank = true;
+    private boolean marked;
     long linesRead;
 
     Fields(Predicate<CsvRecord> reader) {
@@ -139,6 +141,9 @@ record CsvDialect(char separator, boolean trims, boolean quotesAll, LoadOptions 
 
     void add(String field, boolean inQuotes) {
       String text = field;
+      if (texts.isEmpty()) {
+        marked = !inQuotes && Text.startsWithMark(text);
+      }
       if (inQuotes) {
         quoted++;
       } else if (hasOuterSpace(text)) {
@@ -158,7 +163,7 @@ record CsvDialect(char separator, boolean trims, boolean quotesAll, LoadOptions 
     }
 
     boolean end(long line) {
-      boolean more = blank || reader.test(new CsvRecord(line, texts, quoted, spaced));
+      boolean more = blank || reader.test(new CsvRecord(line, texts, quoted, spaced, marked));
       texts = new ArrayList<>(texts.size());
       quoted = 0;
       spaced = -1;

@@ -11,8 +11,9 @@ import org.jspecify.annotations.Nullable;
  * @param fields null for an empty field that is not quoted
  * @param quoted the number of fields in quotes
  * @param spaced the last field with spaces around it and no quotes, or -1
+ * @param marked whether it starts with a byte order mark, outside quotes
  */
-record CsvRecord(long line, List<@Nullable String> fields, int quoted, int spaced) {
+record CsvRecord(long line, List<@Nullable String> fields, int quoted, int spaced, boolean marked) {
   /** The number of fields, less the blank ones that spreadsheets leave at the end. */
   int filled() {
     int count = fields.size();

@@ -37,7 +37,7 @@ final class CsvSource implements Source {
 
   static BennuException malformed(Input input, CsvDialect.Malformed cause) {
     String advice =
-        ". Write a quote inside a quoted field as two quotes, or give --quote or --escape.";
+        ". Write a quote inside a quoted field as two quotes, or give --escape, or --quote none.";
     return SqlError.BAD_CAST.with(cause.getMessage() + advice, cause).at(input.place(cause.line));
   }
 
@@ -101,6 +101,13 @@ final class CsvSource implements Source {
             () -> "%s has spaces around it. Text keeps them, unless you add --trim."
                 .formatted(Values.toSql(record.text(record.spaced()))));
       }
+      if (record.quoted() > 0 && separator() == '\t' && hasSwallowedRow(record)) {
+        notices.once(
+            "swallowed",
+            record.line(),
+            () -> "A value in quotes runs over tabs and line ends. If those are rows, and quotes"
+                + " are ordinary characters, add --quote none.");
+      }
       if (isTotal(record)) {
         notices.once(
             "total",
@@ -108,6 +115,12 @@ final class CsvSource implements Source {
             () -> "This looks like a row of totals. --skip-last N leaves out rows at the end.");
       }
       return reader.test(new Row(record.line(), record.fields(), fault(record)));
+    }
+
+    /** Many programs write tabs between values and give quotes no meaning. */
+    private static boolean hasSwallowedRow(CsvRecord record) {
+      return record.fields().stream()
+          .anyMatch(text -> text != null && text.indexOf('\t') >= 0 && text.indexOf('\n') >= 0);
     }
 
     private static boolean isTotal(CsvRecord record) {
@@ -119,10 +132,12 @@ final class CsvSource implements Source {
       int width = layout.names().size();
       int size = record.fields().size();
       int found = size <= width ? size : Math.max(width, record.filled());
-      if (found != width) {
+      if (record.marked()) {
+        return "The line starts with a byte order mark, as if two files were joined here. Load them one by one.";
+      } else if (found != width) {
         String advice = found > width
             ? "Put quotes around a value that holds the separator."
-            : "Keep the separators of empty values. --skip and --skip-last pass over a title or note.";
+            : "Keep the separators of empty values, or name another with --separator. --skip and --skip-last pass over a title or note.";
         return "The row has %s, not %d (%s). %s"
             .formatted(Text.count(found, "field"), width, String.join(", ", names()), advice);
       }

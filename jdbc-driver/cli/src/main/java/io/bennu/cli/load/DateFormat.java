@@ -2,8 +2,10 @@ package io.bennu.cli.load;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.type.DataType;
+import io.bennu.api.type.TemporalText;
 import io.bennu.api.type.Values;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -39,6 +41,8 @@ record DateFormat(
 
   private static final Pattern NUMBER = Pattern.compile("-?\\d{1,18}([.,]\\d{1,30})?");
   private static final Pattern SHORT_YEAR = Pattern.compile("(?<!y)yy(?!y)");
+  private static final Pattern SHORT_DATE =
+      Pattern.compile("(\\d\\d?([-/. ])(?:\\d\\d?|[A-Za-z]{3})\\2)(\\d\\d)((?:[ ,].*)?)");
   private static final int FIRST_SHORT_YEAR = 1969;
   private static final long DAY_MILLIS = 86_400_000;
 
@@ -52,14 +56,35 @@ record DateFormat(
     @Override
     public DateFormat convert(String name) {
       return switch (name) {
-        case "day-first" -> new DateFormat(DateOrder.DAY_FIRST, false, UNSTATED.reader);
-        case "month-first" -> new DateFormat(DateOrder.MONTH_FIRST, false, UNSTATED.reader);
+        case "day-first" -> ordered(DateOrder.DAY_FIRST);
+        case "month-first" -> ordered(DateOrder.MONTH_FIRST);
         case "excel" -> counted(DateFormat::serialToMillis);
         case "epoch-seconds" -> counted(seconds -> seconds.movePointRight(3));
         case "epoch-millis" -> counted(millis -> millis);
         default -> patterned(name);
       };
     }
+  }
+
+  /** Whether it is like 1/31/24 or 31-Jan-24, which is read only once its order is stated. */
+  static boolean hasShortYear(String text) {
+    return SHORT_DATE.matcher(text).matches();
+  }
+
+  private static DateFormat ordered(DateOrder order) {
+    return new DateFormat(order, false, text -> {
+      Matcher date = SHORT_DATE.matcher(text);
+      if (!date.matches()) {
+        return null;
+      }
+      int year = FIRST_SHORT_YEAR + Math.floorMod(Integer.parseInt(date.group(3)) - FIRST_SHORT_YEAR, 100);
+      String iso = order.toIso(date.group(1) + year + date.group(4));
+      try {
+        return iso == null ? null : TemporalText.parse(iso);
+      } catch (BennuException noSuchDay) {
+        return null;
+      }
+    });
   }
 
   private static BigDecimal serialToMillis(BigDecimal serial) {
@@ -85,9 +110,10 @@ record DateFormat(
 
   private static DateFormat patterned(String pattern) {
     String fields = pattern.replaceAll("'[^']*'", "");
-    if (fields.contains("Y") || (fields.contains("h") && !fields.contains("a"))) {
+    if (isSlip(fields)) {
       throw new TypeConversionException(
-          "write the year as yyyy, and the hour as HH or as hh with a");
+          "write the year as yyyy, the month as MM, the day as dd, the hour as HH or as hh with a,"
+              + " and its minutes as mm");
     }
     DateTimeFormatter format;
     try {
@@ -105,6 +131,17 @@ record DateFormat(
         ? DateOrder.DAY_FIRST
         : fields.matches("[^yud]*M.*d.*") ? DateOrder.MONTH_FIRST : null;
     return new DateFormat(order, false, text -> parse(format, dated, text));
+  }
+
+  /** Whether a letter is in the wrong case, which would drop or change part of each value. */
+  private static boolean isSlip(String fields) {
+    return fields.contains("Y")
+        || (fields.contains("D") && fields.contains("M"))
+        || (fields.matches(".*[hK].*") && !fields.contains("a"))
+        || (fields.contains("m") && !fields.matches(".*[HhKk].*"))
+        || (fields.contains("s") && !fields.contains("m"))
+        || (fields.contains("S") && !fields.contains("s"))
+        || fields.matches(".*[Hh].?M.*");
   }
 
   /** As in POSIX, and unlike in Java, 69 to 99 are years of the twentieth century. */

@@ -6,8 +6,11 @@ import static java.util.Objects.requireNonNull;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.type.DataType;
+import io.bennu.api.type.StoredForm;
 import io.bennu.api.type.TypeKind;
 import io.bennu.api.type.Values;
+import io.bennu.api.vector.BytesVectorBuilder;
+import io.bennu.api.vector.VectorBuilder;
 import io.bennu.cli.files.Formulas;
 import java.math.BigDecimal;
 import java.text.Normalizer;
@@ -23,17 +26,14 @@ import org.jspecify.annotations.Nullable;
 /** Turns the text of one field into values of its column's type. */
 final class FieldReader {
   private static final char FIRST_ACCENT = 0x300;
-
-  /**
-   * Text of this length has digits that a double holds exactly, so one division rounds it right.
-   */
-  private static final int EXACT_DOUBLE_CHARS = 15;
+  private static final Pattern ROUNDED = Pattern.compile("-?\\d([.,]\\d{1,5})?E\\+(1[1-9]|2\\d)");
 
   private final TableColumn column;
   private final int field;
   private final Conventions conventions;
   private final LoadOptions options;
   private final Notices notices;
+  private final PlainValues plain;
 
   /** The field's decimal mark, or 0 until that is settled. */
   private char mark;
@@ -49,18 +49,31 @@ final class FieldReader {
     this.conventions = conventions;
     this.options = options;
     this.notices = notices;
+    plain = new PlainValues(column.type(), options.dateFormat);
   }
 
-  /** The {@link Values canonical value} to store. */
-  @Nullable
-  Object read(Source.Row row) {
+  /** Appends the row's value, and returns how many bytes it has; 0 if it is NULL or empty. */
+  int append(Source.Row row, VectorBuilder out) {
     String text = row.fields().get(field);
-    Object value =
-        text == null ? null : read(column.type(), unguarded(text, row.line()), row.line());
+    int size = text == null ? 0 : plain.append(text, mark, out);
+    return size > 0 ? size : appendAny(text, row.line(), out);
+  }
+
+  private int appendAny(@Nullable String text, long line, VectorBuilder out) {
+    Object value = text == null ? null : read(column.type(), unguarded(text, line), line);
     if (value == null && !column.nullable()) {
       throw SqlError.NULL_NOT_ALLOWED.with("It is empty or NULL, and needs a value.");
+    } else if (value == null || column.type().storedAsLong()) {
+      out.appendValue(column.type(), value);
+      return value == null ? 0 : Long.BYTES;
     }
-    return value;
+    byte[] stored = StoredForm.toBytes(column.type(), value);
+    if (stored.length > DataType.MAX_VALUE_BYTES) {
+      throw SqlError.LIMIT_EXCEEDED.with("The value takes %d bytes, and the limit is %d MB."
+          .formatted(stored.length, DataType.MAX_VALUE_BYTES >> 20));
+    }
+    ((BytesVectorBuilder) out).append(stored, 0, stored.length);
+    return stored.length;
   }
 
   private String unguarded(String text, long line) {
@@ -95,7 +108,13 @@ final class FieldReader {
   }
 
   private Object text(DataType type, String text, long line) {
-    if (!isComposed(text)) {
+    if (options.nulls.isEmpty() && isDumpedNull(text)) {
+      notices.once(
+          "null",
+          line,
+          () -> "%s is loaded as text. If it means no value, name it with --null."
+              .formatted(Values.toSql(text)));
+    } else if (!isComposed(text)) {
       notices.once(
           "accents",
           line,
@@ -103,6 +122,11 @@ final class FieldReader {
               + " is a character of its own. It is kept so, and will not equal text that is.");
     }
     return Values.assign(type, text);
+  }
+
+  /** How other databases' exports spell NULL. */
+  static boolean isDumpedNull(String text) {
+    return text.equals("\\N") || text.equals("NULL");
   }
 
   private static boolean isComposed(String text) {
@@ -115,27 +139,36 @@ final class FieldReader {
   }
 
   private Object number(DataType type, String text, long line) {
-    BigDecimal plain = PlainText.number(text, mark);
-    Object number = plain;
-    if (plain == null) {
-      number = conventions.number(field, text, line);
+    BigDecimal simple = PlainText.number(text, mark);
+    Object number = simple;
+    if (simple == null) {
+      number = conventions.number(field, text, line, type.category() == TypeKind.Category.INTEGER);
+      noteIfRounded(type, text, line);
       mark = conventions.settledMark(field).map(settled -> settled.symbol).orElse((char) 0);
-    } else if (type.kind() == TypeKind.DOUBLE && text.length() <= EXACT_DOUBLE_CHARS) {
-      double digits = (double) plain.scaleByPowerOfTen(plain.scale()).longValue();
-      return digits / (double) DataType.powerOfTen(plain.scale());
     } else if (type.category() == TypeKind.Category.INTEGER) {
       // As text, a fraction is refused. As a number it would be rounded.
-      number = plain.scale() == 0 ? (Object) plain.longValue() : plain.toPlainString();
+      number = simple.toPlainString();
     }
     Object value = assignNumber(type, requireNonNull(number));
     if (value instanceof BigDecimal stored) {
-      BigDecimal exact =
-          plain != null ? plain : new BigDecimal(number.toString().strip());
+      BigDecimal exact = simple != null ? simple : new BigDecimal(number.toString().strip());
       if (stored.compareTo(exact) != 0) {
         noteCut(type, text, line);
       }
     }
     return value;
+  }
+
+  private void noteIfRounded(DataType type, String text, long line) {
+    boolean exact = type.category() != TypeKind.Category.FLOATING;
+    if ((exact || options.create || column.keyPart() > 0) && ROUNDED.matcher(text).matches()) {
+      notices.once(
+          "rounded " + field,
+          line,
+          () -> ("Column %s has %s, which is how a spreadsheet rounds a long number. If digits are"
+                  + " lost, format the column as a number or text there, and save it again.")
+              .formatted(column.name(), Values.toSql(text)));
+    }
   }
 
   private static Object assignNumber(DataType type, Object number) {

@@ -19,6 +19,8 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.charset.Charset;
 import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.Map;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.io.IOUtils;
 
@@ -26,8 +28,16 @@ import org.apache.commons.io.IOUtils;
 final class Input implements Closeable {
   private static final int BUFFER = 1 << 16;
   private static final int SAMPLE_CHARS = 1 << 20;
-  private static final byte[] GZIP = {0x1f, (byte) 0x8b};
-  private static final byte[] ZIP = {'P', 'K', 3, 4};
+  private static final String GZIP = "1f8b";
+
+  /** The first bytes of what is often taken for a text file. */
+  private static final Map<String, String> NOT_TEXT = Map.of(
+      "504b0304", "a workbook or a zip archive. Save its table as CSV, or unpack it",
+      "d0cf11e0", "a workbook. Save its table as CSV",
+      "28b52ffd", "compressed with zstd. Unpack it into standard input",
+      "fd377a58", "compressed with xz. Unpack it into standard input",
+      "425a68393141", "compressed with bzip2. Unpack it into standard input",
+      "5041523115", "Parquet. Save it as CSV or JSON Lines");
 
   private final String name;
   private final FileChannel bytes;
@@ -89,9 +99,10 @@ final class Input implements Closeable {
   BufferedReader open(String task, int skippedLines) throws IOException {
     Progress.Bar bar = task.isEmpty() ? done -> {} : progress.bytes(task, bytes.size());
     InputStream in = new BufferedInputStream(new Pass(bar), BUFFER);
-    if (startsWith(ZIP)) {
-      throw SqlError.BAD_ARGUMENT.with(
-          name + " is a workbook or a zip archive. Save its table as CSV, or unpack it.");
+    for (Map.Entry<String, String> kind : NOT_TEXT.entrySet()) {
+      if (startsWith(kind.getKey())) {
+        throw SqlError.BAD_ARGUMENT.with(name + " is " + kind.getValue() + ".");
+      }
     }
     // The JDK's gzip reader would take a damaged second member for the end of the file.
     BufferedReader text =
@@ -103,7 +114,8 @@ final class Input implements Closeable {
     return text;
   }
 
-  private boolean startsWith(byte[] magic) throws IOException {
+  private boolean startsWith(String hex) throws IOException {
+    byte[] magic = HexFormat.of().parseHex(hex);
     ByteBuffer start = ByteBuffer.allocate(magic.length);
     return bytes.read(start, 0) == magic.length && Arrays.equals(start.array(), magic);
   }

@@ -11,6 +11,7 @@ import com.fasterxml.jackson.core.json.JsonReadFeature;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.type.JsonText;
 import io.bennu.api.type.Values;
+import io.bennu.cli.Text;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Reader;
@@ -88,6 +89,11 @@ final class JsonSource implements Source {
   }
 
   @Override
+  public boolean hasStandardNumbers(int field) {
+    return kind(field) == Kind.UNTYPED;
+  }
+
+  @Override
   public void read(String task, Predicate<Row> reader) throws IOException {
     readTexts(task, (line, object) -> reader.test(parse(line, object)));
   }
@@ -120,8 +126,10 @@ final class JsonSource implements Source {
 
   private void readLines(BufferedReader text, TextReader reader) throws IOException {
     long line = options.skip;
-    for (String object = text.readLine(); object != null; object = text.readLine()) {
+    for (String next = text.readLine(); next != null; next = text.readLine()) {
       line++;
+      // Where files were joined, each may have had a mark.
+      String object = Text.startsWithMark(next) ? next.substring(1) : next;
       if (!object.isBlank()
           && !object.stripLeading().startsWith("//")
           && !reader.read(line, object)) {
@@ -225,7 +233,7 @@ final class JsonSource implements Source {
         ? ""
         : " near character " + cause.getLocation().getColumnNr();
     String problem =
-        cause.getOriginalMessage().replaceFirst("(?s)(:| \\(code| \\(start|, from).*", "");
+        cause.getOriginalMessage().replaceFirst("(?s)(:| \\(code| \\(start|, from).*", "").replaceFirst(" \\('", " '");
     return "This is not valid JSON%s: %s.".formatted(place, problem);
   }
 }

@@ -2,6 +2,7 @@ package io.bennu.cli.load;
 
 import io.bennu.api.error.SqlError;
 import io.bennu.cli.Connections;
+import io.bennu.cli.StopSignals;
 import io.bennu.cli.files.FileFormat;
 import io.bennu.cli.files.Progress;
 import java.io.IOException;
@@ -37,7 +38,7 @@ final class Load {
   }
 
   private Outcome run(Connection connection) throws IOException, SQLException {
-    Optional<Target> existing = Target.find(connection, table, options.create);
+    Optional<Target> existing = Target.find(connection, url, table, options.create);
     Source source = source(existing.orElse(null));
     if (source.isEmpty()) {
       if (existing.isEmpty()) {
@@ -46,23 +47,32 @@ final class Load {
       notices.say(input + " is empty.");
       return new Outcome(0, 0);
     }
-    Conventions conventions = new Conventions(source, options);
+    Conventions conventions = new Conventions(source, options, notices);
     try (Rejects rejects = new Rejects(input, options.rejects, notices);
         Spool spool = new Spool()) {
       Mapping mapping = existing.isPresent()
-          ? Mapping.of(source.names(), existing.get(), options.ignored, input)
+          ? Mapping.of(source, existing.get(), options.ignored, input)
           : new TableGuess(source, options).guess(conventions, notices);
       conventions.learnFrom(mapping.numberFields(), mapping.dateFields());
       boolean doubtful =
-          new Checker(mapping, conventions, options, notices, rejects).check(source, spool);
-      Committer committer = new Committer(url, spool, mapping, rejects, progress);
-      if (existing.isPresent()) {
-        committer.commit(existing.get(), doubtful);
-      } else {
-        new NewTable(connection, table, mapping, notices).fill(committer);
+          new Checker(mapping, conventions, options, notices, rejects, spool).check(source);
+      long loaded;
+      try (StopSignals stop = new StopSignals()) {
+        if (existing.isPresent()) {
+          try (Upsert upsert = new Upsert(connection, mapping, table, spool)) {
+            Committer committer = new Committer(upsert, spool, rejects, progress, stop);
+            loaded = committer.commit(existing.get(), doubtful);
+          }
+        } else {
+          loaded = new NewTable(connection, table, mapping, notices).fill(unseen -> {
+            try (Upsert upsert = new Upsert(connection, mapping, unseen, spool)) {
+              return new Committer(upsert, spool, rejects, progress, stop).commitPieces();
+            }
+          });
+        }
+        rejects.save(source, loaded);
       }
-      rejects.save(source);
-      return new Outcome(committer.loaded(), rejects.count());
+      return new Outcome(loaded, rejects.count());
     }
   }
 

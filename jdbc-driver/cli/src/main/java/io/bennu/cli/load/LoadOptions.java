@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 
 /** What the user has said about the file and the table. Whatever is null is found out. */
@@ -21,6 +22,14 @@ final class LoadOptions {
     HEX,
     BASE64,
     TEXT
+  }
+
+  /** Both parsers want a quote, so {@code none} is a character that Unicode keeps out of text. */
+  static final class QuoteName implements ITypeConverter<Character> {
+    @Override
+    public Character convert(String text) {
+      return text.equals("none") ? Character.MAX_VALUE : new CharacterName().convert(text);
+    }
   }
 
   @Option(names = "--create", description = "Make the table from the file.")
@@ -97,8 +106,8 @@ final class LoadOptions {
   @Option(
       names = "--quote",
       paramLabel = "CHAR",
-      converter = CharacterName.class,
-      description = "What encloses a value; \" by default.")
+      converter = QuoteName.class,
+      description = "What encloses a value, or none; \" by default.")
   char quote = '"';
 
   @Option(

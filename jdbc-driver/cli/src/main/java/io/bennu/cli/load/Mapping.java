@@ -21,7 +21,8 @@ import java.util.stream.IntStream;
  */
 record Mapping(List<TableColumn> columns, List<Integer> fields) {
   /** Matches a file's names with a table's columns. */
-  static Mapping of(List<String> names, Target target, List<String> ignored, Input input) {
+  static Mapping of(Source source, Target target, List<String> ignored, Input input) {
+    List<String> names = source.names();
     // By position, two families may have columns of the same name.
     boolean inOrder = names.equals(target.names()) || names.equals(JsonRows.keys(target.names()));
     List<Integer> fields = kept(names, ignored);
@@ -29,8 +30,8 @@ record Mapping(List<TableColumn> columns, List<Integer> fields) {
     try {
       for (int field : fields) {
         String name = names.get(field);
-        if (!columns.add(inOrder ? target.columns().get(field) : column(name, field, target))) {
-          throw SqlError.AMBIGUOUS_COLUMN.with("'%s' is twice in the file.".formatted(name));
+        if (!columns.add(inOrder ? target.columns().get(field) : column(source, field, target))) {
+          throw SqlError.AMBIGUOUS_COLUMN.with("'%s' is twice in the file, in this or another spelling.".formatted(name));
         }
       }
     } catch (BennuException e) {
@@ -68,14 +69,17 @@ record Mapping(List<TableColumn> columns, List<Integer> fields) {
     return name.isBlank() ? "COLUMN_" + (field + 1) : name.strip();
   }
 
-  private static TableColumn column(String name, int field, Target target) {
+  private static TableColumn column(Source source, int field, Target target) {
+    String name = source.names().get(field);
     String label = label(name, field);
     List<TableColumn> found = target.named(name.isBlank() ? label : name);
     if (found.isEmpty()) {
-      throw SqlError.UNKNOWN_COLUMN.with(("There is a field '%s', but the columns of %s are %s."
-              + " Leave it out with --ignore, name the columns with --columns, or add --no-header"
-              + " if the first row is data.")
-          .formatted(label, target.table(), String.join(", ", target.names())));
+      String others = source instanceof JsonSource
+          ? ". Each object is one row, and its keys are the columns"
+          : ", name the columns with --columns, or add --no-header if the first row is data";
+      throw SqlError.UNKNOWN_COLUMN.with(
+          "There is a field '%s', but the columns of %s are %s. Leave it out with --ignore%s."
+              .formatted(label, target.table(), String.join(", ", target.names()), others));
     } else if (found.size() > 1) {
       throw SqlError.AMBIGUOUS_COLUMN.with(
           "'%s' names more than one column. Write it as FAMILY.COLUMN, in its case."
@@ -104,7 +108,7 @@ record Mapping(List<TableColumn> columns, List<Integer> fields) {
   }
 
   String upsert(String table) {
-    return "UPSERT INTO %s (%s) VALUES (%s)"
+    return "UPSERT INTO %s (%s) OVERRIDING SYSTEM VALUE VALUES (%s)"
         .formatted(
             table,
             columns.stream().map(TableColumn::sql).collect(joining(", ")),

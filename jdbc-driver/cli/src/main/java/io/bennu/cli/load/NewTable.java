@@ -2,6 +2,7 @@ package io.bennu.cli.load;
 
 import static java.util.stream.Collectors.joining;
 
+import io.bennu.cli.Failures;
 import io.bennu.cli.Text;
 import io.bennu.cli.files.TableNames;
 import java.io.IOException;
@@ -15,26 +16,32 @@ import java.util.function.Function;
 
 /** Makes and fills a table under another name, so that it appears whole or not at all. */
 record NewTable(Connection connection, String table, Mapping mapping, Notices notices) {
-  void fill(Committer committer) throws IOException, SQLException {
+  interface Filler {
+    /** Returns the number of rows that it wrote to the table. */
+    long fill(String table) throws IOException, SQLException;
+  }
+
+  long fill(Filler filler) throws SQLException {
     String suffix = Long.toHexString(UUID.randomUUID().getLeastSignificantBits());
     String unseen = TableNames.beside(table, "LOADING_" + suffix);
     try (Statement statement = connection.createStatement()) {
       statement.execute("CREATE TABLE " + unseen + " " + definition(TableColumn::sql));
+      long loaded;
       long distinct;
       try {
-        committer.commitUnseen(unseen);
+        loaded = filler.fill(unseen);
         distinct = count(statement, unseen);
         statement.execute("ALTER TABLE " + unseen + " RENAME TO " + table);
       } catch (SQLException | IOException | RuntimeException e) {
-        drop(statement, unseen, e);
-        throw e;
+        throw Failures.followedBy(e, drop(statement, unseen));
       }
       notices.say("Created " + table + " " + definition(TableColumn::name) + ".");
-      if (distinct < committer.loaded()) {
+      // Under CurrentSCN, a connection sees none of its own rows.
+      if (distinct > 0 && distinct < loaded) {
         notices.say("The key is not unique: later rows replaced %s, which leaves %s."
-            .formatted(
-                Text.count(committer.loaded() - distinct, "row"), Text.count(distinct, "row")));
+            .formatted(Text.count(loaded - distinct, "row"), Text.count(distinct, "row")));
       }
+      return loaded;
     }
   }
 
@@ -57,11 +64,14 @@ record NewTable(Connection connection, String table, Mapping mapping, Notices no
     }
   }
 
-  private static void drop(Statement statement, String table, Exception cause) {
+  /** Returns what is left, in words. */
+  private String drop(Statement statement, String unseen) {
     try {
-      statement.execute("DROP TABLE " + table);
+      statement.execute("DROP TABLE " + unseen);
+      return "No table was made.";
     } catch (SQLException e) {
-      cause.addSuppressed(e);
+      return "If %s exists, it is whole. If not, remove what was loaded with DROP TABLE %s."
+          .formatted(table, unseen);
     }
   }
 }

@@ -22,8 +22,12 @@ final class Notices {
 
   /** Only the first notice on a subject is given. */
   void once(String subject, long line, Supplier<String> message) {
+    once(subject, () -> input.place(line) + ": " + message.get());
+  }
+
+  void once(String subject, Supplier<String> message) {
     if (subjects.add(subject)) {
-      say(input.place(line) + ": " + message.get());
+      say(message.get());
     }
   }
 

@@ -24,6 +24,11 @@ final class NumberGuess {
 
   private static final Pattern MODEST = Pattern.compile("[^eE]{1,400}([eE][-+]?0*[0-3]?\\d?\\d)?");
 
+  /** What a spreadsheet makes of 1970-01-01 and of 2050-01-01. */
+  private static final BigDecimal FIRST_SERIAL = BigDecimal.valueOf(25_569);
+
+  private static final BigDecimal LAST_SERIAL = BigDecimal.valueOf(54_789);
+
   private final DecimalMark mark;
   private final boolean typed;
   private boolean possible = true;
@@ -31,6 +36,7 @@ final class NumberGuess {
   private boolean fitsDouble = true;
   private boolean fitsLong = true;
   private boolean finite = true;
+  private boolean serials = true;
   private int wholeDigits;
   private int scale;
   private int precision;
@@ -45,6 +51,11 @@ final class NumberGuess {
     return possible;
   }
 
+  /** Whether every value could be a recent date, as a spreadsheet counts them. */
+  boolean mayBeSerials() {
+    return possible && finite && serials;
+  }
+
   /** Returns whether this value is a number. */
   boolean add(String text) {
     if (NOT_FINITE.contains(text)) {
@@ -56,6 +67,7 @@ final class NumberGuess {
       possible = false;
       return false;
     }
+    serials = serials && number.compareTo(FIRST_SERIAL) >= 0 && number.compareTo(LAST_SERIAL) <= 0;
     wholeDigits = Math.max(wholeDigits, number.precision() - number.scale());
     scale = Math.max(scale, number.scale());
     precision = Math.max(precision, number.precision());

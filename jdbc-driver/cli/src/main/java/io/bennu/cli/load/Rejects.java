@@ -3,10 +3,13 @@ package io.bennu.cli.load;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bennu.api.error.BennuException;
+import io.bennu.cli.Failures;
+import io.bennu.cli.Text;
 import io.bennu.cli.files.OutputFile;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
+import java.sql.SQLException;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
@@ -58,13 +61,23 @@ final class Rejects implements Closeable {
     return reason.at(input.place(line));
   }
 
+  /** Call it once the good rows are loaded. */
+  void save(Source source, long loaded) throws SQLException {
+    try {
+      save(source);
+    } catch (IOException | BennuException e) {
+      throw Failures.followedBy(e, "The load itself is whole, with %s, but the bad rows are not saved."
+          .formatted(Text.count(loaded, "row")));
+    }
+  }
+
   /** With no bad rows the file is left empty, so that those of an earlier load are not mistaken. */
-  void save(Source source) throws IOException {
+  private void save(Source source) throws IOException {
     if (file != null) {
       if (count > 0) {
         if (!input.encoding().equals(UTF_8)) {
           // The mark overrides --encoding when the file is loaded.
-          file.writer().write(OutputFile.BYTE_ORDER_MARK);
+          file.writer().write(Text.BYTE_ORDER_MARK);
         }
         source.copy(this::contains, file.writer());
       }

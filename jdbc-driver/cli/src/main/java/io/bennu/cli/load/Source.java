@@ -36,6 +36,11 @@ interface Source {
     return Kind.UNTYPED;
   }
 
+  /** Whether the format itself says how the field's numbers are written. */
+  default boolean hasStandardNumbers(int field) {
+    return false;
+  }
+
   /** What lies between two values. */
   default char separator() {
     return ',';

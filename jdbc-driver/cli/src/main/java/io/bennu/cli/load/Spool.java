@@ -7,9 +7,9 @@ import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchBuilder;
 import io.bennu.api.vector.BatchCodec;
-import io.bennu.api.vector.BytesVectorBuilder;
 import io.bennu.api.vector.LongVector;
 import io.bennu.api.vector.LongVectorBuilder;
+import io.bennu.api.vector.Vector;
 import io.bennu.api.vector.VectorBuilder;
 import java.io.Closeable;
 import java.io.IOException;
@@ -18,25 +18,22 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Checked rows, in blocks in a temporary file. After the table's columns, a row has its line and
- * its number in the source. Add all the rows, and then read any, from any thread.
+ * its number in the source. Add all the rows, and then read any.
  */
 final class Spool implements Closeable {
   private static final int BLOCK_CELLS = 1 << 17;
   private static final int BLOCK_BYTES = 4 << 20;
-
-  /** What a value takes on its way through the driver, beside three copies of its bytes. */
-  private static final int CELL_BYTES = 48;
 
   /** Rows {@code from} up to {@code to}, counted from 0. */
   record Range(long from, long to) {
@@ -47,18 +44,14 @@ final class Spool implements Closeable {
 
   private record Block(Range rows, long position, int bytes) {}
 
-  interface RowReader {
-    void read(Batch block, int row) throws SQLException;
-  }
-
   private final FileChannel file = temporaryFile();
   private final List<Block> blocks = new ArrayList<>();
   private final ByteWriter encoded = new ByteWriter(1 << 16);
-  private DataType[] types = {};
+  private List<DataType> types = List.of();
   private BatchBuilder rows = new BatchBuilder(List.of(), 0);
   private long rowCount;
   private long blockBytes;
-  private long weight;
+  private long valueBytes;
   private @Nullable Block lastBlock;
   private @Nullable Batch lastRead;
 
@@ -74,30 +67,31 @@ final class Spool implements Closeable {
   }
 
   void begin(List<DataType> columns) {
-    types = columns.toArray(DataType[]::new);
+    types = columns;
     List<DataType> all = Stream.concat(
             columns.stream(), Stream.of(DataType.BIGINT, DataType.BIGINT))
         .toList();
     rows = new BatchBuilder(all, 16);
   }
 
-  void add(@Nullable Object[] values, long line, long number) {
-    for (int i = 0; i < types.length; i++) {
-      VectorBuilder column = rows.column(i);
-      if (column instanceof BytesVectorBuilder bytes) {
-        int before = bytes.nextValue().size();
-        bytes.appendValue(types[i], values[i]);
-        blockBytes += bytes.nextValue().size() - before;
-      } else {
-        column.appendValue(types[i], values[i]);
-      }
-    }
-    ((LongVectorBuilder) rows.column(types.length)).append(line);
-    ((LongVectorBuilder) rows.column(types.length + 1)).append(number);
+  /** Give each column one value, and then keep the row or drop it. */
+  VectorBuilder column(int index) {
+    return rows.column(index);
+  }
+
+  /** @param bytes about how many its values have */
+  void keepRow(long line, long number, long bytes) {
+    ((LongVectorBuilder) rows.column(types.size())).append(line);
+    ((LongVectorBuilder) rows.column(types.size() + 1)).append(number);
     rows.endRow();
-    if (blockBytes >= BLOCK_BYTES || rows.rowCount() * types.length >= BLOCK_CELLS) {
+    blockBytes += bytes;
+    if (blockBytes >= BLOCK_BYTES || rows.rowCount() * types.size() >= BLOCK_CELLS) {
       end();
     }
+  }
+
+  void dropRow() {
+    rows.truncate(rows.rowCount());
   }
 
   /** Writes out the rows that were added. */
@@ -118,7 +112,7 @@ final class Spool implements Closeable {
           e);
     }
     rowCount += count;
-    weight += 3 * blockBytes + (long) CELL_BYTES * count * types.length;
+    valueBytes += values(rows.batch()).byteSize();
     blockBytes = 0;
     rows.truncate(0);
   }
@@ -136,29 +130,39 @@ final class Spool implements Closeable {
     return range.size() > 0 && blockOf(range.from()).rows().to() >= range.to();
   }
 
-  /** About how many bytes of memory all the rows would take as one batch. */
-  long weight() {
-    return weight;
+  /** The memory that all the rows would take as one batch. */
+  long valueBytes() {
+    return valueBytes;
   }
 
-  void read(Range range, RowReader reader) throws IOException, SQLException {
-    long next = range.from();
-    while (next < range.to()) {
-      Block block = blockOf(next);
-      Batch batch = load(block);
-      long end = Math.min(range.to(), block.rows().to());
-      for (; next < end; next++) {
-        reader.read(batch, (int) (next - block.rows().from()));
-      }
+  /** The rows' values, without their lines and numbers. */
+  Batch read(Range range) throws IOException {
+    if (range.size() > 0 && blockOf(range.from()).rows().equals(range)) {
+      return values(load(blockOf(range.from())));
     }
+    BatchBuilder gathered = new BatchBuilder(types, Math.toIntExact(range.size()));
+    for (long next = range.from(); next < range.to(); ) {
+      Block block = blockOf(next);
+      long first = block.rows().from();
+      long end = Math.min(range.to(), block.rows().to());
+      int[] positions = IntStream.range((int) (next - first), (int) (end - first)).toArray();
+      gathered.append(values(load(block)).select(positions, positions.length));
+      next = end;
+    }
+    return gathered.batch();
+  }
+
+  private Batch values(Batch block) {
+    Vector[] columns = IntStream.range(0, types.size()).mapToObj(block::column).toArray(Vector[]::new);
+    return new Batch(columns, block.size());
   }
 
   long line(long row) throws IOException {
-    return origin(row, types.length);
+    return origin(row, types.size());
   }
 
   long number(long row) throws IOException {
-    return origin(row, types.length + 1);
+    return origin(row, types.size() + 1);
   }
 
   private long origin(long row, int column) throws IOException {
@@ -174,7 +178,7 @@ final class Spool implements Closeable {
     return blocks.get(found >= 0 ? found : -found - 2);
   }
 
-  private synchronized Batch load(Block block) throws IOException {
+  private Batch load(Block block) throws IOException {
     if (lastRead == null || !block.equals(lastBlock)) {
       ByteBuffer bytes = ByteBuffer.allocate(block.bytes());
       IOUtils.readFully(file.position(block.position()), bytes);

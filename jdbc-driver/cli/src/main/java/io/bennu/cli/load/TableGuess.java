@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.type.DataType;
+import io.bennu.api.type.TypeKind;
 import io.bennu.cli.files.Formulas;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -42,6 +43,11 @@ final class TableGuess {
     Map<Integer, DataType> stated = new HashMap<>();
     options.types.forEach(
         (name, type) -> stated.put(indexOf("--type", name), TableColumn.type(type)));
+    if (options.dateFormat.counts()
+        && stated.values().stream().noneMatch(type -> type.category() == TypeKind.Category.TEMPORAL)) {
+      throw SqlError.BAD_ARGUMENT.with("With this --date-format, dates look like any other number."
+          + " Name their columns, as in --type NAME=DATE or --type NAME=TIMESTAMP.");
+    }
     Map<Integer, TypeGuess> guesses = survey(stated.keySet());
     conventions.learnFrom(fieldsWhere(guesses, TypeGuess::isNumber), List.of());
 
@@ -68,8 +74,13 @@ final class TableGuess {
         .ifPresent(reason ->
             notices.say("Column %s is text, because %s. See --null, --type and --skip-last."
                 .formatted(name, reason)));
+    if (guess.mayBeSerials()) {
+      notices.say(("Column %s is a number. If it holds a spreadsheet's dates, as 45292 stands for"
+              + " 2024-01-01, add --date-format excel --type %1$s=DATE.")
+          .formatted(name));
+    }
     try {
-      return guess.type(text -> conventions.markInDoubt(field, text));
+      return guess.type(text -> conventions.markInDoubt(field, text, false));
     } catch (BennuException e) {
       throw e.at("Column " + name);
     }

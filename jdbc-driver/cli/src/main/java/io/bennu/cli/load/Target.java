@@ -17,6 +17,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 
 /** The table or view that a file is loaded into. */
 final class Target {
@@ -24,16 +25,21 @@ final class Target {
   private static final List<UnaryOperator<String>> COMPARISONS =
       List.of(name -> name, Names::folded, Names::loose);
 
+  /** A database in this process, and no property, such as a tenant, that hides a row of it. */
+  private static final Pattern OWN_DATABASE = Pattern.compile("jdbc:bennu:(file|mem):[^;]*");
+
   private final Connection connection;
+  private final boolean embedded;
   private final String table;
   private final String schema;
   private final String storedName;
   private final List<TableColumn> columns;
   private final Map<List<Object>, Set<TableColumn>> bySpelling = new HashMap<>();
 
-  private Target(Connection connection, String table, String schema, String storedName)
+  private Target(Connection connection, String url, String table, String schema, String storedName)
       throws SQLException {
     this.connection = connection;
+    embedded = OWN_DATABASE.matcher(url).matches();
     this.table = table;
     this.schema = schema;
     this.storedName = storedName;
@@ -50,7 +56,7 @@ final class Target {
   }
 
   /** Empty if the table is to be created. It is an error if it exists then, or else does not. */
-  static Optional<Target> find(Connection connection, String table, boolean create)
+  static Optional<Target> find(Connection connection, String url, String table, boolean create)
       throws SQLException {
     String schema;
     String name;
@@ -69,7 +75,7 @@ final class Target {
     if (create) {
       throw SqlError.TABLE_EXISTS.with(table + " exists. Leave out --create to load into it.");
     }
-    return Optional.of(new Target(connection, table, schema, name));
+    return Optional.of(new Target(connection, url, table, schema, name));
   }
 
   private static List<TableColumn> describe(Connection connection, String schema, String name)
@@ -126,6 +132,27 @@ final class Target {
         .findFirst()
         .map(List::copyOf)
         .orElse(List.of());
+  }
+
+  /** Whether it holds nothing, and nobody else can write to it, so that {@link #empty} undoes a load. */
+  boolean isUnusedAndUnshared() throws SQLException {
+    if (!embedded) {
+      return false;
+    }
+    try (Statement statement = connection.createStatement();
+        ResultSet rows = statement.executeQuery("SELECT 1 FROM " + table + " LIMIT 1")) {
+      return !rows.next();
+    }
+  }
+
+  /** Returns whether it could. A view cannot be emptied. */
+  boolean empty() {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute("TRUNCATE TABLE " + table);
+      return true;
+    } catch (SQLException e) {
+      return false;
+    }
   }
 
   /** What only the database can judge of a row. */

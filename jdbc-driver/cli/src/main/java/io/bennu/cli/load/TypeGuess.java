@@ -44,11 +44,11 @@ final class TypeGuess {
     dateFormat = options.dateFormat;
     for (DecimalMark mark : DecimalMark.values()) {
       // Where commas separate the fields, "1,2" is more likely a list than a number.
-      boolean likely = options.decimal != null
+      boolean likely = options.decimal != null && !source.hasStandardNumbers(field)
           ? mark == options.decimal
           : mark == DecimalMark.POINT || source.separator() != ',';
       if (likely && kind == Source.Kind.UNTYPED) {
-        numbers.put(mark, new NumberGuess(mark, source instanceof JsonSource));
+        numbers.put(mark, new NumberGuess(mark, source.hasStandardNumbers(field)));
       }
     }
   }
@@ -116,6 +116,10 @@ final class TypeGuess {
       }
     }
     return false;
+  }
+
+  boolean mayBeSerials() {
+    return count > 0 && numbers.values().stream().anyMatch(NumberGuess::mayBeSerials);
   }
 
   boolean isDate() {
