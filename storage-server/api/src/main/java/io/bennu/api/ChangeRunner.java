@@ -24,12 +24,13 @@ final class ChangeRunner implements PreparedChange {
   private final List<Target> targets;
   private final Contention contention = new Contention();
 
-  private record Target(Change.Action action, List<Integer> columnIds, List<DataType> types) {
+  private record Target(Change.Action action, List<Integer> columnIds, List<DataType> types, List<Column> dynamic) {
     Target(Change.Action action) {
       this(
           action,
           action.columns().stream().map(Column::id).toList(),
-          action.columns().stream().map(Column::type).toList());
+          action.columns().stream().map(Column::type).toList(),
+          action.columns().stream().filter(Column::isDynamic).toList());
     }
   }
 
@@ -130,7 +131,8 @@ final class ChangeRunner implements PreparedChange {
             target.columnIds,
             rows.batch(),
             readAt,
-            change.via()));
+            change.via(),
+            target.dynamic));
       }
     }
     return writes;

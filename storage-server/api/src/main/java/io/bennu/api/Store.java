@@ -8,6 +8,9 @@ import io.bennu.api.catalog.Sequence;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.catalog.TableStatistics;
+import io.bennu.api.cell.CellScan;
+import io.bennu.api.cell.Mutated;
+import io.bennu.api.cell.RowMutation;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Plan;
@@ -67,8 +70,9 @@ public interface Store extends AutoCloseable {
    * Changes the catalog or maintains a table, durably.
    *
    * @param timestamp the time to stamp a change with, or {@link Commit#CLOCK}
+   * @return how many rows a FLASHBACK changed; 0 for any other statement
    */
-  void define(Ddl ddl, long timestamp);
+  long define(Ddl ddl, long timestamp);
 
   /**
    * Readies a plan that {@link Plan#portable is portable} to run many times. Makes no round trip
@@ -80,6 +84,18 @@ public interface Store extends AutoCloseable {
   default PreparedChange prepare(Change change) {
     return new ChangeRunner(this, change);
   }
+
+  /** Starts a get or a scan of cells, in one round trip. Close the cursor. */
+  Cursor readCells(CellScan scan, ReadView view);
+
+  /**
+   * Applies mutations to a raw table, in order, as one commit that never conflicts. Otherwise like
+   * {@link #commit}.
+   *
+   * @throws BennuException {@link SqlError#UNKNOWN_FAMILY}, or {@link SqlError#NOT_WRITABLE} if the
+   *     table is not raw
+   */
+  Mutated mutate(TableName table, List<RowMutation> rows);
 
   /** Fixes a state of the database for several reads, or for a read and the write it leads to. */
   Snapshot snapshot();

@@ -1,5 +1,6 @@
 package io.bennu.api;
 
+import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.ObjectVersion;
 import io.bennu.api.vector.Batch;
 import java.util.List;
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param readAt the open snapshot that the rows were worked out from: the commit conflicts if any
  *     of them was written after it. Null for a blind write.
  * @param via the views that the table was reached through, which must be at these versions
+ * @param dynamic the {@link Column#isDynamic dynamic} columns among the ids. NULL deletes such a
+ *     cell. One that the table has declared meanwhile is written to that column.
  */
 public record Write(
     long tableId,
@@ -22,11 +25,24 @@ public record Write(
     List<Integer> columnIds,
     Batch rows,
     @Nullable Snapshot readAt,
-    List<ObjectVersion> via) {
+    List<ObjectVersion> via,
+    List<Column> dynamic) {
   /**
    * For rows whose statement has already succeeded: they need only their columns to still exist.
    */
   public static final int ANY_VERSION = 0;
+
+  /** Of declared columns only. */
+  public Write(
+      long tableId,
+      int tableVersion,
+      Kind kind,
+      List<Integer> columnIds,
+      Batch rows,
+      @Nullable Snapshot readAt,
+      List<ObjectVersion> via) {
+    this(tableId, tableVersion, kind, columnIds, rows, readAt, via, List.of());
+  }
 
   /** A write to the table itself. */
   public Write(
@@ -37,6 +53,11 @@ public record Write(
       Batch rows,
       @Nullable Snapshot readAt) {
     this(tableId, tableVersion, kind, columnIds, rows, readAt, List.of());
+  }
+
+  /** The same write of other columns. */
+  public Write with(List<Integer> otherIds, Batch otherRows, List<Column> otherDynamic) {
+    return new Write(tableId, tableVersion, kind, otherIds, otherRows, readAt, via, otherDynamic);
   }
 
   /** What happens to each row. */

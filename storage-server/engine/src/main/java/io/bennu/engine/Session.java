@@ -1,6 +1,7 @@
 package io.bennu.engine;
 
 import io.bennu.api.Commit;
+import io.bennu.api.Cursor;
 import io.bennu.api.PreparedPlan;
 import io.bennu.api.ReadView;
 import io.bennu.api.Snapshot;
@@ -12,6 +13,9 @@ import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.catalog.TableStatistics;
+import io.bennu.api.cell.CellScan;
+import io.bennu.api.cell.Mutated;
+import io.bennu.api.cell.RowMutation;
 import io.bennu.api.ddl.DdlRules;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Plan;
@@ -131,7 +135,7 @@ final class Session implements Store {
   }
 
   @Override
-  public void define(Ddl ddl, long timestamp) {
+  public long define(Ddl ddl, long timestamp) {
     startCall();
     BooleanSupplier cancelled = () -> pins.isCancelled() || isClosed();
     if (DdlRules.edits(ddl.getClass())) {
@@ -143,6 +147,17 @@ final class Session implements Store {
           ddl instanceof Ddl.Compact ? Depth.MAJOR : Depth.MERGE,
           cancelled);
     }
+    return 0;
+  }
+
+  @Override
+  public Cursor readCells(CellScan scan, ReadView view) {
+    throw SqlError.UNSUPPORTED.with("This store cannot read cells.");
+  }
+
+  @Override
+  public Mutated mutate(TableName table, List<RowMutation> rows) {
+    throw SqlError.UNSUPPORTED.with("This store cannot mutate cells.");
   }
 
   @Override

@@ -8,6 +8,10 @@ import io.bennu.api.Snapshot;
 import io.bennu.api.Store;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.ObjectVersion;
+import io.bennu.api.catalog.TableName;
+import io.bennu.api.cell.CellScan;
+import io.bennu.api.cell.Mutated;
+import io.bennu.api.cell.RowMutation;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteReader;
@@ -16,6 +20,7 @@ import io.bennu.api.vector.BatchCodec;
 import io.bennu.rpc.proto.SessionProto;
 import io.bennu.rpc.proto.SessionProto.Reply;
 import io.bennu.rpc.proto.SessionProto.Request;
+import io.bennu.rpc.wire.CellMessages;
 import io.bennu.rpc.wire.Messages;
 import io.bennu.rpc.wire.Packet;
 import io.bennu.rpc.wire.Protocol;
@@ -26,7 +31,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one client's requests on its Store, in order, on its event loop. */
@@ -53,7 +58,7 @@ final class Session {
     this.memory = memory;
     canceller = new Canceller(store);
     plans = new SessionPlans(store);
-    cursors = new SessionCursors(plans, canceller, outbox);
+    cursors = new SessionCursors(canceller, outbox);
   }
 
   ByteString secret() {
@@ -93,7 +98,9 @@ final class Session {
 
   private void run(Request request, Packet packet) {
     switch (request.getKindCase()) {
-      case OPEN -> cursors.open(request.getOpen(), view(request.getOpen()));
+      case OPEN -> open(request.getOpen());
+      case READ_CELLS -> readCells(request.getReadCells());
+      case MUTATE -> canceller.runToItsEnd(request.getCall(), () -> mutate(packet.attachment()));
       case FETCH -> cursors.fetch(request.getFetch());
       case CLOSE_CURSOR -> acknowledge(() -> cursors.close(request.getCloseCursor()));
       case RELEASE_SNAPSHOT -> release(request.getReleaseSnapshot());
@@ -101,7 +108,7 @@ final class Session {
         canceller.runToItsEnd(
             request.getCall(), () -> commit(request.getCommit(), packet.attachment()));
       case CHANGE -> change(request.getChange());
-      case DEFINE -> acknowledge(request.getCall(), () -> define(request.getDefine()));
+      case DEFINE -> canceller.runToItsEnd(request.getCall(), () -> define(request.getDefine()));
       case CHECK ->
         acknowledge(
             () -> store.check(decode(request.getCheck(), packet.attachment()).writes()));
@@ -132,7 +139,33 @@ final class Session {
   }
 
   private void define(SessionProto.Define request) {
-    store.define(Messages.decode(Messages.DDL, request.getDdl()), request.getTimestamp());
+    sendNumber(
+        store.define(Messages.decode(Messages.DDL, request.getDdl()), request.getTimestamp()));
+  }
+
+  private void open(SessionProto.Open request) {
+    ReadView view = view(request);
+    cursors.open(request.getCursor(), () -> plans
+        .plan(request)
+        .open(Messages.decodeValues(request.getParameters()), view));
+  }
+
+  private void readCells(SessionProto.Open request) {
+    ReadView view = view(request);
+    CellScan scan = CellMessages.decodeScan(request.getPlan());
+    cursors.open(request.getCursor(), () -> store.readCells(scan, view));
+  }
+
+  private void mutate(ByteReader in) {
+    TableName table = CellMessages.getName(in);
+    List<RowMutation> rows = CellMessages.getRows(in, memory::add);
+    Protocol.checkCommitSize(RowMutation.byteSize(rows));
+    Mutated outcome = committing(() -> store.mutate(table, rows));
+    outbox.send(Reply.newBuilder()
+        .setNumber(outcome.timestamp())
+        .addAllHeld(outcome.held())
+        .addAllSums(outcome.sums())
+        .build());
   }
 
   private ReadView view(SessionProto.Open request) {
@@ -187,9 +220,9 @@ final class Session {
     sendNumber(count);
   }
 
-  private static long committing(LongSupplier work) {
+  private static <T> T committing(Supplier<T> work) {
     try {
-      return work.getAsLong();
+      return work.get();
     } catch (BennuException e) {
       throw e;
     } catch (RuntimeException | Error e) {
@@ -220,7 +253,8 @@ final class Session {
               ? List.of()
               : write.getViaList().stream()
                   .map(via -> new ObjectVersion(via.getId(), via.getVersion()))
-                  .toList()));
+                  .toList(),
+          Messages.decodeColumns(write.getDynamic())));
     }
     Protocol.checkCommitSize(bytes);
     // Packed and dictionary-coded values take their full size once the store has copied them.

@@ -1,22 +1,18 @@
 package io.bennu.rpc;
 
-import io.bennu.api.PreparedPlan;
-import io.bennu.api.ReadView;
+import io.bennu.api.Cursor;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.rpc.proto.SessionProto.Fetch;
-import io.bennu.rpc.proto.SessionProto.Open;
 import io.bennu.rpc.proto.SessionProto.Reply;
-import io.bennu.rpc.wire.Messages;
 import io.bennu.rpc.wire.Protocol;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Queue;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 
 /** A session's unfinished cursors. A cursor is closed as soon as its last rows are sent. */
 final class SessionCursors {
-  private final SessionPlans plans;
   private final Canceller canceller;
   private final Outbox outbox;
 
@@ -25,25 +21,21 @@ final class SessionCursors {
   /** The streams that have credit, which take turns. */
   private final Queue<RowStream> ready = new ArrayDeque<>();
 
-  SessionCursors(SessionPlans plans, Canceller canceller, Outbox outbox) {
-    this.plans = plans;
+  SessionCursors(Canceller canceller, Outbox outbox) {
     this.canceller = canceller;
     this.outbox = outbox;
   }
 
-  /** Answers with the first rows, or throws if the plan cannot start. */
-  void open(Open request, ReadView view) {
-    long id = request.getCursor();
+  /** Answers with the first rows, or throws if the cursor cannot start. */
+  void open(long id, Supplier<Cursor> start) {
     if (id == 0 || (!streams.isEmpty() && streams.containsKey(id))) {
       throw Protocol.violation("a cursor's number is 0 or in use");
     }
     Protocol.checkRoomForCursor(streams.size());
-    PreparedPlan plan = plans.plan(request);
-    @Nullable Object[] parameters = Messages.decodeValues(request.getParameters());
     RowStream stream;
     try {
       canceller.enter(id);
-      stream = new RowStream(id, plan.open(parameters, view));
+      stream = new RowStream(id, start.get());
     } finally {
       canceller.leave();
     }

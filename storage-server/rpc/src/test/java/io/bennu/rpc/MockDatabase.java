@@ -4,6 +4,7 @@ import io.bennu.api.Commit;
 import io.bennu.api.Cursor;
 import io.bennu.api.Database;
 import io.bennu.api.PreparedPlan;
+import io.bennu.api.ReadView;
 import io.bennu.api.Snapshot;
 import io.bennu.api.Store;
 import io.bennu.api.Write;
@@ -13,6 +14,9 @@ import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.catalog.TableStatistics;
+import io.bennu.api.cell.CellScan;
+import io.bennu.api.cell.Mutated;
+import io.bennu.api.cell.RowMutation;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
@@ -246,7 +250,19 @@ final class MockDatabase implements Database {
     public void check(List<Write> writes) {}
 
     @Override
-    public void define(Ddl ddl, long timestamp) {}
+    public long define(Ddl ddl, long timestamp) {
+      return 0;
+    }
+
+    @Override
+    public Cursor readCells(CellScan scan, ReadView view) {
+      throw SqlError.UNSUPPORTED.with("The mock has no cells.");
+    }
+
+    @Override
+    public Mutated mutate(TableName table, List<RowMutation> rows) {
+      throw SqlError.UNSUPPORTED.with("The mock has no cells.");
+    }
 
     @Override
     public void unlockTable() {}

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A statement that changes the catalog or maintains a table. Each takes effect whole or not at all.
- * Those that are not here are an {@link AlterTable}, an {@link IndexDdl} or an {@link ObjectDdl}.
+ * Those that are not here are an {@link AlterTable}, an {@link IndexDdl}, a {@link RawDdl} or an {@link ObjectDdl}.
  */
 public sealed interface Ddl
     permits Ddl.CreateTable,
@@ -20,6 +20,7 @@ public sealed interface Ddl
         Ddl.UpdateStatistics,
         AlterTable,
         IndexDdl,
+        RawDdl,
         ObjectDdl {
   /** The table that it is about, or else the view or other object. */
   TableName table();

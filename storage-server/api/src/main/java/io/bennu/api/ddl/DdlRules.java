@@ -6,6 +6,7 @@ import io.bennu.api.catalog.AlterTable;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.IndexDdl;
 import io.bennu.api.catalog.ObjectDdl;
+import io.bennu.api.catalog.RawDdl;
 import io.bennu.api.catalog.TableName;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -24,6 +25,8 @@ public final class DdlRules {
       rule(AlterTable.SetNotNull.class, ColumnRules::setNotNull),
       rule(AlterTable.SetDefault.class, ColumnRules::setDefault),
       rule(AlterTable.DropConstraint.class, ConstraintRules::drop),
+      rule(RawDdl.Create.class, RawRules::create),
+      rule(RawDdl.AddFamilies.class, RawRules::addFamilies),
       rule(IndexDdl.Create.class, IndexRules::create),
       rule(IndexDdl.Alter.class, IndexRules::alter),
       rule(IndexDdl.Drop.class, IndexRules::drop),
@@ -56,7 +59,7 @@ public final class DdlRules {
     Draft draft = new Draft(catalog, tenant, lastId);
     requireNonNull(RULES.get(ddl.getClass())).accept(draft, ddl);
     HiddenColumns.dropUnused(draft);
-    return draft.finish();
+    return RawRules.checked(catalog, draft.finish());
   }
 
   /** The table that a statement which maintains one is about. A tenant may not compact it. */

@@ -60,6 +60,7 @@ public enum SqlError {
   UNKNOWN_INDEX("42S12"),
   COLUMN_EXISTS("42S21"),
   UNKNOWN_COLUMN("42S22"),
+  UNKNOWN_FAMILY("42S22"),
   /** A write through a view would leave its row outside the view. */
   OUTSIDE_VIEW("44000"),
   OUT_OF_MEMORY("53200"),

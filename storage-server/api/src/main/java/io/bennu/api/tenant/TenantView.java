@@ -11,11 +11,13 @@ import io.bennu.api.catalog.SchemaRules;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.catalog.TableView;
 import io.bennu.api.catalog.Tenants;
+import io.bennu.api.cell.Cells;
 import io.bennu.api.ddl.HiddenColumns;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.plan.Plan;
+import io.bennu.api.plan.PseudoColumns;
 import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.Vector;
@@ -54,7 +56,7 @@ public final class TenantView {
     if (table.options().multiTenant()) {
       shown.remove(tenantColumn(table).id());
     }
-    return shown.dropUnseenFamilies().build();
+    return Cells.isRaw(table) ? table : shown.dropUnseenFamilies().build();
   }
 
   /** The view over {@code table}, with the tenant's value wherever it reads the tenant column. */
@@ -114,14 +116,8 @@ public final class TenantView {
    */
   public Plan.Scan confine(
       Plan.Scan scan, TableSchema table, IntFunction<@Nullable Column> columns) {
-    List<Column> read = new ArrayList<>();
-    for (Column asked : scan.columns()) {
-      Column column = usable(columns.apply(asked.id()));
-      if (!column.type().equals(asked.type())) {
-        throw SchemaRules.staleObject();
-      }
-      read.add(column);
-    }
+    List<Column> read =
+        scan.columns().stream().map(asked -> confine(asked, columns)).toList();
     Expr filter = scan.keyFilter();
     if (table.options().multiTenant()) {
       Expr.Literal value = literal(table);
@@ -131,7 +127,20 @@ public final class TenantView {
           ? own
           : new Expr.Call(Operator.AND, List.of(own, behindTenant(filter)), DataType.BOOLEAN);
     }
-    return new Plan.Scan(table, read, filter, scan.direction(), scan.via());
+    TableSchema scanned = Cells.isCells(scan.table()) ? Cells.of(table) : table;
+    return new Plan.Scan(scanned, read, filter, scan.direction(), scan.via(), scan.extent());
+  }
+
+  /** A column with a negative id is computed, or is found by its name among the visible ones. */
+  private Column confine(Column asked, IntFunction<@Nullable Column> columns) {
+    if (PseudoColumns.isWriteTime(asked) && PseudoColumns.writtenId(asked) >= 0) {
+      usable(columns.apply(PseudoColumns.writtenId(asked)));
+    }
+    Column column = asked.id() < 0 ? asked : usable(columns.apply(asked.id()));
+    if (!column.type().equals(asked.type())) {
+      throw SchemaRules.staleObject();
+    }
+    return column;
   }
 
   private static Expr behindTenant(Expr expr) {
@@ -142,7 +151,11 @@ public final class TenantView {
 
   /** The write that a tenant's write stands for. The arguments are as for a scan. */
   public Write confine(Write write, TableSchema table, IntFunction<@Nullable Column> columns) {
-    write.columnIds().forEach(id -> usable(columns.apply(id)));
+    for (int id : write.columnIds()) {
+      if (!Column.isDynamicId(id)) {
+        usable(columns.apply(id));
+      }
+    }
     if (!table.options().multiTenant()) {
       return write;
     }
@@ -161,14 +174,7 @@ public final class TenantView {
     List<Integer> ids = new ArrayList<>(vectors.length);
     ids.add(tenantColumn(table).id());
     ids.addAll(write.columnIds());
-    return new Write(
-        write.tableId(),
-        write.tableVersion(),
-        write.kind(),
-        ids,
-        new Batch(vectors, rows.size()),
-        write.readAt(),
-        write.via());
+    return write.with(ids, new Batch(vectors, rows.size()), write.dynamic());
   }
 
   private Column usable(@Nullable Column column) {

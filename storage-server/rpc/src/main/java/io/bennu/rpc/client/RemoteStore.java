@@ -16,6 +16,9 @@ import io.bennu.api.catalog.ObjectVersion;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.catalog.TableStatistics;
+import io.bennu.api.cell.CellScan;
+import io.bennu.api.cell.Mutated;
+import io.bennu.api.cell.RowMutation;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.io.RecordCodec;
@@ -25,11 +28,13 @@ import io.bennu.rpc.proto.SessionProto;
 import io.bennu.rpc.proto.SessionProto.Empty;
 import io.bennu.rpc.proto.SessionProto.Look;
 import io.bennu.rpc.proto.SessionProto.Request;
+import io.bennu.rpc.wire.CellMessages;
 import io.bennu.rpc.wire.Messages;
 import io.bennu.rpc.wire.Protocol;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Turns each call of a session into a request. */
@@ -110,12 +115,12 @@ final class RemoteStore implements Store {
   }
 
   @Override
-  public void define(Ddl ddl, long timestamp) {
+  public long define(Ddl ddl, long timestamp) {
     SessionProto.Define.Builder define = SessionProto.Define.newBuilder()
         .setDdl(Messages.encode(Messages.DDL, ddl))
         .setTimestamp(timestamp);
     conversation.start(0);
-    await(snapshots.newRequest().setDefine(define).setCall(++lastCursor), false);
+    return await(snapshots.newRequest().setDefine(define).setCall(++lastCursor), false);
   }
 
   @Override
@@ -123,14 +128,19 @@ final class RemoteStore implements Store {
     return (parameters, view) -> open(plan, parameters, view);
   }
 
-  private Cursor open(Plan plan, @Nullable Object[] parameters, ReadView view) {
+  private SessionProto.Open.Builder nextCursor(ReadView view) {
     SessionProto.Open.Builder open = SessionProto.Open.newBuilder()
         .setCursor(++lastCursor)
         .setSnapshot(snapshots.id(view.snapshot()));
     if (view.before() != ReadView.UNBOUNDED) {
       open.setBefore(view.before());
     }
-    open.setParameters(Messages.encodeValues(parameters));
+    return open;
+  }
+
+  private Cursor open(Plan plan, @Nullable Object[] parameters, ReadView view) {
+    SessionProto.Open.Builder open =
+        nextCursor(view).setParameters(Messages.encodeValues(parameters));
     plans.refer(Messages.PLAN, plan, open);
     RemoteCursor cursor = new RemoteCursor(conversation, lastCursor);
     cursor.open(snapshots.newRequest().setOpen(open).build());
@@ -138,6 +148,26 @@ final class RemoteStore implements Store {
       plans.confirm(plan, open.getPlanSlot());
     }
     return cursor;
+  }
+
+  @Override
+  public Cursor readCells(CellScan scan, ReadView view) {
+    SessionProto.Open.Builder open = nextCursor(view).setPlan(CellMessages.encode(scan));
+    RemoteCursor cursor = new RemoteCursor(conversation, lastCursor);
+    cursor.open(snapshots.newRequest().setReadCells(open).build());
+    return cursor;
+  }
+
+  @Override
+  public Mutated mutate(TableName table, List<RowMutation> rows) {
+    attach(RowMutation.byteSize(rows), out -> {
+      CellMessages.put(table, out);
+      CellMessages.put(rows, out);
+    });
+    SessionProto.Reply reply = awaitReply(
+        snapshots.newRequest().setMutate(Empty.getDefaultInstance()).setCall(++lastCursor), true);
+    mayHoldLock = false;
+    return new Mutated(reply.getNumber(), reply.getHeldList(), reply.getSumsList());
   }
 
   @Override
@@ -163,10 +193,14 @@ final class RemoteStore implements Store {
    * aimed at the last cursor number.
    */
   private long await(Request.Builder request, boolean commits) {
+    return awaitReply(request, commits).getNumber();
+  }
+
+  private SessionProto.Reply awaitReply(Request.Builder request, boolean commits) {
     conversation.startAwaiting(lastCursor);
     try {
       conversation.finish(request.build());
-      return conversation.reply(commits).reply().getNumber();
+      return conversation.reply(commits).reply();
     } finally {
       // A cancel that came too late to stop the work has no effect.
       var unused = conversation.stopAwaiting();
@@ -215,6 +249,7 @@ final class RemoteStore implements Store {
           .setTableVersion(write.tableVersion())
           .setKind(write.kind().name())
           .addAllColumnIds(write.columnIds())
+          .setDynamic(Messages.encodeColumns(write.dynamic()))
           .setReadAt(snapshots.id(write.readAt()));
       for (ObjectVersion view : write.via()) {
         described.addVia(SessionProto.Via.newBuilder().setId(view.id()).setVersion(view.version()));
@@ -222,18 +257,15 @@ final class RemoteStore implements Store {
       message.addWrites(described);
       bytes += write.rows().byteSize();
     }
-    attachRows(commit, bytes);
+    attach(bytes, out -> commit.writes().forEach(write -> BatchCodec.write(write.rows(), out)));
     return message;
   }
 
-  private void attachRows(Commit commit, long bytes) {
+  private void attach(long bytes, Consumer<ByteWriter> values) {
     Protocol.checkCommitSize(bytes);
     try {
       // An eighth more holds the NULL flags and the message, so a large buffer is not regrown.
-      ByteWriter out = conversation.start((int) (bytes + bytes / 8));
-      for (Write write : commit.writes()) {
-        BatchCodec.write(write.rows(), out);
-      }
+      values.accept(conversation.start((int) (bytes + bytes / 8)));
     } catch (OutOfMemoryError e) {
       throw SqlError.OUT_OF_MEMORY.with(
           "There is no memory to send a commit of %d MB. Commit fewer rows at a time, or raise -Xmx."

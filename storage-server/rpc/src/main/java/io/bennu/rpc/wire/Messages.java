@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
 import io.bennu.api.Change;
 import io.bennu.api.catalog.CatalogObject;
+import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.TableName;
@@ -34,7 +35,22 @@ public final class Messages {
   public static final RecordCodec<TableStatistics> STATISTICS =
       RecordCodec.of(TableStatistics.class);
 
+  private static final RecordCodec<Column> COLUMN = RecordCodec.of(Column.class);
+
   private Messages() {}
+
+  public static ByteString encodeColumns(List<Column> columns) {
+    if (columns.isEmpty()) {
+      return ByteString.EMPTY;
+    }
+    ByteWriter out = new ByteWriter(256);
+    COLUMN.writeList(columns, out);
+    return UnsafeByteOperations.unsafeWrap(out.array(), 0, out.size());
+  }
+
+  public static List<Column> decodeColumns(ByteString bytes) {
+    return bytes.isEmpty() ? List.of() : COLUMN.readList(new ByteReader(bytes.toByteArray()));
+  }
 
   public static <T> ByteString encode(RecordCodec<T> codec, T value) {
     return UnsafeByteOperations.unsafeWrap(codec.toBytes(value));

@@ -1,0 +1,62 @@
+package io.bennu.api.cell;
+
+import io.bennu.api.key.Key;
+import io.bennu.api.key.KeyRange;
+import io.bennu.api.key.KeySelection;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+
+/** Ranges of keys that start with other keys, as those of a row's cells start with the row's. */
+public final class KeyPrefixes {
+  private KeyPrefixes() {}
+
+  /** All keys that start with this one. */
+  public static KeyRange range(Key prefix) {
+    return new KeyRange(prefix, prefix.afterPrefix());
+  }
+
+  /** The ranges that hold the selected keys, with whatever follows them. It may skip nothing. */
+  public static List<KeyRange> ranges(KeySelection keys) {
+    if (keys instanceof KeySelection.Ranges ranges) {
+      return ranges.ranges();
+    }
+    return ((KeySelection.Points) keys).keys().stream().map(KeyPrefixes::range).toList();
+  }
+
+  /** The keys that are the prefix and then a key of the range. */
+  public static KeyRange behind(Key prefix, KeyRange range) {
+    return new KeyRange(join(prefix, range.start()), join(prefix, range.end()));
+  }
+
+  public static Key join(Key prefix, Key rest) {
+    if (rest.isMax()) {
+      return prefix.afterPrefix();
+    }
+    byte[] joined = Arrays.copyOf(prefix.bytes(), prefix.bytes().length + rest.bytes().length);
+    System.arraycopy(rest.bytes(), 0, joined, prefix.bytes().length, rest.bytes().length);
+    return Key.wrap(joined);
+  }
+
+  /** The same keys in ranges that are ascending and disjoint. */
+  public static List<KeyRange> union(List<KeyRange> ranges) {
+    if (ranges.size() < 2) {
+      return ranges;
+    }
+    List<KeyRange> sorted = new ArrayList<>(ranges);
+    sorted.sort(Comparator.comparing(KeyRange::start));
+    List<KeyRange> merged = new ArrayList<>();
+    KeyRange open = sorted.get(0);
+    for (KeyRange next : sorted) {
+      if (next.start().compareTo(open.end()) > 0) {
+        merged.add(open);
+        open = next;
+      } else {
+        open = new KeyRange(open.start(), Key.max(open.end(), next.end()));
+      }
+    }
+    merged.add(open);
+    return merged;
+  }
+}
