@@ -17,6 +17,7 @@ import io.bennu.api.plan.Plan;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /**
  * One session with a database. One thread at a time, except for {@link #cancel} and {@link #close}.
@@ -117,6 +118,12 @@ public interface Store extends AutoCloseable {
    *     values
    */
   long commit(Commit commit);
+
+  /**
+   * The timestamp of this session's last commit, however it was made; empty before the first. Once
+   * this returns, the clock gives no other commit that timestamp.
+   */
+  OptionalLong lastCommitTimestamp();
 
   /**
    * Makes other sessions' commits to the table wait until {@link #unlockTable} or this session's

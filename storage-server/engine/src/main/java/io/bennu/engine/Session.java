@@ -28,6 +28,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
@@ -47,6 +48,7 @@ final class Session implements Store {
   private final AtomicReference<@Nullable RunningQuery> running = new AtomicReference<>();
 
   private volatile boolean holdsTableLock;
+  private long lastCommitTimestamp = -1;
 
   Session(Engine engine, String tenant, Runnable onClose) {
     this.engine = engine;
@@ -181,7 +183,18 @@ final class Session implements Store {
   @Override
   public long commit(Commit commit) {
     startCall();
-    return writes.commit(commit);
+    lastCommitTimestamp = writes.commit(commit);
+    return lastCommitTimestamp;
+  }
+
+  @Override
+  public OptionalLong lastCommitTimestamp() {
+    requireOpen();
+    if (lastCommitTimestamp < 0) {
+      return OptionalLong.empty();
+    }
+    Settling.below(lastCommitTimestamp + 1, engine.parts().timeline());
+    return OptionalLong.of(lastCommitTimestamp);
   }
 
   @Override

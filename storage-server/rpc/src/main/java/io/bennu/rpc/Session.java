@@ -117,6 +117,7 @@ final class Session {
         sendNumber(store.nextValues(
             request.getDraw().getSequenceId(), request.getDraw().getCount()));
       case ESTIMATE_ROWS -> sendNumber(store.estimateRows(request.getEstimateRows()));
+      case LAST_COMMIT_TIMESTAMP -> sendNumber(store.lastCommitTimestamp().orElse(-1));
       case LOCK_TABLE ->
         acknowledge(request.getCall(), () -> store.lockTable(request.getLockTable()));
       case UNLOCK_TABLE -> acknowledge(store::unlockTable);

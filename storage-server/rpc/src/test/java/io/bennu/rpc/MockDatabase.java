@@ -27,6 +27,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -204,6 +205,11 @@ final class MockDatabase implements Database {
     @Override
     public List<TableSchema> tables(long before) {
       return List.of();
+    }
+
+    @Override
+    public OptionalLong lastCommitTimestamp() {
+      return OptionalLong.empty();
     }
 
     @Override

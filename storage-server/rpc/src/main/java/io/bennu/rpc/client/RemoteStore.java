@@ -34,6 +34,7 @@ import io.bennu.rpc.wire.Protocol;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -112,6 +113,15 @@ final class RemoteStore implements Store {
         .call(Request.newBuilder().setEstimateRows(tableId).build())
         .reply()
         .getNumber();
+  }
+
+  @Override
+  public OptionalLong lastCommitTimestamp() {
+    Request request = Request.newBuilder()
+        .setLastCommitTimestamp(SessionProto.Empty.getDefaultInstance())
+        .build();
+    long timestamp = conversation.call(request).reply().getNumber();
+    return timestamp < 0 ? OptionalLong.empty() : OptionalLong.of(timestamp);
   }
 
   @Override
