@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.TableSchema;
+import io.bennu.engine.commit.CommitClock;
+import io.bennu.exec.expiry.Lifetimes;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -35,6 +37,7 @@ public final class Definition {
   private final boolean storage;
   private final @Nullable Column[] currentById;
   private final List<Column> required;
+  private final Lifetimes lifetimes;
 
   Definition(List<Version> versions, @Nullable Drop drop) {
     this.versions = versions;
@@ -46,6 +49,12 @@ public final class Definition {
     this.required = current.columns().stream()
         .filter(column -> !column.isKey() && !column.nullable() && column.defaultValue() == null)
         .toList();
+    this.lifetimes = versions.stream().anyMatch(version -> Lifetimes.areSetBy(version.schema))
+        ? Lifetimes.of(versions.stream()
+            .map(version -> new Lifetimes.Step(
+                version.schema, version.commit, CommitClock.millisOf(version.commit)))
+            .toList())
+        : Lifetimes.NONE;
   }
 
   Definition with(Version next) {
@@ -67,6 +76,11 @@ public final class Definition {
 
   public TableSchema current() {
     return current;
+  }
+
+  /** When its rows and cells expire. A TTL holds from its commit, whatever its DDL is dated. */
+  public Lifetimes lifetimes() {
+    return lifetimes;
   }
 
   /** Null if today's schema has no such column. */

@@ -41,14 +41,14 @@ final class CommitCheck {
             "Table %s is TRANSACTIONAL, so it takes no write with a chosen timestamp. Write to it on a connection without CurrentSCN."
                 .formatted(table.name()));
       }
-      if (!write.rows().isSelfDated() && stamp.timestamp() < table.tablets().horizon()) {
+      if (chosenTimestamp != Commit.CLOCK && !write.rows().isSelfDated() && stamp.timestamp() < table.tablets().horizon()) {
         throw table.tooOld(table.tablets().horizon());
       }
     }
   }
 
   /** Refuses conflicts, duplicate keys, and new rows that lack a NOT NULL column. */
-  static void checkRows(List<TableWrite> writes, RowLocks locks) {
+  static void checkRows(List<TableWrite> writes, RowLocks locks, Stamp stamp) {
     boolean asksExistence = false;
     long rowCount = 0;
     for (TableWrite write : writes) {
@@ -58,7 +58,7 @@ final class CommitCheck {
     CommitCheck check = new CommitCheck(locks, asksExistence && rowCount > 1);
     for (TableWrite write : writes) {
       if (asksExistence || write.readCommit() != TableWrite.BLIND) {
-        check.checkRows(write);
+        check.checkRows(write, stamp);
       }
     }
   }
@@ -75,19 +75,25 @@ final class CommitCheck {
     return null;
   }
 
-  private void checkRows(TableWrite write) {
+  private void checkRows(TableWrite write, Stamp stamp) {
     Table table = write.table();
     KeyedWrite rows = write.rows();
     BytesVector keys = rows.keys();
     Column missing = missingColumn(write);
+    Visibility newest = Visibility.newest(table.definition().lifetimes(), stamp.timestamp());
     for (int row = 0; row < rows.rows().size(); row++) {
       Rows stored = table.tablets().probe(keys, row, rows.hash(row));
-      VersionFinder finder = stored == null ? null : new VersionFinder(stored, Visibility.ALL);
+      VersionFinder finder = stored == null ? null : new VersionFinder(stored, newest);
       int number = stored == null ? -1 : stored.from();
       if ((finder != null && finder.changedAfter(number, write.readCommit()))
           || locks.isLockedAfter(table.id(), keys, row, write.readCommit())) {
         throw SqlError.CONFLICT.with(
             "Row %s of %s was changed or locked by another transaction after this one read it. Run the transaction again."
+                .formatted(table.rowKeys().codec().describe(rows.rows(), row), table.name()));
+      }
+      if (stored != null && ExpiredReads.concern(write, stored, stamp)) {
+        throw SqlError.CONFLICT.with(
+            "Row %s of %s expired after this transaction read it. Run the transaction again."
                 .formatted(table.rowKeys().codec().describe(rows.rows(), row), table.name()));
       }
       Boolean earlier = (written == null || rows.kind() == Write.Kind.LOCK)

@@ -3,6 +3,7 @@ package io.bennu.engine.commit;
 import io.bennu.api.Commit;
 import io.bennu.api.error.SqlError;
 import io.bennu.engine.block.Stamp;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 
 /**
@@ -17,7 +18,7 @@ public final class CommitClock {
   private volatile long last;
 
   /** No later commit is dated before this. */
-  private long floorMillis;
+  private final AtomicLong floorMillis = new AtomicLong();
 
   public CommitClock(LongSupplier wallMillis, long lastCommit) {
     this.wallMillis = wallMillis;
@@ -28,9 +29,14 @@ public final class CommitClock {
     return commit >> COUNTER_BITS;
   }
 
-  /** The stamp of a commit's versions that are dated by the clock, as index entries always are. */
+  /** The stamp of a commit's versions that are dated by the clock. */
   static Stamp stampOf(long commit) {
     return new Stamp(millisOf(commit), commit, false);
+  }
+
+  /** The stamp of a commit's index entries. */
+  static Stamp ofEntries(long commit) {
+    return new Stamp(millisOf(commit), commit, false, true);
   }
 
   public long lastCommit() {
@@ -38,22 +44,25 @@ public final class CommitClock {
   }
 
   public long nowMillis() {
-    return Math.max(wallMillis.getAsLong(), millisOf(last));
+    return Math.max(Math.max(wallMillis.getAsLong(), floorMillis.get()), millisOf(last));
   }
 
   /**
-   * Makes sure that no later commit by the clock is dated before now, and returns now. Needs the
-   * lock.
+   * Makes sure that no later commit by the clock is dated before now, and returns now. Without
+   * the lock, a commit that is being stamped may still be.
    */
   long fence() {
-    floorMillis = Math.max(floorMillis, nowMillis());
-    return floorMillis;
+    long now = nowMillis();
+    if (now > floorMillis.get()) {
+      floorMillis.accumulateAndGet(now, Math::max);
+    }
+    return now;
   }
 
   /** Stamps the next commit. Needs the lock. It counts only once it is {@link #issued}. */
   Stamp next(long chosenTimestamp) {
     long wall = wallMillis.getAsLong();
-    long commit = Math.max(last + 1, Math.max(wall, floorMillis) << COUNTER_BITS);
+    long commit = Math.max(last + 1, Math.max(wall, floorMillis.get()) << COUNTER_BITS);
     if (chosenTimestamp == Commit.CLOCK) {
       return stampOf(commit);
     }

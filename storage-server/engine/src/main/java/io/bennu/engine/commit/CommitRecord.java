@@ -108,7 +108,7 @@ public final class CommitRecord {
           .tablets()
           .apply(
               new KeyedWrite(table.rowKeys(), kind, columns, rows, timestamps),
-              (flags & ENTRIES) != 0 ? CommitClock.stampOf(commit) : stamp,
+              (flags & ENTRIES) != 0 ? CommitClock.ofEntries(commit) : stamp,
               (tablet, bytes) -> {});
     }
     return commit;

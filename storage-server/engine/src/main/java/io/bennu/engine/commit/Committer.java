@@ -81,7 +81,9 @@ public final class Committer {
     ByteWriter record = log.keepsRecords() ? CommitRecord.encode(writes, byteSize) : null;
     Stamp stamp = judged(() -> {
       tableLocks.awaitFree(writes, tenant, session);
-      Stamp next = timeline.stamp(chosen);
+      Stamp next = chosen == Commit.CLOCK && tableLocks.isHeldBy(session)
+          ? ExpiredReads.stampUnderLock(writes, timeline.stamp(chosen))
+          : timeline.stamp(chosen);
       CommitCheck.requireWritable(writes, next, chosen);
       List<TableWrite> all = completion.complete(writes, next);
       if (!all.equals(writes)) {
@@ -90,7 +92,7 @@ public final class Committer {
       if (reads != null) {
         reads.requireReadsUnchanged();
       }
-      CommitCheck.checkRows(all, rowLocks);
+      CommitCheck.checkRows(all, rowLocks, next);
       apply(all, entriesOf(all, next), CommitRecord.completed(record, writes, all), next);
       tableLocks.release(session);
       return next;
@@ -110,7 +112,7 @@ public final class Committer {
     judged(() -> {
       Stamp next = timeline.stamp(Commit.CLOCK);
       CommitCheck.requireWritable(writes, next, Commit.CLOCK);
-      CommitCheck.checkRows(writes.stream().map(TableWrite::blind).toList(), rowLocks);
+      CommitCheck.checkRows(writes.stream().map(TableWrite::blind).toList(), rowLocks, next);
       return entriesOf(writes, next);
     });
   }
@@ -177,7 +179,7 @@ public final class Committer {
         }
       }
       for (TableWrite write : entries) {
-        write.table().tablets().apply(write.rows(), CommitClock.stampOf(stamp.commit()), growth);
+        write.table().tablets().apply(write.rows(), CommitClock.ofEntries(stamp.commit()), growth);
       }
     } catch (RuntimeException | Error e) {
       abort(Stream.concat(writes.stream(), entries.stream()), stamp);

@@ -72,20 +72,24 @@ public final class Readers {
 
     /** A snapshot: it holds back versions only. */
     public synchronized Pin pinVersions() {
-      return link(new Pin(this, newest(), Long.MAX_VALUE, null));
+      return link(new Pin(this, newest(), now(), Long.MAX_VALUE, null));
     }
 
     /** A snapshot that also remembers what is read under it. */
     public synchronized Pin pinSerializable() {
-      return link(new Pin(this, newest(), Long.MAX_VALUE, new ReadSet()));
+      return link(new Pin(this, newest(), now(), Long.MAX_VALUE, new ReadSet()));
     }
 
     /** A cursor, at the commit of a snapshot that is open or else at the newest. */
     public synchronized Pin pinTablets(@Nullable Pin snapshot) {
       return link(
           snapshot == null
-              ? new Pin(this, newest(), epoch.get(), null)
-              : new Pin(this, snapshot.commit(), epoch.get(), snapshot.reads));
+              ? new Pin(this, newest(), Pin.UNTIMED, epoch.get(), null)
+              : new Pin(this, snapshot.commit(), snapshot.millis(), epoch.get(), snapshot.reads));
+    }
+
+    private long now() {
+      return timeline.clock().fence();
     }
 
     private long newest() {
@@ -142,17 +146,21 @@ public final class Readers {
 
   /** One open read. */
   public static final class Pin implements Snapshot {
+    private static final long UNTIMED = -1;
+
     private final Pins owner;
     private final long commit;
     private final long since;
     private final @Nullable ReadSet reads;
     private @Nullable Pin previous;
     private @Nullable Pin next;
+    private long millis;
     private boolean closed;
 
-    private Pin(Pins owner, long commit, long since, @Nullable ReadSet reads) {
+    private Pin(Pins owner, long commit, long millis, long since, @Nullable ReadSet reads) {
       this.owner = owner;
       this.commit = commit;
+      this.millis = millis;
       this.since = since;
       this.reads = reads;
     }
@@ -171,6 +179,17 @@ public final class Readers {
             "Only a serializable snapshot remembers what was read under it.");
       }
       reads.requireUnchangedSince(commit());
+    }
+
+    /**
+     * The time at which it judges expiry. A snapshot's is when it was taken; a cursor without one
+     * reads the clock only when it is first asked.
+     */
+    public long millis() {
+      synchronized (owner) {
+        millis = millis == UNTIMED ? owner.now() : millis;
+        return millis;
+      }
     }
 
     public long commit() {

@@ -46,6 +46,10 @@ final class TableLocks {
         new Lease(session, tableId, tenant, ++lastNumber, System.nanoTime() + LEASE_NANOS));
   }
 
+  boolean isHeldBy(Readers.Pins session) {
+    return !bySession.isEmpty() && bySession.containsKey(session);
+  }
+
   void release(Readers.Pins session) {
     if (!bySession.isEmpty() && bySession.remove(session) != null) {
       released.signalAll();

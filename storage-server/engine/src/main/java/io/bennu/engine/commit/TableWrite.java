@@ -16,8 +16,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param checkedFor the definition that the values were found to fit
  * @param readCommit the last commit that the writer had seen, or {@link #BLIND}
+ * @param readMillis the time of the snapshot that it read, or {@link #BLIND}
  */
-public record TableWrite(Table table, Definition checkedFor, KeyedWrite rows, long readCommit) {
+public record TableWrite(Table table, Definition checkedFor, KeyedWrite rows, long readCommit, long readMillis) {
   public static final long BLIND = Long.MAX_VALUE;
 
   /** Refuses a write whose columns or values do not fit today's schema. */
@@ -37,7 +38,8 @@ public record TableWrite(Table table, Definition checkedFor, KeyedWrite rows, lo
         checkValues(table, definition, write.kind(), write.columnIds(), write.rows());
     KeyedWrite rows =
         new KeyedWrite(table.rowKeys(), write.kind(), columns, write.rows(), timestamps);
-    return new TableWrite(table, definition, rows, readCommit);
+    long readMillis = write.readAt() instanceof Readers.Pin snapshot ? snapshot.millis() : BLIND;
+    return new TableWrite(table, definition, rows, readCommit, readMillis);
   }
 
   /** Refuses it if the table was altered since, and no longer takes its columns or values. */
@@ -72,11 +74,11 @@ public record TableWrite(Table table, Definition checkedFor, KeyedWrite rows, lo
 
   /** A blind write that the store has worked out itself, so that its values are known to fit. */
   public static TableWrite of(Table table, KeyedWrite rows) {
-    return new TableWrite(table, table.definition(), rows, BLIND);
+    return new TableWrite(table, table.definition(), rows, BLIND, BLIND);
   }
 
   /** The same rows, with no conflict to look for. */
   TableWrite blind() {
-    return new TableWrite(table, checkedFor, rows, BLIND);
+    return new TableWrite(table, checkedFor, rows, BLIND, BLIND);
   }
 }
