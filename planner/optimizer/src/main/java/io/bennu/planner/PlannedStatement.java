@@ -4,6 +4,7 @@ import io.bennu.api.Change;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.plan.Expr;
+import io.bennu.api.plan.Moment;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
 import io.bennu.parser.SessionCommand;
@@ -97,8 +98,12 @@ public sealed interface PlannedStatement {
     }
   }
 
-  /** A statement about the session itself. Only a cursor's query has parameters. */
-  record Control(SessionCommand command, List<DataType> parameterTypes)
+  /**
+   * A statement about the session itself. Only a cursor's query and a time have parameters.
+   *
+   * @param time the one that a transaction is to read as of
+   */
+  record Control(SessionCommand command, @Nullable Moment time, List<DataType> parameterTypes)
       implements PlannedStatement {
     @Override
     public List<DerivedParameter> derivedParameters() {

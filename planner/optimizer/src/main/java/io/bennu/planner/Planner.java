@@ -3,6 +3,7 @@ package io.bennu.planner;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
+import io.bennu.api.plan.Moment;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
 import io.bennu.exec.Scalar;
@@ -11,6 +12,7 @@ import io.bennu.parser.SqlText;
 import io.bennu.parser.Statement;
 import io.bennu.parser.StatementParser;
 import io.bennu.planner.bind.Binder;
+import io.bennu.planner.expr.ClockTimes;
 import io.bennu.planner.schema.DdlParameters;
 import io.bennu.planner.schema.Definitions;
 import io.bennu.planner.write.ChangePlanner;
@@ -19,6 +21,7 @@ import io.bennu.planner.write.LockPlanner;
 import io.bennu.planner.write.Planning;
 import java.util.Collections;
 import java.util.List;
+import org.apache.calcite.sql.SqlNode;
 
 /** Turns the text of a statement into a {@link PlannedStatement}. */
 public final class Planner {
@@ -109,8 +112,25 @@ public final class Planner {
     @Override
     public PlannedStatement control(Statement.Control control) {
       Statement query = control.query();
+      SqlNode asOf = control.command().characteristics().asOf();
+      Moment time = asOf == null ? null : moment(asOf);
       return new PlannedStatement.Control(
-          control.command(), query == null ? List.of() : query.accept(this).parameterTypes());
+          control.command(),
+          time,
+          query == null ? planning.parameters().types() : query.accept(this).parameterTypes());
+    }
+
+    private Moment moment(SqlNode written) {
+      String clause = "AS OF" + text.at(written);
+      Expr value = planning
+          .binder()
+          .values(List.of(written))
+          .orElseThrow(() -> SqlError.UNSUPPORTED.with(
+              clause + " cannot hold a subquery. Work the time out first, and bind it to a ?."))
+          .get(0);
+      Moment time = ClockTimes.moment(value, clause, planning.context());
+      planning.parameters().note(time.value());
+      return time;
     }
 
     @Override

@@ -6,9 +6,11 @@ import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.catalog.TableStatistics;
+import io.bennu.api.plan.Moment;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * What planning needs to know of a session. It is used only while a statement is planned. The plan
@@ -38,6 +40,15 @@ public interface PlanningContext {
 
   /** The table as the session's reads see it, which under CurrentSCN is as of that time. */
   Optional<TableSchema> tableToRead(TableName name);
+
+  /**
+   * Runs look-ups for which {@link #tableToRead} answers as of a time, as far as that is known yet.
+   *
+   * @param parameterCount of the statement's own parameters
+   */
+  default <T> T asOf(Moment time, int parameterCount, Supplier<T> lookUps) {
+    return lookUps.get();
+  }
 
   /** The table as it is today. */
   Optional<TableSchema> tableToWrite(TableName name);

@@ -1,22 +1,39 @@
 package io.bennu.parser;
 
+import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /** A statement that changes a session's own state, and so needs no plan. */
 public sealed interface SessionCommand {
+  /** What it says of a transaction. */
+  default Characteristics characteristics() {
+    return Characteristics.NONE;
+  }
+
   /** USE, of no schema if the name is empty. */
   record Use(String schema) implements SessionCommand {}
 
-  /** How a transaction runs. What is null was not said. */
+  /**
+   * How a transaction runs. What is null was not said.
+   *
+   * @param asOf the time that it reads at
+   */
   record Characteristics(
-      @Nullable Isolation isolation, @Nullable Boolean readOnly) {
+      @Nullable Isolation isolation,
+      @Nullable Boolean readOnly,
+      @Nullable SqlNode asOf) {
     public static final Characteristics NONE = new Characteristics(null, null);
+
+    public Characteristics(@Nullable Isolation isolation, @Nullable Boolean readOnly) {
+      this(isolation, readOnly, null);
+    }
 
     /** These, and the others where these say nothing. */
     public Characteristics over(Characteristics others) {
       return new Characteristics(
           isolation != null ? isolation : others.isolation,
-          readOnly != null ? readOnly : others.readOnly);
+          readOnly != null ? readOnly : others.readOnly,
+          asOf != null ? asOf : others.asOf);
     }
   }
 

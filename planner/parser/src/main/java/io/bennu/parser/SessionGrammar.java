@@ -1,5 +1,6 @@
 package io.bennu.parser;
 
+import io.bennu.api.error.SqlError;
 import io.bennu.parser.SessionCommand.Characteristics;
 import java.util.List;
 import java.util.Optional;
@@ -42,7 +43,12 @@ final class SessionGrammar {
       return new SessionCommand.SetTransaction(characteristics(), false);
     } else if (grammar.accept("SET", "SESSION", "CHARACTERISTICS", "AS", "TRANSACTION")
         || grammar.accept("SET", "SESSION", "TRANSACTION")) {
-      return new SessionCommand.SetTransaction(characteristics(), true);
+      Characteristics wanted = characteristics();
+      if (wanted.asOf() != null) {
+        throw SqlError.UNSUPPORTED.with(
+            "AS OF is for one transaction. For a whole session, connect with CurrentSCN.");
+      }
+      return new SessionCommand.SetTransaction(wanted, true);
     } else if (grammar.accept("SAVEPOINT")) {
       return new SessionCommand.Savepoint(grammar.name());
     } else if (grammar.accept("RELEASE")) {
@@ -74,18 +80,33 @@ final class SessionGrammar {
     do {
       all = characteristic().over(all);
     } while (grammar.accept(",") || !grammar.atEnd());
+    if (all.asOf() != null && Boolean.FALSE.equals(all.readOnly())) {
+      throw SqlError.INVALID_SQL.with("A transaction AS OF a time cannot be READ WRITE.");
+    }
     return all;
   }
 
   private Characteristics characteristic() {
     if (grammar.accept("ISOLATION", "LEVEL")) {
       return new Characteristics(isolation(), null);
+    } else if (grammar.accept("AS", "OF")) {
+      if (!grammar.accept("SYSTEM", "TIME") && !grammar.accept("SYSTEM_TIME")) {
+        skipTimestampWord();
+      }
+      return new Characteristics(null, null, grammar.expression());
     }
     boolean readOnly = grammar.accept("READ", "ONLY");
     if (!readOnly && !grammar.accept("READ", "WRITE")) {
-      throw grammar.expected("ISOLATION LEVEL, READ ONLY or READ WRITE");
+      throw grammar.expected("ISOLATION LEVEL, READ ONLY, READ WRITE or AS OF");
     }
     return new Characteristics(null, readOnly);
+  }
+
+  /** Before a string, the word is part of a literal. */
+  private void skipTimestampWord() {
+    if (!grammar.getToken(2).image.startsWith("'")) {
+      grammar.accept("TIMESTAMP");
+    }
   }
 
   private Isolation isolation() {

@@ -17,23 +17,57 @@ final class Commands {
   private static final int MAX_RECENT = 256;
   private static final int MAX_RECENT_CHARACTERS = 8192;
 
-  private final Environment environment;
-  private final Store store;
-  private final SessionOptions options;
-  private final PlanCache shared;
-  private final Map<String, Prepared> recent = new LinkedHashMap<>(16, 0.75f, true) {
-    @Override
-    protected boolean removeEldestEntry(Map.Entry<String, Prepared> eldest) {
-      return size() > MAX_RECENT;
+  /** What statements are planned and run with, and the recent ones of the default schema. */
+  private record Scope(Environment environment, Map<String, Prepared> recent) {
+    Scope(Environment environment) {
+      this(environment, new LinkedHashMap<>(16, 0.75f, true) {
+        @Override
+        protected boolean removeEldestEntry(Map.Entry<String, Prepared> eldest) {
+          return size() > MAX_RECENT;
+        }
+      });
     }
-  };
+  }
+
+  private final Store store;
+  private final boolean phoenixMode;
+  private final Scope own;
+
+  /** The session's own, or that of its transaction AS OF a time. */
+  private Scope scope;
+
   private String defaultSchema = "";
 
   Commands(Environment environment) {
-    this.environment = environment;
     this.store = environment.store();
-    this.options = environment.options();
-    this.shared = environment.plans();
+    this.phoenixMode = environment.options().phoenixMode();
+    this.own = new Scope(environment);
+    this.scope = own;
+  }
+
+  Environment environment() {
+    return scope.environment;
+  }
+
+  /** Has every statement read below a bound, with the schemas of that time. */
+  void enterPast(long before) {
+    scope = new Scope(own.environment.before(before));
+  }
+
+  void leavePast() {
+    scope = own;
+  }
+
+  boolean inPast() {
+    return scope != own;
+  }
+
+  private PlanCache shared() {
+    return scope.environment.plans();
+  }
+
+  private long before() {
+    return scope.environment.options().before();
   }
 
   String defaultSchema() {
@@ -42,7 +76,8 @@ final class Commands {
 
   void setDefaultSchema(String schema) {
     if (!schema.equals(defaultSchema)) {
-      recent.clear();
+      own.recent.clear();
+      scope.recent.clear();
       defaultSchema = schema;
     }
   }
@@ -52,7 +87,7 @@ final class Commands {
     if (prepared != null) {
       return new Command(sql, schema, prepared, null);
     }
-    LiftedSql lifted = LiftedSql.of(sql, options.phoenixMode());
+    LiftedSql lifted = LiftedSql.of(sql, phoenixMode);
     Prepared general = lifted == null ? null : findRecent(lifted.text(), schema);
     if (lifted != null && general == null) {
       general = findShared(lifted.text(), schema);
@@ -76,14 +111,14 @@ final class Commands {
     return new Command(
         sql,
         schema,
-        prepared != null ? prepared : bind(sql, schema, shared.plan(shared.text(sql, schema))),
+        prepared != null ? prepared : bind(sql, schema, shared().plan(shared().text(sql, schema))),
         null);
   }
 
   /** Null if only the original text can be planned, or can tell where its mistake is. */
   private @Nullable Prepared planLifted(String text, String schema) {
     try {
-      return bind(text, schema, shared.plan(shared.text(text, schema)));
+      return bind(text, schema, shared().plan(shared().text(text, schema)));
     } catch (BennuException e) {
       return null;
     }
@@ -92,33 +127,39 @@ final class Commands {
   /** The command's plan for one run, made again first if it is known to be out of date. */
   Prepared current(Command command) {
     SharedPlan plan = command.prepared.plan;
-    boolean fit = !plan.dependencies.listedCatalog() && plan.fitToRun(store, options.before());
+    boolean inScope = command.prepared.environment == scope.environment;
+    boolean fit = inScope && !plan.dependencies.listedCatalog() && plan.fitToRun(store, before());
+    SharedPlan timed = fit || !inScope ? null : shared().planForLatestRun(plan.text);
+    if (timed != null) {
+      command.prepared = bind(plan.text.sql(), command.schema, timed);
+      return command.prepared;
+    }
     while (!fit) {
       Command fresh = resolve(command.sql, command.schema);
       command.prepared = fresh.prepared;
       command.literals = fresh.literals;
       plan = fresh.prepared.plan;
-      fit = !plan.cacheable() || plan.fitToRun(store, options.before());
+      fit = !plan.cacheable() || plan.fitToRun(store, before());
     }
     return command.prepared;
   }
 
   private @Nullable Prepared findRecent(String text, String schema) {
-    Prepared prepared = schema.equals(defaultSchema) ? recent.get(text) : null;
-    return prepared != null && prepared.plan.isCurrent(store, options.before()) ? prepared : null;
+    Prepared prepared = schema.equals(defaultSchema) ? scope.recent.get(text) : null;
+    return prepared != null && prepared.plan.isCurrent(store, before()) ? prepared : null;
   }
 
   private @Nullable Prepared findShared(String text, String schema) {
-    SharedPlan plan = shared.find(shared.text(text, schema));
+    SharedPlan plan = shared().find(shared().text(text, schema));
     return plan == null ? null : bind(text, schema, plan);
   }
 
   private Prepared bind(String text, String schema, SharedPlan plan) {
-    Prepared prepared = new Prepared(plan, environment);
+    Prepared prepared = new Prepared(plan, scope.environment);
     if (plan.cacheable()
         && schema.equals(defaultSchema)
         && text.length() <= MAX_RECENT_CHARACTERS) {
-      recent.put(text, prepared);
+      scope.recent.put(text, prepared);
     }
     return prepared;
   }

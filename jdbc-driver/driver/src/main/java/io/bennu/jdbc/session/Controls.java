@@ -1,12 +1,18 @@
 package io.bennu.jdbc.session;
 
+import static java.util.Objects.requireNonNull;
+import io.bennu.api.ReadView;
 import io.bennu.api.Store;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.error.SqlError;
+import io.bennu.api.plan.Moment;
+import io.bennu.exec.CompiledMoment;
 import io.bennu.parser.SessionCommand;
+import io.bennu.planner.PlannedStatement;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the statements that change the session itself and return no rows. */
 final class Controls {
@@ -26,10 +32,10 @@ final class Controls {
     this.savepoints = new Savepoints(transactions);
   }
 
-  /** {@code schema} is the default one when the statement was prepared. */
-  void run(SessionCommand command, String schema, Parameters bound, Interrupter interrupter) {
+  void run(Command statement, Parameters bound, Interrupter interrupter) {
+    SessionCommand command = requireNonNull(statement.control());
     if (command instanceof SessionCommand.Begin begin) {
-      transactions.begin(begin.characteristics());
+      transactions.begin(begin.characteristics(), before(statement, bound));
     } else if (command instanceof SessionCommand.End end) {
       if (end.commit()) {
         transactions.commit(interrupter);
@@ -37,7 +43,7 @@ final class Controls {
         transactions.rollback();
       }
     } else if (command instanceof SessionCommand.SetTransaction set) {
-      transactions.set(set.characteristics(), set.forSession());
+      transactions.set(set.characteristics(), set.forSession(), before(statement, bound));
     } else if (command instanceof SessionCommand.Savepoint set) {
       savepoints.set(set.name(), interrupter);
     } else if (command instanceof SessionCommand.RollbackTo to) {
@@ -47,12 +53,24 @@ final class Controls {
     } else if (command instanceof SessionCommand.Use use) {
       use(use.schema());
     } else if (command instanceof SessionCommand.Declare declare) {
-      cursors.declare(declare, schema, bound);
+      cursors.declare(declare, statement.schema, bound);
     } else if (command instanceof SessionCommand.Open open) {
       cursors.open(open.cursor(), interrupter);
     } else {
       cursors.close(((SessionCommand.Close) command).cursor());
     }
+  }
+
+  /** The bound that the statement's AS OF sets, or {@link ReadView#UNBOUNDED}. */
+  private long before(Command statement, Parameters bound) {
+    if (((PlannedStatement.Control) statement.statement()).time() == null) {
+      return ReadView.UNBOUNDED;
+    }
+    Prepared prepared = commands.current(statement);
+    Moment time = requireNonNull(((PlannedStatement.Control) prepared.plan.statement).time());
+    @Nullable Object[] arguments = prepared.given(bound, 0, 0);
+    arguments[prepared.parameterCount] = environment.options().now();
+    return new CompiledMoment(time.map(environment.sequences()::bind)).before(arguments);
   }
 
   boolean hasLeftovers() {

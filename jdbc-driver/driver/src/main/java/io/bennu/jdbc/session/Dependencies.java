@@ -10,6 +10,7 @@ import io.bennu.api.catalog.ObjectVersion;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.catalog.TableStatistics;
+import io.bennu.api.plan.Moment;
 import io.bennu.planner.PlanningContext;
 import java.time.ZoneId;
 import java.util.HashMap;
@@ -17,7 +18,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What one plan's planning asked of the catalog, and the answers. Unchanged once it is planned. */
 final class Dependencies {
@@ -28,9 +31,13 @@ final class Dependencies {
 
   private static final int SMALL_TABLE_ROWS = 1000;
 
-  private record TableLookup(TableName name, boolean today) {
+  /** Stands for the bound of a look-up that is not under an AS OF. */
+  private static final long NO_TIME = -1;
+
+  private record TableLookup(TableName name, boolean today, long asOf) {
     Optional<TableSchema> ask(Store store, long before) {
-      return store.table(name, today ? ReadView.UNBOUNDED : before);
+      long bound = asOf == NO_TIME ? before : Math.min(before, asOf);
+      return store.table(name, today ? ReadView.UNBOUNDED : bound);
     }
   }
 
@@ -47,6 +54,15 @@ final class Dependencies {
   private final Map<Long, TableSchema> tableOfIndex = new HashMap<>();
   private boolean listedCatalog;
   private boolean needsLiterals;
+
+  /** The JVM's zone, if the plan was made for it. */
+  private @Nullable ZoneId localZone;
+
+  final SchemaTimes times;
+
+  Dependencies(SchemaTimes times) {
+    this.times = times;
+  }
 
   static ObjectVersion version(TableSchema table) {
     return new ObjectVersion(table.id(), table.version());
@@ -66,6 +82,7 @@ final class Dependencies {
     private final SessionOptions options;
     private final PlanCache.Text text;
     private final Map<Long, TableStatistics> statistics = new HashMap<>();
+    private long asOf = NO_TIME;
 
     Recorder(Store store, SessionOptions options, PlanCache.Text text) {
       this.store = store;
@@ -90,7 +107,9 @@ final class Dependencies {
 
     @Override
     public ZoneId zone() {
-      return options.zone();
+      ZoneId zone = options.zone();
+      localZone = options.remoteZone() == null ? zone : null;
+      return zone;
     }
 
     @Override
@@ -100,12 +119,28 @@ final class Dependencies {
 
     @Override
     public Optional<TableSchema> tableToRead(TableName name) {
-      return find(new TableLookup(name, !options.hasScn()));
+      Optional<TableSchema> table =
+          find(new TableLookup(name, asOf == NO_TIME && !options.hasScn(), asOf));
+      if (asOf != NO_TIME) {
+        table.ifPresent(times::found);
+      }
+      return table;
+    }
+
+    @Override
+    public <T> T asOf(Moment time, int parameterCount, Supplier<T> lookUps) {
+      long outer = asOf;
+      asOf = times.choose(time, parameterCount, store, options);
+      try {
+        return lookUps.get();
+      } finally {
+        asOf = outer;
+      }
     }
 
     @Override
     public Optional<TableSchema> tableToWrite(TableName name) {
-      return find(new TableLookup(name, true));
+      return find(new TableLookup(name, true, NO_TIME));
     }
 
     private Optional<TableSchema> find(TableLookup lookup) {
@@ -193,6 +228,20 @@ final class Dependencies {
   /** The tables and objects that the plan's names stood for. */
   List<ObjectVersion> planned() {
     return versions(tables(), objects.values().stream().flatMap(Optional::stream));
+  }
+
+  /** The same without the tables that are read AS OF a time, which only their scans can confirm. */
+  List<ObjectVersion> plannedForNow() {
+    return versions(
+        tables.entrySet().stream()
+            .filter(lookup -> lookup.getKey().asOf == NO_TIME)
+            .flatMap(lookup -> lookup.getValue().stream()),
+        objects.values().stream().flatMap(Optional::stream));
+  }
+
+  /** Whether the JVM's zone is still the one that the plan was made for, if it was made for one. */
+  boolean zoneHolds() {
+    return localZone == null || localZone.equals(ZoneId.systemDefault());
   }
 
   /** Those that the same names stand for now. */

@@ -12,6 +12,17 @@ record Environment(Store store, SessionOptions options, PlanCache plans, Sequenc
     this(store, options, new PlanCache(store, options), new Sequences(store));
   }
 
+  /** The same session, reading only the versions that are dated below a bound. */
+  Environment before(long bound) {
+    SessionOptions past = new SessionOptions(
+        Math.min(bound, options.before()),
+        options.phoenixMode(),
+        options.tenant(),
+        options.insertIsUpsert(),
+        options.remoteZone());
+    return new Environment(store, past, new PlanCache(store, past), sequences);
+  }
+
   PlanRunner runner(Plan plan) {
     return new PlanRunner(plan, store, sequences);
   }

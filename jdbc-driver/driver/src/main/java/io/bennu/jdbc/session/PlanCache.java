@@ -65,6 +65,12 @@ final class PlanCache {
   private final String databaseId;
   private final AtomicLong definitions;
 
+  /** The session's latest run of a statement that reads AS OF a parameter. */
+  private @Nullable Run latest;
+
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Run(String sql, @Nullable Object[] arguments) {}
+
   PlanCache(Store store, SessionOptions options) {
     this.store = store;
     this.options = options;
@@ -91,21 +97,52 @@ final class PlanCache {
 
   /** Plans the text, and keeps the plan if it can be used again. */
   SharedPlan plan(Text text) {
+    return plan(text, SchemaTimes.unknown());
+  }
+
+  /** Notes the values of a run, for {@link #planForLatestRun}. */
+  void noteRun(Text text, @Nullable Object[] arguments) {
+    latest = new Run(text.sql, arguments);
+  }
+
+  /** Plans with the schemas of the times of the run just noted. Null if that was of another text. */
+  @Nullable
+  SharedPlan planForLatestRun(Text text) {
+    Run run = latest;
+    if (run == null || !run.sql.equals(text.sql)) {
+      return null;
+    }
+    latest = null;
+    return plan(text, SchemaTimes.of(run.arguments));
+  }
+
+  /** Until the time of an AS OF is known, a name may be one that only an older schema has. */
+  private SharedPlan plan(Text text, SchemaTimes first) {
+    BennuException unknownName = null;
+    SchemaTimes times = first;
     for (int replans = 0; ; replans++) {
       try {
-        return planOnce(text);
+        return planOnce(text, times);
       } catch (BennuException e) {
-        // A table or an index may go between two of the planner's questions.
-        if (e.error() != SqlError.STALE_SCHEMA || replans == Commands.MAX_REPLANS) {
-          throw e;
+        SchemaTimes next = null;
+        if (e.error() == SqlError.STALE_SCHEMA) {
+          // A table or an index may go between two of the planner's questions.
+          next = times.restarted();
+        } else if (e.error() == SqlError.UNKNOWN_COLUMN) {
+          unknownName = unknownName == null ? e : unknownName;
+          next = times.earlier();
         }
+        if (next == null || replans == Commands.MAX_REPLANS) {
+          throw unknownName == null ? e : unknownName;
+        }
+        times = next;
       }
     }
   }
 
-  private SharedPlan planOnce(Text text) {
+  private SharedPlan planOnce(Text text, SchemaTimes times) {
     long definitionsSeen = definitions.get();
-    Dependencies dependencies = new Dependencies();
+    Dependencies dependencies = new Dependencies(times);
     PlanningContext context = dependencies.recording(store, options, text);
     PlannedStatement statement = Planner.plan(text.sql, context);
     if (statement instanceof PlannedStatement.Modify modify) {
@@ -126,7 +163,7 @@ final class PlanCache {
     SharedPlan found = find(text);
     return found != null && found.dependencies.planned().equals(plan.dependencies.planned())
         ? found
-        : plan(text);
+        : plan(text, plan.dependencies.times.again());
   }
 
   /** Has each plan of the database checked before it next runs. */

@@ -79,7 +79,7 @@ final class Plans {
         .anyMatch(expr -> usesParameter(expr, index));
   }
 
-  private static boolean usesParameter(Expr expr, IntPredicate index) {
+  static boolean usesParameter(Expr expr, IntPredicate index) {
     return (expr instanceof Expr.Parameter parameter && index.test(parameter.index()))
         || expr.operands().stream().anyMatch(operand -> usesParameter(operand, index));
   }

@@ -17,12 +17,12 @@ import org.jspecify.annotations.Nullable;
 /** A shared plan, with the parts that belong to one session. */
 final class Prepared {
   final SharedPlan plan;
+  final Environment environment;
   final int parameterCount;
 
   /** The number of parameters, with the start time and the derived ones. */
   final int argumentCount;
 
-  private final Environment environment;
   private final Derivation[] derived;
   private @Nullable PlanRunner source;
   private @Nullable PlanRunner returning;
@@ -189,6 +189,9 @@ final class Prepared {
     }
     if (plan.usesStartTime) {
       arguments[parameterCount] = environment.options().now();
+    }
+    if (plan.dependencies.times.readsParameter()) {
+      environment.plans().noteRun(plan.text, arguments.clone());
     }
     return arguments;
   }

@@ -19,21 +19,33 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens queries, in the session's transaction if it has one. */
 final class Queries {
-  private final Environment environment;
   private final Commands commands;
   private final Transactions transactions;
-  private final ReadView latest;
 
-  Queries(Environment environment, Commands commands, Transactions transactions) {
-    this.environment = environment;
+  Queries(Commands commands, Transactions transactions) {
     this.commands = commands;
     this.transactions = transactions;
-    SessionOptions options = environment.options();
-    latest = options.hasScn() ? new ReadView(null, options.before()) : ReadView.LATEST;
+  }
+
+  private SessionOptions options() {
+    return commands.environment().options();
+  }
+
+  private Reading latest(Interrupter interrupter) {
+    ReadView view = options().hasScn() ? new ReadView(null, options().before()) : ReadView.LATEST;
+    return new Reading(view, null, interrupter);
   }
 
   /** Runs a query or an EXPLAIN, and plans it again if it is stale. */
   Rows open(Command command, Parameters bound, Interrupter interrupter) {
+    try {
+      return openCurrent(command, bound, interrupter);
+    } finally {
+      transactions.endStatement();
+    }
+  }
+
+  private Rows openCurrent(Command command, Parameters bound, Interrupter interrupter) {
     for (int replans = 0; ; replans++) {
       Prepared prepared = commands.current(command);
       Prepared run = prepared;
@@ -61,7 +73,7 @@ final class Queries {
     }
     Transaction transaction = transactions.joinToRead(prepared.plan, interrupter);
     Reading reading = transaction == null
-        ? new Reading(latest, null, interrupter)
+        ? latest(interrupter)
         : transaction.reading(transaction.fixedSnapshot(), interrupter);
     Cursor rows = transaction == null || reading.own() == null
         ? prepared.open(values, 0, reading)
@@ -73,7 +85,7 @@ final class Queries {
   private HeldRows lock(
       PlannedStatement.Query query, Prepared prepared, Parameters values, Interrupter interrupter) {
     transactions.requireWritable();
-    if (environment.options().hasScn()) {
+    if (options().hasScn()) {
       throw SqlError.UNSUPPORTED.with("FOR UPDATE cannot run on a connection with CurrentSCN.");
     }
     Transaction transaction = requireNonNull(transactions.join(interrupter));
@@ -126,10 +138,10 @@ final class Queries {
     boolean known = bound.allSet() && prepared.plan.subqueries.isEmpty();
     @Nullable
     Object[] arguments =
-        known ? prepared.arguments(bound, 0, new Reading(latest, null, interrupter)) : null;
+        known ? prepared.arguments(bound, 0, latest(interrupter)) : null;
     return Rows.of(
         interrupter.session(),
         Explanation.SHAPE,
-        Explanation.rows(prepared.plan, environment.options().before(), arguments));
+        Explanation.rows(prepared.plan, options().before(), arguments));
   }
 }

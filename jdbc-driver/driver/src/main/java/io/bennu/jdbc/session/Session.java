@@ -1,6 +1,7 @@
 package io.bennu.jdbc.session;
 
 import static java.util.Objects.requireNonNull;
+import io.bennu.api.ReadView;
 
 import io.bennu.api.Store;
 import io.bennu.api.error.BennuException;
@@ -46,7 +47,7 @@ public final class Session implements Backend {
     plans = environment.plans();
     commands = new Commands(environment);
     transactions = new Transactions(environment, commands);
-    queries = new Queries(environment, commands, transactions);
+    queries = new Queries(commands, transactions);
     definer = new Definer(environment, commands, transactions);
     controls = new Controls(environment, commands, transactions, new Cursors(commands, queries));
     own = newInterrupter();
@@ -98,7 +99,7 @@ public final class Session implements Backend {
     if (command.control() instanceof SessionCommand.Fetch fetch) {
       return controls.cursors.shape(fetch.cursor());
     }
-    command.prepared.plan.verify(store, options.before());
+    command.prepared.plan.verify(store, command.prepared.environment.options().before());
     return Optional.ofNullable(commands.current(command).plan.shape)
         .filter(unused -> command.returnsRows());
   }
@@ -192,11 +193,10 @@ public final class Session implements Backend {
     if (bound.rowCount() > 1 && bound.width() > 0) {
       throw SqlError.INVALID_SQL.with("Only a write can take a batch of parameters.");
     }
-    SessionCommand control = command.control();
-    if (control == null) {
+    if (command.control() == null) {
       return definer.run(command, bound, interrupter);
     }
-    controls.run(control, command.schema, bound, interrupter);
+    controls.run(command, bound, interrupter);
     return 0;
   }
 
@@ -252,7 +252,7 @@ public final class Session implements Backend {
 
   @Override
   public synchronized void setIsolation(Isolation isolation) {
-    transactions.set(new Characteristics(isolation, null), true);
+    transactions.set(new Characteristics(isolation, null), true, ReadView.UNBOUNDED);
   }
 
   @Override
@@ -262,7 +262,7 @@ public final class Session implements Backend {
 
   @Override
   public synchronized void setReadOnly(boolean on) {
-    transactions.set(new Characteristics(null, on), true);
+    transactions.set(new Characteristics(null, on), true, ReadView.UNBOUNDED);
   }
 
   @Override
@@ -277,7 +277,8 @@ public final class Session implements Backend {
 
   /** Reads the catalog as the session sees it. Hold the session's lock while using it. */
   public synchronized PlanningContext catalog() {
-    return new Dependencies().recording(store, options, plans.text("", commands.defaultSchema()));
+    return new Dependencies(SchemaTimes.unknown())
+        .recording(store, options, plans.text("", commands.defaultSchema()));
   }
 
   @Override

@@ -5,6 +5,7 @@ import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.ObjectVersion;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
+import io.bennu.api.plan.Extent;
 import io.bennu.api.plan.Plan;
 import io.bennu.planner.DerivedParameter;
 import io.bennu.planner.PlannedStatement;
@@ -108,7 +109,9 @@ final class SharedPlan {
     Set<ObjectVersion> scanned = new HashSet<>();
     for (Plan plan : Stream.concat(subqueries.stream(), reads.stream()).toList()) {
       for (Plan.Scan scan : Plans.scans(plan)) {
-        scanned.add(Dependencies.version(scan.table()));
+        if (!(scan.extent() instanceof Extent.AsOf)) {
+          scanned.add(Dependencies.version(scan.table()));
+        }
         scanned.addAll(scan.via());
       }
     }
@@ -121,7 +124,7 @@ final class SharedPlan {
         .flatMap(node -> SequenceUse.draws(node.expressions()))
         .map(call -> ((SequenceCall) call.function()).sequence())
         .forEach(drawn -> scanned.add(new ObjectVersion(drawn.id(), drawn.version())));
-    guards = dependencies.planned().stream()
+    guards = dependencies.plannedForNow().stream()
         .filter(version -> !scanned.contains(version))
         .distinct()
         .toList();
@@ -162,6 +165,11 @@ final class SharedPlan {
     stale = true;
   }
 
+  /** Whether the store can refuse it as stale though {@link #verify} finds no change. */
+  boolean canBeRefusedUnchanged() {
+    return !indexes.isEmpty() || dependencies.times.any();
+  }
+
   /** Asks the store whether what the plan names has changed, and marks it stale if so. */
   boolean verify(Store store, long before) {
     if (!dependencies.current(store, before).equals(dependencies.planned())) {
@@ -177,7 +185,7 @@ final class SharedPlan {
             || (canAge && System.nanoTime() - reviewedAt > REVIEW_NANOS))) {
       review(store, before);
     }
-    return !stale;
+    return !stale && dependencies.zoneHolds();
   }
 
   /** Whether to run it. Most plans ask nothing here: the store refuses them if they are stale. */

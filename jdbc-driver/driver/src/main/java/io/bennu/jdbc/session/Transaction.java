@@ -58,6 +58,17 @@ final class Transaction implements AutoCloseable {
     this.trusting = automatic;
   }
 
+  /** One snapshot, taken once the commits in flight below the bound are in, makes it repeat. */
+  static Transaction inPast(Environment environment) {
+    Transaction transaction = new Transaction(environment, Isolation.REPEATABLE_READ, false);
+    transaction.readNothing(null);
+    return transaction;
+  }
+
+  private void readNothing(@Nullable Snapshot snapshot) {
+    store.prepare(NO_ROWS).open(new Object[0], new ReadView(snapshot, options.before())).close();
+  }
+
   /** Call before a statement runs. A TRANSACTIONAL table raises the level from then on. */
   void use(SharedPlan plan) {
     if (plan.transactional && isolation == Isolation.READ_COMMITTED) {
@@ -101,10 +112,7 @@ final class Transaction implements AutoCloseable {
     boolean untaken = fixed == null;
     Snapshot snapshot = fixedSnapshot();
     if (untaken && snapshot != null) {
-      store
-          .prepare(NO_ROWS)
-          .open(new Object[0], new ReadView(snapshot, options.before()))
-          .close();
+      readNothing(snapshot);
     }
     return snapshot;
   }

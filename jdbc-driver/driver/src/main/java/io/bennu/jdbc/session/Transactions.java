@@ -1,6 +1,7 @@
 package io.bennu.jdbc.session;
 
 import static java.util.Objects.requireNonNull;
+import io.bennu.api.ReadView;
 
 import io.bennu.api.Write;
 import io.bennu.api.error.BennuException;
@@ -52,15 +53,27 @@ final class Transactions {
   }
 
   boolean readOnly() {
-    return readOnly || (!autoCommit() && Boolean.TRUE.equals(said.readOnly()));
+    return readOnly
+        || (!autoCommit() && (commands.inPast() || Boolean.TRUE.equals(said.readOnly())));
   }
 
   void requireWritable() {
-    if (readOnly()) {
+    if (commands.inPast()) {
+      endStatement();
+      throw SqlError.READ_ONLY.with(
+          "The transaction reads AS OF a time, so it is READ ONLY. End it before writing.");
+    } else if (readOnly()) {
       throw SqlError.READ_ONLY.with(
           readOnly
               ? "The connection is read-only. Call setReadOnly(false) to write."
               : "The transaction is READ ONLY. End it before writing.");
+    }
+  }
+
+  /** Under auto-commit, a time that SET TRANSACTION gave is for one statement. */
+  void endStatement() {
+    if (commands.inPast() && autoCommit()) {
+      rollback();
     }
   }
 
@@ -72,7 +85,8 @@ final class Transactions {
     autoCommit = on;
   }
 
-  void begin(Characteristics wanted) {
+  /** {@code before} is the bound of its AS OF, or {@link ReadView#UNBOUNDED}. */
+  void begin(Characteristics wanted, long before) {
     if (begun || hasWrites()) {
       throw SqlError.BAD_TRANSACTION_STATE.with(
           "A transaction is already open. End it with COMMIT or ROLLBACK before BEGIN.");
@@ -80,9 +94,24 @@ final class Transactions {
     drop();
     said = wanted.over(said);
     begun = true;
+    readBefore(before);
   }
 
-  void set(Characteristics wanted, boolean forSession) {
+  private void readBefore(long before) {
+    if (before != ReadView.UNBOUNDED) {
+      commands.enterPast(before);
+    }
+  }
+
+  /** {@code before} is as for {@link #begin}. */
+  void set(Characteristics wanted, boolean forSession, long before) {
+    if (before != ReadView.UNBOUNDED && open != null) {
+      throw SqlError.BAD_TRANSACTION_STATE.with(
+          "AS OF must come before the transaction reads or writes. Commit or roll back first.");
+    } else if (!forSession && commands.inPast() && Boolean.FALSE.equals(wanted.readOnly())) {
+      throw SqlError.BAD_TRANSACTION_STATE.with(
+          "The transaction reads AS OF a time, so it cannot become READ WRITE. End it first.");
+    }
     Isolation level = wanted.isolation();
     if (level != null && level != isolation()) {
       if (hasWrites() || (open != null && !forSession)) {
@@ -93,11 +122,12 @@ final class Transactions {
     }
     if (!forSession) {
       said = wanted.over(said);
+      readBefore(before);
       return;
     }
     if (level != null) {
       isolation = level;
-      said = new Characteristics(null, said.readOnly());
+      said = new Characteristics(null, said.readOnly(), said.asOf());
     }
     readOnly = wanted.readOnly() == null ? readOnly : wanted.readOnly();
   }
@@ -127,7 +157,10 @@ final class Transactions {
   /** The same for a query, which at READ COMMITTED begins none. */
   @Nullable
   Transaction joinToRead(SharedPlan plan, Interrupter interrupter) {
-    if (open == null && !plan.transactional && isolation() == Isolation.READ_COMMITTED) {
+    if (open == null
+        && !plan.transactional
+        && isolation() == Isolation.READ_COMMITTED
+        && !commands.inPast()) {
       return null;
     }
     Transaction transaction = join(interrupter);
@@ -139,7 +172,9 @@ final class Transactions {
 
   private Transaction transaction() {
     if (open == null) {
-      open = new Transaction(environment, isolation(), false);
+      open = commands.inPast()
+          ? Transaction.inPast(commands.environment())
+          : new Transaction(environment, isolation(), false);
     }
     return open;
   }
@@ -258,6 +293,7 @@ final class Transactions {
   void rollback() {
     begun = false;
     said = Characteristics.NONE;
+    commands.leavePast();
     drop();
   }
 

@@ -82,7 +82,9 @@ public final class Functions {
   /** In Phoenix mode, a function gives NULL in the place of empty text. */
   public static Optional<Operators.Builder> find(String written, boolean phoenixMode, ZoneId zone) {
     String name = usualName(written);
-    if (TABLE.containsKey(name) || !Library.isPublic(name)) {
+    if (name.equals(LastCommit.NAME)) {
+      return Optional.of(checked(name, 0, 0, none -> LastCommit.call(phoenixMode, zone)));
+    } else if (TABLE.containsKey(name) || !Library.isPublic(name)) {
       return Optional.ofNullable(TABLE.get(name));
     }
     return Optional.of(given -> {
@@ -148,12 +150,17 @@ public final class Functions {
   }
 
   private static void define(String name, int least, int most, Operators.Builder builder) {
-    TABLE.put(name, operands -> {
+    TABLE.put(name, checked(name, least, most, builder));
+  }
+
+  private static Operators.Builder checked(
+      String name, int least, int most, Operators.Builder builder) {
+    return operands -> {
       if (operands.size() < least || operands.size() > most) {
         throw LibraryCalls.wrongCount(name, operands);
       }
       return builder.build(operands);
-    });
+    };
   }
 
   private static Expr nullIf(List<Expr> operands) {

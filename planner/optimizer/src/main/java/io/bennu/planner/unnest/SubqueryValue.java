@@ -22,9 +22,12 @@ public final class SubqueryValue implements Expr.RowFunction {
     if (Outer.isAnyReadBy(subquery) || !Outer.roundsReadBy(subquery).isEmpty()) {
       return Optional.empty();
     }
-    Plan row = Unnester.oneRow(subquery);
-    return Optional.of(new Expr.External(
-        "SUBQUERY", new SubqueryValue(row), List.of(), row.types().get(0)));
+    return Optional.of(over(Unnester.oneRow(subquery)));
+  }
+
+  /** The value of a {@link #plan}. */
+  public static Expr over(Plan row) {
+    return new Expr.External("SUBQUERY", new SubqueryValue(row), List.of(), row.types().get(0));
   }
 
   /** Has one row and one column. */
