@@ -62,8 +62,12 @@ public final class PastTables {
   private static Extent extent(SystemTime time, FromContext context) {
     return switch (time.kind()) {
       case AS_OF -> new Extent.AsOf(moment(time, 0, context));
-      case BETWEEN -> new Extent.Period(moment(time, 0, context), moment(time, 1, context), true);
       case ALL -> new Extent.AllVersions();
+      default ->
+        new Extent.Period(
+            moment(time, 0, context),
+            moment(time, 1, context),
+            time.kind() == SystemTime.Kind.BETWEEN);
     };
   }
 

@@ -5,6 +5,7 @@ import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.plan.Expand;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
+import io.bennu.api.plan.PseudoColumns;
 import io.bennu.api.plan.Recursive;
 import io.bennu.api.plan.Unnest;
 import io.bennu.api.plan.Window;
@@ -86,6 +87,9 @@ public final class PlanWriter {
     }
 
     private static String name(TableSchema table, Column column) {
+      if (PseudoColumns.isWriteTime(column)) {
+        return "WRITETIME(" + column.name() + ")";
+      }
       boolean shared = !column.isKey()
           && table.columns().stream()
                   .filter(other -> other.name().equals(column.name()))

@@ -24,6 +24,11 @@ final class NumberKernels {
     DataType type = call.type();
     if (call.operator() == Operator.CAST && onlyWidens(call.operands().get(0).type(), type)) {
       return Kernel.compile(call.operands().get(0));
+    } else if (call.operator() == Operator.CAST
+        && type.equals(DataType.TIMESTAMP)
+        && onlyWidens(call.operands().get(0).type(), DataType.DATE)) {
+      Kernel.Factory dates = Kernel.compile(call.operands().get(0));
+      return bindings -> new TimestampKernel(dates.bind(bindings));
     } else if (!type.storedAsLong()) {
       ScaledLongs scaled = type.category() == Category.DECIMAL ? ScaledLongs.ofCall(call) : null;
       return scaled == null ? null : orBoxed(scaled.asBytes(), call);
@@ -48,6 +53,7 @@ final class NumberKernels {
               case INTEGER -> to.minLong() <= from.minLong() && from.maxLong() <= to.maxLong();
               case FLOATING -> to.kind() == TypeKind.DOUBLE;
               case TEXT -> to.equals(DataType.VARCHAR);
+              case TEMPORAL -> to.equals(DataType.DATE) && from.storedAsLong();
               default -> false;
             });
   }
