@@ -3,6 +3,7 @@ package io.bennu.planner.past;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Extent;
+import io.bennu.api.plan.Operator;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.plan.PseudoColumns;
 import io.bennu.api.type.DataType;
@@ -48,12 +49,27 @@ record TimedTable(Relation.Stored relation, Extent extent, PlanningContext conte
     }
     List<Expr> fields = new ArrayList<>(Exprs.fields(rows.types()));
     for (int i = 0, at = relation.columns().size(); i < extra.size(); i++, at++) {
-      Expr date = ClockTimes.shownAsDate(fields.get(at), relation.table(), context);
+      Expr date = ClockTimes.shownAsDate(stored(extra.get(i), fields, at), relation.table(), context);
       // A cast even to DATE, so that the result does not pass for one of the table's columns.
       fields.set(
           at,
           Types.cast(date, extra.get(i).equals(AS_IN_PHOENIX) ? DataType.DATE : DataType.TIMESTAMP));
     }
     return new Plan.Project(rows, fields);
+  }
+
+  /** A NULL takes no room, so it has no write time, even where a write set it. */
+  private Expr stored(Column pseudo, List<Expr> fields, int place) {
+    if (!PseudoColumns.isWriteTime(pseudo)) {
+      return fields.get(place);
+    }
+    int written =
+        relation.columns().stream().map(Column::id).toList().indexOf(PseudoColumns.writtenId(pseudo));
+    return Exprs.call(
+        Operator.CASE,
+        DataType.DATE,
+        Exprs.predicate(Operator.IS_NULL, fields.get(written)),
+        new Expr.Literal(null, DataType.DATE),
+        fields.get(place));
   }
 }

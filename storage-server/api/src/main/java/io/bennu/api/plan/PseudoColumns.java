@@ -36,7 +36,7 @@ public final class PseudoColumns {
 
   /**
    * The timestamp of the version that a column's value comes from, with that column's family and
-   * name. NULL if no value is stored, or it is uncommitted. A key column has the row's.
+   * name. NULL if the cell is not set, or is uncommitted. A key column has the row's.
    */
   public static Column writeTime(Column of) {
     return of.isKey()

@@ -1,14 +1,11 @@
 package io.bennu.exec.explain;
 
-import io.bennu.api.ReadView;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.plan.Plan;
-import io.bennu.api.type.TemporalText;
 import io.bennu.exec.expr.Bindings;
 import io.bennu.exec.expr.Exprs;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -40,11 +37,7 @@ final class ScanText {
             family -> scan.columns().stream().anyMatch(column -> column.family().equals(family)))
         .toList();
     lines.add("families: " + (families.isEmpty() ? "marker only" : String.join(", ", families)));
-    lines.add("time: "
-        + (before == ReadView.UNBOUNDED
-            ? "latest"
-            : "before " + before + " (" + TemporalText.format(Instant.ofEpochMilli(before))
-                + " UTC)"));
+    lines.add("time: " + ExtentText.of(scan, before, bindings));
     return lines;
   }
 

@@ -18,6 +18,11 @@ public final class Bindings {
     this.parameters = parameters == null ? NONE : parameters;
   }
 
+  /** To read only. */
+  public @Nullable Object[] parameters() {
+    return parameters;
+  }
+
   public @Nullable Object parameter(int index) {
     if (index >= parameters.length) {
       throw SqlError.PARAMETER_NOT_SET.with(
