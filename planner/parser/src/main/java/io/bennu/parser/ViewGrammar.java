@@ -1,5 +1,8 @@
 package io.bennu.parser;
 
+import static java.util.Objects.requireNonNull;
+import io.bennu.api.catalog.ObjectDdl;
+import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.error.SqlError;
 import java.util.List;
@@ -17,10 +20,11 @@ record ViewGrammar(Grammar grammar, DdlNames names, ElementGrammar elements) {
     TableName name = names.table();
     Definition.Elements given = elements.parenthesized();
     if (!grammar.accept("AS")) {
-      throw given.columns().stream().anyMatch(column -> column.type() != null)
-          ? SqlError.UNSUPPORTED.with("View " + name + " has no AS SELECT, and a view of a plain"
-              + " HBase table is not supported. Use CREATE TABLE, and load the rows into it.")
-          : grammar.expected("AS");
+      if (given.columns().stream().allMatch(column -> column.type() == null)) {
+        throw grammar.expected("AS");
+      }
+      return new Definition.Ready(new ObjectDdl.CreateMappedView(
+          name, ifNotExists, orReplace, mappedColumns(name, given), given.key(), given.keyName()));
     }
     if (given.hasConstraints()) {
       throw SqlError.UNSUPPORTED.with("View " + name + " cannot add key parts or constraints."
@@ -42,6 +46,22 @@ record ViewGrammar(Grammar grammar, DdlNames names, ElementGrammar elements) {
     OptionGrammar.options(grammar).requireTuning("a view");
     return new Definition.CreateView(
         name, ifNotExists, orReplace, given.columns(), query, selection(query, filterOffset));
+  }
+
+  /** The columns of a view without AS. Its options are read too. */
+  private List<Ddl.ColumnDefinition> mappedColumns(TableName view, Definition.Elements given) {
+    Options options = OptionGrammar.options(grammar);
+    options.requireTuning("a view");
+    if (!given.uniques().isEmpty()
+        || !given.checks().isEmpty()
+        || given.columns().stream()
+            .anyMatch(c -> c.type() == null || c.defaultValue() != null || c.identity() != null)) {
+      throw SqlError.INVALID_SQL.with("View " + view + " has no AS, so it maps a raw table. Give it"
+          + " columns with types and a PRIMARY KEY, and no DEFAULT or other constraint.");
+    }
+    return given.columns().stream()
+        .map(c -> new Ddl.ColumnDefinition(c.name(), requireNonNull(c.type()), c.notNull(), null))
+        .toList();
   }
 
   /** The distance of the token after {@code SELECT * FROM table}, if that comes next; else 1. */

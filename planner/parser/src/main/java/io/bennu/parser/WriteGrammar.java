@@ -14,6 +14,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 /** The productions for the statements that write rows. */
 final class WriteGrammar {
   private final Grammar grammar;
+  private final List<DynamicColumn> dynamic = new ArrayList<>();
 
   WriteGrammar(Grammar grammar) {
     this.grammar = grammar;
@@ -65,10 +66,25 @@ final class WriteGrammar {
 
   private SqlIdentifier writtenColumn() {
     SqlIdentifier column = grammar.qualifiedName(2);
-    if (grammar.atName() && TypeNames.isKnown(grammar.peek())) {
-      throw grammar.unsupported("A dynamic column");
+    if (grammar.atName()) {
+      dynamic.add(new DynamicColumn(column, TypeNames.read(grammar)));
     }
     return column;
+  }
+
+  /** Reads the alias of the table that is changed, and any dynamic columns before or after it. */
+  private String targetAlias(SqlIdentifier table) {
+    dynamicColumns();
+    String alias = alias().orElse(lastPart(table));
+    dynamicColumns();
+    return alias;
+  }
+
+  private void dynamicColumns() {
+    if (grammar.at("(")) {
+      dynamic.addAll(grammar.parenthesized(
+          () -> new DynamicColumn(grammar.qualifiedName(2), TypeNames.read(grammar))));
+    }
   }
 
   private Statement.OnDuplicate onDuplicate() {
@@ -85,7 +101,7 @@ final class WriteGrammar {
 
   private Statement change(boolean update) {
     SqlIdentifier name = grammar.qualifiedName(2);
-    String alias = alias().orElse(lastPart(name));
+    String alias = targetAlias(name);
     List<Assignment> assignments = List.of();
     if (update) {
       grammar.expect("SET");
@@ -123,7 +139,7 @@ final class WriteGrammar {
   private Statement merge() {
     grammar.expect("INTO");
     SqlIdentifier name = grammar.qualifiedName(2);
-    String alias = alias().orElse(lastPart(name));
+    String alias = targetAlias(name);
     grammar.expect("USING");
     SqlNode source = grammar.at("(") ? subquery() : grammar.qualifiedName(2);
     String sourceAlias =
@@ -181,7 +197,7 @@ final class WriteGrammar {
   /** Reads the RETURNING that ends the statement, if any. */
   private Statement.Target target(SqlIdentifier name, String alias) {
     return new Statement.Target(
-        name, alias, grammar.accept("RETURNING") ? grammar.commaList(this::selectItem) : List.of());
+        ExtendedName.of(name, dynamic), alias, grammar.accept("RETURNING") ? grammar.commaList(this::selectItem) : List.of());
   }
 
   private SqlNode selectItem() {

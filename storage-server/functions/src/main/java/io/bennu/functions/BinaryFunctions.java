@@ -47,6 +47,12 @@ final class BinaryFunctions {
 
   static void define() {
     Library.addInternal("TO_BINARY", ANY).returns(DataType.VARBINARY, BinaryFunctions::bytes);
+    // The second argument is a NULL of the type that is wanted.
+    Library.addInternal("FROM_BINARY", BINARY, ANY)
+        .takingNulls()
+        .returns(
+            operands -> operands.get(1).type(),
+            a -> a.has(0) ? PhoenixBytes.decode(a.type(1), a.bytes(0)) : null);
     Library.add("MD5", ANY).returns(new DataType(TypeKind.BINARY, 16, 0), a -> md5(bytes(a)));
     Library.add("OCTET_LENGTH", BINARY).returns(DataType.INTEGER, a -> (long) a.bytes(0).length);
     Library.add("OCTET_LENGTH", TEXT).returns(DataType.INTEGER, a -> (long) bytes(a).length);

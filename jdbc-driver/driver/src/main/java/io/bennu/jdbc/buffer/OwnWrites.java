@@ -1,5 +1,6 @@
 package io.bennu.jdbc.buffer;
 
+import static java.util.Objects.requireNonNull;
 import io.bennu.api.key.KeySelection;
 import io.bennu.api.vector.Batch;
 import java.util.ArrayList;
@@ -24,8 +25,17 @@ public final class OwnWrites {
 
     /** Whether a row, whose first columns are the table's key, has been written. */
     public boolean holds(Batch rows, int position) {
+      return find(rows, position) != null;
+    }
+
+    /** For a row that it {@link #holds}. */
+    public DynamicCells dynamicCells(Batch rows, int position) {
+      return requireNonNull(find(rows, position)).dynamicCells();
+    }
+
+    private @Nullable RowWrite find(Batch rows, int position) {
       RowWrite newest = writes.index().get(writes.key(rows, position));
-      return newest != null && newest.asOf(count) != null;
+      return newest == null ? null : newest.asOf(count);
     }
   }
 

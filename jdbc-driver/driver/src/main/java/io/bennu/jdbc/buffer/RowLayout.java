@@ -1,5 +1,14 @@
 package io.bennu.jdbc.buffer;
 
+import io.bennu.api.vector.VectorBuilder;
+import io.bennu.api.error.BennuException;
+import io.bennu.api.type.PhoenixBytes;
+import io.bennu.api.type.CellValues;
+import io.bennu.api.mapping.MappedWrites;
+import io.bennu.api.mapping.MappedTables;
+import io.bennu.api.catalog.Ddl;
+import java.util.HashMap;
+import java.util.Map;
 import io.bennu.api.Snapshot;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.Column;
@@ -24,6 +33,9 @@ public final class RowLayout {
   private final List<ObjectVersion> via;
   private final List<ObjectVersion> guards;
   private final int[] slotById;
+  private final List<Column> dynamic;
+  private final Map<Ddl.ColumnName, Integer> dynamicSlots = new HashMap<>();
+  private final boolean mapped;
   private final int[] bytesSlots;
 
   /**
@@ -50,12 +62,28 @@ public final class RowLayout {
     this.slotById = new int[table.nextColumnId()];
     Arrays.fill(slotById, -1);
     for (int slot = 0; slot < columns.size(); slot++) {
-      slotById[columns.get(slot).id()] = slot;
+      Column column = columns.get(slot);
+      if (column.isDynamic()) {
+        dynamicSlots.put(cell(column), slot);
+      } else if (column.id() >= 0) {
+        slotById[column.id()] = slot;
+      }
     }
+    this.dynamic = columns.stream().filter(Column::isDynamic).toList();
+    this.mapped = MappedTables.isShown(table);
+  }
+
+  private static Ddl.ColumnName cell(Column column) {
+    return new Ddl.ColumnName(column.family(), column.name());
   }
 
   public TableSchema table() {
     return table;
+  }
+
+  /** For other rows of the same statement. */
+  public RowLayout withColumns(List<Column> others) {
+    return new RowLayout(table, others, via, guards);
   }
 
   List<Column> columns() {
@@ -74,8 +102,9 @@ public final class RowLayout {
   /** {@code exact} has the store refuse it if the statement's plan is stale. */
   public Write write(boolean exact, Write.Kind kind, BatchBuilder rows, @Nullable Snapshot readAt) {
     int version = exact ? table.version() : Write.ANY_VERSION;
-    return new Write(
-        table.id(), version, kind, columnIds, rows.batch(), readAt, exact ? guards : via);
+    Write write = new Write(
+        table.id(), version, kind, columnIds, rows.batch(), readAt, exact ? guards : via, dynamic);
+    return mapped ? MappedWrites.toRaw(table, columns, write) : write;
   }
 
   /** What {@link Batch#byteSize} would give, without visiting the rows. */
@@ -97,21 +126,57 @@ public final class RowLayout {
     return types.size();
   }
 
-  /** The column's place in a row, or -1. */
-  public int slot(int columnId) {
-    return columnId < slotById.length ? slotById[columnId] : -1;
+  /**
+   * The column's place in a row, or -1. A dynamic column is found by its name, under any type, and
+   * so is one that has been declared since.
+   */
+  public int slot(Column column) {
+    int id = column.id();
+    if (id >= 0 && id < slotById.length) {
+      return slotById[id];
+    }
+    return dynamic.isEmpty() || (id < 0 && !column.isDynamic())
+        ? -1
+        : dynamicSlots.getOrDefault(cell(column), -1);
+  }
+
+  void addDynamicCells(Batch rows, int row, DynamicCells out) {
+    for (Column column : dynamic) {
+      Object value = rows.column(slot(column)).box(column.type(), row);
+      out.add(new DynamicCells.Cell(cell(column), column.type(), value));
+    }
+  }
+
+  /** Appends a row's value in a slot, as the store will give it to a read of this column. */
+  void appendAs(Column column, VectorBuilder out, Batch rows, int slot, int row) {
+    DataType written = types.get(slot);
+    if (written.equals(column.type())) {
+      out.append(rows.column(slot), row);
+      return;
+    }
+    Object value = rows.column(slot).box(written, row);
+    if (value != null && mapped) {
+      value = PhoenixBytes.of(written, value);
+    }
+    try {
+      out.appendValue(
+          column.type(), value == null ? null : CellValues.convert(written, value, column.type()));
+    } catch (BennuException e) {
+      throw e.at("Column " + table.name() + "." + column.name());
+    }
   }
 
   boolean writesLike(RowLayout other) {
     return this == other
         || (columnIds.equals(other.columnIds)
-            && table.version() == other.table.version()
+            && dynamic.equals(other.dynamic)
+ && table.version() == other.table.version()
             && guards.equals(other.guards));
   }
 
   boolean covers(RowLayout other) {
-    for (int id : other.columnIds) {
-      if (slot(id) < 0) {
+    for (Column column : other.columns) {
+      if (slot(column) < 0) {
         return false;
       }
     }

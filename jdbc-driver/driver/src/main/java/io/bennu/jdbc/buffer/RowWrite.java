@@ -1,5 +1,6 @@
 package io.bennu.jdbc.buffer;
 
+import io.bennu.api.plan.PseudoColumns;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.type.DataType;
@@ -89,6 +90,18 @@ final class RowWrite {
     return hidesStored || columns.stream().allMatch(column -> setterOf(column) != null);
   }
 
+  /** What the writes up to this one make of the row's dynamic cells. */
+  DynamicCells dynamicCells() {
+    DynamicCells cells = new DynamicCells();
+    for (RowWrite write = this; write != null; write = write.beneath) {
+      write.segment.layout.addDynamicCells(write.segment.view(write.row), write.row, cells);
+    }
+    if (hidesStored) {
+      cells.hideOlder();
+    }
+    return cells;
+  }
+
   /** Whether this write's own cells are those of the given row. */
   boolean wrote(Batch rows, int position) {
     Batch own = segment.view(row);
@@ -106,9 +119,12 @@ final class RowWrite {
     for (int i = 0; i < columns.size(); i++) {
       Column column = columns.get(i);
       RowWrite setter = setterOf(column);
-      if (setter != null) {
-        int slot = setter.segment.layout.slot(column.id());
-        out.column(i).append(setter.segment.view(setter.row).column(slot), setter.row);
+      if (setter != null && PseudoColumns.isPseudo(column)) {
+        out.column(i).appendNull(); // An uncommitted write has no time yet.
+      } else if (setter != null) {
+        RowLayout layout = setter.segment.layout;
+        layout.appendAs(
+            column, out.column(i), setter.segment.view(setter.row), layout.slot(column), setter.row);
       } else if (stored != null && !hidesStored) {
         out.column(i).append(stored.column(i), position);
       } else {
@@ -119,8 +135,13 @@ final class RowWrite {
   }
 
   private @Nullable RowWrite setterOf(Column column) {
+    if (PseudoColumns.isWriteTime(column)) {
+      return setterOf(column.withId(PseudoColumns.writtenId(column)));
+    } else if (PseudoColumns.isPseudo(column)) {
+      return this;
+    }
     for (RowWrite write = this; write != null; write = write.beneath) {
-      if (write.segment.layout.slot(column.id()) >= 0) {
+      if (write.segment.layout.slot(column) >= 0) {
         return write;
       }
     }

@@ -1,5 +1,6 @@
 package io.bennu.jdbc.session;
 
+import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.Cursor;
@@ -165,7 +166,7 @@ final class DriverLookup {
   /** {@code columns} has, for each join key, the plan's column that holds it, or -1. */
   private Plan narrowed(Plan plan, int[] columns, int keyCount, int firstParameter) {
     if (plan instanceof Plan.Scan scan) {
-      List<Expr> terms = new ArrayList<>(scan.expressions());
+      List<Expr> terms = new ArrayList<>(Stream.ofNullable(scan.keyFilter()).toList());
       terms.add(keyFilter(scan, columns, keyCount, firstParameter));
       return scan.withKeyFilter(Exprs.and(terms));
     }

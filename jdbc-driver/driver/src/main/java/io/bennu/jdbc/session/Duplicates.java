@@ -75,6 +75,7 @@ final class Duplicates {
         .toList();
     int keySize = modify.table().key().size();
     boolean runsInStore = modify.listed()
+ && !modify.table().options().raw()
         && modify.returning() == null
         && rule.values().stream().allMatch(Expr::portable)
         && (updates == null || !updates.checksView())
@@ -194,7 +195,7 @@ final class Duplicates {
         RowWriter writer, BatchBuilder out, @Nullable Object[] state) {
       for (int i = 0; i < state.length; i++) {
         Column column = rule.read().get(i);
-        int slot = writer.layout.slot(column.id());
+        int slot = writer.layout.slot(column);
         if (slot >= 0) {
           state[i] = out.column(slot).vector().box(column.type(), out.rowCount() - 1);
         }

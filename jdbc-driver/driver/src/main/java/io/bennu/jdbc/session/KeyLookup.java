@@ -1,5 +1,7 @@
 package io.bennu.jdbc.session;
 
+import io.bennu.api.catalog.ObjectVersion;
+import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.Cursor;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.plan.Expr;
@@ -26,7 +28,8 @@ final class KeyLookup {
   /** The NULL parts are part of the shape, since no parameter can match one. */
   private record Shape(int keyCount, BitSet nullParts) {}
 
-  private final RowLayout target;
+  private final TableSchema table;
+  private final List<ObjectVersion> guards;
   private final List<Column> columns;
   private final List<Column> key;
   private final Function<Plan, PlanRunner> runners;
@@ -34,9 +37,20 @@ final class KeyLookup {
 
   /** It reads these columns, of which the first are the key, and is stale when the target is. */
   KeyLookup(RowLayout target, List<Column> columns, Function<Plan, PlanRunner> runners) {
-    this.target = target;
+    this(target.table(), target.guards(), target.table().key().size(), columns, runners);
+  }
+
+  /** It is given only the first parts of the key, and finds the rows of each in key order. */
+  KeyLookup(
+      TableSchema table,
+      List<ObjectVersion> guards,
+      int parts,
+      List<Column> columns,
+      Function<Plan, PlanRunner> runners) {
+    this.table = table;
+    this.guards = guards;
     this.columns = columns;
-    this.key = columns.subList(0, target.table().key().size());
+    this.key = columns.subList(0, parts);
     this.runners = runners;
   }
 
@@ -96,7 +110,8 @@ final class KeyLookup {
       }
       keys.add(Exprs.and(parts));
     }
-    return new Plan.Scan(
-        target.table(), columns, Exprs.or(keys), Plan.Direction.ANY, target.guards());
+    Plan.Direction direction =
+        key.size() < table.key().size() ? Plan.Direction.FORWARD : Plan.Direction.ANY;
+    return new Plan.Scan(table, columns, Exprs.or(keys), direction, guards);
   }
 }

@@ -160,11 +160,19 @@ public final class Parameters {
 
   /** A batch that refers to these rows, and takes no more. Each value is valid for its type. */
   public static Parameters of(Batch rows, List<DataType> types) {
+    Columns given = new Columns(rows, types);
+    if (rows.rowCount() == 1) {
+      // A single row may be copied by addRow.
+      Parameters row = new Parameters(types.size());
+      Arrays.setAll(row.boxed, index -> given.value(0, index));
+      Arrays.fill(row.tags, BOXED);
+      return row;
+    }
     Parameters batch = batch(types.size(), 0);
     batch.rowCount = rows.rowCount();
     batch.tags = new byte[Math.multiplyExact(batch.width, batch.rowCount)];
     Arrays.fill(batch.tags, IN_COLUMN);
-    batch.columns = new Columns(rows, types);
+    batch.columns = given;
     return batch;
   }
 

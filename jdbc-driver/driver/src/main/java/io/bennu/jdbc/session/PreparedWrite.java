@@ -1,5 +1,6 @@
 package io.bennu.jdbc.session;
 
+import java.util.ArrayList;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.Change;
@@ -36,6 +37,9 @@ final class PreparedWrite {
   /** The statement as one call to the store, if it reads its rows and the store can run it. */
   final @Nullable PreparedChange inStore;
 
+  /** One for each SET that changes a key. */
+  final List<MovedCells> moves = new ArrayList<>();
+
   final Contention contention = new Contention();
 
   private final Environment environment;
@@ -54,6 +58,11 @@ final class PreparedWrite {
         .map(action -> new RowWriter(
             target, plan.guards, action.kind(), action.columns(), phoenixMode, readsKey(action)))
         .toList();
+    for (int i = 1; i < writers.size(); i++) {
+      if (modify.actions().get(i - 1).when() == modify.actions().get(i).when()) {
+        moves.add(new MovedCells(writers.get(i - 1), writers.get(i), environment));
+      }
+    }
     RowWriter first = writers.get(0);
     listed = modify.listed()
         ? new ListedRows((Plan.Rows) modify.source(), prepared, first, environment.sequences())
@@ -84,9 +93,8 @@ final class PreparedWrite {
     RowWriter writer = writers.get(0);
     int firstConverted =
         readsKey(modify.actions().get(0)) ? modify.table().key().size() : 0;
-    return listed == null
-        && duplicates == null
-        && modify.returning() == null
+    return listed == null && duplicates == null && modify.returning() == null
+ && !modify.table().options().raw()
         && modify.verb() != Verb.MERGE
         && writers.size() == 1
         && !writer.checksView()

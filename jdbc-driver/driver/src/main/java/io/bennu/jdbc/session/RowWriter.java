@@ -1,5 +1,7 @@
 package io.bennu.jdbc.session;
 
+import io.bennu.api.mapping.MappedKeys;
+import io.bennu.api.mapping.MappedTables;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.Write;
@@ -43,6 +45,7 @@ final class RowWriter {
   private final int[] variableParts;
 
   private final Fixed[] fixed;
+  private final @Nullable MappedKeys mappedKeys;
 
   /** A value that a view requires, as it reads back once it is stored. */
   private record Fixed(int slot, @Nullable Object value) {}
@@ -67,6 +70,7 @@ final class RowWriter {
             column -> new ColumnWriter(name, column, phoenixMode && !(keyIsRead && column.isKey())))
         .toArray(ColumnWriter[]::new);
     codec = new KeyCodec(target.table());
+    mappedKeys = MappedTables.isShown(target.table()) ? new MappedKeys(target.table()) : null;
     variableParts = IntStream.range(0, codec.partCount())
         .filter(part -> {
           DataType type = columns.get(part).type();
@@ -111,9 +115,9 @@ final class RowWriter {
     }
   }
 
-  /** Whether a key with so many bytes in its variable parts may be all NULL, or too long. */
+  /** Whether a key with so many bytes in its variable parts may be one that cannot be stored. */
   private boolean isDoubtfulKey(long bytes) {
-    return (bytes == 0 && variableParts.length == codec.partCount())
+    return mappedKeys != null || (bytes == 0 && variableParts.length == codec.partCount())
         || 2 * bytes + (long) KEY_PART_OVERHEAD * codec.partCount() > KeyCodec.MAX_KEY_BYTES;
   }
 
@@ -156,6 +160,9 @@ final class RowWriter {
       if (isDoubtfulKey(bytes)) {
         key.truncate(0);
         codec.encode(rows, row, key);
+        if (mappedKeys != null) {
+          mappedKeys.encode(rows, row);
+        }
       }
     }
   }

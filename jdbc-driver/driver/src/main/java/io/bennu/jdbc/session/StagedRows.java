@@ -77,7 +77,7 @@ final class StagedRows {
       BatchBuilder out = shown.tail();
       for (int i = 0; i < returning.read().size(); i++) {
         Column column = returning.read().get(i);
-        int slot = writer.layout.slot(column.id());
+        int slot = writer.layout.slot(column);
         if (slot >= 0) {
           out.column(i).append(written.column(slot), written.size() - count + row);
         } else if (source == null || returning.before().isEmpty()) {

@@ -101,6 +101,10 @@ final class Writer {
         writes.rows(writer.layout, writer.kind, snapshot, rows.size()).append(rows);
       }
     });
+    for (MovedCells move : write.moves) {
+      move.carry(staged, reading, (layout, rows) ->
+          writes.rows(layout, Write.Kind.UPSERT, snapshot, rows.size()).append(rows));
+    }
   }
 
   private Cursor open(int entry, Reading reading) {

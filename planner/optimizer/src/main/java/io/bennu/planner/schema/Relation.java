@@ -1,5 +1,7 @@
 package io.bennu.planner.schema;
 
+import io.bennu.api.mapping.MappedTables;
+import io.bennu.api.catalog.Mapping;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.KeyPart;
 import io.bennu.api.catalog.ObjectVersion;
@@ -42,7 +44,7 @@ public sealed interface Relation {
    * A table, or a view that shows some rows of one.
    *
    * @param table where the rows lie
-   * @param columns each has the id of a column of the table, and the name that this relation gives
+   * @param columns each is dynamic, or has the id of a column of the table and the name that this relation gives
    *     it
    * @param filter the condition for a row to show; its fields are column ids
    * @param fixed by column id, the value that a written row must have, and gets if it gives none
@@ -57,9 +59,20 @@ public sealed interface Relation {
       List<ObjectVersion> via,
       boolean writable)
       implements Relation {
-    public static Stored of(TableSchema table) {
+    /** A raw table shows under its mapping, and takes writes only if that does. */
+    public static Stored of(TableSchema stored) {
+      return of(stored, stored.mapping());
+    }
+
+    static Stored of(TableSchema stored, @Nullable Mapping mapping) {
+      TableSchema table = MappedTables.shown(stored, mapping);
+      boolean writable = mapping == null ? !table.options().raw() : mapping.writable();
       return new Stored(
-          table.name(), table, table.visibleColumns(), null, Map.of(), List.of(), true);
+          table.name(), table, table.visibleColumns(), null, Map.of(), List.of(), writable);
+    }
+
+    public Stored withColumns(List<Column> others) {
+      return new Stored(name, table, others, filter, fixed, via, writable);
     }
 
     @Override

@@ -48,7 +48,7 @@ public final class Relations {
     }
     TableSchema table = context.tableToRead(name).orElse(null);
     if (table != null) {
-      return admitted(table.originId(), Relation.Stored.of(table));
+      return admitted(table.originId(), toRead(table));
     }
     CatalogObject view = context.object(Kind.VIEW, name).orElse(null);
     if (view != null) {
@@ -60,6 +60,17 @@ public final class Relations {
       throw SqlError.UNSUPPORTED.with("A view cannot read the index " + name + ". Name its table.");
     }
     return index;
+  }
+
+  /** Like any view, a raw table's mapping is today's, also in a read of the past. */
+  private Relation.Stored toRead(TableSchema table) {
+    TableSchema today = table.options().raw()
+        ? context
+            .tableToWrite(table.name())
+            .filter(found -> found.originId() == table.originId())
+            .orElse(table)
+        : table;
+    return Relation.Stored.of(table, today.mapping());
   }
 
   /** A view as the session's reads see it, for describing only: its plan is not fit to run. */
@@ -80,7 +91,11 @@ public final class Relations {
   /** As it is today. Fails if there is none, or if it cannot be written. */
   public static Relation.Stored toWrite(PlanningContext context, TableName name) {
     Relation.Stored stored = toChange(context, name);
-    if (!stored.writable()) {
+    if (!stored.writable() && stored.table().options().raw()) {
+      throw SqlError.NOT_WRITABLE.with(
+          "%s is %s raw table, which SQL can only read. Write it through the cell API, or map it with CREATE TABLE."
+              .formatted(name, stored.table().mapping() == null ? "a" : "a view of a"));
+    } else if (!stored.writable()) {
       throw SqlError.NOT_WRITABLE.with(
           "View %s is read-only, as its WHERE does more than set columns equal to constants, or names another tenant. Write to %s."
               .formatted(name, stored.table().name()));

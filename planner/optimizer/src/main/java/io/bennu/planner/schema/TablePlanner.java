@@ -1,5 +1,7 @@
 package io.bennu.planner.schema;
 
+import io.bennu.api.catalog.TableSchema;
+import java.util.Optional;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.Ddl;
@@ -81,12 +83,16 @@ record TablePlanner(ElementPlanner elements, Definition.CreateTable create) {
     if (columns.isEmpty()) {
       throw SqlError.INVALID_SQL.with("Table " + create.name() + " needs at least one column.");
     }
-    TableOptions options = create.options().applyTo(TableOptions.DEFAULT);
+    Optional<TableSchema> raw =
+        elements.context().tableToWrite(create.name()).filter(table -> table.options().raw());
+    TableOptions options =
+        create.options().applyTo(raw.map(TableSchema::options).orElse(TableOptions.DEFAULT));
     Set<String> key =
         given.key().stream().map(Ddl.KeyDefinition::column).collect(Collectors.toSet());
     List<Column> all = ElementPlanner.withNew(List.of(), columns, key, options.defaultFamily());
     Set<String> families = new TreeSet<>(Set.of(options.defaultFamily()));
     all.stream().filter(column -> !column.isKey()).forEach(column -> families.add(column.family()));
+    raw.ifPresent(table -> families.addAll(table.families()));
     create.options().requireFamilies(families);
     RowBinder rows = new RowBinder(
         elements.context(), elements.binder(), create.name(), options.defaultFamily(), all);

@@ -29,7 +29,7 @@ record ViewPlanner(ElementPlanner elements, SqlText text, Definition.CreateView 
     Binder.Bound bound = new Binder(text, 0, draft).query(create.query().tree());
     if (adds) {
       throw SqlError.UNSUPPORTED.with("View " + create.name() + " can add columns only to SELECT *"
-          + " of one table, with a WHERE that depends on the row alone. To name the columns of"
+          + " of one table that is not raw, with a WHERE that depends on the row alone. To name the columns of"
           + " another query, list them without types.");
     }
     return ofQuery(draft, columnNames(bound.labels()));
@@ -38,7 +38,7 @@ record ViewPlanner(ElementPlanner elements, SqlText text, Definition.CreateView 
   private Optional<Ddl> ofTable(Definition.Selection selection) {
     PlanningContext context = new ViewDraft(elements.context(), create.name());
     Relation.Stored parent = Relations.today(context, selection.parent()).orElse(null);
-    if (parent == null) {
+    if (parent == null || parent.table().options().raw()) {
       return Optional.empty();
     }
     ViewContext.requireDepth(parent.via().size() + 1);

@@ -171,18 +171,15 @@ public final class InsertPlanner {
     values.replaceAll(value -> Selection.resolve(value, items));
     values.forEach(planning.parameters()::note);
     BitSet used = Exprs.usedFields(values);
-    List<Column> read = read(
-        returned,
-        target.columns.stream().filter(column -> used.get(column.id())).toList());
-    List<Integer> ids = read.stream().map(Column::id).toList();
+    List<Column> read = read(returned, used.stream().mapToObj(target.columns::get).toList());
     return new OnDuplicate(
         clause.inserts(),
         read,
         List.copyOf(set),
-        values.stream().map(value -> Exprs.renumber(value, ids::indexOf)).toList());
+        values.stream().map(value -> Exprs.renumber(value, field -> read.indexOf(target.columns.get(field)))).toList());
   }
 
-  /** Binds the items over the existing row. Their fields are column ids. */
+  /** Binds the items over the existing row. Their fields are the target's columns. */
   private List<Expr> overOneRow(Selection selection) {
     Relation.Stored all = Target.withAllColumns(target.relation);
     Relation unfiltered = new Relation.Stored(
@@ -191,10 +188,11 @@ public final class InsertPlanner {
     return inlined(selection.settle(planning.binder().query(select).plan()));
   }
 
-  private static List<Expr> inlined(Plan plan) {
+  private List<Expr> inlined(Plan plan) {
     if (plan instanceof Plan.Scan scan) {
+      List<Integer> ids = target.columns.stream().map(Column::id).toList();
       return scan.columns().stream()
-          .<Expr>map(column -> new Expr.Field(column.id(), column.type()))
+          .<Expr>map(column -> new Expr.Field(ids.indexOf(column.id()), column.type()))
           .toList();
     } else if (plan instanceof Plan.Project project
         && project.expressions().stream().noneMatch(e -> Exprs.calls(e, SubqueryValue.class))) {

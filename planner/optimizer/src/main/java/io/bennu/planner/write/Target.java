@@ -1,5 +1,7 @@
 package io.bennu.planner.write;
 
+import io.bennu.planner.dynamic.DynamicColumns;
+import io.bennu.parser.ExtendedName;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.Generator;
@@ -52,9 +54,12 @@ final class Target {
     this.written = written;
     this.planning = planning;
     alias = written.alias();
-    relation = Relations.toWrite(
+    Relation.Stored declared = Relations.toWrite(
         planning.context(),
         StatementParser.tableName(written.name(), planning.context().defaultSchema()));
+    relation = written.name() instanceof ExtendedName extended
+        ? DynamicColumns.extend(declared, extended.columns())
+        : declared;
     columns = allColumns(relation);
     key = columns.subList(0, relation.table().key().size());
   }
@@ -93,14 +98,7 @@ final class Target {
         all.add(renamed(column, UNSPELLABLE + column.id()));
       }
     }
-    return new Relation.Stored(
-        relation.name(),
-        relation.table(),
-        all,
-        relation.filter(),
-        relation.fixed(),
-        relation.via(),
-        relation.writable());
+    return relation.withColumns(all);
   }
 
   private static Column renamed(Column column, String name) {

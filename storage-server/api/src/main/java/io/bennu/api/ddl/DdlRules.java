@@ -35,6 +35,7 @@ public final class DdlRules {
       rule(ObjectDdl.RestartSequence.class, ObjectRules::restartSequence),
       rule(ObjectDdl.CreateFunction.class, ObjectRules::createFunction),
       rule(ObjectDdl.CreateTableView.class, ViewRules::createTableView),
+      rule(ObjectDdl.CreateMappedView.class, MappingRules::createWithoutRawTable),
       rule(ObjectDdl.CreateQueryView.class, ViewRules::createQueryView),
       rule(ObjectDdl.Drop.class, Drops::named));
 
@@ -57,7 +58,9 @@ public final class DdlRules {
    */
   public static CatalogEdit edit(CatalogState catalog, String tenant, long lastId, Ddl ddl) {
     Draft draft = new Draft(catalog, tenant, lastId);
-    requireNonNull(RULES.get(ddl.getClass())).accept(draft, ddl);
+    if (!MappingRules.apply(draft, ddl)) {
+      requireNonNull(RULES.get(ddl.getClass())).accept(draft, ddl);
+    }
     HiddenColumns.dropUnused(draft);
     return RawRules.checked(catalog, draft.finish());
   }
