@@ -18,9 +18,12 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.TemporalAdjusters;
+import java.time.zone.ZoneRules;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The parts of dates, their rounding, and time zones. Calcite's own start weeks on Sunday, overflow
@@ -60,6 +63,7 @@ final class DateFunctions {
             DataType.BIGINT,
             a -> a.choice(0, DateUnit.class).unit.between(inUtc(a.time(1)), inUtc(a.time(2))));
     Library.add("CONVERT_TZ", TIME, TEXT, TEXT)
+        .onMillis(DateFunctions::fromUtc)
         .returns(Signature.Result::likeFirst, DateFunctions::convertZone);
     Library.add("TIMEZONE_OFFSET", TEXT, TIME).returns(DataType.INTEGER, a -> {
       ZoneId zone = a.prepared(0, 1, () -> zone(a.text(0)));
@@ -93,6 +97,15 @@ final class DateFunctions {
       throw SqlError.BAD_ARGUMENT.with("The multiple " + a.whole(2) + " must be 1 or more.");
     }
     return a.whole(2, 1);
+  }
+
+  /** The quick form, for the move from UTC that every timestamp of the store makes. */
+  private static @Nullable LongUnaryOperator fromUtc(Arguments a) {
+    ZoneRules to = zone(a.text(2)).getRules();
+    return zone(a.text(1)).normalized().equals(ZoneOffset.UTC)
+        ? millis -> Math.addExact(
+            millis, 1000L * to.getOffset(Instant.ofEpochMilli(millis)).getTotalSeconds())
+        : null;
   }
 
   private static Instant convertZone(Arguments a) {

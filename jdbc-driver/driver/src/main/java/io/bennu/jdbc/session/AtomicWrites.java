@@ -128,7 +128,7 @@ final class AtomicWrites {
     for (SharedPlan plan :
         steps.stream().map(step -> step.command().prepared.plan).distinct().toList()) {
       found |= !plan.verify(store, options.before());
-      if (refusedByStore && !plan.indexes.isEmpty()) {
+      if (refusedByStore && plan.canBeRefusedUnchanged()) {
         plan.markStale();
       }
     }

@@ -95,11 +95,15 @@ final class Sequences {
     current.clear();
   }
 
-  /** The expression, with each CURRENT VALUE reading this session's. */
+  /** The expression, with each CURRENT VALUE and other {@link SessionValues value} this session's. */
   Expr bind(Expr expr) {
+    return bindCurrent(SessionValues.bind(expr, store));
+  }
+
+  private Expr bindCurrent(Expr expr) {
     Sequence sequence = SequenceUse.read(expr);
     return sequence == null
-        ? expr.mapOperands(this::bind)
+        ? expr.mapOperands(this::bindCurrent)
         : new Expr.External(
             ((Expr.External) expr).name(), unused -> current(sequence), List.of(), expr.type());
   }

@@ -42,6 +42,10 @@ final class ReturningPlanner {
     bound = planning.binder().query(Trees.select(target.returning(), target.from(written), null));
     noteUse(bound.plan());
     requireRowByRow(bound.plan());
+    if (used.length() > visible.size()) {
+      throw SqlError.UNSUPPORTED.with(
+          "RETURNING runs before the commit, so its rows have no timestamp yet. Select LAST_COMMIT_TIMESTAMP() afterwards.");
+    }
   }
 
   private void noteUse(Plan plan) {
