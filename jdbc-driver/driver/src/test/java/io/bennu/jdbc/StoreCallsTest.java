@@ -8,6 +8,7 @@ import io.bennu.api.PreparedChange;
 import io.bennu.api.PreparedPlan;
 import io.bennu.api.Store;
 import io.bennu.api.StoreProvider;
+import io.bennu.api.Write;
 import io.bennu.api.plan.Plan;
 import io.bennu.jdbc.session.Session;
 import io.bennu.planner.EmptyCatalog;
@@ -35,6 +36,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class StoreCallsTest {
   private final List<String> calls = new ArrayList<>();
   private final List<Plan> plans = new ArrayList<>();
+  private final List<Write> writes = new ArrayList<>();
   private final String address = "mem:" + UUID.randomUUID();
   private Connection connection;
 
@@ -72,6 +74,9 @@ class StoreCallsTest {
             calls.add(method.getName());
           } else if (arguments != null && arguments[0] instanceof Plan plan) {
             plans.add(plan);
+          }
+          if (arguments != null && arguments[0] instanceof Commit commit) {
+            writes.addAll(commit.writes());
           }
           try {
             Object result = method.invoke(target, arguments);
@@ -185,6 +190,20 @@ class StoreCallsTest {
     calls.clear();
     upsert.executeBatch();
     assertThat(calls).containsExactly("snapshot", "nextValues", "open", "commit");
+  }
+
+  @Test
+  void aLargeTransactionIsOneCommitOfSmallBuffers() throws SQLException {
+    connection.setAutoCommit(false);
+    PreparedStatement upsert = connection.prepareStatement("UPSERT INTO t VALUES (?, ?)");
+    upsert.setString(2, "v".repeat(1 << 20));
+    for (int k = 0; k < 20; k++) {
+      upsert.setInt(1, k);
+      upsert.executeUpdate();
+    }
+    connection.commit();
+    assertThat(calls).containsOnlyOnce("commit");
+    assertThat(writes).extracting(write -> write.rows().size()).containsExactly(4, 4, 4, 4, 4);
   }
 
   @Test

@@ -49,8 +49,12 @@ final class Segment {
     return rowsBefore + rows.rowCount();
   }
 
+  long valueBytes() {
+    return layout.valueBytes(rows);
+  }
+
   long bytesThrough() {
-    return bytesBefore + layout.valueBytes(rows);
+    return bytesBefore + valueBytes();
   }
 
   /** A view that holds the given row. */

@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 public final class TableWrites {
   private static final int INDEX_BYTES_PER_ROW = 128;
 
+  /** A buffer that doubled on would need more unbroken room than a half-empty heap may have. */
+  private static final int FULL_SEGMENT_BYTES = 4 << 20;
+
   final boolean locks;
   private final List<Segment> segments = new ArrayList<>();
   private final NavigableMap<Key, RowWrite> index = new TreeMap<>();
@@ -55,7 +58,8 @@ public final class TableWrites {
     if (last == null
         || last.kind != kind
         || last.readAt != readAt
-        || !last.layout.writesLike(layout)) {
+        || !last.layout.writesLike(layout)
+        || last.valueBytes() > FULL_SEGMENT_BYTES) {
       dropEmptySegment();
       last = new Segment(layout, kind, readAt, expectedRows, last);
       segments.add(last);
