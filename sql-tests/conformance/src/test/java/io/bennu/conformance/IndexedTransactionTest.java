@@ -7,6 +7,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -53,6 +54,22 @@ class IndexedTransactionTest extends OnEveryUrl {
     run("DELETE FROM t WHERE id = 1");
     assertFinds("x = 2", "2");
     assertFinds("x IS NULL", "1");
+  }
+
+  @Test
+  void theTableAndItsIndexAgreeOnAnUpdatedRowThatAnotherConnectionChanges() throws SQLException {
+    Sql.run(mine, "UPDATE t SET v = 7 WHERE id = 1");
+    run("UPDATE t SET x = 2 WHERE id = 1");
+    assertFinds("x = 2", "1", "2");
+    for (String other : List.of("UPDATE t SET x = 3 WHERE id = 1", "DELETE FROM t WHERE id = 1")) {
+      run(other);
+      for (String hint : List.of("NO_INDEX", "INDEX(t by_x)")) {
+        String select = "SELECT /*+ " + hint + " */ id, x FROM t WHERE x < 4 AND v > 0 ORDER BY id";
+        assertThat(Sql.rows(mine, select)).containsExactly("1 | 2", "2 | 2", "3 | 3");
+      }
+      Sql.run(mine, "UPDATE t SET v = v + 1 WHERE id = 1");
+    }
+    assertThatThrownBy(mine::commit).hasFieldOrPropertyWithValue("SQLState", "40001");
   }
 
   @Test

@@ -49,6 +49,7 @@ public final class OwnEntries {
 
   private @Nullable Snapshot settledAt;
   private long followed;
+  private long heldBytes;
   private boolean usable = true;
 
   OwnEntries(TableWrites table, Index index) {
@@ -73,7 +74,7 @@ public final class OwnEntries {
   }
 
   long byteSize() {
-    return entries.valueBytes() + entries.overheadBytes();
+    return entries.valueBytes() + entries.overheadBytes() + heldBytes;
   }
 
   /**
@@ -123,7 +124,28 @@ public final class OwnEntries {
     if (known.rowCount() > 0) {
       out.accept(known.batch());
     }
-    reader.read(partial.batch(), out);
+    reader.read(partial.batch(), rows -> {
+      holdGuarded(rows, columns);
+      out.accept(rows);
+    });
+  }
+
+  /**
+   * Reading every updated row again for each statement would be quadratic. So the table goes on
+   * showing the cells that their entries were made from.
+   */
+  private void holdGuarded(Batch rows, RowLayout columns) {
+    Segment read = null;
+    for (int i = 0; i < rows.rowCount(); i++) {
+      int position = rows.position(i);
+      RowWrite write = requireNonNull(table.index().get(table.key(rows, position)));
+      if (write.guarded) {
+        read = read == null ? new Segment(columns, Write.Kind.UPSERT, null, 1, null) : read;
+        write.hold(read, read.rows().rowCount());
+        read.rows().append(rows.select(new int[] {position}, 1));
+      }
+    }
+    heldBytes += read == null ? 0 : read.valueBytes() + read.overheadThrough;
   }
 
   /** Gives the changed rows the entries that were made, and no others. */

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** One uncommitted write to a row, and with it the row's state after that write. Immutable. */
+/** One uncommitted write to a row, and with it the row's state after that write. */
 final class RowWrite {
   private final Segment segment;
   private final int row;
@@ -28,6 +28,9 @@ final class RowWrite {
 
   /** Whether the commit fails if another connection writes the row. */
   final boolean guarded;
+
+  /** Stored cells that the transaction goes on seeing under its writes. They are not committed. */
+  private @Nullable RowWrite held;
 
   private RowWrite(
       Segment segment,
@@ -51,8 +54,15 @@ final class RowWrite {
     if (!delete && previous != null && !previous.isDelete()) {
       beneath = previous.notCoveredBy(segment.layout);
     }
-    return new RowWrite(
+    RowWrite write = new RowWrite(
         segment, row, previous, beneath, delete || (previous != null && previous.hidesStored));
+    write.held = delete || previous == null ? null : previous.held;
+    return write;
+  }
+
+  /** Keeps the row as it was just read. Only for a guarded row, which cannot commit otherwise. */
+  void hold(Segment read, int position) {
+    held = new RowWrite(read, position, null, held, false);
   }
 
   private @Nullable RowWrite notCoveredBy(RowLayout layout) {
@@ -145,6 +155,6 @@ final class RowWrite {
         return write;
       }
     }
-    return null;
+    return held == null ? null : held.setterOf(column);
   }
 }
