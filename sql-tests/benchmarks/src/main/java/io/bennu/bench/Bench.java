@@ -92,6 +92,8 @@ public final class Bench implements ToolProvider, Callable<Integer> {
 
   @Override
   public int run(PrintWriter out, PrintWriter err, String... args) {
+    // DriverManager looks for drivers there, and the jar's private loader has none of the peers'.
+    Thread.currentThread().setContextClassLoader(Bench.class.getClassLoader());
     return command
         .setOut(out)
         .setErr(err)

@@ -2,7 +2,6 @@ package io.bennu.bench.client;
 
 import static java.util.stream.Collectors.joining;
 
-import io.bennu.bench.dialect.Column;
 import io.bennu.bench.dialect.Dialect;
 import io.bennu.bench.dialect.Table;
 import java.io.IOException;
@@ -15,6 +14,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Locale;
 import org.postgresql.PGConnection;
 
 /** The steps of the race of file loaders that need a contestant's driver, and so its JVM. */
@@ -35,7 +35,10 @@ public final class FileSteps {
     Dataset data = new Dataset(job.rows(), job.seed());
     long sent = 0;
     try (Writer out = Files.newBufferedWriter(file)) {
-      out.write(METRICS.columns().stream().map(Column::name).collect(joining(",", "", "\n")));
+      // Phoenix's loader takes the header's names as they are.
+      out.write(METRICS.columns().stream()
+          .map(column -> column.name().toUpperCase(Locale.ROOT))
+          .collect(joining(",", "", "\n")));
       for (int row = 0; row < job.rows(); row++) {
         List<Object> values = data.row(row);
         out.write(values.stream().map(String::valueOf).collect(joining(",", "", "\n")));
