@@ -38,6 +38,8 @@
     <hibernate.version>6.6.53.Final</hibernate.version>
     <flyway.version>11.7.2</flyway.version>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone>
+    <!-- Short tests end before the optimising compiler pays. The long suites clear this. -->
+    <jit>-XX:TieredStopAtLevel=1</jit>
   </properties>
 
   <dependencyManagement>
@@ -203,7 +205,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>-Xmx1g</argLine>
+            <argLine>-Xmx1g ${jit}</argLine>
           </configuration>
         </plugin>
         <plugin>

@@ -59,21 +59,12 @@
     </dependency>
   </dependencies>
 
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <!-- Every test's mem: database stays in this JVM, beside tests that fill a share of it. -->
-          <argLine>-Xmx2g</argLine>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
-
   <profiles>
     <profile>
       <id>sqllogictest</id>
+      <properties>
+        <jit/>
+      </properties>
       <dependencies>
         <dependency>
           <!-- Only its test files are used. -->
@@ -105,6 +96,9 @@
     </profile>
     <profile>
       <id>differential</id>
+      <properties>
+        <jit/>
+      </properties>
       <build>
         <plugins>
           <plugin>
