@@ -1,5 +1,6 @@
 package io.bennu.jdbc.session;
 
+import io.bennu.api.cell.Cells;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.Cursor;
@@ -72,7 +73,8 @@ final class PlanRunner {
     boolean readsLater = false;
     for (int place = 0; own != null && place < meetings.length; place++) {
       OwnWrites.Layer writes = own.find(scans.get(place).table().id());
-      if (writes != null && scans.get(place).extent().isPresent()) {
+      if (writes != null && scans.get(place).extent().isPresent()
+          && !Cells.isCells(scans.get(place).table())) {
         Meeting meeting = overlay(place).meet(writes, arguments);
         meetings[place] = meeting;
         overlaid.set(place, meeting != null);

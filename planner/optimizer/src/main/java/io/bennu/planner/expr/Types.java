@@ -140,6 +140,9 @@ public final class Types {
     DataType from = source.type();
     if (type.category() == Category.BINARY && (from.storedAsLong() || isWide(from))) {
       source = LibraryCalls.build("TO_BINARY", source);
+    } else if (from.category() == Category.BINARY && !castable(from, type) && !type.isArray()) {
+      DataType whole = unbounded(type);
+      source = new Expr.Function("FROM_BINARY", List.of(source, new Expr.Literal(null, whole)), whole);
     } else if (!castable(from, type)) {
       throw SqlError.TYPE_MISMATCH.with(from + " cannot be cast to " + type + ".");
     }

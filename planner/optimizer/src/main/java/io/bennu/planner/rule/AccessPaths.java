@@ -1,5 +1,6 @@
 package io.bennu.planner.rule;
 
+import io.bennu.api.cell.Cells;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.TableStatistics;
 import io.bennu.api.plan.Plan;
@@ -154,6 +155,7 @@ final class AccessPaths {
     AccessPath table = AccessPath.ofTable(read, skips);
     if (hints.has("NO_INDEX")
         || !read.scan().extent().isPresent()
+        || Cells.isCells(read.scan().table())
         || (table.isPoint() && !hints.has("INDEX"))) {
       return List.of(table);
     }

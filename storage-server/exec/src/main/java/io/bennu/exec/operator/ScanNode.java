@@ -1,5 +1,8 @@
 package io.bennu.exec.operator;
 
+import io.bennu.api.key.KeySelection;
+import io.bennu.api.mapping.MappedTables;
+import io.bennu.api.mapping.MappedScan;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.catalog.Column;
@@ -104,8 +107,7 @@ final class ScanNode implements Node {
     Seeker.Sought sought = seeker.seek(
         run.bindings(),
         sieve.keySets(),
-        () -> run.tables()
-            .scan(request, selector.select(run.bindings()).keys(), ALL_ROWS, null)
+        () -> scan(run, request, selector.select(run.bindings()).keys(), ALL_ROWS, null)
             .rowEstimate());
     KeySelector.Selected selected =
         sought == null ? selector.select(run.bindings()) : sought.selected();
@@ -121,13 +123,13 @@ final class ScanNode implements Node {
   private TableScan read(
       Run run, KeySelector.Selected selected, long rowGoal, @Nullable BlockFilter blocks) {
     if (selected.exact()) {
-      return run.tables().scan(request, selected.keys(), rowGoal, blocks);
+      return scan(run, request, selected.keys(), rowGoal, blocks);
     }
     Predicate<byte[]> test = selected.test();
     Condition.Factory condition =
         manyTerms && test != null ? bindings -> lookingUp(test) : requireNonNull(keyTest);
     TableScan matching =
-        Stage.filter(run, run.tables().scan(withKey, selected.keys(), rowGoal, blocks), condition);
+        Stage.filter(run, scan(run, withKey, selected.keys(), rowGoal, blocks), condition);
     int width = request.columns().size();
     return Stage.over(matching, false, reader -> new Stage.Step(reader) {
       @Override
@@ -136,6 +138,13 @@ final class ScanNode implements Node {
         return rows == null ? null : Batches.withColumns(rows, width, rows::column);
       }
     });
+  }
+
+  private static TableScan scan(
+      Run run, ScanRequest request, KeySelection keys, long rowGoal, @Nullable BlockFilter blocks) {
+    return MappedTables.isShown(request.table())
+        ? new MappedScan(run.tables(), request, keys, rowGoal)
+        : run.tables().scan(request, keys, rowGoal, blocks);
   }
 
   private Condition lookingUp(Predicate<byte[]> test) {
