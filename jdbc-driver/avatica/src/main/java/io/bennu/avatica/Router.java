@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteWriter;
+import io.bennu.avatica.stock.Client;
 import io.bennu.avatica.stock.ClientKind;
 import io.bennu.avatica.stock.Serialization;
 import io.bennu.avatica.stock.StockService;
@@ -81,7 +82,7 @@ final class Router implements HttpRequestHandler {
 
   private void avatica(ClassicHttpRequest request, byte[] body, ClassicHttpResponse response) {
     Serialization format = Serialization.of(body);
-    ClientKind client = ClientKind.of(header(request, HttpHeaders.USER_AGENT));
+    Client client = new Client(ClientKind.of(header(request, HttpHeaders.USER_AGENT)), format);
     byte[] reply;
     try {
       Service.Request asked = format.read(withinLimit(body));
@@ -91,7 +92,7 @@ final class Router implements HttpRequestHandler {
       response.setCode(HttpStatus.SC_INTERNAL_SERVER_ERROR);
       reply = format.write(stock.error(e));
     }
-    response.setEntity(new ByteArrayEntity(reply, ContentType.create(format.contentType())));
+    response.setEntity(new ByteArrayEntity(reply, format.contentType()));
   }
 
   private static String header(ClassicHttpRequest request, String name) {

@@ -157,6 +157,44 @@ class JavaClientsTest extends Served {
   }
 
   @Test
+  void numbersKeepTheirKindInArraysAndParameters() throws SQLException {
+    try (Connection connection = connect();
+        PreparedStatement query =
+            connection.prepareStatement("SELECT 10 / ?, ARRAY[CAST(1 AS BIGINT)], ARRAY[1e0]")) {
+      query.setBigDecimal(1, new BigDecimal(4));
+      assertThat(rows(query.executeQuery())).containsExactly("2.5 | [1] | [1.0]");
+    }
+  }
+
+  @Test
+  void anArrayOfDecimalsIsNeverCut() throws SQLException {
+    try (Connection connection = connect();
+        PreparedStatement query =
+            connection.prepareStatement("SELECT CAST(? AS DECIMAL ARRAY)[1]")) {
+      query.setArray(1, connection.createArrayOf("DECIMAL", new Object[] {new BigDecimal("1.5")}));
+      if (format.equals("JSON")) {
+        assertThat(rows(query.executeQuery())).containsExactly("1.5");
+        return;
+      } else if (client.startsWith("avatica")) {
+        assertThatThrownBy(query::executeQuery).hasMessageContaining("cuts the fractions");
+      }
+      query.setArray(1, connection.createArrayOf("VARCHAR", new Object[] {"1.5"}));
+      assertThat(rows(query.executeQuery())).containsExactly("1.5");
+      assertThat(rows(connection, "SELECT ARRAY[1.50, 2]")).containsExactly("[1.50, 2.00]");
+    }
+  }
+
+  @Test
+  void valuesOfEveryLengthOfPrefixArriveWhole() throws SQLException {
+    try (Connection connection = connect()) {
+      for (int length : new int[] {0, 119, 123, 127, 128, 16_380, 16_384, 2_100_000}) {
+        assertThat(rows(connection, "SELECT REPEAT('x', " + length + "), " + Long.MIN_VALUE))
+            .containsExactly("x".repeat(length) + " | " + Long.MIN_VALUE);
+      }
+    }
+  }
+
+  @Test
   void largeResultsAreWholeAndBatchesAtomic() throws SQLException {
     givenNumbers(5_000, 20);
     try (Connection connection = connect();

@@ -85,6 +85,27 @@ class PythonAndGoTest extends Served {
                 .getSqlState())
         .isEqualTo("22003");
     assertThat(stored("SELECT k, a[1], a[2] FROM t")).containsExactly("1 | 5 | null");
+    assertThat(Responses.ErrorResponse.parseFrom(execute(prepare("SELECT a FROM t")))
+            .getErrorMessage())
+        .contains("column A holds a NULL");
+  }
+
+  @Test
+  void goGetsAnArrayAsText() throws Exception {
+    open(GO);
+    Responses.ResultSetResponse result = query("SELECT ARRAY[1, NULL]");
+    assertThat(result.getSignature().getColumns(0).getType().getName()).isEqualTo("VARCHAR");
+    assertThat(result.getFirstFrame().getRows(0).getValue(0).getScalarValue().getStringValue())
+        .isEqualTo(stored("SELECT ARRAY[1, NULL]").get(0));
+  }
+
+  @Test
+  void sqlAlchemyFindsATypeIdThatItKnows() throws Exception {
+    given("CREATE TABLE t (k UNSIGNED_INT PRIMARY KEY, b BINARY(2), u UUID, a DATE ARRAY, j JSON)");
+    try (Connection connection = thin()) {
+      assertThat(column(connection.getMetaData().getColumns(null, "", "T", null), "TYPE_ID"))
+          .containsExactly("4", "-3", "12", "12", "12");
+    }
   }
 
   @Test

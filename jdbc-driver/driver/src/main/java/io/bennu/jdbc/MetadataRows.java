@@ -73,7 +73,7 @@ record MetadataRows(Listing listing) {
   Stream<Row> primaryKeys(MetadataSearch search) {
     return listing
         .tablesAndViews(search)
-        .flatMap(entry -> key(entry).stream().map(Described::row).sorted(by("COLUMN_NAME")));
+        .flatMap(entry -> key(entry).stream().map(MetadataRows::typed).sorted(by("COLUMN_NAME")));
   }
 
   Stream<Row> rowIdentifier(MetadataSearch search, boolean nullable) {

@@ -7,6 +7,7 @@ import static java.sql.DatabaseMetaData.typeSearchable;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind;
 import io.bennu.planner.describe.Row;
+import java.sql.Types;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.stream.Stream;
@@ -28,11 +29,21 @@ final class MetadataTypes {
     Integer scale = hasScale ? TypeInfo.scale(type) : null;
     long octets = Math.min(DataType.MAX_VALUE_BYTES, (long) MAX_BYTES_PER_CHARACTER * precision);
     return kind(row, type)
+        .set("TYPE_ID", plainType(type))
         .set("COLUMN_SIZE", precision)
         .set("PRECISION", precision)
         .set("DECIMAL_DIGITS", scale)
         .set("SCALE", scale)
         .set("CHAR_OCTET_LENGTH", TypeInfo.isText(type) ? octets : null);
+  }
+
+  /** Phoenix's dialect for SQLAlchemy reads this, and fails on a code that it does not know. */
+  private static int plainType(DataType type) {
+    return switch (type.category()) {
+      case BINARY -> Types.VARBINARY;
+      case UUID, ARRAY -> Types.VARCHAR;
+      default -> type.kind() == TypeKind.JSON ? Types.VARCHAR : type.kind().jdbcType();
+    };
   }
 
   private static Row kind(Row row, DataType type) {

@@ -70,9 +70,17 @@ final class BoundValues {
             ? Base64.getMimeDecoder().decode(value.getStringValue())
             : value.getBytesValue().toByteArray();
       case ARRAY ->
-        flat(value.getArrayValueList().stream().map(BoundValues::canonical).toList());
+        flat(value.getArrayValueList().stream().map(BoundValues::element).toList());
       default -> TypedValue.getSerialFromProto(value);
     };
+  }
+
+  private static @Nullable Object element(Common.TypedValue value) {
+    if (value.getType() == Common.Rep.NUMBER && !value.getNull()) {
+      throw SqlError.UNSUPPORTED.with(
+          "Avatica's client cuts the fractions off an array of DECIMAL. Send an array of VARCHAR, or use serialization=json.");
+    }
+    return canonical(value);
   }
 
   private static @Nullable Object canonical(JsonNode typed) {
@@ -102,6 +110,7 @@ final class BoundValues {
       case FLOAT, PRIMITIVE_FLOAT, DOUBLE, PRIMITIVE_DOUBLE -> Double.valueOf(value.asText());
       case BYTE_STRING -> Base64.getDecoder().decode(value.asText());
       case STRING, CHARACTER, PRIMITIVE_CHAR -> value.asText();
+      case NUMBER -> value.isNumber() ? value.decimalValue() : untyped(value);
       default -> untyped(value);
     };
   }

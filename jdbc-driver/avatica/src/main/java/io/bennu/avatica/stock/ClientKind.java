@@ -18,6 +18,11 @@ public enum ClientKind {
     return userAgent.regionMatches(true, 0, "python", 0, "python".length()) ? PYTHON : OTHER;
   }
 
+  /** Go takes any array for NULL, so it is sent their text. */
+  boolean readsArrays() {
+    return this != GO;
+  }
+
   /** The most rows for a frame. Java asks for 100 when the application has no wish. */
   int frameRows(int asked) {
     boolean unset = asked <= 0 || (this == JAVA && asked == AvaticaStatement.DEFAULT_FETCH_SIZE);

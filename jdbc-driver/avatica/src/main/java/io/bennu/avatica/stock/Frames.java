@@ -5,20 +5,16 @@ import io.bennu.api.error.SqlError;
 import io.bennu.api.vector.Batch;
 import io.bennu.jdbc.ServedConnection;
 import io.bennu.jdbc.session.Rows;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
 import org.apache.calcite.avatica.Meta;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts one result into frames. Only the last can be empty, and the latest can be sent again. */
 final class Frames {
-  /** About what a cell takes on the wire, apart from its text. */
-  private static final long CELL_BYTES = 12;
+  private static final int FEW_ROWS_BYTES = 256;
 
   private final Rows rows;
-  private final ClientKind client;
-  private final WireType[] types;
+  private final Client client;
+  private final WireColumns columns;
   private final FrameSize size = new FrameSize();
   private final long maxRows;
   private @Nullable Batch batch;
@@ -28,16 +24,17 @@ final class Frames {
   private @Nullable BennuException failure;
 
   /** A {@code maxRows} of 0 or less is no limit. */
-  Frames(Rows rows, long maxRows, ClientKind client) {
+  Frames(Rows rows, long maxRows, Client client) {
     this.rows = rows;
     this.client = client;
     this.maxRows = maxRows > 0 ? maxRows : Long.MAX_VALUE;
-    types = new WireType[rows.shape().width()];
-    Arrays.setAll(types, column -> WireType.ofResult(rows.shape().type(column), client));
+    columns = new WireColumns(rows.shape(), client.kind());
   }
 
-  Meta.Frame at(long askedOffset, int askedRows) {
-    if (latest != null && askedOffset == latest.offset) {
+  Meta.Frame at(long askedOffset, int askedRows, Serialization format) {
+    if (format != client.format()) {
+      throw SqlError.PROTOCOL_VIOLATION.with("Fetch a result in the format in which it was run.");
+    } else if (latest != null && askedOffset == latest.offset) {
       return latest;
     } else if (failure != null) {
       throw failure;
@@ -47,7 +44,7 @@ final class Frames {
               .formatted(askedOffset, offset));
     }
     try {
-      latest = next(client.frameRows(askedRows));
+      latest = next(client.kind().frameRows(askedRows));
       return latest;
     } catch (RuntimeException | VirtualMachineError e) {
       // It is kept, so that asking again cannot pass a cut-off result for a whole one.
@@ -60,20 +57,20 @@ final class Frames {
   private Meta.Frame next(int mostRows) {
     size.begin();
     long start = offset;
-    List<Object> frame = new ArrayList<>();
-    long bytes = 0;
+    FrameRows frame = client.format().newRows(columns, expectedBytes());
     Batch from = current();
-    for (; from != null && frame.size() < mostRows && !size.isFull(bytes); from = current()) {
-      int position = from.position(nextInBatch++);
-      @Nullable Object[] row = new Object[types.length];
-      for (int i = 0; i < row.length; i++) {
-        row[i] = types[i].serial(from.column(i).box(rows.shape().type(i), position));
-        bytes += bytes(row[i]);
-      }
-      frame.add(Arrays.asList(row));
+    while (from != null && offset - start < mostRows && !size.isFull(frame.bytes())) {
+      frame.add(from, from.position(nextInBatch++));
       offset++;
+      from = current();
     }
     return new Meta.Frame(start, from == null, frame);
+  }
+
+  /** A frame is much like the one before it, once they have stopped growing. */
+  private int expectedBytes() {
+    long before = latest == null ? 0 : ((FrameRows) latest.rows).bytes();
+    return (int) (FEW_ROWS_BYTES + before + before / 64);
   }
 
   /** The batch that has the next row, or null at the end. */
@@ -89,15 +86,6 @@ final class Frames {
       close();
     }
     return batch;
-  }
-
-  private static long bytes(@Nullable Object value) {
-    if (value instanceof String text) {
-      return CELL_BYTES + text.length();
-    } else if (value instanceof List<?> elements) {
-      return CELL_BYTES + elements.stream().mapToLong(Frames::bytes).sum();
-    }
-    return value instanceof byte[] binary ? CELL_BYTES + binary.length : CELL_BYTES;
   }
 
   void close() {

@@ -12,6 +12,7 @@ import java.io.UncheckedIOException;
 import org.apache.calcite.avatica.Meta;
 import org.apache.calcite.avatica.remote.JsonService;
 import org.apache.calcite.avatica.remote.Service;
+import org.apache.hc.core5.http.ContentType;
 
 /** Avatica's JSON. */
 enum JsonSerialization implements Serialization {
@@ -33,8 +34,8 @@ enum JsonSerialization implements Serialization {
   }
 
   @Override
-  public String contentType() {
-    return "application/json";
+  public ContentType contentType() {
+    return ContentType.APPLICATION_JSON;
   }
 
   @Override
@@ -78,6 +79,11 @@ enum JsonSerialization implements Serialization {
         yield request;
       }
     };
+  }
+
+  @Override
+  public FrameRows newRows(WireColumns columns, int expectedBytes) {
+    return new JsonRows(columns);
   }
 
   @Override

@@ -1,39 +1,42 @@
 package io.bennu.avatica.stock;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
-import com.google.protobuf.Message;
-import com.google.protobuf.UnsafeByteOperations;
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.WireFormat;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.apache.calcite.avatica.Meta;
 import org.apache.calcite.avatica.proto.Common;
 import org.apache.calcite.avatica.proto.Requests;
+import org.apache.calcite.avatica.proto.Requests.ExecuteRequest;
 import org.apache.calcite.avatica.proto.Responses;
+import org.apache.calcite.avatica.proto.Responses.ResultSetResponse;
 import org.apache.calcite.avatica.remote.ProtobufTranslation;
 import org.apache.calcite.avatica.remote.ProtobufTranslationImpl;
 import org.apache.calcite.avatica.remote.Service;
-import org.apache.calcite.avatica.remote.TypedValue;
+import org.apache.hc.core5.http.ContentType;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Avatica's Protocol Buffers. Frames are built here, since Avatica's own code sends each value a
- * second time, for clients from before 2016.
- */
+/** Avatica's Protocol Buffers. What holds rows is written here, and the rest by Avatica. */
 enum ProtobufSerialization implements Serialization {
   INSTANCE;
 
+  private static final int USUAL_ENVELOPE_BYTES = 1024;
   private static final ProtobufTranslation AVATICA = new ProtobufTranslationImpl();
-  private static final LoadingCache<Meta.Signature, Common.Signature> SIGNATURES =
-      Caffeine.newBuilder().weakKeys().executor(Runnable::run).build(Meta.Signature::toProto);
+  private static final LoadingCache<Meta.Signature, byte[]> SIGNATURES =
+      Caffeine.newBuilder().weakKeys().executor(Runnable::run).build(signature -> signature.toProto().toByteArray());
 
   @Override
-  public String contentType() {
-    return "application/octet-stream";
+  public ContentType contentType() {
+    return ContentType.APPLICATION_OCTET_STREAM;
   }
 
   @Override
@@ -41,7 +44,7 @@ enum ProtobufSerialization implements Serialization {
     try {
       Common.WireMessage message = Common.WireMessage.parseFrom(body);
       if (message.getName().equals(Requests.ExecuteRequest.class.getName())) {
-        return execute(Requests.ExecuteRequest.parseFrom(message.getWrappedMessage()));
+        return execute(message.getWrappedMessage().newCodedInput());
       } else if (message.getName().equals(Requests.ExecuteBatchRequest.class.getName())) {
         return batch(Requests.ExecuteBatchRequest.parseFrom(message.getWrappedMessage()));
       }
@@ -54,13 +57,36 @@ enum ProtobufSerialization implements Serialization {
     }
   }
 
-  private static Service.Request execute(Requests.ExecuteRequest request) {
-    Common.StatementHandle handle = request.getStatementHandle();
-    int frameRows = request.getFirstFrameMaxSize();
-    return new Service.ExecuteRequest(
-        new Meta.StatementHandle(handle.getConnectionId(), handle.getId(), null),
-        BoundValues.ofProtobuf(request.getParameterValuesList()),
-        frameRows != 0 ? frameRows : (int) request.getDeprecatedFirstFrameMaxSize());
+  /** Read by hand to pass over the signature, which is most of the message. */
+  private static Service.Request execute(CodedInputStream in) throws IOException {
+    Meta.StatementHandle handle = new Meta.StatementHandle("", 0, null);
+    List<Common.TypedValue> values = new ArrayList<>();
+    int frameRows = 0;
+    for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
+      switch (WireFormat.getTagFieldNumber(tag)) {
+        case ExecuteRequest.STATEMENTHANDLE_FIELD_NUMBER ->
+          handle = handle(in.readBytes().newCodedInput());
+        case ExecuteRequest.PARAMETER_VALUES_FIELD_NUMBER ->
+          values.add(Common.TypedValue.parseFrom(in.readBytes()));
+        case ExecuteRequest.DEPRECATED_FIRST_FRAME_MAX_SIZE_FIELD_NUMBER,
+            ExecuteRequest.FIRST_FRAME_MAX_SIZE_FIELD_NUMBER -> frameRows = in.readInt32();
+        default -> in.skipField(tag);
+      }
+    }
+    return new Service.ExecuteRequest(handle, BoundValues.ofProtobuf(values), frameRows);
+  }
+
+  private static Meta.StatementHandle handle(CodedInputStream in) throws IOException {
+    String connection = "";
+    int id = 0;
+    for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
+      switch (WireFormat.getTagFieldNumber(tag)) {
+        case Common.StatementHandle.CONNECTION_ID_FIELD_NUMBER -> connection = in.readString();
+        case Common.StatementHandle.ID_FIELD_NUMBER -> id = in.readUInt32();
+        default -> in.skipField(tag);
+      }
+    }
+    return new Meta.StatementHandle(connection, id, null);
   }
 
   private static Service.Request batch(Requests.ExecuteBatchRequest request) {
@@ -73,14 +99,25 @@ enum ProtobufSerialization implements Serialization {
   }
 
   @Override
+  public FrameRows newRows(WireColumns columns, int expectedBytes) {
+    return new ProtobufRows(columns, expectedBytes);
+  }
+
+  @Override
   public byte[] write(Service.Response response) {
     if (response instanceof Service.ExecuteResponse executed) {
-      return wrapped(Responses.ExecuteResponse.newBuilder()
-          .addResults(result(executed.results.get(0)))
-          .build());
+      return wrapped(Responses.ExecuteResponse.class, executed.results.get(0).firstFrame, out -> {
+        int result = out.begin(Responses.ExecuteResponse.RESULTS_FIELD_NUMBER);
+        result(executed.results.get(0), out);
+        out.end(result);
+      });
     } else if (response instanceof Service.FetchResponse fetched) {
       return wrapped(
-          Responses.FetchResponse.newBuilder().setFrame(frame(fetched.frame)).build());
+          Responses.FetchResponse.class,
+          fetched.frame,
+          out -> frame(Responses.FetchResponse.FRAME_FIELD_NUMBER, fetched.frame, out));
+    } else if (response instanceof Service.ResultSetResponse listing) {
+      return wrapped(ResultSetResponse.class, listing.firstFrame, out -> result(listing, out));
     }
     try {
       return AVATICA.serializeResponse(response);
@@ -89,56 +126,33 @@ enum ProtobufSerialization implements Serialization {
     }
   }
 
-  private static byte[] wrapped(Message message) {
-    return Common.WireMessage.newBuilder()
-        .setName(message.getClass().getName())
-        .setWrappedMessage(message.toByteString())
-        .build()
-        .toByteArray();
+  private static byte[] wrapped(
+      Class<?> type, Meta.@Nullable Frame frame, Consumer<ProtobufWriter> fields) {
+    long rowBytes = frame == null ? 0 : ((FrameRows) frame.rows).bytes();
+    ProtobufWriter out = new ProtobufWriter((int) rowBytes + USUAL_ENVELOPE_BYTES);
+    out.bytes(Common.WireMessage.NAME_FIELD_NUMBER, type.getName().getBytes(UTF_8));
+    int message = out.begin(Common.WireMessage.WRAPPED_MESSAGE_FIELD_NUMBER);
+    fields.accept(out);
+    out.end(message);
+    return out.out.toArray();
   }
 
-  private static Responses.ResultSetResponse result(Service.ResultSetResponse result) {
-    Responses.ResultSetResponse.Builder out = Responses.ResultSetResponse.newBuilder()
-        .setConnectionId(result.connectionId)
-        .setStatementId(result.statementId)
-        .setOwnStatement(result.ownStatement)
-        .setUpdateCount(result.updateCount);
+  private static void result(Service.ResultSetResponse result, ProtobufWriter out) {
+    out.bytes(ResultSetResponse.CONNECTION_ID_FIELD_NUMBER, result.connectionId.getBytes(UTF_8));
+    out.unsigned(ResultSetResponse.STATEMENT_ID_FIELD_NUMBER, result.statementId);
+    out.unsigned(ResultSetResponse.OWN_STATEMENT_FIELD_NUMBER, result.ownStatement ? 1 : 0);
+    out.unsigned(ResultSetResponse.UPDATE_COUNT_FIELD_NUMBER, result.updateCount);
     if (result.firstFrame != null) {
-      out.setSignature(SIGNATURES.get(result.signature)).setFirstFrame(frame(result.firstFrame));
+      out.bytes(ResultSetResponse.SIGNATURE_FIELD_NUMBER, SIGNATURES.get(result.signature));
+      frame(ResultSetResponse.FIRST_FRAME_FIELD_NUMBER, result.firstFrame, out);
     }
-    return out.build();
   }
 
-  private static Common.Frame frame(Meta.Frame frame) {
-    Common.Frame.Builder out =
-        Common.Frame.newBuilder().setOffset(frame.offset).setDone(frame.done);
-    for (Object row : frame.rows) {
-      Common.Row.Builder cells = Common.Row.newBuilder();
-      for (Object value : (List<?>) row) {
-        Common.ColumnValue.Builder cell = Common.ColumnValue.newBuilder();
-        if (value instanceof List<?> elements) {
-          cell.setHasArrayValue(true);
-          elements.forEach(element -> cell.addArrayValue(scalar(element)));
-        } else {
-          cell.setScalarValue(scalar(value));
-        }
-        cells.addValue(cell.build());
-      }
-      out.addRows(cells.build());
-    }
-    return out.build();
-  }
-
-  private static Common.TypedValue scalar(@Nullable Object value) {
-    Common.TypedValue.Builder out = Common.TypedValue.newBuilder();
-    if (value instanceof byte[] bytes) {
-      // Avatica would add the same bytes in Base64.
-      out.setType(Common.Rep.BYTE_STRING).setBytesValue(UnsafeByteOperations.unsafeWrap(bytes));
-    } else if (value instanceof BigDecimal decimal) {
-      out.setType(Common.Rep.BIG_DECIMAL).setStringValue(decimal.toPlainString());
-    } else {
-      TypedValue.toProto(out, value);
-    }
-    return out.build();
+  private static void frame(int field, Meta.Frame frame, ProtobufWriter out) {
+    int start = out.begin(field);
+    out.unsigned(Common.Frame.OFFSET_FIELD_NUMBER, frame.offset);
+    out.unsigned(Common.Frame.DONE_FIELD_NUMBER, frame.done ? 1 : 0);
+    ((ProtobufRows) frame.rows).writeTo(out);
+    out.end(start);
   }
 }

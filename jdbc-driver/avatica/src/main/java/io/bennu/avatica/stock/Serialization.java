@@ -3,6 +3,7 @@ package io.bennu.avatica.stock;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import org.apache.calcite.avatica.remote.Service;
+import org.apache.hc.core5.http.ContentType;
 
 /** One of Avatica's two formats. Its Java client labels both alike, so the body tells which. */
 public sealed interface Serialization permits JsonSerialization, ProtobufSerialization {
@@ -13,12 +14,14 @@ public sealed interface Serialization permits JsonSerialization, ProtobufSeriali
     return protobuf ? ProtobufSerialization.INSTANCE : JsonSerialization.INSTANCE;
   }
 
-  String contentType();
+  ContentType contentType();
 
   /**
    * Parameters are read by {@link BoundValues}, and a signature, which can name a class, is not.
    */
   Service.Request read(byte[] body);
+
+  FrameRows newRows(WireColumns columns, int expectedBytes);
 
   byte[] write(Service.Response response);
 }

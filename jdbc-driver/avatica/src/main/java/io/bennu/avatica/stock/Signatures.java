@@ -24,7 +24,7 @@ final class Signatures {
   private Signatures() {}
 
   static Meta.Signature of(
-      String sql, @Nullable ResultShape shape, List<DataType> parameterTypes, ClientKind client) {
+      String sql, @Nullable ResultShape shape, List<DataType> parameterTypes, Client client) {
     List<ColumnMetaData> columns = new ArrayList<>();
     try {
       for (int i = 0; shape != null && i < shape.width(); i++) {
@@ -35,7 +35,7 @@ final class Signatures {
     }
     List<AvaticaParameter> parameters = new ArrayList<>();
     for (DataType type : parameterTypes) {
-      parameters.add(parameter(type, "?" + (parameters.size() + 1), client));
+      parameters.add(parameter(type, "?" + (parameters.size() + 1), client.kind()));
     }
     return Meta.Signature.create(
         columns,
@@ -45,13 +45,15 @@ final class Signatures {
         shape == null ? Meta.StatementType.OTHER_DML : Meta.StatementType.SELECT);
   }
 
-  private static ColumnMetaData column(ResultShape shape, int index, ClientKind client)
+  private static ColumnMetaData column(ResultShape shape, int index, Client client)
       throws SQLException {
     ResultSetMetaData about = ServedConnection.describe(shape);
     int column = index + 1;
     DataType type = shape.type(index);
-    WireType wire = WireType.ofResult(type, client);
-    AvaticaType scalar = ColumnMetaData.scalar(wire.id, wire.name(), wire.rep);
+    WireType wire = WireType.ofResult(type, client.kind());
+    boolean array = type.isArray() && client.kind().readsArrays();
+    AvaticaType scalar =
+        ColumnMetaData.scalar(wire.id, wire.name(), array ? elementRep(wire, client) : wire.rep);
     return new ColumnMetaData(
         index,
         about.isAutoIncrement(column),
@@ -64,18 +66,29 @@ final class Signatures {
         about.getColumnDisplaySize(column),
         about.getColumnLabel(column),
         // Go shows this name and not the label.
-        client == ClientKind.JAVA ? about.getColumnName(column) : about.getColumnLabel(column),
+        client.kind() == ClientKind.JAVA ? about.getColumnName(column) : about.getColumnLabel(column),
         about.getSchemaName(column),
         // The Java client takes a time's precision for the digits after its seconds.
         type.category() == TypeKind.Category.TEMPORAL ? 3 : about.getPrecision(column),
         about.getScale(column),
         about.getTableName(column),
         "",
-        type.isArray() ? ColumnMetaData.array(scalar, wire + " ARRAY", Rep.ARRAY) : scalar,
+        array ? ColumnMetaData.array(scalar, wire + " ARRAY", Rep.ARRAY) : scalar,
         about.isReadOnly(column),
         about.isWritable(column),
         false,
-        type.isArray() ? java.sql.Array.class.getName() : wire.className);
+        array ? java.sql.Array.class.getName() : wire.className);
+  }
+
+  /**
+   * The Java client casts an element to the class that this names, though JSON may have given it
+   * another kind of number. Phoenix's client rounds a decimal that is called a NUMBER, and fails.
+   */
+  private static Rep elementRep(WireType type, Client client) {
+    if (client.format() == JsonSerialization.INSTANCE) {
+      return Number.class.isAssignableFrom(type.rep.clazz) ? Rep.NUMBER : type.rep;
+    }
+    return type == WireType.DECIMAL ? Rep.OBJECT : type.rep;
   }
 
   private static AvaticaParameter parameter(DataType type, String name, ClientKind client) {

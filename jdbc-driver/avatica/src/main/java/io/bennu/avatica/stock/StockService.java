@@ -54,7 +54,7 @@ public final class StockService implements AutoCloseable {
         server);
   }
 
-  public Service.Response answer(Service.Request request, ClientKind client) {
+  public Service.Response answer(Service.Request request, Client client) {
     if (request instanceof Service.ExecuteRequest execute) {
       Meta.StatementHandle handle = execute.statementHandle;
       return connections.using(
@@ -80,7 +80,7 @@ public final class StockService implements AutoCloseable {
       return connections.using(
           fetch.connectionId,
           connection -> new Service.FetchResponse(
-              connection.statement(fetch.statementId).fetch(fetch.offset, fetch.fetchMaxRowCount),
+              connection.statement(fetch.statementId).fetch(fetch.offset, fetch.fetchMaxRowCount, client),
               false,
               false,
               server));
@@ -116,14 +116,14 @@ public final class StockService implements AutoCloseable {
       Meta.StatementHandle handle,
       List<TypedValue> values,
       int frameRows,
-      ClientKind client) {
+      Client client) {
     statement.execute(values, client);
     return new Service.ExecuteResponse(
-        List.of(statement.result(handle, frameRows, server)), false, server);
+        List.of(statement.result(handle, frameRows, client, server)), false, server);
   }
 
   private Service.Response prepare(
-      StockConnection connection, Service.PrepareRequest request, ClientKind client) {
+      StockConnection connection, Service.PrepareRequest request, Client client) {
     StockStatement statement = new StockStatement(connection);
     statement.prepare(required(request.sql, "sql"), request.maxRowCount);
     Meta.Signature signature = statement.describe(client);
@@ -144,7 +144,7 @@ public final class StockService implements AutoCloseable {
     return connection.statement(batch.statementId).executeAll(batch.sqlCommands);
   }
 
-  private Service.Response aboutConnection(Service.Request request, ClientKind client) {
+  private Service.Response aboutConnection(Service.Request request, Client client) {
     if (request instanceof Service.OpenConnectionRequest open) {
       connections.open(required(open.connectionId, "connectionId"), open.info);
       return new Service.OpenConnectionResponse(server);
@@ -154,7 +154,7 @@ public final class StockService implements AutoCloseable {
     } else if (request instanceof Service.ConnectionSyncRequest sync) {
       return new Service.ConnectionSyncResponse(
           connections.using(
-              sync.connectionId, connection -> connection.sync(sync.connProps, client)),
+              sync.connectionId, connection -> connection.sync(sync.connProps, client.kind())),
           server);
     } else if (request instanceof Service.CommitRequest commit) {
       return connections.using(commit.connectionId, connection -> {
@@ -163,7 +163,7 @@ public final class StockService implements AutoCloseable {
       });
     } else if (request instanceof Service.RollbackRequest rollback) {
       return connections.using(rollback.connectionId, connection -> {
-        connection.rollback(client);
+        connection.rollback(client.kind());
         return ROLLED_BACK;
       });
     } else if (request instanceof Service.DatabasePropertyRequest properties) {
@@ -181,11 +181,11 @@ public final class StockService implements AutoCloseable {
         listing.connectionId(), connection -> list(connection, listing, client));
   }
 
-  private Service.Response list(StockConnection connection, Listing listing, ClientKind client) {
+  private Service.Response list(StockConnection connection, Listing listing, Client client) {
     StockStatement statement = new StockStatement(connection);
     statement.show(listing.rows(connection), 0, client);
     Meta.StatementHandle handle = connection.add(statement);
-    Service.ResultSetResponse response = statement.result(handle, 0, server);
+    Service.ResultSetResponse response = statement.result(handle, 0, client, server);
     if (response.firstFrame.done) {
       // The Java client never closes it.
       connection.close(handle.id);

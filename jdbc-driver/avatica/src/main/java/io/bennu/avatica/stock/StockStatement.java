@@ -58,11 +58,11 @@ final class StockStatement {
     return command;
   }
 
-  Meta.Signature describe(ClientKind client) {
+  Meta.Signature describe(Client client) {
     return signature(session.describe(command()).orElse(null), client);
   }
 
-  private Meta.Signature signature(@Nullable ResultShape columns, ClientKind client) {
+  private Meta.Signature signature(@Nullable ResultShape columns, Client client) {
     if (signature == null || columns != shape) {
       shape = columns;
       signature = Signatures.of(
@@ -71,7 +71,7 @@ final class StockStatement {
     return signature;
   }
 
-  void execute(List<TypedValue> values, ClientKind client) {
+  void execute(List<TypedValue> values, Client client) {
     begin();
     Parameters bound = bind(List.of(values));
     Compiled fitted = session.fitted(command(), bound);
@@ -134,31 +134,31 @@ final class StockStatement {
   }
 
   /** Makes these rows the current result. */
-  void show(Rows rows, long mostRows, ClientKind client) {
+  void show(Rows rows, long mostRows, Client client) {
     closeResult();
     frames = new Frames(rows, mostRows, client);
     signature(rows.shape(), client);
   }
 
   Service.ResultSetResponse result(
-      Meta.StatementHandle handle, int frameRows, Service.RpcMetadataResponse server) {
+      Meta.StatementHandle handle, int frameRows, Client client, Service.RpcMetadataResponse server) {
     return new Service.ResultSetResponse(
         handle.connectionId,
         handle.id,
         true,
         frames == null ? null : signature,
-        frames == null ? null : frames.at(0, frameRows),
+        frames == null ? null : frames.at(0, frameRows, client.format()),
         frames == null ? updateCount : -1,
         server);
   }
 
   /** To say that results are missing would have the Java client run the query again, silently. */
-  Meta.Frame fetch(long offset, int frameRows) {
+  Meta.Frame fetch(long offset, int frameRows, Client client) {
     if (frames == null) {
       throw SqlError.BAD_CURSOR_STATE.with("The statement has no result to fetch from.");
     }
     connection.working(interrupter);
-    return frames.at(offset, frameRows);
+    return frames.at(offset, frameRows, client.format());
   }
 
   void closeResult() {

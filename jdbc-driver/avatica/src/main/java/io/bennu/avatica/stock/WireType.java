@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
 import org.apache.calcite.avatica.ColumnMetaData.Rep;
+import org.apache.calcite.avatica.proto.Common;
 import org.jspecify.annotations.Nullable;
 
 /** A type that every Avatica client can read, and how a value is sent as that type. */
@@ -36,10 +37,14 @@ enum WireType {
   final Rep rep;
   final String className;
 
+  /** How Protocol Buffers labels a value. */
+  final Common.Rep cellRep;
+
   WireType(int id, Rep rep, Class<?> javaClass) {
     this.id = id;
     this.rep = rep;
     this.className = javaClass.getName();
+    this.cellRep = rep == Rep.NUMBER ? Common.Rep.BIG_DECIMAL : rep.toProto();
   }
 
   /** For an array, that of its elements. */
@@ -57,7 +62,7 @@ enum WireType {
    * programs count on getting a date or a time, and keep those.
    */
   static WireType ofResult(DataType type, ClientKind client) {
-    WireType usual = of(type);
+    WireType usual = type.isArray() && !client.readsArrays() ? VARCHAR : of(type);
     return (usual == DATE || usual == TIME) && client != ClientKind.PYTHON ? TIMESTAMP : usual;
   }
 
