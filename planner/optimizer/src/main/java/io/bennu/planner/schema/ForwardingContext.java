@@ -5,10 +5,12 @@ import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.catalog.TableStatistics;
+import io.bennu.api.plan.Moment;
 import io.bennu.planner.PlanningContext;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Passes each question on to another context, unless a subclass answers it. */
 public abstract class ForwardingContext implements PlanningContext {
@@ -55,6 +57,11 @@ public abstract class ForwardingContext implements PlanningContext {
   @Override
   public Optional<TableSchema> tableToRead(TableName name) {
     return outer.tableToRead(name);
+  }
+
+  @Override
+  public <T> T asOf(Moment time, int parameterCount, Supplier<T> lookUps) {
+    return outer.asOf(time, parameterCount, lookUps);
   }
 
   @Override
