@@ -13,7 +13,7 @@ import org.apache.commons.text.similarity.LevenshteinDistance;
 final class OptionNames {
   /** Those that Bennu acts on. */
   static final List<String> OWN = words("""
-      SALT_BUCKETS DEFAULT_COLUMN_FAMILY HISTORY VERSIONS KEEP_DELETED_CELLS DURABILITY
+      SALT_BUCKETS DEFAULT_COLUMN_FAMILY HISTORY VERSIONS KEEP_DELETED_CELLS TTL DURABILITY
       MULTI_TENANT IMMUTABLE_ROWS TRANSACTIONAL""");
 
   /** Those that tune Phoenix or HBase, and change no answer. */
@@ -36,7 +36,7 @@ final class OptionNames {
 
   /** Features that Bennu lacks, each with the values that turn it off. */
   private static final Map<String, Set<String>> LACKING = Map.of(
-      "TTL", Set.of("FOREVER", "NONE", String.valueOf(Integer.MAX_VALUE)),
+      
       "PHOENIX_TTL", Set.of("FOREVER", "NONE", "0"),
       "APPEND_ONLY_SCHEMA", Set.of("FALSE"),
       "READONLY", Set.of("FALSE"),

@@ -4,29 +4,25 @@ import io.bennu.api.catalog.Retention;
 import io.bennu.api.catalog.TableOptions;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The options that one statement gives. Each name is one that {@link OptionNames} accepts. */
 public record Options(List<Option> given) {
-  private static final Pattern DURATION =
-      Pattern.compile("(\\d{1,18}) *(MILLI|SECOND|MINUTE|HOUR|DAY|WEEK|YEAR)(?:(?<=I)SECOND)?S?");
+  
 
   private static final Pattern BARE_VALUE = Pattern.compile("-?\\d{1,18}|TRUE|FALSE");
 
-  /** A table has one retention, so where these name families, all keep what any one asks. */
-  private static final Set<String> RETENTION = Set.of("HISTORY", "VERSIONS", "KEEP_DELETED_CELLS");
+  /** The options that a family can have of its own. */
+  private static final Set<String> RETENTION = Set.of("HISTORY", "VERSIONS", "KEEP_DELETED_CELLS", "TTL");
 
   /** The family is empty if none was given. */
   public record Option(String family, String name, String value) {}
@@ -43,8 +39,11 @@ public record Options(List<Option> given) {
   /** For a statement that keeps no options: refuses those that would have to change an answer. */
   public void requireTuning(String place) {
     TableOptions asked = applyTo(TableOptions.DEFAULT);
-    if (asked.multiTenant() || asked.transactional()) {
-      throw SqlError.INVALID_SQL.with("MULTI_TENANT and TRANSACTIONAL cannot be set for " + place
+    if (asked.multiTenant()
+        || asked.transactional()
+        || asked.retention().hasTtl()
+        || asked.familyRetention().values().stream().anyMatch(Retention::hasTtl)) {
+      throw SqlError.INVALID_SQL.with("MULTI_TENANT, TRANSACTIONAL and TTL cannot be set for " + place
           + ". Set them for the table.");
     }
   }
@@ -70,21 +69,30 @@ public record Options(List<Option> given) {
             "Option " + option.name + " holds for a whole table. Leave out its family.");
       }
     }
-    Retention kept = old.retention();
+    Map<String, Retention> families = new TreeMap<>();
+    Stream.concat(old.familyRetention().keySet().stream(), given.stream().map(Option::family))
+        .filter(family -> !family.isEmpty())
+        .forEach(family -> families.put(family, retention(family, old.retention(family))));
     return new TableOptions(
         take("SALT_BUCKETS", old.saltBuckets(), Options::count),
         take("DEFAULT_COLUMN_FAMILY", old.defaultFamily(), family -> family),
         take("DURABILITY", old.forceLog(), Options::forcesLog),
-        new Retention(
-            take("HISTORY", kept.historyMillis(), Options::millis),
-            take("VERSIONS", kept.versions(), Options::count),
-            take("KEEP_DELETED_CELLS", kept.keepDeleted(), Options::truth)),
+        retention("", old.retention()),
         take("MULTI_TENANT", old.multiTenant(), Options::truth),
         take("IMMUTABLE_ROWS", old.immutable(), Options::truth),
         take("TRANSACTIONAL", old.transactional(), Options::truth),
         Map.copyOf(tuning),
-        old.familyRetention(),
+        families,
         old.raw());
+  }
+
+  /** What is set for the table is set for every family too, but for TTL: a table's is for rows. */
+  private Retention retention(String family, Retention old) {
+    return new Retention(
+        take(family, "HISTORY", take("HISTORY", old.historyMillis(), Durations::history), Durations::history),
+        take(family, "VERSIONS", take("VERSIONS", old.versions(), Options::count), Options::count),
+        take(family, "KEEP_DELETED_CELLS", take("KEEP_DELETED_CELLS", old.keepDeleted(), Options::truth), Options::truth),
+        take(family, "TTL", old.ttlMillis(), Durations::ttl));
   }
 
   /** As DDL writes them, without those that have their default. */
@@ -92,6 +100,11 @@ public record Options(List<Option> given) {
     Map<String, String> defaults = own(TableOptions.DEFAULT);
     Map<String, String> all = own(options);
     all.entrySet().removeAll(defaults.entrySet());
+    options.familyRetention().forEach((family, retention) -> {
+      Map<String, String> differing = own(retention);
+      differing.entrySet().removeAll(own(options.retention().withTtl(Retention.FOREVER)).entrySet());
+      differing.forEach((name, value) -> all.put(SqlNames.name(family, name), value));
+    });
     all.putAll(options.tuning());
     List<String> written = new ArrayList<>();
     all.forEach((name, value) -> written.add(
@@ -100,30 +113,37 @@ public record Options(List<Option> given) {
   }
 
   private static Map<String, String> own(TableOptions options) {
-    Retention retention = options.retention();
-    return new TreeMap<>(Map.of(
+    Map<String, String> all = own(options.retention());
+    all.putAll(Map.of(
         "SALT_BUCKETS", String.valueOf(options.saltBuckets()),
         "DEFAULT_COLUMN_FAMILY", options.defaultFamily(),
         "DURABILITY", options.forceLog() ? "FSYNC_WAL" : "SYNC_WAL",
-        "HISTORY", duration(retention.historyMillis()),
-        "VERSIONS", String.valueOf(retention.versions()),
-        "KEEP_DELETED_CELLS", truth(retention.keepDeleted()),
+        
         "MULTI_TENANT", truth(options.multiTenant()),
         "IMMUTABLE_ROWS", truth(options.immutable()),
         "TRANSACTIONAL", truth(options.transactional())));
+    return all;
   }
 
-  /** The greatest of the values that hold for the table or for one of its families. */
-  private <T extends Comparable<T>> T take(String name, T old, Function<String, T> reader) {
-    List<Option> named =
-        given.stream().filter(option -> option.name.equals(name)).toList();
-    boolean replaced = named.stream().anyMatch(option -> option.family.isEmpty());
+  private static Map<String, String> own(Retention retention) {
+    return new TreeMap<>(Map.of(
+        "HISTORY", Durations.text(retention.historyMillis()),
+        "VERSIONS", String.valueOf(retention.versions()),
+        "KEEP_DELETED_CELLS", truth(retention.keepDeleted()),
+        "TTL", Durations.ttlText(retention.ttlMillis())));
+  }
+
+  private <T> T take(String name, T old, Function<String, T> reader) {
+    return take("", name, old, reader);
+  }
+
+  private <T> T take(String family, String name, T old, Function<String, T> reader) {
     try {
-      return Stream.concat(
-              named.stream().map(option -> reader.apply(option.value)),
-              replaced ? Stream.empty() : Stream.of(old))
-          .max(Comparator.naturalOrder())
-          .orElseThrow();
+      return given.stream()
+          .filter(option -> option.family.equals(family) && option.name.equals(name))
+          .findFirst()
+          .map(option -> reader.apply(option.value))
+          .orElse(old);
     } catch (BennuException e) {
       throw e.at("Option " + name);
     }
@@ -157,30 +177,7 @@ public record Options(List<Option> given) {
     };
   }
 
-  private static long millis(String value) {
-    Matcher parts = DURATION.matcher(capitals(value).strip());
-    if (!parts.matches()) {
-      throw invalid(value, "a number and a unit, such as '30 minutes', '1 hour' or '7 days'");
-    }
-    long unit = ChronoUnit.valueOf(parts.group(2) + "S").getDuration().toMillis();
-    long count = Long.parseLong(parts.group(1));
-    if (count > Long.MAX_VALUE / 2 / unit) {
-      throw invalid(value, "a shorter time");
-    }
-    return count * unit;
-  }
-
-  private static String duration(long millis) {
-    for (String unit : List.of("year", "day", "hour", "minute", "second")) {
-      long size = millis("1 " + unit);
-      if (millis > 0 && millis % size == 0) {
-        return millis / size + " " + unit + (millis == size ? "" : "s");
-      }
-    }
-    return millis + " milliseconds";
-  }
-
-  private static BennuException invalid(String value, String wanted) {
+  static BennuException invalid(String value, String wanted) {
     return SqlError.INVALID_SQL.with("'" + value + "' is not valid. Give " + wanted + ".");
   }
 

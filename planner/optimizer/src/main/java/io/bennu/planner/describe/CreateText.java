@@ -1,11 +1,13 @@
 package io.bennu.planner.describe;
 
+import io.bennu.api.mapping.MappedTables;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.Generator;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.QueryView;
 import io.bennu.api.catalog.RowExpression;
+import io.bennu.api.catalog.RowTimestamps;
 import io.bennu.api.catalog.Sequence;
 import io.bennu.api.catalog.SequenceOptions;
 import io.bennu.api.catalog.TableSchema;
@@ -31,7 +33,8 @@ record CreateText(Listing listing) {
           table.keyName(),
           "PRIMARY KEY",
           relation.key().stream()
-              .map(part -> directed(SqlNames.name(part.column().name()), part.descending()))));
+              .map(part -> directed(SqlNames.name(part.column().name()), part.descending())
+ + (RowTimestamps.marks(part.column()) ? " ROW_TIMESTAMP" : ""))));
     }
     listing.indexes(table.name()::equals).filter(IndexColumns::isConstraint).forEach(on -> {
       Stream<String> columns = IndexColumns.parts(on).stream().map(IndexColumns.Part::sql);
@@ -40,6 +43,9 @@ record CreateText(Listing listing) {
     table.checks().forEach(check -> {
       elements.add(constraint(check.name(), "CHECK", Stream.of(text.sql(check.condition()))));
     });
+    if (MappedTables.isView(table)) {
+      return "CREATE VIEW " + SqlNames.name(table.name()) + " " + list(elements.stream());
+    }
     String options = String.join(", ", Options.toSql(table.options()));
     return "CREATE TABLE " + SqlNames.name(table.name()) + " " + list(elements.stream())
         + (options.isEmpty() ? "" : " " + options);

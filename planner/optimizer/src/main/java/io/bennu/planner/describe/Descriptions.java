@@ -5,7 +5,9 @@ import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.Generator;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.KeyPart;
+import io.bennu.api.catalog.Retention;
 import io.bennu.api.catalog.TableOptions;
+import io.bennu.parser.Durations;
 import io.bennu.planner.describe.Listing.Entry;
 import io.bennu.planner.describe.Listing.IndexOn;
 import io.bennu.planner.schema.Relation;
@@ -26,6 +28,8 @@ public final class Descriptions {
     } else if (object != null) {
       row.set("VIEW_STATEMENT", new CreateText(listing).query(object))
           .set("VIEW_TYPE", isWritable(entry) ? "UPDATABLE" : "READ-ONLY");
+    } else if (entry.type() == Listing.TableType.VIEW) {
+      row.set("VIEW_TYPE", "MAPPED");
     }
     if (entry.relation() instanceof Relation.Stored stored) {
       TableOptions options = stored.table().options();
@@ -34,8 +38,17 @@ public final class Descriptions {
           .set("MULTI_TENANT", options.multiTenant())
           .set("TRANSACTIONAL", options.transactional())
           .set("IS_NAMESPACE_MAPPED", false);
+      setRetention(row, options.retention());
     }
     return row;
+  }
+
+  /** A TTL is in seconds, rounded up. */
+  static Row setRetention(Row row, Retention retention) {
+    return row.set("HISTORY", Durations.text(retention.historyMillis()))
+        .set("VERSIONS", retention.versions())
+        .set("KEEP_DELETED_CELLS", retention.keepDeleted())
+        .set("TTL", retention.hasTtl() ? (retention.ttlMillis() + 999) / 1000 : null);
   }
 
   static Row about(Entry entry) {

@@ -1,5 +1,6 @@
 package io.bennu.planner.describe;
 
+import io.bennu.api.mapping.MappedTables;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.CatalogObject.Kind;
 import io.bennu.api.catalog.Index;
@@ -76,14 +77,14 @@ public final class Listing {
   /** Only the views whose names pass the test are bound. */
   public Stream<Entry> entries(TableType type, Predicate<TableName> wanted) {
     return switch (type) {
-      case TABLE ->
-        context.tables().stream()
-            .filter(table -> wanted.test(table.name()))
-            .map(table -> new Entry(type, Relation.Stored.of(table), null));
+      case TABLE -> tables(type, wanted);
       case VIEW ->
-        context.objects(Kind.VIEW).stream()
-            .filter(view -> wanted.test(view.name()))
-            .map(view -> new Entry(type, viewOrShell(view), view));
+        Stream.concat(
+                tables(type, wanted),
+                context.objects(Kind.VIEW).stream()
+                    .filter(view -> wanted.test(view.name()))
+                    .map(view -> new Entry(type, viewOrShell(view), view)))
+            .sorted(Comparator.comparing(Entry::name));
       case INDEX ->
         indexes(wanted, owner -> true)
             .map(on -> new Entry(type, IndexColumns.relation(on), on.index));
@@ -92,6 +93,14 @@ public final class Listing {
             .filter(table -> wanted.test(table.tableName()))
             .map(table -> new Entry(type, table.withoutRows(), null));
     };
+  }
+
+  /** A raw table that a view maps is listed as that view. */
+  private Stream<Entry> tables(TableType type, Predicate<TableName> wanted) {
+    return context.tables().stream()
+        .filter(table -> MappedTables.isView(table) == (type == TableType.VIEW))
+        .filter(table -> wanted.test(table.name()))
+        .map(table -> new Entry(type, Relation.Stored.of(table), null));
   }
 
   public Stream<Entry> tablesAndViews(Predicate<TableName> wanted) {

@@ -2,6 +2,7 @@ package io.bennu.planner.describe;
 
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.Index;
+import io.bennu.api.catalog.RowTimestamps;
 import io.bennu.api.catalog.SequenceOptions;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableOptions;
@@ -114,7 +115,7 @@ final class PhoenixCatalog {
         .setPositive("COLUMN_SIZE", type.precision())
         .set("DECIMAL_DIGITS", scaled ? type.scale() : null)
         .set("SORT_ORDER", row.text("ASC_OR_DESC").equals("D") ? 1 : 2)
-        .set("IS_ROW_TIMESTAMP", false);
+        .set("IS_ROW_TIMESTAMP", RowTimestamps.marks(column));
   }
 
   private static void addIndex(IndexOn on, Listing listing, List<Row> rows) {

@@ -1,5 +1,6 @@
 package io.bennu.planner.schema;
 
+import io.bennu.api.mapping.MappedTables;
 import io.bennu.api.catalog.AlterTable;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Column;
@@ -29,7 +30,9 @@ record AlterPlanner(ElementPlanner elements, Relation.Stored target)
     boolean isView = !isTable && context.object(CatalogObject.Kind.VIEW, name).isPresent();
     if (alter.ifExists() && !isTable && !isView) {
       return List.of();
-    } else if (alter.view() ? isTable : isView) {
+    } else if (alter.view()
+        ? isTable && context.tableToWrite(name).filter(MappedTables::isView).isEmpty()
+        : isView) {
       String kind = isTable ? "TABLE" : "VIEW";
       throw SqlError.INVALID_SQL.with(
           "%s is a %s. Change it with ALTER %s.".formatted(name, isTable ? "table" : "view", kind));
