@@ -102,6 +102,7 @@ public final class SchemaBuilder {
   /** Forgets the families that hold no visible column. */
   public SchemaBuilder dropUnseenFamilies() {
     families.retainAll(names.stream().map(Ddl.ColumnName::family).collect(Collectors.toSet()));
+    options = options.forFamilies(families);
     return this;
   }
 

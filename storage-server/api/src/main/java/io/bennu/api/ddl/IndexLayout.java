@@ -25,8 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Lays out the storage of a new index, as {@link Index} describes it. */
 final class IndexLayout {
-  /** No read of the past uses an index, so it keeps only the versions that open reads need. */
-  private static final Retention NO_HISTORY = new Retention(0, 1, false);
+  
 
   private static final String FAMILY = "0";
 
@@ -44,12 +43,17 @@ final class IndexLayout {
         0,
         FAMILY,
         false,
-        NO_HISTORY,
+        retention(target.table().options().retention()),
         target.table().options().multiTenant(),
         false,
         false,
         Map.of());
     this.storage = new SchemaBuilder(id, name, options, "");
+  }
+
+  /** No read of the past uses an index, so it keeps only the versions that open reads need. */
+  static Retention retention(Retention ofTable) {
+    return new Retention(0, 1, false, ofTable.ttlMillis());
   }
 
   static Index of(Draft draft, Target target, TableName name, IndexDdl.Create ddl) {

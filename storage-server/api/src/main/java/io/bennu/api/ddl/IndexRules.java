@@ -62,7 +62,10 @@ final class IndexRules {
   /** The target's indexes of these names; without names, all that can include columns. */
   static List<Index> named(Draft draft, Target target, List<String> names) {
     return names.isEmpty()
-        ? draft.follow(Reference.indexes(target.id()), Index.class).stream()
+        ? Stream.concat(draft.follow(Reference.indexes(target.id())), draft.storedObjects().stream())
+            .filter(Index.class::isInstance)
+            .map(Index.class::cast)
+            .distinct()
             .filter(index -> isOn(index, target) && index.type() != Index.Type.UNCOVERED)
             .toList()
         : names.stream()
@@ -135,6 +138,11 @@ final class IndexRules {
 
   /** Puts an index with new, empty storage in this one's place. */
   static void renew(Draft draft, Index index, Index.State state) {
+    if (draft.object(index.id()) != null && draft.before().objects().get(index.id()) == null) {
+      // This statement has given it new storage already.
+      draft.put(index.with(index.storage(), state));
+      return;
+    }
     draft.remove(index);
     draft.put(index.with(
         new SchemaBuilder(index.storage()).id(draft.newId()).version(1).build(), state));

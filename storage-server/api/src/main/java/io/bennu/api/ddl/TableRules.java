@@ -73,6 +73,7 @@ final class TableRules {
     requireSame(table, "SALT_BUCKETS", old.saltBuckets(), next.saltBuckets());
     requireSame(table, "DEFAULT_COLUMN_FAMILY", old.defaultFamily(), next.defaultFamily());
     requireSame(table, "MULTI_TENANT", old.multiTenant(), next.multiTenant());
+    ExpiryRules.followTtl(draft, table, next.retention());
     draft.alter(new SchemaBuilder(table).options(next).build());
   }
 

@@ -4,6 +4,7 @@ import io.bennu.api.io.ByteWriter;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Numbered parts that were written together and never change. Each is read and cached alone. */
@@ -18,7 +19,7 @@ public final class Blob {
   Blob(BlobStore store, long id, int partCount) {
     this.store = store;
     this.id = id;
-    this.slots = new AtomicReferenceArray<>(partCount);
+    this.slots = new AtomicReferenceArray<>(partCount + 1);
   }
 
   /** A part must always be read with the same decoder. */
@@ -28,10 +29,30 @@ public final class Blob {
     if (cached == null) {
       return cache(part, decoder.apply(store.read(id, part)));
     }
+    noteUse(part);
+    return (T) cached;
+  }
+
+  /** One more part, which is made from the others and lies in the cache only. Always of one class. */
+  @SuppressWarnings("unchecked")
+  public <T extends Part> T derived(Supplier<T> maker) {
+    Part cached = slots.get(partCount());
+    if (cached == null) {
+      return cache(partCount(), maker.get());
+    }
+    noteUse(partCount());
+    return (T) cached;
+  }
+
+  /** Call when the {@link #derived} part has grown. */
+  public void reweigh(Part derived) {
+    cache(partCount(), derived);
+  }
+
+  private void noteUse(int part) {
     if ((ThreadLocalRandom.current().nextInt() & (USE_SAMPLE - 1)) == 0) {
       store.cache().touch(new PartCache.Slot(this, part));
     }
-    return (T) cached;
   }
 
   /** Offers a part's decoded form to the cache, and returns it. */
@@ -43,7 +64,7 @@ public final class Blob {
 
   /** Frees the cache of this blob. It can still be read. */
   public void uncache() {
-    for (int part = 0; part < partCount(); part++) {
+    for (int part = 0; part < slots.length(); part++) {
       store.cache().remove(new PartCache.Slot(this, part));
       evict(part);
     }
@@ -58,7 +79,7 @@ public final class Blob {
   }
 
   int partCount() {
-    return slots.length();
+    return slots.length() - 1;
   }
 
   /** Writes the reference that {@link BlobStore#open} reads. */

@@ -10,16 +10,17 @@ import io.bennu.engine.blob.BlobStore;
  * of their own, which no compaction rewrites and no read of the present opens. The versions that
  * one commit made of the row are archived together or not at all.
  *
- * @param replacedAt the greatest timestamp of a version that replaced one of these
+ * @param replacedAt none of these was visible from this timestamp on
  * @param replacedBy the greatest commit number among these and the versions that replaced them
+ * @param madeAt the commit at which it was judged that only HISTORY keeps them
  */
 public record Archive(
-    Blob blob, long minTimestamp, long maxTimestamp, long replacedAt, long replacedBy) {
+    Blob blob, long minTimestamp, long maxTimestamp, long replacedAt, long replacedBy, long madeAt) {
   /** The row number under which the versions are listed. */
   public static final int ROW = 0;
 
   static Archive read(ByteReader in, BlobStore blobs) {
-    return new Archive(blobs.open(in), in.getLong(), in.getLong(), in.getLong(), in.getLong());
+    return new Archive(blobs.open(in), in.getLong(), in.getLong(), in.getLong(), in.getLong(), in.getLong());
   }
 
   void write(ByteWriter out) {
@@ -28,6 +29,7 @@ public record Archive(
     out.putLong(maxTimestamp);
     out.putLong(replacedAt);
     out.putLong(replacedBy);
+    out.putLong(madeAt);
   }
 
   /** Oldest first. */

@@ -1,9 +1,12 @@
 package io.bennu.engine.block;
 
 import io.bennu.api.catalog.Column;
+import io.bennu.api.scan.BlockFilter;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.Vector;
+import io.bennu.api.vector.VectorBuilder;
 import java.util.List;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,13 +30,23 @@ public interface Block {
 
   boolean allLive();
 
-  /** Whether the read sees every stored state. */
-  boolean isVisible(Visibility visibility);
+  /** No version that it keeps is dated before this. */
+  long minTimestamp();
+
+  /** No stored state is dated after this. */
+  long maxTimestamp();
+
+  long maxCommit();
+
+  /** Whether the read is late enough for every stored state. They may have expired. */
+  default boolean isVisible(Visibility visibility) {
+    return visibility.sees(maxTimestamp(), maxCommit());
+  }
 
   Versions versions();
 
-  /** The kept versions of the rows that are not simple, oldest first. */
-  ChangeList history();
+  /** A list with the kept versions of a row that is not simple, together and oldest first. */
+  ChangeList history(int row);
 
   /** Further versions of a row that is not simple. None of them decides its stored state. */
   default List<Archive> archives(int row) {
@@ -43,8 +56,20 @@ public interface Block {
   /** Changes since the stored states that have been written to disk, in commit order. */
   ChangeList patch();
 
+  /** Whether {@link #patch} has changes, without reading it. */
+  boolean hasPatch();
+
+  Images images();
+
+  /** Gives a value for each of its rows the form of its own columns. */
+  Encoded encode(VectorBuilder values);
+
   /** The average, to bound the size of batches by. */
   int bytesPerRow();
+
+  /** A column of an {@link Image}, with bounds as {@link BlockFilter.Statistics} has them. */
+  record Encoded(
+      BiFunction<Rows, ColumnBuffer, Vector> reader, long byteSize, long min, long max, boolean hasNulls) {}
 
   /** When the stored states were written. */
   interface Versions {

@@ -12,7 +12,7 @@ import io.bennu.api.vector.Vector;
  *
  * <pre>
  * change     timestamp (8), commit number (8), flags (1), cell count (2), directory, values
- * flags      1: a delete; 2: backdated
+ * flags      1: a delete; 2: backdated; 8: an erase
  * directory  for each cell by ascending column id: the id (4), the end of its value (4), counted
  *            from the start of the change, with the top bit set for NULL
  * values     a long in 8 bytes, or the bytes
@@ -29,6 +29,8 @@ public final class Change {
 
   /** Only in memory: its commit failed while it was being applied. */
   private static final int VOID = 4;
+
+  private static final int ERASE = 8;
 
   private Change() {}
 
@@ -74,6 +76,18 @@ public final class Change {
 
   public static boolean isDelete(byte[] data, int change) {
     return (data[change + FLAGS] & DELETE) != 0;
+  }
+
+  /**
+   * Makes the delete in the writer an erase. For a read that sees its commit, whatever the time
+   * bound, the versions that were applied before it never were; later ones stand, whatever their date.
+   */
+  public static void makeErase(ByteWriter delete) {
+    delete.array()[FLAGS] |= ERASE;
+  }
+
+  static boolean isErase(byte[] data, int change) {
+    return (data[change + FLAGS] & ERASE) != 0;
   }
 
   static boolean isBackdated(byte[] data, int change) {

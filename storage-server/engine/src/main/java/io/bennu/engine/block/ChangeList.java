@@ -1,6 +1,7 @@
 package io.bennu.engine.block;
 
 import io.bennu.api.error.SqlError;
+import io.bennu.api.io.ByteWriter;
 import io.bennu.api.io.Bytes;
 import io.bennu.api.vector.Batch;
 import io.bennu.engine.blob.Part;
@@ -32,6 +33,7 @@ public final class ChangeList implements Part {
   private int size;
   private int largestChange;
   private long lastCommit;
+  private boolean hasErase;
 
   /** The changes of all commits after this one lie at the end, in commit order. */
   private long orderedAfter;
@@ -53,6 +55,13 @@ public final class ChangeList implements Part {
       count++;
     }
     return new ChangeList(bytes, count, rowLimit).indexUpTo(bytes.length);
+  }
+
+  /** Writes one change of what {@link #fromBytes} reads. */
+  public static void put(int row, Version version, ByteWriter out) {
+    out.reserve(Integer.BYTES);
+    Bytes.setInt(out.array(), out.size() - Integer.BYTES, row);
+    out.put(version.data(), version.start(), version.start() + version.byteSize());
   }
 
   /** For the appending thread only. */
@@ -92,6 +101,7 @@ public final class ChangeList implements Part {
       long commit = Change.commit(data, starts[count]);
       orderedAfter = commit < lastCommit ? lastCommit : orderedAfter;
       lastCommit = Math.max(lastCommit, commit);
+      hasErase |= Change.isErase(data, starts[count]);
       size = Change.end(data, starts[count]);
       largestChange = Math.max(largestChange, size - starts[count]);
       heads.setRelease(bucket, ++count);
@@ -99,7 +109,41 @@ public final class ChangeList implements Part {
     return this;
   }
 
-  /** The greatest commit number among the changes, or 0. For the appending thread. */
+  boolean hasErase() {
+    return hasErase;
+  }
+
+  /**
+   * In a list that is sorted by row and timestamp, the first change of a row that is dated after the
+   * timestamp, or else the row's last change, whose index is given.
+   */
+  int firstDatedAfter(int last, long timestamp) {
+    int row = row(last);
+    int late = last;
+    int early = last - 1;
+    for (int step = 2; early >= 0 && isDatedAfter(early, row, timestamp); step *= 2) {
+      late = early;
+      early = Math.max(-1, early - step);
+    }
+    while (late - early > 1) {
+      int middle = (early + late) >>> 1;
+      if (isDatedAfter(middle, row, timestamp)) {
+        late = middle;
+      } else {
+        early = middle;
+      }
+    }
+    return late;
+  }
+
+  private boolean isDatedAfter(int index, int row, long timestamp) {
+    return row(index) == row && Change.timestamp(data, starts[index]) > timestamp;
+  }
+
+  /**
+   * The greatest commit number among the changes, or 0. Other threads than the appending one get at
+   * least the greatest that was published.
+   */
   public long lastCommit() {
     return lastCommit;
   }

@@ -1,6 +1,7 @@
 package io.bennu.engine.block;
 
 import io.bennu.api.catalog.Column;
+import io.bennu.api.io.Bytes;
 import io.bennu.api.type.StoredForm;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVector;
@@ -62,6 +63,23 @@ public final class ColumnBuffer {
       codes[i] = rows.row(i);
     }
     return codes;
+  }
+
+  /** The one value of a cell of a change, whose bytes it does not copy. */
+  Vector cell(Column column, byte[] data, int change, int cell) {
+    boolean isNull = Change.isNull(data, change, cell);
+    boolean[] flags = isNull ? nulls(1) : null;
+    if (flags != null) {
+      flags[0] = true;
+    }
+    int start = Change.valueStart(data, change, cell);
+    if (column.type().storedAsLong()) {
+      longs(1)[0] = isNull ? 0 : Bytes.getLong(data, start);
+      return new LongVector(longs, flags);
+    }
+    ints(2)[0] = start;
+    ints[1] = Change.valueEnd(data, change, cell);
+    return new BytesVector(data, ints, 1, null, flags);
   }
 
   /** The column's default, {@code count} times. */

@@ -8,13 +8,12 @@ import io.bennu.api.scan.BlockFilter;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.Vector;
+import io.bennu.api.vector.VectorBuilder;
 import io.bennu.engine.blob.Blob;
 import io.bennu.engine.blob.BlobStore;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
 import java.util.function.IntPredicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +25,7 @@ public final class Group implements Block {
   /**
    * What is known of a group without reading it.
    *
-   * @param expiring whether some of its history will have expired once its last commit has
+   * @param minTimestamp among all kept versions
    * @param deleted the rows whose marker is absent
    * @param dataBytes about the size of its parts in memory, without the history
    */
@@ -34,13 +33,12 @@ public final class Group implements Block {
       int rowCount,
       Key firstKey,
       Key lastKey,
-      long maxTimestamp,
-      long maxCommit,
-      BitSet deleted,
-      int dataBytes,
-      int historyBytes,
-      boolean expiring,
-      Map<Integer, List<Archive>> archivesByRow) {}
+      long minTimestamp, long maxTimestamp, long maxCommit, BitSet deleted, int dataBytes, History history, Shedding shedding) {
+    /** Without the archives. */
+    public int historyBytes() {
+      return history.byteSize();
+    }
+  }
 
   private final Blob blob;
   private final Summary summary;
@@ -65,17 +63,9 @@ public final class Group implements Block {
         in.getCount(),
         Key.wrap(in.getBytes()),
         Key.wrap(in.getBytes()),
-        in.getLong(),
-        in.getLong(),
-        BitSet.valueOf(in.getBytes()),
+        in.getLong(), in.getLong(), in.getLong(), BitSet.valueOf(in.getBytes()),
         in.getCount(),
-        in.getCount(),
-        in.getBoolean(),
-        in
-            .getList(row ->
-                Map.entry(row.getCount(), row.getList(archive -> Archive.read(archive, blobs))))
-            .stream()
-            .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue)));
+        History.read(in, blobs), Shedding.read(in));
     PageDirectory directory = PageDirectory.read(in);
     int patchCount = in.getCount();
     return new Group(blob, summary, directory, patchCount, patchCount > 0 ? blobs.open(in) : null);
@@ -86,18 +76,13 @@ public final class Group implements Block {
     out.putCount(summary.rowCount);
     out.putBytes(summary.firstKey.bytes());
     out.putBytes(summary.lastKey.bytes());
+    out.putLong(summary.minTimestamp);
     out.putLong(summary.maxTimestamp);
     out.putLong(summary.maxCommit);
     out.putBytes(summary.deleted.toByteArray());
     out.putCount(summary.dataBytes);
-    out.putCount(summary.historyBytes);
-    out.putBoolean(summary.expiring);
-    out.putCount(summary.archivesByRow.size());
-    summary.archivesByRow.forEach((row, archives) -> {
-      out.putCount(row);
-      out.putCount(archives.size());
-      archives.forEach(archive -> archive.write(out));
-    });
+    summary.history.write(out);
+    summary.shedding.write(out);
     directory.write(out);
     out.putCount(patchCount);
     if (patch != null) {
@@ -120,7 +105,7 @@ public final class Group implements Block {
   public Stream<Blob> blobs() {
     return Stream.concat(
         patch == null ? Stream.of(blob) : Stream.of(blob, patch),
-        summary.archivesByRow.values().stream().flatMap(List::stream).map(Archive::blob));
+        summary.history.blobs());
   }
 
   /** How many changes its patch has. */
@@ -128,6 +113,7 @@ public final class Group implements Block {
     return patchCount;
   }
 
+  @Override
   public boolean hasPatch() {
     return patch != null;
   }
@@ -137,27 +123,14 @@ public final class Group implements Block {
     return directory.allMatch(columnId);
   }
 
+  /** Bounds on what a read sees of these columns, given the group's changes in memory. */
+  public BlockFilter.Statistics statistics(List<Column> columns, ChangeList changes, Visibility read) {
+    return new GroupBounds(Rows.all(this, changes), directory, columns, read);
+  }
+
   /** Bounds on the stored values of these columns. */
   public BlockFilter.Statistics statistics(List<Column> columns) {
-    return new BlockFilter.Statistics() {
-      @Override
-      public long min(int column) {
-        int entry = directory.find(columns.get(column).id());
-        return entry < 0 ? Long.MIN_VALUE : directory.min(entry);
-      }
-
-      @Override
-      public long max(int column) {
-        int entry = directory.find(columns.get(column).id());
-        return entry < 0 ? Long.MAX_VALUE : directory.max(entry);
-      }
-
-      @Override
-      public boolean hasNulls(int column) {
-        int entry = directory.find(columns.get(column).id());
-        return entry < 0 || directory.hasNulls(entry);
-      }
-    };
+    return statistics(columns, ChangeList.EMPTY, Visibility.ALL);
   }
 
   /** The row with this key, or -1. */
@@ -197,8 +170,32 @@ public final class Group implements Block {
   }
 
   @Override
-  public boolean isVisible(Visibility visibility) {
-    return visibility.sees(summary.maxTimestamp, summary.maxCommit);
+  public long minTimestamp() {
+    return summary.minTimestamp;
+  }
+
+  @Override
+  public long maxTimestamp() {
+    return summary.maxTimestamp;
+  }
+
+  @Override
+  public long maxCommit() {
+    return summary.maxCommit;
+  }
+
+  @Override
+  public Images images() {
+    return blob.derived(() -> new Images(blob::reweigh));
+  }
+
+  @Override
+  public Encoded encode(VectorBuilder values) {
+    PageWriter writer = new PageWriter();
+    ByteWriter out = new ByteWriter(1024);
+    writer.write(values.vector(), rowCount(), out);
+    Page page = new Page(new ByteReader(out.toArray()), rowCount());
+    return new Encoded(page::read, (long) out.size() + page.decodedBytes(), writer.min(), writer.max(), values.vector().nulls() != null);
   }
 
   @Override
@@ -207,17 +204,13 @@ public final class Group implements Block {
   }
 
   @Override
-  public ChangeList history() {
-    return summary.historyBytes == 0
-        ? ChangeList.EMPTY
-        : blob.get(GroupParts.HISTORY, ChangeList::fromBytes);
+  public ChangeList history(int row) {
+    return summary.history.of(row);
   }
 
   @Override
   public List<Archive> archives(int row) {
-    return summary.archivesByRow.isEmpty()
-        ? List.of()
-        : summary.archivesByRow.getOrDefault(row, List.of());
+    return summary.history.archives(row);
   }
 
   @Override

@@ -8,22 +8,22 @@ import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.BytesVectorBuilder;
 import io.bennu.api.vector.PackedLongs;
 import io.bennu.api.vector.Vector;
+import io.bennu.api.vector.VectorBuilder;
 import io.bennu.engine.blob.Blob;
 import io.bennu.engine.blob.BlobStore;
 import io.bennu.engine.blob.PartCache;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Collects rows in key order and writes them as a {@link Group}, again and again. Add each row,
- * with its history if it is not simple, and then the values of the rows added.
+ * Collects rows in key order and writes them as a {@link Group}, again and again. Add rows, and then their values.
  */
 public final class GroupBuilder {
   private final List<Column> columns;
@@ -37,13 +37,23 @@ public final class GroupBuilder {
   private final PageWriter pages = new PageWriter();
   private final ByteWriter out = new ByteWriter(1024);
   private BitSet deleted = new BitSet();
-  private ChangeList history = ChangeList.EMPTY;
-  private Map<Integer, List<Archive>> archives = new TreeMap<>();
+  private final BlobStore blobs;
+  private final History.Builder history;
+  private final Shedding.Builder shedding;
+
+  /** By column id, the rows whose given values are to be replaced by the default. */
+  private final Map<Integer, BitSet> cleared = new HashMap<>();
+
+  private long minTimestamp = Long.MAX_VALUE;
   private int @Nullable [] lastSet;
   private int lastSetNumber;
-  private boolean expiring;
+  
 
-  public GroupBuilder(List<Column> columns) {
+  /** {@code partBytes} is about the size of a blob of history. */
+  public GroupBuilder(List<Column> columns, int partBytes, Shedding.Builder shedding, BlobStore blobs) {
+    this.blobs = blobs;
+    this.history = new History.Builder(blobs, partBytes);
+    this.shedding = shedding;
     this.columns = columns;
     this.values = new BatchBuilder(columns.stream().map(Column::type).toList(), 16);
     Map<String, List<Integer>> families = new LinkedHashMap<>();
@@ -63,27 +73,46 @@ public final class GroupBuilder {
     return keys.size();
   }
 
-  public int historyBytes() {
-    return history.dataBytes();
+  /** To be told what the rows that are being added will shed. */
+  public Shedding.Builder shedding() {
+    return shedding;
   }
 
-  /** Adds a version, later than any added before, to the history of the next row. */
-  public void addHistory(byte[] data, int change) {
-    history = history.append(rowCount(), data, change);
+  /** Adds a row that is one upsert, of these columns. */
+  public void addRow(BytesVector key, int position, long timestamp, long commit, int[] columnsSet) {
+    minTimestamp = Math.min(minTimestamp, timestamp);
+    addState(key, position, timestamp, commit, columnsSet, true);
   }
 
-  /** See {@link Group.Summary#expiring}. */
-  public void markExpiring() {
-    expiring = true;
-  }
-
-  /** Gives the next row an archive. */
-  public void addArchive(Archive archive) {
-    archives.computeIfAbsent(rowCount(), row -> new ArrayList<>()).add(archive);
-  }
-
-  /** The arguments are what {@link Block} and {@link Block.Versions} will tell of the row. */
+  /**
+   * Adds a row that has at least one version.
+   *
+   * @param lostColumns the ids of those that have their default, whatever value is given later
+   */
   public void addRow(
+      BytesVector key, int position, List<Version> oldestFirst, List<Archive> archives, BitSet lostColumns) {
+    for (int id = lostColumns.nextSetBit(0); id >= 0; id = lostColumns.nextSetBit(id + 1)) {
+      cleared.computeIfAbsent(id, unseen -> new BitSet()).set(rowCount());
+    }
+    Version newest = oldestFirst.get(oldestFirst.size() - 1);
+    long commit = newest.commit();
+    if (oldestFirst.size() == 1 && !newest.isDelete() && archives.isEmpty()) {
+      addRow(key, position, newest.timestamp(), commit, newest.columnIds());
+      return;
+    }
+    for (Version version : oldestFirst) {
+      minTimestamp = Math.min(minTimestamp, version.timestamp());
+      commit = Math.max(commit, version.commit());
+    }
+    for (Archive archive : archives) {
+      minTimestamp = Math.min(minTimestamp, archive.minTimestamp());
+      commit = Math.max(commit, archive.replacedBy());
+    }
+    history.add(rowCount(), oldestFirst, archives);
+    addState(key, position, newest.timestamp(), commit, null, !newest.isDelete());
+  }
+
+  private void addState(
       BytesVector key,
       int position,
       long timestamp,
@@ -116,11 +145,11 @@ public final class GroupBuilder {
   /**
    * Writes the rows so far, leaves the parts that reads of the present use cached, and starts anew.
    */
-  public Group build(BlobStore blobs) {
+  public Group build() {
     int rowCount = rowCount();
-    List<byte[]> parts = new ArrayList<>(List.of(keysPart(), versionsPart(), history.toBytes()));
+    List<byte[]> parts = new ArrayList<>(List.of(keysPart(), versionsPart()));
     List<PageDirectory.Entry> directory = new ArrayList<>();
-    Batch batch = values.batch();
+    Batch batch = storedValues();
     for (List<Integer> indexes : columnsByPart) {
       parts.add(pagesPart(batch, indexes, parts.size(), directory));
     }
@@ -131,21 +160,42 @@ public final class GroupBuilder {
         blob.cache(part, new GroupParts.Pages(parts.get(part)));
       }
     }
+    int dataBytes = parts.stream().mapToInt(part -> part.length).sum() + keys.nextValue().size();
     Group.Summary summary = new Group.Summary(
         rowCount,
         KeySearch.keyAt(keys.vector(), 0),
         KeySearch.keyAt(keys.vector(), rowCount - 1),
+        minTimestamp,
         Arrays.stream(timestamps, 0, rowCount).max().orElseThrow(),
         Arrays.stream(commits, 0, rowCount).max().orElseThrow(),
-        deleted,
-        parts.stream().mapToInt(part -> part.length).sum()
-            - historyBytes()
-            + keys.nextValue().size(),
-        historyBytes(),
-        expiring,
-        archives);
+        deleted, dataBytes, history.build(), shedding.build(dataBytes / rowCount));
     clear();
     return new Group(blob, summary, new PageDirectory(directory), 0, null);
+  }
+
+  /** The given values, with defaults in the cleared cells and in rows that do not exist. */
+  private Batch storedValues() {
+    Batch given = values.batch();
+    if (cleared.isEmpty() && deleted.isEmpty()) {
+      return given;
+    }
+    return Batch.lazy(columns.size(), rowCount(), index -> {
+      Column column = columns.get(index);
+      Vector vector = given.column(index);
+      if (column.isKey()) {
+        return vector;
+      }
+      BitSet defaults = cleared.getOrDefault(column.id(), deleted);
+      VectorBuilder stored = VectorBuilder.of(column.type(), rowCount());
+      for (int row = 0; row < rowCount(); row++) {
+        if (defaults.get(row) || deleted.get(row)) {
+          stored.appendValue(column.type(), column.defaultValue());
+        } else {
+          stored.append(vector, row);
+        }
+      }
+      return stored.vector();
+    });
   }
 
   private void beginPart() {
@@ -202,9 +252,9 @@ public final class GroupBuilder {
     keys.truncate(0);
     sets.clear();
     lastSet = null;
-    expiring = false;
+    minTimestamp = Long.MAX_VALUE;
+    cleared.clear();
     deleted = new BitSet();
-    history = ChangeList.EMPTY;
-    archives = new TreeMap<>();
+    
   }
 }

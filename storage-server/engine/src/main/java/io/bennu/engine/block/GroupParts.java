@@ -10,14 +10,14 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The decoded parts of a {@link Group}'s blob. Each starts with the row count, but the history. */
+/** The decoded parts of a {@link Group}'s blob. Each starts with the row count. */
 final class GroupParts {
   static final int KEYS = 0;
   static final int VERSIONS = 1;
-  static final int HISTORY = 2;
+  
 
   /** From here on, a part for each key column and then for each family. */
-  static final int PAGES = 3;
+  static final int PAGES = 2;
 
   private GroupParts() {}
 

@@ -4,6 +4,8 @@ import io.bennu.api.catalog.Column;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.LongVector;
 import io.bennu.api.vector.Vector;
+import io.bennu.api.vector.VectorBuilder;
+import java.lang.ref.SoftReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,10 +23,14 @@ public final class NewRows implements Block, Block.Versions {
   private final long[] timestamps;
   private final long[] commits;
   private final int[] @Nullable [] columnSets;
+  private final long minTimestamp;
   private final long maxTimestamp;
   private final long maxCommit;
   private final boolean allLive;
   private final long byteSize;
+
+  /** No cache counts them, so they give way when the heap is short. */
+  private volatile @Nullable SoftReference<Images> images;
 
   NewRows(NewRowsBuilder source, @Nullable Vector[] vectorsById, long byteSize) {
     this.keys = source.keys.vector();
@@ -33,6 +39,7 @@ public final class NewRows implements Block, Block.Versions {
     this.timestamps = source.timestamps;
     this.commits = source.commits;
     this.columnSets = source.columnSets;
+    this.minTimestamp = source.minTimestamp;
     this.maxTimestamp = source.maxTimestamp;
     this.maxCommit = source.maxCommit;
     this.allLive = source.allLive;
@@ -67,10 +74,11 @@ public final class NewRows implements Block, Block.Versions {
   @Override
   public Vector read(Column column, Rows rows, ColumnBuffer buffer) {
     Vector all = vector(column.id());
+    return all == null ? buffer.defaults(column, rows.count()) : read(all, rows, buffer);
+  }
+
+  private static Vector read(Vector all, Rows rows, ColumnBuffer buffer) {
     int count = rows.count();
-    if (all == null) {
-      return buffer.defaults(column, count);
-    }
     boolean[] nulls = all.nulls() == null ? null : buffer.nulls(count);
     for (int i = 0; nulls != null && i < count; i++) {
       nulls[i] = all.isNull(rows.row(i));
@@ -107,8 +115,40 @@ public final class NewRows implements Block, Block.Versions {
   }
 
   @Override
-  public boolean isVisible(Visibility visibility) {
-    return visibility.sees(maxTimestamp, maxCommit);
+  public long minTimestamp() {
+    return minTimestamp;
+  }
+
+  @Override
+  public long maxTimestamp() {
+    return maxTimestamp;
+  }
+
+  @Override
+  public long maxCommit() {
+    return maxCommit;
+  }
+
+  @Override
+  public boolean hasPatch() {
+    return false;
+  }
+
+  @Override
+  public Images images() {
+    SoftReference<Images> held = images;
+    Images found = held == null ? null : held.get();
+    if (found == null) {
+      found = new Images(grown -> {});
+      images = new SoftReference<>(found);
+    }
+    return found;
+  }
+
+  @Override
+  public Encoded encode(VectorBuilder values) {
+    Vector all = values.vector();
+    return new Encoded((rows, buffer) -> read(all, rows, buffer), values.byteSize(), Long.MIN_VALUE, Long.MAX_VALUE, true);
   }
 
   @Override
@@ -117,7 +157,7 @@ public final class NewRows implements Block, Block.Versions {
   }
 
   @Override
-  public ChangeList history() {
+  public ChangeList history(int row) {
     return ChangeList.EMPTY;
   }
 

@@ -25,6 +25,7 @@ public final class NewRowsBuilder {
   long[] timestamps = new long[INITIAL_ROWS];
   long[] commits = new long[INITIAL_ROWS];
   int[] @Nullable [] columnSets = new int[INITIAL_ROWS][];
+  long minTimestamp = Long.MAX_VALUE;
   long maxTimestamp;
   long maxCommit;
   boolean allLive = true;
@@ -82,6 +83,7 @@ public final class NewRowsBuilder {
         ? columnSets[row - 1]
         : columnsSet;
     index.add(hash, row);
+    minTimestamp = Math.min(minTimestamp, timestamp);
     maxTimestamp = Math.max(maxTimestamp, timestamp);
     maxCommit = Math.max(maxCommit, commit);
     allLive &= columnsSet != null;

@@ -1,127 +1,82 @@
 package io.bennu.engine.block;
 
-import io.bennu.api.ReadView;
 import io.bennu.api.catalog.Column;
+import io.bennu.api.plan.PseudoColumns;
+import io.bennu.api.vector.LongVector;
 import io.bennu.api.vector.Vector;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rows of one block as one read sees them. Columns are the stored vectors, corrected at the few
- * indexes whose rows have changes or a stored state that the read must not see.
+ * Rows of one block as one read sees them. Columns are the stored vectors, corrected where rows have
+ * changes, have expired, or are read as they once were. If reads keep correcting many rows of a
+ * block, they get an {@link Image} of it instead.
  */
 public final class ResolvedRows {
-  private static final int[] NONE = {};
-
   private final Rows rows;
-  private @Nullable VersionFinder finder;
-  private int[] unsettled = NONE;
-  private int unsettledCount;
-  private boolean @Nullable [] absent;
+  private final Visibility visibility;
+  private final @Nullable Image image;
+  private @Nullable Resolution resolution;
 
   public ResolvedRows(Rows rows, Visibility visibility) {
     this.rows = rows;
-    Block block = rows.block();
-    for (int index = 0; !block.allLive() && index < rows.count(); index++) {
-      setAbsent(index, !block.isLive(rows.row(index)));
-    }
-    ChangeList patch = block.patch();
-    if (!block.isVisible(visibility)) {
-      findHidden(patch, visibility);
-    }
-    if (rows.changes().count() > 0 || patch.count() > 0) {
-      findChanged(patch);
-    }
-    if (unsettledCount > 0) {
-      finder = new VersionFinder(rows, visibility);
-      for (int i = 0; i < unsettledCount; i++) {
-        setAbsent(unsettled[i], !finder.exists(rows.row(unsettled[i])));
+    this.visibility = visibility;
+    Images images = Images.toServe(rows, visibility);
+    this.image = images == null ? null : images.find(rows, visibility);
+    if (image == null) {
+      resolution = new Resolution(rows, visibility);
+      if (images != null) {
+        images.noteWork(rows, resolution);
       }
     }
   }
 
-  private void findChanged(ChangeList patch) {
-    ChangeList changes = rows.changes();
-    if (rows.numbers() != null) {
-      for (int index = 0; index < rows.count(); index++) {
-        if (changes.touches(rows.row(index)) || patch.touches(rows.row(index))) {
-          addUnsettled(index);
-        }
-      }
-      return;
+  private Resolution resolution() {
+    if (resolution == null) {
+      resolution = new Resolution(rows, visibility);
     }
-    int end = rows.from() + rows.count();
-    for (int word = rows.from() / Long.SIZE; word * Long.SIZE < end; word++) {
-      for (long bits = changes.changedRows(word) | patch.changedRows(word);
-          bits != 0;
-          bits &= bits - 1) {
-        int row = word * Long.SIZE + Long.numberOfTrailingZeros(bits);
-        if (row >= rows.from() && row < end) {
-          addUnsettled(row - rows.from());
-        }
-      }
-    }
-  }
-
-  /** Deals with the rows that have no changes, and a stored state that the read must not see. */
-  private void findHidden(ChangeList patch, Visibility visibility) {
-    Block.Versions versions = rows.block().versions();
-    long before = visibility.before();
-    boolean allCommitted =
-        rows.block().isVisible(new Visibility(visibility.commit(), ReadView.UNBOUNDED));
-    for (int index = 0, count = rows.count(); index < count; index++) {
-      int row = rows.row(index);
-      boolean hidden = versions.timestamp(row) >= before
-          || (!allCommitted && versions.commit(row) > visibility.commit());
-      if (hidden && !rows.changes().touches(row) && !patch.touches(row)) {
-        if (versions.columnsSet(row) == null) {
-          addUnsettled(index);
-        } else {
-          setAbsent(index, true);
-        }
-      }
-    }
-  }
-
-  private void addUnsettled(int index) {
-    if (unsettledCount == unsettled.length) {
-      unsettled = Arrays.copyOf(unsettled, Math.min(rows.count(), 4 * unsettledCount + 64));
-    }
-    unsettled[unsettledCount++] = index;
-  }
-
-  private void setAbsent(int index, boolean isAbsent) {
-    if (absent == null && isAbsent) {
-      absent = new boolean[rows.count()];
-    }
-    if (absent != null) {
-      absent[index] = isAbsent;
-    }
+    return resolution;
   }
 
   public Rows rows() {
     return rows;
   }
 
-  /** True at the index of each row that does not exist for this read, or null if all do. */
+  /** True at the index of each row that does not exist for this read, or null if all do. To read only. */
   public boolean @Nullable [] absent() {
-    return absent;
+    return image != null ? image.absent(rows) : resolution().absent();
   }
 
+  /** A declared column, a write time, or the row's timestamp. Values of absent rows mean nothing. */
   public Vector read(Column column, ColumnBuffer buffer) {
-    Vector stored = rows.block().read(column, rows, buffer);
-    if (finder == null || column.isKey()) {
-      return stored;
+    if (column.id() < 0) {
+      return writeTimes(
+          PseudoColumns.isWriteTime(column) ? PseudoColumns.writtenId(column) : VersionFinder.MARKER, buffer);
     }
-    ColumnPatch values = new ColumnPatch(column, stored, rows.count(), buffer);
-    for (int i = 0; i < unsettledCount; i++) {
-      finder.correct(rows.row(unsettled[i]), column.id(), values, unsettled[i]);
-    }
-    return values.vector();
+    return image != null
+        ? image.read(column, rows, visibility, buffer)
+        : resolution().read(column, buffer);
   }
 
-  /** See {@link VersionFinder#steps}. */
+  /**
+   * The timestamp of each row's cell, NULL where the column has its default. For
+   * {@link VersionFinder#MARKER}, that of the row's last upsert.
+   */
+  private LongVector writeTimes(int columnId, ColumnBuffer buffer) {
+    long[] times = buffer.longs(rows.count());
+    boolean[] nulls = buffer.nulls(rows.count());
+    boolean[] absent = absent();
+    VersionFinder finder = new VersionFinder(rows, visibility);
+    boolean anyNull = false;
+    for (int index = 0; index < rows.count(); index++) {
+      times[index] = absent != null && absent[index] ? 0 : finder.writeTime(rows.row(index), columnId);
+      nulls[index] = times[index] == VersionFinder.NO_VERSION;
+      anyNull |= nulls[index];
+    }
+    return new LongVector(times, anyNull ? nulls : null);
+  }
+
+  /** How many changes it has looked at that a compaction would have spared it. */
   public long steps() {
-    return finder == null ? 0 : finder.steps();
+    return resolution == null ? 0 : resolution.steps();
   }
 }

@@ -22,6 +22,18 @@ public record Rows(Block block, ChangeList changes, int @Nullable [] numbers, in
     return numbers == null ? from + index : numbers[from + index];
   }
 
+  /** Whether some row of the block has a change since its stored state. */
+  public boolean isChanged() {
+    return changes.count() > 0 || block.hasPatch();
+  }
+
+  /** True only if a read finds no row in the block: all are too late for it, or have expired. */
+  public boolean isEmptyFor(Visibility read) {
+    return !isChanged()
+        && (block.minTimestamp() > read.upTo()
+            || (block.isVisible(read) && read.hasExpired(block.maxTimestamp(), block.maxCommit())));
+  }
+
   /** The rows at the indexes from {@code start} to {@code end}, exclusive. */
   public Rows slice(int start, int end) {
     return new Rows(block, changes, numbers, from + start, end - start);

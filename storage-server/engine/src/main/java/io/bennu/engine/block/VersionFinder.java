@@ -1,64 +1,81 @@
 package io.bennu.engine.block;
 
-import io.bennu.api.ReadView;
-import java.util.Arrays;
+import io.bennu.exec.expiry.Ttl;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the version that decides a cell, or a row's existence, for one read: the visible one with
- * the greatest timestamp, and among those the last committed, that sets the cell or deletes the
- * row. One thread at a time.
+ * Decides, for one read and row by row, whether a row exists and which version gives each cell. Rows
+ * go by their number in the block. One thread at a time.
  */
 public final class VersionFinder {
-  /** Stands for the marker, which every upsert sets. */
-  private static final int MARKER = -1;
+  /** Stands for the marker, which every upsert sets, in place of a column's id. */
+  public static final int MARKER = -1;
 
-  /** Where the deciding version is. */
-  private enum Source {
-    NOWHERE,
-    STORED,
-    CHANGE
-  }
+  /** In place of a timestamp. */
+  public static final long NO_VERSION = -1;
 
+  private final Rows rows;
   private final Block block;
-  private final ChangeList unwritten;
-  private final ChangeList patch;
   private final Visibility visibility;
-  private final boolean allStoredVisible;
-
-  private Source source = Source.NOWHERE;
-  private long timestamp;
-  private byte[] data;
-  private int change;
-  private int cell;
-  private long steps;
+  private final boolean mortal;
+  private final CellSearch search;
+  private @Nullable RowVersions versions;
 
   public VersionFinder(Rows rows, Visibility visibility) {
+    this.rows = rows;
     this.block = rows.block();
-    this.unwritten = rows.changes();
-    this.patch = block.patch();
     this.visibility = visibility;
-    this.allStoredVisible = block.isVisible(visibility);
-    this.data = unwritten.data();
+    this.mortal = visibility.lifetimes().areSet();
+    this.search = new CellSearch(rows, visibility);
   }
 
   public boolean exists(int row) {
-    find(row, MARKER);
-    return switch (source) {
-      case NOWHERE -> false;
-      case STORED -> block.isLive(row);
-      case CHANGE -> !Change.isDelete(data, change);
-    };
+    search.find(row, MARKER);
+    return search.foundLive(row) && !(mortal && hasExpired(row));
+  }
+
+  /** Judges the marker that was just found. */
+  private boolean hasExpired(int row) {
+    if (search.source == CellSearch.Source.STORED) {
+      long cutoff = visibility.lifetimes().row().cutoff(visibility.now());
+      if (block.minTimestamp() > cutoff || block.versions().timestamp(row) > cutoff) {
+        return false;
+      } else if (!visibility.lifetimes().row().hasChanged()) {
+        return true;
+      }
+      search.locate(row, MARKER);
+    }
+    return visibility.hasExpired(search.timestamp, search.commit);
+  }
+
+  /** The timestamp of the row's last upsert, expired or not; {@link #NO_VERSION} after a delete. */
+  public long lastWrite(int row) {
+    search.find(row, MARKER);
+    if (!search.foundLive(row)) {
+      return NO_VERSION;
+    }
+    return search.source == CellSearch.Source.STORED
+        ? block.versions().timestamp(row)
+        : search.timestamp;
+  }
+
+  /** The timestamp of a cell of a row that exists, or {@link #NO_VERSION} if it has its default. */
+  public long writeTime(int row, int columnId) {
+    if (columnId == MARKER) {
+      return lastWrite(row);
+    }
+    return locateLive(row, columnId) ? search.timestamp : NO_VERSION;
   }
 
   /** Whether any commit after the given one wrote the row. */
   public boolean changedAfter(int row, long commit) {
-    ChangeList newest = unwritten.touches(row) ? unwritten : patch;
+    ChangeList newest = rows.changes().touches(row) ? rows.changes() : block.patch();
     int last = newest.last(row);
     if (last != ChangeList.NONE) {
       return Change.commit(newest.data(), newest.start(last)) > commit;
     }
-    return !block.isVisible(new Visibility(commit, ReadView.UNBOUNDED))
-        && block.versions().commit(row) > commit;
+    return block.maxCommit() > commit && block.versions().commit(row) > commit;
   }
 
   /** Whether the version that decides if the row exists is dated after the timestamp. */
@@ -68,94 +85,74 @@ public final class VersionFinder {
 
   /** Whether the version that decides the cell is dated after the timestamp. */
   public boolean isDecidedAfter(int row, int columnId, long after) {
-    source = Source.NOWHERE;
-    timestamp = Long.MIN_VALUE;
-    if (!search(unwritten, row, columnId, 0) && !search(patch, row, columnId, 0)) {
-      searchStored(row, columnId);
-    }
-    return timestamp > after;
+    search.locate(row, columnId);
+    return search.timestamp > after;
   }
 
-  /** Corrects the stored value at an index to what the read sees of the row. */
+  /** After {@link #exists}, it has the version that decided. */
+  CellSearch search() {
+    return search;
+  }
+
+  /** Corrects the stored value at an index to what the read sees of a row that exists. */
   void correct(int row, int columnId, ColumnPatch values, int index) {
-    find(row, columnId);
-    if (source == Source.CHANGE && cell >= 0) {
-      values.set(index, data, change, cell);
-    } else if (source != Source.STORED || !block.isLive(row)) {
-      values.setDefault(index);
-    }
-  }
-
-  /** How many changes it has looked at that a compaction would have spared it. */
-  long steps() {
-    return steps;
-  }
-
-  private void find(int row, int columnId) {
-    source = Source.NOWHERE;
-    timestamp = Long.MIN_VALUE;
-    if (search(unwritten, row, columnId, 1) || search(patch, row, columnId, 1)) {
-      return;
-    }
-    if (source == Source.NOWHERE && allStoredVisible) {
-      source = Source.STORED;
-      return;
-    }
-    Block.Versions versions = block.versions();
-    if (source == Source.NOWHERE
-        && visibility.sees(versions.timestamp(row), versions.commit(row))) {
-      source = Source.STORED;
+    boolean live;
+    if (mortal && (mayExpire(columnId) || mayHaveLapsed(row))) {
+      live = locateLive(row, columnId);
     } else {
-      searchStored(row, columnId);
+      search.find(row, columnId);
+      live = search.foundLive(row);
+    }
+    if (!live) {
+      values.setDefault(index);
+    } else if (search.source == CellSearch.Source.CHANGE) {
+      values.set(index, search.data, search.change, search.cell);
     }
   }
 
-  /** Looks among the block's own versions for one that is dated after what has been found. */
-  private void searchStored(int row, int columnId) {
-    Block.Versions versions = block.versions();
-    int[] columnsSet = versions.columnsSet(row);
-    if (columnsSet == null) {
-      search(block.history(), row, columnId, 0);
-      for (Archive archive : block.archives(row)) {
-        if (archive.maxTimestamp() >= timestamp && archive.minTimestamp() < visibility.before()) {
-          search(archive.versions(), Archive.ROW, columnId, 0);
+  private boolean mayExpire(int columnId) {
+    return visibility.lifetimes().cellCutoff(columnId, visibility.now()) >= 0;
+  }
+
+  private boolean locateLive(int row, int columnId) {
+    search.locate(row, columnId);
+    if (!search.foundLive(row) || visibility.hasExpired(columnId, search.timestamp, search.commit)) {
+      return false;
+    }
+    // A history keeps the cells from before a lapse, which the stored state does not show.
+    boolean mayPredateLapse = visibility.lifetimes().rowsLapse()
+        && (block.versions().columnsSet(row) == null || mayHaveLapsed(row));
+    return !mayPredateLapse || search.timestamp >= lastRevival(row);
+  }
+
+  private long lastRevival(int row) {
+    if (versions == null) {
+      versions = new RowVersions(id -> null);
+    }
+    return versions.load(rows, row, visibility).lastRevival();
+  }
+
+  /** False if the row has not lapsed since its stored state, which takes earlier lapses in. */
+  private boolean mayHaveLapsed(int row) {
+    if (!visibility.lifetimes().rowsLapse()) {
+      return false;
+    }
+    Ttl ttl = visibility.lifetimes().row();
+    long cutoff = -1;
+    for (ChangeList changes : List.of(rows.changes(), block.patch())) {
+      byte[] data = changes.data();
+      for (int index = changes.last(row); index != ChangeList.NONE; index = changes.previous(index)) {
+        int start = changes.start(index);
+        long written = Change.timestamp(data, start);
+        if (written <= visibility.upTo() && Change.isCommittedBy(data, start, visibility.commit())) {
+          if (written <= cutoff || Change.isBackdated(data, start)) {
+            return true;
+          }
+          cutoff = ttl.cutoff(written);
         }
       }
-    } else if (visibility.sees(versions.timestamp(row), versions.commit(row))
-        && versions.timestamp(row) > timestamp
-        && (columnId == MARKER || Arrays.binarySearch(columnsSet, columnId) >= 0)) {
-      source = Source.STORED;
-      timestamp = versions.timestamp(row);
     }
-  }
-
-  /** Walks back through a row's changes. Returns true once no earlier one can have a later date. */
-  private boolean search(ChangeList changes, int row, int columnId, int stepCost) {
-    byte[] bytes = changes.data();
-    for (int index = changes.last(row); index != ChangeList.NONE; index = changes.previous(index)) {
-      steps += stepCost;
-      int start = changes.start(index);
-      long written = Change.timestamp(bytes, start);
-      if (written >= visibility.before()
-          || !Change.isCommittedBy(bytes, start, visibility.commit())) {
-        continue;
-      }
-      int found = columnId == MARKER ? -1 : Change.findCell(bytes, start, columnId);
-      if (found < 0 && columnId != MARKER && !Change.isDelete(bytes, start)) {
-        continue;
-      }
-      if (written > timestamp
-          || (written == timestamp && Change.commit(bytes, start) > Change.commit(data, change))) {
-        source = Source.CHANGE;
-        timestamp = written;
-        data = bytes;
-        change = start;
-        cell = found;
-      }
-      if (!Change.isBackdated(bytes, start)) {
-        return true;
-      }
-    }
-    return false;
+    return !search.seesStoredState(row)
+        || (block.minTimestamp() <= cutoff && block.versions().timestamp(row) <= cutoff);
   }
 }

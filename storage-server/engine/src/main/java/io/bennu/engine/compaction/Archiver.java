@@ -2,42 +2,42 @@ package io.bennu.engine.compaction;
 
 import static java.util.Objects.requireNonNull;
 
-import io.bennu.api.catalog.Retention;
+import io.bennu.api.io.ByteWriter;
 import io.bennu.engine.blob.BlobStore;
 import io.bennu.engine.block.Archive;
 import io.bennu.engine.block.ChangeList;
-import io.bennu.engine.block.Stamp;
+import io.bennu.engine.block.RowVersions;
+import io.bennu.engine.block.Version;
+import io.bennu.engine.block.VersionFinder;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Moves what only HISTORY keeps of a row into {@link Archive}s, so that the row stays small. */
 final class Archiver {
-  private final List<Version> versions;
+  private final RowVersions versions;
+  private final long cut;
 
-  /**
-   * For each version that may be archived, the greatest timestamp and commit among its replacers.
-   */
-  private final @Nullable Stamp[] replaced;
+  /** For each version that may be archived, the greatest timestamp and commit among its replacers. */
+  private final @Nullable End[] replaced;
 
   private final List<Version> remaining = new ArrayList<>();
   private final List<Archive> archives = new ArrayList<>();
 
-  /** Writes archives of about {@code archiveBytes} each. */
-  Archiver(List<Version> newestFirst, Retention retention, int archiveBytes, BlobStore blobs) {
-    this.versions = newestFirst;
-    this.replaced = new Stamp[versions.size()];
-    Succession succession = new Succession(versions, retention);
-    Arrays.setAll(replaced, index -> replacement(succession, index));
+  /** Writes archives of about {@code archiveBytes} each, for a compaction at the commit {@code cut}. */
+  Archiver(RowVersions versions, Succession succession, int archiveBytes, long cut, BlobStore blobs) {
+    this.versions = versions;
+    this.cut = cut;
+    this.replaced = new End[versions.size()];
+    succession.start(versions);
+    for (int index = versions.size() - 1; index >= 0; index--) {
+      replaced[index] = replacement(succession, succession.enter(index));
+    }
     List<Integer> chosen = new ArrayList<>();
     long chosenBytes = 0;
     for (int from = 0, to = 0; from < versions.size(); from = to) {
       boolean archivable = true;
-      for (;
-          to < versions.size()
-              && versions.get(to).commit() == versions.get(from).commit();
-          to++) {
+      for (; to < versions.size() && versions.get(to).commit() == versions.get(from).commit(); to++) {
         archivable &= replaced[to] != null;
       }
       for (int index = from; index < to; index++) {
@@ -49,14 +49,14 @@ final class Archiver {
         }
       }
       if (chosenBytes >= archiveBytes || (to == versions.size() && !chosen.isEmpty())) {
-        archives.add(write(chosen, blobs));
+        archives.add(0, write(chosen, blobs));
         chosen.clear();
         chosenBytes = 0;
       }
     }
   }
 
-  /** Newest first. */
+  /** Oldest first. */
   List<Version> remaining() {
     return remaining;
   }
@@ -66,44 +66,38 @@ final class Archiver {
     return archives;
   }
 
-  private @Nullable Stamp replacement(Succession succession, int index) {
-    Version version = versions.get(index);
-    List<@Nullable Version> replacers = new ArrayList<>();
-    replacers.add(
-        version.isDelete()
-            ? succession.passDelete(index)
-            : succession.passCell(index, Succession.MARKER));
-    for (int columnId : version.columnIds()) {
-      replacers.add(succession.passCell(index, columnId));
+  /** A version after which something expires stays, as it alone tells when. */
+  private static @Nullable End replacement(Succession succession, Version version) {
+    End last = version.isDelete() ? succession.passDelete() : succession.passCell(VersionFinder.MARKER);
+    for (int cell = 0; cell < version.cellCount(); cell++) {
+      End end = succession.passCell(version.columnId(cell));
+      last = last == null || end == null
+          ? null
+          : new End(
+              Math.max(last.timestamp(), end.timestamp()),
+              Math.max(last.commit(), end.commit()),
+              last.isExpiry() || end.isExpiry());
     }
-    long timestamp = version.timestamp();
-    long commit = version.commit();
-    for (Version replacer : replacers) {
-      if (replacer == null) {
-        return null;
-      }
-      timestamp = Math.max(timestamp, replacer.timestamp());
-      commit = Math.max(commit, replacer.commit());
-    }
-    return new Stamp(timestamp, commit, false);
+    return last == null || last.isExpiry() ? null : last;
   }
 
   private Archive write(List<Integer> indexes, BlobStore blobs) {
-    ChangeList list = ChangeList.EMPTY;
-    long replacedAt = Long.MIN_VALUE;
+    ByteWriter out = new ByteWriter(1024);
+    long replacedAt = 0;
     long replacedBy = 0;
-    for (int i = indexes.size() - 1; i >= 0; i--) {
-      Version version = versions.get(indexes.get(i));
-      Stamp stamp = requireNonNull(replaced[indexes.get(i)]);
-      list = list.append(Archive.ROW, version.data(), version.start());
-      replacedAt = Math.max(replacedAt, stamp.timestamp());
-      replacedBy = Math.max(replacedBy, stamp.commit());
+    for (int index : indexes) {
+      Version version = versions.get(index);
+      End end = requireNonNull(replaced[index]);
+      ChangeList.put(Archive.ROW, version, out);
+      replacedAt = Math.max(replacedAt, end.timestamp() > version.timestamp() ? end.timestamp() : 0);
+      replacedBy = Math.max(replacedBy, end.commit());
     }
     return new Archive(
-        blobs.create(List.of(list.toBytes())),
-        versions.get(indexes.get(indexes.size() - 1)).timestamp(),
+        blobs.create(List.of(out.toArray())),
         versions.get(indexes.get(0)).timestamp(),
+        versions.get(indexes.get(indexes.size() - 1)).timestamp(),
         replacedAt,
-        replacedBy);
+        replacedBy,
+        cut);
   }
 }

@@ -2,17 +2,15 @@ package io.bennu.engine.compaction;
 
 import io.bennu.api.error.SqlError;
 import io.bennu.api.key.Key;
+import io.bennu.api.key.KeyRange;
 import io.bennu.engine.blob.Blob;
-import io.bennu.engine.catalog.Definition;
 import io.bennu.engine.catalog.Table;
-import io.bennu.engine.commit.Timeline;
 import io.bennu.engine.tablet.Delta;
 import io.bennu.engine.tablet.Tablet;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
@@ -29,21 +27,15 @@ public final class Compactor {
    */
   private static final long QUICK_REPLAY_BYTES = 4 << 20;
 
-  /** A tablet is merged once this fraction of its rows have expired versions. */
-  private static final int EXPIRED_FRACTION = 4;
-
-  /**
-   * A rewrite holds each key's hash, in a buffer that doubles, and keeps the delta's old buffers
-   * while writers grow new ones. It borrows that memory from the page cache.
-   */
-  private static final long REWRITE_BYTES_PER_ROW = 24;
+  
 
   private record Candidate(Table table, Tablet tablet) {}
 
   private final EngineParts engine;
   private final Sizes sizes;
   private final Maintenance maintenance;
-  private final TabletSwap swap;
+  private final Rewriter rewriter;
+  private final Sweeper sweeper;
 
   /** Fair, so that a COMPACT TABLE and the background take turns. */
   private final ReentrantLock working = new ReentrantLock(true);
@@ -54,12 +46,22 @@ public final class Compactor {
     this.engine = engine;
     this.sizes = sizes;
     this.maintenance = maintenance;
-    this.swap = new TabletSwap(engine, maintenance::addDeltaBytes);
+    TabletSwap swap = new TabletSwap(engine, maintenance::addDeltaBytes);
+    this.rewriter = new Rewriter(engine, sizes, swap);
+    this.sweeper = new Sweeper(engine, swap, rewriter);
     maintenance.addDeltaBytes(deltaBytes());
   }
 
   public Sizes sizes() {
     return sizes;
+  }
+
+  /**
+   * The listener is called before a merge may drop expired rows of a table that has companions, with
+   * their stored keys. It may commit, but must wait neither for room nor for a table's lock.
+   */
+  public void beforeRowsExpire(BiConsumer<Table, KeyRange> listener) {
+    rewriter.setBeforeRowsExpire(listener);
   }
 
   /** Holds a step of bulk work back while compaction is behind, and sooner than other writers. */
@@ -120,7 +122,7 @@ public final class Compactor {
           throw SqlError.CANCELLED.with("The statement was cancelled. No row was changed.");
         }
         Tablet tablet = table.tablets().holding(start.bytes(), 0, start.bytes().length);
-        deferredDeletes |= rewrite(table, tablet, depth);
+        deferredDeletes |= rewriter.rewrite(table, tablet, depth);
         start = tablet.range().end();
       } finally {
         working.unlock();
@@ -140,7 +142,7 @@ public final class Compactor {
         return engine.log().byteSize() > sizes.logBytes()
             && flushBest(tablet -> -tablet.delta().firstCommit());
       }
-      rewrite(due.table, due.tablet, isFull(due.tablet) ? Depth.MINOR : Depth.MERGE);
+      rewriter.rewrite(due.table, due.tablet, isFull(due.tablet) ? Depth.MINOR : Depth.MERGE);
       return true;
     });
   }
@@ -159,41 +161,13 @@ public final class Compactor {
   private boolean flushBest(ToLongFunction<Tablet> score) {
     Optional<Candidate> best =
         dirty().max(Comparator.comparingLong(candidate -> score.applyAsLong(candidate.tablet)));
-    best.ifPresent(candidate -> rewrite(candidate.table, candidate.tablet, Depth.MINOR));
+    best.ifPresent(candidate -> rewriter.rewrite(candidate.table, candidate.tablet, Depth.MINOR));
     return best.isPresent();
   }
 
-  /**
-   * Gives space back: purges the dropped tables whose history has run out, merges tablets that are
-   * full of expired versions, and deletes the blobs that no read uses. Returns whether there may be
-   * more.
-   */
+  /** Takes one step to give space back. Returns whether there may be more. */
   public boolean sweep() {
-    return whileOpen(() -> {
-      swap.deleteUnreachable();
-      long oldestRead = engine.readers().oldestCommit();
-      return engine.catalog().all().stream()
-          .anyMatch(table -> sweep(table, expiry(table, oldestRead)));
-    });
-  }
-
-  private boolean sweep(Table table, Expiry expiry) {
-    Definition.Drop drop = table.definition().drop();
-    if (drop != null) {
-      boolean due = !drop.purged() && expiry.hasExpired(drop.commit());
-      if (due) {
-        swap.purge(table, drop);
-      }
-      return due;
-    }
-    for (Tablet tablet : table.tablets().list()) {
-      long rows = tablet.storedRows() + tablet.delta().newRows().rowCount();
-      if (expiry.rowsWithExpiredVersions(tablet) > rows / EXPIRED_FRACTION) {
-        rewrite(table, tablet, Depth.MERGE);
-        return true;
-      }
-    }
-    return false;
+    return whileOpen(sweeper::step);
   }
 
   private Stream<Candidate> candidates() {
@@ -221,44 +195,6 @@ public final class Compactor {
     }
   }
 
-  private Expiry expiry(Table table, long oldestRead) {
-    return new Expiry(
-        table.definition(),
-        oldestRead,
-        engine.timeline().clock().nowMillis(),
-        table.tablets().horizon());
-  }
-
-  /** Returns {@link Expiry#deferredDeletes}. */
-  private boolean rewrite(Table table, Tablet tablet, Depth depth) {
-    if (tablet.runs().isEmpty() && tablet.delta().firstCommit() == Delta.EMPTY) {
-      tablet.delta().wastedNanos().set(0);
-      return false;
-    }
-    Timeline timeline = engine.timeline();
-    TabletRewrite.Cut cut = timeline.locked(() -> {
-      timeline.requireHealthy();
-      return new TabletRewrite.Cut(timeline.clock().lastCommit(), tablet.delta().newRows());
-    });
-    // Were a commit in the runs of this tablet only, a loss of power could leave half of it.
-    timeline.awaitForced(cut.commit());
-    engine.blobs().deleteDrafts();
-    Expiry expiry = expiry(table, Math.min(cut.commit(), engine.readers().oldestCommit()));
-    AtomicLong lastId = new AtomicLong(
-        table.tablets().list().stream().mapToLong(Tablet::id).max().orElseThrow());
-    long borrowed = tablet.delta().byteSize()
-        + REWRITE_BYTES_PER_ROW * (tablet.storedRows() + cut.newRows().rowCount());
-    engine.blobs().cache().lend(borrowed);
-    try {
-      List<Tablet> successors = new TabletRewrite(tablet, cut, depth, expiry, sizes, engine.blobs())
-          .run(lastId::incrementAndGet);
-      swap.replace(table, tablet, cut.newRows().rowCount(), successors);
-    } finally {
-      engine.blobs().cache().lend(-borrowed);
-    }
-    return expiry.deferredDeletes();
-  }
-
   /** Call once no more commits can come. */
   public void close() {
     whileOpen(() -> {
@@ -267,7 +203,7 @@ public final class Compactor {
         if (engine.log().byteSize() > QUICK_REPLAY_BYTES) {
           dirty()
               .toList()
-              .forEach(candidate -> rewrite(candidate.table, candidate.tablet, Depth.MINOR));
+              .forEach(candidate -> rewriter.rewrite(candidate.table, candidate.tablet, Depth.MINOR));
         }
         return true;
       } finally {

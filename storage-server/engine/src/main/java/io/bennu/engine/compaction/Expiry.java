@@ -1,109 +1,180 @@
 package io.bennu.engine.compaction;
 
+import io.bennu.api.ReadView;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.Retention;
+import io.bennu.api.catalog.TableOptions;
+import io.bennu.engine.block.ChangeList;
 import io.bennu.engine.block.Group;
+import io.bennu.engine.block.Version;
+import io.bennu.engine.block.VersionFinder;
 import io.bennu.engine.catalog.Definition;
+import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.CommitClock;
-import io.bennu.engine.tablet.Run;
-import io.bennu.engine.tablet.Tablet;
-import java.util.LinkedHashMap;
+import io.bennu.exec.expiry.Lifetimes;
+import io.bennu.exec.expiry.Ttl;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Which of a table's versions and columns one compaction may drop, and the horizon that results.
  */
 final class Expiry {
-  private final Retention retention;
+  private final Definition definition;
+  private final Retention widest;
+  private final @Nullable Column[] columnsById;
+  private final Retention[] retentionById;
   private final long oldestReadCommit;
   private final long nowMillis;
-  private final Map<Integer, Column> columns = new LinkedHashMap<>();
+  private final boolean dropsExpired;
   private final long publishedHorizon;
   private long horizon;
+  
+  
+  /** The latest expiry that ended something that was dropped, or 0. */
+  private long lastExpiry;
+
+  private boolean lostColumns;
   private boolean deferredDeletes;
 
-  /** {@code horizon} is the table's, which every write from now on is checked against. */
-  Expiry(Definition definition, long oldestReadCommit, long nowMillis, long horizon) {
-    // No write to an index is back-dated, so its deletes need not wait for a horizon.
-    this.publishedHorizon = definition.isStorage() ? Long.MAX_VALUE : horizon;
-    this.retention = definition.current().options().retention();
+  /**
+   * @param dropsExpired whether what a TTL has ended may go
+   */
+  Expiry(Table table, long oldestReadCommit, long nowMillis, boolean dropsExpired) {
+    this.definition = table.definition();
+    this.horizon = table.tablets().horizon();
+    // No write to these tables is dated before a delete of its row, so none waits for a horizon.
+    this.publishedHorizon = definition.isStorage() || table.isRowTimestamped() ? Long.MAX_VALUE : horizon;
+    
+    this.widest = definition.current().options().widestRetention();
     this.oldestReadCommit = oldestReadCommit;
     this.nowMillis = nowMillis;
-    this.horizon = horizon;
+    this.dropsExpired = dropsExpired;
+    this.columnsById = new Column[definition.current().nextColumnId()];
+    this.retentionById = new Retention[columnsById.length];
+    Arrays.fill(retentionById, widest);
     keepColumns(definition.versions());
   }
 
   /** A dropped column is kept while the past in which it existed is. */
   private void keepColumns(List<Definition.Version> versions) {
+    TableOptions options = definition.current().options();
     for (int i = versions.size() - 1; i >= 0; i--) {
-      List<Column> ofVersion = versions.get(i).schema().columns();
-      if (i == versions.size() - 1 || !hasExpired(versions.get(i + 1).commit())) {
-        ofVersion.forEach(column -> columns.putIfAbsent(column.id(), column));
-      } else if (!ofVersion.stream().allMatch(column -> columns.containsKey(column.id()))) {
-        dropped(versions.get(i + 1).schema().timestamp());
-      }
-    }
-  }
-
-  Retention retention() {
-    return retention;
-  }
-
-  /** Whether what this commit replaced is past the table's HISTORY, and no open read needs it. */
-  boolean hasExpired(long commit) {
-    return commit <= oldestReadCommit
-        && nowMillis - CommitClock.millisOf(commit) >= retention.historyMillis();
-  }
-
-  /** Whether rewriting the group would drop some of its history. */
-  boolean hasExpiredHistory(Group group) {
-    return group.summary().expiring() && hasExpired(group.summary().maxCommit());
-  }
-
-  /** About how many of a tablet's rows have replaced or deleted versions that have expired. */
-  long rowsWithExpiredVersions(Tablet tablet) {
-    long rows = hasExpired(tablet.delta().firstCommit()) ? tablet.delta().changeCount() : 0;
-    for (Run run : tablet.runs()) {
-      for (Group group : run.groups()) {
-        Group.Summary summary = group.summary();
-        rows += hasExpired(tablet.flushedCommit()) ? group.patchCount() : 0;
-        if (hasExpiredHistory(group)) {
-          rows += summary.archivesByRow().isEmpty()
-              ? Math.max(
-                  summary.deleted().cardinality(),
-                  summary.rowCount() * (long) summary.historyBytes() / Run.byteSize(group))
-              : summary.rowCount();
+      for (Column column : versions.get(i).schema().columns()) {
+        Retention retention = options.retention(column.family());
+        if (columnsById[column.id()] != null) {
+          continue;
+        } else if (i == versions.size() - 1 || !isPast(versions.get(i + 1).commit(), retention)) {
+          columnsById[column.id()] = column;
+          retentionById[column.id()] = retention;
+        } else {
+          horizon = Math.max(horizon, versions.get(i + 1).schema().timestamp());
+          lostColumns = true;
         }
       }
     }
-    return rows;
   }
 
+  Definition definition() {
+    return definition;
+  }
+
+  Lifetimes lifetimes() {
+    return definition.lifetimes();
+  }
+
+  long nowMillis() {
+    return nowMillis;
+  }
+
+  /** That of a column's family; for the marker, the widest of all. */
+  Retention retention(int columnId) {
+    return columnId == VersionFinder.MARKER ? widest : retentionById[columnId];
+  }
+
+  /** Whether what this commit replaced is past every HISTORY, and no open read needs it. */
+  boolean isPast(long commit) {
+    return isPast(commit, widest);
+  }
+
+  private boolean isPast(long commit, Retention retention) {
+    return commit <= oldestReadCommit && nowMillis - CommitClock.millisOf(commit) >= retention.historyMillis();
+  }
+
+  /** Whether every open read and every later commit by the clock is at or after a time. */
+  boolean hasCome(long time) {
+    return time <= CommitClock.millisOf(oldestReadCommit);
+  }
+
+  long oldestReadCommit() {
+    return oldestReadCommit;
+  }
+
+  /** Whether a cell that has ended may go now. If so, it counts as dropped. */
+  boolean drops(int columnId, long timestamp, End end) {
+    if (end.commit() > oldestReadCommit
+        || end.due(retention(columnId).historyMillis()) > nowMillis
+        || (end.isExpiry() && !(dropsExpired && hasCome(end.timestamp())))) {
+      return false;
+    }
+    dropped(end.timestamp() > timestamp ? end.timestamp() : 0);
+    lastExpiry = Math.max(lastExpiry, end.isExpiry() ? end.timestamp() : 0);
+    return true;
+  }
+
+  /** Notes the loss of something that was visible before a timestamp. */
+  void dropped(long visibleBefore) {
+    // An ordinary read, whose bound is the greatest long, misses nothing.
+    horizon = Math.max(horizon, Math.min(visibleBefore, ReadView.UNBOUNDED - 1));
+    
+  }
+
+  /**
+   * What ends a delete that hides nothing, or null if it stays. In a raw table a cell may be put with
+   * any date, so a delete stays until whatever it could hide would have expired.
+   */
+  @Nullable
+  End endOfLoneDelete(Version delete) {
+    if (!definition.current().options().raw()) {
+      return End.by(delete, delete);
+    }
+    long expiresAt = lifetimes().row().expiresAt(delete.timestamp(), delete.commit());
+    return expiresAt == Ttl.NEVER ? null : new End(expiresAt, delete.commit(), true);
+  }
+
+  /**
+   * Whether a delete that has {@link #endOfLoneDelete ended} may go. Until a horizon that reaches it
+   * has been published, a write may still be dated before it, so that takes a second compaction.
+   */
+  boolean isFencedOff(Version delete) {
+    if (delete.timestamp() <= publishedHorizon || definition.current().options().raw()) {
+      return true;
+    }
+    dropped(delete.timestamp());
+    deferredDeletes = true;
+    return false;
+  }
+
+  int columnIdLimit() {
+    return columnsById.length;
+  }
+
+  /** By id. */
   List<Column> columns() {
-    return List.copyOf(columns.values());
+    return Arrays.stream(columnsById).filter(Objects::nonNull).toList();
   }
 
   /** Null if the column's values are not kept. */
   @Nullable
   Column column(int id) {
-    return columns.get(id);
+    return columnsById[id];
   }
 
-  /** Notes the loss of something that was visible until a version with this timestamp. */
-  void dropped(long replacedAt) {
-    horizon = Math.max(horizon, replacedAt);
-  }
-
-  /**
-   * Whether an expired delete that hides nothing may go. Until a horizon that reaches it has been
-   * published, a write may still be dated before it, so that takes a second compaction.
-   */
-  boolean dropsDelete(long timestamp) {
-    dropped(timestamp);
-    deferredDeletes |= timestamp > publishedHorizon;
-    return timestamp <= publishedHorizon;
+  /** Whether a group has pages of columns that are no longer kept. */
+  boolean hasLostColumns(Group group) {
+    return lostColumns && !group.storesOnly(id -> column(id) != null);
   }
 
   boolean deferredDeletes() {
@@ -112,5 +183,35 @@ final class Expiry {
 
   long horizon() {
     return horizon;
+  }
+
+  /** Whether it has dropped what a back-dated write could have kept from expiring. */
+  boolean mayBeUndone() {
+    return lastExpiry > 0
+        && lifetimes().rowsLapse()
+        && !definition.isStorage()
+        && !definition.current().options().raw();
+  }
+
+  /** Whether a commit after the cut has made such a write. Needs the commit lock. */
+  boolean isUndoneBy(ChangeList changes, long cut) {
+    for (int index = changes.firstAfter(cut); index < changes.count(); index++) {
+      Version change = new Version(changes.data(), changes.start(index));
+      if (change.commit() > cut && change.timestamp() < lastExpiry) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /**
+   * Every version that was committed after this commit is kept, and so is all that a read at it or at
+   * a later one sees, without a time bound, at that commit's time.
+   */
+  long lastExpiredCommit() {
+    long history = definition.current().options().shortestHistoryMillis();
+    return history > nowMillis
+        ? 0
+        : Math.min(oldestReadCommit, ((nowMillis - history + 1) << 16) - 1);
   }
 }

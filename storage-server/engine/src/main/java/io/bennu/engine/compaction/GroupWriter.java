@@ -1,5 +1,7 @@
 package io.bennu.engine.compaction;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bennu.api.ReadView;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVector;
@@ -11,6 +13,7 @@ import io.bennu.engine.block.Group;
 import io.bennu.engine.block.GroupBuilder;
 import io.bennu.engine.block.KeySearch;
 import io.bennu.engine.block.Rows;
+import io.bennu.engine.block.Shedding;
 import io.bennu.engine.block.Visibility;
 import io.bennu.engine.scan.Merger;
 import io.bennu.engine.scan.RowSource;
@@ -24,7 +27,7 @@ import java.util.function.Predicate;
 /** Merges rows into groups as they were at one commit, and notes the hash of each key. */
 final class GroupWriter {
   private final Sizes sizes;
-  private final BlobStore blobs;
+  private final Expiry expiry;
   private final Predicate<Rows> reusable;
   private final SliceReader reader;
   private final RowHistory history;
@@ -36,12 +39,15 @@ final class GroupWriter {
   /** {@code reusable} says whether the rows of a whole group may be left as they are. */
   GroupWriter(Expiry expiry, long cut, Predicate<Rows> reusable, Sizes sizes, BlobStore blobs) {
     this.sizes = sizes;
-    this.blobs = blobs;
+    this.expiry = expiry;
     this.reusable = reusable;
-    this.reader =
-        new SliceReader(expiry.columns(), new Visibility(cut, ReadView.UNBOUNDED), nanos -> {});
-    this.history = new RowHistory(expiry, cut, sizes, blobs);
-    this.builder = new GroupBuilder(expiry.columns());
+    // Stored states take in the lapses between versions, and leave every later expiry to reads.
+    Visibility atCut = new Visibility(cut, ReadView.UNBOUNDED, Visibility.BEFORE_EXPIRY, expiry.lifetimes());
+    this.reader = new SliceReader(expiry.columns(), atCut, nanos -> {});
+    Shedding.Builder shedding =
+        new Shedding.Builder(expiry.definition().current().version(), expiry.nowMillis());
+    this.builder = new GroupBuilder(expiry.columns(), sizes.groupBytes(), shedding, blobs);
+    this.history = new RowHistory(expiry, cut, sizes, blobs, builder);
   }
 
   /** Writes the rows of the sources, and returns their groups in key order. */
@@ -101,7 +107,7 @@ final class GroupWriter {
         builderBytes += rowBytes[position];
       }
       if (builder.rowCount() == sizes.groupRows()
-          || builderBytes + builder.historyBytes() >= sizes.groupBytes()) {
+          || builderBytes >= sizes.groupBytes()) {
         builder.addValues(values.select(added, addedCount));
         addedCount = 0;
         endGroup();
@@ -140,24 +146,33 @@ final class GroupWriter {
   private boolean addRow(Source source, int position) {
     int row = source.rows.row(position - source.firstPosition);
     int[] columnsSet = source.versions.columnsSet(row);
-    if (columnsSet != null && !source.rows.changes().touches(row) && !source.patch.touches(row)) {
-      builder.addRow(
-          source.keys,
-          row,
-          source.versions.timestamp(row),
-          source.versions.commit(row),
-          columnsSet,
-          true);
-    } else if (!history.addKept(source.rows, row, builder)) {
-      return false;
+    boolean simple = columnsSet != null && !source.rows.changes().touches(row) && !source.patch.touches(row);
+    boolean kept = simple
+        ? addUpsert(source, row, requireNonNull(columnsSet))
+        : history.addKept(source.rows, row);
+    if (kept) {
+      addHash(source.keys, row);
     }
-    addHash(source.keys, row);
+    return kept;
+  }
+
+  private boolean addUpsert(Source source, int row, int[] columnsSet) {
+    long timestamp = source.versions.timestamp(row);
+    long commit = source.versions.commit(row);
+    if (expiry.lifetimes().areSet()) {
+      long due = history.dueOfUpsert(timestamp, commit, columnsSet);
+      if (due <= expiry.nowMillis()) {
+        return !history.dropsUpsert(timestamp, commit) && history.addKept(source.rows, row);
+      }
+      builder.shedding().addRow(due);
+    }
+    builder.addRow(source.keys, row, timestamp, commit, columnsSet);
     return true;
   }
 
   private void endGroup() {
     if (builder.rowCount() > 0) {
-      groups.add(builder.build(blobs));
+      groups.add(builder.build());
     }
     builderBytes = 0;
   }

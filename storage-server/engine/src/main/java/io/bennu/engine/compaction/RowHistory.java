@@ -1,19 +1,22 @@
 package io.bennu.engine.compaction;
 
-import io.bennu.api.catalog.Column;
-import io.bennu.api.io.ByteWriter;
-import io.bennu.api.vector.BytesVector;
+import io.bennu.api.ReadView;
+import io.bennu.api.catalog.Retention;
 import io.bennu.engine.blob.BlobStore;
 import io.bennu.engine.block.Archive;
-import io.bennu.engine.block.Block;
-import io.bennu.engine.block.Change;
-import io.bennu.engine.block.ChangeList;
-import io.bennu.engine.block.ColumnBuffer;
 import io.bennu.engine.block.GroupBuilder;
+import io.bennu.engine.block.RowVersions;
 import io.bennu.engine.block.Rows;
-import io.bennu.engine.block.Stamp;
+import io.bennu.engine.block.Shedding;
+import io.bennu.engine.block.Version;
+import io.bennu.engine.block.VersionFinder;
+import io.bennu.engine.block.VersionLoader;
+import io.bennu.engine.block.Visibility;
+import io.bennu.engine.commit.CommitClock;
+import io.bennu.exec.expiry.Lifetimes;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,68 +25,88 @@ final class RowHistory {
   /** A row's history goes to archives once it takes this fraction of a group. */
   private static final int ARCHIVE_FRACTION = 16;
 
-  private static final Comparator<Version> NEWEST_FIRST =
-      Comparator.comparingLong(Version::timestamp).reversed();
+  private static final int MARKER = VersionFinder.MARKER;
 
   private final Expiry expiry;
-  private final long cut;
+  private final Visibility cut;
   private final Sizes sizes;
   private final BlobStore blobs;
-  private final ByteWriter storedUpsert = new ByteWriter(256);
-  private final ColumnBuffer buffer = new ColumnBuffer();
+  private final GroupBuilder group;
+  private final Shedding.Builder shedding;
+  private final VersionLoader loader;
+  private final RowVersions view = new RowVersions(id -> null);
+  private final Succession succession;
+  private final int[] keptCells;
+  private final long lastRetentionChange;
 
-  /** Both newest first. */
+  /** An index whose entries carry their rows' timestamps is ordered by commit, and archives are not. */
+  private final boolean mayArchive;
+
+  /** Oldest first. */
   private List<Version> versions = new ArrayList<>();
 
+  /** Newest first. */
   private final List<Archive> archives = new ArrayList<>();
 
+  private final BitSet lostColumns = new BitSet();
+
+  /** When the row's stored state loses something. */
+  private long stateDue;
+
   /** Changes committed after {@code cut} are left out. */
-  RowHistory(Expiry expiry, long cut, Sizes sizes, BlobStore blobs) {
+  RowHistory(Expiry expiry, long cut, Sizes sizes, BlobStore blobs, GroupBuilder group) {
     this.expiry = expiry;
-    this.cut = cut;
+    this.cut = new Visibility(cut, ReadView.UNBOUNDED);
     this.sizes = sizes;
     this.blobs = blobs;
+    this.group = group;
+    this.shedding = group.shedding();
+    this.loader = new VersionLoader(expiry::column);
+    this.succession = new Succession(expiry);
+    this.keptCells = new int[expiry.columnIdLimit()];
+    this.lastRetentionChange = Surplus.lastRetentionChange(expiry.definition()).commit();
+    this.mayArchive = !(expiry.definition().isStorage() && expiry.lifetimes().areSet());
   }
 
-  /** Adds what is kept of a row to a group, without its values. Returns false if nothing is. */
-  boolean addKept(Rows rows, int row, GroupBuilder group) {
+  /** Adds what is kept of a row to the group, without its values. Returns false if nothing is. */
+  boolean addKept(Rows rows, int row) {
     load(rows, row);
-    boolean anyExpired = false;
-    long bytes = 0;
-    for (Version version : versions) {
-      anyExpired |= expiry.hasExpired(version.commit());
-      bytes += version.byteSize();
+    lostColumns.clear();
+    stateDue = Retention.FOREVER;
+    VersionLoader.applyErase(versions, expiry.oldestReadCommit());
+    Version erase = lastErase();
+    if (erase != null) {
+      shedding.addRow(CommitClock.millisOf(erase.commit()));
+    } else {
+      view.over(versions, expiry.lifetimes()).noteLives();
+      dropEnded();
+      dropLoneDeletes();
+      archiveIfLong();
     }
-    if (anyExpired) {
-      dropExpired();
+    if (versions.isEmpty()) {
+      archives.forEach(archive -> expiry.dropped(archive.replacedAt()));
+      return false;
     }
-    if (bytes > sizes.groupBytes() / ARCHIVE_FRACTION) {
-      Archiver archiver = new Archiver(versions, expiry.retention(), sizes.groupBytes(), blobs);
-      versions = archiver.remaining();
-      archives.addAll(0, archiver.archives());
+    shedding.addRow(stateDue);
+    for (Archive archive : archives) {
+      shedding.addBytes(dueOf(new End(0, archive.replacedBy(), false), MARKER), sizes.groupBytes());
     }
-    if (!versions.isEmpty()) {
-      addTo(group, rows.block().keys(), row);
-    }
-    return !versions.isEmpty();
+    group.addRow(rows.block().keys(), row, versions, archives, lostColumns);
+    return true;
   }
 
   private void load(Rows rows, int row) {
-    versions.clear();
-    Block block = rows.block();
-    collect(rows.changes(), row);
-    collect(block.patch(), row);
-    int[] columnsSet = block.versions().columnsSet(row);
-    if (columnsSet == null) {
-      collect(block.history(), row);
-    } else {
-      versions.add(asChange(Rows.all(block, ChangeList.EMPTY).slice(row, row + 1), columnsSet));
-    }
-    // Stable, so that the later commit stays first among equal timestamps.
-    versions.sort(NEWEST_FIRST);
     archives.clear();
-    for (Archive archive : block.archives(row)) {
-      if (expiry.hasExpired(archive.replacedBy())) {
+    versions = loader.load(rows, row, cut, List.of());
+    List<Archive> all = rows.block().archives(row);
+    if (all.isEmpty()) {
+      return;
+    } else if (needsArchivedVersions(all)) {
+      versions = loader.load(rows, row, cut, all);
+      return;
+    }
+    for (Archive archive : all) {
+      if (expiry.isPast(archive.replacedBy())) {
         expiry.dropped(archive.replacedAt());
       } else {
         archives.add(archive);
@@ -91,115 +114,131 @@ final class RowHistory {
     }
   }
 
-  private void collect(ChangeList changes, int row) {
-    for (int index = changes.last(row); index != ChangeList.NONE; index = changes.previous(index)) {
-      if (Change.isCommittedBy(changes.data(), changes.start(index), cut)) {
-        versions.add(new Version(changes.data(), changes.start(index)));
-      }
-    }
+  /** Whether what was known of the versions when they were archived may no longer hold. */
+  private boolean needsArchivedVersions(List<Archive> all) {
+    return lastErase() != null
+        || (loader.metBackdated() && expiry.lifetimes().areSet())
+        || all.stream().anyMatch(archive ->
+            archive.madeAt() < lastRetentionChange && expiry.isPast(archive.replacedBy()));
   }
 
-  private Version asChange(Rows row, int[] columnsSet) {
-    List<Column> columns = new ArrayList<>(columnsSet.length);
-    for (int id : columnsSet) {
-      Column column = expiry.column(id);
-      if (column != null) {
-        columns.add(column);
-      }
+  private @Nullable Version lastErase() {
+    Version last = null;
+    for (Version version : versions) {
+      last = version.isErase() ? version : last;
     }
-    Block.Versions stored = row.block().versions();
-    Change.begin(
-        storedUpsert,
-        new Stamp(stored.timestamp(row.from()), stored.commit(row.from()), false),
-        false,
-        columns.size());
-    for (int cell = 0; cell < columns.size(); cell++) {
-      Column column = columns.get(cell);
-      Change.putCell(storedUpsert, cell, column.id(), row.block().read(column, row, buffer), 0);
-    }
-    return new Version(storedUpsert.array(), 0);
+    return last;
   }
 
-  private void dropExpired() {
-    Succession succession = new Succession(versions, expiry.retention());
-    List<Version> kept = new ArrayList<>();
-    for (int index = 0; index < versions.size(); index++) {
-      Version version = versions.get(index);
+  private void dropEnded() {
+    succession.start(view);
+    List<Version> kept = new ArrayList<>(versions.size());
+    for (int index = versions.size() - 1; index >= 0; index--) {
+      Version version = succession.enter(index);
       Version rest = version.isDelete()
-          ? (drops(version, succession.passDelete(index)) ? null : version)
-          : withoutExpiredCells(succession, index);
+          ? (drops(version, MARKER, succession.passDelete()) ? null : version)
+          : withoutEndedCells(version);
       if (rest != null) {
         kept.add(rest);
       }
     }
-
-    for (int last = kept.size() - 1; archives.isEmpty() && last >= 0; last--) {
-      Version oldest = kept.get(last);
-      if (!oldest.isDelete()
-          || !expiry.hasExpired(oldest.commit())
-          || !expiry.dropsDelete(oldest.timestamp())) {
-        break;
-      }
-      kept.remove(last);
-    }
+    Collections.reverse(kept);
     versions = kept;
   }
 
   /** What is left of an upsert: null if neither a cell nor its marker is. */
-  private @Nullable Version withoutExpiredCells(Succession succession, int index) {
-    Version upsert = versions.get(index);
-    int[] ids = upsert.columnIds();
-    int[] keptCells = new int[ids.length];
+  private @Nullable Version withoutEndedCells(Version upsert) {
+    int cellCount = upsert.cellCount();
     int keptCount = 0;
-    for (int cell = 0; cell < ids.length; cell++) {
-      if (expiry.column(ids[cell]) != null
-          && !drops(upsert, succession.passCell(index, ids[cell]))) {
+    for (int cell = 0; cell < cellCount; cell++) {
+      int id = upsert.columnId(cell);
+      if (expiry.column(id) == null) {
+        continue;
+      } else if (!drops(upsert, id, succession.passCell(id))) {
         keptCells[keptCount++] = cell;
+      } else if (succession.decidesStoredState()) {
+        lostColumns.set(id);
       }
     }
-    Version markerReplacer = succession.passCell(index, Succession.MARKER);
-    if (keptCount == 0 && drops(upsert, markerReplacer)) {
+    End ofMarker = succession.passCell(MARKER);
+    if (keptCount == 0 && drops(upsert, MARKER, ofMarker)) {
       return null;
     }
-    return keptCount == ids.length ? upsert : upsert.withCells(keptCells, keptCount);
+    return keptCount == cellCount ? upsert : upsert.withCells(keptCells, keptCount);
+  }
+
+  /** Whether a cell that has this end, if any, goes now. If it goes later, that is noted. */
+  private boolean drops(Version version, int columnId, @Nullable End end) {
+    if (end == null) {
+      return false;
+    } else if (expiry.drops(columnId, version.timestamp(), end)) {
+      return true;
+    }
+    long due = dueOf(end, columnId);
+    if (!version.isDelete() && succession.decidesStoredState()) {
+      stateDue = Math.min(stateDue, due);
+    } else {
+      shedding.addBytes(due, version.byteSize() / Math.max(1, version.cellCount()));
+    }
+    return false;
+  }
+
+  private long dueOf(End end, int columnId) {
+    return end.due(expiry.retention(columnId).historyMillis());
+  }
+
+  private void dropLoneDeletes() {
+    while (archives.isEmpty() && !versions.isEmpty() && versions.get(0).isDelete()) {
+      Version delete = versions.get(0);
+      End end = expiry.endOfLoneDelete(delete);
+      if (end == null) {
+        return;
+      } else if (!expiry.drops(MARKER, Long.MAX_VALUE, end) || !expiry.isFencedOff(delete)) {
+        stateDue = Math.min(stateDue, dueOf(end, MARKER));
+        return;
+      }
+      versions.remove(0);
+    }
+  }
+
+  private void archiveIfLong() {
+    long bytes = 0;
+    for (Version version : versions) {
+      bytes += version.byteSize();
+    }
+    if (mayArchive && bytes > sizes.groupBytes() / ARCHIVE_FRACTION) {
+      Archiver archiver = new Archiver(
+          view.over(versions, expiry.lifetimes()), succession, sizes.groupBytes(), cut.commit(), blobs);
+      versions = archiver.remaining();
+      archives.addAll(0, archiver.archives());
+    }
   }
 
   /**
-   * Whether what this replacer, if any, replaced of a version has expired. If so it counts as
-   * dropped.
+   * For a row that is one upsert: when a TTL lets some of it go, or {@link Retention#FOREVER}. That
+   * spares loading the rows that only have to be copied.
    */
-  private boolean drops(Version version, @Nullable Version replacer) {
-    if (replacer == null || !expiry.hasExpired(Math.max(version.commit(), replacer.commit()))) {
-      return false;
+  long dueOfUpsert(long timestamp, long commit, int[] columnsSet) {
+    Lifetimes lifetimes = expiry.lifetimes();
+    long rowEnd = lifetimes.row().expiresAt(timestamp, commit);
+    long due = dueOfExpiry(MARKER, rowEnd, commit);
+    for (int id : columnsSet) {
+      long end = Math.min(rowEnd, lifetimes.cellExpiresAt(id, timestamp, commit));
+      due = expiry.column(id) == null ? due : Math.min(due, dueOfExpiry(id, end, commit));
     }
-    if (replacer.timestamp() > version.timestamp()) {
-      expiry.dropped(replacer.timestamp());
-    }
-    return true;
+    return due;
   }
 
-  private void addTo(GroupBuilder group, BytesVector keys, int row) {
-    Version newest = versions.get(0);
-    boolean simple = versions.size() == 1 && !newest.isDelete() && archives.isEmpty();
-    long commit = newest.commit();
-    for (int i = versions.size() - 1; !simple && i >= 0; i--) {
-      group.addHistory(versions.get(i).data(), versions.get(i).start());
-      commit = Math.max(commit, versions.get(i).commit());
-    }
-    for (Archive archive : archives) {
-      group.addArchive(archive);
-      commit = Math.max(commit, archive.replacedBy());
-    }
-    if (!simple
-        && (!expiry.hasExpired(commit) || versions.get(versions.size() - 1).isDelete())) {
-      group.markExpiring();
-    }
-    group.addRow(
-        keys,
-        row,
-        newest.timestamp(),
-        commit,
-        simple ? newest.columnIds() : null,
-        !newest.isDelete());
+  private long dueOfExpiry(int columnId, long time, long commit) {
+    return expiry.retention(columnId).keepDeleted()
+        ? Retention.FOREVER
+        : dueOf(new End(time, commit, true), columnId);
+  }
+
+  /** Whether a row that is one upsert has expired, and goes whole. */
+  boolean dropsUpsert(long timestamp, long commit) {
+    long end = expiry.lifetimes().row().expiresAt(timestamp, commit);
+    return !expiry.retention(MARKER).keepDeleted()
+        && expiry.drops(MARKER, timestamp, new End(end, commit, true));
   }
 }

@@ -38,6 +38,7 @@ final class TabletRewrite {
   private final Cut cut;
   private final Depth depth;
   private final Expiry expiry;
+  private final Surplus surplus;
   private final Sizes sizes;
   private final BlobStore blobs;
   private final GroupWriter writer;
@@ -50,6 +51,7 @@ final class TabletRewrite {
     this.cut = cut;
     this.depth = depth;
     this.expiry = expiry;
+    this.surplus = new Surplus(expiry, cut.commit());
     this.sizes = sizes;
     this.blobs = blobs;
     this.writer = new GroupWriter(expiry, cut.commit(), this::isReusable, sizes, blobs);
@@ -120,12 +122,11 @@ final class TabletRewrite {
     Group group = (Group) rows.block();
     return rows.changes().count() == 0
         && !group.hasPatch()
-        && !expiry.hasExpiredHistory(group)
+        && surplus.share(group) == 0
         && (2 * group.rowCount() >= sizes.groupRows()
             || 2 * Run.byteSize(group) >= sizes.groupBytes())
         && (depth != Depth.MAJOR
-            || (group.summary().historyBytes() == 0
-                && group.storesOnly(id -> expiry.column(id) != null)));
+            || (group.summary().historyBytes() == 0 && !surplus.mayHaveExpired(group)));
   }
 
   private List<Group> patchGroups(int run) {

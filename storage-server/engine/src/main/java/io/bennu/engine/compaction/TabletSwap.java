@@ -15,7 +15,9 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
 
@@ -36,13 +38,19 @@ final class TabletSwap {
     this.deltaGrowth = deltaGrowth;
   }
 
-  /** The successors hold the old tablet up to their commit, and its first so many new rows. */
-  void replace(Table table, Tablet old, int flushedNewRows, List<Tablet> successors) {
+  /**
+   * The successors hold the old tablet up to their commit, and its first so many new rows. Returns
+   * false, having changed nothing, unless {@code stillRight} says yes under the commit lock.
+   */
+  boolean replace(Table table, Tablet old, int flushedNewRows, List<Tablet> successors, BooleanSupplier stillRight) {
     List<Column> keyColumns =
         table.definition().current().key().stream().map(KeyPart::column).toList();
     // Forcing the blobs takes long, so commits should wait only for the manifests.
     engine.entries().write(new Edits(), true);
-    retire(engine.timeline().locked(() -> {
+    Optional<Set<Blob>> freed = engine.timeline().locked(() -> {
+      if (!stillRight.getAsBoolean()) {
+        return Optional.empty();
+      }
       successors.forEach(next -> TabletWriter.carryOver(old, flushedNewRows, next, keyColumns));
       Tablets tablets = table.tablets().replace(old, successors);
       Edits edits = new Edits();
@@ -50,8 +58,10 @@ final class TabletSwap {
       engine.timeline().guarded(() -> engine.entries().write(edits, true));
       table.setTablets(tablets);
       deltaGrowth.accept(deltaBytes(successors) - old.delta().byteSize());
-      return unused;
-    }));
+      return Optional.of(unused);
+    });
+    freed.ifPresent(this::retire);
+    return freed.isPresent();
   }
 
   /** Leaves a dropped table no rows, and a horizon that refuses every read of its past. */
@@ -110,10 +120,12 @@ final class TabletSwap {
     return first;
   }
 
-  void deleteUnreachable() {
+  /** Returns whether no retired blob is left. */
+  boolean deleteUnreachable() {
     while (!retired.isEmpty() && retired.peek().epoch() <= engine.readers().oldestEpoch()) {
       engine.blobs().delete(retired.peek().blobs());
       retired.remove();
     }
+    return retired.isEmpty();
   }
 }

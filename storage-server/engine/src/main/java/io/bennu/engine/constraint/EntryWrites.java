@@ -5,7 +5,6 @@ import io.bennu.api.catalog.Index;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.key.KeyCodec;
-import io.bennu.api.vector.Batch;
 import io.bennu.engine.block.Rows;
 import io.bennu.engine.block.VersionFinder;
 import io.bennu.engine.block.Visibility;
@@ -33,13 +32,13 @@ public final class EntryWrites {
     this.rewritten = keyed(Write.Kind.UPSERT, changes.rewritten());
   }
 
-  private @Nullable KeyedWrite keyed(Write.Kind kind, @Nullable Batch entries) {
+  private @Nullable KeyedWrite keyed(Write.Kind kind, EntryChanges.@Nullable Entries entries) {
     if (entries == null) {
       return null;
     }
     try {
       return new KeyedWrite(
-          storage.rowKeys(), kind, index.storage().columns().subList(0, entries.width()), entries);
+          storage.rowKeys(), kind, index.storage().columns().subList(0, entries.rows().width()), entries.rows(), entries.timestamps());
     } catch (BennuException e) {
       throw e.error() != SqlError.LIMIT_EXCEEDED
           ? e
@@ -50,13 +49,14 @@ public final class EntryWrites {
     }
   }
 
-  /** Refuses them if they would leave a unique index with duplicates. Needs the commit lock. */
-  public void requireUnique(Table table) {
+  /** Refuses them if they would leave a unique index with duplicates at this time. Needs the commit lock. */
+  public void requireUnique(Table table, long nowMillis) {
+    Visibility now = Visibility.newest(storage.definition().lifetimes(), nowMillis);
     KeyedWrite entries = added;
     if (index.unique() && entries != null) {
       UniqueKeys.require(table.definition().current(), index, removed, entries, row -> {
         Rows stored = storage.tablets().probe(entries.keys(), row, entries.hash(row));
-        return stored != null && new VersionFinder(stored, Visibility.ALL).exists(stored.from());
+        return stored != null && new VersionFinder(stored, now).exists(stored.from());
       });
     }
   }

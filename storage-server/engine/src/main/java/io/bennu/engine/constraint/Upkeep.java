@@ -7,6 +7,7 @@ import io.bennu.engine.block.Stamp;
 import io.bennu.engine.catalog.Catalog;
 import io.bennu.engine.catalog.Definition;
 import io.bennu.engine.catalog.Table;
+import io.bennu.engine.commit.CommitClock;
 import io.bennu.engine.tablet.KeyedWrite;
 import io.bennu.exec.constraint.CurrentRows;
 import io.bennu.exec.constraint.RowRule;
@@ -56,7 +57,12 @@ public final class Upkeep {
     return isIndexed(table)
         || !table.definition().current().checks().isEmpty()
         || !proposals.isEmpty()
-        || stamp.backdated();
+        || isInThePast(table.definition(), stamp);
+  }
+
+  private static boolean isInThePast(Definition definition, Stamp stamp) {
+    return stamp.backdated()
+        || (definition.lifetimes().rowsLapse() && stamp.timestamp() < CommitClock.millisOf(stamp.commit()));
   }
 
   private static boolean isIndexed(Table table) {
@@ -73,7 +79,7 @@ public final class Upkeep {
       Table table, List<KeyedWrite> writes, Stamp stamp, BiConsumer<Table, KeyedWrite> entries) {
     Definition definition = table.definition();
     CurrentRows.Finder stored =
-        (keys, from, count) -> new NewestRows(table.tablets(), keys, from, count, stamp);
+        (keys, from, count) -> new NewestRows(table, keys, from, count, stamp);
     List<RowRule> rules = rulesOf(definition, stamp);
     if (isIndexed(table) || !rules.isEmpty()) {
       TableIndexes indexes = new TableIndexes(table, this);
@@ -85,7 +91,7 @@ public final class Upkeep {
       indexes.forEach(changes -> {
         EntryWrites entryWrites =
             new EntryWrites(changes, catalog.get(changes.index().id()));
-        entryWrites.requireUnique(table);
+        entryWrites.requireUnique(table, CommitClock.millisOf(stamp.commit()));
         entryWrites.forEach(entries);
       });
     }
@@ -106,7 +112,7 @@ public final class Upkeep {
             definition,
             unseen ->
                 schema.checks().stream().map(check -> RowRule.of(schema, check)).toList());
-    if (!stamp.backdated()) {
+    if (!isInThePast(definition, stamp)) {
       return declared;
     }
     // A delete that is dated between two upserts takes away the cells that only the first one set.

@@ -106,7 +106,7 @@ public final class ExistingRows {
       // A loss of power must not take back a write that mended a row, and leave the constraint.
       timeline.awaitForced(pin.commit());
       new RowWalk(table, schema, columnIds)
-          .read(KeyRange.ALL, Plan.Direction.ANY, pin.commit(), rows -> {
+          .read(KeyRange.ALL, Plan.Direction.ANY, pin.commit(), pin.millis(), rows -> {
             requireGoingOn(cancelled);
             rules.forEach(rule -> rule.require(rows));
             return true;

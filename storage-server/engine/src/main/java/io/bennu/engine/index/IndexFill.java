@@ -5,6 +5,7 @@ import io.bennu.api.error.SqlError;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
 import io.bennu.api.plan.Plan;
+import io.bennu.api.vector.LongVector;
 import io.bennu.engine.block.Visibility;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.Committer;
@@ -66,10 +67,10 @@ final class IndexFill {
   @Nullable
   KeyRange begin(KeyRange keys, Readers.Pin pin) {
     // This sorts the new rows, which the same read under the lock then need not.
-    rows.read(keys, Plan.Direction.REVERSE, pin.commit(), batch -> false);
+    rows.read(keys, Plan.Direction.REVERSE, pin.commit(), Visibility.BEFORE_EXPIRY, batch -> false);
     return timeline.locked(() -> {
       requireWanted();
-      Key last = rows.read(keys, Plan.Direction.REVERSE, Visibility.ALL.commit(), batch -> false);
+      Key last = rows.read(keys, Plan.Direction.REVERSE, Visibility.ALL.commit(), Visibility.BEFORE_EXPIRY, batch -> false);
       return leave(keys.start(), last == null ? keys.start() : last.afterPrefix());
     });
   }
@@ -83,7 +84,7 @@ final class IndexFill {
       LaterWrites later = new LaterWrites(table.tablets(), table.rowKeys(), pin.commit());
       Step step =
           later.touch(List.of(early.keys)) ? read(early.keys, Visibility.ALL.commit()) : early;
-      step.entries.requireUnique(table);
+      step.entries.requireUnique(table, timeline.clock().nowMillis());
       committer.fill(step.entries);
       return leave(step.keys.end(), unfilled.end());
     });
@@ -94,8 +95,8 @@ final class IndexFill {
   private Step read(KeyRange keys, long commit) {
     EntryChanges added = new EntryChanges(index, entries);
     int[] rowCount = {0};
-    Key last = rows.read(keys, Plan.Direction.FORWARD, commit, batch -> {
-      added.addEntriesOf(batch);
+    Key last = rows.read(keys, Plan.Direction.FORWARD, commit, timeline.clock().nowMillis(), batch -> {
+      added.addEntriesOf(batch, position -> ((LongVector) batch.column(batch.width() - 1)).values()[position]);
       rowCount[0] += batch.rowCount();
       return rowCount[0] < stepRows && added.byteSize() < STEP_BYTES;
     });
@@ -111,7 +112,7 @@ final class IndexFill {
   }
 
   private void requireWanted() {
-    if (table.definition().drop() != null || storage.definition().drop() != null) {
+    if (table.isGone() || storage.definition().drop() != null) {
       throw SqlError.CONFLICT.with(
           "Table %s was dropped, truncated or altered while index %s was being built. Create the index again."
               .formatted(table.name(), index.name()));

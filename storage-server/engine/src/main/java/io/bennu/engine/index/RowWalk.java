@@ -9,6 +9,7 @@ import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
 import io.bennu.api.key.KeySelection;
 import io.bennu.api.plan.Plan;
+import io.bennu.api.plan.PseudoColumns;
 import io.bennu.api.scan.ScanRequest;
 import io.bennu.api.scan.TableScan;
 import io.bennu.api.vector.Batch;
@@ -24,8 +25,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a table's key columns and some others, in batches where a column's index is its id. Keys
- * are without salt. The caller holds the commit lock or a pin of the tablets.
+ * Reads a table's key columns and some others, in batches where a column's index is its id. The
+ * last column is the time of the row's last write. Keys are without salt. The caller holds the commit lock or a pin of the tablets.
  */
 final class RowWalk {
   private final Table table;
@@ -40,24 +41,26 @@ final class RowWalk {
     schema.columns().stream()
         .filter(column -> !column.isKey() && columnIds.get(column.id()))
         .forEach(columns::add);
-    this.indexById = new int[schema.nextColumnId()];
+    this.indexById = new int[schema.nextColumnId() + 1];
     for (int index = 0; index < columns.size(); index++) {
       indexById[columns.get(index).id()] = index;
     }
+    indexById[schema.nextColumnId()] = columns.size();
+    columns.add(PseudoColumns.ROW_TIMESTAMP);
   }
 
   /**
-   * Shows batches of the rows that a commit sees, until the visitor returns false. Returns the
+   * Shows batches of the rows that a commit sees at a time, until the visitor returns false. Returns the
    * greatest key of the last batch in that case, and otherwise null.
    */
   @Nullable
-  Key read(KeyRange range, Plan.Direction direction, long commit, Predicate<Batch> visitor) {
+  Key read(KeyRange range, Plan.Direction direction, long commit, long nowMillis, Predicate<Batch> visitor) {
     TableScan scan = Scans.start(
         new ScanContext(
             new ScanRequest(schema, columns, direction),
             table.tablets(),
             table.rowKeys(),
-            new Visibility(commit, ReadView.UNBOUNDED),
+            Visibility.of(table.definition().lifetimes(), commit, ReadView.UNBOUNDED, () -> nowMillis),
             Long.MAX_VALUE,
             null,
             (tablet, nanos) -> {}),

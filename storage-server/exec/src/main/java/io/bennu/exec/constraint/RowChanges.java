@@ -12,6 +12,7 @@ import java.util.BitSet;
  */
 public final class RowChanges {
   private final WrittenRows commit;
+  private final CurrentRows current;
   private final BytesVector keys;
   private final int firstKey;
   private final Batch before;
@@ -20,14 +21,14 @@ public final class RowChanges {
   private final boolean[] exists;
 
   RowChanges(
-      WrittenRows commit,
-      BytesVector keys,
+      WrittenRows commit, CurrentRows current, BytesVector keys,
       int firstKey,
       Batch before,
       boolean[] existed,
       Batch after,
       boolean[] exists) {
     this.commit = commit;
+    this.current = current;
     this.keys = keys;
     this.firstKey = firstKey;
     this.before = before;
@@ -44,7 +45,7 @@ public final class RowChanges {
   /** The rows at the first {@code count} of these positions, which are ascending. */
   public RowChanges select(int[] positions, int count) {
     return new RowChanges(
-        commit, keys, firstKey, before.select(positions, count), existed, after, exists);
+        commit, current, keys, firstKey, before.select(positions, count), existed, after, exists);
   }
 
   /** The rows whose keys, after their first {@code skipped} bytes, lie outside a range. */
@@ -65,7 +66,7 @@ public final class RowChanges {
 
   /** The rows that may come, go, or get another value in one of these columns. */
   public RowChanges affecting(BitSet columnIds) {
-    if (commit.mayChange(columnIds)) {
+    if (current.mayRevive() || commit.mayChange(columnIds)) {
       return this;
     }
     int[] created = new int[before.rowCount()];
@@ -80,6 +81,24 @@ public final class RowChanges {
   /** The rows that will exist, as they will be. There may be none. */
   public Batch after() {
     return flagged(after, exists);
+  }
+
+  /** Likewise without those that are written so far in the past that they have expired already. */
+  public Batch liveAfter() {
+    if (!current.expiresRows()) {
+      return after();
+    }
+    boolean[] live = exists.clone();
+    for (int row = 0; row < before.rowCount(); row++) {
+      int position = before.position(row);
+      live[position] &= existed[position] || !current.hasExpired(lastWrite(position));
+    }
+    return flagged(after, live);
+  }
+
+  /** The timestamp that the last upsert of a row will have. */
+  public long lastWrite(int position) {
+    return current.lastWrite(position, before);
   }
 
   private Batch flagged(Batch values, boolean[] flags) {

@@ -129,7 +129,7 @@ public final class WrittenRows {
             : !isDelete(lastSteps[from + position]);
       }
       Batch after = Batch.lazy(columnIdLimit, count, id -> valuesAfter(columns.apply(id)));
-      return new RowChanges(WrittenRows.this, keys, from, before, existed, after, exists);
+      return new RowChanges(WrittenRows.this, current, keys, from, before, existed, after, exists);
     }
 
     private Vector valuesBefore(Column column) {
@@ -148,7 +148,7 @@ public final class WrittenRows {
     }
 
     private Vector valuesAfter(Column column) {
-      return column.isKey() || !(anyDelete || columnsSet.get(column.id()))
+      return column.isKey() || !(anyDelete || current.mayRevive() || columnsSet.get(column.id()))
           ? before.column(column.id())
           : overlay(column);
     }
@@ -167,6 +167,8 @@ public final class WrittenRows {
         Vector source = step == NO_STEP ? null : written[writeOfStep[step]];
         if (source != null) {
           values.append(source, step - firstSteps[writeOfStep[step]]);
+        } else if (step == NO_STEP && current.mayRevive()) {
+          current.appendRevived(position, column, values);
         } else if (step == NO_STEP) {
           values.append(before.column(column.id()), position);
         } else {

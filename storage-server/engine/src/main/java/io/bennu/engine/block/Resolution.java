@@ -1,0 +1,215 @@
+package io.bennu.engine.block;
+
+import io.bennu.api.catalog.Column;
+import io.bennu.api.vector.Vector;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sorts some rows of a block, for one read, into those that are absent, those whose stored state is
+ * right, and the <em>unsettled</em> rest, whose values it corrects one by one.
+ */
+final class Resolution {
+  private static final int[] NO_INTS = {};
+  private static final byte[][] NO_CHANGES = {};
+
+  private final Rows rows;
+  private final Block block;
+  private final Visibility visibility;
+  private @Nullable VersionFinder finder;
+  private boolean @Nullable [] absent;
+
+  /** Indexes of rows, each with the change that was last made to it, or with null if none was. */
+  private int[] unsettled = NO_INTS;
+
+  private byte[] @Nullable [] lastChanges = NO_CHANGES;
+  private int[] lastStarts = NO_INTS;
+  private int unsettledCount;
+  private int judgedCount;
+
+  Resolution(Rows rows, Visibility visibility) {
+    this.rows = rows;
+    this.block = rows.block();
+    this.visibility = visibility;
+    for (int index = 0; !block.allLive() && index < rows.count(); index++) {
+      setAbsent(index, !block.isLive(rows.row(index)));
+    }
+    ChangeList patch = block.patch();
+    long cutoff = visibility.lifetimes().row().cutoff(visibility.now());
+    if (!block.isVisible(visibility) || cutoff >= block.minTimestamp()) {
+      judgeUnchanged(patch, cutoff);
+    }
+    if (rows.changes().count() > 0 || patch.count() > 0) {
+      judgeChanged(patch);
+    }
+  }
+
+  private void judgeChanged(ChangeList patch) {
+    ChangeList changes = rows.changes();
+    if (rows.numbers() != null || rows.count() == 1) {
+      for (int index = 0; index < rows.count(); index++) {
+        if (changes.touches(rows.row(index)) || patch.touches(rows.row(index))) {
+          judge(index);
+        }
+      }
+      return;
+    }
+    int end = rows.from() + rows.count();
+    for (int word = rows.from() / Long.SIZE; word * Long.SIZE < end; word++) {
+      for (long bits = changes.changedRows(word) | patch.changedRows(word); bits != 0; bits &= bits - 1) {
+        int row = word * Long.SIZE + Long.numberOfTrailingZeros(bits);
+        if (row >= rows.from() && row < end) {
+          judge(row - rows.from());
+        }
+      }
+    }
+  }
+
+  /**
+   * Deals with the stored states that are too late for the read, or may have expired. A row that
+   * gains a change meanwhile is judged twice, to the same effect.
+   */
+  private void judgeUnchanged(ChangeList patch, long cutoff) {
+    Block.Versions versions = block.versions();
+    long upTo = visibility.upTo();
+    boolean allCommitted = block.maxCommit() <= visibility.commit();
+    boolean cutoffDecides = !visibility.lifetimes().row().hasChanged();
+    for (int index = 0, count = rows.count(); index < count; index++) {
+      int row = rows.row(index);
+      long timestamp = versions.timestamp(row);
+      boolean hidden = timestamp > upTo || (!allCommitted && versions.commit(row) > visibility.commit());
+      if ((!hidden && timestamp > cutoff) || rows.changes().touches(row) || patch.touches(row)) {
+        continue;
+      }
+      if (hidden ? versions.columnsSet(row) != null : cutoffDecides) {
+        setAbsent(index, true);
+      } else {
+        judge(index);
+      }
+    }
+  }
+
+  private void judge(int index) {
+    judgedCount++;
+    boolean exists = finder().exists(rows.row(index));
+    setAbsent(index, !exists);
+    CellSearch found = finder().search();
+    // A back-dated change may have a cell that a later stored state lacks.
+    if (!exists || (found.source == CellSearch.Source.STORED && !found.metChange)) {
+      return;
+    }
+    if (unsettledCount == unsettled.length) {
+      int room = Math.max(unsettledCount + 1, Math.min(rows.count(), 4 * unsettledCount + 64));
+      unsettled = Arrays.copyOf(unsettled, room);
+      lastChanges = Arrays.copyOf(lastChanges, room);
+      lastStarts = Arrays.copyOf(lastStarts, room);
+    }
+    lastChanges[unsettledCount] = found.source == CellSearch.Source.CHANGE ? found.data : null;
+    lastStarts[unsettledCount] = found.change;
+    unsettled[unsettledCount++] = index;
+  }
+
+  private void setAbsent(int index, boolean isAbsent) {
+    if (absent == null && isAbsent) {
+      absent = new boolean[rows.count()];
+    }
+    if (absent != null) {
+      absent[index] = isAbsent;
+    }
+  }
+
+  VersionFinder finder() {
+    if (finder == null) {
+      finder = new VersionFinder(rows, visibility);
+    }
+    return finder;
+  }
+
+  boolean @Nullable [] absent() {
+    return absent;
+  }
+
+  /** How many rows it had to look at one by one. */
+  int judgedCount() {
+    return judgedCount;
+  }
+
+  /** Whether the read is too early for some of the block's stored states. */
+  boolean hidesRows() {
+    return block.maxTimestamp() > visibility.upTo();
+  }
+
+  long steps() {
+    return finder == null ? 0 : finder.search().steps;
+  }
+
+  /** The values of absent rows mean nothing. */
+  Vector read(Column column, ColumnBuffer buffer) {
+    if (column.isKey()) {
+      return block.read(column, rows, buffer);
+    }
+    int id = column.id();
+    long cutoff = visibility.lifetimes().cellCutoff(id, visibility.now());
+    if (rows.count() == 1 && unsettledCount > 0 && cutoff < 0) {
+      byte[] data = lastChanges[0];
+      int cell = data == null ? -1 : Change.findCell(data, lastStarts[0], id);
+      if (data != null && cell >= 0) {
+        return buffer.cell(column, data, lastStarts[0], cell);
+      }
+    }
+    Vector stored = block.read(column, rows, buffer);
+    if (unsettledCount == 0 && cutoff < block.minTimestamp()) {
+      return stored;
+    }
+    ColumnPatch values = new ColumnPatch(column, stored, rows.count(), buffer);
+    if (cutoff >= block.minTimestamp()) {
+      expireStored(id, cutoff, values);
+    }
+    correctUnsettled(id, cutoff, values);
+    return values.vector();
+  }
+
+  private void expireStored(int columnId, long cutoff, ColumnPatch values) {
+    Block.Versions versions = block.versions();
+    boolean[] skipped = absent == null ? new boolean[rows.count()] : absent.clone();
+    for (int i = 0; i < unsettledCount; i++) {
+      skipped[unsettled[i]] = true;
+    }
+    for (int index = 0; index < rows.count(); index++) {
+      int row = rows.row(index);
+      if (skipped[index]) {
+        continue;
+      }
+      long timestamp = versions.timestamp(row);
+      if (timestamp <= cutoff && visibility.hasExpired(columnId, timestamp, versions.commit(row))) {
+        values.setDefault(index);
+      } else if (versions.columnsSet(row) == null) {
+        finder().correct(row, columnId, values, index);
+      }
+    }
+  }
+
+  /** Most changes set the same columns, and then a row's last one has every cell, in one place. */
+  private void correctUnsettled(int columnId, long cutoff, ColumnPatch values) {
+    int cell = 0;
+    int direct = 0;
+    for (int i = 0; i < unsettledCount; i++) {
+      byte[] data = lastChanges[i];
+      int start = lastStarts[i];
+      if (data != null && Change.timestamp(data, start) > cutoff) {
+        if (cell < 0 || cell >= Change.cellCount(data, start) || Change.columnId(data, start, cell) != columnId) {
+          cell = Change.findCell(data, start, columnId);
+        }
+        if (cell >= 0) {
+          values.set(unsettled[i], data, start, cell);
+          direct++;
+          continue;
+        }
+      }
+      finder().correct(rows.row(unsettled[i]), columnId, values, unsettled[i]);
+    }
+    if (direct > 0 && rows.isChanged()) {
+      finder().search().steps += direct;
+    }
+  }
+}

@@ -1,0 +1,97 @@
+package io.bennu.engine.compaction;
+
+import io.bennu.engine.catalog.Definition;
+import io.bennu.engine.catalog.Table;
+import io.bennu.engine.tablet.Delta;
+import io.bennu.engine.tablet.Tablet;
+
+/** Gives space back, a step at a time, though nobody writes or asks for it. One thread at a time. */
+final class Sweeper {
+  /** The files are rewritten once this fraction of what they hold has been freed. */
+  private static final int FREED_FRACTION = 4;
+
+  private final EngineParts engine;
+  private final TabletSwap swap;
+  private final Rewriter rewriter;
+  private long freedBytes;
+  private long lastSeenCommit;
+
+  Sweeper(EngineParts engine, TabletSwap swap, Rewriter rewriter) {
+    this.engine = engine;
+    this.swap = swap;
+    this.rewriter = rewriter;
+  }
+
+  /**
+   * Deletes the blobs that no read uses, and then purges a dropped table whose history has run out,
+   * merges a tablet that has much to drop, or shrinks the files. Returns whether there may be more.
+   */
+  boolean step() {
+    boolean allDeleted = swap.deleteUnreachable();
+    long newest = engine.timeline().published();
+    boolean quiet = newest == lastSeenCommit;
+    lastSeenCommit = newest;
+    long oldestRead = engine.readers().oldestCommit();
+    for (Table table : engine.catalog().all()) {
+      long before = byteSize(table);
+      if (sweep(table, oldestRead, newest)) {
+        freedBytes += Math.max(0, before - byteSize(table));
+        return true;
+      }
+    }
+    return quiet && allDeleted && freedBytes > 0 && shrinkFiles();
+  }
+
+  private boolean sweep(Table table, long oldestRead, long newest) {
+    long now = engine.timeline().clock().nowMillis();
+    Definition.Drop drop = table.definition().drop();
+    if (drop != null) {
+      Definition.Owner owner = table.definition().owner();
+      Table leader = owner == null ? table : engine.catalog().get(owner.tableId());
+      boolean due = !drop.purged()
+          && new Expiry(leader, oldestRead, now, true).isPast(drop.commit())
+          && (owner == null ? table.claimPurge(drop) : isPurged(leader) && table.claimPurge(drop));
+      if (due) {
+        swap.purge(table, drop);
+      }
+      return due;
+    }
+    Surplus surplus = new Surplus(new Expiry(table, oldestRead, now, true), newest);
+    for (Tablet tablet : table.tablets().list()) {
+      if (surplus.isWorthMerging(tablet)) {
+        rewriter.rewrite(table, tablet, Depth.MERGE);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean isPurged(Table table) {
+    Definition.Drop drop = table.definition().drop();
+    return drop != null && drop.purged();
+  }
+
+  /** While commits go on, the log and RocksDB turn their files over by themselves. */
+  private boolean shrinkFiles() {
+    if (freedBytes * FREED_FRACTION < engine.catalog().all().stream().mapToLong(Sweeper::byteSize).sum()) {
+      return false;
+    }
+    for (Table table : engine.catalog().all()) {
+      for (Tablet tablet : table.tablets().list()) {
+        if (tablet.delta().firstCommit() != Delta.EMPTY) {
+          rewriter.rewrite(table, tablet, Depth.MINOR);
+          return true;
+        }
+      }
+    }
+    engine.entries().reclaim();
+    freedBytes = 0;
+    return false;
+  }
+
+  private static long byteSize(Table table) {
+    return table.tablets().list().stream()
+        .mapToLong(tablet -> tablet.storedBytes() + tablet.delta().byteSize())
+        .sum();
+  }
+}
