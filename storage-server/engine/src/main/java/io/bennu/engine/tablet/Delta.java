@@ -28,6 +28,8 @@ public final class Delta {
   private long largestChanges;
   private final AtomicLong changeCount = new AtomicLong();
   private volatile long byteSize;
+  private final AtomicLong minOwnTimestamp = new AtomicLong(Long.MAX_VALUE);
+  private final AtomicLong maxOwnTimestamp = new AtomicLong(Long.MIN_VALUE);
   private volatile long firstCommit = EMPTY;
 
   Delta(int blockCount) {
@@ -49,6 +51,21 @@ public final class Delta {
 
   public long changeCount() {
     return changeCount.get();
+  }
+
+  /** No new row that its key dates has a smaller timestamp. It may exceed the maximum if there is none. */
+  public long minOwnTimestamp() {
+    return minOwnTimestamp.get();
+  }
+
+  public long maxOwnTimestamp() {
+    return maxOwnTimestamp.get();
+  }
+
+  /** Call for each such row, before it is published. */
+  void noteOwnTimestamp(long timestamp) {
+    minOwnTimestamp.setRelease(Math.min(minOwnTimestamp.getPlain(), timestamp));
+    maxOwnTimestamp.setRelease(Math.max(maxOwnTimestamp.getPlain(), timestamp));
   }
 
   /** The log is needed from this commit on. */

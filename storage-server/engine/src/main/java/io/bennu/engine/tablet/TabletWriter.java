@@ -14,6 +14,7 @@ import io.bennu.engine.block.Rows;
 import io.bennu.engine.block.Stamp;
 import io.bennu.engine.block.VersionFinder;
 import io.bennu.engine.block.Visibility;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -38,6 +39,9 @@ public final class TabletWriter {
       boolean isNew = place == Tablet.NOT_FOUND;
       if (isNew) {
         added[addedCount++] = row;
+        if (write.isSelfDated()) {
+          delta.noteOwnTimestamp(write.timestamp(row, stamp));
+        }
         // A delete is kept even so: it hides what is later written with an earlier date.
         int[] columnsSet = delete ? null : write.columnsSet();
         place = builder.addKey(
@@ -111,6 +115,7 @@ public final class TabletWriter {
         .filter(row -> holds(next, newRows.keys(), row))
         .toArray();
     if (rows.length > 0) {
+      Arrays.stream(rows).mapToLong(newRows::timestamp).forEach(next.delta()::noteOwnTimestamp);
       next.delta().builder().copy(old.delta().builder(), rows, rows.length);
       next.delta().noteAdded(next.flushedCommit() + 1);
     }
@@ -126,6 +131,9 @@ public final class TabletWriter {
       if (Change.isCommittedBy(changes.data(), changes.start(index), Long.MAX_VALUE)
           && holds(next, block.block().keys(), row)) {
         long place = locateOrHoldPlace(next, block.slice(row, row + 1), keyColumns);
+        if (place >> 32 == 0) {
+          next.delta().noteOwnTimestamp(Change.timestamp(changes.data(), changes.start(index)));
+        }
         next.delta()
             .addChange((int) (place >> 32), (int) place, changes.data(), changes.start(index));
         next.delta().noteAdded(next.flushedCommit() + 1);
