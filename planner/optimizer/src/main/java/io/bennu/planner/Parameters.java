@@ -74,6 +74,16 @@ public final class Parameters {
     return List.copyOf(derived);
   }
 
+  /** What a ROW_TIMESTAMP column of this type gets if it is left out. */
+  public Expr writeTime(DataType column) {
+    DataType type = column.category() == Category.TEMPORAL ? DataType.TIMESTAMP : DataType.BIGINT;
+    DerivedParameter time = new DerivedParameter.WriteTime(type);
+    if (!derived.contains(time)) {
+      derived.add(time);
+    }
+    return Types.cast(new Expr.Parameter(types.length + 1 + derived.indexOf(time), type), column);
+  }
+
   private Expr hoistSubqueries(Expr expr) {
     return expr instanceof Expr.External call && call.function() instanceof SubqueryValue subquery
         ? derive(expr, () -> new DerivedParameter.Queried(optimize(subquery.plan())))

@@ -12,6 +12,7 @@ import io.bennu.exec.Scalar;
 import io.bennu.planner.DerivedParameter;
 import io.bennu.planner.PlannedStatement;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A shared plan, with the parts that belong to one session. */
@@ -37,6 +38,9 @@ final class Prepared {
   /** One for each index that it reads, once it has run over uncommitted writes. */
   private @Nullable List<IndexFollower> followers;
 
+  /** The place of the time of the write among the derived parameters, or -1. */
+  private final int writeTime;
+
   /** Works out a derived parameter from the arguments before it. */
   private interface Derivation {
     @Nullable
@@ -51,10 +55,16 @@ final class Prepared {
         .map(parameter -> derivation(parameter, environment))
         .toArray(Derivation[]::new);
     argumentCount = parameterCount + 1 + derived.length;
+    writeTime = IntStream.range(0, derived.length)
+        .filter(i -> plan.statement.derivedParameters().get(i) instanceof DerivedParameter.WriteTime)
+        .findFirst()
+        .orElse(-1);
   }
 
   private static Derivation derivation(DerivedParameter parameter, Environment environment) {
-    if (parameter instanceof DerivedParameter.Computed computed) {
+    if (parameter instanceof DerivedParameter.WriteTime time) {
+      return (arguments, reading) -> environment.options().writeTime(time.type());
+    } else if (parameter instanceof DerivedParameter.Computed computed) {
       Scalar scalar = Scalar.of(environment.sequences().bind(computed.expression()));
       return (arguments, reading) -> scalar.evaluate(arguments);
     }
@@ -180,7 +190,7 @@ final class Prepared {
     return arguments;
   }
 
-  /** The same without the derived ones, and with room for some more at the end. */
+  /** The same without the derived ones but the time of the write, and with room for some more at the end. */
   @Nullable
   Object[] given(Parameters values, int row, int room) {
     @Nullable Object[] arguments = new Object[argumentCount + room];
@@ -189,6 +199,10 @@ final class Prepared {
     }
     if (plan.usesStartTime) {
       arguments[parameterCount] = environment.options().now();
+    }
+    if (writeTime >= 0) {
+      arguments[parameterCount + 1 + writeTime] = environment.options().writeTime(
+          ((DerivedParameter.WriteTime) plan.statement.derivedParameters().get(writeTime)).type());
     }
     if (plan.dependencies.times.readsParameter()) {
       environment.plans().noteRun(plan.text, arguments.clone());

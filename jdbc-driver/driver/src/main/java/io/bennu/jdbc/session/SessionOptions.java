@@ -3,6 +3,7 @@ package io.bennu.jdbc.session;
 import io.bennu.api.Commit;
 import io.bennu.api.ReadView;
 import io.bennu.api.catalog.Column;
+import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -44,6 +45,14 @@ public record SessionOptions(
                 .map(column -> column.type().category())
                 .anyMatch(
                     kind -> kind == TypeKind.Category.TEXT || kind == TypeKind.Category.BINARY));
+  }
+
+  /** What a ROW_TIMESTAMP key gets if it is left out: a TIMESTAMP like NOW(), or milliseconds. */
+  Object writeTime(DataType type) {
+    if (type.equals(DataType.BIGINT)) {
+      return hasScn() ? before : System.currentTimeMillis();
+    }
+    return hasScn() ? Instant.ofEpochMilli(before) : now();
   }
 
   /** The time of day as a zoneless value. */

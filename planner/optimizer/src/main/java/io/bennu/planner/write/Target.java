@@ -1,18 +1,19 @@
 package io.bennu.planner.write;
 
-import io.bennu.planner.dynamic.DynamicColumns;
-import io.bennu.parser.ExtendedName;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.Generator;
+import io.bennu.api.catalog.RowTimestamps;
 import io.bennu.api.catalog.SchemaRules;
 import io.bennu.api.catalog.Sequence;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
+import io.bennu.parser.ExtendedName;
 import io.bennu.parser.Statement;
 import io.bennu.parser.StatementParser;
 import io.bennu.planner.bind.ResolvedName;
+import io.bennu.planner.dynamic.DynamicColumns;
 import io.bennu.planner.expr.Types;
 import io.bennu.planner.function.SequenceCall;
 import io.bennu.planner.schema.ColumnDefaults;
@@ -186,6 +187,8 @@ final class Target {
       Sequence sequence = new Sequence(
           identity.sequenceId(), 0, CatalogObject.GLOBAL, name, identity.options(), null);
       return Optional.of(new SequenceCall(sequence, SequenceCall.Kind.NEXT).over(List.of()));
+    } else if (RowTimestamps.marks(column)) {
+      return Optional.of(planning.parameters().writeTime(column.type()));
     } else if (column.generator() instanceof Generator.Expression expression) {
       boolean ofTable =
           relation.table().column(column.id()).filter(own -> !own.hidden()).isPresent();
