@@ -113,6 +113,17 @@ final class ThinSession {
           : new Reply.Value(answer);
     } else if (call instanceof Call.ParseType type) {
       return new Reply.Type(session.type(type.spelling()));
+    } else if (call instanceof Call.ResolveTable table) {
+      return new Reply.Name(session.cells().resolve(table.name()));
+    } else if (call instanceof Call.DefineRaw define) {
+      session.cells().define(define.ddl());
+      return null;
+    } else if (call instanceof Call.ReadCells read) {
+      Interrupter interrupter = start();
+      Rows rows = session.cells().read(read.scan(), read.before(), interrupter);
+      return new Reply.Result(List.of(), 0, null, firstFrame(rows, interrupter, batches));
+    } else if (call instanceof Call.Mutate mutate) {
+      return new Reply.Outcome(session.cells().mutate(mutate.table(), mutate.rows()));
     }
     throw SqlError.PROTOCOL_VIOLATION.with("This socket already has a session.");
   }

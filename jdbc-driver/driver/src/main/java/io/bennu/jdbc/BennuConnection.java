@@ -1,5 +1,6 @@
 package io.bennu.jdbc;
 
+import io.bennu.cells.CellStore;
 import io.bennu.api.error.SqlError;
 import io.bennu.jdbc.session.Backend;
 import io.bennu.jdbc.session.Compiled;
@@ -35,6 +36,11 @@ final class BennuConnection extends BaseConnection {
 
   Backend session() {
     return session;
+  }
+
+  @Override
+  CellStore wrapped() {
+    return new BennuCellStore(this, session.cells());
   }
 
   boolean phoenixMode() {

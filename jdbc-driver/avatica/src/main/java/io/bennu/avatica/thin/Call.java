@@ -1,5 +1,9 @@
 package io.bennu.avatica.thin;
 
+import io.bennu.api.cell.RowMutation;
+import io.bennu.api.cell.CellScan;
+import io.bennu.api.catalog.TableName;
+import io.bennu.api.catalog.RawDdl;
 import io.bennu.api.io.RecordCodec;
 import io.bennu.jdbc.session.GeneratedKeys;
 import java.util.List;
@@ -63,6 +67,14 @@ public sealed interface Call {
   record Metadata(String method, List<@Nullable Object> arguments) implements Call {}
 
   record ParseType(String spelling) implements Call {}
+
+  record ResolveTable(String name) implements Call {}
+
+  record DefineRaw(RawDdl ddl) implements Call {}
+
+  record ReadCells(CellScan scan, long before) implements Call {}
+
+  record Mutate(TableName table, List<RowMutation> rows) implements Call {}
 
   /** A call of the session's method of this name, whose answer is one value or none. */
   record Control(Action action, @Nullable Object argument) implements Call {}

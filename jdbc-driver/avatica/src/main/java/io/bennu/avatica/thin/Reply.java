@@ -1,5 +1,7 @@
 package io.bennu.avatica.thin;
 
+import io.bennu.api.cell.Mutated;
+import io.bennu.api.catalog.TableName;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.RecordCodec;
@@ -42,6 +44,10 @@ public record Reply(
   public record Value(@Nullable Object value) implements Answer {}
 
   public record Type(DataType type) implements Answer {}
+
+  public record Name(TableName table) implements Answer {}
+
+  public record Outcome(Mutated mutated) implements Answer {}
 
   public record Description(List<DataType> parameterTypes, boolean returnsRows, boolean isWrite)
       implements Answer {}

@@ -1,5 +1,6 @@
 package io.bennu.avatica.thin;
 
+import io.bennu.jdbc.session.CellCalls;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.type.DataType;
@@ -217,6 +218,11 @@ final class ThinBackend implements RemoteBackend {
   @Override
   public void cancelWork() {
     channel.cancel();
+  }
+
+  @Override
+  public CellCalls cells() {
+    return new ThinCells(this, channel);
   }
 
   @Override

@@ -89,6 +89,8 @@ public interface Backend extends AutoCloseable {
 
   void ping(Duration timeout);
 
+  CellCalls cells();
+
   boolean isClosed();
 
   /** Stops running work and drops uncommitted writes. */

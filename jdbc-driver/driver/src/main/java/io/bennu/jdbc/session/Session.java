@@ -34,6 +34,7 @@ public final class Session implements Backend {
   private final Queries queries;
   private final Definer definer;
   private final Controls controls;
+  private final CellCalls cells;
 
   /** For the work of calls that belong to no statement. */
   private final Interrupter own;
@@ -50,6 +51,7 @@ public final class Session implements Backend {
     queries = new Queries(commands, transactions);
     definer = new Definer(environment, commands, transactions);
     controls = new Controls(environment, commands, transactions, new Cursors(commands, queries));
+    cells = new SessionCells(this, environment, transactions);
     own = newInterrupter();
   }
 
@@ -289,6 +291,11 @@ public final class Session implements Backend {
   @Override
   public synchronized void ping(Duration timeout) {
     store.ping(timeout);
+  }
+
+  @Override
+  public CellCalls cells() {
+    return cells;
   }
 
   @Override

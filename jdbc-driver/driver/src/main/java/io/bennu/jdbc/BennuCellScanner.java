@@ -1,0 +1,101 @@
+package io.bennu.jdbc;
+
+import io.bennu.api.error.SqlError;
+import io.bennu.api.vector.Batch;
+import io.bennu.api.vector.BytesVector;
+import io.bennu.api.vector.LongVector;
+import io.bennu.cells.Bytes;
+import io.bennu.cells.Cell;
+import io.bennu.cells.CellScanner;
+import io.bennu.jdbc.session.CellCalls;
+import io.bennu.jdbc.session.Rows;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Turns batches in the {@link CellCalls#SHAPE} into cells. Neighbours share what they repeat. */
+final class BennuCellScanner implements CellScanner {
+  private final BennuConnection connection;
+  private final Rows rows;
+  private Cell[] cells = {};
+  private int next;
+  private boolean closed;
+  private @Nullable SQLException failure;
+
+  BennuCellScanner(BennuConnection connection, Rows rows) {
+    this.connection = connection;
+    this.rows = rows;
+  }
+
+  @Override
+  public @Nullable Cell next() throws SQLException {
+    return hasCell() ? cells[next++] : null;
+  }
+
+  @Override
+  public List<Cell> nextRow() throws SQLException {
+    List<Cell> row = new ArrayList<>();
+    while (hasCell() && (row.isEmpty() || row.get(0).row().equals(cells[next].row()))) {
+      row.add(cells[next++]);
+    }
+    return row;
+  }
+
+  /** A scan that failed goes on failing, so that it cannot pass for one that ended. */
+  private boolean hasCell() throws SQLException {
+    if (next < cells.length) {
+      return true;
+    } else if (failure != null) {
+      throw failure;
+    } else if (closed) {
+      throw Errors.of(SqlError.BAD_CURSOR_STATE, "The scanner is closed.");
+    }
+    try {
+      cells = connection.call(() -> cellsOf(rows.next()));
+    } catch (SQLException e) {
+      failure = e;
+      throw e;
+    }
+    next = 0;
+    return cells.length > 0;
+  }
+
+  private static Cell[] cellsOf(@Nullable Batch batch) {
+    if (batch == null) {
+      return new Cell[0];
+    }
+    BytesVector keys = (BytesVector) batch.column(0);
+    BytesVector families = (BytesVector) batch.column(1);
+    BytesVector qualifiers = (BytesVector) batch.column(2);
+    long[] timestamps = ((LongVector) batch.column(3)).values();
+    BytesVector values = (BytesVector) batch.column(4);
+    Cell[] cells = new Cell[batch.rowCount()];
+    Bytes row = null;
+    Bytes family = null;
+    String familyName = "";
+    for (int i = 0; i < cells.length; i++) {
+      int at = batch.position(i);
+      if (row == null || !row.matches(keys.data(), keys.start(at), keys.end(at))) {
+        row = bytes(keys, at);
+      }
+      if (family == null || !family.matches(families.data(), families.start(at), families.end(at))) {
+        family = bytes(families, at);
+        familyName = family.toText();
+      }
+      cells[i] = new Cell(row, familyName, bytes(qualifiers, at), timestamps[at], bytes(values, at));
+    }
+    return cells;
+  }
+
+  private static Bytes bytes(BytesVector vector, int position) {
+    return Bytes.of(vector.data(), vector.start(position), vector.end(position));
+  }
+
+  @Override
+  public void close() throws SQLException {
+    closed = true;
+    next = cells.length;
+    Errors.guard(rows::close);
+  }
+}
