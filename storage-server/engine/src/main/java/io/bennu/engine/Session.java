@@ -119,8 +119,10 @@ final class Session implements Store {
   public long estimateRows(long tableId) {
     requireOpen();
     Table table = access.table(tableId);
-    return access.sharesWithOthers(table)
-        ? TenantRows.count(table, access.tenant(), pins)
+    if (table.definition().lifetimes().row().isSet() && !access.sharesWithOthers(table)) {
+      return statistics(tableId).rows();
+    }
+    return access.sharesWithOthers(table) ? TenantRows.count(table, access.tenant(), pins)
         : table.tablets().list().stream().mapToLong(Tablet::estimateRows).sum();
   }
 
@@ -132,7 +134,7 @@ final class Session implements Store {
       return new TableStatistics(estimateRows(tableId), Map.of());
     }
     try (Readers.Pin pin = pins.pinTablets(null)) {
-      return access.show(engine.statistics().of(table, pin.commit()), table);
+      return access.show(engine.statistics().of(table, pin), table);
     }
   }
 

@@ -32,7 +32,7 @@ final class TenantRows {
               new ScanRequest(schema, List.of(), Plan.Direction.ANY),
               table.tablets(),
               table.rowKeys(),
-              new Visibility(pin.commit(), ReadView.UNBOUNDED),
+              Visibility.of(table.definition().lifetimes(), pin.commit(), ReadView.UNBOUNDED, pin::millis),
               ENOUGH,
               null,
               (tablet, nanos) -> {}),

@@ -116,6 +116,9 @@ public final class TenantView {
    */
   public Plan.Scan confine(
       Plan.Scan scan, TableSchema table, IntFunction<@Nullable Column> columns) {
+    if (table.options().raw()) {
+      return scan; // All of it is every tenant's to read, under whatever mapping.
+    }
     List<Column> read =
         scan.columns().stream().map(asked -> confine(asked, columns)).toList();
     Expr filter = scan.keyFilter();

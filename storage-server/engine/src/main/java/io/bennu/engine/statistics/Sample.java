@@ -1,6 +1,5 @@
 package io.bennu.engine.statistics;
 
-import io.bennu.api.ReadView;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.catalog.TableStatistics;
@@ -28,7 +27,7 @@ final class Sample {
 
   private Sample() {}
 
-  static TableStatistics take(TableSchema schema, List<Tablet> tablets, long commit) {
+  static TableStatistics take(TableSchema schema, List<Tablet> tablets, Visibility visibility) {
     List<Rows> all = new ArrayList<>();
     for (Tablet tablet : tablets) {
       for (int run = 0; run < tablet.runs().size(); run++) {
@@ -41,7 +40,7 @@ final class Sample {
     int wanted = Math.max(
         FEWEST_STRETCHES, Math.min(MOST_STRETCHES, PAGES / schema.columns().size()));
     List<Rows> chosen = spaced(all, wanted);
-    Visibility visibility = new Visibility(commit, ReadView.UNBOUNDED);
+    
     List<ResolvedRows> stretches =
         chosen.stream().map(rows -> new ResolvedRows(rows, visibility)).toList();
     long live = stretches.stream().mapToLong(rows -> livePositions(rows).length).sum();

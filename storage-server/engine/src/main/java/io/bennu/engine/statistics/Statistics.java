@@ -1,8 +1,12 @@
 package io.bennu.engine.statistics;
 
+import io.bennu.api.ReadView;
+import io.bennu.api.catalog.Retention;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.catalog.TableStatistics;
+import io.bennu.engine.block.Visibility;
 import io.bennu.engine.catalog.Table;
+import io.bennu.engine.commit.Readers;
 import io.bennu.engine.tablet.Run;
 import io.bennu.engine.tablet.Tablet;
 import java.util.List;
@@ -14,23 +18,34 @@ public final class Statistics {
   /** The share of a table's rows that may be written before it is sampled again. */
   private static final double TOLERATED_CHANGE = 0.2;
 
-  private record Entry(TableStatistics statistics, int version, long writes) {}
+  private record Entry(TableStatistics statistics, int version, long writes, long staleAt) {}
 
   private final Map<Long, Entry> entries = new ConcurrentHashMap<>();
 
-  /** The caller must have pinned the tablets at this commit. */
-  public TableStatistics of(Table table, long pinnedCommit) {
+  /** The pin must hold the tablets. */
+  public TableStatistics of(Table table, Readers.Pin pin) {
     TableSchema schema = table.definition().current();
     List<Tablet> tablets = table.tablets().list();
     long writes = tablets.stream().mapToLong(Statistics::writes).sum();
     Entry entry = entries.get(schema.id());
     if (entry == null
         || entry.version != schema.version()
+ || (entry.staleAt != Retention.FOREVER && pin.millis() >= entry.staleAt)
         || Math.abs(writes - entry.writes) > TOLERATED_CHANGE * entry.statistics.rows()) {
-      entry = new Entry(Sample.take(schema, tablets, pinnedCommit), schema.version(), writes);
+      Visibility visibility =
+          Visibility.of(table.definition().lifetimes(), pin.commit(), ReadView.UNBOUNDED, pin::millis);
+      entry = new Entry(Sample.take(schema, tablets, visibility), schema.version(), writes, staleAt(schema, pin));
       entries.put(schema.id(), entry);
     }
     return entry.statistics;
+  }
+
+  /** When expiry may have changed as much as is tolerated, were the rows written evenly. */
+  private static long staleAt(TableSchema schema, Readers.Pin pin) {
+    long ttl = schema.options().familyRetention().values().stream()
+        .mapToLong(Retention::ttlMillis)
+        .reduce(schema.options().retention().ttlMillis(), Math::min);
+    return ttl == Retention.FOREVER ? ttl : pin.millis() + (long) (TOLERATED_CHANGE * ttl);
   }
 
   public void forget(long tableId) {
