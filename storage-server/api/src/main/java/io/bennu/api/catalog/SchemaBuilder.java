@@ -15,13 +15,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A table's definition while it is being changed. */
 public final class SchemaBuilder {
-  private final long originId;
   private String keyName;
   private final List<KeyPart> key;
   private final Map<Integer, Column> columns = new LinkedHashMap<>();
   private final Set<Ddl.ColumnName> names = new HashSet<>();
   private final Set<String> families;
   private long id;
+  private long originId;
   private int version;
   private long timestamp;
   private TableName name;
@@ -108,6 +108,11 @@ public final class SchemaBuilder {
 
   public SchemaBuilder id(long value) {
     id = value;
+    return this;
+  }
+
+  public SchemaBuilder originId(long value) {
+    originId = value;
     return this;
   }
 
