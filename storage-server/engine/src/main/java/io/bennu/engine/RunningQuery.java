@@ -1,6 +1,7 @@
 package io.bennu.engine;
 
 import static java.util.Objects.requireNonNull;
+
 import io.bennu.api.Cursor;
 import io.bennu.api.ReadView;
 import io.bennu.api.key.KeySelection;
@@ -18,6 +19,7 @@ import io.bennu.engine.scan.ScanContext;
 import io.bennu.engine.scan.Scans;
 import io.bennu.engine.tablet.Tablet;
 import io.bennu.engine.tablet.Tablets;
+import io.bennu.exec.expiry.Lifetimes;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -130,8 +132,10 @@ final class RunningQuery implements Cursor, TableReader, BooleanSupplier, ObjLon
       long rowGoal,
       @Nullable BlockFilter blocks) {
     Tablets tablets = table.tabletsToRead(seen.before());
+    Lifetimes lifetimes = table.definition().lifetimes();
+    Visibility judged = lifetimes.areSet() ? Visibility.of(lifetimes, seen.commit(), seen.before(), pin::millis) : seen;
     return Scans.start(
-        new ScanContext(request, tablets, table.rowKeys(), seen, rowGoal, blocks, this), keys);
+        new ScanContext(request, tablets, table.rowKeys(), judged, rowGoal, blocks, this), keys);
   }
 
   private Table table(long id) {

@@ -128,11 +128,6 @@ public final class Group implements Block {
     return new GroupBounds(Rows.all(this, changes), directory, columns, read);
   }
 
-  /** Bounds on the stored values of these columns. */
-  public BlockFilter.Statistics statistics(List<Column> columns) {
-    return statistics(columns, ChangeList.EMPTY, Visibility.ALL);
-  }
-
   /** The row with this key, or -1. */
   public int find(byte[] key, int from, int to, long hash) {
     return blob.get(GroupParts.KEYS, GroupParts.Keys::new).find(key, from, to, hash);

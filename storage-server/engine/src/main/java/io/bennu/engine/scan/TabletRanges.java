@@ -83,11 +83,9 @@ final class TabletRanges {
     Rows all = tablet.group(run, groupsByRun[run][index]);
     Group group = (Group) all.block();
     BlockFilter blocks = scan.blocks();
-    boolean boundsHold =
-        all.changes().count() == 0 && !group.hasPatch() && group.isVisible(scan.visibility());
-    if (blocks != null
-        && boundsHold
-        && !blocks.mayMatch(group.statistics(scan.request().columns()))) {
+    if (all.isEmptyFor(scan.visibility())
+        || (blocks != null
+            && !blocks.mayMatch(group.statistics(scan.request().columns(), all.changes(), scan.visibility())))) {
       return null;
     }
     return ranges.select(all, group.summary().firstKey(), group.summary().lastKey());
