@@ -1,5 +1,6 @@
 package io.bennu.engine.scan;
 
+import io.bennu.api.catalog.RowTimestamps;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
 import io.bennu.api.key.KeySelection;
@@ -99,7 +100,7 @@ final class TabletRanges {
   /** The wanted new rows, in up to two sets: the sorted ones and the tail. */
   List<Rows> newRows(boolean inKeyOrder) {
     NewRows block = tablet.delta().newRows();
-    if (block.rowCount() == 0) {
+    if (block.rowCount() == 0 || !mayWantNewRows()) {
       return List.of();
     }
     NewRowsOrder order = tablet.delta().order();
@@ -128,6 +129,14 @@ final class TabletRanges {
       sets.add(all.with(tail, tail.length));
     }
     return sets;
+  }
+
+  /** False if their keys date them, and the scan wants other times. */
+  boolean mayWantNewRows() {
+    BlockFilter blocks = scan.blocks();
+    return blocks == null
+        || scan.rowKeys().timestampPart() == RowTimestamps.NONE
+        || blocks.mayMatch(KeyBounds.of(tablet.delta(), scan.request().columns()));
   }
 
   private int[] wantedOf(NewRows block, int firstRow) {

@@ -51,7 +51,7 @@ final class UnorderedScan implements TableScan {
 
   private void addNewRows(TabletRanges wanted, boolean exact) {
     Rows all = wanted.tablet().newRows();
-    if (all.count() == 0) {
+    if (all.count() == 0 || !wanted.mayWantNewRows()) {
       return;
     }
     if (!exact || !wanted.isWhole()) {

@@ -1,5 +1,7 @@
 package io.bennu.exec.expr;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bennu.api.error.BennuException;
 import io.bennu.api.io.Bytes;
 import io.bennu.api.plan.Expr;
@@ -10,8 +12,11 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The bounds that a condition's comparisons and IN lists put on its fields. Immutable. */
+/** The bounds that a condition's comparisons, IN lists and ORs put on its fields. Immutable. */
 public final class BlockBounds {
+  /** A longer OR would cost a small scan more to bind than it could save. */
+  private static final int MAX_BRANCHES = 32;
+
   private record Limited(
       Expr.Field field, Operator operator, List<Expr> values, List<RowExpr> compiled) {}
 
@@ -19,12 +24,25 @@ public final class BlockBounds {
 
   private final List<Limited> tests = new ArrayList<>();
 
+  /** For each OR whose every branch has bounds, those bounds. */
+  private final List<List<BlockBounds>> choices = new ArrayList<>();
+
   public BlockBounds(Expr condition) {
     for (Expr term : Exprs.flatten(Operator.AND, condition)) {
-      if (term instanceof Expr.Call call) {
+      if (term instanceof Expr.Call call && call.operator() == Operator.OR) {
+        List<Expr> branches = Exprs.flatten(Operator.OR, call);
+        List<BlockBounds> bounds = branches.stream().limit(MAX_BRANCHES).map(BlockBounds::new).toList();
+        if (bounds.size() == branches.size() && bounds.stream().noneMatch(BlockBounds::isEmpty)) {
+          choices.add(bounds);
+        }
+      } else if (term instanceof Expr.Call call) {
         add(Exprs.constantLast(call));
       }
     }
+  }
+
+  private boolean isEmpty() {
+    return tests.isEmpty() && choices.isEmpty();
   }
 
   private void add(Expr.Call call) {
@@ -41,6 +59,18 @@ public final class BlockBounds {
 
   /** Passes the blocks that are within the bounds and pass the other filter, if there is one. */
   public @Nullable BlockFilter bind(Bindings bindings, @Nullable BlockFilter other) {
+    BlockFilter all = bindTests(bindings, other);
+    for (List<BlockBounds> choice : choices) {
+      List<BlockFilter> branches =
+          choice.stream().map(branch -> requireNonNull(branch.bind(bindings, null))).toList();
+      BlockFilter rest = all;
+      all = block -> branches.stream().anyMatch(branch -> branch.mayMatch(block))
+          && (rest == null || rest.mayMatch(block));
+    }
+    return all;
+  }
+
+  private @Nullable BlockFilter bindTests(Bindings bindings, @Nullable BlockFilter other) {
     if (tests.isEmpty()) {
       return other;
     }

@@ -1,15 +1,16 @@
 package io.bennu.exec.operator;
 
-import io.bennu.api.key.KeySelection;
-import io.bennu.api.mapping.MappedTables;
-import io.bennu.api.mapping.MappedScan;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.KeyPart;
+import io.bennu.api.catalog.RowTimestamps;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.key.KeyCodec;
+import io.bennu.api.key.KeySelection;
+import io.bennu.api.mapping.MappedScan;
+import io.bennu.api.mapping.MappedTables;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.plan.Plan;
@@ -18,6 +19,7 @@ import io.bennu.api.scan.ScanRequest;
 import io.bennu.api.scan.TableScan;
 import io.bennu.api.vector.Batch;
 import io.bennu.exec.batch.Batches;
+import io.bennu.exec.expr.BlockBounds;
 import io.bennu.exec.expr.Condition;
 import io.bennu.exec.expr.Exprs;
 import io.bennu.exec.keys.KeySelector;
@@ -50,6 +52,9 @@ final class ScanNode implements Node {
   private final Condition.@Nullable Factory keyTest;
   private final boolean manyTerms;
 
+  /** The key filter's bounds, if a part of the key is the row's time and others come before it. */
+  private final @Nullable BlockBounds timeBounds;
+
   private ScanNode(Plan.Scan scan, List<Column> columns) {
     TableSchema table = scan.table();
     Expr keyFilter = scan.keyFilter();
@@ -61,9 +66,10 @@ final class ScanNode implements Node {
     withKey = new ScanRequest(table, all, scan.direction(), scan.extent());
     keyColumns =
         table.key().stream().mapToInt(part -> indexOf(all, part.column())).toArray();
-    keyTest = keyFilter == null
-        ? null
-        : Condition.compile(Exprs.moveFields(keyFilter, part -> keyColumns[part]));
+    Expr ofColumns = keyFilter == null ? null : Exprs.moveFields(keyFilter, part -> keyColumns[part]);
+    keyTest = ofColumns == null ? null : Condition.compile(ofColumns);
+    timeBounds =
+        ofColumns != null && RowTimestamps.keyIndex(table) > 0 ? new BlockBounds(ofColumns) : null;
     manyTerms = keyFilter != null && terms(keyFilter) > MANY_TERMS;
   }
 
@@ -122,14 +128,16 @@ final class ScanNode implements Node {
 
   private TableScan read(
       Run run, KeySelector.Selected selected, long rowGoal, @Nullable BlockFilter blocks) {
-    if (selected.exact()) {
+    BlockBounds bounds = selected.keys() instanceof KeySelection.Ranges ? timeBounds : null;
+    if (selected.exact() && bounds == null) {
       return scan(run, request, selected.keys(), rowGoal, blocks);
     }
+    TableScan wide = scan(
+        run, withKey, selected.keys(), rowGoal, bounds == null ? blocks : bounds.bind(run.bindings(), blocks));
     Predicate<byte[]> test = selected.test();
     Condition.Factory condition =
         manyTerms && test != null ? bindings -> lookingUp(test) : requireNonNull(keyTest);
-    TableScan matching =
-        Stage.filter(run, scan(run, withKey, selected.keys(), rowGoal, blocks), condition);
+    TableScan matching = selected.exact() ? wide : Stage.filter(run, wide, condition);
     int width = request.columns().size();
     return Stage.over(matching, false, reader -> new Stage.Step(reader) {
       @Override
