@@ -71,8 +71,6 @@ class RefusalTest {
       SELECT 1 FROM t JOIN u USING (v) => UNKNOWN_COLUMN => on the right side
       SELECT 1 FROM t WHERE k = :1 OR k = ? => SYNTAX => not both
       SELECT :0 => SYNTAX => numbered from :1
-      SELECT * FROM t (d VARCHAR) => UNSUPPORTED => A dynamic column
-      SELECT * FROM t FOR SYSTEM_TIME AS OF NOW() => UNSUPPORTED => FOR SYSTEM_TIME
       """)
   void refusesInItsOwnWords(String sql, SqlError error, String words) {
     BennuException e = catchThrowableOfType(BennuException.class, () -> catalog.plan(sql));

@@ -1,9 +1,13 @@
 package io.bennu.parser;
 
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.AND;
 import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.AS;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.BETWEEN;
 import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.EXTEND;
 import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.IDENTIFIER;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.NOT;
 import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.OF;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.OR;
 import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.QUOTED_IDENTIFIER;
 
 import io.bennu.api.error.SqlError;
@@ -13,19 +17,28 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.impl.Token;
 
 /**
  * Respells what may follow a table's name in FROM. A dynamic column becomes one name, which
  * {@link DynamicColumn#of} reads. {@code FOR SYSTEM_TIME ALL} and {@code BETWEEN} become an {@code
- * AS OF}, with {@link #EVERY_TIME} as its value or as the left side of the BETWEEN.
+ * AS OF}, with {@link #EVERY_TIME} as its value or as the left side of the BETWEEN. {@code FROM a
+ * TO b} becomes a NOT BETWEEN. A table function that has a time becomes the table {@link #TIMED_CALL},
+ * as of {@code call OR time}.
  */
 public final class TableForms {
   /** No bare name has a space. */
   public static final String EVERY_TIME = "EVERY TIME";
 
+  public static final String TIMED_CALL = "TIMED CALL";
+
   private static final Set<String> AFTER_FROM =
       Set.of("WHERE", "GROUP", "HAVING", "ORDER", "UNION", "INTERSECT", "EXCEPT", "VALUES", "WITH");
+
+  /** What follows the TO of an interval's units. */
+  private static final Set<String> LAST_UNITS = Set.of("MONTH", "HOUR", "MINUTE", "SECOND");
 
   /** Where the tokens at one depth of parentheses have got to. */
   private enum Place {
@@ -60,6 +73,13 @@ public final class TableForms {
     while (forms.index < forms.written.size()) {
       forms.step();
     }
+  }
+
+  /** Whether a node is one of the names that this class puts in. */
+  public static boolean is(String name, SqlNode node) {
+    return node instanceof SqlIdentifier written
+        && written.names.equals(List.of(name))
+        && !written.isComponentQuoted(0);
   }
 
   private void step() {
@@ -151,21 +171,66 @@ public final class TableForms {
   private void systemTime() {
     Token start = ahead(0);
     boolean extended = image(-1).equals(")") && out.get(out.size() - 2).image.equals("TYPE");
-    if (place != Place.TABLE_NAME && !extended) {
+    List<Token> call = takeTableCall();
+    if (place != Place.TABLE_NAME && !extended && call.isEmpty()) {
       throw invalid(start, "FOR SYSTEM_TIME goes straight after a table's name, before its alias");
     }
     out.add(written.get(index++));
     out.add(written.get(index++));
     Token form = ahead(0);
-    if (form.image.equals("ALL") || form.image.equals("BETWEEN")) {
-      out.add(Tokens.inPlaceOf(form, AS, "AS"));
-      out.add(Tokens.inPlaceOf(form, OF, "OF"));
+    out.add(Tokens.inPlaceOf(form, AS, "AS"));
+    out.add(Tokens.inPlaceOf(form, OF, "OF"));
+    if (!call.isEmpty()) {
+      out.addAll(call);
+      out.add(Tokens.inPlaceOf(form, OR, "OR"));
+    }
+    if (form.image.equals("AS") && image(1).equals("OF")) {
+      index += 2;
+    } else if (Set.of("ALL", "BETWEEN", "FROM").contains(form.image)) {
       out.add(Tokens.inPlaceOf(form, IDENTIFIER, EVERY_TIME));
       index += form.image.equals("ALL") ? 1 : 0;
-    } else if (!form.image.equals("AS")) {
-      throw invalid(form, "FOR SYSTEM_TIME takes AS OF a time, BETWEEN a time AND a time, or ALL");
+      if (form.image.equals("FROM")) {
+        halfOpenPeriod();
+      }
+    } else {
+      throw invalid(form, "FOR SYSTEM_TIME takes AS OF a, BETWEEN a AND b, FROM a TO b, or ALL");
     }
     place = Place.AFTER_TABLE;
+  }
+
+  /** If {@code TABLE(call)} came last, leaves a name in its place and returns {@code (call)}. */
+  private List<Token> takeTableCall() {
+    int open = out.size() - 1;
+    for (int depth = 0; open > 0; open--) {
+      String image = out.get(open).image;
+      depth += image.equals(")") ? 1 : image.equals("(") ? -1 : 0;
+      if (depth <= 0) {
+        break;
+      }
+    }
+    if (open == 0 || open == out.size() - 1 || !out.get(open - 1).image.equals("TABLE")) {
+      return List.of();
+    }
+    List<Token> call = List.copyOf(out.subList(open, out.size()));
+    out.subList(open, out.size()).clear();
+    out.set(open - 1, Tokens.inPlaceOf(out.get(open - 1), IDENTIFIER, TIMED_CALL));
+    return call;
+  }
+
+  /** Respells the FROM that comes next, and its TO. */
+  private void halfOpenPeriod() {
+    Token from = ahead(0);
+    out.add(Tokens.inPlaceOf(from, NOT, "NOT"));
+    written.set(index, Tokens.inPlaceOf(from, BETWEEN, "BETWEEN"));
+    for (int distance = 1, depth = 0; !image(distance).isEmpty() && depth >= 0; distance++) {
+      depth += image(distance).equals("(") ? 1 : image(distance).equals(")") ? -1 : 0;
+      boolean inInterval = LAST_UNITS.contains(image(distance + 1)) && !image(distance + 2).equals("(");
+      if (depth == 0 && image(distance).equals("TO") && !inInterval) {
+        written.set(index + distance, Tokens.inPlaceOf(ahead(distance), AND, "AND"));
+        return;
+      }
+    }
+    throw invalid(from, "FOR SYSTEM_TIME FROM a time needs TO a time");
   }
 
   private RuntimeException invalid(Token token, String rule) {

@@ -71,7 +71,6 @@ class StatementParserTest {
       SELECT E'\\q' => SYNTAX => unknown escape
       SELECT 1; SELECT 2 => SYNTAX => one statement at a time
       INSERT INTO t VALUES (1) ON CONFLICT DO NOTHING => UNSUPPORTED => write ON DUPLICATE KEY
-      UPSERT INTO t (a, d VARCHAR) VALUES (1, 'x') => UNSUPPORTED => A dynamic column
       CALL p() => UNSUPPORTED => CALL
       """)
   void refuses(String sql, SqlError error, String words) {

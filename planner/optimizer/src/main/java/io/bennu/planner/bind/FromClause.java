@@ -73,8 +73,8 @@ final class FromClause {
     SqlNode rows = written.rows();
     if (rows instanceof SqlIdentifier name) {
       return new Item(named(name, written, outer, scope), null);
-    } else if (rows.getKind() == SqlKind.COLLECTION_TABLE) {
-      SqlCall call = ((SqlCall) rows).operand(0);
+    } else if (rows.getKind() == SqlKind.COLLECTION_TABLE
+        && ((SqlCall) rows).operand(0) instanceof SqlCall call) {
       Source table = sources.open(items.call(call, written, outer));
       String alias = written.alias().isEmpty() ? call.getOperator().getName() : written.alias();
       return new Item(add(table, alias, written, scope), null);

@@ -1,21 +1,27 @@
 package io.bennu.planner.bind;
 
+import io.bennu.api.catalog.CatalogObject;
+import io.bennu.api.catalog.TableName;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.parser.SqlNames;
 import io.bennu.parser.SqlText;
+import io.bennu.parser.StatementParser;
 import io.bennu.parser.TableForms;
+import io.bennu.planner.PlanningContext;
 import io.bennu.planner.dynamic.CellsTable;
 import io.bennu.planner.dynamic.DynamicColumns;
 import io.bennu.planner.past.PastTables;
 import io.bennu.planner.schema.Relation;
 import java.util.List;
+import java.util.Optional;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.fun.SqlBetweenOperator;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
 /** Works out what a name, with the clauses after it, or a table function stands for in FROM. */
@@ -46,7 +52,7 @@ final class FromTables {
       throw text.unsupported("A dynamic column of a table function", written.dynamic().get(0).name());
     }
     return switch (function) {
-      case "CELLS" -> CellsTable.of(arguments(call, outer), context);
+      case "CELLS" -> CellsTable.of(arguments(call, outer), systemTime(written.time(), outer), context);
       default ->
         throw SqlError.UNKNOWN_FUNCTION.with("Table function " + function + text.at(call)
             + " does not exist. There are CHANGES and CELLS.");
@@ -59,36 +65,54 @@ final class FromTables {
       throw FunctionCall.of(call, text)
           .invalid("takes a table's name first, as a string literal such as 'orders'", text);
     }
-    List<String> names = SqlNames.parseTable(string.getValueAs(String.class))
-        .orElseThrow(() -> SqlError.UNKNOWN_TABLE.with(text.label(string) + text.at(string)
-            + " is not a table's name. Write it as in SQL: 'orders', 'shop.orders' or '\"Order\"'."));
     return new TableCall(
         call.getOperator().getName(),
-        new SqlIdentifier(names, string.getParserPosition()),
+        tableName(string),
         values(given.subList(1, given.size()), outer));
+  }
+
+  /** The string holds a name as SQL writes it, or failing that a table's exact name. */
+  private SqlIdentifier tableName(SqlCharStringLiteral string) {
+    String exact = string.getValueAs(String.class);
+    SqlParserPos position = string.getParserPosition();
+    Optional<SqlIdentifier> parsed =
+        SqlNames.parseTable(exact).map(names -> new SqlIdentifier(names, position));
+    return parsed
+        .filter(this::exists)
+        .or(() -> Optional.of(exact)
+            .filter(name -> !name.isEmpty())
+            .map(name -> new SqlIdentifier(name, position))
+            .filter(this::exists))
+        .or(() -> parsed)
+        .orElseThrow(() -> SqlError.UNKNOWN_TABLE.with(text.label(string) + text.at(string)
+            + " is not a table's name. Write it as in SQL: 'orders', 'shop.orders' or '\"Order\"'."));
+  }
+
+  private boolean exists(SqlIdentifier written) {
+    PlanningContext planning = context.planning();
+    TableName name = StatementParser.tableName(written, planning.defaultSchema());
+    return planning.tableToRead(name).isPresent()
+        || planning.object(CatalogObject.Kind.VIEW, name).isPresent();
   }
 
   private @Nullable SystemTime systemTime(@Nullable SqlNode time, Scope outer) {
     if (time == null) {
       return null;
-    } else if (isEveryTime(time)) {
+    } else if (TableForms.is(TableForms.EVERY_TIME, time)) {
       return new SystemTime(SystemTime.Kind.ALL, List.of(), time);
     } else if (time.getKind() == SqlKind.BETWEEN
         && time instanceof SqlCall period
-        && isEveryTime(period.operand(0))) {
+        && TableForms.is(TableForms.EVERY_TIME, period.operand(0))) {
       if (((SqlBetweenOperator) period.getOperator()).flag == SqlBetweenOperator.Flag.SYMMETRIC) {
         throw text.unsupported("FOR SYSTEM_TIME BETWEEN SYMMETRIC", time);
       }
+      boolean halfOpen = ((SqlBetweenOperator) period.getOperator()).isNegated();
       return new SystemTime(
-          SystemTime.Kind.BETWEEN, values(period.getOperandList().subList(1, 3), outer), time);
+          halfOpen ? SystemTime.Kind.FROM_TO : SystemTime.Kind.BETWEEN,
+          values(period.getOperandList().subList(1, 3), outer),
+          time);
     }
     return new SystemTime(SystemTime.Kind.AS_OF, values(List.of(time), outer), time);
-  }
-
-  private static boolean isEveryTime(SqlNode node) {
-    return node instanceof SqlIdentifier name
-        && name.names.equals(List.of(TableForms.EVERY_TIME))
-        && !name.isComponentQuoted(0);
   }
 
   private List<Expr> values(List<SqlNode> written, Scope outer) {

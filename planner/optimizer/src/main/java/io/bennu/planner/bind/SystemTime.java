@@ -7,7 +7,7 @@ import org.apache.calcite.sql.SqlNode;
 /**
  * A FOR SYSTEM_TIME clause.
  *
- * @param times one for AS OF, two for BETWEEN and none for ALL. They read no column and hold no
+ * @param times one for AS OF, two for a period and none for ALL. They read no column and hold no
  *     subquery. A bare parameter or NULL still has an open type.
  * @param written for the position in a message
  */
@@ -16,6 +16,7 @@ public record SystemTime(Kind kind, List<Expr> times, SqlNode written) {
   public enum Kind {
     AS_OF,
     BETWEEN,
+    FROM_TO,
     ALL
   }
 }

@@ -16,6 +16,7 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSampleSpec;
 import org.apache.calcite.sql.SqlSampleSpec.SqlTableSampleSpec;
 import org.apache.calcite.sql.SqlSnapshot;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,6 +52,10 @@ record TableReference(
     if (rows instanceof SqlSnapshot snapshot) {
       rows = snapshot.getTableRef();
       time = snapshot.getPeriod();
+      if (TableForms.is(TableForms.TIMED_CALL, rows) && time instanceof SqlCall both) {
+        rows = Trees.call(SqlStdOperatorTable.COLLECTION_TABLE, both.<SqlNode>operand(0));
+        time = both.operand(1);
+      }
     }
     List<SqlNode> listed = new ArrayList<>();
     if (rows.getKind() == SqlKind.EXTEND) {
