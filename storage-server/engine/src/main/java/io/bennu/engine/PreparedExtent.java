@@ -28,6 +28,9 @@ interface PreparedExtent {
   static PreparedExtent of(Engine engine, Table table, Plan.Scan scan) {
     if (scan.extent() instanceof Extent.AsOf asOf) {
       return new PastState(engine.parts().timeline(), table, scan.table(), asOf);
+    } else if (scan.extent() instanceof Extent.Period
+        || scan.extent() instanceof Extent.AllVersions) {
+      return new PastVersions(engine.parts().timeline(), table, scan);
     }
     throw new IllegalArgumentException("no reader for " + scan.extent());
   }

@@ -132,10 +132,17 @@ final class RunningQuery implements Cursor, TableReader, BooleanSupplier, ObjLon
       long rowGoal,
       @Nullable BlockFilter blocks) {
     Tablets tablets = table.tabletsToRead(seen.before());
-    Lifetimes lifetimes = table.definition().lifetimes();
-    Visibility judged = lifetimes.areSet() ? Visibility.of(lifetimes, seen.commit(), seen.before(), pin::millis) : seen;
+    Visibility judged = judged(table, seen);
     return Scans.start(
         new ScanContext(request, tablets, table.rowKeys(), judged, rowGoal, blocks, this), keys);
+  }
+
+  /** The same view, with the table's TTLs. */
+  Visibility judged(Table table, Visibility seen) {
+    Lifetimes lifetimes = table.definition().lifetimes();
+    return lifetimes.areSet()
+        ? Visibility.of(lifetimes, seen.commit(), seen.before(), pin::millis)
+        : seen;
   }
 
   private Table table(long id) {

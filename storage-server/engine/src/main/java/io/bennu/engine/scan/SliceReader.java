@@ -1,12 +1,15 @@
 package io.bennu.engine.scan;
 
 import io.bennu.api.catalog.Column;
+import io.bennu.api.plan.PseudoColumns;
+import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.Vector;
 import io.bennu.api.vector.VectorBuilder;
 import io.bennu.engine.block.ColumnBuffer;
 import io.bennu.engine.block.ResolvedRows;
 import io.bennu.engine.block.Visibility;
+import io.bennu.exec.batch.Gather;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.LongConsumer;
@@ -16,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 public final class SliceReader {
   /** Roughly what looking at a change costs, which a compaction would make needless. */
   private static final int NANOS_PER_CHANGE = 30;
+
+  private static final Vector NOT_ENDED = Gather.repeat(DataType.DATE, null, Batch.MAX_ROWS);
 
   private final List<Column> columns;
   private final Visibility visibility;
@@ -74,6 +79,9 @@ public final class SliceReader {
   }
 
   private Vector column(int index) {
+    if (columns.get(index).id() == PseudoColumns.VALID_TO.id()) {
+      return NOT_ENDED;
+    }
     if (parts.length == 1) {
       return readPart(parts[0], index);
     }

@@ -1,0 +1,121 @@
+package io.bennu.engine;
+
+import io.bennu.api.catalog.Column;
+import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.cell.Cells;
+import io.bennu.api.error.SqlError;
+import io.bennu.api.plan.Extent;
+import io.bennu.api.plan.Plan;
+import io.bennu.api.plan.PseudoColumns;
+import io.bennu.api.scan.TableReader;
+import io.bennu.engine.block.Visibility;
+import io.bennu.engine.catalog.Definition;
+import io.bennu.engine.catalog.Table;
+import io.bennu.engine.commit.CommitClock;
+import io.bennu.engine.commit.Timeline;
+import io.bennu.engine.scan.VersionListing;
+import io.bennu.engine.scan.VersionScan;
+import io.bennu.engine.tablet.Tablets;
+import io.bennu.exec.CompiledMoment;
+import io.bennu.exec.expiry.KeptVersions;
+import io.bennu.exec.expiry.Lifetimes;
+import io.bennu.exec.expiry.Ttl;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the versions of a table's rows: those of a {@link Extent.Period period}, or all. */
+final class PastVersions implements PreparedExtent {
+  private record Period(CompiledMoment from, CompiledMoment to, boolean closed) {}
+
+  private final Timeline timeline;
+  private final Table table;
+  private final int plannedVersion;
+
+  /** Null for all versions. */
+  private final @Nullable Period period;
+
+  PastVersions(Timeline timeline, Table table, Plan.Scan scan) {
+    TableSchema planned = scan.table();
+    this.timeline = timeline;
+    this.table = table;
+    this.plannedVersion = planned.version();
+    this.period = scan.extent() instanceof Extent.Period given
+        ? new Period(
+            new CompiledMoment(given.from().amongRowsOf(planned)),
+            new CompiledMoment(given.to().amongRowsOf(planned)),
+            given.closed())
+        : null;
+    if (table.definition().current().options().raw()
+        || Cells.isCells(planned)
+        || scan.columns().stream().anyMatch(PastVersions::isOfDynamicCell)) {
+      throw SqlError.UNSUPPORTED.with(
+          "FOR SYSTEM_TIME lists the versions of declared columns only. For those of the other cells of %s, read TABLE(CELLS('%s'))."
+              .formatted(table.name(), table.name()));
+    }
+  }
+
+  private static boolean isOfDynamicCell(Column column) {
+    return Column.isDynamicId(
+        PseudoColumns.isWriteTime(column) ? PseudoColumns.writtenId(column) : column.id());
+  }
+
+  @Override
+  public Bound bind(@Nullable Object[] parameters, long before) {
+    if (period == null) {
+      return query -> open(query, -1, Long.MAX_VALUE);
+    }
+    long first = period.from.before(parameters) - 1;
+    long last = period.to.before(parameters) - (period.closed ? 1 : 2);
+    Settling.below(last + 1, timeline);
+    return query -> open(query, first, last);
+  }
+
+  private TableReader open(RunningQuery query, long first, long last) {
+    query.requireReadable(table, plannedVersion);
+    Visibility view = query.visibility();
+    Table newest = table.atCommit(view.commit());
+    newest.tabletsToRead(view.before());
+    List<VersionListing> listings = new ArrayList<>();
+    Table each = first <= last ? newest : null;
+    for (long truncatedAt = Ttl.NEVER; each != null && truncatedAt > first; ) {
+      listings.add(0, listing(each, query, first, last, truncatedAt));
+      Definition.Version made = each.definition().versions().get(0);
+      Table earlier = each.atCommit(made.commit() - 1);
+      truncatedAt = made.schema().timestamp();
+      each = earlier != each && (period != null || isKept(earlier, made)) ? earlier : null;
+    }
+    return (request, keys, rowGoal, blocks) -> {
+      query.noteRead(newest, keys);
+      return new VersionScan(listings, newest.rowKeys(), request, keys, rowGoal);
+    };
+  }
+
+  /** Whether the rows that a TRUNCATE removed are still within their HISTORY. */
+  private boolean isKept(Table truncated, Definition.Version successor) {
+    return timeline.clock().nowMillis() - CommitClock.millisOf(successor.commit())
+        < truncated.definition().current().options().retention().historyMillis();
+  }
+
+  private VersionListing listing(
+      Table of, RunningQuery query, long first, long last, long truncatedAt) {
+    Tablets tablets = period == null ? of.tablets() : of.tabletsToRead(first + 1);
+    // Read after the tablets, so that they account for every compaction that made those.
+    long now = timeline.clock().nowMillis();
+    Definition definition = of.definition();
+    List<Lifetimes.Step> steps = definition.versions().stream()
+        .map(version -> new Lifetimes.Step(
+            version.schema(), version.commit(), CommitClock.millisOf(version.commit())))
+        .toList();
+    Visibility seen = query.judged(of, query.visibility());
+    return new VersionListing(
+        definition.current(),
+        tablets,
+        seen,
+        first,
+        last,
+        period == null,
+        truncatedAt,
+        () -> new KeptVersions(steps, seen.commit(), now));
+  }
+}
