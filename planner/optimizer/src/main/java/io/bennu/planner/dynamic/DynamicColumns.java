@@ -62,9 +62,10 @@ public final class DynamicColumns {
   private void add(DynamicColumn written) {
     List<String> parts = written.name().names;
     String name = parts.get(parts.size() - 1);
-    boolean isKey = parts.size() == 1 && byName.containsKey(new Ddl.ColumnName("", name));
-    String family = parts.size() > 1 ? parts.get(0) : isKey ? "" : relation.defaultFamily();
-    Column column = byName.get(new Ddl.ColumnName(family, name));
+    String family = parts.size() > 1 ? parts.get(0) : relation.defaultFamily();
+    boolean isKey =
+        family.equals(relation.defaultFamily()) && byName.containsKey(new Ddl.ColumnName("", name));
+    Column column = byName.get(new Ddl.ColumnName(isKey ? "" : family, name));
     if (column == null) {
       requireCell(family, name);
       column = Column.dynamic(columns.size(), family, name, written.type());
