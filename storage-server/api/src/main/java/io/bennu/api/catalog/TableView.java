@@ -53,6 +53,22 @@ public record TableView(
         writable);
   }
 
+  public TableView withName(TableName other) {
+    return new TableView(
+        id,
+        version,
+        tenant,
+        other,
+        tableId,
+        parentId,
+        parent,
+        columns,
+        droppedColumnIds,
+        filter,
+        fixed,
+        writable);
+  }
+
   public TableView withParentName(TableName other) {
     return new TableView(
         id,
