@@ -39,10 +39,6 @@ public final class CellsTable implements FromTable {
     this.context = context;
   }
 
-  public static FromTable of(TableCall call, FromContext context) {
-    return of(call, null, context);
-  }
-
   /** The time is null unless FOR SYSTEM_TIME follows the call. */
   public static FromTable of(TableCall call, @Nullable SystemTime time, FromContext context) {
     if (!call.arguments().isEmpty()) {
