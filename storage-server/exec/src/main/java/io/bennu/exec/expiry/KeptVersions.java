@@ -116,6 +116,7 @@ public final class KeptVersions {
       if (rule.pass(timestamp, commit, time)) {
         rule.age(commit, time);
         rule.deleted = true;
+        rule.newestCounted = timestamp; // What it hid at once was never visible.
       }
     }
   }
@@ -130,7 +131,6 @@ public final class KeptVersions {
 
     private boolean inHistory;
     private boolean deleted;
-    private boolean mayLackExpiredCell;
     private int newer;
     private long newestCounted;
 
@@ -142,7 +142,7 @@ public final class KeptVersions {
         long until) {
       this.retention = retention;
       this.columns = columns;
-      this.cellsExpire = cellsExpire && !retention.keepDeleted();
+      this.cellsExpire = cellsExpire;
       this.lastCommit = lastCommit;
       this.until = until;
     }
@@ -150,21 +150,21 @@ public final class KeptVersions {
     void start() {
       inHistory = true;
       deleted = false;
-      mayLackExpiredCell = false;
       newer = 0;
       newestCounted = -1;
     }
 
     boolean keeps() {
-      return !mayLackExpiredCell
-          && (inHistory
-              || (newer < retention.versions() && (!deleted || retention.keepDeleted())));
+      return inHistory || (newer < retention.versions() && (!deleted || retention.keepDeleted()));
     }
 
     /** Returns whether it happened while this retention held, or before. */
     boolean pass(long timestamp, long commit, long time) {
       // A cell that the older state had may have expired right after it, and left no trace.
-      mayLackExpiredCell |= cellsExpire && until - timestamp >= retention.historyMillis();
+      if (cellsExpire && until - timestamp >= retention.historyMillis()) {
+        inHistory = false;
+        deleted = true;
+      }
       return commit <= lastCommit && (time <= until || lastCommit == Long.MAX_VALUE);
     }
 
