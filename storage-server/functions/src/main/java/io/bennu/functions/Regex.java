@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A Java regular expression whose work on one value is bounded, so that no query hangs on it. */
 record Regex(Pattern pattern) {
+  private static final String SPECIAL = "\\^$.?*+()[]{}";
   private static final long STEPS = 50_000_000;
   private static final long STEPS_PER_CHARACTER = 100;
 
@@ -22,6 +23,27 @@ record Regex(Pattern pattern) {
           Values.toSql(expression) + " is not a regular expression: " + e.getDescription() + ".",
           e);
     }
+  }
+
+  /** Text that every whole match of the expression starts with. It may be empty. */
+  static String plainStart(String expression) {
+    if (expression.contains("|") || expression.contains("\\Q")) {
+      return "";
+    }
+    StringBuilder start = new StringBuilder();
+    int at = expression.startsWith("^") ? 1 : 0;
+    for (; at < expression.length(); at++) {
+      boolean escaped = expression.charAt(at) == '\\'
+          && at + 1 < expression.length()
+          && SPECIAL.indexOf(expression.charAt(at + 1)) >= 0;
+      char next = expression.charAt(escaped ? ++at : at);
+      if (!escaped && (SPECIAL.indexOf(next) >= 0 || Character.isSurrogate(next))) {
+        break;
+      }
+      start.append(next);
+    }
+    boolean lastIsOptional = at < expression.length() && "?*{".indexOf(expression.charAt(at)) >= 0;
+    return start.substring(0, Math.max(0, start.length() - (lastIsOptional ? 1 : 0)));
   }
 
   /** What the work makes of a matcher over the text. */

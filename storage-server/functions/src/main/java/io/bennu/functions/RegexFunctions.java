@@ -27,6 +27,8 @@ final class RegexFunctions {
             DataType.BOOLEAN,
             a -> a.prepared(1, 3, () -> Regex.compile(a.text(1), flags(a.text(2, ""))))
                 .on(a.text(0), Matcher::matches));
+    Library.addInternal("LIKE_PREFIX", TEXT)
+        .returns(DataType.VARCHAR, a -> Regex.plainStart(a.text(0)) + "%");
     Library.add("REGEXP_SUBSTR", TEXT, TEXT)
         .optional(WHOLE)
         .returns(DataType.VARCHAR, RegexFunctions::firstMatch);

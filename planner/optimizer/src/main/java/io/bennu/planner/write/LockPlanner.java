@@ -1,5 +1,6 @@
 package io.bennu.planner.write;
 
+import io.bennu.parser.DynamicColumn;
 import io.bennu.api.Change;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.Column;
@@ -114,8 +115,12 @@ public final class LockPlanner {
   }
 
   private static String alias(SqlNode item) {
-    SqlNode name = item.getKind() == SqlKind.AS ? ((SqlCall) item).operand(1) : item;
+    SqlNode name = item.getKind() == SqlKind.AS ? ((SqlCall) item).operand(1) : unextended(item);
     return name instanceof SqlIdentifier id ? id.names.get(id.names.size() - 1) : "";
+  }
+
+  private static SqlNode unextended(SqlNode item) {
+    return item.getKind() == SqlKind.EXTEND ? ((SqlCall) item).operand(0) : item;
   }
 
   private SqlNode lock(SqlNode from) {
@@ -128,10 +133,11 @@ public final class LockPlanner {
     if (!chosen.contains(alias)) {
       return from;
     }
-    SqlNode item = from.getKind() == SqlKind.AS && ((SqlCall) from).operandCount() == 2
+    SqlNode item = from.getKind() == SqlKind.AS
+            && ((SqlCall) from).getOperandList().stream().skip(2).allMatch(DynamicColumn::isOne)
         ? ((SqlCall) from).operand(0)
         : from;
-    if (!(item instanceof SqlIdentifier name)
+    if (!(unextended(item) instanceof SqlIdentifier name)
         || (name.isSimple() && withNames.contains(name.getSimple()))) {
       throw refusal("anything in FROM but tables, unless OF leaves it out");
     }
@@ -146,9 +152,15 @@ public final class LockPlanner {
     }
     locks.add(new PlannedStatement.Lock(
         relation, new Change.Action(Write.Kind.LOCK, key, fields, Change.Action.ALWAYS)));
-    return relation.hiddenKey().isEmpty()
-        ? from
-        : Target.aliased(new ResolvedName(name, Target.withAllColumns(relation)), alias);
+    if (relation.hiddenKey().isEmpty()) {
+      return from;
+    }
+    SqlNode withKey = new ResolvedName(name, Target.withAllColumns(relation));
+    if (from instanceof SqlCall call) {
+      (item instanceof SqlCall extended ? extended : call).setOperand(0, withKey);
+      return from;
+    }
+    return Target.aliased(withKey, alias);
   }
 
   private static BennuException refusal(String what) {
