@@ -98,7 +98,6 @@ class DdlTest {
       CREATE TABLE t (a INT PRIMARY KEY) SALT_BUCKET=4 => INVALID_SQL => Option SALT_BUCKET
       CREATE TABLE t (a INT PRIMARY KEY) TTL=60 => UNSUPPORTED => Option TTL
       CREATE TABLE t (a INT PRIMARY KEY) f.VERSIONS=2 => INVALID_SQL => names the family F
-      CREATE TABLE t (a DATE PRIMARY KEY ROW_TIMESTAMP) => UNSUPPORTED => ROW_TIMESTAMP
       ALTER TABLE t ADD b INT PRIMARY KEY => UNSUPPORTED => primary key
       """)
   void refuses(String sql, SqlError error, String words) {

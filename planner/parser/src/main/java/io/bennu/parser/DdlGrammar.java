@@ -2,6 +2,7 @@ package io.bennu.parser;
 
 import io.bennu.api.catalog.CatalogObject.Kind;
 import io.bennu.api.catalog.Ddl;
+import io.bennu.api.catalog.Flashback;
 import io.bennu.api.catalog.ObjectDdl;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.error.BennuException;
@@ -76,6 +77,8 @@ final class DdlGrammar {
       return ready(drop());
     } else if (grammar.accept("TRUNCATE")) {
       return ready(truncate());
+    } else if (grammar.accept("FLASHBACK")) {
+      return Optional.of(flashback());
     } else if (grammar.accept("COMPACT")) {
       grammar.expect("TABLE");
       return ready(new Ddl.Compact(names.table()));
@@ -159,6 +162,19 @@ final class DdlGrammar {
     boolean restart =
         !grammar.accept("CONTINUE", "IDENTITY") && grammar.accept("RESTART", "IDENTITY");
     return new Ddl.Truncate(table, keepSplits, restart);
+  }
+
+  private Definition flashback() {
+    grammar.expect("TABLE");
+    TableName table = names.table();
+    grammar.expect("TO");
+    if (grammar.accept("BEFORE", "DROP")) {
+      return new Definition.Ready(new Flashback.ToBeforeDrop(
+          table, grammar.accept("RENAME", "TO") ? names.table() : null));
+    } else if (grammar.accept("TIMESTAMP")) {
+      return new Definition.FlashbackToTime(table, grammar.expression());
+    }
+    throw grammar.expected("TIMESTAMP or BEFORE DROP");
   }
 
   /** Whatever the scope, the table and its indexes are measured together. */

@@ -26,6 +26,8 @@ public sealed interface Definition {
     R alter(Alter alter);
 
     R show(Show show);
+
+    R flashback(FlashbackToTime flashback);
   }
 
   /** One that needs no planning. */
@@ -123,6 +125,14 @@ public sealed interface Definition {
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.alter(this);
+    }
+  }
+
+  /** FLASHBACK TABLE TO TIMESTAMP. */
+  record FlashbackToTime(TableName table, SqlNode time) implements Definition {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.flashback(this);
     }
   }
 

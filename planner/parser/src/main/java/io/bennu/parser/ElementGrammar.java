@@ -128,8 +128,7 @@ final class ElementGrammar {
 
   private Ddl.KeyDefinition keyPart(String column) {
     boolean descending = names.descending();
-    grammar.refuse("ROW_TIMESTAMP", "ROW_TIMESTAMP");
-    return new Ddl.KeyDefinition(column, descending);
+    return new Ddl.KeyDefinition(column, descending, grammar.accept("ROW_TIMESTAMP"));
   }
 
   private void column() {

@@ -17,12 +17,16 @@ import io.bennu.api.plan.Expr;
 import io.bennu.engine.catalog.Catalog;
 import io.bennu.engine.catalog.CatalogChange;
 import io.bennu.engine.catalog.Table;
+import io.bennu.engine.commit.Readers;
 import io.bennu.engine.commit.Timeline;
+import io.bennu.engine.compaction.EngineParts;
+import io.bennu.engine.flashback.Comeback;
 import io.bennu.engine.index.ExistingRows;
 import io.bennu.engine.statistics.Statistics;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
@@ -52,6 +56,7 @@ final class Definer {
 
   private final Catalog catalog;
   private final Timeline timeline;
+  private final Readers readers;
   private final ExistingRows existingRows;
   private final Statistics statistics;
 
@@ -65,9 +70,10 @@ final class Definer {
 
   private long lastId;
 
-  Definer(Catalog catalog, Timeline timeline, ExistingRows existingRows, Statistics statistics) {
-    this.catalog = catalog;
-    this.timeline = timeline;
+  Definer(EngineParts parts, ExistingRows existingRows, Statistics statistics) {
+    this.catalog = parts.catalog();
+    this.timeline = parts.timeline();
+    this.readers = parts.readers();
     this.existingRows = existingRows;
     this.statistics = statistics;
     this.lastId = catalog.lastIdAtOpening();
@@ -82,6 +88,7 @@ final class Definer {
     CatalogEdit edit;
     long idsAfter;
     Reader reader;
+    Comeback comeback;
     lock.lock();
     try {
       edit = DdlRules.edit(catalog, tenant, lastId, ddl);
@@ -91,23 +98,40 @@ final class Definer {
       }
       idsAfter = lastId;
       lastId = edit.lastId();
-      if (!edit.needsRows()) {
-        commit(edit, timestamp);
+      CatalogEdit.Revival revival = edit.revival();
+      if (!edit.needsRows() && revival == null) {
+        commit(edit, timestamp, () -> {});
         return;
       }
+      comeback = revival == null ? null : new Comeback(catalog.get(revival.tableId()), timeline, readers);
       reader = new Reader(ddl instanceof IndexDdl ? tenant : CatalogObject.GLOBAL, edit.touched());
       busy.add(reader);
     } finally {
       lock.unlock();
     }
-    try {
+    CatalogEdit first = edit;
+    Runnable check = () -> {
+      if (comeback != null) {
+        first.dropped().forEach(table -> comeback.requireEmpty(catalog.get(table.id())));
+      }
+    };
+    try (comeback) {
+      check.run();
       // Names may be taken meanwhile, so the rules are asked again. They give the same ids.
       readRows(
-          edit,
+          first,
           cancelled,
-          () -> locked(() -> commit(DdlRules.edit(catalog, tenant, idsAfter, ddl), timestamp)));
+          () -> locked(() -> {
+            CatalogEdit last = DdlRules.edit(catalog, tenant, idsAfter, ddl);
+            if (!Objects.equals(last.revival(), first.revival())) {
+              throw SqlError.CONFLICT.with(
+                  "Another table %s was dropped while this one was being brought back. Nothing was changed."
+                      .formatted(ddl.table()));
+            }
+            commit(last, timestamp, check);
+          }));
     } finally {
-      finish(reader, edit);
+      finish(reader, first);
     }
   }
 
@@ -148,9 +172,10 @@ final class Definer {
 
   private void readRows(CatalogEdit edit, BooleanSupplier cancelled, Runnable commit) {
     for (Index index : edit.toFill()) {
-      Table table = catalog.ofOrigin(index.tableId());
+      CatalogEdit.Revival revival = edit.revival();
+      Table table = revival == null ? catalog.ofOrigin(index.tableId()) : catalog.get(revival.tableId());
       Index building = building(index, table, edit);
-      change(Commit.CLOCK, change -> change.startFilling(building));
+      change(Commit.CLOCK, change -> change.startFilling(table, building));
       existingRows.fill(table, building, cancelled);
     }
     TableSchema next = edit.toValidate();
@@ -182,7 +207,9 @@ final class Definer {
       List<Index> unused = edit.toFill().stream()
           .filter(index -> catalog.has(index.id()) && catalog.objects().get(index.id()) == null)
           .toList();
-      timeline.runLocked(() -> unused.forEach(catalog::detach));
+      if (edit.revival() == null) {
+        timeline.runLocked(() -> unused.forEach(catalog::detach));
+      }
       abandon(unused.stream().map(index -> catalog.get(index.id())));
     });
   }
@@ -198,9 +225,13 @@ final class Definer {
     }
   }
 
-  private void commit(CatalogEdit edit, long timestamp) {
+  /** The check is run under the commit lock, and may refuse the edit. */
+  private void commit(CatalogEdit edit, long timestamp, Runnable check) {
     if (!edit.isEmpty()) {
-      change(timestamp, change -> change.apply(edit));
+      change(timestamp, change -> {
+        check.run();
+        change.apply(edit);
+      });
       edit.dropped().forEach(table -> statistics.forget(table.id()));
       edit.removed().forEach(object -> statistics.forget(object.id()));
     }

@@ -63,7 +63,7 @@ public final class Engine implements Database {
     this.compactor = new Compactor(parts, resources.sizes(), resources.maintenance());
     this.committer = new Committer(timeline, log, catalog, parts.readers(), compactor::grew);
     this.definer =
-        new Definer(catalog, timeline, new ExistingRows(parts, committer, compactor), statistics);
+        new Definer(parts, new ExistingRows(parts, committer, compactor), statistics);
     definer.recover();
     resources.maintenance().join(compactor);
   }

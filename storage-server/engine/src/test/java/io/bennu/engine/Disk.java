@@ -10,6 +10,8 @@ import io.bennu.engine.disk.Log;
 import io.bennu.engine.disk.MemoryStore;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
@@ -25,6 +27,7 @@ final class Disk {
   private long forcedCommit;
   private final List<byte[]> records = new ArrayList<>();
   private final AtomicInteger partsRead = new AtomicInteger();
+  private final Set<Long> blobsRead = ConcurrentHashMap.newKeySet();
 
   /** Runs in the middle of compactions, when they hold no lock. */
   volatile Runnable onBlobWrite = () -> {};
@@ -60,6 +63,15 @@ final class Disk {
     return partsRead.get();
   }
 
+  /** How many blobs have had a part read since {@link #forgetBlobsRead}. */
+  int blobsRead() {
+    return blobsRead.size();
+  }
+
+  void forgetBlobsRead() {
+    blobsRead.clear();
+  }
+
   long storedBytes() {
     AtomicLong bytes = new AtomicLong();
     entries.forEach(EntryKind.PART.prefix(), (key, value) -> bytes.addAndGet(value.length));
@@ -75,6 +87,9 @@ final class Disk {
     public byte[] get(byte[] key) {
       onRead.run();
       partsRead.incrementAndGet();
+      if (key[0] == EntryKind.PART.prefix()) {
+        blobsRead.add(EntryKind.number(key, 0));
+      }
       return entries.get(key);
     }
 

@@ -1,13 +1,18 @@
 package io.bennu.planner.schema;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.bennu.api.catalog.AlterTable;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.ExpressionDefinition;
+import io.bennu.api.catalog.Flashback;
 import io.bennu.api.catalog.IndexDdl;
 import io.bennu.api.catalog.JavaFunction;
 import io.bennu.api.catalog.ObjectDdl;
+import io.bennu.api.catalog.TableName;
 import io.bennu.api.error.SqlError;
+import io.bennu.api.plan.Expr;
 import io.bennu.parser.Definition;
 import io.bennu.parser.Fragment;
 import io.bennu.parser.SqlText;
@@ -15,6 +20,7 @@ import io.bennu.planner.PlannedStatement;
 import io.bennu.planner.PlanningContext;
 import io.bennu.planner.bind.Binder;
 import io.bennu.planner.describe.Show;
+import io.bennu.planner.expr.ClockTimes;
 import io.bennu.planner.function.JavaCalls;
 import java.util.List;
 
@@ -39,11 +45,17 @@ public final class Definitions implements Definition.Visitor<PlannedStatement> {
     PlannedStatement planned = definition.accept(new Definitions(text, context));
     if (planned instanceof PlannedStatement.Define define) {
       for (Ddl ddl : define.ddl()) {
-        Relations.requireNoSystemTable(
-            ddl instanceof AlterTable.Rename rename ? rename.newName() : ddl.table());
+        Relations.requireNoSystemTable(nameAfter(ddl));
       }
     }
     return planned;
+  }
+
+  private static TableName nameAfter(Ddl ddl) {
+    if (ddl instanceof Flashback.ToBeforeDrop flashback) {
+      return requireNonNullElse(flashback.newName(), ddl.table());
+    }
+    return ddl instanceof AlterTable.Rename rename ? rename.newName() : ddl.table();
   }
 
   @Override
@@ -103,6 +115,18 @@ public final class Definitions implements Definition.Visitor<PlannedStatement> {
   @Override
   public PlannedStatement alter(Definition.Alter alter) {
     return new PlannedStatement.Define(AlterPlanner.plan(alter, elements), null, List.of());
+  }
+
+  @Override
+  public PlannedStatement flashback(Definition.FlashbackToTime flashback) {
+    Expr time = elements
+        .binder()
+        .values(List.of(flashback.time()))
+        .orElseThrow(() -> SqlError.UNSUPPORTED.with(
+            "The time" + text.at(flashback.time()) + " cannot hold a subquery. Give it as a parameter."))
+        .get(0);
+    return new PlannedStatement.Define(
+        new Flashback.ToTime(flashback.table(), ClockTimes.moment(time, "FLASHBACK", context)));
   }
 
   @Override

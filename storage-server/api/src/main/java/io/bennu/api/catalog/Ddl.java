@@ -19,6 +19,7 @@ public sealed interface Ddl
         Ddl.Compact,
         Ddl.UpdateStatistics,
         AlterTable,
+        Flashback,
         IndexDdl,
         RawDdl,
         ObjectDdl {
@@ -58,7 +59,12 @@ public sealed interface Ddl
   record IdentityDefinition(boolean always, SequenceDefinition sequence) {}
 
   /** A part of the PRIMARY KEY clause. */
-  record KeyDefinition(String column, boolean descending) {}
+  record KeyDefinition(String column, boolean descending, boolean rowTimestamp) {
+    /** An ordinary part. */
+    public KeyDefinition(String column, boolean descending) {
+      this(column, descending, false);
+    }
+  }
 
   /**
    * CREATE TABLE.

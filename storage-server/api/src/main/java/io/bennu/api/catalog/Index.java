@@ -100,6 +100,22 @@ public record Index(
         otherState);
   }
 
+  /** The same index, on the table of another origin. */
+  public Index onTable(long originId) {
+    return new Index(
+        tenant,
+        originId,
+        viewId,
+        storage,
+        expressions,
+        firstPart,
+        partCount,
+        filter,
+        unique,
+        type,
+        state);
+  }
+
   public Index withExpressions(List<RowExpression> others, @Nullable RowExpression otherFilter) {
     return new Index(
         tenant,

@@ -1,7 +1,9 @@
 package io.bennu.api.catalog;
 
+import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.type.StoredForm;
+import io.bennu.api.type.TypeKind;
 import io.bennu.api.type.Values;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.LongVector;
@@ -36,6 +38,43 @@ public final class RowTimestamps {
     return values instanceof BytesVector bytes
         ? StoredForm.timestampMillis(bytes.data(), bytes.start(position))
         : ((LongVector) values).values()[position];
+  }
+
+  /** The column of a part that CREATE TABLE marks, unless it cannot be one. */
+  static Column declare(Ddl.CreateTable ddl, Column column) {
+    String name = ddl.table() + "." + column.name();
+    TypeKind kind = column.type().kind();
+    if (kind != TypeKind.BIGINT
+        && kind != TypeKind.UNSIGNED_LONG
+        && column.type().category() != TypeKind.Category.TEMPORAL) {
+      throw SqlError.INVALID_SQL.with(
+          "The ROW_TIMESTAMP column %s is %s. Make it a DATE, TIME, TIMESTAMP, BIGINT or UNSIGNED_LONG."
+              .formatted(name, column.type()));
+    } else if (ddl.key().stream().filter(Ddl.KeyDefinition::rowTimestamp).count() > 1) {
+      throw SqlError.INVALID_SQL.with(
+          "The key of %s has more than one ROW_TIMESTAMP. Keep one.".formatted(ddl.table()));
+    } else if (column.defaultValue() != null || column.generator() != null) {
+      throw defaultRefused(ddl.table(), column);
+    } else if (ddl.options().multiTenant() && ddl.key().get(0).rowTimestamp()) {
+      throw SqlError.INVALID_SQL.with(
+          name + " is the tenant column, so it cannot be the ROW_TIMESTAMP. Mark a later part.");
+    }
+    return column.withGenerator(new Generator.RowTimestamp());
+  }
+
+  public static BennuException defaultRefused(TableName table, Column column) {
+    return SqlError.INVALID_SQL.with(
+        "The ROW_TIMESTAMP column %s.%s cannot have a DEFAULT or be an identity: left out, it takes the time of the write."
+            .formatted(table, column.name()));
+  }
+
+  /** Refuses a table that has such a part and takes no chosen timestamps. */
+  public static void requireAllowed(TableSchema table) {
+    if (table.options().transactional() && keyIndex(table) != NONE) {
+      throw SqlError.INVALID_SQL.with(
+          "Table %s cannot both be TRANSACTIONAL and have a ROW_TIMESTAMP. Leave the option out: every table has transactions."
+              .formatted(table.name()));
+    }
   }
 
   /** Refuses the values of an upsert if one is negative. */

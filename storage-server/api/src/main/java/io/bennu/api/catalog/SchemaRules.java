@@ -64,7 +64,8 @@ public final class SchemaRules {
       if (column == null) {
         throw unknownColumn(ddl.table(), part.column() + ", which its primary key names");
       }
-      schema.addKeyPart(column, part.descending());
+      schema.addKeyPart(
+          part.rowTimestamp() ? RowTimestamps.declare(ddl, column) : column, part.descending());
     }
     if (ddl.key().isEmpty()) {
       Generator rowIds = new Generator.Identity(ids.getAsLong(), ROW_IDS, true);

@@ -14,5 +14,11 @@ public interface CatalogState {
 
   List<TableSchema> tablesIn(String schema);
 
+  /**
+   * Of the tables that had this name when they were dropped or truncated, and those that the table
+   * with this name has replaced, the last to go. Its rows may be gone.
+   */
+  Optional<DroppedTable> lastDropped(TableName name);
+
   ObjectDirectory objects();
 }

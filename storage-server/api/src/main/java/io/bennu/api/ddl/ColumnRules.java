@@ -7,6 +7,7 @@ import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.Generator;
+import io.bennu.api.catalog.RowTimestamps;
 import io.bennu.api.catalog.SchemaBuilder;
 import io.bennu.api.catalog.SchemaRules;
 import io.bennu.api.catalog.TableView;
@@ -132,6 +133,8 @@ final class ColumnRules {
     if (column.generator() instanceof Generator.Identity) {
       throw SqlError.INVALID_SQL.with("%s.%s is an identity column, and those have no DEFAULT."
           .formatted(target.name(), column.name()));
+    } else if (RowTimestamps.marks(column)) {
+      throw RowTimestamps.defaultRefused(target.name(), column);
     }
     Generator generator = ddl.sql() == null && column.defaultValue() == null
         ? null

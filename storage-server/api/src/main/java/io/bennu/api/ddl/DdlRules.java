@@ -3,11 +3,16 @@ package io.bennu.api.ddl;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.catalog.AlterTable;
+import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Ddl;
+import io.bennu.api.catalog.Flashback;
 import io.bennu.api.catalog.IndexDdl;
 import io.bennu.api.catalog.ObjectDdl;
 import io.bennu.api.catalog.RawDdl;
+import io.bennu.api.catalog.SchemaRules;
 import io.bennu.api.catalog.TableName;
+import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.error.SqlError;
 import java.util.Map;
 import java.util.function.BiConsumer;
 
@@ -17,6 +22,7 @@ public final class DdlRules {
       rule(Ddl.CreateTable.class, TableRules::create),
       rule(Ddl.DropTable.class, Drops::table),
       rule(Ddl.Truncate.class, TableRules::truncate),
+      rule(Flashback.ToBeforeDrop.class, RevivalRules::revive),
       rule(Ddl.AddColumns.class, ColumnRules::add),
       rule(Ddl.DropColumns.class, ColumnDrops::drop),
       rule(AlterTable.Rename.class, TableRules::rename),
@@ -62,7 +68,22 @@ public final class DdlRules {
       requireNonNull(RULES.get(ddl.getClass())).accept(draft, ddl);
     }
     HiddenColumns.dropUnused(draft);
-    return RawRules.checked(catalog, draft.finish());
+    return RawRules.checked(catalog, ExpiryRules.checked(draft, draft.finish()));
+  }
+
+  /** The table whose rows a FLASHBACK restores. A tenant may restore only rows of its own. */
+  public static TableSchema restored(CatalogState catalog, String tenant, Flashback.ToTime ddl) {
+    if (catalog.objects().find(tenant, CatalogObject.Kind.VIEW, ddl.table()).isPresent()) {
+      throw SqlError.NOT_WRITABLE.with(ddl.table() + " is a view. FLASHBACK takes its table.");
+    }
+    TableSchema table =
+        catalog.table(ddl.table()).orElseThrow(() -> SchemaRules.unknownTable(ddl.table()));
+    if (!tenant.isEmpty() && !table.options().multiTenant()) {
+      throw SqlError.NOT_PERMITTED.with(
+          "A tenant cannot flash back %s, whose rows every tenant shares. Connect without a TenantId."
+              .formatted(table.name()));
+    }
+    return table;
   }
 
   /** The table that a statement which maintains one is about. A tenant may not compact it. */

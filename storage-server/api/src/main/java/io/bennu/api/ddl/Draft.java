@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Index;
+import io.bennu.api.catalog.RowTimestamps;
 import io.bennu.api.catalog.SchemaBuilder;
 import io.bennu.api.catalog.SchemaRules;
 import io.bennu.api.catalog.TableName;
@@ -39,6 +40,7 @@ final class Draft {
   private final Map<String, ColumnClaim> claims = new LinkedHashMap<>();
   private final Set<Long> touched = new HashSet<>();
   private @Nullable Long toValidate;
+  private CatalogEdit.@Nullable Revival revival;
 
   Draft(CatalogState state, String tenant, long lastId) {
     this.state = state;
@@ -65,7 +67,7 @@ final class Draft {
   }
 
   boolean isDropped(long originId) {
-    return dropped.containsKey(originId) && !created.containsKey(originId);
+    return dropped.containsKey(originId) && !created.containsKey(originId) && revival == null;
   }
 
   void create(TableSchema schema, List<List<Object>> splitPoints, boolean keepSplits) {
@@ -75,8 +77,16 @@ final class Draft {
 
   /** Gives the table its next version, even if nothing else differs. */
   void alter(TableSchema schema) {
+    RowTimestamps.requireAllowed(schema);
     changed.put(schema.originId(), schema);
     touched.add(schema.originId());
+  }
+
+  /** Gives a dropped table, which had that origin, its next version. */
+  void revive(TableSchema schema, long formerOriginId, Map<Long, Long> copiedCounters) {
+    revival = new CatalogEdit.Revival(schema.id(), copiedCounters);
+    touched.add(formerOriginId);
+    alter(schema);
   }
 
   void drop(TableSchema schema) {
@@ -189,6 +199,7 @@ final class Draft {
         List.copyOf(claims.values()),
         toFill,
         toValidate == null ? null : altered.get(toValidate),
+        revival,
         touched,
         lastId);
   }

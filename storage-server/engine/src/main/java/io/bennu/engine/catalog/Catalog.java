@@ -8,7 +8,9 @@ import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.SchemaRules;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.ddl.Belongings;
 import io.bennu.api.ddl.CatalogState;
+import io.bennu.api.ddl.DroppedTable;
 import io.bennu.api.ddl.ObjectDirectory;
 import io.bennu.engine.blob.BlobStore;
 import io.bennu.engine.disk.Edits;
@@ -17,11 +19,14 @@ import io.bennu.engine.disk.KeyValueStore;
 import io.bennu.engine.tablet.Tablet;
 import io.bennu.engine.tablet.Tablets;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -60,8 +65,7 @@ public final class Catalog implements CatalogState {
   }
 
   void add(Definition definition, Tablets tablets) {
-    Table table =
-        new Table(definition, tablets, names.newest(definition.current().originId()));
+    Table table = new Table(definition, tablets, this);
     byId.put(table.id(), table);
     Definition.Owner owner = definition.owner();
     if (owner != null) {
@@ -73,10 +77,9 @@ public final class Catalog implements CatalogState {
 
   void redefine(Definition next) {
     Table table = get(next.current().id());
-    boolean renamed = !table.name().equals(next.current().name());
     table.setDefinition(next);
-    if (renamed && next.isNamed()) {
-      names.rename(table);
+    if (next.isNamed() && next.drop() == null) {
+      names.redefine(table);
     }
   }
 
@@ -171,6 +174,11 @@ public final class Catalog implements CatalogState {
   }
 
   @Override
+  public synchronized Optional<DroppedTable> lastDropped(TableName name) {
+    return names.lastDropped(name, all());
+  }
+
+  @Override
   public ObjectDirectory objects() {
     return objects;
   }
@@ -193,11 +201,27 @@ public final class Catalog implements CatalogState {
   /** Writes the edits, which empty a dropped table, together with a note that they did. */
   public void markPurged(Table table, Edits edits) {
     Definition.Drop drop = requireNonNull(table.definition().drop());
+    Belongings none = drop.belongings() == null ? null : new Belongings(List.of(), List.of());
     Definition purged =
-        table.definition().with(new Definition.Drop(drop.timestamp(), drop.commit(), true));
+        table.definition().with(new Definition.Drop(drop.timestamp(), drop.commit(), true, none));
+    Set<Long> unused = identityIds(table).collect(Collectors.toCollection(HashSet::new));
+    if (!unused.isEmpty()) {
+      all().stream().filter(other -> !other.equals(table)).flatMap(Catalog::identityIds).forEach(unused::remove);
+      unused.forEach(id -> edits.delete(EntryKind.COUNTER.key(id)));
+    }
     CatalogEntries.putLastStep(purged, edits);
     entries.write(edits, true);
     table.setDefinition(purged);
+  }
+
+  /** The counters that a table has used, unless it can never use them again. */
+  private static Stream<Long> identityIds(Table table) {
+    Definition.Drop drop = table.definition().drop();
+    return drop != null && drop.purged()
+        ? Stream.empty()
+        : table.definition().versions().stream()
+            .flatMap(version -> Counters.of(version.schema()))
+            .map(Counters.Source::id);
   }
 
   public static void putManifest(Table table, Tablet tablet, Edits edits) {

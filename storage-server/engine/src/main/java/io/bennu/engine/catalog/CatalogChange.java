@@ -4,6 +4,7 @@ import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.SchemaBuilder;
 import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.ddl.Belongings;
 import io.bennu.api.ddl.CatalogEdit;
 import io.bennu.api.ddl.ColumnClaim;
 import io.bennu.api.ddl.CompanionLayout;
@@ -30,8 +31,14 @@ public final class CatalogChange {
   private final Map<Long, Counters.Source> oldCounters = new HashMap<>();
   private final Map<Long, Counters.Source> newCounters = new HashMap<>();
 
+  /** Their positions are kept until their tables are purged. */
+  private final Map<Long, Counters.Source> oldIdentities = new HashMap<>();
+
   /** A table and the one that replaces it must meet at one time, whatever the commit is dated. */
   private long earliestCreation;
+
+  /** The id of the table that the edit's new or revived table replaces, or 0. */
+  private long replaced;
 
   public CatalogChange(Catalog catalog, Stamp stamp) {
     this.catalog = catalog;
@@ -41,11 +48,16 @@ public final class CatalogChange {
   /** Takes over the storage of each index that was {@link #startFilling filled} for the edit. */
   public void apply(CatalogEdit edit) {
     edit.removed().forEach(this::remove);
+    CatalogEdit.Revival revival = edit.revival();
     for (TableSchema schema : edit.dropped()) {
-      earliestCreation = drop(catalog.get(schema.id()));
-      if (edit.created().isEmpty()) {
-        dropClaims(schema.originId());
-      }
+      boolean succeeded = !edit.created().isEmpty() || revival != null;
+      List<ColumnClaim> claims = succeeded ? List.of() : dropClaims(schema.originId());
+      earliestCreation = drop(
+          catalog.get(schema.id()), revival == null ? Belongings.of(schema, edit, claims) : null);
+      replaced = succeeded ? schema.id() : 0;
+    }
+    if (revival != null) {
+      revival.copiedCounters().forEach((id, source) -> catalog.counters().copy(id, source, edits));
     }
     for (CatalogEdit.NewTable table : edit.created()) {
       TableSchema schema = table.schema();
@@ -57,8 +69,8 @@ public final class CatalogChange {
               ? FirstTablets.like(catalog.ofOrigin(schema.originId()), stamp.commit())
               : FirstTablets.splitOn(schema, table.splitPoints(), stamp.commit()));
     }
-    edit.stored().forEach(this::store);
     edit.altered().forEach(this::alter);
+    edit.stored().forEach(this::store);
     for (ColumnClaim claim : edit.claims()) {
       CatalogEntries.CLAIM.put(edits, claim, claim.id());
       inMemory.add(() -> catalog.objects().put(claim));
@@ -69,9 +81,11 @@ public final class CatalogChange {
    * Makes an index's storage, and has writes keep it up. The index is not stored: if the process
    * ends before an edit stores it, the next opening drops the storage.
    */
-  public void startFilling(Index index) {
+  public void startFilling(Table table, Index index) {
     createStorage(index);
-    inMemory.add(() -> catalog.ofOrigin(index.tableId()).attach(index));
+    if (table.definition().drop() == null) {
+      inMemory.add(() -> table.attach(index));
+    }
   }
 
   /** Makes a table's {@link Table#companion} for a family. */
@@ -86,7 +100,7 @@ public final class CatalogChange {
 
   /** Drops the storage of an index that will never be stored. */
   public void abandon(Table storage) {
-    drop(storage);
+    drop(storage, null);
   }
 
   private void store(CatalogObject object) {
@@ -110,7 +124,7 @@ public final class CatalogChange {
     note(oldCounters, Counters.of(object));
     inMemory.add(() -> catalog.objects().remove(object.id()));
     if (object instanceof Index index) {
-      drop(catalog.get(index.id()));
+      drop(catalog.get(index.id()), null);
       inMemory.add(() -> catalog.detach(index));
     }
   }
@@ -123,7 +137,8 @@ public final class CatalogChange {
   private void create(
       TableSchema schema, boolean isStorage, Definition.@Nullable Owner owner, Tablets tablets) {
     Definition.Version first =
-        new Definition.Version(dated(schema, earliestCreation), stamp.commit(), isStorage, owner);
+        new Definition.Version(
+            dated(schema, earliestCreation), stamp.commit(), isStorage, owner, isStorage ? 0 : replaced, null);
     Definition definition = new Definition(List.of(first), null);
     CatalogEntries.putLastStep(definition, edits);
     tablets.list().forEach(tablet -> Catalog.putManifest(schema.id(), tablet, edits));
@@ -131,13 +146,22 @@ public final class CatalogChange {
     inMemory.add(() -> catalog.add(definition, tablets));
   }
 
+  /** A dropped table comes back. */
   private void alter(TableSchema schema) {
     Table table = catalog.get(schema.id());
     Definition old = table.definition();
-    note(oldCounters, Counters.of(old.current()));
+    Definition.Drop drop = old.drop();
+    if (drop == null) {
+      note(oldIdentities, Counters.of(old.current()));
+    }
     note(newCounters, Counters.of(schema));
     redefine(old.with(new Definition.Version(
-        dated(schema, old.current().timestamp()), stamp.commit(), old.isStorage(), old.owner())));
+        dated(schema, drop == null ? old.current().timestamp() : Math.max(drop.timestamp(), earliestCreation)),
+        stamp.commit(),
+        old.isStorage(),
+        old.owner(),
+        drop != null && old.isNamed() ? replaced : 0,
+        drop == null ? null : new Definition.Absence(drop.timestamp(), drop.commit()))));
     table.companions().forEach((family, companion) -> alter(new SchemaBuilder(
             CompanionLayout.of(schema, family, companion.id()))
         .version(companion.definition().current().version() + 1)
@@ -145,22 +169,20 @@ public final class CatalogChange {
   }
 
   /** The table's past stays readable for its HISTORY. Returns when it ends. */
-  private long drop(Table table) {
+  private long drop(Table table, @Nullable Belongings belongings) {
     Definition old = table.definition();
     long timestamp = Math.max(stamp.timestamp(), old.current().timestamp());
-    note(oldCounters, Counters.of(old.current()));
-    redefine(old.with(new Definition.Drop(timestamp, stamp.commit(), false)));
-    table.companions().values().forEach(this::drop);
+    note(oldIdentities, Counters.of(old.current()));
+    redefine(old.with(new Definition.Drop(timestamp, stamp.commit(), false, belongings)));
+    table.companions().values().forEach(companion -> drop(companion, null));
     return timestamp;
   }
 
-  private void dropClaims(long tableId) {
-    catalog
-        .objects()
-        .claims(tableId)
-        .values()
-        .forEach(claim -> CatalogEntries.CLAIM.delete(edits, claim.id()));
+  private List<ColumnClaim> dropClaims(long tableId) {
+    List<ColumnClaim> claims = List.copyOf(catalog.objects().claims(tableId).values());
+    claims.forEach(claim -> CatalogEntries.CLAIM.delete(edits, claim.id()));
     inMemory.add(() -> catalog.objects().removeClaims(tableId));
+    return claims;
   }
 
   private void redefine(Definition next) {
@@ -193,5 +215,7 @@ public final class CatalogChange {
       inMemory.forEach(Runnable::run);
     }
     oldCounters.keySet().forEach(catalog.counters()::drop);
+    oldIdentities.keySet().removeAll(newCounters.keySet());
+    oldIdentities.keySet().forEach(catalog.counters()::suspend);
   }
 }

@@ -82,6 +82,9 @@ final class CatalogEntries {
     Definition.Drop drop = definition.drop();
     if (drop == null) {
       SCHEMA.put(edits, definition.lastVersion(), schema.id(), schema.version());
+      if (definition.lastVersion().ends() != null) {
+        DROP.delete(edits, schema.id());
+      }
     } else {
       DROP.put(edits, drop, schema.id());
     }

@@ -69,6 +69,30 @@ public final class Counters {
     counters.remove(id);
   }
 
+  /** Stops the counter of a table that may come back, and stores its exact position. */
+  void suspend(long id) {
+    Counter counter = counters.remove(id);
+    Edits edits = new Edits();
+    if (counter != null) {
+      counter.close(edits);
+    }
+    if (!edits.isEmpty()) {
+      entries.write(edits, false);
+    }
+  }
+
+  /** Has a counter that is yet to be opened start where another is. */
+  void copy(long id, long sourceId, Edits edits) {
+    Counter source = counters.get(sourceId);
+    long drawn = source == null ? stored(sourceId) : source.drawn();
+    edits.put(EntryKind.COUNTER.key(id), POSITION.toBytes(new Position(drawn)));
+  }
+
+  private long stored(long id) {
+    byte[] position = entries.get(EntryKind.COUNTER.key(id));
+    return position == null ? 0 : POSITION.fromBytes(position).drawn();
+  }
+
   /** As {@link Store#nextValues}. */
   public long draw(long id, long count, String tenant) {
     Counter counter = counters.get(id);
@@ -102,14 +126,15 @@ public final class Counters {
     Counter(Source source) {
       this.source = source;
       this.key = EntryKind.COUNTER.key(source.id());
-      byte[] stored = entries.get(key);
-      this.drawn = stored == null ? 0 : POSITION.fromBytes(stored).drawn();
+      this.drawn = stored(source.id());
       this.reserved = drawn;
     }
 
     synchronized long draw(long count) {
       if (closed) {
-        throw SqlError.CONNECTION_CLOSED.with("The database is closed.");
+        throw equals(counters.get(source.id()))
+            ? SqlError.CONNECTION_CLOSED.with("The database is closed.")
+            : SchemaRules.staleObject();
       }
       SequenceOptions options = source.options();
       options.requireValues(source.name(), drawn, count);
@@ -124,6 +149,10 @@ public final class Counters {
       long first = options.valueAt(drawn);
       drawn += count;
       return first;
+    }
+
+    synchronized long drawn() {
+      return drawn;
     }
 
     synchronized @Nullable Long peek() {

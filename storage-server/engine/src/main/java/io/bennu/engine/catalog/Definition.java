@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.ddl.Belongings;
 import io.bennu.engine.commit.CommitClock;
 import io.bennu.exec.expiry.Lifetimes;
 import java.util.List;
@@ -18,8 +19,19 @@ public final class Definition {
    *
    * @param storage whether the table holds the entries of an index
    * @param owner null unless it is a companion
+   * @param replaces the id of the table whose place it takes, by TRUNCATE or FLASHBACK; or 0
+   * @param ends null unless it brings the table back
    */
-  public record Version(TableSchema schema, long commit, boolean storage, @Nullable Owner owner) {}
+  public record Version(
+      TableSchema schema,
+      long commit,
+      boolean storage,
+      @Nullable Owner owner,
+      long replaces,
+      @Nullable Absence ends) {}
+
+  /** Since when a table that came back had been dropped. */
+  public record Absence(long timestamp, long commit) {}
 
   /** The table, by id, and the family whose undeclared cells a companion holds. */
   public record Owner(long tableId, String family) {}
@@ -28,10 +40,14 @@ public final class Definition {
    * When a table was dropped.
    *
    * @param purged whether its history has run out and its rows are gone
+   * @param belongings null if FLASHBACK is not to find it: it had no name, or made way for another
    */
-  public record Drop(long timestamp, long commit, boolean purged) {}
+  public record Drop(long timestamp, long commit, boolean purged, @Nullable Belongings belongings) {}
 
   private final List<Version> versions;
+
+  private final List<Version> starts;
+  private final long lastStartCommit;
   private final @Nullable Drop drop;
   private final TableSchema current;
   private final boolean storage;
@@ -41,6 +57,10 @@ public final class Definition {
 
   Definition(List<Version> versions, @Nullable Drop drop) {
     this.versions = versions;
+    this.starts = Stream.concat(
+            Stream.of(versions.get(0)), versions.stream().filter(version -> version.ends() != null))
+        .toList();
+    this.lastStartCommit = starts.get(starts.size() - 1).commit();
     this.drop = drop;
     this.current = versions.get(versions.size() - 1).schema();
     this.storage = versions.get(0).storage();
@@ -57,8 +77,9 @@ public final class Definition {
         : Lifetimes.NONE;
   }
 
+  /** A dropped table comes back with it. */
   Definition with(Version next) {
-    return new Definition(Stream.concat(versions.stream(), Stream.of(next)).toList(), drop);
+    return new Definition(Stream.concat(versions.stream(), Stream.of(next)).toList(), null);
   }
 
   Definition with(Drop dropped) {
@@ -68,6 +89,11 @@ public final class Definition {
   /** Oldest first. */
   public List<Version> versions() {
     return versions;
+  }
+
+  /** The first version, and each that brought the table back. Oldest first. */
+  public List<Version> starts() {
+    return starts;
   }
 
   public @Nullable Drop drop() {
@@ -147,11 +173,32 @@ public final class Definition {
     return versions.get(0).schema().timestamp() < before;
   }
 
-  boolean droppedBefore(long before) {
-    return drop != null && drop.timestamp() < before;
+  /** Whether a read with this bound finds the table dropped, for good or until it came back. */
+  boolean isDroppedAt(long before) {
+    Version next = startAtTime(before);
+    return (drop != null && drop.timestamp() < before) || (next != null && next.ends() != null);
   }
 
-  long firstCommit() {
-    return versions.get(0).commit();
+  /** The version that made the table or brought it back, if a read of this commit is too early. */
+  @Nullable
+  Version startAtCommit(long commit) {
+    for (int i = 0; commit < lastStartCommit && i < starts.size(); i++) {
+      Version start = starts.get(i);
+      if (commit < start.commit()) {
+        return start.ends() == null || start.ends().commit() <= commit ? start : null;
+      }
+    }
+    return null;
+  }
+
+  /** Likewise for a read with this bound. */
+  @Nullable
+  Version startAtTime(long before) {
+    for (Version start : starts) {
+      if (before <= start.schema().timestamp()) {
+        return start.ends() == null || start.ends().timestamp() < before ? start : null;
+      }
+    }
+    return null;
   }
 }

@@ -23,9 +23,7 @@ import org.jspecify.annotations.Nullable;
  * under the commit lock.
  */
 public final class Table {
-  /** The table that TRUNCATE replaced by this one. */
-  private final @Nullable Table predecessor;
-
+  private final Catalog catalog;
   private final Map<String, List<Index>> tenantIndexes = new ConcurrentHashMap<>();
   private volatile List<Index> indexes = List.of();
   private volatile Map<String, Table> companions = Map.of();
@@ -35,11 +33,11 @@ public final class Table {
   private boolean purging;
   private volatile boolean comingBack;
 
-  Table(Definition definition, Tablets tablets, @Nullable Table predecessor) {
+  Table(Definition definition, Tablets tablets, Catalog catalog) {
     this.rowKeys = new RowKeys(definition.current());
     this.definition = definition;
     this.tablets = tablets;
-    this.predecessor = predecessor;
+    this.catalog = catalog;
   }
 
   public long id() {
@@ -88,22 +86,26 @@ public final class Table {
     definition = next;
   }
 
-  /** The table that held the rows at this commit: an earlier one, if it was truncated since. */
+  /** The table that held the rows at this commit: another, if TRUNCATE or FLASHBACK came since. */
   public Table atCommit(long commit) {
     Table table = this;
-    while (table.predecessor != null && commit < table.definition.firstCommit()) {
-      table = table.predecessor;
+    for (Table earlier; (earlier = replacedBy(table.definition.startAtCommit(commit))) != null; ) {
+      table = earlier;
     }
     return table;
   }
 
   /** Likewise for a read with this bound. */
-  Table atTime(long before) {
+  public Table atTime(long before) {
     Table table = this;
-    while (table.predecessor != null && !table.definition.createdBefore(before)) {
-      table = table.predecessor;
+    for (Table earlier; (earlier = replacedBy(table.definition.startAtTime(before))) != null; ) {
+      table = earlier;
     }
     return table;
+  }
+
+  private @Nullable Table replacedBy(Definition.@Nullable Version start) {
+    return start == null || start.replaces() == 0 ? null : catalog.get(start.replaces());
   }
 
   /** Whether the rows that this drop left may go. They may not while FLASHBACK is at work on them. */

@@ -1,13 +1,22 @@
 package io.bennu.engine.catalog;
 
+import static java.util.Objects.requireNonNull;
+
+import io.bennu.api.ReadView;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.ddl.Belongings;
+import io.bennu.api.ddl.CatalogState;
+import io.bennu.api.ddl.DroppedTable;
 import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -16,20 +25,29 @@ final class TableNames {
   /** Each table that has ever had the name, the latest to get it first. */
   private final Map<TableName, Deque<Table>> byName = new HashMap<>();
 
-  /** The newest table of each origin, even if it was dropped. */
+  /** The table of each origin that exists, or else was the last to. */
   private final Map<Long, Table> byOrigin = new HashMap<>();
 
   /** Call once for each table, in the order of ids. */
   void add(Table table) {
-    byOrigin.put(table.definition().current().originId(), table);
+    byOrigin.merge(
+        table.definition().current().originId(),
+        table,
+        BinaryOperator.maxBy(Comparator.comparingLong(TableNames::lastSeen)));
     table.definition().versions().stream()
         .map(version -> version.schema().name())
         .distinct()
         .forEach(name -> holders(name).addFirst(table));
   }
 
-  /** Call when a table has got another name. */
-  void rename(Table table) {
+  private static long lastSeen(Table table) {
+    Definition.Drop drop = table.definition().drop();
+    return drop == null ? Long.MAX_VALUE : drop.commit();
+  }
+
+  /** Call when a table has got another version, which may have renamed it or brought it back. */
+  void redefine(Table table) {
+    byOrigin.put(table.definition().current().originId(), table);
     Deque<Table> holders = holders(table.name());
     if (!holders.contains(table)) {
       holders.addFirst(table);
@@ -51,7 +69,7 @@ final class TableNames {
     for (Table table : byName.getOrDefault(name, new ArrayDeque<>(0))) {
       Definition definition = table.definition();
       if (definition.createdBefore(before)
-          && !definition.droppedBefore(before)
+          && !definition.isDroppedAt(before)
           && definition.asOf(before).name().equals(name)) {
         return Optional.of(table);
       }
@@ -59,7 +77,28 @@ final class TableNames {
         today = table;
       }
     }
-    return Optional.ofNullable(today).map(table -> table.atTime(before));
+    return Optional.ofNullable(today)
+        .map(table -> table.atTime(before))
+        .filter(table -> !table.definition().isDroppedAt(before));
+  }
+
+  /** As {@link CatalogState#lastDropped}, among these tables. */
+  Optional<DroppedTable> lastDropped(TableName name, Collection<Table> tables) {
+    long origin =
+        find(name, ReadView.UNBOUNDED).map(table -> table.definition().current().originId()).orElse(0L);
+    return tables.stream()
+        .filter(table -> table.name().equals(name) || table.definition().current().originId() == origin)
+        .filter(table -> belongings(table) != null)
+        .max(Comparator.comparingLong(TableNames::lastSeen))
+        .map(table -> new DroppedTable(
+            table.definition().current(),
+            table.equals(newest(table.definition().current().originId())),
+            requireNonNull(belongings(table))));
+  }
+
+  private static @Nullable Belongings belongings(Table table) {
+    Definition.Drop drop = table.definition().drop();
+    return drop == null ? null : drop.belongings();
   }
 
   /** The schemas that a read with this bound sees under their own names, ordered by name. */

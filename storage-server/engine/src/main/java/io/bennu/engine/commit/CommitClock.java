@@ -29,6 +29,11 @@ public final class CommitClock {
     return commit >> COUNTER_BITS;
   }
 
+  /** The greatest number that a commit made by this time can have. */
+  public static long lastCommitAt(long millis) {
+    return millis >= millisOf(Long.MAX_VALUE) ? Long.MAX_VALUE : ((Math.max(0, millis) + 1) << COUNTER_BITS) - 1;
+  }
+
   /** The stamp of a commit's versions that are dated by the clock. */
   static Stamp stampOf(long commit) {
     return new Stamp(millisOf(commit), commit, false);

@@ -1,0 +1,128 @@
+package io.bennu.engine;
+
+import io.bennu.api.Commit;
+import io.bennu.api.Write;
+import io.bennu.api.catalog.Flashback;
+import io.bennu.api.catalog.Tenants;
+import io.bennu.api.ddl.DdlRules;
+import io.bennu.api.error.BennuException;
+import io.bennu.api.error.SqlError;
+import io.bennu.api.key.KeyRange;
+import io.bennu.api.key.KeySelection;
+import io.bennu.engine.catalog.Catalog;
+import io.bennu.engine.catalog.Table;
+import io.bennu.engine.commit.Readers;
+import io.bennu.engine.commit.TableWrite;
+import io.bennu.engine.flashback.Rewind;
+import io.bennu.exec.CompiledMoment;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongConsumer;
+
+/**
+ * Runs one FLASHBACK TO TIMESTAMP, as a serializable transaction. After a loss to another writer it
+ * runs again under the table's write lock.
+ */
+final class RowRestorer {
+  /** It can lose under the lock too, if DDL intervenes or the lock lapses. */
+  private static final int MAX_ATTEMPTS = 4;
+
+  private final Engine engine;
+  private final Catalog catalog;
+  private final Flashback.ToTime statement;
+  private final long time;
+  private final String tenant;
+  private final Readers.Pins pins;
+  private final BooleanSupplier cancelled;
+
+  RowRestorer(
+      Engine engine, Flashback.ToTime statement, String tenant, Readers.Pins pins, BooleanSupplier cancelled) {
+    this.engine = engine;
+    this.catalog = engine.parts().catalog();
+    this.statement = statement;
+    this.time = new CompiledMoment(statement.time()).before(new Object[0]) - 1;
+    this.tenant = tenant;
+    this.pins = pins;
+    this.cancelled = cancelled;
+  }
+
+  /**
+   * Returns how many rows it changed.
+   *
+   * @param committed is told the timestamp of its commit, if it makes one
+   */
+  long run(long chosenTimestamp, LongConsumer committed) {
+    if (chosenTimestamp != Commit.CLOCK) {
+      throw SqlError.UNSUPPORTED.with(
+          "FLASHBACK TO TIMESTAMP changes today's rows. Run it on a connection without CurrentSCN.");
+    }
+    Settling.below(time + 1, engine.parts().timeline());
+    for (int attempt = 1; ; attempt++) {
+      Table table = catalog.reading(this::find);
+      try {
+        if (attempt > 1) {
+          engine.committer().lockTable(table.id(), tenant, pins);
+        }
+        return restore(table, committed);
+      } catch (BennuException e) {
+        boolean lost = e.error() == SqlError.CONFLICT || e.error() == SqlError.STALE_SCHEMA;
+        if (!lost || attempt == MAX_ATTEMPTS) {
+          throw e;
+        }
+      } catch (OutOfMemoryError e) {
+        throw SqlError.OUT_OF_MEMORY.with(
+            "The heap ran out during a FLASHBACK, and nothing was written. Raise -Xmx.", e);
+      } finally {
+        engine.committer().unlockTable(pins);
+      }
+    }
+  }
+
+  private Table find() {
+    Table table = catalog.get(DdlRules.restored(catalog, tenant, statement).id());
+    long before = time + 1;
+    Table then = catalog.find(table.name(), before).orElse(null);
+    if (!table.atTime(before).equals(then)) {
+      throw SqlError.UNKNOWN_TABLE.with("At that time %s. Choose a later time, or use FLASHBACK TABLE TO BEFORE DROP."
+          .formatted(then == null ? table.name() + " was dropped" : "another table had the name " + table.name()));
+    }
+    return table;
+  }
+
+  private long restore(Table table, LongConsumer committed) {
+    Rewind.source(table, time).companions().keySet().forEach(family -> engine.definer().companion(table, family));
+    KeyRange keys = tenant.isEmpty() ? KeyRange.ALL : Tenants.keysOf(table.definition().current(), tenant);
+    try (Readers.Pin reads = pins.pinSerializable();
+        Readers.Pin pin = pins.pinTablets(reads)) {
+      if (!table.atCommit(pin.commit()).equals(table)) {
+        throw table.stale();
+      }
+      KeySelection read = new KeySelection.Ranges(List.of(keys), null);
+      pin.noteRead(table, read);
+      table.companions().values().forEach(companion -> pin.noteRead(companion, read));
+      Rewind rewind = new Rewind(table, time, reads, engine.parts().timeline().clock(), this::requireGoingOn);
+      rewind.compare(keys);
+      if (rewind.rowCount() > 0) {
+        committed.accept(commit(rewind.writes(), reads));
+      }
+      return rewind.rowCount();
+    }
+  }
+
+  private long commit(List<Write> writes, Readers.Pin reads) {
+    try (CommitMemory memory = new CommitMemory(writes, catalog, engine.resources())) {
+      engine.resources().maintenance().awaitRoom(engine.compactor(), memory.valueBytes());
+      List<TableWrite> checked = writes.stream()
+          .map(write -> TableWrite.of(catalog.get(write.tableId()), write, TableWrite.BLIND))
+          .toList();
+      requireGoingOn();
+      return engine.committer().commit(checked, memory.valueBytes(), Commit.CLOCK, reads, tenant, pins);
+    }
+  }
+
+  private void requireGoingOn() {
+    if (cancelled.getAsBoolean()) {
+      throw SqlError.CANCELLED.with("The FLASHBACK was cancelled. No row was changed.");
+    }
+  }
+}

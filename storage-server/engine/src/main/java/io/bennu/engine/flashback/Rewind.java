@@ -1,0 +1,150 @@
+package io.bennu.engine.flashback;
+
+import io.bennu.api.ReadView;
+import io.bennu.api.Write;
+import io.bennu.api.error.SqlError;
+import io.bennu.api.io.ByteWriter;
+import io.bennu.api.key.Key;
+import io.bennu.api.key.KeyRange;
+import io.bennu.api.type.TemporalText;
+import io.bennu.api.vector.Batch;
+import io.bennu.engine.block.Visibility;
+import io.bennu.engine.catalog.Definition;
+import io.bennu.engine.catalog.Table;
+import io.bennu.engine.commit.CommitClock;
+import io.bennu.engine.commit.Readers;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The writes that make a table's rows, and their undeclared cells, what they were at a time. Use it
+ * once, while holding a pin of the tablets.
+ */
+public final class Rewind {
+  private final Table table;
+  private final long time;
+  private final Readers.Pin snapshot;
+  private final CommitClock clock;
+  private final Runnable checkpoint;
+  private final List<Write> writes = new ArrayList<>();
+  private long rowCount;
+
+  /**
+   * @param time below the greatest long
+   * @param snapshot stands for the present
+   * @param checkpoint is run from time to time, and may throw
+   */
+  public Rewind(Table table, long time, Readers.Pin snapshot, CommitClock clock, Runnable checkpoint) {
+    this.table = table;
+    this.time = time;
+    this.snapshot = snapshot;
+    this.clock = clock;
+    this.checkpoint = checkpoint;
+  }
+
+  /** The table that held this one's rows at a time: another, if it was truncated since. */
+  public static Table source(Table table, long time) {
+    return table.isRowTimestamped() ? table.atCommit(CommitClock.lastCommitAt(time)) : table.atTime(time + 1);
+  }
+
+  /** Compares the rows whose keys are in the range, which is all keys or a tenant's. */
+  public void compare(KeyRange keys) {
+    Table source = source(table, time);
+    Corrections rows = compare(source, table, keys);
+    List<Write> cells = new ArrayList<>();
+    table.companions().forEach((family, companion) ->
+        cells.addAll(compare(source.companion(family), companion, keys).writes(snapshot)));
+    long changed = cells.isEmpty() ? rows.rowCount() : addRowsOf(cells, rows);
+    writes.addAll(rows.writes(snapshot));
+    writes.addAll(cells);
+    rowCount = changed;
+  }
+
+  private Corrections compare(@Nullable Table source, Table target, KeyRange keys) {
+    Corrections out = new Corrections(target.definition().current());
+    Comparison comparison = new Comparison(out, keys, checkpoint);
+    TableState past = source == null ? null : past(source);
+    Visibility now = seen(target, snapshot.commit(), ReadView.UNBOUNDED);
+    if (past != null && target.equals(source)) {
+      comparison.ofOneTable(past, new TableState(past.rowKeys(), past.tablets(), now));
+    } else {
+      comparison.ofTwoTables(past, TableState.of(target, now));
+    }
+    return out;
+  }
+
+  private TableState past(Table source) {
+    if (!source.isRowTimestamped()) {
+      return TableState.of(source, seen(source, snapshot.commit(), Math.min(time, snapshot.millis()) + 1));
+    }
+    TableState state = TableState.of(
+        source, seen(source, Math.min(snapshot.commit(), CommitClock.lastCommitAt(time)), ReadView.UNBOUNDED));
+    requireWithinHistory(source);
+    return state;
+  }
+
+  private Visibility seen(Table read, long commit, long before) {
+    return Visibility.of(read.definition().lifetimes(), commit, before, snapshot::millis);
+  }
+
+  /**
+   * A horizon is a timestamp, and says nothing of the commits whose versions were dropped. Those are
+   * older than any HISTORY that the table has had since. Ask after taking its tablets.
+   */
+  private void requireWithinHistory(Table source) {
+    long history = Long.MAX_VALUE;
+    for (Definition.Version version : source.definition().versions()) {
+      long own = version.schema().options().retention().historyMillis();
+      history = CommitClock.millisOf(version.commit()) <= time ? own : Math.min(history, own);
+    }
+    long oldest = clock.nowMillis() - history;
+    if (time < oldest) {
+      throw SqlError.SNAPSHOT_TOO_OLD.with(
+          "Table %s has a ROW_TIMESTAMP, so it can go back only within its HISTORY: to %d (%s UTC) at the earliest. To keep more, give it a longer HISTORY."
+              .formatted(table.name(), oldest, TemporalText.format(Instant.ofEpochMilli(oldest))));
+    }
+  }
+
+  /**
+   * Writes the marker of each row of which only undeclared cells differ, as their upsert would.
+   * Returns how many rows differ in all.
+   */
+  private long addRowsOf(List<Write> cells, Corrections rows) {
+    Set<Key> changed = new HashSet<>();
+    for (Write write : rows.writes(snapshot)) {
+      for (int row = 0; row < write.rows().size(); row++) {
+        changed.add(keyOf(write.rows(), row));
+      }
+    }
+    for (Write write : cells) {
+      for (int row = 0; row < write.rows().size(); row++) {
+        if (changed.add(keyOf(write.rows(), row))) {
+          rows.upsert(write.rows(), row, new BitSet());
+        }
+      }
+    }
+    return changed.size();
+  }
+
+  /** A companion's key starts with its owner's. */
+  private Key keyOf(Batch rows, int row) {
+    ByteWriter key = new ByteWriter(32);
+    table.rowKeys().codec().encode(rows, row, key);
+    return Key.wrap(key.toArray());
+  }
+
+  /** To the table, and then to its companions. */
+  public List<Write> writes() {
+    return writes;
+  }
+
+  /** How many of the table's rows they change. */
+  public long rowCount() {
+    return rowCount;
+  }
+}
