@@ -2,9 +2,12 @@ package io.bennu.api.scan;
 
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.cell.CellFilter;
+import io.bennu.api.cell.Cells;
 import io.bennu.api.plan.Extent;
 import io.bennu.api.plan.Plan;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The part of a scan that does not change with its parameters. */
 public final class ScanRequest {
@@ -12,6 +15,7 @@ public final class ScanRequest {
   private final List<Column> columns;
   private final Plan.Direction direction;
   private final Extent extent;
+  private @Nullable CellFilter cells;
 
   /** A request for the present. */
   public ScanRequest(TableSchema table, List<Column> columns, Plan.Direction direction) {
@@ -24,6 +28,18 @@ public final class ScanRequest {
     this.table = table;
     this.columns = columns;
     this.direction = direction;
+  }
+
+  /** For a table that {@link Cells#isCells}. The scan's keys are then those of whole rows. */
+  public ScanRequest withCells(CellFilter filter) {
+    ScanRequest narrowed = new ScanRequest(table, columns, direction, extent);
+    narrowed.cells = filter;
+    return narrowed;
+  }
+
+  /** Null for a scan of rows. */
+  public @Nullable CellFilter cells() {
+    return cells;
   }
 
   public TableSchema table() {
