@@ -64,9 +64,10 @@ public final class Parameters {
     expr.operands().forEach(this::note);
   }
 
+  /** One that nothing has given a type is {@link Types#OPEN}. */
   public List<DataType> types() {
     return Arrays.stream(types)
-        .map(type -> type == null ? DataType.VARCHAR : type)
+        .map(type -> type == null ? Types.OPEN : type)
         .toList();
   }
 

@@ -56,7 +56,7 @@ class StatementTest {
 
   @ParameterizedTest
   @CsvSource(delimiterString = " => ", quoteCharacter = '`', textBlock = """
-      SELECT ? FROM s.t WHERE ? = id AND date IN (?, ?) LIMIT ? OFFSET ? => [VARCHAR, INTEGER, DATE, DATE, BIGINT, BIGINT]
+      SELECT ? FROM s.t WHERE ? = id AND date IN (?, ?) LIMIT ? OFFSET ? => [VARCHAR(2147483647), INTEGER, DATE, DATE, BIGINT, BIGINT]
       SELECT 1 FROM s.t WHERE (id, part) > (?, ?) AND user LIKE ? AND ? => [INTEGER, VARCHAR(8), VARCHAR, BOOLEAN]
       SELECT 1 FROM s.t LIMIT ? OFFSET (id, part) = (?, ?) => [BIGINT, INTEGER, VARCHAR(8)]
       SELECT id + ?, date - ?, COALESCE(?, value), UPPER(?), CAST(? AS TIME) FROM s.t => [BIGINT, DECIMAL, VARBINARY, VARCHAR, TIME]

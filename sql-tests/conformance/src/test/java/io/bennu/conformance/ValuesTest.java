@@ -119,4 +119,28 @@ class ValuesTest extends OnEveryUrl {
     assertThat(Sql.rows(bind(select, "a", "9", "10", null, "9").executeQuery()))
         .containsExactly("a | false | true");
   }
+
+  @Test
+  void numbersInPlacesThatHaveNoTypeAreNotComparedAsText() throws SQLException {
+    for (String sql : List.of(
+        "SELECT MAX(a) FROM (VALUES (?), (?)) v (a)",
+        "SELECT ? UNION ALL SELECT ? ORDER BY 1 DESC LIMIT 1",
+        "SELECT GREATEST(?, ?)",
+        "SELECT MAX(CASE WHEN a = 1 THEN ? ELSE ? END) FROM (VALUES (1), (2)) v (a)",
+        "SELECT 10 WHERE (?, 0) > (?, 0)",
+        "SELECT a FROM (VALUES (10)) v (a) WHERE a IN (VALUES (?), (?))")) {
+      assertThat(Sql.rows(bind(connection.prepareStatement(sql), 10, 9).executeQuery()))
+          .as(sql)
+          .containsExactly("10");
+    }
+    PreparedStatement elements = connection.prepareStatement("SELECT MAX(a) FROM UNNEST(?) u (a)");
+    assertThat(Sql.rows(bind(elements, (Object) new int[] {10, 9}).executeQuery()))
+        .containsExactly("10");
+    run("CREATE TABLE t (k INTEGER PRIMARY KEY)");
+    PreparedStatement some =
+        connection.prepareStatement("INSERT INTO t SELECT ? WHERE ? BETWEEN ? AND ?");
+    bind(some, 1, 10, 9, 11).addBatch();
+    bind(some, 2, 9.5, 10, 99).addBatch();
+    assertThat(some.executeBatch()).containsExactly(1, 0);
+  }
 }

@@ -3,6 +3,7 @@ package io.bennu.jdbc.session;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind;
 import io.bennu.parser.Lexer;
+import io.bennu.planner.expr.Types;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -11,6 +12,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.IntStream;
@@ -39,9 +41,6 @@ final class ParameterCasts {
       "ARRAY_PREPEND",
       "ARRAY_REMOVE");
 
-  private static final Set<String> COMPARING = Set.of("=", "<>", "!=", "<", "<=", ">", ">=");
-  private static final Set<String> AFTER_SELECT_ITEM = Set.of(",", "AS", "FROM", ";", "");
-  private static final Set<String> SET_OPERATORS = Set.of("UNION", "INTERSECT", "EXCEPT");
 
   private static final Map<Class<?>, TypeKind> KINDS = Map.of(
       Long.class, TypeKind.BIGINT,
@@ -60,7 +59,7 @@ final class ParameterCasts {
   static @Nullable String textFor(Command command, Parameters rows, boolean phoenixMode) {
     List<DataType> planned = command.parameterTypes();
     for (int i = 0; i < planned.size(); i++) {
-      if (givenType(planned, rows, i) != null || givenForText(planned, rows, i) != null) {
+      if (givenType(planned, rows, i) != null || givenForOpen(planned, rows, i) != null) {
         String text = withCasts(command, planned, rows, phoenixMode);
         return text.equals(command.sql) ? null : text;
       }
@@ -83,25 +82,39 @@ final class ParameterCasts {
     return given;
   }
 
-  /** The type of a single row's value that is no text, in the place of text. */
-  private static @Nullable TypeKind givenForText(
-      List<DataType> planned, Parameters rows, int index) {
-    if (rows.rowCount() != 1 || planned.get(index).kind() != TypeKind.VARCHAR) {
+  /** The type of the values in a place that has none, unless they are text or of several kinds. */
+  private static @Nullable String givenForOpen(List<DataType> planned, Parameters rows, int index) {
+    DataType place = planned.get(index);
+    if (!(place.isArray() ? place.elementType() : place).equals(Types.OPEN)) {
       return null;
     }
-    Object value = rows.tag(index) == Parameters.UNSET ? null : rows.value(index);
-    return value == null || value instanceof String ? null : KINDS.get(value.getClass());
+    DataType common = null;
+    for (int row = 0; row < rows.rowCount(); row++) {
+      int cell = row * rows.width() + index;
+      Object value = rows.tag(cell) == Parameters.UNSET ? null : rows.value(cell);
+      if (value != null) {
+        DataType type = typeOf(value);
+        if (type == null || (common != null && !Types.sameFamily(common, type))) {
+          return null;
+        }
+        common = common == null ? type : Types.common(common, type, "A batch");
+      }
+    }
+    return common == null ? null : common.toString();
   }
 
-  /** Whether the question mark is compared with another, or is a whole item of a select list. */
-  private static boolean standsAlone(List<Token> tokens, int place, boolean inSelectList) {
-    String before = neighbour(tokens, place, -1);
-    String after = neighbour(tokens, place, 1);
-    return (COMPARING.contains(after) && neighbour(tokens, place + 1, 1).equals("?"))
-        || (COMPARING.contains(before) && neighbour(tokens, place - 1, -1).equals("?"))
-        || (inSelectList
-            && (before.equals("SELECT") || before.equals(","))
-            && AFTER_SELECT_ITEM.contains(after));
+  /** Null for text. */
+  private static @Nullable DataType typeOf(Object value) {
+    if (value instanceof List<?> elements) {
+      List<@Nullable DataType> types = elements.stream()
+          .filter(Objects::nonNull)
+          .map(ParameterCasts::typeOf)
+          .distinct()
+          .toList();
+      return types.size() == 1 && types.get(0) != null ? DataType.arrayOf(types.get(0)) : null;
+    }
+    TypeKind kind = KINDS.get(value.getClass());
+    return kind == null ? null : DataType.of(kind);
   }
 
   private static String withCasts(
@@ -113,8 +126,6 @@ final class ParameterCasts {
       tokens.add(new Token(lexer.text().toUpperCase(Locale.ROOT), lexer.start()));
     }
     boolean divides = tokens.stream().anyMatch(token -> token.image.equals("/"));
-    boolean plainQuery = !command.isWrite()
-        && tokens.stream().noneMatch(token -> SET_OPERATORS.contains(token.image));
     StringBuilder text = new StringBuilder();
     Deque<String> openers = new ArrayDeque<>();
     int copied = 0;
@@ -135,17 +146,11 @@ final class ParameterCasts {
               || UNIFYING.contains(String.valueOf(openers.peek()));
           // A cast would stop the division of a batch's whole numbers from truncating.
           boolean casts = given != null && computed && !(divides && hasLong(rows, parameter));
-          if (given == null) {
-            given = givenForText(planned, rows, parameter);
-            boolean tested =
-                given == TypeKind.VARBINARY && neighbour(tokens, i, 1).equals("IS");
-            casts = given != null
-                && (tested || standsAlone(tokens, i, plainQuery && openers.isEmpty()));
-          }
-          if (casts) {
+          String type = casts ? String.valueOf(given) : givenForOpen(planned, rows, parameter);
+          if (type != null) {
             text.append(sql, copied, token.start)
                 .append(" CAST(? AS ")
-                .append(given)
+                .append(type)
                 .append(')');
             copied = token.start + 1;
           }

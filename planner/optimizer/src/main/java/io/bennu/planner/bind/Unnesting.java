@@ -6,6 +6,7 @@ import io.bennu.api.plan.Unnest;
 import io.bennu.api.type.DataType;
 import io.bennu.parser.SqlText;
 import io.bennu.planner.expr.Exprs;
+import io.bennu.planner.expr.Types;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -39,7 +40,7 @@ final class Unnesting {
   private static Plan plan(Plan given, int width, SqlCall written, SqlText text) {
     int count = given.types().size();
     Plan arrays =
-        Columns.settle(given, Collections.nCopies(count, DataType.arrayOf(DataType.VARCHAR)));
+        Columns.settle(given, Collections.nCopies(count, DataType.arrayOf(Types.OPEN)));
     List<DataType> types = arrays.types();
     if (!types.stream().allMatch(DataType::isArray)) {
       throw SqlError.TYPE_MISMATCH.with(

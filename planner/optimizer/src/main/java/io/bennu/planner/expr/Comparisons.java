@@ -29,7 +29,7 @@ public final class Comparisons {
   }
 
   public static Expr compare(Operator operator, Expr first, Expr second) {
-    Expr left = Types.settle(first, Types.isOpen(second) ? DataType.VARCHAR : compared(second));
+    Expr left = Types.settle(first, compared(second));
     Expr right = Types.settle(second, compared(left));
     if (!Types.sameFamily(left.type(), right.type())) {
       if (right instanceof Expr.Literal literal && !isTextLiteral(left)) {

@@ -53,7 +53,7 @@ public final class Types {
       // A number would be rounded, whereas text must spell a whole number.
       return Exprs.call(Operator.CAST, DataType.BIGINT, settle(expr, DataType.VARCHAR));
     }
-    return settle(expr, unbounded(type));
+    return type.equals(OPEN) ? expr : settle(expr, unbounded(type));
   }
 
   /** The type without its limits of length, precision or sign. */
