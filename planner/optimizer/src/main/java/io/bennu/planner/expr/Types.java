@@ -141,7 +141,7 @@ public final class Types {
     if (type.category() == Category.BINARY && (from.storedAsLong() || isWide(from))) {
       source = LibraryCalls.build("TO_BINARY", source);
     } else if (from.category() == Category.BINARY && !castable(from, type) && !type.isArray()) {
-      DataType whole = unbounded(type);
+      DataType whole = type.category() == Category.TEXT ? DataType.VARCHAR : type;
       source = new Expr.Function("FROM_BINARY", List.of(source, new Expr.Literal(null, whole)), whole);
     } else if (!castable(from, type)) {
       throw SqlError.TYPE_MISMATCH.with(from + " cannot be cast to " + type + ".");

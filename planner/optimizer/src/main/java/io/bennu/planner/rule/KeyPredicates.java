@@ -36,7 +36,7 @@ final class KeyPredicates {
     rest.clear();
     for (Expr conjunct : conjuncts) {
       // Of (k = 1 AND v = 2) OR k = 3, the scan can still use k = 1 OR k = 3.
-      onKey.addAll(Exprs.conjuncts(Conditions.implied(conjunct, accepted)));
+      onKey.addAll(Exprs.conjuncts(Conditions.implied(RegexPrefix.widened(conjunct), accepted)));
       if (!accepted.test(conjunct)) {
         rest.add(conjunct);
       }

@@ -1,5 +1,6 @@
 package io.bennu.exec.explain;
 
+import io.bennu.api.cell.Cells;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
@@ -20,7 +21,8 @@ final class ScanText {
     TableSchema table = scan.table();
     int buckets = table.options().saltBuckets();
     List<String> lines = new ArrayList<>();
-    lines.add((sought ? "KEY LOOKUP" : ScanKind.of(scan, bindings)) + " OVER " + table.name()
+    lines.add((sought ? "KEY LOOKUP" : ScanKind.of(scan, bindings)) + " OVER "
+        + (Cells.isCells(table) ? "CELLS OF " : "") + table.name()
         + (scan.direction() == Plan.Direction.REVERSE ? " REVERSE" : "")
         + (buckets > 0 ? " in " + buckets + " salt buckets" : ""));
     Expr filter = scan.keyFilter();
@@ -32,12 +34,17 @@ final class ScanText {
           .filter(range -> !sought)
           .ifPresent(range -> lines.add("range: " + range));
     }
-    List<String> families = table.families().stream()
+    String time = ExtentText.of(scan, before, bindings);
+    if (Cells.isCells(table)) {
+      lines.add("time: all kept versions" + (time.equals("latest") ? "" : ", " + time));
+      return lines;
+    }
+    List<String> families = Cells.families(table).stream()
         .filter(
             family -> scan.columns().stream().anyMatch(column -> column.family().equals(family)))
         .toList();
     lines.add("families: " + (families.isEmpty() ? "marker only" : String.join(", ", families)));
-    lines.add("time: " + ExtentText.of(scan, before, bindings));
+    lines.add("time: " + time);
     return lines;
   }
 
