@@ -19,13 +19,16 @@ public final class CompiledMoment {
     this.zone = ZoneId.of(moment.zone());
   }
 
+  /** As it was given. */
+  public @Nullable Object value(@Nullable Object[] parameters) {
+    return value instanceof Expr.Parameter bare
+        ? new Bindings(parameters).parameter(bare.index())
+        : scalar.evaluate(parameters);
+  }
+
   /** In epoch milliseconds. */
   public long millis(@Nullable Object[] parameters) {
-    return Moment.millis(
-        value instanceof Expr.Parameter bare
-            ? new Bindings(parameters).parameter(bare.index())
-            : scalar.evaluate(parameters),
-        zone);
+    return Moment.millis(value(parameters), zone);
   }
 
   /** The {@link ReadView#before} bound of a read as of this time. It is never unbounded. */

@@ -1,7 +1,9 @@
 package io.bennu.planner.rule;
 
 import io.bennu.api.catalog.KeyPart;
+import io.bennu.api.plan.ChangeColumns;
 import io.bennu.api.plan.Expr;
+import io.bennu.api.plan.Extent;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.plan.Plan.Direction;
@@ -125,7 +127,7 @@ final class KeyPredicates {
   /** Whether the rows come in this order of these values, which are over the scan's fields. */
   boolean gives(List<Expr> values, List<SortKey> order, boolean reverse) {
     if (!scan.extent().isState()) {
-      return false;
+      return !reverse && scan.extent() instanceof Extent.Changes changes && ascend(changes, values, order);
     }
     List<KeyPart> parts = scan.table().key();
     Set<Integer> settled = fixedParts();
@@ -149,6 +151,21 @@ final class KeyPredicates {
         return false;
       }
       settled.add(part);
+    }
+    return true;
+  }
+
+  /** A table's changes come by position, which no two of them share. */
+  private boolean ascend(Extent.Changes changes, List<Expr> values, List<SortKey> order) {
+    for (SortKey key : order) {
+      if (key.descending()
+          || !(values.get(key.field()) instanceof Expr.Field field)
+          || field.index() >= scan.columns().size()
+          || !changes.ascendsBy(scan.columns().get(field.index()))) {
+        return false;
+      } else if (field.index() == fieldOf(scan, ChangeColumns.POSITION.id())) {
+        return true;
+      }
     }
     return true;
   }

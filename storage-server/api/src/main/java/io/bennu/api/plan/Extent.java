@@ -1,5 +1,9 @@
 package io.bennu.api.plan;
 
+import io.bennu.api.catalog.Column;
+import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.error.SqlError;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -80,4 +84,43 @@ public sealed interface Extent {
 
   /** Each version of each row that the table's retention keeps whole, compacted or not. */
   record AllVersions() implements Extent {}
+
+  /**
+   * What each commit did to each row, in the order of the commits, in {@link ChangeColumns}. Its
+   * direction is ignored. It is refused if some of those changes are no longer kept.
+   *
+   * @param start a position to go on after, a time to start at, or NULL for the table's creation
+   * @param recent whether to leave out what is older than the table's HISTORY, unless a filter's
+   *     lower bound asks for it, which is refused
+   */
+  record Changes(Moment start, boolean recent) implements Extent {
+    /** Refuses a table whose changes are not kept. */
+    public static void requireKept(TableSchema table) {
+      if (table.options().raw()) {
+        throw SqlError.UNSUPPORTED.with(table.name() + " is a raw table, and has no change feed."
+            + " TABLE(CELLS(...)) gives its versions by timestamp.");
+      }
+    }
+
+    /** Whether the rows come in ascending order of a column. */
+    public boolean ascendsBy(Column column) {
+      return column.id() == ChangeColumns.POSITION.id()
+          || column.id() == ChangeColumns.COMMIT.id()
+          || (column.id() == ChangeColumns.COMMIT_TIME.id()
+              && ZoneId.of(start.zone()).getRules().isFixedOffset());
+    }
+
+    @Override
+    public List<Expr> expressions() {
+      return List.of(start.value());
+    }
+
+    @Override
+    public Extent mapExpressions(UnaryOperator<Expr> mapper) {
+      return new Changes(start.map(mapper), recent);
+    }
+  }
+
+  /** One row, whose {@link ChangeColumns#POSITION} is that of the statement's snapshot. */
+  record ChangePosition() implements Extent {}
 }

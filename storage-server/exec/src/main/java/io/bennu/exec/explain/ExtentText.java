@@ -33,6 +33,12 @@ final class ExtentText {
   private String describe(Extent extent) {
     if (extent instanceof Extent.AsOf asOf) {
       return "as of " + text(asOf.time());
+    } else if (extent instanceof Extent.Changes changes) {
+      return changes.recent()
+          ? "changes within HISTORY"
+          : "changes from " + new ExprText(List.of(), bindings).of(changes.start().value());
+    } else if (extent instanceof Extent.ChangePosition) {
+      return "latest position";
     } else if (extent instanceof Extent.Period period) {
       return "versions from " + text(period.from()) + " to " + text(period.to())
           + (period.closed() ? "" : " exclusive");

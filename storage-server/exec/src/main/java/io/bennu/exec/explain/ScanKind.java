@@ -2,6 +2,7 @@ package io.bennu.exec.explain;
 
 import io.bennu.api.key.KeySelection;
 import io.bennu.api.plan.Expr;
+import io.bennu.api.plan.Extent;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.plan.Plan;
 import io.bennu.exec.expr.Bindings;
@@ -22,7 +23,9 @@ final class ScanKind {
   /** By the keys that are selected if the values are known, and else by the filter's form. */
   static String of(Plan.Scan scan, @Nullable Bindings bindings) {
     Expr filter = scan.keyFilter();
-    if (filter == null) {
+    if (scan.extent() instanceof Extent.Changes || scan.extent() instanceof Extent.ChangePosition) {
+      return "CHANGE FEED";
+    } else if (filter == null) {
       return "FULL SCAN";
     } else if (bindings == null && hasParameter(filter)) {
       return byShape(shapes(filter), scan.table().key().size());
