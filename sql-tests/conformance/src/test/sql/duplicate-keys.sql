@@ -75,3 +75,29 @@ UPSERT INTO hits VALUES ('a', 'x') ON DUPLICATE KEY UPDATE note = SUBSTR('a', 2)
 @ connect CurrentSCN=5
 UPSERT INTO hits VALUES ('a', 'x') ON DUPLICATE KEY IGNORE;
 ! 42000
+
+# ON CONFLICT and EXCLUDED, as jOOQ and Hibernate write them.
+@ connect
+CREATE TABLE dk_bin (shelf INTEGER NOT NULL, sku VARCHAR NOT NULL, qty INTEGER, b.note VARCHAR,
+  CONSTRAINT pk PRIMARY KEY (shelf, sku DESC)) SALT_BUCKETS=2;
+INSERT INTO dk_bin (shelf, sku, qty) VALUES (1, 'nut', 1), (1, 'nut', 2), (2, 'nut', 7)
+  ON CONFLICT (sku, shelf) DO UPDATE SET qty = dk_bin.qty + excluded.qty;
+* 3
+INSERT INTO dk_bin VALUES (1, 'nut', 9, 'x') ON CONFLICT DO NOTHING;
+* 0
+INSERT INTO dk_bin AS d (note, sku, shelf, qty) VALUES ('late', 'nut', 2, 5) ON CONFLICT (shelf, sku)
+  DO UPDATE SET sku = excluded.sku, note = excluded.b.note || excluded.sku,
+  qty = CASE WHEN excluded.qty < d.qty THEN excluded.qty ELSE d.qty END;
+* 1
+UPSERT INTO dk_bin (shelf, sku, qty) SELECT shelf, sku, 10 * qty FROM dk_bin WHERE shelf = 1
+  ON DUPLICATE KEY UPDATE qty = qty + excluded.qty RETURNING qty;
+= 33
+SELECT * FROM dk_bin ORDER BY shelf;
+= 1 | nut | 33 | NULL
+= 2 | nut | 5 | latenut
+INSERT INTO dk_bin (shelf, sku) VALUES (1, 'nut') ON CONFLICT (sku) DO NOTHING;
+! 42000
+INSERT INTO dk_bin (shelf, sku) VALUES (1, 'nut') ON CONFLICT DO UPDATE SET qty = excluded.qty;
+! 42S22
+INSERT INTO dk_bin (shelf, sku) VALUES (1, 'nut') ON CONFLICT DO UPDATE SET qty = 1 WHERE qty > 1;
+! 42000

@@ -69,7 +69,7 @@ public sealed interface Statement {
       @Nullable SqlNode query) {}
 
   /** ON DUPLICATE KEY. IGNORE assigns nothing, and UPDATE_ONLY does not insert. */
-  record OnDuplicate(boolean inserts, List<Assignment> assignments) {}
+  record OnDuplicate(boolean inserts, List<Assignment> assignments, List<SqlIdentifier> key) {}
 
   /** An UPSERT or INSERT. */
   record Insert(

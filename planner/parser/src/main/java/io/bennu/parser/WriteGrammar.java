@@ -39,8 +39,9 @@ final class WriteGrammar {
     SqlIdentifier name = grammar.qualifiedName(2);
     String alias = grammar.accept("AS") ? grammar.name() : lastPart(name);
     Statement.NewRows rows = newRows(true);
-    grammar.refuse("ON CONFLICT (write ON DUPLICATE KEY)", "ON", "CONFLICT");
-    Statement.OnDuplicate onDuplicate = grammar.accept("ON", "DUPLICATE") ? onDuplicate() : null;
+    Statement.OnDuplicate onDuplicate = grammar.accept("ON", "DUPLICATE")
+        ? onDuplicate()
+        : grammar.accept("ON", "CONFLICT") ? onConflict() : null;
     return new Statement.Insert(upsert, target(name, alias), rows, onDuplicate);
   }
 
@@ -90,13 +91,29 @@ final class WriteGrammar {
   private Statement.OnDuplicate onDuplicate() {
     grammar.expect("KEY");
     if (grammar.accept("IGNORE")) {
-      return new Statement.OnDuplicate(true, List.of());
+      return new Statement.OnDuplicate(true, List.of(), List.of());
     }
     boolean inserts = grammar.accept("UPDATE");
     if (!inserts && !grammar.accept("UPDATE_ONLY")) {
       throw grammar.expected("IGNORE, UPDATE or UPDATE_ONLY");
     }
-    return new Statement.OnDuplicate(inserts, assignments());
+    return new Statement.OnDuplicate(inserts, assignments(), List.of());
+  }
+
+  /** PostgreSQL's spelling, which names the key. */
+  private Statement.OnDuplicate onConflict() {
+    grammar.refuse("ON CONFLICT ON CONSTRAINT (name the key's columns)", "ON", "CONSTRAINT");
+    List<SqlIdentifier> key =
+        grammar.at("(") ? grammar.parenthesized(() -> grammar.qualifiedName(2)) : List.of();
+    grammar.expect("DO");
+    if (grammar.accept("NOTHING")) {
+      return new Statement.OnDuplicate(true, List.of(), key);
+    } else if (!grammar.accept("UPDATE", "SET")) {
+      throw grammar.expected("NOTHING or UPDATE SET");
+    }
+    List<Assignment> assignments = assignments();
+    grammar.refuse("ON CONFLICT with WHERE (write MERGE)", "WHERE");
+    return new Statement.OnDuplicate(true, assignments, key);
   }
 
   private Statement change(boolean update) {

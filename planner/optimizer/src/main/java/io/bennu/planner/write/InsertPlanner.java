@@ -144,6 +144,8 @@ public final class InsertPlanner {
   }
 
   private OnDuplicate onDuplicate(Statement.OnDuplicate clause, List<Column> returned) {
+    Proposed proposed = new Proposed(target, row.written);
+    proposed.requireKey(clause.key());
     if (clause.assignments().isEmpty()) {
       return new OnDuplicate(true, read(returned, List.of()), List.of(), List.of());
     }
@@ -153,13 +155,16 @@ public final class InsertPlanner {
     List<Column> assigned = target.assigned(clause.assignments());
     for (int i = 0; i < assigned.size(); i++) {
       Column column = assigned.get(i);
-      if (column.isKey()) {
+      SqlNode value = clause.assignments().get(i).value();
+      if (column.isKey() && proposed.named(value).equals(Optional.of(column))) {
+        continue;
+      } else if (column.isKey()) {
         throw SqlError.INVALID_SQL.with(
             "Column %s.%s is part of the primary key, so ON DUPLICATE KEY cannot change it. Use UPDATE."
                 .formatted(target.relation.name(), column.name()));
       }
       set.add(column);
-      values.add(selection.value(clause.assignments().get(i).value(), column));
+      values.add(selection.value(proposed.withStandIns(value), column));
     }
     for (Column column : row.written) {
       if (!set.contains(column) && target.relation.fixed().containsKey(column.id())) {
@@ -167,36 +172,39 @@ public final class InsertPlanner {
         values.add(target.defaultValue(column));
       }
     }
-    List<Expr> items = overOneRow(selection);
+    List<Expr> items = overOneRow(selection, proposed.standIns());
     values.replaceAll(value -> Selection.resolve(value, items));
     values.forEach(planning.parameters()::note);
-    BitSet used = Exprs.usedFields(values);
+    int width = target.columns.size();
+    BitSet used = Exprs.usedFields(values).get(0, width);
     List<Column> read = read(returned, used.stream().mapToObj(target.columns::get).toList());
-    return new OnDuplicate(
-        clause.inserts(),
-        read,
-        List.copyOf(set),
-        values.stream().map(value -> Exprs.renumber(value, field -> read.indexOf(target.columns.get(field)))).toList());
+    values.replaceAll(value -> Exprs.renumber(
+        value,
+        field ->
+            field < width ? read.indexOf(target.columns.get(field)) : read.size() + field - width));
+    return new OnDuplicate(clause.inserts(), read, List.copyOf(set), List.copyOf(values));
   }
 
-  /** Binds the items over the existing row. Their fields are the target's columns. */
-  private List<Expr> overOneRow(Selection selection) {
+  /** Binds the items over one row. Their fields are the target's columns, then the stand-ins. */
+  private List<Expr> overOneRow(Selection selection, List<Column> standIns) {
     Relation.Stored all = Target.withAllColumns(target.relation);
-    Relation unfiltered = new Relation.Stored(
-        all.name(), all.table(), all.columns(), null, Map.of(), List.of(), true);
+    List<Column> columns = Stream.concat(all.columns().stream(), standIns.stream()).toList();
+    Relation unfiltered =
+        new Relation.Stored(all.name(), all.table(), columns, null, Map.of(), List.of(), true);
     SqlNode select = Trees.select(selection.items(), target.from(unfiltered), null);
-    return inlined(selection.settle(planning.binder().query(select).plan()));
+    return inlined(
+        selection.settle(planning.binder().query(select).plan()),
+        Stream.concat(target.columns.stream(), standIns.stream()).map(Column::id).toList());
   }
 
-  private List<Expr> inlined(Plan plan) {
+  private List<Expr> inlined(Plan plan, List<Integer> ids) {
     if (plan instanceof Plan.Scan scan) {
-      List<Integer> ids = target.columns.stream().map(Column::id).toList();
       return scan.columns().stream()
           .<Expr>map(column -> new Expr.Field(ids.indexOf(column.id()), column.type()))
           .toList();
     } else if (plan instanceof Plan.Project project
         && project.expressions().stream().noneMatch(e -> Exprs.calls(e, SubqueryValue.class))) {
-      List<Expr> below = inlined(project.input());
+      List<Expr> below = inlined(project.input(), ids);
       return project.expressions().stream()
           .map(e -> Selection.resolve(e, below))
           .toList();
