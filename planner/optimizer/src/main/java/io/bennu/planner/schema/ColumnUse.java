@@ -1,5 +1,6 @@
 package io.bennu.planner.schema;
 
+import io.bennu.parser.DynamicColumn;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.TableName;
 import io.bennu.parser.Fragment;
@@ -29,12 +30,16 @@ final class ColumnUse {
   private final Set<String> names = new HashSet<>();
   private final Set<TableName> whole = new HashSet<>();
   private final Set<Integer> aliased = new HashSet<>();
+  private final Set<Integer> adorned = new HashSet<>();
 
   ColumnUse(String sql, String defaultSchema) {
     this.defaultSchema = defaultSchema;
     Lexer lexer = new Lexer(sql, false);
     while (lexer.next() != Lexer.Kind.END) {
       names.add(KeptSql.name(lexer));
+      if (lexer.kind() == Lexer.Kind.STRING) {
+        adorned.add(lexer.start());
+      }
     }
     for (SqlNode node : nodes(Fragment.parseQuery(new SqlText(sql, false)))) {
       if (node instanceof SqlCall call) {
@@ -68,7 +73,18 @@ final class ColumnUse {
     return aliased.contains(KeptSql.start(table));
   }
 
+  /** Whether a table is named outside a string, with no dynamic columns and no time. */
+  boolean isBare(SqlIdentifier table) {
+    return !adorned.contains(KeptSql.start(table));
+  }
+
   private void note(SqlCall call) {
+    if ((call.isA(Set.of(SqlKind.EXTEND, SqlKind.SNAPSHOT))
+            || (call.getKind() == SqlKind.AS
+                && call.getOperandList().stream().anyMatch(DynamicColumn::isOne)))
+        && call.operand(0) instanceof SqlIdentifier table) {
+      adorned.add(KeptSql.start(table));
+    }
     if (call.getKind() == SqlKind.AS && call.operand(0) instanceof SqlIdentifier name) {
       aliased.add(KeptSql.start(name));
     }

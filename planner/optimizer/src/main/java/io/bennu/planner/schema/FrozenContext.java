@@ -134,8 +134,8 @@ final class FrozenContext extends ViewContext {
     StringBuilder sql = new StringBuilder(view.sql());
     for (SqlIdentifier name : written.descendingMap().values()) {
       Relation relation = today.get(StatementParser.tableName(name, view.defaultSchema()));
-      if (relation == null) {
-        continue; // A system table.
+      if (relation == null || !use.isBare(name)) {
+        continue; // A system table, or a name that no subquery can stand for.
       }
       List<Column> old = shown.getOrDefault(relation.name(), List.of());
       if (!old.isEmpty() && !old.containsAll(use.of(relation))) {

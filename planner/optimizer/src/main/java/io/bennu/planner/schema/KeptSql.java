@@ -42,10 +42,13 @@ final class KeptSql {
       boolean unqualified = !schema.isEmpty()
           && (names.contains(fragment.offset() + lexer.start())
               || (atSequence && isOwnSequence(lexer, written, context)));
+      boolean isString = lexer.kind() == Lexer.Kind.STRING;
+      String token = isString ? string(lexer, context) : lexer.text();
       if (unqualified) {
-        kept.append(SqlNames.name(schema)).append('.');
+        // A table function takes its table's name in a string.
+        String before = SqlNames.name(schema) + ".";
+        token = isString ? SqlNames.text(before + lexer.stringValue()) : before + token;
       }
-      String token = lexer.kind() == Lexer.Kind.STRING ? string(lexer, context) : lexer.text();
       kept.append(token);
       if (unqualified || !token.equals(lexer.text())) {
         // The new words must not run into a word that touched the quotes.
