@@ -20,6 +20,7 @@ import io.bennu.engine.disk.LogFiles;
 import io.bennu.engine.disk.MemoryStore;
 import io.bennu.engine.disk.RocksStore;
 import io.bennu.engine.index.ExistingRows;
+import io.bennu.engine.journal.JournalStore;
 import io.bennu.engine.statistics.Statistics;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -54,9 +55,11 @@ public final class Engine implements Database {
     this.releaseFolder = releaseFolder;
     BlobStore blobs = new BlobStore(entries, resources.cache());
     Catalog catalog = new Catalog(entries, blobs);
+    new JournalStore(entries, blobs).load(id -> catalog.get(id).journal());
     AtomicLong lastCommit = new AtomicLong(catalog.lastCommit());
     log.replay(
         record -> lastCommit.accumulateAndGet(CommitRecord.replay(record, catalog), Math::max));
+    catalog.all().forEach(table -> lastCommit.accumulateAndGet(table.journal().lastPosition(), Math::max));
     Timeline timeline =
         new Timeline(log, new CommitClock(resources.wallMillis(), lastCommit.get()));
     this.parts = new EngineParts(entries, blobs, log, catalog, timeline, new Readers(timeline));

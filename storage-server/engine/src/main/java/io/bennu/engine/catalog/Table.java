@@ -6,7 +6,11 @@ import io.bennu.api.catalog.TableName;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.type.TemporalText;
+import io.bennu.engine.block.Stamp;
+import io.bennu.engine.journal.Journal;
+import io.bennu.engine.tablet.KeyedWrite;
 import io.bennu.engine.tablet.RowKeys;
+import io.bennu.engine.tablet.Tablet;
 import io.bennu.engine.tablet.Tablets;
 import java.time.Instant;
 import java.util.Collections;
@@ -15,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.ObjLongConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class Table {
   private final Catalog catalog;
   private final Map<String, List<Index>> tenantIndexes = new ConcurrentHashMap<>();
+  private final Journal journal = new Journal();
   private volatile List<Index> indexes = List.of();
   private volatile Map<String, Table> companions = Map.of();
   private volatile RowKeys rowKeys;
@@ -168,6 +174,19 @@ public final class Table {
       tenantIndexes.remove(tenant);
     } else {
       tenantIndexes.put(tenant, next);
+    }
+  }
+
+  /** Empty for an index's storage and for a companion. */
+  public Journal journal() {
+    return journal;
+  }
+
+  /** As {@link Tablets#apply}, and enters the keys in the journal. */
+  public void apply(KeyedWrite write, Stamp stamp, ObjLongConsumer<Tablet> growth) {
+    tablets.apply(write, stamp, growth);
+    if (definition.isNamed()) {
+      journal.add(write, stamp.commit());
     }
   }
 

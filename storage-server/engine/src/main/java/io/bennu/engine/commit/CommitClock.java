@@ -20,6 +20,9 @@ public final class CommitClock {
   /** No later commit is dated before this. */
   private final AtomicLong floorMillis = new AtomicLong();
 
+  /** Nor has it a number up to this. */
+  private long reserved;
+
   public CommitClock(LongSupplier wallMillis, long lastCommit) {
     this.wallMillis = wallMillis;
     this.last = lastCommit;
@@ -67,7 +70,7 @@ public final class CommitClock {
   /** Stamps the next commit. Needs the lock. It counts only once it is {@link #issued}. */
   Stamp next(long chosenTimestamp) {
     long wall = wallMillis.getAsLong();
-    long commit = Math.max(last + 1, Math.max(wall, floorMillis.get()) << COUNTER_BITS);
+    long commit = Math.max(Math.max(last, reserved) + 1, Math.max(wall, floorMillis.get()) << COUNTER_BITS);
     if (chosenTimestamp == Commit.CLOCK) {
       return stampOf(commit);
     }
@@ -81,6 +84,11 @@ public final class CommitClock {
         chosenTimestamp,
         Math.max(commit, chosenTimestamp << COUNTER_BITS),
         chosenTimestamp < millisOf(last));
+  }
+
+  /** Leaves a number for each of a commit's rows, as its position in a journal. Needs the lock. */
+  void reserve(Stamp stamp, long rows) {
+    reserved = stamp.commit() + rows - 1;
   }
 
   void issued(Stamp stamp) {

@@ -104,9 +104,7 @@ public final class CommitRecord {
       if (timestamps != null) {
         Arrays.setAll(timestamps, row -> in.getLong());
       }
-      table
-          .tablets()
-          .apply(
+      table.apply(
               new KeyedWrite(table.rowKeys(), kind, columns, rows, timestamps),
               (flags & ENTRIES) != 0 ? CommitClock.ofEntries(commit) : stamp,
               (tablet, bytes) -> {});

@@ -169,12 +169,15 @@ public final class Committer {
       CommitRecord.finish(record, entries, stamp);
     }
     boolean force = false;
+    long rows = 0;
     try {
       for (TableWrite write : writes) {
         if (write.rows().kind() == Write.Kind.LOCK) {
           rowLocks.add(write, stamp.commit());
         } else {
-          write.table().tablets().apply(write.rows(), stamp, growth);
+          rows += write.rows().rows().size();
+          timeline.clock().reserve(stamp, rows);
+          write.table().apply(write.rows(), stamp, growth);
           force |= write.table().definition().current().options().forceLog();
         }
       }

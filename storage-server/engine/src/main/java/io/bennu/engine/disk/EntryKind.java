@@ -16,6 +16,10 @@ public enum EntryKind {
   COUNTER('n'),
   /** One entry: the last id and commit number of DDL. */
   PROGRESS('l'),
+  /** By table id and last position: one blob of the table's journal. */
+  JOURNAL('j'),
+  /** By table id: what the table's journal has given up. */
+  LOSSES('f'),
   /** By blob id: the blob is not in any manifest, and is deleted when the database opens. */
   GARBAGE('g'),
   /** By blob id and part number. */

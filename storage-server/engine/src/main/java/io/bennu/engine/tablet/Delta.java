@@ -1,5 +1,6 @@
 package io.bennu.engine.tablet;
 
+import io.bennu.engine.block.Change;
 import io.bennu.engine.block.ChangeList;
 import io.bennu.engine.block.NewRows;
 import io.bennu.engine.block.NewRowsBuilder;
@@ -94,6 +95,21 @@ public final class Delta {
     largestChanges = Math.max(largestChanges, after.byteSize());
     changes.setRelease(block, after);
     changeCount.setRelease(changeCount.getPlain() + 1);
+  }
+
+  /** Whether the commit that is being applied has written a row of a block already. */
+  boolean wasWrittenBy(long commit, int block, int row) {
+    if (block == 0 && (row >= newRows().rowCount() || newRows().commit(row) == commit)) {
+      return true;
+    }
+    ChangeList list = changes(block);
+    int last = list.lastCommit() == commit ? list.last(row) : ChangeList.NONE;
+    return last != ChangeList.NONE && Change.commit(list.data(), list.start(last)) == commit;
+  }
+
+  /** Counts a changed row's key, which the table's journal holds until this delta is written out. */
+  void noteJournaled(int keyBytes) {
+    changeBytes += keyBytes;
   }
 
   /** Ends a round of additions, none of them older than the commit. */

@@ -13,6 +13,7 @@ import io.bennu.engine.block.KeySearch;
 import io.bennu.engine.block.Stamp;
 import io.bennu.exec.constraint.RowWrite;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,7 @@ public final class KeyedWrite implements RowWrite {
   private final int[] columnsSet;
 
   private final int[] columnIndexes;
+  private @Nullable BitSet repeats;
 
   /** Refuses a row whose key is not valid. */
   public KeyedWrite(RowKeys rowKeys, Write.Kind kind, List<Column> columns, Batch rows) {
@@ -114,6 +116,18 @@ public final class KeyedWrite implements RowWrite {
   /** As given to the constructor, unless the keys date the rows. To read only. */
   public long @Nullable [] chosenTimestamps() {
     return chosenTimestamps;
+  }
+
+  /** Notes that the row's commit had written its key before. */
+  void markRepeat(int row) {
+    repeats = repeats == null ? new BitSet() : repeats;
+    repeats.set(row);
+  }
+
+  /** Once it is applied, the first such row from this one on; the row count if there is none. */
+  public int nextRepeat(int from) {
+    int row = repeats == null ? -1 : repeats.nextSetBit(from);
+    return row < 0 ? rows.size() : row;
   }
 
   public long hash(int row) {

@@ -55,6 +55,10 @@ public final class TabletWriter {
         if (!delete) {
           continue;
         }
+      } else if (delta.wasWrittenBy(stamp.commit(), (int) (place >> 32), (int) place)) {
+        write.markRepeat(row);
+      } else {
+        delta.noteJournaled(end - start);
       }
       if (change == null) {
         change = new ByteWriter(256);
