@@ -14,6 +14,7 @@ import io.bennu.api.catalog.Tenants;
 import io.bennu.api.cell.Cells;
 import io.bennu.api.ddl.HiddenColumns;
 import io.bennu.api.error.SqlError;
+import io.bennu.api.plan.ChangeColumns;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.plan.Plan;
@@ -136,7 +137,10 @@ public final class TenantView {
 
   /** A column with a negative id is computed, or is found by its name among the visible ones. */
   private Column confine(Column asked, IntFunction<@Nullable Column> columns) {
-    if (PseudoColumns.isWriteTime(asked) && PseudoColumns.writtenId(asked) >= 0) {
+    if (ChangeColumns.isImage(asked)) {
+      usable(columns.apply(ChangeColumns.shownId(asked)));
+      return asked;
+    } else if (PseudoColumns.isWriteTime(asked) && PseudoColumns.writtenId(asked) >= 0) {
       usable(columns.apply(PseudoColumns.writtenId(asked)));
     }
     Column column = asked.id() < 0 ? asked : usable(columns.apply(asked.id()));
