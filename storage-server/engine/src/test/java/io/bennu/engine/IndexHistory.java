@@ -7,6 +7,7 @@ import io.bennu.api.ReadView;
 import io.bennu.api.Snapshot;
 import io.bennu.api.Store;
 import io.bennu.api.Write;
+import io.bennu.api.catalog.AlterTable;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.Constraint;
 import io.bennu.api.catalog.Ddl;
@@ -76,6 +77,7 @@ final class IndexHistory implements AutoCloseable {
   private final AtomicLong clock = new AtomicLong(1_000);
   private final Resources resources;
   private final List<OpenSnapshot> snapshots = new ArrayList<>();
+  private final boolean mortal;
   private Model model;
   private Disk disk = new Disk();
   private Engine engine;
@@ -86,6 +88,7 @@ final class IndexHistory implements AutoCloseable {
 
   IndexHistory(long seed) {
     random = new Random(seed);
+    mortal = seed % 2 > 0;
     resources = Fixtures.resources(
         Fixtures.tiny(pick(List.of(600, 1 << 20))), pick(List.of(2_000, 1 << 24)), clock::get);
     open();
@@ -106,11 +109,28 @@ final class IndexHistory implements AutoCloseable {
             pick(List.of(0, 0, 3)),
             "0",
             true,
-            new Retention(pick(List.of(0L, 50L, 9999L)), 1, false)),
+            new Retention(pick(List.of(0L, 50L, 9999L)), 1, false, randomTtl())),
         List.of(),
         "",
         List.of(new Constraint.Condition("", Indexes.with("N", Operator.NOT_EQUAL, FORBIDDEN)))));
+    startModel();
+  }
+
+  private long randomTtl() {
+    return mortal ? pick(List.of(15L, 40L, 90L, Retention.FOREVER)) : Retention.FOREVER;
+  }
+
+  private void startModel() {
     model = new Model(table().key());
+    model.setOptions(table().options(), 0);
+  }
+
+  private void changeTtl() {
+    TableSchema table = table();
+    TableOptions options =
+        table.options().withRetention(table.options().retention().withTtl(randomTtl()), Map.of());
+    define(new AlterTable.SetOptions(Fixtures.NAME, table.version(), options));
+    model.setOptions(options, clock.get());
   }
 
   private void open() {
@@ -164,7 +184,7 @@ final class IndexHistory implements AutoCloseable {
       changeIndex(pick(INDEXES));
     } else if (choice < 160) {
       define(new Ddl.Truncate(Fixtures.NAME, random.nextBoolean(), false));
-      model = new Model(table().key());
+      startModel();
       snapshots.forEach(open -> open.snapshot().close());
       snapshots.clear();
     } else if (choice < 165) {
@@ -173,6 +193,8 @@ final class IndexHistory implements AutoCloseable {
       snapshots.add(new OpenSnapshot(store.snapshot(), readable));
     } else if (choice < 170 && !snapshots.isEmpty()) {
       snapshots.remove(0).snapshot().close();
+    } else if (choice < 175) {
+      changeTtl();
     } else {
       check();
     }
@@ -225,7 +247,7 @@ final class IndexHistory implements AutoCloseable {
   }
 
   private List<List<Object>> rows(Model state) {
-    return state.read(state.size(), ReadView.UNBOUNDED, table().columns());
+    return state.read(ReadView.UNBOUNDED, clock.get(), table().columns());
   }
 
   private static boolean hasDuplicates(List<List<Object>> rows) {
@@ -253,7 +275,12 @@ final class IndexHistory implements AutoCloseable {
     }
     Commit commit = new Commit(writes, backdated ? timestamp : Commit.CLOCK);
     SqlError error = failingSomeReads(() -> store.commit(commit), () -> {});
-    if (error != SqlError.STORAGE_FAILURE && !(backdated && error == SqlError.SNAPSHOT_TOO_OLD)) {
+    // A row that is written already expired is held to the CHECK too.
+    boolean mayViolate = next.read(ReadView.UNBOUNDED, timestamp, table().columns()).stream()
+        .anyMatch(row -> Objects.equals(row.get(N), FORBIDDEN));
+    if (error != SqlError.STORAGE_FAILURE
+        && !(backdated && error == SqlError.SNAPSHOT_TOO_OLD)
+        && !(backdated && mayViolate && error == SqlError.CHECK_VIOLATED)) {
       assertThat(error).isEqualTo(expected);
     }
     model = error == null ? next : model;

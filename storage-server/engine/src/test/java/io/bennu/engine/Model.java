@@ -1,7 +1,9 @@
 package io.bennu.engine;
 
+import io.bennu.api.ReadView;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.KeyPart;
+import io.bennu.api.catalog.TableOptions;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -11,6 +13,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** A table as the plain list of everything ever written to it, read by replaying that list. */
 final class Model {
@@ -19,6 +22,7 @@ final class Model {
 
   private final List<Version> versions = new ArrayList<>();
   private final List<KeyPart> key;
+  private TtlModel ttls = new TtlModel();
   private final Comparator<List<Object>> keyOrder;
 
   Model(List<KeyPart> key) {
@@ -39,6 +43,7 @@ final class Model {
   Model copy() {
     Model copy = new Model(key);
     copy.versions.addAll(versions);
+    copy.ttls = ttls.copy();
     return copy;
   }
 
@@ -48,6 +53,15 @@ final class Model {
 
   void add(Version version) {
     versions.add(version);
+  }
+
+  /** The first options hold for all time. */
+  void setOptions(TableOptions options, long time) {
+    ttls.set(options, time, size());
+  }
+
+  long shortestHistory() {
+    return ttls.shortestHistory();
   }
 
   /** Stands for a snapshot. */
@@ -63,29 +77,56 @@ final class Model {
     return versions.subList(snapshot, size()).stream().map(Version::key).anyMatch(keys);
   }
 
-  /** The rows in key order, each with the given columns, of which the first are the key's. */
-  List<List<Object>> read(int snapshot, long before, List<Column> columns) {
-    List<Version> visible = versions.subList(0, snapshot).stream()
-        .filter(version -> version.timestamp() < before)
-        .sorted(Comparator.comparingLong(Version::timestamp))
-        .toList();
-    Map<List<Object>, Map<Integer, Object>> rows = new HashMap<>();
-    for (Version version : visible) {
-      if (version.delete()) {
-        rows.remove(version.key());
-      } else {
-        rows.computeIfAbsent(version.key(), key -> new HashMap<>()).putAll(version.cells());
-      }
-    }
+  /** The rows in key order, each with the given columns, of which the first are the key's. Expiry is
+   * judged at the bound, or without one at the time given.
+   */
+  List<List<Object>> read(long before, long time, List<Column> columns) {
+    long now = before == ReadView.UNBOUNDED ? time : before - 1;
     List<List<Object>> result = new ArrayList<>();
-    rows.forEach((key, cells) -> {
-      List<Object> row = new ArrayList<>(key);
-      for (Column column : columns.subList(key.size(), columns.size())) {
-        row.add(cells.getOrDefault(column.id(), column.defaultValue()));
+    lives(before).forEach((rowKey, life) -> {
+      int last = life.get(life.size() - 1);
+      if (ttls.rowExpiry(versions.get(last).timestamp(), last) > now) {
+        List<Object> row = new ArrayList<>(rowKey);
+        columns.subList(key.size(), columns.size()).forEach(column -> row.add(value(life, column, now)));
+        result.add(row);
       }
-      result.add(row);
     });
     result.sort(keyOrder);
     return result;
+  }
+
+  /** For each row, the places of its upserts since it was last deleted or let expire. */
+  private Map<List<Object>, List<Integer>> lives(long before) {
+    Map<List<Object>, List<Integer>> lives = new HashMap<>();
+    IntStream.range(0, size())
+        .boxed()
+        .filter(place -> versions.get(place).timestamp() < before)
+        .sorted(Comparator.comparingLong(place -> versions.get(place).timestamp()))
+        .forEach(place -> {
+          Version version = versions.get(place);
+          List<Integer> life = lives.get(version.key());
+          int last = life == null ? -1 : life.get(life.size() - 1);
+          if (version.delete()
+              || (last >= 0
+                  && ttls.rowExpiry(versions.get(last).timestamp(), last, place) <= version.timestamp())) {
+            lives.remove(version.key());
+          }
+          if (!version.delete()) {
+            lives.computeIfAbsent(version.key(), unseen -> new ArrayList<>()).add(place);
+          }
+        });
+    return lives;
+  }
+
+  private Object value(List<Integer> life, Column column, long now) {
+    Object value = column.defaultValue();
+    for (int place : life) {
+      Version version = versions.get(place);
+      if (version.cells().containsKey(column.id())) {
+        boolean expired = ttls.cellExpiry(version.timestamp(), place, column.family()) <= now;
+        value = expired ? column.defaultValue() : version.cells().get(column.id());
+      }
+    }
+    return value;
   }
 }

@@ -8,6 +8,7 @@ import io.bennu.api.ReadView;
 import io.bennu.api.Snapshot;
 import io.bennu.api.Store;
 import io.bennu.api.Write;
+import io.bennu.api.catalog.AlterTable;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.Retention;
@@ -38,14 +39,18 @@ final class RandomHistory implements AutoCloseable {
   private static final int IDS = 12;
 
   /** A serializable snapshot, and the conditions that were scanned for under it. */
-  private record OpenSnapshot(Snapshot snapshot, int modelSize, List<KeyCondition> reads) {}
+  private record OpenSnapshot(Snapshot snapshot, Model state, long time, List<KeyCondition> reads) {
+    int modelSize() {
+      return state.size();
+    }
+  }
 
   private final Thread owner = Thread.currentThread();
   private final Random random;
   private final AtomicLong clock = new AtomicLong(1_000);
   private final Function<Resources, Engine> opener;
   private final Resources resources;
-  private final Retention retention;
+  private final boolean mortal;
   private final List<OpenSnapshot> snapshots = new ArrayList<>();
   private final List<Runnable> openCursorChecks = new ArrayList<>();
   private final Model model;
@@ -63,8 +68,7 @@ final class RandomHistory implements AutoCloseable {
         Fixtures.tiny(pick(List.of(600, 4_000, 1 << 20))),
         pick(List.of(2_000, 1 << 24)),
         clock::get);
-    this.retention = new Retention(
-        pick(List.of(0L, 30L, 1_000_000L)), pick(List.of(1, 1, 3, 10_000)), random.nextBoolean());
+    this.mortal = seed % 3 > 0;
     open();
     store.define(
         new Ddl.CreateTable(
@@ -80,10 +84,29 @@ final class RandomHistory implements AutoCloseable {
             List.of(
                 new Ddl.KeyDefinition("TAG", random.nextBoolean()),
                 new Ddl.KeyDefinition("ID", random.nextBoolean())),
-            new TableOptions(pick(List.of(0, 0, 3)), "0", false, retention),
+            withRandomRetention(new TableOptions(pick(List.of(0, 0, 3)), "0", false, Retention.DEFAULT)),
             random.nextBoolean() ? List.of() : List.of(List.of("ab"), List.of("b", 5L))),
         Commit.CLOCK);
     this.model = new Model(schema(ReadView.UNBOUNDED).key());
+    model.setOptions(schema(ReadView.UNBOUNDED).options(), 0);
+  }
+
+  private TableOptions withRandomRetention(TableOptions options) {
+    return options.withRetention(
+        randomRetention(), random.nextBoolean() ? Map.of() : Map.of(pick(List.of("A", "B")), randomRetention()));
+  }
+
+  private Retention randomRetention() {
+    return new Retention(
+        pick(List.of(0L, 30L, 1_000_000L)),
+        pick(List.of(1, 1, 3, 10_000)),
+        random.nextInt(3) == 0,
+        mortal ? pick(List.of(8L, 25L, 60L, Retention.FOREVER)) : Retention.FOREVER);
+  }
+
+  /** The store's, which does not follow the wall clock backwards. */
+  private long now() {
+    return engine.parts().timeline().clock().nowMillis();
   }
 
   private void open() {
@@ -121,7 +144,7 @@ final class RandomHistory implements AutoCloseable {
       alter();
     } else if (choice < 77) {
       snapshots.add(
-          new OpenSnapshot(store.serializableSnapshot(), model.size(), new ArrayList<>()));
+          new OpenSnapshot(store.serializableSnapshot(), model.copy(), now(), new ArrayList<>()));
     } else if (choice < 82 && !snapshots.isEmpty()) {
       snapshots.remove(0).snapshot().close();
     } else if (choice < 84) {
@@ -150,7 +173,12 @@ final class RandomHistory implements AutoCloseable {
 
   private void alter() {
     List<Column> columns = schema(ReadView.UNBOUNDED).columns();
-    if (random.nextBoolean() && columns.size() > 3) {
+    if (random.nextBoolean()) {
+      TableSchema table = schema(ReadView.UNBOUNDED);
+      TableOptions options = withRandomRetention(table.options());
+      store.define(new AlterTable.SetOptions(Fixtures.NAME, table.version(), options), Commit.CLOCK);
+      model.setOptions(options, schema(ReadView.UNBOUNDED).timestamp());
+    } else if (random.nextBoolean() && columns.size() > 3) {
       Column column = pick(columns.subList(2, columns.size()));
       store.define(
           new Ddl.DropColumns(
@@ -186,6 +214,8 @@ final class RandomHistory implements AutoCloseable {
         && versions.stream()
             .anyMatch(version -> model.writtenSince(version.key()::equals, readAt.modelSize()));
     OpenSnapshot reader = snapshots.isEmpty() || random.nextInt(3) > 0 ? null : pick(snapshots);
+    long dated = chosen == Commit.CLOCK ? now() : chosen;
+    conflicts |= readAt != null && upsertsExpiredRow(versions, readAt.time(), dated);
     boolean mayConflict = false;
     for (KeyCondition read : reader == null ? List.<KeyCondition>of() : reader.reads()) {
       conflicts |= model.writtenSince(read.test(), reader.modelSize());
@@ -224,6 +254,14 @@ final class RandomHistory implements AutoCloseable {
     }
   }
 
+  /** Whether one of the rows was alive when it was read, and is not when it is written. */
+  private boolean upsertsExpiredRow(List<Model.Version> versions, long read, long written) {
+    List<Column> key = schema(ReadView.UNBOUNDED).columns().subList(0, 2);
+    List<List<Object>> expired = model.read(ReadView.UNBOUNDED, read, key);
+    expired.removeAll(model.read(ReadView.UNBOUNDED, written, key));
+    return versions.stream().anyMatch(version -> !version.delete() && expired.contains(version.key()));
+  }
+
   private Write randomWrite(TableSchema table, Snapshot readAt, List<Model.Version> versions) {
     boolean delete = random.nextInt(4) == 0;
     List<Column> columns = new ArrayList<>(table.columns().stream()
@@ -252,7 +290,7 @@ final class RandomHistory implements AutoCloseable {
     TableSchema table = schema(ReadView.UNBOUNDED);
     Plan scan = new Plan.Scan(table, table.columns(), null, Plan.Direction.FORWARD);
     Cursor cursor = store.prepare(scan).open(new Object[0], ReadView.LATEST);
-    List<List<Object>> expected = model.read(model.size(), ReadView.UNBOUNDED, table.columns());
+    List<List<Object>> expected = model.read(ReadView.UNBOUNDED, now(), table.columns());
     int first = expected.isEmpty() || random.nextBoolean() ? 0 : cursor.next().rowCount();
     openCursorChecks.add(() -> assertThat(Fixtures.drain(cursor, scan.types()))
         .isEqualTo(expected.subList(first, expected.size())));
@@ -278,7 +316,7 @@ final class RandomHistory implements AutoCloseable {
     Plan.Direction direction = pick(List.of(Plan.Direction.values()));
     KeyCondition condition = randomCondition();
     List<List<Object>> expected = new ArrayList<>(
-        model.read(at == null ? model.size() : at.modelSize(), before, table.columns()));
+        at == null ? model.read(before, now(), table.columns()) : at.state().read(before, at.time(), table.columns()));
     expected.removeIf(condition.test().negate());
     if (direction == Plan.Direction.REVERSE) {
       Collections.reverse(expected);
@@ -305,7 +343,7 @@ final class RandomHistory implements AutoCloseable {
 
   /** Whatever was replaced within the table's HISTORY is still there. */
   private void requireRefusalAllowed(long timestamp) {
-    assertThat(timestamp).isLessThanOrEqualTo(latestClock - retention.historyMillis());
+    assertThat(timestamp).isLessThanOrEqualTo(latestClock - model.shortestHistory());
   }
 
   /** A scan for the condition may visit more keys than pass its test. */

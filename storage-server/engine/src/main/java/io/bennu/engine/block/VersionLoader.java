@@ -39,7 +39,7 @@ public final class VersionLoader {
     Block block = rows.block();
     versions.clear();
     for (int i = archives.size() - 1; i >= 0; i--) {
-      if (archives.get(i).minTimestamp() <= visibility.upTo()) {
+      if (visibility.sees(archives.get(i).minTimestamp(), archives.get(i).minCommit())) {
         collect(archives.get(i).versions(), Archive.ROW, visibility);
       }
     }

@@ -85,19 +85,20 @@ final class Archiver {
     ByteWriter out = new ByteWriter(1024);
     long replacedAt = 0;
     long replacedBy = 0;
+    long minCommit = Long.MAX_VALUE;
     for (int index : indexes) {
       Version version = versions.get(index);
       End end = requireNonNull(replaced[index]);
       ChangeList.put(Archive.ROW, version, out);
       replacedAt = Math.max(replacedAt, end.timestamp() > version.timestamp() ? end.timestamp() : 0);
       replacedBy = Math.max(replacedBy, end.commit());
+      minCommit = Math.min(minCommit, version.commit());
     }
     return new Archive(
         blobs.create(List.of(out.toArray())),
         versions.get(indexes.get(0)).timestamp(),
         versions.get(indexes.get(indexes.size() - 1)).timestamp(),
         replacedAt,
-        replacedBy,
-        cut);
+        replacedBy, minCommit, cut);
   }
 }
