@@ -148,14 +148,27 @@ public final class RowVersions {
     return Long.MIN_VALUE;
   }
 
-  /** Notes in each upsert since when the row has lived, so that dropping some makes no lapse. */
-  public void noteLives() {
+  /**
+   * Notes in each upsert since when the row has lived, so that dropping some makes no lapse. A note
+   * must hold for every read that sees its version, so it rests on no later commit that some read may
+   * not see. Returns false if it had to leave a note out for that.
+   *
+   * @param settledCommit every read sees this commit
+   */
+  public boolean noteLives(long settledCommit) {
+    boolean complete = true;
     for (int index = 1; lifetimes.rowsLapse() && index < size(); index++) {
-      if (!get(index).isDelete() && !get(index - 1).isDelete() && !lapses(index - 1, index)) {
-        long since = Math.min(get(index - 1).aliveSince(), get(index).aliveSince());
-        versions.set(index, get(index).withAliveSince(since));
+      Version earlier = get(index - 1);
+      Version version = get(index);
+      if (earlier.isDelete() || version.isDelete() || lapses(index - 1, index)) {
+        continue;
+      } else if (earlier.commit() > Math.max(version.commit(), settledCommit)) {
+        complete = false;
+      } else {
+        versions.set(index, version.withAliveSince(Math.min(earlier.aliveSince(), version.aliveSince())));
       }
     }
+    return complete;
   }
 
   private boolean lapses(int index, int next) {

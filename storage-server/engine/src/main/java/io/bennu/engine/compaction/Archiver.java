@@ -9,6 +9,7 @@ import io.bennu.engine.block.ChangeList;
 import io.bennu.engine.block.RowVersions;
 import io.bennu.engine.block.Version;
 import io.bennu.engine.block.VersionFinder;
+import io.bennu.exec.expiry.Ttl;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +32,9 @@ final class Archiver {
     this.replaced = new End[versions.size()];
     succession.start(versions);
     for (int index = versions.size() - 1; index >= 0; index--) {
-      replaced[index] = replacement(succession, succession.enter(index));
+      End end = replacement(succession, succession.enter(index));
+      // A version after which the row lapses stays, as it alone tells when.
+      replaced[index] = versions.expiresAt(index) == Ttl.NEVER ? end : null;
     }
     List<Integer> chosen = new ArrayList<>();
     long chosenBytes = 0;
@@ -66,7 +69,7 @@ final class Archiver {
     return archives;
   }
 
-  /** A version after which something expires stays, as it alone tells when. */
+  /** Null unless later versions have replaced all of it. */
   private static @Nullable End replacement(Succession succession, Version version) {
     End last = version.isDelete() ? succession.passDelete() : succession.passCell(VersionFinder.MARKER);
     for (int cell = 0; cell < version.cellCount(); cell++) {

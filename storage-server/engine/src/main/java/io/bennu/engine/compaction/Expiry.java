@@ -12,7 +12,6 @@ import io.bennu.engine.catalog.Definition;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.CommitClock;
 import io.bennu.exec.expiry.Lifetimes;
-import io.bennu.exec.expiry.Ttl;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -45,8 +44,10 @@ final class Expiry {
   Expiry(Table table, long oldestReadCommit, long nowMillis, boolean dropsExpired) {
     this.definition = table.definition();
     this.horizon = table.tablets().horizon();
-    // No write to these tables is dated before a delete of its row, so none waits for a horizon.
-    this.publishedHorizon = definition.isStorage() || table.isRowTimestamped() ? Long.MAX_VALUE : horizon;
+    // In these tables no delete hides a later commit, so none waits for a horizon.
+    boolean byCommit =
+        definition.isStorage() || table.isRowTimestamped() || definition.current().options().raw();
+    this.publishedHorizon = byCommit ? Long.MAX_VALUE : horizon;
     
     this.widest = definition.current().options().widestRetention();
     this.oldestReadCommit = oldestReadCommit;
@@ -132,24 +133,11 @@ final class Expiry {
   }
 
   /**
-   * What ends a delete that hides nothing, or null if it stays. In a raw table a cell may be put with
-   * any date, so a delete stays until whatever it could hide would have expired.
-   */
-  @Nullable
-  End endOfLoneDelete(Version delete) {
-    if (!definition.current().options().raw()) {
-      return End.by(delete, delete);
-    }
-    long expiresAt = lifetimes().row().expiresAt(delete.timestamp(), delete.commit());
-    return expiresAt == Ttl.NEVER ? null : new End(expiresAt, delete.commit(), true);
-  }
-
-  /**
-   * Whether a delete that has {@link #endOfLoneDelete ended} may go. Until a horizon that reaches it
+   * Whether a delete that hides nothing, and is past its HISTORY, may go. Until a horizon that reaches it
    * has been published, a write may still be dated before it, so that takes a second compaction.
    */
   boolean isFencedOff(Version delete) {
-    if (delete.timestamp() <= publishedHorizon || definition.current().options().raw()) {
+    if (delete.timestamp() <= publishedHorizon ) {
       return true;
     }
     dropped(delete.timestamp());

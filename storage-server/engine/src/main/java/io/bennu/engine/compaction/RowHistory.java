@@ -78,10 +78,12 @@ final class RowHistory {
     if (erase != null) {
       shedding.addRow(CommitClock.millisOf(erase.commit()));
     } else {
-      view.over(versions, expiry.lifetimes()).noteLives();
+      boolean noted = view.over(versions, expiry.lifetimes()).noteLives(expiry.lastExpiredCommit());
       dropEnded();
       dropLoneDeletes();
-      archiveIfLong();
+      if (noted) {
+        archiveIfLong();
+      }
     }
     if (versions.isEmpty()) {
       archives.forEach(archive -> expiry.dropped(archive.replacedAt()));
@@ -190,10 +192,8 @@ final class RowHistory {
   private void dropLoneDeletes() {
     while (archives.isEmpty() && !versions.isEmpty() && versions.get(0).isDelete()) {
       Version delete = versions.get(0);
-      End end = expiry.endOfLoneDelete(delete);
-      if (end == null) {
-        return;
-      } else if (!expiry.drops(MARKER, Long.MAX_VALUE, end) || !expiry.isFencedOff(delete)) {
+      End end = End.by(delete, delete);
+      if (!expiry.drops(MARKER, Long.MAX_VALUE, end) || !expiry.isFencedOff(delete)) {
         stateDue = Math.min(stateDue, dueOf(end, MARKER));
         return;
       }

@@ -36,6 +36,9 @@ final class Succession {
   private int index;
   private int lastDelete;
 
+  /** While these are fewer than VERSIONS, an older delete hides cells from a version that is kept. */
+  private int upsertsAfterLastDelete;
+
   /** The nearest newer delete, or the nearest version after which the row expired. */
   private int lastClearing;
 
@@ -54,6 +57,7 @@ final class Succession {
     walk++;
     lastDelete = NONE;
     lastClearing = NONE;
+    upsertsAfterLastDelete = 0;
     rowExpiry = null;
     comingRowExpiry = Ttl.NEVER;
     lastCommits = lastCommits.length < row.size() ? new long[2 * row.size()] : lastCommits;
@@ -84,9 +88,10 @@ final class Succession {
   End passDelete() {
     Retention retention = expiry.retention(VersionFinder.MARKER);
     boolean needless = lastDelete != NONE
-        && (!retention.keepDeleted() || trail(VersionFinder.MARKER).newerVersions >= retention.versions());
+        && (!retention.keepDeleted() || upsertsAfterLastDelete >= retention.versions());
     End newer = needless ? End.by(versions.get(lastDelete), versions.get(index)) : null;
     lastDelete = index;
+    upsertsAfterLastDelete = trail(VersionFinder.MARKER).newerVersions;
     lastClearing = index;
     rowExpiry = null;
     return newer;
