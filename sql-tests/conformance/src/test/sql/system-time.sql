@@ -156,7 +156,7 @@ SELECT SUM(price) FROM st_item FOR SYSTEM_TIME AS OF 1000;
 DELETE FROM st_item;
 ! 25006
 SET TRANSACTION AS OF 1000;
-! 25001
+! 25000
 COMMIT;
 START TRANSACTION AS OF TIMESTAMP 1000, ISOLATION LEVEL SERIALIZABLE;
 SELECT id FROM st_item WHERE price = 20;
@@ -182,6 +182,9 @@ SELECT stock FROM st_item FOR SYSTEM_TIME AS OF 1000;
 ! 42S22
 @ mark full
 TRUNCATE TABLE st_item;
+@ mark empty
+SELECT COUNT(*) FROM st_item FOR SYSTEM_TIME AS OF ${empty};
+= 0
 SELECT COUNT(*) FROM st_item FOR SYSTEM_TIME AS OF ${full};
 = 3
 MERGE INTO st_item n USING st_item FOR SYSTEM_TIME AS OF 2000 o ON n.shop = o.shop AND n.id = o.id
@@ -198,10 +201,22 @@ SELECT price, _VALID_TO IS NULL FROM st_item FOR SYSTEM_TIME ALL WHERE shop = 'b
 = 31 | true
 SELECT COUNT(*) FROM st_item FOR SYSTEM_TIME BETWEEN ${full} AND ${full};
 = 3
+@ mark refilled
+DELETE FROM st_item;
+FLASHBACK TABLE st_item TO BEFORE DROP;
+SELECT price, _VALID_TO IS NULL FROM st_item FOR SYSTEM_TIME ALL WHERE shop = 'b' ORDER BY _VALID_FROM;
+= 30 | false
+= 30 | false
+= 31 | false
+= 30 | true
+SELECT price FROM st_item FOR SYSTEM_TIME BETWEEN ${refilled} AND ${refilled} WHERE shop = 'b';
+= 31
+SELECT price FROM st_item FOR SYSTEM_TIME AS OF ${refilled} WHERE shop = 'b';
+= 31
 
 # ALL gives what retention keeps, compacted or not. A period is whole, or refused.
 @ connect CurrentSCN=1000
-CREATE TABLE st_three (k INTEGER PRIMARY KEY, v INTEGER, w INTEGER) VERSIONS = 3, HISTORY = 0;
+CREATE TABLE st_three (k INTEGER PRIMARY KEY, v INTEGER, w INTEGER) VERSIONS = 3, HISTORY = '0 seconds';
 UPSERT INTO st_three VALUES (1, 1, 7);
 @ connect CurrentSCN=2000
 UPSERT INTO st_three (k, v) VALUES (1, 2);

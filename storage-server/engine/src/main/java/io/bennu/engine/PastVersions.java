@@ -10,6 +10,7 @@ import io.bennu.api.plan.PseudoColumns;
 import io.bennu.api.scan.TableReader;
 import io.bennu.engine.block.Visibility;
 import io.bennu.engine.catalog.Definition;
+import io.bennu.engine.catalog.Life;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.CommitClock;
 import io.bennu.engine.commit.Timeline;
@@ -77,13 +78,11 @@ final class PastVersions implements PreparedExtent {
     Table newest = table.atCommit(view.commit());
     newest.tabletsToRead(view.before());
     List<VersionListing> listings = new ArrayList<>();
-    Table each = first <= last ? newest : null;
-    for (long truncatedAt = Ttl.NEVER; each != null && truncatedAt > first; ) {
-      listings.add(0, listing(each, query, first, last, truncatedAt));
-      Definition.Version made = each.definition().versions().get(0);
-      Table earlier = each.atCommit(made.commit() - 1);
-      truncatedAt = made.schema().timestamp();
-      each = earlier != each && (period != null || isKept(earlier, made)) ? earlier : null;
+    Life life = first <= last ? Life.at(newest, view.commit(), view.before()) : null;
+    for (; life != null && life.end() > first && isKept(life); life = life.previous()) {
+      if (life.restoredAt() <= last) {
+        listings.add(0, listing(life, query, Math.max(first, life.restoredAt()), last));
+      }
     }
     return (request, keys, rowGoal, blocks) -> {
       query.noteRead(newest, keys);
@@ -91,14 +90,16 @@ final class PastVersions implements PreparedExtent {
     };
   }
 
-  /** Whether the rows that a TRUNCATE removed are still within their HISTORY. */
-  private boolean isKept(Table truncated, Definition.Version successor) {
-    return timeline.clock().nowMillis() - CommitClock.millisOf(successor.commit())
-        < truncated.definition().current().options().retention().historyMillis();
+  /** ALL leaves out the rows that a TRUNCATE or DROP removed, once they are past their HISTORY. */
+  private boolean isKept(Life life) {
+    return period != null
+        || life.end() == Ttl.NEVER
+        || timeline.clock().nowMillis() - CommitClock.millisOf(life.lastCommit())
+            < life.table().definition().current().options().retention().historyMillis();
   }
 
-  private VersionListing listing(
-      Table of, RunningQuery query, long first, long last, long truncatedAt) {
+  private VersionListing listing(Life life, RunningQuery query, long first, long last) {
+    Table of = life.table();
     Tablets tablets = period == null ? of.tablets() : of.tabletsToRead(first + 1);
     // Read after the tablets, so that they account for every compaction that made those.
     long now = timeline.clock().nowMillis();
@@ -107,15 +108,16 @@ final class PastVersions implements PreparedExtent {
         .map(version -> new Lifetimes.Step(
             version.schema(), version.commit(), CommitClock.millisOf(version.commit())))
         .toList();
-    Visibility seen = query.judged(of, query.visibility());
+    Visibility view = query.visibility();
     return new VersionListing(
         definition.current(),
         tablets,
-        seen,
+        query.judged(of, new Visibility(life.lastCommit(), view.before())),
         first,
         last,
         period == null,
-        truncatedAt,
-        () -> new KeptVersions(steps, seen.commit(), now));
+        life.restoredAt(),
+        life.end(),
+        () -> new KeptVersions(steps, view.commit(), now));
   }
 }

@@ -48,6 +48,7 @@ final class RowTimeline {
   private int index;
   private int end;
   private boolean rowEnded;
+  private long written;
   private long from;
   private long to;
 
@@ -179,11 +180,12 @@ final class RowTimeline {
       Version next = at + 1 < versions.size() ? versions.get(at + 1) : null;
       long expiry = expiry(versions, at);
       rowEnded = expiry != Ttl.NEVER;
-      from = version.timestamp();
+      written = version.timestamp();
+      from = Math.max(written, listing.restoredAt());
       long replaced = Math.min(expiry, next == null ? Ttl.NEVER : next.timestamp());
       to = Math.max(from, Math.min(replaced, listing.truncatedAt()));
-      boolean sameCommit = next != null && replaced == from && next.commit() == version.commit();
-      if (!sameCommit && to > listing.first() && isKept(version, replaced)) {
+      boolean sameCommit = next != null && replaced == written && next.commit() == version.commit();
+      if (!sameCommit && Math.min(to, replaced) > listing.first() && isKept(version, replaced)) {
         return true;
       }
     }
@@ -211,10 +213,10 @@ final class RowTimeline {
 
   /** No horizon tells of the loss of a state that never lasted a millisecond. */
   private boolean isKept(Version version, long replaced) {
-    if (replaced == Ttl.NEVER) {
+    if (to == Ttl.NEVER) {
       return true;
     }
-    return replaced == from
+    return replaced == written
         ? inHistory.admits(version)
         : !listing.keptOnly() || whole.admits(version);
   }
@@ -234,6 +236,8 @@ final class RowTimeline {
       }
     } else if (PseudoColumns.isWriteTime(column)) {
       appendTime(cell == null ? Ttl.NEVER : cell.timestamp(), out);
+    } else if (column.id() == PseudoColumns.ROW_TIMESTAMP.id()) {
+      appendTime(written, out);
     } else {
       appendTime(column.id() == PseudoColumns.VALID_TO.id() ? to : from, out);
     }

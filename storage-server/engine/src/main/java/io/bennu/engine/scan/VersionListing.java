@@ -14,6 +14,7 @@ import java.util.function.Supplier;
  * @param schema the table's newest
  * @param keptOnly whether to leave out what retention has let go. If not, {@code first} must lie
  *     past the table's horizon.
+ * @param restoredAt when all of its rows came back, or -1
  * @param truncatedAt when all of its rows ended, or {@link Ttl#NEVER}
  */
 public record VersionListing(
@@ -23,5 +24,6 @@ public record VersionListing(
     long first,
     long last,
     boolean keptOnly,
+    long restoredAt,
     long truncatedAt,
     Supplier<KeptVersions> retention) {}

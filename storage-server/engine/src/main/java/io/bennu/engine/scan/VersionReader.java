@@ -48,7 +48,7 @@ final class VersionReader implements TableScan.PieceReader {
     Visibility seen = listing.seen();
     long last = Math.min(listing.last(), seen.upTo());
     ofPages = new Visibility(seen.commit(), Math.min(last, ReadView.UNBOUNDED - 1) + 1);
-    pagesServe = !seen.lifetimes().areSet() && listing.truncatedAt() == Ttl.NEVER;
+    pagesServe = !seen.lifetimes().areSet() && listing.restoredAt() < 0 && listing.truncatedAt() == Ttl.NEVER;
     pages = new SliceReader(columns, ofPages, nanos -> {});
     timeline = new RowTimeline(listing, columns);
     maxRows = (int) Math.max(1, Math.min(Batch.MAX_ROWS, rowGoal));

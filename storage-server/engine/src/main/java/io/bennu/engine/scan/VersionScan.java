@@ -11,7 +11,7 @@ import io.bennu.engine.tablet.RowKeys;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Lists the versions of some keys: those from before each TRUNCATE, and then today's table's. */
+/** Lists the versions of some keys: for each life of the table in turn, from the oldest. */
 public final class VersionScan implements TableScan {
   private final List<VersionListing> listings;
   private final List<TableScan> rows;
