@@ -11,6 +11,10 @@ public record Hints(List<Hint> all) {
   /** {@code INDEX(s.t i)} has the arguments {@code S.T} and {@code I}. */
   public record Hint(String name, List<String> arguments) {}
 
+  public static Hints of(SqlText statement) {
+    return new Tokens(statement).hints();
+  }
+
   /** Reads the inside of one hint comment. Whatever is not a name is passed over, as in Phoenix. */
   static List<Hint> parse(String comment) {
     List<Hint> hints = new ArrayList<>();

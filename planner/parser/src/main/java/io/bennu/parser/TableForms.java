@@ -87,10 +87,18 @@ public final class TableForms {
       dynamicColumns();
     } else if (place.inFrom() && image(0).equals("FOR") && image(1).equals("SYSTEM_TIME")) {
       systemTime();
+    } else if (image(0).equals("FOR") && image(1).equals("SYSTEM_TIME") && afterMergeSource()) {
+      place = Place.TABLE_NAME;
+      systemTime();
+      place = Place.ELSEWHERE;
     } else {
       place = next(image(0));
       out.add(written.get(index++));
     }
+  }
+
+  private boolean afterMergeSource() {
+    return image(image(-2).equals(".") ? -4 : -2).equals("USING");
   }
 
   private Place next(String image) {

@@ -26,7 +26,9 @@ interface PreparedExtent {
   }
 
   static PreparedExtent of(Engine engine, Table table, Plan.Scan scan) {
-    if (scan.extent() instanceof Extent.AsOf asOf) {
+    if (scan.extent() instanceof Extent.Changes || scan.extent() instanceof Extent.ChangePosition) {
+      return new ChangeReading(engine, table, scan);
+    } else if (scan.extent() instanceof Extent.AsOf asOf) {
       return new PastState(engine.parts().timeline(), table, scan.table(), asOf);
     } else if (scan.extent() instanceof Extent.Period
         || scan.extent() instanceof Extent.AllVersions) {

@@ -7,6 +7,7 @@ import io.bennu.parser.SqlLimits;
 import io.bennu.parser.SqlText;
 import io.bennu.planner.PlanningContext;
 import io.bennu.planner.calcite.OpaqueOperator;
+import io.bennu.planner.changes.ChangesTable;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,6 +22,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
 /**
  * Copies an expression into the form that Calcite is given. Columns stay as they are, and all else
@@ -93,11 +95,20 @@ final class ExpressionRewriter {
 
   /** Types expressions without Calcite. Empty if one holds a subquery or an outer column. */
   Optional<List<Expr>> values(List<SqlNode> nodes, Scope scope) {
+    return values(nodes, scope, false);
+  }
+
+  /** The same, but it takes a subquery that gives one value and reads no outer column. */
+  Optional<List<Expr>> fixedValues(List<SqlNode> nodes, Scope scope) {
+    return values(nodes, scope, true);
+  }
+
+  private Optional<List<Expr>> values(List<SqlNode> nodes, Scope scope, boolean queries) {
     List<Expr> values = new ArrayList<>(nodes.size());
     for (SqlNode node : nodes) {
       Optional<Expr> value = Constants.isPlain(node)
           ? Optional.of(Constants.of(node, text))
-          : value(rewrite(node, scope, Clause.VALUES)).map(RexTranslator::bounded);
+          : value(rewrite(node, scope, Clause.VALUES), queries).map(RexTranslator::bounded);
       if (value.isEmpty()) {
         return Optional.empty();
       }
@@ -106,17 +117,19 @@ final class ExpressionRewriter {
     return Optional.of(values);
   }
 
-  private Optional<Expr> value(SqlNode rewritten) {
+  private Optional<Expr> value(SqlNode rewritten, boolean queries) {
     if (rewritten instanceof SqlIdentifier name) {
       throw SqlError.UNKNOWN_COLUMN.with("Column " + name + text.at(name)
           + " cannot be read here. If it is meant as text, put it in single quotes.");
     }
     SqlCall call = (SqlCall) rewritten;
-    if (call.getOperator() instanceof Subquery || call.getOperator() instanceof OuterColumns.Read) {
+    if (call.getOperator() instanceof Subquery subquery) {
+      return queries && call.operandCount() == 0 ? subquery.fixedValue() : Optional.empty();
+    } else if (call.getOperator() instanceof OuterColumns.Read) {
       return Optional.empty();
     }
     List<Expr> operands = new ArrayList<>();
-    call.getOperandList().forEach(operand -> value(operand).ifPresent(operands::add));
+    call.getOperandList().forEach(operand -> value(operand, queries).ifPresent(operands::add));
     return operands.size() < call.operandCount()
         ? Optional.empty()
         : Optional.of(((OpaqueOperator) call.getOperator()).builder().build(operands));
@@ -148,6 +161,10 @@ final class ExpressionRewriter {
       return Optional.of(aggregate(call, scope, clause));
     } else if (isGrouping(name)) {
       return Optional.of(grouping(FunctionCall.of(call, text), scope, clause));
+    } else if (name.equals(ChangesTable.CHANGE_POSITION)) {
+      SqlNode row = Trees.call(SqlStdOperatorTable.COLLECTION_TABLE, call);
+      SqlNode all = SqlIdentifier.star(call.getParserPosition());
+      return subqueries.rewrite(Trees.select(List.of(all), row, null), scope, clause);
     } else if (RowFunctions.isOne(name)) {
       return Optional.of(scope.column(RowFunctions.column(call, scope, text), clause));
     } else if (WindowForm.needsWindow(name)) {

@@ -9,6 +9,7 @@ import io.bennu.parser.SqlText;
 import io.bennu.parser.StatementParser;
 import io.bennu.parser.TableForms;
 import io.bennu.planner.PlanningContext;
+import io.bennu.planner.changes.ChangesTable;
 import io.bennu.planner.dynamic.CellsTable;
 import io.bennu.planner.dynamic.DynamicColumns;
 import io.bennu.planner.past.PastTables;
@@ -51,7 +52,12 @@ final class FromTables {
     if (!written.dynamic().isEmpty()) {
       throw text.unsupported("A dynamic column of a table function", written.dynamic().get(0).name());
     }
+    if (written.time() != null && !function.equals("CELLS")) {
+      throw text.unsupported("FOR SYSTEM_TIME after " + function, written.time());
+    }
     return switch (function) {
+      case ChangesTable.CHANGES -> ChangesTable.of(arguments(call, outer), context);
+      case ChangesTable.CHANGE_POSITION -> ChangesTable.position(arguments(call, outer), context);
       case "CELLS" -> CellsTable.of(arguments(call, outer), systemTime(written.time(), outer), context);
       default ->
         throw SqlError.UNKNOWN_FUNCTION.with("Table function " + function + text.at(call)
@@ -117,8 +123,8 @@ final class FromTables {
 
   private List<Expr> values(List<SqlNode> written, Scope outer) {
     return expressions
-        .values(written, outer.inner())
+        .fixedValues(written, outer.inner())
         .orElseThrow(() -> SqlError.UNSUPPORTED.with("The value" + text.at(written.get(0))
-            + " cannot hold a subquery or read a column. Work it out first, and bind it to a ?."));
+            + " must be the same for the whole statement, so it cannot read a column of the query around it, or use IN or EXISTS with a subquery."));
   }
 }

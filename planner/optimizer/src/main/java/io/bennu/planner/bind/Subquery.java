@@ -9,6 +9,7 @@ import io.bennu.planner.expr.Operators;
 import io.bennu.planner.unnest.SubqueryValue;
 import io.bennu.planner.unnest.Unnester;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A subquery in an expression, as Calcite sees it. Its operands are the row value that it is
@@ -58,6 +59,15 @@ final class Subquery extends OpaqueOperator {
       case ANY -> input.any(question.comparison, operands.subList(0, question.width), plan);
     };
     return question.negated ? Operators.not(value) : value;
+  }
+
+  /** For one without operands: its value, which is worked out before the statement runs. */
+  Optional<Expr> fixedValue() {
+    if (question.use != Use.VALUE) {
+      return Optional.empty();
+    }
+    outerColumns.bind(List.of());
+    return SubqueryValue.of(query.plan());
   }
 
   /** Whether it can be a semi-join or an anti-join, where it is a whole conjunct. */
