@@ -4,10 +4,14 @@ import io.bennu.api.ReadView;
 import io.bennu.api.Store;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Ddl;
+import io.bennu.api.catalog.Flashback;
 import io.bennu.api.catalog.ObjectDdl;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
+import io.bennu.api.plan.Expr;
+import io.bennu.api.type.DataType;
+import io.bennu.exec.CompiledMoment;
 import io.bennu.parser.SqlText;
 import io.bennu.planner.PlannedStatement;
 import io.bennu.planner.schema.DdlParameters;
@@ -25,7 +29,7 @@ final class Definer {
     this.transactions = transactions;
   }
 
-  /** Returns the number of rows that a CREATE TABLE AS wrote. */
+  /** Returns the number of rows that a CREATE TABLE AS or a FLASHBACK wrote. */
   long run(Command command, Parameters bound, Interrupter interrupter) {
     if (bound.width() > 0) {
       SqlText text = new SqlText(command.sql, environment.options().phoenixMode());
@@ -35,11 +39,12 @@ final class Definer {
     PlannedStatement.Define define =
         (PlannedStatement.Define) commands.current(command).plan.statement;
     int done = 0;
+    long rows = 0;
     try {
       for (; done < define.ddl().size(); done++) {
-        run(define.ddl().get(done), interrupter);
+        rows += run(withTimeWorkedOut(define.ddl().get(done)), interrupter);
       }
-      return define.fill() == null ? 0 : fill(define.fill(), command.schema, interrupter);
+      return define.fill() == null ? rows : fill(define.fill(), command.schema, interrupter);
     } catch (RuntimeException | Error e) {
       if (define.fill() != null && done > 0) {
         try {
@@ -50,6 +55,17 @@ final class Definer {
       }
       throw e;
     }
+  }
+
+  /** The store knows neither the client's clock nor its session's values. */
+  private Ddl withTimeWorkedOut(Ddl ddl) {
+    if (!(ddl instanceof Flashback.ToTime flashback)) {
+      return ddl;
+    }
+    long millis = new CompiledMoment(flashback.time().map(environment.sequences()::bind))
+        .millis(new Object[] {environment.options().now()});
+    return new Flashback.ToTime(
+        ddl.table(), flashback.time().map(time -> new Expr.Literal(millis, DataType.BIGINT)));
   }
 
   /** Rows that may come of uncommitted writes stay uncommitted with them. */
@@ -64,29 +80,32 @@ final class Definer {
     return outcome.counts[0];
   }
 
-  private void run(Ddl ddl, Interrupter interrupter) {
+  private long run(Ddl ddl, Interrupter interrupter) {
     Store store = environment.store();
     Transaction transaction = transactions.hasWrites() ? transactions.join(interrupter) : null;
     boolean removesRows = ddl instanceof Ddl.DropTable || ddl instanceof Ddl.Truncate;
-    long written = transaction != null && (removesRows || ddl instanceof Ddl.DropColumns)
+    long written = transaction != null && (removesRows || ddl instanceof Ddl.DropColumns || ddl instanceof Flashback)
         ? store.table(ddl.table(), ReadView.UNBOUNDED).map(TableSchema::id).orElse(-1L)
         : -1;
     if (transaction != null && !removesRows && transaction.writes.holds(written)) {
       throw SqlError.BAD_TRANSACTION_STATE.with("Table " + ddl.table()
-          + " has uncommitted writes. Commit or roll back before dropping a column.");
+          + " has uncommitted writes. Commit or roll back before "
+          + (ddl instanceof Flashback ? "a FLASHBACK." : "dropping a column."));
     }
     if (transaction != null && changesWrittenView(ddl, transaction)) {
       throw SqlError.BAD_TRANSACTION_STATE.with("View " + ddl.table()
           + " has uncommitted writes. Commit or roll back before changing it.");
     }
+    long rows;
     try {
-      store.define(ddl, environment.options().writeTimestamp());
+      rows = store.define(ddl, environment.options().writeTimestamp());
     } finally {
       environment.plans().catalogChanged();
     }
     if (transaction != null && removesRows) {
       transaction.writes.discard(written);
     }
+    return rows;
   }
 
   /** The commit would be refused, as its writes name the view's version. */
