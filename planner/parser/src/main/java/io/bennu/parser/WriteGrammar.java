@@ -8,6 +8,7 @@ import java.util.Optional;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSnapshot;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
@@ -158,9 +159,12 @@ final class WriteGrammar {
     SqlIdentifier name = grammar.qualifiedName(2);
     String alias = targetAlias(name);
     grammar.expect("USING");
-    SqlNode source = grammar.at("(") ? subquery() : grammar.qualifiedName(2);
+    SqlNode rows = grammar.at("(") ? subquery() : grammar.qualifiedName(2);
+    SqlNode source = grammar.accept("FOR", "SYSTEM_TIME", "AS", "OF")
+        ? new SqlSnapshot(rows.getParserPosition(), rows, grammar.expression())
+        : rows;
     String sourceAlias =
-        alias().orElseGet(() -> source instanceof SqlIdentifier table ? lastPart(table) : "source");
+        alias().orElseGet(() -> rows instanceof SqlIdentifier table ? lastPart(table) : "source");
     SqlParserPos position = source.getParserPosition();
     List<SqlNode> named =
         new ArrayList<>(List.of(source, new SqlIdentifier(sourceAlias, position)));
