@@ -105,7 +105,9 @@ public final class Assembler {
         } else if (ABOUT_THE_LIBRARY.matcher(name).matches()) {
           copy(zip, entry, "META-INF/licenses/" + library.getFileName() + "/" + name);
         } else {
-          copy(zip, entry, name.equals(DATA_SOURCE) ? name : folder + name);
+          boolean shown =
+              name.equals(DATA_SOURCE) || name.replace('/', '.').startsWith(PrivateClasses.CELL_API);
+          copy(zip, entry, shown ? name : folder + name);
         }
       }
     }

@@ -12,11 +12,12 @@ import java.util.zip.ZipFile;
 
 /**
  * The product and its libraries. They lie in a folder of the jar, where the application's class
- * loader does not look, and their own loader sees only the JDK besides. Renaming packages would not
+ * loader does not look, and their own loader sees only the JDK and the cell API besides. Renaming packages would not
  * do, because RocksDB's native code refers to its classes by name.
  */
 public final class PrivateClasses extends URLClassLoader {
   static final String FOLDER = "BENNU-INF/";
+  static final String CELL_API = "io.bennu.cells.";
 
   static {
     registerAsParallelCapable();
@@ -27,7 +28,7 @@ public final class PrivateClasses extends URLClassLoader {
   private final ZipFile jar;
 
   private PrivateClasses(URL folder, ZipFile jar) {
-    super("bennu", new URL[] {folder}, getPlatformClassLoader());
+    super("bennu", new URL[] {folder}, new Shared());
     this.jar = jar;
   }
 
@@ -58,6 +59,24 @@ public final class PrivateClasses extends URLClassLoader {
     }
   }
 
+  /** What the product and the application both see. */
+  private static final class Shared extends ClassLoader {
+    static {
+      registerAsParallelCapable();
+    }
+
+    Shared() {
+      super(getPlatformClassLoader());
+    }
+
+    @Override
+    protected Class<?> findClass(String name) throws ClassNotFoundException {
+      return name.startsWith(CELL_API)
+          ? PrivateClasses.class.getClassLoader().loadClass(name)
+          : super.findClass(name);
+    }
+  }
+
   private static ClassLoader create() {
     URL folder = Objects.requireNonNull(
         PrivateClasses.class.getResource("/" + FOLDER), "The jar lacks its folder " + FOLDER);
@@ -68,7 +87,7 @@ public final class PrivateClasses extends URLClassLoader {
         return new PrivateClasses(folder, connection.getJarFile());
       }
       // An application server has unpacked the jar.
-      return new URLClassLoader("bennu", new URL[] {folder}, getPlatformClassLoader());
+      return new URLClassLoader("bennu", new URL[] {folder}, new Shared());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -69,10 +69,11 @@ class BundleIT {
   }
 
   @Test
-  void onlyTheStandInsAreVisible() throws IOException {
+  void onlyTheStandInsAndTheCellApiAreVisible() throws IOException {
     try (ZipFile jar = new ZipFile(JAR)) {
       assertThat(jar.stream().map(ZipEntry::getName))
           .filteredOn(name -> name.endsWith(".class") && !name.startsWith("BENNU-INF/"))
+          .filteredOn(name -> !name.startsWith("io/bennu/cells/"))
           .containsExactlyInAnyOrder(
               "io/bennu/bundle/PrivateClasses.class",
               "io/bennu/cli/Main.class",
