@@ -54,6 +54,7 @@ class ShellIT {
     assertThat(enter("sel\t* from ti\tt where t.he\t> 0 and \"S\t= 7;"))
         .contains("a;!\\ |         7 |    2.5");
     assertThat(enter("\\desc\tti\t")).containsPattern("Sea level +\\| INTEGER");
+    assertThat(enter("DESCRIBE tides;")).containsPattern("Sea level +\\| INTEGER");
     assertThat(enter("SELECT nothing;")).contains("Error: Column NOTHING", "42S22");
     assertThat(enter("SELECT 6 * ;" + LEFT + "7")).contains("42\r\n(1 row)");
     type(CTRL_D, "");
@@ -79,9 +80,11 @@ class ShellIT {
             + " SELECT a.n AS endless FROM r a, r b, r c, r d; DELETE FROM t;\r",
         "---\r\n");
     assertThat(type(CTRL_C, "bennu*> ")).contains("57014");
-    type("DELETE FROM t", "FROM t");
-    type(CTRL_C, "bennu*> ");
-    assertThat(type("SELECT k + 1 FROM t;\r", "bennu*> ")).contains("42\r\n");
+    for (int i = 0; i < 20; i++) {
+      type("DELETE FROM t", "FROM t");
+      type(CTRL_C, "bennu*> ");
+      assertThat(type("SELECT k + 1 FROM t;\r", "bennu*> ")).contains("42\r\n");
+    }
     type(CTRL_D, "The open transaction was rolled back.");
     assertThat(terminal.waitFor()).isZero();
   }

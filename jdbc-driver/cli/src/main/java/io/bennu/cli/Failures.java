@@ -1,5 +1,7 @@
 package io.bennu.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import java.io.IOException;
@@ -68,12 +70,15 @@ public final class Failures {
     if (failure instanceof SQLException e) {
       return e;
     }
+    if (failure instanceof UncheckedIOException e) {
+      return asSql(requireNonNull(e.getCause()));
+    }
     SqlError error = SqlError.INTERNAL;
     String message = failure.toString();
     if (failure instanceof BennuException e) {
       error = e.error();
       message = e.getMessage();
-    } else if (failure instanceof IOException || failure instanceof UncheckedIOException) {
+    } else if (failure instanceof IOException) {
       error = SqlError.STORAGE_FAILURE;
       message = Objects.requireNonNullElse(failure.getMessage(), message);
     }

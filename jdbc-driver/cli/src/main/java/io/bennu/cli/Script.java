@@ -29,6 +29,7 @@ final class Script {
   private final StringBuilder text = new StringBuilder();
   private int line = 1;
   private int column;
+  private boolean afterReturn;
 
   /** In Phoenix's mode, a backslash starts an escape in every string. */
   Script(BufferedReader in, boolean phoenixMode) {
@@ -131,10 +132,11 @@ final class Script {
     if (c >= 0) {
       text.append((char) c);
       column++;
-      if (c == '\n') {
-        line++;
+      if (c == '\n' || c == '\r') {
+        line += c == '\n' && afterReturn ? 0 : 1;
         column = 0;
       }
+      afterReturn = c == '\r';
     }
     return c;
   }

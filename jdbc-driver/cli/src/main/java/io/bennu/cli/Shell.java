@@ -32,6 +32,8 @@ final class Shell {
 
   /** Returns when the user leaves. It throws if the connection is lost. */
   static void open(ScriptRunner runner, Streams streams) throws IOException, SQLException {
+    // Or one Ctrl-C at the prompt is both a key and a signal, and may drop the next input too.
+    System.setProperty(TerminalBuilder.PROP_SOFTWARE_SIGNALS, "false");
     // Each probe of the terminal's abilities would wait for an answer, and eat keys typed ahead.
     try (Terminal terminal = TerminalBuilder.builder()
         .provider(Streams.TERMINAL_PROVIDER)

@@ -32,7 +32,7 @@ final class SqlCommand implements Callable<Integer> {
     @Option(names = "-e", paramLabel = "SQL", description = "Statements, separated by semicolons.")
     String sql = "";
 
-    @Option(names = "-f", paramLabel = "FILE", description = "A UTF-8 file of statements.")
+    @Option(names = "-f", paramLabel = "FILE", description = "A UTF-8 file of statements, or - for standard input.")
     @Nullable
     File file;
   }
@@ -75,7 +75,7 @@ final class SqlCommand implements Callable<Integer> {
         Shell.open(runner, streams);
         return ExitCode.OK;
       } else {
-        runner.run("standard input", Text.reader(streams.in(), UTF_8));
+        runInput(runner);
       }
       if (runner.hasUncommittedWrites()) {
         throw SqlError.BAD_TRANSACTION_STATE.with(
@@ -85,8 +85,14 @@ final class SqlCommand implements Callable<Integer> {
     return ExitCode.OK;
   }
 
-  private static void run(ScriptRunner runner, Source source) throws IOException, SQLException {
-    if (source.file != null) {
+  private void runInput(ScriptRunner runner) throws IOException, SQLException {
+    runner.run("standard input", Text.reader(streams.in(), UTF_8));
+  }
+
+  private void run(ScriptRunner runner, Source source) throws IOException, SQLException {
+    if (new File("-").equals(source.file)) {
+      runInput(runner);
+    } else if (source.file != null) {
       runner.run(source.file);
     } else if (source.sql.indexOf(REPLACEMENT) < 0) {
       runner.run("-e", new BufferedReader(new StringReader(source.sql)));

@@ -118,6 +118,15 @@ class ExportCommandTest {
   }
 
   @Test
+  void aNameThatPromisesAnotherKindOfFileIsRefused() {
+    Run run = scratch.run("export", "SELECT 1", "rows.xlsx");
+
+    assertThat(run.status()).isEqualTo(2);
+    assertThat(run.err()).contains(".csv", "--spreadsheet");
+    assertThat(scratch.dir()).isEmptyDirectory();
+  }
+
+  @Test
   void aFailedExportLeavesTheOlderFile() throws IOException {
     scratch.sql("CREATE TABLE t (k INTEGER PRIMARY KEY); UPSERT INTO t VALUES (-1), (0)");
     scratch.run("export", "t", "rows.csv").output();

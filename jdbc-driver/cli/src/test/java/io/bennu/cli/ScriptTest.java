@@ -37,6 +37,11 @@ class ScriptTest {
             new Entry("C", 7, 1, true));
   }
 
+  @Test
+  void aReturnAloneEndsALine() throws IOException {
+    assertThat(split("A;\r-- a\r\rB;\r\nC;")).extracting(Entry::line).containsExactly(1, 4, 5);
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"/* never closed; B;", "A 'never closed; B;"})
   void passesOnWhatIsNeverClosed(String sql) throws IOException {

@@ -100,6 +100,8 @@ class SqlCommandTest {
     byte[] query = ("SELECT '" + rare + "' AS e").getBytes(UTF_8);
     assertThat(Run.withInput(query, "sql", url, "--format=csv").output()).contains(rare);
 
+    assertThat(Run.withInput(query, "sql", url, "-f", "-").output()).contains(rare);
+
     byte[] latin1 = "SELECT 'é' AS e;".getBytes(ISO_8859_1);
     assertThat(Run.withInput(latin1, "sql", url).error()).contains("line 1", "UTF-8");
     assertThat(sql("SELECT '\uFFFD'").error()).contains("locale");
@@ -110,7 +112,7 @@ class SqlCommandTest {
     assertThat(sql("SELEC 1").error()).contains("42601");
     assertThat(bennu("sql", "jdbc:other:x", "-e", "SELECT 1").error()).contains("08001");
     assertThat(bennu("sql", url, "-f", dir + "/absent.sql").error()).contains("absent.sql");
-    assertThat(bennu("bench", "--rows", "5000").error()).contains("./bennu bench");
+    assertThat(bennu("bench", "--rows", "1").error()).contains("./bennu bench");
   }
 
   @Test

@@ -24,6 +24,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -43,6 +44,8 @@ public final class ExportCommand implements Callable<Integer> {
 
   private static final char UNREADABLE = (char) 0xFFFD;
   private static final int PROGRESS_ROWS = 1_024;
+  private static final Pattern OTHER_KINDS =
+      Pattern.compile("(?i).*\\.(xlsx?|ods|parquet|zip|bz2|xz|zst)");
 
   private final Streams streams;
 
@@ -129,6 +132,9 @@ public final class ExportCommand implements Callable<Integer> {
     if (format() == FileFormat.JSONL
         && (spreadsheet || noHeader || separator != null || !nullText.isEmpty())) {
       throw misuse("--separator, --null, --no-header and --spreadsheet are for CSV and TSV");
+    } else if (OTHER_KINDS.matcher(file).matches()) {
+      throw misuse("the file would be text, which its name denies. End it in .csv, .tsv or .jsonl,"
+          + " and then .gz if you like. For Excel, add --spreadsheet");
     } else if (between == '"' || between == '#') {
       throw misuse("--separator cannot be " + between);
     } else if (nullText.chars().anyMatch(c -> c == between || "\"#\r\n".indexOf(c) >= 0)) {

@@ -134,9 +134,9 @@ final class Target {
         .orElse(List.of());
   }
 
-  /** Whether it holds nothing, and nobody else can write to it, so that {@link #empty} undoes a load. */
+  /** Whether it has no rows, past ones included, and nobody else can write to it, so that {@link #empty} undoes a load. */
   boolean isUnusedAndUnshared() throws SQLException {
-    if (!embedded) {
+    if (!embedded || isView()) {
       return false;
     }
     try (Statement statement = connection.createStatement();
@@ -145,7 +145,15 @@ final class Target {
     }
   }
 
-  /** Returns whether it could. A view cannot be emptied. */
+  private boolean isView() throws SQLException {
+    String[] views = {"VIEW"};
+    try (ResultSet found =
+        connection.getMetaData().getTables(null, literal(schema), literal(storedName), views)) {
+      return found.next();
+    }
+  }
+
+  /** Returns whether it could. */
   boolean empty() {
     try (Statement statement = connection.createStatement()) {
       statement.execute("TRUNCATE TABLE " + table);
@@ -158,7 +166,7 @@ final class Target {
   /** What only the database can judge of a row. */
   enum Rules {
     NONE,
-    /** A CHECK, or the condition of a view. */
+    /** A CHECK, an index's expression, or the condition of a view. */
     OF_EACH_ROW,
     /** A unique index. A view counts as having one if any table has. */
     BETWEEN_ROWS
@@ -166,12 +174,12 @@ final class Target {
 
   Rules rules() throws SQLException {
     String named = "table_schema = ? AND table_name = ?";
-    boolean view = has("views WHERE " + named);
+    boolean view = isView();
     String unique = "indexes WHERE index_definition LIKE 'CREATE UNIQUE %' AND (" + named;
     if (has(unique + " OR " + view + ")")) {
       return Rules.BETWEEN_ROWS;
     }
-    return view || has("table_constraints WHERE constraint_type = 'CHECK' AND " + named)
+    return view || has("indexes WHERE " + named) || has("table_constraints WHERE constraint_type = 'CHECK' AND " + named)
         ? Rules.OF_EACH_ROW
         : Rules.NONE;
   }
