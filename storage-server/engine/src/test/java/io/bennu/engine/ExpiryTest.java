@@ -151,7 +151,7 @@ class ExpiryTest {
     upsertAt(2_000, 1L, 5L, "old");
     clock.set(2_099);
     assertThat(errorOf(() -> commit(write(Write.Kind.INSERT, null, 1L, 10L))))
-        .isEqualTo(SqlError.UNIQUE_VIOLATED);
+        .isEqualTo(SqlError.DUPLICATE_KEY);
 
     clock.set(2_100);
     commit(write(Write.Kind.INSERT, null, 1L, 10L));

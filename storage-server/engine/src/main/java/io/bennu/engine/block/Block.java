@@ -7,6 +7,7 @@ import io.bennu.api.vector.Vector;
 import io.bennu.api.vector.VectorBuilder;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,6 +59,9 @@ public interface Block {
 
   /** Whether {@link #patch} has changes, without reading it. */
   boolean hasPatch();
+
+  /** Whether every column that it stores passes the test. */
+  boolean storesOnly(IntPredicate columnId);
 
   Images images();
 

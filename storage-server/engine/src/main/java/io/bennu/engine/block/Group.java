@@ -118,7 +118,7 @@ public final class Group implements Block {
     return patch != null;
   }
 
-  /** Whether every column that has a page passes the test. */
+  @Override
   public boolean storesOnly(IntPredicate columnId) {
     return directory.allMatch(columnId);
   }

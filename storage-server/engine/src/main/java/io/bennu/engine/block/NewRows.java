@@ -6,6 +6,8 @@ import io.bennu.api.vector.LongVector;
 import io.bennu.api.vector.Vector;
 import io.bennu.api.vector.VectorBuilder;
 import java.lang.ref.SoftReference;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -127,6 +129,11 @@ public final class NewRows implements Block, Block.Versions {
   @Override
   public long maxCommit() {
     return maxCommit;
+  }
+
+  @Override
+  public boolean storesOnly(IntPredicate columnId) {
+    return IntStream.range(0, vectorsById.length).filter(id -> vectorsById[id] != null).allMatch(columnId);
   }
 
   @Override

@@ -4,8 +4,8 @@ import io.bennu.api.ReadView;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.Retention;
 import io.bennu.api.catalog.TableOptions;
+import io.bennu.engine.block.Block;
 import io.bennu.engine.block.ChangeList;
-import io.bennu.engine.block.Group;
 import io.bennu.engine.block.Version;
 import io.bennu.engine.block.VersionFinder;
 import io.bennu.engine.catalog.Definition;
@@ -160,9 +160,9 @@ final class Expiry {
     return columnsById[id];
   }
 
-  /** Whether a group has pages of columns that are no longer kept. */
-  boolean hasLostColumns(Group group) {
-    return lostColumns && !group.storesOnly(id -> column(id) != null);
+  /** Whether a block stores columns that are no longer kept. */
+  boolean hasLostColumns(Block block) {
+    return lostColumns && !block.storesOnly(id -> column(id) != null);
   }
 
   boolean deferredDeletes() {

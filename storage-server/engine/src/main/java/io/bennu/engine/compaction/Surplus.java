@@ -3,6 +3,7 @@ package io.bennu.engine.compaction;
 import io.bennu.api.catalog.TableOptions;
 import io.bennu.engine.block.Block;
 import io.bennu.engine.block.Group;
+import io.bennu.engine.block.NewRows;
 import io.bennu.engine.block.Rows;
 import io.bennu.engine.catalog.Definition;
 import io.bennu.engine.commit.CommitClock;
@@ -75,7 +76,9 @@ final class Surplus {
     Delta delta = tablet.delta();
     double rows = 0;
     if (isOld(delta.firstCommit())) {
-      rows += delta.changeCount() + (mayHaveExpired(delta.newRows()) ? delta.newRows().rowCount() : 0);
+      NewRows fresh = delta.newRows();
+      boolean mayShrink = mayHaveExpired(fresh) || expiry.hasLostColumns(fresh);
+      rows += delta.changeCount() + (mayShrink ? fresh.rowCount() : 0);
     }
     boolean anyRipe = rows > 0;
     long lastCommit = Math.max(tablet.flushedCommit(), lastCommit(tablet.newRows()));
