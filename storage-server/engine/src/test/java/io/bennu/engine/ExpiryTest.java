@@ -202,4 +202,20 @@ class ExpiryTest {
     assertThat(readAt(2_100)).isEmpty();
     assertThat(reads).hasValue(0);
   }
+
+  @Test
+  void deletingWhatIsNotThereLeavesThePastReadable() {
+    Fixtures.createSimple(store, NAME, new Retention(0, 1, false));
+    upsertAt(2_000, 1L, 10L);
+    upsertAt(2_000, 2L, 20L);
+    for (long millis : List.of(3_000L, 4_000L, 5_000L)) {
+      clock.set(millis);
+      commit(write(Write.Kind.DELETE, null, 2L));
+      commit(write(Write.Kind.DELETE, null, 3L));
+    }
+    compactAt(6_000);
+
+    assertThat(errorOf(() -> readBefore(3_000))).isEqualTo(SqlError.SNAPSHOT_TOO_OLD);
+    assertThat(readBefore(3_001)).containsExactly(N_ONLY);
+  }
 }

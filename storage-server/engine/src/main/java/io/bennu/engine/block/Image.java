@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class Image {
   private final Images owner;
   private final long lastCommit;
+  private final boolean rowsLapse;
   private final int rowCount;
   private final boolean @Nullable [] absent;
   private final boolean hasCorrections;
@@ -33,6 +34,7 @@ final class Image {
   Image(Images owner, Rows all, Visibility visibility, long lastCommit) {
     this.owner = owner;
     this.lastCommit = lastCommit;
+    this.rowsLapse = visibility.lifetimes().rowsLapse();
     this.rowCount = all.count();
     CellSearch search = new CellSearch(all, visibility);
     boolean[] flags = new boolean[rowCount];
@@ -71,7 +73,7 @@ final class Image {
   }
 
   boolean isOf(long commit, Visibility read) {
-    return commit == lastCommit && newest <= read.upTo() && read.upTo() <= validUpTo;
+    return commit == lastCommit && rowsLapse == read.lifetimes().rowsLapse() && newest <= read.upTo() && read.upTo() <= validUpTo;
   }
 
   boolean hasExpiredRows(Visibility read) {
@@ -101,8 +103,7 @@ final class Image {
     }
     Block.Encoded built = columns.get(column.id());
     if (built == null) {
-      built = build(column, Rows.all(rows.block(), rows.changes()), visibility);
-      columns.put(column.id(), built);
+      built = columns.computeIfAbsent(column.id(), id -> build(column, Rows.all(rows.block(), rows.changes()), visibility));
       owner.grew();
     }
     return built;

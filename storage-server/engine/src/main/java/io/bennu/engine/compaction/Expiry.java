@@ -113,11 +113,16 @@ final class Expiry {
     return oldestReadCommit;
   }
 
+  /** Whether what has this end is past its HISTORY, and no open read needs it. */
+  boolean isOver(int columnId, End end) {
+    return end.commit() <= oldestReadCommit
+        && end.due(retention(columnId).historyMillis()) <= nowMillis
+        && (!end.isExpiry() || (dropsExpired && hasCome(end.timestamp())));
+  }
+
   /** Whether a cell that has ended may go now. If so, it counts as dropped. */
   boolean drops(int columnId, long timestamp, End end) {
-    if (end.commit() > oldestReadCommit
-        || end.due(retention(columnId).historyMillis()) > nowMillis
-        || (end.isExpiry() && !(dropsExpired && hasCome(end.timestamp())))) {
+    if (!isOver(columnId, end)) {
       return false;
     }
     dropped(end.timestamp() > timestamp ? end.timestamp() : 0);
@@ -133,16 +138,21 @@ final class Expiry {
   }
 
   /**
-   * Whether a delete that hides nothing, and is past its HISTORY, may go. Until a horizon that reaches it
-   * has been published, a write may still be dated before it, so that takes a second compaction.
+   * Whether the reads and writes that are dated before a timestamp are refused, or will be after this
+   * compaction. A delete is never visible, so it never raises the horizon: it waits for this instead.
    */
-  boolean isFencedOff(Version delete) {
-    if (delete.timestamp() <= publishedHorizon ) {
-      return true;
-    }
-    dropped(delete.timestamp());
+  boolean refusesBefore(long timestamp) {
+    return timestamp <= Math.max(horizon, publishedHorizon);
+  }
+
+  /** Whether they have been since before this compaction, so that none has slipped in meanwhile. */
+  boolean hasRefusedBefore(long timestamp) {
+    return timestamp <= publishedHorizon;
+  }
+
+  /** Notes a delete that a second compaction could drop. */
+  void deferDelete() {
     deferredDeletes = true;
-    return false;
   }
 
   int columnIdLimit() {

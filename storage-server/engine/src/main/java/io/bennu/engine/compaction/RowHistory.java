@@ -138,7 +138,7 @@ final class RowHistory {
     for (int index = versions.size() - 1; index >= 0; index--) {
       Version version = succession.enter(index);
       Version rest = version.isDelete()
-          ? (drops(version, MARKER, succession.passDelete()) ? null : version)
+          ? (dropsDelete(version, succession.passDelete()) ? null : version)
           : withoutEndedCells(version);
       if (rest != null) {
         kept.add(rest);
@@ -146,6 +146,14 @@ final class RowHistory {
     }
     Collections.reverse(kept);
     versions = kept;
+  }
+
+  private boolean dropsDelete(Version delete, @Nullable End end) {
+    if (end != null && !expiry.isOver(MARKER, end)) {
+      shedding.addBytes(dueOf(end, MARKER), delete.byteSize());
+      return false;
+    }
+    return end != null && (end.timestamp() == delete.timestamp() || expiry.refusesBefore(end.timestamp()));
   }
 
   /** What is left of an upsert: null if neither a cell nor its marker is. */
@@ -177,7 +185,7 @@ final class RowHistory {
       return true;
     }
     long due = dueOf(end, columnId);
-    if (!version.isDelete() && succession.decidesStoredState()) {
+    if (succession.decidesStoredState()) {
       stateDue = Math.min(stateDue, due);
     } else {
       shedding.addBytes(due, version.byteSize() / Math.max(1, version.cellCount()));
@@ -193,8 +201,13 @@ final class RowHistory {
     while (archives.isEmpty() && !versions.isEmpty() && versions.get(0).isDelete()) {
       Version delete = versions.get(0);
       End end = End.by(delete, delete);
-      if (!expiry.drops(MARKER, Long.MAX_VALUE, end) || !expiry.isFencedOff(delete)) {
+      if (!expiry.isOver(MARKER, end)) {
         stateDue = Math.min(stateDue, dueOf(end, MARKER));
+        return;
+      } else if (!expiry.hasRefusedBefore(delete.timestamp())) {
+        // Until then, a write may be dated before it.
+        expiry.deferDelete();
+        stateDue = expiry.refusesBefore(delete.timestamp()) ? dueOf(end, MARKER) : stateDue;
         return;
       }
       versions.remove(0);

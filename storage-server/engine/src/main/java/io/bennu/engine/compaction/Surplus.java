@@ -5,6 +5,7 @@ import io.bennu.engine.block.Block;
 import io.bennu.engine.block.Group;
 import io.bennu.engine.block.NewRows;
 import io.bennu.engine.block.Rows;
+import io.bennu.engine.block.VersionFinder;
 import io.bennu.engine.catalog.Definition;
 import io.bennu.engine.commit.CommitClock;
 import io.bennu.engine.tablet.Delta;
@@ -58,9 +59,15 @@ final class Surplus {
     Group.Summary summary = group.summary();
     boolean unforeseen = summary.shedding().schemaVersion() < retentionVersion
         && (summary.historyBytes() > 0 || mayHaveExpired(group));
-    return unforeseen || expiry.hasLostColumns(group)
-        ? 1
-        : Math.min(1, (double) summary.shedding().bytesDue(now) / Run.byteSize(group));
+    if (unforeseen || expiry.hasLostColumns(group)) {
+      return 1;
+    }
+    boolean deletesMayGo = !expiry.retention(VersionFinder.MARKER).keepDeleted()
+        && expiry.isPast(group.maxCommit())
+        && expiry.hasRefusedBefore(group.maxTimestamp());
+    return Math.max(
+        deletesMayGo ? (double) summary.deleted().cardinality() / group.rowCount() : 0,
+        Math.min(1, (double) summary.shedding().bytesDue(now) / Run.byteSize(group)));
   }
 
   /** Whether a TTL may have ended some of what a block stores. */
