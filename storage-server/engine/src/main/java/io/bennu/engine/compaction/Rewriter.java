@@ -77,6 +77,7 @@ final class Rewriter {
     engine.blobs().deleteDrafts();
     long oldestRead = Math.min(Math.min(cut.commit(), lastSettled), engine.readers().oldestCommit());
     Expiry expiry = new Expiry(table, oldestRead, timeline.clock().nowMillis(), dropsExpired);
+    swap.keepJournal(table, expiry.lastExpiredCommit());
     AtomicLong lastId = new AtomicLong(
         table.tablets().list().stream().mapToLong(Tablet::id).max().orElseThrow());
     long borrowed = tablet.delta().byteSize()

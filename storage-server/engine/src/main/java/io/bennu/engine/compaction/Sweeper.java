@@ -56,7 +56,12 @@ final class Sweeper {
       }
       return due;
     }
-    Surplus surplus = new Surplus(new Expiry(table, oldestRead, now, true), newest);
+    Expiry expiry = new Expiry(table, oldestRead, now, true);
+    if (table.journal().firstBlobCommit() <= expiry.lastExpiredCommit()) {
+      swap.keepJournal(table, expiry.lastExpiredCommit());
+      return true;
+    }
+    Surplus surplus = new Surplus(expiry, newest);
     for (Tablet tablet : table.tablets().list()) {
       if (surplus.isWorthMerging(tablet)) {
         rewriter.rewrite(table, tablet, Depth.MERGE);

@@ -8,6 +8,8 @@ import io.bennu.engine.catalog.Catalog;
 import io.bennu.engine.catalog.Definition;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.disk.Edits;
+import io.bennu.engine.feed.JournalUpkeep;
+import io.bennu.engine.journal.JournalStore;
 import io.bennu.engine.tablet.Tablet;
 import io.bennu.engine.tablet.TabletWriter;
 import io.bennu.engine.tablet.Tablets;
@@ -66,6 +68,7 @@ final class TabletSwap {
 
   /** Leaves a dropped table no rows, and a horizon that refuses every read of its past. */
   void purge(Table table, Definition.Drop drop) {
+    keepJournal(table, drop.commit());
     List<Tablet> old = table.tablets().list();
     List<Tablet> empty =
         List.of(new Tablet(0, KeyRange.ALL, List.of(), drop.commit(), drop.timestamp()));
@@ -79,6 +82,15 @@ final class TabletSwap {
           deltaGrowth.accept(-deltaBytes(old));
         }));
     retire(unused);
+  }
+
+  /** Stores the table's journal, less its entries up to a commit. It must precede every swap. */
+  void keepJournal(Table table, long expiredCommit) {
+    Set<Blob> unused = JournalUpkeep.run(
+        table, expiredCommit, new JournalStore(engine.entries(), engine.blobs()), engine.timeline());
+    if (!unused.isEmpty()) {
+      retire(unused);
+    }
   }
 
   /** Returns the blobs that only the old tablets use. */
