@@ -15,7 +15,9 @@ final class Functions {
 
   static void register(FunctionContributions contributions) {
     CommonFunctionFactory common = new CommonFunctionFactory(contributions);
+    common.arrayLength_cardinality();
     common.ascii();
+    common.bitLength_pattern("octet_length(?1)*8");
     common.cbrt();
     common.chr_char();
     common.cot();
@@ -48,6 +50,8 @@ final class Functions {
         STRING,
         INTEGER,
         types);
+    registry.registerPattern(
+        "array_contains", "(?2=any(?1))", types.standardBasicTypeForJavaType(Boolean.class));
     // Bennu's own TRUNC rounds a negative number down, as Phoenix's does.
     registry.register(
         "trunc",

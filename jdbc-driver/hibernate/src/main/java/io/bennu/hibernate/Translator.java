@@ -5,6 +5,8 @@ import org.hibernate.sql.ast.Clause;
 import org.hibernate.sql.ast.spi.StandardSqlAstTranslator;
 import org.hibernate.sql.ast.tree.Statement;
 import org.hibernate.sql.ast.tree.from.NamedTableReference;
+import org.hibernate.sql.ast.tree.insert.ConflictClause;
+import org.hibernate.sql.ast.tree.insert.InsertSelectStatement;
 import org.hibernate.sql.ast.tree.predicate.LikePredicate;
 import org.hibernate.sql.exec.spi.JdbcOperation;
 
@@ -19,7 +21,16 @@ final class Translator<T extends JdbcOperation> extends StandardSqlAstTranslator
     super.renderDmlTargetTableExpression(table);
     if (getClauseStack().getCurrent() != Clause.INSERT) {
       renderTableReferenceIdentificationVariable(table);
+    } else if (getStatementStack().getCurrent() instanceof InsertSelectStatement insert
+        && insert.getConflictClause() != null
+        && table.getIdentificationVariable() != null) {
+      appendSql(" as " + table.getIdentificationVariable());
     }
+  }
+
+  @Override
+  protected void visitConflictClause(ConflictClause clause) {
+    visitStandardConflictClause(clause);
   }
 
   /** In HQL a pattern has no escape unless it names one. In Bennu it has the backslash. */

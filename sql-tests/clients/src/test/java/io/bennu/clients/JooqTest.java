@@ -53,6 +53,7 @@ class JooqTest {
         sql.createIndex("BY_REGION").on(SALE, REGION).execute();
         sell(sql);
         report(sql);
+        correct(sql);
         sql.dropTable(SALE).execute();
       }
     }
@@ -105,6 +106,21 @@ class JooqTest {
         .isEqualTo(NOON);
     assertThat(sql.fetchExists(SALE, REGION.containsIgnoreCase("ORT"))).isTrue();
     assertThat(sql.fetchCount(SALE, REGION.in("east", "west"))).isEqualTo(3);
+  }
+
+  private static void correct(DSLContext sql) {
+    sql.insertInto(SALE, ID, REGION, AMOUNT)
+        .values(3L, "south", BigDecimal.ONE)
+        .onConflict(ID)
+        .doUpdate()
+        .set(REGION, DSL.excluded(REGION))
+        .set(AMOUNT, AMOUNT.plus(DSL.excluded(AMOUNT)))
+        .execute();
+    assertThat(sql.select(REGION, AMOUNT)
+            .from(SALE)
+            .where(ID.eq(3L))
+            .fetch(row -> row.value1() + " " + row.value2()))
+        .containsExactly("south 15.00");
   }
 
   @OnEveryUrl

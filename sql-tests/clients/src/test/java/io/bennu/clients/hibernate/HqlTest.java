@@ -36,6 +36,8 @@ class HqlTest {
       case when 'a%' like 'a!%' escape '!' and borrower ilike 'zO%' then 1 else 0 end => 1
       case when renewed and genre = NOVEL and ordinalGenre = POETRY then 1 else 0 end => 1
       case when (shelf, floor) > (300, -4) and due is distinct from null then 1 else 0 end => 1
+      bit_length('é') + array_length(stamps) => 18
+      array_contains(stamps, 'out') => true
       7 / 2 + mod(shelf, 7) => 9
       trunc(-2.5d) => -2.0
       round(fine / 3, 1) * 1.0d => 4.2

@@ -38,6 +38,8 @@ class SchemaToolsTest {
       try (SessionFactory library = Library.open(url, "update")) {
         library.getSchemaManager().validateMappedObjects();
         assertThat(Sql.rows(connection, "SELECT name FROM author")).containsExactly("Austen");
+        library.getSchemaManager().truncateMappedObjects();
+        assertThat(Sql.rows(connection, "SELECT name FROM author")).isEmpty();
         library.getSchemaManager().dropMappedObjects(false);
       }
       assertThat(Sql.rows(
