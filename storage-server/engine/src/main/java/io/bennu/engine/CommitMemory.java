@@ -2,6 +2,8 @@ package io.bennu.engine;
 
 import io.bennu.api.Commit;
 import io.bennu.api.Write;
+import io.bennu.api.catalog.Column;
+import io.bennu.api.cell.RowMutation;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.vector.Batch;
 import io.bennu.engine.catalog.Catalog;
@@ -26,6 +28,9 @@ final class CommitMemory implements AutoCloseable {
   /** Every new row takes room in each column buffer of its delta, whether or not it sets it. */
   private static final int BYTES_PER_CELL = 12;
 
+  /** A guess, for a key that is not encoded yet. */
+  private static final int KEY_BYTES = 24;
+
   /** The memory that the commits in flight share. */
   static final class Pool {
     private final int units;
@@ -41,7 +46,17 @@ final class CommitMemory implements AutoCloseable {
   private final long valueBytes;
   private final int units;
 
+  private record Size(long values, long overhead) {}
+
   CommitMemory(List<Write> writes, Catalog catalog, Resources resources) {
+    this(measure(writes, catalog), resources);
+  }
+
+  CommitMemory(List<RowMutation> rows, Resources resources) {
+    this(measure(rows), resources);
+  }
+
+  private static Size measure(List<Write> writes, Catalog catalog) {
     long values = 0;
     long overhead = 0;
     for (Write write : writes) {
@@ -53,8 +68,24 @@ final class CommitMemory implements AutoCloseable {
       int indexes = table.indexes().size() + (table.hasTenantIndexes() ? 1 : 0);
       overhead += indexes * (bytes + (long) rows * BYTES_PER_ROW);
       overhead += rows * (BYTES_PER_ROW + (long) BYTES_PER_CELL * unsetColumns);
+      // Each dynamic cell is a row, with a copy of the key.
+      for (Column column : write.dynamic()) {
+        overhead += rows * (BYTES_PER_ROW + (long) COPIES * (KEY_BYTES + column.name().length()));
+      }
     }
-    long needed = (COPIES * values + overhead) / UNIT;
+    return new Size(values, overhead);
+  }
+
+  private static Size measure(List<RowMutation> rows) {
+    long cells = 0;
+    for (RowMutation row : rows) {
+      cells += row.edits().size() + row.otherwise().size();
+    }
+    return new Size(RowMutation.byteSize(rows), cells * BYTES_PER_ROW);
+  }
+
+  private CommitMemory(Size size, Resources resources) {
+    long needed = (COPIES * size.values + size.overhead) / UNIT;
     Pool pool = resources.commitMemory();
     if (needed > pool.units) {
       throw SqlError.LIMIT_EXCEEDED.with(
@@ -62,7 +93,7 @@ final class CommitMemory implements AutoCloseable {
               .formatted(needed, pool.units));
     }
     this.resources = resources;
-    this.valueBytes = values;
+    this.valueBytes = size.values;
     this.units = (int) needed;
     if (units > 0) {
       pool.free.acquireUninterruptibly(units);

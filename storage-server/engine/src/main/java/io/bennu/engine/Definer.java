@@ -14,10 +14,14 @@ import io.bennu.api.ddl.CatalogEdit;
 import io.bennu.api.ddl.DdlRules;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
+import io.bennu.engine.block.Stamp;
 import io.bennu.engine.catalog.Catalog;
 import io.bennu.engine.catalog.CatalogChange;
 import io.bennu.engine.catalog.Table;
+import io.bennu.engine.cell.Takeover;
+import io.bennu.engine.commit.Committer;
 import io.bennu.engine.commit.Readers;
+import io.bennu.engine.commit.TableWrite;
 import io.bennu.engine.commit.Timeline;
 import io.bennu.engine.compaction.EngineParts;
 import io.bennu.engine.flashback.Comeback;
@@ -33,6 +37,7 @@ import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -57,6 +62,7 @@ final class Definer {
   private final Catalog catalog;
   private final Timeline timeline;
   private final Readers readers;
+  private final Committer committer;
   private final ExistingRows existingRows;
   private final Statistics statistics;
 
@@ -70,17 +76,25 @@ final class Definer {
 
   private long lastId;
 
-  Definer(EngineParts parts, ExistingRows existingRows, Statistics statistics) {
+  Definer(EngineParts parts, Committer committer, ExistingRows existingRows, Statistics statistics) {
     this.catalog = parts.catalog();
     this.timeline = parts.timeline();
     this.readers = parts.readers();
+    this.committer = committer;
     this.existingRows = existingRows;
     this.statistics = statistics;
     this.lastId = catalog.lastIdAtOpening();
   }
 
-  /** Drops the storages of the indexes that were being filled when the database last stopped. */
+  /**
+   * Finishes the takeover of dynamic cells, and drops the storages of the indexes that were being
+   * filled, when the database last stopped.
+   */
   void recover() {
+    Table altered = Takeover.lastAltered(catalog, timeline.clock().lastCommit());
+    if (altered != null) {
+      committer.define(Commit.CLOCK, stamp -> Takeover.unfinished(altered, stamp), stamp -> {});
+    }
     abandon(catalog.all().stream());
   }
 
@@ -228,7 +242,7 @@ final class Definer {
   /** The check is run under the commit lock, and may refuse the edit. */
   private void commit(CatalogEdit edit, long timestamp, Runnable check) {
     if (!edit.isEmpty()) {
-      change(timestamp, change -> {
+      change(timestamp, stamp -> Takeover.of(catalog, edit, stamp), change -> {
         check.run();
         change.apply(edit);
       });
@@ -238,7 +252,12 @@ final class Definer {
   }
 
   private void change(long timestamp, Consumer<CatalogChange> steps) {
-    locked(() -> timeline.commitUnlogged(timestamp, stamp -> {
+    change(timestamp, stamp -> List.of(), steps);
+  }
+
+  private void change(
+      long timestamp, Function<Stamp, List<TableWrite>> writes, Consumer<CatalogChange> steps) {
+    locked(() -> committer.define(timestamp, writes, stamp -> {
       CatalogChange change = new CatalogChange(catalog, stamp);
       steps.accept(change);
       change.commit(lastId);

@@ -66,7 +66,7 @@ public final class Engine implements Database {
     this.compactor = new Compactor(parts, resources.sizes(), resources.maintenance());
     this.committer = new Committer(timeline, log, catalog, parts.readers(), compactor::grew);
     this.definer =
-        new Definer(parts, new ExistingRows(parts, committer, compactor), statistics);
+        new Definer(parts, committer, new ExistingRows(parts, committer, compactor), statistics);
     definer.recover();
     resources.maintenance().join(compactor);
   }

@@ -14,6 +14,8 @@ import io.bennu.api.scan.TableScan;
 import io.bennu.api.vector.Batch;
 import io.bennu.engine.block.Visibility;
 import io.bennu.engine.catalog.Table;
+import io.bennu.engine.cell.CellScans;
+import io.bennu.engine.cell.Reading;
 import io.bennu.engine.commit.Readers;
 import io.bennu.engine.scan.ScanContext;
 import io.bennu.engine.scan.Scans;
@@ -125,6 +127,25 @@ final class RunningQuery implements Cursor, TableReader, BooleanSupplier, ObjLon
 
   /** Scans one state of a table. */
   TableScan read(
+      Table table,
+      Visibility seen,
+      ScanRequest request,
+      KeySelection keys,
+      long rowGoal,
+      @Nullable BlockFilter blocks) {
+    if (!CellScans.serves(table, request, seen.commit())) {
+      return readDeclared(table, seen, request, keys, rowGoal, blocks);
+    }
+    return CellScans.start(
+        new Reading(seen.commit(), seen.before(), pin::millis, this, this),
+        table,
+        request,
+        keys,
+        rowGoal,
+        declared -> readDeclared(table, seen, declared, keys, rowGoal, null));
+  }
+
+  private TableScan readDeclared(
       Table table,
       Visibility seen,
       ScanRequest request,

@@ -9,6 +9,7 @@ import io.bennu.api.Store;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Ddl;
+import io.bennu.api.catalog.Flashback;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
@@ -119,18 +120,30 @@ final class Session implements Store {
   public long estimateRows(long tableId) {
     requireOpen();
     Table table = access.table(tableId);
+    if (isRaw(table)) {
+      // A row has at least one cell, and the fullest family is a fair guess.
+      return table.companions().values().stream().mapToLong(Session::storedRows).max().orElse(0);
+    }
     if (table.definition().lifetimes().row().isSet() && !access.sharesWithOthers(table)) {
       return statistics(tableId).rows();
     }
     return access.sharesWithOthers(table) ? TenantRows.count(table, access.tenant(), pins)
-        : table.tablets().list().stream().mapToLong(Tablet::estimateRows).sum();
+        : storedRows(table);
+  }
+
+  private static long storedRows(Table table) {
+    return table.tablets().list().stream().mapToLong(Tablet::estimateRows).sum();
+  }
+
+  private static boolean isRaw(Table table) {
+    return table.definition().current().options().raw();
   }
 
   @Override
   public TableStatistics statistics(long tableId) {
     requireOpen();
     Table table = access.table(tableId);
-    if (access.sharesWithOthers(table)) {
+    if (access.sharesWithOthers(table) || isRaw(table)) {
       return new TableStatistics(estimateRows(tableId), Map.of());
     }
     try (Readers.Pin pin = pins.pinTablets(null)) {
@@ -144,6 +157,9 @@ final class Session implements Store {
     BooleanSupplier cancelled = () -> pins.isCancelled() || isClosed();
     if (DdlRules.edits(ddl.getClass())) {
       engine.definer().define(ddl, access.tenant(), timestamp, cancelled);
+    } else if (ddl instanceof Flashback.ToTime flashback) {
+      return new RowRestorer(engine, flashback, access.tenant(), pins, cancelled)
+          .run(timestamp, committed -> lastCommitTimestamp = committed);
     } else {
       engine.maintain(
           catalog.reading(
@@ -156,12 +172,17 @@ final class Session implements Store {
 
   @Override
   public Cursor readCells(CellScan scan, ReadView view) {
-    throw SqlError.UNSUPPORTED.with("This store cannot read cells.");
+    startCall();
+    settle(view.before());
+    return new CellCursor(engine, this, pins, scan, view);
   }
 
   @Override
   public Mutated mutate(TableName table, List<RowMutation> rows) {
-    throw SqlError.UNSUPPORTED.with("This store cannot mutate cells.");
+    startCall();
+    Mutated outcome = writes.mutate(table, rows);
+    lastCommitTimestamp = outcome.timestamp();
+    return outcome;
   }
 
   @Override
@@ -259,7 +280,7 @@ final class Session implements Store {
   }
 
   /** Begins a call that may wait. An earlier cancel was not meant for it. */
-  private void startCall() {
+  void startCall() {
     if (pins.isCancelled()) {
       pins.setCancelled(false);
     }

@@ -2,22 +2,29 @@ package io.bennu.engine;
 
 import io.bennu.api.Commit;
 import io.bennu.api.Write;
+import io.bennu.api.catalog.TableName;
+import io.bennu.api.cell.DynamicWrite;
+import io.bennu.api.cell.Mutated;
+import io.bennu.api.cell.RowMutation;
+import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.engine.catalog.Catalog;
 import io.bennu.engine.catalog.Table;
+import io.bennu.engine.cell.CellWrites;
+import io.bennu.engine.cell.CompanionUpkeep;
+import io.bennu.engine.cell.RawMutations;
+import io.bennu.engine.commit.Completion;
 import io.bennu.engine.commit.Readers;
 import io.bennu.engine.commit.TableWrite;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 
 /**
  * Takes one session's writes to the committer: confined, measured and checked against the schema.
  */
 final class SessionWrites {
-  /** Is given writes that are ready for the committer, and the size of their values. */
-  private interface Action {
-    long apply(List<TableWrite> writes, long valueBytes);
-  }
+  private static final Commit BY_THE_CLOCK = new Commit(List.of(), Commit.CLOCK);
 
   private final Engine engine;
   private final Catalog catalog;
@@ -32,40 +39,109 @@ final class SessionWrites {
   }
 
   long commit(Commit commit) {
-    return prepared(
-        commit.writes(),
-        (writes, bytes) -> engine
-            .committer()
-            .commit(
-                writes,
-                bytes,
-                commit.timestamp(),
-                (Readers.Pin) commit.reads(),
-                access.tenant(),
-                pins));
-  }
-
-  void check(List<Write> given) {
-    prepared(given, (writes, bytes) -> {
-      engine.committer().check(writes);
-      return 0;
+    return withinHeap(() -> {
+      List<Write> confined = confine(commit.writes());
+      try (CommitMemory memory = new CommitMemory(confined, catalog, engine.resources())) {
+        awaitRoom(memory);
+        List<TableWrite> writes = new ArrayList<>(confined.size());
+        for (Write write : confined) {
+          if (CellWrites.hasCells(catalog.get(write.tableId()), write)) {
+            return commitCells(commit, confined, memory);
+          }
+          writes.add(tableWrite(write));
+        }
+        return commit(commit, writes, memory, CompanionUpkeep::complete);
+      }
     });
   }
 
-  private long prepared(List<Write> given, Action action) {
-    try {
-      List<Write> confined = new ArrayList<>(given.size());
-      for (Write write : given) {
-        confined.add(access.confine(write));
-      }
-      try (CommitMemory memory = new CommitMemory(confined, catalog, engine.resources())) {
-        engine.resources().maintenance().awaitRoom(engine.compactor(), memory.valueBytes());
-        List<TableWrite> writes = new ArrayList<>(confined.size());
-        for (Write write : confined) {
-          writes.add(tableWrite(write));
+  private long commitCells(Commit commit, List<Write> confined, CommitMemory memory) {
+    while (true) {
+      CellWrites cells =
+          new CellWrites(engine.definer()::companion, commit.timestamp() != Commit.CLOCK);
+      try {
+        confined.forEach(write -> cells.add(catalog.get(write.tableId()), write, this::tableWrite));
+        return commit(commit, cells.writes(), memory, cells);
+      } catch (BennuException e) {
+        if (e.error() != SqlError.STALE_SCHEMA || !cells.isOutdated()) {
+          throw e;
         }
-        return action.apply(writes, memory.valueBytes());
       }
+    }
+  }
+
+  private long commit(
+      Commit commit, List<TableWrite> writes, CommitMemory memory, Completion completion) {
+    return engine
+        .committer()
+        .commit(
+            writes,
+            memory.valueBytes(),
+            commit.timestamp(),
+            (Readers.Pin) commit.reads(),
+            access.tenant(),
+            pins,
+            completion);
+  }
+
+  Mutated mutate(TableName name, List<RowMutation> rows) {
+    return withinHeap(() -> {
+      try (CommitMemory memory = new CommitMemory(rows, engine.resources())) {
+        awaitRoom(memory);
+        return mutate(name, rows, memory);
+      }
+    });
+  }
+
+  /** It follows the name to the table that a TRUNCATE makes meanwhile. */
+  private Mutated mutate(TableName name, List<RowMutation> rows, CommitMemory memory) {
+    while (true) {
+      Table table = catalog.require(name);
+      try {
+        RawMutations mutations = new RawMutations(table, rows, engine.definer()::companion);
+        return mutations.outcome(commit(BY_THE_CLOCK, mutations.writes(), memory, mutations));
+      } catch (BennuException e) {
+        if (e.error() != SqlError.STALE_SCHEMA || table.definition().drop() == null) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  void check(List<Write> given) {
+    withinHeap(() -> {
+      List<Write> confined = confine(given);
+      try (CommitMemory memory = new CommitMemory(confined, catalog, engine.resources())) {
+        awaitRoom(memory);
+        List<TableWrite> writes =
+            confined.stream().map(this::declaredPart).map(this::tableWrite).toList();
+        engine.committer().check(writes);
+        return writes;
+      }
+    });
+  }
+
+  private Write declaredPart(Write write) {
+    return write.dynamic().isEmpty()
+        ? write
+        : DynamicWrite.of(catalog.get(write.tableId()).definition().current(), write).declared();
+  }
+
+  private List<Write> confine(List<Write> given) {
+    List<Write> confined = new ArrayList<>(given.size());
+    for (Write write : given) {
+      confined.add(access.confine(write));
+    }
+    return confined;
+  }
+
+  private void awaitRoom(CommitMemory memory) {
+    engine.resources().maintenance().awaitRoom(engine.compactor(), memory.valueBytes());
+  }
+
+  private static <T> T withinHeap(Supplier<T> work) {
+    try {
+      return work.get();
     } catch (OutOfMemoryError e) {
       throw SqlError.OUT_OF_MEMORY.with(
           "The heap ran out during a commit, and nothing was written. Commit fewer rows at a time, or raise -Xmx.",

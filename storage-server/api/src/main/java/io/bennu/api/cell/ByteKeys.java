@@ -8,7 +8,10 @@ import io.bennu.api.io.ByteWriter;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyCodec;
 import io.bennu.api.key.KeyRange;
+import io.bennu.api.key.KeySelection;
 import io.bennu.api.type.DataType;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The {@link Key}s of qualifiers, and of a raw table's rows. They sort as their bytes do. */
 public final class ByteKeys {
@@ -17,17 +20,46 @@ public final class ByteKeys {
           .addKeyPart(new Column(0, "", "", DataType.VARBINARY, false, null), false)
           .build());
 
+  /** Follows a zero at the end of a key. */
+  private static final byte END = 1;
+
   private ByteKeys() {}
 
   /** As a bound it comes just before the bytes, and its {@link Key#afterPrefix} just after them. */
   public static Key of(byte[] bytes) {
     ByteWriter out = new ByteWriter(bytes.length + Long.BYTES);
-    put(bytes, out);
+    CODEC.putBytes(0, bytes, 0, bytes.length, out);
     return Key.wrap(out.toArray());
   }
 
-  public static void put(byte[] bytes, ByteWriter out) {
-    CODEC.putBytes(0, bytes, 0, bytes.length, out);
+  /** Appends the bytes whose key starts at {@code from}. */
+  public static void decode(byte[] key, int from, ByteWriter out) {
+    for (int start = from, at = from; ; at++) {
+      if (key[at] == 0) {
+        boolean last = key[at + 1] == END;
+        out.put(key, start, last ? at : at + 1);
+        if (last) {
+          return;
+        }
+        start = ++at + 1;
+      }
+    }
+  }
+
+  /** Ranges that are ascending and disjoint, as whole keys if each ends in {@link #only}. */
+  public static KeySelection select(List<KeyRange> ranges) {
+    List<Key> keys = new ArrayList<>(ranges.size());
+    for (KeyRange range : ranges) {
+      byte[] key = range.start().bytes();
+      if (key.length < 2
+          || key[key.length - 2] != 0
+          || key[key.length - 1] != END
+          || !range.end().equals(range.start().afterPrefix())) {
+        return new KeySelection.Ranges(ranges, null);
+      }
+      keys.add(range.start());
+    }
+    return new KeySelection.Points(keys);
   }
 
   /** The range of these bytes alone. */

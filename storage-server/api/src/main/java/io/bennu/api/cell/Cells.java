@@ -61,13 +61,14 @@ public final class Cells {
     return shaped(table, key, List.of(TEXT, VALUE, TYPE, QUALIFIER_BYTES));
   }
 
-  public static boolean isRaw(TableSchema table) {
-    return table.keyName().equals("$RAW");
-  }
-
   /** Whether {@link #of} made it. */
   public static boolean isCells(TableSchema table) {
     return table.key().get(table.key().size() - 1).column().id() == TIMESTAMP.id();
+  }
+
+  /** Whether a column of a table's cells shows the value. */
+  public static boolean isValue(Column column) {
+    return column.id() == VALUE.id() || column.id() == TEXT.id() || column.id() == TYPE.id();
   }
 
   /** The table with another key, and these columns beside it. */
@@ -90,7 +91,7 @@ public final class Cells {
   /** Those that cells may lie in. Only a raw table does not always have its default family. */
   public static List<String> families(TableSchema table) {
     String usual = table.options().defaultFamily();
-    return Cells.isRaw(table) || table.families().contains(usual)
+    return table.options().raw() || table.families().contains(usual)
         ? table.families()
         : Stream.concat(table.families().stream(), Stream.of(usual)).toList();
   }

@@ -22,7 +22,9 @@ public final class KeyPrefixes {
     if (keys instanceof KeySelection.Ranges ranges) {
       return ranges.ranges();
     }
-    return ((KeySelection.Points) keys).keys().stream().map(KeyPrefixes::range).toList();
+    List<KeyRange> ranges = new ArrayList<>(1);
+    ((KeySelection.Points) keys).keys().forEach(key -> ranges.add(range(key)));
+    return ranges;
   }
 
   /** The keys that are the prefix and then a key of the range. */
@@ -37,6 +39,21 @@ public final class KeyPrefixes {
     byte[] joined = Arrays.copyOf(prefix.bytes(), prefix.bytes().length + rest.bytes().length);
     System.arraycopy(rest.bytes(), 0, joined, prefix.bytes().length, rest.bytes().length);
     return Key.wrap(joined);
+  }
+
+  /** Whether ascending and disjoint ranges hold a key. */
+  public static boolean holds(List<KeyRange> ranges, byte[] key, int from, int to) {
+    for (int low = 0, high = ranges.size(); low < high; ) {
+      int middle = (low + high) >>> 1;
+      if (ranges.get(middle).start().compareTo(key, from, to) > 0) {
+        high = middle;
+      } else if (ranges.get(middle).end().compareTo(key, from, to) <= 0) {
+        low = middle + 1;
+      } else {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** The same keys in ranges that are ascending and disjoint. */

@@ -6,7 +6,6 @@ import io.bennu.api.catalog.RawDdl;
 import io.bennu.api.catalog.SchemaBuilder;
 import io.bennu.api.catalog.TableOptions;
 import io.bennu.api.catalog.TableSchema;
-import io.bennu.api.cell.Cells;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.type.DataType;
 import java.util.List;
@@ -30,7 +29,7 @@ final class RawRules {
               .formatted(ddl.table()));
     }
     if (Names.claimRelation(draft, ddl.table(), ddl.ifNotExists())) {
-      SchemaBuilder schema = new SchemaBuilder(draft.newId(), ddl.table(), options, "$RAW")
+      SchemaBuilder schema = new SchemaBuilder(draft.newId(), ddl.table(), options.withRaw(true), "")
           .addKeyPart(new Column(0, "", KEY, DataType.VARBINARY, false, null), false);
       draft.create(withFamilies(schema, ddl.families()), List.of(), false);
     }
@@ -38,7 +37,7 @@ final class RawRules {
 
   static void addFamilies(Draft draft, RawDdl.AddFamilies ddl) {
     TableSchema table = Target.ownTable(draft, ddl.table()).table();
-    if (!Cells.isRaw(table)) {
+    if (!table.options().raw()) {
       throw SqlError.UNSUPPORTED.with(
           "Table %s is not raw. Give it a family by adding a column: ALTER TABLE ADD family.column."
               .formatted(table.name()));
@@ -73,7 +72,7 @@ final class RawRules {
   }
 
   private static void requireNotRaw(TableSchema table) {
-    if (Cells.isRaw(table)) {
+    if (table.options().raw()) {
       throw SqlError.UNSUPPORTED.with(
           "Table %s is raw, so it has no declared columns, constraints or indexes. Map its cells with CREATE VIEW."
               .formatted(table.name()));

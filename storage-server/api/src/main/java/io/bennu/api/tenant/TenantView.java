@@ -57,7 +57,7 @@ public final class TenantView {
     if (table.options().multiTenant()) {
       shown.remove(tenantColumn(table).id());
     }
-    return Cells.isRaw(table) ? table : shown.dropUnseenFamilies().build();
+    return table.options().raw() ? table : shown.dropUnseenFamilies().build();
   }
 
   /** The view over {@code table}, with the tenant's value wherever it reads the tenant column. */

@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  * record  commit number (8), timestamp (8), backdated (1), writes
  * write   table id (8), flags (1), column count, column ids, the rows by {@link BatchCodec},
  *         [a timestamp (8) for each row]
- * flags   1: a delete; 2: index entries, which are dated by the commit number; 4: has timestamps
+ * flags   1: a delete; 2: index entries, which are dated by the commit number; 4: has timestamps;
+ *         8: its deletes are erases
  * </pre>
  */
 public final class CommitRecord {
@@ -32,6 +33,7 @@ public final class CommitRecord {
   private static final int DELETE = 1;
   private static final int ENTRIES = 2;
   private static final int TIMESTAMPS = 4;
+  private static final int ERASES = 8;
 
   private CommitRecord() {}
 
@@ -70,6 +72,7 @@ public final class CommitRecord {
     long[] timestamps = write.rows().chosenTimestamps();
     out.putByte(flags
         | (write.rows().kind() == Write.Kind.DELETE ? DELETE : 0)
+        | (write.rows().erases() ? ERASES : 0)
         | (timestamps == null ? 0 : TIMESTAMPS));
     out.putCount(write.rows().columns().size());
     for (Column column : write.rows().columns()) {
@@ -104,8 +107,9 @@ public final class CommitRecord {
       if (timestamps != null) {
         Arrays.setAll(timestamps, row -> in.getLong());
       }
+      KeyedWrite write = new KeyedWrite(table.rowKeys(), kind, columns, rows, timestamps);
       table.apply(
-              new KeyedWrite(table.rowKeys(), kind, columns, rows, timestamps),
+              (flags & ERASES) != 0 ? write.erasing() : write,
               (flags & ENTRIES) != 0 ? CommitClock.ofEntries(commit) : stamp,
               (tablet, bytes) -> {});
     }

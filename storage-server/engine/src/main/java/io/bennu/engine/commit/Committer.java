@@ -17,6 +17,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.ObjLongConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -126,6 +128,26 @@ public final class Committer {
     entryWrites.forEach((storage, rows) -> entries.add(TableWrite.of(storage, rows)));
     Stamp stamp = timeline.stamp(Commit.CLOCK);
     apply(List.of(), entries, log.keepsRecords() ? CommitRecord.encode(List.of(), 0) : null, stamp);
+  }
+
+  /**
+   * Commits a change that makes itself durable, and the writes that must go with it. Those are worked
+   * out first, and may refuse it. They are not checked, and no index follows them.
+   */
+  public void define(
+      long chosenTimestamp, Function<Stamp, List<TableWrite>> writesOf, Consumer<Stamp> change) {
+    Runnable wait = timeline.locked(() -> {
+      Stamp stamp = timeline.stamp(chosenTimestamp);
+      List<TableWrite> writes = writesOf.apply(stamp);
+      ByteWriter record = writes.isEmpty() || !log.keepsRecords() ? null : CommitRecord.encode(writes, 0);
+      change.accept(stamp);
+      // If this fails, nothing more is committed, so that the next opening can finish it.
+      timeline.guarded(() -> apply(writes, List.of(), record, stamp));
+      return record == null
+          ? () -> timeline.awaitPublished(stamp.commit())
+          : () -> timeline.awaitForced(stamp.commit());
+    });
+    wait.run();
   }
 
   /** Runs an action under the commit lock, whose checks see commits that are still in flight. */

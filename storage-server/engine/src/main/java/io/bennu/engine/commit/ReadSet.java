@@ -1,12 +1,15 @@
 package io.bennu.engine.commit;
 
+import io.bennu.api.cell.KeyPrefixes;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.key.Key;
+import io.bennu.api.key.KeyRange;
 import io.bennu.api.key.KeySelection;
 import io.bennu.engine.catalog.Definition;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.tablet.LaterWrites;
 import io.bennu.exec.constraint.KeysRead;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,6 +62,13 @@ final class ReadSet {
   }
 
   private static boolean isWritten(Table table, KeysRead read, long commit) {
+    if (table.definition().current().options().raw()) {
+      List<KeyRange> rows = new ArrayList<>(read.ranges());
+      read.points().forEach(key -> rows.add(KeyPrefixes.range(key)));
+      List<KeyRange> cells = KeyPrefixes.union(rows);
+      return table.companions().values().stream()
+          .anyMatch(family -> new LaterWrites(family.tablets(), family.rowKeys(), commit).touch(cells));
+    }
     LaterWrites later = new LaterWrites(table.tablets(), table.rowKeys(), commit);
     for (Key key : read.points()) {
       if (later.touch(key)) {

@@ -24,6 +24,7 @@ public final class KeyedWrite implements RowWrite {
   private final Batch rows;
   private final BytesVector keys;
   private final long[] hashes;
+  private boolean erases;
   private final @Nullable Vector keyTimestamps;
   private final long @Nullable [] chosenTimestamps;
 
@@ -130,6 +131,16 @@ public final class KeyedWrite implements RowWrite {
     return row < 0 ? rows.size() : row;
   }
 
+  /** Makes each of its deletes a {@link Change#makeErase erase}. Call it before it is applied. */
+  public KeyedWrite erasing() {
+    erases = true;
+    return this;
+  }
+
+  public boolean erases() {
+    return erases;
+  }
+
   public long hash(int row) {
     return hashes[row];
   }
@@ -144,6 +155,9 @@ public final class KeyedWrite implements RowWrite {
     Change.begin(out, stamp, kind == Write.Kind.DELETE, columnsSet.length);
     for (int cell = 0; cell < columnsSet.length; cell++) {
       Change.putCell(out, cell, columnsSet[cell], rows.column(columnIndexes[cell]), row);
+    }
+    if (erases) {
+      Change.makeErase(out);
     }
   }
 }

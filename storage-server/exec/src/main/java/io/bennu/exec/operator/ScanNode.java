@@ -6,6 +6,7 @@ import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.KeyPart;
 import io.bennu.api.catalog.RowTimestamps;
 import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.cell.Cells;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.key.KeyCodec;
 import io.bennu.api.key.KeySelection;
@@ -61,8 +62,7 @@ final class ScanNode implements Node {
     selector = new KeySelector(table, keyFilter);
     seeker = new Seeker(scan, columns);
     request = new ScanRequest(table, columns, scan.direction(), scan.extent());
-    List<Column> all =
-        distinct(Stream.concat(columns.stream(), table.key().stream().map(KeyPart::column)));
+    List<Column> all = withKey(table, columns);
     withKey = new ScanRequest(table, all, scan.direction(), scan.extent());
     keyColumns =
         table.key().stream().mapToInt(part -> indexOf(all, part.column())).toArray();
@@ -78,7 +78,7 @@ final class ScanNode implements Node {
    */
   static Node of(Plan.Scan scan) {
     List<Column> distinct = distinct(scan.columns().stream());
-    Node node = new ScanNode(scan, distinct);
+    Node node = Cells.isCells(scan.table()) ? new CellScanNode(scan, distinct) : new ScanNode(scan, distinct);
     if (distinct.size() == scan.columns().size()) {
       return node;
     }
@@ -94,7 +94,11 @@ final class ScanNode implements Node {
     return columns.filter(column -> seen.add(column.id())).toList();
   }
 
-  private static int indexOf(List<Column> columns, Column wanted) {
+  static List<Column> withKey(TableSchema table, List<Column> columns) {
+    return distinct(Stream.concat(columns.stream(), table.key().stream().map(KeyPart::column)));
+  }
+
+  static int indexOf(List<Column> columns, Column wanted) {
     return columns.stream().map(Column::id).toList().indexOf(wanted.id());
   }
 
@@ -138,8 +142,11 @@ final class ScanNode implements Node {
     Condition.Factory condition =
         manyTerms && test != null ? bindings -> lookingUp(test) : requireNonNull(keyTest);
     TableScan matching = selected.exact() ? wide : Stage.filter(run, wide, condition);
-    int width = request.columns().size();
-    return Stage.over(matching, false, reader -> new Stage.Step(reader) {
+    return firstColumns(matching, request.columns().size());
+  }
+
+  static TableScan firstColumns(TableScan pieces, int width) {
+    return Stage.over(pieces, false, reader -> new Stage.Step(reader) {
       @Override
       public @Nullable Batch next() {
         Batch rows = input.next();

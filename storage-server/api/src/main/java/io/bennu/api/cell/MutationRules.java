@@ -1,0 +1,84 @@
+package io.bennu.api.cell;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.bennu.api.Commit;
+import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.error.SqlError;
+import io.bennu.api.type.DataType;
+import io.bennu.api.type.Values;
+import java.nio.ByteBuffer;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What a store requires of {@link RowMutation}s, whichever client made them. */
+public final class MutationRules {
+  private MutationRules() {}
+
+  /** Checks both branches of a condition. Returns the families that values may be written to. */
+  public static Set<String> check(TableSchema table, List<RowMutation> rows) {
+    if (!table.options().raw()) {
+      throw SqlError.NOT_WRITABLE.with(
+          "Table %s is not raw, so its cells are written with SQL: UPSERT takes dynamic columns."
+              .formatted(table.name()));
+    }
+    Set<String> written = new HashSet<>(4);
+    for (RowMutation row : rows) {
+      if (row.row().length == 0) {
+        throw SqlError.BAD_ARGUMENT.with("A row of " + table.name() + " needs a key that is not empty.");
+      }
+      if (row.condition() != null) {
+        Cells.requireFamily(table, row.condition().family());
+      }
+      row.edits().forEach(edit -> check(table, edit, written));
+      row.otherwise().forEach(edit -> check(table, edit, written));
+    }
+    return written;
+  }
+
+  private static void check(TableSchema table, CellEdit edit, Set<String> written) {
+    CellEdit.Kind kind = edit.kind();
+    if (kind != CellEdit.Kind.DELETE_ROW) {
+      Cells.requireFamily(table, edit.family());
+    }
+    if (edit.timestamp() < (kind == CellEdit.Kind.DELETE_VERSION ? 0 : Commit.CLOCK)) {
+      throw SqlError.BAD_ARGUMENT.with("The timestamp %d of %s is negative. Give one from 0 up."
+          .formatted(edit.timestamp(), describe(table, edit)));
+    }
+    if (edit.value().length > DataType.MAX_VALUE_BYTES) {
+      throw SqlError.VALUE_TOO_LONG.with("The value of %s takes %d bytes. No value may exceed %d MB."
+          .formatted(describe(table, edit), edit.value().length, DataType.MAX_VALUE_BYTES >> 20));
+    }
+    if (kind == CellEdit.Kind.PUT || kind == CellEdit.Kind.INCREMENT) {
+      written.add(edit.family());
+    }
+  }
+
+  /** What an increment makes of a cell's newest value, if it has one. */
+  public static long sum(TableSchema table, CellEdit increment, byte @Nullable [] value) {
+    try {
+      return Math.addExact(
+          value == null ? 0 : counter(table, increment, value),
+          counter(table, increment, increment.value()));
+    } catch (ArithmeticException e) {
+      throw SqlError.OUT_OF_RANGE.with(
+          "The increment would take " + describe(table, increment) + " beyond 64 bits.", e);
+    }
+  }
+
+  private static long counter(TableSchema table, CellEdit increment, byte[] value) {
+    if (value.length != Long.BYTES) {
+      throw SqlError.BAD_CAST.with("Cannot increment %s: a counter has 8 bytes, and this has %d."
+          .formatted(describe(table, increment), value.length));
+    }
+    return ByteBuffer.wrap(value).getLong();
+  }
+
+  private static String describe(TableSchema table, CellEdit edit) {
+    return "the cell %s of %s"
+        .formatted(
+            Values.toSql(edit.family() + ":" + new String(edit.qualifier(), UTF_8)), table.name());
+  }
+}

@@ -1,0 +1,197 @@
+package io.bennu.engine.cell;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bennu.api.catalog.Column;
+import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.cell.StoredCells;
+import io.bennu.api.key.KeyCodec;
+import io.bennu.api.plan.PseudoColumns;
+import io.bennu.api.scan.TableScan;
+import io.bennu.api.scan.TableScan.PieceReader;
+import io.bennu.api.type.DataType;
+import io.bennu.api.vector.Batch;
+import io.bennu.api.vector.BytesVector;
+import io.bennu.api.vector.BytesVectorBuilder;
+import io.bennu.api.vector.Vector;
+import io.bennu.api.vector.VectorBuilder;
+import io.bennu.engine.block.KeySearch;
+import io.bennu.engine.catalog.Definition;
+import io.bennu.engine.catalog.Table;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A scan of a table's rows, with some columns looked up in its companions as they are asked for. */
+final class DynamicScan implements TableScan {
+  private final Reading reading;
+  private final Table table;
+  private final TableSchema schema;
+  private final List<Column> columns;
+  private final TableScan rows;
+
+  /** The key's columns, then the others that the table itself holds. */
+  private final List<Column> own = new ArrayList<>();
+
+  /** For each column its index among those, or -1. */
+  private final int[] sources;
+
+  DynamicScan(
+      Reading reading,
+      Table table,
+      TableSchema schema,
+      List<Column> columns,
+      Function<List<Column>, TableScan> scanOwn) {
+    this.reading = reading;
+    this.table = table;
+    this.schema = schema;
+    this.columns = columns;
+    schema.key().forEach(part -> own.add(part.column()));
+    this.sources = columns.stream().map(this::stored).mapToInt(this::place).toArray();
+    this.rows = scanOwn.apply(own);
+  }
+
+  static boolean isDynamic(Column column) {
+    return Column.isDynamicId(idOf(column));
+  }
+
+  private static int idOf(Column column) {
+    return PseudoColumns.isWriteTime(column) ? PseudoColumns.writtenId(column) : column.id();
+  }
+
+  /** The table's own column that holds the values, or null if a companion does. */
+  private @Nullable Column stored(Column column) {
+    Column declared = column;
+    if (isDynamic(column)) {
+      declared = schema.findColumn(column.family(), column.name()).orElse(null);
+      if (declared == null) {
+        return null;
+      }
+      declared = PseudoColumns.isWriteTime(column) ? PseudoColumns.writeTime(declared) : declared;
+    }
+    return isDeclaredLater(declared) ? null : declared;
+  }
+
+  /** The cells that a column took over are still dynamic for a snapshot from before that. */
+  private boolean isDeclaredLater(Column column) {
+    List<Definition.Version> versions = table.definition().versions();
+    int known = versions.size() - 1;
+    while (known > 0 && versions.get(known).commit() > reading.commit()) {
+      known--;
+    }
+    return !column.hidden() && idOf(column) >= versions.get(known).schema().nextColumnId();
+  }
+
+  private int place(@Nullable Column column) {
+    if (column == null) {
+      return -1;
+    }
+    int index = own.stream().map(Column::id).toList().indexOf(column.id());
+    if (index < 0) {
+      own.add(column);
+    }
+    return index < 0 ? own.size() - 1 : index;
+  }
+
+  @Override
+  public int pieceCount() {
+    return rows.pieceCount();
+  }
+
+  @Override
+  public long rowEstimate() {
+    return rows.rowEstimate();
+  }
+
+  @Override
+  public PieceReader newReader() {
+    return new Reader();
+  }
+
+  private final class Reader implements PieceReader {
+    private final PieceReader input = rows.newReader();
+    private final @Nullable DynamicColumn[] lookups = new DynamicColumn[columns.size()];
+    private final BytesVectorBuilder keys = new BytesVectorBuilder(4);
+    private @Nullable Batch latest;
+    private boolean ascending;
+
+    @Override
+    public void open(int piece) {
+      input.open(piece);
+    }
+
+    @Override
+    public @Nullable Batch next() {
+      Batch batch = input.next();
+      return batch == null ? null : widen(batch);
+    }
+
+    @Override
+    public Batch compact(Batch some) {
+      return widen(input.compact(requireNonNull(latest).select(some.selection(), some.rowCount())));
+    }
+
+    /** The selection is copied, as the caller may reuse its array before it asks for a column. */
+    private Batch widen(Batch given) {
+      int[] selection = given.selection();
+      Batch batch = selection == null
+          ? given
+          : given.select(Arrays.copyOf(selection, given.rowCount()), given.rowCount());
+      latest = batch;
+      keys.truncate(0);
+      return Batch.lazy(columns.size(), batch.size(), index -> column(index, batch))
+          .select(selection, batch.rowCount());
+    }
+
+    private Vector column(int index, Batch batch) {
+      Column column = columns.get(index);
+      if (sources[index] >= 0) {
+        Vector stored = batch.column(sources[index]);
+        DataType type = own.get(sources[index]).type();
+        return type.equals(column.type())
+            ? stored
+            : byPosition(StoredCells.convert(table.name(), stored, type, batch, column), column, batch);
+      }
+      DynamicColumn lookup = lookups[index];
+      if (lookup == null) {
+        lookup = new DynamicColumn(reading, table, column);
+        lookups[index] = lookup;
+      }
+      if (keys.size() == 0) {
+        encodeKeys(batch);
+      }
+      return byPosition(lookup.read(keys.vector(), batch.rowCount(), ascending), column, batch);
+    }
+
+    private void encodeKeys(Batch batch) {
+      KeyCodec codec = table.rowKeys().codec();
+      for (int row = 0; row < batch.rowCount(); row++) {
+        codec.encode(batch, batch.position(row), keys.nextValue());
+        keys.endValue();
+      }
+      BytesVector encoded = keys.vector();
+      ascending = true;
+      for (int row = 1; ascending && row < batch.rowCount(); row++) {
+        ascending = KeySearch.compare(encoded, row - 1, encoded, row) < 0;
+      }
+    }
+  }
+
+  /** Moves a value for each row to the row's position. */
+  private static Vector byPosition(VectorBuilder values, Column column, Batch batch) {
+    if (batch.selection() == null && batch.rowCount() == batch.size()) {
+      return values.vector();
+    }
+    int[] rowAt = new int[batch.size()];
+    Arrays.fill(rowAt, batch.rowCount());
+    values.appendNull();
+    for (int row = 0; row < batch.rowCount(); row++) {
+      rowAt[batch.position(row)] = row;
+    }
+    VectorBuilder placed = VectorBuilder.of(column.type(), batch.size());
+    placed.append(values.vector(), rowAt, batch.size());
+    return placed.vector();
+  }
+}
