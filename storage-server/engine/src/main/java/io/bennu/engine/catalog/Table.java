@@ -211,9 +211,9 @@ public final class Table {
 
   public BennuException tooOld(long horizon) {
     return SqlError.SNAPSHOT_TOO_OLD.with(
-        "Table %s no longer has the versions of that time. The oldest CurrentSCN that it can serve is %d (%s UTC). To keep more, create tables with a longer HISTORY or more VERSIONS."
+        "Table %s no longer has the versions of that time. The oldest time that it can serve is %s UTC: AS OF %d, or CurrentSCN=%d. To keep more, give it a longer HISTORY or more VERSIONS."
             .formatted(
-                name(), horizon + 1, TemporalText.format(Instant.ofEpochMilli(horizon + 1))));
+                name(), TemporalText.format(Instant.ofEpochMilli(horizon)), horizon, horizon + 1));
   }
 
   public BennuException stale() {
