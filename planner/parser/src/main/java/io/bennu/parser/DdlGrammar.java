@@ -29,7 +29,6 @@ final class DdlGrammar {
       "ALTER SESSION", "Every read is consistent; give other settings in the URL.");
 
   private static final Set<String> UNSUPPORTED_OBJECTS = Set.of(
-      "CDC",
       "DATABASE",
       "DOMAIN",
       "GLOBAL",
@@ -105,6 +104,8 @@ final class DdlGrammar {
       return tables.create(false);
     } else if (grammar.accept("IMMUTABLE", "TABLE")) {
       return tables.create(true);
+    } else if (grammar.accept("CDC")) {
+      return new Definition.Ready(new CaptureGrammar(grammar, names).create());
     } else if (grammar.accept("SEQUENCE")) {
       return new Definition.Ready(objects.createSequence());
     } else if (grammar.accept("SCHEMA")) {
@@ -135,6 +136,8 @@ final class DdlGrammar {
       return new Ddl.DropTable(names.table(), ifExists, names.cascade());
     } else if (grammar.accept("INDEX")) {
       return indexes.drop();
+    } else if (grammar.accept("CDC")) {
+      return new CaptureGrammar(grammar, names).drop();
     }
     for (Kind kind : Kind.values()) {
       if (grammar.accept(kind.name())) {

@@ -5,7 +5,7 @@ package io.bennu.api.catalog;
  * kind has its own. Objects have no history: a read of the past uses today's.
  */
 public sealed interface CatalogObject
-    permits Schema, Sequence, TableView, QueryView, JavaFunction, Index {
+    permits Schema, Sequence, TableView, QueryView, ChangeCapture, JavaFunction, Index {
   /** The tenant of a global object, and of a session without one. */
   String GLOBAL = "";
 
@@ -25,7 +25,7 @@ public sealed interface CatalogObject
   enum Kind {
     SCHEMA,
     SEQUENCE,
-    /** A {@link TableView} or a {@link QueryView}. */
+    /** A {@link TableView}, a {@link QueryView} or a {@link ChangeCapture}. */
     VIEW,
     FUNCTION,
     INDEX;

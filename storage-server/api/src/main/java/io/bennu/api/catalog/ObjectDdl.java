@@ -64,6 +64,14 @@ public sealed interface ObjectDdl extends Ddl {
       List<QueryView.Dependency> dependencies)
       implements ObjectDdl {}
 
+  /** CREATE CDC. The name is in the parent's schema. */
+  record CreateCapture(
+      TableName name, boolean ifNotExists, TableName parent, List<ChangeCapture.Scope> scopes)
+      implements ObjectDdl {}
+
+  /** DROP CDC. */
+  record DropCapture(TableName name, boolean ifExists, TableName parent) implements ObjectDdl {}
+
   /** Makes a {@link JavaFunction}. */
   record CreateFunction(
       TableName name,

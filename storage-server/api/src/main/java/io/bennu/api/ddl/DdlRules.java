@@ -43,6 +43,8 @@ public final class DdlRules {
       rule(ObjectDdl.CreateTableView.class, ViewRules::createTableView),
       rule(ObjectDdl.CreateMappedView.class, MappingRules::createWithoutRawTable),
       rule(ObjectDdl.CreateQueryView.class, ViewRules::createQueryView),
+      rule(ObjectDdl.CreateCapture.class, CaptureRules::create),
+      rule(ObjectDdl.DropCapture.class, CaptureRules::drop),
       rule(ObjectDdl.Drop.class, Drops::named));
 
   private DdlRules() {}

@@ -2,6 +2,7 @@ package io.bennu.api.ddl;
 
 import io.bennu.api.catalog.AlterTable;
 import io.bennu.api.catalog.CatalogObject;
+import io.bennu.api.catalog.ChangeCapture;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.ObjectDdl;
@@ -12,7 +13,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 
-/** Drops tables and objects. Their indexes go with them; views go under CASCADE, or prevent it. */
+/** Drops tables and objects. Indexes and CDCs go with them; views go under CASCADE, or prevent it. */
 final class Drops {
   private Drops() {}
 
@@ -37,6 +38,7 @@ final class Drops {
         ? Names.own(draft, ddl.kind(), ddl.name())
         : draft.object(ddl.kind(), ddl.name());
     if (object.isPresent()) {
+      CaptureRules.requireNone(object.get());
       Names.requireOwner(draft, object.get().tenant(), Names.describe(object.get()));
       for (AlterTable.SetDefault user : ddl.defaults()) {
         requireCascade(
@@ -74,7 +76,7 @@ final class Drops {
     schema.ifPresent(draft::remove);
   }
 
-  private static void object(Draft draft, CatalogObject object, boolean cascade) {
+  static void object(Draft draft, CatalogObject object, boolean cascade) {
     if (object instanceof Index index) {
       IndexRules.remove(draft, index);
     } else {
@@ -89,7 +91,7 @@ final class Drops {
       long next = gone.pop();
       draft.follow(Reference.indexes(next)).forEach(draft::remove);
       draft.follow(Reference.users(next)).forEach(user -> {
-        requireCascade(cascade, what, Names.describe(user));
+        requireCascade(cascade || user instanceof ChangeCapture, what, Names.describe(user));
         draft.remove(user);
         gone.push(user.id());
       });

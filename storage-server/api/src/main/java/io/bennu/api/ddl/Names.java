@@ -1,6 +1,7 @@
 package io.bennu.api.ddl;
 
 import io.bennu.api.catalog.CatalogObject;
+import io.bennu.api.catalog.ChangeCapture;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
@@ -53,7 +54,7 @@ final class Names {
       case FUNCTION -> SqlError.FUNCTION_EXISTS;
       case INDEX -> SqlError.INDEX_EXISTS;
     };
-    return refuse(quiet, error, capitalized(word(holder.kind())) + " " + holder.name());
+    return refuse(quiet, error, (holder instanceof ChangeCapture ? "CDC" : capitalized(word(holder.kind()))) + " " + holder.name());
   }
 
   private static boolean refuse(boolean quiet, SqlError error, String what) {
@@ -85,7 +86,7 @@ final class Names {
 
   /** Such as "view S.V of tenant acme". */
   static String describe(CatalogObject object) {
-    return word(object.kind()) + " " + object.name()
+    return (object instanceof ChangeCapture ? "CDC" : word(object.kind())) + " " + object.name()
         + (object.tenant().isEmpty() ? "" : " of tenant " + object.tenant());
   }
 

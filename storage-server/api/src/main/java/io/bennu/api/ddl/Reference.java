@@ -1,6 +1,7 @@
 package io.bennu.api.ddl;
 
 import io.bennu.api.catalog.CatalogObject;
+import io.bennu.api.catalog.ChangeCapture;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.QueryView;
@@ -73,6 +74,8 @@ record Reference(Kind kind, long id, String detail) {
         all.add(holders(view.tableId(), column.id()));
         all.add(adders(view.tableId(), column.name()));
       }
+    } else if (object instanceof ChangeCapture capture) {
+      all.add(users(capture.parentId()));
     } else if (object instanceof QueryView view) {
       for (QueryView.Dependency dependency : view.dependencies()) {
         all.add(users(dependency.id()));

@@ -38,6 +38,7 @@ record Target(TableSchema table, List<TableView> views, TableSchema visible) {
     CatalogObject view = draft
         .object(CatalogObject.Kind.VIEW, name)
         .orElseThrow(() -> SchemaRules.unknownTable(name));
+    CaptureRules.requireNone(view);
     if (view instanceof TableView tableView) {
       return of(draft, tableView);
     }

@@ -129,6 +129,7 @@ final class ViewRules {
   /** The view that OR REPLACE would replace, unless something that is stored would go with it. */
   private static @Nullable CatalogObject replaced(Draft draft, TableName name) {
     CatalogObject old = draft.object(CatalogObject.Kind.VIEW, name).orElse(null);
+    CaptureRules.requireNone(old);
     if (old != null) {
       Names.requireOwner(draft, old.tenant(), Names.describe(old));
     }

@@ -1,6 +1,7 @@
 package io.bennu.engine.catalog;
 
 import io.bennu.api.catalog.CatalogObject;
+import io.bennu.api.catalog.ChangeCapture;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.SchemaBuilder;
 import io.bennu.api.catalog.TableSchema;
@@ -104,7 +105,8 @@ public final class CatalogChange {
   }
 
   private void store(CatalogObject object) {
-    CatalogObject stored = object;
+    CatalogObject stored =
+        object instanceof ChangeCapture capture ? capture.withSince(stamp.commit()) : object;
     if (object instanceof Index index && !catalog.has(index.id())) {
       createStorage(index);
     } else if (object instanceof Index index) {
