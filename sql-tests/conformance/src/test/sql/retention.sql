@@ -15,18 +15,18 @@ SELECT column_family, history, versions, keep_deleted_cells, ttl
 
 # A family with a TTL of its own can be neither indexed nor required.
 CREATE INDEX by_hits ON page (n);
-! 0A000
+! 42000
 CREATE INDEX by_html ON page (html) INCLUDE (n);
-! 0A000
+! 42000
 CREATE INDEX by_html ON page (html) WHERE n > 0;
-! 0A000
+! 42000
 ALTER TABLE page ALTER COLUMN n SET NOT NULL;
-! 0A000
+! 42000
 CREATE TABLE strict (k INTEGER PRIMARY KEY, a.v INTEGER UNIQUE) a.TTL=5;
-! 0A000
+! 42000
 CREATE INDEX by_html ON page (html);
 ALTER TABLE page SET body.TTL=60;
-! 0A000
+! 42000
 ALTER TABLE page SET VERSIONS=2, HISTORY='1 hour', KEEP_DELETED_CELLS=false, hits.TTL=FOREVER;
 SHOW CREATE TABLE page;
 = CREATE TABLE PAGE (URL VARCHAR, BODY.HTML VARCHAR, HITS.N BIGINT, PRIMARY KEY (URL)) VERSIONS=2

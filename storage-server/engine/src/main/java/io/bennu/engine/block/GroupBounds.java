@@ -15,7 +15,8 @@ final class GroupBounds implements BlockFilter.Statistics {
   private final List<Column> columns;
   private final Visibility read;
   private final boolean settled;
-  private final @Nullable Image image;
+  private boolean imageSought;
+  private @Nullable Image found;
 
   GroupBounds(Rows all, PageDirectory directory, List<Column> columns, Visibility read) {
     this.rows = all;
@@ -23,8 +24,16 @@ final class GroupBounds implements BlockFilter.Statistics {
     this.columns = columns;
     this.read = read;
     this.settled = !all.isChanged() && all.block().isVisible(read);
-    Images images = Images.toServe(all, read);
-    this.image = images == null ? null : images.find(all, read);
+  }
+
+  /** Looking for it reads the group's patch, which a test of the key alone must not. */
+  private @Nullable Image image() {
+    if (!imageSought) {
+      imageSought = true;
+      Images images = Images.toServe(rows, read);
+      found = images == null ? null : images.find(rows, read);
+    }
+    return found;
   }
 
   @Override
@@ -51,6 +60,7 @@ final class GroupBounds implements BlockFilter.Statistics {
   /** The column's entry in the directory if its bounds hold, or else a negative number. */
   private int storedEntry(int index) {
     Column column = columns.get(index);
+    Image image = column.isKey() ? null : image();
     boolean holds = column.isKey()
         || (image != null
             ? !image.hasCorrections()
@@ -60,6 +70,7 @@ final class GroupBounds implements BlockFilter.Statistics {
 
   private Block.@Nullable Encoded built(int index) {
     Column column = columns.get(index);
+    Image image = image();
     return image == null || column.id() < 0 ? null : image.column(column, rows, read);
   }
 }
