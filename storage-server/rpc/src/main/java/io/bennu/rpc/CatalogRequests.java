@@ -3,6 +3,7 @@ package io.bennu.rpc;
 import io.bennu.api.Store;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.io.RecordCodec;
+import io.bennu.api.io.Shapes;
 import io.bennu.rpc.proto.SessionProto.Look;
 import io.bennu.rpc.proto.SessionProto.Reply;
 import io.bennu.rpc.wire.Messages;
@@ -36,7 +37,7 @@ record CatalogRequests(Store store, Outbox outbox) {
             store.tenantObjects(Messages.named(CatalogObject.Kind.class, look.getTenantObjects())));
       case INDEXES -> send(Messages.INDEX, store.indexes(look.getIndexes()));
       case STATISTICS -> send(Messages.STATISTICS, List.of(store.statistics(look.getStatistics())));
-      case KIND_NOT_SET -> throw Messages.unknown("request");
+      case KIND_NOT_SET -> throw Shapes.unknown("request");
     }
   }
 

@@ -15,6 +15,7 @@ import io.bennu.api.cell.RowMutation;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteReader;
+import io.bennu.api.io.Shapes;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchCodec;
 import io.bennu.rpc.proto.SessionProto;
@@ -122,7 +123,7 @@ final class Session {
         acknowledge(request.getCall(), () -> store.lockTable(request.getLockTable()));
       case UNLOCK_TABLE -> acknowledge(store::unlockTable);
       case PING -> acknowledge(() -> store.ping(PING_TIMEOUT));
-      case KIND_NOT_SET -> throw Messages.unknown("request");
+      case KIND_NOT_SET -> throw Shapes.unknown("request");
     }
   }
 

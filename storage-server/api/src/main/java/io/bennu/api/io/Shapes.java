@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the shape of a declared type. */
-final class Shapes {
+public final class Shapes {
   private static final Shape BOOLEAN =
       plain(Boolean.class, (value, to) -> to.out.putBoolean(value), from -> from.in.getBoolean());
   private static final Shape LONG =
@@ -71,7 +71,7 @@ final class Shapes {
   }
 
   /** For a name that a later version may have added. */
-  static BennuException unknown(String what) {
+  public static BennuException unknown(String what) {
     return SqlError.UNSUPPORTED.with("This version of Bennu does not know the " + what
         + ". Use the same version for the driver and the server.");
   }

@@ -10,6 +10,7 @@ import io.bennu.api.cell.CellScan;
 import io.bennu.api.cell.RowMutation;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
+import io.bennu.api.io.Shapes;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
 import java.util.List;
@@ -146,7 +147,7 @@ public final class CellMessages {
   private static <T> T getOne(List<T> constants, ByteReader in) {
     int number = in.getByte();
     if (number < 0 || number >= constants.size()) {
-      throw Messages.unknown("edit or test of a cell numbered " + number);
+      throw Shapes.unknown("edit or test of a cell numbered " + number);
     }
     return constants.get(number);
   }

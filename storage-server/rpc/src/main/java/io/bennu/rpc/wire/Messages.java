@@ -15,6 +15,7 @@ import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.io.RecordCodec;
+import io.bennu.api.io.Shapes;
 import io.bennu.api.io.ValueCodec;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.Values;
@@ -97,12 +98,7 @@ public final class Messages {
     try {
       return Enum.valueOf(type, name);
     } catch (IllegalArgumentException e) {
-      throw unknown(type.getSimpleName() + " " + Values.toSql(name));
+      throw Shapes.unknown(type.getSimpleName() + " " + Values.toSql(name));
     }
-  }
-
-  public static BennuException unknown(String what) {
-    return SqlError.UNSUPPORTED.with(
-        "The server does not know the " + what + ". Use a driver of the server's version.");
   }
 }
