@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * boolean (1)   int, zigzag LEB128   long, double (8)   Object, as {@link ValueCodec}
+ * Key  whether it is the greatest (1), length, bytes
  * anything else  a count: 0 for null, 1 if it follows, n + 2 for the nth shared thing so far
  *   String, byte[]    length, bytes
  *   List, Map         count, items or keys and values

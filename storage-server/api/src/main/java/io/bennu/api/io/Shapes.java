@@ -2,6 +2,7 @@ package io.bennu.api.io;
 
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
+import io.bennu.api.key.Key;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.lang.reflect.WildcardType;
@@ -33,6 +34,18 @@ public final class Shapes {
   private static final Shape VALUE =
       shape((value, to) -> ValueCodec.write(value, to.out), from -> ValueCodec.read(from.in));
 
+  private static final Shape KEY = plain(
+      Key.class,
+      (value, to) -> {
+        to.out.putBoolean(value.isMax());
+        to.out.putBytes(value.bytes());
+      },
+      from -> {
+        boolean max = from.in.getBoolean();
+        Key key = Key.wrap(from.in.getBytes());
+        return max ? Key.MAX : key;
+      });
+
   private static final Map<Type, Shape> KNOWN = new ConcurrentHashMap<>(Map.ofEntries(
       Map.entry(boolean.class, BOOLEAN),
       Map.entry(int.class, INT),
@@ -43,6 +56,7 @@ public final class Shapes {
       Map.entry(Long.class, orNull(LONG)),
       Map.entry(Double.class, orNull(DOUBLE)),
       Map.entry(Object.class, VALUE),
+      Map.entry(Key.class, KEY),
       Map.entry(
           String.class,
           orNull(plain(
