@@ -9,7 +9,6 @@ import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.IndexDdl;
 import io.bennu.api.catalog.TableSchema;
-import io.bennu.api.catalog.Tenants;
 import io.bennu.api.ddl.CatalogEdit;
 import io.bennu.api.ddl.DdlRules;
 import io.bennu.api.error.SqlError;
@@ -27,13 +26,8 @@ import io.bennu.engine.compaction.EngineParts;
 import io.bennu.engine.flashback.Comeback;
 import io.bennu.engine.index.ExistingRows;
 import io.bennu.engine.statistics.Statistics;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -46,19 +40,6 @@ import java.util.stream.Stream;
  * tenant's index does not hold up another tenant.
  */
 final class Definer {
-  private static final long CANCEL_POLL_MILLIS = 50;
-
-  /**
-   * @param tenant whose rows and columns alone it is about; empty for all
-   * @param tables their origin ids
-   */
-  private record Reader(String tenant, Set<Long> tables) {
-    boolean holdsUp(String other, CatalogEdit edit) {
-      return (Tenants.sees(tenant, other) || Tenants.sees(other, tenant))
-          && !Collections.disjoint(tables, edit.touched());
-    }
-  }
-
   private final Catalog catalog;
   private final Timeline timeline;
   private final Readers readers;
@@ -69,11 +50,7 @@ final class Definer {
   /** Held to read the catalog for the rules, and to change it. Taken before the commit lock. */
   private final ReentrantLock lock = new ReentrantLock();
 
-  private final Condition tableFreed = lock.newCondition();
-
-  /** The statements that are reading rows. */
-  private final List<Reader> busy = new ArrayList<>();
-
+  private final BusyTables busy = new BusyTables(lock.newCondition());
   private long lastId;
 
   Definer(EngineParts parts, Committer committer, ExistingRows existingRows, Statistics statistics) {
@@ -101,13 +78,13 @@ final class Definer {
   void define(Ddl ddl, String tenant, long timestamp, BooleanSupplier cancelled) {
     CatalogEdit edit;
     long idsAfter;
-    Reader reader;
+    BusyTables.Reader reader;
     Comeback comeback;
     lock.lock();
     try {
       edit = DdlRules.edit(catalog, tenant, lastId, ddl);
-      while (mustWait(tenant, edit)) {
-        awaitTable(cancelled);
+      while (busy.holdUp(tenant, edit)) {
+        busy.await(cancelled);
         edit = DdlRules.edit(catalog, tenant, lastId, ddl);
       }
       idsAfter = lastId;
@@ -118,7 +95,7 @@ final class Definer {
         return;
       }
       comeback = revival == null ? null : new Comeback(catalog.get(revival.tableId()), timeline, readers);
-      reader = new Reader(ddl instanceof IndexDdl ? tenant : CatalogObject.GLOBAL, edit.touched());
+      reader = new BusyTables.Reader(ddl instanceof IndexDdl ? tenant : CatalogObject.GLOBAL, edit.touched());
       busy.add(reader);
     } finally {
       lock.unlock();
@@ -167,23 +144,6 @@ final class Definer {
     return requireNonNull(owner.companion(family));
   }
 
-  private boolean mustWait(String tenant, CatalogEdit edit) {
-    return busy.stream().anyMatch(reader -> reader.holdsUp(tenant, edit));
-  }
-
-  @SuppressWarnings("WaitNotInLoop") // The caller loops.
-  private void awaitTable(BooleanSupplier cancelled) {
-    try {
-      tableFreed.await(CANCEL_POLL_MILLIS, TimeUnit.MILLISECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
-    if (cancelled.getAsBoolean() || Thread.currentThread().isInterrupted()) {
-      throw SqlError.CANCELLED.with(
-          "Cancelled while waiting for an index or a constraint to be added to the table. Nothing was changed.");
-    }
-  }
-
   private void readRows(CatalogEdit edit, BooleanSupplier cancelled, Runnable commit) {
     for (Index index : edit.toFill()) {
       CatalogEdit.Revival revival = edit.revival();
@@ -214,10 +174,9 @@ final class Definer {
   }
 
   /** Frees the table, and takes back each index that was filled in vain. */
-  private void finish(Reader reader, CatalogEdit edit) {
+  private void finish(BusyTables.Reader reader, CatalogEdit edit) {
     locked(() -> {
       busy.remove(reader);
-      tableFreed.signalAll();
       List<Index> unused = edit.toFill().stream()
           .filter(index -> catalog.has(index.id()) && catalog.objects().get(index.id()) == null)
           .toList();

@@ -11,6 +11,7 @@ import io.bennu.api.key.KeyRange;
 import io.bennu.api.key.KeySelection;
 import io.bennu.engine.catalog.Catalog;
 import io.bennu.engine.catalog.Table;
+import io.bennu.engine.cell.CompanionUpkeep;
 import io.bennu.engine.commit.Readers;
 import io.bennu.engine.commit.TableWrite;
 import io.bennu.engine.flashback.Rewind;
@@ -116,7 +117,7 @@ final class RowRestorer {
           .map(write -> TableWrite.of(catalog.get(write.tableId()), write, TableWrite.BLIND))
           .toList();
       requireGoingOn();
-      return engine.committer().commit(checked, memory.valueBytes(), Commit.CLOCK, reads, tenant, pins);
+      return engine.committer().commit(checked, memory.valueBytes(), Commit.CLOCK, reads, tenant, pins, CompanionUpkeep::complete);
     }
   }
 

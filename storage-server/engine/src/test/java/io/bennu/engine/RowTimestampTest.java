@@ -26,7 +26,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Rows that their keys date, and scans that pass over other times. */
 class RowTimestampTest {
-  private static final int HOSTS = 4;
+  /** Every row is of another host, so no range of keys tells its time. The times come round again. */
+  private static final int ROUNDS = 4;
+
   private static final int GROUP_ROWS = 10;
   private static final int TIMES = 200;
   private static final Retention NO_HISTORY = new Retention(0, 1, false);
@@ -80,34 +82,34 @@ class RowTimestampTest {
       Store store = engine.connect();
       table = create(store, type, descending, Retention.DEFAULT);
       List<List<Object>> rows = new ArrayList<>();
-      for (long row = 0; row < HOSTS * TIMES; row++) {
-        rows.add(List.of(row / TIMES, time(type, row % TIMES), 0L));
+      for (long row = 0; row < ROUNDS * TIMES; row++) {
+        rows.add(List.of(row, time(type, row % TIMES), 0L));
       }
       Fixtures.upsert(store, table, rows);
       store.define(new Ddl.Compact(Fixtures.NAME), Commit.CLOCK);
     }
     Expr range = new Expr.Call(
         Operator.AND,
-        List.of(compare(Operator.GREATER_OR_EQUAL, type, 50), compare(Operator.LESS, type, 60)),
+        List.of(compare(Operator.GREATER_OR_EQUAL, type, 50), compare(Operator.LESS_OR_EQUAL, type, 59)),
         DataType.BOOLEAN);
     Expr ends = new Expr.Call(
         Operator.OR,
-        List.of(compare(Operator.LESS, type, 10), compare(Operator.GREATER_OR_EQUAL, type, 190)),
+        List.of(compare(Operator.LESS_OR_EQUAL, type, 9), compare(Operator.GREATER_OR_EQUAL, type, 190)),
         DataType.BOOLEAN);
-    assertThat(groupsRead(table, null, direction, HOSTS * TIMES)).isEqualTo(HOSTS * TIMES / GROUP_ROWS);
-    assertThat(groupsRead(table, range, direction, HOSTS * 10)).isEqualTo(HOSTS);
-    assertThat(groupsRead(table, ends, direction, HOSTS * 20)).isEqualTo(2 * HOSTS);
+    assertThat(groupsRead(table, null, direction, ROUNDS * TIMES)).isEqualTo(ROUNDS * TIMES / GROUP_ROWS);
+    assertThat(groupsRead(table, range, direction, ROUNDS * 10)).isEqualTo(ROUNDS);
+    assertThat(groupsRead(table, ends, direction, ROUNDS * 20)).isEqualTo(2 * ROUNDS);
 
     try (Engine engine = open(disk)) {
       List<List<Object>> oneInEachGroup = new ArrayList<>();
-      for (long row = 0; row < HOSTS * TIMES; row += GROUP_ROWS) {
-        oneInEachGroup.add(List.of(row / TIMES, time(type, row % TIMES)));
+      for (long row = 0; row < ROUNDS * TIMES; row += GROUP_ROWS) {
+        oneInEachGroup.add(List.of(row, time(type, row % TIMES)));
       }
       delete(engine.connect(), table, oneInEachGroup);
       engine.compactor().compact(engine.parts().catalog().require(Fixtures.NAME), Depth.MINOR);
     }
     // A changed group is two blobs: its rows and its patch.
-    assertThat(groupsRead(table, range, direction, HOSTS * 9)).isEqualTo(2 * HOSTS);
+    assertThat(groupsRead(table, range, direction, ROUNDS * 9)).isEqualTo(2 * ROUNDS);
   }
 
   /** How many blobs a scan reads with nothing cached. */

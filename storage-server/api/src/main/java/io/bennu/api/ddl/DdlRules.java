@@ -80,7 +80,11 @@ public final class DdlRules {
     }
     TableSchema table =
         catalog.table(ddl.table()).orElseThrow(() -> SchemaRules.unknownTable(ddl.table()));
-    if (!tenant.isEmpty() && !table.options().multiTenant()) {
+    if (table.options().raw()) {
+      throw SqlError.UNSUPPORTED.with(
+          "%s is a raw table, whose timestamps need not be times, so it cannot go back to one. Delete the newer versions through the cell API."
+              .formatted(table.name()));
+    } else if (!tenant.isEmpty() && !table.options().multiTenant()) {
       throw SqlError.NOT_PERMITTED.with(
           "A tenant cannot flash back %s, whose rows every tenant shares. Connect without a TenantId."
               .formatted(table.name()));

@@ -1,6 +1,7 @@
 package io.bennu.api.ddl;
 
 import io.bennu.api.catalog.CatalogObject;
+import io.bennu.api.catalog.ChangeCapture;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.SchemaBuilder;
 import io.bennu.api.catalog.TableName;
@@ -14,7 +15,7 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Puts back the views and indexes of a table that comes back. One whose name has been taken since
+ * Puts back the views, indexes and CDC objects of a table that comes back. One whose name has been taken since
  * gets the first free one of {@code NAME_2}, {@code NAME_3} and so on.
  */
 final class RevivedObjects {
@@ -52,6 +53,10 @@ final class RevivedObjects {
         draft.put(view.withName(name)
             .withVersion(view.version() + 1)
             .withParentName(viewNames.getOrDefault(view.parentId(), table.name())));
+      } else if (object instanceof ChangeCapture old) {
+        TableName parent = viewNames.getOrDefault(old.parentId(), table.name());
+        draft.put(new ChangeCapture(
+            old.id(), old.version() + 1, old.tenant(), name, old.parentId(), parent, old.scopes(), old.since()));
       }
     }
   }

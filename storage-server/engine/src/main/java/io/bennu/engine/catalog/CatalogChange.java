@@ -106,7 +106,7 @@ public final class CatalogChange {
 
   private void store(CatalogObject object) {
     CatalogObject stored =
-        object instanceof ChangeCapture capture ? capture.withSince(stamp.commit()) : object;
+        object instanceof ChangeCapture capture && capture.version() == 1 ? capture.withSince(stamp.commit()) : object;
     if (object instanceof Index index && !catalog.has(index.id())) {
       createStorage(index);
     } else if (object instanceof Index index) {

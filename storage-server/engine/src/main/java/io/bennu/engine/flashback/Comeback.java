@@ -45,7 +45,9 @@ public final class Comeback implements AutoCloseable {
   public void requireEmpty(Table table) {
     Readers.Pins pins = readers.newSession();
     try (Readers.Pin pin = pins.pinTablets(null)) {
-      if (withCompanions(table).anyMatch(each -> TableState.of(each, Visibility.newest(each.definition().lifetimes(), pin.millis())).hasRows())) {
+      // Only in a raw table does a row's existence lie with its cells.
+      Stream<Table> holders = table.definition().current().options().raw() ? withCompanions(table) : Stream.of(table);
+      if (holders.anyMatch(each -> TableState.of(each, Visibility.newest(each.definition().lifetimes(), pin.millis())).hasRows())) {
         throw SqlError.TABLE_EXISTS.with(
             "Table %s has rows again since it was truncated, and they would be lost. Bring the old rows back as another table, with RENAME TO."
                 .formatted(table.name()));

@@ -15,6 +15,7 @@ import io.bennu.engine.block.Visibility;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +26,7 @@ final class Comparison {
   private final Corrections out;
   private final List<Column> columns;
   private final KeyRange keys;
+  private final FormerCells formerCells;
   private final Runnable checkpoint;
   private final ColumnBuffer[] pastBuffers;
   private final ColumnBuffer[] presentBuffers;
@@ -33,7 +35,8 @@ final class Comparison {
   private final Batch defaults;
 
   /** {@code checkpoint} is run between blocks, and may throw. */
-  Comparison(Corrections out, KeyRange keys, Runnable checkpoint) {
+  Comparison(Corrections out, KeyRange keys, FormerCells formerCells, Runnable checkpoint) {
+    this.formerCells = formerCells;
     this.out = out;
     this.columns = out.columns();
     this.keys = keys;
@@ -49,40 +52,39 @@ final class Comparison {
     return value.vector();
   }
 
-  /** For two states of the same tablets. */
-  void ofOneTable(TableState past, TableState present) {
+  /** For two states of the same table, of which the past was taken first. */
+  void ofOneTable(TableState past, TableState latest) {
+    TableState present = past.as(latest);
     for (Rows rows : present.stored(keys)) {
-      if (isUntouched(rows, past.visibility(), present.visibility())) {
+      if (!present.expires() && isUntouched(rows, past.visibility())) {
         continue;
       }
       checkpoint.run();
       ResolvedRows then = past.resolve(rows);
       ResolvedRows now = present.resolve(rows);
-      Batch old = values(then, pastBuffers);
+      Batch old = pastValues(then);
       Batch current = values(now, presentBuffers);
+      IntPredicate existed = past.existing(then);
+      IntPredicate exists = present.existing(now);
       for (int index = 0; index < rows.count(); index++) {
-        if (TableState.exists(then, index)) {
-          restore(old, index, TableState.exists(now, index) ? current : null, index);
-        } else if (TableState.exists(now, index)) {
+        if (existed.test(index)) {
+          restore(old, index, exists.test(index) ? current : null, index);
+        } else if (exists.test(index)) {
           out.delete(current, index);
         }
       }
     }
   }
 
-  private static boolean isUntouched(Rows rows, Visibility past, Visibility present) {
-    return rows.block() instanceof Group group
-        && !present.lifetimes().areSet()
-        && rows.changes().count() == 0
-        && !group.hasPatch()
-        && group.isVisible(past);
+  private static boolean isUntouched(Rows rows, Visibility past) {
+    return rows.block() instanceof Group group && !rows.isChanged() && group.isVisible(past);
   }
 
   /** For states of two tables with the same key. The past is null if there was no such table. */
   void ofTwoTables(@Nullable TableState past, TableState present) {
     if (past != null) {
       for (Rows rows : past.stored(keys)) {
-        restoreInto(present, past.resolve(rows));
+        restoreInto(present, past, rows);
       }
     }
     for (Rows rows : present.stored(keys)) {
@@ -90,25 +92,33 @@ final class Comparison {
       ResolvedRows now = present.resolve(rows);
       Batch current = values(now, presentBuffers);
       BytesVector stored = rows.block().keys();
+      IntPredicate exists = present.existing(now);
       for (int index = 0; index < rows.count(); index++) {
-        if (TableState.exists(now, index) && (past == null || past.find(stored, rows.row(index)) == null)) {
+        if (exists.test(index) && (past == null || past.find(stored, rows.row(index)) == null)) {
           out.delete(current, index);
         }
       }
     }
   }
 
-  private void restoreInto(TableState present, ResolvedRows then) {
+  private void restoreInto(TableState present, TableState past, Rows rows) {
     checkpoint.run();
-    Rows rows = then.rows();
-    Batch old = values(then, pastBuffers);
+    ResolvedRows then = past.resolve(rows);
+    IntPredicate existed = past.existing(then);
+    Batch old = pastValues(then);
     BytesVector stored = rows.block().keys();
     for (int index = 0; index < rows.count(); index++) {
-      if (TableState.exists(then, index)) {
+      if (existed.test(index)) {
         ResolvedRows now = present.find(stored, rows.row(index));
         restore(old, index, now == null ? null : values(now, presentBuffers), 0);
       }
     }
+  }
+
+  private Batch pastValues(ResolvedRows rows) {
+    Batch own = values(rows, pastBuffers);
+    return Batch.lazy(
+        columns.size(), own.size(), i -> formerCells.overlay(columns.get(i), rows.rows(), own.column(i)));
   }
 
   private Batch values(ResolvedRows rows, ColumnBuffer[] buffers) {

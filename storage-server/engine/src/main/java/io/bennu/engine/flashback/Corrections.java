@@ -22,7 +22,13 @@ final class Corrections {
   /** As for any statement: buffers grow by doubling, and a commit is copied several times. */
   private static final long MAX_BYTES = Math.min(Commit.MAX_BYTES, Runtime.getRuntime().maxMemory() / 7);
 
+  /** Tells whether a row of a batch may be written back. */
+  interface Filter {
+    boolean accepts(Batch rows, int position);
+  }
+
   private final TableSchema table;
+  private final Filter filter;
   private final List<Column> columns;
   private final int keyParts;
   private final BatchBuilder deletes;
@@ -30,7 +36,8 @@ final class Corrections {
   private long rowCount;
   private long byteSize;
 
-  Corrections(TableSchema table) {
+  Corrections(TableSchema table, Filter filter) {
+    this.filter = filter;
     this.table = table;
     this.columns = Stream.concat(
             table.key().stream().map(KeyPart::column),
@@ -59,7 +66,9 @@ final class Corrections {
 
   /** Sets the row's marker, and the columns outside the key that have these indexes. */
   void upsert(Batch rows, int position, BitSet cells) {
-    append(upserts.computeIfAbsent(cells, this::builder), cells, rows, position);
+    if (filter.accepts(rows, position)) {
+      append(upserts.computeIfAbsent(cells, this::builder), cells, rows, position);
+    }
   }
 
   private void append(BatchBuilder out, BitSet cells, Batch rows, int position) {

@@ -1,13 +1,21 @@
 package io.bennu.engine.flashback;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.bennu.api.ReadView;
 import io.bennu.api.Write;
+import io.bennu.api.catalog.Column;
+import io.bennu.api.catalog.Retention;
+import io.bennu.api.catalog.TableOptions;
+import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
 import io.bennu.api.type.TemporalText;
 import io.bennu.api.vector.Batch;
+import io.bennu.api.vector.BytesVector;
+import io.bennu.engine.block.KeySearch;
 import io.bennu.engine.block.Visibility;
 import io.bennu.engine.catalog.Definition;
 import io.bennu.engine.catalog.Table;
@@ -16,9 +24,12 @@ import io.bennu.engine.commit.Readers;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,27 +66,59 @@ public final class Rewind {
   /** Compares the rows whose keys are in the range, which is all keys or a tenant's. */
   public void compare(KeyRange keys) {
     Table source = source(table, time);
-    Corrections rows = compare(source, table, keys);
+    TableState past = past(source);
+    TableState present = present(table);
+    Corrections rows = new Corrections(table.definition().current(), (values, row) -> true);
+    compare(past, present, table.equals(source), new Comparison(rows, keys, formerCells(source, past), checkpoint));
     List<Write> cells = new ArrayList<>();
-    table.companions().forEach((family, companion) ->
-        cells.addAll(compare(source.companion(family), companion, keys).writes(snapshot)));
-    long changed = cells.isEmpty() ? rows.rowCount() : addRowsOf(cells, rows);
+    table.companions().forEach((family, companion) -> {
+      Table old = source.companion(family);
+      Corrections out = new Corrections(companion.definition().current(), undeclared(family));
+      compare(
+          old == null ? null : past(old).under(past),
+          present(companion).under(present),
+          companion.equals(old),
+          new Comparison(out, keys, FormerCells.NONE, checkpoint));
+      cells.addAll(out.writes(snapshot));
+    });
+    rowCount = cells.isEmpty() ? rows.rowCount() : addRowsOf(cells, rows);
     writes.addAll(rows.writes(snapshot));
     writes.addAll(cells);
-    rowCount = changed;
   }
 
-  private Corrections compare(@Nullable Table source, Table target, KeyRange keys) {
-    Corrections out = new Corrections(target.definition().current());
-    Comparison comparison = new Comparison(out, keys, checkpoint);
-    TableState past = source == null ? null : past(source);
-    Visibility now = seen(target, snapshot.commit(), ReadView.UNBOUNDED);
-    if (past != null && target.equals(source)) {
-      comparison.ofOneTable(past, new TableState(past.rowKeys(), past.tablets(), now));
+  private static void compare(
+      @Nullable TableState past, TableState present, boolean sameTable, Comparison comparison) {
+    if (past != null && sameTable) {
+      comparison.ofOneTable(past, present);
     } else {
-      comparison.ofTwoTables(past, TableState.of(target, now));
+      comparison.ofTwoTables(past, present);
     }
-    return out;
+  }
+
+  private FormerCells formerCells(Table source, TableState past) {
+    TableSchema then = source.definition().asOf(time + 1);
+    Map<Column, FormerCells.Family> families = new HashMap<>();
+    for (Column column : table.definition().current().visibleColumns()) {
+      Table old = source.companion(column.family());
+      if (old != null && then.column(column.id()).isEmpty()) {
+        families.put(column, new FormerCells.Family(source, old, past(old).under(past)));
+      }
+    }
+    return new FormerCells(families);
+  }
+
+  /** Leaves out the cells that have the name of a column now. They go back into that column. */
+  private Corrections.Filter undeclared(String family) {
+    Set<Key> declared = table.definition().current().visibleColumns().stream()
+        .filter(column -> column.family().equals(family))
+        .map(column -> Key.wrap(column.name().getBytes(UTF_8)))
+        .collect(Collectors.toSet());
+    int qualifierPart = table.rowKeys().codec().partCount();
+    return (cells, row) -> !declared.contains(KeySearch.keyAt((BytesVector) cells.column(qualifierPart), row));
+  }
+
+  private TableState present(Table target) {
+    return TableState.of(target, seen(target, snapshot.commit(), ReadView.UNBOUNDED));
   }
 
   private TableState past(Table source) {
@@ -99,7 +142,10 @@ public final class Rewind {
   private void requireWithinHistory(Table source) {
     long history = Long.MAX_VALUE;
     for (Definition.Version version : source.definition().versions()) {
-      long own = version.schema().options().retention().historyMillis();
+      TableOptions options = version.schema().options();
+      long own = options.familyRetention().values().stream()
+          .mapToLong(Retention::historyMillis)
+          .reduce(options.retention().historyMillis(), Math::min);
       history = CommitClock.millisOf(version.commit()) <= time ? own : Math.min(history, own);
     }
     long oldest = clock.nowMillis() - history;

@@ -1,5 +1,6 @@
 package io.bennu.engine.flashback;
 
+import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVector;
@@ -13,15 +14,36 @@ import io.bennu.engine.tablet.RowKeys;
 import io.bennu.engine.tablet.Tablet;
 import io.bennu.engine.tablet.Tablets;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One table's rows as one read sees them. Its maker holds a pin of the tablets, or the commit lock. */
-record TableState(RowKeys rowKeys, Tablets tablets, Visibility visibility) {
+/**
+ * One table's rows as one read sees them. Its maker holds a pin of the tablets.
+ *
+ * @param owner for a companion whose owner's rows can expire, which its cells do not show by
+ *     themselves; else null
+ */
+record TableState(RowKeys rowKeys, Tablets tablets, Visibility visibility, @Nullable TableState owner) {
   /** Refused if versions that it would see were dropped. */
   static TableState of(Table table, Visibility visibility) {
-    return new TableState(table.rowKeys(), table.tabletsToRead(visibility.before()), visibility);
+    return new TableState(table.rowKeys(), table.tabletsToRead(visibility.before()), visibility, null);
+  }
+
+  /** This state of a companion, under that of its owner. */
+  TableState under(TableState rows) {
+    return rows.expires() ? new TableState(rowKeys, tablets, visibility, rows) : this;
+  }
+
+  /** The very same blocks, as another state of the table sees them. */
+  TableState as(TableState other) {
+    return new TableState(rowKeys, tablets, other.visibility, other.owner);
+  }
+
+  /** Whether anything in it can change without a commit. */
+  boolean expires() {
+    return owner != null || visibility.lifetimes().areSet();
   }
 
   /**
@@ -81,21 +103,32 @@ record TableState(RowKeys rowKeys, Tablets tablets, Visibility visibility) {
   ResolvedRows find(BytesVector keys, int row) {
     Rows stored = tablets.probe(keys, row, KeySearch.hash(keys, row));
     ResolvedRows found = stored == null ? null : resolve(stored);
-    return found != null && exists(found, 0) ? found : null;
+    return found != null && existing(found).test(0) ? found : null;
   }
 
   boolean hasRows() {
     for (Rows rows : stored(KeyRange.ALL)) {
-      ResolvedRows resolved = resolve(rows);
-      if (IntStream.range(0, rows.count()).anyMatch(index -> exists(resolved, index))) {
+      if (IntStream.range(0, rows.count()).anyMatch(existing(resolve(rows)))) {
         return true;
       }
     }
     return false;
   }
 
-  static boolean exists(ResolvedRows rows, int index) {
+  /** Which of some rows exist, by their indexes. */
+  IntPredicate existing(ResolvedRows rows) {
     boolean[] absent = rows.absent();
-    return absent == null || !absent[index];
+    return index -> (absent == null || !absent[index])
+        && (owner == null || owner.hasRowOfCell(rows.rows().block().keys(), rows.rows().row(index)));
+  }
+
+  /** A cell's key has no salt, and starts with its row's. */
+  private boolean hasRowOfCell(BytesVector cellKeys, int cell) {
+    int end = cellKeys.start(cell);
+    for (int part = 0; part < rowKeys.codec().partCount(); part++) {
+      end = rowKeys.codec().partEnd(part, cellKeys.data(), end);
+    }
+    byte[] key = rowKeys.stored(Key.copyOf(cellKeys.data(), cellKeys.start(cell), end)).bytes();
+    return find(new BytesVector(key, new int[] {0, key.length}, 1, null, null), 0) != null;
   }
 }
