@@ -32,6 +32,11 @@ public final class MappedScan implements TableScan {
   /** For each column, its place in the raw batches; or for a key part, -1 less its number. */
   private final int[] sources;
 
+  /** The place of {@link Cells#TEXT} among the columns, or -1. */
+  private final int textColumn;
+
+  private final @Nullable MappedText texts;
+
   /** The ranges that were asked for, if the raw ones may hold more. */
   private final @Nullable List<KeyRange> wanted;
 
@@ -51,6 +56,11 @@ public final class MappedScan implements TableScan {
         read.add(Cells.isCells(table) ? column : rawColumn(i, column));
       }
     }
+    textColumn = request.columns().indexOf(Cells.TEXT);
+    if (textColumn >= 0 && !read.contains(Cells.VALUE)) {
+      read.add(Cells.VALUE);
+    }
+    texts = textColumn < 0 ? null : new MappedText(requireNonNull(table.mapping()), read);
     wanted = selection instanceof KeySelection.Ranges ranges
             && !ranges.ranges().equals(List.of(KeyRange.ALL))
         ? ranges.ranges()
@@ -129,6 +139,9 @@ public final class MappedScan implements TableScan {
     }
 
     private Vector vector(Batch rows, int column) {
+      if (texts != null && column == textColumn) {
+        return texts.of(rows);
+      }
       int source = sources[column];
       return source >= 0 ? rows.column(source) : keyParts(rows).column(-1 - source);
     }
