@@ -26,6 +26,7 @@ public final class Library {
     BinaryFunctions.define();
     ArrayFunctions.define();
     JsonFunctions.define();
+    ChangeEvents.define();
   }
 
   private Library() {}

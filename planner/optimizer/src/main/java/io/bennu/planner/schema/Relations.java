@@ -2,6 +2,7 @@ package io.bennu.planner.schema;
 
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.CatalogObject.Kind;
+import io.bennu.api.catalog.ChangeCapture;
 import io.bennu.api.catalog.QueryView;
 import io.bennu.api.catalog.SchemaRules;
 import io.bennu.api.catalog.TableName;
@@ -10,6 +11,7 @@ import io.bennu.api.catalog.TableView;
 import io.bennu.api.error.SqlError;
 import io.bennu.parser.StatementParser;
 import io.bennu.planner.PlanningContext;
+import io.bennu.planner.changes.CaptureTable;
 import io.bennu.planner.describe.IndexColumns;
 import io.bennu.planner.describe.SystemTable;
 import java.util.HashMap;
@@ -79,6 +81,9 @@ public final class Relations {
   }
 
   private Relation view(CatalogObject view, boolean needsRows) {
+    if (view instanceof ChangeCapture capture) {
+      return CaptureTable.relation(capture, context);
+    }
     return view instanceof QueryView query
         ? QueryViews.expand(query, context, parameterCount, needsRows)
         : expand((TableView) view, context, context::tableToRead);
@@ -86,6 +91,11 @@ public final class Relations {
 
   private Relation admitted(long id, Relation relation) {
     return context instanceof ViewContext view ? view.admit(id, relation) : relation;
+  }
+
+  /** The table, or the view of one table, that a CDC object is on. */
+  public static Relation.Stored toFollow(PlanningContext context, TableName name) {
+    return stored(context, name, context::tableToRead).orElseThrow(() -> SchemaRules.unknownTable(name));
   }
 
   /** As it is today. Fails if there is none, or if it cannot be written. */
