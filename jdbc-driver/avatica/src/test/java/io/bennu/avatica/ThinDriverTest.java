@@ -1,9 +1,11 @@
 package io.bennu.avatica;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.bennu.api.Store;
+import io.bennu.avatica.thin.Call;
 import io.bennu.avatica.thin.ThinProvider;
 import io.bennu.jdbc.session.Backend;
 import io.bennu.jdbc.session.Compiled;
@@ -11,6 +13,8 @@ import io.bennu.jdbc.session.Parameters;
 import io.bennu.jdbc.session.Rows;
 import io.bennu.jdbc.session.Session;
 import io.bennu.jdbc.session.SessionOptions;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -103,6 +107,26 @@ class ThinDriverTest extends Served {
           assertThat(sent.next().rowCount()).isEqualTo(maxRows == 0 ? 50 : maxRows);
         }
       }
+    }
+  }
+
+  @Test
+  void theQueryOfAClientThatHasDiedIsStopped() throws Exception {
+    givenNumbers(5_000, 1);
+    Call.Text endless =
+        new Call.Text("SELECT a.k FROM n a, n b, n c WHERE a.k + b.k * c.k < 0", "", null);
+    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), server.port())) {
+      for (Call call : List.of(
+          new Call.Open("key", Map.of(), "UTC"), new Call.Run(endless, true, 1, List.of(), 0, 0))) {
+        byte[] body = Call.CODEC.toBytes(call);
+        String head = "POST / HTTP/1.1\r\nHost: localhost\r\nContent-Type: " + Call.CONTENT_TYPE
+            + "\r\nContent-Length: " + body.length + "\r\n\r\n";
+        socket.getOutputStream().write(head.getBytes(UTF_8));
+        socket.getOutputStream().write(body);
+      }
+      socket.shutdownOutput();
+      assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8))
+          .containsAnyOf("CANCELLED", "CONNECTION_CLOSED");
     }
   }
 

@@ -1,7 +1,8 @@
 package io.bennu.jdbc;
 
-import io.bennu.cells.CellStore;
+import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
+import io.bennu.cells.CellStore;
 import io.bennu.jdbc.session.Backend;
 import io.bennu.jdbc.session.Compiled;
 import io.bennu.jdbc.session.GeneratedKeys;
@@ -56,7 +57,12 @@ final class BennuConnection extends BaseConnection {
 
   /** {@code timedOut} is whether a statement's query timeout has passed. */
   SQLException failure(Throwable cause, boolean timedOut) {
-    return Errors.translate(timeout.explain(cause), timedOut);
+    boolean byClosing = cause instanceof BennuException known
+        && known.error() == SqlError.CANCELLED
+        && session.isClosed();
+    Throwable reason =
+        byClosing ? SqlError.CONNECTION_CLOSED.with("The connection is closed.", cause) : cause;
+    return Errors.translate(timeout.explain(reason), timedOut);
   }
 
   /** Does work that may wait for the database. */

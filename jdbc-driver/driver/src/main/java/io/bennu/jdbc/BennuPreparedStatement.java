@@ -244,6 +244,8 @@ final class BennuPreparedStatement extends BasePreparedStatement implements Colu
       setBigDecimal(parameter, number);
     } else if (value instanceof byte[] bytes) {
       setBytes(parameter, bytes);
+    } else if (value instanceof char[] text) {
+      setString(parameter, new String(text));
     } else if (value instanceof java.util.Date date) {
       setMoment(parameter, date, null);
     } else if (value instanceof Calendar calendar) {

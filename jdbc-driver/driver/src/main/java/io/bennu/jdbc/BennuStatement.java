@@ -274,9 +274,11 @@ class BennuStatement extends BaseStatement {
     }
   }
 
+  /** A pool does this from another thread when it takes a connection back. */
   @Override
   public final void close() throws SQLException {
     closed = true;
+    interrupter.cancelIfRunning();
     clearResult();
   }
 

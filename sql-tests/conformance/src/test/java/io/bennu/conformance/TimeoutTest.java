@@ -4,13 +4,17 @@ import static io.bennu.conformance.Sql.bind;
 import static io.bennu.conformance.Sql.fails;
 import static io.bennu.conformance.Sql.rows;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.sql.Statement;
+import java.util.Arrays;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -64,18 +68,35 @@ class TimeoutTest extends OnEveryUrl {
         .isEmpty();
   }
 
+  /** Returns once another thread has had the time to start it. */
+  private static Future<ResultSet> endlessOn(Statement statement) throws InterruptedException {
+    FutureTask<ResultSet> endless = new FutureTask<>(() -> statement.executeQuery(ENDLESS));
+    Thread thread = new Thread(endless);
+    thread.start();
+    while (Arrays.stream(thread.getStackTrace())
+        .noneMatch(frame -> frame.getMethodName().equals("query"))) {
+      Thread.sleep(1);
+    }
+    Thread.sleep(50);
+    return endless;
+  }
+
+  private static String stateOf(Future<?> work) {
+    Throwable failure = catchThrowable(() -> work.get(1, TimeUnit.MINUTES));
+    return ((SQLException) failure.getCause()).getSQLState();
+  }
+
   @Test
-  void isValidDoesNotWaitForAnotherThreadsQuery() throws Exception {
+  void isValidDoesNotWaitForAnotherThreadsQueryAndCloseStopsIt() throws Exception {
     Statement busy = connection.createStatement();
-    FutureTask<ResultSet> endless = new FutureTask<>(() -> busy.executeQuery(ENDLESS));
-    new Thread(endless).start();
-    Thread.sleep(100);
+    Future<ResultSet> endless = endlessOn(busy);
     assertThat(connection.isValid(30)).isTrue();
     assertThat(endless).isNotDone();
-    while (!endless.isDone()) {
-      busy.cancel();
-      Thread.sleep(10);
-    }
-    assertThat(query("SELECT COUNT(*) FROM t")).containsExactly("5000");
+    busy.close();
+    assertThat(stateOf(endless)).isEqualTo("57014");
+
+    endless = endlessOn(connection.createStatement());
+    connection.abort(Runnable::run);
+    assertThat(stateOf(endless)).isEqualTo("08003");
   }
 }

@@ -121,6 +121,13 @@ class ValuesTest extends OnEveryUrl {
   }
 
   @Test
+  void anArrayOfCharactersIsText() throws SQLException {
+    PreparedStatement select = connection.prepareStatement("SELECT ? || '!'");
+    assertThat(Sql.rows(bind(select, (Object) "hi".toCharArray()).executeQuery()))
+        .containsExactly("hi!");
+  }
+
+  @Test
   void numbersInPlacesThatHaveNoTypeAreNotComparedAsText() throws SQLException {
     for (String sql : List.of(
         "SELECT MAX(a) FROM (VALUES (?), (?)) v (a)",

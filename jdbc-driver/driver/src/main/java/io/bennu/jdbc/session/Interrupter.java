@@ -44,6 +44,13 @@ public final class Interrupter implements BooleanSupplier {
     interruptStore();
   }
 
+  /** As {@link #cancel}, but leaves alone an execution that no thread is working on. */
+  public void cancelIfRunning() {
+    if (running) {
+      cancel();
+    }
+  }
+
   public boolean timedOut() {
     return timedOut;
   }
