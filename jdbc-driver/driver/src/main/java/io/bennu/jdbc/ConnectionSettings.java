@@ -37,7 +37,10 @@ record ConnectionSettings(
 
   private enum Property {
     AUTO_COMMIT(
-        "AutoCommit", "Whether auto-commit starts on. It does, unless Mode=phoenix.", "true", "false"),
+        "AutoCommit",
+        "Whether auto-commit starts on. It does, unless Mode=phoenix.",
+        "true",
+        "false"),
     CURRENT_SCN("CurrentSCN", "Reads as of just before this time, in epoch milliseconds."),
     MODE(
         "Mode",

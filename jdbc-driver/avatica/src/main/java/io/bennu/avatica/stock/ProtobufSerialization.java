@@ -31,8 +31,10 @@ enum ProtobufSerialization implements Serialization {
 
   private static final int USUAL_ENVELOPE_BYTES = 1024;
   private static final ProtobufTranslation AVATICA = new ProtobufTranslationImpl();
-  private static final LoadingCache<Meta.Signature, byte[]> SIGNATURES =
-      Caffeine.newBuilder().weakKeys().executor(Runnable::run).build(signature -> signature.toProto().toByteArray());
+  private static final LoadingCache<Meta.Signature, byte[]> SIGNATURES = Caffeine.newBuilder()
+      .weakKeys()
+      .executor(Runnable::run)
+      .build(signature -> signature.toProto().toByteArray());
 
   @Override
   public ContentType contentType() {

@@ -66,7 +66,9 @@ final class Signatures {
         about.getColumnDisplaySize(column),
         about.getColumnLabel(column),
         // Go shows this name and not the label.
-        client.kind() == ClientKind.JAVA ? about.getColumnName(column) : about.getColumnLabel(column),
+        client.kind() == ClientKind.JAVA
+            ? about.getColumnName(column)
+            : about.getColumnLabel(column),
         about.getSchemaName(column),
         // The Java client takes a time's precision for the digits after its seconds.
         type.category() == TypeKind.Category.TEMPORAL ? 3 : about.getPrecision(column),

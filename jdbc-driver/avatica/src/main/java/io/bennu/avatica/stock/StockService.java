@@ -80,7 +80,9 @@ public final class StockService implements AutoCloseable {
       return connections.using(
           fetch.connectionId,
           connection -> new Service.FetchResponse(
-              connection.statement(fetch.statementId).fetch(fetch.offset, fetch.fetchMaxRowCount, client),
+              connection
+                  .statement(fetch.statementId)
+                  .fetch(fetch.offset, fetch.fetchMaxRowCount, client),
               false,
               false,
               server));
@@ -91,9 +93,7 @@ public final class StockService implements AutoCloseable {
       return connections.using(
           create.connectionId,
           connection -> new Service.CreateStatementResponse(
-              create.connectionId,
-              connection.add(new StockStatement(connection)).id,
-              server));
+              create.connectionId, connection.add(new StockStatement(connection)).id, server));
     } else if (request instanceof Service.CloseStatementRequest close) {
       return connections.using(close.connectionId, connection -> {
         connection.close(close.statementId);

@@ -141,7 +141,10 @@ final class StockStatement {
   }
 
   Service.ResultSetResponse result(
-      Meta.StatementHandle handle, int frameRows, Client client, Service.RpcMetadataResponse server) {
+      Meta.StatementHandle handle,
+      int frameRows,
+      Client client,
+      Service.RpcMetadataResponse server) {
     return new Service.ResultSetResponse(
         handle.connectionId,
         handle.id,

@@ -43,9 +43,10 @@ final class WireColumns {
       if (!client.readsArrays()) {
         return Values.toText(stored(column), elements);
       } else if (client == ClientKind.PYTHON && elements.stream().anyMatch(Objects::isNull)) {
-        throw SqlError.UNSUPPORTED.with("An array in column " + shape.column(column).label()
-            + " holds a NULL, which python-phoenixdb would read as 0, '' or False."
-            + " Use UNNEST, or CAST the array to VARCHAR.");
+        throw SqlError.UNSUPPORTED.with(
+            "An array in column " + shape.column(column).label()
+                + " holds a NULL, which python-phoenixdb would read as 0, '' or False."
+                + " Use UNNEST, or CAST the array to VARCHAR.");
       }
     }
     return types[column].serial(value);

@@ -1,9 +1,9 @@
 package io.bennu.avatica.thin;
 
-import io.bennu.jdbc.session.CellCalls;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.type.DataType;
+import io.bennu.jdbc.session.CellCalls;
 import io.bennu.jdbc.session.Compiled;
 import io.bennu.jdbc.session.GeneratedKeys;
 import io.bennu.jdbc.session.Interrupter;

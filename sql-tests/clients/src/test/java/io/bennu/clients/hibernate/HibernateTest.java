@@ -182,13 +182,11 @@ class HibernateTest {
       loan.borrower = "Bo";
       session.upsert(loan);
     });
-    library.inTransaction(session -> session
-        .createMutationQuery("""
+    library.inTransaction(
+        session -> session.createMutationQuery("""
             insert Loan (id, borrower, renewed, floor, shelf, grade, wear, weight)
             values (:id, 'b', true, 0, 0, 'A', 0, 0)
-            on conflict (id) do update set borrower = borrower || excluded.borrower""")
-        .setParameter("id", loan.id)
-        .executeUpdate());
+            on conflict (id) do update set borrower = borrower || excluded.borrower""").setParameter("id", loan.id).executeUpdate());
     assertThat(strings("select borrower from Loan")).containsExactly("Bob");
     library.inTransaction(session -> {
       try (ScrollableResults<String> names = session
