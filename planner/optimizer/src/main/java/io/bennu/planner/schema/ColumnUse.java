@@ -5,14 +5,17 @@ import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.TableName;
 import io.bennu.parser.Fragment;
 import io.bennu.parser.Lexer;
+import io.bennu.parser.SqlNames;
 import io.bennu.parser.SqlText;
 import io.bennu.parser.StatementParser;
+import io.bennu.planner.changes.ChangesTable;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
@@ -88,7 +91,13 @@ final class ColumnUse {
     if (call.getKind() == SqlKind.AS && call.operand(0) instanceof SqlIdentifier name) {
       aliased.add(KeptSql.start(name));
     }
-    if (call instanceof SqlSelect select) {
+    if (call.getOperator().getName().equals(ChangesTable.CHANGES)
+        && call.operandCount() > 0
+        && call.operand(0) instanceof SqlCharStringLiteral string) {
+      String exact = string.getValueAs(String.class);
+      whole.add(new TableName(defaultSchema, exact));
+      SqlNames.parseTable(exact).ifPresent(name -> takeWhole(new SqlIdentifier(name, string.getParserPosition())));
+    } else if (call instanceof SqlSelect select) {
       if (select.getSelectList().stream().anyMatch(ColumnUse::isStar)) {
         takeWhole(select.getFrom());
       }
