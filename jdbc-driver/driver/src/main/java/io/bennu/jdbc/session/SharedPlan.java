@@ -2,6 +2,7 @@ package io.bennu.jdbc.session;
 
 import io.bennu.api.Store;
 import io.bennu.api.catalog.Index;
+import io.bennu.api.plan.Expr;
 import io.bennu.api.catalog.ObjectVersion;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
@@ -43,7 +44,7 @@ final class SharedPlan {
   /** Whether its RETURNING can differ between rows of parameters. */
   final boolean returningVaries;
 
-  /** Whether it writes to a table that has a CHECK or a unique index. */
+  /** Whether it writes to a table that has a CHECK, or an index that may refuse a row. */
   final boolean constrained;
 
   final boolean usesStartTime;
@@ -98,7 +99,7 @@ final class SharedPlan {
     constrained = modify != null
         && (!modify.table().checks().isEmpty()
             || dependencies.indexes().getOrDefault(modify.table().id(), List.of()).stream()
-                .anyMatch(Index::unique));
+                .anyMatch(SharedPlan::mayRefuseRows));
     subqueries = statement.derivedParameters().stream()
         .filter(DerivedParameter.Queried.class::isInstance)
         .map(parameter -> ((DerivedParameter.Queried) parameter).plan())
@@ -210,5 +211,11 @@ final class SharedPlan {
       stale = true;
     }
     definitionsSeen = count;
+  }
+
+  /** An index's expression can fail, as by dividing by zero. */
+  private static boolean mayRefuseRows(Index index) {
+    return index.unique()
+        || index.expressions().stream().anyMatch(part -> !(part.expr() instanceof Expr.Field));
   }
 }
