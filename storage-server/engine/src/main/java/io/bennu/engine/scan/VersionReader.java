@@ -4,10 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.ReadView;
 import io.bennu.api.catalog.Column;
+import io.bennu.api.plan.Plan;
+import io.bennu.api.scan.ScanRequest;
 import io.bennu.api.scan.TableScan;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchBuilder;
 import io.bennu.engine.block.Block;
+import io.bennu.engine.block.ChangeList;
 import io.bennu.engine.block.Rows;
 import io.bennu.engine.block.Visibility;
 import io.bennu.exec.expiry.Ttl;
@@ -23,6 +26,7 @@ final class VersionReader implements TableScan.PieceReader {
 
   private final SlicedReader slices;
   private final List<Column> columns;
+  private final boolean anyOrder;
 
   /** Sees a row that was written once exactly if that version is wanted. */
   private final Visibility ofPages;
@@ -31,10 +35,15 @@ final class VersionReader implements TableScan.PieceReader {
   private final SliceReader pages;
   private final RowTimeline timeline;
   private final BatchBuilder out;
-  private final Rows[] parts = new Rows[Batch.MAX_ROWS];
-  private final int[] numbers = new int[Batch.MAX_ROWS];
+
+  /** By position in the slice: where each row lies, and whether its pages serve. */
+  private Rows[] parts = {};
+
+  private int[] numbers = {};
+  private boolean[] inPages = {};
 
   private int maxRows;
+  private @Nullable Slice setAside;
   private @Nullable Slice slice;
   private @Nullable Batch stored;
   private int nextIndex;
@@ -42,13 +51,16 @@ final class VersionReader implements TableScan.PieceReader {
   /** The position of the row that the timeline is in, or -1. */
   private int position = -1;
 
-  VersionReader(SlicedReader slices, VersionListing listing, List<Column> columns, long rowGoal) {
+  VersionReader(SlicedReader slices, VersionListing listing, ScanRequest request, long rowGoal) {
     this.slices = slices;
-    this.columns = columns;
+    columns = request.columns();
+    anyOrder = request.direction() == Plan.Direction.ANY;
     Visibility seen = listing.seen();
     long last = Math.min(listing.last(), seen.upTo());
     ofPages = new Visibility(seen.commit(), Math.min(last, ReadView.UNBOUNDED - 1) + 1);
-    pagesServe = !seen.lifetimes().areSet() && listing.restoredAt() < 0 && listing.truncatedAt() == Ttl.NEVER;
+    pagesServe = !seen.lifetimes().areSet()
+        && listing.restoredAt() < 0
+        && listing.truncatedAt() == Ttl.NEVER;
     pages = new SliceReader(columns, ofPages, nanos -> {});
     timeline = new RowTimeline(listing, columns);
     maxRows = (int) Math.max(1, Math.min(Batch.MAX_ROWS, rowGoal));
@@ -58,93 +70,115 @@ final class VersionReader implements TableScan.PieceReader {
   @Override
   public void open(int piece) {
     slices.open(piece);
+    setAside = null;
     slice = null;
     position = -1;
   }
 
   @Override
   public @Nullable Batch next() {
-    out.truncate(0);
-    while (out.rowCount() == 0) {
-      if (slice == null) {
-        Slice next = slices.nextSlice(maxRows);
+    Batch rows = null;
+    while (rows == null) {
+      if (slice != null) {
+        rows = fill(slice, requireNonNull(stored));
+      } else {
+        Slice next = setAside != null ? setAside : slices.nextSlice(maxRows);
+        setAside = null;
         if (next == null) {
           return null;
-        } else if (locate(next)) {
-          Batch rows = pages.read(next);
-          if (rows != null) {
-            maxRows = Math.min(Batch.MAX_ROWS, maxRows * GROWTH);
-            return rows;
-          }
-          continue;
         }
-        slice = next;
-        stored = pages.readAll(next);
-        nextIndex = 0;
+        rows = start(next);
       }
-      fill(slice, requireNonNull(stored));
       maxRows = Math.min(Batch.MAX_ROWS, maxRows * GROWTH);
     }
-    return out.batch();
+    return rows;
   }
 
-  /** Notes where each position's row lies. Returns whether the pages serve them all. */
-  private boolean locate(Slice rows) {
-    boolean all = true;
+  /** Returns the rows that can go out straight from their pages, if there are any. */
+  private @Nullable Batch start(Slice next) {
+    int served = locate(next);
+    if (served == next.size()) {
+      return pages.read(next);
+    } else if (served > 0 && anyOrder && next.parts().size() == 1) {
+      setAside = only(false, next.size() - served);
+      return pages.read(only(true, served));
+    }
+    slice = next;
+    stored = pages.readAll(next);
+    nextIndex = 0;
+    return null;
+  }
+
+  /** Returns how many of the rows the pages serve. */
+  private int locate(Slice rows) {
+    if (parts.length < rows.size()) {
+      parts = new Rows[rows.size()];
+      numbers = new int[rows.size()];
+      inPages = new boolean[rows.size()];
+    }
+    int served = 0;
     int at = 0;
     for (Rows part : rows.parts()) {
+      ChangeList patch = part.block().patch();
+      Block.Versions stamps = part.block().versions();
       for (int index = 0; index < part.count(); index++, at++) {
+        int row = part.row(index);
         parts[at] = part;
-        numbers[at] = part.row(index);
-        all = all && isInPages(at);
+        numbers[at] = row;
+        inPages[at] = pagesServe
+            && !part.changes().touches(row)
+            && !patch.touches(row)
+            && stamps.columnsSet(row) != null;
+        served += inPages[at] ? 1 : 0;
       }
     }
-    return all;
+    return served;
   }
 
-  private boolean isInPages(int at) {
-    Block block = parts[at].block();
-    return pagesServe
-        && !parts[at].changes().touches(numbers[at])
-        && !block.patch().touches(numbers[at])
-        && block.versions().columnsSet(numbers[at]) != null;
+  /** Of a slice with one part, the rows that the pages serve, or the others. */
+  private Slice only(boolean served, int count) {
+    int[] chosen = new int[count];
+    for (int at = 0, taken = 0; taken < count; at++) {
+      if (inPages[at] == served) {
+        chosen[taken++] = numbers[at];
+      }
+    }
+    return Slice.of(parts[0].with(chosen, count));
   }
 
-  private void fill(Slice rows, Batch values) {
-    while (out.rowCount() < maxRows && out.byteSize() < Slice.MAX_BYTES) {
-      if (position >= 0) {
-        if (timeline.next()) {
-          append(values, position, true);
-        } else {
-          position = -1;
-        }
-      } else if (nextIndex == rows.size()) {
-        slice = null;
-        return;
-      } else {
+  private @Nullable Batch fill(Slice rows, Batch values) {
+    out.truncate(0);
+    while (slice != null && out.rowCount() < maxRows && out.byteSize() < Slice.MAX_BYTES) {
+      if (position >= 0 && timeline.next()) {
+        append(values, position);
+      } else if (nextIndex < rows.size()) {
         startRow(values, rows.position(nextIndex++));
+      } else {
+        slice = null;
+        position = -1;
       }
     }
+    return out.rowCount() == 0 ? null : out.batch();
   }
 
   private void startRow(Batch values, int at) {
-    if (!isInPages(at)) {
+    position = inPages[at] ? -1 : at;
+    if (!inPages[at]) {
       timeline.open(parts[at], numbers[at]);
-      position = at;
       return;
     }
     Block.Versions stamps = parts[at].block().versions();
     if (ofPages.sees(stamps.timestamp(numbers[at]), stamps.commit(numbers[at]))) {
-      append(values, at, false);
+      append(values, at);
     }
   }
 
-  private void append(Batch values, int at, boolean fromTimeline) {
+  private void append(Batch values, int at) {
     for (int i = 0; i < columns.size(); i++) {
-      if (fromTimeline && !columns.get(i).isKey()) {
-        timeline.append(i, out.column(i));
-      } else {
+      if (inPages[at] || columns.get(i).isKey()) {
         out.column(i).append(values.column(i), at);
+      } else {
+        timeline.append(i, out.column(i));
       }
     }
     out.endRow();

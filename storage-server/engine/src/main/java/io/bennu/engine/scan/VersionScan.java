@@ -69,7 +69,7 @@ public final class VersionScan implements TableScan {
           reader = new VersionReader(
               (SlicedReader) rows.get(table).newReader(),
               listings.get(table),
-              request.columns(),
+              request,
               rowGoal);
         }
         requireNonNull(reader).open(own);
