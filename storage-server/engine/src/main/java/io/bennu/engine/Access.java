@@ -106,7 +106,7 @@ final class Access {
   /** A table, or the storage of an index that the session sees. */
   Table table(long id) {
     Table table = catalog.get(id);
-    if (table.definition().isStorage()) {
+    if (!table.definition().isNamed()) {
       object(id);
     }
     return table;
