@@ -25,13 +25,19 @@ final class DateKernel implements Kernel {
     Vector vector = dates.evaluate(rows);
     values = Buffers.fit(values, rows.size());
     int[] positions = Batches.positions(rows);
+    int previous = -1;
+    long previousMillis = 0;
     for (int row = 0, count = rows.rowCount(); row < count; row++) {
       int position = positions[row];
       if (!vector.isNull(position)) {
-        values[position] = operator.applyAsLong(
-            vector instanceof BytesVector bytes
-                ? StoredForm.timestampMillis(bytes.data(), bytes.start(position))
-                : ((LongVector) vector).values()[position]);
+        long millis = vector instanceof BytesVector bytes
+            ? StoredForm.timestampMillis(bytes.data(), bytes.start(position))
+            : ((LongVector) vector).values()[position];
+        // The rows of one commit share a timestamp.
+        values[position] =
+            previous >= 0 && millis == previousMillis ? values[previous] : operator.applyAsLong(millis);
+        previous = position;
+        previousMillis = millis;
       }
     }
     return new LongVector(values, vector.nulls());
