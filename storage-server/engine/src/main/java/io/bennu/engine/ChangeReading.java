@@ -8,6 +8,7 @@ import io.bennu.api.scan.TableReader;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.CommitClock;
 import io.bennu.engine.commit.Timeline;
+import io.bennu.engine.feed.BusyRows;
 import io.bennu.engine.feed.Feed;
 import io.bennu.engine.feed.FeedStart;
 import io.bennu.engine.feed.Lineage;
@@ -27,6 +28,7 @@ final class ChangeReading implements PreparedExtent {
   private final Plan.Scan scan;
   private final @Nullable CompiledMoment start;
   private final ZoneId zone;
+  private final BusyRows busyRows = new BusyRows();
 
   ChangeReading(Engine engine, Table table, Plan.Scan scan) {
     Extent.Changes.requireKept(table.definition().current());
@@ -56,7 +58,7 @@ final class ChangeReading implements PreparedExtent {
     Feed feed = new Feed(
         new Lineage(engine.parts().catalog(), table, lastCommit),
         query.access().tenant(),
-        new Feed.Reader(zone, query, query));
+        new Feed.Reader(zone, query, query, busyRows));
     Feed.Span span;
     if (!(scan.extent() instanceof Extent.Changes changes)) {
       span = feed.lastPosition();

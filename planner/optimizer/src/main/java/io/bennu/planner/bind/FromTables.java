@@ -1,6 +1,7 @@
 package io.bennu.planner.bind;
 
 import io.bennu.api.catalog.CatalogObject;
+import io.bennu.api.catalog.ChangeCapture;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
@@ -9,6 +10,7 @@ import io.bennu.parser.SqlText;
 import io.bennu.parser.StatementParser;
 import io.bennu.parser.TableForms;
 import io.bennu.planner.PlanningContext;
+import io.bennu.planner.changes.CaptureTable;
 import io.bennu.planner.changes.ChangesTable;
 import io.bennu.planner.dynamic.CellsTable;
 import io.bennu.planner.dynamic.DynamicColumns;
@@ -41,7 +43,14 @@ final class FromTables {
   FromTable named(SqlIdentifier name, TableReference written, Scope outer) {
     SystemTime time = systemTime(written.time(), outer);
     Relation relation = PastTables.relation(name, time, context);
-    if (!written.dynamic().isEmpty()) {
+    if (relation instanceof Relation.Computed
+        && written.dynamic().isEmpty()
+        && time == null
+        && !(name instanceof ResolvedName)
+        && context.planning().object(CatalogObject.Kind.VIEW, relation.name()).orElse(null)
+            instanceof ChangeCapture capture) {
+      return CaptureTable.of(capture, context);
+    } else if (!written.dynamic().isEmpty()) {
       relation = DynamicColumns.extend(relation, written.dynamic(), context);
     }
     return PastTables.read(relation, time, context);

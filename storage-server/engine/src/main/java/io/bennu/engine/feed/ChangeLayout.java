@@ -5,9 +5,9 @@ import io.bennu.api.catalog.SchemaRules;
 import io.bennu.api.plan.ChangeColumns;
 import io.bennu.api.scan.BlockFilter;
 import io.bennu.engine.catalog.Definition;
+import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.CommitClock;
 import io.bennu.engine.journal.Mark;
-import io.bennu.exec.expiry.Lifetimes;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.zone.ZoneOffsetTransition;
@@ -65,8 +65,8 @@ final class ChangeLayout {
     return cells;
   }
 
-  RowReplay.Reading reading(Lifetimes lifetimes) {
-    return new RowReplay.Reading(cells, cellsById::get, lifetimes);
+  RowReplay.Reading reading(Table table) {
+    return new RowReplay.Reading(table.id(), cells, cellsById::get, table.definition().lifetimes());
   }
 
   /** Of the position, the commit or its time. */

@@ -25,7 +25,8 @@ final class ChangeScan implements TableScan.PieceReader {
   private final Wanted wanted;
   private final ChangeLayout layout;
   private final Feed.Reader reader;
-  private int batchRows;
+  private final long rowGoal;
+  private long visited;
   private int sourceIndex;
   private int page;
   private int entry;
@@ -37,7 +38,7 @@ final class ChangeScan implements TableScan.PieceReader {
     this.wanted = wanted;
     this.layout = layout;
     this.reader = reader;
-    this.batchRows = (int) Math.max(1, Math.min(Batch.MAX_ROWS, rowGoal));
+    this.rowGoal = Math.max(1, rowGoal);
   }
 
   @Override
@@ -92,43 +93,48 @@ final class ChangeScan implements TableScan.PieceReader {
   }
 
   private void readEntries(Source source, KeyPage keys, ChangeBatch batch) {
-    int end = Math.min(keys.count(), entry + batchRows);
-    long lastCommit = Math.min(wanted.lastCommit(), keys.mark(end - 1).commit());
-    RowReplay.Reading reading = layout.reading(source.table().definition().lifetimes());
+    // Up to the goal no entry is read in vain. Past it some were left out, so the steps double.
+    long rows = Math.min(Batch.MAX_ROWS, visited < rowGoal ? rowGoal - visited : visited);
+    int end = (int) Math.min(keys.count(), entry + rows);
+    visited += end - entry;
+    long needed = Math.min(wanted.lastCommit(), keys.mark(end - 1).commit());
+    RowReplay.Reading reading = layout.reading(source.table());
     BytesVector stored = keys.keys();
-    int salt = source.table().rowKeys().saltBytes();
     Map<Key, RowReplay> replays = new HashMap<>();
     for (; entry < end && !batch.isFull(); entry++) {
-      if (!wanted.hasKey(stored.data(), stored.start(entry) + salt, stored.end(entry))) {
+      Rows row = isWanted(source, keys) ? source.find(stored, entry) : null;
+      if (row == null) {
         continue;
       }
       Mark mark = keys.mark(entry);
-      if (mark.commit() > lastCommit || !wanted.mayLieBetween(mark, mark, layout)) {
-        continue;
-      }
-      // A commit has each key once, so only a row that later commits may write is remembered.
       Key key = Key.copyOf(stored.data(), stored.start(entry), stored.end(entry));
-      RowReplay replay = replays.get(key);
-      if (replay == null) {
-        Rows row = source.find(stored, entry);
-        if (row == null) {
-          continue;
-        }
-        replay = new RowReplay(row, reading, mark.commit(), lastCommit);
-        if (mark.commit() < lastCommit) {
-          replays.put(key, replay);
-        }
+      RowReplay replay = replays.remove(key);
+      replay = replay == null ? reader.busyRows().take(key) : replay;
+      if (replay == null || !replay.goesOnWith(mark.commit(), reading)) {
+        replay = new RowReplay(row, reading, mark.commit(), needed, wanted.lastCommit());
         if (replay.versionsRead() > MANY_VERSIONS && row.changes().touches(row.from())) {
-          reader
-              .wasted()
-              .accept(source.tabletOf(stored, entry), (long) NANOS_PER_VERSION * replay.versionsRead());
+          long nanos = (long) NANOS_PER_VERSION * replay.versionsRead();
+          reader.wasted().accept(source.tabletOf(stored, entry), nanos);
         }
       }
-      RowReplay.Step step = replay.step(mark.commit());
+      RowReplay.Step step = replay.step(row, mark.commit());
       if (step != null) {
-        batch.add(mark, replay.row(), step);
+        batch.add(mark, row, step);
+      }
+      if (!replay.isDone()) {
+        replays.put(key, replay);
       }
     }
-    batchRows = Math.min(Batch.MAX_ROWS, 2 * batchRows);
+    replays.forEach(reader.busyRows()::offer);
+  }
+
+  private boolean isWanted(Source source, KeyPage keys) {
+    BytesVector stored = keys.keys();
+    int start = stored.start(entry) + source.table().rowKeys().saltBytes();
+    if (!wanted.hasKey(stored.data(), start, stored.end(entry))) {
+      return false;
+    }
+    Mark mark = keys.mark(entry);
+    return mark.commit() <= wanted.lastCommit() && wanted.mayLieBetween(mark, mark, layout);
   }
 }

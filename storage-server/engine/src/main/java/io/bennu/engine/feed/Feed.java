@@ -29,7 +29,7 @@ public final class Feed {
   private static final Mark EARLIEST = new Mark(0, Long.MIN_VALUE);
 
   /** What a scan needs of the query that it is part of. */
-  public record Reader(ZoneId zone, BooleanSupplier cancelled, ObjLongConsumer<Tablet> wasted) {}
+  public record Reader(ZoneId zone, BooleanSupplier cancelled, ObjLongConsumer<Tablet> wasted, BusyRows busyRows) {}
 
   /** Some of the feed's changes. */
   public interface Span {

@@ -27,7 +27,7 @@ public final class JournalUpkeep {
   private JournalUpkeep(Source source) {
     this.source = source;
     this.reading =
-        new RowReplay.Reading(List.of(), id -> null, source.table().definition().lifetimes());
+        new RowReplay.Reading(source.table().id(), List.of(), id -> null, source.table().definition().lifetimes());
   }
 
   /**
@@ -76,7 +76,7 @@ public final class JournalUpkeep {
     }
     long commit = keys.mark(entry).commit();
     Rows row = source.find(keys.keys(), entry);
-    boolean change = row != null && new RowReplay(row, reading, commit, commit).step(commit) != null;
+    boolean change = row != null && new RowReplay(row, reading, commit, commit, commit).step(row, commit) != null;
     passedOver += change ? 0 : 1;
     return change;
   }

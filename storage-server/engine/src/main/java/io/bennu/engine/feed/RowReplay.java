@@ -29,7 +29,7 @@ final class RowReplay {
    * @param columns none is a key column
    * @param byId gives one of those columns, and null for any other
    */
-  record Reading(List<Column> columns, IntFunction<@Nullable Column> byId, Lifetimes lifetimes) {}
+  record Reading(long tableId, List<Column> columns, IntFunction<@Nullable Column> byId, Lifetimes lifetimes) {}
 
   /**
    * What one commit did to the row. An image has, for each column that is read, the version that
@@ -41,11 +41,17 @@ final class RowReplay {
       @Nullable Version @Nullable [] before,
       @Nullable Version @Nullable [] after) {}
 
-  private final Rows row;
+  private static final Comparator<Version> BY_COMMIT = Comparator.comparingLong(Version::commit);
+
+  /** It holds on to this many versions, and to a share of all, even if it is asked for fewer. */
+  private static final int LOOK_AHEAD = 128;
+
+  private static final int LOOK_AHEAD_SHARE = 16;
+
   private final Reading reading;
 
   /** The versions that the span's commits made, in the order that they were made. */
-  private final List<Version> pending = new ArrayList<>();
+  private final List<Version> pending;
 
   /** The last version so far, and the one that gives each cell, both whether or not expired. */
   private @Nullable Version newest;
@@ -54,29 +60,51 @@ final class RowReplay {
   private int next;
   private int versionsRead;
 
-  /** The row is the only one of {@code row}. */
-  RowReplay(Rows row, Reading reading, long firstCommit, long lastCommit) {
-    this.row = row;
+  /**
+   * The span reaches from the first commit to the needed one, and may go on up to the last.
+   *
+   * @param row has just the one row
+   */
+  RowReplay(Rows row, Reading reading, long firstCommit, long neededCommit, long lastCommit) {
     this.reading = reading;
     this.cells = new Version[reading.columns.size()];
-    List<Version> earlier = new ArrayList<>();
-    for (Version version : load(firstCommit, lastCommit)) {
-      (version.commit() < firstCommit ? earlier : pending).add(version);
+    long loaded = lastCommit;
+    for (Archive archive : row.block().archives(row.from())) {
+      loaded = archive.minCommit() > neededCommit ? Math.min(loaded, archive.minCommit() - 1) : loaded;
     }
-    pending.sort(Comparator.comparingLong(Version::commit));
+    List<Version> earlier = new ArrayList<>();
+    List<Version> later = new ArrayList<>();
+    for (Version version : load(row, firstCommit, loaded)) {
+      (version.commit() < firstCommit ? earlier : later).add(version);
+    }
+    later.sort(BY_COMMIT);
+    int ahead = Math.max(LOOK_AHEAD, versionsRead / LOOK_AHEAD_SHARE);
+    long lastKept = later.size() > ahead ? Math.max(neededCommit, later.get(ahead).commit()) : loaded;
+    this.pending = lastKept == loaded
+        ? later
+        : later.stream().takeWhile(version -> version.commit() <= lastKept).toList();
     settle(earlier, firstCommit - 1);
-  }
-
-  Rows row() {
-    return row;
   }
 
   int versionsRead() {
     return versionsRead;
   }
 
+  boolean isDone() {
+    return next == pending.size();
+  }
+
+  /** Whether a commit that wrote the row is the next in the span, and the row is read alike. */
+  boolean goesOnWith(long commit, Reading other) {
+    return isNext(commit) && reading.tableId == other.tableId && reading.columns.equals(other.columns);
+  }
+
+  private boolean isNext(long commit) {
+    return !isDone() && pending.get(next).commit() == commit;
+  }
+
   /** Leaves out the archives whose versions had all been replaced before the first commit. */
-  private List<Version> load(long firstCommit, long lastCommit) {
+  private List<Version> load(Rows row, long firstCommit, long lastCommit) {
     List<Archive> archives = row.block().archives(row.from());
     if (!archives.isEmpty()) {
       archives = archives.stream().filter(each -> each.replacedBy() >= firstCommit).toList();
@@ -107,20 +135,22 @@ final class RowReplay {
   /**
    * Moves past the next commit that wrote the row. Null if there was no row before it and is none
    * after it, or if it was taken back.
+   *
+   * @param row where the row lies now
    */
   @Nullable
-  Step step(long commit) {
-    if (next == pending.size() || pending.get(next).commit() != commit) {
+  Step step(Rows row, long commit) {
+    if (!isNext(commit)) {
       return null;
     }
     Lifetimes lifetimes = reading.lifetimes.asOf(commit);
     @Nullable Version[] before = image(lifetimes, CommitClock.millisOf(commit));
     boolean inOrder = true;
-    for (; next < pending.size() && pending.get(next).commit() == commit; next++) {
+    for (; isNext(commit); next++) {
       inOrder = inOrder && apply(pending.get(next), lifetimes);
     }
     if (!inOrder) {
-      settle(load(commit, commit), commit);
+      settle(load(row, commit, commit), commit);
     }
     @Nullable Version[] after = image(lifetimes, CommitClock.millisOf(commit));
     if (after == null) {
