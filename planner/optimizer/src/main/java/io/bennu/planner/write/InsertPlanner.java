@@ -6,6 +6,7 @@ import io.bennu.api.catalog.Column;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
+import io.bennu.api.plan.PseudoColumns;
 import io.bennu.api.type.DataType;
 import io.bennu.parser.Statement;
 import io.bennu.planner.PlannedStatement;
@@ -199,6 +200,10 @@ public final class InsertPlanner {
 
   private List<Expr> inlined(Plan plan, List<Integer> ids) {
     if (plan instanceof Plan.Scan scan) {
+      if (scan.columns().stream().anyMatch(PseudoColumns::isPseudo)) {
+        throw SqlError.UNSUPPORTED.with(
+            "ON DUPLICATE KEY cannot read when a row or a column was written. Write it as MERGE.");
+      }
       return scan.columns().stream()
           .<Expr>map(column -> new Expr.Field(ids.indexOf(column.id()), column.type()))
           .toList();
