@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One uncommitted write to a row, and with it the row's state after that write. */
 final class RowWrite {
+  /** A row may be given any number of dynamic cells, so a write is compared with the latest only. */
+  private static final int MOST_COMPARED = 64;
+
   private final Segment segment;
   private final int row;
 
@@ -67,12 +70,12 @@ final class RowWrite {
 
   private @Nullable RowWrite notCoveredBy(RowLayout layout) {
     Deque<RowWrite> showing = new ArrayDeque<>();
-    for (RowWrite write = this; write != null; write = write.beneath) {
-      if (!layout.covers(write.segment.layout)) {
-        showing.push(write);
+    RowWrite chain = this;
+    for (int seen = 0; chain != null && seen < MOST_COMPARED; seen++, chain = chain.beneath) {
+      if (!layout.covers(chain.segment.layout)) {
+        showing.push(chain);
       }
     }
-    RowWrite chain = null;
     for (RowWrite write : showing) {
       chain = write.beneath == chain
           ? write
