@@ -61,6 +61,12 @@
       <artifactId>postgresql</artifactId>
       <version>42.7.13</version>
     </dependency>
+    <!-- For the cell API. At run time it comes from the jar. -->
+    <dependency>
+      <groupId>io.bennu</groupId>
+      <artifactId>bennu-driver</artifactId>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>io.bennu</groupId>
       <artifactId>bennu-cli</artifactId>

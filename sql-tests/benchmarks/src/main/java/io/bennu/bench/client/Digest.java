@@ -1,5 +1,6 @@
 package io.bennu.bench.client;
 
+import java.util.zip.CRC32C;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -20,6 +21,7 @@ final class Digest {
   private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
 
   private final List<Double> inexact = new ArrayList<>();
+  private final CRC32C crc = new CRC32C();
   private long rows;
   private long hash;
 
@@ -39,6 +41,18 @@ final class Digest {
       }
     }
     hash = Dataset.mix(hash + resultHash + 1);
+  }
+
+  /** Takes a cell as a row. The order counts. */
+  void add(byte[] row, byte[] qualifier, byte[] value) {
+    hash = (((hash + checksum(row)) * MULTIPLIER + checksum(qualifier)) * MULTIPLIER + checksum(value)) * MULTIPLIER;
+    rows++;
+  }
+
+  private long checksum(byte[] bytes) {
+    crc.reset();
+    crc.update(bytes, 0, bytes.length);
+    return crc.getValue();
   }
 
   Answer answer() {

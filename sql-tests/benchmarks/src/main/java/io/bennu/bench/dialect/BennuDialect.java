@@ -1,5 +1,8 @@
 package io.bennu.bench.dialect;
 
+import java.sql.SQLException;
+import java.sql.Connection;
+import java.util.Set;
 import java.util.List;
 
 /** Bennu, with its defaults. */
@@ -22,12 +25,12 @@ final class BennuDialect extends WideColumnDialect {
   }
 
   @Override
-  public boolean runsTransfers() {
-    return true;
+  public Set<Suite> suites() {
+    return Set.of(Suite.values());
   }
 
   @Override
-  public boolean runsTpch() {
-    return true;
+  public CellClient cells(Connection connection, String table) throws SQLException {
+    return new BennuCells(connection, table, options());
   }
 }

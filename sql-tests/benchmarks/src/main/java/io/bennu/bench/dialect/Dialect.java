@@ -1,5 +1,6 @@
 package io.bennu.bench.dialect;
 
+import java.util.Set;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -48,14 +49,13 @@ public class Dialect {
     return false;
   }
 
-  /** Whether it lets several connections write at once, at every isolation level. */
-  public boolean runsTransfers() {
-    return false;
+  public Set<Suite> suites() {
+    return Set.of(Suite.COMMON);
   }
 
-  /** Whether its planner gets through TPC-H in reasonable time. */
-  public boolean runsTpch() {
-    return false;
+  /** Only for those that run {@link Suite#CELLS}. */
+  public CellClient cells(Connection connection, String table) throws SQLException {
+    throw new SQLException("It has no API for cells");
   }
 
   /** What an administrator would add to the tables of TPC-H. */

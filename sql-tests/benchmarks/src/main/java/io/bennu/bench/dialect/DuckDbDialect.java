@@ -1,5 +1,6 @@
 package io.bennu.bench.dialect;
 
+import java.util.Set;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.Date;
@@ -57,9 +58,9 @@ final class DuckDbDialect extends OnConflictDialect {
   }
 
   @Override
-  public boolean runsTpch() {
-    return true;
-  }
+  public Set<Suite> suites() {
+ return Set.of(Suite.COMMON, Suite.TPCH);
+}
 
   /** It looks up only by an index of one column. */
   @Override

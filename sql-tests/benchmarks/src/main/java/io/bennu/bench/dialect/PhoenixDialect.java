@@ -6,6 +6,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 
 /** Apache Phoenix. Its durability is a setting of the HBase server, {@code hbase.wal.hsync}. */
 final class PhoenixDialect extends WideColumnDialect {
@@ -30,30 +31,20 @@ final class PhoenixDialect extends WideColumnDialect {
         .formatted(table.name(), table.key(), column, value, condition);
   }
 
-  /**
-   * Phoenix has no SQL to flush a table. HBase's admin is reached by name, as its jar is not ours.
-   */
+  @Override
+  public Set<Suite> suites() {
+    return Set.of(Suite.COMMON, Suite.CELLS);
+  }
+
+  @Override
+  public CellClient cells(Connection connection, String table) throws SQLException {
+    return HBaseCells.create(new HBase(connection), table);
+  }
+
+  /** Phoenix has no SQL to flush a table. */
   @Override
   public void maintain(Connection connection, Table table) throws SQLException {
-    try {
-      Object services = Class.forName("org.apache.phoenix.jdbc.PhoenixConnection")
-          .getMethod("getQueryServices")
-          .invoke(connection);
-      Class<?> names = Class.forName("org.apache.hadoop.hbase.TableName");
-      Object name = names
-          .getMethod("valueOf", String.class)
-          .invoke(null, table.name().toUpperCase(Locale.ROOT));
-      try (Closeable admin =
-          (Closeable) Class.forName("org.apache.phoenix.query.ConnectionQueryServices")
-              .getMethod("getAdmin")
-              .invoke(services)) {
-        Class.forName("org.apache.hadoop.hbase.client.Admin")
-            .getMethod("flush", names)
-            .invoke(admin, name);
-      }
-    } catch (ReflectiveOperationException | IOException e) {
-      throw new SQLException("Cannot flush " + table.name(), e);
-    }
+    new HBase(connection).administer("flush", table.name().toUpperCase(Locale.ROOT));
     super.maintain(connection, table);
   }
 

@@ -1,5 +1,6 @@
 package io.bennu.bench.dialect;
 
+import java.util.Set;
 import java.util.List;
 import java.util.Map;
 
@@ -20,14 +21,9 @@ final class PostgresDialect extends OnConflictDialect {
   }
 
   @Override
-  public boolean runsTransfers() {
-    return true;
-  }
-
-  @Override
-  public boolean runsTpch() {
-    return true;
-  }
+  public Set<Suite> suites() {
+ return Set.of(Suite.COMMON, Suite.TRANSFERS, Suite.TPCH);
+}
 
   /** Without indexes on the foreign keys, its correlated subqueries take minutes. */
   @Override
