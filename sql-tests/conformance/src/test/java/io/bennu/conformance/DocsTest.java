@@ -74,6 +74,23 @@ class DocsTest {
     }
   }
 
+  /** The page's blocks are one method, and a line that prints ends with what it prints. */
+  @Test
+  void theCellApiPagePrintsWhatItSays(@TempDir Path folder) throws Exception {
+    String body = String.join("", blocks(ROOT.resolve("docs/cells.md"), "java"));
+    Path file = Files.writeString(folder.resolve("Example.java"), """
+        import io.bennu.cells.*;
+        class Example { public static void main(String[] arguments) throws Exception {
+          var connection = java.sql.DriverManager.getConnection("jdbc:bennu:mem:page");
+        """ + body + "}}");
+    assertThat(JavaProcess.run(folder, file.toString()).lines())
+        .containsExactlyElementsOf(Pattern.compile("println.*// (.*)")
+            .matcher(body)
+            .results()
+            .flatMap(line -> Pattern.compile(", then ").splitAsStream(line.group(1)))
+            .toList());
+  }
+
   /** An example is a whole class, or else the body of a main method. */
   @Test
   void readmeJavaCompilesAndRuns(@TempDir Path folder) throws Exception {

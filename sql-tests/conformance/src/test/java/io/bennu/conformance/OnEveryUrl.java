@@ -45,8 +45,6 @@ abstract class OnEveryUrl {
       other.close();
     }
     try (Connection cleaner = database.connect()) {
-      drop(cleaner, "TABLE", cleaner.getMetaData().getTables(null, null, null, new String[] {"TABLE"
-      }));
       dropObjects(cleaner);
     }
     for (String tenant : tenants) {
@@ -58,7 +56,8 @@ abstract class OnEveryUrl {
 
   private static void dropObjects(Connection cleaner) throws SQLException {
     DatabaseMetaData metadata = cleaner.getMetaData();
-    for (String type : List.of("VIEW", "SEQUENCE")) {
+    // A raw table is listed only once the view that maps it is gone.
+    for (String type : List.of("TABLE", "VIEW", "TABLE", "SEQUENCE")) {
       drop(cleaner, type, metadata.getTables(null, null, null, new String[] {type}));
     }
     drop(cleaner, "FUNCTION", metadata.getFunctions(null, null, null));
