@@ -89,6 +89,15 @@ SELECT door FROM visit WHERE at_time > NOW() - INTERVAL '10' MINUTE;
 = 3
 @ connect
 
+# A TTL counts from the key. One that is left out lives for all of it, in any time zone.
+CREATE TABLE ping (sent TIMESTAMP PRIMARY KEY ROW_TIMESTAMP, n INTEGER) TTL=600;
+@ mark idle
+UPSERT INTO ping (n) VALUES (1);
+@ mark pinged
+UPSERT INTO ping VALUES ('2020-01-01', 2);
+SELECT n, CAST(sent AS BIGINT) BETWEEN ${idle} AND ${pinged} FROM ping;
+= 1 | true
+
 CREATE TABLE bad (k INTEGER PRIMARY KEY ROW_TIMESTAMP);
 ! 42000
 CREATE TABLE bad (a DATE NOT NULL, b TIME NOT NULL, PRIMARY KEY (a ROW_TIMESTAMP, b ROW_TIMESTAMP));

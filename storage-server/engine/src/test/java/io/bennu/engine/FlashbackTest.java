@@ -8,15 +8,22 @@ import io.bennu.api.Store;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.Flashback;
+import io.bennu.api.catalog.Generator;
 import io.bennu.api.catalog.Index;
+import io.bennu.api.catalog.RawDdl;
 import io.bennu.api.catalog.Retention;
+import io.bennu.api.catalog.SequenceDefinition;
 import io.bennu.api.catalog.TableOptions;
 import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.cell.CellEdit;
+import io.bennu.api.cell.Mutated;
+import io.bennu.api.cell.RowMutation;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Moment;
 import io.bennu.api.type.DataType;
 import io.bennu.engine.compaction.Depth;
+import io.bennu.engine.disk.EntryKind;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -278,6 +285,59 @@ class FlashbackTest {
     sweep();
     assertThat(Fixtures.errorOf(() -> run(UNDROP))).isEqualTo(SqlError.SNAPSHOT_TOO_OLD);
     assertThat(Fixtures.errorOf(() -> flashback(full))).isEqualTo(SqlError.SNAPSHOT_TOO_OLD);
+  }
+
+  @Test
+  void aRawTableComesBackWithItsCellsButGoesBackToNoTime() {
+    run(new RawDdl.Create(Fixtures.NAME, false, List.of("f"), TableOptions.DEFAULT));
+    assertThat(increment()).isEqualTo(1);
+    assertThat(Fixtures.errorOf(() -> flashback(0))).isEqualTo(SqlError.UNSUPPORTED);
+    run(TRUNCATE);
+    assertThat(increment()).isEqualTo(1);
+    assertThat(Fixtures.errorOf(() -> run(UNDROP))).isEqualTo(SqlError.TABLE_EXISTS);
+    mutate(CellEdit.deleteRow());
+    run(UNDROP);
+    assertThat(increment()).isEqualTo(2);
+    run(DROP);
+    losePower();
+    run(UNDROP);
+    losePower();
+    assertThat(increment()).isEqualTo(3);
+  }
+
+  private long increment() {
+    return mutate(CellEdit.increment("f", new byte[] {1}, 1)).sums().get(0);
+  }
+
+  private Mutated mutate(CellEdit edit) {
+    return store.mutate(Fixtures.NAME, List.of(new RowMutation(new byte[] {7}, List.of(edit))));
+  }
+
+  @Test
+  void anIdentityGoesOnWhereItStoppedUntilItsTableIsPurged() {
+    Ddl.ColumnDefinition key = new Ddl.ColumnDefinition(
+        new Ddl.ColumnName("", "K"), DataType.BIGINT, true, null, null,
+        new Ddl.IdentityDefinition(false, SequenceDefinition.DEFAULT));
+    run(new Ddl.CreateTable(
+        Fixtures.NAME, false, List.of(key), List.of(new Ddl.KeyDefinition("K", false)),
+        new TableOptions(0, "0", true, MINUTE), List.of()));
+    long counter = ((Generator.Identity) table().columns().get(0).generator()).sequenceId();
+    assertThat(store.nextValues(counter, 5)).isEqualTo(1);
+    run(DROP);
+    assertThat(Fixtures.errorOf(() -> store.nextValues(counter, 1))).isEqualTo(SqlError.STALE_SCHEMA);
+    run(UNDROP);
+    losePower();
+    assertThat(store.nextValues(counter, 1)).isEqualTo(6);
+
+    run(TRUNCATE);
+    clock.addAndGet(MINUTE.historyMillis());
+    sweep();
+    losePower();
+    assertThat(store.nextValues(counter, 1)).isGreaterThan(6);
+    run(DROP);
+    clock.addAndGet(MINUTE.historyMillis());
+    sweep();
+    assertThat(engine.parts().entries().get(EntryKind.COUNTER.key(counter))).isNull();
   }
 
   private void sweep() {
