@@ -21,7 +21,7 @@ public final class RowFunctions {
 
   private RowFunctions() {}
 
-  static boolean isOne(String function) {
+  public static boolean isOne(String function) {
     return function.equals(WRITETIME) || OF_ROWS.contains(function + "()");
   }
 

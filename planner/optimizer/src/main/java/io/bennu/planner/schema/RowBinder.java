@@ -13,6 +13,7 @@ import io.bennu.parser.Fragment;
 import io.bennu.planner.PlanningContext;
 import io.bennu.planner.bind.Binder;
 import io.bennu.planner.bind.ResolvedName;
+import io.bennu.planner.bind.RowFunctions;
 import io.bennu.planner.bind.Trees;
 import io.bennu.planner.expr.Exprs;
 import io.bennu.planner.expr.Types;
@@ -26,6 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
@@ -58,7 +60,7 @@ final class RowBinder {
     return bind(fragment)
         .orElseThrow(() -> SqlError.UNSUPPORTED.with(use + " (" + fragment.written()
             + ") must depend on the row alone. It cannot hold a subquery, an aggregate,"
-            + " the clock, a sequence, RAND or a Java function."));
+            + " the clock, a write time, a sequence, RAND or a Java function."));
   }
 
   ExpressionDefinition condition(Fragment fragment, String use) {
@@ -75,6 +77,10 @@ final class RowBinder {
 
   /** Empty if the value depends on more than the row. */
   Optional<ExpressionDefinition> bind(Fragment fragment) {
+    if (ColumnUse.nodes(fragment.tree()).stream()
+        .anyMatch(node -> node instanceof SqlCall call && RowFunctions.isOne(call.getOperator().getName()))) {
+      return Optional.empty();
+    }
     List<SqlIdentifier> names = columnNames(fragment.tree());
     // Only the columns that it may name, so that the work does not grow with a wide table.
     List<Column> shown = names.isEmpty()
