@@ -12,6 +12,7 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.DefaultChannelPromise;
 import io.netty.channel.EventLoop;
 import io.netty.util.concurrent.Future;
 import java.io.IOException;
@@ -62,11 +63,12 @@ final class Connection extends ChannelInboundHandlerAdapter implements PacketRea
   void start(Duration greetingTime) {
     greetingDeadline =
         loop.schedule(() -> channel.close(), greetingTime.toNanos(), TimeUnit.NANOSECONDS);
-    loop.register(channel).addListener(registered -> {
+    // The listener comes first: a short connection's loop may have ended before this returns.
+    loop.register(new DefaultChannelPromise(channel, loop).addListener(registered -> {
       if (!registered.isSuccess()) {
         release();
       }
-    });
+    }));
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.bennu.rpc;
 import com.google.protobuf.ByteString;
 import io.bennu.api.Commit;
 import io.bennu.api.PreparedChange;
+import io.bennu.api.PreparedPlan;
 import io.bennu.api.ReadView;
 import io.bennu.api.Snapshot;
 import io.bennu.api.Store;
@@ -147,9 +148,9 @@ final class Session {
 
   private void open(SessionProto.Open request) {
     ReadView view = view(request);
-    cursors.open(request.getCursor(), () -> plans
-        .plan(request)
-        .open(Messages.decodeValues(request.getParameters()), view));
+    PreparedPlan plan = plans.plan(request);
+    @Nullable Object[] parameters = Messages.decodeValues(request.getParameters());
+    cursors.open(request.getCursor(), () -> plan.open(parameters, view));
   }
 
   private void readCells(SessionProto.Open request) {

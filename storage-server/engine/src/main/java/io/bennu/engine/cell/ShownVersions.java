@@ -43,16 +43,18 @@ final class ShownVersions {
     }
     Version newer = null;
     int rank = 0;
+    boolean deletedLater = false;
     for (int index = row.size() - 1; index >= 0 && found.size() < filter.versions(); index--) {
       Version version = row.get(index);
       if (index < newest && (version.isDelete() || row.expiresAt(index) != Ttl.NEVER)) {
         break;
       }
+      deletedLater |= index > newest && (version.isDelete() || isNull(version, columnId));
       if (!version.sets(columnId) || (newer != null && newer.timestamp() == version.timestamp())) {
         continue;
       }
       if (index <= newest) {
-        if ((columnId != VersionFinder.MARKER && version.isNull(columnId))
+        if (isNull(version, columnId)
             || version.timestamp() < filter.minTimestamp()
             || (rowIsCell
                 ? read.hasExpired(version.timestamp(), version.commit())
@@ -61,7 +63,7 @@ final class ShownVersions {
           break;
         }
         boolean kept = index == newest
-            || rank < retention.versions()
+            || (rank < retention.versions() && (!deletedLater || retention.keepDeleted()))
             || isRecent(Math.max(version.commit(), requireNonNull(newer).commit()), retention);
         if (kept && version.timestamp() <= filter.maxTimestamp()) {
           found.add(version);
@@ -71,6 +73,10 @@ final class ShownVersions {
       rank++;
     }
     return found;
+  }
+
+  private static boolean isNull(Version version, int columnId) {
+    return columnId != VersionFinder.MARKER && version.sets(columnId) && version.isNull(columnId);
   }
 
   private boolean isRecent(long commit, Retention retention) {
