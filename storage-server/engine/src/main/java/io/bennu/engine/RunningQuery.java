@@ -63,6 +63,10 @@ final class RunningQuery implements Cursor, TableReader, BooleanSupplier, ObjLon
         access().requireCurrent(input.scan().via(), visibility.before());
         requireReadable(input.table(), input.scan().table().version());
         input.table().tabletsToRead(visibility.before());
+        if (input.table().definition().lifetimes().areSet()) {
+          // Scans start lazily, but expiry is judged at the time when the query opens.
+          long unused = pin.millis();
+        }
       }
       if (!extents.isEmpty()) {
         openOthers(extents);
