@@ -3,6 +3,7 @@ package io.bennu.engine;
 import io.bennu.api.ReadView;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.CatalogObject;
+import io.bennu.api.catalog.ChangeCapture;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.ObjectVersion;
 import io.bennu.api.catalog.SchemaRules;
@@ -91,6 +92,10 @@ final class Access {
   private CatalogObject show(CatalogObject object) {
     if (object instanceof Sequence sequence) {
       return sequence.withNext(catalog.counters().peek(sequence.id()));
+    }
+    if (object instanceof ChangeCapture capture) {
+      CatalogObject parent = catalog.objects().get(capture.parentId());
+      return capture.withParent(parent != null ? parent.name() : catalog.ofOrigin(capture.parentId()).name());
     }
     if (object instanceof TableView stored) {
       TableSchema table = catalog.ofOrigin(stored.tableId()).definition().current();
