@@ -99,7 +99,7 @@ class CompactionTest {
 
     compactAt(3_500);
     reopen();
-    assertThatThrownBy(() -> valueBefore(table, 3_000)).hasMessageContaining("can serve is 3001");
+    assertThatThrownBy(() -> valueBefore(table, 3_000)).hasMessageContaining("CurrentSCN=3001");
     assertThat(valueBefore(table, 3_001)).isEqualTo(2L);
   }
 

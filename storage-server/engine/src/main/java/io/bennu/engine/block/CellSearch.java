@@ -46,12 +46,21 @@ final class CellSearch {
 
   CellSearch(Rows rows, Visibility visibility) {
     this.block = rows.block();
-    this.unwritten = rows.changes();
-    this.patch = block.patch();
+    this.unwritten = seen(rows.changes(), visibility);
+    this.patch = seen(block.patch(), visibility);
     this.lastCommit = visibility.commit();
     this.upTo = visibility.upTo();
     this.allStoredVisible = block.isVisible(visibility);
     this.data = unwritten.data();
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A list is taken whole, or not at all.
+  private ChangeList seen(ChangeList changes, Visibility visibility) {
+    ChangeList seen = changes.seenBy(visibility);
+    if (seen != changes) {
+      sameUpTo = Math.min(sameUpTo, Math.max(visibility.upTo(), changes.minTimestamp() - 1));
+    }
+    return seen;
   }
 
   /** Settles for the row's stored state, without opening its history, where that is the answer. */

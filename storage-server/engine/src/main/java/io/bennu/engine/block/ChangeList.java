@@ -33,6 +33,7 @@ public final class ChangeList implements Part {
   private int size;
   private int largestChange;
   private long lastCommit;
+  private long minTimestamp = Long.MAX_VALUE;
   private boolean hasErase;
 
   /** The changes of all commits after this one lie at the end, in commit order. */
@@ -101,12 +102,22 @@ public final class ChangeList implements Part {
       long commit = Change.commit(data, starts[count]);
       orderedAfter = commit < lastCommit ? lastCommit : orderedAfter;
       lastCommit = Math.max(lastCommit, commit);
+      minTimestamp = Math.min(minTimestamp, Change.timestamp(data, starts[count]));
       hasErase |= Change.isErase(data, starts[count]);
       size = Change.end(data, starts[count]);
       largestChange = Math.max(largestChange, size - starts[count]);
       heads.setRelease(bucket, ++count);
     }
     return this;
+  }
+
+  /** This list, or the empty one if all of its changes are too late for a read. */
+  ChangeList seenBy(Visibility read) {
+    return minTimestamp > read.upTo() && !hasErase ? EMPTY : this;
+  }
+
+  long minTimestamp() {
+    return minTimestamp;
   }
 
   boolean hasErase() {

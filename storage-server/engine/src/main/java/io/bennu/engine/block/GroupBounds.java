@@ -23,7 +23,7 @@ final class GroupBounds implements BlockFilter.Statistics {
     this.directory = directory;
     this.columns = columns;
     this.read = read;
-    this.settled = !all.isChanged() && all.block().isVisible(read);
+    this.settled = !all.isChangedFor(read) && all.block().isVisible(read);
   }
 
   /** Looking for it reads the group's patch, which a test of the key alone must not. */
@@ -71,6 +71,6 @@ final class GroupBounds implements BlockFilter.Statistics {
   private Block.@Nullable Encoded built(int index) {
     Column column = columns.get(index);
     Image image = image();
-    return image == null || column.id() < 0 ? null : image.column(column, rows, read);
+    return image == null || column.id() < 0 ? null : image.column(column, rows, read, null);
   }
 }

@@ -2,10 +2,10 @@ package io.bennu.engine.block;
 
 import io.bennu.api.catalog.Column;
 import io.bennu.api.vector.Batch;
-import io.bennu.api.vector.Vector;
 import io.bennu.api.vector.VectorBuilder;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,7 +81,7 @@ final class Image {
   }
 
   boolean @Nullable [] absent(Rows rows) {
-    if (absent == null || (rows.numbers() == null && rows.count() == rowCount)) {
+    if (absent == null || rows.isWhole()) {
       return absent;
     }
     boolean[] some = new boolean[rows.count()];
@@ -91,30 +91,30 @@ final class Image {
     return some;
   }
 
-  Vector read(Column column, Rows rows, Visibility visibility, ColumnBuffer buffer) {
-    Block.Encoded built = column(column, rows, visibility);
-    return built == null ? rows.block().read(column, rows, buffer) : built.reader().apply(rows, buffer);
-  }
-
-  /** Null if the stored page is right. */
-  Block.@Nullable Encoded column(Column column, Rows rows, Visibility visibility) {
+  /**
+   * Null if the stored page is right.
+   *
+   * @param whole gives the read's own work on all of the block's rows, for several columns to share
+   */
+  Block.@Nullable Encoded column(Column column, Rows rows, Visibility visibility, @Nullable Supplier<Resolution> whole) {
     if (!hasCorrections || column.isKey()) {
       return null;
     }
     Block.Encoded built = columns.get(column.id());
     if (built == null) {
-      built = columns.computeIfAbsent(column.id(), id -> build(column, Rows.all(rows.block(), rows.changes()), visibility));
+      built = columns.computeIfAbsent(column.id(), id -> build(column, Rows.all(rows.block(), rows.changes()), visibility, whole));
       owner.grew();
     }
     return built;
   }
 
-  private Block.Encoded build(Column column, Rows all, Visibility visibility) {
+  private Block.Encoded build(Column column, Rows all, Visibility visibility, @Nullable Supplier<Resolution> whole) {
     VectorBuilder values = VectorBuilder.of(column.type(), rowCount);
     ColumnBuffer buffer = new ColumnBuffer();
     for (int from = 0; from < rowCount; from += Batch.MAX_ROWS) {
       Rows some = all.slice(from, Math.min(rowCount, from + Batch.MAX_ROWS));
-      values.append(new Resolution(some, visibility).read(column, buffer), null, some.count());
+      Resolution resolved = whole != null && some.isWhole() ? whole.get() : new Resolution(some, visibility);
+      values.append(resolved.read(column, buffer), null, some.count());
     }
     return all.block().encode(values);
   }

@@ -18,10 +18,17 @@ public final class Images implements Part {
   /** Reads that correct less than this fraction of their rows are quick enough. */
   private static final int WORTHWHILE_FRACTION = 32;
 
+  /** How many rows reads have corrected since the block was last written. */
+  private static final class Work {
+    long commit;
+    long rows;
+  }
+
   private final Consumer<Images> weigh;
   private volatile List<Image> newestFirst = List.of();
-  private long workCommit;
-  private long work;
+  
+  /** For reads that see none of the block's changes in memory, and for those that do. */
+  private final Work[] work = {new Work(), new Work()};
 
   /** {@code weigh} is called whenever it has grown. */
   Images(Consumer<Images> weigh) {
@@ -32,25 +39,37 @@ public final class Images implements Part {
   static @Nullable Images toServe(Rows rows, Visibility read) {
     Block block = rows.block();
     if (rows.count() == 1
-        || (!rows.isChanged() && block.isVisible(read))
+        || (!rows.isChangedFor(read) && block.isVisible(read))
         || read.commit() == Long.MAX_VALUE
         || read.lifetimes().cellsExpire()
-        || lastCommit(rows) > read.commit()) {
+        || lastCommit(rows, read) > read.commit()) {
       return null;
     }
     return block.images();
   }
 
   /** Names the block's state, as every commit up to it has been applied whole. */
-  private static long lastCommit(Rows rows) {
-    Block block = rows.block();
-    return Math.max(block.maxCommit(), Math.max(block.patch().lastCommit(), rows.changes().lastCommit()));
+  private static long lastCommit(Rows rows, Visibility read) {
+    return Math.max(storedCommit(rows.block()), rows.changes().seenBy(read).lastCommit());
+  }
+
+  private static long storedCommit(Block block) {
+    return Math.max(block.maxCommit(), block.patch().lastCommit());
+  }
+
+  private Work workAt(long commit, Block block) {
+    Work done = work[commit == storedCommit(block) ? 0 : 1];
+    if (done.commit != commit) {
+      done.commit = commit;
+      done.rows = 0;
+    }
+    return done;
   }
 
   /** The image that serves a read, which it may build first; null if there is none. */
   @Nullable
   Image find(Rows rows, Visibility read) {
-    long commit = lastCommit(rows);
+    long commit = lastCommit(rows, read);
     if (commit > read.commit()) {
       return null;
     }
@@ -59,11 +78,12 @@ public final class Images implements Part {
     for (Image image : current) {
       found = image.isOf(commit, read) ? image : found;
     }
-    if (found == null && workCommit == commit && work >= rows.block().rowCount()) {
-      work = 0;
+    if (found == null && workAt(commit, rows.block()).rows >= rows.block().rowCount()) {
+      workAt(commit, rows.block()).rows = 0;
+      long stored = storedCommit(rows.block());
       found = new Image(this, Rows.all(rows.block(), rows.changes()), read, commit);
       newestFirst = Stream.concat(
-              Stream.of(found), current.stream().filter(image -> image.lastCommit() == commit))
+              Stream.of(found), current.stream().filter(image -> image.lastCommit() == stored || image.lastCommit() >= commit))
           .limit(KEPT)
           .toList();
       grew();
@@ -72,14 +92,9 @@ public final class Images implements Part {
   }
 
   /** Called for a read that found no image. */
-  void noteWork(Rows rows, Resolution done) {
-    long commit = lastCommit(rows);
-    if (workCommit != commit) {
-      workCommit = commit;
-      work = 0;
-    }
+  void noteWork(Rows rows, Visibility read, Resolution done) {
     if (done.judgedCount() * WORTHWHILE_FRACTION >= rows.count() || done.hidesRows()) {
-      work += rows.count();
+      workAt(lastCommit(rows, read), rows.block()).rows += rows.count();
     }
   }
 

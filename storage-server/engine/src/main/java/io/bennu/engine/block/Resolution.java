@@ -16,6 +16,8 @@ final class Resolution {
   private final Rows rows;
   private final Block block;
   private final Visibility visibility;
+  private final ChangeList changes;
+  private final ChangeList patch;
   private @Nullable VersionFinder finder;
   private boolean @Nullable [] absent;
 
@@ -34,18 +36,22 @@ final class Resolution {
     for (int index = 0; !block.allLive() && index < rows.count(); index++) {
       setAbsent(index, !block.isLive(rows.row(index)));
     }
-    ChangeList patch = block.patch();
+    this.changes = rows.changes().seenBy(visibility);
+    this.patch = block.patch().seenBy(visibility);
     long cutoff = visibility.lifetimes().row().cutoff(visibility.now());
     if (!block.isVisible(visibility) || cutoff >= block.minTimestamp()) {
-      judgeUnchanged(patch, cutoff);
+      judgeUnchanged(cutoff);
     }
-    if (rows.changes().count() > 0 || patch.count() > 0) {
-      judgeChanged(patch);
+    if (isChanged()) {
+      judgeChanged();
     }
   }
 
-  private void judgeChanged(ChangeList patch) {
-    ChangeList changes = rows.changes();
+  private boolean isChanged() {
+    return changes.count() > 0 || patch.count() > 0;
+  }
+
+  private void judgeChanged() {
     if (rows.numbers() != null || rows.count() == 1) {
       for (int index = 0; index < rows.count(); index++) {
         if (changes.touches(rows.row(index)) || patch.touches(rows.row(index))) {
@@ -69,7 +75,7 @@ final class Resolution {
    * Deals with the stored states that are too late for the read, or may have expired. A row that
    * gains a change meanwhile is judged twice, to the same effect.
    */
-  private void judgeUnchanged(ChangeList patch, long cutoff) {
+  private void judgeUnchanged(long cutoff) {
     Block.Versions versions = block.versions();
     long upTo = visibility.upTo();
     boolean allCommitted = block.maxCommit() <= visibility.commit();
@@ -78,7 +84,7 @@ final class Resolution {
       int row = rows.row(index);
       long timestamp = versions.timestamp(row);
       boolean hidden = timestamp > upTo || (!allCommitted && versions.commit(row) > visibility.commit());
-      if ((!hidden && timestamp > cutoff) || rows.changes().touches(row) || patch.touches(row)) {
+      if ((!hidden && timestamp > cutoff) || changes.touches(row) || patch.touches(row)) {
         continue;
       }
       if (hidden ? versions.columnsSet(row) != null : cutoffDecides) {
@@ -208,7 +214,7 @@ final class Resolution {
       }
       finder().correct(rows.row(unsettled[i]), columnId, values, unsettled[i]);
     }
-    if (direct > 0 && rows.isChanged()) {
+    if (direct > 0 && isChanged()) {
       finder().search().steps += direct;
     }
   }

@@ -25,7 +25,7 @@ public final class ResolvedRows {
     if (image == null) {
       resolution = new Resolution(rows, visibility);
       if (images != null) {
-        images.noteWork(rows, resolution);
+        images.noteWork(rows, visibility, resolution);
       }
     }
   }
@@ -52,9 +52,11 @@ public final class ResolvedRows {
       return writeTimes(
           PseudoColumns.isWriteTime(column) ? PseudoColumns.writtenId(column) : VersionFinder.MARKER, buffer);
     }
-    return image != null
-        ? image.read(column, rows, visibility, buffer)
-        : resolution().read(column, buffer);
+    if (image == null) {
+      return resolution().read(column, buffer);
+    }
+    Block.Encoded built = image.column(column, rows, visibility, rows.isWhole() ? this::resolution : null);
+    return built == null ? rows.block().read(column, rows, buffer) : built.reader().apply(rows, buffer);
   }
 
   /**

@@ -27,11 +27,21 @@ public record Rows(Block block, ChangeList changes, int @Nullable [] numbers, in
     return changes.count() > 0 || block.hasPatch();
   }
 
+  /** Whether a read may see changes to the block's stored states. It does not open the patch. */
+  boolean isChangedFor(Visibility read) {
+    return changes.seenBy(read).count() > 0 || block.hasPatch();
+  }
+
   /** True only if a read finds no row in the block: all are too late for it, or have expired. */
   public boolean isEmptyFor(Visibility read) {
-    return !isChanged()
+    return !isChangedFor(read)
         && (block.minTimestamp() > read.upTo()
             || (block.isVisible(read) && read.hasExpired(block.maxTimestamp(), block.maxCommit())));
+  }
+
+  /** Whether these are all of the block's rows, in its order. */
+  boolean isWhole() {
+    return numbers == null && count == block.rowCount();
   }
 
   /** The rows at the indexes from {@code start} to {@code end}, exclusive. */
