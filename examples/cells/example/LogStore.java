@@ -16,7 +16,9 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
 
-/** A log store in Loki's manner: lines are kept by stream, and only a stream's labels are indexed. */
+/**
+ * A log store in Loki's manner: lines are kept by stream, and only a stream's labels are indexed.
+ */
 public final class LogStore {
   // The hash key (day, label) finds one range, and the range key (value, stream) narrows it.
   private static final String INDEX = """
@@ -55,7 +57,8 @@ public final class LogStore {
         PreparedStatement lines =
             connection.prepareStatement("UPSERT INTO log_line VALUES (?, ?, ?, ?)")) {
       for (Map.Entry<String, String> label : labels.entrySet()) {
-        bind(index, logged.toLocalDate(), label.getKey(), label.getValue(), stream).execute();
+        bind(index, logged.toLocalDate(), label.getKey(), label.getValue(), stream)
+            .execute();
       }
       bind(lines, stream, logged, digest(line), line).execute();
     }
@@ -65,7 +68,8 @@ public final class LogStore {
   /** Prints the lines of one hour, from the streams that have a label. */
   private void search(String label, String value, Instant time) throws SQLException {
     System.out.println(label + "=" + value + ":");
-    LocalDateTime from = LocalDateTime.ofInstant(time, ZoneOffset.UTC).truncatedTo(ChronoUnit.HOURS);
+    LocalDateTime from =
+        LocalDateTime.ofInstant(time, ZoneOffset.UTC).truncatedTo(ChronoUnit.HOURS);
     try (PreparedStatement search = connection.prepareStatement(SEARCH);
         ResultSet rows = bind(search, from.toLocalDate(), label, value, from, from.plusHours(1))
             .executeQuery()) {

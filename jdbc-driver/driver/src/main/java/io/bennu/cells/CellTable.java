@@ -3,9 +3,13 @@ package io.bennu.cells;
 import java.sql.SQLException;
 import java.util.List;
 
-/** One table's cells. Reads give them by row, family and qualifier, and each cell's newest first. */
+/**
+ * One table's cells. Reads give them by row, family and qualifier, and each cell's newest first.
+ */
 public interface CellTable {
-  /** Adds a family if it is missing. It has the default retention until ALTER TABLE sets another. */
+  /**
+   * Adds a family if it is missing. It has the default retention until ALTER TABLE sets another.
+   */
   void addFamily(String name) throws SQLException;
 
   /** Applies all edits or none, and returns the clock's time, which dates those that chose none. */

@@ -21,7 +21,9 @@ public record Read(
   /** Some qualifiers of one family. */
   public record Columns(String family, Span qualifiers) {}
 
-  /** Of the table as of a time, each cell's newest {@code count} from {@code min} to {@code max}. */
+  /**
+   * Of the table as of a time, each cell's newest {@code count} from {@code min} to {@code max}.
+   */
   public record Versions(long asOf, long min, long max, int count) {}
 
   public static Read rows(Span... rows) {
@@ -72,8 +74,8 @@ public record Read(
 
   /** Adds some of a family's columns to what is read. */
   public Read columns(String family, Span qualifiers) {
-    List<Columns> more =
-        Stream.concat(columns.stream(), Stream.of(new Columns(family, qualifiers))).toList();
+    List<Columns> more = Stream.concat(columns.stream(), Stream.of(new Columns(family, qualifiers)))
+        .toList();
     return new Read(rows, reversed, rowLimit, more, qualifierPattern, time);
   }
 

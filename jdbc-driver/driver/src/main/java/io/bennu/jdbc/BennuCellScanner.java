@@ -79,11 +79,13 @@ final class BennuCellScanner implements CellScanner {
       if (row == null || !row.matches(keys.data(), keys.start(at), keys.end(at))) {
         row = bytes(keys, at);
       }
-      if (family == null || !family.matches(families.data(), families.start(at), families.end(at))) {
+      if (family == null
+          || !family.matches(families.data(), families.start(at), families.end(at))) {
         family = bytes(families, at);
         familyName = family.toText();
       }
-      cells[i] = new Cell(row, familyName, bytes(qualifiers, at), timestamps[at], bytes(values, at));
+      cells[i] =
+          new Cell(row, familyName, bytes(qualifiers, at), timestamps[at], bytes(values, at));
     }
     return cells;
   }

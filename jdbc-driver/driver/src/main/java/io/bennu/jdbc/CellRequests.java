@@ -132,7 +132,8 @@ final class CellRequests {
   /** To the store, an empty name can mean every family. */
   static String family(String name) throws SQLException {
     if (Errors.required(name, "The family").isEmpty()) {
-      throw Errors.of(SqlError.UNKNOWN_FAMILY, "The family's name is empty. Name one of the table's.");
+      throw Errors.of(
+          SqlError.UNKNOWN_FAMILY, "The family's name is empty. Name one of the table's.");
     }
     return name;
   }

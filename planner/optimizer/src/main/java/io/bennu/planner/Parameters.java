@@ -66,9 +66,7 @@ public final class Parameters {
 
   /** One that nothing has given a type is {@link Types#OPEN}. */
   public List<DataType> types() {
-    return Arrays.stream(types)
-        .map(type -> type == null ? Types.OPEN : type)
-        .toList();
+    return Arrays.stream(types).map(type -> type == null ? Types.OPEN : type).toList();
   }
 
   public List<DerivedParameter> derived() {

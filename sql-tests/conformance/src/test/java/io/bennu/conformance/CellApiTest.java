@@ -70,11 +70,11 @@ class CellApiTest extends OnEveryUrl {
       rows.add(Mutation.of(key).put("b", "1", key + 1).put("b", "2", key + 2));
     }
     table.mutate(rows);
-    assertThat(values(Read.prefix("a").column("b", "1")))
-        .containsExactly("a1", "\\x610031", "ab1");
+    assertThat(values(Read.prefix("a").column("b", "1"))).containsExactly("a1", "\\x610031", "ab1");
     assertThat(values(Read.range("ab", "é").reverse())).containsExactly("b1", "b2", "ab1", "ab2");
     assertThat(values(Read.all().reverse().limit(1))).containsExactly("é1", "é2");
-    assertThat(values(Read.rows(Span.range("b", null), new Span.One(Bytes.of("b"))).qualifiers("2")))
+    assertThat(
+            values(Read.rows(Span.range("b", null), new Span.One(Bytes.of("b"))).qualifiers("2")))
         .containsExactly("b2", "é2");
     assertThat(values(Read.range("b", "b"))).isEmpty();
     assertThat(values(Read.all().columns("b", Span.range("1", "1")))).isEmpty();
@@ -137,7 +137,9 @@ class CellApiTest extends OnEveryUrl {
     assertThat(cells.nextRow()).hasSize(1);
     table.mutate(Mutation.of("wide").deleteRow());
     assertThat(cells.next().value().toLong()).isZero();
-    assertThat(cells.nextRow()).hasSize(9_999).isSortedAccordingTo((a, b) -> a.qualifier().compareTo(b.qualifier()));
+    assertThat(cells.nextRow())
+        .hasSize(9_999)
+        .isSortedAccordingTo((a, b) -> a.qualifier().compareTo(b.qualifier()));
     assertThat(cells.next()).isNull();
     cells.close();
     fails("24000", cells::next);

@@ -1,8 +1,8 @@
 package io.bennu.jdbc.buffer;
 
-import io.bennu.api.plan.PseudoColumns;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.Column;
+import io.bennu.api.plan.PseudoColumns;
 import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchBuilder;
@@ -14,7 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One uncommitted write to a row, and with it the row's state after that write. */
 final class RowWrite {
-  /** A row may be given any number of dynamic cells, so a write is compared with the latest only. */
+  /**
+   * A row may be given any number of dynamic cells, so a write is compared with the latest only.
+   */
   private static final int MOST_COMPARED = 64;
 
   private final Segment segment;
@@ -137,7 +139,11 @@ final class RowWrite {
       } else if (setter != null) {
         RowLayout layout = setter.segment.layout;
         layout.appendAs(
-            column, out.column(i), setter.segment.view(setter.row), layout.slot(column), setter.row);
+            column,
+            out.column(i),
+            setter.segment.view(setter.row),
+            layout.slot(column),
+            setter.row);
       } else if (stored != null && !hidesStored) {
         out.column(i).append(stored.column(i), position);
       } else {

@@ -16,8 +16,8 @@ record SessionCells(Session session, Environment environment, Transactions trans
   @Override
   public TableName resolve(String name) {
     List<String> parts = SqlNames.parseTable(name)
-        .orElseThrow(() -> SqlError.INVALID_SQL.with(
-            "%s is not a table's name in SQL. Put it in double quotes."
+        .orElseThrow(() ->
+            SqlError.INVALID_SQL.with("%s is not a table's name in SQL. Put it in double quotes."
                 .formatted(SqlNames.text(name))));
     return parts.size() == 1
         ? new TableName(session.defaultSchema(), parts.get(0))

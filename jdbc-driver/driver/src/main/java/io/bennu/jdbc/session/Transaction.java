@@ -66,7 +66,10 @@ final class Transaction implements AutoCloseable {
   }
 
   private void readNothing(@Nullable Snapshot snapshot) {
-    store.prepare(NO_ROWS).open(new Object[0], new ReadView(snapshot, options.before())).close();
+    store
+        .prepare(NO_ROWS)
+        .open(new Object[0], new ReadView(snapshot, options.before()))
+        .close();
   }
 
   /** Call before a statement runs. A TRANSACTIONAL table raises the level from then on. */

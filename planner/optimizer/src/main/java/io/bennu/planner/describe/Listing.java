@@ -1,6 +1,5 @@
 package io.bennu.planner.describe;
 
-import io.bennu.api.mapping.MappedTables;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.CatalogObject.Kind;
 import io.bennu.api.catalog.Index;
@@ -12,6 +11,7 @@ import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.catalog.TableView;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
+import io.bennu.api.mapping.MappedTables;
 import io.bennu.api.plan.Plan;
 import io.bennu.planner.PlanningContext;
 import io.bennu.planner.schema.QueryViews;

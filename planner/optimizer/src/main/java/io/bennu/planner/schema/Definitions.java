@@ -122,8 +122,8 @@ public final class Definitions implements Definition.Visitor<PlannedStatement> {
     Expr time = elements
         .binder()
         .values(List.of(flashback.time()))
-        .orElseThrow(() -> SqlError.UNSUPPORTED.with(
-            "The time" + text.at(flashback.time()) + " cannot hold a subquery. Give it as a parameter."))
+        .orElseThrow(() -> SqlError.UNSUPPORTED.with("The time" + text.at(flashback.time())
+            + " cannot hold a subquery. Give it as a parameter."))
         .get(0);
     return new PlannedStatement.Define(
         new Flashback.ToTime(flashback.table(), ClockTimes.moment(time, "FLASHBACK", context)));

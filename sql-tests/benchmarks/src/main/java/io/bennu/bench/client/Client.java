@@ -72,16 +72,16 @@ public final class Client {
               "%s: %s: %s%n", order.name(), operation.title(), Figures.time(measurement.nanos())));
       new Schedule(warmUp, results.rehearsal()).run();
       new Accounts(warmUp).run(results.rehearsal());
- new RawCells(warmUp).run(results.rehearsal());
- new History(warmUp).run(results.rehearsal());
+      new RawCells(warmUp).run(results.rehearsal());
+      new History(warmUp).run(results.rehearsal());
 
       System.err.println(order.name() + ": loading " + job.rows() + " rows");
       Dataset data = new Dataset(job.rows(), job.seed());
       Arena arena = new Arena(dialect, connection, "bennu_bench_", data, job.box());
       new Schedule(arena, results).run();
       new Accounts(arena).run(results);
- new RawCells(arena).run(results);
- new History(arena).run(results);
+      new RawCells(arena).run(results);
+      new History(arena).run(results);
       new Tpch(arena, job.scale()).run(results);
 
       DatabaseMetaData about = connection.getMetaData();

@@ -1,10 +1,10 @@
 package io.bennu.bench.client;
 
-import java.util.zip.CRC32C;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.zip.CRC32C;
 
 /** Reads every value of a result, as an application would, and folds it into an {@link Answer}. */
 final class Digest {
@@ -45,7 +45,9 @@ final class Digest {
 
   /** Takes a cell as a row. The order counts. */
   void add(byte[] row, byte[] qualifier, byte[] value) {
-    hash = (((hash + checksum(row)) * MULTIPLIER + checksum(qualifier)) * MULTIPLIER + checksum(value)) * MULTIPLIER;
+    hash =
+        (((hash + checksum(row)) * MULTIPLIER + checksum(qualifier)) * MULTIPLIER + checksum(value))
+            * MULTIPLIER;
     rows++;
   }
 

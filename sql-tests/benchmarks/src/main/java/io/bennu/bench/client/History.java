@@ -1,6 +1,5 @@
 package io.bennu.bench.client;
 
-import java.time.Duration;
 import static io.bennu.bench.client.Digest.Read.WHOLE;
 
 import io.bennu.bench.dialect.Column;
@@ -10,6 +9,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.LongStream;
 
@@ -130,7 +130,8 @@ final class History {
   }
 
   private Measurement get(int rows) throws SQLException {
-    Query query = Query.of("SELECT kind, amount FROM " + table.name() + " WHERE id = ?", WHOLE, WHOLE);
+    Query query =
+        Query.of("SELECT kind, amount FROM " + table.name() + " WHERE id = ?", WHOLE, WHOLE);
     try (PreparedStatement statement = connection.prepareStatement(query.sql())) {
       Timing.Call get = (n, digest) -> {
         statement.setLong(1, arena.data().random(n, 0, rows));

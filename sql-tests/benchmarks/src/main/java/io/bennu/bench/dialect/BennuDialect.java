@@ -1,9 +1,9 @@
 package io.bennu.bench.dialect;
 
-import java.sql.SQLException;
 import java.sql.Connection;
-import java.util.Set;
+import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
 
 /** Bennu, with its defaults. */
 final class BennuDialect extends WideColumnDialect {

@@ -1,6 +1,5 @@
 package io.bennu.bench.dialect;
 
-import java.util.Set;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -11,6 +10,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 
 /** Standard SQL with no tuning, for a database that has no subclass. */
 public class Dialect {

@@ -1,6 +1,5 @@
 package io.bennu.bench.dialect;
 
-import java.util.Set;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.Date;
@@ -8,6 +7,7 @@ import java.sql.SQLException;
 import java.sql.Timestamp;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 
@@ -59,8 +59,8 @@ final class DuckDbDialect extends OnConflictDialect {
 
   @Override
   public Set<Suite> suites() {
- return Set.of(Suite.COMMON, Suite.TPCH);
-}
+    return Set.of(Suite.COMMON, Suite.TPCH);
+  }
 
   /** It looks up only by an index of one column. */
   @Override

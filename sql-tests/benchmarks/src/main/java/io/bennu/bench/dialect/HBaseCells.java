@@ -102,10 +102,8 @@ final class HBaseCells implements CellClient {
 
   private void read(Object result, Reader reader) throws ReflectiveOperationException {
     for (Object cell : (Object[]) rawCells.invoke(result)) {
-      reader.cell(
-          (byte[]) row.invoke(null, cell),
-          (byte[]) qualifier.invoke(null, cell),
-          (byte[]) value.invoke(null, cell));
+      reader.cell((byte[]) row.invoke(null, cell), (byte[]) qualifier.invoke(null, cell), (byte[])
+          value.invoke(null, cell));
     }
   }
 

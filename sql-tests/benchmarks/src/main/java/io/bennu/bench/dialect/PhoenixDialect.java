@@ -1,7 +1,5 @@
 package io.bennu.bench.dialect;
 
-import java.io.Closeable;
-import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;

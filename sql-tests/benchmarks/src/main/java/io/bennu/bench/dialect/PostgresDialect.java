@@ -1,8 +1,8 @@
 package io.bennu.bench.dialect;
 
-import java.util.Set;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** PostgreSQL's client side. Durability and memory are settings of the server. */
 final class PostgresDialect extends OnConflictDialect {
@@ -22,8 +22,8 @@ final class PostgresDialect extends OnConflictDialect {
 
   @Override
   public Set<Suite> suites() {
- return Set.of(Suite.COMMON, Suite.TRANSFERS, Suite.TPCH);
-}
+    return Set.of(Suite.COMMON, Suite.TRANSFERS, Suite.TPCH);
+  }
 
   /** Without indexes on the foreign keys, its correlated subqueries take minutes. */
   @Override
