@@ -30,6 +30,8 @@ import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -75,6 +77,24 @@ class VersionListingTest {
         step(random.nextInt(100));
       }
       compactAndCheck();
+    }
+  }
+
+  @Test
+  @Timeout(60)
+  void streamsARowWhoseVersionsFillSeveralBatches() {
+    random = new Random(0);
+    try (Engine engine = new Disk().open(Fixtures.resources(Fixtures.tiny(4_000), 1 << 24, clock::get))) {
+      store = engine.connect();
+      TableSchema table = Fixtures.createSimple(store, KEPT, Retention.DEFAULT);
+      String large = "x".repeat(300_000);
+      for (long version = 0; version < 40; version++) {
+        clock.incrementAndGet();
+        Fixtures.upsert(store, table, List.of(List.of(1L, version, large)));
+      }
+      store.define(new Ddl.Compact(KEPT), Commit.CLOCK);
+      assertThat(list(KEPT, ALL, null).stream().map(version -> version.row.get(2)))
+          .isEqualTo(LongStream.range(0, 40).boxed().toList());
     }
   }
 

@@ -9,6 +9,7 @@ import io.bennu.api.scan.ScanRequest;
 import io.bennu.api.scan.TableScan;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchBuilder;
+import io.bennu.api.vector.BytesVectorBuilder;
 import io.bennu.engine.block.Block;
 import io.bennu.engine.block.ChangeList;
 import io.bennu.engine.block.Rows;
@@ -148,7 +149,7 @@ final class VersionReader implements TableScan.PieceReader {
 
   private @Nullable Batch fill(Slice rows, Batch values) {
     out.truncate(0);
-    while (slice != null && out.rowCount() < maxRows && out.byteSize() < Slice.MAX_BYTES) {
+    while (slice != null && out.rowCount() < maxRows && valueBytes() < Slice.MAX_BYTES) {
       if (position >= 0 && timeline.next()) {
         append(values, position);
       } else if (nextIndex < rows.size()) {
@@ -159,6 +160,14 @@ final class VersionReader implements TableScan.PieceReader {
       }
     }
     return out.rowCount() == 0 ? null : out.batch();
+  }
+
+  private long valueBytes() {
+    long bytes = 0;
+    for (int i = 0; i < columns.size(); i++) {
+      bytes += out.column(i) instanceof BytesVectorBuilder values ? values.nextValue().size() : 0;
+    }
+    return bytes;
   }
 
   private void startRow(Batch values, int at) {
