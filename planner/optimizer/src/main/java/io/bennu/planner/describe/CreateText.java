@@ -2,6 +2,7 @@ package io.bennu.planner.describe;
 
 import io.bennu.api.mapping.MappedTables;
 import io.bennu.api.catalog.CatalogObject;
+import io.bennu.api.catalog.ChangeCapture;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.Generator;
 import io.bennu.api.catalog.Index;
@@ -14,6 +15,7 @@ import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.catalog.TableView;
 import io.bennu.parser.Options;
 import io.bennu.parser.SqlNames;
+import io.bennu.planner.changes.CaptureTable;
 import io.bennu.planner.describe.Listing.IndexOn;
 import io.bennu.planner.schema.Relation;
 import java.util.ArrayList;
@@ -69,7 +71,9 @@ record CreateText(Listing listing) {
   /** A view that has dropped columns of its parent takes a second statement. */
   List<String> view(CatalogObject object) {
     String start = "CREATE VIEW " + SqlNames.name(object.name()) + " ";
-    if (object instanceof QueryView view) {
+    if (object instanceof ChangeCapture capture) {
+      return List.of(CaptureTable.createText(capture));
+    } else if (object instanceof QueryView view) {
       return List.of(start + list(view.columnNames().stream().map(SqlNames::name)) + " AS "
           + listing.currentSql(view));
     }

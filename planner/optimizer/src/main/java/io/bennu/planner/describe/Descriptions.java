@@ -25,7 +25,7 @@ public final class Descriptions {
     CatalogObject object = entry.object();
     if (object instanceof Index index) {
       row.set("INDEX_STATE", state(index)).set("INDEX_TYPE", type(index));
-    } else if (object != null) {
+    } else if (object != null && entry.type() == Listing.TableType.VIEW) {
       row.set("VIEW_STATEMENT", new CreateText(listing).query(object))
           .set("VIEW_TYPE", isWritable(entry) ? "UPDATABLE" : "READ-ONLY");
     } else if (entry.type() == Listing.TableType.VIEW) {

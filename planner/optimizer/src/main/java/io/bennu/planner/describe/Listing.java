@@ -2,6 +2,7 @@ package io.bennu.planner.describe;
 
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.CatalogObject.Kind;
+import io.bennu.api.catalog.ChangeCapture;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.JavaFunction;
 import io.bennu.api.catalog.QueryView;
@@ -37,6 +38,7 @@ public final class Listing {
 
   /** The kinds of thing that have columns, with the names that JDBC's metadata gives them. */
   public enum TableType {
+    CDC,
     INDEX,
     SYSTEM_TABLE,
     TABLE,
@@ -78,11 +80,15 @@ public final class Listing {
   public Stream<Entry> entries(TableType type, Predicate<TableName> wanted) {
     return switch (type) {
       case TABLE -> tables(type, wanted);
+      case CDC ->
+        objects(Kind.VIEW, ChangeCapture.class)
+            .filter(capture -> wanted.test(capture.name()))
+            .map(capture -> new Entry(type, viewOrShell(capture), capture));
       case VIEW ->
         Stream.concat(
                 tables(type, wanted),
                 context.objects(Kind.VIEW).stream()
-                    .filter(view -> wanted.test(view.name()))
+                    .filter(view -> !(view instanceof ChangeCapture) && wanted.test(view.name()))
                     .map(view -> new Entry(type, viewOrShell(view), view)))
             .sorted(Comparator.comparing(Entry::name));
       case INDEX ->
@@ -104,7 +110,8 @@ public final class Listing {
   }
 
   public Stream<Entry> tablesAndViews(Predicate<TableName> wanted) {
-    return Stream.concat(entries(TableType.TABLE, wanted), entries(TableType.VIEW, wanted))
+    return Stream.of(TableType.TABLE, TableType.VIEW, TableType.CDC)
+        .flatMap(type -> entries(type, wanted))
         .sorted(Comparator.comparing(Entry::name));
   }
 
