@@ -1,5 +1,6 @@
 package io.bennu.planner.describe;
 
+import io.bennu.api.catalog.TableOptions;
 import io.bennu.api.mapping.MappedTables;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.ChangeCapture;
@@ -46,7 +47,11 @@ record CreateText(Listing listing) {
       elements.add(constraint(check.name(), "CHECK", Stream.of(text.sql(check.condition()))));
     });
     if (MappedTables.isView(table)) {
-      return "CREATE VIEW " + SqlNames.name(table.name()) + " " + list(elements.stream());
+      String family = relation.defaultFamily();
+      return "CREATE VIEW " + SqlNames.name(table.name()) + " " + list(elements.stream())
+          + (family.equals(TableOptions.DEFAULT.defaultFamily())
+              ? ""
+              : " DEFAULT_COLUMN_FAMILY=" + SqlNames.text(family));
     }
     String options = String.join(", ", Options.toSql(table.options()));
     return "CREATE TABLE " + SqlNames.name(table.name()) + " " + list(elements.stream())
