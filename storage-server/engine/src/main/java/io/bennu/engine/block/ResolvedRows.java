@@ -4,6 +4,7 @@ import io.bennu.api.catalog.Column;
 import io.bennu.api.plan.PseudoColumns;
 import io.bennu.api.vector.LongVector;
 import io.bennu.api.vector.Vector;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,9 +69,19 @@ public final class ResolvedRows {
     boolean[] nulls = buffer.nulls(rows.count());
     boolean[] absent = absent();
     VersionFinder finder = new VersionFinder(rows, visibility);
+    Block.Versions stamps = rows.block().versions();
+    ChangeList patch = rows.block().patch();
+    boolean mortal = visibility.lifetimes().cellsExpire();
     boolean anyNull = false;
     for (int index = 0; index < rows.count(); index++) {
-      times[index] = absent != null && absent[index] ? 0 : finder.writeTime(rows.row(index), columnId);
+      int row = rows.row(index);
+      int[] set = mortal || rows.changes().touches(row) || patch.touches(row) ? null : stamps.columnsSet(row);
+      if (set == null) {
+        times[index] = absent != null && absent[index] ? 0 : finder.writeTime(row, columnId);
+      } else {
+        boolean isSet = columnId == VersionFinder.MARKER || Arrays.binarySearch(set, columnId) >= 0;
+        times[index] = isSet ? stamps.timestamp(row) : VersionFinder.NO_VERSION;
+      }
       nulls[index] = times[index] == VersionFinder.NO_VERSION;
       anyNull |= nulls[index];
     }
