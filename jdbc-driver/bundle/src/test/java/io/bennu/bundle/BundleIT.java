@@ -76,6 +76,7 @@ class BundleIT {
           .filteredOn(name -> !name.startsWith("io/bennu/cells/"))
           .containsExactlyInAnyOrder(
               "io/bennu/bundle/PrivateClasses.class",
+              "io/bennu/bundle/PrivateClasses$Shared.class",
               "io/bennu/cli/Main.class",
               "io/bennu/jdbc/BennuDataSource.class",
               "io/bennu/jdbc/BennuDriver.class");
