@@ -48,6 +48,15 @@ class BrokenLoadTest {
   }
 
   @Test
+  void anEmptiedTableKeepsItsPast() {
+    Scratch scratch = new Scratch(dir);
+    scratch.sql(TABLE + "UPSERT INTO t VALUES (0, 1); DELETE FROM t");
+
+    assertThat(load(scratch, "t", () -> scratch.sql("ALTER TABLE t RENAME COLUMN n TO o")))
+        .contains("stopped with 1 row");
+  }
+
+  @Test
   void anEmptyViewDoesNotCostItsTableARow() {
     Scratch scratch = new Scratch(dir);
     scratch.sql(TABLE + "UPSERT INTO t VALUES (0, 2); CREATE VIEW v AS SELECT * FROM t WHERE n = 1");

@@ -72,6 +72,8 @@ class LoadOptionsTest {
   @Test
   void aFileOfManyCommitsAlsoLoadsNothingIfItsLastRowIsBad() throws IOException {
     scratch.sql("CREATE TABLE big (k INTEGER PRIMARY KEY, v VARCHAR, n INTEGER CHECK (n > 0))");
+    scratch.sql("CREATE TABLE indexed (k INTEGER PRIMARY KEY, v VARCHAR, n INTEGER);"
+        + " CREATE INDEX inverse ON indexed (1 / n)");
     String text = "x".repeat(100_000);
     String rows =
         IntStream.range(0, MANY_ROWS).mapToObj(k -> k + "," + text + ",1\n").collect(joining());
@@ -79,6 +81,10 @@ class LoadOptionsTest {
     assertThat(scratch.load("big", "rows.csv", rows + "-1,a,0\n").error())
         .contains("line 451:", "23514");
     assertThat(scratch.sql("SELECT k FROM big")).isEqualTo("K\n");
+    // With a row in it, the table is not merely emptied again.
+    scratch.sql("UPSERT INTO indexed VALUES (-5, 'a', 1)");
+    assertThat(scratch.run("load", "indexed", "rows.csv").error()).contains("line 451:", "22012", "Nothing was loaded");
+    assertThat(scratch.sql("SELECT k FROM indexed")).isEqualTo("K\n-5\n");
     scratch.load("big", "rows.csv", rows + "0,last,2\n").output();
     assertThat(scratch.sql("SELECT COUNT(*) c, SUM(n) s FROM big")).isEqualTo("C,S\n450,451\n");
   }

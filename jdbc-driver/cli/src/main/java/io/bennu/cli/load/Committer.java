@@ -78,7 +78,7 @@ final class Committer {
     } else if (!commitWhole(MAX_BYTES)) {
       throw SqlError.LIMIT_EXCEEDED.with(target.table() + " has unique values, which can be checked"
           + " ahead only in one commit, and the file is too large for one. Add --skip-bad FILE to"
-          + " load it in pieces, or give Java a larger heap.");
+          + " load it in pieces, or give Java a larger heap, as in BENNU_OPTS=-Xmx8g.");
     }
   }
 

@@ -140,7 +140,7 @@ final class Target {
       return false;
     }
     try (Statement statement = connection.createStatement();
-        ResultSet rows = statement.executeQuery("SELECT 1 FROM " + table + " LIMIT 1")) {
+        ResultSet rows = statement.executeQuery("SELECT 1 FROM " + table + " FOR SYSTEM_TIME ALL LIMIT 1")) {
       return !rows.next();
     }
   }
