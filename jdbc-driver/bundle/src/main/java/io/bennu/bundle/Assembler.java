@@ -105,8 +105,8 @@ public final class Assembler {
         } else if (ABOUT_THE_LIBRARY.matcher(name).matches()) {
           copy(zip, entry, "META-INF/licenses/" + library.getFileName() + "/" + name);
         } else {
-          boolean shown =
-              name.equals(DATA_SOURCE) || name.replace('/', '.').startsWith(PrivateClasses.CELL_API);
+          boolean shown = name.equals(DATA_SOURCE)
+              || name.replace('/', '.').startsWith(PrivateClasses.CELL_API);
           copy(zip, entry, shown ? name : folder + name);
         }
       }

@@ -12,8 +12,8 @@ import java.util.zip.ZipFile;
 
 /**
  * The product and its libraries. They lie in a folder of the jar, where the application's class
- * loader does not look, and their own loader sees only the JDK and the cell API besides. Renaming packages would not
- * do, because RocksDB's native code refers to its classes by name.
+ * loader does not look, and their own loader sees only the JDK and the cell API besides. Renaming
+ * packages would not do, because RocksDB's native code refers to its classes by name.
  */
 public final class PrivateClasses extends URLClassLoader {
   static final String FOLDER = "BENNU-INF/";

@@ -49,7 +49,8 @@ class StoppedLoadIT {
     String columns = " (k INTEGER PRIMARY KEY, n INTEGER CHECK (n > 0));";
     sql("CREATE TABLE unused" + columns + "CREATE TABLE used" + columns + "CREATE TABLE killed"
         + columns + "UPSERT INTO used VALUES (-1, 1)");
-    // Line k holds key k. With every other row refused, the load takes a commit for each of the rest.
+    // Line k holds key k. With every other row refused, the load takes a commit for each of the
+    // rest.
     save(200_000, k -> k + "," + k % 2);
 
     Process undone = halfDone("unused");
@@ -58,7 +59,8 @@ class StoppedLoadIT {
 
     Process stopped = halfDone("used");
     stopped.toHandle().destroy();
-    Matcher said = Pattern.compile("stopped with ([\\d,]+) rows? .* the good rows before line (\\d+)")
+    Matcher said = Pattern.compile(
+            "stopped with ([\\d,]+) rows? .* the good rows before line (\\d+)")
         .matcher(rest(stopped));
     assertThat(said.find()).isTrue();
     int count = Integer.parseInt(said.group(1).replace(",", ""));
@@ -97,7 +99,8 @@ class StoppedLoadIT {
   }
 
   private void save(int rows, IntFunction<String> row) throws IOException {
-    Files.write(dir.resolve("rows.csv"), IntStream.rangeClosed(1, rows).mapToObj(row).toList());
+    Files.write(
+        dir.resolve("rows.csv"), IntStream.rangeClosed(1, rows).mapToObj(row).toList());
   }
 
   private String sql(String sql) throws Exception {

@@ -32,7 +32,10 @@ final class SqlCommand implements Callable<Integer> {
     @Option(names = "-e", paramLabel = "SQL", description = "Statements, separated by semicolons.")
     String sql = "";
 
-    @Option(names = "-f", paramLabel = "FILE", description = "A UTF-8 file of statements, or - for standard input.")
+    @Option(
+        names = "-f",
+        paramLabel = "FILE",
+        description = "A UTF-8 file of statements, or - for standard input.")
     @Nullable
     File file;
   }

@@ -8,8 +8,8 @@ import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 
 /**
- * While it is open, the first Ctrl-C or SIGTERM only asks the command to stop. A second one ends the
- * process as usual.
+ * While it is open, the first Ctrl-C or SIGTERM only asks the command to stop. A second one ends
+ * the process as usual.
  *
  * <p>With a shutdown hook, the exit status could not tell a clean stop from a failed one. The JDK's
  * one way to handle a signal draws a compiler warning unless it is reached by reflection.

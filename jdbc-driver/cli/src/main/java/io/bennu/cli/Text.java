@@ -31,7 +31,12 @@ public final class Text {
   public static BufferedReader reader(InputStream bytes, Charset charset) throws IOException {
     BOMInputStream in = BOMInputStream.builder()
         .setInputStream(bytes)
-        .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE, ByteOrderMark.UTF_32LE, ByteOrderMark.UTF_32BE)
+        .setByteOrderMarks(
+            ByteOrderMark.UTF_8,
+            ByteOrderMark.UTF_16LE,
+            ByteOrderMark.UTF_16BE,
+            ByteOrderMark.UTF_32LE,
+            ByteOrderMark.UTF_32BE)
         .get();
     Charset actual = in.hasBOM() ? Charset.forName(in.getBOMCharsetName()) : charset;
     return new BufferedReader(new InputStreamReader(

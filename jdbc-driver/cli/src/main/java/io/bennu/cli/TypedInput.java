@@ -11,7 +11,8 @@ import org.jline.reader.Parser;
 
 /** Tells JLine whether Enter ends the input, and which word Tab is to complete. */
 final class TypedInput implements Parser {
-  private static final Pattern BARE_COMMAND = Pattern.compile("(?i)\\s*(quit|exit|help|describe +[^\\s;]+);?\\s*");
+  private static final Pattern BARE_COMMAND =
+      Pattern.compile("(?i)\\s*(quit|exit|help|describe +[^\\s;]+);?\\s*");
 
   /** The name that ends at the cursor, with its qualifiers and quotes. */
   private record Word(String line, int cursor, String word) implements CompletingParsedLine {

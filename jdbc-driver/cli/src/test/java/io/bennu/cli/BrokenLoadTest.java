@@ -59,7 +59,8 @@ class BrokenLoadTest {
   @Test
   void anEmptyViewDoesNotCostItsTableARow() {
     Scratch scratch = new Scratch(dir);
-    scratch.sql(TABLE + "UPSERT INTO t VALUES (0, 2); CREATE VIEW v AS SELECT * FROM t WHERE n = 1");
+    scratch.sql(
+        TABLE + "UPSERT INTO t VALUES (0, 2); CREATE VIEW v AS SELECT * FROM t WHERE n = 1");
 
     assertThat(load(scratch, "v", () -> scratch.sql("ALTER TABLE t RENAME COLUMN k TO o")))
         .contains("stopped with 1 row");
@@ -75,10 +76,12 @@ class BrokenLoadTest {
       Scratch scratch = new Scratch("jdbc:bennu://localhost:" + other.port(), dir);
       scratch.sql(TABLE);
 
-      String error = load(new Scratch("jdbc:bennu://localhost:" + lost.port(), dir), "t", lost::close);
+      String error =
+          load(new Scratch("jdbc:bennu://localhost:" + lost.port(), dir), "t", lost::close);
 
       assertThat(error).contains("stopped with 1 row in the table: the good rows before line 4.");
-      assertThat(error.contains("from line 4 to line 5 were sent")).isEqualTo(error.contains("08007"));
+      assertThat(error.contains("from line 4 to line 5 were sent"))
+          .isEqualTo(error.contains("08007"));
       assertThat(scratch.sql("SELECT k FROM t")).isEqualTo("K\n1\n");
     }
   }
@@ -98,7 +101,12 @@ class BrokenLoadTest {
         new ByteArrayInputStream(ROWS.getBytes(UTF_8)),
         OutputStream.nullOutputStream(),
         err,
-        "load", scratch.url(), table, "-", "--skip-bad", scratch.path("bad.csv"));
+        "load",
+        scratch.url(),
+        table,
+        "-",
+        "--skip-bad",
+        scratch.path("bad.csv"));
     return new Run(status, "", err.toString(UTF_8)).error();
   }
 }

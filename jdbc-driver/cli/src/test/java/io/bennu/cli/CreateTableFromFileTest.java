@@ -99,9 +99,13 @@ class CreateTableFromFileTest {
     assertThat(scratch.load("t", "rows.csv", csv, "--create").err())
         .contains("--date-format excel --type DUE=DATE")
         .doesNotContain("PRICE=DATE");
-    assertThat(scratch.load("u", "rows.csv", csv, "--create", "--date-format=excel").error())
+    assertThat(scratch
+            .load("u", "rows.csv", csv, "--create", "--date-format=excel")
+            .error())
         .contains("--type NAME=DATE");
-    scratch.load("u", "rows.csv", csv, "--create", "--date-format=excel", "--type=DUE=DATE").output();
+    scratch
+        .load("u", "rows.csv", csv, "--create", "--date-format=excel", "--type=DUE=DATE")
+        .output();
     assertThat(scratch.sql("SELECT due, price FROM u ORDER BY k"))
         .isEqualTo("DUE,PRICE\n2024-01-01 00:00:00.000,12\n2024-01-02 12:00:00.000,45000\n");
   }

@@ -83,7 +83,8 @@ class LoadOptionsTest {
     assertThat(scratch.sql("SELECT k FROM big")).isEqualTo("K\n");
     // With a row in it, the table is not merely emptied again.
     scratch.sql("UPSERT INTO indexed VALUES (-5, 'a', 1)");
-    assertThat(scratch.run("load", "indexed", "rows.csv").error()).contains("line 451:", "22012", "Nothing was loaded");
+    assertThat(scratch.run("load", "indexed", "rows.csv").error())
+        .contains("line 451:", "22012", "Nothing was loaded");
     assertThat(scratch.sql("SELECT k FROM indexed")).isEqualTo("K\n-5\n");
     scratch.load("big", "rows.csv", rows + "0,last,2\n").output();
     assertThat(scratch.sql("SELECT COUNT(*) c, SUM(n) s FROM big")).isEqualTo("C,S\n450,451\n");
@@ -95,6 +96,14 @@ class LoadOptionsTest {
 
     assertThat(scratch.load("a", "rows.tsv", "x\t01\t[\"a\"]\ny\t\t[\"abc\"]\n").error())
         .contains("line 2", "'abc'", "Nothing was loaded");
+  }
+
+  @Test
+  void aRowsTimestampIsJudgedBeforeAnyCommit() throws IOException {
+    scratch.sql("CREATE TABLE s.r (at DATE NOT NULL CONSTRAINT pk PRIMARY KEY (at ROW_TIMESTAMP))");
+
+    assertThat(scratch.load("s.r", "rows.csv", "at\n1970-01-01\n1969-12-31\n").error())
+        .contains("line 3: Column AT: '1969-12-31'", "ROW_TIMESTAMP");
   }
 
   @Test
@@ -147,7 +156,9 @@ class LoadOptionsTest {
       String csv = IntStream.range(0, each.length)
           .mapToObj(k -> k + "," + each[k] + after + "\n")
           .collect(joining("", "k,v\n", ""));
-      scratch.load("p", "rows.csv", csv, "--decimal=point", "--skip-bad", scratch.path("bad")).output();
+      scratch
+          .load("p", "rows.csv", csv, "--decimal=point", "--skip-bad", scratch.path("bad"))
+          .output();
       stored.add(scratch.sql("SELECT * FROM p ORDER BY k"));
     }
 

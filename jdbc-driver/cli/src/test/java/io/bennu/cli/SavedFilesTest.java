@@ -119,7 +119,8 @@ class SavedFilesTest {
         arguments(
             dates(CSV, "31110", "33232"), "line 2: Column BORN: '31110'", "--date-format excel"),
         arguments(dates(CSV, "04/03/85", "25/12/90"), "'04/03/85'", "--date-format dd/MM/yy"),
-        arguments(dates(CSV, "3/4/85", "12/25/90 12:00 AM"), "whole year", "--date-format month-first"),
+        arguments(
+            dates(CSV, "3/4/85", "12/25/90 12:00 AM"), "whole year", "--date-format month-first"),
         arguments(dates(CSV, "4-Mar-85", "25-Dec-90"), "whole year", "--date-format day-first"),
         arguments(CSV.replace("\n", ",x\n"), "field 'x'", "--ignore x"),
         arguments(JSONL.replace("}", ",\"x\":1}"), "field 'x'", "--ignore x"),
@@ -193,7 +194,8 @@ class SavedFilesTest {
   @ValueSource(strings = {",", "\t", "|"})
   void aPointMaySeparateThousands(String separator) throws IOException {
     String whole = "id,qty\n1,12.000\n".replace(",", separator);
-    String shown = "id,unit_price\n2,1.250\n".replace(",", separator) + "3" + separator + "\"0,5\"\n";
+    String shown =
+        "id,unit_price\n2,1.250\n".replace(",", separator) + "3" + separator + "\"0,5\"\n";
 
     assertThat(scratch.load("t", "rows", whole).error()).contains("12.000 or 12000", "--decimal");
     scratch.load("t", "rows", shown).output();

@@ -82,7 +82,8 @@ final class Committer {
     }
   }
 
-  private SQLException failure(Target target, boolean undoable, Exception cause) throws IOException {
+  private SQLException failure(Target target, boolean undoable, Exception cause)
+      throws IOException {
     boolean unknown = cause instanceof SQLException e
         && SqlError.COMMIT_OUTCOME_UNKNOWN.sqlState().equals(e.getSQLState());
     if (!unknown && (loaded == 0 || (undoable && target.empty()))) {
@@ -91,7 +92,8 @@ final class Committer {
     String known = loaded == 0
         ? ""
         : "The load stopped with %s in the table: the %srows before line %d. "
-            .formatted(Text.count(loaded, "row"), rejects.count() > 0 ? "good " : "", spool.line(done));
+            .formatted(
+                Text.count(loaded, "row"), rejects.count() > 0 ? "good " : "", spool.line(done));
     String doubt = unknown
         ? "The rows from line %d to line %d were sent in one commit, so the table has all of them or none. "
             .formatted(spool.line(done), spool.line(sent - 1))

@@ -92,9 +92,11 @@ final class Conventions {
       throw marks.ambiguous(
           text, DecimalMark.POINT.read(text) + " or " + DecimalMark.COMMA.read(text));
     } else if (separator != ',') {
-      notices.once("point", () ->
-          "%s is read with a decimal point. If points separate thousands, add --decimal comma."
-              .formatted(Values.toSql(text)));
+      notices.once(
+          "point",
+          () ->
+              "%s is read with a decimal point. If points separate thousands, add --decimal comma."
+                  .formatted(Values.toSql(text)));
     }
     return marks.assume(field, DecimalMark.POINT);
   }
@@ -124,9 +126,10 @@ final class Conventions {
       return TemporalText.parse(iso == null ? stripped : iso);
     } catch (BennuException e) {
       throw SqlError.BAD_DATETIME.with(
-          Values.toSql(text) + " is not a date or time" + (order == null && DateFormat.hasShortYear(stripped)
-              ? " with a whole year. To read it, add --date-format day-first or --date-format month-first."
-              : ". Write it as yyyy-MM-dd HH:mm:ss, or give its pattern, as in --date-format yy.MM.dd."),
+          Values.toSql(text) + " is not a date or time"
+              + (order == null && DateFormat.hasShortYear(stripped)
+                  ? " with a whole year. To read it, add --date-format day-first or --date-format month-first."
+                  : ". Write it as yyyy-MM-dd HH:mm:ss, or give its pattern, as in --date-format yy.MM.dd."),
           e);
     }
   }
@@ -140,6 +143,8 @@ final class Conventions {
     } else if (Objects.equals(DateOrder.DAY_FIRST.toIso(text), DateOrder.MONTH_FIRST.toIso(text))) {
       return DateOrder.DAY_FIRST;
     }
-    return orders.find(field, Long.MAX_VALUE).orElseThrow(() -> orders.ambiguous(text, "day or month first"));
+    return orders
+        .find(field, Long.MAX_VALUE)
+        .orElseThrow(() -> orders.ambiguous(text, "day or month first"));
   }
 }

@@ -77,7 +77,8 @@ record DateFormat(
       if (!date.matches()) {
         return null;
       }
-      int year = FIRST_SHORT_YEAR + Math.floorMod(Integer.parseInt(date.group(3)) - FIRST_SHORT_YEAR, 100);
+      int year =
+          FIRST_SHORT_YEAR + Math.floorMod(Integer.parseInt(date.group(3)) - FIRST_SHORT_YEAR, 100);
       String iso = order.toIso(date.group(1) + year + date.group(4));
       try {
         return iso == null ? null : TemporalText.parse(iso);

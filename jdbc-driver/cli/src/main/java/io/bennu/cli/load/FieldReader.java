@@ -55,7 +55,7 @@ final class FieldReader {
   /** Appends the row's value, and returns how many bytes it has; 0 if it is NULL or empty. */
   int append(Source.Row row, VectorBuilder out) {
     String text = row.fields().get(field);
-    int size = text == null ? 0 : plain.append(text, mark, out);
+    int size = text == null || column.datesRow() ? 0 : plain.append(text, mark, out);
     return size > 0 ? size : appendAny(text, row.line(), out);
   }
 
@@ -63,6 +63,9 @@ final class FieldReader {
     Object value = text == null ? null : read(column.type(), unguarded(text, line), line);
     if (value == null && !column.nullable()) {
       throw SqlError.NULL_NOT_ALLOWED.with("It is empty or NULL, and needs a value.");
+    } else if (column.datesRow() && isNegative(value)) {
+      throw SqlError.OUT_OF_RANGE.with(
+          Values.toSql(text) + " is negative or before 1970, which a ROW_TIMESTAMP cannot be.");
     } else if (value == null || column.type().storedAsLong()) {
       out.appendValue(column.type(), value);
       return value == null ? 0 : Long.BYTES;
@@ -74,6 +77,11 @@ final class FieldReader {
     }
     ((BytesVectorBuilder) out).append(stored, 0, stored.length);
     return stored.length;
+  }
+
+  private static boolean isNegative(@Nullable Object value) {
+    return (value instanceof Instant time && time.isBefore(Instant.EPOCH))
+        || (value instanceof Long millis && millis < 0);
   }
 
   private String unguarded(String text, long line) {
@@ -151,7 +159,8 @@ final class FieldReader {
     }
     Object value = assignNumber(type, requireNonNull(number));
     if (value instanceof BigDecimal stored) {
-      BigDecimal exact = simple != null ? simple : new BigDecimal(number.toString().strip());
+      BigDecimal exact =
+          simple != null ? simple : new BigDecimal(number.toString().strip());
       if (stored.compareTo(exact) != 0) {
         noteCut(type, text, line);
       }
@@ -161,7 +170,8 @@ final class FieldReader {
 
   private void noteIfRounded(DataType type, String text, long line) {
     boolean exact = type.category() != TypeKind.Category.FLOATING;
-    if ((exact || options.create || column.keyPart() > 0) && ROUNDED.matcher(text).matches()) {
+    if ((exact || options.create || column.keyPart() > 0)
+        && ROUNDED.matcher(text).matches()) {
       notices.once(
           "rounded " + field,
           line,

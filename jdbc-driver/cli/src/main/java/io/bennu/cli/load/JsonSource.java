@@ -232,8 +232,10 @@ final class JsonSource implements Source {
     String place = cause.getLocation() == null
         ? ""
         : " near character " + cause.getLocation().getColumnNr();
-    String problem =
-        cause.getOriginalMessage().replaceFirst("(?s)(:| \\(code| \\(start|, from).*", "").replaceFirst(" \\('", " '");
+    String problem = cause
+        .getOriginalMessage()
+        .replaceFirst("(?s)(:| \\(code| \\(start|, from).*", "")
+        .replaceFirst(" \\('", " '");
     return "This is not valid JSON%s: %s.".formatted(place, problem);
   }
 }

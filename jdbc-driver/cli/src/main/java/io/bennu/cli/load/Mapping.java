@@ -31,7 +31,8 @@ record Mapping(List<TableColumn> columns, List<Integer> fields) {
       for (int field : fields) {
         String name = names.get(field);
         if (!columns.add(inOrder ? target.columns().get(field) : column(source, field, target))) {
-          throw SqlError.AMBIGUOUS_COLUMN.with("'%s' is twice in the file, in this or another spelling.".formatted(name));
+          throw SqlError.AMBIGUOUS_COLUMN.with(
+              "'%s' is twice in the file, in this or another spelling.".formatted(name));
         }
       }
     } catch (BennuException e) {

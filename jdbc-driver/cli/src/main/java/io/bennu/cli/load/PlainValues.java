@@ -66,7 +66,11 @@ final class PlainValues {
 
   private int appendAscii(String text, BytesVectorBuilder out) {
     int length = text.length();
-    if (length == 0 || length > maxLength || text.charAt(0) == '\'' || text.charAt(length - 1) == ' ' || FieldReader.isDumpedNull(text)) {
+    if (length == 0
+        || length > maxLength
+        || text.charAt(0) == '\''
+        || text.charAt(length - 1) == ' '
+        || FieldReader.isDumpedNull(text)) {
       return 0;
     }
     ByteWriter data = out.nextValue();

@@ -66,8 +66,10 @@ final class Rejects implements Closeable {
     try {
       save(source);
     } catch (IOException | BennuException e) {
-      throw Failures.followedBy(e, "The load itself is whole, with %s, but the bad rows are not saved."
-          .formatted(Text.count(loaded, "row")));
+      throw Failures.followedBy(
+          e,
+          "The load itself is whole, with %s, but the bad rows are not saved."
+              .formatted(Text.count(loaded, "row")));
     }
   }
 

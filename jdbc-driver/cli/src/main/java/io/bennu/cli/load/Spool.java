@@ -145,7 +145,8 @@ final class Spool implements Closeable {
       Block block = blockOf(next);
       long first = block.rows().from();
       long end = Math.min(range.to(), block.rows().to());
-      int[] positions = IntStream.range((int) (next - first), (int) (end - first)).toArray();
+      int[] positions =
+          IntStream.range((int) (next - first), (int) (end - first)).toArray();
       gathered.append(values(load(block)).select(positions, positions.length));
       next = end;
     }
@@ -153,7 +154,8 @@ final class Spool implements Closeable {
   }
 
   private Batch values(Batch block) {
-    Vector[] columns = IntStream.range(0, types.size()).mapToObj(block::column).toArray(Vector[]::new);
+    Vector[] columns =
+        IntStream.range(0, types.size()).mapToObj(block::column).toArray(Vector[]::new);
     return new Batch(columns, block.size());
   }
 

@@ -16,9 +16,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param family null for a key column, and in a new table
  * @param keyPart its place in the primary key, from 1, or 0
+ * @param datesRow whether it is known to be the ROW_TIMESTAMP
  */
 record TableColumn(
-    @Nullable String family, String name, DataType type, boolean nullable, int keyPart) {
+    @Nullable String family,
+    String name,
+    DataType type,
+    boolean nullable,
+    int keyPart,
+    boolean datesRow) {
   private static final Pattern TYPE =
       Pattern.compile("(\\w+) *(?:\\( *(\\d{1,9}) *(?:, *(\\d{1,9}) *)?\\))? *(ARRAY|\\[])?");
 

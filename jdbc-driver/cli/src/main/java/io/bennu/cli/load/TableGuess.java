@@ -44,7 +44,8 @@ final class TableGuess {
     options.types.forEach(
         (name, type) -> stated.put(indexOf("--type", name), TableColumn.type(type)));
     if (options.dateFormat.counts()
-        && stated.values().stream().noneMatch(type -> type.category() == TypeKind.Category.TEMPORAL)) {
+        && stated.values().stream()
+            .noneMatch(type -> type.category() == TypeKind.Category.TEMPORAL)) {
       throw SqlError.BAD_ARGUMENT.with("With this --date-format, dates look like any other number."
           + " Name their columns, as in --type NAME=DATE or --type NAME=TIMESTAMP.");
     }
@@ -57,7 +58,8 @@ final class TableGuess {
       if (type == null) {
         type = choose(names.get(i), fields.get(i), guesses, conventions, notices);
       }
-      columns.add(new TableColumn(null, names.get(i), type, !key.contains(i), key.indexOf(i) + 1));
+      columns.add(
+          new TableColumn(null, names.get(i), type, !key.contains(i), key.indexOf(i) + 1, false));
     }
     return new Mapping(columns, fields);
   }

@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The table or view that a file is loaded into. */
 final class Target {
@@ -81,6 +82,7 @@ final class Target {
   private static List<TableColumn> describe(Connection connection, String schema, String name)
       throws SQLException {
     List<TableColumn> columns = new ArrayList<>();
+    String dating = rowTimestamp(connection, schema, name);
     try (ResultSet rows =
         connection.getMetaData().getColumns(null, literal(schema), literal(name), "%")) {
       while (rows.next()) {
@@ -89,10 +91,28 @@ final class Target {
             rows.getString("COLUMN_NAME"),
             typeOf(rows),
             rows.getInt("NULLABLE") != DatabaseMetaData.columnNoNulls,
-            rows.getInt("KEY_SEQ")));
+            rows.getInt("KEY_SEQ"),
+            rows.getInt("KEY_SEQ") > 0 && rows.getString("COLUMN_NAME").equals(dating)));
       }
     }
     return columns;
+  }
+
+  /** The name of the table's ROW_TIMESTAMP column. The catalog does not give a view's. */
+  private static @Nullable String rowTimestamp(Connection connection, String schema, String name)
+      throws SQLException {
+    try (PreparedStatement query = connection.prepareStatement(
+        "SELECT table_schem, column_name FROM SYSTEM.CATALOG WHERE table_name = ? AND is_row_timestamp")) {
+      query.setString(1, name);
+      try (ResultSet found = query.executeQuery()) {
+        while (found.next()) {
+          if (schema.equals(Objects.toString(found.getString(1), ""))) {
+            return found.getString(2);
+          }
+        }
+        return null;
+      }
+    }
   }
 
   /** Without the sizes of an array's elements, which the catalog does not give. */
@@ -134,13 +154,17 @@ final class Target {
         .orElse(List.of());
   }
 
-  /** Whether it has no rows, past ones included, and nobody else can write to it, so that {@link #empty} undoes a load. */
+  /**
+   * Whether it has no rows, past ones included, and nobody else can write to it, so that
+   * {@link #empty} undoes a load.
+   */
   boolean isUnusedAndUnshared() throws SQLException {
     if (!embedded || isView()) {
       return false;
     }
     try (Statement statement = connection.createStatement();
-        ResultSet rows = statement.executeQuery("SELECT 1 FROM " + table + " FOR SYSTEM_TIME ALL LIMIT 1")) {
+        ResultSet rows =
+            statement.executeQuery("SELECT 1 FROM " + table + " FOR SYSTEM_TIME ALL LIMIT 1")) {
       return !rows.next();
     }
   }
@@ -179,7 +203,9 @@ final class Target {
     if (has(unique + " OR " + view + ")")) {
       return Rules.BETWEEN_ROWS;
     }
-    return view || has("indexes WHERE " + named) || has("table_constraints WHERE constraint_type = 'CHECK' AND " + named)
+    return view
+            || has("indexes WHERE " + named)
+            || has("table_constraints WHERE constraint_type = 'CHECK' AND " + named)
         ? Rules.OF_EACH_ROW
         : Rules.NONE;
   }

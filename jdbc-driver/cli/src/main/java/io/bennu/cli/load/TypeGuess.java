@@ -44,7 +44,7 @@ final class TypeGuess {
     dateFormat = options.dateFormat;
     for (DecimalMark mark : DecimalMark.values()) {
       // Where commas separate the fields, "1,2" is more likely a list than a number.
-      boolean likely = options.decimal != null && !source.hasStandardNumbers(field)
+      boolean likely = (options.decimal != null && !source.hasStandardNumbers(field))
           ? mark == options.decimal
           : mark == DecimalMark.POINT || source.separator() != ',';
       if (likely && kind == Source.Kind.UNTYPED) {
