@@ -172,8 +172,8 @@ final class DdlGrammar {
     TableName table = names.table();
     grammar.expect("TO");
     if (grammar.accept("BEFORE", "DROP")) {
-      return new Definition.Ready(new Flashback.ToBeforeDrop(
-          table, grammar.accept("RENAME", "TO") ? names.table() : null));
+      return new Definition.Ready(
+          new Flashback.ToBeforeDrop(table, grammar.accept("RENAME", "TO") ? names.table() : null));
     } else if (grammar.accept("TIMESTAMP")) {
       return new Definition.FlashbackToTime(table, grammar.expression());
     }

@@ -11,7 +11,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.function.BooleanSupplier;
 
-/** The tables whose rows a DDL statement is reading. Every method needs the lock of the condition. */
+/**
+ * The tables whose rows a DDL statement is reading. Every method needs the lock of the condition.
+ */
 final class BusyTables {
   private static final long CANCEL_POLL_MILLIS = 50;
 
@@ -41,8 +43,9 @@ final class BusyTables {
 
   boolean holdUp(String tenant, CatalogEdit edit) {
     return readers.stream()
-        .anyMatch(reader -> (Tenants.sees(tenant, reader.tenant) || Tenants.sees(reader.tenant, tenant))
-            && !Collections.disjoint(reader.tables, edit.touched()));
+        .anyMatch(
+            reader -> (Tenants.sees(tenant, reader.tenant) || Tenants.sees(reader.tenant, tenant))
+                && !Collections.disjoint(reader.tables, edit.touched()));
   }
 
   @SuppressWarnings("WaitNotInLoop") // The caller loops.

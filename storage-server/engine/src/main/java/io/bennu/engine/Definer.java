@@ -53,7 +53,8 @@ final class Definer {
   private final BusyTables busy = new BusyTables(lock.newCondition());
   private long lastId;
 
-  Definer(EngineParts parts, Committer committer, ExistingRows existingRows, Statistics statistics) {
+  Definer(
+      EngineParts parts, Committer committer, ExistingRows existingRows, Statistics statistics) {
     this.catalog = parts.catalog();
     this.timeline = parts.timeline();
     this.readers = parts.readers();
@@ -94,8 +95,10 @@ final class Definer {
         commit(edit, timestamp, () -> {});
         return;
       }
-      comeback = revival == null ? null : new Comeback(catalog.get(revival.tableId()), timeline, readers);
-      reader = new BusyTables.Reader(ddl instanceof IndexDdl ? tenant : CatalogObject.GLOBAL, edit.touched());
+      comeback =
+          revival == null ? null : new Comeback(catalog.get(revival.tableId()), timeline.clock(), readers);
+      reader = new BusyTables.Reader(
+          ddl instanceof IndexDdl ? tenant : CatalogObject.GLOBAL, edit.touched());
       busy.add(reader);
     } finally {
       lock.unlock();
@@ -147,7 +150,8 @@ final class Definer {
   private void readRows(CatalogEdit edit, BooleanSupplier cancelled, Runnable commit) {
     for (Index index : edit.toFill()) {
       CatalogEdit.Revival revival = edit.revival();
-      Table table = revival == null ? catalog.ofOrigin(index.tableId()) : catalog.get(revival.tableId());
+      Table table =
+          revival == null ? catalog.ofOrigin(index.tableId()) : catalog.get(revival.tableId());
       Index building = building(index, table, edit);
       change(Commit.CLOCK, change -> change.startFilling(table, building));
       existingRows.fill(table, building, cancelled);

@@ -59,7 +59,9 @@ public final class Engine implements Database {
     AtomicLong lastCommit = new AtomicLong(catalog.lastCommit());
     log.replay(
         record -> lastCommit.accumulateAndGet(CommitRecord.replay(record, catalog), Math::max));
-    catalog.all().forEach(table -> lastCommit.accumulateAndGet(table.journal().lastPosition(), Math::max));
+    catalog
+        .all()
+        .forEach(table -> lastCommit.accumulateAndGet(table.journal().lastPosition(), Math::max));
     Timeline timeline =
         new Timeline(log, new CommitClock(resources.wallMillis(), lastCommit.get()));
     this.parts = new EngineParts(entries, blobs, log, catalog, timeline, new Readers(timeline));

@@ -37,7 +37,11 @@ final class RowRestorer {
   private final BooleanSupplier cancelled;
 
   RowRestorer(
-      Engine engine, Flashback.ToTime statement, String tenant, Readers.Pins pins, BooleanSupplier cancelled) {
+      Engine engine,
+      Flashback.ToTime statement,
+      String tenant,
+      Readers.Pins pins,
+      BooleanSupplier cancelled) {
     this.engine = engine;
     this.catalog = engine.parts().catalog();
     this.statement = statement;
@@ -84,15 +88,23 @@ final class RowRestorer {
     long before = time + 1;
     Table then = catalog.find(table.name(), before).orElse(null);
     if (!table.atTime(before).equals(then)) {
-      throw SqlError.UNKNOWN_TABLE.with("At that time %s. Choose a later time, or use FLASHBACK TABLE TO BEFORE DROP."
-          .formatted(then == null ? table.name() + " was dropped" : "another table had the name " + table.name()));
+      throw SqlError.UNKNOWN_TABLE.with(
+          "At that time %s. Choose a later time, or use FLASHBACK TABLE TO BEFORE DROP."
+              .formatted(
+                  then == null
+                      ? table.name() + " was dropped"
+                      : "another table had the name " + table.name()));
     }
     return table;
   }
 
   private long restore(Table table, LongConsumer committed) {
-    Rewind.source(table, time).companions().keySet().forEach(family -> engine.definer().companion(table, family));
-    KeyRange keys = tenant.isEmpty() ? KeyRange.ALL : Tenants.keysOf(table.definition().current(), tenant);
+    Rewind.source(table, time)
+        .companions()
+        .keySet()
+        .forEach(family -> engine.definer().companion(table, family));
+    KeyRange keys =
+        tenant.isEmpty() ? KeyRange.ALL : Tenants.keysOf(table.definition().current(), tenant);
     try (Readers.Pin reads = pins.pinSerializable();
         Readers.Pin pin = pins.pinTablets(reads)) {
       if (!table.atCommit(pin.commit()).equals(table)) {
@@ -101,7 +113,8 @@ final class RowRestorer {
       KeySelection read = new KeySelection.Ranges(List.of(keys), null);
       pin.noteRead(table, read);
       table.companions().values().forEach(companion -> pin.noteRead(companion, read));
-      Rewind rewind = new Rewind(table, time, reads, engine.parts().timeline().clock(), this::requireGoingOn);
+      Rewind rewind =
+          new Rewind(table, time, reads, engine.parts().timeline().clock(), this::requireGoingOn);
       rewind.compare(keys);
       if (rewind.rowCount() > 0) {
         committed.accept(commit(rewind.writes(), reads));
@@ -117,7 +130,16 @@ final class RowRestorer {
           .map(write -> TableWrite.of(catalog.get(write.tableId()), write, TableWrite.BLIND))
           .toList();
       requireGoingOn();
-      return engine.committer().commit(checked, memory.valueBytes(), Commit.CLOCK, reads, tenant, pins, CompanionUpkeep::complete);
+      return engine
+          .committer()
+          .commit(
+              checked,
+              memory.valueBytes(),
+              Commit.CLOCK,
+              reads,
+              tenant,
+              pins,
+              CompanionUpkeep::complete);
     }
   }
 

@@ -79,7 +79,8 @@ class FlashbackTest {
   }
 
   private long flashback(long time) {
-    return run(new Flashback.ToTime(Fixtures.NAME, new Moment(new Expr.Literal(time, DataType.BIGINT), "UTC")));
+    return run(new Flashback.ToTime(
+        Fixtures.NAME, new Moment(new Expr.Literal(time, DataType.BIGINT), "UTC")));
   }
 
   private TableSchema table() {
@@ -88,11 +89,16 @@ class FlashbackTest {
 
   /** Null if there was no such table. */
   private List<List<Object>> rowsAt(long before) {
-    return store.table(Fixtures.NAME, before).map(table -> Fixtures.readAll(store, table, before)).orElse(null);
+    return store
+        .table(Fixtures.NAME, before)
+        .map(table -> Fixtures.readAll(store, table, before))
+        .orElse(null);
   }
 
   private static List<List<Object>> rows(long from, long to) {
-    return LongStream.range(from, to).mapToObj(key -> List.<Object>of(key, key, "v" + key)).toList();
+    return LongStream.range(from, to)
+        .mapToObj(key -> List.<Object>of(key, key, "v" + key))
+        .toList();
   }
 
   private void createFilled(int count) {
@@ -111,6 +117,7 @@ class FlashbackTest {
 
   private void runHistory(long seed) {
     Random random = new Random(seed);
+    List<Depth> depths = List.of(Depth.values());
     createFilled(20);
     Map<Long, List<Object>> present = new TreeMap<>();
     rows(0, 20).forEach(row -> present.put((Long) row.get(0), row));
@@ -126,7 +133,9 @@ class FlashbackTest {
           present.clear();
         }
         case 1 -> {
-          SqlError expected = truncated.isEmpty() ? SqlError.UNKNOWN_TABLE : present.isEmpty() ? null : SqlError.TABLE_EXISTS;
+          SqlError expected = truncated.isEmpty()
+              ? SqlError.UNKNOWN_TABLE
+              : present.isEmpty() ? null : SqlError.TABLE_EXISTS;
           assertThat(Fixtures.errorOf(() -> run(UNDROP))).as("seed %d", seed).isEqualTo(expected);
           if (expected == null) {
             present.putAll(truncated.pop());
@@ -141,29 +150,47 @@ class FlashbackTest {
           run(UNDROP);
         }
         case 3, 4 -> {
-          List<Long> times = past.keySet().stream().filter(time -> past.get(time) != null).toList();
+          List<Long> times =
+              past.keySet().stream().filter(time -> past.get(time) != null).toList();
           long time = times.get(random.nextInt(times.size()));
           Map<Long, List<Object>> then = past.get(time);
-          long differing = LongStream.range(0, 30).filter(k -> !Objects.equals(then.get(k), present.get(k))).count();
+          long differing = LongStream.range(0, 30)
+              .filter(k -> !Objects.equals(then.get(k), present.get(k)))
+              .count();
           assertThat(flashback(time)).as("seed %d", seed).isEqualTo(differing);
           present.clear();
           present.putAll(then);
         }
-        case 5 -> engine.compactor().compact(engine.parts().catalog().require(Fixtures.NAME), Depth.values()[random.nextInt(3)]);
+        case 5 ->
+          engine
+              .compactor()
+              .compact(
+                  engine.parts().catalog().require(Fixtures.NAME),
+                  depths.get(random.nextInt(depths.size())));
         case 6 -> losePower();
         case 7 -> {
-          Write delete = Fixtures.write(table(), Write.Kind.DELETE, table().columns().subList(0, 1), List.of(List.of(key)), null);
+          Write delete = Fixtures.write(
+              table(),
+              Write.Kind.DELETE,
+              table().columns().subList(0, 1),
+              List.of(List.of(key)),
+              null);
           store.commit(new Commit(List.of(delete), Commit.CLOCK));
           present.remove(key);
         }
         default -> {
-          present.put(key, Arrays.asList(key, (long) random.nextInt(3), random.nextBoolean() ? null : "w"));
+          present.put(
+              key, Arrays.asList(key, (long) random.nextInt(3), random.nextBoolean() ? null : "w"));
           Fixtures.upsert(store, table(), List.of(present.get(key)));
         }
       }
-      assertThat(rowsAt(ReadView.UNBOUNDED)).as("seed %d", seed).containsExactlyElementsOf(present.values());
-      assertThat(store.indexes(table().id())).singleElement().satisfies(
-          index -> Indexes.requireAgreement(store, table(), index, new ReadView(null, ReadView.UNBOUNDED)));
+      assertThat(rowsAt(ReadView.UNBOUNDED))
+          .as("seed %d", seed)
+          .containsExactlyElementsOf(present.values());
+      assertThat(store.indexes(table().id()))
+          .singleElement()
+          .satisfies(index -> Indexes.requireAgreement(
+              store, table(), index, new ReadView(null, ReadView.UNBOUNDED)));
     }
     past.forEach((time, rows) -> assertThat(rowsAt(time + 1))
         .as("seed %d at %d", seed, time)
@@ -181,7 +208,8 @@ class FlashbackTest {
     clock.addAndGet(6_000);
     assertThat(flashback(time)).isEqualTo(1);
     clock.addAndGet(6_000);
-    assertThat(rowsAt(ReadView.UNBOUNDED)).containsExactly(Arrays.asList(0L, 0L, null), Arrays.asList(1L, 1L, null));
+    assertThat(rowsAt(ReadView.UNBOUNDED))
+        .containsExactly(Arrays.asList(0L, 0L, null), Arrays.asList(1L, 1L, null));
 
     run(DROP);
     Fixtures.upsert(store, Fixtures.createSimple(store, Fixtures.NAME, MINUTE), rows(0, 300));
@@ -217,7 +245,9 @@ class FlashbackTest {
     createFilled(30);
     run(TRUNCATE);
     TableSchema empty = table();
-    engine.compactor().compact(engine.parts().catalog().require(Fixtures.NAME).atCommit(0), Depth.MINOR);
+    engine
+        .compactor()
+        .compact(engine.parts().catalog().require(Fixtures.NAME).atCommit(0), Depth.MINOR);
     losePower();
     Store writer = engine.connect();
     disk.onRead = () -> {
@@ -226,7 +256,8 @@ class FlashbackTest {
     };
     assertThat(Fixtures.errorOf(() -> run(UNDROP))).isEqualTo(SqlError.TABLE_EXISTS);
     assertThat(rowsAt(ReadView.UNBOUNDED)).isEqualTo(rows(50, 51));
-    Indexes.requireAgreement(store, table(), store.indexes(empty.id()).get(0), new ReadView(null, ReadView.UNBOUNDED));
+    Indexes.requireAgreement(
+        store, table(), store.indexes(empty.id()).get(0), new ReadView(null, ReadView.UNBOUNDED));
   }
 
   @Test
@@ -248,7 +279,9 @@ class FlashbackTest {
         run(UNDROP);
       }
       Index index = store.indexes(table().id()).get(0);
-      assertThat(Indexes.requireAgreement(store, table(), index, new ReadView(null, ReadView.UNBOUNDED))).isEqualTo(30);
+      assertThat(Indexes.requireAgreement(
+              store, table(), index, new ReadView(null, ReadView.UNBOUNDED)))
+          .isEqualTo(30);
     }
     assertThat(outcomes).containsExactlyInAnyOrder(true, false);
   }
@@ -316,15 +349,24 @@ class FlashbackTest {
   @Test
   void anIdentityGoesOnWhereItStoppedUntilItsTableIsPurged() {
     Ddl.ColumnDefinition key = new Ddl.ColumnDefinition(
-        new Ddl.ColumnName("", "K"), DataType.BIGINT, true, null, null,
+        new Ddl.ColumnName("", "K"),
+        DataType.BIGINT,
+        true,
+        null,
+        null,
         new Ddl.IdentityDefinition(false, SequenceDefinition.DEFAULT));
     run(new Ddl.CreateTable(
-        Fixtures.NAME, false, List.of(key), List.of(new Ddl.KeyDefinition("K", false)),
-        new TableOptions(0, "0", true, MINUTE), List.of()));
+        Fixtures.NAME,
+        false,
+        List.of(key),
+        List.of(new Ddl.KeyDefinition("K", false)),
+        new TableOptions(0, "0", true, MINUTE),
+        List.of()));
     long counter = ((Generator.Identity) table().columns().get(0).generator()).sequenceId();
     assertThat(store.nextValues(counter, 5)).isEqualTo(1);
     run(DROP);
-    assertThat(Fixtures.errorOf(() -> store.nextValues(counter, 1))).isEqualTo(SqlError.STALE_SCHEMA);
+    assertThat(Fixtures.errorOf(() -> store.nextValues(counter, 1)))
+        .isEqualTo(SqlError.STALE_SCHEMA);
     run(UNDROP);
     losePower();
     assertThat(store.nextValues(counter, 1)).isEqualTo(6);

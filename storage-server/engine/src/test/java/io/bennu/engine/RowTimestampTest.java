@@ -26,7 +26,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Rows that their keys date, and scans that pass over other times. */
 class RowTimestampTest {
-  /** Every row is of another host, so no range of keys tells its time. The times come round again. */
+  /**
+   * Every row is of another host, so no range of keys tells its time. The times come round again.
+   */
   private static final int ROUNDS = 4;
 
   private static final int GROUP_ROWS = 10;
@@ -42,7 +44,8 @@ class RowTimestampTest {
     return on.open(Fixtures.resources(sizes, 1 << 24, clock::get));
   }
 
-  private static TableSchema create(Store store, DataType time, boolean descending, Retention retention) {
+  private static TableSchema create(
+      Store store, DataType time, boolean descending, Retention retention) {
     store.define(
         new Ddl.CreateTable(
             Fixtures.NAME,
@@ -51,7 +54,9 @@ class RowTimestampTest {
                 Fixtures.column("", "HOST", DataType.BIGINT, null),
                 Fixtures.column("", "AT", time, null),
                 Fixtures.column("", "N", DataType.BIGINT, null)),
-            List.of(new Ddl.KeyDefinition("HOST", false), new Ddl.KeyDefinition("AT", descending, true)),
+            List.of(
+                new Ddl.KeyDefinition("HOST", false),
+                new Ddl.KeyDefinition("AT", descending, true)),
             new TableOptions(0, "0", true, retention),
             List.of()),
         Commit.CLOCK);
@@ -64,18 +69,22 @@ class RowTimestampTest {
 
   private static Expr compare(Operator operator, DataType type, long millis) {
     return new Expr.Call(
-        operator, List.of(new Expr.Field(1, type), new Expr.Literal(time(type, millis), type)), DataType.BOOLEAN);
+        operator,
+        List.of(new Expr.Field(1, type), new Expr.Literal(time(type, millis), type)),
+        DataType.BOOLEAN);
   }
 
   private static void delete(Store store, TableSchema table, List<List<Object>> keys) {
     store.commit(new Commit(
-        List.of(Fixtures.write(table, Write.Kind.DELETE, table.columns().subList(0, 2), keys, null)),
+        List.of(
+            Fixtures.write(table, Write.Kind.DELETE, table.columns().subList(0, 2), keys, null)),
         Commit.CLOCK));
   }
 
   @ParameterizedTest
   @CsvSource({"false, false, ANY", "true, false, FORWARD", "true, true, REVERSE"})
-  void aRangeOfTimesReadsOnlyItsGroups(boolean dated, boolean descending, Plan.Direction direction) {
+  void aRangeOfTimesReadsOnlyItsGroups(
+      boolean dated, boolean descending, Plan.Direction direction) {
     DataType type = dated ? DataType.TIMESTAMP : DataType.BIGINT;
     TableSchema table;
     try (Engine engine = open(disk)) {
@@ -90,13 +99,18 @@ class RowTimestampTest {
     }
     Expr range = new Expr.Call(
         Operator.AND,
-        List.of(compare(Operator.GREATER_OR_EQUAL, type, 50), compare(Operator.LESS_OR_EQUAL, type, 59)),
+        List.of(
+            compare(Operator.GREATER_OR_EQUAL, type, 50),
+            compare(Operator.LESS_OR_EQUAL, type, 59)),
         DataType.BOOLEAN);
     Expr ends = new Expr.Call(
         Operator.OR,
-        List.of(compare(Operator.LESS_OR_EQUAL, type, 9), compare(Operator.GREATER_OR_EQUAL, type, 190)),
+        List.of(
+            compare(Operator.LESS_OR_EQUAL, type, 9),
+            compare(Operator.GREATER_OR_EQUAL, type, 190)),
         DataType.BOOLEAN);
-    assertThat(groupsRead(table, null, direction, ROUNDS * TIMES)).isEqualTo(ROUNDS * TIMES / GROUP_ROWS);
+    assertThat(groupsRead(table, null, direction, ROUNDS * TIMES))
+        .isEqualTo(ROUNDS * TIMES / GROUP_ROWS);
     assertThat(groupsRead(table, range, direction, ROUNDS * 10)).isEqualTo(ROUNDS);
     assertThat(groupsRead(table, ends, direction, ROUNDS * 20)).isEqualTo(2 * ROUNDS);
 
@@ -113,11 +127,13 @@ class RowTimestampTest {
   }
 
   /** How many blobs a scan reads with nothing cached. */
-  private int groupsRead(TableSchema table, Expr keyFilter, Plan.Direction direction, int expectedRows) {
+  private int groupsRead(
+      TableSchema table, Expr keyFilter, Plan.Direction direction, int expectedRows) {
     try (Engine engine = open(disk)) {
       disk.forgetBlobsRead();
       Plan scan = new Plan.Scan(table, table.columns().subList(2, 3), keyFilter, direction);
-      assertThat(Fixtures.read(engine.connect(), scan, new ReadView(null, ReadView.UNBOUNDED))).hasSize(expectedRows);
+      assertThat(Fixtures.read(engine.connect(), scan, new ReadView(null, ReadView.UNBOUNDED)))
+          .hasSize(expectedRows);
       return disk.blobsRead();
     }
   }
@@ -161,8 +177,12 @@ class RowTimestampTest {
       engine.compactor().compact(engine.parts().catalog().require(Fixtures.NAME), Depth.MERGE);
       for (long time : new long[] {7, 50, 90}) {
         Plan scan = new Plan.Scan(
-            table, table.columns().subList(1, 2), compare(Operator.EQUAL, DataType.BIGINT, time), Plan.Direction.ANY);
-        assertThat(Fixtures.read(store, scan, new ReadView(null, ReadView.UNBOUNDED))).containsExactly(List.of(time));
+            table,
+            table.columns().subList(1, 2),
+            compare(Operator.EQUAL, DataType.BIGINT, time),
+            Plan.Direction.ANY);
+        assertThat(Fixtures.read(store, scan, new ReadView(null, ReadView.UNBOUNDED)))
+            .containsExactly(List.of(time));
       }
     }
   }

@@ -1,8 +1,8 @@
 package io.bennu.planner.schema;
 
-import io.bennu.parser.DynamicColumn;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.TableName;
+import io.bennu.parser.DynamicColumn;
 import io.bennu.parser.Fragment;
 import io.bennu.parser.Lexer;
 import io.bennu.parser.SqlNames;
@@ -96,7 +96,8 @@ final class ColumnUse {
         && call.operand(0) instanceof SqlCharStringLiteral string) {
       String exact = string.getValueAs(String.class);
       whole.add(new TableName(defaultSchema, exact));
-      SqlNames.parseTable(exact).ifPresent(name -> takeWhole(new SqlIdentifier(name, string.getParserPosition())));
+      SqlNames.parseTable(exact)
+          .ifPresent(name -> takeWhole(new SqlIdentifier(name, string.getParserPosition())));
     } else if (call instanceof SqlSelect select) {
       if (select.getSelectList().stream().anyMatch(ColumnUse::isStar)) {
         takeWhole(select.getFrom());

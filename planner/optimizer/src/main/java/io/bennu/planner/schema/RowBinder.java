@@ -78,7 +78,8 @@ final class RowBinder {
   /** Empty if the value depends on more than the row. */
   Optional<ExpressionDefinition> bind(Fragment fragment) {
     if (ColumnUse.nodes(fragment.tree()).stream()
-        .anyMatch(node -> node instanceof SqlCall call && RowFunctions.isOne(call.getOperator().getName()))) {
+        .anyMatch(node -> node instanceof SqlCall call
+            && RowFunctions.isOne(call.getOperator().getName()))) {
       return Optional.empty();
     }
     List<SqlIdentifier> names = columnNames(fragment.tree());

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A statement that changes the catalog or maintains a table. Each takes effect whole or not at all.
- * Those that are not here are an {@link AlterTable}, an {@link IndexDdl}, a {@link RawDdl} or an {@link ObjectDdl}.
+ * Those that are not here are an {@link AlterTable}, an {@link IndexDdl}, a {@link RawDdl} or an
+ * {@link ObjectDdl}.
  */
 public sealed interface Ddl
     permits Ddl.CreateTable,

@@ -14,6 +14,9 @@ public sealed interface Generator {
   /** By evaluating a scalar expression. It is {@code NULL} after DROP DEFAULT. */
   record Expression(String sql) implements Generator {}
 
-  /** The time of the write. It marks the key column that is the {@link RowTimestamps row's timestamp}. */
+  /**
+   * The time of the write. It marks the key column that is the {@link RowTimestamps row's
+   * timestamp}.
+   */
   record RowTimestamp() implements Generator {}
 }

@@ -21,7 +21,9 @@ public record Belongings(List<CatalogObject> objects, List<ColumnClaim> claims) 
   public static Belongings of(TableSchema table, CatalogEdit edit, List<ColumnClaim> claims) {
     Set<Long> parents = new HashSet<>(Set.of(table.originId()));
     List<CatalogObject> objects = new ArrayList<>();
-    for (CatalogObject object : edit.removed().stream().sorted(Comparator.comparingLong(CatalogObject::id)).toList()) {
+    for (CatalogObject object : edit.removed().stream()
+        .sorted(Comparator.comparingLong(CatalogObject::id))
+        .toList()) {
       if ((object instanceof Index index && parents.contains(index.tableId()))
           || (object instanceof TableView view && parents.contains(view.parentId()))
           || (object instanceof ChangeCapture capture && parents.contains(capture.parentId()))) {

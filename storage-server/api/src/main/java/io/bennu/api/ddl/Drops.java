@@ -13,7 +13,9 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 
-/** Drops tables and objects. Indexes and CDCs go with them; views go under CASCADE, or prevent it. */
+/**
+ * Drops tables and objects. Indexes and CDCs go with them; views go under CASCADE, or prevent it.
+ */
 final class Drops {
   private Drops() {}
 

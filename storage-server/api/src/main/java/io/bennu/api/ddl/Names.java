@@ -54,7 +54,11 @@ final class Names {
       case FUNCTION -> SqlError.FUNCTION_EXISTS;
       case INDEX -> SqlError.INDEX_EXISTS;
     };
-    return refuse(quiet, error, (holder instanceof ChangeCapture ? "CDC" : capitalized(word(holder.kind()))) + " " + holder.name());
+    return refuse(
+        quiet,
+        error,
+        (holder instanceof ChangeCapture ? "CDC" : capitalized(word(holder.kind()))) + " "
+            + holder.name());
   }
 
   private static boolean refuse(boolean quiet, SqlError error, String what) {

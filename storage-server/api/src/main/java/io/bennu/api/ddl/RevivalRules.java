@@ -16,8 +16,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Brings back a dropped or truncated table, under its old id. The store must see to it that its rows
- * are still there, and that a table which it replaces has none.
+ * Brings back a dropped or truncated table, under its old id. The store must see to it that its
+ * rows are still there, and that a table which it replaces has none.
  */
 final class RevivalRules {
   private RevivalRules() {}
@@ -54,7 +54,9 @@ final class RevivalRules {
     SchemaBuilder schema = new SchemaBuilder(empty).id(old.id()).version(old.version());
     for (Column column : old.columns()) {
       if (column.generator() instanceof Generator.Identity) {
-        empty.column(column.id()).ifPresent(now -> schema.put(now.withGenerator(column.generator())));
+        empty
+            .column(column.id())
+            .ifPresent(now -> schema.put(now.withGenerator(column.generator())));
       }
     }
     draft.drop(empty);
@@ -84,8 +86,8 @@ final class RevivalRules {
       if (column.generator() instanceof Generator.Identity identity) {
         long id = draft.newId();
         copiedCounters.put(id, identity.sequenceId());
-        next.put(
-            column.withGenerator(new Generator.Identity(id, identity.options(), identity.always())));
+        next.put(column.withGenerator(
+            new Generator.Identity(id, identity.options(), identity.always())));
       } else if (column.hidden() && !column.isKey()) {
         next.remove(column.id());
       }

@@ -15,8 +15,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Puts back the views, indexes and CDC objects of a table that comes back. One whose name has been taken since
- * gets the first free one of {@code NAME_2}, {@code NAME_3} and so on.
+ * Puts back the views, indexes and CDC objects of a table that comes back. One whose name has been
+ * taken since gets the first free one of {@code NAME_2}, {@code NAME_3} and so on.
  */
 final class RevivedObjects {
   private final Draft draft;
@@ -45,8 +45,11 @@ final class RevivedObjects {
         name = substitutes.computeIfAbsent(name, this::substitute);
       }
       if (object instanceof Index index) {
-        TableSchema storage =
-            new SchemaBuilder(index.storage()).id(draft.newId()).version(1).name(name).build();
+        TableSchema storage = new SchemaBuilder(index.storage())
+            .id(draft.newId())
+            .version(1)
+            .name(name)
+            .build();
         draft.put(index.with(storage, index.state()).onTable(table.originId()));
       } else if (object instanceof TableView view) {
         viewNames.put(view.id(), name);
@@ -56,7 +59,14 @@ final class RevivedObjects {
       } else if (object instanceof ChangeCapture old) {
         TableName parent = viewNames.getOrDefault(old.parentId(), table.name());
         draft.put(new ChangeCapture(
-            old.id(), old.version() + 1, old.tenant(), name, old.parentId(), parent, old.scopes(), old.since()));
+            old.id(),
+            old.version() + 1,
+            old.tenant(),
+            name,
+            old.parentId(),
+            parent,
+            old.scopes(),
+            old.since()));
       }
     }
   }

@@ -206,7 +206,10 @@ public final class Catalog implements CatalogState {
         table.definition().with(new Definition.Drop(drop.timestamp(), drop.commit(), true, none));
     Set<Long> unused = identityIds(table).collect(Collectors.toCollection(HashSet::new));
     if (!unused.isEmpty()) {
-      all().stream().filter(other -> !other.equals(table)).flatMap(Catalog::identityIds).forEach(unused::remove);
+      all().stream()
+          .filter(other -> !other.equals(table))
+          .flatMap(Catalog::identityIds)
+          .forEach(unused::remove);
       unused.forEach(id -> edits.delete(EntryKind.COUNTER.key(id)));
     }
     CatalogEntries.putLastStep(purged, edits);

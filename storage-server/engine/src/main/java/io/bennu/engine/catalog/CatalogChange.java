@@ -105,8 +105,9 @@ public final class CatalogChange {
   }
 
   private void store(CatalogObject object) {
-    CatalogObject stored =
-        object instanceof ChangeCapture capture && capture.version() == 1 ? capture.withSince(stamp.commit()) : object;
+    CatalogObject stored = object instanceof ChangeCapture capture && capture.version() == 1
+        ? capture.withSince(stamp.commit())
+        : object;
     if (object instanceof Index index && !catalog.has(index.id())) {
       createStorage(index);
     } else if (object instanceof Index index) {
@@ -133,14 +134,21 @@ public final class CatalogChange {
 
   private void createStorage(Index index) {
     create(
-        index.storage(), true, null, FirstTablets.splitOn(index.storage(), List.of(), stamp.commit()));
+        index.storage(),
+        true,
+        null,
+        FirstTablets.splitOn(index.storage(), List.of(), stamp.commit()));
   }
 
   private void create(
       TableSchema schema, boolean isStorage, Definition.@Nullable Owner owner, Tablets tablets) {
-    Definition.Version first =
-        new Definition.Version(
-            dated(schema, earliestCreation), stamp.commit(), isStorage, owner, isStorage ? 0 : replaced, null);
+    Definition.Version first = new Definition.Version(
+        dated(schema, earliestCreation),
+        stamp.commit(),
+        isStorage,
+        owner,
+        isStorage ? 0 : replaced,
+        null);
     Definition definition = new Definition(List.of(first), null);
     CatalogEntries.putLastStep(definition, edits);
     tablets.list().forEach(tablet -> Catalog.putManifest(schema.id(), tablet, edits));
@@ -158,16 +166,22 @@ public final class CatalogChange {
     }
     note(newCounters, Counters.of(schema));
     redefine(old.with(new Definition.Version(
-        dated(schema, drop == null ? old.current().timestamp() : Math.max(drop.timestamp(), earliestCreation)),
+        dated(
+            schema,
+            drop == null
+                ? old.current().timestamp()
+                : Math.max(drop.timestamp(), earliestCreation)),
         stamp.commit(),
         old.isStorage(),
         old.owner(),
         drop != null && old.isNamed() ? replaced : 0,
         drop == null ? null : new Definition.Absence(drop.timestamp(), drop.commit()))));
-    table.companions().forEach((family, companion) -> alter(new SchemaBuilder(
-            CompanionLayout.of(schema, family, companion.id()))
-        .version(companion.definition().current().version() + 1)
-        .build()));
+    table
+        .companions()
+        .forEach((family, companion) ->
+            alter(new SchemaBuilder(CompanionLayout.of(schema, family, companion.id()))
+                .version(companion.definition().current().version() + 1)
+                .build()));
   }
 
   /** The table's past stays readable for its HISTORY. Returns when it ends. */

@@ -42,7 +42,8 @@ public final class Definition {
    * @param purged whether its history has run out and its rows are gone
    * @param belongings null if FLASHBACK is not to find it: it had no name, or made way for another
    */
-  public record Drop(long timestamp, long commit, boolean purged, @Nullable Belongings belongings) {}
+  public record Drop(
+      long timestamp, long commit, boolean purged, @Nullable Belongings belongings) {}
 
   private final List<Version> versions;
 

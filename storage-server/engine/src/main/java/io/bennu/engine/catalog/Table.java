@@ -64,8 +64,9 @@ public final class Table {
   }
 
   /**
-   * The hidden table of a family's undeclared cells, or null until one was asked for. It is altered,
-   * dropped and brought back with this table, and the table that TRUNCATE makes starts with none.
+   * The hidden table of a family's undeclared cells, or null until one was asked for. It is
+   * altered, dropped and brought back with this table, and the table that TRUNCATE makes starts
+   * with none.
    */
   public @Nullable Table companion(String family) {
     return companions.get(family);
@@ -114,7 +115,9 @@ public final class Table {
     return start == null || start.replaces() == 0 ? null : catalog.get(start.replaces());
   }
 
-  /** Whether the rows that this drop left may go. They may not while FLASHBACK is at work on them. */
+  /**
+   * Whether the rows that this drop left may go. They may not while FLASHBACK is at work on them.
+   */
   public synchronized boolean claimPurge(Definition.Drop drop) {
     Definition.Drop last = definition.drop();
     purging |= !comingBack && last != null && last.commit() == drop.commit();

@@ -84,10 +84,12 @@ final class TableNames {
 
   /** As {@link CatalogState#lastDropped}, among these tables. */
   Optional<DroppedTable> lastDropped(TableName name, Collection<Table> tables) {
-    long origin =
-        find(name, ReadView.UNBOUNDED).map(table -> table.definition().current().originId()).orElse(0L);
+    long origin = find(name, ReadView.UNBOUNDED)
+        .map(table -> table.definition().current().originId())
+        .orElse(0L);
     return tables.stream()
-        .filter(table -> table.name().equals(name) || table.definition().current().originId() == origin)
+        .filter(
+            table -> table.name().equals(name) || table.definition().current().originId() == origin)
         .filter(table -> belongings(table) != null)
         .max(Comparator.comparingLong(TableNames::lastSeen))
         .map(table -> new DroppedTable(

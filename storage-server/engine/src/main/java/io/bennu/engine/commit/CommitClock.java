@@ -34,7 +34,9 @@ public final class CommitClock {
 
   /** The greatest number that a commit made by this time can have. */
   public static long lastCommitAt(long millis) {
-    return millis >= millisOf(Long.MAX_VALUE) ? Long.MAX_VALUE : ((Math.max(0, millis) + 1) << COUNTER_BITS) - 1;
+    return millis >= millisOf(Long.MAX_VALUE)
+        ? Long.MAX_VALUE
+        : ((Math.max(0, millis) + 1) << COUNTER_BITS) - 1;
   }
 
   /** The stamp of a commit's versions that are dated by the clock. */
@@ -56,8 +58,8 @@ public final class CommitClock {
   }
 
   /**
-   * Makes sure that no later commit by the clock is dated before now, and returns now. Without
-   * the lock, a commit that is being stamped may still be.
+   * Makes sure that no later commit by the clock is dated before now, and returns now. Without the
+   * lock, a commit that is being stamped may still be.
    */
   long fence() {
     long now = nowMillis();
@@ -70,7 +72,8 @@ public final class CommitClock {
   /** Stamps the next commit. Needs the lock. It counts only once it is {@link #issued}. */
   Stamp next(long chosenTimestamp) {
     long wall = wallMillis.getAsLong();
-    long commit = Math.max(Math.max(last, reserved) + 1, Math.max(wall, floorMillis.get()) << COUNTER_BITS);
+    long commit =
+        Math.max(Math.max(last, reserved) + 1, Math.max(wall, floorMillis.get()) << COUNTER_BITS);
     if (chosenTimestamp == Commit.CLOCK) {
       return stampOf(commit);
     }

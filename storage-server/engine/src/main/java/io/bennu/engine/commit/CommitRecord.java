@@ -109,9 +109,9 @@ public final class CommitRecord {
       }
       KeyedWrite write = new KeyedWrite(table.rowKeys(), kind, columns, rows, timestamps);
       table.apply(
-              (flags & ERASES) != 0 ? write.erasing() : write,
-              (flags & ENTRIES) != 0 ? CommitClock.ofEntries(commit) : stamp,
-              (tablet, bytes) -> {});
+          (flags & ERASES) != 0 ? write.erasing() : write,
+          (flags & ENTRIES) != 0 ? CommitClock.ofEntries(commit) : stamp,
+          (tablet, bytes) -> {});
     }
     return commit;
   }

@@ -106,7 +106,8 @@ public final class Committer {
   /** A commit's chosen timestamp does not apply to rows that their keys date. */
   private static boolean isUsed(long chosenTimestamp, List<TableWrite> writes) {
     return chosenTimestamp != Commit.CLOCK
-        && (writes.isEmpty() || !writes.stream().allMatch(write -> write.table().isRowTimestamped()));
+        && (writes.isEmpty()
+            || !writes.stream().allMatch(write -> write.table().isRowTimestamped()));
   }
 
   /** Refuses writes that would violate a constraint if they were committed now. */
@@ -131,15 +132,16 @@ public final class Committer {
   }
 
   /**
-   * Commits a change that makes itself durable, and the writes that must go with it. Those are worked
-   * out first, and may refuse it. They are not checked, and no index follows them.
+   * Commits a change that makes itself durable, and the writes that must go with it. Those are
+   * worked out first, and may refuse it. They are not checked, and no index follows them.
    */
   public void define(
       long chosenTimestamp, Function<Stamp, List<TableWrite>> writesOf, Consumer<Stamp> change) {
     Runnable wait = timeline.locked(() -> {
       Stamp stamp = timeline.stamp(chosenTimestamp);
       List<TableWrite> writes = writesOf.apply(stamp);
-      ByteWriter record = writes.isEmpty() || !log.keepsRecords() ? null : CommitRecord.encode(writes, 0);
+      ByteWriter record =
+          writes.isEmpty() || !log.keepsRecords() ? null : CommitRecord.encode(writes, 0);
       change.accept(stamp);
       // If this fails, nothing more is committed, so that the next opening can finish it.
       timeline.guarded(() -> apply(writes, List.of(), record, stamp));

@@ -10,8 +10,8 @@ public interface Completion {
 
   /**
    * Returns all of the commit's writes, in the order to apply them in. They are checked, indexed
-   * and logged as one. It may read any table at {@link Visibility#ALL}, which lacks this commit, and
-   * may throw to refuse it.
+   * and logged as one. It may read any table at {@link Visibility#ALL}, which lacks this commit,
+   * and may throw to refuse it.
    *
    * @param writes those given, whose tables are neither dropped nor locked by another session. It
    *     is quickest to return this very list, or one that starts with its items.

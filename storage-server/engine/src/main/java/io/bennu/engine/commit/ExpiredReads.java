@@ -17,8 +17,10 @@ final class ExpiredReads {
   static boolean concern(TableWrite write, Rows row, Stamp stamp) {
     Lifetimes lifetimes = write.table().definition().lifetimes();
     return mayConcern(write, stamp)
-        && !new VersionFinder(row, Visibility.newest(lifetimes, stamp.timestamp())).exists(row.from())
-        && new VersionFinder(row, Visibility.newest(lifetimes, write.readMillis())).exists(row.from());
+        && !new VersionFinder(row, Visibility.newest(lifetimes, stamp.timestamp()))
+            .exists(row.from())
+        && new VersionFinder(row, Visibility.newest(lifetimes, write.readMillis()))
+            .exists(row.from());
   }
 
   private static boolean mayConcern(TableWrite write, Stamp stamp) {
@@ -28,12 +30,14 @@ final class ExpiredReads {
   }
 
   /**
-   * The stamp for a writer that has its table locked. Rows go on expiring whoever holds the lock, so
-   * if one has, the commit is dated at the snapshot, or a long UPDATE could lose for ever.
+   * The stamp for a writer that has its table locked. Rows go on expiring whoever holds the lock,
+   * so if one has, the commit is dated at the snapshot, or a long UPDATE could lose for ever.
    */
   static Stamp stampUnderLock(List<TableWrite> writes, Stamp stamp) {
-    long readMillis = writes.stream().mapToLong(TableWrite::readMillis).max().orElse(TableWrite.BLIND);
-    return readMillis < stamp.timestamp() && writes.stream().anyMatch(write -> concernAny(write, stamp))
+    long readMillis =
+        writes.stream().mapToLong(TableWrite::readMillis).max().orElse(TableWrite.BLIND);
+    return readMillis < stamp.timestamp()
+            && writes.stream().anyMatch(write -> concernAny(write, stamp))
         ? new Stamp(readMillis, stamp.commit(), false)
         : stamp;
   }

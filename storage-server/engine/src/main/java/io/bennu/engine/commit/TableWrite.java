@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param readCommit the last commit that the writer had seen, or {@link #BLIND}
  * @param readMillis the time of the snapshot that it read, or {@link #BLIND}
  */
-public record TableWrite(Table table, Definition checkedFor, KeyedWrite rows, long readCommit, long readMillis) {
+public record TableWrite(
+    Table table, Definition checkedFor, KeyedWrite rows, long readCommit, long readMillis) {
   public static final long BLIND = Long.MAX_VALUE;
 
   /** Refuses a write whose columns or values do not fit today's schema. */

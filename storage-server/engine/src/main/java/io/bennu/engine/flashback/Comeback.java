@@ -8,7 +8,6 @@ import io.bennu.engine.block.Visibility;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.CommitClock;
 import io.bennu.engine.commit.Readers;
-import io.bennu.engine.commit.Timeline;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
@@ -16,17 +15,17 @@ import java.util.stream.Stream;
 /** Keeps the rows of a dropped table, and of its companions, while it is being brought back. */
 public final class Comeback implements AutoCloseable {
   private final List<Table> held;
-  private final Timeline timeline;
   private final Readers readers;
 
   /** Refuses if the table's HISTORY has run out, whether or not its rows have been purged. */
-  public Comeback(Table table, Timeline timeline, Readers readers) {
+  public Comeback(Table table, CommitClock clock, Readers readers) {
     this.held = withCompanions(table).toList();
-    this.timeline = timeline;
     this.readers = readers;
-    long dropped = CommitClock.millisOf(requireNonNull(table.definition().drop()).commit());
+    long dropped =
+        CommitClock.millisOf(requireNonNull(table.definition().drop()).commit());
     long history = table.definition().current().options().retention().historyMillis();
-    if (timeline.clock().nowMillis() - dropped >= history || !held.stream().allMatch(Table::holdRows)) {
+    if (clock.nowMillis() - dropped >= history
+        || !held.stream().allMatch(Table::holdRows)) {
       close();
       throw SqlError.SNAPSHOT_TOO_OLD.with(
           "Table %s was dropped or truncated at %s UTC, and its HISTORY has run out since, so it cannot come back. To have more time, give tables a longer HISTORY."
@@ -46,8 +45,11 @@ public final class Comeback implements AutoCloseable {
     Readers.Pins pins = readers.newSession();
     try (Readers.Pin pin = pins.pinTablets(null)) {
       // Only in a raw table does a row's existence lie with its cells.
-      Stream<Table> holders = table.definition().current().options().raw() ? withCompanions(table) : Stream.of(table);
-      if (holders.anyMatch(each -> TableState.of(each, Visibility.newest(each.definition().lifetimes(), pin.millis())).hasRows())) {
+      Stream<Table> holders =
+          table.definition().current().options().raw() ? withCompanions(table) : Stream.of(table);
+      if (holders.anyMatch(each -> TableState.of(
+              each, Visibility.newest(each.definition().lifetimes(), pin.millis()))
+          .hasRows())) {
         throw SqlError.TABLE_EXISTS.with(
             "Table %s has rows again since it was truncated, and they would be lost. Bring the old rows back as another table, with RENAME TO."
                 .formatted(table.name()));

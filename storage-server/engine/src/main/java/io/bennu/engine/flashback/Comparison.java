@@ -41,9 +41,12 @@ final class Comparison {
     this.columns = out.columns();
     this.keys = keys;
     this.checkpoint = checkpoint;
-    this.pastBuffers = columns.stream().map(column -> new ColumnBuffer()).toArray(ColumnBuffer[]::new);
-    this.presentBuffers = columns.stream().map(column -> new ColumnBuffer()).toArray(ColumnBuffer[]::new);
-    this.defaults = new Batch(columns.stream().map(Comparison::defaultOf).toArray(Vector[]::new), 1);
+    this.pastBuffers =
+        columns.stream().map(column -> new ColumnBuffer()).toArray(ColumnBuffer[]::new);
+    this.presentBuffers =
+        columns.stream().map(column -> new ColumnBuffer()).toArray(ColumnBuffer[]::new);
+    this.defaults =
+        new Batch(columns.stream().map(Comparison::defaultOf).toArray(Vector[]::new), 1);
   }
 
   private static Vector defaultOf(Column column) {
@@ -118,11 +121,14 @@ final class Comparison {
   private Batch pastValues(ResolvedRows rows) {
     Batch own = values(rows, pastBuffers);
     return Batch.lazy(
-        columns.size(), own.size(), i -> formerCells.overlay(columns.get(i), rows.rows(), own.column(i)));
+        columns.size(),
+        own.size(),
+        i -> formerCells.overlay(columns.get(i), rows.rows(), own.column(i)));
   }
 
   private Batch values(ResolvedRows rows, ColumnBuffer[] buffers) {
-    return Batch.lazy(columns.size(), rows.rows().count(), i -> rows.read(columns.get(i), buffers[i]));
+    return Batch.lazy(
+        columns.size(), rows.rows().count(), i -> rows.read(columns.get(i), buffers[i]));
   }
 
   /** {@code current} is null if the row does not exist now. */
@@ -146,8 +152,12 @@ final class Comparison {
       return one.isNull(position) == other.isNull(otherPosition);
     } else if (one instanceof BytesVector left && other instanceof BytesVector right) {
       return Arrays.equals(
-          left.data(), left.start(position), left.end(position),
-          right.data(), right.start(otherPosition), right.end(otherPosition));
+          left.data(),
+          left.start(position),
+          left.end(position),
+          right.data(),
+          right.start(otherPosition),
+          right.end(otherPosition));
     }
     return ((LongVector) one).values()[position] == ((LongVector) other).values()[otherPosition];
   }

@@ -20,7 +20,8 @@ import java.util.stream.Stream;
 /** The rows to write to one table, gathered by the columns that they set. */
 final class Corrections {
   /** As for any statement: buffers grow by doubling, and a commit is copied several times. */
-  private static final long MAX_BYTES = Math.min(Commit.MAX_BYTES, Runtime.getRuntime().maxMemory() / 7);
+  private static final long MAX_BYTES =
+      Math.min(Commit.MAX_BYTES, Runtime.getRuntime().maxMemory() / 7);
 
   /** Tells whether a row of a batch may be written back. */
   interface Filter {
@@ -110,6 +111,11 @@ final class Corrections {
 
   private Write write(Write.Kind kind, BitSet cells, BatchBuilder rows, Snapshot readAt) {
     return new Write(
-        table.id(), table.version(), kind, written(cells).map(Column::id).toList(), rows.batch(), readAt);
+        table.id(),
+        table.version(),
+        kind,
+        written(cells).map(Column::id).toList(),
+        rows.batch(),
+        readAt);
   }
 }

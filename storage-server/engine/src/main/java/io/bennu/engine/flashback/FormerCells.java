@@ -46,7 +46,10 @@ final class FormerCells {
     for (int index = 0; index < rows.count(); index++) {
       int row = rows.row(index);
       ByteWriter key = cellKeys.nextValue();
-      key.put(rowKeys.data(), rowKeys.start(row) + family.owner.rowKeys().saltBytes(), rowKeys.end(row));
+      key.put(
+          rowKeys.data(),
+          rowKeys.start(row) + family.owner.rowKeys().saltBytes(),
+          rowKeys.end(row));
       codec.putValue(codec.partCount() - 1, column.name().getBytes(UTF_8), key);
       cellKeys.endValue();
       ResolvedRows cell = family.past.find(cellKeys.vector(), index);

@@ -50,7 +50,8 @@ public final class Rewind {
    * @param snapshot stands for the present
    * @param checkpoint is run from time to time, and may throw
    */
-  public Rewind(Table table, long time, Readers.Pin snapshot, CommitClock clock, Runnable checkpoint) {
+  public Rewind(
+      Table table, long time, Readers.Pin snapshot, CommitClock clock, Runnable checkpoint) {
     this.table = table;
     this.time = time;
     this.snapshot = snapshot;
@@ -60,7 +61,9 @@ public final class Rewind {
 
   /** The table that held this one's rows at a time: another, if it was truncated since. */
   public static Table source(Table table, long time) {
-    return table.isRowTimestamped() ? table.atCommit(CommitClock.lastCommitAt(time)) : table.atTime(time + 1);
+    return table.isRowTimestamped()
+        ? table.atCommit(CommitClock.lastCommitAt(time))
+        : table.atTime(time + 1);
   }
 
   /** Compares the rows whose keys are in the range, which is all keys or a tenant's. */
@@ -69,7 +72,11 @@ public final class Rewind {
     TableState past = past(source);
     TableState present = present(table);
     Corrections rows = new Corrections(table.definition().current(), (values, row) -> true);
-    compare(past, present, table.equals(source), new Comparison(rows, keys, formerCells(source, past), checkpoint));
+    compare(
+        past,
+        present,
+        table.equals(source),
+        new Comparison(rows, keys, formerCells(source, past), checkpoint));
     List<Write> cells = new ArrayList<>();
     table.companions().forEach((family, companion) -> {
       Table old = source.companion(family);
@@ -114,7 +121,8 @@ public final class Rewind {
         .map(column -> Key.wrap(column.name().getBytes(UTF_8)))
         .collect(Collectors.toSet());
     int qualifierPart = table.rowKeys().codec().partCount();
-    return (cells, row) -> !declared.contains(KeySearch.keyAt((BytesVector) cells.column(qualifierPart), row));
+    return (cells, row) ->
+        !declared.contains(KeySearch.keyAt((BytesVector) cells.column(qualifierPart), row));
   }
 
   private TableState present(Table target) {
@@ -123,10 +131,15 @@ public final class Rewind {
 
   private TableState past(Table source) {
     if (!source.isRowTimestamped()) {
-      return TableState.of(source, seen(source, snapshot.commit(), Math.min(time, snapshot.millis()) + 1));
+      return TableState.of(
+          source, seen(source, snapshot.commit(), Math.min(time, snapshot.millis()) + 1));
     }
     TableState state = TableState.of(
-        source, seen(source, Math.min(snapshot.commit(), CommitClock.lastCommitAt(time)), ReadView.UNBOUNDED));
+        source,
+        seen(
+            source,
+            Math.min(snapshot.commit(), CommitClock.lastCommitAt(time)),
+            ReadView.UNBOUNDED));
     requireWithinHistory(source);
     return state;
   }
@@ -136,8 +149,8 @@ public final class Rewind {
   }
 
   /**
-   * A horizon is a timestamp, and says nothing of the commits whose versions were dropped. Those are
-   * older than any HISTORY that the table has had since. Ask after taking its tablets.
+   * A horizon is a timestamp, and says nothing of the commits whose versions were dropped. Those
+   * are older than any HISTORY that the table has had since. Ask after taking its tablets.
    */
   private void requireWithinHistory(Table source) {
     long history = Long.MAX_VALUE;

@@ -25,10 +25,15 @@ import org.jspecify.annotations.Nullable;
  * @param owner for a companion whose owner's rows can expire, which its cells do not show by
  *     themselves; else null
  */
-record TableState(RowKeys rowKeys, Tablets tablets, Visibility visibility, @Nullable TableState owner) {
+record TableState(
+    RowKeys rowKeys,
+    Tablets tablets,
+    Visibility visibility,
+    @Nullable TableState owner) {
   /** Refused if versions that it would see were dropped. */
   static TableState of(Table table, Visibility visibility) {
-    return new TableState(table.rowKeys(), table.tabletsToRead(visibility.before()), visibility, null);
+    return new TableState(
+        table.rowKeys(), table.tabletsToRead(visibility.before()), visibility, null);
   }
 
   /** This state of a companion, under that of its owner. */
@@ -119,7 +124,8 @@ record TableState(RowKeys rowKeys, Tablets tablets, Visibility visibility, @Null
   IntPredicate existing(ResolvedRows rows) {
     boolean[] absent = rows.absent();
     return index -> (absent == null || !absent[index])
-        && (owner == null || owner.hasRowOfCell(rows.rows().block().keys(), rows.rows().row(index)));
+        && (owner == null
+            || owner.hasRowOfCell(rows.rows().block().keys(), rows.rows().row(index)));
   }
 
   /** A cell's key has no salt, and starts with its row's. */
@@ -128,7 +134,8 @@ record TableState(RowKeys rowKeys, Tablets tablets, Visibility visibility, @Null
     for (int part = 0; part < rowKeys.codec().partCount(); part++) {
       end = rowKeys.codec().partEnd(part, cellKeys.data(), end);
     }
-    byte[] key = rowKeys.stored(Key.copyOf(cellKeys.data(), cellKeys.start(cell), end)).bytes();
+    byte[] key =
+        rowKeys.stored(Key.copyOf(cellKeys.data(), cellKeys.start(cell), end)).bytes();
     return find(new BytesVector(key, new int[] {0, key.length}, 1, null, null), 0) != null;
   }
 }

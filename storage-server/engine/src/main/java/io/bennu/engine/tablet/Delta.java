@@ -54,7 +54,10 @@ public final class Delta {
     return changeCount.get();
   }
 
-  /** No new row that its key dates has a smaller timestamp. It may exceed the maximum if there is none. */
+  /**
+   * No new row that its key dates has a smaller timestamp. It may exceed the maximum if there is
+   * none.
+   */
   public long minOwnTimestamp() {
     return minOwnTimestamp.get();
   }
@@ -107,7 +110,9 @@ public final class Delta {
     return last != ChangeList.NONE && Change.commit(list.data(), list.start(last)) == commit;
   }
 
-  /** Counts a changed row's key, which the table's journal holds until this delta is written out. */
+  /**
+   * Counts a changed row's key, which the table's journal holds until this delta is written out.
+   */
   void noteJournaled(int keyBytes) {
     changeBytes += keyBytes;
   }

@@ -66,7 +66,8 @@ public final class TabletWriter {
       Stamp version = stamp;
       if (write.isSelfDated()) {
         long timestamp = write.timestamp(row, stamp);
-        boolean backdated = !isNew && !stamp.ofEntries()
+        boolean backdated = !isNew
+            && !stamp.ofEntries()
             && write.chosenTimestamps() != null
             && hasVersionAfter(tablet, place, timestamp);
         version = new Stamp(timestamp, stamp.commit(), backdated);
