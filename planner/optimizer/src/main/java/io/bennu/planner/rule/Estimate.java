@@ -5,6 +5,7 @@ import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.catalog.TableStatistics;
 import io.bennu.api.catalog.TableStatistics.ColumnStatistics;
 import io.bennu.api.plan.Expr;
+import io.bennu.api.plan.Extent;
 import io.bennu.api.plan.Plan;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -14,6 +15,9 @@ import java.util.List;
 record Estimate(double rows, List<Spread> columns) {
   /** Without statistics, a column that is not the key is taken to have each value this often. */
   private static final double ROWS_PER_VALUE = 10;
+
+  /** Assumed of a scan of versions, so that a join would rather hold its other side. */
+  private static final double VERSIONS_PER_ROW = 4;
 
   Estimate {
     rows = Math.max(1, rows);
@@ -39,7 +43,9 @@ record Estimate(double rows, List<Spread> columns) {
         columns.add(Spread.of(part == 0 && table.key().size() == 1 ? rows : rows / ROWS_PER_VALUE));
       }
     }
-    return new Estimate(rows, columns);
+    boolean versions =
+        scan.extent() instanceof Extent.Period || scan.extent() instanceof Extent.AllVersions;
+    return new Estimate(versions ? rows * VERSIONS_PER_ROW : rows, columns);
   }
 
   static Estimate ofUnknownColumns(double rows, Plan plan) {

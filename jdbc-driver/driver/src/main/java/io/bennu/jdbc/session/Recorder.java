@@ -1,0 +1,139 @@
+package io.bennu.jdbc.session;
+
+import static io.bennu.jdbc.session.Dependencies.NO_TIME;
+
+import io.bennu.api.Store;
+import io.bennu.api.catalog.CatalogObject;
+import io.bennu.api.catalog.Index;
+import io.bennu.api.catalog.TableName;
+import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.catalog.TableStatistics;
+import io.bennu.api.plan.Moment;
+import io.bennu.jdbc.session.Dependencies.ObjectLookup;
+import io.bennu.jdbc.session.Dependencies.TableLookup;
+import io.bennu.planner.PlanningContext;
+import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Answers the planner's questions for one session, and notes them as its plan's dependencies. */
+final class Recorder implements PlanningContext {
+  private final Dependencies noted;
+  private final Store store;
+  private final SessionOptions options;
+  private final PlanCache.Text text;
+  private final Map<Long, TableStatistics> statistics = new HashMap<>();
+  private long asOf = NO_TIME;
+
+  Recorder(Dependencies noted, Store store, SessionOptions options, PlanCache.Text text) {
+    this.noted = noted;
+    this.store = store;
+    this.options = options;
+    this.text = text;
+  }
+
+  @Override
+  public String defaultSchema() {
+    return text.schema();
+  }
+
+  @Override
+  public long maxRows() {
+    return text.maxRows();
+  }
+
+  @Override
+  public boolean phoenixMode() {
+    return options.phoenixMode();
+  }
+
+  @Override
+  public ZoneId zone() {
+    ZoneId zone = options.zone();
+    noted.localZone = options.remoteZone() == null ? zone : null;
+    return zone;
+  }
+
+  @Override
+  public boolean runsJava() {
+    return options.remoteZone() == null;
+  }
+
+  @Override
+  public Optional<TableSchema> tableToRead(TableName name) {
+    Optional<TableSchema> table =
+        find(new TableLookup(name, asOf == NO_TIME && !options.hasScn(), asOf));
+    if (asOf != NO_TIME) {
+      table.ifPresent(noted.times::found);
+    }
+    return table;
+  }
+
+  @Override
+  public <T> T asOf(Moment time, int parameterCount, Supplier<T> lookUps) {
+    long outer = asOf;
+    asOf = noted.times.choose(time, parameterCount, store, options);
+    try {
+      return lookUps.get();
+    } finally {
+      asOf = outer;
+    }
+  }
+
+  @Override
+  public Optional<TableSchema> tableToWrite(TableName name) {
+    return find(new TableLookup(name, true, NO_TIME));
+  }
+
+  private Optional<TableSchema> find(TableLookup lookup) {
+    return noted.tables.computeIfAbsent(lookup, unused -> lookup.ask(store, options.before()));
+  }
+
+  @Override
+  public Optional<CatalogObject> object(CatalogObject.Kind kind, TableName name) {
+    return noted.objects.computeIfAbsent(new ObjectLookup(kind, name), lookup -> lookup.ask(store));
+  }
+
+  @Override
+  public List<Index> indexes(TableSchema table) {
+    if (options.hasScn() || text.unindexed()) {
+      return List.of();
+    }
+    List<Index> found = noted.indexes.computeIfAbsent(table.id(), store::indexes);
+    found.forEach(index -> noted.tableOfIndex.put(index.id(), table));
+    return found;
+  }
+
+  @Override
+  public TableStatistics statistics(TableSchema table) {
+    TableStatistics known = statistics.computeIfAbsent(table.id(), store::statistics);
+    noted.rowEstimates.putIfAbsent(table.id(), known.rows());
+    return known;
+  }
+
+  @Override
+  public List<TableSchema> tables() {
+    noted.listedCatalog = true;
+    return store.tables(options.before());
+  }
+
+  @Override
+  public List<CatalogObject> objects(CatalogObject.Kind kind) {
+    noted.listedCatalog = true;
+    return store.objects(kind);
+  }
+
+  @Override
+  public List<CatalogObject> tenantObjects(CatalogObject.Kind kind) {
+    noted.listedCatalog = true;
+    return store.tenantObjects(kind);
+  }
+
+  @Override
+  public void needsLiterals() {
+    noted.needsLiterals = true;
+  }
+}
