@@ -9,10 +9,8 @@ import io.bennu.avatica.stock.Client;
 import io.bennu.avatica.stock.ClientKind;
 import io.bennu.avatica.stock.Serialization;
 import io.bennu.avatica.stock.StockService;
-import io.bennu.avatica.stock.UrlProperties;
 import io.bennu.avatica.thin.Call;
 import java.io.IOException;
-import org.apache.calcite.avatica.remote.Service;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.ContentType;
@@ -85,8 +83,7 @@ final class Router implements HttpRequestHandler {
     Client client = new Client(ClientKind.of(header(request, HttpHeaders.USER_AGENT)), format);
     byte[] reply;
     try {
-      Service.Request asked = format.read(withinLimit(body));
-      reply = format.write(stock.answer(UrlProperties.added(asked, request.getPath()), client));
+      reply = format.write(stock.answer(format.read(withinLimit(body)), request.getPath(), client));
     } catch (RuntimeException | VirtualMachineError e) {
       // Never 503, after which clients send the request again, though it may have been a write.
       response.setCode(HttpStatus.SC_INTERNAL_SERVER_ERROR);

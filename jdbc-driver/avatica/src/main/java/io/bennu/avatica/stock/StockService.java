@@ -54,7 +54,8 @@ public final class StockService implements AutoCloseable {
         server);
   }
 
-  public Service.Response answer(Service.Request request, Client client) {
+  /** The target is the path and query that the request was posted to. */
+  public Service.Response answer(Service.Request request, String target, Client client) {
     if (request instanceof Service.ExecuteRequest execute) {
       Meta.StatementHandle handle = execute.statementHandle;
       return connections.using(
@@ -108,7 +109,7 @@ public final class StockService implements AutoCloseable {
     } else if (request instanceof Service.PrepareAndExecuteBatchRequest batch) {
       return batch(batch.connectionId, batch.statementId, connection -> runAll(connection, batch));
     }
-    return aboutConnection(request, client);
+    return aboutConnection(UrlProperties.added(request, target), client);
   }
 
   private Service.Response execute(

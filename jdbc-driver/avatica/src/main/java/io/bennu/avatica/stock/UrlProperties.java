@@ -13,14 +13,14 @@ import org.apache.hc.core5.net.URIBuilder;
  * Reads connection properties from the query of the server's address, which is the only part of a
  * JDBC or SQLAlchemy URL that Avatica's clients pass on.
  */
-public final class UrlProperties {
+final class UrlProperties {
   /** What Python adds for a user's name, and a habit from JDBC URLs. */
   private static final String IGNORED = "(?i)doAs|serialization";
 
   private UrlProperties() {}
 
   /** If the request opens a connection, the properties of its target replace its own. */
-  public static Service.Request added(Service.Request request, String target) {
+  static Service.Request added(Service.Request request, String target) {
     if (!(request instanceof Service.OpenConnectionRequest open)) {
       return request;
     }
