@@ -13,7 +13,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** A table as the plain list of everything ever written to it, read by replaying that list. */
 final class Model {
@@ -22,6 +21,10 @@ final class Model {
 
   private final List<Version> versions = new ArrayList<>();
   private final List<KeyPart> key;
+  
+  /** For each key, the places of its versions in the list, by timestamp. */
+  private final Map<List<Object>, List<Integer>> placesByKey = new HashMap<>();
+
   private TtlModel ttls = new TtlModel();
   private final Comparator<List<Object>> keyOrder;
 
@@ -43,6 +46,7 @@ final class Model {
   Model copy() {
     Model copy = new Model(key);
     copy.versions.addAll(versions);
+    placesByKey.forEach((rowKey, places) -> copy.placesByKey.put(rowKey, new ArrayList<>(places)));
     copy.ttls = ttls.copy();
     return copy;
   }
@@ -52,7 +56,10 @@ final class Model {
   }
 
   void add(Version version) {
+    List<Integer> places = placesByKey.computeIfAbsent(version.key(), unseen -> new ArrayList<>());
+    places.add(size());
     versions.add(version);
+    places.sort(Comparator.comparingLong(place -> versions.get(place).timestamp()));
   }
 
   /** The first options hold for all time. */
@@ -83,9 +90,10 @@ final class Model {
   List<List<Object>> read(long before, long time, List<Column> columns) {
     long now = before == ReadView.UNBOUNDED ? time : before - 1;
     List<List<Object>> result = new ArrayList<>();
-    lives(before).forEach((rowKey, life) -> {
-      int last = life.get(life.size() - 1);
-      if (ttls.rowExpiry(versions.get(last).timestamp(), last) > now) {
+    placesByKey.forEach((rowKey, places) -> {
+      List<Integer> life = life(places, before);
+      int last = life.isEmpty() ? -1 : life.get(life.size() - 1);
+      if (last >= 0 && ttls.rowExpiry(versions.get(last).timestamp(), last) > now) {
         List<Object> row = new ArrayList<>(rowKey);
         columns.subList(key.size(), columns.size()).forEach(column -> row.add(value(life, column, now)));
         result.add(row);
@@ -95,27 +103,24 @@ final class Model {
     return result;
   }
 
-  /** For each row, the places of its upserts since it was last deleted or let expire. */
-  private Map<List<Object>, List<Integer>> lives(long before) {
-    Map<List<Object>, List<Integer>> lives = new HashMap<>();
-    IntStream.range(0, size())
-        .boxed()
-        .filter(place -> versions.get(place).timestamp() < before)
-        .sorted(Comparator.comparingLong(place -> versions.get(place).timestamp()))
-        .forEach(place -> {
-          Version version = versions.get(place);
-          List<Integer> life = lives.get(version.key());
-          int last = life == null ? -1 : life.get(life.size() - 1);
-          if (version.delete()
-              || (last >= 0
-                  && ttls.rowExpiry(versions.get(last).timestamp(), last, place) <= version.timestamp())) {
-            lives.remove(version.key());
-          }
-          if (!version.delete()) {
-            lives.computeIfAbsent(version.key(), unseen -> new ArrayList<>()).add(place);
-          }
-        });
-    return lives;
+  /** The places of a row's upserts since it was last deleted or let expire. */
+  private List<Integer> life(List<Integer> places, long before) {
+    List<Integer> life = new ArrayList<>();
+    for (int place : places) {
+      Version version = versions.get(place);
+      if (version.timestamp() >= before) {
+        break;
+      }
+      int last = life.isEmpty() ? -1 : life.get(life.size() - 1);
+      if (version.delete()
+          || (last >= 0 && ttls.rowExpiry(versions.get(last).timestamp(), last, place) <= version.timestamp())) {
+        life.clear();
+      }
+      if (!version.delete()) {
+        life.add(place);
+      }
+    }
+    return life;
   }
 
   private Object value(List<Integer> life, Column column, long now) {

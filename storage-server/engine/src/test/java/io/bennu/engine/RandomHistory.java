@@ -25,6 +25,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -258,7 +259,7 @@ final class RandomHistory implements AutoCloseable {
   private boolean upsertsExpiredRow(List<Model.Version> versions, long read, long written) {
     List<Column> key = schema(ReadView.UNBOUNDED).columns().subList(0, 2);
     List<List<Object>> expired = model.read(ReadView.UNBOUNDED, read, key);
-    expired.removeAll(model.read(ReadView.UNBOUNDED, written, key));
+    expired.removeAll(new HashSet<>(model.read(ReadView.UNBOUNDED, written, key)));
     return versions.stream().anyMatch(version -> !version.delete() && expired.contains(version.key()));
   }
 

@@ -4,14 +4,19 @@ import io.bennu.api.catalog.Retention;
 import io.bennu.api.catalog.TableOptions;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 
 /** The options that a {@link Model}'s table has had, and when they let a version expire. */
 final class TtlModel {
-  static final long NEVER = Long.MAX_VALUE;
+  /** In place of a family. */
+  private static final String ROW = "";
 
   /** Options, with the time at which they were set and how many versions had been written by then. */
-  private record Setting(TableOptions options, long time, int written) {}
+  private record Setting(TableOptions options, long time, int written) {
+    long ttl(String family) {
+      Retention retention = family.equals(ROW) ? options.retention() : options.familyRetention().get(family);
+      return retention == null ? Retention.FOREVER : retention.ttlMillis();
+    }
+  }
 
   private final List<Setting> settings = new ArrayList<>();
 
@@ -27,29 +32,30 @@ final class TtlModel {
 
   /** For the version with this place among all that were written. */
   long rowExpiry(long timestamp, int place) {
-    return expiry(timestamp, place, Integer.MAX_VALUE, TableOptions::retention);
+    return expiry(timestamp, place, Integer.MAX_VALUE, ROW);
   }
 
   /** Likewise under the TTLs that had been set when the version at another place was written. */
   long rowExpiry(long timestamp, int place, int otherPlace) {
-    return expiry(timestamp, place, Math.max(place, otherPlace), TableOptions::retention);
+    return expiry(timestamp, place, Math.max(place, otherPlace), ROW);
   }
 
   long cellExpiry(long timestamp, int place, String family) {
-    return expiry(timestamp, place, Integer.MAX_VALUE, options -> options.retention(family));
+    return expiry(timestamp, place, Integer.MAX_VALUE, family);
   }
 
-  private long expiry(long timestamp, int place, int known, Function<TableOptions, Retention> of) {
-    List<Setting> all = settings.stream().filter(setting -> setting.written <= known).toList();
-    long first = NEVER;
-    for (int i = 0; i < all.size(); i++) {
-      Retention retention = of.apply(all.get(i).options);
-      long due = retention.hasTtl() ? Math.max(all.get(i).time, timestamp + retention.ttlMillis()) : NEVER;
-      if (i + 1 == all.size() || (place < all.get(i + 1).written && due <= all.get(i + 1).time)) {
-        first = Math.min(first, due);
+  /** Each TTL gives a date, which stands unless another TTL comes before it or before the write. */
+  private long expiry(long timestamp, int place, int known, String family) {
+    long ttl = Retention.FOREVER;
+    long due = Long.MAX_VALUE;
+    for (Setting setting : settings) {
+      boolean expired = place < setting.written && due <= setting.time;
+      if (setting.written <= known && setting.ttl(family) != ttl && !expired) {
+        ttl = setting.ttl(family);
+        due = ttl == Retention.FOREVER ? Long.MAX_VALUE : Math.max(setting.time, timestamp + ttl);
       }
     }
-    return first;
+    return due;
   }
 
   long shortestHistory() {
