@@ -112,3 +112,22 @@ SELECT /*+ INDEX(sample by_cpu) */ host FROM sample WHERE cpu > 0 ORDER BY cpu;
 SELECT host, note FROM sample FOR SYSTEM_TIME AS OF DATE '2500-01-01' ORDER BY host;
 = now | NULL
 = old | NULL
+
+# Undeclared cells live as long as their row, and under their family's TTL.
+CREATE TABLE cart (id INTEGER PRIMARY KEY, owner VARCHAR, hint.shown VARCHAR) TTL=10, hint.TTL=2;
+@ connect CurrentSCN=100000
+UPSERT INTO cart (id, apples INTEGER, hint.tip VARCHAR) VALUES (1, 3, 'a'), (2, 4, 'b');
+@ connect CurrentSCN=109000
+UPSERT INTO cart (id, owner) VALUES (1, 'ida');
+@ connect CurrentSCN=111000
+UPSERT INTO cart (id, owner) VALUES (2, 'jon');
+@ connect CurrentSCN=115000
+SELECT id, apples, tip FROM cart (apples INTEGER, hint.tip VARCHAR) ORDER BY id;
+= 1 | 3 | NULL
+= 2 | NULL | NULL
+@ connect
+ALTER TABLE cart SET HISTORY='0 seconds';
+COMPACT TABLE cart;
+UPSERT INTO cart (id) VALUES (1);
+SELECT id, apples FROM cart (apples INTEGER);
+= 1 | NULL
