@@ -2,12 +2,9 @@ package io.bennu.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.bennu.api.Commit;
 import io.bennu.api.ReadView;
 import io.bennu.api.Store;
-import io.bennu.api.Write;
 import io.bennu.api.catalog.Ddl;
-import io.bennu.api.catalog.Flashback;
 import io.bennu.api.catalog.Generator;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.RawDdl;
@@ -19,184 +16,19 @@ import io.bennu.api.cell.CellEdit;
 import io.bennu.api.cell.Mutated;
 import io.bennu.api.cell.RowMutation;
 import io.bennu.api.error.SqlError;
-import io.bennu.api.plan.Expr;
-import io.bennu.api.plan.Moment;
 import io.bennu.api.type.DataType;
 import io.bennu.engine.compaction.Depth;
 import io.bennu.engine.disk.EntryKind;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Deque;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Random;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.LongStream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /** FLASHBACK beside compaction, other writers and losses of power. */
-class FlashbackTest {
-  private static final Retention MINUTE = new Retention(60_000, 1, false);
-  private static final Ddl UNDROP = new Flashback.ToBeforeDrop(Fixtures.NAME, null);
-  private static final Ddl DROP = new Ddl.DropTable(Fixtures.NAME, false);
-  private static final Ddl TRUNCATE = new Ddl.Truncate(Fixtures.NAME, false, false);
-
-  private final AtomicLong clock = new AtomicLong(1_000_000);
-  private Disk disk = new Disk();
-  private Engine engine = open();
-  private Store store = engine.connect();
-
-  private Engine open() {
-    return disk.open(Fixtures.resources(Fixtures.tiny(1 << 14), 1 << 24, clock::get));
-  }
-
-  @AfterEach
-  void close() {
-    engine.close();
-  }
-
-  private void losePower() {
-    disk = disk.afterPowerLoss();
-    engine.close();
-    engine = open();
-    store = engine.connect();
-  }
-
-  /** Returns a time that all earlier commits are dated by, and no later one. */
-  private long mark() {
-    return clock.getAndIncrement();
-  }
-
-  private long run(Ddl ddl) {
-    return store.define(ddl, Commit.CLOCK);
-  }
-
-  private long flashback(long time) {
-    return run(new Flashback.ToTime(
-        Fixtures.NAME, new Moment(new Expr.Literal(time, DataType.BIGINT), "UTC")));
-  }
-
-  private TableSchema table() {
-    return store.table(Fixtures.NAME, ReadView.UNBOUNDED).orElseThrow();
-  }
-
-  /** Null if there was no such table. */
-  private List<List<Object>> rowsAt(long before) {
-    return store
-        .table(Fixtures.NAME, before)
-        .map(table -> Fixtures.readAll(store, table, before))
-        .orElse(null);
-  }
-
-  private static List<List<Object>> rows(long from, long to) {
-    return LongStream.range(from, to)
-        .mapToObj(key -> List.<Object>of(key, key, "v" + key))
-        .toList();
-  }
-
-  private void createFilled(int count) {
-    Fixtures.upsert(store, Fixtures.createSimple(store, Fixtures.NAME, MINUTE), rows(0, count));
-    run(Indexes.create("I", false, List.of(Indexes.column("N", DataType.BIGINT)), null));
-  }
-
-  @Test
-  void randomHistoriesReadAsTheyWere() {
-    for (long seed = 0; seed < 12; seed++) {
-      disk = new Disk();
-      losePower();
-      runHistory(seed);
-    }
-  }
-
-  private void runHistory(long seed) {
-    Random random = new Random(seed);
-    List<Depth> depths = List.of(Depth.values());
-    createFilled(20);
-    Map<Long, List<Object>> present = new TreeMap<>();
-    rows(0, 20).forEach(row -> present.put((Long) row.get(0), row));
-    Deque<Map<Long, List<Object>>> truncated = new ArrayDeque<>();
-    Map<Long, Map<Long, List<Object>>> past = new LinkedHashMap<>();
-    for (int step = 0; step < 60; step++) {
-      past.put(mark(), new TreeMap<>(present));
-      long key = random.nextInt(30);
-      switch (random.nextInt(10)) {
-        case 0 -> {
-          run(TRUNCATE);
-          truncated.push(new TreeMap<>(present));
-          present.clear();
-        }
-        case 1 -> {
-          SqlError expected = truncated.isEmpty()
-              ? SqlError.UNKNOWN_TABLE
-              : present.isEmpty() ? null : SqlError.TABLE_EXISTS;
-          assertThat(Fixtures.errorOf(() -> run(UNDROP))).as("seed %d", seed).isEqualTo(expected);
-          if (expected == null) {
-            present.putAll(truncated.pop());
-          }
-        }
-        case 2 -> {
-          run(DROP);
-          past.put(mark(), null);
-          if (random.nextBoolean()) {
-            losePower();
-          }
-          run(UNDROP);
-        }
-        case 3, 4 -> {
-          List<Long> times =
-              past.keySet().stream().filter(time -> past.get(time) != null).toList();
-          long time = times.get(random.nextInt(times.size()));
-          Map<Long, List<Object>> then = past.get(time);
-          long differing = LongStream.range(0, 30)
-              .filter(k -> !Objects.equals(then.get(k), present.get(k)))
-              .count();
-          assertThat(flashback(time)).as("seed %d", seed).isEqualTo(differing);
-          present.clear();
-          present.putAll(then);
-        }
-        case 5 ->
-          engine
-              .compactor()
-              .compact(
-                  engine.parts().catalog().require(Fixtures.NAME),
-                  depths.get(random.nextInt(depths.size())));
-        case 6 -> losePower();
-        case 7 -> {
-          Write delete = Fixtures.write(
-              table(),
-              Write.Kind.DELETE,
-              table().columns().subList(0, 1),
-              List.of(List.of(key)),
-              null);
-          store.commit(new Commit(List.of(delete), Commit.CLOCK));
-          present.remove(key);
-        }
-        default -> {
-          present.put(
-              key, Arrays.asList(key, (long) random.nextInt(3), random.nextBoolean() ? null : "w"));
-          Fixtures.upsert(store, table(), List.of(present.get(key)));
-        }
-      }
-      assertThat(rowsAt(ReadView.UNBOUNDED))
-          .as("seed %d", seed)
-          .containsExactlyElementsOf(present.values());
-      assertThat(store.indexes(table().id()))
-          .singleElement()
-          .satisfies(index -> Indexes.requireAgreement(
-              store, table(), index, new ReadView(null, ReadView.UNBOUNDED)));
-    }
-    past.forEach((time, rows) -> assertThat(rowsAt(time + 1))
-        .as("seed %d at %d", seed, time)
-        .isEqualTo(rows == null ? null : List.copyOf(rows.values())));
-  }
-
+class FlashbackTest extends FlashbackRig {
   @Test
   void onlyWhatDiffersIsReadAndWritten() {
     Retention cellsLive = MINUTE.withTtl(10_000);
