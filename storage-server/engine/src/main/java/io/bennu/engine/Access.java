@@ -95,7 +95,8 @@ final class Access {
     }
     if (object instanceof ChangeCapture capture) {
       CatalogObject parent = catalog.objects().get(capture.parentId());
-      return capture.withParent(parent != null ? parent.name() : catalog.ofOrigin(capture.parentId()).name());
+      return capture.withParent(
+          parent != null ? parent.name() : catalog.ofOrigin(capture.parentId()).name());
     }
     if (object instanceof TableView stored) {
       TableSchema table = catalog.ofOrigin(stored.tableId()).definition().current();

@@ -84,7 +84,8 @@ class VersionListingTest {
   @Timeout(60)
   void streamsARowWhoseVersionsFillSeveralBatches() {
     random = new Random(0);
-    try (Engine engine = new Disk().open(Fixtures.resources(Fixtures.tiny(4_000), 1 << 24, clock::get))) {
+    try (Engine engine =
+        new Disk().open(Fixtures.resources(Fixtures.tiny(4_000), 1 << 24, clock::get))) {
       store = engine.connect();
       TableSchema table = Fixtures.createSimple(store, KEPT, Retention.DEFAULT);
       String large = "x".repeat(300_000);
@@ -142,7 +143,8 @@ class VersionListingTest {
 
   private void write() {
     boolean deletes = random.nextInt(8) == 0;
-    List<Integer> places = deletes ? List.of(0) : pick(List.of(0, 1), List.of(0, 2), List.of(0, 1, 2));
+    List<Integer> places =
+        deletes ? List.of(0) : pick(List.of(0, 1), List.of(0, 2), List.of(0, 1, 2));
     long value = random.nextInt(1000);
     List<Object> values = List.of(pick(0L, 0L, (long) random.nextInt(12)), value, "v" + value);
     List<Write> writes = new ArrayList<>();
@@ -206,7 +208,9 @@ class VersionListingTest {
   }
 
   private static List<Listed> without(List<Listed> versions, List<Listed> others) {
-    return versions.stream().filter(Predicate.not(new HashSet<>(others)::contains)).toList();
+    return versions.stream()
+        .filter(Predicate.not(new HashSet<>(others)::contains))
+        .toList();
   }
 
   private static List<Listed> lasting(List<Listed> versions) {

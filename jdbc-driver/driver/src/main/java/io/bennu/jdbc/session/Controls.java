@@ -1,6 +1,7 @@
 package io.bennu.jdbc.session;
 
 import static java.util.Objects.requireNonNull;
+
 import io.bennu.api.ReadView;
 import io.bennu.api.Store;
 import io.bennu.api.catalog.CatalogObject;

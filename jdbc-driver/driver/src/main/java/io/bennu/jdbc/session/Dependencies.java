@@ -56,7 +56,8 @@ final class Dependencies {
   boolean needsLiterals;
 
   /** The JVM's zone, if the plan was made for it. */
-  @Nullable ZoneId localZone;
+  @Nullable
+  ZoneId localZone;
 
   final SchemaTimes times;
 

@@ -105,7 +105,9 @@ final class PlanCache {
     latest = new Run(text.sql, arguments);
   }
 
-  /** Plans with the schemas of the times of the run just noted. Null if that was of another text. */
+  /**
+   * Plans with the schemas of the times of the run just noted. Null if that was of another text.
+   */
   @Nullable
   SharedPlan planForLatestRun(Text text) {
     Run run = latest;

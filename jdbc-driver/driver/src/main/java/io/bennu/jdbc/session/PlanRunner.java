@@ -1,11 +1,11 @@
 package io.bennu.jdbc.session;
 
-import io.bennu.api.cell.Cells;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.Cursor;
 import io.bennu.api.PreparedPlan;
 import io.bennu.api.Store;
+import io.bennu.api.cell.Cells;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.plan.WorkTable;
 import io.bennu.jdbc.buffer.OwnWrites;
@@ -73,7 +73,8 @@ final class PlanRunner {
     boolean readsLater = false;
     for (int place = 0; own != null && place < meetings.length; place++) {
       OwnWrites.Layer writes = own.find(scans.get(place).table().id());
-      if (writes != null && scans.get(place).extent().isPresent()
+      if (writes != null
+          && scans.get(place).extent().isPresent()
           && !Cells.isCells(scans.get(place).table())) {
         Meeting meeting = overlay(place).meet(writes, arguments);
         meetings[place] = meeting;

@@ -56,7 +56,8 @@ final class Prepared {
         .toArray(Derivation[]::new);
     argumentCount = parameterCount + 1 + derived.length;
     writeTime = IntStream.range(0, derived.length)
-        .filter(i -> plan.statement.derivedParameters().get(i) instanceof DerivedParameter.WriteTime)
+        .filter(
+            i -> plan.statement.derivedParameters().get(i) instanceof DerivedParameter.WriteTime)
         .findFirst()
         .orElse(-1);
   }
@@ -190,7 +191,10 @@ final class Prepared {
     return arguments;
   }
 
-  /** The same without the derived ones but the time of the write, and with room for some more at the end. */
+  /**
+   * The same without the derived ones but the time of the write, and with room for some more at the
+   * end.
+   */
   @Nullable
   Object[] given(Parameters values, int row, int room) {
     @Nullable Object[] arguments = new Object[argumentCount + room];
@@ -201,8 +205,11 @@ final class Prepared {
       arguments[parameterCount] = environment.options().now();
     }
     if (writeTime >= 0) {
-      arguments[parameterCount + 1 + writeTime] = environment.options().writeTime(
-          ((DerivedParameter.WriteTime) plan.statement.derivedParameters().get(writeTime)).type());
+      arguments[parameterCount + 1 + writeTime] = environment
+          .options()
+          .writeTime(
+              ((DerivedParameter.WriteTime) plan.statement.derivedParameters().get(writeTime))
+                  .type());
     }
     if (plan.dependencies.times.readsParameter()) {
       environment.plans().noteRun(plan.text, arguments.clone());

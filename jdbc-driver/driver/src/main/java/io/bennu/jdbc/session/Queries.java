@@ -136,9 +136,7 @@ final class Queries {
 
   private Rows explain(Prepared prepared, Parameters bound, Interrupter interrupter) {
     boolean known = bound.allSet() && prepared.plan.subqueries.isEmpty();
-    @Nullable
-    Object[] arguments =
-        known ? prepared.arguments(bound, 0, latest(interrupter)) : null;
+    @Nullable Object[] arguments = known ? prepared.arguments(bound, 0, latest(interrupter)) : null;
     return Rows.of(
         interrupter.session(),
         Explanation.SHAPE,

@@ -70,8 +70,8 @@ final class SchemaTimes {
       @Nullable Object[] values = arguments != null ? arguments : new Object[parameterCount + 1];
       values[parameterCount] = options.now();
       try {
-        before = new CompiledMoment(time.map(value -> SessionValues.bind(value, store)))
-            .before(values);
+        before =
+            new CompiledMoment(time.map(value -> SessionValues.bind(value, store))).before(values);
       } catch (BennuException reportedByTheRun) {
         before = guess;
       }

@@ -1,8 +1,8 @@
 package io.bennu.jdbc.session;
 
 import static java.util.Objects.requireNonNull;
-import io.bennu.api.ReadView;
 
+import io.bennu.api.ReadView;
 import io.bennu.api.Store;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;

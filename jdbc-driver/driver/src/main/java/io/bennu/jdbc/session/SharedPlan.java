@@ -2,10 +2,10 @@ package io.bennu.jdbc.session;
 
 import io.bennu.api.Store;
 import io.bennu.api.catalog.Index;
-import io.bennu.api.plan.Expr;
 import io.bennu.api.catalog.ObjectVersion;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
+import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Extent;
 import io.bennu.api.plan.Plan;
 import io.bennu.planner.DerivedParameter;

@@ -142,7 +142,8 @@ public final class Types {
       source = LibraryCalls.build("TO_BINARY", source);
     } else if (from.category() == Category.BINARY && !castable(from, type) && !type.isArray()) {
       DataType whole = type.category() == Category.TEXT ? DataType.VARCHAR : type;
-      source = new Expr.Function("FROM_BINARY", List.of(source, new Expr.Literal(null, whole)), whole);
+      source =
+          new Expr.Function("FROM_BINARY", List.of(source, new Expr.Literal(null, whole)), whole);
     } else if (!castable(from, type)) {
       throw SqlError.TYPE_MISMATCH.with(from + " cannot be cast to " + type + ".");
     }

@@ -43,11 +43,13 @@ public final class PastTables {
     } else if (time == null) {
       return () -> relation;
     } else if (SystemTable.named(relation.name()).isPresent()) {
-      throw SqlError.UNSUPPORTED.with(clause(time, context) + " cannot read " + relation.name()
-          + ", which describes today. To list the tables of the past, BEGIN READ ONLY AS OF a time.");
+      throw SqlError.UNSUPPORTED.with(
+          clause(time, context) + " cannot read " + relation.name()
+              + ", which describes today. To list the tables of the past, BEGIN READ ONLY AS OF a time.");
     } else if (!extent.isState()) {
-      throw SqlError.UNSUPPORTED.with(clause(time, context) + " lists the versions of stored rows, and "
-          + relation.name() + " computes its rows. Name a table, or use AS OF.");
+      throw SqlError.UNSUPPORTED.with(
+          clause(time, context) + " lists the versions of stored rows, and " + relation.name()
+              + " computes its rows. Name a table, or use AS OF.");
     }
     Relation.Computed view = (Relation.Computed) relation;
     Relation then = new Relation.Computed(

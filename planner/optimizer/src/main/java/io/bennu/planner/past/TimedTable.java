@@ -42,18 +42,21 @@ record TimedTable(Relation.Stored relation, Extent extent, PlanningContext conte
   public Plan plan(List<Column> extra) {
     Plan present = extra.isEmpty()
         ? relation.plan()
-        : relation.read(Stream.concat(relation.columns().stream(), extra.stream()).toList());
+        : relation.read(
+            Stream.concat(relation.columns().stream(), extra.stream()).toList());
     Plan rows = extent.isPresent() ? present : PastTables.reading(present, extent);
     if (extra.isEmpty()) {
       return rows;
     }
     List<Expr> fields = new ArrayList<>(Exprs.fields(rows.types()));
     for (int i = 0, at = relation.columns().size(); i < extra.size(); i++, at++) {
-      Expr date = ClockTimes.shownAsDate(stored(extra.get(i), fields, at), relation.table(), context);
+      Expr date =
+          ClockTimes.shownAsDate(stored(extra.get(i), fields, at), relation.table(), context);
       // A cast even to DATE, so that the result does not pass for one of the table's columns.
       fields.set(
           at,
-          Types.cast(date, extra.get(i).equals(AS_IN_PHOENIX) ? DataType.DATE : DataType.TIMESTAMP));
+          Types.cast(
+              date, extra.get(i).equals(AS_IN_PHOENIX) ? DataType.DATE : DataType.TIMESTAMP));
     }
     return new Plan.Project(rows, fields);
   }
@@ -63,8 +66,10 @@ record TimedTable(Relation.Stored relation, Extent extent, PlanningContext conte
     if (!PseudoColumns.isWriteTime(pseudo)) {
       return fields.get(place);
     }
-    int written =
-        relation.columns().stream().map(Column::id).toList().indexOf(PseudoColumns.writtenId(pseudo));
+    int written = relation.columns().stream()
+        .map(Column::id)
+        .toList()
+        .indexOf(PseudoColumns.writtenId(pseudo));
     return Exprs.call(
         Operator.CASE,
         DataType.DATE,

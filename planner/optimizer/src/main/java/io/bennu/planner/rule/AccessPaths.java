@@ -1,8 +1,8 @@
 package io.bennu.planner.rule;
 
-import io.bennu.api.cell.Cells;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.TableStatistics;
+import io.bennu.api.cell.Cells;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.plan.Plan.Direction;
 import io.bennu.api.plan.Plan.SortKey;

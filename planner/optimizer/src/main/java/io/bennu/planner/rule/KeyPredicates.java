@@ -127,7 +127,9 @@ final class KeyPredicates {
   /** Whether the rows come in this order of these values, which are over the scan's fields. */
   boolean gives(List<Expr> values, List<SortKey> order, boolean reverse) {
     if (!scan.extent().isState()) {
-      return !reverse && scan.extent() instanceof Extent.Changes changes && ascend(changes, values, order);
+      return !reverse
+          && scan.extent() instanceof Extent.Changes changes
+          && ascend(changes, values, order);
     }
     List<KeyPart> parts = scan.table().key();
     Set<Integer> settled = fixedParts();

@@ -27,7 +27,8 @@ public final class SubqueryValue implements Expr.RowFunction {
 
   /** The value of a {@link #plan}. */
   public static Expr over(Plan row) {
-    return new Expr.External("SUBQUERY", new SubqueryValue(row), List.of(), row.types().get(0));
+    return new Expr.External(
+        "SUBQUERY", new SubqueryValue(row), List.of(), row.types().get(0));
   }
 
   /** Has one row and one column. */

@@ -144,7 +144,8 @@ public sealed interface Plan
 
     @Override
     public List<Expr> expressions() {
-      return Stream.concat(Stream.ofNullable(keyFilter), extent.expressions().stream()).toList();
+      return Stream.concat(Stream.ofNullable(keyFilter), extent.expressions().stream())
+          .toList();
     }
 
     @Override

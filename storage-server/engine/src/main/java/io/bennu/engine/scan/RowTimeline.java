@@ -243,7 +243,9 @@ final class RowTimeline {
     }
   }
 
-  /** A state is shown as it last was, since an expired cell leaves no trace to date a new one by. */
+  /**
+   * A state is shown as it last was, since an expired cell leaves no trace to date a new one by.
+   */
   private boolean hasExpired(int columnId, Version cell) {
     Visibility seen = listing.seen();
     return seen.lifetimes().cellExpiresAt(columnId, cell.timestamp(), cell.commit())

@@ -86,7 +86,8 @@ final class TabletRanges {
     BlockFilter blocks = scan.blocks();
     if (all.isEmptyFor(scan.visibility())
         || (blocks != null
-            && !blocks.mayMatch(group.statistics(scan.request().columns(), all.changes(), scan.visibility())))) {
+            && !blocks.mayMatch(
+                group.statistics(scan.request().columns(), all.changes(), scan.visibility())))) {
       return null;
     }
     return ranges.select(all, group.summary().firstKey(), group.summary().lastKey());

@@ -19,8 +19,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns the rows of a scan into their versions, each row's oldest first. A row that was written once
- * is read from its pages, as a read of the present would.
+ * Turns the rows of a scan into their versions, each row's oldest first. A row that was written
+ * once is read from its pages, as a read of the present would.
  */
 final class VersionReader implements TableScan.PieceReader {
   private static final int GROWTH = 4;
@@ -165,7 +165,9 @@ final class VersionReader implements TableScan.PieceReader {
   private long valueBytes() {
     long bytes = 0;
     for (int i = 0; i < columns.size(); i++) {
-      bytes += out.column(i) instanceof BytesVectorBuilder values ? values.nextValue().size() : 0;
+      bytes += out.column(i) instanceof BytesVectorBuilder values
+          ? values.nextValue().size()
+          : 0;
     }
     return bytes;
   }

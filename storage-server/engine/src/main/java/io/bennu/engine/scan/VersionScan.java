@@ -67,10 +67,7 @@ public final class VersionScan implements TableScan {
         if (table != readerTable) {
           readerTable = table;
           reader = new VersionReader(
-              (SlicedReader) rows.get(table).newReader(),
-              listings.get(table),
-              request,
-              rowGoal);
+              (SlicedReader) rows.get(table).newReader(), listings.get(table), request, rowGoal);
         }
         requireNonNull(reader).open(own);
       }

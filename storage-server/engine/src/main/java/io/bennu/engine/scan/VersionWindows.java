@@ -39,7 +39,8 @@ final class VersionWindows {
     List<Archive> archives = rows.block().archives(row);
     cuts = NO_CUTS;
     if (archives.size() > ARCHIVES_PER_WINDOW) {
-      long[] starts = archives.stream().mapToLong(Archive::minTimestamp).sorted().toArray();
+      long[] starts =
+          archives.stream().mapToLong(Archive::minTimestamp).sorted().toArray();
       cuts = IntStream.rangeClosed(1, (starts.length - 1) / ARCHIVES_PER_WINDOW)
           .mapToLong(window -> starts[window * ARCHIVES_PER_WINDOW])
           .distinct()
@@ -48,7 +49,9 @@ final class VersionWindows {
     return cuts.length + 1;
   }
 
-  /** Those from {@link #start} to {@link #end} are the window's. The one after them is right too. */
+  /**
+   * Those from {@link #start} to {@link #end} are the window's. The one after them is right too.
+   */
   RowVersions load(Rows rows, int row, int window, Visibility seen) {
     long from = window == 0 ? 0 : cuts[window - 1];
     long to = window == cuts.length ? Long.MAX_VALUE : cuts[window];

@@ -45,7 +45,8 @@ public final class KeptVersions {
           mortal.add(family);
         }
         BitSet columns = columnIds(today, family);
-        if (!columns.isEmpty() && (mortal.contains(family) || !options.familyRetention().isEmpty())) {
+        if (!columns.isEmpty()
+            && (mortal.contains(family) || !options.familyRetention().isEmpty())) {
           rules.add(new Rule(own, columns, mortal.contains(family), lastCommit, until));
         }
       }
@@ -77,7 +78,9 @@ public final class KeptVersions {
     }
   }
 
-  /** Whether the state that the next older upsert left is whole. Once it is not, no older one is. */
+  /**
+   * Whether the state that the next older upsert left is whole. Once it is not, no older one is.
+   */
   public boolean isWhole() {
     for (int i = 0; i < rules.size(); i++) {
       if (!rules.get(i).keeps()) {
@@ -87,7 +90,9 @@ public final class KeptVersions {
     return true;
   }
 
-  /** The same for a state that was replaced within its own millisecond. Only HISTORY keeps those. */
+  /**
+   * The same for a state that was replaced within its own millisecond. Only HISTORY keeps those.
+   */
   public boolean isInHistory() {
     for (int i = 0; i < rules.size(); i++) {
       if (!rules.get(i).inHistory) {

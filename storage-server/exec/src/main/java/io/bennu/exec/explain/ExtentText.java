@@ -36,7 +36,8 @@ final class ExtentText {
     } else if (extent instanceof Extent.Changes changes) {
       return changes.recent()
           ? "changes within HISTORY"
-          : "changes from " + new ExprText(List.of(), bindings).of(changes.start().value());
+          : "changes from "
+              + new ExprText(List.of(), bindings).of(changes.start().value());
     } else if (extent instanceof Extent.ChangePosition) {
       return "latest position";
     } else if (extent instanceof Extent.Period period) {
@@ -49,7 +50,8 @@ final class ExtentText {
   private String text(Moment time) {
     return bindings == null
         ? new ExprText(List.of(), null).of(time.value())
-        : timestamp(new CompiledMoment(time.amongRowsOf(scan.table())).millis(bindings.parameters()));
+        : timestamp(
+            new CompiledMoment(time.amongRowsOf(scan.table())).millis(bindings.parameters()));
   }
 
   private static String timestamp(long millis) {

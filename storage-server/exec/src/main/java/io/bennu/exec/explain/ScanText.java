@@ -1,7 +1,7 @@
 package io.bennu.exec.explain;
 
-import io.bennu.api.cell.Cells;
 import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.cell.Cells;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.plan.Plan;

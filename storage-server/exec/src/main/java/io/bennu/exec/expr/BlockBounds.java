@@ -31,7 +31,8 @@ public final class BlockBounds {
     for (Expr term : Exprs.flatten(Operator.AND, condition)) {
       if (term instanceof Expr.Call call && call.operator() == Operator.OR) {
         List<Expr> branches = Exprs.flatten(Operator.OR, call);
-        List<BlockBounds> bounds = branches.stream().limit(MAX_BRANCHES).map(BlockBounds::new).toList();
+        List<BlockBounds> bounds =
+            branches.stream().limit(MAX_BRANCHES).map(BlockBounds::new).toList();
         if (bounds.size() == branches.size() && bounds.stream().noneMatch(BlockBounds::isEmpty)) {
           choices.add(bounds);
         }
@@ -61,8 +62,9 @@ public final class BlockBounds {
   public @Nullable BlockFilter bind(Bindings bindings, @Nullable BlockFilter other) {
     BlockFilter all = bindTests(bindings, other);
     for (List<BlockBounds> choice : choices) {
-      List<BlockFilter> branches =
-          choice.stream().map(branch -> requireNonNull(branch.bind(bindings, null))).toList();
+      List<BlockFilter> branches = choice.stream()
+          .map(branch -> requireNonNull(branch.bind(bindings, null)))
+          .toList();
       BlockFilter rest = all;
       all = block -> branches.stream().anyMatch(branch -> branch.mayMatch(block))
           && (rest == null || rest.mayMatch(block));

@@ -34,8 +34,9 @@ final class DateKernel implements Kernel {
             ? StoredForm.timestampMillis(bytes.data(), bytes.start(position))
             : ((LongVector) vector).values()[position];
         // The rows of one commit share a timestamp.
-        values[position] =
-            previous >= 0 && millis == previousMillis ? values[previous] : operator.applyAsLong(millis);
+        values[position] = previous >= 0 && millis == previousMillis
+            ? values[previous]
+            : operator.applyAsLong(millis);
         previous = position;
         previousMillis = millis;
       }

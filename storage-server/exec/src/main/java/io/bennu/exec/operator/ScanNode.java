@@ -66,7 +66,8 @@ final class ScanNode implements Node {
     withKey = new ScanRequest(table, all, scan.direction(), scan.extent());
     keyColumns =
         table.key().stream().mapToInt(part -> indexOf(all, part.column())).toArray();
-    Expr ofColumns = keyFilter == null ? null : Exprs.moveFields(keyFilter, part -> keyColumns[part]);
+    Expr ofColumns =
+        keyFilter == null ? null : Exprs.moveFields(keyFilter, part -> keyColumns[part]);
     keyTest = ofColumns == null ? null : Condition.compile(ofColumns);
     timeBounds =
         ofColumns != null && RowTimestamps.keyIndex(table) > 0 ? new BlockBounds(ofColumns) : null;
@@ -78,7 +79,9 @@ final class ScanNode implements Node {
    */
   static Node of(Plan.Scan scan) {
     List<Column> distinct = distinct(scan.columns().stream());
-    Node node = Cells.isCells(scan.table()) ? new CellScanNode(scan, distinct) : new ScanNode(scan, distinct);
+    Node node = Cells.isCells(scan.table())
+        ? new CellScanNode(scan, distinct)
+        : new ScanNode(scan, distinct);
     if (distinct.size() == scan.columns().size()) {
       return node;
     }
@@ -137,7 +140,11 @@ final class ScanNode implements Node {
       return scan(run, request, selected.keys(), rowGoal, blocks);
     }
     TableScan wide = scan(
-        run, withKey, selected.keys(), rowGoal, bounds == null ? blocks : bounds.bind(run.bindings(), blocks));
+        run,
+        withKey,
+        selected.keys(),
+        rowGoal,
+        bounds == null ? blocks : bounds.bind(run.bindings(), blocks));
     Predicate<byte[]> test = selected.test();
     Condition.Factory condition =
         manyTerms && test != null ? bindings -> lookingUp(test) : requireNonNull(keyTest);
