@@ -59,7 +59,7 @@ final class Commands {
   }
 
   boolean inPast() {
-    return scope != own;
+    return shared() != own.environment.plans();
   }
 
   private PlanCache shared() {
@@ -127,7 +127,7 @@ final class Commands {
   /** The command's plan for one run, made again first if it is known to be out of date. */
   Prepared current(Command command) {
     SharedPlan plan = command.prepared.plan;
-    boolean inScope = command.prepared.environment == scope.environment;
+    boolean inScope = command.prepared.environment.plans() == shared();
     boolean fit = inScope && !plan.dependencies.listedCatalog() && plan.fitToRun(store, before());
     SharedPlan timed = fit || !inScope ? null : shared().planForLatestRun(plan.text);
     if (timed != null) {

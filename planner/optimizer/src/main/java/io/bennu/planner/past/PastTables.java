@@ -37,7 +37,7 @@ public final class PastTables {
 
   /** The rows of that relation, which by now has the statement's dynamic columns too. */
   public static FromTable read(Relation relation, @Nullable SystemTime time, FromContext context) {
-    Extent extent = time == null ? Extent.PRESENT : extent(time, context);
+    Extent extent = time == null ? new Extent.Present() : extent(time, context);
     if (relation instanceof Relation.Stored stored) {
       return new TimedTable(stored, extent, context.planning());
     } else if (time == null) {

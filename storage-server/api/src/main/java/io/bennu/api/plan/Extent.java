@@ -12,8 +12,6 @@ import java.util.function.UnaryOperator;
  * versions only, and no index serves it. None sees past the bound of the statement's own view.
  */
 public sealed interface Extent {
-  Extent PRESENT = new Present();
-
   /** Its scalars, which are part of {@link Plan#expressions}. */
   default List<Expr> expressions() {
     return List.of();

@@ -103,7 +103,7 @@ public sealed interface Plan
         @Nullable Expr keyFilter,
         Direction direction,
         List<ObjectVersion> via) {
-      this(table, columns, keyFilter, direction, via, Extent.PRESENT);
+      this(table, columns, keyFilter, direction, via, new Extent.Present());
     }
 
     /** A scan of a table that was named directly. */

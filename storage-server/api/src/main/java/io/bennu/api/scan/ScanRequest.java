@@ -19,7 +19,7 @@ public final class ScanRequest {
 
   /** A request for the present. */
   public ScanRequest(TableSchema table, List<Column> columns, Plan.Direction direction) {
-    this(table, columns, direction, Extent.PRESENT);
+    this(table, columns, direction, new Extent.Present());
   }
 
   public ScanRequest(
