@@ -194,6 +194,10 @@ public final class TableForms {
     }
     if (form.image.equals("AS") && image(1).equals("OF")) {
       index += 2;
+      if (image(0).equals("(") && image(1).equals("SELECT")) {
+        throw SqlError.UNSUPPORTED.with("The time" + text.at(ahead(0).beginColumn - 1)
+            + " cannot be a subquery. Work it out first, and bind it to a ?.");
+      }
     } else if (Set.of("ALL", "BETWEEN", "FROM").contains(form.image)) {
       out.add(Tokens.inPlaceOf(form, IDENTIFIER, EVERY_TIME));
       index += form.image.equals("ALL") ? 1 : 0;

@@ -2,6 +2,7 @@ package io.bennu.engine;
 
 import io.bennu.api.ReadView;
 import io.bennu.api.error.SqlError;
+import io.bennu.api.key.KeySelection;
 import io.bennu.api.plan.Extent;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.scan.TableReader;
@@ -13,6 +14,7 @@ import io.bennu.engine.feed.Feed;
 import io.bennu.engine.feed.FeedStart;
 import io.bennu.engine.feed.Lineage;
 import io.bennu.exec.CompiledMoment;
+import io.bennu.exec.run.Slices;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
@@ -71,8 +73,15 @@ final class ChangeReading implements PreparedExtent {
     }
     return (request, keys, rowGoal, blocks) -> {
       query.noteRead(table, keys);
-      return span.scan(request.columns(), keys, rowGoal, blocks);
+      return isNone(keys) ? Slices.NONE : span.scan(request.columns(), keys, rowGoal, blocks);
     };
+  }
+
+  /** Whether a condition on no column has ruled everything out, a TRUNCATE too. */
+  private static boolean isNone(KeySelection keys) {
+    return keys instanceof KeySelection.Points points
+        ? points.keys().isEmpty()
+        : ((KeySelection.Ranges) keys).ranges().isEmpty();
   }
 
   /** The holder of a table's lock sees commits early, and some tables do not wait for the disk. */

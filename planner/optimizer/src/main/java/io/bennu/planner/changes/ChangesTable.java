@@ -27,41 +27,35 @@ public final class ChangesTable implements FromTable {
   public static final String CHANGES = "CHANGES";
   public static final String CHANGE_POSITION = "CHANGE_POSITION";
 
+  private static final List<Image> IMAGES = List.of(Image.BEFORE, Image.AFTER);
   private static final Set<Category> TIMES = Set.of(Category.TEMPORAL, Category.TEXT);
 
   private final ChangeRows rows;
   private final List<Column> columns = new ArrayList<>();
   private final List<Expr> values = new ArrayList<>();
-  private final Set<String> taken = new HashSet<>();
   private final Relation relation;
 
   private ChangesTable(Relation.Stored table, Extent.Changes extent) {
     rows = new ChangeRows(table, extent, List.of());
-    ChangeColumns.FIXED.forEach(column -> taken.add(column.name()));
     add(ChangeColumns.POSITION, rows.field(ChangeColumns.POSITION));
     add(ChangeColumns.OPERATION, rows.operation());
     add(
         ChangeColumns.COMMIT_TIME,
         Types.cast(rows.field(ChangeColumns.COMMIT_TIME), DataType.TIMESTAMP));
+    List<Column> cells = table.columns().stream().filter(column -> !column.isKey()).toList();
+    Set<String> taken = new HashSet<>();
+    ChangeColumns.FIXED.forEach(column -> taken.add(column.name()));
+    cells.forEach(cell -> IMAGES.forEach(image -> taken.add(image.of(cell).name())));
     for (Column key : table.columns().stream().filter(Column::isKey).toList()) {
-      add(key.withName(free(key.name())), rows.value(Image.AFTER, key));
-      taken.add(columns.get(columns.size() - 1).name());
+      String name = key.name();
+      while (!taken.add(name)) {
+        name = "KEY_" + name;
+      }
+      add(key.withName(name), rows.value(Image.AFTER, key));
     }
-    addImage(table, Image.BEFORE, "OLD_");
-    addImage(table, Image.AFTER, "NEW_");
+    IMAGES.forEach(image -> cells.forEach(cell -> add(image.of(cell), rows.value(image, cell))));
     relation = new Relation.Computed(
         table.name(), List.copyOf(columns), table.defaultFamily(), rows.select(values), 1);
-  }
-
-  private void addImage(Relation.Stored table, Image image, String prefix) {
-    table.columns().stream()
-        .filter(column -> !column.isKey())
-        .forEach(column -> add(column.withName(free(prefix + column.name())), rows.value(image, column)));
-  }
-
-  /** The name, with an underscore after it if a key column or the feed itself has it. */
-  private String free(String name) {
-    return taken.contains(name) ? free(name + "_") : name;
   }
 
   private void add(Column named, Expr value) {

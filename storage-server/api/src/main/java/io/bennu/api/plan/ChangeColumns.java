@@ -42,17 +42,23 @@ public final class ChangeColumns {
   /** What a change tells of one of the table's columns. */
   public enum Image {
     /** NULL if there was no row. */
-    BEFORE,
+    BEFORE("OLD_"),
     /** NULL if there is no row, except in a key column. */
-    AFTER,
+    AFTER("NEW_"),
     /** A BOOLEAN: whether the value after the commit is one that it wrote. */
-    WRITTEN;
+    WRITTEN("WROTE_");
+
+    private final String prefix;
+
+    Image(String prefix) {
+      this.prefix = prefix;
+    }
 
     public Column of(Column column) {
       return new Column(
           (ordinal() + 1) << ID_BITS | column.id(),
           column.isKey() ? NO_FAMILY : column.family(),
-          column.name(),
+          this == AFTER && column.isKey() ? column.name() : prefix + column.name(),
           this == WRITTEN ? DataType.BOOLEAN : column.type(),
           true,
           null);
