@@ -57,7 +57,7 @@ final class Sweeper {
       return due;
     }
     Expiry expiry = new Expiry(table, oldestRead, now, true);
-    if (table.journal().firstBlobCommit() <= expiry.lastExpiredCommit()) {
+    if (table.journal().firstFreeingCommit() <= expiry.lastExpiredCommit()) {
       swap.keepJournal(table, expiry.lastExpiredCommit());
       return true;
     }

@@ -73,13 +73,19 @@ public final class Journal {
     return entries();
   }
 
-  /** The commit by which the first blob's entries were all made, or the greatest long if none. */
-  public synchronized long firstBlobCommit() {
+  /**
+   * Space can be given back once this commit has expired: the first blob, or failing that the pages
+   * in memory. The greatest long if there is next to none.
+   */
+  public synchronized long firstFreeingCommit() {
+    if (stored.isEmpty()) {
+      return sealed.isEmpty() ? Long.MAX_VALUE : lastCommit;
+    }
     int last = 0;
     while (last + 1 < stored.size() && stored.get(last + 1).part() > 0) {
       last++;
     }
-    return stored.isEmpty() ? Long.MAX_VALUE : stored.get(last).last().commit();
+    return stored.get(last).last().commit();
   }
 
   /** Takes these pages in the place of the stored ones and of so many of the sealed ones. */
