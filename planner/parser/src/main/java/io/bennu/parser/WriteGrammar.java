@@ -218,7 +218,9 @@ final class WriteGrammar {
   /** Reads the RETURNING that ends the statement, if any. */
   private Statement.Target target(SqlIdentifier name, String alias) {
     return new Statement.Target(
-        ExtendedName.of(name, dynamic), alias, grammar.accept("RETURNING") ? grammar.commaList(this::selectItem) : List.of());
+        ExtendedName.of(name, dynamic),
+        alias,
+        grammar.accept("RETURNING") ? grammar.commaList(this::selectItem) : List.of());
   }
 
   private SqlNode selectItem() {

@@ -1,9 +1,9 @@
 package io.bennu.conformance;
 
-import io.bennu.cells.Family;
-import io.bennu.cells.CellStore;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.bennu.cells.CellStore;
+import io.bennu.cells.Family;
 import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,7 +51,8 @@ class MappedKeysPropertyTest {
   }
 
   private void compare(Connection connection) throws Exception {
-    List<Type> types = random.ints(1 + random.nextInt(3), 0, TYPES.size()).mapToObj(TYPES::get).toList();
+    List<Type> types =
+        random.ints(1 + random.nextInt(3), 0, TYPES.size()).mapToObj(TYPES::get).toList();
     List<String> columns = new ArrayList<>();
     List<String> key = new ArrayList<>();
     for (int i = 0; i < types.size(); i++) {
@@ -63,13 +64,14 @@ class MappedKeysPropertyTest {
       int notNull = random.nextInt(types.size());
       List<String> values = new ArrayList<>();
       for (Type type : types) {
-        boolean nullable = values.size() != notNull && List.of("VARCHAR", "DECIMAL").contains(type.name);
+        boolean nullable =
+            values.size() != notNull && List.of("VARCHAR", "DECIMAL").contains(type.name);
         values.add(pick(type.stored + (nullable ? ",NULL" : "")));
       }
       rows.add("(" + String.join(", ", values) + ", " + row + ")");
     }
-    String definition =
-        " (%s, v INTEGER, PRIMARY KEY (%s))".formatted(String.join(", ", columns), String.join(", ", key));
+    String definition = " (%s, v INTEGER, PRIMARY KEY (%s))"
+        .formatted(String.join(", ", columns), String.join(", ", key));
     for (String table : List.of("mapped", "plain")) {
       Sql.run(
           connection,
@@ -100,7 +102,8 @@ class MappedKeysPropertyTest {
     return switch (random.nextInt(8)) {
       case 0 -> pick("IS NULL,IS NOT NULL");
       case 1 -> "IN (" + pick(values) + ", " + pick(values) + ")";
-      case 2 -> type.name.contains("CHAR") ? "LIKE " + pick("'a%','a %','ab%','é%'") : "IS NOT NULL";
+      case 2 ->
+        type.name.contains("CHAR") ? "LIKE " + pick("'a%','a %','ab%','é%'") : "IS NOT NULL";
       default -> OPERATORS.get(random.nextInt(OPERATORS.size())) + " " + pick(values);
     };
   }

@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a change as the JSON event of Phoenix's CDC. The arguments are the operation, the names of
- * the scopes, and for each column its name, its values before and after, and whether it was written.
+ * the scopes, and for each column its name, its values before and after, and whether it was
+ * written.
  */
 final class ChangeEvents {
   private static final int FIRST_COLUMN = 2;
@@ -62,7 +63,8 @@ final class ChangeEvents {
       json.writeObjectFieldStart(scope.name().toLowerCase(Locale.ROOT) + "_image");
       for (int name = FIRST_COLUMN; name < arguments.count(); name += PER_COLUMN) {
         int value = name + (scope == Scope.PRE ? 1 : 2);
-        boolean written = scope != Scope.PRE && Boolean.TRUE.equals(arguments.valueOrNull(name + 3));
+        boolean written =
+            scope != Scope.PRE && Boolean.TRUE.equals(arguments.valueOrNull(name + 3));
         if (written || (scope != Scope.CHANGE && arguments.has(value))) {
           json.writeFieldName(arguments.text(name));
           writeValue(arguments.type(value), arguments.valueOrNull(value), json);

@@ -12,7 +12,8 @@ public final class DynamicCells {
   private boolean complete;
 
   /** A canonical value, with the type that it was written with. */
-  public record Cell(Ddl.ColumnName name, DataType type, @Nullable Object value) {}
+  public record Cell(
+      Ddl.ColumnName name, DataType type, @Nullable Object value) {}
 
   /** Does nothing if a newer write has set the cell, or has deleted the row. */
   public void add(Cell cell) {

@@ -1,6 +1,7 @@
 package io.bennu.jdbc.buffer;
 
 import static java.util.Objects.requireNonNull;
+
 import io.bennu.api.key.KeySelection;
 import io.bennu.api.vector.Batch;
 import java.util.ArrayList;

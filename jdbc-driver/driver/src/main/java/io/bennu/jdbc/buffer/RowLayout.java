@@ -1,25 +1,25 @@
 package io.bennu.jdbc.buffer;
 
-import io.bennu.api.vector.VectorBuilder;
-import io.bennu.api.error.BennuException;
-import io.bennu.api.type.PhoenixBytes;
-import io.bennu.api.type.CellValues;
-import io.bennu.api.mapping.MappedWrites;
-import io.bennu.api.mapping.MappedTables;
-import io.bennu.api.catalog.Ddl;
-import java.util.HashMap;
-import java.util.Map;
 import io.bennu.api.Snapshot;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.Column;
+import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.ObjectVersion;
 import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.error.BennuException;
+import io.bennu.api.mapping.MappedTables;
+import io.bennu.api.mapping.MappedWrites;
+import io.bennu.api.type.CellValues;
 import io.bennu.api.type.DataType;
+import io.bennu.api.type.PhoenixBytes;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchBuilder;
 import io.bennu.api.vector.BytesVectorBuilder;
+import io.bennu.api.vector.VectorBuilder;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -170,7 +170,7 @@ public final class RowLayout {
     return this == other
         || (columnIds.equals(other.columnIds)
             && dynamic.equals(other.dynamic)
- && table.version() == other.table.version()
+            && table.version() == other.table.version()
             && guards.equals(other.guards));
   }
 

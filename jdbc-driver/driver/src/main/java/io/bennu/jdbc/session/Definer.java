@@ -84,7 +84,8 @@ final class Definer {
     Store store = environment.store();
     Transaction transaction = transactions.hasWrites() ? transactions.join(interrupter) : null;
     boolean removesRows = ddl instanceof Ddl.DropTable || ddl instanceof Ddl.Truncate;
-    long written = transaction != null && (removesRows || ddl instanceof Ddl.DropColumns || ddl instanceof Flashback)
+    long written = transaction != null
+            && (removesRows || ddl instanceof Ddl.DropColumns || ddl instanceof Flashback)
         ? store.table(ddl.table(), ReadView.UNBOUNDED).map(TableSchema::id).orElse(-1L)
         : -1;
     if (transaction != null && !removesRows && transaction.writes.holds(written)) {

@@ -1,6 +1,5 @@
 package io.bennu.jdbc.session;
 
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.Cursor;
@@ -22,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -75,7 +75,7 @@ final class Duplicates {
         .toList();
     int keySize = modify.table().key().size();
     boolean runsInStore = modify.listed()
- && !modify.table().options().raw()
+        && !modify.table().options().raw()
         && modify.returning() == null
         && rule.values().stream().allMatch(Expr::portable)
         && (updates == null || !updates.checksView())

@@ -1,9 +1,9 @@
 package io.bennu.jdbc.session;
 
-import io.bennu.api.catalog.ObjectVersion;
-import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.Cursor;
 import io.bennu.api.catalog.Column;
+import io.bennu.api.catalog.ObjectVersion;
+import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.plan.Plan;

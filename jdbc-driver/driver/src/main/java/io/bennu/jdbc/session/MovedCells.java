@@ -64,9 +64,11 @@ final class MovedCells {
                 .map(column -> new Ddl.ColumnName(column.family(), column.name())),
             Stream.of(new Ddl.ColumnName(table.families().get(0), Cells.MARKER)))
         .collect(Collectors.toSet());
-    Expr others = Exprs.predicate(Operator.NOT, Exprs.or(written.stream()
-        .map(name -> Exprs.and(List.of(is(0, name.family()), is(1, name.name()))))
-        .toList()));
+    Expr others = Exprs.predicate(
+        Operator.NOT,
+        Exprs.or(written.stream()
+            .map(name -> Exprs.and(List.of(is(0, name.family()), is(1, name.name()))))
+            .toList()));
     stored = new KeyLookup(
         MappedTables.cells(table),
         inserts.layout.guards(),
@@ -90,7 +92,8 @@ final class MovedCells {
     Map<Column, BatchBuilder> byCell = new LinkedHashMap<>();
     for (int row = 0; row < oldKeys.size() && !found.isEmpty(); row++) {
       DynamicCells cells = found.get(deletes.key(oldKeys, row));
-      for (DynamicCells.Cell cell : cells == null ? List.<DynamicCells.Cell>of() : cells.present()) {
+      for (DynamicCells.Cell cell :
+          cells == null ? List.<DynamicCells.Cell>of() : cells.present()) {
         if (!written.contains(cell.name())) {
           Column column = Column.dynamic(0, cell.name().family(), cell.name().name(), cell.type());
           BatchBuilder out = byCell.computeIfAbsent(column, each -> layout(each).newRows(1));
@@ -106,7 +109,8 @@ final class MovedCells {
   }
 
   private RowLayout layout(Column cell) {
-    return inserts.layout.withColumns(Stream.concat(key.stream(), Stream.of(cell)).toList());
+    return inserts.layout.withColumns(
+        Stream.concat(key.stream(), Stream.of(cell)).toList());
   }
 
   private Map<Key, DynamicCells> find(Batch keys, Reading reading) {

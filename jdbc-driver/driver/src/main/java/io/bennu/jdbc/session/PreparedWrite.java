@@ -1,6 +1,5 @@
 package io.bennu.jdbc.session;
 
-import java.util.ArrayList;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.Change;
@@ -15,6 +14,7 @@ import io.bennu.api.type.DataType;
 import io.bennu.planner.PlannedStatement;
 import io.bennu.planner.PlannedStatement.Verb;
 import io.bennu.planner.schema.Relation;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -93,8 +93,10 @@ final class PreparedWrite {
     RowWriter writer = writers.get(0);
     int firstConverted =
         readsKey(modify.actions().get(0)) ? modify.table().key().size() : 0;
-    return listed == null && duplicates == null && modify.returning() == null
- && !modify.table().options().raw()
+    return listed == null
+        && duplicates == null
+        && modify.returning() == null
+        && !modify.table().options().raw()
         && modify.verb() != Verb.MERGE
         && writers.size() == 1
         && !writer.checksView()

@@ -1,7 +1,5 @@
 package io.bennu.jdbc.session;
 
-import io.bennu.api.mapping.MappedKeys;
-import io.bennu.api.mapping.MappedTables;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.Write;
@@ -12,6 +10,8 @@ import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyCodec;
+import io.bennu.api.mapping.MappedKeys;
+import io.bennu.api.mapping.MappedTables;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind;
@@ -117,7 +117,8 @@ final class RowWriter {
 
   /** Whether a key with so many bytes in its variable parts may be one that cannot be stored. */
   private boolean isDoubtfulKey(long bytes) {
-    return mappedKeys != null || (bytes == 0 && variableParts.length == codec.partCount())
+    return mappedKeys != null
+        || (bytes == 0 && variableParts.length == codec.partCount())
         || 2 * bytes + (long) KEY_PART_OVERHEAD * codec.partCount() > KeyCodec.MAX_KEY_BYTES;
   }
 

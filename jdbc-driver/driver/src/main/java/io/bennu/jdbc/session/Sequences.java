@@ -95,7 +95,9 @@ final class Sequences {
     current.clear();
   }
 
-  /** The expression, with each CURRENT VALUE and other {@link SessionValues value} this session's. */
+  /**
+   * The expression, with each CURRENT VALUE and other {@link SessionValues value} this session's.
+   */
   Expr bind(Expr expr) {
     return bindCurrent(SessionValues.bind(expr, store));
   }

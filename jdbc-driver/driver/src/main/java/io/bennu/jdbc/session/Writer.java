@@ -102,8 +102,11 @@ final class Writer {
       }
     });
     for (MovedCells move : write.moves) {
-      move.carry(staged, reading, (layout, rows) ->
-          writes.rows(layout, Write.Kind.UPSERT, snapshot, rows.size()).append(rows));
+      move.carry(
+          staged,
+          reading,
+          (layout, rows) ->
+              writes.rows(layout, Write.Kind.UPSERT, snapshot, rows.size()).append(rows));
     }
   }
 

@@ -52,10 +52,12 @@ public final class CellsTable implements FromTable {
     if (!(relation instanceof Relation.Stored stored)
         || !stored.name().equals(stored.table().name())
         || isIndex(stored, context)) {
-      throw SqlError.INVALID_SQL.with("CELLS" + context.text().at(call.table())
-          + " takes a table, and " + relation.name() + " is none. Name the table that has its rows.");
+      throw SqlError.INVALID_SQL.with(
+          "CELLS" + context.text().at(call.table()) + " takes a table, and " + relation.name()
+              + " is none. Name the table that has its rows.");
     }
-    List<Column> columns = Stream.concat(keyColumns(stored.table()), LISTED.stream()).toList();
+    List<Column> columns =
+        Stream.concat(keyColumns(stored.table()), LISTED.stream()).toList();
     TableSchema table = MappedTables.cells(stored.table());
     return new CellsTable(
         new Relation.Stored(stored.name(), table, columns, null, Map.of(), stored.via(), false),
@@ -70,8 +72,9 @@ public final class CellsTable implements FromTable {
   /** One that has the name of a cell's column gets KEY_ before it. A hidden key is ROW_ID. */
   private static Stream<Column> keyColumns(TableSchema table) {
     List<Column> key = table.key().stream().map(KeyPart::column).toList();
-    Set<String> ofCells =
-        Stream.concat(LISTED.stream(), UNLISTED.stream()).map(Column::name).collect(Collectors.toSet());
+    Set<String> ofCells = Stream.concat(LISTED.stream(), UNLISTED.stream())
+        .map(Column::name)
+        .collect(Collectors.toSet());
     Set<String> ofKey = key.stream().map(Column::name).collect(Collectors.toSet());
     return key.stream().map(column -> {
       String name = column.hidden() ? "ROW_ID" : column.name();

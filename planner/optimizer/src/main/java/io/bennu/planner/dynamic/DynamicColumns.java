@@ -1,14 +1,14 @@
 package io.bennu.planner.dynamic;
 
-import io.bennu.planner.bind.FromContext;
-import io.bennu.api.cell.Cells;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.SchemaRules;
 import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.cell.Cells;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.type.DataType;
 import io.bennu.parser.DynamicColumn;
+import io.bennu.planner.bind.FromContext;
 import io.bennu.planner.schema.Relation;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -43,7 +43,10 @@ public final class DynamicColumns {
     if (!(relation instanceof Relation.Stored stored)) {
       throw SqlError.UNSUPPORTED.with(
           "%s has no cells of its own, so it cannot have the dynamic column %s%s. Declare that on the table."
-              .formatted(relation.name(), columns.get(0).name(), context.text().at(columns.get(0).name())));
+              .formatted(
+                  relation.name(),
+                  columns.get(0).name(),
+                  context.text().at(columns.get(0).name())));
     }
     return extend(stored, columns);
   }

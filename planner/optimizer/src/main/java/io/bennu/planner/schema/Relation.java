@@ -1,12 +1,12 @@
 package io.bennu.planner.schema;
 
-import io.bennu.api.mapping.MappedTables;
-import io.bennu.api.catalog.Mapping;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.KeyPart;
+import io.bennu.api.catalog.Mapping;
 import io.bennu.api.catalog.ObjectVersion;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.mapping.MappedTables;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
@@ -44,8 +44,8 @@ public sealed interface Relation {
    * A table, or a view that shows some rows of one.
    *
    * @param table where the rows lie
-   * @param columns each is dynamic, or has the id of a column of the table and the name that this relation gives
-   *     it
+   * @param columns each is dynamic, or has the id of a column of the table and the name that this
+   *     relation gives it
    * @param filter the condition for a row to show; its fields are column ids
    * @param fixed by column id, the value that a written row must have, and gets if it gives none
    * @param via the views that the name leads through, from the outermost; empty for a table

@@ -95,7 +95,8 @@ public final class Relations {
 
   /** The table, or the view of one table, that a CDC object is on. */
   public static Relation.Stored toFollow(PlanningContext context, TableName name) {
-    return stored(context, name, context::tableToRead).orElseThrow(() -> SchemaRules.unknownTable(name));
+    return stored(context, name, context::tableToRead)
+        .orElseThrow(() -> SchemaRules.unknownTable(name));
   }
 
   /** As it is today. Fails if there is none, or if it cannot be written. */

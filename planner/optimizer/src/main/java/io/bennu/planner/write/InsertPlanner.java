@@ -178,7 +178,8 @@ public final class InsertPlanner {
     values.forEach(planning.parameters()::note);
     int width = target.columns.size();
     BitSet used = Exprs.usedFields(values).get(0, width);
-    List<Column> read = read(returned, used.stream().mapToObj(target.columns::get).toList());
+    List<Column> read =
+        read(returned, used.stream().mapToObj(target.columns::get).toList());
     values.replaceAll(value -> Exprs.renumber(
         value,
         field ->
@@ -189,13 +190,16 @@ public final class InsertPlanner {
   /** Binds the items over one row. Their fields are the target's columns, then the stand-ins. */
   private List<Expr> overOneRow(Selection selection, List<Column> standIns) {
     Relation.Stored all = Target.withAllColumns(target.relation);
-    List<Column> columns = Stream.concat(all.columns().stream(), standIns.stream()).toList();
+    List<Column> columns =
+        Stream.concat(all.columns().stream(), standIns.stream()).toList();
     Relation unfiltered =
         new Relation.Stored(all.name(), all.table(), columns, null, Map.of(), List.of(), true);
     SqlNode select = Trees.select(selection.items(), target.from(unfiltered), null);
     return inlined(
         selection.settle(planning.binder().query(select).plan()),
-        Stream.concat(target.columns.stream(), standIns.stream()).map(Column::id).toList());
+        Stream.concat(target.columns.stream(), standIns.stream())
+            .map(Column::id)
+            .toList());
   }
 
   private List<Expr> inlined(Plan plan, List<Integer> ids) {

@@ -1,6 +1,5 @@
 package io.bennu.planner.write;
 
-import io.bennu.parser.DynamicColumn;
 import io.bennu.api.Change;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.Column;
@@ -8,6 +7,7 @@ import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
+import io.bennu.parser.DynamicColumn;
 import io.bennu.parser.MissingFrom;
 import io.bennu.parser.Statement;
 import io.bennu.parser.StatementParser;

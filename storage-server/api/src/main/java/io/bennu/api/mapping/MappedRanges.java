@@ -23,8 +23,11 @@ import org.jspecify.annotations.Nullable;
  * maps to a bound. Where it cannot be mapped exactly the range grows.
  */
 final class MappedRanges {
-  /** Follows a bound while it is parsed: the greatest fixed part, then each end of a variable one. */
-  private static final byte[] FILLER = {-1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, 0, 1, -1, -2};
+  /**
+   * Follows a bound while it is parsed: the greatest fixed part, then each end of a variable one.
+   */
+  private static final byte[] FILLER = {-1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, 0, 1, -1, -2
+  };
 
   private final List<KeyPart> parts;
   private final KeyCodec shown;
@@ -128,7 +131,9 @@ final class MappedRanges {
     return Key.wrap(Arrays.copyOf(whole, whole.length + 1));
   }
 
-  /** For a bound that goes on into a part. Of text, as in LIKE, the first characters still count. */
+  /**
+   * For a bound that goes on into a part. Of text, as in LIKE, the first characters still count.
+   */
   private Key within(Parsed start, byte[] bound, boolean upper) {
     MappedKeys.Prefix prefix = start.prefix;
     KeyPart part = parts.get(prefix.count());
@@ -195,9 +200,8 @@ final class MappedRanges {
     }
     int first = part.column().nullable() ? from + 1 : from;
     int invert = part.descending() ? -1 : 0;
-    byte[] bytes = isFixed(index)
-        ? Arrays.copyOfRange(bound, first, to)
-        : unescaped(bound, first, to, invert);
+    byte[] bytes =
+        isFixed(index) ? Arrays.copyOfRange(bound, first, to) : unescaped(bound, first, to, invert);
     for (int i = 0; i < bytes.length; i++) {
       bytes[i] ^= (byte) invert;
     }

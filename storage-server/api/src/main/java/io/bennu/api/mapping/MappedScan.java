@@ -1,11 +1,11 @@
 package io.bennu.api.mapping;
 
-import io.bennu.api.catalog.KeyPart;
-import io.bennu.api.cell.Cells;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.catalog.Column;
+import io.bennu.api.catalog.KeyPart;
 import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.cell.Cells;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.key.KeyCodec;
 import io.bennu.api.key.KeyRange;
@@ -46,7 +46,8 @@ public final class MappedScan implements TableScan {
     keys = new MappedKeys(table);
     codec = new KeyCodec(table);
     TableSchema rawTable = MappedTables.raw(table);
-    List<Column> read = new ArrayList<>(rawTable.key().stream().map(KeyPart::column).toList());
+    List<Column> read =
+        new ArrayList<>(rawTable.key().stream().map(KeyPart::column).toList());
     sources = new int[request.columns().size()];
     for (int i = 0; i < sources.length; i++) {
       Column column = request.columns().get(i);

@@ -1,6 +1,5 @@
 package io.bennu.api.mapping;
 
-import io.bennu.api.cell.Cells;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.catalog.Column;
@@ -8,6 +7,7 @@ import io.bennu.api.catalog.KeyPart;
 import io.bennu.api.catalog.Mapping;
 import io.bennu.api.catalog.SchemaBuilder;
 import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.cell.Cells;
 import io.bennu.api.type.DataType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +24,10 @@ public final class MappedTables {
     if (mapping == null) {
       return raw;
     }
-    SchemaBuilder shown = new SchemaBuilder(raw).remove(mapping.rowKey().id()).mapping(mapping).keyName(mapping.keyName());
+    SchemaBuilder shown = new SchemaBuilder(raw)
+        .remove(mapping.rowKey().id())
+        .mapping(mapping)
+        .keyName(mapping.keyName());
     mapping.columns().forEach(shown::put);
     mapping.key().forEach(part -> shown.addKeyPart(part.column(), part.descending()));
     return shown.build();
@@ -32,7 +35,8 @@ public final class MappedTables {
 
   public static boolean isShown(TableSchema table) {
     Mapping mapping = table.mapping();
-    return mapping != null && table.key().get(0).column().id() != mapping.rowKey().id();
+    return mapping != null
+        && table.key().get(0).column().id() != mapping.rowKey().id();
   }
 
   /** Whether SQL knows the table as a view, which it cannot write. */

@@ -1,6 +1,5 @@
 package io.bennu.api.mapping;
 
-import java.util.Set;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.catalog.Column;
@@ -18,6 +17,7 @@ import io.bennu.api.vector.VectorBuilder;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a raw cell the {@link Cells#TEXT} of its mapped type, so that a number reads as one. */
@@ -29,7 +29,9 @@ final class MappedText {
   MappedText(Mapping mapping, List<Column> read) {
     this.read = read;
     for (Column column : mapping.columns()) {
-      if (!column.isKey() && !Set.of(TypeKind.Category.TEXT, TypeKind.Category.BINARY).contains(column.type().category())) {
+      if (!column.isKey()
+          && !Set.of(TypeKind.Category.TEXT, TypeKind.Category.BINARY)
+              .contains(column.type().category())) {
         types.put(new Ddl.ColumnName(column.family(), column.name()), column.type());
       }
     }
@@ -57,9 +59,9 @@ final class MappedText {
 
   /** Bytes that do not fit stay as they are, since CELLS is how a user finds them. */
   private @Nullable String decode(Batch rows, int position) {
-    DataType type = types.get(new Ddl.ColumnName(
-        (String) field(rows, position, Cells.FAMILY),
-        (String) field(rows, position, Cells.QUALIFIER)));
+    DataType type =
+        types.get(new Ddl.ColumnName((String) field(rows, position, Cells.FAMILY), (String)
+            field(rows, position, Cells.QUALIFIER)));
     if (type == null) {
       return null;
     }

@@ -1,11 +1,11 @@
 package io.bennu.api.mapping;
 
-import io.bennu.api.cell.Cells;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.Write;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.cell.Cells;
 import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.Vector;

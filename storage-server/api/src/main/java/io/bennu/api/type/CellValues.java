@@ -8,8 +8,8 @@ public final class CellValues {
    * A binary value is decoded, and any value reads as binary, by {@link PhoenixBytes}. Any other is
    * converted as if it were written to a column of the wanted type, and fails if that would.
    *
-   * @param value a {@link Values canonical value} of the written type, which is VARBINARY for a
-   *     raw table's cell
+   * @param value a {@link Values canonical value} of the written type, which is VARBINARY for a raw
+   *     table's cell
    */
   public static Object convert(DataType written, Object value, DataType wanted) {
     if (written.equals(wanted)) {

@@ -196,7 +196,8 @@ public final class PhoenixBytes {
   }
 
   private static BennuException invalid(DataType type, byte[] bytes, String reason) {
-    return SqlError.BAD_CAST.with("%s is not the bytes of a value of type %s. %s Read it as VARBINARY, or as the type that was written."
-        .formatted(Values.toSql(bytes), type, reason));
+    return SqlError.BAD_CAST.with(
+        "%s is not the bytes of a value of type %s. %s Read it as VARBINARY, or as the type that was written."
+            .formatted(Values.toSql(bytes), type, reason));
   }
 }
