@@ -5,6 +5,7 @@ import io.bennu.api.catalog.TableName;
 import io.bennu.api.plan.AggregateCall;
 import io.bennu.api.plan.Expand;
 import io.bennu.api.plan.Expr;
+import io.bennu.api.plan.Extent;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.plan.Recursive;
 import io.bennu.api.plan.Unnest;
@@ -48,6 +49,9 @@ public final class ResultColumns implements Plan.Visitor<List<ResultColumns.Orig
 
   @Override
   public List<Origin> scan(Plan.Scan scan) {
+    if (scan.extent() instanceof Extent.Changes || scan.extent() instanceof Extent.ChangePosition) {
+      return scan.columns().stream().map(c -> c.nullable() ? COMPUTED : NEVER_NULL).toList();
+    }
     TableName table = scan.table().name();
     return scan.columns().stream().map(c -> new Origin(c.nullable(), table, c)).toList();
   }

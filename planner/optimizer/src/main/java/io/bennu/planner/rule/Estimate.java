@@ -30,6 +30,9 @@ record Estimate(double rows, List<Spread> columns) {
   /** The first {@code coarseParts} of the key are taken to have few values, if nothing is known. */
   static Estimate of(Plan.Scan scan, TableStatistics statistics, int coarseParts) {
     double rows = (double) statistics.rows();
+    if (scan.extent() instanceof Extent.Changes) {
+      return ofUnknownColumns(1 + rows / ROWS_PER_CHANGE, scan);
+    }
     TableSchema table = scan.table();
     List<Spread> columns = new ArrayList<>();
     for (Column column : scan.columns()) {

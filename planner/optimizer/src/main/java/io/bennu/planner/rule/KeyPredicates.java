@@ -8,6 +8,7 @@ import io.bennu.api.plan.Operator;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.plan.Plan.Direction;
 import io.bennu.api.plan.Plan.SortKey;
+import io.bennu.api.type.DataType;
 import io.bennu.exec.KeyFilters;
 import io.bennu.planner.expr.Exprs;
 import java.util.ArrayList;
@@ -160,8 +161,15 @@ final class KeyPredicates {
   /** A table's changes come by position, which no two of them share. */
   private boolean ascend(Extent.Changes changes, List<Expr> values, List<SortKey> order) {
     for (SortKey key : order) {
+      Expr value = values.get(key.field());
+      if (Exprs.isConstant(value)) {
+        continue;
+      }
+      boolean widened = Exprs.is(value, Operator.CAST)
+          && value.type().equals(DataType.TIMESTAMP)
+          && value.operands().get(0).type().equals(DataType.DATE);
       if (key.descending()
-          || !(values.get(key.field()) instanceof Expr.Field field)
+          || !((widened ? value.operands().get(0) : value) instanceof Expr.Field field)
           || field.index() >= scan.columns().size()
           || !changes.ascendsBy(scan.columns().get(field.index()))) {
         return false;
