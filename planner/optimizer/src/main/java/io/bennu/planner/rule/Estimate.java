@@ -19,6 +19,9 @@ record Estimate(double rows, List<Spread> columns) {
   /** Assumed of a scan of versions, so that a join would rather hold its other side. */
   private static final double VERSIONS_PER_ROW = 4;
 
+  /** Assumed of a change feed, which is usually read from a recent position. */
+  private static final double ROWS_PER_CHANGE = 1000;
+
   Estimate {
     rows = Math.max(1, rows);
   }
