@@ -19,10 +19,11 @@ class FlashbackStatementTest extends OnEveryUrl {
         connection.prepareStatement("FLASHBACK TABLE crate TO TIMESTAMP ?")) {
       for (Object bound : List.of(time, new Timestamp(time))) {
         run("DELETE FROM crate WHERE k = 1", "UPSERT INTO crate VALUES (2, 0), (3, 3), (4, 4)");
-        String position = query("SELECT MAX(_POSITION) FROM TABLE(CHANGES('CRATE'))").get(0);
+        String position =
+            query("SELECT MAX(_POSITION) FROM TABLE(CHANGES('CRATE'))").get(0);
         assertThat(Sql.bind(flashback, bound).executeUpdate()).isEqualTo(3);
-        assertThat(query(
-                "SELECT k, _OPERATION FROM TABLE(CHANGES('CRATE', %s)) ORDER BY k".formatted(position)))
+        assertThat(query("SELECT k, _OPERATION FROM TABLE(CHANGES('CRATE', %s)) ORDER BY k"
+                .formatted(position)))
             .containsExactly("1 | INSERT", "2 | UPDATE", "4 | DELETE");
       }
     }

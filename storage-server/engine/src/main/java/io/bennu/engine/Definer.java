@@ -95,8 +95,9 @@ final class Definer {
         commit(edit, timestamp, () -> {});
         return;
       }
-      comeback =
-          revival == null ? null : new Comeback(catalog.get(revival.tableId()), timeline.clock(), readers);
+      comeback = revival == null
+          ? null
+          : new Comeback(catalog.get(revival.tableId()), timeline.clock(), readers);
       reader = new BusyTables.Reader(
           ddl instanceof IndexDdl ? tenant : CatalogObject.GLOBAL, edit.touched());
       busy.add(reader);

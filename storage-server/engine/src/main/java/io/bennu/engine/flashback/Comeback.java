@@ -24,8 +24,7 @@ public final class Comeback implements AutoCloseable {
     long dropped =
         CommitClock.millisOf(requireNonNull(table.definition().drop()).commit());
     long history = table.definition().current().options().retention().historyMillis();
-    if (clock.nowMillis() - dropped >= history
-        || !held.stream().allMatch(Table::holdRows)) {
+    if (clock.nowMillis() - dropped >= history || !held.stream().allMatch(Table::holdRows)) {
       close();
       throw SqlError.SNAPSHOT_TOO_OLD.with(
           "Table %s was dropped or truncated at %s UTC, and its HISTORY has run out since, so it cannot come back. To have more time, give tables a longer HISTORY."
