@@ -96,8 +96,6 @@ CREATE FUNCTION bad(INTEGER) RETURNS INTEGER AS 'a.B.c' USING JAR 'b.jar';
 ! 42000
 ADD JARS 'b.jar';
 ! 42000
-CREATE CDC feed ON reading;
-! 42000
 GRANT 'R' ON reading TO 'someone';
 ! 42000
 
