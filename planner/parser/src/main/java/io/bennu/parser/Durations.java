@@ -17,14 +17,16 @@ public final class Durations {
   private static final Pattern SECONDS = Pattern.compile("\\d{1,18}");
 
   /** HBase's FOREVER is the greatest int. */
-  private static final Set<String> NO_TTL = Set.of(FOREVER, "NONE", String.valueOf(Integer.MAX_VALUE));
+  private static final Set<String> NO_TTL =
+      Set.of(FOREVER, "NONE", String.valueOf(Integer.MAX_VALUE));
 
   private Durations() {}
 
   static long history(String value) {
     return value.strip().equalsIgnoreCase(FOREVER)
         ? Retention.FOREVER
-        : millis(value, "FOREVER, or a number and a unit, such as '30 minutes', '1 hour' or '7 days'");
+        : millis(
+            value, "FOREVER, or a number and a unit, such as '30 minutes', '1 hour' or '7 days'");
   }
 
   static long ttl(String value) {

@@ -36,7 +36,6 @@ final class OptionNames {
 
   /** Features that Bennu lacks, each with the values that turn it off. */
   private static final Map<String, Set<String>> LACKING = Map.of(
-      
       "PHOENIX_TTL", Set.of("FOREVER", "NONE", "0"),
       "APPEND_ONLY_SCHEMA", Set.of("FALSE"),
       "READONLY", Set.of("FALSE"),

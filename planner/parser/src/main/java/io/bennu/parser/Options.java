@@ -17,12 +17,12 @@ import java.util.stream.Stream;
 
 /** The options that one statement gives. Each name is one that {@link OptionNames} accepts. */
 public record Options(List<Option> given) {
-  
 
   private static final Pattern BARE_VALUE = Pattern.compile("-?\\d{1,18}|TRUE|FALSE");
 
   /** The options that a family can have of its own. */
-  private static final Set<String> RETENTION = Set.of("HISTORY", "VERSIONS", "KEEP_DELETED_CELLS", "TTL");
+  private static final Set<String> RETENTION =
+      Set.of("HISTORY", "VERSIONS", "KEEP_DELETED_CELLS", "TTL");
 
   /** The family is empty if none was given. */
   public record Option(String family, String name, String value) {}
@@ -43,8 +43,8 @@ public record Options(List<Option> given) {
         || asked.transactional()
         || asked.retention().hasTtl()
         || asked.familyRetention().values().stream().anyMatch(Retention::hasTtl)) {
-      throw SqlError.INVALID_SQL.with("MULTI_TENANT, TRANSACTIONAL and TTL cannot be set for " + place
-          + ". Set them for the table.");
+      throw SqlError.INVALID_SQL.with("MULTI_TENANT, TRANSACTIONAL and TTL cannot be set for "
+          + place + ". Set them for the table.");
     }
   }
 
@@ -89,9 +89,17 @@ public record Options(List<Option> given) {
   /** What is set for the table is set for every family too, but for TTL: a table's is for rows. */
   private Retention retention(String family, Retention old) {
     return new Retention(
-        take(family, "HISTORY", take("HISTORY", old.historyMillis(), Durations::history), Durations::history),
+        take(
+            family,
+            "HISTORY",
+            take("HISTORY", old.historyMillis(), Durations::history),
+            Durations::history),
         take(family, "VERSIONS", take("VERSIONS", old.versions(), Options::count), Options::count),
-        take(family, "KEEP_DELETED_CELLS", take("KEEP_DELETED_CELLS", old.keepDeleted(), Options::truth), Options::truth),
+        take(
+            family,
+            "KEEP_DELETED_CELLS",
+            take("KEEP_DELETED_CELLS", old.keepDeleted(), Options::truth),
+            Options::truth),
         take(family, "TTL", old.ttlMillis(), Durations::ttl));
   }
 
@@ -102,7 +110,9 @@ public record Options(List<Option> given) {
     all.entrySet().removeAll(defaults.entrySet());
     options.familyRetention().forEach((family, retention) -> {
       Map<String, String> differing = own(retention);
-      differing.entrySet().removeAll(own(options.retention().withTtl(Retention.FOREVER)).entrySet());
+      differing
+          .entrySet()
+          .removeAll(own(options.retention().withTtl(Retention.FOREVER)).entrySet());
       differing.forEach((name, value) -> all.put(SqlNames.name(family, name), value));
     });
     all.putAll(options.tuning());
@@ -118,7 +128,6 @@ public record Options(List<Option> given) {
         "SALT_BUCKETS", String.valueOf(options.saltBuckets()),
         "DEFAULT_COLUMN_FAMILY", options.defaultFamily(),
         "DURABILITY", options.forceLog() ? "FSYNC_WAL" : "SYNC_WAL",
-        
         "MULTI_TENANT", truth(options.multiTenant()),
         "IMMUTABLE_ROWS", truth(options.immutable()),
         "TRANSACTIONAL", truth(options.transactional())));

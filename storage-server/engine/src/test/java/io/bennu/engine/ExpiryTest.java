@@ -35,7 +35,8 @@ class ExpiryTest {
 
   private final AtomicLong clock = new AtomicLong(1_000);
   private final Disk disk = new Disk();
-  private final Engine engine = disk.open(Fixtures.resources(Fixtures.tiny(1 << 14), 1 << 24, clock::get));
+  private final Engine engine =
+      disk.open(Fixtures.resources(Fixtures.tiny(1 << 14), 1 << 24, clock::get));
   private final Store store = engine.connect();
 
   @AfterEach
@@ -49,7 +50,11 @@ class ExpiryTest {
 
   private Write write(Write.Kind kind, Snapshot readAt, Object... values) {
     return Fixtures.write(
-        table(), kind, table().columns().subList(0, values.length), List.of(List.of(values)), readAt);
+        table(),
+        kind,
+        table().columns().subList(0, values.length),
+        List.of(List.of(values)),
+        readAt);
   }
 
   private void commit(Write write) {
@@ -193,9 +198,14 @@ class ExpiryTest {
   void aGroupThatHasExpiredWholeIsNotRead() {
     Fixtures.createSimple(store, NAME, TTL_100);
     clock.set(2_000);
-    Fixtures.upsert(store, table(), LongStream.range(0, 12).mapToObj(key -> List.<Object>of(key, key)).toList());
+    Fixtures.upsert(
+        store,
+        table(),
+        LongStream.range(0, 12).mapToObj(key -> List.<Object>of(key, key)).toList());
     compactAt(2_000);
-    engine.parts().catalog().require(NAME).tablets().list().stream().flatMap(Tablet::blobs).forEach(Blob::uncache);
+    engine.parts().catalog().require(NAME).tablets().list().stream()
+        .flatMap(Tablet::blobs)
+        .forEach(Blob::uncache);
     AtomicInteger reads = new AtomicInteger();
     disk.onRead = reads::incrementAndGet;
 

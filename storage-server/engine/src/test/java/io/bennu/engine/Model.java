@@ -21,7 +21,7 @@ final class Model {
 
   private final List<Version> versions = new ArrayList<>();
   private final List<KeyPart> key;
-  
+
   /** For each key, the places of its versions in the list, by timestamp. */
   private final Map<List<Object>, List<Integer>> placesByKey = new HashMap<>();
 
@@ -84,7 +84,8 @@ final class Model {
     return versions.subList(snapshot, size()).stream().map(Version::key).anyMatch(keys);
   }
 
-  /** The rows in key order, each with the given columns, of which the first are the key's. Expiry is
+  /**
+   * The rows in key order, each with the given columns, of which the first are the key's. Expiry is
    * judged at the bound, or without one at the time given.
    */
   List<List<Object>> read(long before, long time, List<Column> columns) {
@@ -95,7 +96,9 @@ final class Model {
       int last = life.isEmpty() ? -1 : life.get(life.size() - 1);
       if (last >= 0 && ttls.rowExpiry(versions.get(last).timestamp(), last) > now) {
         List<Object> row = new ArrayList<>(rowKey);
-        columns.subList(key.size(), columns.size()).forEach(column -> row.add(value(life, column, now)));
+        columns
+            .subList(key.size(), columns.size())
+            .forEach(column -> row.add(value(life, column, now)));
         result.add(row);
       }
     });
@@ -113,7 +116,9 @@ final class Model {
       }
       int last = life.isEmpty() ? -1 : life.get(life.size() - 1);
       if (version.delete()
-          || (last >= 0 && ttls.rowExpiry(versions.get(last).timestamp(), last, place) <= version.timestamp())) {
+          || (last >= 0
+              && ttls.rowExpiry(versions.get(last).timestamp(), last, place)
+                  <= version.timestamp())) {
         life.clear();
       }
       if (!version.delete()) {

@@ -29,8 +29,8 @@ class OldVersionsTest {
 
   private final AtomicLong clock = new AtomicLong(START);
   private final Disk disk = new Disk();
-  private final Sizes sizes =
-      new Sizes(ROWS, 200 << 10, 1 << 20, 1 << 30, Long.MAX_VALUE, Long.MAX_VALUE, Long.MAX_VALUE / 2);
+  private final Sizes sizes = new Sizes(
+      ROWS, 200 << 10, 1 << 20, 1 << 30, Long.MAX_VALUE, Long.MAX_VALUE, Long.MAX_VALUE / 2);
   private final Engine engine = disk.open(Fixtures.resources(sizes, 1 << 26, clock::get));
   private final Store store = engine.connect();
   private final TableSchema table = Fixtures.createSimple(store, NAME, Retention.DEFAULT);
@@ -41,7 +41,9 @@ class OldVersionsTest {
   }
 
   private static List<List<Object>> round(long number) {
-    return LongStream.range(0, ROWS).mapToObj(key -> List.<Object>of(key, key + number, "s" + number)).toList();
+    return LongStream.range(0, ROWS)
+        .mapToObj(key -> List.<Object>of(key, key + number, "s" + number))
+        .toList();
   }
 
   private void write(int from, int to) {
@@ -53,7 +55,9 @@ class OldVersionsTest {
 
   private List<List<Object>> scan(long before) {
     return Fixtures.read(
-        store, new Plan.Scan(table, table.columns(), null, Plan.Direction.ANY), new ReadView(null, before));
+        store,
+        new Plan.Scan(table, table.columns(), null, Plan.Direction.ANY),
+        new ReadView(null, before));
   }
 
   private Tablet tablet() {

@@ -85,7 +85,8 @@ final class RandomHistory implements AutoCloseable {
             List.of(
                 new Ddl.KeyDefinition("TAG", random.nextBoolean()),
                 new Ddl.KeyDefinition("ID", random.nextBoolean())),
-            withRandomRetention(new TableOptions(pick(List.of(0, 0, 3)), "0", false, Retention.DEFAULT)),
+            withRandomRetention(
+                new TableOptions(pick(List.of(0, 0, 3)), "0", false, Retention.DEFAULT)),
             random.nextBoolean() ? List.of() : List.of(List.of("ab"), List.of("b", 5L))),
         Commit.CLOCK);
     this.model = new Model(schema(ReadView.UNBOUNDED).key());
@@ -94,7 +95,8 @@ final class RandomHistory implements AutoCloseable {
 
   private TableOptions withRandomRetention(TableOptions options) {
     return options.withRetention(
-        randomRetention(), random.nextBoolean() ? Map.of() : Map.of(pick(List.of("A", "B")), randomRetention()));
+        randomRetention(),
+        random.nextBoolean() ? Map.of() : Map.of(pick(List.of("A", "B")), randomRetention()));
   }
 
   private Retention randomRetention() {
@@ -177,7 +179,8 @@ final class RandomHistory implements AutoCloseable {
     if (random.nextBoolean()) {
       TableSchema table = schema(ReadView.UNBOUNDED);
       TableOptions options = withRandomRetention(table.options());
-      store.define(new AlterTable.SetOptions(Fixtures.NAME, table.version(), options), Commit.CLOCK);
+      store.define(
+          new AlterTable.SetOptions(Fixtures.NAME, table.version(), options), Commit.CLOCK);
       model.setOptions(options, schema(ReadView.UNBOUNDED).timestamp());
     } else if (random.nextBoolean() && columns.size() > 3) {
       Column column = pick(columns.subList(2, columns.size()));
@@ -260,7 +263,8 @@ final class RandomHistory implements AutoCloseable {
     List<Column> key = schema(ReadView.UNBOUNDED).columns().subList(0, 2);
     List<List<Object>> expired = model.read(ReadView.UNBOUNDED, read, key);
     expired.removeAll(new HashSet<>(model.read(ReadView.UNBOUNDED, written, key)));
-    return versions.stream().anyMatch(version -> !version.delete() && expired.contains(version.key()));
+    return versions.stream()
+        .anyMatch(version -> !version.delete() && expired.contains(version.key()));
   }
 
   private Write randomWrite(TableSchema table, Snapshot readAt, List<Model.Version> versions) {
@@ -317,7 +321,9 @@ final class RandomHistory implements AutoCloseable {
     Plan.Direction direction = pick(List.of(Plan.Direction.values()));
     KeyCondition condition = randomCondition();
     List<List<Object>> expected = new ArrayList<>(
-        at == null ? model.read(before, now(), table.columns()) : at.state().read(before, at.time(), table.columns()));
+        at == null
+            ? model.read(before, now(), table.columns())
+            : at.state().read(before, at.time(), table.columns()));
     expected.removeIf(condition.test().negate());
     if (direction == Plan.Direction.REVERSE) {
       Collections.reverse(expected);

@@ -63,10 +63,15 @@ class SpaceTest {
     byte[] bytes = new byte[VALUE_BYTES * 3 / 4];
     for (int round = 0; round < rounds; round++) {
       clock.incrementAndGet();
-      Fixtures.upsert(store, table(), LongStream.range(0, ROWS).mapToObj(key -> {
-        random.nextBytes(bytes);
-        return List.<Object>of(key, key, Base64.getEncoder().encodeToString(bytes));
-      }).toList());
+      Fixtures.upsert(
+          store,
+          table(),
+          LongStream.range(0, ROWS)
+              .mapToObj(key -> {
+                random.nextBytes(bytes);
+                return List.<Object>of(key, key, Base64.getEncoder().encodeToString(bytes));
+              })
+              .toList());
     }
   }
 
@@ -83,6 +88,7 @@ class SpaceTest {
         assertThat(steps).as("steps of one sweep").isLessThan(20);
       }
     }
+    engine.compactor().shrinkFiles();
     try (Stream<Path> files = Files.walk(folder)) {
       return files.mapToLong(file -> file.toFile().length()).sum();
     }
@@ -105,7 +111,8 @@ class SpaceTest {
   void expiredRowsGoWithTheirIndexEntries() throws IOException {
     Fixtures.createSimple(store, NAME, new Retention(1_000, 1, false, DAY));
     store.define(
-        Indexes.create("BY_N", true, List.of(Indexes.column("N", DataType.BIGINT)), null, "S"), Commit.CLOCK);
+        Indexes.create("BY_N", true, List.of(Indexes.column("N", DataType.BIGINT)), null, "S"),
+        Commit.CLOCK);
     load(1);
 
     assertThat(bytesAfter(DAY / 2)).isGreaterThan(2 * ROUND_BYTES);
@@ -132,7 +139,8 @@ class SpaceTest {
   void aDroppedColumnGoesOnceTheHistoryHasRunOut() throws IOException {
     Fixtures.createSimple(store, NAME, new Retention(DAY, 1, false));
     load(1);
-    store.define(new Ddl.DropColumns(NAME, false, List.of(new Ddl.ColumnName("B", "S"))), Commit.CLOCK);
+    store.define(
+        new Ddl.DropColumns(NAME, false, List.of(new Ddl.ColumnName("B", "S"))), Commit.CLOCK);
 
     assertThat(bytesAfter(DAY / 2)).isGreaterThan(ROUND_BYTES);
     assertThat(bytesAfter(DAY)).isLessThan(ROUND_BYTES / 4);

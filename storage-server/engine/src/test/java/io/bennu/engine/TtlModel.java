@@ -10,10 +10,13 @@ final class TtlModel {
   /** In place of a family. */
   private static final String ROW = "";
 
-  /** Options, with the time at which they were set and how many versions had been written by then. */
+  /**
+   * Options, with the time at which they were set and how many versions had been written by then.
+   */
   private record Setting(TableOptions options, long time, int written) {
     long ttl(String family) {
-      Retention retention = family.equals(ROW) ? options.retention() : options.familyRetention().get(family);
+      Retention retention =
+          family.equals(ROW) ? options.retention() : options.familyRetention().get(family);
       return retention == null ? Retention.FOREVER : retention.ttlMillis();
     }
   }
@@ -59,6 +62,9 @@ final class TtlModel {
   }
 
   long shortestHistory() {
-    return settings.stream().mapToLong(setting -> setting.options.shortestHistoryMillis()).min().orElseThrow();
+    return settings.stream()
+        .mapToLong(setting -> setting.options.shortestHistoryMillis())
+        .min()
+        .orElseThrow();
   }
 }

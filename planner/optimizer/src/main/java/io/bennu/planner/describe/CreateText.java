@@ -1,7 +1,5 @@
 package io.bennu.planner.describe;
 
-import io.bennu.api.catalog.TableOptions;
-import io.bennu.api.mapping.MappedTables;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.ChangeCapture;
 import io.bennu.api.catalog.Column;
@@ -12,8 +10,10 @@ import io.bennu.api.catalog.RowExpression;
 import io.bennu.api.catalog.RowTimestamps;
 import io.bennu.api.catalog.Sequence;
 import io.bennu.api.catalog.SequenceOptions;
+import io.bennu.api.catalog.TableOptions;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.catalog.TableView;
+import io.bennu.api.mapping.MappedTables;
 import io.bennu.parser.Options;
 import io.bennu.parser.SqlNames;
 import io.bennu.planner.changes.CaptureTable;
@@ -37,7 +37,7 @@ record CreateText(Listing listing) {
           "PRIMARY KEY",
           relation.key().stream()
               .map(part -> directed(SqlNames.name(part.column().name()), part.descending())
- + (RowTimestamps.marks(part.column()) ? " ROW_TIMESTAMP" : ""))));
+                  + (RowTimestamps.marks(part.column()) ? " ROW_TIMESTAMP" : ""))));
     }
     listing.indexes(table.name()::equals).filter(IndexColumns::isConstraint).forEach(on -> {
       Stream<String> columns = IndexColumns.parts(on).stream().map(IndexColumns.Part::sql);

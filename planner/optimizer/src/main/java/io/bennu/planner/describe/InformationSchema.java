@@ -7,7 +7,6 @@ import io.bennu.api.catalog.Generator;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.SequenceOptions;
 import io.bennu.api.catalog.TableSchema;
-import io.bennu.planner.schema.Relation;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind;
 import io.bennu.planner.describe.Listing.Entry;
@@ -51,7 +50,8 @@ final class InformationSchema {
     return listing.entries(TableType.TABLE, name -> true).flatMap(entry -> {
       TableSchema table = ((Relation.Stored) entry.relation()).table();
       return table.families().stream()
-          .map(family -> Descriptions.setRetention(Row.of(entry.name()), table.options().retention(family))
+          .map(family -> Descriptions.setRetention(
+                  Row.of(entry.name()), table.options().retention(family))
               .set("COLUMN_FAMILY", family));
     });
   }

@@ -74,7 +74,9 @@ final class PhoenixCatalog {
 
   private static Row header(Entry entry, Listing listing) {
     Row row = Descriptions.table(entry, listing)
-        .set("TABLE_TYPE", entry.type() == TableType.TABLE ? "u" : entry.type() == TableType.CDC ? "c" : "v")
+        .set(
+            "TABLE_TYPE",
+            entry.type() == TableType.TABLE ? "u" : entry.type() == TableType.CDC ? "c" : "v")
         .set("COLUMN_COUNT", entry.relation().columns().size());
     if (entry.type() == TableType.VIEW) {
       row.set("VIEW_TYPE", Descriptions.isWritable(entry) ? 3 : 2);

@@ -43,9 +43,7 @@ public enum SystemTable {
       SEQUENCE_CATALOG SEQUENCE_SCHEMA SEQUENCE_NAME DATA_TYPE NUMERIC_PRECISION:int
       NUMERIC_PRECISION_RADIX:int NUMERIC_SCALE:int START_VALUE:long MINIMUM_VALUE:long
       MAXIMUM_VALUE:long INCREMENT:long CYCLE_OPTION"""),
-  TABLES(
-      InformationSchema::tables,
-      """
+  TABLES(InformationSchema::tables, """
       TABLE_CATALOG TABLE_SCHEMA TABLE_NAME TABLE_TYPE IS_INSERTABLE_INTO HISTORY VERSIONS:int
       KEEP_DELETED_CELLS:boolean TTL:long"""),
   TABLE_CONSTRAINTS(InformationSchema::tableConstraints, """

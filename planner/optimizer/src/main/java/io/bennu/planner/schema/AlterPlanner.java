@@ -1,6 +1,5 @@
 package io.bennu.planner.schema;
 
-import io.bennu.api.mapping.MappedTables;
 import io.bennu.api.catalog.AlterTable;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Column;
@@ -11,6 +10,7 @@ import io.bennu.api.catalog.TableOptions;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
+import io.bennu.api.mapping.MappedTables;
 import io.bennu.parser.Alteration;
 import io.bennu.parser.Definition;
 import io.bennu.parser.Options;

@@ -56,8 +56,17 @@ public record TableOptions(
       boolean immutable,
       boolean transactional,
       Map<String, String> tuning) {
-    this(saltBuckets, defaultFamily, forceLog, retention, multiTenant, immutable, transactional,
-        tuning, Map.of(), false);
+    this(
+        saltBuckets,
+        defaultFamily,
+        forceLog,
+        retention,
+        multiTenant,
+        immutable,
+        transactional,
+        tuning,
+        Map.of(),
+        false);
   }
 
   /** With every other option off. */
@@ -85,8 +94,17 @@ public record TableOptions(
   }
 
   public TableOptions withRetention(Retention ofTable, Map<String, Retention> ofFamilies) {
-    return new TableOptions(saltBuckets, defaultFamily, forceLog, ofTable, multiTenant, immutable,
-        transactional, tuning, ofFamilies, raw);
+    return new TableOptions(
+        saltBuckets,
+        defaultFamily,
+        forceLog,
+        ofTable,
+        multiTenant,
+        immutable,
+        transactional,
+        tuning,
+        ofFamilies,
+        raw);
   }
 
   /** Without the retention of any other family. */
@@ -97,8 +115,17 @@ public record TableOptions(
   }
 
   public TableOptions withRaw(boolean value) {
-    return new TableOptions(saltBuckets, defaultFamily, forceLog, retention, multiTenant, immutable,
-        transactional, tuning, familyRetention, value);
+    return new TableOptions(
+        saltBuckets,
+        defaultFamily,
+        forceLog,
+        retention,
+        multiTenant,
+        immutable,
+        transactional,
+        tuning,
+        familyRetention,
+        value);
   }
 
   /**

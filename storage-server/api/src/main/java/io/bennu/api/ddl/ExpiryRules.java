@@ -20,11 +20,14 @@ final class ExpiryRules {
    * their own: no commit marks that moment, so nothing could follow it.
    */
   static CatalogEdit checked(Draft draft, CatalogEdit edit) {
-    Stream.concat(edit.created().stream().map(CatalogEdit.NewTable::schema), edit.altered().stream())
-        .filter(table -> table.options().familyRetention().values().stream().anyMatch(Retention::hasTtl))
+    Stream.concat(
+            edit.created().stream().map(CatalogEdit.NewTable::schema), edit.altered().stream())
+        .filter(table ->
+            table.options().familyRetention().values().stream().anyMatch(Retention::hasTtl))
         .forEach(table -> {
           table.columns().forEach(column -> requireOptional(table, column));
-          draft.follow(Reference.indexes(table.originId()), Index.class)
+          draft
+              .follow(Reference.indexes(table.originId()), Index.class)
               .forEach(index -> requireLasting(table, index));
         });
     for (CatalogObject object : edit.stored()) {
@@ -67,12 +70,14 @@ final class ExpiryRules {
       return;
     }
     for (Index index : draft.follow(Reference.indexes(table.originId()), Index.class)) {
-      TableOptions options = index.storage().options().withRetention(IndexLayout.retention(next), Map.of());
+      TableOptions options =
+          index.storage().options().withRetention(IndexLayout.retention(next), Map.of());
       if (old.hasTtl() || index.state() == Index.State.DISABLED) {
         IndexRules.alterStorage(draft, index, storage -> storage.options(options));
       } else {
         // Only under a TTL do entries carry the time of their row's last write.
-        TableSchema storage = new SchemaBuilder(index.storage()).options(options).build();
+        TableSchema storage =
+            new SchemaBuilder(index.storage()).options(options).build();
         IndexRules.renew(draft, index.with(storage, index.state()), index.state());
       }
     }

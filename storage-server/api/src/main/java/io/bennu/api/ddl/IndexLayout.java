@@ -25,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Lays out the storage of a new index, as {@link Index} describes it. */
 final class IndexLayout {
-  
 
   private static final String FAMILY = "0";
 

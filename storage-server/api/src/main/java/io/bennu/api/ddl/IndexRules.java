@@ -62,7 +62,8 @@ final class IndexRules {
   /** The target's indexes of these names; without names, all that can include columns. */
   static List<Index> named(Draft draft, Target target, List<String> names) {
     return names.isEmpty()
-        ? Stream.concat(draft.follow(Reference.indexes(target.id())), draft.storedObjects().stream())
+        ? Stream.concat(
+                draft.follow(Reference.indexes(target.id())), draft.storedObjects().stream())
             .filter(Index.class::isInstance)
             .map(Index.class::cast)
             .distinct()

@@ -33,7 +33,9 @@ public final class Blob {
     return (T) cached;
   }
 
-  /** One more part, which is made from the others and lies in the cache only. Always of one class. */
+  /**
+   * One more part, which is made from the others and lies in the cache only. Always of one class.
+   */
   @SuppressWarnings("unchecked")
   public <T extends Part> T derived(Supplier<T> maker) {
     Part cached = slots.get(partCount());

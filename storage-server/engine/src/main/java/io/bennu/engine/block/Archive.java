@@ -15,12 +15,25 @@ import io.bennu.engine.blob.BlobStore;
  * @param madeAt the commit at which it was judged that only HISTORY keeps them
  */
 public record Archive(
-    Blob blob, long minTimestamp, long maxTimestamp, long replacedAt, long replacedBy, long minCommit, long madeAt) {
+    Blob blob,
+    long minTimestamp,
+    long maxTimestamp,
+    long replacedAt,
+    long replacedBy,
+    long minCommit,
+    long madeAt) {
   /** The row number under which the versions are listed. */
   public static final int ROW = 0;
 
   static Archive read(ByteReader in, BlobStore blobs) {
-    return new Archive(blobs.open(in), in.getLong(), in.getLong(), in.getLong(), in.getLong(), in.getLong(), in.getLong());
+    return new Archive(
+        blobs.open(in),
+        in.getLong(),
+        in.getLong(),
+        in.getLong(),
+        in.getLong(),
+        in.getLong(),
+        in.getLong());
   }
 
   void write(ByteWriter out) {

@@ -73,7 +73,11 @@ public interface Block {
 
   /** A column of an {@link Image}, with bounds as {@link BlockFilter.Statistics} has them. */
   record Encoded(
-      BiFunction<Rows, ColumnBuffer, Vector> reader, long byteSize, long min, long max, boolean hasNulls) {}
+      BiFunction<Rows, ColumnBuffer, Vector> reader,
+      long byteSize,
+      long min,
+      long max,
+      boolean hasNulls) {}
 
   /** When the stored states were written. */
   interface Versions {

@@ -113,7 +113,8 @@ final class CellSearch {
       steps++;
       int start = changes.start(index);
       if (consider(changes.data(), start, columnId)
-          && (!Change.isBackdated(changes.data(), start) || Change.isErase(changes.data(), start))) {
+          && (!Change.isBackdated(changes.data(), start)
+              || Change.isErase(changes.data(), start))) {
         return true;
       }
     }
@@ -160,7 +161,9 @@ final class CellSearch {
     }
   }
 
-  /** Takes a change if it is the best so far. Returns whether it bears on the cell for this read. */
+  /**
+   * Takes a change if it is the best so far. Returns whether it bears on the cell for this read.
+   */
   private boolean consider(byte[] bytes, int start, int columnId) {
     if (!Change.isCommittedBy(bytes, start, lastCommit)) {
       return false;

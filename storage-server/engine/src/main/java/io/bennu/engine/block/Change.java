@@ -80,7 +80,8 @@ public final class Change {
 
   /**
    * Makes the delete in the writer an erase. For a read that sees its commit, whatever the time
-   * bound, the versions that were applied before it never were; later ones stand, whatever their date.
+   * bound, the versions that were applied before it never were; later ones stand, whatever their
+   * date.
    */
   public static void makeErase(ByteWriter delete) {
     delete.array()[FLAGS] |= ERASE;

@@ -125,8 +125,8 @@ public final class ChangeList implements Part {
   }
 
   /**
-   * In a list that is sorted by row and timestamp, the first change of a row that is dated after the
-   * timestamp, or else the row's last change, whose index is given.
+   * In a list that is sorted by row and timestamp, the first change of a row that is dated after
+   * the timestamp, or else the row's last change, whose index is given.
    */
   int firstDatedAfter(int last, long timestamp) {
     int row = row(last);

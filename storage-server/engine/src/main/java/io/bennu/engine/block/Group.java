@@ -33,7 +33,13 @@ public final class Group implements Block {
       int rowCount,
       Key firstKey,
       Key lastKey,
-      long minTimestamp, long maxTimestamp, long maxCommit, BitSet deleted, int dataBytes, History history, Shedding shedding) {
+      long minTimestamp,
+      long maxTimestamp,
+      long maxCommit,
+      BitSet deleted,
+      int dataBytes,
+      History history,
+      Shedding shedding) {
     /** Without the archives. */
     public int historyBytes() {
       return history.byteSize();
@@ -63,9 +69,13 @@ public final class Group implements Block {
         in.getCount(),
         Key.wrap(in.getBytes()),
         Key.wrap(in.getBytes()),
-        in.getLong(), in.getLong(), in.getLong(), BitSet.valueOf(in.getBytes()),
+        in.getLong(),
+        in.getLong(),
+        in.getLong(),
+        BitSet.valueOf(in.getBytes()),
         in.getCount(),
-        History.read(in, blobs), Shedding.read(in));
+        History.read(in, blobs),
+        Shedding.read(in));
     PageDirectory directory = PageDirectory.read(in);
     int patchCount = in.getCount();
     return new Group(blob, summary, directory, patchCount, patchCount > 0 ? blobs.open(in) : null);
@@ -104,8 +114,7 @@ public final class Group implements Block {
 
   public Stream<Blob> blobs() {
     return Stream.concat(
-        patch == null ? Stream.of(blob) : Stream.of(blob, patch),
-        summary.history.blobs());
+        patch == null ? Stream.of(blob) : Stream.of(blob, patch), summary.history.blobs());
   }
 
   /** How many changes its patch has. */
@@ -124,7 +133,8 @@ public final class Group implements Block {
   }
 
   /** Bounds on what a read sees of these columns, given the group's changes in memory. */
-  public BlockFilter.Statistics statistics(List<Column> columns, ChangeList changes, Visibility read) {
+  public BlockFilter.Statistics statistics(
+      List<Column> columns, ChangeList changes, Visibility read) {
     return new GroupBounds(Rows.all(this, changes), directory, columns, read);
   }
 
@@ -190,7 +200,12 @@ public final class Group implements Block {
     ByteWriter out = new ByteWriter(1024);
     writer.write(values.vector(), rowCount(), out);
     Page page = new Page(new ByteReader(out.toArray()), rowCount());
-    return new Encoded(page::read, (long) out.size() + page.decodedBytes(), writer.min(), writer.max(), values.vector().nulls() != null);
+    return new Encoded(
+        page::read,
+        (long) out.size() + page.decodedBytes(),
+        writer.min(),
+        writer.max(),
+        values.vector().nulls() != null);
   }
 
   @Override

@@ -64,7 +64,9 @@ final class GroupBounds implements BlockFilter.Statistics {
     boolean holds = column.isKey()
         || (image != null
             ? !image.hasCorrections()
-            : settled && read.lifetimes().cellCutoff(column.id(), read.now()) < rows.block().minTimestamp());
+            : settled
+                && read.lifetimes().cellCutoff(column.id(), read.now())
+                    < rows.block().minTimestamp());
     return holds && column.id() >= 0 ? directory.find(column.id()) : -1;
   }
 

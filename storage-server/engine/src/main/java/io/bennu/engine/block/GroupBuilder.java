@@ -8,14 +8,12 @@ import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.BytesVectorBuilder;
 import io.bennu.api.vector.PackedLongs;
 import io.bennu.api.vector.Vector;
-import io.bennu.api.vector.VectorBuilder;
 import io.bennu.engine.blob.Blob;
 import io.bennu.engine.blob.BlobStore;
 import io.bennu.engine.blob.PartCache;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +21,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Collects rows in key order and writes them as a {@link Group}, again and again. Add rows, and then their values.
+ * Collects rows in key order and writes them as a {@link Group}, again and again. Add rows, and
+ * then their values.
  */
 public final class GroupBuilder {
   private final List<Column> columns;
@@ -41,16 +40,15 @@ public final class GroupBuilder {
   private final History.Builder history;
   private final Shedding.Builder shedding;
 
-  /** By column id, the rows whose given values are to be replaced by the default. */
-  private final Map<Integer, BitSet> cleared = new HashMap<>();
+  private final LostCells lost = new LostCells();
 
   private long minTimestamp = Long.MAX_VALUE;
   private int @Nullable [] lastSet;
   private int lastSetNumber;
-  
 
   /** {@code partBytes} is about the size of a blob of history. */
-  public GroupBuilder(List<Column> columns, int partBytes, Shedding.Builder shedding, BlobStore blobs) {
+  public GroupBuilder(
+      List<Column> columns, int partBytes, Shedding.Builder shedding, BlobStore blobs) {
     this.blobs = blobs;
     this.history = new History.Builder(blobs, partBytes);
     this.shedding = shedding;
@@ -90,10 +88,12 @@ public final class GroupBuilder {
    * @param lostColumns the ids of those that have their default, whatever value is given later
    */
   public void addRow(
-      BytesVector key, int position, List<Version> oldestFirst, List<Archive> archives, BitSet lostColumns) {
-    for (int id = lostColumns.nextSetBit(0); id >= 0; id = lostColumns.nextSetBit(id + 1)) {
-      cleared.computeIfAbsent(id, unseen -> new BitSet()).set(rowCount());
-    }
+      BytesVector key,
+      int position,
+      List<Version> oldestFirst,
+      List<Archive> archives,
+      BitSet lostColumns) {
+    lost.add(rowCount(), lostColumns);
     Version newest = oldestFirst.get(oldestFirst.size() - 1);
     long commit = newest.commit();
     if (oldestFirst.size() == 1 && !newest.isDelete() && archives.isEmpty()) {
@@ -149,7 +149,7 @@ public final class GroupBuilder {
     int rowCount = rowCount();
     List<byte[]> parts = new ArrayList<>(List.of(keysPart(), versionsPart()));
     List<PageDirectory.Entry> directory = new ArrayList<>();
-    Batch batch = storedValues();
+    Batch batch = lost.withDefaults(values.batch(), columns, deleted);
     for (List<Integer> indexes : columnsByPart) {
       parts.add(pagesPart(batch, indexes, parts.size(), directory));
     }
@@ -160,7 +160,8 @@ public final class GroupBuilder {
         blob.cache(part, new GroupParts.Pages(parts.get(part)));
       }
     }
-    int dataBytes = parts.stream().mapToInt(part -> part.length).sum() + keys.nextValue().size();
+    int dataBytes =
+        parts.stream().mapToInt(part -> part.length).sum() + keys.nextValue().size();
     Group.Summary summary = new Group.Summary(
         rowCount,
         KeySearch.keyAt(keys.vector(), 0),
@@ -168,34 +169,12 @@ public final class GroupBuilder {
         minTimestamp,
         Arrays.stream(timestamps, 0, rowCount).max().orElseThrow(),
         Arrays.stream(commits, 0, rowCount).max().orElseThrow(),
-        deleted, dataBytes, history.build(), shedding.build(dataBytes / rowCount));
+        deleted,
+        dataBytes,
+        history.build(),
+        shedding.build(dataBytes / rowCount));
     clear();
     return new Group(blob, summary, new PageDirectory(directory), 0, null);
-  }
-
-  /** The given values, with defaults in the cleared cells and in rows that do not exist. */
-  private Batch storedValues() {
-    Batch given = values.batch();
-    if (cleared.isEmpty() && deleted.isEmpty()) {
-      return given;
-    }
-    return Batch.lazy(columns.size(), rowCount(), index -> {
-      Column column = columns.get(index);
-      Vector vector = given.column(index);
-      if (column.isKey()) {
-        return vector;
-      }
-      BitSet defaults = cleared.getOrDefault(column.id(), deleted);
-      VectorBuilder stored = VectorBuilder.of(column.type(), rowCount());
-      for (int row = 0; row < rowCount(); row++) {
-        if (defaults.get(row) || deleted.get(row)) {
-          stored.appendValue(column.type(), column.defaultValue());
-        } else {
-          stored.append(vector, row);
-        }
-      }
-      return stored.vector();
-    });
   }
 
   private void beginPart() {
@@ -253,8 +232,7 @@ public final class GroupBuilder {
     sets.clear();
     lastSet = null;
     minTimestamp = Long.MAX_VALUE;
-    cleared.clear();
+    lost.clear();
     deleted = new BitSet();
-    
   }
 }

@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 final class GroupParts {
   static final int KEYS = 0;
   static final int VERSIONS = 1;
-  
 
   /** From here on, a part for each key column and then for each family. */
   static final int PAGES = 2;

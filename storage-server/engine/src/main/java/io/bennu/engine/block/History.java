@@ -25,7 +25,8 @@ public record History(List<Part> parts, Map<Integer, List<Archive>> archivesByRo
   static History read(ByteReader in, BlobStore blobs) {
     return new History(
         in.getList(part -> new Part(part.getCount(), part.getCount(), blobs.open(part))),
-        in.getList(row ->
+        in
+            .getList(row ->
                 Map.entry(row.getCount(), row.getList(archive -> Archive.read(archive, blobs))))
             .stream()
             .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue)));
@@ -44,6 +45,10 @@ public record History(List<Part> parts, Map<Integer, List<Archive>> archivesByRo
       out.putCount(archives.size());
       archives.forEach(archive -> archive.write(out));
     });
+  }
+
+  public int archiveCount() {
+    return archivesByRow.values().stream().mapToInt(List::size).sum();
   }
 
   /** Without the archives. */

@@ -26,8 +26,8 @@ final class Image {
   private final long oldest;
 
   private final long newest;
-  
-  /** The timestamp just before the next version.  */
+
+  /** The timestamp just before the next version. */
   private final long validUpTo;
 
   /** Of all the rows of a block, whose greatest commit number is given. */
@@ -73,7 +73,10 @@ final class Image {
   }
 
   boolean isOf(long commit, Visibility read) {
-    return commit == lastCommit && rowsLapse == read.lifetimes().rowsLapse() && newest <= read.upTo() && read.upTo() <= validUpTo;
+    return commit == lastCommit
+        && rowsLapse == read.lifetimes().rowsLapse()
+        && newest <= read.upTo()
+        && read.upTo() <= validUpTo;
   }
 
   boolean hasExpiredRows(Visibility read) {
@@ -96,24 +99,29 @@ final class Image {
    *
    * @param whole gives the read's own work on all of the block's rows, for several columns to share
    */
-  Block.@Nullable Encoded column(Column column, Rows rows, Visibility visibility, @Nullable Supplier<Resolution> whole) {
+  Block.@Nullable Encoded column(
+      Column column, Rows rows, Visibility visibility, @Nullable Supplier<Resolution> whole) {
     if (!hasCorrections || column.isKey()) {
       return null;
     }
     Block.Encoded built = columns.get(column.id());
     if (built == null) {
-      built = columns.computeIfAbsent(column.id(), id -> build(column, Rows.all(rows.block(), rows.changes()), visibility, whole));
+      built = columns.computeIfAbsent(
+          column.id(),
+          id -> build(column, Rows.all(rows.block(), rows.changes()), visibility, whole));
       owner.grew();
     }
     return built;
   }
 
-  private Block.Encoded build(Column column, Rows all, Visibility visibility, @Nullable Supplier<Resolution> whole) {
+  private Block.Encoded build(
+      Column column, Rows all, Visibility visibility, @Nullable Supplier<Resolution> whole) {
     VectorBuilder values = VectorBuilder.of(column.type(), rowCount);
     ColumnBuffer buffer = new ColumnBuffer();
     for (int from = 0; from < rowCount; from += Batch.MAX_ROWS) {
       Rows some = all.slice(from, Math.min(rowCount, from + Batch.MAX_ROWS));
-      Resolution resolved = whole != null && some.isWhole() ? whole.get() : new Resolution(some, visibility);
+      Resolution resolved =
+          whole != null && some.isWhole() ? whole.get() : new Resolution(some, visibility);
       values.append(resolved.read(column, buffer), null, some.count());
     }
     return all.block().encode(values);

@@ -26,7 +26,7 @@ public final class Images implements Part {
 
   private final Consumer<Images> weigh;
   private volatile List<Image> newestFirst = List.of();
-  
+
   /** For reads that see none of the block's changes in memory, and for those that do. */
   private final Work[] work = {new Work(), new Work()};
 
@@ -83,7 +83,9 @@ public final class Images implements Part {
       long stored = storedCommit(rows.block());
       found = new Image(this, Rows.all(rows.block(), rows.changes()), read, commit);
       newestFirst = Stream.concat(
-              Stream.of(found), current.stream().filter(image -> image.lastCommit() == stored || image.lastCommit() >= commit))
+              Stream.of(found),
+              current.stream()
+                  .filter(image -> image.lastCommit() == stored || image.lastCommit() >= commit))
           .limit(KEPT)
           .toList();
       grew();

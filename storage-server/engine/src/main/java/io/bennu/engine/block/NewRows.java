@@ -133,7 +133,9 @@ public final class NewRows implements Block, Block.Versions {
 
   @Override
   public boolean storesOnly(IntPredicate columnId) {
-    return IntStream.range(0, vectorsById.length).filter(id -> vectorsById[id] != null).allMatch(columnId);
+    return IntStream.range(0, vectorsById.length)
+        .filter(id -> vectorsById[id] != null)
+        .allMatch(columnId);
   }
 
   @Override
@@ -155,7 +157,12 @@ public final class NewRows implements Block, Block.Versions {
   @Override
   public Encoded encode(VectorBuilder values) {
     Vector all = values.vector();
-    return new Encoded((rows, buffer) -> read(all, rows, buffer), values.byteSize(), Long.MIN_VALUE, Long.MAX_VALUE, true);
+    return new Encoded(
+        (rows, buffer) -> read(all, rows, buffer),
+        values.byteSize(),
+        Long.MIN_VALUE,
+        Long.MAX_VALUE,
+        true);
   }
 
   @Override

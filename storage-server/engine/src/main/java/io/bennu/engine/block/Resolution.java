@@ -62,7 +62,9 @@ final class Resolution {
     }
     int end = rows.from() + rows.count();
     for (int word = rows.from() / Long.SIZE; word * Long.SIZE < end; word++) {
-      for (long bits = changes.changedRows(word) | patch.changedRows(word); bits != 0; bits &= bits - 1) {
+      for (long bits = changes.changedRows(word) | patch.changedRows(word);
+          bits != 0;
+          bits &= bits - 1) {
         int row = word * Long.SIZE + Long.numberOfTrailingZeros(bits);
         if (row >= rows.from() && row < end) {
           judge(row - rows.from());
@@ -83,7 +85,8 @@ final class Resolution {
     for (int index = 0, count = rows.count(); index < count; index++) {
       int row = rows.row(index);
       long timestamp = versions.timestamp(row);
-      boolean hidden = timestamp > upTo || (!allCommitted && versions.commit(row) > visibility.commit());
+      boolean hidden =
+          timestamp > upTo || (!allCommitted && versions.commit(row) > visibility.commit());
       if ((!hidden && timestamp > cutoff) || changes.touches(row) || patch.touches(row)) {
         continue;
       }
@@ -203,7 +206,9 @@ final class Resolution {
       byte[] data = lastChanges[i];
       int start = lastStarts[i];
       if (data != null && Change.timestamp(data, start) > cutoff) {
-        if (cell < 0 || cell >= Change.cellCount(data, start) || Change.columnId(data, start, cell) != columnId) {
+        if (cell < 0
+            || cell >= Change.cellCount(data, start)
+            || Change.columnId(data, start, cell) != columnId) {
           cell = Change.findCell(data, start, columnId);
         }
         if (cell >= 0) {

@@ -8,9 +8,9 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rows of one block as one read sees them. Columns are the stored vectors, corrected where rows have
- * changes, have expired, or are read as they once were. If reads keep correcting many rows of a
- * block, they get an {@link Image} of it instead.
+ * Rows of one block as one read sees them. Columns are the stored vectors, corrected where rows
+ * have changes, have expired, or are read as they once were. If reads keep correcting many rows of
+ * a block, they get an {@link Image} of it instead.
  */
 public final class ResolvedRows {
   private final Rows rows;
@@ -42,22 +42,33 @@ public final class ResolvedRows {
     return rows;
   }
 
-  /** True at the index of each row that does not exist for this read, or null if all do. To read only. */
+  /**
+   * True at the index of each row that does not exist for this read, or null if all do. To read
+   * only.
+   */
   public boolean @Nullable [] absent() {
     return image != null ? image.absent(rows) : resolution().absent();
   }
 
-  /** A declared column, a write time, or the row's timestamp. Values of absent rows mean nothing. */
+  /**
+   * A declared column, a write time, or the row's timestamp. Values of absent rows mean nothing.
+   */
   public Vector read(Column column, ColumnBuffer buffer) {
     if (column.id() < 0) {
       return writeTimes(
-          PseudoColumns.isWriteTime(column) ? PseudoColumns.writtenId(column) : VersionFinder.MARKER, buffer);
+          PseudoColumns.isWriteTime(column)
+              ? PseudoColumns.writtenId(column)
+              : VersionFinder.MARKER,
+          buffer);
     }
     if (image == null) {
       return resolution().read(column, buffer);
     }
-    Block.Encoded built = image.column(column, rows, visibility, rows.isWhole() ? this::resolution : null);
-    return built == null ? rows.block().read(column, rows, buffer) : built.reader().apply(rows, buffer);
+    Block.Encoded built =
+        image.column(column, rows, visibility, rows.isWhole() ? this::resolution : null);
+    return built == null
+        ? rows.block().read(column, rows, buffer)
+        : built.reader().apply(rows, buffer);
   }
 
   /**
@@ -75,7 +86,9 @@ public final class ResolvedRows {
     boolean anyNull = false;
     for (int index = 0; index < rows.count(); index++) {
       int row = rows.row(index);
-      int[] set = mortal || rows.changes().touches(row) || patch.touches(row) ? null : stamps.columnsSet(row);
+      int[] set = mortal || rows.changes().touches(row) || patch.touches(row)
+          ? null
+          : stamps.columnsSet(row);
       if (set == null) {
         times[index] = absent != null && absent[index] ? 0 : finder.writeTime(row, columnId);
       } else {

@@ -56,7 +56,10 @@ public final class RowVersions {
     return this;
   }
 
-  /** Adds an upsert of the marker alone, as a commit that is being judged would, and returns its index. */
+  /**
+   * Adds an upsert of the marker alone, as a commit that is being judged would, and returns its
+   * index.
+   */
   public int suppose(Stamp upsert) {
     int index = lastUpTo(upsert.timestamp()) + 1;
     versions.add(index, Version.marker(upsert));
@@ -150,8 +153,8 @@ public final class RowVersions {
 
   /**
    * Notes in each upsert since when the row has lived, so that dropping some makes no lapse. A note
-   * must hold for every read that sees its version, so it rests on no later commit that some read may
-   * not see. Returns false if it had to leave a note out for that.
+   * must hold for every read that sees its version, so it rests on no later commit that some read
+   * may not see. Returns false if it had to leave a note out for that.
    *
    * @param settledCommit every read sees this commit
    */
@@ -162,10 +165,12 @@ public final class RowVersions {
       Version version = get(index);
       if (earlier.isDelete() || version.isDelete() || lapses(index - 1, index)) {
         continue;
-      } else if (earlier.commit() > Math.max(version.commit(), settledCommit)) {
+      }
+      if (earlier.commit() > Math.max(version.commit(), settledCommit)) {
         complete = false;
       } else {
-        versions.set(index, version.withAliveSince(Math.min(earlier.aliveSince(), version.aliveSince())));
+        versions.set(
+            index, version.withAliveSince(Math.min(earlier.aliveSince(), version.aliveSince())));
       }
     }
     return complete;
@@ -175,7 +180,12 @@ public final class RowVersions {
     Version version = get(index);
     return lifetimes.rowsLapse()
         && aliveSince[next] > version.timestamp()
-        && lifetimes.row().lapses(
-            version.timestamp(), version.commit(), get(next).timestamp(), get(next).commit());
+        && lifetimes
+            .row()
+            .lapses(
+                version.timestamp(),
+                version.commit(),
+                get(next).timestamp(),
+                get(next).commit());
   }
 }

@@ -16,7 +16,8 @@ public record Shedding(int schemaVersion, List<Step> steps) {
   record Step(long due, long bytes) {}
 
   static Shedding read(ByteReader in) {
-    return new Shedding(in.getCount(), in.getList(step -> new Step(step.getLong(), step.getLong())));
+    return new Shedding(
+        in.getCount(), in.getList(step -> new Step(step.getLong(), step.getLong())));
   }
 
   void write(ByteWriter out) {

@@ -5,8 +5,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides, for one read and row by row, whether a row exists and which version gives each cell. Rows
- * go by their number in the block. One thread at a time.
+ * Decides, for one read and row by row, whether a row exists and which version gives each cell.
+ * Rows go by their number in the block. One thread at a time.
  */
 public final class VersionFinder {
   /** Stands for the marker, which every upsert sets, in place of a column's id. */
@@ -116,7 +116,8 @@ public final class VersionFinder {
 
   private boolean locateLive(int row, int columnId) {
     search.locate(row, columnId);
-    if (!search.foundLive(row) || visibility.hasExpired(columnId, search.timestamp, search.commit)) {
+    if (!search.foundLive(row)
+        || visibility.hasExpired(columnId, search.timestamp, search.commit)) {
       return false;
     }
     // A history keeps the cells from before a lapse, which the stored state does not show.
@@ -141,10 +142,13 @@ public final class VersionFinder {
     long cutoff = -1;
     for (ChangeList changes : List.of(rows.changes(), block.patch())) {
       byte[] data = changes.data();
-      for (int index = changes.last(row); index != ChangeList.NONE; index = changes.previous(index)) {
+      for (int index = changes.last(row);
+          index != ChangeList.NONE;
+          index = changes.previous(index)) {
         int start = changes.start(index);
         long written = Change.timestamp(data, start);
-        if (written <= visibility.upTo() && Change.isCommittedBy(data, start, visibility.commit())) {
+        if (written <= visibility.upTo()
+            && Change.isCommittedBy(data, start, visibility.commit())) {
           if (written <= cutoff || Change.isBackdated(data, start)) {
             return true;
           }

@@ -19,14 +19,19 @@ final class Archiver {
   private final RowVersions versions;
   private final long cut;
 
-  /** For each version that may be archived, the greatest timestamp and commit among its replacers. */
+  /**
+   * For each version that may be archived, the greatest timestamp and commit among its replacers.
+   */
   private final @Nullable End[] replaced;
 
   private final List<Version> remaining = new ArrayList<>();
   private final List<Archive> archives = new ArrayList<>();
 
-  /** Writes archives of about {@code archiveBytes} each, for a compaction at the commit {@code cut}. */
-  Archiver(RowVersions versions, Succession succession, int archiveBytes, long cut, BlobStore blobs) {
+  /**
+   * Writes archives of about {@code archiveBytes} each, for a compaction at the commit {@code cut}.
+   */
+  Archiver(
+      RowVersions versions, Succession succession, int archiveBytes, long cut, BlobStore blobs) {
     this.versions = versions;
     this.cut = cut;
     this.replaced = new End[versions.size()];
@@ -40,7 +45,10 @@ final class Archiver {
     long chosenBytes = 0;
     for (int from = 0, to = 0; from < versions.size(); from = to) {
       boolean archivable = true;
-      for (; to < versions.size() && versions.get(to).commit() == versions.get(from).commit(); to++) {
+      for (;
+          to < versions.size()
+              && versions.get(to).commit() == versions.get(from).commit();
+          to++) {
         archivable &= replaced[to] != null;
       }
       for (int index = from; index < to; index++) {
@@ -71,7 +79,8 @@ final class Archiver {
 
   /** Null unless later versions have replaced all of it. */
   private static @Nullable End replacement(Succession succession, Version version) {
-    End last = version.isDelete() ? succession.passDelete() : succession.passCell(VersionFinder.MARKER);
+    End last =
+        version.isDelete() ? succession.passDelete() : succession.passCell(VersionFinder.MARKER);
     for (int cell = 0; cell < version.cellCount(); cell++) {
       End end = succession.passCell(version.columnId(cell));
       last = last == null || end == null
@@ -93,7 +102,8 @@ final class Archiver {
       Version version = versions.get(index);
       End end = requireNonNull(replaced[index]);
       ChangeList.put(Archive.ROW, version, out);
-      replacedAt = Math.max(replacedAt, end.timestamp() > version.timestamp() ? end.timestamp() : 0);
+      replacedAt =
+          Math.max(replacedAt, end.timestamp() > version.timestamp() ? end.timestamp() : 0);
       replacedBy = Math.max(replacedBy, end.commit());
       minCommit = Math.min(minCommit, version.commit());
     }
@@ -102,6 +112,8 @@ final class Archiver {
         versions.get(indexes.get(0)).timestamp(),
         versions.get(indexes.get(indexes.size() - 1)).timestamp(),
         replacedAt,
-        replacedBy, minCommit, cut);
+        replacedBy,
+        minCommit,
+        cut);
   }
 }

@@ -27,8 +27,6 @@ public final class Compactor {
    */
   private static final long QUICK_REPLAY_BYTES = 4 << 20;
 
-  
-
   private record Candidate(Table table, Tablet tablet) {}
 
   private final EngineParts engine;
@@ -48,7 +46,7 @@ public final class Compactor {
     this.maintenance = maintenance;
     TabletSwap swap = new TabletSwap(engine, maintenance::addDeltaBytes);
     this.rewriter = new Rewriter(engine, sizes, swap);
-    this.sweeper = new Sweeper(engine, swap, rewriter);
+    this.sweeper = new Sweeper(engine, sizes, swap, rewriter);
     maintenance.addDeltaBytes(deltaBytes());
   }
 
@@ -57,8 +55,8 @@ public final class Compactor {
   }
 
   /**
-   * The listener is called before a merge may drop expired rows of a table that has companions, with
-   * their stored keys. It may commit, but must wait neither for room nor for a table's lock.
+   * The listener is called before a merge may drop expired rows of a table that has companions,
+   * with their stored keys. It may commit, but must wait neither for room nor for a table's lock.
    */
   public void beforeRowsExpire(BiConsumer<Table, KeyRange> listener) {
     rewriter.setBeforeRowsExpire(listener);
@@ -170,6 +168,15 @@ public final class Compactor {
     return whileOpen(sweeper::step);
   }
 
+  boolean areFilesDue() {
+    return sweeper.areFilesDue();
+  }
+
+  /** Has the files give back what sweeps have freed, if that is much. Compactions go on meanwhile. */
+  public void shrinkFiles() {
+    sweeper.shrinkFiles();
+  }
+
   private Stream<Candidate> candidates() {
     return engine.catalog().all().stream()
         .flatMap(
@@ -203,7 +210,8 @@ public final class Compactor {
         if (engine.log().byteSize() > QUICK_REPLAY_BYTES) {
           dirty()
               .toList()
-              .forEach(candidate -> rewriter.rewrite(candidate.table, candidate.tablet, Depth.MINOR));
+              .forEach(
+                  candidate -> rewriter.rewrite(candidate.table, candidate.tablet, Depth.MINOR));
         }
         return true;
       } finally {

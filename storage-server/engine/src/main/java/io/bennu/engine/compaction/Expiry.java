@@ -30,25 +30,23 @@ final class Expiry {
   private final boolean dropsExpired;
   private final long publishedHorizon;
   private long horizon;
-  
-  
+
   /** The latest expiry that ended something that was dropped, or 0. */
   private long lastExpiry;
 
   private boolean lostColumns;
   private boolean deferredDeletes;
 
-  /**
-   * @param dropsExpired whether what a TTL has ended may go
-   */
+  /** @param dropsExpired whether what a TTL has ended may go */
   Expiry(Table table, long oldestReadCommit, long nowMillis, boolean dropsExpired) {
     this.definition = table.definition();
     this.horizon = table.tablets().horizon();
     // In these tables no delete hides a later commit, so none waits for a horizon.
-    boolean byCommit =
-        definition.isStorage() || table.isRowTimestamped() || definition.current().options().raw();
+    boolean byCommit = definition.isStorage()
+        || table.isRowTimestamped()
+        || definition.current().options().raw();
     this.publishedHorizon = byCommit ? Long.MAX_VALUE : horizon;
-    
+
     this.widest = definition.current().options().widestRetention();
     this.oldestReadCommit = oldestReadCommit;
     this.nowMillis = nowMillis;
@@ -67,7 +65,8 @@ final class Expiry {
         Retention retention = options.retention(column.family());
         if (columnsById[column.id()] != null) {
           continue;
-        } else if (i == versions.size() - 1 || !isPast(versions.get(i + 1).commit(), retention)) {
+        }
+        if (i == versions.size() - 1 || !isPast(versions.get(i + 1).commit(), retention)) {
           columnsById[column.id()] = column;
           retentionById[column.id()] = retention;
         } else {
@@ -101,7 +100,8 @@ final class Expiry {
   }
 
   private boolean isPast(long commit, Retention retention) {
-    return commit <= oldestReadCommit && nowMillis - CommitClock.millisOf(commit) >= retention.historyMillis();
+    return commit <= oldestReadCommit
+        && nowMillis - CommitClock.millisOf(commit) >= retention.historyMillis();
   }
 
   /** Whether every open read and every later commit by the clock is at or after a time. */
@@ -134,12 +134,12 @@ final class Expiry {
   void dropped(long visibleBefore) {
     // An ordinary read, whose bound is the greatest long, misses nothing.
     horizon = Math.max(horizon, Math.min(visibleBefore, ReadView.UNBOUNDED - 1));
-    
   }
 
   /**
-   * Whether the reads and writes that are dated before a timestamp are refused, or will be after this
-   * compaction. A delete is never visible, so it never raises the horizon: it waits for this instead.
+   * Whether the reads and writes that are dated before a timestamp are refused, or will be after
+   * this compaction. A delete is never visible, so it never raises the horizon: it waits for this
+   * instead.
    */
   boolean refusesBefore(long timestamp) {
     return timestamp <= Math.max(horizon, publishedHorizon);
@@ -203,8 +203,8 @@ final class Expiry {
   }
 
   /**
-   * Every version that was committed after this commit is kept, and so is all that a read at it or at
-   * a later one sees, without a time bound, at that commit's time.
+   * Every version that was committed after this commit is kept, and so is all that a read at it or
+   * at a later one sees, without a time bound, at that commit's time.
    */
   long lastExpiredCommit() {
     long history = definition.current().options().shortestHistoryMillis();

@@ -31,6 +31,7 @@ final class GroupWriter {
   private final Predicate<Rows> reusable;
   private final SliceReader reader;
   private final RowHistory history;
+  private final SimpleRows simpleRows;
   private final GroupBuilder builder;
   private final LongVectorBuilder hashes = new LongVectorBuilder(16);
   private final List<Group> groups = new ArrayList<>();
@@ -40,9 +41,11 @@ final class GroupWriter {
   GroupWriter(Expiry expiry, long cut, Predicate<Rows> reusable, Sizes sizes, BlobStore blobs) {
     this.sizes = sizes;
     this.expiry = expiry;
+    this.simpleRows = new SimpleRows(expiry);
     this.reusable = reusable;
     // Stored states take in the lapses between versions, and leave every later expiry to reads.
-    Visibility atCut = new Visibility(cut, ReadView.UNBOUNDED, Visibility.BEFORE_EXPIRY, expiry.lifetimes());
+    Visibility atCut =
+        new Visibility(cut, ReadView.UNBOUNDED, Visibility.BEFORE_EXPIRY, expiry.lifetimes());
     this.reader = new SliceReader(expiry.columns(), atCut, nanos -> {});
     Shedding.Builder shedding =
         new Shedding.Builder(expiry.definition().current().version(), expiry.nowMillis());
@@ -59,12 +62,13 @@ final class GroupWriter {
         slice != null;
         slice = merger.next(Batch.MAX_ROWS)) {
       Rows first = slice.parts().get(0);
-      if (first.block() instanceof Group group
-          && first.count() == group.rowCount()
-          && slice.size() == first.count()
-          && reusable.test(first)) {
+      if (!(first.block() instanceof Group group)
+          || first.count() < group.rowCount()
+          || slice.size() > first.count()) {
+        add(slice);
+      } else if (reusable.test(first)) {
         keep(group);
-      } else {
+      } else if (!simpleRows.drops(group, first)) {
         add(slice);
       }
     }
@@ -106,8 +110,7 @@ final class GroupWriter {
         added[addedCount++] = position;
         builderBytes += rowBytes[position];
       }
-      if (builder.rowCount() == sizes.groupRows()
-          || builderBytes >= sizes.groupBytes()) {
+      if (builder.rowCount() == sizes.groupRows() || builderBytes >= sizes.groupBytes()) {
         builder.addValues(values.select(added, addedCount));
         addedCount = 0;
         endGroup();
@@ -146,7 +149,8 @@ final class GroupWriter {
   private boolean addRow(Source source, int position) {
     int row = source.rows.row(position - source.firstPosition);
     int[] columnsSet = source.versions.columnsSet(row);
-    boolean simple = columnsSet != null && !source.rows.changes().touches(row) && !source.patch.touches(row);
+    boolean simple =
+        columnsSet != null && !source.rows.changes().touches(row) && !source.patch.touches(row);
     boolean kept = simple
         ? addUpsert(source, row, requireNonNull(columnsSet))
         : history.addKept(source.rows, row);
@@ -160,9 +164,9 @@ final class GroupWriter {
     long timestamp = source.versions.timestamp(row);
     long commit = source.versions.commit(row);
     if (expiry.lifetimes().areSet()) {
-      long due = history.dueOfUpsert(timestamp, commit, columnsSet);
+      long due = simpleRows.due(timestamp, commit, columnsSet);
       if (due <= expiry.nowMillis()) {
-        return !history.dropsUpsert(timestamp, commit) && history.addKept(source.rows, row);
+        return !simpleRows.drops(timestamp, commit) && history.addKept(source.rows, row);
       }
       builder.shedding().addRow(due);
     }

@@ -1,5 +1,6 @@
 package io.bennu.engine.compaction;
 
+import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.engine.tablet.Delta;
 import java.util.Comparator;
@@ -39,14 +40,16 @@ public final class Maintenance {
 
   public Maintenance(long maxDeltaBytes) {
     this.maxDeltaBytes = maxDeltaBytes;
-    this.thread = new ScheduledThreadPoolExecutor(1, work -> {
-      Thread daemon = new Thread(work, "bennu-compaction");
-      daemon.setDaemon(true);
-      return daemon;
-    });
+    this.thread = new ScheduledThreadPoolExecutor(1, Maintenance::daemon);
     thread.setKeepAliveTime(2 * SWEEP_SECONDS, TimeUnit.SECONDS);
     thread.allowCoreThreadTimeOut(true);
     thread.setRemoveOnCancelPolicy(true);
+  }
+
+  private static Thread daemon(Runnable work) {
+    Thread daemon = new Thread(work, "bennu-compaction");
+    daemon.setDaemon(true);
+    return daemon;
   }
 
   public synchronized void join(Compactor member) {
@@ -129,6 +132,15 @@ public final class Maintenance {
         more |= attempt(member, member::sweep);
       }
     }
+    for (Compactor member : members) {
+      if (member.areFilesDue()) {
+        // On a thread of its own, since writers may come to wait for this one.
+        daemon(() -> attempt(member, () -> {
+          member.shrinkFiles();
+          return false;
+        })).start();
+      }
+    }
   }
 
   private void work() {
@@ -157,6 +169,9 @@ public final class Maintenance {
       }
       return worked;
     } catch (RuntimeException | OutOfMemoryError e) {
+      if (e instanceof BennuException refusal && refusal.error() == SqlError.CONNECTION_CLOSED) {
+        return false;
+      }
       failures.put(member, e);
       LOG.log(System.Logger.Level.WARNING, "Compaction failed, and will be tried again.", e);
       return false;

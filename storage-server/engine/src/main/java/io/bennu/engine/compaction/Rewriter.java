@@ -60,7 +60,8 @@ final class Rewriter {
         beforeRowsExpire.accept(table, tablet.range());
       }
     }
-    Expiry done = attempt(table, tablet, depth, lastSettled, !hasDependents || depth != Depth.MINOR);
+    Expiry done =
+        attempt(table, tablet, depth, lastSettled, !hasDependents || depth != Depth.MINOR);
     return requireNonNull(done != null ? done : attempt(table, tablet, depth, lastSettled, false))
         .deferredDeletes();
   }
@@ -75,7 +76,8 @@ final class Rewriter {
     // Were a commit in the runs of this tablet only, a loss of power could leave half of it.
     timeline.awaitForced(cut.commit());
     engine.blobs().deleteDrafts();
-    long oldestRead = Math.min(Math.min(cut.commit(), lastSettled), engine.readers().oldestCommit());
+    long oldestRead =
+        Math.min(Math.min(cut.commit(), lastSettled), engine.readers().oldestCommit());
     Expiry expiry = new Expiry(table, oldestRead, timeline.clock().nowMillis(), dropsExpired);
     swap.keepJournal(table, expiry.lastExpiredCommit());
     AtomicLong lastId = new AtomicLong(
@@ -88,7 +90,9 @@ final class Rewriter {
           .run(lastId::incrementAndGet);
       BooleanSupplier stillRight = () -> !expiry.mayBeUndone()
           || blocks(tablet).noneMatch(rows -> expiry.isUndoneBy(rows.changes(), cut.commit()));
-      return swap.replace(table, tablet, cut.newRows().rowCount(), successors, stillRight) ? expiry : null;
+      return swap.replace(table, tablet, cut.newRows().rowCount(), successors, stillRight)
+          ? expiry
+          : null;
     } finally {
       engine.blobs().cache().lend(-borrowed);
     }
@@ -97,7 +101,9 @@ final class Rewriter {
   private static Stream<Rows> blocks(Tablet tablet) {
     return Stream.concat(
         Stream.of(tablet.newRows()),
-        IntStream.range(0, tablet.runs().size()).boxed().flatMap(run ->
-            IntStream.range(0, tablet.runs().get(run).groups().size()).mapToObj(group -> tablet.group(run, group))));
+        IntStream.range(0, tablet.runs().size())
+            .boxed()
+            .flatMap(run -> IntStream.range(0, tablet.runs().get(run).groups().size())
+                .mapToObj(group -> tablet.group(run, group))));
   }
 }

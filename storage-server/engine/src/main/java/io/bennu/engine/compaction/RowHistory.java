@@ -13,7 +13,6 @@ import io.bennu.engine.block.VersionFinder;
 import io.bennu.engine.block.VersionLoader;
 import io.bennu.engine.block.Visibility;
 import io.bennu.engine.commit.CommitClock;
-import io.bennu.exec.expiry.Lifetimes;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -39,7 +38,9 @@ final class RowHistory {
   private final int[] keptCells;
   private final long lastRetentionChange;
 
-  /** An index whose entries carry their rows' timestamps is ordered by commit, and archives are not. */
+  /**
+   * An index whose entries carry their rows' timestamps is ordered by commit, and archives are not.
+   */
   private final boolean mayArchive;
 
   /** Oldest first. */
@@ -120,8 +121,9 @@ final class RowHistory {
   private boolean needsArchivedVersions(List<Archive> all) {
     return lastErase() != null
         || (loader.metBackdated() && expiry.lifetimes().areSet())
-        || all.stream().anyMatch(archive ->
-            archive.madeAt() < lastRetentionChange && expiry.isPast(archive.replacedBy()));
+        || all.stream()
+            .anyMatch(archive ->
+                archive.madeAt() < lastRetentionChange && expiry.isPast(archive.replacedBy()));
   }
 
   private @Nullable Version lastErase() {
@@ -153,7 +155,8 @@ final class RowHistory {
       shedding.addBytes(dueOf(end, MARKER), delete.byteSize());
       return false;
     }
-    return end != null && (end.timestamp() == delete.timestamp() || expiry.refusesBefore(end.timestamp()));
+    return end != null
+        && (end.timestamp() == delete.timestamp() || expiry.refusesBefore(end.timestamp()));
   }
 
   /** What is left of an upsert: null if neither a cell nor its marker is. */
@@ -164,7 +167,8 @@ final class RowHistory {
       int id = upsert.columnId(cell);
       if (expiry.column(id) == null) {
         continue;
-      } else if (!drops(upsert, id, succession.passCell(id))) {
+      }
+      if (!drops(upsert, id, succession.passCell(id))) {
         keptCells[keptCount++] = cell;
       } else if (succession.decidesStoredState()) {
         lostColumns.set(id);
@@ -221,37 +225,15 @@ final class RowHistory {
     }
     if (mayArchive && bytes > sizes.groupBytes() / ARCHIVE_FRACTION) {
       Archiver archiver = new Archiver(
-          view.over(versions, expiry.lifetimes()), succession, sizes.groupBytes(), cut.commit(), blobs);
+          view.over(versions, expiry.lifetimes()),
+          succession,
+          sizes.groupBytes(),
+          cut.commit(),
+          blobs);
       versions = archiver.remaining();
       archives.addAll(0, archiver.archives());
     }
   }
 
-  /**
-   * For a row that is one upsert: when a TTL lets some of it go, or {@link Retention#FOREVER}. That
-   * spares loading the rows that only have to be copied.
-   */
-  long dueOfUpsert(long timestamp, long commit, int[] columnsSet) {
-    Lifetimes lifetimes = expiry.lifetimes();
-    long rowEnd = lifetimes.row().expiresAt(timestamp, commit);
-    long due = dueOfExpiry(MARKER, rowEnd, commit);
-    for (int id : columnsSet) {
-      long end = Math.min(rowEnd, lifetimes.cellExpiresAt(id, timestamp, commit));
-      due = expiry.column(id) == null ? due : Math.min(due, dueOfExpiry(id, end, commit));
-    }
-    return due;
-  }
-
-  private long dueOfExpiry(int columnId, long time, long commit) {
-    return expiry.retention(columnId).keepDeleted()
-        ? Retention.FOREVER
-        : dueOf(new End(time, commit, true), columnId);
-  }
-
-  /** Whether a row that is one upsert has expired, and goes whole. */
-  boolean dropsUpsert(long timestamp, long commit) {
-    long end = expiry.lifetimes().row().expiresAt(timestamp, commit);
-    return !expiry.retention(MARKER).keepDeleted()
-        && expiry.drops(MARKER, timestamp, new End(end, commit, true));
-  }
+  
 }

@@ -36,7 +36,9 @@ final class Succession {
   private int index;
   private int lastDelete;
 
-  /** While these are fewer than VERSIONS, an older delete hides cells from a version that is kept. */
+  /**
+   * While these are fewer than VERSIONS, an older delete hides cells from a version that is kept.
+   */
   private int upsertsAfterLastDelete;
 
   /** The nearest newer delete, or the nearest version after which the row expired. */
@@ -106,8 +108,11 @@ final class Succession {
     decides = trail.lastIndex == NONE && lastDelete == NONE;
     End end = nearest == NONE
         ? null
-        : (nearest < trail.lastIndex && rowExpiry != null) ? rowExpiry : End.by(versions.get(nearest), version);
-    long expiresAt = columnId == VersionFinder.MARKER ? Ttl.NEVER : versions.cellExpiresAt(index, columnId);
+        : (nearest < trail.lastIndex && rowExpiry != null)
+            ? rowExpiry
+            : End.by(versions.get(nearest), version);
+    long expiresAt =
+        columnId == VersionFinder.MARKER ? Ttl.NEVER : versions.cellExpiresAt(index, columnId);
     if (expiry.hasCome(expiresAt) && (end == null || expiresAt <= end.timestamp())) {
       end = expiryAt(expiresAt);
       trail.expired = true;

@@ -111,6 +111,7 @@ final class Surplus {
   /** Whether some family's HISTORY has run out for what a commit replaced. */
   private boolean isOld(long commit) {
     return commit != Delta.EMPTY
-        && now - CommitClock.millisOf(commit) >= expiry.definition().current().options().shortestHistoryMillis();
+        && now - CommitClock.millisOf(commit)
+            >= expiry.definition().current().options().shortestHistoryMillis();
   }
 }

@@ -4,8 +4,11 @@ import io.bennu.engine.catalog.Definition;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.tablet.Delta;
 import io.bennu.engine.tablet.Tablet;
+import java.util.concurrent.atomic.AtomicBoolean;
 
-/** Gives space back, a step at a time, though nobody writes or asks for it. One thread at a time. */
+/**
+ * Gives space back, a step at a time, though nobody writes or asks for it. One thread at a time.
+ */
 final class Sweeper {
   /** The files are rewritten once this fraction of what they hold has been freed. */
   private static final int FREED_FRACTION = 4;
@@ -13,18 +16,21 @@ final class Sweeper {
   private final EngineParts engine;
   private final TabletSwap swap;
   private final Rewriter rewriter;
+  private final Sizes sizes;
+  private final AtomicBoolean filesDue = new AtomicBoolean();
   private long freedBytes;
   private long lastSeenCommit;
 
-  Sweeper(EngineParts engine, TabletSwap swap, Rewriter rewriter) {
+  Sweeper(EngineParts engine, Sizes sizes, TabletSwap swap, Rewriter rewriter) {
     this.engine = engine;
+    this.sizes = sizes;
     this.swap = swap;
     this.rewriter = rewriter;
   }
 
   /**
    * Deletes the blobs that no read uses, and then purges a dropped table whose history has run out,
-   * merges a tablet that has much to drop, or shrinks the files. Returns whether there may be more.
+   * merges a tablet that has much to drop, or readies the files to shrink. Returns whether there may be more.
    */
   boolean step() {
     boolean allDeleted = swap.deleteUnreachable();
@@ -39,7 +45,7 @@ final class Sweeper {
         return true;
       }
     }
-    return quiet && allDeleted && freedBytes > 0 && shrinkFiles();
+    return quiet && allDeleted && freedBytes > 0 && readyFiles();
   }
 
   private boolean sweep(Table table, long oldestRead, long newest) {
@@ -77,8 +83,9 @@ final class Sweeper {
   }
 
   /** While commits go on, the log and RocksDB turn their files over by themselves. */
-  private boolean shrinkFiles() {
-    if (freedBytes * FREED_FRACTION < engine.catalog().all().stream().mapToLong(Sweeper::byteSize).sum()) {
+  private boolean readyFiles() {
+    if (freedBytes * FREED_FRACTION
+        < engine.catalog().all().stream().mapToLong(this::byteSize).sum()) {
       return false;
     }
     for (Table table : engine.catalog().all()) {
@@ -89,14 +96,31 @@ final class Sweeper {
         }
       }
     }
-    engine.entries().reclaim();
+    filesDue.set(true);
     freedBytes = 0;
     return false;
   }
 
-  private static long byteSize(Table table) {
-    return table.tablets().list().stream()
-        .mapToLong(tablet -> tablet.storedBytes() + tablet.delta().byteSize())
-        .sum();
+  /** Shrinks the files if a step has readied them. It may take long, and any thread may call it. */
+  void shrinkFiles() {
+    if (filesDue.getAndSet(false)) {
+      engine.entries().reclaim();
+    }
+  }
+
+  boolean areFilesDue() {
+    return filesDue.get();
+  }
+
+  private long byteSize(Table table) {
+    long bytes = 0;
+    for (Tablet tablet : table.tablets().list()) {
+      long archives = tablet.runs().stream()
+          .flatMap(run -> run.groups().stream())
+          .mapToLong(group -> group.summary().history().archiveCount())
+          .sum();
+      bytes += tablet.storedBytes() + tablet.delta().byteSize() + archives * sizes.groupBytes();
+    }
+    return bytes;
   }
 }

@@ -34,6 +34,9 @@ final class TabletRewrite {
    */
   private static final int PATCH_FRACTION = 2;
 
+  /** Or to the size of this many groups: its history may be long, and reads load a patch whole. */
+  private static final long MAX_PATCH_GROUPS = 8;
+
   private final Tablet tablet;
   private final Cut cut;
   private final Depth depth;
@@ -137,7 +140,7 @@ final class TabletRewrite {
       if (rows.changes().count() == 0) {
         groups.add(group);
       } else if ((long) rows.changes().dataBytes() + group.patch().dataBytes()
-          >= Run.byteSize(group) / PATCH_FRACTION) {
+          >= Math.min(Run.byteSize(group) / PATCH_FRACTION, MAX_PATCH_GROUPS * sizes.groupBytes())) {
         groups.addAll(writer.write(List.of(RowSource.of(rows))));
       } else {
         groups.add(group.withPatch(combinedPatch(rows), blobs));

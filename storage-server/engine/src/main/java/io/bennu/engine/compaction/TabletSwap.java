@@ -44,7 +44,12 @@ final class TabletSwap {
    * The successors hold the old tablet up to their commit, and its first so many new rows. Returns
    * false, having changed nothing, unless {@code stillRight} says yes under the commit lock.
    */
-  boolean replace(Table table, Tablet old, int flushedNewRows, List<Tablet> successors, BooleanSupplier stillRight) {
+  boolean replace(
+      Table table,
+      Tablet old,
+      int flushedNewRows,
+      List<Tablet> successors,
+      BooleanSupplier stillRight) {
     List<Column> keyColumns =
         table.definition().current().key().stream().map(KeyPart::column).toList();
     // Forcing the blobs takes long, so commits should wait only for the manifests.
@@ -87,7 +92,10 @@ final class TabletSwap {
   /** Stores the table's journal, less its entries up to a commit. It must precede every swap. */
   void keepJournal(Table table, long expiredCommit) {
     Set<Blob> unused = JournalUpkeep.run(
-        table, expiredCommit, new JournalStore(engine.entries(), engine.blobs()), engine.timeline());
+        table,
+        expiredCommit,
+        new JournalStore(engine.entries(), engine.blobs()),
+        engine.timeline());
     if (!unused.isEmpty()) {
       retire(unused);
     }

@@ -9,6 +9,7 @@ import io.bennu.engine.block.Rows;
 import io.bennu.engine.block.VersionFinder;
 import io.bennu.engine.block.Visibility;
 import io.bennu.engine.catalog.Table;
+import io.bennu.engine.journal.Entries;
 import io.bennu.engine.tablet.KeyedWrite;
 import io.bennu.exec.index.EntryChanges;
 import io.bennu.exec.index.UniqueKeys;
@@ -38,7 +39,11 @@ public final class EntryWrites {
     }
     try {
       return new KeyedWrite(
-          storage.rowKeys(), kind, index.storage().columns().subList(0, entries.rows().width()), entries.rows(), entries.timestamps());
+          storage.rowKeys(),
+          kind,
+          index.storage().columns().subList(0, entries.rows().width()),
+          entries.rows(),
+          entries.timestamps());
     } catch (BennuException e) {
       throw e.error() != SqlError.LIMIT_EXCEEDED
           ? e
@@ -49,7 +54,10 @@ public final class EntryWrites {
     }
   }
 
-  /** Refuses them if they would leave a unique index with duplicates at this time. Needs the commit lock. */
+  /**
+   * Refuses them if they would leave a unique index with duplicates at this time. Needs the commit
+   * lock.
+   */
   public void requireUnique(Table table, long nowMillis) {
     Visibility now = Visibility.newest(storage.definition().lifetimes(), nowMillis);
     KeyedWrite entries = added;

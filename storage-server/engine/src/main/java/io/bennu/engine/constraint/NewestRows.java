@@ -35,7 +35,8 @@ final class NewestRows implements CurrentRows {
   NewestRows(Table table, BytesVector keys, int from, int count, Stamp stamp) {
     this.table = table;
     this.stamp = stamp;
-    this.now = Visibility.newest(table.definition().lifetimes(), CommitClock.millisOf(stamp.commit()));
+    this.now =
+        Visibility.newest(table.definition().lifetimes(), CommitClock.millisOf(stamp.commit()));
     this.mayRevive = now.lifetimes().rowsLapse() && stamp.timestamp() < now.now();
     this.found = new ResolvedRows[count];
     for (int position = 0; position < count; position++) {
@@ -71,7 +72,8 @@ final class NewestRows implements CurrentRows {
     Rows row = mayOutlast(position);
     if (row == null) {
       return false;
-    } else if (new VersionFinder(row, now).isDecidedAfter(row.from(), column.id(), stamp.timestamp())) {
+    } else if (new VersionFinder(row, now)
+        .isDecidedAfter(row.from(), column.id(), stamp.timestamp())) {
       return true;
     } else if (!mayRevive) {
       return false;
@@ -100,7 +102,8 @@ final class NewestRows implements CurrentRows {
     }
     // Constraints hold for a row that is written already expired, since its past can be read.
     int deciding = versions.deciding(
-        column.id(), new Visibility(now.commit(), now.before(), stamp.timestamp(), now.lifetimes()));
+        column.id(),
+        new Visibility(now.commit(), now.before(), stamp.timestamp(), now.lifetimes()));
     if (deciding == RowVersions.NONE) {
       out.appendValue(column.type(), column.defaultValue());
     } else {
@@ -116,7 +119,8 @@ final class NewestRows implements CurrentRows {
       return RowTimestamps.millis(keys.column(columnId), position);
     }
     Rows row = mayOutlast(position);
-    long stored = row == null ? VersionFinder.NO_VERSION : new VersionFinder(row, now).lastWrite(row.from());
+    long stored =
+        row == null ? VersionFinder.NO_VERSION : new VersionFinder(row, now).lastWrite(row.from());
     return Math.max(stored, stamp.timestamp());
   }
 

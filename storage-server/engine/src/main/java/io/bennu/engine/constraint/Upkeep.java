@@ -62,7 +62,8 @@ public final class Upkeep {
 
   private static boolean isInThePast(Definition definition, Stamp stamp) {
     return stamp.backdated()
-        || (definition.lifetimes().rowsLapse() && stamp.timestamp() < CommitClock.millisOf(stamp.commit()));
+        || (definition.lifetimes().rowsLapse()
+            && stamp.timestamp() < CommitClock.millisOf(stamp.commit()));
   }
 
   private static boolean isIndexed(Table table) {

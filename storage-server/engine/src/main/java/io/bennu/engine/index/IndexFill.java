@@ -70,7 +70,12 @@ final class IndexFill {
     rows.read(keys, Plan.Direction.REVERSE, pin.commit(), Visibility.BEFORE_EXPIRY, batch -> false);
     return timeline.locked(() -> {
       requireWanted();
-      Key last = rows.read(keys, Plan.Direction.REVERSE, Visibility.ALL.commit(), Visibility.BEFORE_EXPIRY, batch -> false);
+      Key last = rows.read(
+          keys,
+          Plan.Direction.REVERSE,
+          Visibility.ALL.commit(),
+          Visibility.BEFORE_EXPIRY,
+          batch -> false);
       return leave(keys.start(), last == null ? keys.start() : last.afterPrefix());
     });
   }
@@ -95,11 +100,13 @@ final class IndexFill {
   private Step read(KeyRange keys, long commit) {
     EntryChanges added = new EntryChanges(index, entries);
     int[] rowCount = {0};
-    Key last = rows.read(keys, Plan.Direction.FORWARD, commit, timeline.clock().nowMillis(), batch -> {
-      added.addEntriesOf(batch, position -> ((LongVector) batch.column(batch.width() - 1)).values()[position]);
-      rowCount[0] += batch.rowCount();
-      return rowCount[0] < stepRows && added.byteSize() < STEP_BYTES;
-    });
+    Key last =
+        rows.read(keys, Plan.Direction.FORWARD, commit, timeline.clock().nowMillis(), batch -> {
+          added.addEntriesOf(
+              batch, position -> ((LongVector) batch.column(batch.width() - 1)).values()[position]);
+          rowCount[0] += batch.rowCount();
+          return rowCount[0] < stepRows && added.byteSize() < STEP_BYTES;
+        });
     return new Step(
         last == null ? keys : new KeyRange(keys.start(), Key.min(last.afterPrefix(), keys.end())),
         new EntryWrites(added, storage));

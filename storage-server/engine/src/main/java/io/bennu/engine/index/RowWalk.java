@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a table's key columns and some others, in batches where a column's index is its id. The
- * last column is the time of the row's last write. Keys are without salt. The caller holds the commit lock or a pin of the tablets.
+ * last column is the time of the row's last write. Keys are without salt. The caller holds the
+ * commit lock or a pin of the tablets.
  */
 final class RowWalk {
   private final Table table;
@@ -50,17 +51,23 @@ final class RowWalk {
   }
 
   /**
-   * Shows batches of the rows that a commit sees at a time, until the visitor returns false. Returns the
-   * greatest key of the last batch in that case, and otherwise null.
+   * Shows batches of the rows that a commit sees at a time, until the visitor returns false.
+   * Returns the greatest key of the last batch in that case, and otherwise null.
    */
   @Nullable
-  Key read(KeyRange range, Plan.Direction direction, long commit, long nowMillis, Predicate<Batch> visitor) {
+  Key read(
+      KeyRange range,
+      Plan.Direction direction,
+      long commit,
+      long nowMillis,
+      Predicate<Batch> visitor) {
     TableScan scan = Scans.start(
         new ScanContext(
             new ScanRequest(schema, columns, direction),
             table.tablets(),
             table.rowKeys(),
-            Visibility.of(table.definition().lifetimes(), commit, ReadView.UNBOUNDED, () -> nowMillis),
+            Visibility.of(
+                table.definition().lifetimes(), commit, ReadView.UNBOUNDED, () -> nowMillis),
             Long.MAX_VALUE,
             null,
             (tablet, nanos) -> {}),

@@ -40,7 +40,7 @@ final class Sample {
     int wanted = Math.max(
         FEWEST_STRETCHES, Math.min(MOST_STRETCHES, PAGES / schema.columns().size()));
     List<Rows> chosen = spaced(all, wanted);
-    
+
     List<ResolvedRows> stretches =
         chosen.stream().map(rows -> new ResolvedRows(rows, visibility)).toList();
     long live = stretches.stream().mapToLong(rows -> livePositions(rows).length).sum();

@@ -30,11 +30,12 @@ public final class Statistics {
     Entry entry = entries.get(schema.id());
     if (entry == null
         || entry.version != schema.version()
- || (entry.staleAt != Retention.FOREVER && pin.millis() >= entry.staleAt)
+        || (entry.staleAt != Retention.FOREVER && pin.millis() >= entry.staleAt)
         || Math.abs(writes - entry.writes) > TOLERATED_CHANGE * entry.statistics.rows()) {
-      Visibility visibility =
-          Visibility.of(table.definition().lifetimes(), pin.commit(), ReadView.UNBOUNDED, pin::millis);
-      entry = new Entry(Sample.take(schema, tablets, visibility), schema.version(), writes, staleAt(schema, pin));
+      Visibility visibility = Visibility.of(
+          table.definition().lifetimes(), pin.commit(), ReadView.UNBOUNDED, pin::millis);
+      entry = new Entry(
+          Sample.take(schema, tablets, visibility), schema.version(), writes, staleAt(schema, pin));
       entries.put(schema.id(), entry);
     }
     return entry.statistics;

@@ -18,7 +18,9 @@ public interface CurrentRows {
   /** Whether a value of the cell, or a delete or lapse of its row, is dated after the commit. */
   boolean outlastsCommit(int position, Column column);
 
-  /** Whether the commit may bring back cells that had expired, by being dated before their expiry. */
+  /**
+   * Whether the commit may bring back cells that had expired, by being dated before their expiry.
+   */
   boolean mayRevive();
 
   /** If so, appends the value that a cell will have if the commit upserts its row without it. */

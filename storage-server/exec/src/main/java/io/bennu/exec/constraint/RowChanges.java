@@ -21,7 +21,9 @@ public final class RowChanges {
   private final boolean[] exists;
 
   RowChanges(
-      WrittenRows commit, CurrentRows current, BytesVector keys,
+      WrittenRows commit,
+      CurrentRows current,
+      BytesVector keys,
       int firstKey,
       Batch before,
       boolean[] existed,

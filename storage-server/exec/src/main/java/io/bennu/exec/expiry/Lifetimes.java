@@ -26,6 +26,7 @@ public final class Lifetimes {
   private final Ttl row;
   /** Empty unless some family has had a TTL. */
   private final Ttl[] byColumnId;
+
   private final boolean rowTimestamped;
   private final long lastCommit;
 

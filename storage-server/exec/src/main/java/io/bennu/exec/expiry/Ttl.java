@@ -1,6 +1,5 @@
 package io.bennu.exec.expiry;
 
-
 import io.bennu.api.catalog.Retention;
 import java.util.ArrayList;
 import java.util.List;

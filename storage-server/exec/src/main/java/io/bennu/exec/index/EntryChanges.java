@@ -51,13 +51,17 @@ public final class EntryChanges {
   public void follow(RowChanges rows) {
     RowChanges affected = dated ? rows : rows.affecting(entries.columnIds());
     try {
-      compare(entries.of(affected.before()), entries.of(affected.liveAfter()), dated ? rows::lastWrite : null);
+      compare(
+          entries.of(affected.before()),
+          entries.of(affected.liveAfter()),
+          dated ? rows::lastWrite : null);
     } catch (BennuException e) {
       throw e.at("Index " + index.name());
     }
   }
 
-  /** Adds the entries of rows that have none yet. A column's index in the batch is its id.
+  /**
+   * Adds the entries of rows that have none yet. A column's index in the batch is its id.
    *
    * @param lastWrite by position
    */
@@ -72,7 +76,7 @@ public final class EntryChanges {
   private void compare(Batch before, Batch after, @Nullable IntToLongFunction dates) {
     if (before.rowCount() == 0 || after.rowCount() == 0) {
       removed.append(before, null);
- added.append(after, dates);
+      added.append(after, dates);
       return;
     }
     boolean[] hadEntry = new boolean[before.size()];
@@ -157,7 +161,10 @@ public final class EntryChanges {
 
     @Nullable
     Entries rows() {
-      return rows == null ? null : new Entries(rows.batch(), timestamps == null ? null : timestamps.vector().values());
+      return rows == null
+          ? null
+          : new Entries(
+              rows.batch(), timestamps == null ? null : timestamps.vector().values());
     }
 
     long byteSize() {
