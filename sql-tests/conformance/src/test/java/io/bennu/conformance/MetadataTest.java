@@ -49,7 +49,7 @@ class MetadataTest extends OnEveryUrl {
     assertThat(tables(null, null, "VIEW")).isEmpty();
     assertThat(rows(metadata.getSchemas())).containsExactly("NULL | NULL", "SHOP | NULL");
     assertThat(rows(metadata.getTableTypes()))
-        .containsExactly("INDEX", "SEQUENCE", "SYSTEM TABLE", "TABLE", "VIEW");
+        .containsExactly("CDC", "INDEX", "SEQUENCE", "SYSTEM TABLE", "TABLE", "VIEW");
   }
 
   @Test
