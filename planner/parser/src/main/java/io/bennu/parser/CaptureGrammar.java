@@ -12,10 +12,14 @@ record CaptureGrammar(Grammar grammar, DdlNames names) {
     boolean ifNotExists = names.ifNotExists();
     String name = grammar.name();
     TableName parent = parent();
-    List<String> scopes = grammar.accept("INCLUDE") ? grammar.parenthesized(grammar::name) : List.of();
+    List<String> scopes =
+        grammar.accept("INCLUDE") ? grammar.parenthesized(grammar::name) : List.of();
     OptionGrammar.options(grammar).requireTuning("CREATE CDC");
     return new ObjectDdl.CreateCapture(
-        new TableName(parent.schema(), name), ifNotExists, parent, ChangeCapture.Scope.named(scopes));
+        new TableName(parent.schema(), name),
+        ifNotExists,
+        parent,
+        ChangeCapture.Scope.named(scopes));
   }
 
   Ddl drop() {

@@ -24,7 +24,8 @@ public record DynamicColumn(SqlIdentifier name, DataType type) {
     try {
       SqlText text = new SqlText(((SqlIdentifier) node).getSimple(), false);
       Grammar grammar = new Grammar(text, new Tokens(text));
-      SqlIdentifier name = new SqlIdentifier(grammar.qualifiedName(2).names, node.getParserPosition());
+      SqlIdentifier name =
+          new SqlIdentifier(grammar.qualifiedName(2).names, node.getParserPosition());
       DataType type = TypeNames.read(grammar);
       grammar.expectEnd();
       return new DynamicColumn(name, type);

@@ -23,10 +23,10 @@ import org.apache.calcite.sql.parser.impl.Token;
 
 /**
  * Respells what may follow a table's name in FROM. A dynamic column becomes one name, which
- * {@link DynamicColumn#of} reads. {@code FOR SYSTEM_TIME ALL} and {@code BETWEEN} become an {@code
- * AS OF}, with {@link #EVERY_TIME} as its value or as the left side of the BETWEEN. {@code FROM a
- * TO b} becomes a NOT BETWEEN. A table function that has a time becomes the table {@link #TIMED_CALL},
- * as of {@code call OR time}.
+ * {@link DynamicColumn#of} reads. {@code FOR SYSTEM_TIME ALL} and {@code BETWEEN} become an
+ * {@code AS OF}, with {@link #EVERY_TIME} as its value or as the left side of the BETWEEN.
+ * {@code FROM a TO b} becomes a NOT BETWEEN. A table function that has a time becomes the table
+ * {@link #TIMED_CALL}, as of {@code call OR time}.
  */
 public final class TableForms {
   /** No bare name has a space. */
@@ -131,10 +131,7 @@ public final class TableForms {
 
   /** Whether a name came last, and a parenthesis, a column and a word come next. */
   private boolean atDynamicColumns() {
-    return image(0).equals("(")
-        && isName(-1)
-        && isName(1)
-        && isName(image(2).equals(".") ? 4 : 2);
+    return image(0).equals("(") && isName(-1) && isName(1) && isName(image(2).equals(".") ? 4 : 2);
   }
 
   /** After an alias they pass for the names of its columns, and before it for an EXTEND. */
@@ -236,7 +233,8 @@ public final class TableForms {
     written.set(index, Tokens.inPlaceOf(from, BETWEEN, "BETWEEN"));
     for (int distance = 1, depth = 0; !image(distance).isEmpty() && depth >= 0; distance++) {
       depth += image(distance).equals("(") ? 1 : image(distance).equals(")") ? -1 : 0;
-      boolean inInterval = LAST_UNITS.contains(image(distance + 1)) && !image(distance + 2).equals("(");
+      boolean inInterval =
+          LAST_UNITS.contains(image(distance + 1)) && !image(distance + 2).equals("(");
       if (depth == 0 && image(distance).equals("TO") && !inInterval) {
         written.set(index + distance, Tokens.inPlaceOf(ahead(distance), AND, "AND"));
         return;
@@ -246,7 +244,8 @@ public final class TableForms {
   }
 
   private RuntimeException invalid(Token token, String rule) {
-    return SqlError.SYNTAX.with("Syntax error" + text.at(token.beginColumn - 1) + ": " + rule + ".");
+    return SqlError.SYNTAX.with(
+        "Syntax error" + text.at(token.beginColumn - 1) + ": " + rule + ".");
   }
 
   private boolean isName(int distance) {

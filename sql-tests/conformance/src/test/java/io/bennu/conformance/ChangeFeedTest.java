@@ -22,12 +22,15 @@ class ChangeFeedTest extends OnEveryUrl {
 
   @BeforeEach
   void createTable() throws SQLException {
-    run("CREATE TABLE t (k INTEGER PRIMARY KEY, v VARCHAR)", "UPSERT INTO t (k) VALUES (3), (1), (2)");
+    run(
+        "CREATE TABLE t (k INTEGER PRIMARY KEY, v VARCHAR)",
+        "UPSERT INTO t (k) VALUES (3), (1), (2)");
   }
 
   @Test
   void pagesFromNullThroughAnAlter() throws SQLException {
-    PreparedStatement page = connection.prepareStatement("SELECT * FROM TABLE(CHANGES('t', ?)) LIMIT 1");
+    PreparedStatement page =
+        connection.prepareStatement("SELECT * FROM TABLE(CHANGES('t', ?)) LIMIT 1");
     page.setNull(1, Types.BIGINT);
     List<Integer> keys = new ArrayList<>();
     for (ResultSet row = page.executeQuery(); row.next(); row = page.executeQuery()) {
@@ -44,12 +47,15 @@ class ChangeFeedTest extends OnEveryUrl {
     run("UPSERT INTO t (k) VALUES (4)");
     PreparedStatement changes = connection.prepareStatement(KEYS);
     assertThat(rows(bind(changes, new Timestamp(between)).executeQuery())).containsExactly("4");
-    String third = query("SELECT MAX(_position) FROM TABLE(CHANGES('t')) WHERE k < 4").get(0);
+    String third =
+        query("SELECT MAX(_position) FROM TABLE(CHANGES('t')) WHERE k < 4").get(0);
     assertThat(rows(bind(changes, third).executeQuery())).containsExactly("4");
     assertThat(rows(bind(changes, 0).executeQuery())).hasSize(4);
     fails("22023", () -> bind(changes, Double.valueOf(third)).executeQuery());
 
-    ResultSet last = connection.createStatement().executeQuery("SELECT MAX(_commit_time) FROM TABLE(CHANGES('t'))");
+    ResultSet last = connection
+        .createStatement()
+        .executeQuery("SELECT MAX(_commit_time) FROM TABLE(CHANGES('t'))");
     last.next();
     assertThat(last.getTimestamp(1).getTime()).isBetween(between, System.currentTimeMillis());
     assertThat(rows(bind(changes, last.getTimestamp(1)).executeQuery())).containsExactly("4");
@@ -71,7 +77,8 @@ class ChangeFeedTest extends OnEveryUrl {
   @Test
   void metadataListsACdcObject() throws SQLException {
     run("CREATE CDC c ON t");
-    assertThat(rows(connection.getMetaData().getTables(null, null, "C", null), "TABLE_TYPE")).containsExactly("CDC");
+    assertThat(rows(connection.getMetaData().getTables(null, null, "C", null), "TABLE_TYPE"))
+        .containsExactly("CDC");
     assertThat(rows(connection.getMetaData().getColumns(null, null, "C", null), "COLUMN_NAME"))
         .containsExactly("PHOENIX_ROW_TIMESTAMP()", "K", "CDC JSON");
   }

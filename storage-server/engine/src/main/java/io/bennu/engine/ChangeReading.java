@@ -86,7 +86,8 @@ final class ChangeReading implements PreparedExtent {
 
   /** The holder of a table's lock sees commits early, and some tables do not wait for the disk. */
   private void awaitDurable(long commit) {
-    if (table.definition().versions().stream().allMatch(each -> each.schema().options().forceLog())) {
+    if (table.definition().versions().stream()
+        .allMatch(each -> each.schema().options().forceLog())) {
       timeline.awaitPublished(commit);
     } else {
       timeline.awaitForced(commit);

@@ -71,18 +71,20 @@ final class FeedHistory implements AutoCloseable {
 
   FeedHistory(long seed) {
     random = new Random(seed);
-    resources = Fixtures.resources(Fixtures.tiny(pick(List.of(600, 1 << 20))), pick(List.of(2_000, 1 << 24)), clock::get);
+    resources = Fixtures.resources(
+        Fixtures.tiny(pick(List.of(600, 1 << 20))), pick(List.of(2_000, 1 << 24)), clock::get);
     rowTimestamps = seed % 4 == 0;
     mortal = seed % 2 == 1;
     open();
-    TableOptions options =
-        new TableOptions(pick(List.of(0, 3)), "0", true, Retention.DEFAULT, true, false, false, Map.of());
+    TableOptions options = new TableOptions(
+        pick(List.of(0, 3)), "0", true, Retention.DEFAULT, true, false, false, Map.of());
     store.define(
         new Ddl.CreateTable(
             Fixtures.NAME,
             false,
             List.of(
-                new Ddl.ColumnDefinition(new Ddl.ColumnName("", "TENANT"), DataType.VARCHAR, true, null),
+                new Ddl.ColumnDefinition(
+                    new Ddl.ColumnName("", "TENANT"), DataType.VARCHAR, true, null),
                 Fixtures.column("", "ID", DataType.BIGINT, null),
                 Fixtures.column("A", "N", DataType.BIGINT, 7L),
                 Fixtures.column("B", "S", DataType.VARCHAR, null)),
@@ -147,7 +149,9 @@ final class FeedHistory implements AutoCloseable {
       commit();
     } else if (choice < 62) {
       compacting = true;
-      engine.compactor().compact(engine.parts().catalog().require(Fixtures.NAME), pick(List.of(Depth.values())));
+      engine
+          .compactor()
+          .compact(engine.parts().catalog().require(Fixtures.NAME), pick(List.of(Depth.values())));
       compacting = false;
     } else if (choice < 66) {
       engine.compactor().sweep();
@@ -159,7 +163,8 @@ final class FeedHistory implements AutoCloseable {
     } else if (choice < 70) {
       TableSchema table = Feeds.table(store);
       TableOptions options = withRandomRetention(table.options());
-      store.define(new AlterTable.SetOptions(Fixtures.NAME, table.version(), options), Commit.CLOCK);
+      store.define(
+          new AlterTable.SetOptions(Fixtures.NAME, table.version(), options), Commit.CLOCK);
       model.setOptions(options, Feeds.table(store).timestamp());
     } else if (choice < 71) {
       store.define(new Ddl.Truncate(Fixtures.NAME, random.nextBoolean(), false), Commit.CLOCK);
@@ -172,7 +177,8 @@ final class FeedHistory implements AutoCloseable {
 
   private void commit() {
     TableSchema table = Feeds.table(store);
-    long chosen = !rowTimestamps && random.nextInt(5) == 0 ? clock.get() - random.nextInt(40) : Commit.CLOCK;
+    long chosen =
+        !rowTimestamps && random.nextInt(5) == 0 ? clock.get() - random.nextInt(40) : Commit.CLOCK;
     List<Write> writes = new ArrayList<>();
     List<Model.Version> versions = new ArrayList<>();
     for (int left = 1 + random.nextInt(2); left > 0; left--) {
@@ -215,7 +221,9 @@ final class FeedHistory implements AutoCloseable {
 
   private Map<List<Object>, List<Object>> state(TableSchema table) {
     Map<List<Object>, List<Object>> rows = new HashMap<>();
-    model.read(ReadView.UNBOUNDED, commitTime(), table.columns()).forEach(row -> rows.put(row.subList(0, KEY_PARTS), row));
+    model
+        .read(ReadView.UNBOUNDED, commitTime(), table.columns())
+        .forEach(row -> rows.put(row.subList(0, KEY_PARTS), row));
     return rows;
   }
 
@@ -231,13 +239,17 @@ final class FeedHistory implements AutoCloseable {
       Map<Integer, Object> cells = new HashMap<>();
       for (Column column : columns.subList(KEY_PARTS, columns.size())) {
         long number = random.nextInt(1000);
-        row.add(number < 100 ? null : column.type().equals(DataType.BIGINT) ? (Object) number : "s" + number);
+        row.add(
+            number < 100
+                ? null
+                : column.type().equals(DataType.BIGINT) ? (Object) number : "s" + number);
         cells.put(column.id(), row.get(row.size() - 1));
       }
       rows.add(row);
       versions.add(new Model.Version(key, 0, delete, cells));
     }
-    return Fixtures.write(table, delete ? Write.Kind.DELETE : Write.Kind.UPSERT, columns, rows, null);
+    return Fixtures.write(
+        table, delete ? Write.Kind.DELETE : Write.Kind.UPSERT, columns, rows, null);
   }
 
   private void consume(Consumer consumer) {
@@ -251,17 +263,20 @@ final class FeedHistory implements AutoCloseable {
     }
     try (Store reader = engine.connect(consumer.tenant)) {
       List<List<Object>> page = new ArrayList<>();
-      SqlError error = Fixtures.errorOf(() -> page.addAll(Feeds.changes(reader, consumer.position, limit)));
+      SqlError error =
+          Fixtures.errorOf(() -> page.addAll(Feeds.changes(reader, consumer.position, limit)));
       if (error != null) {
         assertThat(error).isEqualTo(SqlError.SNAPSHOT_TOO_OLD);
         assertThat(due).as("a reader who has seen everything is never refused").isNotEmpty();
-        assertThat(clock.get() - changes.get(due.get(0)).time).isGreaterThanOrEqualTo(shortestHistory);
+        assertThat(clock.get() - changes.get(due.get(0)).time)
+            .isGreaterThanOrEqualTo(shortestHistory);
         consumer.position = Feeds.position(reader);
         consumer.seen = changes.size();
         return;
       }
       assertThat(page.stream().map(row -> row.subList(1, row.size())).toList())
-          .isEqualTo(due.stream().map(i -> changes.get(i).asSeenBy(consumer.tenant)).toList());
+          .isEqualTo(
+              due.stream().map(i -> changes.get(i).asSeenBy(consumer.tenant)).toList());
       if (!page.isEmpty()) {
         consumer.position = Feeds.positionAfter(page);
         consumer.seen = due.get(due.size() - 1) + 1;

@@ -36,7 +36,8 @@ class FeedTest {
   }
 
   private Engine open(Disk on) {
-    Sizes sizes = new Sizes(GROUP_ROWS, 1 << 14, 2_000, 1 << 20, Long.MAX_VALUE, Long.MAX_VALUE, Long.MAX_VALUE / 2);
+    Sizes sizes = new Sizes(
+        GROUP_ROWS, 1 << 14, 2_000, 1 << 20, Long.MAX_VALUE, Long.MAX_VALUE, Long.MAX_VALUE / 2);
     return on.open(Fixtures.resources(sizes, 1 << 24, clock::get));
   }
 
@@ -92,7 +93,8 @@ class FeedTest {
       TableSchema table = Fixtures.createSimple(store, Fixtures.NAME, RETENTION);
       Fixtures.upsert(store, table, rows(LongStream.range(0, ROWS), 1));
       position = Feeds.position(store);
-      Fixtures.upsert(store, table, rows(LongStream.range(0, ROWS).filter(key -> key % GROUP_ROWS == 0), 2));
+      Fixtures.upsert(
+          store, table, rows(LongStream.range(0, ROWS).filter(key -> key % GROUP_ROWS == 0), 2));
       compact(engine, Depth.MAJOR);
     }
     try (Engine engine = open(disk)) {
@@ -120,7 +122,8 @@ class FeedTest {
         for (List<Object> change : changes.subList(0, page % 3 == 0 ? 1 : changes.size())) {
           long key = seen % 2;
           long old = seen++ / 2;
-          assertThat(change.subList(1, 8)).containsExactly("UPDATE", key, old, "cold", key, old + 1, "cold");
+          assertThat(change.subList(1, 8))
+              .containsExactly("UPDATE", key, old, "cold", key, old + 1, "cold");
           position = (Long) change.get(0);
         }
         if (page % 20 == 19) {
@@ -145,7 +148,8 @@ class FeedTest {
       clock.addAndGet(1);
       engine.compactor().sweep();
       assertThat(withJournal - disk.storedBytes()).isGreaterThan(8L * ROWS);
-      assertThat(Fixtures.errorOf(() -> Feeds.changes(store, last - 1, 1))).isEqualTo(SqlError.SNAPSHOT_TOO_OLD);
+      assertThat(Fixtures.errorOf(() -> Feeds.changes(store, last - 1, 1)))
+          .isEqualTo(SqlError.SNAPSHOT_TOO_OLD);
       clock.addAndGet(1_000 * HISTORY);
       Fixtures.upsert(store, table, rows(LongStream.of(3), 2));
       assertThat(Feeds.changes(store, last, ROWS)).map(FeedTest::key).containsExactly(3L);
@@ -157,7 +161,8 @@ class FeedTest {
     Disk survivor;
     try (Engine engine = open(disk)) {
       Store store = engine.connect();
-      TableSchema table = Fixtures.createSimple(store, Fixtures.NAME, new TableOptions(0, "0", false, RETENTION));
+      TableSchema table =
+          Fixtures.createSimple(store, Fixtures.NAME, new TableOptions(0, "0", false, RETENTION));
       Fixtures.upsert(store, table, rows(LongStream.of(1), 1));
       assertThat(Feeds.changes(store, 0, 9)).hasSize(1);
       Fixtures.upsert(store, table, rows(LongStream.of(2), 1));

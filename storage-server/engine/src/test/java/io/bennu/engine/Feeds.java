@@ -26,7 +26,8 @@ final class Feeds {
 
     Pages(Store store) {
       TableSchema table = table(store);
-      List<Column> columns = new ArrayList<>(List.of(ChangeColumns.POSITION, ChangeColumns.OPERATION));
+      List<Column> columns =
+          new ArrayList<>(List.of(ChangeColumns.POSITION, ChangeColumns.OPERATION));
       table.columns().forEach(column -> columns.add(Image.BEFORE.of(column)));
       table.columns().forEach(column -> columns.add(Image.AFTER.of(column)));
       Moment start = new Moment(new Expr.Parameter(0, DataType.BIGINT), "UTC");
@@ -37,7 +38,8 @@ final class Feeds {
 
     /** Each is its position, its operation, the row before, and the key and the row after. */
     List<List<Object>> after(long position, long limit) {
-      return Fixtures.drain(prepared.open(new Object[] {position, limit}, ReadView.LATEST), plan.types());
+      return Fixtures.drain(
+          prepared.open(new Object[] {position, limit}, ReadView.LATEST), plan.types());
     }
   }
 

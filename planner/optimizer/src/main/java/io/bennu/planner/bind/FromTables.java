@@ -59,7 +59,8 @@ final class FromTables {
   FromTable call(SqlCall call, TableReference written, Scope outer) {
     String function = call.getOperator().getName();
     if (!written.dynamic().isEmpty()) {
-      throw text.unsupported("A dynamic column of a table function", written.dynamic().get(0).name());
+      throw text.unsupported(
+          "A dynamic column of a table function", written.dynamic().get(0).name());
     }
     if (written.time() != null && !function.equals("CELLS")) {
       throw text.unsupported("FOR SYSTEM_TIME after " + function, written.time());
@@ -67,7 +68,8 @@ final class FromTables {
     return switch (function) {
       case ChangesTable.CHANGES -> ChangesTable.of(arguments(call, outer), context);
       case ChangesTable.CHANGE_POSITION -> ChangesTable.position(arguments(call, outer), context);
-      case "CELLS" -> CellsTable.of(arguments(call, outer), systemTime(written.time(), outer), context);
+      case "CELLS" ->
+        CellsTable.of(arguments(call, outer), systemTime(written.time(), outer), context);
       default ->
         throw SqlError.UNKNOWN_FUNCTION.with("Table function " + function + text.at(call)
             + " does not exist. There are CHANGES and CELLS.");
@@ -99,8 +101,10 @@ final class FromTables {
             .map(name -> new SqlIdentifier(name, position))
             .filter(this::exists))
         .or(() -> parsed)
-        .orElseThrow(() -> SqlError.UNKNOWN_TABLE.with(text.label(string) + text.at(string)
-            + " is not a table's name. Write it as in SQL: 'orders', 'shop.orders' or '\"Order\"'."));
+        .orElseThrow(
+            () -> SqlError.UNKNOWN_TABLE.with(
+                text.label(string) + text.at(string)
+                    + " is not a table's name. Write it as in SQL: 'orders', 'shop.orders' or '\"Order\"'."));
   }
 
   private boolean exists(SqlIdentifier written) {
@@ -133,7 +137,9 @@ final class FromTables {
   private List<Expr> values(List<SqlNode> written, Scope outer) {
     return expressions
         .fixedValues(written, outer.inner())
-        .orElseThrow(() -> SqlError.UNSUPPORTED.with("The value" + text.at(written.get(0))
-            + " must be the same for the whole statement, so it cannot read a column of the query around it, or use IN or EXISTS with a subquery."));
+        .orElseThrow(
+            () -> SqlError.UNSUPPORTED.with(
+                "The value" + text.at(written.get(0))
+                    + " must be the same for the whole statement, so it cannot read a column of the query around it, or use IN or EXISTS with a subquery."));
   }
 }

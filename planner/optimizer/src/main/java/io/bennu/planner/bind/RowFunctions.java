@@ -49,7 +49,8 @@ public final class RowFunctions {
       throw call.invalid("takes the name of a column", text);
     }
     int last = column.names.size() - 1;
-    SqlIdentifier time = named(column.names.subList(0, last), writeTimeOf(column.names.get(last)), call);
+    SqlIdentifier time =
+        named(column.names.subList(0, last), writeTimeOf(column.names.get(last)), call);
     if (scope.holdersInSight(column) == 0) {
       throw scope.unknown(column);
     } else if (scope.holdersInSight(time) == 0) {

@@ -59,9 +59,8 @@ record TableReference(
     }
     List<SqlNode> listed = new ArrayList<>();
     if (rows.getKind() == SqlKind.EXTEND) {
-      ((SqlCall) rows).<SqlNodeList>operand(1).stream()
-          .filter(DynamicColumn::isOne)
-          .forEach(listed::add);
+      ((SqlCall) rows)
+          .<SqlNodeList>operand(1).stream().filter(DynamicColumn::isOne).forEach(listed::add);
       rows = ((SqlCall) rows).operand(0);
     }
     listed.addAll(parts.subList(Math.min(2, parts.size()), parts.size()));
@@ -69,7 +68,10 @@ record TableReference(
         rows,
         parts.size() > 1 ? ((SqlIdentifier) parts.get(1)).getSimple() : "",
         listed.stream().filter(column -> !DynamicColumn.isOne(column)).toList(),
-        listed.stream().filter(DynamicColumn::isOne).map(c -> DynamicColumn.of(c, text)).toList(),
+        listed.stream()
+            .filter(DynamicColumn::isOne)
+            .map(c -> DynamicColumn.of(c, text))
+            .toList(),
         time,
         sample);
   }

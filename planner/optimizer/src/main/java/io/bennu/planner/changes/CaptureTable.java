@@ -70,7 +70,8 @@ public final class CaptureTable implements FromTable {
 
   /** The statement that makes it. */
   public static String createText(ChangeCapture capture) {
-    return "CREATE CDC " + SqlNames.name(capture.name().name()) + " ON " + SqlNames.name(capture.parent())
+    return "CREATE CDC " + SqlNames.name(capture.name().name()) + " ON "
+        + SqlNames.name(capture.parent())
         + (capture.scopes().isEmpty() ? "" : " INCLUDE (" + names(capture.scopes()) + ")");
   }
 

@@ -44,7 +44,12 @@ final class ChangeRows {
       Exprs.usedFields(filter).stream().forEach(id -> scanImages(stored(id)));
     }
     Plan scan = new Plan.Scan(
-        relation.table(), List.copyOf(scanned), null, Plan.Direction.FORWARD, Stream.concat(via.stream(), relation.via().stream()).toList(), extent);
+        relation.table(),
+        List.copyOf(scanned),
+        null,
+        Plan.Direction.FORWARD,
+        Stream.concat(via.stream(), relation.via().stream()).toList(),
+        extent);
     List<Expr> fields = new ArrayList<>(Exprs.fields(scan.types()));
     fields.add(shows(Image.BEFORE, Operation.DELETE));
     fields.add(shows(Image.AFTER, Operation.INSERT));

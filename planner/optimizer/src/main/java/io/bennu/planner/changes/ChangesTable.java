@@ -42,7 +42,8 @@ public final class ChangesTable implements FromTable {
     add(
         ChangeColumns.COMMIT_TIME,
         Types.cast(rows.field(ChangeColumns.COMMIT_TIME), DataType.TIMESTAMP));
-    List<Column> cells = table.columns().stream().filter(column -> !column.isKey()).toList();
+    List<Column> cells =
+        table.columns().stream().filter(column -> !column.isKey()).toList();
     Set<String> taken = new HashSet<>();
     ChangeColumns.FIXED.forEach(column -> taken.add(column.name()));
     cells.forEach(cell -> IMAGES.forEach(image -> taken.add(image.of(cell).name())));
@@ -77,18 +78,24 @@ public final class ChangesTable implements FromTable {
           use + " starts at a position or a timestamp, but has a " + start.type() + ".");
     }
     return new ChangesTable(
-        followed(call, context), new Extent.Changes(ClockTimes.moment(start, use, context.planning()), false));
+        followed(call, context),
+        new Extent.Changes(ClockTimes.moment(start, use, context.planning()), false));
   }
 
   public static FromTable position(TableCall call, FromContext context) {
     if (!call.arguments().isEmpty()) {
-      throw SqlError.INVALID_SQL.with(
-          CHANGE_POSITION + context.text().at(call.table()) + " takes a table's name and nothing else.");
+      throw SqlError.INVALID_SQL.with(CHANGE_POSITION + context.text().at(call.table())
+          + " takes a table's name and nothing else.");
     }
     Relation.Stored table = followed(call, context);
     List<Column> columns = List.of(ChangeColumns.POSITION);
     Plan scan = new Plan.Scan(
-        table.table(), columns, null, Plan.Direction.FORWARD, table.via(), new Extent.ChangePosition());
+        table.table(),
+        columns,
+        null,
+        Plan.Direction.FORWARD,
+        table.via(),
+        new Extent.ChangePosition());
     Relation row = Relation.Computed.of(table.name(), columns, scan, 1);
     return () -> row;
   }
@@ -98,8 +105,9 @@ public final class ChangesTable implements FromTable {
     Relation relation = context.relations().apply(call.table());
     if (!(relation instanceof Relation.Stored stored)
         || context.planning().object(CatalogObject.Kind.INDEX, relation.name()).isPresent()) {
-      throw SqlError.INVALID_SQL.with(call.function() + context.text().at(call.table()) + " follows a table, or a view that is SELECT * of one, and "
-          + relation.name() + " is neither. Name the table that has its rows.");
+      throw SqlError.INVALID_SQL.with(call.function() + context.text().at(call.table())
+          + " follows a table, or a view that is SELECT * of one, and " + relation.name()
+          + " is neither. Name the table that has its rows.");
     }
     Extent.Changes.requireKept(stored.table());
     return stored;
@@ -117,6 +125,7 @@ public final class ChangesTable implements FromTable {
 
   @Override
   public Plan plan(List<Column> extra) {
-    return rows.select(Stream.concat(values.stream(), extra.stream().map(rows::field)).toList());
+    return rows.select(
+        Stream.concat(values.stream(), extra.stream().map(rows::field)).toList());
   }
 }

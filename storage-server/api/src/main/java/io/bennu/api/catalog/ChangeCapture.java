@@ -5,8 +5,8 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Phoenix's CDC object: a read-only view that shows the changes of a table, or of a {@link
- * TableView}, as JSON events. It goes when that does.
+ * Phoenix's CDC object: a read-only view that shows the changes of a table, or of a
+ * {@link TableView}, as JSON events. It goes when that does.
  *
  * @param parentId the view's id, or the table's {@link TableSchema#originId}
  * @param parent its name, which the store keeps up to date
@@ -36,7 +36,9 @@ public record ChangeCapture(
               name + " is not an image that a CDC event can include. Use PRE, POST or CHANGE.");
         }
       }
-      return Arrays.stream(values()).filter(scope -> names.contains(scope.name())).toList();
+      return Arrays.stream(values())
+          .filter(scope -> names.contains(scope.name()))
+          .toList();
     }
   }
 

@@ -16,7 +16,14 @@ final class CaptureRules {
     Extent.Changes.requireKept(parent.table());
     if (Names.claimRelation(draft, ddl.name(), ddl.ifNotExists())) {
       draft.put(new ChangeCapture(
-          draft.newId(), 1, draft.tenant(), ddl.name(), parent.id(), parent.name(), ddl.scopes(), 0));
+          draft.newId(),
+          1,
+          draft.tenant(),
+          ddl.name(),
+          parent.id(),
+          parent.name(),
+          ddl.scopes(),
+          0));
     }
   }
 
@@ -35,8 +42,8 @@ final class CaptureRules {
   /** Keeps a statement about views off a CDC object, which has its name among theirs. */
   static void requireNone(@Nullable CatalogObject view) {
     if (view instanceof ChangeCapture) {
-      throw SqlError.NOT_WRITABLE.with(view.name() + " is a CDC object. It can be queried, or"
-          + " dropped with DROP CDC.");
+      throw SqlError.NOT_WRITABLE.with(
+          view.name() + " is a CDC object. It can be queried, or" + " dropped with DROP CDC.");
     }
   }
 }

@@ -5,8 +5,8 @@ import io.bennu.api.type.DataType;
 import java.util.List;
 
 /**
- * The columns of a scan of a table's changes. None is one of the table's own, so nothing that
- * holds for its key or its values is assumed of them.
+ * The columns of a scan of a table's changes. None is one of the table's own, so nothing that holds
+ * for its key or its values is assumed of them.
  */
 public final class ChangeColumns {
   /** Not a family that SQL can name. */
@@ -42,21 +42,23 @@ public final class ChangeColumns {
   /** What a change tells of one of the table's columns. */
   public enum Image {
     /** NULL if there was no row. */
-    BEFORE("OLD_"),
+    BEFORE(1, "OLD_"),
     /** NULL if there is no row, except in a key column. */
-    AFTER("NEW_"),
+    AFTER(2, "NEW_"),
     /** A BOOLEAN: whether the value after the commit is one that it wrote. */
-    WRITTEN("WROTE_");
+    WRITTEN(3, "WROTE_");
 
+    private final int number;
     private final String prefix;
 
-    Image(String prefix) {
+    Image(int number, String prefix) {
+      this.number = number;
       this.prefix = prefix;
     }
 
     public Column of(Column column) {
       return new Column(
-          (ordinal() + 1) << ID_BITS | column.id(),
+          (number << ID_BITS) | column.id(),
           column.isKey() ? NO_FAMILY : column.family(),
           this == AFTER && column.isKey() ? column.name() : prefix + column.name(),
           this == WRITTEN ? DataType.BOOLEAN : column.type(),
@@ -78,9 +80,9 @@ public final class ChangeColumns {
   /** One of the table's own columns counts as its value after the change. */
   public static Image imageOf(Column column) {
     int number = column.id() >>> ID_BITS;
-    return number == Image.BEFORE.ordinal() + 1
+    return number == Image.BEFORE.number
         ? Image.BEFORE
-        : number == Image.WRITTEN.ordinal() + 1 ? Image.WRITTEN : Image.AFTER;
+        : number == Image.WRITTEN.number ? Image.WRITTEN : Image.AFTER;
   }
 
   /** The id of the table's column that an image shows. */

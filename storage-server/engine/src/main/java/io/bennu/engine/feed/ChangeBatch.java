@@ -16,15 +16,12 @@ import io.bennu.engine.block.Rows;
 import io.bennu.engine.block.Version;
 import io.bennu.engine.journal.Mark;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers changes, and lays them out in the columns that a scan asks for. */
 final class ChangeBatch {
   private static final long FULL_BYTES = 4 << 20;
-  private static final List<byte[]> OPERATIONS =
-      Arrays.stream(Operation.values()).map(each -> each.name().getBytes(UTF_8)).toList();
 
   /** The row is null for a TRUNCATE. */
   private record Change(Mark mark, @Nullable Rows row, RowReplay.Step step) {}
@@ -78,17 +75,19 @@ final class ChangeBatch {
       changes.forEach(change -> appendFixed(column, change, out));
     } else if (shown.isKey()) {
       ColumnBuffer buffer = new ColumnBuffer();
-      changes.forEach(change -> appendKey(shown, ChangeColumns.imageOf(column), change, buffer, out));
+      changes.forEach(
+          change -> appendKey(shown, ChangeColumns.imageOf(column), change, buffer, out));
     } else {
       int cell = layout.cells().indexOf(shown);
-      changes.forEach(change -> appendCell(shown, cell, ChangeColumns.imageOf(column), change, out));
+      changes.forEach(
+          change -> appendCell(shown, cell, ChangeColumns.imageOf(column), change, out));
     }
     return out.vector();
   }
 
   private void appendFixed(Column column, Change change, VectorBuilder out) {
     if (out instanceof BytesVectorBuilder text) {
-      byte[] name = OPERATIONS.get(change.step.operation().ordinal());
+      byte[] name = change.step.operation().name().getBytes(UTF_8);
       text.append(name, 0, name.length);
     } else {
       ((LongVectorBuilder) out).append(layout.value(column, change.mark));

@@ -41,7 +41,10 @@ final class ChangeLayout {
   }
 
   private static @Nullable Column shownBy(Column asked, Definition table) {
-    Column fixed = ChangeColumns.FIXED.stream().filter(each -> each.id() == asked.id()).findFirst().orElse(null);
+    Column fixed = ChangeColumns.FIXED.stream()
+        .filter(each -> each.id() == asked.id())
+        .findFirst()
+        .orElse(null);
     Column shown = fixed == null ? table.findColumn(ChangeColumns.shownId(asked)) : null;
     Column known = shown == null ? fixed : ChangeColumns.imageOf(asked).of(shown);
     if (known == null || !known.type().equals(asked.type())) {
@@ -66,7 +69,8 @@ final class ChangeLayout {
   }
 
   RowReplay.Reading reading(Table table) {
-    return new RowReplay.Reading(table.id(), cells, cellsById::get, table.definition().lifetimes());
+    return new RowReplay.Reading(
+        table.id(), cells, cellsById::get, table.definition().lifetimes());
   }
 
   /** Of the position, the commit or its time. */

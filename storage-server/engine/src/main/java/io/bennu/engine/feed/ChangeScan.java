@@ -65,7 +65,8 @@ final class ChangeScan implements TableScan.PieceReader {
         readPage(source, batch);
       } else if (sourceIndex + 1 < sources.size()) {
         enter(sourceIndex + 1);
-        long created = sources.get(sourceIndex).table().definition().versions().get(0).commit();
+        long created =
+            sources.get(sourceIndex).table().definition().versions().get(0).commit();
         batch.addWithoutRow(new Mark(created, created));
       } else {
         return null;

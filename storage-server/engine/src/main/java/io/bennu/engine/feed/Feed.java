@@ -29,7 +29,8 @@ public final class Feed {
   private static final Mark EARLIEST = new Mark(0, Long.MIN_VALUE);
 
   /** What a scan needs of the query that it is part of. */
-  public record Reader(ZoneId zone, BooleanSupplier cancelled, ObjLongConsumer<Tablet> wasted, BusyRows busyRows) {}
+  public record Reader(
+      ZoneId zone, BooleanSupplier cancelled, ObjLongConsumer<Tablet> wasted, BusyRows busyRows) {}
 
   /** Some of the feed's changes. */
   public interface Span {
@@ -107,8 +108,12 @@ public final class Feed {
     long commit = CommitClock.lastCommitAt(millis - 1);
     return millis == 0
         ? Mark.NONE
-        : stretch.sources().get(0).entries().lastBy(commit).max(
-            stretch.since().commit() <= commit ? stretch.since() : Mark.NONE);
+        : stretch
+            .sources()
+            .get(0)
+            .entries()
+            .lastBy(commit)
+            .max(stretch.since().commit() <= commit ? stretch.since() : Mark.NONE);
   }
 
   private Wanted wanted(FeedStart start, KeySelection keys, @Nullable BlockFilter blocks) {
@@ -119,7 +124,8 @@ public final class Feed {
     return new ChangeLayout(columns, table.definition(), reader.zone);
   }
 
-  private TableScan scan(Lineage.Stretch stretch, Wanted wanted, ChangeLayout layout, long rowGoal) {
+  private TableScan scan(
+      Lineage.Stretch stretch, Wanted wanted, ChangeLayout layout, long rowGoal) {
     return new TableScan() {
       @Override
       public int pieceCount() {

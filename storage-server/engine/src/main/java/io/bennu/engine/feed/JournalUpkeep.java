@@ -26,8 +26,8 @@ public final class JournalUpkeep {
 
   private JournalUpkeep(Source source) {
     this.source = source;
-    this.reading =
-        new RowReplay.Reading(source.table().id(), List.of(), id -> null, source.table().definition().lifetimes());
+    this.reading = new RowReplay.Reading(
+        source.table().id(), List.of(), id -> null, source.table().definition().lifetimes());
   }
 
   /**
@@ -57,7 +57,9 @@ public final class JournalUpkeep {
     for (int page = end.page(); page >= first.page(); page--) {
       KeyPage keys = entries.page(page).read();
       int least = page == first.page() ? first.entry() : 0;
-      for (int entry = page == end.page() ? end.entry() : keys.count() - 1; entry >= least; entry--) {
+      for (int entry = page == end.page() ? end.entry() : keys.count() - 1;
+          entry >= least;
+          entry--) {
         Key tenant = source.tenantOf(keys.keys(), entry);
         if (!last.containsKey(tenant) && isChange(keys, entry)) {
           last.put(tenant, keys.mark(entry));
@@ -76,7 +78,8 @@ public final class JournalUpkeep {
     }
     long commit = keys.mark(entry).commit();
     Rows row = source.find(keys.keys(), entry);
-    boolean change = row != null && new RowReplay(row, reading, commit, commit, commit).step(row, commit) != null;
+    boolean change = row != null
+        && new RowReplay(row, reading, commit, commit, commit).step(row, commit) != null;
     passedOver += change ? 0 : 1;
     return change;
   }

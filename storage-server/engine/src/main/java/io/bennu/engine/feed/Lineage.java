@@ -75,6 +75,7 @@ public final class Lineage {
     return start.position() < absence.commit()
         && catalog.all().stream()
             .flatMap(other -> other.definition().starts().stream())
-            .noneMatch(began -> began.replaces() == back.id() && began.commit() == absence.commit());
+            .noneMatch(
+                began -> began.replaces() == back.id() && began.commit() == absence.commit());
   }
 }

@@ -29,7 +29,11 @@ final class RowReplay {
    * @param columns none is a key column
    * @param byId gives one of those columns, and null for any other
    */
-  record Reading(long tableId, List<Column> columns, IntFunction<@Nullable Column> byId, Lifetimes lifetimes) {}
+  record Reading(
+      long tableId,
+      List<Column> columns,
+      IntFunction<@Nullable Column> byId,
+      Lifetimes lifetimes) {}
 
   /**
    * What one commit did to the row. An image has, for each column that is read, the version that
@@ -70,7 +74,8 @@ final class RowReplay {
     this.cells = new Version[reading.columns.size()];
     long loaded = lastCommit;
     for (Archive archive : row.block().archives(row.from())) {
-      loaded = archive.minCommit() > neededCommit ? Math.min(loaded, archive.minCommit() - 1) : loaded;
+      loaded =
+          archive.minCommit() > neededCommit ? Math.min(loaded, archive.minCommit() - 1) : loaded;
     }
     List<Version> earlier = new ArrayList<>();
     List<Version> later = new ArrayList<>();
@@ -79,7 +84,8 @@ final class RowReplay {
     }
     later.sort(BY_COMMIT);
     int ahead = Math.max(LOOK_AHEAD, versionsRead / LOOK_AHEAD_SHARE);
-    long lastKept = later.size() > ahead ? Math.max(neededCommit, later.get(ahead).commit()) : loaded;
+    long lastKept =
+        later.size() > ahead ? Math.max(neededCommit, later.get(ahead).commit()) : loaded;
     this.pending = lastKept == loaded
         ? later
         : later.stream().takeWhile(version -> version.commit() <= lastKept).toList();
@@ -96,7 +102,9 @@ final class RowReplay {
 
   /** Whether a commit that wrote the row is the next in the span, and the row is read alike. */
   boolean goesOnWith(long commit, Reading other) {
-    return isNext(commit) && reading.tableId == other.tableId && reading.columns.equals(other.columns);
+    return isNext(commit)
+        && reading.tableId == other.tableId
+        && reading.columns.equals(other.columns);
   }
 
   private boolean isNext(long commit) {
@@ -107,7 +115,8 @@ final class RowReplay {
   private List<Version> load(Rows row, long firstCommit, long lastCommit) {
     List<Archive> archives = row.block().archives(row.from());
     if (!archives.isEmpty()) {
-      archives = archives.stream().filter(each -> each.replacedBy() >= firstCommit).toList();
+      archives =
+          archives.stream().filter(each -> each.replacedBy() >= firstCommit).toList();
     }
     List<Version> versions = new VersionLoader(reading.byId)
         .load(row, row.from(), new Visibility(lastCommit, ReadView.UNBOUNDED), archives);

@@ -12,7 +12,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Which changes a scan gives. */
 record Wanted(
-    FeedStart start, long lastCommit, KeySelection keys, @Nullable BlockFilter blocks) {
+    FeedStart start,
+    long lastCommit,
+    KeySelection keys,
+    @Nullable BlockFilter blocks) {
   /** For a key without its salt. */
   boolean hasKey(byte[] key, int from, int to) {
     if (keys instanceof KeySelection.Points points) {

@@ -65,8 +65,8 @@ public record JournalStore(KeyValueStore entries, BlobStore blobs) {
     List<PageRef> fresh =
         sealed.inMemory().stream().filter(page -> page.last().position() > cut).toList();
     for (int from = 0; from < fresh.size(); from += PAGES_PER_BLOB) {
-      kept.addAll(
-          write(tableId, fresh.subList(from, Math.min(fresh.size(), from + PAGES_PER_BLOB)), edits));
+      kept.addAll(write(
+          tableId, fresh.subList(from, Math.min(fresh.size(), from + PAGES_PER_BLOB)), edits));
     }
     if (!losses.cut().equals(sealed.losses().cut())) {
       ByteWriter out = new ByteWriter(64);

@@ -46,7 +46,11 @@ public final class KeyPage implements Part {
       offsets[entry + 1] = offsets[entry] + (int) lengths.get(entry);
     }
     return new KeyPage(
-        new BytesVector(bytes, offsets, count, null, null), firstPosition, commits, starts, runCount);
+        new BytesVector(bytes, offsets, count, null, null),
+        firstPosition,
+        commits,
+        starts,
+        runCount);
   }
 
   byte[] toBytes() {
@@ -58,7 +62,7 @@ public final class KeyPage implements Part {
     PackedLongs.write(runStarts, runCount, out);
     long[] lengths = new long[count()];
     for (int entry = 0; entry < lengths.length; entry++) {
-      lengths[entry] = keys.end(entry) - keys.start(entry);
+      lengths[entry] = (long) keys.end(entry) - keys.start(entry);
     }
     PackedLongs.write(lengths, lengths.length, out);
     out.put(keys.data(), keys.start(0), keys.end(count() - 1));

@@ -48,7 +48,9 @@ public record Losses(Mark cut, Mark last, Map<Key, Mark> byTenant, Mark ofOthers
 
   /** The last change that a tenant, or {@link #EVERYONE}, may have lost. */
   public Mark of(Key tenant) {
-    return tenant.equals(EVERYONE) ? last : byTenant.getOrDefault(tenant, Mark.NONE).max(ofOthers);
+    return tenant.equals(EVERYONE)
+        ? last
+        : byTenant.getOrDefault(tenant, Mark.NONE).max(ofOthers);
   }
 
   /** With the entries up to a later cut, among which these are the tenants' last changes. */
