@@ -29,7 +29,9 @@ final class LostCells {
       return given;
     }
     return Batch.lazy(
-        columns.size(), given.size(), index -> withDefaults(given.column(index), columns.get(index), given.size(), deleted));
+        columns.size(),
+        given.size(),
+        index -> withDefaults(given.column(index), columns.get(index), given.size(), deleted));
   }
 
   private Vector withDefaults(Vector given, Column column, int rowCount, BitSet deleted) {

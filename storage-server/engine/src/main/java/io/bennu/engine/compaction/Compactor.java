@@ -172,7 +172,9 @@ public final class Compactor {
     return sweeper.areFilesDue();
   }
 
-  /** Has the files give back what sweeps have freed, if that is much. Compactions go on meanwhile. */
+  /**
+   * Has the files give back what sweeps have freed, if that is much. Compactions go on meanwhile.
+   */
   public void shrinkFiles() {
     sweeper.shrinkFiles();
   }

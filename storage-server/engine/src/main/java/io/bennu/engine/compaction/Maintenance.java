@@ -136,9 +136,10 @@ public final class Maintenance {
       if (member.areFilesDue()) {
         // On a thread of its own, since writers may come to wait for this one.
         daemon(() -> attempt(member, () -> {
-          member.shrinkFiles();
-          return false;
-        })).start();
+              member.shrinkFiles();
+              return false;
+            }))
+            .start();
       }
     }
   }

@@ -234,6 +234,4 @@ final class RowHistory {
       archives.addAll(0, archiver.archives());
     }
   }
-
-  
 }

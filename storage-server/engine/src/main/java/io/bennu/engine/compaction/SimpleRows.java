@@ -36,6 +36,8 @@ record SimpleRows(Expiry expiry) {
 
   /** Likewise for all the rows of a group. */
   boolean drops(Group group, Rows all) {
-    return !all.isChanged() && group.summary().historyBytes() == 0 && drops(group.maxTimestamp(), group.maxCommit());
+    return !all.isChanged()
+        && group.summary().historyBytes() == 0
+        && drops(group.maxTimestamp(), group.maxCommit());
   }
 }

@@ -30,7 +30,8 @@ final class Sweeper {
 
   /**
    * Deletes the blobs that no read uses, and then purges a dropped table whose history has run out,
-   * merges a tablet that has much to drop, or readies the files to shrink. Returns whether there may be more.
+   * merges a tablet that has much to drop, or readies the files to shrink. Returns whether there
+   * may be more.
    */
   boolean step() {
     boolean allDeleted = swap.deleteUnreachable();

@@ -140,7 +140,8 @@ final class TabletRewrite {
       if (rows.changes().count() == 0) {
         groups.add(group);
       } else if ((long) rows.changes().dataBytes() + group.patch().dataBytes()
-          >= Math.min(Run.byteSize(group) / PATCH_FRACTION, MAX_PATCH_GROUPS * sizes.groupBytes())) {
+          >= Math.min(
+              Run.byteSize(group) / PATCH_FRACTION, MAX_PATCH_GROUPS * sizes.groupBytes())) {
         groups.addAll(writer.write(List.of(RowSource.of(rows))));
       } else {
         groups.add(group.withPatch(combinedPatch(rows), blobs));

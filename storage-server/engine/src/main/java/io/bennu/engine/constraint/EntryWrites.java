@@ -9,7 +9,6 @@ import io.bennu.engine.block.Rows;
 import io.bennu.engine.block.VersionFinder;
 import io.bennu.engine.block.Visibility;
 import io.bennu.engine.catalog.Table;
-import io.bennu.engine.journal.Entries;
 import io.bennu.engine.tablet.KeyedWrite;
 import io.bennu.exec.index.EntryChanges;
 import io.bennu.exec.index.UniqueKeys;
