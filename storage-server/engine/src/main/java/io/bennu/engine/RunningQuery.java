@@ -146,7 +146,8 @@ final class RunningQuery implements Cursor, TableReader, BooleanSupplier, ObjLon
         request,
         keys,
         rowGoal,
-        declared -> readDeclared(table, seen, declared, keys, rowGoal, null));
+        blocks,
+        (declared, filter) -> readDeclared(table, seen, declared, keys, rowGoal, filter));
   }
 
   private TableScan readDeclared(

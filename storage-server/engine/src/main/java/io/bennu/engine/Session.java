@@ -24,10 +24,8 @@ import io.bennu.engine.catalog.Catalog;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.Readers;
 import io.bennu.engine.compaction.Depth;
-import io.bennu.engine.tablet.Tablet;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -42,6 +40,7 @@ final class Session implements Store {
   private final Access access;
   private final Readers.Pins pins;
   private final SessionWrites writes;
+  private final SessionEstimates estimates;
   private final Runnable onClose;
   private final AtomicBoolean closed = new AtomicBoolean();
 
@@ -57,6 +56,7 @@ final class Session implements Store {
     this.access = new Access(catalog, tenant);
     this.pins = engine.parts().readers().newSession();
     this.writes = new SessionWrites(engine, access, pins);
+    this.estimates = new SessionEstimates(engine.statistics(), access, pins);
     this.onClose = onClose;
   }
 
@@ -119,36 +119,13 @@ final class Session implements Store {
   @Override
   public long estimateRows(long tableId) {
     requireOpen();
-    Table table = access.table(tableId);
-    if (isRaw(table)) {
-      // A row has at least one cell, and the fullest family is a fair guess.
-      return table.companions().values().stream().mapToLong(Session::storedRows).max().orElse(0);
-    }
-    if (table.definition().lifetimes().row().isSet() && !access.sharesWithOthers(table)) {
-      return statistics(tableId).rows();
-    }
-    return access.sharesWithOthers(table) ? TenantRows.count(table, access.tenant(), pins)
-        : storedRows(table);
-  }
-
-  private static long storedRows(Table table) {
-    return table.tablets().list().stream().mapToLong(Tablet::estimateRows).sum();
-  }
-
-  private static boolean isRaw(Table table) {
-    return table.definition().current().options().raw();
+    return estimates.rows(access.table(tableId));
   }
 
   @Override
   public TableStatistics statistics(long tableId) {
     requireOpen();
-    Table table = access.table(tableId);
-    if (access.sharesWithOthers(table) || isRaw(table)) {
-      return new TableStatistics(estimateRows(tableId), Map.of());
-    }
-    try (Readers.Pin pin = pins.pinTablets(null)) {
-      return access.show(engine.statistics().of(table, pin), table);
-    }
+    return estimates.statistics(access.table(tableId));
   }
 
   @Override

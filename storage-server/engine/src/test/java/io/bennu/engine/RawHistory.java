@@ -101,7 +101,7 @@ final class RawHistory implements AutoCloseable {
       }
       default -> mutate();
     }
-    for (CellScan scan : List.of(everything(CellFilter.ALL_VERSIONS), anyScan())) {
+    for (CellScan scan : List.of(everything(CellFilter.ALL_VERSIONS), anyScan(), newestOfSomeRows())) {
       assertSame(read(scan, null), expected(scan), scan);
     }
   }
@@ -198,6 +198,13 @@ final class RawHistory implements AutoCloseable {
   private static CellScan everything(int versions) {
     CellFilter filter = new CellFilter(CellFilter.ALL_COLUMNS, null, 0, Long.MAX_VALUE, versions);
     return new CellScan(Fixtures.NAME, List.of(KeyRange.ALL), false, filter, CellScan.ALL_ROWS);
+  }
+
+  private CellScan newestOfSomeRows() {
+    List<CellFilter.Columns> columns = List.of(new CellFilter.Columns(any(List.of("a", "")), KeyRange.ALL));
+    CellFilter filter = new CellFilter(columns, null, 0, Long.MAX_VALUE, 1);
+    return new CellScan(
+        Fixtures.NAME, List.of(anyRange()), false, filter, any(List.of(1L, 3L, CellScan.ALL_ROWS)));
   }
 
   private KeyRange anyRange() {

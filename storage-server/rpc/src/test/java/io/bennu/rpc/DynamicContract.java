@@ -93,6 +93,9 @@ abstract class DynamicContract extends TenantContract {
     assertThat(values(text, ReadView.LATEST)).containsExactly("10", "20");
     commit(store, set(text, 3, "many"));
     assertFails(SqlError.BAD_CAST, () -> values(X, ReadView.LATEST)).contains("A.X", "VARCHAR");
+    Plan both = new Plan.Scan(table, List.of(table.columns().get(0), X), null, Plan.Direction.FORWARD);
+    Plan others = new Plan.Filter(both, test(Operator.LESS, KEY, new Expr.Literal(3L, DataType.BIGINT)));
+    assertThat(run(store, others, ReadView.LATEST)).containsExactly(row(1L, 10L), row(2L, 20L));
     assertFails(SqlError.BAD_CAST, () -> declareX(DataType.BIGINT));
     assertThat(store.table(T, ReadView.UNBOUNDED)).contains(table);
   }

@@ -27,6 +27,21 @@ public final class KeyPrefixes {
     return ranges;
   }
 
+  /** The selected keys that come after a whole key, or else before it. */
+  public static KeySelection beyond(KeySelection keys, Key key, boolean before) {
+    Key start = before ? Key.MIN : key.afterPrefix();
+    Key end = before ? key : Key.MAX;
+    List<KeyRange> rest = new ArrayList<>();
+    for (KeyRange range : ranges(keys)) {
+      Key from = Key.max(start, range.start());
+      Key to = Key.min(end, range.end());
+      if (from.compareTo(to) < 0) {
+        rest.add(new KeyRange(from, to));
+      }
+    }
+    return new KeySelection.Ranges(rest, null);
+  }
+
   /** The keys that are the prefix and then a key of the range. */
   public static KeyRange behind(Key prefix, KeyRange range) {
     return new KeyRange(join(prefix, range.start()), join(prefix, range.end()));

@@ -3,6 +3,7 @@ package io.bennu.api.vector;
 import static java.util.Objects.requireNonNull;
 
 import java.util.function.IntFunction;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,22 +16,25 @@ public final class Batch {
 
   private final @Nullable Vector[] columns;
   private final @Nullable IntFunction<Vector> loader;
+  private final @Nullable ObjIntConsumer<Batch> guard;
   private final int size;
   private final int @Nullable [] selection;
   private final int rowCount;
 
   public Batch(Vector[] columns, int size) {
-    this(columns, null, size, null, size);
+    this(columns, null, null, size, null, size);
   }
 
   private Batch(
       @Nullable Vector[] columns,
       @Nullable IntFunction<Vector> loader,
+      @Nullable ObjIntConsumer<Batch> guard,
       int size,
       int @Nullable [] selection,
       int rowCount) {
     this.columns = columns;
     this.loader = loader;
+    this.guard = guard;
     this.size = size;
     this.selection = selection;
     this.rowCount = rowCount;
@@ -40,12 +44,20 @@ public final class Batch {
    * A batch that loads each column when it is first asked for, so that unused ones cost nothing.
    */
   public static Batch lazy(int width, int size, IntFunction<Vector> loader) {
-    return new Batch(new Vector[width], loader, size, null, size);
+    return new Batch(new Vector[width], loader, null, size, null, size);
+  }
+
+  /**
+   * The same rows, for columns that are in error at some positions. The guard is shown this batch, or
+   * the selection of it, whose column is asked for, and throws if such a position is among its rows.
+   */
+  public Batch guardedBy(ObjIntConsumer<Batch> check) {
+    return new Batch(columns, loader, check, size, selection, rowCount);
   }
 
   /** The same vectors with the first {@code count} of these distinct positions as the rows. */
   public Batch select(int @Nullable [] positions, int count) {
-    return new Batch(columns, loader, size, positions, count);
+    return new Batch(columns, loader, guard, size, positions, count);
   }
 
   public int width() {
@@ -57,6 +69,9 @@ public final class Batch {
     if (vector == null) {
       vector = requireNonNull(loader).apply(index);
       columns[index] = vector;
+    }
+    if (guard != null) {
+      guard.accept(this, index);
     }
     return vector;
   }

@@ -7,6 +7,7 @@ import io.bennu.api.cell.CellScan;
 import io.bennu.api.cell.Cells;
 import io.bennu.api.key.KeySelection;
 import io.bennu.api.plan.Plan;
+import io.bennu.api.scan.BlockFilter;
 import io.bennu.api.scan.ScanRequest;
 import io.bennu.api.scan.TableScan;
 import io.bennu.api.vector.Batch;
@@ -15,7 +16,7 @@ import io.bennu.engine.catalog.Table;
 import io.bennu.exec.run.Stage;
 import java.util.Iterator;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -53,7 +54,8 @@ public final class CellScans {
       ScanRequest request,
       KeySelection keys,
       long rowGoal,
-      Function<ScanRequest, TableScan> plain) {
+      @Nullable BlockFilter blocks,
+      BiFunction<ScanRequest, @Nullable BlockFilter, TableScan> plain) {
     Definition definition = table.definition();
     TableSchema schema = definition.version(request.table().version()).orElse(definition.current());
     boolean reverse = request.direction() == Plan.Direction.REVERSE;
@@ -66,10 +68,10 @@ public final class CellScans {
           CellScan.ALL_ROWS,
           rowGoal));
     }
-    return new DynamicScan(reading, table, schema, request.columns(), own -> schema.options().raw()
+    return new DynamicScan(reading, table, schema, request.columns(), blocks, (own, ownBlocks) -> schema.options().raw()
         ? new Stage(1, false, () -> new RawRows(
             new CellWalk(reading, table, schema, keys, NEWEST, reverse, rowGoal), own))
-        : plain.apply(new ScanRequest(request.table(), own, request.direction(), request.extent())));
+        : plain.apply(new ScanRequest(request.table(), own, request.direction(), request.extent()), ownBlocks));
   }
 
   /**
@@ -84,6 +86,9 @@ public final class CellScans {
     Column key = schema.key().get(schema.key().size() - 1).column();
     List<Column> columns = List.of(key, Cells.FAMILY, Cells.QUALIFIER_BYTES, Cells.TIMESTAMP, Cells.VALUE);
     long goal = Math.min(scan.rowLimit(), Batch.MAX_ROWS) * CELLS_PER_ROW;
+    if (NewestCells.serves(schema, scan, keys)) {
+      return new NewestCells(reading, table, scan, keys, goal);
+    }
     CellWalk all = new CellWalk(reading, table, schema, keys, filter, scan.reverse(), goal);
     Supplier<@Nullable CellWalk> rowByRow = () -> all.nextRow()
         ? new CellWalk(

@@ -21,6 +21,8 @@ import io.bennu.engine.catalog.Table;
 import io.bennu.exec.expr.TextPatterns;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -78,17 +80,25 @@ final class CellWalk {
     this.pattern = filter.qualifierPattern() == null
         ? null
         : TextPatterns.matching(filter.qualifierPattern());
-    for (String name : Cells.families(schema)) {
+    for (String name : inOrder(Cells.families(schema))) {
       List<KeyRange> qualifiers = filter.qualifiers(name);
       if (!qualifiers.isEmpty()) {
         families.add(new FamilyCells(this, name, qualifiers));
       }
     }
-    families.sort((a, b) -> (reverse ? -1 : 1)
-        * Arrays.compareUnsigned(a.name.getBytes(UTF_8), b.name.getBytes(UTF_8)));
+    if (reverse) {
+      Collections.reverse(families);
+    }
     this.own = schema.options().raw() || families.isEmpty()
         ? null
         : new RowCursor(reading, table, visibility, keyColumns(), rows, reverse, goal);
+  }
+
+  /** As SQL orders text. */
+  static List<String> inOrder(Collection<String> families) {
+    List<String> sorted = new ArrayList<>(families);
+    sorted.sort((a, b) -> Arrays.compareUnsigned(a.getBytes(UTF_8), b.getBytes(UTF_8)));
+    return sorted;
   }
 
   List<Column> keyColumns() {

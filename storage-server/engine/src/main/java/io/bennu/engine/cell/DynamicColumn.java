@@ -7,6 +7,7 @@ import io.bennu.api.catalog.Column;
 import io.bennu.api.cell.ByteKeys;
 import io.bennu.api.cell.KeyPrefixes;
 import io.bennu.api.cell.StoredCells;
+import io.bennu.api.error.BennuException;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
 import io.bennu.api.key.KeySelection;
@@ -18,7 +19,9 @@ import io.bennu.api.vector.VectorBuilder;
 import io.bennu.engine.block.KeySearch;
 import io.bennu.engine.catalog.Table;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Looks up one qualifier, or its write time, for the rows of batches. One thread at a time. */
@@ -35,6 +38,7 @@ final class DynamicColumn {
   private final Key qualifier;
   private final StoredCells.Reader reader;
   private final VectorBuilder found;
+  private final Map<Integer, BennuException> failures = new HashMap<>();
 
   DynamicColumn(Reading reading, Table table, Column column) {
     this.reading = reading;
@@ -48,6 +52,7 @@ final class DynamicColumn {
   /** A value for each of the row keys. It is valid until the next call. */
   VectorBuilder read(BytesVector rows, int count, boolean ascending) {
     found.truncate(0);
+    failures.clear();
     if (companion != null && ascending && count >= MIN_RANGE_ROWS) {
       readRange(rows, count);
     }
@@ -56,6 +61,11 @@ final class DynamicColumn {
     }
     fillTo(count);
     return found;
+  }
+
+  /** By row, the values of the last read that its type cannot take. They were read as NULL. */
+  Map<Integer, BennuException> failures() {
+    return failures;
   }
 
   /** Gives up once the rows turn out to be wide, or far apart. */
@@ -114,7 +124,12 @@ final class DynamicColumn {
       ((LongVectorBuilder) found).append(cells.lastWrite());
     } else {
       long type = CompanionCursor.type(cells, requireNonNull(companion).isRaw());
-      reader.append(CompanionCursor.values(cells), cells.position(), type, found);
+      try {
+        reader.append(CompanionCursor.values(cells), cells.position(), type, found);
+      } catch (BennuException e) {
+        failures.put(found.size(), e);
+        found.appendNull();
+      }
     }
   }
 

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.cell.StoredCells;
+import io.bennu.api.error.BennuException;
 import io.bennu.api.key.KeyCodec;
 import io.bennu.api.plan.PseudoColumns;
+import io.bennu.api.scan.BlockFilter;
 import io.bennu.api.scan.TableScan;
 import io.bennu.api.scan.TableScan.PieceReader;
 import io.bennu.api.type.DataType;
@@ -18,10 +20,13 @@ import io.bennu.api.vector.VectorBuilder;
 import io.bennu.engine.block.KeySearch;
 import io.bennu.engine.catalog.Definition;
 import io.bennu.engine.catalog.Table;
+import io.bennu.exec.narrow.Sieve;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
-import java.util.function.Function;
+import java.util.Map;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A scan of a table's rows, with some columns looked up in its companions as they are asked for. */
@@ -43,14 +48,21 @@ final class DynamicScan implements TableScan {
       Table table,
       TableSchema schema,
       List<Column> columns,
-      Function<List<Column>, TableScan> scanOwn) {
+      @Nullable BlockFilter blocks,
+      BiFunction<List<Column>, @Nullable BlockFilter, TableScan> scanOwn) {
     this.reading = reading;
     this.table = table;
     this.schema = schema;
     this.columns = columns;
     schema.key().forEach(part -> own.add(part.column()));
     this.sources = columns.stream().map(this::stored).mapToInt(this::place).toArray();
-    this.rows = scanOwn.apply(own);
+    this.rows = scanOwn.apply(own, blocks == null ? null : ofOwn(blocks));
+  }
+
+  private @Nullable BlockFilter ofOwn(BlockFilter blocks) {
+    int[] unconverted = new int[sources.length];
+    Arrays.setAll(unconverted, index -> isDynamic(columns.get(index)) ? -1 : sources[index]);
+    return new Sieve(blocks, List.of()).through(unconverted).blocks();
   }
 
   static boolean isDynamic(Column column) {
@@ -114,6 +126,7 @@ final class DynamicScan implements TableScan {
     private final PieceReader input = rows.newReader();
     private final @Nullable DynamicColumn[] lookups = new DynamicColumn[columns.size()];
     private final BytesVectorBuilder keys = new BytesVectorBuilder(4);
+    private final Map<Integer, Map<Integer, BennuException>> failures = new HashMap<>();
     private @Nullable Batch latest;
     private boolean ascending;
 
@@ -141,8 +154,21 @@ final class DynamicScan implements TableScan {
           : given.select(Arrays.copyOf(selection, given.rowCount()), given.rowCount());
       latest = batch;
       keys.truncate(0);
+      failures.clear();
       return Batch.lazy(columns.size(), batch.size(), index -> column(index, batch))
-          .select(selection, batch.rowCount());
+          .select(selection, batch.rowCount())
+          .guardedBy(this::requireConverted);
+    }
+
+    /** A value of another type is no error in a row that a filter has already discarded. */
+    private void requireConverted(Batch some, int column) {
+      Map<Integer, BennuException> byPosition = failures.isEmpty() ? null : failures.get(column);
+      for (int row = 0; byPosition != null && row < some.rowCount(); row++) {
+        BennuException failure = byPosition.get(some.position(row));
+        if (failure != null) {
+          throw failure;
+        }
+      }
     }
 
     private Vector column(int index, Batch batch) {
@@ -162,7 +188,10 @@ final class DynamicScan implements TableScan {
       if (keys.size() == 0) {
         encodeKeys(batch);
       }
-      return byPosition(lookup.read(keys.vector(), batch.rowCount(), ascending), column, batch);
+      VectorBuilder values = lookup.read(keys.vector(), batch.rowCount(), ascending);
+      lookup.failures().forEach((row, failure) ->
+          failures.computeIfAbsent(index, any -> new HashMap<>()).put(batch.position(row), failure));
+      return byPosition(values, column, batch);
     }
 
     private void encodeKeys(Batch batch) {

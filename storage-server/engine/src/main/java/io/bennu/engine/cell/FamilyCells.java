@@ -13,6 +13,7 @@ import io.bennu.api.cell.KeyPrefixes;
 import io.bennu.api.cell.StoredCells;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
+import io.bennu.api.key.KeySelection;
 import io.bennu.api.type.DataType;
 import io.bennu.api.vector.BytesVectorBuilder;
 import io.bennu.api.vector.LongVectorBuilder;
@@ -31,6 +32,8 @@ import org.jspecify.annotations.Nullable;
 final class FamilyCells {
   private static final Column MARKER =
       new Column(VersionFinder.MARKER, "", Cells.MARKER, DataType.VARCHAR, false, "x");
+
+  private static final int STEPS_PER_SEEK = 256;
 
   private record Declared(Column column, Key qualifier, Retention retention) {}
 
@@ -52,7 +55,8 @@ final class FamilyCells {
   private final class Dynamic {
     final Companion companion;
     final Visibility visibility;
-    final CompanionCursor cursor;
+    final List<KeyRange> qualifiers;
+    CompanionCursor cursor;
     private @Nullable RowVersions history;
     boolean used = true;
     boolean ended;
@@ -60,8 +64,17 @@ final class FamilyCells {
     Dynamic(Companion companion, List<KeyRange> qualifiers) {
       this.companion = companion;
       this.visibility = walk.reading.of(companion.table());
-      this.cursor = new CompanionCursor(
-          walk.reading, companion, visibility, walk.rows, qualifiers, walk.reverse, walk.goal);
+      this.qualifiers = qualifiers;
+      this.cursor = open(walk.rows);
+    }
+
+    private CompanionCursor open(KeySelection rows) {
+      return new CompanionCursor(
+          walk.reading, companion, visibility, rows, qualifiers, walk.reverse, walk.goal);
+    }
+
+    void seekPastRow() {
+      cursor = open(KeyPrefixes.beyond(walk.rows, cursor.row(), walk.reverse));
     }
 
     /** Moves off a cell that was used. Returns false at the end. */
@@ -135,9 +148,11 @@ final class FamilyCells {
   /** Passes over the walk's row, and returns the cursor at the next dynamic cell, if any is left. */
   @Nullable
   CompanionCursor leaveRow() {
-    while (dynamic != null && dynamic.settle()) {
+    for (int steps = 1; dynamic != null && dynamic.settle(); steps++) {
       if (walk.orderTo(dynamic.cursor) < 0) {
         return dynamic.cursor;
+      } else if (steps == STEPS_PER_SEEK) {
+        dynamic.seekPastRow();
       }
       dynamic.used = true;
     }

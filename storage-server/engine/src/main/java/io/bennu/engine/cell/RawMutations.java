@@ -6,16 +6,20 @@ import io.bennu.api.cell.CellEdit;
 import io.bennu.api.cell.Mutated;
 import io.bennu.api.cell.MutationRules;
 import io.bennu.api.cell.RowMutation;
+import io.bennu.api.key.Key;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVectorBuilder;
 import io.bennu.api.vector.Vector;
+import io.bennu.engine.block.KeySearch;
 import io.bennu.engine.block.Stamp;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.Completion;
 import io.bennu.engine.commit.TableWrite;
 import io.bennu.engine.tablet.KeyedWrite;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -95,15 +99,20 @@ public final class RawMutations implements Completion {
     return all;
   }
 
-  /** No delete is dated ahead of the clock. */
+  /** No delete is dated ahead of the clock. A cell may have many versions, so it is asked once. */
   private boolean liesUnderDelete(Stamp stamp) {
     for (TableWrite write : writes) {
       KeyedWrite puts = write.rows();
+      Map<Key, Long> earliest = new HashMap<>();
       for (int cell = 0; cell < puts.rows().size(); cell++) {
         long timestamp = puts.timestamp(cell, stamp);
         if (timestamp < stamp.timestamp()
-            && RawCell.isDeletedAfter(
-                write.table().tablets().probe(puts.keys(), cell, puts.hash(cell)), timestamp)) {
+            && write.table().tablets().probe(puts.keys(), cell, puts.hash(cell)) != null) {
+          earliest.merge(KeySearch.keyAt(puts.keys(), cell), timestamp, Math::min);
+        }
+      }
+      for (Map.Entry<Key, Long> put : earliest.entrySet()) {
+        if (RawCell.isDeletedAfter(Companion.probe(write.table(), put.getKey()), put.getValue())) {
           return true;
         }
       }

@@ -1,10 +1,15 @@
 package io.bennu.engine.cell;
 
 import io.bennu.api.ReadView;
+import io.bennu.api.catalog.Column;
 import io.bennu.api.error.SqlError;
+import io.bennu.api.plan.Plan;
+import io.bennu.api.scan.ScanRequest;
 import io.bennu.engine.block.Visibility;
 import io.bennu.engine.catalog.Table;
+import io.bennu.engine.scan.ScanContext;
 import io.bennu.engine.tablet.Tablet;
+import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 import java.util.function.ObjLongConsumer;
@@ -25,6 +30,17 @@ public record Reading(
 
   Visibility of(Table table) {
     return Visibility.of(table.definition().lifetimes(), commit, before, now);
+  }
+
+  /** For a scan in key order. It is refused if versions that it would see were dropped. */
+  ScanContext context(
+      Table table, Visibility visibility, List<Column> columns, boolean reverse, long rowGoal) {
+    ScanRequest request = new ScanRequest(
+        table.definition().current(),
+        columns,
+        reverse ? Plan.Direction.REVERSE : Plan.Direction.FORWARD);
+    return new ScanContext(
+        request, table.tabletsToRead(before), table.rowKeys(), visibility, rowGoal, null, waste);
   }
 
   void checkCancelled() {

@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.bennu.api.ReadView;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.key.KeySelection;
-import io.bennu.api.plan.Plan;
-import io.bennu.api.scan.ScanRequest;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.Vector;
 import io.bennu.engine.block.Block;
@@ -17,10 +15,8 @@ import io.bennu.engine.block.Rows;
 import io.bennu.engine.block.VersionFinder;
 import io.bennu.engine.block.Visibility;
 import io.bennu.engine.catalog.Table;
-import io.bennu.engine.scan.ScanContext;
 import io.bennu.engine.scan.Slice;
 import io.bennu.engine.scan.SliceWalk;
-import io.bennu.engine.tablet.Tablets;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -96,15 +92,7 @@ final class RowCursor {
     this.visibility = visibility;
     this.columns = columns;
     this.saltBytes = table.rowKeys().saltBytes();
-    ScanRequest request = new ScanRequest(
-        table.definition().current(),
-        columns,
-        reverse ? Plan.Direction.REVERSE : Plan.Direction.FORWARD);
-    Tablets tablets = table.tabletsToRead(reading.before());
-    this.slices = new SliceWalk(
-        new ScanContext(
-            request, tablets, table.rowKeys(), visibility, rowGoal, null, reading.waste()),
-        keys);
+    this.slices = new SliceWalk(reading.context(table, visibility, columns, reverse, rowGoal), keys);
   }
 
   /** Moves to the next row. What was read of the one before is no longer valid, except its key. */

@@ -12,36 +12,31 @@ import io.bennu.api.Write;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.Index;
-import io.bennu.api.catalog.ObjectVersion;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.catalog.TableStatistics;
 import io.bennu.api.cell.CellScan;
 import io.bennu.api.cell.Mutated;
 import io.bennu.api.cell.RowMutation;
-import io.bennu.api.error.SqlError;
-import io.bennu.api.io.ByteWriter;
 import io.bennu.api.io.RecordCodec;
 import io.bennu.api.plan.Plan;
-import io.bennu.api.vector.BatchCodec;
 import io.bennu.rpc.proto.SessionProto;
 import io.bennu.rpc.proto.SessionProto.Empty;
 import io.bennu.rpc.proto.SessionProto.Look;
 import io.bennu.rpc.proto.SessionProto.Request;
 import io.bennu.rpc.wire.CellMessages;
 import io.bennu.rpc.wire.Messages;
-import io.bennu.rpc.wire.Protocol;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Turns each call of a session into a request. */
 final class RemoteStore implements Store {
   private final Conversation conversation;
   private final RemoteSnapshots snapshots;
+  private final WriteRequests writes;
   private final PlanSlots plans = new PlanSlots();
   private long lastCursor;
   private boolean mayHoldLock;
@@ -49,6 +44,7 @@ final class RemoteStore implements Store {
   RemoteStore(Conversation conversation) {
     this.conversation = conversation;
     snapshots = new RemoteSnapshots(conversation);
+    writes = new WriteRequests(conversation, snapshots);
   }
 
   @Override
@@ -170,10 +166,7 @@ final class RemoteStore implements Store {
 
   @Override
   public Mutated mutate(TableName table, List<RowMutation> rows) {
-    attach(RowMutation.byteSize(rows), out -> {
-      CellMessages.put(table, out);
-      CellMessages.put(rows, out);
-    });
+    writes.start(table, rows);
     SessionProto.Reply reply = awaitReply(
         snapshots.newRequest().setMutate(Empty.getDefaultInstance()).setCall(++lastCursor), true);
     mayHoldLock = false;
@@ -229,7 +222,7 @@ final class RemoteStore implements Store {
 
   @Override
   public long commit(Commit commit) {
-    SessionProto.Commit.Builder message = start(commit);
+    SessionProto.Commit.Builder message = writes.start(commit);
     long timestamp = await(snapshots.newRequest().setCommit(message).setCall(++lastCursor), true);
     mayHoldLock = false;
     snapshots.forget(commit.reads());
@@ -240,48 +233,10 @@ final class RemoteStore implements Store {
   }
 
   @Override
-  public void check(List<Write> writes) {
-    SessionProto.Commit.Builder message = start(new Commit(writes, Commit.CLOCK));
+  public void check(List<Write> given) {
+    SessionProto.Commit.Builder message = writes.start(new Commit(given, Commit.CLOCK));
     conversation.finish(snapshots.newRequest().setCheck(message).build());
     conversation.reply(false);
-  }
-
-  /** Starts a request with the commit's rows, and returns the message that describes them. */
-  private SessionProto.Commit.Builder start(Commit commit) {
-    SessionProto.Commit.Builder message = SessionProto.Commit.newBuilder()
-        .setTimestamp(commit.timestamp())
-        .setKeeps(snapshots.kept())
-        .setReads(snapshots.id(commit.reads()));
-    long bytes = 0;
-    for (Write write : commit.writes()) {
-      SessionProto.Write.Builder described = SessionProto.Write.newBuilder()
-          .setTableId(write.tableId())
-          .setTableVersion(write.tableVersion())
-          .setKind(write.kind().name())
-          .addAllColumnIds(write.columnIds())
-          .setDynamic(Messages.encodeColumns(write.dynamic()))
-          .setReadAt(snapshots.id(write.readAt()));
-      for (ObjectVersion view : write.via()) {
-        described.addVia(SessionProto.Via.newBuilder().setId(view.id()).setVersion(view.version()));
-      }
-      message.addWrites(described);
-      bytes += write.rows().byteSize();
-    }
-    attach(bytes, out -> commit.writes().forEach(write -> BatchCodec.write(write.rows(), out)));
-    return message;
-  }
-
-  private void attach(long bytes, Consumer<ByteWriter> values) {
-    Protocol.checkCommitSize(bytes);
-    try {
-      // An eighth more holds the NULL flags and the message, so a large buffer is not regrown.
-      values.accept(conversation.start((int) (bytes + bytes / 8)));
-    } catch (OutOfMemoryError e) {
-      throw SqlError.OUT_OF_MEMORY.with(
-          "There is no memory to send a commit of %d MB. Commit fewer rows at a time, or raise -Xmx."
-              .formatted(bytes >> 20),
-          e);
-    }
   }
 
   @Override
