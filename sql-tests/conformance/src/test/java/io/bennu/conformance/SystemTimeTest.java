@@ -157,6 +157,17 @@ class SystemTimeTest extends OnEveryUrl {
   }
 
   @Test
+  void aDroppedTableCanBeReadAtAConstantTime() throws SQLException {
+    run("CREATE TABLE t (k INTEGER PRIMARY KEY)", "UPSERT INTO t VALUES (1)");
+    String then = "SELECT * FROM t FOR SYSTEM_TIME AS OF " + lastCommit().toInstant().toEpochMilli();
+    run("DROP TABLE t");
+    assertThat(query(then)).containsExactly("1");
+    fails("42S02", () -> query("SELECT * FROM t FOR SYSTEM_TIME AS OF NOW()"));
+    run("CREATE TABLE t (other VARCHAR PRIMARY KEY)");
+    assertThat(query(then)).containsExactly("1");
+  }
+
+  @Test
   void aTimeMeansTheSameWhateverTheSnapshot() throws SQLException {
     run("CREATE TABLE t (k INTEGER PRIMARY KEY, v INTEGER)", "UPSERT INTO t VALUES (1, 1)");
     Connection reader = transaction();

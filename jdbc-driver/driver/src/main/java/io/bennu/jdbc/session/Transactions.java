@@ -127,7 +127,7 @@ final class Transactions {
     }
     if (level != null) {
       isolation = level;
-      said = new Characteristics(null, said.readOnly(), said.asOf());
+      said = new Characteristics(null, said.readOnly());
     }
     readOnly = wanted.readOnly() == null ? readOnly : wanted.readOnly();
   }
@@ -138,7 +138,7 @@ final class Transactions {
 
   /** Whether {@link #rollback} would change nothing. */
   boolean isIdle() {
-    return open == null && !begun && said.equals(Characteristics.NONE);
+    return open == null && !begun && said.equals(Characteristics.NONE) && !commands.inPast();
   }
 
   /** The open transaction, begun if need be; null under auto-commit. */
