@@ -20,8 +20,7 @@ record Proposed(Target target, List<Column> written) {
   /** One for each written column, in order. */
   List<Column> standIns() {
     return IntStream.range(0, written.size())
-        .mapToObj(
-            i -> new Column(FIRST_ID + i, "", name(i), written.get(i).type(), true, null))
+        .mapToObj(i -> new Column(FIRST_ID + i, "", name(i), written.get(i).type(), true, null))
         .toList();
   }
 
@@ -38,7 +37,8 @@ record Proposed(Target target, List<Column> written) {
         || target.relation.find(NAME, name.names.get(1)).isPresent()) {
       return Optional.empty();
     }
-    Column column = target.find(List.of(name.getComponent(1, name.names.size()))).get(0);
+    Column column =
+        target.find(List.of(name.getComponent(1, name.names.size()))).get(0);
     if (!written.contains(column)) {
       throw SqlError.UNKNOWN_COLUMN.with(
           name + " has no value, as the statement does not list that column.");
