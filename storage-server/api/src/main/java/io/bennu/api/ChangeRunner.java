@@ -24,7 +24,8 @@ final class ChangeRunner implements PreparedChange {
   private final List<Target> targets;
   private final Contention contention = new Contention();
 
-  private record Target(Change.Action action, List<Integer> columnIds, List<DataType> types, List<Column> dynamic) {
+  private record Target(
+      Change.Action action, List<Integer> columnIds, List<DataType> types, List<Column> dynamic) {
     Target(Change.Action action) {
       this(
           action,

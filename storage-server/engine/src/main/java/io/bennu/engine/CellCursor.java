@@ -12,7 +12,6 @@ import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
 import io.bennu.api.key.KeySelection;
 import io.bennu.api.scan.TableScan;
-import io.bennu.api.scan.TableScan.PieceReader;
 import io.bennu.api.vector.Batch;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.cell.CellScans;

@@ -70,7 +70,8 @@ final class CommitMemory implements AutoCloseable {
       overhead += rows * (BYTES_PER_ROW + (long) BYTES_PER_CELL * unsetColumns);
       // Each dynamic cell is a row, with a copy of the key.
       for (Column column : write.dynamic()) {
-        overhead += rows * (BYTES_PER_ROW + (long) COPIES * (KEY_BYTES + column.name().length()));
+        overhead +=
+            rows * (BYTES_PER_ROW + (long) COPIES * (KEY_BYTES + column.name().length()));
       }
     }
     return new Size(values, overhead);

@@ -12,11 +12,16 @@ record SessionEstimates(Statistics samples, Access access, Readers.Pins pins) {
   long rows(Table table) {
     if (isRaw(table)) {
       // A row has at least one cell, so the fullest family is a fair guess.
-      return table.companions().values().stream().mapToLong(SessionEstimates::storedRows).max().orElse(0);
+      return table.companions().values().stream()
+          .mapToLong(SessionEstimates::storedRows)
+          .max()
+          .orElse(0);
     } else if (access.sharesWithOthers(table)) {
       return TenantRows.count(table, access.tenant(), pins);
     }
-    return table.definition().lifetimes().row().isSet() ? statistics(table).rows() : storedRows(table);
+    return table.definition().lifetimes().row().isSet()
+        ? statistics(table).rows()
+        : storedRows(table);
   }
 
   TableStatistics statistics(Table table) {

@@ -124,7 +124,8 @@ final class SessionWrites {
   private Write declaredPart(Write write) {
     return write.dynamic().isEmpty()
         ? write
-        : DynamicWrite.of(catalog.get(write.tableId()).definition().current(), write).declared();
+        : DynamicWrite.of(catalog.get(write.tableId()).definition().current(), write)
+            .declared();
   }
 
   private List<Write> confine(List<Write> given) {

@@ -32,7 +32,8 @@ final class TenantRows {
               new ScanRequest(schema, List.of(), Plan.Direction.ANY),
               table.tablets(),
               table.rowKeys(),
-              Visibility.of(table.definition().lifetimes(), pin.commit(), ReadView.UNBOUNDED, pin::millis),
+              Visibility.of(
+                  table.definition().lifetimes(), pin.commit(), ReadView.UNBOUNDED, pin::millis),
               ENOUGH,
               null,
               (tablet, nanos) -> {}),

@@ -77,7 +77,9 @@ final class DynamicHistory implements AutoCloseable {
     switch (random.nextInt(24)) {
       case 0, 1 ->
         engine.maintain(
-            engine.parts().catalog().require(Fixtures.NAME), any(List.of(Depth.values())), () -> false);
+            engine.parts().catalog().require(Fixtures.NAME),
+            any(List.of(Depth.values())),
+            () -> false);
       case 2 -> {
         Disk left = disk.afterPowerLoss();
         close();
@@ -111,8 +113,11 @@ final class DynamicHistory implements AutoCloseable {
 
   /** A write that fills a gap between two lives of a row brings back only its declared cells. */
   private void commit() {
-    List<Write> writes = Stream.generate(this::anyWrite).limit(1 + random.nextInt(3)).toList();
-    long timestamp = rowsExpire || declared || random.nextInt(3) > 0 ? Commit.CLOCK : now.get() - random.nextInt(12);
+    List<Write> writes =
+        Stream.generate(this::anyWrite).limit(1 + random.nextInt(3)).toList();
+    long timestamp = rowsExpire || declared || random.nextInt(3) > 0
+        ? Commit.CLOCK
+        : now.get() - random.nextInt(12);
     assertThat(Fixtures.errorOf(() -> store.commit(new Commit(writes, timestamp))))
         .isIn(null, timestamp == Commit.CLOCK ? null : SqlError.SNAPSHOT_TOO_OLD);
   }
@@ -127,8 +132,8 @@ final class DynamicHistory implements AutoCloseable {
       Long value = writesNulls && random.nextInt(5) == 0 ? null : (long) random.nextInt(100);
       rows.add(Arrays.asList((long) random.nextInt(KEYS), value, value));
     }
-    Write write =
-        Fixtures.write(table, choice == 0 ? Write.Kind.DELETE : Write.Kind.UPSERT, columns, rows, null);
+    Write write = Fixtures.write(
+        table, choice == 0 ? Write.Kind.DELETE : Write.Kind.UPSERT, columns, rows, null);
     return write.with(write.columnIds(), write.rows(), choice < 2 ? List.of() : List.of(X));
   }
 
@@ -137,9 +142,12 @@ final class DynamicHistory implements AutoCloseable {
     Plan.Direction direction = any(List.of(Plan.Direction.values()));
     List<Column> columns = List.of(
         table.columns().get(0), n, X, PseudoColumns.writeTime(n), PseudoColumns.writeTime(X));
-    for (List<Object> row : Fixtures.read(store, new Plan.Scan(table, columns, null, direction), view)) {
+    for (List<Object> row :
+        Fixtures.read(store, new Plan.Scan(table, columns, null, direction), view)) {
       assertThat(row.get(2)).as("%s at %s", row, view).isEqualTo(row.get(1));
-      assertThat(row.get(4)).as("%s at %s", row, view).isEqualTo(row.get(1) == null ? row.get(4) : row.get(3));
+      assertThat(row.get(4))
+          .as("%s at %s", row, view)
+          .isEqualTo(row.get(1) == null ? row.get(4) : row.get(3));
     }
     // Declaring X commits its versions anew, so that HISTORY keeps them longer. A NULL that is
     // replaced within its millisecond hides the older versions of a dynamic cell only.

@@ -38,8 +38,8 @@ import java.util.stream.Stream;
 final class RawHistory implements AutoCloseable {
   private static final List<String> FAMILIES = List.of("a", "b");
   private static final List<String> NAMES = List.of("\0", "p", "p\0", "p\0\1", "pq", "z");
-  private static final List<DataType> TYPES =
-      List.of(DataType.VARCHAR, DataType.VARCHAR, DataType.VARCHAR, DataType.BIGINT, DataType.VARBINARY);
+  private static final List<DataType> TYPES = List.of(
+      DataType.VARCHAR, DataType.VARCHAR, DataType.VARCHAR, DataType.BIGINT, DataType.VARBINARY);
 
   private record Cell(String row, String family, String qualifier) {}
 
@@ -83,7 +83,9 @@ final class RawHistory implements AutoCloseable {
     switch (random.nextInt(24)) {
       case 0, 1 ->
         engine.maintain(
-            engine.parts().catalog().require(Fixtures.NAME), any(List.of(Depth.values())), () -> false);
+            engine.parts().catalog().require(Fixtures.NAME),
+            any(List.of(Depth.values())),
+            () -> false);
       case 2 -> {
         Disk left = disk.afterPowerLoss();
         close();
@@ -101,7 +103,8 @@ final class RawHistory implements AutoCloseable {
       }
       default -> mutate();
     }
-    for (CellScan scan : List.of(everything(CellFilter.ALL_VERSIONS), anyScan(), newestOfSomeRows())) {
+    for (CellScan scan :
+        List.of(everything(CellFilter.ALL_VERSIONS), anyScan(), newestOfSomeRows())) {
       assertSame(read(scan, null), expected(scan), scan);
     }
   }
@@ -123,7 +126,10 @@ final class RawHistory implements AutoCloseable {
             random.nextInt(5) > 0
                 ? null
                 : new CellCondition(
-                    any(FAMILIES), bytes(any(NAMES)), any(List.of(CellCondition.Test.values())), bytes(50)),
+                    any(FAMILIES),
+                    bytes(any(NAMES)),
+                    any(List.of(CellCondition.Test.values())),
+                    bytes(50)),
             anyEdits(),
             anyEdits()))
         .toList();
@@ -135,11 +141,13 @@ final class RawHistory implements AutoCloseable {
       CellCondition condition = row.condition();
       boolean holds = true;
       if (condition != null) {
-        Map.Entry<Long, Long> newest = versions(key, condition.family(), condition.qualifier()).lastEntry();
+        Map.Entry<Long, Long> newest =
+            versions(key, condition.family(), condition.qualifier()).lastEntry();
         holds = condition.holds(newest == null ? null : bytes(newest.getValue()));
         held.add(holds);
       }
-      (holds ? row.edits() : row.otherwise()).forEach(edit -> apply(key, edit, outcome.timestamp(), sums));
+      (holds ? row.edits() : row.otherwise())
+          .forEach(edit -> apply(key, edit, outcome.timestamp(), sums));
     }
     assertThat(outcome).isEqualTo(new Mutated(outcome.timestamp(), held, sums));
   }
@@ -183,7 +191,8 @@ final class RawHistory implements AutoCloseable {
             edit.timestamp() == Commit.CLOCK ? clock : edit.timestamp(),
             ByteBuffer.wrap(edit.value()).getLong());
       case INCREMENT -> {
-        Map.Entry<Long, Long> newest = versions.isEmpty() ? Map.entry(0L, 0L) : versions.lastEntry();
+        Map.Entry<Long, Long> newest =
+            versions.isEmpty() ? Map.entry(0L, 0L) : versions.lastEntry();
         versions.put(Math.max(clock, newest.getKey()), newest.getValue() + 1);
         sums.add(newest.getValue() + 1);
       }
@@ -201,7 +210,8 @@ final class RawHistory implements AutoCloseable {
   }
 
   private CellScan newestOfSomeRows() {
-    List<CellFilter.Columns> columns = List.of(new CellFilter.Columns(any(List.of("a", "")), KeyRange.ALL));
+    List<CellFilter.Columns> columns =
+        List.of(new CellFilter.Columns(any(List.of("a", "")), KeyRange.ALL));
     CellFilter filter = new CellFilter(columns, null, 0, Long.MAX_VALUE, 1);
     return new CellScan(
         Fixtures.NAME, List.of(anyRange()), false, filter, any(List.of(1L, 3L, CellScan.ALL_ROWS)));
@@ -248,12 +258,15 @@ final class RawHistory implements AutoCloseable {
         .filter(version -> version.getKey() >= filter.minTimestamp()
             && version.getKey() <= filter.maxTimestamp()
             && scan.rows().stream().anyMatch(range -> holds(range, cell.row))
-            && (filter.qualifierPattern() == null || cell.qualifier.matches(filter.qualifierPattern()))
+            && (filter.qualifierPattern() == null
+                || cell.qualifier.matches(filter.qualifierPattern()))
             && filter.columns().stream()
-                .anyMatch(some -> cell.family.startsWith(some.family()) && holds(some.qualifiers(), cell.qualifier)))
+                .anyMatch(some -> cell.family.startsWith(some.family())
+                    && holds(some.qualifiers(), cell.qualifier)))
         .limit(filter.versions())
         .forEach(version -> rows.computeIfAbsent(cell.row, any -> new ArrayList<>())
-            .add(List.of(cell.row, cell.family, cell.qualifier, version.getKey(), version.getValue()))));
+            .add(List.of(
+                cell.row, cell.family, cell.qualifier, version.getKey(), version.getValue()))));
     return (scan.reverse() ? rows.descendingMap() : rows)
         .values().stream().limit(scan.rowLimit()).flatMap(List::stream).toList();
   }

@@ -86,7 +86,8 @@ final class Session {
     switch (request.getKindCase()) {
       case OPEN -> open(request.getOpen());
       case READ_CELLS -> readCells(request.getReadCells());
-      case MUTATE -> canceller.runToItsEnd(request.getCall(), () -> commits.mutate(packet.attachment()));
+      case MUTATE ->
+        canceller.runToItsEnd(request.getCall(), () -> commits.mutate(packet.attachment()));
       case FETCH -> cursors.fetch(request.getFetch());
       case CLOSE_CURSOR -> acknowledge(() -> cursors.close(request.getCloseCursor()));
       case RELEASE_SNAPSHOT -> snapshots.release(request.getReleaseSnapshot());
@@ -95,9 +96,7 @@ final class Session {
             request.getCall(), () -> commits.commit(request.getCommit(), packet.attachment()));
       case CHANGE -> change(request.getChange());
       case DEFINE -> canceller.runToItsEnd(request.getCall(), () -> define(request.getDefine()));
-      case CHECK ->
-        acknowledge(
-            () -> commits.check(request.getCheck(), packet.attachment()));
+      case CHECK -> acknowledge(() -> commits.check(request.getCheck(), packet.attachment()));
       case LOOK -> new CatalogRequests(store, outbox).answer(request.getLook());
       case DRAW ->
         sendNumber(store.nextValues(

@@ -42,7 +42,8 @@ record SessionCommits(Store store, SessionSnapshots snapshots, Outbox outbox, Me
 
   void commit(SessionProto.Commit request, ByteReader batches) {
     Commit commit = decode(request, batches);
-    outbox.send(Reply.newBuilder().setNumber(committing(() -> store.commit(commit))).build());
+    outbox.send(
+        Reply.newBuilder().setNumber(committing(() -> store.commit(commit))).build());
     releaseUnlessKept(request.getReads(), request);
     for (int i = 0; i < request.getWritesCount(); i++) {
       releaseUnlessKept(request.getWrites(i).getReadAt(), request);

@@ -17,7 +17,8 @@ final class SessionSnapshots {
   }
 
   /** Takes the snapshot if it is new: the request that named it first may have been refused. */
-  @Nullable Snapshot get(long id) {
+  @Nullable
+  Snapshot get(long id) {
     if (id == 0) {
       return null;
     }

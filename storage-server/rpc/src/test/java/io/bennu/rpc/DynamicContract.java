@@ -93,8 +93,10 @@ abstract class DynamicContract extends TenantContract {
     assertThat(values(text, ReadView.LATEST)).containsExactly("10", "20");
     commit(store, set(text, 3, "many"));
     assertFails(SqlError.BAD_CAST, () -> values(X, ReadView.LATEST)).contains("A.X", "VARCHAR");
-    Plan both = new Plan.Scan(table, List.of(table.columns().get(0), X), null, Plan.Direction.FORWARD);
-    Plan others = new Plan.Filter(both, test(Operator.LESS, KEY, new Expr.Literal(3L, DataType.BIGINT)));
+    Plan both =
+        new Plan.Scan(table, List.of(table.columns().get(0), X), null, Plan.Direction.FORWARD);
+    Plan others =
+        new Plan.Filter(both, test(Operator.LESS, KEY, new Expr.Literal(3L, DataType.BIGINT)));
     assertThat(run(store, others, ReadView.LATEST)).containsExactly(row(1L, 10L), row(2L, 20L));
     assertFails(SqlError.BAD_CAST, () -> declareX(DataType.BIGINT));
     assertThat(store.table(T, ReadView.UNBOUNDED)).contains(table);
@@ -120,12 +122,15 @@ abstract class DynamicContract extends TenantContract {
 
   @Test
   void declaringAColumnLosesNoConcurrentWrite() throws Exception {
-    List<Write> writes = LongStream.range(0, 40).mapToObj(key -> set(X, key, key)).toList();
+    List<Write> writes =
+        LongStream.range(0, 40).mapToObj(key -> set(X, key, key)).toList();
     commit(store, writes.get(0));
-    Future<Long> writer = inBackground(() -> writes.stream().mapToLong(write -> commit(other, write)).sum());
+    Future<Long> writer = inBackground(
+        () -> writes.stream().mapToLong(write -> commit(other, write)).sum());
     Column declared = declareX(DataType.BIGINT);
     result(writer);
-    assertThat(values(declared, ReadView.LATEST)).isEqualTo(LongStream.range(0, 40).boxed().toList());
+    assertThat(values(declared, ReadView.LATEST))
+        .isEqualTo(LongStream.range(0, 40).boxed().toList());
   }
 
   @Test
@@ -146,11 +151,18 @@ abstract class DynamicContract extends TenantContract {
     assertThat(run(store, scan, ReadView.LATEST)).isEqualTo(all);
     Expr narrow = test(
         Operator.AND,
-        test(Operator.GREATER, new Expr.Field(2, DataType.VARCHAR), new Expr.Literal("N", DataType.VARCHAR)),
-        test(Operator.LESS, new Expr.Field(3, DataType.BIGINT), new Expr.Literal(200L, DataType.BIGINT)));
+        test(
+            Operator.GREATER,
+            new Expr.Field(2, DataType.VARCHAR),
+            new Expr.Literal("N", DataType.VARCHAR)),
+        test(
+            Operator.LESS,
+            new Expr.Field(3, DataType.BIGINT),
+            new Expr.Literal(200L, DataType.BIGINT)));
     assertThat(run(store, scan.withKeyFilter(narrow), ReadView.LATEST))
         .containsExactly(all.get(2), all.get(4), all.get(5));
     Collections.reverse(all);
-    assertThat(run(store, scan.withDirection(Plan.Direction.REVERSE), ReadView.LATEST)).isEqualTo(all);
+    assertThat(run(store, scan.withDirection(Plan.Direction.REVERSE), ReadView.LATEST))
+        .isEqualTo(all);
   }
 }

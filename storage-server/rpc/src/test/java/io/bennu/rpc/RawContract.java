@@ -41,15 +41,16 @@ import org.junit.jupiter.api.Test;
 abstract class RawContract extends DynamicContract {
   private static final TableName R = new TableName("", "R");
   private static final byte[] FOO = bytes("foo");
-  private static final List<DataType> CELL =
-      List.of(DataType.VARCHAR, DataType.VARCHAR, DataType.VARCHAR, DataType.BIGINT, DataType.VARCHAR);
+  private static final List<DataType> CELL = List.of(
+      DataType.VARCHAR, DataType.VARCHAR, DataType.VARCHAR, DataType.BIGINT, DataType.VARCHAR);
 
   private static byte[] bytes(String text) {
     return text.getBytes(UTF_8);
   }
 
   private TableSchema createRaw(Retention retention) {
-    return define(new RawDdl.Create(R, false, List.of("A", "B"), new TableOptions(0, "0", true, retention)));
+    return define(
+        new RawDdl.Create(R, false, List.of("A", "B"), new TableOptions(0, "0", true, retention)));
   }
 
   private static CellEdit put(long timestamp, String value) {
@@ -66,7 +67,8 @@ abstract class RawContract extends DynamicContract {
 
   private List<Object> values(long before, int versions) {
     CellFilter filter = new CellFilter(CellFilter.ALL_COLUMNS, null, 0, Long.MAX_VALUE, versions);
-    return Fixtures.drain(CELL, store.readCells(scanOf(R, filter), new ReadView(null, before))).stream()
+    return Fixtures.drain(CELL, store.readCells(scanOf(R, filter), new ReadView(null, before)))
+        .stream()
         .map(cell -> cell.get(4))
         .toList();
   }
@@ -123,7 +125,9 @@ abstract class RawContract extends DynamicContract {
     CellEdit most = CellEdit.increment("B", FOO, Long.MAX_VALUE);
     assertFails(SqlError.OUT_OF_RANGE, () -> mutate(store, good, most, most));
     assertFails(SqlError.NOT_WRITABLE, () -> store.mutate(T, List.of()));
-    assertFails(SqlError.UNSUPPORTED, () -> store.readCells(scanOf(T, CellFilter.ALL), ReadView.LATEST).next());
+    assertFails(
+        SqlError.UNSUPPORTED,
+        () -> store.readCells(scanOf(T, CellFilter.ALL), ReadView.LATEST).next());
     assertFails(
         SqlError.INVALID_SQL,
         () -> define(new Ddl.AddColumns(R, false, List.of(column("A", "N", DataType.BIGINT)))));
@@ -163,9 +167,15 @@ abstract class RawContract extends DynamicContract {
     mutate(other, CellEdit.put("B", FOO, 1, FOO));
     assertThat(Fixtures.run(store, plan, ReadView.LATEST)).containsExactly(row((Object) null));
 
-    assertFails(SqlError.CONFLICT, () -> store.commit(new Commit(List.of(upsert(1L)), Commit.CLOCK, before)));
-    assertFails(SqlError.CONFLICT, () -> Fixtures.commit(store, dynamic(raw, Write.Kind.UPSERT, before, foo, row)));
-    assertFails(SqlError.DUPLICATE_KEY, () -> Fixtures.commit(store, dynamic(raw, Write.Kind.INSERT, null, foo, row)));
+    assertFails(
+        SqlError.CONFLICT,
+        () -> store.commit(new Commit(List.of(upsert(1L)), Commit.CLOCK, before)));
+    assertFails(
+        SqlError.CONFLICT,
+        () -> Fixtures.commit(store, dynamic(raw, Write.Kind.UPSERT, before, foo, row)));
+    assertFails(
+        SqlError.DUPLICATE_KEY,
+        () -> Fixtures.commit(store, dynamic(raw, Write.Kind.INSERT, null, foo, row)));
     Fixtures.commit(store, dynamic(raw, Write.Kind.UPSERT, null, foo, row));
     assertThat(values()).containsExactly("mine", "foo");
     Fixtures.commit(store, write(raw, Write.Kind.DELETE, null, List.of(row.subList(0, 1))));
@@ -185,9 +195,12 @@ abstract class RawContract extends DynamicContract {
     for (String tenant : List.of("ac", "acme", "bolt")) {
       Store session = closeLater(sessions.connect(tenant));
       TableSchema seen = session.table(shared.name(), ReadView.UNBOUNDED).orElseThrow();
-      long at = Fixtures.commit(session, dynamic(seen, Write.Kind.UPSERT, null, note, row("k", tenant)));
-      List<List<Object>> own = List.of(row("k", "0", "_0", at, "x"), row("k", "0", "note", at, tenant));
-      assertThat(Fixtures.drain(CELL, session.readCells(scanOf(R, CellFilter.ALL), ReadView.LATEST)))
+      long at =
+          Fixtures.commit(session, dynamic(seen, Write.Kind.UPSERT, null, note, row("k", tenant)));
+      List<List<Object>> own =
+          List.of(row("k", "0", "_0", at, "x"), row("k", "0", "note", at, tenant));
+      assertThat(
+              Fixtures.drain(CELL, session.readCells(scanOf(R, CellFilter.ALL), ReadView.LATEST)))
           .isEqualTo(own);
       TableSchema cells = Cells.of(seen);
       Plan plan = new Plan.Scan(cells, cells.columns().subList(0, 5), null, Plan.Direction.FORWARD);

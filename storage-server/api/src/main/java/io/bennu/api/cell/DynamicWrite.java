@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record DynamicWrite(Write declared, List<Cell> cells) {
   /** A dynamic column, and its value in each row. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   public record Cell(Column column, byte[] qualifier, Vector values) {}
 
   /** Refuses a family that the table lacks, and a dynamic value that does not fit its type. */
@@ -54,7 +55,8 @@ public record DynamicWrite(Write declared, List<Cell> cells) {
           continue;
         }
         id = own.id();
-        values = StoredCells.convert(table.name(), values, column.type(), rows, own).vector();
+        values =
+            StoredCells.convert(table.name(), values, column.type(), rows, own).vector();
       }
       ids.add(id);
       vectors.add(values);
@@ -90,7 +92,9 @@ public record DynamicWrite(Write declared, List<Cell> cells) {
   /** What it does to the rows of a raw table, whose cells hold {@link PhoenixBytes}. */
   public List<RowMutation> mutations() {
     List<RowMutation> rows = new ArrayList<>();
-    for (int row = 0; declared.kind() != Write.Kind.LOCK && row < declared.rows().size(); row++) {
+    for (int row = 0;
+        declared.kind() != Write.Kind.LOCK && row < declared.rows().size();
+        row++) {
       List<CellEdit> edits = new ArrayList<>();
       if (declared.kind() == Write.Kind.DELETE) {
         edits.add(CellEdit.deleteRow());

@@ -27,7 +27,8 @@ public final class MutationRules {
     Set<String> written = new HashSet<>(4);
     for (RowMutation row : rows) {
       if (row.row().length == 0) {
-        throw SqlError.BAD_ARGUMENT.with("A row of " + table.name() + " needs a key that is not empty.");
+        throw SqlError.BAD_ARGUMENT.with(
+            "A row of " + table.name() + " needs a key that is not empty.");
       }
       if (row.condition() != null) {
         Cells.requireFamily(table, row.condition().family());
@@ -48,8 +49,10 @@ public final class MutationRules {
           .formatted(edit.timestamp(), describe(table, edit)));
     }
     if (edit.value().length > DataType.MAX_VALUE_BYTES) {
-      throw SqlError.VALUE_TOO_LONG.with("The value of %s takes %d bytes. No value may exceed %d MB."
-          .formatted(describe(table, edit), edit.value().length, DataType.MAX_VALUE_BYTES >> 20));
+      throw SqlError.VALUE_TOO_LONG.with(
+          "The value of %s takes %d bytes. No value may exceed %d MB."
+              .formatted(
+                  describe(table, edit), edit.value().length, DataType.MAX_VALUE_BYTES >> 20));
     }
     if (kind == CellEdit.Kind.PUT || kind == CellEdit.Kind.INCREMENT) {
       written.add(edit.family());

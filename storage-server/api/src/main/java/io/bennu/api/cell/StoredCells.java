@@ -36,7 +36,34 @@ public final class StoredCells {
   public static final long UNTYPED = -1;
 
   /** On disk, so a new kind goes last. */
-  private static final List<TypeKind> KINDS = List.of(TypeKind.BOOLEAN, TypeKind.TINYINT, TypeKind.SMALLINT, TypeKind.INTEGER, TypeKind.BIGINT, TypeKind.FLOAT, TypeKind.DOUBLE, TypeKind.DECIMAL, TypeKind.CHAR, TypeKind.VARCHAR, TypeKind.BINARY, TypeKind.VARBINARY, TypeKind.VARBINARY_ENCODED, TypeKind.DATE, TypeKind.TIME, TypeKind.TIMESTAMP, TypeKind.JSON, TypeKind.UUID, TypeKind.UNSIGNED_TINYINT, TypeKind.UNSIGNED_SMALLINT, TypeKind.UNSIGNED_INT, TypeKind.UNSIGNED_LONG, TypeKind.UNSIGNED_FLOAT, TypeKind.UNSIGNED_DOUBLE, TypeKind.UNSIGNED_DATE, TypeKind.UNSIGNED_TIME, TypeKind.UNSIGNED_TIMESTAMP);
+  private static final List<TypeKind> KINDS = List.of(
+      TypeKind.BOOLEAN,
+      TypeKind.TINYINT,
+      TypeKind.SMALLINT,
+      TypeKind.INTEGER,
+      TypeKind.BIGINT,
+      TypeKind.FLOAT,
+      TypeKind.DOUBLE,
+      TypeKind.DECIMAL,
+      TypeKind.CHAR,
+      TypeKind.VARCHAR,
+      TypeKind.BINARY,
+      TypeKind.VARBINARY,
+      TypeKind.VARBINARY_ENCODED,
+      TypeKind.DATE,
+      TypeKind.TIME,
+      TypeKind.TIMESTAMP,
+      TypeKind.JSON,
+      TypeKind.UUID,
+      TypeKind.UNSIGNED_TINYINT,
+      TypeKind.UNSIGNED_SMALLINT,
+      TypeKind.UNSIGNED_INT,
+      TypeKind.UNSIGNED_LONG,
+      TypeKind.UNSIGNED_FLOAT,
+      TypeKind.UNSIGNED_DOUBLE,
+      TypeKind.UNSIGNED_DATE,
+      TypeKind.UNSIGNED_TIME,
+      TypeKind.UNSIGNED_TIMESTAMP);
 
   private static final int ARRAY = 1 << 8;
   private static final int SCALE_SHIFT = 9;
@@ -152,6 +179,8 @@ public final class StoredCells {
       return Values.toText(type, value);
     }
     String text = new String(bytes, UTF_8);
-    return Arrays.equals(text.getBytes(UTF_8), bytes) ? text : "\\x" + HexFormat.of().formatHex(bytes);
+    return Arrays.equals(text.getBytes(UTF_8), bytes)
+        ? text
+        : "\\x" + HexFormat.of().formatHex(bytes);
   }
 }

@@ -14,9 +14,10 @@ public final class CompanionLayout {
   private CompanionLayout() {}
 
   /**
-   * The owner's key columns, with their ids, and the qualifier as its key; then the value and, unless the owner is raw, its
-   * type, as {@link io.bennu.api.cell.StoredCells} has them. It is worked out anew for each version of the owner, and only its name and its options may
-   * differ between them.
+   * The owner's key columns, with their ids, and the qualifier as its key; then the value and,
+   * unless the owner is raw, its type, as {@link io.bennu.api.cell.StoredCells} has them. It is
+   * worked out anew for each version of the owner, and only its name and its options may differ
+   * between them.
    */
   public static TableSchema of(TableSchema owner, String family, long id) {
     SchemaBuilder schema = new SchemaBuilder(id, owner.name(), options(owner, family), "");
@@ -41,7 +42,8 @@ public final class CompanionLayout {
     Retention retention = options.companionRetention(family);
     if (RowTimestamps.keyIndex(owner) != RowTimestamps.NONE) {
       // A cell is as old as its row.
-      retention = retention.withTtl(Math.min(retention.ttlMillis(), options.retention().ttlMillis()));
+      retention =
+          retention.withTtl(Math.min(retention.ttlMillis(), options.retention().ttlMillis()));
     }
     return new TableOptions(0, family, options.forceLog(), retention).withRaw(options.raw());
   }

@@ -20,7 +20,8 @@ final class RawRules {
   static void create(Draft draft, RawDdl.Create ddl) {
     if (!draft.tenant().isEmpty()) {
       throw SqlError.NOT_PERMITTED.with(
-          "A tenant cannot create the table %s. Connect without a TenantId.".formatted(ddl.table()));
+          "A tenant cannot create the table %s. Connect without a TenantId."
+              .formatted(ddl.table()));
     }
     TableOptions options = ddl.options();
     if (ddl.families().isEmpty() || options.multiTenant() || options.saltBuckets() > 0) {
@@ -29,7 +30,8 @@ final class RawRules {
               .formatted(ddl.table()));
     }
     if (Names.claimRelation(draft, ddl.table(), ddl.ifNotExists())) {
-      SchemaBuilder schema = new SchemaBuilder(draft.newId(), ddl.table(), options.withRaw(true), "")
+      SchemaBuilder schema = new SchemaBuilder(
+              draft.newId(), ddl.table(), options.withRaw(true), "")
           .addKeyPart(new Column(0, "", KEY, DataType.VARBINARY, false, null), false);
       draft.create(withFamilies(schema, ddl.families()), List.of(), false);
     }

@@ -48,8 +48,9 @@ public final class Batch {
   }
 
   /**
-   * The same rows, for columns that are in error at some positions. The guard is shown this batch, or
-   * the selection of it, whose column is asked for, and throws if such a position is among its rows.
+   * The same rows, for columns that are in error at some positions. The guard is shown this batch,
+   * or the selection of it, whose column is asked for, and throws if such a position is among its
+   * rows.
    */
   public Batch guardedBy(ObjIntConsumer<Batch> check) {
     return new Batch(columns, loader, check, size, selection, rowCount);

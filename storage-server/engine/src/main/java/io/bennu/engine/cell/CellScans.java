@@ -61,17 +61,31 @@ public final class CellScans {
     boolean reverse = request.direction() == Plan.Direction.REVERSE;
     CellFilter filter = request.cells();
     if (filter != null) {
-      return new Stage(1, false, () -> new CellBatches(
-          once(new CellWalk(reading, table, schema, keys, filter, reverse, rowGoal)),
-          schema,
-          request.columns(),
-          CellScan.ALL_ROWS,
-          rowGoal));
+      return new Stage(
+          1,
+          false,
+          () -> new CellBatches(
+              once(new CellWalk(reading, table, schema, keys, filter, reverse, rowGoal)),
+              schema,
+              request.columns(),
+              CellScan.ALL_ROWS,
+              rowGoal));
     }
-    return new DynamicScan(reading, table, schema, request.columns(), blocks, (own, ownBlocks) -> schema.options().raw()
-        ? new Stage(1, false, () -> new RawRows(
-            new CellWalk(reading, table, schema, keys, NEWEST, reverse, rowGoal), own))
-        : plain.apply(new ScanRequest(request.table(), own, request.direction(), request.extent()), ownBlocks));
+    return new DynamicScan(
+        reading,
+        table,
+        schema,
+        request.columns(),
+        blocks,
+        (own, ownBlocks) -> schema.options().raw()
+            ? new Stage(
+                1,
+                false,
+                () -> new RawRows(
+                    new CellWalk(reading, table, schema, keys, NEWEST, reverse, rowGoal), own))
+            : plain.apply(
+                new ScanRequest(request.table(), own, request.direction(), request.extent()),
+                ownBlocks));
   }
 
   /**
@@ -84,7 +98,8 @@ public final class CellScans {
     TableSchema schema = table.definition().asOf(reading.before());
     CellFilter filter = scan.filter();
     Column key = schema.key().get(schema.key().size() - 1).column();
-    List<Column> columns = List.of(key, Cells.FAMILY, Cells.QUALIFIER_BYTES, Cells.TIMESTAMP, Cells.VALUE);
+    List<Column> columns =
+        List.of(key, Cells.FAMILY, Cells.QUALIFIER_BYTES, Cells.TIMESTAMP, Cells.VALUE);
     long goal = Math.min(scan.rowLimit(), Batch.MAX_ROWS) * CELLS_PER_ROW;
     if (NewestCells.serves(schema, scan, keys)) {
       return new NewestCells(reading, table, scan, keys, goal);
@@ -92,7 +107,13 @@ public final class CellScans {
     CellWalk all = new CellWalk(reading, table, schema, keys, filter, scan.reverse(), goal);
     Supplier<@Nullable CellWalk> rowByRow = () -> all.nextRow()
         ? new CellWalk(
-            reading, table, schema, new KeySelection.Points(List.of(all.row())), filter, false, goal)
+            reading,
+            table,
+            schema,
+            new KeySelection.Points(List.of(all.row())),
+            filter,
+            false,
+            goal)
         : null;
     return new CellBatches(
         scan.reverse() ? rowByRow : once(all), schema, columns, scan.rowLimit(), Batch.MAX_ROWS);

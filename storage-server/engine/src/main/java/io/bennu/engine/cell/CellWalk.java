@@ -77,9 +77,8 @@ final class CellWalk {
     this.reverse = reverse;
     this.goal = goal;
     this.visibility = reading.of(table);
-    this.pattern = filter.qualifierPattern() == null
-        ? null
-        : TextPatterns.matching(filter.qualifierPattern());
+    this.pattern =
+        filter.qualifierPattern() == null ? null : TextPatterns.matching(filter.qualifierPattern());
     for (String name : inOrder(Cells.families(schema))) {
       List<KeyRange> qualifiers = filter.qualifiers(name);
       if (!qualifiers.isEmpty()) {

@@ -77,19 +77,20 @@ public final class CellWrites implements Completion {
     for (DynamicWrite.Cell cell : parted.cells()) {
       families.computeIfAbsent(cell.column().family(), any -> new ArrayList<>()).add(cell);
     }
-    families.forEach(
-        (family, cells) -> addCells(new Companion(companions.obtain(table, family)), own.rows(), cells));
+    families.forEach((family, cells) ->
+        addCells(new Companion(companions.obtain(table, family)), own.rows(), cells));
   }
 
   private void addCells(Companion companion, KeyedWrite owners, List<DynamicWrite.Cell> cells) {
     Batch rows = owners.rows();
-    CompanionRows puts = new CompanionRows(companion, Write.Kind.UPSERT, rows.size() * cells.size());
+    CompanionRows puts =
+        new CompanionRows(companion, Write.Kind.UPSERT, rows.size() * cells.size());
     CompanionRows deletes = new CompanionRows(companion, Write.Kind.DELETE, 1);
-    boolean[] overridden = cells.stream().anyMatch(cell -> cell.values().nulls() != null)
-        ? overridden(owners)
-        : null;
-    long[] types =
-        cells.stream().mapToLong(cell -> StoredCells.numberOf(cell.column().type())).toArray();
+    boolean[] overridden =
+        cells.stream().anyMatch(cell -> cell.values().nulls() != null) ? overridden(owners) : null;
+    long[] types = cells.stream()
+        .mapToLong(cell -> StoredCells.numberOf(cell.column().type()))
+        .toArray();
     for (int row = 0; row < rows.size(); row++) {
       for (int i = 0; (overridden == null || !overridden[row]) && i < types.length; i++) {
         DynamicWrite.Cell cell = cells.get(i);
@@ -165,11 +166,13 @@ public final class CellWrites implements Completion {
     if (write.readCommit() == TableWrite.BLIND) {
       return;
     }
-    List<KeyRange> rows = KeyPrefixes.union(IntStream.range(0, write.rows().rows().size())
-        .mapToObj(row -> KeyPrefixes.range(KeySearch.keyAt(write.rows().keys(), row)))
-        .toList());
+    List<KeyRange> rows =
+        KeyPrefixes.union(IntStream.range(0, write.rows().rows().size())
+            .mapToObj(row -> KeyPrefixes.range(KeySearch.keyAt(write.rows().keys(), row)))
+            .toList());
     for (Table companion : write.table().companions().values()) {
-      if (new LaterWrites(companion.tablets(), companion.rowKeys(), write.readCommit()).touch(rows)) {
+      if (new LaterWrites(companion.tablets(), companion.rowKeys(), write.readCommit())
+          .touch(rows)) {
         throw SqlError.CONFLICT.with(
             "A row of %s was changed after this transaction read it. Run the transaction again."
                 .formatted(write.table().name()));

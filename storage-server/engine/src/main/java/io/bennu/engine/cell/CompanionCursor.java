@@ -95,7 +95,9 @@ final class CompanionCursor {
     }
     // The next row is not known, so this range holds nothing and has the scan ask again there.
     Key after = row.afterPrefix();
-    return after.isMax() ? null : new KeyRange(after, KeyPrefixes.join(after, Key.wrap(new byte[1])));
+    return after.isMax()
+        ? null
+        : new KeyRange(after, KeyPrefixes.join(after, Key.wrap(new byte[1])));
   }
 
   boolean next() {

@@ -38,8 +38,8 @@ final class CompanionRows {
   }
 
   /**
-   * Adds a cell of the row at a position of a batch that starts with the owner's key. Its value must
-   * follow, unless it is deleted.
+   * Adds a cell of the row at a position of a batch that starts with the owner's key. Its value
+   * must follow, unless it is deleted.
    *
    * @param timestamp or {@link Commit#CLOCK} for the commit's
    */

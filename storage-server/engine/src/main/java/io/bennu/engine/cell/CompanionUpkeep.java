@@ -52,7 +52,8 @@ public final class CompanionUpkeep {
   }
 
   private static boolean mayRevive(TableWrite write) {
-    return !write.rows().kind().keyOnly() && write.table().definition().lifetimes().row().isSet();
+    return !write.rows().kind().keyOnly()
+        && write.table().definition().lifetimes().row().isSet();
   }
 
   private List<TableWrite> follow(List<TableWrite> writes) {
@@ -88,8 +89,8 @@ public final class CompanionUpkeep {
     if (table.companions().isEmpty()) {
       return;
     }
-    Visibility then =
-        Visibility.of(table.definition().lifetimes(), Long.MAX_VALUE, bound(table), stamp::timestamp);
+    Visibility then = Visibility.of(
+        table.definition().lifetimes(), Long.MAX_VALUE, bound(table), stamp::timestamp);
     KeyedWrite rows = write.rows();
     EndedRows ended = new EndedRows(table, rows.rows());
     for (int row = 0; row < rows.rows().size(); row++) {
@@ -126,7 +127,8 @@ public final class CompanionUpkeep {
       TableWrite write = all.get(noted);
       if (write.table().definition().owner() != null && write.rows().kind() == Write.Kind.UPSERT) {
         Companion companion = new Companion(write.table());
-        Map<Key, List<byte[]>> rows = written.computeIfAbsent(write.table(), any -> new HashMap<>());
+        Map<Key, List<byte[]>> rows =
+            written.computeIfAbsent(write.table(), any -> new HashMap<>());
         for (int cell = 0; cell < write.rows().rows().size(); cell++) {
           rows.computeIfAbsent(companion.row(write.rows(), cell), any -> new ArrayList<>(2))
               .add(companion.qualifier(write.rows(), cell));
@@ -156,7 +158,9 @@ public final class CompanionUpkeep {
     deletes.addTo(all);
   }
 
-  /** Such a later version has its own end, and may be of the next life, which must not be hidden. */
+  /**
+   * Such a later version has its own end, and may be of the next life, which must not be hidden.
+   */
   private boolean hasVersionBy(Companion companion, Key cell, long end) {
     Rows stored = Companion.probe(companion.table(), cell);
     return stored != null

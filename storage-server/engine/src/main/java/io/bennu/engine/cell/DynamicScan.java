@@ -29,7 +29,9 @@ import java.util.Map;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** A scan of a table's rows, with some columns looked up in its companions as they are asked for. */
+/**
+ * A scan of a table's rows, with some columns looked up in its companions as they are asked for.
+ */
 final class DynamicScan implements TableScan {
   private final Reading reading;
   private final Table table;
@@ -178,7 +180,8 @@ final class DynamicScan implements TableScan {
         DataType type = own.get(sources[index]).type();
         return type.equals(column.type())
             ? stored
-            : byPosition(StoredCells.convert(table.name(), stored, type, batch, column), column, batch);
+            : byPosition(
+                StoredCells.convert(table.name(), stored, type, batch, column), column, batch);
       }
       DynamicColumn lookup = lookups[index];
       if (lookup == null) {
@@ -189,8 +192,11 @@ final class DynamicScan implements TableScan {
         encodeKeys(batch);
       }
       VectorBuilder values = lookup.read(keys.vector(), batch.rowCount(), ascending);
-      lookup.failures().forEach((row, failure) ->
-          failures.computeIfAbsent(index, any -> new HashMap<>()).put(batch.position(row), failure));
+      lookup
+          .failures()
+          .forEach((row, failure) -> failures
+              .computeIfAbsent(index, any -> new HashMap<>())
+              .put(batch.position(row), failure));
       return byPosition(values, column, batch);
     }
 

@@ -61,7 +61,8 @@ final class EndedRows {
   /** Takes its rows out of some qualifiers by row, and deletes those. */
   void deleteUnstored(Map<Key, List<byte[]>> qualifiers, CompanionRows deletes) {
     rows.forEach((key, row) -> {
-      for (byte[] qualifier : Objects.requireNonNullElse(qualifiers.remove(key), List.<byte[]>of())) {
+      for (byte[] qualifier :
+          Objects.requireNonNullElse(qualifiers.remove(key), List.<byte[]>of())) {
         deletes.add(keyColumns, row.position, qualifier, row.timestamp);
       }
     });

@@ -145,7 +145,9 @@ final class FamilyCells {
     return declared.stream().map(Declared::column);
   }
 
-  /** Passes over the walk's row, and returns the cursor at the next dynamic cell, if any is left. */
+  /**
+   * Passes over the walk's row, and returns the cursor at the next dynamic cell, if any is left.
+   */
   @Nullable
   CompanionCursor leaveRow() {
     for (int steps = 1; dynamic != null && dynamic.settle(); steps++) {

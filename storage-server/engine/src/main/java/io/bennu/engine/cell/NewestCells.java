@@ -27,15 +27,19 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The newest version of every cell in some families of a raw table, by ascending row. That is a plain
- * scan of each companion, so with one family its vectors pass through untouched, and with several
- * they are copied a row at a time. The columns are those of a {@link CellScan}.
+ * The newest version of every cell in some families of a raw table, by ascending row. That is a
+ * plain scan of each companion, so with one family its vectors pass through untouched, and with
+ * several they are copied a row at a time. The columns are those of a {@link CellScan}.
  */
 final class NewestCells implements TableScan.PieceReader {
   private static final int ROW = 0;
   private static final int FAMILY = 1;
   private static final List<DataType> TYPES = List.of(
-      DataType.VARBINARY, DataType.VARCHAR, DataType.VARBINARY, DataType.BIGINT, DataType.VARBINARY);
+      DataType.VARBINARY,
+      DataType.VARCHAR,
+      DataType.VARBINARY,
+      DataType.BIGINT,
+      DataType.VARBINARY);
   private static final int MAX_BYTES = 1 << 20;
 
   /** The code of the family's name at every position. */

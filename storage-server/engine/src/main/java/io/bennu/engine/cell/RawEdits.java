@@ -39,8 +39,8 @@ final class RawEdits {
   private final Map<String, NavigableMap<Key, RawCell>> families = new TreeMap<>();
 
   /**
-   * @param dated whether the commit has a chosen timestamp. Its puts and deletes are then ordered by
-   *     time alone, as in any other table.
+   * @param dated whether the commit has a chosen timestamp. Its puts and deletes are then ordered
+   *     by time alone, as in any other table.
    */
   RawEdits(Table table, Stamp stamp, boolean dated) {
     this.table = table;

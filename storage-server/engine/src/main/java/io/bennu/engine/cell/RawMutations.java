@@ -24,8 +24,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One commit of mutations. Puts alone are encoded before the commit lock is taken, and anything else
- * goes through {@link RawEdits} under it.
+ * One commit of mutations. Puts alone are encoded before the commit lock is taken, and anything
+ * else goes through {@link RawEdits} under it.
  */
 public final class RawMutations implements Completion {
   private final Table table;
@@ -53,7 +53,8 @@ public final class RawMutations implements Completion {
   static TableWrite noRows(Table raw) {
     List<Column> key = raw.definition().current().columns();
     Batch none = new Batch(new Vector[] {new BytesVectorBuilder(0).vector()}, 0);
-    return TableWrite.of(raw, new KeyedWrite(raw.rowKeys(), Write.Kind.LOCK, key, none, new long[0]));
+    return TableWrite.of(
+        raw, new KeyedWrite(raw.rowKeys(), Write.Kind.LOCK, key, none, new long[0]));
   }
 
   private static boolean areOnlyPuts(List<RowMutation> rows) {

@@ -21,11 +21,16 @@ import java.util.function.ObjLongConsumer;
  * @param waste is told what reading a tablet lost to its not being compacted
  */
 public record Reading(
-    long commit, long before, LongSupplier now, ObjLongConsumer<Tablet> waste, BooleanSupplier cancelled) {
+    long commit,
+    long before,
+    LongSupplier now,
+    ObjLongConsumer<Tablet> waste,
+    BooleanSupplier cancelled) {
 
   /** Of every commit so far, published or not. Needs the commit lock. */
   static Reading newest(long now) {
-    return new Reading(Long.MAX_VALUE, ReadView.UNBOUNDED, () -> now, (tablet, nanos) -> {}, () -> false);
+    return new Reading(
+        Long.MAX_VALUE, ReadView.UNBOUNDED, () -> now, (tablet, nanos) -> {}, () -> false);
   }
 
   Visibility of(Table table) {

@@ -92,7 +92,8 @@ final class RowCursor {
     this.visibility = visibility;
     this.columns = columns;
     this.saltBytes = table.rowKeys().saltBytes();
-    this.slices = new SliceWalk(reading.context(table, visibility, columns, reverse, rowGoal), keys);
+    this.slices =
+        new SliceWalk(reading.context(table, visibility, columns, reverse, rowGoal), keys);
   }
 
   /** Moves to the next row. What was read of the one before is no longer valid, except its key. */

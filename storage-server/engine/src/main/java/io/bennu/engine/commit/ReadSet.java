@@ -67,7 +67,8 @@ final class ReadSet {
       read.points().forEach(key -> rows.add(KeyPrefixes.range(key)));
       List<KeyRange> cells = KeyPrefixes.union(rows);
       return table.companions().values().stream()
-          .anyMatch(family -> new LaterWrites(family.tablets(), family.rowKeys(), commit).touch(cells));
+          .anyMatch(
+              family -> new LaterWrites(family.tablets(), family.rowKeys(), commit).touch(cells));
     }
     LaterWrites later = new LaterWrites(table.tablets(), table.rowKeys(), commit);
     for (Key key : read.points()) {

@@ -16,9 +16,12 @@ public final class TextPatterns {
     Expr.RowFunction like = Library.bind(new Expr.Function(
         "REGEXP_LIKE",
         List.of(
-            new Expr.Field(0, DataType.VARCHAR), new Expr.Literal(expression, DataType.VARCHAR), flags),
+            new Expr.Field(0, DataType.VARCHAR),
+            new Expr.Literal(expression, DataType.VARCHAR),
+            flags),
         DataType.BOOLEAN));
-    Predicate<String> test = text -> Boolean.TRUE.equals(like.apply(new Object[] {text, expression, "s"}));
+    Predicate<String> test =
+        text -> Boolean.TRUE.equals(like.apply(new Object[] {text, expression, "s"}));
     var unused = test.test(""); // Refuses a bad expression even if there is no text.
     return test;
   }

@@ -93,7 +93,8 @@ final class CellScanNode implements Node {
     List<Expr> terms = call.operands().stream()
         .flatMap(operand -> Stream.ofNullable(implied(operand, from, to)))
         .toList();
-    if (terms.isEmpty() || (call.operator() == Operator.OR && terms.size() < call.operands().size())) {
+    if (terms.isEmpty()
+        || (call.operator() == Operator.OR && terms.size() < call.operands().size())) {
       return null;
     }
     return terms.size() == 1 ? terms.get(0) : new Expr.Call(call.operator(), terms, call.type());
