@@ -129,3 +129,9 @@ SELECT COUNT(*) > 100 FROM (SELECT n FROM many TABLESAMPLE SYSTEM (10) REPEATABL
 = true
 SELECT * FROM many TABLESAMPLE(101);
 ! 42601
+
+# What follows the FROM of a write is not taken for a table with dynamic columns.
+CREATE TABLE padded (k INTEGER PRIMARY KEY, v VARCHAR, pad VARCHAR);
+UPSERT INTO padded VALUES (1, 'xax', 'x');
+UPSERT INTO padded SELECT * FROM padded RETURNING k, TRIM(BOTH pad FROM v);
+= 1 | a

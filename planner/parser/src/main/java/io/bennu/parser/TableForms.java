@@ -34,8 +34,19 @@ public final class TableForms {
 
   public static final String TIMED_CALL = "TIMED CALL";
 
-  private static final Set<String> AFTER_FROM =
-      Set.of("WHERE", "GROUP", "HAVING", "ORDER", "UNION", "INTERSECT", "EXCEPT", "VALUES", "WITH");
+  private static final Set<String> AFTER_FROM = Set.of(
+      "WHERE",
+      "GROUP",
+      "HAVING",
+      "ORDER",
+      "UNION",
+      "INTERSECT",
+      "EXCEPT",
+      "VALUES",
+      "WITH",
+      "UPDATE",
+      "UPDATE_ONLY",
+      "RETURNING");
 
   /** What follows the TO of an interval's units. */
   private static final Set<String> LAST_UNITS = Set.of("MONTH", "HOUR", "MINUTE", "SECOND");

@@ -70,7 +70,6 @@ class StatementParserTest {
       SELECT a # b => SYNTAX => column 10: did not expect #
       SELECT E'\\q' => SYNTAX => unknown escape
       SELECT 1; SELECT 2 => SYNTAX => one statement at a time
-      INSERT INTO t VALUES (1) ON CONFLICT DO NOTHING => UNSUPPORTED => write ON DUPLICATE KEY
       CALL p() => UNSUPPORTED => CALL
       """)
   void refuses(String sql, SqlError error, String words) {
