@@ -1,9 +1,11 @@
 package io.bennu.parser;
 
 import static java.util.Objects.requireNonNull;
-import io.bennu.api.catalog.ObjectDdl;
+
 import io.bennu.api.catalog.Ddl;
+import io.bennu.api.catalog.ObjectDdl;
 import io.bennu.api.catalog.TableName;
+import io.bennu.api.catalog.TableOptions;
 import io.bennu.api.error.SqlError;
 import java.util.List;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -24,7 +26,13 @@ record ViewGrammar(Grammar grammar, DdlNames names, ElementGrammar elements) {
         throw grammar.expected("AS");
       }
       return new Definition.Ready(new ObjectDdl.CreateMappedView(
-          name, ifNotExists, orReplace, mappedColumns(name, given), given.key(), given.keyName()));
+          name,
+          ifNotExists,
+          orReplace,
+          mappedColumns(name, given),
+          given.key(),
+          given.keyName(),
+          mappedFamily(name)));
     }
     if (given.hasConstraints()) {
       throw SqlError.UNSUPPORTED.with("View " + name + " cannot add key parts or constraints."
@@ -48,10 +56,20 @@ record ViewGrammar(Grammar grammar, DdlNames names, ElementGrammar elements) {
         name, ifNotExists, orReplace, given.columns(), query, selection(query, filterOffset));
   }
 
-  /** The columns of a view without AS. Its options are read too. */
-  private List<Ddl.ColumnDefinition> mappedColumns(TableName view, Definition.Elements given) {
-    Options options = OptionGrammar.options(grammar);
-    options.requireTuning("a view");
+  /** Reads the options of a view without AS, of which only the default family counts. */
+  private String mappedFamily(TableName view) {
+    Options written = OptionGrammar.options(grammar);
+    written.requireTuning("a view");
+    TableOptions options = written.applyTo(TableOptions.DEFAULT);
+    if (options.saltBuckets() > 0) {
+      throw SqlError.UNSUPPORTED.with("View " + view + " cannot have SALT_BUCKETS. Map the salt"
+          + " byte as a first key part of the type BINARY(1).");
+    }
+    return options.defaultFamily();
+  }
+
+  private static List<Ddl.ColumnDefinition> mappedColumns(
+      TableName view, Definition.Elements given) {
     if (!given.uniques().isEmpty()
         || !given.checks().isEmpty()
         || given.columns().stream()

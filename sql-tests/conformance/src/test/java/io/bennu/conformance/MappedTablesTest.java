@@ -1,20 +1,20 @@
 package io.bennu.conformance;
 
-import org.junit.jupiter.api.AfterEach;
-import io.bennu.cells.Read;
-import io.bennu.cells.Mutation;
-import io.bennu.cells.Family;
-import io.bennu.cells.CellTable;
-import io.bennu.cells.CellStore;
-import io.bennu.cells.Cell;
-import io.bennu.cells.Bytes;
 import static io.bennu.conformance.Sql.fails;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.bennu.cells.Bytes;
+import io.bennu.cells.Cell;
+import io.bennu.cells.CellStore;
+import io.bennu.cells.CellTable;
+import io.bennu.cells.Family;
+import io.bennu.cells.Mutation;
+import io.bennu.cells.Read;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HexFormat;
 import java.util.List;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /** Raw tables in SQL: as they are, under CREATE VIEW, and under CREATE TABLE. */
@@ -36,7 +36,9 @@ class MappedTablesTest extends OnEveryUrl {
   }
 
   private CellTable create(String name) throws SQLException {
-    return connection.unwrap(CellStore.class).createTable(name, Family.named("A").versions(3));
+    return connection
+        .unwrap(CellStore.class)
+        .createTable(name, Family.named("A").versions(3));
   }
 
   private static void put(CellTable raw, String row, String qualifier, String value)
@@ -65,7 +67,8 @@ class MappedTablesTest extends OnEveryUrl {
     assertThat(query("SELECT * FROM \"t\"")).containsExactly("aaaaa | y");
     assertThat(query("SELECT * FROM \"t\" FOR SYSTEM_TIME AS OF 10")).containsExactly("aaaaa | m");
     assertThat(query("SELECT * FROM \"t\" FOR SYSTEM_TIME AS OF 2")).isEmpty();
-    assertThat(Sql.rows(connect("CurrentSCN=15"), "SELECT \"foo\" FROM \"t\"")).containsExactly("m");
+    assertThat(Sql.rows(connect("CurrentSCN=15"), "SELECT \"foo\" FROM \"t\""))
+        .containsExactly("m");
     assertThat(Sql.rows(connect("TenantId=a"), "SELECT \"foo\" FROM \"t\"")).containsExactly("y");
 
     raw.mutate(Mutation.of("b").put("A", "bar", Long.MAX_VALUE, "z"));
@@ -121,7 +124,8 @@ class MappedTablesTest extends OnEveryUrl {
     put(raw, "62 00 00000001 7fffffff", "N", "01");
     put(raw, "63 00 01", "N", "0000000000000001");
     run("CREATE VIEW t (host VARCHAR, port UNSIGNED_INT NOT NULL, seq INTEGER NOT NULL,"
-        + " a.n UNSIGNED_LONG, a.d DECIMAL, PRIMARY KEY (host, port, seq DESC))");
+        + " n UNSIGNED_LONG, d DECIMAL, PRIMARY KEY (host, port, seq DESC))"
+        + " DEFAULT_COLUMN_FAMILY='A'");
 
     assertThat(query("SELECT * FROM t WHERE host = 'a' ORDER BY port"))
         .containsExactly("a | 7 | 1 | 256 | NULL", "a | 8 | -1 | NULL | 12.5");

@@ -50,7 +50,8 @@ public sealed interface ObjectDdl extends Ddl {
       boolean orReplace,
       List<ColumnDefinition> columns,
       List<KeyDefinition> key,
-      String keyName)
+      String keyName,
+      String defaultFamily)
       implements ObjectDdl {}
 
   /** Makes a {@link QueryView}. */

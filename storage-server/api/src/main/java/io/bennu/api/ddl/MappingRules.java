@@ -1,6 +1,5 @@
 package io.bennu.api.ddl;
 
-import io.bennu.api.catalog.TableOptions;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.catalog.AlterTable;
@@ -13,6 +12,7 @@ import io.bennu.api.catalog.Mapping;
 import io.bennu.api.catalog.ObjectDdl;
 import io.bennu.api.catalog.SchemaBuilder;
 import io.bennu.api.catalog.SchemaRules;
+import io.bennu.api.catalog.TableOptions;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
@@ -54,8 +54,11 @@ final class MappingRules {
       createView(create);
     } else if (ddl instanceof Ddl.CreateTable create && !mapped) {
       createTable(create);
-    } else if (ddl instanceof ObjectDdl.Drop drop && drop.kind() == CatalogObject.Kind.VIEW && view) {
+    } else if (ddl instanceof ObjectDdl.Drop drop
+        && drop.kind() == CatalogObject.Kind.VIEW
+        && view) {
       dropUsers(Reference.users(raw.originId()), "view " + raw.name(), drop.cascade());
+      setDefaultFamily(TableOptions.DEFAULT.defaultFamily());
       alter(null);
     } else if (ddl instanceof Ddl.AddColumns add) {
       addColumns(add);
@@ -79,10 +82,11 @@ final class MappingRules {
   private void createView(ObjectDdl.CreateMappedView ddl) {
     if (ddl.orReplace() && MappedTables.isView(raw)) {
       dropUsers(Reference.users(raw.originId()), "view " + raw.name(), false);
-    } else if (raw.mapping() != null && !Names.claimRelation(draft, raw.name(), ddl.ifNotExists())) {
+    } else if (raw.mapping() != null
+        && !Names.claimRelation(draft, raw.name(), ddl.ifNotExists())) {
       return;
     }
-    map(ddl.columns(), ddl.key(), ddl.keyName(), false);
+    map(ddl.columns(), ddl.key(), ddl.keyName(), ddl.defaultFamily(), false);
   }
 
   private void createTable(Ddl.CreateTable ddl) {
@@ -91,7 +95,7 @@ final class MappingRules {
     } else if (ddl.options().saltBuckets() > 0 || ddl.options().multiTenant()) {
       throw unsupported("SALT_BUCKETS or MULTI_TENANT");
     }
-    map(ddl.columns(), ddl.key(), ddl.keyName(), true);
+    map(ddl.columns(), ddl.key(), ddl.keyName(), ddl.options().defaultFamily(), true);
     if (ddl.options().raw()) {
       TableRules.setOptions(
           draft, new AlterTable.SetOptions(raw.name(), raw.version(), ddl.options()));
@@ -104,14 +108,16 @@ final class MappingRules {
       List<Ddl.ColumnDefinition> columns,
       List<Ddl.KeyDefinition> key,
       String keyName,
+      String defaultFamily,
       boolean writable) {
     if (key.isEmpty()) {
       throw SqlError.INVALID_SQL.with(
           "Mapping the raw table " + raw.name() + " takes a PRIMARY KEY, for its row key.");
     }
     columns.forEach(this::requirePlain);
+    TableOptions options = setDefaultFamily(defaultFamily);
     TableSchema declared = SchemaRules.create(
-        new Ddl.CreateTable(raw.name(), false, columns, key, raw.options(), List.of()), raw::id);
+        new Ddl.CreateTable(raw.name(), false, columns, key, options, List.of()), raw::id);
     List<KeyPart> parts = declared.key().stream()
         .map(part -> new KeyPart(renumbered(part.column()), part.descending()))
         .toList();
@@ -122,6 +128,24 @@ final class MappingRules {
         parts,
         keyName,
         writable));
+  }
+
+  /** No raw cell depends on it, so unlike another table's it can change. */
+  private TableOptions setDefaultFamily(String family) {
+    TableOptions old = raw.options();
+    TableOptions next = new TableOptions(
+        old.saltBuckets(),
+        family,
+        old.forceLog(),
+        old.retention(),
+        old.multiTenant(),
+        old.immutable(),
+        old.transactional(),
+        old.tuning(),
+        old.familyRetention(),
+        old.raw());
+    draft.alter(new SchemaBuilder(raw).options(next).build());
+    return next;
   }
 
   private Column renumbered(Column column) {
@@ -152,7 +176,8 @@ final class MappingRules {
     ddl.columns().forEach(this::requirePlain);
     Target target = shown();
     List<Column> added = ColumnRules.newColumns(target, ddl.columns(), ddl.ifNotExists());
-    alterColumns(Stream.concat(target.table().columns().stream(), added.stream()).toList());
+    alterColumns(
+        Stream.concat(target.table().columns().stream(), added.stream()).toList());
     if (ddl.options() != null) {
       TableRules.setOptions(draft, ddl.options());
     }
@@ -212,7 +237,7 @@ final class MappingRules {
       throw unsupported("NOT NULL outside its key");
     } else if (!createsFamily && !raw.families().contains(column.family())) {
       throw SqlError.UNKNOWN_FAMILY.with(
-"The raw table %s has no family \"%s\" for column %s. Its families are %s. Name one of them, in quotes if it is not upper case, or use CREATE TABLE, which creates it."
+          "The raw table %s has no family \"%s\" for column %s. Its families are %s. Name one of them, in quotes if it is not upper case, or use CREATE TABLE, which creates it."
               .formatted(raw.name(), column.family(), column.name(), raw.families()));
     }
   }
