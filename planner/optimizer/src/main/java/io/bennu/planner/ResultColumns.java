@@ -50,7 +50,9 @@ public final class ResultColumns implements Plan.Visitor<List<ResultColumns.Orig
   @Override
   public List<Origin> scan(Plan.Scan scan) {
     if (scan.extent() instanceof Extent.Changes || scan.extent() instanceof Extent.ChangePosition) {
-      return scan.columns().stream().map(c -> c.nullable() ? COMPUTED : NEVER_NULL).toList();
+      return scan.columns().stream()
+          .map(c -> c.nullable() ? COMPUTED : NEVER_NULL)
+          .toList();
     }
     TableName table = scan.table().name();
     return scan.columns().stream().map(c -> new Origin(c.nullable(), table, c)).toList();

@@ -159,7 +159,8 @@ class SystemTimeTest extends OnEveryUrl {
   @Test
   void aDroppedTableCanBeReadAtAConstantTime() throws SQLException {
     run("CREATE TABLE t (k INTEGER PRIMARY KEY)", "UPSERT INTO t VALUES (1)");
-    String then = "SELECT * FROM t FOR SYSTEM_TIME AS OF " + lastCommit().toInstant().toEpochMilli();
+    String then =
+        "SELECT * FROM t FOR SYSTEM_TIME AS OF " + lastCommit().toInstant().toEpochMilli();
     run("DROP TABLE t");
     assertThat(query(then)).containsExactly("1");
     fails("42S02", () -> query("SELECT * FROM t FOR SYSTEM_TIME AS OF NOW()"));
