@@ -5,6 +5,7 @@ import io.bennu.api.Store;
 import io.bennu.engine.blob.BlobStore;
 import io.bennu.engine.catalog.Catalog;
 import io.bennu.engine.catalog.Table;
+import io.bennu.engine.cell.ExpiredCells;
 import io.bennu.engine.commit.CommitClock;
 import io.bennu.engine.commit.CommitRecord;
 import io.bennu.engine.commit.Committer;
@@ -70,6 +71,7 @@ public final class Engine implements Database {
     this.definer =
         new Definer(parts, committer, new ExistingRows(parts, committer, compactor), statistics);
     definer.recover();
+    compactor.beforeRowsExpire(new ExpiredCells(committer, parts.readers(), timeline.clock())::sweep);
     resources.maintenance().join(compactor);
   }
 
@@ -138,10 +140,10 @@ public final class Engine implements Database {
     return statistics;
   }
 
-  /** Compacts a table and its global indexes, whose statistics are then taken anew. */
+  /** Compacts a table, its companions and its global indexes, whose statistics are then taken anew. */
   void maintain(Table table, Depth depth, BooleanSupplier cancelled) {
     Stream.concat(
-            Stream.of(table),
+            Stream.concat(Stream.of(table), table.companions().values().stream()),
             table.indexes().stream().map(index -> parts.catalog().get(index.id())))
         .forEach(each -> {
           compactor.compact(each, depth, cancelled);

@@ -8,6 +8,7 @@ import io.bennu.parser.Lexer;
 import io.bennu.parser.SqlNames;
 import io.bennu.parser.SqlText;
 import io.bennu.parser.StatementParser;
+import io.bennu.planner.bind.RowFunctions;
 import io.bennu.planner.changes.ChangesTable;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -76,9 +77,12 @@ final class ColumnUse {
     return aliased.contains(KeptSql.start(table));
   }
 
-  /** Whether a table is named outside a string, with no dynamic columns and no time. */
+  /**
+   * Whether a table is named outside a string, with no dynamic columns and no time, in a query that
+   * asks no table for its timestamps.
+   */
   boolean isBare(SqlIdentifier table) {
-    return !adorned.contains(KeptSql.start(table));
+    return !adorned.contains(KeptSql.start(table)) && names.stream().noneMatch(RowFunctions::isOne);
   }
 
   private void note(SqlCall call) {
