@@ -12,6 +12,7 @@ import io.bennu.api.ReadView;
 import io.bennu.api.Snapshot;
 import io.bennu.api.Store;
 import io.bennu.api.Write;
+import io.bennu.api.catalog.AlterTable;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.RawDdl;
@@ -87,6 +88,7 @@ abstract class RawContract extends DynamicContract {
     assertThat(values(3, 1)).isEmpty();
     mutate(store, CellEdit.deleteVersion("A", FOO, 15));
     assertThat(values()).containsExactly("m");
+    assertThat(values(11, 1)).containsExactly("m");
   }
 
   @Test
@@ -101,6 +103,18 @@ abstract class RawContract extends DynamicContract {
     assertThat(values(8, 1)).containsExactly("old");
     mutate(store, put(1, "older"));
     assertThat(values()).containsExactly("older");
+    assertFails(SqlError.SNAPSHOT_TOO_OLD, () -> values(8, 1));
+    assertThat(values(Long.MAX_VALUE - 1, 1)).containsExactly("older");
+  }
+
+  @Test
+  void aLongerRetentionBringsNoVersionBack() {
+    TableSchema raw = createRaw(new Retention(0, 1, false));
+    mutate(store, put(1, "released"), put(2, "kept"));
+    TableOptions longer = raw.options().withRetention(new Retention(60_000, 3, false), Map.of());
+    define(new AlterTable.SetOptions(R, raw.version(), longer));
+    mutate(store, put(3, "new"));
+    assertThat(values()).containsExactly("new", "kept");
   }
 
   @Test

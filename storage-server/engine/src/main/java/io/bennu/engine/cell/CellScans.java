@@ -56,6 +56,7 @@ public final class CellScans {
       long rowGoal,
       @Nullable BlockFilter blocks,
       BiFunction<ScanRequest, @Nullable BlockFilter, TableScan> plain) {
+    LostPasts.requireWhole(reading, table, keys);
     Definition definition = table.definition();
     TableSchema schema = definition.version(request.table().version()).orElse(definition.current());
     boolean reverse = request.direction() == Plan.Direction.REVERSE;
@@ -95,6 +96,7 @@ public final class CellScans {
    */
   public static TableScan.PieceReader read(
       Reading reading, Table table, CellScan scan, KeySelection keys) {
+    LostPasts.requireWhole(reading, table, keys);
     TableSchema schema = table.definition().asOf(reading.before());
     CellFilter filter = scan.filter();
     Column key = schema.key().get(schema.key().size() - 1).column();

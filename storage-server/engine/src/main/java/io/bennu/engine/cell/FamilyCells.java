@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.catalog.Column;
-import io.bennu.api.catalog.Retention;
 import io.bennu.api.catalog.TableOptions;
 import io.bennu.api.cell.ByteKeys;
 import io.bennu.api.cell.CellFilter;
@@ -35,7 +34,7 @@ final class FamilyCells {
 
   private static final int STEPS_PER_SEEK = 256;
 
-  private record Declared(Column column, Key qualifier, Retention retention) {}
+  private record Declared(Column column, Key qualifier, Retentions retentions) {}
 
   final String name;
   private final CellWalk walk;
@@ -58,6 +57,7 @@ final class FamilyCells {
     final List<KeyRange> qualifiers;
     CompanionCursor cursor;
     private @Nullable RowVersions history;
+    private @Nullable Retentions retentions;
     boolean used = true;
     boolean ended;
 
@@ -104,9 +104,9 @@ final class FamilyCells {
       Definition definition = companion.table().definition();
       if (history == null) {
         history = new RowVersions(definition::column);
+        retentions = new Retentions(definition, TableOptions::retention, walk.reading.now());
       }
-      Retention retention = definition.current().options().retention();
-      versions = kept.of(cells.load(history), companion.value().id(), retention, visibility, true);
+      versions = kept.of(cells.load(history), companion.value().id(), requireNonNull(retentions), visibility, true);
       return !versions.isEmpty();
     }
   }
@@ -115,16 +115,18 @@ final class FamilyCells {
     this.walk = walk;
     this.name = name;
     this.filter = walk.filter;
-    this.kept = new ShownVersions(filter, walk.reading.now());
-    TableOptions options = walk.table.definition().current().options();
-    if (!options.raw()) {
+    this.kept = new ShownVersions(filter);
+    if (!walk.schema.options().raw()) {
+      Definition definition = walk.table.definition();
+      Retentions own =
+          new Retentions(definition, options -> options.retention(name), walk.reading.now());
       for (Column column : walk.schema.columns()) {
         if (!column.hidden() && column.family().equals(name)) {
-          declare(column, options.retention(name), qualifiers);
+          declare(column, own, qualifiers);
         }
       }
       if (walk.schema.families().get(0).equals(name)) {
-        declare(MARKER, options.widestRetention(), qualifiers);
+        declare(MARKER, new Retentions(definition, TableOptions::widestRetention, walk.reading.now()), qualifiers);
       }
       Comparator<Declared> order = Comparator.comparing(Declared::qualifier);
       declared.sort(walk.reverse ? order.reversed() : order);
@@ -133,11 +135,11 @@ final class FamilyCells {
     this.dynamic = companion == null ? null : new Dynamic(companion, qualifiers);
   }
 
-  private void declare(Column column, Retention retention, List<KeyRange> qualifiers) {
+  private void declare(Column column, Retentions retentions, List<KeyRange> qualifiers) {
     Key qualifier = ByteKeys.of(column.name().getBytes(UTF_8));
     byte[] key = qualifier.bytes();
     if (KeyPrefixes.holds(qualifiers, key, 0, key.length) && walk.matches(key, 0)) {
-      declared.add(new Declared(column, qualifier, retention));
+      declared.add(new Declared(column, qualifier, retentions));
     }
   }
 
@@ -183,7 +185,7 @@ final class FamilyCells {
       Declared column = declared.get(nextDeclared++);
       current = column;
       versions =
-          kept.of(walk.versions(), column.column.id(), column.retention, walk.visibility, false);
+          kept.of(walk.versions(), column.column.id(), column.retentions, walk.visibility, false);
       if (!versions.isEmpty()) {
         // Before the column was declared, the past has its cells in both places.
         if (order == 0) {

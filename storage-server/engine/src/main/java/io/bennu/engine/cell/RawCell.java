@@ -3,6 +3,7 @@ package io.bennu.engine.cell;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.Commit;
+import io.bennu.api.catalog.TableOptions;
 import io.bennu.api.cell.CellFilter;
 import io.bennu.api.type.DataType;
 import io.bennu.api.vector.BytesVectorBuilder;
@@ -17,9 +18,11 @@ import io.bennu.engine.block.VersionFinder;
 import io.bennu.engine.block.Visibility;
 import io.bennu.engine.catalog.Definition;
 import io.bennu.exec.expiry.Ttl;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +49,11 @@ final class RawCell {
   private boolean deleted;
 
   private boolean erased;
+
+  /** Whether the whole cell was deleted at some step, and the versions that were, one by one. */
+  private boolean cleared;
+
+  private Set<Long> named = Set.of();
 
   RawCell(Companion companion, Stamp stamp, byte[] row, byte[] qualifier, @Nullable Rows stored) {
     this.companion = companion;
@@ -101,6 +109,7 @@ final class RawCell {
   }
 
   void delete() {
+    cleared = true;
     puts.clear();
     if (stored != null && !erased) {
       long newest = new VersionFinder(stored, Visibility.ALL).lastWrite(stored.from());
@@ -118,6 +127,10 @@ final class RawCell {
   void deleteVersion(long timestamp) {
     if (shownVersions().stream().anyMatch(version -> version.timestamp() == timestamp)) {
       erase();
+    }
+    if (erased && puts.containsKey(timestamp)) {
+      named = named.isEmpty() ? new HashSet<>() : named;
+      named.add(timestamp);
     }
     puts.remove(timestamp);
   }
@@ -139,17 +152,36 @@ final class RawCell {
     }
     Definition definition = companion.table().definition();
     Visibility visibility = visibility();
-    return new ShownVersions(CellFilter.ALL, stamp::timestamp)
+    return new ShownVersions(CellFilter.ALL)
         .of(
             new RowVersions(definition::column).load(stored, stored.from(), visibility),
             companion.value().id(),
-            definition.current().options().retention(),
+            new Retentions(definition, TableOptions::retention, stamp::timestamp),
             visibility,
             true);
   }
 
   private static byte[] bytesAt(Vector values, int position) {
     return (byte[]) requireNonNull(values.box(DataType.VARBINARY, position));
+  }
+
+  /** Notes until when the past showed a version that an erase takes, though it was not named. */
+  void addTo(LostPasts lost) {
+    if (!erased || stored == null) {
+      return;
+    }
+    RowVersions all = new RowVersions(id -> null).load(stored, stored.from(), Visibility.ALL);
+    long until = -1;
+    for (int index = 0; index < all.size(); index++) {
+      long from = all.get(index).timestamp();
+      long to = index + 1 < all.size() ? all.get(index + 1).timestamp() : stamp.timestamp();
+      to = cleared ? Math.min(to, stamp.timestamp()) : to;
+      boolean stays = named.contains(from) || (!cleared && puts.containsKey(from));
+      until = all.get(index).isDelete() || stays || to <= from ? until : to;
+    }
+    if (until >= 0) {
+      lost.add(row, until);
+    }
   }
 
   /** The three writes must be applied in this order. */

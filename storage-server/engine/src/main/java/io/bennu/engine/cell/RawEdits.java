@@ -150,6 +150,9 @@ final class RawEdits {
   }
 
   void addTo(List<TableWrite> writes) {
+    LostPasts lost = new LostPasts(table);
+    families.values().forEach(cells -> cells.values().forEach(cell -> cell.addTo(lost)));
+    lost.addTo(writes);
     families.forEach((family, cells) -> {
       Companion companion = requireNonNull(Companion.of(table, family));
       CompanionRows erases = new CompanionRows(companion, Write.Kind.DELETE, 1);

@@ -1,18 +1,13 @@
 package io.bennu.engine.cell;
 
-import static java.util.Objects.requireNonNull;
-
-import io.bennu.api.catalog.Retention;
 import io.bennu.api.cell.CellFilter;
 import io.bennu.engine.block.RowVersions;
 import io.bennu.engine.block.Version;
 import io.bennu.engine.block.VersionFinder;
 import io.bennu.engine.block.Visibility;
-import io.bennu.engine.commit.CommitClock;
 import io.bennu.exec.expiry.Ttl;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.LongSupplier;
 
 /**
  * The versions that a read shows of one cell, newest first, down to a delete, a NULL or an expiry.
@@ -20,12 +15,10 @@ import java.util.function.LongSupplier;
  */
 final class ShownVersions {
   private final CellFilter filter;
-  private final LongSupplier now;
   private final List<Version> found = new ArrayList<>();
 
-  ShownVersions(CellFilter filter, LongSupplier now) {
+  ShownVersions(CellFilter filter) {
     this.filter = filter;
-    this.now = now;
   }
 
   /**
@@ -35,24 +28,26 @@ final class ShownVersions {
    * @param rowIsCell whether it is a companion's, whose TTL holds for each version on its own
    */
   List<Version> of(
-      RowVersions row, int columnId, Retention retention, Visibility read, boolean rowIsCell) {
+      RowVersions row, int columnId, Retentions retentions, Visibility read, boolean rowIsCell) {
     found.clear();
     int newest = row.deciding(columnId, read);
     if (newest == RowVersions.NONE) {
       return found;
     }
     Version newer = null;
-    int rank = 0;
-    boolean deletedLater = false;
+    retentions.startCell();
     for (int index = row.size() - 1; index >= 0 && found.size() < filter.versions(); index--) {
       Version version = row.get(index);
       if (index < newest && (version.isDelete() || row.expiresAt(index) != Ttl.NEVER)) {
         break;
       }
-      deletedLater |= index > newest && (version.isDelete() || isNull(version, columnId));
+      if (index > newest && (version.isDelete() || isNull(version, columnId))) {
+        retentions.passDelete(version.commit());
+      }
       if (!version.sets(columnId) || (newer != null && newer.timestamp() == version.timestamp())) {
         continue;
       }
+      boolean kept = retentions.pass(version.commit()) || index == newest;
       if (index <= newest) {
         if (isNull(version, columnId)
             || version.timestamp() < filter.minTimestamp()
@@ -62,24 +57,16 @@ final class ShownVersions {
                     && columnId != VersionFinder.MARKER)) {
           break;
         }
-        boolean kept = index == newest
-            || (rank < retention.versions() && (!deletedLater || retention.keepDeleted()))
-            || isRecent(Math.max(version.commit(), requireNonNull(newer).commit()), retention);
         if (kept && version.timestamp() <= filter.maxTimestamp()) {
           found.add(version);
         }
       }
       newer = version;
-      rank++;
     }
     return found;
   }
 
   private static boolean isNull(Version version, int columnId) {
     return columnId != VersionFinder.MARKER && version.sets(columnId) && version.isNull(columnId);
-  }
-
-  private boolean isRecent(long commit, Retention retention) {
-    return now.getAsLong() - CommitClock.millisOf(commit) < retention.historyMillis();
   }
 }
