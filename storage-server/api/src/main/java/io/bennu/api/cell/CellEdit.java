@@ -7,10 +7,10 @@ import java.nio.ByteBuffer;
  * One step of a {@link RowMutation}. Its arrays must not change until that has returned.
  *
  * <p>A delete removes what a read shows at that moment, however far ahead it is dated, and hides no
- * later put. Reads bounded before the delete still see what it removed, for the family's HISTORY.
- * A single version that is deleted is gone at all times. Deleting one, deleting a cell that is dated
- * ahead of the clock, or putting under a delete may cost the cell its past: a read of that row which
- * reaches back to what was lost is refused.
+ * later put. Reads bounded before the delete still see what it removed, for the family's HISTORY. A
+ * single version that is deleted is gone at all times. Deleting one, deleting a cell that is dated
+ * ahead of the clock, or putting under a delete may cost the cell its past: a read of that row
+ * which reaches back to what was lost is refused.
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 public record CellEdit(Kind kind, String family, byte[] qualifier, long timestamp, byte[] value) {

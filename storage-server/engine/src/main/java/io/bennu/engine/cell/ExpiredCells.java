@@ -39,7 +39,9 @@ public final class ExpiredCells {
   /** A commit for each block. Only for the thread that compacts, so that the tablets stay. */
   public void sweep(Table table, KeyRange storedKeys) {
     // Where the key dates a row, its companions have its TTL themselves, as a raw table's do.
-    if (table.isRowTimestamped() || table.definition().current().options().raw() || table.definition().drop() != null) {
+    if (table.isRowTimestamped()
+        || table.definition().current().options().raw()
+        || table.definition().drop() != null) {
       return;
     }
     Readers.Pins session = readers.newSession();

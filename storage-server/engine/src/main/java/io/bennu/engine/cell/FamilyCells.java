@@ -106,7 +106,12 @@ final class FamilyCells {
         history = new RowVersions(definition::column);
         retentions = new Retentions(definition, TableOptions::retention, walk.reading.now());
       }
-      versions = kept.of(cells.load(history), companion.value().id(), requireNonNull(retentions), visibility, true);
+      versions = kept.of(
+          cells.load(history),
+          companion.value().id(),
+          requireNonNull(retentions),
+          visibility,
+          true);
       return !versions.isEmpty();
     }
   }
@@ -126,7 +131,10 @@ final class FamilyCells {
         }
       }
       if (walk.schema.families().get(0).equals(name)) {
-        declare(MARKER, new Retentions(definition, TableOptions::widestRetention, walk.reading.now()), qualifiers);
+        declare(
+            MARKER,
+            new Retentions(definition, TableOptions::widestRetention, walk.reading.now()),
+            qualifiers);
       }
       Comparator<Declared> order = Comparator.comparing(Declared::qualifier);
       declared.sort(walk.reverse ? order.reversed() : order);

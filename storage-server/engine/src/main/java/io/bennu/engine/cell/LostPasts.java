@@ -40,17 +40,20 @@ final class LostPasts {
       Batch batch = new Batch(new Vector[] {rows.vector()}, rows.size());
       writes.add(TableWrite.of(
           table,
-          new KeyedWrite(table.rowKeys(), Write.Kind.UPSERT, key, batch, times.vector().values())));
+          new KeyedWrite(
+              table.rowKeys(), Write.Kind.UPSERT, key, batch, times.vector().values())));
     }
   }
 
   /** Refuses a read of a raw table that reaches back to what one of these rows has lost. */
   static void requireWhole(Reading reading, Table table, KeySelection keys) {
-    if (reading.before() == ReadView.UNBOUNDED || !table.definition().current().options().raw()) {
+    if (reading.before() == ReadView.UNBOUNDED
+        || !table.definition().current().options().raw()) {
       return;
     }
     Visibility everyDate = new Visibility(reading.commit(), ReadView.UNBOUNDED);
-    RowCursor rows = new RowCursor(reading, table, everyDate, List.of(), keys, false, Batch.MAX_ROWS);
+    RowCursor rows =
+        new RowCursor(reading, table, everyDate, List.of(), keys, false, Batch.MAX_ROWS);
     while (rows.next()) {
       if (rows.exists() && rows.lastWrite() >= reading.before()) {
         throw SqlError.SNAPSHOT_TOO_OLD.with(

@@ -51,7 +51,8 @@ final class Retentions {
       Retention retention = ofCell.apply(schemas.get(i).schema().options());
       Definition.Version next = schemas.get(i + 1);
       if (!retention.equals(ofCell.apply(next.schema().options()))) {
-        periods.add(new Period(retention, next.commit(), () -> CommitClock.millisOf(next.commit())));
+        periods.add(
+            new Period(retention, next.commit(), () -> CommitClock.millisOf(next.commit())));
       }
     }
     periods.add(new Period(ofCell.apply(table.current().options()), Long.MAX_VALUE, now));
