@@ -89,8 +89,8 @@ SELECT door FROM visit WHERE at_time > NOW() - INTERVAL '10' MINUTE;
 = 3
 @ connect
 
-# A TTL counts from the key. One that is left out lives for all of it, in any time zone.
-CREATE TABLE ping (sent TIMESTAMP PRIMARY KEY ROW_TIMESTAMP, n INTEGER) TTL=600;
+# A TTL counts from the key. One that is left out is the time in the key's zone.
+CREATE TABLE ping (sent TIMESTAMP PRIMARY KEY ROW_TIMESTAMP AT TIME ZONE 'UTC', n INTEGER) TTL=600;
 @ mark idle
 UPSERT INTO ping (n) VALUES (1);
 @ mark pinged
@@ -98,6 +98,10 @@ UPSERT INTO ping VALUES ('2020-01-01', 2);
 SELECT n, CAST(sent AS BIGINT) BETWEEN ${idle} AND ${pinged} FROM ping;
 = 1 | true
 
+CREATE TABLE bad (k DATE PRIMARY KEY ROW_TIMESTAMP AT TIME ZONE 'Mars/Olympus');
+! 42000
+CREATE TABLE bad (k BIGINT PRIMARY KEY ROW_TIMESTAMP AT TIME ZONE 'UTC');
+! 42000
 CREATE TABLE bad (k INTEGER PRIMARY KEY ROW_TIMESTAMP);
 ! 42000
 CREATE TABLE bad (a DATE NOT NULL, b TIME NOT NULL, PRIMARY KEY (a ROW_TIMESTAMP, b ROW_TIMESTAMP));

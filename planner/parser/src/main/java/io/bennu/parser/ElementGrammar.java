@@ -128,7 +128,9 @@ final class ElementGrammar {
 
   private Ddl.KeyDefinition keyPart(String column) {
     boolean descending = names.descending();
-    return new Ddl.KeyDefinition(column, descending, grammar.accept("ROW_TIMESTAMP"));
+    boolean rowTimestamp = grammar.accept("ROW_TIMESTAMP");
+    String zone = rowTimestamp && grammar.accept("AT", "TIME", "ZONE") ? grammar.optionValue() : "";
+    return new Ddl.KeyDefinition(column, descending, rowTimestamp, zone);
   }
 
   private void column() {

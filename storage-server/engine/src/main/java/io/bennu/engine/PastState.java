@@ -2,7 +2,6 @@ package io.bennu.engine;
 
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.plan.Extent;
-import io.bennu.api.plan.Moment;
 import io.bennu.api.scan.TableReader;
 import io.bennu.engine.block.Visibility;
 import io.bennu.engine.catalog.Table;
@@ -15,27 +14,21 @@ final class PastState implements PreparedExtent {
   private final Timeline timeline;
   private final Table table;
   private final int plannedVersion;
-  private final CompiledMoment schemaTime;
-  private final CompiledMoment rowsTime;
+  private final CompiledMoment time;
 
   PastState(Timeline timeline, Table table, TableSchema planned, Extent.AsOf extent) {
     this.timeline = timeline;
     this.table = table;
     this.plannedVersion = planned.version();
-    this.schemaTime = new CompiledMoment(extent.time());
-    Moment amongRows = extent.time().amongRowsOf(planned);
-    this.rowsTime = amongRows.equals(extent.time()) ? schemaTime : new CompiledMoment(amongRows);
+    this.time = new CompiledMoment(extent.time());
   }
 
   @Override
   public Bound bind(@Nullable Object[] parameters, long statementBefore) {
-    long schemaBefore = Math.min(statementBefore, schemaTime.before(parameters));
-    long before = rowsTime == schemaTime
-        ? schemaBefore
-        : Math.min(statementBefore, rowsTime.before(parameters));
-    Settling.below(schemaBefore, timeline);
+    long before = Math.min(statementBefore, time.before(parameters));
+    Settling.below(before, timeline);
     return query -> {
-      query.access().requireOfTime(table, plannedVersion, schemaBefore);
+      query.access().requireOfTime(table, plannedVersion, before);
       return open(query, before);
     };
   }

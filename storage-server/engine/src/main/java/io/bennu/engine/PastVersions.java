@@ -43,8 +43,8 @@ final class PastVersions implements PreparedExtent {
     this.plannedVersion = planned.version();
     this.period = scan.extent() instanceof Extent.Period given
         ? new Period(
-            new CompiledMoment(given.from().amongRowsOf(planned)),
-            new CompiledMoment(given.to().amongRowsOf(planned)),
+            new CompiledMoment(given.from()),
+            new CompiledMoment(given.to()),
             given.closed())
         : null;
     if (table.definition().current().options().raw()

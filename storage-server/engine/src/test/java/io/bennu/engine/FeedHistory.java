@@ -90,7 +90,7 @@ final class FeedHistory implements AutoCloseable {
                 Fixtures.column("B", "S", DataType.VARCHAR, null)),
             List.of(
                 new Ddl.KeyDefinition("TENANT", random.nextBoolean()),
-                new Ddl.KeyDefinition("ID", random.nextBoolean(), rowTimestamps)),
+                new Ddl.KeyDefinition("ID", random.nextBoolean(), rowTimestamps, "")),
             withRandomRetention(options),
             List.of()),
         Commit.CLOCK);

@@ -17,8 +17,15 @@ import io.bennu.api.type.DataType;
 import io.bennu.engine.compaction.Depth;
 import io.bennu.engine.compaction.Sizes;
 import java.time.Instant;
+import java.time.ZoneId;
+import java.time.zone.ZoneRules;
+import java.time.zone.ZoneRulesProvider;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -46,6 +53,11 @@ class RowTimestampTest {
 
   private static TableSchema create(
       Store store, DataType time, boolean descending, Retention retention) {
+    return create(store, time, descending, retention, "");
+  }
+
+  private static TableSchema create(
+      Store store, DataType time, boolean descending, Retention retention, String zone) {
     store.define(
         new Ddl.CreateTable(
             Fixtures.NAME,
@@ -56,7 +68,7 @@ class RowTimestampTest {
                 Fixtures.column("", "N", DataType.BIGINT, null)),
             List.of(
                 new Ddl.KeyDefinition("HOST", false),
-                new Ddl.KeyDefinition("AT", descending, true)),
+                new Ddl.KeyDefinition("AT", descending, true, zone)),
             new TableOptions(0, "0", true, retention),
             List.of()),
         Commit.CLOCK);
@@ -159,6 +171,50 @@ class RowTimestampTest {
       assertThat(Fixtures.readAll(store, table, 6)).isEqualTo(rows.subList(0, 1));
       assertThat(Fixtures.readAll(store, table, 5)).isEmpty();
       assertThat(engine.parts().timeline().clock().nowMillis()).isEqualTo(clock.get());
+    }
+  }
+
+  /** A zone whose rules can be replaced. */
+  private static final class Revised extends ZoneRulesProvider {
+    static final String ID = "Test/Revised";
+
+    ZoneRules rules = ZoneId.of("America/Chicago").getRules();
+
+    @Override
+    protected Set<String> provideZoneIds() {
+      return Set.of(ID);
+    }
+
+    @Override
+    protected ZoneRules provideRules(String zoneId, boolean forCaching) {
+      return rules;
+    }
+
+    @Override
+    protected NavigableMap<String, ZoneRules> provideVersions(String zoneId) {
+      return new TreeMap<>(Map.of("1", rules));
+    }
+  }
+
+  @Test
+  void aRevisionOfTheZonesRulesHidesNoWrite() {
+    Revised zone = new Revised();
+    ZoneRulesProvider.registerProvider(zone);
+    Instant winter = Instant.parse("2020-01-15T12:00:00Z");
+    TableSchema table;
+    try (Engine engine = open(disk)) {
+      Store store = engine.connect();
+      table = create(store, DataType.DATE, false, NO_HISTORY, Revised.ID);
+      Fixtures.upsert(store, table, List.of(List.of(1L, winter, 1L), List.of(2L, winter, 1L)));
+      store.define(new Ddl.Compact(Fixtures.NAME), Commit.CLOCK);
+    }
+    zone.rules = ZoneId.of("America/New_York").getRules();
+    try (Engine engine = open(disk)) {
+      Store store = engine.connect();
+      Fixtures.upsert(store, table, List.of(List.of(1L, winter, 2L)));
+      delete(store, table, List.of(List.of(2L, winter)));
+      assertThat(Fixtures.readAll(store, table, ReadView.UNBOUNDED))
+          .containsExactly(List.of(1L, winter, 2L));
     }
   }
 

@@ -1,6 +1,5 @@
 package io.bennu.planner.expr;
 
-import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Moment;
@@ -30,25 +29,24 @@ public final class ClockTimes {
       throw SqlError.UNSUPPORTED.with(
           use + " needs one time for the whole statement, so it cannot use a sequence or RAND.");
     }
-    return new Moment(value, zone(context.phoenixMode(), context.zone()).getId());
-  }
-
-  /** The TIMESTAMP to show for a DATE that holds the timestamp of one of a table's versions. */
-  public static Expr shown(Expr stored, TableSchema table, PlanningContext context) {
-    return Types.cast(shownAsDate(stored, table, context), DataType.TIMESTAMP);
-  }
-
-  /** The same as a DATE. */
-  public static Expr shownAsDate(Expr stored, TableSchema table, PlanningContext context) {
-    return Moment.isZoneless(table) ? stored : local(stored, context.phoenixMode(), context.zone());
+    return new Moment(value, zone(context).getId());
   }
 
   /** What the client's clock read at a DATE in UTC. */
   public static Expr local(Expr utc, boolean phoenixMode, ZoneId client) {
-    ZoneId zone = zone(phoenixMode, client);
+    return inZone(utc, zone(phoenixMode, client));
+  }
+
+  /** What the clocks of a zone read at a DATE in UTC. */
+  public static Expr inZone(Expr utc, ZoneId zone) {
     return zone.normalized().equals(ZoneOffset.UTC)
         ? utc
         : LibraryCalls.build("CONVERT_TZ", utc, Literals.of("UTC"), Literals.of(zone.getId()));
+  }
+
+  /** The zone of NOW(). */
+  public static ZoneId zone(PlanningContext context) {
+    return zone(context.phoenixMode(), context.zone());
   }
 
   private static ZoneId zone(boolean phoenixMode, ZoneId client) {

@@ -50,8 +50,7 @@ record TimedTable(Relation.Stored relation, Extent extent, PlanningContext conte
     }
     List<Expr> fields = new ArrayList<>(Exprs.fields(rows.types()));
     for (int i = 0, at = relation.columns().size(); i < extra.size(); i++, at++) {
-      Expr date =
-          ClockTimes.shownAsDate(stored(extra.get(i), fields, at), relation.table(), context);
+      Expr date = ClockTimes.inZone(stored(extra.get(i), fields, at), ClockTimes.zone(context));
       // A cast even to DATE, so that the result does not pass for one of the table's columns.
       fields.set(
           at,

@@ -1,11 +1,10 @@
 package io.bennu.planner.schema;
 
-import io.bennu.api.catalog.TableSchema;
-import java.util.Optional;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.TableOptions;
+import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind;
@@ -16,9 +15,11 @@ import io.bennu.parser.SqlNames;
 import io.bennu.planner.PlannedStatement;
 import io.bennu.planner.PlanningContext;
 import io.bennu.planner.bind.Binder;
+import io.bennu.planner.expr.ClockTimes;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -100,11 +101,29 @@ record TablePlanner(ElementPlanner elements, Definition.CreateTable create) {
         create.name(),
         ifNotExists,
         columns,
-        given.key(),
+        given.key().stream().map(part -> zoned(part, all)).toList(),
         options,
         create.splitPoints().stream().map(point -> splitPoint(point, all)).toList(),
         given.keyName(),
         ElementPlanner.constraints(given, rows));
+  }
+
+  /** Unless it names a zone, a ROW_TIMESTAMP's dates read like this client's NOW(). */
+  private Ddl.KeyDefinition zoned(Ddl.KeyDefinition part, List<Column> columns) {
+    return part.rowTimestamp()
+            && part.zone().isEmpty()
+            && typeOf(part, columns).category() == TypeKind.Category.TEMPORAL
+        ? new Ddl.KeyDefinition(
+            part.column(), part.descending(), true, ClockTimes.zone(elements.context()).getId())
+        : part;
+  }
+
+  private static DataType typeOf(Ddl.KeyDefinition part, List<Column> columns) {
+    return columns.stream()
+        .filter(column -> column.name().equals(part.column()))
+        .map(Column::type)
+        .findFirst()
+        .orElse(DataType.VARCHAR);
   }
 
   private List<Object> splitPoint(SqlNode point, List<Column> columns) {
@@ -131,11 +150,7 @@ record TablePlanner(ElementPlanner elements, Definition.CreateTable create) {
     List<Object> values = new ArrayList<>();
     String rest = text;
     for (Ddl.KeyDefinition part : create.elements().key()) {
-      DataType type = columns.stream()
-          .filter(column -> column.name().equals(part.column()))
-          .map(Column::type)
-          .findFirst()
-          .orElse(DataType.VARCHAR);
+      DataType type = typeOf(part, columns);
       if (!values.isEmpty() && type.category() != TypeKind.Category.TEXT) {
         break;
       }

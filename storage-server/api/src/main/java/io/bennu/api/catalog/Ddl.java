@@ -59,11 +59,15 @@ public sealed interface Ddl
   /** GENERATED ALWAYS, or else BY DEFAULT, AS IDENTITY. */
   record IdentityDefinition(boolean always, SequenceDefinition sequence) {}
 
-  /** A part of the PRIMARY KEY clause. */
-  record KeyDefinition(String column, boolean descending, boolean rowTimestamp) {
+  /**
+   * A part of the PRIMARY KEY clause.
+   *
+   * @param zone that of a ROW_TIMESTAMP's dates, or empty, which a store takes for UTC
+   */
+  record KeyDefinition(String column, boolean descending, boolean rowTimestamp, String zone) {
     /** An ordinary part. */
     public KeyDefinition(String column, boolean descending) {
-      this(column, descending, false);
+      this(column, descending, false, "");
     }
   }
 

@@ -17,6 +17,8 @@ public sealed interface Generator {
   /**
    * The time of the write. It marks the key column that is the {@link RowTimestamps row's
    * timestamp}.
+   *
+   * @param zone the id of the zone whose clocks a date is a reading of; UTC for a number
    */
-  record RowTimestamp() implements Generator {}
+  record RowTimestamp(String zone) implements Generator {}
 }

@@ -1,17 +1,19 @@
 package io.bennu.api.catalog;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
-import io.bennu.api.type.StoredForm;
 import io.bennu.api.type.TypeKind;
 import io.bennu.api.type.Values;
-import io.bennu.api.vector.BytesVector;
-import io.bennu.api.vector.LongVector;
 import io.bennu.api.vector.Vector;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 
 /**
- * The rules of a ROW_TIMESTAMP key part. Its value, in epoch milliseconds, dates every version of
- * the row, a delete too, so commit order alone decides between them.
+ * The rules of a ROW_TIMESTAMP key part. Its value, read by a {@link KeyClock}, dates every version
+ * of the row, a delete too, so commit order alone decides between them.
  */
 public final class RowTimestamps {
   /** The place of the part in a key that has none. */
@@ -33,15 +35,18 @@ public final class RowTimestamps {
     return NONE;
   }
 
-  /** The timestamp that a value of the column stands for. */
+  /** A value of the column in milliseconds, as if in UTC. */
   public static long millis(Vector values, int position) {
-    return values instanceof BytesVector bytes
-        ? StoredForm.timestampMillis(bytes.data(), bytes.start(position))
-        : ((LongVector) values).values()[position];
+    return KeyClock.key(values, position);
+  }
+
+  /** The zone of a marked column's dates. */
+  public static ZoneId zone(Column column) {
+    return ZoneId.of(((Generator.RowTimestamp) requireNonNull(column.generator())).zone());
   }
 
   /** The column of a part that CREATE TABLE marks, unless it cannot be one. */
-  static Column declare(Ddl.CreateTable ddl, Column column) {
+  static Column declare(Ddl.CreateTable ddl, Column column, String zone) {
     String name = ddl.table() + "." + column.name();
     TypeKind kind = column.type().kind();
     if (kind != TypeKind.BIGINT
@@ -58,8 +63,22 @@ public final class RowTimestamps {
     } else if (ddl.options().multiTenant() && ddl.key().get(0).rowTimestamp()) {
       throw SqlError.INVALID_SQL.with(
           name + " is the tenant column, so it cannot be the ROW_TIMESTAMP. Mark a later part.");
+    } else if (!zone.isEmpty() && column.type().category() != TypeKind.Category.TEMPORAL) {
+      throw SqlError.INVALID_SQL.with(
+          name + " holds epoch milliseconds, which have no zone. Leave AT TIME ZONE out.");
     }
-    return column.withGenerator(new Generator.RowTimestamp());
+    return column.withGenerator(new Generator.RowTimestamp(zoneId(name, zone)));
+  }
+
+  private static String zoneId(String column, String given) {
+    try {
+      ZoneId zone = given.isEmpty() ? ZoneOffset.UTC : ZoneId.of(given);
+      return zone.normalized().equals(ZoneOffset.UTC) ? "UTC" : zone.getId();
+    } catch (DateTimeException e) {
+      throw SqlError.INVALID_SQL.with(
+          "The time zone '%s' of %s is unknown. Give one like 'UTC', 'Europe/Paris' or '+05:30'."
+              .formatted(given, column));
+    }
   }
 
   public static BennuException defaultRefused(TableName table, Column column) {
@@ -77,10 +96,11 @@ public final class RowTimestamps {
     }
   }
 
-  /** Refuses the values of an upsert if one is negative. */
+  /** Refuses the values of an upsert if one is before 1970, both as it reads and in its zone. */
   static void check(TableName table, Column column, Vector values, int count) {
     for (int row = 0; row < count; row++) {
-      if (millis(values, row) < 0) {
+      long key = KeyClock.key(values, row);
+      if (key < 0 && KeyClock.of(column).millis(key) < 0) {
         throw SqlError.OUT_OF_RANGE.with(
             "%s is out of range for the ROW_TIMESTAMP column %s.%s. Give it a value that is not negative, nor before 1970."
                 .formatted(Values.toSql(values.box(column.type(), row)), table, column.name()));

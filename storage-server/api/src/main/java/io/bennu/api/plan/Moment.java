@@ -1,11 +1,8 @@
 package io.bennu.api.plan;
 
-import io.bennu.api.catalog.RowTimestamps;
-import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.TemporalText;
-import io.bennu.api.type.TypeKind;
 import io.bennu.api.type.Values;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -29,21 +26,6 @@ public record Moment(Expr value, String zone) {
 
   public Moment map(UnaryOperator<Expr> mapper) {
     return new Moment(mapper.apply(value), zone);
-  }
-
-  /**
-   * Whether a table's timestamps are dates that its writers gave, and so in no zone. They are then
-   * shown, and compared with other dates, as they are.
-   */
-  public static boolean isZoneless(TableSchema table) {
-    int part = RowTimestamps.keyIndex(table);
-    return part >= 0
-        && table.key().get(part).column().type().category() == TypeKind.Category.TEMPORAL;
-  }
-
-  /** This time, to compare with the timestamps of a table's rows. */
-  public Moment amongRowsOf(TableSchema table) {
-    return isZoneless(table) ? new Moment(value, ZoneOffset.UTC.getId()) : this;
   }
 
   /** The epoch milliseconds that a {@link Values canonical value} stands for. */

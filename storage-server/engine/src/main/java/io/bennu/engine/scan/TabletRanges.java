@@ -1,6 +1,6 @@
 package io.bennu.engine.scan;
 
-import io.bennu.api.catalog.RowTimestamps;
+import io.bennu.api.catalog.KeyClock;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
 import io.bennu.api.key.KeySelection;
@@ -135,9 +135,10 @@ final class TabletRanges {
   /** False if their keys date them, and the scan wants other times. */
   boolean mayWantNewRows() {
     BlockFilter blocks = scan.blocks();
+    KeyClock clock = scan.rowKeys().clock();
     return blocks == null
-        || scan.rowKeys().timestampPart() == RowTimestamps.NONE
-        || blocks.mayMatch(KeyBounds.of(tablet.delta(), scan.request().columns()));
+        || clock == null
+        || blocks.mayMatch(KeyBounds.of(tablet.delta(), clock, scan.request().columns()));
   }
 
   private int[] wantedOf(NewRows block, int firstRow) {

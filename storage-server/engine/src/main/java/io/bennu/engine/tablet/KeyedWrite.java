@@ -3,11 +3,10 @@ package io.bennu.engine.tablet;
 import io.bennu.api.Commit;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.Column;
-import io.bennu.api.catalog.RowTimestamps;
+import io.bennu.api.catalog.KeyClock;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVector;
-import io.bennu.api.vector.Vector;
 import io.bennu.engine.block.Change;
 import io.bennu.engine.block.KeySearch;
 import io.bennu.engine.block.Stamp;
@@ -25,7 +24,8 @@ public final class KeyedWrite implements RowWrite {
   private final BytesVector keys;
   private final long[] hashes;
   private boolean erases;
-  private final @Nullable Vector keyTimestamps;
+  private final @Nullable KeyClock clock;
+  private final int timestampPart;
   private final long @Nullable [] chosenTimestamps;
 
   /** The ids of the columns outside the key, ascending, and the index of each in the batch. */
@@ -53,9 +53,9 @@ public final class KeyedWrite implements RowWrite {
       List<Column> columns,
       Batch rows,
       long @Nullable [] chosenTimestamps) {
-    int timestampPart = rowKeys.timestampPart();
-    this.keyTimestamps = timestampPart == RowTimestamps.NONE ? null : rows.column(timestampPart);
-    this.chosenTimestamps = keyTimestamps == null ? chosenTimestamps : null;
+    this.timestampPart = rowKeys.timestampPart();
+    this.clock = rowKeys.clock();
+    this.chosenTimestamps = clock == null ? chosenTimestamps : null;
     this.kind = kind;
     this.columns = columns;
     this.rows = rows;
@@ -100,9 +100,8 @@ public final class KeyedWrite implements RowWrite {
 
   /** The timestamp of a row's new version, in a commit with this stamp. */
   public long timestamp(int row, Stamp stamp) {
-    if (keyTimestamps != null) {
-      // Only the delete of a row that cannot exist has a negative one.
-      return Math.max(0, RowTimestamps.millis(keyTimestamps, row));
+    if (clock != null) {
+      return clock.timestamp(rows.column(timestampPart), row);
     }
     return chosenTimestamps == null || chosenTimestamps[row] == Commit.CLOCK
         ? stamp.timestamp()
@@ -111,7 +110,12 @@ public final class KeyedWrite implements RowWrite {
 
   /** Whether its rows are dated by their keys, or one by one. */
   public boolean isSelfDated() {
-    return keyTimestamps != null || chosenTimestamps != null;
+    return clock != null || chosenTimestamps != null;
+  }
+
+  /** Whether its keys may have had other timestamps, under an older JVM's zone rules. */
+  boolean mayBeRedated() {
+    return clock != null && clock.hasRevisableRules();
   }
 
   /** As given to the constructor, unless the keys date the rows. To read only. */

@@ -1,5 +1,6 @@
 package io.bennu.engine.tablet;
 
+import io.bennu.api.catalog.KeyClock;
 import io.bennu.api.catalog.RowTimestamps;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.io.ByteWriter;
@@ -10,6 +11,7 @@ import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.BytesVectorBuilder;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A table's keys as they are stored: behind their bucket's number if the table is salted. */
 public final class RowKeys {
@@ -19,11 +21,20 @@ public final class RowKeys {
   private final KeyCodec codec;
   private final int saltBuckets;
   private final int timestampPart;
+  private final @Nullable KeyClock clock;
 
   public RowKeys(TableSchema schema) {
     this.codec = new KeyCodec(schema);
     this.saltBuckets = schema.options().saltBuckets();
     this.timestampPart = RowTimestamps.keyIndex(schema);
+    this.clock = timestampPart == RowTimestamps.NONE
+        ? null
+        : KeyClock.of(schema.key().get(timestampPart).column());
+  }
+
+  /** How the key dates its row; null if it does not. */
+  public @Nullable KeyClock clock() {
+    return clock;
   }
 
   /** The place in the key of the part that dates its row, or {@link RowTimestamps#NONE}. */

@@ -4,6 +4,7 @@ import io.bennu.api.Write;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.vector.BytesVector;
+import io.bennu.engine.block.Block;
 import io.bennu.engine.block.Change;
 import io.bennu.engine.block.ChangeList;
 import io.bennu.engine.block.ColumnBuffer;
@@ -66,6 +67,11 @@ public final class TabletWriter {
       Stamp version = stamp;
       if (write.isSelfDated()) {
         long timestamp = write.timestamp(row, stamp);
+        if (write.mayBeRedated() && place >> 32 != 0) {
+          // Dated before the stored row, the change would be hidden by it.
+          Block stored = tablet.block((int) (place >> 32)).block();
+          timestamp = Math.max(timestamp, stored.versions().timestamp((int) place));
+        }
         boolean backdated = !isNew
             && !stamp.ofEntries()
             && write.chosenTimestamps() != null

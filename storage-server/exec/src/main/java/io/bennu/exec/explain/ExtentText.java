@@ -13,11 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Says which versions a scan reads. */
 final class ExtentText {
-  private final Plan.Scan scan;
   private final @Nullable Bindings bindings;
 
-  private ExtentText(Plan.Scan scan, @Nullable Bindings bindings) {
-    this.scan = scan;
+  private ExtentText(@Nullable Bindings bindings) {
     this.bindings = bindings;
   }
 
@@ -26,7 +24,7 @@ final class ExtentText {
     if (scan.extent().isPresent()) {
       return bound.isEmpty() ? "latest" : bound;
     }
-    return new ExtentText(scan, bindings).describe(scan.extent())
+    return new ExtentText(bindings).describe(scan.extent())
         + (bound.isEmpty() ? "" : ", " + bound);
   }
 
@@ -51,7 +49,7 @@ final class ExtentText {
     return bindings == null
         ? new ExprText(List.of(), null).of(time.value())
         : timestamp(
-            new CompiledMoment(time.amongRowsOf(scan.table())).millis(bindings.parameters()));
+            new CompiledMoment(time).millis(bindings.parameters()));
   }
 
   private static String timestamp(long millis) {
