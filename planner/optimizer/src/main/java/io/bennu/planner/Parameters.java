@@ -1,11 +1,14 @@
 package io.bennu.planner;
 
+import io.bennu.api.catalog.Column;
+import io.bennu.api.catalog.RowTimestamps;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind.Category;
 import io.bennu.parser.Hints;
+import io.bennu.planner.expr.ClockTimes;
 import io.bennu.planner.expr.Exprs;
 import io.bennu.planner.expr.Types;
 import io.bennu.planner.rule.Optimizer;
@@ -73,14 +76,18 @@ public final class Parameters {
     return List.copyOf(derived);
   }
 
-  /** What a ROW_TIMESTAMP column of this type gets if it is left out. */
-  public Expr writeTime(DataType column) {
-    DataType type = column.category() == Category.TEMPORAL ? DataType.TIMESTAMP : DataType.BIGINT;
-    DerivedParameter time = new DerivedParameter.WriteTime(type);
+  /** What a ROW_TIMESTAMP column gets if it is left out: the time of the write, in its zone. */
+  public Expr writeTime(Column column) {
+    DerivedParameter time = new DerivedParameter.WriteTime();
     if (!derived.contains(time)) {
       derived.add(time);
     }
-    return Types.cast(new Expr.Parameter(types.length + 1 + derived.indexOf(time), type), column);
+    Expr millis = new Expr.Parameter(types.length + 1 + derived.indexOf(time), DataType.BIGINT);
+    return Types.cast(
+        column.type().category() == Category.TEMPORAL
+            ? ClockTimes.inZone(Types.cast(millis, DataType.DATE), RowTimestamps.zone(column))
+            : millis,
+        column.type());
   }
 
   private Expr hoistSubqueries(Expr expr) {

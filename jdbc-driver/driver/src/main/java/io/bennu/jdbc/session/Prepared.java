@@ -63,8 +63,8 @@ final class Prepared {
   }
 
   private static Derivation derivation(DerivedParameter parameter, Environment environment) {
-    if (parameter instanceof DerivedParameter.WriteTime time) {
-      return (arguments, reading) -> environment.options().writeTime(time.type());
+    if (parameter instanceof DerivedParameter.WriteTime) {
+      return (arguments, reading) -> environment.options().writeTime();
     } else if (parameter instanceof DerivedParameter.Computed computed) {
       Scalar scalar = Scalar.of(environment.sequences().bind(computed.expression()));
       return (arguments, reading) -> scalar.evaluate(arguments);
@@ -205,11 +205,7 @@ final class Prepared {
       arguments[parameterCount] = environment.options().now();
     }
     if (writeTime >= 0) {
-      arguments[parameterCount + 1 + writeTime] = environment
-          .options()
-          .writeTime(
-              ((DerivedParameter.WriteTime) plan.statement.derivedParameters().get(writeTime))
-                  .type());
+      arguments[parameterCount + 1 + writeTime] = environment.options().writeTime();
     }
     if (plan.dependencies.times.readsParameter()) {
       environment.plans().noteRun(plan.text, arguments.clone());

@@ -3,7 +3,6 @@ package io.bennu.jdbc.session;
 import io.bennu.api.Commit;
 import io.bennu.api.ReadView;
 import io.bennu.api.catalog.Column;
-import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -47,12 +46,9 @@ public record SessionOptions(
                     kind -> kind == TypeKind.Category.TEXT || kind == TypeKind.Category.BINARY));
   }
 
-  /** What a ROW_TIMESTAMP key gets if it is left out: a TIMESTAMP like NOW(), or milliseconds. */
-  Object writeTime(DataType type) {
-    if (type.equals(DataType.BIGINT)) {
-      return hasScn() ? before : System.currentTimeMillis();
-    }
-    return hasScn() ? Instant.ofEpochMilli(before) : now();
+  /** In epoch milliseconds, for a ROW_TIMESTAMP key that is left out. */
+  long writeTime() {
+    return hasScn() ? before : System.currentTimeMillis();
   }
 
   /** The time of day as a zoneless value. */

@@ -9,8 +9,6 @@ import io.bennu.api.catalog.Sequence;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
-import io.bennu.api.type.DataType;
-import io.bennu.exec.expiry.Lifetimes;
 import io.bennu.parser.ExtendedName;
 import io.bennu.parser.Statement;
 import io.bennu.parser.StatementParser;
@@ -190,9 +188,7 @@ final class Target {
           identity.sequenceId(), 0, CatalogObject.GLOBAL, name, identity.options(), null);
       return Optional.of(new SequenceCall(sequence, SequenceCall.Kind.NEXT).over(List.of()));
     } else if (RowTimestamps.marks(column)) {
-      // A TTL takes a date to be in UTC, so a local time could have expired already.
-      DataType clock = Lifetimes.areSetBy(relation.table()) ? DataType.BIGINT : column.type();
-      return Optional.of(Types.cast(planning.parameters().writeTime(clock), column.type()));
+      return Optional.of(planning.parameters().writeTime(column));
     } else if (column.generator() instanceof Generator.Expression expression) {
       boolean ofTable =
           relation.table().column(column.id()).filter(own -> !own.hidden()).isPresent();
