@@ -14,6 +14,7 @@ import io.bennu.api.catalog.TableOptions;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.catalog.TableView;
 import io.bennu.api.mapping.MappedTables;
+import io.bennu.api.type.TypeKind;
 import io.bennu.parser.Options;
 import io.bennu.parser.SqlNames;
 import io.bennu.planner.changes.CaptureTable;
@@ -37,7 +38,7 @@ record CreateText(Listing listing) {
           "PRIMARY KEY",
           relation.key().stream()
               .map(part -> directed(SqlNames.name(part.column().name()), part.descending())
-                  + (RowTimestamps.marks(part.column()) ? " ROW_TIMESTAMP" : ""))));
+                  + rowTimestamp(part.column()))));
     }
     listing.indexes(table.name()::equals).filter(IndexColumns::isConstraint).forEach(on -> {
       Stream<String> columns = IndexColumns.parts(on).stream().map(IndexColumns.Part::sql);
@@ -56,6 +57,15 @@ record CreateText(Listing listing) {
     String options = String.join(", ", Options.toSql(table.options()));
     return "CREATE TABLE " + SqlNames.name(table.name()) + " " + list(elements.stream())
         + (options.isEmpty() ? "" : " " + options);
+  }
+
+  private static String rowTimestamp(Column column) {
+    if (!RowTimestamps.marks(column)) {
+      return "";
+    }
+    return column.type().category() == TypeKind.Category.TEMPORAL
+        ? " ROW_TIMESTAMP AT TIME ZONE " + SqlNames.text(RowTimestamps.zone(column).getId())
+        : " ROW_TIMESTAMP";
   }
 
   private static String constraint(String name, String kind, Stream<String> items) {

@@ -35,11 +35,6 @@ public final class RowTimestamps {
     return NONE;
   }
 
-  /** A value of the column in milliseconds, as if in UTC. */
-  public static long millis(Vector values, int position) {
-    return KeyClock.key(values, position);
-  }
-
   /** The zone of a marked column's dates. */
   public static ZoneId zone(Column column) {
     return ZoneId.of(((Generator.RowTimestamp) requireNonNull(column.generator())).zone());

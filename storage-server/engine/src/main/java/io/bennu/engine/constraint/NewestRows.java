@@ -3,7 +3,7 @@ package io.bennu.engine.constraint;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.catalog.Column;
-import io.bennu.api.catalog.RowTimestamps;
+import io.bennu.api.catalog.KeyClock;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.VectorBuilder;
@@ -113,10 +113,11 @@ final class NewestRows implements CurrentRows {
 
   @Override
   public long lastWrite(int position, Batch keys) {
-    int part = table.rowKeys().timestampPart();
-    if (part != RowTimestamps.NONE) {
+    KeyClock clock = table.rowKeys().clock();
+    if (clock != null) {
+      int part = table.rowKeys().timestampPart();
       int columnId = table.definition().current().key().get(part).column().id();
-      return RowTimestamps.millis(keys.column(columnId), position);
+      return clock.timestamp(keys.column(columnId), position);
     }
     Rows row = mayOutlast(position);
     long stored =
