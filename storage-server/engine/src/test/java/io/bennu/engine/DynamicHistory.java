@@ -40,7 +40,6 @@ final class DynamicHistory implements AutoCloseable {
   private final Resources resources;
   private final AtomicLong now = new AtomicLong(1_000_000);
   private final List<Snapshot> snapshots = new ArrayList<>();
-  private final boolean rowsExpire;
   private final boolean writesNulls;
   private Disk disk = new Disk();
   private Engine engine;
@@ -55,7 +54,7 @@ final class DynamicHistory implements AutoCloseable {
     open();
     Retention kept = new Retention(any(List.of(5L, 40L, 10_000L)), 1 + random.nextInt(3), false);
     writesNulls = seed % 4 < 2;
-    rowsExpire = seed % 3 == 1;
+    boolean rowsExpire = seed % 3 == 1;
     TableOptions options = new TableOptions(any(List.of(0, 0, 3)), "0", true, kept)
         .withRetention(
             rowsExpire ? kept.withTtl(25) : kept,
@@ -111,13 +110,11 @@ final class DynamicHistory implements AutoCloseable {
     declared = true;
   }
 
-  /** A write that fills a gap between two lives of a row brings back only its declared cells. */
   private void commit() {
     List<Write> writes =
         Stream.generate(this::anyWrite).limit(1 + random.nextInt(3)).toList();
-    long timestamp = rowsExpire || declared || random.nextInt(3) > 0
-        ? Commit.CLOCK
-        : now.get() - random.nextInt(12);
+    long timestamp =
+        declared || random.nextInt(3) > 0 ? Commit.CLOCK : now.get() - random.nextInt(12);
     assertThat(Fixtures.errorOf(() -> store.commit(new Commit(writes, timestamp))))
         .isIn(null, timestamp == Commit.CLOCK ? null : SqlError.SNAPSHOT_TOO_OLD);
   }

@@ -6,7 +6,10 @@ import io.bennu.api.Commit;
 import io.bennu.api.ReadView;
 import io.bennu.api.Write;
 import io.bennu.api.key.Key;
+import io.bennu.api.vector.LongVector;
+import io.bennu.engine.block.ColumnBuffer;
 import io.bennu.engine.block.KeySearch;
+import io.bennu.engine.block.ResolvedRows;
 import io.bennu.engine.block.RowVersions;
 import io.bennu.engine.block.Rows;
 import io.bennu.engine.block.Stamp;
@@ -44,21 +47,22 @@ public final class CompanionUpkeep {
     for (int i = 0; i < writes.size(); i++) {
       TableWrite write = writes.get(i);
       if (!write.table().companions().isEmpty()
-          && (write.rows().kind() == Write.Kind.DELETE || stamp.backdated() || mayRevive(write))) {
+          && (write.rows().kind() == Write.Kind.DELETE
+              || stamp.backdated()
+              || Lapses.concern(write))) {
         return new CompanionUpkeep(stamp).follow(writes);
       }
     }
     return writes;
   }
 
-  private static boolean mayRevive(TableWrite write) {
-    return !write.rows().kind().keyOnly()
-        && write.table().definition().lifetimes().row().isSet();
-  }
-
   private List<TableWrite> follow(List<TableWrite> writes) {
     // First, as they know only what is stored, and must hide nothing that this commit writes.
-    writes.stream().filter(CompanionUpkeep::mayRevive).forEach(this::clearRevived);
+    for (TableWrite write : writes) {
+      if (Lapses.concern(write)) {
+        new Lapses(write.table(), stamp).clear(write.rows(), bound(write.table()), all);
+      }
+    }
     Table owner = null;
     for (TableWrite write : writes) {
       all.add(write);
@@ -82,26 +86,6 @@ public final class CompanionUpkeep {
   /** What the table is like at the commit's timestamp. */
   private long bound(Table table) {
     return isBackdated(table) ? stamp.timestamp() + 1 : ReadView.UNBOUNDED;
-  }
-
-  private void clearRevived(TableWrite write) {
-    Table table = write.table();
-    if (table.companions().isEmpty()) {
-      return;
-    }
-    Visibility then = Visibility.of(
-        table.definition().lifetimes(), Long.MAX_VALUE, bound(table), stamp::timestamp);
-    KeyedWrite rows = write.rows();
-    EndedRows ended = new EndedRows(table, rows.rows());
-    for (int row = 0; row < rows.rows().size(); row++) {
-      Rows stored = table.tablets().probe(rows.keys(), row, rows.hash(row));
-      if (stored == null || !new VersionFinder(stored, then).exists(stored.from())) {
-        ended.add(rows.keys(), row, row, Commit.CLOCK);
-      }
-    }
-    for (Companion companion : Companion.allOf(table)) {
-      ended.deleteStored(companion, bound(table)).addTo(all);
-    }
   }
 
   private void clearDeleted(TableWrite write) {
@@ -142,6 +126,7 @@ public final class CompanionUpkeep {
     Companion companion = new Companion(write.table());
     KeyedWrite cells = write.rows();
     CompanionRows deletes = new CompanionRows(companion, Write.Kind.DELETE, 1);
+    CompanionRows nextLives = new CompanionRows(companion, Write.Kind.UPSERT, 1);
     RowVersions versions = new RowVersions(id -> null);
     Visibility newest = Visibility.newest(owner.definition().lifetimes(), Visibility.BEFORE_EXPIRY);
     for (int cell = 0; cell < cells.rows().size(); cell++) {
@@ -150,21 +135,25 @@ public final class CompanionUpkeep {
         continue;
       }
       long end = versions.endOfLife(versions.load(row, row.from(), newest).suppose(stamp));
-      if (end <= versions.get(versions.size() - 1).timestamp()
-          && !hasVersionBy(companion, KeySearch.keyAt(cells.keys(), cell), end)) {
+      if (end <= versions.get(versions.size() - 1).timestamp()) {
         deletes.add(cells.rows(), cell, companion.qualifier(cells, cell), end);
+        putAgain(companion, cells, cell, end, nextLives);
       }
     }
     deletes.addTo(all);
+    nextLives.addTo(all);
   }
 
-  /**
-   * Such a later version has its own end, and may be of the next life, which must not be hidden.
-   */
-  private boolean hasVersionBy(Companion companion, Key cell, long end) {
-    Rows stored = Companion.probe(companion.table(), cell);
-    return stored != null
-        && new VersionFinder(stored, new Visibility(Long.MAX_VALUE, end + 1))
-            .isDecidedAfter(stored.from(), stamp.timestamp());
+  /** A row's next life may begin in the millisecond of the delete, which must not hide it. */
+  private static void putAgain(
+      Companion companion, KeyedWrite cells, int cell, long end, CompanionRows puts) {
+    Rows stored = Companion.probe(companion.table(), KeySearch.keyAt(cells.keys(), cell));
+    Visibility then = new Visibility(Long.MAX_VALUE, end + 1);
+    if (stored != null && new VersionFinder(stored, then).lastWrite(stored.from()) == end) {
+      ResolvedRows version = new ResolvedRows(stored, then);
+      LongVector type = (LongVector) version.read(companion.type(), new ColumnBuffer());
+      puts.add(cells.rows(), cell, companion.qualifier(cells, cell), end)
+          .value(version.read(companion.value(), new ColumnBuffer()), 0, type.values()[0]);
+    }
   }
 }

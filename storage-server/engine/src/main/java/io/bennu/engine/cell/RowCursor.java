@@ -153,6 +153,12 @@ final class RowCursor {
     return absent == null || !absent[position];
   }
 
+  /** Whether any commit has dated a version of the row, or its delete, at just this time. */
+  boolean hasVersionAt(long timestamp) {
+    Visibility then = new Visibility(Long.MAX_VALUE, timestamp + 1);
+    return new VersionFinder(part().rows, then).isDecidedAfter(row, timestamp - 1);
+  }
+
   /** One of its columns. The row's value is at {@link #position}. */
   Vector column(int index) {
     Part holder = part();
