@@ -197,3 +197,19 @@ SELECT k, tag, size FROM card (tag VARCHAR) ORDER BY k;
 = 4 | tan | 4
 = 5 | new | NULL
 DROP CDC card_events ON card;
+
+# A dynamic cell of which only the value differs keeps its type.
+@ mark pink
+UPSERT INTO card (k, tag VARCHAR) VALUES (1, 'plum');
+FLASHBACK TABLE card TO TIMESTAMP ${pink};
+* 1
+SELECT value FROM TABLE(CELLS('card')) WHERE k = 1 AND qualifier = 'TAG' LIMIT 1;
+= pink
+
+# A dropped table is kept for as long as any family asks.
+CREATE TABLE brief (k INTEGER PRIMARY KEY, p.a INTEGER, q.b INTEGER) HISTORY='0 seconds', q.HISTORY='1 hour';
+UPSERT INTO brief VALUES (1, 2, 3);
+DROP TABLE brief;
+FLASHBACK TABLE brief TO BEFORE DROP;
+SELECT * FROM brief;
+= 1 | 2 | 3

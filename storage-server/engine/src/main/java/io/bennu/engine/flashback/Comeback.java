@@ -23,7 +23,7 @@ public final class Comeback implements AutoCloseable {
     this.readers = readers;
     long dropped =
         CommitClock.millisOf(requireNonNull(table.definition().drop()).commit());
-    long history = table.definition().current().options().retention().historyMillis();
+    long history = table.definition().current().options().widestRetention().historyMillis();
     if (clock.nowMillis() - dropped >= history || !held.stream().allMatch(Table::holdRows)) {
       close();
       throw SqlError.SNAPSHOT_TOO_OLD.with(

@@ -30,6 +30,7 @@ final class Corrections {
 
   private final TableSchema table;
   private final Filter filter;
+  private final boolean whole;
   private final List<Column> columns;
   private final int keyParts;
   private final BatchBuilder deletes;
@@ -37,7 +38,9 @@ final class Corrections {
   private long rowCount;
   private long byteSize;
 
-  Corrections(TableSchema table, Filter filter) {
+  /** @param whole whether a row is written with all of its columns, as a companion's must be */
+  Corrections(TableSchema table, Filter filter, boolean whole) {
+    this.whole = whole;
     this.filter = filter;
     this.table = table;
     this.columns = Stream.concat(
@@ -67,6 +70,9 @@ final class Corrections {
 
   /** Sets the row's marker, and the columns outside the key that have these indexes. */
   void upsert(Batch rows, int position, BitSet cells) {
+    if (whole) {
+      cells.set(keyParts, columns.size());
+    }
     if (filter.accepts(rows, position)) {
       append(upserts.computeIfAbsent(cells, this::builder), cells, rows, position);
     }

@@ -5,8 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.bennu.api.ReadView;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.Column;
-import io.bennu.api.catalog.Retention;
-import io.bennu.api.catalog.TableOptions;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteWriter;
@@ -71,7 +69,7 @@ public final class Rewind {
     Table source = source(table, time);
     TableState past = past(source);
     TableState present = present(table);
-    Corrections rows = new Corrections(table.definition().current(), (values, row) -> true);
+    Corrections rows = new Corrections(table.definition().current(), (values, row) -> true, false);
     compare(
         past,
         present,
@@ -80,7 +78,7 @@ public final class Rewind {
     List<Write> cells = new ArrayList<>();
     table.companions().forEach((family, companion) -> {
       Table old = source.companion(family);
-      Corrections out = new Corrections(companion.definition().current(), undeclared(family));
+      Corrections out = new Corrections(companion.definition().current(), undeclared(family), true);
       compare(
           old == null ? null : past(old).under(past),
           present(companion).under(present),
@@ -155,10 +153,7 @@ public final class Rewind {
   private void requireWithinHistory(Table source) {
     long history = Long.MAX_VALUE;
     for (Definition.Version version : source.definition().versions()) {
-      TableOptions options = version.schema().options();
-      long own = options.familyRetention().values().stream()
-          .mapToLong(Retention::historyMillis)
-          .reduce(options.retention().historyMillis(), Math::min);
+      long own = version.schema().options().shortestHistoryMillis();
       history = CommitClock.millisOf(version.commit()) <= time ? own : Math.min(history, own);
     }
     long oldest = clock.nowMillis() - history;
