@@ -7,6 +7,7 @@ import io.bennu.api.Commit;
 import io.bennu.api.ReadView;
 import io.bennu.api.Store;
 import io.bennu.api.Write;
+import io.bennu.api.catalog.AlterTable;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.RawDdl;
@@ -23,6 +24,7 @@ import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -118,6 +120,28 @@ class CompanionTest {
             .extracting(row -> row.get(3))
             .containsExactly(0L, 1L, 4L);
       }
+    }
+  }
+
+  @Test
+  void aCompanionKnowsTheTtlsFromBeforeItWasMade() {
+    try (Engine engine = open(disk)) {
+      Store store = engine.connect();
+      TableSchema first = Fixtures.createSimple(store, Fixtures.NAME, Retention.DEFAULT);
+      long altered = now.addAndGet(1_000);
+      Map<String, Retention> brief = Map.of("A", Retention.DEFAULT.withTtl(150));
+      TableOptions options = first.options().withRetention(Retention.DEFAULT, brief);
+      store.define(
+          new AlterTable.SetOptions(Fixtures.NAME, first.version(), options), Commit.CLOCK);
+      TableSchema table = store.table(Fixtures.NAME, ReadView.UNBOUNDED).orElseThrow();
+      List<Column> columns = List.of(table.columns().get(0), table.columns().get(1), X);
+      Write write =
+          Fixtures.write(table, Write.Kind.UPSERT, columns, List.of(List.of(1L, 7L, 7L)), null);
+      store.commit(new Commit(
+          List.of(write.with(write.columnIds(), write.rows(), List.of(X))), altered - 900));
+      Plan plan = new Plan.Scan(table, columns, null, Plan.Direction.FORWARD);
+      assertThat(Fixtures.read(store, plan, new ReadView(null, altered)))
+          .containsExactly(List.of(1L, 7L, 7L));
     }
   }
 

@@ -65,7 +65,6 @@ public final class CatalogChange {
       create(
           schema,
           false,
-          null,
           table.keepSplits()
               ? FirstTablets.like(catalog.ofOrigin(schema.originId()), stamp.commit())
               : FirstTablets.splitOn(schema, table.splitPoints(), stamp.commit()));
@@ -89,14 +88,31 @@ public final class CatalogChange {
     }
   }
 
-  /** Makes a table's {@link Table#companion} for a family. */
+  /** Makes a table's {@link Table#companion} for a family, with each retention that it has had. */
   public void addCompanion(Table owner, String family, long id) {
-    TableSchema schema = CompanionLayout.of(owner.definition().current(), family, id);
-    create(
-        schema,
-        false,
-        new Definition.Owner(owner.id(), family),
-        FirstTablets.splitOn(schema, List.of(), stamp.commit()));
+    List<Definition.Version> steps = new ArrayList<>();
+    TableSchema last = null;
+    for (Definition.Version step : owner.definition().versions()) {
+      TableSchema schema = CompanionLayout.of(step.schema(), family, id);
+      if (!schema.equals(last)) {
+        steps.add(new Definition.Version(
+            new SchemaBuilder(schema)
+                .version(steps.size() + 1)
+                .timestamp(step.schema().timestamp())
+                .build(),
+            step.commit(),
+            false,
+            new Definition.Owner(owner.id(), family),
+            0,
+            null));
+        CatalogEntries.putLastStep(new Definition(steps, null), edits);
+      }
+      last = schema;
+    }
+    Definition definition = new Definition(List.copyOf(steps), null);
+    Tablets tablets = FirstTablets.splitOn(definition.current(), List.of(), stamp.commit());
+    tablets.list().forEach(tablet -> Catalog.putManifest(id, tablet, edits));
+    inMemory.add(() -> catalog.add(definition, tablets));
   }
 
   /** Drops the storage of an index that will never be stored. */
@@ -133,20 +149,15 @@ public final class CatalogChange {
   }
 
   private void createStorage(Index index) {
-    create(
-        index.storage(),
-        true,
-        null,
-        FirstTablets.splitOn(index.storage(), List.of(), stamp.commit()));
+    create(index.storage(), true, FirstTablets.splitOn(index.storage(), List.of(), stamp.commit()));
   }
 
-  private void create(
-      TableSchema schema, boolean isStorage, Definition.@Nullable Owner owner, Tablets tablets) {
+  private void create(TableSchema schema, boolean isStorage, Tablets tablets) {
     Definition.Version first = new Definition.Version(
         dated(schema, earliestCreation),
         stamp.commit(),
         isStorage,
-        owner,
+        null,
         isStorage ? 0 : replaced,
         null);
     Definition definition = new Definition(List.of(first), null);
