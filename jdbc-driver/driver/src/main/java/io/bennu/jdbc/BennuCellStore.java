@@ -2,14 +2,11 @@ package io.bennu.jdbc;
 
 import io.bennu.api.catalog.RawDdl;
 import io.bennu.api.catalog.TableName;
-import io.bennu.api.catalog.TableOptions;
 import io.bennu.cells.CellStore;
 import io.bennu.cells.CellTable;
 import io.bennu.cells.Family;
 import io.bennu.jdbc.session.CellCalls;
 import java.sql.SQLException;
-import java.util.Arrays;
-import java.util.List;
 
 /** The cell API of one connection. */
 record BennuCellStore(BennuConnection connection, CellCalls calls) implements CellStore {
@@ -26,17 +23,19 @@ record BennuCellStore(BennuConnection connection, CellCalls calls) implements Ce
   private CellTable create(String name, boolean ifNotExists, Family[] families)
       throws SQLException {
     TableName table = resolve(name);
-    connection.run(() -> {
-      List<String> names = Arrays.stream(families).map(Family::name).toList();
-      TableOptions options = CellRequests.options(families);
-      calls.define(new RawDdl.Create(table, ifNotExists, names, options));
-    });
+    RawDdl creation = CellRequests.creation(table, ifNotExists, families);
+    connection.run(() -> calls.define(creation));
     return new BennuCellTable(connection, calls, table);
   }
 
   @Override
   public CellTable table(String name) throws SQLException {
     return new BennuCellTable(connection, calls, resolve(name));
+  }
+
+  @Override
+  public String toString() {
+    return "The cell store of " + connection;
   }
 
   private TableName resolve(String name) throws SQLException {

@@ -1,6 +1,7 @@
 package io.bennu.jdbc;
 
 import io.bennu.api.Commit;
+import io.bennu.api.catalog.RawDdl;
 import io.bennu.api.catalog.Retention;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableOptions;
@@ -22,7 +23,7 @@ import io.bennu.cells.Span;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -32,18 +33,25 @@ import org.jspecify.annotations.Nullable;
 final class CellRequests {
   private CellRequests() {}
 
-  static TableOptions options(Family[] families) {
-    Map<String, Retention> retention = new HashMap<>();
-    for (Family family : families) {
-      retention.put(
-          family.name(),
+  static RawDdl creation(TableName table, boolean ifNotExists, Family[] families)
+      throws SQLException {
+    Map<String, Retention> retention = new LinkedHashMap<>();
+    for (Family family : Errors.required(families, "The list of families")) {
+      String name = Errors.required(Errors.required(family, "A family").name(), "A family's name");
+      if (retention.containsKey(name)) {
+        throw Errors.of(
+            SqlError.BAD_ARGUMENT,
+            "The family '%s' of %s is given twice. Give each once.".formatted(name, table));
+      }
+      retention.put(name, Errors.guard(() ->
           new Retention(
               millis(family.history(), Retention.DEFAULT.historyMillis()),
               family.versions(),
               family.keepsDeleted(),
-              millis(family.ttl(), Retention.FOREVER)));
+              millis(family.ttl(), Retention.FOREVER))));
     }
-    return TableOptions.DEFAULT.withRetention(Retention.DEFAULT, retention);
+    TableOptions options = TableOptions.DEFAULT.withRetention(Retention.DEFAULT, retention);
+    return new RawDdl.Create(table, ifNotExists, List.copyOf(retention.keySet()), options);
   }
 
   /** A duration too long to count becomes {@link Retention#FOREVER}. */
@@ -104,7 +112,8 @@ final class CellRequests {
         read.columns().isEmpty() ? CellFilter.ALL_COLUMNS : chosen,
         read.qualifierPattern(),
         time.min(),
-        time.max(),
+        // The bound of a read as of the last timestamp but one is no bound.
+        Math.min(time.max(), time.asOf()),
         time.count()));
     return new CellScan(table, rows, read.reversed(), filter, read.rowLimit());
   }
