@@ -8,6 +8,9 @@ import io.bennu.api.cell.CellFilter;
 import io.bennu.api.type.DataType;
 import io.bennu.api.vector.BytesVectorBuilder;
 import io.bennu.api.vector.Vector;
+import io.bennu.engine.block.Block;
+import io.bennu.engine.block.Change;
+import io.bennu.engine.block.ChangeList;
 import io.bennu.engine.block.ColumnBuffer;
 import io.bennu.engine.block.ResolvedRows;
 import io.bennu.engine.block.RowVersions;
@@ -66,11 +69,34 @@ final class RawCell {
   /** Whether a put at this timestamp would lie under a delete. */
   static boolean isDeletedAfter(@Nullable Rows stored, long timestamp) {
     if (stored == null
-        || !new VersionFinder(stored, Visibility.ALL).isDecidedAfter(stored.from(), timestamp)) {
+        || !new VersionFinder(stored, Visibility.ALL).isDecidedAfter(stored.from(), timestamp)
+        || !mayHaveDeleteAfter(stored, timestamp)) {
       return false;
     }
     RowVersions versions = new RowVersions(id -> null).load(stored, stored.from(), Visibility.ALL);
     return versions.endOfLife(versions.lastUpTo(timestamp) + 1) != Ttl.NEVER;
+  }
+
+  /** Much quicker than listing a cell's versions, which sorts them. */
+  private static boolean mayHaveDeleteAfter(Rows stored, long timestamp) {
+    Block block = stored.block();
+    int row = stored.from();
+    return hasDeleteAfter(stored.changes(), row, timestamp)
+        || hasDeleteAfter(block.patch(), row, timestamp)
+        || (block.versions().columnsSet(row) == null
+            && hasDeleteAfter(block.history(row), row, timestamp))
+        || block.archives(row).stream().anyMatch(archive -> archive.maxTimestamp() > timestamp);
+  }
+
+  private static boolean hasDeleteAfter(ChangeList changes, int row, long timestamp) {
+    byte[] data = changes.data();
+    for (int index = changes.last(row); index != ChangeList.NONE; index = changes.previous(index)) {
+      int start = changes.start(index);
+      if (Change.isDelete(data, start) && Change.timestamp(data, start) > timestamp) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private Visibility visibility() {

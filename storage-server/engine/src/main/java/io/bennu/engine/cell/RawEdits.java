@@ -20,9 +20,11 @@ import io.bennu.engine.commit.TableWrite;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -35,8 +37,7 @@ final class RawEdits {
   private final Stamp stamp;
   private final boolean dated;
 
-  /** The cells that were touched, by family and key. */
-  private final Map<String, NavigableMap<Key, RawCell>> families = new TreeMap<>();
+  private final Map<String, Family> families = new TreeMap<>();
 
   /**
    * @param dated whether the commit has a chosen timestamp. Its puts and deletes are then ordered
@@ -60,9 +61,8 @@ final class RawEdits {
     }
     for (CellEdit edit : holds ? mutation.edits() : mutation.otherwise()) {
       switch (edit.kind()) {
-        case DELETE_ROW ->
-          table.companions().keySet().forEach(family -> cells(row, family).forEach(this::delete));
-        case DELETE_FAMILY -> cells(row, edit.family()).forEach(this::delete);
+        case DELETE_ROW -> table.companions().keySet().forEach(family -> clear(row, family));
+        case DELETE_FAMILY -> clear(row, edit.family());
         default -> {
           RawCell cell = cell(row, edit.family(), edit.qualifier());
           if (cell != null) {
@@ -109,59 +109,109 @@ final class RawEdits {
 
   boolean exists(byte[] row) {
     return table.companions().keySet().stream()
-        .flatMap(family -> cells(row, family).stream())
-        .anyMatch(cell -> cell.newest() != null);
+        .anyMatch(name -> requireNonNull(family(name)).hasCell(row));
   }
 
-  /** Null if nothing was ever written to the family. */
-  private @Nullable RawCell cell(byte[] row, String family, byte[] qualifier) {
-    Companion companion = Companion.of(table, family);
-    return companion == null
-        ? null
-        : touched(family)
-            .computeIfAbsent(
-                KeyPrefixes.join(ByteKeys.of(row), ByteKeys.of(qualifier)),
-                key -> new RawCell(
-                    companion, stamp, row, qualifier, Companion.probe(companion.table(), key)));
+  private @Nullable RawCell cell(byte[] row, String name, byte[] qualifier) {
+    Family family = family(name);
+    return family == null ? null : family.cell(row, qualifier);
   }
 
-  /** All that a row may have in a family. */
-  private Collection<RawCell> cells(byte[] row, String family) {
-    Companion companion = Companion.of(table, family);
-    if (companion == null) {
-      return List.of();
+  private void clear(byte[] row, String name) {
+    Family family = family(name);
+    if (family != null) {
+      family.clear(row);
     }
-    Key key = ByteKeys.of(row);
-    CompanionCursor cursor = new CompanionCursor(
-        Reading.newest(stamp.timestamp()),
-        companion,
-        new Visibility(Long.MAX_VALUE, dated ? stamp.timestamp() + 1 : ReadView.UNBOUNDED),
-        new KeySelection.Points(List.of(key)));
-    while (cursor.next()) {
-      if (cursor.cells.exists()) {
-        cell(row, family, cursor.qualifier());
-      }
-    }
-    return touched(family).subMap(key, key.afterPrefix()).values();
   }
 
-  private NavigableMap<Key, RawCell> touched(String family) {
-    return families.computeIfAbsent(family, any -> new TreeMap<>());
+  /** Null if nothing was ever written to it. */
+  private @Nullable Family family(String name) {
+    Companion companion = Companion.of(table, name);
+    return companion == null ? null : families.computeIfAbsent(name, any -> new Family(companion));
   }
 
   void addTo(List<TableWrite> writes) {
     LostPasts lost = new LostPasts(table);
-    families.values().forEach(cells -> cells.values().forEach(cell -> cell.addTo(lost)));
+    families.values().forEach(family -> family.addTo(writes, lost));
     lost.addTo(writes);
-    families.forEach((family, cells) -> {
-      Companion companion = requireNonNull(Companion.of(table, family));
+  }
+
+  /** What the commit has done to one family. */
+  private final class Family {
+    private final Companion companion;
+    private final NavigableMap<Key, RawCell> touched = new TreeMap<>();
+
+    /** The rows that were deleted whole, and those of their cells that need nothing more. */
+    private final Set<Key> cleared = new HashSet<>();
+
+    private final CompanionRows swept;
+
+    Family(Companion companion) {
+      this.companion = companion;
+      this.swept = new CompanionRows(companion, Write.Kind.DELETE, 1);
+    }
+
+    RawCell cell(byte[] row, byte[] qualifier) {
+      Key rowKey = ByteKeys.of(row);
+      return touched.computeIfAbsent(KeyPrefixes.join(rowKey, ByteKeys.of(qualifier)), key -> {
+        RawCell cell =
+            new RawCell(companion, stamp, row, qualifier, Companion.probe(companion.table(), key));
+        if (cleared.contains(rowKey)) {
+          delete(cell);
+        }
+        return cell;
+      });
+    }
+
+    /** A row may be very wide, so a cell that a plain delete hides gets no object. */
+    void clear(byte[] row) {
+      Key key = ByteKeys.of(row);
+      if (cleared.add(key)) {
+        long before = dated ? stamp.timestamp() + 1 : ReadView.UNBOUNDED;
+        for (CompanionCursor cursor = stored(key, new Visibility(Long.MAX_VALUE, before));
+            cursor.next(); ) {
+          if (cursor.cells.exists() && cursor.cells.lastWrite() > stamp.timestamp()) {
+            cell(row, cursor.qualifier());
+          } else if (cursor.cells.exists()) {
+            swept.add(row, cursor.qualifier(), Commit.CLOCK);
+          }
+        }
+      }
+      touchedIn(key).forEach(RawEdits.this::delete);
+    }
+
+    boolean hasCell(byte[] row) {
+      Key key = ByteKeys.of(row);
+      CompanionCursor cursor = stored(key, Reading.newest(stamp.timestamp()).of(companion.table()));
+      while (!cleared.contains(key) && cursor.next()) {
+        if (cursor.cells.exists() && cell(row, cursor.qualifier()).newest() != null) {
+          return true;
+        }
+      }
+      return touchedIn(key).stream().anyMatch(cell -> cell.newest() != null);
+    }
+
+    private CompanionCursor stored(Key row, Visibility visibility) {
+      KeySelection only = new KeySelection.Points(List.of(row));
+      return new CompanionCursor(Reading.newest(stamp.timestamp()), companion, visibility, only);
+    }
+
+    private Collection<RawCell> touchedIn(Key row) {
+      return touched.subMap(row, row.afterPrefix()).values();
+    }
+
+    void addTo(List<TableWrite> writes, LostPasts lost) {
       CompanionRows erases = new CompanionRows(companion, Write.Kind.DELETE, 1);
       CompanionRows deletes = new CompanionRows(companion, Write.Kind.DELETE, 1);
       CompanionRows values = new CompanionRows(companion, Write.Kind.UPSERT, 1);
-      cells.values().forEach(cell -> cell.addTo(erases, deletes, values));
+      for (RawCell cell : touched.values()) {
+        cell.addTo(lost);
+        cell.addTo(erases, deletes, values);
+      }
+      swept.addTo(writes);
       erases.addErasesTo(writes);
       deletes.addTo(writes);
       values.addTo(writes);
-    });
+    }
   }
 }

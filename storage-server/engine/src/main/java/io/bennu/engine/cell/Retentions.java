@@ -22,7 +22,10 @@ final class Retentions {
     final long endCommit;
     final LongSupplier endMillis;
     int newerCount;
+
+    /** The earliest among the newer versions, which is when the next one was replaced. */
     long newerCommit;
+
     boolean deletedLater;
 
     Period(Retention retention, long endCommit, LongSupplier endMillis) {
@@ -40,7 +43,7 @@ final class Retentions {
           || endMillis.getAsLong() - CommitClock.millisOf(Math.max(commit, newerCommit))
               < retention.historyMillis();
       newerCount++;
-      newerCommit = commit;
+      newerCommit = Math.min(newerCommit, commit);
       return kept;
     }
   }
@@ -61,6 +64,7 @@ final class Retentions {
   void startCell() {
     for (Period period : periods) {
       period.newerCount = 0;
+      period.newerCommit = Long.MAX_VALUE;
       period.deletedLater = false;
     }
   }
@@ -68,6 +72,16 @@ final class Retentions {
   void passDelete(long commit) {
     for (Period period : periods) {
       period.deletedLater |= commit < period.endCommit;
+    }
+  }
+
+  /** A version that a later commit replaced with one of the same timestamp. */
+  void passReplaced(long commit) {
+    for (Period period : periods) {
+      if (commit < period.endCommit) {
+        period.newerCount = Math.max(1, period.newerCount);
+        period.newerCommit = Math.min(period.newerCommit, commit);
+      }
     }
   }
 

@@ -44,7 +44,10 @@ final class ShownVersions {
       if (index > newest && (version.isDelete() || isNull(version, columnId))) {
         retentions.passDelete(version.commit());
       }
-      if (!version.sets(columnId) || (newer != null && newer.timestamp() == version.timestamp())) {
+      if (!version.sets(columnId)) {
+        continue;
+      } else if (newer != null && newer.timestamp() == version.timestamp()) {
+        retentions.passReplaced(version.commit());
         continue;
       }
       boolean kept = retentions.pass(version.commit()) || index == newest;
