@@ -30,16 +30,20 @@ public final class KeyPrefixes {
   /** The selected keys that come after a whole key, or else before it. */
   public static KeySelection beyond(KeySelection keys, Key key, boolean before) {
     Key start = before ? Key.MIN : key.afterPrefix();
-    Key end = before ? key : Key.MAX;
+    return new KeySelection.Ranges(between(ranges(keys), start, before ? key : Key.MAX), null);
+  }
+
+  /** What some ranges hold from one bound up to another. */
+  public static List<KeyRange> between(List<KeyRange> ranges, Key start, Key end) {
     List<KeyRange> rest = new ArrayList<>();
-    for (KeyRange range : ranges(keys)) {
+    for (KeyRange range : ranges) {
       Key from = Key.max(start, range.start());
       Key to = Key.min(end, range.end());
       if (from.compareTo(to) < 0) {
         rest.add(new KeyRange(from, to));
       }
     }
-    return new KeySelection.Ranges(rest, null);
+    return rest;
   }
 
   /** The keys that are the prefix and then a key of the range. */

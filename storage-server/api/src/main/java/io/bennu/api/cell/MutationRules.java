@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.bennu.api.Commit;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.SqlError;
+import io.bennu.api.key.KeyCodec;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.Values;
 import java.nio.ByteBuffer;
@@ -33,13 +34,13 @@ public final class MutationRules {
       if (row.condition() != null) {
         Cells.requireFamily(table, row.condition().family());
       }
-      row.edits().forEach(edit -> check(table, edit, written));
-      row.otherwise().forEach(edit -> check(table, edit, written));
+      row.edits().forEach(edit -> check(table, row.row(), edit, written));
+      row.otherwise().forEach(edit -> check(table, row.row(), edit, written));
     }
     return written;
   }
 
-  private static void check(TableSchema table, CellEdit edit, Set<String> written) {
+  private static void check(TableSchema table, byte[] row, CellEdit edit, Set<String> written) {
     CellEdit.Kind kind = edit.kind();
     if (kind != CellEdit.Kind.DELETE_ROW) {
       Cells.requireFamily(table, edit.family());
@@ -55,7 +56,21 @@ public final class MutationRules {
                   describe(table, edit), edit.value().length, DataType.MAX_VALUE_BYTES >> 20));
     }
     if (kind == CellEdit.Kind.PUT || kind == CellEdit.Kind.INCREMENT) {
+      requireShortKey(table, row, edit.qualifier());
       written.add(edit.family());
+    }
+  }
+
+  /** In a key, a zero byte takes two, and two more end each part. */
+  private static void requireShortKey(TableSchema table, byte[] row, byte[] qualifier) {
+    if (2L * (row.length + qualifier.length + 2) <= KeyCodec.MAX_KEY_BYTES) {
+      return;
+    }
+    long bytes = (long) ByteKeys.of(row).bytes().length + ByteKeys.of(qualifier).bytes().length;
+    if (bytes > KeyCodec.MAX_KEY_BYTES) {
+      throw SqlError.LIMIT_EXCEEDED.with(
+          "A cell of %s has a row key of %d bytes and a qualifier of %d. Together they may take 64 KB, where a zero byte counts twice. Use shorter ones, such as hashes."
+              .formatted(table.name(), row.length, qualifier.length));
     }
   }
 

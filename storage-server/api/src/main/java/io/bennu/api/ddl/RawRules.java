@@ -15,6 +15,9 @@ final class RawRules {
   private static final String KEY = "ROW_KEY";
   private static final int MAX_FAMILIES = 1_000;
 
+  /** The longest that SQL can name. */
+  private static final int MAX_NAME_LENGTH = 1_000;
+
   private RawRules() {}
 
   static void create(Draft draft, RawDdl.Create ddl) {
@@ -55,9 +58,11 @@ final class RawRules {
       schema.put(new Column(1, family, "", DataType.VARBINARY, true, null)).remove(1);
     }
     TableSchema table = schema.build();
-    if (families.contains("") || table.families().size() > MAX_FAMILIES) {
-      throw SqlError.BAD_ARGUMENT.with("Each family of %s needs a name, and it can have at most %d."
-          .formatted(table.name(), MAX_FAMILIES));
+    if (families.stream().anyMatch(name -> name.isEmpty() || name.length() > MAX_NAME_LENGTH)
+        || table.families().size() > MAX_FAMILIES) {
+      throw SqlError.BAD_ARGUMENT.with(
+          "Each family of %s needs a name of 1 to %d characters, and it can have at most %d."
+              .formatted(table.name(), MAX_NAME_LENGTH, MAX_FAMILIES));
     }
     return table;
   }

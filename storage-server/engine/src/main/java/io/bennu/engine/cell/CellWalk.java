@@ -9,6 +9,7 @@ import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.cell.ByteKeys;
 import io.bennu.api.cell.CellFilter;
 import io.bennu.api.cell.Cells;
+import io.bennu.api.cell.KeyPrefixes;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
@@ -80,7 +81,7 @@ final class CellWalk {
     this.pattern =
         filter.qualifierPattern() == null ? null : TextPatterns.matching(filter.qualifierPattern());
     for (String name : inOrder(Cells.families(schema))) {
-      List<KeyRange> qualifiers = filter.qualifiers(name);
+      List<KeyRange> qualifiers = narrowed(filter.qualifiers(name), filter.qualifierPattern());
       if (!qualifiers.isEmpty()) {
         families.add(new FamilyCells(this, name, qualifiers));
       }
@@ -91,6 +92,18 @@ final class CellWalk {
     this.own = schema.options().raw() || families.isEmpty()
         ? null
         : new RowCursor(reading, table, visibility, keyColumns(), rows, reverse, goal);
+  }
+
+  /** Only the qualifiers that start as the pattern does can match it. */
+  private static List<KeyRange> narrowed(List<KeyRange> qualifiers, @Nullable String pattern) {
+    // Any bytes that are not UTF-8 are read as the replacement character.
+    String start =
+        pattern == null ? "" : TextPatterns.plainStart(pattern).replaceFirst("(?s)\\uFFFD.*", "");
+    if (start.isEmpty()) {
+      return qualifiers;
+    }
+    KeyRange possible = ByteKeys.startingWith(start.getBytes(UTF_8));
+    return KeyPrefixes.between(qualifiers, possible.start(), possible.end());
   }
 
   /** As SQL orders text. */

@@ -25,4 +25,12 @@ public final class TextPatterns {
     var unused = test.test(""); // Refuses a bad expression even if there is no text.
     return test;
   }
+
+  /** Text that every whole match of the expression starts with. It may be empty. */
+  public static String plainStart(String expression) {
+    Expr.RowFunction prefix = Library.bind(new Expr.Function(
+        "LIKE_PREFIX", List.of(new Expr.Field(0, DataType.VARCHAR)), DataType.VARCHAR));
+    String like = String.valueOf(prefix.apply(new Object[] {expression}));
+    return like.substring(0, like.length() - 1);
+  }
 }
