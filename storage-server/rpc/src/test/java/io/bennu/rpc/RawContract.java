@@ -108,6 +108,21 @@ abstract class RawContract extends DynamicContract {
   }
 
   @Test
+  void aVersionFarAheadDoesNotExpireTheOneBeneathIt() {
+    createRaw(new Retention(0, 2, false, 3_600_000));
+    mutate(store, put(Commit.CLOCK, "now"), put(Long.MAX_VALUE, "ahead"));
+    assertThat(values()).containsExactly("ahead", "now");
+  }
+
+  @Test
+  void aPastThatWasLostWithItsNewestVersionIsRefused() {
+    createRaw(Retention.DEFAULT);
+    mutate(store, put(3, "m"), put(1_000, "y"));
+    mutate(store, CellEdit.deleteVersion("A", FOO, 1_000), CellEdit.deleteRow());
+    assertFails(SqlError.SNAPSHOT_TOO_OLD, () -> values(1_001, 1));
+  }
+
+  @Test
   void aLongerRetentionBringsNoVersionBack() {
     TableSchema raw = createRaw(new Retention(0, 1, false));
     mutate(store, put(1, "released"), put(2, "kept"));

@@ -198,12 +198,16 @@ final class RawCell {
     }
     RowVersions all = new RowVersions(id -> null).load(stored, stored.from(), Visibility.ALL);
     long until = -1;
-    for (int index = 0; index < all.size(); index++) {
+    long next = Long.MAX_VALUE;
+    for (int index = all.size() - 1; index >= 0 && until < 0; index--) {
       long from = all.get(index).timestamp();
-      long to = index + 1 < all.size() ? all.get(index + 1).timestamp() : stamp.timestamp();
-      to = cleared ? Math.min(to, stamp.timestamp()) : to;
-      boolean stays = named.contains(from) || (!cleared && puts.containsKey(from));
-      until = all.get(index).isDelete() || stays || to <= from ? until : to;
+      boolean delete = all.get(index).isDelete();
+      if (delete || !named.contains(from)) {
+        long to = cleared || next == Long.MAX_VALUE ? Math.min(next, stamp.timestamp()) : next;
+        boolean stays = delete || (!cleared && puts.containsKey(from));
+        until = stays || to <= from ? until : to;
+        next = from;
+      }
     }
     if (until >= 0) {
       lost.add(row, until);

@@ -38,7 +38,8 @@ final class ShownVersions {
     retentions.startCell();
     for (int index = row.size() - 1; index >= 0 && found.size() < filter.versions(); index--) {
       Version version = row.get(index);
-      if (index < newest && (version.isDelete() || row.expiresAt(index) != Ttl.NEVER)) {
+      if (index < newest
+          && (version.isDelete() || (!rowIsCell && row.expiresAt(index) != Ttl.NEVER))) {
         break;
       }
       if (index > newest && (version.isDelete() || isNull(version, columnId))) {
