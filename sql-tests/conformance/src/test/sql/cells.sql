@@ -79,3 +79,21 @@ UPSERT INTO memo (owner, id, secret VARCHAR) VALUES ('ann', 1, 'hers'), ('bob', 
 SELECT id, qualifier, value FROM TABLE(CELLS('memo')) ORDER BY qualifier;
 = 1 | SECRET | hers
 = 1 | _0 | x
+@ connect
+
+# A row's cells are paged through by family and qualifier together.
+CREATE TABLE paged (k INTEGER PRIMARY KEY, a.x INTEGER, ab.x INTEGER, b.x INTEGER);
+UPSERT INTO paged (k, a.p INTEGER, a.q INTEGER, ab.p INTEGER, ab.q INTEGER, b.p INTEGER) VALUES (1, 1, 2, 3, 4, 5);
+SELECT value FROM TABLE(CELLS('paged')) WHERE k = 1 AND (family, qualifier) > ('A', 'P') AND qualifier < 'Z' ORDER BY family, qualifier LIMIT 2;
+= 2
+= 3
+SELECT value FROM TABLE(CELLS('paged')) WHERE (family, qualifier) BETWEEN ('AB', 'Q') AND ('B', 'P') ORDER BY 1;
+= 4
+= 5
+SELECT value FROM TABLE(CELLS('paged')) WHERE (family, qualifier) IN (('A', 'Q'), ('AB', 'P')) OR (family = 'B' AND qualifier LIKE 'P%') ORDER BY 1;
+= 2
+= 3
+= 5
+SELECT value FROM TABLE(CELLS('paged')) WHERE family > 'A' AND qualifier = 'P' ORDER BY 1;
+= 3
+= 5

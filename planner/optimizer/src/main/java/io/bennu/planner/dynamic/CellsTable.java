@@ -7,16 +7,20 @@ import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.cell.Cells;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.mapping.MappedTables;
+import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
+import io.bennu.api.plan.PseudoColumns;
 import io.bennu.planner.bind.FromContext;
 import io.bennu.planner.bind.FromTable;
 import io.bennu.planner.bind.SystemTime;
 import io.bennu.planner.bind.TableCall;
+import io.bennu.planner.expr.Exprs;
 import io.bennu.planner.past.PastTables;
 import io.bennu.planner.schema.Relation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -28,6 +32,7 @@ public final class CellsTable implements FromTable {
       List.of(Cells.FAMILY, Cells.QUALIFIER, Cells.TIMESTAMP, Cells.TEXT);
   private static final List<Column> UNLISTED =
       List.of(Cells.TYPE, Cells.VALUE, Cells.QUALIFIER_BYTES);
+  private static final Column WRITE_TIME = PseudoColumns.writeTime(Cells.TEXT);
 
   private final Relation.Stored cells;
   private final @Nullable SystemTime time;
@@ -96,9 +101,24 @@ public final class CellsTable implements FromTable {
   }
 
   @Override
+  public Optional<Column> writeTime(Column column) {
+    return Optional.of(WRITE_TIME).filter(any -> column.equals(Cells.TEXT));
+  }
+
+  @Override
   public Plan plan(List<Column> extra) {
     List<Column> columns = new ArrayList<>(cells.columns());
-    columns.addAll(extra);
-    return PastTables.read(cells.withColumns(columns), time, context).plan(List.of());
+    extra.stream().filter(UNLISTED::contains).forEach(columns::add);
+    Plan rows = PastTables.read(cells.withColumns(columns), time, context).plan(List.of());
+    if (!extra.contains(WRITE_TIME)) {
+      return rows;
+    }
+    List<Expr> fields = Exprs.fields(rows.types());
+    Expr written = CellTimes.shown(fields.get(columns.indexOf(Cells.TIMESTAMP)), context.planning());
+    List<Expr> all = new ArrayList<>(fields.subList(0, cells.columns().size()));
+    for (Column column : extra) {
+      all.add(column.equals(WRITE_TIME) ? written : fields.get(columns.indexOf(column)));
+    }
+    return new Plan.Project(rows, all);
   }
 }

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** Ranges of keys that start with other keys, as those of a row's cells start with the row's. */
 public final class KeyPrefixes {
@@ -44,6 +45,17 @@ public final class KeyPrefixes {
       }
     }
     return rest;
+  }
+
+  /** What follows the prefix in the keys of some ranges that start with it. */
+  public static List<KeyRange> after(Key prefix, List<KeyRange> ranges) {
+    Key end = prefix.afterPrefix();
+    UnaryOperator<Key> rest = key -> key.equals(end)
+        ? Key.MAX
+        : Key.copyOf(key.bytes(), prefix.bytes().length, key.bytes().length);
+    return between(ranges, prefix, end).stream()
+        .map(range -> new KeyRange(rest.apply(range.start()), rest.apply(range.end())))
+        .toList();
   }
 
   /** The keys that are the prefix and then a key of the range. */

@@ -46,7 +46,10 @@ final class CellScanNode implements Node {
   private final List<Column> columns;
   private final KeySelector rows;
   private final Seeker seeker;
-  private final KeySelector families;
+
+  /** Of family and qualifier together, which a comparison of row values bounds. */
+  private final KeySelector names;
+
   private final KeySelector qualifiers;
   private final KeySelector timestamps;
   private final Condition.@Nullable Factory test;
@@ -67,15 +70,16 @@ final class CellScanNode implements Node {
     Expr rowFilter = implied(filter, 0, parts);
     rows = new KeySelector(table, rowFilter);
     seeker = new Seeker(new Plan.Scan(table, wanted, rowFilter, scan.direction()), wanted);
-    families = selector(Cells.FAMILY, parts);
-    qualifiers = selector(Cells.QUALIFIER, parts + 1);
-    timestamps = selector(Cells.TIMESTAMP, parts + 2);
+    names = selector(parts, Cells.FAMILY, Cells.QUALIFIER);
+    qualifiers = selector(parts + 1, Cells.QUALIFIER);
+    timestamps = selector(parts + 2, Cells.TIMESTAMP);
   }
 
-  private KeySelector selector(Column column, int part) {
+  private KeySelector selector(int first, Column... parts) {
+    List<KeyPart> key = Stream.of(parts).map(column -> new KeyPart(column, false)).toList();
     return new KeySelector(
-        Cells.shaped(scan.table(), List.of(new KeyPart(column, false)), List.of()),
-        implied(scan.keyFilter(), part, part + 1));
+        Cells.shaped(scan.table(), key, List.of()),
+        implied(scan.keyFilter(), first, first + parts.length));
   }
 
   /** What a filter implies of some key parts, numbered from 0. Null if nothing. */
@@ -123,16 +127,17 @@ final class CellScanNode implements Node {
     if (times.isEmpty()) {
       return new CellFilter(List.of(), null, 0, 0, 1);
     }
-    List<KeyRange> names = ranges(families, bindings);
+    List<KeyRange> named = ranges(names, bindings);
     List<KeyRange> ofEach = ranges(qualifiers, bindings);
     List<CellFilter.Columns> wanted = new ArrayList<>();
-    if (names.equals(List.of(KeyRange.ALL))) {
+    if (named.equals(List.of(KeyRange.ALL))) {
       ofEach.forEach(range -> wanted.add(new CellFilter.Columns(CellFilter.EVERY_FAMILY, range)));
     } else {
       for (String family : Cells.families(scan.table())) {
-        byte[] name = ByteKeys.of(family.getBytes(UTF_8)).bytes();
-        if (KeyPrefixes.holds(names, name, 0, name.length)) {
-          ofEach.forEach(range -> wanted.add(new CellFilter.Columns(family, range)));
+        List<KeyRange> own = KeyPrefixes.after(ByteKeys.of(family.getBytes(UTF_8)), named);
+        if (!own.isEmpty()) {
+          KeyPrefixes.between(ofEach, own.get(0).start(), own.get(own.size() - 1).end())
+              .forEach(range -> wanted.add(new CellFilter.Columns(family, range)));
         }
       }
     }
