@@ -127,10 +127,14 @@ final class Target {
 
   List<Column> find(List<SqlIdentifier> names) {
     Set<Column> found = new LinkedHashSet<>();
+    Map<String, List<Column>> byName =
+        relation.columns().stream().collect(Collectors.groupingBy(Column::name));
     for (SqlIdentifier name : names) {
       List<String> parts = withoutAlias(name.names);
+      String last = parts.get(parts.size() - 1);
       Column column = relation
-          .find(String.join(".", parts.subList(0, parts.size() - 1)), parts.get(parts.size() - 1))
+          .withColumns(byName.getOrDefault(last, List.of()))
+          .find(String.join(".", parts.subList(0, parts.size() - 1)), last)
           .orElseThrow(() -> SchemaRules.unknownColumn(relation.name(), name.toString()));
       if (!found.add(column)) {
         throw SqlError.INVALID_SQL.with(
