@@ -18,6 +18,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Starts the scans that read companions. */
@@ -58,7 +59,8 @@ public final class CellScans {
       BiFunction<ScanRequest, @Nullable BlockFilter, TableScan> plain) {
     LostPasts.requireWhole(reading, table, keys);
     Definition definition = table.definition();
-    TableSchema schema = definition.version(request.table().version()).orElse(definition.current());
+    TableSchema schema = withTakenCells(
+        table, definition.version(request.table().version()).orElse(definition.current()));
     boolean reverse = request.direction() == Plan.Direction.REVERSE;
     CellFilter filter = request.cells();
     if (filter != null) {
@@ -97,7 +99,7 @@ public final class CellScans {
   public static TableScan.PieceReader read(
       Reading reading, Table table, CellScan scan, KeySelection keys) {
     LostPasts.requireWhole(reading, table, keys);
-    TableSchema schema = table.definition().asOf(reading.before());
+    TableSchema schema = withTakenCells(table, table.definition().asOf(reading.before()));
     CellFilter filter = scan.filter();
     Column key = schema.key().get(schema.key().size() - 1).column();
     List<Column> columns =
@@ -119,6 +121,23 @@ public final class CellScans {
         : null;
     return new CellBatches(
         scan.reverse() ? rowByRow : once(all), schema, columns, scan.rowLimit(), Batch.MAX_ROWS);
+  }
+
+  /**
+   * A ROW_TIMESTAMP key dates a {@link Takeover} too, so the past of such a table has those cells
+   * in columns that its schema does not have yet.
+   */
+  private static TableSchema withTakenCells(Table table, TableSchema then) {
+    TableSchema today = table.definition().current();
+    if (!table.isRowTimestamped() || then.nextColumnId() == today.nextColumnId()) {
+      return then;
+    }
+    Stream<Column> later = today.columns().stream()
+        .filter(column -> !column.hidden()
+            && column.id() >= then.nextColumnId()
+            && then.columns().stream().noneMatch(column::clashesWith));
+    Stream<Column> known = then.columns().stream().filter(column -> !column.isKey());
+    return Cells.shaped(then, then.key(), Stream.concat(known, later).toList());
   }
 
   private static Supplier<@Nullable CellWalk> once(CellWalk walk) {
