@@ -118,3 +118,29 @@ ALTER TABLE visit SET TRANSACTIONAL=true;
 ! 42000
 ALTER TABLE visit ALTER COLUMN at_time SET DEFAULT NOW();
 ! 42000
+
+# On either side of a DROP that was undone, the versions are the rows that AS OF shows.
+CREATE TABLE buoy (at_ms BIGINT PRIMARY KEY ROW_TIMESTAMP, a INTEGER, b INTEGER);
+UPSERT INTO buoy VALUES (1000, 1, 2);
+DROP TABLE buoy;
+FLASHBACK TABLE buoy TO BEFORE DROP;
+@ mark back
+UPSERT INTO buoy (at_ms, a) VALUES (1000, 3);
+UPSERT INTO buoy (a) VALUES (4);
+ALTER TABLE buoy SET HISTORY='0 seconds';
+COMPACT TABLE buoy;
+SELECT a, b FROM buoy FOR SYSTEM_TIME BETWEEN 1000 AND 1000;
+= 3 | 2
+SELECT COUNT(*) FROM buoy FOR SYSTEM_TIME ALL WHERE a = 4;
+= 1
+
+# A state that was replaced shows no cell that had expired by then.
+CREATE TABLE flare (at_ms BIGINT PRIMARY KEY ROW_TIMESTAMP, a INTEGER, b INTEGER) TTL=1;
+UPSERT INTO flare VALUES (1000, NULL, 9);
+@ mark expired
+ALTER TABLE flare SET TTL=FOREVER;
+UPSERT INTO flare (at_ms, a) VALUES (1000, 1);
+UPSERT INTO flare (at_ms, a) VALUES (1000, 2);
+SELECT a, b FROM flare FOR SYSTEM_TIME ALL WHERE a > 0 ORDER BY a;
+= 1 | NULL
+= 2 | NULL

@@ -109,12 +109,14 @@ final class PastVersions implements PreparedExtent {
             version.schema(), version.commit(), CommitClock.millisOf(version.commit())))
         .toList();
     Visibility view = query.visibility();
+    // No horizon guards a read by commit of rows that their keys date. As in AS OF, they are today's.
+    boolean byKey = of.isRowTimestamped();
     return new VersionListing(
         definition.current(),
         tablets,
-        query.judged(of, new Visibility(life.lastCommit(), view.before())),
+        query.judged(of, new Visibility(byKey ? view.commit() : life.lastCommit(), view.before())),
         first,
-        last,
+        byKey && life.end() != Ttl.NEVER ? Math.min(last, life.end() - 1) : last,
         period == null,
         life.restoredAt(),
         life.end(),

@@ -43,21 +43,31 @@ class VersionListingTest {
   private static final TableName KEPT = new TableName("", "KEPT");
   private static final TableName FULL = new TableName("", "FULL");
   private static final Extent ALL = new Extent.AllVersions();
+
+  /** In these a write hides, in its very millisecond, a version that retention had counted. */
+  private static final long[] HIDING_SEEDS = {167, 170, 575, 818};
+
   private static final int STEPS = 200;
 
   private record Listed(List<Object> row, long from, long to) {}
 
   private final AtomicLong clock = new AtomicLong(1_000);
+  private final List<Long> times = new ArrayList<>();
   private Random random;
   private Store store;
   private Snapshot snapshot;
-  private long alteredAt;
+  private boolean altered;
+
+  /** The latest time that a write was dated back onto. Compaction erases what that one hid. */
+  private long lastRewritten;
+
   private long rowTtl;
   private long cellTtl;
   private long leastHistory = Long.MAX_VALUE;
 
   static LongStream seeds() {
-    return LongStream.range(0, Long.getLong("bennu.seeds", 10));
+    return LongStream.concat(
+        LongStream.range(0, Long.getLong("bennu.seeds", 10)), LongStream.of(HIDING_SEEDS));
   }
 
   @ParameterizedTest(name = "seed {0}")
@@ -125,12 +135,12 @@ class VersionListingTest {
   }
 
   private void step(int choice) {
-    if (choice < 88) {
+    if (choice < 86) {
       write();
     } else if (choice < 89) {
       int version = schema(KEPT, ReadView.UNBOUNDED).version();
       store.define(new AlterTable.SetOptions(KEPT, version, randomOptions()), Commit.CLOCK);
-      alteredAt = clock.get();
+      altered = true;
     } else if (choice < 92 && snapshot == null) {
       snapshot = store.snapshot();
     } else if (choice < 94 && snapshot != null) {
@@ -157,10 +167,18 @@ class VersionListingTest {
           List.of(places.stream().map(values::get).toList()),
           null));
     }
-    long backdated = clock.get() - random.nextInt(60);
-    long timestamp = random.nextInt(6) == 0 && backdated > alteredAt ? backdated : Commit.CLOCK;
+    long timestamp = random.nextInt(4) == 0 ? earlier() : Commit.CLOCK;
+    lastRewritten = times.contains(timestamp) ? Math.max(lastRewritten, timestamp) : lastRewritten;
+    times.add(timestamp == Commit.CLOCK ? clock.get() : timestamp);
     assertThat(Fixtures.errorOf(() -> store.commit(new Commit(writes, timestamp))))
         .isIn(null, SqlError.SNAPSHOT_TOO_OLD);
+  }
+
+  /** Often the very millisecond of an earlier write. */
+  private long earlier() {
+    return times.isEmpty() || random.nextBoolean()
+        ? clock.get() - random.nextInt(60)
+        : times.get(times.size() - 1 - random.nextInt(Math.min(20, times.size())));
   }
 
   private void compactAndCheck() {
@@ -171,7 +189,9 @@ class VersionListingTest {
     List<Listed> kept = list(KEPT, ALL, snapshot);
     assertThat(without(kept, full)).as("made up").isEmpty();
     assertThat(without(uncompacted, kept)).as("lost to compaction").isEmpty();
-    assertThat(kept).hasSameSizeAs(uncompacted);
+    assertThat(without(kept, uncompacted))
+        .as("shown only after compaction")
+        .allMatch(version -> altered && version.to <= lastRewritten);
     assertThat(without(lasting(full), kept))
         .as("left out")
         .allMatch(version -> version.to <= now - leastHistory || snapshot != null);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.ReadView;
 import io.bennu.api.catalog.Column;
+import io.bennu.api.catalog.RowTimestamps;
 import io.bennu.api.plan.PseudoColumns;
 import io.bennu.api.vector.LongVectorBuilder;
 import io.bennu.api.vector.VectorBuilder;
@@ -31,6 +32,7 @@ final class RowTimeline {
   private final Visibility everything;
   private final KeptVersions retention;
   private final boolean weighsColumns;
+  private final boolean datedByKeys;
   private final VersionWindows windows;
   private final List<Column> columns;
 
@@ -51,6 +53,9 @@ final class RowTimeline {
   private long written;
   private long from;
   private long to;
+
+  /** When the state last held, which is when its cells' expiry is judged. */
+  private long lastHeld;
 
   /** The oldest version that something holds for. It holds for all later ones too. */
   private static final class Oldest {
@@ -81,6 +86,7 @@ final class RowTimeline {
     everything = new Visibility(Long.MAX_VALUE, ReadView.UNBOUNDED, seen.now(), seen.lifetimes());
     retention = listing.retention().get();
     weighsColumns = retention.weighsColumns();
+    datedByKeys = RowTimestamps.keyIndex(listing.schema()) != RowTimestamps.NONE;
     cellIds = columns.stream().mapToInt(RowTimeline::cellId).toArray();
     cells = new Version[cellIds.length];
     Map<Integer, Column> wanted = new HashMap<>();
@@ -138,7 +144,7 @@ final class RowTimeline {
     Version version = versions.get(at);
     long commitTime = CommitClock.millisOf(version.commit());
     if (version.isDelete()) {
-      retention.passEnd(version.timestamp(), version.commit(), commitTime);
+      retention.passDelete(version.timestamp(), version.commit(), commitTime);
       return;
     }
     long expiry = expiry(versions, at);
@@ -184,6 +190,9 @@ final class RowTimeline {
       from = Math.max(written, listing.restoredAt());
       long replaced = Math.min(expiry, next == null ? Ttl.NEVER : next.timestamp());
       to = Math.max(from, Math.min(replaced, listing.truncatedAt()));
+      lastHeld = datedByKeys && next != null && replaced == written
+          ? Math.max(from, CommitClock.millisOf(next.commit()))
+          : Math.max(from, to - 1);
       boolean sameCommit = next != null && replaced == written && next.commit() == version.commit();
       if (!sameCommit && Math.min(to, replaced) > listing.first() && isKept(version, replaced)) {
         return true;
@@ -249,7 +258,7 @@ final class RowTimeline {
   private boolean hasExpired(int columnId, Version cell) {
     Visibility seen = listing.seen();
     return seen.lifetimes().cellExpiresAt(columnId, cell.timestamp(), cell.commit())
-        <= Math.min(seen.now(), Math.max(from, to - 1));
+        <= Math.min(seen.now(), lastHeld);
   }
 
   private static void appendTime(long timestamp, VectorBuilder out) {

@@ -106,15 +106,26 @@ public final class KeptVersions {
   public void passUpsert(long timestamp, long commit, long time, int[] columnIds) {
     for (int i = 0; i < rules.size(); i++) {
       Rule rule = rules.get(i);
-      if (rule.pass(timestamp, commit, time) && rule.isTouchedBy(columnIds)) {
+      // A later commit that is dated within a rule's time may hide a version which counted then.
+      if ((rule.pass(timestamp, commit, time) || timestamp <= rule.until)
+          && rule.isTouchedBy(columnIds)) {
         rule.age(commit, time);
-        rule.newer += timestamp == rule.newestCounted ? 0 : 1;
-        rule.newestCounted = timestamp;
+        rule.count(timestamp);
       }
     }
   }
 
-  /** A delete; or an expiry, with the commit of the version that it ends and its own time. */
+  /** One that is dated back may hide a version which had pushed older ones out, so it counts. */
+  public void passDelete(long timestamp, long commit, long time) {
+    for (int i = 0; timestamp < time && i < rules.size(); i++) {
+      if (timestamp <= rules.get(i).until) {
+        rules.get(i).count(timestamp);
+      }
+    }
+    passEnd(timestamp, commit, time);
+  }
+
+  /** An expiry, with the commit of the version that it ends and its own time. */
   public void passEnd(long timestamp, long commit, long time) {
     for (int i = 0; i < rules.size(); i++) {
       Rule rule = rules.get(i);
@@ -171,6 +182,11 @@ public final class KeptVersions {
         deleted = true;
       }
       return commit <= lastCommit && (time <= until || lastCommit == Long.MAX_VALUE);
+    }
+
+    void count(long timestamp) {
+      newer += timestamp == newestCounted ? 0 : 1;
+      newestCounted = timestamp;
     }
 
     void age(long commit, long time) {
