@@ -102,13 +102,18 @@ public final class Table {
     return table;
   }
 
-  /** Likewise for a read with this bound. */
+  /**
+   * Likewise for a read with this bound. A raw table's timestamps need not be the clock's, so a
+   * bound from before any of its lives reads this one.
+   */
   public Table atTime(long before) {
     Table table = this;
     for (Table earlier; (earlier = replacedBy(table.definition.startAtTime(before))) != null; ) {
       table = earlier;
     }
-    return table;
+    return definition.current().options().raw() && !table.definition.createdBefore(before)
+        ? this
+        : table;
   }
 
   private @Nullable Table replacedBy(Definition.@Nullable Version start) {
