@@ -14,6 +14,7 @@ import io.bennu.parser.StatementParser;
 import io.bennu.parser.TypeNames;
 import io.bennu.parser.ValueSyntax;
 import io.bennu.planner.PlanningContext;
+import io.bennu.planner.dynamic.CellTimes;
 import io.bennu.planner.expr.LibraryCalls;
 import io.bennu.planner.expr.Operators;
 import io.bennu.planner.expr.Types;
@@ -75,6 +76,23 @@ final class Calls {
         && !name.isComponentQuoted(0)
         && !name.getSimple().equals("NOW")
         && Functions.clockType(name.getSimple()).isPresent();
+  }
+
+  /** The TIMESTAMP of CELLS is a number, and can be compared with dates too. */
+  Meaning describe(SqlNode node, Scope scope) {
+    Meaning plain = describe(node);
+    if (!(node.isA(SqlKind.BINARY_COMPARISON) || node.getKind() == SqlKind.BETWEEN)
+        || plain.operands().size() != ((SqlCall) node).operandCount()
+        || plain.operands().stream()
+            .noneMatch(each -> each instanceof SqlIdentifier name && scope.isCellTimestamp(name))) {
+      return plain;
+    }
+    return new Meaning(
+        List.of(plain.identity(), "CELLS"),
+        plain.operands(),
+        x -> plain
+            .builder()
+            .build(x.stream().map(each -> CellTimes.comparable(each, context)).toList()));
   }
 
   Meaning describe(SqlNode node) {

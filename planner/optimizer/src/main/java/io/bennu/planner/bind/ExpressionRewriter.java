@@ -136,7 +136,7 @@ final class ExpressionRewriter {
   }
 
   private SqlNode opaque(SqlNode node, Scope scope, Clause clause) {
-    Calls.Meaning meaning = calls.describe(node);
+    Calls.Meaning meaning = calls.describe(node, scope);
     return operator(
             meaning.identity(),
             name -> meaning.branches()

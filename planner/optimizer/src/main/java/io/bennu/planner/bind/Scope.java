@@ -1,5 +1,6 @@
 package io.bennu.planner.bind;
 
+import io.bennu.api.cell.Cells;
 import io.bennu.api.error.SqlError;
 import io.bennu.parser.SqlText;
 import java.util.ArrayList;
@@ -156,6 +157,15 @@ final class Scope {
             || !entry.fields(entry.after(name.names)).isEmpty())
         .count();
     return holders > 0 || outer == null ? holders : outer.holdersInSight(name);
+  }
+
+  /** Whether the name is that of the TIMESTAMP of a CELLS in this query's FROM. */
+  boolean isCellTimestamp(SqlIdentifier name) {
+    List<String> column = List.of(Cells.TIMESTAMP.name());
+    return entries.stream()
+        .anyMatch(entry -> (name.names.equals(column) || entry.after(name.names).equals(column))
+            && entry.source != null
+            && entry.source.columns().contains(Cells.TIMESTAMP));
   }
 
   /** The innermost query that has one of the columns, if that is one around a subquery. */
