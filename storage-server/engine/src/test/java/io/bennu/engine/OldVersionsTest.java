@@ -74,7 +74,7 @@ class OldVersionsTest {
     store.define(new Ddl.Compact(NAME), Commit.CLOCK);
     Group group = tablet().runs().get(0).groups().get(0);
     assertThat(group.rowCount()).isEqualTo(ROWS);
-    assertThat(group.summary().historyBytes()).isGreaterThan(3 * sizes.groupBytes());
+    assertThat(group.summary().historyBytes()).isGreaterThan(3L * sizes.groupBytes());
 
     AtomicInteger reads = new AtomicInteger();
     disk.onRead = reads::incrementAndGet;
@@ -83,37 +83,32 @@ class OldVersionsTest {
   }
 
   @Test
-  void aPastThatIsScannedAgainNeedsNoHistory() {
+  void aFirstScanOfThePastReadsOneLayerOfEachOfItsColumns() {
     write(0, ROUNDS);
     store.define(new Ddl.Compact(NAME), Commit.CLOCK);
-    assertThat(scan(START + 51)).isEqualTo(round(50));
-    assertThat(scan(START + 51)).isEqualTo(round(50));
     tablet().runs().get(0).groups().get(0).blobs().skip(1).forEach(Blob::uncache);
-    write(ROUNDS, ROUNDS + 1);
-
     AtomicInteger reads = new AtomicInteger();
     disk.onRead = reads::incrementAndGet;
-    assertThat(scan(START + 51)).isEqualTo(round(50));
-    assertThat(reads).hasValue(0);
+
+    Plan numbers = new Plan.Scan(table, table.columns().subList(0, 2), null, Plan.Direction.ANY);
+    assertThat(Fixtures.read(store, numbers, new ReadView(null, START + 51)))
+        .isEqualTo(round(50).stream().map(row -> row.subList(0, 2)).toList());
+    assertThat(reads).as("the directory and a layer of N").hasValue(2);
     assertThat(scan(START + 52)).isEqualTo(round(51));
-    assertThat(reads).hasPositiveValue();
+    assertThat(reads).as("and one of S").hasValue(3);
   }
 
   @Test
-  void changesInMemoryAreWalkedNeitherForAnEarlierTimeNorByEveryScan() {
+  void changesInMemoryThatAreTooLateAreNotWalked() {
     write(0, 1);
     store.define(new Ddl.Compact(NAME), Commit.CLOCK);
     write(1, ROUNDS);
     assertThat(scan(START + 1)).isEqualTo(round(0));
     assertThat(wastedNanos()).isZero();
 
-    scan(ReadView.UNBOUNDED);
-    scan(ReadView.UNBOUNDED);
-    long wasted = wastedNanos();
     assertThat(scan(ReadView.UNBOUNDED)).isEqualTo(round(ROUNDS - 1));
-    assertThat(wastedNanos()).isPositive().isEqualTo(wasted);
-
-    write(ROUNDS, ROUNDS + 1);
-    assertThat(scan(ReadView.UNBOUNDED)).isEqualTo(round(ROUNDS));
+    long ofPresent = wastedNanos();
+    assertThat(scan(START + 51)).isEqualTo(round(50));
+    assertThat(wastedNanos() - ofPresent).isPositive().isEqualTo(ofPresent);
   }
 }

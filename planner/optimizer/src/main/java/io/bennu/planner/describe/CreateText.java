@@ -64,7 +64,8 @@ record CreateText(Listing listing) {
       return "";
     }
     return column.type().category() == TypeKind.Category.TEMPORAL
-        ? " ROW_TIMESTAMP AT TIME ZONE " + SqlNames.text(RowTimestamps.zone(column).getId())
+        ? " ROW_TIMESTAMP AT TIME ZONE "
+            + SqlNames.text(RowTimestamps.zone(column).getId())
         : " ROW_TIMESTAMP";
   }
 

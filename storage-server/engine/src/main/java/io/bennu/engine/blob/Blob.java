@@ -4,7 +4,6 @@ import io.bennu.api.io.ByteWriter;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Numbered parts that were written together and never change. Each is read and cached alone. */
@@ -19,7 +18,7 @@ public final class Blob {
   Blob(BlobStore store, long id, int partCount) {
     this.store = store;
     this.id = id;
-    this.slots = new AtomicReferenceArray<>(partCount + 1);
+    this.slots = new AtomicReferenceArray<>(partCount);
   }
 
   /** A part must always be read with the same decoder. */
@@ -31,24 +30,6 @@ public final class Blob {
     }
     noteUse(part);
     return (T) cached;
-  }
-
-  /**
-   * One more part, which is made from the others and lies in the cache only. Always of one class.
-   */
-  @SuppressWarnings("unchecked")
-  public <T extends Part> T derived(Supplier<T> maker) {
-    Part cached = slots.get(partCount());
-    if (cached == null) {
-      return cache(partCount(), maker.get());
-    }
-    noteUse(partCount());
-    return (T) cached;
-  }
-
-  /** Call when the {@link #derived} part has grown. */
-  public void reweigh(Part derived) {
-    cache(partCount(), derived);
   }
 
   private void noteUse(int part) {
@@ -81,7 +62,7 @@ public final class Blob {
   }
 
   int partCount() {
-    return slots.length() - 1;
+    return slots.length();
   }
 
   /** Writes the reference that {@link BlobStore#open} reads. */

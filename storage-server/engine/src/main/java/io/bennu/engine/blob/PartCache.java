@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Policy;
 
 /**
  * Bounds the memory of decoded parts. A part lies in a slot of its {@link Blob}, where reading it
@@ -36,6 +37,12 @@ public final class PartCache {
   public synchronized void lend(long bytes) {
     unlentBytes -= bytes;
     weights.policy().eviction().orElseThrow().setMaximum(Math.max(0, unlentBytes));
+  }
+
+  /** If so, a part that may never be read can be added without pushing another out. */
+  public boolean isHalfEmpty() {
+    Policy.Eviction<Slot, Integer> eviction = weights.policy().eviction().orElseThrow();
+    return eviction.weightedSize().orElseThrow() < eviction.getMaximum() / 2;
   }
 
   void add(Slot slot, long bytes) {

@@ -1,12 +1,9 @@
 package io.bennu.engine.block;
 
 import io.bennu.api.catalog.Column;
-import io.bennu.api.scan.BlockFilter;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.Vector;
-import io.bennu.api.vector.VectorBuilder;
 import java.util.List;
-import java.util.function.BiFunction;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +51,11 @@ public interface Block {
     return List.of();
   }
 
+  /** The history again, by column. None only if no row has a history. */
+  default List<Layers> layers() {
+    return List.of();
+  }
+
   /** Changes since the stored states that have been written to disk, in commit order. */
   ChangeList patch();
 
@@ -63,21 +65,8 @@ public interface Block {
   /** Whether every column that it stores passes the test. */
   boolean storesOnly(IntPredicate columnId);
 
-  Images images();
-
-  /** Gives a value for each of its rows the form of its own columns. */
-  Encoded encode(VectorBuilder values);
-
   /** The average, to bound the size of batches by. */
   int bytesPerRow();
-
-  /** A column of an {@link Image}, with bounds as {@link BlockFilter.Statistics} has them. */
-  record Encoded(
-      BiFunction<Rows, ColumnBuffer, Vector> reader,
-      long byteSize,
-      long min,
-      long max,
-      boolean hasNulls) {}
 
   /** When the stored states were written. */
   interface Versions {

@@ -1,6 +1,7 @@
 package io.bennu.engine.block;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds a cell's newest version that a read sees, expired or not: the one with the greatest
@@ -22,6 +23,11 @@ final class CellSearch {
   private final long upTo;
   private final boolean allStoredVisible;
 
+  /** Where in {@link #unwritten} the searches of the rows from {@link #firstScanned} on start. */
+  private int @Nullable [] startsOfScanned;
+
+  private int firstScanned;
+
   Source source = Source.NOWHERE;
 
   /** Unknown after {@link #find} has settled for the stored state. */
@@ -38,29 +44,23 @@ final class CellSearch {
   /** Whether the read sees a change that bears on the cell, since the stored state. */
   boolean metChange;
 
-  /** Up to this timestamp, a later bound would not have let any search so far see more. */
-  long sameUpTo = Long.MAX_VALUE;
-
   /** How many changes it has looked at that a compaction would have spared it. */
   long steps;
 
   CellSearch(Rows rows, Visibility visibility) {
     this.block = rows.block();
-    this.unwritten = seen(rows.changes(), visibility);
-    this.patch = seen(block.patch(), visibility);
+    this.unwritten = rows.changes().seenBy(visibility);
+    this.patch = block.patch().seenBy(visibility);
     this.lastCommit = visibility.commit();
     this.upTo = visibility.upTo();
     this.allStoredVisible = block.isVisible(visibility);
     this.data = unwritten.data();
   }
 
-  @SuppressWarnings("ReferenceEquality") // A list is taken whole, or not at all.
-  private ChangeList seen(ChangeList changes, Visibility visibility) {
-    ChangeList seen = changes.seenBy(visibility);
-    if (seen != changes) {
-      sameUpTo = Math.min(sameUpTo, Math.max(visibility.upTo(), changes.minTimestamp() - 1));
-    }
-    return seen;
+  /** Spares the searches of some consecutive rows their walks past changes that are too late. */
+  void prepareToScan(int first, int count) {
+    firstScanned = first;
+    startsOfScanned = unwritten.lastUpTo(upTo, first, count, block.rowCount());
   }
 
   /** Settles for the row's stored state, without opening its history, where that is the answer. */
@@ -102,14 +102,15 @@ final class CellSearch {
   private boolean searchChanges(int row, int columnId) {
     source = Source.NOWHERE;
     timestamp = Long.MIN_VALUE;
-    boolean decided = search(unwritten, row, columnId) || search(patch, row, columnId);
+    int last = startsOfScanned == null ? unwritten.last(row) : startsOfScanned[row - firstScanned];
+    boolean decided = search(unwritten, last, columnId) || search(patch, patch.last(row), columnId);
     metChange = source != Source.NOWHERE;
     return decided;
   }
 
   /** Walks back through a row's changes. Returns true once no earlier one can matter. */
-  private boolean search(ChangeList changes, int row, int columnId) {
-    for (int index = changes.last(row); index != ChangeList.NONE; index = changes.previous(index)) {
+  private boolean search(ChangeList changes, int last, int columnId) {
+    for (int index = last; index != ChangeList.NONE; index = changes.previous(index)) {
       steps++;
       int start = changes.start(index);
       if (consider(changes.data(), start, columnId)
@@ -128,18 +129,15 @@ final class CellSearch {
     if (columnsSet == null) {
       searchSorted(block.history(row), row, columnId);
       for (Archive archive : block.archives(row)) {
-        if (archive.minTimestamp() > upTo) {
-          sameUpTo = Math.min(sameUpTo, archive.minTimestamp() - 1);
-        } else if (archive.maxTimestamp() >= timestamp) {
+        if (archive.minTimestamp() <= upTo && archive.maxTimestamp() >= timestamp) {
           searchSorted(archive.versions(), Archive.ROW, columnId);
         }
       }
       return;
     }
     long written = versions.timestamp(row);
-    if (written > upTo) {
-      sameUpTo = Math.min(sameUpTo, written - 1);
-    } else if (versions.commit(row) <= lastCommit
+    if (written <= upTo
+        && versions.commit(row) <= lastCommit
         && written > timestamp
         && (columnId == VersionFinder.MARKER || Arrays.binarySearch(columnsSet, columnId) >= 0)) {
       source = Source.STORED;
@@ -172,7 +170,6 @@ final class CellSearch {
     }
     long written = Change.timestamp(bytes, start);
     if (written > upTo) {
-      sameUpTo = Math.min(sameUpTo, written - 1);
       return false;
     }
     int found = columnId == VersionFinder.MARKER ? -1 : Change.findCell(bytes, start, columnId);

@@ -6,7 +6,9 @@ import io.bennu.api.io.Bytes;
 import io.bennu.api.vector.Batch;
 import io.bennu.engine.blob.Part;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
+import org.jspecify.annotations.Nullable;
 
 /**
  * {@link Change}s to the rows of one block, in the order that they were added, and indexed by row.
@@ -21,6 +23,9 @@ public final class ChangeList implements Part {
 
   private static final int MAX_BYTES = Integer.MAX_VALUE - 16;
 
+  /** About how many changes can be passed in order for the cost of following one link. */
+  private static final int PASS_STEPS_PER_LINK = 4;
+
   private final byte[] data;
   private final int[] starts;
 
@@ -34,7 +39,11 @@ public final class ChangeList implements Part {
   private int largestChange;
   private long lastCommit;
   private long minTimestamp = Long.MAX_VALUE;
+  private long lastTimestamp;
   private boolean hasErase;
+
+  /** The count while no change is dated before an earlier one, and none is an erase; then 0. */
+  private final AtomicInteger countInDateOrder = new AtomicInteger();
 
   /** The changes of all commits after this one lie at the end, in commit order. */
   private long orderedAfter;
@@ -102,11 +111,16 @@ public final class ChangeList implements Part {
       long commit = Change.commit(data, starts[count]);
       orderedAfter = commit < lastCommit ? lastCommit : orderedAfter;
       lastCommit = Math.max(lastCommit, commit);
-      minTimestamp = Math.min(minTimestamp, Change.timestamp(data, starts[count]));
+      long timestamp = Change.timestamp(data, starts[count]);
+      minTimestamp = Math.min(minTimestamp, timestamp);
       hasErase |= Change.isErase(data, starts[count]);
       size = Change.end(data, starts[count]);
       largestChange = Math.max(largestChange, size - starts[count]);
+      boolean inOrder =
+          countInDateOrder.getPlain() == count && timestamp >= lastTimestamp && !hasErase;
+      lastTimestamp = timestamp;
       heads.setRelease(bucket, ++count);
+      countInDateOrder.setRelease(inOrder ? count : 0);
     }
     return this;
   }
@@ -116,8 +130,41 @@ public final class ChangeList implements Part {
     return minTimestamp > read.upTo() && !hasErase ? EMPTY : this;
   }
 
-  long minTimestamp() {
-    return minTimestamp;
+  /**
+   * For each of {@code rowCount} rows from {@code firstRow} on, an index from which a walk back
+   * meets all its changes up to the timestamp. It finds them in one pass back from that time, and
+   * returns null where walking from {@link #last} is as quick.
+   */
+  int @Nullable [] lastUpTo(long timestamp, int firstRow, int rowCount, int blockRows) {
+    int total = countInDateOrder.getAcquire();
+    int early = 0;
+    for (int late = total; early < late; ) {
+      int middle = (early + late) >>> 1;
+      if (Change.timestamp(data, starts[middle]) <= timestamp) {
+        early = middle + 1;
+      } else {
+        late = middle;
+      }
+    }
+    long spared = (long) (total - early) * rowCount / blockRows;
+    if (spared <= rowCount) {
+      return null;
+    }
+    int[] found = new int[rowCount];
+    Arrays.fill(found, NONE);
+    int missing = rowCount;
+    int stop = (int) Math.max(0, early - PASS_STEPS_PER_LINK * spared);
+    for (int index = early - 1; index >= stop && missing > 0; index--) {
+      int at = row(index) - firstRow;
+      if (at >= 0 && at < rowCount && found[at] == NONE) {
+        found[at] = index;
+        missing--;
+      }
+    }
+    for (int at = 0; stop > 0 && missing > 0 && at < rowCount; at++) {
+      found[at] = found[at] == NONE ? last(firstRow + at) : found[at];
+    }
+    return found;
   }
 
   boolean hasErase() {

@@ -21,6 +21,7 @@ public final class ColumnBuffer {
   private int[] ints = NO_INTS;
   private boolean[] nulls = NO_FLAGS;
   private @Nullable BytesVectorBuilder entries;
+  private @Nullable LayerPicks picks;
 
   long[] longs(int count) {
     if (longs.length < count) {
@@ -54,6 +55,13 @@ public final class ColumnBuffer {
     }
     entries.truncate(0);
     return entries;
+  }
+
+  LayerPicks picks() {
+    if (picks == null) {
+      picks = new LayerPicks();
+    }
+    return picks;
   }
 
   /** The row numbers, as the codes of a vector whose entries are a block's rows. */

@@ -10,7 +10,7 @@ import io.bennu.api.vector.Vector;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Overwrites single values of a vector that was read into a {@link ColumnBuffer}. */
+/** Overwrites values of a vector that was read into a {@link ColumnBuffer}. */
 final class ColumnPatch {
   private final Column column;
   private final Vector stored;
@@ -36,6 +36,32 @@ final class ColumnPatch {
     } else {
       setBytes(
           index, data, Change.valueStart(data, change, cell), Change.valueEnd(data, change, cell));
+    }
+  }
+
+  /** Takes the first values of a vector of the same type, each for one of the indexes. */
+  void setAll(int[] indexes, Vector source, int sourceCount) {
+    if (source instanceof LongVector longs) {
+      long[] from = longs.values();
+      long[] values = ((LongVector) stored).values();
+      for (int i = 0; i < sourceCount; i++) {
+        values[indexes[i]] = from[i];
+      }
+    } else if (sourceCount > 0) {
+      BytesVector bytes = (BytesVector) source;
+      int first = ownEntries().size();
+      boolean byCode = appendEntries(bytes, sourceCount, ownEntries());
+      int[] codes = buffer.ints(count);
+      for (int i = 0; i < sourceCount; i++) {
+        codes[indexes[i]] = first + (byCode ? bytes.entry(i) : i);
+      }
+    }
+    for (int i = 0; (nulls != null || source.nulls() != null) && i < sourceCount; i++) {
+      if (source.isNull(i)) {
+        setNull(indexes[i]);
+      } else {
+        clearNull(indexes[i]);
+      }
     }
   }
 
@@ -65,11 +91,9 @@ final class ColumnPatch {
   }
 
   private void setBytes(int index, byte[] data, int from, int to) {
-    if (entries == null) {
-      entries = copyEntries((BytesVector) stored);
-    }
-    buffer.ints(count)[index] = entries.size();
-    entries.append(data, from, to);
+    BytesVectorBuilder own = ownEntries();
+    buffer.ints(count)[index] = own.size();
+    own.append(data, from, to);
     clearNull(index);
   }
 
@@ -82,18 +106,33 @@ final class ColumnPatch {
   /**
    * The stored entries belong to the block, so new ones go after a copy. A dictionary stays one.
    */
-  private BytesVectorBuilder copyEntries(BytesVector vector) {
-    BytesVectorBuilder copy = buffer.emptyEntries();
-    boolean keepCodes = vector.codes() != null && vector.entryCount() < count;
-    for (int i = 0; i < (keepCodes ? vector.entryCount() : count); i++) {
-      int entry = keepCodes ? i : vector.entry(i);
-      copy.append(vector.data(), vector.offsets()[entry], vector.offsets()[entry + 1]);
+  private BytesVectorBuilder ownEntries() {
+    if (entries == null) {
+      entries = buffer.emptyEntries();
+      BytesVector vector = (BytesVector) stored;
+      if (!appendEntries(vector, count, entries) || vector.codes() == null) {
+        int[] codes = buffer.ints(count);
+        for (int i = 0; i < count; i++) {
+          codes[i] = i;
+        }
+      }
     }
-    int[] codes = buffer.ints(count);
-    for (int i = 0; !keepCodes && i < count; i++) {
-      codes[i] = i;
+    return entries;
+  }
+
+  /**
+   * Copies what the first positions of a vector need. Returns true if that is its entries as they
+   * are numbered, and false if it is one entry for each position.
+   */
+  private static boolean appendEntries(BytesVector vector, int positions, BytesVectorBuilder out) {
+    int entryCount = vector.codes() == null ? positions : vector.entryCount();
+    if (entryCount > 2 * positions) {
+      out.append(vector, null, positions);
+      return false;
     }
-    return copy;
+    out.append(
+        new BytesVector(vector.data(), vector.offsets(), entryCount, null, null), null, entryCount);
+    return true;
   }
 
   Vector vector() {

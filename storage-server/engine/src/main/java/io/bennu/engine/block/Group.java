@@ -8,7 +8,6 @@ import io.bennu.api.scan.BlockFilter;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.Vector;
-import io.bennu.api.vector.VectorBuilder;
 import io.bennu.engine.blob.Blob;
 import io.bennu.engine.blob.BlobStore;
 import java.util.BitSet;
@@ -41,7 +40,7 @@ public final class Group implements Block {
       History history,
       Shedding shedding) {
     /** Without the archives. */
-    public int historyBytes() {
+    public long historyBytes() {
       return history.byteSize();
     }
   }
@@ -190,22 +189,8 @@ public final class Group implements Block {
   }
 
   @Override
-  public Images images() {
-    return blob.derived(() -> new Images(blob::reweigh));
-  }
-
-  @Override
-  public Encoded encode(VectorBuilder values) {
-    PageWriter writer = new PageWriter();
-    ByteWriter out = new ByteWriter(1024);
-    writer.write(values.vector(), rowCount(), out);
-    Page page = new Page(new ByteReader(out.toArray()), rowCount());
-    return new Encoded(
-        page::read,
-        (long) out.size() + page.decodedBytes(),
-        writer.min(),
-        writer.max(),
-        values.vector().nulls() != null);
+  public List<Layers> layers() {
+    return summary.history.layers();
   }
 
   @Override

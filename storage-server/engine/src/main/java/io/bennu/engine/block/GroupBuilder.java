@@ -38,6 +38,7 @@ public final class GroupBuilder {
   private BitSet deleted = new BitSet();
   private final BlobStore blobs;
   private final History.Builder history;
+  private final LayersBuilder layers;
   private final Shedding.Builder shedding;
 
   private final LostCells lost = new LostCells();
@@ -51,6 +52,7 @@ public final class GroupBuilder {
       List<Column> columns, int partBytes, Shedding.Builder shedding, BlobStore blobs) {
     this.blobs = blobs;
     this.history = new History.Builder(blobs, partBytes);
+    this.layers = new LayersBuilder(columns, partBytes, pages, blobs);
     this.shedding = shedding;
     this.columns = columns;
     this.values = new BatchBuilder(columns.stream().map(Column::type).toList(), 16);
@@ -79,6 +81,7 @@ public final class GroupBuilder {
   /** Adds a row that is one upsert, of these columns. */
   public void addRow(BytesVector key, int position, long timestamp, long commit, int[] columnsSet) {
     minTimestamp = Math.min(minTimestamp, timestamp);
+    layers.addSimple(timestamp);
     addState(key, position, timestamp, commit, columnsSet, true);
   }
 
@@ -86,13 +89,15 @@ public final class GroupBuilder {
    * Adds a row that has at least one version.
    *
    * @param lostColumns the ids of those that have their default, whatever value is given later
+   * @param hasLapsed whether it expired between two of the versions
    */
   public void addRow(
       BytesVector key,
       int position,
       List<Version> oldestFirst,
       List<Archive> archives,
-      BitSet lostColumns) {
+      BitSet lostColumns,
+      boolean hasLapsed) {
     lost.add(rowCount(), lostColumns);
     Version newest = oldestFirst.get(oldestFirst.size() - 1);
     long commit = newest.commit();
@@ -109,6 +114,7 @@ public final class GroupBuilder {
       commit = Math.max(commit, archive.replacedBy());
     }
     history.add(rowCount(), oldestFirst, archives);
+    layers.add(rowCount(), oldestFirst, archives.isEmpty() && lostColumns.isEmpty() && !hasLapsed);
     addState(key, position, newest.timestamp(), commit, null, !newest.isDelete());
   }
 
@@ -171,7 +177,7 @@ public final class GroupBuilder {
         Arrays.stream(commits, 0, rowCount).max().orElseThrow(),
         deleted,
         dataBytes,
-        history.build(),
+        history.build(layers.build()),
         shedding.build(dataBytes / rowCount));
     clear();
     return new Group(blob, summary, new PageDirectory(directory), 0, null);

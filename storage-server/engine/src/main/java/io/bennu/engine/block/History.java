@@ -17,8 +17,10 @@ import java.util.stream.Stream;
  *
  * @param parts ascending by row; each has all that its rows keep outside archives
  * @param archivesByRow newest first
+ * @param layers the same history by column, ascending by row
  */
-public record History(List<Part> parts, Map<Integer, List<Archive>> archivesByRow) {
+public record History(
+    List<Part> parts, Map<Integer, List<Archive>> archivesByRow, List<Layers> layers) {
   /** The versions of the rows from {@code firstRow} up to the next part's. */
   record Part(int firstRow, int bytes, Blob blob) {}
 
@@ -29,7 +31,8 @@ public record History(List<Part> parts, Map<Integer, List<Archive>> archivesByRo
             .getList(row ->
                 Map.entry(row.getCount(), row.getList(archive -> Archive.read(archive, blobs))))
             .stream()
-            .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue)));
+            .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue)),
+        in.getList(blob -> new Layers(blobs.open(blob))));
   }
 
   void write(ByteWriter out) {
@@ -45,15 +48,17 @@ public record History(List<Part> parts, Map<Integer, List<Archive>> archivesByRo
       out.putCount(archives.size());
       archives.forEach(archive -> archive.write(out));
     });
+    out.putCount(layers.size());
+    layers.forEach(some -> some.blob().writeReference(out));
   }
 
   public int archiveCount() {
     return archivesByRow.values().stream().mapToInt(List::size).sum();
   }
 
-  /** Without the archives. */
-  int byteSize() {
-    int bytes = 0;
+  /** Without the archives and the layers. */
+  long byteSize() {
+    long bytes = 0;
     for (Part part : parts) {
       bytes += part.bytes;
     }
@@ -62,7 +67,7 @@ public record History(List<Part> parts, Map<Integer, List<Archive>> archivesByRo
 
   Stream<Blob> blobs() {
     return Stream.concat(
-        parts.stream().map(Part::blob),
+        Stream.concat(parts.stream().map(Part::blob), layers.stream().map(Layers::blob)),
         archivesByRow.values().stream().flatMap(List::stream).map(Archive::blob));
   }
 
@@ -114,9 +119,9 @@ public record History(List<Part> parts, Map<Integer, List<Archive>> archivesByRo
     }
 
     /** Starts anew afterwards. */
-    History build() {
+    History build(List<Layers> layers) {
       endPart();
-      History history = new History(parts, archives);
+      History history = new History(parts, archives, layers);
       parts = new ArrayList<>();
       archives = new TreeMap<>();
       return history;

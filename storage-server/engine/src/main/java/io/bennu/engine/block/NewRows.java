@@ -4,8 +4,6 @@ import io.bennu.api.catalog.Column;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.LongVector;
 import io.bennu.api.vector.Vector;
-import io.bennu.api.vector.VectorBuilder;
-import java.lang.ref.SoftReference;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -30,9 +28,6 @@ public final class NewRows implements Block, Block.Versions {
   private final long maxCommit;
   private final boolean allLive;
   private final long byteSize;
-
-  /** No cache counts them, so they give way when the heap is short. */
-  private volatile @Nullable SoftReference<Images> images;
 
   NewRows(NewRowsBuilder source, @Nullable Vector[] vectorsById, long byteSize) {
     this.keys = source.keys.vector();
@@ -76,11 +71,10 @@ public final class NewRows implements Block, Block.Versions {
   @Override
   public Vector read(Column column, Rows rows, ColumnBuffer buffer) {
     Vector all = vector(column.id());
-    return all == null ? buffer.defaults(column, rows.count()) : read(all, rows, buffer);
-  }
-
-  private static Vector read(Vector all, Rows rows, ColumnBuffer buffer) {
     int count = rows.count();
+    if (all == null) {
+      return buffer.defaults(column, count);
+    }
     boolean[] nulls = all.nulls() == null ? null : buffer.nulls(count);
     for (int i = 0; nulls != null && i < count; i++) {
       nulls[i] = all.isNull(rows.row(i));
@@ -141,28 +135,6 @@ public final class NewRows implements Block, Block.Versions {
   @Override
   public boolean hasPatch() {
     return false;
-  }
-
-  @Override
-  public Images images() {
-    SoftReference<Images> held = images;
-    Images found = held == null ? null : held.get();
-    if (found == null) {
-      found = new Images(grown -> {});
-      images = new SoftReference<>(found);
-    }
-    return found;
-  }
-
-  @Override
-  public Encoded encode(VectorBuilder values) {
-    Vector all = values.vector();
-    return new Encoded(
-        (rows, buffer) -> read(all, rows, buffer),
-        values.byteSize(),
-        Long.MIN_VALUE,
-        Long.MAX_VALUE,
-        true);
   }
 
   @Override

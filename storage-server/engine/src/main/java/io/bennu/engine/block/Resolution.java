@@ -3,11 +3,13 @@ package io.bennu.engine.block;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.vector.Vector;
 import java.util.Arrays;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Sorts some rows of a block, for one read, into those that are absent, those whose stored state is
- * right, and the <em>unsettled</em> rest, whose values it corrects one by one.
+ * right, and the <em>unsettled</em> rest, whose values it corrects one by one. For a scan of the
+ * past, a {@link Rewind} first takes the stored states back.
  */
 final class Resolution {
   private static final int[] NO_INTS = {};
@@ -18,6 +20,7 @@ final class Resolution {
   private final Visibility visibility;
   private final ChangeList changes;
   private final ChangeList patch;
+  private final @Nullable Rewind rewind;
   private @Nullable VersionFinder finder;
   private boolean @Nullable [] absent;
 
@@ -27,7 +30,6 @@ final class Resolution {
   private byte[] @Nullable [] lastChanges = NO_CHANGES;
   private int[] lastStarts = NO_INTS;
   private int unsettledCount;
-  private int judgedCount;
 
   Resolution(Rows rows, Visibility visibility) {
     this.rows = rows;
@@ -39,7 +41,10 @@ final class Resolution {
     this.changes = rows.changes().seenBy(visibility);
     this.patch = block.patch().seenBy(visibility);
     long cutoff = visibility.lifetimes().row().cutoff(visibility.now());
-    if (!block.isVisible(visibility) || cutoff >= block.minTimestamp()) {
+    this.rewind = Rewind.of(rows, visibility);
+    if (rewind != null) {
+      judgeRewound(rewind, cutoff);
+    } else if (!block.isVisible(visibility) || cutoff >= block.minTimestamp()) {
       judgeUnchanged(cutoff);
     }
     if (isChanged()) {
@@ -51,7 +56,31 @@ final class Resolution {
     return changes.count() > 0 || patch.count() > 0;
   }
 
+  private void judgeRewound(Rewind past, long cutoff) {
+    absent = past.absent(absent);
+    if (past.hidesSimpleRows() || cutoff >= block.minTimestamp()) {
+      Block.Versions versions = block.versions();
+      long upTo = visibility.upTo();
+      for (int index = 0; index < rows.count(); index++) {
+        int row = rows.row(index);
+        long timestamp = versions.timestamp(row);
+        if (timestamp <= cutoff || (timestamp > upTo && versions.columnsSet(row) != null)) {
+          setAbsent(index, true);
+        }
+      }
+    }
+    BitSet leftOut = past.leftOut();
+    for (int index = leftOut.nextSetBit(0); index >= 0; index = leftOut.nextSetBit(index + 1)) {
+      if (!changes.touches(rows.row(index)) && !patch.touches(rows.row(index))) {
+        judge(index);
+      }
+    }
+  }
+
   private void judgeChanged() {
+    if (rows.count() > 1 && rows.numbers() == null && visibility.upTo() != Long.MAX_VALUE) {
+      finder().search().prepareToScan(rows.from(), rows.count());
+    }
     if (rows.numbers() != null || rows.count() == 1) {
       for (int index = 0; index < rows.count(); index++) {
         if (changes.touches(rows.row(index)) || patch.touches(rows.row(index))) {
@@ -99,7 +128,6 @@ final class Resolution {
   }
 
   private void judge(int index) {
-    judgedCount++;
     boolean exists = finder().exists(rows.row(index));
     setAbsent(index, !exists);
     CellSearch found = finder().search();
@@ -138,16 +166,6 @@ final class Resolution {
     return absent;
   }
 
-  /** How many rows it had to look at one by one. */
-  int judgedCount() {
-    return judgedCount;
-  }
-
-  /** Whether the read is too early for some of the block's stored states. */
-  boolean hidesRows() {
-    return block.maxTimestamp() > visibility.upTo();
-  }
-
   long steps() {
     return finder == null ? 0 : finder.search().steps;
   }
@@ -166,11 +184,14 @@ final class Resolution {
         return buffer.cell(column, data, lastStarts[0], cell);
       }
     }
-    Vector stored = block.read(column, rows, buffer);
-    if (unsettledCount == 0 && cutoff < block.minTimestamp()) {
-      return stored;
+    ColumnPatch values;
+    if (rewind != null && cutoff < block.minTimestamp()) {
+      values = rewind.read(column, buffer);
+    } else if (unsettledCount == 0 && cutoff < block.minTimestamp()) {
+      return block.read(column, rows, buffer);
+    } else {
+      values = new ColumnPatch(column, block.read(column, rows, buffer), rows.count(), buffer);
     }
-    ColumnPatch values = new ColumnPatch(column, stored, rows.count(), buffer);
     if (cutoff >= block.minTimestamp()) {
       expireStored(id, cutoff, values);
     }

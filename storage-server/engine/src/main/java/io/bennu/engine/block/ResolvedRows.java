@@ -9,33 +9,17 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Rows of one block as one read sees them. Columns are the stored vectors, corrected where rows
- * have changes, have expired, or are read as they once were. If reads keep correcting many rows of
- * a block, they get an {@link Image} of it instead.
+ * have changes, have expired, or are read as they once were.
  */
 public final class ResolvedRows {
   private final Rows rows;
   private final Visibility visibility;
-  private final @Nullable Image image;
-  private @Nullable Resolution resolution;
+  private final Resolution resolution;
 
   public ResolvedRows(Rows rows, Visibility visibility) {
     this.rows = rows;
     this.visibility = visibility;
-    Images images = Images.toServe(rows, visibility);
-    this.image = images == null ? null : images.find(rows, visibility);
-    if (image == null) {
-      resolution = new Resolution(rows, visibility);
-      if (images != null) {
-        images.noteWork(rows, visibility, resolution);
-      }
-    }
-  }
-
-  private Resolution resolution() {
-    if (resolution == null) {
-      resolution = new Resolution(rows, visibility);
-    }
-    return resolution;
+    this.resolution = new Resolution(rows, visibility);
   }
 
   public Rows rows() {
@@ -47,7 +31,7 @@ public final class ResolvedRows {
    * only.
    */
   public boolean @Nullable [] absent() {
-    return image != null ? image.absent(rows) : resolution().absent();
+    return resolution.absent();
   }
 
   /**
@@ -61,14 +45,7 @@ public final class ResolvedRows {
               : VersionFinder.MARKER,
           buffer);
     }
-    if (image == null) {
-      return resolution().read(column, buffer);
-    }
-    Block.Encoded built =
-        image.column(column, rows, visibility, rows.isWhole() ? this::resolution : null);
-    return built == null
-        ? rows.block().read(column, rows, buffer)
-        : built.reader().apply(rows, buffer);
+    return resolution.read(column, buffer);
   }
 
   /**
@@ -103,6 +80,6 @@ public final class ResolvedRows {
 
   /** How many changes it has looked at that a compaction would have spared it. */
   public long steps() {
-    return resolution == null ? 0 : resolution.steps();
+    return resolution.steps();
   }
 }

@@ -141,6 +141,11 @@ public final class RowVersions {
     return NONE;
   }
 
+  /** Whether the row expired between two of the versions. */
+  public boolean hasLapsed() {
+    return lifetimes.rowsLapse() && lastRevival() != Long.MIN_VALUE;
+  }
+
   /** The earliest timestamp that a cell can have if the row has not lapsed since. */
   long lastRevival() {
     for (int index = size() - 1; index > 0; index--) {

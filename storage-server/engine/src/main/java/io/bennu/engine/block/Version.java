@@ -61,13 +61,31 @@ public record Version(byte[] data, int start) {
     int cell = Change.findCell(data, start, column.id());
     if (cell < 0) {
       out.appendValue(column.type(), column.defaultValue());
-    } else if (Change.isNull(data, start, cell)) {
+    } else {
+      appendCell(cell, out);
+    }
+  }
+
+  void appendCell(int cell, VectorBuilder out) {
+    if (Change.isNull(data, start, cell)) {
       out.appendNull();
     } else if (out instanceof BytesVectorBuilder bytes) {
       bytes.append(data, Change.valueStart(data, start, cell), Change.valueEnd(data, start, cell));
     } else {
       ((LongVectorBuilder) out).append(Bytes.getLong(data, Change.valueStart(data, start, cell)));
     }
+  }
+
+  /** Whether one of its cells is the same as a cell of another version. */
+  boolean hasValue(int cell, Version other, int otherCell) {
+    return Change.isNull(data, start, cell) == Change.isNull(other.data, other.start, otherCell)
+        && Arrays.equals(
+            data,
+            Change.valueStart(data, start, cell),
+            Change.valueEnd(data, start, cell),
+            other.data,
+            Change.valueStart(other.data, other.start, otherCell),
+            Change.valueEnd(other.data, other.start, otherCell));
   }
 
   /** How many columns it sets. */

@@ -37,6 +37,7 @@ final class RowHistory {
   private final Succession succession;
   private final int[] keptCells;
   private final long lastRetentionChange;
+  private final long settledCommit;
 
   /**
    * An index whose entries carry their rows' timestamps is ordered by commit, and archives are not.
@@ -66,6 +67,7 @@ final class RowHistory {
     this.succession = new Succession(expiry);
     this.keptCells = new int[expiry.columnIdLimit()];
     this.lastRetentionChange = Surplus.lastRetentionChange(expiry.definition()).commit();
+    this.settledCommit = expiry.lastExpiredCommit();
     this.mayArchive = !(expiry.definition().isStorage() && expiry.lifetimes().areSet());
   }
 
@@ -76,10 +78,12 @@ final class RowHistory {
     stateDue = Retention.FOREVER;
     VersionLoader.applyErase(versions, expiry.oldestReadCommit());
     Version erase = lastErase();
+    boolean hasLapsed = false;
     if (erase != null) {
       shedding.addRow(CommitClock.millisOf(erase.commit()));
     } else {
-      boolean noted = view.over(versions, expiry.lifetimes()).noteLives(expiry.lastExpiredCommit());
+      boolean noted = view.over(versions, expiry.lifetimes()).noteLives(settledCommit);
+      hasLapsed = view.hasLapsed();
       dropEnded();
       dropLoneDeletes();
       if (noted) {
@@ -94,7 +98,7 @@ final class RowHistory {
     for (Archive archive : archives) {
       shedding.addBytes(dueOf(new End(0, archive.replacedBy(), false), MARKER), sizes.groupBytes());
     }
-    group.addRow(rows.block().keys(), row, versions, archives, lostColumns);
+    group.addRow(rows.block().keys(), row, versions, archives, lostColumns, hasLapsed);
     return true;
   }
 

@@ -26,6 +26,7 @@ final class Succession {
   }
 
   private final Expiry expiry;
+  private final boolean mortal;
   private final Trail[] trails;
   private RowVersions versions = new RowVersions(id -> null);
 
@@ -50,6 +51,7 @@ final class Succession {
 
   Succession(Expiry expiry) {
     this.expiry = expiry;
+    this.mortal = expiry.lifetimes().areSet();
     this.trails = new Trail[expiry.columnIdLimit() + 1];
     Arrays.setAll(trails, id -> new Trail());
   }
@@ -70,7 +72,7 @@ final class Succession {
 
   Version enter(int next) {
     index = next;
-    long expiresAt = versions.expiresAt(index);
+    long expiresAt = mortal ? versions.expiresAt(index) : Ttl.NEVER;
     if (expiry.hasCome(expiresAt)) {
       rowExpiry = expiryAt(expiresAt);
       lastClearing = index;
@@ -111,8 +113,9 @@ final class Succession {
         : (nearest < trail.lastIndex && rowExpiry != null)
             ? rowExpiry
             : End.by(versions.get(nearest), version);
-    long expiresAt =
-        columnId == VersionFinder.MARKER ? Ttl.NEVER : versions.cellExpiresAt(index, columnId);
+    long expiresAt = mortal && columnId != VersionFinder.MARKER
+        ? versions.cellExpiresAt(index, columnId)
+        : Ttl.NEVER;
     if (expiry.hasCome(expiresAt) && (end == null || expiresAt <= end.timestamp())) {
       end = expiryAt(expiresAt);
       trail.expired = true;

@@ -55,7 +55,7 @@ public final class Run {
 
   /** The size of a group's parts, with its history. */
   public static long byteSize(Group group) {
-    return (long) group.summary().dataBytes() + group.summary().historyBytes();
+    return group.summary().dataBytes() + group.summary().historyBytes();
   }
 
   public List<Group> groups() {
