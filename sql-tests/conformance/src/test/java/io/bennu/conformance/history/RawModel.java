@@ -46,11 +46,20 @@ final class RawModel {
 
   void put(Address address, long timestamp, String value, Stamp commit) {
     List<Put> puts = cells.computeIfAbsent(address, key -> new ArrayList<>());
-    if (puts.stream().anyMatch(put -> put.deleted != Stamp.FOREVER && put.deleted > timestamp)) {
+    Put added = new Put(new Stamp(timestamp, commit.commit()), commit.time(), value);
+    boolean expires = expiry(address, added) != Stamp.FOREVER;
+    if (puts.stream().anyMatch(put -> liesUnder(added, put, expires))) {
       rewrite(address, commit);
     }
-    puts.add(0, new Put(new Stamp(timestamp, commit.commit()), commit.time(), value));
+    puts.add(0, added);
     puts.sort(Comparator.comparingLong(put -> -put.stamp.time()));
+  }
+
+  /** Whether another version's delete, or its own expiry before the other, may hide a new one. */
+  private static boolean liesUnder(Put added, Put other, boolean expires) {
+    return other.deleted != Stamp.FOREVER
+        ? other.deleted > added.stamp.time()
+        : expires && other.stamp.time() > added.stamp.time();
   }
 
   /** Deletes the versions that some cells have now. */
