@@ -43,9 +43,7 @@ final class PastVersions implements PreparedExtent {
     this.plannedVersion = planned.version();
     this.period = scan.extent() instanceof Extent.Period given
         ? new Period(
-            new CompiledMoment(given.from()),
-            new CompiledMoment(given.to()),
-            given.closed())
+            new CompiledMoment(given.from()), new CompiledMoment(given.to()), given.closed())
         : null;
     if (table.definition().current().options().raw()
         || Cells.isCells(planned)
@@ -109,7 +107,8 @@ final class PastVersions implements PreparedExtent {
             version.schema(), version.commit(), CommitClock.millisOf(version.commit())))
         .toList();
     Visibility view = query.visibility();
-    // No horizon guards a read by commit of rows that their keys date. As in AS OF, they are today's.
+    // No horizon guards a read by commit of rows that their keys date. As in AS OF, they are
+    // today's.
     boolean byKey = of.isRowTimestamped();
     return new VersionListing(
         definition.current(),

@@ -84,8 +84,10 @@ record TablePlanner(ElementPlanner elements, Definition.CreateTable create) {
     if (columns.isEmpty()) {
       throw SqlError.INVALID_SQL.with("Table " + create.name() + " needs at least one column.");
     }
-    Optional<TableSchema> raw =
-        elements.context().tableToWrite(create.name()).filter(table -> table.options().raw());
+    Optional<TableSchema> raw = elements
+        .context()
+        .tableToWrite(create.name())
+        .filter(table -> table.options().raw());
     TableOptions options =
         create.options().applyTo(raw.map(TableSchema::options).orElse(TableOptions.DEFAULT));
     Set<String> key =
@@ -114,7 +116,10 @@ record TablePlanner(ElementPlanner elements, Definition.CreateTable create) {
             && part.zone().isEmpty()
             && typeOf(part, columns).category() == TypeKind.Category.TEMPORAL
         ? new Ddl.KeyDefinition(
-            part.column(), part.descending(), true, ClockTimes.zone(elements.context()).getId())
+            part.column(),
+            part.descending(),
+            true,
+            ClockTimes.zone(elements.context()).getId())
         : part;
   }
 

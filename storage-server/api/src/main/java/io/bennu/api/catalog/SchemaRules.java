@@ -65,7 +65,8 @@ public final class SchemaRules {
         throw unknownColumn(ddl.table(), part.column() + ", which its primary key names");
       }
       schema.addKeyPart(
-          part.rowTimestamp() ? RowTimestamps.declare(ddl, column, part.zone()) : column, part.descending());
+          part.rowTimestamp() ? RowTimestamps.declare(ddl, column, part.zone()) : column,
+          part.descending());
     }
     if (ddl.key().isEmpty()) {
       Generator rowIds = new Generator.Identity(ids.getAsLong(), ROW_IDS, true);

@@ -15,9 +15,8 @@ class KeyClockTest {
   private static final long HALF_HOUR = 1_800_000;
 
   private static KeyClock clock(String zone) {
-    return KeyClock.of(
-        new Column(0, "", "AT", DataType.DATE, false, null)
-            .withGenerator(new Generator.RowTimestamp(zone)));
+    return KeyClock.of(new Column(0, "", "AT", DataType.DATE, false, null)
+        .withGenerator(new Generator.RowTimestamp(zone)));
   }
 
   private static long expected(long key, ZoneId zone) {

@@ -16,12 +16,16 @@ final class KeyBounds {
     return new BlockFilter.Statistics() {
       @Override
       public long min(int column) {
-        return RowTimestamps.marks(columns.get(column)) ? clock.firstKey(delta.minOwnTimestamp()) : Long.MIN_VALUE;
+        return RowTimestamps.marks(columns.get(column))
+            ? clock.firstKey(delta.minOwnTimestamp())
+            : Long.MIN_VALUE;
       }
 
       @Override
       public long max(int column) {
-        return RowTimestamps.marks(columns.get(column)) ? clock.lastKey(delta.maxOwnTimestamp()) : Long.MAX_VALUE;
+        return RowTimestamps.marks(columns.get(column))
+            ? clock.lastKey(delta.maxOwnTimestamp())
+            : Long.MAX_VALUE;
       }
     };
   }

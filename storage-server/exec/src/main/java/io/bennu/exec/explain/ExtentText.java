@@ -24,8 +24,7 @@ final class ExtentText {
     if (scan.extent().isPresent()) {
       return bound.isEmpty() ? "latest" : bound;
     }
-    return new ExtentText(bindings).describe(scan.extent())
-        + (bound.isEmpty() ? "" : ", " + bound);
+    return new ExtentText(bindings).describe(scan.extent()) + (bound.isEmpty() ? "" : ", " + bound);
   }
 
   private String describe(Extent extent) {
@@ -48,8 +47,7 @@ final class ExtentText {
   private String text(Moment time) {
     return bindings == null
         ? new ExprText(List.of(), null).of(time.value())
-        : timestamp(
-            new CompiledMoment(time).millis(bindings.parameters()));
+        : timestamp(new CompiledMoment(time).millis(bindings.parameters()));
   }
 
   private static String timestamp(long millis) {
