@@ -7,8 +7,10 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Timestamp;
 import java.sql.Types;
 import java.util.List;
+import java.util.TimeZone;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -39,6 +41,46 @@ class DynamicColumnsTest extends OnEveryUrl {
               columns.getScale(3),
               columns.isNullable(3)))
           .isEqualTo(List.of("PRICE", "T", 6, 2, ResultSetMetaData.columnNullable));
+    }
+  }
+
+  @Test
+  void theTimestampOfCellsMeetsDatesInTheClientsZone() throws SQLException {
+    TimeZone original = TimeZone.getDefault();
+    TimeZone.setDefault(TimeZone.getTimeZone("Asia/Tokyo"));
+    try {
+      Sql.run(connect("CurrentSCN=1577836800000"), "UPSERT INTO t (k, f.d DATE) VALUES (1, NOW())");
+      connection = connect();
+      String cell = "SELECT %s FROM TABLE(CELLS('t')) c WHERE qualifier = 'D' AND %s";
+      String nine = "TIMESTAMP '2020-01-01 09:00:00'";
+      assertThat(query(cell.formatted("value_type, WRITETIME(value) = " + nine, "timestamp = " + nine)))
+          .containsExactly("DATE | true");
+      assertThat(query(cell.formatted("k", "c.timestamp BETWEEN " + nine + " AND NOW()")))
+          .containsExactly("1");
+      assertThat(query(cell.formatted("k", nine + " < timestamp"))).isEmpty();
+      assertThat(query(cell.formatted("k", "timestamp > 1577836799999.5"))).containsExactly("1");
+      PreparedStatement at = connection.prepareStatement(cell.formatted("k", "timestamp = ?"));
+      for (Object time : List.of(1577836800000L, new Timestamp(1577836800000L))) {
+        assertThat(Sql.rows(Sql.bind(at, time).executeQuery())).containsExactly("1");
+      }
+    } finally {
+      TimeZone.setDefault(original);
+    }
+  }
+
+  @Test
+  void thePastOfRowsThatTheirKeysDateKeepsTheCellsThatAColumnTookOver() throws SQLException {
+    run(
+        "CREATE TABLE r (k INTEGER NOT NULL, at BIGINT NOT NULL, PRIMARY KEY (k, at ROW_TIMESTAMP))",
+        "UPSERT INTO r (k, at, x INTEGER) VALUES (1, 1000, 519), (2, 1000, NULL)",
+        "ALTER TABLE r ADD x BIGINT");
+    for (int pass = 0; pass < 2; pass++) {
+      assertThat(query("SELECT * FROM r (x INTEGER) FOR SYSTEM_TIME AS OF 1001 ORDER BY k"))
+          .containsExactly("1 | 1000 | 519", "2 | 1000 | NULL");
+      assertThat(query(
+              "SELECT k, value FROM TABLE(CELLS('r')) FOR SYSTEM_TIME AS OF 1001 WHERE qualifier = 'X'"))
+          .containsExactly("1 | 519");
+      run("COMPACT TABLE r");
     }
   }
 
