@@ -71,23 +71,36 @@ final class BennuCellScanner implements CellScanner {
     long[] timestamps = ((LongVector) batch.column(3)).values();
     BytesVector values = (BytesVector) batch.column(4);
     Cell[] cells = new Cell[batch.rowCount()];
+    @Nullable String[] names = new String[families.entryCount()];
     Bytes row = null;
-    Bytes family = null;
-    String familyName = "";
+    int rowEntry = -1;
+    int rowStart = 0;
+    int lastWidth = 0;
     for (int i = 0; i < cells.length; i++) {
       int at = batch.position(i);
-      if (row == null || !row.matches(keys.data(), keys.start(at), keys.end(at))) {
+      if (row == null || (keys.entry(at) != rowEntry && !matches(row, keys, at))) {
         row = bytes(keys, at);
+        lastWidth = i - rowStart;
+        rowStart = i;
       }
-      if (family == null
-          || !family.matches(families.data(), families.start(at), families.end(at))) {
-        family = bytes(families, at);
-        familyName = family.toText();
+      rowEntry = keys.entry(at);
+      String family = names[families.entry(at)];
+      if (family == null) {
+        family = bytes(families, at).toText();
+        names[families.entry(at)] = family;
       }
-      cells[i] =
-          new Cell(row, familyName, bytes(qualifiers, at), timestamps[at], bytes(values, at));
+      // Rows tend to have the same qualifiers as the row before.
+      Bytes qualifier = lastWidth == 0 ? null : cells[i - lastWidth].qualifier();
+      if (qualifier == null || !matches(qualifier, qualifiers, at)) {
+        qualifier = bytes(qualifiers, at);
+      }
+      cells[i] = new Cell(row, family, qualifier, timestamps[at], bytes(values, at));
     }
     return cells;
+  }
+
+  private static boolean matches(Bytes bytes, BytesVector vector, int position) {
+    return bytes.matches(vector.data(), vector.start(position), vector.end(position));
   }
 
   private static Bytes bytes(BytesVector vector, int position) {

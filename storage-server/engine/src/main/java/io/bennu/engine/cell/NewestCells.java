@@ -23,6 +23,7 @@ import io.bennu.engine.catalog.Table;
 import io.bennu.engine.scan.ScanContext;
 import io.bennu.engine.scan.Scans;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -34,12 +35,12 @@ import org.jspecify.annotations.Nullable;
 final class NewestCells implements TableScan.PieceReader {
   private static final int ROW = 0;
   private static final int FAMILY = 1;
-  private static final List<DataType> TYPES = List.of(
-      DataType.VARBINARY,
-      DataType.VARCHAR,
-      DataType.VARBINARY,
-      DataType.BIGINT,
-      DataType.VARBINARY);
+  private static final int WIDTH = 5;
+
+  /** The qualifier, the timestamp and the value, which follow the row and the family. */
+  private static final List<DataType> OWN_TYPES =
+      List.of(DataType.VARBINARY, DataType.BIGINT, DataType.VARBINARY);
+
   private static final int MAX_BYTES = 1 << 20;
 
   /** The code of the family's name at every position. */
@@ -50,7 +51,11 @@ final class NewestCells implements TableScan.PieceReader {
   /** Those with cells left, by name. */
   private final List<Family> families = new ArrayList<>(2);
 
-  private final BatchBuilder merged = new BatchBuilder(TYPES, 1);
+  private final BytesVectorBuilder names = new BytesVectorBuilder(2);
+  private final BytesVectorBuilder rows = new BytesVectorBuilder(1);
+  private final BatchBuilder merged = new BatchBuilder(OWN_TYPES, 1);
+  private final int[] rowCodes = new int[Batch.MAX_ROWS];
+  private final int[] familyCodes = new int[Batch.MAX_ROWS];
   private final int[] positions = new int[Batch.MAX_ROWS];
   private final ByteWriter lastRow = new ByteWriter(64);
   private long rowsLeft;
@@ -60,12 +65,14 @@ final class NewestCells implements TableScan.PieceReader {
     private final TableScan scan;
     private final TableScan.PieceReader reader;
     private final Vector name;
+    private final int code;
     private int nextPiece;
     private @Nullable Batch cells;
+    private @Nullable BytesVector rows;
     private int taken;
 
-    Family(String name, TableScan scan) {
-      byte[] text = name.getBytes(UTF_8);
+    Family(byte[] text, int code, TableScan scan) {
+      this.code = code;
       this.name = new BytesVector(text, new int[] {0, text.length}, 1, ZEROS, null);
       this.scan = scan;
       this.reader = scan.newReader();
@@ -83,6 +90,7 @@ final class NewestCells implements TableScan.PieceReader {
           reader.open(nextPiece++);
           cells = reader.next();
         }
+        rows = cells == null ? null : (BytesVector) cells.column(ROW);
       }
       return true;
     }
@@ -97,20 +105,20 @@ final class NewestCells implements TableScan.PieceReader {
 
     /** The row of the cell so far ahead, against a key. */
     int compareRow(int ahead, byte[] key, int from, int to) {
-      BytesVector rows = (BytesVector) cells().column(ROW);
+      BytesVector rows = requireNonNull(this.rows);
       int position = cells().position(taken + ahead);
       return Bytes.compare(rows.data(), rows.start(position), rows.end(position), key, from, to);
     }
 
     void copyRow(int ahead, ByteWriter out) {
-      BytesVector rows = (BytesVector) cells().column(ROW);
+      BytesVector rows = requireNonNull(this.rows);
       int position = cells().position(taken + ahead);
       out.truncate(0);
       out.put(rows.data(), rows.start(position), rows.end(position));
     }
 
     boolean precedes(Family other) {
-      BytesVector rows = (BytesVector) other.cells().column(ROW);
+      BytesVector rows = requireNonNull(other.rows);
       int position = other.cells().position(other.taken);
       return compareRow(0, rows.data(), rows.start(position), rows.end(position)) < 0;
     }
@@ -127,7 +135,9 @@ final class NewestCells implements TableScan.PieceReader {
             List.of(own.get(0), own.get(1), PseudoColumns.ROW_TIMESTAMP, companion.value());
         Table cells = companion.table();
         ScanContext context = reading.context(cells, reading.of(cells), columns, false, cellGoal);
-        families.add(new Family(name, Scans.start(context, keys)));
+        byte[] text = name.getBytes(UTF_8);
+        families.add(new Family(text, names.size(), Scans.start(context, keys)));
+        names.append(text, 0, text.length);
       }
     }
   }
@@ -164,7 +174,7 @@ final class NewestCells implements TableScan.PieceReader {
     for (int ahead = 0; rowsLeft != CellScan.ALL_ROWS && ahead < count; ahead++) {
       count = admits(family, ahead) ? count : ahead;
     }
-    Batch all = Batch.lazy(TYPES.size(), cells.size(), family::column);
+    Batch all = Batch.lazy(WIDTH, cells.size(), family::column);
     boolean whole = count == cells.rowCount();
     int[] selection = take(family, count);
     return all.select(whole ? cells.selection() : selection, count);
@@ -192,8 +202,10 @@ final class NewestCells implements TableScan.PieceReader {
   /** It stops when a family's batch is used up, as the next may go on with the same row. */
   private Batch merge() {
     merged.truncate(0);
-    BytesVectorBuilder values = (BytesVectorBuilder) merged.column(TYPES.size() - 1);
-    while (merged.rowCount() < Batch.MAX_ROWS && values.nextValue().size() < MAX_BYTES) {
+    rows.truncate(0);
+    BytesVectorBuilder values = (BytesVectorBuilder) merged.column(OWN_TYPES.size() - 1);
+    int size = 0;
+    while (size < Batch.MAX_ROWS && values.nextValue().size() < MAX_BYTES) {
       Family first = families.get(0);
       for (int i = 1; i < families.size(); i++) {
         first = families.get(i).precedes(first) ? families.get(i) : first;
@@ -203,21 +215,34 @@ final class NewestCells implements TableScan.PieceReader {
       }
       int left = first.cells().rowCount() - first.taken;
       int count = 1;
-      while (count < Math.min(left, Batch.MAX_ROWS - merged.rowCount())
+      while (count < Math.min(left, Batch.MAX_ROWS - size)
           && first.compareRow(count, lastRow.array(), 0, lastRow.size()) == 0) {
         count++;
       }
+      rows.append(lastRow.array(), 0, lastRow.size());
+      Arrays.fill(rowCodes, size, size + count, rows.size() - 1);
+      Arrays.fill(familyCodes, size, size + count, first.code);
       int[] taken = take(first, count);
-      for (int column = 0; column < TYPES.size(); column++) {
-        merged.column(column).append(first.column(column), taken, count);
+      for (int column = 0; column < OWN_TYPES.size(); column++) {
+        merged.column(column).append(first.column(FAMILY + 1 + column), taken, count);
       }
-      for (int cell = 0; cell < count; cell++) {
-        merged.endRow();
-      }
+      size += count;
       if (count == left) {
         break;
       }
     }
-    return merged.batch();
+    Vector[] vectors = {
+      coded(rows, rowCodes),
+      coded(names, familyCodes),
+      merged.column(0).vector(),
+      merged.column(1).vector(),
+      values.vector()
+    };
+    return new Batch(vectors, size);
+  }
+
+  private static Vector coded(BytesVectorBuilder entries, int[] codes) {
+    BytesVector all = entries.vector();
+    return new BytesVector(all.data(), all.offsets(), all.entryCount(), codes, null);
   }
 }
