@@ -196,3 +196,14 @@ CREATE CDC sales ON shop.sold;
 DROP TABLE shop.sold;
 SELECT * FROM shop.sales;
 ! 42S02
+
+# MERGE takes a feed as its source.
+CREATE TABLE origin (k INTEGER PRIMARY KEY, v INTEGER);
+CREATE TABLE replica (k INTEGER PRIMARY KEY, v INTEGER);
+UPSERT INTO origin VALUES (1, 10), (2, 20);
+MERGE INTO replica USING TABLE(CHANGES('origin')) c ON replica.k = c.k
+  WHEN NOT MATCHED THEN INSERT VALUES (c.k, c.new_v);
+* 2
+SELECT * FROM replica ORDER BY k;
+= 1 | 10
+= 2 | 20

@@ -195,6 +195,11 @@ final class Grammar extends SqlParserImpl {
     return expression();
   }
 
+  /** {@code TABLE(function(...))}. */
+  SqlNode tableFunction() {
+    return run(this::TableFunctionCall);
+  }
+
   /** A query. A key OFFSET becomes the offset of a {@link SqlOrderBy}, as an expression. */
   SqlNode query() {
     SqlNode query = run(() -> OrderedQueryOrExpr(ExprContext.ACCEPT_QUERY));

@@ -159,7 +159,9 @@ final class WriteGrammar {
     SqlIdentifier name = grammar.qualifiedName(2);
     String alias = targetAlias(name);
     grammar.expect("USING");
-    SqlNode rows = grammar.at("(") ? subquery() : grammar.qualifiedName(2);
+    SqlNode rows = grammar.at("(")
+        ? subquery()
+        : grammar.at("TABLE", "(") ? grammar.tableFunction() : grammar.qualifiedName(2);
     SqlNode source = grammar.accept("FOR", "SYSTEM_TIME", "AS", "OF")
         ? new SqlSnapshot(rows.getParserPosition(), rows, grammar.expression())
         : rows;

@@ -103,6 +103,37 @@ class SystemTimeTest extends OnEveryUrl {
     }
   }
 
+  /** A time after every statement so far, and before the next. */
+  private Timestamp tick() throws SQLException {
+    run("UPSERT INTO tick VALUES (1)");
+    return lastCommit();
+  }
+
+  @Test
+  void aBoundTimeReachesPastADrop() throws SQLException {
+    run("CREATE TABLE gone (k INTEGER PRIMARY KEY, e INTEGER)", "UPSERT INTO gone VALUES (1, 2)");
+    Timestamp alive = lastCommit();
+    String sql = "SELECT e FROM gone FOR SYSTEM_TIME AS OF ?";
+    run("CREATE TABLE tick (k INTEGER PRIMARY KEY)", "DROP TABLE gone");
+    Timestamp dropped = tick();
+    PreparedStatement read = connection.prepareStatement(sql);
+    assertThat(rows(bind(read, alive).executeQuery())).containsExactly("2");
+    fails("42S02", () -> bind(read, dropped).executeQuery());
+    fails(
+        "42S22",
+        () -> bind(connection.prepareStatement(sql + " WHERE x = 1"), alive).execute());
+    assertThat(rows(bind(read, alive).executeQuery())).containsExactly("2");
+
+    run("FLASHBACK TABLE gone TO BEFORE DROP", "ALTER TABLE gone DROP COLUMN e");
+    tick();
+    run("DROP TABLE gone");
+    tick();
+    run("FLASHBACK TABLE gone TO BEFORE DROP");
+    assertThat(
+            rows(bind(connection.prepareStatement(sql + " WHERE k = 1"), alive).executeQuery()))
+        .containsExactly("2");
+  }
+
   @Test
   void oneStatementFollowsTheSchemaOfEachTime() throws SQLException {
     run("CREATE TABLE t (k INTEGER PRIMARY KEY, a INTEGER)", "UPSERT INTO t VALUES (1, 10)");

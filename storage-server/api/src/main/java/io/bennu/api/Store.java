@@ -37,6 +37,9 @@ public interface Store extends AutoCloseable {
   /** The table as a read with this {@link ReadView#before} bound sees it. */
   Optional<TableSchema> table(TableName name, long before);
 
+  /** The newest schema dated below the bound that had the name, even if its table was dropped. */
+  Optional<TableSchema> lastNamed(TableName name, long before);
+
   /** Every table that a read with this bound sees, ordered by name. */
   List<TableSchema> tables(long before);
 

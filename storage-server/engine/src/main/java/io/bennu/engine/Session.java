@@ -74,6 +74,12 @@ final class Session implements Store {
   }
 
   @Override
+  public Optional<TableSchema> lastNamed(TableName name, long before) {
+    requireOpen();
+    return catalog.lastNamed(name, before).map(access::show);
+  }
+
+  @Override
   public List<TableSchema> tables(long before) {
     settle(before);
     return catalog.schemas(before).stream().map(access::show).toList();

@@ -36,7 +36,7 @@ public final class Call implements Expr.RowFunction {
     try {
       return signature.code.apply(new Arguments(values, types, prepared));
     } catch (BennuException e) {
-      throw e.at("Function " + name);
+      throw Library.isPublic(name) ? e.at("Function " + name) : e;
     } catch (ArithmeticException e) {
       throw SqlError.OUT_OF_RANGE.with(describe(values) + " is out of range.", e);
     } catch (DateTimeException e) {

@@ -2,6 +2,7 @@ package io.bennu.rpc;
 
 import io.bennu.api.Store;
 import io.bennu.api.catalog.CatalogObject;
+import io.bennu.api.catalog.TableName;
 import io.bennu.api.io.RecordCodec;
 import io.bennu.api.io.Shapes;
 import io.bennu.rpc.proto.SessionProto.Look;
@@ -22,6 +23,11 @@ record CatalogRequests(Store store, Outbox outbox) {
                     .stream()
                     .toList()
                 : store.tables(look.getTables()));
+      case LAST_NAMED -> {
+        TableName name = Messages.decode(Messages.NAME, look.getName());
+        send(
+            Messages.SCHEMA, store.lastNamed(name, look.getLastNamed()).stream().toList());
+      }
       case OBJECTS -> {
         CatalogObject.Kind kind = Messages.named(CatalogObject.Kind.class, look.getObjects());
         send(

@@ -203,6 +203,11 @@ final class MockDatabase implements Database {
     }
 
     @Override
+    public Optional<TableSchema> lastNamed(TableName name, long before) {
+      return Optional.empty();
+    }
+
+    @Override
     public List<TableSchema> tables(long before) {
       return List.of();
     }

@@ -130,8 +130,11 @@ final class PlanCache {
         if (e.error() == SqlError.STALE_SCHEMA) {
           // A table or an index may go between two of the planner's questions.
           next = times.restarted();
-        } else if (e.error() == SqlError.UNKNOWN_COLUMN) {
-          unknownName = unknownName == null ? e : unknownName;
+        } else if (e.error() == SqlError.UNKNOWN_COLUMN || e.error() == SqlError.UNKNOWN_TABLE) {
+          // Once an older schema has been found, its lack of a column is the nearer fault.
+          if (unknownName == null || unknownName.error() == SqlError.UNKNOWN_TABLE) {
+            unknownName = e;
+          }
           next = times.earlier();
         }
         if (next == null || replans == Commands.MAX_REPLANS) {

@@ -2,6 +2,7 @@ package io.bennu.jdbc.session;
 
 import io.bennu.api.ReadView;
 import io.bennu.api.Store;
+import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.plan.Moment;
@@ -84,6 +85,15 @@ final class SchemaTimes {
   void found(TableSchema table) {
     if (guessing && table.timestamp() < guess) {
       earlierGuess = Math.max(earlierGuess, table.timestamp());
+    }
+  }
+
+  /** Told of each name that no table had at the latest choice. One may have had it earlier. */
+  void missed(TableName name, Store store) {
+    if (guessing) {
+      store
+          .lastNamed(name, guess - 1)
+          .ifPresent(table -> earlierGuess = Math.max(earlierGuess, table.timestamp() + 1));
     }
   }
 

@@ -142,6 +142,10 @@ public final class Catalog implements CatalogState {
     return names.find(name, before);
   }
 
+  public synchronized Optional<TableSchema> lastNamed(TableName name, long before) {
+    return names.lastNamed(name, before);
+  }
+
   public Table require(TableName name) {
     return find(name, ReadView.UNBOUNDED).orElseThrow(() -> SchemaRules.unknownTable(name));
   }

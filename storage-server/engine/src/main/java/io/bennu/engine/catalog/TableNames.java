@@ -82,6 +82,15 @@ final class TableNames {
         .filter(table -> !table.definition().isDroppedAt(before));
   }
 
+  /** The newest schema dated below the bound that had the name. */
+  Optional<TableSchema> lastNamed(TableName name, long before) {
+    return byName.getOrDefault(name, new ArrayDeque<>(0)).stream()
+        .flatMap(table -> table.definition().versions().stream())
+        .map(Definition.Version::schema)
+        .filter(schema -> schema.name().equals(name) && schema.timestamp() < before)
+        .max(Comparator.comparingLong(TableSchema::timestamp));
+  }
+
   /** As {@link CatalogState#lastDropped}, among these tables. */
   Optional<DroppedTable> lastDropped(TableName name, Collection<Table> tables) {
     long origin = find(name, ReadView.UNBOUNDED)

@@ -58,6 +58,11 @@ final class RemoteStore implements Store {
   }
 
   @Override
+  public Optional<TableSchema> lastNamed(TableName name, long before) {
+    return look(Messages.SCHEMA, named(name).setLastNamed(before)).stream().findFirst();
+  }
+
+  @Override
   public List<TableSchema> tables(long before) {
     return look(Messages.SCHEMA, Look.newBuilder().setTables(before));
   }
