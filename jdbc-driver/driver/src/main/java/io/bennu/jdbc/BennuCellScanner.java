@@ -55,9 +55,13 @@ final class BennuCellScanner implements CellScanner {
       cells = connection.call(() -> cellsOf(rows.next()));
     } catch (SQLException e) {
       failure = e;
+      connection.scanners.remove(this);
       throw e;
     }
     next = 0;
+    if (cells.length == 0) {
+      connection.scanners.remove(this);
+    }
     return cells.length > 0;
   }
 
@@ -111,6 +115,7 @@ final class BennuCellScanner implements CellScanner {
   public void close() throws SQLException {
     closed = true;
     next = cells.length;
+    connection.scanners.remove(this);
     Errors.guard(rows::close);
   }
 }

@@ -63,7 +63,7 @@ record BennuCellTable(BennuConnection connection, CellCalls calls, TableName tab
   @Override
   public List<Cell> get(Read read) throws SQLException {
     List<Cell> cells = new ArrayList<>();
-    try (CellScanner scanner = scan(read)) {
+    try (CellScanner scanner = open(read)) {
       for (Cell cell = scanner.next(); cell != null; cell = scanner.next()) {
         cells.add(cell);
       }
@@ -73,6 +73,17 @@ record BennuCellTable(BennuConnection connection, CellCalls calls, TableName tab
 
   @Override
   public CellScanner scan(Read read) throws SQLException {
+    BennuCellScanner scanner = open(read);
+    connection.scanners.add(scanner);
+    return scanner;
+  }
+
+  @Override
+  public String toString() {
+    return "The cells of " + table;
+  }
+
+  private BennuCellScanner open(Read read) throws SQLException {
     long asOf = Errors.required(read, "The read").time().asOf();
     Errors.requireNotNegative(asOf, "The time to read as of");
     var scan = CellRequests.scan(table, read);

@@ -14,6 +14,8 @@ import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
@@ -25,6 +27,10 @@ final class BennuConnection extends BaseConnection {
   private static final Duration LONGEST_PING = Duration.ofDays(1);
 
   final NetworkTimeout timeout;
+
+  /** Those of the cell API that have not ended. A pool does not know of them. */
+  final Set<BennuCellScanner> scanners = ConcurrentHashMap.newKeySet();
+
   private final Loan loan = new Loan(this);
   private final Backend session;
   private final ConnectionSettings settings;

@@ -109,7 +109,9 @@ final class Loan {
   }
 
   private boolean differsFrom(Settings settings) throws SQLException {
-    return connection.session().hasLeftovers() || !settings.equals(new Settings(connection));
+    return connection.session().hasLeftovers()
+        || !connection.scanners.isEmpty()
+        || !settings.equals(new Settings(connection));
   }
 
   /** A connection that cannot be put back must not be lent again. */
@@ -123,6 +125,9 @@ final class Loan {
   }
 
   private void apply(Settings settings) throws SQLException {
+    for (BennuCellScanner scanner : connection.scanners) {
+      scanner.close();
+    }
     connection.run(connection.session()::dropLeftovers);
     connection.setAutoCommit(settings.autoCommit);
     connection.setTransactionIsolation(settings.isolation);
