@@ -3,6 +3,7 @@ package io.bennu.conformance;
 import static io.bennu.conformance.Sql.fails;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.zaxxer.hikari.HikariDataSource;
 import io.bennu.cells.Bytes;
 import io.bennu.cells.Cell;
 import io.bennu.cells.CellScanner;
@@ -13,6 +14,7 @@ import io.bennu.cells.Family;
 import io.bennu.cells.Mutation;
 import io.bennu.cells.Read;
 import io.bennu.cells.Span;
+import io.bennu.jdbc.BennuDataSource;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -88,6 +90,66 @@ class CellApiTest extends OnEveryUrl {
     assertThat(values(Read.all().versions(2))).containsExactly("z", "y");
     assertThat(values(Read.all().between(4, 15).versions(5))).containsExactly("y", "n");
     assertThat(values(Read.all().between(0, 14))).containsExactly("n");
+  }
+
+  @Test
+  void thePastReachesTheFirstAndTheLastTimestamps() throws SQLException {
+    long last = Long.MAX_VALUE;
+    table.mutate(Mutation.of("r").put("A", "q", 0, "0").put("A", "q", last - 1, "y"));
+    table.mutate(Mutation.of("r").put("A", "q", last, "z"));
+    assertThat(values(Read.row("r").asOf(0))).containsExactly("0");
+    assertThat(values(Read.row("r").asOf(last - 2))).containsExactly("0");
+    assertThat(values(Read.row("r").asOf(last - 1))).containsExactly("y");
+    assertThat(values(Read.row("r").asOf(last))).containsExactly("z");
+  }
+
+  @Test
+  void chosenTimestampsAreReadFromTheTableThatATruncateLeft() throws SQLException {
+    run("TRUNCATE TABLE t");
+    table.mutate(Mutation.of("r").put("A", "foo", 5, "new").put("A", "foo", 20, "newer"));
+    assertThat(values(Read.all().asOf(10))).containsExactly("new");
+    assertThat(query("SELECT value FROM TABLE(CELLS('t')) FOR SYSTEM_TIME AS OF 10"))
+        .containsExactly("new");
+  }
+
+  @Test
+  void aPatternsPlainStartLosesNoQualifier() throws SQLException {
+    Mutation row = Mutation.of("r").put("b", Bytes.of(new byte[] {'a', -1}), Bytes.of("bad"));
+    List.of("a", "a%", "ab", "abb", "ac", "b").forEach(name -> row.put("b", name, name));
+    table.mutate(row);
+    assertThat(values(Read.row("r").qualifiers("ab*"))).containsExactly("a", "ab", "abb");
+    assertThat(values(Read.all().reverse().qualifiers("ab+"))).containsExactly("ab", "abb");
+    assertThat(values(Read.row("r").qualifiers("a%|b"))).containsExactly("a%", "b");
+    assertThat(values(Read.row("r").qualifiers("a\uFFFD"))).containsExactly("bad");
+    assertThat(values(Read.row("r").column("b", "b").qualifiers("a.*"))).isEmpty();
+  }
+
+  @Test
+  void aPoolClosesTheScannersThatABorrowerLeft() throws SQLException {
+    try (HikariDataSource pool = new HikariDataSource()) {
+      pool.setDataSource(new BennuDataSource(database.url()));
+      pool.setMaximumPoolSize(1);
+      CellScanner left;
+      try (Connection borrowed = pool.getConnection()) {
+        left = borrowed.unwrap(CellStore.class).table("t").scan(Read.all());
+      }
+      fails("24000", left::next);
+    }
+  }
+
+  @Test
+  void badFamiliesAndLongKeysAreRefusedInTheApisTerms() throws SQLException {
+    Family family = Family.named("a");
+    fails("22023", () -> store.createTable("u", family, family.versions(2)));
+    fails("22023", () -> store.createTable("u", family, null));
+    fails("22023", () -> store.createTable("u", Family.named(null)));
+    fails("22023", () -> table.addFamily("f".repeat(1001)));
+    String row = "r".repeat(32_766);
+    table.mutate(Mutation.of(row).put("b", row, "fits"));
+    assertThat(values(Read.row(row))).containsExactly("fits");
+    assertThat(fails("54000", () -> table.mutate(Mutation.of(row).put("b", row + "r", "v")))
+            .getMessage())
+        .contains("a qualifier of 32767");
   }
 
   @Test
