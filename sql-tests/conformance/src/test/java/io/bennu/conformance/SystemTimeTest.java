@@ -132,6 +132,11 @@ class SystemTimeTest extends OnEveryUrl {
     assertThat(
             rows(bind(connection.prepareStatement(sql + " WHERE k = 1"), alive).executeQuery()))
         .containsExactly("2");
+
+    run("DROP TABLE gone", "CREATE TABLE gone (other VARCHAR PRIMARY KEY)");
+    assertThat(
+            rows(bind(connection.prepareStatement(sql + " WHERE k > 0"), alive).executeQuery()))
+        .containsExactly("2");
   }
 
   @Test

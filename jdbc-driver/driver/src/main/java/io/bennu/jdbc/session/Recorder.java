@@ -67,7 +67,7 @@ final class Recorder implements PlanningContext {
     Optional<TableSchema> table =
         find(new TableLookup(name, asOf == NO_TIME && !options.hasScn(), asOf));
     if (asOf != NO_TIME) {
-      table.ifPresentOrElse(noted.times::found, () -> noted.times.missed(name, store));
+      noted.times.lookedUp(name, table, store);
     }
     return table;
   }

@@ -9,6 +9,7 @@ import io.bennu.api.plan.Moment;
 import io.bennu.exec.CompiledMoment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,19 +82,17 @@ final class SchemaTimes {
     return Math.min(before, options.before());
   }
 
-  /** Told of each table that was found at the latest choice. */
-  void found(TableSchema table) {
-    if (guessing && table.timestamp() < guess) {
-      earlierGuess = Math.max(earlierGuess, table.timestamp());
-    }
-  }
-
-  /** Told of each name that no table had at the latest choice. One may have had it earlier. */
-  void missed(TableName name, Store store) {
+  /**
+   * Told of each name that was looked up at the latest choice. If no table had it at that time, one
+   * that was dropped may have had it earlier.
+   */
+  void lookedUp(TableName name, Optional<TableSchema> found, Store store) {
     if (guessing) {
-      store
-          .lastNamed(name, guess - 1)
-          .ifPresent(table -> earlierGuess = Math.max(earlierGuess, table.timestamp() + 1));
+      found
+          .map(TableSchema::timestamp)
+          .filter(since -> since < guess)
+          .or(() -> store.lastNamed(name, guess - 1).map(table -> table.timestamp() + 1))
+          .ifPresent(earlier -> earlierGuess = Math.max(earlierGuess, earlier));
     }
   }
 
