@@ -35,7 +35,7 @@ record BennuCellStore(BennuConnection connection, CellCalls calls) implements Ce
 
   @Override
   public String toString() {
-    return "The cell store of " + connection;
+    return "The cell store of a Bennu connection";
   }
 
   private TableName resolve(String name) throws SQLException {

@@ -43,8 +43,9 @@ final class CellRequests {
             SqlError.BAD_ARGUMENT,
             "The family '%s' of %s is given twice. Give each once.".formatted(name, table));
       }
-      retention.put(name, Errors.guard(() ->
-          new Retention(
+      retention.put(
+          name,
+          Errors.guard(() -> new Retention(
               millis(family.history(), Retention.DEFAULT.historyMillis()),
               family.versions(),
               family.keepsDeleted(),

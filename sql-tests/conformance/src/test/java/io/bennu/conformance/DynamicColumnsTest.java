@@ -53,7 +53,8 @@ class DynamicColumnsTest extends OnEveryUrl {
       connection = connect();
       String cell = "SELECT %s FROM TABLE(CELLS('t')) c WHERE qualifier = 'D' AND %s";
       String nine = "TIMESTAMP '2020-01-01 09:00:00'";
-      assertThat(query(cell.formatted("value_type, WRITETIME(value) = " + nine, "timestamp = " + nine)))
+      assertThat(query(
+              cell.formatted("value_type, WRITETIME(value) = " + nine, "timestamp = " + nine)))
           .containsExactly("DATE | true");
       assertThat(query(cell.formatted("k", "c.timestamp BETWEEN " + nine + " AND NOW()")))
           .containsExactly("1");
@@ -77,8 +78,9 @@ class DynamicColumnsTest extends OnEveryUrl {
     for (int pass = 0; pass < 2; pass++) {
       assertThat(query("SELECT * FROM r (x INTEGER) FOR SYSTEM_TIME AS OF 1001 ORDER BY k"))
           .containsExactly("1 | 1000 | 519", "2 | 1000 | NULL");
-      assertThat(query(
-              "SELECT k, value FROM TABLE(CELLS('r')) FOR SYSTEM_TIME AS OF 1001 WHERE qualifier = 'X'"))
+      assertThat(
+              query(
+                  "SELECT k, value FROM TABLE(CELLS('r')) FOR SYSTEM_TIME AS OF 1001 WHERE qualifier = 'X'"))
           .containsExactly("1 | 519");
       run("COMPACT TABLE r");
     }

@@ -22,7 +22,8 @@ public final class CellTimes {
     if (Types.isOpen(value)) {
       // It stays open, so that the driver gives it the type of the value that is bound.
       context.needsLiterals();
-      return Exprs.call(Operator.CAST, DataType.BIGINT, Exprs.call(Operator.CAST, Types.OPEN, value));
+      return Exprs.call(
+          Operator.CAST, DataType.BIGINT, Exprs.call(Operator.CAST, Types.OPEN, value));
     } else if (value.type().category() != Category.TEMPORAL) {
       return value;
     }

@@ -114,7 +114,8 @@ public final class CellsTable implements FromTable {
       return rows;
     }
     List<Expr> fields = Exprs.fields(rows.types());
-    Expr written = CellTimes.shown(fields.get(columns.indexOf(Cells.TIMESTAMP)), context.planning());
+    Expr written =
+        CellTimes.shown(fields.get(columns.indexOf(Cells.TIMESTAMP)), context.planning());
     List<Expr> all = new ArrayList<>(fields.subList(0, cells.columns().size()));
     for (Column column : extra) {
       all.add(column.equals(WRITE_TIME) ? written : fields.get(columns.indexOf(column)));

@@ -76,7 +76,8 @@ final class CellScanNode implements Node {
   }
 
   private KeySelector selector(int first, Column... parts) {
-    List<KeyPart> key = Stream.of(parts).map(column -> new KeyPart(column, false)).toList();
+    List<KeyPart> key =
+        Stream.of(parts).map(column -> new KeyPart(column, false)).toList();
     return new KeySelector(
         Cells.shaped(scan.table(), key, List.of()),
         implied(scan.keyFilter(), first, first + parts.length));
@@ -136,7 +137,8 @@ final class CellScanNode implements Node {
       for (String family : Cells.families(scan.table())) {
         List<KeyRange> own = KeyPrefixes.after(ByteKeys.of(family.getBytes(UTF_8)), named);
         if (!own.isEmpty()) {
-          KeyPrefixes.between(ofEach, own.get(0).start(), own.get(own.size() - 1).end())
+          KeyPrefixes.between(
+                  ofEach, own.get(0).start(), own.get(own.size() - 1).end())
               .forEach(range -> wanted.add(new CellFilter.Columns(family, range)));
         }
       }
