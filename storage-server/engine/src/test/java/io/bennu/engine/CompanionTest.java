@@ -146,6 +146,29 @@ class CompanionTest {
   }
 
   @Test
+  void thePastListsNoVersionThatHasExpiredSinceAndMayHaveBeenDropped() {
+    try (Engine engine = open(disk)) {
+      Store store = engine.connect();
+      Map<String, Retention> two = Map.of("a", new Retention(60, 2, false, 1_000));
+      TableOptions options = TableOptions.DEFAULT.withRetention(Retention.DEFAULT, two);
+      store.define(new RawDdl.Create(Fixtures.NAME, false, List.of("a"), options), Commit.CLOCK);
+      long start = now.get();
+      byte[] x = {1};
+      List<CellEdit> puts =
+          List.of(CellEdit.put("a", x, start - 2, x), CellEdit.put("a", x, start - 1, x));
+      store.mutate(Fixtures.NAME, List.of(new RowMutation(x, puts)));
+      now.addAndGet(1_010);
+      CellScan scan = new CellScan(
+          Fixtures.NAME, List.of(KeyRange.ALL), false, CellFilter.ALL, CellScan.ALL_ROWS);
+      for (int pass = 0; pass < 2; pass++) {
+        ReadView then = new ReadView(null, start + 998);
+        assertThat(Fixtures.drain(store.readCells(scan, then), List.of())).hasSize(1);
+        store.define(new Ddl.Compact(Fixtures.NAME), Commit.CLOCK);
+      }
+    }
+  }
+
+  @Test
   void theCellsOfExpiredRowsGiveTheirSpaceBack() {
     try (Engine engine = open(disk)) {
       Store store = engine.connect();

@@ -4,6 +4,7 @@ import io.bennu.api.catalog.Retention;
 import io.bennu.api.catalog.TableOptions;
 import io.bennu.engine.catalog.Definition;
 import io.bennu.engine.commit.CommitClock;
+import io.bennu.exec.expiry.Ttl;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -72,6 +73,14 @@ final class Retentions {
   void passDelete(long commit) {
     for (Period period : periods) {
       period.deletedLater |= commit < period.endCommit;
+    }
+  }
+
+  /** An expiry counts as a delete once its time has come, even for a read from before it. */
+  void passExpiry(long time) {
+    for (int i = 0; time != Ttl.NEVER && i < periods.size(); i++) {
+      Period period = periods.get(i);
+      period.deletedLater |= time <= period.endMillis.getAsLong();
     }
   }
 

@@ -45,20 +45,24 @@ final class ShownVersions {
       if (index > newest && (version.isDelete() || isNull(version, columnId))) {
         retentions.passDelete(version.commit());
       }
+      if (!rowIsCell) {
+        retentions.passExpiry(row.expiresAt(index));
+      }
       if (!version.sets(columnId)) {
         continue;
       } else if (newer != null && newer.timestamp() == version.timestamp()) {
         retentions.passReplaced(version.commit());
         continue;
       }
+      long expiry = rowIsCell
+          ? read.lifetimes().row().expiresAt(version.timestamp(), version.commit())
+          : columnId == VersionFinder.MARKER ? Ttl.NEVER : row.cellExpiresAt(index, columnId);
+      retentions.passExpiry(expiry);
       boolean kept = retentions.pass(version.commit()) || index == newest;
       if (index <= newest) {
         if (isNull(version, columnId)
             || version.timestamp() < filter.minTimestamp()
-            || (rowIsCell
-                ? read.hasExpired(version.timestamp(), version.commit())
-                : row.cellExpiresAt(index, columnId) <= read.now()
-                    && columnId != VersionFinder.MARKER)) {
+            || (expiry != Ttl.NEVER && expiry <= read.now())) {
           break;
         }
         if (kept && version.timestamp() <= filter.maxTimestamp()) {
