@@ -75,9 +75,13 @@ final class VersionReads {
     long ended = Math.min(to, next == null ? to : next.committed());
     // An instant at the edge of a TRUNCATE or a DROP may lie on either side of it.
     boolean atEdge = to == from && (to == period.from() || to == period.to());
+    long judged = isCurrent ? now : Math.max(from, to - 1);
+    if (period.life().rowTimestamped && next != null) {
+      judged = next.committed(); // Its key gives it no time of its own.
+    }
     String text = write.key()
         + TableReads.text(
-            version.values(isCurrent ? now : Math.max(from, to - 1)), table.declared())
+            version.values(judged), table.declared())
         + "|" + from + "|" + (isCurrent ? null : to);
     return Optional.of(new Listed(from, to, text, !atEdge && ended > table.historyRanOutUntil()));
   }
