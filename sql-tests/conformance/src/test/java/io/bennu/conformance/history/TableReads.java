@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.SortedMap;
+import java.util.stream.Stream;
 
 /** Checks the rows and cells of the SQL table, at present and at past times. */
 final class TableReads {
@@ -154,16 +155,18 @@ final class TableReads {
     }
     List<Column> columns = new ArrayList<>(TableModel.withDynamic(table.declaredAt(time)));
     columns.add(Column.MARKER);
+    // The past of a ROW_TIMESTAMP table has today's cells, so perhaps those of newer columns.
+    List<Column> newer = table.declared().stream().filter(column -> life.rowTimestamped && !columns.contains(column)).toList();
     Bounds bounds = new Bounds();
     (present ? table.present() : table.asOf(time)).forEach((key, row) -> {
-      for (Column column : columns) {
-        List<Write> versions = row.versionsOf(column, time);
+      for (Column column : Stream.concat(columns.stream(), newer.stream()).toList()) {
+ List<Write> versions = row.versionsOf(column, time);
         boolean kept = true;
         for (Write write : versions) {
           kept &= !life.released.contains(write, column) && !isUnderDelete(row, write, column);
           bounds.add(
               key + "|" + column + "|" + write.time() + "|" + write.cells().get(column),
-              kept || write.equals(versions.get(0)));
+              !newer.contains(column) && (kept || write.equals(versions.get(0))));
         }
       }
     });
