@@ -22,10 +22,11 @@ import org.junit.jupiter.api.io.TempDir;
  */
 class HistoryModelTest {
   private static final long FIRST = Long.getLong("history.first", 0);
-  private static final int SEEDS = Integer.getInteger("history.seeds", 8);
+  private static final int USUAL_SEEDS = 8;
+  private static final int SEEDS = Integer.getInteger("history.seeds", USUAL_SEEDS);
   private static final int STEPS = 200;
 
-  record Failure(Throwable cause, List<String> log, int steps) {
+  private record Failure(Throwable cause, List<String> log, int steps) {
     /** Tells one fault from another, roughly. */
     String kind() {
       return cause.getClass() + log.get(log.size() - 1).replaceAll("[-\\d]+|\\[.*", "");
@@ -35,7 +36,7 @@ class HistoryModelTest {
   @TempDir
   Path folder;
 
-  final Map<String, Integer> tally = new TreeMap<>();
+  private final Map<String, Integer> tally = new TreeMap<>();
 
   @Test
   void readsEqualTheModelOrAreRightlyRefused() throws IOException, SQLException {
@@ -46,7 +47,13 @@ class HistoryModelTest {
             "Seed " + seed + ":\n" + String.join("\n", failure.log), failure.cause);
       }
     }
-    System.out.println(tally);
+    System.out.println("Seeds " + FIRST + " to " + (FIRST + SEEDS - 1) + ": " + tally);
+    if (SEEDS >= USUAL_SEEDS) {
+      assertBothOutcomesAreCommon();
+    }
+  }
+
+  private void assertBothOutcomesAreCommon() {
     for (String kind : List.of("past", "raw past", "feed")) {
       int refused = tally.getOrDefault(kind + " refused", 0);
       assertThat(refused).as("refusals of '%s' in %s", kind, tally).isPositive();
@@ -55,11 +62,11 @@ class HistoryModelTest {
   }
 
   /** Each step has a seed of its own, so it stays much the same when others are left out. */
-  static List<Long> steps(long seed) {
+  private static List<Long> steps(long seed) {
     return new SplittableRandom(seed).longs(STEPS).boxed().toList();
   }
 
-  Optional<Failure> play(long seed, List<Long> steps) throws IOException, SQLException {
+  private Optional<Failure> play(long seed, List<Long> steps) throws IOException, SQLException {
     try (Run run = new Run(Files.createTempDirectory(folder, "db"), seed % 5 == 2, tally)) {
       int taken = 0;
       try {
@@ -78,7 +85,7 @@ class HistoryModelTest {
   }
 
   /** Leaves out ever shorter stretches of steps, as long as the history fails alike. */
-  Failure shrink(long seed) throws IOException, SQLException {
+  private Failure shrink(long seed) throws IOException, SQLException {
     Failure failure = play(seed, steps(seed)).orElseThrow();
     List<Long> steps = steps(seed).subList(0, failure.steps);
     for (int length = steps.size() / 2; length > 0; length /= 2) {

@@ -67,6 +67,10 @@ final class TableModel {
     return schemas.lastEntry().getValue();
   }
 
+  List<Column> everDeclared() {
+    return Stream.concat(declared().stream(), dropped.keySet().stream()).toList();
+  }
+
   List<Column> declaredAt(long time) {
     return schemas.floorEntry(time).getValue();
   }
@@ -107,8 +111,7 @@ final class TableModel {
 
   /** Notes what retention lets go by now. */
   void age() {
-    List<Column> columns = new ArrayList<>(withDynamic(declared()));
-    columns.addAll(dropped.keySet());
+    List<Column> columns = withDynamic(everDeclared());
     for (Life life : allLives()) {
       life.released.update(
           columns, column -> dropped.getOrDefault(column, Stamp.FOREVER), clock.now());
