@@ -89,7 +89,8 @@ final class RawModel {
 
   /**
    * An edit that the order of timestamps cannot express drops at once what its cell no longer
-   * shows, and reads that reach back to that are refused. One that was not deleted counts until now.
+   * shows, and reads that reach back to that are refused. One that was not deleted counts until
+   * now.
    */
   private void rewrite(Address address, Stamp commit) {
     rewritten.put(address, commit);
@@ -98,7 +99,7 @@ final class RawModel {
         horizon = Math.max(horizon, Math.min(put.deleted, commit.time()) - 1);
       } else if (put.released) {
         put.lost = true;
- horizon = Math.max(horizon, Math.max(visibleUntil, commit.time() - 1));
+        horizon = Math.max(horizon, Math.max(visibleUntil, commit.time() - 1));
       }
     }
   }

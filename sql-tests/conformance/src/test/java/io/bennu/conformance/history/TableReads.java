@@ -156,11 +156,13 @@ final class TableReads {
     List<Column> columns = new ArrayList<>(TableModel.withDynamic(table.declaredAt(time)));
     columns.add(Column.MARKER);
     // The past of a ROW_TIMESTAMP table has today's cells, so perhaps those of newer columns.
-    List<Column> newer = table.everDeclared().stream().filter(column -> life.rowTimestamped && !columns.contains(column)).toList();
+    List<Column> newer = table.everDeclared().stream()
+        .filter(column -> life.rowTimestamped && !columns.contains(column))
+        .toList();
     Bounds bounds = new Bounds();
     (present ? table.present() : table.asOf(time)).forEach((key, row) -> {
       for (Column column : Stream.concat(columns.stream(), newer.stream()).toList()) {
- List<Write> versions = row.versionsOf(column, time);
+        List<Write> versions = row.versionsOf(column, time);
         boolean kept = true;
         for (Write write : versions) {
           kept &= !life.released.contains(write, column) && !isUnderDelete(row, write, column);

@@ -80,8 +80,7 @@ final class VersionReads {
       judged = next.committed(); // Its key gives it no time of its own.
     }
     String text = write.key()
-        + TableReads.text(
-            version.values(judged), table.declared())
+        + TableReads.text(version.values(judged), table.declared())
         + "|" + from + "|" + (isCurrent ? null : to);
     return Optional.of(new Listed(from, to, text, !atEdge && ended > table.historyRanOutUntil()));
   }
