@@ -130,3 +130,15 @@ SELECT * FROM note (body VARCHAR);
 SELECT * FROM note (body VARCHAR) ORDER BY owner;
 = ann | 1 | mine
 = bob | 1 | his
+@ connect
+
+# SHOW CREATE keeps a star over dynamic columns as wide as it was.
+CREATE TABLE log (k INTEGER PRIMARY KEY, f.v INTEGER);
+CREATE VIEW log_a AS SELECT * FROM log (d DECIMAL(4,1), f.e INTEGER) l WHERE l.k > 0;
+CREATE VIEW log_b AS SELECT * FROM log AS l (d BIGINT /* ) */);
+ALTER TABLE log ADD n INTEGER;
+SHOW CREATE VIEW log_a;
+= CREATE VIEW LOG_A (K, V, D, E) AS SELECT * FROM (SELECT K, V, D, F.E FROM log (d DECIMAL(4,1), f.e INTEGER) l) AS L WHERE l.k > 0
+SHOW CREATE VIEW log_b;
+= CREATE VIEW LOG_B (K, V, D) AS SELECT * FROM (SELECT K, V, D FROM log AS l (d BIGINT /* ) */)) AS L
+CREATE VIEW log_c (K, V, D, E) AS SELECT * FROM (SELECT K, V, D, F.E FROM log (d DECIMAL(4,1), f.e INTEGER) l) AS L WHERE l.k > 0;

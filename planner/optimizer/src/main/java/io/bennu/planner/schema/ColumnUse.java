@@ -11,9 +11,12 @@ import io.bennu.parser.StatementParser;
 import io.bennu.planner.bind.RowFunctions;
 import io.bennu.planner.changes.ChangesTable;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
@@ -35,6 +38,7 @@ final class ColumnUse {
   private final Set<TableName> whole = new HashSet<>();
   private final Set<Integer> aliased = new HashSet<>();
   private final Set<Integer> adorned = new HashSet<>();
+  private final Map<Integer, DynamicItem> dynamic = new HashMap<>();
 
   ColumnUse(String sql, String defaultSchema) {
     this.defaultSchema = defaultSchema;
@@ -45,9 +49,17 @@ final class ColumnUse {
         adorned.add(lexer.start());
       }
     }
+    Set<SqlNode> inItem = new HashSet<>();
     for (SqlNode node : nodes(Fragment.parseQuery(new SqlText(sql, false)))) {
       if (node instanceof SqlCall call) {
         note(call);
+        if (!inItem.contains(call)) {
+          DynamicItem.of(call, sql)
+              .ifPresent(item -> dynamic.put(KeptSql.start(item.table()), item));
+        }
+        if (call.isA(Set.of(SqlKind.AS, SqlKind.SNAPSHOT))) {
+          inItem.add(call.operand(0));
+        }
       }
     }
   }
@@ -82,7 +94,17 @@ final class ColumnUse {
    * asks no table for its timestamps.
    */
   boolean isBare(SqlIdentifier table) {
-    return !adorned.contains(KeptSql.start(table)) && names.stream().noneMatch(RowFunctions::isOne);
+    return !adorned.contains(KeptSql.start(table)) && !asksForTimestamps();
+  }
+
+  /** The table's item of FROM, if only its dynamic columns keep it from being bare. */
+  Optional<DynamicItem> dynamicItem(SqlIdentifier table) {
+    return Optional.ofNullable(dynamic.get(KeptSql.start(table)))
+        .filter(item -> !asksForTimestamps());
+  }
+
+  private boolean asksForTimestamps() {
+    return names.stream().anyMatch(RowFunctions::isOne);
   }
 
   private void note(SqlCall call) {

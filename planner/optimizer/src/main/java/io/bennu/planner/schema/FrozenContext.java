@@ -134,12 +134,18 @@ final class FrozenContext extends ViewContext {
     StringBuilder sql = new StringBuilder(view.sql());
     for (SqlIdentifier name : written.descendingMap().values()) {
       Relation relation = today.get(StatementParser.tableName(name, view.defaultSchema()));
-      if (relation == null || !use.isBare(name)) {
+      DynamicItem item = use.dynamicItem(name).orElse(null);
+      if (relation == null || (item == null && !use.isBare(name))) {
         continue; // A system table, or a name that no subquery can stand for.
       }
       List<Column> old = shown.getOrDefault(relation.name(), List.of());
-      if (!old.isEmpty() && !old.containsAll(use.of(relation))) {
-        ColumnText columns = new ColumnText(relation);
+      if (old.isEmpty() || old.containsAll(use.of(relation))) {
+        continue;
+      }
+      ColumnText columns = new ColumnText(relation);
+      if (item != null) {
+        sql.replace(KeptSql.start(name), item.end(), item.narrowed(view.sql(), old, columns));
+      } else {
         sql.replace(
             KeptSql.start(name),
             KeptSql.end(name),
