@@ -144,3 +144,9 @@ UPSERT INTO flare (at_ms, a) VALUES (1000, 2);
 SELECT a, b FROM flare FOR SYSTEM_TIME ALL WHERE a > 0 ORDER BY a;
 = 1 | NULL
 = 2 | NULL
+
+# A row that expired longer ago than its HISTORY may have lost cells, so it is not listed.
+CREATE TABLE wreck (at_ms BIGINT PRIMARY KEY ROW_TIMESTAMP, a INTEGER) TTL=1;
+UPSERT INTO wreck VALUES (1000, 1);
+SELECT COUNT(*) FROM wreck FOR SYSTEM_TIME ALL;
+= 0

@@ -149,7 +149,9 @@ final class RowTimeline {
     }
     long expiry = expiry(versions, at);
     if (expiry != Ttl.NEVER) {
-      retention.passEnd(expiry, version.commit(), Math.max(expiry, commitTime));
+      // Where keys date rows, it has the cells of earlier commits, whose HISTORY runs from then.
+      long since = datedByKeys ? expiry : Math.max(expiry, commitTime);
+      retention.passEnd(expiry, version.commit(), since);
     }
     if (retention.isWhole()) {
       whole.set(version);
