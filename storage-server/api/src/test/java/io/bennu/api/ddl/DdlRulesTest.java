@@ -1,5 +1,6 @@
 package io.bennu.api.ddl;
 
+import io.bennu.api.catalog.Flashback;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bennu.api.catalog.Ddl;
@@ -8,9 +9,9 @@ import org.junit.jupiter.api.Test;
 
 class DdlRulesTest {
   @Test
-  void everyStatementHasARuleOrMaintainsATable() {
+  void everyStatementHasARuleOrWorksOnRows() {
     assertThat(statements(Ddl.class).filter(statement -> !DdlRules.edits(statement)))
-        .containsExactlyInAnyOrder(Ddl.Compact.class, Ddl.UpdateStatistics.class);
+        .containsExactlyInAnyOrder(Ddl.Compact.class, Ddl.UpdateStatistics.class, Flashback.ToTime.class);
   }
 
   private static Stream<Class<?>> statements(Class<?> family) {
