@@ -97,3 +97,19 @@ SELECT value FROM TABLE(CELLS('paged')) WHERE (family, qualifier) IN (('A', 'Q')
 SELECT value FROM TABLE(CELLS('paged')) WHERE family > 'A' AND qualifier = 'P' ORDER BY 1;
 = 3
 = 5
+
+# A version that was deleted in its own millisecond takes no place among the VERSIONS.
+CREATE TABLE brief (k INTEGER PRIMARY KEY, v INTEGER) VERSIONS=2, KEEP_DELETED_CELLS=true;
+@ connect CurrentSCN=1
+UPSERT INTO brief VALUES (1, 1);
+@ connect CurrentSCN=2
+UPSERT INTO brief VALUES (1, 2);
+@ connect CurrentSCN=3
+UPSERT INTO brief VALUES (1, 3);
+DELETE FROM brief WHERE k = 1;
+@ connect
+ALTER TABLE brief SET HISTORY='0 seconds';
+@ connect CurrentSCN=3
+SELECT value FROM TABLE(CELLS('brief')) WHERE qualifier = 'V' ORDER BY 1;
+= 1
+= 2

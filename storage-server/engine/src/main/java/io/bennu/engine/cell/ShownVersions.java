@@ -35,6 +35,7 @@ final class ShownVersions {
       return found;
     }
     Version newer = null;
+    long deletedAt = VersionFinder.NO_VERSION;
     retentions.startCell();
     for (int index = row.size() - 1; index >= 0 && found.size() < filter.versions(); index--) {
       Version version = row.get(index);
@@ -48,7 +49,9 @@ final class ShownVersions {
       if (!rowIsCell) {
         retentions.passExpiry(row.expiresAt(index));
       }
-      if (!version.sets(columnId)) {
+      deletedAt = version.isDelete() ? version.timestamp() : deletedAt;
+      // One that was deleted in its own millisecond never showed, and does not count.
+      if (!version.sets(columnId) || version.timestamp() == deletedAt) {
         continue;
       } else if (newer != null && newer.timestamp() == version.timestamp()) {
         retentions.passReplaced(version.commit());
