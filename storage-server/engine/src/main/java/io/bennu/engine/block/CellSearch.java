@@ -63,6 +63,11 @@ final class CellSearch {
     startsOfScanned = unwritten.lastUpTo(upTo, first, count, block.rowCount());
   }
 
+  /** The change in memory at which the search of a row starts, or {@link ChangeList#NONE}. */
+  int lastUnwritten(int row) {
+    return startsOfScanned == null ? unwritten.last(row) : startsOfScanned[row - firstScanned];
+  }
+
   /** Settles for the row's stored state, without opening its history, where that is the answer. */
   void find(int row, int columnId) {
     if (searchChanges(row, columnId)) {
@@ -102,8 +107,8 @@ final class CellSearch {
   private boolean searchChanges(int row, int columnId) {
     source = Source.NOWHERE;
     timestamp = Long.MIN_VALUE;
-    int last = startsOfScanned == null ? unwritten.last(row) : startsOfScanned[row - firstScanned];
-    boolean decided = search(unwritten, last, columnId) || search(patch, patch.last(row), columnId);
+    boolean decided =
+        search(unwritten, lastUnwritten(row), columnId) || search(patch, patch.last(row), columnId);
     metChange = source != Source.NOWHERE;
     return decided;
   }

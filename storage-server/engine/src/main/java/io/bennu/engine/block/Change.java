@@ -91,6 +91,11 @@ public final class Change {
     return (data[change + FLAGS] & ERASE) != 0;
   }
 
+  /** Whether it is an upsert that stands, and is dated after all that came before it. */
+  static boolean isPlainUpsert(byte[] data, int change) {
+    return data[change + FLAGS] == 0;
+  }
+
   static boolean isBackdated(byte[] data, int change) {
     return (data[change + FLAGS] & BACKDATED) != 0;
   }

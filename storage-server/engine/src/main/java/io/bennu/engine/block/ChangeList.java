@@ -137,6 +137,9 @@ public final class ChangeList implements Part {
    */
   int @Nullable [] lastUpTo(long timestamp, int firstRow, int rowCount, int blockRows) {
     int total = countInDateOrder.getAcquire();
+    if (total == 0 || Change.timestamp(data, starts[total - 1]) <= timestamp) {
+      return null;
+    }
     int early = 0;
     for (int late = total; early < late; ) {
       int middle = (early + late) >>> 1;

@@ -30,6 +30,7 @@ final class Resolution {
   private byte[] @Nullable [] lastChanges = NO_CHANGES;
   private int[] lastStarts = NO_INTS;
   private int unsettledCount;
+  private long steps;
 
   Resolution(Rows rows, Visibility visibility) {
     this.rows = rows;
@@ -48,7 +49,7 @@ final class Resolution {
       judgeUnchanged(cutoff);
     }
     if (isChanged()) {
-      judgeChanged();
+      judgeChanged(cutoff);
     }
   }
 
@@ -77,10 +78,7 @@ final class Resolution {
     }
   }
 
-  private void judgeChanged() {
-    if (rows.count() > 1 && rows.numbers() == null && visibility.upTo() != Long.MAX_VALUE) {
-      finder().search().prepareToScan(rows.from(), rows.count());
-    }
+  private void judgeChanged(long cutoff) {
     if (rows.numbers() != null || rows.count() == 1) {
       for (int index = 0; index < rows.count(); index++) {
         if (changes.touches(rows.row(index)) || patch.touches(rows.row(index))) {
@@ -89,6 +87,8 @@ final class Resolution {
       }
       return;
     }
+    CellSearch search = finder().search();
+    search.prepareToScan(rows.from(), rows.count());
     int end = rows.from() + rows.count();
     for (int word = rows.from() / Long.SIZE; word * Long.SIZE < end; word++) {
       for (long bits = changes.changedRows(word) | patch.changedRows(word);
@@ -96,7 +96,7 @@ final class Resolution {
           bits &= bits - 1) {
         int row = word * Long.SIZE + Long.numberOfTrailingZeros(bits);
         if (row >= rows.from() && row < end) {
-          judge(row - rows.from());
+          judgeChanged(row - rows.from(), search.lastUnwritten(row), cutoff);
         }
       }
     }
@@ -111,6 +111,10 @@ final class Resolution {
     long upTo = visibility.upTo();
     boolean allCommitted = block.maxCommit() <= visibility.commit();
     boolean cutoffDecides = !visibility.lifetimes().row().hasChanged();
+    if (allCommitted && block.layers().isEmpty() && (cutoffDecides || cutoff < 0)) {
+      hideOutside(cutoff, upTo);
+      return;
+    }
     for (int index = 0, count = rows.count(); index < count; index++) {
       int row = rows.row(index);
       long timestamp = versions.timestamp(row);
@@ -127,6 +131,38 @@ final class Resolution {
     }
   }
 
+  /** For simple rows. It has no branch on a row, as those could not be predicted. */
+  private void hideOutside(long cutoff, long upTo) {
+    Block.Versions versions = block.versions();
+    boolean[] flags = absent == null ? new boolean[rows.count()] : absent;
+    boolean any = false;
+    for (int index = 0; index < flags.length; index++) {
+      long timestamp = versions.timestamp(rows.row(index));
+      flags[index] |= Boolean.logicalOr(timestamp <= cutoff, timestamp > upTo);
+      any |= flags[index];
+    }
+    absent = any ? flags : null;
+  }
+
+  /** Most changed rows are decided by their last change that is not too late, an upsert. */
+  private void judgeChanged(int index, int lastChange, long cutoff) {
+    if (lastChange != ChangeList.NONE) {
+      byte[] data = changes.data();
+      int start = changes.start(lastChange);
+      long timestamp = Change.timestamp(data, start);
+      if (Change.isPlainUpsert(data, start)
+          && Change.commit(data, start) <= visibility.commit()
+          && timestamp <= visibility.upTo()
+          && timestamp > cutoff) {
+        steps++;
+        setAbsent(index, false);
+        unsettle(index, data, start);
+        return;
+      }
+    }
+    judge(index);
+  }
+
   private void judge(int index) {
     boolean exists = finder().exists(rows.row(index));
     setAbsent(index, !exists);
@@ -135,14 +171,19 @@ final class Resolution {
     if (!exists || (found.source == CellSearch.Source.STORED && !found.metChange)) {
       return;
     }
+    unsettle(index, found.source == CellSearch.Source.CHANGE ? found.data : null, found.change);
+  }
+
+  private void unsettle(int index, byte @Nullable [] data, int change) {
     if (unsettledCount == unsettled.length) {
-      int room = Math.max(unsettledCount + 1, Math.min(rows.count(), 4 * unsettledCount + 64));
+      int likely = Math.max(changes.count() + patch.count(), 4 * unsettledCount + 64);
+      int room = Math.max(unsettledCount + 1, Math.min(rows.count(), likely));
       unsettled = Arrays.copyOf(unsettled, room);
       lastChanges = Arrays.copyOf(lastChanges, room);
       lastStarts = Arrays.copyOf(lastStarts, room);
     }
-    lastChanges[unsettledCount] = found.source == CellSearch.Source.CHANGE ? found.data : null;
-    lastStarts[unsettledCount] = found.change;
+    lastChanges[unsettledCount] = data;
+    lastStarts[unsettledCount] = change;
     unsettled[unsettledCount++] = index;
   }
 
@@ -167,7 +208,7 @@ final class Resolution {
   }
 
   long steps() {
-    return finder == null ? 0 : finder.search().steps;
+    return steps + (finder == null ? 0 : finder.search().steps);
   }
 
   /** The values of absent rows mean nothing. */
@@ -241,7 +282,7 @@ final class Resolution {
       finder().correct(rows.row(unsettled[i]), columnId, values, unsettled[i]);
     }
     if (direct > 0 && isChanged()) {
-      finder().search().steps += direct;
+      steps += direct;
     }
   }
 }
