@@ -4,6 +4,7 @@ import static io.bennu.engine.Fixtures.NAME;
 import static io.bennu.engine.Fixtures.errorOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.bennu.api.Cursor;
 import io.bennu.api.Commit;
 import io.bennu.api.ReadView;
 import io.bennu.api.Snapshot;
@@ -97,6 +98,21 @@ class ExpiryTest {
     upsertAt(2_199, 1L, 10L);
     assertThat(readAt(2_199)).containsExactly(N_ONLY);
     assertThat(readBefore(2_199)).containsExactly(List.of(1L, 6L, "kept"));
+  }
+
+  @Test
+  void aSnapshotKeepsWhatATtlExpiresThatWasSetInTheSameMillisecond() {
+    Fixtures.createSimple(store, NAME, TTL_100.withTtl(Retention.FOREVER));
+    upsertAt(2_000, 1L, 5L, "old");
+    upsertAt(3_000, 2L, 6L, "new");
+    Plan scan = new Plan.Scan(table(), table().columns(), null, Plan.Direction.FORWARD);
+    try (Snapshot snapshot = store.snapshot()) {
+      Cursor cursor = store.prepare(scan).open(new Object[0], new ReadView(snapshot, NOW));
+      setTtlAt(3_000, 100);
+      compactAt(9_000);
+      assertThat(Fixtures.drain(cursor, scan.types()))
+          .containsExactly(List.of(1L, 5L, "old"), List.of(2L, 6L, "new"));
+    }
   }
 
   @Test

@@ -26,6 +26,7 @@ final class Expiry {
   private final @Nullable Column[] columnsById;
   private final Retention[] retentionById;
   private final long oldestReadCommit;
+  private final long settledMillis;
   private final long nowMillis;
   private final boolean dropsExpired;
   private final long publishedHorizon;
@@ -49,12 +50,21 @@ final class Expiry {
 
     this.widest = definition.current().options().widestRetention();
     this.oldestReadCommit = oldestReadCommit;
+    this.settledMillis = settledMillis(definition, oldestReadCommit);
     this.nowMillis = nowMillis;
     this.dropsExpired = dropsExpired;
     this.columnsById = new Column[definition.current().nextColumnId()];
     this.retentionById = new Retention[columnsById.length];
     Arrays.fill(retentionById, widest);
     keepColumns(definition.versions());
+  }
+
+  /** The oldest read does not know a TTL that was set after it, even in the same millisecond. */
+  private static long settledMillis(Definition definition, long oldestReadCommit) {
+    return definition.versions().stream()
+        .filter(version -> version.commit() > oldestReadCommit)
+        .mapToLong(version -> CommitClock.millisOf(version.commit()) - 1)
+        .reduce(CommitClock.millisOf(oldestReadCommit), Math::min);
   }
 
   /** A dropped column is kept while the past in which it existed is. */
@@ -106,7 +116,7 @@ final class Expiry {
 
   /** Whether every open read and every later commit by the clock is at or after a time. */
   boolean hasCome(long time) {
-    return time <= CommitClock.millisOf(oldestReadCommit);
+    return time <= settledMillis;
   }
 
   long oldestReadCommit() {
