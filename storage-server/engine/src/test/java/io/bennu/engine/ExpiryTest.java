@@ -4,8 +4,8 @@ import static io.bennu.engine.Fixtures.NAME;
 import static io.bennu.engine.Fixtures.errorOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.bennu.api.Cursor;
 import io.bennu.api.Commit;
+import io.bennu.api.Cursor;
 import io.bennu.api.ReadView;
 import io.bennu.api.Snapshot;
 import io.bennu.api.Store;
