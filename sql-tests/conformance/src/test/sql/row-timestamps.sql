@@ -150,3 +150,12 @@ CREATE TABLE wreck (at_ms BIGINT PRIMARY KEY ROW_TIMESTAMP, a INTEGER) TTL=1;
 UPSERT INTO wreck VALUES (1000, 1);
 SELECT COUNT(*) FROM wreck FOR SYSTEM_TIME ALL;
 = 0
+
+# FLASHBACK leaves out what a later TTL has expired, and goes by each HISTORY only while it held.
+CREATE TABLE flotsam (at_ms BIGINT PRIMARY KEY ROW_TIMESTAMP, a INTEGER) HISTORY='0 seconds';
+ALTER TABLE flotsam SET HISTORY='1 hour';
+UPSERT INTO flotsam VALUES (1000, 1);
+@ mark afloat
+ALTER TABLE flotsam SET TTL=60;
+FLASHBACK TABLE flotsam TO TIMESTAMP ${afloat};
+* 0

@@ -132,12 +132,11 @@ public final class Rewind {
       return TableState.of(
           source, seen(source, snapshot.commit(), Math.min(time, snapshot.millis()) + 1));
     }
+    // What has expired by today, under today's TTL, stays expired.
+    Visibility today = seen(source, snapshot.commit(), ReadView.UNBOUNDED);
+    long commit = Math.min(snapshot.commit(), CommitClock.lastCommitAt(time));
     TableState state = TableState.of(
-        source,
-        seen(
-            source,
-            Math.min(snapshot.commit(), CommitClock.lastCommitAt(time)),
-            ReadView.UNBOUNDED));
+        source, new Visibility(commit, today.before(), today.now(), today.lifetimes()));
     requireWithinHistory(source);
     return state;
   }
@@ -148,15 +147,17 @@ public final class Rewind {
 
   /**
    * A horizon is a timestamp, and says nothing of the commits whose versions were dropped. Those
-   * are older than any HISTORY that the table has had since. Ask after taking its tablets.
+   * had outlived some HISTORY of the table while it held. Ask after taking its tablets.
    */
   private void requireWithinHistory(Table source) {
-    long history = Long.MAX_VALUE;
-    for (Definition.Version version : source.definition().versions()) {
-      long own = version.schema().options().shortestHistoryMillis();
-      history = CommitClock.millisOf(version.commit()) <= time ? own : Math.min(history, own);
+    List<Definition.Version> versions = source.definition().versions();
+    long oldest = Long.MIN_VALUE;
+    for (int i = 0; i < versions.size(); i++) {
+      long until = i + 1 < versions.size()
+          ? CommitClock.millisOf(versions.get(i + 1).commit())
+          : clock.nowMillis();
+      oldest = Math.max(oldest, until - versions.get(i).schema().options().shortestHistoryMillis());
     }
-    long oldest = clock.nowMillis() - history;
     if (time < oldest) {
       throw SqlError.SNAPSHOT_TOO_OLD.with(
           "Table %s has a ROW_TIMESTAMP, so it can go back only within its HISTORY: to %d (%s UTC) at the earliest. To keep more, give it a longer HISTORY."
