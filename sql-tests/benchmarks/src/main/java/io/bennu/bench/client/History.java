@@ -10,6 +10,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
 
@@ -17,8 +18,12 @@ import java.util.stream.LongStream;
 final class History {
   private static final int ROWS_PER_SMALL_ROW = 50;
   private static final int OLD_VERSIONS = 100;
+  private static final int FIRST_SCANS = 11;
   private static final int CHANGES = 1_000;
   private static final int CHANGES_PER_COMMIT = 100;
+
+  /** A time, and the scan of the present that was made then. */
+  private record Moment(Object time, Measurement scan) {}
 
   private final Arena arena;
   private final Connection connection;
@@ -47,6 +52,7 @@ final class History {
       Measurement then = scan("");
       results.measure(Operation.SCAN_REWRITTEN, () -> then);
       rewrite(large, 1);
+      arena.dialect().maintain(connection, table);
       results.measure(Operation.SCAN_REWRITTEN_PAST, () -> same(scan(past), then));
     }
     results.measure(Operation.FEED_SMALL, () -> changes(small));
@@ -61,17 +67,41 @@ final class History {
     Measurement get = get(rows);
     results.measure(Operation.SCAN_FRESH, () -> scan);
     results.measure(Operation.GET_FRESH, () -> get);
+    List<Moment> moments = new ArrayList<>();
     for (int version = 0; version < OLD_VERSIONS / 2; version++) {
       rewrite(rows, 1);
+      moments.add(new Moment(
+          value("LAST_COMMIT_TIMESTAMP()"),
+          Scans.median(connection, scanQuery(""), Duration.ZERO)));
     }
-    String halfway = asOfLastCommit();
-    Measurement then = Scans.median(connection, scanQuery(""), Duration.ZERO);
     for (int version = 0; version < OLD_VERSIONS / 2; version++) {
       rewrite(rows, -1);
     }
+    arena.dialect().maintain(connection, table);
     results.measure(Operation.SCAN_DEEP, () -> same(scan(""), scan));
     results.measure(Operation.GET_DEEP, () -> same(get(rows), get));
-    results.measure(Operation.SCAN_DEEP_PAST, () -> same(scan(halfway), then));
+    results.measure(Operation.SCAN_DEEP_PAST, () -> firstScans(moments));
+  }
+
+  /** The median of one scan at each of the last moments, after warming up on the others. */
+  private Measurement firstScans(List<Moment> moments) throws SQLException {
+    Query query = scanQuery("FOR SYSTEM_TIME AS OF ?");
+    int warm = moments.size() - FIRST_SCANS;
+    try (PreparedStatement scan = connection.prepareStatement(query.sql())) {
+      Timing.repeat(arena.warmUp(), (n, digest) -> {
+        scan.setObject(1, moments.get((int) (n % warm)).time());
+        digest.add(query, scan.executeQuery());
+      });
+      List<Measurement> scans = new ArrayList<>();
+      for (Moment moment : moments.subList(warm, moments.size())) {
+        scan.setObject(1, moment.time());
+        scans.add(same(
+            Timing.median(Duration.ZERO, (n, digest) -> digest.add(query, scan.executeQuery())),
+            moment.scan()));
+      }
+      double[] nanos = scans.stream().mapToDouble(Measurement::nanos).sorted().toArray();
+      return new Measurement(nanos[FIRST_SCANS / 2], scans.get(0).answers());
+    }
   }
 
   private static Measurement same(Measurement found, Measurement expected) throws SQLException {
