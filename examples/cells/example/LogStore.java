@@ -30,7 +30,7 @@ public final class LogStore {
   private static final String LINES = """
       CREATE TABLE log_line (
         stream UUID NOT NULL, logged TIMESTAMP NOT NULL, digest UUID NOT NULL, line VARCHAR,
-        PRIMARY KEY (stream, logged ROW_TIMESTAMP, digest))""";
+        PRIMARY KEY (stream, logged ROW_TIMESTAMP AT TIME ZONE 'UTC', digest))""";
 
   private static final String SEARCH = """
       SELECT logged, line FROM log_line

@@ -122,11 +122,24 @@ public final class KeptVersions {
         rules.get(i).count(timestamp);
       }
     }
-    passEnd(timestamp, commit, time);
+    end(timestamp, commit, time);
   }
 
-  /** An expiry, with the commit of the version that it ends and its own time. */
+  /**
+   * An expiry, with the commit of the version that it ends and its own time. It also ended the
+   * cells that the version took over, so it counts under a retention that is older than the commit.
+   */
   public void passEnd(long timestamp, long commit, long time) {
+    long earliest = commit;
+    for (int i = 0; i < rules.size(); i++) {
+      if (time <= rules.get(i).until) {
+        earliest = Math.min(earliest, rules.get(i).lastCommit);
+      }
+    }
+    end(timestamp, earliest, time);
+  }
+
+  private void end(long timestamp, long commit, long time) {
     for (int i = 0; i < rules.size(); i++) {
       Rule rule = rules.get(i);
       if (rule.pass(timestamp, commit, time)) {
