@@ -71,7 +71,8 @@ public final class Engine implements Database {
     this.definer =
         new Definer(parts, committer, new ExistingRows(parts, committer, compactor), statistics);
     definer.recover();
-    compactor.beforeRowsExpire(new ExpiredCells(committer, parts.readers(), timeline.clock())::sweep);
+    compactor.beforeRowsExpire(
+        new ExpiredCells(committer, parts.readers(), timeline.clock())::sweep);
     resources.maintenance().join(compactor);
   }
 
@@ -140,7 +141,9 @@ public final class Engine implements Database {
     return statistics;
   }
 
-  /** Compacts a table, its companions and its global indexes, whose statistics are then taken anew. */
+  /**
+   * Compacts a table, its companions and its global indexes, whose statistics are then taken anew.
+   */
   void maintain(Table table, Depth depth, BooleanSupplier cancelled) {
     Stream.concat(
             Stream.concat(Stream.of(table), table.companions().values().stream()),

@@ -1,9 +1,9 @@
 package io.bennu.avatica.thin;
 
-import io.bennu.api.cell.RowMutation;
-import io.bennu.api.cell.CellScan;
-import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.RawDdl;
+import io.bennu.api.catalog.TableName;
+import io.bennu.api.cell.CellScan;
+import io.bennu.api.cell.RowMutation;
 import io.bennu.api.io.RecordCodec;
 import io.bennu.jdbc.session.GeneratedKeys;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.bennu.avatica.thin;
 
-import io.bennu.api.cell.Mutated;
 import io.bennu.api.catalog.TableName;
+import io.bennu.api.cell.Mutated;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.RecordCodec;

@@ -41,7 +41,6 @@ final class ParameterCasts {
       "ARRAY_PREPEND",
       "ARRAY_REMOVE");
 
-
   private static final Map<Class<?>, TypeKind> KINDS = Map.of(
       Long.class, TypeKind.BIGINT,
       Double.class, TypeKind.DOUBLE,

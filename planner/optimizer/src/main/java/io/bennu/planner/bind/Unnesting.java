@@ -39,8 +39,7 @@ final class Unnesting {
 
   private static Plan plan(Plan given, int width, SqlCall written, SqlText text) {
     int count = given.types().size();
-    Plan arrays =
-        Columns.settle(given, Collections.nCopies(count, DataType.arrayOf(Types.OPEN)));
+    Plan arrays = Columns.settle(given, Collections.nCopies(count, DataType.arrayOf(Types.OPEN)));
     List<DataType> types = arrays.types();
     if (!types.stream().allMatch(DataType::isArray)) {
       throw SqlError.TYPE_MISMATCH.with(

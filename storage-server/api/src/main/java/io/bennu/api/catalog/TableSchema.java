@@ -1,10 +1,10 @@
 package io.bennu.api.catalog;
 
-import org.jspecify.annotations.Nullable;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One version of a table's definition. The id and the version identify it.
@@ -61,7 +61,6 @@ public record TableSchema(
         checks,
         null);
   }
-
 
   /** A table that was never truncated, without constraints. */
   public TableSchema(

@@ -1,9 +1,9 @@
 package io.bennu.api.ddl;
 
-import io.bennu.api.catalog.Flashback;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bennu.api.catalog.Ddl;
+import io.bennu.api.catalog.Flashback;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -11,7 +11,8 @@ class DdlRulesTest {
   @Test
   void everyStatementHasARuleOrWorksOnRows() {
     assertThat(statements(Ddl.class).filter(statement -> !DdlRules.edits(statement)))
-        .containsExactlyInAnyOrder(Ddl.Compact.class, Ddl.UpdateStatistics.class, Flashback.ToTime.class);
+        .containsExactlyInAnyOrder(
+            Ddl.Compact.class, Ddl.UpdateStatistics.class, Flashback.ToTime.class);
   }
 
   private static Stream<Class<?>> statements(Class<?> family) {
