@@ -60,7 +60,7 @@ final class TableModel {
 
   /** The last time that has been beyond some family's HISTORY. */
   long historyRanOutUntil() {
-    return historyRanOutUntil;
+    return Math.max(historyRanOutUntil, clock.now() - life().rules.shortestHistory());
   }
 
   List<Column> declared() {
