@@ -26,7 +26,7 @@ public final class Bytes implements Comparable<Bytes> {
   }
 
   public static Bytes of(byte[] bytes) {
-    return new Bytes(bytes.clone());
+    return of(bytes, 0, bytes.length);
   }
 
   public static Bytes of(byte[] bytes, int from, int to) {
@@ -38,7 +38,7 @@ public final class Bytes implements Comparable<Bytes> {
   }
 
   public byte[] toArray() {
-    return bytes.clone();
+    return Arrays.copyOf(bytes, bytes.length);
   }
 
   /** The bytes read as UTF-8. */

@@ -76,16 +76,15 @@ final class BennuCellScanner implements CellScanner {
     BytesVector values = (BytesVector) batch.column(4);
     Cell[] cells = new Cell[batch.rowCount()];
     @Nullable String[] names = new String[families.entryCount()];
+    @Nullable
+    Bytes[] known =
+        new Bytes[qualifiers.entryCount() <= cells.length ? qualifiers.entryCount() : 0];
     Bytes row = null;
     int rowEntry = -1;
-    int rowStart = 0;
-    int lastWidth = 0;
     for (int i = 0; i < cells.length; i++) {
       int at = batch.position(i);
       if (row == null || (keys.entry(at) != rowEntry && !matches(row, keys, at))) {
         row = bytes(keys, at);
-        lastWidth = i - rowStart;
-        rowStart = i;
       }
       rowEntry = keys.entry(at);
       String family = names[families.entry(at)];
@@ -93,14 +92,23 @@ final class BennuCellScanner implements CellScanner {
         family = bytes(families, at).toText();
         names[families.entry(at)] = family;
       }
-      // Rows tend to have the same qualifiers as the row before.
-      Bytes qualifier = lastWidth == 0 ? null : cells[i - lastWidth].qualifier();
-      if (qualifier == null || !matches(qualifier, qualifiers, at)) {
-        qualifier = bytes(qualifiers, at);
-      }
-      cells[i] = new Cell(row, family, qualifier, timestamps[at], bytes(values, at));
+      cells[i] =
+          new Cell(row, family, shared(qualifiers, at, known), timestamps[at], bytes(values, at));
     }
     return cells;
+  }
+
+  /** One object for each entry of a dictionary, if there is room to remember them. */
+  private static Bytes shared(BytesVector vector, int position, @Nullable Bytes[] known) {
+    int entry = vector.entry(position);
+    Bytes bytes = entry < known.length ? known[entry] : null;
+    if (bytes == null) {
+      bytes = bytes(vector, position);
+      if (entry < known.length) {
+        known[entry] = bytes;
+      }
+    }
+    return bytes;
   }
 
   private static boolean matches(Bytes bytes, BytesVector vector, int position) {

@@ -13,11 +13,10 @@ import io.bennu.api.key.KeyRange;
 import io.bennu.api.key.KeySelection;
 import io.bennu.api.plan.PseudoColumns;
 import io.bennu.api.scan.TableScan;
-import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
-import io.bennu.api.vector.BatchBuilder;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.BytesVectorBuilder;
+import io.bennu.api.vector.LongVector;
 import io.bennu.api.vector.Vector;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.scan.ScanContext;
@@ -35,11 +34,10 @@ import org.jspecify.annotations.Nullable;
 final class NewestCells implements TableScan.PieceReader {
   private static final int ROW = 0;
   private static final int FAMILY = 1;
+  private static final int QUALIFIER = 2;
+  private static final int TIMESTAMP = 3;
+  private static final int VALUE = 4;
   private static final int WIDTH = 5;
-
-  /** The qualifier, the timestamp and the value, which follow the row and the family. */
-  private static final List<DataType> OWN_TYPES =
-      List.of(DataType.VARBINARY, DataType.BIGINT, DataType.VARBINARY);
 
   private static final int MAX_BYTES = 1 << 20;
 
@@ -53,7 +51,10 @@ final class NewestCells implements TableScan.PieceReader {
 
   private final BytesVectorBuilder names = new BytesVectorBuilder(2);
   private final BytesVectorBuilder rows = new BytesVectorBuilder(1);
-  private final BatchBuilder merged = new BatchBuilder(OWN_TYPES, 1);
+  private final BytesVectorBuilder qualifiers = new BytesVectorBuilder(1);
+  private final BytesVectorBuilder values = new BytesVectorBuilder(1);
+  private final long[] timestamps = new long[Batch.MAX_ROWS];
+  private final int[] qualifierCodes = new int[Batch.MAX_ROWS];
   private final int[] rowCodes = new int[Batch.MAX_ROWS];
   private final int[] familyCodes = new int[Batch.MAX_ROWS];
   private final int[] positions = new int[Batch.MAX_ROWS];
@@ -70,6 +71,9 @@ final class NewestCells implements TableScan.PieceReader {
     private @Nullable Batch cells;
     private @Nullable BytesVector rows;
     private int taken;
+
+    /** For each entry of its qualifiers' dictionary, one more than the merged batch's code. */
+    private int[] mergedCodes = {};
 
     Family(byte[] text, int code, TableScan scan) {
       this.code = code;
@@ -201,9 +205,13 @@ final class NewestCells implements TableScan.PieceReader {
 
   /** It stops when a family's batch is used up, as the next may go on with the same row. */
   private Batch merge() {
-    merged.truncate(0);
     rows.truncate(0);
-    BytesVectorBuilder values = (BytesVectorBuilder) merged.column(OWN_TYPES.size() - 1);
+    qualifiers.truncate(0);
+    values.truncate(0);
+    for (Family family : families) {
+      int entries = ((BytesVector) family.column(QUALIFIER)).entryCount();
+      family.mergedCodes = new int[entries <= Batch.MAX_ROWS ? entries : 0];
+    }
     int size = 0;
     while (size < Batch.MAX_ROWS && values.nextValue().size() < MAX_BYTES) {
       Family first = families.get(0);
@@ -222,10 +230,7 @@ final class NewestCells implements TableScan.PieceReader {
       rows.append(lastRow.array(), 0, lastRow.size());
       Arrays.fill(rowCodes, size, size + count, rows.size() - 1);
       Arrays.fill(familyCodes, size, size + count, first.code);
-      int[] taken = take(first, count);
-      for (int column = 0; column < OWN_TYPES.size(); column++) {
-        merged.column(column).append(first.column(FAMILY + 1 + column), taken, count);
-      }
+      copy(first, count, size);
       size += count;
       if (count == left) {
         break;
@@ -234,11 +239,33 @@ final class NewestCells implements TableScan.PieceReader {
     Vector[] vectors = {
       coded(rows, rowCodes),
       coded(names, familyCodes),
-      merged.column(0).vector(),
-      merged.column(1).vector(),
+      coded(qualifiers, qualifierCodes),
+      new LongVector(timestamps, null),
       values.vector()
     };
     return new Batch(vectors, size);
+  }
+
+  /** Qualifiers stay coded, so one that repeats is copied, sent and made an object only once. */
+  private void copy(Family family, int count, int to) {
+    BytesVector names = (BytesVector) family.column(QUALIFIER);
+    long[] times = ((LongVector) family.column(TIMESTAMP)).values();
+    int[] known = family.mergedCodes;
+    int[] taken = take(family, count);
+    for (int i = 0; i < count; i++) {
+      int entry = names.entry(taken[i]);
+      int code = entry < known.length ? known[entry] : 0;
+      if (code == 0) {
+        qualifiers.append(names, taken[i]);
+        code = qualifiers.size();
+        if (entry < known.length) {
+          known[entry] = code;
+        }
+      }
+      qualifierCodes[to + i] = code - 1;
+      timestamps[to + i] = times[taken[i]];
+    }
+    values.append(family.column(VALUE), taken, count);
   }
 
   private static Vector coded(BytesVectorBuilder entries, int[] codes) {
