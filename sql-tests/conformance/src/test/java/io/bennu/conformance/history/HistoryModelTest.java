@@ -15,6 +15,8 @@ import java.util.SplittableRandom;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Every read equals the model, or gets 72000 where retention has let go what it would see. Set
@@ -41,15 +43,26 @@ class HistoryModelTest {
   @Test
   void readsEqualTheModelOrAreRightlyRefused() throws IOException, SQLException {
     for (long seed = FIRST; seed < FIRST + SEEDS; seed++) {
-      if (play(seed, steps(seed)).isPresent()) {
-        Failure failure = shrink(seed);
-        throw new AssertionError(
-            "Seed " + seed + ":\n" + String.join("\n", failure.log), failure.cause);
-      }
+      assertPasses(seed);
     }
     System.out.println("Seeds " + FIRST + " to " + (FIRST + SEEDS - 1) + ": " + tally);
     if (SEEDS >= USUAL_SEEDS) {
       assertBothOutcomesAreCommon();
+    }
+  }
+
+  /** In these, cells expire out of a row that is then written again, or that was truncated. */
+  @ParameterizedTest
+  @ValueSource(longs = {138, 149, 156})
+  void noVersionIsListedWithACellMissing(long seed) throws IOException, SQLException {
+    assertPasses(seed);
+  }
+
+  private void assertPasses(long seed) throws IOException, SQLException {
+    if (play(seed, steps(seed)).isPresent()) {
+      Failure failure = shrink(seed);
+      throw new AssertionError(
+          "Seed " + seed + ":\n" + String.join("\n", failure.log), failure.cause);
     }
   }
 

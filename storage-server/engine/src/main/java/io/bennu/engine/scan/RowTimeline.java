@@ -130,6 +130,12 @@ final class RowTimeline {
     whole.reset();
     inHistory.reset();
     retention.startRow();
+    if (listing.truncatedAt() != Ttl.NEVER) {
+      retention.passTruncation(listing.truncatedAt());
+      if (!retention.isWhole()) {
+        return false;
+      }
+    }
     for (int window = windowCount - 1; window >= 0 && retention.isWhole(); window--) {
       RowVersions versions = windows.load(rows, row, window, everything);
       for (int at = windows.end() - 1; at >= windows.start(); at--) {

@@ -150,6 +150,15 @@ public final class KeptVersions {
     }
   }
 
+  /**
+   * A truncated table's cells go on expiring, so its last state is no safer than a replaced one.
+   */
+  public void passTruncation(long timestamp) {
+    for (int i = 0; i < rules.size(); i++) {
+      rules.get(i).allowForExpiredCells(timestamp);
+    }
+  }
+
   /** One retention, for as long as it held, over a family's columns or else over the marker. */
   private final class Rule {
     private final Retention retention;
@@ -189,12 +198,16 @@ public final class KeptVersions {
 
     /** Returns whether it happened while this retention held, or before. */
     boolean pass(long timestamp, long commit, long time) {
-      // A cell that the older state had may have expired right after it, and left no trace.
+      allowForExpiredCells(timestamp);
+      return commit <= lastCommit && (time <= until || lastCommit == Long.MAX_VALUE);
+    }
+
+    /** A cell of the state that ended then may have expired right after, and left no trace. */
+    void allowForExpiredCells(long timestamp) {
       if (cellsExpire && until - timestamp >= retention.historyMillis()) {
         inHistory = false;
         deleted = true;
       }
-      return commit <= lastCommit && (time <= until || lastCommit == Long.MAX_VALUE);
     }
 
     void count(long timestamp) {
