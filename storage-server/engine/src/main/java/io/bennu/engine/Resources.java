@@ -1,5 +1,6 @@
 package io.bennu.engine;
 
+import io.bennu.api.memory.MemoryBudget;
 import io.bennu.engine.blob.PartCache;
 import io.bennu.engine.compaction.Maintenance;
 import io.bennu.engine.compaction.Sizes;
@@ -16,9 +17,13 @@ record Resources(
   private static final long MAX_DELTA_BYTES = 1L << 30;
 
   static final Resources SHARED = new Resources(
-      new PartCache(HEAP * 2 / 5),
+      new PartCache(MemoryBudget.PROCESS),
       new Maintenance(Math.min(HEAP / 5, MAX_DELTA_BYTES)),
       Sizes.DEFAULT,
       new CommitMemory.Pool(HEAP * 3 / 5),
       System::currentTimeMillis);
+
+  MemoryBudget budget() {
+    return cache.budget();
+  }
 }

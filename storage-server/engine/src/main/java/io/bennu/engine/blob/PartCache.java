@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Policy;
+import io.bennu.api.memory.MemoryBudget;
 
 /**
  * Bounds the memory of decoded parts. A part lies in a slot of its {@link Blob}, where reading it
@@ -19,24 +20,33 @@ public final class PartCache {
   record Slot(Blob blob, int part) {}
 
   private final Cache<Slot, Integer> weights;
-  private long unlentBytes;
+  private final MemoryBudget budget;
 
+  /** With a budget of its own. */
   public PartCache(long maxBytes) {
-    unlentBytes = maxBytes;
+    this(new MemoryBudget(maxBytes));
+  }
+
+  public PartCache(MemoryBudget budget) {
+    this.budget = budget;
     weights = Caffeine.newBuilder()
         .executor(Runnable::run)
-        .maximumWeight(maxBytes)
+        .maximumWeight(budget.total())
         .<Slot, Integer>weigher((slot, weight) -> weight)
         .evictionListener((slot, weight, cause) -> requireNonNull(slot).blob().evict(slot.part()))
         .build();
+    budget.giveRestTo(weights.policy().eviction().orElseThrow()::setMaximum);
+  }
+
+  public MemoryBudget budget() {
+    return budget;
   }
 
   /**
    * Makes the cache smaller by so much, for other use of its memory. A negative amount returns it.
    */
-  public synchronized void lend(long bytes) {
-    unlentBytes -= bytes;
-    weights.policy().eviction().orElseThrow().setMaximum(Math.max(0, unlentBytes));
+  public void lend(long bytes) {
+    budget.reserve(MemoryBudget.Use.COMMITS, bytes);
   }
 
   /** If so, a part that may never be read can be added without pushing another out. */

@@ -1,0 +1,115 @@
+package io.bennu.api.memory;
+
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.function.LongConsumer;
+
+/**
+ * A share of the heap from which all large uses reserve, while the page cache fills what is left.
+ * Any thread may call it. A call costs two atomic additions, so reserve by the batch or the 100 KB,
+ * not by the row.
+ */
+public final class MemoryBudget {
+  /** Two thirds of the heap. The rest is for plans, small objects, garbage and the application. */
+  public static final MemoryBudget PROCESS =
+      new MemoryBudget(Runtime.getRuntime().maxMemory() / 3 * 2);
+
+  /** Each use can have this fraction of the total, however much the others hold. */
+  private static final int ASSURED_FRACTION = 10;
+
+  /** The cache hears of changes in steps of this fraction of the total. */
+  private static final int STEP_FRACTION = 64;
+
+  /** What memory is reserved for, and the most of the total that it may take. */
+  public enum Use {
+    /** Changes that tablets have not written out, and the compactions that write them. */
+    DELTAS(30),
+    /** Commits while the store applies them. */
+    COMMITS(75),
+    /** Rows that transactions and loads have not sent, and requests that are still arriving. */
+    BUFFERS(25),
+    /** Sorts, joins, aggregates and windows. */
+    QUERIES(50),
+    /** What open databases keep of their manifests. */
+    MANIFESTS(100);
+
+    private final int percent;
+
+    Use(int percent) {
+      this.percent = percent;
+    }
+  }
+
+  private final long total;
+  private final AtomicLongArray byUse = new AtomicLongArray(Use.values().length);
+  private final AtomicLong reserved = new AtomicLong();
+  private volatile long reservedWhenTold;
+  private LongConsumer cache = bytes -> {};
+
+  public MemoryBudget(long total) {
+    this.total = total;
+  }
+
+  public long total() {
+    return total;
+  }
+
+  /** The most that this use is ever granted. A need above it will not be met by waiting. */
+  public long limit(Use use) {
+    return total / 100 * use.percent;
+  }
+
+  public long reserved(Use use) {
+    return byUse.get(use.ordinal());
+  }
+
+  /** What no use has reserved. */
+  public long free() {
+    return Math.max(0, total - reserved.get());
+  }
+
+  /**
+   * Reserves, unless that takes the use past its {@link #limit}, or takes all uses past the total
+   * and this one past a tenth of it. Never waits: a caller that is refused spills, waits or fails.
+   */
+  public boolean tryReserve(Use use, long bytes) {
+    long own = byUse.addAndGet(use.ordinal(), bytes);
+    long all = reserved.addAndGet(bytes);
+    if (own > limit(use) || (all > total && own > total / ASSURED_FRACTION)) {
+      release(use, bytes);
+      return false;
+    }
+    noteChange(all);
+    return true;
+  }
+
+  /** Counts memory that is taken already and cannot be refused, whatever the limits. */
+  public void reserve(Use use, long bytes) {
+    byUse.addAndGet(use.ordinal(), bytes);
+    noteChange(reserved.addAndGet(bytes));
+  }
+
+  public void release(Use use, long bytes) {
+    reserve(use, -bytes);
+  }
+
+  /**
+   * Tells the cache how much is {@link #free}, now and whenever that has changed by a step. It
+   * shrinks on the thread that reserves, before that call returns. A budget has one cache.
+   */
+  public synchronized void giveRestTo(LongConsumer cache) {
+    this.cache = cache;
+    tellCache();
+  }
+
+  private void noteChange(long all) {
+    if (Math.abs(all - reservedWhenTold) > total / STEP_FRACTION) {
+      tellCache();
+    }
+  }
+
+  private synchronized void tellCache() {
+    reservedWhenTold = reserved.get();
+    cache.accept(Math.max(0, total - reservedWhenTold));
+  }
+}
