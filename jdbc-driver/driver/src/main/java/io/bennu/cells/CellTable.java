@@ -1,5 +1,6 @@
 package io.bennu.cells;
 
+import org.jspecify.annotations.Nullable;
 import java.sql.SQLException;
 import java.util.List;
 
@@ -19,7 +20,12 @@ public interface CellTable {
   long mutate(List<Mutation> mutations) throws SQLException;
 
   /** Applies the mutation if its row meets the condition, and returns whether it did. */
-  boolean checkAndMutate(Condition condition, Mutation mutation) throws SQLException;
+  default boolean checkAndMutate(Condition condition, Mutation mutation) throws SQLException {
+    return checkAndMutate(condition, mutation, null);
+  }
+
+  /** The same, but if the row fails the condition, it applies another mutation of that row. */
+  boolean checkAndMutate(Condition condition, Mutation mutation, @Nullable Mutation otherwise) throws SQLException;
 
   /** Adds to a cell of 8 bytes, big-endian, and returns the sum. A missing cell counts as 0. */
   long increment(Bytes row, String family, Bytes qualifier, long amount) throws SQLException;

@@ -1,5 +1,6 @@
 package io.bennu.jdbc;
 
+import org.jspecify.annotations.Nullable;
 import io.bennu.api.ReadView;
 import io.bennu.api.catalog.RawDdl;
 import io.bennu.api.catalog.TableName;
@@ -29,22 +30,21 @@ record BennuCellTable(BennuConnection connection, CellCalls calls, TableName tab
 
   @Override
   public long mutate(Mutation mutation) throws SQLException {
-    return apply(List.of(CellRequests.mutation(mutation, null))).timestamp();
+    return apply(List.of(CellRequests.mutation(mutation))).timestamp();
   }
 
   @Override
   public long mutate(List<Mutation> mutations) throws SQLException {
     List<RowMutation> rows = new ArrayList<>();
     for (Mutation mutation : Errors.required(mutations, "The list of mutations")) {
-      rows.add(CellRequests.mutation(mutation, null));
+      rows.add(CellRequests.mutation(mutation));
     }
     return apply(rows).timestamp();
   }
 
   @Override
-  public boolean checkAndMutate(Condition condition, Mutation mutation) throws SQLException {
-    Errors.required(condition, "The condition");
-    return apply(List.of(CellRequests.mutation(mutation, condition))).held().get(0);
+  public boolean checkAndMutate(Condition condition, Mutation mutation, @Nullable Mutation otherwise) throws SQLException {
+    return apply(List.of(CellRequests.conditional(condition, mutation, otherwise))).held().get(0);
   }
 
   @Override

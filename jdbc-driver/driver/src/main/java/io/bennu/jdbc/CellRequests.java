@@ -60,18 +60,27 @@ final class CellRequests {
     return duration == null ? otherwise : TimeUnit.MILLISECONDS.convert(duration);
   }
 
-  static RowMutation mutation(Mutation mutation, @Nullable Condition condition)
-      throws SQLException {
+  static RowMutation mutation(Mutation mutation) throws SQLException {
     List<Mutation.Edit> given = Errors.required(mutation, "The mutation").edits();
     List<CellEdit> edits = new ArrayList<>(given.size());
-    for (Mutation.Edit edit : given) {
-      edits.add(edit(edit));
+    for (int i = 0; i < given.size(); i++) {
+      edits.add(edit(given.get(i)));
     }
-    return new RowMutation(
-        bytes(mutation.row(), "The row key"),
-        condition == null ? null : condition(condition),
-        edits,
-        List.of());
+    return new RowMutation(bytes(mutation.row(), "The row key"), edits);
+  }
+
+  static RowMutation conditional(Condition condition, Mutation mutation, @Nullable Mutation otherwise)
+      throws SQLException {
+    CellCondition test = condition(Errors.required(condition, "The condition"));
+    RowMutation held = mutation(mutation);
+    List<CellEdit> failed = otherwise == null ? List.of() : mutation(otherwise).edits();
+    if (otherwise != null && !otherwise.row().equals(mutation.row())) {
+      throw Errors.of(
+          SqlError.BAD_ARGUMENT,
+          "The mutations are of two rows, %s and %s. Give both the row that is checked."
+              .formatted(mutation.row(), otherwise.row()));
+    }
+    return new RowMutation(held.row(), test, held.edits(), failed);
   }
 
   private static CellEdit edit(Mutation.Edit edit) throws SQLException {

@@ -1,5 +1,6 @@
 package io.bennu.conformance;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static io.bennu.conformance.Sql.fails;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -163,6 +164,20 @@ class CellApiTest extends OnEveryUrl {
     assertThat(values(Read.all())).containsExactly("e");
     table.mutate(Mutation.of("aaaaa").deleteRow().put("A", "foo", 2, "again"));
     assertThat(values(Read.all().allVersions())).containsExactly("again");
+  }
+
+  @Test
+  void aFailedConditionAppliesTheOtherMutationOfItsRow() throws SQLException {
+    Condition free = Condition.absent("b", "owner");
+    Mutation claim = Mutation.of("job").put("b", "owner", "me");
+    Mutation wait = Mutation.of("job").put("b", "waiting", "you");
+    assertThat(table.checkAndMutate(free, claim, wait)).isTrue();
+    assertThat(table.get("job")).extracting(cell -> cell.value().toText()).containsExactly("me");
+    assertThat(table.checkAndMutate(free, claim, wait)).isFalse();
+    assertThatThrownBy(() -> table.checkAndMutate(free, claim, Mutation.of("other").deleteRow()))
+        .isInstanceOf(SQLException.class)
+        .hasMessageContaining("two rows, job and other");
+    assertThat(table.get("job")).extracting(cell -> cell.value().toText()).containsExactly("me", "you");
   }
 
   @Test

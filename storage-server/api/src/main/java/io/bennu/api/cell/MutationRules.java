@@ -34,15 +34,22 @@ public final class MutationRules {
       if (row.condition() != null) {
         Cells.requireFamily(table, row.condition().family());
       }
-      row.edits().forEach(edit -> check(table, row.row(), edit, written));
-      row.otherwise().forEach(edit -> check(table, row.row(), edit, written));
+      check(table, row.row(), row.edits(), written);
+      check(table, row.row(), row.otherwise(), written);
     }
     return written;
   }
 
+  private static void check(TableSchema table, byte[] row, List<CellEdit> edits, Set<String> written) {
+    for (int i = 0; i < edits.size(); i++) {
+      check(table, row, edits.get(i), written);
+    }
+  }
+
   private static void check(TableSchema table, byte[] row, CellEdit edit, Set<String> written) {
     CellEdit.Kind kind = edit.kind();
-    if (kind != CellEdit.Kind.DELETE_ROW) {
+    boolean known = written.contains(edit.family());
+    if (!known && kind != CellEdit.Kind.DELETE_ROW) {
       Cells.requireFamily(table, edit.family());
     }
     if (edit.timestamp() < (kind == CellEdit.Kind.DELETE_VERSION ? 0 : Commit.CLOCK)) {
@@ -57,7 +64,9 @@ public final class MutationRules {
     }
     if (kind == CellEdit.Kind.PUT || kind == CellEdit.Kind.INCREMENT) {
       requireShortKey(table, row, edit.qualifier());
-      written.add(edit.family());
+      if (!known) {
+        written.add(edit.family());
+      }
     }
   }
 

@@ -7,8 +7,6 @@ import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.cell.CellFilter;
 import io.bennu.api.cell.CellScan;
-import io.bennu.api.io.ByteWriter;
-import io.bennu.api.io.Bytes;
 import io.bennu.api.key.KeyRange;
 import io.bennu.api.key.KeySelection;
 import io.bennu.api.plan.PseudoColumns;
@@ -32,17 +30,9 @@ import org.jspecify.annotations.Nullable;
  * several they are copied a row at a time. The columns are those of a {@link CellScan}.
  */
 final class NewestCells implements TableScan.PieceReader {
-  private static final int ROW = 0;
   private static final int FAMILY = 1;
-  private static final int QUALIFIER = 2;
-  private static final int TIMESTAMP = 3;
-  private static final int VALUE = 4;
   private static final int WIDTH = 5;
-
   private static final int MAX_BYTES = 1 << 20;
-
-  /** The code of the family's name at every position. */
-  private static final int[] ZEROS = new int[Batch.MAX_ROWS];
 
   private final Reading reading;
 
@@ -58,73 +48,33 @@ final class NewestCells implements TableScan.PieceReader {
   private final int[] rowCodes = new int[Batch.MAX_ROWS];
   private final int[] familyCodes = new int[Batch.MAX_ROWS];
   private final int[] positions = new int[Batch.MAX_ROWS];
-  private final ByteWriter lastRow = new ByteWriter(64);
   private long rowsLeft;
 
-  /** One companion's batches, and how many cells of the latest have been taken. */
+  /** One companion, and the columns of its batch while that is merged. */
   private static final class Family {
-    private final TableScan scan;
-    private final TableScan.PieceReader reader;
-    private final Vector name;
+    private static final BytesVector NONE = new BytesVectorBuilder(0).vector();
+
     private final int code;
-    private int nextPiece;
-    private @Nullable Batch cells;
-    private @Nullable BytesVector rows;
-    private int taken;
+    private final FamilyScan scan;
+    private BytesVector qualifiers = NONE;
+    private BytesVector values = NONE;
+    private long[] timestamps = {};
 
     /** For each entry of its qualifiers' dictionary, one more than the merged batch's code. */
     private int[] mergedCodes = {};
 
-    Family(byte[] text, int code, TableScan scan) {
+    Family(int code, FamilyScan scan) {
       this.code = code;
-      this.name = new BytesVector(text, new int[] {0, text.length}, 1, ZEROS, null);
       this.scan = scan;
-      this.reader = scan.newReader();
     }
 
-    /** Returns false if no cell is left. */
-    boolean fill() {
-      while (cells == null || taken == cells.rowCount()) {
-        taken = 0;
-        cells = cells == null ? null : reader.next();
-        if (cells == null) {
-          if (nextPiece == scan.pieceCount()) {
-            return false;
-          }
-          reader.open(nextPiece++);
-          cells = reader.next();
-        }
-        rows = cells == null ? null : (BytesVector) cells.column(ROW);
-      }
-      return true;
-    }
-
-    Batch cells() {
-      return requireNonNull(cells);
-    }
-
-    Vector column(int index) {
-      return index == FAMILY ? name : cells().column(index == ROW ? ROW : index - 1);
-    }
-
-    /** The row of the cell so far ahead, against a key. */
-    int compareRow(int ahead, byte[] key, int from, int to) {
-      BytesVector rows = requireNonNull(this.rows);
-      int position = cells().position(taken + ahead);
-      return Bytes.compare(rows.data(), rows.start(position), rows.end(position), key, from, to);
-    }
-
-    void copyRow(int ahead, ByteWriter out) {
-      BytesVector rows = requireNonNull(this.rows);
-      int position = cells().position(taken + ahead);
-      out.truncate(0);
-      out.put(rows.data(), rows.start(position), rows.end(position));
-    }
-
-    boolean precedes(Family other) {
-      BytesVector rows = requireNonNull(other.rows);
-      int position = other.cells().position(other.taken);
-      return compareRow(0, rows.data(), rows.start(position), rows.end(position)) < 0;
+    void startMerge() {
+      Batch cells = scan.cells();
+      qualifiers = (BytesVector) cells.column(FamilyScan.QUALIFIER);
+      values = (BytesVector) cells.column(FamilyScan.VALUE);
+      timestamps = ((LongVector) cells.column(FamilyScan.TIMESTAMP)).values();
+      int entries = qualifiers.entryCount();
+      mergedCodes = new int[entries <= Batch.MAX_ROWS ? entries : 0];
     }
   }
 
@@ -140,7 +90,7 @@ final class NewestCells implements TableScan.PieceReader {
         Table cells = companion.table();
         ScanContext context = reading.context(cells, reading.of(cells), columns, false, cellGoal);
         byte[] text = name.getBytes(UTF_8);
-        families.add(new Family(text, names.size(), Scans.start(context, keys)));
+        families.add(new Family(names.size(), new FamilyScan(Scans.start(context, keys))));
         names.append(text, 0, text.length);
       }
     }
@@ -164,7 +114,7 @@ final class NewestCells implements TableScan.PieceReader {
   @Override
   public @Nullable Batch next() {
     reading.checkCancelled();
-    families.removeIf(family -> !family.fill());
+    families.removeIf(family -> !family.scan.fill());
     if (families.isEmpty()) {
       return null;
     }
@@ -173,67 +123,68 @@ final class NewestCells implements TableScan.PieceReader {
   }
 
   private Batch passOn(Family family) {
-    Batch cells = family.cells();
-    int count = cells.rowCount() - family.taken;
-    for (int ahead = 0; rowsLeft != CellScan.ALL_ROWS && ahead < count; ahead++) {
-      count = admits(family, ahead) ? count : ahead;
+    FamilyScan scan = family.scan;
+    Batch cells = scan.cells();
+    Arrays.fill(familyCodes, 0, cells.size(), family.code);
+    Vector name = coded(names, familyCodes);
+    keepLastRow();
+    int count = 0;
+    while (scan.left() > 0 && admits(scan)) {
+      int some = rowsLeft == CellScan.ALL_ROWS ? scan.left() : scan.cellsInRow(scan.left());
+      for (int ahead = 0; ahead < some; ahead++) {
+        positions[count++] = scan.position(ahead);
+      }
+      scan.skip(some);
     }
-    Batch all = Batch.lazy(WIDTH, cells.size(), family::column);
-    boolean whole = count == cells.rowCount();
-    int[] selection = take(family, count);
-    return all.select(whole ? cells.selection() : selection, count);
+    Batch all = Batch.lazy(
+        WIDTH, cells.size(), index -> index == FAMILY ? name : cells.column(Math.max(0, index - 1)));
+    return all.select(count == cells.rowCount() ? cells.selection() : positions, count);
   }
 
-  /** Counts the cell's row against the limit if it is new. */
-  private boolean admits(Family family, int ahead) {
-    if (family.compareRow(ahead, lastRow.array(), 0, lastRow.size()) == 0) {
-      return true;
-    } else if (rowsLeft <= 0) {
+  /** A row may go on in the next batch, and must not count against the limit twice. */
+  private void keepLastRow() {
+    BytesVector all = rows.vector();
+    int last = rows.size() - 1;
+    if (last > 0) {
+      byte[] key = Arrays.copyOfRange(all.data(), all.start(last), all.end(last));
+      rows.truncate(0);
+      rows.append(key, 0, key.length);
+    }
+  }
+
+  /** Makes the row of the scan's next cell the last of {@link #rows}, unless it is past the limit. */
+  private boolean admits(FamilyScan scan) {
+    BytesVector all = rows.vector();
+    int last = rows.size() - 1;
+    return (last >= 0 && scan.compareRow(all.data(), all.start(last), all.end(last)) == 0)
+        || admitsNew(scan);
+  }
+
+  private boolean admitsNew(FamilyScan scan) {
+    if (rowsLeft <= 0) {
       return false;
     }
     rowsLeft -= rowsLeft == CellScan.ALL_ROWS ? 0 : 1;
-    family.copyRow(ahead, lastRow);
+    scan.appendRow(rows);
     return true;
-  }
-
-  private int[] take(Family family, int count) {
-    for (int i = 0; i < count; i++) {
-      positions[i] = family.cells().position(family.taken++);
-    }
-    return positions;
   }
 
   /** It stops when a family's batch is used up, as the next may go on with the same row. */
   private Batch merge() {
-    rows.truncate(0);
+    keepLastRow();
     qualifiers.truncate(0);
     values.truncate(0);
-    for (Family family : families) {
-      int entries = ((BytesVector) family.column(QUALIFIER)).entryCount();
-      family.mergedCodes = new int[entries <= Batch.MAX_ROWS ? entries : 0];
-    }
+    families.forEach(Family::startMerge);
+    Family[] inRow = new Family[families.size()];
     int size = 0;
-    while (size < Batch.MAX_ROWS && values.nextValue().size() < MAX_BYTES) {
-      Family first = families.get(0);
-      for (int i = 1; i < families.size(); i++) {
-        first = families.get(i).precedes(first) ? families.get(i) : first;
-      }
-      if (!admits(first, 0)) {
-        break;
-      }
-      int left = first.cells().rowCount() - first.taken;
-      int count = 1;
-      while (count < Math.min(left, Batch.MAX_ROWS - size)
-          && first.compareRow(count, lastRow.array(), 0, lastRow.size()) == 0) {
-        count++;
-      }
-      rows.append(lastRow.array(), 0, lastRow.size());
-      Arrays.fill(rowCodes, size, size + count, rows.size() - 1);
-      Arrays.fill(familyCodes, size, size + count, first.code);
-      copy(first, count, size);
-      size += count;
-      if (count == left) {
-        break;
+    for (boolean more = true; more; ) {
+      int count = findNextRow(inRow);
+      more = size == 0 ? admits(inRow[0].scan) : admitsNew(inRow[0].scan);
+      for (int i = 0; more && i < count; i++) {
+        size += copyRow(inRow[i], size);
+        more = inRow[i].scan.left() > 0
+            && size < Batch.MAX_ROWS
+            && values.nextValue().size() < MAX_BYTES;
       }
     }
     Vector[] vectors = {
@@ -246,26 +197,49 @@ final class NewestCells implements TableScan.PieceReader {
     return new Batch(vectors, size);
   }
 
-  /** Qualifiers stay coded, so one that repeats is copied, sent and made an object only once. */
-  private void copy(Family family, int count, int to) {
-    BytesVector names = (BytesVector) family.column(QUALIFIER);
-    long[] times = ((LongVector) family.column(TIMESTAMP)).values();
-    int[] known = family.mergedCodes;
-    int[] taken = take(family, count);
-    for (int i = 0; i < count; i++) {
-      int entry = names.entry(taken[i]);
-      int code = entry < known.length ? known[entry] : 0;
-      if (code == 0) {
-        qualifiers.append(names, taken[i]);
-        code = qualifiers.size();
-        if (entry < known.length) {
-          known[entry] = code;
-        }
+  /** Lists the families whose next cell is in the least row, and returns how many they are. */
+  private int findNextRow(Family[] found) {
+    found[0] = families.get(0);
+    int count = 1;
+    for (int i = 1; i < found.length; i++) {
+      Family family = families.get(i);
+      int order = family.scan.compareRow(found[0].scan);
+      if (order <= 0) {
+        count = order < 0 ? 0 : count;
+        found[count++] = family;
       }
-      qualifierCodes[to + i] = code - 1;
-      timestamps[to + i] = times[taken[i]];
     }
-    values.append(family.column(VALUE), taken, count);
+    return count;
+  }
+
+  /** Takes as many cells of the family's row as the batch has room for, and returns how many. */
+  private int copyRow(Family family, int to) {
+    FamilyScan scan = family.scan;
+    int count = scan.cellsInRow(Batch.MAX_ROWS - to);
+    for (int ahead = 0; ahead < count; ahead++) {
+      int position = scan.position(ahead);
+      rowCodes[to + ahead] = rows.size() - 1;
+      familyCodes[to + ahead] = family.code;
+      qualifierCodes[to + ahead] = qualifierCode(family, position);
+      timestamps[to + ahead] = family.timestamps[position];
+      values.append(family.values, position);
+    }
+    scan.skip(count);
+    return count;
+  }
+
+  /** Qualifiers stay coded, so one that repeats is copied, sent and made an object only once. */
+  private int qualifierCode(Family family, int position) {
+    int[] known = family.mergedCodes;
+    int entry = family.qualifiers.entry(position);
+    if (entry < known.length && known[entry] != 0) {
+      return known[entry] - 1;
+    }
+    qualifiers.append(family.qualifiers, position);
+    if (entry < known.length) {
+      known[entry] = qualifiers.size();
+    }
+    return qualifiers.size() - 1;
   }
 
   private static Vector coded(BytesVectorBuilder entries, int[] codes) {

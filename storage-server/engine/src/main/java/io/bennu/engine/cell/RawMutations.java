@@ -44,7 +44,7 @@ public final class RawMutations implements Completion {
     for (String family : families) {
       Companion companion = new Companion(companions.obtain(table, family));
       if (onlyPuts) {
-        addPuts(companion, family);
+        writes.add(new FamilyPuts(family, rows).write(companion));
       }
     }
   }
@@ -69,18 +69,6 @@ public final class RawMutations implements Completion {
       }
     }
     return true;
-  }
-
-  private void addPuts(Companion companion, String family) {
-    CompanionRows puts = new CompanionRows(companion, Write.Kind.UPSERT, 2 * rows.size() + 2);
-    for (RowMutation row : rows) {
-      for (CellEdit edit : row.edits()) {
-        if (edit.family().equals(family)) {
-          puts.add(row.row(), edit.qualifier(), edit.timestamp()).value(edit.value());
-        }
-      }
-    }
-    puts.addTo(writes);
   }
 
   /** Those to give to the committer. */

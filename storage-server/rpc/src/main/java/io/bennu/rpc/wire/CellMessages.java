@@ -1,5 +1,9 @@
 package io.bennu.rpc.wire;
 
+import io.bennu.api.Commit;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Map;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
 import io.bennu.api.catalog.TableName;
@@ -26,6 +30,9 @@ public final class CellMessages {
 
   /** About what an edit or a row takes in memory once it is read, beside its bytes. */
   private static final int OBJECT_BYTES = 128;
+
+  /** Added to an edit's kind if a timestamp follows. */
+  private static final int DATED = 0x80;
 
   private CellMessages() {}
 
@@ -92,6 +99,7 @@ public final class CellMessages {
   }
 
   public static void put(List<RowMutation> rows, ByteWriter out) {
+    Map<String, Integer> families = new HashMap<>(4);
     out.putCount(rows.size());
     for (RowMutation row : rows) {
       out.putBytes(row.row());
@@ -103,52 +111,73 @@ public final class CellMessages {
         out.putByte(TESTS.indexOf(condition.test()));
         out.putBytes(condition.value());
       }
-      putEdits(row.edits(), out);
-      putEdits(row.otherwise(), out);
+      putEdits(row.edits(), families, out);
+      putEdits(row.otherwise(), families, out);
     }
   }
 
-  private static void putEdits(List<CellEdit> edits, ByteWriter out) {
+  /** A family is spelt out at its first use, and known by its number from then on. */
+  private static void putEdits(List<CellEdit> edits, Map<String, Integer> families, ByteWriter out) {
     out.putCount(edits.size());
     for (CellEdit edit : edits) {
-      out.putByte(KINDS.indexOf(edit.kind()));
-      out.putString(edit.family());
+      boolean dated = edit.timestamp() != Commit.CLOCK;
+      out.putByte(KINDS.indexOf(edit.kind()) | (dated ? DATED : 0));
+      Integer known = families.get(edit.family());
+      out.putCount(known == null ? families.size() : known);
+      if (known == null) {
+        families.put(edit.family(), families.size());
+        out.putString(edit.family());
+      }
       out.putBytes(edit.qualifier());
-      out.putLong(edit.timestamp());
+      if (dated) {
+        out.putLong(edit.timestamp());
+      }
       out.putBytes(edit.value());
     }
   }
 
   /** {@code memory} is told what each part takes, and may throw to stop the reading. */
   public static List<RowMutation> getRows(ByteReader in, LongConsumer memory) {
+    List<String> families = new ArrayList<>(4);
     return in.getList(row -> {
       byte[] key = in.getBytes();
       memory.accept(OBJECT_BYTES + (long) key.length);
       return new RowMutation(
           key,
           in.getBoolean()
-              ? new CellCondition(in.getString(), in.getBytes(), getOne(TESTS, in), in.getBytes())
+              ? new CellCondition(in.getString(), in.getBytes(), one(TESTS, in.getByte()), in.getBytes())
               : null,
-          getEdits(in, memory),
-          getEdits(in, memory));
+          getEdits(in, families, memory),
+          getEdits(in, families, memory));
     });
   }
 
-  private static List<CellEdit> getEdits(ByteReader in, LongConsumer memory) {
-    return in.getList(item -> {
-      int start = in.position();
-      CellEdit edit = new CellEdit(
-          getOne(KINDS, in), in.getString(), in.getBytes(), in.getLong(), in.getBytes());
-      memory.accept((long) OBJECT_BYTES + in.position() - start);
-      return edit;
-    });
-  }
-
-  private static <T> T getOne(List<T> constants, ByteReader in) {
-    int number = in.getByte();
-    if (number < 0 || number >= constants.size()) {
-      throw Shapes.unknown("edit or test of a cell numbered " + number);
+  private static List<CellEdit> getEdits(ByteReader in, List<String> families, LongConsumer memory) {
+    int count = in.getCount();
+    memory.accept((long) OBJECT_BYTES * count);
+    int start = in.position();
+    List<CellEdit> edits = count == 0 ? List.of() : new ArrayList<>(count);
+    for (int i = 0; i < count; i++) {
+      int kind = in.getByte();
+      int family = in.getCount();
+      if (family == families.size()) {
+        families.add(in.getString());
+      }
+      edits.add(new CellEdit(
+          one(KINDS, kind & ~DATED),
+          one(families, family),
+          in.getBytes(),
+          (kind & DATED) == 0 ? Commit.CLOCK : in.getLong(),
+          in.getBytes()));
     }
-    return constants.get(number);
+    memory.accept(in.position() - start);
+    return edits;
+  }
+
+  private static <T> T one(List<T> choices, int number) {
+    if (number >= choices.size()) {
+      throw Shapes.unknown("edit, family or test of a cell numbered " + number);
+    }
+    return choices.get(number);
   }
 }
