@@ -5,11 +5,11 @@ import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 
 /** Starts {@code bennu server} as a process of its own. */
-final class BennuServer {
+public final class BennuServer {
   private BennuServer() {}
 
   /** Returns the JDBC URL, once the server is ready. */
-  static String start(Workspace space, Jvm jvm) throws IOException {
+  public static String start(Workspace space, Jvm jvm) throws IOException {
     String data = space.folder().resolve("data").toString();
     ProcessBuilder command =
         jvm.command("io.bennu.cli.Main", "server", "--data", data, "--port", "0");

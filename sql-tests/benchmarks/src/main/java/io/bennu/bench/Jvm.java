@@ -6,8 +6,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** How to start a JVM like this one, in UTC so that all drivers agree on what a timestamp means. */
-record Jvm(String classpath, List<String> flags) {
-  static String ownClasspath() {
+public record Jvm(String classpath, List<String> flags) {
+  public static String ownClasspath() {
     return System.getProperty("java.class.path");
   }
 
@@ -17,7 +17,7 @@ record Jvm(String classpath, List<String> flags) {
         URI.create(Jvm.class.getProtectionDomain().getCodeSource().getLocation().toString()));
   }
 
-  ProcessBuilder command(String mainClass, String... args) {
+  public ProcessBuilder command(String mainClass, String... args) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-Duser.timezone=UTC", "-XX:+ExitOnOutOfMemoryError"));

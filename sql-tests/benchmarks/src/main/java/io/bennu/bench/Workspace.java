@@ -9,9 +9,9 @@ import java.util.concurrent.TimeUnit;
 import org.apache.commons.io.file.PathUtils;
 
 /** A temporary folder and the processes that use it. They end on close, and on Ctrl-C too. */
-final class Workspace implements AutoCloseable {
+public final class Workspace implements AutoCloseable {
   /** One step of clearing up. */
-  interface Cleanup {
+  public interface Cleanup {
     void run() throws IOException, InterruptedException;
   }
 
@@ -20,22 +20,22 @@ final class Workspace implements AutoCloseable {
   private final Path folder;
   private final Deque<Cleanup> cleanups = new ConcurrentLinkedDeque<>();
 
-  Workspace(Path parent) throws IOException {
+  public Workspace(Path parent) throws IOException {
     folder = Files.createTempDirectory(parent.toAbsolutePath(), "bennu-bench-");
     onClose(() -> PathUtils.deleteDirectory(folder));
     Runtime.getRuntime().addShutdownHook(new Thread(this::close));
   }
 
-  Path folder() {
+  public Path folder() {
     return folder;
   }
 
   /** Steps run last first. */
-  void onClose(Cleanup cleanup) {
+  public void onClose(Cleanup cleanup) {
     cleanups.push(cleanup);
   }
 
-  Process start(ProcessBuilder command) throws IOException {
+  public Process start(ProcessBuilder command) throws IOException {
     Process process = command.start();
     onClose(() -> {
       process.toHandle().destroy();
