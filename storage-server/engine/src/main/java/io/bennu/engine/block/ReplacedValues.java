@@ -23,8 +23,11 @@ final class ReplacedValues {
   private static final int ENTRY_BYTES = 28;
   private static final int MAX_DIGIT_BITS = 12;
 
-  /** A layer ends early, to keep one commit's entries together, only if it has this many. */
-  private static final int MIN_ENTRIES = Batch.MAX_ROWS / 8;
+  /**
+   * A layer ends with the commit that brings it to this many. A read tests every entry of the one
+   * layer that its time falls in, and pays a little for each later one.
+   */
+  private static final int MIN_ENTRIES = Batch.MAX_ROWS / 4;
 
   private final @Nullable Column column;
   private final VectorBuilder values;
@@ -169,11 +172,11 @@ final class ReplacedValues {
         end = bytes >= maxBytes ? at + 1 : end;
       }
     }
-    int boundary = end;
-    while (boundary > start && end < order.length && to[order[boundary - 1]] == to[order[end]]) {
-      boundary--;
+    int boundary = Math.min(end, start + MIN_ENTRIES);
+    while (boundary < end && to[order[boundary - 1]] == to[order[boundary]]) {
+      boundary++;
     }
-    return boundary - start >= MIN_ENTRIES ? boundary : end;
+    return boundary;
   }
 
   private Layer.Summary writeLayer(int[] entries, PageWriter pages, List<byte[]> parts) {
