@@ -47,11 +47,22 @@ public final class Engine implements Database {
   private final Committer committer;
   private final Definer definer;
   private final Statistics statistics = new Statistics();
+  private final Path spillFolder;
   private final Runnable releaseFolder;
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  /** Recovers from the entries and the log, which it takes over. */
+  /** Recovers from the entries and the log, which it takes over. It has no folder of its own. */
   Engine(KeyValueStore entries, Log log, Resources resources, Runnable releaseFolder) {
+    this(entries, log, resources, Path.of(System.getProperty("java.io.tmpdir")), releaseFolder);
+  }
+
+  private Engine(
+      KeyValueStore entries,
+      Log log,
+      Resources resources,
+      Path spillFolder,
+      Runnable releaseFolder) {
+    this.spillFolder = spillFolder;
     this.resources = resources;
     this.releaseFolder = releaseFolder;
     BlobStore blobs = new BlobStore(entries, resources.cache());
@@ -90,7 +101,7 @@ public final class Engine implements Database {
       undo.push(entries::close);
       Log log = new LogFiles(folder.log());
       undo.push(log::close);
-      Engine engine = new Engine(entries, log, resources, folder::close);
+      Engine engine = new Engine(entries, log, resources, path, folder::close);
       undo.clear();
       return engine;
     } finally {
@@ -119,6 +130,11 @@ public final class Engine implements Database {
 
   Resources resources() {
     return resources;
+  }
+
+  /** Where work that outgrows memory puts its temporary files. */
+  Path spillFolder() {
+    return spillFolder;
   }
 
   EngineParts parts() {

@@ -29,7 +29,7 @@ public final class MemoryBudget {
     /** Rows that transactions and loads have not sent, and requests that are still arriving. */
     BUFFERS(25),
     /** Sorts, joins, aggregates and windows. */
-    QUERIES(50),
+    QUERIES(70),
     /** What open databases keep of their manifests. */
     MANIFESTS(100);
 
@@ -61,6 +61,13 @@ public final class MemoryBudget {
 
   public long reserved(Use use) {
     return byUse.get(use.ordinal());
+  }
+
+  /** What {@link #tryReserve} would grant now. */
+  public long available(Use use) {
+    long own = reserved(use);
+    return Math.max(
+        0, Math.min(limit(use) - own, Math.max(free(), total / ASSURED_FRACTION - own)));
   }
 
   /** What no use has reserved. */

@@ -15,9 +15,9 @@ class MemoryBudgetTest {
 
   @Test
   void aUseStopsAtItsLimit() {
-    assertThat(budget.tryReserve(QUERIES, 500)).isTrue();
+    assertThat(budget.tryReserve(QUERIES, 700)).isTrue();
     assertThat(budget.tryReserve(QUERIES, 1)).isFalse();
-    assertThat(budget.reserved(QUERIES)).isEqualTo(500);
+    assertThat(budget.reserved(QUERIES)).isEqualTo(700);
     budget.release(QUERIES, 1);
     assertThat(budget.tryReserve(QUERIES, 1)).isTrue();
   }
@@ -27,6 +27,7 @@ class MemoryBudgetTest {
     assertThat(budget.tryReserve(COMMITS, 750)).isTrue();
     assertThat(budget.tryReserve(DELTAS, 250)).isTrue();
     assertThat(budget.tryReserve(DELTAS, 1)).isFalse();
+    assertThat(budget.available(BUFFERS)).isEqualTo(100);
     assertThat(budget.tryReserve(BUFFERS, 100)).isTrue();
     assertThat(budget.tryReserve(BUFFERS, 1)).isFalse();
     assertThat(budget.free()).isZero();

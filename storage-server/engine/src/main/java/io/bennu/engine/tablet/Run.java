@@ -62,6 +62,10 @@ public final class Run {
     return groups;
   }
 
+  public int groupCount() {
+    return groups.size();
+  }
+
   public long rowCount() {
     return rowCount;
   }
