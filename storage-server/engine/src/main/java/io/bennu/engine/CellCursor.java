@@ -18,6 +18,7 @@ import io.bennu.engine.cell.CellScans;
 import io.bennu.engine.cell.Reading;
 import io.bennu.engine.commit.Readers;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One {@link CellScan} of a session, at one commit, which it holds until it ends. */
@@ -46,12 +47,11 @@ final class CellCursor implements Cursor {
       }
       KeySelection keys = shared ? new KeySelection.Ranges(rows, null) : ByteKeys.select(rows);
       pin.noteRead(table, keys);
-      Reading reading = new Reading(
-          pin.commit(),
-          view.before(),
-          pin::millis,
-          engine.compactor()::wasted,
-          () -> pins.isCancelled() || session.isClosed());
+      BooleanSupplier cancelled = () -> pins.isCancelled() || session.isClosed();
+      long commit = table.seenAt(
+          pin.commit(), view.before(), engine.parts().timeline().clock()::nowMillis, cancelled);
+      Reading reading =
+          new Reading(commit, view.before(), pin::millis, engine.compactor()::wasted, cancelled);
       batches = CellScans.read(reading, table, scan, keys);
     } finally {
       if (batches == null) {

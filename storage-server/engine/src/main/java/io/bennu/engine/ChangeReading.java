@@ -55,7 +55,8 @@ final class ChangeReading implements PreparedExtent {
 
   private TableReader open(RunningQuery query, FeedStart from, long before) {
     query.requireReadable(table, scan.table().version());
-    long lastCommit = Math.min(query.visibility().commit(), CommitClock.lastCommitAt(before - 1));
+    long snapshot = Math.min(query.visibility().commit(), CommitClock.lastCommitAt(before - 1));
+    long lastCommit = query.seenIn(table.atCommit(snapshot), snapshot, before);
     awaitDurable(lastCommit);
     Feed feed = new Feed(
         new Lineage(engine.parts().catalog(), table, lastCommit),

@@ -76,7 +76,8 @@ public final class Engine implements Database {
         .forEach(table -> lastCommit.accumulateAndGet(table.journal().lastPosition(), Math::max));
     Timeline timeline =
         new Timeline(log, new CommitClock(resources.wallMillis(), lastCommit.get()));
-    this.parts = new EngineParts(entries, blobs, log, catalog, timeline, new Readers(timeline));
+    Readers readers = new Readers(timeline, catalog.lateCommits());
+    this.parts = new EngineParts(entries, blobs, log, catalog, timeline, readers);
     this.compactor = new Compactor(parts, resources.sizes(), resources.maintenance());
     this.committer = new Committer(timeline, log, catalog, parts.readers(), compactor::grew);
     this.definer =

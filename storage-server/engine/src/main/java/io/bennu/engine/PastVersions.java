@@ -72,7 +72,7 @@ final class PastVersions implements PreparedExtent {
 
   private TableReader open(RunningQuery query, long first, long last) {
     query.requireReadable(table, plannedVersion);
-    Visibility view = query.visibility();
+    Visibility view = view(query, last);
     Table newest = table.atCommit(view.commit());
     newest.tabletsToRead(view.before());
     List<VersionListing> listings = new ArrayList<>();
@@ -86,6 +86,14 @@ final class PastVersions implements PreparedExtent {
       query.noteRead(newest, keys);
       return new VersionScan(listings, newest.rowKeys(), request, keys, rowGoal);
     };
+  }
+
+  /** What the statement sees of the table, in a listing that ends at this timestamp. */
+  private Visibility view(RunningQuery query, long last) {
+    Visibility own = query.visibility();
+    long before = period == null ? own.before() : Math.min(own.before() - 1, last) + 1;
+    return new Visibility(
+        query.seenIn(table.atCommit(own.commit()), own.commit(), before), own.before());
   }
 
   /** ALL leaves out the rows that a TRUNCATE or DROP removed, once they are past their HISTORY. */
@@ -106,7 +114,7 @@ final class PastVersions implements PreparedExtent {
         .map(version -> new Lifetimes.Step(
             version.schema(), version.commit(), CommitClock.millisOf(version.commit())))
         .toList();
-    Visibility view = query.visibility();
+    Visibility view = view(query, last);
     // No horizon guards a read by commit of rows that their keys date. As in AS OF, they are
     // today's.
     boolean byKey = of.isRowTimestamped();

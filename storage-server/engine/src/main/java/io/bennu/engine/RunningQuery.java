@@ -129,14 +129,23 @@ final class RunningQuery implements Cursor, TableReader, BooleanSupplier, ObjLon
     return read(table, visibility, request, keys, rowGoal, blocks);
   }
 
+  /** As {@link Table#seenAt}. */
+  long seenIn(Table table, long snapshot, long before) {
+    return before == ReadView.UNBOUNDED
+        ? table.seenAt(snapshot)
+        : table.seenAt(snapshot, before, query.engine.parts().timeline().clock()::nowMillis, this);
+  }
+
   /** Scans one state of a table. */
   TableScan read(
       Table table,
-      Visibility seen,
+      Visibility view,
       ScanRequest request,
       KeySelection keys,
       long rowGoal,
       @Nullable BlockFilter blocks) {
+    long commit = seenIn(table, view.commit(), view.before());
+    Visibility seen = commit == view.commit() ? view : new Visibility(commit, view.before());
     if (!CellScans.serves(table, request, seen.commit())) {
       return readDeclared(table, seen, request, keys, rowGoal, blocks);
     }

@@ -57,6 +57,10 @@ public final class Blob {
     slots.set(part, null);
   }
 
+  BlobStore store() {
+    return store;
+  }
+
   long id() {
     return id;
   }

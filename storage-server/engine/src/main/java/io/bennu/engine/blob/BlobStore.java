@@ -20,18 +20,30 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class BlobStore {
   private final KeyValueStore entries;
   private final PartCache cache;
-  private final AtomicLong lastId = new AtomicLong();
+  private final AtomicLong lastId;
   private final Set<Blob> drafts = ConcurrentHashMap.newKeySet();
 
   /** Deletes the garbage that the last process left. */
   public BlobStore(KeyValueStore entries, PartCache cache) {
     this.entries = entries;
     this.cache = cache;
+    this.lastId = new AtomicLong();
     List<Blob> garbage = new ArrayList<>();
     entries.forEach(
         EntryKind.GARBAGE.prefix(),
         (key, reference) -> garbage.add(open(new ByteReader(reference))));
     delete(garbage);
+  }
+
+  private BlobStore(BlobStore shared) {
+    this.entries = shared.entries;
+    this.cache = shared.cache;
+    this.lastId = shared.lastId;
+  }
+
+  /** The same store with drafts of its own, for work that goes on beside other work. */
+  public BlobStore forJob() {
+    return new BlobStore(this);
   }
 
   /** Every blob in a manifest must be opened before any is created. */
@@ -55,7 +67,7 @@ public final class BlobStore {
   }
 
   public void attach(Blob blob, Edits edits) {
-    drafts.remove(blob);
+    blob.store().drafts.remove(blob);
     edits.delete(EntryKind.GARBAGE.key(blob.id()));
   }
 

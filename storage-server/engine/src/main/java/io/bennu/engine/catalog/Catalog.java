@@ -39,6 +39,7 @@ public final class Catalog implements CatalogState {
   private final Map<Long, Table> byId = new ConcurrentHashMap<>();
   private final TableNames names = new TableNames();
   private final ObjectDirectory objects = new ObjectDirectory();
+  private final LateCommits lateCommits = new LateCommits();
   private final Counters counters;
   private final CatalogEntries.Progress opened;
 
@@ -101,6 +102,10 @@ public final class Catalog implements CatalogState {
 
   public Counters counters() {
     return counters;
+  }
+
+  public LateCommits lateCommits() {
+    return lateCommits;
   }
 
   public Collection<Table> all() {

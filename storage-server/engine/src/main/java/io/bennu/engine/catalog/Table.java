@@ -1,5 +1,6 @@
 package io.bennu.engine.catalog;
 
+import io.bennu.api.ReadView;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.RowTimestamps;
 import io.bennu.api.catalog.TableName;
@@ -19,6 +20,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 import java.util.function.ObjLongConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +41,7 @@ public final class Table {
   private volatile Tablets tablets;
   private boolean purging;
   private volatile boolean comingBack;
+  private volatile boolean forked;
 
   Table(Definition definition, Tablets tablets, Catalog catalog) {
     this.rowKeys = new RowKeys(definition.current());
@@ -143,6 +147,27 @@ public final class Table {
   /** Whether it is dropped, and not being brought back. */
   public boolean isGone() {
     return definition.drop() != null && !comingBack;
+  }
+
+  /** The last commit to the table that a snapshot sees, by {@link LateCommits}. */
+  public long seenAt(long snapshot) {
+    return catalog.lateCommits().seenAt(id(), snapshot);
+  }
+
+  /** Likewise for a read with a bound, which may have to wait unless that lies in the future. */
+  public long seenAt(long snapshot, long before, LongSupplier now, BooleanSupplier cancelled) {
+    return before == ReadView.UNBOUNDED || before - 1 > now.getAsLong()
+        ? seenAt(snapshot)
+        : catalog.lateCommits().seenAt(id(), snapshot, before, cancelled);
+  }
+
+  /** Whether a copy of its tablets is being written. They and its journal must stay as they are. */
+  public boolean isForked() {
+    return forked;
+  }
+
+  public void setForked(boolean on) {
+    forked = on;
   }
 
   /** The global indexes, in any state, oldest first. The same list until they change. */

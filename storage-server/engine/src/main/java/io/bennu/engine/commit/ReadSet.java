@@ -46,7 +46,7 @@ final class ReadSet {
   /** Refuses if a commit after this one wrote any of the keys. Needs the commit lock. */
   synchronized void requireUnchangedSince(long commit) {
     tables.forEach((table, read) -> {
-      if (isRedefined(table.definition(), commit) || isWritten(table, read, commit)) {
+      if (isRedefined(table.definition(), commit) || isWritten(table, read, table.seenAt(commit))) {
         throw SqlError.CONFLICT.with(
             "Another transaction changed rows of %s that this serializable transaction has read or searched for. Run the transaction again."
                 .formatted(table.name()));

@@ -3,6 +3,7 @@ package io.bennu.engine.commit;
 import io.bennu.api.Snapshot;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.key.KeySelection;
+import io.bennu.engine.catalog.LateCommits;
 import io.bennu.engine.catalog.Table;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -16,10 +17,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Readers {
   private final Timeline timeline;
+  private final LateCommits lateCommits;
   private final Set<Pins> sessions = ConcurrentHashMap.newKeySet();
   private final AtomicLong epoch = new AtomicLong();
 
-  public Readers(Timeline timeline) {
+  public Readers(Timeline timeline, LateCommits lateCommits) {
+    this.lateCommits = lateCommits;
     this.timeline = timeline;
   }
 
@@ -31,7 +34,7 @@ public final class Readers {
 
   /** No read that is open, or starts later, is older than this commit. */
   public long oldestCommit() {
-    return oldest(timeline.published(), pin -> pin.commit);
+    return lateCommits.oldestSeen(oldest(timeline.published(), pin -> pin.commit));
   }
 
   /**

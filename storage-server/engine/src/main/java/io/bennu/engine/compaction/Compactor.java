@@ -7,11 +7,15 @@ import io.bennu.engine.blob.Blob;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.tablet.Delta;
 import io.bennu.engine.tablet.Tablet;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
@@ -27,6 +31,8 @@ public final class Compactor {
    */
   private static final long QUICK_REPLAY_BYTES = 4 << 20;
 
+  private static final long FORK_POLL_NANOS = 20_000_000;
+
   private record Candidate(Table table, Tablet tablet) {}
 
   private final EngineParts engine;
@@ -34,6 +40,7 @@ public final class Compactor {
   private final Maintenance maintenance;
   private final Rewriter rewriter;
   private final Sweeper sweeper;
+  private final TabletSwap swap;
 
   /** Fair, so that a COMPACT TABLE and the background take turns. */
   private final ReentrantLock working = new ReentrantLock(true);
@@ -44,7 +51,7 @@ public final class Compactor {
     this.engine = engine;
     this.sizes = sizes;
     this.maintenance = maintenance;
-    TabletSwap swap = new TabletSwap(engine, maintenance::addDeltaBytes);
+    this.swap = new TabletSwap(engine, maintenance::addDeltaBytes);
     this.rewriter = new Rewriter(engine, sizes, swap);
     this.sweeper = new Sweeper(engine, sizes, swap, rewriter);
     maintenance.addDeltaBytes(deltaBytes());
@@ -112,12 +119,17 @@ public final class Compactor {
   private boolean compactEachTablet(Table table, Depth depth, BooleanSupplier cancelled) {
     boolean deferredDeletes = false;
     for (Key start = Key.MIN; !start.isMax(); ) {
+      if (table.isForked()) {
+        LockSupport.parkNanos(FORK_POLL_NANOS);
+      }
       working.lock();
       try {
         if (closed) {
           throw SqlError.CONNECTION_CLOSED.with("The database is closed.");
         } else if (cancelled.getAsBoolean()) {
           throw SqlError.CANCELLED.with("The statement was cancelled. No row was changed.");
+        } else if (table.isForked()) {
+          continue;
         }
         Tablet tablet = table.tablets().holding(start.bytes(), 0, start.bytes().length);
         deferredDeletes |= rewriter.rewrite(table, tablet, depth);
@@ -129,10 +141,53 @@ public final class Compactor {
     return deferredDeletes;
   }
 
+  /**
+   * Writes out what the table has in memory, and leaves it alone until the fork is closed. Nobody
+   * may write to the table from before the call until then.
+   */
+  public Fork fork(Table table) {
+    return ifOpen(() -> {
+      for (Tablet tablet : table.tablets().list()) {
+        if (tablet.delta().firstCommit() != Delta.EMPTY) {
+          rewriter.rewrite(table, tablet, Depth.MINOR);
+        }
+      }
+      long now = engine.timeline().clock().nowMillis();
+      Expiry expiry = new Expiry(table, engine.readers().oldestCommit(), now, false);
+      swap.keepJournal(table, expiry.lastExpiredCommit());
+      return new Fork(table, expiry, sizes, engine);
+    });
+  }
+
+  /**
+   * Puts flushed forks in their tables' places, durably and all at once.
+   *
+   * @param commit runs the step that does so under the commit lock, or throws
+   */
+  public void attach(Collection<Fork> forks, Consumer<Runnable> commit) {
+    ifOpen(() -> {
+      swap.attach(forks, commit);
+      return forks;
+    });
+  }
+
+  private <T> T ifOpen(Supplier<T> work) {
+    working.lock();
+    try {
+      if (closed) {
+        throw SqlError.CONNECTION_CLOSED.with("The database is closed.");
+      }
+      return work.get();
+    } finally {
+      working.unlock();
+    }
+  }
+
   /** Does one compaction that is due, and returns whether there was one. */
   boolean compactOneDue() {
     return whileOpen(() -> {
       Candidate due = candidates()
+          .filter(candidate -> !candidate.table.isForked())
           .filter(candidate -> isFull(candidate.tablet) || isWasteful(candidate.tablet))
           .findFirst()
           .orElse(null);

@@ -41,7 +41,7 @@ final class Sweeper {
     long oldestRead = engine.readers().oldestCommit();
     for (Table table : engine.catalog().all()) {
       long before = byteSize(table);
-      if (sweep(table, oldestRead, newest)) {
+      if (!table.isForked() && sweep(table, oldestRead, newest)) {
         freedBytes += Math.max(0, before - byteSize(table));
         return true;
       }

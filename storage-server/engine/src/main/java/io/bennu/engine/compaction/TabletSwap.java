@@ -14,12 +14,15 @@ import io.bennu.engine.tablet.Tablet;
 import io.bennu.engine.tablet.TabletWriter;
 import io.bennu.engine.tablet.Tablets;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
 
@@ -69,6 +72,28 @@ final class TabletSwap {
     });
     freed.ifPresent(this::retire);
     return freed.isPresent();
+  }
+
+  /** As {@link Compactor#attach}. */
+  void attach(Collection<Fork> forks, Consumer<Runnable> commit) {
+    engine.entries().write(new Edits(), true);
+    Edits edits = new Edits();
+    Set<Blob> unused = new HashSet<>();
+    for (Fork fork : forks) {
+      Set<Tablet> old = new HashSet<>(fork.table().tablets().list());
+      List<Tablet> successors = new ArrayList<>(fork.result());
+      successors.removeIf(old::remove);
+      unused.addAll(changeManifests(fork.table(), List.copyOf(old), successors, edits));
+      fork.journal().attach(fork.table().id(), edits);
+    }
+    commit.accept(() -> engine.timeline().guarded(() -> {
+      engine.entries().write(edits, true);
+      for (Fork fork : forks) {
+        fork.table().setTablets(new Tablets(fork.result()));
+        fork.journal().showIn(fork.table().journal());
+      }
+    }));
+    retire(unused);
   }
 
   /** Leaves a dropped table no rows, and a horizon that refuses every read of its past. */

@@ -64,10 +64,9 @@ public record JournalStore(KeyValueStore entries, BlobStore blobs) {
     List<PageRef.Stored> kept = new ArrayList<>(old.subList(dropped, old.size()));
     List<PageRef> fresh =
         sealed.inMemory().stream().filter(page -> page.last().position() > cut).toList();
-    for (int from = 0; from < fresh.size(); from += PAGES_PER_BLOB) {
-      kept.addAll(write(
-          tableId, fresh.subList(from, Math.min(fresh.size(), from + PAGES_PER_BLOB)), edits));
-    }
+    List<PageRef.Stored> written = write(fresh);
+    attach(tableId, written, edits);
+    kept.addAll(written);
     if (!losses.cut().equals(sealed.losses().cut())) {
       ByteWriter out = new ByteWriter(64);
       losses.write(out);
@@ -80,18 +79,34 @@ public record JournalStore(KeyValueStore entries, BlobStore blobs) {
     return unused;
   }
 
-  private List<PageRef.Stored> write(long tableId, List<PageRef> pages, Edits edits) {
-    Blob blob = blobs.create(pages.stream().map(page -> page.read().toBytes()).toList());
-    blobs.attach(blob, edits);
-    ByteWriter out = new ByteWriter(64);
-    blob.writeReference(out);
+  /** Writes pages to new blobs. */
+  List<PageRef.Stored> write(List<PageRef> pages) {
     List<PageRef.Stored> stored = new ArrayList<>();
-    for (PageRef page : pages) {
-      page.last().write(out);
-      stored.add(new PageRef.Stored(blob, stored.size(), page.last()));
+    for (int from = 0; from < pages.size(); from += PAGES_PER_BLOB) {
+      List<PageRef> some = pages.subList(from, Math.min(pages.size(), from + PAGES_PER_BLOB));
+      Blob blob = blobs.create(some.stream().map(page -> page.read().toBytes()).toList());
+      for (int part = 0; part < some.size(); part++) {
+        stored.add(new PageRef.Stored(blob, part, some.get(part).last()));
+      }
     }
-    edits.put(key(tableId, stored.get(stored.size() - 1)), out.toArray());
     return stored;
+  }
+
+  /** Adds the edits that give the pages of whole blobs to a table's journal. */
+  void attach(long tableId, List<PageRef.Stored> pages, Edits edits) {
+    ByteWriter out = new ByteWriter(64);
+    for (int index = 0; index < pages.size(); index++) {
+      PageRef.Stored page = pages.get(index);
+      if (page.part() == 0) {
+        blobs.attach(page.blob(), edits);
+        out.truncate(0);
+        page.blob().writeReference(out);
+      }
+      page.last().write(out);
+      if (index + 1 == pages.size() || pages.get(index + 1).part() == 0) {
+        edits.put(key(tableId, page), out.toArray());
+      }
+    }
   }
 
   private static byte[] key(long tableId, PageRef.Stored lastOfBlob) {
