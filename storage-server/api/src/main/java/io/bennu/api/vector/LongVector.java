@@ -4,21 +4,57 @@ import io.bennu.api.type.DataType;
 import io.bennu.api.type.StoredForm;
 import org.jspecify.annotations.Nullable;
 
-/** Values of a type that is {@link DataType#storedAsLong}. */
-public final class LongVector extends Vector {
+/**
+ * Values of a type that is {@link DataType#storedAsLong}. Those of a stored page stay packed until
+ * they are asked for, so such a vector serves one thread.
+ */
+public non-sealed class LongVector extends Vector {
+  /** With more positions than this for each that is wanted, unpacking those alone is quicker. */
+  private static final int POSITIONS_PER_WANTED = 3;
+
   private final long[] values;
+  private final int size;
+  private @Nullable PackedLongs packed;
 
   public LongVector(long[] values, boolean @Nullable [] nulls) {
     super(nulls);
     this.values = values;
+    this.size = 0;
   }
 
-  public long[] values() {
+  /** The {@code size} numbers from index {@code from}, with a buffer to unpack them into. */
+  public LongVector(
+      PackedLongs numbers, int from, int size, long[] buffer, boolean @Nullable [] nulls) {
+    super(nulls);
+    this.values = buffer;
+    this.size = size;
+    this.packed = numbers.from(from);
+  }
+
+  public final long[] values() {
+    if (packed != null) {
+      packed.unpack(0, size, values);
+      packed = null;
+    }
     return values;
   }
 
+  /** The values at the first {@code count} of these positions. Others may hold anything. */
+  public final long[] valuesAt(int[] positions, int count) {
+    if (packed == null || count * POSITIONS_PER_WANTED >= size) {
+      return values();
+    }
+    packed.unpackAt(positions, count, values);
+    return values;
+  }
+
+  /** The values by position, unless they have been unpacked. */
+  public final @Nullable PackedLongs packed() {
+    return packed;
+  }
+
   @Override
-  public @Nullable Object box(DataType type, int position) {
-    return isNull(position) ? null : StoredForm.box(type, values[position]);
+  public final @Nullable Object box(DataType type, int position) {
+    return isNull(position) ? null : StoredForm.box(type, values()[position]);
   }
 }

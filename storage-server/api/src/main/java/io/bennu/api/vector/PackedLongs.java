@@ -57,6 +57,23 @@ public final class PackedLongs {
     return new PackedLongs(in.array(), in.skip((long) width * count), width, base);
   }
 
+  /** The first {@code count} values, packed into an array of their own. */
+  public static PackedLongs of(long[] values, int count) {
+    ByteWriter out = new ByteWriter(0);
+    write(values, count, out);
+    return read(new ByteReader(out.array()), count);
+  }
+
+  /** The memory that {@code count} of these numbers take. */
+  public int byteSize(int count) {
+    return width * count;
+  }
+
+  /** The numbers from an index on. */
+  PackedLongs from(int index) {
+    return index == 0 ? this : new PackedLongs(data, start + index * width, width, base);
+  }
+
   public long get(int index) {
     return switch (width) {
       case 0 -> base;
@@ -97,7 +114,77 @@ public final class PackedLongs {
     }
   }
 
-  /** The same for numbers that fit an int, with {@code shift} added to each. */
+  /** Copies the numbers at {@code indexes[from .. from + count)} to the start of the target. */
+  public void gather(int[] indexes, int from, int count, long[] target) {
+    for (int i = 0; i < count; i++) {
+      target[i] = getAnyWidth(indexes[from + i]);
+    }
+  }
+
+  /** Copies the number at each of the first {@code count} indexes to that index of the target. */
+  void unpackAt(int[] indexes, int count, long[] target) {
+    for (int i = 0; i < count; i++) {
+      target[indexes[i]] = getAnyWidth(indexes[i]);
+    }
+  }
+
+  /** Reads the eight bytes that end with the distance. The header keeps them in bounds. */
+  private long getAnyWidth(int index) {
+    long word = Bytes.getLong(data, start - Long.BYTES + (index + 1) * width);
+    return width == 0 ? base : base + (word >>> (-Byte.SIZE * width));
+  }
+
+  /**
+   * Lists which of the first {@code count} numbers lie from {@code least} to {@code least + span},
+   * or else which do not, and returns how many. The sum may wrap around.
+   *
+   * @param span at least -1, which holds no number
+   */
+  public int select(int count, long least, long span, boolean inside, int[] out) {
+    byte[] bytes = data;
+    int at = start;
+    long shift = base - least;
+    int flip = inside ? 1 : 0;
+    int kept = 0;
+    switch (width) {
+      case 1 -> {
+        for (int i = 0; i < count; i++) {
+          out[kept] = i;
+          kept += isOutside(shift + (bytes[at + i] & 0xFF), span) ^ flip;
+        }
+      }
+      case 2 -> {
+        for (int i = 0; i < count; i++) {
+          out[kept] = i;
+          kept += isOutside(shift + Bytes.getUnsignedShort(bytes, at + 2 * i), span) ^ flip;
+        }
+      }
+      case 4 -> {
+        for (int i = 0; i < count; i++) {
+          out[kept] = i;
+          kept += isOutside(shift + (Bytes.getInt(bytes, at + 4 * i) & 0xFFFF_FFFFL), span) ^ flip;
+        }
+      }
+      case 8 -> {
+        for (int i = 0; i < count; i++) {
+          out[kept] = i;
+          kept += isOutside(shift + Bytes.getLong(bytes, at + 8 * i), span) ^ flip;
+        }
+      }
+      default -> {
+        kept = count * (isOutside(shift, span) ^ flip);
+        Arrays.setAll(out, i -> i);
+      }
+    }
+    return kept;
+  }
+
+  /** 0 if the distance is from 0 to the span, else 1. A span of -1 holds nothing. */
+  public static int isOutside(long distance, long span) {
+    return (int) ((distance | (span - distance)) >>> 63);
+  }
+
+  /** Unpacks numbers that fit an int, with {@code shift} added to each. */
   public void unpack(int from, int count, int shift, int[] target) {
     byte[] bytes = data;
     int min = (int) base + shift;
