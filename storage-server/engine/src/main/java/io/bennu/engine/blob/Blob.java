@@ -32,6 +32,11 @@ public final class Blob {
     return (T) cached;
   }
 
+  /** The stored bytes of a part, past the cache. */
+  public byte[] read(int part) {
+    return store.read(id, part);
+  }
+
   private void noteUse(int part) {
     if ((ThreadLocalRandom.current().nextInt() & (USE_SAMPLE - 1)) == 0) {
       store.cache().touch(new PartCache.Slot(this, part));

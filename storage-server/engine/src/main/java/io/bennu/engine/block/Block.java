@@ -41,6 +41,11 @@ public interface Block {
     return visibility.sees(maxTimestamp(), maxCommit());
   }
 
+  /** The same for some of its rows. It may err towards false. */
+  default boolean isVisible(Rows some, Visibility visibility) {
+    return isVisible(visibility);
+  }
+
   Versions versions();
 
   /** A list with the kept versions of a row that is not simple, together and oldest first. */
@@ -56,11 +61,19 @@ public interface Block {
     return List.of();
   }
 
-  /** Changes since the stored states that have been written to disk, in commit order. */
-  ChangeList patch();
+  /** Changes since the stored states that have been written to disk. */
+  default Patch patches() {
+    return Patch.NONE;
+  }
 
-  /** Whether {@link #patch} has changes, without reading it. */
-  boolean hasPatch();
+  /** Reads the {@link #patches}. */
+  default ChangeList patch() {
+    return patches().changes();
+  }
+
+  default boolean hasPatch() {
+    return patches().count() > 0;
+  }
 
   /** Whether every column that it stores passes the test. */
   boolean storesOnly(IntPredicate columnId);

@@ -32,7 +32,27 @@ public final class Change {
 
   private static final int ERASE = 8;
 
+  /** How many bits the {@link #effects} of a change take. */
+  static final int EFFECT_BITS = 27;
+
+  /** The effect of a delete. */
+  static final int DELETES = 1 << (EFFECT_BITS - 1);
+
   private Change() {}
+
+  /** The effect of setting a column. The columns of a wide table share them. */
+  static int effectOn(int columnId) {
+    return 1 << (columnId % (EFFECT_BITS - 1));
+  }
+
+  /** A bit for each column that it sets, or {@link #DELETES}. */
+  static int effects(byte[] data, int change) {
+    int effects = isDelete(data, change) ? DELETES : 0;
+    for (int cell = cellCount(data, change) - 1; cell >= 0; cell--) {
+      effects |= effectOn(columnId(data, change, cell));
+    }
+    return effects;
+  }
 
   /** Empties the writer and starts a change in it. Each of its cells must then be put, in order. */
   public static void begin(ByteWriter out, Stamp stamp, boolean delete, int cellCount) {

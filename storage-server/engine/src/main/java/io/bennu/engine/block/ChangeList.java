@@ -7,7 +7,6 @@ import io.bennu.api.vector.Batch;
 import io.bennu.engine.blob.Part;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicIntegerArray;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,10 +15,13 @@ import org.jspecify.annotations.Nullable;
  * before it fetched the list. As bytes, each change follows its row number (4).
  */
 public final class ChangeList implements Part {
-  public static final ChangeList EMPTY = new ChangeList(new byte[0], 0, 0);
+  public static final ChangeList EMPTY = fromBytes(new byte[0]);
 
   /** Ends a walk over a row's changes. */
   public static final int NONE = -1;
+
+  /** For {@link #deciding}: a column that no change sets. */
+  static final int NO_COLUMN = Integer.MAX_VALUE - 1;
 
   private static final int MAX_BYTES = Integer.MAX_VALUE - 16;
 
@@ -29,16 +31,12 @@ public final class ChangeList implements Part {
   private final byte[] data;
   private final int[] starts;
 
-  /** Hash chains by row, newest first: each link is the index of a change plus one, or 0. */
-  private final AtomicIntegerArray heads;
-
-  private final int[] links;
-  private final long[] changedRows;
-  private int count;
+  private final RowChains chains;
+  private final ChangeSummary summary;
+  private final AtomicInteger count = new AtomicInteger();
   private int size;
   private int largestChange;
   private long lastCommit;
-  private long minTimestamp = Long.MAX_VALUE;
   private long lastTimestamp;
   private boolean hasErase;
 
@@ -48,15 +46,14 @@ public final class ChangeList implements Part {
   /** The changes of all commits after this one lie at the end, in commit order. */
   private long orderedAfter;
 
-  private ChangeList(byte[] data, int capacity, int rowLimit) {
+  private ChangeList(byte[] data, int[] starts, RowChains chains, ChangeSummary summary) {
     this.data = data;
-    this.starts = new int[capacity];
-    this.links = new int[capacity];
-    this.heads = new AtomicIntegerArray(Math.max(1, Integer.highestOneBit(capacity) * 2));
-    this.changedRows = new long[(rowLimit + Long.SIZE - 1) / Long.SIZE];
+    this.starts = starts;
+    this.chains = chains;
+    this.summary = summary;
   }
 
-  /** Takes over the result of {@link #toBytes}. */
+  /** Takes over changes that were {@link #put} end to end. */
   public static ChangeList fromBytes(byte[] bytes) {
     int count = 0;
     int rowLimit = 0;
@@ -64,7 +61,8 @@ public final class ChangeList implements Part {
       rowLimit = Math.max(rowLimit, Bytes.getInt(bytes, at) + 1);
       count++;
     }
-    return new ChangeList(bytes, count, rowLimit).indexUpTo(bytes.length);
+    return new ChangeList(bytes, new int[count], new RowChains(count, rowLimit), new ChangeSummary())
+        .indexUpTo(bytes.length);
   }
 
   /** Writes one change of what {@link #fromBytes} reads. */
@@ -74,60 +72,69 @@ public final class ChangeList implements Part {
     out.put(version.data(), version.start(), version.start() + version.byteSize());
   }
 
-  /** For the appending thread only. */
-  public byte[] toBytes() {
-    return Arrays.copyOf(data, size);
-  }
-
   /** Adds a copy of a change, and returns this list or the larger one that takes its place. */
   public ChangeList append(int row, byte[] source, int change) {
     int length = Change.end(source, change) - change;
     long needed = (long) size + Integer.BYTES + length;
-    ChangeList list = this;
-    if (needed > data.length || count == starts.length || row / Long.SIZE >= changedRows.length) {
-      if (needed > MAX_BYTES) {
-        throw SqlError.LIMIT_EXCEEDED.with(
-            "The versions of one group of rows take more than 2 GB.");
-      }
-      int bytes = (int) Math.max(data.length, Math.min(MAX_BYTES, needed + needed / 2));
-      int rowLimit =
-          Math.max(changedRows.length * Long.SIZE, Math.max(Batch.MAX_ROWS, row + row / 2));
-      list = new ChangeList(
-              Arrays.copyOf(data, bytes), Math.max(starts.length, count + count / 2 + 2), rowLimit)
-          .indexUpTo(size);
-    }
+    boolean fits = needed <= data.length && count() < starts.length && row < chains.rowLimit();
+    ChangeList list = fits ? this : grown(needed, row);
     Bytes.setInt(list.data, size, row);
     System.arraycopy(source, change, list.data, size + Integer.BYTES, length);
     return list.indexUpTo((int) needed);
   }
 
+  private ChangeList grown(long neededBytes, int row) {
+    if (neededBytes > MAX_BYTES) {
+      throw SqlError.LIMIT_EXCEEDED.with("The versions of one group of rows take more than 2 GB.");
+    }
+    int bytes = (int) Math.max(data.length, Math.min(MAX_BYTES, neededBytes + neededBytes / 2));
+    int capacity = Math.max(starts.length, count() + count() / 2 + 2);
+    int rowLimit = Math.max(chains.rowLimit(), row < Batch.MAX_ROWS ? Batch.MAX_ROWS : 2 * row);
+    ChangeList list = new ChangeList(
+        Arrays.copyOf(data, bytes),
+        Arrays.copyOf(starts, capacity),
+        chains.grown(capacity, rowLimit),
+        summary.copy());
+    list.count.setPlain(count());
+    list.countInDateOrder.setPlain(countInDateOrder.getPlain());
+    list.size = size;
+    list.largestChange = largestChange;
+    list.lastCommit = lastCommit;
+    list.lastTimestamp = lastTimestamp;
+    list.hasErase = hasErase;
+    list.orderedAfter = orderedAfter;
+    return list;
+  }
+
   private ChangeList indexUpTo(int end) {
-    while (size < end) {
+    for (int index = count.getPlain(); size < end; index++) {
       int row = Bytes.getInt(data, size);
-      int bucket = row & (heads.length() - 1);
-      starts[count] = size + Integer.BYTES;
-      links[count] = heads.getPlain(bucket);
-      changedRows[row / Long.SIZE] |= 1L << row;
-      long commit = Change.commit(data, starts[count]);
+      int start = size + Integer.BYTES;
+      starts[index] = start;
+      long commit = Change.commit(data, start);
       orderedAfter = commit < lastCommit ? lastCommit : orderedAfter;
       lastCommit = Math.max(lastCommit, commit);
-      long timestamp = Change.timestamp(data, starts[count]);
-      minTimestamp = Math.min(minTimestamp, timestamp);
-      hasErase |= Change.isErase(data, starts[count]);
-      size = Change.end(data, starts[count]);
-      largestChange = Math.max(largestChange, size - starts[count]);
+      long timestamp = Change.timestamp(data, start);
+      hasErase |= Change.isErase(data, start);
+      size = Change.end(data, start);
+      largestChange = Math.max(largestChange, size - start);
       boolean inOrder =
-          countInDateOrder.getPlain() == count && timestamp >= lastTimestamp && !hasErase;
+          countInDateOrder.getPlain() == index && timestamp >= lastTimestamp && !hasErase;
       lastTimestamp = timestamp;
-      heads.setRelease(bucket, ++count);
-      countInDateOrder.setRelease(inOrder ? count : 0);
+      chains.add(index, row, summary.add(data, start));
+      count.setRelease(index + 1);
+      countInDateOrder.setRelease(inOrder ? index + 1 : 0);
     }
     return this;
   }
 
+  ChangeSummary summary() {
+    return summary;
+  }
+
   /** This list, or the empty one if all of its changes are too late for a read. */
   ChangeList seenBy(Visibility read) {
-    return minTimestamp > read.upTo() && !hasErase ? EMPTY : this;
+    return summary.minTimestamp() > read.upTo() && !hasErase ? EMPTY : this;
   }
 
   /**
@@ -211,13 +218,13 @@ public final class ChangeList implements Part {
 
   /**
    * An index before which no change came after a commit. From it on they all did, unless the list
-   * was put together out of commit order since. For the appending thread.
+   * was put together out of commit order since.
    */
   public int firstAfter(long commit) {
     if (commit < orderedAfter) {
       return 0;
     }
-    int first = count;
+    int first = count();
     while (first > 0 && Change.commit(data, starts[first - 1]) > commit) {
       first--;
     }
@@ -226,14 +233,14 @@ public final class ChangeList implements Part {
 
   /** Voids the changes of the last commit, which must not have been published. */
   public void abort(long commit) {
-    for (int index = firstAfter(commit - 1); index < count; index++) {
+    for (int index = firstAfter(commit - 1); index < count(); index++) {
       Change.makeVoid(data, starts[index]);
     }
   }
 
-  /** Exact for the appending thread. Others see a list that has published changes as not empty. */
+  /** Any thread may read the changes below it, though the last may yet be voided. */
   public int count() {
-    return count;
+    return count.getAcquire();
   }
 
   public int dataBytes() {
@@ -259,7 +266,7 @@ public final class ChangeList implements Part {
 
   /** One bit for each of the 64 rows from {@code 64 * word} on, set if the row has a change. */
   long changedRows(int word) {
-    return word < changedRows.length ? changedRows[word] : 0;
+    return chains.changedRows(word);
   }
 
   public boolean touches(int row) {
@@ -268,24 +275,40 @@ public final class ChangeList implements Part {
 
   /** The index of the change that was last added for the row, or {@link #NONE}. */
   public int last(int row) {
-    return touches(row) ? follow(heads.getAcquire(row & (heads.length() - 1)), row) : NONE;
+    return touches(row) ? chains.last(row) : NONE;
   }
 
   /** The index of the change to the same row that was added before this one, or {@link #NONE}. */
   public int previous(int index) {
-    return follow(links[index], row(index));
+    return chains.previous(index);
   }
 
-  private int follow(int link, int row) {
-    int index = link - 1;
-    while (index != NONE && row(index) != row) {
-      index = links[index] - 1;
+  /**
+   * This change or an earlier one of its row, or {@link #NONE}. None of those that it passes sets
+   * the column or deletes the row.
+   */
+  int skipToCell(int index, int columnId) {
+    int effect = columnId == NO_COLUMN ? 0 : Change.effectOn(columnId);
+    return chains.skipWithout(index, effect | Change.DELETES);
+  }
+
+  /**
+   * From this change back, the first of its row that was committed by the commit, and sets the
+   * column or deletes the row; or {@link #NONE}.
+   */
+  int deciding(int from, int columnId, long commit) {
+    for (int index = from; index != NONE; index = skipToCell(previous(index), columnId)) {
+      int start = starts[index];
+      if ((Change.findCell(data, start, columnId) >= 0 || Change.isDelete(data, start))
+          && Change.isCommittedBy(data, start, commit)) {
+        return index;
+      }
     }
-    return index;
+    return NONE;
   }
 
   @Override
   public long byteSize() {
-    return 128L + data.length + 8L * starts.length + 4L * heads.length() + 8L * changedRows.length;
+    return 192L + data.length + 4L * starts.length + chains.byteSize();
   }
 }

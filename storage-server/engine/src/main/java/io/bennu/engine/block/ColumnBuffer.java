@@ -1,5 +1,7 @@
 package io.bennu.engine.block;
 
+import io.bennu.api.type.DataType;
+import io.bennu.api.vector.VectorBuilder;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.io.Bytes;
 import io.bennu.api.type.StoredForm;
@@ -21,6 +23,7 @@ public final class ColumnBuffer {
   private int[] ints = NO_INTS;
   private boolean[] nulls = NO_FLAGS;
   private @Nullable BytesVectorBuilder entries;
+  private @Nullable VectorBuilder gathered;
   private @Nullable LayerPicks picks;
 
   long[] longs(int count) {
@@ -55,6 +58,15 @@ public final class ColumnBuffer {
     }
     entries.truncate(0);
     return entries;
+  }
+
+  /** For values that are copied together from several pages. */
+  VectorBuilder emptyGathered(DataType type, int count) {
+    if (gathered == null || gathered instanceof BytesVectorBuilder == type.storedAsLong()) {
+      gathered = VectorBuilder.of(type, roomFor(count));
+    }
+    gathered.truncate(0);
+    return gathered;
   }
 
   LayerPicks picks() {

@@ -14,7 +14,6 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A block on disk: up to {@link Batch#MAX_ROWS} rows in key order. This object holds what stays in
@@ -48,12 +47,10 @@ public final class Group implements Block {
   private final Blob blob;
   private final Summary summary;
   private final PageDirectory directory;
-  private final @Nullable Blob patch;
-  private final int patchCount;
+  private final Patch patch;
   private final boolean allLive;
 
-  Group(Blob blob, Summary summary, PageDirectory directory, int patchCount, @Nullable Blob patch) {
-    this.patchCount = patchCount;
+  Group(Blob blob, Summary summary, PageDirectory directory, Patch patch) {
     this.blob = blob;
     this.summary = summary;
     this.directory = directory;
@@ -76,8 +73,7 @@ public final class Group implements Block {
         History.read(in, blobs),
         Shedding.read(in));
     PageDirectory directory = PageDirectory.read(in);
-    int patchCount = in.getCount();
-    return new Group(blob, summary, directory, patchCount, patchCount > 0 ? blobs.open(in) : null);
+    return new Group(blob, summary, directory, Patch.read(in, blobs));
   }
 
   public void write(ByteWriter out) {
@@ -93,18 +89,12 @@ public final class Group implements Block {
     summary.history.write(out);
     summary.shedding.write(out);
     directory.write(out);
-    out.putCount(patchCount);
-    if (patch != null) {
-      patch.writeReference(out);
-    }
+    patch.write(out);
   }
 
-  /** The same rows with another {@link #patch}, which it writes. */
-  public Group withPatch(ChangeList changes, BlobStore blobs) {
-    return changes.count() == 0
-        ? this
-        : new Group(
-            blob, summary, directory, changes.count(), blobs.create(List.of(changes.toBytes())));
+  /** The same rows with other {@link #patches}. */
+  public Group withPatch(Patch next) {
+    return new Group(blob, summary, directory, next);
   }
 
   public Summary summary() {
@@ -113,17 +103,17 @@ public final class Group implements Block {
 
   public Stream<Blob> blobs() {
     return Stream.concat(
-        patch == null ? Stream.of(blob) : Stream.of(blob, patch), summary.history.blobs());
+        Stream.concat(Stream.of(blob), patch.blobs()), summary.history.blobs());
   }
 
   /** How many changes its patch has. */
   public int patchCount() {
-    return patchCount;
+    return patch.count();
   }
 
   @Override
-  public boolean hasPatch() {
-    return patch != null;
+  public Patch patches() {
+    return patch;
   }
 
   @Override
@@ -206,11 +196,6 @@ public final class Group implements Block {
   @Override
   public List<Archive> archives(int row) {
     return summary.history.archives(row);
-  }
-
-  @Override
-  public ChangeList patch() {
-    return patch == null ? ChangeList.EMPTY : patch.get(0, ChangeList::fromBytes);
   }
 
   @Override

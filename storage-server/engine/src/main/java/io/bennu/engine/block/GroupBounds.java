@@ -46,7 +46,7 @@ final class GroupBounds implements BlockFilter.Statistics {
         new ValueBounds(directory.min(entry), directory.max(entry), directory.hasNulls(entry));
     if (column.isKey()) {
       return stored;
-    } else if (rows.isChangedFor(read)
+    } else if (rows.isChangedFor(column.id(), read)
         || read.lifetimes().cellCutoff(column.id(), read.now()) >= block.minTimestamp()) {
       return ValueBounds.UNKNOWN;
     } else if (block.isVisible(read) || block.layers().isEmpty()) {

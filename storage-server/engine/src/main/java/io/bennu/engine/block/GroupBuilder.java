@@ -180,7 +180,7 @@ public final class GroupBuilder {
         history.build(layers.build()),
         shedding.build(dataBytes / rowCount));
     clear();
-    return new Group(blob, summary, new PageDirectory(directory), 0, null);
+    return new Group(blob, summary, new PageDirectory(directory), Patch.NONE);
   }
 
   private void beginPart() {

@@ -41,6 +41,14 @@ final class KeyIndex {
     used++;
   }
 
+  /**
+   * Reads the slot at which a key's search starts. Doing so for many keys in a row lets the
+   * processor wait for their memory all at once.
+   */
+  long fetch(long hash) {
+    return slots[(int) (hash >>> 32) & (slots.length - 1)];
+  }
+
   /** The row with this key among the vector's entries, or -1. */
   int find(BytesVector keys, byte[] key, int from, int to, long hash) {
     int mask = slots.length - 1;
@@ -56,9 +64,5 @@ final class KeyIndex {
         return row;
       }
     }
-  }
-
-  long byteSize() {
-    return (long) Long.BYTES * slots.length;
   }
 }

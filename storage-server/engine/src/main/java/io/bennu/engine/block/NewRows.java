@@ -1,11 +1,12 @@
 package io.bennu.engine.block;
 
+import java.util.List;
+import java.util.Arrays;
+import io.bennu.api.vector.VectorBuilder;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.vector.BytesVector;
-import io.bennu.api.vector.LongVector;
 import io.bennu.api.vector.Vector;
 import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +20,10 @@ public final class NewRows implements Block, Block.Versions {
 
   private final BytesVector keys;
   private final KeyIndex index;
-  private final @Nullable Vector[] vectorsById;
+  private final List<Column> columns;
+  private final Chunk[] packed;
+  private final int packedCount;
+  private final Chunk open;
   private final long[] timestamps;
   private final long[] commits;
   private final int[] @Nullable [] columnSets;
@@ -29,10 +33,14 @@ public final class NewRows implements Block, Block.Versions {
   private final boolean allLive;
   private final long byteSize;
 
-  NewRows(NewRowsBuilder source, @Nullable Vector[] vectorsById, long byteSize) {
-    this.keys = source.keys.vector();
+  NewRows(NewRowsBuilder source, int rowCount, Chunk open, long byteSize) {
+    BytesVector added = source.keys.vector();
+    this.keys = new BytesVector(added.data(), added.offsets(), rowCount, null, null);
     this.index = source.index;
-    this.vectorsById = vectorsById;
+    this.columns = source.columns;
+    this.packed = source.packed;
+    this.packedCount = source.packedCount;
+    this.open = open;
     this.timestamps = source.timestamps;
     this.commits = source.commits;
     this.columnSets = source.columnSets;
@@ -52,10 +60,22 @@ public final class NewRows implements Block, Block.Versions {
     return byteSize;
   }
 
-  /** Every row's value, or null if no row has set the column. */
-  @Nullable
-  Vector vector(int columnId) {
-    return columnId < vectorsById.length ? vectorsById[columnId] : null;
+  /** Those that some row has set. */
+  List<Column> columns() {
+    return columns;
+  }
+
+  boolean stores(int columnId) {
+    return !storesOnly(id -> id != columnId);
+  }
+
+  /** The values of the last rows. */
+  Chunk open() {
+    return open;
+  }
+
+  private Chunk chunk(int number) {
+    return number < packedCount ? packed[number] : open;
   }
 
   @Override
@@ -70,34 +90,57 @@ public final class NewRows implements Block, Block.Versions {
 
   @Override
   public Vector read(Column column, Rows rows, ColumnBuffer buffer) {
-    Vector all = vector(column.id());
+    Rows local = withinOneChunk(rows);
+    if (local != null) {
+      return chunk(rows.row(0) / Chunk.ROWS).read(column, local, buffer);
+    }
+    VectorBuilder values = buffer.emptyGathered(column.type(), rows.count());
+    for (int i = 0; i < rows.count(); i++) {
+      int row = rows.row(i);
+      chunk(row / Chunk.ROWS).appendTo(column, row % Chunk.ROWS, values);
+    }
+    return values.vector();
+  }
+
+  /** The rows as their chunk numbers them, or null unless they all lie in one. */
+  private static @Nullable Rows withinOneChunk(Rows rows) {
     int count = rows.count();
-    if (all == null) {
-      return buffer.defaults(column, count);
+    if (count == 0) {
+      return null;
     }
-    boolean[] nulls = all.nulls() == null ? null : buffer.nulls(count);
-    for (int i = 0; nulls != null && i < count; i++) {
-      nulls[i] = all.isNull(rows.row(i));
+    int first = rows.row(0);
+    int start = first - first % Chunk.ROWS;
+    int differing = first ^ rows.row(count - 1);
+    boolean consecutive = true;
+    for (int i = 1; rows.numbers() != null && i < count && differing < Chunk.ROWS; i++) {
+      differing |= first ^ rows.row(i);
+      consecutive &= rows.row(i) == first + i;
     }
-    if (all instanceof BytesVector bytes) {
-      if (rows.numbers() != null) {
-        return new BytesVector(
-            bytes.data(), bytes.offsets(), bytes.entryCount(), buffer.rowNumbers(rows), nulls);
+    if (differing >= Chunk.ROWS) {
+      return null;
+    } else if (consecutive) {
+      return new Rows(rows.block(), rows.changes(), null, first - start, count);
+    }
+    int[] numbers = new int[count];
+    Arrays.setAll(numbers, i -> rows.row(i) - start);
+    return rows.with(numbers, count);
+  }
+
+  /** Rows arrive in commit order, so a commit in flight hides only the last ones. */
+  @Override
+  public boolean isVisible(Rows some, Visibility visibility) {
+    if (maxTimestamp > visibility.upTo() || maxCommit <= visibility.commit()) {
+      return isVisible(visibility);
+    }
+    for (int i = some.count() - 1; i >= 0; i--) {
+      long commit = commits[some.row(i)];
+      if (commit > visibility.commit()) {
+        return false;
+      } else if (commit != NO_COMMIT && some.numbers() == null) {
+        break;
       }
-      int[] offsets = buffer.ints(count + 1);
-      System.arraycopy(bytes.offsets(), rows.from(), offsets, 0, count + 1);
-      return new BytesVector(bytes.data(), offsets, count, null, nulls);
     }
-    long[] source = ((LongVector) all).values();
-    long[] values = buffer.longs(count);
-    if (rows.numbers() == null) {
-      System.arraycopy(source, rows.from(), values, 0, count);
-    } else {
-      for (int i = 0; i < count; i++) {
-        values[i] = source[rows.row(i)];
-      }
-    }
-    return new LongVector(values, nulls);
+    return true;
   }
 
   @Override
@@ -127,14 +170,7 @@ public final class NewRows implements Block, Block.Versions {
 
   @Override
   public boolean storesOnly(IntPredicate columnId) {
-    return IntStream.range(0, vectorsById.length)
-        .filter(id -> vectorsById[id] != null)
-        .allMatch(columnId);
-  }
-
-  @Override
-  public boolean hasPatch() {
-    return false;
+    return columns.stream().mapToInt(Column::id).allMatch(columnId);
   }
 
   @Override
@@ -144,11 +180,6 @@ public final class NewRows implements Block, Block.Versions {
 
   @Override
   public ChangeList history(int row) {
-    return ChangeList.EMPTY;
-  }
-
-  @Override
-  public ChangeList patch() {
     return ChangeList.EMPTY;
   }
 

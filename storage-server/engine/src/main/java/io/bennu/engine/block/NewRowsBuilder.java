@@ -7,18 +7,22 @@ import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.BytesVectorBuilder;
 import io.bennu.api.vector.Vector;
 import io.bennu.api.vector.VectorBuilder;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Column buffers that one thread appends new rows to: first the keys of some rows, then their
- * values, which also publishes them to readers.
+ * values, which also publishes them to readers. The buffers are packed each time that they hold a
+ * {@link Chunk}.
  */
 public final class NewRowsBuilder {
   private static final int INITIAL_ROWS = 4;
+
+  /** For a row's key offset, stamps and slot in the index, with the room that they grow by. */
+  private static final long BYTES_PER_ROW = 64;
 
   final BytesVectorBuilder keys = new BytesVectorBuilder(INITIAL_ROWS);
   KeyIndex index = new KeyIndex(INITIAL_ROWS);
@@ -29,14 +33,16 @@ public final class NewRowsBuilder {
   long maxTimestamp;
   long maxCommit;
   boolean allLive = true;
-
-  private final List<Column> columns = new ArrayList<>();
+  List<Column> columns = List.of();
+  Chunk[] packed = {};
+  int packedCount;
+  private long packedBytes;
   private @Nullable VectorBuilder[] buildersById = new VectorBuilder[0];
   private long largestBuffer;
   private volatile NewRows published;
 
   public NewRowsBuilder() {
-    published = new NewRows(this, new Vector[0], 0);
+    published = new NewRows(this, 0, new Chunk(new Vector[0], 0), 0);
   }
 
   /** The rows whose values have been added. Any thread may call it. */
@@ -52,6 +58,11 @@ public final class NewRowsBuilder {
   /** The row with this key, published or not, or -1. */
   public int find(byte[] key, int from, int to, long hash) {
     return index.find(keys.vector(), key, from, to, hash);
+  }
+
+  /** See {@link KeyIndex#fetch}. */
+  public long fetch(long hash) {
+    return index.fetch(hash);
   }
 
   /**
@@ -96,30 +107,60 @@ public final class NewRowsBuilder {
    */
   public void addValues(
       List<Column> given, IntFunction<Vector> vectors, int[] positions, int count) {
-    for (int i = 0; i < given.size(); i++) {
-      Column column = given.get(i);
-      fillWithDefaults(column, keys.size() - count).append(vectors.apply(i), positions, count);
+    for (int done = 0; done < count; ) {
+      if (openRows() == Chunk.ROWS) {
+        packOpenChunk();
+      }
+      int before = openRows();
+      int step = Math.min(count - done, Chunk.ROWS - before);
+      int[] some = done == 0 ? positions : Arrays.copyOfRange(positions, done, done + step);
+      for (int i = 0; i < given.size(); i++) {
+        fillWithDefaults(given.get(i), before).append(vectors.apply(i), some, step);
+      }
+      for (Column column : columns) {
+        fillWithDefaults(column, before + step);
+      }
+      publish(published.rowCount() + step);
+      done += step;
     }
-    for (Column column : columns) {
-      fillWithDefaults(column, keys.size());
-    }
-    publish();
   }
 
-  private void publish() {
+  private int openRows() {
+    return published.rowCount() - packedCount * Chunk.ROWS;
+  }
+
+  /** Readers still use the old buffers, so the next chunk gets its own. */
+  private void packOpenChunk() {
+    Chunk chunk = published.open().packed();
+    @Nullable VectorBuilder[] next = new VectorBuilder[buildersById.length];
+    for (Column column : columns) {
+      next[column.id()] = VectorBuilder.of(column.type(), Chunk.ROWS);
+    }
+    if (packedCount == packed.length) {
+      packed = Arrays.copyOf(packed, 2 * packedCount + 4);
+    }
+    packed[packedCount++] = chunk;
+    packedBytes += chunk.byteSize();
+    buildersById = next;
+  }
+
+  private void publish(int rowCount) {
     @Nullable Vector[] views = new Vector[buildersById.length];
-    long bytes = keys.byteSize() + index.byteSize() + 20L * timestamps.length;
-    largestBuffer = keys.byteSize();
+    long openBytes = 0;
+    largestBuffer = 0;
     for (Column column : columns) {
       VectorBuilder builder = requireNonNull(buildersById[column.id()]);
       views[column.id()] = builder.vector();
-      bytes += builder.byteSize();
+      openBytes += builder.byteSize();
       largestBuffer = Math.max(largestBuffer, builder.byteSize());
     }
-    published = new NewRows(this, views, bytes);
+    // By what is used and not by what is allocated, so that it grows without leaps.
+    long keyBytes = 2L * keys.nextValue().size() + BYTES_PER_ROW * rowCount;
+    published = new NewRows(
+        this, rowCount, new Chunk(views, openBytes), keyBytes + packedBytes + openBytes);
   }
 
-  /** The size of the buffer that would take the most memory to grow. */
+  /** The size of the buffer of values that would take the most memory to grow. */
   public long largestBuffer() {
     return largestBuffer;
   }
@@ -130,40 +171,42 @@ public final class NewRowsBuilder {
   public void abort(long commit) {
     int rowCount = published.rowCount();
     keys.truncate(rowCount);
-    for (Column column : List.copyOf(columns)) {
-      if (published.vector(column.id()) == null) {
-        columns.remove(column);
-        buildersById[column.id()] = null;
+    columns = published.columns();
+    for (int id = 0; id < buildersById.length; id++) {
+      VectorBuilder builder = buildersById[id];
+      if (builder != null && published.stores(id)) {
+        builder.truncate(openRows());
       } else {
-        requireNonNull(buildersById[column.id()]).truncate(rowCount);
+        buildersById[id] = null;
       }
     }
     for (int row = rowCount - 1; row >= 0 && commits[row] == commit; row--) {
       columnSets[row] = null;
       allLive = false;
     }
-    publish();
+    publish(rowCount);
   }
 
-  /** Adds published rows of another builder, whose appending thread this one must be. */
-  public void copy(NewRowsBuilder source, int[] rows, int count) {
-    NewRows block = source.published;
-    BytesVector from = block.keys();
+  /** Adds up to a chunk of other new rows. */
+  public void copy(NewRows source, int[] numbers, int count) {
+    BytesVector from = source.keys();
     for (int i = 0; i < count; i++) {
-      int row = rows[i];
-      int start = from.start(row);
-      int end = from.end(row);
+      int row = numbers[i];
       addKey(
           from.data(),
-          start,
-          end,
+          from.start(row),
+          from.end(row),
           KeySearch.hash(from, row),
-          block.timestamp(row),
-          block.commit(row),
-          block.columnsSet(row));
+          source.timestamp(row),
+          source.commit(row),
+          source.columnsSet(row));
     }
+    Rows rows = new Rows(source, ChangeList.EMPTY, numbers, 0, count);
+    ColumnBuffer buffer = new ColumnBuffer();
+    int[] positions = new int[count];
+    Arrays.setAll(positions, position -> position);
     addValues(
-        source.columns, i -> requireNonNull(block.vector(source.columns.get(i).id())), rows, count);
+        source.columns(), i -> source.read(source.columns().get(i), rows, buffer), positions, count);
   }
 
   private VectorBuilder fillWithDefaults(Column column, int rowCount) {
@@ -172,9 +215,9 @@ public final class NewRowsBuilder {
     }
     VectorBuilder builder = buildersById[column.id()];
     if (builder == null) {
-      builder = VectorBuilder.of(column.type(), keys.size());
+      builder = VectorBuilder.of(column.type(), Math.min(keys.size(), Chunk.ROWS));
+      columns = Stream.concat(columns.stream(), Stream.of(column)).toList();
       buildersById[column.id()] = builder;
-      columns.add(column);
     }
     while (builder.size() < rowCount) {
       builder.appendValue(column.type(), column.defaultValue());

@@ -1,5 +1,8 @@
 package io.bennu.engine.block;
 
+import io.bennu.api.vector.BytesVectorBuilder;
+import io.bennu.api.vector.LongVectorBuilder;
+import io.bennu.api.vector.VectorBuilder;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.io.ByteReader;
@@ -57,6 +60,17 @@ final class Page {
       return new LongVector(readLongs(requireNonNull(numbers), rows, buffer), nulls);
     }
     return new BytesVector(data, offsets, offsets.length - 1, readCodes(rows, buffer), nulls);
+  }
+
+  void appendTo(int row, VectorBuilder out) {
+    if (nullsStart >= 0 && (data[nullsStart + (row >> 3)] & (1 << (row & 7))) != 0) {
+      out.appendNull();
+    } else if (offsets == null) {
+      ((LongVectorBuilder) out).append(requireNonNull(numbers).get(row));
+    } else {
+      int entry = numbers == null ? row : (int) numbers.get(row);
+      ((BytesVectorBuilder) out).append(data, offsets[entry], offsets[entry + 1]);
+    }
   }
 
   private boolean[] readNulls(Rows rows, ColumnBuffer buffer) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * right, and the <em>unsettled</em> rest, whose values it corrects one by one. For a scan of the
  * past, a {@link Rewind} first takes the stored states back.
  */
-final class Resolution {
+final class Resolution implements Resolver {
   private static final int[] NO_INTS = {};
   private static final byte[][] NO_CHANGES = {};
 
@@ -196,23 +196,25 @@ final class Resolution {
     }
   }
 
-  VersionFinder finder() {
+  private VersionFinder finder() {
     if (finder == null) {
       finder = new VersionFinder(rows, visibility);
     }
     return finder;
   }
 
-  boolean @Nullable [] absent() {
+  @Override
+  public boolean @Nullable [] absent() {
     return absent;
   }
 
-  long steps() {
+  @Override
+  public long steps() {
     return steps + (finder == null ? 0 : finder.search().steps);
   }
 
-  /** The values of absent rows mean nothing. */
-  Vector read(Column column, ColumnBuffer buffer) {
+  @Override
+  public Vector read(Column column, ColumnBuffer buffer) {
     if (column.isKey()) {
       return block.read(column, rows, buffer);
     }

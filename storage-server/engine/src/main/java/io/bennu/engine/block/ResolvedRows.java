@@ -14,12 +14,13 @@ import org.jspecify.annotations.Nullable;
 public final class ResolvedRows {
   private final Rows rows;
   private final Visibility visibility;
-  private final Resolution resolution;
+  private final Resolver resolution;
 
   public ResolvedRows(Rows rows, Visibility visibility) {
     this.rows = rows;
     this.visibility = visibility;
-    this.resolution = new Resolution(rows, visibility);
+    Overlay overlay = Overlay.of(rows, visibility);
+    this.resolution = overlay != null ? overlay : new Resolution(rows, visibility);
   }
 
   public Rows rows() {
@@ -58,7 +59,7 @@ public final class ResolvedRows {
     boolean[] absent = absent();
     VersionFinder finder = new VersionFinder(rows, visibility);
     Block.Versions stamps = rows.block().versions();
-    ChangeList patch = rows.block().patch();
+    Patch patch = rows.block().patches();
     boolean mortal = visibility.lifetimes().cellsExpire();
     boolean anyNull = false;
     for (int index = 0; index < rows.count(); index++) {

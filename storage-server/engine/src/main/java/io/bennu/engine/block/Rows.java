@@ -28,8 +28,21 @@ public record Rows(Block block, ChangeList changes, int @Nullable [] numbers, in
   }
 
   /** Whether a read may see changes to the block's stored states. It does not open the patch. */
-  boolean isChangedFor(Visibility read) {
+  private boolean isChangedFor(Visibility read) {
     return changes.seenBy(read).count() > 0 || block.hasPatch();
+  }
+
+  /** The same for one column, of the rows that exist for the read. */
+  boolean isChangedFor(int columnId, Visibility read) {
+    ChangeSummary patch = block.patches().summary();
+    int effects = Change.effectOn(columnId) | Change.DELETES;
+    // A row that comes back, from a delete or from its expiry, has lost all of its cells.
+    return isChangedFor(read)
+        && (changes.summary().mayHave(effects)
+            || patch.mayHave(effects)
+            || !block.allLive()
+            || !block.isVisible(read)
+            || read.lifetimes().areSet());
   }
 
   /** True only if a read finds no row in the block: all are too late for it, or have expired. */

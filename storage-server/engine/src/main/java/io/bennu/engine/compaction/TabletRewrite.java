@@ -139,35 +139,15 @@ final class TabletRewrite {
       Group group = (Group) rows.block();
       if (rows.changes().count() == 0) {
         groups.add(group);
-      } else if ((long) rows.changes().dataBytes() + group.patch().dataBytes()
+      } else if ((long) rows.changes().dataBytes() + group.patches().byteSize()
           >= Math.min(
               Run.byteSize(group) / PATCH_FRACTION, MAX_PATCH_GROUPS * sizes.groupBytes())) {
         groups.addAll(writer.write(List.of(RowSource.of(rows))));
       } else {
-        groups.add(group.withPatch(combinedPatch(rows), blobs));
+        groups.add(group.withPatch(group.patches().then(rows.changes(), cut.commit(), blobs)));
       }
     }
     return groups;
-  }
-
-  /** The patch, then the changes up to the cut. Row by row, since more are being appended. */
-  private ChangeList combinedPatch(Rows rows) {
-    ChangeList patch = ChangeList.fromBytes(rows.block().patch().toBytes());
-    ChangeList changes = rows.changes();
-    Deque<Integer> starts = new ArrayDeque<>();
-    for (int row = 0; row < rows.count(); row++) {
-      for (int index = changes.last(row);
-          index != ChangeList.NONE;
-          index = changes.previous(index)) {
-        if (Change.isCommittedBy(changes.data(), changes.start(index), cut.commit())) {
-          starts.push(changes.start(index));
-        }
-      }
-      while (!starts.isEmpty()) {
-        patch = patch.append(row, changes.data(), starts.pop());
-      }
-    }
-    return patch;
   }
 
   /** Makes tablets of about equal size, each with one run. */

@@ -125,9 +125,10 @@ public final class TabletWriter {
     int[] rows = IntStream.range(flushedNewRows, newRows.rowCount())
         .filter(row -> holds(next, newRows.keys(), row))
         .toArray();
-    if (rows.length > 0) {
+    for (int from = 0; from < rows.length; from += 2048) {
       Arrays.stream(rows).mapToLong(newRows::timestamp).forEach(next.delta()::noteOwnTimestamp);
-      next.delta().builder().copy(old.delta().builder(), rows, rows.length);
+      int[] some = Arrays.copyOfRange(rows, from, Math.min(rows.length, from + 2048));
+      next.delta().builder().copy(newRows, some, some.length);
       next.delta().noteAdded(next.flushedCommit() + 1);
     }
     for (int block = 0; block < old.blockCount(); block++) {

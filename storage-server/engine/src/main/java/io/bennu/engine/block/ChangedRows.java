@@ -1,0 +1,77 @@
+package io.bennu.engine.block;
+
+import static io.bennu.engine.block.ChangeList.NONE;
+
+/** Those of some rows that one list had changed by a commit, for an {@link Overlay}. */
+final class ChangedRows {
+  final ChangeList list;
+  private final long commit;
+
+  /** Of each such row, its index among the rows and its last change by the commit. */
+  final int[] indexes;
+
+  final int[] lasts;
+  int count;
+
+  ChangedRows(Rows rows, ChangeList list, long commit) {
+    this.list = list;
+    this.commit = commit;
+    int most = rows.numbers() == null ? Math.min(rows.count(), list.count()) : rows.count();
+    this.indexes = new int[most];
+    this.lasts = new int[most];
+    if (rows.numbers() == null) {
+      addBetween(rows.from(), rows.from() + rows.count());
+    } else {
+      for (int index = 0; index < rows.count(); index++) {
+        add(index, rows.row(index));
+      }
+    }
+  }
+
+  private void addBetween(int from, int end) {
+    for (int word = from / Long.SIZE; word * Long.SIZE < end; word++) {
+      for (long bits = list.changedRows(word); bits != 0; bits &= bits - 1) {
+        int row = word * Long.SIZE + Long.numberOfTrailingZeros(bits);
+        if (row >= from && row < end) {
+          add(row - from, row);
+        }
+      }
+    }
+  }
+
+  private void add(int index, int row) {
+    int last = list.last(row);
+    while (last != NONE && !Change.isCommittedBy(list.data(), list.start(last), commit)) {
+      last = list.previous(last);
+    }
+    if (last != NONE) {
+      indexes[count] = index;
+      lasts[count++] = last;
+    }
+  }
+
+  /** Sets the values of a column that these changes decide. Returns how many rows it looked at. */
+  int overwrite(int columnId, ColumnPatch values) {
+    byte[] data = list.data();
+    // Most changes set the same columns, and so have the cell in the same place.
+    int likely = 0;
+    for (int i = 0; i < count; i++) {
+      int start = list.start(lasts[i]);
+      if (likely >= Change.cellCount(data, start)
+          || Change.columnId(data, start, likely) != columnId) {
+        int deciding = list.deciding(lasts[i], columnId, commit);
+        if (deciding == NONE) {
+          continue;
+        }
+        start = list.start(deciding);
+        if (Change.isDelete(data, start)) {
+          values.setDefault(indexes[i]);
+          continue;
+        }
+        likely = Change.findCell(data, start, columnId);
+      }
+      values.set(indexes[i], data, start, likely);
+    }
+    return count;
+  }
+}

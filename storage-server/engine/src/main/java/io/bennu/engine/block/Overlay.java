@@ -1,0 +1,169 @@
+package io.bennu.engine.block;
+
+import static io.bennu.engine.block.ChangeList.NONE;
+
+import io.bennu.api.catalog.Column;
+import io.bennu.api.vector.Vector;
+import io.bennu.exec.expiry.Lifetimes;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The usual case of a read: it sees the stored states, nothing has expired, and a later change
+ * always wins. Changes are then laid over the columns that they set, and cost the others nothing.
+ */
+final class Overlay implements Resolver {
+  private final Rows rows;
+  private final long commit;
+  private final Patch patch;
+  private final ChangeList unwritten;
+  private @Nullable ChangedRows inPatch;
+  private @Nullable ChangedRows inUnwritten;
+  private boolean @Nullable [] absent;
+
+  /** Whether a row was written after its delete, and so has lost the cells of every column. */
+  private boolean anyRevived;
+
+  private long steps;
+
+  private Overlay(Rows rows, long commit, Patch patch, ChangeList unwritten) {
+    this.rows = rows;
+    this.commit = commit;
+    this.patch = patch;
+    this.unwritten = unwritten;
+    for (int index = 0; !rows.block().allLive() && index < rows.count(); index++) {
+      setAbsent(index, !rows.block().isLive(rows.row(index)));
+    }
+    if (patch.count() > 0 && (absent != null || patch.summary().mayHave(Change.DELETES))) {
+      judge(inPatch());
+    }
+    if (unwritten.count() > 0 && (absent != null || unwritten.summary().mayHave(Change.DELETES))) {
+      judge(inUnwritten());
+    }
+  }
+
+  /** Null unless this is the usual case. */
+  static @Nullable Overlay of(Rows rows, Visibility read) {
+    if (!rows.block().isVisible(rows, read)) {
+      return null;
+    }
+    Patch patch = rows.block().patches();
+    ChangeList unwritten = rows.changes();
+    boolean single = rows.count() == 1;
+    if (patch.summary().isTooLateFor(read) || (single && !patch.touches(rows.row(0)))) {
+      patch = Patch.NONE;
+    }
+    if (unwritten.summary().isTooLateFor(read) || (single && !unwritten.touches(rows.row(0)))) {
+      unwritten = ChangeList.EMPTY;
+    }
+    boolean usual = patch.summary().isInOrderFor(read)
+        && unwritten.summary().isInOrderFor(read)
+        && !mayHaveExpired(rows.block(), patch.summary(), unwritten.summary(), read);
+    return usual ? new Overlay(rows, read.commit(), patch, unwritten) : null;
+  }
+
+  /** Also true if a row may have lapsed between two of its versions. */
+  private static boolean mayHaveExpired(
+      Block block, ChangeSummary patch, ChangeSummary unwritten, Visibility read) {
+    Lifetimes lifetimes = read.lifetimes();
+    if (!lifetimes.areSet()) {
+      return false;
+    }
+    long first =
+        Math.min(block.minTimestamp(), Math.min(patch.minTimestamp(), unwritten.minTimestamp()));
+    long last = Math.max(read.now(), Math.max(patch.maxTimestamp(), unwritten.maxTimestamp()));
+    return lifetimes.cellsExpire() || lifetimes.row().cutoff(last) >= first;
+  }
+
+  private ChangedRows inPatch() {
+    if (inPatch == null) {
+      inPatch = new ChangedRows(rows, patch.changes(), commit);
+    }
+    return inPatch;
+  }
+
+  private ChangedRows inUnwritten() {
+    if (inUnwritten == null) {
+      inUnwritten = new ChangedRows(rows, unwritten, commit);
+    }
+    return inUnwritten;
+  }
+
+  private void judge(ChangedRows changed) {
+    ChangeList list = changed.list;
+    for (int i = 0; i < changed.count; i++) {
+      int index = changed.indexes[i];
+      boolean deleted = Change.isDelete(list.data(), list.start(changed.lasts[i]));
+      anyRevived |= !deleted
+          && ((absent != null && absent[index])
+              || list.deciding(changed.lasts[i], ChangeList.NO_COLUMN, commit) != NONE);
+      setAbsent(index, deleted);
+    }
+    steps += changed.count;
+  }
+
+  private void setAbsent(int index, boolean isAbsent) {
+    if (absent == null && isAbsent) {
+      absent = new boolean[rows.count()];
+    }
+    if (absent != null) {
+      absent[index] = isAbsent;
+    }
+  }
+
+  @Override
+  public boolean @Nullable [] absent() {
+    return absent;
+  }
+
+  @Override
+  public long steps() {
+    return steps;
+  }
+
+  @Override
+  public Vector read(Column column, ColumnBuffer buffer) {
+    int effects = Change.effectOn(column.id()) | (anyRevived ? Change.DELETES : 0);
+    boolean patched = patch.summary().mayHave(effects);
+    boolean changed = unwritten.summary().mayHave(effects);
+    if (column.isKey() || !(patched || changed || anyRevived)) {
+      return rows.block().read(column, rows, buffer);
+    } else if (rows.count() == 1) {
+      Vector cell = changed ? cellIn(unwritten, column, buffer) : null;
+      cell = cell == null && patched ? cellIn(patch.changes(), column, buffer) : cell;
+      return cell != null ? cell : storedCell(column, buffer);
+    }
+    ColumnPatch values =
+        new ColumnPatch(column, rows.block().read(column, rows, buffer), rows.count(), buffer);
+    for (int index = 0; anyRevived && index < rows.count(); index++) {
+      if (!rows.block().isLive(rows.row(index))) {
+        values.setDefault(index);
+      }
+    }
+    if (patched) {
+      steps += inPatch().overwrite(column.id(), values);
+    }
+    if (changed) {
+      steps += inUnwritten().overwrite(column.id(), values);
+    }
+    return values.vector();
+  }
+
+  /** The value of the only row, if these changes decide it. No page is read. */
+  private @Nullable Vector cellIn(ChangeList list, Column column, ColumnBuffer buffer) {
+    int index = list.deciding(list.last(rows.row(0)), column.id(), commit);
+    if (index == NONE) {
+      return null;
+    }
+    steps = Math.max(steps, 1);
+    int cell = Change.findCell(list.data(), list.start(index), column.id());
+    return cell < 0
+        ? buffer.defaults(column, 1)
+        : buffer.cell(column, list.data(), list.start(index), cell);
+  }
+
+  private Vector storedCell(Column column, ColumnBuffer buffer) {
+    return rows.block().isLive(rows.row(0))
+        ? rows.block().read(column, rows, buffer)
+        : buffer.defaults(column, 1);
+  }
+}
