@@ -1,43 +1,47 @@
 package io.bennu.parser;
 
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.APPROX_NUMERIC_LITERAL;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.DECIMAL_NUMERIC_LITERAL;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.DEFAULT_;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.EOF;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.QUOTED_IDENTIFIER;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.QUOTED_STRING;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.UNSIGNED_INTEGER_LITERAL;
+
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
-import org.apache.calcite.avatica.util.Casing;
-import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.calcite.sql.parser.impl.ParseException;
-import org.apache.calcite.sql.parser.impl.SqlParserImpl;
 import org.apache.calcite.sql.parser.impl.Token;
-import org.apache.calcite.sql.validate.SqlConformanceEnum;
 
-/** Calcite's grammar, with the steps that Bennu's own productions are written in. */
-final class Grammar extends SqlParserImpl {
+/** The steps that Bennu's productions are written in, and those for expressions and queries. */
+final class Grammar {
   private static final Set<Integer> PLAIN_VALUES = Set.of(
       QUOTED_STRING, UNSIGNED_INTEGER_LITERAL, DECIMAL_NUMERIC_LITERAL, APPROX_NUMERIC_LITERAL);
 
   private final SqlText text;
   private final Tokens tokens;
 
-  private interface Production {
-    SqlNode parse() throws ParseException;
-  }
-
   Grammar(SqlText text, Tokens tokens) {
-    super(tokens);
     this.text = text;
     this.tokens = tokens;
-    setUnquotedCasing(Casing.UNCHANGED);
-    setQuotedCasing(Casing.UNCHANGED);
-    setIdentifierMaxLength(Integer.MAX_VALUE);
-    setConformance(SqlConformanceEnum.LENIENT);
+  }
+
+  /** A later token. The next one is at 1. */
+  Token getToken(int distance) {
+    return tokens.lookAt(tokens.position() + distance - 1);
+  }
+
+  private Token getNextToken() {
+    tokens.advanceTo(tokens.position() + 1);
+    return getToken(0);
   }
 
   /** The next token: a word in capitals, a symbol, or a literal or name with its quotes. */
@@ -52,7 +56,7 @@ final class Grammar extends SqlParserImpl {
 
   /** The text from an {@link #offset} to the end of the last token taken. */
   String textFrom(int offset) {
-    return text.sql().substring(offset, token.endColumn);
+    return text.sql().substring(offset, getToken(0).endColumn);
   }
 
   /** Whether these words or symbols come next. */
@@ -137,10 +141,7 @@ final class Grammar extends SqlParserImpl {
     if (!atName()) {
       throw expected("a name");
     }
-    String image = getNextToken().image;
-    return image.startsWith("\"")
-        ? image.substring(1, image.length() - 1).replace("\"\"", "\"")
-        : image;
+    return Tokens.name(getNextToken());
   }
 
   /** One name, or up to {@code most} with dots between them. */
@@ -150,7 +151,7 @@ final class Grammar extends SqlParserImpl {
     do {
       names.add(name());
     } while (names.size() < most && accept("."));
-    return new SqlIdentifier(names, new SqlParserPos(1, start, 1, token.endColumn));
+    return new SqlIdentifier(names, new SqlParserPos(1, start, 1, getToken(0).endColumn));
   }
 
   int wholeNumber() {
@@ -171,38 +172,34 @@ final class Grammar extends SqlParserImpl {
     }
     String image = getNextToken().image;
     return value.kind == QUOTED_STRING
-        ? image.substring(1, image.length() - 1).replace("''", "'")
+        ? Tokens.string(value)
         : image;
   }
 
   SqlNode expression() {
-    return run(() -> Expression(ExprContext.ACCEPT_SUB_QUERY));
+    SqlNode common = CommonQueries.expression(tokens);
+    return common != null ? common : CalciteGrammar.expression(text, tokens);
   }
 
-  /** An expression or DEFAULT. A lone value skips the lookahead that an expression costs. */
+  /** An expression or DEFAULT. */
   SqlNode writtenValue() {
-    int kind = getToken(1).kind;
-    if (kind == DEFAULT_) {
-      return run(this::Default);
-    }
-    boolean alone = getToken(2).kind == COMMA || getToken(2).kind == RPAREN;
-    if (alone && kind == HOOK) {
-      return run(this::DynamicParam);
-    }
-    if (alone && PLAIN_VALUES.contains(kind)) {
-      return run(kind == QUOTED_STRING ? this::StringLiteral : this::UnsignedNumericLiteral);
-    }
-    return expression();
+    return getToken(1).kind == DEFAULT_
+        ? PlainOperator.DEFAULT.createCall(Tokens.place(getNextToken()))
+        : expression();
   }
 
   /** {@code TABLE(function(...))}. */
   SqlNode tableFunction() {
-    return run(this::TableFunctionCall);
+    return CalciteGrammar.tableFunction(text, tokens);
   }
 
   /** A query. A key OFFSET becomes the offset of a {@link SqlOrderBy}, as an expression. */
   SqlNode query() {
-    SqlNode query = run(() -> OrderedQueryOrExpr(ExprContext.ACCEPT_QUERY));
+    SqlNode common = CommonQueries.query(tokens);
+    if (common != null) {
+      return common;
+    }
+    SqlNode query = CalciteGrammar.query(text, tokens);
     SqlOrderBy ordered = asOrdered(query);
     if (getToken(1).kind != SoftKeywords.KEY_OFFSET || ordered.offset != null) {
       return query;
@@ -222,7 +219,8 @@ final class Grammar extends SqlParserImpl {
 
   /** Adds the ORDER BY, LIMIT and OFFSET that follow, if any. */
   SqlNode orderAndLimit(SqlNode query) {
-    return run(() -> OrderByLimitOpt(query));
+    SqlNode common = CommonQueries.orderAndLimit(tokens, query);
+    return common != null ? common : CalciteGrammar.orderAndLimit(text, tokens, query);
   }
 
   private static SqlOrderBy asOrdered(SqlNode query) {
@@ -231,31 +229,5 @@ final class Grammar extends SqlParserImpl {
         : new SqlOrderBy(query.getParserPosition(), query, SqlNodeList.EMPTY, null, null);
   }
 
-  private static String reworded(String complaint) {
-    if (complaint.startsWith("Non-query")) {
-      return "expected a query, such as SELECT";
-    } else if (complaint.startsWith("Query expression")) {
-      return "a query here must stand in its own parentheses";
-    } else if (complaint.startsWith("Join expression")) {
-      return "a join cannot stand here; write it as a subquery";
-    }
-    return complaint.contains("literal")
-        ? "the literal is malformed or out of range"
-        : "this form is not part of Bennu's SQL";
-  }
-
-  private SqlNode run(Production production) {
-    try {
-      return tokens.parameters().renumber(production.parse());
-    } catch (CalciteContextException e) {
-      String reason = String.valueOf((e.getCause() == null ? e : e.getCause()).getMessage());
-      throw SqlError.SYNTAX.with(
-          "Syntax error" + text.at(e.getPosColumn() - 1) + ": " + reworded(reason) + ".");
-    } catch (ParseException e) {
-      throw tokens.syntaxError(tokens.furthest(), "");
-    } catch (RuntimeException | AssertionError e) {
-      // Calcite's grammar takes some runs of operators that it then cannot arrange.
-      throw tokens.syntaxError(token, "");
-    }
-  }
+  
 }

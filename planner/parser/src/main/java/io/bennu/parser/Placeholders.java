@@ -44,6 +44,11 @@ final class Placeholders extends SqlShuttle {
     return count;
   }
 
+  /** The index of the parameter at a token, which so many others precede. */
+  int index(int column, int earlier) {
+    return indexByColumn.getOrDefault(column, earlier);
+  }
+
   /** Calcite numbers parameters as it meets them. This gives them their written numbers. */
   SqlNode renumber(SqlNode tree) {
     return indexByColumn.isEmpty() ? tree : Objects.requireNonNull(tree.accept(this));
@@ -51,8 +56,7 @@ final class Placeholders extends SqlShuttle {
 
   @Override
   public SqlNode visit(SqlDynamicParam parameter) {
-    int index = indexByColumn.getOrDefault(
-        parameter.getParserPosition().getColumnNum(), parameter.getIndex());
+    int index = index(parameter.getParserPosition().getColumnNum(), parameter.getIndex());
     return new SqlDynamicParam(index, parameter.getParserPosition());
   }
 

@@ -230,6 +230,6 @@ final class SoftKeywords {
   }
 
   private static Set<String> words(String list) {
-    return Set.of(list.split("\\s+"));
+    return Set.of(list.replace('\n', ' ').split(" ", -1));
   }
 }

@@ -9,7 +9,7 @@ public enum SqlLimits {
   TOKENS(2_000_000, "words, values and symbols"),
   NAME_LENGTH(1_000, "characters in a name or number"),
   PARENTHESES(100, "levels of parentheses"),
-  /** Calcite takes quadratic time to arrange a run of operators. */
+  /** Only for what Calcite's grammar reads, which takes quadratic time to arrange a run of them. */
   OPERATORS(10_000, "operators in one expression"),
   DEPTH(200, "levels of expressions and queries"),
   GROUPING_SETS(4_096, "grouping sets in one GROUP BY"),

@@ -7,18 +7,12 @@ import java.util.Set;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlSelect;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.jspecify.annotations.Nullable;
 
 /** Parses one statement. Use it once. */
 public final class StatementParser {
-  /**
-   * What {@code ||} is parsed as. It must bind between {@code *} and {@code +}, as this operator
-   * does and Calcite's own {@code ||} does not.
-   */
-  public static final SqlOperator CONCAT = SqlStdOperatorTable.BITAND_OPERATOR;
+  
 
   static final Set<String> QUERY_STARTS = Set.of("SELECT", "WITH", "VALUES", "(");
   private static final Set<String> UNSUPPORTED_STATEMENTS = Set.of("DESCRIBE", "CALL", "SET");
@@ -78,13 +72,20 @@ public final class StatementParser {
   }
 
   public Statement parse(Constants constants) {
-    Statement statement = new DdlGrammar(grammar, defaultSchema, constants)
+    String first = grammar.peek();
+    Statement statement = QUERY_STARTS.contains(first) || first.equals("UPSERT") || first.equals("INSERT")
+        ? queryOrWrite()
+        : anyStatement(constants);
+    grammar.expectEnd();
+    return statement;
+  }
+
+  private Statement anyStatement(Constants constants) {
+    return new DdlGrammar(grammar, defaultSchema, constants)
         .parse()
         .<Statement>map(Statement.Define::new)
         .or(new SessionGrammar(grammar)::parse)
         .orElseGet(() -> grammar.accept("EXPLAIN") ? explain() : queryOrWrite());
-    grammar.expectEnd();
-    return statement;
   }
 
   /** Parses the text as one expression instead. */

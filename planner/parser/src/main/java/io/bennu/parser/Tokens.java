@@ -1,5 +1,38 @@
 package io.bennu.parser;
 
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.AMPERSAND;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.APPROX_NUMERIC_LITERAL;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.BERNOULLI;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.BINARY_STRING_LITERAL;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.COLON;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.COMMA;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.DECIMAL_NUMERIC_LITERAL;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.DOUBLE_QUOTE;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.END;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.EOF;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.FETCH;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.FOR;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.HOOK;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.IDENTIFIER;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.INTERVAL;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.JOIN;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.LBRACE_FN;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.LBRACKET;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.LIMIT;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.LPAREN;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.NUMBER;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.OFFSET;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.QUOTE;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.QUOTED_IDENTIFIER;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.QUOTED_STRING;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.RBRACKET;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.RETURNING;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.RPAREN;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.SYSTEM_TIME;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.UNSIGNED_INTEGER_LITERAL;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.WHEN;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.tokenImage;
+
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import java.util.ArrayDeque;
@@ -10,11 +43,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import org.apache.calcite.sql.parser.impl.SqlParserImplTokenManager;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.parser.impl.Token;
 
-/** Feeds Calcite's grammar from the {@link Lexer}, and unwraps JDBC's escapes on the way. */
-final class Tokens extends SqlParserImplTokenManager {
+/**
+ * A cursor over a statement's tokens, which come from the {@link Lexer} and are respelt as Calcite's
+ * grammar wants them. JDBC's escapes are unwrapped on the way.
+ */
+final class Tokens {
   private static final Map<String, Integer> KINDS = kindsByImage();
   private static final Map<String, String> ESCAPES = Map.of(
       "D", "DATE", "T", "TIME", "TS", "TIMESTAMP", "ESCAPE", "ESCAPE", "LIMIT", "LIMIT", "OJ", "");
@@ -52,10 +88,13 @@ final class Tokens extends SqlParserImplTokenManager {
   private final Deque<Boolean> bracesKept = new ArrayDeque<>();
   private final List<Hints.Hint> hints = new ArrayList<>();
   private final Placeholders parameters;
-  private int fetched;
+  private int position;
+  private int furthest;
+  private int marksTaken;
+  private boolean operatorsChecked;
 
   Tokens(SqlText text) {
-    super(null);
+    
     SqlLimits.LENGTH.check(text.sql().length());
     this.text = text;
     this.lexer = new Lexer(text.sql(), text.phoenixMode(), hint -> hints.addAll(Hints.parse(hint)));
@@ -63,28 +102,78 @@ final class Tokens extends SqlParserImplTokenManager {
       lexer.next();
       read();
     } while (lexer.kind() != Lexer.Kind.END);
-    EscapedFunctions.apply(tokens);
-    checkNesting();
-    if (ShortForms.apply(tokens)) {
-      checkNesting();
+    parameters = respell();
+  }
+
+  /** Most statements need few of these passes. */
+  private Placeholders respell() {
+    if (has(LBRACE_FN)) {
+      EscapedFunctions.apply(tokens);
     }
-    parameters = new Placeholders(tokens, text);
-    RowCounts.apply(tokens);
-    TableForms.apply(tokens, text);
+    checkParentheses();
+    if ((has(COLON) || has(RETURNING) || has(INTERVAL)) && ShortForms.apply(tokens)) {
+      checkParentheses();
+    }
+    Placeholders marks = new Placeholders(tokens, text);
+    if (has(LIMIT) || has(OFFSET) || has(FETCH)) {
+      RowCounts.apply(tokens);
+    }
+    boolean nests = has(LPAREN);
+    if (nests || has(SYSTEM_TIME)) {
+      TableForms.apply(tokens, text);
+    }
     SoftKeywords.apply(tokens);
-    ValueSyntax.apply(tokens);
-    NestedTables.apply(tokens);
+    if (nests || has(QUOTED_STRING) || has(FOR)) {
+      ValueSyntax.apply(tokens);
+    }
+    if (nests && has(JOIN)) {
+      NestedTables.apply(tokens);
+    }
     MissingFrom.supply(tokens);
+    return marks;
   }
 
-  @Override
-  public Token getNextToken() {
-    return tokens.get(Math.min(fetched++, tokens.size() - 1));
+  private boolean has(int kind) {
+    for (Token token : tokens) {
+      if (token.kind == kind) {
+        return true;
+      }
+    }
+    return false;
   }
 
-  /** The furthest token that the grammar has looked at, which is the one that it could not take. */
+  /** The index of the next token. */
+  int position() {
+    return position;
+  }
+
+  /** Past the end there is always the last token, whose image is empty. */
+  Token at(int index) {
+    return tokens.get(Math.min(index, tokens.size() - 1));
+  }
+
+  /** As {@link #at}, and it counts for {@link #furthest}. */
+  Token lookAt(int index) {
+    furthest = Math.max(furthest, index);
+    return at(index);
+  }
+
+  /** Takes the tokens before this index. */
+  void advanceTo(int index) {
+    for (; position < index; position++) {
+      marksTaken += at(position).kind == HOOK ? 1 : 0;
+    }
+    lookAt(index - 1);
+  }
+
+  /** How many parameters lie before the next token. */
+  int marksTaken() {
+    return marksTaken;
+  }
+
+  /** The furthest token that a grammar has looked at, which is the one that it could not take. */
   Token furthest() {
-    return tokens.get(Math.min(fetched, tokens.size()) - 1);
+    return at(furthest);
   }
 
   Hints hints() {
@@ -173,7 +262,7 @@ final class Tokens extends SqlParserImplTokenManager {
   /** The grammar takes no QUOTE, so that kind makes a symbol a syntax error. */
   private static int kindOf(String symbol) {
     return switch (symbol) {
-      case "||" -> AMPERSAND; // See StatementParser.CONCAT.
+      case "||" -> AMPERSAND; // See PlainOperator.CONCAT.
       case "&" -> QUOTE;
       default -> KINDS.getOrDefault(symbol, QUOTE);
     };
@@ -202,6 +291,25 @@ final class Tokens extends SqlParserImplTokenManager {
     return token;
   }
 
+  /** What a name stands for, without any quotes. */
+  static String name(Token name) {
+    return name.kind == QUOTED_IDENTIFIER ? unquoted(name.image, "\"") : name.image;
+  }
+
+  /** What a string stands for. */
+  static String string(Token string) {
+    return unquoted(string.image, "'");
+  }
+
+  private static String unquoted(String image, String quote) {
+    String inside = image.substring(1, image.length() - 1);
+    return inside.contains(quote) ? inside.replace(quote.repeat(2), quote) : inside;
+  }
+
+  static SqlParserPos place(Token token) {
+    return new SqlParserPos(1, token.beginColumn, 1, token.endColumn);
+  }
+
   /** A token that was not written, at the position of one that was. */
   static Token inPlaceOf(Token written, int kind, String image) {
     return token(kind, image, written.beginColumn, written.endColumn);
@@ -219,7 +327,23 @@ final class Tokens extends SqlParserImplTokenManager {
     return token;
   }
 
-  private void checkNesting() {
+  private void checkParentheses() {
+    int depth = 0;
+    for (Token token : tokens) {
+      if (token.kind == LPAREN || token.kind == LBRACKET) {
+        SqlLimits.PARENTHESES.check(++depth);
+      } else if (token.kind == RPAREN || token.kind == RBRACKET) {
+        depth = Math.max(0, depth - 1);
+      }
+    }
+  }
+
+  /** Refuses the runs of operators that are too long for Calcite's grammar. */
+  void checkOperators() {
+    if (operatorsChecked) {
+      return;
+    }
+    operatorsChecked = true;
     int[] operators = new int[SqlLimits.PARENTHESES.most() + 1];
     int depth = 0;
     for (Token token : tokens) {
@@ -237,7 +361,7 @@ final class Tokens extends SqlParserImplTokenManager {
   }
 
   private static Map<String, Integer> kindsByImage() {
-    Map<String, Integer> kinds = new HashMap<>();
+    Map<String, Integer> kinds = new HashMap<>(2 * tokenImage.length);
     for (int kind = 0; kind < tokenImage.length; kind++) {
       String image = tokenImage[kind];
       if (image.length() > 2 && image.startsWith("\"")) {

@@ -9,7 +9,6 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSnapshot;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** The productions for the statements that write rows. */
@@ -181,7 +180,7 @@ final class WriteGrammar {
     } while (grammar.at("WHEN"));
     return new Statement.Merge(
         target(name, alias),
-        SqlStdOperatorTable.AS.createCall(position, named),
+        PlainOperator.AS.createCall(position, named),
         sourceAlias,
         on,
         List.copyOf(clauses));
@@ -233,7 +232,7 @@ final class WriteGrammar {
     SqlNode value = grammar.expression();
     return alias()
         .<SqlNode>map(alias ->
-            SqlStdOperatorTable.AS.createCall(position, value, new SqlIdentifier(alias, position)))
+            PlainOperator.AS.createCall(position, value, new SqlIdentifier(alias, position)))
         .orElse(value);
   }
 

@@ -1,5 +1,6 @@
 package io.bennu.planner.bind;
 
+import io.bennu.api.Lists;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.JavaFunction;
 import io.bennu.api.catalog.Sequence;
@@ -9,6 +10,7 @@ import io.bennu.api.plan.Expr;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind;
 import io.bennu.api.type.TypeKind.Category;
+import io.bennu.parser.PlainOperator;
 import io.bennu.parser.SqlText;
 import io.bennu.parser.StatementParser;
 import io.bennu.parser.TypeNames;
@@ -36,7 +38,6 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlCase;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.fun.SqlTrimFunction;
 
 /** Says what a value, an operator or a function in a parse tree means. */
@@ -83,8 +84,7 @@ final class Calls {
     Meaning plain = describe(node);
     if (!(node.isA(SqlKind.BINARY_COMPARISON) || node.getKind() == SqlKind.BETWEEN)
         || plain.operands().size() != ((SqlCall) node).operandCount()
-        || plain.operands().stream()
-            .noneMatch(each -> each instanceof SqlIdentifier name && scope.isCellTimestamp(name))) {
+        || !Lists.any(plain.operands(), each -> each instanceof SqlIdentifier name && scope.isCellTimestamp(name))) {
       return plain;
     }
     return new Meaning(
@@ -101,10 +101,9 @@ final class Calls {
     } else if (node instanceof SqlIdentifier clock) {
       return clock(Functions.clockType(clock.getSimple()).orElseThrow());
     } else if (node instanceof SqlCall call) {
-      return predicates
-          .describe(call)
-          .or(() -> Intervals.describe(call, text))
-          .orElseGet(() -> call(call));
+      Optional<Meaning> special = predicates.describe(call);
+      special = special.isPresent() ? special : Intervals.describe(call, text);
+      return special.isPresent() ? special.get() : call(call);
     }
     throw text.unsupported(Trees.describe(node), node);
   }
@@ -134,8 +133,7 @@ final class Calls {
       return trim(call);
     } else if (kind == SqlKind.CAST) {
       return cast(call);
-    } else if (operator.equals(StatementParser.CONCAT)
-        || operator.equals(SqlStdOperatorTable.CONCAT)) {
+    } else if (PlainOperator.same(operator, PlainOperator.CONCAT) || operator.getName().equals("||")) {
       return new Meaning(List.of("||"), Trees.flatten(call), Operators::concat);
     } else if (operator instanceof SqlFunction function) {
       return function(function, call);

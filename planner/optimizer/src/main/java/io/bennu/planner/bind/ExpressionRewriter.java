@@ -1,5 +1,6 @@
 package io.bennu.planner.bind;
 
+import io.bennu.api.Lists;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
@@ -90,7 +91,7 @@ final class ExpressionRewriter {
   }
 
   List<SqlNode> rewriteAll(List<SqlNode> nodes, Scope scope, Clause clause) {
-    return nodes.stream().map(node -> rewrite(node, scope, clause)).toList();
+    return Lists.map(nodes, node -> rewrite(node, scope, clause));
   }
 
   /** Types expressions without Calcite. Empty if one holds a subquery or an outer column. */
@@ -108,7 +109,7 @@ final class ExpressionRewriter {
     for (SqlNode node : nodes) {
       Optional<Expr> value = Constants.isPlain(node)
           ? Optional.of(Constants.of(node, text))
-          : value(rewrite(node, scope, Clause.VALUES), queries).map(RexTranslator::bounded);
+          : value(rewrite(node, scope, Clause.VALUES), queries).map(TermTranslator::bounded);
       if (value.isEmpty()) {
         return Optional.empty();
       }

@@ -5,6 +5,7 @@ import io.bennu.api.catalog.ChangeCapture;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
+import io.bennu.parser.PlainOperator;
 import io.bennu.parser.SqlNames;
 import io.bennu.parser.SqlText;
 import io.bennu.parser.StatementParser;
@@ -23,7 +24,6 @@ import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.fun.SqlBetweenOperator;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
@@ -122,10 +122,10 @@ final class FromTables {
     } else if (time.getKind() == SqlKind.BETWEEN
         && time instanceof SqlCall period
         && TableForms.is(TableForms.EVERY_TIME, period.operand(0))) {
-      if (((SqlBetweenOperator) period.getOperator()).flag == SqlBetweenOperator.Flag.SYMMETRIC) {
+      if (PlainOperator.isSymmetric(period.getOperator())) {
         throw text.unsupported("FOR SYSTEM_TIME BETWEEN SYMMETRIC", time);
       }
-      boolean halfOpen = ((SqlBetweenOperator) period.getOperator()).isNegated();
+      boolean halfOpen = PlainOperator.isNegated(period.getOperator());
       return new SystemTime(
           halfOpen ? SystemTime.Kind.FROM_TO : SystemTime.Kind.BETWEEN,
           values(period.getOperandList().subList(1, 3), outer),

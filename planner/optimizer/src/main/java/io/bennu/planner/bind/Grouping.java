@@ -1,5 +1,6 @@
 package io.bennu.planner.bind;
 
+import io.bennu.api.Lists;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.plan.AggregateCall;
 import io.bennu.api.plan.Expand;
@@ -17,7 +18,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.sql.SqlOperator;
 
 /** Translates a grouping. Calcite sees one plain GROUP BY of all keys, and these aggregates. */
 final class Grouping {
@@ -54,57 +55,61 @@ final class Grouping {
     }
   }
 
-  private final Aggregate rel;
+  /** A call of one of those, on these fields of the input. */
+  record Call(SqlOperator function, List<Integer> arguments) {}
+
+  private final List<Call> asked;
   private final Plan input;
   private final List<Integer> keys;
   private final List<Set<Integer>> sets;
 
-  private Grouping(Aggregate rel, Plan input) {
-    this.rel = rel;
+  private Grouping(Plan input, List<Integer> keys, List<Call> asked) {
+    this.asked = asked;
     this.input = input;
-    this.keys = rel.getGroupSet().asList();
-    this.sets = sets(rel);
+    this.keys = keys;
+    this.sets = sets();
   }
 
-  static Plan translate(Aggregate rel, Plan input) {
-    return new Grouping(rel, input).plan();
+  /** The keys, and then a column for each call. */
+  static Plan translate(Plan input, List<Integer> keys, List<Call> calls) {
+    return new Grouping(input, keys, calls).plan();
   }
 
-  private static List<Set<Integer>> sets(Aggregate rel) {
-    for (var call : rel.getAggCallList()) {
-      if (call.getAggregation() instanceof Sets carrier) {
+  private List<Set<Integer>> sets() {
+    for (Call call : asked) {
+      if (call.function instanceof Sets carrier) {
         return carrier.sets.stream()
-            .map(set -> set.stream().mapToObj(call.getArgList()::get).collect(Collectors.toSet()))
+            .map(set -> set.stream().mapToObj(call.arguments::get).collect(Collectors.toSet()))
             .toList();
       }
     }
-    return List.of(rel.getGroupSet().asSet());
+    return List.of(Set.copyOf(keys));
   }
 
   private Plan plan() {
     List<Expr> arguments = withConstants(input);
     List<AggregateCall> calls = new ArrayList<>();
-    for (var call : rel.getAggCallList()) {
-      if (call.getAggregation() instanceof Summary summary) {
+    for (Call call : asked) {
+      if (call.function instanceof Summary summary) {
         calls.add(
-            summary.form.build(call.getArgList().stream().map(arguments::get).toList()));
+            summary.form.build(Lists.map(call.arguments, arguments::get)));
       }
     }
     List<Expr> fields = Exprs.fields(input.types());
     Plan grouped = sets.size() == 1
-        ? new Plan.Aggregate(input, keys.stream().map(fields::get).toList(), calls)
+        ? new Plan.Aggregate(input, Lists.map(keys, fields::get), calls)
         : everySet(calls);
-    if (calls.size() == rel.getAggCallList().size()) {
+    if (calls.size() == asked.size()) {
       return grouped;
     }
     List<Expr> results = Exprs.fields(grouped.types());
     List<Expr> columns = new ArrayList<>(results.subList(0, keys.size()));
     Iterator<Expr> summaries = results.listIterator(results.size() - calls.size());
-    for (var call : rel.getAggCallList()) {
-      if (call.getAggregation() instanceof Flags flags) {
-        columns.add(flags(flags, call.getArgList(), results));
+    for (Call call : asked) {
+      if (call.function instanceof Flags flags) {
+        columns.add(flags(flags, call.arguments, results));
       } else {
-        columns.add(call.getAggregation() instanceof Summary ? summaries.next() : Exprs.TRUE);
+        columns.add(call.function instanceof Summary ? summaries.next() : Exprs.TRUE);
       }
     }
     return new Plan.Project(grouped, columns);

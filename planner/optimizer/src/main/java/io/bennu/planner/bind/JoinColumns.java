@@ -1,5 +1,6 @@
 package io.bennu.planner.bind;
 
+import io.bennu.api.Lists;
 import io.bennu.api.error.SqlError;
 import io.bennu.parser.SqlText;
 import io.bennu.planner.calcite.OpaqueOperator;
@@ -89,9 +90,7 @@ final class JoinColumns {
   /** The select items for a bare star. Calcite's own would have a table's unlisted columns too. */
   List<SqlNode> expand(SqlIdentifier star) {
     return !columns.isEmpty()
-        ? columns.stream()
-            .map(column -> Trees.alias(column.value.apply(star.getParserPosition()), column.field))
-            .toList()
+        ? Lists.map(columns, column -> Trees.alias(column.value.apply(star.getParserPosition()), column.field))
         : List.of(star);
   }
 

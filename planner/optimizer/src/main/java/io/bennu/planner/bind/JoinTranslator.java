@@ -1,5 +1,6 @@
 package io.bennu.planner.bind;
 
+import io.bennu.api.Lists;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
@@ -7,45 +8,38 @@ import io.bennu.api.plan.Plan.JoinType;
 import io.bennu.planner.expr.Exprs;
 import io.bennu.planner.unnest.Unnester;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
-import java.util.stream.Collectors;
-import org.apache.calcite.plan.RelOptUtil;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.Join;
-import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.util.ImmutableBitSet;
+import java.util.function.Supplier;
 
 /** Translates one join, with the subqueries in its condition and a right side that is LATERAL. */
 final class JoinTranslator {
   private final JoinType type;
   private final Plan left;
   private final Plan right;
-  private final List<RexNode> terms;
+  private final List<Term> terms;
 
-  private JoinTranslator(JoinType type, Plan left, Plan right, List<RexNode> terms) {
+  private JoinTranslator(JoinType type, Plan left, Plan right, List<Term> terms) {
     this.type = type;
     this.left = left;
     this.right = right;
     this.terms = terms;
   }
 
-  static Plan translate(Join join, Function<RelNode, Plan> inputs) {
-    JoinType type = JoinType.valueOf(join.getJoinType().name());
-    List<RexNode> terms = RexTranslator.conjuncts(join.getCondition());
-    Plan left = inputs.apply(join.getLeft());
+  /** The right side is typed after the left, whose columns it may read. */
+  static Plan translate(JoinType type, Plan left, Supplier<Plan> rightSide, Term condition) {
+    List<Term> terms = TermTranslator.conjuncts(condition);
     if (terms.isEmpty()
-        || !(terms.get(0) instanceof RexCall call
-            && call.getOperator() instanceof Lateral lateral)) {
-      return new JoinTranslator(type, left, inputs.apply(join.getRight()), terms).plan();
+        || !(terms.get(0) instanceof Term.Call call
+            && call.operator() instanceof Lateral lateral)) {
+      return new JoinTranslator(type, left, rightSide.get(), terms).plan();
     }
     Unnester rows = new Unnester(left);
-    List<Expr> read = new RexTranslator(left).translateAll(call.getOperands());
+    List<Expr> read = new TermTranslator(left).translateAll(call.operands());
     lateral.columns().bind(read.stream().map(rows::fromInside).toList());
-    Plan right = inputs.apply(join.getRight());
+    Plan right = rightSide.get();
     Plan partners = new JoinTranslator(type, left, right, terms).partnersOfLeft(rows);
     return type == JoinType.LEFT && lateral.unnests() && partners.equals(right)
         ? rows.lateral(Unnesting.padded(right), false)
@@ -56,23 +50,22 @@ final class JoinTranslator {
     if (type != JoinType.INNER) {
       return outer();
     }
-    Map<Boolean, List<RexNode>> bySubquery =
-        terms.stream().collect(Collectors.partitioningBy(RexTranslator::hasSubquery));
-    RexTranslator pair = new RexTranslator(join(left, right, List.of()));
+    
+    TermTranslator pair = new TermTranslator(join(left, right, List.of()));
     List<Expr> on =
-        bySubquery.getOrDefault(false, List.of()).stream().map(pair::conjunct).toList();
-    return RexTranslator.filter(join(left, right, on), bySubquery.getOrDefault(true, List.of()));
+        Lists.map(Lists.filter(terms, term -> !TermTranslator.hasSubquery(term)), pair::conjunct);
+    return TermTranslator.filter(join(left, right, on), Lists.filter(terms, TermTranslator::hasSubquery));
   }
 
   /** A subquery that reads one side is worked out on that side, before the join. */
   private Plan outer() {
     int width = left.types().size();
-    RexTranslator onLeft = new RexTranslator(left);
-    RexTranslator onRight = new RexTranslator(right, pair(0, 0), Map.of());
-    Map<RexNode, Expr> values = new HashMap<>();
-    Map<RexNode, Expr> rightValues = new HashMap<>();
-    for (RexCall subquery : RexTranslator.callsOf(Subquery.class, terms)) {
-      ImmutableBitSet read = RelOptUtil.InputFinder.bits(subquery);
+    TermTranslator onLeft = new TermTranslator(left);
+    TermTranslator onRight = new TermTranslator(right, pair(0, 0), Map.of());
+    Map<Term, Expr> values = new HashMap<>();
+    Map<Term, Expr> rightValues = new HashMap<>();
+    for (Term.Call subquery : TermTranslator.callsOf(Subquery.class, terms)) {
+      BitSet read = subquery.fields(new BitSet());
       if (read.length() <= width) {
         values.put(subquery, onLeft.inCondition(subquery));
       } else if (read.nextSetBit(0) >= width) {
@@ -84,8 +77,8 @@ final class JoinTranslator {
     int start = onLeft.input().types().size();
     rightValues.forEach((node, value) -> values.put(node, Exprs.renumber(value, i -> i + start)));
     List<Expr> columns = pair(0, start);
-    RexTranslator both =
-        new RexTranslator(join(onLeft.input(), onRight.input(), List.of()), columns, values);
+    TermTranslator both =
+        new TermTranslator(join(onLeft.input(), onRight.input(), List.of()), columns, values);
     Plan joined =
         join(onLeft.input(), onRight.input(), terms.stream().map(both::conjunct).toList());
     return joined.types().size() == columns.size() ? joined : new Plan.Project(joined, columns);
@@ -118,13 +111,13 @@ final class JoinTranslator {
   private Plan partnersOfLeft(Unnester rows) {
     List<Expr> columns = pair(0, 0);
     columns.subList(0, left.types().size()).replaceAll(rows::fromInside);
-    return RexTranslator.filter(right, columns, terms);
+    return TermTranslator.filter(right, columns, terms);
   }
 
   private Plan partnersOfRight(Unnester rows) {
     List<Expr> columns = pair(0, 0);
     columns.subList(left.types().size(), columns.size()).replaceAll(rows::fromInside);
-    return RexTranslator.filter(left, columns, terms);
+    return TermTranslator.filter(left, columns, terms);
   }
 
   /** The columns of the left and of the right, as fields that start at these places. */

@@ -1,5 +1,6 @@
 package io.bennu.planner.bind;
 
+import io.bennu.api.Lists;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
 import io.bennu.planner.expr.Exprs;
@@ -19,7 +20,7 @@ final class LateValues {
    */
   static Plan after(Plan input, List<Plan.SortKey> keys, UnaryOperator<Plan> cut) {
     if (!(input instanceof Plan.Project items)
-        || items.expressions().stream().allMatch(Exprs::isStable)) {
+        || Lists.all(items.expressions(), Exprs::isStable)) {
       return cut.apply(input);
     }
     int width = items.expressions().size();

@@ -1,8 +1,10 @@
 package io.bennu.planner.bind;
 
+import io.bennu.api.Lists;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
+import io.bennu.parser.PlainOperator;
 import io.bennu.parser.SqlLimits;
 import io.bennu.parser.SqlText;
 import io.bennu.planner.bind.Calls.Meaning;
@@ -22,11 +24,9 @@ import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlPostfixOperator;
-import org.apache.calcite.sql.fun.SqlBetweenOperator;
-import org.apache.calcite.sql.fun.SqlLikeOperator;
 import org.apache.calcite.sql.fun.SqlQuantifyOperator;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
 /** Says what comparisons, BETWEEN, IN and LIKE mean, for single values and for row values. */
 final class Predicates {
@@ -41,7 +41,7 @@ final class Predicates {
       case IN -> Optional.of(in(call));
       case NOT_IN ->
         Optional.of(negation(
-            SqlStdOperatorTable.IN.createCall(call.getParserPosition(), call.getOperandList())));
+            PlainOperator.IN.createCall(call.getParserPosition(), call.getOperandList())));
       case SOME, ALL -> Optional.of(quantified(call));
       case BETWEEN -> Optional.of(between(call));
       case LIKE, SIMILAR -> Optional.of(like(call));
@@ -93,15 +93,15 @@ final class Predicates {
   }
 
   private Meaning between(SqlCall call) {
-    SqlBetweenOperator operator = (SqlBetweenOperator) call.getOperator();
+    SqlOperator operator = call.getOperator();
     List<Integer> widths = widths(call);
     return new Meaning(List.of(operator.getName(), widths), unevenRows(call), x -> {
       Expr within = within(row(x, 0, widths), row(x, 1, widths), row(x, 2, widths));
-      if (operator.flag == SqlBetweenOperator.Flag.SYMMETRIC) {
+      if (PlainOperator.isSymmetric(operator)) {
         within = Exprs.or(
             List.of(within, within(row(x, 0, widths), row(x, 2, widths), row(x, 1, widths))));
       }
-      return operator.isNegated() ? Operators.not(within) : within;
+      return PlainOperator.isNegated(operator) ? Operators.not(within) : within;
     });
   }
 
@@ -116,8 +116,8 @@ final class Predicates {
     int width = width(call);
     List<SqlNode> items = rows(call.<SqlNodeList>operand(1), width);
     List<SqlNode> operands = new ArrayList<>(Trees.row(call.operand(0)));
-    if (items.stream().allMatch(Constants::isPlain)) {
-      List<Expr> values = items.stream().map(item -> Constants.of(item, text)).toList();
+    if (Lists.all(items, Constants::isPlain)) {
+      List<Expr> values = Lists.map(items, item -> Constants.of(item, text));
       return new Meaning(
           List.of(SqlKind.IN, width, values), operands, x -> Comparisons.in(x, values));
     }
@@ -151,14 +151,15 @@ final class Predicates {
   }
 
   private Meaning like(SqlCall call) {
-    SqlLikeOperator operator = (SqlLikeOperator) call.getOperator();
+    SqlOperator operator = call.getOperator();
     List<SqlNode> operands = call.getOperandList();
-    if (operator.isNegated()) {
-      return negation(operator.not().createCall(call.getParserPosition(), operands));
+    if (PlainOperator.isNegated(operator)) {
+      SqlOperator plain = new PlainOperator(operator.getName().substring("NOT ".length()), call.getKind());
+      return negation(plain.createCall(call.getParserPosition(), operands));
     } else if (call.getKind() == SqlKind.SIMILAR) {
       return new Meaning(List.of(SqlKind.SIMILAR), operands, x -> LibraryCalls.build("SIMILAR", x));
     }
-    boolean ignoreCase = !operator.isCaseSensitive();
+    boolean ignoreCase = operator.getName().equals("ILIKE");
     if (operands.size() == 3 && !(operands.get(2) instanceof SqlCharStringLiteral)) {
       return new Meaning(List.of(operator.getName()), operands, x -> Functions.like(x, ignoreCase));
     }
@@ -196,19 +197,25 @@ final class Predicates {
 
   private static List<Integer> widths(SqlCall call) {
     SqlLimits.DEPTH.check(2L * Trees.row(call.operand(0)).size()); // Each nests an AND in an OR.
-    return call.getOperandList().stream().map(row -> Trees.row(row).size()).toList();
+    return Lists.map(call.getOperandList(), row -> Trees.row(row).size());
   }
 
   /** The values of a call's rows, which may differ in length, end to end. */
   private List<SqlNode> unevenRows(SqlCall call) {
     List<SqlNode> rows = call.getOperandList();
-    return rows.stream().anyMatch(row -> row.isA(SqlKind.QUERY))
-        ? rows(rows, width(call))
-        : rows.stream().flatMap(row -> Trees.row(row).stream()).toList();
+    if (Lists.any(rows, row -> row.isA(SqlKind.QUERY))) {
+      return rows(rows, width(call));
+    }
+    List<SqlNode> values = new ArrayList<>();
+    rows.forEach(row -> values.addAll(Trees.row(row)));
+    return values;
   }
 
   private static List<Expr> row(List<Expr> values, int index, List<Integer> widths) {
-    int start = widths.stream().limit(index).mapToInt(width -> width).sum();
+    int start = 0;
+    for (int i = 0; i < index; i++) {
+      start += widths.get(i);
+    }
     return values.subList(start, start + widths.get(index));
   }
 }

@@ -1,13 +1,12 @@
 package io.bennu.planner.bind;
 
+import io.bennu.api.Lists;
 import io.bennu.api.error.SqlError;
 import io.bennu.parser.MissingFrom;
 import io.bennu.parser.SqlText;
 import io.bennu.planner.PlanningContext;
-import io.bennu.planner.calcite.CalciteSession;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
-import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -42,12 +41,8 @@ final class QueryRewriter {
 
   ConvertedQuery convert(SqlNode query, Scope outer) {
     SqlNode rewritten = query(query, outer);
-    try {
-      return new ConvertedQuery(
-          new CalciteSession(sources.rowTypes()).convertQuery(rewritten), sources);
-    } catch (CalciteContextException e) {
-      throw ValidationErrors.translate(e, text, sources.tableNames());
-    }
+    ConvertedQuery direct = DirectQuery.convert(rewritten, sources, text);
+    return direct != null ? direct : RelTranslator.convert(rewritten, sources, text);
   }
 
   private SqlNode query(SqlNode query, Scope outer) {
@@ -89,11 +84,13 @@ final class QueryRewriter {
         : allOf(from.derive(ordered.query, outer), ordered.query, own);
     own.startSorting();
     List<SqlNode> clauses =
-        ordered.orderList.stream().filter(RowLimit::isClause).toList();
-    List<SqlNode> keys = ordered.orderList.stream()
-        .filter(key -> !RowLimit.isClause(key))
-        .flatMap(key -> sortKeys(key, own))
-        .toList();
+        Lists.filter(ordered.orderList, RowLimit::isClause);
+    List<SqlNode> keys = new ArrayList<>();
+    for (SqlNode key : ordered.orderList) {
+      if (!RowLimit.isClause(key)) {
+        keys.addAll(sortKeys(key, own));
+      }
+    }
     SqlNode fetch = rowCount(ordered.fetch);
     if (!clauses.isEmpty()) {
       RowLimit limit = RowLimit.of(clauses, !keys.isEmpty(), expressions, outer.inner(), text);
@@ -103,17 +100,16 @@ final class QueryRewriter {
   }
 
   /** A row value sorts by each of its values in turn. */
-  private Stream<SqlNode> sortKeys(SqlNode key, Scope scope) {
+  private List<SqlNode> sortKeys(SqlNode key, Scope scope) {
     return switch (key.getKind()) {
       case DESCENDING, NULLS_FIRST, NULLS_LAST -> {
         SqlCall call = (SqlCall) key;
-        yield sortKeys(call.operand(0), scope)
-            .map(value -> call.getOperator().createCall(key.getParserPosition(), value));
+        yield Lists.map(sortKeys(call.operand(0), scope), value -> call.getOperator().createCall(key.getParserPosition(), value));
       }
       case ROW ->
-        Trees.row(key).stream().map(value -> expressions.rewrite(value, scope, Clause.SELECT));
+        expressions.rewriteAll(Trees.row(key), scope, Clause.SELECT);
       default ->
-        Stream.of(
+        List.of(
             key instanceof SqlIdentifier name && scope.isSelectAlias(name)
                 ? key
                 : expressions.positionOrValue(key, scope, Clause.SELECT));
@@ -129,8 +125,9 @@ final class QueryRewriter {
   }
 
   private SqlNode allOf(Derived rows, SqlNode written, Scope scope) {
-    SqlNode star = SqlIdentifier.star(written.getParserPosition());
-    return Trees.select(List.of(star), from.add(rows, "", written, scope), null);
+    SqlIdentifier star = SqlIdentifier.star(written.getParserPosition());
+    SqlNode table = from.add(rows, "", written, scope);
+    return Trees.select(scope.star(star), table, null);
   }
 
   private SqlNode select(SqlSelect select, Scope outer, Scope scope) {

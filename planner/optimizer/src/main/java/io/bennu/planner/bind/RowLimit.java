@@ -58,8 +58,24 @@ record RowLimit(@Nullable Expr offset, @Nullable Expr fetch, boolean withTies) {
     return new RowLimit(offset, fetch, withTies);
   }
 
+  /** Of the counts that a grammar takes, which are literals or question marks. */
+  static RowLimit of(@Nullable Expr offset, @Nullable Expr fetch) {
+    return new RowLimit(typed(offset), typed(fetch), false);
+  }
+
+  private static @Nullable Expr typed(@Nullable Expr count) {
+    if (count instanceof Expr.Literal literal) {
+      return new Expr.Literal(literal.value(), DataType.BIGINT);
+    }
+    return count == null ? null : Types.settle(count, DataType.BIGINT);
+  }
+
   /** Sorts the rows, and keeps some. */
   Plan apply(Plan rows, List<Plan.SortKey> keys) {
+    return LateValues.after(rows, keys, early -> cut(early, keys));
+  }
+
+  private Plan cut(Plan rows, List<Plan.SortKey> keys) {
     Plan kept = rows;
     Expr most = fetch;
     if (withTies && fetch != null) {

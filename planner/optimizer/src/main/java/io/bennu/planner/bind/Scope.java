@@ -1,5 +1,6 @@
 package io.bennu.planner.bind;
 
+import io.bennu.api.Lists;
 import io.bennu.api.cell.Cells;
 import io.bennu.api.error.SqlError;
 import io.bennu.parser.SqlText;
@@ -34,8 +35,8 @@ final class Scope {
   /** An enclosing query, and what its subquery reads of it. */
   record Border(Scope scope, OuterColumns columns) {}
 
-  /** An item of FROM: a table, or else the labels of a subquery. */
-  private record Entry(String alias, @Nullable Source source, Set<String> labels) {
+  /** An item of FROM: a table, or else the labels of a subquery; and the fields of its star. */
+  private record Entry(String alias, @Nullable Source source, Set<String> labels, List<String> all) {
     /** What is left of the names after this item's alias, or its schema and name. */
     List<String> after(List<String> names) {
       if (source != null
@@ -48,9 +49,9 @@ final class Scope {
 
     /** The fields for a column, or for a family and a column. An empty name is a star. */
     List<String> fields(List<String> names) {
-      if (source != null && names.equals(List.of(""))) {
-        return source.fieldNames();
-      } else if (names.size() == 1 && (names.get(0).isEmpty() || labels.contains(names.get(0)))) {
+      if (names.size() == 1 && names.get(0).isEmpty()) {
+        return all;
+      } else if (names.size() == 1 && labels.contains(names.get(0))) {
         return names;
       } else if (source == null || names.isEmpty() || names.size() > 2) {
         return List.of();
@@ -62,7 +63,7 @@ final class Scope {
               .filter(column -> column.family().equals(family))
               .map(source::fieldName)
               .toList()
-          : source.field(family, last).stream().toList();
+          : source.field(family, last).map(List::of).orElse(List.of());
     }
   }
 
@@ -87,13 +88,14 @@ final class Scope {
   }
 
   void addTable(String alias, Source source) {
-    entries.add(new Entry(alias, source, Set.of()));
+    entries.add(new Entry(alias, source, Set.of(), source.fieldNames()));
     columns.add(alias, source.fieldNames());
   }
 
   void addSubquery(String alias, List<String> labels) {
-    entries.add(new Entry(alias, null, Set.copyOf(labels)));
-    columns.add(alias, Source.distinctFieldNames(labels));
+    List<String> fields = Source.distinctFieldNames(labels);
+    entries.add(new Entry(alias, null, Set.copyOf(labels), fields));
+    columns.add(alias, fields);
   }
 
   JoinColumns columns() {
@@ -162,8 +164,7 @@ final class Scope {
   /** Whether the name is that of the TIMESTAMP of a CELLS in this query's FROM. */
   boolean isCellTimestamp(SqlIdentifier name) {
     List<String> column = List.of(Cells.TIMESTAMP.name());
-    return entries.stream()
-        .anyMatch(entry -> (name.names.equals(column) || entry.after(name.names).equals(column))
+    return Lists.any(entries, entry -> (name.names.equals(column) || entry.after(name.names).equals(column))
             && entry.source != null
             && entry.source.columns().contains(Cells.TIMESTAMP));
   }
@@ -205,7 +206,9 @@ final class Scope {
 
   /** The select items for {@code *}, {@code table.*} or {@code family.*}. */
   List<SqlNode> star(SqlIdentifier star) {
-    List<SqlNode> items = star.names.size() == 1 ? columns.expand(star) : own(star, false);
+    List<SqlNode> items = star.names.size() == 1
+        ? columns.expand(star)
+        : Lists.map(own(star, false), field -> Trees.alias(field, ((SqlIdentifier) field).names.get(1)));
     if (items.isEmpty()) {
       throw unknown(star);
     }
@@ -229,7 +232,11 @@ final class Scope {
   }
 
   private long holders(SqlIdentifier name) {
-    return entries.stream().filter(entry -> !entry.fields(name.names).isEmpty()).count();
+    long holders = 0;
+    for (Entry entry : entries) {
+      holders += entry.fields(name.names).isEmpty() ? 0 : 1;
+    }
+    return holders;
   }
 
   private List<SqlNode> qualified(SqlIdentifier name, boolean byAlias) {
@@ -242,10 +249,7 @@ final class Scope {
         throw SqlError.AMBIGUOUS_COLUMN.with(
             "Column " + name + text.at(name) + " is in several tables. Put an alias before it.");
       }
-      found = fields.stream()
-          .<SqlNode>map(
-              field -> new SqlIdentifier(List.of(entry.alias, field), name.getParserPosition()))
-          .toList();
+      found = Lists.map(fields, field -> new SqlIdentifier(List.of(entry.alias, field), name.getParserPosition()));
     }
     return found;
   }

@@ -1,12 +1,12 @@
 package io.bennu.planner.bind;
 
+import io.bennu.api.Lists;
 import io.bennu.api.error.SqlError;
 import io.bennu.parser.SqlText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
@@ -14,9 +14,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlSelect;
-import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.SqlWindow;
-import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Copies one SELECT, without its ORDER BY and LIMIT, into the form that Calcite is given. */
@@ -43,7 +41,7 @@ final class SelectClause {
     SqlSelect copy = Trees.select(items, tables, condition(select.getWhere(), Clause.WHERE));
     for (SqlNode item : select.getSelectList()) {
       if (item.getKind() == SqlKind.AS) {
-        scope.addSelectAlias(((SqlCall) item).<SqlIdentifier>operand(1).getSimple());
+        scope.addSelectAlias(alias(item));
       }
     }
     copy.setOperand(0, select.getOperandList().get(0)); // DISTINCT or ALL.
@@ -52,9 +50,9 @@ final class SelectClause {
     if (group != null) {
       sets = GroupingSets.areIn(group) ? GroupingSets.of(group, this::keyOfSets) : null;
       List<SqlNode> keys =
-          sets == null ? group.stream().map(this::key).toList() : sets.getOperandList();
+          sets == null ? Lists.map(group, this::key) : sets.getOperandList();
       copy.setGroupBy(Trees.list(keys));
-      Trees.names(keys.stream().map(key -> selected(key).orElse(key)).toList())
+      Trees.names(Lists.map(keys, key -> selected(key).orElse(key)))
           .forEach(scope::addGrouped);
     }
     SqlNode having = condition(select.getHaving(), Clause.HAVING);
@@ -75,27 +73,30 @@ final class SelectClause {
     SqlNode key = key(written);
     if (key instanceof SqlNumericLiteral && selected(key).isEmpty()) {
       throw SqlError.INVALID_SQL.with("The number" + text.at(key)
-          + " is not the position of a selected column before any *. They count from 1.");
+          + " is not the position of a selected column. They count from 1.");
     }
     return selected(key).orElse(key);
   }
 
   /** The select item that a key names by its position or its alias. */
   private Optional<SqlNode> selected(SqlNode key) {
-    Stream<SqlNode> found = Stream.empty();
-    if (key instanceof SqlNumericLiteral number && number.intValue(true) > 0) {
-      found =
-          items.stream().takeWhile(item -> !Trees.isStar(item)).skip(number.intValue(true) - 1L);
+    if (key instanceof SqlNumericLiteral number) {
+      int position = number.intValue(true);
+      return position > 0 && position <= items.size() ? Optional.of(Trees.unaliased(items.get(position - 1))) : Optional.empty();
     } else if (key instanceof SqlIdentifier name && scope.isOnlySelectAlias(name)) {
-      found = items.stream().filter(item -> name.getSimple().equals(SqlValidatorUtil.alias(item)));
+      return items.stream().filter(item -> name.getSimple().equals(alias(item))).findFirst().map(Trees::unaliased);
     }
-    return found.findFirst().map(SqlUtil::stripAs);
+    return Optional.empty();
+  }
+
+  private static String alias(SqlNode item) {
+    return item.getKind() == SqlKind.AS ? ((SqlCall) item).<SqlIdentifier>operand(1).getSimple() : "";
   }
 
   private static boolean hasWindow(SqlNode node) {
     return node instanceof SqlCall call
         && (call.getOperator() instanceof WindowFunction
-            || call.getOperandList().stream().anyMatch(SelectClause::hasWindow));
+            || Lists.any(call.getOperandList(), SelectClause::hasWindow));
   }
 
   private void addItem(SqlNode item) {
@@ -105,13 +106,13 @@ final class SelectClause {
     }
     String label;
     if (item.getKind() == SqlKind.AS) {
-      label = ((SqlCall) item).<SqlIdentifier>operand(1).getSimple();
+      label = alias(item);
     } else {
       label = item instanceof SqlIdentifier name
           ? name.names.get(name.names.size() - 1)
           : text.label(item);
     }
-    items.add(Trees.alias(expressions.rewrite(SqlUtil.stripAs(item), scope, Clause.SELECT), label));
+    items.add(Trees.alias(expressions.rewrite(Trees.unaliased(item), scope, Clause.SELECT), label));
   }
 
   private @Nullable SqlNode condition(@Nullable SqlNode condition, Clause clause) {

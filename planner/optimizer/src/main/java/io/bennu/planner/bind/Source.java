@@ -1,10 +1,12 @@
 package io.bennu.planner.bind;
 
+import io.bennu.api.Lists;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.KeyPart;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.plan.Plan;
 import io.bennu.planner.schema.Relation;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,13 +27,18 @@ final class Source {
   private final FromTable table;
   private final Relation relation;
   private final Map<String, List<Column>> byName;
+  private final List<String> fieldNames;
   private final Map<String, Column> extra = new LinkedHashMap<>();
   private Consumer<List<String>> growth = fields -> {};
 
   Source(FromTable table) {
     this.table = table;
     this.relation = table.relation();
-    this.byName = relation.columns().stream().collect(Collectors.groupingBy(Column::name));
+    this.byName = new HashMap<>(2 * relation.columns().size());
+    for (Column column : relation.columns()) {
+      byName.merge(column.name(), List.of(column), Lists::concat);
+    }
+    this.fieldNames = Lists.map(relation.columns(), this::fieldName);
   }
 
   /** A field's name without its family. */
@@ -61,7 +68,7 @@ final class Source {
 
   /** Of the columns of {@code *}. */
   List<String> fieldNames() {
-    return columns().stream().map(this::fieldName).toList();
+    return fieldNames;
   }
 
   Plan scan() {
@@ -110,11 +117,10 @@ final class Source {
   /** As {@link Relation#find}, but without searching a wide table for most names. */
   private Optional<Column> find(String family, String name) {
     List<Column> named = byName.getOrDefault(name, List.of());
-    return family.isEmpty() && named.size() > 1
-        ? relation.find(family, name)
-        : named.stream()
-            .filter(c -> family.isEmpty() || c.family().equals(family))
-            .findFirst();
+    if (family.isEmpty()) {
+      return named.size() > 1 ? relation.find(family, name) : Optional.ofNullable(named.isEmpty() ? null : named.get(0));
+    }
+    return named.stream().filter(column -> column.family().equals(family)).findFirst();
   }
 
   String fieldName(Column column) {

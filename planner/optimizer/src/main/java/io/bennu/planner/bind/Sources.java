@@ -1,9 +1,9 @@
 package io.bennu.planner.bind;
 
 import io.bennu.api.catalog.TableName;
+import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
 import io.bennu.planner.PlanningContext;
-import io.bennu.planner.calcite.CalciteTypes;
 import io.bennu.planner.schema.Relation;
 import io.bennu.planner.schema.Relations;
 import java.util.HashMap;
@@ -11,11 +11,10 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.jspecify.annotations.Nullable;
 
 /** All that stands in a FROM of one statement, as the tables that Calcite is shown. */
 final class Sources {
@@ -23,7 +22,7 @@ final class Sources {
   private final PlanningContext context;
   private final Set<TableName> names = new LinkedHashSet<>();
   private final Map<String, Supplier<Plan>> plans = new HashMap<>();
-  private final Map<String, RelDataType> rowTypes = new HashMap<>();
+  private final Map<String, List<String>> fieldNames = new HashMap<>();
   private final Map<Integer, RowLimit> limits = new HashMap<>();
   private final int parameterCount;
 
@@ -56,15 +55,15 @@ final class Sources {
   /** Calcite's table gains the fields that the query goes on to ask the source for. */
   String register(Source table, Supplier<Plan> plan) {
     String name = register(table.fieldNames(), plan);
-    table.onGrowth(fields -> rowTypes.put(name, CalciteTypes.row(fields)));
+    table.onGrowth(fields -> fieldNames.put(name, fields));
     return name;
   }
 
   /** Returns the name under which Calcite finds the rows. */
-  String register(List<String> fieldNames, Supplier<Plan> plan) {
+  String register(List<String> fields, Supplier<Plan> plan) {
     String name = "subquery " + (plans.size() + 1);
     plans.put(name, plan);
-    rowTypes.put(name, CalciteTypes.row(fieldNames));
+    fieldNames.put(name, fields);
     return name;
   }
 
@@ -75,16 +74,19 @@ final class Sources {
     return index;
   }
 
-  Optional<RowLimit> limit(int parameter) {
-    return Optional.ofNullable(limits.get(parameter));
+  /** The limit that these counts stand for. */
+  RowLimit limit(@Nullable Expr offset, @Nullable Expr fetch) {
+    RowLimit registered = fetch instanceof Expr.Parameter parameter ? limits.get(parameter.index()) : null;
+    return registered != null ? registered : RowLimit.of(offset, fetch);
   }
 
   Plan plan(String name) {
     return Objects.requireNonNull(plans.get(name)).get();
   }
 
-  Map<String, RelDataType> rowTypes() {
-    return rowTypes;
+  /** By the names that the rows are registered under. */
+  Map<String, List<String>> fieldNames() {
+    return fieldNames;
   }
 
   List<TableName> tableNames() {

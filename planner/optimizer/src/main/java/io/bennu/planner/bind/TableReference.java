@@ -1,5 +1,6 @@
 package io.bennu.planner.bind;
 
+import io.bennu.api.Lists;
 import io.bennu.api.error.SqlError;
 import io.bennu.parser.DynamicColumn;
 import io.bennu.parser.SqlText;
@@ -67,11 +68,8 @@ record TableReference(
     return new TableReference(
         rows,
         parts.size() > 1 ? ((SqlIdentifier) parts.get(1)).getSimple() : "",
-        listed.stream().filter(column -> !DynamicColumn.isOne(column)).toList(),
-        listed.stream()
-            .filter(DynamicColumn::isOne)
-            .map(c -> DynamicColumn.of(c, text))
-            .toList(),
+        Lists.filter(listed, column -> !DynamicColumn.isOne(column)),
+        Lists.map(Lists.filter(listed, DynamicColumn::isOne), c -> DynamicColumn.of(c, text)),
         time,
         sample);
   }

@@ -1,5 +1,6 @@
 package io.bennu.planner.bind;
 
+import io.bennu.parser.PlainOperator;
 import io.bennu.parser.StatementParser;
 import io.bennu.planner.calcite.OpaqueOperator;
 import java.util.ArrayDeque;
@@ -16,7 +17,6 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlCase;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +32,11 @@ public final class Trees {
 
   static SqlNode alias(SqlNode value, String alias) {
     SqlParserPos position = value.getParserPosition();
-    return SqlStdOperatorTable.AS.createCall(position, value, new SqlIdentifier(alias, position));
+    return PlainOperator.AS.createCall(position, value, new SqlIdentifier(alias, position));
+  }
+
+  static SqlNode unaliased(SqlNode item) {
+    return item.getKind() == SqlKind.AS ? ((SqlCall) item).operand(0) : item;
   }
 
   static SqlNode call(SqlOperator operator, SqlNode... operands) {
@@ -82,7 +86,7 @@ public final class Trees {
     Deque<SqlNode> pending = new ArrayDeque<>(List.of(run));
     while (!pending.isEmpty()) {
       SqlNode next = pending.pop();
-      if (next instanceof SqlCall call && call.getOperator().equals(run.getOperator())) {
+      if (next instanceof SqlCall call && PlainOperator.same(call.getOperator(), run.getOperator())) {
         pending.push(call.operand(1));
         pending.push(call.operand(0));
       } else {

@@ -13,8 +13,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexNode;
 
 /** A call with OVER, as Calcite sees it: a function of all the values that it reads. */
 final class WindowFunction extends OpaqueOperator {
@@ -27,21 +25,30 @@ final class WindowFunction extends OpaqueOperator {
     this.form = form;
   }
 
-  /** A translator for the expressions, over the input with the results of their windows. */
-  static RexTranslator over(Plan input, List<RexNode> expressions) {
-    RexTranslator below = new RexTranslator(input);
-    Map<List<Object>, Map<RexNode, WindowForm.Typed>> windows = new LinkedHashMap<>();
-    for (RexCall call : RexTranslator.callsOf(WindowFunction.class, expressions)) {
+  /** The values of the expressions, for which the input gets the results of their windows. */
+  static Plan project(Plan input, List<Term> expressions) {
+    TermTranslator translator = over(input, expressions);
+    List<Expr> columns = translator.translateAll(expressions);
+    return new Plan.Project(translator.input(), columns);
+  }
+
+  private static TermTranslator over(Plan input, List<Term> expressions) {
+    TermTranslator below = new TermTranslator(input);
+    Map<List<Object>, Map<Term, WindowForm.Typed>> windows = new LinkedHashMap<>();
+    for (Term.Call call : TermTranslator.callsOf(WindowFunction.class, expressions)) {
       WindowForm.Typed typed =
-          ((WindowFunction) call.getOperator()).form.build(below.translateAll(call.getOperands()));
+          ((WindowFunction) call.operator()).form.build(below.translateAll(call.operands()));
       windows
           .computeIfAbsent(List.of(typed.partition(), typed.order()), key -> new LinkedHashMap<>())
           .put(call, typed);
     }
+    if (windows.isEmpty()) {
+      return below;
+    }
     SqlLimits.DEPTH.check(windows.size());
     Plan plan = below.input();
-    Map<RexNode, Expr> results = new HashMap<>();
-    for (Map<RexNode, WindowForm.Typed> window : windows.values()) {
+    Map<Term, Expr> results = new HashMap<>();
+    for (Map<Term, WindowForm.Typed> window : windows.values()) {
       int width = plan.types().size();
       List<WindowCall> calls = new ArrayList<>();
       window.forEach((node, typed) -> {
@@ -51,6 +58,6 @@ final class WindowFunction extends OpaqueOperator {
       WindowForm.Typed any = window.values().iterator().next();
       plan = new Window(plan, any.partition(), any.order(), List.copyOf(calls));
     }
-    return new RexTranslator(plan, Exprs.fields(input.types()), results);
+    return new TermTranslator(plan, Exprs.fields(input.types()), results);
   }
 }

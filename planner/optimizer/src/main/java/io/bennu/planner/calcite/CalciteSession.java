@@ -1,5 +1,6 @@
 package io.bennu.planner.calcite;
 
+import io.bennu.parser.PlainOperator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,10 +17,12 @@ import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.schema.impl.AbstractTable;
+import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlOperatorTable;
 import org.apache.calcite.sql.SqlSelect;
@@ -52,13 +55,13 @@ public final class CalciteSession {
   private final SqlValidator validator;
   private final SqlToRelConverter converter;
 
-  /** Each table is given by its name and the type of its rows. */
-  public CalciteSession(Map<String, RelDataType> tables) {
+  /** Each table is given by its name and those of its fields. */
+  public CalciteSession(Map<String, List<String>> tables) {
     CalciteSchema schema = CalciteSchema.createRootSchema(false, false);
-    tables.forEach((name, rowType) -> schema.add(name, new AbstractTable() {
+    tables.forEach((name, fields) -> schema.add(name, new AbstractTable() {
       @Override
       public RelDataType getRowType(RelDataTypeFactory factory) {
-        return rowType;
+        return CalciteTypes.row(fields);
       }
     }));
     CalciteCatalogReader catalog = new CalciteCatalogReader(
@@ -71,7 +74,26 @@ public final class CalciteSession {
   }
 
   public RelRoot convertQuery(SqlNode query) {
+    useOwnOperators(query);
     return converter.convertQuery(validator.validate(query), false, true);
+  }
+
+  /** Only an alias and the directions of a sort are left as a {@link PlainOperator}. */
+  private static void useOwnOperators(@Nullable SqlNode node) {
+    if (node instanceof SqlBasicCall call && call.getOperator() instanceof PlainOperator) {
+      call.setOperator(
+          switch (call.getKind()) {
+            case DESCENDING -> SqlStdOperatorTable.DESC;
+            case NULLS_FIRST -> SqlStdOperatorTable.NULLS_FIRST;
+            case NULLS_LAST -> SqlStdOperatorTable.NULLS_LAST;
+            default -> SqlStdOperatorTable.AS;
+          });
+    }
+    if (node instanceof SqlNodeList items) {
+      items.forEach(CalciteSession::useOwnOperators);
+    } else if (node instanceof SqlCall call) {
+      call.getOperandList().forEach(CalciteSession::useOwnOperators);
+    }
   }
 
   private static @Nullable SqlRexConvertlet convertlet(SqlCall call) {

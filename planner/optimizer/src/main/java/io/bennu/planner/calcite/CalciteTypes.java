@@ -51,7 +51,7 @@ public final class CalciteTypes {
 
   private CalciteTypes() {}
 
-  public static RelDataType row(List<String> fieldNames) {
+  static RelDataType row(List<String> fieldNames) {
     return FACTORY.createStructType(Collections.nCopies(fieldNames.size(), VALUE), fieldNames);
   }
 

@@ -5,8 +5,8 @@ import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.type.OperandTypes;
-import org.apache.calcite.sql.type.ReturnTypes;
+import org.apache.calcite.sql.SqlOperandCountRange;
+import org.apache.calcite.sql.type.SqlOperandCountRanges;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.util.Optionality;
@@ -18,13 +18,18 @@ public abstract class OpaqueAggregate extends SqlAggFunction {
         name,
         null,
         SqlKind.OTHER_FUNCTION,
-        ReturnTypes.explicit(CalciteTypes.VALUE),
+        binding -> CalciteTypes.VALUE,
         null,
-        OperandTypes.VARIADIC,
+        null,
         SqlFunctionCategory.SYSTEM,
         false,
         false,
         Optionality.FORBIDDEN);
+  }
+
+  @Override
+  public SqlOperandCountRange getOperandCountRange() {
+    return SqlOperandCountRanges.any();
   }
 
   @Override

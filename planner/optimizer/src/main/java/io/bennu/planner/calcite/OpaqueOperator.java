@@ -8,8 +8,9 @@ import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.type.OperandTypes;
-import org.apache.calcite.sql.type.ReturnTypes;
+import org.apache.calcite.sql.SqlOperandCountRange;
+import org.apache.calcite.sql.SqlOperatorBinding;
+import org.apache.calcite.sql.type.SqlOperandCountRanges;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 
@@ -20,27 +21,15 @@ import org.apache.calcite.sql.validate.SqlValidatorScope;
  */
 public class OpaqueOperator extends SqlFunction {
   /** The AND of any number of operands. It stands wherever Calcite wants a condition. */
-  public static final OpaqueOperator ALL_TRUE = new OpaqueOperator(
-      "$ALL_TRUE", CalciteTypes.CONDITION, true, x -> Operators.build(SqlKind.AND, x));
+  public static final OpaqueOperator ALL_TRUE = new OpaqueOperator("$ALL_TRUE", true, x -> Operators.build(SqlKind.AND, x));
 
-  private final RelDataType type;
+  
   private final boolean stable;
   private final Operators.Builder builder;
 
   /** {@code stable} is false for one that holds a {@link Exprs.Volatile} function. */
   public OpaqueOperator(String name, boolean stable, Operators.Builder builder) {
-    this(name, CalciteTypes.VALUE, stable, builder);
-  }
-
-  private OpaqueOperator(String name, RelDataType type, boolean stable, Operators.Builder builder) {
-    super(
-        name,
-        SqlKind.OTHER_FUNCTION,
-        ReturnTypes.explicit(type),
-        null,
-        OperandTypes.VARIADIC,
-        SqlFunctionCategory.SYSTEM);
-    this.type = type;
+    super(name, SqlKind.OTHER_FUNCTION, null, null, null, SqlFunctionCategory.SYSTEM);
     this.stable = stable;
     this.builder = builder;
   }
@@ -50,7 +39,7 @@ public class OpaqueOperator extends SqlFunction {
   }
 
   RelDataType type() {
-    return type;
+    return equals(ALL_TRUE) ? CalciteTypes.CONDITION : CalciteTypes.VALUE;
   }
 
   @Override
@@ -58,12 +47,23 @@ public class OpaqueOperator extends SqlFunction {
     return stable;
   }
 
+  /** This takes the place of an argument to the constructor, which would load Calcite's types. */
+  @Override
+  public RelDataType inferReturnType(SqlOperatorBinding binding) {
+    return type();
+  }
+
+  @Override
+  public SqlOperandCountRange getOperandCountRange() {
+    return SqlOperandCountRanges.any();
+  }
+
   @Override
   public RelDataType deriveType(SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
     for (SqlNode operand : call.getOperandList()) {
       validator.deriveType(scope, operand);
     }
-    return type;
+    return type();
   }
 
   /** An operator that may leave any operand but its first unread. */

@@ -10,6 +10,7 @@ import io.bennu.api.catalog.TableName;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.parser.ExtendedName;
+import io.bennu.parser.PlainOperator;
 import io.bennu.parser.Statement;
 import io.bennu.parser.StatementParser;
 import io.bennu.planner.bind.ResolvedName;
@@ -32,7 +33,6 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** The table or view that a statement writes, and the rules for its columns. */
@@ -88,7 +88,7 @@ final class Target {
 
   static SqlNode aliased(SqlNode node, String alias) {
     SqlParserPos position = node.getParserPosition();
-    return SqlStdOperatorTable.AS.createCall(position, node, new SqlIdentifier(alias, position));
+    return PlainOperator.AS.createCall(position, node, new SqlIdentifier(alias, position));
   }
 
   static Relation.Stored withAllColumns(Relation.Stored relation) {
