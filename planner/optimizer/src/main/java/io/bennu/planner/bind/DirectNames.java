@@ -84,8 +84,15 @@ final class DirectNames {
     return key instanceof SqlNumericLiteral position ? selected.get(position(position)) : overBoth(key);
   }
 
-  /** The place of the select item that a number counts to. */
-  int position(SqlNumericLiteral number) {
+  /** The place of the select item that a key of ORDER BY counts to or names, or else -1. */
+  int item(SqlNode key) {
+    if (key instanceof SqlIdentifier name && name.names.size() == 1) {
+      return labels.getOrDefault(name.names.get(0), -1);
+    }
+    return key instanceof SqlNumericLiteral number ? position(number) : -1;
+  }
+
+  private int position(SqlNumericLiteral number) {
     int position = number.getValueAs(BigDecimal.class).intValue();
     require(position >= 1 && position <= selected.size());
     return position - 1;

@@ -9,7 +9,6 @@ import io.bennu.api.type.DataType;
 import io.bennu.parser.SqlText;
 import io.bennu.planner.expr.Literals;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -19,7 +18,6 @@ import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
 import org.jspecify.annotations.Nullable;
@@ -104,7 +102,7 @@ final class DirectQuery {
     DirectNames.require(!Lists.any(columns, DirectGroups::aggregates));
     then(input -> WindowFunction.project(input, columns));
     if (select.isDistinct()) {
-      DirectNames.require(new HashSet<>(columns).size() == columns.size() && columns.size() == selected.size());
+      DirectNames.require( columns.size() == selected.size());
       then(input -> Grouping.translate(input, selected, List.of()));
     }
     if (ordered != null) {
@@ -116,18 +114,19 @@ final class DirectQuery {
 
   /** A value that is not selected becomes a further column. */
   private void sortBy(SortItem key) {
-    int field;
-    if (key.value() instanceof SqlNumericLiteral position) {
-      field = names.position(position);
-    } else {
+    int field = names.item(key.value());
+    if (field < 0) {
       Term value = names.overSelected(key.value());
-      field = columns.indexOf(value);
-      if (field < 0) {
-        field = columns.size();
+      field = columns.contains(value) ? columns.indexOf(value) : columns.size();
+      if (field == columns.size()) {
         columns.add(value);
       }
     }
-    order.add(new Plan.SortKey(field, key.descending(), key.nullsFirst()));
+    // A column that is selected twice decides nothing the second time.
+    int first = columns.get(field) instanceof Term.Field column ? columns.indexOf(column) : field;
+    if (!Lists.any(order, earlier -> earlier.field() == first)) {
+      order.add(new Plan.SortKey(first, key.descending(), key.nullsFirst()));
+    }
   }
 
   private void group() {
