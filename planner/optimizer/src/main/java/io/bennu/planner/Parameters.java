@@ -1,5 +1,6 @@
 package io.bennu.planner;
 
+import io.bennu.api.Lists;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.RowTimestamps;
 import io.bennu.api.plan.Expr;
@@ -69,7 +70,7 @@ public final class Parameters {
 
   /** One that nothing has given a type is {@link Types#OPEN}. */
   public List<DataType> types() {
-    return Arrays.stream(types).map(type -> type == null ? Types.OPEN : type).toList();
+    return Lists.map(Arrays.asList(types), type -> type == null ? Types.OPEN : type);
   }
 
   public List<DerivedParameter> derived() {

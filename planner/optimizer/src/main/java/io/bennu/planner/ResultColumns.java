@@ -1,5 +1,6 @@
 package io.bennu.planner;
 
+import io.bennu.api.Lists;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.plan.AggregateCall;
@@ -50,12 +51,10 @@ public final class ResultColumns implements Plan.Visitor<List<ResultColumns.Orig
   @Override
   public List<Origin> scan(Plan.Scan scan) {
     if (scan.extent() instanceof Extent.Changes || scan.extent() instanceof Extent.ChangePosition) {
-      return scan.columns().stream()
-          .map(c -> c.nullable() ? COMPUTED : NEVER_NULL)
-          .toList();
+      return Lists.map(scan.columns(), c -> c.nullable() ? COMPUTED : NEVER_NULL);
     }
     TableName table = scan.table().name();
-    return scan.columns().stream().map(c -> new Origin(c.nullable(), table, c)).toList();
+    return Lists.map(scan.columns(), c -> new Origin(c.nullable(), table, c));
   }
 
   @Override
@@ -70,14 +69,14 @@ public final class ResultColumns implements Plan.Visitor<List<ResultColumns.Orig
 
   @Override
   public List<Origin> project(Plan.Project project) {
-    return trace(project.expressions(), project.input()).toList();
+    return trace(project.expressions(), project.input());
   }
 
   @Override
   public List<Origin> aggregate(Plan.Aggregate aggregate) {
-    Stream<Origin> calls = aggregate.calls().stream()
-        .map(call -> call.kind() == AggregateCall.Kind.COUNT ? NEVER_NULL : COMPUTED);
-    return Stream.concat(trace(aggregate.keys(), aggregate.input()), calls).toList();
+    return Lists.concat(
+        trace(aggregate.keys(), aggregate.input()),
+        Lists.map(aggregate.calls(), call -> call.kind() == AggregateCall.Kind.COUNT ? NEVER_NULL : COMPUTED));
   }
 
   @Override
@@ -93,11 +92,10 @@ public final class ResultColumns implements Plan.Visitor<List<ResultColumns.Orig
   @Override
   public List<Origin> join(Plan.Join join) {
     boolean full = join.type() == Plan.JoinType.FULL;
-    return Stream.concat(
-            side(join.left(), full || join.type() == Plan.JoinType.RIGHT),
+    return Lists.concat(
+ side(join.left(), full || join.type() == Plan.JoinType.RIGHT),
             side(join.right(), full || join.type() == Plan.JoinType.LEFT))
-        .limit(join.types().size())
-        .toList();
+        .subList(0, join.types().size());
   }
 
   @Override
@@ -137,13 +135,13 @@ public final class ResultColumns implements Plan.Visitor<List<ResultColumns.Orig
         .toList();
   }
 
-  private Stream<Origin> side(Plan input, boolean padded) {
-    return input.accept(this).stream().map(o -> padded ? new Origin(true, o.table, o.column) : o);
+  private List<Origin> side(Plan input, boolean padded) {
+    return Lists.map(input.accept(this), o -> padded ? new Origin(true, o.table, o.column) : o);
   }
 
-  private Stream<Origin> trace(List<Expr> expressions, Plan input) {
+  private List<Origin> trace(List<Expr> expressions, Plan input) {
     List<Origin> origins = input.accept(this);
-    return expressions.stream().map(expr -> {
+    return Lists.map(expressions, expr -> {
       if (expr instanceof Expr.Field field) {
         return origins.get(field.index());
       }
@@ -154,6 +152,6 @@ public final class ResultColumns implements Plan.Visitor<List<ResultColumns.Orig
   }
 
   private static List<Origin> computed(Plan plan) {
-    return plan.types().stream().map(type -> COMPUTED).toList();
+    return Lists.map(plan.types(), type -> COMPUTED);
   }
 }

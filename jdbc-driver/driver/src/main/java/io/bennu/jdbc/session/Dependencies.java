@@ -2,6 +2,7 @@ package io.bennu.jdbc.session;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bennu.api.Lists;
 import io.bennu.api.ReadView;
 import io.bennu.api.Store;
 import io.bennu.api.catalog.CatalogObject;
@@ -11,12 +12,13 @@ import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.planner.PlanningContext;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,8 +80,20 @@ final class Dependencies {
     return new Recorder(this, store, options, text);
   }
 
-  Stream<TableSchema> tables() {
-    return tables.values().stream().flatMap(Optional::stream);
+  List<TableSchema> tables() {
+    return found(tables.values());
+  }
+
+  private static <T> List<T> found(Collection<Optional<T>> answers) {
+    List<T> found = new ArrayList<>();
+    answers.forEach(answer -> answer.ifPresent(found::add));
+    return found;
+  }
+
+  List<Index> allIndexes() {
+    List<Index> all = new ArrayList<>();
+    indexes.values().forEach(all::addAll);
+    return all;
   }
 
   /** The indexes that the planner could choose from, by the id of their table. */
@@ -106,22 +120,19 @@ final class Dependencies {
   /** Whether the plan could be bettered by a change that the store would not refuse it for. */
   boolean canAge() {
     return !rowEstimates.isEmpty()
-        || indexes.values().stream().anyMatch(list -> !list.isEmpty())
-        || objects.values().stream().anyMatch(Optional::isPresent);
+        || !allIndexes().isEmpty() || !found(objects.values()).isEmpty();
   }
 
   /** The tables and objects that the plan's names stood for. */
   List<ObjectVersion> planned() {
-    return versions(tables(), objects.values().stream().flatMap(Optional::stream));
+    return versions(tables(), found(objects.values()));
   }
 
   /** The same without the tables that are read AS OF a time, which only their scans can confirm. */
   List<ObjectVersion> plannedForNow() {
-    return versions(
-        tables.entrySet().stream()
-            .filter(lookup -> lookup.getKey().asOf == NO_TIME)
-            .flatMap(lookup -> lookup.getValue().stream()),
-        objects.values().stream().flatMap(Optional::stream));
+    List<TableSchema> forNow = new ArrayList<>();
+    tables.forEach((lookup, table) -> table.filter(unused -> lookup.asOf == NO_TIME).ifPresent(forNow::add));
+    return versions(forNow, found(objects.values()));
   }
 
   /** Whether the JVM's zone is still the one that the plan was made for, if it was made for one. */
@@ -132,21 +143,20 @@ final class Dependencies {
   /** Those that the same names stand for now. */
   List<ObjectVersion> current(Store store, long before) {
     return versions(
-        tables.keySet().stream().flatMap(lookup -> lookup.ask(store, before).stream()),
-        objects.keySet().stream().flatMap(lookup -> lookup.ask(store).stream()));
+        found(Lists.map(List.copyOf(tables.keySet()), lookup -> lookup.ask(store, before))),
+ found(Lists.map(List.copyOf(objects.keySet()), lookup -> lookup.ask(store))));
   }
 
   private static List<ObjectVersion> versions(
-      Stream<TableSchema> tables, Stream<? extends CatalogObject> objects) {
-    return Stream.concat(tables.map(Dependencies::version), objects.map(Dependencies::version))
-        .toList();
+      List<TableSchema> tables, List<? extends CatalogObject> objects) {
+    return Lists.concat(Lists.map(tables, Dependencies::version), Lists.map(objects, Dependencies::version));
   }
 
   /** Whether the indexes and sizes still hold. Call it only while the tables are as planned. */
   boolean choicesHold(Store store) {
     return indexes.entrySet().stream()
-            .allMatch(planned -> versions(Stream.of(), planned.getValue().stream())
-                .equals(versions(Stream.of(), store.indexes(planned.getKey()).stream())))
+            .allMatch(planned -> versions(List.of(), planned.getValue())
+                .equals(versions(List.of(), store.indexes(planned.getKey()))))
         && rowEstimates.entrySet().stream().allMatch(planned -> {
           long then = Math.max(SMALL_TABLE_ROWS, planned.getValue());
           long now = Math.max(SMALL_TABLE_ROWS, store.estimateRows(planned.getKey()));

@@ -3,6 +3,7 @@ package io.bennu.jdbc.session;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.Cursor;
+import io.bennu.api.Lists;
 import io.bennu.api.PreparedPlan;
 import io.bennu.api.Store;
 import io.bennu.api.cell.Cells;
@@ -59,7 +60,7 @@ final class PlanRunner {
   private Plan bound(Plan node) {
     return DrawingProject.fits(node)
         ? node
-        : node.withInputs(node.inputs().stream().map(this::bound).toList())
+        : node.withInputs(Lists.map(node.inputs(), this::bound))
             .mapExpressions(sequences::bind);
   }
 
@@ -133,19 +134,19 @@ final class PlanRunner {
         return !Plans.needsWorkTable(node);
       }
       List<Plan.Scan> beneath = Plans.scans(node);
-      return beneath.stream().anyMatch(places::containsKey)
+      return Lists.any(beneath, places::containsKey)
           ? DriverLookup.fits(node)
           : !beneath.isEmpty() && node.portable() && !Plans.needsWorkTable(node);
     });
     List<Plan> parts = top.inputs();
     return new Split(
         top,
-        parts.stream().map(part -> input(part, places)).toList(),
-        parts.size() < 2 && parts.stream().noneMatch(part -> isLookup(part, places)));
+        Lists.map(parts, part -> input(part, places)),
+        parts.size() < 2 && !Lists.any(parts, part -> isLookup(part, places)));
   }
 
   private static boolean isLookup(Plan input, IdentityHashMap<Plan, Integer> places) {
-    return input instanceof Plan.Join && Plans.scans(input).stream().anyMatch(places::containsKey);
+    return input instanceof Plan.Join && Lists.any(Plans.scans(input), places::containsKey);
   }
 
   private static boolean isWrittenRows(Plan node) {

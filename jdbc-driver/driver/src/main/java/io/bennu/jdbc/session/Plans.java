@@ -1,5 +1,6 @@
 package io.bennu.jdbc.session;
 
+import io.bennu.api.Lists;
 import io.bennu.api.catalog.ObjectVersion;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
@@ -25,17 +26,20 @@ final class Plans {
   }
 
   static List<Plan.Scan> scans(Plan root) {
-    return nodes(root).stream()
-        .filter(Plan.Scan.class::isInstance)
-        .map(Plan.Scan.class::cast)
-        .toList();
+    List<Plan.Scan> scans = new ArrayList<>();
+    for (Plan node : nodes(root)) {
+      if (node instanceof Plan.Scan scan) {
+        scans.add(scan);
+      }
+    }
+    return scans;
   }
 
   /** The same plan, in which no Scan object stands in two places. */
   static Plan withDistinctScans(Plan plan) {
     return plan instanceof Plan.Scan scan
         ? scan.withColumns(scan.columns())
-        : plan.withInputs(plan.inputs().stream().map(Plans::withDistinctScans).toList());
+        : plan.withInputs(Lists.map(plan.inputs(), Plans::withDistinctScans));
   }
 
   /** The condition of the filter directly above this very node, if there is one. */
@@ -67,20 +71,17 @@ final class Plans {
   /** Whether it holds a work table, but not the recursion that fills it. */
   static boolean needsWorkTable(Plan root) {
     List<Plan> nodes = nodes(root);
-    return nodes.stream()
-        .anyMatch(node -> node instanceof WorkTable work
-            && nodes.stream()
-                .noneMatch(other -> other instanceof Recursive loop && loop.id() == work.id()));
+    return Lists.any(nodes, node -> node instanceof WorkTable work
+            && !Lists.any(nodes, other -> other instanceof Recursive loop && loop.id() == work.id()));
   }
 
   static boolean usesParameter(Plan root, IntPredicate index) {
-    return nodes(root).stream()
-        .flatMap(node -> node.expressions().stream())
-        .anyMatch(expr -> usesParameter(expr, index));
+    return Lists.any(root.expressions(), expr -> usesParameter(expr, index))
+        || Lists.any(root.inputs(), input -> usesParameter(input, index));
   }
 
   static boolean usesParameter(Expr expr, IntPredicate index) {
     return (expr instanceof Expr.Parameter parameter && index.test(parameter.index()))
-        || expr.operands().stream().anyMatch(operand -> usesParameter(operand, index));
+        || Lists.any(expr.operands(), operand -> usesParameter(operand, index));
   }
 }

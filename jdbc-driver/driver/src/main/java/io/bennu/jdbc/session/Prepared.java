@@ -12,7 +12,6 @@ import io.bennu.exec.Scalar;
 import io.bennu.planner.DerivedParameter;
 import io.bennu.planner.PlannedStatement;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A shared plan, with the parts that belong to one session. */
@@ -51,15 +50,15 @@ final class Prepared {
     this.plan = plan;
     this.environment = environment;
     parameterCount = plan.statement.parameterTypes().size();
-    derived = plan.statement.derivedParameters().stream()
-        .map(parameter -> derivation(parameter, environment))
-        .toArray(Derivation[]::new);
+    List<DerivedParameter> definitions = plan.statement.derivedParameters();
+    derived = new Derivation[definitions.size()];
+    int timePlace = -1;
+    for (int i = 0; i < derived.length; i++) {
+      derived[i] = derivation(definitions.get(i), environment);
+      timePlace = definitions.get(i) instanceof DerivedParameter.WriteTime ? i : timePlace;
+    }
     argumentCount = parameterCount + 1 + derived.length;
-    writeTime = IntStream.range(0, derived.length)
-        .filter(
-            i -> plan.statement.derivedParameters().get(i) instanceof DerivedParameter.WriteTime)
-        .findFirst()
-        .orElse(-1);
+    writeTime = timePlace;
   }
 
   private static Derivation derivation(DerivedParameter parameter, Environment environment) {

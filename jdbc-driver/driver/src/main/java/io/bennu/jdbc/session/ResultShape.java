@@ -1,5 +1,6 @@
 package io.bennu.jdbc.session;
 
+import io.bennu.api.Lists;
 import io.bennu.api.type.DataType;
 import io.bennu.planner.ResultColumn;
 import java.util.HashMap;
@@ -7,25 +8,31 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** The columns of a result. Immutable. */
 public final class ResultShape {
   private final List<ResultColumn> columns;
   private final DataType[] types;
-  private final Map<String, Integer> byLabel = new HashMap<>();
+  private volatile @Nullable Map<String, Integer> byLabel;
 
   public ResultShape(List<ResultColumn> columns) {
     this.columns = columns;
-    this.types = columns.stream().map(ResultColumn::type).toArray(DataType[]::new);
+    this.types = Lists.map(columns, ResultColumn::type).toArray(new DataType[0]);
+  }
+
+  private Map<String, Integer> placesByLabel() {
+    Map<String, Integer> places = new HashMap<>();
     List<UnaryOperator<String>> spellings = List.of(
         label -> label,
         label -> label.toUpperCase(Locale.ROOT),
         label -> label.toLowerCase(Locale.ROOT));
     for (UnaryOperator<String> spelling : spellings) {
       for (int i = 0; i < types.length; i++) {
-        byLabel.putIfAbsent(spelling.apply(columns.get(i).label()), i);
+        places.putIfAbsent(spelling.apply(columns.get(i).label()), i);
       }
     }
+    return places;
   }
 
   public int width() {
@@ -46,7 +53,12 @@ public final class ResultShape {
 
   /** The first column with exactly this label, or else with it in another case; -1 if none. */
   public int find(String label) {
-    Integer index = byLabel.get(label);
-    return index != null ? index : byLabel.getOrDefault(label.toUpperCase(Locale.ROOT), -1);
+    Map<String, Integer> places = byLabel;
+    if (places == null) {
+      places = placesByLabel();
+      byLabel = places;
+    }
+    Integer index = places.get(label);
+    return index != null ? index : places.getOrDefault(label.toUpperCase(Locale.ROOT), -1);
   }
 }

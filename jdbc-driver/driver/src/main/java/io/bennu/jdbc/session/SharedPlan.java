@@ -1,5 +1,6 @@
 package io.bennu.jdbc.session;
 
+import io.bennu.api.Lists;
 import io.bennu.api.Store;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.ObjectVersion;
@@ -18,7 +19,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A planned statement, with what every session needs to know of it. Any thread may use it. */
@@ -88,27 +88,24 @@ final class SharedPlan {
     shape = shape(statement, returning);
     int startTime = statement.parameterTypes().size();
     boolean derives = !statement.derivedParameters().isEmpty();
-    List<Plan> reads = Stream.concat(
-            Stream.ofNullable(read), Stream.ofNullable(returning).map(Returning::plan))
-        .toList();
+    List<Plan> reads = Lists.concat(
+ read == null ? List.of() : List.of(read), returning == null ? List.of() : List.of(returning.plan()));
     usesStartTime = derives
         || (modify != null && modify.onDuplicate() != null)
-        || reads.stream().anyMatch(plan -> Plans.usesParameter(plan, index -> index == startTime));
+        || Lists.any(reads, plan -> Plans.usesParameter(plan, index -> index == startTime));
     returningVaries =
         returning != null && Plans.usesParameter(returning.plan(), index -> index != startTime);
     constrained = modify != null
         && (!modify.table().checks().isEmpty()
-            || dependencies.indexes().getOrDefault(modify.table().id(), List.of()).stream()
-                .anyMatch(SharedPlan::mayRefuseRows));
-    subqueries = statement.derivedParameters().stream()
-        .filter(DerivedParameter.Queried.class::isInstance)
-        .map(parameter -> ((DerivedParameter.Queried) parameter).plan())
-        .toList();
-    transactional = dependencies.tables().anyMatch(table -> table.options().transactional());
+            || Lists.any(dependencies.indexes().getOrDefault(modify.table().id(), List.of()), SharedPlan::mayRefuseRows));
+    subqueries = Lists.map(
+ Lists.filter(statement.derivedParameters(), DerivedParameter.Queried.class::isInstance),
+ parameter -> ((DerivedParameter.Queried) parameter).plan());
+    transactional = Lists.any(dependencies.tables(), table -> table.options().transactional());
     canAge = dependencies.canAge();
 
     Set<ObjectVersion> scanned = new HashSet<>();
-    for (Plan plan : Stream.concat(subqueries.stream(), reads.stream()).toList()) {
+    for (Plan plan : Lists.concat(subqueries, reads)) {
       for (Plan.Scan scan : Plans.scans(plan)) {
         if (!(scan.extent() instanceof Extent.AsOf)) {
           scanned.add(Dependencies.version(scan.table()));
@@ -116,19 +113,16 @@ final class SharedPlan {
         scanned.addAll(scan.via());
       }
     }
-    indexes = dependencies.indexes().values().stream()
-        .flatMap(List::stream)
-        .filter(index -> scanned.contains(Dependencies.version(index.storage())))
-        .toList();
-    reads.stream()
-        .flatMap(plan -> Plans.nodes(plan).stream())
-        .flatMap(node -> SequenceUse.draws(node.expressions()))
-        .map(call -> ((SequenceCall) call.function()).sequence())
-        .forEach(drawn -> scanned.add(new ObjectVersion(drawn.id(), drawn.version())));
-    guards = dependencies.plannedForNow().stream()
-        .filter(version -> !scanned.contains(version))
-        .distinct()
-        .toList();
+    indexes = Lists.filter(dependencies.allIndexes(), index -> scanned.contains(Dependencies.version(index.storage())));
+    for (Plan plan : reads) {
+      if (!plan.portable()) {
+        Plans.nodes(plan).stream()
+            .flatMap(node -> SequenceUse.draws(node.expressions()))
+            .map(call -> ((SequenceCall) call.function()).sequence())
+            .forEach(drawn -> scanned.add(new ObjectVersion(drawn.id(), drawn.version())));
+      }
+    }
+    guards = Lists.filter(dependencies.plannedForNow(), scanned::add);
     // A past version of a table is not one that a store can be asked to confirm.
     boolean guardable = read != null && !Plans.scans(read).isEmpty() && !text.past();
     source = read != null && guardable ? Plans.guarded(read, guards) : read;
@@ -216,6 +210,6 @@ final class SharedPlan {
   /** An index's expression can fail, as by dividing by zero. */
   private static boolean mayRefuseRows(Index index) {
     return index.unique()
-        || index.expressions().stream().anyMatch(part -> !(part.expr() instanceof Expr.Field));
+        || Lists.any(index.expressions(), part -> !(part.expr() instanceof Expr.Field));
   }
 }

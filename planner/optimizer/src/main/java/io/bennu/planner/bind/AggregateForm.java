@@ -1,5 +1,6 @@
 package io.bennu.planner.bind;
 
+import io.bennu.api.Lists;
 import io.bennu.api.plan.AggregateCall;
 import io.bennu.api.plan.AggregateCall.Kind;
 import io.bennu.api.plan.Expr;
@@ -83,7 +84,7 @@ final class AggregateForm {
         kind,
         call.distinct(),
         arguments.size(),
-        order.stream().map(SortItem::direction).toList(),
+        Lists.map(order, SortItem::direction),
         call.filter() != null);
   }
 
@@ -122,9 +123,7 @@ final class AggregateForm {
 
   /** Makes COUNT(1) as cheap as COUNT(*). */
   private static List<Expr> nullable(List<Expr> values) {
-    return values.stream()
-        .filter(value -> !(value instanceof Expr.Literal) || Exprs.isNull(value))
-        .toList();
+    return Lists.filter(values, value -> !(value instanceof Expr.Literal) || Exprs.isNull(value));
   }
 
   private void checkArguments() {

@@ -1,5 +1,6 @@
 package io.bennu.planner.bind;
 
+import io.bennu.api.Lists;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
@@ -36,7 +37,7 @@ public final class Columns {
   private static Plan settleProject(Plan.Project project, List<DataType> types) {
     List<Expr> expressions = new ArrayList<>(project.expressions());
     List<DataType> wanted = new ArrayList<>(project.input().types());
-    boolean onlyFields = expressions.stream().allMatch(Expr.Field.class::isInstance);
+    boolean onlyFields = Lists.all(expressions, Expr.Field.class::isInstance);
     for (int i = 0; i < expressions.size(); i++) {
       if (expressions.get(i) instanceof Expr.Field field && field.type().equals(Types.OPEN)) {
         wanted.set(field.index(), types.get(i));
@@ -49,18 +50,16 @@ public final class Columns {
     Plan input = settle(project.input(), wanted);
     List<Expr> fields = Exprs.fields(input.types());
     return new Plan.Project(
-        input, expressions.stream().map(e -> Exprs.substitute(e, fields)).toList());
+        input, Lists.map(expressions, e -> Exprs.substitute(e, fields)));
   }
 
   /** UNION ALL of the inputs, converted to the types. */
   public static Plan concat(List<Plan> inputs, List<DataType> types) {
-    return new Plan.Concat(inputs.stream().map(input -> convert(input, types)).toList());
+    return new Plan.Concat(Lists.map(inputs, input -> convert(input, types)));
   }
 
   static Plan convert(Plan input, List<DataType> types) {
-    List<DataType> loose = types.stream()
-        .map(type -> type.equals(Types.OPEN) ? type : Types.unbounded(type))
-        .toList();
+    List<DataType> loose = Lists.map(types, type -> type.equals(Types.OPEN) ? type : Types.unbounded(type));
     Plan settled = settle(input, loose);
     List<Expr> fields = Exprs.fields(settled.types());
     return new Plan.Project(

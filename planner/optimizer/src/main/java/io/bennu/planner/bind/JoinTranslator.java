@@ -80,7 +80,7 @@ final class JoinTranslator {
     TermTranslator both =
         new TermTranslator(join(onLeft.input(), onRight.input(), List.of()), columns, values);
     Plan joined =
-        join(onLeft.input(), onRight.input(), terms.stream().map(both::conjunct).toList());
+        join(onLeft.input(), onRight.input(), Lists.map(terms, both::conjunct));
     return joined.types().size() == columns.size() ? joined : new Plan.Project(joined, columns);
   }
 

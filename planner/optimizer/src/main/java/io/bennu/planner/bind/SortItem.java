@@ -1,5 +1,6 @@
 package io.bennu.planner.bind;
 
+import io.bennu.api.Lists;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.OrderKey;
 import java.util.List;
@@ -19,7 +20,7 @@ record SortItem(SqlNode value, boolean descending, boolean nullsFirst) {
   }
 
   static List<SortItem> allOf(List<SqlNode> items) {
-    return items.stream().map(SortItem::of).toList();
+    return Lists.map(items, SortItem::of);
   }
 
   /** All of the item but its value, for telling calls apart. */

@@ -1,5 +1,6 @@
 package io.bennu.planner.expr;
 
+import io.bennu.api.Lists;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.type.DataType;
@@ -101,7 +102,7 @@ public final class Comparisons {
     int shared = Math.min(left.size(), right.size());
     List<Expr> longer = left.size() > shared ? left : right;
     Operator onShared = operator;
-    if (left.size() != right.size() && longer.stream().allMatch(Exprs::isConstant)) {
+    if (left.size() != right.size() && Lists.all(longer, Exprs::isConstant)) {
       boolean less = operator == Operator.LESS || operator == Operator.LESS_OR_EQUAL;
       onShared = right.size() > shared
           ? (less ? Operator.LESS_OR_EQUAL : Operator.GREATER)
@@ -141,9 +142,7 @@ public final class Comparisons {
     if (array instanceof Expr.Function listed && listed.name().equals("ARRAY")) {
       return operator == Operator.EQUAL
           ? in(List.of(value), listed.operands())
-          : Exprs.or(listed.operands().stream()
-              .map(each -> compare(operator, value, each))
-              .toList());
+          : Exprs.or(Lists.map(listed.operands(), each -> compare(operator, value, each)));
     }
     Expr elements = Types.settle(array, DataType.arrayOf(widest(value.type())));
     DataType type = elements.type().elementType();
@@ -159,9 +158,7 @@ public final class Comparisons {
   /** IS NOT DISTINCT FROM. */
   public static Expr same(Expr left, Expr right) {
     Expr equal = compare(Operator.EQUAL, left, right);
-    List<Expr> nulls = equal.operands().stream()
-        .map(operand -> Exprs.predicate(Operator.IS_NULL, operand))
-        .toList();
+    List<Expr> nulls = Lists.map(equal.operands(), operand -> Exprs.predicate(Operator.IS_NULL, operand));
     return Exprs.or(List.of(Exprs.predicate(Operator.IS_TRUE, equal), Exprs.and(nulls)));
   }
 }

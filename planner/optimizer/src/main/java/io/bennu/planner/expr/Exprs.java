@@ -1,5 +1,6 @@
 package io.bennu.planner.expr;
 
+import io.bennu.api.Lists;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.type.DataType;
@@ -8,7 +9,6 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
-import java.util.stream.IntStream;
 
 /** Takes expressions apart and puts them together. Nothing here checks a type. */
 public final class Exprs {
@@ -71,9 +71,11 @@ public final class Exprs {
 
   /** One field for each of the types, from field 0. */
   public static List<Expr> fields(List<DataType> types) {
-    return IntStream.range(0, types.size())
-        .<Expr>mapToObj(i -> new Expr.Field(i, types.get(i)))
-        .toList();
+    Expr[] fields = new Expr[types.size()];
+    for (int i = 0; i < fields.length; i++) {
+      fields[i] = new Expr.Field(i, types.get(i));
+    }
+    return List.of(fields);
   }
 
   public static Expr mapFields(Expr expr, Function<Expr.Field, Expr> mapper) {
@@ -98,12 +100,12 @@ public final class Exprs {
   /** Whether substituting the sources into these expressions would compute nothing twice. */
   public static boolean canSubstitute(List<Expr> exprs, List<Expr> sources) {
     BitSet used = new BitSet();
-    return exprs.stream().allMatch(expr -> usesOnce(expr, sources, used));
+    return Lists.all(exprs, expr -> usesOnce(expr, sources, used));
   }
 
   private static boolean usesOnce(Expr expr, List<Expr> sources, BitSet used) {
     if (!(expr instanceof Expr.Field field)) {
-      return expr.operands().stream().allMatch(operand -> usesOnce(operand, sources, used));
+      return Lists.all(expr.operands(), operand -> usesOnce(operand, sources, used));
     }
     Expr source = sources.get(field.index());
     boolean again = used.get(field.index());
@@ -143,6 +145,6 @@ public final class Exprs {
   /** Whether it calls a function of this class. */
   public static boolean calls(Expr expr, Class<?> marker) {
     return (expr instanceof Expr.External external && marker.isInstance(external.function()))
-        || expr.operands().stream().anyMatch(operand -> calls(operand, marker));
+        || Lists.any(expr.operands(), operand -> calls(operand, marker));
   }
 }

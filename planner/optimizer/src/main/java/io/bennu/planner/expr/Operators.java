@@ -1,5 +1,6 @@
 package io.bennu.planner.expr;
 
+import io.bennu.api.Lists;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.type.DataType;
@@ -32,8 +33,8 @@ public final class Operators {
     COMPARISONS.forEach((kind, operator) ->
         BUILDERS.put(kind, x -> Comparisons.compare(operator, x.get(0), x.get(1))));
     BUILDERS.put(
-        SqlKind.AND, x -> Exprs.and(x.stream().map(Operators::condition).toList()));
-    BUILDERS.put(SqlKind.OR, x -> Exprs.or(x.stream().map(Operators::condition).toList()));
+        SqlKind.AND, x -> Exprs.and(Lists.map(x, Operators::condition)));
+    BUILDERS.put(SqlKind.OR, x -> Exprs.or(Lists.map(x, Operators::condition)));
     BUILDERS.put(SqlKind.NOT, x -> not(x.get(0)));
     BUILDERS.put(SqlKind.IS_NULL, x -> Exprs.predicate(Operator.IS_NULL, x.get(0)));
     BUILDERS.put(SqlKind.IS_NOT_NULL, x -> Exprs.predicate(Operator.IS_NOT_NULL, x.get(0)));
@@ -76,14 +77,14 @@ public final class Operators {
 
   /** Joins arrays and their elements, or else bytes, or else anything as text. */
   public static Expr concat(List<Expr> operands) {
-    if (operands.stream().anyMatch(operand -> operand.type().isArray())) {
+    if (Lists.any(operands, operand -> operand.type().isArray())) {
       return operands.stream().reduce(Operators::joinArrays).orElseThrow();
-    } else if (operands.stream().anyMatch(each -> each.type().category() == Category.BINARY)) {
+    } else if (Lists.any(operands, each -> each.type().category() == Category.BINARY)) {
       return LibraryCalls.find("CONCAT_BINARY", operands)
           .orElseThrow(() -> Types.mismatch("Operator ||", Types.of(operands)));
     }
     List<Expr> parts =
-        operands.stream().map(each -> Types.settle(each, DataType.VARCHAR)).toList();
+        Lists.map(operands, each -> Types.settle(each, DataType.VARCHAR));
     return new Expr.Call(Operator.CONCAT, parts, DataType.VARCHAR);
   }
 

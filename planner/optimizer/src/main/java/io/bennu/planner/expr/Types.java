@@ -1,5 +1,6 @@
 package io.bennu.planner.expr;
 
+import io.bennu.api.Lists;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
@@ -39,9 +40,7 @@ public final class Types {
     if (array instanceof Expr.Literal empty) {
       return new Expr.Literal(empty.value(), type);
     } else if (array instanceof Expr.Function listed && listed.name().equals("ARRAY")) {
-      List<Expr> elements = listed.operands().stream()
-          .map(each -> settle(each, type.elementType()))
-          .toList();
+      List<Expr> elements = Lists.map(listed.operands(), each -> settle(each, type.elementType()));
       return new Expr.Function(listed.name(), elements, type);
     }
     return array;
@@ -188,12 +187,12 @@ public final class Types {
 
   public static BennuException mismatch(String use, List<DataType> types) {
     List<String> names =
-        types.stream().map(type -> type.equals(OPEN) ? "?" : type.toString()).toList();
+        Lists.map(types, type -> type.equals(OPEN) ? "?" : type.toString());
     return SqlError.TYPE_MISMATCH.with(
         use + " cannot take (" + String.join(", ", names) + "). Convert a value with CAST.");
   }
 
   public static List<DataType> of(List<Expr> exprs) {
-    return exprs.stream().map(Expr::type).toList();
+    return Lists.map(exprs, Expr::type);
   }
 }

@@ -1,5 +1,6 @@
 package io.bennu.planner.rule;
 
+import io.bennu.api.Lists;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.TableStatistics;
 import io.bennu.api.cell.Cells;
@@ -58,12 +59,12 @@ final class AccessPaths {
       return all.get(0);
     }
     AccessPath first = all.get(0);
-    List<AccessPath> narrowing = all.stream().filter(AccessPath::narrows).toList();
+    List<AccessPath> narrowing = Lists.filter(all, AccessPath::narrows);
     if (narrowing.isEmpty() || (first.narrows() && hints.has("USE_DATA_OVER_INDEX_TABLE"))) {
       return first;
     }
     List<AccessPath> indexes =
-        narrowing.stream().filter(path -> path.index() != null).toList();
+        Lists.filter(narrowing, path -> path.index() != null);
     if (!indexes.isEmpty() && hints.has("USE_INDEX_OVER_DATA_TABLE")) {
       return cheapest(read, indexes, goal);
     }
@@ -124,7 +125,7 @@ final class AccessPaths {
   }
 
   boolean hasIndexes(TableRead read) {
-    return all(read).stream().anyMatch(path -> path.index() != null);
+    return Lists.any(all(read), path -> path.index() != null);
   }
 
   private AccessPath cheapest(TableRead read, List<AccessPath> paths, double goal) {

@@ -1,5 +1,6 @@
 package io.bennu.planner.rule;
 
+import io.bennu.api.Lists;
 import io.bennu.api.plan.Expand;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
@@ -51,8 +52,8 @@ final class ColumnPruning implements Plan.Visitor<ColumnPruning.Pruned> {
   /** For the input of an operator that holds rows, where an extra column would cost memory. */
   private static Pruned exactly(Plan plan, BitSet needed) {
     Pruned pruned = atLeast(plan, needed);
-    List<Integer> kept = needed.stream().boxed().toList();
-    return new Pruned(Plans.pick(pruned.plan, kept.stream().map(pruned::place).toList()), kept);
+    List<Integer> kept = Plans.places(needed);
+    return new Pruned(Plans.pick(pruned.plan, Lists.map(kept, pruned::place)), kept);
   }
 
   @Override
@@ -63,7 +64,7 @@ final class ColumnPruning implements Plan.Visitor<ColumnPruning.Pruned> {
   @Override
   public Pruned rows(Plan.Rows rows) {
     return keep(
-        new Plan.Rows(pick(rows.types()), rows.rows().stream().map(this::pick).toList()));
+        new Plan.Rows(pick(rows.types()), Lists.map(rows.rows(), this::pick)));
   }
 
   @Override
@@ -76,7 +77,7 @@ final class ColumnPruning implements Plan.Visitor<ColumnPruning.Pruned> {
   public Pruned project(Plan.Project project) {
     List<Expr> expressions = pick(project.expressions());
     Pruned input = atLeast(project.input(), Exprs.usedFields(expressions));
-    return keep(Plans.project(input.plan, expressions.stream().map(input::adapt).toList()));
+    return keep(Plans.project(input.plan, Lists.map(expressions, input::adapt)));
   }
 
   @Override
@@ -90,9 +91,7 @@ final class ColumnPruning implements Plan.Visitor<ColumnPruning.Pruned> {
     BitSet sorted = new BitSet();
     sort.keys().forEach(key -> sorted.set(key.field()));
     Pruned input = exactly(sort.input(), with(sorted));
-    List<Plan.SortKey> keys = sort.keys().stream()
-        .map(key -> Plans.moved(key, input.place(key.field())))
-        .toList();
+    List<Plan.SortKey> keys = Lists.map(sort.keys(), key -> Plans.moved(key, input.place(key.field())));
     return new Pruned(new Plan.Sort(input.plan, keys), input.kept);
   }
 
@@ -117,10 +116,8 @@ final class ColumnPruning implements Plan.Visitor<ColumnPruning.Pruned> {
     Pruned right = exactly(join.right(), onRight);
     List<Integer> kept = new ArrayList<>(left.kept);
     right.kept.forEach(column -> kept.add(column + width));
-    List<Plan.JoinKey> keys = join.keys().stream()
-        .map(key ->
-            new Plan.JoinKey(left.adapt(key.left()), right.adapt(key.right()), key.nullsMatch()))
-        .toList();
+    List<Plan.JoinKey> keys = Lists.map(join.keys(), key ->
+            new Plan.JoinKey(left.adapt(key.left()), right.adapt(key.right()), key.nullsMatch()));
     Plan pruned = new Plan.Join(
         join.type(),
         left.plan,
@@ -145,7 +142,7 @@ final class ColumnPruning implements Plan.Visitor<ColumnPruning.Pruned> {
       return window.input().accept(this);
     }
     List<WindowCall> calls =
-        added.stream().map(column -> window.calls().get(column - width)).toList();
+        Lists.map(added, column -> window.calls().get(column - width));
     Window fewer = new Window(window.input(), window.partition(), window.order(), calls);
     Pruned input =
         exactly(window.input(), with(Exprs.usedFields(fewer.expressions())).get(0, width));
@@ -155,7 +152,7 @@ final class ColumnPruning implements Plan.Visitor<ColumnPruning.Pruned> {
   @Override
   public Pruned expand(Expand expand) {
     Expand fewer =
-        new Expand(expand.input(), expand.projections().stream().map(this::pick).toList());
+        new Expand(expand.input(), Lists.map(expand.projections(), this::pick));
     return keep(atLeast(expand.input(), Exprs.usedFields(fewer.expressions())).under(fewer));
   }
 
@@ -184,11 +181,11 @@ final class ColumnPruning implements Plan.Visitor<ColumnPruning.Pruned> {
   }
 
   private Pruned keep(Plan plan) {
-    return new Pruned(plan, needed.stream().boxed().toList());
+    return new Pruned(plan, Plans.places(needed));
   }
 
   private <T> List<T> pick(List<T> columns) {
-    return needed.stream().mapToObj(columns::get).toList();
+    return Lists.map(Plans.places(needed), columns::get);
   }
 
   private BitSet with(BitSet own) {

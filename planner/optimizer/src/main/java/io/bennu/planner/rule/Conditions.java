@@ -1,5 +1,6 @@
 package io.bennu.planner.rule;
 
+import io.bennu.api.Lists;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.planner.expr.Comparisons;
@@ -44,7 +45,7 @@ final class Conditions {
     } else if (operator == Operator.IS_TRUE && !negated) {
       return normalize(operands.get(0), false);
     } else if (operator == Operator.AND || operator == Operator.OR) {
-      List<Expr> terms = operands.stream().map(term -> normalize(term, negated)).toList();
+      List<Expr> terms = Lists.map(operands, term -> normalize(term, negated));
       return (operator == Operator.AND) != negated ? Exprs.and(terms) : factored(Exprs.or(terms));
     } else if (negated && operator.isComparison()) {
       return normalize(new Expr.Call(Comparisons.opposite(operator), operands, call.type()), false);
@@ -75,10 +76,8 @@ final class Conditions {
     if (common.isEmpty()) {
       return or;
     }
-    List<Expr> rests = or.operands().stream()
-        .map(term -> Exprs.and(
-            Exprs.conjuncts(term).stream().filter(own -> !common.contains(own)).toList()))
-        .toList();
+    List<Expr> rests = Lists.map(or.operands(), term -> Exprs.and(
+            Lists.filter(Exprs.conjuncts(term), own -> !common.contains(own))));
     Expr rest = rests.contains(Exprs.TRUE) ? Exprs.TRUE : Exprs.or(rests);
     return Exprs.and(Plans.both(List.copyOf(common), List.of(rest)));
   }
@@ -102,7 +101,7 @@ final class Conditions {
       return accepted.test(condition) ? condition : Exprs.TRUE;
     }
     List<Expr> terms =
-        condition.operands().stream().map(term -> implied(term, accepted)).toList();
+        Lists.map(condition.operands(), term -> implied(term, accepted));
     if (and) {
       return Exprs.and(terms);
     }
@@ -116,8 +115,8 @@ final class Conditions {
     }
     List<Expr> operands = call.operands();
     return switch (call.operator()) {
-      case AND -> operands.stream().anyMatch(term -> rejectsNulls(term, fields));
-      case OR -> operands.stream().allMatch(term -> rejectsNulls(term, fields));
+      case AND -> Lists.any(operands, term -> rejectsNulls(term, fields));
+      case OR -> Lists.all(operands, term -> rejectsNulls(term, fields));
       case IS_NOT_NULL -> isNullWith(operands.get(0), fields);
       default -> isNullWith(call, fields);
     };
@@ -130,7 +129,7 @@ final class Conditions {
     return switch (call.operator()) {
       case AND, OR, IS_NULL, IS_NOT_NULL, IS_TRUE, IS_FALSE, CASE, COALESCE, CONCAT -> false;
       case IN -> isNullWith(call.operands().get(0), fields);
-      default -> call.operands().stream().anyMatch(operand -> isNullWith(operand, fields));
+      default -> Lists.any(call.operands(), operand -> isNullWith(operand, fields));
     };
   }
 
@@ -142,7 +141,7 @@ final class Conditions {
     return switch (call.operator()) {
       case ADD, SUBTRACT, MULTIPLY, DIVIDE, MODULO, NEGATE, CASE, COALESCE, CAST ->
         call.scalar() && call.portable();
-      default -> call.operands().stream().allMatch(Conditions::isPlainTest);
+      default -> Lists.all(call.operands(), Conditions::isPlainTest);
     };
   }
 

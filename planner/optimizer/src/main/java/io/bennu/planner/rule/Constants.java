@@ -1,5 +1,6 @@
 package io.bennu.planner.rule;
 
+import io.bennu.api.Lists;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.plan.Expr;
 import io.bennu.exec.Scalar;
@@ -12,7 +13,7 @@ final class Constants {
   /** Works out each call on literals, such as {@code TO_DATE('2024-01-01')}. */
   static Expr fold(Expr original) {
     Expr expr = original.mapOperands(Constants::fold);
-    return expr.operands().stream().allMatch(Expr.Literal.class::isInstance)
+    return Lists.all(expr.operands(), Expr.Literal.class::isInstance)
         ? literal(expr).map(Expr.class::cast).orElse(expr)
         : expr;
   }
@@ -39,6 +40,6 @@ final class Constants {
 
   static boolean hasParameter(Expr expr) {
     return expr instanceof Expr.Parameter
-        || expr.operands().stream().anyMatch(Constants::hasParameter);
+        || Lists.any(expr.operands(), Constants::hasParameter);
   }
 }

@@ -1,5 +1,6 @@
 package io.bennu.planner.rule;
 
+import io.bennu.api.Lists;
 import io.bennu.api.plan.Expand;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
@@ -50,7 +51,7 @@ final class Estimates implements Plan.Visitor<Estimate> {
     double share = selectivity.of(conjuncts);
     if (selectivity.missedParameter()) {
       List<Expr> equalities =
-          conjuncts.stream().filter(term -> Exprs.is(term, Operator.EQUAL)).toList();
+          Lists.filter(conjuncts, term -> Exprs.is(term, Operator.EQUAL));
       if (input.rows() * selectivity.of(equalities) > ROWS_WORTH_A_PLAN) {
         context.needsLiterals();
       }

@@ -1,5 +1,6 @@
 package io.bennu.planner.rule;
 
+import io.bennu.api.Lists;
 import io.bennu.api.plan.Expand;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
@@ -10,11 +11,8 @@ import io.bennu.api.plan.WorkTable;
 import io.bennu.planner.expr.Exprs;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Moves conditions as far down as they can go: into joins, and at last onto scans. */
 final class FilterPushdown implements Plan.Visitor<Plan> {
@@ -57,12 +55,10 @@ final class FilterPushdown implements Plan.Visitor<Plan> {
 
   @Override
   public Plan filter(Plan.Filter filter) {
-    List<Expr> all = Stream.concat(
-            Conditions.conjuncts(filter.condition()).stream(), conjuncts.stream())
-        .toList();
-    Map<Boolean, List<Expr>> stable =
-        all.stream().collect(Collectors.partitioningBy(Exprs::isStable));
-    return place(push(filter.input(), part(stable, true)), part(stable, false));
+    List<Expr> all = Lists.concat(Conditions.conjuncts(filter.condition()), conjuncts);
+    return place(
+        push(filter.input(), Lists.filter(all, Exprs::isStable)),
+        Lists.filter(all, conjunct -> !Exprs.isStable(conjunct)));
   }
 
   @Override
@@ -111,8 +107,7 @@ final class FilterPushdown implements Plan.Visitor<Plan> {
     return through(
         expand,
         first,
-        reads(field -> expand.projections().stream()
-            .allMatch(projection -> projection.get(field).equals(first.get(field)))));
+        reads(field -> Lists.all(expand.projections(), projection -> projection.get(field).equals(first.get(field)))));
   }
 
   @Override
@@ -155,7 +150,5 @@ final class FilterPushdown implements Plan.Visitor<Plan> {
     return place(Plans.mapInputs(node, input -> push(input, below)), above);
   }
 
-  private static List<Expr> part(Map<Boolean, List<Expr>> parts, boolean which) {
-    return parts.getOrDefault(which, List.of());
-  }
+  
 }

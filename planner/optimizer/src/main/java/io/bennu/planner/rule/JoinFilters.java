@@ -1,5 +1,6 @@
 package io.bennu.planner.rule;
 
+import io.bennu.api.Lists;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.plan.Plan;
@@ -92,12 +93,10 @@ final class JoinFilters {
   private Joined assemble() {
     Joined joined = filtered(parts.get(0));
     for (JoinGraph.Part part : parts.subList(1, parts.size())) {
-      List<Expr> on = part.on().stream().filter(term -> !part.covers(term)).toList();
+      List<Expr> on = Lists.filter(part.on(), term -> !part.covers(term));
       joined = joined.join(part.type(), filtered(part), on);
     }
-    return joined.filter(conjuncts.stream()
-        .filter(term -> parts.stream().noneMatch(part -> part.isInner() && part.covers(term)))
-        .toList());
+    return joined.filter(Lists.filter(conjuncts, term -> !Lists.any(parts, part -> part.isInner() && part.covers(term))));
   }
 
   private Joined filtered(JoinGraph.Part part) {
@@ -129,6 +128,6 @@ final class JoinFilters {
   }
 
   private static boolean rejects(List<Expr> conjuncts, IntPredicate nullFields) {
-    return conjuncts.stream().anyMatch(term -> Conditions.rejectsNulls(term, nullFields));
+    return Lists.any(conjuncts, term -> Conditions.rejectsNulls(term, nullFields));
   }
 }

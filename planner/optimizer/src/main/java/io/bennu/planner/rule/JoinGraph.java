@@ -1,5 +1,6 @@
 package io.bennu.planner.rule;
 
+import io.bennu.api.Lists;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.plan.Plan.JoinType;
@@ -52,12 +53,12 @@ final class JoinGraph {
   /** Whether the plan is a join that may be reordered, under any filters and picks of columns. */
   static boolean startsAt(Plan plan) {
     if (plan instanceof Plan.Join join) {
-      return join.type() != JoinType.FULL && join.expressions().stream().allMatch(Exprs::isStable);
+      return join.type() != JoinType.FULL && Lists.all(join.expressions(), Exprs::isStable);
     } else if (plan instanceof Plan.Filter filter) {
       return startsAt(filter.input()) && Exprs.isStable(filter.condition());
     }
     return plan instanceof Plan.Project project
-        && project.expressions().stream().allMatch(Expr.Field.class::isInstance)
+        && Lists.all(project.expressions(), Expr.Field.class::isInstance)
         && startsAt(project.input());
   }
 
@@ -105,9 +106,7 @@ final class JoinGraph {
       conjuncts.addAll(over(filter.condition(), columns));
       return columns;
     }
-    return plan.expressions().stream()
-        .map(field -> columns.get(((Expr.Field) field).index()))
-        .toList();
+    return Lists.map(plan.expressions(), field -> columns.get(((Expr.Field) field).index()));
   }
 
   private List<Integer> collectJoin(Plan.Join join) {
@@ -136,8 +135,6 @@ final class JoinGraph {
   }
 
   private static List<Expr> over(@Nullable Expr condition, List<Integer> columns) {
-    return Conditions.conjuncts(condition).stream()
-        .map(term -> Exprs.renumber(term, columns::get))
-        .toList();
+    return Lists.map(Conditions.conjuncts(condition), term -> Exprs.renumber(term, columns::get));
   }
 }

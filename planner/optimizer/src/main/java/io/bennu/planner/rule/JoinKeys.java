@@ -1,5 +1,6 @@
 package io.bennu.planner.rule;
 
+import io.bennu.api.Lists;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.plan.Plan;
@@ -53,8 +54,8 @@ final class JoinKeys {
   /** Whether both sides are scans whose key starts with the join's keys, all ascending. */
   static boolean inKeyOrder(Plan.Join join) {
     return !join.keys().isEmpty()
-        && inKeyOrder(join.left(), join.keys().stream().map(JoinKey::left).toList())
-        && inKeyOrder(join.right(), join.keys().stream().map(JoinKey::right).toList());
+        && inKeyOrder(join.left(), Lists.map(join.keys(), JoinKey::left))
+        && inKeyOrder(join.right(), Lists.map(join.keys(), JoinKey::right));
   }
 
   private static boolean inKeyOrder(Plan side, List<Expr> values) {
@@ -83,9 +84,7 @@ final class JoinKeys {
       return Optional.empty();
     }
     Expr equal = conjunct.operands().get(0);
-    List<Expr> nulls = equal.operands().stream()
-        .map(side -> Exprs.predicate(Operator.IS_NULL, side))
-        .toList();
+    List<Expr> nulls = Lists.map(equal.operands(), side -> Exprs.predicate(Operator.IS_NULL, side));
     return Exprs.is(equal, Operator.EQUAL) && conjunct.operands().get(1).equals(Exprs.and(nulls))
         ? Optional.of(equal)
         : Optional.empty();

@@ -1,5 +1,6 @@
 package io.bennu.planner.rule;
 
+import io.bennu.api.Lists;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.planner.expr.Exprs;
@@ -63,7 +64,7 @@ final class JoinLinks {
       BitSet needed = graph.partsOf(Exprs.and(part.on()));
       needed.clear(needs.size());
       needs.add(needed);
-      ons.add(part.on().stream().map(term -> link(term, -1)).toList());
+      ons.add(Lists.map(part.on(), term -> link(term, -1)));
       touching.add(new BitSet());
     }
     for (int i = 0; i < links.size(); i++) {
@@ -99,7 +100,7 @@ final class JoinLinks {
         condition,
         graph.partsOf(condition),
         set,
-        sides.stream().anyMatch(BitSet::isEmpty) ? List.of() : sides);
+        Lists.any(sides, BitSet::isEmpty) ? List.of() : sides);
   }
 
   /** The numbers of the conjuncts that read a part. */
@@ -155,7 +156,7 @@ final class JoinLinks {
   }
 
   static List<Expr> conditions(List<Link> links) {
-    return links.stream().map(Link::condition).toList();
+    return Lists.map(links, Link::condition);
   }
 
   static boolean contains(BitSet all, BitSet some) {

@@ -1,5 +1,6 @@
 package io.bennu.planner.rule;
 
+import io.bennu.api.Lists;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.plan.Plan.JoinType;
@@ -92,7 +93,7 @@ final class JoinMethods {
   private static boolean readsWorkTable(Plan plan) {
     return plan instanceof WorkTable
         || (!(plan instanceof Recursive)
-            && plan.inputs().stream().anyMatch(JoinMethods::readsWorkTable));
+            && Lists.any(plan.inputs(), JoinMethods::readsWorkTable));
   }
 
   /** The right's scan still reads every row, but the work above it is done only for those kept. */

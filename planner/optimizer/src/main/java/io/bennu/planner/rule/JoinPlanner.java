@@ -1,5 +1,6 @@
 package io.bennu.planner.rule;
 
+import io.bennu.api.Lists;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.JoinStrategy;
 import io.bennu.api.plan.Plan;
@@ -59,19 +60,17 @@ final class JoinPlanner {
   /** The plan that streams one table in this order, if there is one and it beats sorting. */
   Optional<Plan> insteadOfSort(List<SortKey> keys, double goal) {
     List<Integer> columns =
-        keys.stream().map(key -> graph.outputs().get(key.field())).toList();
+        Lists.map(keys, key -> graph.outputs().get(key.field()));
     if (columns.isEmpty() || isOrderFixed()) {
       return Optional.empty();
     }
     int number = graph.ownerOf(columns.get(0));
     JoinGraph.Part part = graph.parts().get(number);
     Optional<TableRead> read = TableRead.of(part.plan());
-    if (read.isEmpty() || !part.isInner() || !columns.stream().allMatch(part::has)) {
+    if (read.isEmpty() || !part.isInner() || !Lists.all(columns, part::has)) {
       return Optional.empty();
     }
-    List<SortKey> own = keys.stream()
-        .map(key -> Plans.moved(key, graph.outputs().get(key.field()) - part.start()))
-        .toList();
+    List<SortKey> own = Lists.map(keys, key -> Plans.moved(key, graph.outputs().get(key.field()) - part.start()));
     JoinTree best = order.best();
     JoinTree.Leaf leaf = methods.leaf(number);
     double taken = AccessPaths.taken(goal, best.rows());

@@ -1,5 +1,6 @@
 package io.bennu.planner.rule;
 
+import io.bennu.api.Lists;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.plan.Plan.JoinType;
@@ -67,7 +68,7 @@ final class JoinSizes {
     for (int part = 1; part < graph.parts().size(); part++) {
       joined = Objects.requireNonNull(meet(joined, of(part))).result;
     }
-    return new Estimate(joined.rows, graph.outputs().stream().map(columns::get).toList());
+    return new Estimate(joined.rows, Lists.map(graph.outputs(), columns::get));
   }
 
   Subset of(int part) {

@@ -1,5 +1,6 @@
 package io.bennu.planner.rule;
 
+import io.bennu.api.Lists;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.plan.Plan.JoinType;
@@ -28,14 +29,12 @@ record Joined(Plan plan, List<Integer> columns) {
   }
 
   Plan pick(List<Integer> wanted) {
-    return Plans.pick(plan, wanted.stream().map(places(columns)::get).toList());
+    return Plans.pick(plan, Lists.map(wanted, places(columns)::get));
   }
 
   private static List<Expr> local(List<Expr> terms, List<Integer> columns) {
     Map<Integer, Integer> places = terms.isEmpty() ? Map.of() : places(columns);
-    return terms.stream()
-        .map(term -> Exprs.renumber(term, column -> Objects.requireNonNull(places.get(column))))
-        .toList();
+    return Lists.map(terms, term -> Exprs.renumber(term, column -> Objects.requireNonNull(places.get(column))));
   }
 
   private static Map<Integer, Integer> places(List<Integer> columns) {

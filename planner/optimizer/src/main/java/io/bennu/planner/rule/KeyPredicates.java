@@ -34,7 +34,7 @@ final class KeyPredicates {
 
   private void split(List<Expr> conjuncts, int parts) {
     Predicate<Expr> accepted = term -> KeyFilters.accepts(term)
-        && Exprs.usedFields(term).stream().map(this::partOf).allMatch(at -> at >= 0 && at < parts);
+        && Conditions.reads(term, field -> partOf(field) >= 0 && partOf(field) < parts);
     onKey.clear();
     rest.clear();
     for (Expr conjunct : conjuncts) {
@@ -74,9 +74,9 @@ final class KeyPredicates {
   /** The tests of one part alone that follow from the key filter, over the scan's fields. */
   List<Expr> testsOf(int part) {
     Predicate<Expr> ofPart = test -> !test.scalar() && partOf(test.operands().get(0)) == part;
-    return onKey.stream()
-        .flatMap(term -> Exprs.conjuncts(Conditions.implied(term, ofPart)).stream())
-        .toList();
+    List<Expr> tests = new ArrayList<>();
+    onKey.forEach(term -> tests.addAll(Exprs.conjuncts(Conditions.implied(term, ofPart))));
+    return tests;
   }
 
   /** How many values the key filter lists for a part; infinite if it allows a range. */

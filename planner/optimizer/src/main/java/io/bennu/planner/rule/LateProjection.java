@@ -1,5 +1,6 @@
 package io.bennu.planner.rule;
 
+import io.bennu.api.Lists;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.plan.Plan.SortKey;
@@ -20,13 +21,13 @@ final class LateProjection {
     if (plan instanceof Plan.Limit limit
         && limit.input() instanceof Plan.Sort sort
         && sort.input() instanceof Plan.Project below
-        && below.expressions().stream().anyMatch(LateProjection::callsFunction)) {
+        && Lists.any(below.expressions(), LateProjection::callsFunction)) {
       Plan.Project lifted = aboveSort(sort, below);
       return lifted.withInputs(List.of(limit.withInputs(lifted.inputs())));
     }
     if (!(plan instanceof Plan.Unary unary)
         || !(unary.input() instanceof Plan.Project below)
-        || below.expressions().stream().allMatch(Expr::portable)) {
+        || Lists.all(below.expressions(), Expr::portable)) {
       return plan;
     } else if (plan instanceof Plan.Limit) {
       return new Plan.Project(plan.withInputs(below.inputs()), below.expressions());
@@ -36,7 +37,7 @@ final class LateProjection {
 
   private static boolean callsFunction(Expr expr) {
     return expr instanceof Expr.Function
-        || expr.operands().stream().anyMatch(LateProjection::callsFunction);
+        || Lists.any(expr.operands(), LateProjection::callsFunction);
   }
 
   /** What is sorted by stays below the sort, and is not computed again above it. */

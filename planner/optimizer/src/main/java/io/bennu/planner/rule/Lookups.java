@@ -1,5 +1,6 @@
 package io.bennu.planner.rule;
 
+import io.bennu.api.Lists;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.plan.Plan.Direction;
@@ -46,7 +47,7 @@ final class Lookups {
     }
     JoinGraph.Part part = graph.parts().get(leaf.part());
     List<Expr> values =
-        meeting.valuesOf(leaf.subset()).stream().map(part::local).toList();
+        Lists.map(meeting.valuesOf(leaf.subset()), part::local);
     return known.computeIfAbsent(new Wanted(leaf.part(), values), wanted -> find(part, values));
   }
 
@@ -59,7 +60,7 @@ final class Lookups {
     }
     int width = part.end() - part.start();
     BitSet inValues = Exprs.usedFields(
-        values.stream().filter(value -> !(value instanceof Expr.Field)).toList());
+        Lists.filter(values, value -> !(value instanceof Expr.Field)));
     IntPredicate unread = column -> inValues.get(column) && graph.isReadOnce(part.start() + column);
     return seek(read.get().plus(values).without(unread), Plans.range(width, width + values.size()));
   }

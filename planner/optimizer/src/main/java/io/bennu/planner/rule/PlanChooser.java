@@ -1,5 +1,6 @@
 package io.bennu.planner.rule;
 
+import io.bennu.api.Lists;
 import io.bennu.api.catalog.KeyPart;
 import io.bennu.api.plan.AggregateCall;
 import io.bennu.api.plan.Expand;
@@ -67,7 +68,7 @@ final class PlanChooser {
           .orElseGet(() -> Plans.mapInputs(aggregate, input -> grouped(aggregate)));
     } else if (plan instanceof Plan.Project project) {
       // A sequence numbers the rows in their order, whatever becomes of them afterwards.
-      boolean numbers = !project.expressions().stream().allMatch(Exprs::isStable);
+      boolean numbers = !Lists.all(project.expressions(), Exprs::isStable);
       return Plans.mapInputs(plan, input -> choose(input, seen || numbers, goal));
     } else if (plan instanceof Window window) {
       return Plans.mapInputs(plan, input -> choose(input, window.order().isEmpty(), ALL_ROWS));
@@ -165,8 +166,7 @@ final class PlanChooser {
 
   private Plan grouped(Plan.Aggregate aggregate) {
     Plan input = aggregate.input();
-    boolean inSequence = aggregate.calls().stream()
-        .anyMatch(call -> call.order().isEmpty()
+    boolean inSequence = Lists.any(aggregate.calls(), call -> call.order().isEmpty()
             && (call.kind() == AggregateCall.Kind.LISTAGG
                 || call.kind() == AggregateCall.Kind.ARRAY_AGG));
     return TableRead.ofInput(aggregate)

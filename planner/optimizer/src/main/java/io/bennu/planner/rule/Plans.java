@@ -1,16 +1,16 @@
 package io.bennu.planner.rule;
 
+import io.bennu.api.Lists;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.plan.Plan.SortKey;
 import io.bennu.api.type.DataType;
 import io.bennu.planner.expr.Exprs;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Copies plans with some of their parts replaced. */
 public final class Plans {
@@ -21,8 +21,11 @@ public final class Plans {
     return copy(plan, input -> mapExpressions(input, mapper), mapper);
   }
 
+  @SuppressWarnings("ReferenceEquality") // The list is the same one if nothing changed.
   public static Plan mapInputs(Plan plan, UnaryOperator<Plan> mapper) {
-    return plan.withInputs(plan.inputs().stream().map(mapper).toList());
+    List<Plan> inputs = plan.inputs();
+    List<Plan> mapped = Lists.replace(inputs, mapper);
+    return mapped == inputs ? plan : plan.withInputs(mapped);
   }
 
   /** One node, with its inputs and its own expressions mapped. */
@@ -41,7 +44,7 @@ public final class Plans {
   /** These columns of the input, in this order. */
   static Plan pick(Plan input, List<Integer> columns) {
     List<Expr> fields = Exprs.fields(input.types());
-    return project(input, columns.stream().map(fields::get).toList());
+    return project(input, Lists.map(columns, fields::get));
   }
 
   /** The same order, of another column. */
@@ -64,16 +67,31 @@ public final class Plans {
   }
 
   static List<Integer> range(int from, int to) {
-    return IntStream.range(from, to).boxed().toList();
+    List<Integer> places = new ArrayList<>();
+    for (int place = from; place < to; place++) {
+      places.add(place);
+    }
+    return List.copyOf(places);
+  }
+
+  static List<Integer> places(BitSet set) {
+    List<Integer> places = new ArrayList<>(set.cardinality());
+    for (int place = set.nextSetBit(0); place >= 0; place = set.nextSetBit(place + 1)) {
+      places.add(place);
+    }
+    return places;
   }
 
   static <T> List<T> both(List<T> first, List<T> second) {
-    return Stream.concat(first.stream(), second.stream()).toList();
+    return Lists.concat(first, second);
   }
 
   static Plan project(Plan input, List<Expr> expressions) {
-    return expressions.equals(Exprs.fields(input.types()))
-        ? input
-        : new Plan.Project(input, expressions);
+    for (int i = 0; i < expressions.size(); i++) {
+      if (!(expressions.get(i) instanceof Expr.Field field && field.index() == i)) {
+        return new Plan.Project(input, expressions);
+      }
+    }
+    return input.types().equals(Lists.map(expressions, Expr::type)) ? input : new Plan.Project(input, expressions);
   }
 }

@@ -1,5 +1,6 @@
 package io.bennu.planner.rule;
 
+import io.bennu.api.Lists;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.KeyPart;
 import io.bennu.api.plan.Expr;
@@ -39,11 +40,11 @@ record TableRead(Plan.Scan scan, List<Expr> conjuncts, List<Expr> outputs) {
 
   /** Whether the store can run all of it, which also makes it the same each time. */
   boolean portable() {
-    return conjuncts.stream().allMatch(Expr::portable) && outputs.stream().allMatch(Expr::portable);
+    return Lists.all(conjuncts, Expr::portable) && Lists.all(outputs, Expr::portable);
   }
 
   boolean isStable() {
-    return Plans.both(conjuncts, outputs).stream().allMatch(Exprs::isStable);
+    return Lists.all(Plans.both(conjuncts, outputs), Exprs::isStable);
   }
 
   /** With further outputs, which are given over the present ones. */
@@ -52,7 +53,7 @@ record TableRead(Plan.Scan scan, List<Expr> conjuncts, List<Expr> outputs) {
         scan,
         conjuncts,
         Plans.both(
-            outputs, more.stream().map(expr -> Exprs.substitute(expr, outputs)).toList()));
+            outputs, Lists.map(more, expr -> Exprs.substitute(expr, outputs))));
   }
 
   /** With NULL for the outputs that nothing reads, so that no index needs to have them. */
@@ -78,8 +79,6 @@ record TableRead(Plan.Scan scan, List<Expr> conjuncts, List<Expr> outputs) {
   /** The scan's fields for the key's parts. It must have them all. */
   List<Expr> keyFields() {
     List<Expr> fields = Exprs.fields(scan.types());
-    return scan.table().key().stream()
-        .map(part -> fields.get(KeyPredicates.fieldOf(scan, part.column().id())))
-        .toList();
+    return Lists.map(scan.table().key(), part -> fields.get(KeyPredicates.fieldOf(scan, part.column().id())));
   }
 }

@@ -1,5 +1,6 @@
 package io.bennu.planner.write;
 
+import io.bennu.api.Lists;
 import io.bennu.api.catalog.Sequence;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
@@ -76,7 +77,7 @@ public final class SequenceUse {
 
   private static boolean drawsBeneath(Plan plan) {
     return drawsIn(plan.expressions())
-        || plan.inputs().stream().anyMatch(SequenceUse::drawsBeneath);
+        || Lists.any(plan.inputs(), SequenceUse::drawsBeneath);
   }
 
   private static Expr steadied(Expr expr) {
@@ -95,7 +96,7 @@ public final class SequenceUse {
   }
 
   private static boolean drawsIn(List<Expr> expressions) {
-    return draws(expressions).findAny().isPresent();
+    return Lists.any(expressions, expr -> (expr instanceof Expr.External call && isDraw(call)) || drawsIn(expr.operands()));
   }
 
   static Plan place(Plan plan) {
@@ -104,13 +105,13 @@ public final class SequenceUse {
 
   private static Plan lifted(Plan original) {
     Plan plan =
-        original.withInputs(original.inputs().stream().map(SequenceUse::lifted).toList());
+        original.withInputs(Lists.map(original.inputs(), SequenceUse::lifted));
     if (drawsIn(plan.expressions()) && !(plan instanceof Plan.Project)) {
       if (!(plan instanceof Plan.Rows rows)) {
         throw misplaced();
       }
       return new Plan.Concat(
-          rows.rows().stream().map(row -> oneRow(row, rows.types())).toList());
+          Lists.map(rows.rows(), row -> oneRow(row, rows.types())));
     } else if (plan instanceof Plan.Unary unary
         && unary.input() instanceof Plan.Project below
         && drawsIn(below.expressions())) {
@@ -119,12 +120,10 @@ public final class SequenceUse {
       } else if (plan instanceof Plan.Sort sort) {
         return aboveSort(sort, below);
       } else if (plan instanceof Plan.Project above
-          && above.expressions().stream().allMatch(Expr.Field.class::isInstance)) {
+          && Lists.all(above.expressions(), Expr.Field.class::isInstance)) {
         return new Plan.Project(
             below.input(),
-            above.expressions().stream()
-                .map(field -> Selection.resolve(field, below.expressions()))
-                .toList());
+            Lists.map(above.expressions(), field -> Selection.resolve(field, below.expressions())));
       }
     }
     return plan;

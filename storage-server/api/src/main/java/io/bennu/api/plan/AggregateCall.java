@@ -1,5 +1,6 @@
 package io.bennu.api.plan;
 
+import io.bennu.api.Lists;
 import io.bennu.api.type.DataType;
 import java.util.List;
 import java.util.function.Function;
@@ -93,10 +94,10 @@ public record AggregateCall(
   public AggregateCall mapExpressions(UnaryOperator<Expr> mapper) {
     return new AggregateCall(
         kind,
-        arguments.stream().map(mapper).toList(),
+        Lists.map(arguments, mapper),
         distinct,
         filter == null ? null : mapper.apply(filter),
-        order.stream().map(key -> key.mapExpressions(mapper)).toList(),
+        Lists.map(order, key -> key.mapExpressions(mapper)),
         type);
   }
 }

@@ -1,5 +1,6 @@
 package io.bennu.api.plan;
 
+import io.bennu.api.Lists;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +20,7 @@ final class Copier implements Plan.Visitor<Plan> {
   }
 
   private List<Expr> mapAll(List<Expr> expressions) {
-    return expressions.stream().map(mapper).toList();
+    return Lists.replace(expressions, mapper);
   }
 
   @Override
@@ -30,7 +31,7 @@ final class Copier implements Plan.Visitor<Plan> {
 
   @Override
   public Plan rows(Plan.Rows rows) {
-    return new Plan.Rows(rows.types(), rows.rows().stream().map(this::mapAll).toList());
+    return new Plan.Rows(rows.types(), Lists.map(rows.rows(), this::mapAll));
   }
 
   @Override
@@ -48,7 +49,7 @@ final class Copier implements Plan.Visitor<Plan> {
     return new Plan.Aggregate(
         inputs.get(0),
         mapAll(aggregate.keys()),
-        aggregate.calls().stream().map(call -> call.mapExpressions(mapper)).toList());
+        Lists.map(aggregate.calls(), call -> call.mapExpressions(mapper)));
   }
 
   @Override
@@ -63,10 +64,8 @@ final class Copier implements Plan.Visitor<Plan> {
 
   @Override
   public Plan join(Plan.Join join) {
-    List<Plan.JoinKey> keys = join.keys().stream()
-        .map(key ->
-            new Plan.JoinKey(mapper.apply(key.left()), mapper.apply(key.right()), key.nullsMatch()))
-        .toList();
+    List<Plan.JoinKey> keys = Lists.map(join.keys(), key ->
+            new Plan.JoinKey(mapper.apply(key.left()), mapper.apply(key.right()), key.nullsMatch()));
     return new Plan.Join(
         join.type(), inputs.get(0), inputs.get(1), keys, map(join.residual()), join.strategy());
   }
@@ -81,14 +80,14 @@ final class Copier implements Plan.Visitor<Plan> {
     return new Window(
         inputs.get(0),
         mapAll(window.partition()),
-        window.order().stream().map(key -> key.mapExpressions(mapper)).toList(),
-        window.calls().stream().map(call -> call.mapExpressions(mapper)).toList());
+        Lists.map(window.order(), key -> key.mapExpressions(mapper)),
+        Lists.map(window.calls(), call -> call.mapExpressions(mapper)));
   }
 
   @Override
   public Plan expand(Expand expand) {
     return new Expand(
-        inputs.get(0), expand.projections().stream().map(this::mapAll).toList());
+        inputs.get(0), Lists.map(expand.projections(), this::mapAll));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.bennu.api.plan;
 
+import io.bennu.api.Lists;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.Values;
 import java.util.List;
@@ -37,20 +38,20 @@ public sealed interface Expr {
   }
 
   /** The same expression over what the mapper makes of each direct operand. */
+  @SuppressWarnings("ReferenceEquality") // The list is the same one if nothing changed.
   default Expr mapOperands(UnaryOperator<Expr> mapper) {
-    return operands().isEmpty()
-        ? this
-        : withOperands(operands().stream().map(mapper).toList());
+    List<Expr> mapped = Lists.replace(operands(), mapper);
+    return mapped == operands() ? this : withOperands(mapped);
   }
 
   /** Whether a store can run it, which it can unless it holds an {@link External}. */
   default boolean portable() {
-    return !(this instanceof External) && operands().stream().allMatch(Expr::portable);
+    return !(this instanceof External) && Lists.all(operands(), Expr::portable);
   }
 
   /** Whether it reads no {@link Field}, and so is the same in every row unless it is external. */
   default boolean scalar() {
-    return !(this instanceof Field) && operands().stream().allMatch(Expr::scalar);
+    return !(this instanceof Field) && Lists.all(operands(), Expr::scalar);
   }
 
   /** A column of the input, counted from 0. */

@@ -1,13 +1,14 @@
 package io.bennu.api.plan;
 
+import io.bennu.api.Lists;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.ObjectVersion;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.type.DataType;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A relational operator. Filter, Project and Limit keep the order of their input. */
@@ -65,8 +66,8 @@ public sealed interface Plan
 
   /** Whether a store can run the whole tree. */
   default boolean portable() {
-    return expressions().stream().allMatch(Expr::portable)
-        && inputs().stream().allMatch(Plan::portable);
+    return Lists.all(expressions(), Expr::portable)
+        && Lists.all(inputs(), Plan::portable);
   }
 
   /** The order in which a scan returns its rows. */
@@ -134,7 +135,7 @@ public sealed interface Plan
 
     @Override
     public List<DataType> types() {
-      return columns.stream().map(Column::type).toList();
+      return Lists.map(columns, Column::type);
     }
 
     @Override
@@ -144,8 +145,7 @@ public sealed interface Plan
 
     @Override
     public List<Expr> expressions() {
-      return Stream.concat(Stream.ofNullable(keyFilter), extent.expressions().stream())
-          .toList();
+      return keyFilter == null ? extent.expressions() : Lists.concat(List.of(keyFilter), extent.expressions());
     }
 
     @Override
@@ -205,7 +205,7 @@ public sealed interface Plan
   record Project(Plan input, List<Expr> expressions) implements Unary {
     @Override
     public List<DataType> types() {
-      return expressions.stream().map(Expr::type).toList();
+      return Lists.map(expressions, Expr::type);
     }
 
     @Override
@@ -218,15 +218,14 @@ public sealed interface Plan
   record Aggregate(Plan input, List<Expr> keys, List<AggregateCall> calls) implements Unary {
     @Override
     public List<DataType> types() {
-      return Stream.concat(keys.stream().map(Expr::type), calls.stream().map(AggregateCall::type))
-          .toList();
+      return Lists.concat(Lists.map(keys, Expr::type), Lists.map(calls, AggregateCall::type));
     }
 
     @Override
     public List<Expr> expressions() {
-      return Stream.concat(
-              keys.stream(), calls.stream().flatMap(call -> call.expressions().stream()))
-          .toList();
+      List<Expr> all = new ArrayList<>(keys);
+      calls.forEach(call -> all.addAll(call.expressions()));
+      return List.copyOf(all);
     }
 
     @Override
@@ -257,7 +256,7 @@ public sealed interface Plan
   record Limit(Plan input, @Nullable Expr offset, @Nullable Expr fetch) implements Unary {
     @Override
     public List<Expr> expressions() {
-      return Stream.of(offset, fetch).filter(Objects::nonNull).toList();
+      return Lists.concat(offset == null ? List.of() : List.of(offset), fetch == null ? List.of() : List.of(fetch));
     }
 
     @Override
@@ -308,7 +307,7 @@ public sealed interface Plan
     public List<DataType> types() {
       return type == JoinType.SEMI || type == JoinType.ANTI
           ? left.types()
-          : Stream.concat(left.types().stream(), right.types().stream()).toList();
+          : Lists.concat(left.types(), right.types());
     }
 
     @Override
@@ -318,10 +317,9 @@ public sealed interface Plan
 
     @Override
     public List<Expr> expressions() {
-      return Stream.concat(
-              keys.stream().flatMap(key -> Stream.of(key.left(), key.right())),
-              Stream.ofNullable(residual))
-          .toList();
+      List<Expr> all = new ArrayList<>();
+      keys.forEach(key -> Collections.addAll(all, key.left(), key.right()));
+      return Lists.concat(all, residual == null ? List.of() : List.of(residual));
     }
 
     @Override
