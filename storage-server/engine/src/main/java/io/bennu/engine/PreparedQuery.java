@@ -9,6 +9,7 @@ import io.bennu.api.plan.Plan;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.Readers;
 import io.bennu.exec.CompiledPlan;
+import io.bennu.exec.spill.Workspace;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +32,8 @@ final class PreparedQuery implements PreparedPlan {
     this.session = session;
     this.pins = pins;
     addInputs(plan);
-    this.compiled = CompiledPlan.of(plan);
+    this.compiled = CompiledPlan.of(plan)
+        .in(Workspace.forQueries(engine.resources().budget(), engine.spillFolder()));
   }
 
   private void addInputs(Plan plan) {

@@ -8,6 +8,7 @@ import io.bennu.exec.expr.Bindings;
 import io.bennu.exec.operator.NodeCompiler;
 import io.bennu.exec.run.Node;
 import io.bennu.exec.run.Run;
+import io.bennu.exec.spill.Workspace;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntFunction;
@@ -19,8 +20,10 @@ public final class CompiledPlan {
 
   private final Node root;
   private final List<Plan> delegatedPlans;
+  private final Workspace workspace;
 
-  private CompiledPlan(Node root, List<Plan> delegatedPlans) {
+  private CompiledPlan(Node root, List<Plan> delegatedPlans, Workspace workspace) {
+    this.workspace = workspace;
     this.root = root;
     this.delegatedPlans = delegatedPlans;
   }
@@ -33,7 +36,12 @@ public final class CompiledPlan {
   public static CompiledPlan of(Plan plan, Predicate<Plan> delegated) {
     NodeCompiler compiler = new NodeCompiler(delegated);
     Node root = compiler.compileRoot(plan);
-    return new CompiledPlan(root, compiler.delegatedPlans());
+    return new CompiledPlan(root, compiler.delegatedPlans(), Workspace.temporary());
+  }
+
+  /** The same plan with other memory and another folder than {@link Workspace#temporary}. */
+  public CompiledPlan in(Workspace other) {
+    return new CompiledPlan(root, delegatedPlans, other);
   }
 
   public List<Plan> delegatedPlans() {
@@ -69,6 +77,6 @@ public final class CompiledPlan {
       IntFunction<Cursor> delegates) {
     Bindings bindings = new Bindings(parameters == null ? null : parameters.clone());
     return new PlanCursor(
-        root, new Run(bindings, tables, cancelled, delegatedPlans.isEmpty() ? null : delegates));
+        root, new Run(bindings, tables, cancelled, delegatedPlans.isEmpty() ? null : delegates, workspace));
   }
 }

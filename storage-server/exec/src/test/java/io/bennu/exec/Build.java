@@ -11,6 +11,7 @@ import io.bennu.api.catalog.TableOptions;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
+import io.bennu.api.memory.MemoryBudget;
 import io.bennu.api.plan.AggregateCall;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
@@ -19,6 +20,7 @@ import io.bennu.api.scan.TableReader;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.Values;
 import io.bennu.api.vector.Batch;
+import io.bennu.exec.spill.Workspace;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -93,6 +95,16 @@ final class Build {
 
   static Cursor open(Plan plan, TableReader tables, Object... parameters) {
     return CompiledPlan.of(plan).open(parameters, tables, () -> false);
+  }
+
+  /** A budget of its own, in which nothing that can spill holds more than some bytes. */
+  static Workspace spillingAbove(long bytes) {
+    Workspace usual = Workspace.temporary();
+    return new Workspace(new MemoryBudget(usual.budget().total()), usual.use(), usual.folder(), bytes);
+  }
+
+  static void assertNoMemoryHeld() {
+    assertThat(MemoryBudget.PROCESS.reserved(MemoryBudget.Use.QUERIES)).isZero();
   }
 
   static List<List<Object>> run(Plan plan, TableReader tables, Object... parameters) {

@@ -6,7 +6,6 @@ import static io.bennu.exec.Build.number;
 import static io.bennu.exec.Build.row;
 import static io.bennu.exec.Build.run;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.bennu.api.Cursor;
 import io.bennu.api.catalog.TableSchema;
@@ -17,7 +16,6 @@ import io.bennu.api.plan.Operator;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
-import io.bennu.exec.run.MemoryAccount;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -55,7 +53,7 @@ class CompiledPlanTest {
 
   private void assertAsNaive(Plan plan, boolean ordered) {
     assertThat(NaivePlans.check(plan, table, Build.NO_PARAMETERS, ordered)).isTrue();
-    assertThat(MemoryAccount.inUse()).isZero();
+    Build.assertNoMemoryHeld();
   }
 
   @Test
@@ -196,19 +194,12 @@ class CompiledPlanTest {
     Cursor cursor = CompiledPlan.of(endless)
         .open(Build.NO_PARAMETERS, table, () -> polls.incrementAndGet() > 500);
     assertFails(SqlError.CANCELLED, cursor::next);
-    assertThat(MemoryAccount.inUse()).isZero();
+    Build.assertNoMemoryHeld();
   }
 
   private static Plan longText(int length) {
     return new Plan.Rows(
         List.of(DataType.VARCHAR), List.of(List.of(Build.text("x".repeat(length)))));
-  }
-
-  @Test
-  void aSortBeyondTheBudgetFailsAndGivesItsMemoryBack() {
-    Plan huge = sort(crossJoin(SCAN, longText(8 << 20)), 1);
-    assertThatThrownBy(() -> run(huge, table)).hasMessageStartingWith("A sort needs more than");
-    assertThat(MemoryAccount.inUse()).isZero();
   }
 
   @Test

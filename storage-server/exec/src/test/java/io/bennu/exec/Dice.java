@@ -12,7 +12,6 @@ import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind;
 import io.bennu.api.type.TypeKind.Category;
 import io.bennu.api.vector.Batch;
-import io.bennu.exec.run.MemoryAccount;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Random;
@@ -48,7 +47,7 @@ record Dice(
       }
     });
     assertThat(checked).as("cases that raised no error").hasValueGreaterThan(3 * count);
-    assertThat(MemoryAccount.inUse()).isZero();
+    Build.assertNoMemoryHeld();
   }
 
   /** A table of whole numbers below a bound, whose first two columns are its key. */

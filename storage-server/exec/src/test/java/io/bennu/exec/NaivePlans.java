@@ -2,6 +2,7 @@ package io.bennu.exec;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.bennu.api.Cursor;
 import io.bennu.api.ReadView;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.plan.Expand;
@@ -12,6 +13,7 @@ import io.bennu.api.plan.Recursive;
 import io.bennu.api.plan.Unnest;
 import io.bennu.api.plan.Window;
 import io.bennu.api.plan.WorkTable;
+import io.bennu.exec.spill.Workspace;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -215,7 +217,7 @@ final class NaivePlans implements Plan.Visitor<List<List<Object>>> {
   }
 
   /**
-   * Asserts that the product gives the same rows. False if the plan fails here, and so is no test.
+   * Asserts that the product gives the same rows, in memory and when it spills. False if the plan fails here, and so is no test.
    */
   static boolean check(Plan plan, MemoryTable table, Object[] parameters, boolean ordered) {
     List<List<Object>> expected;
@@ -228,10 +230,19 @@ final class NaivePlans implements Plan.Visitor<List<List<Object>>> {
             ? rows.stream().map(Build::print)
             : rows.stream().map(Build::print).sorted())
         .toList();
-    assertThat(print.apply(Build.run(plan, table, parameters)))
-        .as(() -> plan.types() + "\n"
-            + String.join("\n", PlanText.describe(plan, ReadView.UNBOUNDED, parameters)))
-        .isEqualTo(print.apply(expected));
+    List<String> wanted = print.apply(expected);
+    // From a row or so to half of the table, at which the operators hold several chunks.
+    long tableBytes = table == null ? 0 : 16L * table.rows().size();
+    long tiny = tableBytes < 10_000 ? 1 + tableBytes * (wanted.size() % 4) / 3 : tableBytes / 2;
+    for (long mostHeld : new long[] {Long.MAX_VALUE, tiny}) {
+      Workspace workspace = Build.spillingAbove(mostHeld);
+      Cursor rows = CompiledPlan.of(plan).in(workspace).open(parameters, table, () -> false);
+      assertThat(print.apply(Build.read(rows, plan.types())))
+          .as(() -> "Holding " + mostHeld + " bytes: " + plan.types() + "\n"
+              + String.join("\n", PlanText.describe(plan, ReadView.UNBOUNDED, parameters)))
+          .isEqualTo(wanted);
+      assertThat(workspace.budget().reserved(workspace.use())).isZero();
+    }
     return true;
   }
 }

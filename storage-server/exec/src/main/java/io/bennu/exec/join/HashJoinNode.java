@@ -13,11 +13,12 @@ import io.bennu.exec.hash.KeyTable;
 import io.bennu.exec.narrow.KeySet;
 import io.bennu.exec.narrow.Sieve;
 import io.bennu.exec.run.BatchStream;
-import io.bennu.exec.run.MemoryAccount;
 import io.bennu.exec.run.Node;
+import io.bennu.exec.run.RowBuffer;
 import io.bennu.exec.run.Run;
 import io.bennu.exec.run.Slices;
 import io.bennu.exec.run.Stage;
+import io.bennu.exec.spill.MemoryAccount;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -70,7 +71,7 @@ public final class HashJoinNode implements Node {
 
   private TableScan openLeftFirst(Run run, Sieve sieve) {
     TableScan read = left.open(run, ALL_ROWS, spec.onLeft(sieve));
-    Batch held = Slices.hold(run, read, spec.left.types, run.memory().new Share("A join"));
+    RowBuffer held = RowBuffer.of(run, "A join", read, spec.left.types);
     if (held.rowCount() == 0) {
       return Slices.NONE;
     }
@@ -78,13 +79,13 @@ public final class HashJoinNode implements Node {
     KeyTable keys = new KeyTable(spec.left.keyTypes);
     KeyTable.Lookup adder = keys.new Lookup(true);
     Kernel[] kernels = spec.left.keys(run);
-    BatchStream stream = BatchStream.inTurn(run, Slices.of(held));
+    BatchStream stream = BatchStream.inTurn(run, held.scan());
     for (Batch rows = stream.next(); rows != null; rows = stream.next()) {
       adder.ids(spec.matchable(Batches.computed(rows, kernels)));
       memory.resize(keys.byteSize());
     }
     KeySet wanted = KeySet.of(spec.left.keyTypes, keys, spec.right.keyColumns);
-    return probe(run, Slices.of(held), build(run, spec.onRight(sieve).and(wanted)));
+    return probe(run, held.scan(), build(run, spec.onRight(sieve).and(wanted)));
   }
 
   private TableScan probe(Run run, TableScan lefts, JoinTable table) {

@@ -12,8 +12,8 @@ import io.bennu.exec.hash.KeyTable;
 import io.bennu.exec.narrow.KeySet;
 import io.bennu.exec.narrow.Sieve;
 import io.bennu.exec.run.BatchStream;
-import io.bennu.exec.run.MemoryAccount;
 import io.bennu.exec.run.Run;
+import io.bennu.exec.spill.MemoryAccount;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

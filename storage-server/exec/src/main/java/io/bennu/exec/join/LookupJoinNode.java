@@ -9,11 +9,11 @@ import io.bennu.exec.expr.Kernel;
 import io.bennu.exec.narrow.KeySet;
 import io.bennu.exec.narrow.Sieve;
 import io.bennu.exec.run.BatchStream;
-import io.bennu.exec.run.MemoryAccount;
 import io.bennu.exec.run.Node;
 import io.bennu.exec.run.Run;
 import io.bennu.exec.run.Slices;
 import io.bennu.exec.run.Stage;
+import io.bennu.exec.spill.MemoryAccount;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

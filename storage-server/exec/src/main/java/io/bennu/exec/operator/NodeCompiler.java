@@ -10,13 +10,13 @@ import io.bennu.api.plan.Recursive;
 import io.bennu.api.plan.Unnest;
 import io.bennu.api.plan.Window;
 import io.bennu.api.plan.WorkTable;
+import io.bennu.api.scan.TableScan;
 import io.bennu.api.type.DataType;
-import io.bennu.api.vector.Batch;
 import io.bennu.exec.aggregate.AggregateNode;
 import io.bennu.exec.narrow.Sieve;
 import io.bennu.exec.run.Node;
+import io.bennu.exec.run.RowBuffer;
 import io.bennu.exec.run.Run;
-import io.bennu.exec.run.Slices;
 import io.bennu.exec.run.Splitter;
 import io.bennu.exec.sort.Ordering;
 import io.bennu.exec.sort.SortNode;
@@ -80,12 +80,10 @@ public final class NodeCompiler implements Plan.Visitor<Node> {
       return node;
     }
     List<DataType> types = plan.types();
-    Function<Run, Batch> rows = run -> Slices.hold(
-        run,
-        node.open(run, Node.ALL_ROWS, Sieve.NONE),
-        types,
-        run.memory().new Share("A recursive query"));
-    return (run, rowGoal, sieve) -> Slices.of(requireNonNull(run.round()).memo().once(rows));
+    Function<Run, TableScan> rows = run -> RowBuffer.of(
+            run, "A recursive query", node.open(run, Node.ALL_ROWS, Sieve.NONE), types)
+        .scan();
+    return (run, rowGoal, sieve) -> requireNonNull(run.round()).memo().once(rows);
   }
 
   boolean isDelegated(Plan plan) {
@@ -236,6 +234,6 @@ public final class NodeCompiler implements Plan.Visitor<Node> {
 
   @Override
   public Node workTable(WorkTable table) {
-    return (run, rowGoal, sieve) -> Slices.of(requireNonNull(run.round()).workTable(table.id()));
+    return (run, rowGoal, sieve) -> requireNonNull(run.round()).workTable(table.id());
   }
 }

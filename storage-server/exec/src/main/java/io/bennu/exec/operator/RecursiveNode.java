@@ -1,28 +1,25 @@
 package io.bennu.exec.operator;
 
-import static java.util.Objects.requireNonNull;
-
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Recursive;
 import io.bennu.api.scan.TableScan;
 import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
-import io.bennu.api.vector.BatchBuilder;
-import io.bennu.exec.batch.Batches;
-import io.bennu.exec.batch.Buffers;
-import io.bennu.exec.hash.KeyTable;
 import io.bennu.exec.narrow.Sieve;
 import io.bennu.exec.run.BatchStream;
 import io.bennu.exec.run.Memo;
-import io.bennu.exec.run.MemoryAccount;
 import io.bennu.exec.run.Node;
 import io.bennu.exec.run.Round;
+import io.bennu.exec.run.RowBuffer;
 import io.bennu.exec.run.Run;
+import io.bennu.exec.run.Slices;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the seed and then the step, round after round, as its rows are taken. */
 final class RecursiveNode implements Node {
+  static final String USER = "A recursive query";
+
   private final Node seed;
   private final Node step;
   private final Recursive plan;
@@ -45,24 +42,25 @@ final class RecursiveNode implements Node {
   private final class Rounds extends BatchStream {
     private final Run run;
     private final Memo memo;
-    private final MemoryAccount.Share memory;
-    private final @Nullable KeyTable seen;
-    private final KeyTable.@Nullable Lookup lookup;
-    private BatchBuilder previous = new BatchBuilder(types, 1);
-    private BatchBuilder current = new BatchBuilder(types, 1);
+    private final @Nullable SeenRows seen;
+    private RowBuffer previous;
+    private RowBuffer current;
     private BatchStream input;
+
+    /** Set while the input is the rest of the round's rows, which are known to be new. */
+    private @Nullable RowBuffer settled;
+
     private @Nullable Run round;
     private int number;
     private long totalBytes;
-    private int[] selection = Buffers.NO_INTS;
 
     Rounds(Run run, TableScan seedRows) {
       Round outer = run.round();
       this.run = run;
       this.memo = outer == null ? new Memo(run) : outer.memo();
-      this.memory = run.memory().new Share("A recursive query");
-      this.seen = plan.distinct() ? new KeyTable(types) : null;
-      this.lookup = seen == null ? null : seen.new Lookup(true);
+      this.seen = plan.distinct() ? new SeenRows(run.memory(), types) : null;
+      this.previous = new RowBuffer(run.memory(), USER, types);
+      this.current = new RowBuffer(run.memory(), USER, types);
       this.input = BatchStream.of(run, seedRows);
     }
 
@@ -71,41 +69,26 @@ final class RecursiveNode implements Node {
       while (true) {
         run.checkCancelled();
         Batch read = input.next();
-        if (read == null && current.rowCount() == 0) {
-          return null;
-        } else if (read == null) {
-          beginRound();
+        if (read != null) {
+          Batch rows = seen == null || settled != null ? read : seen.unseen(read);
+          if (rows.rowCount() > 0) {
+            totalBytes += current.add(rows);
+            return rows;
+          }
           continue;
+        } else if (settled != null) {
+          settled.release();
         }
-        Batch rows = unseen(read);
-        if (rows.rowCount() > 0) {
-          long bytes = rows.byteSize();
-          long held = previous.byteSize() + current.byteSize() + bytes;
-          memory.resize(held + (seen == null ? 0 : seen.byteSize()));
-          current.append(rows);
-          totalBytes += bytes;
-          return rows;
-        }
-      }
-    }
-
-    private Batch unseen(Batch rows) {
-      if (seen == null) {
-        return rows;
-      }
-      int known = seen.size();
-      int[] ids = requireNonNull(lookup).ids(rows);
-      boolean[] taken = new boolean[seen.size() - known];
-      selection = Buffers.fit(selection, rows.rowCount());
-      int count = 0;
-      for (int row = 0; row < rows.rowCount(); row++) {
-        int fresh = ids[rows.position(row)] - known;
-        if (fresh >= 0 && !taken[fresh]) {
-          taken[fresh] = true;
-          selection[count++] = rows.position(row);
+        settled = seen == null ? null : seen.settle();
+        if (settled != null) {
+          input = BatchStream.inTurn(run, settled.scan());
+        } else if (current.rowCount() > 0) {
+          beginRound();
+        } else {
+          input = BatchStream.inTurn(run, Slices.NONE);
+          return null;
         }
       }
-      return Batches.keep(rows, selection, count);
     }
 
     private void beginRound() {
@@ -115,11 +98,11 @@ final class RecursiveNode implements Node {
             "A recursive query has not ended within %d rounds and %d GB of rows. Give it a condition that stops it, or use UNION if its rows form a cycle."
                 .formatted(Recursive.MAX_ROUNDS, Recursive.MAX_BYTES >> 30));
       }
-      BatchBuilder spare = previous;
+      RowBuffer spare = previous;
       previous = current;
       current = spare;
-      current.truncate(0);
-      Run next = run.part(new Round(plan.id(), number, previous.batch(), memo, run.round()));
+      current.clear();
+      Run next = run.part(new Round(plan.id(), number, previous.scan(), memo, run.round()));
       round = next;
       input = BatchStream.of(next, step.open(next, ALL_ROWS, Sieve.NONE));
     }

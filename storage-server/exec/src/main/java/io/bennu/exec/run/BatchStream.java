@@ -14,12 +14,17 @@ public abstract class BatchStream implements TableScan, PieceReader {
     }
     return input.pieceCount() > 1 && Stage.isCostly(input) && !run.hasDelegates()
         ? new LookAhead(run, Splitter.over(input))
-        : new InTurn(run, input);
+        : inTurn(run, input);
   }
 
   /** Reads the pieces in their order on the caller's thread alone. At any time. */
   public static BatchStream inTurn(Run run, TableScan input) {
-    return new InTurn(run, input);
+    return inTurn(run::checkCancelled, input);
+  }
+
+  /** Likewise outside any run. The check is made before each piece. */
+  public static BatchStream inTurn(Runnable checkCancelled, TableScan input) {
+    return new InTurn(checkCancelled, input);
   }
 
   /** Says that no more rows are wanted, so that work done ahead can stop. */
@@ -39,14 +44,14 @@ public abstract class BatchStream implements TableScan, PieceReader {
   public final void open(int piece) {}
 
   private static final class InTurn extends BatchStream {
-    private final Run run;
+    private final Runnable checkCancelled;
     private final TableScan input;
     private @Nullable PieceReader reader;
     private int nextPiece;
     private boolean reading;
 
-    InTurn(Run run, TableScan input) {
-      this.run = run;
+    InTurn(Runnable checkCancelled, TableScan input) {
+      this.checkCancelled = checkCancelled;
       this.input = input;
     }
 
@@ -57,7 +62,7 @@ public abstract class BatchStream implements TableScan, PieceReader {
           reader = input.newReader();
         }
         if (!reading) {
-          run.checkCancelled();
+          checkCancelled.run();
           reader.open(nextPiece++);
         }
         Batch rows = reader.next();

@@ -1,7 +1,5 @@
 package io.bennu.exec.run;
 
-import io.bennu.api.vector.Batch;
-import io.bennu.api.vector.Vector;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -13,7 +11,7 @@ public final class Memo {
   private final Map<Object, Cell> cells = new ConcurrentHashMap<>();
 
   private final class Cell {
-    final Run owner = run.part(new Round(-1, 0, new Batch(new Vector[0], 0), Memo.this, null));
+    final Run owner = run.part(new Round(-1, 0, Slices.NONE, Memo.this, null));
 
     @Nullable
     Object result;

@@ -2,7 +2,7 @@ package io.bennu.exec.run;
 
 import static java.util.Objects.requireNonNull;
 
-import io.bennu.api.vector.Batch;
+import io.bennu.api.scan.TableScan;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,12 +10,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id that of the recursion's work table
  * @param number from 1
- * @param rows those of the round before, without a selection
+ * @param rows those of the round before
  * @param outer the round of the recursion that this one is inside of, if any
  */
 public record Round(
-    int id, int number, Batch rows, Memo memo, @Nullable Round outer) {
-  public Batch workTable(int wanted) {
+    int id, int number, TableScan rows, Memo memo, @Nullable Round outer) {
+  public TableScan workTable(int wanted) {
     return wanted == id ? rows : requireNonNull(outer).workTable(wanted);
   }
 }

@@ -6,9 +6,12 @@ import io.bennu.api.Cursor;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.scan.TableReader;
 import io.bennu.exec.expr.Bindings;
+import io.bennu.exec.spill.MemoryAccount;
+import io.bennu.exec.spill.Workspace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +21,7 @@ public final class Run {
   private final TableReader tables;
   private final BooleanSupplier cancelled;
   private final @Nullable IntFunction<Cursor> delegates;
+  private final Workspace workspace;
   private @Nullable List<Runnable> closers;
   private @Nullable MemoryAccount memory;
   private @Nullable Run whole;
@@ -28,19 +32,34 @@ public final class Run {
       Bindings bindings,
       TableReader tables,
       BooleanSupplier cancelled,
-      @Nullable IntFunction<Cursor> delegates) {
+      @Nullable IntFunction<Cursor> delegates,
+      Workspace workspace) {
     this.bindings = bindings;
     this.tables = tables;
     this.cancelled = cancelled;
     this.delegates = delegates;
+    this.workspace = workspace;
   }
 
   /** A run within this one, which is opened and closed on its own, at any time. */
   public Run part(@Nullable Round inRound) {
-    Run part = new Run(bindings, tables, this::isCancelled, delegates);
+    Run part = new Run(bindings, tables, this::isCancelled, delegates, workspace);
     part.whole = whole();
     part.round = inRound;
     return part;
+  }
+
+  /**
+   * Does some work in a part, which it then closes. An operator reads all of its input this way, so
+   * that the input's memory and files are free again before its own rows are taken.
+   */
+  public <T> T consume(Function<Run, T> work) {
+    Run part = part(round);
+    try {
+      return work.apply(part);
+    } finally {
+      part.close();
+    }
   }
 
   /** The run of the whole plan. */
@@ -94,28 +113,32 @@ public final class Run {
     closers.add(closer);
   }
 
-  /** Only while opening. */
+  /** Only while opening. That of the whole run must be asked for before that of a part. */
   public MemoryAccount memory() {
     if (memory == null) {
-      memory = new MemoryAccount();
-      onClose(memory::close);
+      memory = whole == null
+          ? new MemoryAccount(workspace, this::checkCancelled)
+          : whole.memory().part(this::checkCancelled);
     }
     return memory;
   }
 
   /** Waits for the workers, and releases everything. */
   public void close() {
-    if (closers == null) {
+    if (closers == null && memory == null) {
       return;
     }
     abort();
     RuntimeException failure = null;
-    while (!closers.isEmpty()) {
+    while (closers != null && !closers.isEmpty()) {
       try {
         closers.remove(closers.size() - 1).run();
       } catch (RuntimeException e) {
         failure = failure == null ? e : failure;
       }
+    }
+    if (memory != null) {
+      memory.close();
     }
     if (failure != null) {
       throw failure;

@@ -2,13 +2,10 @@ package io.bennu.exec.run;
 
 import io.bennu.api.scan.TableScan;
 import io.bennu.api.scan.TableScan.PieceReader;
-import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
-import io.bennu.api.vector.BatchBuilder;
 import io.bennu.api.vector.Vector;
 import io.bennu.exec.batch.Gather;
 import io.bennu.exec.hash.KeyTable;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Rows that are all in memory, as pieces that threads can share. */
@@ -42,18 +39,5 @@ public final class Slices {
         return from == end ? null : rows.slice(from, next);
       }
     });
-  }
-
-  /** Copies all of the input, in its order, into one batch. Only while opening the run. */
-  public static Batch hold(
-      Run run, TableScan input, List<DataType> types, MemoryAccount.Share memory) {
-    BatchBuilder held = new BatchBuilder(types, 0);
-    BatchStream stream = BatchStream.of(run, input);
-    for (Batch rows = stream.next(); rows != null; rows = stream.next()) {
-      run.checkCancelled();
-      memory.resize(held.byteSize() + rows.byteSize());
-      held.append(rows);
-    }
-    return held.batch();
   }
 }

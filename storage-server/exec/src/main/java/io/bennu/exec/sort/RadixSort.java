@@ -18,8 +18,8 @@ import java.util.Deque;
  * whole.
  */
 final class RadixSort {
-  private static final int FEW_ROWS = 40;
-  private static final int MANY_ROWS = 1 << 12;
+  private static final int FEW_ROWS = 24;
+  private static final int MAX_DIGIT_BITS = 11;
   private static final int BYTES_PER_RANK = 7;
 
   /** Rows that are equal up to a byte of a key. */
@@ -126,12 +126,28 @@ final class RadixSort {
     for (int i = from; i < to && !sorted; i++) {
       varying |= ranks[i] - min;
     }
-    int bits = to - from < MANY_ROWS ? 8 : 11;
-    while (varying != 0) {
-      int shift = Long.numberOfTrailingZeros(varying);
-      distribute(from, to, min, shift, (1 << bits) - 1);
-      varying &= ~(((1L << bits) - 1) << shift);
+    int bits = Math.min(MAX_DIGIT_BITS, Integer.SIZE - 1 - Integer.numberOfLeadingZeros(to - from));
+    int mask = (1 << bits) - 1;
+    if (withoutLowDigit(withoutLowDigit(varying, mask), mask) == 0) {
+      for (; varying != 0; varying = withoutLowDigit(varying, mask)) {
+        distribute(from, to, min, Long.numberOfTrailingZeros(varying), mask);
+      }
+      return;
     }
+    // Long ranks are mostly told apart by their first digits.
+    int shift = Long.SIZE - Long.numberOfLeadingZeros(varying) - bits;
+    distribute(from, to, min, shift, mask);
+    for (int start = from, end = from; start < to; start = end) {
+      long digit = (ranks[start] - min) >>> shift;
+      while (end < to && (ranks[end] - min) >>> shift == digit) {
+        end++;
+      }
+      sortByRank(start, end);
+    }
+  }
+
+  private static long withoutLowDigit(long bits, int mask) {
+    return bits & ~((long) mask << Long.numberOfTrailingZeros(bits));
   }
 
   private void distribute(int from, int to, long min, int shift, int mask) {

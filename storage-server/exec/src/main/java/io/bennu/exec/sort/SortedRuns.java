@@ -1,57 +1,82 @@
 package io.bennu.exec.sort;
 
-import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchBuilder;
 import io.bennu.api.vector.LongVectorBuilder;
+import io.bennu.exec.batch.Batches;
 import io.bennu.exec.batch.Gather;
-import io.bennu.exec.run.MemoryAccount;
+import io.bennu.exec.run.RowBuffer;
 import io.bennu.exec.run.Workers;
+import io.bennu.exec.spill.Chunks;
+import io.bennu.exec.spill.MemoryAccount;
+import io.bennu.exec.spill.SpillFile;
+import io.bennu.exec.spill.SpilledRows;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Collects the rows that one thread reads into sorted runs; for a top-n, into one short run. */
+/**
+ * Collects the rows that one thread reads into sorted runs; for a top-n, into one short run while
+ * that fits. When memory is full, it merges the runs that it holds into one on disk.
+ */
 final class SortedRuns implements Workers.Sink {
   /** Small enough to sort mostly in the processor's cache. */
   private static final long RUN_BYTES = 4 << 20;
 
-  private final RowOrder order;
-  private final @Nullable TopRanks top;
+  /** What the sort of a run takes for each row. */
+  private static final int SORT_BYTES = 24;
+
+  /** What a chunk takes for each column, beside the values. */
+  private static final int VECTOR_BYTES = 96;
+
+  private final Sorter sorter;
+  private final MemoryAccount account;
   private final MemoryAccount.Share memory;
-  private final BatchBuilder unsorted;
-  private final List<Batch> runs = new ArrayList<>();
+  private final long limit;
+  private final @Nullable TopRanks top;
+  private final List<List<Batch>> runs = new ArrayList<>();
+  private final List<SpilledRows> spilled = new ArrayList<>();
+  private @Nullable SpillFile file;
+  private BatchBuilder unsorted;
   private long runBytes;
   private long unsortedBytes;
   private long rowsSeen;
   private @Nullable Batch best;
 
-  SortedRuns(
-      List<DataType> heldTypes,
-      RowOrder order,
-      @Nullable TopRanks top,
-      MemoryAccount.Share memory) {
-    this.order = order;
+  SortedRuns(Sorter sorter, MemoryAccount account, long limit, @Nullable TopRanks top) {
+    this.sorter = sorter;
+    this.account = account;
+    this.memory = account.new Share("A sort");
+    this.limit = limit;
     this.top = top;
-    this.memory = memory;
-    this.unsorted = new BatchBuilder(heldTypes, 0);
+    this.unsorted = new BatchBuilder(sorter.heldTypes, 0);
   }
 
-  /** Each has the rows' places in the input as its last column. */
-  List<Batch> runs() {
+  /** Each run is a list of chunks, which have the rows' places as their last column. */
+  List<List<Batch>> inMemory() {
     return runs;
+  }
+
+  boolean hasSpilled() {
+    return file != null;
   }
 
   @Override
   public void add(Batch batch, int piece) {
     Batch rows = top == null ? batch : top.candidates(batch, best);
+    Chunks.forEach(rows, Batches.MAX_BYTES, (some, bytes) -> hold(some, bytes, piece));
+  }
+
+  private void hold(Batch rows, long bytes, int piece) {
     int count = rows.rowCount();
-    if (count == 0) {
-      return;
+    long more = bytes + (long) Long.BYTES * count;
+    if (!memory.tryResize(sizeWith(more, count))) {
+      if (unsorted.rowCount() > 0 || !runs.isEmpty()) {
+        spill();
+      }
+      memory.resize(sizeWith(more, count));
     }
-    unsortedBytes += rows.byteSize() + (long) Long.BYTES * count;
-    // Sorting takes a copy, beside a buffer that may be half empty.
-    memory.resize(runBytes + Math.max(unsorted.byteSize(), unsortedBytes) + unsortedBytes);
+    unsortedBytes += more;
     for (int column = 0; column < rows.width(); column++) {
       unsorted.column(column).append(rows.column(column), rows.selection(), count);
     }
@@ -60,31 +85,73 @@ final class SortedRuns implements Workers.Sink {
       places.append(SortNode.place(piece, rowsSeen++));
       unsorted.endRow();
     }
-    if (top == null && unsortedBytes >= RUN_BYTES) {
-      finish();
-    } else if (top != null && unsorted.rowCount() >= 2 * top.limit()) {
-      Batch kept = takeSorted();
+    if (top != null && unsorted.rowCount() >= 2 * limit) {
+      Batch kept = Gather.copy(sorted());
+      unsorted.truncate(0);
       unsorted.append(kept);
       unsortedBytes = kept.byteSize();
       best = kept;
+    } else if (unsortedBytes
+        >= (top == null ? account.workspace().bufferBytes(RUN_BYTES) : RowBuffer.MAX_BUILDER_BYTES)) {
+      endRun();
     }
+  }
+
+  /** Sorting takes a copy, beside a buffer that may be half empty. */
+  private long sizeWith(long moreBytes, int moreRows) {
+    long bytes = unsortedBytes + moreBytes;
+    return runBytes
+        + Math.max(unsorted.byteSize(), bytes + bytes / 2)
+        + bytes
+        + (long) SORT_BYTES * (unsorted.rowCount() + moreRows)
+        + (top == null ? 0 : top.byteSize());
+  }
+
+  private Batch sorted() {
+    Batch rows = unsorted.batch();
+    return rows.select(sorter.order.sort(rows), (int) Math.min(rows.rowCount(), limit));
+  }
+
+  private void endRun() {
+    if (unsorted.rowCount() == 0) {
+      return;
+    }
+    List<Batch> run = new ArrayList<>();
+    int width = sorter.heldTypes.size();
+    Chunks.forEach(sorted(), account.workspace().chunkBytes(width), (chunk, bytes) -> {
+      run.add(Gather.copy(chunk));
+      runBytes += bytes + (long) (VECTOR_BYTES + chunk.rowCount()) * width;
+    });
+    runs.add(run);
+    unsorted.truncate(0);
+    unsortedBytes = 0;
   }
 
   @Override
   public void finish() {
-    if (unsorted.rowCount() > 0) {
-      runs.add(takeSorted());
-      runBytes += unsortedBytes;
-      unsortedBytes = 0;
-      memory.resize(runBytes);
-    }
+    endRun();
+    unsorted = new BatchBuilder(sorter.heldTypes, 0);
+    best = null;
+    memory.resize(runBytes);
   }
 
-  private Batch takeSorted() {
-    Batch rows = unsorted.batch();
-    int count = top == null ? rows.rowCount() : Math.min(rows.rowCount(), top.limit());
-    Batch sorted = Gather.copy(rows.select(order.sort(rows), count));
-    unsorted.truncate(0);
-    return sorted;
+  /** Moves every row to disk, and returns all of the runs that are there. */
+  List<SpilledRows> spill() {
+    finish();
+    if (!runs.isEmpty()) {
+      file = file == null ? account.newFile() : file;
+      spilled.add(sorter.write(runs, limit, file));
+      runs.clear();
+      runBytes = 0;
+      memory.resize(0);
+    }
+    return spilled;
+  }
+
+  /** Frees the disk, once the runs there have been merged into others. */
+  void dropFile() {
+    if (file != null) {
+      file.close();
+    }
   }
 }

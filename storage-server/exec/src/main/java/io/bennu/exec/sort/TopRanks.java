@@ -31,8 +31,8 @@ final class TopRanks {
     this.cutoff = cutoff;
   }
 
-  int limit() {
-    return limit;
+  long byteSize() {
+    return (long) Long.BYTES * heap.length;
   }
 
   /**

@@ -1,0 +1,187 @@
+package io.bennu.exec.spill;
+
+import io.bennu.api.error.BennuException;
+import io.bennu.api.error.SqlError;
+import io.bennu.api.memory.MemoryBudget;
+import java.lang.ref.Cleaner;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The memory and the temporary files of one query, or of one part of it. Any thread may use it.
+ *
+ * <p>A structure that can spill grows only while it leaves a seventh of its own size free. So one
+ * alone gets most of the budget, several settle at equal parts, and some is always left.
+ */
+public final class MemoryAccount implements AutoCloseable {
+  /** Memory is counted in whole units, so that small queries never touch the shared counters. */
+  private static final long UNIT = 64 << 10;
+
+  private static final int HELD_PER_FREE = 7;
+
+  /** No structure spills below this size, and none is refused the next. */
+  private static final long NEVER_SPILLED = 1 << 20;
+
+  private static final long NEVER_REFUSED = 4 << 20;
+
+  /** How long a structure that cannot spill waits for others to give memory back. */
+  private static final int WAIT_MILLIS = 20_000;
+
+  private static final int POLL_MILLIS = 10;
+
+  /** Takes back the memory of a cursor that was dropped without being closed. */
+  private static final Cleaner CLEANER = Cleaner.create();
+
+  private final Workspace workspace;
+  private final Runnable checkCancelled;
+  private final AtomicLong held = new AtomicLong();
+
+  /** What all parts of the query hold. */
+  private final AtomicLong heldByQuery;
+
+  private final List<SpillFile> files = new ArrayList<>();
+  private Cleaner.@Nullable Cleanable release;
+  private boolean closed;
+
+  /** The check throws if the work should stop. It runs at each read, write and wait. */
+  public MemoryAccount(Workspace workspace, Runnable checkCancelled) {
+    this(workspace, checkCancelled, new AtomicLong());
+  }
+
+  private MemoryAccount(Workspace workspace, Runnable checkCancelled, AtomicLong heldByQuery) {
+    this.workspace = workspace;
+    this.checkCancelled = checkCancelled;
+    this.heldByQuery = heldByQuery;
+  }
+
+  /** An account of the same query, which must be closed on its own. */
+  public MemoryAccount part(Runnable partCancelled) {
+    return new MemoryAccount(workspace, partCancelled, heldByQuery);
+  }
+
+  public Workspace workspace() {
+    return workspace;
+  }
+
+  public void checkCancelled() {
+    checkCancelled.run();
+  }
+
+  /** A new file, which closes with the account if not before. */
+  public synchronized SpillFile newFile() {
+    if (closed) {
+      throw new IllegalStateException("the account is closed");
+    }
+    files.removeIf(SpillFile::isClosed);
+    SpillFile file = new SpillFile(workspace, checkCancelled);
+    files.add(file);
+    return file;
+  }
+
+  /** Reserves or releases. Unless it is forced, the budget may refuse. */
+  private synchronized boolean add(long bytes, boolean forced) {
+    MemoryBudget budget = workspace.budget();
+    MemoryBudget.Use use = workspace.use();
+    if (closed) {
+      return true;
+    } else if (release == null) {
+      AtomicLong own = held;
+      AtomicLong all = heldByQuery;
+      release = CLEANER.register(this, () -> {
+        all.addAndGet(-own.get());
+        budget.release(use, own.get());
+      });
+    }
+    if (forced) {
+      budget.reserve(use, bytes);
+    } else if (!budget.tryReserve(use, bytes)) {
+      return false;
+    }
+    held.addAndGet(bytes);
+    heldByQuery.addAndGet(bytes);
+    return true;
+  }
+
+  private long limit() {
+    return workspace.budget().limit(workspace.use());
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    files.forEach(SpillFile::close);
+    if (release != null) {
+      release.clean();
+    }
+  }
+
+  /** The memory of one structure, for one thread at a time. */
+  public final class Share {
+    private final String user;
+    private long counted;
+    private long granted;
+
+    /** The user is named in the error, as in "A sort". */
+    public Share(String user) {
+      this.user = user;
+    }
+
+    /** The size that {@link #tryResize} would allow now. */
+    public long room() {
+      long within = counted + workspace.budget().available(workspace.use());
+      long fair = within / (HELD_PER_FREE + 1) * HELD_PER_FREE;
+      return Math.min(workspace.mostHeld(), Math.max(NEVER_SPILLED, fair));
+    }
+
+    /** Asks for a new size. If that is refused the size stays, and the caller should spill. */
+    public boolean tryResize(long bytes) {
+      long rounded = bytes / UNIT * UNIT;
+      if (bytes > workspace.mostHeld()
+          || (rounded > counted && rounded > room())
+          || !set(rounded, rounded <= NEVER_SPILLED)) {
+        return false;
+      }
+      granted = rounded;
+      return true;
+    }
+
+    /**
+     * States a size that the structure cannot do without. A small one is never refused, nor is half
+     * as much again as was last allowed. For more it may wait, and then fail with
+     * {@link SqlError#OUT_OF_MEMORY}.
+     */
+    public void resize(long bytes) {
+      long rounded = bytes / UNIT * UNIT;
+      boolean assured = rounded <= Math.max(NEVER_REFUSED, granted + granted / 2);
+      for (int waited = 0; !set(rounded, assured); waited += POLL_MILLIS) {
+        if (heldByQuery.get() - counted + rounded > limit()) {
+          throw refusal("and queries may use %d MB. Make its largest value, group or partition"
+              .formatted(limit() >> 20) + " smaller", bytes);
+        } else if (waited >= WAIT_MILLIS) {
+          throw refusal("and other work has held it for %d seconds. Try again later"
+              .formatted(WAIT_MILLIS / 1000), bytes);
+        }
+        checkCancelled();
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS));
+      }
+    }
+
+    private boolean set(long rounded, boolean forced) {
+      if (rounded != counted && !add(rounded - counted, forced || rounded < counted)) {
+        return false;
+      }
+      counted = rounded;
+      return true;
+    }
+
+    private BennuException refusal(String reason, long bytes) {
+      return SqlError.OUT_OF_MEMORY.with(
+          "%s needs at least %d MB of memory that it cannot spill to disk, %s, or give the JVM a larger heap (-Xmx)."
+              .formatted(user, bytes >> 20, reason));
+    }
+  }
+}

@@ -1,0 +1,37 @@
+package io.bennu.exec.spill;
+
+import io.bennu.api.memory.MemoryBudget;
+import java.nio.file.Path;
+
+/**
+ * Where work gets its memory, and where it puts what does not fit.
+ *
+ * @param mostHeld no structure that can spill keeps more bytes than this, however many are free
+ */
+public record Workspace(MemoryBudget budget, MemoryBudget.Use use, Path folder, long mostHeld) {
+  /** The system property that sets {@link #mostHeld} for queries. */
+  public static final String MOST_HELD = "bennu.spillAbove";
+
+  private static final int CHUNK_BYTES = 32 << 10;
+  private static final int CHUNK_BYTES_PER_COLUMN = 1 << 10;
+
+  public static Workspace forQueries(MemoryBudget budget, Path folder) {
+    return new Workspace(
+        budget, MemoryBudget.Use.QUERIES, folder, Long.getLong(MOST_HELD, Long.MAX_VALUE));
+  }
+
+  /** For queries that have no database folder. */
+  public static Workspace temporary() {
+    return forQueries(MemoryBudget.PROCESS, Path.of(System.getProperty("java.io.tmpdir")));
+  }
+
+  /** The size of a buffer: as wanted, unless that is much of what may be held. */
+  public long bufferBytes(long wanted) {
+    return Math.max(1, Math.min(wanted, mostHeld / 4));
+  }
+
+  /** The size of the pieces in which rows of so many columns are written and read. */
+  public long chunkBytes(int width) {
+    return bufferBytes(Math.max(CHUNK_BYTES, (long) CHUNK_BYTES_PER_COLUMN * width));
+  }
+}
