@@ -14,11 +14,10 @@ record Resources(
     CommitMemory.Pool commitMemory,
     LongSupplier wallMillis) {
   private static final long HEAP = Runtime.getRuntime().maxMemory();
-  private static final long MAX_DELTA_BYTES = 1L << 30;
 
   static final Resources SHARED = new Resources(
       new PartCache(MemoryBudget.PROCESS),
-      new Maintenance(Math.min(HEAP / 5, MAX_DELTA_BYTES)),
+      new Maintenance(MemoryBudget.PROCESS),
       Sizes.DEFAULT,
       new CommitMemory.Pool(HEAP * 3 / 5),
       System::currentTimeMillis);

@@ -12,6 +12,9 @@ final class KeyIndex {
 
   private int used;
 
+  @SuppressWarnings("UnusedVariable") // It keeps the compiler from dropping the reads.
+  private long fetched;
+
   /** Holds up to {@code capacity} rows. */
   KeyIndex(int capacity) {
     slots = new long[Integer.highestOneBit(capacity) * 4];
@@ -42,11 +45,15 @@ final class KeyIndex {
   }
 
   /**
-   * Reads the slot at which a key's search starts. Doing so for many keys in a row lets the
-   * processor wait for their memory all at once.
+   * Reads the slots at which the searches for some keys start, so that the processor waits for
+   * their memory all at once. For the adding thread.
    */
-  long fetch(long hash) {
-    return slots[(int) (hash >>> 32) & (slots.length - 1)];
+  void fetch(long[] hashes) {
+    long sum = 0;
+    for (long hash : hashes) {
+      sum += slots[(int) (hash >>> 32) & (slots.length - 1)];
+    }
+    fetched = sum;
   }
 
   /** The row with this key among the vector's entries, or -1. */

@@ -61,8 +61,8 @@ public final class NewRowsBuilder {
   }
 
   /** See {@link KeyIndex#fetch}. */
-  public long fetch(long hash) {
-    return index.fetch(hash);
+  public void fetch(long[] hashes) {
+    index.fetch(hashes);
   }
 
   /**

@@ -1,5 +1,7 @@
 package io.bennu.engine.compaction;
 
+import io.bennu.engine.compaction.Backlog.Entry;
+import java.util.List;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
@@ -21,10 +23,10 @@ import java.util.stream.Stream;
 
 /** Decides which tablets of one database to compact, and compacts them one at a time. */
 public final class Compactor {
-  /** Rough costs of a merge. It is due once reads have wasted as much. */
-  private static final long MERGE_NANOS_PER_ROW = 300;
+  /** Flushes share one forced write until they have taken this long, or freed this much. */
+  private static final long ROUND_NANOS = 100_000_000;
 
-  private static final long MERGE_NANOS_PER_BYTE = 3;
+  private static final long ROUND_BYTES = 8 << 20;
 
   /**
    * Closing leaves a shorter log than this to be replayed, which is quicker than writing it out.
@@ -33,13 +35,12 @@ public final class Compactor {
 
   private static final long FORK_POLL_NANOS = 20_000_000;
 
-  private record Candidate(Table table, Tablet tablet) {}
-
   private final EngineParts engine;
   private final Sizes sizes;
   private final Maintenance maintenance;
   private final Rewriter rewriter;
   private final Sweeper sweeper;
+  private final Backlog backlog;
   private final TabletSwap swap;
 
   /** Fair, so that a COMPACT TABLE and the background take turns. */
@@ -52,9 +53,10 @@ public final class Compactor {
     this.sizes = sizes;
     this.maintenance = maintenance;
     this.swap = new TabletSwap(engine, maintenance::addDeltaBytes);
-    this.rewriter = new Rewriter(engine, sizes, swap);
+    this.rewriter = new Rewriter(engine, sizes, swap, maintenance.memory());
+    this.backlog = new Backlog(engine.catalog(), sizes);
     this.sweeper = new Sweeper(engine, sizes, swap, rewriter);
-    maintenance.addDeltaBytes(deltaBytes());
+    maintenance.addDeltaBytes(backlog.deltaBytes());
   }
 
   public Sizes sizes() {
@@ -78,7 +80,7 @@ public final class Compactor {
   /** Called after a tablet's delta has grown. */
   public void grew(Tablet tablet, long bytes) {
     maintenance.addDeltaBytes(bytes);
-    if (isFull(tablet) || engine.log().byteSize() > sizes.logBytes()) {
+    if (backlog.isFull(tablet) || isLogLong()) {
       maintenance.request();
     }
   }
@@ -86,21 +88,13 @@ public final class Compactor {
   /** Called when a read has lost time on a tablet that is not compacted. */
   public void wasted(Tablet tablet, long nanos) {
     tablet.delta().wastedNanos().addAndGet(nanos);
-    if (isWasteful(tablet)) {
+    if (backlog.isWasteful(tablet)) {
       maintenance.request();
     }
   }
 
-  private boolean isFull(Tablet tablet) {
-    return tablet.delta().byteSize() > sizes.flushBytes();
-  }
-
-  private boolean isWasteful(Tablet tablet) {
-    return tablet.delta().wastedNanos().get()
-        > sizes.minWasteNanos()
-            + MERGE_NANOS_PER_ROW
-                * (tablet.storedRows() + tablet.delta().newRows().rowCount())
-            + MERGE_NANOS_PER_BYTE * (tablet.storedBytes() + tablet.delta().byteSize());
+  private boolean isLogLong() {
+    return engine.log().byteSize() > sizes.logBytes();
   }
 
   /** Compacts all that was committed to the table before the call. */
@@ -133,6 +127,7 @@ public final class Compactor {
         }
         Tablet tablet = table.tablets().holding(start.bytes(), 0, start.bytes().length);
         deferredDeletes |= rewriter.rewrite(table, tablet, depth);
+        swap.persist();
         start = tablet.range().end();
       } finally {
         working.unlock();
@@ -147,11 +142,8 @@ public final class Compactor {
    */
   public Fork fork(Table table) {
     return ifOpen(() -> {
-      for (Tablet tablet : table.tablets().list()) {
-        if (tablet.delta().firstCommit() != Delta.EMPTY) {
-          rewriter.rewrite(table, tablet, Depth.MINOR);
-        }
-      }
+      backlog.largestFirst().stream().filter(each -> each.table().equals(table)).forEach(this::flush);
+      swap.persist();
       long now = engine.timeline().clock().nowMillis();
       Expiry expiry = new Expiry(table, engine.readers().oldestCommit(), now, false);
       swap.keepJournal(table, expiry.lastExpiredCommit());
@@ -177,45 +169,57 @@ public final class Compactor {
       if (closed) {
         throw SqlError.CONNECTION_CLOSED.with("The database is closed.");
       }
-      return work.get();
+      T result = work.get();
+      swap.persist();
+      return result;
     } finally {
       working.unlock();
     }
   }
 
-  /** Does one compaction that is due, and returns whether there was one. */
+  /** Takes one step of the work that is due, and returns whether there was any. */
   boolean compactOneDue() {
     return whileOpen(() -> {
-      Candidate due = candidates()
-          .filter(candidate -> !candidate.table.isForked())
-          .filter(candidate -> isFull(candidate.tablet) || isWasteful(candidate.tablet))
-          .findFirst()
-          .orElse(null);
-      if (due == null) {
-        return engine.log().byteSize() > sizes.logBytes()
-            && flushBest(tablet -> -tablet.delta().firstCommit());
+      Optional<Entry> full = backlog.firstFull();
+      if (full.isPresent()) {
+        return flush(List.of(full.get()), () -> true);
+      } else if (isLogLong() && flush(backlog.oldestFirst(), () -> true)) {
+        return true;
       }
-      rewriter.rewrite(due.table, due.tablet, isFull(due.tablet) ? Depth.MINOR : Depth.MERGE);
-      return true;
+      Optional<Entry> wasteful =
+          maintenance.memory().slowsWriters() ? Optional.empty() : backlog.firstWasteful();
+      wasteful.ifPresent(due -> rewriter.rewrite(due.table(), due.tablet(), Depth.MERGE));
+      return wasteful.isPresent();
     });
   }
 
   long largestDeltaBytes() {
-    return candidates()
-        .mapToLong(candidate -> candidate.tablet.delta().byteSize())
-        .max()
-        .orElse(0);
+    return backlog.all().mapToLong(Entry::bytes).max().orElse(0);
   }
 
   boolean flushLargest() {
-    return whileOpen(() -> flushBest(tablet -> tablet.delta().byteSize()));
+    return whileOpen(() -> flush(backlog.largestFirst(), maintenance.memory()::isFlushDue));
   }
 
-  private boolean flushBest(ToLongFunction<Tablet> score) {
-    Optional<Candidate> best =
-        dirty().max(Comparator.comparingLong(candidate -> score.applyAsLong(candidate.tablet)));
-    best.ifPresent(candidate -> rewriter.rewrite(candidate.table, candidate.tablet, Depth.MINOR));
-    return best.isPresent();
+  /** Flushes the first of these tablets, and others for as long as that is wanted in one round. */
+  private boolean flush(List<Entry> tablets, BooleanSupplier wanted) {
+    long end = System.nanoTime() + ROUND_NANOS;
+    long bytes = 0;
+    for (Entry entry : tablets) {
+      flush(entry);
+      bytes += entry.bytes();
+      if (bytes >= ROUND_BYTES || System.nanoTime() - end > 0 || !wanted.getAsBoolean()) {
+        break;
+      }
+    }
+    return !tablets.isEmpty();
+  }
+
+  /** A long flush may have stopped to do this one already. */
+  private void flush(Entry entry) {
+    if (entry.table().tablets().list().contains(entry.tablet())) {
+      rewriter.rewrite(entry.table(), entry.tablet(), Depth.MINOR);
+    }
   }
 
   /** Takes one step to give space back. Returns whether there may be more. */
@@ -234,26 +238,10 @@ public final class Compactor {
     sweeper.shrinkFiles();
   }
 
-  private Stream<Candidate> candidates() {
-    return engine.catalog().all().stream()
-        .flatMap(
-            table -> table.tablets().list().stream().map(tablet -> new Candidate(table, tablet)));
-  }
-
-  private Stream<Candidate> dirty() {
-    return candidates().filter(candidate -> candidate.tablet.delta().firstCommit() != Delta.EMPTY);
-  }
-
-  private long deltaBytes() {
-    return candidates()
-        .mapToLong(candidate -> candidate.tablet.delta().byteSize())
-        .sum();
-  }
-
   private boolean whileOpen(BooleanSupplier work) {
     working.lock();
     try {
-      return !closed && work.getAsBoolean();
+      return !closed && ifOpen(work::getAsBoolean);
     } finally {
       working.unlock();
     }
@@ -265,15 +253,12 @@ public final class Compactor {
       closed = true;
       try {
         if (engine.log().byteSize() > QUICK_REPLAY_BYTES) {
-          dirty()
-              .toList()
-              .forEach(
-                  candidate -> rewriter.rewrite(candidate.table, candidate.tablet, Depth.MINOR));
+          backlog.largestFirst().forEach(this::flush);
         }
         return true;
       } finally {
-        maintenance.addDeltaBytes(-deltaBytes());
-        candidates().flatMap(candidate -> candidate.tablet.blobs()).forEach(Blob::uncache);
+        maintenance.addDeltaBytes(-backlog.deltaBytes());
+        backlog.all().flatMap(entry -> entry.tablet().blobs()).forEach(Blob::uncache);
       }
     });
   }

@@ -1,5 +1,6 @@
 package io.bennu.engine.compaction;
 
+import io.bennu.engine.tablet.Cut;
 import io.bennu.api.error.BennuException;
 import io.bennu.engine.blob.BlobStore;
 import io.bennu.engine.block.Stamp;
@@ -78,9 +79,9 @@ public final class Fork implements AutoCloseable {
     journal.flush();
     for (Tablet tablet : tablets.list()) {
       if (tablet.delta().firstCommit() != Delta.EMPTY) {
-        TabletRewrite.Cut cut = new TabletRewrite.Cut(commit, tablet.delta().newRows());
+        Cut cut = new Cut(commit, tablet.delta().newRows());
         List<Tablet> successors =
-            new TabletRewrite(tablet, cut, Depth.MINOR, expiry, sizes, blobs).run(() -> ++lastId);
+            new TabletRewrite(tablet, cut, Depth.MINOR, expiry, sizes, blobs, () -> {}).run(() -> ++lastId);
         results.remove(tablet);
         tablets = tablets.replace(tablet, writable(successors));
       }

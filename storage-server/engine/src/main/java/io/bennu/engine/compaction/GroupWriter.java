@@ -1,5 +1,8 @@
 package io.bennu.engine.compaction;
 
+import io.bennu.engine.block.Patch;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.ReadView;
@@ -28,7 +31,8 @@ import java.util.function.Predicate;
 final class GroupWriter {
   private final Sizes sizes;
   private final Expiry expiry;
-  private final Predicate<Rows> reusable;
+  private final Function<Rows, @Nullable Group> kept;
+  private final Runnable betweenGroups;
   private final SliceReader reader;
   private final RowHistory history;
   private final SimpleRows simpleRows;
@@ -37,12 +41,19 @@ final class GroupWriter {
   private final List<Group> groups = new ArrayList<>();
   private long builderBytes;
 
-  /** {@code reusable} says whether the rows of a whole group may be left as they are. */
-  GroupWriter(Expiry expiry, long cut, Predicate<Rows> reusable, Sizes sizes, BlobStore blobs) {
+  /** {@code kept} gives the group that stands for all rows of a group, or null to rewrite them. */
+  GroupWriter(
+      Expiry expiry,
+      long cut,
+      Function<Rows, @Nullable Group> kept,
+      Sizes sizes,
+      BlobStore blobs,
+      Runnable betweenGroups) {
     this.sizes = sizes;
     this.expiry = expiry;
     this.simpleRows = new SimpleRows(expiry);
-    this.reusable = reusable;
+    this.kept = kept;
+    this.betweenGroups = betweenGroups;
     // Stored states take in the lapses between versions, and leave every later expiry to reads.
     Visibility atCut =
         new Visibility(cut, ReadView.UNBOUNDED, Visibility.BEFORE_EXPIRY, expiry.lifetimes());
@@ -55,6 +66,15 @@ final class GroupWriter {
 
   /** Writes the rows of the sources, and returns their groups in key order. */
   List<Group> write(List<RowSource> sources) {
+    return write(sources, kept);
+  }
+
+  /** The same for one group, which is not to be kept. */
+  List<Group> rewrite(Rows all) {
+    return write(List.of(RowSource.of(all)), rows -> null);
+  }
+
+  private List<Group> write(List<RowSource> sources, Function<Rows, @Nullable Group> standIns) {
     groups.clear();
     hashes.truncate(0);
     Merger merger = new Merger(sources, false, 0);
@@ -66,8 +86,11 @@ final class GroupWriter {
           || first.count() < group.rowCount()
           || slice.size() > first.count()) {
         add(slice);
-      } else if (reusable.test(first)) {
-        keep(group);
+        continue;
+      }
+      Group standIn = standIns.apply(first);
+      if (standIn != null) {
+        keep(standIn);
       } else if (!simpleRows.drops(group, first)) {
         add(slice);
       }
@@ -96,7 +119,7 @@ final class GroupWriter {
 
   /** A part of a slice, with what is read of it for every row. */
   private record Source(
-      Rows rows, int firstPosition, BytesVector keys, Block.Versions versions, ChangeList patch) {}
+      Rows rows, int firstPosition, BytesVector keys, Block.Versions versions, Patch patch) {}
 
   private void add(Slice slice) {
     Batch values = reader.readAll(slice);
@@ -124,7 +147,7 @@ final class GroupWriter {
     int position = 0;
     for (Rows part : slice.parts()) {
       Block block = part.block();
-      Source source = new Source(part, position, block.keys(), block.versions(), block.patch());
+      Source source = new Source(part, position, block.keys(), block.versions(), block.patches());
       Arrays.fill(sources, position, position + part.count(), source);
       position += part.count();
     }
@@ -177,6 +200,7 @@ final class GroupWriter {
   private void endGroup() {
     if (builder.rowCount() > 0) {
       groups.add(builder.build());
+      betweenGroups.run();
     }
     builderBytes = 0;
   }

@@ -1,5 +1,7 @@
 package io.bennu.engine.compaction;
 
+import java.util.concurrent.ThreadLocalRandom;
+import io.bennu.api.memory.MemoryBudget;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.engine.tablet.Delta;
@@ -16,8 +18,8 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The background thread and the memory for deltas that any number of databases share. Deltas are
- * written out, largest first, from half of that memory on; writers wait when all of it is in use.
+ * The background thread and the {@link DeltaMemory} that any number of databases share. It holds
+ * their writers back while compaction is behind.
  */
 public final class Maintenance {
   private static final System.Logger LOG = System.getLogger(Maintenance.class.getName());
@@ -27,8 +29,15 @@ public final class Maintenance {
 
   private static final long MAX_WAIT_NANOS = TimeUnit.MINUTES.toNanos(2);
 
-  private final long maxDeltaBytes;
-  private final AtomicLong deltaBytes = new AtomicLong();
+  /** The thread turns to a sweep that is due at least this often. */
+  private static final long TURN_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+  /** The shortest wait. Shorter delays are made up by waiting now and then. */
+  private static final long TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+
+  private static final long PAUSE_MILLIS = 100;
+
+  private final DeltaMemory memory;
   private final AtomicBoolean requested = new AtomicBoolean();
   private final Set<Compactor> members = ConcurrentHashMap.newKeySet();
 
@@ -38,8 +47,17 @@ public final class Maintenance {
   private final ScheduledThreadPoolExecutor thread;
   private @Nullable ScheduledFuture<?> sweeps;
 
+  public Maintenance(MemoryBudget budget) {
+    this(new DeltaMemory(budget, budget.limit(MemoryBudget.Use.DELTAS)));
+  }
+
+  /** With memory that no other use competes for. */
   public Maintenance(long maxDeltaBytes) {
-    this.maxDeltaBytes = maxDeltaBytes;
+    this(new DeltaMemory(new MemoryBudget(Long.MAX_VALUE / 2), maxDeltaBytes));
+  }
+
+  private Maintenance(DeltaMemory memory) {
+    this.memory = memory;
     this.thread = new ScheduledThreadPoolExecutor(1, Maintenance::daemon);
     thread.setKeepAliveTime(2 * SWEEP_SECONDS, TimeUnit.SECONDS);
     thread.allowCoreThreadTimeOut(true);
@@ -69,8 +87,15 @@ public final class Maintenance {
     }
   }
 
+  DeltaMemory memory() {
+    return memory;
+  }
+
   void addDeltaBytes(long bytes) {
-    if (bytes != 0 && deltaBytes.addAndGet(bytes) > maxDeltaBytes / 2) {
+    memory.add(bytes);
+    if (bytes < 0) {
+      wakeWriters();
+    } else if (bytes > 0 && memory.isFlushDue()) {
       request();
     }
   }
@@ -84,14 +109,21 @@ public final class Maintenance {
 
   /** Holds a writer back while compaction is behind. */
   public void awaitRoom(Compactor member, long valueBytes) {
-    long limit = Math.max(maxDeltaBytes / 2, maxDeltaBytes - Delta.GROWTH_ROOM * valueBytes);
-    if (deltaBytes.get() > limit) {
-      waitForRoom(member, limit);
+    if (!memory.isFlushDue()) {
+      return;
+    }
+    long delay = memory.delayNanos(valueBytes);
+    long ticks = (delay + ThreadLocalRandom.current().nextLong(TICK_NANOS)) / TICK_NANOS;
+    if (ticks > 0) {
+      pause(ticks);
+    }
+    if (memory.isFullFor(valueBytes)) {
+      waitForRoom(member, valueBytes);
     }
   }
 
-  private synchronized void waitForRoom(Compactor member, long limit) {
-    for (long end = System.nanoTime() + MAX_WAIT_NANOS; deltaBytes.get() > limit; ) {
+  private synchronized void waitForRoom(Compactor member, long valueBytes) {
+    for (long end = System.nanoTime() + MAX_WAIT_NANOS; memory.isFullFor(valueBytes); ) {
       Throwable failure = failures.get(member);
       if (failure != null || System.nanoTime() - end > 0) {
         throw SqlError.STORAGE_FAILURE.with(
@@ -99,23 +131,23 @@ public final class Maintenance {
                 + (failure == null ? "." : ": " + failure)
                 + " Nothing was written. Check the disk and try again.");
       }
-      pause();
+      pause(PAUSE_MILLIS);
     }
   }
 
   /** Slows bulk work down as soon as deltas are written out, so that it leaves writers room. */
   void giveWay() {
-    if (deltaBytes.get() > maxDeltaBytes / 2) {
-      pause();
+    if (memory.isFlushDue()) {
+      pause(PAUSE_MILLIS);
     }
   }
 
-  /** Waits for the next compaction to end, but only for a moment. */
+  /** Waits until a compaction frees memory, but no longer than this. */
   @SuppressWarnings("WaitNotInLoop") // An early return does no harm.
-  private synchronized void pause() {
+  private synchronized void pause(long millis) {
     request();
     try {
-      wait(100);
+      wait(millis);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw SqlError.CANCELLED.with(
@@ -145,9 +177,14 @@ public final class Maintenance {
   }
 
   private void work() {
+    long end = System.nanoTime() + TURN_NANOS;
     for (boolean busy = true; busy; ) {
       requested.set(false);
-      busy = deltaBytes.get() > maxDeltaBytes / 2 && flushLargest();
+      if (System.nanoTime() - end > 0) {
+        request();
+        return;
+      }
+      busy = memory.isFlushDue() && flushLargest();
       for (Compactor member : members) {
         busy |= attempt(member, member::compactOneDue);
       }
@@ -164,11 +201,7 @@ public final class Maintenance {
 
   private boolean attempt(Compactor member, BooleanSupplier step) {
     try {
-      boolean worked = !failures.containsKey(member) && step.getAsBoolean();
-      if (worked) {
-        wakeWriters();
-      }
-      return worked;
+      return !failures.containsKey(member) && step.getAsBoolean();
     } catch (RuntimeException | OutOfMemoryError e) {
       if (e instanceof BennuException refusal && refusal.error() == SqlError.CONNECTION_CLOSED) {
         return false;

@@ -1,5 +1,9 @@
 package io.bennu.engine.compaction;
 
+import java.util.function.LongSupplier;
+import java.util.ArrayList;
+import io.bennu.engine.blob.BlobStore;
+import io.bennu.engine.tablet.Cut;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.Commit;
@@ -18,21 +22,37 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Carries out compactions, one at a time: cuts a tablet at a commit, rewrites it, and swaps it. */
+/**
+ * Carries out compactions, on one thread at a time: cuts a tablet at a commit, rewrites it, and
+ * swaps it. While writers are short of memory, a long one stops to flush other tablets.
+ */
 final class Rewriter {
   /**
    * A rewrite holds each key's hash, in a buffer that doubles, and keeps the delta's old buffers
-   * while writers grow new ones. It borrows that memory from the page cache.
+   * while writers grow new ones.
    */
   private static final long BYTES_PER_ROW = 24;
+
+  /** And a group's rows, its history and its layers, each of them a few times over. */
+  private static final long GROUPS_HELD = 16;
+
+  /** A compaction that has taken less than this is not interrupted. */
+  private static final long SHORT_NANOS = 100_000_000;
 
   private final EngineParts engine;
   private final Timeline timeline;
   private final Sizes sizes;
   private final TabletSwap swap;
+  private final DeltaMemory memory;
+
+  /** Those of compactions that came to nothing. */
+  private final List<BlobStore> abandoned = new ArrayList<>();
+
+  private boolean interrupted;
   private volatile BiConsumer<Table, KeyRange> beforeRowsExpire = (table, keys) -> {};
 
-  Rewriter(EngineParts engine, Sizes sizes, TabletSwap swap) {
+  Rewriter(EngineParts engine, Sizes sizes, TabletSwap swap, DeltaMemory memory) {
+    this.memory = memory;
     this.engine = engine;
     this.timeline = engine.timeline();
     this.sizes = sizes;
@@ -69,32 +89,60 @@ final class Rewriter {
   /** Returns null, and changes nothing, if a back-dated write has undone an expiry meanwhile. */
   private @Nullable Expiry attempt(
       Table table, Tablet tablet, Depth depth, long lastSettled, boolean dropsExpired) {
-    TabletRewrite.Cut cut = timeline.locked(() -> {
-      timeline.requireHealthy();
-      return new TabletRewrite.Cut(timeline.clock().lastCommit(), tablet.delta().newRows());
-    });
+    Cut cut = swap.cut(tablet);
     // Were a commit in the runs of this tablet only, a loss of power could leave half of it.
     timeline.awaitForced(cut.commit());
     engine.blobs().deleteDrafts();
+    abandoned.forEach(BlobStore::deleteDrafts);
+    abandoned.clear();
     long oldestRead =
         Math.min(Math.min(cut.commit(), lastSettled), engine.readers().oldestCommit());
     Expiry expiry = new Expiry(table, oldestRead, timeline.clock().nowMillis(), dropsExpired);
     swap.keepJournal(table, expiry.lastExpiredCommit());
-    AtomicLong lastId = new AtomicLong(
-        table.tablets().list().stream().mapToLong(Tablet::id).max().orElseThrow());
-    long borrowed = tablet.delta().byteSize()
-        + BYTES_PER_ROW * (tablet.storedRows() + cut.newRows().rowCount());
-    engine.blobs().cache().lend(borrowed);
+    long borrowed = tablet.delta().byteSize() / 2
+        + BYTES_PER_ROW * (tablet.storedRows() + cut.newRows().rowCount())
+        + Math.min(tablet.storedBytes(), GROUPS_HELD * sizes.groupBytes());
+    BlobStore blobs = engine.blobs().forJob();
+    boolean swapped = false;
+    long start = System.nanoTime();
+    memory.borrow(borrowed);
     try {
-      List<Tablet> successors = new TabletRewrite(tablet, cut, depth, expiry, sizes, engine.blobs())
-          .run(lastId::incrementAndGet);
+      List<Tablet> successors = new TabletRewrite(
+              tablet, cut, depth, expiry, sizes, blobs, () -> relieveWriters(tablet, start))
+          .run(newIds(table));
       BooleanSupplier stillRight = () -> !expiry.mayBeUndone()
           || blocks(tablet).noneMatch(rows -> expiry.isUndoneBy(rows.changes(), cut.commit()));
-      return swap.replace(table, tablet, cut.newRows().rowCount(), successors, stillRight)
-          ? expiry
-          : null;
+      swapped = swap.replace(table, tablet, cut, successors, stillRight);
+      return swapped ? expiry : null;
     } finally {
-      engine.blobs().cache().lend(-borrowed);
+      memory.borrow(-borrowed);
+      if (!swapped && table.tablets().list().contains(tablet)) {
+        abandoned.add(blobs);
+      }
+    }
+  }
+
+  /** It looks at the table only when it is asked, as other tablets may split meanwhile. */
+  private static LongSupplier newIds(Table table) {
+    AtomicLong last = new AtomicLong();
+    return () -> last.updateAndGet(
+        id -> 1 + table.tablets().list().stream().mapToLong(Tablet::id).reduce(id, Math::max));
+  }
+
+  private void relieveWriters(Tablet busy, long since) {
+    if (interrupted || !memory.slowsWriters() || System.nanoTime() - since < SHORT_NANOS) {
+      return;
+    }
+    List<Backlog.Entry> others = new Backlog(engine.catalog(), sizes).largestFirst().stream()
+        .filter(entry -> !entry.tablet().equals(busy))
+        .toList();
+    if (others.stream().mapToLong(Backlog.Entry::bytes).sum() > memory.limit() / 4) {
+      interrupted = true;
+      try {
+        rewrite(others.get(0).table(), others.get(0).tablet(), Depth.MINOR);
+      } finally {
+        interrupted = false;
+      }
     }
   }
 

@@ -22,5 +22,5 @@ public record Sizes(
     long logBytes,
     long minWasteNanos) {
   public static final Sizes DEFAULT =
-      new Sizes(Batch.MAX_ROWS, 400 << 10, 256 << 10, 48 << 20, 96 << 20, 512 << 20, 10_000_000);
+      new Sizes(Batch.MAX_ROWS, 400 << 10, 256 << 10, 48 << 20, 96 << 20, 128 << 20, 10_000_000);
 }

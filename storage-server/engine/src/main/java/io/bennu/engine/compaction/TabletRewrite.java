@@ -1,5 +1,7 @@
 package io.bennu.engine.compaction;
 
+import io.bennu.engine.tablet.Cut;
+import org.jspecify.annotations.Nullable;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
 import io.bennu.engine.blob.BlobStore;
@@ -29,14 +31,6 @@ final class TabletRewrite {
   /** A tablet splits at this many times the size that a split aims at. */
   private static final int SPLIT_FACTOR = 3;
 
-  /**
-   * A group is rewritten rather than patched once its changes come to this fraction of its size.
-   */
-  private static final int PATCH_FRACTION = 2;
-
-  /** Or to the size of this many groups: its history may be long, and reads load a patch whole. */
-  private static final long MAX_PATCH_GROUPS = 8;
-
   private final Tablet tablet;
   private final Cut cut;
   private final Depth depth;
@@ -45,11 +39,17 @@ final class TabletRewrite {
   private final Sizes sizes;
   private final BlobStore blobs;
   private final GroupWriter writer;
+  private final PatchChoice choice;
 
-  /** A moment between two commits, and the tablet's new rows at that moment. */
-  record Cut(long commit, NewRows newRows) {}
-
-  TabletRewrite(Tablet tablet, Cut cut, Depth depth, Expiry expiry, Sizes sizes, BlobStore blobs) {
+  /** {@code betweenGroups} runs each time that a group has been written. */
+  TabletRewrite(
+      Tablet tablet,
+      Cut cut,
+      Depth depth,
+      Expiry expiry,
+      Sizes sizes,
+      BlobStore blobs,
+      Runnable betweenGroups) {
     this.tablet = tablet;
     this.cut = cut;
     this.depth = depth;
@@ -57,7 +57,8 @@ final class TabletRewrite {
     this.surplus = new Surplus(expiry, cut.commit());
     this.sizes = sizes;
     this.blobs = blobs;
-    this.writer = new GroupWriter(expiry, cut.commit(), this::isReusable, sizes, blobs);
+    this.writer = new GroupWriter(expiry, cut.commit(), this::kept, sizes, blobs, betweenGroups);
+    this.choice = new PatchChoice(sizes);
   }
 
   /**
@@ -121,31 +122,38 @@ final class TabletRewrite {
     return sources;
   }
 
-  private boolean isReusable(Rows rows) {
+  /** The group that takes a whole group's place in a merge, or null to have it rewritten. */
+  private @Nullable Group kept(Rows rows) {
     Group group = (Group) rows.block();
-    return rows.changes().count() == 0
-        && !group.hasPatch()
+    if (2 * group.rowCount() < sizes.groupRows() && 2 * Run.byteSize(group) < sizes.groupBytes()) {
+      return null;
+    } else if (depth == Depth.MINOR && rows.isChanged()) {
+      return patched(rows);
+    }
+    boolean reusable = !rows.isChanged()
         && surplus.share(group) == 0
-        && (2 * group.rowCount() >= sizes.groupRows()
-            || 2 * Run.byteSize(group) >= sizes.groupBytes())
         && (depth != Depth.MAJOR
             || (group.summary().historyBytes() == 0 && !surplus.mayHaveExpired(group)));
+    return reusable ? group : null;
+  }
+
+  /** Null if it is to be rewritten instead. */
+  private @Nullable Group patched(Rows rows) {
+    Group group = (Group) rows.block();
+    if (rows.changes().count() == 0) {
+      return group;
+    }
+    return choice.rewrites(rows)
+        ? null
+        : group.withPatch(group.patches().then(rows.changes(), cut.commit(), blobs));
   }
 
   private List<Group> patchGroups(int run) {
     List<Group> groups = new ArrayList<>();
-    for (int index = 0; index < tablet.runs().get(run).groups().size(); index++) {
+    for (int index = 0; index < tablet.runs().get(run).groupCount(); index++) {
       Rows rows = tablet.group(run, index);
-      Group group = (Group) rows.block();
-      if (rows.changes().count() == 0) {
-        groups.add(group);
-      } else if ((long) rows.changes().dataBytes() + group.patches().byteSize()
-          >= Math.min(
-              Run.byteSize(group) / PATCH_FRACTION, MAX_PATCH_GROUPS * sizes.groupBytes())) {
-        groups.addAll(writer.write(List.of(RowSource.of(rows))));
-      } else {
-        groups.add(group.withPatch(group.patches().then(rows.changes(), cut.commit(), blobs)));
-      }
+      Group patched = patched(rows);
+      groups.addAll(patched == null ? writer.rewrite(rows) : List.of(patched));
     }
     return groups;
   }

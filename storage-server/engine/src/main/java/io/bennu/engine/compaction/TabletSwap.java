@@ -1,5 +1,7 @@
 package io.bennu.engine.compaction;
 
+import io.bennu.engine.tablet.CarryOver;
+import io.bennu.engine.tablet.Cut;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.KeyPart;
 import io.bennu.api.key.KeyRange;
@@ -11,7 +13,6 @@ import io.bennu.engine.disk.Edits;
 import io.bennu.engine.feed.JournalUpkeep;
 import io.bennu.engine.journal.JournalStore;
 import io.bennu.engine.tablet.Tablet;
-import io.bennu.engine.tablet.TabletWriter;
 import io.bennu.engine.tablet.Tablets;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -27,13 +28,22 @@ import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
 
 /**
- * Puts new tablets in the place of old ones, on disk and in memory, and frees what that leaves
- * over.
+ * Puts new tablets in the place of old ones, and frees what that leaves over. A swap is made in
+ * memory first, so commits never wait for the disk; the log covers it until it is persisted.
  */
 final class TabletSwap {
   /** Blobs that reads which began before an epoch may still use. */
   private record Retired(long epoch, Set<Blob> blobs) {}
 
+  /** A swap that the disk does not know of yet. */
+  private record Pending(Table table, Tablet old, List<Tablet> successors) {}
+
+  /** The commit lock is taken once a round of carrying over was this short, or after so many. */
+  private static final long SHORT_ROUND = 1000;
+
+  private static final int MAX_ROUNDS = 6;
+
+  private final List<Pending> pending = new ArrayList<>();
   private final EngineParts engine;
   private final LongConsumer deltaGrowth;
   private final Deque<Retired> retired = new ArrayDeque<>();
@@ -43,39 +53,57 @@ final class TabletSwap {
     this.deltaGrowth = deltaGrowth;
   }
 
+  Cut cut(Tablet tablet) {
+    return engine.timeline().locked(() -> {
+      engine.timeline().requireHealthy();
+      return new Cut(engine.timeline().clock().lastCommit(), tablet.delta().newRows());
+    });
+  }
+
   /**
-   * The successors hold the old tablet up to their commit, and its first so many new rows. Returns
-   * false, having changed nothing, unless {@code stillRight} says yes under the commit lock.
+   * The successors hold the old tablet up to the cut. Returns false, having changed nothing, unless
+   * {@code stillRight} says yes under the commit lock.
    */
   boolean replace(
-      Table table,
-      Tablet old,
-      int flushedNewRows,
-      List<Tablet> successors,
-      BooleanSupplier stillRight) {
+      Table table, Tablet old, Cut cut, List<Tablet> successors, BooleanSupplier stillRight) {
     List<Column> keyColumns =
         table.definition().current().key().stream().map(KeyPart::column).toList();
-    // Forcing the blobs takes long, so commits should wait only for the manifests.
-    engine.entries().write(new Edits(), true);
-    Optional<Set<Blob>> freed = engine.timeline().locked(() -> {
+    CarryOver carryOver = new CarryOver(old, cut, successors, keyColumns);
+    for (int round = 1; carryOver.catchUp(cut(old)) > SHORT_ROUND && round < MAX_ROUNDS; ) {
+      round++;
+    }
+    Tablets tablets = table.tablets().replace(old, successors);
+    Pending swap = new Pending(table, old.stored(), successors.stream().map(Tablet::stored).toList());
+    return engine.timeline().locked(() -> {
       if (!stillRight.getAsBoolean()) {
-        return Optional.empty();
+        return false;
       }
-      successors.forEach(next -> TabletWriter.carryOver(old, flushedNewRows, next, keyColumns));
-      Tablets tablets = table.tablets().replace(old, successors);
-      Edits edits = new Edits();
-      Set<Blob> unused = changeManifests(table, List.of(old), successors, edits);
-      engine.timeline().guarded(() -> engine.entries().write(edits, true));
+      carryOver.catchUp(cut(old));
+      pending.add(swap);
       table.setTablets(tablets);
       deltaGrowth.accept(deltaBytes(successors) - old.delta().byteSize());
-      return Optional.of(unused);
+      return true;
     });
-    freed.ifPresent(this::retire);
-    return freed.isPresent();
+  }
+
+  /** Makes the swaps so far durable, in one forced write, and trims the log. */
+  void persist() {
+    if (pending.isEmpty()) {
+      return;
+    }
+    Edits edits = new Edits();
+    Set<Blob> unused = new HashSet<>();
+    for (Pending swap : pending) {
+      unused.addAll(changeManifests(swap.table, List.of(swap.old), swap.successors, edits));
+    }
+    engine.timeline().guarded(() -> engine.entries().write(edits, true));
+    pending.clear();
+    retire(unused);
   }
 
   /** As {@link Compactor#attach}. */
   void attach(Collection<Fork> forks, Consumer<Runnable> commit) {
+    persist();
     engine.entries().write(new Edits(), true);
     Edits edits = new Edits();
     Set<Blob> unused = new HashSet<>();
@@ -98,6 +126,7 @@ final class TabletSwap {
 
   /** Leaves a dropped table no rows, and a horizon that refuses every read of its past. */
   void purge(Table table, Definition.Drop drop) {
+    persist();
     keepJournal(table, drop.commit());
     List<Tablet> old = table.tablets().list();
     List<Tablet> empty =
@@ -148,7 +177,9 @@ final class TabletSwap {
     unused.forEach(Blob::uncache);
     retired.add(new Retired(engine.readers().nextEpoch(), unused));
     deleteUnreachable();
-    engine.log().trim(engine.timeline().locked(this::firstUnflushedCommit));
+    if (pending.isEmpty()) {
+      engine.log().trim(engine.timeline().locked(this::firstUnflushedCommit));
+    }
   }
 
   private static long deltaBytes(List<Tablet> tablets) {

@@ -29,8 +29,8 @@ public final class Tablet {
   private final List<Run> runs;
   private final long flushedCommit;
   private final long horizon;
-  private final Group[] groups;
   private final int[] firstBlocks;
+  private final int blockCount;
   private final long storedRows;
   private final long storedBytes;
   private final Delta delta;
@@ -46,16 +46,20 @@ public final class Tablet {
     this.runs = List.copyOf(runs);
     this.flushedCommit = flushedCommit;
     this.horizon = horizon;
-    this.groups = runs.stream().flatMap(run -> run.groups().stream()).toArray(Group[]::new);
     this.firstBlocks = new int[runs.size()];
-    for (int run = 0, block = 1;
-        run < runs.size();
-        block += runs.get(run++).groups().size()) {
+    int block = 1;
+    for (int run = 0; run < runs.size(); block += runs.get(run++).groupCount()) {
       firstBlocks[run] = block;
     }
+    this.blockCount = block;
     this.storedRows = runs.stream().mapToLong(Run::rowCount).sum();
     this.storedBytes = runs.stream().mapToLong(Run::byteSize).sum();
-    this.delta = new Delta(1 + groups.length);
+    this.delta = new Delta(blockCount);
+  }
+
+  /** Only what is on disk, so that it keeps no delta in memory. */
+  public Tablet stored() {
+    return new Tablet(id, range, runs, flushedCommit, horizon);
   }
 
   public static Tablet fromManifest(long id, byte[] manifest, BlobStore blobs) {
@@ -110,7 +114,8 @@ public final class Tablet {
 
   /** The live rows, but for the changes that no compaction has folded in yet. */
   public long estimateRows() {
-    long deleted = Arrays.stream(groups)
+    long deleted = runs.stream()
+        .flatMap(run -> run.groups().stream())
         .mapToLong(group -> group.summary().deleted().cardinality())
         .sum();
     return storedRows() - deleted + delta.newRows().rowCount();
@@ -125,11 +130,19 @@ public final class Tablet {
   }
 
   int blockCount() {
-    return 1 + groups.length;
+    return blockCount;
   }
 
   Rows block(int block) {
-    return Rows.all(block == 0 ? delta.newRows() : groups[block - 1], delta.changes(block));
+    return Rows.all(block == 0 ? delta.newRows() : group(block), delta.changes(block));
+  }
+
+  private Group group(int block) {
+    int run = firstBlocks.length - 1;
+    while (firstBlocks[run] > block) {
+      run--;
+    }
+    return runs.get(run).groups().get(block - firstBlocks[run]);
   }
 
   /** In order of arrival. */
@@ -164,7 +177,7 @@ public final class Tablet {
       return null;
     }
     int block = (int) (place >> 32);
-    return new Rows(groups[block - 1], delta.changes(block), null, (int) place, 1);
+    return new Rows(group(block), delta.changes(block), null, (int) place, 1);
   }
 
   /**
@@ -174,16 +187,41 @@ public final class Tablet {
    */
   long locate(byte[] key, int from, int to, long hash, boolean likely) {
     for (int index = firstBlocks.length - 1; index >= 0; index--) {
-      Run run = runs.get(index);
-      if ((likely && index == 0) || run.mayContain(hash)) {
-        int group = run.groupFrom(key, from, to);
-        int row =
-            group == run.groups().size() ? -1 : run.groups().get(group).find(key, from, to, hash);
-        if (row >= 0) {
-          return (long) (firstBlocks[index] + group) << 32 | row;
+      if ((likely && index == 0) || runs.get(index).mayContain(hash)) {
+        long place = locateIn(index, key, from, to, hash);
+        if (place != NOT_FOUND) {
+          return place;
         }
       }
     }
     return NOT_FOUND;
+  }
+
+  /** For each hash, a bit for each run whose filter passes it. */
+  int[] runsThatMayHold(long[] hashes) {
+    int[] bits = new int[hashes.length];
+    for (int index = 0; index < firstBlocks.length; index++) {
+      Run run = runs.get(index);
+      for (int i = 0; i < hashes.length; i++) {
+        bits[i] |= (run.mayContain(hashes[i]) ? 1 : 0) << index;
+      }
+    }
+    return bits;
+  }
+
+  /** As {@link #locate}, in the {@link #runsThatMayHold} the key. */
+  long locateAmong(int runBits, byte[] key, int from, int to, long hash) {
+    long place = NOT_FOUND;
+    for (int bits = runBits; bits != 0 && place == NOT_FOUND; bits &= bits - 1) {
+      place = locateIn(Integer.numberOfTrailingZeros(bits), key, from, to, hash);
+    }
+    return place;
+  }
+
+  private long locateIn(int index, byte[] key, int from, int to, long hash) {
+    Run run = runs.get(index);
+    int group = run.groupFrom(key, from, to);
+    int row = group == run.groupCount() ? -1 : run.groups().get(group).find(key, from, to, hash);
+    return row < 0 ? NOT_FOUND : (long) (firstBlocks[index] + group) << 32 | row;
   }
 }

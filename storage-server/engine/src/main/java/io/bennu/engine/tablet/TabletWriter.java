@@ -20,7 +20,10 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Files writes in a tablet's delta: as a new row, or as a change to the block that has the key. */
-public final class TabletWriter {
+final class TabletWriter {
+  /** The index and the filters are read for this many keys at once, which hides their latency. */
+  private static final int LOOK_AHEAD = 256;
+
   private TabletWriter() {}
 
   /** Applies the rows of a write that {@code rows[from .. to)} lists. Needs the commit lock. */
@@ -32,11 +35,19 @@ public final class TabletWriter {
     int[] added = new int[to - from];
     int addedCount = 0;
     ByteWriter change = null;
-    for (int i = from; i < to; i++) {
+    int[] runs = lookAhead(tablet, write, rows, from, to);
+    for (int i = from, ahead = 0; i < to; i++, ahead++) {
+      if (ahead == runs.length) {
+        runs = lookAhead(tablet, write, rows, i, to);
+        ahead = 0;
+      }
       int row = rows[i];
       int start = keys.start(row);
       int end = keys.end(row);
-      long place = locate(tablet, keys.data(), start, end, write.hash(row));
+      long place = builder.find(keys.data(), start, end, write.hash(row));
+      if (place < 0) {
+        place = tablet.locateAmong(runs[ahead], keys.data(), start, end, write.hash(row));
+      }
       boolean isNew = place == Tablet.NOT_FOUND;
       if (isNew) {
         added[addedCount++] = row;
@@ -108,72 +119,11 @@ public final class TabletWriter {
         || new VersionFinder(block, Visibility.ALL).isDecidedAfter(row, timestamp);
   }
 
-  private static long locate(Tablet tablet, byte[] key, int from, int to, long hash) {
-    int row = tablet.delta().builder().find(key, from, to, hash);
-    return row >= 0 ? row : tablet.locate(key, from, to, hash, false);
-  }
-
-  /**
-   * Gives a tablet that compaction made what its predecessor received in the meantime. Needs the
-   * commit lock.
-   *
-   * @param flushedNewRows how many of the predecessor's new rows the compaction took
-   */
-  public static void carryOver(
-      Tablet old, int flushedNewRows, Tablet next, List<Column> keyColumns) {
-    NewRows newRows = old.delta().newRows();
-    int[] rows = IntStream.range(flushedNewRows, newRows.rowCount())
-        .filter(row -> holds(next, newRows.keys(), row))
-        .toArray();
-    for (int from = 0; from < rows.length; from += 2048) {
-      Arrays.stream(rows).mapToLong(newRows::timestamp).forEach(next.delta()::noteOwnTimestamp);
-      int[] some = Arrays.copyOfRange(rows, from, Math.min(rows.length, from + 2048));
-      next.delta().builder().copy(newRows, some, some.length);
-      next.delta().noteAdded(next.flushedCommit() + 1);
-    }
-    for (int block = 0; block < old.blockCount(); block++) {
-      carryOverChanges(old.block(block), next, keyColumns);
-    }
-  }
-
-  private static void carryOverChanges(Rows block, Tablet next, List<Column> keyColumns) {
-    ChangeList changes = block.changes();
-    for (int index = changes.firstAfter(next.flushedCommit()); index < changes.count(); index++) {
-      int row = changes.row(index);
-      if (Change.isCommittedBy(changes.data(), changes.start(index), Long.MAX_VALUE)
-          && holds(next, block.block().keys(), row)) {
-        long place = locateOrHoldPlace(next, block.slice(row, row + 1), keyColumns);
-        if (place >> 32 == 0) {
-          next.delta().noteOwnTimestamp(Change.timestamp(changes.data(), changes.start(index)));
-        }
-        next.delta()
-            .addChange((int) (place >> 32), (int) place, changes.data(), changes.start(index));
-        next.delta().noteAdded(next.flushedCommit() + 1);
-      }
-    }
-  }
-
-  /** Compaction may have removed a deleted row that has been written again since. */
-  private static long locateOrHoldPlace(Tablet tablet, Rows row, List<Column> keyColumns) {
-    BytesVector keys = row.block().keys();
-    int start = keys.start(row.from());
-    int end = keys.end(row.from());
-    long hash = KeySearch.hash(keys, row.from());
-    long place = locate(tablet, keys.data(), start, end, hash);
-    if (place == Tablet.NOT_FOUND) {
-      NewRowsBuilder builder = tablet.delta().builder();
-      place = builder.addKey(keys.data(), start, end, hash, 0, NewRows.NO_COMMIT, null);
-      builder.addValues(
-          keyColumns,
-          i -> row.block().read(keyColumns.get(i), row, new ColumnBuffer()),
-          new int[] {0},
-          1);
-    }
-    return place;
-  }
-
-  private static boolean holds(Tablet tablet, BytesVector keys, int row) {
-    return tablet.range().start().compareTo(keys.data(), keys.start(row), keys.end(row)) <= 0
-        && tablet.range().end().compareTo(keys.data(), keys.start(row), keys.end(row)) > 0;
+  /** For each of some rows, {@link Tablet#runsThatMayHold} its key. */
+  private static int[] lookAhead(Tablet tablet, KeyedWrite write, int[] rows, int from, int to) {
+    long[] hashes = new long[Math.min(LOOK_AHEAD, to - from)];
+    Arrays.setAll(hashes, i -> write.hash(rows[from + i]));
+    tablet.delta().builder().fetch(hashes);
+    return tablet.runsThatMayHold(hashes);
   }
 }
