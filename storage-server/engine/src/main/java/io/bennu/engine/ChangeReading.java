@@ -6,6 +6,7 @@ import io.bennu.api.key.KeySelection;
 import io.bennu.api.plan.Extent;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.scan.TableReader;
+import io.bennu.engine.catalog.RetentionPeriods;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.CommitClock;
 import io.bennu.engine.commit.Timeline;
@@ -67,7 +68,7 @@ final class ChangeReading implements PreparedExtent {
       span = feed.lastPosition();
     } else if (changes.recent()) {
       long now = before == ReadView.UNBOUNDED ? timeline.clock().nowMillis() : before - 1;
-      long history = table.definition().current().options().shortestHistoryMillis();
+      long history = RetentionPeriods.shortestHistoryMillis(table.definition().current());
       span = feed.recent(from.position(), history > now ? 0 : now - history + 1);
     } else {
       span = feed.from(from);

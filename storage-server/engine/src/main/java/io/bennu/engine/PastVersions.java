@@ -9,7 +9,6 @@ import io.bennu.api.plan.Plan;
 import io.bennu.api.plan.PseudoColumns;
 import io.bennu.api.scan.TableReader;
 import io.bennu.engine.block.Visibility;
-import io.bennu.engine.catalog.Definition;
 import io.bennu.engine.catalog.Life;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.CommitClock;
@@ -18,8 +17,6 @@ import io.bennu.engine.scan.VersionListing;
 import io.bennu.engine.scan.VersionScan;
 import io.bennu.engine.tablet.Tablets;
 import io.bennu.exec.CompiledMoment;
-import io.bennu.exec.expiry.KeptVersions;
-import io.bennu.exec.expiry.Lifetimes;
 import io.bennu.exec.expiry.Ttl;
 import java.util.ArrayList;
 import java.util.List;
@@ -100,8 +97,8 @@ final class PastVersions implements PreparedExtent {
   private boolean isKept(Life life) {
     return period != null
         || life.end() == Ttl.NEVER
-        || timeline.clock().nowMillis() - CommitClock.millisOf(life.lastCommit())
-            < life.table().definition().current().options().retention().historyMillis();
+        || timeline.clock().nowMillis() - CommitClock.millisOf(life.lastCommit() + 1)
+            < life.table().definition().current().options().widestRetention().historyMillis();
   }
 
   private VersionListing listing(Life life, RunningQuery query, long first, long last) {
@@ -109,24 +106,19 @@ final class PastVersions implements PreparedExtent {
     Tablets tablets = period == null ? of.tablets() : of.tabletsToRead(first + 1);
     // Read after the tablets, so that they account for every compaction that made those.
     long now = timeline.clock().nowMillis();
-    Definition definition = of.definition();
-    List<Lifetimes.Step> steps = definition.versions().stream()
-        .map(version -> new Lifetimes.Step(
-            version.schema(), version.commit(), CommitClock.millisOf(version.commit())))
-        .toList();
-    Visibility view = view(query, last);
-    // No horizon guards a read by commit of rows that their keys date. As in AS OF, they are
-    // today's.
-    boolean byKey = of.isRowTimestamped();
+    // A key dates its row for good, so no state lies within the millisecond of the end.
+    boolean endsBefore = of.isRowTimestamped() && life.end() != Ttl.NEVER;
     return new VersionListing(
-        definition.current(),
+        of.definition(),
         tablets,
-        query.judged(of, new Visibility(byKey ? view.commit() : life.lastCommit(), view.before())),
+        now,
+        // As AS OF does, it sees what was dated into this life after it had ended.
+        query.judged(of, view(query, last)),
         first,
-        byKey && life.end() != Ttl.NEVER ? Math.min(last, life.end() - 1) : last,
+        Math.min(last, endsBefore ? life.end() - 1 : life.end()),
         period == null,
         life.restoredAt(),
         life.end(),
-        () -> new KeptVersions(steps, view.commit(), now));
+        life.lastCommit());
   }
 }

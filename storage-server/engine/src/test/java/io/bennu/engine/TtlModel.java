@@ -63,7 +63,9 @@ final class TtlModel {
 
   long shortestHistory() {
     return settings.stream()
-        .mapToLong(setting -> setting.options.shortestHistoryMillis())
+        .mapToLong(setting -> setting.options.familyRetention().values().stream()
+            .mapToLong(Retention::historyMillis)
+            .reduce(setting.options.retention().historyMillis(), Math::min))
         .min()
         .orElseThrow();
   }

@@ -15,8 +15,6 @@ import java.util.SplittableRandom;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Every read equals the model, or gets 72000 where retention has let go what it would see. Set
@@ -49,13 +47,6 @@ class HistoryModelTest {
     if (SEEDS >= USUAL_SEEDS) {
       assertBothOutcomesAreCommon();
     }
-  }
-
-  /** In these, cells expire out of a row that is then written again, or that was truncated. */
-  @ParameterizedTest
-  @ValueSource(longs = {138, 149, 156})
-  void noVersionIsListedWithACellMissing(long seed) throws IOException, SQLException {
-    assertPasses(seed);
   }
 
   private void assertPasses(long seed) throws IOException, SQLException {

@@ -47,19 +47,18 @@ final class RawModel {
   void put(Address address, long timestamp, String value, Stamp commit) {
     List<Put> puts = cells.computeIfAbsent(address, key -> new ArrayList<>());
     Put added = new Put(new Stamp(timestamp, commit.commit()), commit.time(), value);
-    boolean expires = expiry(address, added) != Stamp.FOREVER;
-    if (puts.stream().anyMatch(put -> liesUnder(added, put, expires))) {
+    if (puts.stream().anyMatch(put -> liesUnder(address, added, put))) {
       rewrite(address, commit);
     }
     puts.add(0, added);
     puts.sort(Comparator.comparingLong(put -> -put.stamp.time()));
   }
 
-  /** Whether another version's delete, or its own expiry before the other, may hide a new one. */
-  private static boolean liesUnder(Put added, Put other, boolean expires) {
-    return other.deleted != Stamp.FOREVER
-        ? other.deleted > added.stamp.time()
-        : expires && other.stamp.time() > added.stamp.time();
+  /** Whether another version's delete or expiry would hide a new one. */
+  private boolean liesUnder(Address address, Put added, Put other) {
+    return (other.deleted != Stamp.FOREVER && other.deleted > added.stamp.time())
+        || (other.stamp.time() > added.stamp.time()
+            && expiry(address, other) < expiry(address, added));
   }
 
   /** Deletes the versions that some cells have now. */
@@ -89,17 +88,16 @@ final class RawModel {
 
   /**
    * An edit that the order of timestamps cannot express drops at once what its cell no longer
-   * shows, and reads that reach back to that are refused. One that was not deleted counts until
-   * now.
+   * shows, and reads that reach back to that are refused. 
    */
   private void rewrite(Address address, Stamp commit) {
     rewritten.put(address, commit);
     for (Put put : cells.getOrDefault(address, List.of())) {
       if (put.deleted <= commit.time() || expiry(address, put) <= commit.time()) {
-        horizon = Math.max(horizon, Math.min(put.deleted, commit.time()) - 1);
+        horizon = Math.max(horizon, Math.min(put.deleted, expiry(address, put)) - 1);
       } else if (put.released) {
         put.lost = true;
-        horizon = Math.max(horizon, Math.max(visibleUntil, commit.time() - 1));
+        horizon = Math.max(horizon, visibleUntil);
       }
     }
   }
@@ -116,12 +114,9 @@ final class RawModel {
       boolean kept = true;
       for (Put put : puts) {
         if (put.stamp.time() > bound
-            || put.deleted <= time
+            || Math.min(put.deleted, expiry(address, put)) <= time
             || (above != null && above.stamp.time() == put.stamp.time())) {
           continue;
-        }
-        if (expiry(address, put) <= time) {
-          break;
         }
         kept &= !put.released;
         // A read of the past has each cell's value of that time, or else is refused.

@@ -30,10 +30,6 @@ final class TableHistory implements History {
       }
     }
 
-    if (rowTimestamped && mayExpire.contains("")) {
-      // Their dynamic cells have one TTL for both, which is exact only while neither changes.
-      mayExpire.removeAll(List.of("P", "Q"));
-    }
     Rules rules = new Rules();
     String key =
         "k, j" + (random.nextBoolean() ? " DESC" : "") + (rowTimestamped ? " ROW_TIMESTAMP" : "");

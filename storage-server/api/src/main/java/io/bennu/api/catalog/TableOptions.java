@@ -86,13 +86,6 @@ public record TableOptions(
     return familyRetention.values().stream().reduce(retention, Retention::widen);
   }
 
-  /** Until then, every family keeps every version. */
-  public long shortestHistoryMillis() {
-    return familyRetention.values().stream()
-        .mapToLong(Retention::historyMillis)
-        .reduce(retention.historyMillis(), Math::min);
-  }
-
   public TableOptions withRetention(Retention ofTable, Map<String, Retention> ofFamilies) {
     return new TableOptions(
         saltBuckets,

@@ -8,16 +8,17 @@ import io.bennu.api.catalog.SchemaBuilder;
 import io.bennu.api.catalog.TableOptions;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.type.DataType;
+import java.util.Map;
 
 /** The schema of the hidden table that holds one family's undeclared cells. */
 public final class CompanionLayout {
   private CompanionLayout() {}
 
   /**
-   * The owner's key columns, with their ids, and the qualifier as its key; then the value and,
-   * unless the owner is raw, its type, as {@link io.bennu.api.cell.StoredCells} has them. It is
-   * worked out anew for each version of the owner, and only its name and its options may differ
-   * between them.
+   * The owner's key columns, with their ids, and the qualifier as its key; then the value and its
+   * type, as {@link io.bennu.api.cell.StoredCells} has them. A raw cell has no type, and in its
+   * place the time of its first commit, if it had to be written again. The schema is worked out
+   * anew for each version of the owner, and only its name and its options may differ between them.
    */
   public static TableSchema of(TableSchema owner, String family, long id) {
     SchemaBuilder schema = new SchemaBuilder(id, owner.name(), options(owner, family), "");
@@ -30,9 +31,8 @@ public final class CompanionLayout {
     schema
         .addKeyPart(new Column(next, "", "$QUALIFIER", DataType.VARBINARY, false, null), false)
         .put(new Column(next + 1, family, "$VALUE", DataType.VARBINARY, true, null));
-    if (!owner.options().raw()) {
-      schema.put(new Column(next + 2, family, "$TYPE", DataType.BIGINT, true, null));
-    }
+    String last = owner.options().raw() ? "$COMMITTED" : "$TYPE";
+    schema.put(new Column(next + 2, family, last, DataType.BIGINT, true, null));
     return schema.build();
   }
 
@@ -40,11 +40,12 @@ public final class CompanionLayout {
   private static TableOptions options(TableSchema owner, String family) {
     TableOptions options = owner.options();
     Retention retention = options.companionRetention(family);
-    if (RowTimestamps.keyIndex(owner) != RowTimestamps.NONE) {
-      // A cell is as old as its row.
-      retention =
-          retention.withTtl(Math.min(retention.ttlMillis(), options.retention().ttlMillis()));
-    }
-    return new TableOptions(0, family, options.forceLog(), retention).withRaw(options.raw());
+    TableOptions own =
+        new TableOptions(0, family, options.forceLog(), retention).withRaw(options.raw());
+    // Where the key dates a row, a cell is as old as its row, and either TTL can end it.
+    return RowTimestamps.keyIndex(owner) == RowTimestamps.NONE
+        ? own
+        : own.withRetention(
+            retention.withTtl(options.retention().ttlMillis()), Map.of(family, retention));
   }
 }

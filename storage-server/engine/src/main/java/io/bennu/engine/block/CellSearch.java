@@ -28,6 +28,9 @@ final class CellSearch {
 
   private int firstScanned;
 
+  /** A search may stop at any version that is dated after this. */
+  private long enoughAfter = Long.MAX_VALUE;
+
   Source source = Source.NOWHERE;
 
   /** Unknown after {@link #find} has settled for the stored state. */
@@ -87,6 +90,14 @@ final class CellSearch {
     }
   }
 
+  /** Quicker than {@link #locate} among many back-dated changes, but finds just any such version. */
+  boolean hasVersionAfter(int row, int columnId, long after) {
+    enoughAfter = after;
+    locate(row, columnId);
+    enoughAfter = Long.MAX_VALUE;
+    return timestamp > after;
+  }
+
   /** Whether what was found is an upsert's. */
   boolean foundLive(int row) {
     return switch (source) {
@@ -115,16 +126,22 @@ final class CellSearch {
 
   /** Walks back through a row's changes. Returns true once no earlier one can matter. */
   private boolean search(ChangeList changes, int last, int columnId) {
-    for (int index = last; index != ChangeList.NONE; index = changes.previous(index)) {
+    for (int index = last; index != ChangeList.NONE; index = previous(changes, index, columnId)) {
       steps++;
       int start = changes.start(index);
       if (consider(changes.data(), start, columnId)
           && (!Change.isBackdated(changes.data(), start)
+              || timestamp > enoughAfter
               || Change.isErase(changes.data(), start))) {
         return true;
       }
     }
     return false;
+  }
+
+  private static int previous(ChangeList changes, int index, int columnId) {
+    int previous = changes.previous(index);
+    return columnId == VersionFinder.MARKER ? previous : changes.skipToCell(previous, columnId);
   }
 
   /** Looks among the block's own versions for one that is dated after what has been found. */

@@ -100,9 +100,20 @@ public final class RowVersions {
         : lifetimes.row().expiresAt(version.timestamp(), version.commit());
   }
 
-  /** When a cell of this version expires under its family's TTL, whatever comes after it. */
-  public long cellExpiresAt(int index, int columnId) {
-    return lifetimes.cellExpiresAt(columnId, get(index).timestamp(), get(index).commit());
+  /**
+   * From when the row's expiry after this version counts for retention, or {@link Ttl#NEVER}: not
+   * before it was committed. Where keys date rows, one that was written again had expired even so.
+   */
+  public long hiddenByExpirySince(int index) {
+    Version version = get(index);
+    return lifetimes.rowsLapse() || version.isDelete()
+        ? Math.max(expiresAt(index), version.time())
+        : lifetimes.row().expiresAt(version.timestamp(), version.commit());
+  }
+
+  /** When a cell of this version expires on its own, whatever comes after it. */
+  public long ownExpiry(int index, int columnId) {
+    return lifetimes.versionExpiresAt(columnId, get(index).timestamp(), get(index).commit());
   }
 
   /** The time of the first delete or expiry of the row after this version, or {@link Ttl#NEVER}. */

@@ -7,6 +7,7 @@ import io.bennu.api.vector.BytesVectorBuilder;
 import io.bennu.api.vector.LongVector;
 import io.bennu.api.vector.LongVectorBuilder;
 import io.bennu.api.vector.VectorBuilder;
+import io.bennu.engine.commit.CommitClock;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
@@ -29,6 +30,11 @@ public record Version(byte[] data, int start) {
 
   public long commit() {
     return Change.commit(data, start);
+  }
+
+  /** When it was committed, by the clock. */
+  public long time() {
+    return CommitClock.millisOf(commit());
   }
 
   public boolean isDelete() {
@@ -54,6 +60,12 @@ public record Version(byte[] data, int start) {
   /** Whether its cell of a column that it {@link #sets} is NULL. */
   public boolean isNull(int columnId) {
     return Change.isNull(data, start, Change.findCell(data, start, columnId));
+  }
+
+  /** Its cell of a column that is stored as a long, and that it sets to a value. */
+  public long longValue(int columnId) {
+    int cell = Change.findCell(data, start, columnId);
+    return Bytes.getLong(data, Change.valueStart(data, start, cell));
   }
 
   /** Appends its cell of a column outside the key, or the default if it has none. */

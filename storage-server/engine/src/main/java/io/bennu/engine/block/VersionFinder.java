@@ -85,8 +85,7 @@ public final class VersionFinder {
 
   /** Whether the version that decides the cell is dated after the timestamp. */
   public boolean isDecidedAfter(int row, int columnId, long after) {
-    search.locate(row, columnId);
-    return search.timestamp > after;
+    return search.hasVersionAfter(row, columnId, after);
   }
 
   /** After {@link #exists}, it has the version that decided. */

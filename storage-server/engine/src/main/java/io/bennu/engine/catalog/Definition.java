@@ -74,7 +74,7 @@ public final class Definition {
         ? Lifetimes.of(versions.stream()
             .map(version -> new Lifetimes.Step(
                 version.schema, version.commit, CommitClock.millisOf(version.commit)))
-            .toList())
+            .toList(), owner() != null)
         : Lifetimes.NONE;
   }
 

@@ -14,6 +14,7 @@ import io.bennu.api.vector.BytesVectorBuilder;
 import io.bennu.api.vector.LongVectorBuilder;
 import io.bennu.engine.block.Rows;
 import io.bennu.engine.block.Version;
+import io.bennu.engine.catalog.Definition;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.tablet.KeyedWrite;
 import java.util.List;
@@ -42,7 +43,16 @@ record Companion(Table table) {
 
   /** The key's, then the value, then its type unless the table is raw. */
   List<Column> columns() {
-    return table.definition().current().columns();
+    List<Column> all = table.definition().current().columns();
+    return isRaw() ? all.subList(0, all.size() - 1) : all;
+  }
+
+  /** The column in which {@link RawCell} notes an earlier commit. Null unless it is a raw one's. */
+  static @Nullable Column firstCommitted(Definition table) {
+    List<Column> all = table.current().columns();
+    return table.owner() != null && table.current().options().raw()
+        ? all.get(all.size() - 1)
+        : null;
   }
 
   Column value() {

@@ -25,11 +25,25 @@ final class CompanionRows {
   private boolean anyChosen;
 
   CompanionRows(Companion companion, Write.Kind kind, int capacity) {
+    this(
+        companion,
+        kind,
+        kind.keyOnly()
+            ? companion.columns().subList(0, companion.rowParts() + 1)
+            : companion.columns(),
+        capacity);
+  }
+
+  /** For raw versions that are put again, each with {@link #valueAgain}. */
+  static CompanionRows again(Companion companion) {
+    List<Column> all = companion.table().definition().current().columns();
+    return new CompanionRows(companion, Write.Kind.UPSERT, all, 1);
+  }
+
+  private CompanionRows(Companion companion, Write.Kind kind, List<Column> columns, int capacity) {
     this.companion = companion;
     this.kind = kind;
-    this.columns = kind.keyOnly()
-        ? companion.columns().subList(0, companion.rowParts() + 1)
-        : companion.columns();
+    this.columns = columns;
     List<DataType> types = new ArrayList<>(columns.size());
     columns.forEach(column -> types.add(column.type()));
     this.rows = new BatchBuilder(types, capacity);
@@ -66,6 +80,11 @@ final class CompanionRows {
 
   void value(byte[] raw) {
     bytes(2).append(raw, 0, raw.length);
+  }
+
+  void valueAgain(byte[] raw, long firstCommitted) {
+    value(raw);
+    ((LongVectorBuilder) rows.column(3)).append(firstCommitted);
   }
 
   void value(Vector values, int position, long type) {

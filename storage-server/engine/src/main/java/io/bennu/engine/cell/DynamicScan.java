@@ -45,6 +45,12 @@ final class DynamicScan implements TableScan {
   /** For each column its index among those, or -1. */
   private final int[] sources;
 
+  /**
+   * For a dynamic column that a column of a later schema has taken over, the index of that one's
+   * write time; otherwise -1. Where it has none, the cell had expired and is in the companion yet.
+   */
+  private final int[] takenTimes;
+
   DynamicScan(
       Reading reading,
       Table table,
@@ -58,6 +64,7 @@ final class DynamicScan implements TableScan {
     this.columns = columns;
     schema.key().forEach(part -> own.add(part.column()));
     this.sources = columns.stream().map(this::stored).mapToInt(this::place).toArray();
+    this.takenTimes = columns.stream().map(this::takenTime).mapToInt(this::place).toArray();
     this.rows = scanOwn.apply(own, blocks == null ? null : ofOwn(blocks));
   }
 
@@ -86,6 +93,16 @@ final class DynamicScan implements TableScan {
       declared = PseudoColumns.isWriteTime(column) ? PseudoColumns.writeTime(declared) : declared;
     }
     return isDeclaredLater(declared) ? null : declared;
+  }
+
+  private @Nullable Column takenTime(Column column) {
+    if (!isDynamic(column) || stored(column) == null) {
+      return null;
+    }
+    Column declared = schema.findColumn(column.family(), column.name()).orElseThrow();
+    return declared.id() < table.definition().asOf(reading.before()).nextColumnId()
+        ? null
+        : PseudoColumns.writeTime(declared);
   }
 
   /** The cells that a column took over are still dynamic for a snapshot from before that. */
@@ -174,15 +191,32 @@ final class DynamicScan implements TableScan {
     }
 
     private Vector column(int index, Batch batch) {
-      Column column = columns.get(index);
-      if (sources[index] >= 0) {
-        Vector stored = batch.column(sources[index]);
-        DataType type = own.get(sources[index]).type();
-        return type.equals(column.type())
-            ? stored
-            : byPosition(
-                StoredCells.convert(table.name(), stored, type, batch, column), column, batch);
+      if (takenTimes[index] < 0) {
+        return sources[index] < 0 ? lookUp(index, batch) : declared(index, batch);
       }
+      Vector times = batch.column(takenTimes[index]);
+      Vector taken = declared(index, batch);
+      Vector left = lookUp(index, batch);
+      VectorBuilder either = VectorBuilder.of(columns.get(index).type(), batch.rowCount());
+      for (int row = 0; row < batch.rowCount(); row++) {
+        int position = batch.position(row);
+        either.append(times.isNull(position) ? left : taken, position);
+      }
+      return byPosition(either, columns.get(index), batch);
+    }
+
+    private Vector declared(int index, Batch batch) {
+      Column column = columns.get(index);
+      Vector stored = batch.column(sources[index]);
+      DataType type = own.get(sources[index]).type();
+      return type.equals(column.type())
+          ? stored
+          : byPosition(
+              StoredCells.convert(table.name(), stored, type, batch, column), column, batch);
+    }
+
+    private Vector lookUp(int index, Batch batch) {
+      Column column = columns.get(index);
       DynamicColumn lookup = lookups[index];
       if (lookup == null) {
         lookup = new DynamicColumn(reading, table, column);

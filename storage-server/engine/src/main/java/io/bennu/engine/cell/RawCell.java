@@ -20,20 +20,23 @@ import io.bennu.engine.block.Version;
 import io.bennu.engine.block.VersionFinder;
 import io.bennu.engine.block.Visibility;
 import io.bennu.engine.catalog.Definition;
+import io.bennu.engine.catalog.Table;
 import io.bennu.exec.expiry.Ttl;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What one commit does to one cell of a raw table. Needs the commit lock.
  *
  * <p>Versions are ordered by timestamp, so a plain delete can neither hide one that is dated ahead
- * of it, nor single one out, nor let a later put with an earlier date show. In those cases the cell
+ * of it, nor single one out, nor let a later put with an earlier date show. Nor can an expiry. In those cases the cell
  * is <em>erased</em>, and the versions that stay are put again.
  */
 final class RawCell {
@@ -47,6 +50,9 @@ final class RawCell {
   private final byte[] qualifier;
   private final @Nullable Rows stored;
   private final NavigableMap<Long, byte[]> puts = new TreeMap<>();
+
+  /** For those of the puts that an erase has saved, when they were first committed. */
+  private Map<Long, Long> saved = Map.of();
 
   /** Whether the stored versions are hidden by a delete at the commit's time, or by an erase. */
   private boolean deleted;
@@ -66,15 +72,24 @@ final class RawCell {
     this.stored = stored;
   }
 
-  /** Whether a put at this timestamp would lie under a delete. */
-  static boolean isDeletedAfter(@Nullable Rows stored, long timestamp) {
+  /** Whether a put at this timestamp would lie under a delete, or outlive a version above it. */
+  static boolean wouldBeHidden(
+      Table companion, @Nullable Rows stored, long timestamp, Stamp stamp) {
     if (stored == null
-        || !new VersionFinder(stored, Visibility.ALL).isDecidedAfter(stored.from(), timestamp)
-        || !mayHaveDeleteAfter(stored, timestamp)) {
+        || !new VersionFinder(stored, Visibility.ALL).isDecidedAfter(stored.from(), timestamp)) {
       return false;
     }
+    Ttl ttl = companion.definition().lifetimes().row();
+    boolean mayOutlive = ttl.hasChanged() && timestamp < ttl.cutoff(stamp.timestamp());
+    if (!mayOutlive && !mayHaveDeleteAfter(stored, timestamp)) {
+      return false;
+    }
+    long expiry = ttl.expiresAt(timestamp, stamp.commit());
     RowVersions versions = new RowVersions(id -> null).load(stored, stored.from(), Visibility.ALL);
-    return versions.endOfLife(versions.lastUpTo(timestamp) + 1) != Ttl.NEVER;
+    return IntStream.range(versions.lastUpTo(timestamp) + 1, versions.size())
+        .mapToObj(versions::get)
+        .anyMatch(above ->
+            above.isDelete() || ttl.expiresAt(above.timestamp(), above.commit()) < expiry);
   }
 
   /** Much quicker than listing a cell's versions, which sorts them. */
@@ -89,6 +104,9 @@ final class RawCell {
   }
 
   private static boolean hasDeleteAfter(ChangeList changes, int row, long timestamp) {
+    if (changes.lastDeleteTimestamp() <= timestamp) {
+      return false;
+    }
     byte[] data = changes.data();
     for (int index = changes.last(row); index != ChangeList.NONE; index = changes.previous(index)) {
       int start = changes.start(index);
@@ -123,7 +141,10 @@ final class RawCell {
   }
 
   void put(long timestamp, byte[] value) {
-    if (!erased && (deleted ? timestamp < stamp.timestamp() : isDeletedAfter(stored, timestamp))) {
+    if (!erased
+        && (deleted
+            ? timestamp < stamp.timestamp()
+            : wouldBeHidden(companion.table(), stored, timestamp, stamp))) {
       erase();
     }
     putPlainly(timestamp, value);
@@ -132,6 +153,9 @@ final class RawCell {
   /** A delete that is dated later hides it. */
   void putPlainly(long timestamp, byte[] value) {
     puts.put(timestamp, value);
+    if (!saved.isEmpty()) {
+      saved.remove(timestamp);
+    }
   }
 
   void delete() {
@@ -163,9 +187,13 @@ final class RawCell {
 
   private void erase() {
     BytesVectorBuilder values = new BytesVectorBuilder(4);
+    Retentions retentions = retentions();
+    saved = saved.isEmpty() ? new HashMap<>() : saved;
     for (Version version : shownVersions()) {
       version.appendValue(companion.value(), values);
-      puts.putIfAbsent(version.timestamp(), bytesAt(values.vector(), 0));
+      if (puts.putIfAbsent(version.timestamp(), bytesAt(values.vector(), 0)) == null) {
+        saved.put(version.timestamp(), retentions.timeOf(version));
+      }
       values.truncate(0);
     }
     erased = true;
@@ -182,9 +210,14 @@ final class RawCell {
         .of(
             new RowVersions(definition::column).load(stored, stored.from(), visibility),
             companion.value().id(),
-            new Retentions(definition, TableOptions::retention, stamp::timestamp),
+            retentions(),
             visibility,
             true);
+  }
+
+  private Retentions retentions() {
+    return new Retentions(
+        companion.table().definition(), TableOptions::retention, stamp::timestamp);
   }
 
   private static byte[] bytesAt(Vector values, int position) {
@@ -197,28 +230,41 @@ final class RawCell {
       return;
     }
     RowVersions all = new RowVersions(id -> null).load(stored, stored.from(), Visibility.ALL);
+    Ttl ttl = companion.table().definition().lifetimes().row();
     long until = -1;
-    long next = Long.MAX_VALUE;
-    for (int index = all.size() - 1; index >= 0 && until < 0; index--) {
-      long from = all.get(index).timestamp();
-      boolean delete = all.get(index).isDelete();
-      if (delete || !named.contains(from)) {
-        long to = cleared || next == Long.MAX_VALUE ? Math.min(next, stamp.timestamp()) : next;
-        boolean stays = delete || (!cleared && puts.containsKey(from));
-        until = stays || to <= from ? until : to;
-        next = from;
+    long deletedAt = cleared ? stamp.timestamp() : Ttl.NEVER;
+    long replacedAt = Ttl.NEVER;
+    for (int index = all.size() - 1; index >= 0; index--) {
+      Version version = all.get(index);
+      long from = version.timestamp();
+      if (version.isDelete()) {
+        deletedAt = Math.min(deletedAt, from);
+      } else if (!named.contains(from) && (cleared || !puts.containsKey(from))) {
+        // If it was neither deleted nor expired, retention has let it go, and it is listed no more.
+        long ended = Math.min(deletedAt, ttl.expiresAt(from, version.commit()));
+        long to = ended <= stamp.timestamp() ? ended : replacedAt;
+        until = to > from ? Math.max(until, to) : until;
       }
+      replacedAt = from;
     }
     if (until >= 0) {
       lost.add(row, until);
     }
   }
 
-  /** The three writes must be applied in this order. */
-  void addTo(CompanionRows erases, CompanionRows deletes, CompanionRows values) {
+  /** The writes must be applied in this order. */
+  void addTo(
+      CompanionRows erases, CompanionRows deletes, CompanionRows again, CompanionRows values) {
     if (erased || deleted) {
       (erased ? erases : deletes).add(row, qualifier, erased ? 0 : Commit.CLOCK);
     }
-    puts.forEach((timestamp, value) -> values.add(row, qualifier, timestamp).value(value));
+    puts.forEach((timestamp, value) -> {
+      Long firstCommitted = saved.get(timestamp);
+      if (firstCommitted == null) {
+        values.add(row, qualifier, timestamp).value(value);
+      } else {
+        again.add(row, qualifier, timestamp).valueAgain(value, firstCommitted);
+      }
+    });
   }
 }

@@ -204,13 +204,15 @@ final class RawEdits {
       CompanionRows erases = new CompanionRows(companion, Write.Kind.DELETE, 1);
       CompanionRows deletes = new CompanionRows(companion, Write.Kind.DELETE, 1);
       CompanionRows values = new CompanionRows(companion, Write.Kind.UPSERT, 1);
+      CompanionRows again = CompanionRows.again(companion);
       for (RawCell cell : touched.values()) {
         cell.addTo(lost);
-        cell.addTo(erases, deletes, values);
+        cell.addTo(erases, deletes, again, values);
       }
       swept.addTo(writes);
       erases.addErasesTo(writes);
       deletes.addTo(writes);
+      again.addTo(writes);
       values.addTo(writes);
     }
   }

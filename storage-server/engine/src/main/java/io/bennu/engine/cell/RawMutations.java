@@ -11,6 +11,7 @@ import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVectorBuilder;
 import io.bennu.api.vector.Vector;
 import io.bennu.engine.block.KeySearch;
+import io.bennu.engine.block.Rows;
 import io.bennu.engine.block.Stamp;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.Completion;
@@ -78,7 +79,7 @@ public final class RawMutations implements Completion {
 
   @Override
   public List<TableWrite> complete(List<TableWrite> given, Stamp stamp) {
-    if (onlyPuts && !liesUnderDelete(stamp)) {
+    if (onlyPuts && !anyWouldBeHidden(stamp)) {
       return given;
     }
     edits = new RawEdits(table, stamp, false);
@@ -88,8 +89,8 @@ public final class RawMutations implements Completion {
     return all;
   }
 
-  /** No delete is dated ahead of the clock. A cell may have many versions, so it is asked once. */
-  private boolean liesUnderDelete(Stamp stamp) {
+  /** Nothing ends ahead of the clock. A cell may have many versions, so it is asked once. */
+  private boolean anyWouldBeHidden(Stamp stamp) {
     for (TableWrite write : writes) {
       KeyedWrite puts = write.rows();
       Map<Key, Long> earliest = new HashMap<>();
@@ -101,7 +102,8 @@ public final class RawMutations implements Completion {
         }
       }
       for (Map.Entry<Key, Long> put : earliest.entrySet()) {
-        if (RawCell.isDeletedAfter(Companion.probe(write.table(), put.getKey()), put.getValue())) {
+        Rows stored = Companion.probe(write.table(), put.getKey());
+        if (RawCell.wouldBeHidden(write.table(), stored, put.getValue(), stamp)) {
           return true;
         }
       }

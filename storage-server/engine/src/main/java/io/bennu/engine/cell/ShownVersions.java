@@ -5,6 +5,7 @@ import io.bennu.engine.block.RowVersions;
 import io.bennu.engine.block.Version;
 import io.bennu.engine.block.VersionFinder;
 import io.bennu.engine.block.Visibility;
+import io.bennu.exec.expiry.KeptVersions;
 import io.bennu.exec.expiry.Ttl;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,45 +35,36 @@ final class ShownVersions {
     if (newest == RowVersions.NONE) {
       return found;
     }
-    Version newer = null;
-    long deletedAt = VersionFinder.NO_VERSION;
-    retentions.startCell();
+    KeptVersions kept = retentions.kept;
+    kept.startCell();
+    long lastTimestamp = VersionFinder.NO_VERSION;
     for (int index = row.size() - 1; index >= 0 && found.size() < filter.versions(); index--) {
       Version version = row.get(index);
       if (index < newest
           && (version.isDelete() || (!rowIsCell && row.expiresAt(index) != Ttl.NEVER))) {
         break;
-      }
-      if (index > newest && (version.isDelete() || isNull(version, columnId))) {
-        retentions.passDelete(version.commit());
-      }
-      if (!rowIsCell) {
-        retentions.passExpiry(row.expiresAt(index));
-      }
-      deletedAt = version.isDelete() ? version.timestamp() : deletedAt;
-      // One that was deleted in its own millisecond never showed, and does not count.
-      if (!version.sets(columnId) || version.timestamp() == deletedAt) {
-        continue;
-      } else if (newer != null && newer.timestamp() == version.timestamp()) {
-        retentions.passReplaced(version.commit());
+      } else if (version.isDelete()) {
+        kept.passDelete(version.commit(), version.time());
         continue;
       }
-      long expiry = rowIsCell
-          ? read.lifetimes().row().expiresAt(version.timestamp(), version.commit())
-          : columnId == VersionFinder.MARKER ? Ttl.NEVER : row.cellExpiresAt(index, columnId);
-      retentions.passExpiry(expiry);
-      boolean kept = retentions.pass(version.commit()) || index == newest;
-      if (index <= newest) {
-        if (isNull(version, columnId)
-            || version.timestamp() < filter.minTimestamp()
-            || (expiry != Ttl.NEVER && expiry <= read.now())) {
-          break;
-        }
-        if (kept && version.timestamp() <= filter.maxTimestamp()) {
-          found.add(version);
-        }
+      kept.passExpiry(row.hiddenByExpirySince(index));
+      if (!version.sets(columnId)) {
+        continue;
       }
-      newer = version;
+      long expiry = row.ownExpiry(index, columnId);
+      kept.passExpiry(expiry);
+      boolean isKept = kept.pass(version.timestamp(), version.commit(), retentions.timeOf(version));
+      if (index > newest || version.timestamp() == lastTimestamp) {
+        continue;
+      } else if (isNull(version, columnId)
+          || version.timestamp() < filter.minTimestamp()
+          || (expiry != Ttl.NEVER && expiry <= read.now())) {
+        break;
+      }
+      lastTimestamp = version.timestamp();
+      if ((isKept || index == newest) && lastTimestamp <= filter.maxTimestamp()) {
+        found.add(version);
+      }
     }
     return found;
   }

@@ -35,7 +35,7 @@ final class Archiver {
     this.versions = versions;
     this.cut = cut;
     this.replaced = new End[versions.size()];
-    succession.start(versions);
+    succession.start(versions, cut);
     for (int index = versions.size() - 1; index >= 0; index--) {
       End end = replacement(succession, succession.enter(index));
       // A version after which the row lapses stays, as it alone tells when.

@@ -1,7 +1,6 @@
 package io.bennu.engine.compaction;
 
 import io.bennu.api.catalog.Retention;
-import io.bennu.engine.block.Version;
 import io.bennu.engine.commit.CommitClock;
 
 /**
@@ -10,10 +9,6 @@ import io.bennu.engine.commit.CommitClock;
  * @param commit the last commit that has to be past its HISTORY before the version may go
  */
 record End(long timestamp, long commit, boolean isExpiry) {
-  static End by(Version replacer, Version replaced) {
-    return new End(replacer.timestamp(), Math.max(replacer.commit(), replaced.commit()), false);
-  }
-
   /** When a HISTORY of this length runs out, or {@link Retention#FOREVER}. */
   long due(long historyMillis) {
     long start = Math.max(CommitClock.millisOf(commit), isExpiry ? timestamp : 0);

@@ -9,8 +9,10 @@ import io.bennu.engine.block.ChangeList;
 import io.bennu.engine.block.Version;
 import io.bennu.engine.block.VersionFinder;
 import io.bennu.engine.catalog.Definition;
+import io.bennu.engine.catalog.RetentionPeriods;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.CommitClock;
+import io.bennu.exec.expiry.KeptVersions;
 import io.bennu.exec.expiry.Lifetimes;
 import java.util.Arrays;
 import java.util.List;
@@ -29,6 +31,7 @@ final class Expiry {
   private final long settledMillis;
   private final long nowMillis;
   private final boolean dropsExpired;
+  private final boolean datedByKeys;
   private final long publishedHorizon;
   private long horizon;
 
@@ -53,6 +56,7 @@ final class Expiry {
     this.settledMillis = settledMillis(definition, oldestReadCommit);
     this.nowMillis = nowMillis;
     this.dropsExpired = dropsExpired;
+    this.datedByKeys = table.isRowTimestamped();
     this.columnsById = new Column[definition.current().nextColumnId()];
     this.retentionById = new Retention[columnsById.length];
     Arrays.fill(retentionById, widest);
@@ -102,6 +106,20 @@ final class Expiry {
   /** That of a column's family; for the marker, the widest of all. */
   Retention retention(int columnId) {
     return columnId == VersionFinder.MARKER ? widest : retentionById[columnId];
+  }
+
+  /** The rule for the versions of a column that is kept, or of the marker. */
+  KeptVersions newRule(int columnId) {
+    Column column = columnId == VersionFinder.MARKER ? null : column(columnId);
+    return new KeptVersions(
+        column == null
+            ? RetentionPeriods.ofMarker(definition)
+            : RetentionPeriods.ofFamily(definition, column.family()),
+        () -> settledMillis);
+  }
+
+  boolean isDatedByKeys() {
+    return datedByKeys;
   }
 
   /** Whether what this commit replaced is past every HISTORY, and no open read needs it. */
@@ -217,7 +235,7 @@ final class Expiry {
    * at a later one sees, without a time bound, at that commit's time.
    */
   long lastExpiredCommit() {
-    long history = definition.current().options().shortestHistoryMillis();
+    long history = RetentionPeriods.shortestHistoryMillis(definition.current());
     return history > nowMillis
         ? 0
         : Math.min(oldestReadCommit, ((nowMillis - history + 1) << 16) - 1);

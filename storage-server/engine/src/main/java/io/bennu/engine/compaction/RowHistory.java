@@ -113,7 +113,7 @@ final class RowHistory {
       return;
     }
     for (Archive archive : all) {
-      if (expiry.isPast(archive.replacedBy())) {
+      if (expiry.isPast(archive.replacedBy()) && archive.madeAt() <= expiry.oldestReadCommit()) {
         expiry.dropped(archive.replacedAt());
       } else {
         archives.add(archive);
@@ -139,7 +139,7 @@ final class RowHistory {
   }
 
   private void dropEnded() {
-    succession.start(view);
+    succession.start(view, expiry.oldestReadCommit());
     List<Version> kept = new ArrayList<>(versions.size());
     for (int index = versions.size() - 1; index >= 0; index--) {
       Version version = succession.enter(index);
@@ -208,7 +208,7 @@ final class RowHistory {
   private void dropLoneDeletes() {
     while (archives.isEmpty() && !versions.isEmpty() && versions.get(0).isDelete()) {
       Version delete = versions.get(0);
-      End end = End.by(delete, delete);
+      End end = new End(delete.timestamp(), delete.commit(), false);
       if (!expiry.isOver(MARKER, end)) {
         stateDue = Math.min(stateDue, dueOf(end, MARKER));
         return;

@@ -7,6 +7,7 @@ import io.bennu.engine.block.NewRows;
 import io.bennu.engine.block.Rows;
 import io.bennu.engine.block.VersionFinder;
 import io.bennu.engine.catalog.Definition;
+import io.bennu.engine.catalog.RetentionPeriods;
 import io.bennu.engine.commit.CommitClock;
 import io.bennu.engine.tablet.Delta;
 import io.bennu.engine.tablet.Run;
@@ -112,6 +113,6 @@ final class Surplus {
   private boolean isOld(long commit) {
     return commit != Delta.EMPTY
         && now - CommitClock.millisOf(commit)
-            >= expiry.definition().current().options().shortestHistoryMillis();
+            >= RetentionPeriods.shortestHistoryMillis(expiry.definition().current());
   }
 }

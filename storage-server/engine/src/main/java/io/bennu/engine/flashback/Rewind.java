@@ -16,6 +16,7 @@ import io.bennu.api.vector.BytesVector;
 import io.bennu.engine.block.KeySearch;
 import io.bennu.engine.block.Visibility;
 import io.bennu.engine.catalog.Definition;
+import io.bennu.engine.catalog.RetentionPeriods;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.CommitClock;
 import io.bennu.engine.commit.Readers;
@@ -156,7 +157,7 @@ public final class Rewind {
       long until = i + 1 < versions.size()
           ? CommitClock.millisOf(versions.get(i + 1).commit())
           : clock.nowMillis();
-      oldest = Math.max(oldest, until - versions.get(i).schema().options().shortestHistoryMillis());
+      oldest = Math.max(oldest, until - RetentionPeriods.shortestHistoryMillis(versions.get(i).schema()));
     }
     if (time < oldest) {
       throw SqlError.SNAPSHOT_TOO_OLD.with(

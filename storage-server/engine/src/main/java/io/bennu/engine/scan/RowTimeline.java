@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.bennu.api.ReadView;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.RowTimestamps;
+import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.plan.PseudoColumns;
 import io.bennu.api.vector.LongVectorBuilder;
 import io.bennu.api.vector.VectorBuilder;
@@ -12,8 +13,6 @@ import io.bennu.engine.block.RowVersions;
 import io.bennu.engine.block.Rows;
 import io.bennu.engine.block.Version;
 import io.bennu.engine.block.Visibility;
-import io.bennu.engine.commit.CommitClock;
-import io.bennu.exec.expiry.KeptVersions;
 import io.bennu.exec.expiry.Ttl;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -29,9 +28,11 @@ final class RowTimeline {
   private static final int[] NO_IDS = {};
 
   private final VersionListing listing;
-  private final Visibility everything;
-  private final KeptVersions retention;
-  private final boolean weighsColumns;
+  
+  /** Versions that are dated after the read's bound still push older ones out. */
+  private final Visibility everyDate;
+
+  private final WholeStates states;
   private final boolean datedByKeys;
   private final VersionWindows windows;
   private final List<Column> columns;
@@ -40,8 +41,7 @@ final class RowTimeline {
   private final int[] cellIds;
 
   private final @Nullable Version[] cells;
-  private final Oldest whole = new Oldest();
-  private final Oldest inHistory = new Oldest();
+  
 
   private @Nullable Rows rows;
   private int row;
@@ -57,41 +57,21 @@ final class RowTimeline {
   /** When the state last held, which is when its cells' expiry is judged. */
   private long lastHeld;
 
-  /** The oldest version that something holds for. It holds for all later ones too. */
-  private static final class Oldest {
-    long timestamp;
-    long commit;
-
-    void reset() {
-      timestamp = Long.MAX_VALUE;
-      commit = Long.MAX_VALUE;
-    }
-
-    void set(Version version) {
-      timestamp = version.timestamp();
-      commit = version.commit();
-    }
-
-    boolean admits(Version version) {
-      return version.timestamp() == timestamp
-          ? version.commit() >= commit
-          : version.timestamp() > timestamp;
-    }
-  }
-
   RowTimeline(VersionListing listing, List<Column> columns) {
     this.listing = listing;
     this.columns = columns;
     Visibility seen = listing.seen();
-    everything = new Visibility(Long.MAX_VALUE, ReadView.UNBOUNDED, seen.now(), seen.lifetimes());
-    retention = listing.retention().get();
-    weighsColumns = retention.weighsColumns();
-    datedByKeys = RowTimestamps.keyIndex(listing.schema()) != RowTimestamps.NONE;
+    everyDate = seen.before() == ReadView.UNBOUNDED
+        ? seen
+        : new Visibility(seen.commit(), ReadView.UNBOUNDED, seen.now(), seen.lifetimes());
+    states = new WholeStates(listing.definition(), listing.now());
+    TableSchema schema = listing.definition().current();
+    datedByKeys = RowTimestamps.keyIndex(schema) != RowTimestamps.NONE;
     cellIds = columns.stream().mapToInt(RowTimeline::cellId).toArray();
     cells = new Version[cellIds.length];
     Map<Integer, Column> wanted = new HashMap<>();
-    for (Column column : listing.schema().columns()) {
-      if (weighsColumns || Arrays.stream(cellIds).anyMatch(id -> id == column.id())) {
+    for (Column column : schema.columns()) {
+      if (states.weighs(column.id()) || Arrays.stream(cellIds).anyMatch(id -> id == column.id())) {
         wanted.put(column.id(), column);
       }
     }
@@ -114,61 +94,21 @@ final class RowTimeline {
     this.row = row;
     windowCount = windows.open(rows, row);
     rowEnded = true;
-    boolean loaded = findOldest(rows) && windowCount == 1;
-    nextWindow = loaded ? 1 : 0;
+    nextWindow = 0;
     index = 0;
-    end = loaded ? windows.end() : 0;
+    end = 0;
+    findWholeStates(rows);
   }
 
-  /**
-   * Versions that the read does not see still push older ones out. Returns whether it met none, and
-   * so has loaded what the read sees.
-   */
-  private boolean findOldest(Rows rows) {
-    Visibility seen = listing.seen();
-    boolean seesAll = seen.before() == ReadView.UNBOUNDED;
-    whole.reset();
-    inHistory.reset();
-    retention.startRow();
-    if (listing.truncatedAt() != Ttl.NEVER) {
-      retention.passTruncation(listing.truncatedAt());
-      if (!retention.isWhole()) {
-        return false;
-      }
-    }
-    for (int window = windowCount - 1; window >= 0 && retention.isWhole(); window--) {
-      RowVersions versions = windows.load(rows, row, window, everything);
+  private void findWholeStates(Rows rows) {
+    states.startRow(listing.truncatedAt());
+    for (int window = windowCount - 1; window >= 0; window--) {
+      RowVersions versions = windows.load(rows, row, window, everyDate);
       for (int at = windows.end() - 1; at >= windows.start(); at--) {
-        seesAll &= versions.get(at).commit() <= seen.commit();
-        passBack(versions, at);
+        if (!states.pass(versions, at)) {
+          return;
+        }
       }
-    }
-    return seesAll && windows.end() > 0;
-  }
-
-  private void passBack(RowVersions versions, int at) {
-    Version version = versions.get(at);
-    long commitTime = CommitClock.millisOf(version.commit());
-    if (version.isDelete()) {
-      retention.passDelete(version.timestamp(), version.commit(), commitTime);
-      return;
-    }
-    long expiry = expiry(versions, at);
-    if (expiry != Ttl.NEVER) {
-      // Where keys date rows, it has the cells of earlier commits, whose HISTORY runs from then.
-      long since = datedByKeys ? expiry : Math.max(expiry, commitTime);
-      retention.passEnd(expiry, version.commit(), since);
-    }
-    if (retention.isWhole()) {
-      whole.set(version);
-      if (retention.isInHistory()) {
-        inHistory.set(version);
-      }
-      retention.passUpsert(
-          version.timestamp(),
-          version.commit(),
-          commitTime,
-          weighsColumns ? version.columnIds() : NO_IDS);
     }
   }
 
@@ -184,7 +124,7 @@ final class RowTimeline {
       RowVersions versions = windows.versions();
       int at = index++;
       Version version = versions.get(at);
-      if (version.timestamp() > listing.last()) {
+      if (version.timestamp() > listing.last() || isOfLaterLife(version)) {
         return false;
       } else if (version.isDelete()) {
         rowEnded = true;
@@ -199,7 +139,7 @@ final class RowTimeline {
       long replaced = Math.min(expiry, next == null ? Ttl.NEVER : next.timestamp());
       to = Math.max(from, Math.min(replaced, listing.truncatedAt()));
       lastHeld = datedByKeys && next != null && replaced == written
-          ? Math.max(from, CommitClock.millisOf(next.commit()))
+          ? Math.max(from, next.time())
           : Math.max(from, to - 1);
       boolean sameCommit = next != null && replaced == written && next.commit() == version.commit();
       if (!sameCommit && Math.min(to, replaced) > listing.first() && isKept(version, replaced)) {
@@ -207,6 +147,11 @@ final class RowTimeline {
       }
     }
     return false;
+  }
+
+  /** Rows can end, come back and be written again within one millisecond. */
+  private boolean isOfLaterLife(Version version) {
+    return version.timestamp() >= listing.truncatedAt() && version.commit() > listing.lastCommit();
   }
 
   private boolean hasVersion() {
@@ -233,9 +178,9 @@ final class RowTimeline {
     if (to == Ttl.NEVER) {
       return true;
     }
-    return replaced == written
-        ? inHistory.admits(version)
-        : !listing.keptOnly() || whole.admits(version);
+    return replaced == written || listing.truncatedAt() == written
+        ? states.isInHistory(version)
+        : !listing.keptOnly() || states.isWhole(version);
   }
 
   /** Appends the state's value of a column outside the key, by its place among the columns. */

@@ -26,6 +26,10 @@ final class VersionWindows {
   /** The timestamp at which each window but the first starts. */
   private long[] cuts = NO_CUTS;
 
+  /** What is loaded of the row: a window, as a read sees it. Null if nothing is. */
+  private @Nullable Visibility loadedFor;
+
+  private int loadedWindow;
   private int start;
   private int end;
 
@@ -37,6 +41,7 @@ final class VersionWindows {
   /** Moves to a row, and returns how many windows it has. */
   int open(Rows rows, int row) {
     List<Archive> archives = rows.block().archives(row);
+    loadedFor = null;
     cuts = NO_CUTS;
     if (archives.size() > ARCHIVES_PER_WINDOW) {
       long[] starts =
@@ -53,6 +58,11 @@ final class VersionWindows {
    * Those from {@link #start} to {@link #end} are the window's. The one after them is right too.
    */
   RowVersions load(Rows rows, int row, int window, Visibility seen) {
+    if (window == loadedWindow && seen.equals(loadedFor)) {
+      return versions;
+    }
+    loadedFor = seen;
+    loadedWindow = window;
     long from = window == 0 ? 0 : cuts[window - 1];
     long to = window == cuts.length ? Long.MAX_VALUE : cuts[window];
     List<Archive> archives = rows.block().archives(row);

@@ -1,89 +1,124 @@
 package io.bennu.exec.expiry;
 
-import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.Retention;
-import io.bennu.api.catalog.TableOptions;
-import io.bennu.api.catalog.TableSchema;
-import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.function.LongSupplier;
 
 /**
- * Tells how far back a table's retention keeps a row whole, which is the same whether or not
- * compaction has run. It is shown what happened to one row after another, from new to old, and says
- * before each upsert whether the state that this left is safe. What an earlier retention let go
- * stays gone. One thread at a time.
+ * The rule of retention: which of a cell's versions HISTORY, VERSIONS and KEEP_DELETED_CELLS keep.
+ * Compaction drops no others than it lets go, and listings show no others than it keeps. It is
+ * shown what happened to one cell after another, from new to old. One thread at a time.
+ *
+ * <p>Two things make a listing the same whether or not compaction has run. What was let go stays
+ * so, whatever is written later and however retention is changed. And no verdict rests on a version
+ * that was let go, but for the one case that {@link #protectsOlder} names.
+ *
+ * <p>Every {@code time} is that of the commit, by the clock.
  */
 public final class KeptVersions {
-  private final List<Rule> rules = new ArrayList<>();
-  private final long heldAfter;
-
-  /**
-   * @param steps every schema that the table has had, oldest first
-   * @param heldAfter an open read keeps whatever the commits after this one replaced
-   * @param now no earlier than any compaction whose result is read
-   */
-  public KeptVersions(List<Lifetimes.Step> steps, long heldAfter, long now) {
-    this.heldAfter = heldAfter;
-    TableSchema today = steps.get(steps.size() - 1).schema();
-    Set<String> mortal = new HashSet<>();
-    for (int i = 0; i < steps.size(); i++) {
-      TableOptions options = steps.get(i).schema().options();
-      Lifetimes.Step next = i + 1 < steps.size() ? steps.get(i + 1) : null;
-      if (next != null && keepsAlike(options, next.schema().options())) {
-        continue;
-      }
-      long lastCommit = next == null ? Long.MAX_VALUE : next.commit();
-      long until = next == null ? now : next.time();
-      rules.add(new Rule(options.widestRetention(), null, false, lastCommit, until));
-      for (String family : today.families()) {
-        Retention own = options.retention(family);
-        if (own.hasTtl()) {
-          mortal.add(family);
-        }
-        BitSet columns = columnIds(today, family);
-        if (!columns.isEmpty()
-            && (mortal.contains(family) || !options.familyRetention().isEmpty())) {
-          rules.add(new Rule(own, columns, mortal.contains(family), lastCommit, until));
-        }
-      }
+  /** A retention, with the last commit under it and the time when another took its place. */
+  public record Period(Retention retention, long lastCommit, long end) {
+    /** One that still holds. */
+    public Period(Retention retention) {
+      this(retention, Long.MAX_VALUE, Ttl.NEVER);
     }
   }
 
-  private static boolean keepsAlike(TableOptions one, TableOptions other) {
-    return one.retention().equals(other.retention())
-        && one.familyRetention().equals(other.familyRetention());
+  /** What today's retention makes of a version, apart from HISTORY. */
+  public enum Standing {
+    KEPT,
+    /** A later version has the same timestamp. */
+    OVERWRITTEN,
+    /** The cell has VERSIONS newer ones. */
+    OUTRANKED,
+    /** It has expired or was deleted, and KEEP_DELETED_CELLS is off. */
+    DELETED
   }
 
-  private static BitSet columnIds(TableSchema table, String family) {
-    BitSet ids = new BitSet();
-    table.columns().stream()
-        .filter(column -> column.family().equals(family))
-        .mapToInt(Column::id)
-        .forEach(ids::set);
-    return ids;
+  private static final long NO_TIMESTAMP = -1;
+
+  /** Oldest first. */
+  private final Tally[] tallies;
+
+  /** Today's retention, counting also what an earlier one has let go. */
+  private final Tally ofAll;
+
+  private final LongSupplier now;
+
+  /** The periods come oldest first, and the last still holds. */
+  public KeptVersions(List<Period> periods, LongSupplier now) {
+    this.tallies = periods.stream().map(Tally::new).toArray(Tally[]::new);
+    this.ofAll = new Tally(periods.get(periods.size() - 1));
+    this.now = now;
   }
 
-  /** Whether it matters which columns an upsert set. */
-  public boolean weighsColumns() {
-    return rules.stream().anyMatch(rule -> rule.columns != null);
+  public void startCell() {
+    for (Tally tally : tallies) {
+      tally.start();
+    }
+    ofAll.start();
   }
 
-  public void startRow() {
-    for (int i = 0; i < rules.size(); i++) {
-      rules.get(i).start();
+  public void passDelete(long commit, long time) {
+    for (Tally tally : tallies) {
+      if (commit <= tally.period.lastCommit) {
+        tally.delete(time);
+      }
+    }
+    ofAll.delete(time);
+  }
+
+  /** It counts as a delete once its time has come. {@link Ttl#NEVER} does nothing. */
+  public void passExpiry(long time) {
+    if (time != Ttl.NEVER && time <= now.getAsLong()) {
+      for (Tally tally : tallies) {
+        if (time <= tally.period.end) {
+          tally.delete(time);
+        }
+      }
+      ofAll.delete(time);
     }
   }
 
+  /** Passes the next older version, and returns whether it is kept. */
+  public boolean pass(long timestamp, long commit, long time) {
+    ofAll.count(timestamp, time);
+    for (Tally tally : tallies) {
+      if (commit <= tally.period.lastCommit) {
+        boolean kept = tally.keeps(timestamp, time);
+        tally.count(timestamp, time);
+        if (!kept) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  /** That of the next older version. Ask before passing it. */
+  public Standing standing(long timestamp, long commit, long time) {
+    int today = tallies.length - 1;
+    for (int i = 0; i < today; i++) {
+      if (commit <= tallies[i].period.lastCommit && !tallies[i].keeps(timestamp, time)) {
+        // It is listed no more, but reads of the past keep what today's options promise them.
+        return ofAll.standing(timestamp);
+      }
+    }
+    return tallies[today].standing(timestamp);
+  }
+
   /**
-   * Whether the state that the next older upsert left is whole. Once it is not, no older one is.
+   * Whether today's retention would keep a version of an older timestamp for good. Then the first
+   * commit that wrote the last timestamp must stay, as it tells since when that one is replaced.
    */
-  public boolean isWhole() {
-    for (int i = 0; i < rules.size(); i++) {
-      if (!rules.get(i).keeps()) {
+  public boolean protectsOlder() {
+    return tallies[tallies.length - 1].standing(Long.MIN_VALUE) == Standing.KEPT;
+  }
+
+  /** Whether the same retention held at both commits. */
+  public boolean areInOnePeriod(long commit, long otherCommit) {
+    for (Tally tally : tallies) {
+      if ((commit <= tally.period.lastCommit) != (otherCommit <= tally.period.lastCommit)) {
         return false;
       }
     }
@@ -91,144 +126,89 @@ public final class KeptVersions {
   }
 
   /**
-   * The same for a state that was replaced within its own millisecond. Only HISTORY keeps those.
+   * Passes an upsert that may or may not have set the cell. What is then {@link #keepsAnyOlder
+   * kept} holds in either case.
    */
+  public void passPossible(long timestamp, long commit, long time) {
+    for (Tally tally : tallies) {
+      if (commit <= tally.period.lastCommit) {
+        tally.count(timestamp, time);
+      }
+    }
+  }
+
+  /** Whether a version of an older timestamp is kept, however long ago it was committed. */
+  public boolean keepsAnyOlder() {
+    for (Tally tally : tallies) {
+      if (!tally.keeps(Long.MIN_VALUE, 0)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Whether HISTORY alone keeps the next older version, however long ago it was committed. */
   public boolean isInHistory() {
-    for (int i = 0; i < rules.size(); i++) {
-      if (!rules.get(i).inHistory) {
+    for (Tally tally : tallies) {
+      if (!tally.isInHistory(0)) {
         return false;
       }
     }
     return true;
   }
 
-  /** {@code time} is that of the commit. The ids are needed only if it {@link #weighsColumns}. */
-  public void passUpsert(long timestamp, long commit, long time, int[] columnIds) {
-    for (int i = 0; i < rules.size(); i++) {
-      Rule rule = rules.get(i);
-      // A later commit that is dated within a rule's time may hide a version which counted then.
-      if ((rule.pass(timestamp, commit, time) || timestamp <= rule.until)
-          && rule.isTouchedBy(columnIds)) {
-        rule.age(commit, time);
-        rule.count(timestamp);
-      }
-    }
-  }
-
-  /** One that is dated back may hide a version which had pushed older ones out, so it counts. */
-  public void passDelete(long timestamp, long commit, long time) {
-    for (int i = 0; timestamp < time && i < rules.size(); i++) {
-      if (timestamp <= rules.get(i).until) {
-        rules.get(i).count(timestamp);
-      }
-    }
-    end(timestamp, commit, time);
-  }
-
-  /**
-   * An expiry, with the commit of the version that it ends and its own time. It also ended the
-   * cells that the version took over, so it counts under a retention that is older than the commit.
-   */
-  public void passEnd(long timestamp, long commit, long time) {
-    long earliest = commit;
-    for (int i = 0; i < rules.size(); i++) {
-      if (time <= rules.get(i).until) {
-        earliest = Math.min(earliest, rules.get(i).lastCommit);
-      }
-    }
-    end(timestamp, earliest, time);
-  }
-
-  private void end(long timestamp, long commit, long time) {
-    for (int i = 0; i < rules.size(); i++) {
-      Rule rule = rules.get(i);
-      if (rule.pass(timestamp, commit, time)) {
-        rule.age(commit, time);
-        rule.deleted = true;
-        rule.newestCounted = timestamp; // What it hid at once was never visible.
-      }
-    }
-  }
-
-  /**
-   * A truncated table's cells go on expiring, so its last state is no safer than a replaced one.
-   */
-  public void passTruncation(long timestamp) {
-    for (int i = 0; i < rules.size(); i++) {
-      rules.get(i).allowForExpiredCells(timestamp);
-    }
-  }
-
-  /** One retention, for as long as it held, over a family's columns or else over the marker. */
-  private final class Rule {
-    private final Retention retention;
-    private final @Nullable BitSet columns;
-    private final boolean cellsExpire;
-    private final long lastCommit;
-    private final long until;
-
-    private boolean inHistory;
+  /** What has been passed of the cell, as one period knew it. */
+  private final class Tally {
+    private final Period period;
+    private int timestamps;
+    private long lastTimestamp;
     private boolean deleted;
-    private int newer;
-    private long newestCounted;
 
-    Rule(
-        Retention retention,
-        @Nullable BitSet columns,
-        boolean cellsExpire,
-        long lastCommit,
-        long until) {
-      this.retention = retention;
-      this.columns = columns;
-      this.cellsExpire = cellsExpire;
-      this.lastCommit = lastCommit;
-      this.until = until;
+    /** The earliest time of all that was passed, which is since when older versions are hidden. */
+    private long hiddenSince;
+
+    Tally(Period period) {
+      this.period = period;
     }
 
     void start() {
-      inHistory = true;
+      timestamps = 0;
+      lastTimestamp = NO_TIMESTAMP;
       deleted = false;
-      newer = 0;
-      newestCounted = -1;
+      hiddenSince = Ttl.NEVER;
     }
 
-    boolean keeps() {
-      return inHistory || (newer < retention.versions() && (!deleted || retention.keepDeleted()));
+    /** A version counts even if it was deleted at once, or that delete would bring one back. */
+    void count(long timestamp, long time) {
+      timestamps += timestamp == lastTimestamp ? 0 : 1;
+      lastTimestamp = timestamp;
+      hiddenSince = Math.min(hiddenSince, time);
     }
 
-    /** Returns whether it happened while this retention held, or before. */
-    boolean pass(long timestamp, long commit, long time) {
-      allowForExpiredCells(timestamp);
-      return commit <= lastCommit && (time <= until || lastCommit == Long.MAX_VALUE);
+    void delete(long time) {
+      deleted = true;
+      hiddenSince = Math.min(hiddenSince, time);
     }
 
-    /** A cell of the state that ended then may have expired right after, and left no trace. */
-    void allowForExpiredCells(long timestamp) {
-      if (cellsExpire && until - timestamp >= retention.historyMillis()) {
-        inHistory = false;
-        deleted = true;
+    Standing standing(long timestamp) {
+      if (timestamp == lastTimestamp) {
+        return Standing.OVERWRITTEN;
+      } else if (timestamps >= period.retention.versions()) {
+        return Standing.OUTRANKED;
       }
+      return deleted && !period.retention.keepDeleted() ? Standing.DELETED : Standing.KEPT;
     }
 
-    void count(long timestamp) {
-      newer += timestamp == newestCounted ? 0 : 1;
-      newestCounted = timestamp;
+    boolean keeps(long timestamp, long time) {
+      return standing(timestamp) == Standing.KEPT || isInHistory(time);
     }
 
-    void age(long commit, long time) {
-      inHistory &= commit > heldAfter || until - time < retention.historyMillis();
-    }
-
-    boolean isTouchedBy(int[] columnIds) {
-      if (columns == null) {
+    boolean isInHistory(long time) {
+      if (hiddenSince == Ttl.NEVER) {
         return true;
       }
-      for (int id : columnIds) {
-        if (columns.get(id)) {
-          return true;
-        }
-      }
-      return false;
+      long until = period.end == Ttl.NEVER ? now.getAsLong() : period.end;
+      return until - Math.max(time, hiddenSince) < period.retention.historyMillis();
     }
   }
 }

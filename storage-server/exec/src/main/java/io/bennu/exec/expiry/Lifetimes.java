@@ -18,7 +18,7 @@ import java.util.Map;
  */
 public final class Lifetimes {
   /** Nothing expires. */
-  public static final Lifetimes NONE = new Lifetimes(Ttl.NONE, new Ttl[0], false, 0);
+  public static final Lifetimes NONE = new Lifetimes(Ttl.NONE, new Ttl[0], false, false, 0);
 
   /** A version of the table's schema, with the commit that made it and that commit's time. */
   public record Step(TableSchema schema, long commit, long time) {}
@@ -28,12 +28,15 @@ public final class Lifetimes {
   private final Ttl[] byColumnId;
 
   private final boolean rowTimestamped;
+  private final boolean rowsAreCells;
   private final long lastCommit;
 
-  private Lifetimes(Ttl row, Ttl[] byColumnId, boolean rowTimestamped, long lastCommit) {
+  private Lifetimes(
+      Ttl row, Ttl[] byColumnId, boolean rowTimestamped, boolean rowsAreCells, long lastCommit) {
     this.row = row;
     this.byColumnId = byColumnId;
     this.rowTimestamped = rowTimestamped;
+    this.rowsAreCells = rowsAreCells;
     this.lastCommit = lastCommit;
   }
 
@@ -44,8 +47,12 @@ public final class Lifetimes {
         || options.familyRetention().values().stream().anyMatch(family -> family.hasTtl());
   }
 
-  /** From every schema that a table has had, oldest first. */
-  public static Lifetimes of(List<Step> steps) {
+  /**
+   * From every schema that a table has had, oldest first.
+   *
+   * @param rowsAreCells whether each row holds one cell of another table, so that any TTL ends it
+   */
+  public static Lifetimes of(List<Step> steps, boolean rowsAreCells) {
     TableSchema first = steps.get(0).schema;
     Ttl row = Ttl.of(first.options().retention().ttlMillis());
     Map<String, Ttl> families = new HashMap<>();
@@ -63,11 +70,15 @@ public final class Lifetimes {
       }
     }
     Step last = steps.get(steps.size() - 1);
+    boolean rowTimestamped = RowTimestamps.keyIndex(first) != RowTimestamps.NONE;
+    if (rowsAreCells) {
+      Ttl either = families.values().stream().reduce(row, Ttl::orSooner);
+      return new Lifetimes(either, new Ttl[0], rowTimestamped, true, last.commit);
+    }
     Ttl[] byColumnId =
         new Ttl[families.values().stream().anyMatch(Ttl::isSet) ? last.schema.nextColumnId() : 0];
     Arrays.setAll(byColumnId, id -> families.getOrDefault(familyByColumnId.get(id), Ttl.NONE));
-    return new Lifetimes(
-        row, byColumnId, RowTimestamps.keyIndex(first) != RowTimestamps.NONE, last.commit);
+    return new Lifetimes(row, byColumnId, rowTimestamped, false, last.commit);
   }
 
   /** As a read at this commit knows them. */
@@ -76,7 +87,7 @@ public final class Lifetimes {
       return this;
     }
     Ttl[] earlier = Arrays.stream(byColumnId).map(ttl -> ttl.asOf(commit)).toArray(Ttl[]::new);
-    return new Lifetimes(row.asOf(commit), earlier, rowTimestamped, commit);
+    return new Lifetimes(row.asOf(commit), earlier, rowTimestamped, rowsAreCells, commit);
   }
 
   public boolean areSet() {
@@ -101,6 +112,17 @@ public final class Lifetimes {
   public long cellExpiresAt(int columnId, long timestamp, long commit) {
     long own = family(columnId).expiresAt(timestamp, commit);
     return outlivesOwnCells() ? Math.min(own, row.expiresAt(timestamp, commit)) : own;
+  }
+
+  /**
+   * Likewise for any version of a cell, current or not, where a negative id is the marker's. Where
+   * each row is a cell, the row's TTL holds for every version.
+   */
+  public long versionExpiresAt(int columnId, long timestamp, long commit) {
+    if (rowsAreCells) {
+      return row.expiresAt(timestamp, commit);
+    }
+    return columnId < 0 ? Ttl.NEVER : cellExpiresAt(columnId, timestamp, commit);
   }
 
   /** Like {@link Ttl#cutoff}, for {@link #cellExpiresAt}. */

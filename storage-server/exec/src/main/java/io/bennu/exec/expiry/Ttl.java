@@ -3,6 +3,7 @@ package io.bennu.exec.expiry;
 import io.bennu.api.catalog.Retention;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The TTLs that a table or a family has had. A version expires at the first moment when it is as
@@ -20,13 +21,17 @@ public final class Ttl {
 
   private final List<Period> periods;
 
-  private Ttl(List<Period> periods) {
+  /** Another option that can end the same versions, or null. */
+  private final @Nullable Ttl other;
+
+  private Ttl(List<Period> periods, @Nullable Ttl other) {
     this.periods = periods;
+    this.other = other;
   }
 
   /** A TTL that has always held. */
   static Ttl of(long millis) {
-    return new Ttl(List.of(new Period(Long.MIN_VALUE, Long.MIN_VALUE, millis)));
+    return new Ttl(List.of(new Period(Long.MIN_VALUE, Long.MIN_VALUE, millis)), null);
   }
 
   /** With the TTL that a later commit, made at this time, has set. */
@@ -36,21 +41,34 @@ public final class Ttl {
     }
     List<Period> longer = new ArrayList<>(periods);
     longer.add(new Period(commit, time, millis));
-    return new Ttl(List.copyOf(longer));
+    return new Ttl(List.copyOf(longer), other);
+  }
+
+  /** What expires under either of two options, whose changes are all made. */
+  Ttl orSooner(Ttl second) {
+    if (!isSet() || !second.isSet()) {
+      return isSet() ? this : second;
+    }
+    return new Ttl(periods, other == null ? second : other.orSooner(second));
   }
 
   /** Whether anything ever expired under it, or will. */
   public boolean isSet() {
-    return hasChanged() || periods.get(0).millis != Retention.FOREVER;
+    return periods.size() > 1 || periods.get(0).millis != Retention.FOREVER || other != null;
   }
 
   /** If not, everything up to the {@link #cutoff} has expired, whenever it was committed. */
   public boolean hasChanged() {
-    return periods.size() > 1;
+    return periods.size() > 1 || (other != null && other.hasChanged());
   }
 
   /** When a version expires, or {@link #NEVER}. It is never sooner for a greater argument. */
   public long expiresAt(long timestamp, long commit) {
+    long own = ownExpiry(timestamp, commit);
+    return other == null ? own : Math.min(own, other.expiresAt(timestamp, commit));
+  }
+
+  private long ownExpiry(long timestamp, long commit) {
     for (int i = 0; i < periods.size(); i++) {
       Period period = periods.get(i);
       long due = Math.max(period.start, timestamp + Math.min(period.millis, NEVER - timestamp));
@@ -79,7 +97,7 @@ public final class Ttl {
 
   /** No version that is dated after the result has expired by this time. Negative if none has. */
   public long cutoff(long now) {
-    long cutoff = -1;
+    long cutoff = other == null ? -1 : other.cutoff(now);
     for (int i = 0; i < periods.size() && periods.get(i).start <= now; i++) {
       long end = i + 1 < periods.size() ? Math.min(now, periods.get(i + 1).start) : now;
       if (periods.get(i).millis != Retention.FOREVER && end >= 0) {
@@ -95,6 +113,8 @@ public final class Ttl {
     while (count > 1 && periods.get(count - 1).commit > commit) {
       count--;
     }
-    return count == periods.size() ? this : new Ttl(periods.subList(0, count));
+    return count == periods.size() && other == null
+        ? this
+        : new Ttl(periods.subList(0, count), other == null ? null : other.asOf(commit));
   }
 }
