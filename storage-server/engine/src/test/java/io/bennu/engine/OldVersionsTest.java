@@ -94,7 +94,7 @@ class OldVersionsTest {
     assertThat(Fixtures.read(store, numbers, new ReadView(null, START + 51)))
         .isEqualTo(round(50).stream().map(row -> row.subList(0, 2)).toList());
     assertThat(reads).as("the directory and a layer of N").hasValue(2);
-    assertThat(scan(START + 52)).isEqualTo(round(51));
+    assertThat(scan(START + 51)).isEqualTo(round(50));
     assertThat(reads).as("and one of S").hasValue(3);
   }
 
