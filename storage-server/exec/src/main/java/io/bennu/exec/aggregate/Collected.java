@@ -8,11 +8,17 @@ import io.bennu.api.vector.LongVector;
 import io.bennu.api.vector.LongVectorBuilder;
 import io.bennu.api.vector.Vector;
 import io.bennu.api.vector.VectorBuilder;
+import io.bennu.exec.batch.Batches;
 import io.bennu.exec.batch.Buffers;
 import io.bennu.exec.batch.Vectors;
 import io.bennu.exec.expr.Bindings;
+import io.bennu.exec.run.BatchStream;
+import io.bennu.exec.run.Run;
+import io.bennu.exec.sort.ExternalSort;
 import io.bennu.exec.sort.RowOrder;
 import io.bennu.exec.sort.SortNode;
+import io.bennu.exec.spill.MemoryAccount;
+import io.bennu.exec.spill.SpilledRows;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -23,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * Holds the rows of an {@link Ordered} aggregate, and sorts them at the end. Where only the first
  * few of each group matter, it drops the others as it goes.
  */
-final class Collected extends Accumulator {
+final class Collected extends Accumulator implements Spillable {
   /** What sorting a row takes, beside the row. */
   private static final int SORT_BYTES = 24;
 
@@ -36,11 +42,15 @@ final class Collected extends Accumulator {
   private final List<DataType> types;
 
   private final int groupColumn;
+  private final List<Plan.SortKey> keys;
   private final RowOrder order;
 
   /** The order within a group, over the inputs alone; null if it is only that of the input. */
   private final @Nullable RowOrder inputOrder;
 
+  private final SpilledState spilled;
+  private @Nullable SpilledRows spilledResults;
+  private long bytesToAppend;
   private BatchBuilder held;
   private int pruneAt = 4 * Batch.MAX_ROWS;
   private long rowsSeen;
@@ -63,7 +73,8 @@ final class Collected extends Accumulator {
         .toList();
     this.groupColumn = inputTypes.size();
     this.held = new BatchBuilder(types, 0);
-    List<Plan.SortKey> keys = new ArrayList<>(function.keys(distinct));
+    this.spilled = new SpilledState(groupColumn);
+    this.keys = new ArrayList<>(function.keys(distinct));
     this.inputOrder = keys.isEmpty() ? null : new RowOrder(keys);
     keys.add(0, new Plan.SortKey(groupColumn, false, true));
     keys.add(new Plan.SortKey(groupColumn + 1, function.fromLast(), true));
@@ -110,13 +121,15 @@ final class Collected extends Accumulator {
     selection = Buffers.fit(selection, inputs.rowCount());
     int groups = 0;
     Batch earlier = held.batch();
+    long[] places = ((LongVector) earlier.column(groupColumn + 1)).values();
     for (int row = 0; row < inputs.rowCount(); row++) {
       int position = inputs.position(row);
       int group = rows.groupAt(position);
       int best = marks[group] - 1;
+      int kept = bestHeld[group] - 1;
       if (best >= 0
-          ? beats(inputs, position, inputs, best)
-          : bestHeld[group] == 0 || beats(inputs, position, earlier, bestHeld[group] - 1)) {
+          ? beats(inputs, position, inputs, best, true)
+          : kept < 0 || beats(inputs, position, earlier, kept, SortNode.piece(places[kept]) <= rows.piece())) {
         if (best < 0) {
           selection[groups++] = group;
         }
@@ -131,10 +144,10 @@ final class Collected extends Accumulator {
     return inputs.select(selection, groups);
   }
 
-  private boolean beats(Batch rows, int position, Batch earlier, int earlierPosition) {
-    int side =
-        inputOrder == null ? 0 : inputOrder.compare(rows, position, earlier, earlierPosition);
-    return side < 0 || (side == 0 && function.fromLast());
+  /** A tie goes by which row came later in the input. */
+  private boolean beats(Batch rows, int position, Batch other, int otherPosition, boolean later) {
+    int side = inputOrder == null ? 0 : inputOrder.compare(rows, position, other, otherPosition);
+    return side < 0 || (side == 0 && later == function.fromLast());
   }
 
   /** The rows that the results depend on, by group and rank. */
@@ -157,6 +170,7 @@ final class Collected extends Accumulator {
 
   @Override
   void absorb(Accumulator other, int[] groupHere) {
+    spilled.absorb(((Collected) other).spilled, groupHere);
     Batch rows = ((Collected) other).held.batch();
     for (int column = 0; column < groupColumn; column++) {
       held.column(column).append(rows.column(column), null, rows.size());
@@ -169,36 +183,71 @@ final class Collected extends Accumulator {
   }
 
   @Override
+  public long spillableBytes() {
+    return held.rowCount() == 0 ? 0 : held.byteSize() + (long) SORT_BYTES * held.rowCount();
+  }
+
+  @Override
+  public void spill(Run run) {
+    if (held.rowCount() > 0) {
+      spilled.add(run, held.batch());
+      held = new BatchBuilder(types, 0);
+      Arrays.fill(bestHeld, 0);
+    }
+  }
+
+  private SpilledRows resultsOfSpilled(Run run) {
+    try (MemoryAccount memory = run.memory().part(run::checkCancelled)) {
+      ExternalSort sort = new ExternalSort(memory, types, keys);
+      BatchStream all = BatchStream.inTurn(run, spilled.scan());
+      for (Batch rows = all.next(); rows != null; rows = all.next()) {
+        sort.add(rows);
+      }
+      spilled.drop();
+      return new SpilledRanks(function, run, types.get(0))
+          .of(sort.sorted(), groupColumn, bestHeld.length, distinct);
+    }
+  }
+
+  @Override
+  public int resultsEnd(int from, int to) {
+    SpilledRows results = spilledResults;
+    return results == null ? to : (int) Math.min(to, results.firstRow(results.chunkOf(from) + 1));
+  }
+
+  @Override
   void complete() {
+    Run run = spilled.run();
+    if (run != null) {
+      spilledResults = resultsOfSpilled(run);
+      return;
+    }
     Batch all = held.batch();
     sorted = wanted(all);
     long[] groups = ((LongVector) all.column(groupColumn)).values();
     for (int row : sorted) {
       marks[(int) groups[row] + 1]++;
     }
+    int largest = 0;
     for (int group = 1; group < marks.length; group++) {
+      largest = Math.max(largest, marks[group]);
       marks[group] += marks[group - 1];
     }
+    long valueBytes = Batches.withColumns(all, 1, all::column).byteSize();
+    bytesToAppend = function.bytesToAppend(largest, valueBytes * largest / Math.max(1, all.size()));
   }
 
   @Override
   Vector results(int from, int to) {
+    if (spilledResults != null) {
+      return spilledResults.range(from, to).column(0);
+    }
     Vector values = held.column(0).vector();
     VectorBuilder results = VectorBuilder.of(function.type(), to - from);
     for (int group = from; group < to; group++) {
       int first = marks[group];
-      int size = marks[group + 1] - first;
-      Ordered.Ranked ranked = new Ordered.Ranked() {
-        @Override
-        public int size() {
-          return size;
-        }
-
-        @Override
-        public int position(int rank) {
-          return sorted[first + rank];
-        }
-      };
+      Ordered.Ranked ranked =
+          Ordered.Ranked.of(marks[group + 1] - first, rank -> sorted[first + rank]);
       function.append(values, ranked, bindings, results);
     }
     return results.vector();
@@ -207,6 +256,7 @@ final class Collected extends Accumulator {
   @Override
   long byteSize() {
     return held.byteSize()
+        + bytesToAppend
         + (long) SORT_BYTES * held.rowCount()
         + 2L * Integer.BYTES * marks.length;
   }

@@ -4,40 +4,34 @@ import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
-import io.bennu.exec.batch.Batches;
 import io.bennu.exec.expr.Bindings;
-import io.bennu.exec.expr.Kernel;
 import io.bennu.exec.hash.KeyTable;
-import io.bennu.exec.run.Workers;
-import io.bennu.exec.spill.MemoryAccount;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The groups that one thread has seen, with the state of each aggregate. */
-final class Groups implements Workers.Sink {
+final class Groups {
   private record Call(CompiledCall.Reader reader, Accumulator state) {}
 
-  private final Kernel[] keys;
+  private final int keyCount;
   private final @Nullable KeyTable table;
   private final KeyTable.@Nullable Lookup lookup;
   private final List<Call> calls = new ArrayList<>();
-  private final MemoryAccount.Share memory;
+  private final List<Spillable> spillables = new ArrayList<>();
   private final GroupedRows all = new GroupedRows();
   private final GroupedRows some = new GroupedRows();
 
-  Groups(
-      Bindings bindings,
-      List<DataType> keyTypes,
-      List<Kernel.Factory> keys,
-      List<CompiledCall> compiled,
-      MemoryAccount.Share memory) {
-    this.keys = Kernel.bindAll(keys, bindings);
-    this.table = keys.isEmpty() ? null : new KeyTable(keyTypes);
+  Groups(Bindings bindings, List<DataType> keyTypes, List<CompiledCall> compiled) {
+    this.keyCount = keyTypes.size();
+    this.table = keyCount == 0 ? null : new KeyTable(keyTypes);
     this.lookup = table == null ? null : table.new Lookup(true);
-    this.memory = memory;
     for (CompiledCall call : compiled) {
-      calls.add(new Call(call.new Reader(bindings), call.newAccumulator(bindings, table != null)));
+      Accumulator state = call.newAccumulator(bindings, table != null);
+      calls.add(new Call(call.new Reader(bindings), state));
+      if (state instanceof Spillable spillable) {
+        spillables.add(spillable);
+      }
     }
   }
 
@@ -46,9 +40,20 @@ final class Groups implements Workers.Sink {
     return table == null ? 1 : table.size();
   }
 
-  @Override
-  public void add(Batch rows, int piece) {
-    int[] groups = lookup == null ? null : lookup.ids(Batches.computed(rows, keys));
+  KeyTable keys() {
+    return requireNonNull(table);
+  }
+
+  List<Spillable> spillables() {
+    return spillables;
+  }
+
+  void add(Batch rows, Batch keys, int piece) {
+    add(rows, lookup == null ? null : lookup.ids(keys), piece);
+  }
+
+  /** The ids of the groups are by position; null without keys. */
+  void add(Batch rows, int @Nullable [] groups, int piece) {
     makeRoom();
     all.set(rows, groups, piece);
     if (calls.size() > 2) {
@@ -66,12 +71,17 @@ final class Groups implements Workers.Sink {
   }
 
   private void makeRoom() {
-    long bytes = table == null ? 0 : table.byteSize();
     for (Call call : calls) {
       call.state.ensure(size());
+    }
+  }
+
+  long byteSize() {
+    long bytes = table == null ? 0 : table.byteSize();
+    for (Call call : calls) {
       bytes += call.state.byteSize();
     }
-    memory.resize(bytes);
+    return bytes;
   }
 
   /** Adds the other's groups to these. It is of no use afterwards. */
@@ -82,8 +92,6 @@ final class Groups implements Workers.Sink {
     for (int i = 0; i < calls.size(); i++) {
       calls.get(i).state.absorb(other.calls.get(i).state, groupHere);
     }
-    other.memory.resize(0);
-    makeRoom();
   }
 
   /** Ends the grouping, and gives each group's keys and then its aggregates. */
@@ -92,10 +100,10 @@ final class Groups implements Workers.Sink {
     calls.forEach(call -> call.state.complete());
     KeyTable.Keys groupKeys = table == null ? null : table.keys();
     return (from, to) -> Batch.lazy(
-        keys.length + calls.size(),
+        keyCount + calls.size(),
         to - from,
-        column -> column < keys.length
+        column -> column < keyCount
             ? requireNonNull(groupKeys).slice(from, to).column(column)
-            : calls.get(column - keys.length).state.results(from, to));
+            : calls.get(column - keyCount).state.results(from, to));
   }
 }

@@ -20,6 +20,7 @@ import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +31,26 @@ final class Ordered {
     int size();
 
     int position(int rank);
+
+    static Ranked of(int size, IntUnaryOperator positions) {
+      return new Ranked() {
+        @Override
+        public int size() {
+          return size;
+        }
+
+        @Override
+        public int position(int rank) {
+          return positions.applyAsInt(rank);
+        }
+      };
+    }
   }
+
+  /** What an element of a list takes as an object, and how often its bytes are copied. */
+  private static final int BOXED_BYTES = 48;
+
+  private static final int COPIES = 4;
 
   private final AggregateCall call;
   private final List<Expr> inputs = new ArrayList<>();
@@ -104,6 +124,28 @@ final class Ordered {
       }
       default -> Integer.MAX_VALUE;
     };
+  }
+
+  /** If not, {@link #append} reads only {@link #firstRankRead} and the rank after it. */
+  boolean readsEveryRank() {
+    return switch (call.kind()) {
+      case FIRST_VALUES, LAST_VALUES, ARRAY_AGG, LISTAGG -> true;
+      default -> false;
+    };
+  }
+
+  /** Among some values, at least one and at most {@link #ranksNeeded}. */
+  int firstRankRead(int size, Bindings bindings) {
+    return switch (call.kind()) {
+      case PERCENTILE_CONT, PERCENTILE_DISC ->
+        fraction(bindings).multiply(BigDecimal.valueOf(size - 1L)).intValue();
+      default -> readsEveryRank() ? 0 : size - 1;
+    };
+  }
+
+  /** The memory that {@link #append} takes for a group whose values have so many bytes. */
+  long bytesToAppend(int size, long valueBytes) {
+    return readsEveryRank() ? (long) BOXED_BYTES * size + COPIES * valueBytes : 0;
   }
 
   private BennuException refuse(String what, @Nullable Object given, String allowed) {

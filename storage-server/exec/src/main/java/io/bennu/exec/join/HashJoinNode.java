@@ -4,10 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.plan.Plan;
 import io.bennu.api.scan.TableScan;
-import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
 import io.bennu.exec.batch.Batches;
-import io.bennu.exec.batch.Gather;
 import io.bennu.exec.expr.Kernel;
 import io.bennu.exec.hash.KeyTable;
 import io.bennu.exec.narrow.KeySet;
@@ -17,13 +15,14 @@ import io.bennu.exec.run.Node;
 import io.bennu.exec.run.RowBuffer;
 import io.bennu.exec.run.Run;
 import io.bennu.exec.run.Slices;
-import io.bennu.exec.run.Stage;
 import io.bennu.exec.spill.MemoryAccount;
-import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Holds the right input in a hash table, and probes it from each piece of the left. */
+/**
+ * Holds the right input in a hash table, and probes it from each piece of the left. If the right
+ * does not fit, it goes on as a {@link SpilledJoin}.
+ */
 public final class HashJoinNode implements Node {
   /** Which input is read first. */
   public enum Start {
@@ -35,22 +34,45 @@ public final class HashJoinNode implements Node {
     LEFT
   }
 
+  /** The right input, in exactly one of the two forms. */
+  private record Built(@Nullable JoinTable table, @Nullable SpilledJoin spilled) {}
+
   private final Node left;
   private final Node right;
+  private final Plan.Join plan;
   private final JoinSpec spec;
   private final Start start;
-  private final Function<Run, JoinTable> wholeRight;
+  private final Function<Run, Built> wholeRight;
 
+  /** The keys must be portable, since those of rows that spill are computed again. */
   public HashJoinNode(Node left, Node right, Plan.Join plan, Start start) {
     this.left = left;
     this.right = right;
+    this.plan = plan;
     this.spec = new JoinSpec(plan);
     this.start = start;
     this.wholeRight = run -> build(run, Sieve.NONE);
   }
 
-  private JoinTable build(Run run, Sieve sieve) {
-    return JoinTable.of(run, spec, right.open(run, ALL_ROWS, sieve));
+  private Built build(Run run, Sieve sieve) {
+    MemoryAccount memory = run.memory();
+    return run.consume(part -> {
+      JoinTable table = new JoinTable(spec, spec.right.keys(run), memory.new Share(JoinSpec.USER));
+      BatchStream stream = BatchStream.of(part, right.open(part, ALL_ROWS, sieve));
+      for (Batch rows = stream.next(); rows != null; rows = stream.next()) {
+        run.checkCancelled();
+        if (plan.keys().isEmpty() && spec.needsOnlyKeys()) {
+          table.add(rows);
+          break;
+        } else if (!table.tryAdd(rows)) {
+          SpilledJoin spilled = new SpilledJoin(plan, spec, memory, table.byteSize());
+          spilled.takeRight(run, table, rows, stream);
+          return new Built(null, spilled);
+        }
+      }
+      table.finish();
+      return new Built(table, null);
+    });
   }
 
   @Override
@@ -58,99 +80,49 @@ public final class HashJoinNode implements Node {
     if (start == Start.LEFT) {
       return openLeftFirst(run, sieve);
     }
-    JoinTable table = start == Start.RIGHT
+    Built built = start == Start.RIGHT
         ? build(run, spec.onRight(sieve))
         : requireNonNull(run.round()).memo().once(wholeRight);
-    if (table.matchesNothing() && spec.dropsUnmatchedLeft() && !spec.keepsRight()) {
+    Sieve onLeft = spec.onLeft(sieve);
+    JoinTable table = built.table;
+    if (table == null) {
+      return requireNonNull(built.spilled).open(run, part -> left.open(part, rowGoal, onLeft));
+    } else if (table.matchesNothing() && spec.dropsUnmatchedLeft() && !spec.keepsRight()) {
       return Slices.NONE;
     }
-    Sieve onLeft = spec.onLeft(sieve);
     boolean narrows = spec.dropsUnmatchedLeft() && start == Start.RIGHT;
-    return probe(run, left.open(run, rowGoal, narrows ? table.narrow(onLeft) : onLeft), table);
+    return Probe.of(
+        run, spec, left.open(run, rowGoal, narrows ? table.narrow(onLeft) : onLeft), table);
   }
 
   private TableScan openLeftFirst(Run run, Sieve sieve) {
-    TableScan read = left.open(run, ALL_ROWS, spec.onLeft(sieve));
-    RowBuffer held = RowBuffer.of(run, "A join", read, spec.left.types);
+    RowBuffer held = new RowBuffer(run.memory(), JoinSpec.USER, spec.left.types);
+    TableScan lefts =
+        run.consume(part -> held.addAll(part, left.open(part, ALL_ROWS, spec.onLeft(sieve))));
     if (held.rowCount() == 0) {
       return Slices.NONE;
     }
-    MemoryAccount.Share memory = run.memory().new Share("A join");
+    MemoryAccount.Share memory = run.memory().new Share(JoinSpec.USER);
+    Built built = build(run, narrowed(run, spec.onRight(sieve), lefts, memory));
+    memory.resize(0);
+    return built.table == null
+        ? requireNonNull(built.spilled).open(run, part -> lefts)
+        : Probe.of(run, spec, lefts, built.table);
+  }
+
+  /** Adds the left's keys to a sieve on the right, if they fit. */
+  private Sieve narrowed(Run run, Sieve onRight, TableScan lefts, MemoryAccount.Share memory) {
     KeyTable keys = new KeyTable(spec.left.keyTypes);
     KeyTable.Lookup adder = keys.new Lookup(true);
     Kernel[] kernels = spec.left.keys(run);
-    BatchStream stream = BatchStream.inTurn(run, held.scan());
+    BatchStream stream = BatchStream.inTurn(run, lefts);
     for (Batch rows = stream.next(); rows != null; rows = stream.next()) {
       adder.ids(spec.matchable(Batches.computed(rows, kernels)));
-      memory.resize(keys.byteSize());
+      if (!memory.tryResize(keys.byteSize() * 3 / 2)) {
+        memory.resize(0);
+        return onRight;
+      }
     }
-    KeySet wanted = KeySet.of(spec.left.keyTypes, keys, spec.right.keyColumns);
-    return probe(run, held.scan(), build(run, spec.onRight(sieve).and(wanted)));
-  }
-
-  private TableScan probe(Run run, TableScan lefts, JoinTable table) {
-    Batch rights = table.chains().rows();
-    boolean[] matched = spec.keepsRight() ? new boolean[rights.rowCount()] : null;
-    TableScan pairs = Stage.over(lefts, true, reader -> new Stage.Step(reader) {
-      private final Kernel[] keys = spec.left.keys(run);
-      private final JoinTable.Finder finder = table.new Finder();
-      private final Pairing pairing = new Pairing(run, spec, matched);
-
-      @Override
-      public @Nullable Batch next() {
-        Batch result = pairing.next();
-        while (result == null) {
-          Batch rows = input.next();
-          if (rows == null) {
-            return null;
-          }
-          finder.find(Batches.computed(rows, keys), pairing.partners(rows));
-          pairing.begin(rows, table.chains());
-          result = pairing.next();
-        }
-        return result;
-      }
-    });
-    return matched == null ? pairs : withUnmatched(BatchStream.of(run, pairs), rights, matched);
-  }
-
-  /** Only when every pair is out is it known which right rows had none. */
-  private BatchStream withUnmatched(BatchStream pairs, Batch rights, boolean[] matched) {
-    return new BatchStream() {
-      private int next = -1;
-
-      @Override
-      public @Nullable Batch next() {
-        if (next < 0) {
-          Batch rows = pairs.next();
-          if (rows != null) {
-            return rows;
-          }
-          next = 0;
-        }
-        int[] rows = new int[Math.min(matched.length - next, Batch.MAX_ROWS)];
-        int found = 0;
-        for (; next < matched.length && found < rows.length; next++) {
-          rows[found] = next;
-          found += matched[next] ? 0 : 1;
-        }
-        return found == 0 ? null : alone(rights, rows, found);
-      }
-
-      @Override
-      public void stop() {
-        pairs.stop();
-      }
-    };
-  }
-
-  private Batch alone(Batch rights, int[] rows, int count) {
-    List<DataType> leftTypes = spec.left.types;
-    return Batch.lazy(
-        spec.pairWidth(),
-        count,
-        column -> column < leftTypes.size()
-            ? Gather.repeat(leftTypes.get(column), null, count)
-            : new Gather().pick(rights.column(column - leftTypes.size()), rows, count));
+    return onRight.and(KeySet.of(spec.left.keyTypes, keys, spec.right.keyColumns));
   }
 }

@@ -27,7 +27,7 @@ public enum JoinMethod {
         || join.type() == Plan.JoinType.FULL
         || !join.keys().stream()
             .allMatch(key -> key.left().portable() && key.right().portable())) {
-      // Only a plain hash join computes each row's key just once.
+      // Keys that are not portable become columns of the inputs, by which nothing can seek.
       return HASH;
     } else if (join.strategy() == JoinStrategy.MERGE) {
       return MERGE;

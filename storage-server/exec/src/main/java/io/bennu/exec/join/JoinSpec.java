@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What every way of running one join needs, compiled. Immutable. */
 final class JoinSpec {
+  static final String USER = "A join";
+
   final Plan.JoinType type;
   final Side left;
   final Side right;

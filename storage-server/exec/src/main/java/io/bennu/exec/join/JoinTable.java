@@ -2,19 +2,19 @@ package io.bennu.exec.join;
 
 import static java.util.Objects.requireNonNull;
 
-import io.bennu.api.scan.TableScan;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchBuilder;
 import io.bennu.exec.batch.Batches;
 import io.bennu.exec.batch.Buffers;
+import io.bennu.exec.batch.Gather;
 import io.bennu.exec.expr.Kernel;
 import io.bennu.exec.hash.KeyTable;
 import io.bennu.exec.narrow.KeySet;
 import io.bennu.exec.narrow.Sieve;
-import io.bennu.exec.run.BatchStream;
-import io.bennu.exec.run.Run;
+import io.bennu.exec.run.RowBuffer;
 import io.bennu.exec.spill.MemoryAccount;
 import java.util.Arrays;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The right rows of a join, by key. Once finished, any thread may read it. */
@@ -25,9 +25,9 @@ final class JoinTable {
   private final JoinSpec spec;
   private final Kernel[] kernels;
   private final MemoryAccount.Share memory;
-  private final @Nullable KeyTable keys;
-  private final KeyTable.@Nullable Lookup adder;
-  private final BatchBuilder held;
+  private @Nullable KeyTable keys;
+  private KeyTable.@Nullable Lookup adder;
+  private BatchBuilder held;
 
   /** By row: the id of its key, and once finished, the next row of its chain. */
   private int[] links = Buffers.NO_INTS;
@@ -37,6 +37,7 @@ final class JoinTable {
 
   private @Nullable Chains chains;
   private long rowsRead;
+  private long heldBytes;
 
   JoinTable(JoinSpec spec, Kernel[] kernels, MemoryAccount.Share memory) {
     this.spec = spec;
@@ -47,37 +48,46 @@ final class JoinTable {
     this.held = new BatchBuilder(spec.right.types, 0);
   }
 
-  /** Reads all of the input. Only while opening the run. */
-  static JoinTable of(Run run, JoinSpec spec, TableScan input) {
-    JoinTable table = new JoinTable(spec, spec.right.keys(run), run.memory().new Share("A join"));
-    BatchStream stream = BatchStream.of(run, input);
-    for (Batch rows = stream.next(); rows != null; rows = stream.next()) {
-      run.checkCancelled();
-      table.add(rows);
-      if (table.keys == null && spec.needsOnlyKeys()) {
-        stream.stop();
-        break;
-      }
+  /** False, with nothing added, if there is no memory for the rows. */
+  boolean tryAdd(Batch rows) {
+    Batch rowKeys = Batches.computed(rows, kernels);
+    long bytes = (spec.needsOnlyKeys() ? rowKeys : rows).byteSize();
+    boolean fits = heldBytes + bytes < RowBuffer.MAX_BUILDER_BYTES
+        && held.rowCount() < RowBuffer.MAX_BUILDER_BYTES / 2
+        && memory.tryResize(sizeWith(bytes));
+    if (fits) {
+      hold(rows, rowKeys, bytes);
     }
-    table.finish();
-    return table;
+    return fits;
+  }
+
+  /** For the first rows, without which there would be no progress. */
+  void add(Batch rows) {
+    Batch rowKeys = Batches.computed(rows, kernels);
+    long bytes = (spec.needsOnlyKeys() ? rowKeys : rows).byteSize();
+    memory.resize(sizeWith(bytes));
+    hold(rows, rowKeys, bytes);
+  }
+
+  /** With room for arrays to grow. */
+  private long sizeWith(long more) {
+    long others = byteSize() - held.byteSize();
+    return Math.max(held.byteSize(), 2 * (heldBytes + more)) + others + others / 2;
   }
 
   /** A key with a NULL that matches nothing gets no id, so a probe cannot find it. */
-  void add(Batch rows) {
+  private void hold(Batch rows, Batch all, long bytes) {
     rowsRead += rows.rowCount();
-    Batch all = Batches.computed(rows, kernels);
     Batch usable = spec.matchable(all);
     int[] ids = adder == null || usable.rowCount() == 0 ? null : adder.ids(usable);
     if (spec.needsOnlyKeys()) {
-      memory.resize(byteSize());
       return;
     }
+    heldBytes += bytes;
     int start = held.rowCount();
     if (start + rows.rowCount() > links.length) {
       links = Arrays.copyOf(links, Math.addExact(start + start / 2, rows.rowCount()));
     }
-    memory.resize(byteSize() + rows.byteSize());
     held.append(rows);
     int seen = 0;
     for (int row = 0; adder != null && row < all.rowCount(); row++) {
@@ -121,6 +131,25 @@ final class JoinTable {
       firstRows = firsts;
     }
     chains = new Chains(held.batch(), links, unique);
+    memory.resize(byteSize());
+  }
+
+  /** Gives up its rows, or only their keys if those are all that it holds, and its memory. */
+  void drain(Consumer<Batch> action) {
+    KeyTable table = keys;
+    boolean onlyKeys = table != null && spec.needsOnlyKeys();
+    int count = onlyKeys ? requireNonNull(table).size() : held.rowCount();
+    Batch rows = held.batch();
+    KeyTable.Keys slices =
+        onlyKeys ? requireNonNull(table).keys() : (from, to) -> Gather.range(rows, from, to);
+    for (int from = 0; from < count; from += Batch.MAX_ROWS) {
+      action.accept(slices.slice(from, Math.min(count, from + Batch.MAX_ROWS)));
+    }
+    held = new BatchBuilder(spec.right.types, 0);
+    links = Buffers.NO_INTS;
+    keys = null;
+    adder = null;
+    memory.resize(0);
   }
 
   Chains chains() {

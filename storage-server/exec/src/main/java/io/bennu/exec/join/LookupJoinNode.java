@@ -50,7 +50,7 @@ public final class LookupJoinNode implements Node {
     return Stage.over(
         left.open(run, rowGoal, spec.onLeft(sieve)),
         true,
-        reader -> new Reader(run, reader, rowGoal, memory.new Share("A join"), nested));
+        reader -> new Reader(run, reader, rowGoal, memory.new Share(JoinSpec.USER), nested));
   }
 
   private final class Reader extends Stage.Step {
@@ -125,10 +125,11 @@ public final class LookupJoinNode implements Node {
       JoinTable table = new JoinTable(spec, rightKeys, memory);
       BatchStream partners = seek(keys, most + 1);
       for (Batch found = partners.next(); found != null; found = partners.next()) {
-        if (table.rowsRead() + found.rowCount() > most || table.byteSize() > MAX_HELD_BYTES) {
+        if (table.rowsRead() + found.rowCount() > most
+            || table.byteSize() > MAX_HELD_BYTES
+            || !table.tryAdd(found)) {
           return false;
         }
-        table.add(found);
       }
       table.finish();
       if (pairing == null) {

@@ -11,16 +11,18 @@ import io.bennu.exec.expr.Kernel;
 import io.bennu.exec.narrow.Sieve;
 import io.bennu.exec.run.BatchStream;
 import io.bennu.exec.run.Node;
+import io.bennu.exec.run.RowBuffer;
 import io.bennu.exec.run.Run;
 import io.bennu.exec.sort.RowOrder;
 import io.bennu.exec.spill.MemoryAccount;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Walks two inputs that are in the order of their keys. It holds only the partners of some rows of
- * one left batch. Not for RIGHT and FULL joins.
+ * one left batch, and reads those of a key with too many from disk for each left row. Not for RIGHT and FULL joins.
  */
 public final class MergeJoinNode implements Node {
   /** No further key's partners are taken once this many rows are held. */
@@ -46,6 +48,8 @@ public final class MergeJoinNode implements Node {
         BatchStream.of(run, left.open(run, rowGoal, spec.onLeft(sieve))),
         BatchStream.of(run, right.open(run, rowGoal, spec.onRight(sieve))));
   }
+
+  private record Crowd(Batch key, RowBuffer partners) {}
 
   /** One input, and the row that it has come to. */
   private static final class Head {
@@ -83,7 +87,7 @@ public final class MergeJoinNode implements Node {
     private final Head rights;
     private final Pairing pairing;
     private final MemoryAccount.Share memory;
-    private final BatchBuilder held = new BatchBuilder(spec.right.types, 0);
+    private BatchBuilder held = new BatchBuilder(spec.right.types, 0);
     private int[] nextRows = new int[1];
 
     /** The latest left key, whose partners are the last chain, and where that starts. */
@@ -91,27 +95,48 @@ public final class MergeJoinNode implements Node {
 
     private int lastChain = Chains.END;
 
+    /** Set while the left is at a key whose partners are on disk. */
+    private @Nullable Crowd crowd;
+
+    private @Nullable SingleLookup single;
+
     Merge(Run run, BatchStream left, BatchStream right) {
       this.run = run;
       this.lefts = new Head(left, spec.left.keys(run));
       this.rights = new Head(right, spec.right.keys(run));
       this.pairing = new Pairing(run, spec, null);
-      this.memory = run.memory().new Share("A join");
+      this.memory = run.memory().new Share(JoinSpec.USER);
     }
 
     @Override
     public @Nullable Batch next() {
-      Batch result = pairing.next();
-      while (result == null) {
-        boolean exhausted = rights.ended && lastChain < 0 && spec.dropsUnmatchedLeft();
+      while (true) {
+        Batch result = single == null ? pairing.next() : single.next();
+        if (result != null) {
+          return result;
+        }
+        single = null;
+        boolean exhausted =
+            rights.ended && lastChain < 0 && crowd == null && spec.dropsUnmatchedLeft();
         if (exhausted || !lefts.hasRow(run)) {
           stop();
           return null;
+        } else if (crowd == null) {
+          matchChunk();
+        } else {
+          matchCrowd(crowd);
         }
-        matchChunk();
-        result = pairing.next();
       }
-      return result;
+    }
+
+    private void matchCrowd(Crowd current) {
+      if (order.compare(current.key, 0, lefts.keys, lefts.keys.position(lefts.row)) != 0) {
+        current.partners.release();
+        crowd = null;
+        return;
+      }
+      Batch row = Batches.slice(lefts.rows, lefts.row, ++lefts.row);
+      single = SingleLookup.withAll(run, spec, row, current.partners.scan());
     }
 
     private void matchChunk() {
@@ -134,6 +159,9 @@ public final class MergeJoinNode implements Node {
             break;
           }
           lastChain = takePartners(keys, position);
+          if (crowd != null) {
+            break;
+          }
         }
         partners[position] = lastChain;
         latest = keys;
@@ -147,13 +175,19 @@ public final class MergeJoinNode implements Node {
         lastKey = null;
         lastChain = Chains.END;
       }
-      pairing.begin(
-          Batches.slice(lefts.rows, from, lefts.row), new Chains(held.batch(), nextRows, false));
+      if (row > 0) {
+        pairing.begin(
+            Batches.slice(lefts.rows, from, lefts.row), new Chains(held.batch(), nextRows, false));
+      }
     }
 
     /** The next left batch may go on with the same key. */
     private void keepLastChain() {
-      if (lastChain < 0) {
+      if (lastChain < 0 && !memory.tryResize(2 * held.byteSize())) {
+        held = new BatchBuilder(spec.right.types, 0);
+        nextRows = new int[1];
+        memory.resize(0);
+      } else if (lastChain < 0) {
         held.truncate(0);
       } else if (lastChain > 0) {
         Batch chain = Gather.range(held.batch(), lastChain, held.rowCount());
@@ -177,11 +211,37 @@ public final class MergeJoinNode implements Node {
             held.column(column).append(rights.rows.column(column), at);
           }
           held.endRow();
-          memory.resize(held.byteSize() + (long) Integer.BYTES * held.rowCount());
+          if (!memory.tryResize(2 * held.byteSize() + (long) Long.BYTES * held.rowCount())) {
+            rights.row++;
+            spillPartners(Gather.copy(keys.select(new int[] {position}, 1)), start);
+          }
+        }
+        if (crowd != null) {
+          return Chains.END;
         }
         rights.row++;
       }
       return link(start);
+    }
+
+    /** Moves a key's held rows to disk, and the rest of its partners too. */
+    private void spillPartners(Batch key, int start) {
+      RowBuffer partners = new RowBuffer(run.memory(), JoinSpec.USER, spec.right.types);
+      Batch all = held.batch();
+      partners.spill().append(all.select(IntStream.range(start, all.size()).toArray(), all.size() - start));
+      held.truncate(start);
+      while (rights.hasRow(run)) {
+        int from = rights.row;
+        while (rights.row < rights.rows.rowCount()
+            && order.compare(rights.keys, rights.keys.position(rights.row), key, 0) == 0) {
+          rights.row++;
+        }
+        if (rights.row == from) {
+          break;
+        }
+        partners.add(Batches.slice(rights.rows, from, rights.row));
+      }
+      crowd = new Crowd(key, partners);
     }
 
     private int link(int start) {

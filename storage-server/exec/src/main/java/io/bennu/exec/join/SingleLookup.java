@@ -1,6 +1,7 @@
 package io.bennu.exec.join;
 
 import io.bennu.api.plan.Plan;
+import io.bennu.api.scan.TableScan;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.Vector;
 import io.bennu.exec.batch.Batches;
@@ -37,6 +38,11 @@ final class SingleLookup {
     this.partners = partners;
     this.rightKeys = rightKeys;
     this.residual = spec.residual(run);
+  }
+
+  /** For partners whose keys, if there are any, are known to match. */
+  static SingleLookup withAll(Run run, JoinSpec spec, Batch left, TableScan partners) {
+    return new SingleLookup(run, spec, left, left, BatchStream.inTurn(run, partners), new Kernel[0]);
   }
 
   /** At least one row, or null at the end. */

@@ -13,7 +13,9 @@ import io.bennu.exec.join.MergeJoinNode;
 import io.bennu.exec.narrow.Sieve;
 import io.bennu.exec.run.Node;
 import io.bennu.exec.sort.Ordering;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /** Picks and wires the operators for a join. */
@@ -28,6 +30,9 @@ final class JoinCompiler {
   }
 
   Node compile(Plan.Join join) {
+    if (!arePortable(JoinMethod.leftKeys(join)) || !arePortable(JoinMethod.rightKeys(join))) {
+      return withKeysAsColumns(join);
+    }
     JoinMethod method = JoinMethod.of(join, compiler::isDelegated);
     if (method == JoinMethod.MERGE) {
       return join.type() == Plan.JoinType.RIGHT ? unswap(merge(swap(join)), join) : merge(join);
@@ -50,6 +55,49 @@ final class JoinCompiler {
       return compiler.isUnderLimit() ? plain : atFirst(plain, unswap(once, join));
     }
     return plain;
+  }
+
+  private static boolean arePortable(List<Expr> keys) {
+    return keys.stream().allMatch(Expr::portable);
+  }
+
+  /** A key such as RAND() must be computed just once for a row, even if the row spills. */
+  private Node withKeysAsColumns(Plan.Join join) {
+    List<Expr> leftKeys = new ArrayList<>(JoinMethod.leftKeys(join));
+    List<Expr> rightKeys = new ArrayList<>(JoinMethod.rightKeys(join));
+    Plan left = withColumnsFor(join.left(), leftKeys);
+    Plan right = withColumnsFor(join.right(), rightKeys);
+    int width = join.left().types().size();
+    IntUnaryOperator moved = i -> i < width ? i : i - width + left.types().size();
+    Expr residual = join.residual();
+    Plan.Join plain = new Plan.Join(
+        join.type(),
+        left,
+        right,
+        IntStream.range(0, leftKeys.size())
+            .mapToObj(i ->
+                new Plan.JoinKey(leftKeys.get(i), rightKeys.get(i), join.keys().get(i).nullsMatch()))
+            .toList(),
+        residual == null ? null : Exprs.moveFields(residual, moved));
+    return new ProjectNode(
+        compile(plain),
+        Sieve.fieldsOf(join.types()).stream().map(field -> Exprs.moveFields(field, moved)).toList());
+  }
+
+  /** The input with a column for each key that is not portable, which takes that key's place. */
+  private static Plan withColumnsFor(Plan input, List<Expr> keys) {
+    if (arePortable(keys)) {
+      return input;
+    }
+    List<Expr> columns = new ArrayList<>(Sieve.fieldsOf(input.types()));
+    for (int i = 0; i < keys.size(); i++) {
+      Expr key = keys.get(i);
+      if (!key.portable()) {
+        keys.set(i, new Expr.Field(columns.size(), key.type()));
+        columns.add(key);
+      }
+    }
+    return new Plan.Project(input, columns);
   }
 
   private static Node atFirst(Node early, Node late) {

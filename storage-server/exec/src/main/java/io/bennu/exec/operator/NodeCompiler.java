@@ -80,9 +80,8 @@ public final class NodeCompiler implements Plan.Visitor<Node> {
       return node;
     }
     List<DataType> types = plan.types();
-    Function<Run, TableScan> rows = run -> RowBuffer.of(
-            run, "A recursive query", node.open(run, Node.ALL_ROWS, Sieve.NONE), types)
-        .scan();
+    Function<Run, TableScan> rows = run -> new RowBuffer(run.memory(), RecursiveNode.USER, types)
+        .addAll(run, node.open(run, Node.ALL_ROWS, Sieve.NONE));
     return (run, rowGoal, sieve) -> requireNonNull(run.round()).memo().once(rows);
   }
 

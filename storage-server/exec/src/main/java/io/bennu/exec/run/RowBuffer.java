@@ -31,19 +31,22 @@ public final class RowBuffer {
     this.held = new BatchBuilder(types, 0);
   }
 
-  /** Copies all of the input, in its order. Only while opening the run. */
-  public static RowBuffer of(Run run, String user, TableScan input, List<DataType> types) {
-    RowBuffer buffer = new RowBuffer(run.memory(), user, types);
+  /** Adds all of the input in its order, and returns {@link #scan}. Only while opening the run. */
+  public TableScan addAll(Run run, TableScan input) {
     BatchStream stream = BatchStream.of(run, input);
     for (Batch rows = stream.next(); rows != null; rows = stream.next()) {
       run.checkCancelled();
-      buffer.add(rows);
+      add(rows);
     }
-    return buffer;
+    memory.resize(held.byteSize());
+    return scan();
   }
 
   /** Returns the {@link Batch#byteSize} of the rows. */
   public long add(Batch rows) {
+    if (rows.rowCount() == 0) {
+      return 0;
+    }
     long bytes = rows.byteSize();
     long total = heldBytes + bytes;
     boolean fits = spilled == null
@@ -90,7 +93,10 @@ public final class RowBuffer {
 
   /** The rows so far. Once this has been called, any thread may call it until the next change. */
   public TableScan scan() {
-    return spilled == null ? Slices.of(held.batch()) : held.rowCount() == 0 ? spilled : spill();
+    if (spilled == null) {
+      return Splitter.ifLong(Slices.of(held.batch()), heldBytes, held.rowCount());
+    }
+    return held.rowCount() == 0 ? spilled : spill();
   }
 
   /** Drops the rows, and keeps the memory for the next. */

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Cuts batches of long values into smaller ones, so that whoever copies them needs little room. */
 public final class Splitter extends Stage.Step {
+  private static final int LONG_ROW_BYTES = 1 << 10;
+
   private @Nullable Batch large;
   private int next;
 
@@ -19,6 +21,11 @@ public final class Splitter extends Stage.Step {
 
   public static TableScan over(TableScan input) {
     return Stage.over(input, false, Splitter::new);
+  }
+
+  /** For batches that pick from a structure of some size: only long rows need a splitter. */
+  public static TableScan ifLong(TableScan input, long bytes, long rows) {
+    return bytes > Batches.MAX_BYTES && bytes > rows * LONG_ROW_BYTES ? over(input) : input;
   }
 
   @Override

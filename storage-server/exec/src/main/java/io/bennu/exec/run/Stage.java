@@ -1,10 +1,15 @@
 package io.bennu.exec.run;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bennu.api.scan.TableScan;
 import io.bennu.api.scan.TableScan.PieceReader;
 import io.bennu.api.vector.Batch;
 import io.bennu.exec.batch.Buffers;
 import io.bennu.exec.expr.Condition;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +53,39 @@ public record Stage(int pieceCount, boolean costly, Supplier<PieceReader> reader
       @Override
       public Batch compact(Batch some) {
         return input.compact(some);
+      }
+    });
+  }
+
+  /** The pieces of each input, one input after another. */
+  public static TableScan concat(List<TableScan> inputs) {
+    List<TableScan> scans = new ArrayList<>();
+    int[] firstPieces = new int[inputs.size() + 1];
+    for (TableScan scan : inputs) {
+      if (scan.pieceCount() > 0) {
+        firstPieces[scans.size() + 1] = firstPieces[scans.size()] + scan.pieceCount();
+        scans.add(scan);
+      }
+    }
+    boolean costly = scans.stream().anyMatch(scan -> scan.pieceCount() > 1 && isCostly(scan));
+    return new Stage(firstPieces[scans.size()], costly, () -> new PieceReader() {
+      private @Nullable PieceReader reader;
+      private int reading;
+
+      @Override
+      public void open(int piece) {
+        int found = Arrays.binarySearch(firstPieces, 0, scans.size(), piece);
+        int scan = found >= 0 ? found : -found - 2;
+        if (reader == null || scan != reading) {
+          reader = scans.get(scan).newReader();
+          reading = scan;
+        }
+        reader.open(piece - firstPieces[scan]);
+      }
+
+      @Override
+      public @Nullable Batch next() {
+        return requireNonNull(reader).next();
       }
     });
   }

@@ -29,6 +29,11 @@ public final class SortNode implements Node {
     return (long) piece << ROW_BITS | rowsSeen;
   }
 
+  /** The piece of a {@link #place}. */
+  public static int piece(long place) {
+    return (int) (place >>> ROW_BITS);
+  }
+
   @Override
   public TableScan open(Run run, long rowGoal, Sieve sieve) {
     return openTop(run, ALL_ROWS, sieve);

@@ -170,6 +170,14 @@ public final class MemoryAccount implements AutoCloseable {
       }
     }
 
+    /** Takes over what another share of this account holds, as their structures are merged. */
+    public void absorb(Share other) {
+      counted += other.counted;
+      granted += Math.max(other.granted, other.counted);
+      other.counted = 0;
+      other.granted = 0;
+    }
+
     private boolean set(long rounded, boolean forced) {
       if (rounded != counted && !add(rounded - counted, forced || rounded < counted)) {
         return false;

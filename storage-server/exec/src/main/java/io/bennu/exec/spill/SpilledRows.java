@@ -7,6 +7,7 @@ import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchCodec;
 import io.bennu.exec.batch.Buffers;
 import java.util.AbstractList;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -83,6 +84,19 @@ public final class SpilledRows implements TableScan {
   private Batch read(int chunk) {
     return BatchCodec.read(
         new ByteReader(file.read(starts[chunk], lengths[chunk])), Batch.MAX_ROWS);
+  }
+
+  /** The rows from {@code from} up to {@code to}, at least one, in one batch. */
+  public Batch range(long from, long to) {
+    List<Span> spans = new ArrayList<>();
+    for (int chunk = chunkOf(from); firstRow(chunk) < to; chunk++) {
+      long first = firstRow(chunk);
+      spans.add(new Span(
+          read(chunk),
+          (int) Math.max(0, from - first),
+          (int) (Math.min(to, rowEnds[chunk]) - first)));
+    }
+    return Span.join(spans);
   }
 
   /** The number of rows before a chunk. */

@@ -1,0 +1,171 @@
+package io.bennu.exec.aggregate;
+
+import io.bennu.api.plan.AggregateCall;
+import io.bennu.api.plan.Expr;
+import io.bennu.api.scan.TableScan;
+import io.bennu.api.type.DataType;
+import io.bennu.api.vector.Batch;
+import io.bennu.api.vector.LongVector;
+import io.bennu.exec.batch.Batches;
+import io.bennu.exec.batch.Gather;
+import io.bennu.exec.expr.Exprs;
+import io.bennu.exec.expr.Kernel;
+import io.bennu.exec.run.Run;
+import io.bennu.exec.run.Workers;
+import io.bennu.exec.spill.HashPartitions;
+import io.bennu.exec.spill.MemoryAccount;
+import io.bennu.exec.spill.SpilledRows;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Groups rows of any number. Each thread fills a {@link GroupTable}, and the tables are merged in
+ * pairs. The rows that no table had room for lie in partitions on disk, which are then grouped one
+ * by one. Immutable.
+ */
+final class Grouping {
+  static final String USER = "A grouping";
+
+  final List<DataType> keyTypes;
+  final List<CompiledCall> calls;
+
+  /** Whether some call copies its rows, and cares for their order. */
+  final boolean collects;
+
+  /** Of a row on disk: the input columns that the calls read, then its keys, then its piece. */
+  final List<DataType> spilledTypes = new ArrayList<>();
+
+  private final List<Kernel.Factory> keys;
+  private final int inputWidth;
+  private final int[] columnsRead;
+
+  Grouping(List<DataType> inputTypes, List<Expr> keys, List<AggregateCall> calls) {
+    this.keyTypes = keys.stream().map(Expr::type).toList();
+    this.keys = keys.stream().map(Kernel::compile).toList();
+    this.calls = calls.stream().map(CompiledCall::of).toList();
+    this.collects = this.calls.stream().anyMatch(call -> call.ordered() != null);
+    this.inputWidth = inputTypes.size();
+    BitSet read = new BitSet();
+    for (AggregateCall call : calls) {
+      for (Expr value : call.expressions()) {
+        Exprs.moveFields(value, field -> {
+          read.set(field);
+          return field;
+        });
+      }
+    }
+    this.columnsRead = read.stream().toArray();
+    read.stream().forEach(field -> spilledTypes.add(inputTypes.get(field)));
+    spilledTypes.addAll(keyTypes);
+    spilledTypes.add(DataType.INTEGER);
+  }
+
+  /** The keys and then the aggregates. Only while opening the run. */
+  TableScan open(Run run, Function<Run, TableScan> input) {
+    MemoryAccount memory = run.memory();
+    GroupTable.Overflow overflow = new GroupTable.Overflow(0);
+    List<GroupTable> tables = run.consume(part -> read(run, part, input.apply(part), overflow));
+    GroupTable merged = merge(run, tables, overflow);
+    if (overflow.partitions() == null && !merged.hasSpilledState()) {
+      return merged.results();
+    }
+    SpilledRows results = new SpilledRows(memory.newFile());
+    finish(run, merged, tables.size() > 1, overflow, results::append);
+    return results;
+  }
+
+  /** Gives the results to an action, which several threads may call at once. At any time. */
+  void forEach(Run run, TableScan input, Consumer<Batch> action) {
+    GroupTable.Overflow overflow = new GroupTable.Overflow(0);
+    List<GroupTable> tables = read(run, run, input, overflow);
+    finish(run, merge(run, tables, overflow), tables.size() > 1, overflow, action);
+  }
+
+  private List<GroupTable> read(Run run, Run part, TableScan input, GroupTable.Overflow overflow) {
+    return Workers.drain(
+        part,
+        input,
+        () -> new GroupTable(this, run, overflow, Kernel.bindAll(keys, run.bindings())));
+  }
+
+  private GroupTable merge(Run run, List<GroupTable> all, GroupTable.Overflow overflow) {
+    List<GroupTable> tables = all;
+    while (tables.size() > 1) {
+      List<GroupTable> round = tables;
+      int kept = (round.size() + 1) / 2;
+      Workers.forEach(run, round.size() - kept, i -> round.get(i).absorb(round.get(kept + i)));
+      tables = round.subList(0, kept);
+    }
+    return tables.isEmpty() ? new GroupTable(this, run, overflow, new Kernel[0]) : tables.get(0);
+  }
+
+  /** If tables were merged, one thread may have spilled rows of a group that another held. */
+  private void finish(
+      Run run,
+      GroupTable table,
+      boolean merged,
+      GroupTable.Overflow overflow,
+      Consumer<Batch> action) {
+    HashPartitions partitions = overflow.partitions();
+    if (!merged) {
+      table.takeResults(action);
+    }
+    if (partitions != null) {
+      Workers.forEach(run, partitions.count(), partition -> {
+        List<Batch> chunks = partitions.get(partition).chunks();
+        if (!chunks.isEmpty()) {
+          groupSpilled(run, chunks, partitions.level() + 1, merged ? table : null, action);
+        }
+      });
+      partitions.close();
+    }
+    if (merged) {
+      table.takeResults(action);
+    }
+  }
+
+  private void groupSpilled(
+      Run run, List<Batch> chunks, int level, @Nullable GroupTable shared, Consumer<Batch> action) {
+    GroupTable.Overflow overflow = new GroupTable.Overflow(level);
+    GroupTable table = new GroupTable(this, run, overflow, new Kernel[0]);
+    GroupTable.Known known = shared == null ? null : shared.new Known();
+    for (Batch spilled : chunks) {
+      Batch rows = Batches.withColumns(
+          spilled, inputWidth, column -> spilled.column(Arrays.binarySearch(columnsRead, column)));
+      Batch spilledKeys = Batches.withColumns(
+          spilled, keyTypes.size(), key -> spilled.column(columnsRead.length + key));
+      long[] pieces = ((LongVector) spilled.column(spilled.width() - 1)).values();
+      for (int from = 0, to = 0; from < spilled.size(); from = to) {
+        while (to < spilled.size() && pieces[to] == pieces[from]) {
+          to++;
+        }
+        int piece = (int) pieces[from];
+        Batch some = Batches.slice(rows, from, to);
+        Batch rest = known == null ? some : known.add(some, spilledKeys, piece);
+        if (rest.rowCount() > 0) {
+          table.add(rest, spilledKeys.select(rest.selection(), rest.rowCount()), piece);
+        }
+      }
+    }
+    table.finish();
+    finish(run, table, false, overflow, action);
+  }
+
+  /** The rows in the form that they have on disk. */
+  Batch toSpill(Batch rows, Batch keyValues, int piece) {
+    return Batches.withColumns(rows, spilledTypes.size(), column -> {
+      int key = column - columnsRead.length;
+      if (key < 0) {
+        return rows.column(columnsRead[column]);
+      }
+      return key < keyTypes.size()
+          ? keyValues.column(key)
+          : Gather.repeat(DataType.INTEGER, collects ? (long) piece : 0L, rows.size());
+    });
+  }
+}
