@@ -15,6 +15,7 @@ import io.bennu.engine.compaction.Compactor;
 import io.bennu.engine.compaction.Depth;
 import io.bennu.engine.compaction.EngineParts;
 import io.bennu.engine.disk.DataFolder;
+import io.bennu.engine.disk.FileStore;
 import io.bennu.engine.disk.KeyValueStore;
 import io.bennu.engine.disk.Log;
 import io.bennu.engine.disk.LogFiles;
@@ -98,7 +99,9 @@ public final class Engine implements Database {
     try {
       DataFolder folder = DataFolder.open(path);
       undo.push(folder::close);
-      KeyValueStore entries = new RocksStore(folder.pages());
+      KeyValueStore index = new RocksStore(folder.entries());
+      undo.push(index::close);
+      KeyValueStore entries = new FileStore(index, folder.pages());
       undo.push(entries::close);
       Log log = new LogFiles(folder.log());
       undo.push(log::close);

@@ -155,7 +155,7 @@ class CompactionTest {
         new Plan.Scan(table, table.columns().subList(1, 2), null, Plan.Direction.ANY), large);
     int before = disk.partsRead();
     assertThat(Fixtures.read(store, query, ReadView.LATEST)).isEmpty();
-    assertThat(disk.partsRead()).isEqualTo(before);
+    assertThat(disk.partsRead() - before).as("the two directories").isEqualTo(2);
 
     setAt(table, 3_000, 100);
     assertThat(Fixtures.read(store, query, ReadView.LATEST)).as("in the delta").hasSize(1);
@@ -180,7 +180,7 @@ class CompactionTest {
     setAt(table, 8_000, 8_000);
     compactAt(8_000);
     assertThat(valueBefore(table, NOW)).isEqualTo(8_000L);
-    assertThat(disk.partsRead() - before).isLessThan(8);
+    assertThat(disk.partsRead() - before).isLessThan(12);
     assertThat(valueBefore(table, 4_321)).isEqualTo(4_320L);
 
     compactAt(200_000);
@@ -275,7 +275,8 @@ class CompactionTest {
       Plan scan = new Plan.Scan(
           table, table.columns().subList(1, 1 + families), null, Plan.Direction.FORWARD);
       assertThat(Fixtures.read(store, scan, ReadView.LATEST)).hasSize(12);
-      assertThat(disk.partsRead() - before).isEqualTo(families * groups);
+      int directories = Math.min(1, families);
+      assertThat(disk.partsRead() - before).isEqualTo((directories + families) * groups);
     }
   }
 

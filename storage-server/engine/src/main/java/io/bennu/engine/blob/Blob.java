@@ -1,65 +1,138 @@
 package io.bennu.engine.blob;
 
+import io.bennu.api.error.BennuException;
+import io.bennu.api.error.SqlError;
+import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
+import io.bennu.engine.disk.KeyValueStore;
+import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Numbered parts that were written together and never change. Each is read and cached alone. */
+/**
+ * Numbered parts that were written together and never change, after any {@link Chunks} that their
+ * writer reads for itself. It has a slot in the cache for each part, and perhaps further ones.
+ */
 public final class Blob {
-  /** The cache is told of one use in this many. */
+  /** The cache is told of one small use in this many. */
   private static final int USE_SAMPLE = 16;
 
   private final BlobStore store;
   private final long id;
+  private final int[] partBounds;
   private final AtomicReferenceArray<@Nullable Part> slots;
+  private volatile KeyValueStore.@Nullable Value value;
 
-  Blob(BlobStore store, long id, int partCount) {
+  Blob(BlobStore store, long id, int[] partBounds, int slotCount) {
     this.store = store;
     this.id = id;
-    this.slots = new AtomicReferenceArray<>(partCount);
+    this.partBounds = partBounds;
+    this.slots = new AtomicReferenceArray<>(slotCount);
+  }
+
+  static Blob read(BlobStore store, ByteReader in) {
+    long id = in.getLong();
+    int[] bounds = new int[in.getCount()];
+    Arrays.setAll(bounds, index -> in.getCount());
+    return new Blob(store, id, bounds, in.getCount());
+  }
+
+  /** Writes the reference that {@link BlobStore#open} reads. */
+  public void writeReference(ByteWriter out) {
+    out.putLong(id);
+    out.putCount(partBounds.length);
+    Arrays.stream(partBounds).forEach(out::putCount);
+    out.putCount(slots.length());
   }
 
   /** A part must always be read with the same decoder. */
   @SuppressWarnings("unchecked")
   public <T extends Part> T get(int part, Function<byte[], T> decoder) {
-    Part cached = slots.get(part);
-    if (cached == null) {
-      return cache(part, decoder.apply(store.read(id, part)));
-    }
-    noteUse(part);
-    return (T) cached;
+    Part cached = cached(part, false);
+    return cached == null ? cache(part, decoder.apply(read(part))) : (T) cached;
   }
 
-  /** The stored bytes of a part, past the cache. */
+  /** What the slot holds. A large use, such as a scan's, always counts towards keeping it. */
+  public @Nullable Part cached(int slot, boolean largeUse) {
+    Part cached = slots.get(slot);
+    if (cached != null
+        && (largeUse || (ThreadLocalRandom.current().nextInt() & (USE_SAMPLE - 1)) == 0)) {
+      store.cache().touch(new PartCache.Slot(this, slot));
+    }
+    return cached;
+  }
+
+  /** A part's bytes, from the disk. */
   public byte[] read(int part) {
-    return store.read(id, part);
+    int start = partBounds[part];
+    byte[] chunk = new byte[partBounds[part + 1] - start];
+    fetch(index -> partBounds[index], part, part + 1, chunk);
+    return Lz4.readAll(new ByteReader(chunk));
   }
 
-  private void noteUse(int part) {
-    if ((ThreadLocalRandom.current().nextInt() & (USE_SAMPLE - 1)) == 0) {
-      store.cache().touch(new PartCache.Slot(this, part));
+  /** Reads the chunks from {@code first} up to {@code end}, given where each of them starts. */
+  public Window readChunks(IntUnaryOperator starts, int first, int end) {
+    int from = starts.applyAsInt(first);
+    int to = starts.applyAsInt(end);
+    Window window = Window.find(this, from, to);
+    if (!window.shows(this, from, to)) {
+      fetch(starts, first, end, window.empty(to - from));
+      window.show(this, from, to);
     }
+    return window;
+  }
+
+  private void fetch(IntUnaryOperator starts, int first, int end, byte[] target) {
+    KeyValueStore.Value stored = value;
+    if (stored == null) {
+      stored = store.valueOf(id);
+      value = stored;
+    }
+    int origin = starts.applyAsInt(first);
+    if (!stored.read(origin, starts.applyAsInt(end) - origin, target)) {
+      throw damaged("is missing", stored.describe(origin));
+    }
+    for (int chunk = first, from = origin; chunk < end; chunk++) {
+      int to = starts.applyAsInt(chunk + 1);
+      if (!Chunks.isIntact(target, from - origin, to - origin, id, from)) {
+        throw damaged("fails its checksum", stored.describe(from));
+      }
+      from = to;
+    }
+  }
+
+  private BennuException damaged(String fault, String place) {
+    return SqlError.DAMAGED_DATA.with(
+        "The chunk of blob " + id + " at " + place + " " + fault
+            + ". Restore the folder from a copy.");
   }
 
   /** Offers a part's decoded form to the cache, and returns it. */
-  public <T extends Part> T cache(int part, T decoded) {
-    slots.set(part, decoded);
-    store.cache().add(new PartCache.Slot(this, part), decoded.byteSize());
+  public <T extends Part> T cache(int slot, T decoded) {
+    slots.set(slot, decoded);
+    store.cache().add(new PartCache.Slot(this, slot), decoded.byteSize());
     return decoded;
   }
 
   /** Frees the cache of this blob. It can still be read. */
   public void uncache() {
-    for (int part = 0; part < slots.length(); part++) {
-      store.cache().remove(new PartCache.Slot(this, part));
-      evict(part);
+    for (int slot = 0; slot < slots.length(); slot++) {
+      if (slots.getAndSet(slot, null) != null) {
+        store.cache().remove(new PartCache.Slot(this, slot));
+      }
     }
+    store.cache().measure();
   }
 
-  void evict(int part) {
-    slots.set(part, null);
+  public PartCache cache() {
+    return store.cache();
+  }
+
+  void evict(int slot) {
+    slots.set(slot, null);
   }
 
   BlobStore store() {
@@ -68,15 +141,5 @@ public final class Blob {
 
   long id() {
     return id;
-  }
-
-  int partCount() {
-    return slots.length();
-  }
-
-  /** Writes the reference that {@link BlobStore#open} reads. */
-  public void writeReference(ByteWriter out) {
-    out.putLong(id);
-    out.putCount(partCount());
   }
 }

@@ -1,8 +1,8 @@
 package io.bennu.engine.blob;
 
-import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
+import io.bennu.api.io.Bytes;
 import io.bennu.engine.disk.Edits;
 import io.bennu.engine.disk.EntryKind;
 import io.bennu.engine.disk.KeyValueStore;
@@ -18,6 +18,9 @@ import java.util.concurrent.atomic.AtomicLong;
  * writing until it is attached and from its detaching until it is deleted, so a crash leaks none.
  */
 public final class BlobStore {
+  /** The bits of an id above these count the openings of the database, so none is used twice. */
+  private static final int SERIAL_BITS = 40;
+
   private final KeyValueStore entries;
   private final PartCache cache;
   private final AtomicLong lastId;
@@ -27,7 +30,8 @@ public final class BlobStore {
   public BlobStore(KeyValueStore entries, PartCache cache) {
     this.entries = entries;
     this.cache = cache;
-    this.lastId = new AtomicLong();
+    byte[] epoch = entries.get(EntryKind.BLOB_EPOCH.key());
+    this.lastId = new AtomicLong(epoch == null ? 0 : (Bytes.getLong(epoch, 0) + 1) << SERIAL_BITS);
     List<Blob> garbage = new ArrayList<>();
     entries.forEach(
         EntryKind.GARBAGE.prefix(),
@@ -46,22 +50,36 @@ public final class BlobStore {
     return new BlobStore(this);
   }
 
-  /** Every blob in a manifest must be opened before any is created. */
   public Blob open(ByteReader reference) {
-    long id = reference.getLong();
-    lastId.accumulateAndGet(id, Math::max);
-    return new Blob(this, id, reference.getCount());
+    return Blob.read(this, reference);
   }
 
   /** The blob is durable once a later forced write has {@link #attach attached} it. */
   public Blob create(List<byte[]> parts) {
-    Blob blob = new Blob(this, lastId.incrementAndGet(), parts.size());
+    return create(newBlob(new ByteWriter(0)), parts, 0);
+  }
+
+  /** Starts a blob that has chunks of the caller's before its parts. It empties the buffer. */
+  public Chunks newBlob(ByteWriter buffer) {
+    return new Chunks(lastId.incrementAndGet(), buffer);
+  }
+
+  /** Ends a blob with its parts. The further slots are for what the caller makes of its chunks. */
+  public Blob create(Chunks chunks, List<byte[]> parts, int furtherSlots) {
+    int[] bounds = new int[parts.size() + 1];
+    bounds[0] = chunks.out().size();
+    for (int part = 0; part < parts.size(); part++) {
+      Lz4.write(parts.get(part), 0, parts.get(part).length, chunks.out());
+      bounds[part + 1] = chunks.endChunk();
+    }
+    Blob blob = new Blob(this, chunks.blobId(), bounds, parts.size() + furtherSlots);
     drafts.add(blob);
     Edits edits = new Edits();
     detach(blob, edits);
-    for (int part = 0; part < parts.size(); part++) {
-      edits.put(EntryKind.PART.key(blob.id(), part), parts.get(part));
-    }
+    byte[] epoch = new byte[Long.BYTES];
+    Bytes.setLong(epoch, 0, blob.id() >>> SERIAL_BITS);
+    edits.put(EntryKind.BLOB_EPOCH.key(), epoch);
+    edits.put(EntryKind.PART.key(blob.id()), chunks.out().toArray());
     entries.write(edits, false);
     return blob;
   }
@@ -91,21 +109,14 @@ public final class BlobStore {
     Edits edits = new Edits();
     for (Blob blob : blobs) {
       blob.uncache();
-      for (int part = 0; part < blob.partCount(); part++) {
-        edits.delete(EntryKind.PART.key(blob.id(), part));
-      }
+      edits.delete(EntryKind.PART.key(blob.id()));
       edits.delete(EntryKind.GARBAGE.key(blob.id()));
     }
     entries.write(edits, false);
   }
 
-  byte[] read(long id, int part) {
-    byte[] bytes = entries.get(EntryKind.PART.key(id, part));
-    if (bytes == null) {
-      throw SqlError.DAMAGED_DATA.with(
-          "Part " + part + " of blob " + id + " is missing. Restore the folder from a copy.");
-    }
-    return bytes;
+  KeyValueStore.Value valueOf(long id) {
+    return entries.open(EntryKind.PART.key(id));
   }
 
   public PartCache cache() {

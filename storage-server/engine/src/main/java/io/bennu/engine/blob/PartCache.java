@@ -17,10 +17,19 @@ public final class PartCache {
    */
   public static final int HUGE_BYTES = 512 << 10;
 
+  /** What the cache itself holds for each part. */
+  private static final int ENTRY_BYTES = 144;
+
+  /** With less than this fraction free, the cache is full. */
+  private static final int SPARE_FRACTION = 16;
+
   record Slot(Blob blob, int part) {}
 
   private final Cache<Slot, Integer> weights;
+  private final Policy.Eviction<Slot, Integer> eviction;
   private final MemoryBudget budget;
+  private volatile long capacity;
+  private volatile long usedBytes;
 
   /** With a budget of its own. */
   public PartCache(long maxBytes) {
@@ -35,7 +44,28 @@ public final class PartCache {
         .<Slot, Integer>weigher((slot, weight) -> weight)
         .evictionListener((slot, weight, cause) -> requireNonNull(slot).blob().evict(slot.part()))
         .build();
-    budget.giveRestTo(weights.policy().eviction().orElseThrow()::setMaximum);
+    eviction = weights.policy().eviction().orElseThrow();
+    budget.giveRestTo(this::resize);
+  }
+
+  /** However much the others hold, the cache keeps a little, without which they would crawl. */
+  private void resize(long free) {
+    capacity = Math.max(free, budget.total() / SPARE_FRACTION);
+    eviction.setMaximum(capacity);
+    measure();
+  }
+
+  void measure() {
+    usedBytes = eviction.weightedSize().orElseThrow();
+  }
+
+  public long capacity() {
+    return capacity;
+  }
+
+  /** Whether a part can be added without pushing another out. */
+  public boolean hasRoom() {
+    return usedBytes < capacity - capacity / SPARE_FRACTION;
   }
 
   public MemoryBudget budget() {
@@ -51,12 +81,13 @@ public final class PartCache {
 
   /** If so, a part that may never be read can be added without pushing another out. */
   public boolean isHalfEmpty() {
-    Policy.Eviction<Slot, Integer> eviction = weights.policy().eviction().orElseThrow();
-    return eviction.weightedSize().orElseThrow() < eviction.getMaximum() / 2;
+    return usedBytes < capacity / 2;
   }
 
   void add(Slot slot, long bytes) {
-    weights.put(slot, (int) Math.min(Integer.MAX_VALUE, bytes < HUGE_BYTES ? bytes : 2 * bytes));
+    long weight = ENTRY_BYTES + (bytes < HUGE_BYTES ? bytes : 2 * bytes);
+    weights.put(slot, (int) Math.min(Integer.MAX_VALUE, weight));
+    measure();
   }
 
   @SuppressWarnings("CheckReturnValue") // The lookup is what counts as a use.

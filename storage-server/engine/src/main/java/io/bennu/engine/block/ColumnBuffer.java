@@ -1,20 +1,22 @@
 package io.bennu.engine.block;
 
-import io.bennu.api.type.DataType;
-import io.bennu.api.vector.VectorBuilder;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.io.Bytes;
+import io.bennu.api.type.DataType;
 import io.bennu.api.type.StoredForm;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.BytesVectorBuilder;
 import io.bennu.api.vector.LongVector;
 import io.bennu.api.vector.Vector;
+import io.bennu.api.vector.VectorBuilder;
+import io.bennu.engine.blob.Admission;
+import io.bennu.engine.stripe.Space;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Arrays that one column's vectors are made in, batch after batch. One thread at a time. */
-public final class ColumnBuffer {
+public final class ColumnBuffer implements Space {
   private static final long[] NO_LONGS = {};
   private static final int[] NO_INTS = {};
   private static final boolean[] NO_FLAGS = {};
@@ -26,21 +28,39 @@ public final class ColumnBuffer {
   private @Nullable VectorBuilder gathered;
   private @Nullable LayerPicks picks;
 
-  long[] longs(int count) {
+  private final Admission admission;
+
+  public ColumnBuffer() {
+    this(Admission.ALWAYS);
+  }
+
+  /** For a read that decides for itself which pages to cache. */
+  public ColumnBuffer(Admission admission) {
+    this.admission = admission;
+  }
+
+  Admission admission() {
+    return admission;
+  }
+
+  @Override
+  public long[] longs(int count) {
     if (longs.length < count) {
       longs = new long[roomFor(count)];
     }
     return longs;
   }
 
-  int[] ints(int count) {
+  @Override
+  public int[] ints(int count) {
     if (ints.length < count) {
       ints = new int[roomFor(count)];
     }
     return ints;
   }
 
-  boolean[] nulls(int count) {
+  @Override
+  public boolean[] nulls(int count) {
     if (nulls.length < count) {
       nulls = new boolean[roomFor(count)];
     }

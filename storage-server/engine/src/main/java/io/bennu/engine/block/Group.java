@@ -44,16 +44,14 @@ public final class Group implements Block {
     }
   }
 
-  private final Blob blob;
+  private final GroupParts parts;
   private final Summary summary;
-  private final PageDirectory directory;
   private final Patch patch;
   private final boolean allLive;
 
-  Group(Blob blob, Summary summary, PageDirectory directory, Patch patch) {
-    this.blob = blob;
+  Group(Blob blob, Summary summary, Patch patch) {
+    this.parts = new GroupParts(blob, summary.rowCount, summary.dataBytes);
     this.summary = summary;
-    this.directory = directory;
     this.patch = patch;
     this.allLive = summary.deleted.isEmpty();
   }
@@ -72,12 +70,11 @@ public final class Group implements Block {
         in.getCount(),
         History.read(in, blobs),
         Shedding.read(in));
-    PageDirectory directory = PageDirectory.read(in);
-    return new Group(blob, summary, directory, Patch.read(in, blobs));
+    return new Group(blob, summary, Patch.read(in, blobs));
   }
 
   public void write(ByteWriter out) {
-    blob.writeReference(out);
+    parts.blob().writeReference(out);
     out.putCount(summary.rowCount);
     out.putBytes(summary.firstKey.bytes());
     out.putBytes(summary.lastKey.bytes());
@@ -88,13 +85,12 @@ public final class Group implements Block {
     out.putCount(summary.dataBytes);
     summary.history.write(out);
     summary.shedding.write(out);
-    directory.write(out);
     patch.write(out);
   }
 
   /** The same rows with other {@link #patches}. */
   public Group withPatch(Patch next) {
-    return new Group(blob, summary, directory, next);
+    return new Group(parts.blob(), summary, next);
   }
 
   public Summary summary() {
@@ -103,7 +99,7 @@ public final class Group implements Block {
 
   public Stream<Blob> blobs() {
     return Stream.concat(
-        Stream.concat(Stream.of(blob), patch.blobs()), summary.history.blobs());
+        Stream.concat(Stream.of(parts.blob()), patch.blobs()), summary.history.blobs());
   }
 
   /** How many changes its patch has. */
@@ -118,18 +114,48 @@ public final class Group implements Block {
 
   @Override
   public boolean storesOnly(IntPredicate columnId) {
-    return directory.allMatch(columnId);
+    return parts.storesOnly(columnId);
   }
 
   /** Bounds on what a read sees of these columns, given the group's changes in memory. */
   public BlockFilter.Statistics statistics(
       List<Column> columns, ChangeList changes, Visibility read) {
-    return new GroupBounds(Rows.all(this, changes), directory, columns, read);
+    return new GroupBounds(Rows.all(this, changes), parts, columns, read);
   }
 
-  /** The row with this key, or -1. */
+  /** The row with this key, or -1. The key must not lie after the last. */
   public int find(byte[] key, int from, int to, long hash) {
-    return blob.get(GroupParts.KEYS, GroupParts.Keys::new).find(key, from, to, hash);
+    if (summary.firstKey.compareTo(key, from, to) > 0) {
+      return -1;
+    }
+    GroupKeys keys = parts.keysIfHot();
+    return keys == null
+        ? Math.max(-1, parts.searchDisk(key, from, to))
+        : keys.find(key, from, to, hash);
+  }
+
+  /** The first of some rows whose key is not below the bound, or their end. */
+  int search(Key bound, int fromRow, int toRow) {
+    byte[] key = bound.bytes();
+    GroupKeys keys = parts.keysIfHot();
+    if (keys != null) {
+      return KeySearch.lowerBound(keys.vector, null, 0, fromRow, toRow, key, 0, key.length);
+    } else if (bound.compareTo(summary.firstKey) <= 0) {
+      return fromRow;
+    } else if (bound.compareTo(summary.lastKey) > 0) {
+      return toRow;
+    }
+    int row = parts.searchDisk(key, 0, key.length);
+    return Math.max(fromRow, Math.min(toRow, row < 0 ? ~row : row));
+  }
+
+  /** Its keys, of which only those of these rows need be right. */
+  BytesVector keys(int fromRow, int toRow) {
+    return parts.keys(fromRow, toRow);
+  }
+
+  void warm() {
+    parts.warm();
   }
 
   @Override
@@ -139,18 +165,12 @@ public final class Group implements Block {
 
   @Override
   public BytesVector keys() {
-    return blob.get(GroupParts.KEYS, GroupParts.Keys::new).vector;
+    return parts.keys();
   }
 
   @Override
   public Vector read(Column column, Rows rows, ColumnBuffer buffer) {
-    int entry = directory.find(column.id());
-    if (entry < 0) {
-      return buffer.defaults(column, rows.count());
-    }
-    return blob.get(directory.part(entry), GroupParts.Pages::new)
-        .pages[directory.index(entry)]
-        .read(rows, buffer);
+    return parts.read(column, rows, buffer);
   }
 
   @Override
@@ -185,7 +205,7 @@ public final class Group implements Block {
 
   @Override
   public Versions versions() {
-    return blob.get(GroupParts.VERSIONS, GroupParts.Versions::new);
+    return parts.versions();
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.bennu.engine.block;
 
 import io.bennu.api.catalog.Column;
 import io.bennu.api.scan.BlockFilter;
+import io.bennu.engine.stripe.Directory;
 import java.util.List;
 
 /**
@@ -10,13 +11,13 @@ import java.util.List;
  */
 final class GroupBounds implements BlockFilter.Statistics {
   private final Rows rows;
-  private final PageDirectory directory;
+  private final GroupParts parts;
   private final List<Column> columns;
   private final Visibility read;
 
-  GroupBounds(Rows all, PageDirectory directory, List<Column> columns, Visibility read) {
+  GroupBounds(Rows all, GroupParts parts, List<Column> columns, Visibility read) {
     this.rows = all;
-    this.directory = directory;
+    this.parts = parts;
     this.columns = columns;
     this.read = read;
   }
@@ -37,6 +38,7 @@ final class GroupBounds implements BlockFilter.Statistics {
   }
 
   private ValueBounds of(Column column) {
+    Directory directory = parts.directory();
     int entry = column.id() < 0 ? -1 : directory.find(column.id());
     if (entry < 0) {
       return ValueBounds.UNKNOWN;

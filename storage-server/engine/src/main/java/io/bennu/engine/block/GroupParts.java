@@ -1,190 +1,215 @@
 package io.bennu.engine.block;
 
-import io.bennu.api.io.ByteReader;
-import io.bennu.api.io.ByteWriter;
+import static java.util.Objects.requireNonNull;
+
+import io.bennu.api.catalog.Column;
 import io.bennu.api.vector.BytesVector;
-import io.bennu.api.vector.PackedLongs;
+import io.bennu.api.vector.Vector;
+import io.bennu.api.vector.VectorBuilder;
+import io.bennu.engine.blob.Admission;
+import io.bennu.engine.blob.Blob;
 import io.bennu.engine.blob.Part;
 import io.bennu.engine.blob.PartCache;
+import io.bennu.engine.stripe.Directory;
 import java.util.Arrays;
-import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The decoded parts of a {@link Group}'s blob. Each starts with the row count. */
+/**
+ * Reads a group's keys, versions and columns: from the cache, where each is whole and ready for
+ * scans, or else from just the stripes that hold the wanted rows. {@link Admission} decides when
+ * one is loaded.
+ */
 final class GroupParts {
-  static final int KEYS = 0;
-  static final int VERSIONS = 1;
-
-  /** From here on, a part for each key column and then for each family. */
-  static final int PAGES = 2;
-
-  private GroupParts() {}
+  private static final int DIRECTORY = 0;
 
   /**
-   * The row keys, each without the bytes that it shares with the one before: their whole size, the
-   * shared and the other lengths as {@link PackedLongs}, and the other bytes.
+   * Each entry of the directory has a slot after the directory's own. The first entries are those
+   * of the versions, which are cached as one, so the keys can use the second.
    */
-  static final class Keys implements Part {
-    /** Lookups by binary search that cost as much as building the hash index. */
-    private static final int LOOKUPS_BEFORE_INDEX = 16;
+  private static final int VERSIONS = 0;
 
-    final BytesVector vector;
-    private int lookups;
-    private volatile short @Nullable [] index;
+  private static final int KEYS = 1;
+  private static final int FIRST_COLUMN = -Directory.COMMIT_MILLIS;
 
-    Keys(byte[] bytes) {
-      ByteReader in = new ByteReader(bytes);
-      int rowCount = in.getCount();
-      byte[] data = new byte[in.getCount()];
-      PackedLongs shared = PackedLongs.read(in, rowCount);
-      PackedLongs own = PackedLongs.read(in, rowCount);
-      int[] offsets = new int[rowCount + 1];
-      for (int row = 0; row < rowCount; row++) {
-        int common = (int) shared.get(row);
-        int rest = (int) own.get(row);
-        System.arraycopy(data, offsets[Math.max(0, row - 1)], data, offsets[row], common);
-        System.arraycopy(bytes, in.skip(rest), data, offsets[row] + common, rest);
-        offsets[row + 1] = offsets[row] + common + rest;
-      }
-      vector = new BytesVector(data, offsets, rowCount, null, null);
+  /** Up to so many scattered rows are read one by one. */
+  private static final int FEW_ROWS = 8;
+
+  /** A small read counts once more for each so many bytes. */
+  private static final int BYTES_PER_READ = 4096;
+
+  private final Blob blob;
+  private final int rowCount;
+  private final int dataBytes;
+
+  GroupParts(Blob blob, int rowCount, int dataBytes) {
+    this.blob = blob;
+    this.rowCount = rowCount;
+    this.dataBytes = dataBytes;
+  }
+
+  Blob blob() {
+    return blob;
+  }
+
+  Directory directory() {
+    return blob.get(DIRECTORY, Directory::new);
+  }
+
+  private @Nullable Part cached(int entry, boolean largeUse) {
+    return blob.cached(1 + entry, largeUse);
+  }
+
+  /** Counts a small read of so many rows, and returns whether it is time to load them all. */
+  private boolean earnsPlace(Directory directory, int entry, int rows, Admission admission) {
+    int reads = directory.countSmallReads(
+        entry, 1 + (int) ((rows - 1L) * dataBytes / rowCount / BYTES_PER_READ));
+    boolean earned = admission.admitsAfter(reads, dataBytes, blob.cache());
+    if (earned) {
+      directory.forgetSmallReads(entry);
     }
+    return earned;
+  }
 
-    /** A copy of keys that were just written, which spares decoding them. */
-    Keys(BytesVector keys) {
-      int rowCount = keys.entryCount();
-      int[] offsets = Arrays.copyOf(keys.offsets(), rowCount + 1);
-      vector = new BytesVector(
-          Arrays.copyOf(keys.data(), offsets[rowCount]), offsets, rowCount, null, null);
-    }
-
-    static void write(BytesVector keys, ByteWriter out) {
-      int rowCount = keys.entryCount();
-      byte[] data = keys.data();
-      int[] offsets = keys.offsets();
-      long[] shared = new long[rowCount];
-      long[] own = new long[rowCount];
-      for (int row = 0; row < rowCount; row++) {
-        shared[row] = row == 0
-            ? 0
-            : Arrays.mismatch(
-                data, offsets[row - 1], offsets[row], data, offsets[row], offsets[row + 1]);
-        own[row] = offsets[row + 1] - shared[row] - offsets[row];
+  /** Loads a new group, whose rows were in memory until now, if the cache has ample room. */
+  void warm() {
+    if (blob.cache().isHalfEmpty()) {
+      Directory directory = directory();
+      loadKeys(directory);
+      ColumnBuffer buffer = new ColumnBuffer();
+      for (int entry = FIRST_COLUMN;
+          entry < directory.entryCount() && dataBytes / rowCount < PartCache.HUGE_BYTES;
+          entry++) {
+        loadPage(directory, entry, buffer);
       }
-      out.putCount(offsets[rowCount]);
-      PackedLongs.write(shared, rowCount, out);
-      PackedLongs.write(own, rowCount, out);
-      for (int row = 0; row < rowCount; row++) {
-        out.put(data, offsets[row] + (int) shared[row], offsets[row + 1]);
-      }
-    }
-
-    /** The row with this key, or -1. */
-    int find(byte[] key, int from, int to, long hash) {
-      short[] slots = index;
-      if (slots == null) {
-        if (++lookups == LOOKUPS_BEFORE_INDEX) {
-          index = buildIndex();
-        }
-        int row = KeySearch.lowerBound(vector, vector.entryCount(), key, from, to);
-        return row < vector.entryCount() && KeySearch.compare(vector, row, key, from, to) == 0
-            ? row
-            : -1;
-      }
-      for (int at = (int) hash & (slots.length - 1);
-          slots[at] != 0;
-          at = (at + 1) & (slots.length - 1)) {
-        if (KeySearch.compare(vector, slots[at] - 1, key, from, to) == 0) {
-          return slots[at] - 1;
-        }
-      }
-      return -1;
-    }
-
-    private short[] buildIndex() {
-      short[] slots = new short[Integer.highestOneBit(vector.entryCount()) * 4];
-      for (int row = 0; row < vector.entryCount(); row++) {
-        int at = (int) KeySearch.hash(vector, row) & (slots.length - 1);
-        while (slots[at] != 0) {
-          at = (at + 1) & (slots.length - 1);
-        }
-        slots[at] = (short) (row + 1);
-      }
-      return slots;
-    }
-
-    @Override
-    public long byteSize() {
-      return 128L + vector.data().length + 12L * vector.entryCount();
     }
   }
 
-  /** A page count, then that many pages. */
-  static final class Pages implements Part {
-    /** A cache full of huge values would leave the heap in pieces too small for a delta to grow. */
-    private static final int HUGE_WEIGHT = 4;
-
-    final Page[] pages;
-    private final long byteSize;
-
-    Pages(byte[] bytes) {
-      ByteReader in = new ByteReader(bytes);
-      int rowCount = in.getCount();
-      pages = new Page[in.getCount()];
-      long size = 128L + bytes.length;
-      for (int i = 0; i < pages.length; i++) {
-        pages[i] = new Page(in, rowCount);
-        size += pages[i].decodedBytes();
-      }
-      byteSize = size < PartCache.HUGE_BYTES ? size : HUGE_WEIGHT * size;
-    }
-
-    @Override
-    public long byteSize() {
-      return byteSize;
-    }
+  boolean storesOnly(IntPredicate columnId) {
+    Directory directory = directory();
+    return IntStream.range(FIRST_COLUMN, directory.entryCount())
+        .map(directory::columnId)
+        .allMatch(columnId);
   }
 
-  /**
-   * Timestamps, commit numbers and set numbers as {@link PackedLongs}, then the list of sets of
-   * column ids. Set number 0 stands for a row that is not simple, and 1 for the first set.
-   */
-  static final class Versions implements Part, Block.Versions {
-    private final PackedLongs timestamps;
-    private final PackedLongs commits;
-    private final PackedLongs setNumbers;
-    private final List<int[]> sets;
-    private final long byteSize;
+  /** Null if they are not cached, and one more small read has not earned them a place. */
+  @Nullable
+  GroupKeys keysIfHot() {
+    if (cached(KEYS, false) instanceof GroupKeys keys) {
+      return keys;
+    }
+    Directory directory = directory();
+    return earnsPlace(directory, KEYS, 1, Admission.ALWAYS) ? loadKeys(directory) : null;
+  }
 
-    Versions(byte[] bytes) {
-      ByteReader in = new ByteReader(bytes);
-      int rowCount = in.getCount();
-      timestamps = PackedLongs.read(in, rowCount);
-      commits = PackedLongs.read(in, rowCount);
-      setNumbers = PackedLongs.read(in, rowCount);
-      byteSize = 256L + bytes.length + 4L * (bytes.length - in.position());
-      sets = in.getList(
-          set -> set.getList(ByteReader::getCount).stream().mapToInt(id -> id).toArray());
+  BytesVector keys() {
+    return (cached(KEYS, false) instanceof GroupKeys keys ? keys : loadKeys(directory())).vector;
+  }
+
+  BytesVector keys(int from, int to) {
+    if (2 * (to - from) > rowCount) {
+      return keys();
+    }
+    GroupKeys keys = keysIfHot();
+    return keys == null ? directory().keys(blob, from, to) : keys.vector;
+  }
+
+  private GroupKeys loadKeys(Directory directory) {
+    return blob.cache(1 + KEYS, new GroupKeys(directory.keys(blob, 0, rowCount)));
+  }
+
+  /** As {@link Directory#search}. */
+  int searchDisk(byte[] key, int from, int to) {
+    return directory().search(blob, key, from, to);
+  }
+
+  Block.Versions versions() {
+    return cached(VERSIONS, false) instanceof GroupVersions all ? all : new UnreadVersions();
+  }
+
+  /** Reads the first row that it is asked about alone. At a second, it loads them all. */
+  private final class UnreadVersions implements Block.Versions {
+    private @Nullable GroupVersions all;
+    private @Nullable GroupVersions one;
+    private int oneRow = -1;
+
+    private GroupVersions of(int row) {
+      if (all == null && row != oneRow) {
+        Directory directory = directory();
+        if (one != null || earnsPlace(directory, VERSIONS, 1, Admission.ALWAYS)) {
+          all = blob.cache(1 + VERSIONS, new GroupVersions(blob, directory, 0, rowCount));
+        } else {
+          one = new GroupVersions(blob, directory, row, row + 1);
+          oneRow = row;
+        }
+      }
+      return all != null ? all : requireNonNull(one);
     }
 
     @Override
     public long timestamp(int row) {
-      return timestamps.get(row);
+      return of(row).timestamp(row);
     }
 
     @Override
     public long commit(int row) {
-      return commits.get(row);
+      return of(row).commit(row);
     }
 
     @Override
     public int @Nullable [] columnsSet(int row) {
-      int number = (int) setNumbers.get(row);
-      return number == 0 ? null : sets.get(number - 1);
+      return of(row).columnsSet(row);
     }
+  }
 
-    @Override
-    public long byteSize() {
-      return byteSize;
+  Vector read(Column column, Rows rows, ColumnBuffer buffer) {
+    Directory directory = directory();
+    int entry = directory.find(column.id());
+    if (entry < 0 || rows.count() == 0) {
+      return buffer.defaults(column, rows.count());
     }
+    boolean large = rows.count() > 1 && 2 * rows.count() > rowCount;
+    Page page = (Page) cached(entry, large);
+    if (page == null) {
+      int first = rows.first();
+      int end = rows.last() + 1;
+      boolean few = rows.numbers() == null ? !large : rows.count() <= FEW_ROWS;
+      large = !few && 2 * (end - first) > rowCount;
+      if (large
+          ? !buffer.admission().admits(blob.cache())
+          : !earnsPlace(directory, entry, few ? rows.count() : end - first, buffer.admission())) {
+        return rows.numbers() == null
+            ? directory.read(blob, entry, first, end, buffer)
+            : readListed(column, entry, rows, buffer);
+      }
+      page = loadPage(directory, entry, large ? buffer : new ColumnBuffer());
+    }
+    if (large) {
+      buffer.admission().noteUsed(page);
+    }
+    return page.read(rows, buffer);
+  }
+
+  private Vector readListed(Column column, int entry, Rows rows, ColumnBuffer buffer) {
+    Directory directory = directory();
+    VectorBuilder values = VectorBuilder.of(column.type(), rows.count());
+    if (rows.count() <= FEW_ROWS) {
+      for (int index = 0; index < rows.count(); index++) {
+        values.append(directory.read(blob, entry, rows.row(index), rows.row(index) + 1, buffer), 0);
+      }
+    } else {
+      int first = rows.first();
+      int[] positions = new int[rows.count()];
+      Arrays.setAll(positions, index -> rows.row(index) - first);
+      values.append(
+          directory.read(blob, entry, first, rows.last() + 1, buffer), positions, positions.length);
+    }
+    return values.vector();
+  }
+
+  private Page loadPage(Directory directory, int entry, ColumnBuffer buffer) {
+    Vector all = directory.read(blob, entry, 0, rowCount, buffer);
+    return blob.cache(1 + entry, new Page(all, rowCount, buffer.longs(rowCount)));
   }
 }

@@ -1,19 +1,21 @@
 package io.bennu.engine.block;
 
-import io.bennu.api.vector.BytesVectorBuilder;
-import io.bennu.api.vector.LongVectorBuilder;
-import io.bennu.api.vector.VectorBuilder;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.vector.BytesVector;
+import io.bennu.api.vector.BytesVectorBuilder;
 import io.bennu.api.vector.LongVector;
+import io.bennu.api.vector.LongVectorBuilder;
 import io.bennu.api.vector.PackedLongs;
 import io.bennu.api.vector.Vector;
+import io.bennu.api.vector.VectorBuilder;
+import io.bennu.engine.blob.Part;
+import io.bennu.engine.blob.PartCache;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One column of one group, readable by row without decoding the rest.
+ * One column of some rows in memory, readable by row without decoding the rest. As bytes:
  *
  * <pre>
  * page        flags (1: has NULLs, 2: bytes, 4: dictionary), [NULL bitmap], values
@@ -22,12 +24,20 @@ import org.jspecify.annotations.Nullable;
  * dictionary  the same, then each row's entry as {@link PackedLongs}
  * </pre>
  */
-final class Page {
+final class Page implements Part {
   static final int HAS_NULLS = 1;
   static final int BYTES = 2;
   static final int DICTIONARY = 4;
 
+  /** A cache full of huge values would leave the heap in pieces too small for a delta to grow. */
+  private static final int HUGE_WEIGHT = 4;
+
+  private static final byte[] NO_BYTES = {};
+  private static final boolean[] FLAGS = flagsOfEachByte();
+
   private final byte[] data;
+  private final byte[] nullBits;
+  private final long byteSize;
   private final int nullsStart;
 
   /** The values of a long column, or the codes of a dictionary. */
@@ -36,7 +46,9 @@ final class Page {
   private final int @Nullable [] offsets;
 
   Page(ByteReader in, int rowCount) {
+    int start = in.position();
     data = in.array();
+    nullBits = data;
     int flags = in.getByte();
     nullsStart = (flags & HAS_NULLS) == 0 ? -1 : in.skip((rowCount + 7) / 8);
     if ((flags & BYTES) == 0) {
@@ -47,23 +59,60 @@ final class Page {
       packed.unpack(0, offsets.length, in.skip(packed.get(offsets.length - 1)), offsets);
     }
     numbers = (flags & (BYTES | DICTIONARY)) == BYTES ? null : PackedLongs.read(in, rowCount);
+    byteSize = (long) in.position() - start + decodedBytes();
+  }
+
+  /** It keeps the entries of a vector of bytes, and copies all else. It overwrites the scratch. */
+  Page(Vector vector, int rowCount, long[] scratch) {
+    boolean[] nulls = vector.nulls();
+    nullsStart = nulls == null ? -1 : 0;
+    nullBits = nulls == null ? NO_BYTES : bitsOf(nulls, rowCount);
+    if (vector instanceof BytesVector bytes) {
+      data = bytes.data();
+      offsets = bytes.offsets();
+      int[] codes = bytes.codes();
+      for (int row = 0; codes != null && row < rowCount; row++) {
+        scratch[row] = codes[row];
+      }
+      numbers = codes == null ? null : PackedLongs.of(scratch, rowCount);
+    } else {
+      data = NO_BYTES;
+      offsets = null;
+      numbers = PackedLongs.of(((LongVector) vector).values(), rowCount);
+    }
+    long size = (long) decodedBytes() + data.length + nullBits.length;
+    size += numbers == null ? 0 : numbers.byteSize(rowCount);
+    byteSize = size < PartCache.HUGE_BYTES ? size : HUGE_WEIGHT * size;
+  }
+
+  static byte[] bitsOf(boolean[] flags, int count) {
+    byte[] bits = new byte[(count + 7) / 8];
+    for (int index = 0; index < count; index++) {
+      bits[index >> 3] |= (byte) ((flags[index] ? 1 : 0) << (index & 7));
+    }
+    return bits;
+  }
+
+  @Override
+  public long byteSize() {
+    return byteSize;
   }
 
   /** The memory that it holds besides the part's bytes. */
   int decodedBytes() {
-    return 96 + (offsets == null ? 0 : Integer.BYTES * offsets.length);
+    return 128 + (offsets == null ? 0 : Integer.BYTES * offsets.length);
   }
 
   Vector read(Rows rows, ColumnBuffer buffer) {
     boolean[] nulls = nullsStart < 0 ? null : readNulls(rows, buffer);
     if (offsets == null) {
-      return new LongVector(readLongs(requireNonNull(numbers), rows, buffer), nulls);
+      return readLongs(requireNonNull(numbers), rows, buffer.longs(rows.count()), nulls);
     }
     return new BytesVector(data, offsets, offsets.length - 1, readCodes(rows, buffer), nulls);
   }
 
   void appendTo(int row, VectorBuilder out) {
-    if (nullsStart >= 0 && (data[nullsStart + (row >> 3)] & (1 << (row & 7))) != 0) {
+    if (nullsStart >= 0 && isNull(row)) {
       out.appendNull();
     } else if (offsets == null) {
       ((LongVectorBuilder) out).append(requireNonNull(numbers).get(row));
@@ -73,25 +122,43 @@ final class Page {
     }
   }
 
+  private boolean isNull(int row) {
+    return (nullBits[nullsStart + (row >> 3)] & (1 << (row & 7))) != 0;
+  }
+
   private boolean[] readNulls(Rows rows, ColumnBuffer buffer) {
     boolean[] nulls = buffer.nulls(rows.count());
-    for (int i = 0; i < rows.count(); i++) {
-      int row = rows.row(i);
-      nulls[i] = (data[nullsStart + (row >> 3)] & (1 << (row & 7))) != 0;
+    int i = 0;
+    if (rows.numbers() == null && rows.from() % Byte.SIZE == 0) {
+      for (int at = nullsStart + rows.from() / Byte.SIZE; i <= rows.count() - Byte.SIZE; i += 8) {
+        System.arraycopy(FLAGS, Byte.SIZE * (nullBits[at++] & 0xFF), nulls, i, Byte.SIZE);
+      }
+    }
+    for (; i < rows.count(); i++) {
+      nulls[i] = isNull(rows.row(i));
     }
     return nulls;
   }
 
-  private static long[] readLongs(PackedLongs numbers, Rows rows, ColumnBuffer buffer) {
-    long[] values = buffer.longs(rows.count());
-    if (rows.numbers() == null && rows.count() > 1) {
-      numbers.unpack(rows.from(), rows.count(), values);
-    } else {
-      for (int i = 0; i < rows.count(); i++) {
-        values[i] = numbers.get(rows.row(i));
-      }
+  private static boolean[] flagsOfEachByte() {
+    boolean[] flags = new boolean[Byte.SIZE << Byte.SIZE];
+    for (int index = 0; index < flags.length; index++) {
+      flags[index] = ((index >> 3) & (1 << (index & 7))) != 0;
     }
-    return values;
+    return flags;
+  }
+
+  private static LongVector readLongs(
+      PackedLongs numbers, Rows rows, long[] values, boolean @Nullable [] nulls) {
+    int[] listed = rows.numbers();
+    if (listed != null) {
+      numbers.gather(listed, rows.from(), rows.count(), values);
+    } else if (rows.count() == 1) {
+      values[0] = numbers.get(rows.from());
+    } else {
+      return new LongVector(numbers, rows.from(), rows.count(), values, nulls);
+    }
+    return new LongVector(values, nulls);
   }
 
   private int @Nullable [] readCodes(Rows rows, ColumnBuffer buffer) {

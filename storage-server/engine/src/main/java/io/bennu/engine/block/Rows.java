@@ -1,6 +1,8 @@
 package io.bennu.engine.block;
 
 import io.bennu.api.key.Key;
+import io.bennu.api.vector.BytesVector;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +22,24 @@ public record Rows(Block block, ChangeList changes, int @Nullable [] numbers, in
   /** The block's number for the row at an index of this set. */
   public int row(int index) {
     return numbers == null ? from + index : numbers[from + index];
+  }
+
+  /** The least of the rows' numbers. There must be a row. */
+  int first() {
+    return numbers == null ? from : Arrays.stream(numbers, from, from + count).min().orElseThrow();
+  }
+
+  int last() {
+    return numbers == null
+        ? from + count - 1
+        : Arrays.stream(numbers, from, from + count).max().orElseThrow();
+  }
+
+  /** The block's keys, of which only those of these rows need be right. There must be a row. */
+  public BytesVector keys() {
+    return numbers == null && block instanceof Group group
+        ? group.keys(from, from + count)
+        : block.keys();
   }
 
   /** Whether some row of the block has a change since its stored state. */
@@ -71,10 +91,13 @@ public record Rows(Block block, ChangeList changes, int @Nullable [] numbers, in
    * In rows sorted by key, the first index from {@code start} on whose key is not below the bound.
    */
   public int search(Key bound, int start) {
-    return bound.isMax()
-        ? count
-        : KeySearch.lowerBound(
-            block.keys(), numbers, from, start, count, bound.bytes(), 0, bound.bytes().length);
+    if (bound.isMax()) {
+      return count;
+    } else if (numbers == null && block instanceof Group group) {
+      return group.search(bound, from + start, from + count) - from;
+    }
+    return KeySearch.lowerBound(
+        block.keys(), numbers, from, start, count, bound.bytes(), 0, bound.bytes().length);
   }
 
   /** The same, and quicker if the index is within a few of {@code start}. */

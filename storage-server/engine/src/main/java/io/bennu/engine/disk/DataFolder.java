@@ -48,6 +48,10 @@ public final class DataFolder implements AutoCloseable {
     return path.resolve("pages");
   }
 
+  public Path entries() {
+    return path.resolve("entries");
+  }
+
   public Path log() {
     return path.resolve("commits");
   }
@@ -69,7 +73,7 @@ public final class DataFolder implements AutoCloseable {
   private void checkFormat() throws IOException {
     Path file = path.resolve("bennu.format");
     if (!Files.exists(file)) {
-      if (Files.exists(pages()) || Files.exists(log())) {
+      if (Files.exists(pages()) || Files.exists(entries()) || Files.exists(log())) {
         throw SqlError.DAMAGED_DATA.with(
             file + " is missing. Restore it, or choose an empty folder.");
       }
@@ -87,6 +91,7 @@ public final class DataFolder implements AutoCloseable {
               .formatted(path, Values.toSql(found), FORMAT));
     }
     Files.createDirectories(pages());
+    Files.createDirectories(entries());
     Files.createDirectories(log());
     forceNames(path);
   }

@@ -19,6 +19,11 @@ public final class Edits {
     values.add(null);
   }
 
+  void addAll(Edits later) {
+    keys.addAll(later.keys);
+    values.addAll(later.values);
+  }
+
   public boolean isEmpty() {
     return keys.isEmpty();
   }

@@ -22,7 +22,9 @@ public enum EntryKind {
   LOSSES('f'),
   /** By blob id: the blob is not in any manifest, and is deleted when the database opens. */
   GARBAGE('g'),
-  /** By blob id and part number. */
+  /** One entry: the last opening of the database that made a blob. */
+  BLOB_EPOCH('b'),
+  /** By blob id. */
   PART('p'),
   /** By table id and tablet id. */
   TABLET('t');

@@ -5,7 +5,29 @@ import org.jspecify.annotations.Nullable;
 
 /** Where pages, tablet manifests and the catalog lie. Any thread may call it. */
 public interface KeyValueStore extends AutoCloseable {
+  /** One entry's value, to be read a stretch at a time for as long as the entry exists. */
+  interface Value {
+    /** Copies to the start of the target. Returns false if the value lacks those bytes. */
+    boolean read(int from, int length, byte[] target);
+
+    /** Names the place of a byte, for an error. */
+    default String describe(int position) {
+      return "byte " + position;
+    }
+  }
+
   byte @Nullable [] get(byte[] key);
+
+  default Value open(byte[] key) {
+    return (from, length, target) -> {
+      byte[] value = get(key);
+      if (value == null || value.length < from + length) {
+        return false;
+      }
+      System.arraycopy(value, from, target, 0, length);
+      return true;
+    };
+  }
 
   /** Visits the entries whose key starts with this byte, in key order. */
   void forEach(byte prefix, BiConsumer<byte[], byte[]> visitor);

@@ -3,7 +3,6 @@ package io.bennu.engine.disk;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import java.nio.file.Path;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.BiConsumer;
@@ -11,9 +10,8 @@ import org.jspecify.annotations.Nullable;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.CompactRangeOptions;
 import org.rocksdb.CompressionType;
-import org.rocksdb.FlushOptions;
 import org.rocksdb.InfoLogLevel;
-import org.rocksdb.MutableColumnFamilyOptions;
+import org.rocksdb.LRUCache;
 import org.rocksdb.Options;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
@@ -22,51 +20,45 @@ import org.rocksdb.Status;
 import org.rocksdb.WriteBatch;
 import org.rocksdb.WriteOptions;
 
-/** Entries in RocksDB. Pages go to blob files, so that its compactions move only their keys. */
+/** Small entries in RocksDB, with little native memory. */
 public final class RocksStore implements KeyValueStore {
-  private static final int MIN_BLOB_BYTES = 1024;
-  private static final long MEMTABLE_BYTES = 16 << 20;
+  /** There are two at most. */
+  private static final long MEMTABLE_BYTES = 4 << 20;
 
-  /** From this share of dead bytes on, each RocksDB compaction rewrites the oldest blob files. */
-  private static final double BACKGROUND_GARBAGE = 0.33;
-
-  private static final double OLDEST_FILES = 0.25;
-
-  /** From this share on, {@link #reclaim} rewrites them all. */
-  private static final double RECLAIMED_GARBAGE = 0.1;
+  private static final long BLOCK_CACHE_BYTES = 8 << 20;
+  private static final int MAX_OPEN_FILES = 64;
 
   private final Path folder;
+  private final LRUCache blockCache;
   private final Options options;
   private final RocksDB db;
 
   /** A call on a closed RocksDB crashes the process, so closing waits for calls in flight. */
   private final ReadWriteLock closing = new ReentrantReadWriteLock();
 
-  /** Pages bypass RocksDB's log, which would write them a second time and uncompressed. */
-  private final AtomicBoolean hasUnlogged = new AtomicBoolean();
-
-  private double collectedFiles;
   private boolean closed;
 
   public RocksStore(Path folder) {
     RocksDB.loadLibrary();
     this.folder = folder;
+    this.blockCache = new LRUCache(BLOCK_CACHE_BYTES);
     this.options = new Options()
         .setCreateIfMissing(true)
         .setWriteBufferSize(MEMTABLE_BYTES)
         .setCompressionType(CompressionType.LZ4_COMPRESSION)
-        .setEnableBlobFiles(true)
-        .setMinBlobSize(MIN_BLOB_BYTES)
-        .setBlobCompressionType(CompressionType.LZ4_COMPRESSION)
-        .setMaxWriteBufferNumber(4)
+        .setMaxOpenFiles(MAX_OPEN_FILES)
+        .setMaxFileOpeningThreads(1)
         .setAllowFAllocate(false)
         .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
         .setKeepLogFileNum(2)
-        .setTableFormatConfig(new BlockBasedTableConfig());
+        .setTableFormatConfig(new BlockBasedTableConfig()
+            .setBlockCache(blockCache)
+            .setCacheIndexAndFilterBlocks(true));
     try {
       this.db = RocksDB.open(options, folder.toString());
     } catch (RocksDBException e) {
       options.close();
+      blockCache.close();
       throw failure(e);
     }
   }
@@ -137,47 +129,9 @@ public final class RocksStore implements KeyValueStore {
             batch.put(edits.key(i), value);
           }
         }
-        if (force) {
-          flushUnlogged();
-        }
-        db.write(writeOptions.setSync(force).setDisableWAL(!force), batch);
-        if (!force) {
-          hasUnlogged.set(true);
-        }
+        db.write(writeOptions.setSync(force), batch);
       }
     });
-  }
-
-  private synchronized void flushUnlogged() throws RocksDBException {
-    if (hasUnlogged.getAndSet(false)) {
-      try (FlushOptions flush = new FlushOptions()) {
-        db.flush(flush.setWaitForFlush(true).setAllowWriteStall(true));
-      } catch (RocksDBException e) {
-        hasUnlogged.set(true);
-        throw e;
-      }
-      collect(garbageShare() > BACKGROUND_GARBAGE ? OLDEST_FILES : 0);
-    }
-  }
-
-  private double garbageShare() throws RocksDBException {
-    return (double) db.getLongProperty("rocksdb.live-blob-file-garbage-size")
-        / Math.max(1, db.getLongProperty("rocksdb.live-blob-file-size"));
-  }
-
-  /**
-   * Sets the share of blob files whose live blobs a compaction moves. Most files die whole and need
-   * none of that, and with all keys in few tables, every compaction would move that share of all
-   * data.
-   */
-  private synchronized void collect(double files) throws RocksDBException {
-    if (files != collectedFiles) {
-      db.setOptions(MutableColumnFamilyOptions.builder()
-          .setEnableBlobGarbageCollection(files > 0)
-          .setBlobGarbageCollectionAgeCutoff(files)
-          .build());
-      collectedFiles = files;
-    }
   }
 
   @Override
@@ -187,11 +141,6 @@ public final class RocksStore implements KeyValueStore {
         everything.setBottommostLevelCompaction(
             CompactRangeOptions.BottommostLevelCompaction.kForceOptimized);
         db.compactRange(null, null, null, everything);
-        if (garbageShare() > RECLAIMED_GARBAGE) {
-          collect(1);
-          db.compactRange(null, null, null, everything);
-          collect(0);
-        }
       }
     });
   }
@@ -203,6 +152,7 @@ public final class RocksStore implements KeyValueStore {
       closed = true;
       db.close();
       options.close();
+      blockCache.close();
     } finally {
       closing.writeLock().unlock();
     }

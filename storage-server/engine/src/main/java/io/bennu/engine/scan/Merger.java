@@ -46,7 +46,7 @@ public final class Merger {
 
     BytesVector keys() {
       if (keys == null) {
-        keys = rows.block().keys();
+        keys = rows.keys();
       }
       return keys;
     }

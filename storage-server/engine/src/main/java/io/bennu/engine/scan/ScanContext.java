@@ -3,6 +3,7 @@ package io.bennu.engine.scan;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.scan.BlockFilter;
 import io.bennu.api.scan.ScanRequest;
+import io.bennu.engine.blob.Admission;
 import io.bennu.engine.block.Visibility;
 import io.bennu.engine.tablet.RowKeys;
 import io.bennu.engine.tablet.Tablet;
@@ -22,7 +23,19 @@ public record ScanContext(
     Visibility visibility,
     long rowGoal,
     @Nullable BlockFilter blocks,
-    ObjLongConsumer<Tablet> waste) {
+    ObjLongConsumer<Tablet> waste,
+    Admission admission) {
+  public ScanContext(
+      ScanRequest request,
+      Tablets tablets,
+      RowKeys rowKeys,
+      Visibility visibility,
+      long rowGoal,
+      @Nullable BlockFilter blocks,
+      ObjLongConsumer<Tablet> waste) {
+    this(request, tablets, rowKeys, visibility, rowGoal, blocks, waste, Admission.ofScan());
+  }
+
   boolean reverse() {
     return request.direction() == Plan.Direction.REVERSE;
   }

@@ -6,6 +6,7 @@ import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.Vector;
 import io.bennu.api.vector.VectorBuilder;
+import io.bennu.engine.blob.Admission;
 import io.bennu.engine.block.ColumnBuffer;
 import io.bennu.engine.block.ResolvedRows;
 import io.bennu.engine.block.Visibility;
@@ -25,11 +26,19 @@ public final class SliceReader {
   private final List<Column> columns;
   private final Visibility visibility;
   private final LongConsumer wastedNanos;
+  private final Admission admission;
   private final @Nullable ColumnBuffer[] buffers;
   private @Nullable VectorBuilder @Nullable [] joined;
   private ResolvedRows[] parts = {};
 
+  /** It puts no page into the cache. */
   public SliceReader(List<Column> columns, Visibility visibility, LongConsumer wastedNanos) {
+    this(columns, visibility, wastedNanos, Admission.NEVER);
+  }
+
+  SliceReader(
+      List<Column> columns, Visibility visibility, LongConsumer wastedNanos, Admission admission) {
+    this.admission = admission;
     this.columns = columns;
     this.visibility = visibility;
     this.wastedNanos = wastedNanos;
@@ -105,7 +114,7 @@ public final class SliceReader {
   private Vector readPart(ResolvedRows part, int index) {
     ColumnBuffer buffer = buffers[index];
     if (buffer == null) {
-      buffer = new ColumnBuffer();
+      buffer = new ColumnBuffer(admission);
       buffers[index] = buffer;
     }
     long before = part.steps();

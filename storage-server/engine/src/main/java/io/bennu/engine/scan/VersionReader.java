@@ -10,6 +10,7 @@ import io.bennu.api.scan.TableScan;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchBuilder;
 import io.bennu.api.vector.BytesVectorBuilder;
+import io.bennu.engine.blob.Admission;
 import io.bennu.engine.block.Block;
 import io.bennu.engine.block.ChangeList;
 import io.bennu.engine.block.Rows;
@@ -62,7 +63,7 @@ final class VersionReader implements TableScan.PieceReader {
     pagesServe = !seen.lifetimes().areSet()
         && listing.restoredAt() < 0
         && listing.truncatedAt() == Ttl.NEVER;
-    pages = new SliceReader(columns, ofPages, nanos -> {});
+    pages = new SliceReader(columns, ofPages, nanos -> {}, Admission.ofScan());
     timeline = new RowTimeline(listing, columns);
     maxRows = (int) Math.max(1, Math.min(Batch.MAX_ROWS, rowGoal));
     out = new BatchBuilder(columns.stream().map(Column::type).toList(), Math.min(maxRows, 16));

@@ -15,12 +15,12 @@ import java.util.stream.Stream;
 /** Groups in key order that do not overlap, with a filter of their keys. Immutable, never empty. */
 public final class Run {
   private final List<Group> groups;
-  private final Blob filter;
+  private final BloomFilter filter;
   private final BytesVector lastKeys;
   private final long rowCount;
   private final long byteSize;
 
-  private Run(List<Group> groups, Blob filter) {
+  private Run(List<Group> groups, BloomFilter filter) {
     this.groups = List.copyOf(groups);
     this.filter = filter;
     BytesVectorBuilder keys = new BytesVectorBuilder(groups.size());
@@ -44,13 +44,13 @@ public final class Run {
   }
 
   static Run read(ByteReader in, BlobStore blobs) {
-    return new Run(in.getList(group -> Group.read(group, blobs)), blobs.open(in));
+    return new Run(in.getList(group -> Group.read(group, blobs)), BloomFilter.read(in, blobs));
   }
 
   void write(ByteWriter out) {
     out.putCount(groups.size());
     groups.forEach(group -> group.write(out));
-    filter.writeReference(out);
+    filter.write(out);
   }
 
   /** The size of a group's parts, with its history. */
@@ -75,11 +75,11 @@ public final class Run {
   }
 
   Stream<Blob> blobs() {
-    return Stream.concat(Stream.of(filter), groups.stream().flatMap(Group::blobs));
+    return Stream.concat(Stream.of(filter.blob()), groups.stream().flatMap(Group::blobs));
   }
 
   boolean mayContain(long hash) {
-    return filter.get(0, BloomFilter::new).mayContain(hash);
+    return filter.mayContain(hash);
   }
 
   /** The index of the first group that has a key at or after this one; the group count if none. */

@@ -1,0 +1,54 @@
+package io.bennu.engine.blob;
+
+/**
+ * Decides whether one read puts what it fetches into the cache. A scan competes for space with its
+ * first pages only, so one that is larger than the cache keeps the same part of its table each time
+ * it runs, and pushes little out. Any thread may call it.
+ */
+public final class Admission {
+  /** For reads that are not scans. */
+  public static final Admission ALWAYS = new Admission();
+
+  /** For NO_CACHE, and for work that reads each page once. */
+  public static final Admission NEVER = new Admission();
+
+  private static final double COMPETING_SHARE = 0.75;
+
+  /**
+   * With a full cache, small reads must first have spent several times what loading a whole part
+   * costs: this many of them, and one more for each so many bytes.
+   */
+  private static final int MIN_SMALL_READS = 16;
+
+  private static final int BYTES_PER_SMALL_READ = 512;
+  private static final int SMALL_READS_WITH_ROOM = 3;
+
+  /** Threads race to add to it, and it need not be exact. */
+  private long usedBytes;
+
+  private Admission() {}
+
+  public static Admission ofScan() {
+    return new Admission();
+  }
+
+  /** Counts a page that a large read found in the cache, or put there. */
+  public void noteUsed(Part page) {
+    if (this != ALWAYS && this != NEVER) {
+      usedBytes += page.byteSize();
+    }
+  }
+
+  /** Whether a large read keeps its next page. */
+  public boolean admits(PartCache cache) {
+    return this != NEVER
+        && (cache.hasRoom() || usedBytes < COMPETING_SHARE * cache.capacity());
+  }
+
+  /** Whether so many small reads from the disk have earned something of this size a place. */
+  public boolean admitsAfter(int smallReads, int bytes, PartCache cache) {
+    return smallReads >= SMALL_READS_WITH_ROOM
+        && (cache.hasRoom() || smallReads >= MIN_SMALL_READS + bytes / BYTES_PER_SMALL_READ)
+        && admits(cache);
+  }
+}

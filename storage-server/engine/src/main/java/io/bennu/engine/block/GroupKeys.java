@@ -1,0 +1,58 @@
+package io.bennu.engine.block;
+
+import io.bennu.api.vector.BytesVector;
+import io.bennu.engine.blob.Part;
+import org.jspecify.annotations.Nullable;
+
+/** A group's row keys in the cache. They get a hash index once they are looked up often. */
+final class GroupKeys implements Part {
+  /** Lookups by binary search that cost as much as building the hash index. */
+  private static final int LOOKUPS_BEFORE_INDEX = 16;
+
+  final BytesVector vector;
+  private int lookups;
+  private volatile short @Nullable [] index;
+
+  GroupKeys(BytesVector vector) {
+    this.vector = vector;
+  }
+
+  /** The row with this key, or -1. */
+  int find(byte[] key, int from, int to, long hash) {
+    short[] slots = index;
+    if (slots == null) {
+      if (++lookups == LOOKUPS_BEFORE_INDEX) {
+        index = buildIndex();
+      }
+      int row = KeySearch.lowerBound(vector, vector.entryCount(), key, from, to);
+      return row < vector.entryCount() && KeySearch.compare(vector, row, key, from, to) == 0
+          ? row
+          : -1;
+    }
+    for (int at = (int) hash & (slots.length - 1);
+        slots[at] != 0;
+        at = (at + 1) & (slots.length - 1)) {
+      if (KeySearch.compare(vector, slots[at] - 1, key, from, to) == 0) {
+        return slots[at] - 1;
+      }
+    }
+    return -1;
+  }
+
+  private short[] buildIndex() {
+    short[] slots = new short[Integer.highestOneBit(vector.entryCount()) * 4];
+    for (int row = 0; row < vector.entryCount(); row++) {
+      int at = (int) KeySearch.hash(vector, row) & (slots.length - 1);
+      while (slots[at] != 0) {
+        at = (at + 1) & (slots.length - 1);
+      }
+      slots[at] = (short) (row + 1);
+    }
+    return slots;
+  }
+
+  @Override
+  public long byteSize() {
+    return 128L + vector.data().length + 12L * vector.entryCount();
+  }
+}

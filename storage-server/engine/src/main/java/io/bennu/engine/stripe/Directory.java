@@ -1,0 +1,210 @@
+package io.bennu.engine.stripe;
+
+import io.bennu.api.io.ByteReader;
+import io.bennu.api.io.ByteWriter;
+import io.bennu.api.io.Bytes;
+import io.bennu.api.vector.BytesVector;
+import io.bennu.api.vector.Vector;
+import io.bennu.engine.blob.Blob;
+import io.bennu.engine.blob.Part;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Where a group's keys and columns lie in its blob, and the bounds of their values. It is read in
+ * place. A column that has no entry holds its default in every row.
+ *
+ * <pre>
+ * directory  entry count, row count, size of all keys, and the positions in it of the keys' section,
+ *            of the fences and of the sets (4 each); the entries, by ascending column id; the rest
+ * entry      column id, position of its {@link Section}, its place in the stripes, position of its
+ *            dictionary, size of its bytes (4 each), minimum, maximum (8 each), {@link Form},
+ *            exponent, has NULLs (1 each)
+ * fences     how many bytes all keys share (4); for each stripe of keys, the end of its fence (4);
+ *            the fences, each the least that tells the stripe from the one before, less those bytes
+ * sets       list of lists of column ids
+ * </pre>
+ */
+public final class Directory implements Part {
+  /** The ids of the columns that say when and how each row was written. */
+  public static final int COMMIT_MILLIS = -4;
+
+  public static final int COMMIT_COUNTER = -3;
+  public static final int TIMESTAMP_LEAD = -2;
+  public static final int SET_NUMBER = -1;
+
+  /** The low bits of a commit number, which are not milliseconds. */
+  public static final int COUNTER_BITS = 16;
+
+  static final int ROW_COUNT = 4;
+  static final int KEY_BYTES = 8;
+  static final int KEYS = 12;
+  static final int FENCES = 16;
+  static final int SETS = 20;
+  static final int HEADER_BYTES = 24;
+
+  static final int SECTION = 4;
+  static final int PLACE = 8;
+  static final int DICTIONARY = 12;
+  static final int TEXT_BYTES = 16;
+  static final int MIN = 20;
+  static final int MAX = 28;
+  static final int FORM = 36;
+  static final int EXPONENT = 37;
+  static final int HAS_NULLS = 38;
+  static final int ENTRY_BYTES = 39;
+
+  private final byte[] bytes;
+  private final int entryCount;
+
+  /** By slot. Races lose a count now and then. */
+  private final char[] smallReads;
+
+  public Directory(byte[] bytes) {
+    this.bytes = bytes;
+    this.entryCount = Bytes.getInt(bytes, 0);
+    this.smallReads = new char[entryCount];
+  }
+
+  static int at(int entry, int field) {
+    return HEADER_BYTES + entry * ENTRY_BYTES + field;
+  }
+
+  public int entryCount() {
+    return entryCount;
+  }
+
+  int rowCount() {
+    return Bytes.getInt(bytes, ROW_COUNT);
+  }
+
+  public int columnId(int entry) {
+    return Bytes.getInt(bytes, at(entry, 0));
+  }
+
+  /** The column's entry, or -1. */
+  public int find(int columnId) {
+    int high = Math.min(entryCount - 1, columnId - COMMIT_MILLIS);
+    for (int low = 0, probe = high; low <= high; probe = (low + high) >>> 1) {
+      int found = columnId(probe);
+      if (found == columnId) {
+        return probe;
+      } else if (found < columnId) {
+        low = probe + 1;
+      } else {
+        high = probe - 1;
+      }
+    }
+    return -1;
+  }
+
+  /** The least stored long or {@link Bytes#prefix}; above {@link #max} if all are NULL. */
+  public long min(int entry) {
+    return Bytes.getLong(bytes, at(entry, MIN));
+  }
+
+  public long max(int entry) {
+    return Bytes.getLong(bytes, at(entry, MAX));
+  }
+
+  public boolean hasNulls(int entry) {
+    return bytes[at(entry, HAS_NULLS)] != 0;
+  }
+
+  Form form(int entry) {
+    return Form.of(bytes[at(entry, FORM)]);
+  }
+
+  int exponent(int entry) {
+    return bytes[at(entry, EXPONENT)];
+  }
+
+  int place(int entry) {
+    return Bytes.getInt(bytes, at(entry, PLACE));
+  }
+
+  int textBytes(int entry) {
+    return Bytes.getInt(bytes, at(entry, TEXT_BYTES));
+  }
+
+  Section section(int entry) {
+    return new Section(bytes, Bytes.getInt(bytes, at(entry, SECTION)));
+  }
+
+  void readDictionary(Blob blob, int entry, int from, int to, Section.BlockReader reader) {
+    int at = Bytes.getInt(bytes, at(entry, DICTIONARY));
+    if (form(entry) == Form.SMALL_DICTIONARY) {
+      reader.read(new ByteReader(bytes, at, bytes.length), from, to);
+    } else {
+      new Section(bytes, at).read(blob, 0, from, to, reader);
+    }
+  }
+
+  /** At least one row of a column, from the disk. Its bytes and offsets are new arrays. */
+  public Vector read(Blob blob, int entry, int from, int to, Space space) {
+    return new ColumnReader(this, entry, from, to, space).read(blob);
+  }
+
+  /** The keys by row, from the disk. Only those of these rows, at least one, need be right. */
+  public BytesVector keys(Blob blob, int from, int to) {
+    Section section = new Section(bytes, Bytes.getInt(bytes, KEYS));
+    int[] offsets = new int[to + 1];
+    int[] next = {from - from % section.stripeRows()};
+    ByteWriter data = new ByteWriter(
+        (int) ((long) Bytes.getInt(bytes, KEY_BYTES) * (to - next[0]) / rowCount()));
+    section.read(blob, 0, from, to, (in, first, end) -> {
+      SortedKeys.read(in, end, data, offsets, next[0] + 1);
+      next[0] += end;
+    });
+    return new BytesVector(data.array(), offsets, to, null, null);
+  }
+
+  /**
+   * The row with a key, or else the complement of the row that it would be. The key must lie from
+   * the group's first to its last. It reads one stripe.
+   */
+  public int search(Blob blob, byte[] key, int from, int to) {
+    Section section = new Section(bytes, Bytes.getInt(bytes, KEYS));
+    int at = Bytes.getInt(bytes, FENCES);
+    int rest = from + Bytes.getInt(bytes, at);
+    int stripe = 0;
+    for (int high = section.stripeCount() - 1; stripe < high; ) {
+      int middle = (stripe + high + 1) >>> 1;
+      int start = Bytes.getInt(bytes, at + Integer.BYTES * middle);
+      int end = Bytes.getInt(bytes, at + Integer.BYTES * (middle + 1));
+      if (Bytes.compare(bytes, start, end, key, rest, to) <= 0) {
+        stripe = middle;
+      } else {
+        high = middle - 1;
+      }
+    }
+    ByteReader block = section.block(blob.readChunks(section, stripe, stripe + 1), stripe, 0);
+    int index = SortedKeys.search(block, key, from, to);
+    int firstRow = stripe * section.stripeRows();
+    return index < 0 ? index - firstRow : index + firstRow;
+  }
+
+  /** The sets of column ids that {@link #SET_NUMBER} counts from 1. */
+  public List<int[]> sets() {
+    return new ByteReader(bytes, Bytes.getInt(bytes, SETS), bytes.length).getList(set -> {
+      int[] ids = new int[set.getCount()];
+      Arrays.setAll(ids, index -> set.getCount());
+      return ids;
+    });
+  }
+
+  /** Adds to a count that lasts while the directory is cached, one for each entry. */
+  public int countSmallReads(int entry, int added) {
+    smallReads[entry] = (char) Math.min(Character.MAX_VALUE, smallReads[entry] + added);
+    return smallReads[entry];
+  }
+
+  public void forgetSmallReads(int entry) {
+    smallReads[entry] = 0;
+  }
+
+  @Override
+  public long byteSize() {
+    return 64L + bytes.length + Character.BYTES * (long) entryCount;
+  }
+}
