@@ -184,7 +184,7 @@ class CompactionTest {
     assertThat(valueBefore(table, 4_321)).isEqualTo(4_320L);
 
     compactAt(200_000);
-    assertThat(disk.storedBytes()).isLessThan(200);
+    assertThat(disk.storedBytes()).isLessThan(400);
   }
 
   @Test

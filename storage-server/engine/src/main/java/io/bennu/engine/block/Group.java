@@ -46,10 +46,12 @@ public final class Group implements Block {
 
   private final GroupParts parts;
   private final Summary summary;
+  private final KeyColumnBounds keyBounds;
   private final Patch patch;
   private final boolean allLive;
 
-  Group(Blob blob, Summary summary, Patch patch) {
+  Group(Blob blob, Summary summary, KeyColumnBounds keyBounds, Patch patch) {
+    this.keyBounds = keyBounds;
     this.parts = new GroupParts(blob, summary.rowCount, summary.dataBytes);
     this.summary = summary;
     this.patch = patch;
@@ -70,7 +72,7 @@ public final class Group implements Block {
         in.getCount(),
         History.read(in, blobs),
         Shedding.read(in));
-    return new Group(blob, summary, Patch.read(in, blobs));
+    return new Group(blob, summary, KeyColumnBounds.read(in), Patch.read(in, blobs));
   }
 
   public void write(ByteWriter out) {
@@ -85,12 +87,13 @@ public final class Group implements Block {
     out.putCount(summary.dataBytes);
     summary.history.write(out);
     summary.shedding.write(out);
+    keyBounds.write(out);
     patch.write(out);
   }
 
   /** The same rows with other {@link #patches}. */
   public Group withPatch(Patch next) {
-    return new Group(parts.blob(), summary, next);
+    return new Group(parts.blob(), summary, keyBounds, next);
   }
 
   public Summary summary() {
@@ -120,7 +123,7 @@ public final class Group implements Block {
   /** Bounds on what a read sees of these columns, given the group's changes in memory. */
   public BlockFilter.Statistics statistics(
       List<Column> columns, ChangeList changes, Visibility read) {
-    return new GroupBounds(Rows.all(this, changes), parts, columns, read);
+    return new GroupBounds(Rows.all(this, changes), parts, keyBounds, columns, read);
   }
 
   /** The row with this key, or -1. The key must not lie after the last. */

@@ -12,12 +12,14 @@ import java.util.List;
 final class GroupBounds implements BlockFilter.Statistics {
   private final Rows rows;
   private final GroupParts parts;
+  private final KeyColumnBounds keyBounds;
   private final List<Column> columns;
   private final Visibility read;
 
-  GroupBounds(Rows all, GroupParts parts, List<Column> columns, Visibility read) {
+  GroupBounds(Rows all, GroupParts parts, KeyColumnBounds keyBounds, List<Column> columns, Visibility read) {
     this.rows = all;
     this.parts = parts;
+    this.keyBounds = keyBounds;
     this.columns = columns;
     this.read = read;
   }
@@ -38,6 +40,9 @@ final class GroupBounds implements BlockFilter.Statistics {
   }
 
   private ValueBounds of(Column column) {
+    if (column.isKey() && column.id() >= 0) {
+      return keyBounds.of(column.id());
+    }
     Directory directory = parts.directory();
     int entry = column.id() < 0 ? -1 : directory.find(column.id());
     if (entry < 0) {
@@ -46,9 +51,7 @@ final class GroupBounds implements BlockFilter.Statistics {
     Block block = rows.block();
     ValueBounds stored =
         new ValueBounds(directory.min(entry), directory.max(entry), directory.hasNulls(entry));
-    if (column.isKey()) {
-      return stored;
-    } else if (rows.isChangedFor(column.id(), read)
+    if (rows.isChangedFor(column.id(), read)
         || read.lifetimes().cellCutoff(column.id(), read.now()) >= block.minTimestamp()) {
       return ValueBounds.UNKNOWN;
     } else if (block.isVisible(read) || block.layers().isEmpty()) {

@@ -151,7 +151,7 @@ public final class GroupBuilder {
         history.build(layers.build()),
         shedding.build(dataBytes / rowCount));
     clear();
-    Group group = new Group(encoded.blob(), summary, Patch.NONE);
+    Group group = new Group(encoded.blob(), summary, KeyColumnBounds.of(columns, encoded.directory()), Patch.NONE);
     group.warm();
     return group;
   }

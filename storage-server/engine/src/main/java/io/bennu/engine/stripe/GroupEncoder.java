@@ -55,7 +55,7 @@ public final class GroupEncoder {
       long[] timestamps, long[] commits, long[] setNumbers, Collection<List<Integer>> sets) {}
 
   /** The blob's one part is the {@link Directory}, and it has a further slot for each entry. */
-  public record Encoded(Blob blob, int memoryBytes) {}
+  public record Encoded(Blob blob, Directory directory, int memoryBytes) {}
 
   public GroupEncoder(BlobStore blobs) {
     this.blobs = blobs;
@@ -92,8 +92,9 @@ public final class GroupEncoder {
     int keyBytes = keys.end(rowCount - 1) - keys.start(0);
     finishDirectory(keyBytes, writes.sets());
     long memory = entries.keySet().stream().mapToLong(ColumnWriter::memoryBytes).sum() + keyBytes;
-    return new Encoded(
-        blobs.create(chunks, List.of(directory.toArray()), entries.size()), Math.toIntExact(memory));
+    byte[] part = directory.toArray();
+    Blob blob = blobs.create(chunks, List.of(part), entries.size());
+    return new Encoded(blob, new Directory(part), Math.toIntExact(memory));
   }
 
   /** A timestamp is mostly the time in its commit number, so only its lead on that is stored. */
