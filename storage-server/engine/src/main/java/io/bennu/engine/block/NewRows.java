@@ -32,6 +32,7 @@ public final class NewRows implements Block, Block.Versions {
   private final long maxCommit;
   private final boolean allLive;
   private final long byteSize;
+  private final @Nullable SortedValues sorted;
 
   NewRows(NewRowsBuilder source, int rowCount, Chunk open, long byteSize) {
     BytesVector added = source.keys.vector();
@@ -49,6 +50,34 @@ public final class NewRows implements Block, Block.Versions {
     this.maxCommit = source.maxCommit;
     this.allLive = source.allLive;
     this.byteSize = byteSize;
+    this.sorted = null;
+  }
+
+  private NewRows(NewRows same, SortedValues sorted) {
+    this.keys = same.keys;
+    this.index = same.index;
+    this.columns = same.columns;
+    this.packed = same.packed;
+    this.packedCount = same.packedCount;
+    this.open = same.open;
+    this.timestamps = same.timestamps;
+    this.commits = same.commits;
+    this.columnSets = same.columnSets;
+    this.minTimestamp = same.minTimestamp;
+    this.maxTimestamp = same.maxTimestamp;
+    this.maxCommit = same.maxCommit;
+    this.allLive = same.allLive;
+    this.byteSize = same.byteSize;
+    this.sorted = sorted;
+  }
+
+  /**
+   * All rows in an order, for one thread to read from first to last. That takes up to half of their
+   * memory again.
+   */
+  public Rows forOnePass(int[] order, ChangeList changes) {
+    NewRows view = new NewRows(this, new SortedValues(this, order));
+    return new Rows(view, changes, order, 0, order.length);
   }
 
   /** The row with this key, or -1. */
@@ -66,7 +95,12 @@ public final class NewRows implements Block, Block.Versions {
   }
 
   boolean stores(int columnId) {
-    return !storesOnly(id -> id != columnId);
+    for (Column column : columns) {
+      if (column.id() == columnId) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** The values of the last rows. */
@@ -93,6 +127,8 @@ public final class NewRows implements Block, Block.Versions {
     Rows local = withinOneChunk(rows);
     if (local != null) {
       return chunk(rows.row(0) / Chunk.ROWS).read(column, local, buffer);
+    } else if (sorted != null && sorted.serves(rows) && stores(column.id())) {
+      return sorted.read(column, rows, buffer);
     }
     VectorBuilder values = buffer.emptyGathered(column.type(), rows.count());
     for (int i = 0; i < rows.count(); i++) {

@@ -99,7 +99,7 @@ final class Rewriter {
         Math.min(Math.min(cut.commit(), lastSettled), engine.readers().oldestCommit());
     Expiry expiry = new Expiry(table, oldestRead, timeline.clock().nowMillis(), dropsExpired);
     swap.keepJournal(table, expiry.lastExpiredCommit());
-    long borrowed = tablet.delta().byteSize() / 2
+    long borrowed = tablet.delta().byteSize()
         + BYTES_PER_ROW * (tablet.storedRows() + cut.newRows().rowCount())
         + Math.min(tablet.storedBytes(), GROUPS_HELD * sizes.groupBytes());
     BlobStore blobs = engine.blobs().forJob();

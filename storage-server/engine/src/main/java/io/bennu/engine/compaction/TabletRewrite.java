@@ -118,7 +118,7 @@ final class TabletRewrite {
         .filter(row -> row < newRows.rowCount())
         .toArray();
     sources.add(
-        RowSource.of(new Rows(newRows, tablet.newRows().changes(), sorted, 0, sorted.length)));
+        RowSource.of(newRows.forOnePass(sorted, tablet.newRows().changes())));
     return sources;
   }
 
