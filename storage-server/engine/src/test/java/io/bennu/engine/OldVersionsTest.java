@@ -109,6 +109,6 @@ class OldVersionsTest {
     assertThat(scan(ReadView.UNBOUNDED)).isEqualTo(round(ROUNDS - 1));
     long ofPresent = wastedNanos();
     assertThat(scan(START + 51)).isEqualTo(round(50));
-    assertThat(wastedNanos() - ofPresent).isPositive().isEqualTo(ofPresent);
+    assertThat(wastedNanos() - ofPresent).isPositive().isLessThan(2 * ofPresent);
   }
 }

@@ -155,6 +155,13 @@ public final class Change {
     return -1;
   }
 
+  /** The same, and quicker if it is the likely cell, as when changes set the same columns. */
+  static int findCell(byte[] data, int change, int columnId, int likely) {
+    return likely < cellCount(data, change) && columnId(data, change, likely) == columnId
+        ? likely
+        : findCell(data, change, columnId);
+  }
+
   static boolean isNull(byte[] data, int change, int cell) {
     return endField(data, change, cell) < 0;
   }

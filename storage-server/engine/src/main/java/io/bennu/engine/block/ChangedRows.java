@@ -53,24 +53,24 @@ final class ChangedRows {
   /** Sets the values of a column that these changes decide. Returns how many rows it looked at. */
   int overwrite(int columnId, ColumnPatch values) {
     byte[] data = list.data();
-    // Most changes set the same columns, and so have the cell in the same place.
     int likely = 0;
     for (int i = 0; i < count; i++) {
       int start = list.start(lasts[i]);
-      if (likely >= Change.cellCount(data, start)
-          || Change.columnId(data, start, likely) != columnId) {
+      int cell = Change.findCell(data, start, columnId, likely);
+      if (cell < 0) {
         int deciding = list.deciding(lasts[i], columnId, commit);
         if (deciding == NONE) {
           continue;
         }
         start = list.start(deciding);
-        if (Change.isDelete(data, start)) {
-          values.setDefault(indexes[i]);
-          continue;
-        }
-        likely = Change.findCell(data, start, columnId);
+        cell = Change.findCell(data, start, columnId);
       }
-      values.set(indexes[i], data, start, likely);
+      if (cell < 0) {
+        values.setDefault(indexes[i]);
+      } else {
+        values.set(indexes[i], data, start, cell);
+        likely = cell;
+      }
     }
     return count;
   }

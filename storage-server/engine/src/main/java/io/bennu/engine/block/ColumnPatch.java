@@ -18,6 +18,7 @@ final class ColumnPatch {
   private final int count;
   private boolean @Nullable [] nulls;
   private @Nullable BytesVectorBuilder entries;
+  private @Nullable KnownEntries known;
 
   ColumnPatch(Column column, Vector stored, int count, ColumnBuffer buffer) {
     this.column = column;
@@ -92,8 +93,14 @@ final class ColumnPatch {
 
   private void setBytes(int index, byte[] data, int from, int to) {
     BytesVectorBuilder own = ownEntries();
-    buffer.ints(count)[index] = own.size();
-    own.append(data, from, to);
+    // Operators work once for each entry, so it pays to look for one that is there already.
+    if (own.size() < KnownEntries.MAX_ENTRIES && count > 2 * KnownEntries.MAX_ENTRIES) {
+      known = known == null ? new KnownEntries(own) : known;
+      buffer.ints(count)[index] = known.entryOf(data, from, to);
+    } else {
+      buffer.ints(count)[index] = own.size();
+      own.append(data, from, to);
+    }
     clearNull(index);
   }
 

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class NewRowsBuilder {
   private static final int INITIAL_ROWS = 4;
+  private static final int MAX_FIRST_BYTES = 256 << 10;
 
   /** For a row's key offset, stamps and slot in the index, with the room that they grow by. */
   private static final long BYTES_PER_ROW = 64;
@@ -134,7 +135,9 @@ public final class NewRowsBuilder {
     Chunk chunk = published.open().packed();
     @Nullable VectorBuilder[] next = new VectorBuilder[buildersById.length];
     for (Column column : columns) {
-      next[column.id()] = VectorBuilder.of(column.type(), Chunk.ROWS);
+      next[column.id()] = buildersById[column.id()] instanceof BytesVectorBuilder full
+          ? new BytesVectorBuilder(Chunk.ROWS, Math.min(MAX_FIRST_BYTES, full.nextValue().size() / 8 * 9))
+          : VectorBuilder.of(column.type(), Chunk.ROWS);
     }
     if (packedCount == packed.length) {
       packed = Arrays.copyOf(packed, 2 * packedCount + 4);
@@ -190,13 +193,16 @@ public final class NewRowsBuilder {
   /** Adds up to a chunk of other new rows. */
   public void copy(NewRows source, int[] numbers, int count) {
     BytesVector from = source.keys();
+    long[] hashes = new long[count];
+    Arrays.setAll(hashes, i -> KeySearch.hash(from, numbers[i]));
+    fetch(hashes);
     for (int i = 0; i < count; i++) {
       int row = numbers[i];
       addKey(
           from.data(),
           from.start(row),
           from.end(row),
-          KeySearch.hash(from, row),
+          hashes[i],
           source.timestamp(row),
           source.commit(row),
           source.columnsSet(row));

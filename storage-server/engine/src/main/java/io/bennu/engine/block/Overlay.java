@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * always wins. Changes are then laid over the columns that they set, and cost the others nothing.
  */
 final class Overlay implements Resolver {
+  private static final int REPLAYED_PER_ROW = 3;
+
   private final Rows rows;
   private final long commit;
   private final Patch patch;
@@ -140,12 +142,45 @@ final class Overlay implements Resolver {
       }
     }
     if (patched) {
-      steps += inPatch().overwrite(column.id(), values);
+      steps += isQuickToReplay(patch.count())
+          ? replay(patch.changes(), column.id(), values)
+          : inPatch().overwrite(column.id(), values);
     }
     if (changed) {
-      steps += inUnwritten().overwrite(column.id(), values);
+      steps += isQuickToReplay(unwritten.count())
+          ? replay(unwritten, column.id(), values)
+          : inUnwritten().overwrite(column.id(), values);
     }
     return values.vector();
+  }
+
+  /** Whether going through all changes as they lie is quicker than seeking each row's last. */
+  private boolean isQuickToReplay(int changes) {
+    return rows.numbers() == null
+        && 2 * rows.count() > rows.block().rowCount()
+        && changes <= REPLAYED_PER_ROW * rows.count();
+  }
+
+  /** Applies the changes to a column in their order. Returns how many it looked at. */
+  private int replay(ChangeList list, int columnId, ColumnPatch values) {
+    byte[] data = list.data();
+    int count = list.count();
+    int likely = 0;
+    for (int change = 0; change < count; change++) {
+      int start = list.start(change);
+      int index = list.row(change) - rows.from();
+      if (index < 0 || index >= rows.count() || !Change.isCommittedBy(data, start, commit)) {
+        continue;
+      }
+      int cell = Change.findCell(data, start, columnId, likely);
+      if (cell >= 0) {
+        values.set(index, data, start, cell);
+        likely = cell;
+      } else if (Change.isDelete(data, start)) {
+        values.setDefault(index);
+      }
+    }
+    return count;
   }
 
   /** The value of the only row, if these changes decide it. No page is read. */

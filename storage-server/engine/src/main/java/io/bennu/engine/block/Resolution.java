@@ -270,11 +270,7 @@ final class Resolution implements Resolver {
       byte[] data = lastChanges[i];
       int start = lastStarts[i];
       if (data != null && Change.timestamp(data, start) > cutoff) {
-        if (cell < 0
-            || cell >= Change.cellCount(data, start)
-            || Change.columnId(data, start, cell) != columnId) {
-          cell = Change.findCell(data, start, columnId);
-        }
+        cell = Change.findCell(data, start, columnId, Math.max(0, cell));
         if (cell >= 0) {
           values.set(unsettled[i], data, start, cell);
           direct++;

@@ -10,16 +10,24 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Merges sources that have no key in common into key order. It moves whole stretches of rows, found
- * by galloping, and with a single source left it reads no keys at all.
+ * by galloping, and with a single source left it reads no keys at all. Where the sources take turns
+ * row by row, as salt buckets do, a {@link Tournament} decides.
  */
 public final class Merger {
   /** A stretch this long gets a batch of its own, which needs no copying. */
   private static final int LONG_STRETCH = 256;
 
+  /** A tournament takes over after so many short stretches, until one source keeps winning. */
+  private static final int SHORT_STRETCHES = 8;
+
+  private static final int SHORT_STRETCH = 4;
+  private static final int MAX_WINS = 32;
+
   private final boolean reverse;
   private final int saltBytes;
   private final Head[] heap;
   private int heapSize;
+  private int shortStretches;
 
   /** The batch being made: its parts, and its stretches as pairs of a part's index and a length. */
   private final List<Portion> portions = new ArrayList<>();
@@ -88,8 +96,16 @@ public final class Merger {
     int size = 0;
     long bytes = 0;
     while (size < maxRows && bytes < Slice.MAX_BYTES && settleTop()) {
+      if (isInterleaved(maxRows - size)) {
+        int rowBytes = widestRow();
+        int count = interleave((int) Math.min(maxRows - size, 1 + (Slice.MAX_BYTES - bytes) / rowBytes));
+        size += count;
+        bytes += (long) count * rowBytes;
+        continue;
+      }
       Head top = heap[0];
       int stretch = stretch(top);
+      shortStretches = stretch < SHORT_STRETCH ? shortStretches + 1 : 0;
       boolean alone = stretch >= LONG_STRETCH || stretch == top.rows.block().rowCount();
       if (alone && size > 0) {
         break;
@@ -103,6 +119,49 @@ public final class Merger {
       }
     }
     return size == 0 ? null : finishSlice(size);
+  }
+
+  private boolean isInterleaved(int room) {
+    return shortStretches >= SHORT_STRETCHES
+        && heapSize > 1
+        && heapSize <= Math.min(room, Tournament.MAX_PLAYERS);
+  }
+
+  private int widestRow() {
+    return Arrays.stream(heap, 0, heapSize)
+        .mapToInt(head -> Slice.bytesPerRow(head.rows))
+        .reduce(1, Math::max);
+  }
+
+  /** Takes up to so many rows, but none past the end of a source's set. Returns how many. */
+  private int interleave(int most) {
+    Tournament tournament = new Tournament(heapSize, reverse, saltBytes);
+    for (int at = 0; at < heapSize; at++) {
+      tournament.enter(at, heap[at].keys(), row(heap[at], 0));
+    }
+    tournament.start();
+    int count = 0;
+    int winner = 0;
+    for (int wins = 0; count < most && wins < MAX_WINS; ) {
+      wins = tournament.winner() == winner ? wins + 1 : 1;
+      winner = tournament.winner();
+      Head head = heap[winner];
+      take(head, 1);
+      count++;
+      shortStretches = wins == MAX_WINS ? 0 : shortStretches;
+      if (head.taken == head.rows.count()) {
+        break;
+      }
+      tournament.advance(head.keys().offsets(), row(head, 0));
+    }
+    // Only the top may be out of place, or at the end of its set.
+    Head last = heap[winner];
+    heap[winner] = heap[0];
+    heap[0] = last;
+    for (int at = heapSize / 2 - 1; at > 0; at--) {
+      siftDown(at);
+    }
+    return count;
   }
 
   /** Puts the source with the next row on top. Returns false if there is none. */
