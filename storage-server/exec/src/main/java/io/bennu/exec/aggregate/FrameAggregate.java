@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.plan.AggregateCall;
 import io.bennu.api.plan.Plan;
+import io.bennu.api.scan.TableScan;
 import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchBuilder;
@@ -12,6 +13,8 @@ import io.bennu.api.vector.Vector;
 import io.bennu.api.vector.VectorBuilder;
 import io.bennu.exec.batch.Gather;
 import io.bennu.exec.run.Run;
+import io.bennu.exec.spill.SpilledRows;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
@@ -20,6 +23,15 @@ import java.util.stream.IntStream;
  * An aggregate of each row's frame, in time that does not grow with the frame's size. Immutable.
  */
 public final class FrameAggregate {
+  /** What the work on a held frame takes for each of its values. */
+  private static final int WORK_BYTES = 64;
+
+  /** The result for each of some frames. */
+  public interface OfFrames {
+    Vector of(Frames frames, LongConsumer memory);
+  }
+
+  private final AggregateCall exact;
   private final CompiledCall call;
   private final DataType type;
   private final boolean counts;
@@ -28,12 +40,45 @@ public final class FrameAggregate {
     boolean approximate = given.kind() == AggregateCall.Kind.APPROX_COUNT_DISTINCT;
     this.counts = approximate || given.kind() == AggregateCall.Kind.COUNT;
     this.type = given.type();
-    this.call = CompiledCall.of(
-        approximate
-            ? new AggregateCall(
-                AggregateCall.Kind.COUNT, given.arguments(), true, given.filter(), List.of(), type)
-            : given,
-        true);
+    this.exact = approximate
+        ? new AggregateCall(
+            AggregateCall.Kind.COUNT, given.arguments(), true, given.filter(), List.of(), type)
+        : given;
+    this.call = CompiledCall.of(exact, true);
+  }
+
+  /** Whether a frame's result can be put together from those of its parts. */
+  public boolean isSummary() {
+    return call.ordered() == null && !call.distinct();
+  }
+
+  /** The one result of some rows. */
+  public Vector ofAll(Run run, List<DataType> types, TableScan rows) {
+    List<Vector> result = new ArrayList<>();
+    new Grouping(types, List.of(), List.of(exact))
+        .forEach(run, rows, row -> result.add(Gather.copy(row).column(0)));
+    return result.get(0);
+  }
+
+  /** For rows on disk. Unless it {@link #isSummary}, the frames of one request must fit in memory. */
+  public OfFrames over(Run run, SpilledRows rows) {
+    CountedRows counted =
+        new CountedRows(run, rows, call.inputTypes(), call.new Reader(run.bindings())::read);
+    OfFrames results = isSummary()
+        ? new SpilledFrames(run, call, type, counted.inputs())::of
+        : (frames, memory) -> byLoading(run, counted.inputs(), frames, memory);
+    return (frames, memory) -> onceForEqual(frames.among(counted::before), results, memory);
+  }
+
+  private Vector byLoading(Run run, SpilledRows inputs, Frames frames, LongConsumer memory) {
+    int[][] bounds = frames.bounds();
+    int from = IntStream.of(bounds[0]).min().orElseThrow();
+    int to = IntStream.of(bounds[bounds.length - 1]).max().orElseThrow();
+    long bytes = 2 * inputs.largestChunk() * (inputs.chunkOf(to) - inputs.chunkOf(from) + 1)
+        + (long) WORK_BYTES * (to - from);
+    memory.accept(bytes);
+    Batch held = from < to ? inputs.range(from, to) : new BatchBuilder(call.inputTypes(), 0).batch();
+    return aggregate(run, held, frames.among(row -> row - from), more -> memory.accept(bytes + more));
   }
 
   /**
@@ -48,22 +93,27 @@ public final class FrameAggregate {
     long inputBytes = inputs.byteSize();
     LongConsumer grown = bytes -> memory.accept(inputBytes + bytes);
     grown.accept(0);
-    Frames counted = frames.among(before);
+    return onceForEqual(
+        inputs.size() == rows.size() ? frames : frames.among(row -> before[row]),
+        (different, told) -> aggregate(run, inputs, different, told),
+        grown);
+  }
 
-    int[] resultOfRow = new int[rows.size()];
-    int[] firsts = new int[rows.size()];
+  /** Neighbours with the same frame share one result. */
+  private static Vector onceForEqual(Frames frames, OfFrames results, LongConsumer memory) {
+    int count = frames.count();
+    int[] resultOfRow = new int[count];
+    int[] firsts = new int[count];
     int different = 0;
-    for (int row = 0; row < rows.size(); row++) {
-      if (row == 0 || !counted.same(row, row - 1)) {
+    for (int row = 0; row < count; row++) {
+      if (row == 0 || !frames.same(row, row - 1)) {
         firsts[different++] = row;
       }
       resultOfRow[row] = different - 1;
     }
-    if (different == rows.size()) {
-      return aggregate(run, inputs, counted, grown);
-    }
-    Vector results = aggregate(run, inputs, counted.of(firsts, different), grown);
-    return new Gather().pick(results, resultOfRow, rows.size());
+    return different == count
+        ? results.of(frames, memory)
+        : new Gather().pick(results.of(frames.of(firsts, different), memory), resultOfRow, count);
   }
 
   /** The inputs of the rows that count. It notes how many of those lie before each row. */
@@ -89,8 +139,10 @@ public final class FrameAggregate {
 
   private Vector aggregate(Run run, Batch inputs, Frames frames, LongConsumer memory) {
     Ordered ordered = call.ordered();
-    if (ordered == null && !call.distinct()) {
-      return new FrameSummaries(requireNonNull(call.summaries()), inputs).of(run, frames, memory);
+    if (isSummary()) {
+      return new FrameSummaries(requireNonNull(call.summaries()), inputs)
+          .of(run, frames, memory)
+          .results(0, frames.count());
     }
     List<Plan.SortKey> keys = ordered != null
         ? ordered.keys(call.distinct())

@@ -18,19 +18,16 @@ final class FrameSummaries {
   private final Supplier<Summary> summaries;
   private final Vector values;
   private final int[] positions;
-  private final int blocks;
-
-  /** Group {@code blocks + b} has block b, and group g below that has groups 2g and 2g + 1. */
-  private @Nullable Summary tree;
+  private @Nullable SummaryTree tree;
 
   FrameSummaries(Supplier<Summary> summaries, Batch inputs) {
     this.summaries = summaries;
     this.values = CompiledCall.value(inputs);
     this.positions = Batches.upTo(inputs.size());
-    this.blocks = positions.length / BLOCK;
   }
 
-  Vector of(Run run, Frames frames, LongConsumer memory) {
+  /** A group for each frame. */
+  Summary of(Run run, Frames frames, LongConsumer memory) {
     Summary results = summaries.get();
     results.ensure(frames.count());
     for (int row = 0; row < frames.count(); row++) {
@@ -50,7 +47,7 @@ final class FrameSummaries {
         }
       }
     }
-    return results.results(0, frames.count());
+    return results;
   }
 
   private void add(Summary results, int group, int from, int to) {
@@ -62,36 +59,18 @@ final class FrameSummaries {
     int end = to / BLOCK;
     addRun(results, group, from, first * BLOCK);
     addRun(results, group, end * BLOCK, to);
-    Summary nodes = tree();
-    for (int low = blocks + first, high = blocks + end; low < high; low /= 2, high /= 2) {
-      if (low % 2 == 1) {
-        results.combine(group, nodes, low++);
-      }
-      if (high % 2 == 1) {
-        results.combine(group, nodes, --high);
-      }
+    if (tree == null) {
+      tree = new SummaryTree(
+          summaries.get(),
+          positions.length / BLOCK,
+          (block, nodes, node) -> addRun(nodes, node, block * BLOCK, (block + 1) * BLOCK));
     }
+    tree.addTo(results, group, first, end);
   }
 
   private void addRun(Summary summary, int group, int from, int to) {
     if (from < to) {
       summary.addRun(group, values, positions, from, to);
     }
-  }
-
-  private Summary tree() {
-    if (tree == null) {
-      Summary nodes = summaries.get();
-      nodes.ensure(2 * blocks);
-      for (int block = 0; block < blocks; block++) {
-        addRun(nodes, blocks + block, block * BLOCK, (block + 1) * BLOCK);
-      }
-      for (int node = blocks - 1; node > 0; node--) {
-        nodes.combine(node, nodes, 2 * node);
-        nodes.combine(node, nodes, 2 * node + 1);
-      }
-      tree = nodes;
-    }
-    return tree;
   }
 }

@@ -1,5 +1,9 @@
 package io.bennu.exec.aggregate;
 
+import java.util.Arrays;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.Stream;
+
 /**
  * For each of some rows, the rows that a window call sees: one span, or up to three if some in the
  * middle are excluded. The spans ascend, and any may be empty.
@@ -21,11 +25,11 @@ public record Frames(int[][] bounds) {
   }
 
   /** The same frames among only some rows, given how many of those lie before each row. */
-  public Frames among(int[] before) {
+  public Frames among(IntUnaryOperator before) {
     int[][] moved = new int[bounds.length][bounds[0].length];
     for (int bound = 0; bound < bounds.length; bound++) {
       for (int row = 0; row < moved[bound].length; row++) {
-        moved[bound][row] = before[bounds[bound][row]];
+        moved[bound][row] = before.applyAsInt(bounds[bound][row]);
       }
     }
     return new Frames(moved);
@@ -40,6 +44,11 @@ public record Frames(int[][] bounds) {
       }
     }
     return new Frames(picked);
+  }
+
+  Frames slice(int from, int to) {
+    return new Frames(
+        Stream.of(bounds).map(bound -> Arrays.copyOfRange(bound, from, to)).toArray(int[][]::new));
   }
 
   int count() {

@@ -29,8 +29,7 @@ final class SpilledRanks {
     this.run = run;
     this.memory = run.memory().new Share(Grouping.USER);
     this.values = new RowBuffer(run.memory(), Grouping.USER, List.of(valueType));
-    this.results = new RowBuffer(run.memory(), Grouping.USER, List.of(function.type()));
-    results.spill();
+    this.results = RowBuffer.onDisk(run.memory(), Grouping.USER, List.of(function.type()));
   }
 
   /**

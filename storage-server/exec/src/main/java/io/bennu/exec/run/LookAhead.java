@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * reached.
  */
 final class LookAhead extends BatchStream {
-  private static final int MAX_WINDOW = 2 * (Workers.HELPERS + 1);
+  private static final int MAX_WINDOW = 2 * Crew.CORES;
   private static final long MAX_PIECE_BYTES = 2L * Batches.MAX_BYTES;
 
   /** What a copied batch costs beyond its values. */
@@ -134,8 +134,8 @@ final class LookAhead extends BatchStream {
   }
 
   private void recruit() {
-    for (; helpers < Math.min(Workers.HELPERS, 2L * finished) && hasRoom(); helpers++) {
-      crew.recruit();
+    while (helpers < 2L * finished && hasRoom() && crew.recruit()) {
+      helpers++;
     }
   }
 
@@ -144,7 +144,7 @@ final class LookAhead extends BatchStream {
       Piece piece;
       lock.lock();
       try {
-        if (!hasRoom()) {
+        if (!hasRoom() || !crew.hasRoomFor(0)) {
           helpers--;
           return;
         }

@@ -31,6 +31,13 @@ public final class RowBuffer {
     this.held = new BatchBuilder(types, 0);
   }
 
+  /** One that only gathers small batches on their way to disk. */
+  public static RowBuffer onDisk(MemoryAccount account, String user, List<DataType> types) {
+    RowBuffer buffer = new RowBuffer(account, user, types);
+    buffer.spill();
+    return buffer;
+  }
+
   /** Adds all of the input in its order, and returns {@link #scan}. Only while opening the run. */
   public TableScan addAll(Run run, TableScan input) {
     BatchStream stream = BatchStream.of(run, input);

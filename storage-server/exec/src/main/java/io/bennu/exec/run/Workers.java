@@ -6,10 +6,8 @@ import io.bennu.api.vector.Batch;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.Executor;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntConsumer;
@@ -17,100 +15,125 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shares tasks between the calling thread and one pool. The caller always works, and waits only for
+ * Shares tasks between the calling thread and a {@link Crew}. The caller always works, and waits only for
  * helpers that have started, so a busy pool slows a query down but cannot block it.
  */
 public final class Workers {
-  /** The pool's size: with the caller, one thread for each core. */
-  static final int HELPERS = Math.max(1, Runtime.getRuntime().availableProcessors() - 1);
-
-  static final Executor POOL = newPool();
-
   private Workers() {}
 
-  private static Executor newPool() {
-    AtomicInteger started = new AtomicInteger();
-    ThreadPoolExecutor pool = new ThreadPoolExecutor(
-        HELPERS, HELPERS, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), task -> {
-          Thread thread = new Thread(task, "bennu-exec-" + started.incrementAndGet());
-          thread.setDaemon(true);
-          return thread;
-        });
-    pool.allowCoreThreadTimeOut(true);
-    return pool;
-  }
-
-  /** Takes in the batches that one thread reads. */
+  /** Takes in the batches of some pieces, on one thread at a time. */
   public interface Sink {
     /** The pieces come in ascending order. The batch is valid only during the call. */
     void add(Batch rows, int piece);
 
-    /** Called by the same thread after its last batch. */
+    /** Called after its last batch. */
     default void finish() {}
   }
 
-  /** Reads every piece, and returns the sink of each thread that took part. */
+  /** Reads every piece, and returns the sinks, of which there are at most as many as cores. */
   public static <S extends Sink> List<S> drain(Run run, TableScan input, Supplier<S> newSink) {
     List<S> sinks = Collections.synchronizedList(new ArrayList<>());
-    int pieces = input.pieceCount();
-    AtomicInteger next = new AtomicInteger();
-    together(run, pieces, () -> {
-      int piece = next.getAndIncrement();
-      if (piece >= pieces) {
-        return;
-      }
-      S sink = newSink.get();
-      PieceReader reader = input.newReader();
-      for (; piece < pieces; piece = next.getAndIncrement()) {
-        run.checkCancelled();
+    share(run, input.pieceCount(), () -> new Worker() {
+      private final S sink = newSink.get();
+      private final PieceReader reader = input.newReader();
+
+      @Override
+      public void perform(int piece) {
         reader.open(piece);
         for (Batch rows = reader.next(); rows != null; rows = reader.next()) {
           sink.add(rows, piece);
           run.checkCancelled();
         }
       }
-      sink.finish();
-      sinks.add(sink);
+
+      @Override
+      public void finish() {
+        sink.finish();
+        sinks.add(sink);
+      }
     });
     return sinks;
   }
 
   /** Runs the tasks numbered from 0 up to {@code count}. */
   public static void forEach(Run run, int count, IntConsumer task) {
-    AtomicInteger next = new AtomicInteger();
-    together(run, count, () -> {
-      for (int i = next.getAndIncrement(); i < count; i = next.getAndIncrement()) {
-        run.checkCancelled();
-        task.accept(i);
-      }
-    });
+    share(run, count, () -> task::accept);
   }
 
-  /** Runs the work here and on helpers. It must take its tasks from a shared list. */
-  private static void together(Run run, int tasks, Runnable work) {
-    if (tasks <= 1) {
-      work.run();
-      return;
+  private static void share(Run run, int count, Supplier<Worker> workers) {
+    if (count > 1) {
+      new Tasks(run, count, workers).performAll();
+    } else if (count == 1) {
+      run.checkCancelled();
+      Worker worker = workers.get();
+      worker.perform(0);
+      worker.finish();
     }
-    AtomicReference<Throwable> failure = new AtomicReference<>();
-    Runnable guarded = () -> {
+  }
+
+  /** Performs tasks in ascending order. */
+  private interface Worker {
+    void perform(int task);
+
+    default void finish() {}
+  }
+
+  private static final class Tasks {
+    private final Run run;
+    private final int count;
+    private final Supplier<Worker> workers;
+    private final Crew crew = new Crew(() -> work(false));
+    private final AtomicInteger next = new AtomicInteger();
+    private final AtomicReference<Throwable> failure = new AtomicReference<>();
+
+    /** Those of helpers that left early, for the next helper to go on with. */
+    private final Queue<Worker> idle = new ConcurrentLinkedQueue<>();
+
+    Tasks(Run run, int count, Supplier<Worker> workers) {
+      this.run = run;
+      this.count = count;
+      this.workers = workers;
+    }
+
+    void performAll() {
+      crew.lead(() -> work(true));
+      rethrow(failure.get());
+      idle.forEach(Worker::finish);
+    }
+
+    private void work(boolean leads) {
       try {
-        work.run();
+        Worker worker = idle.poll();
+        while (leads || crew.hasRoomFor(0)) {
+          int task = next.getAndIncrement();
+          if (task >= count) {
+            if (worker != null) {
+              worker.finish();
+            }
+            return;
+          }
+          run.checkCancelled();
+          if (leads) {
+            recruitFor(count - task - 1);
+          }
+          worker = worker == null ? workers.get() : worker;
+          worker.perform(task);
+        }
+        if (worker != null) {
+          idle.add(worker);
+        }
       } catch (RuntimeException | Error e) {
         failure.compareAndSet(null, e);
         run.abort();
       }
-    };
-    Crew crew = new Crew(guarded);
-    try {
-      for (int i = Math.min(HELPERS, tasks - 1); i > 0; i--) {
-        crew.recruit();
-      }
-      guarded.run();
-    } finally {
-      crew.dismiss();
     }
-    rethrow(failure.get());
+
+    private void recruitFor(int tasksLeft) {
+      boolean room = true;
+      while (room && crew.size() < tasksLeft) {
+        room = crew.recruit();
+      }
+    }
   }
 
   /** Throws a helper's unchecked failure, if there is one. */

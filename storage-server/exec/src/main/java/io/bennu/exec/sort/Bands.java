@@ -91,16 +91,8 @@ final class Bands {
   }
 
   private int firstAfter(Span span, Span bound) {
-    int low = span.from();
-    int high = isAfter(span.rows(), low, bound) ? low : span.to();
-    while (low < high) {
-      int middle = (low + high) >>> 1;
-      if (isAfter(span.rows(), middle, bound)) {
-        high = middle;
-      } else {
-        low = middle + 1;
-      }
-    }
-    return low;
+    return isAfter(span.rows(), span.from(), bound)
+        ? span.from()
+        : Search.first(span.from() + 1, span.to(), row -> isAfter(span.rows(), row, bound));
   }
 }

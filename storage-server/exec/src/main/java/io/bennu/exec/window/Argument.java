@@ -8,6 +8,7 @@ import io.bennu.api.vector.VectorBuilder;
 import io.bennu.exec.batch.Gather;
 import io.bennu.exec.expr.Exprs;
 import io.bennu.exec.expr.Kernel;
+import io.bennu.exec.run.Run;
 
 /** An expression that a window call reads in every row. Immutable. */
 final class Argument {
@@ -19,6 +20,10 @@ final class Argument {
     this.type = type;
   }
 
+  Kernel bind(Run run) {
+    return kernel.bind(run.bindings());
+  }
+
   Vector values(Partitions partitions) {
     VectorBuilder values = VectorBuilder.of(type, partitions.size());
     appendTo(values, partitions);
@@ -26,7 +31,7 @@ final class Argument {
   }
 
   void appendTo(VectorBuilder values, Partitions partitions) {
-    Kernel bound = kernel.bind(partitions.run().bindings());
+    Kernel bound = bind(partitions.run());
     for (int from = 0; from < partitions.size(); from += Batch.MAX_ROWS) {
       partitions.run().checkCancelled();
       int to = Math.min(partitions.size(), from + Batch.MAX_ROWS);

@@ -14,6 +14,7 @@ import io.bennu.api.vector.Vector;
 import io.bennu.exec.aggregate.Frames;
 import io.bennu.exec.batch.Vectors;
 import io.bennu.exec.expr.Comparisons;
+import io.bennu.exec.sort.Search;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntBinaryOperator;
@@ -59,6 +60,10 @@ final class FrameFinder {
     return (int) Math.max(min, Math.min(max, value));
   }
 
+  private static boolean hasKey(Partitions partitions, int row) {
+    return !partitions.orderKeys(row).isNull(partitions.orderKeyPosition(row));
+  }
+
   private static BennuException badOffset() {
     return SqlError.BAD_ARGUMENT.with(
         "The distance before PRECEDING or FOLLOWING is negative or NULL. It must be 0 or more.");
@@ -85,22 +90,30 @@ final class FrameFinder {
     int[] find(Partitions partitions) {
       int[] edges = new int[partitions.size()];
       Vector offsets = offset == null ? null : offset.values(partitions);
-      partitions.forEach((from, to) -> {
+      partitions.forEach((start, end, from, to) -> {
         if (offsets == null && side != Frame.Side.CURRENT_ROW) {
-          Arrays.fill(edges, from, to, side == Frame.Side.PRECEDING ? from : to);
+          Arrays.fill(edges, from, to, side == Frame.Side.PRECEDING ? start : end);
         } else if (offsets != null && frame.unit() == Frame.Unit.RANGE) {
-          byValue(partitions, offsets, from, to, edges);
+          int low = hasKey(partitions, start) ? start : partitions.afterPeers(start);
+          int high = hasKey(partitions, end - 1) ? end : partitions.firstPeer(end - 1);
+          byValue(partitions, offsets, low, high, from, to, edges);
         } else {
-          byCount(partitions, (LongVector) offsets, from, to, edges);
+          byCount(partitions, (LongVector) offsets, start, end, from, to, edges);
         }
       });
       return edges;
     }
 
     private void byCount(
-        Partitions partitions, @Nullable LongVector offsets, int from, int to, int[] edges) {
-      int firstGroup = partitions.group(from);
-      int endGroup = partitions.group(to - 1) + 1;
+        Partitions partitions,
+        @Nullable LongVector offsets,
+        int start,
+        int end,
+        int from,
+        int to,
+        int[] edges) {
+      int firstGroup = partitions.group(start);
+      int endGroup = partitions.group(end - 1) + 1;
       for (int row = from; row < to; row++) {
         long distance = offsets == null ? 0 : Math.min(offsets.values()[row], Integer.MAX_VALUE);
         if (distance < 0 || (offsets != null && offsets.isNull(row))) {
@@ -108,24 +121,26 @@ final class FrameFinder {
         }
         long shift = (side == Frame.Side.PRECEDING ? -distance : distance) + after;
         edges[row] = frame.unit() == Frame.Unit.ROWS
-            ? clamp(row + shift, from, to)
+            ? clamp(row + shift, start, end)
             : partitions.groupStart(clamp(partitions.group(row) + shift, firstGroup, endGroup));
       }
     }
 
-    private void byValue(Partitions partitions, Vector limits, int from, int to, int[] edges) {
-      Vector keys = partitions.firstOrderKey();
-      int low = keys.isNull(from) ? partitions.afterPeers(from) : from;
-      int high = keys.isNull(to - 1) ? partitions.firstPeer(to - 1) : to;
-      IntBinaryOperator order = comparator(keys, limits);
+    /** The rows from {@code low} up to {@code high} are those whose key is not NULL. */
+    private void byValue(
+        Partitions partitions, Vector limits, int low, int high, int from, int to, int[] edges) {
+      IntBinaryOperator order = comparator(partitions, limits);
       int edge = low;
       for (int row = from; row < to; row++) {
-        if (keys.isNull(row)) {
+        if (row < low || row >= high) {
           edges[row] = after == 0 ? partitions.firstPeer(row) : partitions.afterPeers(row);
           continue;
         } else if (limits.isNull(row)
             || order.applyAsInt(row, row) * (side == Frame.Side.PRECEDING ? 1 : -1) < 0) {
           throw badOffset();
+        } else if (row == Math.max(from, low)) {
+          int first = row;
+          edge = Search.first(low, high, key -> order.applyAsInt(key, first) >= after);
         }
         // Limits nearly always ascend with the keys, but adding months can take one back.
         while (edge > low && order.applyAsInt(edge - 1, row) >= after) {
@@ -139,15 +154,15 @@ final class FrameFinder {
     }
 
     /** The sign of the order between one row's key and another's limit. */
-    private IntBinaryOperator comparator(Vector keys, Vector limits) {
+    private IntBinaryOperator comparator(Partitions rows, Vector limits) {
       DataType keyType = order.get(0).value().type();
       int sign = order.get(0).descending() ? -1 : 1;
       if (Comparisons.sameStoredForm(keyType, offsetType)) {
-        return (key, limit) -> sign * Integer.signum(Vectors.compare(keys, key, limits, limit));
+        return (key, limit) -> sign * Integer.signum(Vectors.compare(rows.orderKeys(key), rows.orderKeyPosition(key), limits, limit));
       }
       return (key, limit) -> sign
           * Integer.signum(ValueOrder.compare(
-              requireNonNull(keys.box(keyType, key)),
+              requireNonNull(rows.orderKeys(key).box(keyType, rows.orderKeyPosition(key))),
               keyType,
               requireNonNull(limits.box(offsetType, limit)),
               offsetType));

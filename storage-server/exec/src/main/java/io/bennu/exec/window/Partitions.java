@@ -2,101 +2,50 @@ package io.bennu.exec.window;
 
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.Vector;
-import io.bennu.exec.batch.Vectors;
 import io.bennu.exec.run.Run;
-import java.util.Arrays;
 
-/** Whole partitions in the window's order, and where each one and each group of peers starts. */
-final class Partitions {
-  private final Run run;
-  private final Batch rows;
-  private final int orderColumn;
-
-  /** The first row of each partition, and last the number of rows. */
-  private final int[] starts;
-
-  /** Likewise for the groups of peers. */
-  private final int[] groupStarts;
-
-  private final int[] groupOfRow;
-
+/**
+ * Rows in the window's order, with the bounds of their partitions and of their groups of peers. Rows
+ * are numbered from the first of {@link #rows}. A partition that is larger than memory reaches
+ * beyond those at either end, and so has rows with negative numbers.
+ */
+interface Partitions {
   /** Something to do for each partition. */
   interface Action {
-    void accept(int start, int end);
+    /** Of the rows from {@code start} up to {@code end}, those from {@code from} up to {@code to} are here. */
+    void accept(int start, int end, int from, int to);
   }
 
-  /** The partition's keys are the columns between the two, and the order's are the rest. */
-  Partitions(Run run, Batch rows, int partitionColumn, int orderColumn) {
-    this.run = run;
-    this.rows = rows;
-    this.orderColumn = orderColumn;
-    int size = rows.size();
-    int[] partitions = new int[size + 1];
-    int partitionCount = 0;
-    int groupCount = 0;
-    groupStarts = new int[size + 1];
-    groupOfRow = new int[size];
-    for (int row = 0; row < size; row++) {
-      boolean first = row == 0 || !continues(rows, row, partitionColumn, orderColumn);
-      if (first) {
-        partitions[partitionCount++] = row;
-      }
-      if (first || !continues(rows, row, orderColumn, rows.width())) {
-        groupStarts[groupCount++] = row;
-      }
-      groupOfRow[row] = groupCount - 1;
-    }
-    partitions[partitionCount] = size;
-    groupStarts[groupCount] = size;
-    starts = Arrays.copyOf(partitions, partitionCount + 1);
+  Run run();
+
+  /** Without a selection. */
+  Batch rows();
+
+  default int size() {
+    return rows().size();
   }
 
-  /** Whether a row equals the one before it in some columns. */
-  static boolean continues(Batch rows, int row, int fromColumn, int toColumn) {
-    for (int column = fromColumn; column < toColumn; column++) {
-      if (!Vectors.same(rows.column(column), row - 1, rows.column(column), row)) {
-        return false;
-      }
-    }
-    return true;
-  }
+  void forEach(Action action);
 
-  Run run() {
-    return run;
-  }
+  /** These rows, or if their partition starts before them, its first. */
+  Partitions withStart();
 
-  Batch rows() {
-    return rows;
-  }
+  /** The vector that holds the first order key of a row. */
+  Vector orderKeys(int row);
 
-  int size() {
-    return rows.size();
-  }
-
-  Vector firstOrderKey() {
-    return rows.column(orderColumn);
-  }
-
-  void forEach(Action action) {
-    for (int i = 0; i + 1 < starts.length; i++) {
-      action.accept(starts[i], starts[i + 1]);
-    }
-  }
+  int orderKeyPosition(int row);
 
   /** Groups of peers are numbered through all of the partitions. */
-  int group(int row) {
-    return groupOfRow[row];
+  int group(int row);
+
+  /** For the group after the last, the end of the rows. */
+  int groupStart(int group);
+
+  default int firstPeer(int row) {
+    return groupStart(group(row));
   }
 
-  int groupStart(int group) {
-    return groupStarts[group];
-  }
-
-  int firstPeer(int row) {
-    return groupStarts[groupOfRow[row]];
-  }
-
-  int afterPeers(int row) {
-    return groupStarts[groupOfRow[row] + 1];
+  default int afterPeers(int row) {
+    return groupStart(group(row) + 1);
   }
 }

@@ -26,22 +26,23 @@ final class Ranking implements WindowColumn {
   @Override
   public Vector compute(Partitions partitions, LongConsumer memory) {
     long[] results = new long[partitions.size()];
-    LongVector counts = tiles == null ? null : (LongVector) tiles.values(partitions);
+    LongVector counts = tiles == null ? null : (LongVector) tiles.values(partitions.withStart());
     boolean[] nulls = counts == null ? null : new boolean[results.length];
-    partitions.forEach((start, end) -> {
-      if (counts != null && counts.isNull(start)) {
-        Arrays.fill(requireNonNull(nulls), start, end, true);
+    partitions.forEach((start, end, from, to) -> {
+      if (counts != null && counts.isNull(from)) {
+        Arrays.fill(requireNonNull(nulls), from, to, true);
         return;
       }
-      for (int row = start; row < end; row++) {
+      int firstGroup = partitions.group(start);
+      for (int row = from; row < to; row++) {
         results[row] = switch (kind) {
           case ROW_NUMBER -> row - start + 1L;
           case RANK -> partitions.firstPeer(row) - start + 1L;
-          case DENSE_RANK -> partitions.group(row) - partitions.group(start) + 1L;
+          case DENSE_RANK -> partitions.group(row) - firstGroup + 1L;
           case PERCENT_RANK ->
             share(partitions.firstPeer(row) - start, Math.max(1, end - start - 1));
           case CUME_DIST -> share(partitions.afterPeers(row) - start, end - start);
-          default -> tile(row - start, end - start, requireNonNull(counts).values()[start]);
+          default -> tile(row - start, end - start, requireNonNull(counts).values()[from]);
         };
       }
     });
