@@ -22,6 +22,7 @@ import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.BytesVectorBuilder;
 import io.bennu.api.vector.LongVector;
+import io.bennu.api.vector.PackedLongs;
 import io.bennu.api.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -232,7 +233,12 @@ final class MemoryTable implements TableReader {
             .mapToLong(value -> value == null ? Long.MIN_VALUE : StoredForm.toLong(type, value))
             .toArray();
         spoilers.add(() -> Arrays.fill(longs, 77));
-        return new LongVector(longs, nulls);
+        if (!coded) {
+          return new LongVector(longs, nulls);
+        }
+        PackedLongs packed = PackedLongs.of(longs, longs.length);
+        Arrays.fill(longs, 77);
+        return new LongVector(packed, 0, longs.length, longs, nulls);
       }
       byte[] junk = {(byte) 0xFF, 'a'};
       BytesVectorBuilder entries = new BytesVectorBuilder(4);

@@ -1,5 +1,6 @@
 package io.bennu.functions;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.error.SqlError;
@@ -7,10 +8,10 @@ import io.bennu.api.type.DataType;
 import io.bennu.api.type.Values;
 import java.math.BigDecimal;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +22,16 @@ final class Arguments {
   private final ThreadLocal<@Nullable Prepared> lastPrepared;
 
   /** What was made of some arguments. */
-  record Prepared(List<@Nullable Object> from, Object value) {}
+  record Prepared(List<@Nullable Object> from, Object value) {
+    private boolean isOf(@Nullable Object[] values, int start) {
+      for (int i = 0; i < from.size(); i++) {
+        if (!Objects.equals(from.get(i), values[start + i])) {
+          return false;
+        }
+      }
+      return true;
+    }
+  }
 
   Arguments(@Nullable Object[] values, DataType[] types, ThreadLocal<@Nullable Prepared> last) {
     this.values = values;
@@ -57,6 +67,10 @@ final class Arguments {
 
   String text(int index, String absent) {
     return has(index) ? text(index) : absent;
+  }
+
+  byte[] utf8(int index, String absent) {
+    return text(index, absent).getBytes(UTF_8);
   }
 
   long whole(int index) {
@@ -110,11 +124,11 @@ final class Arguments {
    */
   @SuppressWarnings("unchecked") // Only this function's maker stores here.
   <T> T prepared(int from, int to, Supplier<T> maker) {
-    int end = Math.min(to, values.length);
-    List<@Nullable Object> given = Arrays.asList(values).subList(Math.min(from, end), end);
     Prepared last = lastPrepared.get();
-    if (last == null || !last.from.equals(given)) {
-      last = new Prepared(new ArrayList<>(given), maker.get());
+    if (last == null || !last.isOf(values, from)) {
+      int end = Math.min(to, values.length);
+      last = new Prepared(
+          Arrays.asList(Arrays.copyOfRange(values, Math.min(from, end), end)), maker.get());
       lastPrepared.set(last);
     }
     return (T) last.value;

@@ -5,10 +5,14 @@ import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.Values;
+import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.util.Arrays;
-import java.util.function.LongUnaryOperator;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A function, bound to the types of its operands. Several threads may use it at once. */
@@ -30,7 +34,7 @@ public final class Call implements Expr.RowFunction {
 
   @Override
   public @Nullable Object apply(@Nullable Object[] values) {
-    if (!signature.takesNulls && hasNull(values, 0)) {
+    if (!signature.takesNulls && hasNull(values)) {
       return null;
     }
     try {
@@ -44,29 +48,47 @@ public final class Call implements Expr.RowFunction {
     }
   }
 
-  /** Whether {@link #onMillis} is worth asking. */
-  public boolean worksOnMillis() {
-    return signature.onMillis != null;
+  /** The mode, if this rounds a number to as many digits as its second operand says, or to none. */
+  public @Nullable RoundingMode rounding() {
+    return signature.rounding;
   }
 
-  /**
-   * The stored result for a first operand with given epoch milliseconds, when the others have these
-   * values; or null if there is no such short cut. It throws {@link ArithmeticException} where
-   * {@link #apply} must decide.
-   */
-  public @Nullable LongUnaryOperator onMillis(@Nullable Object[] values) {
-    if (signature.onMillis == null || hasNull(values, 1)) {
-      return null;
+  public Parameter parameter(int index) {
+    return signature.parameter(index);
+  }
+
+  /** The places of the operands that {@link #stored} code would read, or null if there is none. */
+  public @Nullable List<Integer> storedInputs(IntPredicate isConstant) {
+    for (Signature.StoredVariant variant : signature.variants) {
+      if (Collections.max(variant.inputs()) < types.length
+ && IntStream.range(0, types.length).allMatch(i -> variant.inputs().contains(i) || isConstant.test(i))) {
+        return variant.inputs();
+      }
+    }
+    return null;
+  }
+
+  /** Code for these inputs when the other operands have these values, or null if there is none. */
+  public @Nullable StoredCode stored(List<Integer> inputs, @Nullable Object[] values) {
+    for (int i = 0; i < values.length; i++) {
+      if (values[i] == null && !inputs.contains(i)) {
+        return null;
+      }
     }
     try {
-      return signature.onMillis.prepare(new Arguments(values, types, prepared));
+      for (Signature.StoredVariant variant : signature.variants) {
+        if (variant.inputs().equals(inputs)) {
+          return variant.maker().make(new Arguments(values, types, prepared));
+        }
+      }
+      return null;
     } catch (BennuException | ArithmeticException reportedByApply) {
       return null;
     }
   }
 
-  private static boolean hasNull(@Nullable Object[] values, int from) {
-    for (int i = from; i < values.length; i++) {
+  private static boolean hasNull(@Nullable Object[] values) {
+    for (int i = 0; i < values.length; i++) {
       if (values[i] == null) {
         return true;
       }

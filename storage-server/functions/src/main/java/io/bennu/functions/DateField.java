@@ -38,6 +38,11 @@ enum DateField {
     this.ofMillis = ofMillis;
   }
 
+  /** The same function, made quick for many values. For one thread. */
+  LongUnaryOperator ofManyMillis() {
+    return compareTo(HOUR) < 0 ? new ByDay(ofMillis) : ofMillis;
+  }
+
   static LocalDate day(long millis) {
     return LocalDate.ofEpochDay(Math.floorDiv(millis, DateTimeUtils.MILLIS_PER_DAY));
   }

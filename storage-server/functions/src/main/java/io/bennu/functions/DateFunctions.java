@@ -8,6 +8,8 @@ import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.Values;
+import io.bennu.functions.StoredCode.Nanos;
+import io.bennu.functions.StoredCode.OfLongs;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -23,6 +25,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongUnaryOperator;
+import org.apache.calcite.avatica.util.DateTimeUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +41,7 @@ final class DateFunctions {
   static void define() {
     for (DateField field : DateField.values()) {
       Library.add(field.name(), TIME)
-          .onMillis(a -> field.ofMillis)
+          .onStored(a -> new OfLongs(field.ofManyMillis(), Nanos.IGNORED))
           .returns(
               field == DateField.EPOCH ? DataType.BIGINT : DataType.INTEGER,
               a -> field.ofMillis.applyAsLong(a.time(0).toEpochMilli()));
@@ -47,11 +50,10 @@ final class DateFunctions {
     Library.add("NANOSECOND", TIME).returns(DataType.BIGINT, DateFunctions::nanosOfMinute);
     ROUNDINGS.forEach((name, mode) -> Library.add(name, TIME)
         .optional(TEXT, WHOLE)
-        .onMillis(a -> mode == RoundingMode.FLOOR && !unit(a).isBelowMillis()
-            ? unit(a).floor(multiple(a))
-            : null)
+        .onStored(a -> rounding(a, mode))
         .returns(DateFunctions::roundedType, a -> unit(a).round(a.time(0), multiple(a), mode)));
     Library.add("LAST_DAY", TIME)
+        .onStored(a -> new StoredCode.Steady(DateTimeUtils.MILLIS_PER_DAY))
         .returns(
             DataType.DATE,
             a -> inUtc(a.time(0))
@@ -59,16 +61,31 @@ final class DateFunctions {
                 .with(TemporalAdjusters.lastDayOfMonth())
                 .toInstant());
     Library.add("TIMESTAMPDIFF", TEXT, TIME, TIME)
+        .onStored(List.of(1, 2), DateFunctions::difference)
         .returns(
             DataType.BIGINT,
             a -> a.choice(0, DateUnit.class).unit.between(inUtc(a.time(1)), inUtc(a.time(2))));
     Library.add("CONVERT_TZ", TIME, TEXT, TEXT)
-        .onMillis(DateFunctions::fromUtc)
+        .onStored(DateFunctions::fromUtc)
         .returns(Signature.Result::likeFirst, DateFunctions::convertZone);
     Library.add("TIMEZONE_OFFSET", TEXT, TIME).returns(DataType.INTEGER, a -> {
       ZoneId zone = a.prepared(0, 1, () -> zone(a.text(0)));
       return zone.getRules().getOffset(a.time(1)).getTotalSeconds() / 60L;
     });
+  }
+
+  private static @Nullable OfLongs rounding(Arguments a, RoundingMode mode) {
+    LongUnaryOperator rounding = unit(a).rounding(multiple(a), mode);
+    return rounding == null
+        ? null
+        : new OfLongs(rounding, mode == RoundingMode.FLOOR ? Nanos.IGNORED : Nanos.NONE);
+  }
+
+  private static @Nullable OfLongs difference(Arguments a) {
+    long unit = a.choice(0, DateUnit.class).millis();
+    return unit == 0
+        ? null
+        : new OfLongs((from, to) -> Math.subtractExact(to, from) / unit, Nanos.NONE);
   }
 
   private static long nanosOfMinute(Arguments a) {
@@ -100,11 +117,12 @@ final class DateFunctions {
   }
 
   /** The quick form, for the move from UTC that every timestamp of the store makes. */
-  private static @Nullable LongUnaryOperator fromUtc(Arguments a) {
+  private static @Nullable OfLongs fromUtc(Arguments a) {
     ZoneRules to = zone(a.text(2)).getRules();
+    LongUnaryOperator move = millis ->
+        Math.addExact(millis, 1000L * to.getOffset(Instant.ofEpochMilli(millis)).getTotalSeconds());
     return zone(a.text(1)).normalized().equals(ZoneOffset.UTC)
-        ? millis -> Math.addExact(
-            millis, 1000L * to.getOffset(Instant.ofEpochMilli(millis)).getTotalSeconds())
+        ? new OfLongs(move, Nanos.KEPT)
         : null;
   }
 

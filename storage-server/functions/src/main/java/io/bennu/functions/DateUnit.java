@@ -11,6 +11,7 @@ import java.time.temporal.IsoFields;
 import java.time.temporal.TemporalUnit;
 import java.util.function.LongUnaryOperator;
 import org.apache.calcite.avatica.util.DateTimeUtils;
+import org.jspecify.annotations.Nullable;
 
 /** The units that dates are rounded to and counted in. Weeks start on Monday. */
 enum DateUnit {
@@ -60,6 +61,26 @@ enum DateUnit {
     long origin = this == WEEK ? A_MONDAY * DateTimeUtils.MILLIS_PER_DAY : 0;
     return millis ->
         Math.subtractExact(millis, Math.floorMod(Math.subtractExact(millis, origin), step));
+  }
+
+  /** The unit's length, or 0 if that varies or is below a millisecond. */
+  long millis() {
+    return months > 0 ? 0 : unit.getDuration().toMillis();
+  }
+
+  /** {@link #round} for many whole milliseconds, or null if it has no quick form. For one thread. */
+  @Nullable
+  LongUnaryOperator rounding(long multiple, RoundingMode mode) {
+    if (isBelowMillis() || (mode != RoundingMode.FLOOR && compareTo(DAY) < 0)) {
+      return null;
+    }
+    LongUnaryOperator floor = floor(multiple);
+    if (mode == RoundingMode.FLOOR) {
+      return months > 0 ? new ByDay(floor) : floor;
+    }
+    long step = multiple * millis();
+    long ahead = mode == RoundingMode.CEILING ? step - 1 : step / 2;
+    return millis -> floor.applyAsLong(Math.addExact(millis, ahead));
   }
 
   /** Rounds by FLOOR, CEILING or, with any other mode, to the nearest. */

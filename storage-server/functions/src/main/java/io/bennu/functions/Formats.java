@@ -43,6 +43,7 @@ final class Formats {
     }
     Library.add("TO_CHAR", TIME)
         .optional(TEXT)
+        .onStored(a -> new StoredCode.Steady(finestUnit(a.text(1, USUAL_DATE)).millis()))
         .returns(
             DataType.VARCHAR,
             a -> a.prepared(1, 2, () -> dateFormat(a.text(1, USUAL_DATE), ZoneId.of("GMT")))
@@ -55,6 +56,20 @@ final class Formats {
         .returns(DataType.DECIMAL, a -> a.has(1) ? parseNumber(a) : a.value(0));
     Library.add("TO_NUMBER", TIME).optional(TEXT).returns(DataType.DECIMAL, a -> a.value(0));
     Library.add("TO_NUMBER", NUMBER).returns(DataType.DECIMAL, a -> a.exact(0));
+  }
+
+  /** No pattern tells apart two times within this unit. A quoted letter only makes it finer. */
+  private static DateUnit finestUnit(String pattern) {
+    if (pattern.contains("S")) {
+      return DateUnit.MILLISECOND;
+    } else if (pattern.contains("s")) {
+      return DateUnit.SECOND;
+    } else if (pattern.contains("m")) {
+      return DateUnit.MINUTE;
+    }
+    return pattern.chars().anyMatch(letter -> "HhKka".indexOf(letter) >= 0)
+        ? DateUnit.HOUR
+        : DateUnit.DAY;
   }
 
   /** As in Phoenix, the usual pattern stands for any ISO text, and text may run on past others. */

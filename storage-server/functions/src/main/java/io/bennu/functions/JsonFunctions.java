@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.util.MinimalPrettyPrinter;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.jayway.jsonpath.Configuration;
@@ -58,6 +59,7 @@ final class JsonFunctions {
         .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
         .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
         .build();
+    private static final ObjectReader READER = MAPPER.readerFor(JsonNode.class);
     private static final Configuration PATHS = Configuration.builder()
         .jsonProvider(new JacksonJsonNodeJsonProvider(MAPPER) {
           /** The superclass gives null past the end, which would count as a match. */
@@ -70,9 +72,15 @@ final class JsonFunctions {
         .build();
     private static final Configuration ADDING = PATHS.addOptions(Option.DEFAULT_PATH_LEAF_TO_NULL);
 
+    private record Path(JsonPath general, @Nullable PlainJsonPath plain) {}
+
     static List<JsonNode> find(Arguments a) {
-      JsonPath path = path(a);
+      Path compiled = path(a);
       JsonNode document = parse(a.text(0));
+      if (compiled.plain != null) {
+        return compiled.plain.find(document);
+      }
+      JsonPath path = compiled.general;
       try {
         Object result = path.read(document, PATHS);
         JsonNode node = result instanceof JsonNode known ? known : MAPPER.valueToTree(result);
@@ -89,7 +97,7 @@ final class JsonFunctions {
     /** OBJECT, ARRAY or SCALAR, or NONE for text that is not JSON. */
     static String kind(String text) {
       try {
-        JsonNode node = MAPPER.readValue(text, JsonNode.class);
+        JsonNode node = READER.readValue(text);
         return node.isContainerNode() ? node.getNodeType().name() : "SCALAR";
       } catch (JsonProcessingException e) {
         return "NONE";
@@ -99,7 +107,7 @@ final class JsonFunctions {
     /** An object or an array. A path that can match many values gives an array of them. */
     static @Nullable String query(Arguments a) {
       List<JsonNode> found = find(a);
-      if (!path(a).isDefinite()) {
+      if (!path(a).general.isDefinite()) {
         return write(MAPPER.createArrayNode().addAll(found));
       }
       return found.isEmpty() || !found.get(0).isContainerNode() ? null : write(found.get(0));
@@ -107,7 +115,7 @@ final class JsonFunctions {
 
     /** A missing member is added, unless what would hold it is missing too. */
     static String modify(Arguments a) {
-      JsonPath path = path(a);
+      JsonPath path = path(a).general;
       JsonNode document = parse(a.text(0));
       JsonNode value = parse(a.text(2));
       try {
@@ -122,7 +130,7 @@ final class JsonFunctions {
       }
     }
 
-    private static JsonPath path(Arguments a) {
+    private static Path path(Arguments a) {
       return a.prepared(1, 2, () -> {
         String path = a.text(1).strip().replaceFirst("^(lax|strict)\\s+", "");
         if (path.contains("=~")) {
@@ -130,7 +138,7 @@ final class JsonFunctions {
               "A regular expression in a JSON path is not supported. Use REGEXP_LIKE on the value.");
         }
         try {
-          return JsonPath.compile(path);
+          return new Path(JsonPath.compile(path), PlainJsonPath.parse(path));
         } catch (JsonPathException | IllegalArgumentException | IndexOutOfBoundsException e) {
           throw badPath(a, e);
         }
@@ -146,7 +154,7 @@ final class JsonFunctions {
 
     private static JsonNode parse(String text) {
       try {
-        return MAPPER.readValue(text, JsonNode.class);
+        return READER.readValue(text);
       } catch (JsonProcessingException e) {
         throw JsonText.invalid(text, e);
       }

@@ -17,6 +17,7 @@ public final class Library {
 
   static {
     TextFunctions.define();
+    TextParts.define();
     Substrings.define();
     RegexFunctions.define();
     NumberFunctions.define();

@@ -8,13 +8,18 @@ import static io.bennu.functions.Parameter.WHOLE;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.type.DataType;
+import io.bennu.api.type.StoredForm;
 import io.bennu.api.type.TypeKind.Category;
 import io.bennu.api.type.ValueOrder;
+import io.bennu.functions.StoredCode.Nanos;
+import io.bennu.functions.StoredCode.OfLongs;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.Map;
+import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleUnaryOperator;
+import java.util.function.LongBinaryOperator;
 import org.apache.calcite.runtime.SqlFunctions;
 import org.jspecify.annotations.Nullable;
 
@@ -48,25 +53,65 @@ final class NumberFunctions {
   private NumberFunctions() {}
 
   static void define() {
-    ON_DOUBLES.forEach((name, function) ->
-        Library.add(name, REAL).returns(DataType.DOUBLE, a -> function.applyAsDouble(a.real(0))));
+    ON_DOUBLES.forEach((name, function) -> Library.add(name, REAL)
+        .onStored(a -> onDoubles((value, same) -> function.applyAsDouble(value)))
+        .returns(DataType.DOUBLE, a -> function.applyAsDouble(a.real(0))));
     ROUNDINGS.forEach((name, mode) -> Library.add(name, NUMBER)
         .optional(WHOLE)
+        .rounding(mode)
         .returns(x -> isWhole(x) ? DataType.BIGINT : DataType.DECIMAL, a -> round(a, mode)));
-    Library.add("POWER", REAL, REAL).returns(DataType.DOUBLE, a -> Math.pow(a.real(0), a.real(1)));
-    Library.add("ATAN2", REAL, REAL)
-        .returns(DataType.DOUBLE, a -> Math.atan2(a.real(0), a.real(1)));
-    Library.add("LOG", REAL).optional(REAL).returns(DataType.DOUBLE, NumberFunctions::logarithm);
+    addOfTwo("POWER", Math::pow);
+    addOfTwo("ATAN2", Math::atan2);
+    Library.add("LOG", REAL)
+        .optional(REAL)
+        .onStored(a -> {
+          double base = base(a);
+          return onDoubles((value, same) -> logarithm(value, base));
+        })
+        .returns(DataType.DOUBLE, a -> logarithm(a.real(0), base(a)));
     Library.add("ABS", NUMBER)
+        .onStored(a -> isFloating(a)
+            ? onDoubles((value, same) -> Math.abs(value))
+            : onLongs(a, (value, same) -> Math.absExact(value)))
         .returns(x -> isWhole(x) ? DataType.BIGINT : x.get(0).type(), NumberFunctions::absolute);
-    Library.add("SIGN", NUMBER).returns(DataType.INTEGER, NumberFunctions::sign);
+    Library.add("SIGN", NUMBER)
+        .onStored(a -> isFloating(a) ? null : onLongs(a, (value, same) -> Long.signum(value)))
+        .returns(DataType.INTEGER, NumberFunctions::sign);
     Library.add("GREATEST", ELEMENT)
         .repeating(ELEMENT)
+        .onStored(List.of(0, 1), a -> a.count() == 2 ? onLongs(a, Math::max) : null)
         .returns(Signature.Result::likeFirst, a -> extreme(a, 1));
     Library.add("LEAST", ELEMENT)
         .repeating(ELEMENT)
+        .onStored(List.of(0, 1), a -> a.count() == 2 ? onLongs(a, Math::min) : null)
         .returns(Signature.Result::likeFirst, a -> extreme(a, -1));
     Library.addInternal("IS_ONE_ROW", WHOLE).returns(DataType.BOOLEAN, a -> isOneRow(a.whole(0)));
+  }
+
+  private static void addOfTwo(String name, DoubleBinaryOperator function) {
+    Library.add(name, REAL, REAL)
+        .onStored(List.of(0, 1), a -> onDoubles(function))
+        .returns(DataType.DOUBLE, a -> function.applyAsDouble(a.real(0), a.real(1)));
+  }
+
+  private static OfLongs onDoubles(DoubleBinaryOperator function) {
+    return new OfLongs(
+        (a, b) -> StoredForm.fromDouble(
+            function.applyAsDouble(StoredForm.toDouble(a), StoredForm.toDouble(b))),
+        Nanos.NONE);
+  }
+
+  /** Null unless the operands are all of one type, whose stored values can be seen as longs. */
+  private static @Nullable OfLongs onLongs(Arguments a, LongBinaryOperator operator) {
+    DataType type = a.type(0);
+    return type.equals(a.type(a.count() - 1))
+            && (type.storedAsLong() || type.category() == Category.TEMPORAL)
+        ? new OfLongs(operator, Nanos.NONE)
+        : null;
+  }
+
+  private static boolean isFloating(Arguments a) {
+    return a.type(0).category() == Category.FLOATING;
   }
 
   /** Tests the row count of a subquery that is used as a value. */
@@ -90,10 +135,12 @@ final class NumberFunctions {
     return digits >= number.scale() ? number : number.setScale(digits, mode).stripTrailingZeros();
   }
 
-  private static double logarithm(Arguments a) {
-    return !a.has(1) || a.real(1) == 10
-        ? Math.log10(a.real(0))
-        : Math.log(a.real(0)) / Math.log(a.real(1));
+  private static double base(Arguments a) {
+    return a.has(1) ? a.real(1) : 10;
+  }
+
+  private static double logarithm(double value, double base) {
+    return base == 10 ? Math.log10(value) : Math.log(value) / Math.log(base);
   }
 
   private static Object absolute(Arguments a) {

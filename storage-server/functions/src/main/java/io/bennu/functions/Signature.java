@@ -1,10 +1,15 @@
 package io.bennu.functions;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.bennu.api.io.ByteWriter;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.type.DataType;
+import io.bennu.api.type.StoredForm;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.LongUnaryOperator;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,15 +34,19 @@ public final class Signature {
     Object apply(Arguments arguments);
   }
 
-  /** See {@link Call#onMillis}. The first of the arguments is missing. */
-  interface OnMillis {
+  /** Makes code from the arguments but the inputs, or gives null if it has none for them. */
+  interface Maker {
     @Nullable
-    LongUnaryOperator prepare(Arguments arguments);
+    StoredCode make(Arguments arguments);
   }
+
+  /** Code that reads the stored values of the operands at some places: its inputs. */
+  record StoredVariant(List<Integer> inputs, Maker maker) {}
 
   final Code code;
   final boolean takesNulls;
-  final @Nullable OnMillis onMillis;
+  final List<StoredVariant> variants;
+  final @Nullable RoundingMode rounding;
   private final List<Parameter> parameters;
   private final int required;
   private final boolean repeats;
@@ -48,7 +57,8 @@ public final class Signature {
     this.required = builder.required;
     this.repeats = builder.repeats;
     this.takesNulls = builder.takesNulls;
-    this.onMillis = builder.onMillis;
+    this.variants = List.copyOf(builder.variants);
+    this.rounding = builder.rounding;
     this.result = result;
     this.code = code;
   }
@@ -79,7 +89,8 @@ public final class Signature {
     private final int required;
     private boolean repeats;
     private boolean takesNulls;
-    private @Nullable OnMillis onMillis;
+    private final List<StoredVariant> variants = new ArrayList<>();
+    private @Nullable RoundingMode rounding;
 
     Builder(List<Signature> overloads, List<Parameter> required) {
       this.overloads = overloads;
@@ -103,9 +114,43 @@ public final class Signature {
       return this;
     }
 
-    Builder onMillis(OnMillis quicker) {
-      onMillis = quicker;
+    /** Adds code for the stored values of the first operand. */
+    Builder onStored(Maker maker) {
+      return onStored(List.of(0), maker);
+    }
+
+    Builder onStored(List<Integer> inputs, Maker maker) {
+      variants.add(new StoredVariant(inputs, maker));
       return this;
+    }
+
+    /** See {@link Call#rounding}. */
+    Builder rounding(RoundingMode mode) {
+      rounding = mode;
+      return this;
+    }
+
+    /** For a function whose only code is that for the UTF-8 of its first operand. */
+    void returnsOfText(Result result, Function<Arguments, StoredCode.TextOfText> maker) {
+      onStored(maker::apply).returns(result, a -> {
+        byte[] text = a.utf8(0, "");
+        ByteWriter out = new ByteWriter(text.length + Long.BYTES);
+        return maker.apply(a).write(text, 0, text.length, out)
+            ? new String(out.array(), 0, out.size(), UTF_8)
+            : null;
+      });
+    }
+
+    void returnsOfText(Function<Arguments, StoredCode.TextOfText> maker) {
+      returnsOfText(operands -> DataType.VARCHAR, maker);
+    }
+
+    /** Likewise, with a result that is stored as a long. */
+    void measuresText(DataType type, Function<Arguments, StoredCode.LongOfText> maker) {
+      onStored(maker::apply).returns(type, a -> {
+        byte[] text = a.utf8(0, "");
+        return StoredForm.box(type, maker.apply(a).apply(text, 0, text.length));
+      });
     }
 
     void returns(DataType type, Code code) {

@@ -14,17 +14,17 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The two rules for taking a part of text or bytes by a position and an optional length. */
-public enum Substrings {
+enum Substrings {
   /** Phoenix's: 0 is the start and a negative position counts from the end. Nothing is NULL. */
   SUBSTR {
     @Override
-    public long from(int size, long position, long length) {
+    long from(int size, long position, long length) {
       long from = position < 0 ? size + position : Math.max(0, position - 1);
       return from < 0 || from >= size || length < 1 ? NULL : from;
     }
 
     @Override
-    public long to(int size, long position, long length) {
+    long to(int size, long position, long length) {
       return from(size, position, length) + Math.min(length, size);
     }
   },
@@ -32,7 +32,7 @@ public enum Substrings {
   /** The standard's: what lies between two places, which may be outside the value. */
   SUBSTRING {
     @Override
-    public long from(int size, long position, long length) {
+    long from(int size, long position, long length) {
       if (length < 0) {
         throw SqlError.BAD_ARGUMENT.with("The length " + length + " must be 0 or more.");
       }
@@ -40,26 +40,26 @@ public enum Substrings {
     }
 
     @Override
-    public long to(int size, long position, long length) {
+    long to(int size, long position, long length) {
       return length == TO_END ? size : Math.max(LongMath.saturatedAdd(position, length), 1) - 1;
     }
   };
 
   /** The length when none is given. */
-  public static final long TO_END = Long.MAX_VALUE;
+  static final long TO_END = Long.MAX_VALUE;
 
   /** What {@link #from} gives if the result is NULL. */
-  public static final long NULL = -1;
+  static final long NULL = -1;
 
   /** Where the part starts, from 0. It may be past the end. */
-  public abstract long from(int size, long position, long length);
+  abstract long from(int size, long position, long length);
 
   /** Where the part ends, not before it starts. It may be past the end. */
-  public abstract long to(int size, long position, long length);
+  abstract long to(int size, long position, long length);
 
   static void define() {
     for (Substrings rule : values()) {
-      Library.add(rule.name(), TEXT, WHOLE).optional(WHOLE).returns(rule::textType, rule::ofText);
+      Library.add(rule.name(), TEXT, WHOLE).optional(WHOLE).returnsOfText(rule::textType, rule::ofText);
     }
     Library.add("SUBSTRING", BINARY, WHOLE)
         .optional(WHOLE)
@@ -90,13 +90,20 @@ public enum Substrings {
     return operand instanceof Expr.Literal literal ? literal.value() : null;
   }
 
-  private @Nullable String ofText(Arguments a) {
-    String text = a.text(0);
-    int size = Characters.count(text);
-    long from = from(size, a.whole(1), a.whole(2, TO_END));
-    return from == NULL
-        ? null
-        : Characters.between(text, from, to(size, a.whole(1), a.whole(2, TO_END)));
+  private StoredCode.TextOfText ofText(Arguments a) {
+    long position = a.whole(1);
+    long length = a.whole(2, TO_END);
+    return (text, start, end, out) -> {
+      int size = Utf8.count(text, start, end);
+      long from = from(size, position, length);
+      if (from == NULL) {
+        return false;
+      }
+      long count = to(size, position, length) - from;
+      int first = Utf8.skip(text, start, end, from);
+      out.put(text, first, Utf8.skip(text, first, end, count));
+      return true;
+    };
   }
 
   private byte @Nullable [] ofBytes(Arguments a) {

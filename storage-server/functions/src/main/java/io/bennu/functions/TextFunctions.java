@@ -4,6 +4,7 @@ import static io.bennu.functions.Parameter.ANY;
 import static io.bennu.functions.Parameter.BOOLEAN;
 import static io.bennu.functions.Parameter.TEXT;
 import static io.bennu.functions.Parameter.WHOLE;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
@@ -16,7 +17,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.PrimitiveIterator;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.calcite.runtime.SqlFunctions;
 import org.jspecify.annotations.Nullable;
@@ -28,42 +28,24 @@ final class TextFunctions {
   static void define() {
     Library.add("UPPER", TEXT)
         .optional(TEXT)
-        .returns(TextFunctions::sameWidth, a -> a.text(0).toUpperCase(locale(a)));
+        .returnsOfText(TextFunctions::sameWidth, a -> inCase(a, true));
     Library.add("LOWER", TEXT)
         .optional(TEXT)
-        .returns(TextFunctions::sameWidth, a -> a.text(0).toLowerCase(locale(a)));
+        .returnsOfText(TextFunctions::sameWidth, a -> inCase(a, false));
     Library.add("INITCAP", TEXT).returns(TextFunctions::sameWidth, a -> initialCapitals(a.text(0)));
     Library.add("REVERSE", TEXT)
         .returns(TextFunctions::sameWidth, a -> SqlFunctions.reverse(a.text(0)));
-    Library.add("LENGTH", TEXT).returns(DataType.INTEGER, a -> (long) Characters.count(a.text(0)));
     Library.add("ASCII", TEXT).returns(DataType.INTEGER, a ->
         (long) a.text(0).codePoints().findFirst().orElse(0));
     Library.add("CHR", WHOLE).returns(DataType.VARCHAR, a -> character(a.whole(0)));
-    Library.add("INSTR", TEXT, TEXT)
-        .returns(DataType.INTEGER, a -> Characters.find(a.text(0), a.text(1), 0));
     Library.add("POSITION", TEXT, TEXT)
         .optional(WHOLE)
         .returns(DataType.INTEGER, a -> Characters.find(a.text(1), a.text(0), a.whole(2, 1) - 1));
-    Library.add("TRIM", TEXT).optional(TEXT).returns(DataType.VARCHAR, a -> trim(a, true, true));
-    Library.add("LTRIM", TEXT).optional(TEXT).returns(DataType.VARCHAR, a -> trim(a, true, false));
-    Library.add("RTRIM", TEXT).optional(TEXT).returns(DataType.VARCHAR, a -> trim(a, false, true));
-    Library.add("LPAD", TEXT, WHOLE).optional(TEXT).returns(DataType.VARCHAR, a -> pad(a, true));
-    Library.add("RPAD", TEXT, WHOLE).optional(TEXT).returns(DataType.VARCHAR, a -> pad(a, false));
-    Library.add("LEFT", TEXT, WHOLE)
-        .returns(DataType.VARCHAR, a -> Characters.between(a.text(0), 0, a.whole(1)));
-    Library.add("RIGHT", TEXT, WHOLE).returns(DataType.VARCHAR, TextFunctions::right);
     Library.add("REPEAT", TEXT, WHOLE)
         .returns(DataType.VARCHAR, a -> repeat(a.text(0), a.whole(1)));
-    Library.add("REPLACE", TEXT, TEXT)
-        .optional(TEXT)
-        .returns(DataType.VARCHAR, TextFunctions::replace);
     Library.add("OVERLAY", TEXT, TEXT, WHOLE)
         .optional(WHOLE)
         .returns(DataType.VARCHAR, TextFunctions::overlay);
-    Library.add("STARTS_WITH", TEXT, TEXT)
-        .returns(DataType.BOOLEAN, a -> a.text(0).startsWith(a.text(1)));
-    Library.add("SPLIT_PART", TEXT, TEXT, WHOLE)
-        .returns(DataType.VARCHAR, TextFunctions::splitPart);
     Library.add("TRANSLATE", TEXT, TEXT, TEXT).returns(DataType.VARCHAR, TextFunctions::translate);
     Library.add("COLLATION_KEY", TEXT, TEXT)
         .optional(BOOLEAN, WHOLE, WHOLE)
@@ -78,8 +60,18 @@ final class TextFunctions {
     return text.kind() == TypeKind.CHAR ? text : DataType.VARCHAR;
   }
 
-  private static Locale locale(Arguments a) {
-    return a.has(1) ? a.prepared(1, 2, () -> locale(a.text(1))) : Locale.ROOT;
+  private static StoredCode.TextOfText inCase(Arguments a, boolean upper) {
+    Locale locale = a.has(1) ? a.prepared(1, 2, () -> locale(a.text(1))) : Locale.ROOT;
+    boolean plain = !a.has(1);
+    return (text, from, to, out) -> {
+      if (!plain || !Utf8.writeAscii(text, from, to, upper, out)) {
+        String given = new String(text, from, to - from, UTF_8);
+        byte[] cased =
+            (upper ? given.toUpperCase(locale) : given.toLowerCase(locale)).getBytes(UTF_8);
+        out.put(cased, 0, cased.length);
+      }
+      return true;
+    };
   }
 
   private static Locale locale(String name) {
@@ -111,55 +103,9 @@ final class TextFunctions {
     return Character.toString((int) code);
   }
 
-  private static String trim(Arguments a, boolean leading, boolean trailing) {
-    String text = a.text(0);
-    String unwanted = a.text(1, " ");
-    int from = 0;
-    int to = text.length();
-    while (leading && from < to && unwanted.indexOf(text.codePointAt(from)) >= 0) {
-      from = text.offsetByCodePoints(from, 1);
-    }
-    while (trailing && from < to && unwanted.indexOf(text.codePointBefore(to)) >= 0) {
-      to = text.offsetByCodePoints(to, -1);
-    }
-    return text.substring(from, to);
-  }
-
-  private static String pad(Arguments a, boolean left) {
-    String text = Characters.between(a.text(0), 0, a.size(1));
-    String fill = a.text(2, " ");
-    if (fill.isEmpty()) {
-      return text;
-    }
-    long missing = a.size(1) - Characters.count(text);
-    int each = Characters.count(fill);
-    String padding = repeat(fill, missing / each) + Characters.between(fill, 0, missing % each);
-    return left ? padding + text : text + padding;
-  }
-
-  private static String right(Arguments a) {
-    int size = Characters.count(a.text(0));
-    return Characters.between(a.text(0), size - Math.max(0, a.whole(1)), size);
-  }
-
   private static String repeat(String text, long times) {
     Arguments.checkSize((double) text.length() * (double) times);
     return text.isEmpty() || times < 1 ? "" : text.repeat((int) times);
-  }
-
-  private static String replace(Arguments a) {
-    String text = a.text(0);
-    String sought = a.text(1);
-    String replacement = a.text(2, "");
-    if (sought.isEmpty()) {
-      return text;
-    }
-    long size = text.length();
-    for (int at = text.indexOf(sought); at >= 0; at = text.indexOf(sought, at + sought.length())) {
-      size += replacement.length() - sought.length();
-    }
-    Arguments.checkSize((double) size);
-    return SqlFunctions.replace(text, sought, replacement, true);
   }
 
   private static String overlay(Arguments a) {
@@ -172,17 +118,6 @@ final class TextFunctions {
     return Characters.between(text, 0, from)
         + a.text(1)
         + text.substring(Characters.offset(text, to));
-  }
-
-  private static String splitPart(Arguments a) {
-    if (a.whole(2) == 0) {
-      throw SqlError.BAD_ARGUMENT.with("Parts count from 1, or from -1 at the end.");
-    }
-    String[] parts = a.text(1).isEmpty()
-        ? new String[] {a.text(0)}
-        : a.prepared(1, 2, () -> Pattern.compile(a.text(1), Pattern.LITERAL)).split(a.text(0), -1);
-    long index = a.whole(2) > 0 ? a.whole(2) - 1 : parts.length + a.whole(2);
-    return index >= 0 && index < parts.length ? parts[(int) index] : "";
   }
 
   private static String translate(Arguments a) {

@@ -90,6 +90,16 @@ final class ArrayBytes {
   }
 
   private static Object getBytes(DataType element, ByteReader in) {
+    byte[] data = in.array();
+    int start = in.position();
+    int zero = start;
+    while (data[zero] != 0) {
+      zero++;
+    }
+    if (data[zero + 1] == END_OF_BYTES) {
+      in.skip(zero + 2L - start);
+      return StoredForm.box(element, data, start, zero);
+    }
     ByteWriter value = new ByteWriter(16);
     for (int next = next(in); next != 0 || next(in) == ESCAPED_ZERO; next = next(in)) {
       value.putByte(next);

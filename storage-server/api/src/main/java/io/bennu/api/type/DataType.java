@@ -21,7 +21,8 @@ public record DataType(
   /** The most bytes in one text or binary value. */
   public static final int MAX_VALUE_BYTES = 64 << 20;
 
-  private static final int MAX_LONG_DIGITS = 18;
+  /** Every number of so many digits fits a long. */
+  public static final int MAX_LONG_DIGITS = 18;
   private static final long[] POWERS_OF_TEN =
       LongStream.iterate(1, power -> power * 10).limit(MAX_LONG_DIGITS + 1).toArray();
 

@@ -2,7 +2,7 @@ package io.bennu.api.type;
 
 import io.bennu.api.io.ByteWriter;
 import java.math.BigDecimal;
-import java.util.Arrays;
+import java.math.BigInteger;
 
 /**
  * Decimals of any size as bytes that sort as the numbers do.
@@ -14,104 +14,213 @@ import java.util.Arrays;
  * </pre>
  *
  * The value is 0.d1d2d3... times 10^exponent, where d1 is not zero and trailing zeros are dropped.
+ * What takes or gives a long throws {@link ArithmeticException} if it has more than 18 digits.
  */
-final class DecimalBytes {
+public final class DecimalBytes {
   private static final byte NEGATIVE = 1;
   private static final byte ZERO = 2;
   private static final byte POSITIVE = 3;
   private static final int HEADER = 3;
   private static final int BIAS = 0x8000;
-  private static final int LONG_DIGITS = 18;
+  private static final int LONG_DIGITS = DataType.MAX_LONG_DIGITS;
+  private static final int LONG_PAIRS = LONG_DIGITS / 2;
+  private static final BigInteger LONG_LIMIT = BigInteger.TEN.pow(LONG_DIGITS);
 
   private DecimalBytes() {}
 
   static byte[] encode(BigDecimal value) {
-    if (value.signum() == 0) {
-      return new byte[] {ZERO};
-    }
-    if (value.precision() <= LONG_DIGITS) {
-      ByteWriter out = new ByteWriter(HEADER + LONG_DIGITS);
+    int digits = value.precision();
+    ByteWriter out = new ByteWriter(HEADER + digits / 2 + 2);
+    if (digits <= LONG_DIGITS) {
       put(value.scaleByPowerOfTen(value.scale()).longValue(), value.scale(), out);
       return out.toArray();
     }
-    boolean negative = value.signum() < 0;
-    int invert = negative ? 0xFF : 0;
-    BigDecimal stripped = value.abs().stripTrailingZeros();
-    String digits = stripped.unscaledValue().toString();
-    int exponent = digits.length() - stripped.scale() + BIAS;
-    int pairs = (digits.length() + 1) / 2;
-    byte[] bytes = new byte[HEADER + pairs + (negative ? 1 : 0)];
-    Arrays.fill(bytes, (byte) 0xFF);
-    bytes[0] = negative ? NEGATIVE : POSITIVE;
-    bytes[1] = (byte) (exponent >> 8 ^ invert);
-    bytes[2] = (byte) (exponent ^ invert);
-    for (int i = 0; i < pairs; i++) {
-      int high = digits.charAt(2 * i) - '0';
-      int low = 2 * i + 1 < digits.length() ? digits.charAt(2 * i + 1) - '0' : 0;
-      bytes[HEADER + i] = (byte) ((high * 10 + low + 1) ^ invert);
+    BigInteger rest = value.unscaledValue().abs().multiply(digits % 2 == 0 ? BigInteger.ONE : BigInteger.TEN);
+    int first = out.reserve(HEADER + (digits + 1) / 2) + HEADER;
+    for (int end = out.size(); end > first; end -= LONG_PAIRS) {
+      BigInteger[] parts = rest.divideAndRemainder(LONG_LIMIT);
+      setPairs(parts[1].longValue(), out.array(), Math.max(first, end - LONG_PAIRS), end);
+      rest = parts[0];
     }
-    return bytes;
+    finish(first, digits - value.scale(), value.signum() < 0, out);
+    return out.toArray();
   }
 
-  /** Appends {@code unscaled} / 10^scale, where the former has at most 18 digits. */
-  static void put(long unscaled, int scale, ByteWriter out) {
+  /** Appends {@code unscaled} / 10^scale. */
+  public static void put(long unscaled, int scale, ByteWriter out) {
     if (unscaled == 0) {
       out.putByte(ZERO);
       return;
     }
-    int invert = unscaled < 0 ? 0xFF : 0;
-    long rest = Math.abs(unscaled);
-    int digits = 1;
-    while (rest >= DataType.powerOfTen(digits)) {
-      digits++;
+    long rest = Math.absExact(unscaled);
+    int digits = digits(rest);
+    int first = out.reserve(HEADER + (digits + 1) / 2) + HEADER;
+    setPairs(digits % 2 == 0 ? rest : rest * 10, out.array(), first, out.size());
+    finish(first, digits - scale, unscaled < 0, out);
+  }
+
+  /**
+   * Appends {@code dividend} / {@code divisor} / 10^scale, rounded half up to 38 digits. The
+   * divisor can have 16 digits.
+   */
+  public static void putQuotient(long dividend, long divisor, int scale, ByteWriter out) {
+    long by = Math.absExact(divisor);
+    long rest = Math.absExact(dividend);
+    int stepPairs = (LONG_DIGITS - digits(by)) / 2;
+    if (by == 0 || stepPairs == 0) {
+      throw new ArithmeticException("no quotient in longs");
+    } else if (rest == 0) {
+      out.putByte(ZERO);
+      return;
     }
-    int exponent = digits - scale + BIAS;
-    int pairs = (digits + 1) / 2;
-    for (rest *= digits % 2 == 0 ? 1 : 10; rest % 100 == 0; rest /= 100) {
-      pairs--;
+    int exponent = -scale;
+    for (; rest < by; rest *= 10) {
+      exponent--;
     }
-    int at = out.reserve(HEADER + pairs);
+    long whole = rest / by;
+    rest -= whole * by;
+    int digits = digits(whole);
+    if (digits % 2 != 0) {
+      whole = whole * 10 + rest * 10 / by;
+      rest = rest * 10 % by;
+    }
+    int first = out.reserve(HEADER + DataType.MAX_DECIMAL_DIGITS / 2) + HEADER;
     byte[] bytes = out.array();
-    bytes[at] = unscaled < 0 ? NEGATIVE : POSITIVE;
-    bytes[at + 1] = (byte) (exponent >> 8 ^ invert);
-    bytes[at + 2] = (byte) (exponent ^ invert);
-    for (int i = pairs - 1; i >= 0; i--, rest /= 100) {
-      bytes[at + HEADER + i] = (byte) ((rest % 100 + 1) ^ invert);
+    int end = first + (digits + 1) / 2;
+    setPairs(whole, bytes, first, end);
+    while (rest != 0 && end < out.size()) {
+      int pairs = Math.min(stepPairs, out.size() - end);
+      rest *= DataType.powerOfTen(2 * pairs);
+      long next = rest / by;
+      rest -= next * by;
+      setPairs(next, bytes, end, end + pairs);
+      end += pairs;
     }
-    if (unscaled < 0) {
+    // No such divisor gives 38 nines, so the carry ends within the digits.
+    for (int at = end - 1; 2 * rest >= by && ++bytes[at] > 100; at--) {
+      bytes[at] = 1;
+    }
+    out.truncate(end);
+    finish(first, exponent + digits, (dividend ^ divisor) < 0, out);
+  }
+
+  private static int digits(long size) {
+    if (size >= DataType.powerOfTen(LONG_DIGITS)) {
+      throw new ArithmeticException("too many digits");
+    }
+    // 1233 / 4096 is just below the logarithm of 2.
+    int fewest = (Long.SIZE - Long.numberOfLeadingZeros(size)) * 1233 >>> 12;
+    return fewest + (int) ((DataType.powerOfTen(fewest) - 1 - size) >>> 63);
+  }
+
+  private static void setPairs(long digits, byte[] bytes, int from, int to) {
+    long rest = digits;
+    for (int at = to - 1; at >= from; at--) {
+      long higher = rest / 100;
+      bytes[at] = (byte) (rest - higher * 100 + 1);
+      rest = higher;
+    }
+  }
+
+  /** Makes a value of the pairs that were last written, and the room before them. */
+  private static void finish(int first, int exponent, boolean negative, ByteWriter out) {
+    byte[] bytes = out.array();
+    int end = out.size();
+    while (bytes[end - 1] == 1) {
+      end--;
+    }
+    out.truncate(end);
+    bytes[first - HEADER] = negative ? NEGATIVE : POSITIVE;
+    bytes[first - 2] = (byte) ((exponent + BIAS) >> 8);
+    bytes[first - 1] = (byte) exponent;
+    if (negative) {
+      for (int at = first - 2; at < end; at++) {
+        bytes[at] = (byte) ~bytes[at];
+      }
       out.putByte(0xFF);
     }
   }
 
   /** Returns the value without trailing zeros. */
   static BigDecimal decode(byte[] data, int from, int to) {
-    if (data[from] == ZERO) {
-      return BigDecimal.ZERO;
+    int scale = scale(data, from, to);
+    int pairs = pairCount(data, from, to);
+    if (pairs <= LONG_PAIRS) {
+      return BigDecimal.valueOf(scaled(data, from, to, scale), scale);
     }
-    boolean negative = data[from] == NEGATIVE;
-    int invert = negative ? 0xFF : 0;
-    int exponent =
-        (((data[from + 1] ^ invert) & 0xFF) << 8 | ((data[from + 2] ^ invert) & 0xFF)) - BIAS;
-    int pairs = to - from - HEADER - (negative ? 1 : 0);
-    if (2 * pairs <= LONG_DIGITS) {
-      long unscaled = 0;
-      for (int i = 0; i < pairs; i++) {
-        unscaled = unscaled * 100 + ((data[from + HEADER + i] ^ invert) & 0xFF) - 1;
-      }
-      int scale = 2 * pairs - exponent;
-      unscaled = negative ? -unscaled : unscaled;
-      return unscaled % 10 == 0
-          ? BigDecimal.valueOf(unscaled / 10, scale - 1)
-          : BigDecimal.valueOf(unscaled, scale);
+    BigInteger unscaled = BigInteger.ZERO;
+    int digits = scale + exponent(data, from);
+    for (int done = 0; done < digits; done += LONG_DIGITS) {
+      int count = Math.min(LONG_DIGITS, digits - done);
+      long next = pairs(data, from, done / 2, (count + 1) / 2);
+      unscaled = unscaled
+          .multiply(BigInteger.valueOf(DataType.powerOfTen(count)))
+          .add(BigInteger.valueOf(count % 2 == 0 ? next : next / 10));
     }
-    char[] digits = new char[2 * pairs];
-    for (int i = 0; i < digits.length; i += 2) {
-      int pair = ((data[from + HEADER + i / 2] ^ invert) & 0xFF) - 1;
-      digits[i] = (char) ('0' + pair / 10);
-      digits[i + 1] = (char) ('0' + pair % 10);
+    return new BigDecimal(data[from] == NEGATIVE ? unscaled.negate() : unscaled, scale);
+  }
+
+  /** The fewest digits after the point that hold the value. It is negative for 10. */
+  public static int scale(byte[] data, int from, int to) {
+    int pairs = pairCount(data, from, to);
+    return pairs == 0
+        ? 0
+        : 2 * pairs - exponent(data, from) - (pair(data, from, pairs - 1) % 10 == 0 ? 1 : 0);
+  }
+
+  /**
+   * The value times 10^scale. If that cuts digits off, the result is made odd, so that it rounds to
+   * two digits fewer as the value does.
+   */
+  public static long scaled(byte[] data, int from, int to, int scale) {
+    int pairs = pairCount(data, from, to);
+    if (pairs == 0) {
+      return 0;
     }
-    int length = digits[digits.length - 1] == '0' ? digits.length - 1 : digits.length;
-    BigDecimal value = new BigDecimal(digits, 0, length).scaleByPowerOfTen(exponent - length);
-    return negative ? value.negate() : value;
+    int digits = exponent(data, from) + scale;
+    if (digits > LONG_DIGITS) {
+      throw new ArithmeticException("too many digits");
+    }
+    int used = Math.min(pairs, Math.max(0, digits + 1) / 2);
+    long size = pairs(data, from, 0, used);
+    boolean cut = used < pairs;
+    if (digits >= 2 * used) {
+      size *= DataType.powerOfTen(digits - 2 * used);
+    } else {
+      cut |= size % 10 != 0;
+      size /= 10;
+    }
+    size |= cut ? 1 : 0;
+    return data[from] == NEGATIVE ? -size : size;
+  }
+
+  static int signum(byte[] data, int from) {
+    return data[from] - ZERO;
+  }
+
+  static int pairCount(byte[] data, int from, int to) {
+    return data[from] == ZERO ? 0 : to - from - HEADER - (data[from] == NEGATIVE ? 1 : 0);
+  }
+
+  /** Of a value that is not zero. */
+  static int exponent(byte[] data, int from) {
+    return (unsigned(data, from, 1) << 8 | unsigned(data, from, 2)) - BIAS;
+  }
+
+  static int pair(byte[] data, int from, int index) {
+    return unsigned(data, from, HEADER + index) - 1;
+  }
+
+  private static long pairs(byte[] data, int from, int first, int count) {
+    long digits = 0;
+    for (int index = first; index < first + count; index++) {
+      digits = digits * 100 + pair(data, from, index);
+    }
+    return digits;
+  }
+
+  /** A byte of the value, as it would be if that were positive. */
+  private static int unsigned(byte[] data, int from, int index) {
+    return (data[from + index] ^ ((data[from] - ZERO) >> 31)) & 0xFF;
   }
 }

@@ -2,7 +2,6 @@ package io.bennu.api.type;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.bennu.api.io.ByteWriter;
 import io.bennu.api.io.Bytes;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -109,11 +108,6 @@ public final class StoredForm {
         Instant.ofEpochMilli(timestampMillis(data, from)).plusNanos(timestampNanos(data, from));
       default -> throw new IllegalArgumentException(type + " is stored as a long");
     };
-  }
-
-  /** Appends the bytes of the DECIMAL {@code unscaled} / 10^scale, which has at most 18 digits. */
-  public static void putDecimal(long unscaled, int scale, ByteWriter out) {
-    DecimalBytes.put(unscaled, scale, out);
   }
 
   public static void setTimestamp(byte[] data, int at, long epochMillis, int nanosOfMilli) {

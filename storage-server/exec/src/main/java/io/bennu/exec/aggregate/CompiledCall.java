@@ -51,20 +51,26 @@ record CompiledCall(
     List<Expr> inputs = ordered == null ? values(call) : ordered.inputs();
     List<DataType> types = inputs.stream().map(Expr::type).toList();
     boolean distinct = call.distinct() && dependsOnRepeats(call.kind());
-    boolean sums = call.kind() == Kind.SUM || call.kind() == Kind.AVG;
-    ScaledLongs scaled = sums && !distinct && !storedForms && !types.get(0).storedAsLong()
-        ? ScaledLongs.of(inputs.get(0))
-        : null;
+    boolean scaled = !distinct
+        && !storedForms
+        && sumsExactly(call)
+        && types.get(0).category() == Category.DECIMAL
+        && !types.get(0).storedAsLong();
     return new CompiledCall(
-        scaled == null
-            ? inputs.stream().map(Kernel::compile).toList()
-            : List.of(scaled.orStored(inputs.get(0))),
+        inputs.stream().map(scaled ? ScaledLongs::orStored : Kernel::compile).toList(),
         types,
         required(call, inputs.size()),
         filter,
         distinct,
-        ordered == null ? summaries(call, types, scaled) : null,
+        ordered == null ? summaries(call, types) : null,
         ordered);
+  }
+
+  private static boolean sumsExactly(AggregateCall call) {
+    return switch (call.kind()) {
+      case SUM, AVG, VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP -> true;
+      default -> false;
+    };
   }
 
   private static boolean dependsOnRepeats(Kind kind) {
@@ -113,23 +119,21 @@ record CompiledCall(
   }
 
   private static Supplier<Summary> summaries(
-      AggregateCall call, List<DataType> inputs, @Nullable ScaledLongs scaled) {
+      AggregateCall call, List<DataType> inputs) {
     Kind kind = call.kind();
     DataType type = call.type();
     return switch (kind) {
       case COUNT -> Count::new;
       case APPROX_COUNT_DISTINCT -> DistinctSample::new;
-      case SUM, AVG, PERCENT_RANK -> {
-        int scale = scaled == null ? inputs.get(0).scale() : scaled.scale();
-        yield type.category() == Category.FLOATING
+      case SUM, AVG, PERCENT_RANK ->
+        type.category() == Category.FLOATING
             ? () -> new FloatingSum(type, kind != Kind.SUM)
-            : () -> new ExactSum(inputs.get(0), scale, type, kind != Kind.SUM);
-      }
+            : () -> new ExactSum(inputs.get(0), type, kind != Kind.SUM);
       case MIN, MAX, BOOL_AND, BOOL_OR ->
         type.storedAsLong()
             ? () -> new LongExtreme(kind == Kind.MAX || kind == Kind.BOOL_OR)
-            : () -> new KeptValue(type, kind);
-      case SINGLE_VALUE -> () -> new KeptValue(type, kind);
+            : () -> new BytesExtreme(kind == Kind.MAX);
+      case SINGLE_VALUE -> () -> new SingleValue(type);
       case VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP ->
         () -> new Variance(inputs.get(0), kind, type);
       default -> throw new IllegalArgumentException(kind + " needs its values in order");

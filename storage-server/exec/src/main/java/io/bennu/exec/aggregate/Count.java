@@ -21,6 +21,11 @@ final class Count extends Summary {
 
   @Override
   void addEach(int[] groups, Vector values, int[] positions, int count) {
+    each(counts, groups, positions, count);
+  }
+
+  /** Adds one to the count of the group at each position. */
+  static void each(long[] counts, int[] groups, int[] positions, int count) {
     for (int row = 0; row < count; row++) {
       counts[groups[positions[row]]]++;
     }

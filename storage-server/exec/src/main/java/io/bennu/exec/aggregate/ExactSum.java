@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.type.DataType;
-import io.bennu.api.type.StoredForm;
+import io.bennu.api.type.DecimalBytes;
+import io.bennu.api.type.DecimalSum;
 import io.bennu.api.type.Values;
+import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.BytesVectorBuilder;
 import io.bennu.api.vector.LongVector;
 import io.bennu.api.vector.LongVectorBuilder;
@@ -14,52 +16,69 @@ import io.bennu.api.vector.Vector;
 import io.bennu.api.vector.VectorBuilder;
 import io.bennu.exec.batch.Buffers;
 import io.bennu.exec.expr.Arithmetic;
+import io.bennu.exec.expr.ScaledVector;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * SUM and AVG of exact numbers. They are added as scaled longs. What would overflow, or comes as
- * bytes, goes to a BigDecimal, so only the final result can be out of range.
+ * SUM and AVG of exact numbers. They are added as longs, at the greatest scale so far. What would
+ * overflow, or comes as bytes, goes to a BigDecimal, so only the final result can be out of range.
  */
 final class ExactSum extends Summary {
   private static final int DECIMAL_BYTES = 96;
-  private static final int LONG_DIGITS = 18;
+
+  /** A shorter run of bytes is added value by value. */
+  private static final int LONG_RUN = 32;
 
   private final DataType argumentType;
-  private final int scale;
   private final DataType type;
   private final boolean average;
-
-  /** For each group, its sum and then its count. */
-  private long[] state = Buffers.NO_LONGS;
-
+  private int scale;
+  private long[] sums = Buffers.NO_LONGS;
   private @Nullable BigDecimal @Nullable [] wide;
 
-  /** A long stands for its value divided by 10^scale; bytes are of the argument's type. */
-  ExactSum(DataType argumentType, int scale, DataType type, boolean average) {
+  /** By group, for AVG alone. SUM has flags, so that more of its groups fit the processor's cache. */
+  private long[] counts = Buffers.NO_LONGS;
+
+  private boolean[] filled = Buffers.NO_FLAGS;
+
+  /** It takes vectors of the argument's type, and {@link ScaledVector}s. */
+  ExactSum(DataType argumentType, DataType type, boolean average) {
     this.argumentType = argumentType;
-    this.scale = scale;
+    this.scale = argumentType.storedAsLong() ? argumentType.scale() : 0;
     this.type = type;
     this.average = average;
   }
 
   @Override
   void grow(int groups) {
-    state = Arrays.copyOf(state, 2 * groups);
+    sums = Arrays.copyOf(sums, groups);
+    counts = Arrays.copyOf(counts, average ? groups : 0);
+    filled = Arrays.copyOf(filled, average ? 0 : groups);
     if (wide != null) {
       wide = Arrays.copyOf(wide, groups);
     }
   }
 
+  private long count(int group) {
+    return average ? counts[group] : filled[group] ? 1 : 0;
+  }
+
+  private void count(int group, long values) {
+    if (average) {
+      counts[group] += values;
+    } else {
+      filled[group] |= values > 0;
+    }
+  }
+
   @Override
   void addRun(int group, Vector values, int[] positions, int from, int to) {
-    state[2 * group + 1] += to - from;
+    count(group, to - from);
     if (!(values instanceof LongVector vector)) {
-      for (int row = from; row < to; row++) {
-        addWide(group, (BigDecimal) requireNonNull(values.box(argumentType, positions[row])));
-      }
+      addBytes(group, (BytesVector) values, positions, from, to);
       return;
     }
     // A run is too short to overflow a sum of the high halves.
@@ -71,42 +90,109 @@ final class ExactSum extends Summary {
       wrapped += value;
       high += value >> 32;
     }
+    int given = ScaledVector.scaleOf(values, argumentType);
     if (Math.abs(high) < 1 << 30) {
-      add(group, wrapped);
+      add(group, wrapped, given);
     } else {
       BigInteger low = BigInteger.valueOf(wrapped - (high << 32));
-      addWide(group, new BigDecimal(BigInteger.valueOf(high).shiftLeft(32).add(low), scale));
+      addWide(group, new BigDecimal(BigInteger.valueOf(high).shiftLeft(32).add(low), given));
     }
+  }
+
+  private void addBytes(int group, BytesVector values, int[] positions, int from, int to) {
+    if (to - from < LONG_RUN) {
+      for (int row = from; row < to; row++) {
+        addWide(group, (BigDecimal) requireNonNull(values.box(argumentType, positions[row])));
+      }
+      return;
+    }
+    DecimalSum sum = new DecimalSum();
+    for (int row = from; row < to; row++) {
+      sum.add(values.data(), values.start(positions[row]), values.end(positions[row]));
+    }
+    addWide(group, sum.total());
   }
 
   @Override
   void addEach(int[] groups, Vector values, int[] positions, int count) {
-    if (!(values instanceof LongVector vector)) {
+    if (!(values instanceof LongVector vector)
+        || ScaledVector.scaleOf(values, argumentType) != scale) {
       super.addEach(groups, values, positions, count);
       return;
     }
-    long[] longs = vector.values();
-    for (int row = 0; row < count; row++) {
-      int position = positions[row];
-      int group = groups[position];
-      add(group, longs[position]);
-      state[2 * group + 1]++;
+    long[] longs = vector.valuesAt(positions, count);
+    int row = addUntilOverflow(groups, longs, positions, 0, count);
+    while (row < count) {
+      setAside(groups[positions[row]]);
+      row = addUntilOverflow(groups, longs, positions, row, count);
+    }
+    if (average) {
+      Count.each(counts, groups, positions, count);
+    } else {
+      boolean[] flags = filled;
+      for (row = 0; row < count; row++) {
+        flags[groups[positions[row]]] = true;
+      }
     }
   }
 
-  void add(int group, long value) {
-    long before = state[2 * group];
-    long sum = before + value;
-    if (((before ^ sum) & (value ^ sum)) < 0) {
-      addWide(group, BigDecimal.valueOf(before, scale));
-      sum = value;
+  private int addUntilOverflow(int[] groups, long[] longs, int[] positions, int from, int to) {
+    long[] totals = sums;
+    for (int row = from; row < to; row++) {
+      int group = groups[positions[row]];
+      long value = longs[positions[row]];
+      long sum = totals[group] + value;
+      if (overflowed(totals[group], value, sum)) {
+        return row;
+      }
+      totals[group] = sum;
     }
-    state[2 * group] = sum;
+    return to;
+  }
+
+  private static boolean overflowed(long first, long second, long sum) {
+    return ((first ^ sum) & (second ^ sum)) < 0;
+  }
+
+  /** Adds {@code value} / 10^valueScale, without counting it. */
+  void add(int group, long value, int valueScale) {
+    if (valueScale > scale) {
+      int before = scale;
+      scale = valueScale;
+      for (int each = 0; each < sums.length; each++) {
+        long sum = sums[each];
+        sums[each] = 0;
+        add(each, sum, before);
+      }
+    }
+    long scaled = value;
+    if (valueScale < scale && value != 0) {
+      int digits = scale - valueScale;
+      if (digits > DataType.MAX_LONG_DIGITS
+          || !hasAtMost(DataType.MAX_LONG_DIGITS - digits, value)) {
+        addWide(group, BigDecimal.valueOf(value, valueScale));
+        return;
+      }
+      scaled *= DataType.powerOfTen(digits);
+    }
+    if (overflowed(sums[group], scaled, sums[group] + scaled)) {
+      setAside(group);
+    }
+    sums[group] += scaled;
+  }
+
+  private static boolean hasAtMost(int digits, long value) {
+    return value > -DataType.powerOfTen(digits) && value < DataType.powerOfTen(digits);
+  }
+
+  private void setAside(int group) {
+    addWide(group, BigDecimal.valueOf(sums[group], scale));
+    sums[group] = 0;
   }
 
   void addWide(int group, BigDecimal value) {
     if (wide == null) {
-      wide = new BigDecimal[state.length / 2];
+      wide = new BigDecimal[sums.length];
     }
     BigDecimal before = wide[group];
     wide[group] = before == null ? value : before.add(value);
@@ -118,17 +204,17 @@ final class ExactSum extends Summary {
 
   @Override
   void combine(int group, Summary other, int otherGroup) {
-    ExactSum sums = (ExactSum) other;
-    add(group, sums.state[2 * otherGroup]);
-    state[2 * group + 1] += sums.state[2 * otherGroup + 1];
-    BigDecimal rest = sums.wideSum(otherGroup);
+    ExactSum added = (ExactSum) other;
+    add(group, added.sums[otherGroup], added.scale);
+    count(group, added.count(otherGroup));
+    BigDecimal rest = added.wideSum(otherGroup);
     if (rest != null) {
       addWide(group, rest);
     }
   }
 
   BigDecimal total(int group) {
-    BigDecimal narrow = BigDecimal.valueOf(state[2 * group], scale);
+    BigDecimal narrow = BigDecimal.valueOf(sums[group], scale);
     BigDecimal rest = wideSum(group);
     return rest == null ? narrow : narrow.add(rest);
   }
@@ -136,28 +222,38 @@ final class ExactSum extends Summary {
   @Override
   Vector results(int from, int to) {
     VectorBuilder results = VectorBuilder.of(type, to - from);
-    boolean sameForm = !average && type.storedAsLong() && type.scale() == scale;
-    boolean fitsBytes = !average
-        && !type.storedAsLong()
-        && (type.precision() == 0
-            || (scale <= type.scale() && type.precision() - type.scale() + scale >= LONG_DIGITS));
-    long bound = DataType.powerOfTen(LONG_DIGITS);
     for (int group = from; group < to; group++) {
-      long sum = state[2 * group];
-      long count = state[2 * group + 1];
-      BigDecimal rest = wideSum(group);
-      if (count == 0) {
+      if (count(group) == 0) {
         results.appendNull();
-      } else if (sameForm && rest == null && sum >= type.minLong() && sum <= type.maxLong()) {
-        ((LongVectorBuilder) results).append(sum);
-      } else if (fitsBytes && rest == null && sum > -bound && sum < bound) {
-        StoredForm.putDecimal(sum, scale, ((BytesVectorBuilder) results).nextValue());
-        ((BytesVectorBuilder) results).endValue();
-      } else {
-        results.appendValue(type, result(total(group), count));
+      } else if (wideSum(group) != null || !appendNarrow(sums[group], count(group), results)) {
+        results.appendValue(type, result(total(group), count(group)));
       }
     }
     return results.vector();
+  }
+
+  /** Returns false, having appended nothing, if the result must be rounded or may not fit. */
+  private boolean appendNarrow(long sum, long count, VectorBuilder results) {
+    if (results instanceof LongVectorBuilder longs) {
+      boolean fits =
+          !average && type.scale() == scale && sum >= type.minLong() && sum <= type.maxLong();
+      if (fits) {
+        longs.append(sum);
+      }
+      return fits;
+    }
+    boolean fits = hasAtMost(DataType.MAX_LONG_DIGITS, sum)
+        && scale <= DataType.MAX_DECIMAL_DIGITS
+        && (type.precision() == 0
+            || (!average
+                && scale <= type.scale()
+                && type.precision() - type.scale() + scale >= DataType.MAX_LONG_DIGITS));
+    if (fits) {
+      BytesVectorBuilder bytes = (BytesVectorBuilder) results;
+      DecimalBytes.putQuotient(sum, count, scale, bytes.nextValue());
+      bytes.endValue();
+    }
+    return fits;
   }
 
   private Object result(BigDecimal total, long count) {
@@ -172,7 +268,8 @@ final class ExactSum extends Summary {
 
   @Override
   long byteSize() {
-    return (long) Long.BYTES * state.length
+    return (long) Long.BYTES * (sums.length + counts.length)
+        + filled.length
         + (wide == null ? 0 : (long) DECIMAL_BYTES * wide.length);
   }
 }

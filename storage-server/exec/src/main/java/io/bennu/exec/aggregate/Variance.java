@@ -11,6 +11,7 @@ import io.bennu.api.type.Values;
 import io.bennu.api.vector.LongVector;
 import io.bennu.api.vector.Vector;
 import io.bennu.api.vector.VectorBuilder;
+import io.bennu.exec.expr.ScaledVector;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
@@ -42,8 +43,8 @@ final class Variance extends Summary {
     this.argumentType = argumentType;
     this.kind = kind;
     this.type = type;
-    this.exactValues = new ExactSum(argumentType, argumentType.scale(), type, false);
-    this.exactSquares = new ExactSum(argumentType, 2 * argumentType.scale(), type, false);
+    this.exactValues = new ExactSum(argumentType, type, false);
+    this.exactSquares = new ExactSum(argumentType, type, false);
     this.parts = isFloating()
         ? List.of(counts, floatingValues, floatingSquares)
         : List.of(counts, exactValues, exactSquares);
@@ -71,17 +72,17 @@ final class Variance extends Summary {
       } else if (floating) {
         addSquare(group, StoredForm.toDouble(longs.values()[position]));
       } else {
-        addSquare(group, longs.values()[position]);
+        addSquare(group, longs.values()[position], ScaledVector.scaleOf(values, argumentType));
       }
     }
   }
 
-  private void addSquare(int group, long value) {
+  private void addSquare(int group, long value, int scale) {
     if (value == (int) value) {
-      exactSquares.add(group, value * value);
+      exactSquares.add(group, value * value, 2 * scale);
     } else {
       exactSquares.addWide(
-          group, BigDecimal.valueOf(value, argumentType.scale()).pow(2));
+          group, BigDecimal.valueOf(value, scale).pow(2));
     }
   }
 

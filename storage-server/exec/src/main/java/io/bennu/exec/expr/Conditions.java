@@ -3,6 +3,8 @@ package io.bennu.exec.expr;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.type.DataType;
+import io.bennu.api.type.TypeKind;
+import io.bennu.api.type.TypeKind.Category;
 import io.bennu.exec.batch.Batches;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,6 +16,8 @@ import java.util.function.Function;
 final class Conditions {
   private static final Condition NEVER = (rows, out) -> 0;
   private static final Condition ALWAYS = (rows, out) -> rows.rowCount();
+
+  private static final Expr ZERO = new Expr.Literal(0L, DataType.BIGINT);
 
   private Conditions() {}
 
@@ -60,8 +64,9 @@ final class Conditions {
     };
   }
 
-  private static Condition.Factory byRow(Expr expr, boolean wanted) {
-    return byValue(BoxedKernel.compile(expr), wanted);
+  private static Condition.Factory byRow(Expr.Call call, boolean wanted) {
+    boolean strict = call.operator() != Operator.IN || Exprs.testsAgainstConstants(call);
+    return byValue(strict ? StrictCalls.compile(call) : BoxedKernel.compile(call), wanted);
   }
 
   private static Condition.Factory byValue(Kernel.Factory truth, boolean wanted) {
@@ -118,12 +123,33 @@ final class Conditions {
     Expr left = call.operands().get(0);
     Expr right = call.operands().get(1);
     if (!Comparisons.sameStoredForm(left.type(), right.type())) {
-      return byRow(call, wanted);
+      return ofOtherForms(call, wanted);
     }
     Kernel.Factory lefts = Kernel.compile(left);
     Kernel.Factory rights = Kernel.compile(right);
     return bindings ->
         Selectors.comparing(lefts.bind(bindings), call.operator(), rights.bind(bindings), wanted);
+  }
+
+  /** Brings the operands of a comparison to one form. */
+  private static Condition.Factory ofOtherForms(Expr.Call call, boolean wanted) {
+    Expr left = call.operands().get(0);
+    Expr right = call.operands().get(1);
+    if (left.type().category() == Category.TEMPORAL) {
+      return pairwise(
+          (Expr.Call) call.mapOperands(each -> Exprs.cast(each, DataType.TIMESTAMP)), wanted);
+    }
+    Kernel.Factory order;
+    if (ScaledLongs.isExact(left) && ScaledLongs.isExact(right)) {
+      order = NumberKernels.holding(
+          call.operator(), ScaledLongs.difference(left, right), Kernel.compile(ZERO));
+    } else if (left.type().kind() == TypeKind.DOUBLE || right.type().kind() == TypeKind.DOUBLE) {
+      order = NumberKernels.holding(
+          call.operator(), NumberKernels.asDoubles(left), NumberKernels.asDoubles(right));
+    } else {
+      return byRow(call, wanted);
+    }
+    return byValue(Fallback.toBoxed(order, call), wanted);
   }
 
   private static Condition.Factory in(Expr.Call call, boolean wanted) {

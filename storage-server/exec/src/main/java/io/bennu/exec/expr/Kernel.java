@@ -24,19 +24,14 @@ public interface Kernel {
 
   static Factory compile(Expr expr) {
     if (expr instanceof Expr.Field field) {
-      int index = field.index();
-      Kernel column = rows -> rows.column(index);
-      return bindings -> column;
-    } else if (Exprs.isConstant(expr)) {
-      return ConstantKernel.compile(expr);
+      return field(field.index());
     }
-    Factory fast = null;
-    if (expr instanceof Expr.Call call) {
-      fast = NumberKernels.compile(call);
-    } else if (expr instanceof Expr.Function function) {
-      fast = FunctionKernels.compile(function);
-    }
-    return fast == null ? BoxedKernel.compile(expr) : fast;
+    return Exprs.isConstant(expr) ? ConstantKernel.compile(expr) : Kernels.compile(expr);
+  }
+
+  static Factory field(int index) {
+    Kernel column = rows -> rows.column(index);
+    return bindings -> column;
   }
 
   /** Binds each of the factories. */

@@ -1,6 +1,5 @@
 package io.bennu.exec.expr;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bennu.api.error.SqlError;
@@ -8,7 +7,12 @@ import io.bennu.api.io.ByteWriter;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.type.Values;
 import io.bennu.api.vector.BytesVector;
+import io.bennu.functions.Utf8;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
 
 /** A parsed LIKE pattern that matches UTF-8. Immutable. */
 public final class LikePattern implements BytesTest {
@@ -19,26 +23,29 @@ public final class LikePattern implements BytesTest {
   private final byte[] tokens;
   private final int prefixLength;
 
-  /**
-   * The longest stretch without wildcards, which every match holds. One character for each byte.
-   */
-  private final String needle;
+  /** The stretches between the wildcards, some of which may be empty. */
+  private final byte[][] stretches;
+
+  /** The longest of them, which every match holds. */
+  private final byte[] needle;
+
+  private final boolean hasAnyCharacter;
 
   private LikePattern(byte[] tokens) {
     this.tokens = tokens;
     this.prefixLength = literalEnd(0);
-    int longestStart = 0;
-    int longestEnd = 0;
+    List<byte[]> found = new ArrayList<>();
+    boolean anyCharacter = false;
     int start = 0;
-    while (start < tokens.length) {
+    while (start <= tokens.length) {
       int end = literalEnd(start);
-      if (end - start > longestEnd - longestStart) {
-        longestStart = start;
-        longestEnd = end;
-      }
+      found.add(Arrays.copyOfRange(tokens, start, end));
+      anyCharacter |= end < tokens.length && tokens[end] == ANY_CHARACTER;
       start = end + 1;
     }
-    this.needle = new String(tokens, longestStart, longestEnd - longestStart, ISO_8859_1);
+    this.stretches = found.toArray(new byte[0][]);
+    this.needle = Collections.max(found, Comparator.comparingInt(stretch -> stretch.length));
+    this.hasAnyCharacter = anyCharacter;
   }
 
   /** Gives the pattern of a LIKE call as a LikePattern, or null if it or its escape is NULL. */
@@ -107,6 +114,26 @@ public final class LikePattern implements BytesTest {
 
   @Override
   public boolean test(byte[] data, int from, int to) {
+    if (hasAnyCharacter || isLiteral()) {
+      return walk(data, from, to);
+    }
+    byte[] last = stretches[stretches.length - 1];
+    int at = from + prefixLength;
+    int end = to - last.length;
+    if (at > end || !Utf8.holds(data, from, to, stretches[0]) || !Utf8.holds(data, end, to, last)) {
+      return false;
+    }
+    for (int i = 1; i < stretches.length - 1; i++) {
+      at = Utf8.find(data, at, end, stretches[i]);
+      if (at < 0) {
+        return false;
+      }
+      at += stretches[i].length;
+    }
+    return true;
+  }
+
+  private boolean walk(byte[] data, int from, int to) {
     int token = 0;
     int at = from;
     // Only the latest % ever needs to take more text.
@@ -121,7 +148,7 @@ public final class LikePattern implements BytesTest {
         retryAt = at;
       } else if (token < tokens.length && tokens[token] == ANY_CHARACTER) {
         token++;
-        at = nextCharacter(data, at, to);
+        at = Utf8.skip(data, at, to, 1);
       } else if (token < tokens.length && tokens[token] == data[at]) {
         token++;
         at++;
@@ -129,44 +156,36 @@ public final class LikePattern implements BytesTest {
         return false;
       } else {
         token = retryToken;
-        retryAt = nextCharacter(data, retryAt, to);
+        retryAt = Utf8.skip(data, retryAt, to, 1);
         at = retryAt;
       }
     }
     return token == tokens.length || (token == tokens.length - 1 && tokens[token] == ANY_TEXT);
   }
 
-  private static int nextCharacter(byte[] data, int at, int to) {
-    int next = at + 1;
-    while (next < to && (data[next] & 0xC0) == 0x80) {
-      next++;
-    }
-    return next;
-  }
-
   /** Searches all entries as one text for the needle, and looks closer only where it is found. */
   @Override
   public int testEntries(BytesVector vector, byte[] verdicts) {
-    if (needle.isEmpty() || isLiteral() || isPrefix()) {
+    if (needle.length == 0 || prefixLength > 0 || (stretches.length == 2 && !hasAnyCharacter)) {
       return BytesTest.super.testEntries(vector, verdicts);
     }
-    boolean needleSuffices = tokens.length == needle.length() + 2
+    boolean needleSuffices = tokens.length == needle.length + 2
         && tokens[0] == ANY_TEXT
         && tokens[tokens.length - 1] == ANY_TEXT;
     byte[] data = vector.data();
     int[] offsets = vector.offsets();
-    int first = offsets[0];
-    // Making this string is a plain copy, and the JVM searches it with vector instructions.
-    String all = new String(data, first, offsets[vector.entryCount()] - first, ISO_8859_1);
+    int end = offsets[vector.entryCount()];
     Arrays.fill(verdicts, 0, vector.entryCount(), (byte) 0);
     int passed = 0;
     int entry = 0;
-    for (int at = all.indexOf(needle); at >= 0; at = all.indexOf(needle, offsets[entry] - first)) {
-      while (offsets[entry + 1] <= first + at) {
+    for (int at = Utf8.find(data, offsets[0], end, needle);
+        at >= 0;
+        at = Utf8.find(data, offsets[entry], end, needle)) {
+      while (offsets[entry + 1] <= at) {
         entry++;
       }
       int entryEnd = offsets[entry + 1];
-      if (first + at + needle.length() <= entryEnd
+      if (at + needle.length <= entryEnd
           && (needleSuffices || test(data, offsets[entry], entryEnd))) {
         verdicts[entry] = 1;
         passed++;

@@ -3,116 +3,141 @@ package io.bennu.exec.expr;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.type.DataType;
+import io.bennu.api.type.DecimalBytes;
 import io.bennu.api.type.StoredForm;
 import io.bennu.api.type.TypeKind;
 import io.bennu.api.type.TypeKind.Category;
+import io.bennu.api.vector.LongVector;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Chooses loops for calls whose results are numbers or are stored as longs. A batch that a loop
- * cannot finish is done again on boxed values, which find either the answer or the error to report.
- */
+/** Chooses loops for arithmetic, rounding and casts of numbers. */
 final class NumberKernels {
   /** Whole numbers up to this size are exact as doubles. */
   private static final long EXACT_DOUBLES = 1L << 53;
 
   private NumberKernels() {}
 
-  /** Null if there is no loop for the call. */
-  static Kernel.@Nullable Factory compile(Expr.Call call) {
-    DataType type = call.type();
-    if (call.operator() == Operator.CAST && onlyWidens(call.operands().get(0).type(), type)) {
-      return Kernel.compile(call.operands().get(0));
-    } else if (call.operator() == Operator.CAST
-        && type.equals(DataType.TIMESTAMP)
-        && onlyWidens(call.operands().get(0).type(), DataType.DATE)) {
-      Kernel.Factory dates = Kernel.compile(call.operands().get(0));
-      return bindings -> new TimestampKernel(dates.bind(bindings));
-    } else if (!type.storedAsLong()) {
-      ScaledLongs scaled = type.category() == Category.DECIMAL ? ScaledLongs.ofCall(call) : null;
-      return scaled == null ? null : orBoxed(scaled.asBytes(), call);
-    } else if (call.operator() == Operator.CASE || call.operator() == Operator.COALESCE) {
-      return CaseKernel.compile(call);
-    }
+  /** Null if there is no loop for the expression. */
+  static Kernel.@Nullable Factory compile(Expr expr) {
     Kernel.Factory loop = null;
-    if (type.kind() == TypeKind.DOUBLE) {
+    if (ScaledLongs.computes(expr)) {
+      loop = stored(ScaledLongs.of(expr), expr.type());
+    } else if (expr instanceof Expr.Call call && call.type().kind() == TypeKind.DOUBLE) {
       loop = doubles(call);
-    } else if (type.category() == Category.INTEGER || type.category() == Category.DECIMAL) {
-      ScaledLongs scaled = ScaledLongs.ofCall(call);
-      loop = scaled == null ? null : scaled.at(type.scale());
+    } else if (expr instanceof Expr.Call call
+        && call.operator() == Operator.DIVIDE
+        && call.type().equals(DataType.DECIMAL)
+        && call.operands().stream().allMatch(ScaledLongs::isExact)) {
+      loop = quotients(call.operands().get(0), call.operands().get(1));
     }
-    return loop == null ? null : orBoxed(loop, call);
+    return loop == null ? null : Fallback.toBoxed(loop, expr);
   }
 
-  /** Whether every value of one type is a value of the other, stored in the same way. */
-  private static boolean onlyWidens(DataType from, DataType to) {
-    return from.equals(to)
-        || (from.category() == to.category()
-            && switch (to.category()) {
-              case INTEGER -> to.minLong() <= from.minLong() && from.maxLong() <= to.maxLong();
-              case FLOATING -> to.kind() == TypeKind.DOUBLE;
-              case TEXT -> to.equals(DataType.VARCHAR);
-              case TEMPORAL -> to.equals(DataType.DATE) && from.storedAsLong();
-              default -> false;
-            });
-  }
-
-  static Kernel.Factory orBoxed(Kernel.Factory loop, Expr expr) {
+  private static Kernel.Factory stored(Kernel.Factory scaled, DataType type) {
     return bindings -> {
-      Kernel fast = loop.bind(bindings);
+      Kernel numbers = scaled.bind(bindings);
+      if (type.storedAsLong()) {
+        LongLoop loop = new LongLoop();
+        return rows -> loop.widen(rows, (ScaledVector) numbers.evaluate(rows), type.scale());
+      }
+      RowResults results = new RowResults(type);
       return rows -> {
-        try {
-          return fast.evaluate(rows);
-        } catch (ArithmeticException e) {
-          return BoxedKernel.compile(expr).bind(bindings).evaluate(rows);
-        }
+        ScaledVector vector = (ScaledVector) numbers.evaluate(rows);
+        long[] values = vector.values();
+        return results.ofBytes(rows, vector.nulls(), (position, out) -> {
+          DecimalBytes.put(values[position], vector.scale(), out);
+          return true;
+        });
       };
     };
   }
 
+  private static Kernel.Factory quotients(Expr dividend, Expr divisor) {
+    return StrictCalls.over(List.of(ScaledLongs.of(dividend), ScaledLongs.of(divisor)), bindings -> {
+      RowResults results = new RowResults(DataType.DECIMAL);
+      return rows -> {
+        ScaledVector left = (ScaledVector) rows.column(0);
+        ScaledVector right = (ScaledVector) rows.column(1);
+        int scale = left.scale() - right.scale();
+        ScaledLongs.requireModest(scale);
+        return results.ofBytes(rows, left.nulls(), (position, out) -> {
+          if (!right.isNull(position)) {
+            DecimalBytes.putQuotient(left.values()[position], right.values()[position], scale, out);
+          }
+          return !right.isNull(position);
+        });
+      };
+    });
+  }
+
   private static Kernel.@Nullable Factory doubles(Expr.Call call) {
     Operator operator = call.operator();
-    List<Expr> operands = call.operands();
+    Expr first = call.operands().get(0);
     return switch (operator) {
-      case CAST -> toDouble(operands.get(0));
-      case ADD, SUBTRACT, MULTIPLY, DIVIDE, MODULO ->
-        doubles(operator, operands.get(0), operands.get(1));
-      case NEGATE ->
-        doubles(Operator.SUBTRACT, new Expr.Literal(0.0, DataType.DOUBLE), operands.get(0));
+      case CAST -> {
+        if (first.type().category() == Category.TEXT) {
+          yield asDoubles(Exprs.cast(first, DataType.DECIMAL));
+        }
+        yield first.type().kind().isNumeric() ? asDoubles(first) : null;
+      }
+      case ADD, SUBTRACT, MULTIPLY, DIVIDE, MODULO -> doubles(operator, first, call.operands().get(1));
+      case NEGATE -> doubles(Operator.SUBTRACT, new Expr.Literal(0.0, DataType.DOUBLE), first);
       default -> null;
     };
   }
 
   private static Kernel.Factory doubles(Operator operator, Expr first, Expr second) {
-    return LongKernel.of(
+    return pairwise(
         Kernel.compile(Exprs.cast(first, DataType.DOUBLE)),
         Kernel.compile(Exprs.cast(second, DataType.DOUBLE)),
-        (left, right, positions, count, result) -> {
-          for (int i = 0; i < count; i++) {
-            int position = positions[i];
-            result[position] = StoredForm.fromDouble(Arithmetic.onDoubles(
-                operator,
-                StoredForm.toDouble(left[position]),
-                StoredForm.toDouble(right[position])));
-          }
-        });
+        ArithmeticLoops.onDoubles(operator));
   }
 
-  private static Kernel.@Nullable Factory toDouble(Expr operand) {
-    ScaledLongs exact = ScaledLongs.of(operand);
-    if (exact == null) {
-      return null;
-    }
-    double divisor = (double) DataType.powerOfTen(exact.scale());
-    return LongKernel.of(exact.kernel(), (values, unused, positions, count, result) -> {
+  /** The truth of a comparison of two kernels' longs. */
+  static Kernel.Factory holding(Operator comparison, Kernel.Factory firsts, Kernel.Factory seconds) {
+    int outcomes = Selectors.outcomes(comparison, true);
+    return pairwise(firsts, seconds, (left, right, positions, count, result) -> {
       for (int i = 0; i < count; i++) {
-        long value = values[positions[i]];
-        if (divisor > 1 && (value > EXACT_DOUBLES || value < -EXACT_DOUBLES)) {
-          throw new ArithmeticException("would be rounded twice");
-        }
-        result[positions[i]] = StoredForm.fromDouble((double) value / divisor);
+        int at = positions[i];
+        result[at] = Selectors.holds(outcomes, left[at], right[at]);
       }
     });
+  }
+
+  private static Kernel.Factory pairwise(
+      Kernel.Factory firsts, Kernel.Factory seconds, LongLoop.Body body) {
+    return bindings -> {
+      Kernel lefts = firsts.bind(bindings);
+      Kernel rights = seconds.bind(bindings);
+      LongLoop loop = new LongLoop();
+      return rows -> loop.run(
+          rows, (LongVector) lefts.evaluate(rows), (LongVector) rights.evaluate(rows), 0, body);
+    };
+  }
+
+  /** The nearest double to any number. It throws ArithmeticException where longs cannot tell. */
+  static Kernel.Factory asDoubles(Expr number) {
+    if (!ScaledLongs.isExact(number)) {
+      return Kernel.compile(number);
+    }
+    Kernel.Factory scaled = ScaledLongs.of(number);
+    return bindings -> {
+      Kernel numbers = scaled.bind(bindings);
+      LongLoop loop = new LongLoop();
+      return rows -> {
+        ScaledVector vector = (ScaledVector) numbers.evaluate(rows);
+        double divisor = (double) LongLoop.powerOfTen(vector.scale());
+        return loop.run(rows, vector, vector, 0, (values, same, positions, count, result) -> {
+          for (int i = 0; i < count; i++) {
+            long value = values[positions[i]];
+            if (divisor > 1 && (value > EXACT_DOUBLES || value < -EXACT_DOUBLES)) {
+              throw new ArithmeticException("would be rounded twice");
+            }
+            result[positions[i]] = StoredForm.fromDouble((double) value / divisor);
+          }
+        });
+      };
+    };
   }
 }

@@ -1,185 +1,241 @@
 package io.bennu.exec.expr;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.type.DataType;
-import io.bennu.api.type.StoredForm;
 import io.bennu.api.type.TypeKind.Category;
-import io.bennu.api.vector.BytesVectorBuilder;
-import io.bennu.api.vector.LongVector;
-import io.bennu.exec.batch.Gather;
-import java.util.ArrayList;
+import io.bennu.api.type.ValueOrder;
+import io.bennu.api.vector.Batch;
+import io.bennu.api.vector.BytesVector;
+import io.bennu.exec.batch.Batches;
+import io.bennu.functions.Library;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An exact number computed in longs, as its value times 10^scale, even if its type is wider. The
- * kernel throws {@link ArithmeticException} for a batch that longs cannot do.
+ * Computes exact numbers in longs, even where their types are wider. Its kernels give a
+ * {@link ScaledVector}, or throw {@link ArithmeticException} for a batch that longs cannot do.
  */
-public record ScaledLongs(Kernel.Factory kernel, int scale) {
-  private static final int MAX_DIGITS = 18;
+public final class ScaledLongs {
+  /** A value cut off this many digits past those wanted still rounds as it should. */
+  private static final int GUARD_DIGITS = 2;
 
-  /** Null if the expression has no such form. */
-  public static @Nullable ScaledLongs of(Expr expr) {
-    DataType type = expr.type();
-    if (type.category() != Category.INTEGER && type.category() != Category.DECIMAL) {
-      return null;
-    }
-    ScaledLongs computed =
-        expr instanceof Expr.Call call && !Exprs.isConstant(call) ? ofCall(call) : null;
-    return computed == null && type.storedAsLong()
-        ? new ScaledLongs(Kernel.compile(expr), type.scale())
-        : computed;
+  private ScaledLongs() {}
+
+  static boolean isExact(Expr expr) {
+    return expr.type().category() == Category.INTEGER || expr.type().category() == Category.DECIMAL;
   }
 
-  /** Null unless the call is arithmetic, a choice or a cast, and needs no rounding. */
-  static @Nullable ScaledLongs ofCall(Expr.Call call) {
-    Operator operator = call.operator();
-    if (operator == Operator.CASE || operator == Operator.COALESCE) {
-      return call.type().storedAsLong() ? null : choice(call);
+  /** Gives these longs, or for a batch where they fail, the exact expression's stored values. */
+  public static Kernel.Factory orStored(Expr expr) {
+    if (computes(expr)) {
+      return Fallback.toBoxed(of(expr), expr);
     }
+    Kernel.Factory stored = Kernel.compile(expr);
+    return expr.type().storedAsLong()
+        ? stored
+        : StrictCalls.over(
+            List.of(stored), Fallback.of(of(new Expr.Field(0, expr.type())), () -> Kernel.field(0)));
+  }
+
+  /** For an exact expression, or a NULL. */
+  static Kernel.Factory of(Expr expr) {
+    if (Exprs.isConstant(expr)) {
+      RowExpr constant = RowExpr.of(expr);
+      return bindings -> ScaledSources.ofConstant(constant, bindings);
+    } else if (!computes(expr)) {
+      Kernel.Factory stored = Kernel.compile(expr);
+      return bindings -> read(stored.bind(bindings), expr.type(), ScaledSources.FITTING);
+    }
+    List<Expr> operands = expr.operands();
+    if (!(expr instanceof Expr.Call call)) {
+      RoundingMode mode = requireNonNull(Library.bind((Expr.Function) expr).rounding());
+      return within(expr.type(), rounded(operands.get(0), requireNonNull(digits(expr)), mode));
+    }
+    Kernel.Factory unchecked =
+        switch (call.operator()) {
+          case CAST -> cast(operands.get(0), call.type());
+          case CASE, COALESCE -> CaseKernel.ofScaled(call);
+          case NEGATE ->
+            arithmetic(Operator.SUBTRACT, new Expr.Literal(0L, DataType.BIGINT), operands.get(0));
+          default ->
+            call.operator() == Operator.DIVIDE && call.type().category() == Category.DECIMAL
+                ? arithmetic(
+                    Operator.MULTIPLY, operands.get(0), requireNonNull(reciprocal(operands.get(1))))
+                : arithmetic(call.operator(), operands.get(0), operands.get(1));
+        };
+    return within(call.type(), unchecked);
+  }
+
+  /** Whether it works the expression out itself, rather than read its stored values. */
+  static boolean computes(Expr expr) {
+    if (!isExact(expr) || expr.operands().isEmpty() || expr instanceof Expr.External) {
+      return false;
+    } else if (expr instanceof Expr.Function function) {
+      return digits(function) != null && Library.bind(function).rounding() != null;
+    }
+    Expr.Call call = (Expr.Call) expr;
+    List<Expr> operands = call.operands();
     boolean whole = call.type().category() == Category.INTEGER;
-    boolean computable = switch (operator) {
-      case CAST, NEGATE, ADD, SUBTRACT, MULTIPLY, MODULO -> true;
-      case DIVIDE -> whole;
-      default -> false;
-    };
-    ScaledLongs left = computable ? of(call.operands().get(0)) : null;
-    if (left == null || (whole && left.scale > 0)) {
-      return null;
-    } else if (operator == Operator.CAST) {
-      return left.as(call.type());
-    } else if (operator == Operator.NEGATE) {
-      return new ScaledLongs(left.times(-1), left.scale).as(call.type());
-    }
-    ScaledLongs right = of(call.operands().get(1));
-    if (right == null || (whole && right.scale > 0)) {
-      return null;
-    }
-    if (operator == Operator.MULTIPLY) {
-      Kernel.Factory product = LongKernel.of(left.kernel, right.kernel, loop(operator));
-      return new ScaledLongs(product, left.scale + right.scale).as(call.type());
-    }
-    int scale = Math.max(left.scale, right.scale);
-    Kernel.Factory result = LongKernel.of(left.at(scale), right.at(scale), loop(operator));
-    return new ScaledLongs(result, scale).as(call.type());
-  }
-
-  private static @Nullable ScaledLongs choice(Expr.Call call) {
-    List<ScaledLongs> branches = new ArrayList<>();
-    for (Expr branch : CaseKernel.results(call)) {
-      boolean isNull = branch instanceof Expr.Literal literal && literal.value() == null;
-      ScaledLongs scaled = of(isNull ? new Expr.Literal(null, DataType.BIGINT) : branch);
-      if (scaled == null) {
-        return null;
-      }
-      branches.add(scaled);
-    }
-    int scale = branches.stream().mapToInt(ScaledLongs::scale).max().orElseThrow();
-    Kernel.Factory chosen = CaseKernel.compile(
-        call, () -> branches.stream().map(branch -> branch.at(scale)).toList());
-    return chosen == null ? null : new ScaledLongs(chosen, scale).as(call.type());
-  }
-
-  /** The kernel for a scale that is at least this one. */
-  Kernel.Factory at(int wanted) {
-    return wanted == scale ? kernel : times(DataType.powerOfTen(wanted - scale));
-  }
-
-  private Kernel.Factory times(long factor) {
-    return LongKernel.of(kernel, (values, unused, positions, count, result) -> {
-      for (int i = 0; i < count; i++) {
-        result[positions[i]] = Math.multiplyExact(values[positions[i]], factor);
-      }
-    });
-  }
-
-  /** Checks the type's range. Null if the type would round these values. */
-  private @Nullable ScaledLongs as(DataType type) {
-    boolean whole = type.category() == Category.INTEGER;
-    if (scale > (whole || type.precision() > 0 ? Math.min(type.scale(), MAX_DIGITS) : MAX_DIGITS)) {
-      return null;
-    }
-    int digits = type.precision() - type.scale() + scale;
-    if (whole ? type.equals(DataType.BIGINT) : type.precision() == 0 || digits > MAX_DIGITS) {
-      return this;
-    }
-    long max = whole ? type.maxLong() : DataType.powerOfTen(digits) - 1;
-    long min = whole ? type.minLong() : -max;
-    Kernel.Factory checked = LongKernel.of(kernel, (values, unused, positions, count, result) -> {
-      for (int i = 0; i < count; i++) {
-        long value = values[positions[i]];
-        if (value < min || value > max) {
-          throw new ArithmeticException("out of range");
-        }
-        result[positions[i]] = value;
-      }
-    });
-    return new ScaledLongs(checked, scale);
-  }
-
-  /** The usual operators each have a loop, which the compiler then makes without a branch. */
-  private static LongKernel.Loop loop(Operator operator) {
-    return switch (operator) {
-      case ADD ->
-        (left, right, positions, count, result) -> {
-          for (int i = 0; i < count; i++) {
-            result[positions[i]] = Math.addExact(left[positions[i]], right[positions[i]]);
-          }
-        };
-      case SUBTRACT ->
-        (left, right, positions, count, result) -> {
-          for (int i = 0; i < count; i++) {
-            result[positions[i]] = Math.subtractExact(left[positions[i]], right[positions[i]]);
-          }
-        };
-      case MULTIPLY ->
-        (left, right, positions, count, result) -> {
-          for (int i = 0; i < count; i++) {
-            result[positions[i]] = Math.multiplyExact(left[positions[i]], right[positions[i]]);
-          }
-        };
+    return switch (call.operator()) {
+      case CAST ->
+        isExact(operands.get(0))
+            || operands.get(0).type().category() == Category.TEXT
+            || (isFloating(operands.get(0)) && (whole || call.type().precision() > 0));
+      case CASE, COALESCE ->
+        !call.type().storedAsLong()
+            && CaseKernel.results(call).stream().allMatch(ScaledLongs::isExact);
       default ->
-        (left, right, positions, count, result) -> {
-          for (int i = 0; i < count; i++) {
-            int position = positions[i];
-            result[position] = Arithmetic.onLongs(operator, left[position], right[position]);
-          }
-        };
+        operands.stream()
+                .allMatch(each -> whole ? each.type().category() == Category.INTEGER : isExact(each))
+            && (whole || call.operator() != Operator.DIVIDE || reciprocal(operands.get(1)) != null);
     };
   }
 
-  /** The kernel for a DECIMAL that is stored as bytes. */
-  Kernel.Factory asBytes() {
-    long limit = DataType.powerOfTen(MAX_DIGITS);
-    return bindings -> {
-      Kernel longs = kernel.bind(bindings);
-      BytesVectorBuilder decimals = new BytesVectorBuilder(1);
-      Gather spread = new Gather();
-      return rows -> {
-        LongVector vector = (LongVector) longs.evaluate(rows);
-        int[] rowAtPosition = new int[rows.size()];
-        decimals.truncate(0);
-        for (int row = 0; row < rows.rowCount(); row++) {
-          int position = rows.position(row);
-          long value = vector.values()[position];
-          rowAtPosition[position] = row;
-          if (vector.isNull(position)) {
-            decimals.appendNull();
-          } else if (value > -limit && value < limit) {
-            StoredForm.putDecimal(value, scale, decimals.nextValue());
-            decimals.endValue();
-          } else {
-            throw new ArithmeticException("too many digits");
+  private static boolean isFloating(Expr expr) {
+    return expr.type().category() == Category.FLOATING;
+  }
+
+  /** How many digits a function would round to, if that is written out and few. */
+  private static @Nullable Integer digits(Expr function) {
+    if (function.operands().size() == 1) {
+      return 0;
+    }
+    return function.operands().get(1) instanceof Expr.Literal literal
+            && literal.value() instanceof Long digits
+            && digits == digits.byteValue()
+        ? digits.intValue()
+        : null;
+  }
+
+  /** Null unless the divisor is a literal such as 100 or 8, whose reciprocal has an end. */
+  private static @Nullable Expr reciprocal(Expr divisor) {
+    if (!(divisor instanceof Expr.Literal literal && literal.value() instanceof Number number)) {
+      return null;
+    }
+    try {
+      return new Expr.Literal(BigDecimal.ONE.divide(ValueOrder.exact(number)), DataType.DECIMAL);
+    } catch (ArithmeticException endless) {
+      return null;
+    }
+  }
+
+  private static Kernel read(Kernel stored, DataType type, int scale) {
+    if (type.category() == Category.FLOATING) {
+      return ScaledSources.ofDoubles(stored, scale);
+    } else if (type.storedAsLong()) {
+      return ScaledSources.ofLongs(stored, type.scale());
+    }
+    ScaledSources.Reader reader = new ScaledSources.Reader(
+        type.category() == Category.TEXT ? ScaledSources.Notation.TEXT : ScaledSources.Notation.DECIMAL);
+    return rows -> reader.read(rows, (BytesVector) stored.evaluate(rows), scale);
+  }
+
+  private static Kernel.Factory cast(Expr operand, DataType type) {
+    boolean whole = type.category() == Category.INTEGER;
+    if (operand.type().category() == Category.TEXT) {
+      Kernel.Factory texts = Kernel.compile(operand);
+      return bindings -> {
+        Kernel numbers = read(texts.bind(bindings), operand.type(), ScaledSources.FITTING);
+        return rows -> {
+          ScaledVector parsed = (ScaledVector) numbers.evaluate(rows);
+          if (whole && parsed.scale() > 0) {
+            throw new ArithmeticException("may not be whole");
           }
+          return parsed;
+        };
+      };
+    }
+    RoundingMode mode = whole && isFloating(operand) ? RoundingMode.DOWN : RoundingMode.HALF_UP;
+    return whole || type.precision() > 0 ? rounded(operand, type.scale(), mode) : of(operand);
+  }
+
+  private static Kernel.Factory rounded(Expr operand, int digits, RoundingMode mode) {
+    boolean computed = computes(operand);
+    Kernel.Factory source = computed ? of(operand) : Kernel.compile(operand);
+    int scale = Math.max(0, digits) + GUARD_DIGITS;
+    return bindings -> {
+      Kernel bound = source.bind(bindings);
+      Kernel numbers = computed ? bound : read(bound, operand.type(), scale);
+      LongLoop loop = new LongLoop();
+      return rows -> loop.round(rows, (ScaledVector) numbers.evaluate(rows), digits, mode);
+    };
+  }
+
+  private static Kernel.Factory arithmetic(Operator operator, Expr first, Expr second) {
+    Kernel.Factory firsts = of(first);
+    Kernel.Factory seconds = of(second);
+    LongLoop.Body body = ArithmeticLoops.onLongs(operator);
+    return bindings -> {
+      Kernel lefts = firsts.bind(bindings);
+      Kernel rights = seconds.bind(bindings);
+      LongLoop widening = new LongLoop();
+      LongLoop loop = new LongLoop();
+      return rows -> {
+        ScaledVector left = (ScaledVector) lefts.evaluate(rows);
+        ScaledVector right = (ScaledVector) rights.evaluate(rows);
+        if (operator == Operator.MULTIPLY) {
+          return loop.run(rows, left, right, left.scale() + right.scale(), body);
         }
-        return spread.pick(decimals.vector(), rowAtPosition, rows.size());
+        int scale = Math.max(left.scale(), right.scale());
+        return loop.run(
+            rows, widening.widen(rows, left, scale), widening.widen(rows, right, scale), scale, body);
       };
     };
   }
 
-  /** Gives these longs, or for a batch where they fail, the expression's own stored values. */
-  public Kernel.Factory orStored(Expr expr) {
-    return NumberKernels.orBoxed(kernel, expr);
+  /** The first of two exact expressions less the second, which has the sign of their order. */
+  static Kernel.Factory difference(Expr first, Expr second) {
+    return arithmetic(Operator.SUBTRACT, first, second);
+  }
+
+  /** Rounds to the type's scale, and checks its range. */
+  private static Kernel.Factory within(DataType type, Kernel.Factory numbers) {
+    boolean whole = type.category() == Category.INTEGER;
+    if (type.equals(DataType.BIGINT)) {
+      return numbers;
+    }
+    return bindings -> {
+      Kernel unchecked = numbers.bind(bindings);
+      LongLoop loop = new LongLoop();
+      return rows -> {
+        ScaledVector values = (ScaledVector) unchecked.evaluate(rows);
+        if (!whole && type.precision() == 0) {
+          requireModest(values.scale());
+          return values;
+        }
+        values = loop.round(rows, values, type.scale(), RoundingMode.HALF_UP);
+        int digits = type.precision() - type.scale() + values.scale();
+        if (whole) {
+          requireRange(rows, values, type.minLong(), type.maxLong());
+        } else if (digits <= DataType.MAX_LONG_DIGITS) {
+          long max = DataType.powerOfTen(digits) - 1;
+          requireRange(rows, values, -max, max);
+        }
+        return values;
+      };
+    };
+  }
+
+  /** Leaves it to the boxed code to say how small a DECIMAL without a precision can be. */
+  static void requireModest(int scale) {
+    if (Math.abs(scale) > DataType.MAX_DECIMAL_DIGITS) {
+      throw new ArithmeticException("far from the point");
+    }
+  }
+
+  private static void requireRange(Batch rows, ScaledVector numbers, long min, long max) {
+    long[] values = numbers.values();
+    int[] positions = Batches.positions(rows);
+    for (int row = 0, count = rows.rowCount(); row < count; row++) {
+      long value = values[positions[row]];
+      if ((value < min || value > max) && !numbers.isNull(positions[row])) {
+        throw new ArithmeticException("out of range");
+      }
+    }
   }
 }

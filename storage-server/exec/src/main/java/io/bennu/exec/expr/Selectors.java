@@ -4,10 +4,10 @@ import io.bennu.api.plan.Operator;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.LongVector;
+import io.bennu.api.vector.PackedLongs;
 import io.bennu.api.vector.Vector;
 import io.bennu.exec.batch.Batches;
 import io.bennu.exec.batch.Vectors;
-import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -29,40 +29,29 @@ final class Selectors {
     boolean wide = max - min < 0;
     long start = wide ? max + 1 : min;
     long span = wide ? min - max - 2 : max - min;
-    int flip = inside == wide ? 0 : 1;
+    boolean within = inside != wide;
     return (rows, out) -> {
       LongVector vector = (LongVector) kernel.evaluate(rows);
-      int[] selection = rows.selection();
-      int kept = selection == null
-          ? within(vector.values(), rows.rowCount(), start, span, flip, out)
-          : within(vector.values(), selection, rows.rowCount(), start, span, flip, out);
+      PackedLongs packed = vector.packed();
+      int[] positions = Batches.positions(rows);
+      int count = rows.rowCount();
+      int kept = packed != null && rows.selection() == null
+          ? packed.select(count, start, span, within, out)
+          : select(vector.valuesAt(positions, count), positions, count, start, span, within, out);
       return dropNulls(rows, vector, out, kept);
     };
   }
 
-  private static int within(long[] values, int count, long start, long span, int flip, int[] out) {
-    int kept = 0;
-    for (int position = 0; position < count; position++) {
-      out[kept] = position;
-      kept += isOutside(values[position] - start, span) ^ flip;
-    }
-    return kept;
-  }
-
-  private static int within(
-      long[] values, int[] positions, int count, long start, long span, int flip, int[] out) {
+  private static int select(
+      long[] values, int[] positions, int count, long start, long span, boolean within, int[] out) {
+    int flip = within ? 1 : 0;
     int kept = 0;
     for (int row = 0; row < count; row++) {
       int position = positions[row];
       out[kept] = position;
-      kept += isOutside(values[position] - start, span) ^ flip;
+      kept += PackedLongs.isOutside(values[position] - start, span) ^ flip;
     }
     return kept;
-  }
-
-  /** 0 if the distance is from 0 to the span, else 1. A span of -1 holds nothing. */
-  private static int isOutside(long distance, long span) {
-    return (int) ((distance | (span - distance)) >>> 63);
   }
 
   private static int dropNulls(Batch rows, Vector vector, int[] out, int kept) {
@@ -74,8 +63,8 @@ final class Selectors {
     int flip = wanted ? 0 : 1;
     return (rows, out) -> {
       LongVector vector = (LongVector) kernel.evaluate(rows);
-      long[] values = vector.values();
       int[] positions = Batches.positions(rows);
+      long[] values = vector.valuesAt(positions, rows.rowCount());
       int kept = 0;
       for (int row = 0, count = rows.rowCount(); row < count; row++) {
         int position = positions[row];
@@ -132,19 +121,46 @@ final class Selectors {
 
   /** For two kernels whose types have the same stored form. */
   static Condition comparing(Kernel lefts, Operator operator, Kernel rights, boolean wanted) {
-    int[] passes = new int[3];
-    Arrays.setAll(passes, i -> operator.holds(i - 1) == wanted ? 1 : 0);
+    int outcomes = outcomes(operator, wanted);
     return (rows, out) -> {
       Vector left = lefts.evaluate(rows);
       Vector right = rights.evaluate(rows);
       int[] positions = Batches.positions(rows);
+      int count = rows.rowCount();
       int kept = 0;
-      for (int row = 0, count = rows.rowCount(); row < count; row++) {
-        int position = positions[row];
-        out[kept] = position;
-        kept += passes[1 + Integer.signum(Vectors.compare(left, position, right, position))];
+      if (left instanceof LongVector longs) {
+        long[] firsts = longs.valuesAt(positions, count);
+        long[] seconds = ((LongVector) right).valuesAt(positions, count);
+        for (int row = 0; row < count; row++) {
+          int position = positions[row];
+          out[kept] = position;
+          kept += holds(outcomes, firsts[position], seconds[position]);
+        }
+      } else {
+        for (int row = 0; row < count; row++) {
+          int position = positions[row];
+          out[kept] = position;
+          kept += holds(outcomes, Vectors.compare(left, position, right, position), 0);
+        }
       }
       return dropNulls(rows, right, out, dropNulls(rows, left, out, kept));
     };
+  }
+
+  /** A bit each for less, equal and greater, set where the comparison has the wanted truth. */
+  static int outcomes(Operator comparison, boolean wanted) {
+    int bits = 0;
+    for (int order = -1; order <= 1; order++) {
+      bits |= comparison.holds(order) == wanted ? 1 << (order + 1) : 0;
+    }
+    return bits;
+  }
+
+  /** 1 if the two values compare with one of the {@link #outcomes}, else 0. */
+  static int holds(int outcomes, long first, long second) {
+    long difference = first - second;
+    long less = (difference ^ ((first ^ second) & (difference ^ first))) >>> 63;
+    long unequal = (difference | -difference) >>> 63;
+    return outcomes >> (int) (1 + unequal - 2 * less) & 1;
   }
 }

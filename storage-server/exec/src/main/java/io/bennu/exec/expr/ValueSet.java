@@ -17,6 +17,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The constants of an IN list, as stored values of the tested type. Immutable. */
 final class ValueSet implements BytesTest {
+  private static final int WORDS_PER_VALUE = 16;
+
+  /** The bitmap grows no further beyond this many values. */
+  private static final int MANY = 1 << 12;
+
   private final boolean hasNull;
 
   /** Sorted ranges; a BIGINT can equal a DOUBLE in many ways, but most ranges hold one value. */
@@ -25,8 +30,14 @@ final class ValueSet implements BytesTest {
   private final long[] maxes;
   private final BytesIds slices = new BytesIds();
 
-  /** A bit for each value from the smallest on, if they lie close together. */
-  private final long @Nullable [] bitmap;
+  /**
+   * A bit for each value: at its distance from the smallest if they lie close together, and else
+   * at its hash. All are set if some range holds several values.
+   */
+  private final long[] bitmap;
+
+  private final boolean exact;
+  private final int hashShift;
 
   private ValueSet(List<StoredRange> ranges, boolean hasNull) {
     this.hasNull = hasNull;
@@ -46,19 +57,19 @@ final class ValueSet implements BytesTest {
       mins[i] = longs.get(i).min();
       maxes[i] = Math.max(longs.get(i).max(), i == 0 ? Long.MIN_VALUE : maxes[i - 1]);
     }
-    bitmap = mins.length == 0 ? null : bitmapOf(mins, maxes);
+    boolean single = Arrays.equals(mins, maxes);
+    bitmap = new long[WORDS_PER_VALUE * Integer.highestOneBit(Math.min(mins.length, MANY) | 1)];
+    hashShift = Long.numberOfLeadingZeros(bitmap.length * (long) Long.SIZE - 1);
+    exact = single && mins.length > 0 && (mins[mins.length - 1] - mins[0]) >>> 6 < bitmap.length;
+    Arrays.fill(bitmap, single ? 0 : -1);
+    for (long value : mins) {
+      long bit = exact ? value - mins[0] : hash(value);
+      bitmap[(int) (bit >>> 6)] |= 1L << bit;
+    }
   }
 
-  private static long @Nullable [] bitmapOf(long[] values, long[] maxes) {
-    long words = ((values[values.length - 1] - values[0]) >>> 6) + 1;
-    if (words > 16L * values.length || !Arrays.equals(values, maxes)) {
-      return null;
-    }
-    long[] bits = new long[(int) words];
-    for (long value : values) {
-      bits[(int) ((value - values[0]) >>> 6)] |= 1L << (value - values[0]);
-    }
-    return bits;
+  private long hash(long value) {
+    return value * 0x9E3779B97F4A7C15L >>> hashShift;
   }
 
   /** The set for each run of an IN call, or empty if stored forms cannot decide it. */
@@ -89,10 +100,11 @@ final class ValueSet implements BytesTest {
 
   /** 1 if the set holds the value, else 0. */
   int count(long value) {
-    if (bitmap != null) {
-      long offset = value - mins[0];
-      long word = offset >>> 6;
-      return word < bitmap.length ? (int) (bitmap[(int) word] >>> offset) & 1 : 0;
+    long bit = exact ? value - mins[0] : hash(value);
+    long inBounds = ((bit >>> 6) - bitmap.length) >>> 63;
+    int isSet = (int) (bitmap[(int) (bit >>> 6) & (bitmap.length - 1)] >>> bit & inBounds);
+    if (exact || isSet == 0) {
+      return isSet;
     }
     int found = Arrays.binarySearch(mins, value);
     return found >= 0 || (found < -1 && value <= maxes[-found - 2]) ? 1 : 0;

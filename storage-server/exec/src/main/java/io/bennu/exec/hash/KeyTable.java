@@ -2,7 +2,6 @@ package io.bennu.exec.hash;
 
 import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
-import io.bennu.api.vector.LongVector;
 import io.bennu.api.vector.Vector;
 import io.bennu.exec.batch.Batches;
 import io.bennu.exec.batch.Buffers;
@@ -84,11 +83,12 @@ public final class KeyTable {
     private int[] nextIds = Buffers.NO_INTS;
     private int[] present = Buffers.NO_INTS;
     private int[] scratch = Buffers.NO_INTS;
-    private long[] paired = Buffers.NO_LONGS;
+    private final PairCache[] caches = new PairCache[pairs.length];
 
     /** An unknown key gets a new id if {@code add}, and else a negative one. */
     public Lookup(boolean add) {
       this.add = add;
+      Arrays.setAll(caches, i -> new PairCache(pairs[i]));
     }
 
     /** The id of each row's key, at the row's position. Valid until the next call. */
@@ -108,19 +108,12 @@ public final class KeyTable {
     }
 
     private void lookUp(Batch keys) {
-      int count = keys.rowCount();
-      int[] positions = Batches.positions(keys);
-      scratch = Buffers.fit(scratch, count);
+      scratch = Buffers.fit(scratch, keys.rowCount());
       lookUpColumn(0, keys, ids);
       for (int column = 1; column < columns.length; column++) {
         nextIds = Buffers.fit(nextIds, keys.size());
-        paired = Buffers.fit(paired, keys.size());
         lookUpColumn(column, keys, nextIds);
-        for (int row = 0; row < count; row++) {
-          int position = positions[row];
-          paired[position] = (long) ids[position] << Integer.SIZE | nextIds[position];
-        }
-        pairs[column - 1].lookUp(new LongVector(paired, null), positions, count, add, ids, scratch);
+        caches[column - 1].lookUp(keys, ids, nextIds, add, scratch);
       }
     }
 

@@ -28,7 +28,7 @@ final class LongIds extends ValueIds {
 
   @Override
   void lookUp(Vector vector, int[] positions, int count, boolean add, int[] ids, int[] scratch) {
-    long[] keys = ((LongVector) vector).values();
+    long[] keys = ((LongVector) vector).valuesAt(positions, count);
     int misses = direct == null
         ? tryFirstSlots(keys, positions, count, ids, scratch)
         : tryDirect(direct, keys, positions, count, ids, scratch);

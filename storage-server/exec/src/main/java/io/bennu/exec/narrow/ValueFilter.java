@@ -101,9 +101,9 @@ final class ValueFilter {
     int count = rows.rowCount();
     int kept = 0;
     if (!hashed && values instanceof LongVector vector && values.nulls() == null) {
-      return selectDense(vector.values(), positions, count, out);
+      return selectDense(vector.valuesAt(positions, count), positions, count, out);
     } else if (values instanceof LongVector vector && values.nulls() == null) {
-      long[] longs = vector.values();
+      long[] longs = vector.valuesAt(positions, count);
       long least = min;
       for (int row = 0; row < count; row++) {
         int position = positions[row];

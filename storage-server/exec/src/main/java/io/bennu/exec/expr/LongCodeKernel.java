@@ -1,0 +1,101 @@
+package io.bennu.exec.expr;
+
+import io.bennu.api.type.DataType;
+import io.bennu.api.type.DecimalBytes;
+import io.bennu.api.type.StoredForm;
+import io.bennu.api.type.TypeKind.Category;
+import io.bennu.api.vector.Batch;
+import io.bennu.api.vector.BytesVector;
+import io.bennu.api.vector.LongVector;
+import io.bennu.api.vector.Vector;
+import io.bennu.exec.batch.Batches;
+import io.bennu.exec.batch.Buffers;
+import io.bennu.functions.StoredCode;
+import java.util.Arrays;
+import java.util.function.LongBinaryOperator;
+
+/** Runs code on one or two vectors of longs, or of timestamps. */
+final class LongCodeKernel implements Kernel {
+  private final Kernel[] inputs;
+  private final StoredCode.OfLongs code;
+  private final DataType type;
+  private final LongLoop loop = new LongLoop();
+  private final long[][] millis = {Buffers.NO_LONGS, Buffers.NO_LONGS};
+  private final RowResults quotients = new RowResults(DataType.DECIMAL);
+  private byte[] timestamps = {};
+  private int[] offsets = {0};
+
+  LongCodeKernel(Kernel[] inputs, StoredCode.OfLongs code, DataType type) {
+    this.inputs = inputs;
+    this.code = code;
+    this.type = type;
+  }
+
+  @Override
+  public Vector evaluate(Batch rows) {
+    Vector first = inputs[0].evaluate(rows);
+    LongVector left = asLongs(rows, first, 0);
+    LongVector right = inputs.length == 1 ? left : asLongs(rows, inputs[1].evaluate(rows), 1);
+    LongVector results = loop.run(rows, left, right, type.scale(), this::apply);
+    if (type.storedAsLong()) {
+      return results;
+    } else if (type.category() == Category.TEMPORAL) {
+      return asTimestamps(rows, results, first);
+    }
+    long[] dividends = results.values();
+    return quotients.ofBytes(rows, results.nulls(), (position, out) -> {
+      DecimalBytes.putQuotient(dividends[position], code.divisor(), 0, out);
+      return true;
+    });
+  }
+
+  private void apply(long[] left, long[] right, int[] positions, int count, long[] result) {
+    LongBinaryOperator operator = code.operator();
+    for (int i = 0; i < count; i++) {
+      int position = positions[i];
+      result[position] = operator.applyAsLong(left[position], right[position]);
+    }
+  }
+
+  private LongVector asLongs(Batch rows, Vector input, int index) {
+    if (!(input instanceof BytesVector times)) {
+      return (LongVector) input;
+    }
+    millis[index] = Buffers.fit(millis[index], rows.size());
+    long[] values = millis[index];
+    byte[] data = times.data();
+    int[] positions = Batches.positions(rows);
+    int nanos = 0;
+    for (int row = 0, count = rows.rowCount(); row < count; row++) {
+      int position = positions[row];
+      if (!times.isNull(position)) {
+        values[position] = StoredForm.timestampMillis(data, times.start(position));
+        nanos |= StoredForm.timestampNanos(data, times.start(position));
+      }
+    }
+    if (nanos != 0 && code.nanos() == StoredCode.Nanos.NONE) {
+      throw new ArithmeticException("finer than milliseconds");
+    }
+    return new LongVector(values, times.nulls());
+  }
+
+  private Vector asTimestamps(Batch rows, LongVector results, Vector first) {
+    if (offsets.length <= rows.size()) {
+      timestamps = new byte[rows.size() * StoredForm.TIMESTAMP_BYTES];
+      offsets = new int[rows.size() + 1];
+      Arrays.setAll(offsets, position -> position * StoredForm.TIMESTAMP_BYTES);
+    }
+    BytesVector kept =
+        code.nanos() == StoredCode.Nanos.KEPT && first instanceof BytesVector times ? times : null;
+    long[] values = results.values();
+    int[] positions = Batches.positions(rows);
+    for (int row = 0, count = rows.rowCount(); row < count; row++) {
+      int position = positions[row];
+      int nanos = kept == null || kept.isNull(position)
+          ? 0
+          : StoredForm.timestampNanos(kept.data(), kept.start(position));
+      StoredForm.setTimestamp(timestamps, offsets[position], values[position], nanos);
+    }
+    return new BytesVector(timestamps, offsets, rows.size(), null, results.nulls());
+  }
+}
