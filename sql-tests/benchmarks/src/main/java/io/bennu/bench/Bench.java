@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toUnmodifiableSet;
 import io.bennu.bench.client.Job;
 import io.bennu.bench.client.Operation;
 import io.bennu.bench.client.Outcome;
+import io.bennu.bench.endurance.Endurance;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -29,7 +30,7 @@ import picocli.CommandLine.ParameterException;
 @Command(
     name = "bennu bench",
     description = "Races Bennu against other databases through JDBC, and compares the answers.",
-    subcommands = StartRace.class,
+    subcommands = {StartRace.class, Endurance.class},
     sortOptions = false,
     showDefaultValues = true)
 public final class Bench implements ToolProvider, Callable<Integer> {
