@@ -19,7 +19,9 @@ import io.bennu.engine.tablet.Tablets;
 import io.bennu.exec.CompiledMoment;
 import io.bennu.exec.expiry.Ttl;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the versions of a table's rows: those of a {@link Extent.Period period}, or all. */
@@ -29,6 +31,7 @@ final class PastVersions implements PreparedExtent {
   private final Timeline timeline;
   private final Table table;
   private final int plannedVersion;
+  private final List<Column> dynamic;
 
   /** Null for all versions. */
   private final @Nullable Period period;
@@ -42,12 +45,20 @@ final class PastVersions implements PreparedExtent {
         ? new Period(
             new CompiledMoment(given.from()), new CompiledMoment(given.to()), given.closed())
         : null;
-    if (table.definition().current().options().raw()
-        || Cells.isCells(planned)
-        || scan.columns().stream().anyMatch(PastVersions::isOfDynamicCell)) {
+    this.dynamic = scan.columns().stream().filter(PastVersions::isOfDynamicCell).toList();
+    TableSchema today = table.definition().current();
+    if (today.options().raw() || Cells.isCells(planned)) {
       throw SqlError.UNSUPPORTED.with(
-          "FOR SYSTEM_TIME lists the versions of declared columns only. For those of the other cells of %s, read TABLE(CELLS('%s'))."
+          "FOR SYSTEM_TIME lists the versions of a SQL table's rows. For those of the cells of %s, read TABLE(CELLS('%s'))."
               .formatted(table.name(), table.name()));
+    }
+    for (Column column : dynamic) {
+      // Where keys date rows, the column that took a cell over has its whole past.
+      if (table.isRowTimestamped() && today.findColumn(column.family(), column.name()).isPresent()) {
+        throw SqlError.UNSUPPORTED.with(
+            "%s.%s is now a declared column of %s. List its versions without CurrentSCN."
+                .formatted(column.family(), column.name(), table.name()));
+      }
     }
   }
 
@@ -81,7 +92,7 @@ final class PastVersions implements PreparedExtent {
     }
     return (request, keys, rowGoal, blocks) -> {
       query.noteRead(newest, keys);
-      return new VersionScan(listings, newest.rowKeys(), request, keys, rowGoal);
+      return new VersionScan(listings, request, keys, rowGoal);
     };
   }
 
@@ -101,16 +112,30 @@ final class PastVersions implements PreparedExtent {
             < life.table().definition().current().options().widestRetention().historyMillis();
   }
 
+  private Tablets tablets(Table of, long first) {
+    return period == null ? of.tablets() : of.tabletsToRead(first + 1);
+  }
+
   private VersionListing listing(Life life, RunningQuery query, long first, long last) {
     Table of = life.table();
-    Tablets tablets = period == null ? of.tablets() : of.tabletsToRead(first + 1);
+    Tablets tablets = tablets(of, first);
+    Map<String, VersionListing.Companion> companions = new HashMap<>();
+    for (Column column : dynamic) {
+      Table cells = of.companion(column.family());
+      if (cells != null) {
+        cells.tabletsToRead(query.visibility().before());
+        companions.put(column.family(), new VersionListing.Companion(cells, tablets(cells, first)));
+      }
+    }
     // Read after the tablets, so that they account for every compaction that made those.
     long now = timeline.clock().nowMillis();
     // A key dates its row for good, so no state lies within the millisecond of the end.
     boolean endsBefore = of.isRowTimestamped() && life.end() != Ttl.NEVER;
     return new VersionListing(
         of.definition(),
+        of.rowKeys(),
         tablets,
+        companions,
         now,
         // As AS OF does, it sees what was dated into this life after it had ended.
         query.judged(of, view(query, last)),

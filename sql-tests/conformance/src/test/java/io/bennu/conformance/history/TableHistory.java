@@ -104,7 +104,7 @@ final class TableHistory implements History {
           reads.throughIndex(random);
         }
       }
-      case 3 -> versions.all();
+      case 3 -> versions.all(random);
       case 4 -> versions.between(random);
       case 5 -> reads.cells(random);
       case 6, 7 -> feed.read(random);

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 
 /** Checks the rows and cells of the SQL table, at present and at past times. */
 final class TableReads {
-  private static final String WITH_DYNAMIC =
+  static final String WITH_DYNAMIC =
       TableModel.DYNAMIC.stream().map(Column::definition).collect(joining(", ", "t (", ")"));
 
   /** A query with {@code %s} for its time clause, which must come before any parameter. */

@@ -125,6 +125,42 @@ class TableStoriesTest {
   }
 
   @Test
+  void versionsHaveTheirDynamicCells() throws SQLException {
+    story.sql(CREATE + "SALT_BUCKETS=3", "UPSERT INTO t (k, p.x INTEGER) VALUES (1, 1)");
+    story.sql("UPSERT INTO t (k, p.x VARCHAR) VALUES (1, '2')");
+    story.at(1_010).sql("UPSERT INTO t (k, a) VALUES (1, 5)");
+    story.at(1_020).sql("UPSERT INTO t (k, p.x INTEGER) VALUES (1, NULL)").compact();
+
+    assertThat(story.rows("SELECT a, x, WRITETIME(x), y, _valid_to"
+            + " FROM t (p.x BIGINT, q.y DATE) FOR SYSTEM_TIME ALL ORDER BY _valid_to NULLS LAST"))
+        .containsExactly(
+            "null|1|1000|null|1000",
+            "null|2|1000|null|1010",
+            "5|2|1000|null|1020",
+            "5|null|null|null|null");
+  }
+
+  @Test
+  void takingCellsOverAddsNoVersion() throws SQLException {
+    story.sql(CREATE, "UPSERT INTO t (k, a, p.x INTEGER) VALUES (1, 1, 1)");
+    story.at(1_010).sql("UPSERT INTO t (k, p.x INTEGER) VALUES (1, 2)");
+    story.at(1_020).sql("ALTER TABLE t ADD p.x INTEGER");
+
+    assertThat(story.rows("SELECT a, x, _valid_to FROM t FOR SYSTEM_TIME ALL ORDER BY x"))
+        .containsExactly("1|1|1010", "1|2|null");
+  }
+
+  @Test
+  void aRowDatedByKeyThatExpiredAndWasWrittenAgainIsListedWhole() throws SQLException {
+    story.sql(CREATE_DATED + "TTL='100 milliseconds'");
+    story.sql("UPSERT INTO t (k, a, p.x INTEGER) VALUES (1000, 1, 1)");
+    story.at(1_200).sql("UPSERT INTO t (k, a) VALUES (1000, 2)");
+
+    assertThat(story.rows("SELECT a, x, _valid_to FROM t (p.x INTEGER) FOR SYSTEM_TIME ALL"))
+        .containsExactly("1|1|1000", "2|1|1100");
+  }
+
+  @Test
   void dynamicCellsExpireWithDeclaredOnesUnderTwoTtls() throws SQLException {
     story.sql(CREATE_DATED + "TTL='1 second', p.TTL='30 milliseconds'");
     story.at(1_100).sql("ALTER TABLE t SET TTL='20 milliseconds'");

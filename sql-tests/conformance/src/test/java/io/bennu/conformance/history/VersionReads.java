@@ -8,7 +8,7 @@ import java.util.Random;
 
 /** Checks FOR SYSTEM_TIME BETWEEN and ALL. */
 final class VersionReads {
-  private static final String SELECT = "SELECT t.*, _valid_from, _valid_to FROM t FOR SYSTEM_TIME ";
+  
 
   private final Run run;
   private final TableModel table;
@@ -20,15 +20,21 @@ final class VersionReads {
     this.table = table;
   }
 
+  private static String select(boolean dynamic) {
+    return "SELECT t.*, _valid_from, _valid_to FROM " + (dynamic ? TableReads.WITH_DYNAMIC : "t")
+        + " FOR SYSTEM_TIME ";
+  }
+
   void between(Random random) throws SQLException {
     long from = run.clock.pastTime(random);
     long until = Math.max(from, run.clock.anyTime(random));
+    boolean dynamic = random.nextBoolean();
     Bounds bounds = new Bounds();
-    versions().stream()
+    versions(dynamic).stream()
         .filter(version -> version.from <= until && version.to > from)
         .forEach(version ->
             bounds.add(version.text, version.to > version.from || version.isWithinHistory));
-    Call call = Call.sql(SELECT + "BETWEEN ? AND ?", from, until);
+    Call call = Call.sql(select(dynamic) + "BETWEEN ? AND ?", from, until);
     boolean mayRefuse = table.periods().stream()
         .anyMatch(period -> period.to() > from
             && period.from() <= until
@@ -36,10 +42,11 @@ final class VersionReads {
     run.askBoth("between", mayRefuse, call).ifPresent(rows -> check(bounds, rows));
   }
 
-  void all() throws SQLException {
+  void all(Random random) throws SQLException {
+    boolean dynamic = random.nextBoolean();
     Bounds bounds = new Bounds();
-    versions().forEach(version -> bounds.add(version.text, version.isWithinHistory));
-    run.askBoth("all", false, Call.sql(SELECT + "ALL")).ifPresent(rows -> check(bounds, rows));
+    versions(dynamic).forEach(version -> bounds.add(version.text, version.isWithinHistory));
+    run.askBoth("all", false, Call.sql(select(dynamic) + "ALL")).ifPresent(rows -> check(bounds, rows));
   }
 
   /** The times of ROW_TIMESTAMP keys cannot be laid against that of a TRUNCATE or a DROP. */
@@ -49,19 +56,20 @@ final class VersionReads {
     }
   }
 
-  private List<Listed> versions() {
+  private List<Listed> versions(boolean dynamic) {
+    List<Column> columns = dynamic ? TableModel.withDynamic(table.declared()) : table.declared();
     List<Listed> listed = new ArrayList<>();
     for (TableModel.Period period : table.periods()) {
       for (Key key : period.life().keys()) {
         for (RowVersion version : period.life().versions(key, write -> true)) {
-          list(version, period).ifPresent(listed::add);
+          list(version, period, columns).ifPresent(listed::add);
         }
       }
     }
     return listed;
   }
 
-  private Optional<Listed> list(RowVersion version, TableModel.Period period) {
+  private Optional<Listed> list(RowVersion version, TableModel.Period period, List<Column> columns) {
     long now = run.clock.now();
     Write write = version.write();
     Write next = version.next();
@@ -77,10 +85,11 @@ final class VersionReads {
     boolean atEdge = to == from && (to == period.from() || to == period.to());
     long judged = isCurrent ? now : Math.max(from, to - 1);
     if (period.life().rowTimestamped && next != null) {
-      judged = next.committed(); // Its key gives it no time of its own.
+      // Its key gives it no time of its own.
+      judged = Math.min(next.committed(), version.expiry().time() - 1);
     }
     String text = write.key()
-        + TableReads.text(version.values(judged), table.declared())
+        + TableReads.text(version.values(judged), columns)
         + "|" + from + "|" + (isCurrent ? null : to);
     return Optional.of(new Listed(from, to, text, !atEdge && ended > table.historyRanOutUntil()));
   }

@@ -13,6 +13,8 @@ import io.bennu.engine.block.RowVersions;
 import io.bennu.engine.block.Rows;
 import io.bennu.engine.block.Version;
 import io.bennu.engine.block.Visibility;
+import io.bennu.engine.catalog.Definition;
+import io.bennu.exec.expiry.Lifetimes;
 import io.bennu.exec.expiry.Ttl;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -25,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * {@link VersionListing} wants. A state is what one commit's upserts left. One thread at a time.
  */
 final class RowTimeline {
-  private static final int[] NO_IDS = {};
+  
 
   private final VersionListing listing;
   
@@ -41,6 +43,13 @@ final class RowTimeline {
   private final int[] cellIds;
 
   private final @Nullable Version[] cells;
+
+  /** For each column that is a dynamic cell or its write time, and may have a value. */
+  private final @Nullable DynamicTimeline[] dynamic;
+
+  /** The commits that altered the table, ascending. They write only cells that are taken over. */
+  private final long[] alterations;
+
   
 
   private @Nullable Rows rows;
@@ -50,7 +59,12 @@ final class RowTimeline {
   private int index;
   private int end;
   private boolean rowEnded;
+  private long lastEnded;
   private long written;
+
+  /** The last commit that the state includes of those that wrote its timestamp. */
+  private long lastCommit;
+
   private long from;
   private long to;
 
@@ -64,11 +78,14 @@ final class RowTimeline {
     everyDate = seen.before() == ReadView.UNBOUNDED
         ? seen
         : new Visibility(seen.commit(), ReadView.UNBOUNDED, seen.now(), seen.lifetimes());
-    states = new WholeStates(listing.definition(), listing.now());
+    states = new WholeStates(listing);
     TableSchema schema = listing.definition().current();
     datedByKeys = RowTimestamps.keyIndex(schema) != RowTimestamps.NONE;
     cellIds = columns.stream().mapToInt(RowTimeline::cellId).toArray();
     cells = new Version[cellIds.length];
+    dynamic = columns.stream().map(this::follow).toArray(DynamicTimeline[]::new);
+    alterations =
+        listing.definition().versions().stream().mapToLong(Definition.Version::commit).toArray();
     Map<Integer, Column> wanted = new HashMap<>();
     for (Column column : schema.columns()) {
       if (states.weighs(column.id()) || Arrays.stream(cellIds).anyMatch(id -> id == column.id())) {
@@ -76,9 +93,16 @@ final class RowTimeline {
       }
     }
     columns.stream()
-        .filter(column -> !PseudoColumns.isPseudo(column))
+        .filter(column -> column.id() >= 0)
         .forEach(column -> wanted.put(column.id(), column));
     windows = new VersionWindows(wanted::get);
+  }
+
+  private @Nullable DynamicTimeline follow(Column column) {
+    VersionListing.Companion companion = listing.companions().get(column.family());
+    return companion != null && Column.isDynamicId(cellId(column))
+        ? new DynamicTimeline(listing, companion, column)
+        : null;
   }
 
   private static int cellId(Column column) {
@@ -97,7 +121,13 @@ final class RowTimeline {
     nextWindow = 0;
     index = 0;
     end = 0;
+    lastEnded = 0;
     findWholeStates(rows);
+    for (DynamicTimeline cell : dynamic) {
+      if (cell != null) {
+        cell.open(rows.block().keys(), row);
+      }
+    }
   }
 
   private void findWholeStates(Rows rows) {
@@ -128,6 +158,7 @@ final class RowTimeline {
         return false;
       } else if (version.isDelete()) {
         rowEnded = true;
+        lastEnded = version.timestamp();
         continue;
       }
       apply(version);
@@ -138,15 +169,28 @@ final class RowTimeline {
       from = Math.max(written, listing.restoredAt());
       long replaced = Math.min(expiry, next == null ? Ttl.NEVER : next.timestamp());
       to = Math.max(from, Math.min(replaced, listing.truncatedAt()));
-      lastHeld = datedByKeys && next != null && replaced == written
-          ? Math.max(from, next.time())
-          : Math.max(from, to - 1);
-      boolean sameCommit = next != null && replaced == written && next.commit() == version.commit();
-      if (!sameCommit && Math.min(to, replaced) > listing.first() && isKept(version, replaced)) {
+      boolean isInstant = next != null && replaced == written;
+      long ended = datedByKeys && isInstant ? rewrittenOrExpired(version, requireNonNull(next)) : to - 1;
+      lastHeld = Math.max(from, ended);
+      lastCommit = isInstant ? version.commit() : listing.seen().commit();
+      if (!(isInstant && completes(requireNonNull(next), version))
+          && Math.min(to, replaced) > listing.first()
+          && isKept(version, replaced)) {
         return true;
       }
     }
     return false;
+  }
+
+  /** The last time at which a state held whose key gives it no time of its own. */
+  private long rewrittenOrExpired(Version version, Version next) {
+    Ttl ttl = listing.seen().lifetimes().row();
+    return Math.min(next.time(), ttl.expiresAt(version.timestamp(), version.commit()) - 1);
+  }
+
+  /** Whether a version of the same timestamp makes no state of its own. */
+  private boolean completes(Version next, Version version) {
+    return next.commit() == version.commit() || Arrays.binarySearch(alterations, next.commit()) >= 0;
   }
 
   /** Rows can end, come back and be written again within one millisecond. */
@@ -186,15 +230,17 @@ final class RowTimeline {
   /** Appends the state's value of a column outside the key, by its place among the columns. */
   void append(int place, VectorBuilder out) {
     Column column = columns.get(place);
-    Version cell = cells[place];
-    if (cell != null && hasExpired(cellIds[place], cell)) {
-      cell = null;
-    }
+    DynamicTimeline undeclared = dynamic[place];
+    Version cell = undeclared == null
+        ? unlessExpired(cellIds[place], cells[place])
+        : undeclared.in(written, lastCommit, lastEnded, judged());
     if (!PseudoColumns.isPseudo(column)) {
       if (cell == null) {
         out.appendValue(column.type(), column.defaultValue());
-      } else {
+      } else if (undeclared == null) {
         cell.appendValue(column, out);
+      } else {
+        undeclared.append(cell, out);
       }
     } else if (PseudoColumns.isWriteTime(column)) {
       appendTime(cell == null ? Ttl.NEVER : cell.timestamp(), out);
@@ -208,10 +254,16 @@ final class RowTimeline {
   /**
    * A state is shown as it last was, since an expired cell leaves no trace to date a new one by.
    */
-  private boolean hasExpired(int columnId, Version cell) {
-    Visibility seen = listing.seen();
-    return seen.lifetimes().cellExpiresAt(columnId, cell.timestamp(), cell.commit())
-        <= Math.min(seen.now(), lastHeld);
+  private long judged() {
+    return Math.min(listing.seen().now(), lastHeld);
+  }
+
+  private @Nullable Version unlessExpired(int columnId, @Nullable Version cell) {
+    Lifetimes lifetimes = listing.seen().lifetimes();
+    return cell == null
+            || lifetimes.cellExpiresAt(columnId, cell.timestamp(), cell.commit()) <= judged()
+        ? null
+        : cell;
   }
 
   private static void appendTime(long timestamp, VectorBuilder out) {

@@ -2,13 +2,17 @@ package io.bennu.engine.scan;
 
 import io.bennu.engine.block.Visibility;
 import io.bennu.engine.catalog.Definition;
+import io.bennu.engine.catalog.Table;
+import io.bennu.engine.tablet.RowKeys;
 import io.bennu.engine.tablet.Tablets;
 import io.bennu.exec.expiry.Ttl;
+import java.util.Map;
 
 /**
  * Which versions of one table's rows a scan lists: those that began by {@code last} and ended after
  * {@code first}.
  *
+ * @param companions by family, those that have the dynamic columns that are read
  * @param now no earlier than any compaction that made the tablets
  * @param keptOnly whether to leave out what retention has let go. If not, {@code first} must lie
  *     past the table's horizon.
@@ -18,7 +22,9 @@ import io.bennu.exec.expiry.Ttl;
  */
 public record VersionListing(
     Definition definition,
+    RowKeys rowKeys,
     Tablets tablets,
+    Map<String, Companion> companions,
     long now,
     Visibility seen,
     long first,
@@ -26,4 +32,7 @@ public record VersionListing(
     boolean keptOnly,
     long restoredAt,
     long truncatedAt,
-    long lastCommit) {}
+    long lastCommit) {
+  /** The table of a family's dynamic cells. */
+  public record Companion(Table table, Tablets tablets) {}
+}

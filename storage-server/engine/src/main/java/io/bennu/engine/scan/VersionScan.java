@@ -7,7 +7,6 @@ import io.bennu.api.scan.ScanRequest;
 import io.bennu.api.scan.TableScan;
 import io.bennu.api.vector.Batch;
 import io.bennu.engine.block.Visibility;
-import io.bennu.engine.tablet.RowKeys;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +19,6 @@ public final class VersionScan implements TableScan {
 
   public VersionScan(
       List<VersionListing> listings,
-      RowKeys rowKeys,
       ScanRequest request,
       KeySelection keys,
       long rowGoal) {
@@ -31,7 +29,7 @@ public final class VersionScan implements TableScan {
         .map(listing -> new ScanContext(
             request,
             listing.tablets(),
-            rowKeys,
+            listing.rowKeys(),
             // Without the TTLs, or blocks of expired rows would be skipped.
             new Visibility(listing.seen().commit(), listing.seen().before()),
             rowGoal,

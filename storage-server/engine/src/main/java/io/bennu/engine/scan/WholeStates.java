@@ -3,7 +3,6 @@ package io.bennu.engine.scan;
 import io.bennu.api.catalog.Column;
 import io.bennu.engine.block.RowVersions;
 import io.bennu.engine.block.Version;
-import io.bennu.engine.block.VersionFinder;
 import io.bennu.engine.catalog.Definition;
 import io.bennu.engine.catalog.RetentionPeriods;
 import io.bennu.exec.expiry.KeptVersions;
@@ -26,8 +25,10 @@ final class WholeStates {
   /**
    * @param columnIds null if any upsert may set it
    * @param firstExpiry no such cell expires before this, or {@link Ttl#NEVER}
+   * @param isDynamic whether any upsert may also delete it, as a NULL does
    */
-  private record WorstCell(KeptVersions kept, @Nullable BitSet columnIds, long firstExpiry) {}
+  private record WorstCell(
+      KeptVersions kept, @Nullable BitSet columnIds, long firstExpiry, boolean isDynamic) {}
 
   private final List<WorstCell> cells = new ArrayList<>();
   private final Oldest whole = new Oldest();
@@ -50,11 +51,16 @@ final class WholeStates {
     }
   }
 
-  /** {@code now} is no earlier than any compaction whose result is read. */
-  WholeStates(Definition table, long now) {
-    LongSupplier time = () -> now;
+  WholeStates(VersionListing listing) {
+    Definition table = listing.definition();
+    LongSupplier time = listing::now;
     List<Period> ofMarker = RetentionPeriods.ofMarker(table);
-    cells.add(new WorstCell(new KeptVersions(ofMarker, time), null, Ttl.NEVER));
+    cells.add(new WorstCell(new KeptVersions(ofMarker, time), null, Ttl.NEVER, false));
+    for (VersionListing.Companion companion : listing.companions().values()) {
+      Definition own = companion.table().definition();
+      KeptVersions kept = new KeptVersions(RetentionPeriods.ofMarker(own), time);
+      cells.add(new WorstCell(kept, null, own.lifetimes().row().expiresAt(0, 0), true));
+    }
     for (String family : table.current().families()) {
       BitSet ids = new BitSet();
       table.current().columns().stream()
@@ -64,7 +70,7 @@ final class WholeStates {
       List<Period> own = RetentionPeriods.ofFamily(table, family);
       long firstExpiry = firstExpiry(table.lifetimes(), ids);
       if (!ids.isEmpty() && (firstExpiry != Ttl.NEVER || !own.equals(ofMarker))) {
-        cells.add(new WorstCell(new KeptVersions(own, time), ids, firstExpiry));
+        cells.add(new WorstCell(new KeptVersions(own, time), ids, firstExpiry, false));
       }
     }
   }
@@ -104,6 +110,9 @@ final class WholeStates {
       cell.kept.passExpiry(versions.hiddenByExpirySince(index));
       isWhole &= cell.kept.keepsAnyOlder();
       isInHistory &= cell.kept.isInHistory();
+      if (cell.isDynamic) {
+        cell.kept.passDelete(version.commit(), version.time());
+      }
       if (sets(version, cell.columnIds)) {
         cell.kept.passPossible(version.timestamp(), version.commit(), version.time());
       }
