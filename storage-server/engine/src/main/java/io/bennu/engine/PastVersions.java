@@ -6,7 +6,6 @@ import io.bennu.api.cell.Cells;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Extent;
 import io.bennu.api.plan.Plan;
-import io.bennu.api.plan.PseudoColumns;
 import io.bennu.api.scan.TableReader;
 import io.bennu.engine.block.Visibility;
 import io.bennu.engine.catalog.Life;
@@ -45,7 +44,7 @@ final class PastVersions implements PreparedExtent {
         ? new Period(
             new CompiledMoment(given.from()), new CompiledMoment(given.to()), given.closed())
         : null;
-    this.dynamic = scan.columns().stream().filter(PastVersions::isOfDynamicCell).toList();
+    this.dynamic = scan.columns().stream().filter(VersionListing::isOfDynamicCell).toList();
     TableSchema today = table.definition().current();
     if (today.options().raw() || Cells.isCells(planned)) {
       throw SqlError.UNSUPPORTED.with(
@@ -60,11 +59,6 @@ final class PastVersions implements PreparedExtent {
                 .formatted(column.family(), column.name(), table.name()));
       }
     }
-  }
-
-  private static boolean isOfDynamicCell(Column column) {
-    return Column.isDynamicId(
-        PseudoColumns.isWriteTime(column) ? PseudoColumns.writtenId(column) : column.id());
   }
 
   @Override

@@ -46,6 +46,12 @@ final class Story implements AutoCloseable {
     return this;
   }
 
+  /** Fails if the background would never be done. */
+  Story sweep() {
+    compacted.engine.sweep();
+    return this;
+  }
+
   Story createRaw(Family family) throws SQLException {
     ask(new Call("", server -> {
       server.usual().unwrap(CellStore.class).createTable("t", family);

@@ -141,6 +141,23 @@ class TableStoriesTest {
   }
 
   @Test
+  void aRowWrittenAlreadyExpiredIsNotListedWithoutAnEarlierCell() throws SQLException {
+    story.sql(CREATE + "HISTORY='10 milliseconds', TTL='150 milliseconds', q.TTL='150 milliseconds'");
+    story.sql("UPSERT INTO t (k, c) VALUES (1, 1)");
+    story.at(2_000).atScn(1_000, "UPSERT INTO t (k, a) VALUES (1, 2)").compact();
+
+    assertThat(versions("ALL")).isEmpty();
+  }
+
+  @Test
+  void sweepingEnds() throws SQLException {
+    story.sql(CREATE + "HISTORY='0 seconds', VERSIONS=4, p.HISTORY='60 milliseconds', TTL='30 milliseconds', p.TTL='150 milliseconds'");
+    story.at(1001).sql("UPSERT INTO t (k, p.x INTEGER) VALUES (2, 1)");
+    story.at(1_031).compact().sql("UPSERT INTO t (k, a, c) VALUES (4, null, 1)", "ALTER TABLE t SET q.TTL='30 milliseconds'", "DELETE FROM t WHERE k = 4");
+    story.at(1_091).sql("UPSERT INTO t (k, a, c, p.x INTEGER) VALUES (3, 1, 1, 1)").sweep();
+  }
+
+  @Test
   void takingCellsOverAddsNoVersion() throws SQLException {
     story.sql(CREATE, "UPSERT INTO t (k, a, p.x INTEGER) VALUES (1, 1, 1)");
     story.at(1_010).sql("UPSERT INTO t (k, p.x INTEGER) VALUES (1, 2)");

@@ -20,6 +20,7 @@ import io.bennu.api.vector.VectorBuilder;
 import io.bennu.engine.block.KeySearch;
 import io.bennu.engine.catalog.Definition;
 import io.bennu.engine.catalog.Table;
+import io.bennu.engine.scan.VersionListing;
 import io.bennu.exec.narrow.Sieve;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -75,7 +76,7 @@ final class DynamicScan implements TableScan {
   }
 
   static boolean isDynamic(Column column) {
-    return Column.isDynamicId(idOf(column));
+    return VersionListing.isOfDynamicCell(column);
   }
 
   private static int idOf(Column column) {

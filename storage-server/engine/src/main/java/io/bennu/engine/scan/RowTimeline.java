@@ -100,7 +100,7 @@ final class RowTimeline {
 
   private @Nullable DynamicTimeline follow(Column column) {
     VersionListing.Companion companion = listing.companions().get(column.family());
-    return companion != null && Column.isDynamicId(cellId(column))
+    return companion != null && VersionListing.isOfDynamicCell(column)
         ? new DynamicTimeline(listing, companion, column)
         : null;
   }

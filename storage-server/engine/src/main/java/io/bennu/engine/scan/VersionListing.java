@@ -1,5 +1,7 @@
 package io.bennu.engine.scan;
 
+import io.bennu.api.catalog.Column;
+import io.bennu.api.plan.PseudoColumns;
 import io.bennu.engine.block.Visibility;
 import io.bennu.engine.catalog.Definition;
 import io.bennu.engine.catalog.Table;
@@ -35,4 +37,10 @@ public record VersionListing(
     long lastCommit) {
   /** The table of a family's dynamic cells. */
   public record Companion(Table table, Tablets tablets) {}
+
+  /** Whether it is a dynamic column, or the write time of one. */
+  public static boolean isOfDynamicCell(Column column) {
+    return Column.isDynamicId(
+        PseudoColumns.isWriteTime(column) ? PseudoColumns.writtenId(column) : column.id());
+  }
 }

@@ -61,7 +61,7 @@ final class VersionReader implements TableScan.PieceReader {
     long last = Math.min(listing.last(), seen.upTo());
     ofPages = new Visibility(seen.commit(), Math.min(last, ReadView.UNBOUNDED - 1) + 1);
     pagesServe = !seen.lifetimes().areSet()
-        && listing.companions().isEmpty()
+        && columns.stream().noneMatch(VersionListing::isOfDynamicCell)
         && listing.restoredAt() < 0
         && listing.truncatedAt() == Ttl.NEVER;
     pages = new SliceReader(columns, ofPages, nanos -> {}, Admission.ofScan());

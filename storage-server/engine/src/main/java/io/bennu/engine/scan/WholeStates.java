@@ -99,6 +99,7 @@ final class WholeStates {
   /** Passes the next older version. Returns false once no state from there back is whole. */
   boolean pass(RowVersions versions, int index) {
     Version version = versions.get(index);
+    allowForExpiry(versions.expiresAt(index));
     boolean isWhole = true;
     boolean isInHistory = true;
     for (int i = 0; i < cells.size(); i++) {
