@@ -22,7 +22,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Deletes the dynamic cells of rows that their table's TTL has ended, to give their space back. */
 public final class ExpiredCells {
@@ -60,18 +59,16 @@ public final class ExpiredCells {
   }
 
   private void sweep(Table table, Supplier<Rows> block, Readers.Pins session) {
-    if (absent(table, block.get(), clock.nowMillis()) != null) {
+    // A commit of nothing would keep the compaction that follows from reaching the present.
+    if (!deletes(table, block.get(), clock.nowMillis()).isEmpty()) {
       Completion deletes = (none, stamp) -> deletes(table, block.get(), stamp.timestamp());
       committer.commit(List.of(), 0, Commit.CLOCK, null, "", session, deletes);
     }
   }
 
-  private static boolean @Nullable [] absent(Table table, Rows rows, long now) {
-    return new ResolvedRows(rows, Reading.newest(now).of(table)).absent();
-  }
-
   private static List<TableWrite> deletes(Table table, Rows rows, long now) {
-    boolean[] absent = absent(table, rows, now);
+    Visibility newest = Reading.newest(now).of(table);
+    boolean[] absent = new ResolvedRows(rows, newest).absent();
     if (absent == null || table.definition().drop() != null) {
       return List.of();
     }
@@ -83,7 +80,6 @@ public final class ExpiredCells {
             rows.count(),
             part -> rows.block().read(key.get(part).column(), rows, new ColumnBuffer())));
     RowVersions versions = new RowVersions(id -> null);
-    Visibility newest = Reading.newest(now).of(table);
     for (int row = 0; row < rows.count(); row++) {
       if (absent[row] && versions.load(rows, row, newest).size() > 0) {
         long expiry = versions.expiresAt(versions.size() - 1);
