@@ -13,6 +13,7 @@ import io.bennu.api.key.KeyRange;
 import io.bennu.api.key.KeySelection;
 import io.bennu.api.scan.TableScan;
 import io.bennu.api.vector.Batch;
+import io.bennu.engine.blob.Admission;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.cell.CellScans;
 import io.bennu.engine.cell.Reading;
@@ -51,7 +52,7 @@ final class CellCursor implements Cursor {
       long commit = table.seenAt(
           pin.commit(), view.before(), engine.parts().timeline().clock()::nowMillis, cancelled);
       Reading reading =
-          new Reading(commit, view.before(), pin::millis, engine.compactor()::wasted, cancelled);
+          new Reading(commit, view.before(), pin::millis, engine.compactor()::wasted, cancelled, Admission.ofScan());
       batches = CellScans.read(reading, table, scan, keys);
     } finally {
       if (batches == null) {

@@ -86,7 +86,7 @@ final class PastVersions implements PreparedExtent {
     }
     return (request, keys, rowGoal, blocks) -> {
       query.noteRead(newest, keys);
-      return new VersionScan(listings, request, keys, rowGoal);
+      return new VersionScan(listings, request, keys, rowGoal, query.admission());
     };
   }
 

@@ -6,6 +6,7 @@ import io.bennu.api.Cursor;
 import io.bennu.api.PreparedPlan;
 import io.bennu.api.ReadView;
 import io.bennu.api.plan.Plan;
+import io.bennu.engine.blob.Admission;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.Readers;
 import io.bennu.exec.CompiledPlan;
@@ -25,6 +26,7 @@ final class PreparedQuery implements PreparedPlan {
   final List<Input> present = new ArrayList<>();
   final List<Input> others = new ArrayList<>();
   final CompiledPlan compiled;
+  private boolean noCache;
 
   /** The plan must be {@link Access#confine confined} already. */
   PreparedQuery(Engine engine, Session session, Readers.Pins pins, Plan plan) {
@@ -38,6 +40,7 @@ final class PreparedQuery implements PreparedPlan {
 
   private void addInputs(Plan plan) {
     if (plan instanceof Plan.Scan scan) {
+      noCache |= scan.noCache();
       Table table = session.access().table(scan.table().id());
       if (scan.extent().isPresent()) {
         present.add(new Input(table, scan, null));
@@ -47,6 +50,11 @@ final class PreparedQuery implements PreparedPlan {
       }
     }
     plan.inputs().forEach(this::addInputs);
+  }
+
+  /** For one scan. */
+  Admission admission() {
+    return noCache ? Admission.NEVER : Admission.ofScan();
   }
 
   @Override

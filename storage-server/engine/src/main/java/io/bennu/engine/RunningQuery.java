@@ -12,6 +12,7 @@ import io.bennu.api.scan.ScanRequest;
 import io.bennu.api.scan.TableReader;
 import io.bennu.api.scan.TableScan;
 import io.bennu.api.vector.Batch;
+import io.bennu.engine.blob.Admission;
 import io.bennu.engine.block.Visibility;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.cell.CellScans;
@@ -129,6 +130,10 @@ final class RunningQuery implements Cursor, TableReader, BooleanSupplier, ObjLon
     return read(table, visibility, request, keys, rowGoal, blocks);
   }
 
+  Admission admission() {
+    return query.admission();
+  }
+
   /** As {@link Table#seenAt}. */
   long seenIn(Table table, long snapshot, long before) {
     return before == ReadView.UNBOUNDED
@@ -150,7 +155,7 @@ final class RunningQuery implements Cursor, TableReader, BooleanSupplier, ObjLon
       return readDeclared(table, seen, request, keys, rowGoal, blocks);
     }
     return CellScans.start(
-        new Reading(seen.commit(), seen.before(), pin::millis, this, this),
+        new Reading(seen.commit(), seen.before(), pin::millis, this, this, query.admission()),
         table,
         request,
         keys,
@@ -169,7 +174,7 @@ final class RunningQuery implements Cursor, TableReader, BooleanSupplier, ObjLon
     Tablets tablets = table.tabletsToRead(seen.before());
     Visibility judged = judged(table, seen);
     return Scans.start(
-        new ScanContext(request, tablets, table.rowKeys(), judged, rowGoal, blocks, this), keys);
+        new ScanContext(request, tablets, table.rowKeys(), judged, rowGoal, blocks, this, query.admission()), keys);
   }
 
   /** The same view, with the table's TTLs. */

@@ -8,6 +8,7 @@ import io.bennu.api.plan.Plan;
 import io.bennu.api.scan.ScanRequest;
 import io.bennu.api.scan.TableScan;
 import io.bennu.api.vector.Batch;
+import io.bennu.engine.blob.Admission;
 import io.bennu.engine.block.Visibility;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.Readers;
@@ -36,7 +37,7 @@ final class TenantRows {
                   table.definition().lifetimes(), pin.commit(), ReadView.UNBOUNDED, pin::millis),
               ENOUGH,
               null,
-              (tablet, nanos) -> {}),
+              (tablet, nanos) -> {}, Admission.NEVER),
           new KeySelection.Ranges(List.of(Tenants.keysOf(schema, tenant)), null));
       TableScan.PieceReader reader = scan.newReader();
       long rows = 0;

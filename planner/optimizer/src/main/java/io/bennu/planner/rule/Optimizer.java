@@ -12,7 +12,15 @@ public final class Optimizer {
   public static Plan optimize(Plan plan, PlanningContext context, Hints hints) {
     Plan folded = Plans.mapExpressions(ProjectMerging.apply(plan), Constants::fold);
     Plan logical = trimmed(LimitPushdown.apply(LateProjection.apply(FilterPushdown.apply(folded))));
-    return trimmed(new PlanChooser(context, hints).choose(logical, true, Double.POSITIVE_INFINITY));
+    Plan chosen =
+        trimmed(new PlanChooser(context, hints).choose(logical, true, Double.POSITIVE_INFINITY));
+    return hints.has("NO_CACHE") ? withNoCache(chosen) : chosen;
+  }
+
+  private static Plan withNoCache(Plan plan) {
+    return plan instanceof Plan.Scan scan
+        ? scan.withNoCache()
+        : Plans.mapInputs(plan, Optimizer::withNoCache);
   }
 
   private static Plan trimmed(Plan plan) {

@@ -88,6 +88,7 @@ public sealed interface Plan
    *     scalars after it: the six comparisons, IN, IS_NULL, IS_NOT_NULL and LIKE. A portable scalar
    *     may stand in place of one of those.
    * @param via the views that the table was reached through; the store refuses a stale one
+   * @param noCache whether the statement asks the store not to cache what it reads
    */
   record Scan(
       TableSchema table,
@@ -95,8 +96,19 @@ public sealed interface Plan
       @Nullable Expr keyFilter,
       Direction direction,
       List<ObjectVersion> via,
-      Extent extent)
+      Extent extent,
+      boolean noCache)
       implements Plan {
+    public Scan(
+        TableSchema table,
+        List<Column> columns,
+        @Nullable Expr keyFilter,
+        Direction direction,
+        List<ObjectVersion> via,
+        Extent extent) {
+      this(table, columns, keyFilter, direction, via, extent, false);
+    }
+
     /** A scan of the present. */
     public Scan(
         TableSchema table,
@@ -114,23 +126,27 @@ public sealed interface Plan
     }
 
     public Scan withColumns(List<Column> columns) {
-      return new Scan(table, columns, keyFilter, direction, via, extent);
+      return new Scan(table, columns, keyFilter, direction, via, extent, noCache);
     }
 
     public Scan withKeyFilter(@Nullable Expr keyFilter) {
-      return new Scan(table, columns, keyFilter, direction, via, extent);
+      return new Scan(table, columns, keyFilter, direction, via, extent, noCache);
     }
 
     public Scan withDirection(Direction direction) {
-      return new Scan(table, columns, keyFilter, direction, via, extent);
+      return new Scan(table, columns, keyFilter, direction, via, extent, noCache);
     }
 
     public Scan withVia(List<ObjectVersion> via) {
-      return new Scan(table, columns, keyFilter, direction, via, extent);
+      return new Scan(table, columns, keyFilter, direction, via, extent, noCache);
+    }
+
+    public Scan withNoCache() {
+      return new Scan(table, columns, keyFilter, direction, via, extent, true);
     }
 
     public Scan withExtent(Extent extent) {
-      return new Scan(table, columns, keyFilter, direction, via, extent);
+      return new Scan(table, columns, keyFilter, direction, via, extent, noCache);
     }
 
     @Override

@@ -4,6 +4,7 @@ import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
+import io.bennu.api.memory.MemoryBudget;
 import io.bennu.engine.disk.KeyValueStore;
 import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
@@ -24,6 +25,7 @@ public final class Blob {
   private final long id;
   private final int[] partBounds;
   private final AtomicReferenceArray<@Nullable Part> slots;
+  private long heldBytes;
   private volatile KeyValueStore.@Nullable Value value;
 
   Blob(BlobStore store, long id, int[] partBounds, int slotCount) {
@@ -117,8 +119,15 @@ public final class Blob {
     return decoded;
   }
 
-  /** Frees the cache of this blob. It can still be read. */
+  /** Sets how much the budget counts for what was read of it and is kept outside the cache. */
+  public synchronized void countAsHeld(long bytes) {
+    store.cache().budget().reserve(MemoryBudget.Use.MANIFESTS, bytes - heldBytes);
+    heldBytes = bytes;
+  }
+
+  /** Frees the cache and the budget of this blob. It can still be read. */
   public void uncache() {
+    countAsHeld(0);
     for (int slot = 0; slot < slots.length(); slot++) {
       if (slots.getAndSet(slot, null) != null) {
         store.cache().remove(new PartCache.Slot(this, slot));
@@ -135,7 +144,7 @@ public final class Blob {
     slots.set(slot, null);
   }
 
-  BlobStore store() {
+  public BlobStore store() {
     return store;
   }
 

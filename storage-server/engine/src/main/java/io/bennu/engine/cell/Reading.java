@@ -5,6 +5,7 @@ import io.bennu.api.catalog.Column;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.scan.ScanRequest;
+import io.bennu.engine.blob.Admission;
 import io.bennu.engine.block.Visibility;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.scan.ScanContext;
@@ -25,12 +26,13 @@ public record Reading(
     long before,
     LongSupplier now,
     ObjLongConsumer<Tablet> waste,
-    BooleanSupplier cancelled) {
+    BooleanSupplier cancelled,
+    Admission admission) {
 
   /** Of every commit so far, published or not. Needs the commit lock. */
   static Reading newest(long now) {
     return new Reading(
-        Long.MAX_VALUE, ReadView.UNBOUNDED, () -> now, (tablet, nanos) -> {}, () -> false);
+        Long.MAX_VALUE, ReadView.UNBOUNDED, () -> now, (tablet, nanos) -> {}, () -> false, Admission.ALWAYS);
   }
 
   Visibility of(Table table) {
@@ -45,7 +47,7 @@ public record Reading(
         columns,
         reverse ? Plan.Direction.REVERSE : Plan.Direction.FORWARD);
     return new ScanContext(
-        request, table.tabletsToRead(before), table.rowKeys(), visibility, rowGoal, null, waste);
+        request, table.tabletsToRead(before), table.rowKeys(), visibility, rowGoal, null, waste, admission);
   }
 
   void checkCancelled() {

@@ -1,16 +1,14 @@
 package io.bennu.engine.compaction;
 
-import io.bennu.engine.compaction.Backlog.Entry;
-import java.util.List;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
-import io.bennu.engine.blob.Blob;
 import io.bennu.engine.catalog.Table;
-import io.bennu.engine.tablet.Delta;
+import io.bennu.engine.compaction.Backlog.Entry;
+import io.bennu.engine.tablet.Run;
 import io.bennu.engine.tablet.Tablet;
 import java.util.Collection;
-import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
@@ -18,8 +16,6 @@ import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.function.ToLongFunction;
-import java.util.stream.Stream;
 
 /** Decides which tablets of one database to compact, and compacts them one at a time. */
 public final class Compactor {
@@ -258,7 +254,7 @@ public final class Compactor {
         return true;
       } finally {
         maintenance.addDeltaBytes(-backlog.deltaBytes());
-        backlog.all().flatMap(entry -> entry.tablet().blobs()).forEach(Blob::uncache);
+        backlog.all().flatMap(entry -> entry.tablet().runs().stream()).forEach(Run::uncache);
       }
     });
   }

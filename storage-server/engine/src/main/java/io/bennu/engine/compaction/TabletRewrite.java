@@ -1,24 +1,20 @@
 package io.bennu.engine.compaction;
 
-import io.bennu.engine.tablet.Cut;
-import org.jspecify.annotations.Nullable;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
 import io.bennu.engine.blob.BlobStore;
-import io.bennu.engine.block.Change;
-import io.bennu.engine.block.ChangeList;
 import io.bennu.engine.block.Group;
 import io.bennu.engine.block.NewRows;
 import io.bennu.engine.block.Rows;
 import io.bennu.engine.scan.RowSource;
+import io.bennu.engine.tablet.Cut;
 import io.bennu.engine.tablet.Run;
 import io.bennu.engine.tablet.Tablet;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Deque;
 import java.util.List;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes the blobs of the tablets that will take one tablet's place, and hold all of it up to a
@@ -72,7 +68,7 @@ final class TabletRewrite {
     for (int run = 0; run < keptRuns; run++) {
       List<Group> groups = patchGroups(run);
       if (!groups.isEmpty()) {
-        runs.add(tablet.runs().get(run).withGroups(groups));
+        runs.add(tablet.runs().get(run).withGroups(groups, blobs));
       }
     }
     List<Group> merged = writer.write(sourcesFrom(keptRuns));

@@ -13,6 +13,7 @@ import io.bennu.api.plan.PseudoColumns;
 import io.bennu.api.scan.ScanRequest;
 import io.bennu.api.scan.TableScan;
 import io.bennu.api.vector.Batch;
+import io.bennu.engine.blob.Admission;
 import io.bennu.engine.block.Visibility;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.scan.ScanContext;
@@ -70,7 +71,8 @@ final class RowWalk {
                 table.definition().lifetimes(), commit, ReadView.UNBOUNDED, () -> nowMillis),
             Long.MAX_VALUE,
             null,
-            (tablet, nanos) -> {}),
+            (tablet, nanos) -> {},
+            Admission.NEVER),
         new KeySelection.Ranges(List.of(range), null));
     TableScan.PieceReader reader = scan.newReader();
     for (int piece = 0; piece < scan.pieceCount(); piece++) {

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * What one scan reads, and at which moment.
  *
  * @param waste is told how many nanoseconds reading a tablet lost to its not being compacted
+ * @param admission decides which of the pages that it fetches are cached
  */
 public record ScanContext(
     ScanRequest request,
@@ -25,17 +26,6 @@ public record ScanContext(
     @Nullable BlockFilter blocks,
     ObjLongConsumer<Tablet> waste,
     Admission admission) {
-  public ScanContext(
-      ScanRequest request,
-      Tablets tablets,
-      RowKeys rowKeys,
-      Visibility visibility,
-      long rowGoal,
-      @Nullable BlockFilter blocks,
-      ObjLongConsumer<Tablet> waste) {
-    this(request, tablets, rowKeys, visibility, rowGoal, blocks, waste, Admission.ofScan());
-  }
-
   boolean reverse() {
     return request.direction() == Plan.Direction.REVERSE;
   }

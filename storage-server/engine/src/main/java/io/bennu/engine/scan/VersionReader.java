@@ -53,7 +53,7 @@ final class VersionReader implements TableScan.PieceReader {
   /** The position of the row that the timeline is in, or -1. */
   private int position = -1;
 
-  VersionReader(SlicedReader slices, VersionListing listing, ScanRequest request, long rowGoal) {
+  VersionReader(SlicedReader slices, VersionListing listing, ScanRequest request, long rowGoal, Admission admission) {
     this.slices = slices;
     columns = request.columns();
     anyOrder = request.direction() == Plan.Direction.ANY;
@@ -64,7 +64,7 @@ final class VersionReader implements TableScan.PieceReader {
         && columns.stream().noneMatch(VersionListing::isOfDynamicCell)
         && listing.restoredAt() < 0
         && listing.truncatedAt() == Ttl.NEVER;
-    pages = new SliceReader(columns, ofPages, nanos -> {}, Admission.ofScan());
+    pages = new SliceReader(columns, ofPages, nanos -> {}, admission);
     timeline = new RowTimeline(listing, columns);
     maxRows = (int) Math.max(1, Math.min(Batch.MAX_ROWS, rowGoal));
     out = new BatchBuilder(columns.stream().map(Column::type).toList(), Math.min(maxRows, 16));

@@ -6,6 +6,7 @@ import io.bennu.api.key.KeySelection;
 import io.bennu.api.scan.ScanRequest;
 import io.bennu.api.scan.TableScan;
 import io.bennu.api.vector.Batch;
+import io.bennu.engine.blob.Admission;
 import io.bennu.engine.block.Visibility;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,12 +17,15 @@ public final class VersionScan implements TableScan {
   private final List<TableScan> rows;
   private final ScanRequest request;
   private final long rowGoal;
+  private final Admission admission;
 
   public VersionScan(
       List<VersionListing> listings,
       ScanRequest request,
       KeySelection keys,
-      long rowGoal) {
+      long rowGoal,
+      Admission admission) {
+    this.admission = admission;
     this.listings = listings;
     this.request = request;
     this.rowGoal = rowGoal;
@@ -34,7 +38,8 @@ public final class VersionScan implements TableScan {
             new Visibility(listing.seen().commit(), listing.seen().before()),
             rowGoal,
             null,
-            (tablet, nanos) -> {}))
+            (tablet, nanos) -> {},
+            admission))
         .map(scan -> Scans.start(scan, keys))
         .toList();
   }
@@ -65,7 +70,7 @@ public final class VersionScan implements TableScan {
         if (table != readerTable) {
           readerTable = table;
           reader = new VersionReader(
-              (SlicedReader) rows.get(table).newReader(), listings.get(table), request, rowGoal);
+              (SlicedReader) rows.get(table).newReader(), listings.get(table), request, rowGoal, admission);
         }
         requireNonNull(reader).open(own);
       }

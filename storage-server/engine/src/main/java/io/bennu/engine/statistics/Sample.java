@@ -31,7 +31,7 @@ final class Sample {
     List<Rows> all = new ArrayList<>();
     for (Tablet tablet : tablets) {
       for (int run = 0; run < tablet.runs().size(); run++) {
-        for (int group = 0; group < tablet.runs().get(run).groups().size(); group++) {
+        for (int group = 0; group < tablet.runs().get(run).groupCount(); group++) {
           cut(tablet.group(run, group), all);
         }
       }

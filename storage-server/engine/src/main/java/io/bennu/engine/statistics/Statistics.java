@@ -58,7 +58,7 @@ public final class Statistics {
     long writes =
         tablet.storedRows() + tablet.newRows().count() + tablet.delta().changeCount();
     for (Run run : tablet.runs()) {
-      writes += run.groups().stream().mapToLong(group -> group.patchCount()).sum();
+      writes += run.patchedChanges();
     }
     return writes;
   }

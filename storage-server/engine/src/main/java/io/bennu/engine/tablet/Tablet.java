@@ -9,7 +9,6 @@ import io.bennu.engine.blob.BlobStore;
 import io.bennu.engine.block.Group;
 import io.bennu.engine.block.NewRows;
 import io.bennu.engine.block.Rows;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -114,10 +113,7 @@ public final class Tablet {
 
   /** The live rows, but for the changes that no compaction has folded in yet. */
   public long estimateRows() {
-    long deleted = runs.stream()
-        .flatMap(run -> run.groups().stream())
-        .mapToLong(group -> group.summary().deleted().cardinality())
-        .sum();
+    long deleted = runs.stream().mapToLong(Run::deletedRows).sum();
     return storedRows() - deleted + delta.newRows().rowCount();
   }
 
