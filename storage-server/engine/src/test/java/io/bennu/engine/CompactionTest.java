@@ -155,7 +155,7 @@ class CompactionTest {
         new Plan.Scan(table, table.columns().subList(1, 2), null, Plan.Direction.ANY), large);
     int before = disk.partsRead();
     assertThat(Fixtures.read(store, query, ReadView.LATEST)).isEmpty();
-    assertThat(disk.partsRead() - before).as("the two directories").isEqualTo(2);
+    assertThat(disk.partsRead() - before).as("the list and two directories").isEqualTo(3);
 
     setAt(table, 3_000, 100);
     assertThat(Fixtures.read(store, query, ReadView.LATEST)).as("in the delta").hasSize(1);
@@ -276,7 +276,7 @@ class CompactionTest {
           table, table.columns().subList(1, 1 + families), null, Plan.Direction.FORWARD);
       assertThat(Fixtures.read(store, scan, ReadView.LATEST)).hasSize(12);
       int directories = Math.min(1, families);
-      assertThat(disk.partsRead() - before).isEqualTo((directories + families) * groups);
+      assertThat(disk.partsRead() - before).isEqualTo(1 + (directories + families) * groups);
     }
   }
 

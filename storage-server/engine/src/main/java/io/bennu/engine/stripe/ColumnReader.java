@@ -28,6 +28,7 @@ final class ColumnReader implements Section.BlockReader {
   private final boolean @Nullable [] nulls;
   private ByteWriter text = NO_TEXT;
   private @Nullable BytesVector keys;
+  private @Nullable ByteReader symbols;
   private int rowsRead;
   private int valuesRead;
 
@@ -48,10 +49,12 @@ final class ColumnReader implements Section.BlockReader {
       text = new ByteWriter(
           count == 1
               ? 0
-              : (int) ((long) directory.textBytes(entry) * count / directory.rowCount()));
+              : Long.BYTES + (int) ((long) directory.textBytes(entry) * count / directory.rowCount()));
     }
     if (form == Form.IN_KEYS) {
       keys = directory.keys(blob, from, from + count);
+    } else if (form == Form.TEXTS) {
+      symbols = directory.symbols(blob, entry);
     }
     directory.section(entry).read(blob, directory.place(entry), from, from + count, this);
     if (form == Form.REALS) {
@@ -80,7 +83,7 @@ final class ColumnReader implements Section.BlockReader {
       }
     }
     switch (form) {
-      case TEXTS -> Texts.read(in, first, first + values, numbers, valuesRead, text);
+      case TEXTS -> Texts.read(in, symbols, first, first + values, numbers, valuesRead, text);
       case TIMESTAMPS -> readTimestamps(in, first, values);
       case IN_KEYS -> readInKeys(in, first, values);
       default -> Numbers.read(in, first, first + values, numbers, valuesRead);
@@ -145,10 +148,11 @@ final class ColumnReader implements Section.BlockReader {
       codes[row] = (int) numbers[row] - least;
     }
     long[] lengths = new long[greatest + 1 - least];
-    text = new ByteWriter(count == directory.rowCount() ? directory.textBytes(entry) : 0);
+    text = new ByteWriter(count == directory.rowCount() ? directory.textBytes(entry) + Long.BYTES : 0);
+    symbols = directory.symbols(blob, entry);
     valuesRead = 0;
     directory.readDictionary(blob, entry, least, greatest + 1, (in, first, end) -> {
-      Texts.read(in, first, end, lengths, valuesRead, text);
+      Texts.read(in, symbols, first, end, lengths, valuesRead, text);
       valuesRead += end - first;
     });
     return new BytesVector(

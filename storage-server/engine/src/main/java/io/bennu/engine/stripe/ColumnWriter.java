@@ -126,7 +126,6 @@ final class ColumnWriter implements Section.BlockWriter {
     } else {
       form = Form.TEXTS;
       texts = new Texts(vector.data(), offsets, valueCount());
-      byteSize = texts.byteSize();
     }
   }
 
@@ -186,7 +185,7 @@ final class ColumnWriter implements Section.BlockWriter {
 
   @Override
   public long byteSize() {
-    return byteSize + nullFlags.length / Byte.SIZE;
+    return (form == Form.TEXTS ? requireNonNull(texts).byteSize() : byteSize) + nullFlags.length / Byte.SIZE;
   }
 
   @Override

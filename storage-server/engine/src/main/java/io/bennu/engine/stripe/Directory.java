@@ -9,6 +9,7 @@ import io.bennu.engine.blob.Blob;
 import io.bennu.engine.blob.Part;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a group's keys and columns lie in its blob, and the bounds of their values. It is read in
@@ -18,8 +19,8 @@ import java.util.List;
  * directory  entry count, row count, size of all keys, and the positions in it of the keys' section,
  *            of the fences and of the sets (4 each); the entries, by ascending column id; the rest
  * entry      column id, position of its {@link Section}, its place in the stripes, position of its
- *            dictionary, size of its bytes (4 each), minimum, maximum (8 each), {@link Form},
- *            exponent, has NULLs (1 each)
+ *            dictionary, size of its bytes, start of its {@link Symbols} in the blob or 0 (4 each),
+ *            minimum, maximum (8 each), {@link Form}, exponent, has NULLs (1 each)
  * fences     how many bytes all keys share (4); for each stripe of keys, the end of its fence (4);
  *            the fences, each the least that tells the stripe from the one before, less those bytes
  * sets       list of lists of column ids
@@ -47,12 +48,13 @@ public final class Directory implements Part {
   static final int PLACE = 8;
   static final int DICTIONARY = 12;
   static final int TEXT_BYTES = 16;
-  static final int MIN = 20;
-  static final int MAX = 28;
-  static final int FORM = 36;
-  static final int EXPONENT = 37;
-  static final int HAS_NULLS = 38;
-  static final int ENTRY_BYTES = 39;
+  static final int SYMBOLS = 20;
+  static final int MIN = 24;
+  static final int MAX = 32;
+  static final int FORM = 40;
+  static final int EXPONENT = 41;
+  static final int HAS_NULLS = 42;
+  static final int ENTRY_BYTES = 43;
 
   private final byte[] bytes;
   private final int entryCount;
@@ -129,6 +131,16 @@ public final class Directory implements Part {
 
   Section section(int entry) {
     return new Section(bytes, Bytes.getInt(bytes, at(entry, SECTION)));
+  }
+
+  /** The table by which the column's texts are encoded, if they are. */
+  @Nullable
+  ByteReader symbols(Blob blob, int entry) {
+    int start = Bytes.getInt(bytes, at(entry, SYMBOLS));
+    return start == 0
+        ? null
+        : blob.readChunks(chunk -> start + chunk * (Symbols.TABLE_BYTES + Integer.BYTES), 0, 1)
+            .at(start);
   }
 
   void readDictionary(Blob blob, int entry, int from, int to, Section.BlockReader reader) {

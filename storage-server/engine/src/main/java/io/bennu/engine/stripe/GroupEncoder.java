@@ -17,6 +17,7 @@ import io.bennu.engine.blob.Window;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,6 +48,10 @@ public final class GroupEncoder {
   private final ByteWriter buffer = new ByteWriter(1024);
   private final ByteWriter directory = new ByteWriter(1024);
   private final Map<ColumnWriter, Integer> entries = new LinkedHashMap<>();
+
+  /** By the id of the first column that they serve. */
+  private final Map<Integer, SymbolTrainer> trainers = new HashMap<>();
+
   private int rowCount;
 
   /** When and how each row was written. A set number of 0 stands for a row that is not simple. */
@@ -163,6 +168,7 @@ public final class GroupEncoder {
         writeSection(List.of(column), 1, chunks);
       }
     }
+    writeSymbols(wide, chunks);
     writeSection(wide, 1, chunks);
     long bytes = narrow.stream().mapToLong(ColumnWriter::byteSize).sum();
     int count = (int) Math.min(MAX_NARROW_SECTIONS, 1 + bytes / rowCount / NARROW_ROW_BYTES);
@@ -171,6 +177,19 @@ public final class GroupEncoder {
           narrow.subList(narrow.size() * section / count, narrow.size() * (section + 1) / count),
           MIN_NARROW_ROWS,
           chunks);
+    }
+  }
+
+  /** The texts of a section share a table, which is a chunk of its own. */
+  private void writeSymbols(List<ColumnWriter> columns, Chunks chunks) {
+    List<Texts> texts = columns.stream().map(column -> requireNonNull(column.texts)).toList();
+    Symbols symbols = columns.isEmpty()
+        ? null
+        : trainers.computeIfAbsent(columns.get(0).columnId, id -> new SymbolTrainer()).encode(texts);
+    if (symbols != null) {
+      texts.forEach(each -> each.symbolsAt = chunks.out().size());
+      symbols.write(chunks.out());
+      chunks.endChunk();
     }
   }
 
@@ -192,6 +211,7 @@ public final class GroupEncoder {
     int dictionaryAt = 0;
     Texts texts = column.texts;
     if (texts != null && column.form == Form.LARGE_DICTIONARY) {
+      writeSymbols(List.of(column), chunks);
       dictionaryAt = Section.write(List.of(texts), texts.count(), 1, chunks, directory);
     } else if (texts != null && column.form == Form.SMALL_DICTIONARY) {
       dictionaryAt = directory.size();
@@ -201,6 +221,7 @@ public final class GroupEncoder {
     set(at, column.columnId);
     set(at + Directory.DICTIONARY, dictionaryAt);
     set(at + Directory.TEXT_BYTES, column.textBytes);
+    set(at + Directory.SYMBOLS, texts == null ? 0 : texts.symbolsAt);
     byte[] bytes = directory.array();
     Bytes.setLong(bytes, at + Directory.MIN, column.min);
     Bytes.setLong(bytes, at + Directory.MAX, column.max);
