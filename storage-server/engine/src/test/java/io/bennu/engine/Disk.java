@@ -3,11 +3,13 @@ package io.bennu.engine;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.io.Bytes;
+import io.bennu.engine.catalog.Table;
 import io.bennu.engine.disk.Edits;
 import io.bennu.engine.disk.EntryKind;
 import io.bennu.engine.disk.KeyValueStore;
 import io.bennu.engine.disk.Log;
 import io.bennu.engine.disk.MemoryStore;
+import io.bennu.engine.tablet.Run;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -70,6 +72,14 @@ final class Disk {
 
   void forgetBlobsRead() {
     blobsRead.clear();
+  }
+
+  /** The same, after the engine has read its runs' lists of groups. */
+  void forgetBlobsRead(Engine engine) {
+    for (Table table : engine.parts().catalog().all()) {
+      table.tablets().list().forEach(tablet -> tablet.runs().forEach(Run::groups));
+    }
+    forgetBlobsRead();
   }
 
   long storedBytes() {

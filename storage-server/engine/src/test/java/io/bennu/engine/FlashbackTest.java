@@ -49,7 +49,7 @@ class FlashbackTest extends FlashbackRig {
     time = mark();
     Fixtures.upsert(store, table(), List.of(List.of(100L, -1L)));
     losePower();
-    disk.forgetBlobsRead();
+    disk.forgetBlobsRead(engine);
     assertThat(flashback(time)).isEqualTo(1);
     assertThat(disk.blobsRead()).isEqualTo(1);
   }

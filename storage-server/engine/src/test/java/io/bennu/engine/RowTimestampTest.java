@@ -142,7 +142,7 @@ class RowTimestampTest {
   private int groupsRead(
       TableSchema table, Expr keyFilter, Plan.Direction direction, int expectedRows) {
     try (Engine engine = open(disk)) {
-      disk.forgetBlobsRead();
+      disk.forgetBlobsRead(engine);
       Plan scan = new Plan.Scan(table, table.columns().subList(2, 3), keyFilter, direction);
       assertThat(Fixtures.read(engine.connect(), scan, new ReadView(null, ReadView.UNBOUNDED)))
           .hasSize(expectedRows);
