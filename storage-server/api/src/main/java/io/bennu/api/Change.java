@@ -10,7 +10,8 @@ import io.bennu.api.vector.Vector;
 import java.util.List;
 
 /**
- * A statement that reads and then writes: a plan, and what each of its rows does to one table.
+ * A statement that reads and then writes: a plan, and what each of its rows does to one table. Two
+ * actions must not write the same key.
  *
  * @param via as for a {@link Write}
  */

@@ -8,14 +8,13 @@ import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchBuilder;
 import io.bennu.api.vector.Vector;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a change through a store's other calls. A remote store runs it on the server instead. */
 final class ChangeRunner implements PreparedChange {
-  /** Buffers grow by doubling, and a commit is copied to the log and to the store's memory. */
-  private static final long MAX_BYTES =
-      Math.min(Commit.MAX_BYTES, Runtime.getRuntime().maxMemory() / 7);
+  
 
   private final Store store;
   private final Change change;
@@ -64,33 +63,30 @@ final class ChangeRunner implements PreparedChange {
   }
 
   private long attempt(@Nullable Object[] parameters) {
-    try (Snapshot snapshot = store.snapshot()) {
+    try (Snapshot snapshot = store.snapshot();
+        StreamedCommit commit = new StreamedCommit(store)) {
       @Nullable BatchBuilder[] written = new BatchBuilder[targets.size()];
       long count = 0;
-      long bytes = 0;
       try (Cursor cursor = source.open(parameters, new ReadView(snapshot, ReadView.UNBOUNDED))) {
         for (Batch rows = cursor.next(); rows != null; rows = cursor.next()) {
           count += rows.rowCount();
-          bytes += rows.byteSize();
-          checkSize(bytes);
+          long bytes = 0;
           for (int i = 0; i < written.length; i++) {
             Target target = targets.get(i);
-            written[i] = append(target, target.action.select(rows), written[i]);
+            BatchBuilder out = append(target, target.action.select(rows), written[i]);
+            written[i] = out;
+            bytes += out == null ? 0 : out.byteSize();
+          }
+          if (bytes > Staging.PIECE_BYTES) {
+            commit.add(writes(written, snapshot));
+            Arrays.fill(written, null);
           }
         }
       }
       if (count > 0) {
-        store.commit(new Commit(writes(written, snapshot), Commit.CLOCK));
+        commit.commit(new Commit(writes(written, snapshot), Commit.CLOCK));
       }
       return count;
-    }
-  }
-
-  private static void checkSize(long bytes) {
-    if (bytes > MAX_BYTES) {
-      throw SqlError.LIMIT_EXCEEDED.with(
-          "The statement's values would take more than %d MB (a seventh of the store's heap, and at most 1 GB). Commit in smaller steps, or raise -Xmx."
-              .formatted(MAX_BYTES >> 20));
     }
   }
 

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 public interface PreparedChange {
   /**
    * Reads the source and commits its writes, with no other commit to those rows in between.
-   * {@link Store#cancel} stops it while it reads.
+   * {@link Store#cancel} stops it while it reads, and a large one while it writes.
    *
    * @param parameters as for {@link PreparedPlan#open}
    * @return how many rows the source had

@@ -122,6 +122,9 @@ public interface Store extends AutoCloseable {
    */
   long commit(Commit commit);
 
+  /** Starts a commit whose writes need not fit in memory. Close it. */
+  Staging stage();
+
   /**
    * The timestamp of this session's last commit, however it was made; empty before the first. Once
    * this returns, the clock gives no other commit that timestamp.

@@ -3,7 +3,10 @@ package io.bennu.api;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.ObjectVersion;
 import io.bennu.api.vector.Batch;
+import io.bennu.api.vector.BatchBuilder;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,6 +61,21 @@ public record Write(
   /** The same write of other columns. */
   public Write with(List<Integer> otherIds, Batch otherRows, List<Column> otherDynamic) {
     return new Write(tableId, tableVersion, kind, otherIds, otherRows, readAt, via, otherDynamic);
+  }
+
+  /** Gives copies of it in order, each with at most so many rows and about so many bytes. */
+  public void forEachSlice(int maxRows, int maxBytes, Consumer<Write> action) {
+    for (int from = 0; from < rows.size(); ) {
+      int count = Math.min(maxRows, rows.size() - from);
+      int[] positions = IntStream.range(from, from + count).toArray();
+      while (count > 1 && rows.select(positions, count).byteSize() > maxBytes) {
+        count /= 2;
+      }
+      BatchBuilder slice = BatchBuilder.like(rows, count);
+      slice.append(rows.select(positions, count));
+      action.accept(with(columnIds, slice.batch(), dynamic));
+      from += count;
+    }
   }
 
   /** What happens to each row. */

@@ -12,7 +12,7 @@ import java.util.concurrent.locks.Condition;
 import java.util.function.BooleanSupplier;
 
 /**
- * The tables whose rows a DDL statement is reading. Every method needs the lock of the condition.
+ * The tables whose rows a DDL statement is reading, or a large commit is writing. Every method needs the lock of the condition.
  */
 final class BusyTables {
   private static final long CANCEL_POLL_MILLIS = 50;
@@ -23,7 +23,7 @@ final class BusyTables {
    * @param tenant whose rows and columns alone it is about; empty for all
    * @param tables their origin ids
    */
-  record Reader(String tenant, Set<Long> tables) {}
+  record Reader(String tenant, Set<Long> tables, boolean isDdl) {}
 
   private final List<Reader> readers = new ArrayList<>();
   private final Condition freed;
@@ -48,6 +48,11 @@ final class BusyTables {
                 && !Collections.disjoint(reader.tables, edit.touched()));
   }
 
+  boolean areReadByDdl(Set<Long> tables) {
+    return readers.stream()
+        .anyMatch(reader -> reader.isDdl && !Collections.disjoint(reader.tables, tables));
+  }
+
   @SuppressWarnings("WaitNotInLoop") // The caller loops.
   void await(BooleanSupplier cancelled) {
     try {
@@ -57,7 +62,7 @@ final class BusyTables {
     }
     if (cancelled.getAsBoolean() || Thread.currentThread().isInterrupted()) {
       throw SqlError.CANCELLED.with(
-          "Cancelled while waiting for an index or a constraint to be added to the table. Nothing was changed.");
+          "Cancelled while waiting for a large commit to the table, or for an index or a constraint to be added to it. Nothing was changed.");
     }
   }
 }

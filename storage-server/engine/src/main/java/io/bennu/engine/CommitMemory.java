@@ -5,15 +5,17 @@ import io.bennu.api.Write;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.cell.RowMutation;
 import io.bennu.api.error.SqlError;
+import io.bennu.api.memory.MemoryBudget;
 import io.bennu.api.vector.Batch;
+import io.bennu.engine.bulk.BulkSizes;
 import io.bennu.engine.catalog.Catalog;
 import io.bennu.engine.catalog.Table;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 
 /**
- * The heap that one commit takes while it is applied. A large one is measured first, waits its
- * turn, and borrows its memory from the page cache.
+ * The heap that one commit takes while it is applied. It is measured first, and unless it
+ * needs next to none, waits its turn and reserves it.
  */
 final class CommitMemory implements AutoCloseable {
   /** A commit that needs less than one unit is not counted. */
@@ -35,10 +37,28 @@ final class CommitMemory implements AutoCloseable {
   static final class Pool {
     private final int units;
     private final Semaphore free;
+    private final BulkSizes bulk;
+
+    Pool(MemoryBudget budget) {
+      this(budget.limit(MemoryBudget.Use.COMMITS), BulkSizes.of(budget));
+    }
 
     Pool(long bytes) {
-      units = (int) (Math.min(bytes, (long) COPIES * Commit.MAX_BYTES) / UNIT);
-      free = new Semaphore(units, true);
+      this(bytes, BulkSizes.of(new MemoryBudget(4 * bytes)));
+    }
+
+    Pool(long bytes, BulkSizes bulk) {
+      this.units = (int) (Math.min(bytes, (long) COPIES * Commit.MAX_BYTES) / UNIT);
+      this.free = new Semaphore(units, true);
+      this.bulk = bulk;
+    }
+
+    long byteSize() {
+      return (long) units * UNIT;
+    }
+
+    BulkSizes bulk() {
+      return bulk;
     }
   }
 
@@ -46,7 +66,12 @@ final class CommitMemory implements AutoCloseable {
   private final long valueBytes;
   private final int units;
 
-  private record Size(long values, long overhead) {}
+  /** What a commit holds, and what else it takes. */
+  record Size(long values, long overhead) {
+    long needed() {
+      return COPIES * values + overhead;
+    }
+  }
 
   CommitMemory(List<Write> writes, Catalog catalog, Resources resources) {
     this(measure(writes, catalog), resources);
@@ -56,7 +81,7 @@ final class CommitMemory implements AutoCloseable {
     this(measure(rows), resources);
   }
 
-  private static Size measure(List<Write> writes, Catalog catalog) {
+  static Size measure(List<Write> writes, Catalog catalog) {
     long values = 0;
     long overhead = 0;
     for (Write write : writes) {
@@ -85,8 +110,8 @@ final class CommitMemory implements AutoCloseable {
     return new Size(RowMutation.byteSize(rows), cells * BYTES_PER_ROW);
   }
 
-  private CommitMemory(Size size, Resources resources) {
-    long needed = (COPIES * size.values + size.overhead) / UNIT;
+  CommitMemory(Size size, Resources resources) {
+    long needed = size.needed() / UNIT;
     Pool pool = resources.commitMemory();
     if (needed > pool.units) {
       throw SqlError.LIMIT_EXCEEDED.with(
@@ -98,7 +123,7 @@ final class CommitMemory implements AutoCloseable {
     this.units = (int) needed;
     if (units > 0) {
       pool.free.acquireUninterruptibly(units);
-      resources.cache().lend((long) units * UNIT);
+      resources.budget().reserve(MemoryBudget.Use.COMMITS, (long) units * UNIT);
     }
   }
 
@@ -110,7 +135,7 @@ final class CommitMemory implements AutoCloseable {
   @Override
   public void close() {
     if (units > 0) {
-      resources.cache().lend((long) -units * UNIT);
+      resources.budget().release(MemoryBudget.Use.COMMITS, (long) units * UNIT);
       resources.commitMemory().free.release(units);
     }
   }

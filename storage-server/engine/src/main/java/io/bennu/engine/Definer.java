@@ -26,12 +26,16 @@ import io.bennu.engine.compaction.EngineParts;
 import io.bennu.engine.flashback.Comeback;
 import io.bennu.engine.index.ExistingRows;
 import io.bennu.engine.statistics.Statistics;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -99,7 +103,7 @@ final class Definer {
           ? null
           : new Comeback(catalog.get(revival.tableId()), timeline.clock(), readers);
       reader = new BusyTables.Reader(
-          ddl instanceof IndexDdl ? tenant : CatalogObject.GLOBAL, edit.touched());
+          ddl instanceof IndexDdl ? tenant : CatalogObject.GLOBAL, edit.touched(), true);
       busy.add(reader);
     } finally {
       lock.unlock();
@@ -146,6 +150,25 @@ final class Definer {
       });
     }
     return requireNonNull(owner.companion(family));
+  }
+
+  /** Runs work during which no DDL changes these tables, their indexes or their views. */
+  <T> T keepingDefinitions(Collection<Table> tables, BooleanSupplier cancelled, Supplier<T> work) {
+    Set<Long> origins = tables.stream()
+        .map(table -> table.definition().current().originId())
+        .collect(Collectors.toSet());
+    BusyTables.Reader writer = new BusyTables.Reader(CatalogObject.GLOBAL, origins, false);
+    locked(() -> {
+      while (busy.areReadByDdl(origins)) {
+        busy.await(cancelled);
+      }
+      busy.add(writer);
+    });
+    try {
+      return work.get();
+    } finally {
+      locked(() -> busy.remove(writer));
+    }
   }
 
   private void readRows(CatalogEdit edit, BooleanSupplier cancelled, Runnable commit) {

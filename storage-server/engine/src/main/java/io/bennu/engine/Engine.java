@@ -3,6 +3,7 @@ package io.bennu.engine;
 import io.bennu.api.Database;
 import io.bennu.api.Store;
 import io.bennu.engine.blob.BlobStore;
+import io.bennu.engine.bulk.Scratch;
 import io.bennu.engine.catalog.Catalog;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.cell.ExpiredCells;
@@ -175,6 +176,11 @@ public final class Engine implements Database {
     if (depth == Depth.MAJOR) {
       parts.entries().reclaim();
     }
+  }
+
+  /** For one large commit or index build. */
+  Scratch scratch(BooleanSupplier cancelled) {
+    return new Scratch(resources.budget(), spillFolder, resources.commitMemory().bulk(), cancelled);
   }
 
   boolean isClosed() {

@@ -19,7 +19,7 @@ record Resources(
       new PartCache(MemoryBudget.PROCESS),
       new Maintenance(MemoryBudget.PROCESS),
       Sizes.DEFAULT,
-      new CommitMemory.Pool(HEAP * 3 / 5),
+      new CommitMemory.Pool(MemoryBudget.PROCESS),
       System::currentTimeMillis);
 
   MemoryBudget budget() {

@@ -5,6 +5,7 @@ import io.bennu.api.Cursor;
 import io.bennu.api.PreparedPlan;
 import io.bennu.api.ReadView;
 import io.bennu.api.Snapshot;
+import io.bennu.api.Staging;
 import io.bennu.api.Store;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.CatalogObject;
@@ -48,7 +49,7 @@ final class Session implements Store {
   private final AtomicReference<@Nullable RunningQuery> running = new AtomicReference<>();
 
   private volatile boolean holdsTableLock;
-  private long lastCommitTimestamp = -1;
+  
 
   Session(Engine engine, String tenant, Runnable onClose) {
     this.engine = engine;
@@ -142,7 +143,7 @@ final class Session implements Store {
       engine.definer().define(ddl, access.tenant(), timestamp, cancelled);
     } else if (ddl instanceof Flashback.ToTime flashback) {
       return new RowRestorer(engine, flashback, access.tenant(), pins, cancelled)
-          .run(timestamp, committed -> lastCommitTimestamp = committed);
+          .run(timestamp, writes::noteCommitted);
     } else {
       engine.maintain(
           catalog.reading(
@@ -163,9 +164,7 @@ final class Session implements Store {
   @Override
   public Mutated mutate(TableName table, List<RowMutation> rows) {
     startCall();
-    Mutated outcome = writes.mutate(table, rows);
-    lastCommitTimestamp = outcome.timestamp();
-    return outcome;
+    return writes.mutate(table, rows);
   }
 
   @Override
@@ -189,13 +188,19 @@ final class Session implements Store {
   @Override
   public long commit(Commit commit) {
     startCall();
-    lastCommitTimestamp = writes.commit(commit);
-    return lastCommitTimestamp;
+    return writes.commit(commit);
+  }
+
+  @Override
+  public Staging stage() {
+    startCall();
+    return writes.stage();
   }
 
   @Override
   public OptionalLong lastCommitTimestamp() {
     requireOpen();
+    long lastCommitTimestamp = writes.lastTimestamp();
     if (lastCommitTimestamp < 0) {
       return OptionalLong.empty();
     }
@@ -205,7 +210,7 @@ final class Session implements Store {
 
   @Override
   public void check(List<Write> given) {
-    requireOpen();
+    startCall();
     writes.check(given);
   }
 
@@ -249,6 +254,9 @@ final class Session implements Store {
 
   void setRunning(@Nullable RunningQuery query) {
     running.setRelease(query);
+    if (holdsTableLock) {
+      pins.setWorking(query != null);
+    }
   }
 
   boolean isClosed() {

@@ -8,6 +8,8 @@ import io.bennu.api.cell.Mutated;
 import io.bennu.api.cell.RowMutation;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
+import io.bennu.engine.bulk.BulkCommit;
+import io.bennu.engine.bulk.SortedWrites;
 import io.bennu.engine.catalog.Catalog;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.cell.CellWrites;
@@ -19,6 +21,7 @@ import io.bennu.engine.commit.TableWrite;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes one session's writes to the committer: confined, measured and checked against the schema.
@@ -30,6 +33,7 @@ final class SessionWrites {
   private final Catalog catalog;
   private final Access access;
   private final Readers.Pins pins;
+  private long lastTimestamp = -1;
 
   SessionWrites(Engine engine, Access access, Readers.Pins pins) {
     this.engine = engine;
@@ -41,38 +45,83 @@ final class SessionWrites {
   long commit(Commit commit) {
     return withinHeap(() -> {
       List<Write> confined = confine(commit.writes());
-      try (CommitMemory memory = new CommitMemory(confined, catalog, engine.resources())) {
-        awaitRoom(memory);
-        List<TableWrite> writes = new ArrayList<>(confined.size());
-        for (Write write : confined) {
-          if (CellWrites.hasCells(catalog.get(write.tableId()), write)) {
-            return commitCells(commit, confined, memory);
-          }
-          writes.add(tableWrite(write));
-        }
-        return commit(commit, writes, memory, CompanionUpkeep::complete);
+      CommitMemory.Size size = CommitMemory.measure(confined, catalog);
+      if (isSmall(size.needed(), confined)) {
+        return commitSmall(commit, confined, size);
+      }
+      try (StagedWrites staged = stage()) {
+        staged.sort(confined);
+        return staged.commit(commit.timestamp(), commit.reads());
       }
     });
   }
 
-  private long commitCells(Commit commit, List<Write> confined, CommitMemory memory) {
-    while (true) {
-      CellWrites cells =
-          new CellWrites(engine.definer()::companion, commit.timestamp() != Commit.CLOCK);
-      try {
-        confined.forEach(write -> cells.add(catalog.get(write.tableId()), write, this::tableWrite));
-        return commit(commit, cells.writes(), memory, cells);
-      } catch (BennuException e) {
-        if (e.error() != SqlError.STALE_SCHEMA || !cells.isOutdated()) {
-          throw e;
+  /** Of the session's last commit; negative before the first. */
+  long lastTimestamp() {
+    return lastTimestamp;
+  }
+
+  long noteCommitted(long timestamp) {
+    lastTimestamp = timestamp;
+    return timestamp;
+  }
+
+  StagedWrites stage() {
+    return new StagedWrites(engine, this, access, pins);
+  }
+
+  /** Whether writes that need this much memory are to be applied in it. */
+  boolean isSmall(long neededBytes, List<Write> writes) {
+    return neededBytes <= engine.resources().commitMemory().bulk().smallBytes()
+        || (neededBytes <= engine.resources().commitMemory().byteSize()
+            && writes.stream().map(SortedWrites.Shape::new).distinct().count()
+                > SortedWrites.MAX_SHAPES);
+  }
+
+  /** The commit's own writes are ignored. */
+  long commitSmall(Commit commit, List<Write> confined, CommitMemory.Size size) {
+    try (CommitMemory memory = new CommitMemory(size, engine.resources())) {
+      awaitRoom(memory);
+      while (true) {
+        CellWrites cells = cellWrites(confined, commit.timestamp());
+        try {
+          BulkCommit.Piece piece = prepare(confined, cells);
+          return commit(commit, piece.writes(), memory, piece.completion());
+        } catch (BennuException e) {
+          if (e.error() != SqlError.STALE_SCHEMA || cells == null || !cells.isOutdated()) {
+            throw e;
+          }
         }
       }
     }
   }
 
+  /** Null if the writes have declared columns only. */
+  @Nullable
+  CellWrites cellWrites(List<Write> confined, long timestamp) {
+    for (Write write : confined) {
+      if (CellWrites.hasCells(catalog.get(write.tableId()), write)) {
+        return new CellWrites(engine.definer()::companion, timestamp != Commit.CLOCK);
+      }
+    }
+    return null;
+  }
+
+  BulkCommit.Piece prepare(List<Write> confined, @Nullable CellWrites cells) {
+    if (cells != null) {
+      confined.forEach(write -> cells.add(catalog.get(write.tableId()), write, this::tableWrite));
+      return new BulkCommit.Piece(cells.writes(), cells);
+    }
+    List<TableWrite> writes = new ArrayList<>(confined.size());
+    for (Write write : confined) {
+      writes.add(tableWrite(write));
+    }
+    return new BulkCommit.Piece(writes, CompanionUpkeep::complete);
+  }
+
   private long commit(
       Commit commit, List<TableWrite> writes, CommitMemory memory, Completion completion) {
-    return engine
+    return noteCommitted(engine
         .committer()
         .commit(
             writes,
@@ -81,7 +130,7 @@ final class SessionWrites {
             (Readers.Pin) commit.reads(),
             access.tenant(),
             pins,
-            completion);
+            completion));
   }
 
   Mutated mutate(TableName name, List<RowMutation> rows) {
@@ -109,26 +158,29 @@ final class SessionWrites {
   }
 
   void check(List<Write> given) {
-    withinHeap(() -> {
-      List<Write> confined = confine(given);
-      try (CommitMemory memory = new CommitMemory(confined, catalog, engine.resources())) {
-        awaitRoom(memory);
-        List<TableWrite> writes =
-            confined.stream().map(this::declaredPart).map(this::tableWrite).toList();
-        engine.committer().check(writes);
-        return writes;
-      }
-    });
+    try (StagedWrites staged = stage()) {
+      staged.take(given, false);
+      staged.check();
+    }
   }
 
-  private Write declaredPart(Write write) {
-    return write.dynamic().isEmpty()
-        ? write
-        : DynamicWrite.of(catalog.get(write.tableId()).definition().current(), write)
-            .declared();
+  void checkSmall(List<Write> confined) {
+    try (CommitMemory memory = new CommitMemory(confined, catalog, engine.resources())) {
+      awaitRoom(memory);
+      engine.committer().check(confined.stream().map(this::declaredPart).toList());
+    }
   }
 
-  private List<Write> confine(List<Write> given) {
+  /** The write without its dynamic cells, checked against the schema. */
+  TableWrite declaredPart(Write write) {
+    return tableWrite(
+        write.dynamic().isEmpty()
+            ? write
+            : DynamicWrite.of(catalog.get(write.tableId()).definition().current(), write)
+                .declared());
+  }
+
+  List<Write> confine(List<Write> given) {
     List<Write> confined = new ArrayList<>(given.size());
     for (Write write : given) {
       confined.add(access.confine(write));
@@ -140,7 +192,7 @@ final class SessionWrites {
     engine.resources().maintenance().awaitRoom(engine.compactor(), memory.valueBytes());
   }
 
-  private static <T> T withinHeap(Supplier<T> work) {
+  static <T> T withinHeap(Supplier<T> work) {
     try {
       return work.get();
     } catch (OutOfMemoryError e) {

@@ -71,8 +71,8 @@ final class FeedHistory implements AutoCloseable {
 
   FeedHistory(long seed) {
     random = new Random(seed);
-    resources = Fixtures.resources(
-        Fixtures.tiny(pick(List.of(600, 1 << 20))), pick(List.of(2_000, 1 << 24)), clock::get);
+    resources = Fixtures.varied(seed, Fixtures.resources(
+        Fixtures.tiny(pick(List.of(600, 1 << 20))), pick(List.of(2_000, 1 << 24)), clock::get));
     rowTimestamps = seed % 4 == 0;
     mortal = seed % 2 == 1;
     open();

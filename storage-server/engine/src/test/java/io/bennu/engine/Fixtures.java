@@ -19,6 +19,7 @@ import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchBuilder;
 import io.bennu.engine.blob.PartCache;
+import io.bennu.engine.bulk.BulkSizes;
 import io.bennu.engine.compaction.Maintenance;
 import io.bennu.engine.compaction.Sizes;
 import java.util.ArrayList;
@@ -44,6 +45,26 @@ final class Fixtures {
         sizes,
         new CommitMemory.Pool(1 << 24),
         clock);
+  }
+
+  /** The same resources, under which every commit is a large one, of many pieces and flushes. */
+  static Resources withLargeCommits(Resources given) {
+    return new Resources(
+        given.cache(),
+        given.maintenance(),
+        given.sizes(),
+        new CommitMemory.Pool(1 << 24, new BulkSizes(0, 2, 2_000, 4_000)),
+        given.wallMillis());
+  }
+
+  /** Those wait for a compaction of their table, so none can be made from inside one. */
+  static boolean makesLargeCommits(Resources resources) {
+    return resources.commitMemory().bulk().smallBytes() == 0;
+  }
+
+  /** A quarter of a random test's seeds make large commits. */
+  static Resources varied(long seed, Resources given) {
+    return seed % 4 == 3 ? withLargeCommits(given) : given;
   }
 
   static Ddl.ColumnDefinition column(

@@ -94,6 +94,9 @@ final class Session {
       case COMMIT ->
         canceller.runToItsEnd(
             request.getCall(), () -> commits.commit(request.getCommit(), packet.attachment()));
+      case STAGE ->
+        canceller.runToItsEnd(
+            request.getCall(), () -> commits.stage(request.getStage(), packet.attachment()));
       case CHANGE -> change(request.getChange());
       case DEFINE -> canceller.runToItsEnd(request.getCall(), () -> define(request.getDefine()));
       case CHECK -> acknowledge(() -> commits.check(request.getCheck(), packet.attachment()));
@@ -182,6 +185,7 @@ final class Session {
   /** Closing the store releases its snapshots and its lock. */
   void close() {
     cursors.closeAll();
+    commits.dropStaged();
     store.close();
   }
 }

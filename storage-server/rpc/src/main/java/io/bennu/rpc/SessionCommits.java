@@ -1,6 +1,8 @@
 package io.bennu.rpc;
 
 import io.bennu.api.Commit;
+import io.bennu.api.Snapshot;
+import io.bennu.api.Staging;
 import io.bennu.api.Store;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.ObjectVersion;
@@ -10,6 +12,7 @@ import io.bennu.api.cell.RowMutation;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteReader;
+import io.bennu.api.io.Shapes;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchCodec;
 import io.bennu.rpc.proto.SessionProto;
@@ -21,9 +24,54 @@ import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Decodes a session's writes within its memory claim, commits them, and answers. */
-record SessionCommits(Store store, SessionSnapshots snapshots, Outbox outbox, MemoryClaim memory) {
+final class SessionCommits {
+  private final Store store;
+  private final SessionSnapshots snapshots;
+  private final Outbox outbox;
+  private final MemoryClaim memory;
+  private @Nullable Staging staging;
+
+  SessionCommits(Store store, SessionSnapshots snapshots, Outbox outbox, MemoryClaim memory) {
+    this.store = store;
+    this.snapshots = snapshots;
+    this.outbox = outbox;
+    this.memory = memory;
+  }
+
+  void stage(SessionProto.Stage request, ByteReader batches) {
+    if (request.getFirst()) {
+      dropStaged();
+      staging = store.stage();
+    }
+    Staging staged = staging;
+    long number = 0;
+    if (request.hasDrop()) {
+      dropStaged();
+    } else if (staged == null) {
+      throw Protocol.violation("no commit is being staged");
+    } else if (request.hasAdd()) {
+      staged.add(decode(request.getAdd(), batches).writes());
+    } else if (request.hasCommit()) {
+      Snapshot reads = snapshots.get(request.getCommit().getReads());
+      number = committing(() -> staged.commit(request.getCommit().getTimestamp(), reads));
+    } else if (request.hasCheck()) {
+      staged.check();
+    } else {
+      throw Shapes.unknown("step of a staged commit");
+    }
+    outbox.send(Reply.newBuilder().setNumber(number).build());
+  }
+
+  void dropStaged() {
+    if (staging != null) {
+      staging.close();
+      staging = null;
+    }
+  }
+
   void mutate(ByteReader in) {
     TableName table = CellMessages.getName(in);
     List<RowMutation> rows = CellMessages.getRows(in, memory::add);

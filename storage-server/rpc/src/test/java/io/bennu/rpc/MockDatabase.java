@@ -6,6 +6,7 @@ import io.bennu.api.Database;
 import io.bennu.api.PreparedPlan;
 import io.bennu.api.ReadView;
 import io.bennu.api.Snapshot;
+import io.bennu.api.Staging;
 import io.bennu.api.Store;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.CatalogObject;
@@ -24,6 +25,7 @@ import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.LongVector;
 import io.bennu.api.vector.Vector;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -81,6 +83,28 @@ final class MockDatabase implements Database {
     private final Set<Snapshot> owned = ConcurrentHashMap.newKeySet();
     private volatile boolean cancelled;
     private volatile boolean closed;
+
+    @Override
+    public Staging stage() {
+      List<Write> writes = new ArrayList<>();
+      return new Staging() {
+        @Override
+        public void add(List<Write> more) {
+          writes.addAll(more);
+        }
+
+        @Override
+        public long commit(long timestamp, Snapshot reads) {
+          return MockStore.this.commit(new Commit(writes, timestamp, reads));
+        }
+
+        @Override
+        public void check() {}
+
+        @Override
+        public void close() {}
+      };
+    }
 
     @Override
     public PreparedPlan prepare(Plan plan) {

@@ -2,6 +2,7 @@ package io.bennu.api.vector;
 
 import io.bennu.api.type.DataType;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** A batch that grows at its end, to any number of rows. It copies what it is given. */
 public final class BatchBuilder {
@@ -13,6 +14,18 @@ public final class BatchBuilder {
     for (int i = 0; i < columns.length; i++) {
       columns[i] = VectorBuilder.of(types.get(i), capacity);
     }
+  }
+
+  /** An empty builder for vectors that are stored as those of a batch are. */
+  public static BatchBuilder like(Batch rows, int capacity) {
+    return new BatchBuilder(storedTypes(rows), capacity);
+  }
+
+  /** For each column, a type that is stored as it is, and sorts as that form does. */
+  public static List<DataType> storedTypes(Batch rows) {
+    return IntStream.range(0, rows.width())
+        .mapToObj(i -> rows.column(i) instanceof LongVector ? DataType.BIGINT : DataType.VARBINARY)
+        .toList();
   }
 
   public int rowCount() {

@@ -39,6 +39,7 @@ public final class Table {
   private volatile RowKeys rowKeys;
   private volatile Definition definition;
   private volatile Tablets tablets;
+  private volatile long lastWritten;
   private boolean purging;
   private volatile boolean comingBack;
   private volatile boolean forked;
@@ -180,6 +181,11 @@ public final class Table {
     return tenantIndexes.getOrDefault(tenant, List.of());
   }
 
+  /** The global indexes and those of every tenant. */
+  public Stream<Index> allIndexes() {
+    return Stream.concat(indexes.stream(), tenantIndexes.values().stream().flatMap(List::stream));
+  }
+
   public boolean hasTenantIndexes() {
     return !tenantIndexes.isEmpty();
   }
@@ -217,10 +223,21 @@ public final class Table {
 
   /** As {@link Tablets#apply}, and enters the keys in the journal. */
   public void apply(KeyedWrite write, Stamp stamp, ObjLongConsumer<Tablet> growth) {
+    lastWritten = stamp.commit();
     tablets.apply(write, stamp, growth);
     if (definition.isNamed()) {
       journal.add(write, stamp.commit());
     }
+  }
+
+  /** No snapshot from this commit on has missed a write to its rows. Not for an index. */
+  public long lastWritten() {
+    return lastWritten;
+  }
+
+  /** For a commit that was applied to a fork. Needs the commit lock. */
+  public void noteWritten(long commit) {
+    lastWritten = commit;
   }
 
   public Tablets tablets() {

@@ -5,14 +5,15 @@ import io.bennu.api.Write;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.vector.BytesVector;
-import io.bennu.engine.block.KeySearch;
 import io.bennu.engine.block.Rows;
 import io.bennu.engine.block.Stamp;
 import io.bennu.engine.block.VersionFinder;
 import io.bennu.engine.block.Visibility;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.tablet.KeyedWrite;
+import io.bennu.exec.hash.BytesIds;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,12 +23,29 @@ import org.jspecify.annotations.Nullable;
 final class CommitCheck {
   private final RowLocks locks;
 
-  /** Whether each row that the commit has written so far exists, if a later write will ask. */
-  private final @Nullable Map<RowId, Boolean> written;
+  /** For the tables where a later write will ask, the rows that the commit has written so far. */
+  private final Map<Table, Written> written = new HashMap<>(2);
 
-  private CommitCheck(RowLocks locks, boolean remember) {
+  /** Keys, and whether each one's row exists. */
+  private static final class Written {
+    private final BytesIds numbers = new BytesIds();
+    private final BitSet existing = new BitSet();
+    private int count;
+
+    /** Returns whether the row existed after the commit's earlier writes; null if it had none. */
+    @Nullable
+    Boolean note(BytesVector keys, int row, boolean exists) {
+      
+      int number = numbers.idOf(keys.data(), keys.start(row), keys.end(row), true);
+      Boolean earlier = number < count ? Boolean.valueOf(existing.get(number)) : null;
+      existing.set(number, exists);
+      count = Math.max(count, number + 1);
+      return earlier;
+    }
+  }
+
+  private CommitCheck(RowLocks locks) {
     this.locks = locks;
-    this.written = remember ? new HashMap<>() : null;
   }
 
   /** Refuses writes that their tables, as they are now, do not take at this time. */
@@ -51,18 +69,31 @@ final class CommitCheck {
 
   /** Refuses conflicts, duplicate keys, and new rows that lack a NOT NULL column. */
   static void checkRows(List<TableWrite> writes, RowLocks locks, Stamp stamp) {
-    boolean asksExistence = false;
-    long rowCount = 0;
-    for (TableWrite write : writes) {
-      asksExistence |= write.rows().kind() == Write.Kind.INSERT || missingColumn(write) != null;
-      rowCount += write.rows().rows().size();
+    CommitCheck check = null;
+    for (int i = 0; i < writes.size(); i++) {
+      TableWrite write = writes.get(i);
+      boolean inserts = write.rows().kind() == Write.Kind.INSERT;
+      if (inserts || missingColumn(write) != null) {
+        check = check == null ? new CommitCheck(locks) : check;
+        if (i > 0 || (inserts && write.rows().rows().size() > 1)) {
+          check.written.computeIfAbsent(
+              write.table(), table -> new Written());
+        }
+      }
     }
-    CommitCheck check = new CommitCheck(locks, asksExistence && rowCount > 1);
     for (TableWrite write : writes) {
-      if (asksExistence || write.readCommit() != TableWrite.BLIND) {
+      if (check != null || mayConflict(write, locks, stamp)) {
+        check = check == null ? new CommitCheck(locks) : check;
         check.checkRows(write, stamp);
       }
     }
+  }
+
+  private static boolean mayConflict(TableWrite write, RowLocks locks, Stamp stamp) {
+    return write.readCommit() != TableWrite.BLIND
+        && (write.table().lastWritten() > write.readCommit()
+            || locks.hasAnyAfter(write.readCommit())
+            || ExpiredReads.mayConcern(write, stamp));
   }
 
   /** A NOT NULL column that the write leaves out, which only an existing row may do. */
@@ -82,13 +113,21 @@ final class CommitCheck {
     KeyedWrite rows = write.rows();
     BytesVector keys = rows.keys();
     Column missing = missingColumn(write);
+    Written earlierRows = rows.kind() == Write.Kind.LOCK ? null : written.get(table);
+    boolean asksExistence = rows.kind() == Write.Kind.INSERT || missing != null;
+    boolean mayConflict = mayConflict(write, locks, stamp);
+    if (earlierRows == null && !asksExistence && !mayConflict) {
+      return;
+    }
     Visibility newest = Visibility.newest(table.definition().lifetimes(), stamp.timestamp());
     for (int row = 0; row < rows.rows().size(); row++) {
-      Rows stored = table.tablets().probe(keys, row, rows.hash(row));
+      Rows stored =
+          asksExistence || mayConflict ? table.tablets().probe(keys, row, rows.hash(row)) : null;
       VersionFinder finder = stored == null ? null : new VersionFinder(stored, newest);
       int number = stored == null ? -1 : stored.from();
-      if ((finder != null && finder.changedAfter(number, write.readCommit()))
-          || locks.isLockedAfter(table.id(), keys, row, write.readCommit())) {
+      if (mayConflict
+          && ((finder != null && finder.changedAfter(number, write.readCommit()))
+              || locks.isLockedAfter(table.id(), keys, row, write.readCommit()))) {
         throw SqlError.CONFLICT.with(
             "Row %s of %s was changed or locked by another transaction after this one read it. Run the transaction again."
                 .formatted(table.rowKeys().codec().describe(rows.rows(), row), table.name()));
@@ -98,11 +137,9 @@ final class CommitCheck {
             "Row %s of %s expired after this transaction read it. Run the transaction again."
                 .formatted(table.rowKeys().codec().describe(rows.rows(), row), table.name()));
       }
-      Boolean earlier = (written == null || rows.kind() == Write.Kind.LOCK)
-          ? null
-          : written.put(
-              new RowId(table.id(), KeySearch.keyAt(keys, row)), rows.kind() != Write.Kind.DELETE);
-      if (rows.kind() == Write.Kind.INSERT || missing != null) {
+      Boolean earlier =
+          earlierRows == null ? null : earlierRows.note(keys, row, rows.kind() != Write.Kind.DELETE);
+      if (asksExistence) {
         boolean exists = earlier != null ? earlier : finder != null && finder.exists(number);
         if (exists && rows.kind() == Write.Kind.INSERT) {
           throw table.rowKeys().codec().duplicate(rows.rows(), row);

@@ -40,12 +40,12 @@ public final class CommitClock {
   }
 
   /** The stamp of a commit's versions that are dated by the clock. */
-  static Stamp stampOf(long commit) {
+  public static Stamp stampOf(long commit) {
     return new Stamp(millisOf(commit), commit, false);
   }
 
   /** The stamp of a commit's index entries. */
-  static Stamp ofEntries(long commit) {
+  public static Stamp ofEntries(long commit) {
     return new Stamp(millisOf(commit), commit, false, true);
   }
 
@@ -91,7 +91,7 @@ public final class CommitClock {
 
   /** Leaves a number for each of a commit's rows, as its position in a journal. Needs the lock. */
   void reserve(Stamp stamp, long rows) {
-    reserved = stamp.commit() + rows - 1;
+    reserved = Math.max(reserved, stamp.commit() + rows - 1);
   }
 
   void issued(Stamp stamp) {

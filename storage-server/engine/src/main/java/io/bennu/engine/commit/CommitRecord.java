@@ -7,12 +7,12 @@ import io.bennu.api.io.ByteWriter;
 import io.bennu.api.io.Bytes;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchCodec;
+import io.bennu.api.vector.PackedLongs;
 import io.bennu.engine.block.Stamp;
 import io.bennu.engine.catalog.Catalog;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.disk.Log;
 import io.bennu.engine.tablet.KeyedWrite;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * record  commit number (8), timestamp (8), backdated (1), writes
  * write   table id (8), flags (1), column count, column ids, the rows by {@link BatchCodec},
- *         [a timestamp (8) for each row]
+ *         [the rows' timestamps, as {@link PackedLongs}]
  * flags   1: a delete; 2: index entries, which are dated by the commit number; 4: has timestamps;
  *         8: its deletes are erases
  * </pre>
@@ -79,8 +79,8 @@ public final class CommitRecord {
       out.putCount(column.id());
     }
     BatchCodec.write(write.rows().rows(), out);
-    for (int row = 0; timestamps != null && row < write.rows().rows().size(); row++) {
-      out.putLong(timestamps[row]);
+    if (timestamps != null) {
+      PackedLongs.write(timestamps, write.rows().rows().size(), out);
     }
   }
 
@@ -105,7 +105,7 @@ public final class CommitRecord {
       Batch rows = BatchCodec.read(in, Integer.MAX_VALUE);
       long[] timestamps = (flags & TIMESTAMPS) == 0 ? null : new long[rows.size()];
       if (timestamps != null) {
-        Arrays.setAll(timestamps, row -> in.getLong());
+        PackedLongs.read(in, rows.size()).unpack(0, rows.size(), timestamps);
       }
       KeyedWrite write = new KeyedWrite(table.rowKeys(), kind, columns, rows, timestamps);
       table.apply(

@@ -14,6 +14,7 @@ import io.bennu.engine.disk.Log;
 import io.bennu.engine.tablet.KeyedWrite;
 import io.bennu.engine.tablet.Tablet;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +33,8 @@ public final class Committer {
   private final Timeline timeline;
   private final Log log;
   private final Upkeep upkeep;
+  private final Catalog catalog;
+  private final Readers readers;
   private final TableLocks tableLocks;
   private final RowLocks rowLocks;
   private final ObjLongConsumer<Tablet> growth;
@@ -46,6 +49,8 @@ public final class Committer {
     this.timeline = timeline;
     this.log = log;
     this.upkeep = new Upkeep(catalog);
+    this.catalog = catalog;
+    this.readers = readers;
     this.tableLocks = new TableLocks(timeline.newCondition());
     this.rowLocks = new RowLocks(readers);
     this.growth = growth;
@@ -101,6 +106,12 @@ public final class Committer {
     });
     timeline.awaitPublished(stamp.commit());
     return stamp.timestamp();
+  }
+
+  /** Waits until the session is the only writer of the tables, which it is until it closes this. */
+  public LargeCommit lockForLargeCommit(Collection<Table> tables, Readers.Pins session) {
+    return new LargeCommit(
+        tables, session, timeline, catalog.lateCommits(), tableLocks, rowLocks, readers);
   }
 
   /** A commit's chosen timestamp does not apply to rows that their keys date. */
@@ -181,7 +192,7 @@ public final class Committer {
     watched.forEach((table, rows) -> upkeep.judge(
         table,
         rows,
-        table.isRowTimestamped() ? CommitClock.stampOf(stamp.commit()) : stamp,
+        stamp,
         (storage, write) -> entries.add(TableWrite.of(storage, write))));
     return entries;
   }

@@ -23,7 +23,7 @@ final class ExpiredReads {
             .exists(row.from());
   }
 
-  private static boolean mayConcern(TableWrite write, Stamp stamp) {
+  static boolean mayConcern(TableWrite write, Stamp stamp) {
     return write.readMillis() < stamp.timestamp()
         && write.rows().kind() != Write.Kind.DELETE
         && write.table().definition().lifetimes().rowsLapse();

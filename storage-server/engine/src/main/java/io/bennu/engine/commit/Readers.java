@@ -61,6 +61,8 @@ public final class Readers {
     private @Nullable Pin first;
     private long seenEarly;
     private volatile boolean cancelled;
+    private volatile boolean working;
+    private volatile long lastWorkNanos = System.nanoTime();
 
     private Pins() {}
 
@@ -71,6 +73,18 @@ public final class Readers {
 
     public boolean isCancelled() {
       return cancelled;
+    }
+
+    /** Tells when the holder of a table's lock starts and ends a call, so that it keeps the lock. */
+    public void setWorking(boolean on) {
+      lastWorkNanos = System.nanoTime();
+      working = on;
+    }
+
+    /** How long it has not been working, counted from this time at the earliest. */
+    long idleNanos(long since) {
+      long now = System.nanoTime();
+      return working ? 0 : Math.min(now - since, now - lastWorkNanos);
     }
 
     /** A snapshot: it holds back versions only. */

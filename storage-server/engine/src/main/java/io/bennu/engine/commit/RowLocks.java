@@ -36,15 +36,36 @@ final class RowLocks {
   }
 
   void add(TableWrite lock, long commit) {
-    lastCommit = commit;
     for (int row = 0; row < lock.rows().rows().size(); row++) {
-      RowId id = new RowId(lock.table().id(), KeySearch.keyAt(lock.rows().keys(), row));
-      byteSize += rows.remove(id) == null ? byteSize(id.key()) : 0;
-      rows.put(id, commit);
-      if (byteSize > pruneAt) {
-        prune();
-      }
+      add(new RowId(lock.table().id(), KeySearch.keyAt(lock.rows().keys(), row)), commit);
     }
+  }
+
+  private void add(RowId id, long commit) {
+    lastCommit = commit;
+    byteSize += rows.remove(id) == null ? byteSize(id.key()) : 0;
+    rows.put(id, commit);
+    if (byteSize > pruneAt) {
+      prune();
+    }
+  }
+
+  /** Takes over the locks of one commit that were gathered apart. */
+  void addAll(RowLocks gathered, long commit) {
+    for (long tableId : gathered.wholeTables.keySet()) {
+      wholeTables.put(tableId, commit);
+      lastCommit = commit;
+    }
+    gathered.rows.keySet().forEach(id -> add(id, commit));
+  }
+
+  /** A copy to ask without the commit lock. */
+  RowLocks copy() {
+    RowLocks copy = new RowLocks(readers);
+    copy.rows.putAll(rows);
+    copy.wholeTables.putAll(wholeTables);
+    copy.lastCommit = lastCommit;
+    return copy;
   }
 
   private static long byteSize(Key key) {
@@ -66,6 +87,10 @@ final class RowLocks {
       oldest.remove();
     }
     pruneAt = Math.max(FIRST_PRUNING_BYTES, 2 * byteSize);
+  }
+
+  boolean hasAnyAfter(long commit) {
+    return lastCommit > commit;
   }
 
   boolean isLockedAfter(long tableId, BytesVector keys, int row, long commit) {

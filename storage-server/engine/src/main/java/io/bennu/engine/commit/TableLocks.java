@@ -4,6 +4,7 @@ import io.bennu.api.error.SqlError;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.function.LongPredicate;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Lets one session keep others from committing to a table, or to one tenant's rows of it. Conflict
- * checks do not depend on it, so a lock can simply lapse: when its session hangs, and when that
+ * checks do not depend on it, so a lock can simply lapse: when its session idles, and when that
  * must wait for another, which rules out deadlocks. Every method needs the commit lock.
  */
 final class TableLocks {
@@ -20,9 +21,12 @@ final class TableLocks {
 
   /** @param tenant whose rows it covers; empty for all */
   private record Lease(
-      Readers.Pins session, long tableId, String tenant, long number, long endNanos) {}
+      Readers.Pins session, long tableId, String tenant, long number, long startNanos) {}
 
   private final Map<Readers.Pins, Lease> bySession = new HashMap<>();
+  /** The tables of each large commit. These locks never lapse, and are all taken at once. */
+  private final Map<Readers.Pins, Set<Long>> exclusive = new HashMap<>();
+
   private final Condition released;
   private long lastNumber;
 
@@ -32,7 +36,7 @@ final class TableLocks {
 
   /** Returns at a moment when no other session holds what the tenant, if any, may write. */
   void awaitFree(List<TableWrite> writes, String tenant, Readers.Pins session) {
-    if (!bySession.isEmpty()) {
+    if (!bySession.isEmpty() || !exclusive.isEmpty()) {
       await(id -> writes.stream().anyMatch(write -> write.table().id() == id), tenant, session);
     }
   }
@@ -43,7 +47,21 @@ final class TableLocks {
     await(id -> id == tableId, tenant, session);
     bySession.put(
         session,
-        new Lease(session, tableId, tenant, ++lastNumber, System.nanoTime() + LEASE_NANOS));
+        new Lease(session, tableId, tenant, ++lastNumber, System.nanoTime()));
+  }
+
+  /** Takes the place of the session's lease, and returns whether it had one all along. */
+  boolean acquireExclusive(Set<Long> tableIds, Readers.Pins session) {
+    await(tableIds::contains, "", session);
+    exclusive.put(session, tableIds);
+    boolean leased = isHeldBy(session);
+    release(session);
+    return leased;
+  }
+
+  void releaseExclusive(Readers.Pins session) {
+    exclusive.remove(session);
+    released.signalAll();
   }
 
   boolean isHeldBy(Readers.Pins session) {
@@ -58,16 +76,20 @@ final class TableLocks {
 
   private void await(LongPredicate tables, String tenant, Readers.Pins session) {
     long arrival = lastNumber;
-    for (Lease lease; (lease = inTheWay(tables, tenant, session, arrival)) != null; ) {
+    while (true) {
+      Lease lease = inTheWay(tables, tenant, session, arrival);
+      if (lease == null && !isAnyExclusive(tables)) {
+        return;
+      }
       release(session);
       if (session.isCancelled()) {
         throw SqlError.CANCELLED.with(
             "Cancelled while waiting for a table's write lock. Nothing was written.");
       }
       try {
-        long left = lease.endNanos - System.nanoTime();
-        if (released.awaitNanos(Math.min(left, CANCEL_POLL_NANOS)) <= 0
-            && left <= CANCEL_POLL_NANOS) {
+        if (released.awaitNanos(CANCEL_POLL_NANOS) <= 0
+            && lease != null
+            && lease.session.idleNanos(lease.startNanos) > LEASE_NANOS) {
           bySession.remove(lease.session, lease);
         }
       } catch (InterruptedException e) {
@@ -76,6 +98,11 @@ final class TableLocks {
             "Interrupted while waiting for a table's write lock. Nothing was written.", e);
       }
     }
+  }
+
+  private boolean isAnyExclusive(LongPredicate tables) {
+    return !exclusive.isEmpty()
+        && exclusive.values().stream().flatMap(Set::stream).anyMatch(tables::test);
   }
 
   /** Tenants that come later do not hold up a session without one, or many could do so for ever. */

@@ -79,7 +79,7 @@ public record TableWrite(
   }
 
   /** The same rows, with no conflict to look for. */
-  TableWrite blind() {
+  public TableWrite blind() {
     return new TableWrite(table, checkedFor, rows, BLIND, BLIND);
   }
 }

@@ -25,11 +25,25 @@ public final class EntryWrites {
 
   /** Refuses an entry whose key is too long. */
   public EntryWrites(EntryChanges changes, Table storage) {
-    this.index = changes.index();
+    this(changes.index(), storage, changes.removed(), changes.added(), changes.rewritten());
+  }
+
+  public EntryWrites(
+      Index index,
+      Table storage,
+      EntryChanges.@Nullable Entries removed,
+      EntryChanges.@Nullable Entries added,
+      EntryChanges.@Nullable Entries rewritten) {
+    this.index = index;
     this.storage = storage;
-    this.removed = keyed(Write.Kind.DELETE, changes.removed());
-    this.added = keyed(Write.Kind.UPSERT, changes.added());
-    this.rewritten = keyed(Write.Kind.UPSERT, changes.rewritten());
+    this.removed = keyed(Write.Kind.DELETE, removed);
+    this.added = keyed(Write.Kind.UPSERT, added);
+    this.rewritten = keyed(Write.Kind.UPSERT, rewritten);
+  }
+
+  /** The writes that remove, add and rewrite entries, in that order. Any may be null. */
+  public @Nullable KeyedWrite[] inOrder() {
+    return new @Nullable KeyedWrite[] {removed, added, rewritten};
   }
 
   private @Nullable KeyedWrite keyed(Write.Kind kind, EntryChanges.@Nullable Entries entries) {
@@ -70,7 +84,7 @@ public final class EntryWrites {
 
   /** Shows each write with the storage, in the order to apply them in. */
   public void forEach(BiConsumer<Table, KeyedWrite> visitor) {
-    for (KeyedWrite write : new @Nullable KeyedWrite[] {removed, added, rewritten}) {
+    for (KeyedWrite write : inOrder()) {
       if (write != null) {
         visitor.accept(storage, write);
       }

@@ -12,16 +12,19 @@ import io.bennu.engine.tablet.KeyedWrite;
 import io.bennu.exec.constraint.CurrentRows;
 import io.bennu.exec.constraint.RowRule;
 import io.bennu.exec.constraint.WrittenRows;
+import io.bennu.exec.index.EntryChanges;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
  * Holds a commit against its tables' constraints, and works out what it does to their indexes. It
- * changes no row, so a commit that is refused leaves no trace. Every method needs the commit lock.
+ * changes no row, so a commit that is refused leaves no trace. Every method needs the commit lock,
+ * unless nobody else uses the instance or writes to the table.
  */
 public final class Upkeep {
   /**
@@ -78,6 +81,17 @@ public final class Upkeep {
    */
   public void judge(
       Table table, List<KeyedWrite> writes, Stamp stamp, BiConsumer<Table, KeyedWrite> entries) {
+    follow(table, writes, stamp, changes -> {
+      EntryWrites entryWrites = new EntryWrites(changes, catalog.get(changes.index().id()));
+      entryWrites.requireUnique(table, CommitClock.millisOf(stamp.commit()));
+      entryWrites.forEach(entries);
+    });
+  }
+
+  /** Likewise, but leaves it to the caller to judge unique indexes. */
+  public void follow(
+      Table table, List<KeyedWrite> writes, Stamp given, Consumer<EntryChanges> entries) {
+    Stamp stamp = table.isRowTimestamped() ? CommitClock.stampOf(given.commit()) : given;
     Definition definition = table.definition();
     CurrentRows.Finder stored =
         (keys, from, count) -> new NewestRows(table, keys, from, count, stamp);
@@ -89,12 +103,7 @@ public final class Upkeep {
             rules.forEach(rule -> rule.require(rows));
             indexes.follow(rows);
           });
-      indexes.forEach(changes -> {
-        EntryWrites entryWrites =
-            new EntryWrites(changes, catalog.get(changes.index().id()));
-        entryWrites.requireUnique(table, CommitClock.millisOf(stamp.commit()));
-        entryWrites.forEach(entries);
-      });
+      indexes.forEach(entries);
     }
     for (Proposal proposal : proposals) {
       if (proposal.current.equals(definition)) {

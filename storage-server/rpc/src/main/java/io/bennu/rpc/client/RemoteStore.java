@@ -7,6 +7,7 @@ import io.bennu.api.PreparedChange;
 import io.bennu.api.PreparedPlan;
 import io.bennu.api.ReadView;
 import io.bennu.api.Snapshot;
+import io.bennu.api.Staging;
 import io.bennu.api.Store;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.CatalogObject;
@@ -226,7 +227,20 @@ final class RemoteStore implements Store {
   }
 
   @Override
+  public Staging stage() {
+    return new RemoteStaging(
+        writes,
+        (step, commits) -> await(snapshots.newRequest().setStage(step).setCall(++lastCursor), commits));
+  }
+
+  @Override
   public long commit(Commit commit) {
+    if (WriteRequests.isLarge(commit.writes())) {
+      try (Staging staging = stage()) {
+        staging.add(commit.writes());
+        return staging.commit(commit.timestamp(), commit.reads());
+      }
+    }
     SessionProto.Commit.Builder message = writes.start(commit);
     long timestamp = await(snapshots.newRequest().setCommit(message).setCall(++lastCursor), true);
     mayHoldLock = false;
@@ -239,6 +253,13 @@ final class RemoteStore implements Store {
 
   @Override
   public void check(List<Write> given) {
+    if (WriteRequests.isLarge(given)) {
+      try (Staging staging = stage()) {
+        staging.add(given);
+        staging.check();
+        return;
+      }
+    }
     SessionProto.Commit.Builder message = writes.start(new Commit(given, Commit.CLOCK));
     conversation.finish(snapshots.newRequest().setCheck(message).build());
     conversation.reply(false);

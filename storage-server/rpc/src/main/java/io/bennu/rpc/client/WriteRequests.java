@@ -17,6 +17,15 @@ import java.util.function.Consumer;
 
 /** Starts the requests that have values to write attached. */
 record WriteRequests(Conversation conversation, RemoteSnapshots snapshots) {
+  /** Whether they had better be staged, so that the server need not hold them all at once. */
+  static boolean isLarge(List<Write> writes) {
+    long bytes = 0;
+    for (int i = 0; i < writes.size(); i++) {
+      bytes += writes.get(i).rows().byteSize();
+    }
+    return bytes > 2L * RemoteStaging.REQUEST_BYTES;
+  }
+
   void start(TableName table, List<RowMutation> rows) {
     attach(RowMutation.byteSize(rows), out -> {
       CellMessages.put(table, out);

@@ -1,0 +1,180 @@
+package io.bennu.engine;
+
+import io.bennu.api.Commit;
+import io.bennu.api.ReadView;
+import io.bennu.api.Snapshot;
+import io.bennu.api.Staging;
+import io.bennu.api.Write;
+import io.bennu.api.error.SqlError;
+import io.bennu.api.memory.MemoryBudget;
+import io.bennu.api.vector.Batch;
+import io.bennu.api.vector.BatchBuilder;
+import io.bennu.engine.bulk.BulkCommit;
+import io.bennu.engine.bulk.Scratch;
+import io.bennu.engine.bulk.SortedWrites;
+import io.bennu.engine.catalog.Catalog;
+import io.bennu.engine.catalog.Table;
+import io.bennu.engine.commit.Completion;
+import io.bennu.engine.commit.Readers;
+import io.bennu.exec.batch.Batches;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The writes of one commit while they arrive: in memory while the commit is a small one, and from
+ * then on in sorters.
+ */
+final class StagedWrites implements Staging {
+  private final Engine engine;
+  private final Catalog catalog;
+  private final SessionWrites session;
+  private final Access access;
+  private final Readers.Pins pins;
+  private final Scratch scratch;
+  private final List<Write> held = new ArrayList<>();
+  private final Map<Table, SortedWrites> sorted = new LinkedHashMap<>();
+  private long heldValues;
+  private long heldOverhead;
+  private long reserved;
+  private boolean ended;
+
+  StagedWrites(Engine engine, SessionWrites session, Access access, Readers.Pins pins) {
+    this.engine = engine;
+    this.catalog = engine.parts().catalog();
+    this.session = session;
+    this.access = access;
+    this.pins = pins;
+    this.scratch = engine.scratch(() -> pins.isCancelled() || engine.isClosed());
+  }
+
+  @Override
+  public void add(List<Write> writes) {
+    take(writes, true);
+  }
+
+  /** Without a copy, the rows must stay as they are until the end. */
+  void take(List<Write> writes, boolean copy) {
+    boolean taken = false;
+    pins.setWorking(true);
+    try {
+      requireOpen();
+      taken = SessionWrites.withinHeap(() -> {
+        hold(session.confine(writes), copy);
+        return true;
+      });
+    } finally {
+      pins.setWorking(false);
+      if (!taken) {
+        close();
+      }
+    }
+  }
+
+  private void requireOpen() {
+    if (ended) {
+      throw SqlError.BAD_TRANSACTION_STATE.with("The staged commit has ended.");
+    }
+  }
+
+  private void hold(List<Write> confined, boolean copy) {
+    CommitMemory.Size size = CommitMemory.measure(confined, catalog);
+    heldValues += size.values();
+    heldOverhead += size.overhead();
+    int first = held.size();
+    held.addAll(confined);
+    if (!sorted.isEmpty()
+        || !session.isSmall(size().needed(), held)
+        || (copy && !scratch.budget().tryReserve(MemoryBudget.Use.BUFFERS, size.values()))) {
+      sort(held);
+      release();
+    } else if (copy) {
+      reserved += size.values();
+      held.subList(first, held.size()).replaceAll(StagedWrites::copyOf);
+    }
+  }
+
+  private static Write copyOf(Write write) {
+    BatchBuilder copy = BatchBuilder.like(write.rows(), write.rows().size());
+    copy.append(write.rows());
+    return write.with(write.columnIds(), copy.batch(), write.dynamic());
+  }
+
+  private CommitMemory.Size size() {
+    return new CommitMemory.Size(heldValues, heldOverhead);
+  }
+
+  /** Makes it a large commit, with these writes next. */
+  void sort(List<Write> confined) {
+    for (Write write : confined) {
+      SortedWrites table = sorted.computeIfAbsent(
+          catalog.get(write.tableId()), owner -> new SortedWrites(owner, scratch));
+      write.forEachSlice(Batch.MAX_ROWS, Batches.MAX_BYTES, slice -> {
+        scratch.requireGoingOn();
+        table.add(slice, session.declaredPart(slice).rows().keys());
+      });
+    }
+  }
+
+  @Override
+  public long commit(long timestamp, @Nullable Snapshot reads) {
+    return end(
+        () -> session.commitSmall(new Commit(List.of(), timestamp, reads), held, size()),
+        piece -> session.prepare(piece, session.cellWrites(piece, timestamp)),
+        large -> session.noteCommitted(large.commit(timestamp, (Readers.Pin) reads)));
+  }
+
+  @Override
+  public void check() {
+    end(
+        () -> {
+          session.checkSmall(held);
+          return 0L;
+        },
+        piece -> new BulkCommit.Piece(
+            piece.stream().map(write -> session.declaredPart(write).blind()).toList(),
+            Completion.NONE),
+        large -> {
+          large.check();
+          return 0L;
+        });
+  }
+
+  private long end(
+      Supplier<Long> small,
+      Function<List<Write>, BulkCommit.Piece> prepare,
+      ToLongFunction<BulkCommit> large) {
+    try {
+      requireOpen();
+      return SessionWrites.withinHeap(
+          sorted.isEmpty()
+              ? small
+              : () -> engine.definer().keepingDefinitions(sorted.keySet(), scratch.cancelled(), () -> {
+                sorted.values().forEach(table -> access.requireCurrent(table.via(), ReadView.UNBOUNDED));
+                return large.applyAsLong(new BulkCommit(
+                    engine.parts(), engine.committer(), engine.compactor(), scratch, pins, sorted, prepare));
+              }));
+    } finally {
+      close();
+    }
+  }
+
+  private void release() {
+    held.clear();
+    scratch.budget().release(MemoryBudget.Use.BUFFERS, reserved);
+    reserved = 0;
+  }
+
+  @Override
+  public void close() {
+    ended = true;
+    release();
+    sorted.values().forEach(SortedWrites::close);
+    sorted.clear();
+  }
+}
