@@ -14,6 +14,7 @@ import io.bennu.api.ddl.DdlRules;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.engine.block.Stamp;
+import io.bennu.engine.bulk.Scratch;
 import io.bennu.engine.catalog.Catalog;
 import io.bennu.engine.catalog.CatalogChange;
 import io.bennu.engine.catalog.Table;
@@ -31,7 +32,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -80,7 +80,7 @@ final class Definer {
     abandon(catalog.all().stream());
   }
 
-  void define(Ddl ddl, String tenant, long timestamp, BooleanSupplier cancelled) {
+  void define(Ddl ddl, String tenant, long timestamp, Scratch scratch) {
     CatalogEdit edit;
     long idsAfter;
     BusyTables.Reader reader;
@@ -89,7 +89,7 @@ final class Definer {
     try {
       edit = DdlRules.edit(catalog, tenant, lastId, ddl);
       while (busy.holdUp(tenant, edit)) {
-        busy.await(cancelled);
+        busy.await(scratch.cancelled());
         edit = DdlRules.edit(catalog, tenant, lastId, ddl);
       }
       idsAfter = lastId;
@@ -119,7 +119,7 @@ final class Definer {
       // Names may be taken meanwhile, so the rules are asked again. They give the same ids.
       readRows(
           first,
-          cancelled,
+          scratch,
           () -> locked(() -> {
             CatalogEdit last = DdlRules.edit(catalog, tenant, idsAfter, ddl);
             if (!Objects.equals(last.revival(), first.revival())) {
@@ -153,14 +153,16 @@ final class Definer {
   }
 
   /** Runs work during which no DDL changes these tables, their indexes or their views. */
-  <T> T keepingDefinitions(Collection<Table> tables, BooleanSupplier cancelled, Supplier<T> work) {
+  <T> T keepingDefinitions(Collection<Table> tables, Readers.Pins session, Supplier<T> work) {
     Set<Long> origins = tables.stream()
         .map(table -> table.definition().current().originId())
         .collect(Collectors.toSet());
     BusyTables.Reader writer = new BusyTables.Reader(CatalogObject.GLOBAL, origins, false);
     locked(() -> {
       while (busy.areReadByDdl(origins)) {
-        busy.await(cancelled);
+        // An index build may be waiting for the session's lock.
+        committer.unlockTable(session);
+        busy.await(session::isCancelled);
       }
       busy.add(writer);
     });
@@ -171,20 +173,20 @@ final class Definer {
     }
   }
 
-  private void readRows(CatalogEdit edit, BooleanSupplier cancelled, Runnable commit) {
+  private void readRows(CatalogEdit edit, Scratch scratch, Runnable commit) {
     for (Index index : edit.toFill()) {
       CatalogEdit.Revival revival = edit.revival();
       Table table =
           revival == null ? catalog.ofOrigin(index.tableId()) : catalog.get(revival.tableId());
       Index building = building(index, table, edit);
       change(Commit.CLOCK, change -> change.startFilling(table, building));
-      existingRows.fill(table, building, cancelled);
+      existingRows.fill(table, building, scratch);
     }
     TableSchema next = edit.toValidate();
     if (next == null) {
       commit.run();
     } else {
-      existingRows.validate(catalog.get(next.id()), next, cancelled, commit);
+      existingRows.validate(catalog.get(next.id()), next, scratch, commit);
     }
   }
 

@@ -140,7 +140,7 @@ final class Session implements Store {
     startCall();
     BooleanSupplier cancelled = () -> pins.isCancelled() || isClosed();
     if (DdlRules.edits(ddl.getClass())) {
-      engine.definer().define(ddl, access.tenant(), timestamp, cancelled);
+      engine.definer().define(ddl, access.tenant(), timestamp, engine.scratch(cancelled));
     } else if (ddl instanceof Flashback.ToTime flashback) {
       return new RowRestorer(engine, flashback, access.tenant(), pins, cancelled)
           .run(timestamp, writes::noteCommitted);

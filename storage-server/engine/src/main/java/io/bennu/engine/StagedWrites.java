@@ -154,7 +154,7 @@ final class StagedWrites implements Staging {
       return SessionWrites.withinHeap(
           sorted.isEmpty()
               ? small
-              : () -> engine.definer().keepingDefinitions(sorted.keySet(), scratch.cancelled(), () -> {
+              : () -> engine.definer().keepingDefinitions(sorted.keySet(), pins, () -> {
                 sorted.values().forEach(table -> access.requireCurrent(table.via(), ReadView.UNBOUNDED));
                 return large.applyAsLong(new BulkCommit(
                     engine.parts(), engine.committer(), engine.compactor(), scratch, pins, sorted, prepare));

@@ -103,7 +103,7 @@ final class FeedHistory implements AutoCloseable {
 
   private void open() {
     disk.onBlobWrite = () -> {
-      if (compacting && Thread.currentThread().equals(owner) && random.nextInt(10) == 0) {
+      if (compacting && !Fixtures.makesLargeCommits(resources) && Thread.currentThread().equals(owner) && random.nextInt(10) == 0) {
         commit();
         consume(pick(consumers));
       }

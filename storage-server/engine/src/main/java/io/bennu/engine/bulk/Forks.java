@@ -57,7 +57,9 @@ public final class Forks implements AutoCloseable {
   /** As {@link Compactor#attach}. */
   public void attach(Consumer<Runnable> commit) {
     flush();
-    compactor.attach(forks.values(), commit);
+    if (!forks.isEmpty()) {
+      compactor.attach(forks.values(), commit);
+    }
   }
 
   private void release() {

@@ -15,7 +15,7 @@ public record Scratch(MemoryBudget budget, Path folder, BulkSizes sizes, Boolean
     }
   }
 
-  MemoryAccount newAccount() {
+  public MemoryAccount newAccount() {
     return new MemoryAccount(
         new Workspace(budget, MemoryBudget.Use.COMMITS, folder, sizes.sortBytes()),
         this::requireGoingOn);

@@ -8,7 +8,6 @@ import io.bennu.api.io.ByteWriter;
 import io.bennu.engine.block.Stamp;
 import io.bennu.engine.catalog.Catalog;
 import io.bennu.engine.catalog.Table;
-import io.bennu.engine.constraint.EntryWrites;
 import io.bennu.engine.constraint.Upkeep;
 import io.bennu.engine.disk.Log;
 import io.bennu.engine.tablet.KeyedWrite;
@@ -131,16 +130,7 @@ public final class Committer {
     });
   }
 
-  /**
-   * Commits entries to an index that is being filled, and does not wait for the log. Needs the
-   * commit lock.
-   */
-  public void fill(EntryWrites entryWrites) {
-    List<TableWrite> entries = new ArrayList<>();
-    entryWrites.forEach((storage, rows) -> entries.add(TableWrite.of(storage, rows)));
-    Stamp stamp = timeline.stamp(Commit.CLOCK);
-    apply(List.of(), entries, log.keepsRecords() ? CommitRecord.encode(List.of(), 0) : null, stamp);
-  }
+  
 
   /**
    * Commits a change that makes itself durable, and the writes that must go with it. Those are

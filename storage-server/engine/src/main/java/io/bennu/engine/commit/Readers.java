@@ -8,6 +8,7 @@ import io.bennu.engine.catalog.Table;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +28,12 @@ public final class Readers {
   }
 
   public Pins newSession() {
-    Pins pins = new Pins();
+    return newSession(() -> false);
+  }
+
+  /** One for a part of another session's call, which is cancelled when that is. */
+  public Pins newSession(BooleanSupplier callCancelled) {
+    Pins pins = new Pins(callCancelled);
     sessions.add(pins);
     return pins;
   }
@@ -58,13 +64,16 @@ public final class Readers {
 
   /** One session's pins. Sessions do not contend with each other. */
   public final class Pins {
+    private final BooleanSupplier callCancelled;
     private @Nullable Pin first;
     private long seenEarly;
     private volatile boolean cancelled;
     private volatile boolean working;
     private volatile long lastWorkNanos = System.nanoTime();
 
-    private Pins() {}
+    private Pins(BooleanSupplier callCancelled) {
+      this.callCancelled = callCancelled;
+    }
 
     /** Whether the session's running call is to stop. Any thread may set it. */
     public void setCancelled(boolean on) {
@@ -72,7 +81,7 @@ public final class Readers {
     }
 
     public boolean isCancelled() {
-      return cancelled;
+      return cancelled || callCancelled.getAsBoolean();
     }
 
     /** Tells when the holder of a table's lock starts and ends a call, so that it keeps the lock. */

@@ -1,23 +1,21 @@
 package io.bennu.engine.constraint;
 
 import io.bennu.api.catalog.Index;
-import io.bennu.api.key.KeyRange;
 import io.bennu.exec.index.IndexEntries;
-import org.jspecify.annotations.Nullable;
 
 /**
- * What commits need to keep one index up. While it is being built, it has the entries of exactly
- * those rows that lie outside one range of keys, and commits leave the rows inside to the build.
+ * What commits need to keep one index up. They leave one that is being built alone until
+ * that has caught up with them.
  */
 public final class KeptIndex {
   private IndexEntries entries;
   private Index compiled;
-  private @Nullable KeyRange unfilled;
+  private boolean filled;
 
   KeptIndex(Index index) {
     this.entries = new IndexEntries(index);
     this.compiled = index;
-    this.unfilled = index.state() == Index.State.BUILDING ? KeyRange.ALL : null;
+    this.filled = index.state() != Index.State.BUILDING;
   }
 
   /** DDL may change what an index's columns hold. Needs the commit lock. */
@@ -30,14 +28,13 @@ public final class KeptIndex {
     return entries;
   }
 
-  /** The table's keys, without salt, whose rows have no entries yet. Needs the commit lock. */
-  @Nullable
-  KeyRange unfilled() {
-    return unfilled;
+  /** Needs the commit lock. */
+  boolean isFilled() {
+    return filled;
   }
 
   /** Needs the commit lock. */
-  public void setUnfilled(@Nullable KeyRange keys) {
-    unfilled = keys;
+  public void setFilled() {
+    filled = true;
   }
 }

@@ -3,7 +3,6 @@ package io.bennu.engine.constraint;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.Tenants;
-import io.bennu.api.key.KeyRange;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.Vector;
 import io.bennu.engine.catalog.Table;
@@ -54,13 +53,11 @@ final class TableIndexes {
 
   private void follow(List<Index> indexes, RowChanges rows) {
     for (Index index : indexes) {
-      if (index.state() != Index.State.DISABLED) {
-        KeptIndex kept = upkeep.kept(index);
-        KeyRange unfilled = kept.unfilled();
+      KeptIndex kept = index.state() == Index.State.DISABLED ? null : upkeep.kept(index);
+      if (kept != null && kept.isFilled()) {
         byIndexId
             .computeIfAbsent(index.id(), id -> new EntryChanges(index, kept.entries(index)))
-            .follow(
-                unfilled == null ? rows : rows.outside(unfilled, table.rowKeys().saltBytes()));
+            .follow(rows);
       }
     }
   }

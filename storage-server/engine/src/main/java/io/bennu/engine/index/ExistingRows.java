@@ -2,10 +2,9 @@ package io.bennu.engine.index;
 
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.TableSchema;
-import io.bennu.api.catalog.Tenants;
-import io.bennu.api.error.SqlError;
 import io.bennu.api.key.KeyRange;
-import io.bennu.api.plan.Plan;
+import io.bennu.api.key.KeySelection;
+import io.bennu.engine.bulk.Scratch;
 import io.bennu.engine.catalog.Definition;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.Committer;
@@ -17,7 +16,6 @@ import io.bennu.engine.constraint.Upkeep;
 import io.bennu.exec.constraint.RowRule;
 import java.util.BitSet;
 import java.util.List;
-import java.util.function.BooleanSupplier;
 
 /**
  * The slow part of DDL that adds an index or a constraint. Call it without the commit lock: it
@@ -40,37 +38,14 @@ public final class ExistingRows {
    * Gives an index that the catalog has as {@link Index.State#BUILDING} an entry for every row, and
    * returns once they would survive a loss of power. If it fails, the index must be dropped.
    */
-  public void fill(Table table, Index index, BooleanSupplier cancelled) {
-    IndexFill fill = new IndexFill(
-        table,
-        engine.catalog().get(index.id()),
-        index,
-        timeline,
-        committer,
-        2 * compactor.sizes().groupRows());
-    Readers.Pins pins = engine.readers().newSession();
+  public void fill(Table table, Index index, Scratch scratch) {
+    Readers.Pins pins = engine.readers().newSession(scratch.cancelled());
     try {
-      KeyRange unfilled;
-      try (Readers.Pin pin = pins.pinTablets(null)) {
-        unfilled = fill.begin(keysOf(table, index), pin);
-      }
-      while (unfilled != null) {
-        requireGoingOn(cancelled);
-        compactor.awaitRoom();
-        try (Readers.Pin pin = pins.pinTablets(null)) {
-          unfilled = fill.step(unfilled, pin);
-        }
-      }
+      new IndexBuild(engine, committer, compactor, scratch, table, index).run(pins);
     } finally {
       pins.close();
     }
     timeline.awaitForced(timeline.clock().lastCommit());
-  }
-
-  private static KeyRange keysOf(Table table, Index index) {
-    return index.tenant().isEmpty()
-        ? KeyRange.ALL
-        : Tenants.keysOf(table.definition().current(), index.tenant());
   }
 
   /**
@@ -79,7 +54,7 @@ public final class ExistingRows {
    *
    * @param define makes that version the table's, unless the table has got another one meanwhile
    */
-  public void validate(Table table, TableSchema next, BooleanSupplier cancelled, Runnable define) {
+  public void validate(Table table, TableSchema next, Scratch scratch, Runnable define) {
     Definition current = table.definition();
     List<RowRule> rules = RowRule.addedBy(current.current(), next);
     if (rules.isEmpty()) {
@@ -90,7 +65,7 @@ public final class ExistingRows {
     timeline.runLocked(() -> committer.upkeep().propose(proposal));
     try {
       timeline.awaitPublished(timeline.clock().lastCommit());
-      requireOfEveryRow(table, next, rules, cancelled);
+      requireOfEveryRow(table, next, rules, scratch);
       define.run();
     } finally {
       timeline.runLocked(() -> committer.upkeep().withdraw(proposal));
@@ -98,7 +73,7 @@ public final class ExistingRows {
   }
 
   private void requireOfEveryRow(
-      Table table, TableSchema schema, List<RowRule> rules, BooleanSupplier cancelled) {
+      Table table, TableSchema schema, List<RowRule> rules, Scratch scratch) {
     BitSet columnIds = new BitSet();
     rules.forEach(rule -> columnIds.or(rule.columnIds()));
     Readers.Pins pins = engine.readers().newSession();
@@ -106,19 +81,14 @@ public final class ExistingRows {
       // A loss of power must not take back a write that mended a row, and leave the constraint.
       timeline.awaitForced(pin.commit());
       new RowWalk(table, schema, columnIds)
-          .read(KeyRange.ALL, Plan.Direction.ANY, pin.commit(), pin.millis(), rows -> {
-            requireGoingOn(cancelled);
+          .read(new KeySelection.Ranges(List.of(KeyRange.ALL), null), pin, rows -> {
+            scratch.requireGoingOn();
             rules.forEach(rule -> rule.require(rows));
-            return true;
           });
     } finally {
       pins.close();
     }
   }
 
-  private static void requireGoingOn(BooleanSupplier cancelled) {
-    if (cancelled.getAsBoolean()) {
-      throw SqlError.CANCELLED.with("The statement was cancelled. Nothing was changed.");
-    }
-  }
+  
 }

@@ -1,8 +1,6 @@
 package io.bennu.exec.constraint;
 
-import io.bennu.api.key.KeyRange;
 import io.bennu.api.vector.Batch;
-import io.bennu.api.vector.BytesVector;
 import io.bennu.exec.batch.Batches;
 import java.util.BitSet;
 
@@ -13,8 +11,7 @@ import java.util.BitSet;
 public final class RowChanges {
   private final WrittenRows commit;
   private final CurrentRows current;
-  private final BytesVector keys;
-  private final int firstKey;
+  
   private final Batch before;
   private final boolean[] existed;
   private final Batch after;
@@ -23,16 +20,14 @@ public final class RowChanges {
   RowChanges(
       WrittenRows commit,
       CurrentRows current,
-      BytesVector keys,
-      int firstKey,
+      
       Batch before,
       boolean[] existed,
       Batch after,
       boolean[] exists) {
     this.commit = commit;
     this.current = current;
-    this.keys = keys;
-    this.firstKey = firstKey;
+    
     this.before = before;
     this.existed = existed;
     this.after = after;
@@ -47,24 +42,10 @@ public final class RowChanges {
   /** The rows at the first {@code count} of these positions, which are ascending. */
   public RowChanges select(int[] positions, int count) {
     return new RowChanges(
-        commit, current, keys, firstKey, before.select(positions, count), existed, after, exists);
+        commit, current, before.select(positions, count), existed, after, exists);
   }
 
-  /** The rows whose keys, after their first {@code skipped} bytes, lie outside a range. */
-  public RowChanges outside(KeyRange range, int skipped) {
-    int[] kept = new int[before.rowCount()];
-    int count = 0;
-    for (int row = 0; row < kept.length; row++) {
-      int position = before.position(row);
-      int start = keys.start(firstKey + position) + skipped;
-      int end = keys.end(firstKey + position);
-      if (range.start().compareTo(keys.data(), start, end) > 0
-          || range.end().compareTo(keys.data(), start, end) <= 0) {
-        kept[count++] = position;
-      }
-    }
-    return select(kept, count);
-  }
+  
 
   /** The rows that may come, go, or get another value in one of these columns. */
   public RowChanges affecting(BitSet columnIds) {

@@ -129,7 +129,7 @@ public final class WrittenRows {
             : !isDelete(lastSteps[from + position]);
       }
       Batch after = Batch.lazy(columnIdLimit, count, id -> valuesAfter(columns.apply(id)));
-      return new RowChanges(WrittenRows.this, current, keys, from, before, existed, after, exists);
+      return new RowChanges(WrittenRows.this, current, before, existed, after, exists);
     }
 
     private Vector valuesBefore(Column column) {

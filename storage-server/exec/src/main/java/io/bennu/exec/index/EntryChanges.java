@@ -73,6 +73,11 @@ public final class EntryChanges {
     }
   }
 
+  /** Removes the entries that these rows have, which are as for {@link #addEntriesOf}. */
+  public void removeEntriesOf(Batch rows) {
+    removed.append(entries.of(rows), null);
+  }
+
   private void compare(Batch before, Batch after, @Nullable IntToLongFunction dates) {
     if (before.rowCount() == 0 || after.rowCount() == 0) {
       removed.append(before, null);
@@ -131,10 +136,7 @@ public final class EntryChanges {
     return rewritten.rows();
   }
 
-  /** The memory that it holds. */
-  public long byteSize() {
-    return removed.byteSize() + added.byteSize() + rewritten.byteSize();
-  }
+  
 
   /** Copies of entries, which take no memory until there is one. */
   private static final class Gathered {
@@ -167,8 +169,6 @@ public final class EntryChanges {
               rows.batch(), timestamps == null ? null : timestamps.vector().values());
     }
 
-    long byteSize() {
-      return rows == null ? 0 : rows.byteSize();
-    }
+    
   }
 }

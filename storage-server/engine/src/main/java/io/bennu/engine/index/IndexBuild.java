@@ -1,0 +1,138 @@
+package io.bennu.engine.index;
+
+import io.bennu.api.Commit;
+import io.bennu.api.catalog.Index;
+import io.bennu.api.catalog.Tenants;
+import io.bennu.api.key.KeyRange;
+import io.bennu.api.key.KeySelection;
+import io.bennu.api.vector.LongVector;
+import io.bennu.engine.bulk.Forks;
+import io.bennu.engine.bulk.Scratch;
+import io.bennu.engine.bulk.SortedEntries;
+import io.bennu.engine.catalog.Table;
+import io.bennu.engine.commit.Committer;
+import io.bennu.engine.commit.LargeCommit;
+import io.bennu.engine.commit.Readers;
+import io.bennu.engine.commit.Timeline;
+import io.bennu.engine.compaction.Compactor;
+import io.bennu.engine.compaction.EngineParts;
+import io.bennu.exec.index.EntryChanges;
+import io.bennu.exec.index.IndexEntries;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Fills one index while its table is written. A first round sorts the entries of one snapshot's
+ * rows, and each further round brings the index up to a later snapshot by the keys in the journal.
+ * Writers leave the index alone until it has caught up, and wait only during the last round.
+ */
+final class IndexBuild {
+  /** A round that had at most this many keys to follow was short enough to repeat under a lock. */
+  private static final long FEW_KEYS = 20_000;
+
+  /** Writers may be quicker than the rounds. */
+  private static final int MAX_OPEN_ROUNDS = 8;
+
+  private final EngineParts engine;
+  private final Timeline timeline;
+  private final Committer committer;
+  private final Compactor compactor;
+  private final Scratch scratch;
+  private final Table table;
+  private final Table storage;
+  private final Index index;
+  private final IndexEntries entries;
+  private final RowWalk rows;
+  private final KeyRange keys;
+
+  IndexBuild(
+      EngineParts engine,
+      Committer committer,
+      Compactor compactor,
+      Scratch scratch,
+      Table table,
+      Index index) {
+    this.engine = engine;
+    this.timeline = engine.timeline();
+    this.committer = committer;
+    this.compactor = compactor;
+    this.scratch = scratch;
+    this.table = table;
+    this.storage = engine.catalog().get(index.id());
+    this.index = index;
+    this.entries = new IndexEntries(index);
+    this.rows = new RowWalk(table, table.definition().current(), entries.columnIds());
+    this.keys = index.tenant().isEmpty()
+        ? KeyRange.ALL
+        : Tenants.keysOf(table.definition().current(), index.tenant());
+  }
+
+  /** Returns once writers keep the index up. The session's pins are left for the caller to close. */
+  void run(Readers.Pins session) {
+    Readers.Pin built = round(null, session);
+    for (int round = 1; !handOver(built); round++) {
+      if (round < MAX_OPEN_ROUNDS && ChangedKeys.exceed(table, built.commit(), FEW_KEYS)) {
+        built = round(built, session);
+        continue;
+      }
+      try (LargeCommit unused = committer.lockForLargeCommit(List.of(table), session)) {
+        built = round(built, session);
+        if (handOver(built)) {
+          return;
+        }
+      }
+    }
+  }
+
+  /** Returns false if the table was written after the snapshot. */
+  private boolean handOver(Readers.Pin built) {
+    return timeline.locked(() -> {
+      if (table.lastWritten() > built.commit()) {
+        return false;
+      }
+      committer.upkeep().kept(index).setFilled();
+      return true;
+    });
+  }
+
+  /** Brings the index from one snapshot, which it closes, to a new one, which it returns. */
+  private Readers.Pin round(Readers.@Nullable Pin built, Readers.Pins session) {
+    long[] commit = {0};
+    timeline.commitUnlogged(Commit.CLOCK, stamp -> commit[0] = stamp.commit());
+    Readers.Pin next = session.pinVersions();
+    try (built;
+        Readers.Pin unused = session.pinTablets(next);
+        SortedEntries sorted = new SortedEntries(table, storage, index, scratch);
+        Forks forks = new Forks(compactor, scratch.budget(), scratch.sizes())) {
+      if (built == null) {
+        add(new KeySelection.Ranges(List.of(keys), null), next, sorted);
+      } else {
+        ChangedKeys.forEach(table, keys, built.commit(), next.commit(), scratch, changed -> {
+          remove(changed, built, sorted);
+          add(changed, next, sorted);
+        });
+      }
+      sorted.drain(next.millis(), piece -> forks.apply(piece, commit[0]));
+      forks.attach(timeline::runLocked);
+    }
+    return next;
+  }
+
+  private void add(KeySelection selected, Readers.Pin snapshot, SortedEntries sorted) {
+    rows.read(selected, snapshot, batch -> {
+      scratch.requireGoingOn();
+      EntryChanges changes = new EntryChanges(index, entries);
+      changes.addEntriesOf(
+          batch, position -> ((LongVector) batch.column(batch.width() - 1)).values()[position]);
+      sorted.add(changes);
+    });
+  }
+
+  private void remove(KeySelection selected, Readers.Pin snapshot, SortedEntries sorted) {
+    rows.read(selected, snapshot, batch -> {
+      EntryChanges changes = new EntryChanges(index, entries);
+      changes.removeEntriesOf(batch);
+      sorted.add(changes);
+    });
+  }
+}
