@@ -14,11 +14,18 @@ import io.bennu.api.catalog.TableOptions;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
+import io.bennu.api.io.ByteWriter;
+import io.bennu.api.key.Key;
 import io.bennu.api.type.DataType;
+import io.bennu.engine.block.KeySearch;
 import io.bennu.engine.commit.CommitClock;
 import io.bennu.engine.compaction.Depth;
+import io.bennu.engine.journal.Entries;
+import io.bennu.engine.journal.KeyPage;
+import io.bennu.engine.tablet.RowKeys;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -203,7 +210,7 @@ final class FeedHistory implements AutoCloseable {
     }
     Map<List<Object>, List<Object>> after = state(table);
     keys.removeIf(key -> !before.containsKey(key) && !after.containsKey(key));
-    for (List<Object> key : keys) {
+    for (List<Object> key : inFeedOrder(table, keys)) {
       changes.add(new Change(
           commitTime(),
           (String) key.get(0),
@@ -211,6 +218,30 @@ final class FeedHistory implements AutoCloseable {
           before.getOrDefault(key, absent(List.of())),
           after.getOrDefault(key, absent(key))));
     }
+  }
+
+  /** A large commit promises no order among its changes, so the journal is asked for it. */
+  private List<List<Object>> inFeedOrder(TableSchema table, Set<List<Object>> written) {
+    RowKeys rowKeys = new RowKeys(table);
+    List<List<Object>> keys = new ArrayList<>(written);
+    if (Fixtures.makesLargeCommits(resources)) {
+      Map<Key, Long> positions = new HashMap<>();
+      Entries journal = engine.parts().catalog().get(table.id()).journal().entries();
+      for (int page = 0; page < journal.pageCount(); page++) {
+        KeyPage entries = journal.page(page).read();
+        for (int i = 0; i < entries.count(); i++) {
+          positions.put(KeySearch.keyAt(entries.keys(), i), entries.mark(i).position());
+        }
+      }
+      keys.sort(Comparator.comparing(key -> {
+        ByteWriter bytes = new ByteWriter(32);
+        for (int part = 0; part < KEY_PARTS; part++) {
+          rowKeys.codec().putValue(part, key.get(part), bytes);
+        }
+        return positions.get(rowKeys.stored(Key.wrap(bytes.toArray())));
+      }));
+    }
+    return keys;
   }
 
   private static List<Object> absent(List<Object> key) {
