@@ -1,25 +1,30 @@
 package io.bennu.bench;
 
-import static java.util.stream.Collectors.toUnmodifiableSet;
+import static java.util.stream.Collectors.joining;
 
 import io.bennu.bench.client.Job;
 import io.bennu.bench.client.Operation;
-import io.bennu.bench.client.Outcome;
 import io.bennu.bench.endurance.Endurance;
+import io.bennu.bench.report.Report;
+import io.bennu.bench.report.ReportCommand;
+import io.bennu.bench.results.Figure;
+import io.bennu.bench.results.Run;
+import io.bennu.bench.results.Saving;
+import io.bennu.bench.results.Status;
+import io.bennu.bench.workload.Workload;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
-import java.sql.SQLException;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.LinkedHashMap;
+import java.time.Instant;
 import java.util.List;
-import java.util.Map;
+import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
 import java.util.spi.ToolProvider;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -30,7 +35,7 @@ import picocli.CommandLine.ParameterException;
 @Command(
     name = "bennu bench",
     description = "Races Bennu against other databases through JDBC, and compares the answers.",
-    subcommands = {StartRace.class, Endurance.class},
+    subcommands = {ReportCommand.class, Endurance.class},
     sortOptions = false,
     showDefaultValues = true)
 public final class Bench implements ToolProvider, Callable<Integer> {
@@ -39,11 +44,12 @@ public final class Bench implements ToolProvider, Callable<Integer> {
     OS
   }
 
-  private static final int MIN_ROWS = 2_000;
   private static final double MIN_SCALE = 0.01;
+  private static final double MIN_SECONDS = 0.001;
+  private static final int FLOOR_BOXES = 3;
 
-  @Option(names = "--rows", paramLabel = "N", description = "Rows in the table.")
-  private int rows = 2_000_000;
+  @Option(names = "--rows", paramLabel = "N", description = "Rows in the largest table.")
+  private int rows = 1_000_000;
 
   @Option(names = "--scale", paramLabel = "S", description = "Scale of TPC-H.")
   private double scale = 0.1;
@@ -51,8 +57,9 @@ public final class Bench implements ToolProvider, Callable<Integer> {
   @Option(
       names = "--operations",
       paramLabel = "REGEX",
-      description = "Only the operations whose name contains a match.")
-  private Pattern operations = Pattern.compile(".*");
+      description =
+          "The operations whose name contains a match, in place of each contestant's subset.")
+  private @Nullable Pattern operations;
 
   @Option(
       names = "--durability",
@@ -61,7 +68,7 @@ public final class Bench implements ToolProvider, Callable<Integer> {
   private Durability durability = Durability.FORCED;
 
   @Option(names = "--seconds", paramLabel = "S", description = "Time to repeat each operation for.")
-  private double seconds = 1;
+  private double seconds = 0.2;
 
   @Option(names = "--seed", paramLabel = "N", description = "Seed of the data and parameters.")
   private long seed = 1;
@@ -69,11 +76,8 @@ public final class Bench implements ToolProvider, Callable<Integer> {
   @Option(names = "--dir", paramLabel = "DIR", description = "Where to make the data folders.")
   private Path dir = Path.of(System.getProperty("java.io.tmpdir"));
 
-  @Option(names = "--files", description = "Races the loaders of a CSV file instead.")
-  private boolean files;
-
-  @Option(names = "--avatica", description = "Races the Avatica server instead.")
-  private boolean avatica;
+  @Mixin
+  private Saving saving = new Saving();
 
   @Mixin
   private Lineup lineup = new Lineup();
@@ -107,51 +111,68 @@ public final class Bench implements ToolProvider, Callable<Integer> {
   }
 
   @Override
-  public Integer call() throws IOException, InterruptedException, SQLException {
+  public Integer call() throws IOException, InterruptedException {
     Job job = job();
-    if (avatica) {
-      return new AvaticaRace(rows, job.box()).run(dir, command.getOut()) ? 0 : 1;
-    }
+    List<Operation> chosen = chosen();
     List<Contestant> contestants = lineup.contestants(command);
-    if (files) {
-      new FileRace(job, dir).run(contestants, command.getOut());
-      return 0;
-    }
     PrintWriter err = command.getErr();
-    Floors floors = Floors.measure(dir, job.box());
-    Map<Contestant, Outcome> outcomes = new LinkedHashMap<>();
-    List<String> failures = new ArrayList<>();
+    Instant start = Instant.now();
+    Round round = new Round(job, chosen, Floors.measure(dir, job.box().multipliedBy(FLOOR_BOXES)));
+    Run run = save(round, start);
     for (Contestant contestant : contestants) {
-      try {
-        outcomes.put(contestant, contestant.run(job, dir, err));
-      } catch (IOException e) {
-        failures.add(contestant.name() + ": " + e.getMessage());
-      }
+      Instant turn = Instant.now();
+      Pattern titles = operations == null ? contestant.subset().titles(rows) : operations;
+      Set<String> own = chosen.stream()
+          .map(Operation::title)
+          .filter(titles.asPredicate())
+          .collect(Collectors.toSet());
+      round.add(contestant.name(), contestant.run(job, own, dir, err));
+      run = save(round, start);
+      err.printf(
+          "%s took %s s; %s s so far%n",
+          contestant.name(), since(turn).toSeconds(), since(start).toSeconds());
     }
-    failures.addAll(Referee.failures(outcomes));
-    command.getOut().print(new Report(job, floors, outcomes, failures).markdown());
+    command.getOut().print(new Report(List.of(run)).markdown());
     command.getOut().flush();
-    failures.forEach(failure -> err.println("FAILED " + failure));
-    return failures.isEmpty() ? 0 : 1;
+    List<Figure> failed = run.figures().stream()
+        .filter(figure -> figure.status() == Status.FAILED)
+        .toList();
+    failed.forEach(figure ->
+        err.printf("FAILED %s: %s: %s%n", figure.contestant(), figure.operation(), figure.note()));
+    return failed.isEmpty() ? 0 : 1;
+  }
+
+  private Run save(Round round, Instant start) throws IOException {
+    String name = String.format(Locale.ROOT, "%,d rows", rows);
+    return saving.save(name, round.setting(since(start)), round.figures());
+  }
+
+  private static Duration since(Instant start) {
+    return Duration.between(start, Instant.now());
+  }
+
+  private List<Operation> chosen() {
+    List<Operation> chosen = Workload.OPERATIONS.stream()
+        .filter(operation ->
+            operations == null || operations.matcher(operation.title()).find())
+        .toList();
+    if (chosen.isEmpty()) {
+      throw new ParameterException(
+          command,
+          "--operations matches none of: "
+              + Workload.OPERATIONS.stream().map(Operation::title).collect(joining("; ")));
+    }
+    return chosen;
   }
 
   private Job job() {
-    Set<Operation> chosen = Arrays.stream(Operation.values())
-        .filter(operation -> operations.matcher(operation.title()).find())
-        .collect(toUnmodifiableSet());
-    if (chosen.isEmpty()) {
-      List<String> titles =
-          Arrays.stream(Operation.values()).map(Operation::title).toList();
-      throw new ParameterException(
-          command, "--operations matches none of: " + String.join("; ", titles));
-    }
-    if (rows < MIN_ROWS || scale < MIN_SCALE || seconds <= 0) {
+    if (rows < Job.MIN_ROWS || scale < MIN_SCALE || seconds < MIN_SECONDS) {
       throw new ParameterException(
           command,
-          "--rows must be at least %d, --scale at least %s, and --seconds above 0"
-              .formatted(MIN_ROWS, MIN_SCALE));
+          "--rows must be at least %s, --scale at least %s, and --seconds at least %s"
+              .formatted(Job.MIN_ROWS, MIN_SCALE, MIN_SECONDS));
     }
     Duration box = Duration.ofNanos((long) (seconds * 1e9));
-    return new Job(rows, scale, seed, box, durability == Durability.FORCED, chosen);
+    return new Job(rows, scale, seed, box, durability == Durability.FORCED);
   }
 }

@@ -3,6 +3,9 @@ package io.bennu.bench;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import io.bennu.bench.report.Names;
+import io.bennu.bench.results.Figure;
+import io.bennu.bench.results.Unit;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -12,6 +15,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 
 /** What the machine itself takes for the least that a remote call or a forced commit must do. */
 record Floors(double roundTripNanos, double syncNanos, double remoteSyncNanos) {
@@ -21,6 +25,13 @@ record Floors(double roundTripNanos, double syncNanos, double remoteSyncNanos) {
 
   private static final int MESSAGE_BYTES = 128;
   private static final int LOG_BYTES = 1 << 20;
+
+  List<Figure> figures() {
+    return List.of(
+        Figure.of(Names.ROUND_TRIP, Names.MACHINE, roundTripNanos, Unit.NANOS),
+        Figure.of(Names.SYNC, Names.MACHINE, syncNanos, Unit.NANOS),
+        Figure.of(Names.REMOTE_SYNC, Names.MACHINE, remoteSyncNanos, Unit.NANOS));
+  }
 
   /** The file is written in full first, so that a sync need not record a new length. */
   static Floors measure(Path dir, Duration box) throws IOException {

@@ -1,9 +1,12 @@
 package io.bennu.bench;
 
+import java.io.File;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** How to start a JVM like this one, in UTC so that all drivers agree on what a timestamp means. */
 public record Jvm(String classpath, List<String> flags) {
@@ -11,18 +14,34 @@ public record Jvm(String classpath, List<String> flags) {
     return System.getProperty("java.class.path");
   }
 
-  /** Where the benchmark's own classes are. */
-  static Path benchmark() {
+  /** The jar or folder that a class came from. */
+  static String home(Class<?> type) {
     return Path.of(
-        URI.create(Jvm.class.getProtectionDomain().getCodeSource().getLocation().toString()));
+            URI.create(type.getProtectionDomain().getCodeSource().getLocation().toString()))
+        .toString();
   }
 
-  public ProcessBuilder command(String mainClass, String... args) {
+  /** The entry of this JVM's classpath whose file name starts so. */
+  static Optional<Path> jar(String start) {
+    return Stream.of(ownClasspath().split(File.pathSeparator))
+        .map(Path::of)
+        .filter(entry -> String.valueOf(entry.getFileName()).startsWith(start))
+        .findFirst();
+  }
+
+  /** The command, up to the main class. */
+  List<String> java() {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-Duser.timezone=UTC", "-XX:+ExitOnOutOfMemoryError"));
     command.addAll(flags);
-    command.addAll(List.of("-cp", classpath, mainClass));
+    command.addAll(List.of("-cp", classpath));
+    return command;
+  }
+
+  public ProcessBuilder command(String mainClass, String... args) {
+    List<String> command = java();
+    command.add(mainClass);
     command.addAll(List.of(args));
     return new ProcessBuilder(command);
   }

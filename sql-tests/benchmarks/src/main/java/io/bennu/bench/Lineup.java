@@ -1,16 +1,21 @@
 package io.bennu.bench;
 
-import io.bennu.bench.Contestant.Site;
+import static java.util.stream.Collectors.joining;
+
+import io.bennu.bench.client.Order;
+import io.bennu.bench.report.Names;
+import io.bennu.bench.workload.Workload;
 import java.io.File;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Stream;
+import org.HdrHistogram.Histogram;
+import org.apache.commons.rng.UniformRandomProvider;
+import org.apache.commons.rng.sampling.distribution.RejectionInversionZipfSampler;
 import picocli.CommandLine;
 import picocli.CommandLine.Help.Visibility;
 import picocli.CommandLine.Option;
@@ -18,11 +23,28 @@ import picocli.CommandLine.ParameterException;
 
 /** The options that say who takes part, and how each is started. */
 final class Lineup {
-  static final String EMBEDDED = "bennu";
-  static final String SERVER = "bennu-server";
+  private static final List<String> BUILT_IN = List.of(
+      Names.EMBEDDED,
+      Names.SERVER,
+      Names.THIN,
+      Names.AVATICA,
+      Names.SCRIPTS,
+      Names.H2,
+      Names.SQLITE,
+      Names.DUCKDB,
+      Names.POSTGRES,
+      Names.STOCK_AVATICA);
+  private static final List<Class<?>> CLIENT_NEEDS = List.of(
+      Workload.class,
+      Histogram.class,
+      RejectionInversionZipfSampler.class,
+      UniformRandomProvider.class);
+  private static final String STOCK_URL = "jdbc:avatica:remote:url=%s;serialization=protobuf";
+  private static final String BENNU_JAR = "bennu-jdbc.jar";
 
-  private static final List<String> BUILT_IN =
-      List.of(EMBEDDED, SERVER, "h2", "sqlite", "duckdb", "postgres");
+  /** No file's name starts so. */
+  private static final String NO_JAR = "/";
+
   private static final String BENNU_HEAP = "-Xmx1g";
   private static final String PEER_HEAP = "-Xmx4g";
 
@@ -44,8 +66,7 @@ final class Lineup {
       names = "--peer",
       paramLabel = "NAME=URL",
       showDefaultValue = Visibility.NEVER,
-      description =
-          "Adds a running database. Tables named bennu_bench_* and bennu_warm_* are replaced.")
+      description = "Adds a running database. Tables named bennu_bench_* are replaced.")
   private Map<String, String> peerUrls = new LinkedHashMap<>();
 
   @Option(
@@ -83,32 +104,80 @@ final class Lineup {
   private Contestant builtIn(String name, CommandLine command) {
     Jvm bennu = new Jvm(Jvm.ownClasspath(), flags(BENNU_HEAP, bennuFlags));
     Jvm peer = new Jvm(Jvm.ownClasspath(), List.of(PEER_HEAP));
+    Contestant.Site server = (space, job) -> Contestant.Urls.of(BennuServer.start(space, bennu));
+    Entry ours = new Entry(name, bennu, BENNU_JAR);
     return switch (name) {
-      case EMBEDDED -> embedded(name, bennu, file -> "jdbc:bennu:file:" + file);
-      case "h2" -> embedded(name, peer, file -> "jdbc:h2:file:" + file);
-      case "sqlite" -> embedded(name, peer, file -> "jdbc:sqlite:" + file);
-      case "duckdb" -> embedded(name, peer, file -> "jdbc:duckdb:" + file);
-      case SERVER ->
-        new Contestant(name, false, bennu, (space, job) -> BennuServer.start(space, bennu));
-      case "postgres" -> new Contestant(name, false, peer, Postgres::start);
+      case Names.EMBEDDED -> ours.embedded(Subset.EVERYTHING, "jdbc:bennu:file:");
+      case Names.SERVER -> ours.remote(Subset.EVERYTHING, server);
+      case Names.THIN -> ours.remote(Subset.AVATICA, avatica(bennu, "jdbc:bennu:avatica:%s"));
+      case Names.AVATICA ->
+        new Entry(name, bennu, NO_JAR).remote(Subset.AVATICA, avatica(bennu, STOCK_URL));
+      case Names.SCRIPTS -> ours.with(Order.Access.SCRIPTS, Subset.SCRIPTS, server);
+      case Names.H2 -> new Entry(name, peer, "h2-").embedded(Subset.H2, "jdbc:h2:file:");
+      case Names.SQLITE -> new Entry(name, peer, "sqlite-").embedded(Subset.PEER, "jdbc:sqlite:");
+      case Names.DUCKDB -> new Entry(name, peer, "duckdb_").embedded(Subset.PEER, "jdbc:duckdb:");
+      case Names.POSTGRES ->
+        new Entry(name, peer, "postgresql-")
+            .remote(Subset.PEER, (space, job) -> Contestant.Urls.of(Postgres.start(space, job)));
+      case Names.STOCK_AVATICA ->
+        new Entry(name, peer, NO_JAR).remote(Subset.STOCK_AVATICA, stockAvatica(peer));
       default ->
         throw new ParameterException(
             command, "Unknown contestant " + name + "; choose from " + BUILT_IN);
     };
   }
 
-  private static Contestant embedded(String name, Jvm jvm, Function<Path, String> url) {
-    Site site = (space, job) -> url.apply(space.folder().resolve("data"));
-    return new Contestant(name, true, jvm, site);
+  private static Contestant.Site avatica(Jvm jvm, String url) {
+    return (space, job) -> {
+      List<String> addresses = BennuServer.startWithAvatica(space, jvm);
+      return new Contestant.Urls(url.formatted(addresses.get(1)), addresses.get(0));
+    };
+  }
+
+  private static Contestant.Site stockAvatica(Jvm jvm) {
+    return (space, job) -> {
+      ProcessBuilder server = jvm.command(StockAvaticaServer.class.getName());
+      String address = BennuServer.addresses(space, server, "http://").get(0);
+      return Contestant.Urls.of(STOCK_URL.formatted(address));
+    };
   }
 
   /** A peer's own classpath is kept apart from the other drivers, which might clash with it. */
   private Contestant peer(String name, String url) {
     String own = peerClasspaths.get(name);
-    String classpath =
-        own == null ? Jvm.ownClasspath() : Jvm.benchmark() + File.pathSeparator + own;
+    String classpath = own == null
+        ? Jvm.ownClasspath()
+        : CLIENT_NEEDS.stream().map(Jvm::home).collect(joining(File.pathSeparator))
+            + File.pathSeparator
+            + own;
     Jvm jvm = new Jvm(classpath, flags(PEER_HEAP, peerFlags.getOrDefault(name, "")));
-    return new Contestant(name, false, jvm, (space, job) -> url);
+    return new Entry(name, jvm, NO_JAR)
+        .with(Order.Access.GIVEN, Subset.PEER, (space, job) -> Contestant.Urls.of(url));
+  }
+
+  /** The parts of a contestant. {@code jar} starts the name of a jar that has its whole driver. */
+  private record Entry(String name, Jvm jvm, String jar) {
+    Contestant embedded(Subset subset, String url) {
+      return with(
+          Order.Access.EMBEDDED,
+          subset,
+          (space, job) -> Contestant.Urls.of(url + space.folder().resolve("data")));
+    }
+
+    Contestant remote(Subset subset, Contestant.Site site) {
+      return with(Order.Access.SERVER, subset, site);
+    }
+
+    /** Before the jar is built, as in the tests, the command line runs from its classes. */
+    Contestant with(Order.Access access, Subset subset, Contestant.Site site) {
+      Jvm alone = Jvm.jar(jar)
+          .map(driver -> new Jvm(Jvm.home(Jvm.class) + File.pathSeparator + driver, jvm.flags()))
+          .orElse(jvm);
+      List<String> bennu = Jvm.jar(BENNU_JAR)
+          .map(built -> List.of(built.resolveSibling("../bennu").normalize().toString()))
+          .orElseGet(() -> jvm.command(BennuServer.MAIN).command());
+      return new Contestant(name, access, subset, jvm, alone, bennu, site);
+    }
   }
 
   private static List<String> flags(String heap, String more) {

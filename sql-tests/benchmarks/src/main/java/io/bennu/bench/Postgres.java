@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
 
-/** A private PostgreSQL server, on loopback and behind a random password. */
+/** A private PostgreSQL server on loopback, behind a random password that is quick to check. */
 final class Postgres {
   private static final File DEBIAN_VERSIONS = new File("/usr/lib/postgresql");
 
@@ -48,7 +48,7 @@ final class Postgres {
         "initdb",
         "--username=bench",
         "--pwfile=password",
-        "--auth=scram-sha-256",
+        "--auth=md5",
         "--locale=C",
         "--encoding=UTF8",
         "--no-sync");

@@ -1,11 +1,10 @@
 package io.bennu.bench;
 
-import io.bennu.bench.client.Answer;
 import io.bennu.bench.client.Measurement;
 import io.bennu.bench.client.Operation;
-import io.bennu.bench.client.Outcome;
+import io.bennu.bench.results.Figure;
+import io.bennu.bench.results.Status;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,42 +13,41 @@ import java.util.Optional;
 final class Referee {
   private Referee() {}
 
-  /** One line for each error and each difference. */
-  static List<String> failures(Map<Contestant, Outcome> outcomes) {
-    List<String> failures = new ArrayList<>();
-    outcomes.forEach((contestant, outcome) ->
-        outcome.failures().forEach(text -> failures.add(contestant.name() + ": " + text)));
-    for (Operation operation : Operation.values()) {
-      Map<String, Measurement> earlier = new LinkedHashMap<>();
-      outcomes.forEach((contestant, outcome) -> {
-        Measurement measurement = outcome.measurements().get(operation);
-        if (measurement == null) {
-          return;
-        }
-        earlier.forEach((name, other) -> difference(other, measurement)
-            .map(text -> "%s and %s: %s: different answers: %s"
-                .formatted(name, contestant.name(), operation.title(), text))
-            .ifPresent(failures::add));
-        earlier.put(contestant.name(), measurement);
-      });
-    }
-    return failures;
-  }
-
-  private static Optional<String> difference(Measurement one, Measurement other) {
-    if (one.rows() != null && other.rows() != null && !one.rows().agreesWith(other.rows())) {
-      return Optional.of("their rows differ");
-    }
-    int clients = Math.min(one.answers().size(), other.answers().size());
-    for (int client = 0; client < clients; client++) {
-      List<Answer> left = one.answers().get(client);
-      List<Answer> right = other.answers().get(client);
-      for (int i = 0; i < Math.min(left.size(), right.size()); i++) {
-        if (!left.get(i).agreesWith(right.get(i))) {
-          return Optional.of(left.get(i) + " against " + right.get(i));
+  /**
+   * The figures of one operation. A contestant fails if more of the others differ from it than
+   * agree, so that one wrong answer among several costs only its own figure.
+   */
+  static List<Figure> judge(Operation operation, Map<String, Measurement> byContestant) {
+    List<Figure> figures = new ArrayList<>();
+    byContestant.forEach((name, own) -> {
+      List<String> differences = new ArrayList<>();
+      int agreeing = 0;
+      for (Map.Entry<String, Measurement> other : byContestant.entrySet()) {
+        if (other.getValue().hasAnswers() && !other.getKey().equals(name)) {
+          Optional<String> difference = own.differenceFrom(other.getValue());
+          difference.ifPresent(
+              text -> differences.add("its answer differs from " + other.getKey() + "'s: " + text));
+          agreeing += difference.isEmpty() ? 1 : 0;
         }
       }
-    }
-    return Optional.empty();
+      figures.add(
+          differences.size() > agreeing
+              ? Figure.missing(operation.title(), name, Status.FAILED, differences.get(0))
+              : figure(operation, name, own));
+    });
+    return figures;
+  }
+
+  private static Figure figure(Operation operation, String contestant, Measurement taken) {
+    return new Figure(
+        operation.title(),
+        contestant,
+        taken.status(),
+        taken.value(),
+        operation.unit(),
+        taken.p99(),
+        taken.note(),
+        "",
+        0);
   }
 }

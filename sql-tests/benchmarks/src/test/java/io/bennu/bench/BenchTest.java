@@ -2,7 +2,10 @@ package io.bennu.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.bennu.bench.client.Operation;
+import io.bennu.bench.results.ResultsFile;
+import io.bennu.bench.results.Run;
+import io.bennu.bench.results.Status;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
@@ -10,9 +13,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.spi.ToolProvider;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 class BenchTest {
+  private static final String QUICK = "-XX:TieredStopAtLevel=1";
+
   private final StringWriter out = new StringWriter();
   private final StringWriter err = new StringWriter();
 
@@ -20,48 +26,48 @@ class BenchTest {
   Path dir;
 
   @Test
-  void bennuAndH2AgreeOnEveryOperation() {
-    int status =
-        bench("--contestants=bennu,bennu-server,h2", "--bennu-jvm=-XX:TieredStopAtLevel=1");
+  @EnabledIfSystemProperty(named = "bennu.large", matches = "true")
+  void everyContestantRunsItsSubset() {
+    assertThat(bench("--rows=10000", "--bennu-jvm=" + QUICK)).as(err.toString()).isZero();
+    assertThat(out.toString()).contains("Server against PostgreSQL", "| Growth |", "| Start-up |");
+  }
+
+  @Test
+  void scriptsGiveTheAnswersOfTheThinDriver() throws IOException {
+    Path saved = dir.resolve("results.csv");
+
+    int status = bench(
+        "--rows=1000",
+        "--contestants=bennu-thin,bennu-cli",
+        "--bennu-jvm=" + QUICK,
+        "--operations=^range|get, literals",
+        "--save=" + saved);
 
     assertThat(status).as(err.toString()).isZero();
-    assertThat(out.toString())
-        .contains("h2 / bennu |", "All contestants gave the same answers.")
-        .doesNotContain("failed", "h2 / bennu-server");
-    for (Operation operation : Operation.values()) {
-      assertThat(out.toString().lines().filter(line -> line.contains(operation.title() + " ")))
-          .hasSize(2);
-    }
-    assertThat(dir).isEmptyDirectory();
+    Run run = new ResultsFile(saved).read().get(0);
+    assertThat(status(run, "range of 100 rows", "bennu-cli")).isEqualTo(Status.MEASURED);
+    assertThat(status(run, "get, literals", "bennu-thin")).isEqualTo(Status.MEASURED);
+    assertThat(status(run, "get, literals", "bennu-cli")).isEqualTo(Status.LEFT_OUT);
+    assertThat(dir.toFile().list()).containsExactly("results.csv");
   }
 
   @Test
-  void bothAvaticaServersAgree() {
-    assertThat(bench("--avatica")).as(err.toString()).isZero();
-    assertThat(out.toString()).contains("Thin driver, Bennu", "All gave the same answers.");
-  }
-
-  @Test
-  void wrongAnswersFailTheRun() {
+  void aWrongAnswerAnErrorAndACrashEachCostOneOperation() {
     int status = bench(
+        "--rows=1000",
         "--contestants=h2",
+        "--operations=^(scan, (filter$|top|LIKE|join)|range|latest)",
         "--peer=faulty=" + FaultyDriver.URL,
-        "--peer-jvm=faulty=-Djdbc.drivers=" + FaultyDriver.class.getName());
+        "--peer-jvm=faulty=" + QUICK + " -Djdbc.drivers=" + FaultyDriver.class.getName());
 
     assertThat(status).isOne();
-    assertThat(out.toString()).contains("FAILED: do not use these figures");
-    assertThat(err.toString().lines().filter(line -> line.startsWith("FAILED")))
+    assertThat(err.toString().lines().filter(line -> line.startsWith("FAILED faulty")))
         .satisfiesExactly(
-            line -> assertThat(line).contains("h2 and faulty: range of 100 rows: different"),
-            line -> assertThat(line).contains("h2 and faulty: scan, filter: different"));
-  }
-
-  @Test
-  void theFileRaceChecksWhatWasLoaded() {
-    assertThat(bench("--files", "--contestants=bennu,h2", "--bennu-jvm=-XX:TieredStopAtLevel=1"))
-        .as(err.toString())
-        .isZero();
-    assertThat(out.toString()).contains("4,000 rows", "| bennu |").doesNotContain("h2");
+            line -> assertThat(line).contains("scan, filter: its answer differs from h2's"),
+            line -> assertThat(line).contains("scan, top 10: ", "Exception"),
+            line -> assertThat(line).contains("scan, LIKE '%x%': its JVM ended"),
+            line -> assertThat(line).contains("range of 100 rows: its answer differs"));
+    assertThat(out.toString()).containsPattern("\\| latest 10 \\| [\\d.]+ .s \\| [\\d.]+ .s \\|");
   }
 
   @Test
@@ -71,9 +77,12 @@ class BenchTest {
     assertThat(err.toString()).contains("Unknown contestant oracle", "--operations matches none");
   }
 
+  private static Status status(Run run, String operation, String contestant) {
+    return run.find(operation, contestant).orElseThrow().status();
+  }
+
   private int bench(String... options) {
-    List<String> args =
-        new ArrayList<>(List.of("--rows=4000", "--scale=0.01", "--seconds=0.01", "--dir=" + dir));
+    List<String> args = new ArrayList<>(List.of("--scale=0.01", "--seconds=0.001", "--dir=" + dir));
     args.addAll(List.of(options));
     return ToolProvider.findFirst("bennu-bench")
         .orElseThrow()

@@ -7,7 +7,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Properties;
 
-/** H2, except that one query returns its rows in the wrong order and another counts too many. */
+/** H2, but one query has the wrong order, one counts too many, one fails and one ends the JVM. */
 public final class FaultyDriver extends org.h2.Driver {
   static final String URL = "jdbc:faulty:";
 
@@ -30,7 +30,12 @@ public final class FaultyDriver extends org.h2.Driver {
     return type.cast(Proxy.newProxyInstance(
         FaultyDriver.class.getClassLoader(), new Class<?>[] {type}, (proxy, method, args) -> {
           if (args != null && args[0] instanceof String sql) {
-            args[0] = sql.replace("ORDER BY ts", "ORDER BY ts DESC").replace("> 90", "> 89");
+            if (sql.contains("LIKE")) {
+              Runtime.getRuntime().halt(1);
+            }
+            args[0] = sql.replace("ORDER BY ts", "ORDER BY ts DESC")
+                .replace("> 90", "> 80")
+                .replace("heap DESC", "nothing DESC");
           }
           Object result = method.invoke(real, args);
           return method.getReturnType() == Statement.class

@@ -78,8 +78,10 @@ final class FeedHistory implements AutoCloseable {
 
   FeedHistory(long seed) {
     random = new Random(seed);
-    resources = Fixtures.varied(seed, Fixtures.resources(
-        Fixtures.tiny(pick(List.of(600, 1 << 20))), pick(List.of(2_000, 1 << 24)), clock::get));
+    resources = Fixtures.varied(
+        seed,
+        Fixtures.resources(
+            Fixtures.tiny(pick(List.of(600, 1 << 20))), pick(List.of(2_000, 1 << 24)), clock::get));
     rowTimestamps = seed % 4 == 0;
     mortal = seed % 2 == 1;
     open();
@@ -110,7 +112,10 @@ final class FeedHistory implements AutoCloseable {
 
   private void open() {
     disk.onBlobWrite = () -> {
-      if (compacting && !Fixtures.makesLargeCommits(resources) && Thread.currentThread().equals(owner) && random.nextInt(10) == 0) {
+      if (compacting
+          && !Fixtures.makesLargeCommits(resources)
+          && Thread.currentThread().equals(owner)
+          && random.nextInt(10) == 0) {
         commit();
         consume(pick(consumers));
       }

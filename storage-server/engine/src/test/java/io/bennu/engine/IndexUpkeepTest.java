@@ -107,7 +107,7 @@ class IndexUpkeepTest {
     writeAll(key -> key % (ROWS - 1), "a");
     assertThat(Fixtures.errorOf(() -> define(ONE_N))).isEqualTo(SqlError.UNIQUE_VIOLATED);
     long storageId = tableId + 1;
-    
+
     assertThat(tabletOf(storageId).estimateRows()).isZero();
   }
 

@@ -1,16 +1,24 @@
 package io.bennu.bench.dialect;
 
+import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
+import org.apache.commons.io.file.PathUtils;
 
 /** Bennu, with its defaults. */
 final class BennuDialect extends WideColumnDialect {
-  private final boolean forced;
+  private static final Set<Feature> OWN_DRIVER_ONLY =
+      Set.of(Feature.CELLS, Feature.LOADER, Feature.COMMAND_LINE);
 
-  BennuDialect(String url, boolean forced) {
+  private final boolean forced;
+  private final boolean direct;
+
+  BennuDialect(String url, boolean forced, boolean direct) {
     super(url);
+    this.direct = direct;
     this.forced = forced;
   }
 
@@ -25,8 +33,19 @@ final class BennuDialect extends WideColumnDialect {
   }
 
   @Override
-  public Set<Suite> suites() {
-    return Set.of(Suite.values());
+  public boolean has(Feature feature) {
+    return direct || !OWN_DRIVER_ONLY.contains(feature);
+  }
+
+  /** The folder without its log, as no other table exists then. */
+  @Override
+  public long bytes(Connection connection, Table table, Path folder) throws SQLException {
+    try {
+      return PathUtils.sizeOfDirectory(folder)
+          - PathUtils.sizeOfDirectory(folder.resolve("commits"));
+    } catch (IOException e) {
+      throw new SQLException(e);
+    }
   }
 
   @Override

@@ -1,20 +1,25 @@
 package io.bennu.bench.dialect;
 
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.sql.Timestamp;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
-import java.util.Set;
 
-/** Standard SQL with no tuning, for a database that has no subclass. */
-public class Dialect {
-  private static final int BULK_ROWS_PER_COMMIT = 20_000;
+/** How a database is opened, tuned and written to. This class suits one that has no subclass. */
+public class Dialect extends Syntax {
+  /** Work with a database. */
+  public interface Work {
+    void run() throws SQLException;
+  }
+
+  private static final int BULK_CELLS_PER_COMMIT = 200_000;
 
   private final String url;
 
@@ -24,8 +29,13 @@ public class Dialect {
 
   /** The dialect for a URL. If {@code forced}, each commit must reach the disk. */
   public static Dialect of(String url, boolean forced) {
-    return switch (url.replaceFirst("^jdbc:(\\w+).*", "$1")) {
-      case "bennu" -> new BennuDialect(url, forced);
+    return of(url, url, forced);
+  }
+
+  /** For a database that is reached by {@code url}, and by its own driver at {@code directUrl}. */
+  public static Dialect of(String directUrl, String url, boolean forced) {
+    return switch (directUrl.replaceFirst("^jdbc:(\\w+).*", "$1")) {
+      case "bennu" -> new BennuDialect(url, forced, url.equals(directUrl));
       case "phoenix" -> new PhoenixDialect(url);
       case "h2" -> new H2Dialect(url, forced);
       case "sqlite" -> new SqliteDialect(url, forced);
@@ -49,11 +59,18 @@ public class Dialect {
     return false;
   }
 
-  public Set<Suite> suites() {
-    return Set.of(Suite.COMMON);
+  public boolean has(Feature feature) {
+    return feature == Feature.TRANSACTIONS
+        || feature == Feature.SERIALIZABLE
+        || feature == Feature.WINDOWS;
   }
 
-  /** Only for those that run {@link Suite#CELLS}. */
+  /** Whether many tables are made sooner in one transaction. */
+  public boolean batchesDefinitions() {
+    return false;
+  }
+
+  /** Only with {@link Feature#CELLS}. */
   public CellClient cells(Connection connection, String table) throws SQLException {
     throw new SQLException("It has no API for cells");
   }
@@ -63,53 +80,27 @@ public class Dialect {
     return List.of();
   }
 
-  /** The length of the warm-up, in units of one operation's time. */
+  /** The longest warm-up of an operation, in boxes. A database in Java waits for the JIT. */
   public int warmUpBoxes() {
-    return 6;
+    return 8;
   }
 
-  public String create(Table table) {
-    return "CREATE TABLE %s (%s, CONSTRAINT %s_pk PRIMARY KEY (%s)) %s"
-        .formatted(table.name(), table.each(this::define), table.name(), table.key(), options());
+  /** The warm-up of the first operation of a kind, in boxes. */
+  public int firstWarmUpBoxes() {
+    return 15;
   }
 
-  /** The quickest statement that writes a row known to be new. */
-  public String insert(Table table) {
-    return "INSERT INTO " + table.withParameters();
+  /** Only with {@link Feature#SPACE}: a maintained table's bytes, without any log. */
+  public long bytes(Connection connection, Table table, Path folder) throws SQLException {
+    throw new SQLException(Feature.SPACE.lack());
   }
 
-  public String upsert(Table table) {
-    return ("MERGE INTO %s t USING (VALUES (%s)) s (%s) ON (%s) WHEN MATCHED THEN UPDATE SET %s"
-            + " WHEN NOT MATCHED THEN INSERT VALUES (%s)")
-        .formatted(
-            table.name(),
-            table.each(column -> "CAST(? AS " + type(column) + ")"),
-            table.each(Column::name),
-            table.eachKey(column -> "t." + column.name() + " = s." + column.name(), " AND "),
-            table.eachValue(column -> column.name() + " = s." + column.name()),
-            table.each(column -> "s." + column.name()));
-  }
-
-  /** Adds one to a column of the row with the given key, which has one part, or makes that row. */
-  public String increment(Table table, String column) {
-    return ("MERGE INTO %1$s t USING (VALUES (CAST(? AS BIGINT))) s (k) ON (t.%2$s = s.k)"
-            + " WHEN MATCHED THEN UPDATE SET %3$s = t.%3$s + 1"
-            + " WHEN NOT MATCHED THEN INSERT (%2$s, %3$s) VALUES (s.k, 1)")
-        .formatted(table.name(), table.key(), column);
-  }
-
-  /** An index on a column that also holds another, so that a lookup need not read the table. */
-  public String createIndex(Table table, String column, String covered) {
-    return "CREATE INDEX %1$s_%2$s ON %1$s %3$s"
-        .formatted(table.name(), column, indexed(table, column, covered));
-  }
-
-  String indexed(Table table, String column, String covered) {
-    return "(" + column + ", " + covered + ")";
-  }
-
-  public String update(Table table, String column, String value, String condition) {
-    return "UPDATE %s SET %s = %s WHERE %s".formatted(table.name(), column, value, condition);
+  static long number(Connection connection, String sql) throws SQLException {
+    try (Statement statement = connection.createStatement();
+        ResultSet result = statement.executeQuery(sql)) {
+      result.next();
+      return result.getLong(1);
+    }
   }
 
   /** What an administrator would run after a load. */
@@ -125,12 +116,32 @@ public class Dialect {
     }
   }
 
-  public String literal(Timestamp time) {
-    return "TIMESTAMP '" + time + "'";
+  /** Runs work that ends in a commit, again if it loses a conflict, and as durably as asked. */
+  public void commit(Connection connection, Work work) throws SQLException {
+    while (true) {
+      try {
+        work.run();
+        return;
+      } catch (SQLException e) {
+        if (!isConflict(e)) {
+          throw e;
+        }
+        if (!connection.getAutoCommit()) {
+          connection.rollback();
+        }
+      }
+    }
   }
 
-  /** Does whatever else a commit needs to be as durable as asked. */
-  public void afterCommit(Connection connection) throws SQLException {}
+  boolean isConflict(SQLException e) {
+    return "40001".equals(e.getSQLState());
+  }
+
+  public static void bind(PreparedStatement statement, List<Object> row) throws SQLException {
+    for (int i = 0; i < row.size(); i++) {
+      statement.setObject(i + 1, row.get(i));
+    }
+  }
 
   /** Adds rows outside any timing, in the quickest way. */
   public void bulkLoad(Connection connection, Table table, Iterator<List<Object>> rows)
@@ -138,12 +149,9 @@ public class Dialect {
     connection.setAutoCommit(false);
     try (PreparedStatement statement = connection.prepareStatement(insert(table))) {
       for (long count = 1; rows.hasNext(); count++) {
-        List<Object> row = rows.next();
-        for (int i = 0; i < row.size(); i++) {
-          statement.setObject(i + 1, row.get(i));
-        }
+        bind(statement, rows.next());
         statement.addBatch();
-        if (count % BULK_ROWS_PER_COMMIT == 0 || !rows.hasNext()) {
+        if (count % (BULK_CELLS_PER_COMMIT / table.columns().size()) == 0 || !rows.hasNext()) {
           statement.executeBatch();
           connection.commit();
         }
@@ -156,19 +164,6 @@ public class Dialect {
   /** Connection properties. */
   Map<String, String> settings() {
     return Map.of();
-  }
-
-  /** What follows the columns in {@code CREATE TABLE}. */
-  String options() {
-    return "";
-  }
-
-  String define(Column column) {
-    return column.name() + " " + type(column) + (column.isKey() ? " NOT NULL" : "");
-  }
-
-  String type(Column column) {
-    return column.type().equals("DOUBLE") ? "DOUBLE PRECISION" : column.type();
   }
 
   private Connection open(Map<String, String> settings) throws SQLException {

@@ -1,15 +1,16 @@
 package io.bennu.bench.dialect;
 
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Date;
 import java.sql.SQLException;
 import java.sql.Timestamp;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Set;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
+import org.jspecify.annotations.Nullable;
 
 /** DuckDB, with its defaults. It forces every commit to disk, and has no setting against that. */
 final class DuckDbDialect extends OnConflictDialect {
@@ -19,7 +20,7 @@ final class DuckDbDialect extends OnConflictDialect {
 
   @Override
   List<String> maintenance(Table table) {
-    return List.of("ANALYZE", "CHECKPOINT");
+    return List.of("ANALYZE " + table.name(), "CHECKPOINT");
   }
 
   /** Its JDBC batches run row by row, far too slowly to fill the table. */
@@ -39,8 +40,12 @@ final class DuckDbDialect extends OnConflictDialect {
     }
   }
 
-  private static void append(DuckDBAppender appender, Object value) throws SQLException {
-    if (value instanceof Timestamp time) {
+  private static void append(DuckDBAppender appender, @Nullable Object value) throws SQLException {
+    if (value == null) {
+      appender.appendNull();
+    } else if (value instanceof byte[] bytes) {
+      appender.append(bytes);
+    } else if (value instanceof Timestamp time) {
       appender.append(time.toLocalDateTime());
     } else if (value instanceof Date day) {
       appender.append(day.toLocalDate());
@@ -58,8 +63,22 @@ final class DuckDbDialect extends OnConflictDialect {
   }
 
   @Override
-  public Set<Suite> suites() {
-    return Set.of(Suite.COMMON, Suite.TPCH);
+  public boolean has(Feature feature) {
+    return feature == Feature.TPCH
+        || feature == Feature.SPACE
+        || (super.has(feature) && feature != Feature.SERIALIZABLE);
+  }
+
+  /** Writers take turns, as a lost conflict closes the driver's prepared statement. */
+  @Override
+  public synchronized void commit(Connection connection, Work work) throws SQLException {
+    work.run();
+  }
+
+  /** With the key's index. No other table exists then. */
+  @Override
+  public long bytes(Connection connection, Table table, Path folder) throws SQLException {
+    return number(connection, "SELECT SUM(used_blocks * block_size) FROM pragma_database_size()");
   }
 
   /** It looks up only by an index of one column. */

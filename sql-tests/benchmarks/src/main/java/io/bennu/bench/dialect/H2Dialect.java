@@ -1,5 +1,6 @@
 package io.bennu.bench.dialect;
 
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -25,6 +26,7 @@ final class H2Dialect extends Dialect {
         "CACHE_SIZE", "2000000",
         "MAX_MEMORY_ROWS", "10000000",
         "MAX_COMPACT_TIME", "0",
+        "LOCK_TIMEOUT", "60000",
         "OPTIMIZE_REUSE_RESULTS", "0");
   }
 
@@ -34,7 +36,8 @@ final class H2Dialect extends Dialect {
   }
 
   @Override
-  public void afterCommit(Connection connection) throws SQLException {
+  public void commit(Connection connection, Work work) throws SQLException {
+    super.commit(connection, work);
     if (forced) {
       try (PreparedStatement statement = connection.prepareStatement("CHECKPOINT SYNC")) {
         statement.execute();
@@ -44,6 +47,23 @@ final class H2Dialect extends Dialect {
 
   @Override
   List<String> maintenance(Table table) {
-    return List.of("ANALYZE");
+    return List.of("ANALYZE TABLE " + table.name());
+  }
+
+  @Override
+  public boolean has(Feature feature) {
+    return super.has(feature) || feature == Feature.TPCH || feature == Feature.SPACE;
+  }
+
+  /** H2 has a state of its own for a row that was changed meanwhile. */
+  @Override
+  boolean isConflict(SQLException e) {
+    return super.isConflict(e) || "90131".equals(e.getSQLState());
+  }
+
+  /** Its live pages. H2 compacts the file itself only when it closes. */
+  @Override
+  public long bytes(Connection connection, Table table, Path folder) throws SQLException {
+    return number(connection, "SELECT DISK_SPACE_USED('" + table.name() + "')");
   }
 }

@@ -5,6 +5,8 @@ import java.io.IOException;
 import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /** HBase's own client, inside Phoenix's driver. It is reached by name, as its jar is not ours. */
 record HBase(Connection phoenix) {
@@ -48,6 +50,30 @@ record HBase(Connection phoenix) {
       try (Closeable admin = admin()) {
         return Boolean.TRUE.equals(
             method("client.Admin", action, type("TableName")).invoke(admin, tableName(table)));
+      }
+    });
+  }
+
+  /** Runs a major compaction, and adds up the regions' files, which HBase gives in whole MB. */
+  long compactedBytes(String table) throws SQLException {
+    administer("majorCompact", table);
+    return attempt(() -> {
+      try (Closeable admin = admin()) {
+        Method state = method("client.Admin", "getCompactionState", type("TableName"));
+        do {
+          LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1));
+        } while (!state.invoke(admin, tableName(table)).toString().equals("NONE"));
+        Method regions =
+            method("client.Admin", "getRegionMetrics", type("ServerName"), type("TableName"));
+        double megabytes = 0;
+        for (Object server :
+            (Iterable<?>) method("client.Admin", "getRegionServers").invoke(admin)) {
+          for (Object region : (Iterable<?>) regions.invoke(admin, server, tableName(table))) {
+            Object size = method("RegionMetrics", "getStoreFileSize").invoke(region);
+            megabytes += (Double) method("Size", "get").invoke(size);
+          }
+        }
+        return (long) megabytes << 20;
       }
     });
   }

@@ -1,6 +1,6 @@
 package io.bennu.bench.dialect;
 
-/** The databases that spell an upsert as PostgreSQL does. */
+/** The databases in C or C++, which all spell an upsert as PostgreSQL does. */
 abstract class OnConflictDialect extends Dialect {
   OnConflictDialect(String url) {
     super(url);
@@ -20,5 +20,20 @@ abstract class OnConflictDialect extends Dialect {
     return ("INSERT INTO %1$s (%2$s, %3$s) VALUES (?, 1)"
             + " ON CONFLICT (%2$s) DO UPDATE SET %3$s = %1$s.%3$s + 1")
         .formatted(table.name(), table.key(), column);
+  }
+
+  @Override
+  public int warmUpBoxes() {
+    return 2;
+  }
+
+  @Override
+  public int firstWarmUpBoxes() {
+    return 4;
+  }
+
+  @Override
+  public boolean batchesDefinitions() {
+    return true;
   }
 }

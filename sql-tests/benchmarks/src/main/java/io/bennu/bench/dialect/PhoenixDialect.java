@@ -1,10 +1,10 @@
 package io.bennu.bench.dialect;
 
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 
 /** Apache Phoenix. Its durability is a setting of the HBase server, {@code hbase.wal.hsync}. */
 final class PhoenixDialect extends WideColumnDialect {
@@ -13,8 +13,8 @@ final class PhoenixDialect extends WideColumnDialect {
   }
 
   @Override
-  public int warmUpBoxes() {
-    return 30;
+  public int firstWarmUpBoxes() {
+    return 75;
   }
 
   /** A cached schema, guideposts that spread a scan over the cores, and one version of the past. */
@@ -30,8 +30,28 @@ final class PhoenixDialect extends WideColumnDialect {
   }
 
   @Override
-  public Set<Suite> suites() {
-    return Set.of(Suite.COMMON, Suite.CELLS);
+  public boolean has(Feature feature) {
+    return feature == Feature.CELLS || feature == Feature.LOADER || feature == Feature.SPACE;
+  }
+
+  @Override
+  public String indexHint(Table table, String column) {
+    return "/*+ INDEX(%1$s %1$s_%2$s) */".formatted(table.name(), column);
+  }
+
+  @Override
+  public String part(String unit, String column) {
+    return unit + "(" + column + ")";
+  }
+
+  @Override
+  public String translate(String column, char from, char to) {
+    return "REGEXP_REPLACE(%s, '%s', '%s')".formatted(column, from, to);
+  }
+
+  @Override
+  public long bytes(Connection connection, Table table, Path folder) throws SQLException {
+    return new HBase(connection).compactedBytes(table.name().toUpperCase(Locale.ROOT));
   }
 
   @Override

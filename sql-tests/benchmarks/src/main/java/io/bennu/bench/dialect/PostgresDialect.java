@@ -1,8 +1,10 @@
 package io.bennu.bench.dialect;
 
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** PostgreSQL's client side. Durability and memory are settings of the server. */
 final class PostgresDialect extends OnConflictDialect {
@@ -17,12 +19,25 @@ final class PostgresDialect extends OnConflictDialect {
 
   @Override
   List<String> maintenance(Table table) {
-    return List.of("VACUUM " + table.name(), "ANALYZE", "CHECKPOINT");
+    return List.of("VACUUM " + table.name(), "ANALYZE " + table.name(), "CHECKPOINT");
   }
 
   @Override
-  public Set<Suite> suites() {
-    return Set.of(Suite.COMMON, Suite.TRANSFERS, Suite.TPCH);
+  public boolean has(Feature feature) {
+    return super.has(feature)
+        || feature == Feature.TPCH
+        || feature == Feature.LOADER
+        || feature == Feature.SPACE;
+  }
+
+  @Override
+  String type(Column column) {
+    return column.type().equals("VARBINARY") ? "BYTEA" : super.type(column);
+  }
+
+  @Override
+  public long bytes(Connection connection, Table table, Path folder) throws SQLException {
+    return number(connection, "SELECT pg_total_relation_size('" + table.name() + "')");
   }
 
   /** Without indexes on the foreign keys, its correlated subqueries take minutes. */

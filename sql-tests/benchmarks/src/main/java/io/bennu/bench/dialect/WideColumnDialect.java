@@ -41,4 +41,20 @@ abstract class WideColumnDialect extends Dialect {
   String indexed(Table table, String column, String covered) {
     return "(" + column + ") INCLUDE (" + covered + ")";
   }
+
+  @Override
+  public String createSalted(Table table) {
+    return create(table) + (options().isEmpty() ? "" : ", ") + "SALT_BUCKETS=16";
+  }
+
+  @Override
+  public String set(Table table, String column) {
+    return "UPSERT INTO %s (%s, %s) VALUES (?, %s)"
+        .formatted(table.name(), column, table.key(), table.eachKey(key -> "?", ", "));
+  }
+
+  @Override
+  public String copy(Table table, String query) {
+    return "UPSERT INTO " + table.name() + " " + query;
+  }
 }

@@ -20,13 +20,14 @@ public enum Unit {
     this.suffixes = List.of(suffixes);
   }
 
-  /** With three significant digits, in any locale. */
+  /** With up to three significant digits, in any locale. */
   public String format(double value) {
     double scaled = value;
     int suffix = 0;
     for (; scaled >= 999.5 && suffix < suffixes.size() - 1; suffix++) {
       scaled /= 1000;
     }
-    return new BigDecimal(scaled, DIGITS).toPlainString() + suffixes.get(suffix);
+    return new BigDecimal(scaled, DIGITS).stripTrailingZeros().toPlainString()
+        + suffixes.get(suffix);
   }
 }

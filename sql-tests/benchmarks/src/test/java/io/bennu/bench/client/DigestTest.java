@@ -2,7 +2,6 @@ package io.bennu.bench.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.bennu.bench.client.Digest.Read;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -24,12 +23,14 @@ class DigestTest {
           COMPUTED_DOUBLE | true  | 1.5     | 1.5000001      | false
           """)
   void agreesOnlyWhereSqlLeavesRoom(
-      Read read, boolean ordered, String left, String right, boolean agree) throws SQLException {
+      Digest.Read read, boolean ordered, String left, String right, boolean agree)
+      throws SQLException {
     assertThat(answer(read, ordered, left).agreesWith(answer(read, ordered, right)))
         .isEqualTo(agree);
   }
 
-  private static Answer answer(Read read, boolean ordered, String values) throws SQLException {
+  private static Answer answer(Digest.Read read, boolean ordered, String values)
+      throws SQLException {
     Query query = new Query("VALUES " + values, ordered, List.of(read));
     try (Connection connection = DriverManager.getConnection("jdbc:h2:mem:");
         Statement statement = connection.createStatement()) {

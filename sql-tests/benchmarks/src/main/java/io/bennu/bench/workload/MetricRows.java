@@ -1,5 +1,6 @@
-package io.bennu.bench.client;
+package io.bennu.bench.workload;
 
+import io.bennu.bench.client.Draws;
 import io.bennu.bench.dialect.Column;
 import io.bennu.bench.dialect.Table;
 import java.sql.PreparedStatement;
@@ -14,7 +15,7 @@ import java.util.stream.IntStream;
  * minute, and rows are numbered in time order, so consecutive rows lie far apart in key order.
  * Making a row allocates nothing, so that a load times the database and not this class.
  */
-final class Dataset {
+final class MetricRows {
   static final List<String> REGIONS = List.of("africa", "america", "asia", "europe");
   static final List<String> SERVICES = List.of(
       "auth",
@@ -54,15 +55,15 @@ final class Dataset {
       "upstream");
 
   private final int rows;
-  private final long seed;
+  private final Draws draws;
   private final int seriesCount;
   private final String[] hosts;
   private final Timestamp[] times;
   private final String[] messages = new String[MESSAGES];
 
-  Dataset(int rows, long seed) {
+  MetricRows(int rows, Draws draws) {
     this.rows = rows;
-    this.seed = mix(seed);
+    this.draws = draws;
     int hostCount = Math.max(1, Math.min(MAX_HOSTS, rows / MIN_ROWS_PER_HOST));
     seriesCount = hostCount * SERVICES.size();
     hosts = IntStream.range(0, hostCount).mapToObj("host-%03d"::formatted).toArray(String[]::new);
@@ -183,16 +184,8 @@ final class Dataset {
         message(row));
   }
 
-  /** The {@code counter}th number below {@code bound} of an independent stream, 0 to 255. */
   int random(long counter, int stream, int bound) {
-    return (int) (((mix(seed + (counter << 8) + stream) >>> 32) * bound) >>> 32);
-  }
-
-  /** SplitMix64's finalizer: each input bit affects every output bit. */
-  static long mix(long value) {
-    long bits = (value ^ (value >>> 30)) * 0xBF58476D1CE4E5B9L;
-    bits = (bits ^ (bits >>> 27)) * 0x94D049BB133111EBL;
-    return bits ^ (bits >>> 31);
+    return draws.below(bound, counter, stream);
   }
 
   private double cpu(long sample) {

@@ -1,21 +1,60 @@
-package io.bennu.bench.client;
+package io.bennu.bench.workload;
 
 import static io.bennu.bench.client.Digest.Read.WHOLE;
 
+import io.bennu.bench.client.Arena;
+import io.bennu.bench.client.Draws;
+import io.bennu.bench.client.Kind;
+import io.bennu.bench.client.Measurement;
+import io.bennu.bench.client.Operation;
+import io.bennu.bench.client.Query;
+import io.bennu.bench.client.Results;
+import io.bennu.bench.client.Suite;
+import io.bennu.bench.client.Timing;
+import io.bennu.bench.client.WrongAnswer;
 import io.bennu.bench.dialect.Column;
+import io.bennu.bench.dialect.Feature;
 import io.bennu.bench.dialect.Table;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.LongStream;
 
 /** What old versions cost: each read is raced against the same read where there are none. */
 final class History {
+  private static final Operation SCAN_FRESH = operation("scan with none");
+  private static final Operation GET_FRESH = operation("get with none");
+  private static final Operation SCAN_DEEP = operation("scan over 100");
+  private static final Operation GET_DEEP = operation("get over 100");
+  private static final Operation SCAN_DEEP_PAST = operation("scan as of the 50th");
+  private static final Operation SCAN_LARGE = operation("scan of a large table");
+  private static final Operation SCAN_LARGE_PAST = operation("before all changed");
+  private static final Operation FEED_SMALL = operation("changes, small table");
+  private static final Operation FEED_LARGE = operation("changes, large table");
+
+  static final Suite SUITE = new Suite(
+      "history",
+      List.of(
+          SCAN_FRESH,
+          GET_FRESH,
+          SCAN_DEEP,
+          GET_DEEP,
+          SCAN_DEEP_PAST,
+          SCAN_LARGE,
+          SCAN_LARGE_PAST,
+          FEED_SMALL,
+          FEED_LARGE),
+      List.of(
+          new Suite.Pair("History", SCAN_DEEP, SCAN_FRESH, 1.2),
+          new Suite.Pair("History", GET_DEEP, GET_FRESH, 1.2),
+          new Suite.Pair("History", SCAN_DEEP_PAST, SCAN_DEEP, 2),
+          new Suite.Pair("History", SCAN_LARGE_PAST, SCAN_LARGE, 2)),
+      (arena, results) -> new History(arena).run(results));
+
+  private static final int MOST_SMALL_ROWS = 40_000;
   private static final int ROWS_PER_SMALL_ROW = 50;
   private static final int OLD_VERSIONS = 100;
   private static final int FIRST_SCANS = 11;
@@ -29,34 +68,38 @@ final class History {
   private final Connection connection;
   private final Table table;
 
-  History(Arena arena) {
+  private History(Arena arena) {
     this.arena = arena;
     connection = arena.connection();
     table = new Table(
-        arena.prefix() + "history",
+        Arena.PREFIX + "history",
         List.of(
             Column.key("id", "BIGINT"),
             new Column("a", "kind", "BIGINT"),
             new Column("a", "amount", "BIGINT")));
   }
 
-  void run(Results results) throws SQLException {
-    int large = arena.data().rows();
-    int small = large / ROWS_PER_SMALL_ROW;
-    if (results.wantsAny(Operation.SCAN_FRESH, Operation.GET_DEEP)) {
+  private static Operation operation(String title) {
+    return Operation.of("history, " + title, Kind.OWN, Feature.HISTORY);
+  }
+
+  private void run(Results results) throws SQLException {
+    int large = arena.job().rows();
+    int small = Math.min(MOST_SMALL_ROWS, large / ROWS_PER_SMALL_ROW);
+    if (results.wants(SCAN_FRESH, GET_FRESH, SCAN_DEEP, GET_DEEP, SCAN_DEEP_PAST)) {
       runDeep(results, small);
     }
-    if (results.wantsAny(Operation.SCAN_REWRITTEN, Operation.SCAN_REWRITTEN_PAST)) {
+    if (results.wants(SCAN_LARGE, SCAN_LARGE_PAST)) {
       fill(large);
       String past = asOfLastCommit();
       Measurement then = scan("");
-      results.measure(Operation.SCAN_REWRITTEN, () -> then);
+      results.measure(SCAN_LARGE, () -> then);
       rewrite(large, 1);
-      arena.dialect().maintain(connection, table);
-      results.measure(Operation.SCAN_REWRITTEN_PAST, () -> same(scan(past), then));
+      arena.maintain(table);
+      results.measure(SCAN_LARGE_PAST, () -> same(scan(past), then));
     }
-    results.measure(Operation.FEED_SMALL, () -> changes(small));
-    results.measure(Operation.FEED_LARGE, () -> changes(large));
+    results.measure(FEED_SMALL, () -> changes(small));
+    results.measure(FEED_LARGE, () -> changes(large));
     arena.drop(table);
   }
 
@@ -65,22 +108,21 @@ final class History {
     fill(rows);
     Measurement scan = scan("");
     Measurement get = get(rows);
-    results.measure(Operation.SCAN_FRESH, () -> scan);
-    results.measure(Operation.GET_FRESH, () -> get);
+    results.measure(SCAN_FRESH, () -> scan);
+    results.measure(GET_FRESH, () -> get);
     List<Moment> moments = new ArrayList<>();
     for (int version = 0; version < OLD_VERSIONS / 2; version++) {
       rewrite(rows, 1);
       moments.add(new Moment(
-          value("LAST_COMMIT_TIMESTAMP()"),
-          Scans.median(connection, scanQuery(""), Duration.ZERO)));
+          value("LAST_COMMIT_TIMESTAMP()"), Timing.once(arena.query(connection, scanQuery("")))));
     }
     for (int version = 0; version < OLD_VERSIONS / 2; version++) {
       rewrite(rows, -1);
     }
-    arena.dialect().maintain(connection, table);
-    results.measure(Operation.SCAN_DEEP, () -> same(scan(""), scan));
-    results.measure(Operation.GET_DEEP, () -> same(get(rows), get));
-    results.measure(Operation.SCAN_DEEP_PAST, () -> firstScans(moments));
+    arena.maintain(table);
+    results.measure(SCAN_DEEP, () -> same(scan(""), scan));
+    results.measure(GET_DEEP, () -> same(get(rows), get));
+    results.measure(SCAN_DEEP_PAST, () -> firstScans(moments));
   }
 
   /** The median of one scan at each of the last moments, after warming up on the others. */
@@ -88,7 +130,7 @@ final class History {
     Query query = scanQuery("FOR SYSTEM_TIME AS OF ?");
     int warm = moments.size() - FIRST_SCANS;
     try (PreparedStatement scan = connection.prepareStatement(query.sql())) {
-      Timing.repeat(arena.warmUp(), (n, digest) -> {
+      arena.timing().reads((n, digest) -> {
         scan.setObject(1, moments.get((int) (n % warm)).time());
         digest.add(query, scan.executeQuery());
       });
@@ -96,34 +138,23 @@ final class History {
       for (Moment moment : moments.subList(warm, moments.size())) {
         scan.setObject(1, moment.time());
         scans.add(same(
-            Timing.median(Duration.ZERO, (n, digest) -> digest.add(query, scan.executeQuery())),
-            moment.scan()));
+            Timing.once((n, digest) -> digest.add(query, scan.executeQuery())), moment.scan()));
       }
-      double[] nanos = scans.stream().mapToDouble(Measurement::nanos).sorted().toArray();
-      return new Measurement(nanos[FIRST_SCANS / 2], scans.get(0).answers());
+      double[] nanos = scans.stream().mapToDouble(Measurement::value).sorted().toArray();
+      return Measurement.of(nanos[FIRST_SCANS / 2], scans.get(0).answers().get(0));
     }
   }
 
   private static Measurement same(Measurement found, Measurement expected) throws SQLException {
-    List<Answer> left = found.answers().get(0);
-    List<Answer> right = expected.answers().get(0);
-    int last = Math.min(left.size(), right.size()) - 1;
-    WrongAnswer.unless(left.get(last).agreesWith(right.get(last)), "old versions changed it");
-    return found;
+    return found.agreeingWith(expected, "old versions changed it");
   }
 
   private void fill(int rows) throws SQLException {
-    arena.create(table);
-    arena
-        .dialect()
-        .bulkLoad(
-            connection,
-            table,
-            LongStream.range(0, rows)
-                .mapToObj(id -> List.<Object>of(
-                    id, arena.data().random(id, 1, 100), arena.data().random(id, 2, 1_000_000)))
-                .iterator());
-    arena.dialect().maintain(connection, table);
+    Draws draws = arena.draws();
+    arena.make(
+        table,
+        rows,
+        id -> List.of((long) id, draws.below(100, id, 1), draws.below(1_000_000, id, 2)));
   }
 
   /** Writes every cell again, some rows at a time. */
@@ -155,21 +186,14 @@ final class History {
   }
 
   private Measurement scan(String time) throws SQLException {
-    Scans.median(connection, scanQuery(time), arena.warmUp());
-    return Scans.median(connection, scanQuery(time), arena.box());
+    return arena.calls().scan(scanQuery(time));
   }
 
   private Measurement get(int rows) throws SQLException {
     Query query =
         Query.of("SELECT kind, amount FROM " + table.name() + " WHERE id = ?", WHOLE, WHOLE);
-    try (PreparedStatement statement = connection.prepareStatement(query.sql())) {
-      Timing.Call get = (n, digest) -> {
-        statement.setLong(1, arena.data().random(n, 0, rows));
-        digest.add(query, statement.executeQuery());
-      };
-      Timing.repeat(arena.warmUp(), get);
-      return Timing.repeat(arena.box(), get).mean();
-    }
+    Draws draws = arena.draws();
+    return arena.calls().read(query, (get, n) -> get.setLong(1, draws.below(rows, n, 0)));
   }
 
   /** Changes that lie all over the table, read after they have been compacted into it. */
@@ -187,7 +211,7 @@ final class History {
         }
       }
     }
-    arena.dialect().maintain(connection, table);
+    arena.maintain(table);
     Query query = Query.of(
         "SELECT id, old_amount, new_amount FROM TABLE(CHANGES('" + table.name() + "', ?))",
         WHOLE,
@@ -199,8 +223,7 @@ final class History {
         digest.add(query, feed.executeQuery());
         WrongAnswer.unless(digest.answer().rows() == CHANGES, "changes are missing");
       };
-      Timing.median(arena.warmUp(), read);
-      return Timing.median(arena.box(), read);
+      return arena.timing().scans(read);
     }
   }
 }
