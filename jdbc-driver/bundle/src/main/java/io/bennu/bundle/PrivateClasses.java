@@ -9,6 +9,7 @@ import java.net.URLClassLoader;
 import java.util.Objects;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The product and its libraries. They lie in a folder of the jar, where the application's class
@@ -57,6 +58,13 @@ public final class PrivateClasses extends URLClassLoader {
     } catch (IOException e) {
       throw new ClassNotFoundException(name, e);
     }
+  }
+
+  /** RocksDB asks for its native library by this name before it unpacks a copy of its own. */
+  @Override
+  protected @Nullable String findLibrary(String name) {
+    ZipEntry entry = name.startsWith("rocksdbjni-") ? jar.getEntry(FOLDER + NativeLibrary.entryName(name)) : null;
+    return entry == null ? null : NativeLibrary.unpacked(jar, entry);
   }
 
   /** What the product and the application both see. */

@@ -75,6 +75,7 @@ class BundleIT {
           .filteredOn(name -> name.endsWith(".class") && !name.startsWith("BENNU-INF/"))
           .filteredOn(name -> !name.startsWith("io/bennu/cells/"))
           .containsExactlyInAnyOrder(
+              "io/bennu/bundle/NativeLibrary.class",
               "io/bennu/bundle/PrivateClasses.class",
               "io/bennu/bundle/PrivateClasses$Shared.class",
               "io/bennu/cli/Main.class",

@@ -6,6 +6,7 @@ import io.bennu.api.error.SqlError;
 import io.bennu.jdbc.session.Backend;
 import io.bennu.jdbc.session.RemoteBackend;
 import io.bennu.jdbc.session.Session;
+import io.bennu.planner.Planner;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.DriverManager;
@@ -13,6 +14,7 @@ import java.sql.DriverPropertyInfo;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 import java.util.ServiceLoader;
@@ -32,9 +34,11 @@ public final class BennuDriver implements Driver {
     private Providers() {}
 
     private static <T> List<T> load(Class<T> service) {
-      return ServiceLoader.load(service, BennuDriver.class.getClassLoader()).stream()
-          .map(ServiceLoader.Provider::get)
-          .toList();
+      List<T> found = new ArrayList<>();
+      for (T provider : ServiceLoader.load(service, BennuDriver.class.getClassLoader())) {
+        found.add(provider);
+      }
+      return List.copyOf(found);
     }
   }
 
@@ -70,6 +74,7 @@ public final class BennuDriver implements Driver {
     }
     for (StoreProvider provider : Providers.ALL) {
       if (provider.accepts(address)) {
+        Planner.warmUp();
         Store store = provider.connect(address, settings.options().tenant(), timeout);
         return settings.applyTo(new Session(store, settings.options()));
       }

@@ -10,11 +10,13 @@ import java.sql.DriverPropertyInfo;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -122,7 +124,11 @@ record ConnectionSettings(
       // Taking it for no tenant would show every tenant's rows.
       throw SqlError.CANNOT_CONNECT.with("TenantId is blank. Name a tenant, or leave it out.");
     }
-    given.values().removeIf(String::isEmpty);
+    given.values().removeAll(Set.of(""));
+    Map<String, String> bySpelling = new HashMap<>();
+    for (Map.Entry<Property, String> entry : given.entrySet()) {
+      bySpelling.put(entry.getKey().spelling, entry.getValue());
+    }
     return new ConnectionSettings(
         url.substring(PREFIX.length()).split(";", 2)[0],
         new SessionOptions(
@@ -134,8 +140,8 @@ record ConnectionSettings(
         identifier(given.getOrDefault(Property.SCHEMA, "")),
         choice(Property.AUTO_COMMIT, given).equals("true"),
         given.getOrDefault(Property.USER, ""),
-        loginTimeout(given.getOrDefault(Property.LOGIN_TIMEOUT, "0")),
-        given.keySet().stream().collect(Collectors.toMap(each -> each.spelling, given::get)));
+        loginTimeout(given.get(Property.LOGIN_TIMEOUT)),
+        bySpelling);
   }
 
   /** Gives a new session the settings that it may later change. */
@@ -164,19 +170,21 @@ record ConnectionSettings(
 
   private static String choice(Property property, Map<Property, String> given) {
     String value = given.getOrDefault(property, usual(property, given));
-    return property.choices.stream()
-        .filter(value::equalsIgnoreCase)
-        .findFirst()
-        .orElseThrow(() -> SqlError.CANNOT_CONNECT.with("%s is '%s'. It must be %s."
-            .formatted(property.spelling, value, String.join(" or ", property.choices))));
+    for (String choice : property.choices) {
+      if (choice.equalsIgnoreCase(value)) {
+        return choice;
+      }
+    }
+    throw SqlError.CANNOT_CONNECT.with("%s is '%s'. It must be %s."
+        .formatted(property.spelling, value, String.join(" or ", property.choices)));
   }
 
-  private static Duration loginTimeout(String text) {
-    if (!text.matches("[0-9]{1,10}")) {
+  private static Duration loginTimeout(@Nullable String text) {
+    if (text != null && !text.matches("[0-9]{1,10}")) {
       throw SqlError.CANNOT_CONNECT.with(
           "loginTimeout is '" + text + "'. It must be a whole number of seconds.");
     }
-    long seconds = Long.parseLong(text);
+    long seconds = text == null ? 0 : Long.parseLong(text);
     seconds = seconds > 0 ? seconds : DriverManager.getLoginTimeout();
     return Duration.ofSeconds(seconds > 0 ? seconds : DEFAULT_LOGIN_SECONDS);
   }

@@ -37,6 +37,11 @@ public final class Planner {
     return WarmUp.inTurn(() -> planNow(sql, context));
   }
 
+  /** Starts to load what planning needs, unless that has been done. It returns at once. */
+  public static void warmUp() {
+    WarmUp.start();
+  }
+
   private static PlannedStatement planNow(String sql, PlanningContext context) {
     try {
       SqlText text = new SqlText(sql, context.phoenixMode());

@@ -1,74 +1,59 @@
 package io.bennu.planner;
 
-import io.bennu.api.catalog.Ddl;
-import io.bennu.api.catalog.SchemaRules;
+import io.bennu.api.catalog.Column;
+import io.bennu.api.catalog.SchemaBuilder;
 import io.bennu.api.catalog.TableName;
+import io.bennu.api.catalog.TableOptions;
 import io.bennu.api.catalog.TableSchema;
-import java.util.List;
+import io.bennu.api.type.DataType;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Loads the planner's classes in the background, so that the first query after some DDL and writes
- * does not spend half a second on that. Until that is done statements are planned one at a time,
- * since Calcite's static initializers refer to each other and two threads could block each other in
- * them.
+ * Loads the planner's classes in the background, by planning a query. Until that is done statements
+ * are planned one at a time, since static initializers that refer to each other could block two
+ * threads for good.
  */
-final class WarmUp extends EmptyCatalog {
-  private static final String TABLE = "CREATE TABLE t (k VARCHAR PRIMARY KEY, n BIGINT)";
-  private static final List<String> SAMPLES = List.of(
-      "SELECT n FROM t WHERE k = ?",
-      "SELECT a.k, COUNT(*), SUM(b.n) FROM t a JOIN t b ON a.n = b.n WHERE b.k LIKE 'x%' GROUP BY a.k ORDER BY 1 LIMIT 1",
-      "UPDATE t SET n = n + 1 WHERE n IN (1, 2)");
+final class WarmUp extends EmptyCatalog implements Runnable {
+  private static final String SAMPLE = "SELECT k FROM t WHERE k = ? AND k > 'a' ORDER BY 1";
 
   private static final AtomicBoolean STARTED = new AtomicBoolean();
-  private static final ReentrantLock TURN = new ReentrantLock(true);
+  private static final Object TURN = new Object();
   private static volatile boolean done;
-
-  private @Nullable TableSchema table;
 
   private WarmUp() {}
 
-  private static void start() {
+  static void start() {
     if (!STARTED.getAndSet(true)) {
-      Thread thread = new Thread(new WarmUp()::planSamples, "bennu-warm-up");
+      Thread thread = new Thread(new WarmUp(), "bennu-warm-up");
       thread.setDaemon(true);
       thread.start();
     }
   }
 
-  /** Runs the planning, alone unless the warm-up is over. The first to end starts the warm-up. */
+  /** Runs the planning, alone unless some query has been planned. */
   static PlannedStatement inTurn(Supplier<PlannedStatement> planning) {
-    if (done) {
-      return planning.get();
+    if (!done) {
+      synchronized (TURN) {
+        if (!done) {
+          PlannedStatement planned = planning.get();
+          done = planned instanceof PlannedStatement.Query;
+          return planned;
+        }
+      }
     }
-    TURN.lock();
-    try {
-      return planning.get();
-    } finally {
-      TURN.unlock();
-      start();
-    }
+    return planning.get();
   }
 
-  private void planSamples() {
-    try {
-      table = SchemaRules.create(
-          (Ddl.CreateTable)
-              ((PlannedStatement.Define) Planner.plan(TABLE, this)).ddl().get(0),
-          1,
-          0);
-      SAMPLES.forEach(sql -> Planner.plan(sql, this));
-    } finally {
-      done = true;
-    }
+  @Override
+  public void run() {
+    Planner.plan(SAMPLE, this);
   }
 
   @Override
   public Optional<TableSchema> tableToRead(TableName name) {
-    return Optional.ofNullable(table);
+    Column key = new Column(0, "", "K", DataType.VARCHAR, false, null);
+    return Optional.of(new SchemaBuilder(1, name, TableOptions.DEFAULT, "").put(key).addKeyPart(key, false).build());
   }
 }

@@ -67,7 +67,7 @@ final class CalciteGrammar extends SqlParserImpl {
 
   private static SqlNode run(SqlText text, Tokens tokens, Production production) {
     tokens.checkOperators();
-    return new CalciteGrammar(text, tokens).run(production);
+    return FirstUses.inTurn(() -> new CalciteGrammar(text, tokens).run(production));
   }
 
   private SqlNode run(Production production) {

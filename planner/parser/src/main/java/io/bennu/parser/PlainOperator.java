@@ -36,6 +36,7 @@ public final class PlainOperator extends SqlSpecialOperator {
   public static final SqlOperator ROW = new PlainOperator("ROW", SqlKind.ROW);
   public static final SqlOperator CAST = new PlainOperator("CAST", SqlKind.CAST);
   public static final SqlOperator DEFAULT = new PlainOperator("DEFAULT", SqlKind.DEFAULT);
+  public static final SqlOperator TABLE = new PlainOperator("TABLE", SqlKind.COLLECTION_TABLE);
   public static final SqlOperator AS = new PlainOperator("AS", SqlKind.AS);
   public static final SqlOperator DESCENDING = new PlainOperator("DESC", SqlKind.DESCENDING);
   public static final SqlOperator NULLS_FIRST = new PlainOperator("NULLS FIRST", SqlKind.NULLS_FIRST);

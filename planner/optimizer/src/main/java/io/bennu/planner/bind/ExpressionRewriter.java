@@ -4,6 +4,7 @@ import io.bennu.api.Lists;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
+import io.bennu.parser.PlainOperator;
 import io.bennu.parser.SqlLimits;
 import io.bennu.parser.SqlText;
 import io.bennu.planner.PlanningContext;
@@ -23,7 +24,6 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlOperator;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
 /**
  * Copies an expression into the form that Calcite is given. Columns stay as they are, and all else
@@ -163,7 +163,7 @@ final class ExpressionRewriter {
     } else if (isGrouping(name)) {
       return Optional.of(grouping(FunctionCall.of(call, text), scope, clause));
     } else if (name.equals(ChangesTable.CHANGE_POSITION)) {
-      SqlNode row = Trees.call(SqlStdOperatorTable.COLLECTION_TABLE, call);
+      SqlNode row = Trees.call(PlainOperator.TABLE, call);
       SqlNode all = SqlIdentifier.star(call.getParserPosition());
       return subqueries.rewrite(Trees.select(List.of(all), row, null), scope, clause);
     } else if (RowFunctions.isOne(name)) {

@@ -2,6 +2,7 @@ package io.bennu.planner.bind;
 
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
+import io.bennu.parser.FirstUses;
 import io.bennu.parser.SqlText;
 import io.bennu.planner.bind.Calls.Meaning;
 import io.bennu.planner.calcite.CalciteTypes;
@@ -112,8 +113,8 @@ final class Intervals {
     SqlIntervalQualifier qualifier = value.getIntervalQualifier();
     int[] fields;
     try {
-      fields = qualifier.evaluateIntervalLiteral(
-          value.getIntervalLiteral(), interval.getParserPosition(), CalciteTypes.SYSTEM);
+      fields = FirstUses.inTurn(() -> qualifier.evaluateIntervalLiteral(
+ value.getIntervalLiteral(), interval.getParserPosition(), CalciteTypes.SYSTEM));
     } catch (CalciteException e) {
       throw SqlError.BAD_DATETIME.with(
           text.label(interval) + text.at(interval) + " is not a valid interval.", e);

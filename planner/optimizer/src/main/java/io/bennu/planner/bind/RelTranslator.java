@@ -4,6 +4,7 @@ import io.bennu.api.Lists;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
+import io.bennu.parser.FirstUses;
 import io.bennu.parser.SqlText;
 import io.bennu.planner.calcite.CalciteSession;
 import io.bennu.planner.expr.Literals;
@@ -42,7 +43,7 @@ final class RelTranslator {
   static ConvertedQuery convert(SqlNode query, Sources sources, SqlText text) {
     RelRoot root;
     try {
-      root = new CalciteSession(sources.fieldNames()).convertQuery(query);
+      root = FirstUses.inTurn(() -> new CalciteSession(sources.fieldNames()).convertQuery(query));
     } catch (CalciteContextException e) {
       throw ValidationErrors.translate(e, text, sources.tableNames());
     }

@@ -3,6 +3,7 @@ package io.bennu.planner.bind;
 import io.bennu.api.Lists;
 import io.bennu.api.error.SqlError;
 import io.bennu.parser.DynamicColumn;
+import io.bennu.parser.PlainOperator;
 import io.bennu.parser.SqlText;
 import io.bennu.parser.TableForms;
 import java.math.BigDecimal;
@@ -17,7 +18,6 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSampleSpec;
 import org.apache.calcite.sql.SqlSampleSpec.SqlTableSampleSpec;
 import org.apache.calcite.sql.SqlSnapshot;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,7 +54,7 @@ record TableReference(
       rows = snapshot.getTableRef();
       time = snapshot.getPeriod();
       if (TableForms.is(TableForms.TIMED_CALL, rows) && time instanceof SqlCall both) {
-        rows = Trees.call(SqlStdOperatorTable.COLLECTION_TABLE, both.<SqlNode>operand(0));
+        rows = Trees.call(PlainOperator.TABLE, both.<SqlNode>operand(0));
         time = both.operand(1);
       }
     }
