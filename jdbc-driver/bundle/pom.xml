@@ -75,6 +75,12 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-commons</artifactId>
+      <version>9.7.1</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>com.zaxxer</groupId>
       <artifactId>HikariCP</artifactId>
       <version>7.1.0</version>
@@ -193,6 +199,9 @@
           <excludes>
             <exclude>io/bennu/bundle/Launcher*</exclude>
             <exclude>io/bennu/bundle/Assembler*</exclude>
+            <exclude>io/bennu/bundle/Prelinker*</exclude>
+            <exclude>io/bennu/bundle/LambdaClass*</exclude>
+            <exclude>io/bennu/bundle/RecordMethods*</exclude>
             <exclude>**/package-info.class</exclude>
           </excludes>
           <archive>

@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.jar.JarFile;
 import java.util.regex.Pattern;
+import java.util.zip.ZipEntry;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipArchiveOutputStream;
 import org.apache.commons.compress.archivers.zip.ZipFile;
@@ -43,10 +44,12 @@ public final class Assembler {
 
   private final ZipArchiveOutputStream out;
   private final String folder;
+  private final Set<String> stored;
   private final Set<String> written = new HashSet<>();
   private final Map<String, ByteArrayOutputStream> services = new TreeMap<>();
 
-  private Assembler(ZipArchiveOutputStream out, String folder) {
+  private Assembler(ZipArchiveOutputStream out, String folder, Set<String> stored) {
+    this.stored = stored;
     this.out = out;
     this.folder = folder;
   }
@@ -60,21 +63,24 @@ public final class Assembler {
     Path artifact = Path.of(args[1]);
     String[] libraries = args[2].split(File.pathSeparator, -1);
     Path launcherJar = jar.resolveSibling("launcher").resolve("bennu.jar");
-    assemble(launcherJar, artifact, libraries, "");
-    Launcher.prepare(launcherJar, artifact.resolveSibling("rehearsal"));
-    assemble(jar, artifact, libraries, PrivateClasses.FOLDER);
+    assemble(launcherJar, artifact, libraries, "", Set.of());
+    Set<String> rehearsed = Launcher.prepare(launcherJar, artifact.resolveSibling("rehearsal"));
+    assemble(jar, artifact, libraries, PrivateClasses.FOLDER, rehearsed);
     Files.copy(jar, artifact, REPLACE_EXISTING);
   }
 
-  /** With no folder to hide the libraries in, the stand-ins are left out. */
-  private static void assemble(Path jar, Path publicJar, String[] libraries, String folder)
-      throws IOException {
+  /**
+   * With no folder to hide the libraries in, the stand-ins are left out.
+   *
+   * @param stored the entries to leave uncompressed, so that they load sooner
+   */
+  private static void assemble(Path jar, Path publicJar, String[] libraries, String folder, Set<String> stored) throws IOException {
     Path draft = Path.of(publicJar + ".draft");
     try (ZipArchiveOutputStream out = new ZipArchiveOutputStream(draft);
         ZipFile zip = ZipFile.builder().setPath(publicJar).get()) {
       zip.copyRawEntries(
           out, entry -> !folder.isEmpty() || entry.getName().equals(JarFile.MANIFEST_NAME));
-      new Assembler(out, folder).add(libraries);
+      new Assembler(out, folder, stored).add(libraries);
     }
     // A server that is running from the old jar keeps reading the old file.
     Files.createDirectories(jar.getParent());
@@ -83,17 +89,19 @@ public final class Assembler {
 
   private void add(String[] libraries) throws IOException {
     if (!folder.isEmpty()) {
-      write(folder, new byte[0]);
+      write(folder, new byte[0], ZipEntry.STORED);
     }
     for (String library : libraries) {
       add(Path.of(library));
     }
     for (var service : services.entrySet()) {
-      write(folder + service.getKey(), service.getValue().toByteArray());
+      write(folder + service.getKey(), service.getValue().toByteArray(), ZipEntry.STORED);
     }
   }
 
   private void add(Path library) throws IOException {
+    boolean own = library.getFileName().toString().startsWith("bennu-");
+    Prelinker linker = new Prelinker();
     try (ZipFile zip = ZipFile.builder().setPath(library).get()) {
       for (ZipArchiveEntry entry : Collections.list(zip.getEntries())) {
         String name = entry.getName();
@@ -104,12 +112,27 @@ public final class Assembler {
           addProviders(name, zip.getInputStream(entry));
         } else if (ABOUT_THE_LIBRARY.matcher(name).matches()) {
           copy(zip, entry, "META-INF/licenses/" + library.getFileName() + "/" + name);
+        } else if (own && name.endsWith(".class") && !isShown(name)) {
+          linker.add(read(zip, entry));
+        } else if (stored.contains(name) && !isShown(name)) {
+          write(folder + name, read(zip, entry), ZipEntry.STORED);
         } else {
-          boolean shown = name.equals(DATA_SOURCE)
-              || name.replace('/', '.').startsWith(PrivateClasses.CELL_API);
-          copy(zip, entry, shown ? name : folder + name);
+          copy(zip, entry, isShown(name) ? name : folder + name);
         }
       }
+    }
+    for (var linked : linker.link().entrySet()) {
+      write(folder + linked.getKey(), linked.getValue(), stored.contains(linked.getKey()) ? ZipEntry.STORED : ZipEntry.DEFLATED);
+    }
+  }
+
+  private static boolean isShown(String name) {
+    return name.equals(DATA_SOURCE) || name.replace('/', '.').startsWith(PrivateClasses.CELL_API);
+  }
+
+  private static byte[] read(ZipFile zip, ZipArchiveEntry entry) throws IOException {
+    try (InputStream in = zip.getInputStream(entry)) {
+      return in.readAllBytes();
     }
   }
 
@@ -135,8 +158,14 @@ public final class Assembler {
     out.addRawArchiveEntry(renamed, zip.getRawInputStream(entry));
   }
 
-  private void write(String name, byte[] contents) throws IOException {
-    out.putArchiveEntry(new ZipArchiveEntry(name));
+  private void write(String name, byte[] contents, int method) throws IOException {
+    if (!written.add(name)) {
+      return;
+    }
+    ZipArchiveEntry entry = new ZipArchiveEntry(name);
+    entry.setMethod(method);
+    entry.setSize(contents.length);
+    out.putArchiveEntry(entry);
     out.write(contents);
     out.closeArchiveEntry();
   }

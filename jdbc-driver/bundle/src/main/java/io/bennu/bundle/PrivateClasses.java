@@ -45,16 +45,26 @@ public final class PrivateClasses extends URLClassLoader {
     return previous;
   }
 
-  /** The superclass would open a URL connection for each class, which slows every start. */
+  /**
+   * Looks in the jar first, as the JDK's loaders would each throw an exception to say that they lack
+   * a class. The superclass would also open a URL connection for each one.
+   */
   @Override
-  protected Class<?> findClass(String name) throws ClassNotFoundException {
-    ZipEntry entry = jar.getEntry(FOLDER + name.replace('.', '/') + ".class");
+  protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+    ZipEntry entry = name.startsWith("java.") ? null : jar.getEntry(FOLDER + name.replace('.', '/') + ".class");
     if (entry == null) {
-      throw new ClassNotFoundException(name);
+      return getParent().loadClass(name);
     }
+    synchronized (getClassLoadingLock(name)) {
+      Class<?> loaded = findLoadedClass(name);
+      return loaded != null ? loaded : define(name, entry);
+    }
+  }
+
+  private Class<?> define(String name, ZipEntry entry) throws ClassNotFoundException {
+    byte[] bytes = new byte[(int) entry.getSize()];
     try (InputStream in = jar.getInputStream(entry)) {
-      byte[] bytes = in.readAllBytes();
-      return defineClass(name, bytes, 0, bytes.length, getClass().getProtectionDomain());
+      return defineClass(name, bytes, 0, in.readNBytes(bytes, 0, bytes.length), getClass().getProtectionDomain());
     } catch (IOException e) {
       throw new ClassNotFoundException(name, e);
     }

@@ -2,6 +2,7 @@ package io.bennu.cli;
 
 import io.bennu.api.error.SqlError;
 import io.bennu.jdbc.BennuDriver;
+import io.bennu.planner.Planner;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;
@@ -19,6 +20,13 @@ public final class Connections {
 
   static boolean inPhoenixMode(String url) {
     return PHOENIX_MODE.matcher(url).find();
+  }
+
+  /** Starts to load what a command with these arguments will need, while they are being parsed. */
+  static void prepareFor(String[] arguments) {
+    if (arguments.length > 1 && arguments[1].startsWith("jdbc:bennu:") && !arguments[1].contains(":avatica:")) {
+      Planner.warmUp();
+    }
   }
 
   /** The connection is in auto-commit mode, whatever the URL asks for. */

@@ -21,6 +21,9 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
+    // No option has one of these types, and picocli would load each of them.
+    System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+    Connections.prepareFor(args);
     System.exit(run(Streams.ofProcess(), args));
   }
 

@@ -27,6 +27,8 @@ public final class Rehearsal {
       SELECT * FROM t WHERE k = 'a' AND n = 1;
       SELECT k, COUNT(*), SUM(d), MAX(ts) FROM t WHERE x > 0 GROUP BY k ORDER BY 2 DESC LIMIT 5;
       SELECT UPPER(a.k), b.x FROM t a JOIN t b ON a.n = b.n WHERE a.k LIKE 'a%';
+      WITH w AS (SELECT k, RANK() OVER (ORDER BY x) AS r FROM t) SELECT k FROM w WHERE r IN (SELECT n FROM t)
+        UNION SELECT CASE WHEN x > 1 THEN CAST(n AS VARCHAR) END FROM t;
       DELETE FROM t WHERE n > 1;
       \\describe t""";
 
@@ -50,6 +52,7 @@ public final class Rehearsal {
     for (Format format : Format.values()) {
       bennu("sql", url, "--format", format.name(), "-e", WORK);
     }
+    bennu("export", url, "t", "-");
   }
 
   private static void bennu(String... args) {

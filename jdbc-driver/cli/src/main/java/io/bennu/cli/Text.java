@@ -58,6 +58,13 @@ public final class Text {
 
   /** Spells out control characters, which could move the cursor or recolour a terminal. */
   public static String visible(String text) {
+    int plain = 0;
+    while (plain < text.length() && !isControl(text.charAt(plain))) {
+      plain++;
+    }
+    if (plain == text.length()) {
+      return text;
+    }
     StringBuilder visible = new StringBuilder(text.length());
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
@@ -83,6 +90,7 @@ public final class Text {
 
   /** As in "1 row" and "2,922 rows". */
   public static String count(long number, String noun) {
-    return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+    String digits = number < 1_000 ? Long.toString(number) : String.format(Locale.ROOT, "%,d", number);
+    return digits + " " + noun + (number == 1 ? "" : "s");
   }
 }
