@@ -1,11 +1,10 @@
 package io.bennu.jdbc;
 
+import io.bennu.api.catalog.NamePattern;
 import io.bennu.jdbc.session.Backend;
 import io.bennu.jdbc.session.ResultShape;
 import io.bennu.jdbc.session.Rows;
 import io.bennu.jdbc.session.Session;
-import io.bennu.planner.describe.Listing;
-import io.bennu.planner.describe.NamePattern;
 import io.bennu.planner.describe.Row;
 import io.bennu.planner.describe.Shape;
 import java.sql.Connection;
@@ -65,8 +64,8 @@ final class BennuDatabaseMetaData extends BaseDatabaseMetaData {
     return connection.call(() -> {
       synchronized (session) {
         // RemoteMetaData sends the listings of any other backend to its server.
-        Listing listing = new Listing(((Session) session).catalog());
-        Stream<Row> rows = content.apply(new MetadataRows(listing));
+        
+        Stream<Row> rows = content.apply(new MetadataRows(((Session) session).catalog()));
         return new ForwardResultSet(
             connection,
             Rows.of(

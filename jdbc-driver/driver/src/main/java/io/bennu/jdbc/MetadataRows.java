@@ -1,7 +1,10 @@
 package io.bennu.jdbc;
 
 import io.bennu.api.catalog.JavaFunction;
+import io.bennu.api.catalog.NamePattern;
+import io.bennu.api.catalog.NameSearch;
 import io.bennu.api.catalog.TableView;
+import io.bennu.planner.PlanningContext;
 import io.bennu.planner.describe.Descriptions;
 import io.bennu.planner.describe.Descriptions.Described;
 import io.bennu.planner.describe.Listing;
@@ -21,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * The rows of the metadata results, in JDBC's order. System tables show only to a call that asks
  * for their schema or type, and sequences to one that asks for their type.
  */
-record MetadataRows(Listing listing) {
+record MetadataRows(PlanningContext catalog) {
   private static final String SEQUENCE = "SEQUENCE";
 
   static Stream<Row> tableTypes() {
@@ -41,18 +44,18 @@ record MetadataRows(Listing listing) {
   }
 
   Stream<Row> tables(MetadataSearch search, String @Nullable [] types) {
+    Listing listing = new Listing(catalog, search.names());
     Predicate<String> asked =
         type -> types != null && Arrays.stream(types).anyMatch(type::equalsIgnoreCase);
     Stream<Row> relations = Arrays.stream(TableType.values())
         .filter(type -> types == null
             ? type != TableType.SYSTEM_TABLE || !search.anySchema()
             : asked.test(type.toString()))
-        .flatMap(type -> listing.entries(type, search))
+        .flatMap(type -> listing.entries(type))
         .map(entry -> Descriptions.table(entry, listing));
     Stream<Row> sequences = asked.test(SEQUENCE)
         ? listing
             .sequences()
-            .filter(sequence -> search.test(sequence.name()))
             .map(sequence -> Row.of(sequence.name()).set("TABLE_TYPE", SEQUENCE))
         : Stream.empty();
     return Stream.concat(relations, sequences).sorted(by("TABLE_TYPE"));
@@ -60,10 +63,11 @@ record MetadataRows(Listing listing) {
 
   /** An index's columns show only to a call that gives a name. */
   Stream<Row> columns(MetadataSearch search, Predicate<String> column) {
+    Listing listing = new Listing(catalog, search.names());
     return Arrays.stream(TableType.values())
         .filter(type -> type != TableType.SYSTEM_TABLE || !search.anySchema())
         .filter(type -> type != TableType.INDEX || !search.anyName())
-        .flatMap(type -> listing.entries(type, search))
+        .flatMap(type -> listing.entries(type))
         .sorted(Comparator.comparing(Entry::name))
         .flatMap(Descriptions::columns)
         .filter(described -> column.test(described.column().name()))
@@ -71,14 +75,16 @@ record MetadataRows(Listing listing) {
   }
 
   Stream<Row> primaryKeys(MetadataSearch search) {
+    Listing listing = new Listing(catalog, search.names());
     return listing
-        .tablesAndViews(search)
+        .tablesAndViews()
         .flatMap(entry -> key(entry).stream().map(MetadataRows::typed).sorted(by("COLUMN_NAME")));
   }
 
   Stream<Row> rowIdentifier(MetadataSearch search, boolean nullable) {
+    Listing listing = new Listing(catalog, search.names());
     return listing
-        .tablesAndViews(search)
+        .tablesAndViews()
         .map(MetadataRows::key)
         .filter(key -> nullable || key.stream().noneMatch(part -> part.column().nullable()))
         .flatMap(List::stream)
@@ -96,16 +102,18 @@ record MetadataRows(Listing listing) {
   }
 
   Stream<Row> indexes(MetadataSearch search, boolean onlyUnique) {
+    Listing listing = new Listing(catalog, search.names());
     return listing
-        .indexes(search)
+        .indexes()
         .filter(on -> on.index().unique() || !onlyUnique)
         .sorted(Comparator.comparing(on -> !on.index().unique()))
         .flatMap(Descriptions::indexParts);
   }
 
   Stream<Row> parents(MetadataSearch search) {
+    Listing listing = new Listing(catalog, search.names());
     return listing
-        .entries(TableType.VIEW, search)
+        .entries(TableType.VIEW)
         .flatMap(entry -> entry.object() instanceof TableView view
             ? Stream.of(Row.of(view.name()).set("SUPERTABLE_NAME", view.parent().name()))
             : Stream.empty());
@@ -115,29 +123,33 @@ record MetadataRows(Listing listing) {
    * As in Phoenix, NULL stands for what has no schema, so that tools which go by schemas find it.
    */
   Stream<Row> schemas(MetadataSearch search) {
+    Listing listing = new Listing(catalog, search.names());
     Stream<String> system = search.anySchema()
         ? Stream.empty()
         : listing
-            .entries(TableType.SYSTEM_TABLE, search)
+            .entries(TableType.SYSTEM_TABLE)
             .map(entry -> entry.name().schema());
-    return Stream.concat(listing.schemasOrNone().filter(search.schema()), system)
+    Stream<String> own = search.names().equals(NameSearch.NONE)
+        ? Stream.empty()
+        : new Listing(catalog, NameSearch.ALL).schemasOrNone().filter(NamePattern.of(search.names().schema()));
+    return Stream.concat(own, system)
         .distinct()
         .sorted()
         .map(schema -> new Row().setText("TABLE_SCHEM", schema));
   }
 
   Stream<Row> functions(MetadataSearch search) {
+    Listing listing = new Listing(catalog, search.names());
     return listing
         .functions()
-        .filter(function -> search.test(function.name()))
         .map(function -> about(function).set("FUNCTION_TYPE", DatabaseMetaData.functionNoTable));
   }
 
   /** The result comes first, without a name. The parameters are named P1, P2 and so on. */
   Stream<Row> functionColumns(MetadataSearch search, Predicate<String> column) {
+    Listing listing = new Listing(catalog, search.names());
     return listing
         .functions()
-        .filter(function -> search.test(function.name()))
         .flatMap(function -> IntStream.rangeClosed(0, function.parameters().size())
             .mapToObj(place -> functionColumn(function, place)))
         .filter(row -> column.test(row.text("COLUMN_NAME")));

@@ -2,6 +2,7 @@ package io.bennu.planner;
 
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Index;
+import io.bennu.api.catalog.NameSearch;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.catalog.TableStatistics;
@@ -49,12 +50,12 @@ public class EmptyCatalog implements PlanningContext {
   }
 
   @Override
-  public List<TableSchema> tables() {
+  public List<TableSchema> tables(NameSearch search) {
     return List.of();
   }
 
   @Override
-  public List<CatalogObject> objects(CatalogObject.Kind kind) {
+  public List<CatalogObject> objects(CatalogObject.Kind kind, NameSearch search) {
     return List.of();
   }
 

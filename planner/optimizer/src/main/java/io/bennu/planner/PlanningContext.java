@@ -3,6 +3,7 @@ package io.bennu.planner;
 import io.bennu.api.Store;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Index;
+import io.bennu.api.catalog.NameSearch;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.catalog.TableStatistics;
@@ -11,6 +12,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What planning needs to know of a session. It is used only while a statement is planned. The plan
@@ -64,11 +66,21 @@ public interface PlanningContext {
   /** Of a table or of an index's storage. A plan that asks is made again from time to time. */
   TableStatistics statistics(TableSchema table);
 
-  /** Every table that the session's reads see. A plan that asks is good for one run only. */
-  List<TableSchema> tables();
+  /** As {@link Store#tables}, for the session's reads. A plan that asks is good for one run only. */
+  List<TableSchema> tables(NameSearch search);
 
-  /** Every object of a kind. A plan that asks is good for one run only. */
-  List<CatalogObject> objects(CatalogObject.Kind kind);
+  /** As {@link Store#objects}. A plan that asks is good for one run only. */
+  List<CatalogObject> objects(CatalogObject.Kind kind, NameSearch search);
+
+  /** False if the plan is wanted just for its types. A plan that asks is good for one run only. */
+  default boolean willRun() {
+    return true;
+  }
+
+  /** For a plan that is good for one run only: a parameter's value in that run, if it is known. */
+  default @Nullable Object valueOf(int parameter) {
+    return null;
+  }
 
   /** The same for {@link Store#tenantObjects}. */
   List<CatalogObject> tenantObjects(CatalogObject.Kind kind);

@@ -4,6 +4,7 @@ import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.Generator;
 import io.bennu.api.catalog.Index;
+import io.bennu.api.catalog.NameSearch;
 import io.bennu.api.catalog.Sequence;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
@@ -34,6 +35,11 @@ public interface Store extends AutoCloseable {
    */
   String databaseId();
 
+  /** Whether each call is a round trip, so that its answer is worth keeping for a moment. */
+  default boolean isRemote() {
+    return false;
+  }
+
   /** The table as a read with this {@link ReadView#before} bound sees it. */
   Optional<TableSchema> table(TableName name, long before);
 
@@ -41,13 +47,23 @@ public interface Store extends AutoCloseable {
   Optional<TableSchema> lastNamed(TableName name, long before);
 
   /** Every table that a read with this bound sees, ordered by name. */
-  List<TableSchema> tables(long before);
+  default List<TableSchema> tables(long before) {
+    return tables(before, NameSearch.ALL);
+  }
+
+  /** Those of them whose names match. */
+  List<TableSchema> tables(long before, NameSearch search);
 
   /** The object as it is today. */
   Optional<CatalogObject> object(CatalogObject.Kind kind, TableName name);
 
   /** Every object of a kind, ordered by name, with the global ones that a tenant's own hide. */
-  List<CatalogObject> objects(CatalogObject.Kind kind);
+  default List<CatalogObject> objects(CatalogObject.Kind kind) {
+    return objects(kind, NameSearch.ALL);
+  }
+
+  /** Those of them whose names match, and the indexes of each table that has such a name or view. */
+  List<CatalogObject> objects(CatalogObject.Kind kind, NameSearch search);
 
   /** For a session without a tenant, all tenants' own objects, by tenant and name. Else none. */
   List<CatalogObject> tenantObjects(CatalogObject.Kind kind);

@@ -1,10 +1,12 @@
 package io.bennu.engine;
 
+import io.bennu.api.Lists;
 import io.bennu.api.ReadView;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.ChangeCapture;
 import io.bennu.api.catalog.Index;
+import io.bennu.api.catalog.NameSearch;
 import io.bennu.api.catalog.ObjectVersion;
 import io.bennu.api.catalog.SchemaRules;
 import io.bennu.api.catalog.Sequence;
@@ -68,9 +70,8 @@ final class Access {
     return catalog.reading(() -> catalog.objects().find(tenant, kind, name).map(this::show));
   }
 
-  List<CatalogObject> objects(CatalogObject.Kind kind) {
-    return catalog.reading(
-        () -> catalog.objects().list(tenant, kind).stream().map(this::show).toList());
+  List<CatalogObject> objects(CatalogObject.Kind kind, NameSearch search) {
+    return catalog.reading(() -> Lists.map(catalog.list(tenant, kind, search), this::show));
   }
 
   List<CatalogObject> tenantObjects(CatalogObject.Kind kind) {

@@ -12,6 +12,7 @@ import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.Flashback;
 import io.bennu.api.catalog.Index;
+import io.bennu.api.catalog.NameSearch;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.catalog.TableStatistics;
@@ -81,9 +82,9 @@ final class Session implements Store {
   }
 
   @Override
-  public List<TableSchema> tables(long before) {
+  public List<TableSchema> tables(long before, NameSearch search) {
     settle(before);
-    return catalog.schemas(before).stream().map(access::show).toList();
+    return catalog.schemas(before, search).stream().map(access::show).toList();
   }
 
   private void settle(long before) {
@@ -100,9 +101,9 @@ final class Session implements Store {
   }
 
   @Override
-  public List<CatalogObject> objects(CatalogObject.Kind kind) {
+  public List<CatalogObject> objects(CatalogObject.Kind kind, NameSearch search) {
     requireOpen();
-    return access.objects(kind);
+    return access.objects(kind, search);
   }
 
   @Override

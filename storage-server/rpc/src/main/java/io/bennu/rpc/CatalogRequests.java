@@ -2,6 +2,7 @@ package io.bennu.rpc;
 
 import io.bennu.api.Store;
 import io.bennu.api.catalog.CatalogObject;
+import io.bennu.api.catalog.NameSearch;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.io.RecordCodec;
 import io.bennu.api.io.Shapes;
@@ -22,7 +23,7 @@ record CatalogRequests(Store store, Outbox outbox) {
                     .table(Messages.decode(Messages.NAME, look.getName()), look.getTables())
                     .stream()
                     .toList()
-                : store.tables(look.getTables()));
+                : store.tables(look.getTables(), search(look)));
       case LAST_NAMED -> {
         TableName name = Messages.decode(Messages.NAME, look.getName());
         send(
@@ -35,7 +36,7 @@ record CatalogRequests(Store store, Outbox outbox) {
             look.hasName()
                 ? store.object(kind, Messages.decode(Messages.NAME, look.getName())).stream()
                     .toList()
-                : store.objects(kind));
+                : store.objects(kind, search(look)));
       }
       case TENANT_OBJECTS ->
         send(
@@ -45,6 +46,10 @@ record CatalogRequests(Store store, Outbox outbox) {
       case STATISTICS -> send(Messages.STATISTICS, List.of(store.statistics(look.getStatistics())));
       case KIND_NOT_SET -> throw Shapes.unknown("request");
     }
+  }
+
+  private static NameSearch search(Look look) {
+    return Messages.decode(Messages.SEARCH, look.getSearch());
   }
 
   private <T> void send(RecordCodec<T> codec, List<T> found) {

@@ -12,6 +12,7 @@ import io.bennu.api.Write;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.Index;
+import io.bennu.api.catalog.NameSearch;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.catalog.TableStatistics;
@@ -232,7 +233,7 @@ final class MockDatabase implements Database {
     }
 
     @Override
-    public List<TableSchema> tables(long before) {
+    public List<TableSchema> tables(long before, NameSearch search) {
       return List.of();
     }
 
@@ -252,7 +253,7 @@ final class MockDatabase implements Database {
     }
 
     @Override
-    public List<CatalogObject> objects(CatalogObject.Kind kind) {
+    public List<CatalogObject> objects(CatalogObject.Kind kind, NameSearch search) {
       return List.of();
     }
 

@@ -83,6 +83,10 @@ final class Commands {
   }
 
   Command resolve(String sql, String schema) {
+    return resolve(sql, schema, Occasion.ANY_RUN);
+  }
+
+  Command resolve(String sql, String schema, Occasion occasion) {
     Prepared prepared = findRecent(sql, schema);
     if (prepared != null) {
       return new Command(sql, schema, prepared, null);
@@ -95,7 +99,7 @@ final class Commands {
     if (general == null || general.plan.dependencies.needsLiterals()) {
       prepared = findShared(sql, schema);
       if (lifted != null && general == null && prepared == null) {
-        general = planLifted(lifted.text(), schema);
+        general = planLifted(lifted.text(), schema, occasion.lifted(lifted.values()));
       }
     }
     if (lifted != null
@@ -111,14 +115,14 @@ final class Commands {
     return new Command(
         sql,
         schema,
-        prepared != null ? prepared : bind(sql, schema, shared().plan(shared().text(sql, schema))),
+        prepared != null ? prepared : bind(sql, schema, shared().plan(shared().text(sql, schema), occasion)),
         null);
   }
 
   /** Null if only the original text can be planned, or can tell where its mistake is. */
-  private @Nullable Prepared planLifted(String text, String schema) {
+  private @Nullable Prepared planLifted(String text, String schema, Occasion occasion) {
     try {
-      return bind(text, schema, shared().plan(shared().text(text, schema)));
+      return bind(text, schema, shared().plan(shared().text(text, schema), occasion));
     } catch (BennuException e) {
       return null;
     }
@@ -126,20 +130,28 @@ final class Commands {
 
   /** The command's plan for one run, made again first if it is known to be out of date. */
   Prepared current(Command command) {
+    return current(command, Occasion.ANY_RUN);
+  }
+
+  Prepared current(Command command, Occasion occasion) {
     SharedPlan plan = command.prepared.plan;
     boolean inScope = command.prepared.environment.plans() == shared();
     boolean fit = inScope && !plan.dependencies.listedCatalog() && plan.fitToRun(store, before());
+    if (!fit) {
+      shared().forgetAnswers();
+    }
     SharedPlan timed = fit || !inScope ? null : shared().planForLatestRun(plan.text);
     if (timed != null) {
       command.prepared = bind(plan.text.sql(), command.schema, timed);
       return command.prepared;
     }
     while (!fit) {
-      Command fresh = resolve(command.sql, command.schema);
+      Command fresh = resolve(command.sql, command.schema, occasion);
       command.prepared = fresh.prepared;
       command.literals = fresh.literals;
       plan = fresh.prepared.plan;
       fit = !plan.cacheable() || plan.fitToRun(store, before());
+      shared().forgetAnswers();
     }
     return command.prepared;
   }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.bennu.api.ReadView;
 import io.bennu.api.Store;
 import io.bennu.api.catalog.CatalogObject;
+import io.bennu.api.catalog.NameSearch;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Moment;
@@ -12,7 +13,6 @@ import io.bennu.exec.CompiledMoment;
 import io.bennu.parser.SessionCommand;
 import io.bennu.planner.PlannedStatement;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the statements that change the session itself and return no rows. */
@@ -97,12 +97,11 @@ final class Controls {
   /** A schema also exists by holding something. */
   private boolean exists(String schema) {
     Store store = environment.store();
+    NameSearch inside = NameSearch.exactly(schema, null);
     return SYSTEM_SCHEMAS.contains(schema)
         || store.object(CatalogObject.Kind.SCHEMA, new TableName("", schema)).isPresent()
-        || store.tables(environment.options().before()).stream()
-            .anyMatch(table -> table.name().schema().equals(schema))
-        || Stream.of(CatalogObject.Kind.SEQUENCE, CatalogObject.Kind.VIEW)
-            .flatMap(kind -> store.objects(kind).stream())
-            .anyMatch(object -> object.name().schema().equals(schema));
+        || !store.tables(environment.options().before(), inside).isEmpty()
+        || !store.objects(CatalogObject.Kind.SEQUENCE, inside).isEmpty()
+        || !store.objects(CatalogObject.Kind.VIEW, inside).isEmpty();
   }
 }

@@ -10,7 +10,6 @@ import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.ObjectVersion;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
-import io.bennu.planner.PlanningContext;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -75,10 +74,7 @@ final class Dependencies {
     return new ObjectVersion(object.id(), object.version());
   }
 
-  /** The context to plan the text with. */
-  PlanningContext recording(Store store, SessionOptions options, PlanCache.Text text) {
-    return new Recorder(this, store, options, text);
-  }
+  
 
   List<TableSchema> tables() {
     return found(tables.values());

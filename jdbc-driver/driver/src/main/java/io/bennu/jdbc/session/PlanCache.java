@@ -64,6 +64,7 @@ final class PlanCache {
   private final SessionOptions options;
   private final String databaseId;
   private final AtomicLong definitions;
+  private final RecentAnswers recent;
 
   /** The session's latest run of a statement that reads AS OF a parameter. */
   private @Nullable Run latest;
@@ -74,6 +75,7 @@ final class PlanCache {
   PlanCache(Store store, SessionOptions options) {
     this.store = store;
     this.options = options;
+    this.recent = new RecentAnswers(store);
     this.databaseId = store.databaseId();
     this.definitions = DEFINITIONS.get(databaseId, unused -> new AtomicLong());
   }
@@ -96,8 +98,18 @@ final class PlanCache {
   }
 
   /** Plans the text, and keeps the plan if it can be used again. */
-  SharedPlan plan(Text text) {
-    return plan(text, SchemaTimes.unknown());
+  SharedPlan plan(Text text, Occasion occasion) {
+    return plan(text, SchemaTimes.unknown(), occasion);
+  }
+
+  /** Reads the catalog as the session now sees it. */
+  PlanningContext catalog(String schema) {
+    return new Recorder(new Dependencies(SchemaTimes.unknown()), store, options, text("", schema), new RecentAnswers(store), Occasion.ANY_RUN);
+  }
+
+  /** Has the next planning ask the store for all that it needs. */
+  void forgetAnswers() {
+    recent.forget();
   }
 
   /** Notes the values of a run, for {@link #planForLatestRun}. */
@@ -115,17 +127,27 @@ final class PlanCache {
       return null;
     }
     latest = null;
-    return plan(text, SchemaTimes.of(run.arguments));
+    return plan(text, SchemaTimes.of(run.arguments), Occasion.ANY_RUN);
   }
 
   /** Until the time of an AS OF is known, a name may be one that only an older schema has. */
-  private SharedPlan plan(Text text, SchemaTimes first) {
+  private SharedPlan plan(Text text, SchemaTimes first, Occasion occasion) {
     BennuException unknownName = null;
     SchemaTimes times = first;
     for (int replans = 0; ; replans++) {
       try {
-        return planOnce(text, times);
+        SharedPlan plan = planOnce(text, times, occasion);
+        if (plan.cacheable() || !recent.wereUsed()) {
+          return plan;
+        }
+        recent.forget(); // No store will confirm what it rests on.
+        times = times.restarted();
       } catch (BennuException e) {
+        if (recent.wereUsed()) {
+          recent.forget();
+          times = times.restarted();
+          continue;
+        }
         SchemaTimes next = null;
         if (e.error() == SqlError.STALE_SCHEMA) {
           // A table or an index may go between two of the planner's questions.
@@ -137,7 +159,7 @@ final class PlanCache {
           }
           next = times.earlier();
         }
-        if (next == null || replans == Commands.MAX_REPLANS) {
+        if (next == null || replans >= Commands.MAX_REPLANS) {
           throw unknownName == null ? e : unknownName;
         }
         times = next;
@@ -145,10 +167,11 @@ final class PlanCache {
     }
   }
 
-  private SharedPlan planOnce(Text text, SchemaTimes times) {
+  private SharedPlan planOnce(Text text, SchemaTimes times, Occasion occasion) {
     long definitionsSeen = definitions.get();
     Dependencies dependencies = new Dependencies(times);
-    PlanningContext context = dependencies.recording(store, options, text);
+    recent.start(definitionsSeen);
+    PlanningContext context = new Recorder(dependencies, store, options, text, recent, occasion);
     PlannedStatement statement = Planner.plan(text.sql, context);
     if (statement instanceof PlannedStatement.Modify modify) {
       context.indexes(modify.table()); // A write's plan knows whether it has a unique one.
@@ -165,10 +188,11 @@ final class PlanCache {
 
   /** The same statement, planned as the text asks. */
   SharedPlan variant(SharedPlan plan, Text text) {
+    recent.forget();
     SharedPlan found = find(text);
     return found != null && found.dependencies.planned().equals(plan.dependencies.planned())
         ? found
-        : plan(text, plan.dependencies.times.again());
+        : plan(text, plan.dependencies.times.again(), Occasion.ANY_RUN);
   }
 
   /** Has each plan of the database checked before it next runs. */

@@ -47,7 +47,9 @@ final class Queries {
 
   private Rows openCurrent(Command command, Parameters bound, Interrupter interrupter) {
     for (int replans = 0; ; replans++) {
-      Prepared prepared = commands.current(command);
+      Prepared prepared = command.prepared.plan.dependencies.listedCatalog()
+          ? commands.current(command, Occasion.runWith(bound))
+          : commands.current(command);
       Prepared run = prepared;
       try {
         run = prepared.limitedTo(command.maxRows);

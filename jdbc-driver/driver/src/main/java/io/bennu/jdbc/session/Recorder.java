@@ -5,6 +5,7 @@ import static io.bennu.jdbc.session.Dependencies.NO_TIME;
 import io.bennu.api.Store;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Index;
+import io.bennu.api.catalog.NameSearch;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.catalog.TableStatistics;
@@ -13,11 +14,10 @@ import io.bennu.jdbc.session.Dependencies.ObjectLookup;
 import io.bennu.jdbc.session.Dependencies.TableLookup;
 import io.bennu.planner.PlanningContext;
 import java.time.ZoneId;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Answers the planner's questions for one session, and notes them as its plan's dependencies. */
 final class Recorder implements PlanningContext {
@@ -25,10 +25,13 @@ final class Recorder implements PlanningContext {
   private final Store store;
   private final SessionOptions options;
   private final PlanCache.Text text;
-  private final Map<Long, TableStatistics> statistics = new HashMap<>();
+  private final RecentAnswers recent;
+  private final Occasion occasion;
   private long asOf = NO_TIME;
 
-  Recorder(Dependencies noted, Store store, SessionOptions options, PlanCache.Text text) {
+  Recorder(Dependencies noted, Store store, SessionOptions options, PlanCache.Text text, RecentAnswers recent, Occasion occasion) {
+    this.recent = recent;
+    this.occasion = occasion;
     this.noted = noted;
     this.store = store;
     this.options = options;
@@ -64,8 +67,8 @@ final class Recorder implements PlanningContext {
 
   @Override
   public Optional<TableSchema> tableToRead(TableName name) {
-    Optional<TableSchema> table =
-        find(new TableLookup(name, asOf == NO_TIME && !options.hasScn(), asOf));
+    TableLookup lookup = new TableLookup(name, asOf == NO_TIME && !options.hasScn(), asOf);
+    Optional<TableSchema> table = lookup.today() ? noted.tables.computeIfAbsent(lookup, unused -> recent.table(name)) : find(lookup);
     if (asOf != NO_TIME) {
       noted.times.lookedUp(name, table, store);
     }
@@ -102,28 +105,39 @@ final class Recorder implements PlanningContext {
     if (options.hasScn() || text.unindexed()) {
       return List.of();
     }
-    List<Index> found = noted.indexes.computeIfAbsent(table.id(), store::indexes);
+    List<Index> found = noted.indexes.computeIfAbsent(table.id(), unused -> recent.indexes(table));
     found.forEach(index -> noted.tableOfIndex.put(index.id(), table));
     return found;
   }
 
   @Override
   public TableStatistics statistics(TableSchema table) {
-    TableStatistics known = statistics.computeIfAbsent(table.id(), store::statistics);
+    TableStatistics known = recent.statistics(table);
     noted.rowEstimates.putIfAbsent(table.id(), known.rows());
     return known;
   }
 
   @Override
-  public List<TableSchema> tables() {
+  public List<TableSchema> tables(NameSearch search) {
     noted.listedCatalog = true;
-    return store.tables(options.before());
+    return search.equals(NameSearch.NONE) ? List.of() : store.tables(options.before(), search);
   }
 
   @Override
-  public List<CatalogObject> objects(CatalogObject.Kind kind) {
+  public boolean willRun() {
     noted.listedCatalog = true;
-    return store.objects(kind);
+    return occasion.runs();
+  }
+
+  @Override
+  public @Nullable Object valueOf(int parameter) {
+    return occasion.values().apply(parameter);
+  }
+
+  @Override
+  public List<CatalogObject> objects(CatalogObject.Kind kind, NameSearch search) {
+    noted.listedCatalog = true;
+    return search.equals(NameSearch.NONE) ? List.of() : store.objects(kind, search);
   }
 
   @Override

@@ -63,7 +63,7 @@ public final class Session implements Backend {
   @Override
   public synchronized Command prepare(String written, @Nullable GeneratedKeys keys) {
     String sql = options.insertIsUpsert() ? asUpsert(written) : written;
-    Command command = commands.resolve(sql, commands.defaultSchema());
+    Command command = commands.resolve(sql, commands.defaultSchema(), Occasion.PREPARING);
     if (keys != null
         && command.statement() instanceof PlannedStatement.Modify modify
         && modify.returning() == null) {
@@ -102,7 +102,7 @@ public final class Session implements Backend {
       return controls.cursors.shape(fetch.cursor());
     }
     command.prepared.plan.verify(store, command.prepared.environment.options().before());
-    return Optional.ofNullable(commands.current(command).plan.shape)
+    return Optional.ofNullable(commands.current(command, Occasion.PREPARING).plan.shape)
         .filter(unused -> command.returnsRows());
   }
 
@@ -279,8 +279,7 @@ public final class Session implements Backend {
 
   /** Reads the catalog as the session sees it. Hold the session's lock while using it. */
   public synchronized PlanningContext catalog() {
-    return new Dependencies(SchemaTimes.unknown())
-        .recording(store, options, plans.text("", commands.defaultSchema()));
+    return plans.catalog(commands.defaultSchema());
   }
 
   @Override

@@ -106,7 +106,10 @@ final class FromClause {
     if (with != null) {
       return add(written.applyTo(with, text), alias, name, scope);
     }
-    return add(sources.open(items.named(name, written, outer)), alias, written, scope);
+    SqlNode where = scope.where();
+    boolean plain = written.columns().isEmpty() && written.time() == null && written.sample() == null;
+    SqlIdentifier table = where != null && plain ? new SystemSearch(where, alias, sources.context()).narrow(name) : name;
+    return add(sources.open(items.named(table, written, outer)), alias, written, scope);
   }
 
   private SqlNode add(Source table, String alias, TableReference written, Scope scope) {

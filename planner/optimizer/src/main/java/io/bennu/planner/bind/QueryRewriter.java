@@ -131,6 +131,7 @@ final class QueryRewriter {
   }
 
   private SqlNode select(SqlSelect select, Scope outer, Scope scope) {
+    scope.setWhere(select.getWhere());
     SqlNode written = select.getFrom();
     SqlNode tables = written == null || MissingFrom.isStandIn(written)
         ? null

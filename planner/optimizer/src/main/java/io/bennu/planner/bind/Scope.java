@@ -30,6 +30,7 @@ final class Scope {
   private final Map<String, Supplier<Derived>> withQueries = new HashMap<>();
   private final Map<String, WindowSpec> windows = new HashMap<>();
   private final JoinColumns columns;
+  private @Nullable SqlNode where;
   private boolean sorting;
 
   /** An enclosing query, and what its subquery reads of it. */
@@ -96,6 +97,15 @@ final class Scope {
     List<String> fields = Source.distinctFieldNames(labels);
     entries.add(new Entry(alias, null, Set.copyOf(labels), fields));
     columns.add(alias, fields);
+  }
+
+  /** The query's WHERE, as it was written. */
+  @Nullable SqlNode where() {
+    return where;
+  }
+
+  void setWhere(@Nullable SqlNode written) {
+    where = written;
   }
 
   JoinColumns columns() {

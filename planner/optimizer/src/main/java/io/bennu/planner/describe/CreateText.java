@@ -40,7 +40,7 @@ record CreateText(Listing listing) {
               .map(part -> directed(SqlNames.name(part.column().name()), part.descending())
                   + rowTimestamp(part.column()))));
     }
-    listing.indexes(table.name()::equals).filter(IndexColumns::isConstraint).forEach(on -> {
+    listing.indexes().filter(on -> on.owner().name().equals(table.name())).filter(IndexColumns::isConstraint).forEach(on -> {
       Stream<String> columns = IndexColumns.parts(on).stream().map(IndexColumns.Part::sql);
       elements.add(constraint(on.index().name().name(), "UNIQUE", columns));
     });

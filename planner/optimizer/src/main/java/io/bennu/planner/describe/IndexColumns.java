@@ -2,6 +2,7 @@ package io.bennu.planner.describe;
 
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.Index;
+import io.bennu.api.catalog.NameSearch;
 import io.bennu.api.catalog.RowExpression;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.error.SqlError;
@@ -74,7 +75,7 @@ public final class IndexColumns {
 
   /** The entries of an index that a query names. Empty if there is no such index. */
   public static Optional<Relation.Stored> toRead(PlanningContext context, TableName name) {
-    return new Listing(context).index(name).map(on -> {
+    return new Listing(context, NameSearch.exactly(name)).index(name).map(on -> {
       boolean current = on.index().state() != Index.State.DISABLED
           && context.indexes(on.owner().table()).stream()
               .anyMatch(index -> index.id() == on.index().id());

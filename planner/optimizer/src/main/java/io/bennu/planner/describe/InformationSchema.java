@@ -43,11 +43,11 @@ final class InformationSchema {
   }
 
   static Stream<Row> tables(Listing listing) {
-    return listing.tablesAndViews(name -> true).map(entry -> relation(entry, listing));
+    return listing.tablesAndViews().map(entry -> relation(entry, listing));
   }
 
   static Stream<Row> families(Listing listing) {
-    return listing.entries(TableType.TABLE, name -> true).flatMap(entry -> {
+    return listing.entries(TableType.TABLE).flatMap(entry -> {
       TableSchema table = ((Relation.Stored) entry.relation()).table();
       return table.families().stream()
           .map(family -> Descriptions.setRetention(
@@ -57,7 +57,7 @@ final class InformationSchema {
   }
 
   static Stream<Row> views(Listing listing) {
-    return listing.entries(TableType.VIEW, name -> true).map(entry -> relation(entry, listing));
+    return listing.entries(TableType.VIEW).map(entry -> relation(entry, listing));
   }
 
   private static Row relation(Entry entry, Listing listing) {
@@ -72,7 +72,7 @@ final class InformationSchema {
 
   static Stream<Row> columns(Listing listing) {
     return listing
-        .tablesAndViews(name -> true)
+        .tablesAndViews()
         .flatMap(Descriptions::columns)
         .map(described -> column(described.column(), described.row()));
   }
@@ -133,7 +133,7 @@ final class InformationSchema {
 
   private static Stream<Constraint> constraints(Listing listing) {
     List<Constraint> all = new ArrayList<>();
-    listing.entries(TableType.TABLE, name -> true).forEach(entry -> {
+    listing.entries(TableType.TABLE).forEach(entry -> {
       TableSchema table = ((Relation.Stored) entry.relation()).table();
       List<String> key =
           entry.relation().key().stream().map(p -> p.column().name()).toList();
@@ -147,7 +147,7 @@ final class InformationSchema {
             new Constraint(table, check.name(), "CHECK", List.of(), text.sql(check.condition())));
       }
     });
-    listing.indexes(name -> true).filter(IndexColumns::isConstraint).forEach(on -> {
+    listing.indexes().filter(IndexColumns::isConstraint).forEach(on -> {
       List<String> columns =
           IndexColumns.parts(on).stream().map(IndexColumns.Part::name).toList();
       all.add(new Constraint(on.owner().table(), on.index().name().name(), "UNIQUE", columns, ""));
@@ -185,7 +185,7 @@ final class InformationSchema {
   }
 
   static Stream<Row> indexes(Listing listing) {
-    return listing.indexes(name -> true).map(on -> {
+    return listing.indexes().map(on -> {
       Index index = on.index();
       return Row.of(on.owner().name())
           .set("INDEX_SCHEMA", index.name().schema())
@@ -199,7 +199,7 @@ final class InformationSchema {
   }
 
   static Stream<Row> indexColumns(Listing listing) {
-    return listing.indexes(name -> true).flatMap(Descriptions::indexParts);
+    return listing.indexes().flatMap(Descriptions::indexParts);
   }
 
   private static Row named(String prefix, CatalogObject object) {

@@ -5,11 +5,10 @@ import io.bennu.api.catalog.CatalogObject.Kind;
 import io.bennu.api.catalog.ChangeCapture;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.JavaFunction;
+import io.bennu.api.catalog.NameSearch;
 import io.bennu.api.catalog.QueryView;
 import io.bennu.api.catalog.Sequence;
 import io.bennu.api.catalog.TableName;
-import io.bennu.api.catalog.TableSchema;
-import io.bennu.api.catalog.TableView;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.mapping.MappedTables;
@@ -20,21 +19,22 @@ import io.bennu.planner.schema.Relation;
 import io.bennu.planner.schema.Relations;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** All that one session sees of the catalog. Each list is ordered by name. */
+/** What one session sees of the catalog under the names that a search matches. Each list is ordered by name. */
 public final class Listing {
   private final PlanningContext context;
-  private final Map<Long, TableName> namesById = new HashMap<>();
-  private final Map<TableName, TableSchema> tablesByName = new HashMap<>();
+  private final NameSearch search;
+  private final Predicate<TableName> wanted;
+  private final CatalogReader matched;
+
+  /** For the owner of an index that is asked for by its own name. */
+  private final CatalogReader whole;
 
   /** The kinds of thing that have columns, with the names that JDBC's metadata gives them. */
   public enum TableType {
@@ -66,34 +66,43 @@ public final class Listing {
   /** An index, and the table or view that it was made on. */
   public record IndexOn(Index index, Relation.Stored owner) {}
 
-  public Listing(PlanningContext context) {
+  public Listing(PlanningContext context, NameSearch search) {
     this.context = context;
+    this.search = search;
+    this.wanted = search.matcher();
+    this.matched = new CatalogReader(context, search);
+    this.whole = search.equals(NameSearch.ALL) ? matched : new CatalogReader(context, NameSearch.ALL);
+  }
+
+  /** For the rows of a plan, which gets none if it will not be run. */
+  static Listing forPlan(PlanningContext context, NameSearch search) {
+    return new Listing(context, context.willRun() ? search : NameSearch.NONE);
   }
 
   /** This listing and then, for a session without a tenant, one of each tenant's own objects. */
   Stream<Listing> withTenants() {
-    return Stream.concat(
-        Stream.of(this), TenantContext.ofEachTenant(context).stream().map(Listing::new));
+    return search.equals(NameSearch.NONE)
+        ? Stream.of(this)
+        : Stream.concat(Stream.of(this), TenantContext.ofEachTenant(context).stream().map(tenant -> new Listing(tenant, search)));
   }
 
-  /** Only the views whose names pass the test are bound. */
-  public Stream<Entry> entries(TableType type, Predicate<TableName> wanted) {
+  public Stream<Entry> entries(TableType type) {
     return switch (type) {
-      case TABLE -> tables(type, wanted);
+      case TABLE -> tables(type);
       case CDC ->
         objects(Kind.VIEW, ChangeCapture.class)
-            .filter(capture -> wanted.test(capture.name()))
+            
             .map(capture -> new Entry(type, viewOrShell(capture), capture));
       case VIEW ->
         Stream.concat(
-                tables(type, wanted),
-                context.objects(Kind.VIEW).stream()
-                    .filter(view -> !(view instanceof ChangeCapture) && wanted.test(view.name()))
+                tables(type),
+                matched.objects(Kind.VIEW).stream()
+ .filter(view -> !(view instanceof ChangeCapture))
                     .map(view -> new Entry(type, viewOrShell(view), view)))
             .sorted(Comparator.comparing(Entry::name));
       case INDEX ->
-        indexes(wanted, owner -> true)
-            .map(on -> new Entry(type, IndexColumns.relation(on), on.index));
+        indexesByOwnName()
+ .map(on -> new Entry(type, IndexColumns.relation(on), on.index));
       case SYSTEM_TABLE ->
         Arrays.stream(SystemTable.values())
             .filter(table -> wanted.test(table.tableName()))
@@ -102,16 +111,16 @@ public final class Listing {
   }
 
   /** A raw table that a view maps is listed as that view. */
-  private Stream<Entry> tables(TableType type, Predicate<TableName> wanted) {
-    return context.tables().stream()
+  private Stream<Entry> tables(TableType type) {
+    return matched.tables().values().stream()
         .filter(table -> MappedTables.isView(table) == (type == TableType.VIEW))
-        .filter(table -> wanted.test(table.name()))
+        
         .map(table -> new Entry(type, Relation.Stored.of(table), null));
   }
 
-  public Stream<Entry> tablesAndViews(Predicate<TableName> wanted) {
+  public Stream<Entry> tablesAndViews() {
     return Stream.of(TableType.TABLE, TableType.VIEW, TableType.CDC)
-        .flatMap(type -> entries(type, wanted))
+        .flatMap(type -> entries(type))
         .sorted(Comparator.comparing(Entry::name));
   }
 
@@ -131,42 +140,36 @@ public final class Listing {
     return error.sqlState().startsWith("42") || error == SqlError.FUNCTION_FAILED;
   }
 
-  /** The indexes of the tables and views whose names pass the test. */
-  public Stream<IndexOn> indexes(Predicate<TableName> owner) {
-    return indexes(name -> true, owner);
+  /** The indexes of the tables and views that match. */
+  public Stream<IndexOn> indexes() {
+    return objects(Kind.INDEX, Index.class).flatMap(index -> on(index, matched.ownerName(index)));
   }
 
-  private Stream<IndexOn> indexes(Predicate<TableName> own, Predicate<TableName> owner) {
+  /** The indexes whose own names match. */
+  Stream<IndexOn> indexesByOwnName() {
     return objects(Kind.INDEX, Index.class)
-        .filter(index -> index.state() != Index.State.BUILDING && own.test(index.name()))
-        .flatMap(index -> ownerName(index)
-            .filter(owner)
-            .flatMap(this::stored)
-            .map(relation -> new IndexOn(index, relation))
-            .stream());
+        .filter(index -> wanted.test(index.name()))
+        .flatMap(index -> on(index, matched.ownerName(index).or(() -> whole.ownerName(index))));
   }
 
+  private Stream<IndexOn> on(Index index, Optional<TableName> owner) {
+    return owner
+        .filter(name -> index.state() != Index.State.BUILDING)
+        .flatMap(this::stored)
+        .map(relation -> new IndexOn(index, relation))
+        .stream();
+  }
+
+  /** The index of this name, whether or not it matches. */
   Optional<IndexOn> index(TableName name) {
     return context.object(Kind.INDEX, name).isEmpty()
         ? Optional.empty()
-        : indexes(name::equals, owner -> true).findFirst();
-  }
-
-  private Optional<TableName> ownerName(Index index) {
-    if (namesById.isEmpty()) {
-      for (TableSchema table : context.tables()) {
-        namesById.put(table.originId(), table.name());
-        tablesByName.put(table.name(), table);
-      }
-      objects(Kind.VIEW, TableView.class).forEach(view -> namesById.put(view.id(), view.name()));
-    }
-    return Optional.ofNullable(
-        namesById.get(index.viewId() == Index.NO_VIEW ? index.tableId() : index.viewId()));
+        : new Listing(context, NameSearch.exactly(name)).indexesByOwnName().findFirst();
   }
 
   /** Empty if it is gone, or cannot be read by this session. */
   Optional<Relation.Stored> stored(TableName name) {
-    return Optional.ofNullable(tablesByName.get(name))
+    return Optional.ofNullable(matched.tables().get(name))
         .or(() -> context.tableToRead(name))
         .map(Relation.Stored::of)
         .or(() -> context
@@ -188,7 +191,7 @@ public final class Listing {
     return objects(Kind.FUNCTION, JavaFunction.class);
   }
 
-  /** Those that CREATE SCHEMA made, and those that hold anything. */
+  /** Those that CREATE SCHEMA made, and those that hold anything. For a search of all names. */
   public Stream<String> schemas() {
     return schemasOrNone().filter(schema -> !schema.isEmpty());
   }
@@ -196,11 +199,11 @@ public final class Listing {
   /** The same, after the empty name if anything has no schema. */
   public Stream<String> schemasOrNone() {
     Stream<String> made =
-        context.objects(Kind.SCHEMA).stream().map(schema -> schema.name().name());
+        matched.objects(Kind.SCHEMA).stream().map(schema -> schema.name().name());
     Stream<String> ofTables =
-        context.tables().stream().map(table -> table.name().schema());
+        matched.tables().keySet().stream().map(TableName::schema);
     Stream<String> ofObjects = Stream.of(Kind.VIEW, Kind.SEQUENCE, Kind.FUNCTION)
-        .flatMap(kind -> context.objects(kind).stream())
+        .flatMap(kind -> matched.objects(kind).stream())
         .map(object -> object.name().schema());
     return Stream.of(made, ofTables, ofObjects)
         .flatMap(Function.identity())
@@ -209,9 +212,6 @@ public final class Listing {
   }
 
   private <T> Stream<T> objects(Kind kind, Class<T> type) {
-    // A tenant's object comes after the global one that it hides.
-    Map<TableName, CatalogObject> shown = new LinkedHashMap<>();
-    context.objects(kind).forEach(object -> shown.put(object.name(), object));
-    return shown.values().stream().filter(type::isInstance).map(type::cast);
+    return matched.objects(kind).stream().filter(type::isInstance).map(type::cast);
   }
 }

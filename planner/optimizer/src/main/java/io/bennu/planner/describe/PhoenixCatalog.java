@@ -57,7 +57,7 @@ final class PhoenixCatalog {
 
   private static Stream<Row> objects(Listing listing) {
     List<Row> rows = new ArrayList<>();
-    listing.tablesAndViews(name -> true).forEach(entry -> {
+    listing.tablesAndViews().forEach(entry -> {
       rows.add(header(entry, listing));
       rows.addAll(ownColumns(entry));
       if (entry.object() instanceof TableView view
@@ -68,7 +68,7 @@ final class PhoenixCatalog {
         }
       }
     });
-    listing.indexes(name -> true).forEach(on -> addIndex(on, listing, rows));
+    Stream.concat(listing.indexes(), listing.indexesByOwnName()).distinct().forEach(on -> addIndex(on, listing, rows));
     return rows.stream();
   }
 

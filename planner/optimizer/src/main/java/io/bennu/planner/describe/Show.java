@@ -2,6 +2,8 @@ package io.bennu.planner.describe;
 
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.CatalogObject.Kind;
+import io.bennu.api.catalog.NamePattern;
+import io.bennu.api.catalog.NameSearch;
 import io.bennu.api.catalog.SchemaRules;
 import io.bennu.api.catalog.Sequence;
 import io.bennu.api.catalog.TableName;
@@ -16,7 +18,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Plans SHOW, whose columns are Phoenix's. */
@@ -33,24 +34,23 @@ public final class Show {
   private Show() {}
 
   public static PlannedStatement plan(Definition.Show show, PlanningContext context) {
-    Listing listing = new Listing(context);
+    
     String schema = show.schema();
     TableName name = new TableName(Objects.requireNonNullElse(schema, ""), show.name());
-    Predicate<String> matches = NamePattern.of(show.name());
+    
     return switch (show.what()) {
       case TABLES -> {
-        Predicate<TableName> wanted = table ->
-            (schema == null || schema.equals(table.schema())) && matches.test(table.name());
+        Listing listing = Listing.forPlan(context, new NameSearch(NamePattern.only(schema), show.name()));
         yield query(
             TABLES,
             Arrays.stream(TableType.values())
                 .filter(type -> type != TableType.SYSTEM_TABLE || schema != null)
-                .flatMap(type -> listing.entries(type, wanted))
+                .flatMap(type -> listing.entries(type))
                 .map(entry -> Descriptions.table(entry, listing)));
       }
       case SCHEMAS ->
-        query(SCHEMAS, listing.schemas().filter(matches).map(s -> new Row().set("TABLE_SCHEM", s)));
-      case CREATE_RELATION -> statements(relation(name, context, listing));
+        query(SCHEMAS, Listing.forPlan(context, NameSearch.ALL).schemas().filter(NamePattern.of(show.name())).map(s -> new Row().set("TABLE_SCHEM", s)));
+      case CREATE_RELATION -> statements(relation(name, context, new Listing(context, NameSearch.exactly(name))));
       case CREATE_SEQUENCE ->
         statements(List.of(CreateText.sequence((Sequence) context
             .object(Kind.SEQUENCE, name)

@@ -1,6 +1,7 @@
 package io.bennu.planner.describe;
 
 import io.bennu.api.catalog.Column;
+import io.bennu.api.catalog.NameSearch;
 import io.bennu.api.catalog.TableName;
 import io.bennu.planner.PlanningContext;
 import io.bennu.planner.ResultColumn;
@@ -93,8 +94,14 @@ public enum SystemTable {
     return new TableName(schema, name());
   }
 
-  public Relation.Computed read(PlanningContext context) {
-    return relation(rows.apply(new Listing(context)));
+  /** It has at least the rows whose TABLE_NAME, and whose schema beside that, match. */
+  public Relation.Computed read(PlanningContext context, NameSearch search) {
+    return relation(rows.apply(Listing.forPlan(context, columns.contains("TABLE_NAME") ? search : NameSearch.ALL)));
+  }
+
+  /** The column that has the schema of its TABLE_NAME, or else an empty name. */
+  public String schemaColumn() {
+    return this == CATALOG ? "TABLE_SCHEM" : columns.contains("TABLE_SCHEMA") ? "TABLE_SCHEMA" : "";
   }
 
   public Relation.Computed withoutRows() {

@@ -2,6 +2,7 @@ package io.bennu.planner.describe;
 
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.CatalogObject.Kind;
+import io.bennu.api.catalog.NameSearch;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.planner.PlanningContext;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /** Lets a session without a tenant describe one tenant's objects. It lists only those. */
 final class TenantContext extends ForwardingContext {
@@ -42,12 +44,15 @@ final class TenantContext extends ForwardingContext {
   }
 
   @Override
-  public List<CatalogObject> objects(Kind kind) {
-    return List.copyOf(own.getOrDefault(kind, Map.of()).values());
+  public List<CatalogObject> objects(Kind kind, NameSearch search) {
+    Predicate<TableName> wanted = search.matcher();
+    return own.getOrDefault(kind, Map.of()).values().stream()
+        .filter(object -> kind == Kind.INDEX || wanted.test(object.name()))
+        .toList();
   }
 
   @Override
-  public List<TableSchema> tables() {
+  public List<TableSchema> tables(NameSearch search) {
     return List.of();
   }
 }

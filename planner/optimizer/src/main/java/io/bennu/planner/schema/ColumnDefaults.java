@@ -5,6 +5,7 @@ import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.Generator;
+import io.bennu.api.catalog.NameSearch;
 import io.bennu.api.catalog.ObjectDdl;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
@@ -43,7 +44,7 @@ public final class ColumnDefaults {
       return drop;
     }
     List<AlterTable.SetDefault> defaults = new ArrayList<>();
-    for (TableSchema table : context.tables()) {
+    for (TableSchema table : context.tables(NameSearch.ALL)) {
       for (Column column : table.visibleColumns()) {
         if (column.generator() instanceof Generator.Expression kept && uses(kept, drop, context)) {
           defaults.add(new AlterTable.SetDefault(

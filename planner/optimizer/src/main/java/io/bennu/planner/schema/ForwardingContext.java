@@ -2,6 +2,7 @@ package io.bennu.planner.schema;
 
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Index;
+import io.bennu.api.catalog.NameSearch;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.catalog.TableStatistics;
@@ -24,7 +25,7 @@ public abstract class ForwardingContext implements PlanningContext {
   static Optional<CatalogObject> global(CatalogObject found, PlanningContext context) {
     return found.tenant().isEmpty()
         ? Optional.of(found)
-        : context.objects(found.kind()).stream()
+        : context.objects(found.kind(), NameSearch.exactly(found.name())).stream()
             .filter(other -> other.tenant().isEmpty() && other.name().equals(found.name()))
             .findFirst();
   }
@@ -80,13 +81,18 @@ public abstract class ForwardingContext implements PlanningContext {
   }
 
   @Override
-  public List<TableSchema> tables() {
-    return outer.tables();
+  public List<TableSchema> tables(NameSearch search) {
+    return outer.tables(search);
   }
 
   @Override
-  public List<CatalogObject> objects(CatalogObject.Kind kind) {
-    return outer.objects(kind);
+  public boolean willRun() {
+    return outer.willRun();
+  }
+
+  @Override
+  public List<CatalogObject> objects(CatalogObject.Kind kind, NameSearch search) {
+    return outer.objects(kind, search);
   }
 
   @Override

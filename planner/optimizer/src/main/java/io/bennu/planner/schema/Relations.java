@@ -3,6 +3,7 @@ package io.bennu.planner.schema;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.CatalogObject.Kind;
 import io.bennu.api.catalog.ChangeCapture;
+import io.bennu.api.catalog.NameSearch;
 import io.bennu.api.catalog.QueryView;
 import io.bennu.api.catalog.SchemaRules;
 import io.bennu.api.catalog.TableName;
@@ -45,7 +46,7 @@ public final class Relations {
     Optional<SystemTable> system = SystemTable.named(name);
     if (system.isPresent()) {
       return ViewContext.needsRows(context)
-          ? system.get().read(ViewContext.session(context))
+          ? system.get().read(ViewContext.session(context), NameSearch.ALL)
           : system.get().withoutRows();
     }
     TableSchema table = context.tableToRead(name).orElse(null);
@@ -62,6 +63,11 @@ public final class Relations {
       throw SqlError.UNSUPPORTED.with("A view cannot read the index " + name + ". Name its table.");
     }
     return index;
+  }
+
+  /** Whether the context is that of a view's query, and not of a statement. */
+  public static boolean isInView(PlanningContext context) {
+    return context instanceof ViewContext;
   }
 
   /** Like any view, a raw table's mapping is today's, also in a read of the past. */

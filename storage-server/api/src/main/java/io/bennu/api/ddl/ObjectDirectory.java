@@ -3,6 +3,8 @@ package io.bennu.api.ddl;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.catalog.CatalogObject;
+import io.bennu.api.catalog.NameIndex;
+import io.bennu.api.catalog.NameSearch;
 import io.bennu.api.catalog.TableName;
 import java.util.Collection;
 import java.util.Comparator;
@@ -24,7 +26,7 @@ public final class ObjectDirectory {
   private record Shelf(String tenant, CatalogObject.Kind kind) {}
 
   private final Map<Long, CatalogObject> byId = new ConcurrentHashMap<>();
-  private final Map<Shelf, Map<TableName, CatalogObject>> byName = new HashMap<>();
+  private final Map<Shelf, NameIndex<CatalogObject>> byName = new HashMap<>();
   private final Map<Reference, Map<Long, CatalogObject>> byReference = new HashMap<>();
   private final Map<Long, Map<String, ColumnClaim>> claimsByTable = new HashMap<>();
 
@@ -39,10 +41,10 @@ public final class ObjectDirectory {
   }
 
   /** The global objects and the tenant's, ordered by name. One that is hidden comes first. */
-  public List<CatalogObject> list(String tenant, CatalogObject.Kind kind) {
+  public List<CatalogObject> list(String tenant, CatalogObject.Kind kind, NameSearch search) {
     return Stream.of(CatalogObject.GLOBAL, tenant)
         .distinct()
-        .flatMap(owner -> shelf(owner, kind).values().stream())
+        .flatMap(owner -> shelf(owner, kind).find(search).values().stream())
         .sorted(Comparator.comparing(CatalogObject::name))
         .toList();
   }
@@ -55,8 +57,8 @@ public final class ObjectDirectory {
         .toList();
   }
 
-  private Map<TableName, CatalogObject> shelf(String tenant, CatalogObject.Kind kind) {
-    return byName.getOrDefault(new Shelf(tenant, kind), Map.of());
+  private NameIndex<CatalogObject> shelf(String tenant, CatalogObject.Kind kind) {
+    return byName.getOrDefault(new Shelf(tenant, kind), new NameIndex<>());
   }
 
   /** Oldest first. */
@@ -71,7 +73,7 @@ public final class ObjectDirectory {
       unlink(old);
     }
     byName
-        .computeIfAbsent(new Shelf(object.tenant(), object.kind()), shelf -> new HashMap<>())
+        .computeIfAbsent(new Shelf(object.tenant(), object.kind()), shelf -> new NameIndex<>())
         .put(object.name(), object);
     for (Reference reference : Reference.to(object)) {
       byReference.computeIfAbsent(reference, key -> new TreeMap<>()).put(object.id(), object);
@@ -83,15 +85,16 @@ public final class ObjectDirectory {
   }
 
   private void unlink(CatalogObject object) {
-    removeInner(byName, new Shelf(object.tenant(), object.kind()), object.name());
-    Reference.to(object).forEach(reference -> removeInner(byReference, reference, object.id()));
-  }
-
-  private static <K, I> void removeInner(Map<K, Map<I, CatalogObject>> outer, K key, I innerKey) {
-    outer.computeIfPresent(key, (same, inner) -> {
-      inner.remove(innerKey);
-      return inner.isEmpty() ? null : inner;
+    byName.computeIfPresent(new Shelf(object.tenant(), object.kind()), (same, shelf) -> {
+      shelf.remove(object.name());
+      return shelf.isEmpty() ? null : shelf;
     });
+    for (Reference reference : Reference.to(object)) {
+      byReference.computeIfPresent(reference, (same, referrers) -> {
+        referrers.remove(object.id());
+        return referrers.isEmpty() ? null : referrers;
+      });
+    }
   }
 
   /** A table's claims, by {@link ColumnClaim#rows}. */

@@ -28,11 +28,21 @@ public final class RecordCodec<T> {
   public static final int MAX_NESTING = 1_000;
 
   private final Class<T> type;
-  private final Shape shape;
+  
+  /** Found at first use, which loads every case of a sealed type. */
+  private volatile @Nullable Shape shape;
 
   private RecordCodec(Class<T> type) {
     this.type = type;
-    this.shape = Shapes.of(type);
+    }
+
+  private Shape shape() {
+    Shape found = shape;
+    if (found == null) {
+      found = Shapes.of(type);
+      shape = found;
+    }
+    return found;
   }
 
   /** For a record, or a sealed interface of records. Keep the result: any thread may use it. */
@@ -41,11 +51,11 @@ public final class RecordCodec<T> {
   }
 
   public void write(T value, ByteWriter out) {
-    shape.write(value, new Shape.Writing(out));
+    shape().write(value, new Shape.Writing(out));
   }
 
   public T read(ByteReader in) {
-    return present(shape.read(new Shape.Reading(in)));
+    return present(shape().read(new Shape.Reading(in)));
   }
 
   /** A count, then each item on its own. */

@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import io.bennu.api.ReadView;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Index;
+import io.bennu.api.catalog.NameSearch;
 import io.bennu.api.catalog.SchemaRules;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.catalog.TableView;
 import io.bennu.api.ddl.Belongings;
 import io.bennu.api.ddl.CatalogState;
 import io.bennu.api.ddl.DroppedTable;
@@ -19,6 +21,7 @@ import io.bennu.engine.disk.KeyValueStore;
 import io.bennu.engine.tablet.Tablet;
 import io.bennu.engine.tablet.Tablets;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -155,8 +158,24 @@ public final class Catalog implements CatalogState {
     return find(name, ReadView.UNBOUNDED).orElseThrow(() -> SchemaRules.unknownTable(name));
   }
 
-  public synchronized List<TableSchema> schemas(long before) {
-    return names.schemas(before, name -> true);
+  public synchronized List<TableSchema> schemas(long before, NameSearch search) {
+    return names.schemas(before, search);
+  }
+
+  /** As {@link Store#objects}, for a session of the tenant. */
+  public synchronized List<CatalogObject> list(String tenant, CatalogObject.Kind kind, NameSearch search) {
+    List<CatalogObject> named = objects.list(tenant, kind, search);
+    if (kind != CatalogObject.Kind.INDEX || search.equals(NameSearch.ALL)) {
+      return named;
+    }
+    Stream<Long> viewed = objects.list(tenant, CatalogObject.Kind.VIEW, search).stream()
+        .flatMap(view -> view instanceof TableView shown ? Stream.of(shown.tableId()) : Stream.empty());
+    Stream<CatalogObject> owned = Stream.concat(names.origins(search), viewed)
+        .distinct()
+        .map(this::ofOrigin)
+        .flatMap(table -> Stream.concat(table.indexes().stream(), table.indexes(tenant).stream()))
+        .flatMap(index -> Stream.ofNullable(objects.get(index.id())));
+    return Stream.concat(named.stream(), owned).distinct().sorted(Comparator.comparing(CatalogObject::name)).toList();
   }
 
   /** Runs look-ups that must agree with each other, or that use {@link #objects} by name. */
@@ -179,7 +198,7 @@ public final class Catalog implements CatalogState {
 
   @Override
   public synchronized List<TableSchema> tablesIn(String schema) {
-    return names.schemas(ReadView.UNBOUNDED, name -> name.schema().equals(schema));
+    return names.schemas(ReadView.UNBOUNDED, NameSearch.exactly(schema, null));
   }
 
   @Override

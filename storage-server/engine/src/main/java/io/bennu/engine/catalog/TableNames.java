@@ -1,8 +1,11 @@
 package io.bennu.engine.catalog;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
 
 import io.bennu.api.ReadView;
+import io.bennu.api.catalog.NameIndex;
+import io.bennu.api.catalog.NameSearch;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.ddl.Belongings;
@@ -17,13 +20,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
-import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds tables by the names that they have and had. Storages of indexes are not among them. */
 final class TableNames {
   /** Each table that has ever had the name, the latest to get it first. */
-  private final Map<TableName, Deque<Table>> byName = new HashMap<>();
+  private final NameIndex<Deque<Table>> byName = new NameIndex<>();
 
   /** The table of each origin that exists, or else was the last to. */
   private final Map<Long, Table> byOrigin = new HashMap<>();
@@ -55,7 +58,18 @@ final class TableNames {
   }
 
   private Deque<Table> holders(TableName name) {
-    return byName.computeIfAbsent(name, any -> new ArrayDeque<>(1));
+    Deque<Table> holders = known(name);
+    byName.put(name, holders);
+    return holders;
+  }
+
+  private Deque<Table> known(TableName name) {
+    return requireNonNullElseGet(byName.get(name), () -> new ArrayDeque<>(1));
+  }
+
+  /** Of the tables that have or had a name that matches. */
+  Stream<Long> origins(NameSearch search) {
+    return byName.find(search).values().stream().flatMap(Deque::stream).map(table -> table.definition().current().originId());
   }
 
   @Nullable
@@ -66,7 +80,7 @@ final class TableNames {
   /** The table that had the name at that time; failing that, the one that has it today. */
   Optional<Table> find(TableName name, long before) {
     Table today = null;
-    for (Table table : byName.getOrDefault(name, new ArrayDeque<>(0))) {
+    for (Table table : known(name)) {
       Definition definition = table.definition();
       if (definition.createdBefore(before)
           && !definition.isDroppedAt(before)
@@ -84,7 +98,7 @@ final class TableNames {
 
   /** The newest schema dated below the bound that had the name. */
   Optional<TableSchema> lastNamed(TableName name, long before) {
-    return byName.getOrDefault(name, new ArrayDeque<>(0)).stream()
+    return known(name).stream()
         .flatMap(table -> table.definition().versions().stream())
         .map(Definition.Version::schema)
         .filter(schema -> schema.name().equals(name) && schema.timestamp() < before)
@@ -113,10 +127,8 @@ final class TableNames {
   }
 
   /** The schemas that a read with this bound sees under their own names, ordered by name. */
-  List<TableSchema> schemas(long before, Predicate<TableName> wanted) {
-    return byName.keySet().stream()
-        .filter(wanted)
-        .sorted()
+  List<TableSchema> schemas(long before, NameSearch search) {
+    return byName.find(search).keySet().stream()
         .flatMap(name -> find(name, before).stream()
             .map(table -> table.definition().asOf(before))
             .filter(schema -> schema.name().equals(name)))

@@ -13,6 +13,7 @@ import io.bennu.api.Write;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.Index;
+import io.bennu.api.catalog.NameSearch;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.catalog.TableStatistics;
@@ -54,6 +55,11 @@ final class RemoteStore implements Store {
   }
 
   @Override
+  public boolean isRemote() {
+    return true;
+  }
+
+  @Override
   public Optional<TableSchema> table(TableName name, long before) {
     return look(Messages.SCHEMA, named(name).setTables(before)).stream().findFirst();
   }
@@ -64,8 +70,8 @@ final class RemoteStore implements Store {
   }
 
   @Override
-  public List<TableSchema> tables(long before) {
-    return look(Messages.SCHEMA, Look.newBuilder().setTables(before));
+  public List<TableSchema> tables(long before, NameSearch search) {
+    return look(Messages.SCHEMA, matching(search).setTables(before));
   }
 
   @Override
@@ -74,8 +80,8 @@ final class RemoteStore implements Store {
   }
 
   @Override
-  public List<CatalogObject> objects(CatalogObject.Kind kind) {
-    return look(Messages.OBJECT, Look.newBuilder().setObjects(kind.name()));
+  public List<CatalogObject> objects(CatalogObject.Kind kind, NameSearch search) {
+    return look(Messages.OBJECT, matching(search).setObjects(kind.name()));
   }
 
   @Override
@@ -91,6 +97,10 @@ final class RemoteStore implements Store {
   @Override
   public TableStatistics statistics(long tableId) {
     return look(Messages.STATISTICS, Look.newBuilder().setStatistics(tableId)).get(0);
+  }
+
+  private static Look.Builder matching(NameSearch search) {
+    return Look.newBuilder().setSearch(Messages.encode(Messages.SEARCH, search));
   }
 
   private static Look.Builder named(TableName name) {

@@ -7,6 +7,7 @@ import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.Index;
+import io.bennu.api.catalog.NameSearch;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.catalog.TableStatistics;
@@ -30,6 +31,7 @@ public final class Messages {
   public static final RecordCodec<Change> CHANGE = RecordCodec.of(Change.class);
   public static final RecordCodec<Ddl> DDL = RecordCodec.of(Ddl.class);
   public static final RecordCodec<TableName> NAME = RecordCodec.of(TableName.class);
+  public static final RecordCodec<NameSearch> SEARCH = RecordCodec.of(NameSearch.class);
   public static final RecordCodec<TableSchema> SCHEMA = RecordCodec.of(TableSchema.class);
   public static final RecordCodec<CatalogObject> OBJECT = RecordCodec.of(CatalogObject.class);
   public static final RecordCodec<Index> INDEX = RecordCodec.of(Index.class);

@@ -45,13 +45,15 @@ public final class Spinner {
     } finally {
       POLLING.decrementAndGet();
     }
-    long late = System.nanoTime() - end;
-    if (late > MOMENT_NANOS) {
+    if (System.nanoTime() - end > MOMENT_NANOS) {
       pause = BUSY_PAUSE;
+      waitsToSkip = pause;
+    } else if (ready > 0) {
+      pause = Math.min(MAX_PAUSE, pause / 2);
     } else {
-      pause = ready > 0 ? Math.min(MAX_PAUSE, pause / 2) : Math.min(MAX_PAUSE, 2 * pause + 1);
+      pause = Math.min(MAX_PAUSE, 2 * pause + 1);
+      waitsToSkip = pause;
     }
-    waitsToSkip = ready > 0 && late <= MOMENT_NANOS ? 0 : pause;
     return ready;
   }
 

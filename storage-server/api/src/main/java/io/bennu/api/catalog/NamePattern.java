@@ -1,4 +1,4 @@
-package io.bennu.planner.describe;
+package io.bennu.api.catalog;
 
 import java.sql.DatabaseMetaData;
 import java.util.Arrays;
@@ -7,18 +7,20 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The name patterns of SHOW and {@link DatabaseMetaData}: % and _, escaped by a backslash. */
-public final class NamePattern {
-  private static final int ANY_RUN = -1;
-  private static final int ANY_ONE = -2;
+public final class NamePattern implements Predicate<String> {
+  static final int ANY_RUN = -1;
+  static final int ANY_ONE = -2;
 
-  private NamePattern() {}
+  /** Code points and wildcards. */
+  private final int[] parts;
+
+  private NamePattern(int[] parts) {
+    this.parts = parts;
+  }
 
   /** A null pattern matches every name. */
-  public static Predicate<String> of(@Nullable String pattern) {
-    if (pattern == null) {
-      return name -> true;
-    }
-    int[] written = pattern.codePoints().toArray();
+  public static NamePattern of(@Nullable String pattern) {
+    int[] written = (pattern == null ? "%" : pattern).codePoints().toArray();
     IntStream.Builder parts = IntStream.builder();
     int at = 0;
     while (at < written.length) {
@@ -29,8 +31,26 @@ public final class NamePattern {
         parts.add(next == '%' ? ANY_RUN : next == '_' ? ANY_ONE : next);
       }
     }
-    int[] compiled = parts.build().toArray();
-    return name -> matches(compiled, name.codePoints().toArray());
+    return new NamePattern(parts.build().toArray());
+  }
+
+  /** The pattern that only this name matches, or that all do if it is null. */
+  public static String only(@Nullable String name) {
+    return name == null ? "%" : name.replace("\\", "\\\\").replace("%", "\\%").replace("_", "\\_");
+  }
+
+  int length() {
+    return parts.length;
+  }
+
+  /** A code point, or one of the two wildcards. */
+  int part(int index) {
+    return parts[index];
+  }
+
+  @Override
+  public boolean test(String name) {
+    return (parts.length == 1 && parts[0] == ANY_RUN) || matches(parts, name.codePoints().toArray());
   }
 
   /** Backs up to the last % only, where a regular expression could take exponential time. */
