@@ -1,5 +1,7 @@
 package io.bennu.engine;
 
+import io.bennu.api.plan.Operator;
+import io.bennu.api.plan.Expr;
 import static io.bennu.engine.Fixtures.NAME;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -35,6 +37,8 @@ import org.junit.jupiter.params.provider.CsvSource;
  */
 class FreshRowsTest {
   private static final int KEYS = 30_000;
+  private static final long KEY_STEP = 0x10_0001L;
+  private static final long MIDDLE_KEY = KEYS / 2 * KEY_STEP;
   private static final int HOT_KEYS = 3;
   private static final List<Object> DEFAULTS = Arrays.asList(null, null, "unset", null, 7L);
 
@@ -52,6 +56,7 @@ class FreshRowsTest {
     open();
     create(buckets);
     upsert(5_000, KEYS, 0, 1);
+    check();
     upsert(7_000, KEYS, 0, 1, 2, 3);
     delete(300);
     upsert(2_000, HOT_KEYS, 0, 4);
@@ -85,7 +90,7 @@ class FreshRowsTest {
 
   private void open() {
     long never = Long.MAX_VALUE / 2;
-    Sizes sizes = new Sizes(2048, 1 << 20, 1 << 20, 1 << 30, never, never, never);
+    Sizes sizes = new Sizes(2048, 1 << 20, 4096, 1 << 30, never, never, never);
     engine = disk.open(Fixtures.resources(sizes, 1 << 26, () -> 1_000));
     store = engine.connect();
   }
@@ -114,7 +119,7 @@ class FreshRowsTest {
 
   /** Keys that differ in both halves of their bytes. */
   private long key(int below) {
-    return random.nextInt(below) * 0x10_0001L;
+    return random.nextInt(below) * KEY_STEP;
   }
 
   private Object value(int column) {
@@ -160,12 +165,31 @@ class FreshRowsTest {
         new ReadView(snapshot, ReadView.UNBOUNDED));
   }
 
+  private List<List<Object>> rowsAbove(int column, long bound) {
+    Expr above = new Expr.Call(
+        Operator.GREATER,
+        List.of(new Expr.Field(column, DataType.BIGINT), new Expr.Literal(bound, DataType.BIGINT)),
+        DataType.BOOLEAN);
+    Plan scan = new Plan.Scan(table, table.columns(), column == 0 ? above : null, Plan.Direction.ANY);
+    return byKey(Fixtures.read(store, new Plan.Filter(scan, above), ReadView.LATEST));
+  }
+
+  private List<List<Object>> expectedAbove(int column, long bound) {
+    return model.values().stream()
+        .filter(row -> row.get(column) instanceof Long value && value > bound)
+        .toList();
+  }
+
+  private static List<List<Object>> byKey(List<List<Object>> rows) {
+    return rows.stream().sorted(Comparator.comparing(row -> (Long) row.get(0))).toList();
+  }
+
   private void check() {
     List<List<Object>> expected = new ArrayList<>(model.values());
     assertThat(scan(Plan.Direction.FORWARD, null)).isEqualTo(expected);
-    List<List<Object>> unordered = scan(Plan.Direction.ANY, null);
-    unordered.sort(Comparator.comparing(row -> (Long) row.get(0)));
-    assertThat(unordered).isEqualTo(expected);
+    assertThat(byKey(scan(Plan.Direction.ANY, null))).isEqualTo(expected);
+    assertThat(rowsAbove(1, 69_990)).as("by the bounds of chunks").isEqualTo(expectedAbove(1, 69_990));
+    assertThat(rowsAbove(0, MIDDLE_KEY)).as("in a range").isEqualTo(expectedAbove(0, MIDDLE_KEY));
     Collections.reverse(expected);
     assertThat(scan(Plan.Direction.REVERSE, null)).isEqualTo(expected);
   }

@@ -21,17 +21,20 @@ final class Chunk {
   private static final int MAX_PACKED_BYTES = 128 * ROWS;
 
   private static final @Nullable Page[] NO_PAGES = {};
+  private static final @Nullable ValueBounds[] NO_BOUNDS = {};
 
   private final @Nullable Page[] pagesById;
   private final @Nullable Vector[] vectorsById;
+  private final @Nullable ValueBounds[] boundsById;
   private final long byteSize;
 
   /** A chunk that is still being filled. */
   Chunk(@Nullable Vector[] vectorsById, long byteSize) {
-    this(NO_PAGES, vectorsById, byteSize);
+    this(NO_PAGES, NO_BOUNDS, vectorsById, byteSize);
   }
 
-  private Chunk(@Nullable Page[] pagesById, @Nullable Vector[] vectorsById, long byteSize) {
+  private Chunk(@Nullable Page[] pagesById, @Nullable ValueBounds[] boundsById, @Nullable Vector[] vectorsById, long byteSize) {
+    this.boundsById = boundsById;
     this.pagesById = pagesById;
     this.vectorsById = vectorsById;
     this.byteSize = byteSize;
@@ -41,6 +44,7 @@ final class Chunk {
   Chunk packed() {
     @Nullable Page[] pages = new Page[vectorsById.length];
     @Nullable Vector[] plain = new Vector[vectorsById.length];
+    @Nullable ValueBounds[] bounds = new ValueBounds[vectorsById.length];
     PageWriter writer = new PageWriter();
     ByteWriter out = new ByteWriter(2 * Long.BYTES * ROWS);
     long bytes = 0;
@@ -54,14 +58,20 @@ final class Chunk {
         writer.write(vector, ROWS, out);
         Page page = new Page(new ByteReader(out.toArray()), ROWS);
         pages[id] = page;
+        bounds[id] = new ValueBounds(writer.min(), writer.max(), vector.nulls() != null);
         bytes += out.size() + page.decodedBytes();
       }
     }
-    return new Chunk(pages, plain, bytes);
+    return new Chunk(pages, bounds, plain, bytes);
   }
 
   long byteSize() {
     return byteSize;
+  }
+
+  ValueBounds bounds(int columnId) {
+    ValueBounds bounds = columnId < boundsById.length ? boundsById[columnId] : null;
+    return bounds == null ? ValueBounds.UNKNOWN : bounds;
   }
 
   private @Nullable Page page(int columnId) {

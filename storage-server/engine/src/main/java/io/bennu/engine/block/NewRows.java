@@ -1,5 +1,8 @@
 package io.bennu.engine.block;
 
+import io.bennu.api.scan.BlockFilter;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Arrays;
 import io.bennu.api.vector.VectorBuilder;
@@ -78,6 +81,37 @@ public final class NewRows implements Block, Block.Versions {
   public Rows forOnePass(int[] order, ChangeList changes) {
     NewRows view = new NewRows(this, new SortedValues(this, order));
     return new Rows(view, changes, order, 0, order.length);
+  }
+
+  /**
+   * The same rows in the order of their arrival, in sets that each lie in one chunk and so are read
+   * as a group is.
+   */
+  public static List<Rows> byChunk(Rows rows) {
+    BitSet wanted = new BitSet();
+    if (rows.numbers() == null) {
+      wanted.set(rows.from(), rows.from() + rows.count());
+    }
+    for (int i = 0; rows.numbers() != null && i < rows.count(); i++) {
+      wanted.set(rows.row(i));
+    }
+    List<Rows> sets = new ArrayList<>();
+    for (int first = wanted.nextSetBit(0), end; first >= 0; first = wanted.nextSetBit(end)) {
+      end = first - first % Chunk.ROWS + Chunk.ROWS;
+      BitSet some = wanted.get(first, end);
+      int count = some.cardinality();
+      int start = first;
+      sets.add(
+          count == some.length()
+              ? new Rows(rows.block(), rows.changes(), null, first, count)
+              : rows.with(some.stream().map(offset -> start + offset).toArray(), count));
+    }
+    return sets;
+  }
+
+  /** Bounds on what a read sees of these columns, in one of the sets {@link #byChunk}. */
+  public BlockFilter.Statistics statistics(Rows some, List<Column> wanted, Visibility read) {
+    return new ChunkBounds(some, chunk(some.row(0) / Chunk.ROWS), wanted, read);
   }
 
   /** The row with this key, or -1. */

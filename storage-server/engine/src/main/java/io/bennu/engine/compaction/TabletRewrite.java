@@ -22,10 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TabletRewrite {
   /** A minor compaction leaves fewer runs than this. */
-  private static final int MAX_RUNS = 6;
-
-  /** A tablet splits at this many times the size that a split aims at. */
-  private static final int SPLIT_FACTOR = 3;
+  private static final int MAX_RUNS = 8;
 
   private final Tablet tablet;
   private final Cut cut;
@@ -61,30 +58,46 @@ final class TabletRewrite {
    * The first of the tablets has the old one's id, and the others take theirs from the supplier.
    */
   List<Tablet> run(LongSupplier newIds) {
-    boolean oversized =
-        share(tablet.storedRows() + cut.newRows().rowCount(), tablet.storedBytes()) >= SPLIT_FACTOR;
-    int keptRuns = depth == Depth.MINOR && !oversized ? runsToKeep() : 0;
+    Splits splits = new Splits(sizes);
+    Rows newRows = sortedNewRows();
+    int keptRuns = depth == Depth.MINOR ? runsToKeep() : 0;
+    if (keptRuns == 0) {
+      List<Group> merged = merge(0, newRows, tablet.range());
+      return withOneRunEach(merged, splits.cut(tablet.range(), merged.stream()), newIds);
+    }
+    List<KeyRange> ranges = splits.isDue(tablet.storedRows(), tablet.storedBytes())
+        ? splits.cut(tablet.range(), tablet.runs().stream().flatMap(run -> run.groups().stream()))
+        : List.of(tablet.range());
+    List<List<Run>> runs = ranges.stream().map(range -> runsIn(range, keptRuns, newRows)).toList();
+    return successors(ranges, runs, newIds);
+  }
+
+  /** A split leaves the runs apart, and so rewrites only the groups that it cuts through. */
+  private List<Run> runsIn(KeyRange range, int keptRuns, Rows newRows) {
     List<Run> runs = new ArrayList<>();
     for (int run = 0; run < keptRuns; run++) {
+      if (!range.equals(tablet.range())) {
+        addWritten(writer.write(List.of(source(run, range))), runs);
+        continue;
+      }
       List<Group> groups = patchGroups(run);
       if (!groups.isEmpty()) {
         runs.add(tablet.runs().get(run).withGroups(groups, blobs));
       }
     }
-    List<Group> merged = writer.write(sourcesFrom(keptRuns));
-    if (runs.isEmpty() && !merged.isEmpty()) {
-      return split(merged, newIds);
-    }
-    if (!merged.isEmpty()) {
-      runs.add(Run.create(
-          merged, writer.hashes(), 0, merged.stream().mapToInt(Group::rowCount).sum(), blobs));
-    }
-    return List.of(successor(tablet.id(), tablet.range(), runs));
+    addWritten(merge(keptRuns, newRows, range), runs);
+    return runs;
   }
 
-  /** A size as a multiple of what a split aims at. */
-  private double share(long rows, long bytes) {
-    return Math.max((double) rows / sizes.tabletRows(), (double) bytes / sizes.tabletBytes());
+  /** Makes a run of the groups that the writer has just returned, if there are any. */
+  private void addWritten(List<Group> groups, List<Run> runs) {
+    if (!groups.isEmpty()) {
+      runs.add(Run.create(groups, writer.hashes(), 0, rowsOf(groups), blobs));
+    }
+  }
+
+  private static int rowsOf(List<Group> groups) {
+    return groups.stream().mapToInt(Group::rowCount).sum();
   }
 
   /**
@@ -102,20 +115,36 @@ final class TabletRewrite {
     return kept;
   }
 
-  private List<RowSource> sourcesFrom(int firstRun) {
-    List<RowSource> sources = new ArrayList<>();
-    for (int run = firstRun; run < tablet.runs().size(); run++) {
-      int thisRun = run;
-      sources.add(RowSource.of(
-          tablet.runs().get(run).groups().size(), false, group -> tablet.group(thisRun, group)));
-    }
+  private Rows sortedNewRows() {
     NewRows newRows = cut.newRows();
     int[] sorted = Arrays.stream(tablet.delta().order().sortAll(newRows))
         .filter(row -> row < newRows.rowCount())
         .toArray();
-    sources.add(
-        RowSource.of(newRows.forOnePass(sorted, tablet.newRows().changes())));
-    return sources;
+    return newRows.forOnePass(sorted, tablet.newRows().changes());
+  }
+
+  /** Writes what lies in the range of the new rows, and of the runs from one on. */
+  private List<Group> merge(int firstRun, Rows newRows, KeyRange range) {
+    List<RowSource> sources = new ArrayList<>();
+    for (int run = firstRun; run < tablet.runs().size(); run++) {
+      sources.add(source(run, range));
+    }
+    sources.add(RowSource.of(within(range, newRows)));
+    return writer.write(sources);
+  }
+
+  private RowSource source(int run, KeyRange range) {
+    int first = tablet.runs().get(run).groupFrom(range.start());
+    int count = tablet.runs().get(run).groupsBefore(range.end()) - first;
+    return RowSource.of(count, false, index -> {
+      Rows all = tablet.group(run, first + index);
+      return index == 0 || index == count - 1 ? within(range, all) : all;
+    });
+  }
+
+  private static Rows within(KeyRange range, Rows sorted) {
+    int start = sorted.search(range.start(), 0);
+    return sorted.slice(start, sorted.search(range.end(), start));
   }
 
   /** The group that takes a whole group's place in a merge, or null to have it rewritten. */
@@ -154,36 +183,33 @@ final class TabletRewrite {
     return groups;
   }
 
-  /** Makes tablets of about equal size, each with one run. */
-  private List<Tablet> split(List<Group> groups, LongSupplier newIds) {
-    double total = groups.stream().mapToDouble(this::share).sum();
-    double each = total / Math.max(1, Math.floor(total));
+  /** Shares out the groups that the writer has just returned. */
+  private List<Tablet> withOneRunEach(
+      List<Group> groups, List<KeyRange> ranges, LongSupplier newIds) {
+    List<List<Run>> runs = new ArrayList<>();
+    int firstRow = 0;
+    for (KeyRange range : ranges) {
+      List<Group> own = groups.stream()
+          .filter(group -> range.start().compareTo(group.summary().firstKey()) <= 0
+              && range.end().compareTo(group.summary().firstKey()) > 0)
+          .toList();
+      int endRow = firstRow + rowsOf(own);
+      runs.add(
+          own.isEmpty()
+              ? List.of()
+              : List.of(Run.create(own, writer.hashes(), firstRow, endRow, blobs)));
+      firstRow = endRow;
+    }
+    return successors(ranges, runs, newIds);
+  }
+
+  private List<Tablet> successors(
+      List<KeyRange> ranges, List<List<Run>> runs, LongSupplier newIds) {
     List<Tablet> tablets = new ArrayList<>();
-    Key start = tablet.range().start();
-    double filled = 0;
-    for (int first = 0, next = 0, firstRow = 0, endRow = 0; next < groups.size(); ) {
-      filled += share(groups.get(next));
-      endRow += groups.get(next++).rowCount();
-      if (next == groups.size() || filled >= each * (tablets.size() + 1)) {
-        Key end = next == groups.size()
-            ? tablet.range().end()
-            : groups.get(next).summary().firstKey();
-        Run run = Run.create(groups.subList(first, next), writer.hashes(), firstRow, endRow, blobs);
-        tablets.add(successor(
-            first == 0 ? tablet.id() : newIds.getAsLong(), new KeyRange(start, end), List.of(run)));
-        start = end;
-        first = next;
-        firstRow = endRow;
-      }
+    for (int i = 0; i < ranges.size(); i++) {
+      long id = i == 0 ? tablet.id() : newIds.getAsLong();
+      tablets.add(new Tablet(id, ranges.get(i), runs.get(i), cut.commit(), expiry.horizon()));
     }
     return tablets;
-  }
-
-  private double share(Group group) {
-    return share(group.rowCount(), Run.byteSize(group));
-  }
-
-  private Tablet successor(long id, KeyRange range, List<Run> runs) {
-    return new Tablet(id, range, runs, cut.commit(), expiry.horizon());
   }
 }

@@ -10,6 +10,9 @@ public interface Log extends AutoCloseable {
   /** The bytes that a record must leave free at its start. Its commit number follows them. */
   int HEADER_BYTES = 16;
 
+  /** About how much of the log a replay holds in memory at once. */
+  int REPLAY_BYTES = 16 << 20;
+
   /** The log of a database that has no files. */
   Log NONE = new Log() {
     @Override

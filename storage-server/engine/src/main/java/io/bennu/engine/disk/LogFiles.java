@@ -20,12 +20,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The log as a row of {@link LogSegment} files, each named after its first commit number. */
 public final class LogFiles implements Log {
-  private static final long SEGMENT_BYTES = 32 << 20;
+  private static final long SEGMENT_BYTES = REPLAY_BYTES;
   private static final int MAX_GATHERED_BYTES = 64 * 1024;
   /**
    * Trimmed segments are kept for reuse while writing goes on: overwriting is forced twice as fast.
    */
-  private static final int MAX_SPARES = 4;
+  private static final int MAX_SPARES = 6;
 
   private static final Pattern NAME = Pattern.compile("[0-9a-f]{16}\\.log");
 

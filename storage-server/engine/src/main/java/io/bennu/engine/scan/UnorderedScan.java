@@ -1,5 +1,7 @@
 package io.bennu.engine.scan;
 
+import io.bennu.engine.block.NewRows;
+import io.bennu.api.scan.BlockFilter;
 import io.bennu.api.key.KeySelection;
 import io.bennu.api.scan.TableScan;
 import io.bennu.api.vector.Batch;
@@ -19,8 +21,11 @@ import org.jspecify.annotations.Nullable;
 final class UnorderedScan implements TableScan {
   static final int GROUPS_PER_PIECE = 16;
 
-  /** Filtering plain text costs this much more per row than filtering pages does. */
-  private static final int NANOS_PER_NEW_ROW = 10;
+  /** Rows in no order are about this much slower to filter and to group. */
+  private static final int NANOS_PER_NEW_ROW = 4;
+
+  /** One new row in this many is dense. */
+  private static final int MIN_DENSITY = 64;
 
   /** At most a group's worth of rows, but for new rows that are picked by key. */
   private record Task(Tablet tablet, Supplier<List<Rows>> sets) {}
@@ -55,14 +60,33 @@ final class UnorderedScan implements TableScan {
       return;
     }
     if (!exact || !wanted.isWhole()) {
-      tasks.add(new Task(wanted.tablet(), () -> wanted.newRows(false)));
+      tasks.add(new Task(wanted.tablet(), () -> largeOnesByChunk(wanted.newRows(false))));
       return;
     }
     scan.waste().accept(wanted.tablet(), (long) all.count() * NANOS_PER_NEW_ROW);
-    for (int from = 0; from < all.count(); from += Batch.MAX_ROWS) {
-      List<Rows> chunk = List.of(all.slice(from, Math.min(all.count(), from + Batch.MAX_ROWS)));
-      tasks.add(new Task(wanted.tablet(), () -> chunk));
+    for (Rows chunk : NewRows.byChunk(all)) {
+      tasks.add(new Task(wanted.tablet(), () -> mayMatch(chunk) ? List.of(chunk) : List.of()));
     }
+  }
+
+  /** Sets that are dense enough are quicker to read as they lie than in key order. */
+  private List<Rows> largeOnesByChunk(List<Rows> sets) {
+    List<Rows> split = new ArrayList<>(sets.size());
+    for (Rows rows : sets) {
+      if (rows.count() > Math.max(Batch.MAX_ROWS, rows.block().rowCount() / MIN_DENSITY)) {
+        NewRows.byChunk(rows).stream().filter(this::mayMatch).forEach(split::add);
+      } else {
+        split.add(rows);
+      }
+    }
+    return split;
+  }
+
+  private boolean mayMatch(Rows chunk) {
+    BlockFilter blocks = scan.blocks();
+    return blocks == null
+        || blocks.mayMatch(((NewRows) chunk.block())
+            .statistics(chunk, scan.request().columns(), scan.visibility()));
   }
 
   @Override

@@ -193,13 +193,18 @@ public final class Tablet {
     return NOT_FOUND;
   }
 
-  /** For each hash, a bit for each run whose filter passes it. */
-  int[] runsThatMayHold(long[] hashes) {
+  /**
+   * For each hash, a bit for each run whose filter passes it. No key is below the least, so rows
+   * that arrive in key order ask no filter.
+   */
+  int[] runsThatMayHold(long[] hashes, byte[] least, int from, int to) {
     int[] bits = new int[hashes.length];
     for (int index = 0; index < firstBlocks.length; index++) {
       Run run = runs.get(index);
-      for (int i = 0; i < hashes.length; i++) {
-        bits[i] |= (run.mayContain(hashes[i]) ? 1 : 0) << index;
+      if (hashes.length == 1 || run.groupFrom(least, from, to) < run.groupCount()) {
+        for (int i = 0; i < hashes.length; i++) {
+          bits[i] |= (run.mayContain(hashes[i]) ? 1 : 0) << index;
+        }
       }
     }
     return bits;

@@ -122,8 +122,14 @@ final class TabletWriter {
   /** For each of some rows, {@link Tablet#runsThatMayHold} its key. */
   private static int[] lookAhead(Tablet tablet, KeyedWrite write, int[] rows, int from, int to) {
     long[] hashes = new long[Math.min(LOOK_AHEAD, to - from)];
-    Arrays.setAll(hashes, i -> write.hash(rows[from + i]));
+    BytesVector keys = write.keys();
+    int least = rows[from];
+    for (int i = 0; i < hashes.length; i++) {
+      int row = rows[from + i];
+      hashes[i] = write.hash(row);
+      least = KeySearch.compare(keys, row, keys, least) < 0 ? row : least;
+    }
     tablet.delta().builder().fetch(hashes);
-    return tablet.runsThatMayHold(hashes);
+    return tablet.runsThatMayHold(hashes, keys.data(), keys.start(least), keys.end(least));
   }
 }
