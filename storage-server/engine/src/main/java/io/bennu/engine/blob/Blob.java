@@ -59,9 +59,13 @@ public final class Blob {
 
   /** What the slot holds. A large use, such as a scan's, always counts towards keeping it. */
   public @Nullable Part cached(int slot, boolean largeUse) {
+    return cached(slot, largeUse ? 1 : USE_SAMPLE);
+  }
+
+  /** The same, telling the cache of one use in so many, which is a power of two. */
+  public @Nullable Part cached(int slot, int sample) {
     Part cached = slots.get(slot);
-    if (cached != null
-        && (largeUse || (ThreadLocalRandom.current().nextInt() & (USE_SAMPLE - 1)) == 0)) {
+    if (cached != null && (ThreadLocalRandom.current().nextInt() & (sample - 1)) == 0) {
       store.cache().touch(new PartCache.Slot(this, slot));
     }
     return cached;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Policy;
 import io.bennu.api.error.SqlError;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads files by position, and keeps a bounded number of them open. Any thread may call it. */
 final class PageReader implements AutoCloseable {
-  private static final int MAX_OPEN_FILES = 256;
+  private static final int MAX_OPEN_FILES = 1024;
 
   /** The JDK reads through a native buffer that each thread keeps, as large as its largest read. */
   private static final int MAX_READ_BYTES = 128 << 10;
@@ -29,7 +30,11 @@ final class PageReader implements AutoCloseable {
       .maximumSize(MAX_OPEN_FILES)
       .<Integer, FileChannel>removalListener((file, channel, cause) -> close(channel))
       .build();
-  private volatile boolean closed;
+
+  /** Recording each use would cost more than reopening a file now and then. */
+  private final Policy<Integer, FileChannel> quietly = channels.policy();
+
+  private boolean closed;
 
   PageReader(IntFunction<Path> paths) {
     this.paths = paths;
@@ -68,7 +73,7 @@ final class PageReader implements AutoCloseable {
   }
 
   private FileChannel channel(int file) throws IOException {
-    FileChannel channel = channels.getIfPresent(file);
+    FileChannel channel = quietly.getIfPresentQuietly(file);
     return channel == null ? open(file) : channel;
   }
 

@@ -4,6 +4,7 @@ import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.catalog.TableStatistics;
 import io.bennu.api.catalog.TableStatistics.ColumnStatistics;
+import io.bennu.engine.blob.Admission;
 import io.bennu.engine.block.ColumnBuffer;
 import io.bennu.engine.block.ResolvedRows;
 import io.bennu.engine.block.Rows;
@@ -50,7 +51,7 @@ final class Sample {
       List<int[]> positions = stretches.stream().map(Sample::livePositions).toList();
       for (Column column : schema.columns()) {
         ColumnSample values = new ColumnSample(column.type(), (int) live);
-        ColumnBuffer buffer = new ColumnBuffer();
+        ColumnBuffer buffer = new ColumnBuffer(Admission.NEVER);
         for (int i = 0; i < stretches.size(); i++) {
           values.add(stretches.get(i).read(column, buffer), positions.get(i));
         }

@@ -9,6 +9,7 @@ import io.bennu.engine.blob.BlobStore;
 import io.bennu.engine.blob.Part;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells, from one word of memory, that a run lacks a key; it errs for about 1 absent key in 100.
@@ -18,6 +19,9 @@ import java.util.List;
 final class BloomFilter {
   private static final int KEYS_PER_WORD = 5;
   private static final int MAX_PART_WORDS = 8192;
+
+  /** So many questions to each part. */
+  private static final int LARGE_USE = 16;
 
   private final Blob blob;
   private final int partWords;
@@ -74,17 +78,37 @@ final class BloomFilter {
 
   boolean mayContain(long hash) {
     long scaled = (hash >>> 32) * misses.length;
-    int part = (int) (scaled >>> 32);
-    Words words = (Words) blob.cached(part, false);
-    if (words == null) {
-      if (!Admission.ALWAYS.admitsAfter(++misses[part], Long.BYTES * partWords, blob.cache())) {
-        return true;
+    return passes(wordsIfHot((int) (scaled >>> 32), false), scaled, hash);
+  }
+
+  /** Sets a bit beside each hash that passes. It asks the cache for each part once. */
+  void mark(long[] hashes, int[] marks, int bit) {
+    byte[][] parts = new byte[misses.length][];
+    boolean largeUse = hashes.length >= LARGE_USE * parts.length;
+    for (int i = 0; i < hashes.length; i++) {
+      long scaled = (hashes[i] >>> 32) * parts.length;
+      int part = (int) (scaled >>> 32);
+      if (parts[part] == null) {
+        parts[part] = wordsIfHot(part, largeUse);
       }
-      misses[part] = 0;
-      words = blob.get(part, Words::new);
+      marks[i] |= (passes(parts[part], scaled, hashes[i]) ? 1 : 0) << bit;
     }
+  }
+
+  private byte @Nullable [] wordsIfHot(int part, boolean largeUse) {
+    if (blob.cached(part, largeUse) instanceof Words words) {
+      return words.bytes;
+    } else if (!Admission.ALWAYS.admitsAfter(
+        ++misses[part], Long.BYTES * partWords, blob.cache())) {
+      return null;
+    }
+    misses[part] = 0;
+    return blob.get(part, Words::new).bytes;
+  }
+
+  private boolean passes(byte @Nullable [] words, long scaled, long hash) {
     long bits = bits(hash);
-    return (Bytes.getLong(words.bytes, wordAt(scaled, partWords)) & bits) == bits;
+    return words == null || (Bytes.getLong(words, wordAt(scaled, partWords)) & bits) == bits;
   }
 
   private static int wordAt(long scaled, int partWords) {

@@ -149,6 +149,11 @@ public final class Run {
     return filter.mayContain(hash);
   }
 
+  /** Sets a bit beside each hash that it {@link #mayContain}. */
+  void mark(long[] hashes, int[] marks, int bit) {
+    filter.mark(hashes, marks, bit);
+  }
+
   /** The index of the first group that has a key at or after this one; the group count if none. */
   int groupFrom(byte[] key, int from, int to) {
     return KeySearch.lowerBound(loaded().lastKeys, groupCount(), key, from, to);

@@ -202,9 +202,7 @@ public final class Tablet {
     for (int index = 0; index < firstBlocks.length; index++) {
       Run run = runs.get(index);
       if (hashes.length == 1 || run.groupFrom(least, from, to) < run.groupCount()) {
-        for (int i = 0; i < hashes.length; i++) {
-          bits[i] |= (run.mayContain(hashes[i]) ? 1 : 0) << index;
-        }
+        run.mark(hashes, bits, index);
       }
     }
     return bits;
