@@ -1,12 +1,17 @@
 package io.bennu.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.bennu.api.Lists;
 import java.io.IOException;
 import java.io.Writer;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.stream.IntStream;
 import org.jline.utils.WCWidth;
 
 /** Prints a result in aligned columns. The first rows set the widths; no value is ever cut. */
@@ -17,9 +22,12 @@ final class TextTable {
   /** One long value must not pad every other row to its length. */
   private static final int WIDEST_PADDING = 120;
 
+  private static final char[] BLANKS = " ".repeat(WIDEST_PADDING).toCharArray();
+
   private final List<ResultField> fields;
   private final Writer out;
   private final int[] widths;
+  private final StringBuilder text = new StringBuilder();
 
   TextTable(List<ResultField> fields, Writer out) {
     this.fields = fields;
@@ -51,22 +59,20 @@ final class TextTable {
 
   /** A row takes as many lines as its tallest value. */
   private List<List<String>> lines(ResultSet result) throws SQLException {
-    List<String[]> cells = new ArrayList<>();
-    int height = 1;
-    for (ResultField field : fields) {
-      String value = result.getString(field.index());
-      String[] cell = (value == null ? "NULL" : value).split("\n", -1);
-      cells.add(cell);
-      height = Math.max(height, cell.length);
+    String[] values = new String[fields.size()];
+    boolean tall = false;
+    for (int i = 0; i < values.length; i++) {
+      values[i] = requireNonNullElse(result.getString(fields.get(i).index()), "NULL");
+      tall |= values[i].indexOf('\n') >= 0;
     }
-    List<List<String>> lines = new ArrayList<>();
-    for (int i = 0; i < height; i++) {
-      int n = i;
-      lines.add(cells.stream()
-          .map(cell -> n < cell.length ? Text.visible(cell[n]) : "")
-          .toList());
+    List<String> row = Arrays.asList(values);
+    if (!tall) {
+      return List.of(Lists.map(row, Text::visible));
     }
-    return lines;
+    List<String[]> cells = Lists.map(row, value -> value.split("\n", -1));
+    return IntStream.range(0, cells.stream().mapToInt(cell -> cell.length).max().orElse(1))
+        .mapToObj(n -> Lists.map(cells, cell -> n < cell.length ? Text.visible(cell[n]) : ""))
+        .toList();
   }
 
   /** Widens the columns to fit the line, and returns its length. */
@@ -94,20 +100,23 @@ final class TextTable {
   }
 
   private void write(List<String> line) throws IOException {
-    StringJoiner text = new StringJoiner(" | ");
+    text.setLength(0);
     for (int i = 0; i < widths.length; i++) {
       String cell = line.get(i);
-      String padding = " ".repeat(Math.max(0, widths[i] - width(cell)));
-      text.add(fields.get(i).isNumber() ? padding + cell : cell + padding);
+      int padding = Math.max(0, widths[i] - width(cell));
+      int before = fields.get(i).isNumber() ? padding : 0;
+      text.append(i == 0 ? "" : " | ").append(BLANKS, 0, before).append(cell).append(BLANKS, 0, padding - before);
     }
-    out.write(text.toString().stripTrailing() + "\n");
+    out.write(text.toString().stripTrailing());
+    out.write('\n');
   }
 
   /** In a terminal's cells: an ideograph takes two, and a combining mark none. */
   private static int width(String text) {
     int width = 0;
-    for (int i = 0; i < text.length(); i = text.offsetByCodePoints(i, 1)) {
+    for (int i = 0; i < text.length(); ) {
       int c = text.codePointAt(i);
+      i += Character.charCount(c);
       width += c < 0x80 ? 1 : Math.max(0, WCWidth.wcwidth(c));
     }
     return width;

@@ -189,6 +189,8 @@ abstract class CellGetters extends BaseResultSet {
     DataType type = type(column);
     if (type.category() == TypeKind.Category.TEXT) {
       return text(column - 1, (BytesVector) vector);
+    } else if (type.category() == TypeKind.Category.INTEGER) {
+      return Long.toString(stored(vector));
     }
     return Values.toText(type, requireNonNull(vector.box(type, position)));
   }
@@ -212,7 +214,12 @@ abstract class CellGetters extends BaseResultSet {
   @Override
   public byte @Nullable [] getBytes(int column) throws SQLException {
     Vector vector = cell(column);
-    return vector == null ? null : (byte[]) convert(column, vector, DataType.VARBINARY);
+    if (vector == null) {
+      return null;
+    }
+    return (byte[]) (type(column).category() == TypeKind.Category.BINARY
+        ? vector.box(type(column), position)
+        : convert(column, vector, DataType.VARBINARY));
   }
 
   final DateConverter dates(@Nullable Calendar calendar) {

@@ -188,8 +188,10 @@ final class CommonQueries extends CommonExpressions {
   }
 
   private SqlNode table() {
-    if (kind(0) == LPAREN) {
-      return aliased(query(take()));
+    if (accept(LPAREN)) {
+      SqlNode query = query((Token) null);
+      expect(RPAREN);
+      return aliased(query);
     }
     SqlIdentifier name = name(2);
     require(!name.names.contains(""));

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.sql.DatabaseMetaData;
 import java.sql.JDBCType;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -278,5 +279,23 @@ class MetadataTest extends OnEveryUrl {
         "SELECT z.k FROM shop.salexlog s FULL JOIN zone_list z ON s.k = z.k ORDER BY -z.k LIMIT 1")) {
       assertThat(query(sql)).as(sql).containsExactly("2");
     }
+  }
+
+  @Test
+  void aSystemTableGivesTheRowsOfTheTableThatEachRunNames() throws SQLException {
+    run("CREATE INDEX by_note ON shop.sale_log (note)");
+    String query = "SELECT COUNT(*) FROM system.catalog WHERE table_name = ? AND link_type IS NULL";
+    try (PreparedStatement count = connection.prepareStatement(query)) {
+      for (String name : List.of("SALE_LOG", "BY_NOTE", "ZONE_LIST", "%")) {
+        List<String> narrowed = Sql.rows(Sql.bind(count, name).executeQuery());
+        String unnarrowed = query.replace("table_name = ?", "table_name || '' = '" + name + "'");
+        assertThat(narrowed).as(name).isEqualTo(Sql.rows(connection, unnarrowed));
+        assertThat(narrowed.equals(List.of("0"))).as(name).isEqualTo(name.equals("%"));
+      }
+    }
+    assertThat(Sql.rows(connection, """
+            SELECT COUNT(*) FROM information_schema.tables t, information_schema.tables u
+            WHERE t.table_name = 'ZONE_LIST' AND u.table_schema = 'SHOP'"""))
+        .containsExactly("2");
   }
 }

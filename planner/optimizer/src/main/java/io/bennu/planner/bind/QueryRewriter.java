@@ -45,7 +45,8 @@ final class QueryRewriter {
     return direct != null ? direct : RelTranslator.convert(rewritten, sources, text);
   }
 
-  private SqlNode query(SqlNode query, Scope outer) {
+  /** The copy of a query, which either converter takes. */
+  SqlNode query(SqlNode query, Scope outer) {
     return expressions.nested(() -> query(query, outer, outer.inner()));
   }
 

@@ -7,8 +7,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Joins bytes into packets as they arrive. Its memory follows the bytes that came, never a length
- * that was claimed.
+ * Joins bytes into packets as they arrive. With a gate, its memory follows the bytes that came and
+ * never a length that was claimed. Without one, it is at most a frame ahead of them.
  */
 public final class PacketReader {
   private static final byte[] NOTHING = {};
@@ -81,7 +81,7 @@ public final class PacketReader {
   private boolean readFrame(ByteBuffer in) {
     int count = Math.min(frameLength() - filled, in.remaining());
     if (!skipping && filled + count > frame.length) {
-      grow(Math.min(frameLength(), GROWTH * (filled + count)));
+      grow(gate == null ? frameLength() : Math.min(frameLength(), GROWTH * (filled + count)));
     }
     if (skipping) {
       in.position(in.position() + count);
