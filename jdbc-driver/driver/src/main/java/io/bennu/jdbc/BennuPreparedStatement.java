@@ -89,7 +89,7 @@ final class BennuPreparedStatement extends BasePreparedStatement implements Colu
     try {
       parameters.requireAllSet();
       if (batch == null) {
-        batch = Parameters.batch(parameters.width(), expectedBatchRows);
+        batch = session.newBatch(parameters.width(), expectedBatchRows);
       }
       batch.addRow(parameters);
     } catch (RuntimeException | VirtualMachineError e) {
@@ -100,6 +100,9 @@ final class BennuPreparedStatement extends BasePreparedStatement implements Colu
   @Override
   public void clearBatch() throws SQLException {
     checkOpen();
+    if (batch != null) {
+      batch.close();
+    }
     batch = null;
   }
 
@@ -113,7 +116,9 @@ final class BennuPreparedStatement extends BasePreparedStatement implements Colu
     }
     expectedBatchRows =
         Math.min(rows.rowCount(), MAX_REMEMBERED_BATCH_CELLS / Math.max(1, rows.width()));
-    return runBatch(commandFor(rows), rows);
+    try (rows) {
+      return runBatch(commandFor(rows), rows);
+    }
   }
 
   @Override

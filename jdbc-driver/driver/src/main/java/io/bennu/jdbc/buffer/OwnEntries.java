@@ -74,7 +74,7 @@ public final class OwnEntries {
   }
 
   long byteSize() {
-    return entries.valueBytes() + entries.overheadBytes() + heldBytes;
+    return entries.byteSize() + heldBytes;
   }
 
   /**
@@ -106,7 +106,7 @@ public final class OwnEntries {
     BatchBuilder known = columns.newRows(1);
     BatchBuilder partial = columns.newRows(1);
     for (Key key : keys) {
-      RowWrite write = requireNonNull(table.index().get(key));
+      RowWrite write = requireNonNull(table.find(key));
       boolean whole = write.decides(columns.columns());
       if (whole || write.guarded) {
         unsettled.remove(key);
@@ -138,9 +138,9 @@ public final class OwnEntries {
     Segment read = null;
     for (int i = 0; i < rows.rowCount(); i++) {
       int position = rows.position(i);
-      RowWrite write = requireNonNull(table.index().get(table.key(rows, position)));
+      RowWrite write = requireNonNull(table.find(table.key(rows, position)));
       if (write.guarded) {
-        read = read == null ? new Segment(columns, Write.Kind.UPSERT, null, 1, null) : read;
+        read = read == null ? new Segment(columns, Write.Kind.UPSERT, null, 1, 0) : read;
         write.hold(read, read.rows().rowCount());
         read.rows().append(rows.select(new int[] {position}, 1));
       }
@@ -173,7 +173,7 @@ public final class OwnEntries {
       entries
           .rows(layout, Write.Kind.UPSERT, null, 1)
           .append(made.select(new int[] {row.getValue()}, 1));
-      entryOfRow.put(row.getKey(), requireNonNull(entries.index().get(key)));
+      entryOfRow.put(row.getKey(), requireNonNull(entries.find(key)));
     }
     return true;
   }

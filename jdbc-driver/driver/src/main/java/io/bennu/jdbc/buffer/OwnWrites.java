@@ -21,7 +21,7 @@ public final class OwnWrites {
   public record Layer(
       TableWrites writes, long count, @Nullable Layer owner, List<Integer> rowKey) {
     public PendingRows select(KeySelection keys, boolean reverse) {
-      return new PendingRows(writes.index(), count, keys, reverse);
+      return new PendingRows(writes, count, keys, reverse);
     }
 
     /** Whether a row, whose first columns are the table's key, has been written. */
@@ -35,7 +35,7 @@ public final class OwnWrites {
     }
 
     private @Nullable RowWrite find(Batch rows, int position) {
-      RowWrite newest = writes.index().get(writes.key(rows, position));
+      RowWrite newest = writes.find(writes.key(rows, position));
       return newest == null ? null : newest.asOf(count);
     }
   }

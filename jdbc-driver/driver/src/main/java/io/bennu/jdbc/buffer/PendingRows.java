@@ -7,16 +7,14 @@ import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
 import io.bennu.api.key.KeySelection;
 import java.util.List;
-import java.util.Map;
-import java.util.NavigableMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Walks the uncommitted rows of a key selection in scan order. It finds each one by a search, so
- * that it costs nothing for rows that are not reached and the index may grow meanwhile.
+ * that it costs nothing for rows that are not reached and the writes may grow meanwhile.
  */
 public final class PendingRows {
-  private final NavigableMap<Key, RowWrite> index;
+  private final TableWrites table;
   private final long visibleWrites;
   private final KeySelection keys;
   private final boolean reverse;
@@ -26,8 +24,8 @@ public final class PendingRows {
   private @Nullable RowWrite write;
 
   PendingRows(
-      NavigableMap<Key, RowWrite> index, long visibleWrites, KeySelection keys, boolean reverse) {
-    this.index = index;
+      TableWrites table, long visibleWrites, KeySelection keys, boolean reverse) {
+    this.table = table;
     this.visibleWrites = visibleWrites;
     this.keys = keys;
     this.reverse = reverse;
@@ -35,7 +33,7 @@ public final class PendingRows {
   }
 
   private PendingRows(PendingRows other) {
-    index = other.index;
+    table = other.table;
     visibleWrites = other.visibleWrites;
     keys = other.keys;
     reverse = other.reverse;
@@ -79,8 +77,7 @@ public final class PendingRows {
       while (write == null && partsDone < points.keys().size()) {
         key = part(points.keys());
         partsDone++;
-        RowWrite newest = index.get(key);
-        write = newest == null ? null : newest.asOf(visibleWrites);
+        write = visible();
       }
     } else {
       List<KeyRange> ranges = ((KeySelection.Ranges) keys).ranges();
@@ -95,21 +92,20 @@ public final class PendingRows {
   }
 
   private void step(KeyRange range) {
-    Map.Entry<Key, RowWrite> next;
-    if (reverse) {
-      next = index.lowerEntry(inRange ? key : range.end());
-    } else {
-      next = inRange ? index.higherEntry(key) : index.ceilingEntry(range.start());
-    }
+    Key start = reverse ? range.end() : range.start();
+    Key next = table.nearest(inRange ? key : start, reverse, !inRange && !reverse);
     inRange = false;
-    if (next == null
-        || next.getKey().compareTo(range.start()) < 0
-        || next.getKey().compareTo(range.end()) >= 0) {
+    if (next == null || next.compareTo(range.start()) < 0 || next.compareTo(range.end()) >= 0) {
       partsDone++;
     } else {
       inRange = true;
-      key = next.getKey();
-      write = next.getValue().asOf(visibleWrites);
+      key = next;
+      write = visible();
     }
+  }
+
+  private @Nullable RowWrite visible() {
+    RowWrite newest = table.find(key);
+    return newest == null ? null : newest.asOf(visibleWrites);
   }
 }

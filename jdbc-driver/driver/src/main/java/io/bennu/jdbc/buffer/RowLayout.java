@@ -100,10 +100,10 @@ public final class RowLayout {
   }
 
   /** {@code exact} has the store refuse it if the statement's plan is stale. */
-  public Write write(boolean exact, Write.Kind kind, BatchBuilder rows, @Nullable Snapshot readAt) {
+  public Write write(boolean exact, Write.Kind kind, Batch rows, @Nullable Snapshot readAt) {
     int version = exact ? table.version() : Write.ANY_VERSION;
     Write write = new Write(
-        table.id(), version, kind, columnIds, rows.batch(), readAt, exact ? guards : via, dynamic);
+        table.id(), version, kind, columnIds, rows, readAt, exact ? guards : via, dynamic);
     return mapped ? MappedWrites.toRaw(table, columns, write) : write;
   }
 

@@ -14,7 +14,7 @@ final class Segment {
   final Write.Kind kind;
   final @Nullable Snapshot readAt;
 
-  /** How many rows, and how many bytes of values, the table's earlier segments hold. */
+  /** How many rows the table's earlier writes have, and how many bytes of values in memory. */
   final long rowsBefore;
 
   private final long bytesBefore;
@@ -25,19 +25,36 @@ final class Segment {
   private BatchBuilder rows;
   private @Nullable Batch view;
 
-  Segment(
+  /** The first one in memory. */
+  Segment(RowLayout layout, Write.Kind kind, @Nullable Snapshot readAt, int capacity, long rowsBefore) {
+    this(layout, kind, readAt, capacity, rowsBefore, 0, 0);
+  }
+
+  Segment(RowLayout layout, Write.Kind kind, @Nullable Snapshot readAt, int capacity, Segment previous) {
+    this(
+        layout,
+        kind,
+        readAt,
+        capacity,
+        previous.rowsThrough(),
+        previous.bytesThrough(),
+        previous.overheadThrough);
+  }
+
+  private Segment(
       RowLayout layout,
       Write.Kind kind,
       @Nullable Snapshot readAt,
       int capacity,
-      @Nullable Segment previous) {
+      long rowsBefore,
+      long bytesBefore,
+      long overheadBefore) {
     this.layout = layout;
     this.kind = kind;
     this.readAt = readAt;
-    this.rowsBefore = previous == null ? 0 : previous.rowsThrough();
-    this.bytesBefore = previous == null ? 0 : previous.bytesThrough();
-    this.overheadThrough = (previous == null ? 0 : previous.overheadThrough)
-        + (layout.width() + 1L) * OVERHEAD_PER_COLUMN;
+    this.rowsBefore = rowsBefore;
+    this.bytesBefore = bytesBefore;
+    this.overheadThrough = overheadBefore + (layout.width() + 1L) * OVERHEAD_PER_COLUMN;
     this.rows = layout.newRows(capacity);
   }
 

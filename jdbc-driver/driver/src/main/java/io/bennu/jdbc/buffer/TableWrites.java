@@ -1,6 +1,7 @@
 package io.bennu.jdbc.buffer;
 
 import io.bennu.api.Snapshot;
+import io.bennu.api.StreamedCommit;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.io.ByteWriter;
@@ -19,9 +20,10 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The uncommitted writes to one table, in order. */
+/** The uncommitted writes to one table, in order: the first perhaps on disk, the rest in memory. */
 public final class TableWrites {
-  private static final int INDEX_BYTES_PER_ROW = 128;
+  /** Counted whether or not a read has built the index yet, as it does so all at once. */
+  private static final int INDEX_BYTES_PER_ROW = 150;
 
   /** A buffer that doubled on would need more unbroken room than a half-empty heap may have. */
   private static final int FULL_SEGMENT_BYTES = 4 << 20;
@@ -36,11 +38,12 @@ public final class TableWrites {
   private final KeyCodec codec;
   private final ByteWriter keyBytes = new ByteWriter(64);
   private final TableSchema table;
+  private @Nullable SpilledWrites spilled;
   private @Nullable Segment last;
   private boolean onlyInserts = true;
   private long keptRows;
   private long indexedRows;
-  private long indexBytes;
+  
 
   TableWrites(TableSchema table, boolean locks) {
     this.locks = locks;
@@ -61,7 +64,9 @@ public final class TableWrites {
         || !last.layout.writesLike(layout)
         || last.valueBytes() > FULL_SEGMENT_BYTES) {
       dropEmptySegment();
-      last = new Segment(layout, kind, readAt, expectedRows, last);
+      last = last == null
+          ? new Segment(layout, kind, readAt, expectedRows, spilledRows())
+          : new Segment(layout, kind, readAt, expectedRows, last);
       segments.add(last);
       onlyInserts &= kind == Write.Kind.INSERT;
     }
@@ -85,7 +90,7 @@ public final class TableWrites {
 
   /** The kind of the last write to the row, with INSERT told as UPSERT; null if there is none. */
   public Write.@Nullable Kind lastWrite(Key key) {
-    RowWrite write = index().get(key);
+    RowWrite write = find(key);
     return write == null ? null : write.isDelete() ? Write.Kind.DELETE : Write.Kind.UPSERT;
   }
 
@@ -95,6 +100,9 @@ public final class TableWrites {
    */
   public OwnWrites.@Nullable Layer entries(
       OwnWrites.Layer rows, Snapshot snapshot, OwnEntries.Source source, RowReader reader) {
+    if (spilled != null) {
+      return null;
+    }
     // It is out of the map while it changes, so that a failure drops it.
     OwnEntries own = entries.remove(source.index().id());
     if (own == null || !own.isOf(source.index())) {
@@ -117,7 +125,32 @@ public final class TableWrites {
     return keys;
   }
 
-  NavigableMap<Key, RowWrite> index() {
+  /** The last write to a row; null if there is none. */
+  @Nullable
+  RowWrite find(Key key) {
+    RowWrite write = index().get(key);
+    return write != null ? write : findSpilled(key);
+  }
+
+  private @Nullable RowWrite findSpilled(Key key) {
+    return spilled == null ? null : spilled.find(key);
+  }
+
+  /** The first written key that a walk from a given one meets; null if there is none. */
+  @Nullable
+  Key nearest(Key from, boolean reverse, boolean inclusive) {
+    NavigableMap<Key, RowWrite> keys = reverse ? index().descendingMap() : index();
+    Key inMemory = inclusive ? keys.ceilingKey(from) : keys.higherKey(from);
+    return spilled == null
+        ? inMemory
+        : nearer(inMemory, spilled.nearest(from, reverse, inclusive), reverse);
+  }
+
+  static @Nullable Key nearer(@Nullable Key one, @Nullable Key other, boolean reverse) {
+    return one == null || (other != null && (other.compareTo(one) > 0) == reverse) ? other : one;
+  }
+
+  private NavigableMap<Key, RowWrite> index() {
     if (indexedRows == rowCount()) {
       return index;
     }
@@ -125,16 +158,16 @@ public final class TableWrites {
       for (; indexedRows < segment.rowsThrough(); indexedRows++) {
         int row = (int) (indexedRows - segment.rowsBefore);
         Key key = key(segment.view(row), row);
-        index.compute(key, (unused, previous) -> RowWrite.after(previous, segment, row));
-        indexBytes += indexBytes(key);
+        index.compute(
+            key,
+            (unused, previous) ->
+                RowWrite.after(previous != null ? previous : findSpilled(key), segment, row));
       }
     }
     return index;
   }
 
-  private static int indexBytes(Key key) {
-    return INDEX_BYTES_PER_ROW + key.bytes().length;
-  }
+  
 
   /** The segments that hold this row, counted over the table's writes, and the later ones. */
   private List<Segment> segmentsFrom(long row) {
@@ -151,19 +184,45 @@ public final class TableWrites {
   }
 
   public long rowCount() {
-    return last == null ? 0 : last.rowsThrough();
+    return last == null ? spilledRows() : last.rowsThrough();
+  }
+
+  /** How many of the first rows are on disk. */
+  public long spilledRows() {
+    return spilled == null ? 0 : spilled.rowCount();
+  }
+
+  /** Moves every row to disk. Readers keep the segments that they have reached. */
+  void spill(Overflow overflow) {
+    dropEmptySegment();
+    if (last != null) {
+      spilled = spilled == null ? new SpilledWrites(overflow, codec) : spilled;
+      spilled.addAll(segments);
+      forgetMemory();
+    }
+  }
+
+  private void forgetMemory() {
+    segments.clear();
+    last = null;
+    index.clear();
+    entries.clear();
+    indexedRows = spilledRows();
   }
 
   boolean reliesOn(long viewId) {
-    return segments.stream().anyMatch(segment -> segment.layout.leadsThrough(viewId));
+    return segments.stream().anyMatch(segment -> segment.layout.leadsThrough(viewId))
+        || (spilled != null
+            && spilled.partsFrom(0).stream().anyMatch(part -> part.layout().leadsThrough(viewId)));
   }
 
-  long valueBytes() {
-    return last == null ? 0 : last.bytesThrough();
-  }
-
-  long overheadBytes() {
-    long bytes = last == null ? 0 : last.overheadThrough + indexBytes;
+  /** The memory that it holds or may come to. Buffers grow by doubling, and keys are indexed. */
+  long byteSize() {
+    long bytes = last == null
+        ? 0
+        : 2 * last.bytesThrough()
+            + last.overheadThrough
+            + INDEX_BYTES_PER_ROW * (rowCount() - spilledRows());
     for (OwnEntries own : entries.values()) {
       bytes += own.byteSize();
     }
@@ -176,6 +235,11 @@ public final class TableWrites {
   }
 
   void undo() {
+    if (spilled != null && keptRows < spilled.rowCount()) {
+      spilled.truncate(keptRows);
+      spilled = keptRows == 0 ? null : spilled;
+      forgetMemory();
+    }
     entries.values().removeIf(own -> own.followed() > keptRows);
     for (Segment segment : segmentsFrom(keptRows)) {
       long end = Math.min(indexedRows, segment.rowsThrough());
@@ -183,7 +247,7 @@ public final class TableWrites {
         int row = (int) (at - segment.rowsBefore);
         Key key = key(segment.view(row), row);
         index.computeIfPresent(key, (unused, write) -> write.asOf(keptRows));
-        indexBytes -= indexBytes(key);
+        
       }
     }
     indexedRows = Math.min(indexedRows, keptRows);
@@ -204,6 +268,9 @@ public final class TableWrites {
   /** A copy of the first rows. */
   TableWrites first(long rows) {
     TableWrites copy = new TableWrites(table, locks);
+    copy.spilled = spilled == null ? null : spilled.copy();
+    copy.indexedRows = spilledRows();
+    copy.onlyInserts = onlyInserts;
     for (Segment segment : segments) {
       if (segment.rowsBefore < rows) {
         copy.rows(segment.layout, segment.kind, segment.readAt, segment.rows().rowCount())
@@ -225,8 +292,16 @@ public final class TableWrites {
     last = segments.isEmpty() ? null : segments.get(segments.size() - 1);
   }
 
-  /** The writes from this row on, without their snapshots. */
-  public List<Write> blindFrom(long firstRow) {
+  /**
+   * Sends the writes from this row on that are on disk ahead, and returns those in memory.
+   *
+   * @param exact as for {@link RowLayout#write}
+   * @param blind whether to leave their snapshots out
+   */
+  public List<Write> writesFrom(long firstRow, boolean exact, boolean blind, StreamedCommit ahead) {
+    if (spilled != null) {
+      spilled.send(firstRow, exact, blind, ahead);
+    }
     List<Write> writes = new ArrayList<>();
     for (Segment segment : segmentsFrom(firstRow)) {
       BatchBuilder rows = segment.rows();
@@ -236,16 +311,11 @@ public final class TableWrites {
         rows = segment.layout.newRows(later.length);
         rows.append(segment.rows().batch().select(later, later.length));
       }
-      writes.add(segment.layout.write(false, segment.kind, rows, null));
-    }
-    return writes;
-  }
-
-  void addTo(List<Write> writes, boolean exact) {
-    for (Segment segment : segments) {
-      if (segment.rows().rowCount() > 0) {
-        writes.add(segment.layout.write(exact, segment.kind, segment.rows(), segment.readAt));
+      if (rows.rowCount() > 0) {
+        writes.add(
+            segment.layout.write(exact, segment.kind, rows.batch(), blind ? null : segment.readAt));
       }
     }
+    return writes;
   }
 }

@@ -1,6 +1,7 @@
 package io.bennu.jdbc.buffer;
 
 import io.bennu.api.Commit;
+import io.bennu.api.StreamedCommit;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.SqlError;
@@ -17,13 +18,19 @@ import org.jspecify.annotations.Nullable;
 public final class WriteBuffer {
   private static final long HEAP = Runtime.getRuntime().maxMemory();
 
-  /** Buffers grow by doubling, and a commit is copied to the log and to the store's memory. */
+  /** Buffers grow by doubling, and are copied on their way to the store. */
   private static final long MAX_VALUE_BYTES = Math.min(Commit.MAX_BYTES, HEAP / 7);
 
   private static final long MAX_OVERHEAD_BYTES = HEAP / 4;
 
+  private final Overflow overflow;
+
   /** Each table's writes, and apart from those its locks, which no read sees. */
   private final List<TableWrites> tables = new ArrayList<>();
+
+  public WriteBuffer(Overflow overflow) {
+    this.overflow = overflow;
+  }
 
   /** The rows written so far; null if there is none. */
   public @Nullable OwnWrites soFar() {
@@ -145,18 +152,28 @@ public final class WriteBuffer {
     keep();
   }
 
-  /** Refuses to go on if the buffer is too large to commit. */
-  public void checkSize() {
-    long values = 0;
-    long overhead = 0;
-    for (int i = 0; i < tables.size(); i++) {
-      values += tables.get(i).valueBytes();
-      overhead += tables.get(i).overheadBytes();
+  /** Moves rows to disk, those of the largest table first, until the rest may stay in memory. */
+  public void makeRoom() {
+    while (true) {
+      TableWrites largest = null;
+      long most = 0;
+      long bytes = 0;
+      for (int i = 0; i < tables.size(); i++) {
+        long own = tables.get(i).byteSize();
+        bytes += own;
+        if (own > most) {
+          largest = tables.get(i);
+          most = own;
+        }
+      }
+      if (overflow.fits(bytes) || largest == null) {
+        return;
+      }
+      largest.spill(overflow);
     }
-    checkSize(values, overhead);
   }
 
-  /** Refuses to go on if uncommitted values, or what keeps track of them, take too much memory. */
+  /** Refuses to go on if values that cannot go to disk, or what keeps track of them, are too many. */
   public static void checkSize(long valueBytes, long overheadBytes) {
     if (valueBytes > MAX_VALUE_BYTES) {
       throw SqlError.LIMIT_EXCEEDED.with(
@@ -169,11 +186,11 @@ public final class WriteBuffer {
     }
   }
 
-  /** {@code exact} is as for {@link RowLayout#write}. */
-  public List<Write> writes(boolean exact) {
+  /** As {@link TableWrites#writesFrom}, for all of them. */
+  public List<Write> writes(boolean exact, StreamedCommit ahead) {
     List<Write> writes = new ArrayList<>();
     for (TableWrites table : tables) {
-      table.addTo(writes, exact);
+      writes.addAll(table.writesFrom(0, exact, false, ahead));
     }
     return writes;
   }

@@ -17,6 +17,11 @@ public interface Backend extends AutoCloseable {
     return new Interrupter(this);
   }
 
+  /** An empty batch of parameters, with room for some rows. Close it. */
+  default Parameters newBatch(int width, int capacity) {
+    return Parameters.batch(width, capacity);
+  }
+
   /** Stops the call that is running, if any, without waiting for it. */
   void cancelWork();
 

@@ -1,6 +1,7 @@
 package io.bennu.jdbc.session;
 
 import io.bennu.api.Store;
+import io.bennu.api.StreamedCommit;
 import io.bennu.api.Write;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
@@ -42,11 +43,11 @@ final class Constraints {
       return;
     }
     if (table.keptRows() > MAX_RECHECKED_ROWS) {
-      List<Write> latest = table.blindFrom(table.keptRows());
-      BennuException alone = violation(store, latest);
+      BennuException alone = violation(store, table, table.keptRows());
       if (alone == null) {
         return;
-      } else if (alone.error() == SqlError.UNIQUE_VIOLATED) {
+      } else if (alone.error() == SqlError.UNIQUE_VIOLATED && table.spilledRows() <= table.keptRows()) {
+        List<Write> latest = table.writesFrom(table.keptRows(), false, true, new StreamedCommit(store));
         Reading reading = transaction.reading(transaction.fixedSnapshot(), interrupter);
         if (reading.own() != null && judgeByIndexes(write, latest, reading, alone)) {
           return;
@@ -54,7 +55,7 @@ final class Constraints {
       }
     }
     // The earlier rows may be what makes the statement's valid.
-    BennuException violation = violation(store, table.blindFrom(0));
+    BennuException violation = violation(store, table, 0);
     if (violation != null) {
       throw violation;
     }
@@ -80,9 +81,9 @@ final class Constraints {
   }
 
   /** Any other failure comes of another connection's commit, and is left to this one's. */
-  private static @Nullable BennuException violation(Store store, List<Write> rows) {
-    try {
-      store.check(rows);
+  private static @Nullable BennuException violation(Store store, TableWrites table, long firstRow) {
+    try (StreamedCommit rows = new StreamedCommit(store)) {
+      rows.check(table.writesFrom(firstRow, false, true, rows));
       return null;
     } catch (BennuException e) {
       return switch (e.error()) {

@@ -4,10 +4,10 @@ import io.bennu.api.Commit;
 import io.bennu.api.PreparedChange;
 import io.bennu.api.ReadView;
 import io.bennu.api.Store;
+import io.bennu.api.StreamedCommit;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.vector.BatchBuilder;
-import io.bennu.jdbc.buffer.WriteBuffer;
 import io.bennu.parser.Isolation;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -33,9 +33,7 @@ final class DirectCommits {
     RowWriter writer = write.writers.get(0);
     ListedRows listed = write.listed;
     if (listed != null && write.isBlind()) {
-      BatchBuilder rows = build(step, listed, writer, outcome);
-      store.commit(new Commit(
-          List.of(writer.layout.write(true, writer.kind, rows, null)), options.writeTimestamp()));
+      commitBlind(step, listed, writer, outcome);
       return true;
     } else if (step.entries() > 1) {
       return false;
@@ -43,7 +41,10 @@ final class DirectCommits {
     long count = -1;
     Duplicates duplicates = write.duplicates;
     if (listed != null && listed.count() == 1 && duplicates != null && duplicates.runsInStore()) {
-      count = duplicates.commit(build(step, listed, writer, outcome).batch(), step.values(), 0);
+      BatchBuilder row = emptyRows(writer, 1);
+      listed.append(row, step, 0, 1, outcome);
+      keepForReuse(row);
+      count = duplicates.commit(row.batch(), step.values(), 0);
     } else if (write.inStore != null && isolation != Isolation.SERIALIZABLE) {
       count = change(write.inStore, step, outcome);
     }
@@ -63,19 +64,34 @@ final class DirectCommits {
     }
   }
 
-  private BatchBuilder build(Step step, ListedRows listed, RowWriter writer, Outcome outcome) {
+  private void commitBlind(Step step, ListedRows listed, RowWriter writer, Outcome outcome) {
+    BatchBuilder rows = emptyRows(writer, listed.expectedRows(step.entries()));
+    try (StreamedCommit commit = new StreamedCommit(store)) {
+      for (int entry = 0; (entry = listed.append(rows, step, entry, step.entries(), outcome)) < step.entries(); ) {
+        commit.add(List.of(writer.layout.write(true, writer.kind, rows.batch(), null)));
+        rows.truncate(0);
+      }
+      keepForReuse(rows);
+      commit.commit(new Commit(
+          List.of(writer.layout.write(true, writer.kind, rows.batch(), null)),
+          options.writeTimestamp()));
+    }
+  }
+
+  private BatchBuilder emptyRows(RowWriter writer, int expectedRows) {
     BatchBuilder rows = scratch;
     scratch = null;
     if (rows == null || scratchOwner != writer) {
-      rows = writer.layout.newRows(listed.expectedRows(step.entries()));
+      rows = writer.layout.newRows(expectedRows);
       scratchOwner = writer;
     }
     rows.truncate(0);
-    listed.append(rows, step, 0, step.entries(), outcome);
-    WriteBuffer.checkSize(writer.layout.valueBytes(rows), 0);
+    return rows;
+  }
+
+  private void keepForReuse(BatchBuilder rows) {
     if (rows.byteSize() <= MAX_REUSED_BYTES) {
       scratch = rows;
     }
-    return rows;
   }
 }

@@ -4,12 +4,14 @@ import io.bennu.api.Change;
 import io.bennu.api.PreparedChange;
 import io.bennu.api.Store;
 import io.bennu.api.plan.Plan;
+import io.bennu.jdbc.buffer.Overflow;
 import org.jspecify.annotations.Nullable;
 
 /** What all of one session's statements run with. */
-record Environment(Store store, SessionOptions options, PlanCache plans, Sequences sequences) {
+record Environment(
+    Store store, SessionOptions options, PlanCache plans, Sequences sequences, long mostBuffered) {
   Environment(Store store, SessionOptions options) {
-    this(store, options, new PlanCache(store, options), new Sequences(store));
+    this(store, options, new PlanCache(store, options), new Sequences(store), Overflow.mostHeld());
   }
 
   /** The same session, reading only the versions that are dated below a bound. */
@@ -20,7 +22,7 @@ record Environment(Store store, SessionOptions options, PlanCache plans, Sequenc
         options.tenant(),
         options.insertIsUpsert(),
         options.remoteZone());
-    return new Environment(store, past, new PlanCache(store, past), sequences);
+    return new Environment(store, past, new PlanCache(store, past), sequences, mostBuffered);
   }
 
   PlanRunner runner(Plan plan) {

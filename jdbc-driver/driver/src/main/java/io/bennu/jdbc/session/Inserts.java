@@ -14,9 +14,12 @@ import java.util.Set;
 final class Inserts {
   private Inserts() {}
 
-  /** The commit finds every duplicate among INSERTs alone, which under auto-commit is in time. */
+  /**
+   * The commit finds every duplicate, which under auto-commit is in time. It is left to that among
+   * INSERTs alone, and where the writes would have to be read from disk.
+   */
   static boolean needKeyCheck(RowWriter writer, Transaction transaction, TableWrites writes) {
-    return writer.kind == Write.Kind.INSERT && !(transaction.automatic && writes.onlyInserts());
+    return writer.kind == Write.Kind.INSERT && !(transaction.automatic && (writes.onlyInserts() || writes.spilledRows() > 0));
   }
 
   /**

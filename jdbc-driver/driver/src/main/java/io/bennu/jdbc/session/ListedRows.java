@@ -2,6 +2,7 @@ package io.bennu.jdbc.session;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bennu.api.Staging;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
@@ -9,7 +10,6 @@ import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchBuilder;
 import io.bennu.exec.Scalar;
-import io.bennu.jdbc.buffer.WriteBuffer;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +19,10 @@ final class ListedRows {
   private static final int NOT_A_PARAMETER = -1;
 
   /** How many rows of parameters are built between checks of the size and for a cancel. */
-  private static final int CHECK_INTERVAL = 1024;
+  private static final int CHECK_INTERVAL = 16;
+
+  /** Values of sequences are drawn for at most so many rows at a time. */
+  private static final int MAX_DRAWN_ROWS = 1 << 16;
 
   private final Prepared prepared;
   private final RowWriter writer;
@@ -72,17 +75,22 @@ final class ListedRows {
     return (int) Math.min(1 << 16, (long) entries * rows.length);
   }
 
-  /** Appends the rows for the step's rows of parameters from one number up to another. */
-  void append(BatchBuilder out, Step step, int from, int to, Outcome outcome) {
+  /**
+   * Appends the rows for the step's rows of parameters from one number on, up to another or until
+   * the builder is large. Returns the number of the first that is left.
+   */
+  int append(BatchBuilder out, Step step, int from, int to, Outcome outcome) {
     Parameters values = step.values();
     Parameters.Columns columns = values.columns();
     if (columns != null && rows.length == 1 && !computes && to - from == values.rowCount()) {
       appendColumns(out, columns);
       Arrays.fill(outcome.counts, step.firstEntry(), step.firstEntry() + to, 1);
-      return;
+      return to;
     }
-    long[][] drawn = drawsAlike && mostDraws > 0 ? drawAll(to - from) : null;
-    for (int entry = from; entry < to; entry++) {
+    boolean drawsAhead = drawsAlike && mostDraws > 0;
+    int end = drawsAhead ? Math.min(to, from + 1 + Math.min(MAX_DRAWN_ROWS / rows.length, values.rowsIn(Staging.PIECE_BYTES))) : to;
+    long[][] drawn = drawsAhead ? drawAll(end - from) : null;
+    for (int entry = from; entry < end; entry++) {
       try {
         append(out, values, step.command().row(entry), drawn, (entry - from) * rows.length);
       } catch (BennuException e) {
@@ -91,9 +99,12 @@ final class ListedRows {
       outcome.counts[step.firstEntry() + entry] = rows.length;
       if (entry % CHECK_INTERVAL == CHECK_INTERVAL - 1) {
         outcome.interrupter.check();
-        WriteBuffer.checkSize(writer.layout.valueBytes(out), 0);
+        if (!drawsAhead && writer.layout.valueBytes(out) > 2 * Staging.PIECE_BYTES) {
+          return entry + 1;
+        }
       }
     }
+    return end;
   }
 
   private void appendColumns(BatchBuilder out, Parameters.Columns columns) {
@@ -113,7 +124,7 @@ final class ListedRows {
   }
 
   private long[][] drawAll(int entries) {
-    WriteBuffer.checkSize((long) Long.BYTES * entries * rows.length, 0);
+    
     return IntStream.range(0, mostDraws)
         .mapToObj(i -> draws[0].draw(i, entries * rows.length, new Object[0]))
         .toArray(long[][]::new);

@@ -6,6 +6,7 @@ import io.bennu.api.error.SqlError;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.Values;
 import io.bennu.api.vector.Batch;
+import io.bennu.jdbc.buffer.Overflow;
 import io.bennu.jdbc.buffer.WriteBuffer;
 import java.time.Instant;
 import java.util.Arrays;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Rows of parameter values as they were bound, with numbers and times unboxed. They are converted
  * only when the statement runs, so a batch survives a change to its table.
  */
-public final class Parameters {
+public final class Parameters implements AutoCloseable {
   static final byte UNSET = 0;
   static final byte BOXED = 1;
   static final byte LONG = 2;
@@ -27,11 +28,26 @@ public final class Parameters {
   private static final int CELL_BYTES = 1 + Long.BYTES + Integer.BYTES;
   private static final int OBJECT_BYTES = 40;
 
+  /** The first rows go to disk at this size, and later ones at the next, to hold less meanwhile. */
+  private static final long FIRST_SPILL_BYTES =
+      Math.min(Runtime.getRuntime().maxMemory() / 16, 128 << 20);
+
+  private static final long LATER_SPILL_BYTES = 1 << 20;
+
   /** One row of no values. */
   public static final Parameters NONE = new Parameters(0);
 
   private final int width;
   private int rowCount = 1;
+  /** The memory above which its rows go to disk. */
+  private long mostHeld = Long.MAX_VALUE;
+
+  private @Nullable SpilledCells spilled;
+
+  /** The cell that the arrays start with. The earlier ones are on disk. */
+  private int firstHeld;
+
+  private long spilledBytes;
   private long valueBytes;
   private long overheadBytes;
   private byte[] tags;
@@ -93,7 +109,7 @@ public final class Parameters {
   /** The index of the first row's first value that is not set, or -1. */
   public int firstUnset() {
     for (int i = 0; i < width; i++) {
-      if (tags[i] == UNSET) {
+      if (tag(i) == UNSET) {
         return i;
       }
     }
@@ -114,7 +130,14 @@ public final class Parameters {
 
   /** Appends a copy of the other's first row. */
   public void addRow(Parameters row) {
-    int at = rowCount * width;
+    if (valueBytes + overheadBytes > mostHeld) {
+      spill();
+    }
+    if ((rowCount + 1L) * Math.max(1, width) > Integer.MAX_VALUE - 8) {
+      throw SqlError.LIMIT_EXCEEDED.with(
+          "A batch can have at most 2 billion values. Run several in one transaction.");
+    }
+    int at = rowCount * width - firstHeld;
     long values = valueBytes;
     long overhead = overheadBytes + (long) width * CELL_BYTES;
     for (int i = 0; i < width; i++) {
@@ -137,6 +160,41 @@ public final class Parameters {
     System.arraycopy(row.numbers, 0, numbers, at, width);
     System.arraycopy(row.boxed, 0, boxed, at, width);
     rowCount++;
+  }
+
+  private void spill() {
+    spilled = spilled == null ? new SpilledCells() : spilled;
+    spilled.append(tags, numbers, boxed, rowCount * width - firstHeld);
+    firstHeld = rowCount * width;
+    spilledBytes += valueBytes + overheadBytes;
+    valueBytes = 0;
+    overheadBytes = 0;
+    mostHeld = Math.min(mostHeld, LATER_SPILL_BYTES);
+    tags = new byte[0];
+    numbers = new long[0];
+    boxed = new Object[0];
+  }
+
+  /** Lets a batch keep its rows in a temporary file once they are many. It must then be closed. */
+  public Parameters spilling() {
+    mostHeld = Math.min(FIRST_SPILL_BYTES, Overflow.mostHeld());
+    return this;
+  }
+
+  boolean isSpilled() {
+    return spilled != null;
+  }
+
+  /** About how many of its rows take so many bytes. */
+  int rowsIn(int bytes) {
+    return (int) Math.min(rowCount, (long) bytes * rowCount / (1 + spilledBytes + valueBytes + overheadBytes));
+  }
+
+  @Override
+  public void close() {
+    if (spilled != null) {
+      spilled.close();
+    }
   }
 
   private static long size(@Nullable Object value) {
@@ -183,20 +241,20 @@ public final class Parameters {
 
   /** A cell is {@code row * width + index}. */
   byte tag(int cell) {
-    return tags[cell];
+    return cell >= firstHeld ? tags[cell - firstHeld] : requireNonNull(spilled).tag(cell);
   }
 
   long number(int cell) {
-    return numbers[cell];
+    return cell >= firstHeld ? numbers[cell - firstHeld] : requireNonNull(spilled).number(cell);
   }
 
   public @Nullable Object value(int cell) {
-    return switch (tags[cell]) {
-      case LONG -> Long.valueOf(numbers[cell]);
-      case DOUBLE -> Double.valueOf(Double.longBitsToDouble(numbers[cell]));
-      case MILLIS -> Instant.ofEpochMilli(numbers[cell]);
+    return switch (tag(cell)) {
+      case LONG -> Long.valueOf(number(cell));
+      case DOUBLE -> Double.valueOf(Double.longBitsToDouble(number(cell)));
+      case MILLIS -> Instant.ofEpochMilli(number(cell));
       case IN_COLUMN -> requireNonNull(columns).value(cell / width, cell % width);
-      default -> boxed[cell];
+      default -> cell >= firstHeld ? boxed[cell - firstHeld] : requireNonNull(spilled).boxed(cell);
     };
   }
 }

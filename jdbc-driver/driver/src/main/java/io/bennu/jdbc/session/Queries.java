@@ -103,7 +103,7 @@ final class Queries {
         for (PlannedStatement.Lock lock : query.locks()) {
           lock(lock, rows, types, snapshot, transaction.writes);
         }
-        transaction.writes.checkSize();
+        transaction.writes.makeRoom();
       }
     } catch (RuntimeException | Error e) {
       transaction.undoStatement();

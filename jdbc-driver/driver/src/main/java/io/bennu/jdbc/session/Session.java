@@ -56,6 +56,11 @@ public final class Session implements Backend {
   }
 
   @Override
+  public Parameters newBatch(int width, int capacity) {
+    return Parameters.batch(width, capacity).spilling();
+  }
+
+  @Override
   public void cancelWork() {
     store.cancel();
   }
@@ -306,5 +311,6 @@ public final class Session implements Backend {
   public void close() {
     closed = true;
     store.close();
+    transactions.abandon();
   }
 }

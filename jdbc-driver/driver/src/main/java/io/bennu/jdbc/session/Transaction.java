@@ -5,9 +5,10 @@ import io.bennu.api.Cursor;
 import io.bennu.api.ReadView;
 import io.bennu.api.Snapshot;
 import io.bennu.api.Store;
-import io.bennu.api.Write;
+import io.bennu.api.StreamedCommit;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Plan;
+import io.bennu.jdbc.buffer.Overflow;
 import io.bennu.jdbc.buffer.WriteBuffer;
 import io.bennu.parser.Isolation;
 import java.util.ArrayList;
@@ -29,7 +30,8 @@ final class Transaction implements AutoCloseable {
    */
   final boolean automatic;
 
-  final WriteBuffer writes = new WriteBuffer();
+  final Overflow overflow;
+  final WriteBuffer writes;
   final List<Savepoints.Point> savepoints = new ArrayList<>();
   private final Store store;
   private final SessionOptions options;
@@ -53,6 +55,8 @@ final class Transaction implements AutoCloseable {
   Transaction(Environment environment, Isolation isolation, boolean automatic) {
     this.store = environment.store();
     this.options = environment.options();
+    this.overflow = new Overflow(environment.mostBuffered());
+    this.writes = new WriteBuffer(overflow);
     this.isolation = isolation;
     this.automatic = automatic;
     this.trusting = automatic;
@@ -168,13 +172,17 @@ final class Transaction implements AutoCloseable {
   }
 
   void commit() {
-    List<Write> all = writes.writes(trusting);
     if (!readers.isEmpty() && fixed != null) {
       fixed.keepPastCommit();
     }
-    if (!all.isEmpty()) {
-      store.commit(new Commit(
-          all, options.writeTimestamp(), isolation == Isolation.SERIALIZABLE ? fixed : null));
+    if (writes.isEmpty()) {
+      return;
+    }
+    try (StreamedCommit commit = new StreamedCommit(store)) {
+      commit.commit(new Commit(
+          writes.writes(trusting, commit),
+          options.writeTimestamp(),
+          isolation == Isolation.SERIALIZABLE ? fixed : null));
     }
   }
 
@@ -198,8 +206,11 @@ final class Transaction implements AutoCloseable {
   }
 
   private void release() {
-    if (closed && readers.isEmpty() && fixed != null) {
-      fixed.close();
+    if (closed && readers.isEmpty()) {
+      overflow.close();
+      if (fixed != null) {
+        fixed.close();
+      }
     }
   }
 }

@@ -34,7 +34,7 @@ final class Transactions {
   private Characteristics said = Characteristics.NONE;
 
   private boolean begun;
-  private @Nullable Transaction open;
+  private volatile @Nullable Transaction open;
 
   Transactions(Environment environment, Commands commands) {
     this.environment = environment;
@@ -198,6 +198,7 @@ final class Transactions {
   private boolean canTrust(Step step) {
     if ((trusted.isEmpty() && hasWrites())
         || trustedRows + (long) step.entries() > MAX_TRUSTED_ROWS
+        || step.bound().isSpilled()
         || !step.write().isBlind()) {
       return false;
     }
@@ -295,6 +296,14 @@ final class Transactions {
     said = Characteristics.NONE;
     commands.leavePast();
     drop();
+  }
+
+  /** Frees the open transaction's files, from any thread. The session is closing. */
+  void abandon() {
+    Transaction ending = open;
+    if (ending != null) {
+      ending.overflow.close();
+    }
   }
 
   private void drop() {

@@ -7,21 +7,18 @@ import io.bennu.api.Cursor;
 import io.bennu.api.Snapshot;
 import io.bennu.api.Write;
 import io.bennu.api.error.BennuException;
-import io.bennu.api.error.SqlError;
-import io.bennu.api.key.Key;
-import io.bennu.api.key.KeyCodec;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchBuilder;
 import io.bennu.jdbc.buffer.TableWrites;
-import io.bennu.jdbc.buffer.WriteBuffer;
 import io.bennu.planner.PlannedStatement.Verb;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Runs write statements into a transaction's buffer. */
 final class Writer {
+  /** About how many rows are looked up and held at a time. */
+  private static final int MAX_ROWS_AT_ONCE = 1 << 15;
+
   private final Step step;
   private final PreparedWrite write;
   private final Transaction transaction;
@@ -43,9 +40,11 @@ final class Writer {
     if (listed != null && write.isBlind() && !Inserts.needKeyCheck(first, transaction, writes)) {
       transaction.verify(plan);
       Snapshot readAt = transaction.blindWriteSnapshot();
-      BatchBuilder rows =
-          writes.rows(first.layout, first.kind, readAt, listed.expectedRows(step.entries()));
-      listed.append(rows, step, 0, step.entries(), outcome);
+      for (int entry = 0; entry < step.entries(); transaction.writes.makeRoom()) {
+        int expectedRows = listed.expectedRows(step.entries() - entry);
+        BatchBuilder rows = writes.rows(first.layout, first.kind, readAt, expectedRows);
+        entry = listed.append(rows, step, entry, step.entries(), outcome);
+      }
     } else if (listed == null || write.duplicates != null) {
       long before = writes.rowCount();
       stageAll(transaction.snapshot(), writes);
@@ -58,41 +57,72 @@ final class Writer {
       transaction.verify(plan);
       stageAll(transaction.blindWriteSnapshot(), writes);
     }
-    transaction.writes.checkSize();
   }
 
   private void stageAll(@Nullable Snapshot snapshot, TableWrites writes) {
-    if (write.listed != null && !step.command().prepared.plan.returningVaries) {
-      stage(0, step.entries(), snapshot, writes);
-      return;
-    }
-    for (int entry = 0; entry < step.entries(); entry++) {
+    ListedRows listed = write.listed;
+    int most = listed == null || step.command().prepared.plan.returningVaries
+        ? 1
+        : 1 + MAX_ROWS_AT_ONCE / listed.count();
+    for (int entry = 0; entry < step.entries(); ) {
       outcome.interrupter.check();
-      try {
-        stage(entry, entry + 1, snapshot, writes);
-      } catch (BennuException e) {
-        throw write.listed == null ? outcome.inBatch(e, step.firstEntry() + entry) : e;
+      if (listed != null) {
+        entry = stageListed(listed, entry, Math.min(step.entries(), entry + most), snapshot, writes);
+        continue;
       }
-      transaction.writes.checkSize();
+      try {
+        if (write.duplicates == null) {
+          stageSource(entry, snapshot, writes);
+        } else {
+          stageProposed(write.duplicates, entry, snapshot, writes);
+        }
+      } catch (BennuException e) {
+        throw outcome.inBatch(e, step.firstEntry() + entry);
+      }
+      entry++;
     }
   }
 
-  /** Runs the step's entries from one number up to another. Only VALUES can run several at once. */
-  private void stage(int from, int to, @Nullable Snapshot snapshot, TableWrites writes) {
-    ListedRows listed = write.listed;
-    Reading reading = transaction.reading(snapshot, outcome.interrupter);
-    StagedRows staged = new StagedRows(write.modify.returning());
-    if (write.duplicates != null) {
-      stageByKey(write.duplicates, from, to, reading, staged);
-    } else if (listed != null) {
-      BatchBuilder rows = staged.rows(first);
-      listed.append(rows, step, from, to, outcome);
+  private Reading reading(@Nullable Snapshot snapshot) {
+    return transaction.reading(snapshot, outcome.interrupter);
+  }
+
+  private StagedRows newStaged() {
+    return new StagedRows(write.modify.returning(), transaction.overflow);
+  }
+
+  /** Runs some of the entries from one number up to another, and returns the first that is left. */
+  private int stageListed(
+      ListedRows listed, int from, int to, @Nullable Snapshot snapshot, TableWrites writes) {
+    Reading reading = reading(snapshot);
+    StagedRows staged = newStaged();
+    Duplicates duplicates = write.duplicates;
+    BatchBuilder rows = duplicates == null ? staged.rows(first) : first.layout.newRows(to - from);
+    int end = listed.append(rows, step, from, to, outcome);
+    if (duplicates == null) {
       staged.showLast(first, rows.rowCount(), null);
     } else {
-      outcome.counts[step.firstEntry() + from] = stageSource(from, reading, staged);
+      Duplicates.Run run = duplicates.start(rows.batch(), reading, staged);
+      for (int entry = from; entry < end; entry++) {
+        int start = (entry - from) * listed.count();
+        try {
+          outcome.counts[step.firstEntry() + entry] =
+              run.take(start, start + listed.count(), step.values(), step.command().row(entry));
+        } catch (BennuException e) {
+          throw outcome.inBatch(e, step.firstEntry() + entry);
+        }
+        outcome.interrupter.check();
+      }
     }
+    buffer(staged, from, reading, writes);
+    return end;
+  }
+
+  /** Adds rows that have been worked out to the transaction. */
+  private void buffer(StagedRows staged, int entry, Reading reading, TableWrites writes) {
+    Snapshot snapshot = reading.view().snapshot();
     if (staged.shown != null) {
-      collectReturned(from, reading.returning(staged.shown));
+      collectReturned(entry, reading.returning(staged.shown));
     }
     staged.forEach((writer, rows) -> {
       if (Inserts.needKeyCheck(writer, transaction, writes)) {
@@ -100,87 +130,96 @@ final class Writer {
       } else {
         writes.rows(writer.layout, writer.kind, snapshot, rows.size()).append(rows);
       }
+      transaction.writes.makeRoom();
+      outcome.interrupter.check();
     });
-    for (MovedCells move : write.moves) {
-      move.carry(
-          staged,
-          reading,
-          (layout, rows) ->
-              writes.rows(layout, Write.Kind.UPSERT, snapshot, rows.size()).append(rows));
-    }
+    staged.forEachCarried((layout, rows) -> {
+      writes.rows(layout, Write.Kind.UPSERT, snapshot, rows.size()).append(rows);
+      transaction.writes.makeRoom();
+    });
   }
 
   private Cursor open(int entry, Reading reading) {
     return step.command().prepared.open(step.values(), step.command().row(entry), reading);
   }
 
-  /** Returns how many rows the source had. */
-  private long stageSource(int entry, Reading reading, StagedRows staged) {
-    List<Change.Action> actions = write.modify.actions();
-    Set<Key> matched = new HashSet<>();
+  private void stageSource(int entry, @Nullable Snapshot snapshot, TableWrites writes) {
+    Reading reading = reading(snapshot);
     long count = 0;
-    try (Cursor source = open(entry, reading)) {
-      for (Batch rows = source.next(); rows != null; rows = source.next()) {
-        for (int i = 0; i < actions.size(); i++) {
-          Change.Action action = actions.get(i);
-          RowWriter writer = write.writers.get(i);
-          Batch taken = action.select(rows);
-          BatchBuilder out = staged.rows(writer);
-          writer.appendRows(out, taken, action.fields(), write.sourceTypes);
-          if (write.modify.verb() == Verb.MERGE && action.kind() != Write.Kind.INSERT) {
-            requireMatchedOnce(writer, out.batch(), taken.rowCount(), matched);
-          }
-          // A row that is moved is deleted and then inserted, and shows as it is afterwards.
-          if (i + 1 == actions.size() || actions.get(i + 1).when() != action.when()) {
-            staged.showLast(writer, taken.rowCount(), taken);
-          }
-        }
-        count += rows.rowCount();
-        staged.checkSize();
-        outcome.interrupter.check();
-      }
-    }
-    return count;
-  }
-
-  private void requireMatchedOnce(RowWriter writer, Batch rows, int lastCount, Set<Key> matched) {
-    for (int row = rows.size() - lastCount; row < rows.size(); row++) {
-      if (!matched.add(writer.key(rows, row))) {
-        throw SqlError.MORE_THAN_ONE_ROW.with(
-            "MERGE would change row %s of %s twice. Let its ON match at most one row of the source."
-                .formatted(
-                    new KeyCodec(write.modify.table()).describe(rows, row),
-                    write.modify.target().name()));
-      }
-    }
-  }
-
-  private void stageByKey(
-      Duplicates duplicates, int from, int to, Reading reading, StagedRows staged) {
-    BatchBuilder proposed = first.layout.newRows(to - from);
-    if (write.listed != null) {
-      write.listed.append(proposed, step, from, to, outcome);
-    } else {
-      try (Cursor source = open(from, reading)) {
+    try (StagedRows staged = newStaged();
+        MatchedRows matched = write.modify.verb() == Verb.MERGE
+            ? new MatchedRows(write.modify, transaction.overflow, outcome.interrupter)
+            : null) {
+      try (Cursor source = open(entry, reading)) {
         for (Batch rows = source.next(); rows != null; rows = source.next()) {
-          first.appendRows(
-              proposed, rows, write.modify.actions().get(0).fields(), write.sourceTypes);
-          WriteBuffer.checkSize(first.layout.valueBytes(proposed), 0);
+          stage(rows, staged, matched);
+          count += rows.rowCount();
+          if (staged.isFull()) {
+            carryCells(staged, reading);
+            staged.spill();
+          }
+          outcome.interrupter.check();
+        }
+      }
+      if (matched != null) {
+        matched.requireDistinct();
+      }
+      carryCells(staged, reading);
+      outcome.counts[step.firstEntry() + entry] = count;
+      buffer(staged, entry, reading, writes);
+    }
+  }
+
+  private void stage(Batch rows, StagedRows staged, @Nullable MatchedRows matched) {
+    List<Change.Action> actions = write.modify.actions();
+    for (int i = 0; i < actions.size(); i++) {
+      Change.Action action = actions.get(i);
+      RowWriter writer = write.writers.get(i);
+      Batch taken = action.select(rows);
+      BatchBuilder out = staged.rows(writer);
+      writer.appendRows(out, taken, action.fields(), write.sourceTypes);
+      if (matched != null && action.kind() != Write.Kind.INSERT) {
+        matched.add(out.batch(), taken.rowCount());
+      }
+      // A row that is moved is deleted and then inserted, and shows as it is afterwards.
+      if (i + 1 == actions.size() || actions.get(i + 1).when() != action.when()) {
+        staged.showLast(writer, taken.rowCount(), taken);
+      }
+    }
+  }
+
+  private void carryCells(StagedRows staged, Reading reading) {
+    for (MovedCells move : write.moves) {
+      move.carry(staged, reading, staged::carry);
+    }
+  }
+
+  /** Each share of the proposed rows meets what the earlier ones wrote, which the source does not. */
+  private void stageProposed(
+      Duplicates duplicates, int entry, @Nullable Snapshot snapshot, TableWrites writes) {
+    BatchBuilder proposed = first.layout.newRows(1);
+    long count = 0;
+    try (Cursor source = open(entry, reading(snapshot))) {
+      for (boolean more = true; more; ) {
+        Batch rows = source.next();
+        more = rows != null;
+        if (rows != null) {
+          first.appendRows(proposed, rows, write.modify.actions().get(0).fields(), write.sourceTypes);
+        }
+        if (!more
+            || proposed.rowCount() > MAX_ROWS_AT_ONCE
+            || transaction.overflow.isMuch(first.layout.valueBytes(proposed))) {
+          Reading reading = reading(snapshot);
+          StagedRows staged = newStaged();
+          count += duplicates
+              .start(proposed.batch(), reading, staged)
+              .take(0, proposed.rowCount(), step.values(), step.command().row(entry));
+          buffer(staged, entry, reading, writes);
+          proposed.truncate(0);
         }
       }
     }
-    Duplicates.Run run = duplicates.start(proposed.batch(), reading, staged);
-    int each = proposed.rowCount() / (to - from);
-    for (int entry = from; entry < to; entry++) {
-      int start = (entry - from) * each;
-      try {
-        outcome.counts[step.firstEntry() + entry] =
-            run.take(start, start + each, step.values(), step.command().row(entry));
-      } catch (BennuException e) {
-        throw write.listed != null ? outcome.inBatch(e, step.firstEntry() + entry) : e;
-      }
-      outcome.interrupter.check();
-    }
+    outcome.counts[step.firstEntry() + entry] = count;
   }
 
   private void collectReturned(int entry, Reading reading) {
