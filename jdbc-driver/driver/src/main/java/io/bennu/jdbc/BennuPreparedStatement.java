@@ -21,6 +21,7 @@ import java.time.Instant;
 import java.util.Calendar;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A planned statement and its parameters, which are converted to their types when it runs. */
@@ -129,6 +130,12 @@ final class BennuPreparedStatement extends BasePreparedStatement implements Colu
     }
     Parameters rows = Parameters.of(columns, types);
     return rows.rowCount() == 0 ? new long[0] : runBatch(commandFor(rows), rows);
+  }
+
+  @Override
+  public Optional<Stream> stream(List<DataType> types) throws SQLException {
+    begin();
+    return connection.call(() -> session.stream(command)).map(rows -> new ColumnStream(rows, types));
   }
 
   @Override

@@ -2,33 +2,36 @@ package io.bennu.cli.load;
 
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
-import io.bennu.api.type.DataType;
 import java.io.IOException;
+import java.sql.SQLException;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** Converts every row of a file, and keeps the good ones in a spool. */
+/** Converts every row of a file, and hands the good ones on in blocks. */
 final class Checker {
-  /** Key parts of up to this many bytes in all are surely within the limit of a key. */
-  private static final int SAFE_KEY_BYTES = 16_000;
+  /** Takes the blocks, in order. */
+  interface Sink {
+    void take(Block block) throws SQLException;
+  }
 
   private final Mapping mapping;
   private final TableColumn[] columns;
   private final FieldReader[] readers;
-  private final Spool spool;
+  
   private final Rejects rejects;
   private long number;
-  private boolean doubtful;
+  private Block block;
+  private @Nullable SQLException failure;
 
   Checker(
       Mapping mapping,
       Conventions conventions,
       LoadOptions options,
       Notices notices,
-      Rejects rejects,
-      Spool spool) {
+      Rejects rejects) {
     this.mapping = mapping;
     this.rejects = rejects;
-    this.spool = spool;
+    block = new Block(mapping.types(), 0);
     columns = mapping.columns().toArray(TableColumn[]::new);
     readers = IntStream.range(0, columns.length)
         .mapToObj(i ->
@@ -36,48 +39,63 @@ final class Checker {
         .toArray(FieldReader[]::new);
   }
 
-  /** Returns whether the database may yet refuse a value, for a reason that only it can judge. */
-  boolean check(Source source) throws IOException {
-    spool.begin(mapping.types());
-    source.read("Checking", row -> {
-      if (row.fault() == null) {
+  /** Reads the whole file, but for the rows that an earlier reading has rejected. */
+  void check(Source source, String task, Sink sink) throws IOException, SQLException {
+    number = 0;
+    failure = null;
+    block = new Block(mapping.types(), 16);
+    boolean again = rejects.count() > 0;
+    source.read(task, row -> {
+      boolean wanted = !again || !rejects.contains(number);
+      if (wanted && row.fault() == null) {
         convert(row);
-      } else {
+      } else if (wanted) {
         rejects.add(number, row.line(), SqlError.BAD_ARGUMENT.with(row.fault()));
       }
       number++;
-      return true;
+      return !block.isFull() || handOn(sink);
     });
-    spool.end();
-    return doubtful || mapping.types().stream().anyMatch(DataType::isArray);
+    if (failure == null && block.size() > 0) {
+      handOn(sink);
+    }
+    if (failure != null) {
+      throw failure;
+    }
+  }
+
+  private boolean handOn(Sink sink) {
+    try {
+      sink.take(block);
+      block = new Block(mapping.types(), block.size());
+    } catch (SQLException e) {
+      failure = e;
+    }
+    return failure == null;
   }
 
   private void convert(Source.Row row) {
     long rowBytes = 0;
-    long keyBytes = 0;
+    
     for (int i = 0; i < readers.length; i++) {
       int bytes;
       try {
-        bytes = readers[i].append(row, spool.column(i));
+        bytes = readers[i].append(row, block.column(i));
       } catch (BennuException e) {
         reject(row, e.at("Column " + columns[i].name()));
         return;
       }
-      boolean key = columns[i].keyPart() > 0;
-      // A key may be all NULL, or an empty value NULL by the URL's mode.
-      doubtful |= bytes == 0 && (key || !columns[i].nullable());
+      
       rowBytes += bytes;
-      keyBytes += key ? bytes : 0;
+      
     }
-    doubtful |= keyBytes > SAFE_KEY_BYTES;
-    spool.keepRow(row.line(), number, rowBytes);
+    block.keepRow(row.line(), number, rowBytes);
   }
 
   private void reject(Source.Row row, BennuException reason) {
     if (reason.error() == SqlError.BAD_ARGUMENT) {
       throw rejects.located(row.line(), reason);
     }
-    spool.dropRow();
+    block.dropRow();
     rejects.add(number, row.line(), reason);
   }
 }

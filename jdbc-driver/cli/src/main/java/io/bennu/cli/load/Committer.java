@@ -1,145 +1,128 @@
 package io.bennu.cli.load;
 
-import io.bennu.api.Commit;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.cli.Failures;
 import io.bennu.cli.StopSignals;
 import io.bennu.cli.Text;
-import io.bennu.cli.files.Progress;
+import io.bennu.jdbc.ColumnBatches;
 import java.io.IOException;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
- * Writes a spool to a table: as one commit if that fits in memory, and otherwise in pieces, once it
- * is sure that the table will take them all. A failure says what is in the table.
+ * Writes a file's rows to a table, as one commit. They are streamed to the store, and only if that
+ * refuses one is the file read again, in a transaction, where each block is judged as it is written.
+ * A failure says what is in the table.
  */
 final class Committer {
-  private static final long HEAP = Runtime.getRuntime().maxMemory();
+  private static final String TASK = "Loading";
 
-  /** Beyond this, pieces are quicker than one commit, and keep the memory constant. */
-  private static final long MAX_USUAL_BYTES = Math.min(HEAP / 32, 32L << 20);
-
-  /** The most that is worth trying, for a table that must have one commit. */
-  private static final long MAX_BYTES = Math.min(HEAP / 8, Commit.MAX_BYTES);
-
-  /** What a commit spends on a row, as if it were bytes of values. */
-  private static final int ROW_BYTES = 30;
-
+  private final Connection connection;
   private final Upsert upsert;
-  private final Spool spool;
+  private final Source source;
+  private final Checker checker;
   private final Rejects rejects;
-  private final Progress progress;
   private final StopSignals stop;
-  private long loaded;
+  private long written;
 
-  /** The rows of the spool before this one are loaded or rejected. */
-  private long done;
+  /** Whether each write is a commit of its own, and if so the first line that is not settled. */
+  private boolean inPieces;
 
-  /** The rows from {@link #done} up to this one were last sent to be committed. */
-  private long sent;
+  private long nextLine;
 
-  Committer(Upsert upsert, Spool spool, Rejects rejects, Progress progress, StopSignals stop) {
+  Committer(
+      Connection connection,
+      Upsert upsert,
+      Source source,
+      Checker checker,
+      Rejects rejects,
+      StopSignals stop) {
+    this.connection = connection;
     this.upsert = upsert;
-    this.spool = spool;
+    this.source = source;
+    this.checker = checker;
     this.rejects = rejects;
-    this.progress = progress;
     this.stop = stop;
   }
 
-  /**
-   * Returns the number of rows loaded.
-   *
-   * @param doubtful whether the table may refuse a value that was checked
-   */
-  long commit(Target target, boolean doubtful) throws IOException, SQLException {
-    boolean undoable = target.isUnusedAndUnshared();
+  /** Returns the number of rows loaded. */
+  long commit() throws IOException, SQLException {
+    if (!commitStreamed() && !commitInTransaction()) {
+      written = 0;
+      inPieces = true;
+      checker.check(source, TASK, this::write);
+    }
+    return written;
+  }
+
+  /** Likewise, with an error that says what a failure has left. */
+  long commitOrExplain() throws SQLException {
     try {
-      if (!commitWhole(MAX_USUAL_BYTES)) {
-        commitLarge(target, doubtful);
-      }
-      return loaded;
+      return commit();
     } catch (SQLException | IOException | RuntimeException e) {
-      throw failure(target, undoable, e);
+      throw explain(e);
     } catch (OutOfMemoryError e) {
-      throw failure(target, undoable, Failures.outOfMemory());
+      throw explain(Failures.outOfMemory());
     }
   }
 
-  private void commitLarge(Target target, boolean doubtful) throws IOException, SQLException {
-    Target.Rules rules = rejects.areSkipped() ? Target.Rules.NONE : target.rules();
-    if (rules == Target.Rules.OF_EACH_ROW || (doubtful && !rejects.areSkipped())) {
-      rehearse();
-    }
-    if (rules != Target.Rules.BETWEEN_ROWS) {
-      commitPieces();
-    } else if (!commitWhole(MAX_BYTES)) {
-      throw SqlError.LIMIT_EXCEEDED.with(target.table() + " has unique values, which can be checked"
-          + " ahead only in one commit, and the file is too large for one. Add --skip-bad FILE to"
-          + " load it in pieces, or give Java a larger heap, as in BENNU_OPTS=-Xmx8g.");
-    }
-  }
-
-  private SQLException failure(Target target, boolean undoable, Exception cause)
-      throws IOException {
+  private SQLException explain(Exception cause) {
     boolean unknown = cause instanceof SQLException e
         && SqlError.COMMIT_OUTCOME_UNKNOWN.sqlState().equals(e.getSQLState());
-    if (!unknown && (loaded == 0 || (undoable && target.empty()))) {
-      return Failures.followedBy(cause, "Nothing was loaded.");
+    if (!inPieces || (written == 0 && !unknown)) {
+      return Failures.followedBy(
+          cause, unknown ? "The table has all of the rows or none." : "Nothing was loaded.");
     }
-    String known = loaded == 0
-        ? ""
-        : "The load stopped with %s in the table: the %srows before line %d. "
-            .formatted(
-                Text.count(loaded, "row"), rejects.count() > 0 ? "good " : "", spool.line(done));
-    String doubt = unknown
-        ? "The rows from line %d to line %d were sent in one commit, so the table has all of them or none. "
-            .formatted(spool.line(done), spool.line(sent - 1))
-        : "";
-    return Failures.followedBy(cause, (known + doubt).strip());
+    return Failures.followedBy(
+        cause,
+        "The load stopped with %s in the table: the good rows before line %d%s."
+            .formatted(Text.count(written, "row"), nextLine, unknown ? ", and perhaps some after it" : ""));
   }
 
-  /** Returns false, with nothing written, if the rows are too many for one commit. */
-  private boolean commitWhole(long maxBytes) throws IOException, SQLException {
-    if (spool.valueBytes() + ROW_BYTES * spool.all().size() > maxBytes) {
+  /** Returns false, with nothing written, if a row is refused or the URL allows no stream. */
+  private boolean commitStreamed() throws IOException, SQLException {
+    Optional<ColumnBatches.Stream> stream = upsert.stream();
+    if (stream.isEmpty()) {
       return false;
     }
-    try (Progress.Bar bar = progress.rows("Loading", spool.all().size())) {
-      write(spool.all());
-      bar.stepTo(done);
+    try (Sender sender = new Sender(stream.get())) {
+      checker.check(source, TASK, block -> {
+        checkForStop();
+        sender.send(block);
+        written += block.size();
+      });
+      checkForStop();
+      sender.commit();
       return true;
     } catch (SQLException e) {
-      boolean tooLarge = Stream.of(SqlError.LIMIT_EXCEEDED, SqlError.OUT_OF_MEMORY)
-          .anyMatch(error -> error.sqlState().equals(e.getSQLState()));
-      if (!tooLarge || done > 0) {
+      Upsert.refusal(e).orElseThrow(() -> e);
+      return false;
+    }
+  }
+
+  /**
+   * Returns false, with nothing written, if bad rows are skipped and the commit is refused: rows of
+   * the file that share a unique value show only once the earlier one is committed.
+   */
+  private boolean commitInTransaction() throws IOException, SQLException {
+    written = 0;
+    connection.setAutoCommit(false);
+    try {
+      checker.check(source, TASK, this::write);
+      checkForStop();
+      connection.commit();
+      return true;
+    } catch (SQLException e) {
+      if (!rejects.areSkipped() || Upsert.refusal(e).isEmpty()) {
         throw e;
       }
       return false;
-    }
-  }
-
-  /** Returns the number of rows loaded. Alone, it is for a table that nobody sees yet. */
-  long commitPieces() throws IOException, SQLException {
-    try (Progress.Bar bar = progress.rows("Loading", spool.all().size())) {
-      for (Spool.Range piece : spool.pieces()) {
-        write(piece);
-        bar.stepTo(done);
-      }
-    }
-    return loaded;
-  }
-
-  private void rehearse() throws IOException, SQLException {
-    try (Progress.Bar bar = progress.rows("Trying", spool.all().size())) {
-      for (Spool.Range piece : spool.pieces()) {
-        checkForStop();
-        Optional<BennuException> refusal = upsert.rehearse(piece);
-        if (refusal.isPresent()) {
-          rejectFirstBad(piece, refusal.get());
-        }
-        bar.stepTo(piece.to());
+    } finally {
+      if (!connection.isClosed()) {
+        connection.rollback();
+        connection.setAutoCommit(true);
       }
     }
   }
@@ -150,32 +133,35 @@ final class Committer {
     }
   }
 
+  private void write(Block block) throws SQLException {
+    write(block, 0, block.size());
+  }
+
   /** A batch fails as a whole, so bad rows are found by halving it. */
-  private void write(Spool.Range rows) throws IOException, SQLException {
+  private void write(Block block, int from, int to) throws SQLException {
+    nextLine = block.line(from);
     checkForStop();
-    sent = rows.to();
-    Optional<BennuException> refusal = upsert.commit(rows);
+    Optional<BennuException> refusal = upsert.write(block.values(from, to));
     if (refusal.isEmpty()) {
-      loaded += rows.size();
-    } else if (rows.size() == 1 || !rejects.areSkipped()) {
-      rejectFirstBad(rows, refusal.get());
+      written += to - from;
+    } else if (to - from == 1 || !rejects.areSkipped()) {
+      rejectFirstBad(block, from, to, refusal.get());
     } else {
-      long middle = rows.from() + rows.size() / 2;
-      write(new Spool.Range(rows.from(), middle));
-      write(new Spool.Range(middle, rows.to()));
+      int middle = (from + to) >>> 1;
+      write(block, from, middle);
+      write(block, middle, to);
     }
-    done = rows.to();
+    nextLine = block.line(to - 1) + 1;
   }
 
   /** Rejects the last row of the shortest start of the range that the table refuses. */
-  private void rejectFirstBad(Spool.Range rows, BennuException refusal)
-      throws IOException, SQLException {
+  private void rejectFirstBad(Block block, int from, int to, BennuException refusal)
+      throws SQLException {
     BennuException reason = refusal;
-    long good = rows.from();
-    long bad = rows.to();
-    while (bad - good > 1) {
-      long middle = good + (bad - good) / 2;
-      Optional<BennuException> again = upsert.rehearse(new Spool.Range(rows.from(), middle));
+    int good = from;
+    for (int bad = to; bad - good > 1; ) {
+      int middle = (good + bad) >>> 1;
+      Optional<BennuException> again = upsert.rehearse(block.values(from, middle));
       if (again.isPresent()) {
         reason = again.get();
         bad = middle;
@@ -183,6 +169,6 @@ final class Committer {
         good = middle;
       }
     }
-    rejects.add(spool.number(good), spool.line(good), reason);
+    rejects.add(block.number(good), block.line(good), reason);
   }
 }

@@ -18,6 +18,8 @@ import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Map;
@@ -66,7 +68,12 @@ final class Input implements Closeable {
   }
 
   private static FileChannel copy(InputStream in, Progress progress) throws IOException {
-    FileChannel copy = Spool.temporaryFile();
+    // Only this user can read it, and it goes when it is closed or the process ends.
+    FileChannel copy = FileChannel.open(
+        Files.createTempFile("bennu-load-", ".tmp"),
+        StandardOpenOption.READ,
+        StandardOpenOption.WRITE,
+        StandardOpenOption.DELETE_ON_CLOSE);
     try (Progress.Bar bar = progress.bytes("Receiving", -1)) {
       byte[] buffer = new byte[BUFFER];
       OutputStream out = Channels.newOutputStream(copy);

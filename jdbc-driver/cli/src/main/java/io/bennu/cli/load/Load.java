@@ -38,7 +38,7 @@ final class Load {
   }
 
   private Outcome run(Connection connection) throws IOException, SQLException {
-    Optional<Target> existing = Target.find(connection, url, table, options.create);
+    Optional<Target> existing = Target.find(connection, table, options.create);
     Source source = source(existing.orElse(null));
     if (source.isEmpty()) {
       if (existing.isEmpty()) {
@@ -48,28 +48,23 @@ final class Load {
       return new Outcome(0, 0);
     }
     Conventions conventions = new Conventions(source, options, notices);
-    try (Rejects rejects = new Rejects(input, options.rejects, notices);
-        Spool spool = new Spool()) {
+    try (Rejects rejects = new Rejects(input, options.rejects, notices)) {
       Mapping mapping = existing.isPresent()
           ? Mapping.of(source, existing.get(), options.ignored, input)
           : new TableGuess(source, options).guess(conventions, notices);
       conventions.learnFrom(mapping.numberFields(), mapping.dateFields());
-      boolean doubtful =
-          new Checker(mapping, conventions, options, notices, rejects, spool).check(source);
+      Checker checker = new Checker(mapping, conventions, options, notices, rejects);
       long loaded;
       try (StopSignals stop = new StopSignals()) {
-        if (existing.isPresent()) {
-          try (Upsert upsert = new Upsert(connection, mapping, table, spool)) {
-            Committer committer = new Committer(upsert, spool, rejects, progress, stop);
-            loaded = committer.commit(existing.get(), doubtful);
+        NewTable.Filler filler = name -> {
+          try (Upsert upsert = new Upsert(connection, mapping, name)) {
+            Committer committer = new Committer(connection, upsert, source, checker, rejects, stop);
+            return existing.isPresent() ? committer.commitOrExplain() : committer.commit();
           }
-        } else {
-          loaded = new NewTable(connection, table, mapping, notices).fill(unseen -> {
-            try (Upsert upsert = new Upsert(connection, mapping, unseen, spool)) {
-              return new Committer(upsert, spool, rejects, progress, stop).commitPieces();
-            }
-          });
-        }
+        };
+        loaded = existing.isPresent()
+            ? filler.fill(table)
+            : new NewTable(connection, table, mapping, notices).fill(filler);
         rejects.save(source, loaded);
       }
       return new Outcome(loaded, rejects.count());

@@ -28,7 +28,7 @@ import picocli.CommandLine.Spec;
     sortOptions = false,
     description = {
       "Loads CSV, TSV or JSON Lines, gzipped or not, into a table.",
-      "Every row is checked first, and a bad one loads nothing."
+      "It is one commit, so a bad row or a crash loads nothing."
     })
 public final class LoadCommand implements Callable<Integer> {
   private final Streams streams;

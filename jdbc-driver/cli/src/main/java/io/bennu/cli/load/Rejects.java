@@ -87,7 +87,7 @@ final class Rejects implements Closeable {
     }
   }
 
-  private boolean contains(long number) {
+  boolean contains(long number) {
     BitSet page = pages.get(number / PAGE_ROWS);
     return page != null && page.get((int) (number % PAGE_ROWS));
   }

@@ -17,7 +17,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The table or view that a file is loaded into. */
@@ -26,24 +25,19 @@ final class Target {
   private static final List<UnaryOperator<String>> COMPARISONS =
       List.of(name -> name, Names::folded, Names::loose);
 
-  /** A database in this process, and no property, such as a tenant, that hides a row of it. */
-  private static final Pattern OWN_DATABASE = Pattern.compile("jdbc:bennu:(file|mem):[^;]*");
+  
 
-  private final Connection connection;
-  private final boolean embedded;
+  
   private final String table;
-  private final String schema;
-  private final String storedName;
+  
   private final List<TableColumn> columns;
   private final Map<List<Object>, Set<TableColumn>> bySpelling = new HashMap<>();
 
-  private Target(Connection connection, String url, String table, String schema, String storedName)
+  private Target(Connection connection, String table, String schema, String storedName)
       throws SQLException {
-    this.connection = connection;
-    embedded = OWN_DATABASE.matcher(url).matches();
+    
     this.table = table;
-    this.schema = schema;
-    this.storedName = storedName;
+    
     columns = describe(connection, schema, storedName);
     for (TableColumn column : columns) {
       for (UnaryOperator<String> form : COMPARISONS) {
@@ -57,7 +51,7 @@ final class Target {
   }
 
   /** Empty if the table is to be created. It is an error if it exists then, or else does not. */
-  static Optional<Target> find(Connection connection, String url, String table, boolean create)
+  static Optional<Target> find(Connection connection, String table, boolean create)
       throws SQLException {
     String schema;
     String name;
@@ -76,7 +70,7 @@ final class Target {
     if (create) {
       throw SqlError.TABLE_EXISTS.with(table + " exists. Leave out --create to load into it.");
     }
-    return Optional.of(new Target(connection, url, table, schema, name));
+    return Optional.of(new Target(connection, table, schema, name));
   }
 
   private static List<TableColumn> describe(Connection connection, String schema, String name)
@@ -154,70 +148,5 @@ final class Target {
         .orElse(List.of());
   }
 
-  /**
-   * Whether it has no rows, past ones included, and nobody else can write to it, so that
-   * {@link #empty} undoes a load.
-   */
-  boolean isUnusedAndUnshared() throws SQLException {
-    if (!embedded || isView()) {
-      return false;
-    }
-    try (Statement statement = connection.createStatement();
-        ResultSet rows =
-            statement.executeQuery("SELECT 1 FROM " + table + " FOR SYSTEM_TIME ALL LIMIT 1")) {
-      return !rows.next();
-    }
-  }
-
-  private boolean isView() throws SQLException {
-    String[] views = {"VIEW"};
-    try (ResultSet found =
-        connection.getMetaData().getTables(null, literal(schema), literal(storedName), views)) {
-      return found.next();
-    }
-  }
-
-  /** Returns whether it could. */
-  boolean empty() {
-    try (Statement statement = connection.createStatement()) {
-      statement.execute("TRUNCATE TABLE " + table);
-      return true;
-    } catch (SQLException e) {
-      return false;
-    }
-  }
-
-  /** What only the database can judge of a row. */
-  enum Rules {
-    NONE,
-    /** A CHECK, an index's expression, or the condition of a view. */
-    OF_EACH_ROW,
-    /** A unique index. A view counts as having one if any table has. */
-    BETWEEN_ROWS
-  }
-
-  Rules rules() throws SQLException {
-    String named = "table_schema = ? AND table_name = ?";
-    boolean view = isView();
-    String unique = "indexes WHERE index_definition LIKE 'CREATE UNIQUE %' AND (" + named;
-    if (has(unique + " OR " + view + ")")) {
-      return Rules.BETWEEN_ROWS;
-    }
-    return view
-            || has("indexes WHERE " + named)
-            || has("table_constraints WHERE constraint_type = 'CHECK' AND " + named)
-        ? Rules.OF_EACH_ROW
-        : Rules.NONE;
-  }
-
-  private boolean has(String rows) throws SQLException {
-    try (PreparedStatement query =
-        connection.prepareStatement("SELECT 1 FROM information_schema." + rows)) {
-      query.setString(1, schema);
-      query.setString(2, storedName);
-      try (ResultSet found = query.executeQuery()) {
-        return found.next();
-      }
-    }
-  }
+  
 }

@@ -22,6 +22,11 @@ public interface Backend extends AutoCloseable {
     return Parameters.batch(width, capacity);
   }
 
+  /** As {@link io.bennu.jdbc.ColumnBatches#stream}. */
+  default Optional<BlindStream> stream(Compiled command) {
+    return Optional.empty();
+  }
+
   /** Stops the call that is running, if any, without waiting for it. */
   void cancelWork();
 

@@ -116,6 +116,10 @@ final class PreparedWrite {
     return uniqueIndexes;
   }
 
+  boolean isBlindUpsert() {
+    return isBlind() && modify.verb() == Verb.UPSERT;
+  }
+
   /** Whether it is VALUES that can be written with no look at the table. */
   boolean isBlind() {
     return listed != null && duplicates == null && modify.returning() == null;

@@ -61,6 +61,16 @@ public final class Session implements Backend {
   }
 
   @Override
+  public synchronized Optional<BlindStream> stream(Compiled compiled) {
+    Command command = (Command) compiled;
+    transactions.requireWritable();
+    command.prepared.plan.verify(store, options.before());
+    return command.isWrite() && transactions.autoCommit() && commands.current(command).write().isBlindUpsert()
+        ? Optional.of(new BlindStream(command, own))
+        : Optional.empty();
+  }
+
+  @Override
   public void cancelWork() {
     store.cancel();
   }
