@@ -13,81 +13,59 @@ import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What a load says and leaves when it fails between two of its commits. */
+/** What a load says and leaves when it fails half way. */
 class BrokenLoadTest {
   private static final String TABLE =
       "CREATE TABLE t (k INTEGER PRIMARY KEY, n INTEGER CHECK (n > 0));";
 
-  /** Line 3 is refused once line 2 is in, and before the rest is sent. */
+  /** Line 3 is refused once line 2 is written, and before the rest is sent. */
   private static final String ROWS = "k,n\n1,1\n2,0\n3,1\n4,1\n";
 
   @TempDir
   Path dir;
 
   @Test
-  void aTableThatHadRowsKeepsWhatTheMessageSays() {
+  void aChangeToTheTableLoadsNothing() {
     Scratch scratch = new Scratch(dir);
     scratch.sql(TABLE + "UPSERT INTO t VALUES (0, 1)");
-
-    assertThat(load(scratch, "t", () -> scratch.sql("ALTER TABLE t RENAME COLUMN n TO o")))
-        .contains("stopped with 1 row in the table: the good rows before line 4.");
-    assertThat(scratch.sql("SELECT k FROM t ORDER BY k")).isEqualTo("K\n0\n1\n");
-  }
-
-  @Test
-  void anEmptyTableIsLeftEmpty() {
-    Scratch scratch = new Scratch(dir);
-    scratch.sql(TABLE);
-
-    assertThat(load(scratch, "t", () -> scratch.sql("ALTER TABLE t RENAME COLUMN n TO o")))
+    assertThat(load(scratch, ROWS, () -> scratch.sql("ALTER TABLE t RENAME COLUMN n TO o")))
         .contains("Nothing was loaded.");
-    assertThat(scratch.sql("SELECT k FROM t")).isEqualTo("K\n");
+    assertThat(scratch.sql("SELECT k FROM t")).isEqualTo("K\n0\n");
   }
 
   @Test
-  void anEmptiedTableKeepsItsPast() {
-    Scratch scratch = new Scratch(dir);
-    scratch.sql(TABLE + "UPSERT INTO t VALUES (0, 1); DELETE FROM t");
-
-    assertThat(load(scratch, "t", () -> scratch.sql("ALTER TABLE t RENAME COLUMN n TO o")))
-        .contains("stopped with 1 row");
-  }
-
-  @Test
-  void anEmptyViewDoesNotCostItsTableARow() {
-    Scratch scratch = new Scratch(dir);
-    scratch.sql(
-        TABLE + "UPSERT INTO t VALUES (0, 2); CREATE VIEW v AS SELECT * FROM t WHERE n = 1");
-
-    assertThat(load(scratch, "v", () -> scratch.sql("ALTER TABLE t RENAME COLUMN k TO o")))
-        .contains("stopped with 1 row");
-    assertThat(scratch.sql("SELECT o FROM t ORDER BY o")).isEqualTo("O\n0\n1\n");
-  }
-
-  @Test
-  void aLostServerLeavesTheRowsThatAreNamed() throws IOException {
+  void aLostServerLoadsNothing() throws IOException {
     InetSocketAddress anyPort = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
     try (Database database = Engine.open(dir.resolve("data"));
         StorageServer lost = StorageServer.start(database, anyPort);
         StorageServer other = StorageServer.start(database, anyPort)) {
       Scratch scratch = new Scratch("jdbc:bennu://localhost:" + other.port(), dir);
       scratch.sql(TABLE);
-
-      String error =
-          load(new Scratch("jdbc:bennu://localhost:" + lost.port(), dir), "t", lost::close);
-
-      assertThat(error).contains("stopped with 1 row in the table: the good rows before line 4.");
-      assertThat(error.contains("from line 4 to line 5 were sent"))
-          .isEqualTo(error.contains("08007"));
-      assertThat(scratch.sql("SELECT k FROM t")).isEqualTo("K\n1\n");
+      assertThat(load(new Scratch("jdbc:bennu://localhost:" + lost.port(), dir), ROWS, lost::close))
+          .contains("Nothing was loaded.");
+      assertThat(scratch.sql("SELECT k FROM t")).isEqualTo("K\n");
     }
   }
 
+  @Test
+  void rowsFarApartThatShareAUniqueValueAreSkippedInPieces() {
+    Scratch scratch = new Scratch(dir);
+    scratch.sql("CREATE TABLE t (k INTEGER PRIMARY KEY, n INTEGER UNIQUE)");
+    String rows = IntStream.range(0, 1000)
+        .mapToObj(k -> k + "," + (k == 900 ? 1 : k) + "\n")
+        .collect(Collectors.joining("", "k,n\n", ""));
+    assertThat(load(scratch, rows, () -> scratch.sql("ALTER TABLE t RENAME COLUMN n TO o")))
+        .contains("stopped with 900 rows in the table: the good rows before line 903.");
+    assertThat(scratch.sql("SELECT COUNT(*) c FROM t")).isEqualTo("C\n900\n");
+  }
+
   /** Has the mishap happen when the bad row is reported, and returns the load's error. */
-  private static String load(Scratch scratch, String table, Runnable mishap) {
+  private static String load(Scratch scratch, String rows, Runnable mishap) {
     var err = new ByteArrayOutputStream() {
       @Override
       public synchronized void write(byte[] bytes, int offset, int length) {
@@ -98,12 +76,12 @@ class BrokenLoadTest {
       }
     };
     int status = Main.run(
-        new ByteArrayInputStream(ROWS.getBytes(UTF_8)),
+        new ByteArrayInputStream(rows.getBytes(UTF_8)),
         OutputStream.nullOutputStream(),
         err,
         "load",
         scratch.url(),
-        table,
+        "t",
         "-",
         "--skip-bad",
         scratch.path("bad.csv"));

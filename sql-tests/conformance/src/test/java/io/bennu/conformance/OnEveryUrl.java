@@ -2,6 +2,7 @@ package io.bennu.conformance;
 
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.bennu.api.Staging;
 import io.bennu.parser.SqlNames;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -83,6 +84,16 @@ abstract class OnEveryUrl {
     opened.add(other);
     Arrays.stream(properties).filter(each -> each.startsWith("TenantId=")).forEach(tenants::add);
     return other;
+  }
+
+  /** Another connection, which treats writes of a few rows as too large for memory. */
+  final Connection connectWithLittleMemory(String... properties) throws SQLException {
+    System.setProperty(Staging.ABOVE, "1500");
+    try {
+      return connect(properties);
+    } finally {
+      System.clearProperty(Staging.ABOVE);
+    }
   }
 
   /** Another connection, with auto-commit off. */

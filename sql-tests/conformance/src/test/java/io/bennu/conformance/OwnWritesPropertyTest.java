@@ -8,7 +8,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A random history of writes, commits and rollbacks reads the same as it does in H2. */
 class OwnWritesPropertyTest extends OnEveryUrl {
@@ -20,14 +20,17 @@ class OwnWritesPropertyTest extends OnEveryUrl {
   private final Random random = new Random(seed);
 
   @ParameterizedTest
-  @ValueSource(strings = {"(g, k))", "(g DESC, k)) SALT_BUCKETS=3"})
-  void readsAsH2Does(String key) throws SQLException {
+  @CsvSource(
+      delimiter = '|',
+      value = {"(g, k)) | false", "(g DESC, k)) SALT_BUCKETS=3 | false", "(g, k DESC)) | true"})
+  void readsAsH2Does(String key, boolean spills) throws SQLException {
     System.out.println("OwnWritesPropertyTest seed " + seed);
     run("CREATE TABLE t (" + COLUMNS + ", CONSTRAINT pk PRIMARY KEY " + key);
     run("CREATE INDEX by_y ON t (y DESC, s) INCLUDE (x)");
     run("CREATE INDEX by_sum ON t (x + y) WHERE x > 3");
     run("CREATE UNIQUE INDEX by_all ON t (s, k, g)");
-    Connection bennu = transaction();
+    Connection bennu = spills ? connectWithLittleMemory() : connect();
+    bennu.setAutoCommit(false);
     try (Connection h2 = DriverManager.getConnection("jdbc:h2:mem:")) {
       Sql.run(h2, "CREATE TABLE t (" + COLUMNS + ", PRIMARY KEY (g, k))");
       for (Connection each : List.of(connection, h2)) {
@@ -38,7 +41,7 @@ class OwnWritesPropertyTest extends OnEveryUrl {
             "CREATE VIEW totals AS SELECT g, SUM(x) AS x FROM t GROUP BY g");
       }
       h2.setAutoCommit(false);
-      for (int step = 0; step < STEPS; step++) {
+      for (int step = 0; step < (spills ? STEPS / 3 : STEPS); step++) {
         int choice = random.nextInt(50);
         if (choice < 2) {
           bennu.commit();

@@ -11,7 +11,7 @@ public interface Staging extends AutoCloseable {
   /** A good size for the values of one call to {@link #add}, by {@link Batch#byteSize}. */
   int PIECE_BYTES = 2 << 20;
 
-  /** A system property for tests: writes that take more bytes than this are kept on disk. */
+  /** A system property for tests: a new session keeps writes above this many bytes on disk. */
   String ABOVE = "bennu.stageAbove";
 
   /** Takes writes that follow the earlier ones. Their snapshots must stay open until the end. */

@@ -62,7 +62,7 @@ final class BusyTables {
     }
     if (cancelled.getAsBoolean() || Thread.currentThread().isInterrupted()) {
       throw SqlError.CANCELLED.with(
-          "Cancelled while waiting for a large commit to the table, or for an index or a constraint to be added to it. Nothing was changed.");
+          "Cancelled while waiting for the table to be filled, or for an index or a constraint to be added to it. Nothing was changed.");
     }
   }
 }

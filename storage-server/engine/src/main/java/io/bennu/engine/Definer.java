@@ -50,6 +50,7 @@ final class Definer {
   private final Committer committer;
   private final ExistingRows existingRows;
   private final Statistics statistics;
+  private final DraftTables drafts;
 
   /** Held to read the catalog for the rules, and to change it. Taken before the commit lock. */
   private final ReentrantLock lock = new ReentrantLock();
@@ -65,6 +66,7 @@ final class Definer {
     this.committer = committer;
     this.existingRows = existingRows;
     this.statistics = statistics;
+    this.drafts = new DraftTables(catalog, parts.entries());
     this.lastId = catalog.lastIdAtOpening();
   }
 
@@ -78,15 +80,42 @@ final class Definer {
       committer.define(Commit.CLOCK, stamp -> Takeover.unfinished(altered, stamp), stamp -> {});
     }
     abandon(catalog.all().stream());
+    drafts.leftOver().forEach(id -> endDraft(id, false));
   }
 
-  void define(Ddl ddl, String tenant, long timestamp, Scratch scratch) {
+  DraftTables drafts() {
+    return drafts;
+  }
+
+  /** Shows the session's unfinished tables to all, or drops them. */
+  void endDrafts(Readers.Pins session, boolean keep) {
+    drafts.of(session).forEach(id -> endDraft(id, keep));
+  }
+
+  private void endDraft(long tableId, boolean keep) {
+    locked(() -> {
+      if (!keep && catalog.has(tableId) && catalog.get(tableId).definition().drop() == null) {
+        Ddl drop = new Ddl.DropTable(catalog.get(tableId).name(), true, true);
+        CatalogEdit edit;
+        while (busy.holdUp(CatalogObject.GLOBAL, edit = DdlRules.edit(catalog, CatalogObject.GLOBAL, lastId, drop))) {
+          busy.await(() -> false);
+        }
+        commit(edit, Commit.CLOCK, () -> {});
+      }
+      drafts.end(tableId);
+    });
+  }
+
+  void define(Ddl ddl, String tenant, long timestamp, Readers.Pins session, Scratch scratch) {
     CatalogEdit edit;
     long idsAfter;
     BusyTables.Reader reader;
     Comeback comeback;
     lock.lock();
     try {
+      while (drafts.hasName(ddl.table())) {
+        busy.await(scratch.cancelled());
+      }
       edit = DdlRules.edit(catalog, tenant, lastId, ddl);
       while (busy.holdUp(tenant, edit)) {
         busy.await(scratch.cancelled());
@@ -94,6 +123,9 @@ final class Definer {
       }
       idsAfter = lastId;
       lastId = edit.lastId();
+      if (ddl instanceof Ddl.DraftTable) {
+        edit.created().forEach(table -> drafts.begin(table.schema().id(), session));
+      }
       CatalogEdit.Revival revival = edit.revival();
       if (!edit.needsRows() && revival == null) {
         commit(edit, timestamp, () -> {});

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.Cursor;
 import io.bennu.api.ReadView;
+import io.bennu.api.key.Key;
 import io.bennu.api.key.KeySelection;
 import io.bennu.api.plan.Extent;
 import io.bennu.api.plan.Plan;
@@ -40,6 +41,7 @@ final class RunningQuery implements Cursor, TableReader, BooleanSupplier, ObjLon
   private final Session session;
   private final Readers.Pin pin;
   private final Visibility visibility;
+  private final Map<Long, List<Key>> hidden;
 
   /** Null until it is needed, unless the query's own pin is that of the newest commit. */
   private Readers.@Nullable Pin newest;
@@ -54,6 +56,7 @@ final class RunningQuery implements Cursor, TableReader, BooleanSupplier, ObjLon
     this.pin = query.pins.pinTablets((Readers.Pin) view.snapshot());
     this.newest = view.snapshot() == null ? pin : null;
     this.visibility = new Visibility(pin.commit(), view.before());
+    this.hidden = view.hidden();
   }
 
   /** There is one of the extents for each of the query's scans that does not read the present. */
@@ -127,7 +130,9 @@ final class RunningQuery implements Cursor, TableReader, BooleanSupplier, ObjLon
     }
     Table table = table(request.table().id()).atCommit(visibility.commit());
     noteRead(table, keys);
-    return read(table, visibility, request, keys, rowGoal, blocks);
+    List<Key> own = hidden.isEmpty() ? null : hidden.get(request.table().id());
+    KeySelection shown = own == null ? keys : HiddenRows.without(keys, own, table, access());
+    return read(table, visibility, request, shown, rowGoal, blocks);
   }
 
   Admission admission() {

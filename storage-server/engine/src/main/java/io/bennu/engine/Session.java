@@ -20,6 +20,7 @@ import io.bennu.api.cell.CellScan;
 import io.bennu.api.cell.Mutated;
 import io.bennu.api.cell.RowMutation;
 import io.bennu.api.ddl.DdlRules;
+import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Plan;
 import io.bennu.engine.catalog.Catalog;
@@ -72,6 +73,7 @@ final class Session implements Store {
     settle(before);
     return catalog
         .find(name, before)
+        .filter(table -> isShown(table.id()))
         .map(table -> access.show(table.definition().asOf(before)));
   }
 
@@ -84,7 +86,11 @@ final class Session implements Store {
   @Override
   public List<TableSchema> tables(long before, NameSearch search) {
     settle(before);
-    return catalog.schemas(before, search).stream().map(access::show).toList();
+    return catalog.schemas(before, search).stream().filter(table -> isShown(table.id())).map(access::show).toList();
+  }
+
+  private boolean isShown(long tableId) {
+    return !engine.definer().drafts().isHiddenFrom(pins, tableId);
   }
 
   private void settle(long before) {
@@ -141,7 +147,9 @@ final class Session implements Store {
     startCall();
     BooleanSupplier cancelled = () -> pins.isCancelled() || isClosed();
     if (DdlRules.edits(ddl.getClass())) {
-      engine.definer().define(ddl, access.tenant(), timestamp, engine.scratch(cancelled));
+      engine.definer().define(ddl, access.tenant(), timestamp, pins, engine.scratch(cancelled));
+    } else if (ddl instanceof Ddl.EndDraft end) {
+      engine.definer().endDrafts(pins, end.keep());
     } else if (ddl instanceof Flashback.ToTime flashback) {
       return new RowRestorer(engine, flashback, access.tenant(), pins, cancelled)
           .run(timestamp, writes::noteCommitted);
@@ -285,6 +293,11 @@ final class Session implements Store {
       pins.setCancelled(true);
       unlockTable();
       pins.close();
+      try {
+        engine.definer().endDrafts(pins, false);
+      } catch (BennuException ignored) {
+        // The database is closed or failing, and drops them when it next opens.
+      }
       onClose.run();
     }
   }

@@ -1,6 +1,7 @@
 package io.bennu.engine;
 
 import io.bennu.api.Commit;
+import io.bennu.api.Staging;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.cell.DynamicWrite;
@@ -33,6 +34,7 @@ final class SessionWrites {
   private final Catalog catalog;
   private final Access access;
   private final Readers.Pins pins;
+  private final long smallBytes;
   private long lastTimestamp = -1;
 
   SessionWrites(Engine engine, Access access, Readers.Pins pins) {
@@ -40,6 +42,8 @@ final class SessionWrites {
     this.catalog = engine.parts().catalog();
     this.access = access;
     this.pins = pins;
+    this.smallBytes =
+        Long.getLong(Staging.ABOVE, engine.resources().commitMemory().bulk().smallBytes());
   }
 
   long commit(Commit commit) {
@@ -72,7 +76,7 @@ final class SessionWrites {
 
   /** Whether writes that need this much memory are to be applied in it. */
   boolean isSmall(long neededBytes, List<Write> writes) {
-    return neededBytes <= engine.resources().commitMemory().bulk().smallBytes()
+    return neededBytes <= smallBytes
         || (neededBytes <= engine.resources().commitMemory().byteSize()
             && writes.stream().map(SortedWrites.Shape::new).distinct().count()
                 > SortedWrites.MAX_SHAPES);

@@ -7,6 +7,7 @@ import io.bennu.api.ReadView;
 import io.bennu.api.Store;
 import io.bennu.api.cell.CellScan;
 import io.bennu.api.io.Shapes;
+import io.bennu.api.key.Key;
 import io.bennu.rpc.proto.SessionProto;
 import io.bennu.rpc.proto.SessionProto.Reply;
 import io.bennu.rpc.proto.SessionProto.Request;
@@ -14,6 +15,9 @@ import io.bennu.rpc.wire.CellMessages;
 import io.bennu.rpc.wire.Messages;
 import io.bennu.rpc.wire.Packet;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -146,9 +150,16 @@ final class Session {
   }
 
   private ReadView view(SessionProto.Open request) {
+    Map<Long, List<Key>> hidden = request.getHiddenCount() == 0 ? Map.of() : new HashMap<>();
+    for (int i = 0; i < request.getHiddenCount(); i++) {
+      hidden.put(
+          request.getHidden(i).getTableId(),
+          request.getHidden(i).getKeysList().stream().map(key -> Key.wrap(key.toByteArray())).toList());
+    }
     return new ReadView(
         snapshots.get(request.getSnapshot()),
-        request.hasBefore() ? request.getBefore() : ReadView.UNBOUNDED);
+        request.hasBefore() ? request.getBefore() : ReadView.UNBOUNDED,
+        hidden);
   }
 
   private void change(SessionProto.Open request) {

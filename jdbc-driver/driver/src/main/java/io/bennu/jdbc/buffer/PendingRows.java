@@ -6,6 +6,7 @@ import io.bennu.api.io.ByteWriter;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
 import io.bennu.api.key.KeySelection;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +47,18 @@ public final class PendingRows {
   /** Another walk, from the current row on. */
   PendingRows copy() {
     return new PendingRows(this);
+  }
+
+  /** The keys from the current row on; null if there are more than so many. */
+  public @Nullable List<Key> keys(int most) {
+    List<Key> all = new ArrayList<>();
+    for (PendingRows ahead = copy(); ahead.hasRow(); ahead.advance()) {
+      if (all.size() == most) {
+        return null;
+      }
+      all.add(ahead.key);
+    }
+    return all;
   }
 
   Key key() {

@@ -38,23 +38,34 @@ final class Definer {
     }
     PlannedStatement.Define define =
         (PlannedStatement.Define) commands.current(command).plan.statement;
-    int done = 0;
+    String fill = define.fill();
+    if (fill != null) {
+      return createFilled((Ddl.CreateTable) define.ddl().get(0), fill, command.schema, interrupter);
+    }
     long rows = 0;
+    for (Ddl ddl : define.ddl()) {
+      rows += run(withTimeWorkedOut(ddl), interrupter);
+    }
+    return rows;
+  }
+
+  /** Other connections see the table only once it is filled. */
+  private long createFilled(
+      Ddl.CreateTable create, String insert, String schema, Interrupter interrupter) {
+    run(new Ddl.DraftTable(create), interrupter);
+    long rows;
     try {
-      for (; done < define.ddl().size(); done++) {
-        rows += run(withTimeWorkedOut(define.ddl().get(done)), interrupter);
-      }
-      return define.fill() == null ? rows : fill(define.fill(), command.schema, interrupter);
+      rows = fill(insert, schema, interrupter);
     } catch (RuntimeException | Error e) {
-      if (define.fill() != null && done > 0) {
-        try {
-          run(new Ddl.DropTable(define.ddl().get(0).table(), true, true), interrupter);
-        } catch (BennuException dropFailed) {
-          e.addSuppressed(dropFailed);
-        }
+      try {
+        run(new Ddl.EndDraft(create.table(), false), interrupter);
+      } catch (BennuException dropFailed) {
+        e.addSuppressed(dropFailed);
       }
       throw e;
     }
+    run(new Ddl.EndDraft(create.table(), true), interrupter);
+    return rows;
   }
 
   /** The store knows neither the client's clock nor its session's values. */

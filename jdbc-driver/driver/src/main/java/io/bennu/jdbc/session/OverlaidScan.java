@@ -33,14 +33,16 @@ final class OverlaidScan {
 
   private @Nullable Merge ofAll;
   private @Nullable Merge ofTested;
+  private @Nullable Merge ofOwn;
 
   /**
    * The uncommitted rows that one run meets.
    *
    * @param exact whether all of them are known to match the key filter
+   * @param ranged whether the scan is not of whole keys
    * @param tested whether the store tests the rows, which may take further reads later on
    */
-  record Meeting(OwnWrites.Layer layer, PendingRows rows, boolean exact, boolean tested) {}
+  record Meeting(OwnWrites.Layer layer, PendingRows rows, boolean exact, boolean ranged, boolean tested) {}
 
   /** {@code condition} is one that the scan's reader goes on to test, if there is one. */
   OverlaidScan(Plan.Scan scan, @Nullable Expr condition, Function<Plan, PlanRunner> runners) {
@@ -72,16 +74,16 @@ final class OverlaidScan {
   Meeting meet(OwnWrites.Layer writes, @Nullable Object[] arguments) {
     KeySelector.Selected selected = selector.select(new Bindings(arguments));
     PendingRows rows = writes.select(selected.keys(), scan.direction() == Plan.Direction.REVERSE);
-    boolean tested = !tests.isEmpty() && selected.keys() instanceof KeySelection.Ranges;
+    boolean ranged = selected.keys() instanceof KeySelection.Ranges;
     return rows.hasRow() || writes.owner() != null
-        ? new Meeting(writes, rows, selected.exact(), tested)
+        ? new Meeting(writes, rows, selected.exact(), ranged, ranged && !tests.isEmpty())
         : null;
   }
 
   Cursor open(Meeting meeting, @Nullable Object[] arguments, Reading reading) {
     Merge merge = meeting.tested ? ofTested : ofAll;
     if (merge == null) {
-      merge = new Merge(meeting);
+      merge = new Merge(meeting, true);
       if (meeting.tested) {
         ofTested = merge;
       } else {
@@ -91,17 +93,24 @@ final class OverlaidScan {
     return merge.open(meeting, arguments, reading);
   }
 
+  /** The scan's rows that the transaction has written, and no others. */
+  Cursor openOwn(Meeting meeting, @Nullable Object[] arguments, Reading reading) {
+    Meeting tested = new Meeting(meeting.layer, meeting.rows, meeting.exact, meeting.ranged, true);
+    ofOwn = ofOwn == null ? new Merge(tested, false) : ofOwn;
+    return ofOwn.open(tested, arguments, reading);
+  }
+
   /** Reads the key too, to merge by, and drops it again. */
   private final class Merge {
     private final List<Column> columns;
     private final List<DataType> types;
     private final KeyCodec codec = new KeyCodec(scan.table());
-    private final PlanRunner stored;
+    private final @Nullable PlanRunner stored;
     private final @Nullable KeyLookup beneath;
     private final DriverPlan unfiltered;
     private final DriverPlan filtered;
 
-    Merge(Meeting meeting) {
+    Merge(Meeting meeting, boolean readsStored) {
       boolean ofIndex = meeting.layer.owner() != null;
       columns = ofIndex
           ? scan.table().columns()
@@ -117,7 +126,7 @@ final class OverlaidScan {
           scan.direction() == Plan.Direction.ANY ? Plan.Direction.FORWARD : scan.direction();
       Plan.Scan keyed = scan.withColumns(columns).withDirection(direction);
       types = keyed.types();
-      stored = runners.apply(
+      stored = !readsStored ? null : runners.apply(
           meeting.tested
               ? new Plan.Filter(keyed, Exprs.substitute(Exprs.and(tests), fields))
               : keyed);
@@ -143,7 +152,7 @@ final class OverlaidScan {
           columns,
           types,
           codec,
-          stored.open(arguments, committed),
+          stored == null ? HeldRows.cursor(List.of()) : stored.open(arguments, committed),
           reader,
           meeting.layer,
           meeting.rows);

@@ -7,6 +7,7 @@ import io.bennu.api.Lists;
 import io.bennu.api.PreparedPlan;
 import io.bennu.api.Store;
 import io.bennu.api.cell.Cells;
+import io.bennu.api.key.Key;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.plan.WorkTable;
 import io.bennu.jdbc.buffer.OwnWrites;
@@ -40,7 +41,10 @@ final class PlanRunner {
   /** By the places of the scans that are overlaid. */
   private final Map<BitSet, Split> splits = new HashMap<>();
 
-  private record Split(DriverPlan top, List<Input> inputs, boolean readsOnce) {}
+  private @Nullable ShippedRows shipped;
+
+  /** @param ships whether {@link ShippedRows} may run it instead */
+  private record Split(DriverPlan top, List<Input> inputs, boolean readsOnce, boolean ships) {}
 
   /** A subtree whose rows the driver's operators are given. */
   private interface Input {
@@ -90,9 +94,24 @@ final class PlanRunner {
       splits.clear();
     }
     Split split = splits.computeIfAbsent(overlaid, this::split);
+    Map<Integer, List<Key>> few = split.ships ? shipped().keys(meetings) : null;
+    if (few != null) {
+      return ClosingCursor.atSnapshot(store, reading, at -> shipped().open(
+          arguments,
+          at.view(),
+          few,
+          place -> overlay(place).openOwn(requireNonNull(meetings[place]), arguments, at)));
+    }
     return split.readsOnce && !readsLater
         ? open(split, arguments, reading, meetings)
         : ClosingCursor.atSnapshot(store, reading, at -> open(split, arguments, at, meetings));
+  }
+
+  private ShippedRows shipped() {
+    if (shipped == null) {
+      shipped = new ShippedRows(plan, scans, store);
+    }
+    return shipped;
   }
 
   private PlanRunner runner(Plan part) {
@@ -142,7 +161,8 @@ final class PlanRunner {
     return new Split(
         top,
         Lists.map(parts, part -> input(part, places)),
-        parts.size() < 2 && !Lists.any(parts, part -> isLookup(part, places)));
+        parts.size() < 2 && !Lists.any(parts, part -> isLookup(part, places)),
+        runsWhole && shipped().fits(overlaid));
   }
 
   private static boolean isLookup(Plan input, IdentityHashMap<Plan, Integer> places) {

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  */
 public sealed interface Ddl
     permits Ddl.CreateTable,
+        Ddl.DraftTable,
+        Ddl.EndDraft,
         Ddl.AddColumns,
         Ddl.DropColumns,
         Ddl.DropTable,
@@ -99,6 +101,20 @@ public sealed interface Ddl
       this(table, ifNotExists, columns, key, options, splitPoints, "", List.of());
     }
   }
+
+  /**
+   * Creates a table that only this session sees until it ends the draft. If the session or the
+   * process ends first, the table is dropped. Other DDL about its name waits.
+   */
+  record DraftTable(CreateTable create) implements Ddl {
+    @Override
+    public TableName table() {
+      return create.table();
+    }
+  }
+
+  /** Shows the session's {@link DraftTable} to all, or drops it. */
+  record EndDraft(TableName table, boolean keep) implements Ddl {}
 
   /**
    * ALTER TABLE ADD, of columns, constraints or both; or ALTER VIEW ADD, of columns. If there are

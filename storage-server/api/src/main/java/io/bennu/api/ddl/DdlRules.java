@@ -20,6 +20,7 @@ import java.util.function.BiConsumer;
 public final class DdlRules {
   private static final Map<Class<?>, BiConsumer<Draft, Ddl>> RULES = Map.ofEntries(
       rule(Ddl.CreateTable.class, TableRules::create),
+      rule(Ddl.DraftTable.class, (draft, ddl) -> TableRules.create(draft, ddl.create())),
       rule(Ddl.DropTable.class, Drops::table),
       rule(Ddl.Truncate.class, TableRules::truncate),
       rule(Flashback.ToBeforeDrop.class, RevivalRules::revive),

@@ -1,6 +1,5 @@
 package io.bennu.engine.bulk;
 
-import io.bennu.api.Staging;
 import io.bennu.api.memory.MemoryBudget;
 
 /**
@@ -20,6 +19,6 @@ public record BulkSizes(long smallBytes, int pieceRows, long deltaBytes, long so
   public static BulkSizes of(MemoryBudget budget) {
     long total = budget.total();
     return new BulkSizes(
-        Long.getLong(Staging.ABOVE, Math.min(total / 4, MAX_SMALL_BYTES)), 8192, Math.min(total / 8, MAX_DELTA_BYTES), total / 6);
+        Math.min(total / 4, MAX_SMALL_BYTES), 8192, Math.min(total / 8, MAX_DELTA_BYTES), total / 6);
   }
 }

@@ -8,6 +8,8 @@ public enum EntryKind {
   SCHEMA('s'),
   /** By table id, if the table was dropped. */
   DROP('d'),
+  /** By table id: the table is not finished, and is dropped when the database opens. */
+  DRAFT('u'),
   /** By the id of a schema, sequence, view, function or index. */
   OBJECT('o'),
   /** By its id: the hidden columns that views have used in some rows. */

@@ -1,5 +1,6 @@
 package io.bennu.rpc.client;
 
+import com.google.protobuf.ByteString;
 import io.bennu.api.Change;
 import io.bennu.api.Commit;
 import io.bennu.api.Cursor;
@@ -156,6 +157,11 @@ final class RemoteStore implements Store {
         .setSnapshot(snapshots.id(view.snapshot()));
     if (view.before() != ReadView.UNBOUNDED) {
       open.setBefore(view.before());
+    }
+    if (!view.hidden().isEmpty()) {
+      view.hidden().forEach((table, keys) -> open.addHidden(SessionProto.HiddenRows.newBuilder()
+          .setTableId(table)
+          .addAllKeys(keys.stream().map(key -> ByteString.copyFrom(key.bytes())).toList())));
     }
     return open;
   }
