@@ -8,7 +8,6 @@ import io.bennu.engine.catalog.Catalog;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.cell.ExpiredCells;
 import io.bennu.engine.commit.CommitClock;
-import io.bennu.engine.commit.CommitRecord;
 import io.bennu.engine.commit.Committer;
 import io.bennu.engine.commit.Readers;
 import io.bennu.engine.commit.Timeline;
@@ -71,8 +70,7 @@ public final class Engine implements Database {
     Catalog catalog = new Catalog(entries, blobs);
     new JournalStore(entries, blobs).load(id -> catalog.get(id).journal());
     AtomicLong lastCommit = new AtomicLong(catalog.lastCommit());
-    log.replay(
-        record -> lastCommit.accumulateAndGet(CommitRecord.replay(record, catalog), Math::max));
+    lastCommit.accumulateAndGet(LogReplay.run(log, catalog, resources.budget()), Math::max);
     catalog
         .all()
         .forEach(table -> lastCommit.accumulateAndGet(table.journal().lastPosition(), Math::max));

@@ -18,6 +18,7 @@ final class Overlay implements Resolver {
   private final long commit;
   private final Patch patch;
   private final ChangeList unwritten;
+  private @Nullable ChangeList written;
   private @Nullable ChangedRows inPatch;
   private @Nullable ChangedRows inUnwritten;
   private boolean @Nullable [] absent;
@@ -76,9 +77,17 @@ final class Overlay implements Resolver {
     return lifetimes.cellsExpire() || lifetimes.row().cutoff(last) >= first;
   }
 
+  /** Held, so that no column has to read it again. */
+  private ChangeList written() {
+    if (written == null) {
+      written = patch.changes();
+    }
+    return written;
+  }
+
   private ChangedRows inPatch() {
     if (inPatch == null) {
-      inPatch = new ChangedRows(rows, patch.changes(), commit);
+      inPatch = new ChangedRows(rows, written(), commit);
     }
     return inPatch;
   }
@@ -131,7 +140,7 @@ final class Overlay implements Resolver {
       return rows.block().read(column, rows, buffer);
     } else if (rows.count() == 1) {
       Vector cell = changed ? cellIn(unwritten, column, buffer) : null;
-      cell = cell == null && patched ? cellIn(patch.changes(), column, buffer) : cell;
+      cell = cell == null && patched ? cellIn(written(), column, buffer) : cell;
       return cell != null ? cell : storedCell(column, buffer);
     }
     ColumnPatch values =
@@ -143,7 +152,7 @@ final class Overlay implements Resolver {
     }
     if (patched) {
       steps += isQuickToReplay(patch.count())
-          ? replay(patch.changes(), column.id(), values)
+          ? replay(written(), column.id(), values)
           : inPatch().overwrite(column.id(), values);
     }
     if (changed) {

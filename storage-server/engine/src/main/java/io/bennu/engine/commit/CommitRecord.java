@@ -1,5 +1,7 @@
 package io.bennu.engine.commit;
 
+import io.bennu.engine.tablet.Tablet;
+import java.util.function.ObjLongConsumer;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.io.ByteReader;
@@ -94,7 +96,7 @@ public final class CommitRecord {
   }
 
   /** Applies a record to the tablets whose runs lack it, and returns its commit number. */
-  public static long replay(ByteReader in, Catalog catalog) {
+  public static long replay(ByteReader in, Catalog catalog, ObjLongConsumer<Tablet> growth) {
     long commit = in.getLong();
     Stamp stamp = new Stamp(in.getLong(), commit, in.getBoolean());
     while (in.hasMore()) {
@@ -111,7 +113,7 @@ public final class CommitRecord {
       table.apply(
           (flags & ERASES) != 0 ? write.erasing() : write,
           (flags & ENTRIES) != 0 ? CommitClock.ofEntries(commit) : stamp,
-          (tablet, bytes) -> {});
+          growth);
     }
     return commit;
   }

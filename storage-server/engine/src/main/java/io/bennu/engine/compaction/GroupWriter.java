@@ -1,5 +1,6 @@
 package io.bennu.engine.compaction;
 
+import io.bennu.engine.block.HeldGroup;
 import io.bennu.engine.block.Patch;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -146,8 +147,9 @@ final class GroupWriter {
     Source[] sources = new Source[slice.size()];
     int position = 0;
     for (Rows part : slice.parts()) {
-      Block block = part.block();
-      Source source = new Source(part, position, block.keys(), block.versions(), block.patches());
+      Rows held = HeldGroup.hold(part);
+      Block block = held.block();
+      Source source = new Source(held, position, block.keys(), block.versions(), block.patches());
       Arrays.fill(sources, position, position + part.count(), source);
       position += part.count();
     }
