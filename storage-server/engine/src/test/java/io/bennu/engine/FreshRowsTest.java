@@ -1,5 +1,8 @@
 package io.bennu.engine;
 
+import java.util.stream.LongStream;
+import io.bennu.api.error.SqlError;
+import org.junit.jupiter.api.Test;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.plan.Expr;
 import static io.bennu.engine.Fixtures.NAME;
@@ -84,6 +87,41 @@ class FreshRowsTest {
     open();
     check();
     compact(Depth.MERGE);
+    check();
+    engine.close();
+  }
+
+  @Test
+  void aCommitThatFailsAfterItsRowsWerePackedLeavesNone() {
+    random = new Random(3);
+    open();
+    create(0);
+    upsert(100, HOT_KEYS, 0, 1);
+    compact(Depth.MERGE);
+    engine.close();
+    open();
+    model.put(MIDDLE_KEY, Arrays.asList(MIDDLE_KEY, null, "unset", null, 7L));
+    List<Column> key = table.columns().subList(0, 1);
+    commit(Write.Kind.UPSERT, key, List.of(List.of(MIDDLE_KEY)));
+
+    List<List<Object>> many =
+        LongStream.range(10, 5_000).mapToObj(i -> List.<Object>of(i * KEY_STEP, i)).toList();
+    Commit failing = new Commit(
+        List.of(
+            Fixtures.write(table, Write.Kind.UPSERT, table.columns().subList(0, 2), many, null),
+            Fixtures.write(table, Write.Kind.UPSERT, key, List.of(List.of(KEY_STEP)), null)),
+        Commit.CLOCK);
+    disk.onRead = () -> {
+      throw SqlError.STORAGE_FAILURE.with("The disk is gone.");
+    };
+    assertThat(Fixtures.errorOf(() -> store.commit(failing))).isEqualTo(SqlError.STORAGE_FAILURE);
+    disk.onRead = () -> {};
+
+    assertThat(engine.parts().catalog().require(NAME).tablets().list().get(0).newRows().count())
+        .isGreaterThan(many.size());
+    upsert(2_000, 5_000, 0, 2);
+    check();
+    compact(Depth.MINOR);
     check();
     engine.close();
   }

@@ -55,22 +55,12 @@ public final class Compactor {
     maintenance.addDeltaBytes(backlog.deltaBytes());
   }
 
-  public Sizes sizes() {
-    return sizes;
-  }
-
   /**
    * The listener is called before a merge may drop expired rows of a table that has companions,
    * with their stored keys. It may commit, but must wait neither for room nor for a table's lock.
    */
   public void beforeRowsExpire(BiConsumer<Table, KeyRange> listener) {
     rewriter.setBeforeRowsExpire(listener);
-  }
-
-  /** Holds a step of bulk work back while compaction is behind, and sooner than other writers. */
-  public void awaitRoom() {
-    maintenance.giveWay();
-    maintenance.awaitRoom(this, 0);
   }
 
   /** Called after a tablet's delta has grown. */

@@ -135,13 +135,6 @@ public final class Maintenance {
     }
   }
 
-  /** Slows bulk work down as soon as deltas are written out, so that it leaves writers room. */
-  void giveWay() {
-    if (memory.isFlushDue()) {
-      pause(PAUSE_MILLIS);
-    }
-  }
-
   /** Waits until a compaction frees memory, but no longer than this. */
   @SuppressWarnings("WaitNotInLoop") // An early return does no harm.
   private synchronized void pause(long millis) {
@@ -163,6 +156,7 @@ public final class Maintenance {
       for (Compactor member : members) {
         more |= attempt(member, member::sweep);
       }
+      more &= !memory.slowsWriters();
     }
     for (Compactor member : members) {
       if (member.areFilesDue()) {

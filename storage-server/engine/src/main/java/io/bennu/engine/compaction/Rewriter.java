@@ -1,5 +1,6 @@
 package io.bennu.engine.compaction;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongSupplier;
 import java.util.ArrayList;
 import io.bennu.engine.blob.BlobStore;
@@ -36,8 +37,8 @@ final class Rewriter {
   /** And a group's rows, its history and its layers, each of them a few times over. */
   private static final long GROUPS_HELD = 16;
 
-  /** A compaction that has taken less than this is not interrupted. */
-  private static final long SHORT_NANOS = 100_000_000;
+  /** A compaction that has written fewer groups than this is not interrupted. */
+  private static final int FEW_GROUPS = 16;
 
   private final EngineParts engine;
   private final Timeline timeline;
@@ -99,16 +100,17 @@ final class Rewriter {
         Math.min(Math.min(cut.commit(), lastSettled), engine.readers().oldestCommit());
     Expiry expiry = new Expiry(table, oldestRead, timeline.clock().nowMillis(), dropsExpired);
     swap.keepJournal(table, expiry.lastExpiredCommit());
-    long borrowed = tablet.delta().byteSize()
+    long borrowed = cut.newRows().byteSize() / 2
+        + tablet.delta().byteSize() / 2
         + BYTES_PER_ROW * (tablet.storedRows() + cut.newRows().rowCount())
         + Math.min(tablet.storedBytes(), GROUPS_HELD * sizes.groupBytes());
     BlobStore blobs = engine.blobs().forJob();
     boolean swapped = false;
-    long start = System.nanoTime();
+    AtomicInteger groups = new AtomicInteger();
     memory.borrow(borrowed);
     try {
       List<Tablet> successors = new TabletRewrite(
-              tablet, cut, depth, expiry, sizes, blobs, () -> relieveWriters(tablet, start))
+              tablet, cut, depth, expiry, sizes, blobs, () -> relieveWriters(tablet, groups.incrementAndGet()))
           .run(newIds(table));
       BooleanSupplier stillRight = () -> !expiry.mayBeUndone()
           || blocks(tablet).noneMatch(rows -> expiry.isUndoneBy(rows.changes(), cut.commit()));
@@ -129,8 +131,8 @@ final class Rewriter {
         id -> 1 + table.tablets().list().stream().mapToLong(Tablet::id).reduce(id, Math::max));
   }
 
-  private void relieveWriters(Tablet busy, long since) {
-    if (interrupted || !memory.slowsWriters() || System.nanoTime() - since < SHORT_NANOS) {
+  private void relieveWriters(Tablet busy, int groupsWritten) {
+    if (interrupted || groupsWritten < FEW_GROUPS || !memory.slowsWriters()) {
       return;
     }
     List<Backlog.Entry> others = new Backlog(engine.catalog(), sizes).largestFirst().stream()
