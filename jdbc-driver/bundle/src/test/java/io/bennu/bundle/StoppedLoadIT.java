@@ -10,8 +10,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.IntFunction;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -45,46 +43,29 @@ class StoppedLoadIT {
   }
 
   @Test
-  void aStoppedLoadIsUndoneOrAccountedFor() throws Exception {
-    String columns = " (k INTEGER PRIMARY KEY, n INTEGER CHECK (n > 0));";
-    sql("CREATE TABLE unused" + columns + "CREATE TABLE used" + columns + "CREATE TABLE killed"
-        + columns + "UPSERT INTO used VALUES (-1, 1)");
-    // Line k holds key k. With every other row refused, the load takes a commit for each of the
-    // rest.
+  void aStoppedLoadLeavesNothing() throws Exception {
+    sql("CREATE TABLE t (k INTEGER PRIMARY KEY, n INTEGER CHECK (n > 0))");
+    // With every other row refused, the load takes a statement for each of the rest.
     save(200_000, k -> k + "," + k % 2);
 
-    Process undone = halfDone("unused");
-    undone.toHandle().destroy();
-    assertThat(rest(undone)).contains("Interrupted. Nothing was loaded.", "57014");
-
-    Process stopped = halfDone("used");
+    Process stopped = halfDone("t");
     stopped.toHandle().destroy();
-    Matcher said = Pattern.compile(
-            "stopped with ([\\d,]+) rows? .* the good rows before line (\\d+)")
-        .matcher(rest(stopped));
-    assertThat(said.find()).isTrue();
-    int count = Integer.parseInt(said.group(1).replace(",", ""));
-    assertThat(count).isEqualTo(Integer.parseInt(said.group(2)) / 2);
+    assertThat(rest(stopped)).contains("Interrupted. Nothing was loaded.", "57014");
+    halfDone("t").destroyForcibly().waitFor();
 
-    halfDone("killed").destroyForcibly().waitFor();
-
-    assertThat(sql("SELECT COUNT(*) AS unused FROM unused;"
-            + "SELECT COUNT(*) AS used, MAX(k) AS top FROM used WHERE k > 0;"
-            + "SELECT MAX(k) = 2 * COUNT(*) - 1 AS gapless FROM killed"))
-        .isEqualTo("UNUSED\n0\nUSED,TOP\n%d,%d\nGAPLESS\ntrue\n", count, 2 * count - 1);
-  }
-
-  @Test
-  void uniqueValuesBeyondOneCommitAreRefusedWhole() throws Exception {
-    sql("CREATE TABLE t (k INTEGER PRIMARY KEY, v VARCHAR UNIQUE)");
-    save(2_000, k -> k + "," + "x".repeat(5_000) + k);
-
-    assertThat(output(bennu("-Xmx64m", "load", URL, "t", "rows.csv"), 1))
-        .contains("--skip-bad", "Nothing was loaded.", "54000");
     assertThat(sql("SELECT COUNT(*) AS n FROM t")).isEqualTo("N\n0\n");
   }
 
-  /** A load that has committed some of its rows. */
+  @Test
+  void uniqueValuesThatOutgrowTheHeapAreOneCommit() throws Exception {
+    sql("CREATE TABLE t (k INTEGER PRIMARY KEY, v VARCHAR UNIQUE)");
+    save(8_000, k -> k + "," + "x".repeat(5_000) + k);
+
+    output(bennu("-Xmx96m", "load", URL, "t", "rows.csv"), 0);
+    assertThat(sql("SELECT COUNT(*) AS n FROM t")).isEqualTo("N\n8000\n");
+  }
+
+  /** A load that has written some of its rows. */
   private Process halfDone(String table) throws IOException {
     Process load = bennu("", "load", URL, table, "rows.csv", "--skip-bad", "bad.csv");
     assertThat(load.inputReader(UTF_8).lines().anyMatch(line -> line.startsWith("Skipped")))

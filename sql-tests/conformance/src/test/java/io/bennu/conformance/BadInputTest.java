@@ -2,11 +2,9 @@ package io.bennu.conformance;
 
 import static io.bennu.conformance.Sql.bind;
 import static io.bennu.conformance.Sql.fails;
-import static io.bennu.conformance.Sql.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
@@ -84,24 +82,5 @@ class BadInputTest extends OnEveryUrl {
     assertThat(bind(upsert, "k".repeat(65_000), null).executeUpdate()).isEqualTo(1);
   }
 
-  @Test
-  void transactionTooLargeForMemoryIsRefused() throws SQLException {
-    run("CREATE TABLE big (k INTEGER PRIMARY KEY, body VARBINARY)");
-    Connection own = transaction();
-    PreparedStatement upsert =
-        bind(own.prepareStatement("UPSERT INTO big VALUES (?, ?)"), 0, new byte[3 << 20]);
-    SQLException failure = fails("54000", () -> {
-      for (int k = 0; k < 1000; k++) {
-        bind(upsert, k).executeUpdate();
-      }
-    });
-    assertThat(failure.getMessage()).contains("Commit in smaller steps");
-    own.rollback();
-    fails("54000", () -> {
-      for (int k = 0; k < 1000; k++) {
-        bind(upsert, k).addBatch();
-      }
-    });
-    assertThat(rows(own, "SELECT k FROM big")).isEmpty();
-  }
+  
 }

@@ -331,15 +331,7 @@ class CompactionTest {
     assertThat(valueBefore(table, NOW)).isEqualTo(1L);
   }
 
-  @Test
-  void refusesACommitOfNarrowRowsThatWouldNotFitInMemory() {
-    TableSchema table = createSimple(store, NAME, Retention.DEFAULT);
-
-    assertThat(errorOf(() -> upsert(store, table, rows(120_000, 1))))
-        .isEqualTo(SqlError.LIMIT_EXCEEDED);
-    upsert(store, table, rows(20_000, 1));
-    assertThat(store.estimateRows(table.id())).isEqualTo(20_000);
-  }
+  
 
   @Test
   void aWritePlannedBeforeAnAlterIsStale() {

@@ -62,22 +62,24 @@ class CommitTransportTest extends ServedMock {
   }
 
   @Test
-  void aCommitPastTheLimitIsRefusedBeforeItIsSent() {
-    assertFails(SqlError.LIMIT_EXCEEDED, () -> commit(store, repeated(MEGABYTE, 1_025)))
-        .contains("1024 MB");
-    assertThat(database.commits).hasValue(0);
+  void aCommitThatIsLargerThanTheServersMemoryGoesInPieces() {
+    restart(new ServerLimits(10, 16 * MEGABYTE, PATIENCE, PATIENCE));
+    database.onCommit =
+        commit -> commit.writes().stream().mapToLong(write -> write.rows().size()).sum();
+    assertThat(commit(store, oneRow(), repeated(MEGABYTE, 24))).isEqualTo(25);
+    assertThat(database.commits).hasValue(1);
     assertUsable(store);
   }
 
   @Test
-  void aCommitThatTheHeapCannotHoldIsRefusedAndItsMemoryComesBack() {
-    restart(new ServerLimits(10, 8 * MEGABYTE, PATIENCE, PATIENCE));
-    Write packedToNothing =
-        write(new Batch(new Vector[] {new LongVector(new long[MEGABYTE], null)}, MEGABYTE));
-    for (Write tooLarge : List.of(oneValue(9 * MEGABYTE), repeated(MEGABYTE, 9), packedToNothing)) {
+  void aRequestThatTheHeapCannotHoldIsRefusedAndItsMemoryComesBack() {
+    restart(new ServerLimits(10, 4 * MEGABYTE, PATIENCE, PATIENCE));
+    int rows = 5 * MEGABYTE / Long.BYTES;
+    Write packedToNothing = write(new Batch(new Vector[] {new LongVector(new long[rows], null)}, rows));
+    for (Write tooLarge : List.of(oneValue(9 * MEGABYTE), repeated(MEGABYTE, 5), packedToNothing)) {
       assertFails(SqlError.OUT_OF_MEMORY, () -> commit(store, oneRow(), tooLarge))
-          .contains("8 MB", "-Xmx");
-      assertThat(commit(store, oneValue(7 * MEGABYTE))).isEqualTo(1);
+          .contains("4 MB", "-Xmx");
+      assertThat(commit(store, oneValue(3 * MEGABYTE))).isEqualTo(1);
     }
     assertThat(database.commits).hasValue(3);
   }
