@@ -1,5 +1,7 @@
 package io.bennu.exec.aggregate;
 
+import io.bennu.api.plan.AggregateCall;
+import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.scan.TableScan;
 import io.bennu.exec.narrow.KeySet;
@@ -8,7 +10,9 @@ import io.bennu.exec.run.Node;
 import io.bennu.exec.run.Run;
 import io.bennu.exec.run.Stage;
 import io.bennu.exec.spill.MemoryAccount;
+import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Runs a {@link Grouping} over its input, which the keys of a join above it narrow. */
 public final class AggregateNode implements Node {
@@ -18,7 +22,30 @@ public final class AggregateNode implements Node {
   /** For each column of the result, the input column that it groups by, or -1. */
   private final int[] sources;
 
-  public AggregateNode(Node input, Plan.Aggregate plan) {
+  /** For a lone COUNT(DISTINCT) a grouping of its own finds the values, since that can scatter. */
+  public static Node of(Node input, Plan.Aggregate plan) {
+    AggregateCall call = plan.calls().size() == 1 ? plan.calls().get(0) : null;
+    if (call == null
+        || call.kind() != AggregateCall.Kind.COUNT
+        || !call.distinct()
+        || call.arguments().size() != 1
+        || call.filter() != null) {
+      return new AggregateNode(input, plan);
+    }
+    int keyCount = plan.keys().size();
+    Plan.Aggregate values = new Plan.Aggregate(
+        plan.input(),
+        Stream.concat(plan.keys().stream(), call.arguments().stream()).toList(),
+        List.of());
+    List<Expr> fields = Sieve.fieldsOf(values.types());
+    AggregateCall count =
+        new AggregateCall(call.kind(), fields.get(keyCount), false, null, call.type());
+    return new AggregateNode(
+        new AggregateNode(input, values),
+        new Plan.Aggregate(values, fields.subList(0, keyCount), List.of(count)));
+  }
+
+  private AggregateNode(Node input, Plan.Aggregate plan) {
     this.input = input;
     this.grouping = new Grouping(plan.input().types(), plan.keys(), plan.calls());
     this.sources = IntStream.range(0, plan.keys().size() + plan.calls().size())

@@ -3,7 +3,6 @@ package io.bennu.exec.aggregate;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.scan.TableScan;
-import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
 import io.bennu.exec.batch.Batches;
 import io.bennu.exec.expr.Kernel;
@@ -15,7 +14,6 @@ import io.bennu.exec.run.Workers;
 import io.bennu.exec.spill.Chunks;
 import io.bennu.exec.spill.HashPartitions;
 import io.bennu.exec.spill.MemoryAccount;
-import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -25,46 +23,29 @@ import org.jspecify.annotations.Nullable;
  * new ones, and their rows go to the overflow.
  */
 final class GroupTable implements Workers.Sink {
-  /** Where the tables of several threads put the rows that they have no room for. */
-  static final class Overflow {
-    private final int level;
-    private @Nullable HashPartitions partitions;
-
-    Overflow(int level) {
-      this.level = level;
-    }
-
-    synchronized @Nullable HashPartitions partitions() {
-      return partitions;
-    }
-
-    private synchronized HashPartitions open(MemoryAccount memory, List<DataType> types, int count) {
-      if (partitions == null) {
-        partitions = new HashPartitions(memory, types, count, level);
-      }
-      return partitions;
-    }
-  }
-
   private final Grouping grouping;
   private final Run run;
   private final Overflow overflow;
+  private final TableScan input;
   private final Kernel[] keys;
   private final MemoryAccount.Share memory;
   private @Nullable Groups groups;
   private boolean spilledState;
+  private long rowsSeen;
+  private boolean judged;
 
-  /** Both are set once the table is full. */
+  /** Set once the table is full. */
   private @Nullable Known known;
 
   private HashPartitions.@Nullable Writer writer;
 
-  /** The kernels compute the keys of the rows that it is given as a sink. */
-  GroupTable(Grouping grouping, Run run, Overflow overflow, Kernel[] keys) {
+  /** The input is the one whose rows it gets as a sink. */
+  GroupTable(Grouping grouping, Run run, Overflow overflow, TableScan input) {
     this.grouping = grouping;
     this.run = run;
     this.overflow = overflow;
-    this.keys = keys;
+    this.input = input;
+    this.keys = Kernel.bindAll(grouping.keys, run.bindings());
     this.memory = run.memory().new Share(Grouping.USER);
     this.groups = new Groups(run.bindings(), grouping.keyTypes, grouping.calls);
   }
@@ -82,8 +63,20 @@ final class GroupTable implements Workers.Sink {
     if (grouping.collects) {
       Chunks.forEach(
           rows, Batches.MAX_BYTES, (some, bytes) -> add(some, Batches.computed(some, keys), piece));
-    } else {
-      add(rows, Batches.computed(rows, keys), piece);
+      return;
+    }
+    Batch keyValues = Batches.computed(rows, keys);
+    if (overflow.scatters()) {
+      putAside(rows, keyValues, piece);
+      return;
+    }
+    add(rows, keyValues, piece);
+    rowsSeen += rows.rowCount();
+    if (!judged && groups().size() >= Scatter.SAMPLE) {
+      judged = true;
+      if (Scatter.pays(input, piece, rowsSeen, groups().size(), keyValues)) {
+        overflow.scatter(run.memory(), grouping.spilledTypes, input.rowEstimate());
+      }
     }
   }
 
@@ -97,12 +90,16 @@ final class GroupTable implements Workers.Sink {
     }
     Batch rest = known.add(rows, keyValues, piece);
     if (rest.rowCount() > 0) {
-      if (writer == null) {
-        int count = HashPartitions.countFor(groups().byteSize());
-        writer = overflow.open(run.memory(), grouping.spilledTypes, count).new Writer(Grouping.USER);
-      }
-      writer.add(grouping.toSpill(rest, keyValues, piece), keyValues);
+      putAside(rest, keyValues, piece);
     }
+  }
+
+  private void putAside(Batch rows, Batch keyValues, int piece) {
+    if (writer == null) {
+      writer = overflow.open(run.memory(), grouping.spilledTypes, groups().byteSize())
+      .new Writer(Grouping.USER);
+    }
+    writer.add(grouping.toSpill(rows, keyValues, piece), keyValues);
   }
 
   /** Counts the memory, with room for arrays to grow. False if there is none for more groups. */

@@ -11,6 +11,7 @@ import io.bennu.exec.batch.Gather;
 import io.bennu.exec.expr.Exprs;
 import io.bennu.exec.expr.Kernel;
 import io.bennu.exec.run.Run;
+import io.bennu.exec.run.Slices;
 import io.bennu.exec.run.Workers;
 import io.bennu.exec.spill.HashPartitions;
 import io.bennu.exec.spill.MemoryAccount;
@@ -32,15 +33,15 @@ final class Grouping {
   static final String USER = "A grouping";
 
   final List<DataType> keyTypes;
+  final List<Kernel.Factory> keys;
   final List<CompiledCall> calls;
 
   /** Whether some call copies its rows, and cares for their order. */
   final boolean collects;
 
-  /** Of a row on disk: the input columns that the calls read, then its keys, then its piece. */
+  /** Of a row on disk: the input columns that the calls read, then its keys, then its piece if the order matters. */
   final List<DataType> spilledTypes = new ArrayList<>();
 
-  private final List<Kernel.Factory> keys;
   private final int inputWidth;
   private final int[] columnsRead;
 
@@ -62,38 +63,40 @@ final class Grouping {
     this.columnsRead = read.stream().toArray();
     read.stream().forEach(field -> spilledTypes.add(inputTypes.get(field)));
     spilledTypes.addAll(keyTypes);
-    spilledTypes.add(DataType.INTEGER);
+    if (collects) {
+      spilledTypes.add(DataType.INTEGER);
+    }
   }
 
   /** The keys and then the aggregates. Only while opening the run. */
   TableScan open(Run run, Function<Run, TableScan> input) {
     MemoryAccount memory = run.memory();
-    GroupTable.Overflow overflow = new GroupTable.Overflow(0);
+    Overflow overflow = new Overflow(0);
     List<GroupTable> tables = run.consume(part -> read(run, part, input.apply(part), overflow));
     GroupTable merged = merge(run, tables, overflow);
     if (overflow.partitions() == null && !merged.hasSpilledState()) {
       return merged.results();
     }
-    SpilledRows results = new SpilledRows(memory.newFile());
-    finish(run, merged, tables.size() > 1, overflow, results::append);
+    SpilledRows results = new SpilledRows(memory.newFileInMemory());
+    finish(run, merged, tables.size() > 1 || overflow.scatters(), overflow, results::append);
     return results;
   }
 
   /** Gives the results to an action, which several threads may call at once. At any time. */
   void forEach(Run run, TableScan input, Consumer<Batch> action) {
-    GroupTable.Overflow overflow = new GroupTable.Overflow(0);
+    Overflow overflow = new Overflow(0);
     List<GroupTable> tables = read(run, run, input, overflow);
-    finish(run, merge(run, tables, overflow), tables.size() > 1, overflow, action);
+    finish(run, merge(run, tables, overflow), tables.size() > 1 || overflow.scatters(), overflow, action);
   }
 
-  private List<GroupTable> read(Run run, Run part, TableScan input, GroupTable.Overflow overflow) {
+  private List<GroupTable> read(Run run, Run part, TableScan input, Overflow overflow) {
     return Workers.drain(
         part,
         input,
-        () -> new GroupTable(this, run, overflow, Kernel.bindAll(keys, run.bindings())));
+        () -> new GroupTable(this, run, overflow, input));
   }
 
-  private GroupTable merge(Run run, List<GroupTable> all, GroupTable.Overflow overflow) {
+  private GroupTable merge(Run run, List<GroupTable> all, Overflow overflow) {
     List<GroupTable> tables = all;
     while (tables.size() > 1) {
       List<GroupTable> round = tables;
@@ -101,50 +104,52 @@ final class Grouping {
       Workers.forEach(run, round.size() - kept, i -> round.get(i).absorb(round.get(kept + i)));
       tables = round.subList(0, kept);
     }
-    return tables.isEmpty() ? new GroupTable(this, run, overflow, new Kernel[0]) : tables.get(0);
+    return tables.isEmpty() ? new GroupTable(this, run, overflow, Slices.NONE) : tables.get(0);
   }
 
-  /** If tables were merged, one thread may have spilled rows of a group that another held. */
+  /** With {@code shared}, the overflow may have rows of the table's own groups. */
   private void finish(
       Run run,
       GroupTable table,
-      boolean merged,
-      GroupTable.Overflow overflow,
+      boolean shared,
+      Overflow overflow,
       Consumer<Batch> action) {
     HashPartitions partitions = overflow.partitions();
-    if (!merged) {
+    if (!shared) {
       table.takeResults(action);
     }
     if (partitions != null) {
       Workers.forEach(run, partitions.count(), partition -> {
         List<Batch> chunks = partitions.get(partition).chunks();
         if (!chunks.isEmpty()) {
-          groupSpilled(run, chunks, partitions.level() + 1, merged ? table : null, action);
+          groupSpilled(run, chunks, partitions.level() + 1, shared ? table : null, action);
+          partitions.get(partition).forget();
         }
       });
       partitions.close();
     }
-    if (merged) {
+    if (shared) {
       table.takeResults(action);
     }
   }
 
   private void groupSpilled(
       Run run, List<Batch> chunks, int level, @Nullable GroupTable shared, Consumer<Batch> action) {
-    GroupTable.Overflow overflow = new GroupTable.Overflow(level);
-    GroupTable table = new GroupTable(this, run, overflow, new Kernel[0]);
+    Overflow overflow = new Overflow(level);
+    GroupTable table = new GroupTable(this, run, overflow, Slices.NONE);
     GroupTable.Known known = shared == null ? null : shared.new Known();
     for (Batch spilled : chunks) {
       Batch rows = Batches.withColumns(
           spilled, inputWidth, column -> spilled.column(Arrays.binarySearch(columnsRead, column)));
       Batch spilledKeys = Batches.withColumns(
           spilled, keyTypes.size(), key -> spilled.column(columnsRead.length + key));
-      long[] pieces = ((LongVector) spilled.column(spilled.width() - 1)).values();
+      long[] pieces = collects ? ((LongVector) spilled.column(spilled.width() - 1)).values() : null;
       for (int from = 0, to = 0; from < spilled.size(); from = to) {
-        while (to < spilled.size() && pieces[to] == pieces[from]) {
+        to = pieces == null ? spilled.size() : from;
+        while (pieces != null && to < spilled.size() && pieces[to] == pieces[from]) {
           to++;
         }
-        int piece = (int) pieces[from];
+        int piece = pieces == null ? 0 : (int) pieces[from];
         Batch some = Batches.slice(rows, from, to);
         Batch rest = known == null ? some : known.add(some, spilledKeys, piece);
         if (rest.rowCount() > 0) {
@@ -165,7 +170,7 @@ final class Grouping {
       }
       return key < keyTypes.size()
           ? keyValues.column(key)
-          : Gather.repeat(DataType.INTEGER, collects ? (long) piece : 0L, rows.size());
+          : Gather.repeat(DataType.INTEGER, (long) piece, rows.size());
     });
   }
 }

@@ -172,7 +172,7 @@ public final class NodeCompiler implements Plan.Visitor<Node> {
   @Override
   public Node aggregate(Plan.Aggregate aggregate) {
     mayWiden = true;
-    return new AggregateNode(compile(aggregate.input()), aggregate);
+    return AggregateNode.of(compile(aggregate.input()), aggregate);
   }
 
   @Override

@@ -20,8 +20,13 @@ import org.jspecify.annotations.Nullable;
  * that fits. When memory is full, it merges the runs that it holds into one on disk.
  */
 final class SortedRuns implements Workers.Sink {
-  /** Small enough to sort mostly in the processor's cache. */
-  private static final long RUN_BYTES = 4 << 20;
+  /**
+   * A run should fit the processor's cache, and so should a band, which has a chunk or two of each
+   * run. So runs grow with their number.
+   */
+  private static final long MIN_RUN_BYTES = 512 << 10;
+
+  private static final int CHUNKS_PER_RUN_HELD = 4;
 
   /** What the sort of a run takes for each row. */
   private static final int SORT_BYTES = 24;
@@ -91,10 +96,19 @@ final class SortedRuns implements Workers.Sink {
       unsorted.append(kept);
       unsortedBytes = kept.byteSize();
       best = kept;
-    } else if (unsortedBytes
-        >= (top == null ? account.workspace().bufferBytes(RUN_BYTES) : RowBuffer.MAX_BUILDER_BYTES)) {
+    } else if (unsortedBytes >= (top == null ? wantedRunBytes() : RowBuffer.MAX_BUILDER_BYTES)) {
       endRun();
     }
+  }
+
+  private long wantedRunBytes() {
+    long balanced = CHUNKS_PER_RUN_HELD * chunkBytes() * runs.size();
+    return account.workspace().bufferBytes(Math.max(MIN_RUN_BYTES, balanced));
+  }
+
+  /** Half of what is worth a read from disk. */
+  private long chunkBytes() {
+    return account.workspace().chunkBytes(sorter.heldTypes.size()) / 2 + 1;
   }
 
   /** Sorting takes a copy, beside a buffer that may be half empty. */
@@ -118,7 +132,7 @@ final class SortedRuns implements Workers.Sink {
     }
     List<Batch> run = new ArrayList<>();
     int width = sorter.heldTypes.size();
-    Chunks.forEach(sorted(), account.workspace().chunkBytes(width), (chunk, bytes) -> {
+    Chunks.forEach(sorted(), chunkBytes(), (chunk, bytes) -> {
       run.add(Gather.copy(chunk));
       runBytes += bytes + (long) (VECTOR_BYTES + chunk.rowCount()) * width;
     });

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TopRanks {
   /** A larger top-n is a whole sort. */
-  static final int MAX_LIMIT = 1 << 20;
+  static final int MAX_LIMIT = 1 << 17;
 
   private final RowOrder order;
   private final int limit;

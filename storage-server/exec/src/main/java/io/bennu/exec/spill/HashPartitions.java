@@ -16,7 +16,6 @@ import java.util.List;
  * which one writer gave its rows.
  */
 public final class HashPartitions implements AutoCloseable {
-  private static final long MAX_BUFFER_BYTES = 4 << 20;
   private static final long BYTES_PER_WRITE = 16 << 10;
   private static final int MIN_COUNT = 4;
   private static final int MAX_COUNT = 128;
@@ -34,10 +33,16 @@ public final class HashPartitions implements AutoCloseable {
    * @param level how often the rows have been divided before
    */
   public HashPartitions(MemoryAccount memory, List<DataType> types, int count, int level) {
+    this(memory, memory.newFile(), types, count, level);
+  }
+
+  /** In a file of the account, which it takes over. */
+  public HashPartitions(
+      MemoryAccount memory, SpillFile file, List<DataType> types, int count, int level) {
     this.memory = memory;
     this.types = types;
     this.level = level;
-    this.file = memory.newFile();
+    this.file = file;
     this.partitions = new SpilledRows[count];
     Arrays.setAll(partitions, i -> new SpilledRows(file));
   }
@@ -75,7 +80,8 @@ public final class HashPartitions implements AutoCloseable {
 
     public Writer(String user) {
       share = memory.new Share(user);
-      long most = Math.min(MAX_BUFFER_BYTES, 2 * BYTES_PER_WRITE * count());
+      // Chunks that stay in memory may be small, so that the buffer fits the processor's cache.
+      long most = count() * (file.prefersMemory() ? BYTES_PER_WRITE / 2 : 2 * BYTES_PER_WRITE);
       bufferBytes = memory
           .workspace()
           .bufferBytes(Math.max(most / 2, Math.min(most, share.room() / 4)));

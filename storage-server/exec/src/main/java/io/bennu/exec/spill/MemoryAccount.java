@@ -72,12 +72,20 @@ public final class MemoryAccount implements AutoCloseable {
   }
 
   /** A new file, which closes with the account if not before. */
-  public synchronized SpillFile newFile() {
+  public SpillFile newFile() {
+    return register(new SpillFile(workspace, checkCancelled, null));
+  }
+
+  /** Likewise, but it keeps what it is given in memory as long as that is plentiful. */
+  public SpillFile newFileInMemory() {
+    return register(new SpillFile(workspace, checkCancelled, new Share("A query")));
+  }
+
+  private synchronized SpillFile register(SpillFile file) {
     if (closed) {
       throw new IllegalStateException("the account is closed");
     }
     files.removeIf(SpillFile::isClosed);
-    SpillFile file = new SpillFile(workspace, checkCancelled);
     files.add(file);
     return file;
   }
@@ -111,12 +119,15 @@ public final class MemoryAccount implements AutoCloseable {
   }
 
   @Override
-  public synchronized void close() {
-    closed = true;
-    files.forEach(SpillFile::close);
-    if (release != null) {
-      release.clean();
+  public void close() {
+    synchronized (this) {
+      closed = true;
+      if (release != null) {
+        release.clean();
+      }
     }
+    // Outside the lock, which a file takes while it holds its own.
+    files.forEach(SpillFile::close);
   }
 
   /** The memory of one structure, for one thread at a time. */

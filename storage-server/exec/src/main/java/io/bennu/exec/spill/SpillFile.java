@@ -1,5 +1,7 @@
 package io.bennu.exec.spill;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import java.io.EOFException;
@@ -10,7 +12,10 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A temporary file that only its user can read, and that holds any number of {@link SpilledRows}.
@@ -24,17 +29,30 @@ public final class SpillFile implements AutoCloseable {
 
   private final Workspace workspace;
   private final Runnable checkCancelled;
-  private final FileChannel channel;
+  private final MemoryAccount.@Nullable Share memory;
   private final AtomicLong length = new AtomicLong();
 
-  SpillFile(Workspace workspace, Runnable checkCancelled) {
+  /** What is in memory. The address of each is the complement of its index. */
+  private final List<byte @Nullable []> kept = new ArrayList<>();
+
+  private long keptBytes;
+  private @Nullable FileChannel channel;
+  private volatile boolean closed;
+
+  /** With a share, it goes to disk only when it has half of the memory that it could have. */
+  SpillFile(Workspace workspace, Runnable checkCancelled, MemoryAccount.@Nullable Share memory) {
     this.workspace = workspace;
     this.checkCancelled = checkCancelled;
-    try {
-      this.channel = open(Files.createTempFile(workspace.folder(), "bennu-", ".spill"));
-    } catch (IOException e) {
-      throw failure(e);
+    this.memory = memory;
+  }
+
+  private synchronized FileChannel channel() throws IOException {
+    if (closed) {
+      throw new ClosedChannelException();
+    } else if (channel == null) {
+      channel = open(Files.createTempFile(workspace.folder(), "bennu-", ".spill"));
     }
+    return channel;
   }
 
   private static FileChannel open(Path path) throws IOException {
@@ -59,13 +77,21 @@ public final class SpillFile implements AutoCloseable {
     return workspace;
   }
 
-  /** Returns where the bytes start. */
+  boolean prefersMemory() {
+    return memory != null;
+  }
+
+  /** Returns the address of the bytes, whose array it may keep. */
   long append(byte[] bytes, int count) {
     checkCancelled.run();
+    int index = keep(bytes);
+    if (index >= 0) {
+      return ~index;
+    }
     long start = length.getAndAdd(count);
     try {
       for (int done = 0; done < count; ) {
-        done += channel.write(part(bytes, done, count), start + done);
+        done += channel().write(part(bytes, done, count), start + done);
       }
     } catch (IOException e) {
       throw failure(e);
@@ -74,12 +100,37 @@ public final class SpillFile implements AutoCloseable {
     return start;
   }
 
+  /** Negative if the bytes must go to disk. */
+  private synchronized int keep(byte[] bytes) {
+    long total = keptBytes + bytes.length;
+    if (memory == null || closed || total > memory.room() / 2 || !memory.tryResize(total)) {
+      return -1;
+    }
+    keptBytes = total;
+    kept.add(bytes);
+    return kept.size() - 1;
+  }
+
+  /** Frees the memory, if any, of bytes that will not be read again. */
+  synchronized void forget(long address) {
+    if (address < 0 && memory != null && !closed) {
+      keptBytes -= requireNonNull(kept.set((int) ~address, null)).length;
+      memory.resize(keptBytes);
+    }
+  }
+
+  /** The array may be longer than what was appended. */
   byte[] read(long start, int count) {
     checkCancelled.run();
+    if (start < 0) {
+      synchronized (this) {
+        return requireNonNull(kept.get((int) ~start));
+      }
+    }
     byte[] bytes = new byte[count];
     try {
       for (int done = 0; done < count; ) {
-        int read = channel.read(part(bytes, done, count), start + done);
+        int read = channel().read(part(bytes, done, count), start + done);
         if (read < 0) {
           throw new EOFException("it ends early");
         }
@@ -107,14 +158,21 @@ public final class SpillFile implements AutoCloseable {
   }
 
   boolean isClosed() {
-    return !channel.isOpen();
+    return closed;
   }
 
-  /** Frees the space on disk. Safe to call twice. */
+  /** Frees its memory and its space on disk. Safe to call twice. */
   @Override
-  public void close() {
+  public synchronized void close() {
+    closed = true;
+    kept.clear();
+    if (memory != null) {
+      memory.resize(0);
+    }
     try {
-      channel.close();
+      if (channel != null) {
+        channel.close();
+      }
     } catch (IOException e) {
       // Nothing in it is wanted any more, and the descriptor is released either way.
     }

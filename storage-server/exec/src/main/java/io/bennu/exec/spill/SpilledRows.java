@@ -56,6 +56,11 @@ public final class SpilledRows implements TableScan {
     count++;
   }
 
+  /** Says that the rows will not be read again, so that those in memory can go. */
+  public void forget() {
+    Arrays.stream(starts, 0, count).forEach(file::forget);
+  }
+
   public long rowCount() {
     return firstRow(count);
   }
