@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchBuilder;
+import io.bennu.api.vector.Vector;
 import io.bennu.exec.batch.Batches;
 import io.bennu.exec.batch.Buffers;
 import io.bennu.exec.batch.Gather;
@@ -11,9 +12,11 @@ import io.bennu.exec.expr.Kernel;
 import io.bennu.exec.hash.KeyTable;
 import io.bennu.exec.narrow.KeySet;
 import io.bennu.exec.narrow.Sieve;
-import io.bennu.exec.run.RowBuffer;
 import io.bennu.exec.spill.MemoryAccount;
+import io.bennu.exec.spill.Span;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -22,12 +25,22 @@ final class JoinTable {
   /** What a key costs in the filter that may narrow the other side. */
   private static final int FILTER_BYTES = 4;
 
+  /** What a copied batch takes for each column, beside the values. */
+  private static final int VECTOR_BYTES = 96;
+
+  /** A column must fit an array. */
+  private static final int MAX_BYTES = Integer.MAX_VALUE - Batches.MAX_BYTES;
+
   private final JoinSpec spec;
   private final Kernel[] kernels;
   private final MemoryAccount.Share memory;
   private @Nullable KeyTable keys;
   private KeyTable.@Nullable Lookup adder;
-  private BatchBuilder held;
+
+  /** Copies of the batches, which are joined at the end, so that no large array has to grow. */
+  private final List<Span> held = new ArrayList<>();
+
+  private int rowCount;
 
   /** By row: the id of its key, and once finished, the next row of its chain. */
   private int[] links = Buffers.NO_INTS;
@@ -45,15 +58,14 @@ final class JoinTable {
     this.memory = memory;
     this.keys = kernels.length == 0 ? null : new KeyTable(spec.right.keyTypes);
     this.adder = keys == null ? null : keys.new Lookup(true);
-    this.held = new BatchBuilder(spec.right.types, 0);
   }
 
   /** False, with nothing added, if there is no memory for the rows. */
   boolean tryAdd(Batch rows) {
     Batch rowKeys = Batches.computed(rows, kernels);
     long bytes = (spec.needsOnlyKeys() ? rowKeys : rows).byteSize();
-    boolean fits = heldBytes + bytes < RowBuffer.MAX_BUILDER_BYTES
-        && held.rowCount() < RowBuffer.MAX_BUILDER_BYTES / 2
+    boolean fits = heldBytes + bytes < MAX_BYTES
+        && rowCount < MAX_BYTES / 2
         && memory.tryResize(sizeWith(bytes));
     if (fits) {
       hold(rows, rowKeys, bytes);
@@ -69,10 +81,9 @@ final class JoinTable {
     hold(rows, rowKeys, bytes);
   }
 
-  /** With room for arrays to grow. */
+  /** With room to join the copies, and for the keys' arrays to grow. */
   private long sizeWith(long more) {
-    long others = byteSize() - held.byteSize();
-    return Math.max(held.byteSize(), 2 * (heldBytes + more)) + others + others / 2;
+    return 2 * (heldBytes + more) + (byteSize() - heldBytes) * 3 / 2;
   }
 
   /** A key with a NULL that matches nothing gets no id, so a probe cannot find it. */
@@ -83,12 +94,13 @@ final class JoinTable {
     if (spec.needsOnlyKeys()) {
       return;
     }
-    heldBytes += bytes;
-    int start = held.rowCount();
+    heldBytes += bytes + (long) (VECTOR_BYTES + rows.rowCount()) * rows.width();
+    int start = rowCount;
     if (start + rows.rowCount() > links.length) {
       links = Arrays.copyOf(links, Math.addExact(start + start / 2, rows.rowCount()));
     }
-    held.append(rows);
+    held.add(new Span(Gather.copy(rows), 0, rows.rowCount()));
+    rowCount += rows.rowCount();
     int seen = 0;
     for (int row = 0; adder != null && row < all.rowCount(); row++) {
       int position = all.position(row);
@@ -99,7 +111,7 @@ final class JoinTable {
   }
 
   long byteSize() {
-    return held.byteSize()
+    return heldBytes
         + (2L * Integer.BYTES + FILTER_BYTES) * links.length
         + (keys == null ? 0 : keys.byteSize());
   }
@@ -109,7 +121,7 @@ final class JoinTable {
   }
 
   void finish() {
-    int count = held.rowCount();
+    int count = rowCount;
     int own = 0;
     while (own < count && links[own] == own) {
       own++;
@@ -130,22 +142,32 @@ final class JoinTable {
       }
       firstRows = firsts;
     }
-    chains = new Chains(held.batch(), links, unique);
+    chains = new Chains(joinHeld(), links, unique);
     memory.resize(byteSize());
+  }
+
+  /** Every column is loaded, so that any thread may read it. */
+  private Batch joinHeld() {
+    if (held.size() <= 1) {
+      return held.isEmpty() ? new BatchBuilder(spec.right.types, 0).batch() : held.get(0).rows();
+    }
+    Batch joined = Span.join(held);
+    Vector[] columns = new Vector[joined.width()];
+    Arrays.setAll(columns, joined::column);
+    held.clear();
+    return new Batch(columns, rowCount);
   }
 
   /** Gives up its rows, or only their keys if those are all that it holds, and its memory. */
   void drain(Consumer<Batch> action) {
-    KeyTable table = keys;
-    boolean onlyKeys = table != null && spec.needsOnlyKeys();
-    int count = onlyKeys ? requireNonNull(table).size() : held.rowCount();
-    Batch rows = held.batch();
-    KeyTable.Keys slices =
-        onlyKeys ? requireNonNull(table).keys() : (from, to) -> Gather.range(rows, from, to);
-    for (int from = 0; from < count; from += Batch.MAX_ROWS) {
-      action.accept(slices.slice(from, Math.min(count, from + Batch.MAX_ROWS)));
+    if (keys != null && spec.needsOnlyKeys()) {
+      KeyTable.Keys all = keys.keys();
+      for (int from = 0; from < keys.size(); from += Batch.MAX_ROWS) {
+        action.accept(all.slice(from, Math.min(keys.size(), from + Batch.MAX_ROWS)));
+      }
     }
-    held = new BatchBuilder(spec.right.types, 0);
+    held.forEach(span -> action.accept(span.rows()));
+    held.clear();
     links = Buffers.NO_INTS;
     keys = null;
     adder = null;

@@ -12,8 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Rows in the order that they were added: in memory while they fit, and else on disk. */
 public final class RowBuffer {
-  /** A builder's column ends at 2 GB. */
-  public static final long MAX_BUILDER_BYTES = Integer.MAX_VALUE - 2L * DataType.MAX_VALUE_BYTES;
+  /** A builder's arrays double, and a heap seldom has much more than this free in one stretch. */
+  public static final long MAX_BUILDER_BYTES =
+      Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 12);
 
   private final MemoryAccount account;
   private final MemoryAccount.Share memory;
@@ -58,7 +59,7 @@ public final class RowBuffer {
     long total = heldBytes + bytes;
     boolean fits = spilled == null
         ? total < MAX_BUILDER_BYTES
-            && held.rowCount() < MAX_BUILDER_BYTES / 2
+            && held.rowCount() < MAX_BUILDER_BYTES
             && memory.tryResize(Math.max(held.byteSize(), 2 * total))
         : total < account.workspace().chunkBytes(types.size()) && held.rowCount() < Batch.MAX_ROWS;
     if (fits) {

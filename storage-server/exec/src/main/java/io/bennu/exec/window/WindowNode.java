@@ -115,7 +115,7 @@ public final class WindowNode implements Node {
         int before = held.rowCount();
         bytes += rows.byteSize();
         long size = Math.max(held.byteSize(), 2 * bytes) + workBytes(before + rows.rowCount());
-        if (bytes > RowBuffer.MAX_BUILDER_BYTES || !memory.tryResize(size)) {
+        if ((canSpill && bytes > RowBuffer.MAX_BUILDER_BYTES) || !memory.tryResize(size)) {
           if (canSpill && before > 0) {
             spill(rows);
             return Slices.NONE;
