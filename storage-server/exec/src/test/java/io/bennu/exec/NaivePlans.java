@@ -234,7 +234,7 @@ final class NaivePlans implements Plan.Visitor<List<List<Object>>> {
     // From a row or so to half of the table, at which the operators hold several chunks.
     long tableBytes = table == null ? 0 : 16L * table.rows().size();
     long tiny = tableBytes < 10_000 ? 1 + tableBytes * (wanted.size() % 4) / 3 : tableBytes / 2;
-    for (long mostHeld : new long[] {Long.MAX_VALUE, tiny}) {
+    for (long mostHeld : holdsRows(plan) ? List.of(Long.MAX_VALUE, tiny) : List.of(Long.MAX_VALUE)) {
       Workspace workspace = Build.spillingAbove(mostHeld);
       Cursor rows = CompiledPlan.of(plan).in(workspace).open(parameters, table, () -> false);
       assertThat(print.apply(Build.read(rows, plan.types())))
@@ -244,5 +244,11 @@ final class NaivePlans implements Plan.Visitor<List<List<Object>>> {
       assertThat(workspace.budget().reserved(workspace.use())).isZero();
     }
     return true;
+  }
+
+  private static boolean holdsRows(Plan plan) {
+    return plan instanceof Plan.Filter || plan instanceof Plan.Project
+        ? holdsRows(plan.inputs().get(0))
+        : !plan.inputs().isEmpty();
   }
 }

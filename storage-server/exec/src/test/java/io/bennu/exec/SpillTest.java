@@ -100,6 +100,11 @@ class SpillTest {
     AggregateCall distinct = new AggregateCall(Kind.SUM, N, true, null, DataType.BIGINT);
     Plan previous = new WorkTable(0, SCAN.types());
     Plan halves = new Plan.Project(previous, List.of(apply(Operator.DIVIDE, N, number(2))));
+    Frame widening = new Frame(
+        Frame.Unit.ROWS,
+        new Frame.Bound(Frame.Side.CURRENT_ROW, null),
+        new Frame.Bound(Frame.Side.FOLLOWING, apply(Operator.MULTIPLY, N, number(20))),
+        Frame.Exclusion.NO_OTHERS);
     return List.of(
         sort(SCAN),
         new Plan.Limit(sort(SCAN), number(500), number(10)),
@@ -115,7 +120,7 @@ class SpillTest {
             SCAN,
             List.of(),
             List.of(new OrderKey(N, false, true)),
-            List.of(new WindowCall.Aggregate(COUNT, Frame.DEFAULT))),
+            List.of(new WindowCall.Aggregate(Build.aggregate(Kind.SUM, N, DataType.BIGINT), widening))),
         new Recursive(0, SCAN, halves, true));
   }
 
