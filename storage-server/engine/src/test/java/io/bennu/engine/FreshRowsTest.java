@@ -71,7 +71,7 @@ class FreshRowsTest {
     };
     compact(Depth.MINOR);
     for (int segment = 0; segment < 6; segment++) {
-      upsert(100, KEYS, 0, 1 + segment % 4);
+      upsert(700, KEYS, 0, 1 + segment % 4);
       delete(20);
       upsert(20, HOT_KEYS, 0, 1 + segment % 2);
       compact(Depth.MINOR);
@@ -85,6 +85,7 @@ class FreshRowsTest {
 
     engine.close();
     open();
+    checkShortRanges();
     check();
     compact(Depth.MERGE);
     check();
@@ -204,10 +205,7 @@ class FreshRowsTest {
   }
 
   private List<List<Object>> rowsAbove(int column, long bound) {
-    Expr above = new Expr.Call(
-        Operator.GREATER,
-        List.of(new Expr.Field(column, DataType.BIGINT), new Expr.Literal(bound, DataType.BIGINT)),
-        DataType.BOOLEAN);
+    Expr above = compare(column, Operator.GREATER, bound);
     Plan scan = new Plan.Scan(table, table.columns(), column == 0 ? above : null, Plan.Direction.ANY);
     return byKey(Fixtures.read(store, new Plan.Filter(scan, above), ReadView.LATEST));
   }
@@ -220,6 +218,28 @@ class FreshRowsTest {
 
   private static List<List<Object>> byKey(List<List<Object>> rows) {
     return rows.stream().sorted(Comparator.comparing(row -> (Long) row.get(0))).toList();
+  }
+
+  /** With nothing cached, these read only parts of a patch. */
+  private void checkShortRanges() {
+    for (int i = 0; i < 30; i++) {
+      long after = key(KEYS);
+      long before = after + (i % 2 == 0 ? 2 : 300) * KEY_STEP;
+      Expr range = new Expr.Call(
+          Operator.AND,
+          List.of(compare(0, Operator.GREATER, after), compare(0, Operator.LESS, before)),
+          DataType.BOOLEAN);
+      Plan scan = new Plan.Scan(table, table.columns(), range, Plan.Direction.FORWARD);
+      assertThat(Fixtures.read(store, scan, ReadView.LATEST))
+          .isEqualTo(List.copyOf(model.subMap(after, false, before, false).values()));
+    }
+  }
+
+  private static Expr compare(int column, Operator operator, long value) {
+    return new Expr.Call(
+        operator,
+        List.of(new Expr.Field(column, DataType.BIGINT), new Expr.Literal(value, DataType.BIGINT)),
+        DataType.BOOLEAN);
   }
 
   private void check() {

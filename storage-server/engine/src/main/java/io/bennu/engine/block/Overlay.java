@@ -80,7 +80,7 @@ final class Overlay implements Resolver {
   /** Held, so that no column has to read it again. */
   private ChangeList written() {
     if (written == null) {
-      written = patch.changes();
+      written = Patch.changesOf(rows);
     }
     return written;
   }

@@ -1,5 +1,6 @@
 package io.bennu.engine.block;
 
+import io.bennu.engine.blob.Admission;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.engine.blob.Blob;
@@ -12,23 +13,28 @@ import java.util.stream.Stream;
 
 /**
  * The changes to a group's rows that are on disk. Each flush adds a segment, and rewrites earlier
- * ones only when they pile up. A read of other rows or columns does not open it. Immutable.
+ * ones only when they pile up. A read of other rows or columns does not open it.
  */
 public final class Patch {
   public static final Patch NONE = new Patch(List.of(), 0, new ChangeSummary(), new BitSet());
 
   private static final int MAX_SEGMENTS = 4;
 
-  /** Changes end to end. Its place in the cache holds them together with all earlier segments'. */
-  private record Segment(Blob blob, int bytes) {}
+  /** The slot of the newest segment's blob in which the cache holds the changes of them all. */
+  private static final int WHOLE = 0;
 
-  private final List<Segment> segments;
+  /** A read of fewer rows than this fraction of a group may fetch just their changes. */
+  private static final int FEW_FRACTION = 4;
+
+  private final List<PatchSegment> segments;
   private final int count;
   private final ChangeSummary summary;
   private final BitSet rows;
-  private final Function<byte[], ChangeList> decoder = this::withEarlierSegments;
 
-  private Patch(List<Segment> segments, int count, ChangeSummary summary, BitSet rows) {
+  /** Since it was last loaded whole. Races lose one now and then. */
+  private int smallReads;
+
+  private Patch(List<PatchSegment> segments, int count, ChangeSummary summary, BitSet rows) {
     this.segments = segments;
     this.count = count;
     this.summary = summary;
@@ -36,7 +42,7 @@ public final class Patch {
   }
 
   static Patch read(ByteReader in, BlobStore blobs) {
-    List<Segment> segments = in.getList(each -> new Segment(blobs.open(each), each.getCount()));
+    List<PatchSegment> segments = in.getList(each -> PatchSegment.read(each, blobs));
     return segments.isEmpty()
         ? NONE
         : new Patch(segments, in.getCount(), ChangeSummary.read(in), BitSet.valueOf(in.getBytes()));
@@ -44,10 +50,7 @@ public final class Patch {
 
   void write(ByteWriter out) {
     out.putCount(segments.size());
-    for (Segment segment : segments) {
-      segment.blob.writeReference(out);
-      out.putCount(segment.bytes);
-    }
+    segments.forEach(segment -> segment.write(out));
     if (!segments.isEmpty()) {
       out.putCount(count);
       summary.write(out);
@@ -55,8 +58,9 @@ public final class Patch {
     }
   }
 
-  /** With those of some later changes that were committed by a commit, which it writes. */
-  public Patch then(ChangeList later, long commit, BlobStore blobs) {
+  /** With those of its group's changes in memory that a commit sees, which it writes. */
+  public Patch then(Rows group, long commit, BlobStore blobs) {
+    ChangeList later = group.changes();
     ChangeSummary wider = summary.copy();
     BitSet changed = (BitSet) rows.clone();
     ByteWriter added = new ByteWriter(later.dataBytes());
@@ -70,50 +74,74 @@ public final class Patch {
         total++;
       }
     }
-    return total == count ? this : new Patch(plus(added.toArray(), blobs), total, wider, changed);
+    return total == count ? this : new Patch(plus(added, group.block().rowCount(), blobs), total, wider, changed);
   }
 
-  private List<Segment> plus(byte[] added, BlobStore blobs) {
+  private List<PatchSegment> plus(ByteWriter added, int rowCount, BlobStore blobs) {
     int kept = segments.size();
-    long merged = added.length;
+    long merged = added.size();
     while (segments.size() == MAX_SEGMENTS
         && kept > 0
-        && (kept == MAX_SEGMENTS || segments.get(kept - 1).bytes <= merged)) {
-      merged += segments.get(--kept).bytes;
+        && (kept == MAX_SEGMENTS || segments.get(kept - 1).bytes() <= merged)) {
+      merged += segments.get(--kept).bytes();
     }
-    byte[] bytes = join(segments.subList(kept, segments.size()), added);
-    Blob blob = blobs.create(List.of(bytes));
+    ByteWriter changes = added;
+    if (kept < segments.size()) {
+      changes = readAll(segments.subList(kept, segments.size()), added.size());
+      changes.put(added.array(), 0, added.size());
+    }
+    PatchSegment segment = PatchSegment.create(changes, rowCount, blobs);
     if (!segments.isEmpty()) {
       newest().uncache();
     } else if (blobs.cache().isHalfEmpty()) {
-      blob.cache(0, ChangeList.fromBytes(bytes));
+      segment.blob().cache(WHOLE, ChangeList.fromBytes(changes.toArray()));
     }
-    List<Segment> next = new ArrayList<>(segments.subList(0, kept));
-    next.add(new Segment(blob, bytes.length));
-    return List.copyOf(next);
+    return Stream.concat(segments.stream().limit(kept), Stream.of(segment)).toList();
   }
 
-  private static byte[] join(List<Segment> earlier, byte[] last) {
-    if (earlier.isEmpty()) {
-      return last;
-    }
-    ByteWriter all = new ByteWriter(Math.toIntExact(byteSize(earlier) + last.length));
-    earlier.forEach(segment -> all.put(segment.blob.read(0), 0, segment.bytes));
-    all.put(last, 0, last.length);
-    return all.array();
-  }
-
-  private ChangeList withEarlierSegments(byte[] last) {
-    return ChangeList.fromBytes(join(segments.subList(0, segments.size() - 1), last));
+  private static ByteWriter readAll(List<PatchSegment> some, int spareBytes) {
+    ByteWriter all = new ByteWriter(Math.toIntExact(byteSize(some) + spareBytes));
+    some.forEach(segment -> segment.copy(0, segment.rowCount(), all));
+    return all;
   }
 
   private Blob newest() {
-    return segments.get(segments.size() - 1).blob;
+    return segments.get(segments.size() - 1).blob();
   }
 
   /** Each row's in the order of their commits. */
   ChangeList changes() {
-    return count == 0 ? ChangeList.EMPTY : newest().get(0, decoder);
+    if (count == 0) {
+      return ChangeList.EMPTY;
+    }
+    return newest().cached(WHOLE, false) instanceof ChangeList all
+        ? all
+        : newest().cache(WHOLE, ChangeList.fromBytes(readAll(segments, 0).array()));
+  }
+
+  /** The changes in their block's patch of at least these rows. */
+  public static ChangeList changesOf(Rows some) {
+    Patch patch = some.block().patches();
+    boolean few = some.numbers() == null
+        && (some.count() == 1 || FEW_FRACTION * some.count() < some.block().rowCount());
+    return patch.count > 0 && few && some.block() instanceof Group
+        ? patch.changesBetween(some.from(), some.from() + some.count())
+        : some.block().patch();
+  }
+
+  private ChangeList changesBetween(int fromRow, int toRow) {
+    int first = rows.nextSetBit(fromRow);
+    if (first < 0 || first >= toRow) {
+      return ChangeList.EMPTY;
+    } else if (newest().cached(WHOLE, false) instanceof ChangeList all) {
+      return all;
+    } else if (Admission.ALWAYS.admitsAfter(++smallReads, (int) byteSize(), newest().cache())) {
+      smallReads = 0;
+      return changes();
+    }
+    ByteWriter some = new ByteWriter(0);
+    segments.forEach(segment -> segment.copy(first, toRow, some));
+    return ChangeList.fromBytes(some.toArray());
   }
 
   public int count() {
@@ -124,10 +152,10 @@ public final class Patch {
     return byteSize(segments);
   }
 
-  private static long byteSize(List<Segment> some) {
+  private static long byteSize(List<PatchSegment> some) {
     long bytes = 0;
-    for (Segment segment : some) {
-      bytes += segment.bytes;
+    for (PatchSegment segment : some) {
+      bytes += segment.bytes();
     }
     return bytes;
   }
@@ -141,6 +169,6 @@ public final class Patch {
   }
 
   Stream<Blob> blobs() {
-    return segments.stream().map(Segment::blob);
+    return segments.stream().map(PatchSegment::blob);
   }
 }

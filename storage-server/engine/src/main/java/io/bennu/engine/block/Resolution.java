@@ -40,7 +40,7 @@ final class Resolution implements Resolver {
       setAbsent(index, !block.isLive(rows.row(index)));
     }
     this.changes = rows.changes().seenBy(visibility);
-    this.patch = block.patch().seenBy(visibility);
+    this.patch = Patch.changesOf(rows).seenBy(visibility);
     long cutoff = visibility.lifetimes().row().cutoff(visibility.now());
     this.rewind = Rewind.of(rows, visibility);
     if (rewind != null) {

@@ -70,7 +70,7 @@ public final class VersionFinder {
 
   /** Whether any commit after the given one wrote the row. */
   public boolean changedAfter(int row, long commit) {
-    ChangeList newest = rows.changes().touches(row) ? rows.changes() : block.patch();
+    ChangeList newest = rows.changes().touches(row) ? rows.changes() : Patch.changesOf(rows);
     int last = newest.last(row);
     if (last != ChangeList.NONE) {
       return Change.commit(newest.data(), newest.start(last)) > commit;
@@ -139,7 +139,7 @@ public final class VersionFinder {
     }
     Ttl ttl = visibility.lifetimes().row();
     long cutoff = -1;
-    for (ChangeList changes : List.of(rows.changes(), block.patch())) {
+    for (ChangeList changes : List.of(rows.changes(), Patch.changesOf(rows))) {
       byte[] data = changes.data();
       for (int index = changes.last(row);
           index != ChangeList.NONE;

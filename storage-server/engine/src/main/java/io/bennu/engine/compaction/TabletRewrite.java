@@ -170,7 +170,7 @@ final class TabletRewrite {
     }
     return choice.rewrites(rows)
         ? null
-        : group.withPatch(group.patches().then(rows.changes(), cut.commit(), blobs));
+        : group.withPatch(group.patches().then(rows, cut.commit(), blobs));
   }
 
   private List<Group> patchGroups(int run) {
