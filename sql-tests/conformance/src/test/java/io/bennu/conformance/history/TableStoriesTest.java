@@ -151,12 +151,14 @@ class TableStoriesTest {
 
   @Test
   void sweepingEndsBesideADeletedRowAndDynamicCells() throws SQLException {
-    story.sql(CREATE + "HISTORY='60 milliseconds', VERSIONS=4, TTL='30 milliseconds'");
-    story.sql("UPSERT INTO t (k, p.x INTEGER) VALUES (2, 1)");
-    story.at(1_030).compact().sql("UPSERT INTO t VALUES (4, 1, 1)", "DELETE FROM t WHERE k = 4");
-    story.at(1_090).sql("UPSERT INTO t VALUES (3, 1, 1)").sweep();
+    story.sql(CREATE + "HISTORY='0 seconds', VERSIONS=4, p.HISTORY='60 milliseconds',"
+        + " TTL='30 milliseconds', p.TTL='150 milliseconds'");
+    story.at(1_001).sql("UPSERT INTO t (k, p.x INTEGER) VALUES (2, 1)");
+    story.at(1_031).compact().sql("UPSERT INTO t VALUES (4, NULL, 1)");
+    story.sql("ALTER TABLE t SET q.TTL='30 milliseconds'", "DELETE FROM t WHERE k = 4");
+    story.at(1_091).sql("UPSERT INTO t (k, a, c, p.x INTEGER) VALUES (3, 1, 1, 1)").sweep();
 
-    assertThat(versions("ALL")).containsExactly("1|1|1090|null");
+    assertThat(versions("ALL")).containsExactly("1|1|1091|null");
   }
 
   @Test
