@@ -80,8 +80,8 @@ final class PastVersions implements PreparedExtent {
     List<VersionListing> listings = new ArrayList<>();
     Life life = first <= last ? Life.at(newest, view.commit(), view.before()) : null;
     for (; life != null && life.end() > first && isKept(life); life = life.previous()) {
-      if (life.restoredAt() <= last) {
-        listings.add(0, listing(life, query, Math.max(first, life.restoredAt()), last));
+      if (life.began() <= last) {
+        listings.add(0, listing(life, query, first, last));
       }
     }
     return (request, keys, rowGoal, blocks) -> {
@@ -112,13 +112,14 @@ final class PastVersions implements PreparedExtent {
 
   private VersionListing listing(Life life, RunningQuery query, long first, long last) {
     Table of = life.table();
-    Tablets tablets = tablets(of, first);
+    long earliest = Math.max(first, life.began());
+    Tablets tablets = tablets(of, earliest);
     Map<String, VersionListing.Companion> companions = new HashMap<>();
     for (Column column : dynamic) {
       Table cells = of.companion(column.family());
       if (cells != null) {
         cells.tabletsToRead(query.visibility().before());
-        companions.put(column.family(), new VersionListing.Companion(cells, tablets(cells, first)));
+        companions.put(column.family(), new VersionListing.Companion(cells, tablets(cells, earliest)));
       }
     }
     // Read after the tablets, so that they account for every compaction that made those.
@@ -126,6 +127,7 @@ final class PastVersions implements PreparedExtent {
     // A key dates its row for good, so no state lies within the millisecond of the end.
     boolean endsBefore = of.isRowTimestamped() && life.end() != Ttl.NEVER;
     return new VersionListing(
+        life,
         of.definition(),
         of.rowKeys(),
         tablets,
@@ -135,9 +137,6 @@ final class PastVersions implements PreparedExtent {
         query.judged(of, view(query, last)),
         first,
         Math.min(last, endsBefore ? life.end() - 1 : life.end()),
-        period == null,
-        life.restoredAt(),
-        life.end(),
-        life.lastCommit());
+        period == null);
   }
 }

@@ -162,6 +162,17 @@ class TableStoriesTest {
   }
 
   @Test
+  void noVersionIsValidFromBeforeTheTruncateThatItFollows() throws SQLException {
+    story.sql(CREATE_DATED, "UPSERT INTO t VALUES (500, 1)");
+    story.at(1_010).sql("TRUNCATE TABLE t", "UPSERT INTO t VALUES (600, 2)");
+
+    String query = "SELECT a, _valid_from, _valid_to FROM t FOR SYSTEM_TIME ";
+    assertThat(story.rows(query + "ALL ORDER BY a")).containsExactly("1|500|1010", "2|1010|null");
+    assertThat(story.rows(query + "BETWEEN 700 AND 800")).containsExactly("1|500|1010");
+    assertThat(story.rows("SELECT a FROM t FOR SYSTEM_TIME AS OF 700")).containsExactly("1");
+  }
+
+  @Test
   void takingCellsOverAddsNoVersion() throws SQLException {
     story.sql(CREATE, "UPSERT INTO t (k, a, p.x INTEGER) VALUES (1, 1, 1)");
     story.at(1_010).sql("UPSERT INTO t (k, p.x INTEGER) VALUES (1, 2)");

@@ -39,21 +39,14 @@ final class VersionReads {
         .anyMatch(period -> period.to() > from
             && period.from() <= until
             && table.mayRefuse(period.life(), Math.max(from, period.from())));
-    run.askBoth("between", mayRefuse, call).ifPresent(rows -> check(bounds, rows));
+    run.askBoth("between", mayRefuse, call).ifPresent(bounds::check);
   }
 
   void all(Random random) throws SQLException {
     boolean dynamic = random.nextBoolean();
     Bounds bounds = new Bounds();
     versions(dynamic).forEach(version -> bounds.add(version.text, version.isWithinHistory));
-    run.askBoth("all", false, Call.sql(select(dynamic) + "ALL")).ifPresent(rows -> check(bounds, rows));
-  }
-
-  /** The times of ROW_TIMESTAMP keys cannot be laid against that of a TRUNCATE or a DROP. */
-  private void check(Bounds bounds, List<String> rows) {
-    if (!table.life().rowTimestamped || table.periods().size() == 1) {
-      bounds.check(rows);
-    }
+    run.askBoth("all", false, Call.sql(select(dynamic) + "ALL")).ifPresent(bounds::check);
   }
 
   private List<Listed> versions(boolean dynamic) {

@@ -25,9 +25,9 @@ public record Life(Table table, Definition.Version start, long lastCommit, long 
     return new Life(table, start, commit, end);
   }
 
-  /** When FLASHBACK brought the table's rows back, or -1 if it began empty. */
-  public long restoredAt() {
-    return start.ends() == null ? -1 : start.schema().timestamp();
+  /** When TRUNCATE or FLASHBACK began it, or -1 if CREATE did. */
+  public long began() {
+    return start.ends() == null && start.replaces() == 0 ? -1 : start.schema().timestamp();
   }
 
   public @Nullable Life previous() {

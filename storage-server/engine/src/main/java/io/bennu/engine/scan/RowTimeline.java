@@ -14,6 +14,7 @@ import io.bennu.engine.block.Rows;
 import io.bennu.engine.block.Version;
 import io.bennu.engine.block.Visibility;
 import io.bennu.engine.catalog.Definition;
+import io.bennu.engine.catalog.Life;
 import io.bennu.exec.expiry.Lifetimes;
 import io.bennu.exec.expiry.Ttl;
 import java.util.Arrays;
@@ -30,6 +31,7 @@ final class RowTimeline {
   
 
   private final VersionListing listing;
+  private final Life life;
   
   /** Versions that are dated after the read's bound still push older ones out. */
   private final Visibility everyDate;
@@ -73,6 +75,7 @@ final class RowTimeline {
 
   RowTimeline(VersionListing listing, List<Column> columns) {
     this.listing = listing;
+    this.life = listing.life();
     this.columns = columns;
     Visibility seen = listing.seen();
     everyDate = seen.before() == ReadView.UNBOUNDED
@@ -131,7 +134,7 @@ final class RowTimeline {
   }
 
   private void findWholeStates(Rows rows) {
-    states.startRow(listing.truncatedAt());
+    states.startRow(life.end());
     for (int window = windowCount - 1; window >= 0; window--) {
       RowVersions versions = windows.load(rows, row, window, everyDate);
       for (int at = windows.end() - 1; at >= windows.start(); at--) {
@@ -166,20 +169,25 @@ final class RowTimeline {
       long expiry = expiry(versions, at);
       rowEnded = expiry != Ttl.NEVER;
       written = version.timestamp();
-      from = Math.max(written, listing.restoredAt());
+      from = Math.max(written, life.began());
       long replaced = Math.min(expiry, next == null ? Ttl.NEVER : next.timestamp());
-      to = Math.max(from, Math.min(replaced, listing.truncatedAt()));
+      to = Math.max(from, Math.min(replaced, life.end()));
       boolean isInstant = next != null && replaced == written;
       long ended = datedByKeys && isInstant ? rewrittenOrExpired(version, requireNonNull(next)) : to - 1;
       lastHeld = Math.max(from, ended);
       lastCommit = isInstant ? version.commit() : listing.seen().commit();
       if (!(isInstant && completes(requireNonNull(next), version))
-          && Math.min(to, replaced) > listing.first()
+          && isWanted(version, Math.min(to, replaced))
           && isKept(version, replaced)) {
         return true;
       }
     }
     return false;
+  }
+
+  private boolean isWanted(Version version, long ended) {
+    boolean isOfThisLife = written >= life.began() && version.commit() > life.start().commit();
+    return ended > listing.first() && (ended > life.began() || isOfThisLife);
   }
 
   /** The last time at which a state held whose key gives it no time of its own. */
@@ -195,7 +203,7 @@ final class RowTimeline {
 
   /** Rows can end, come back and be written again within one millisecond. */
   private boolean isOfLaterLife(Version version) {
-    return version.timestamp() >= listing.truncatedAt() && version.commit() > listing.lastCommit();
+    return version.timestamp() >= life.end() && version.commit() > life.lastCommit();
   }
 
   private boolean hasVersion() {
@@ -222,7 +230,7 @@ final class RowTimeline {
     if (to == Ttl.NEVER) {
       return true;
     }
-    return replaced == written || listing.truncatedAt() == written
+    return replaced == written || life.end() == written
         ? states.isInHistory(version)
         : !listing.keptOnly() || states.isWhole(version);
   }

@@ -34,6 +34,7 @@ final class VersionReader implements TableScan.PieceReader {
   private final Visibility ofPages;
 
   private final boolean pagesServe;
+  private final long began;
   private final SliceReader pages;
   private final RowTimeline timeline;
   private final BatchBuilder out;
@@ -62,8 +63,9 @@ final class VersionReader implements TableScan.PieceReader {
     ofPages = new Visibility(seen.commit(), Math.min(last, ReadView.UNBOUNDED - 1) + 1);
     pagesServe = !seen.lifetimes().areSet()
         && columns.stream().noneMatch(VersionListing::isOfDynamicCell)
-        && listing.restoredAt() < 0
-        && listing.truncatedAt() == Ttl.NEVER;
+        
+        && listing.life().end() == Ttl.NEVER;
+    began = listing.life().began();
     pages = new SliceReader(columns, ofPages, nanos -> {}, admission);
     timeline = new RowTimeline(listing, columns);
     maxRows = (int) Math.max(1, Math.min(Batch.MAX_ROWS, rowGoal));
@@ -131,7 +133,8 @@ final class VersionReader implements TableScan.PieceReader {
         inPages[at] = pagesServe
             && !part.changes().touches(row)
             && !patch.touches(row)
-            && stamps.columnsSet(row) != null;
+            && stamps.columnsSet(row) != null
+            && (began < 0 || stamps.timestamp(row) >= began);
         served += inPages[at] ? 1 : 0;
       }
     }
