@@ -1,6 +1,7 @@
 package io.bennu.api.type;
 
 import io.bennu.api.io.ByteWriter;
+import io.bennu.api.io.Bytes;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 
@@ -17,6 +18,9 @@ import java.math.BigInteger;
  * What takes or gives a long throws {@link ArithmeticException} if it has more than 18 digits.
  */
 public final class DecimalBytes {
+  public static final long NOT_QUICK = Long.MIN_VALUE;
+
+  private static final long ONES = 0x0101010101010101L;
   private static final byte NEGATIVE = 1;
   private static final byte ZERO = 2;
   private static final byte POSITIVE = 3;
@@ -192,6 +196,31 @@ public final class DecimalBytes {
     }
     size |= cut ? 1 : 0;
     return data[from] == NEGATIVE ? -size : size;
+  }
+
+  /**
+   * The value times 10^scale if that is whole and quick to find, as it is for most of up to 16
+   * digits. Otherwise {@link #NOT_QUICK}. No branch depends on the length or the sign.
+   */
+  public static long quicklyScaled(byte[] data, int from, int to, int scale) {
+    int negative = (data[from] - ZERO) >> 31;
+    int end = to + negative;
+    int pairs = end - from - HEADER;
+    if (pairs <= 0 || pairs > Long.BYTES || end < Long.BYTES) {
+      return NOT_QUICK;
+    }
+    // The last pair may end in a zero, so it first works with one digit more.
+    int digits = exponent(data, from) + scale + 1;
+    if (digits < 2 * pairs || digits > LONG_DIGITS) {
+      return NOT_QUICK;
+    }
+    long used = -1L << (-Byte.SIZE * pairs);
+    long twos = ((Bytes.getLong(data, end - Long.BYTES) ^ negative) & used) - (ONES & used);
+    long fours = (twos & 0x00FF00FF00FF00FFL) * 100 + (twos >>> 8 & 0x00FF00FF00FF00FFL);
+    long eights = (fours & 0x0000FFFF0000FFFFL) * 10_000 + (fours >>> 16 & 0x0000FFFF0000FFFFL);
+    long tenfold = ((eights & 0xFFFFFFFFL) * 100_000_000 + (eights >>> 32)) * DataType.powerOfTen(digits - 2 * pairs);
+    long size = tenfold / 10;
+    return size * 10 == tenfold ? (size ^ negative) - negative : NOT_QUICK;
   }
 
   static int signum(byte[] data, int from) {

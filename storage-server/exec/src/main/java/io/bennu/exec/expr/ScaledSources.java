@@ -111,16 +111,22 @@ final class ScaledSources {
       byte[] data = vector.data();
       boolean text = notation == Notation.TEXT;
       int scale = Math.max(0, wantedScale);
-      for (int row = 0; wantedScale == FITTING && row < rows.rowCount(); row++) {
-        int from = vector.start(positions[row]);
-        int to = vector.end(positions[row]);
-        scale = Math.max(scale, text ? fraction(data, from, to) : DecimalBytes.scale(data, from, to));
-      }
-      for (int row = 0; row < rows.rowCount(); row++) {
-        int from = vector.start(positions[row]);
-        int to = vector.end(positions[row]);
-        values[positions[row]] =
-            text ? parse(data, from, to, scale) : DecimalBytes.scaled(data, from, to, scale);
+      int row = 0;
+      while (row < rows.rowCount()) {
+        int position = positions[row++];
+        int from = vector.start(position);
+        int to = vector.end(position);
+        long value = text ? DecimalBytes.NOT_QUICK : DecimalBytes.quicklyScaled(data, from, to, scale);
+        if (value == DecimalBytes.NOT_QUICK) {
+          int own = text ? fraction(data, from, to) : DecimalBytes.scale(data, from, to);
+          if (wantedScale == FITTING && own > scale) {
+            ScaledLongs.requireModest(own);
+            scale = own;
+            row = 0;
+          }
+          value = text ? parse(data, from, to, scale) : DecimalBytes.scaled(data, from, to, scale);
+        }
+        values[position] = value;
       }
       return new ScaledVector(values, vector.nulls(), scale);
     }

@@ -86,18 +86,18 @@ final class StoredRanges {
         ValueOrder.compare(StoredForm.box(column, stored), column, value, valueType));
     LongPredicate highEnough = stored -> order.applyAsInt(stored) >= lowest;
     LongPredicate tooHigh = stored -> order.applyAsInt(stored) > highest;
-    long min = first(column, highEnough);
+    long min = first(column.minLong(), column.maxLong(), highEnough);
     if (!highEnough.test(min) || tooHigh.test(min)) {
       return StoredRange.NONE;
     }
-    long past = first(column, tooHigh);
+    long past = first(column.minLong(), column.maxLong(), tooHigh);
     return new StoredRange.Longs(min, tooHigh.test(past) ? past - 1 : past);
   }
 
   /** The first value that passes, or the last value if none does. */
-  private static long first(DataType column, LongPredicate test) {
-    long low = column.minLong();
-    long high = column.maxLong();
+  static long first(long least, long greatest, LongPredicate test) {
+    long low = least;
+    long high = greatest;
     while (low < high) {
       long middle = low + ((high - low) >>> 1);
       if (test.test(middle)) {

@@ -15,7 +15,7 @@ public final class BytesIds extends ValueIds {
   private static final int UNSEEN = -2;
   private static final int MAX_INLINE = 15;
   private static final long LONG_VALUE = -1;
-  private static final long NO_VALUE = -2;
+  
   private static final ThreadLocal<long[]> SOUGHT =
       ThreadLocal.withInitial(() -> new long[2 * Batch.MAX_ROWS]);
 
@@ -30,9 +30,13 @@ public final class BytesIds extends ValueIds {
     int[] offsets = bytes.offsets();
     int[] codes = bytes.codes();
     if (codes == null || bytes.entryCount() > count / 2) {
-      int misses = tryFirstSlots(bytes, positions, count, ids, scratch);
+      long[] sought = SOUGHT.get();
+      int misses = tryFirstSlots(bytes, positions, count, sought, ids, scratch);
       for (int i = 0; i < misses; i++) {
-        ids[scratch[i]] = idOf(data, bytes.start(scratch[i]), bytes.end(scratch[i]), add);
+        int row = scratch[i];
+        int position = positions[row];
+        ids[position] = idOf(
+            data, bytes.start(position), bytes.end(position), sought[2 * row], sought[2 * row + 1], add);
       }
       return;
     }
@@ -47,34 +51,39 @@ public final class BytesIds extends ValueIds {
   }
 
   /**
-   * Settles the short values that are in their first slot, and lists the other positions. The steps
+   * Settles the short values that are in their first slot, and lists the other rows. The steps
    * are separate loops without branches on what they load, so that their cache misses overlap.
    */
   private int tryFirstSlots(
-      BytesVector bytes, int[] positions, int count, int[] ids, int[] misses) {
-    long[] sought = SOUGHT.get();
+      BytesVector bytes, int[] positions, int count, long[] sought, int[] ids, int[] misses) {
     byte[] data = bytes.data();
     for (int row = 0; row < count; row++) {
       int from = bytes.start(positions[row]);
       int to = bytes.end(positions[row]);
-      sought[2 * row] = Bytes.word(data, from, to);
-      sought[2 * row + 1] = to - from > MAX_INLINE ? NO_VALUE : secondWord(data, from, to);
+      sought[2 * row] = firstWord(data, from, to);
+      sought[2 * row + 1] = secondWord(data, from, to);
     }
     for (int row = 0; row < count; row++) {
-      ids[positions[row]] = slots[firstSlot(hash(sought[2 * row], sought[2 * row + 1]))] - 1;
+      int spread = spread(hash(sought[2 * row], sought[2 * row + 1]));
+      ids[positions[row]] = candidate(firstSlot(spread), spread);
     }
     int missed = 0;
     for (int row = 0; row < count; row++) {
       int id = ids[positions[row]];
       int at = 2 * (id & ~(id >> 31));
-      misses[missed] = positions[row];
-      missed += isMiss(id, (words[at] ^ sought[2 * row]) | (words[at + 1] ^ sought[2 * row + 1]));
+      long second = sought[2 * row + 1];
+      misses[missed] = row;
+      missed += isMiss(id, (words[at] ^ sought[2 * row]) | (words[at + 1] ^ second) | second >> 63);
     }
     return missed;
   }
 
+  private static long firstWord(byte[] data, int from, int to) {
+    return to - from > MAX_INLINE ? Bytes.hash(data, from, to) : Bytes.word(data, from, to);
+  }
+
   private static long secondWord(byte[] data, int from, int to) {
-    return (long) (to - from) << 56 | Bytes.word(data, Math.min(from + Long.BYTES, to), to);
+    return to - from > MAX_INLINE ? LONG_VALUE : (long) (to - from) << 56 | Bytes.word(data, Math.min(from + Long.BYTES, to), to);
   }
 
   private static int translateWhileSeen(
@@ -92,23 +101,18 @@ public final class BytesIds extends ValueIds {
 
   /** The value's id. If it has none, a new one if {@code add}, and else a negative number. */
   public int idOf(byte[] data, int from, int to, boolean add) {
-    int length = to - from;
-    long first;
-    long second;
-    if (length > MAX_INLINE) {
-      first = Bytes.hash(data, from, to);
-      second = LONG_VALUE;
-    } else {
-      first = Bytes.word(data, from, to);
-      second = secondWord(data, from, to);
-    }
-    long hash = hash(first, second);
-    int slot = firstSlot(hash);
+    return idOf(data, from, to, firstWord(data, from, to), secondWord(data, from, to), add);
+  }
+
+  private int idOf(byte[] data, int from, int to, long first, long second, boolean add) {
+    int spread = spread(hash(first, second));
+    int slot = firstSlot(spread);
     for (; slots[slot] != 0; slot = (slot + 1) & (slots.length - 1)) {
-      int id = slots[slot] - 1;
-      if (words[2 * id] == first
+      int id = candidate(slot, spread);
+      if (id != ABSENT
+          && words[2 * id] == first
           && words[2 * id + 1] == second
-          && (length <= MAX_INLINE
+          && (second != LONG_VALUE
               || Bytes.compare(view.data(), view.start(id), view.end(id), data, from, to) == 0)) {
         return id;
       }
@@ -119,7 +123,7 @@ public final class BytesIds extends ValueIds {
     append(data, from, to);
     words[2 * size] = first;
     words[2 * size + 1] = second;
-    return occupy(slot, hash);
+    return occupy(slot, spread);
   }
 
   private static long hash(long first, long second) {

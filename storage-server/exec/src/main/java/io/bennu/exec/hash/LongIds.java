@@ -39,13 +39,13 @@ final class LongIds extends ValueIds {
 
   /** Lists the positions that need a search. No branch waits on a load, so the loads overlap. */
   private int tryFirstSlots(long[] keys, int[] positions, int count, int[] ids, int[] misses) {
-    int[] table = slots;
     long[] known = values;
     int missed = 0;
     for (int row = 0; row < count; row++) {
       int position = positions[row];
       long key = keys[position];
-      int id = table[firstSlot(key)] - 1;
+      int spread = spread(key);
+      int id = candidate(firstSlot(spread), spread);
       ids[position] = id;
       misses[missed] = position;
       missed += isMiss(id, known[id & ~(id >> 31)] ^ key);
@@ -77,17 +77,19 @@ final class LongIds extends ValueIds {
       int id = directId(table, key);
       return id == ABSENT && add ? addDirect(table, key) : id;
     }
-    int slot = firstSlot(key);
+    int spread = spread(key);
+    int slot = firstSlot(spread);
     for (; slots[slot] != 0; slot = (slot + 1) & (slots.length - 1)) {
-      if (values[slots[slot] - 1] == key) {
-        return slots[slot] - 1;
+      int id = candidate(slot, spread);
+      if (id != ABSENT && values[id] == key) {
+        return id;
       }
     }
     if (!add) {
       return ABSENT;
     }
     store(key);
-    int id = occupy(slot, key);
+    int id = occupy(slot, spread);
     if (Integer.bitCount(size) == 1) {
       direct = buildDirect();
     }

@@ -18,11 +18,17 @@ abstract sealed class ValueIds permits LongIds, BytesIds {
   /** A table this small stays in the processor's cache even when it is kept sparse. */
   private static final int SPARSE_BITS = 14;
 
-  /** Each id plus one; 0 is a free slot. */
+  /** Rebuilding places this many ids at a time. */
+  private static final int STRIDE = 256;
+
+  /**
+   * Each id plus one, and above it more bits of its value's hash, which spare a search most looks
+   * at other values. 0 is a free slot.
+   */
   int[] slots = new int[1 << FIRST_BITS];
 
   int size;
-  private int shift = Long.SIZE - FIRST_BITS;
+  private int bits = FIRST_BITS;
 
   /** At first the golden ratio, which spreads consecutive numbers without any collision. */
   private long multiplier = 0x9E3779B97F4A7C15L;
@@ -67,15 +73,26 @@ abstract sealed class ValueIds permits LongIds, BytesIds {
     return nulls;
   }
 
-  final int firstSlot(long hash) {
-    return (int) ((hash * multiplier) >>> shift);
+  /** The bits of a hash that choose a slot, and mark it. */
+  final int spread(long hash) {
+    return (int) ((hash * multiplier) >>> Integer.SIZE);
+  }
+
+  final int firstSlot(int spread) {
+    return spread >>> -bits;
+  }
+
+  /** The id in a slot if its value may have this hash, and else {@link #ABSENT}. */
+  final int candidate(int slot, int spread) {
+    int unmarked = slots[slot] ^ spread << bits;
+    return (unmarked - 1) | -(unmarked >>> bits) >> 31;
   }
 
   /** Gives the next id, whose value was just stored, a free slot that a search for it ended on. */
-  final int occupy(int slot, long hash) {
-    slots[slot] = ++size;
-    collisions += (slot - firstSlot(hash)) & (slots.length - 1);
-    if (size > capacity(Long.SIZE - shift)) {
+  final int occupy(int slot, int spread) {
+    slots[slot] = spread << bits | ++size;
+    collisions += (slot - firstSlot(spread)) & (slots.length - 1);
+    if (size > capacity(bits)) {
       rebuild();
     } else if (collisions > 2L * size + Long.SIZE) {
       // Some strides of keys crowd together under any one multiplier.
@@ -96,26 +113,44 @@ abstract sealed class ValueIds permits LongIds, BytesIds {
 
   /** Makes the slots afresh, for the values so far. */
   final void rebuild() {
-    int bits = FIRST_BITS;
-    while (size > capacity(bits)) {
-      bits++;
+    int needed = FIRST_BITS;
+    while (size > capacity(needed)) {
+      needed++;
     }
-    if (bits > MAX_BITS) {
+    if (needed > MAX_BITS) {
       throw SqlError.LIMIT_EXCEEDED.with(
           "A grouping or join has more than 500 million keys. Filter its rows first.");
     }
+    bits = needed;
     slots = new int[1 << bits];
-    shift = Long.SIZE - bits;
     collisions = 0;
-    for (int id = 0; id < size; id++) {
-      if (id != nullId) {
-        int slot = firstSlot(hashOf(id));
-        while (slots[slot] != 0) {
-          slot = (slot + 1) & (slots.length - 1);
+    int[] crowded = new int[Math.min(size, STRIDE)];
+    for (int from = 0; from < size; from += STRIDE) {
+      int count = placeInFirstSlots(from, Math.min(size, from + STRIDE), crowded);
+      for (int i = 0; i < count; i++) {
+        int spread = spread(hashOf(crowded[i]));
+        int slot = firstSlot(spread);
+        for (; slots[slot] != 0; slot = (slot + 1) & (slots.length - 1)) {
           collisions++;
         }
-        slots[slot] = id + 1;
+        slots[slot] = spread << bits | (crowded[i] + 1);
       }
     }
+  }
+
+  /** Lists the ids whose first slot is taken. No branch waits on a load, so the loads overlap. */
+  private int placeInFirstSlots(int from, int to, int[] crowded) {
+    int count = 0;
+    for (int id = from; id < to; id++) {
+      if (id != nullId) {
+        int spread = spread(hashOf(id));
+        int held = slots[firstSlot(spread)];
+        int taken = (held | -held) >> 31;
+        slots[firstSlot(spread)] = held | ((spread << bits | (id + 1)) & ~taken);
+        crowded[count] = id;
+        count -= taken;
+      }
+    }
+    return count;
   }
 }

@@ -53,8 +53,10 @@ final class ScanNode implements Node {
   private final Condition.@Nullable Factory keyTest;
   private final boolean manyTerms;
 
-  /** The key filter's bounds, if a part of the key is the row's time and others come before it. */
-  private final @Nullable BlockBounds timeBounds;
+  private final @Nullable BlockBounds keyBounds;
+
+  /** Whether a part of the key is the row's time, and others come before it. */
+  private final boolean timeInKey;
 
   private ScanNode(Plan.Scan scan, List<Column> columns) {
     TableSchema table = scan.table();
@@ -69,8 +71,8 @@ final class ScanNode implements Node {
     Expr ofColumns =
         keyFilter == null ? null : Exprs.moveFields(keyFilter, part -> keyColumns[part]);
     keyTest = ofColumns == null ? null : Condition.compile(ofColumns);
-    timeBounds =
-        ofColumns != null && RowTimestamps.keyIndex(table) > 0 ? new BlockBounds(ofColumns) : null;
+    keyBounds = ofColumns == null ? null : new BlockBounds(ofColumns);
+    timeInKey = RowTimestamps.keyIndex(table) > 0;
     manyTerms = keyFilter != null && terms(keyFilter) > MANY_TERMS;
   }
 
@@ -135,7 +137,9 @@ final class ScanNode implements Node {
 
   private TableScan read(
       Run run, KeySelector.Selected selected, long rowGoal, @Nullable BlockFilter blocks) {
-    BlockBounds bounds = selected.keys() instanceof KeySelection.Ranges ? timeBounds : null;
+    boolean bounded =
+        selected.keys() instanceof KeySelection.Ranges && (timeInKey || !selected.exact());
+    BlockBounds bounds = bounded ? keyBounds : null;
     if (selected.exact() && bounds == null) {
       return scan(run, request, selected.keys(), rowGoal, blocks);
     }
@@ -150,6 +154,18 @@ final class ScanNode implements Node {
         manyTerms && test != null ? bindings -> lookingUp(test) : requireNonNull(keyTest);
     TableScan matching = selected.exact() ? wide : Stage.filter(run, wide, condition);
     return firstColumns(matching, request.columns().size());
+  }
+
+  /** A scan that may leave out every row but one of those with the same first parts of the key. */
+  static Node ofPrefixes(Plan.Scan scan, int parts) {
+    ScanNode whole = new ScanNode(scan, scan.columns());
+    PrefixHops hops = new PrefixHops(scan, parts);
+    return (run, rowGoal, sieve) -> {
+      KeySelector.Selected selected = whole.selector.select(run.bindings());
+      return sieve.keySets().isEmpty() && selected.exact() && selected.keys() instanceof KeySelection.Ranges keys
+          ? hops.read(run, keys.ranges(), whole.request)
+          : whole.open(run, rowGoal, sieve);
+    };
   }
 
   static TableScan firstColumns(TableScan pieces, int width) {
