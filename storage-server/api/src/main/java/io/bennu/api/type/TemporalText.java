@@ -4,6 +4,7 @@ import io.bennu.api.error.SqlError;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -30,6 +31,8 @@ public final class TemporalText {
   private static final int FRACTION = 8;
   private static final int OFFSET = 9;
 
+  private static final long FIRST_OF_FOUR_DIGITS = LocalDate.of(0, 1, 1).toEpochDay() * 86_400;
+  private static final long FIRST_OF_FIVE_DIGITS = LocalDate.of(10_000, 1, 1).toEpochDay() * 86_400;
   private static final DateTimeFormatter SECONDS =
       DateTimeFormatter.ofPattern("HH:mm:ss", Locale.ROOT);
   private static final DateTimeFormatter PRINTED = new DateTimeFormatterBuilder()
@@ -102,6 +105,30 @@ public final class TemporalText {
 
   /** As yyyy-MM-dd HH:mm:ss.SSS, with more digits if the value has them. */
   public static String format(Instant value) {
-    return PRINTED.format(value);
+    long seconds = value.getEpochSecond();
+    if (seconds < FIRST_OF_FOUR_DIGITS || seconds >= FIRST_OF_FIVE_DIGITS) {
+      return PRINTED.format(value);
+    }
+    // The formatter takes ten times as long, which is most of the time to print a row.
+    LocalDateTime time = LocalDateTime.ofEpochSecond(seconds, value.getNano(), ZoneOffset.UTC);
+    char[] text = "0000-00-00 00:00:00.000000000".toCharArray();
+    putDigits(time.getYear(), text, 3);
+    putDigits(time.getMonthValue(), text, 6);
+    putDigits(time.getDayOfMonth(), text, 9);
+    putDigits(time.getHour(), text, 12);
+    putDigits(time.getMinute(), text, 15);
+    putDigits(time.getSecond(), text, 18);
+    putDigits(time.getNano(), text, text.length - 1);
+    int length = text.length;
+    while (length > text.length - 6 && text[length - 1] == '0') {
+      length--;
+    }
+    return new String(text, 0, length);
+  }
+
+  private static void putDigits(int number, char[] text, int last) {
+    for (int at = last, rest = number; rest > 0; at--, rest /= 10) {
+      text[at] = (char) ('0' + rest % 10);
+    }
   }
 }

@@ -69,4 +69,17 @@ class ValuesTest {
     assertThatThrownBy(() -> Values.assign(DataType.VARCHAR, "a\uD83D"))
         .hasMessageContaining("surrogate");
   }
+
+  @ParameterizedTest
+  @CsvSource({
+    "0000-01-01T00:00:00Z, 0000-01-01 00:00:00.000",
+    "1969-12-31T23:59:59.010Z, 1969-12-31 23:59:59.010",
+    "2024-02-29T01:02:03.000400Z, 2024-02-29 01:02:03.0004",
+    "9999-12-31T23:59:59.000000001Z, 9999-12-31 23:59:59.000000001",
+    "+10000-01-01T00:00:00Z, +10000-01-01 00:00:00.000",
+    "-0001-12-31T00:00:00.5Z, -0001-12-31 00:00:00.500"
+  })
+  void aTimeShowsItsMillisecondsAndAnyFinerDigits(String instant, String text) {
+    assertThat(Values.toText(Instant.parse(instant))).isEqualTo(text);
+  }
 }
