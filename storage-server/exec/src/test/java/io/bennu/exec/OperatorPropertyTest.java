@@ -10,11 +10,16 @@ import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.OrderKey;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
+import io.bennu.api.type.Values;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -78,6 +83,36 @@ class OperatorPropertyTest {
         false,
         dice -> new Plan.Aggregate(
             dice.scan(), dice.upTo(1, () -> dice.value(0)), List.of(dice.aggregate())));
+  }
+
+  @Test
+  void sumsOfDecimalsOfAnyScaleAndLength() {
+    Function<Random, MemoryTable> decimals = random -> {
+      int bits = 4 << random.nextInt(6);
+      int scales = 1 << random.nextInt(8);
+      return new MemoryTable(
+          Build.table(
+              Build.key(0, "K", DataType.INTEGER),
+              Build.value(1, "G", DataType.INTEGER),
+              Build.value(2, "D", DataType.DECIMAL)),
+          LongStream.range(0, 200)
+              .mapToObj(key -> Build.row(
+                  key,
+                  random.nextLong(4),
+                  Values.cast(
+                      DataType.DECIMAL,
+                      new BigDecimal(
+                          new BigInteger(bits, random).subtract(BigInteger.ONE.shiftLeft(bits - 1)),
+                          random.nextInt(1 + (int) key * scales / 200)))))
+              .toList(),
+          50,
+          1);
+    };
+    Dice.check(12, decimals, false, dice -> new Plan.Aggregate(
+        dice.scan(),
+        dice.fields().subList(1, 1 + dice.random().nextInt(2)),
+        List.of(Build.aggregate(
+            dice.random().nextBoolean() ? Kind.SUM : Kind.AVG, dice.fields().get(2), DataType.DECIMAL))));
   }
 
   @Test

@@ -20,8 +20,7 @@ final class RandomExpressions {
   private static final List<String> PATTERNS = List.of("a%", "ab%", "%b", "_b%", "b", "%", "it'%");
 
   private static final List<String> TEXT_FUNCTIONS = List.of(
-      "UPPER(%s)",
-      "UPPER(%s)", "SUBSTRING(%s FROM 2)", "REPLACE(%s, 'a', 'bb')", "RPAD(%s, 2, 'b')");
+      "UPPER(%s)", "UPPER(%s)", "LOWER(LEFT(%s, 2))", "COALESCE(RIGHT(%s, 1), 'b')", "SUBSTRING(%s FROM 2)", "REPLACE(%s, 'a', 'bb')", "RPAD(%s, 2, 'b')");
 
   private final Random random;
   private final List<RandomTable> tables;
@@ -84,7 +83,7 @@ final class RandomExpressions {
     List<Ref> numbers = ofFamily(refs, Family.NUMBER);
     String column = pick(numbers).sql;
     return switch (random.nextInt(12)) {
-      case 6 -> call(List.of("FLOOR(%s)", "CEIL(%s)", "SIGN(%s)"), column);
+      case 6 -> call(List.of("FLOOR(%s)", "CEIL(%s)", "ROUND(%s * 0.75, 0)", "SIGN(%s)"), column);
       case 7 -> "LENGTH(" + text(refs) + ")";
       case 0 -> "(" + column + " + " + pick(numbers).sql + ")";
       case 1 -> "(" + column + " * 2 - 1)";

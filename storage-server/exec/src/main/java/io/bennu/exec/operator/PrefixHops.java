@@ -33,6 +33,8 @@ final class PrefixHops {
   /** A seek takes about as long as grouping a few thousand rows by a key part. */
   private static final int ROWS_PER_HOP = 16 * Batch.MAX_ROWS;
 
+  private static final int FEWEST_HOPS = 2;
+
   private final TableSchema table;
   private final KeyCodec codec;
   private final ScanRequest inOrder;
@@ -65,7 +67,7 @@ final class PrefixHops {
   /** At least one row with each prefix that the ranges hold. */
   TableScan read(Run run, List<KeyRange> ranges, ScanRequest request) {
     long rows = scan(run, request, ranges, Node.ALL_ROWS).rowEstimate();
-    long hops = 1 + rows / ROWS_PER_HOP / Math.max(1, table.options().saltBuckets());
+    long hops = FEWEST_HOPS + rows / ROWS_PER_HOP / Math.max(1, table.options().saltBuckets());
     BatchBuilder found = new BatchBuilder(types, 0);
     List<KeyRange> left = ranges;
     for (; hops > 0 && !left.isEmpty() && found.byteSize() < Batches.MAX_BYTES; hops--) {
