@@ -171,7 +171,8 @@ final class NaiveExprs {
 
   static Object arithmetic(Operator operator, DataType type, Object left, Object right) {
     DataType working = type.category() == Category.DECIMAL ? DataType.DECIMAL : type;
-    Number a = (Number) Values.cast(working, left);
+    boolean exact = working.equals(DataType.DECIMAL) && left instanceof BigDecimal;
+    Number a = (Number) (exact ? left : Values.cast(working, left));
     Number b = (Number) Values.cast(working, right);
     if ((operator == Operator.DIVIDE || operator == Operator.MODULO)
         && compare(b, working, 0L, working) == 0) {
