@@ -9,6 +9,7 @@ import io.bennu.api.key.KeyCodec;
 import io.bennu.api.key.KeyRange;
 import io.bennu.api.key.KeySelection;
 import io.bennu.api.mapping.MappedTables;
+import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.scan.ScanRequest;
 import io.bennu.api.scan.TableScan;
@@ -24,6 +25,7 @@ import io.bennu.exec.run.Slices;
 import io.bennu.exec.run.Stage;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the distinct values of a key's first parts by seeking from each to the next. Once the seeks
@@ -53,8 +55,24 @@ final class PrefixHops {
     types = scan.types();
   }
 
+  /** The input for an aggregate that one row of each prefix serves; null for any other. */
+  static @Nullable Node inputOf(Plan.Aggregate aggregate, Plan.Scan scan) {
+    int parts = partsRead(scan);
+    return parts > 0 && ignoresRepeats(aggregate) ? ScanNode.ofPrefixes(scan, parts) : null;
+  }
+
+  private static boolean ignoresRepeats(Plan.Aggregate plan) {
+    return plan.expressions().stream().allMatch(Expr::portable)
+        && plan.calls().stream()
+            .allMatch(call -> switch (call.kind()) {
+              case MIN, MAX -> true;
+              case COUNT, SUM, AVG -> call.distinct();
+              default -> false;
+            });
+  }
+
   /** How many parts of the key decide a row of the scan, or 0 if hopping cannot serve it. */
-  static int partsRead(Plan.Scan scan) {
+  private static int partsRead(Plan.Scan scan) {
     int[] parts = ScanPath.parts(scan.table(), scan.columns());
     int count = IntStream.of(parts).max().orElse(-1) + 1;
     boolean plain = scan.extent().isState()
