@@ -10,6 +10,7 @@ import io.bennu.engine.blob.BlobStore;
  * of their own, which no compaction rewrites and no read of the present opens. The versions that
  * one commit made of the row are archived together or not at all.
  *
+ * @param lastDelete the greatest timestamp of a delete among them, or -1
  * @param replacedAt none of these was visible from this timestamp on
  * @param replacedBy the greatest commit number among these and the versions that replaced them
  * @param madeAt the commit at which it was judged that only HISTORY keeps them
@@ -18,6 +19,7 @@ public record Archive(
     Blob blob,
     long minTimestamp,
     long maxTimestamp,
+    long lastDelete,
     long replacedAt,
     long replacedBy,
     long minCommit,
@@ -33,6 +35,7 @@ public record Archive(
         in.getLong(),
         in.getLong(),
         in.getLong(),
+        in.getLong(),
         in.getLong());
   }
 
@@ -40,6 +43,7 @@ public record Archive(
     blob.writeReference(out);
     out.putLong(minTimestamp);
     out.putLong(maxTimestamp);
+    out.putLong(lastDelete);
     out.putLong(replacedAt);
     out.putLong(replacedBy);
     out.putLong(minCommit);

@@ -53,7 +53,7 @@ final class CellSearch {
   CellSearch(Rows rows, Visibility visibility) {
     this.block = rows.block();
     this.unwritten = rows.changes().seenBy(visibility);
-    this.patch = block.patch().seenBy(visibility);
+    this.patch = Patch.changesOf(rows).seenBy(visibility);
     this.lastCommit = visibility.commit();
     this.upTo = visibility.upTo();
     this.allStoredVisible = block.isVisible(visibility);

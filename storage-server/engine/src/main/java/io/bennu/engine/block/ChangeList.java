@@ -38,7 +38,6 @@ public final class ChangeList implements Part {
   private int largestChange;
   private long lastCommit;
   private long lastTimestamp;
-  private long lastDeleteTimestamp = -1;
   private boolean hasErase;
 
   /** The count while no change is dated before an earlier one, and none is an erase; then 0. */
@@ -102,7 +101,6 @@ public final class ChangeList implements Part {
     list.largestChange = largestChange;
     list.lastCommit = lastCommit;
     list.lastTimestamp = lastTimestamp;
-    list.lastDeleteTimestamp = lastDeleteTimestamp;
     list.hasErase = hasErase;
     list.orderedAfter = orderedAfter;
     return list;
@@ -117,9 +115,6 @@ public final class ChangeList implements Part {
       orderedAfter = commit < lastCommit ? lastCommit : orderedAfter;
       lastCommit = Math.max(lastCommit, commit);
       long timestamp = Change.timestamp(data, start);
-      if (Change.isDelete(data, start)) {
-        lastDeleteTimestamp = Math.max(lastDeleteTimestamp, timestamp);
-      }
       hasErase |= Change.isErase(data, start);
       size = Change.end(data, start);
       largestChange = Math.max(largestChange, size - start);
@@ -180,11 +175,6 @@ public final class ChangeList implements Part {
       found[at] = found[at] == NONE ? last(firstRow + at) : found[at];
     }
     return found;
-  }
-
-  /** No delete is dated later. For the appending thread. */
-  public long lastDeleteTimestamp() {
-    return lastDeleteTimestamp;
   }
 
   boolean hasErase() {

@@ -51,7 +51,7 @@ public final class VersionLoader {
       versions.add(asVersion(new Rows(block, ChangeList.EMPTY, null, row, 1), columnsSet));
     }
     backdated = false;
-    collect(block.patch(), row, visibility);
+    collect(Patch.changesOf(rows), row, visibility);
     collect(rows.changes(), row, visibility);
     if (backdated || !archives.isEmpty()) {
       sortBetweenErases();
@@ -106,6 +106,29 @@ public final class VersionLoader {
       Change.putCell(storedUpsert, cell, column.id(), row.block().read(column, row, buffer), 0);
     }
     return new Version(storedUpsert.array(), 0);
+  }
+
+  /** Of the first of these rows. It passes over the upserts, so it is much quicker than a load. */
+  public static boolean mayHaveDeleteAfter(Rows rows, long timestamp) {
+    Block block = rows.block();
+    int row = rows.from();
+    ChangeList history =
+        block.versions().columnsSet(row) == null ? block.history(row) : ChangeList.EMPTY;
+    for (ChangeList changes : List.of(rows.changes(), Patch.changesOf(rows), history)) {
+      for (int index = lastDelete(changes, changes.last(row));
+          index != ChangeList.NONE;
+          index = lastDelete(changes, changes.previous(index))) {
+        Version delete = new Version(changes.data(), changes.start(index));
+        if (delete.isErase() || delete.timestamp() > timestamp) {
+          return !delete.isErase();
+        }
+      }
+    }
+    return block.archives(row).stream().anyMatch(archive -> archive.lastDelete() > timestamp);
+  }
+
+  private static int lastDelete(ChangeList changes, int from) {
+    return changes.deciding(from, ChangeList.NO_COLUMN, Long.MAX_VALUE);
   }
 
   /** Removes the last erase that a commit sees, and all before it. Returns it, if there is one. */

@@ -8,9 +8,6 @@ import io.bennu.api.cell.CellFilter;
 import io.bennu.api.type.DataType;
 import io.bennu.api.vector.BytesVectorBuilder;
 import io.bennu.api.vector.Vector;
-import io.bennu.engine.block.Block;
-import io.bennu.engine.block.Change;
-import io.bennu.engine.block.ChangeList;
 import io.bennu.engine.block.ColumnBuffer;
 import io.bennu.engine.block.ResolvedRows;
 import io.bennu.engine.block.RowVersions;
@@ -18,6 +15,7 @@ import io.bennu.engine.block.Rows;
 import io.bennu.engine.block.Stamp;
 import io.bennu.engine.block.Version;
 import io.bennu.engine.block.VersionFinder;
+import io.bennu.engine.block.VersionLoader;
 import io.bennu.engine.block.Visibility;
 import io.bennu.engine.catalog.Definition;
 import io.bennu.engine.catalog.Table;
@@ -81,7 +79,7 @@ final class RawCell {
     }
     Ttl ttl = companion.definition().lifetimes().row();
     boolean mayOutlive = ttl.hasChanged() && timestamp < ttl.cutoff(stamp.timestamp());
-    if (!mayOutlive && !mayHaveDeleteAfter(stored, timestamp)) {
+    if (!mayOutlive && !VersionLoader.mayHaveDeleteAfter(stored, timestamp)) {
       return false;
     }
     long expiry = ttl.expiresAt(timestamp, stamp.commit());
@@ -90,31 +88,6 @@ final class RawCell {
         .mapToObj(versions::get)
         .anyMatch(above ->
             above.isDelete() || ttl.expiresAt(above.timestamp(), above.commit()) < expiry);
-  }
-
-  /** Much quicker than listing a cell's versions, which sorts them. */
-  private static boolean mayHaveDeleteAfter(Rows stored, long timestamp) {
-    Block block = stored.block();
-    int row = stored.from();
-    return hasDeleteAfter(stored.changes(), row, timestamp)
-        || hasDeleteAfter(block.patch(), row, timestamp)
-        || (block.versions().columnsSet(row) == null
-            && hasDeleteAfter(block.history(row), row, timestamp))
-        || block.archives(row).stream().anyMatch(archive -> archive.maxTimestamp() > timestamp);
-  }
-
-  private static boolean hasDeleteAfter(ChangeList changes, int row, long timestamp) {
-    if (changes.lastDeleteTimestamp() <= timestamp) {
-      return false;
-    }
-    byte[] data = changes.data();
-    for (int index = changes.last(row); index != ChangeList.NONE; index = changes.previous(index)) {
-      int start = changes.start(index);
-      if (Change.isDelete(data, start) && Change.timestamp(data, start) > timestamp) {
-        return true;
-      }
-    }
-    return false;
   }
 
   private Visibility visibility() {

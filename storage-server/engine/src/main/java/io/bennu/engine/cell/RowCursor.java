@@ -181,7 +181,7 @@ final class RowCursor {
   boolean hasOneVersion() {
     Part holder = part();
     return !holder.rows.changes().touches(row)
-        && !holder.rows.block().patch().touches(row)
+        && !holder.rows.block().patches().touches(row)
         && holder.versions().columnsSet(row) != null;
   }
 

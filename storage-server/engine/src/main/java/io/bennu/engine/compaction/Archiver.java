@@ -95,6 +95,7 @@ final class Archiver {
 
   private Archive write(List<Integer> indexes, BlobStore blobs) {
     ByteWriter out = new ByteWriter(1024);
+    long lastDelete = -1;
     long replacedAt = 0;
     long replacedBy = 0;
     long minCommit = Long.MAX_VALUE;
@@ -102,6 +103,7 @@ final class Archiver {
       Version version = versions.get(index);
       End end = requireNonNull(replaced[index]);
       ChangeList.put(Archive.ROW, version, out);
+      lastDelete = version.isDelete() ? version.timestamp() : lastDelete;
       replacedAt =
           Math.max(replacedAt, end.timestamp() > version.timestamp() ? end.timestamp() : 0);
       replacedBy = Math.max(replacedBy, end.commit());
@@ -111,6 +113,7 @@ final class Archiver {
         blobs.create(List.of(out.toArray())),
         versions.get(indexes.get(0)).timestamp(),
         versions.get(indexes.get(indexes.size() - 1)).timestamp(),
+        lastDelete,
         replacedAt,
         replacedBy,
         minCommit,

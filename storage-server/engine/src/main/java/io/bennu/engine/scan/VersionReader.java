@@ -12,7 +12,7 @@ import io.bennu.api.vector.BatchBuilder;
 import io.bennu.api.vector.BytesVectorBuilder;
 import io.bennu.engine.blob.Admission;
 import io.bennu.engine.block.Block;
-import io.bennu.engine.block.ChangeList;
+import io.bennu.engine.block.Patch;
 import io.bennu.engine.block.Rows;
 import io.bennu.engine.block.Visibility;
 import io.bennu.exec.expiry.Ttl;
@@ -124,7 +124,7 @@ final class VersionReader implements TableScan.PieceReader {
     int served = 0;
     int at = 0;
     for (Rows part : rows.parts()) {
-      ChangeList patch = part.block().patch();
+      Patch patch = part.block().patches();
       Block.Versions stamps = part.block().versions();
       for (int index = 0; index < part.count(); index++, at++) {
         int row = part.row(index);
