@@ -37,6 +37,7 @@ import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -87,6 +88,7 @@ final class Tokens {
   private final List<Token> tokens = new ArrayList<>();
   private final Deque<Boolean> bracesKept = new ArrayDeque<>();
   private final List<Hints.Hint> hints = new ArrayList<>();
+  private final BitSet writtenKinds = new BitSet(tokenImage.length);
   private final Placeholders parameters;
   private int position;
   private int furthest;
@@ -111,14 +113,15 @@ final class Tokens {
       EscapedFunctions.apply(tokens);
     }
     checkParentheses();
-    if ((has(COLON) || has(RETURNING) || has(INTERVAL)) && ShortForms.apply(tokens)) {
+    boolean lengthened = (has(COLON) || has(RETURNING) || has(INTERVAL)) && ShortForms.apply(tokens);
+    if (lengthened) {
       checkParentheses();
     }
     Placeholders marks = new Placeholders(tokens, text);
     if (has(LIMIT) || has(OFFSET) || has(FETCH)) {
       RowCounts.apply(tokens);
     }
-    boolean nests = has(LPAREN);
+    boolean nests = has(LPAREN) || lengthened;
     if (nests || has(SYSTEM_TIME)) {
       TableForms.apply(tokens, text);
     }
@@ -134,12 +137,7 @@ final class Tokens {
   }
 
   private boolean has(int kind) {
-    for (Token token : tokens) {
-      if (token.kind == kind) {
-        return true;
-      }
-    }
-    return false;
+    return writtenKinds.get(kind);
   }
 
   /** The index of the next token. */
@@ -288,6 +286,7 @@ final class Tokens {
     int begin = lexer.start() + 1;
     Token token = token(kind, image, begin, Math.max(lexer.end(), begin));
     tokens.add(token);
+    writtenKinds.set(kind);
     return token;
   }
 
