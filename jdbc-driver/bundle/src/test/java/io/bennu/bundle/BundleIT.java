@@ -6,11 +6,14 @@ import static io.bennu.bundle.Processes.JAVA;
 import static io.bennu.bundle.Processes.output;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 
 import com.zaxxer.hikari.HikariDataSource;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.AfterEach;
@@ -82,6 +86,44 @@ class BundleIT {
               "io/bennu/jdbc/BennuDataSource.class",
               "io/bennu/jdbc/BennuDriver.class");
     }
+  }
+
+  /** Listing a class's fields has the JVM verify it. */
+  @Test
+  void everyClassThatTheBuildRewroteIsValid() throws Exception {
+    URL folder = URI.create("jar:" + Path.of(JAR).toUri() + "!/BENNU-INF/").toURL();
+    URL[] path = {folder, Path.of(JAR).toUri().toURL()};
+    try (ZipFile jar = new ZipFile(JAR);
+        URLClassLoader loader = new URLClassLoader(path, ClassLoader.getPlatformClassLoader())) {
+      List<String> names = jar.stream()
+          .map(ZipEntry::getName)
+          .filter(name -> name.startsWith("BENNU-INF/io/bennu/") && name.endsWith(".class"))
+          .map(name -> name.replaceAll("^BENNU-INF/|\\.class$", "").replace('/', '.'))
+          .toList();
+      assertThat(names).anyMatch(name -> name.contains("$$"));
+      for (String name : names) {
+        Class<?> type = loader.loadClass(name);
+        assertThatNoException().as(name).isThrownBy(type::getDeclaredFields);
+        assertThat(type.getNestHost().getName()).doesNotContain("$$");
+      }
+    }
+  }
+
+  @Test
+  void aDamagedCopyOfTheNativeLibraryIsReplaced() throws Exception {
+    Path temporary = Files.createDirectory(dir.resolve("tmp"));
+    String[] command = {
+      JAVA, "-Djava.io.tmpdir=" + temporary, "-jar", JAR, "sql", "jdbc:bennu:file:data", "--format=csv", "-e", "SELECT 1 a"
+    };
+    assertThat(output(processes.start(command), 0)).isEqualTo("A\n1\n");
+    Path copy;
+    try (Stream<Path> files = Files.walk(temporary)) {
+      copy = files.filter(Files::isRegularFile).findFirst().orElseThrow();
+    }
+    long size = Files.size(copy);
+    Files.writeString(copy, "cut short");
+    assertThat(output(processes.start(command), 0)).isEqualTo("A\n1\n");
+    assertThat(copy).hasSize(size);
   }
 
   @Test

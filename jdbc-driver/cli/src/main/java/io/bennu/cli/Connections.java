@@ -2,7 +2,7 @@ package io.bennu.cli;
 
 import io.bennu.api.error.SqlError;
 import io.bennu.jdbc.BennuDriver;
-import io.bennu.planner.Planner;
+import io.bennu.jdbc.session.StartUp;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;
@@ -25,7 +25,7 @@ public final class Connections {
   /** Starts to load what a command with these arguments will need, while they are being parsed. */
   static void prepareFor(String[] arguments) {
     if (arguments.length > 1 && arguments[1].startsWith("jdbc:bennu:") && !arguments[1].contains(":avatica:")) {
-      Planner.warmUp();
+      StartUp.begin();
     }
   }
 

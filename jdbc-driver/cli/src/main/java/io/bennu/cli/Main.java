@@ -10,11 +10,14 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
 
 /** Parses the arguments and runs a subcommand. The exit status is 0, 1 (failed) or 2 (usage). */
 @Command(name = "bennu", description = "A SQL database for wide-column data.")
 public final class Main {
+  private static final List<String> COMMANDS = List.of("demo", "sql", "load", "export", "server", "bench");
+
   @Mixin
   Help help = new Help();
 
@@ -49,20 +52,23 @@ public final class Main {
 
   /** Reading a command's annotations takes time, so only the named one is read if there is one. */
   private static CommandLine withSubcommands(Streams streams, String[] args) {
-    List<Object> all = List.of(
-        new DemoCommand(streams),
-        new SqlCommand(streams),
-        new LoadCommand(streams),
-        new ExportCommand(streams),
-        new ServerCommand(streams),
-        new BenchCommand(streams));
-    List<Object> named = all.stream()
-        .filter(each -> args.length > 0
-            && each.getClass().getAnnotation(Command.class).name().equals(args[0]))
-        .toList();
-    CommandLine command = new CommandLine(new Main());
-    (named.isEmpty() ? all : named).forEach(command::addSubcommand);
+    boolean named = args.length > 0 && COMMANDS.contains(args[0]);
+    CommandLine command = new CommandLine(named ? CommandSpec.create().name("bennu") : new Main());
+    for (String name : named ? List.of(args[0]) : COMMANDS) {
+      command.addSubcommand(subcommand(name, streams));
+    }
     return command;
+  }
+
+  private static Object subcommand(String name, Streams streams) {
+    return switch (name) {
+      case "demo" -> new DemoCommand(streams);
+      case "sql" -> new SqlCommand(streams);
+      case "load" -> new LoadCommand(streams);
+      case "export" -> new ExportCommand(streams);
+      case "server" -> new ServerCommand(streams);
+      default -> new BenchCommand(streams);
+    };
   }
 
   private static int misused(ParameterException e, String[] args) {

@@ -6,7 +6,7 @@ import io.bennu.api.error.SqlError;
 import io.bennu.jdbc.session.Backend;
 import io.bennu.jdbc.session.RemoteBackend;
 import io.bennu.jdbc.session.Session;
-import io.bennu.planner.Planner;
+import io.bennu.jdbc.session.StartUp;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.DriverManager;
@@ -74,7 +74,7 @@ public final class BennuDriver implements Driver {
     }
     for (StoreProvider provider : Providers.ALL) {
       if (provider.accepts(address)) {
-        Planner.warmUp();
+        StartUp.begin();
         Store store = provider.connect(address, settings.options().tenant(), timeout);
         return settings.applyTo(new Session(store, settings.options()));
       }

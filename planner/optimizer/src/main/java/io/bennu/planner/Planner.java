@@ -37,9 +37,9 @@ public final class Planner {
     return WarmUp.inTurn(() -> planNow(sql, context));
   }
 
-  /** Starts to load what planning needs, unless that has been done. It returns at once. */
+  /** Loads what the planning of a common query needs. */
   public static void warmUp() {
-    WarmUp.start();
+    WarmUp.planSample();
   }
 
   private static PlannedStatement planNow(String sql, PlanningContext context) {

@@ -7,28 +7,25 @@ import io.bennu.api.catalog.TableOptions;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.type.DataType;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 
 /**
- * Loads the planner's classes in the background, by planning a query. Until that is done statements
- * are planned one at a time, since static initializers that refer to each other could block two
+ * Loads the planner's classes, by planning a query. Until one has been planned, statements are
+ * planned one at a time, since static initializers that refer to each other could block two
  * threads for good.
  */
-final class WarmUp extends EmptyCatalog implements Runnable {
+final class WarmUp extends EmptyCatalog  {
   private static final String SAMPLE = "SELECT k FROM t WHERE k = ? AND k > 'a' ORDER BY 1";
 
-  private static final AtomicBoolean STARTED = new AtomicBoolean();
+  
   private static final Object TURN = new Object();
   private static volatile boolean done;
 
   private WarmUp() {}
 
-  static void start() {
-    if (!STARTED.getAndSet(true)) {
-      Thread thread = new Thread(new WarmUp(), "bennu-warm-up");
-      thread.setDaemon(true);
-      thread.start();
+  static void planSample() {
+    if (!done) {
+      Planner.plan(SAMPLE, new WarmUp());
     }
   }
 
@@ -46,10 +43,7 @@ final class WarmUp extends EmptyCatalog implements Runnable {
     return planning.get();
   }
 
-  @Override
-  public void run() {
-    Planner.plan(SAMPLE, this);
-  }
+  
 
   @Override
   public Optional<TableSchema> tableToRead(TableName name) {

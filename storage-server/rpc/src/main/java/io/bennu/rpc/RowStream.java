@@ -24,6 +24,7 @@ final class RowStream {
   private @Nullable Batch unsent;
   private int sentRows;
   private long credit;
+  private long rowsWritten;
 
   RowStream(long id, Cursor cursor) {
     this.id = id;
@@ -56,12 +57,19 @@ final class RowStream {
       if (batch == null) {
         return true;
       }
-      write(nextPart(batch), out);
+      Batch part = nextPart(batch);
+      write(part, out);
+      rowsWritten += part.rowCount();
       if (first) {
         firstRowsAt = System.nanoTime();
       } else if (System.nanoTime() - firstRowsAt > MAX_DELAY_NANOS) {
         break;
       }
+    }
+    if (rowsWritten == 1 && unsent == null) {
+      // One large row is mostly all that there is, and saying so spares the client a round trip.
+      unsent = cursor.next();
+      return unsent == null;
     }
     return false;
   }

@@ -52,7 +52,9 @@ public final class ByteWriter {
     if (needed > MAX_SIZE) {
       throw SqlError.LIMIT_EXCEEDED.with("More than 2 GB in one batch. Use smaller batches.");
     }
-    bytes = Arrays.copyOf(bytes, (int) Math.min(MAX_SIZE, Math.max(needed, 2L * bytes.length)));
+    // A few more bytes mostly follow a large value, and should not double the array.
+    long capacity = Math.max(needed + needed / 64, 2L * bytes.length);
+    bytes = Arrays.copyOf(bytes, (int) Math.min(MAX_SIZE, capacity));
   }
 
   public void putByte(int value) {
