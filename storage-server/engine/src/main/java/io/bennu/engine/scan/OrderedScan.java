@@ -1,5 +1,6 @@
 package io.bennu.engine.scan;
 
+import io.bennu.engine.block.NewRows;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.key.Key;
@@ -20,6 +21,7 @@ final class OrderedScan implements TableScan {
   private static final int NANOS_PER_SOURCE = 700;
 
   private static final int NANOS_PER_MERGED_VALUE = 10;
+  private static final int NANOS_PER_SCATTERED_VALUE = 30;
 
   private final ScanContext scan;
   private final KeySelection.Ranges keys;
@@ -105,6 +107,12 @@ final class OrderedScan implements TableScan {
     return sources.size() - before > 1;
   }
 
+  /** Whether they are new rows that arrived far apart, and so lie in different pages. */
+  private static boolean isScattered(Rows rows) {
+    return rows.block() instanceof NewRows
+        && Math.abs(rows.row(rows.count() - 1) - rows.row(0)) > 2 * rows.count();
+  }
+
   private final class Reader extends SlicedReader {
     private List<TabletRanges> tablets = List.of();
     private @Nullable Tablet fragmented;
@@ -131,11 +139,13 @@ final class OrderedScan implements TableScan {
     @Nullable
     Slice nextSlice(int rowLimit) {
       Slice slice = requireNonNull(merger).next(rowLimit);
-      if (fragmented != null && slice != null && slice.parts().size() > 1) {
-        scan.waste()
-            .accept(
-                fragmented,
-                (long) slice.size() * scan.request().columns().size() * NANOS_PER_MERGED_VALUE);
+      if (slice != null && (slice.parts().size() > 1 || isScattered(slice.parts().get(0)))) {
+        long values = (long) slice.size() * scan.request().columns().size();
+        if (fragmented != null) {
+          scan.waste().accept(fragmented, values * NANOS_PER_MERGED_VALUE);
+        } else if (slice.parts().size() == 1) {
+          accept(values * NANOS_PER_SCATTERED_VALUE);
+        }
       }
       return slice;
     }
