@@ -1,10 +1,5 @@
 package io.bennu.engine;
 
-import java.util.stream.LongStream;
-import io.bennu.api.error.SqlError;
-import org.junit.jupiter.api.Test;
-import io.bennu.api.plan.Operator;
-import io.bennu.api.plan.Expr;
 import static io.bennu.engine.Fixtures.NAME;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -18,6 +13,9 @@ import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.Retention;
 import io.bennu.api.catalog.TableOptions;
 import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.error.SqlError;
+import io.bennu.api.plan.Expr;
+import io.bennu.api.plan.Operator;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
 import io.bennu.engine.compaction.Depth;
@@ -31,6 +29,8 @@ import java.util.NavigableMap;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -105,8 +105,9 @@ class FreshRowsTest {
     List<Column> key = table.columns().subList(0, 1);
     commit(Write.Kind.UPSERT, key, List.of(List.of(MIDDLE_KEY)));
 
-    List<List<Object>> many =
-        LongStream.range(10, 5_000).mapToObj(i -> List.<Object>of(i * KEY_STEP, i)).toList();
+    List<List<Object>> many = LongStream.range(10, 5_000)
+        .mapToObj(i -> List.<Object>of(i * KEY_STEP, i))
+        .toList();
     Commit failing = new Commit(
         List.of(
             Fixtures.write(table, Write.Kind.UPSERT, table.columns().subList(0, 2), many, null),
@@ -118,7 +119,15 @@ class FreshRowsTest {
     assertThat(Fixtures.errorOf(() -> store.commit(failing))).isEqualTo(SqlError.STORAGE_FAILURE);
     disk.onRead = () -> {};
 
-    assertThat(engine.parts().catalog().require(NAME).tablets().list().get(0).newRows().count())
+    assertThat(engine
+            .parts()
+            .catalog()
+            .require(NAME)
+            .tablets()
+            .list()
+            .get(0)
+            .newRows()
+            .count())
         .isGreaterThan(many.size());
     upsert(2_000, 5_000, 0, 2);
     check();
@@ -181,7 +190,8 @@ class FreshRowsTest {
       model.put(key, state);
       rows.add(Arrays.stream(columns).mapToObj(state::get).toList());
     }
-    commit(Write.Kind.UPSERT, Arrays.stream(columns).mapToObj(table.columns()::get).toList(), rows);
+    commit(
+        Write.Kind.UPSERT, Arrays.stream(columns).mapToObj(table.columns()::get).toList(), rows);
   }
 
   private void delete(int count) {
@@ -206,7 +216,8 @@ class FreshRowsTest {
 
   private List<List<Object>> rowsAbove(int column, long bound) {
     Expr above = compare(column, Operator.GREATER, bound);
-    Plan scan = new Plan.Scan(table, table.columns(), column == 0 ? above : null, Plan.Direction.ANY);
+    Plan scan =
+        new Plan.Scan(table, table.columns(), column == 0 ? above : null, Plan.Direction.ANY);
     return byKey(Fixtures.read(store, new Plan.Filter(scan, above), ReadView.LATEST));
   }
 
@@ -246,7 +257,9 @@ class FreshRowsTest {
     List<List<Object>> expected = new ArrayList<>(model.values());
     assertThat(scan(Plan.Direction.FORWARD, null)).isEqualTo(expected);
     assertThat(byKey(scan(Plan.Direction.ANY, null))).isEqualTo(expected);
-    assertThat(rowsAbove(1, 69_990)).as("by the bounds of chunks").isEqualTo(expectedAbove(1, 69_990));
+    assertThat(rowsAbove(1, 69_990))
+        .as("by the bounds of chunks")
+        .isEqualTo(expectedAbove(1, 69_990));
     assertThat(rowsAbove(0, MIDDLE_KEY)).as("in a range").isEqualTo(expectedAbove(0, MIDDLE_KEY));
     Collections.reverse(expected);
     assertThat(scan(Plan.Direction.REVERSE, null)).isEqualTo(expected);

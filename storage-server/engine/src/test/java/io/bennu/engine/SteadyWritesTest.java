@@ -35,7 +35,11 @@ class SteadyWritesTest {
     Sizes sizes = new Sizes(GROUP_ROWS, 1 << 20, TABLET_ROWS, 1 << 30, NEVER, NEVER, NEVER);
     Resources usual = Fixtures.resources(sizes, 1 << 24, () -> 1_000);
     return new Resources(
-        usual.cache(), new Maintenance(DELTA_BYTES), sizes, usual.commitMemory(), usual.wallMillis());
+        usual.cache(),
+        new Maintenance(DELTA_BYTES),
+        sizes,
+        usual.commitMemory(),
+        usual.wallMillis());
   }
 
   @AfterEach
@@ -45,7 +49,8 @@ class SteadyWritesTest {
 
   private static List<List<Object>> rows(long first, int count, int step, int textLength) {
     return LongStream.range(0, count)
-        .mapToObj(i -> List.<Object>of(first + i * step, i, (i + "x".repeat(textLength)).substring(0, textLength)))
+        .mapToObj(i -> List.<Object>of(
+            first + i * step, i, (i + "x".repeat(textLength)).substring(0, textLength)))
         .toList();
   }
 
@@ -103,8 +108,8 @@ class SteadyWritesTest {
     Fixtures.upsert(store, table, rows(0, TABLET_ROWS, 1, 1));
     List<Boolean> flushedFirst = new ArrayList<>();
     disk.onBlobWrite = () -> {
-      disk.onBlobWrite = () -> flushedFirst.add(
-          tablets(NAME).get(0).runs().isEmpty() && !tablets(otherName).get(0).runs().isEmpty());
+      disk.onBlobWrite = () -> flushedFirst.add(tablets(NAME).get(0).runs().isEmpty()
+          && !tablets(otherName).get(0).runs().isEmpty());
       Fixtures.upsert(store, other, rows(0, 100, 1, 2_000));
     };
     compact(Depth.MERGE);
@@ -113,8 +118,10 @@ class SteadyWritesTest {
 
     assertThat(flushedFirst).contains(true);
     try (Engine reopened = disk.open(resources())) {
-      assertThat(Fixtures.readAll(reopened.connect(), other, ReadView.UNBOUNDED)).hasSize(100);
-      assertThat(Fixtures.readAll(reopened.connect(), table, ReadView.UNBOUNDED)).hasSize(TABLET_ROWS);
+      assertThat(Fixtures.readAll(reopened.connect(), other, ReadView.UNBOUNDED))
+          .hasSize(100);
+      assertThat(Fixtures.readAll(reopened.connect(), table, ReadView.UNBOUNDED))
+          .hasSize(TABLET_ROWS);
     }
   }
 }

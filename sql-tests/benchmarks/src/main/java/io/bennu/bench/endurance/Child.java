@@ -57,7 +57,8 @@ final class Child {
     for (String line = output.readLine(); line != null; line = output.readLine()) {
       if (line.startsWith(MARK)) {
         List<String> fields = List.of(line.substring(MARK.length()).split("\t", -1));
-        return new Report(fields.get(0), fields.stream().skip(1).map(Long::valueOf).toList());
+        return new Report(
+            fields.get(0), fields.stream().skip(1).map(Long::valueOf).toList());
       }
       System.err.println(line);
     }

@@ -39,11 +39,11 @@ record Interval(
   String line() {
     return "| %s | %s | %s | %s | %s | %s |"
         .formatted(
-            Unit.PER_SECOND.format(rowsPerSecond),
-            Unit.NANOS.format(longestWriteNanos),
-            Unit.BYTES.format(diskBytes),
-            Unit.NANOS.format(getNanos),
-            Unit.NANOS.format(getBesideScanNanos),
-            Unit.NANOS.format(scanNanos));
+            Unit.PER_SECOND.format((double) rowsPerSecond),
+            Unit.NANOS.format((double) longestWriteNanos),
+            Unit.BYTES.format((double) diskBytes),
+            Unit.NANOS.format((double) getNanos),
+            Unit.NANOS.format((double) getBesideScanNanos),
+            Unit.NANOS.format((double) scanNanos));
   }
 }

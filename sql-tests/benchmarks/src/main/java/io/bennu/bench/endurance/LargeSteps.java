@@ -38,14 +38,16 @@ final class LargeSteps {
   /** Takes the URL and the rows. A step that fails is reported without a time. */
   public static void main(String[] args) throws SQLException {
     try (Connection connection = DriverManager.getConnection(args[0])) {
-      new LargeSteps(connection, new Sales(Long.parseLong(args[1]))).steps().forEach((name, step) -> {
-        try {
-          Child.report(name, step.run());
-        } catch (SQLException | IllegalStateException e) {
-          System.err.println(name + ": " + e);
-          Child.report(name);
-        }
-      });
+      new LargeSteps(connection, new Sales(Long.parseLong(args[1])))
+          .steps()
+          .forEach((name, step) -> {
+            try {
+              Child.report(name, step.run());
+            } catch (SQLException | IllegalStateException e) {
+              System.err.println(name + ": " + e);
+              Child.report(name);
+            }
+          });
     }
   }
 
@@ -91,7 +93,8 @@ final class LargeSteps {
     long start = System.nanoTime();
     long count = 0;
     try (Statement statement = connection.createStatement();
-        ResultSet rows = statement.executeQuery("SELECT ticket, id, note FROM sale ORDER BY ticket")) {
+        ResultSet rows =
+            statement.executeQuery("SELECT ticket, id, note FROM sale ORDER BY ticket")) {
       for (; rows.next(); count++) {
         long id = rows.getLong(2);
         Child.require(
@@ -138,7 +141,8 @@ final class LargeSteps {
     long nanos = update("UPSERT INTO receipt SELECT ticket, amount, note FROM sale", sales.rows());
     query(
         "SELECT SUM(amount * MOD(ticket, 7) + LENGTH(note)) FROM receipt",
-        sum(id -> Sales.amount(id) * (sales.ticket(id) % 7)) + sales.rows() * Sales.note(0).length());
+        sum(id -> Sales.amount(id) * (sales.ticket(id) % 7))
+            + sales.rows() * Sales.note(0).length());
     return nanos;
   }
 
@@ -157,7 +161,8 @@ final class LargeSteps {
 
   private long delete() throws SQLException {
     int half = Sales.KINDS / 2;
-    long nanos = update("DELETE FROM sale WHERE kind < " + half, sum(id -> Sales.kind(id) < half ? 1 : 0));
+    long nanos =
+        update("DELETE FROM sale WHERE kind < " + half, sum(id -> Sales.kind(id) < half ? 1 : 0));
     long left = sum(id -> Sales.kind(id) < half ? 0 : Sales.amount(id));
     query("SELECT /*+ NO_INDEX */ SUM(amount) FROM sale", left);
     query("SELECT /*+ INDEX(sale by_customer) */ SUM(amount) FROM sale WHERE customer >= 0", left);

@@ -69,7 +69,8 @@ final class LargerThanMemory implements Callable<Integer> {
       Path data = space.folder().resolve("data");
       String url = "jdbc:bennu:file:" + data;
       if (load(space, url, sales)) {
-        add(Figure.of("disk after the load", BENNU, Overwrites.diskBytes(data.toFile()), Unit.BYTES));
+        add(Figure.of(
+            "disk after the load", BENNU, (double) Overwrites.diskBytes(data.toFile()), Unit.BYTES));
         Child steps = setup.start(space, LargeSteps.class.getName(), url, sales.rows());
         follow(steps, BENNU);
         addPeak("the other steps", steps);
@@ -99,7 +100,10 @@ final class LargerThanMemory implements Callable<Integer> {
     long start = System.nanoTime();
     Child load = setup.start(space, "io.bennu.cli.Main", "load", url, "sale", file);
     boolean loaded = load.succeeds();
-    add(loaded ? Figure.of("load", BENNU, System.nanoTime() - start, Unit.NANOS) : failed("load", BENNU));
+    add(
+        loaded
+            ? Figure.of("load", BENNU, (double) (System.nanoTime() - start), Unit.NANOS)
+            : failed("load", BENNU));
     addPeak("load", load);
     Files.delete(file);
     return loaded;
@@ -110,7 +114,7 @@ final class LargerThanMemory implements Callable<Integer> {
       add(
           step.numbers().isEmpty()
               ? failed(step.name(), contestant)
-              : Figure.of(step.name(), contestant, step.number(0), Unit.NANOS));
+              : Figure.of(step.name(), contestant, (double) step.number(0), Unit.NANOS));
     }
     if (!child.succeeds()) {
       add(failed("the remaining steps", contestant));
@@ -123,7 +127,7 @@ final class LargerThanMemory implements Callable<Integer> {
 
   private void addPeak(String of, Child ended) {
     if (ended.peakBytes() > 0) {
-      add(Figure.of("peak resident memory, " + of, BENNU, ended.peakBytes(), Unit.BYTES)
+      add(Figure.of("peak resident memory, " + of, BENNU, (double) ended.peakBytes(), Unit.BYTES)
           .atMost(((long) setup.heapMegabytes << 20) + MAX_NATIVE_BYTES, GOAL));
     }
   }

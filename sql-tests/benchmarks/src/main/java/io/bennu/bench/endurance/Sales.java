@@ -10,7 +10,9 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.stream.LongStream;
 
-/** The table that is larger than memory. Its ids count from 0, and a row's values follow from it. */
+/**
+ * The table that is larger than memory. Its ids count from 0, and a row's values follow from it.
+ */
 record Sales(long rows) {
   /** About the length of a line of its file. */
   static final int ROW_BYTES = 200;

@@ -55,10 +55,7 @@ final class Setup {
     for (Figure figure : figures) {
       out.printf(
           "| %s | %s | %s | %s |%n",
-          figure.operation(),
-          figure.contestant(),
-          valueOf(figure),
-          verdict(figure));
+          figure.operation(), figure.contestant(), valueOf(figure), verdict(figure));
     }
     out.flush();
     return figures.stream().anyMatch(figure -> figure.status() == Status.FAILED) ? 1 : 0;

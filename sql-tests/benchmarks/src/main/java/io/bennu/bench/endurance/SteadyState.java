@@ -87,7 +87,8 @@ final class SteadyState implements Callable<Integer> {
     try (Workspace space = setup.newWorkspace()) {
       Path data = space.folder().resolve("data");
       long nanos = (long) (minutes * 60e9 / INTERVALS);
-      Child writer = setup.start(space, Overwrites.class.getName(), data, size, historySeconds, nanos);
+      Child writer =
+          setup.start(space, Overwrites.class.getName(), data, size, historySeconds, nanos);
       long acknowledged = 0;
       for (int done = 0; done < intervalCount; ) {
         Child.Report report = next(writer);
@@ -107,9 +108,9 @@ final class SteadyState implements Callable<Integer> {
           "after the restart, some row is not that of its last write");
       String of = "%,d rows".formatted(size);
       return List.of(
-          Figure.of("restart after kill -9, " + of, BENNU, restart.number(0), Unit.NANOS)
+          Figure.of("restart after kill -9, " + of, BENNU, (double) restart.number(0), Unit.NANOS)
               .atMost(MAX_RESTART_NANOS, GOAL),
-          Figure.of("log files at the kill, " + of, BENNU, logBytes, Unit.BYTES));
+          Figure.of("log files at the kill, " + of, BENNU, (double) logBytes, Unit.BYTES));
     }
   }
 
@@ -131,13 +132,22 @@ final class SteadyState implements Callable<Integer> {
     return new ArrayList<>(List.of(
         Figure.of("rows written, first quarter", BENNU, early, Unit.PER_SECOND),
         Figure.of("rows written, last quarter", BENNU, late, Unit.PER_SECOND),
-        Figure.of("rows written, slowest interval", BENNU, over(all, Interval::rowsPerSecond).getMin(), Unit.PER_SECOND),
+        Figure.of(
+            "rows written, slowest interval",
+            BENNU,
+            (double) over(all, Interval::rowsPerSecond).getMin(),
+            Unit.PER_SECOND),
         Figure.of("rows written, first quarter over last", BENNU, early / late, Unit.RATIO)
             .atMost(MAX_DRIFT, GOAL),
-        Figure.of("longest write", BENNU, over(all, Interval::longestWriteNanos).getMax(), Unit.NANOS)
+        Figure.of(
+                "longest write", BENNU, (double) over(all, Interval::longestWriteNanos).getMax(), Unit.NANOS)
             .atMost(MAX_WRITE_NANOS, GOAL),
         Figure.of("disk, last quarter", BENNU, disk, Unit.BYTES),
-        Figure.of("disk, last quarter over third", BENNU, disk / over(third, Interval::diskBytes).getAverage(), Unit.RATIO)
+        Figure.of(
+                "disk, last quarter over third",
+                BENNU,
+                disk / over(third, Interval::diskBytes).getAverage(),
+                Unit.RATIO)
             .atMost(MAX_DRIFT, GOAL),
         mean("get, 99th percentile", all, Interval::getNanos),
         mean("get beside a scan, 99th percentile", all, Interval::getBesideScanNanos),

@@ -61,7 +61,8 @@ public final class ChangeList implements Part {
       rowLimit = Math.max(rowLimit, Bytes.getInt(bytes, at) + 1);
       count++;
     }
-    return new ChangeList(bytes, new int[count], new RowChains(count, rowLimit), new ChangeSummary())
+    return new ChangeList(
+            bytes, new int[count], new RowChains(count, rowLimit), new ChangeSummary())
         .indexUpTo(bytes.length);
   }
 

@@ -33,7 +33,11 @@ final class Chunk {
     this(NO_PAGES, NO_BOUNDS, vectorsById, byteSize);
   }
 
-  private Chunk(@Nullable Page[] pagesById, @Nullable ValueBounds[] boundsById, @Nullable Vector[] vectorsById, long byteSize) {
+  private Chunk(
+      @Nullable Page[] pagesById,
+      @Nullable ValueBounds[] boundsById,
+      @Nullable Vector[] vectorsById,
+      long byteSize) {
     this.boundsById = boundsById;
     this.pagesById = pagesById;
     this.vectorsById = vectorsById;

@@ -1,14 +1,14 @@
 package io.bennu.engine.block;
 
-import io.bennu.api.scan.BlockFilter;
-import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.List;
-import java.util.Arrays;
-import io.bennu.api.vector.VectorBuilder;
 import io.bennu.api.catalog.Column;
+import io.bennu.api.scan.BlockFilter;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.Vector;
+import io.bennu.api.vector.VectorBuilder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 

@@ -136,7 +136,8 @@ public final class NewRowsBuilder {
     @Nullable VectorBuilder[] next = new VectorBuilder[buildersById.length];
     for (Column column : columns) {
       next[column.id()] = buildersById[column.id()] instanceof BytesVectorBuilder full
-          ? new BytesVectorBuilder(Chunk.ROWS, Math.min(MAX_FIRST_BYTES, full.nextValue().size() / 8 * 9))
+          ? new BytesVectorBuilder(
+              Chunk.ROWS, Math.min(MAX_FIRST_BYTES, full.nextValue().size() / 8 * 9))
           : VectorBuilder.of(column.type(), Chunk.ROWS);
     }
     if (packedCount == packed.length) {
@@ -212,7 +213,10 @@ public final class NewRowsBuilder {
     int[] positions = new int[count];
     Arrays.setAll(positions, position -> position);
     addValues(
-        source.columns(), i -> source.read(source.columns().get(i), rows, buffer), positions, count);
+        source.columns(),
+        i -> source.read(source.columns().get(i), rows, buffer),
+        positions,
+        count);
   }
 
   private VectorBuilder fillWithDefaults(Column column, int rowCount) {

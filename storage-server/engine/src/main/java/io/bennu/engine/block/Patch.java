@@ -1,14 +1,12 @@
 package io.bennu.engine.block;
 
-import io.bennu.engine.blob.Admission;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
+import io.bennu.engine.blob.Admission;
 import io.bennu.engine.blob.Blob;
 import io.bennu.engine.blob.BlobStore;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -74,7 +72,9 @@ public final class Patch {
         total++;
       }
     }
-    return total == count ? this : new Patch(plus(added, group.block().rowCount(), blobs), total, wider, changed);
+    return total == count
+        ? this
+        : new Patch(plus(added, group.block().rowCount(), blobs), total, wider, changed);
   }
 
   private List<PatchSegment> plus(ByteWriter added, int rowCount, BlobStore blobs) {
@@ -135,7 +135,8 @@ public final class Patch {
       return ChangeList.EMPTY;
     } else if (newest().cached(WHOLE, false) instanceof ChangeList all) {
       return all;
-    } else if (Admission.ALWAYS.admitsAfter(++smallReads, (int) byteSize(), newest().cache())) {
+    } else if (Admission.ALWAYS.admitsAfter(
+        ++smallReads, (int) byteSize(), newest().cache())) {
       smallReads = 0;
       return changes();
     }

@@ -107,7 +107,8 @@ final class SortedValues {
       if (nulls != null && nulls[first + i]) {
         out.appendNull();
       } else {
-        out.append(window.dataByChunk[rows.row(i) / Chunk.ROWS], (int) (bounds >> 32), (int) bounds);
+        out.append(
+            window.dataByChunk[rows.row(i) / Chunk.ROWS], (int) (bounds >> 32), (int) bounds);
       }
     }
     return out.vector();

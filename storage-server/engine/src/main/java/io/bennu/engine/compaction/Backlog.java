@@ -21,8 +21,9 @@ record Backlog(Catalog catalog, Sizes sizes) {
   record Entry(Table table, Tablet tablet, long bytes) {}
 
   Stream<Entry> all() {
-    return catalog.all().stream().flatMap(table -> table.tablets().list().stream()
-        .map(tablet -> new Entry(table, tablet, tablet.delta().byteSize())));
+    return catalog.all().stream()
+        .flatMap(table -> table.tablets().list().stream()
+            .map(tablet -> new Entry(table, tablet, tablet.delta().byteSize())));
   }
 
   long deltaBytes() {
@@ -49,7 +50,9 @@ record Backlog(Catalog catalog, Sizes sizes) {
   }
 
   Optional<Entry> firstWasteful() {
-    return all().filter(entry -> !entry.table.isForked() && isWasteful(entry.tablet)).findFirst();
+    return all()
+        .filter(entry -> !entry.table.isForked() && isWasteful(entry.tablet))
+        .findFirst();
   }
 
   boolean isFull(Tablet tablet) {
@@ -59,7 +62,8 @@ record Backlog(Catalog catalog, Sizes sizes) {
   boolean isWasteful(Tablet tablet) {
     return tablet.delta().wastedNanos().get()
         > sizes.minWasteNanos()
-            + MERGE_NANOS_PER_ROW * (tablet.storedRows() + tablet.delta().newRows().rowCount())
+            + MERGE_NANOS_PER_ROW
+                * (tablet.storedRows() + tablet.delta().newRows().rowCount())
             + MERGE_NANOS_PER_BYTE * (tablet.storedBytes() + tablet.delta().byteSize());
   }
 }

@@ -128,7 +128,9 @@ public final class Compactor {
    */
   public Fork fork(Table table) {
     return ifOpen(() -> {
-      backlog.largestFirst().stream().filter(each -> each.table().equals(table)).forEach(this::flush);
+      backlog.largestFirst().stream()
+          .filter(each -> each.table().equals(table))
+          .forEach(this::flush);
       swap.persist();
       long now = engine.timeline().clock().nowMillis();
       Expiry expiry = new Expiry(table, engine.readers().oldestCommit(), now, false);

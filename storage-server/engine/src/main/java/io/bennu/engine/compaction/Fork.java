@@ -1,12 +1,12 @@
 package io.bennu.engine.compaction;
 
-import io.bennu.engine.tablet.Cut;
 import io.bennu.api.error.BennuException;
 import io.bennu.engine.blob.BlobStore;
 import io.bennu.engine.block.Stamp;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.journal.JournalDraft;
 import io.bennu.engine.journal.JournalStore;
+import io.bennu.engine.tablet.Cut;
 import io.bennu.engine.tablet.Delta;
 import io.bennu.engine.tablet.KeyedWrite;
 import io.bennu.engine.tablet.Tablet;
@@ -80,8 +80,9 @@ public final class Fork implements AutoCloseable {
     for (Tablet tablet : tablets.list()) {
       if (tablet.delta().firstCommit() != Delta.EMPTY) {
         Cut cut = new Cut(commit, tablet.delta().newRows());
-        List<Tablet> successors =
-            new TabletRewrite(tablet, cut, Depth.MINOR, expiry, sizes, blobs, () -> {}).run(() -> ++lastId);
+        List<Tablet> successors = new TabletRewrite(
+                tablet, cut, Depth.MINOR, expiry, sizes, blobs, () -> {})
+            .run(() -> ++lastId);
         results.remove(tablet);
         tablets = tablets.replace(tablet, writable(successors));
       }

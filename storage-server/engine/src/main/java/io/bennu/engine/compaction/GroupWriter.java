@@ -1,9 +1,5 @@
 package io.bennu.engine.compaction;
 
-import io.bennu.engine.block.HeldGroup;
-import io.bennu.engine.block.Patch;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.ReadView;
@@ -12,10 +8,11 @@ import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.LongVectorBuilder;
 import io.bennu.engine.blob.BlobStore;
 import io.bennu.engine.block.Block;
-import io.bennu.engine.block.ChangeList;
 import io.bennu.engine.block.Group;
 import io.bennu.engine.block.GroupBuilder;
+import io.bennu.engine.block.HeldGroup;
 import io.bennu.engine.block.KeySearch;
+import io.bennu.engine.block.Patch;
 import io.bennu.engine.block.Rows;
 import io.bennu.engine.block.Shedding;
 import io.bennu.engine.block.Visibility;
@@ -26,7 +23,8 @@ import io.bennu.engine.scan.SliceReader;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Merges rows into groups as they were at one commit, and notes the hash of each key. */
 final class GroupWriter {

@@ -1,24 +1,24 @@
 package io.bennu.engine.compaction;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.LongSupplier;
-import java.util.ArrayList;
-import io.bennu.engine.blob.BlobStore;
-import io.bennu.engine.tablet.Cut;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.Commit;
 import io.bennu.api.key.KeyRange;
+import io.bennu.engine.blob.BlobStore;
 import io.bennu.engine.block.Rows;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.Timeline;
+import io.bennu.engine.tablet.Cut;
 import io.bennu.engine.tablet.Delta;
 import io.bennu.engine.tablet.Tablet;
 import io.bennu.exec.expiry.Lifetimes;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -110,7 +110,13 @@ final class Rewriter {
     memory.borrow(borrowed);
     try {
       List<Tablet> successors = new TabletRewrite(
-              tablet, cut, depth, expiry, sizes, blobs, () -> relieveWriters(tablet, groups.incrementAndGet()))
+              tablet,
+              cut,
+              depth,
+              expiry,
+              sizes,
+              blobs,
+              () -> relieveWriters(tablet, groups.incrementAndGet()))
           .run(newIds(table));
       BooleanSupplier stillRight = () -> !expiry.mayBeUndone()
           || blocks(tablet).noneMatch(rows -> expiry.isUndoneBy(rows.changes(), cut.commit()));
@@ -135,9 +141,8 @@ final class Rewriter {
     if (interrupted || groupsWritten < FEW_GROUPS || !memory.slowsWriters()) {
       return;
     }
-    List<Backlog.Entry> others = new Backlog(engine.catalog(), sizes).largestFirst().stream()
-        .filter(entry -> !entry.tablet().equals(busy))
-        .toList();
+    List<Backlog.Entry> others = new Backlog(engine.catalog(), sizes)
+        .largestFirst().stream().filter(entry -> !entry.tablet().equals(busy)).toList();
     if (others.stream().mapToLong(Backlog.Entry::bytes).sum() > memory.limit() / 4) {
       interrupted = true;
       try {

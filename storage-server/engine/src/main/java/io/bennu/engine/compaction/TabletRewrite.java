@@ -1,6 +1,5 @@
 package io.bennu.engine.compaction;
 
-import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
 import io.bennu.engine.blob.BlobStore;
 import io.bennu.engine.block.Group;
@@ -68,7 +67,8 @@ final class TabletRewrite {
     List<KeyRange> ranges = splits.isDue(tablet.storedRows(), tablet.storedBytes())
         ? splits.cut(tablet.range(), tablet.runs().stream().flatMap(run -> run.groups().stream()))
         : List.of(tablet.range());
-    List<List<Run>> runs = ranges.stream().map(range -> runsIn(range, keptRuns, newRows)).toList();
+    List<List<Run>> runs =
+        ranges.stream().map(range -> runsIn(range, keptRuns, newRows)).toList();
     return successors(ranges, runs, newIds);
   }
 

@@ -1,7 +1,5 @@
 package io.bennu.engine.compaction;
 
-import io.bennu.engine.tablet.CarryOver;
-import io.bennu.engine.tablet.Cut;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.KeyPart;
 import io.bennu.api.key.KeyRange;
@@ -12,6 +10,8 @@ import io.bennu.engine.catalog.Table;
 import io.bennu.engine.disk.Edits;
 import io.bennu.engine.feed.JournalUpkeep;
 import io.bennu.engine.journal.JournalStore;
+import io.bennu.engine.tablet.CarryOver;
+import io.bennu.engine.tablet.Cut;
 import io.bennu.engine.tablet.Tablet;
 import io.bennu.engine.tablet.Tablets;
 import java.util.ArrayDeque;
@@ -20,7 +20,6 @@ import java.util.Collection;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -73,7 +72,8 @@ final class TabletSwap {
       round++;
     }
     Tablets tablets = table.tablets().replace(old, successors);
-    Pending swap = new Pending(table, old.stored(), successors.stream().map(Tablet::stored).toList());
+    Pending swap =
+        new Pending(table, old.stored(), successors.stream().map(Tablet::stored).toList());
     return engine.timeline().locked(() -> {
       if (!stillRight.getAsBoolean()) {
         return false;

@@ -98,7 +98,8 @@ public final class Merger {
     while (size < maxRows && bytes < Slice.MAX_BYTES && settleTop()) {
       if (isInterleaved(maxRows - size)) {
         int rowBytes = widestRow();
-        int count = interleave((int) Math.min(maxRows - size, 1 + (Slice.MAX_BYTES - bytes) / rowBytes));
+        int count =
+            interleave((int) Math.min(maxRows - size, 1 + (Slice.MAX_BYTES - bytes) / rowBytes));
         size += count;
         bytes += (long) count * rowBytes;
         continue;

@@ -1,6 +1,5 @@
 package io.bennu.engine.scan;
 
-import io.bennu.engine.block.NewRows;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.key.Key;
@@ -8,6 +7,7 @@ import io.bennu.api.key.KeyRange;
 import io.bennu.api.key.KeySelection;
 import io.bennu.api.scan.TableScan;
 import io.bennu.engine.block.KeySearch;
+import io.bennu.engine.block.NewRows;
 import io.bennu.engine.block.Rows;
 import io.bennu.engine.tablet.Tablet;
 import java.util.ArrayList;
@@ -139,7 +139,8 @@ final class OrderedScan implements TableScan {
     @Nullable
     Slice nextSlice(int rowLimit) {
       Slice slice = requireNonNull(merger).next(rowLimit);
-      if (slice != null && (slice.parts().size() > 1 || isScattered(slice.parts().get(0)))) {
+      if (slice != null
+          && (slice.parts().size() > 1 || isScattered(slice.parts().get(0)))) {
         long values = (long) slice.size() * scan.request().columns().size();
         if (fragmented != null) {
           scan.waste().accept(fragmented, values * NANOS_PER_MERGED_VALUE);

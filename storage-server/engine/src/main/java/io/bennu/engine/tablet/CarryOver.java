@@ -41,7 +41,7 @@ public final class CarryOver {
 
   /** Carries all up to a later cut, and returns how many rows and changes that was. */
   public long catchUp(Cut cut) {
-    long carried = cut.newRows().rowCount() - nextRow;
+    long carried = (long) cut.newRows().rowCount() - nextRow;
     while (nextRow < cut.newRows().rowCount()) {
       int end = Math.min(cut.newRows().rowCount(), (nextRow / Batch.MAX_ROWS + 1) * Batch.MAX_ROWS);
       for (Tablet next : successors.list()) {

@@ -1,23 +1,15 @@
 package io.bennu.engine.tablet;
 
 import io.bennu.api.Write;
-import io.bennu.api.catalog.Column;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.engine.block.Block;
-import io.bennu.engine.block.Change;
-import io.bennu.engine.block.ChangeList;
-import io.bennu.engine.block.ColumnBuffer;
 import io.bennu.engine.block.KeySearch;
-import io.bennu.engine.block.NewRows;
 import io.bennu.engine.block.NewRowsBuilder;
 import io.bennu.engine.block.Rows;
 import io.bennu.engine.block.Stamp;
 import io.bennu.engine.block.VersionFinder;
 import io.bennu.engine.block.Visibility;
-import java.util.Arrays;
-import java.util.List;
-import java.util.stream.IntStream;
 
 /** Files writes in a tablet's delta: as a new row, or as a change to the block that has the key. */
 final class TabletWriter {
