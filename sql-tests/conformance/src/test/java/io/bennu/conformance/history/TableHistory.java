@@ -2,6 +2,7 @@ package io.bennu.conformance.history;
 
 import static java.util.stream.Collectors.joining;
 
+import io.bennu.api.Staging;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -10,6 +11,9 @@ import java.util.Random;
 
 /** The history of a SQL table. */
 final class TableHistory implements History {
+  /** A large commit writes its tablets out, which applies retention as a compaction does. */
+  private static final boolean COMMITS_ARE_LARGE = System.getProperty(Staging.ABOVE) != null;
+
   private final Run run;
   private final TableModel table;
   private final Feed feed;
@@ -134,6 +138,9 @@ final class TableHistory implements History {
   private void age() {
     table.age();
     table.periods().forEach(period -> feed.age(period.life().rules));
+    if (COMMITS_ARE_LARGE) {
+      compacted();
+    }
   }
 
   private void compacted() {
