@@ -74,7 +74,9 @@ public final class Assembler {
    *
    * @param stored the entries to leave uncompressed, so that they load sooner
    */
-  private static void assemble(Path jar, Path publicJar, String[] libraries, String folder, Set<String> stored) throws IOException {
+  private static void assemble(
+      Path jar, Path publicJar, String[] libraries, String folder, Set<String> stored)
+      throws IOException {
     Path draft = Path.of(publicJar + ".draft");
     try (ZipArchiveOutputStream out = new ZipArchiveOutputStream(draft);
         ZipFile zip = ZipFile.builder().setPath(publicJar).get()) {
@@ -122,7 +124,10 @@ public final class Assembler {
       }
     }
     for (var linked : linker.link().entrySet()) {
-      write(folder + linked.getKey(), linked.getValue(), stored.contains(linked.getKey()) ? ZipEntry.STORED : ZipEntry.DEFLATED);
+      write(
+          folder + linked.getKey(),
+          linked.getValue(),
+          stored.contains(linked.getKey()) ? ZipEntry.STORED : ZipEntry.DEFLATED);
     }
   }
 

@@ -31,11 +31,19 @@ final class LambdaClass {
     constructor = new Method("<init>", Type.VOID_TYPE, captured);
   }
 
-  /** It joins the host's nest, so that it can call the private method that holds a lambda's body. */
+  /**
+   * It joins the host's nest, so that it can call the private method that holds a lambda's body.
+   */
   static ClassNode of(String name, ClassNode host, InvokeDynamicInsnNode site) {
     LambdaClass lambda = new LambdaClass(name, site);
     String[] implemented = {Type.getReturnType(site.desc).getInternalName()};
-    lambda.node.visit(host.version, Opcodes.ACC_FINAL | Opcodes.ACC_SUPER | Opcodes.ACC_SYNTHETIC, name, null, OBJECT.getInternalName(), implemented);
+    lambda.node.visit(
+        host.version,
+        Opcodes.ACC_FINAL | Opcodes.ACC_SUPER | Opcodes.ACC_SYNTHETIC,
+        name,
+        null,
+        OBJECT.getInternalName(),
+        implemented);
     lambda.node.visitNestHost(host.name);
     lambda.writeConstructor();
     lambda.writeFactory();
@@ -52,7 +60,12 @@ final class LambdaClass {
     code.loadThis();
     code.invokeConstructor(OBJECT, new Method("<init>", "()V"));
     for (int i = 0; i < captured.length; i++) {
-      node.visitField(Opcodes.ACC_PRIVATE | Opcodes.ACC_FINAL, field(i), captured[i].getDescriptor(), null, null);
+      node.visitField(
+          Opcodes.ACC_PRIVATE | Opcodes.ACC_FINAL,
+          field(i),
+          captured[i].getDescriptor(),
+          null,
+          null);
       code.loadThis();
       code.loadArg(i);
       code.putField(self, field(i), captured[i]);
@@ -67,13 +80,19 @@ final class LambdaClass {
   /** One that captures nothing has a single instance. */
   private void writeFactory() {
     GeneratorAdapter factory = method(Opcodes.ACC_STATIC, new Method(FACTORY, site.desc));
-    GeneratorAdapter maker = captured.length > 0 ? factory : method(Opcodes.ACC_STATIC, new Method("<clinit>", "()V"));
+    GeneratorAdapter maker =
+        captured.length > 0 ? factory : method(Opcodes.ACC_STATIC, new Method("<clinit>", "()V"));
     maker.newInstance(self);
     maker.dup();
     maker.loadArgs();
     maker.invokeConstructor(self, constructor);
     if (captured.length == 0) {
-      node.visitField(Opcodes.ACC_PRIVATE | Opcodes.ACC_STATIC | Opcodes.ACC_FINAL, ONLY, self.getDescriptor(), null, null);
+      node.visitField(
+          Opcodes.ACC_PRIVATE | Opcodes.ACC_STATIC | Opcodes.ACC_FINAL,
+          ONLY,
+          self.getDescriptor(),
+          null,
+          null);
       maker.putStatic(self, ONLY, self);
       maker.returnValue();
       factory.getStatic(self, ONLY, self);
@@ -87,7 +106,8 @@ final class LambdaClass {
     Type declared = (Type) site.bsmArgs[2];
     Type owner = Type.getObjectType(target.getOwner());
     boolean constructs = target.getTag() == Opcodes.H_NEWINVOKESPECIAL;
-    GeneratorAdapter code = method(Opcodes.ACC_PUBLIC, new Method(site.name, erased.getDescriptor()));
+    GeneratorAdapter code =
+        method(Opcodes.ACC_PUBLIC, new Method(site.name, erased.getDescriptor()));
     List<Type> wanted = new ArrayList<>(List.of(Type.getArgumentTypes(target.getDesc())));
     if (constructs) {
       code.newInstance(owner);
@@ -104,9 +124,15 @@ final class LambdaClass {
       convert(code, erased.getArgumentTypes()[i], declared.getArgumentTypes()[i]);
       convert(code, declared.getArgumentTypes()[i], wanted.get(captured.length + i));
     }
-    code.visitMethodInsn(opcode(target), target.getOwner(), target.getName(), target.getDesc(), target.isInterface());
+    code.visitMethodInsn(
+        opcode(target),
+        target.getOwner(),
+        target.getName(),
+        target.getDesc(),
+        target.isInterface());
     if (!erased.getReturnType().equals(Type.VOID_TYPE)) {
-      convert(code, constructs ? owner : Type.getReturnType(target.getDesc()), erased.getReturnType());
+      convert(
+          code, constructs ? owner : Type.getReturnType(target.getDesc()), erased.getReturnType());
     }
     code.returnValue();
   }

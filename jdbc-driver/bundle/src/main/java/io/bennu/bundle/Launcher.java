@@ -50,28 +50,53 @@ final class Launcher {
    * Not every JVM can make an archive, and the command works without one. It is a whole archive and
    * not one on top of the JDK's, which could hold no class of picocli's age.
    */
-  private static Set<String> archiveClasses(Path jar, Path scratch) throws IOException, InterruptedException {
+  private static Set<String> archiveClasses(Path jar, Path scratch)
+      throws IOException, InterruptedException {
     Path archive = jar.resolveSibling("classes.jsa");
     Path draft = scratch.resolve(archive.getFileName());
     Path list = scratch.resolve("classes");
     Path log = scratch.resolve("log");
     Files.deleteIfExists(archive);
-    boolean rehearsed = runJava(jar, log, "-XX:DumpLoadedClassList=" + list, "-Djava.library.path=" + jar.getParent(),
-        "io.bennu.cli.Rehearsal", scratch.toString()) && Files.exists(list);
-    if (rehearsed && runJava(jar, log, "-Xshare:dump", "-XX:SharedClassListFile=" + list, "-XX:SharedArchiveFile=" + draft) && Files.exists(draft)) {
+    boolean rehearsed = runJava(
+            jar,
+            log,
+            "-XX:DumpLoadedClassList=" + list,
+            "-Djava.library.path=" + jar.getParent(),
+            "io.bennu.cli.Rehearsal",
+            scratch.toString())
+        && Files.exists(list);
+    if (rehearsed
+        && runJava(
+            jar,
+            log,
+            "-Xshare:dump",
+            "-XX:SharedClassListFile=" + list,
+            "-XX:SharedArchiveFile=" + draft)
+        && Files.exists(draft)) {
       Files.move(draft, archive, ATOMIC_MOVE);
     } else {
       System.err.println("./bennu will start slowly: it has no class archive. See " + log);
     }
     return rehearsed
-        ? Files.readAllLines(list).stream().map(line -> line.split(" ", 2)[0] + ".class").collect(Collectors.toSet())
+        ? Files.readAllLines(list).stream()
+            .map(line -> line.split(" ", 2)[0] + ".class")
+            .collect(Collectors.toSet())
         : Set.of();
   }
 
-  private static boolean runJava(Path jar, Path log, String... arguments) throws IOException, InterruptedException {
+  private static boolean runJava(Path jar, Path log, String... arguments)
+      throws IOException, InterruptedException {
     List<String> command = new ArrayList<>(List.of(
-        Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-XX:TieredStopAtLevel=1", "-cp", jar.toString()));
+        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+        "-XX:TieredStopAtLevel=1",
+        "-cp",
+        jar.toString()));
     command.addAll(List.of(arguments));
-    return new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile()).start().waitFor() == 0;
+    return new ProcessBuilder(command)
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile())
+            .start()
+            .waitFor()
+        == 0;
   }
 }

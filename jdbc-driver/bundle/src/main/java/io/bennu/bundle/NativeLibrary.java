@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  * second. It lies in a temporary folder that only its user can enter.
  */
 final class NativeLibrary {
-  private static final Set<PosixFilePermission> OWNER_ONLY = PosixFilePermissions.fromString("rwx------");
+  private static final Set<PosixFilePermission> OWNER_ONLY =
+      PosixFilePermissions.fromString("rwx------");
 
   private NativeLibrary() {}
 
@@ -34,11 +35,13 @@ final class NativeLibrary {
   static @Nullable String unpacked(ZipFile jar, ZipEntry entry) {
     String user = System.getProperty("user.name");
     try {
-      Path folder = Path.of(System.getProperty("java.io.tmpdir"), "bennu-" + user).toAbsolutePath();
+      Path folder =
+          Path.of(System.getProperty("java.io.tmpdir"), "bennu-" + user).toAbsolutePath();
       if (!isPrivate(folder, user)) {
         return null;
       }
-      Path copy = folder.resolve(Long.toHexString(entry.getCrc()) + "-" + Path.of(entry.getName()).getFileName());
+      Path copy = folder.resolve(
+          Long.toHexString(entry.getCrc()) + "-" + Path.of(entry.getName()).getFileName());
       if (!isCopy(copy, entry)) {
         unpack(jar, entry, copy);
       }
@@ -52,8 +55,11 @@ final class NativeLibrary {
     if (!Files.exists(folder, LinkOption.NOFOLLOW_LINKS)) {
       Files.createDirectory(folder, PosixFilePermissions.asFileAttribute(OWNER_ONLY));
     }
-    PosixFileAttributes found = Files.readAttributes(folder, PosixFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
-    return found.isDirectory() && found.permissions().equals(OWNER_ONLY) && found.owner().getName().equals(user);
+    PosixFileAttributes found =
+        Files.readAttributes(folder, PosixFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+    return found.isDirectory()
+        && found.permissions().equals(OWNER_ONLY)
+        && found.owner().getName().equals(user);
   }
 
   /** A crash of the machine may have left a copy that is damaged. */
@@ -70,7 +76,8 @@ final class NativeLibrary {
 
   /** In one step, as another process may be loading the copy or making it too. */
   private static void unpack(ZipFile jar, ZipEntry entry, Path copy) throws IOException {
-    Path draft = copy.resolveSibling(ProcessHandle.current().pid() + "-" + System.nanoTime() + ".draft");
+    Path draft =
+        copy.resolveSibling(ProcessHandle.current().pid() + "-" + System.nanoTime() + ".draft");
     try (InputStream in = jar.getInputStream(entry)) {
       Files.copy(in, draft);
       Files.move(draft, copy, StandardCopyOption.ATOMIC_MOVE);

@@ -15,9 +15,9 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /**
- * The build step that gives the product's classes ordinary code in place of the JVM's bootstraps; it
- * is not itself in the jar. A lambda, or a record's equals and hashCode, is otherwise made by a code
- * generator when it first runs, which took a quarter of the time to a first query.
+ * The build step that gives the product's classes ordinary code in place of the JVM's bootstraps;
+ * it is not itself in the jar. A lambda, or a record's equals and hashCode, is otherwise made by a
+ * code generator when it first runs, which took a quarter of the time to a first query.
  */
 final class Prelinker {
   private static final String SUFFIX = ".class";
@@ -53,13 +53,17 @@ final class Prelinker {
 
   private void link(ClassNode type, MethodNode method, InvokeDynamicInsnNode site) {
     if (site.bsm.getName().equals("metafactory")) {
-      ClassNode host = requireNonNull(classes.get(type.nestHostClass == null ? type.name : type.nestHostClass));
+      ClassNode host =
+          requireNonNull(classes.get(type.nestHostClass == null ? type.name : type.nestHostClass));
       int number = host.nestMembers == null ? 0 : host.nestMembers.size();
       ClassNode lambda = LambdaClass.of(type.name + "$$" + number, host, site);
       host.visitNestMember(lambda.name);
       classes.put(lambda.name, lambda);
-      method.instructions.set(site, new MethodInsnNode(Opcodes.INVOKESTATIC, lambda.name, LambdaClass.FACTORY, site.desc));
-    } else if (site.bsm.getOwner().equals("java/lang/runtime/ObjectMethods") && !site.name.equals("toString")) {
+      method.instructions.set(
+          site,
+          new MethodInsnNode(Opcodes.INVOKESTATIC, lambda.name, LambdaClass.FACTORY, site.desc));
+    } else if (site.bsm.getOwner().equals("java/lang/runtime/ObjectMethods")
+        && !site.name.equals("toString")) {
       RecordMethods.write(type, method);
     }
   }

@@ -46,12 +46,13 @@ public final class PrivateClasses extends URLClassLoader {
   }
 
   /**
-   * Looks in the jar first, as the JDK's loaders would each throw an exception to say that they lack
-   * a class. The superclass would also open a URL connection for each one.
+   * Looks in the jar first, as the JDK's loaders would each throw an exception to say that they
+   * lack a class. The superclass would also open a URL connection for each one.
    */
   @Override
   protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-    ZipEntry entry = name.startsWith("java.") ? null : jar.getEntry(FOLDER + name.replace('.', '/') + ".class");
+    ZipEntry entry =
+        name.startsWith("java.") ? null : jar.getEntry(FOLDER + name.replace('.', '/') + ".class");
     if (entry == null) {
       return getParent().loadClass(name);
     }
@@ -64,7 +65,8 @@ public final class PrivateClasses extends URLClassLoader {
   private Class<?> define(String name, ZipEntry entry) throws ClassNotFoundException {
     byte[] bytes = new byte[(int) entry.getSize()];
     try (InputStream in = jar.getInputStream(entry)) {
-      return defineClass(name, bytes, 0, in.readNBytes(bytes, 0, bytes.length), getClass().getProtectionDomain());
+      return defineClass(
+          name, bytes, 0, in.readNBytes(bytes, 0, bytes.length), getClass().getProtectionDomain());
     } catch (IOException e) {
       throw new ClassNotFoundException(name, e);
     }
@@ -73,7 +75,9 @@ public final class PrivateClasses extends URLClassLoader {
   /** RocksDB asks for its native library by this name before it unpacks a copy of its own. */
   @Override
   protected @Nullable String findLibrary(String name) {
-    ZipEntry entry = name.startsWith("rocksdbjni-") ? jar.getEntry(FOLDER + NativeLibrary.entryName(name)) : null;
+    ZipEntry entry = name.startsWith("rocksdbjni-")
+        ? jar.getEntry(FOLDER + NativeLibrary.entryName(name))
+        : null;
     return entry == null ? null : NativeLibrary.unpacked(jar, entry);
   }
 

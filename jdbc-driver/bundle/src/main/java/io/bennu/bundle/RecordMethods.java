@@ -47,7 +47,8 @@ final class RecordMethods {
       code.math(GeneratorAdapter.MUL, Type.INT_TYPE);
       code.loadThis();
       code.getField(self, component.name, type);
-      code.invokeStatic(helper(type), new Method("hashCode", Type.INT_TYPE, new Type[] {general(type)}));
+      code.invokeStatic(
+          helper(type), new Method("hashCode", Type.INT_TYPE, new Type[] {general(type)}));
       code.math(GeneratorAdapter.ADD, Type.INT_TYPE);
     }
     code.returnValue();
@@ -71,7 +72,11 @@ final class RecordMethods {
       code.getField(self, component.name, type);
       Type[] pair = {general(type), general(type)};
       boolean isObject = pair[0].equals(OBJECT);
-      code.invokeStatic(helper(type), isObject ? new Method("equals", Type.BOOLEAN_TYPE, pair) : new Method("compare", Type.INT_TYPE, pair));
+      code.invokeStatic(
+          helper(type),
+          isObject
+              ? new Method("equals", Type.BOOLEAN_TYPE, pair)
+              : new Method("compare", Type.INT_TYPE, pair));
       code.ifZCmp(isObject ? GeneratorAdapter.EQ : GeneratorAdapter.NE, differs);
     }
     answer(equal, true);

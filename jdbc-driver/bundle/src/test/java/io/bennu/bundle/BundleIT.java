@@ -113,7 +113,15 @@ class BundleIT {
   void aDamagedCopyOfTheNativeLibraryIsReplaced() throws Exception {
     Path temporary = Files.createDirectory(dir.resolve("tmp"));
     String[] command = {
-      JAVA, "-Djava.io.tmpdir=" + temporary, "-jar", JAR, "sql", "jdbc:bennu:file:data", "--format=csv", "-e", "SELECT 1 a"
+      JAVA,
+      "-Djava.io.tmpdir=" + temporary,
+      "-jar",
+      JAR,
+      "sql",
+      "jdbc:bennu:file:data",
+      "--format=csv",
+      "-e",
+      "SELECT 1 a"
     };
     assertThat(output(processes.start(command), 0)).isEqualTo("A\n1\n");
     Path copy;

@@ -16,7 +16,8 @@ import picocli.CommandLine.ParameterException;
 /** Parses the arguments and runs a subcommand. The exit status is 0, 1 (failed) or 2 (usage). */
 @Command(name = "bennu", description = "A SQL database for wide-column data.")
 public final class Main {
-  private static final List<String> COMMANDS = List.of("demo", "sql", "load", "export", "server", "bench");
+  private static final List<String> COMMANDS =
+      List.of("demo", "sql", "load", "export", "server", "bench");
 
   @Mixin
   Help help = new Help();

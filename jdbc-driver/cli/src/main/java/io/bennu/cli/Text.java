@@ -90,7 +90,8 @@ public final class Text {
 
   /** As in "1 row" and "2,922 rows". */
   public static String count(long number, String noun) {
-    String digits = number < 1_000 ? Long.toString(number) : String.format(Locale.ROOT, "%,d", number);
+    String digits =
+        number < 1_000 ? Long.toString(number) : String.format(Locale.ROOT, "%,d", number);
     return digits + " " + noun + (number == 1 ? "" : "s");
   }
 }

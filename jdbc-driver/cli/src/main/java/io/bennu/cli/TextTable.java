@@ -105,7 +105,10 @@ final class TextTable {
       String cell = line.get(i);
       int padding = Math.max(0, widths[i] - width(cell));
       int before = fields.get(i).isNumber() ? padding : 0;
-      text.append(i == 0 ? "" : " | ").append(BLANKS, 0, before).append(cell).append(BLANKS, 0, padding - before);
+      text.append(i == 0 ? "" : " | ")
+          .append(BLANKS, 0, before)
+          .append(cell)
+          .append(BLANKS, 0, padding - before);
     }
     out.write(text.toString().stripTrailing());
     out.write('\n');

@@ -64,7 +64,7 @@ final class BennuDatabaseMetaData extends BaseDatabaseMetaData {
     return connection.call(() -> {
       synchronized (session) {
         // RemoteMetaData sends the listings of any other backend to its server.
-        
+
         Stream<Row> rows = content.apply(new MetadataRows(((Session) session).catalog()));
         return new ForwardResultSet(
             connection,

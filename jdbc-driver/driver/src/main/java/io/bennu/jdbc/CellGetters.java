@@ -217,9 +217,10 @@ abstract class CellGetters extends BaseResultSet {
     if (vector == null) {
       return null;
     }
-    return (byte[]) (type(column).category() == TypeKind.Category.BINARY
-        ? vector.box(type(column), position)
-        : convert(column, vector, DataType.VARBINARY));
+    return (byte[])
+        (type(column).category() == TypeKind.Category.BINARY
+            ? vector.box(type(column), position)
+            : convert(column, vector, DataType.VARBINARY));
   }
 
   final DateConverter dates(@Nullable Calendar calendar) {

@@ -54,9 +54,7 @@ record MetadataRows(PlanningContext catalog) {
         .flatMap(type -> listing.entries(type))
         .map(entry -> Descriptions.table(entry, listing));
     Stream<Row> sequences = asked.test(SEQUENCE)
-        ? listing
-            .sequences()
-            .map(sequence -> Row.of(sequence.name()).set("TABLE_TYPE", SEQUENCE))
+        ? listing.sequences().map(sequence -> Row.of(sequence.name()).set("TABLE_TYPE", SEQUENCE))
         : Stream.empty();
     return Stream.concat(relations, sequences).sorted(by("TABLE_TYPE"));
   }
@@ -126,12 +124,12 @@ record MetadataRows(PlanningContext catalog) {
     Listing listing = new Listing(catalog, search.names());
     Stream<String> system = search.anySchema()
         ? Stream.empty()
-        : listing
-            .entries(TableType.SYSTEM_TABLE)
-            .map(entry -> entry.name().schema());
+        : listing.entries(TableType.SYSTEM_TABLE).map(entry -> entry.name().schema());
     Stream<String> own = search.names().equals(NameSearch.NONE)
         ? Stream.empty()
-        : new Listing(catalog, NameSearch.ALL).schemasOrNone().filter(NamePattern.of(search.names().schema()));
+        : new Listing(catalog, NameSearch.ALL)
+            .schemasOrNone()
+            .filter(NamePattern.of(search.names().schema()));
     return Stream.concat(own, system)
         .distinct()
         .sorted()

@@ -13,13 +13,18 @@ import org.jspecify.annotations.Nullable;
  * @param anyName whether it leaves the name open
  */
 record MetadataSearch(NameSearch names, boolean anySchema, boolean anyName) {
-  static MetadataSearch like(@Nullable String catalog, @Nullable String schema, @Nullable String name) {
-    NameSearch names = new NameSearch(requireNonNullElse(schema, "%"), requireNonNullElse(name, "%"));
+  static MetadataSearch like(
+      @Nullable String catalog, @Nullable String schema, @Nullable String name) {
+    NameSearch names =
+        new NameSearch(requireNonNullElse(schema, "%"), requireNonNullElse(name, "%"));
     return new MetadataSearch(
-        isOpen(catalog) || "".equals(catalog) ? names : NameSearch.NONE, isOpen(schema), isOpen(name));
+        isOpen(catalog) || "".equals(catalog) ? names : NameSearch.NONE,
+        isOpen(schema),
+        isOpen(name));
   }
 
-  static MetadataSearch exactly(@Nullable String catalog, @Nullable String schema, @Nullable String name) {
+  static MetadataSearch exactly(
+      @Nullable String catalog, @Nullable String schema, @Nullable String name) {
     return like(catalog, NamePattern.only(schema), NamePattern.only(name));
   }
 

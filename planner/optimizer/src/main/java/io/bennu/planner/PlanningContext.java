@@ -66,7 +66,9 @@ public interface PlanningContext {
   /** Of a table or of an index's storage. A plan that asks is made again from time to time. */
   TableStatistics statistics(TableSchema table);
 
-  /** As {@link Store#tables}, for the session's reads. A plan that asks is good for one run only. */
+  /**
+   * As {@link Store#tables}, for the session's reads. A plan that asks is good for one run only.
+   */
   List<TableSchema> tables(NameSearch search);
 
   /** As {@link Store#objects}. A plan that asks is good for one run only. */

@@ -76,7 +76,9 @@ public final class ResultColumns implements Plan.Visitor<List<ResultColumns.Orig
   public List<Origin> aggregate(Plan.Aggregate aggregate) {
     return Lists.concat(
         trace(aggregate.keys(), aggregate.input()),
-        Lists.map(aggregate.calls(), call -> call.kind() == AggregateCall.Kind.COUNT ? NEVER_NULL : COMPUTED));
+        Lists.map(
+            aggregate.calls(),
+            call -> call.kind() == AggregateCall.Kind.COUNT ? NEVER_NULL : COMPUTED));
   }
 
   @Override
@@ -93,7 +95,7 @@ public final class ResultColumns implements Plan.Visitor<List<ResultColumns.Orig
   public List<Origin> join(Plan.Join join) {
     boolean full = join.type() == Plan.JoinType.FULL;
     return Lists.concat(
- side(join.left(), full || join.type() == Plan.JoinType.RIGHT),
+            side(join.left(), full || join.type() == Plan.JoinType.RIGHT),
             side(join.right(), full || join.type() == Plan.JoinType.LEFT))
         .subList(0, join.types().size());
   }

@@ -11,13 +11,12 @@ import java.util.function.Supplier;
 
 /**
  * Loads the planner's classes, by planning a query. Until one has been planned, statements are
- * planned one at a time, since static initializers that refer to each other could block two
- * threads for good.
+ * planned one at a time, since static initializers that refer to each other could block two threads
+ * for good.
  */
-final class WarmUp extends EmptyCatalog  {
+final class WarmUp extends EmptyCatalog {
   private static final String SAMPLE = "SELECT k FROM t WHERE k = ? AND k > 'a' ORDER BY 1";
 
-  
   private static final Object TURN = new Object();
   private static volatile boolean done;
 
@@ -43,11 +42,12 @@ final class WarmUp extends EmptyCatalog  {
     return planning.get();
   }
 
-  
-
   @Override
   public Optional<TableSchema> tableToRead(TableName name) {
     Column key = new Column(0, "", "K", DataType.VARCHAR, false, null);
-    return Optional.of(new SchemaBuilder(1, name, TableOptions.DEFAULT, "").put(key).addKeyPart(key, false).build());
+    return Optional.of(new SchemaBuilder(1, name, TableOptions.DEFAULT, "")
+        .put(key)
+        .addKeyPart(key, false)
+        .build());
   }
 }

@@ -64,8 +64,26 @@ import org.jspecify.annotations.Nullable;
 abstract class CommonExpressions extends CommonValues {
   /** The keywords that Calcite's grammar reads as plain functions, of those in common use. */
   private static final Set<String> FUNCTIONS = Set.of(
-      "COUNT", "SUM", "MIN", "MAX", "AVG", "ABS", "MOD", "POWER", "SQRT", "COALESCE", "NULLIF", "UPPER", "LOWER",
-      "LENGTH", "CHAR_LENGTH", "YEAR", "MONTH", "HOUR", "MINUTE", "SECOND");
+      "COUNT",
+      "SUM",
+      "MIN",
+      "MAX",
+      "AVG",
+      "ABS",
+      "MOD",
+      "POWER",
+      "SQRT",
+      "COALESCE",
+      "NULLIF",
+      "UPPER",
+      "LOWER",
+      "LENGTH",
+      "CHAR_LENGTH",
+      "YEAR",
+      "MONTH",
+      "HOUR",
+      "MINUTE",
+      "SECOND");
 
   private int depth;
 
@@ -164,7 +182,8 @@ abstract class CommonExpressions extends CommonValues {
   private SqlNode sum() {
     SqlNode left = concatenation();
     while (kind(0) == PLUS || kind(0) == MINUS) {
-      left = call(take().kind == PLUS ? PlainOperator.PLUS : PlainOperator.MINUS, left, concatenation());
+      left = call(
+          take().kind == PLUS ? PlainOperator.PLUS : PlainOperator.MINUS, left, concatenation());
     }
     return left;
   }
@@ -181,8 +200,9 @@ abstract class CommonExpressions extends CommonValues {
     SqlNode left = signed();
     while (kind(0) == STAR || kind(0) == SLASH || kind(0) == PERCENT_REMAINDER) {
       int kind = take().kind;
-      SqlOperator operator =
-          kind == STAR ? PlainOperator.TIMES : kind == SLASH ? PlainOperator.DIVIDE : PlainOperator.MOD;
+      SqlOperator operator = kind == STAR
+          ? PlainOperator.TIMES
+          : kind == SLASH ? PlainOperator.DIVIDE : PlainOperator.MOD;
       left = call(operator, left, signed());
     }
     return left;
@@ -224,7 +244,12 @@ abstract class CommonExpressions extends CommonValues {
   private SqlNode function() {
     Token name = take();
     SqlOperator function = new SqlUnresolvedFunction(
-        new SqlIdentifier(name.image, last()), null, null, null, null, SqlFunctionCategory.USER_DEFINED_FUNCTION);
+        new SqlIdentifier(name.image, last()),
+        null,
+        null,
+        null,
+        null,
+        SqlFunctionCategory.USER_DEFINED_FUNCTION);
     take();
     SqlLiteral quantifier = accept(DISTINCT) ? SqlSelectKeyword.DISTINCT.symbol(last()) : null;
     List<SqlNode> arguments = quantifier != null || (kind(0) != STAR && kind(0) != RPAREN)

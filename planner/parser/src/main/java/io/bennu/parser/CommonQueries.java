@@ -62,7 +62,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads the queries and expressions that most statements are made of, into the trees that Calcite's
  * grammar would make, but in linear time and without loading that grammar. It reports no mistakes:
- * at anything else it gives null and takes no token, and {@link CalciteGrammar} reads the same text.
+ * at anything else it gives null and takes no token, and {@link CalciteGrammar} reads the same
+ * text.
  */
 final class CommonQueries extends CommonExpressions {
   private CommonQueries(Tokens tokens) {
@@ -131,8 +132,19 @@ final class CommonQueries extends CommonExpressions {
     SqlNode having = tables != null && accept(HAVING) ? expression() : null;
     boolean closed = opening != null && accept(RPAREN);
     SqlNode select = new SqlSelect(
-        from(opening != null && closed ? opening : first), keywords, items, tables, where, group, having,
-        null, null, null, null, null, null);
+        from(opening != null && closed ? opening : first),
+        keywords,
+        items,
+        tables,
+        where,
+        group,
+        having,
+        null,
+        null,
+        null,
+        null,
+        null,
+        null);
     return closed ? select : ordered(select, opening);
   }
 
@@ -159,8 +171,13 @@ final class CommonQueries extends CommonExpressions {
       SqlNode right = table();
       SqlNode on = type != JoinType.COMMA && accept(ON) ? expression() : null;
       left = new SqlJoin(
-          place, left, SqlLiteral.createBoolean(false, place), type.symbol(place), right,
-          (on == null ? JoinConditionType.NONE : JoinConditionType.ON).symbol(place), on);
+          place,
+          left,
+          SqlLiteral.createBoolean(false, place),
+          type.symbol(place),
+          right,
+          (on == null ? JoinConditionType.NONE : JoinConditionType.ON).symbol(place),
+          on);
     }
     return left;
   }
@@ -224,7 +241,8 @@ final class CommonQueries extends CommonExpressions {
       return query;
     }
     SqlParserPos place = opening == null ? last() : from(opening);
-    return new SqlOrderBy(place, query, keys == null ? new SqlNodeList(place) : keys, offset, fetch);
+    return new SqlOrderBy(
+        place, query, keys == null ? new SqlNodeList(place) : keys, offset, fetch);
   }
 
   private SqlNodeList sortKeys() {
@@ -239,7 +257,8 @@ final class CommonQueries extends CommonExpressions {
       if (accept(NULLS)) {
         boolean nullsFirst = accept(FIRST);
         require(nullsFirst || accept(LAST));
-        key = (nullsFirst ? PlainOperator.NULLS_FIRST : PlainOperator.NULLS_LAST).createCall(last(), key);
+        key = (nullsFirst ? PlainOperator.NULLS_FIRST : PlainOperator.NULLS_LAST)
+            .createCall(last(), key);
       }
       keys.add(key);
     } while (accept(COMMA));

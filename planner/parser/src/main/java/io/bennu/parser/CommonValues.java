@@ -120,7 +120,8 @@ abstract class CommonValues {
   final SqlNode literal() {
     Token token = take();
     return switch (token.kind) {
-      case UNSIGNED_INTEGER_LITERAL, DECIMAL_NUMERIC_LITERAL -> new Numeral(token.image, true, last());
+      case UNSIGNED_INTEGER_LITERAL, DECIMAL_NUMERIC_LITERAL ->
+        new Numeral(token.image, true, last());
       case APPROX_NUMERIC_LITERAL -> new Numeral(token.image, false, last());
       case QUOTED_STRING -> SqlLiteral.createCharString(Tokens.string(token), last());
       case TRUE, FALSE -> SqlLiteral.createBoolean(token.kind == TRUE, last());

@@ -33,7 +33,7 @@ final class EscapedFunctions {
   private EscapedFunctions() {}
 
   static void apply(List<Token> tokens) {
-    
+
     List<Token> out = new ArrayList<>();
     Deque<Form> open = new ArrayDeque<>();
     for (int at = 0; at < tokens.size(); at++) {

@@ -171,9 +171,7 @@ final class Grammar {
       throw expected("a string, a number or a word");
     }
     String image = getNextToken().image;
-    return value.kind == QUOTED_STRING
-        ? Tokens.string(value)
-        : image;
+    return value.kind == QUOTED_STRING ? Tokens.string(value) : image;
   }
 
   SqlNode expression() {
@@ -228,6 +226,4 @@ final class Grammar {
         ? ordered
         : new SqlOrderBy(query.getParserPosition(), query, SqlNodeList.EMPTY, null, null);
   }
-
-  
 }

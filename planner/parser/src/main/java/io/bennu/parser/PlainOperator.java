@@ -16,17 +16,22 @@ public final class PlainOperator extends SqlSpecialOperator {
   public static final SqlOperator EQUALS = new PlainOperator("=", SqlKind.EQUALS);
   public static final SqlOperator NOT_EQUALS = new PlainOperator("<>", SqlKind.NOT_EQUALS);
   public static final SqlOperator LESS_THAN = new PlainOperator("<", SqlKind.LESS_THAN);
-  public static final SqlOperator LESS_THAN_OR_EQUAL = new PlainOperator("<=", SqlKind.LESS_THAN_OR_EQUAL);
+  public static final SqlOperator LESS_THAN_OR_EQUAL =
+      new PlainOperator("<=", SqlKind.LESS_THAN_OR_EQUAL);
   public static final SqlOperator GREATER_THAN = new PlainOperator(">", SqlKind.GREATER_THAN);
-  public static final SqlOperator GREATER_THAN_OR_EQUAL = new PlainOperator(">=", SqlKind.GREATER_THAN_OR_EQUAL);
+  public static final SqlOperator GREATER_THAN_OR_EQUAL =
+      new PlainOperator(">=", SqlKind.GREATER_THAN_OR_EQUAL);
   public static final SqlOperator IN = new PlainOperator("IN", SqlKind.IN);
   public static final SqlOperator NOT_IN = new PlainOperator("NOT IN", SqlKind.NOT_IN);
-  public static final SqlOperator BETWEEN = new PlainOperator("BETWEEN ASYMMETRIC", SqlKind.BETWEEN);
-  public static final SqlOperator NOT_BETWEEN = new PlainOperator("NOT BETWEEN ASYMMETRIC", SqlKind.BETWEEN);
+  public static final SqlOperator BETWEEN =
+      new PlainOperator("BETWEEN ASYMMETRIC", SqlKind.BETWEEN);
+  public static final SqlOperator NOT_BETWEEN =
+      new PlainOperator("NOT BETWEEN ASYMMETRIC", SqlKind.BETWEEN);
   public static final SqlOperator LIKE = new PlainOperator("LIKE", SqlKind.LIKE);
   public static final SqlOperator NOT_LIKE = new PlainOperator("NOT LIKE", SqlKind.LIKE);
   public static final SqlOperator IS_NULL = new PlainOperator("IS NULL", SqlKind.IS_NULL);
-  public static final SqlOperator IS_NOT_NULL = new PlainOperator("IS NOT NULL", SqlKind.IS_NOT_NULL);
+  public static final SqlOperator IS_NOT_NULL =
+      new PlainOperator("IS NOT NULL", SqlKind.IS_NOT_NULL);
   public static final SqlOperator PLUS = new PlainOperator("+", SqlKind.PLUS);
   public static final SqlOperator MINUS = new PlainOperator("-", SqlKind.MINUS);
   public static final SqlOperator TIMES = new PlainOperator("*", SqlKind.TIMES);
@@ -39,12 +44,13 @@ public final class PlainOperator extends SqlSpecialOperator {
   public static final SqlOperator TABLE = new PlainOperator("TABLE", SqlKind.COLLECTION_TABLE);
   public static final SqlOperator AS = new PlainOperator("AS", SqlKind.AS);
   public static final SqlOperator DESCENDING = new PlainOperator("DESC", SqlKind.DESCENDING);
-  public static final SqlOperator NULLS_FIRST = new PlainOperator("NULLS FIRST", SqlKind.NULLS_FIRST);
+  public static final SqlOperator NULLS_FIRST =
+      new PlainOperator("NULLS FIRST", SqlKind.NULLS_FIRST);
   public static final SqlOperator NULLS_LAST = new PlainOperator("NULLS LAST", SqlKind.NULLS_LAST);
 
   /**
-   * What {@code ||} is parsed as. It must bind between {@code *} and {@code +}, as this operator does
-   * and Calcite's own {@code ||} does not.
+   * What {@code ||} is parsed as. It must bind between {@code *} and {@code +}, as this operator
+   * does and Calcite's own {@code ||} does not.
    */
   public static final SqlOperator CONCAT = new PlainOperator("&", SqlKind.BITAND);
 

@@ -31,8 +31,7 @@ public final class SqlNames {
   public static String name(String name) {
     boolean plain = WORD.matcher(name).matches()
         && !SOMETIMES_KEYWORDS.contains(name)
-        && new Tokens(new SqlText(name, false)).at(0).kind
-            == SqlParserImplConstants.IDENTIFIER;
+        && new Tokens(new SqlText(name, false)).at(0).kind == SqlParserImplConstants.IDENTIFIER;
     return plain ? name : '"' + name.replace("\"", "\"\"") + '"';
   }
 

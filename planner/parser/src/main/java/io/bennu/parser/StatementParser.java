@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Parses one statement. Use it once. */
 public final class StatementParser {
-  
 
   static final Set<String> QUERY_STARTS = Set.of("SELECT", "WITH", "VALUES", "(");
   private static final Set<String> UNSUPPORTED_STATEMENTS = Set.of("DESCRIBE", "CALL", "SET");
@@ -73,9 +72,10 @@ public final class StatementParser {
 
   public Statement parse(Constants constants) {
     String first = grammar.peek();
-    Statement statement = QUERY_STARTS.contains(first) || first.equals("UPSERT") || first.equals("INSERT")
-        ? queryOrWrite()
-        : anyStatement(constants);
+    Statement statement =
+        QUERY_STARTS.contains(first) || first.equals("UPSERT") || first.equals("INSERT")
+            ? queryOrWrite()
+            : anyStatement(constants);
     grammar.expectEnd();
     return statement;
   }

@@ -48,8 +48,8 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.parser.impl.Token;
 
 /**
- * A cursor over a statement's tokens, which come from the {@link Lexer} and are respelt as Calcite's
- * grammar wants them. JDBC's escapes are unwrapped on the way.
+ * A cursor over a statement's tokens, which come from the {@link Lexer} and are respelt as
+ * Calcite's grammar wants them. JDBC's escapes are unwrapped on the way.
  */
 final class Tokens {
   private static final Map<String, Integer> KINDS = kindsByImage();
@@ -96,7 +96,7 @@ final class Tokens {
   private boolean operatorsChecked;
 
   Tokens(SqlText text) {
-    
+
     SqlLimits.LENGTH.check(text.sql().length());
     this.text = text;
     this.lexer = new Lexer(text.sql(), text.phoenixMode(), hint -> hints.addAll(Hints.parse(hint)));
@@ -113,7 +113,8 @@ final class Tokens {
       EscapedFunctions.apply(tokens);
     }
     checkParentheses();
-    boolean lengthened = (has(COLON) || has(RETURNING) || has(INTERVAL)) && ShortForms.apply(tokens);
+    boolean lengthened =
+        (has(COLON) || has(RETURNING) || has(INTERVAL)) && ShortForms.apply(tokens);
     if (lengthened) {
       checkParentheses();
     }

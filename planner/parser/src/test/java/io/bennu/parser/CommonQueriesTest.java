@@ -22,16 +22,69 @@ class CommonQueriesTest {
   private static final long SEED = Long.getLong("seed", 1);
 
   private static final List<String> VALUES = List.of(
-      "a", "t.b", "\"q\"\"x\"", "s.t.f.c", "value", "1", "2.50", "3.", ".5e1", "007", "'it''s'", "''", "?", "NULL", "TRUE",
-      "DATE '2020-01-02'", "CURRENT_DATE", "COUNT(*)", "NOW()", "t.*", "(SELECT 1)");
+      "a",
+      "t.b",
+      "\"q\"\"x\"",
+      "s.t.f.c",
+      "value",
+      "1",
+      "2.50",
+      "3.",
+      ".5e1",
+      "007",
+      "'it''s'",
+      "''",
+      "?",
+      "NULL",
+      "TRUE",
+      "DATE '2020-01-02'",
+      "CURRENT_DATE",
+      "COUNT(*)",
+      "NOW()",
+      "t.*",
+      "(SELECT 1)");
 
   /** Each # is an expression. Nothing sets them apart, so some chains have no common form. */
   private static final List<String> FORMS = List.of(
-      "# AND #", "# OR #", "NOT #", "# = #", "# <> #", "# != #", "# < #", "# <= #", "# > #", "# >= #", "# + #", "# - #",
-      "# * #", "# / #", "# % #", "# || #", "- #", "(#)", "(#)", "(#, #)", "# IS NULL", "# IS NOT NULL", "# IN (#, #)",
-      "# NOT IN (#)", "# IN (SELECT # FROM u)", "EXISTS (SELECT # FROM u ORDER BY 1)", "# BETWEEN # AND #",
-      "# NOT BETWEEN # AND #", "# LIKE #", "# NOT LIKE #", "UPPER(#)", "f(#, #)", "SUM(DISTINCT #)", "LENGTH(#)",
-      "MOD(#, #)", "YEAR(#)", "COALESCE(#, #)", "CAST(# AS DECIMAL(5, 2))", "CASE WHEN # THEN # END",
+      "# AND #",
+      "# OR #",
+      "NOT #",
+      "# = #",
+      "# <> #",
+      "# != #",
+      "# < #",
+      "# <= #",
+      "# > #",
+      "# >= #",
+      "# + #",
+      "# - #",
+      "# * #",
+      "# / #",
+      "# % #",
+      "# || #",
+      "- #",
+      "(#)",
+      "(#)",
+      "(#, #)",
+      "# IS NULL",
+      "# IS NOT NULL",
+      "# IN (#, #)",
+      "# NOT IN (#)",
+      "# IN (SELECT # FROM u)",
+      "EXISTS (SELECT # FROM u ORDER BY 1)",
+      "# BETWEEN # AND #",
+      "# NOT BETWEEN # AND #",
+      "# LIKE #",
+      "# NOT LIKE #",
+      "UPPER(#)",
+      "f(#, #)",
+      "SUM(DISTINCT #)",
+      "LENGTH(#)",
+      "MOD(#, #)",
+      "YEAR(#)",
+      "COALESCE(#, #)",
+      "CAST(# AS DECIMAL(5, 2))",
+      "CASE WHEN # THEN # END",
       "CASE WHEN # THEN # WHEN # THEN # ELSE # END");
 
   private static final List<String> QUERIES = List.of(
@@ -67,14 +120,16 @@ class CommonQueriesTest {
 
   @Test
   void aRunOfOperatorsHasNoLimitOfItsOwn() {
-    SqlText text = new SqlText("SELECT 1 FROM t WHERE a = 0" + " OR a = 1".repeat(SqlLimits.OPERATORS.most()), false);
+    SqlText text = new SqlText(
+        "SELECT 1 FROM t WHERE a = 0" + " OR a = 1".repeat(SqlLimits.OPERATORS.most()), false);
     assertThat(CommonQueries.query(new Tokens(text))).isInstanceOf(SqlSelect.class);
   }
 
   private String fill(String form, int depth) {
     return Pattern.compile("#")
         .matcher(form)
-        .replaceAll(mark -> depth == 0 || random.nextInt(5) < 3 ? pick(VALUES) : fill(pick(FORMS), depth - 1));
+        .replaceAll(mark ->
+            depth == 0 || random.nextInt(5) < 3 ? pick(VALUES) : fill(pick(FORMS), depth - 1));
   }
 
   private String pick(List<String> choices) {
@@ -84,7 +139,9 @@ class CommonQueriesTest {
   /** All that the binder reads of a tree. Labels and messages are made from the places. */
   private static String show(SqlNode node) {
     if (node instanceof SqlNodeList list) {
-      return list.isEmpty() ? "" : list.stream().map(CommonQueriesTest::show).toList().toString();
+      return list.isEmpty()
+          ? ""
+          : list.stream().map(CommonQueriesTest::show).toList().toString();
     } else if (node == null) {
       return "";
     } else if (node instanceof SqlLiteral literal && literal.getTypeName() == SqlTypeName.SYMBOL) {
@@ -93,19 +150,22 @@ class CommonQueriesTest {
     SqlParserPos place = node.getParserPosition();
     String contents;
     if (node instanceof SqlCall call) {
-      contents = call.getOperator().getName() + show(call.getFunctionQuantifier())
+      contents = call.getOperator().getName()
+          + show(call.getFunctionQuantifier())
           + call.getOperandList().stream().map(CommonQueriesTest::show).toList();
     } else if (node instanceof SqlIdentifier name) {
       contents = name.names + " " + name.isComponentQuoted(0);
     } else if (node instanceof SqlDynamicParam parameter) {
       contents = "?" + parameter.getIndex();
-    } else if (node instanceof SqlLiteral literal && !(literal instanceof SqlNumericLiteral number && !number.isExact())) {
+    } else if (node instanceof SqlLiteral literal
+        && !(literal instanceof SqlNumericLiteral number && !number.isExact())) {
       contents = literal.getTypeName() + " " + literal.getValue();
     } else {
       contents = node.toString();
     }
     return node instanceof SqlLiteral literal && literal.getTypeName() == SqlTypeName.BOOLEAN
         ? contents
-        : node.getKind() + " " + contents + " at " + place.getColumnNum() + "-" + place.getEndColumnNum();
+        : node.getKind() + " " + contents + " at " + place.getColumnNum() + "-"
+            + place.getEndColumnNum();
   }
 }

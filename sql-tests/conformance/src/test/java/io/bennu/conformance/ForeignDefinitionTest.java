@@ -28,7 +28,8 @@ class ForeignDefinitionTest {
     InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
     try (database;
         StorageServer server = StorageServer.start(database, address);
-        Connection connection = DriverManager.getConnection("jdbc:bennu://localhost:" + server.port())) {
+        Connection connection =
+            DriverManager.getConnection("jdbc:bennu://localhost:" + server.port())) {
       define("CREATE TABLE t (k INTEGER PRIMARY KEY, a INTEGER)");
       assertThat(rows(connection, "SELECT COUNT(a) FROM t")).containsExactly("0");
       define("DROP TABLE t", "CREATE TABLE t (k INTEGER PRIMARY KEY, b INTEGER)");
@@ -47,7 +48,8 @@ class ForeignDefinitionTest {
   private void define(String... statements) {
     try (Store store = database.connect("")) {
       for (String sql : statements) {
-        PlannedStatement.Define planned = (PlannedStatement.Define) Planner.plan(sql, new EmptyCatalog());
+        PlannedStatement.Define planned =
+            (PlannedStatement.Define) Planner.plan(sql, new EmptyCatalog());
         store.define(planned.ddl().get(0), Commit.CLOCK);
       }
     }

@@ -295,7 +295,6 @@ class MetadataTest extends OnEveryUrl {
     }
     assertThat(Sql.rows(connection, """
             SELECT COUNT(*) FROM information_schema.tables t, information_schema.tables u
-            WHERE t.table_name = 'ZONE_LIST' AND u.table_schema = 'SHOP'"""))
-        .containsExactly("2");
+            WHERE t.table_name = 'ZONE_LIST' AND u.table_schema = 'SHOP'""")).containsExactly("2");
   }
 }

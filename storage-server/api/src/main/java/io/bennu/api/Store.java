@@ -62,7 +62,9 @@ public interface Store extends AutoCloseable {
     return objects(kind, NameSearch.ALL);
   }
 
-  /** Those of them whose names match, and the indexes of each table that has such a name or view. */
+  /**
+   * Those of them whose names match, and the indexes of each table that has such a name or view.
+   */
   List<CatalogObject> objects(CatalogObject.Kind kind, NameSearch search);
 
   /** For a session without a tenant, all tenants' own objects, by tenant and name. Else none. */

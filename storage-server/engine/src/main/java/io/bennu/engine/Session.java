@@ -51,7 +51,6 @@ final class Session implements Store {
   private final AtomicReference<@Nullable RunningQuery> running = new AtomicReference<>();
 
   private volatile boolean holdsTableLock;
-  
 
   Session(Engine engine, String tenant, Runnable onClose) {
     this.engine = engine;
@@ -86,7 +85,10 @@ final class Session implements Store {
   @Override
   public List<TableSchema> tables(long before, NameSearch search) {
     settle(before);
-    return catalog.schemas(before, search).stream().filter(table -> isShown(table.id())).map(access::show).toList();
+    return catalog.schemas(before, search).stream()
+        .filter(table -> isShown(table.id()))
+        .map(access::show)
+        .toList();
   }
 
   private boolean isShown(long tableId) {

@@ -115,7 +115,9 @@ final class Commands {
     return new Command(
         sql,
         schema,
-        prepared != null ? prepared : bind(sql, schema, shared().plan(shared().text(sql, schema), occasion)),
+        prepared != null
+            ? prepared
+            : bind(sql, schema, shared().plan(shared().text(sql, schema), occasion)),
         null);
   }
 

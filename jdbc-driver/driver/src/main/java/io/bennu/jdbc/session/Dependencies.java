@@ -74,8 +74,6 @@ final class Dependencies {
     return new ObjectVersion(object.id(), object.version());
   }
 
-  
-
   List<TableSchema> tables() {
     return found(tables.values());
   }
@@ -116,7 +114,8 @@ final class Dependencies {
   /** Whether the plan could be bettered by a change that the store would not refuse it for. */
   boolean canAge() {
     return !rowEstimates.isEmpty()
-        || !allIndexes().isEmpty() || !found(objects.values()).isEmpty();
+        || !allIndexes().isEmpty()
+        || !found(objects.values()).isEmpty();
   }
 
   /** The tables and objects that the plan's names stood for. */
@@ -127,7 +126,8 @@ final class Dependencies {
   /** The same without the tables that are read AS OF a time, which only their scans can confirm. */
   List<ObjectVersion> plannedForNow() {
     List<TableSchema> forNow = new ArrayList<>();
-    tables.forEach((lookup, table) -> table.filter(unused -> lookup.asOf == NO_TIME).ifPresent(forNow::add));
+    tables.forEach(
+        (lookup, table) -> table.filter(unused -> lookup.asOf == NO_TIME).ifPresent(forNow::add));
     return versions(forNow, found(objects.values()));
   }
 
@@ -140,12 +140,13 @@ final class Dependencies {
   List<ObjectVersion> current(Store store, long before) {
     return versions(
         found(Lists.map(List.copyOf(tables.keySet()), lookup -> lookup.ask(store, before))),
- found(Lists.map(List.copyOf(objects.keySet()), lookup -> lookup.ask(store))));
+        found(Lists.map(List.copyOf(objects.keySet()), lookup -> lookup.ask(store))));
   }
 
   private static List<ObjectVersion> versions(
       List<TableSchema> tables, List<? extends CatalogObject> objects) {
-    return Lists.concat(Lists.map(tables, Dependencies::version), Lists.map(objects, Dependencies::version));
+    return Lists.concat(
+        Lists.map(tables, Dependencies::version), Lists.map(objects, Dependencies::version));
   }
 
   /** Whether the indexes and sizes still hold. Call it only while the tables are as planned. */

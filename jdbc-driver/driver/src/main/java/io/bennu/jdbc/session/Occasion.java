@@ -15,8 +15,11 @@ record Occasion(boolean runs, IntFunction<@Nullable Object> values) {
   static final Occasion ANY_RUN = new Occasion(true, parameter -> null);
 
   static Occasion runWith(Parameters bound) {
-    return new Occasion(true, parameter ->
-        parameter < bound.width() && bound.tag(parameter) != Parameters.UNSET ? bound.value(parameter) : null);
+    return new Occasion(
+        true,
+        parameter -> parameter < bound.width() && bound.tag(parameter) != Parameters.UNSET
+            ? bound.value(parameter)
+            : null);
   }
 
   /** The same, for the text from which these values were lifted. */

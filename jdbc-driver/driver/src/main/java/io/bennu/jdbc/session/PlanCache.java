@@ -104,7 +104,13 @@ final class PlanCache {
 
   /** Reads the catalog as the session now sees it. */
   PlanningContext catalog(String schema) {
-    return new Recorder(new Dependencies(SchemaTimes.unknown()), store, options, text("", schema), new RecentAnswers(store), Occasion.ANY_RUN);
+    return new Recorder(
+        new Dependencies(SchemaTimes.unknown()),
+        store,
+        options,
+        text("", schema),
+        new RecentAnswers(store),
+        Occasion.ANY_RUN);
   }
 
   /** Has the next planning ask the store for all that it needs. */

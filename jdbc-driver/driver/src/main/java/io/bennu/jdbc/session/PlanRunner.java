@@ -64,8 +64,7 @@ final class PlanRunner {
   private Plan bound(Plan node) {
     return DrawingProject.fits(node)
         ? node
-        : node.withInputs(Lists.map(node.inputs(), this::bound))
-            .mapExpressions(sequences::bind);
+        : node.withInputs(Lists.map(node.inputs(), this::bound)).mapExpressions(sequences::bind);
   }
 
   Cursor open(@Nullable Object[] arguments, Reading reading) {
@@ -96,11 +95,15 @@ final class PlanRunner {
     Split split = splits.computeIfAbsent(overlaid, this::split);
     Map<Integer, List<Key>> few = split.ships ? shipped().keys(meetings) : null;
     if (few != null) {
-      return ClosingCursor.atSnapshot(store, reading, at -> shipped().open(
-          arguments,
-          at.view(),
-          few,
-          place -> overlay(place).openOwn(requireNonNull(meetings[place]), arguments, at)));
+      return ClosingCursor.atSnapshot(
+          store,
+          reading,
+          at -> shipped()
+              .open(
+                  arguments,
+                  at.view(),
+                  few,
+                  place -> overlay(place).openOwn(requireNonNull(meetings[place]), arguments, at)));
     }
     return split.readsOnce && !readsLater
         ? open(split, arguments, reading, meetings)

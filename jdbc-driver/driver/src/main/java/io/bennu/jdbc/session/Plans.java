@@ -71,8 +71,11 @@ final class Plans {
   /** Whether it holds a work table, but not the recursion that fills it. */
   static boolean needsWorkTable(Plan root) {
     List<Plan> nodes = nodes(root);
-    return Lists.any(nodes, node -> node instanceof WorkTable work
-            && !Lists.any(nodes, other -> other instanceof Recursive loop && loop.id() == work.id()));
+    return Lists.any(
+        nodes,
+        node -> node instanceof WorkTable work
+            && !Lists.any(
+                nodes, other -> other instanceof Recursive loop && loop.id() == work.id()));
   }
 
   static boolean usesParameter(Plan root, IntPredicate index) {

@@ -14,8 +14,8 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
 /**
- * What a server lately told one session's planning, so that a new query takes one round trip and not
- * four. An answer may be out of date, as any kept plan may be: the store then refuses the plan.
+ * What a server lately told one session's planning, so that a new query takes one round trip and
+ * not four. An answer may be out of date, as any kept plan may be: the store then refuses the plan.
  */
 final class RecentAnswers {
   private static final long LIFE_NANOS = TimeUnit.SECONDS.toNanos(1);
@@ -34,7 +34,9 @@ final class RecentAnswers {
 
   /** Call before each planning, with the count of this process's DDL. */
   void start(long definitions) {
-    if (!store.isRemote() || definitions != definitionsSeen || System.nanoTime() - since > LIFE_NANOS) {
+    if (!store.isRemote()
+        || definitions != definitionsSeen
+        || System.nanoTime() - since > LIFE_NANOS) {
       forget();
     }
     definitionsSeen = definitions;
@@ -56,7 +58,8 @@ final class RecentAnswers {
   /** Today's. That there is none is not kept. */
   Optional<TableSchema> table(TableName name) {
     used |= tables.containsKey(name);
-    return Optional.ofNullable(tables.computeIfAbsent(name, unused -> store.table(name, ReadView.UNBOUNDED).orElse(null)));
+    return Optional.ofNullable(tables.computeIfAbsent(
+        name, unused -> store.table(name, ReadView.UNBOUNDED).orElse(null)));
   }
 
   List<Index> indexes(TableSchema table) {

@@ -29,7 +29,13 @@ final class Recorder implements PlanningContext {
   private final Occasion occasion;
   private long asOf = NO_TIME;
 
-  Recorder(Dependencies noted, Store store, SessionOptions options, PlanCache.Text text, RecentAnswers recent, Occasion occasion) {
+  Recorder(
+      Dependencies noted,
+      Store store,
+      SessionOptions options,
+      PlanCache.Text text,
+      RecentAnswers recent,
+      Occasion occasion) {
     this.recent = recent;
     this.occasion = occasion;
     this.noted = noted;
@@ -68,7 +74,9 @@ final class Recorder implements PlanningContext {
   @Override
   public Optional<TableSchema> tableToRead(TableName name) {
     TableLookup lookup = new TableLookup(name, asOf == NO_TIME && !options.hasScn(), asOf);
-    Optional<TableSchema> table = lookup.today() ? noted.tables.computeIfAbsent(lookup, unused -> recent.table(name)) : find(lookup);
+    Optional<TableSchema> table = lookup.today()
+        ? noted.tables.computeIfAbsent(lookup, unused -> recent.table(name))
+        : find(lookup);
     if (asOf != NO_TIME) {
       noted.times.lookedUp(name, table, store);
     }

@@ -65,7 +65,9 @@ public final class Session implements Backend {
     Command command = (Command) compiled;
     transactions.requireWritable();
     command.prepared.plan.verify(store, options.before());
-    return command.isWrite() && transactions.autoCommit() && commands.current(command).write().isBlindUpsert()
+    return command.isWrite()
+            && transactions.autoCommit()
+            && commands.current(command).write().isBlindUpsert()
         ? Optional.of(new BlindStream(command, own))
         : Optional.empty();
   }

@@ -89,7 +89,8 @@ final class SharedPlan {
     int startTime = statement.parameterTypes().size();
     boolean derives = !statement.derivedParameters().isEmpty();
     List<Plan> reads = Lists.concat(
- read == null ? List.of() : List.of(read), returning == null ? List.of() : List.of(returning.plan()));
+        read == null ? List.of() : List.of(read),
+        returning == null ? List.of() : List.of(returning.plan()));
     usesStartTime = derives
         || (modify != null && modify.onDuplicate() != null)
         || Lists.any(reads, plan -> Plans.usesParameter(plan, index -> index == startTime));
@@ -97,10 +98,12 @@ final class SharedPlan {
         returning != null && Plans.usesParameter(returning.plan(), index -> index != startTime);
     constrained = modify != null
         && (!modify.table().checks().isEmpty()
-            || Lists.any(dependencies.indexes().getOrDefault(modify.table().id(), List.of()), SharedPlan::mayRefuseRows));
+            || Lists.any(
+                dependencies.indexes().getOrDefault(modify.table().id(), List.of()),
+                SharedPlan::mayRefuseRows));
     subqueries = Lists.map(
- Lists.filter(statement.derivedParameters(), DerivedParameter.Queried.class::isInstance),
- parameter -> ((DerivedParameter.Queried) parameter).plan());
+        Lists.filter(statement.derivedParameters(), DerivedParameter.Queried.class::isInstance),
+        parameter -> ((DerivedParameter.Queried) parameter).plan());
     transactional = Lists.any(dependencies.tables(), table -> table.options().transactional());
     canAge = dependencies.canAge();
 
@@ -113,7 +116,9 @@ final class SharedPlan {
         scanned.addAll(scan.via());
       }
     }
-    indexes = Lists.filter(dependencies.allIndexes(), index -> scanned.contains(Dependencies.version(index.storage())));
+    indexes = Lists.filter(
+        dependencies.allIndexes(),
+        index -> scanned.contains(Dependencies.version(index.storage())));
     for (Plan plan : reads) {
       if (!plan.portable()) {
         Plans.nodes(plan).stream()

@@ -84,7 +84,9 @@ final class Calls {
     Meaning plain = describe(node);
     if (!(node.isA(SqlKind.BINARY_COMPARISON) || node.getKind() == SqlKind.BETWEEN)
         || plain.operands().size() != ((SqlCall) node).operandCount()
-        || !Lists.any(plain.operands(), each -> each instanceof SqlIdentifier name && scope.isCellTimestamp(name))) {
+        || !Lists.any(
+            plain.operands(),
+            each -> each instanceof SqlIdentifier name && scope.isCellTimestamp(name))) {
       return plain;
     }
     return new Meaning(
@@ -133,7 +135,8 @@ final class Calls {
       return trim(call);
     } else if (kind == SqlKind.CAST) {
       return cast(call);
-    } else if (PlainOperator.same(operator, PlainOperator.CONCAT) || operator.getName().equals("||")) {
+    } else if (PlainOperator.same(operator, PlainOperator.CONCAT)
+        || operator.getName().equals("||")) {
       return new Meaning(List.of("||"), Trees.flatten(call), Operators::concat);
     } else if (operator instanceof SqlFunction function) {
       return function(function, call);

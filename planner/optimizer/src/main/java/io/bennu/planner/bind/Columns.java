@@ -49,8 +49,7 @@ public final class Columns {
     }
     Plan input = settle(project.input(), wanted);
     List<Expr> fields = Exprs.fields(input.types());
-    return new Plan.Project(
-        input, Lists.map(expressions, e -> Exprs.substitute(e, fields)));
+    return new Plan.Project(input, Lists.map(expressions, e -> Exprs.substitute(e, fields)));
   }
 
   /** UNION ALL of the inputs, converted to the types. */
@@ -59,7 +58,8 @@ public final class Columns {
   }
 
   static Plan convert(Plan input, List<DataType> types) {
-    List<DataType> loose = Lists.map(types, type -> type.equals(Types.OPEN) ? type : Types.unbounded(type));
+    List<DataType> loose =
+        Lists.map(types, type -> type.equals(Types.OPEN) ? type : Types.unbounded(type));
     Plan settled = settle(input, loose);
     List<Expr> fields = Exprs.fields(settled.types());
     return new Plan.Project(

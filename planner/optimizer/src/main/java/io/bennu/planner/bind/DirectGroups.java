@@ -32,7 +32,8 @@ final class DirectGroups {
   }
 
   private static boolean needsManyRows(Term term) {
-    return aggregates(term) || !TermTranslator.callsOf(WindowFunction.class, List.of(term)).isEmpty();
+    return aggregates(term)
+        || !TermTranslator.callsOf(WindowFunction.class, List.of(term)).isEmpty();
   }
 
   private int input(Term value) {
@@ -58,6 +59,7 @@ final class DirectGroups {
   }
 
   Plan plan(Plan rows) {
-    return Grouping.translate(WindowFunction.project(rows, List.copyOf(inputs.keySet())), keys, calls);
+    return Grouping.translate(
+        WindowFunction.project(rows, List.copyOf(inputs.keySet())), keys, calls);
   }
 }

@@ -81,7 +81,9 @@ final class DirectNames {
   }
 
   Term groupKey(SqlNode key) {
-    return key instanceof SqlNumericLiteral position ? selected.get(position(position)) : overBoth(key);
+    return key instanceof SqlNumericLiteral position
+        ? selected.get(position(position))
+        : overBoth(key);
   }
 
   /** The place of the select item that a key of ORDER BY counts to or names, or else -1. */
@@ -100,11 +102,15 @@ final class DirectNames {
 
   private Term term(SqlNode node, Sight sight, int start) {
     if (node instanceof SqlIdentifier name) {
-      return sight == Sight.FIELDS || name.names.size() > 1 ? field(name, start) : simple(name, sight);
+      return sight == Sight.FIELDS || name.names.size() > 1
+          ? field(name, start)
+          : simple(name, sight);
     }
     require(node instanceof SqlCall);
     SqlCall call = (SqlCall) node;
-    return new Term.Call(call.getOperator(), Lists.map(call.getOperandList(), operand -> term(operand, sight, start)));
+    return new Term.Call(
+        call.getOperator(),
+        Lists.map(call.getOperandList(), operand -> term(operand, sight, start)));
   }
 
   private Term simple(SqlIdentifier name, Sight sight) {

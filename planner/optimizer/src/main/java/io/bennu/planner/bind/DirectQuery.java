@@ -23,9 +23,9 @@ import org.apache.calcite.sql.SqlSelect;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Converts one SELECT that {@link QueryRewriter} has copied, with its ORDER BY and LIMIT, as Calcite
- * would but in a twentieth of the time. It reports no mistakes, and settles no name that could mean
- * two things: for those, and for a set operation, it leaves the query to Calcite.
+ * Converts one SELECT that {@link QueryRewriter} has copied, with its ORDER BY and LIMIT, as
+ * Calcite would but in a twentieth of the time. It reports no mistakes, and settles no name that
+ * could mean two things: for those, and for a set operation, it leaves the query to Calcite.
  */
 final class DirectQuery {
   private final SqlSelect select;
@@ -63,7 +63,8 @@ final class DirectQuery {
   private Supplier<Plan> table(SqlNode item) {
     if (!(item instanceof SqlJoin join)) {
       String registered = name((SqlCall) item, 0);
-      names.addTable(name((SqlCall) item, 1), requireNonNull(sources.fieldNames().get(registered)));
+      names.addTable(
+          name((SqlCall) item, 1), requireNonNull(sources.fieldNames().get(registered)));
       return () -> sources.plan(registered);
     }
     int start = names.width();
@@ -92,7 +93,9 @@ final class DirectQuery {
       labels.add(name((SqlCall) item, 1));
     }
     names.select(labels, List.copyOf(columns));
-    boolean groups = select.getGroup() != null || select.getHaving() != null || Lists.any(columns, DirectGroups::aggregates);
+    boolean groups = select.getGroup() != null
+        || select.getHaving() != null
+        || Lists.any(columns, DirectGroups::aggregates);
     if (ordered != null) {
       ordered.orderList.forEach(key -> sortBy(SortItem.of(key)));
     }
@@ -102,7 +105,7 @@ final class DirectQuery {
     DirectNames.require(!Lists.any(columns, DirectGroups::aggregates));
     then(input -> WindowFunction.project(input, columns));
     if (select.isDistinct()) {
-      DirectNames.require( columns.size() == selected.size());
+      DirectNames.require(columns.size() == selected.size());
       then(input -> Grouping.translate(input, selected, List.of()));
     }
     if (ordered != null) {
@@ -131,7 +134,8 @@ final class DirectQuery {
 
   private void group() {
     SqlNodeList keys = select.getGroup();
-    DirectGroups groups = new DirectGroups(keys == null ? List.of() : Lists.map(keys, names::groupKey));
+    DirectGroups groups =
+        new DirectGroups(keys == null ? List.of() : Lists.map(keys, names::groupKey));
     columns.replaceAll(groups::overGroups);
     SqlNode having = select.getHaving();
     Term condition = having == null ? null : groups.overGroups(names.overBoth(having));

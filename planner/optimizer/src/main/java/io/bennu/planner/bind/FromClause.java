@@ -107,8 +107,11 @@ final class FromClause {
       return add(written.applyTo(with, text), alias, name, scope);
     }
     SqlNode where = scope.where();
-    boolean plain = written.columns().isEmpty() && written.time() == null && written.sample() == null;
-    SqlIdentifier table = where != null && plain ? new SystemSearch(where, alias, sources.context()).narrow(name) : name;
+    boolean plain =
+        written.columns().isEmpty() && written.time() == null && written.sample() == null;
+    SqlIdentifier table = where != null && plain
+        ? new SystemSearch(where, alias, sources.context()).narrow(name)
+        : name;
     return add(sources.open(items.named(table, written, outer)), alias, written, scope);
   }
 

@@ -91,8 +91,7 @@ final class Grouping {
     List<AggregateCall> calls = new ArrayList<>();
     for (Call call : asked) {
       if (call.function instanceof Summary summary) {
-        calls.add(
-            summary.form.build(Lists.map(call.arguments, arguments::get)));
+        calls.add(summary.form.build(Lists.map(call.arguments, arguments::get)));
       }
     }
     List<Expr> fields = Exprs.fields(input.types());

@@ -114,7 +114,7 @@ final class Intervals {
     int[] fields;
     try {
       fields = FirstUses.inTurn(() -> qualifier.evaluateIntervalLiteral(
- value.getIntervalLiteral(), interval.getParserPosition(), CalciteTypes.SYSTEM));
+          value.getIntervalLiteral(), interval.getParserPosition(), CalciteTypes.SYSTEM));
     } catch (CalciteException e) {
       throw SqlError.BAD_DATETIME.with(
           text.label(interval) + text.at(interval) + " is not a valid interval.", e);

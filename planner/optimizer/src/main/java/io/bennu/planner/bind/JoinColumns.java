@@ -90,7 +90,9 @@ final class JoinColumns {
   /** The select items for a bare star. Calcite's own would have a table's unlisted columns too. */
   List<SqlNode> expand(SqlIdentifier star) {
     return !columns.isEmpty()
-        ? Lists.map(columns, column -> Trees.alias(column.value.apply(star.getParserPosition()), column.field))
+        ? Lists.map(
+            columns,
+            column -> Trees.alias(column.value.apply(star.getParserPosition()), column.field))
         : List.of(star);
   }
 

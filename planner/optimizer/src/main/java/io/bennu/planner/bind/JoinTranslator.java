@@ -50,11 +50,12 @@ final class JoinTranslator {
     if (type != JoinType.INNER) {
       return outer();
     }
-    
+
     TermTranslator pair = new TermTranslator(join(left, right, List.of()));
     List<Expr> on =
         Lists.map(Lists.filter(terms, term -> !TermTranslator.hasSubquery(term)), pair::conjunct);
-    return TermTranslator.filter(join(left, right, on), Lists.filter(terms, TermTranslator::hasSubquery));
+    return TermTranslator.filter(
+        join(left, right, on), Lists.filter(terms, TermTranslator::hasSubquery));
   }
 
   /** A subquery that reads one side is worked out on that side, before the join. */
@@ -79,8 +80,7 @@ final class JoinTranslator {
     List<Expr> columns = pair(0, start);
     TermTranslator both =
         new TermTranslator(join(onLeft.input(), onRight.input(), List.of()), columns, values);
-    Plan joined =
-        join(onLeft.input(), onRight.input(), Lists.map(terms, both::conjunct));
+    Plan joined = join(onLeft.input(), onRight.input(), Lists.map(terms, both::conjunct));
     return joined.types().size() == columns.size() ? joined : new Plan.Project(joined, columns);
   }
 

@@ -19,8 +19,7 @@ final class LateValues {
    * their final order, and gives no number to a row that is dropped.
    */
   static Plan after(Plan input, List<Plan.SortKey> keys, UnaryOperator<Plan> cut) {
-    if (!(input instanceof Plan.Project items)
-        || Lists.all(items.expressions(), Exprs::isStable)) {
+    if (!(input instanceof Plan.Project items) || Lists.all(items.expressions(), Exprs::isStable)) {
       return cut.apply(input);
     }
     int width = items.expressions().size();

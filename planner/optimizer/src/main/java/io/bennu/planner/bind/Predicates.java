@@ -40,8 +40,8 @@ final class Predicates {
     return switch (call.getKind()) {
       case IN -> Optional.of(in(call));
       case NOT_IN ->
-        Optional.of(negation(
-            PlainOperator.IN.createCall(call.getParserPosition(), call.getOperandList())));
+        Optional.of(
+            negation(PlainOperator.IN.createCall(call.getParserPosition(), call.getOperandList())));
       case SOME, ALL -> Optional.of(quantified(call));
       case BETWEEN -> Optional.of(between(call));
       case LIKE, SIMILAR -> Optional.of(like(call));
@@ -154,7 +154,8 @@ final class Predicates {
     SqlOperator operator = call.getOperator();
     List<SqlNode> operands = call.getOperandList();
     if (PlainOperator.isNegated(operator)) {
-      SqlOperator plain = new PlainOperator(operator.getName().substring("NOT ".length()), call.getKind());
+      SqlOperator plain =
+          new PlainOperator(operator.getName().substring("NOT ".length()), call.getKind());
       return negation(plain.createCall(call.getParserPosition(), operands));
     } else if (call.getKind() == SqlKind.SIMILAR) {
       return new Meaning(List.of(SqlKind.SIMILAR), operands, x -> LibraryCalls.build("SIMILAR", x));

@@ -84,8 +84,7 @@ final class QueryRewriter {
         ? query(ordered.query, outer, own)
         : allOf(from.derive(ordered.query, outer), ordered.query, own);
     own.startSorting();
-    List<SqlNode> clauses =
-        Lists.filter(ordered.orderList, RowLimit::isClause);
+    List<SqlNode> clauses = Lists.filter(ordered.orderList, RowLimit::isClause);
     List<SqlNode> keys = new ArrayList<>();
     for (SqlNode key : ordered.orderList) {
       if (!RowLimit.isClause(key)) {
@@ -105,10 +104,11 @@ final class QueryRewriter {
     return switch (key.getKind()) {
       case DESCENDING, NULLS_FIRST, NULLS_LAST -> {
         SqlCall call = (SqlCall) key;
-        yield Lists.map(sortKeys(call.operand(0), scope), value -> call.getOperator().createCall(key.getParserPosition(), value));
+        yield Lists.map(
+            sortKeys(call.operand(0), scope),
+            value -> call.getOperator().createCall(key.getParserPosition(), value));
       }
-      case ROW ->
-        expressions.rewriteAll(Trees.row(key), scope, Clause.SELECT);
+      case ROW -> expressions.rewriteAll(Trees.row(key), scope, Clause.SELECT);
       default ->
         List.of(
             key instanceof SqlIdentifier name && scope.isSelectAlias(name)

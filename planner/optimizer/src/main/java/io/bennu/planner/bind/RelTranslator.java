@@ -70,14 +70,18 @@ final class RelTranslator {
           values.getTuples().get(0).stream().map(RelTranslator::constant).toList();
       return new Plan.Rows(Types.of(row), List.of(row));
     } else if (rel instanceof Filter filter) {
-      return TermTranslator.filter(inputs.get(0), TermTranslator.conjuncts(term(filter.getCondition())));
+      return TermTranslator.filter(
+          inputs.get(0), TermTranslator.conjuncts(term(filter.getCondition())));
     } else if (rel instanceof Project project) {
-      return WindowFunction.project(inputs.get(0), Lists.map(project.getProjects(), RelTranslator::term));
+      return WindowFunction.project(
+          inputs.get(0), Lists.map(project.getProjects(), RelTranslator::term));
     } else if (rel instanceof Aggregate aggregate) {
       return Grouping.translate(
           inputs.get(0),
           aggregate.getGroupSet().asList(),
-          Lists.map(aggregate.getAggCallList(), call -> new Grouping.Call(call.getAggregation(), call.getArgList())));
+          Lists.map(
+              aggregate.getAggCallList(),
+              call -> new Grouping.Call(call.getAggregation(), call.getArgList())));
     } else if (rel instanceof Sort sort) {
       return sort(sort, inputs.get(0));
     } else if (rel instanceof SetOp operation) {
@@ -104,7 +108,9 @@ final class RelTranslator {
     if (node instanceof RexCall call) {
       return new Term.Call(call.getOperator(), Lists.map(call.getOperands(), RelTranslator::term));
     }
-    return node instanceof RexInputRef field ? new Term.Field(field.getIndex()) : new Term.Value(constant(node));
+    return node instanceof RexInputRef field
+        ? new Term.Field(field.getIndex())
+        : new Term.Value(constant(node));
   }
 
   /** A value that Calcite itself holds, such as that of LIMIT. */

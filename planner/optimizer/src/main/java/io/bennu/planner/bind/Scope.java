@@ -37,7 +37,8 @@ final class Scope {
   record Border(Scope scope, OuterColumns columns) {}
 
   /** An item of FROM: a table, or else the labels of a subquery; and the fields of its star. */
-  private record Entry(String alias, @Nullable Source source, Set<String> labels, List<String> all) {
+  private record Entry(
+      String alias, @Nullable Source source, Set<String> labels, List<String> all) {
     /** What is left of the names after this item's alias, or its schema and name. */
     List<String> after(List<String> names) {
       if (source != null
@@ -100,7 +101,8 @@ final class Scope {
   }
 
   /** The query's WHERE, as it was written. */
-  @Nullable SqlNode where() {
+  @Nullable
+  SqlNode where() {
     return where;
   }
 
@@ -174,7 +176,9 @@ final class Scope {
   /** Whether the name is that of the TIMESTAMP of a CELLS in this query's FROM. */
   boolean isCellTimestamp(SqlIdentifier name) {
     List<String> column = List.of(Cells.TIMESTAMP.name());
-    return Lists.any(entries, entry -> (name.names.equals(column) || entry.after(name.names).equals(column))
+    return Lists.any(
+        entries,
+        entry -> (name.names.equals(column) || entry.after(name.names).equals(column))
             && entry.source != null
             && entry.source.columns().contains(Cells.TIMESTAMP));
   }
@@ -218,7 +222,8 @@ final class Scope {
   List<SqlNode> star(SqlIdentifier star) {
     List<SqlNode> items = star.names.size() == 1
         ? columns.expand(star)
-        : Lists.map(own(star, false), field -> Trees.alias(field, ((SqlIdentifier) field).names.get(1)));
+        : Lists.map(
+            own(star, false), field -> Trees.alias(field, ((SqlIdentifier) field).names.get(1)));
     if (items.isEmpty()) {
       throw unknown(star);
     }
@@ -259,7 +264,9 @@ final class Scope {
         throw SqlError.AMBIGUOUS_COLUMN.with(
             "Column " + name + text.at(name) + " is in several tables. Put an alias before it.");
       }
-      found = Lists.map(fields, field -> new SqlIdentifier(List.of(entry.alias, field), name.getParserPosition()));
+      found = Lists.map(
+          fields,
+          field -> new SqlIdentifier(List.of(entry.alias, field), name.getParserPosition()));
     }
     return found;
   }

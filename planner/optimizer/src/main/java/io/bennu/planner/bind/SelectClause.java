@@ -49,11 +49,9 @@ final class SelectClause {
     SqlCall sets = null;
     if (group != null) {
       sets = GroupingSets.areIn(group) ? GroupingSets.of(group, this::keyOfSets) : null;
-      List<SqlNode> keys =
-          sets == null ? Lists.map(group, this::key) : sets.getOperandList();
+      List<SqlNode> keys = sets == null ? Lists.map(group, this::key) : sets.getOperandList();
       copy.setGroupBy(Trees.list(keys));
-      Trees.names(Lists.map(keys, key -> selected(key).orElse(key)))
-          .forEach(scope::addGrouped);
+      Trees.names(Lists.map(keys, key -> selected(key).orElse(key))).forEach(scope::addGrouped);
     }
     SqlNode having = condition(select.getHaving(), Clause.HAVING);
     copy.setHaving(sets == null ? having : Trees.allTrue(sets.getParserPosition(), sets, having));
@@ -82,15 +80,22 @@ final class SelectClause {
   private Optional<SqlNode> selected(SqlNode key) {
     if (key instanceof SqlNumericLiteral number) {
       int position = number.intValue(true);
-      return position > 0 && position <= items.size() ? Optional.of(Trees.unaliased(items.get(position - 1))) : Optional.empty();
+      return position > 0 && position <= items.size()
+          ? Optional.of(Trees.unaliased(items.get(position - 1)))
+          : Optional.empty();
     } else if (key instanceof SqlIdentifier name && scope.isOnlySelectAlias(name)) {
-      return items.stream().filter(item -> name.getSimple().equals(alias(item))).findFirst().map(Trees::unaliased);
+      return items.stream()
+          .filter(item -> name.getSimple().equals(alias(item)))
+          .findFirst()
+          .map(Trees::unaliased);
     }
     return Optional.empty();
   }
 
   private static String alias(SqlNode item) {
-    return item.getKind() == SqlKind.AS ? ((SqlCall) item).<SqlIdentifier>operand(1).getSimple() : "";
+    return item.getKind() == SqlKind.AS
+        ? ((SqlCall) item).<SqlIdentifier>operand(1).getSimple()
+        : "";
   }
 
   private static boolean hasWindow(SqlNode node) {

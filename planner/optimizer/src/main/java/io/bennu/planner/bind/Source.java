@@ -118,7 +118,9 @@ final class Source {
   private Optional<Column> find(String family, String name) {
     List<Column> named = byName.getOrDefault(name, List.of());
     if (family.isEmpty()) {
-      return named.size() > 1 ? relation.find(family, name) : Optional.ofNullable(named.isEmpty() ? null : named.get(0));
+      return named.size() > 1
+          ? relation.find(family, name)
+          : Optional.ofNullable(named.isEmpty() ? null : named.get(0));
     }
     return named.stream().filter(column -> column.family().equals(family)).findFirst();
   }

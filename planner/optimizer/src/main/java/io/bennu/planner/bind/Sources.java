@@ -76,7 +76,8 @@ final class Sources {
 
   /** The limit that these counts stand for. */
   RowLimit limit(@Nullable Expr offset, @Nullable Expr fetch) {
-    RowLimit registered = fetch instanceof Expr.Parameter parameter ? limits.get(parameter.index()) : null;
+    RowLimit registered =
+        fetch instanceof Expr.Parameter parameter ? limits.get(parameter.index()) : null;
     return registered != null ? registered : RowLimit.of(offset, fetch);
   }
 

@@ -20,7 +20,8 @@ record SystemSearch(SqlNode where, String alias, PlanningContext context) {
   SqlIdentifier narrow(SqlIdentifier name) {
     SystemTable table = name instanceof ResolvedName || Relations.isInView(context)
         ? null
-        : SystemTable.named(StatementParser.tableName(name, context.defaultSchema())).orElse(null);
+        : SystemTable.named(StatementParser.tableName(name, context.defaultSchema()))
+            .orElse(null);
     if (table == null) {
       return name;
     }
@@ -30,8 +31,10 @@ record SystemSearch(SqlNode where, String alias, PlanningContext context) {
 
   /** The text that WHERE says the column equals, if it says so. */
   private @Nullable String required(String column) {
-    for (SqlNode term : where.getKind() == SqlKind.AND ? Trees.flatten((SqlCall) where) : List.of(where)) {
-      if (term.getKind() == SqlKind.EQUALS && term instanceof SqlCall equality
+    for (SqlNode term :
+        where.getKind() == SqlKind.AND ? Trees.flatten((SqlCall) where) : List.of(where)) {
+      if (term.getKind() == SqlKind.EQUALS
+          && term instanceof SqlCall equality
           && equality.operand(0) instanceof SqlIdentifier name
           && (name.names.equals(List.of(column)) || name.names.equals(List.of(alias, column)))
           && value(equality.operand(1)) instanceof String required) {

@@ -23,7 +23,9 @@ sealed interface Term {
   /** A column of the input, counted from 0. */
   record Field(int index) implements Term {}
 
-  /** A value that is no {@link OpaqueOperator}, as Calcite adds one where it has nothing to select. */
+  /**
+   * A value that is no {@link OpaqueOperator}, as Calcite adds one where it has nothing to select.
+   */
   record Value(Expr value) implements Term {}
 
   /** Of an {@link OpaqueOperator} or an aggregate, but for the few calls that Calcite adds. */

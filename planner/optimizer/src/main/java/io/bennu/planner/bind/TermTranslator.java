@@ -58,7 +58,8 @@ final class TermTranslator {
   static Plan filter(Plan input, List<Expr> columns, List<Term> conjuncts) {
     TermTranslator plain = new TermTranslator(input, columns, Map.of());
     List<Term> late = Lists.filter(conjuncts, TermTranslator::hasSubquery);
-    List<Term> early = late.isEmpty() ? conjuncts : Lists.filter(conjuncts, term -> !hasSubquery(term));
+    List<Term> early =
+        late.isEmpty() ? conjuncts : Lists.filter(conjuncts, term -> !hasSubquery(term));
     Expr first = Exprs.and(Lists.map(early, plain::conjunct));
     TermTranslator nested =
         new TermTranslator(Plans.filter(input, Exprs.conjuncts(first)), columns, Map.of());
@@ -94,8 +95,6 @@ final class TermTranslator {
   static boolean hasSubquery(Term node) {
     return !callsOf(Subquery.class, List.of(node)).isEmpty();
   }
-
-  
 
   List<Expr> translateAll(List<Term> nodes) {
     return Lists.map(nodes, node -> bounded(build(node, false)));

@@ -86,7 +86,8 @@ public final class Trees {
     Deque<SqlNode> pending = new ArrayDeque<>(List.of(run));
     while (!pending.isEmpty()) {
       SqlNode next = pending.pop();
-      if (next instanceof SqlCall call && PlainOperator.same(call.getOperator(), run.getOperator())) {
+      if (next instanceof SqlCall call
+          && PlainOperator.same(call.getOperator(), run.getOperator())) {
         pending.push(call.operand(1));
         pending.push(call.operand(0));
       } else {

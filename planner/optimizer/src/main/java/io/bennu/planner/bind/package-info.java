@@ -9,4 +9,3 @@
  * whose names leave no doubt, {@code DirectQuery} takes the same steps without Calcite.
  */
 package io.bennu.planner.bind;
-

@@ -21,9 +21,9 @@ import org.apache.calcite.sql.validate.SqlValidatorScope;
  */
 public class OpaqueOperator extends SqlFunction {
   /** The AND of any number of operands. It stands wherever Calcite wants a condition. */
-  public static final OpaqueOperator ALL_TRUE = new OpaqueOperator("$ALL_TRUE", true, x -> Operators.build(SqlKind.AND, x));
+  public static final OpaqueOperator ALL_TRUE =
+      new OpaqueOperator("$ALL_TRUE", true, x -> Operators.build(SqlKind.AND, x));
 
-  
   private final boolean stable;
   private final Operators.Builder builder;
 

@@ -58,6 +58,7 @@ final class CatalogReader {
       objects(Kind.VIEW).forEach(view -> names.put(view.id(), view.name()));
       namesById = names;
     }
-    return Optional.ofNullable(namesById.get(index.viewId() == Index.NO_VIEW ? index.tableId() : index.viewId()));
+    return Optional.ofNullable(
+        namesById.get(index.viewId() == Index.NO_VIEW ? index.tableId() : index.viewId()));
   }
 }

@@ -40,10 +40,14 @@ record CreateText(Listing listing) {
               .map(part -> directed(SqlNames.name(part.column().name()), part.descending())
                   + rowTimestamp(part.column()))));
     }
-    listing.indexes().filter(on -> on.owner().name().equals(table.name())).filter(IndexColumns::isConstraint).forEach(on -> {
-      Stream<String> columns = IndexColumns.parts(on).stream().map(IndexColumns.Part::sql);
-      elements.add(constraint(on.index().name().name(), "UNIQUE", columns));
-    });
+    listing
+        .indexes()
+        .filter(on -> on.owner().name().equals(table.name()))
+        .filter(IndexColumns::isConstraint)
+        .forEach(on -> {
+          Stream<String> columns = IndexColumns.parts(on).stream().map(IndexColumns.Part::sql);
+          elements.add(constraint(on.index().name().name(), "UNIQUE", columns));
+        });
     table.checks().forEach(check -> {
       elements.add(constraint(check.name(), "CHECK", Stream.of(text.sql(check.condition()))));
     });

@@ -26,7 +26,10 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What one session sees of the catalog under the names that a search matches. Each list is ordered by name. */
+/**
+ * What one session sees of the catalog under the names that a search matches. Each list is ordered
+ * by name.
+ */
 public final class Listing {
   private final PlanningContext context;
   private final NameSearch search;
@@ -71,7 +74,8 @@ public final class Listing {
     this.search = search;
     this.wanted = search.matcher();
     this.matched = new CatalogReader(context, search);
-    this.whole = search.equals(NameSearch.ALL) ? matched : new CatalogReader(context, NameSearch.ALL);
+    this.whole =
+        search.equals(NameSearch.ALL) ? matched : new CatalogReader(context, NameSearch.ALL);
   }
 
   /** For the rows of a plan, which gets none if it will not be run. */
@@ -83,7 +87,10 @@ public final class Listing {
   Stream<Listing> withTenants() {
     return search.equals(NameSearch.NONE)
         ? Stream.of(this)
-        : Stream.concat(Stream.of(this), TenantContext.ofEachTenant(context).stream().map(tenant -> new Listing(tenant, search)));
+        : Stream.concat(
+            Stream.of(this),
+            TenantContext.ofEachTenant(context).stream()
+                .map(tenant -> new Listing(tenant, search)));
   }
 
   public Stream<Entry> entries(TableType type) {
@@ -91,18 +98,16 @@ public final class Listing {
       case TABLE -> tables(type);
       case CDC ->
         objects(Kind.VIEW, ChangeCapture.class)
-            
             .map(capture -> new Entry(type, viewOrShell(capture), capture));
       case VIEW ->
         Stream.concat(
                 tables(type),
                 matched.objects(Kind.VIEW).stream()
- .filter(view -> !(view instanceof ChangeCapture))
+                    .filter(view -> !(view instanceof ChangeCapture))
                     .map(view -> new Entry(type, viewOrShell(view), view)))
             .sorted(Comparator.comparing(Entry::name));
       case INDEX ->
-        indexesByOwnName()
- .map(on -> new Entry(type, IndexColumns.relation(on), on.index));
+        indexesByOwnName().map(on -> new Entry(type, IndexColumns.relation(on), on.index));
       case SYSTEM_TABLE ->
         Arrays.stream(SystemTable.values())
             .filter(table -> wanted.test(table.tableName()))
@@ -114,7 +119,6 @@ public final class Listing {
   private Stream<Entry> tables(TableType type) {
     return matched.tables().values().stream()
         .filter(table -> MappedTables.isView(table) == (type == TableType.VIEW))
-        
         .map(table -> new Entry(type, Relation.Stored.of(table), null));
   }
 
@@ -200,8 +204,7 @@ public final class Listing {
   public Stream<String> schemasOrNone() {
     Stream<String> made =
         matched.objects(Kind.SCHEMA).stream().map(schema -> schema.name().name());
-    Stream<String> ofTables =
-        matched.tables().keySet().stream().map(TableName::schema);
+    Stream<String> ofTables = matched.tables().keySet().stream().map(TableName::schema);
     Stream<String> ofObjects = Stream.of(Kind.VIEW, Kind.SEQUENCE, Kind.FUNCTION)
         .flatMap(kind -> matched.objects(kind).stream())
         .map(object -> object.name().schema());

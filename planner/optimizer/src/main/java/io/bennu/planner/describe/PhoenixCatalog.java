@@ -68,7 +68,9 @@ final class PhoenixCatalog {
         }
       }
     });
-    Stream.concat(listing.indexes(), listing.indexesByOwnName()).distinct().forEach(on -> addIndex(on, listing, rows));
+    Stream.concat(listing.indexes(), listing.indexesByOwnName())
+        .distinct()
+        .forEach(on -> addIndex(on, listing, rows));
     return rows.stream();
   }
 

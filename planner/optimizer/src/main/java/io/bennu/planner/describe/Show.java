@@ -34,13 +34,14 @@ public final class Show {
   private Show() {}
 
   public static PlannedStatement plan(Definition.Show show, PlanningContext context) {
-    
+
     String schema = show.schema();
     TableName name = new TableName(Objects.requireNonNullElse(schema, ""), show.name());
-    
+
     return switch (show.what()) {
       case TABLES -> {
-        Listing listing = Listing.forPlan(context, new NameSearch(NamePattern.only(schema), show.name()));
+        Listing listing =
+            Listing.forPlan(context, new NameSearch(NamePattern.only(schema), show.name()));
         yield query(
             TABLES,
             Arrays.stream(TableType.values())
@@ -49,8 +50,14 @@ public final class Show {
                 .map(entry -> Descriptions.table(entry, listing)));
       }
       case SCHEMAS ->
-        query(SCHEMAS, Listing.forPlan(context, NameSearch.ALL).schemas().filter(NamePattern.of(show.name())).map(s -> new Row().set("TABLE_SCHEM", s)));
-      case CREATE_RELATION -> statements(relation(name, context, new Listing(context, NameSearch.exactly(name))));
+        query(
+            SCHEMAS,
+            Listing.forPlan(context, NameSearch.ALL)
+                .schemas()
+                .filter(NamePattern.of(show.name()))
+                .map(s -> new Row().set("TABLE_SCHEM", s)));
+      case CREATE_RELATION ->
+        statements(relation(name, context, new Listing(context, NameSearch.exactly(name))));
       case CREATE_SEQUENCE ->
         statements(List.of(CreateText.sequence((Sequence) context
             .object(Kind.SEQUENCE, name)

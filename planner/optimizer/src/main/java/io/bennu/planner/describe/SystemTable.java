@@ -96,7 +96,8 @@ public enum SystemTable {
 
   /** It has at least the rows whose TABLE_NAME, and whose schema beside that, match. */
   public Relation.Computed read(PlanningContext context, NameSearch search) {
-    return relation(rows.apply(Listing.forPlan(context, columns.contains("TABLE_NAME") ? search : NameSearch.ALL)));
+    return relation(rows.apply(
+        Listing.forPlan(context, columns.contains("TABLE_NAME") ? search : NameSearch.ALL)));
   }
 
   /** The column that has the schema of its TABLE_NAME, or else an empty name. */

@@ -158,7 +158,8 @@ public final class Comparisons {
   /** IS NOT DISTINCT FROM. */
   public static Expr same(Expr left, Expr right) {
     Expr equal = compare(Operator.EQUAL, left, right);
-    List<Expr> nulls = Lists.map(equal.operands(), operand -> Exprs.predicate(Operator.IS_NULL, operand));
+    List<Expr> nulls =
+        Lists.map(equal.operands(), operand -> Exprs.predicate(Operator.IS_NULL, operand));
     return Exprs.or(List.of(Exprs.predicate(Operator.IS_TRUE, equal), Exprs.and(nulls)));
   }
 }

@@ -32,8 +32,7 @@ public final class Operators {
   static {
     COMPARISONS.forEach((kind, operator) ->
         BUILDERS.put(kind, x -> Comparisons.compare(operator, x.get(0), x.get(1))));
-    BUILDERS.put(
-        SqlKind.AND, x -> Exprs.and(Lists.map(x, Operators::condition)));
+    BUILDERS.put(SqlKind.AND, x -> Exprs.and(Lists.map(x, Operators::condition)));
     BUILDERS.put(SqlKind.OR, x -> Exprs.or(Lists.map(x, Operators::condition)));
     BUILDERS.put(SqlKind.NOT, x -> not(x.get(0)));
     BUILDERS.put(SqlKind.IS_NULL, x -> Exprs.predicate(Operator.IS_NULL, x.get(0)));
@@ -83,8 +82,7 @@ public final class Operators {
       return LibraryCalls.find("CONCAT_BINARY", operands)
           .orElseThrow(() -> Types.mismatch("Operator ||", Types.of(operands)));
     }
-    List<Expr> parts =
-        Lists.map(operands, each -> Types.settle(each, DataType.VARCHAR));
+    List<Expr> parts = Lists.map(operands, each -> Types.settle(each, DataType.VARCHAR));
     return new Expr.Call(Operator.CONCAT, parts, DataType.VARCHAR);
   }
 

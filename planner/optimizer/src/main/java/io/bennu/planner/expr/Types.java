@@ -186,8 +186,7 @@ public final class Types {
   }
 
   public static BennuException mismatch(String use, List<DataType> types) {
-    List<String> names =
-        Lists.map(types, type -> type.equals(OPEN) ? "?" : type.toString());
+    List<String> names = Lists.map(types, type -> type.equals(OPEN) ? "?" : type.toString());
     return SqlError.TYPE_MISMATCH.with(
         use + " cannot take (" + String.join(", ", names) + "). Convert a value with CAST.");
   }

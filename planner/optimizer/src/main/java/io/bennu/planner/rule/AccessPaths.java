@@ -63,8 +63,7 @@ final class AccessPaths {
     if (narrowing.isEmpty() || (first.narrows() && hints.has("USE_DATA_OVER_INDEX_TABLE"))) {
       return first;
     }
-    List<AccessPath> indexes =
-        Lists.filter(narrowing, path -> path.index() != null);
+    List<AccessPath> indexes = Lists.filter(narrowing, path -> path.index() != null);
     if (!indexes.isEmpty() && hints.has("USE_INDEX_OVER_DATA_TABLE")) {
       return cheapest(read, indexes, goal);
     }

@@ -63,8 +63,7 @@ final class ColumnPruning implements Plan.Visitor<ColumnPruning.Pruned> {
 
   @Override
   public Pruned rows(Plan.Rows rows) {
-    return keep(
-        new Plan.Rows(pick(rows.types()), Lists.map(rows.rows(), this::pick)));
+    return keep(new Plan.Rows(pick(rows.types()), Lists.map(rows.rows(), this::pick)));
   }
 
   @Override
@@ -91,7 +90,8 @@ final class ColumnPruning implements Plan.Visitor<ColumnPruning.Pruned> {
     BitSet sorted = new BitSet();
     sort.keys().forEach(key -> sorted.set(key.field()));
     Pruned input = exactly(sort.input(), with(sorted));
-    List<Plan.SortKey> keys = Lists.map(sort.keys(), key -> Plans.moved(key, input.place(key.field())));
+    List<Plan.SortKey> keys =
+        Lists.map(sort.keys(), key -> Plans.moved(key, input.place(key.field())));
     return new Pruned(new Plan.Sort(input.plan, keys), input.kept);
   }
 
@@ -116,7 +116,9 @@ final class ColumnPruning implements Plan.Visitor<ColumnPruning.Pruned> {
     Pruned right = exactly(join.right(), onRight);
     List<Integer> kept = new ArrayList<>(left.kept);
     right.kept.forEach(column -> kept.add(column + width));
-    List<Plan.JoinKey> keys = Lists.map(join.keys(), key ->
+    List<Plan.JoinKey> keys = Lists.map(
+        join.keys(),
+        key ->
             new Plan.JoinKey(left.adapt(key.left()), right.adapt(key.right()), key.nullsMatch()));
     Plan pruned = new Plan.Join(
         join.type(),
@@ -141,8 +143,7 @@ final class ColumnPruning implements Plan.Visitor<ColumnPruning.Pruned> {
     if (added.isEmpty()) {
       return window.input().accept(this);
     }
-    List<WindowCall> calls =
-        Lists.map(added, column -> window.calls().get(column - width));
+    List<WindowCall> calls = Lists.map(added, column -> window.calls().get(column - width));
     Window fewer = new Window(window.input(), window.partition(), window.order(), calls);
     Pruned input =
         exactly(window.input(), with(Exprs.usedFields(fewer.expressions())).get(0, width));
@@ -151,8 +152,7 @@ final class ColumnPruning implements Plan.Visitor<ColumnPruning.Pruned> {
 
   @Override
   public Pruned expand(Expand expand) {
-    Expand fewer =
-        new Expand(expand.input(), Lists.map(expand.projections(), this::pick));
+    Expand fewer = new Expand(expand.input(), Lists.map(expand.projections(), this::pick));
     return keep(atLeast(expand.input(), Exprs.usedFields(fewer.expressions())).under(fewer));
   }
 

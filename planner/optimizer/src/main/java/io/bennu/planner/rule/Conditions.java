@@ -76,8 +76,9 @@ final class Conditions {
     if (common.isEmpty()) {
       return or;
     }
-    List<Expr> rests = Lists.map(or.operands(), term -> Exprs.and(
-            Lists.filter(Exprs.conjuncts(term), own -> !common.contains(own))));
+    List<Expr> rests = Lists.map(
+        or.operands(),
+        term -> Exprs.and(Lists.filter(Exprs.conjuncts(term), own -> !common.contains(own))));
     Expr rest = rests.contains(Exprs.TRUE) ? Exprs.TRUE : Exprs.or(rests);
     return Exprs.and(Plans.both(List.copyOf(common), List.of(rest)));
   }
@@ -100,8 +101,7 @@ final class Conditions {
     if (!and && !Exprs.is(condition, Operator.OR)) {
       return accepted.test(condition) ? condition : Exprs.TRUE;
     }
-    List<Expr> terms =
-        Lists.map(condition.operands(), term -> implied(term, accepted));
+    List<Expr> terms = Lists.map(condition.operands(), term -> implied(term, accepted));
     if (and) {
       return Exprs.and(terms);
     }

@@ -39,7 +39,6 @@ final class Constants {
   }
 
   static boolean hasParameter(Expr expr) {
-    return expr instanceof Expr.Parameter
-        || Lists.any(expr.operands(), Constants::hasParameter);
+    return expr instanceof Expr.Parameter || Lists.any(expr.operands(), Constants::hasParameter);
   }
 }

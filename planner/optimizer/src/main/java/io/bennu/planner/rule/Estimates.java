@@ -50,8 +50,7 @@ final class Estimates implements Plan.Visitor<Estimate> {
     Selectivity selectivity = new Selectivity(input.columns());
     double share = selectivity.of(conjuncts);
     if (selectivity.missedParameter()) {
-      List<Expr> equalities =
-          Lists.filter(conjuncts, term -> Exprs.is(term, Operator.EQUAL));
+      List<Expr> equalities = Lists.filter(conjuncts, term -> Exprs.is(term, Operator.EQUAL));
       if (input.rows() * selectivity.of(equalities) > ROWS_WORTH_A_PLAN) {
         context.needsLiterals();
       }

@@ -107,7 +107,8 @@ final class FilterPushdown implements Plan.Visitor<Plan> {
     return through(
         expand,
         first,
-        reads(field -> Lists.all(expand.projections(), projection -> projection.get(field).equals(first.get(field)))));
+        reads(field -> Lists.all(
+            expand.projections(), projection -> projection.get(field).equals(first.get(field)))));
   }
 
   @Override
@@ -149,6 +150,4 @@ final class FilterPushdown implements Plan.Visitor<Plan> {
     }
     return place(Plans.mapInputs(node, input -> push(input, below)), above);
   }
-
-  
 }

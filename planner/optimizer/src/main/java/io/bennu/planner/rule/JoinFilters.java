@@ -96,7 +96,8 @@ final class JoinFilters {
       List<Expr> on = Lists.filter(part.on(), term -> !part.covers(term));
       joined = joined.join(part.type(), filtered(part), on);
     }
-    return joined.filter(Lists.filter(conjuncts, term -> !Lists.any(parts, part -> part.isInner() && part.covers(term))));
+    return joined.filter(Lists.filter(
+        conjuncts, term -> !Lists.any(parts, part -> part.isInner() && part.covers(term))));
   }
 
   private Joined filtered(JoinGraph.Part part) {

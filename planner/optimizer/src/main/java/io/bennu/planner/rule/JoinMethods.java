@@ -92,8 +92,7 @@ final class JoinMethods {
 
   private static boolean readsWorkTable(Plan plan) {
     return plan instanceof WorkTable
-        || (!(plan instanceof Recursive)
-            && Lists.any(plan.inputs(), JoinMethods::readsWorkTable));
+        || (!(plan instanceof Recursive) && Lists.any(plan.inputs(), JoinMethods::readsWorkTable));
   }
 
   /** The right's scan still reads every row, but the work above it is done only for those kept. */

@@ -59,8 +59,7 @@ final class JoinPlanner {
 
   /** The plan that streams one table in this order, if there is one and it beats sorting. */
   Optional<Plan> insteadOfSort(List<SortKey> keys, double goal) {
-    List<Integer> columns =
-        Lists.map(keys, key -> graph.outputs().get(key.field()));
+    List<Integer> columns = Lists.map(keys, key -> graph.outputs().get(key.field()));
     if (columns.isEmpty() || isOrderFixed()) {
       return Optional.empty();
     }
@@ -70,7 +69,8 @@ final class JoinPlanner {
     if (read.isEmpty() || !part.isInner() || !Lists.all(columns, part::has)) {
       return Optional.empty();
     }
-    List<SortKey> own = Lists.map(keys, key -> Plans.moved(key, graph.outputs().get(key.field()) - part.start()));
+    List<SortKey> own =
+        Lists.map(keys, key -> Plans.moved(key, graph.outputs().get(key.field()) - part.start()));
     JoinTree best = order.best();
     JoinTree.Leaf leaf = methods.leaf(number);
     double taken = AccessPaths.taken(goal, best.rows());

@@ -34,7 +34,8 @@ record Joined(Plan plan, List<Integer> columns) {
 
   private static List<Expr> local(List<Expr> terms, List<Integer> columns) {
     Map<Integer, Integer> places = terms.isEmpty() ? Map.of() : places(columns);
-    return Lists.map(terms, term -> Exprs.renumber(term, column -> Objects.requireNonNull(places.get(column))));
+    return Lists.map(
+        terms, term -> Exprs.renumber(term, column -> Objects.requireNonNull(places.get(column))));
   }
 
   private static Map<Integer, Integer> places(List<Integer> columns) {

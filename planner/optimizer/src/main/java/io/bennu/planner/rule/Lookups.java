@@ -46,8 +46,7 @@ final class Lookups {
       return Optional.empty();
     }
     JoinGraph.Part part = graph.parts().get(leaf.part());
-    List<Expr> values =
-        Lists.map(meeting.valuesOf(leaf.subset()), part::local);
+    List<Expr> values = Lists.map(meeting.valuesOf(leaf.subset()), part::local);
     return known.computeIfAbsent(new Wanted(leaf.part(), values), wanted -> find(part, values));
   }
 
@@ -59,8 +58,8 @@ final class Lookups {
           .map(lookup -> new Lookup(new Plan.Project(lookup.plan, columns), lookup.cost, false));
     }
     int width = part.end() - part.start();
-    BitSet inValues = Exprs.usedFields(
-        Lists.filter(values, value -> !(value instanceof Expr.Field)));
+    BitSet inValues =
+        Exprs.usedFields(Lists.filter(values, value -> !(value instanceof Expr.Field)));
     IntPredicate unread = column -> inValues.get(column) && graph.isReadOnce(part.start() + column);
     return seek(read.get().plus(values).without(unread), Plans.range(width, width + values.size()));
   }

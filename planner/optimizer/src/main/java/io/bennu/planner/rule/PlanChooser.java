@@ -166,7 +166,9 @@ final class PlanChooser {
 
   private Plan grouped(Plan.Aggregate aggregate) {
     Plan input = aggregate.input();
-    boolean inSequence = Lists.any(aggregate.calls(), call -> call.order().isEmpty()
+    boolean inSequence = Lists.any(
+        aggregate.calls(),
+        call -> call.order().isEmpty()
             && (call.kind() == AggregateCall.Kind.LISTAGG
                 || call.kind() == AggregateCall.Kind.ARRAY_AGG));
     return TableRead.ofInput(aggregate)

@@ -92,6 +92,8 @@ public final class Plans {
         return new Plan.Project(input, expressions);
       }
     }
-    return input.types().equals(Lists.map(expressions, Expr::type)) ? input : new Plan.Project(input, expressions);
+    return input.types().equals(Lists.map(expressions, Expr::type))
+        ? input
+        : new Plan.Project(input, expressions);
   }
 }

@@ -52,8 +52,7 @@ record TableRead(Plan.Scan scan, List<Expr> conjuncts, List<Expr> outputs) {
     return new TableRead(
         scan,
         conjuncts,
-        Plans.both(
-            outputs, Lists.map(more, expr -> Exprs.substitute(expr, outputs))));
+        Plans.both(outputs, Lists.map(more, expr -> Exprs.substitute(expr, outputs))));
   }
 
   /** With NULL for the outputs that nothing reads, so that no index needs to have them. */
@@ -79,6 +78,8 @@ record TableRead(Plan.Scan scan, List<Expr> conjuncts, List<Expr> outputs) {
   /** The scan's fields for the key's parts. It must have them all. */
   List<Expr> keyFields() {
     List<Expr> fields = Exprs.fields(scan.types());
-    return Lists.map(scan.table().key(), part -> fields.get(KeyPredicates.fieldOf(scan, part.column().id())));
+    return Lists.map(
+        scan.table().key(),
+        part -> fields.get(KeyPredicates.fieldOf(scan, part.column().id())));
   }
 }

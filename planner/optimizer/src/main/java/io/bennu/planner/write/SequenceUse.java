@@ -76,8 +76,7 @@ public final class SequenceUse {
   }
 
   private static boolean drawsBeneath(Plan plan) {
-    return drawsIn(plan.expressions())
-        || Lists.any(plan.inputs(), SequenceUse::drawsBeneath);
+    return drawsIn(plan.expressions()) || Lists.any(plan.inputs(), SequenceUse::drawsBeneath);
   }
 
   private static Expr steadied(Expr expr) {
@@ -96,7 +95,9 @@ public final class SequenceUse {
   }
 
   private static boolean drawsIn(List<Expr> expressions) {
-    return Lists.any(expressions, expr -> (expr instanceof Expr.External call && isDraw(call)) || drawsIn(expr.operands()));
+    return Lists.any(
+        expressions,
+        expr -> (expr instanceof Expr.External call && isDraw(call)) || drawsIn(expr.operands()));
   }
 
   static Plan place(Plan plan) {
@@ -104,14 +105,12 @@ public final class SequenceUse {
   }
 
   private static Plan lifted(Plan original) {
-    Plan plan =
-        original.withInputs(Lists.map(original.inputs(), SequenceUse::lifted));
+    Plan plan = original.withInputs(Lists.map(original.inputs(), SequenceUse::lifted));
     if (drawsIn(plan.expressions()) && !(plan instanceof Plan.Project)) {
       if (!(plan instanceof Plan.Rows rows)) {
         throw misplaced();
       }
-      return new Plan.Concat(
-          Lists.map(rows.rows(), row -> oneRow(row, rows.types())));
+      return new Plan.Concat(Lists.map(rows.rows(), row -> oneRow(row, rows.types())));
     } else if (plan instanceof Plan.Unary unary
         && unary.input() instanceof Plan.Project below
         && drawsIn(below.expressions())) {

@@ -23,8 +23,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 class DirectQueryTest extends EmptyCatalog {
   private final TableSchema table = SchemaRules.create(
       (Ddl.CreateTable) ((PlannedStatement.Define) Planner.plan(
-          "CREATE TABLE t (k BIGINT PRIMARY KEY, a INTEGER, s VARCHAR, f.x DOUBLE, g.x DATE)", new EmptyCatalog())).ddl().get(0),
-      1, 0);
+              "CREATE TABLE t (k BIGINT PRIMARY KEY, a INTEGER, s VARCHAR, f.x DOUBLE, g.x DATE)",
+              new EmptyCatalog()))
+          .ddl()
+          .get(0),
+      1,
+      0);
 
   @Override
   public Optional<TableSchema> tableToRead(TableName name) {
@@ -32,50 +36,52 @@ class DirectQueryTest extends EmptyCatalog {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {
-    "SELECT 1",
-    "SELECT * FROM t WHERE k = ? AND s LIKE 'a%'",
-    "SELECT f.x, g.*, t.* FROM t ORDER BY a DESC NULLS LAST, 1 LIMIT ? OFFSET 2",
-    "SELECT a AS k, k AS a FROM t ORDER BY k, a + 1",
-    "SELECT a, a FROM t ORDER BY 2, 1 DESC",
-    "SELECT DISTINCT a + 1, s FROM t ORDER BY a + 1",
-    "SELECT COUNT(*), SUM(a), SUM(a) + 1 FROM t",
-    "SELECT a + 1 AS b, COUNT(DISTINCT s) n FROM t GROUP BY b HAVING n > 1 AND MAX(k) < 9 ORDER BY MIN(k)",
-    "SELECT s, LISTAGG(s, '-') WITHIN GROUP (ORDER BY k) FROM t GROUP BY 1, s",
-    "SELECT a, s, GROUPING(a), COUNT(*) FROM t GROUP BY ROLLUP (a, s)",
-    "SELECT 1 FROM t HAVING COUNT(*) > 0",
-    "SELECT a, RANK() OVER (ORDER BY SUM(k)) FROM t GROUP BY a ORDER BY 2",
-    "SELECT l.s, r.s FROM t l LEFT JOIN t r ON l.a = r.k, t m WHERE m.k = l.k",
-    "SELECT * FROM t l JOIN (t m JOIN t r ON m.a = r.k) ON l.k = r.a",
-    "SELECT k FROM t l FULL JOIN t r USING (k) ORDER BY k",
-    "SELECT q.*, t.k FROM (SELECT k, a, a FROM t LIMIT 3) q, t",
-    "SELECT (SELECT MAX(k) FROM t i WHERE i.a = o.a) FROM t o WHERE a IN (SELECT k FROM t)",
-    "SELECT e FROM t, UNNEST(ARRAY[a, 1]) e",
-    "SELECT k FROM t ORDER BY a FETCH FIRST 1 + 1 ROWS WITH TIES",
-  })
+  @ValueSource(
+      strings = {
+        "SELECT 1",
+        "SELECT * FROM t WHERE k = ? AND s LIKE 'a%'",
+        "SELECT f.x, g.*, t.* FROM t ORDER BY a DESC NULLS LAST, 1 LIMIT ? OFFSET 2",
+        "SELECT a AS k, k AS a FROM t ORDER BY k, a + 1",
+        "SELECT a, a FROM t ORDER BY 2, 1 DESC",
+        "SELECT DISTINCT a + 1, s FROM t ORDER BY a + 1",
+        "SELECT COUNT(*), SUM(a), SUM(a) + 1 FROM t",
+        "SELECT a + 1 AS b, COUNT(DISTINCT s) n FROM t GROUP BY b HAVING n > 1 AND MAX(k) < 9 ORDER BY MIN(k)",
+        "SELECT s, LISTAGG(s, '-') WITHIN GROUP (ORDER BY k) FROM t GROUP BY 1, s",
+        "SELECT a, s, GROUPING(a), COUNT(*) FROM t GROUP BY ROLLUP (a, s)",
+        "SELECT 1 FROM t HAVING COUNT(*) > 0",
+        "SELECT a, RANK() OVER (ORDER BY SUM(k)) FROM t GROUP BY a ORDER BY 2",
+        "SELECT l.s, r.s FROM t l LEFT JOIN t r ON l.a = r.k, t m WHERE m.k = l.k",
+        "SELECT * FROM t l JOIN (t m JOIN t r ON m.a = r.k) ON l.k = r.a",
+        "SELECT k FROM t l FULL JOIN t r USING (k) ORDER BY k",
+        "SELECT q.*, t.k FROM (SELECT k, a, a FROM t LIMIT 3) q, t",
+        "SELECT (SELECT MAX(k) FROM t i WHERE i.a = o.a) FROM t o WHERE a IN (SELECT k FROM t)",
+        "SELECT e FROM t, UNNEST(ARRAY[a, 1]) e",
+        "SELECT k FROM t ORDER BY a FETCH FIRST 1 + 1 ROWS WITH TIES",
+      })
   void convertsAsCalciteDoes(String sql) {
     assertThat(plan(sql, true)).isNotNull().isEqualTo(plan(sql, false));
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {
-    "SELECT nothing FROM t",
-    "SELECT a FROM t l, t r",
-    "SELECT 1 FROM t, t",
-    "SELECT 1 FROM t l JOIN (t m JOIN t r ON l.k = r.k) ON TRUE",
-    "SELECT *",
-    "SELECT a, COUNT(*) FROM t",
-    "SELECT a FROM t GROUP BY s",
-    "SELECT COUNT(*) FROM t GROUP BY 1",
-    "SELECT COUNT(*) n FROM t HAVING SUM(n) > 0",
-    "SELECT a FROM t GROUP BY a ORDER BY s",
-    "SELECT a FROM t ORDER BY COUNT(*)",
-    "SELECT a FROM t ORDER BY 2",
-    "SELECT a x, s x FROM t ORDER BY x",
-    "SELECT DISTINCT a FROM t ORDER BY s",
-    "SELECT a + 1 AS a FROM t GROUP BY a",
-    "SELECT a FROM t UNION SELECT k FROM t",
-  })
+  @ValueSource(
+      strings = {
+        "SELECT nothing FROM t",
+        "SELECT a FROM t l, t r",
+        "SELECT 1 FROM t, t",
+        "SELECT 1 FROM t l JOIN (t m JOIN t r ON l.k = r.k) ON TRUE",
+        "SELECT *",
+        "SELECT a, COUNT(*) FROM t",
+        "SELECT a FROM t GROUP BY s",
+        "SELECT COUNT(*) FROM t GROUP BY 1",
+        "SELECT COUNT(*) n FROM t HAVING SUM(n) > 0",
+        "SELECT a FROM t GROUP BY a ORDER BY s",
+        "SELECT a FROM t ORDER BY COUNT(*)",
+        "SELECT a FROM t ORDER BY 2",
+        "SELECT a x, s x FROM t ORDER BY x",
+        "SELECT DISTINCT a FROM t ORDER BY s",
+        "SELECT a + 1 AS a FROM t GROUP BY a",
+        "SELECT a FROM t UNION SELECT k FROM t",
+      })
   void leavesMistakesAndDoubtsToCalcite(String sql) {
     assertThat(plan(sql, true)).isNull();
   }
@@ -83,11 +89,14 @@ class DirectQueryTest extends EmptyCatalog {
   private List<Object> plan(String sql, boolean direct) {
     SqlText text = new SqlText(sql, false);
     Sources sources = new Sources(this, 2);
-    SqlNode copy = new QueryRewriter(text, 2, this, sources).query(Fragment.parseQuery(text), Scope.outermost(text));
-    ConvertedQuery converted =
-        direct ? DirectQuery.convert(copy, sources, text) : RelTranslator.convert(copy, sources, text);
+    SqlNode copy = new QueryRewriter(text, 2, this, sources)
+        .query(Fragment.parseQuery(text), Scope.outermost(text));
+    ConvertedQuery converted = direct
+        ? DirectQuery.convert(copy, sources, text)
+        : RelTranslator.convert(copy, sources, text);
     return converted == null
         ? null
-        : List.of(converted.labels(), new Parameters(2, this, Hints.NONE).optimize(converted.plan()));
+        : List.of(
+            converted.labels(), new Parameters(2, this, Hints.NONE).optimize(converted.plan()));
   }
 }

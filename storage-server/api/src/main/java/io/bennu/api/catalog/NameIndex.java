@@ -10,8 +10,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Values by name. A search reads only the names that fit its pattern up to the first %, so one for a
- * single name takes no longer among thousands, even if that name has underscores.
+ * Values by name. A search reads only the names that fit its pattern up to the first %, so one for
+ * a single name takes no longer among thousands, even if that name has underscores.
  */
 public final class NameIndex<V> {
   private final NavigableMap<String, Map<String, V>> byName = new TreeMap<>();
@@ -59,7 +59,8 @@ public final class NameIndex<V> {
           addMatching(start, pattern, longer);
         } else if (part == NamePattern.ANY_ONE) {
           addContinuations(start, longer);
-        } else if (first(start + Character.toString(part), start + Character.toString(part)) != null) {
+        } else if (first(start + Character.toString(part), start + Character.toString(part))
+            != null) {
           longer.add(start + Character.toString(part));
         }
       }
@@ -94,7 +95,9 @@ public final class NameIndex<V> {
       String longer = name.substring(0, name.offsetByCodePoints(start.length(), 1));
       found.add(longer);
       char last = longer.charAt(longer.length() - 1);
-      name = last == Character.MAX_VALUE ? null : first(start, longer.substring(0, longer.length() - 1) + (char) (last + 1));
+      name = last == Character.MAX_VALUE
+          ? null
+          : first(start, longer.substring(0, longer.length() - 1) + (char) (last + 1));
     }
   }
 }

@@ -50,7 +50,8 @@ public final class NamePattern implements Predicate<String> {
 
   @Override
   public boolean test(String name) {
-    return (parts.length == 1 && parts[0] == ANY_RUN) || matches(parts, name.codePoints().toArray());
+    return (parts.length == 1 && parts[0] == ANY_RUN)
+        || matches(parts, name.codePoints().toArray());
   }
 
   /** Backs up to the last % only, where a regular expression could take exponential time. */

@@ -28,13 +28,13 @@ public final class RecordCodec<T> {
   public static final int MAX_NESTING = 1_000;
 
   private final Class<T> type;
-  
+
   /** Found at first use, which loads every case of a sealed type. */
   private volatile @Nullable Shape shape;
 
   private RecordCodec(Class<T> type) {
     this.type = type;
-    }
+  }
 
   private Shape shape() {
     Shape found = shape;

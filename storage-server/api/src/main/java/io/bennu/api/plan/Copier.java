@@ -64,8 +64,10 @@ final class Copier implements Plan.Visitor<Plan> {
 
   @Override
   public Plan join(Plan.Join join) {
-    List<Plan.JoinKey> keys = Lists.map(join.keys(), key ->
-            new Plan.JoinKey(mapper.apply(key.left()), mapper.apply(key.right()), key.nullsMatch()));
+    List<Plan.JoinKey> keys = Lists.map(
+        join.keys(),
+        key -> new Plan.JoinKey(
+            mapper.apply(key.left()), mapper.apply(key.right()), key.nullsMatch()));
     return new Plan.Join(
         join.type(), inputs.get(0), inputs.get(1), keys, map(join.residual()), join.strategy());
   }
@@ -86,8 +88,7 @@ final class Copier implements Plan.Visitor<Plan> {
 
   @Override
   public Plan expand(Expand expand) {
-    return new Expand(
-        inputs.get(0), Lists.map(expand.projections(), this::mapAll));
+    return new Expand(inputs.get(0), Lists.map(expand.projections(), this::mapAll));
   }
 
   @Override

@@ -66,8 +66,7 @@ public sealed interface Plan
 
   /** Whether a store can run the whole tree. */
   default boolean portable() {
-    return Lists.all(expressions(), Expr::portable)
-        && Lists.all(inputs(), Plan::portable);
+    return Lists.all(expressions(), Expr::portable) && Lists.all(inputs(), Plan::portable);
   }
 
   /** The order in which a scan returns its rows. */
@@ -161,7 +160,9 @@ public sealed interface Plan
 
     @Override
     public List<Expr> expressions() {
-      return keyFilter == null ? extent.expressions() : Lists.concat(List.of(keyFilter), extent.expressions());
+      return keyFilter == null
+          ? extent.expressions()
+          : Lists.concat(List.of(keyFilter), extent.expressions());
     }
 
     @Override
@@ -272,7 +273,8 @@ public sealed interface Plan
   record Limit(Plan input, @Nullable Expr offset, @Nullable Expr fetch) implements Unary {
     @Override
     public List<Expr> expressions() {
-      return Lists.concat(offset == null ? List.of() : List.of(offset), fetch == null ? List.of() : List.of(fetch));
+      return Lists.concat(
+          offset == null ? List.of() : List.of(offset), fetch == null ? List.of() : List.of(fetch));
     }
 
     @Override

@@ -11,7 +11,8 @@ import org.junit.jupiter.api.Test;
 
 class NameIndexTest {
   private static final long SEED = 1;
-  private static final List<String> LETTERS = List.of("A", "B", "_", "%", "\\", "\0", "\uFFFF", "🐦", "🐧");
+  private static final List<String> LETTERS =
+      List.of("A", "B", "_", "%", "\\", "\0", "\uFFFF", "🐦", "🐧");
 
   private final Random random = new Random(SEED);
 
@@ -28,7 +29,8 @@ class NameIndexTest {
         names.remove(name);
         index.remove(name);
       }
-      NameSearch search = new NameSearch(random.nextBoolean() ? "%" : text(1), text(random.nextInt(5)));
+      NameSearch search =
+          new NameSearch(random.nextBoolean() ? "%" : text(1), text(random.nextInt(5)));
       assertThat(List.copyOf(index.find(search).values()))
           .as("%s, from seed %d", search, SEED)
           .isEqualTo(names.stream().filter(search.matcher()).toList());
@@ -36,6 +38,9 @@ class NameIndexTest {
   }
 
   private String text(int length) {
-    return random.ints(length, 0, LETTERS.size()).mapToObj(LETTERS::get).collect(Collectors.joining());
+    return random
+        .ints(length, 0, LETTERS.size())
+        .mapToObj(LETTERS::get)
+        .collect(Collectors.joining());
   }
 }

@@ -163,19 +163,24 @@ public final class Catalog implements CatalogState {
   }
 
   /** As {@link Store#objects}, for a session of the tenant. */
-  public synchronized List<CatalogObject> list(String tenant, CatalogObject.Kind kind, NameSearch search) {
+  public synchronized List<CatalogObject> list(
+      String tenant, CatalogObject.Kind kind, NameSearch search) {
     List<CatalogObject> named = objects.list(tenant, kind, search);
     if (kind != CatalogObject.Kind.INDEX || search.equals(NameSearch.ALL)) {
       return named;
     }
     Stream<Long> viewed = objects.list(tenant, CatalogObject.Kind.VIEW, search).stream()
-        .flatMap(view -> view instanceof TableView shown ? Stream.of(shown.tableId()) : Stream.empty());
+        .flatMap(
+            view -> view instanceof TableView shown ? Stream.of(shown.tableId()) : Stream.empty());
     Stream<CatalogObject> owned = Stream.concat(names.origins(search), viewed)
         .distinct()
         .map(this::ofOrigin)
         .flatMap(table -> Stream.concat(table.indexes().stream(), table.indexes(tenant).stream()))
         .flatMap(index -> Stream.ofNullable(objects.get(index.id())));
-    return Stream.concat(named.stream(), owned).distinct().sorted(Comparator.comparing(CatalogObject::name)).toList();
+    return Stream.concat(named.stream(), owned)
+        .distinct()
+        .sorted(Comparator.comparing(CatalogObject::name))
+        .toList();
   }
 
   /** Runs look-ups that must agree with each other, or that use {@link #objects} by name. */

@@ -69,7 +69,9 @@ final class TableNames {
 
   /** Of the tables that have or had a name that matches. */
   Stream<Long> origins(NameSearch search) {
-    return byName.find(search).values().stream().flatMap(Deque::stream).map(table -> table.definition().current().originId());
+    return byName.find(search).values().stream()
+        .flatMap(Deque::stream)
+        .map(table -> table.definition().current().originId());
   }
 
   @Nullable

@@ -159,9 +159,11 @@ final class RemoteStore implements Store {
       open.setBefore(view.before());
     }
     if (!view.hidden().isEmpty()) {
-      view.hidden().forEach((table, keys) -> open.addHidden(SessionProto.HiddenRows.newBuilder()
-          .setTableId(table)
-          .addAllKeys(keys.stream().map(key -> ByteString.copyFrom(key.bytes())).toList())));
+      view.hidden()
+          .forEach((table, keys) -> open.addHidden(SessionProto.HiddenRows.newBuilder()
+              .setTableId(table)
+              .addAllKeys(
+                  keys.stream().map(key -> ByteString.copyFrom(key.bytes())).toList())));
     }
     return open;
   }
@@ -246,7 +248,8 @@ final class RemoteStore implements Store {
   public Staging stage() {
     return new RemoteStaging(
         writes,
-        (step, commits) -> await(snapshots.newRequest().setStage(step).setCall(++lastCursor), commits));
+        (step, commits) ->
+            await(snapshots.newRequest().setStage(step).setCall(++lastCursor), commits));
   }
 
   @Override
