@@ -15,13 +15,15 @@ public final class Admission {
   private static final double COMPETING_SHARE = 0.75;
 
   /**
-   * With a full cache, small reads must first have spent several times what loading a whole part
-   * costs: this many of them, and one more for each so many bytes.
+   * Small reads earn a part its place in proportion to its size, so the cache takes first what
+   * spares the most reads for each byte. With room they need cost only about what loading it does.
    */
-  private static final int MIN_SMALL_READS = 16;
+  private static final int READS_WITH_ROOM = 2;
 
-  private static final int BYTES_PER_SMALL_READ = 512;
-  private static final int SMALL_READS_WITH_ROOM = 3;
+  private static final int BYTES_PER_READ_WITH_ROOM = 8192;
+
+  /** Without room, many times more, since it may never be used again before it is pushed out. */
+  private static final int DEARER_WHEN_FULL = 16;
 
   /** Threads race to add to it, and it need not be exact. */
   private long usedBytes;
@@ -47,8 +49,7 @@ public final class Admission {
 
   /** Whether so many small reads from the disk have earned something of this size a place. */
   public boolean admitsAfter(int smallReads, int bytes, PartCache cache) {
-    return smallReads >= SMALL_READS_WITH_ROOM
-        && (cache.hasRoom() || smallReads >= MIN_SMALL_READS + bytes / BYTES_PER_SMALL_READ)
-        && admits(cache);
+    int needed = READS_WITH_ROOM + bytes / BYTES_PER_READ_WITH_ROOM;
+    return smallReads >= (cache.hasRoom() ? needed : DEARER_WHEN_FULL * needed) && admits(cache);
   }
 }

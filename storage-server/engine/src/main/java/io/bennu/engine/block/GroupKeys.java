@@ -53,6 +53,10 @@ final class GroupKeys implements Part {
 
   @Override
   public long byteSize() {
-    return 128L + vector.data().length + 12L * vector.entryCount();
+    return byteSize(vector.data().length, vector.entryCount());
+  }
+
+  static int byteSize(int keyBytes, int rowCount) {
+    return 128 + keyBytes + 12 * rowCount;
   }
 }

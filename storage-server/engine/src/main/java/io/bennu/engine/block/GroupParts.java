@@ -42,6 +42,9 @@ final class GroupParts {
   /** A small read counts once more for each so many bytes. */
   private static final int BYTES_PER_READ = 4096;
 
+  /** About what a row's version takes in the cache. */
+  private static final int VERSION_BYTES = 12;
+
   private final Blob blob;
   private final int rowCount;
   private final int dataBytes;
@@ -70,7 +73,10 @@ final class GroupParts {
   private boolean earnsPlace(Directory directory, int entry, int rows, Admission admission) {
     int reads = directory.countSmallReads(
         entry, 1 + (int) ((rows - 1L) * dataBytes / rowCount / BYTES_PER_READ));
-    boolean earned = admission.admitsAfter(reads, dataBytes, blob.cache());
+    int bytes = entry == KEYS
+        ? GroupKeys.byteSize(directory.keyBytes(), rowCount)
+        : entry == VERSIONS ? VERSION_BYTES * rowCount : directory.memoryBytes(entry);
+    boolean earned = admission.admitsAfter(reads, bytes, blob.cache());
     if (earned) {
       directory.forgetSmallReads(entry);
     }

@@ -28,7 +28,7 @@ final class ColumnReader implements Section.BlockReader {
   private final boolean @Nullable [] nulls;
   private ByteWriter text = NO_TEXT;
   private @Nullable BytesVector keys;
-  private @Nullable ByteReader symbols;
+  private byte @Nullable [] symbols;
   private int rowsRead;
   private int valuesRead;
 
@@ -66,7 +66,7 @@ final class ColumnReader implements Section.BlockReader {
     if (isText) {
       return new BytesVector(text.array(), offsets(numbers, count), count, null, nulls);
     }
-    return form == Form.LONGS || form == Form.REALS ? new LongVector(numbers, nulls) : coded(blob);
+    return form.isLong() ? new LongVector(numbers, nulls) : coded(blob);
   }
 
   @Override

@@ -176,13 +176,6 @@ final class ColumnWriter implements Section.BlockWriter {
     return Series.Shape.of(values, 0, values.length).bits() / Byte.SIZE;
   }
 
-  /** About the size of the column in the cache. */
-  long memoryBytes() {
-    return form == Form.LONGS || form == Form.REALS
-        ? (long) rowCount * (Bits.widthOf(max - min) + 7) / Byte.SIZE
-        : (long) textBytes + rowCount;
-  }
-
   @Override
   public long byteSize() {
     return (form == Form.TEXTS ? requireNonNull(texts).byteSize() : byteSize) + nullFlags.length / Byte.SIZE;

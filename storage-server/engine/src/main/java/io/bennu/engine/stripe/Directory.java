@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  *            of the fences and of the sets (4 each); the entries, by ascending column id; the rest
  * entry      column id, position of its {@link Section}, its place in the stripes, position of its
  *            dictionary, size of its bytes, start of its {@link Symbols} in the blob or 0 (4 each),
- *            minimum, maximum (8 each), {@link Form}, exponent, has NULLs (1 each)
+ *            minimum, maximum, id of the symbols (8 each), {@link Form}, exponent, has NULLs (1 each)
  * fences     how many bytes all keys share (4); for each stripe of keys, the end of its fence (4);
  *            the fences, each the least that tells the stripe from the one before, less those bytes
  * sets       list of lists of column ids
@@ -51,10 +51,11 @@ public final class Directory implements Part {
   static final int SYMBOLS = 20;
   static final int MIN = 24;
   static final int MAX = 32;
-  static final int FORM = 40;
-  static final int EXPONENT = 41;
-  static final int HAS_NULLS = 42;
-  static final int ENTRY_BYTES = 43;
+  static final int SYMBOLS_ID = 40;
+  static final int FORM = 48;
+  static final int EXPONENT = 49;
+  static final int HAS_NULLS = 50;
+  static final int ENTRY_BYTES = 51;
 
   private final byte[] bytes;
   private final int entryCount;
@@ -129,18 +130,28 @@ public final class Directory implements Part {
     return Bytes.getInt(bytes, at(entry, TEXT_BYTES));
   }
 
+  /** About the size of a column in the cache. */
+  public int memoryBytes(int entry) {
+    return form(entry).isLong()
+        ? rowCount() * ((Bits.widthOf(max(entry) - min(entry)) + 7) / Byte.SIZE)
+        : textBytes(entry) + rowCount();
+  }
+
+  /** The same for the row keys. */
+  public int keyBytes() {
+    return Bytes.getInt(bytes, KEY_BYTES);
+  }
+
   Section section(int entry) {
     return new Section(bytes, Bytes.getInt(bytes, at(entry, SECTION)));
   }
 
   /** The table by which the column's texts are encoded, if they are. */
-  @Nullable
-  ByteReader symbols(Blob blob, int entry) {
+  byte @Nullable [] symbols(Blob blob, int entry) {
     int start = Bytes.getInt(bytes, at(entry, SYMBOLS));
     return start == 0
         ? null
-        : blob.readChunks(chunk -> start + chunk * (Symbols.TABLE_BYTES + Integer.BYTES), 0, 1)
-            .at(start);
+        : SymbolTables.read(blob, start, Bytes.getLong(bytes, at(entry, SYMBOLS_ID)));
   }
 
   void readDictionary(Blob blob, int entry, int from, int to, Section.BlockReader reader) {
@@ -163,7 +174,7 @@ public final class Directory implements Part {
     int[] offsets = new int[to + 1];
     int[] next = {from - from % section.stripeRows()};
     ByteWriter data = new ByteWriter(
-        (int) ((long) Bytes.getInt(bytes, KEY_BYTES) * (to - next[0]) / rowCount()));
+        (int) ((long) keyBytes() * (to - next[0]) / rowCount()));
     section.read(blob, 0, from, to, (in, first, end) -> {
       SortedKeys.read(in, end, data, offsets, next[0] + 1);
       next[0] += end;

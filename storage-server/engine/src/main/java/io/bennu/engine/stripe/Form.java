@@ -25,6 +25,10 @@ enum Form {
     this.code = (byte) code;
   }
 
+  boolean isLong() {
+    return this == LONGS || this == REALS;
+  }
+
   byte code() {
     return code;
   }

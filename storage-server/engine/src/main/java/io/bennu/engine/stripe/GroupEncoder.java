@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -60,7 +61,13 @@ public final class GroupEncoder {
       long[] timestamps, long[] commits, long[] setNumbers, Collection<List<Integer>> sets) {}
 
   /** The blob's one part is the {@link Directory}, and it has a further slot for each entry. */
-  public record Encoded(Blob blob, Directory directory, int memoryBytes) {}
+  public record Encoded(Blob blob, Directory directory) {
+    /** About the size of the whole group in the cache. */
+    public int memoryBytes() {
+      return directory.keyBytes()
+          + IntStream.range(0, directory.entryCount()).map(directory::memoryBytes).sum();
+    }
+  }
 
   public GroupEncoder(BlobStore blobs) {
     this.blobs = blobs;
@@ -96,10 +103,9 @@ public final class GroupEncoder {
     entries.forEach((writer, entry) -> describe(writer, entry, chunks));
     int keyBytes = keys.end(rowCount - 1) - keys.start(0);
     finishDirectory(keyBytes, writes.sets());
-    long memory = entries.keySet().stream().mapToLong(ColumnWriter::memoryBytes).sum() + keyBytes;
     byte[] part = directory.toArray();
     Blob blob = blobs.create(chunks, List.of(part), entries.size());
-    return new Encoded(blob, new Directory(part), Math.toIntExact(memory));
+    return new Encoded(blob, new Directory(part));
   }
 
   /** A timestamp is mostly the time in its commit number, so only its lead on that is stored. */
@@ -187,7 +193,10 @@ public final class GroupEncoder {
         ? null
         : trainers.computeIfAbsent(columns.get(0).columnId, id -> new SymbolTrainer()).encode(texts);
     if (symbols != null) {
-      texts.forEach(each -> each.symbolsAt = chunks.out().size());
+      for (Texts each : texts) {
+        each.symbolsAt = chunks.out().size();
+        each.symbolsId = symbols.id;
+      }
       symbols.write(chunks.out());
       chunks.endChunk();
     }
@@ -225,6 +234,7 @@ public final class GroupEncoder {
     byte[] bytes = directory.array();
     Bytes.setLong(bytes, at + Directory.MIN, column.min);
     Bytes.setLong(bytes, at + Directory.MAX, column.max);
+    Bytes.setLong(bytes, at + Directory.SYMBOLS_ID, texts == null ? 0 : texts.symbolsId);
     bytes[at + Directory.FORM] = column.form.code();
     bytes[at + Directory.EXPONENT] = (byte) column.exponent;
     bytes[at + Directory.HAS_NULLS] = (byte) (column.hasNulls() ? 1 : 0);

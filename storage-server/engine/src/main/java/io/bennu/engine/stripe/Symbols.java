@@ -1,10 +1,10 @@
 package io.bennu.engine.stripe;
 
-import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.io.Bytes;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * A table of frequent strings of up to eight bytes, each of which a byte then stands for. Unlike a
@@ -25,6 +25,9 @@ final class Symbols {
   private static final int HASHED_BYTES = 3;
 
   private static final int HASH_BITS = 12;
+
+  /** Tells it from every other table, in any database. */
+  final long id = ThreadLocalRandom.current().nextLong();
 
   private final long[] words = new long[CODES + 1];
   private final byte[] lengths = new byte[CODES + 1];
@@ -101,21 +104,18 @@ final class Symbols {
   }
 
   /**
-   * Expands codes by the stored table at the reader's position, which it leaves, and returns where
+   * Expands codes by a stored table, and returns where
    * the result ends. It may overwrite a word beyond that.
    */
-  static int decode(ByteReader table, byte[] codes, int from, int to, byte[] target, int start) {
-    byte[] symbols = table.array();
-    int wordsAt = table.position();
-    int lengthsAt = wordsAt + CODES * Long.BYTES;
+  static int decode(byte[] table, byte[] codes, int from, int to, byte[] target, int start) {
     int end = start;
     for (int at = from; at < to; at++) {
       int code = codes[at] & 0xFF;
       if (code == ESCAPE) {
         target[end++] = codes[++at];
       } else {
-        Bytes.setLong(target, end, Bytes.getLong(symbols, wordsAt + code * Long.BYTES));
-        end += symbols[lengthsAt + code];
+        Bytes.setLong(target, end, Bytes.getLong(table, code * Long.BYTES));
+        end += table[CODES * Long.BYTES + code];
       }
     }
     return end;

@@ -27,6 +27,8 @@ final class Texts implements Section.BlockWriter {
   /** Where its {@link Symbols} lie in the blob, once they are written; else 0. */
   int symbolsAt;
 
+  long symbolsId;
+
   /** The values lie end to end. */
   Texts(byte[] data, int[] offsets, int count) {
     this.values = new BytesVector(data, offsets, count, null, null);
@@ -92,7 +94,7 @@ final class Texts implements Section.BlockWriter {
   /** Appends some values to {@code out}, and puts their lengths in an array from {@code at} on. */
   static void read(
       ByteReader in,
-      @Nullable ByteReader symbols,
+      byte @Nullable [] symbols,
       int from,
       int to,
       long[] lengths,
