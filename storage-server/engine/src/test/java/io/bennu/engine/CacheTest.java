@@ -129,13 +129,24 @@ class CacheTest {
   }
 
   @Test
+  void aTableThatFitsReplacesWhatNobodyReads() {
+    open(TABLE_BYTES / 3);
+    scan(texts(null));
+    Plan.Scan numbers = texts(null).withColumns(table.columns().subList(0, 2));
+    for (int round = 0; round < 6; round++) {
+      scan(numbers);
+    }
+    assertThat(scan(numbers)).isLessThan(GROUPS / 10);
+  }
+
+  @Test
   void largeScansLeaveHotRowsCached() {
     open(TABLE_BYTES / 3);
     assertThat(getHotRows(300)).isPositive();
     for (int round = 0; round < 4; round++) {
       scan(texts(null));
     }
-    assertThat(getHotRows(1)).isZero();
+    assertThat(getHotRows(1)).as("of 12 when cold").isLessThan(3);
   }
 
   @Test
@@ -144,6 +155,6 @@ class CacheTest {
     scan(texts(null));
     assertThat(getHotRows(1)).isPositive();
     getHotRows(600);
-    assertThat(getHotRows(1)).isZero();
+    assertThat(getHotRows(1)).as("of 12 when cold").isLessThan(3);
   }
 }

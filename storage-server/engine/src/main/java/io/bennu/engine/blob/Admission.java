@@ -1,9 +1,11 @@
 package io.bennu.engine.blob;
 
+import java.util.concurrent.ThreadLocalRandom;
+
 /**
- * Decides whether one read puts what it fetches into the cache. A scan competes for space with its
- * first pages only, so one that is larger than the cache keeps the same part of its table each time
- * it runs, and pushes little out. Any thread may call it.
+ * Decides whether one read puts what it fetches into the cache. A scan that is larger than the
+ * cache takes little but the free room, so it pushes out neither hot rows nor its own first pages.
+ * Its threads race to count, and the counts need not be exact.
  */
 public final class Admission {
   /** For reads that are not scans. */
@@ -12,7 +14,8 @@ public final class Admission {
   /** For NO_CACHE, and for work that reads each page once. */
   public static final Admission NEVER = new Admission();
 
-  private static final double COMPETING_SHARE = 0.75;
+  /** Such a scan offers one page in so many, which in time replace those that nobody reads. */
+  private static final int OVERSIZED_OFFERS = 16;
 
   /**
    * Small reads earn a part its place in proportion to its size, so the cache takes first what
@@ -25,8 +28,9 @@ public final class Admission {
   /** Without room, many times more, since it may never be used again before it is pushed out. */
   private static final int DEARER_WHEN_FULL = 16;
 
-  /** Threads race to add to it, and it need not be exact. */
-  private long usedBytes;
+  private int plannedGroups;
+  private int visitedGroups;
+  private long readBytes;
 
   private Admission() {}
 
@@ -34,17 +38,42 @@ public final class Admission {
     return new Admission();
   }
 
-  /** Counts a page that a large read found in the cache, or put there. */
-  public void noteUsed(Part page) {
-    if (this != ALWAYS && this != NEVER) {
-      usedBytes += page.byteSize();
+  private boolean isOfScan() {
+    return this != ALWAYS && this != NEVER;
+  }
+
+  public void plan(int groups) {
+    if (isOfScan()) {
+      plannedGroups += groups;
     }
+  }
+
+  /** Counts a planned group, whether the scan reads it or passes over it. */
+  public void visit() {
+    if (isOfScan()) {
+      visitedGroups++;
+    }
+  }
+
+  /** Counts what the scan would need the cache to hold. */
+  public void read(long bytes) {
+    if (isOfScan()) {
+      readBytes += bytes;
+    }
+  }
+
+  /** Whether the read's pages compete for the cache. It judges a scan by its groups so far. */
+  public boolean competes(PartCache cache) {
+    return this != NEVER
+        && (double) readBytes * plannedGroups <= (double) cache.capacity() * visitedGroups;
   }
 
   /** Whether a large read keeps its next page. */
   public boolean admits(PartCache cache) {
     return this != NEVER
-        && (cache.hasRoom() || usedBytes < COMPETING_SHARE * cache.capacity());
+        && (cache.hasRoom()
+            || competes(cache)
+            || ThreadLocalRandom.current().nextInt(OVERSIZED_OFFERS) == 0);
   }
 
   /** Whether so many small reads from the disk have earned something of this size a place. */

@@ -25,7 +25,7 @@ final class GroupParts {
   private static final int DIRECTORY = 0;
 
   /** A read asks for the directory once for each column, and more. */
-  private static final int DIRECTORY_SAMPLE = 128;
+  private static final int DIRECTORY_SAMPLE = 32;
 
   /**
    * Each entry of the directory has a slot after the directory's own. The first entries are those
@@ -180,26 +180,28 @@ final class GroupParts {
     if (entry < 0 || rows.count() == 0) {
       return buffer.defaults(column, rows.count());
     }
+    Admission admission = buffer.admission();
     boolean large = rows.count() > 1 && 2 * rows.count() > rowCount;
-    Page page = (Page) cached(entry, large);
-    if (page == null) {
-      int first = rows.first();
-      int end = rows.last() + 1;
-      boolean few = rows.numbers() == null ? !large : rows.count() <= FEW_ROWS;
-      large = !few && 2 * (end - first) > rowCount;
-      if (large
-          ? !buffer.admission().admits(blob.cache())
-          : !earnsPlace(directory, entry, few ? rows.count() : end - first, buffer.admission())) {
-        return rows.numbers() == null
-            ? directory.read(blob, entry, first, end, buffer)
-            : readListed(column, entry, rows, buffer);
+    if (rows.count() > FEW_ROWS || rowCount <= FEW_ROWS) {
+      int bytes = directory.memoryBytes(entry);
+      admission.read(rows.numbers() == null ? (long) bytes * rows.count() / rowCount : bytes);
+    }
+    if (cached(entry, large && admission.competes(blob.cache())) instanceof Page page) {
+      return page.read(rows, buffer);
+    }
+    int first = rows.first();
+    int end = rows.last() + 1;
+    boolean few = rows.numbers() == null ? !large : rows.count() <= FEW_ROWS;
+    if (!few && 2 * (end - first) > rowCount) {
+      if (admission.admits(blob.cache())) {
+        return loadPage(directory, entry, buffer).read(rows, buffer);
       }
-      page = loadPage(directory, entry, large ? buffer : new ColumnBuffer());
+    } else if (earnsPlace(directory, entry, few ? rows.count() : end - first, admission)) {
+      return loadPage(directory, entry, new ColumnBuffer()).read(rows, buffer);
     }
-    if (large) {
-      buffer.admission().noteUsed(page);
-    }
-    return page.read(rows, buffer);
+    return rows.numbers() == null
+        ? directory.read(blob, entry, first, end, buffer)
+        : readListed(column, entry, rows, buffer);
   }
 
   private Vector readListed(Column column, int entry, Rows rows, ColumnBuffer buffer) {

@@ -34,6 +34,7 @@ final class OrderedScan implements TableScan {
     this.scan = scan;
     this.keys = keys;
     this.everything = TabletRanges.of(scan, keys.ranges(), keys.skips());
+    everything.forEach(TabletRanges::plan);
     cutAtGroups();
   }
 

@@ -7,6 +7,7 @@ import io.bennu.api.key.KeySelection;
 import io.bennu.api.scan.BlockFilter;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVector;
+import io.bennu.engine.blob.Admission;
 import io.bennu.engine.block.Group;
 import io.bennu.engine.block.KeySearch;
 import io.bennu.engine.block.KeySort;
@@ -61,6 +62,13 @@ final class TabletRanges {
     return groupsByRun[run].length;
   }
 
+  /** Tells the scan's {@link Admission} of the groups. */
+  void plan() {
+    for (int[] groups : groupsByRun) {
+      scan.admission().plan(groups.length);
+    }
+  }
+
   /** As if the groups were full, and all new rows wanted. */
   long rowEstimate() {
     long rows = tablet.delta().newRows().rowCount();
@@ -81,6 +89,7 @@ final class TabletRanges {
   /** The wanted rows of one of the groups that may have some, in key order. */
   @Nullable
   Rows group(int run, int index) {
+    scan.admission().visit();
     Rows all = tablet.group(run, groupsByRun[run][index]);
     Group group = (Group) all.block();
     BlockFilter blocks = scan.blocks();

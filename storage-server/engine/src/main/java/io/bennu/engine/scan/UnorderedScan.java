@@ -1,10 +1,10 @@
 package io.bennu.engine.scan;
 
-import io.bennu.engine.block.NewRows;
-import io.bennu.api.scan.BlockFilter;
 import io.bennu.api.key.KeySelection;
+import io.bennu.api.scan.BlockFilter;
 import io.bennu.api.scan.TableScan;
 import io.bennu.api.vector.Batch;
+import io.bennu.engine.block.NewRows;
 import io.bennu.engine.block.Rows;
 import io.bennu.engine.tablet.Tablet;
 import java.util.ArrayDeque;
@@ -42,6 +42,7 @@ final class UnorderedScan implements TableScan {
           addGroup(wanted, run, index);
         }
       }
+      wanted.plan();
       rowEstimate += wanted.rowEstimate();
       addNewRows(wanted, keys.skips() == null);
     }
