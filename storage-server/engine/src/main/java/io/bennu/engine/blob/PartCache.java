@@ -23,6 +23,10 @@ public final class PartCache {
   /** With less than this fraction free, the cache is full. */
   private static final int SPARE_FRACTION = 16;
 
+  private static final int USUAL_PART_BYTES = 8192;
+  private static final int MIN_INITIAL_PARTS = 1024;
+  private static final int MAX_INITIAL_PARTS = 1 << 17;
+
   record Slot(Blob blob, int part) {}
 
   private final Cache<Slot, Integer> weights;
@@ -40,6 +44,8 @@ public final class PartCache {
     this.budget = budget;
     weights = Caffeine.newBuilder()
         .executor(Runnable::run)
+        // Without this, Caffeine counts no use until it is half full.
+        .initialCapacity((int) Math.min(MAX_INITIAL_PARTS, MIN_INITIAL_PARTS + budget.total() / USUAL_PART_BYTES))
         .maximumWeight(budget.total())
         .<Slot, Integer>weigher((slot, weight) -> weight)
         .evictionListener((slot, weight, cause) -> requireNonNull(slot).blob().evict(slot.part()))
@@ -70,13 +76,6 @@ public final class PartCache {
 
   public MemoryBudget budget() {
     return budget;
-  }
-
-  /**
-   * Makes the cache smaller by so much, for other use of its memory. A negative amount returns it.
-   */
-  public void lend(long bytes) {
-    budget.reserve(MemoryBudget.Use.COMMITS, bytes);
   }
 
   /** If so, a part that may never be read can be added without pushing another out. */
