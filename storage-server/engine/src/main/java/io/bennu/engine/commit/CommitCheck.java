@@ -75,7 +75,7 @@ final class CommitCheck {
       boolean inserts = write.rows().kind() == Write.Kind.INSERT;
       if (inserts || missingColumn(write) != null) {
         check = check == null ? new CommitCheck(locks) : check;
-        if (i > 0 || (inserts && write.rows().rows().size() > 1)) {
+        if (i > 0 || (inserts && !write.rows().isAscending())) {
           check.written.computeIfAbsent(
               write.table(), table -> new Written());
         }

@@ -6,6 +6,7 @@ import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.KeyClock;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVector;
+import io.bennu.api.vector.Vector;
 import io.bennu.api.vector.VectorBuilder;
 import io.bennu.engine.block.ColumnBuffer;
 import io.bennu.engine.block.KeySearch;
@@ -18,6 +19,7 @@ import io.bennu.engine.block.Visibility;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.CommitClock;
 import io.bennu.exec.constraint.CurrentRows;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Rows as every commit so far has left them, published or not. Needs the commit lock. */
@@ -25,8 +27,16 @@ final class NewestRows implements CurrentRows {
   private final Table table;
   private final Stamp stamp;
   private final Visibility now;
-  private final @Nullable ResolvedRows[] found;
+  private final @Nullable Rows[] found;
+
+  /** By position, the neighbours in one block that it is read with, and its index among them. */
+  private final @Nullable ResolvedRows[] stretches;
+
+  private final int[] indexes;
   private final ColumnBuffer buffer = new ColumnBuffer();
+  private @Nullable ResolvedRows lastStretch;
+  private int lastColumnId;
+  private @Nullable Vector lastValues;
 
   /** Whether the commit is dated in the past of a table whose rows can lapse. */
   private final boolean mayRevive;
@@ -38,27 +48,61 @@ final class NewestRows implements CurrentRows {
     this.now =
         Visibility.newest(table.definition().lifetimes(), CommitClock.millisOf(stamp.commit()));
     this.mayRevive = now.lifetimes().rowsLapse() && stamp.timestamp() < now.now();
-    this.found = new ResolvedRows[count];
+    this.found = new Rows[count];
+    this.stretches = new ResolvedRows[count];
+    this.indexes = new int[count];
     for (int position = 0; position < count; position++) {
-      int key = from + position;
-      Rows row = table.tablets().probe(keys, key, KeySearch.hash(keys, key));
-      found[position] = row == null ? null : new ResolvedRows(row, now);
+      found[position] = table.tablets().probe(keys, from + position, KeySearch.hash(keys, from + position));
     }
+    for (int position = 0; position < count; ) {
+      Rows first = found[position];
+      position = first == null ? position + 1 : resolveFrom(position, first);
+    }
+  }
+
+  /** Resolves the rows that go on ascending in the same block, and returns the next position. */
+  private int resolveFrom(int start, Rows first) {
+    int end = start + 1;
+    for (Rows last = first; end < found.length; end++) {
+      Rows next = found[end];
+      if (next == null || !next.block().equals(first.block()) || next.from() <= last.from()) {
+        break;
+      }
+      last = next;
+    }
+    Rows rows = first;
+    if (end - start > 1) {
+      int[] numbers = new int[end - start];
+      Arrays.setAll(numbers, index -> requireNonNull(found[start + index]).from());
+      boolean gapless = numbers[numbers.length - 1] - numbers[0] == numbers.length - 1;
+      rows = gapless ? first.slice(0, numbers.length) : first.with(numbers, numbers.length);
+    }
+    Arrays.fill(stretches, start, end, new ResolvedRows(rows, now));
+    for (int position = start; position < end; position++) {
+      indexes[position] = position - start;
+    }
+    return end;
   }
 
   @Override
   public boolean exists(int position) {
-    ResolvedRows row = found[position];
-    if (row == null) {
+    ResolvedRows stretch = stretches[position];
+    if (stretch == null) {
       return false;
     }
-    boolean[] absent = row.absent();
-    return absent == null || !absent[0];
+    boolean[] absent = stretch.absent();
+    return absent == null || !absent[indexes[position]];
   }
 
   @Override
   public void appendValue(int position, Column column, VectorBuilder out) {
-    out.append(requireNonNull(found[position]).read(column, buffer), 0);
+    ResolvedRows stretch = requireNonNull(stretches[position]);
+    if (lastValues == null || !stretch.equals(lastStretch) || column.id() != lastColumnId) {
+      lastValues = stretch.read(column, buffer);
+      lastStretch = stretch;
+      lastColumnId = column.id();
+    }
+    out.append(lastValues, indexes[position]);
   }
 
   @Override
@@ -84,8 +128,7 @@ final class NewestRows implements CurrentRows {
   }
 
   private @Nullable Rows mayOutlast(int position) {
-    ResolvedRows row = found[position];
-    return row != null && stamp.backdated() ? row.rows() : null;
+    return stamp.backdated() ? found[position] : null;
   }
 
   @Override
@@ -95,10 +138,10 @@ final class NewestRows implements CurrentRows {
 
   @Override
   public void appendRevived(int position, Column column, VectorBuilder out) {
-    ResolvedRows row = found[position];
+    Rows row = found[position];
     RowVersions versions = new RowVersions(id -> id == column.id() ? column : null);
     if (row != null) {
-      versions.load(row.rows(), row.rows().from(), now).suppose(stamp);
+      versions.load(row, row.from(), now).suppose(stamp);
     }
     // Constraints hold for a row that is written already expired, since its past can be read.
     int deciding = versions.deciding(

@@ -4,6 +4,7 @@ import io.bennu.api.Write;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVector;
+import io.bennu.exec.batch.Vectors;
 import java.util.List;
 
 /** A {@link Write} that a store has looked over. */
@@ -18,4 +19,15 @@ public interface RowWrite {
 
   /** Each row's key, in whatever form the store finds rows by. */
   BytesVector keys();
+
+  /** Whether each key is above the one before, which shows cheaply that none is repeated. */
+  default boolean isAscending() {
+    BytesVector keys = keys();
+    int count = rows().size();
+    int row = 1;
+    while (row < count && Vectors.compare(keys, row - 1, keys, row) < 0) {
+      row++;
+    }
+    return row >= count;
+  }
 }

@@ -60,9 +60,12 @@ public final class WrittenRows {
     this.writeOfStep = new int[steps];
     this.earlierSteps = new int[steps];
     this.lastSteps = new int[steps];
-    if (steps == 1 && writes.size() == 1) {
+    if (writes.size() == 1 && writes.get(0).isAscending()) {
       this.keys = writes.get(0).keys();
-      earlierSteps[rowCount++] = NO_STEP;
+      for (; rowCount < steps; rowCount++) {
+        earlierSteps[rowCount] = NO_STEP;
+        lastSteps[rowCount] = rowCount;
+      }
     } else {
       this.keys = numberRows(steps);
     }

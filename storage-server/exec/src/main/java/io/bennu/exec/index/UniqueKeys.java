@@ -32,6 +32,14 @@ public final class UniqueKeys {
       @Nullable RowWrite removed,
       RowWrite added,
       IntPredicate isStored) {
+    if (removed == null && added.isAscending()) {
+      for (int row = 0; row < added.rows().size(); row++) {
+        if (isStored.test(row)) {
+          throw duplicate(table, index, added.rows(), row);
+        }
+      }
+      return;
+    }
     BytesIds numbers = new BytesIds();
     int freedKeys = removed == null ? 0 : removed.rows().size();
     for (int row = 0; removed != null && row < freedKeys; row++) {
