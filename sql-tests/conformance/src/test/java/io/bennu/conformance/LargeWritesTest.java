@@ -119,10 +119,15 @@ class LargeWritesTest extends OnEveryUrl {
   }
 
   @Test
-  void dynamicCellsFollowTheirRows() throws SQLException {
+  void dynamicCellsFollowTheirRowsAndComeBackWithThem() throws Exception {
     Sql.run(large, "UPSERT INTO t (k, extra INTEGER) SELECT k, k FROM t");
+    long before = Sql.markTime();
     Sql.run(large, "DELETE FROM t WHERE k < 100", "UPDATE t SET k = k - 100");
     assertThat(query("SELECT COUNT(extra), MIN(extra - k), MAX(extra - k) FROM t (extra INTEGER)"))
         .containsExactly("100 | 100 | 100");
+    Sql.run(large, "UPSERT INTO t (k, u, s) SELECT k, k, CASE WHEN MOD(k, 5) > 0 THEN 's' || k END FROM t");
+    assertThat(Sql.run(large, "FLASHBACK TABLE t TO TIMESTAMP " + before)).isEqualTo(ROWS);
+    assertThat(query("SELECT COUNT(*), SUM(u) FROM t (extra INTEGER) WHERE extra = k"))
+        .containsExactly("200 | 19900");
   }
 }

@@ -1,7 +1,6 @@
 package io.bennu.engine;
 
 import io.bennu.api.Commit;
-import io.bennu.api.Write;
 import io.bennu.api.catalog.Flashback;
 import io.bennu.api.catalog.Tenants;
 import io.bennu.api.ddl.DdlRules;
@@ -9,16 +8,14 @@ import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.key.KeyRange;
 import io.bennu.api.key.KeySelection;
+import io.bennu.engine.bulk.Scratch;
 import io.bennu.engine.catalog.Catalog;
 import io.bennu.engine.catalog.Table;
-import io.bennu.engine.cell.CompanionUpkeep;
 import io.bennu.engine.commit.Readers;
-import io.bennu.engine.commit.TableWrite;
 import io.bennu.engine.flashback.Rewind;
 import io.bennu.exec.CompiledMoment;
 import java.util.List;
 import java.util.function.BooleanSupplier;
-import java.util.function.LongConsumer;
 
 /**
  * Runs one FLASHBACK TO TIMESTAMP, as a serializable transaction. After a loss to another writer it
@@ -34,13 +31,15 @@ final class RowRestorer {
   private final long time;
   private final String tenant;
   private final Readers.Pins pins;
-  private final BooleanSupplier cancelled;
+  private final SessionWrites writes;
+  private final Scratch scratch;
 
   RowRestorer(
       Engine engine,
       Flashback.ToTime statement,
       String tenant,
       Readers.Pins pins,
+      SessionWrites writes,
       BooleanSupplier cancelled) {
     this.engine = engine;
     this.catalog = engine.parts().catalog();
@@ -48,15 +47,12 @@ final class RowRestorer {
     this.time = new CompiledMoment(statement.time()).before(new Object[0]) - 1;
     this.tenant = tenant;
     this.pins = pins;
-    this.cancelled = cancelled;
+    this.writes = writes;
+    this.scratch = engine.scratch(cancelled);
   }
 
-  /**
-   * Returns how many rows it changed.
-   *
-   * @param committed is told the timestamp of its commit, if it makes one
-   */
-  long run(long chosenTimestamp, LongConsumer committed) {
+  /** Returns how many rows it changed. */
+  long run(long chosenTimestamp) {
     if (chosenTimestamp != Commit.CLOCK) {
       throw SqlError.UNSUPPORTED.with(
           "FLASHBACK TO TIMESTAMP changes today's rows. Run it on a connection without CurrentSCN.");
@@ -68,7 +64,7 @@ final class RowRestorer {
         if (attempt > 1) {
           engine.committer().lockTable(table.id(), tenant, pins);
         }
-        return restore(table, committed);
+        return restore(table);
       } catch (BennuException e) {
         boolean lost = e.error() == SqlError.CONFLICT || e.error() == SqlError.STALE_SCHEMA;
         if (!lost || attempt == MAX_ATTEMPTS) {
@@ -98,7 +94,7 @@ final class RowRestorer {
     return table;
   }
 
-  private long restore(Table table, LongConsumer committed) {
+  private long restore(Table table) {
     Rewind.source(table, time)
         .companions()
         .keySet()
@@ -106,46 +102,21 @@ final class RowRestorer {
     KeyRange keys =
         tenant.isEmpty() ? KeyRange.ALL : Tenants.keysOf(table.definition().current(), tenant);
     try (Readers.Pin reads = pins.pinSerializable();
-        Readers.Pin pin = pins.pinTablets(reads)) {
+        Readers.Pin pin = pins.pinTablets(reads);
+        StagedWrites staged = writes.stage()) {
       if (!table.atCommit(pin.commit()).equals(table)) {
         throw table.stale();
       }
       KeySelection read = new KeySelection.Ranges(List.of(keys), null);
       pin.noteRead(table, read);
       table.companions().values().forEach(companion -> pin.noteRead(companion, read));
-      Rewind rewind =
-          new Rewind(table, time, reads, engine.parts().timeline().clock(), this::requireGoingOn);
-      rewind.compare(keys);
-      if (rewind.rowCount() > 0) {
-        committed.accept(commit(rewind.writes(), reads));
+      long count = new Rewind(table, time, reads, engine.parts().timeline().clock(), scratch)
+          .compare(keys, staged::addConfined);
+      if (count > 0) {
+        scratch.requireGoingOn();
+        staged.commit(Commit.CLOCK, reads);
       }
-      return rewind.rowCount();
-    }
-  }
-
-  private long commit(List<Write> writes, Readers.Pin reads) {
-    try (CommitMemory memory = new CommitMemory(writes, catalog, engine.resources())) {
-      engine.resources().maintenance().awaitRoom(engine.compactor(), memory.valueBytes());
-      List<TableWrite> checked = writes.stream()
-          .map(write -> TableWrite.of(catalog.get(write.tableId()), write, TableWrite.BLIND))
-          .toList();
-      requireGoingOn();
-      return engine
-          .committer()
-          .commit(
-              checked,
-              memory.valueBytes(),
-              Commit.CLOCK,
-              reads,
-              tenant,
-              pins,
-              CompanionUpkeep::complete);
-    }
-  }
-
-  private void requireGoingOn() {
-    if (cancelled.getAsBoolean()) {
-      throw SqlError.CANCELLED.with("The FLASHBACK was cancelled. No row was changed.");
+      return count;
     }
   }
 }

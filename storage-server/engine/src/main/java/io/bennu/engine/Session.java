@@ -153,8 +153,7 @@ final class Session implements Store {
     } else if (ddl instanceof Ddl.EndDraft end) {
       engine.definer().endDrafts(pins, end.keep());
     } else if (ddl instanceof Flashback.ToTime flashback) {
-      return new RowRestorer(engine, flashback, access.tenant(), pins, cancelled)
-          .run(timestamp, writes::noteCommitted);
+      return new RowRestorer(engine, flashback, access.tenant(), pins, writes, cancelled).run(timestamp);
     } else {
       engine.maintain(
           catalog.reading(

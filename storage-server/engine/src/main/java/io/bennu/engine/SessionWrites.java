@@ -163,7 +163,7 @@ final class SessionWrites {
 
   void check(List<Write> given) {
     try (StagedWrites staged = stage()) {
-      staged.take(given, false);
+      staged.addConfined(confine(given));
       staged.check();
     }
   }

@@ -18,9 +18,10 @@ import io.bennu.engine.commit.Completion;
 import io.bennu.engine.commit.Readers;
 import io.bennu.exec.batch.Batches;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
@@ -38,7 +39,10 @@ final class StagedWrites implements Staging {
   private final Readers.Pins pins;
   private final Scratch scratch;
   private final List<Write> held = new ArrayList<>();
-  private final Map<Table, SortedWrites> sorted = new LinkedHashMap<>();
+  
+  /** By id, so that a table is written before its companions. */
+  private final Map<Table, SortedWrites> sorted = new TreeMap<>(Comparator.comparingLong(Table::id));
+
   private long heldValues;
   private long heldOverhead;
   private long reserved;
@@ -55,17 +59,21 @@ final class StagedWrites implements Staging {
 
   @Override
   public void add(List<Write> writes) {
-    take(writes, true);
+    take(() -> session.confine(writes), true);
   }
 
-  /** Without a copy, the rows must stay as they are until the end. */
-  void take(List<Write> writes, boolean copy) {
+  /** For writes that the store has made itself. Their rows must stay as they are until the end. */
+  void addConfined(List<Write> confined) {
+    take(() -> confined, false);
+  }
+
+  private void take(Supplier<List<Write>> confined, boolean copy) {
     boolean taken = false;
     pins.setWorking(true);
     try {
       requireOpen();
       taken = SessionWrites.withinHeap(() -> {
-        hold(session.confine(writes), copy);
+        hold(confined.get(), copy);
         return true;
       });
     } finally {

@@ -23,14 +23,14 @@ import org.junit.jupiter.api.Test;
 class FlashbackHistoryTest extends FlashbackRig {
   @Test
   void randomHistoriesReadAsTheyWere() {
-    for (long seed = 0; seed < 12; seed++) {
+    for (seed = 0; seed < 12; seed++) {
       disk = new Disk();
       losePower();
-      runHistory(seed);
+      runHistory();
     }
   }
 
-  private void runHistory(long seed) {
+  private void runHistory() {
     Random random = new Random(seed);
     List<Depth> depths = List.of(Depth.values());
     createFilled(20);

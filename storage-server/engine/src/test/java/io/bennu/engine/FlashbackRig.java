@@ -24,11 +24,15 @@ abstract class FlashbackRig {
 
   final AtomicLong clock = new AtomicLong(1_000_000);
   Disk disk = new Disk();
+
+  /** As for {@link Fixtures#varied}, from the next opening on. */
+  long seed;
+
   Engine engine = open();
   Store store = engine.connect();
 
   private Engine open() {
-    return disk.open(Fixtures.resources(Fixtures.tiny(1 << 14), 1 << 24, clock::get));
+    return disk.open(Fixtures.varied(seed, Fixtures.resources(Fixtures.tiny(1 << 14), 1 << 24, clock::get)));
   }
 
   @AfterEach

@@ -24,15 +24,21 @@ final class PatchChoice {
 
   private final Sizes sizes;
   private long allowance;
+  private boolean hurried;
 
   PatchChoice(Sizes sizes) {
     this.sizes = sizes;
   }
 
+  /** For a flush that a statement waits for: a group must have been ripe before these changes. */
+  void hurry() {
+    hurried = true;
+  }
+
   /** Call once for each changed group, with all of its rows. */
   boolean rewrites(Rows rows) {
     Group group = (Group) rows.block();
-    long changeBytes = rows.changes().dataBytes() + group.patches().byteSize();
+    long changeBytes = (hurried ? 0 : rows.changes().dataBytes()) + group.patches().byteSize();
     long ripe = Math.min(Run.byteSize(group) / RIPE_FRACTION, RIPE_GROUPS * sizes.groupBytes());
     allowance += (long) AMPLIFICATION * rows.changes().dataBytes();
     boolean rewrites = changeBytes >= (allowance > 0 ? ripe : MAX_RIPENESS * ripe);

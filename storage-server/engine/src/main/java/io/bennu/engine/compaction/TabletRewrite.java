@@ -53,6 +53,12 @@ final class TabletRewrite {
     this.choice = new PatchChoice(sizes);
   }
 
+  /** As {@link PatchChoice#hurry}. */
+  TabletRewrite hurried() {
+    choice.hurry();
+    return this;
+  }
+
   /**
    * The first of the tablets has the old one's id, and the others take theirs from the supplier.
    */

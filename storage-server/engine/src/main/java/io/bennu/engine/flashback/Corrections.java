@@ -1,12 +1,11 @@
 package io.bennu.engine.flashback;
 
-import io.bennu.api.Commit;
 import io.bennu.api.Snapshot;
+import io.bennu.api.Staging;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.KeyPart;
 import io.bennu.api.catalog.TableSchema;
-import io.bennu.api.error.SqlError;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchBuilder;
 import java.util.ArrayList;
@@ -14,14 +13,14 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The rows to write to one table, gathered by the columns that they set. */
+/** The rows to write to one table, gathered by the columns that they set and handed on. */
 final class Corrections {
-  /** As for any statement: buffers grow by doubling, and a commit is copied several times. */
-  private static final long MAX_BYTES =
-      Math.min(Commit.MAX_BYTES, Runtime.getRuntime().maxMemory() / 7);
+  /** Further lists of columns are widened to all, as a large commit sorts each list apart. */
+  private static final int MAX_COLUMN_LISTS = 900;
 
   /** Tells whether a row of a batch may be written back. */
   interface Filter {
@@ -33,13 +32,18 @@ final class Corrections {
   private final boolean whole;
   private final List<Column> columns;
   private final int keyParts;
-  private final BatchBuilder deletes;
+  private final Snapshot readAt;
+  private final Consumer<List<Write>> sink;
+  private BatchBuilder deletes;
   private final Map<BitSet, BatchBuilder> upserts = new LinkedHashMap<>();
   private long rowCount;
   private long byteSize;
 
   /** @param whole whether a row is written with all of its columns, as a companion's must be */
-  Corrections(TableSchema table, Filter filter, boolean whole) {
+  Corrections(
+      TableSchema table, Filter filter, boolean whole, Snapshot readAt, Consumer<List<Write>> sink) {
+    this.readAt = readAt;
+    this.sink = sink;
     this.whole = whole;
     this.filter = filter;
     this.table = table;
@@ -70,7 +74,7 @@ final class Corrections {
 
   /** Sets the row's marker, and the columns outside the key that have these indexes. */
   void upsert(Batch rows, int position, BitSet cells) {
-    if (whole) {
+    if (whole || (upserts.size() >= MAX_COLUMN_LISTS && !upserts.containsKey(cells))) {
       cells.set(keyParts, columns.size());
     }
     if (filter.accepts(rows, position)) {
@@ -90,10 +94,8 @@ final class Corrections {
     out.endRow();
     rowCount++;
     byteSize += out.byteSize();
-    if (byteSize > MAX_BYTES) {
-      throw SqlError.LIMIT_EXCEEDED.with(
-          "The rows of %s that differ would take more than %d MB (a seventh of the store's heap, and at most 1 GB). Raise -Xmx, or restore them in steps with UPSERT SELECT ... FOR SYSTEM_TIME AS OF."
-              .formatted(table.name(), MAX_BYTES >> 20));
+    if (byteSize > Staging.PIECE_BYTES) {
+      flush();
     }
   }
 
@@ -105,17 +107,27 @@ final class Corrections {
     return IntStream.concat(IntStream.range(0, keyParts), cells.stream()).mapToObj(columns::get);
   }
 
-  /** No key is in two of them. */
-  List<Write> writes(Snapshot readAt) {
+  /** Hands on the rows so far. No key is in two writes. */
+  void flush() {
     List<Write> writes = new ArrayList<>();
     if (deletes.rowCount() > 0) {
-      writes.add(write(Write.Kind.DELETE, new BitSet(), deletes, readAt));
+      writes.add(write(Write.Kind.DELETE, new BitSet(), deletes));
+      deletes = builder(new BitSet());
     }
-    upserts.forEach((cells, rows) -> writes.add(write(Write.Kind.UPSERT, cells, rows, readAt)));
-    return writes;
+    upserts.replaceAll((cells, rows) -> {
+      if (rows.rowCount() == 0) {
+        return rows;
+      }
+      writes.add(write(Write.Kind.UPSERT, cells, rows));
+      return builder(cells);
+    });
+    byteSize = 0;
+    if (!writes.isEmpty()) {
+      sink.accept(writes);
+    }
   }
 
-  private Write write(Write.Kind kind, BitSet cells, BatchBuilder rows, Snapshot readAt) {
+  private Write write(Write.Kind kind, BitSet cells, BatchBuilder rows) {
     return new Write(
         table.id(),
         table.version(),

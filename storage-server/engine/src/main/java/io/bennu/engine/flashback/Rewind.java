@@ -7,27 +7,25 @@ import io.bennu.api.Write;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.SqlError;
-import io.bennu.api.io.ByteWriter;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
 import io.bennu.api.type.TemporalText;
-import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.engine.block.KeySearch;
 import io.bennu.engine.block.Visibility;
+import io.bennu.engine.bulk.Scratch;
 import io.bennu.engine.catalog.Definition;
 import io.bennu.engine.catalog.RetentionPeriods;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.CommitClock;
 import io.bennu.engine.commit.Readers;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -40,22 +38,21 @@ public final class Rewind {
   private final long time;
   private final Readers.Pin snapshot;
   private final CommitClock clock;
+  private final Scratch scratch;
   private final Runnable checkpoint;
-  private final List<Write> writes = new ArrayList<>();
-  private long rowCount;
 
   /**
    * @param time below the greatest long
    * @param snapshot stands for the present
-   * @param checkpoint is run from time to time, and may throw
    */
   public Rewind(
-      Table table, long time, Readers.Pin snapshot, CommitClock clock, Runnable checkpoint) {
+      Table table, long time, Readers.Pin snapshot, CommitClock clock, Scratch scratch) {
     this.table = table;
     this.time = time;
     this.snapshot = snapshot;
     this.clock = clock;
-    this.checkpoint = checkpoint;
+    this.scratch = scratch;
+    this.checkpoint = scratch::requireGoingOn;
   }
 
   /** The table that held this one's rows at a time: another, if it was truncated since. */
@@ -65,31 +62,53 @@ public final class Rewind {
         : table.atTime(time + 1);
   }
 
-  /** Compares the rows whose keys are in the range, which is all keys or a tenant's. */
-  public void compare(KeyRange keys) {
+  /**
+   * Gives the writes for the rows whose keys are in the range, which is all keys or a tenant's.
+   * Returns how many of the table's rows they change.
+   */
+  public long compare(KeyRange keys, Consumer<List<Write>> sink) {
     Table source = source(table, time);
     TableState past = past(source);
     TableState present = present(table);
-    Corrections rows = new Corrections(table.definition().current(), (values, row) -> true, false);
-    compare(
-        past,
-        present,
-        table.equals(source),
-        new Comparison(rows, keys, formerCells(source, past), checkpoint));
-    List<Write> cells = new ArrayList<>();
-    table.companions().forEach((family, companion) -> {
-      Table old = source.companion(family);
-      Corrections out = new Corrections(companion.definition().current(), undeclared(family), true);
+    Map<String, Table> companions = table.companions();
+    try (ChangedRows changed = companions.isEmpty() ? null : new ChangedRows(table, scratch)) {
+      Corrections rows =
+          ownRows(changed == null ? sink : sink.andThen(writes -> changed.add(writes, false)));
       compare(
-          old == null ? null : past(old).under(past),
-          present(companion).under(present),
-          companion.equals(old),
-          new Comparison(out, keys, FormerCells.NONE, checkpoint));
-      cells.addAll(out.writes(snapshot));
-    });
-    rowCount = cells.isEmpty() ? rows.rowCount() : addRowsOf(cells, rows);
-    writes.addAll(rows.writes(snapshot));
-    writes.addAll(cells);
+          past,
+          present,
+          table.equals(source),
+          new Comparison(rows, keys, formerCells(source, past), checkpoint));
+      rows.flush();
+      if (changed == null) {
+        return rows.rowCount();
+      }
+      companions.forEach((family, companion) -> {
+        Table old = source.companion(family);
+        Corrections out = new Corrections(
+            companion.definition().current(),
+            undeclared(family),
+            true,
+            snapshot,
+            sink.andThen(writes -> changed.add(writes, true)));
+        compare(
+            old == null ? null : past(old).under(past),
+            present(companion).under(present),
+            companion.equals(old),
+            new Comparison(out, keys, FormerCells.NONE, checkpoint));
+        out.flush();
+      });
+      // An upsert of those cells would write the row's marker too.
+      Corrections markers = ownRows(sink);
+      long count =
+          changed.forEachOfCellsOnly((key, position) -> markers.upsert(key, position, new BitSet()));
+      markers.flush();
+      return count;
+    }
+  }
+
+  private Corrections ownRows(Consumer<List<Write>> sink) {
+    return new Corrections(table.definition().current(), (values, row) -> true, false, snapshot, sink);
   }
 
   private static void compare(
@@ -166,41 +185,5 @@ public final class Rewind {
     }
   }
 
-  /**
-   * Writes the marker of each row of which only undeclared cells differ, as their upsert would.
-   * Returns how many rows differ in all.
-   */
-  private long addRowsOf(List<Write> cells, Corrections rows) {
-    Set<Key> changed = new HashSet<>();
-    for (Write write : rows.writes(snapshot)) {
-      for (int row = 0; row < write.rows().size(); row++) {
-        changed.add(keyOf(write.rows(), row));
-      }
-    }
-    for (Write write : cells) {
-      for (int row = 0; row < write.rows().size(); row++) {
-        if (changed.add(keyOf(write.rows(), row))) {
-          rows.upsert(write.rows(), row, new BitSet());
-        }
-      }
-    }
-    return changed.size();
-  }
-
-  /** A companion's key starts with its owner's. */
-  private Key keyOf(Batch rows, int row) {
-    ByteWriter key = new ByteWriter(32);
-    table.rowKeys().codec().encode(rows, row, key);
-    return Key.wrap(key.toArray());
-  }
-
-  /** To the table, and then to its companions. */
-  public List<Write> writes() {
-    return writes;
-  }
-
-  /** How many of the table's rows they change. */
-  public long rowCount() {
-    return rowCount;
-  }
+  
 }
