@@ -37,6 +37,7 @@ final class ThinSession {
   private final ServedConnection connection;
   private final Backend session;
   private final ThinStatements statements;
+  private final ParkedBatches parked;
   private final Map<Long, Reading> cursors = new HashMap<>();
   private long calls;
   private volatile @Nullable Running running;
@@ -50,6 +51,7 @@ final class ThinSession {
     this.connection = connection;
     this.session = connection.session();
     this.statements = new ThinStatements(session);
+    this.parked = new ParkedBatches(session);
   }
 
   static Reply.Failure failure(Throwable thrown) {
@@ -83,7 +85,12 @@ final class ThinSession {
 
   private Reply.@Nullable Answer answer(Call call, ByteWriter batches) {
     if (call instanceof Call.Run run) {
-      return run(run, batches);
+      return run(run, 0, batches);
+    } else if (call instanceof Call.RunParked rest) {
+      return run(rest.run(), rest.batch(), batches);
+    } else if (call instanceof Call.Park park) {
+      parked.park(park);
+      return null;
     } else if (call instanceof Call.Prepare prepare) {
       Compiled command = statements.prepare(prepare.text()).command;
       return new Reply.Description(
@@ -138,18 +145,21 @@ final class ThinSession {
     return interrupter;
   }
 
-  private Reply.Result run(Call.Run run, ByteWriter batches) {
+  /** {@code batch} names the rows that were parked, or is 0. */
+  private Reply.Result run(Call.Run run, long batch, ByteWriter batches) {
     if (cursors.size() >= MAX_CURSORS) {
       throw SqlError.LIMIT_EXCEEDED.with(
           "The connection has " + MAX_CURSORS + " open result sets. Close some.");
     }
     Interrupter interrupter = start();
     ThinStatements.Entry entry = statements.find(run.text());
-    Parameters bound = ServedConnection.parameters(
-        entry.command.parameterTypes().size(), run.rows(), run.values());
+    int width = entry.command.parameterTypes().size();
+    Parameters bound = batch == 0
+        ? ServedConnection.parameters(width, run.rows(), run.values())
+        : parked.finish(batch, width, run.values());
     Compiled command = session.fitted(entry.command, bound);
     command.setMaxRows(run.maxRows());
-    long[] counts = new long[run.query() ? 0 : run.rows()];
+    long[] counts = new long[run.query() ? 0 : bound.rowCount()];
     Rows rows = run.query()
         ? session.query(command, bound, interrupter)
         : session.update(command, bound, counts, interrupter);
@@ -239,5 +249,6 @@ final class ThinSession {
 
   void close() {
     session.close();
+    parked.close();
   }
 }

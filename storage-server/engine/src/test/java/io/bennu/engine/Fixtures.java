@@ -53,7 +53,7 @@ final class Fixtures {
         given.cache(),
         given.maintenance(),
         given.sizes(),
-        new CommitMemory.Pool(1 << 24, new BulkSizes(0, 2, 2_000, 4_000)),
+        new CommitMemory.Pool(1 << 24, new BulkSizes(0, 2, 2_000, 4_000, 0)),
         given.wallMillis());
   }
 

@@ -58,6 +58,12 @@ public sealed interface Call {
       long maxRows)
       implements Call {}
 
+  /** Adds rows of values to a batch that the server keeps under a number. None drops it. */
+  record Park(long batch, int width, List<@Nullable Object> values) implements Call {}
+
+  /** Runs a statement for the parked rows and then for its own.  */
+  record RunParked(long batch, Run run) implements Call {}
+
   record RunAll(List<String> statements) implements Call {}
 
   record Fetch(long cursor) implements Call {}

@@ -2,6 +2,7 @@ package io.bennu.avatica.thin;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bennu.api.Staging;
 import io.bennu.api.type.DataType;
 import io.bennu.jdbc.session.CellCalls;
 import io.bennu.jdbc.session.Compiled;
@@ -19,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,8 @@ final class ThinBackend implements RemoteBackend {
   private static final int MAX_REMEMBERED_TYPES = 256;
 
   private final ThinChannel channel;
+  private final long mostBatched = Long.getLong(Staging.ABOVE, ParkedCells.ABOVE_BYTES);
+  private final AtomicLong lastBatch = new AtomicLong();
   private final Map<String, DataType> types = new HashMap<>();
 
   ThinBackend(URI server, Map<String, String> properties, Duration timeout) {
@@ -68,6 +72,16 @@ final class ThinBackend implements RemoteBackend {
         text, (Reply.Description) requireNonNull(ask(new Call.Prepare(text), false)));
   }
 
+  @Override
+  public Parameters newBatch(int width, int capacity) {
+    return Parameters.batch(width, capacity)
+        .spilling(mostBatched, () -> new ParkedCells(lastBatch.incrementAndGet(), this::park));
+  }
+
+  private synchronized void park(Call call) {
+    ask(call, false);
+  }
+
   /** The server fits it when it runs. */
   @Override
   public Compiled fitted(Compiled command, Parameters rows) {
@@ -95,7 +109,10 @@ final class ThinBackend implements RemoteBackend {
       Compiled compiled, Parameters bound, long[] counts, Interrupter interrupter) {
     ThinCommand command = (ThinCommand) compiled;
     boolean mayCommit = autoCommit() || !command.isWrite();
-    HttpLink.Response response = run(command.run(false, bound), mayCommit, interrupter);
+    Call call = bound.spilled() instanceof ParkedCells parked
+        ? new Call.RunParked(parked.batch(), command.run(false, bound.held()))
+        : command.run(false, bound);
+    HttpLink.Response response = run(call, mayCommit, interrupter);
     Reply.Result result = result(response);
     Arrays.setAll(counts, result.counts()::get);
     return result.shape() == 0

@@ -18,9 +18,7 @@ public interface Backend extends AutoCloseable {
   }
 
   /** An empty batch of parameters, with room for some rows. Close it. */
-  default Parameters newBatch(int width, int capacity) {
-    return Parameters.batch(width, capacity);
-  }
+  Parameters newBatch(int width, int capacity);
 
   /** As {@link io.bennu.jdbc.ColumnBatches#stream}. */
   default Optional<BlindStream> stream(Compiled command) {

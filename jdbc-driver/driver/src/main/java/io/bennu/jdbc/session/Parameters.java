@@ -6,11 +6,11 @@ import io.bennu.api.error.SqlError;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.Values;
 import io.bennu.api.vector.Batch;
-import io.bennu.jdbc.buffer.Overflow;
 import io.bennu.jdbc.buffer.WriteBuffer;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,9 +42,10 @@ public final class Parameters implements AutoCloseable {
   /** The memory above which its rows go to disk. */
   private long mostHeld = Long.MAX_VALUE;
 
-  private @Nullable SpilledCells spilled;
+  private @Nullable Supplier<Spill> spills;
+  private @Nullable Spill spilled;
 
-  /** The cell that the arrays start with. The earlier ones are on disk. */
+  /** The cell that the arrays start with. The earlier ones have been spilled. */
   private int firstHeld;
 
   private long spilledBytes;
@@ -54,6 +55,15 @@ public final class Parameters implements AutoCloseable {
   private long[] numbers;
   private @Nullable Object[] boxed;
   private @Nullable Columns columns;
+
+  /** Where the first rows of a large batch go. */
+  public interface Spill extends AutoCloseable {
+    /** Takes a copy of the rows. */
+    void append(Parameters rows);
+
+    @Override
+    void close();
+  }
 
   /** Rows that were given as vectors, one for each parameter. */
   record Columns(Batch rows, List<DataType> types) {
@@ -108,8 +118,8 @@ public final class Parameters implements AutoCloseable {
 
   /** The index of the first row's first value that is not set, or -1. */
   public int firstUnset() {
-    for (int i = 0; i < width; i++) {
-      if (tag(i) == UNSET) {
+    for (int i = 0; spilled == null && i < width; i++) {
+      if (tags[i] == UNSET) {
         return i;
       }
     }
@@ -163,8 +173,8 @@ public final class Parameters implements AutoCloseable {
   }
 
   private void spill() {
-    spilled = spilled == null ? new SpilledCells() : spilled;
-    spilled.append(tags, numbers, boxed, rowCount * width - firstHeld);
+    spilled = spilled == null ? requireNonNull(spills).get() : spilled;
+    spilled.append(held());
     firstHeld = rowCount * width;
     spilledBytes += valueBytes + overheadBytes;
     valueBytes = 0;
@@ -175,15 +185,40 @@ public final class Parameters implements AutoCloseable {
     boxed = new Object[0];
   }
 
-  /** Lets a batch keep its rows in a temporary file once they are many. It must then be closed. */
-  public Parameters spilling() {
-    mostHeld = Math.min(FIRST_SPILL_BYTES, Overflow.mostHeld());
+  /** A view of the rows that are in memory. */
+  public Parameters held() {
+    Parameters held = batch(width, 0);
+    held.rowCount = rowCount - firstHeld / width;
+    held.tags = tags;
+    held.numbers = numbers;
+    held.boxed = boxed;
+    return held;
+  }
+
+  /** Lets a batch move its rows out of memory once they take so many bytes. Close it then. */
+  public Parameters spilling(long above, Supplier<Spill> to) {
+    mostHeld = Math.min(FIRST_SPILL_BYTES, above);
+    spills = to;
     return this;
   }
 
-  boolean isSpilled() {
-    return spilled != null;
+  /** Has a batch that can spill do so sooner. */
+  public Parameters spillingAbove(long bytes) {
+    mostHeld = Math.min(mostHeld, bytes);
+    return this;
   }
+
+  /** Null if every row is in memory. */
+  public @Nullable Spill spilled() {
+    return spilled;
+  }
+
+  /** Only a session's own batches are read back. */
+  private SpilledCells onDisk() {
+    return (SpilledCells) requireNonNull(spilled);
+  }
+
+  
 
   /** About how many of its rows take so many bytes. */
   int rowsIn(int bytes) {
@@ -241,11 +276,11 @@ public final class Parameters implements AutoCloseable {
 
   /** A cell is {@code row * width + index}. */
   byte tag(int cell) {
-    return cell >= firstHeld ? tags[cell - firstHeld] : requireNonNull(spilled).tag(cell);
+    return cell >= firstHeld ? tags[cell - firstHeld] : onDisk().tag(cell);
   }
 
   long number(int cell) {
-    return cell >= firstHeld ? numbers[cell - firstHeld] : requireNonNull(spilled).number(cell);
+    return cell >= firstHeld ? numbers[cell - firstHeld] : onDisk().number(cell);
   }
 
   public @Nullable Object value(int cell) {
@@ -254,7 +289,7 @@ public final class Parameters implements AutoCloseable {
       case DOUBLE -> Double.valueOf(Double.longBitsToDouble(number(cell)));
       case MILLIS -> Instant.ofEpochMilli(number(cell));
       case IN_COLUMN -> requireNonNull(columns).value(cell / width, cell % width);
-      default -> cell >= firstHeld ? boxed[cell - firstHeld] : requireNonNull(spilled).boxed(cell);
+      default -> cell >= firstHeld ? boxed[cell - firstHeld] : onDisk().boxed(cell);
     };
   }
 }

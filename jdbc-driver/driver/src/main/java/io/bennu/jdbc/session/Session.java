@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class Session implements Backend {
   private final Store store;
   private final SessionOptions options;
+  private final long mostBuffered;
   private final PlanCache plans;
   private final Commands commands;
   private final Transactions transactions;
@@ -46,6 +47,7 @@ public final class Session implements Backend {
     this.options = options;
     Environment environment = new Environment(store, options);
     plans = environment.plans();
+    mostBuffered = environment.mostBuffered();
     commands = new Commands(environment);
     transactions = new Transactions(environment, commands);
     queries = new Queries(commands, transactions);
@@ -57,7 +59,7 @@ public final class Session implements Backend {
 
   @Override
   public Parameters newBatch(int width, int capacity) {
-    return Parameters.batch(width, capacity).spilling();
+    return Parameters.batch(width, capacity).spilling(mostBuffered, SpilledCells::new);
   }
 
   @Override

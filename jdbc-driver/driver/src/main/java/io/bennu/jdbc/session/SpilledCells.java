@@ -15,7 +15,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The first cells of a batch of {@link Parameters}, in a temporary file. */
-final class SpilledCells implements AutoCloseable {
+final class SpilledCells implements Parameters.Spill {
   /** A cell's tag, its number, and its boxed value by {@link ValueCodec}. */
   private static final List<DataType> CELL =
       List.of(DataType.BIGINT, DataType.BIGINT, DataType.VARBINARY);
@@ -25,15 +25,17 @@ final class SpilledCells implements AutoCloseable {
   private Batch chunk = new BatchBuilder(CELL, 0).batch();
   private long chunkStart;
 
-  void append(byte[] tags, long[] numbers, @Nullable Object[] boxed, int count) {
+  @Override
+  public void append(Parameters rows) {
+    int count = rows.rowCount() * rows.width();
     BatchBuilder out = new BatchBuilder(CELL, count);
     BytesVectorBuilder values = (BytesVectorBuilder) out.column(2);
     for (int cell = 0; cell < count; cell++) {
-      boolean isBoxed = tags[cell] == Parameters.BOXED;
-      ((LongVectorBuilder) out.column(0)).append(tags[cell]);
-      ((LongVectorBuilder) out.column(1)).append(isBoxed ? 0 : numbers[cell]);
+      boolean isBoxed = rows.tag(cell) == Parameters.BOXED;
+      ((LongVectorBuilder) out.column(0)).append(rows.tag(cell));
+      ((LongVectorBuilder) out.column(1)).append(isBoxed ? 0 : rows.number(cell));
       if (isBoxed) {
-        ValueCodec.write(boxed[cell], values.nextValue());
+        ValueCodec.write(rows.value(cell), values.nextValue());
       }
       values.endValue();
       out.endRow();

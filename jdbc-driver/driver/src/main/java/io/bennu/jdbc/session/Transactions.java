@@ -198,7 +198,7 @@ final class Transactions {
   private boolean canTrust(Step step) {
     if ((trusted.isEmpty() && hasWrites())
         || trustedRows + (long) step.entries() > MAX_TRUSTED_ROWS
-        || step.bound().isSpilled()
+        || step.bound().spilled() != null
         || !step.write().isBlind()) {
       return false;
     }

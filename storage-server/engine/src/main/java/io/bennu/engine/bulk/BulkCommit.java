@@ -90,8 +90,7 @@ public final class BulkCommit {
           List<TableWrite> all = commit.judge(piece.writes, piece.completion);
           follow(all, stamp);
           if (forks != null) {
-            all.forEach(write -> forks.of(write.table()).apply(write.rows(), stamp));
-            forks.flushIfFull();
+            forks.apply(all, stamp);
           }
         }
         writes.close();

@@ -9,8 +9,9 @@ import io.bennu.api.memory.MemoryBudget;
  * @param pieceRows about how many rows are judged and applied at a time
  * @param deltaBytes forks are written out when their deltas pass this
  * @param sortBytes the most that one sorter holds in memory
+ * @param queuedBytes how far judging may run ahead of writing, on another thread; 0 for none
  */
-public record BulkSizes(long smallBytes, int pieceRows, long deltaBytes, long sortBytes) {
+public record BulkSizes(long smallBytes, int pieceRows, long deltaBytes, long sortBytes, long queuedBytes) {
   /** A small commit holds the commit lock while it is applied, so its size is bounded in time. */
   private static final long MAX_SMALL_BYTES = 256 << 20;
 
@@ -19,6 +20,6 @@ public record BulkSizes(long smallBytes, int pieceRows, long deltaBytes, long so
   public static BulkSizes of(MemoryBudget budget) {
     long total = budget.total();
     return new BulkSizes(
-        Math.min(total / 4, MAX_SMALL_BYTES), 8192, Math.min(total / 8, MAX_DELTA_BYTES), total / 6);
+        Math.min(total / 4, MAX_SMALL_BYTES), 8192, Math.min(total / 8, MAX_DELTA_BYTES), total / 6, Math.min(total / 16, MAX_DELTA_BYTES / 2));
   }
 }
