@@ -37,6 +37,15 @@ class SkippingTest {
   }
 
   @Test
+  void eachPrefixCostsOneBatch() {
+    MemoryTable table = days();
+    Plan scan = new Plan.Scan(table.schema, table.schema.columns().subList(0, 1), null, Plan.Direction.ANY);
+    Plan distinct = new Plan.Aggregate(scan, List.of(Build.field(scan, 0)), List.of());
+    assertThat(Build.run(distinct, table)).hasSize(2);
+    assertThat(table.batchesRead).hasValue(2);
+  }
+
+  @Test
   void testsOfTimesTextAndNullsSkipBlocks() {
     Expr time = new Expr.Field(2, DataType.TIMESTAMP);
     Expr year = new Expr.Function("YEAR", List.of(time), DataType.INTEGER);

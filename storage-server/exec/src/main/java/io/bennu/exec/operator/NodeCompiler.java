@@ -172,7 +172,10 @@ public final class NodeCompiler implements Plan.Visitor<Node> {
   @Override
   public Node aggregate(Plan.Aggregate aggregate) {
     mayWiden = true;
-    return AggregateNode.of(compile(aggregate.input()), aggregate);
+    Node hops = aggregate.input() instanceof Plan.Scan scan && !inStep && !isDelegated(scan)
+        ? PrefixHops.inputOf(aggregate, scan)
+        : null;
+    return AggregateNode.of(hops == null ? compile(aggregate.input()) : hops, aggregate);
   }
 
   @Override
