@@ -179,7 +179,7 @@ class SpillTest {
     Plan many = pairs(new Plan.Limit(SCAN, null, number(150)));
 
     assertThatThrownBy(() -> run(listed(many), workspace))
-        .hasMessageStartingWith("A grouping needs at least 6 MB of memory that it cannot spill");
+        .hasMessageStartingWith("A grouping cannot spill any further, and takes the query to");
     assertThat(workspace.budget().reserved(workspace.use())).isZero();
   }
 

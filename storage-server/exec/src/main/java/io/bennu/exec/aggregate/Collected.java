@@ -12,12 +12,9 @@ import io.bennu.exec.batch.Batches;
 import io.bennu.exec.batch.Buffers;
 import io.bennu.exec.batch.Vectors;
 import io.bennu.exec.expr.Bindings;
-import io.bennu.exec.run.BatchStream;
 import io.bennu.exec.run.Run;
-import io.bennu.exec.sort.ExternalSort;
 import io.bennu.exec.sort.RowOrder;
 import io.bennu.exec.sort.SortNode;
-import io.bennu.exec.spill.MemoryAccount;
 import io.bennu.exec.spill.SpilledRows;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -170,7 +167,6 @@ final class Collected extends Accumulator implements Spillable {
 
   @Override
   void absorb(Accumulator other, int[] groupHere) {
-    spilled.absorb(((Collected) other).spilled, groupHere);
     Batch rows = ((Collected) other).held.batch();
     for (int column = 0; column < groupColumn; column++) {
       held.column(column).append(rows.column(column), null, rows.size());
@@ -180,6 +176,11 @@ final class Collected extends Accumulator implements Spillable {
     for (int row = 0; row < rows.size(); row++) {
       endRow(groupHere[(int) groups[row]], places[row]);
     }
+  }
+
+  @Override
+  public SpilledState spilled() {
+    return spilled;
   }
 
   @Override
@@ -196,19 +197,6 @@ final class Collected extends Accumulator implements Spillable {
     }
   }
 
-  private SpilledRows resultsOfSpilled(Run run) {
-    try (MemoryAccount memory = run.memory().part(run::checkCancelled)) {
-      ExternalSort sort = new ExternalSort(memory, types, keys);
-      BatchStream all = BatchStream.inTurn(run, spilled.scan());
-      for (Batch rows = all.next(); rows != null; rows = all.next()) {
-        sort.add(rows);
-      }
-      spilled.drop();
-      return new SpilledRanks(function, run, types.get(0))
-          .of(sort.sorted(), groupColumn, bestHeld.length, distinct);
-    }
-  }
-
   @Override
   public int resultsEnd(int from, int to) {
     SpilledRows results = spilledResults;
@@ -219,7 +207,11 @@ final class Collected extends Accumulator implements Spillable {
   void complete() {
     Run run = spilled.run();
     if (run != null) {
-      spilledResults = resultsOfSpilled(run);
+      spilled.readSorted(
+          types,
+          keys,
+          rows -> spilledResults = new SpilledRanks(function, run, types.get(0))
+              .of(rows, groupColumn, bestHeld.length, distinct));
       return;
     }
     Batch all = held.batch();

@@ -63,7 +63,6 @@ final class Distinct extends Accumulator implements Spillable {
 
   @Override
   void absorb(Accumulator other, int[] groupHere) {
-    spilled.absorb(((Distinct) other).spilled, groupHere);
     ((Distinct) other).forEach(slice -> {
       groupIds = Buffers.fit(groupIds, slice.size());
       if (grouped) {
@@ -74,6 +73,11 @@ final class Distinct extends Accumulator implements Spillable {
       }
       add(slice);
     });
+  }
+
+  @Override
+  public SpilledState spilled() {
+    return spilled;
   }
 
   @Override

@@ -1,18 +1,26 @@
 package io.bennu.exec.aggregate;
 
 import io.bennu.api.io.Bytes;
+import io.bennu.api.plan.Plan;
+import io.bennu.api.type.DataType;
+import io.bennu.api.vector.Batch;
+import io.bennu.api.vector.BatchBuilder;
 import io.bennu.api.vector.LongVector;
+import io.bennu.api.vector.LongVectorBuilder;
 import io.bennu.api.vector.Vector;
 import io.bennu.exec.batch.Buffers;
 import io.bennu.exec.batch.Vectors;
+import io.bennu.exec.run.BatchStream;
+import io.bennu.exec.run.Run;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * APPROX_COUNT_DISTINCT by adaptive sampling. A group keeps the hashes that end in so many zero
  * bits, and asks for one more whenever they are too many. The order of the values plays no part.
  */
-final class DistinctSample extends Summary {
+final class DistinctSample extends Summary implements Spillable {
   /** The standard error is at most the root of 2 divided by this: about 1%. */
   private static final int MAX_HASHES = 1 << 14;
 
@@ -20,6 +28,9 @@ final class DistinctSample extends Summary {
 
   /** Set in every hash, so that 0 marks a free slot. */
   private static final long USED = Long.MIN_VALUE;
+
+  /** Of a spilled row: a group and one of its hashes. */
+  private static final List<DataType> SPILLED = List.of(DataType.INTEGER, DataType.BIGINT);
 
   private final class Sample {
     long[] slots = Buffers.NO_LONGS;
@@ -53,6 +64,12 @@ final class DistinctSample extends Summary {
       addAll(old);
     }
 
+    /** The size and the number of zeros stay. */
+    void dropSlots() {
+      bytes -= (long) Long.BYTES * slots.length;
+      slots = Buffers.NO_LONGS;
+    }
+
     void addAll(long[] hashes) {
       for (long hash : hashes) {
         if (hash != 0) {
@@ -64,6 +81,7 @@ final class DistinctSample extends Summary {
 
   private @Nullable Sample[] samples = {};
   private long bytes;
+  private final SpilledState spilled = new SpilledState(0);
 
   @Override
   void grow(int groups) {
@@ -97,6 +115,62 @@ final class DistinctSample extends Summary {
         sample.refill(sample.slots.length);
       }
       sample.addAll(given.slots);
+    }
+  }
+
+  @Override
+  public SpilledState spilled() {
+    return spilled;
+  }
+
+  @Override
+  public long spillableBytes() {
+    return bytes;
+  }
+
+  @Override
+  public void spill(Run run) {
+    BatchBuilder rows = new BatchBuilder(SPILLED, 0);
+    for (int group = 0; group < samples.length; group++) {
+      Sample sample = samples[group];
+      if (sample != null) {
+        for (long hash : sample.slots) {
+          if (hash != 0) {
+            ((LongVectorBuilder) rows.column(0)).append(group);
+            ((LongVectorBuilder) rows.column(1)).append(hash);
+            rows.endRow();
+          }
+        }
+        sample.dropSlots();
+        sample.size = 0;
+      }
+      if (rows.rowCount() >= (group == samples.length - 1 ? 1 : Batch.MAX_ROWS)) {
+        spilled.add(run, rows.batch());
+        rows.truncate(0);
+      }
+    }
+  }
+
+  @Override
+  void complete() {
+    if (spilled.run() != null) {
+      spilled.readSorted(SPILLED, List.of(new Plan.SortKey(0, false, true)), this::countEachGroup);
+    }
+  }
+
+  private void countEachGroup(BatchStream sorted) {
+    int group = 0;
+    for (Batch rows = sorted.next(); rows != null; rows = sorted.next()) {
+      long[] groups = ((LongVector) rows.column(0)).values();
+      long[] hashes = ((LongVector) rows.column(1)).values();
+      for (int row = 0; row < rows.rowCount(); row++) {
+        int position = rows.position(row);
+        if (groups[position] != group) {
+          sample(group).dropSlots();
+          group = (int) groups[position];
+        }
+        sample(group).add(hashes[position]);
+      }
     }
   }
 

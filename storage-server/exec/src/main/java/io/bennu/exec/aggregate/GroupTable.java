@@ -9,9 +9,9 @@ import io.bennu.exec.expr.Kernel;
 import io.bennu.exec.hash.KeyTable;
 import io.bennu.exec.run.Run;
 import io.bennu.exec.run.Slices;
-import io.bennu.exec.run.Splitter;
 import io.bennu.exec.run.Workers;
 import io.bennu.exec.spill.Chunks;
+import io.bennu.exec.spill.Footprint;
 import io.bennu.exec.spill.HashPartitions;
 import io.bennu.exec.spill.MemoryAccount;
 import java.util.function.Consumer;
@@ -31,7 +31,10 @@ final class GroupTable implements Workers.Sink {
   private final MemoryAccount.Share memory;
   private @Nullable Groups groups;
   private boolean spilledState;
-  private long rowsSeen;
+
+  /** Since its state was last spilled; each group counts as one. */
+  private long rowsAdded;
+
   private boolean judged;
 
   /** Set once the table is full. */
@@ -71,10 +74,9 @@ final class GroupTable implements Workers.Sink {
       return;
     }
     add(rows, keyValues, piece);
-    rowsSeen += rows.rowCount();
-    if (!judged && groups().size() >= Scatter.SAMPLE) {
+    if (!judged && known == null && !spilledState && groups().size() >= Scatter.SAMPLE) {
       judged = true;
-      if (Scatter.pays(input, piece, rowsSeen, groups().size(), keyValues)) {
+      if (Scatter.pays(input, piece, rowsAdded, groups().size(), keyValues)) {
         overflow.scatter(run.memory(), grouping.spilledTypes, input.rowEstimate());
       }
     }
@@ -83,6 +85,7 @@ final class GroupTable implements Workers.Sink {
   void add(Batch rows, Batch keyValues, int piece) {
     if (known == null) {
       groups().add(rows, keyValues, piece);
+      rowsAdded += rows.rowCount();
       if (!account() && groups().size() > 0 && !grouping.keyTypes.isEmpty()) {
         known = new Known();
       }
@@ -105,7 +108,7 @@ final class GroupTable implements Workers.Sink {
   /** Counts the memory, with room for arrays to grow. False if there is none for more groups. */
   private boolean account() {
     long bytes = groups().byteSize();
-    if (memory.tryResize(bytes + bytes / 2)) {
+    if (memory.tryResize(Footprint.growing(bytes, rowsAdded))) {
       return true;
     }
     long spillable = 0;
@@ -124,6 +127,7 @@ final class GroupTable implements Workers.Sink {
   private void spillState() {
     groups().spillables().forEach(state -> state.spill(run));
     spilledState = true;
+    rowsAdded = groups().size();
     memory.resize(groups().byteSize());
   }
 
@@ -142,6 +146,7 @@ final class GroupTable implements Workers.Sink {
       other.spillState();
     }
     memory.absorb(other.memory);
+    rowsAdded += other.rowsAdded;
     groups().absorb(other.groups());
     other.groups = null;
     memory.resize(groups().byteSize());
@@ -150,8 +155,13 @@ final class GroupTable implements Workers.Sink {
   /** The results, of a table that has spilled no state. */
   TableScan results() {
     KeyTable.Keys results = complete();
-    int size = groups().size();
-    return Splitter.ifLong(Slices.of(size, results), groups().byteSize(), size);
+    return Slices.of(groups().size(), batchRows(), results);
+  }
+
+  /** Results may be copies of what the groups hold. */
+  private int batchRows() {
+    long fitting = (long) Batches.MAX_BYTES * groups().size() / (groups().byteSize() + 1);
+    return (int) Math.max(1, Math.min(Batch.MAX_ROWS, fitting));
   }
 
   private KeyTable.Keys complete() {
@@ -166,8 +176,9 @@ final class GroupTable implements Workers.Sink {
   /** Gives the results to an action, and then the memory back. */
   void takeResults(Consumer<Batch> action) {
     KeyTable.Keys results = complete();
+    int batchRows = batchRows();
     for (int from = 0, to; from < groups().size(); from = to) {
-      to = Math.min(groups().size(), from + Batch.MAX_ROWS);
+      to = Math.min(groups().size(), from + batchRows);
       for (Spillable state : groups().spillables()) {
         to = state.resultsEnd(from, to);
       }
@@ -190,6 +201,7 @@ final class GroupTable implements Workers.Sink {
       if (count > 0 && !grouping.calls.isEmpty()) {
         synchronized (GroupTable.this) {
           groups().add(rows.select(found, count), ids, piece);
+          rowsAdded += count;
           account();
         }
       }

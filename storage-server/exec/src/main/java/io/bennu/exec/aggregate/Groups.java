@@ -92,6 +92,9 @@ final class Groups {
     for (int i = 0; i < calls.size(); i++) {
       calls.get(i).state.absorb(other.calls.get(i).state, groupHere);
     }
+    for (int i = 0; i < spillables.size(); i++) {
+      spillables.get(i).spilled().absorb(other.spillables.get(i).spilled(), groupHere);
+    }
   }
 
   /** Ends the grouping, and gives each group's keys and then its aggregates. */

@@ -10,6 +10,9 @@ interface Spillable {
   /** It goes on taking rows. If it has ever spilled, it must do so again before it is completed. */
   void spill(Run run);
 
+  /** What it has spilled. */
+  SpilledState spilled();
+
   /** Once complete: how far the results from one group on may be asked for at once. */
   default int resultsEnd(int from, int to) {
     return to;

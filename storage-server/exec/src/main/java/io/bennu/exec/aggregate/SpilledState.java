@@ -1,16 +1,24 @@
 package io.bennu.exec.aggregate;
 
+import static java.util.Objects.requireNonNull;
+
+import io.bennu.api.plan.Plan;
 import io.bennu.api.scan.TableScan;
+import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.LongVector;
 import io.bennu.exec.batch.Batches;
+import io.bennu.exec.run.BatchStream;
 import io.bennu.exec.run.Run;
 import io.bennu.exec.run.Stage;
+import io.bennu.exec.sort.ExternalSort;
+import io.bennu.exec.spill.MemoryAccount;
 import io.bennu.exec.spill.SpillFile;
 import io.bennu.exec.spill.SpilledRows;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -81,6 +89,20 @@ final class SpilledState {
             rows, rows.width(), i -> i == groupColumn ? new LongVector(moved, null) : rows.column(i));
       }
     });
+  }
+
+  /** Gives all of the rows in an order to an action, and drops them. There must be some. */
+  void readSorted(List<DataType> types, List<Plan.SortKey> keys, Consumer<BatchStream> action) {
+    Run in = requireNonNull(run);
+    try (MemoryAccount memory = in.memory().part(in::checkCancelled)) {
+      ExternalSort sort = new ExternalSort(memory, types, keys);
+      BatchStream all = BatchStream.inTurn(in, scan());
+      for (Batch rows = all.next(); rows != null; rows = all.next()) {
+        sort.add(rows);
+      }
+      drop();
+      action.accept(sort.sorted());
+    }
   }
 
   /** Frees the disk. */

@@ -15,6 +15,7 @@ import io.bennu.exec.run.Node;
 import io.bennu.exec.run.RowBuffer;
 import io.bennu.exec.run.Run;
 import io.bennu.exec.run.Slices;
+import io.bennu.exec.spill.Footprint;
 import io.bennu.exec.spill.MemoryAccount;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -118,7 +119,7 @@ public final class HashJoinNode implements Node {
     BatchStream stream = BatchStream.inTurn(run, lefts);
     for (Batch rows = stream.next(); rows != null; rows = stream.next()) {
       adder.ids(spec.matchable(Batches.computed(rows, kernels)));
-      if (!memory.tryResize(keys.byteSize() * 3 / 2)) {
+      if (!memory.tryResize(Footprint.growing(keys))) {
         memory.resize(0);
         return onRight;
       }

@@ -12,6 +12,7 @@ import io.bennu.exec.expr.Kernel;
 import io.bennu.exec.hash.KeyTable;
 import io.bennu.exec.narrow.KeySet;
 import io.bennu.exec.narrow.Sieve;
+import io.bennu.exec.spill.Footprint;
 import io.bennu.exec.spill.MemoryAccount;
 import io.bennu.exec.spill.Span;
 import java.util.ArrayList;
@@ -27,9 +28,6 @@ final class JoinTable {
 
   /** What a copied batch takes for each column, beside the values. */
   private static final int VECTOR_BYTES = 96;
-
-  /** A column must fit an array. */
-  private static final int MAX_BYTES = Integer.MAX_VALUE - Batches.MAX_BYTES;
 
   private final JoinSpec spec;
   private final Kernel[] kernels;
@@ -51,6 +49,7 @@ final class JoinTable {
   private @Nullable Chains chains;
   private long rowsRead;
   private long heldBytes;
+  private long wastedBytes;
 
   JoinTable(JoinSpec spec, Kernel[] kernels, MemoryAccount.Share memory) {
     this.spec = spec;
@@ -64,8 +63,7 @@ final class JoinTable {
   boolean tryAdd(Batch rows) {
     Batch rowKeys = Batches.computed(rows, kernels);
     long bytes = (spec.needsOnlyKeys() ? rowKeys : rows).byteSize();
-    boolean fits = heldBytes + bytes < MAX_BYTES
-        && rowCount < MAX_BYTES / 2
+    boolean fits = !Footprint.isUnwieldy(heldBytes + bytes, rowsRead + rows.rowCount())
         && memory.tryResize(sizeWith(bytes));
     if (fits) {
       hold(rows, rowKeys, bytes);
@@ -83,7 +81,8 @@ final class JoinTable {
 
   /** With room to join the copies, and for the keys' arrays to grow. */
   private long sizeWith(long more) {
-    return 2 * (heldBytes + more) + (byteSize() - heldBytes) * 3 / 2;
+    long keyBytes = keys == null ? 0 : Footprint.growing(keys);
+    return 2 * (heldBytes + more) + wastedBytes + linkBytes() + keyBytes;
   }
 
   /** A key with a NULL that matches nothing gets no id, so a probe cannot find it. */
@@ -99,6 +98,7 @@ final class JoinTable {
     if (start + rows.rowCount() > links.length) {
       links = Arrays.copyOf(links, Math.addExact(start + start / 2, rows.rowCount()));
     }
+    wastedBytes += Footprint.of(bytes) - bytes;
     held.add(new Span(Gather.copy(rows), 0, rows.rowCount()));
     rowCount += rows.rowCount();
     int seen = 0;
@@ -111,9 +111,11 @@ final class JoinTable {
   }
 
   long byteSize() {
-    return heldBytes
-        + (2L * Integer.BYTES + FILTER_BYTES) * links.length
-        + (keys == null ? 0 : keys.byteSize());
+    return heldBytes + linkBytes() + (keys == null ? 0 : keys.byteSize());
+  }
+
+  private long linkBytes() {
+    return (2L * Integer.BYTES + FILTER_BYTES) * links.length;
   }
 
   long rowsRead() {

@@ -8,6 +8,7 @@ import io.bennu.exec.batch.Batches;
 import io.bennu.exec.batch.Buffers;
 import io.bennu.exec.hash.KeyTable;
 import io.bennu.exec.run.RowBuffer;
+import io.bennu.exec.spill.Footprint;
 import io.bennu.exec.spill.HashPartitions;
 import io.bennu.exec.spill.MemoryAccount;
 import io.bennu.exec.spill.SpilledRows;
@@ -70,7 +71,7 @@ final class SeenRows {
   }
 
   private boolean hasRoomFor(Batch rows) {
-    return memory.tryResize(table.byteSize() * 3 / 2 + 2 * rows.byteSize());
+    return memory.tryResize(Footprint.growing(table) + 2 * rows.byteSize());
   }
 
   private void spill() {

@@ -4,6 +4,7 @@ import io.bennu.api.scan.TableScan;
 import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchBuilder;
+import io.bennu.exec.spill.Footprint;
 import io.bennu.exec.spill.MemoryAccount;
 import io.bennu.exec.spill.SpillFile;
 import io.bennu.exec.spill.SpilledRows;
@@ -12,10 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Rows in the order that they were added: in memory while they fit, and else on disk. */
 public final class RowBuffer {
-  /** A builder's arrays double, and a heap seldom has much more than this free in one stretch. */
-  public static final long MAX_BUILDER_BYTES =
-      Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 12);
-
   private final MemoryAccount account;
   private final MemoryAccount.Share memory;
   private final List<DataType> types;
@@ -58,8 +55,7 @@ public final class RowBuffer {
     long bytes = rows.byteSize();
     long total = heldBytes + bytes;
     boolean fits = spilled == null
-        ? total < MAX_BUILDER_BYTES
-            && held.rowCount() < MAX_BUILDER_BYTES
+        ? !Footprint.isUnwieldyToBuild(total, (long) held.rowCount() + rows.rowCount())
             && memory.tryResize(Math.max(held.byteSize(), 2 * total))
         : total < account.workspace().chunkBytes(types.size()) && held.rowCount() < Batch.MAX_ROWS;
     if (fits) {

@@ -22,6 +22,10 @@ public final class Slices {
   }
 
   public static TableScan of(int count, KeyTable.Keys rows) {
+    return of(count, Batch.MAX_ROWS, rows);
+  }
+
+  public static TableScan of(int count, int batchRows, KeyTable.Keys rows) {
     return new Stage((count + ROWS_PER_PIECE - 1) / ROWS_PER_PIECE, false, () -> new PieceReader() {
       private int next;
       private int end;
@@ -35,7 +39,7 @@ public final class Slices {
       @Override
       public @Nullable Batch next() {
         int from = next;
-        next = Math.min(end, from + Batch.MAX_ROWS);
+        next = Math.min(end, from + batchRows);
         return from == end ? null : rows.slice(from, next);
       }
     });

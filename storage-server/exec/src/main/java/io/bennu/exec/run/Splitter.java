@@ -6,12 +6,11 @@ import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.exec.batch.Batches;
 import io.bennu.exec.batch.Vectors;
+import io.bennu.exec.spill.Footprint;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts batches of long values into smaller ones, so that whoever copies them needs little room. */
 public final class Splitter extends Stage.Step {
-  private static final int LONG_ROW_BYTES = 1 << 10;
-
   private @Nullable Batch large;
   private int next;
 
@@ -25,7 +24,7 @@ public final class Splitter extends Stage.Step {
 
   /** For batches that pick from a structure of some size: only long rows need a splitter. */
   public static TableScan ifLong(TableScan input, long bytes, long rows) {
-    return bytes > Batches.MAX_BYTES && bytes > rows * LONG_ROW_BYTES ? over(input) : input;
+    return Footprint.hasLongRows(bytes, rows) ? over(input) : input;
   }
 
   @Override

@@ -11,9 +11,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Cuts sorted runs into {@link Band bands}, in order. It holds two chunks of each run. */
 final class Bands {
+  /** A chunk of one row that is larger ends what is read of its run. No band has two of them. */
+  static final int LONG_ROW_BYTES = 64 << 10;
+
   private final class Head {
     final Iterator<Batch> unread;
     final Deque<Span> read = new ArrayDeque<>(2);
+    boolean endsLong;
 
     Head(List<Batch> run) {
       unread = run.iterator();
@@ -21,8 +25,9 @@ final class Bands {
 
     /** False once the run is used up. */
     boolean fill() {
-      while (read.size() < 2 && unread.hasNext()) {
+      while (unread.hasNext() && (read.isEmpty() || (read.size() < 2 && !endsLong))) {
         Batch chunk = unread.next();
+        endsLong = chunk.rowCount() == 1 && chunk.byteSize() > LONG_ROW_BYTES;
         read.add(new Span(chunk, 0, chunk.rowCount()));
       }
       return !read.isEmpty();
@@ -70,7 +75,8 @@ final class Bands {
     Span bound = null;
     for (Head head : heads) {
       Span last = head.read.getLast();
-      if (head.unread.hasNext() && (bound == null || !isAfter(last.rows(), last.to() - 1, bound))) {
+      boolean limits = head.unread.hasNext() || head.endsLong;
+      if (limits && (bound == null || !isAfter(last.rows(), last.to() - 1, bound))) {
         bound = last;
       }
     }

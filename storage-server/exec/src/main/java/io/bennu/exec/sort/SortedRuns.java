@@ -5,9 +5,9 @@ import io.bennu.api.vector.BatchBuilder;
 import io.bennu.api.vector.LongVectorBuilder;
 import io.bennu.exec.batch.Batches;
 import io.bennu.exec.batch.Gather;
-import io.bennu.exec.run.RowBuffer;
 import io.bennu.exec.run.Workers;
 import io.bennu.exec.spill.Chunks;
+import io.bennu.exec.spill.Footprint;
 import io.bennu.exec.spill.MemoryAccount;
 import io.bennu.exec.spill.SpillFile;
 import io.bennu.exec.spill.SpilledRows;
@@ -96,7 +96,8 @@ final class SortedRuns implements Workers.Sink {
       unsorted.append(kept);
       unsortedBytes = kept.byteSize();
       best = kept;
-    } else if (unsortedBytes >= (top == null ? wantedRunBytes() : RowBuffer.MAX_BUILDER_BYTES)) {
+    } else if ((top == null && unsortedBytes >= wantedRunBytes())
+        || Footprint.isUnwieldyToBuild(unsortedBytes, unsorted.rowCount())) {
       endRun();
     }
   }
@@ -116,7 +117,7 @@ final class SortedRuns implements Workers.Sink {
     long bytes = unsortedBytes + moreBytes;
     return runBytes
         + Math.max(unsorted.byteSize(), bytes + bytes / 2)
-        + bytes
+        + Footprint.of(bytes)
         + (long) SORT_BYTES * (unsorted.rowCount() + moreRows)
         + (top == null ? 0 : top.byteSize());
   }
@@ -134,7 +135,7 @@ final class SortedRuns implements Workers.Sink {
     int width = sorter.heldTypes.size();
     Chunks.forEach(sorted(), chunkBytes(), (chunk, bytes) -> {
       run.add(Gather.copy(chunk));
-      runBytes += bytes + (long) (VECTOR_BYTES + chunk.rowCount()) * width;
+      runBytes += Footprint.of(bytes) + (long) (VECTOR_BYTES + chunk.rowCount()) * width;
     });
     runs.add(run);
     unsorted.truncate(0);

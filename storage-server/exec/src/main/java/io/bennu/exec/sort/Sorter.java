@@ -10,6 +10,7 @@ import io.bennu.api.vector.Batch;
 import io.bennu.exec.run.BatchStream;
 import io.bennu.exec.run.Splitter;
 import io.bennu.exec.run.Stage;
+import io.bennu.exec.spill.Footprint;
 import io.bennu.exec.spill.MemoryAccount;
 import io.bennu.exec.spill.SpillFile;
 import io.bennu.exec.spill.SpilledRows;
@@ -88,9 +89,14 @@ final class Sorter {
 
   /** Takes the memory to merge as many of the first runs as it can, and returns their number. */
   private static int reserve(MemoryAccount.Share share, List<SpilledRows> runs) {
-    long bytes = 0;
+    long held = 0;
+    long largest = 0;
     for (int count = 0; count < runs.size(); count++) {
-      bytes += CHUNKS_PER_RUN * runs.get(count).largestChunk();
+      long chunk = runs.get(count).largestChunk();
+      held += Footprint.of(chunk) + (CHUNKS_PER_RUN - 1) * Math.min(chunk, Bands.LONG_ROW_BYTES);
+      largest = Math.max(largest, chunk);
+      // The row at hand is copied into a band, and from there.
+      long bytes = held + 2 * largest;
       if (count < 2) {
         share.resize(bytes);
       } else if (!share.tryResize(bytes)) {

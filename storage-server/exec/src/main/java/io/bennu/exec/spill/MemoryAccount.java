@@ -1,6 +1,5 @@
 package io.bennu.exec.spill;
 
-import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.memory.MemoryBudget;
 import java.lang.ref.Cleaner;
@@ -169,12 +168,15 @@ public final class MemoryAccount implements AutoCloseable {
       long rounded = bytes / UNIT * UNIT;
       boolean assured = rounded <= Math.max(NEVER_REFUSED, granted + granted / 2);
       for (int waited = 0; !set(rounded, assured); waited += POLL_MILLIS) {
-        if (heldByQuery.get() - counted + rounded > limit()) {
-          throw refusal("and queries may use %d MB. Make its largest value, group or partition"
-              .formatted(limit() >> 20) + " smaller", bytes);
+        long total = heldByQuery.get() - counted + rounded;
+        if (total > limit()) {
+          throw SqlError.OUT_OF_MEMORY.with(
+              "%s cannot spill any further, and takes the query to %d MB of memory. Queries may use %d MB. Make its largest value, group or partition smaller, or give the JVM a larger heap (-Xmx)."
+                  .formatted(user, total >> 20, limit() >> 20));
         } else if (waited >= WAIT_MILLIS) {
-          throw refusal("and other work has held it for %d seconds. Try again later"
-              .formatted(WAIT_MILLIS / 1000), bytes);
+          throw SqlError.OUT_OF_MEMORY.with(
+              "%s cannot spill any further, and has waited %d seconds for %d MB of memory that other work holds. Try again later, or give the JVM a larger heap (-Xmx)."
+                  .formatted(user, WAIT_MILLIS / 1000, bytes >> 20));
         }
         checkCancelled();
         LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS));
@@ -195,12 +197,6 @@ public final class MemoryAccount implements AutoCloseable {
       }
       counted = rounded;
       return true;
-    }
-
-    private BennuException refusal(String reason, long bytes) {
-      return SqlError.OUT_OF_MEMORY.with(
-          "%s needs at least %d MB of memory that it cannot spill to disk, %s, or give the JVM a larger heap (-Xmx)."
-              .formatted(user, bytes >> 20, reason));
     }
   }
 }

@@ -19,7 +19,7 @@ public final class PagedRows {
 
   public PagedRows(SpilledRows rows, MemoryAccount.Share memory) {
     this.rows = rows;
-    memory.resize(Math.min(PAGES, rows.chunks().size()) * rows.largestChunk());
+    memory.resize(Math.min(PAGES, rows.chunks().size()) * Footprint.of(rows.largestChunk()));
   }
 
   /** The vector that holds a column of a row. */

@@ -102,7 +102,7 @@ public final class SpillFile implements AutoCloseable {
 
   /** Negative if the bytes must go to disk. */
   private synchronized int keep(byte[] bytes) {
-    long total = keptBytes + bytes.length;
+    long total = keptBytes + Footprint.of(bytes.length);
     if (memory == null || closed || total > memory.room() / 2 || !memory.tryResize(total)) {
       return -1;
     }
@@ -114,7 +114,7 @@ public final class SpillFile implements AutoCloseable {
   /** Frees the memory, if any, of bytes that will not be read again. */
   synchronized void forget(long address) {
     if (address < 0 && memory != null && !closed) {
-      keptBytes -= requireNonNull(kept.set((int) ~address, null)).length;
+      keptBytes -= Footprint.of(requireNonNull(kept.set((int) ~address, null)).length);
       memory.resize(keptBytes);
     }
   }

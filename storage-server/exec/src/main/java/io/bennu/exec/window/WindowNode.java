@@ -13,12 +13,12 @@ import io.bennu.exec.batch.Gather;
 import io.bennu.exec.narrow.Sieve;
 import io.bennu.exec.run.BatchStream;
 import io.bennu.exec.run.Node;
-import io.bennu.exec.run.RowBuffer;
 import io.bennu.exec.run.Run;
 import io.bennu.exec.run.Slices;
 import io.bennu.exec.run.Splitter;
 import io.bennu.exec.sort.Search;
 import io.bennu.exec.spill.Chunks;
+import io.bennu.exec.spill.Footprint;
 import io.bennu.exec.spill.MemoryAccount;
 import java.util.ArrayList;
 import java.util.List;
@@ -115,7 +115,7 @@ public final class WindowNode implements Node {
         int before = held.rowCount();
         bytes += rows.byteSize();
         long size = Math.max(held.byteSize(), 2 * bytes) + workBytes(before + rows.rowCount());
-        if ((canSpill && bytes > RowBuffer.MAX_BUILDER_BYTES) || !memory.tryResize(size)) {
+        if ((canSpill && Footprint.isUnwieldyToBuild(bytes, before)) || !memory.tryResize(size)) {
           if (canSpill && before > 0) {
             spill(rows);
             return Slices.NONE;
