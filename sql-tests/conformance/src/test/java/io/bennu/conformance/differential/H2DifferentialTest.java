@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bennu.conformance.TestDatabase;
 import io.bennu.conformance.differential.RandomStatement.Shape;
+import io.bennu.exec.spill.Workspace;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.sql.Connection;
@@ -24,7 +25,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /**
  * Random statements over random tables give H2's answers: with literals that the driver lifts, with
  * literals that it does not, and with parameters. Writes come between the queries, half of the
- * rounds have indexes, and some run in one open transaction. The profile {@code differential} sets
+ * rounds have indexes, half spill whatever can, and some run in one open transaction. The profile {@code differential} sets
  * {@code differential.rounds} for 100,000 statements; {@code differential.seed} gives others.
  */
 class H2DifferentialTest {
@@ -47,7 +48,12 @@ class H2DifferentialTest {
         try (Connection bennu = (seed % 5 == 0 ? server : embedded).connect();
             Connection h2 =
                 DriverManager.getConnection("jdbc:h2:mem:;DEFAULT_NULL_ORDERING=FIRST")) {
+          if (seed % 4 >= 2) {
+            System.setProperty(Workspace.MOST_HELD, Long.toString(seed % 3 * 200));
+          }
           answered += round(shape, seed, bennu, h2, differences);
+        } finally {
+          System.clearProperty(Workspace.MOST_HELD);
         }
       }
     }
