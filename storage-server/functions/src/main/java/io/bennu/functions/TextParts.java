@@ -29,16 +29,16 @@ final class TextParts {
   }
 
   private static LongOfText position(Arguments a) {
-    byte[] sought = a.utf8(1, "");
+    Needle sought = new Needle(a.utf8(1, ""));
     return (text, from, to) -> {
-      int at = Utf8.find(text, from, to, sought);
+      int at = sought.find(text, from, to);
       return at < 0 ? 0 : Utf8.count(text, from, at) + 1L;
     };
   }
 
   private static LongOfText startsWith(Arguments a) {
-    byte[] start = a.utf8(1, "");
-    return (text, from, to) -> Utf8.holds(text, from, to, start) ? 1 : 0;
+    Needle start = new Needle(a.utf8(1, ""));
+    return (text, from, to) -> start.isAt(text, from, to) ? 1 : 0;
   }
 
   private static TextOfText trim(Arguments a, boolean leading, boolean trailing) {
@@ -109,18 +109,18 @@ final class TextParts {
   }
 
   private static TextOfText replace(Arguments a) {
-    byte[] sought = a.utf8(1, "");
+    Needle sought = new Needle(a.utf8(1, ""));
     byte[] replacement = a.utf8(2, "");
     return (text, from, to, out) -> {
-      if (replacement.length > sought.length) {
-        double growth = replacement.length - sought.length;
+      if (replacement.length > sought.length()) {
+        double growth = replacement.length - sought.length();
         Arguments.checkSize(to - from + growth * occurrences(text, from, to, sought));
       }
       int start = from;
       for (int at = next(text, start, to, sought); at < to; at = next(text, start, to, sought)) {
         out.put(text, start, at);
         out.put(replacement, 0, replacement.length);
-        start = at + sought.length;
+        start = at + sought.length();
       }
       out.put(text, start, to);
       return true;
@@ -132,13 +132,13 @@ final class TextParts {
     if (number == 0) {
       throw SqlError.BAD_ARGUMENT.with("Parts count from 1, or from -1 at the end.");
     }
-    byte[] separator = a.utf8(1, "");
+    Needle separator = new Needle(a.utf8(1, ""));
     return (text, from, to, out) -> {
       long before = number > 0 ? number - 1 : occurrences(text, from, to, separator) + 1 + number;
       int start = from;
       int end = next(text, from, to, separator);
       for (; before > 0 && end < to; before--) {
-        start = end + separator.length;
+        start = end + separator.length();
         end = next(text, start, to, separator);
       }
       out.put(text, start, before == 0 ? end : start);
@@ -147,16 +147,16 @@ final class TextParts {
   }
 
   /** Where the sought text next lies, or else the end. Empty text lies nowhere. */
-  private static int next(byte[] text, int from, int to, byte[] sought) {
-    int at = sought.length == 0 ? -1 : Utf8.find(text, from, to, sought);
+  private static int next(byte[] text, int from, int to, Needle sought) {
+    int at = sought.length() == 0 ? -1 : sought.find(text, from, to);
     return at < 0 ? to : at;
   }
 
-  private static int occurrences(byte[] text, int from, int to, byte[] sought) {
+  private static int occurrences(byte[] text, int from, int to, Needle sought) {
     int count = 0;
     for (int at = next(text, from, to, sought);
         at < to;
-        at = next(text, at + sought.length, to, sought)) {
+        at = next(text, at + sought.length(), to, sought)) {
       count++;
     }
     return count;

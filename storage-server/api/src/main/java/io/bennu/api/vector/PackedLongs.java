@@ -11,6 +11,8 @@ import java.util.Arrays;
  * by position. The layout is: the width (1), the smallest value (8), the distances.
  */
 public final class PackedLongs {
+  private static final long SMALL = Long.MAX_VALUE / 2 / Batch.MAX_ROWS;
+
   private final byte[] data;
   private final int start;
   private final int width;
@@ -177,6 +179,28 @@ public final class PackedLongs {
       }
     }
     return kept;
+  }
+
+  /** Whether {@link #sum} can add up a batch of these numbers without overflow. */
+  public boolean areSmall() {
+    return width < Long.BYTES && base > -SMALL && base < SMALL;
+  }
+
+  /** The sum of the numbers from one index up to another, if they {@link #areSmall}. */
+  public long sum(int from, int to) {
+    byte[] bytes = data;
+    int at = start;
+    long sum = base * (to - from);
+    for (int i = from; width == 1 && i < to; i++) {
+      sum += bytes[at + i] & 0xFF;
+    }
+    for (int i = from; width == 2 && i < to; i++) {
+      sum += Bytes.getUnsignedShort(bytes, at + 2 * i);
+    }
+    for (int i = from; width == 4 && i < to; i++) {
+      sum += Bytes.getInt(bytes, at + 4 * i) & 0xFFFF_FFFFL;
+    }
+    return sum;
   }
 
   /** 0 if the distance is from 0 to the span, else 1. A span of -1 holds nothing. */

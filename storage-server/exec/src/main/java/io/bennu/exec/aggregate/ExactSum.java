@@ -12,8 +12,10 @@ import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.BytesVectorBuilder;
 import io.bennu.api.vector.LongVector;
 import io.bennu.api.vector.LongVectorBuilder;
+import io.bennu.api.vector.PackedLongs;
 import io.bennu.api.vector.Vector;
 import io.bennu.api.vector.VectorBuilder;
+import io.bennu.exec.batch.Batches;
 import io.bennu.exec.batch.Buffers;
 import io.bennu.exec.expr.Arithmetic;
 import io.bennu.exec.expr.ScaledVector;
@@ -79,6 +81,11 @@ final class ExactSum extends Summary {
     count(group, to - from);
     if (!(values instanceof LongVector vector)) {
       addBytes(group, (BytesVector) values, positions, from, to);
+      return;
+    }
+    PackedLongs packed = vector.packed();
+    if (packed != null && packed.areSmall() && positions == Batches.inOrder()) {
+      add(group, packed.sum(from, to), argumentType.scale());
       return;
     }
     // A run is too short to overflow a sum of the high halves.

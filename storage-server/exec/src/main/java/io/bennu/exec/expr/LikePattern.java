@@ -7,6 +7,7 @@ import io.bennu.api.io.ByteWriter;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.type.Values;
 import io.bennu.api.vector.BytesVector;
+import io.bennu.functions.Needle;
 import io.bennu.functions.Utf8;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -24,27 +25,27 @@ public final class LikePattern implements BytesTest {
   private final int prefixLength;
 
   /** The stretches between the wildcards, some of which may be empty. */
-  private final byte[][] stretches;
+  private final Needle[] stretches;
 
   /** The longest of them, which every match holds. */
-  private final byte[] needle;
+  private final Needle needle;
 
   private final boolean hasAnyCharacter;
 
   private LikePattern(byte[] tokens) {
     this.tokens = tokens;
     this.prefixLength = literalEnd(0);
-    List<byte[]> found = new ArrayList<>();
+    List<Needle> found = new ArrayList<>();
     boolean anyCharacter = false;
     int start = 0;
     while (start <= tokens.length) {
       int end = literalEnd(start);
-      found.add(Arrays.copyOfRange(tokens, start, end));
+      found.add(new Needle(Arrays.copyOfRange(tokens, start, end)));
       anyCharacter |= end < tokens.length && tokens[end] == ANY_CHARACTER;
       start = end + 1;
     }
-    this.stretches = found.toArray(new byte[0][]);
-    this.needle = Collections.max(found, Comparator.comparingInt(stretch -> stretch.length));
+    this.stretches = found.toArray(new Needle[0]);
+    this.needle = Collections.max(found, Comparator.comparingInt(Needle::length));
     this.hasAnyCharacter = anyCharacter;
   }
 
@@ -117,18 +118,18 @@ public final class LikePattern implements BytesTest {
     if (hasAnyCharacter || isLiteral()) {
       return walk(data, from, to);
     }
-    byte[] last = stretches[stretches.length - 1];
+    Needle last = stretches[stretches.length - 1];
     int at = from + prefixLength;
-    int end = to - last.length;
-    if (at > end || !Utf8.holds(data, from, to, stretches[0]) || !Utf8.holds(data, end, to, last)) {
+    int end = to - last.length();
+    if (at > end || !stretches[0].isAt(data, from, to) || !last.isAt(data, end, to)) {
       return false;
     }
     for (int i = 1; i < stretches.length - 1; i++) {
-      at = Utf8.find(data, at, end, stretches[i]);
+      at = stretches[i].find(data, at, end);
       if (at < 0) {
         return false;
       }
-      at += stretches[i].length;
+      at += stretches[i].length();
     }
     return true;
   }
@@ -166,10 +167,10 @@ public final class LikePattern implements BytesTest {
   /** Searches all entries as one text for the needle, and looks closer only where it is found. */
   @Override
   public int testEntries(BytesVector vector, byte[] verdicts) {
-    if (needle.length == 0 || prefixLength > 0 || (stretches.length == 2 && !hasAnyCharacter)) {
+    if (needle.length() == 0 || prefixLength > 0 || (stretches.length == 2 && !hasAnyCharacter)) {
       return BytesTest.super.testEntries(vector, verdicts);
     }
-    boolean needleSuffices = tokens.length == needle.length + 2
+    boolean needleSuffices = tokens.length == needle.length() + 2
         && tokens[0] == ANY_TEXT
         && tokens[tokens.length - 1] == ANY_TEXT;
     byte[] data = vector.data();
@@ -178,14 +179,14 @@ public final class LikePattern implements BytesTest {
     Arrays.fill(verdicts, 0, vector.entryCount(), (byte) 0);
     int passed = 0;
     int entry = 0;
-    for (int at = Utf8.find(data, offsets[0], end, needle);
+    for (int at = needle.find(data, offsets[0], end);
         at >= 0;
-        at = Utf8.find(data, offsets[entry], end, needle)) {
+        at = needle.find(data, offsets[entry], end)) {
       while (offsets[entry + 1] <= at) {
         entry++;
       }
       int entryEnd = offsets[entry + 1];
-      if (at + needle.length <= entryEnd
+      if (at + needle.length() <= entryEnd
           && (needleSuffices || test(data, offsets[entry], entryEnd))) {
         verdicts[entry] = 1;
         passed++;
