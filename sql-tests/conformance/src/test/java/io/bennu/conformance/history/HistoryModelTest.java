@@ -2,6 +2,7 @@ package io.bennu.conformance.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.bennu.conformance.history.Server.Route;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -70,8 +71,12 @@ class HistoryModelTest {
     return new SplittableRandom(seed).longs(STEPS).boxed().toList();
   }
 
+  private static Route route(long seed) {
+    return seed % 5 == 2 ? Route.OVER_THE_WIRE : seed % 5 == 4 ? Route.LARGE_COMMITS : Route.EMBEDDED;
+  }
+
   private Optional<Failure> play(long seed, List<Long> steps) throws IOException, SQLException {
-    try (Run run = new Run(Files.createTempDirectory(folder, "db"), seed % 5 == 2, tally)) {
+    try (Run run = new Run(Files.createTempDirectory(folder, "db"), route(seed), tally)) {
       int taken = 0;
       try {
         Random random = new Random(new SplittableRandom(~seed).nextLong());

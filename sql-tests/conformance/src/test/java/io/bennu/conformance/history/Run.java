@@ -1,5 +1,6 @@
 package io.bennu.conformance.history;
 
+import io.bennu.conformance.history.Server.Route;
 import io.bennu.engine.TinyEngine;
 import io.bennu.engine.compaction.Depth;
 import java.nio.file.Path;
@@ -20,20 +21,21 @@ final class Run implements AutoCloseable {
   private static final long[] PAUSES = {1, 1, 1, 2, 3, 5, 9, 10, 29, 30, 60, 150, 400, 1_000};
 
   final Clock clock = new Clock();
+  final Route route;
   private final List<String> log = new ArrayList<>();
   private final Map<String, Integer> tally;
   private final Path folder;
-  private final boolean overTheWire;
+  
   private final Server twin;
   private Server tested;
 
   /** @param tally counts how often each kind of call was answered and refused */
-  Run(Path folder, boolean overTheWire, Map<String, Integer> tally) throws SQLException {
+  Run(Path folder, Route route, Map<String, Integer> tally) throws SQLException {
     this.folder = folder;
-    this.overTheWire = overTheWire;
+    this.route = route;
     this.tally = tally;
-    tested = new Server(TinyEngine.open(folder, clock::now), overTheWire);
-    twin = new Server(TinyEngine.inMemory(clock::now), false);
+    tested = new Server(TinyEngine.open(folder, clock::now), route);
+    twin = new Server(TinyEngine.inMemory(clock::now), Route.EMBEDDED);
   }
 
   static <T> T pick(Random random, List<T> choices) {
@@ -70,7 +72,7 @@ final class Run implements AutoCloseable {
   void restart() throws SQLException {
     log("restart");
     tested.close();
-    tested = new Server(TinyEngine.open(folder, clock::now), overTheWire);
+    tested = new Server(TinyEngine.open(folder, clock::now), route);
   }
 
   /** Asks the tested database alone. Empty if it refuses. */

@@ -1,5 +1,6 @@
 package io.bennu.conformance.history;
 
+import io.bennu.api.Staging;
 import io.bennu.engine.TinyEngine;
 import io.bennu.jdbc.ServedConnection;
 import io.bennu.rpc.StorageServer;
@@ -12,15 +13,24 @@ import java.time.ZoneId;
 import java.util.Map;
 import java.util.Properties;
 
-/** An open engine and the way to it: embedded, or through a storage server. */
+/** An open engine and the way to it. */
 final class Server implements AutoCloseable {
+  enum Route {
+    EMBEDDED,
+    OVER_THE_WIRE,
+    /** Embedded, with every SQL commit treated as too large for memory. */
+    LARGE_COMMITS
+  }
+
   final TinyEngine engine;
+  private final Route route;
   private final StorageServer remote;
   private final Connection usual;
 
-  Server(TinyEngine engine, boolean overTheWire) throws SQLException {
+  Server(TinyEngine engine, Route route) throws SQLException {
+    this.route = route;
     this.engine = engine;
-    remote = overTheWire
+    remote = route == Route.OVER_THE_WIRE
         ? StorageServer.start(
             engine.database(), new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
         : null;
@@ -32,13 +42,24 @@ final class Server implements AutoCloseable {
   }
 
   Connection connect(Map<String, String> properties) throws SQLException {
-    if (remote == null) {
-      return new ServedConnection(engine.database(), properties, ZoneId.systemDefault())
-          .jdbc(connection -> connection);
+    if (route == Route.LARGE_COMMITS) {
+      System.setProperty(Staging.ABOVE, "0");
+      try {
+        return embedded(properties);
+      } finally {
+        System.clearProperty(Staging.ABOVE);
+      }
+    } else if (route == Route.EMBEDDED) {
+      return embedded(properties);
     }
     Properties info = new Properties();
     info.putAll(properties);
     return DriverManager.getConnection("jdbc:bennu://127.0.0.1:" + remote.port(), info);
+  }
+
+  private Connection embedded(Map<String, String> properties) throws SQLException {
+    return new ServedConnection(engine.database(), properties, ZoneId.systemDefault())
+        .jdbc(connection -> connection);
   }
 
   @Override

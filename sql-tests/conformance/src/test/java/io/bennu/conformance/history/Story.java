@@ -7,6 +7,7 @@ import io.bennu.cells.CellTable;
 import io.bennu.cells.Family;
 import io.bennu.cells.Mutation;
 import io.bennu.cells.Read;
+import io.bennu.conformance.history.Server.Route;
 import io.bennu.engine.TinyEngine;
 import io.bennu.engine.compaction.Depth;
 import java.sql.SQLException;
@@ -19,8 +20,8 @@ import java.util.concurrent.atomic.AtomicLong;
  */
 final class Story implements AutoCloseable {
   private final AtomicLong now = new AtomicLong(1_000);
-  private final Server compacted = new Server(TinyEngine.inMemory(now::get), false);
-  private final Server twin = new Server(TinyEngine.inMemory(now::get), false);
+  private final Server compacted = new Server(TinyEngine.inMemory(now::get), Route.EMBEDDED);
+  private final Server twin = new Server(TinyEngine.inMemory(now::get), Route.EMBEDDED);
 
   Story() throws SQLException {}
 

@@ -2,7 +2,7 @@ package io.bennu.conformance.history;
 
 import static java.util.stream.Collectors.joining;
 
-import io.bennu.api.Staging;
+import io.bennu.conformance.history.Server.Route;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -11,9 +11,6 @@ import java.util.Random;
 
 /** The history of a SQL table. */
 final class TableHistory implements History {
-  /** A large commit writes its tablets out, which applies retention as a compaction does. */
-  private static final boolean COMMITS_ARE_LARGE = System.getProperty(Staging.ABOVE) != null;
-
   private final Run run;
   private final TableModel table;
   private final Feed feed;
@@ -138,7 +135,8 @@ final class TableHistory implements History {
   private void age() {
     table.age();
     table.periods().forEach(period -> feed.age(period.life().rules));
-    if (COMMITS_ARE_LARGE) {
+    if (run.route == Route.LARGE_COMMITS) {
+      // Each writes its tablets out, which applies retention.
       compacted();
     }
   }
