@@ -1,6 +1,7 @@
 package io.bennu.bench.client;
 
 import io.bennu.bench.dialect.Feature;
+import io.bennu.bench.dialect.Unable;
 import io.bennu.bench.results.Status;
 import io.bennu.bench.results.Unit;
 import java.sql.SQLException;
@@ -106,6 +107,8 @@ public final class Results {
     } catch (Watchdog.OverLimit e) {
       double limit = (double) arena.job().limit().toNanos();
       return new Measurement(Status.OVER_LIMIT, limit, 0, "", List.of(), null);
+    } catch (Unable e) {
+      return Measurement.missing(Status.UNABLE, String.valueOf(e.getMessage()));
     } catch (SQLException | RuntimeException e) {
       return Measurement.missing(Status.FAILED, firstLine(e));
     }

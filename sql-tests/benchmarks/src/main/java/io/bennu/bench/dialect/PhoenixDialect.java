@@ -8,6 +8,8 @@ import java.util.Locale;
 
 /** Apache Phoenix. Its durability is a setting of the HBase server, {@code hbase.wal.hsync}. */
 final class PhoenixDialect extends WideColumnDialect {
+  private static final long LEAST_TELLING_BYTES = 20 << 20;
+
   PhoenixDialect(String url) {
     super(url);
   }
@@ -51,7 +53,11 @@ final class PhoenixDialect extends WideColumnDialect {
 
   @Override
   public long bytes(Connection connection, Table table, Path folder) throws SQLException {
-    return new HBase(connection).compactedBytes(table.name().toUpperCase(Locale.ROOT));
+    long bytes = new HBase(connection).compactedBytes(table.name().toUpperCase(Locale.ROOT));
+    if (bytes < LEAST_TELLING_BYTES) {
+      throw new Unable("HBase gives sizes only in whole MB");
+    }
+    return bytes;
   }
 
   @Override
