@@ -46,10 +46,10 @@ public final class Bench implements ToolProvider, Callable<Integer> {
 
   private static final double MIN_SCALE = 0.01;
   private static final double MIN_SECONDS = 0.001;
-  private static final int FLOOR_BOXES = 3;
+  private static final int FLOOR_BOXES = 4;
 
   @Option(names = "--rows", paramLabel = "N", description = "Rows in the largest table.")
-  private int rows = 1_000_000;
+  private int rows = 500_000;
 
   @Option(names = "--scale", paramLabel = "S", description = "Scale of TPC-H.")
   private double scale = 0.1;
@@ -68,7 +68,7 @@ public final class Bench implements ToolProvider, Callable<Integer> {
   private Durability durability = Durability.FORCED;
 
   @Option(names = "--seconds", paramLabel = "S", description = "Time to repeat each operation for.")
-  private double seconds = 0.2;
+  private double seconds = 0.15;
 
   @Option(names = "--seed", paramLabel = "N", description = "Seed of the data and parameters.")
   private long seed = 1;

@@ -26,11 +26,13 @@ record Floors(double roundTripNanos, double syncNanos, double remoteSyncNanos) {
   private static final int MESSAGE_BYTES = 128;
   private static final int LOG_BYTES = 1 << 20;
 
-  List<Figure> figures() {
-    return List.of(
+  /** A sync is no floor for commits that are not forced. */
+  List<Figure> figures(boolean forced) {
+    List<Figure> figures = List.of(
         Figure.of(Names.ROUND_TRIP, Names.MACHINE, roundTripNanos, Unit.NANOS),
         Figure.of(Names.SYNC, Names.MACHINE, syncNanos, Unit.NANOS),
         Figure.of(Names.REMOTE_SYNC, Names.MACHINE, remoteSyncNanos, Unit.NANOS));
+    return forced ? figures : figures.subList(0, 1);
   }
 
   /** The file is written in full first, so that a sync need not record a new length. */

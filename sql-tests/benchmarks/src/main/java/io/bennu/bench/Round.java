@@ -35,7 +35,7 @@ final class Round {
 
   /** Each contestant so far has a figure for each operation, if only to say why it has no value. */
   List<Figure> figures() {
-    List<Figure> figures = new ArrayList<>(floors.figures());
+    List<Figure> figures = new ArrayList<>(floors.figures(job.forced()));
     Measurement leftOut = Measurement.missing(Status.LEFT_OUT, "");
     for (Operation operation : operations) {
       Map<String, Measurement> taken = new LinkedHashMap<>();

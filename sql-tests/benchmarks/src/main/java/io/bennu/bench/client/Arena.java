@@ -18,6 +18,7 @@ public final class Arena implements AutoCloseable {
   public static final String PREFIX = "bennu_bench_";
 
   private static final int FETCH_SIZE = 10_000;
+  private static final int MOST_PATIENCE = 4;
 
   private final Order order;
   private final Dialect dialect;
@@ -73,7 +74,8 @@ public final class Arena implements AutoCloseable {
   }
 
   public Timing timing() {
-    return new Timing(job().box(), boxes(dialect.warmUpBoxes()), dialect.warmUpBoxes() / 2);
+    int patience = Math.min(MOST_PATIENCE, dialect.warmUpBoxes() / 2);
+    return new Timing(job().box(), boxes(dialect.warmUpBoxes()), patience);
   }
 
   /** For the first operation of its kind, whose warm-up serves the rest and is never cut short. */

@@ -45,9 +45,9 @@ public final class Digest {
   }
 
   /** The same for a result that the command line printed. */
-  void add(Query query, List<String[]> printed) {
+  void add(Query query, Printed printed) {
     long resultHash = 0;
-    for (String[] row : printed) {
+    for (String[] row = printed.nextRow(); row != null; row = printed.nextRow()) {
       long rowHash = 1;
       for (int i = 0; i < row.length; i++) {
         rowHash = (rowHash + parse(row[i], query.columns().get(i))) * MULTIPLIER;

@@ -11,12 +11,8 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Timestamp;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVParser;
-import org.apache.commons.csv.CSVRecord;
 
 /**
  * Times statements as {@code bennu sql -f} runs them: a script of many, less a script of one, so
@@ -44,12 +40,14 @@ final class ScriptCalls extends Calls {
     int count = count(direct, direct.answers().get(0).get(0).rows());
     double nanos = time(Collections.nCopies(count + 1, query.sql()));
     List<Measurement> scans = new ArrayList<>();
-    for (List<String[]> rows : results(count + 1)) {
-      Digest digest = new Digest();
-      digest.add(query, rows);
-      scans.add(Measurement.of(nanos, List.of(digest.answer())));
+    try (Printed printed = new Printed(output)) {
+      for (int n = 0; n <= count; n++) {
+        Digest digest = new Digest();
+        digest.add(query, printed);
+        scans.add(Measurement.of(nanos, List.of(digest.answer())));
+      }
     }
-    return Timing.median(scans);
+    return Timing.median(scans).agreeingWith(direct, "it differs from JDBC's");
   }
 
   @Override
@@ -57,12 +55,13 @@ final class ScriptCalls extends Calls {
     Measurement direct = super.read(query, binder);
     int count = count(direct, direct.answers().get(0).get(0).rows());
     double nanos = time(statements(query.sql(), binder, 0, count + 1));
-    List<List<String[]>> results = results(count + 1);
     Digest digest = new Digest();
     List<Answer> answers = new ArrayList<>();
-    for (int n = 0; Timing.endOfRound(n) <= results.size(); answers.add(digest.answer())) {
-      for (long end = Timing.endOfRound(n); n < end; n++) {
-        digest.add(query, results.get(n));
+    try (Printed printed = new Printed(output)) {
+      for (long n = 0; Timing.endOfRound(n) <= count + 1; answers.add(digest.answer())) {
+        for (long end = Timing.endOfRound(n); n < end; n++) {
+          digest.add(query, printed);
+        }
       }
     }
     return Measurement.of(nanos, answers).agreeingWith(direct, "it differs from JDBC's");
@@ -102,26 +101,6 @@ final class ScriptCalls extends Calls {
     Order order = arena.order();
     return Processes.time(
         output, order.bennu(), "sql", order.url(), "--format=csv", "-f", script.toString());
-  }
-
-  /** Each result starts with the same header. */
-  private List<List<String[]>> results(int expected) throws SQLException {
-    List<List<String[]>> results = new ArrayList<>();
-    try (CSVParser lines = CSVFormat.DEFAULT.parse(Files.newBufferedReader(output))) {
-      String[] header = {};
-      for (CSVRecord line : lines) {
-        if (results.isEmpty() || Arrays.equals(header, line.values())) {
-          header = line.values();
-          results.add(new ArrayList<>());
-        } else {
-          results.get(results.size() - 1).add(line.values());
-        }
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    WrongAnswer.unless(results.size() == expected, "a statement printed no result");
-    return results;
   }
 
   /** Writes what the binder sets into the text, as literals. */

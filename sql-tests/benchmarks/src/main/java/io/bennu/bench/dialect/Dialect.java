@@ -82,12 +82,12 @@ public class Dialect extends Syntax {
 
   /** The longest warm-up of an operation, in boxes. A database in Java waits for the JIT. */
   public int warmUpBoxes() {
-    return 8;
+    return 10;
   }
 
   /** The warm-up of the first operation of a kind, in boxes. */
   public int firstWarmUpBoxes() {
-    return 15;
+    return 20;
   }
 
   /** Only with {@link Feature#SPACE}: a maintained table's bytes, without any log. */

@@ -24,12 +24,12 @@ abstract class OnConflictDialect extends Dialect {
 
   @Override
   public int warmUpBoxes() {
-    return 2;
+    return 3;
   }
 
   @Override
   public int firstWarmUpBoxes() {
-    return 4;
+    return 5;
   }
 
   @Override

@@ -16,7 +16,7 @@ final class PhoenixDialect extends WideColumnDialect {
 
   @Override
   public int firstWarmUpBoxes() {
-    return 75;
+    return 100;
   }
 
   /** A cached schema, guideposts that spread a scan over the cores, and one version of the past. */

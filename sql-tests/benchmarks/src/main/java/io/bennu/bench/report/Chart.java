@@ -12,7 +12,6 @@ import java.io.IOException;
 import java.io.Writer;
 import java.text.DecimalFormat;
 import java.text.DecimalFormatSymbols;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -46,7 +45,7 @@ import org.w3c.dom.Element;
  */
 final class Chart {
   private static final int WIDTH = 860;
-  private static final int HEIGHT = 760;
+  private static final int HEIGHT = 840;
   private static final Color INK = new Color(0x24292f);
   private static final Color GRID = new Color(0xd0d7de);
 
@@ -62,6 +61,8 @@ final class Chart {
     CategoryAxis kinds = new CategoryAxis();
     kinds.setTickLabelFont(font(13));
     kinds.setTickLabelPaint(INK);
+    kinds.setTickLabelInsets(new RectangleInsets(0, 0, 0, 12));
+    kinds.setTickMarksVisible(false);
     kinds.setMaximumCategoryLabelWidthRatio(0.4f);
     kinds.setCategoryMargin(0.25);
     kinds.setLowerMargin(0.01);
@@ -87,7 +88,14 @@ final class Chart {
   /** DuckDB is built for scans, so its other ratios would only flatter Bennu. */
   private static DefaultCategoryDataset means(Run run) {
     DefaultCategoryDataset means = new DefaultCategoryDataset();
-    for (Kind kind : EnumSet.range(Kind.READ, Kind.START)) {
+    List<Kind> raced = Rival.ALL.stream()
+        .flatMap(rival -> rival.races(run).stream())
+        .map(race -> race.operation().kind())
+        .filter(kind -> kind != Kind.SPACE && kind != Kind.OWN)
+        .distinct()
+        .sorted()
+        .toList();
+    for (Kind kind : raced) {
       for (Rival rival : Rival.ALL) {
         List<Race> all = rival.races(run);
         List<Race> races =
@@ -132,8 +140,6 @@ final class Chart {
     bars.setDefaultItemLabelPaint(INK);
     bars.setDefaultPositiveItemLabelPosition(
         new ItemLabelPosition(ItemLabelAnchor.OUTSIDE3, TextAnchor.CENTER_LEFT));
-    bars.setDefaultNegativeItemLabelPosition(
-        new ItemLabelPosition(ItemLabelAnchor.OUTSIDE9, TextAnchor.CENTER_RIGHT));
     return bars;
   }
 

@@ -90,13 +90,13 @@ final class Goals {
     return bounded.status() == Status.MEASURED && bounded.value() <= bounded.bound();
   }
 
-  /** An operation at which Bennu failed is a miss, though it has no ratio. */
+  /** An operation that Bennu could not finish is a miss, though it has no ratio. */
   private List<Verdict> failures(Rival rival, Predicate<Kind> kinds) {
     String bennu = Names.opponent(rival.peers().get(0));
     return Workload.OPERATIONS.stream()
         .filter(operation -> kinds.test(operation.kind()))
         .flatMap(operation -> run.find(operation.title(), bennu).stream())
-        .filter(figure -> figure.status() == Status.FAILED)
+        .filter(figure -> figure.status() == Status.FAILED || figure.status() == Status.UNABLE)
         .map(figure -> Verdict.MISSED)
         .toList();
   }

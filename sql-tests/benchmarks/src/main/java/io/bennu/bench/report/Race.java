@@ -31,10 +31,11 @@ record Race(Operation operation, Figure ours, Figure theirs) {
 
   /** Whether Bennu takes at most 1.3 times what the call's round trips and syncs alone take. */
   boolean isAtTheFloor(Run run) {
+    double trip = floor(run, Names.ROUND_TRIP);
     double floor = ours.contestant().equals(Names.EMBEDDED)
         ? operation.syncs() * floor(run, Names.SYNC)
-        : operation.syncs() * floor(run, Names.REMOTE_SYNC)
-            + (operation.trips() - operation.syncs()) * floor(run, Names.ROUND_TRIP);
+        : operation.syncs() * Math.max(trip, floor(run, Names.REMOTE_SYNC))
+            + (operation.trips() - operation.syncs()) * trip;
     return ours.value() <= NEAR_THE_FLOOR * floor;
   }
 

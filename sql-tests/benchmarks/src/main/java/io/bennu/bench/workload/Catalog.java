@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.LongFunction;
 
-/** Metadata calls, with a table for every hundred rows, and at most 10,000. */
+/** Metadata calls, with a table for every fifty rows, and at most 10,000. */
 final class Catalog {
   private static final Operation FIND = Operation.of("metadata, find a table", Kind.SESSION);
   private static final Operation COLUMNS = Operation.of("metadata, its columns", Kind.SESSION);
@@ -37,6 +37,7 @@ final class Catalog {
       new Column("a", "made", "TIMESTAMP"),
       new Column("a", "label", "VARCHAR(20)"));
   private static final int MOST_TABLES = 10_000;
+  private static final int ROWS_PER_TABLE = 50;
   private static final int TABLES_PER_COMMIT = 500;
   private static final int LIMITS_TO_CREATE = 6;
 
@@ -46,7 +47,7 @@ final class Catalog {
 
   private Catalog(Arena arena) {
     this.arena = arena;
-    count = Math.min(MOST_TABLES, arena.job().rows() / 100);
+    count = Math.min(MOST_TABLES, arena.job().rows() / ROWS_PER_TABLE);
   }
 
   private void run(Results results) throws SQLException {
@@ -90,7 +91,7 @@ final class Catalog {
     long start = System.nanoTime();
     connection.setAutoCommit(!batched);
     for (long spent = 0; made < count; spent = System.nanoTime() - start) {
-      if (spent > allowed.toNanos() / 10 && spent / made * count > allowed.toNanos()) {
+      if (made > 0 && isHopeless(spent, allowed.toNanos())) {
         break;
       }
       if (arena.order().access() == Order.Access.GIVEN) {
@@ -103,6 +104,11 @@ final class Catalog {
     }
     connection.setAutoCommit(true);
     return made == count;
+  }
+
+  /** A JVM that has yet to warm up may still become ten times as fast. */
+  private boolean isHopeless(long spent, long allowed) {
+    return spent > allowed || (spent > allowed / 10 && spent / made * count > 10 * allowed);
   }
 
   private static Table table(int number) {

@@ -72,7 +72,7 @@ record Commands(Arena arena) {
   /** No connection is open meanwhile, as the loader of an embedded database opens it itself. */
   private Measurement load(String url) throws SQLException {
     Dialect dialect = Dialect.of(url, arena.job().forced());
-    MetricRows data = new MetricRows(arena.rows(2), arena.draws());
+    MetricRows data = new MetricRows(arena.job().rows(), arena.draws());
     String drop = "DROP TABLE IF EXISTS " + TABLE.name();
     try (Connection connection = dialect.connect();
         Statement statement = connection.createStatement()) {

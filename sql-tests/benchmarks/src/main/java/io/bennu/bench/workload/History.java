@@ -55,7 +55,7 @@ final class History {
       (arena, results) -> new History(arena).run(results));
 
   private static final int MOST_SMALL_ROWS = 40_000;
-  private static final int ROWS_PER_SMALL_ROW = 50;
+  private static final int ROWS_PER_SMALL_ROW = 25;
   private static final int OLD_VERSIONS = 100;
   private static final int FIRST_SCANS = 11;
   private static final int CHANGES = 1_000;
@@ -84,8 +84,8 @@ final class History {
   }
 
   private void run(Results results) throws SQLException {
-    int large = arena.job().rows();
-    int small = Math.min(MOST_SMALL_ROWS, large / ROWS_PER_SMALL_ROW);
+    int large = arena.rows(2);
+    int small = Math.min(MOST_SMALL_ROWS, arena.job().rows() / ROWS_PER_SMALL_ROW);
     if (results.wants(SCAN_FRESH, GET_FRESH, SCAN_DEEP, GET_DEEP, SCAN_DEEP_PAST)) {
       runDeep(results, small);
     }
