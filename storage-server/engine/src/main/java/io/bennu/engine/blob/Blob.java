@@ -21,6 +21,8 @@ public final class Blob {
   /** The cache is told of one small use in this many. */
   private static final int USE_SAMPLE = 16;
 
+  private static final int LARGE_USE_SAMPLE = 2;
+
   private final BlobStore store;
   private final long id;
   private final int[] partBounds;
@@ -57,9 +59,9 @@ public final class Blob {
     return cached == null ? cache(part, decoder.apply(read(part))) : (T) cached;
   }
 
-  /** What the slot holds. A large use, such as a scan's, always counts towards keeping it. */
+  /** What the slot holds. A large use, such as a scan's, counts for more in a full cache. */
   public @Nullable Part cached(int slot, boolean largeUse) {
-    return cached(slot, largeUse ? 1 : USE_SAMPLE);
+    return cached(slot, largeUse && !store.cache().hasRoom() ? LARGE_USE_SAMPLE : USE_SAMPLE);
   }
 
   /** The same, telling the cache of one use in so many, which is a power of two. */

@@ -14,10 +14,12 @@ import io.bennu.engine.block.KeySort;
 import io.bennu.engine.block.NewRows;
 import io.bennu.engine.block.Rows;
 import io.bennu.engine.tablet.NewRowsOrder;
+import io.bennu.engine.tablet.Run;
 import io.bennu.engine.tablet.Tablet;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What a scan wants of one tablet. */
@@ -27,13 +29,16 @@ final class TabletRanges {
   private final BucketRanges ranges;
   private final int[][] groupsByRun;
 
-  private TabletRanges(ScanContext scan, Tablet tablet, BucketRanges ranges) {
+  /** Of a tablet that is wanted whole it reads nothing, as a LIMIT may never get there. */
+  private TabletRanges(ScanContext scan, Tablet tablet, BucketRanges ranges, boolean whole) {
     this.scan = scan;
     this.tablet = tablet;
     this.ranges = ranges;
     this.groupsByRun = new int[tablet.runs().size()][];
     for (int run = 0; run < groupsByRun.length; run++) {
-      groupsByRun[run] = ranges.groupsIn(tablet.runs().get(run));
+      Run stored = tablet.runs().get(run);
+      groupsByRun[run] =
+          whole ? IntStream.range(0, stored.groupCount()).toArray() : ranges.groupsIn(stored);
     }
   }
 
@@ -44,7 +49,9 @@ final class TabletRanges {
     for (int bucket = 0; !ranges.isEmpty() && bucket < scan.rowKeys().bucketCount(); bucket++) {
       BucketRanges inBucket = new BucketRanges(ranges, skips, scan.rowKeys(), bucket);
       for (Tablet tablet : inBucket.tabletsIn(scan.tablets())) {
-        found.add(new TabletRanges(scan, tablet, inBucket));
+        boolean whole =
+            skips == null && scan.rowKeys().saltBytes() == 0 && inBucket.covers(tablet.range());
+        found.add(new TabletRanges(scan, tablet, inBucket, whole));
       }
     }
     return found;

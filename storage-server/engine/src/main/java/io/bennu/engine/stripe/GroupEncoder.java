@@ -32,7 +32,7 @@ public final class GroupEncoder {
   /** A family's narrow columns take a section for each so many bytes a row, up to a few. */
   private static final int NARROW_ROW_BYTES = 32;
 
-  private static final int MAX_NARROW_SECTIONS = 4;
+  private static final int MAX_NARROW_SECTIONS = 8;
 
   /** With fewer rows, the headers of narrow blocks would outweigh their values. */
   private static final int MIN_NARROW_ROWS = 32;

@@ -3,6 +3,7 @@ package io.bennu.engine.stripe;
 import io.bennu.api.io.Bytes;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.BytesVectorBuilder;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -27,6 +28,14 @@ final class SymbolTrainer {
   private static final double TOLERATED_DECAY = 1.15;
   private static final int GROUPS_AFTER_FAILURE = 100;
 
+  /** Text whose pairs of bytes are as varied as so many equally likely ones is not worth trying. */
+  private static final int NOISY_PAIRS = 640;
+
+  /** In training, the codes from here on stand for the bytes that are escaped. */
+  private static final int FIRST_BYTE = 256;
+
+  private static final int TOKENS = 2 * FIRST_BYTE;
+
   private record Symbol(long word, int length) {
     Symbol followedBy(Symbol next) {
       int total = Math.min(Long.BYTES, length + next.length);
@@ -48,8 +57,9 @@ final class SymbolTrainer {
       return null;
     }
     if (symbols == null || encode(columns, symbols) > TOLERATED_DECAY * ratio * bytes) {
-      symbols = train(sample(columns, bytes));
-      ratio = (double) encode(columns, symbols) / bytes;
+      BytesVector sample = sample(columns, bytes);
+      symbols = isNoise(sample) ? null : train(sample);
+      ratio = symbols == null ? 1 : (double) encode(columns, symbols) / bytes;
     }
     if (ratio > MAX_RATIO) {
       columns.forEach(Texts::forgetEncoding);
@@ -80,41 +90,71 @@ final class SymbolTrainer {
     return sample.vector();
   }
 
+  private static boolean isNoise(BytesVector sample) {
+    char[] seen = new char[1 << Short.SIZE];
+    long size = sample.offsets()[sample.entryCount()];
+    long equalPairs = 0;
+    for (int at = 0; at < size - 1; at++) {
+      equalPairs += seen[Bytes.getUnsignedShort(sample.data(), at)]++;
+    }
+    return equalPairs * NOISY_PAIRS < size * size / 2;
+  }
+
   /** Each round encodes the sample, and keeps the symbols and their pairs that cover the most. */
   private static Symbols train(BytesVector sample) {
     Symbols table = new Symbols();
     for (int round = 1; round <= ROUNDS; round++) {
-      Map<Symbol, Integer> uses = new HashMap<>();
-      for (int value = 0; value < sample.entryCount(); value++) {
-        count(table, sample, value, round < ROUNDS, uses);
-      }
-      table = best(uses);
+      table = best(uses(table, sample, round < ROUNDS));
     }
     return table;
   }
 
-  private static void count(
-      Symbols table, BytesVector sample, int value, boolean withPairs, Map<Symbol, Integer> uses) {
-    Symbol previous = null;
-    for (int at = sample.start(value), end = sample.end(value); at < end; ) {
-      long word = Bytes.word(sample.data(), at, end);
-      int code = table.match(word, end - at);
-      Symbol symbol =
-          new Symbol(code == Symbols.ESCAPE ? word & 0xFF : table.word(code), table.length(code));
-      uses.merge(symbol, 1, Integer::sum);
-      if (withPairs && previous != null && previous.length < Long.BYTES) {
-        uses.merge(previous.followedBy(symbol), 1, Integer::sum);
+  private static Map<Symbol, Integer> uses(Symbols table, BytesVector sample, boolean withPairs) {
+    int[] singles = new int[TOKENS];
+    int[] pairs = new int[sample.offsets()[sample.entryCount()]];
+    int pairCount = 0;
+    for (int value = 0; value < sample.entryCount(); value++) {
+      for (int at = sample.start(value), end = sample.end(value), previous = -1; at < end; ) {
+        long word = Bytes.word(sample.data(), at, end);
+        int code = table.match(word, end - at);
+        int token = code == Symbols.ESCAPE ? FIRST_BYTE + ((int) word & 0xFF) : code;
+        singles[token]++;
+        if (withPairs && previous >= 0) {
+          pairs[pairCount++] = previous * TOKENS + token;
+        }
+        previous = table.length(code) < Long.BYTES ? token : -1;
+        at += table.length(code);
       }
-      previous = symbol;
-      at += symbol.length;
     }
+    Map<Symbol, Integer> uses = new HashMap<>();
+    for (int token = 0; token < TOKENS; token++) {
+      if (singles[token] >= MIN_USES) {
+        uses.put(symbol(table, token), singles[token]);
+      }
+    }
+    Arrays.sort(pairs, 0, pairCount);
+    for (int from = 0, to = 0; from < pairCount; from = to) {
+      while (to < pairCount && pairs[to] == pairs[from]) {
+        to++;
+      }
+      if (to - from >= MIN_USES) {
+        Symbol first = symbol(table, pairs[from] / TOKENS);
+        uses.merge(first.followedBy(symbol(table, pairs[from] % TOKENS)), to - from, Integer::sum);
+      }
+    }
+    return uses;
+  }
+
+  private static Symbol symbol(Symbols table, int token) {
+    return token >= FIRST_BYTE
+        ? new Symbol(token - FIRST_BYTE, 1)
+        : new Symbol(table.word(token), table.length(token));
   }
 
   /** A single byte is worth more than its length, as without a code it takes two. */
   private static Symbols best(Map<Symbol, Integer> uses) {
     Symbols table = new Symbols();
     uses.entrySet().stream()
-        .filter(use -> use.getValue() >= MIN_USES)
         .sorted(Comparator.comparingInt(
             use -> -use.getValue() * (use.getKey().length == 1 ? 4 : use.getKey().length)))
         .takeWhile(use -> !table.isFull())

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Texts implements Section.BlockWriter {
   /** After a block that did not compress, so many are not tried. */
-  private static final int UNTRIED_BLOCKS = 15;
+  private static final int UNTRIED_BLOCKS = 63;
 
   private final BytesVector values;
   private final long[] lengths;

@@ -4,16 +4,27 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bennu.api.catalog.Column;
 import io.bennu.api.key.Key;
+import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVector;
+import io.bennu.api.vector.BytesVectorBuilder;
 import io.bennu.api.vector.LongVector;
 import io.bennu.api.vector.Vector;
+import io.bennu.api.vector.VectorBuilder;
 import io.bennu.engine.blob.Admission;
+import io.bennu.engine.blob.BlobStore;
+import io.bennu.engine.blob.PartCache;
+import io.bennu.engine.disk.EntryKind;
+import io.bennu.engine.disk.MemoryStore;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -54,6 +65,48 @@ class GroupTest {
         }
       }
     }
+  }
+
+  @Test
+  void packsTypicalColumnsIntoFewBytes() {
+    Random random = new Random(1);
+    List<String> words = List.of("the ", "disk ", "is ", "slow ", "again ", "on ", "host ", "nine ");
+    assertThat(bytesPerRow(DataType.BIGINT, row -> 60_000L * row)).isLessThan(0.2);
+    assertThat(bytesPerRow(DataType.DOUBLE, row -> random.nextInt(10_000) / 100.0)).isLessThan(2);
+    assertThat(bytesPerRow(DataType.BIGINT, row -> row % 50 == 0 ? random.nextLong() : null))
+        .isLessThan(0.6);
+    assertThat(bytesPerRow(DataType.VARCHAR, row -> words.get(random.nextInt(8)))).isLessThan(0.6);
+    assertThat(bytesPerRow(
+            DataType.VARCHAR,
+            row -> random.ints(10, 0, 8).mapToObj(words::get).collect(Collectors.joining())))
+        .as("of 45")
+        .isLessThan(13);
+  }
+
+  /** What a column adds to a full group. */
+  private static double bytesPerRow(DataType type, IntFunction<Object> values) {
+    return (double) (storedBytes(type, values) - storedBytes(type, row -> null)) / Batch.MAX_ROWS;
+  }
+
+  private static long storedBytes(DataType type, IntFunction<Object> values) {
+    MemoryStore entries = new MemoryStore();
+    GroupBuilder builder = new GroupBuilder(
+        List.of(new Column(0, "F", "C", type, true, null)),
+        1 << 20,
+        new Shedding.Builder(0, 0),
+        new BlobStore(entries, new PartCache(1)));
+    BytesVectorBuilder keys = new BytesVectorBuilder(Batch.MAX_ROWS);
+    VectorBuilder column = VectorBuilder.of(type, Batch.MAX_ROWS);
+    for (int row = 0; row < Batch.MAX_ROWS; row++) {
+      keys.append(new byte[] {(byte) (row >> 8), (byte) row}, 0, 2);
+      builder.addRow(keys.vector(), row, 0, 0, new int[] {0});
+      column.appendValue(type, values.apply(row));
+    }
+    builder.addValues(new Batch(new Vector[] {column.vector()}, Batch.MAX_ROWS));
+    builder.build();
+    AtomicLong bytes = new AtomicLong();
+    entries.forEach(EntryKind.PART.prefix(), (key, value) -> bytes.addAndGet(value.length));
+    return bytes.get();
   }
 
   private static boolean isSame(Vector left, int index, Vector right, int row) {
