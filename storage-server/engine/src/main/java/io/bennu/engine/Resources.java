@@ -13,8 +13,6 @@ record Resources(
     Sizes sizes,
     CommitMemory.Pool commitMemory,
     LongSupplier wallMillis) {
-  private static final long HEAP = Runtime.getRuntime().maxMemory();
-
   static final Resources SHARED = new Resources(
       new PartCache(MemoryBudget.PROCESS),
       new Maintenance(MemoryBudget.PROCESS),

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Overwrites values of a vector that was read into a {@link ColumnBuffer}. */
 final class ColumnPatch {
+  private static final int MAX_GUESSED_BYTES = 64 << 10;
+
   private final Column column;
   private final Vector stored;
   private final ColumnBuffer buffer;
@@ -117,6 +119,10 @@ final class ColumnPatch {
     if (entries == null) {
       entries = buffer.emptyEntries();
       BytesVector vector = (BytesVector) stored;
+      // Room for as much again, where growing would copy it all several times.
+      long likelyBytes = 2L * count * (vector.end(0) - vector.start(0));
+      entries.nextValue().reserve((int) Math.min(likelyBytes, MAX_GUESSED_BYTES));
+      entries.truncate(0);
       if (!appendEntries(vector, count, entries) || vector.codes() == null) {
         int[] codes = buffer.ints(count);
         for (int i = 0; i < count; i++) {

@@ -15,7 +15,7 @@ record Backlog(Catalog catalog, Sizes sizes) {
   /** Rough costs of a merge. It is due once reads have wasted as much. */
   private static final long MERGE_NANOS_PER_ROW = 300;
 
-  private static final long MERGE_NANOS_PER_BYTE = 3;
+  private static final long MERGE_NANOS_PER_BYTE = 6;
 
   /** A tablet, with the size of its delta when it was listed. */
   record Entry(Table table, Tablet tablet, long bytes) {}

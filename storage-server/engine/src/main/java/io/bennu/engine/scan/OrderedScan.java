@@ -2,11 +2,8 @@ package io.bennu.engine.scan;
 
 import static java.util.Objects.requireNonNull;
 
-import io.bennu.api.key.Key;
-import io.bennu.api.key.KeyRange;
 import io.bennu.api.key.KeySelection;
 import io.bennu.api.scan.TableScan;
-import io.bennu.engine.block.KeySearch;
 import io.bennu.engine.block.NewRows;
 import io.bennu.engine.block.Rows;
 import io.bennu.engine.tablet.Tablet;
@@ -24,69 +21,26 @@ final class OrderedScan implements TableScan {
   private static final int NANOS_PER_SCATTERED_VALUE = 30;
 
   private final ScanContext scan;
-  private final KeySelection.Ranges keys;
-  private final List<TabletRanges> everything;
-
-  /** The keys, without salt, at which each piece but the first starts. */
-  private final List<Key> cuts = new ArrayList<>();
+  private final OrderedPieces pieces;
 
   OrderedScan(ScanContext scan, KeySelection.Ranges keys) {
     this.scan = scan;
-    this.keys = keys;
-    this.everything = TabletRanges.of(scan, keys.ranges(), keys.skips());
-    everything.forEach(TabletRanges::plan);
-    cutAtGroups();
-  }
-
-  /** Cuts where groups of each tablet's largest run start. One bucket stands for all. */
-  private void cutAtGroups() {
-    int step = Math.max(1, UnorderedScan.GROUPS_PER_PIECE / scan.rowKeys().bucketCount());
-    Key bucketEnd = scan.rowKeys().inBucket(0, Key.MAX);
-    int untilCut = step;
-    for (TabletRanges wanted : everything) {
-      if (wanted.runCount() == 0 || wanted.tablet().range().start().compareTo(bucketEnd) >= 0) {
-        continue;
-      }
-      int largest = 0;
-      for (int run = 1; run < wanted.runCount(); run++) {
-        largest = wanted.groupCount(run) > wanted.groupCount(largest) ? run : largest;
-      }
-      for (; untilCut < wanted.groupCount(largest); untilCut += step) {
-        cuts.add(scan.rowKeys().unsalted(wanted.firstKey(largest, untilCut)));
-      }
-      untilCut -= wanted.groupCount(largest);
-    }
+    this.pieces = new OrderedPieces(scan, keys);
   }
 
   @Override
   public int pieceCount() {
-    return everything.isEmpty() ? 0 : cuts.size() + 1;
+    return pieces.count();
   }
 
   @Override
   public long rowEstimate() {
-    return everything.stream().mapToLong(TabletRanges::rowEstimate).sum();
+    return pieces.rowEstimate();
   }
 
   @Override
   public PieceReader newReader() {
     return new Reader();
-  }
-
-  private List<TabletRanges> piece(int index) {
-    if (cuts.isEmpty()) {
-      return everything;
-    }
-    Key start = index == 0 ? Key.MIN : cuts.get(index - 1);
-    Key end = index == cuts.size() ? Key.MAX : cuts.get(index);
-    List<KeyRange> ranges = keys.ranges();
-    List<KeyRange> clipped = new ArrayList<>();
-    int at = KeySearch.endingAfter(ranges, start.bytes(), 0, start.bytes().length);
-    for (; at < ranges.size() && ranges.get(at).start().compareTo(end) < 0; at++) {
-      clipped.add(new KeyRange(
-          Key.max(start, ranges.get(at).start()), Key.min(end, ranges.get(at).end())));
-    }
-    return TabletRanges.of(scan, clipped, keys.skips());
   }
 
   /** Returns whether there were several, which a compaction would make one. */
@@ -125,7 +79,7 @@ final class OrderedScan implements TableScan {
 
     @Override
     public void open(int piece) {
-      tablets = piece(scan.reverse() ? cuts.size() - piece : piece);
+      tablets = pieces.get(piece);
       List<RowSource> sources = new ArrayList<>(4);
       fragmented = null;
       for (TabletRanges wanted : tablets) {
