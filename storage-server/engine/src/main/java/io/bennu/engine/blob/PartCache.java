@@ -17,6 +17,10 @@ public final class PartCache {
    */
   public static final int HUGE_BYTES = 512 << 10;
 
+  /** G1 lays no array across two regions, so one that fits twice takes half of its region. */
+  private static final long REGION_BYTES =
+      Math.max(2L * HUGE_BYTES, Long.highestOneBit(Runtime.getRuntime().maxMemory() / 2048));
+
   /** What the cache itself holds for each part. */
   private static final int ENTRY_BYTES = 144;
 
@@ -84,7 +88,7 @@ public final class PartCache {
   }
 
   void add(Slot slot, long bytes) {
-    long weight = ENTRY_BYTES + (bytes < HUGE_BYTES ? bytes : 2 * bytes);
+    long weight = ENTRY_BYTES + (bytes < HUGE_BYTES ? REGION_BYTES / (REGION_BYTES / (bytes + 1)) : 2 * bytes);
     weights.put(slot, (int) Math.min(Integer.MAX_VALUE, weight));
     measure();
   }
