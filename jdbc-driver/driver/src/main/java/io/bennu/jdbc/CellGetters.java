@@ -71,6 +71,10 @@ abstract class CellGetters extends BaseResultSet {
     return shape.type(column - 1);
   }
 
+  private TypeKind.Category category(int column) {
+    return shape.category(column - 1);
+  }
+
   private long stored(Vector vector) {
     return ((LongVector) vector).values()[position];
   }
@@ -104,7 +108,7 @@ abstract class CellGetters extends BaseResultSet {
     if (vector == null) {
       return 0;
     }
-    return type(column).category() == TypeKind.Category.INTEGER
+    return category(column) == TypeKind.Category.INTEGER
         ? stored(vector)
         : (Long) convert(column, vector, DataType.BIGINT);
   }
@@ -138,7 +142,7 @@ abstract class CellGetters extends BaseResultSet {
     if (vector == null) {
       return 0;
     }
-    TypeKind.Category category = type(column).category();
+    TypeKind.Category category = category(column);
     if (category == TypeKind.Category.FLOATING) {
       return StoredForm.toDouble(stored(vector));
     }
@@ -160,7 +164,7 @@ abstract class CellGetters extends BaseResultSet {
     Vector vector = cell(column);
     if (vector == null) {
       return false;
-    } else if (type(column).category() == TypeKind.Category.BOOLEAN) {
+    } else if (category(column) == TypeKind.Category.BOOLEAN) {
       return stored(vector) != 0;
     }
     return type(column).kind().isNumeric()
@@ -175,7 +179,7 @@ abstract class CellGetters extends BaseResultSet {
       return null;
     }
     return (BigDecimal)
-        (type(column).category() == TypeKind.Category.DECIMAL
+        (category(column) == TypeKind.Category.DECIMAL
             ? vector.box(type(column), position)
             : convert(column, vector, DataType.DECIMAL));
   }
@@ -186,12 +190,12 @@ abstract class CellGetters extends BaseResultSet {
     if (vector == null) {
       return null;
     }
-    DataType type = type(column);
-    if (type.category() == TypeKind.Category.TEXT) {
+    if (category(column) == TypeKind.Category.TEXT) {
       return text(column - 1, (BytesVector) vector);
-    } else if (type.category() == TypeKind.Category.INTEGER) {
+    } else if (category(column) == TypeKind.Category.INTEGER) {
       return Long.toString(stored(vector));
     }
+    DataType type = type(column);
     return Values.toText(type, requireNonNull(vector.box(type, position)));
   }
 
@@ -218,7 +222,7 @@ abstract class CellGetters extends BaseResultSet {
       return null;
     }
     return (byte[])
-        (type(column).category() == TypeKind.Category.BINARY
+        (category(column) == TypeKind.Category.BINARY
             ? vector.box(type(column), position)
             : convert(column, vector, DataType.VARBINARY));
   }
@@ -233,7 +237,7 @@ abstract class CellGetters extends BaseResultSet {
   private long epochMillis(int column, Vector vector, @Nullable Calendar calendar)
       throws SQLException {
     long zoneless;
-    if (type(column).category() != TypeKind.Category.TEMPORAL) {
+    if (category(column) != TypeKind.Category.TEMPORAL) {
       zoneless = ((Instant) convert(column, vector, DataType.TIMESTAMP)).toEpochMilli();
     } else if (vector instanceof BytesVector bytes) {
       zoneless = StoredForm.timestampMillis(bytes.data(), bytes.start(position));
@@ -251,7 +255,7 @@ abstract class CellGetters extends BaseResultSet {
       return null;
     }
     int nanos = 0;
-    if (type(column).category() != TypeKind.Category.TEMPORAL) {
+    if (category(column) != TypeKind.Category.TEMPORAL) {
       Instant parsed = (Instant) convert(column, vector, DataType.TIMESTAMP);
       nanos = JavaValues.nanosOfMilli(parsed.get(ChronoField.NANO_OF_SECOND));
     } else if (vector instanceof BytesVector bytes) {

@@ -2,6 +2,7 @@ package io.bennu.jdbc.session;
 
 import io.bennu.api.Lists;
 import io.bennu.api.type.DataType;
+import io.bennu.api.type.TypeKind;
 import io.bennu.planner.ResultColumn;
 import java.util.HashMap;
 import java.util.List;
@@ -14,11 +15,16 @@ import org.jspecify.annotations.Nullable;
 public final class ResultShape {
   private final List<ResultColumn> columns;
   private final DataType[] types;
+
+  /** Every getter asks, and would otherwise follow three references. */
+  private final TypeKind.Category[] categories;
+
   private volatile @Nullable Map<String, Integer> byLabel;
 
   public ResultShape(List<ResultColumn> columns) {
     this.columns = columns;
     this.types = Lists.map(columns, ResultColumn::type).toArray(new DataType[0]);
+    this.categories = Lists.map(columns, column -> column.type().category()).toArray(new TypeKind.Category[0]);
   }
 
   private Map<String, Integer> placesByLabel() {
@@ -49,6 +55,10 @@ public final class ResultShape {
 
   public DataType type(int index) {
     return types[index];
+  }
+
+  public TypeKind.Category category(int index) {
+    return categories[index];
   }
 
   /** The first column with exactly this label, or else with it in another case; -1 if none. */
