@@ -32,6 +32,9 @@ import org.jspecify.annotations.Nullable;
  * then on in sorters.
  */
 final class StagedWrites implements Staging {
+  private static final int COPIES_ON_THE_WAY = 4;
+  private static final long ARRIVING_BYTES = 8L * Staging.PIECE_BYTES;
+
   private final Engine engine;
   private final Catalog catalog;
   private final SessionWrites session;
@@ -101,6 +104,9 @@ final class StagedWrites implements Staging {
         || (copy && !scratch.budget().tryReserve(MemoryBudget.Use.BUFFERS, size.values()))) {
       sort(held);
       release();
+      // What the caller's next pieces take on their way here.
+      reserved = Math.min(ARRIVING_BYTES, COPIES_ON_THE_WAY * size.values());
+      scratch.budget().reserve(MemoryBudget.Use.BUFFERS, reserved);
     } else if (copy) {
       reserved += size.values();
       held.subList(first, held.size()).replaceAll(StagedWrites::copyOf);

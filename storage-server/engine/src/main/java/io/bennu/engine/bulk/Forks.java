@@ -1,5 +1,6 @@
 package io.bennu.engine.bulk;
 
+import io.bennu.api.Staging;
 import io.bennu.api.memory.MemoryBudget;
 import io.bennu.engine.block.Stamp;
 import io.bennu.engine.catalog.Table;
@@ -21,9 +22,13 @@ public final class Forks implements AutoCloseable {
   /** Writing a delta out takes about as much memory again, and so do the keys of a piece. */
   private static final int COPIES = 2;
 
+  /** The pieces that are being gathered and judged, in buffers that double. */
+  private static final long PIECES_BYTES = 4L * Staging.PIECE_BYTES;
+
   private final Compactor compactor;
   private final MemoryBudget budget;
   private final long maxDeltaBytes;
+  private final long workBytes;
   private final Map<Table, Fork> forks = new HashMap<>();
   private final Relay writer;
 
@@ -37,6 +42,8 @@ public final class Forks implements AutoCloseable {
     this.budget = budget;
     this.maxDeltaBytes = sizes.deltaBytes();
     this.writer = new Relay(sizes.queuedBytes());
+    this.workBytes = sizes.queuedBytes() == 0 ? 0 : PIECES_BYTES + sizes.queuedBytes();
+    budget.reserve(MemoryBudget.Use.COMMITS, workBytes);
   }
 
   /** Made at the first call, as by {@link Compactor#fork}. */
@@ -67,9 +74,12 @@ public final class Forks implements AutoCloseable {
   private void flushIfFull() {
     long bytes = written.stream().mapToLong(Fork::deltaBytes).sum();
     long needed = COPIES * bytes;
-    if (bytes <= maxDeltaBytes && budget.tryReserve(MemoryBudget.Use.COMMITS, needed - reserved)) {
-      reserved = needed;
-    } else {
+    boolean granted = budget.tryReserve(MemoryBudget.Use.COMMITS, needed - reserved);
+    if (!granted) {
+      budget.reserve(MemoryBudget.Use.COMMITS, needed - reserved);
+    }
+    reserved = needed;
+    if (!granted || bytes > maxDeltaBytes) {
       flushWritten();
     }
   }
@@ -101,6 +111,7 @@ public final class Forks implements AutoCloseable {
   @Override
   public void close() {
     writer.close();
+    budget.release(MemoryBudget.Use.COMMITS, workBytes);
     release();
     forks.values().forEach(Fork::close);
   }
