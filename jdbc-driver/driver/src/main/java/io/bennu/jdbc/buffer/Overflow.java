@@ -46,7 +46,7 @@ public final class Overflow implements AutoCloseable {
 
   /** Whether rows that are on their way into the buffer should go to disk. */
   public boolean isMuch(long bytes) {
-    return bytes > Math.min(mostHeld, 4L * Staging.PIECE_BYTES);
+    return bytes > Math.min(mostHeld, Staging.PIECE_BYTES);
   }
 
   /** A place for rows that lasts as long as this does. */
