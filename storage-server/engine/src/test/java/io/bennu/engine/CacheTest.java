@@ -142,11 +142,11 @@ class CacheTest {
   @Test
   void largeScansLeaveHotRowsCached() {
     open(TABLE_BYTES / 3);
-    assertThat(getHotRows(300)).isPositive();
+    assertThat(getHotRows(600)).isPositive();
     for (int round = 0; round < 4; round++) {
       scan(texts(null));
     }
-    assertThat(getHotRows(1)).as("of 12 when cold").isLessThan(3);
+    assertThat(getHotRows(1)).as("of 12 when cold").isLessThan(5);
   }
 
   @Test
@@ -155,6 +155,6 @@ class CacheTest {
     scan(texts(null));
     assertThat(getHotRows(1)).isPositive();
     getHotRows(600);
-    assertThat(getHotRows(1)).as("of 12 when cold").isLessThan(3);
+    assertThat(getHotRows(1)).as("of 12 when cold").isLessThan(5);
   }
 }

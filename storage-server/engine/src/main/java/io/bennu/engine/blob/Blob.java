@@ -22,6 +22,7 @@ public final class Blob {
   private static final int USE_SAMPLE = 16;
 
   private static final int LARGE_USE_SAMPLE = 2;
+  private static final int SAMPLE_WITH_ROOM = 32;
 
   private final BlobStore store;
   private final long id;
@@ -61,14 +62,13 @@ public final class Blob {
 
   /** What the slot holds. A large use, such as a scan's, counts for more in a full cache. */
   public @Nullable Part cached(int slot, boolean largeUse) {
-    return cached(slot, largeUse && !store.cache().hasRoom() ? LARGE_USE_SAMPLE : USE_SAMPLE);
-  }
-
-  /** The same, telling the cache of one use in so many, which is a power of two. */
-  public @Nullable Part cached(int slot, int sample) {
     Part cached = slots.get(slot);
-    if (cached != null && (ThreadLocalRandom.current().nextInt() & (sample - 1)) == 0) {
-      store.cache().touch(new PartCache.Slot(this, slot));
+    if (cached != null) {
+      int sample =
+          store.cache().hasRoom() ? SAMPLE_WITH_ROOM : largeUse ? LARGE_USE_SAMPLE : USE_SAMPLE;
+      if ((ThreadLocalRandom.current().nextInt() & (sample - 1)) == 0) {
+        store.cache().touch(new PartCache.Slot(this, slot));
+      }
     }
     return cached;
   }

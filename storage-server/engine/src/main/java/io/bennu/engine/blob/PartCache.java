@@ -38,6 +38,7 @@ public final class PartCache {
   private final MemoryBudget budget;
   private volatile long capacity;
   private volatile long usedBytes;
+  private volatile boolean hasRoom;
 
   /** With a budget of its own. */
   public PartCache(long maxBytes) {
@@ -67,6 +68,7 @@ public final class PartCache {
 
   void measure() {
     usedBytes = eviction.weightedSize().orElseThrow();
+    hasRoom = usedBytes < capacity - capacity / SPARE_FRACTION;
   }
 
   public long capacity() {
@@ -75,7 +77,7 @@ public final class PartCache {
 
   /** Whether a part can be added without pushing another out. */
   public boolean hasRoom() {
-    return usedBytes < capacity - capacity / SPARE_FRACTION;
+    return hasRoom;
   }
 
   public MemoryBudget budget() {

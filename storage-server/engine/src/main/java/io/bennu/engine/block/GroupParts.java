@@ -24,9 +24,6 @@ import org.jspecify.annotations.Nullable;
 final class GroupParts {
   private static final int DIRECTORY = 0;
 
-  /** A read asks for the directory once for each column, and more. */
-  private static final int DIRECTORY_SAMPLE = 32;
-
   /**
    * Each entry of the directory has a slot after the directory's own. The first entries are those
    * of the versions, which are cached as one, so the keys can use the second.
@@ -60,9 +57,7 @@ final class GroupParts {
   }
 
   Directory directory() {
-    return blob.cached(DIRECTORY, DIRECTORY_SAMPLE) instanceof Directory directory
-        ? directory
-        : blob.get(DIRECTORY, Directory::new);
+    return blob.get(DIRECTORY, Directory::new);
   }
 
   private @Nullable Part cached(int entry, boolean largeUse) {

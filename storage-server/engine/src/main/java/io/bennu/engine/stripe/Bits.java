@@ -43,7 +43,11 @@ final class Bits {
   }
 
   private long multiple(int bit) {
-    return Bytes.getLong(data, start + (bit >>> 3)) >>> (bit & 7) & mask;
+    return word(bit) & mask;
+  }
+
+  private long word(int bit) {
+    return Bytes.getLong(data, start + (bit >>> 3)) >>> (bit & 7);
   }
 
   void read(int from, int to, long[] target, int at) {
@@ -52,7 +56,22 @@ final class Bits {
       Arrays.fill(target, at, end, base);
       return;
     }
-    for (int index = at, bit = from * width; index < end; index++, bit += width) {
+    int index = at;
+    int bit = from * width;
+    // One word holds four narrow numbers, or two.
+    for (; 4 * width <= MAX_PACKED_WIDTH && index < end - 3; index += 4, bit += 4 * width) {
+      long word = word(bit);
+      target[index] = base + step * (word & mask);
+      target[index + 1] = base + step * (word >>> width & mask);
+      target[index + 2] = base + step * (word >>> (2 * width) & mask);
+      target[index + 3] = base + step * (word >>> (3 * width) & mask);
+    }
+    for (; 2 * width <= MAX_PACKED_WIDTH && index < end - 1; index += 2, bit += 2 * width) {
+      long word = word(bit);
+      target[index] = base + step * (word & mask);
+      target[index + 1] = base + step * (word >>> width & mask);
+    }
+    for (; index < end; index++, bit += width) {
       target[index] = base + step * multiple(bit);
     }
   }

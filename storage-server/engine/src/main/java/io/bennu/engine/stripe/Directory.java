@@ -58,15 +58,18 @@ public final class Directory implements Part {
   static final int ENTRY_BYTES = 51;
 
   private final byte[] bytes;
-  private final int entryCount;
 
-  /** By slot. Races lose a count now and then. */
+  /** A copy, since a get of a wide row would miss the processor's cache at each entry. */
+  private final int[] columnIds;
+
+  /** By entry. Races lose a count now and then. */
   private final char[] smallReads;
 
   public Directory(byte[] bytes) {
     this.bytes = bytes;
-    this.entryCount = Bytes.getInt(bytes, 0);
-    this.smallReads = new char[entryCount];
+    this.columnIds = new int[Bytes.getInt(bytes, 0)];
+    Arrays.setAll(columnIds, entry -> Bytes.getInt(bytes, at(entry, 0)));
+    this.smallReads = new char[columnIds.length];
   }
 
   static int at(int entry, int field) {
@@ -74,7 +77,7 @@ public final class Directory implements Part {
   }
 
   public int entryCount() {
-    return entryCount;
+    return columnIds.length;
   }
 
   int rowCount() {
@@ -82,23 +85,15 @@ public final class Directory implements Part {
   }
 
   public int columnId(int entry) {
-    return Bytes.getInt(bytes, at(entry, 0));
+    return columnIds[entry];
   }
 
-  /** The column's entry, or -1. */
+  /** The column's entry, or a negative number. */
   public int find(int columnId) {
-    int high = Math.min(entryCount - 1, columnId - COMMIT_MILLIS);
-    for (int low = 0, probe = high; low <= high; probe = (low + high) >>> 1) {
-      int found = columnId(probe);
-      if (found == columnId) {
-        return probe;
-      } else if (found < columnId) {
-        low = probe + 1;
-      } else {
-        high = probe - 1;
-      }
-    }
-    return -1;
+    int usual = columnId - COMMIT_MILLIS;
+    return usual < columnIds.length && columnIds[usual] == columnId
+        ? usual
+        : Arrays.binarySearch(columnIds, columnId);
   }
 
   /** The least stored long or {@link Bytes#prefix}; above {@link #max} if all are NULL. */
@@ -228,6 +223,6 @@ public final class Directory implements Part {
 
   @Override
   public long byteSize() {
-    return 64L + bytes.length + Character.BYTES * (long) entryCount;
+    return 80L + bytes.length + (long) (Integer.BYTES + Character.BYTES) * columnIds.length;
   }
 }
