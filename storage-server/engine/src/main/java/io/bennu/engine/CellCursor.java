@@ -51,8 +51,13 @@ final class CellCursor implements Cursor {
       BooleanSupplier cancelled = () -> pins.isCancelled() || session.isClosed();
       long commit = table.seenAt(
           pin.commit(), view.before(), engine.parts().timeline().clock()::nowMillis, cancelled);
-      Reading reading =
-          new Reading(commit, view.before(), pin::millis, engine.compactor()::wasted, cancelled, Admission.ofScan());
+      Reading reading = new Reading(
+          commit,
+          view.before(),
+          pin::millis,
+          engine.compactor()::wasted,
+          cancelled,
+          Admission.ofScan());
       batches = CellScans.read(reading, table, scan, keys);
     } finally {
       if (batches == null) {

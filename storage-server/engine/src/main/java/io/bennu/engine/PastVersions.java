@@ -44,7 +44,8 @@ final class PastVersions implements PreparedExtent {
         ? new Period(
             new CompiledMoment(given.from()), new CompiledMoment(given.to()), given.closed())
         : null;
-    this.dynamic = scan.columns().stream().filter(VersionListing::isOfDynamicCell).toList();
+    this.dynamic =
+        scan.columns().stream().filter(VersionListing::isOfDynamicCell).toList();
     TableSchema today = table.definition().current();
     if (today.options().raw() || Cells.isCells(planned)) {
       throw SqlError.UNSUPPORTED.with(
@@ -53,7 +54,8 @@ final class PastVersions implements PreparedExtent {
     }
     for (Column column : dynamic) {
       // Where keys date rows, the column that took a cell over has its whole past.
-      if (table.isRowTimestamped() && today.findColumn(column.family(), column.name()).isPresent()) {
+      if (table.isRowTimestamped()
+          && today.findColumn(column.family(), column.name()).isPresent()) {
         throw SqlError.UNSUPPORTED.with(
             "%s.%s is now a declared column of %s. List its versions without CurrentSCN."
                 .formatted(column.family(), column.name(), table.name()));
@@ -119,7 +121,8 @@ final class PastVersions implements PreparedExtent {
       Table cells = of.companion(column.family());
       if (cells != null) {
         cells.tabletsToRead(query.visibility().before());
-        companions.put(column.family(), new VersionListing.Companion(cells, tablets(cells, earliest)));
+        companions.put(
+            column.family(), new VersionListing.Companion(cells, tablets(cells, earliest)));
       }
     }
     // Read after the tablets, so that they account for every compaction that made those.

@@ -179,7 +179,9 @@ final class RunningQuery implements Cursor, TableReader, BooleanSupplier, ObjLon
     Tablets tablets = table.tabletsToRead(seen.before());
     Visibility judged = judged(table, seen);
     return Scans.start(
-        new ScanContext(request, tablets, table.rowKeys(), judged, rowGoal, blocks, this, query.admission()), keys);
+        new ScanContext(
+            request, tablets, table.rowKeys(), judged, rowGoal, blocks, this, query.admission()),
+        keys);
   }
 
   /** The same view, with the table's TTLs. */

@@ -37,7 +37,8 @@ final class TenantRows {
                   table.definition().lifetimes(), pin.commit(), ReadView.UNBOUNDED, pin::millis),
               ENOUGH,
               null,
-              (tablet, nanos) -> {}, Admission.NEVER),
+              (tablet, nanos) -> {},
+              Admission.NEVER),
           new KeySelection.Ranges(List.of(Tenants.keysOf(schema, tenant)), null));
       TableScan.PieceReader reader = scan.newReader();
       long rows = 0;

@@ -42,11 +42,14 @@ class CacheTest {
 
   @BeforeAll
   static void load() {
-    try (Engine engine = LOADED.open(Fixtures.resources(SIZES, 1 << 26, System::currentTimeMillis))) {
+    try (Engine engine =
+        LOADED.open(Fixtures.resources(SIZES, 1 << 26, System::currentTimeMillis))) {
       Store store = engine.connect();
       table = Fixtures.createSimple(store, Fixtures.NAME, Retention.DEFAULT);
       Fixtures.upsert(
-          store, table, LongStream.range(0, GROUPS * GROUP_ROWS).mapToObj(CacheTest::row).toList());
+          store,
+          table,
+          LongStream.range(0, GROUPS * GROUP_ROWS).mapToObj(CacheTest::row).toList());
       store.define(new Ddl.Compact(Fixtures.NAME), Commit.CLOCK);
     }
   }

@@ -331,8 +331,6 @@ class CompactionTest {
     assertThat(valueBefore(table, NOW)).isEqualTo(1L);
   }
 
-  
-
   @Test
   void aWritePlannedBeforeAnAlterIsStale() {
     TableSchema table = createSimple(store, NAME, Retention.DEFAULT);

@@ -1,7 +1,10 @@
 package io.bennu.api.memory;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.EnumMap;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.LongConsumer;
 
 /**
@@ -41,13 +44,20 @@ public final class MemoryBudget {
   }
 
   private final long total;
-  private final AtomicLongArray byUse = new AtomicLongArray(Use.values().length);
+  private final Map<Use, AtomicLong> byUse = new EnumMap<>(Use.class);
   private final AtomicLong reserved = new AtomicLong();
   private volatile long reservedWhenTold;
   private LongConsumer cache = bytes -> {};
 
   public MemoryBudget(long total) {
     this.total = total;
+    for (Use use : Use.values()) {
+      byUse.put(use, new AtomicLong());
+    }
+  }
+
+  private AtomicLong countOf(Use use) {
+    return requireNonNull(byUse.get(use));
   }
 
   public long total() {
@@ -60,7 +70,7 @@ public final class MemoryBudget {
   }
 
   public long reserved(Use use) {
-    return byUse.get(use.ordinal());
+    return countOf(use).get();
   }
 
   /** What {@link #tryReserve} would grant now. */
@@ -80,7 +90,7 @@ public final class MemoryBudget {
    * and this one past a tenth of it. Never waits: a caller that is refused spills, waits or fails.
    */
   public boolean tryReserve(Use use, long bytes) {
-    long own = byUse.addAndGet(use.ordinal(), bytes);
+    long own = countOf(use).addAndGet(bytes);
     long all = reserved.addAndGet(bytes);
     if (own > limit(use) || (all > total && own > total / ASSURED_FRACTION)) {
       release(use, bytes);
@@ -92,7 +102,7 @@ public final class MemoryBudget {
 
   /** Counts memory that is taken already and cannot be refused, whatever the limits. */
   public void reserve(Use use, long bytes) {
-    byUse.addAndGet(use.ordinal(), bytes);
+    countOf(use).addAndGet(bytes);
     noteChange(reserved.addAndGet(bytes));
   }
 

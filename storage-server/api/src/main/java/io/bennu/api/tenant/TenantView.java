@@ -132,7 +132,8 @@ public final class TenantView {
           : new Expr.Call(Operator.AND, List.of(own, behindTenant(filter)), DataType.BOOLEAN);
     }
     TableSchema scanned = Cells.isCells(scan.table()) ? Cells.of(table) : table;
-    return new Plan.Scan(scanned, read, filter, scan.direction(), scan.via(), scan.extent(), scan.noCache());
+    return new Plan.Scan(
+        scanned, read, filter, scan.direction(), scan.via(), scan.extent(), scan.noCache());
   }
 
   /** A column with a negative id is computed, or is found by its name among the visible ones. */

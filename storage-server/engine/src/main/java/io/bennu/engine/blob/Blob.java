@@ -113,9 +113,8 @@ public final class Blob {
   }
 
   private BennuException damaged(String fault, String place) {
-    return SqlError.DAMAGED_DATA.with(
-        "The chunk of blob " + id + " at " + place + " " + fault
-            + ". Restore the folder from a copy.");
+    return SqlError.DAMAGED_DATA.with("The chunk of blob " + id + " at " + place + " " + fault
+        + ". Restore the folder from a copy.");
   }
 
   /** Offers a part's decoded form to the cache, and returns it. */

@@ -50,7 +50,8 @@ public final class PartCache {
     weights = Caffeine.newBuilder()
         .executor(Runnable::run)
         // Without this, Caffeine counts no use until it is half full.
-        .initialCapacity((int) Math.min(MAX_INITIAL_PARTS, MIN_INITIAL_PARTS + budget.total() / USUAL_PART_BYTES))
+        .initialCapacity((int)
+            Math.min(MAX_INITIAL_PARTS, MIN_INITIAL_PARTS + budget.total() / USUAL_PART_BYTES))
         .maximumWeight(budget.total())
         .<Slot, Integer>weigher((slot, weight) -> weight)
         .evictionListener((slot, weight, cause) -> requireNonNull(slot).blob().evict(slot.part()))
@@ -90,7 +91,8 @@ public final class PartCache {
   }
 
   void add(Slot slot, long bytes) {
-    long weight = ENTRY_BYTES + (bytes < HUGE_BYTES ? REGION_BYTES / (REGION_BYTES / (bytes + 1)) : 2 * bytes);
+    long weight = ENTRY_BYTES
+        + (bytes < HUGE_BYTES ? REGION_BYTES / (REGION_BYTES / (bytes + 1)) : 2 * bytes);
     weights.put(slot, (int) Math.min(Integer.MAX_VALUE, weight));
     measure();
   }

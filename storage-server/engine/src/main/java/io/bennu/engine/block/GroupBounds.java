@@ -16,7 +16,12 @@ final class GroupBounds implements BlockFilter.Statistics {
   private final List<Column> columns;
   private final Visibility read;
 
-  GroupBounds(Rows all, GroupParts parts, KeyColumnBounds keyBounds, List<Column> columns, Visibility read) {
+  GroupBounds(
+      Rows all,
+      GroupParts parts,
+      KeyColumnBounds keyBounds,
+      List<Column> columns,
+      Visibility read) {
     this.rows = all;
     this.parts = parts;
     this.keyBounds = keyBounds;

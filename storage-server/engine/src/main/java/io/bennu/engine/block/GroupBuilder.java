@@ -128,9 +128,7 @@ public final class GroupBuilder {
     values.append(rows);
   }
 
-  /**
-   * Writes the rows so far, caches them if there is ample room, and starts anew.
-   */
+  /** Writes the rows so far, caches them if there is ample room, and starts anew. */
   public Group build() {
     int rowCount = rowCount();
     GroupEncoder.Encoded encoded = encoder.write(
@@ -151,7 +149,8 @@ public final class GroupBuilder {
         history.build(layers.build()),
         shedding.build(dataBytes / rowCount));
     clear();
-    Group group = new Group(encoded.blob(), summary, KeyColumnBounds.of(columns, encoded.directory()), Patch.NONE);
+    Group group = new Group(
+        encoded.blob(), summary, KeyColumnBounds.of(columns, encoded.directory()), Patch.NONE);
     group.warm();
     return group;
   }

@@ -21,8 +21,8 @@ final class GroupVersions implements Part, Block.Versions {
   /** Reads them from the disk. */
   GroupVersions(Blob blob, Directory directory, int from, int to) {
     int count = to - from;
-    IntFunction<long[]> column = id ->
-        ((LongVector) directory.read(blob, directory.find(id), from, to, new ColumnBuffer()))
+    IntFunction<long[]> column =
+        id -> ((LongVector) directory.read(blob, directory.find(id), from, to, new ColumnBuffer()))
             .values();
     long[] millis = column.apply(Directory.COMMIT_MILLIS);
     long[] numbers = column.apply(Directory.COMMIT_COUNTER);

@@ -26,7 +26,9 @@ public record Rows(Block block, ChangeList changes, int @Nullable [] numbers, in
 
   /** The least of the rows' numbers. There must be a row. */
   int first() {
-    return numbers == null ? from : Arrays.stream(numbers, from, from + count).min().orElseThrow();
+    return numbers == null
+        ? from
+        : Arrays.stream(numbers, from, from + count).min().orElseThrow();
   }
 
   int last() {

@@ -32,7 +32,12 @@ public record Reading(
   /** Of every commit so far, published or not. Needs the commit lock. */
   static Reading newest(long now) {
     return new Reading(
-        Long.MAX_VALUE, ReadView.UNBOUNDED, () -> now, (tablet, nanos) -> {}, () -> false, Admission.ALWAYS);
+        Long.MAX_VALUE,
+        ReadView.UNBOUNDED,
+        () -> now,
+        (tablet, nanos) -> {},
+        () -> false,
+        Admission.ALWAYS);
   }
 
   Visibility of(Table table) {
@@ -47,7 +52,14 @@ public record Reading(
         columns,
         reverse ? Plan.Direction.REVERSE : Plan.Direction.FORWARD);
     return new ScanContext(
-        request, table.tabletsToRead(before), table.rowKeys(), visibility, rowGoal, null, waste, admission);
+        request,
+        table.tabletsToRead(before),
+        table.rowKeys(),
+        visibility,
+        rowGoal,
+        null,
+        waste,
+        admission);
   }
 
   void checkCancelled() {

@@ -3,7 +3,7 @@ package io.bennu.engine.disk;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.error.SqlError;
-import java.nio.ByteBuffer;
+import io.bennu.api.key.Key;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -28,7 +28,7 @@ public final class FileStore implements KeyValueStore {
   private final KeyValueStore index;
   private final PageFiles files;
   private final FileCleaner cleaner;
-  private final Map<ByteBuffer, byte[]> pending = new ConcurrentHashMap<>();
+  private final Map<Key, byte[]> pending = new ConcurrentHashMap<>();
   private final Object forcing = new Object();
 
   /** Takes over the index. */
@@ -47,7 +47,7 @@ public final class FileStore implements KeyValueStore {
   }
 
   private byte @Nullable [] indexed(byte[] key) {
-    byte[] value = pending.get(ByteBuffer.wrap(key));
+    byte[] value = pending.get(Key.wrap(key));
     return value == null ? index.get(key) : isDelete(value) ? null : value;
   }
 
@@ -126,20 +126,20 @@ public final class FileStore implements KeyValueStore {
     Edits forced = new Edits();
     long freed = 0;
     synchronized (this) {
-      Map<ByteBuffer, byte[]> held = new HashMap<>();
+      Map<Key, byte[]> held = new HashMap<>();
       for (int i = 0; i < edits.size(); i++) {
         byte[] key = edits.key(i);
         byte[] value = edits.value(i) == null ? DELETED : requireNonNull(edits.value(i));
         if (!isInFile(key) && force) {
           add(key, value, forced);
         } else if (!isInFile(key)) {
-          held.put(ByteBuffer.wrap(key), value);
+          held.put(Key.wrap(key), value);
         } else if (isDelete(value)) {
           Place place = place(key);
           freed += place == null ? 0 : place.length();
-          held.put(ByteBuffer.wrap(key), value);
+          held.put(Key.wrap(key), value);
         } else {
-          held.put(ByteBuffer.wrap(key), files.append(value).toBytes());
+          held.put(Key.wrap(key), files.append(value).toBytes());
         }
       }
       pending.putAll(held);
@@ -161,14 +161,14 @@ public final class FileStore implements KeyValueStore {
   /** Makes the pending edits durable, and then these. Unforced writes go on meanwhile. */
   void force(Edits last) {
     synchronized (forcing) {
-      Map<ByteBuffer, byte[]> due;
+      Map<Key, byte[]> due;
       synchronized (this) {
         due = new HashMap<>(pending);
       }
       Edits batch = new Edits();
-      due.forEach((key, value) -> add(key.array(), value, batch));
+      due.forEach((key, value) -> add(key.bytes(), value, batch));
       batch.addAll(last);
-      if (due.keySet().stream().anyMatch(key -> isInFile(key.array()))) {
+      if (due.keySet().stream().anyMatch(key -> isInFile(key.bytes()))) {
         files.force();
       }
       if (!batch.isEmpty()) {
@@ -187,7 +187,7 @@ public final class FileStore implements KeyValueStore {
     }
     synchronized (this) {
       if (from.equals(place(key))) {
-        pending.put(ByteBuffer.wrap(key), files.append(value).toBytes());
+        pending.put(Key.wrap(key), files.append(value).toBytes());
       }
     }
   }

@@ -24,8 +24,8 @@ import java.util.function.Consumer;
 
 /**
  * Reads a table's key columns and some others, in batches where a column's index is its id. The
- * last column is the time of the row's last write. Keys are without salt. The caller holds a pin
- * of the tablets.
+ * last column is the time of the row's last write. Keys are without salt. The caller holds a pin of
+ * the tablets.
  */
 final class RowWalk {
   private final Table table;
@@ -56,7 +56,10 @@ final class RowWalk {
             table.tablets(),
             table.rowKeys(),
             Visibility.of(
-                table.definition().lifetimes(), snapshot.commit(), ReadView.UNBOUNDED, snapshot::millis),
+                table.definition().lifetimes(),
+                snapshot.commit(),
+                ReadView.UNBOUNDED,
+                snapshot::millis),
             Long.MAX_VALUE,
             null,
             (tablet, nanos) -> {},
@@ -74,6 +77,4 @@ final class RowWalk {
   private Batch byId(Batch rows) {
     return Batches.withColumns(rows, indexById.length, id -> rows.column(indexById[id]));
   }
-
-  
 }

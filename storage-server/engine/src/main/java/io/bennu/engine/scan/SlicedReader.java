@@ -21,7 +21,8 @@ abstract class SlicedReader implements TableScan.PieceReader, LongConsumer {
 
   SlicedReader(ScanContext scan) {
     this.scan = scan;
-    this.reader = new SliceReader(scan.request().columns(), scan.visibility(), this, scan.admission());
+    this.reader =
+        new SliceReader(scan.request().columns(), scan.visibility(), this, scan.admission());
     this.maxRows = (int) Math.max(1, Math.min(Batch.MAX_ROWS, scan.rowGoal()));
   }
 

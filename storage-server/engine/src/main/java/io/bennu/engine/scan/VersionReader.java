@@ -54,7 +54,12 @@ final class VersionReader implements TableScan.PieceReader {
   /** The position of the row that the timeline is in, or -1. */
   private int position = -1;
 
-  VersionReader(SlicedReader slices, VersionListing listing, ScanRequest request, long rowGoal, Admission admission) {
+  VersionReader(
+      SlicedReader slices,
+      VersionListing listing,
+      ScanRequest request,
+      long rowGoal,
+      Admission admission) {
     this.slices = slices;
     columns = request.columns();
     anyOrder = request.direction() == Plan.Direction.ANY;
@@ -63,7 +68,6 @@ final class VersionReader implements TableScan.PieceReader {
     ofPages = new Visibility(seen.commit(), Math.min(last, ReadView.UNBOUNDED - 1) + 1);
     pagesServe = !seen.lifetimes().areSet()
         && columns.stream().noneMatch(VersionListing::isOfDynamicCell)
-        
         && listing.life().end() == Ttl.NEVER;
     began = listing.life().began();
     pages = new SliceReader(columns, ofPages, nanos -> {}, admission);

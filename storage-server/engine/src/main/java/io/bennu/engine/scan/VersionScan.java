@@ -70,7 +70,11 @@ public final class VersionScan implements TableScan {
         if (table != readerTable) {
           readerTable = table;
           reader = new VersionReader(
-              (SlicedReader) rows.get(table).newReader(), listings.get(table), request, rowGoal, admission);
+              (SlicedReader) rows.get(table).newReader(),
+              listings.get(table),
+              request,
+              rowGoal,
+              admission);
         }
         requireNonNull(reader).open(own);
       }

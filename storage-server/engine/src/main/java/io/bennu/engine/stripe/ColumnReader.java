@@ -49,7 +49,8 @@ final class ColumnReader implements Section.BlockReader {
       text = new ByteWriter(
           count == 1
               ? 0
-              : Long.BYTES + (int) ((long) directory.textBytes(entry) * count / directory.rowCount()));
+              : Long.BYTES
+                  + (int) ((long) directory.textBytes(entry) * count / directory.rowCount()));
     }
     if (form == Form.IN_KEYS) {
       keys = directory.keys(blob, from, from + count);
@@ -148,7 +149,8 @@ final class ColumnReader implements Section.BlockReader {
       codes[row] = (int) numbers[row] - least;
     }
     long[] lengths = new long[greatest + 1 - least];
-    text = new ByteWriter(count == directory.rowCount() ? directory.textBytes(entry) + Long.BYTES : 0);
+    text =
+        new ByteWriter(count == directory.rowCount() ? directory.textBytes(entry) + Long.BYTES : 0);
     symbols = directory.symbols(blob, entry);
     valuesRead = 0;
     directory.readDictionary(blob, entry, least, greatest + 1, (in, first, end) -> {

@@ -34,7 +34,8 @@ final class ColumnWriter implements Section.BlockWriter {
   long max = Long.MIN_VALUE;
 
   /** The values, or the entries of a dictionary. */
-  @Nullable Texts texts;
+  @Nullable
+  Texts texts;
 
   /** The size of the values of bytes, or of the entries, when read. */
   int textBytes;
@@ -178,7 +179,8 @@ final class ColumnWriter implements Section.BlockWriter {
 
   @Override
   public long byteSize() {
-    return (form == Form.TEXTS ? requireNonNull(texts).byteSize() : byteSize) + nullFlags.length / Byte.SIZE;
+    return (form == Form.TEXTS ? requireNonNull(texts).byteSize() : byteSize)
+        + nullFlags.length / Byte.SIZE;
   }
 
   @Override

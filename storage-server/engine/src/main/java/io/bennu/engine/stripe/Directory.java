@@ -168,8 +168,7 @@ public final class Directory implements Part {
     Section section = new Section(bytes, Bytes.getInt(bytes, KEYS));
     int[] offsets = new int[to + 1];
     int[] next = {from - from % section.stripeRows()};
-    ByteWriter data = new ByteWriter(
-        (int) ((long) keyBytes() * (to - next[0]) / rowCount()));
+    ByteWriter data = new ByteWriter((int) ((long) keyBytes() * (to - next[0]) / rowCount()));
     section.read(blob, 0, from, to, (in, first, end) -> {
       SortedKeys.read(in, end, data, offsets, next[0] + 1);
       next[0] += end;

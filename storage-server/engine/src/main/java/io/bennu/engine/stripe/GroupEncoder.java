@@ -37,7 +37,9 @@ public final class GroupEncoder {
   /** With fewer rows, the headers of narrow blocks would outweigh their values. */
   private static final int MIN_NARROW_ROWS = 32;
 
-  /** Text of so many bytes a row lies apart from the numbers, so that their scans do not read it. */
+  /**
+   * Text of so many bytes a row lies apart from the numbers, so that their scans do not read it.
+   */
   private static final int WIDE_BYTES = 8;
 
   /** Values of this size have a section of their own. */
@@ -65,7 +67,9 @@ public final class GroupEncoder {
     /** About the size of the whole group in the cache. */
     public int memoryBytes() {
       return directory.keyBytes()
-          + IntStream.range(0, directory.entryCount()).map(directory::memoryBytes).sum();
+          + IntStream.range(0, directory.entryCount())
+              .map(directory::memoryBytes)
+              .sum();
     }
   }
 
@@ -188,10 +192,13 @@ public final class GroupEncoder {
 
   /** The texts of a section share a table, which is a chunk of its own. */
   private void writeSymbols(List<ColumnWriter> columns, Chunks chunks) {
-    List<Texts> texts = columns.stream().map(column -> requireNonNull(column.texts)).toList();
+    List<Texts> texts =
+        columns.stream().map(column -> requireNonNull(column.texts)).toList();
     Symbols symbols = columns.isEmpty()
         ? null
-        : trainers.computeIfAbsent(columns.get(0).columnId, id -> new SymbolTrainer()).encode(texts);
+        : trainers
+            .computeIfAbsent(columns.get(0).columnId, id -> new SymbolTrainer())
+            .encode(texts);
     if (symbols != null) {
       for (Texts each : texts) {
         each.symbolsAt = chunks.out().size();

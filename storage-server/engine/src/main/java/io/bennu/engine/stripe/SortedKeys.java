@@ -23,7 +23,7 @@ final class SortedKeys implements Section.BlockWriter {
     lengths = new long[keys.entryCount()];
     own = new long[lengths.length];
     for (int row = 0; row < lengths.length; row++) {
-      lengths[row] = keys.end(row) - keys.start(row);
+      lengths[row] = (long) keys.end(row) - keys.start(row);
       own[row] = lengths[row] - (row == 0 ? 0 : shared(keys, row - 1, row));
     }
   }
@@ -52,7 +52,9 @@ final class SortedKeys implements Section.BlockWriter {
     }
   }
 
-  /** Appends the first so many keys of a block, and puts their ends in an array from an index on. */
+  /**
+   * Appends the first so many keys of a block, and puts their ends in an array from an index on.
+   */
   static void read(ByteReader in, int count, ByteWriter out, int[] ends, int at) {
     int others = in.getCount();
     int first = in.skip(in.getCount());

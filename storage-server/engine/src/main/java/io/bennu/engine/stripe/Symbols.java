@@ -57,7 +57,7 @@ final class Symbols {
   }
 
   private static int hash(long word) {
-    return ((int) word << Byte.SIZE) * 0x9E3779B1 >>> (Integer.SIZE - HASH_BITS);
+    return (((int) word << Byte.SIZE) * 0x9E3779B1) >>> (Integer.SIZE - HASH_BITS);
   }
 
   long word(int code) {
@@ -104,8 +104,8 @@ final class Symbols {
   }
 
   /**
-   * Expands codes by a stored table, and returns where
-   * the result ends. It may overwrite a word beyond that.
+   * Expands codes by a stored table, and returns where the result ends. It may overwrite a word
+   * beyond that.
    */
   static int decode(byte[] table, byte[] codes, int from, int to, byte[] target, int start) {
     int end = start;

@@ -77,7 +77,7 @@ final class Texts implements Section.BlockWriter {
     BytesVector stored = codes == null ? values : codes;
     int[] offsets = stored.offsets();
     for (int index = from; index < to; index++) {
-      lengths[index] = offsets[index + 1] - offsets[index];
+      lengths[index] = (long) offsets[index + 1] - offsets[index];
     }
     Series.write(lengths, from, to, out);
     if (codes != null) {
@@ -116,7 +116,7 @@ final class Texts implements Section.BlockWriter {
         end = Symbols.decode(
             symbols, in.array(), next, next + (int) lengths[index], out.array(), before);
         next += (int) lengths[index];
-        lengths[index] = end - before;
+        lengths[index] = (long) end - before;
       }
       out.truncate(end);
     }

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Tells, from one word of memory, that a run lacks a key; it errs for about 1 absent key in 100.
  * The high half of a key's {@link Bytes#hash} picks a part and a word, and the low half five of its
- * bits. A part that is not cached answers "perhaps", as the keys themselves are one small read away.
+ * bits. A part that is not cached answers "perhaps", as the keys themselves are one small read
+ * away.
  */
 final class BloomFilter {
   private static final int KEYS_PER_WORD = 5;

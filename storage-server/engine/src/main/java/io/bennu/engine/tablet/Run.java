@@ -59,7 +59,9 @@ public final class Run {
         groups.size(),
         groups.stream().mapToLong(Group::rowCount).sum(),
         groups.stream().mapToLong(Run::byteSize).sum(),
-        groups.stream().mapToLong(group -> group.summary().deleted().cardinality()).sum(),
+        groups.stream()
+            .mapToLong(group -> group.summary().deleted().cardinality())
+            .sum(),
         groups.stream().mapToLong(Group::patchCount).sum());
     Run run = new Run(totals, blobs.create(List.of(out.toArray())), filter);
     run.keep(List.copyOf(groups), out.size());

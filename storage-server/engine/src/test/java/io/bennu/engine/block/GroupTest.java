@@ -45,8 +45,9 @@ class GroupTest {
       Rows all = Rows.all(given.reopen(1 << 26), ChangeList.EMPTY);
       for (int round = 0; round < 12; round++) {
         int from = random.nextInt(all.count());
-        int[] listed =
-            random.ints(1 + random.nextInt(Math.min(20, all.count())), 0, all.count()).toArray();
+        int[] listed = random
+            .ints(1 + random.nextInt(Math.min(20, all.count())), 0, all.count())
+            .toArray();
         Rows rows = switch (round % 4) {
           case 0 -> all.slice(from, from + 1);
           case 1 -> all.slice(from, from + 1 + random.nextInt(all.count() - from));
@@ -70,12 +71,15 @@ class GroupTest {
   @Test
   void packsTypicalColumnsIntoFewBytes() {
     Random random = new Random(1);
-    List<String> words = List.of("the ", "disk ", "is ", "slow ", "again ", "on ", "host ", "nine ");
+    List<String> words =
+        List.of("the ", "disk ", "is ", "slow ", "again ", "on ", "host ", "nine ");
     assertThat(bytesPerRow(DataType.BIGINT, row -> 60_000L * row)).isLessThan(0.2);
-    assertThat(bytesPerRow(DataType.DOUBLE, row -> random.nextInt(10_000) / 100.0)).isLessThan(2);
+    assertThat(bytesPerRow(DataType.DOUBLE, row -> random.nextInt(10_000) / 100.0))
+        .isLessThan(2);
     assertThat(bytesPerRow(DataType.BIGINT, row -> row % 50 == 0 ? random.nextLong() : null))
         .isLessThan(0.6);
-    assertThat(bytesPerRow(DataType.VARCHAR, row -> words.get(random.nextInt(8)))).isLessThan(0.6);
+    assertThat(bytesPerRow(DataType.VARCHAR, row -> words.get(random.nextInt(8))))
+        .isLessThan(0.6);
     assertThat(bytesPerRow(
             DataType.VARCHAR,
             row -> random.ints(10, 0, 8).mapToObj(words::get).collect(Collectors.joining())))
@@ -113,10 +117,14 @@ class GroupTest {
     if (left.isNull(index) || right.isNull(row)) {
       return left.isNull(index) == right.isNull(row);
     }
-    return left instanceof BytesVector bytes && right instanceof BytesVector other
+    return (left instanceof BytesVector bytes && right instanceof BytesVector other)
         ? Arrays.equals(
-            bytes.data(), bytes.start(index), bytes.end(index),
-            other.data(), other.start(row), other.end(row))
+            bytes.data(),
+            bytes.start(index),
+            bytes.end(index),
+            other.data(),
+            other.start(row),
+            other.end(row))
         : ((LongVector) left).values()[index] == ((LongVector) right).values()[row];
   }
 

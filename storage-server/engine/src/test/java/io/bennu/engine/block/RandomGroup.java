@@ -27,7 +27,8 @@ import java.util.stream.IntStream;
 
 /** A stored group whose columns have the shapes that each way of packing is for, and others. */
 final class RandomGroup {
-  private static final String[] WORDS = {"the ", "disk ", "is ", "slow", "", "é", "\0", "warning: "};
+  private static final String[] WORDS = {"the ", "disk ", "is ", "slow", "", "é", "\0", "warning: "
+  };
 
   final List<Column> columns = new ArrayList<>();
   final BytesVector keys;
@@ -138,7 +139,9 @@ final class RandomGroup {
       StringBuilder text = new StringBuilder();
       for (int left = ofValue.nextInt(words); left > 0; left--) {
         text.append(
-            noise ? Character.toString(ofValue.nextInt(0x800)) : WORDS[ofValue.nextInt(WORDS.length)]);
+            noise
+                ? Character.toString(ofValue.nextInt(0x800))
+                : WORDS[ofValue.nextInt(WORDS.length)]);
       }
       return text.toString();
     };

@@ -79,8 +79,9 @@ class FileStoreTest {
   @Test
   void readersFollowValuesThatMoveAndOutlastInterrupts() throws InterruptedException {
     IntStream.range(0, 100).forEach(this::put);
-    List<KeyValueStore.Value> kept =
-        IntStream.range(0, 10).mapToObj(id -> store.open(EntryKind.PART.key(10 * id))).toList();
+    List<KeyValueStore.Value> kept = IntStream.range(0, 10)
+        .mapToObj(id -> store.open(EntryKind.PART.key(10L * id)))
+        .toList();
     AtomicBoolean done = new AtomicBoolean();
     CompletableFuture<Void> outcome = new CompletableFuture<>();
     Thread reader = new Thread(() -> outcome.completeAsync(
