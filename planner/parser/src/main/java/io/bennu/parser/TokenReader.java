@@ -40,7 +40,9 @@ import java.util.Locale;
 import java.util.Map;
 import org.apache.calcite.sql.parser.impl.Token;
 
-/** Makes the {@link Lexer}'s tokens into those that Calcite's grammar wants, without JDBC's escapes. */
+/**
+ * Makes the {@link Lexer}'s tokens into those that Calcite's grammar wants, without JDBC's escapes.
+ */
 final class TokenReader {
   private static final Map<String, String> ESCAPES = Map.of(
       "D", "DATE", "T", "TIME", "TS", "TIMESTAMP", "ESCAPE", "ESCAPE", "LIMIT", "LIMIT", "OJ", "");

@@ -21,12 +21,10 @@ import java.util.Set;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.parser.impl.Token;
 
-/**
- * A cursor over the tokens that a {@link TokenReader} makes of a statement.
- */
+/** A cursor over the tokens that a {@link TokenReader} makes of a statement. */
 final class Tokens {
   private static final Map<String, Integer> KINDS = kindsByImage();
-  
+
   private static final Set<String> OPERATORS = Set.of(
       "AND",
       "OR",

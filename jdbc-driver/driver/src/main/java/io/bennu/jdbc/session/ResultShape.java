@@ -24,7 +24,8 @@ public final class ResultShape {
   public ResultShape(List<ResultColumn> columns) {
     this.columns = columns;
     this.types = Lists.map(columns, ResultColumn::type).toArray(new DataType[0]);
-    this.categories = Lists.map(columns, column -> column.type().category()).toArray(new TypeKind.Category[0]);
+    this.categories =
+        Lists.map(columns, column -> column.type().category()).toArray(new TypeKind.Category[0]);
   }
 
   private Map<String, Integer> placesByLabel() {
