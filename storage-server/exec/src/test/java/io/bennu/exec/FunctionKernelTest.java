@@ -92,11 +92,13 @@ class FunctionKernelTest {
       check(function(rounding, pick(number, quotient), whole(random.nextLong(-2, 4))));
       check(function(pick("ABS", "SIGN", "SQRT", "LOG", rounding), number));
       check(function(pick("GREATEST", "LEAST", "POWER"), number, new Expr.Field(1, number.type())));
-      check(quotient);
+      check(pick(quotient, Build.call(Operator.MULTIPLY, DataType.DECIMAL, quotient, whole(100))));
       check(Build.call(Operator.CAST, number(0).type(), number));
       check(Build.call(Operator.CAST, number(0).type(), Build.call(Operator.CAST, DataType.VARCHAR, number)));
       check(Build.call(Operator.COALESCE, DataType.DECIMAL, number, number(1)));
       check(Build.test(pick(Operator.LESS, Operator.EQUAL), number, number(1)));
+      check(Build.test(pick(Operator.LESS, Operator.EQUAL), number, function(rounding, number, whole(1))));
+      check(Build.test(Operator.GREATER, new Expr.Field(0, number.type()), Build.call(Operator.DIVIDE, DataType.DECIMAL, number, whole(3))));
     }
   }
 

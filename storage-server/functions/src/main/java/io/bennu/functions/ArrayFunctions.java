@@ -12,6 +12,7 @@ import io.bennu.api.type.StoredForm;
 import io.bennu.api.type.TypeKind;
 import io.bennu.api.type.ValueOrder;
 import io.bennu.api.type.Values;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -84,7 +85,9 @@ final class ArrayFunctions {
 
   private static List<?> join(List<?> first, List<?> second) {
     Arguments.checkSize(((double) first.size() + second.size()) * ELEMENT_BYTES);
-    return Stream.concat(first.stream(), second.stream()).toList();
+    List<@Nullable Object> both = new ArrayList<>(first);
+    both.addAll(second);
+    return Collections.unmodifiableList(both);
   }
 
   /** As in Phoenix, a NULL is added only to an array of values whose width varies. */

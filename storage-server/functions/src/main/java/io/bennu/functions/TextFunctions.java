@@ -12,12 +12,8 @@ import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind;
 import io.bennu.api.type.Values;
 import java.text.Collator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.PrimitiveIterator;
-import java.util.stream.Collectors;
 import org.apache.calcite.runtime.SqlFunctions;
 import org.jspecify.annotations.Nullable;
 
@@ -35,8 +31,8 @@ final class TextFunctions {
     Library.add("INITCAP", TEXT).returns(TextFunctions::sameWidth, a -> initialCapitals(a.text(0)));
     Library.add("REVERSE", TEXT)
         .returns(TextFunctions::sameWidth, a -> SqlFunctions.reverse(a.text(0)));
-    Library.add("ASCII", TEXT).returns(DataType.INTEGER, a ->
-        (long) a.text(0).codePoints().findFirst().orElse(0));
+    Library.add("ASCII", TEXT)
+        .returns(DataType.INTEGER, a -> a.text(0).isEmpty() ? 0L : (long) a.text(0).codePointAt(0));
     Library.add("CHR", WHOLE).returns(DataType.VARCHAR, a -> character(a.whole(0)));
     Library.add("POSITION", TEXT, TEXT)
         .optional(WHOLE)
@@ -46,7 +42,7 @@ final class TextFunctions {
     Library.add("OVERLAY", TEXT, TEXT, WHOLE)
         .optional(WHOLE)
         .returns(DataType.VARCHAR, TextFunctions::overlay);
-    Library.add("TRANSLATE", TEXT, TEXT, TEXT).returns(DataType.VARCHAR, TextFunctions::translate);
+    Library.add("TRANSLATE", TEXT, TEXT, TEXT).returnsOfText(TextFunctions::translate);
     Library.add("COLLATION_KEY", TEXT, TEXT)
         .optional(BOOLEAN, WHOLE, WHOLE)
         .takingNulls()
@@ -86,7 +82,8 @@ final class TextFunctions {
   private static String initialCapitals(String text) {
     StringBuilder result = new StringBuilder(text.length());
     boolean inWord = false;
-    for (int character : text.codePoints().toArray()) {
+    for (int at = 0; at < text.length(); at += Character.charCount(text.codePointAt(at))) {
+      int character = text.codePointAt(at);
       result.appendCodePoint(
           inWord ? Character.toLowerCase(character) : Character.toTitleCase(character));
       inWord = Character.isLetterOrDigit(character);
@@ -120,19 +117,8 @@ final class TextFunctions {
         + text.substring(Characters.offset(text, to));
   }
 
-  private static String translate(Arguments a) {
-    Map<Integer, String> replacements = a.prepared(1, 3, () -> {
-      Map<Integer, String> pairs = new HashMap<>();
-      PrimitiveIterator.OfInt to = a.text(2).codePoints().iterator();
-      for (int from : a.text(1).codePoints().toArray()) {
-        pairs.putIfAbsent(from, to.hasNext() ? Character.toString(to.nextInt()) : "");
-      }
-      return pairs;
-    });
-    return a.text(0)
-        .codePoints()
-        .mapToObj(each -> replacements.getOrDefault(each, Character.toString(each)))
-        .collect(Collectors.joining());
+  private static StoredCode.TextOfText translate(Arguments a) {
+    return a.prepared(1, 3, () -> new Translation(a.text(1), a.text(2)));
   }
 
   private static byte[] collationKey(Arguments a) {

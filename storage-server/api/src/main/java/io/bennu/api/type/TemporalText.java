@@ -99,7 +99,10 @@ public final class TemporalText {
     return switch (kind) {
       case DATE -> LocalDate.ofInstant(value, ZoneOffset.UTC).toString();
       case TIME -> SECONDS.format(value.atOffset(ZoneOffset.UTC));
-      default -> format(value).replaceFirst("(?<=\\d)0{1,2}$", "");
+      default -> {
+        String text = format(value);
+        yield text.substring(0, text.length() - (text.endsWith("00") ? 2 : text.endsWith("0") ? 1 : 0));
+      }
     };
   }
 

@@ -6,6 +6,8 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.temporal.ChronoField;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
@@ -110,9 +112,11 @@ public final class Values {
 
   /** The canonical array of what the function gives for each element. A NULL stays NULL. */
   public static List<?> mapElements(List<?> array, UnaryOperator<Object> function) {
-    return array.stream()
-        .map(each -> each == null ? null : function.apply(each))
-        .toList();
+    List<@Nullable Object> mapped = new ArrayList<>(array.size());
+    for (Object each : array) {
+      mapped.add(each == null ? null : function.apply(each));
+    }
+    return Collections.unmodifiableList(mapped);
   }
 
   private static Boolean toBoolean(DataType type, Object value) {

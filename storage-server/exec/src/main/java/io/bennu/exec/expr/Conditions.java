@@ -140,7 +140,7 @@ final class Conditions {
           (Expr.Call) call.mapOperands(each -> Exprs.cast(each, DataType.TIMESTAMP)), wanted);
     }
     Kernel.Factory order;
-    if (ScaledLongs.isExact(left) && ScaledLongs.isExact(right)) {
+    if (ExactForms.isExact(left) && ExactForms.isExact(right)) {
       order = NumberKernels.holding(
           call.operator(), ScaledLongs.difference(left, right), Kernel.compile(ZERO));
     } else if (left.type().kind() == TypeKind.DOUBLE || right.type().kind() == TypeKind.DOUBLE) {

@@ -21,14 +21,14 @@ final class NumberKernels {
   /** Null if there is no loop for the expression. */
   static Kernel.@Nullable Factory compile(Expr expr) {
     Kernel.Factory loop = null;
-    if (ScaledLongs.computes(expr)) {
+    if (ExactForms.computes(expr)) {
       loop = stored(ScaledLongs.of(expr), expr.type());
     } else if (expr instanceof Expr.Call call && call.type().kind() == TypeKind.DOUBLE) {
       loop = doubles(call);
     } else if (expr instanceof Expr.Call call
         && call.operator() == Operator.DIVIDE
         && call.type().equals(DataType.DECIMAL)
-        && call.operands().stream().allMatch(ScaledLongs::isExact)) {
+        && call.operands().stream().allMatch(each -> ExactForms.isExact(each) && !ExactForms.isEndless(each))) {
       loop = quotients(call.operands().get(0), call.operands().get(1));
     }
     return loop == null ? null : Fallback.toBoxed(loop, expr);
@@ -79,7 +79,7 @@ final class NumberKernels {
         if (first.type().category() == Category.TEXT) {
           yield asDoubles(Exprs.cast(first, DataType.DECIMAL));
         }
-        yield first.type().kind().isNumeric() ? asDoubles(first) : null;
+        yield first.type().kind().isNumeric() && !ExactForms.isEndless(first) ? asDoubles(first) : null;
       }
       case ADD, SUBTRACT, MULTIPLY, DIVIDE, MODULO -> doubles(operator, first, call.operands().get(1));
       case NEGATE -> doubles(Operator.SUBTRACT, new Expr.Literal(0.0, DataType.DOUBLE), first);
@@ -118,7 +118,7 @@ final class NumberKernels {
 
   /** The nearest double to any number. It throws ArithmeticException where longs cannot tell. */
   static Kernel.Factory asDoubles(Expr number) {
-    if (!ScaledLongs.isExact(number)) {
+    if (!ExactForms.isExact(number)) {
       return Kernel.compile(number);
     }
     Kernel.Factory scaled = ScaledLongs.of(number);

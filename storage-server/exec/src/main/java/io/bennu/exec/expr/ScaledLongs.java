@@ -6,15 +6,12 @@ import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind.Category;
-import io.bennu.api.type.ValueOrder;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.exec.batch.Batches;
 import io.bennu.functions.Library;
-import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Computes exact numbers in longs, even where their types are wider. Its kernels give a
@@ -26,13 +23,9 @@ public final class ScaledLongs {
 
   private ScaledLongs() {}
 
-  static boolean isExact(Expr expr) {
-    return expr.type().category() == Category.INTEGER || expr.type().category() == Category.DECIMAL;
-  }
-
   /** Gives these longs, or for a batch where they fail, the exact expression's stored values. */
   public static Kernel.Factory orStored(Expr expr) {
-    if (computes(expr)) {
+    if (ExactForms.computes(expr)) {
       return Fallback.toBoxed(of(expr), expr);
     }
     Kernel.Factory stored = Kernel.compile(expr);
@@ -47,14 +40,14 @@ public final class ScaledLongs {
     if (Exprs.isConstant(expr)) {
       RowExpr constant = RowExpr.of(expr);
       return bindings -> ScaledSources.ofConstant(constant, bindings);
-    } else if (!computes(expr)) {
+    } else if (!ExactForms.computes(expr)) {
       Kernel.Factory stored = Kernel.compile(expr);
       return bindings -> read(stored.bind(bindings), expr.type(), ScaledSources.FITTING);
     }
     List<Expr> operands = expr.operands();
     if (!(expr instanceof Expr.Call call)) {
       RoundingMode mode = requireNonNull(Library.bind((Expr.Function) expr).rounding());
-      return within(expr.type(), rounded(operands.get(0), requireNonNull(digits(expr)), mode));
+      return within(expr.type(), rounded(operands.get(0), requireNonNull(ExactForms.digits(expr)), mode));
     }
     Kernel.Factory unchecked =
         switch (call.operator()) {
@@ -65,63 +58,10 @@ public final class ScaledLongs {
           default ->
             call.operator() == Operator.DIVIDE && call.type().category() == Category.DECIMAL
                 ? arithmetic(
-                    Operator.MULTIPLY, operands.get(0), requireNonNull(reciprocal(operands.get(1))))
+                    Operator.MULTIPLY, operands.get(0), requireNonNull(ExactForms.reciprocal(operands.get(1))))
                 : arithmetic(call.operator(), operands.get(0), operands.get(1));
         };
     return within(call.type(), unchecked);
-  }
-
-  /** Whether it works the expression out itself, rather than read its stored values. */
-  static boolean computes(Expr expr) {
-    if (!isExact(expr) || expr.operands().isEmpty() || expr instanceof Expr.External) {
-      return false;
-    } else if (expr instanceof Expr.Function function) {
-      return digits(function) != null && Library.bind(function).rounding() != null;
-    }
-    Expr.Call call = (Expr.Call) expr;
-    List<Expr> operands = call.operands();
-    boolean whole = call.type().category() == Category.INTEGER;
-    return switch (call.operator()) {
-      case CAST ->
-        isExact(operands.get(0))
-            || operands.get(0).type().category() == Category.TEXT
-            || (isFloating(operands.get(0)) && (whole || call.type().precision() > 0));
-      case CASE, COALESCE ->
-        !call.type().storedAsLong()
-            && CaseKernel.results(call).stream().allMatch(ScaledLongs::isExact);
-      default ->
-        operands.stream()
-                .allMatch(each -> whole ? each.type().category() == Category.INTEGER : isExact(each))
-            && (whole || call.operator() != Operator.DIVIDE || reciprocal(operands.get(1)) != null);
-    };
-  }
-
-  private static boolean isFloating(Expr expr) {
-    return expr.type().category() == Category.FLOATING;
-  }
-
-  /** How many digits a function would round to, if that is written out and few. */
-  private static @Nullable Integer digits(Expr function) {
-    if (function.operands().size() == 1) {
-      return 0;
-    }
-    return function.operands().get(1) instanceof Expr.Literal literal
-            && literal.value() instanceof Long digits
-            && digits == digits.byteValue()
-        ? digits.intValue()
-        : null;
-  }
-
-  /** Null unless the divisor is a literal such as 100 or 8, whose reciprocal has an end. */
-  private static @Nullable Expr reciprocal(Expr divisor) {
-    if (!(divisor instanceof Expr.Literal literal && literal.value() instanceof Number number)) {
-      return null;
-    }
-    try {
-      return new Expr.Literal(BigDecimal.ONE.divide(ValueOrder.exact(number)), DataType.DECIMAL);
-    } catch (ArithmeticException endless) {
-      return null;
-    }
   }
 
   private static Kernel read(Kernel stored, DataType type, int scale) {
@@ -150,25 +90,35 @@ public final class ScaledLongs {
         };
       };
     }
-    RoundingMode mode = whole && isFloating(operand) ? RoundingMode.DOWN : RoundingMode.HALF_UP;
+    RoundingMode mode = whole && ExactForms.isFloating(operand) ? RoundingMode.DOWN : RoundingMode.HALF_UP;
     return whole || type.precision() > 0 ? rounded(operand, type.scale(), mode) : of(operand);
   }
 
+  /** Numbers that round, and compare with those of so many digits, as the operand's values do. */
+  private static Kernel.Factory cutOff(Expr operand, int digits) {
+    if (ExactForms.computes(operand)) {
+      return of(operand);
+    }
+    Kernel.Factory stored = Kernel.compile(operand);
+    return bindings ->
+        read(stored.bind(bindings), operand.type(), Math.max(0, digits) + GUARD_DIGITS);
+  }
+
   private static Kernel.Factory rounded(Expr operand, int digits, RoundingMode mode) {
-    boolean computed = computes(operand);
-    Kernel.Factory source = computed ? of(operand) : Kernel.compile(operand);
-    int scale = Math.max(0, digits) + GUARD_DIGITS;
+    Kernel.Factory source = cutOff(operand, digits);
     return bindings -> {
-      Kernel bound = source.bind(bindings);
-      Kernel numbers = computed ? bound : read(bound, operand.type(), scale);
+      Kernel numbers = source.bind(bindings);
       LongLoop loop = new LongLoop();
       return rows -> loop.round(rows, (ScaledVector) numbers.evaluate(rows), digits, mode);
     };
   }
 
   private static Kernel.Factory arithmetic(Operator operator, Expr first, Expr second) {
-    Kernel.Factory firsts = of(first);
-    Kernel.Factory seconds = of(second);
+    return arithmetic(operator, of(first), of(second));
+  }
+
+  private static Kernel.Factory arithmetic(
+      Operator operator, Kernel.Factory firsts, Kernel.Factory seconds) {
     LongLoop.Body body = ArithmeticLoops.onLongs(operator);
     return bindings -> {
       Kernel lefts = firsts.bind(bindings);
@@ -188,9 +138,10 @@ public final class ScaledLongs {
     };
   }
 
-  /** The first of two exact expressions less the second, which has the sign of their order. */
+  /** Has the sign of the order of two exact expressions, one of which is stored as a long. */
   static Kernel.Factory difference(Expr first, Expr second) {
-    return arithmetic(Operator.SUBTRACT, first, second);
+    int digits = (first.type().storedAsLong() ? first : second).type().scale();
+    return arithmetic(Operator.SUBTRACT, cutOff(first, digits), cutOff(second, digits));
   }
 
   /** Rounds to the type's scale, and checks its range. */

@@ -112,10 +112,28 @@ final class ValueFilter {
       }
       return kept;
     }
+    if (values instanceof BytesVector bytes && bytes.entryCount() < count) {
+      return selectByEntry(bytes, positions, count, out);
+    }
     for (int row = 0; row < count; row++) {
       int position = positions[row];
       out[kept] = position;
       kept += values.isNull(position) ? (hasNull ? 1 : 0) : isSet(bit(values, position));
+    }
+    return kept;
+  }
+
+  private int selectByEntry(BytesVector values, int[] positions, int count, int[] out) {
+    Vector entries = new BytesVector(values.data(), values.offsets(), values.entryCount(), null, null);
+    byte[] passes = new byte[values.entryCount()];
+    for (int entry = 0; entry < passes.length; entry++) {
+      passes[entry] = (byte) isSet(bit(entries, entry));
+    }
+    int kept = 0;
+    for (int row = 0; row < count; row++) {
+      int position = positions[row];
+      out[kept] = position;
+      kept += values.isNull(position) ? (hasNull ? 1 : 0) : passes[values.entry(position)];
     }
     return kept;
   }
