@@ -42,6 +42,8 @@ final class GroupParts {
   /** About what a row's version takes in the cache. */
   private static final int VERSION_BYTES = 12;
 
+  private static final int NEAR_ROWS = 100;
+
   private final Blob blob;
   private final int rowCount;
   private final int dataBytes;
@@ -134,23 +136,25 @@ final class GroupParts {
     return cached(VERSIONS, false) instanceof GroupVersions all ? all : new UnreadVersions();
   }
 
-  /** Reads the first row that it is asked about alone. At a second, it loads them all. */
+  /** Reads the first row that it is asked about alone, then the rows near it, and then all. */
   private final class UnreadVersions implements Block.Versions {
-    private @Nullable GroupVersions all;
-    private @Nullable GroupVersions one;
-    private int oneRow = -1;
+    private @Nullable GroupVersions read;
+    private int from;
+    private int to;
 
     private GroupVersions of(int row) {
-      if (all == null && row != oneRow) {
+      if (read == null || row < from || row >= to) {
         Directory directory = directory();
-        if (one != null || earnsPlace(directory, VERSIONS, 1, Admission.ALWAYS)) {
-          all = blob.cache(1 + VERSIONS, new GroupVersions(blob, directory, 0, rowCount));
-        } else {
-          one = new GroupVersions(blob, directory, row, row + 1);
-          oneRow = row;
-        }
+        boolean all = to - from > 1 || earnsPlace(directory, VERSIONS, 1, Admission.ALWAYS);
+        int reach = all ? rowCount : read == null ? 0 : NEAR_ROWS;
+        int first = Math.max(0, row - reach);
+        int end = Math.min(rowCount, row + reach + 1);
+        GroupVersions stretch = new GroupVersions(blob, directory, first, end);
+        read = all ? blob.cache(1 + VERSIONS, stretch) : stretch;
+        from = first;
+        to = end;
       }
-      return all != null ? all : requireNonNull(one);
+      return read;
     }
 
     @Override

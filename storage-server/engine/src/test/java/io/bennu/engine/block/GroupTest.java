@@ -147,7 +147,7 @@ class GroupTest {
           .isEqualTo(KeySearch.lowerBound(given.keys, count, near, 0, near.length));
       assertThat(KeySearch.keyAt(given.reopen(1 << 26).keys(row, row + 1), row)).isEqualTo(key);
       Block.Versions versions = group.versions();
-      for (int each : new int[] {row, round % 50 == 0 ? count - 1 : row}) {
+      for (int each : new int[] {row, Math.max(0, row - 1), round % 20 == 0 ? count - 1 : row}) {
         assertThat(versions.timestamp(each)).isEqualTo(given.timestamps[each]);
         assertThat(versions.commit(each)).isEqualTo(given.commits[each]);
         assertThat(versions.columnsSet(each)).containsExactly(each % 3);
