@@ -16,12 +16,13 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Statements that each write many rows, on a copy of a fifth of the sales. They run as a cycle,
  * which is repeated while a warm-up would last, and each reports its median.
  */
-record BulkChanges(Arena arena, int sales) {
+final class BulkChanges {
   static final List<Operation> OPERATIONS = Stream.of(
           "UPSERT SELECT of a fifth of the sales",
           "UPDATE of half of those",
@@ -32,43 +33,61 @@ record BulkChanges(Arena arena, int sales) {
 
   private static final Table COPY = SaleRows.table("copy");
 
-  void run(Results results) throws SQLException {
+  private final Arena arena;
+  private final List<String> statements;
+  private final List<List<Measurement>> cycles = new ArrayList<>();
+
+  /** What cut the last cycle short. The statements after it lack their rows, so they fail too. */
+  private @Nullable SQLException failure;
+
+  BulkChanges(Arena arena, int sales) {
+    this.arena = arena;
     Dialect dialect = arena.dialect();
-    List<String> statements = List.of(
+    statements = List.of(
         dialect.copy(
             COPY, "SELECT * FROM %s WHERE sale_id < %s".formatted(Sales.TABLE.name(), sales / 5)),
         dialect.update(COPY, "cents", "cents + quantity", "channel = 'web'"),
         "DELETE FROM " + COPY.name() + " WHERE channel = 'store'",
         dialect.createIndex(COPY, "email", "cents"));
-    List<List<Measurement>> cycles = new ArrayList<>();
-    for (int step = 0; step < statements.size(); step++) {
-      int last = step;
-      results.measure(OPERATIONS.get(step), () -> {
-        if (cycles.isEmpty()) {
-          repeat(statements, last, results, cycles);
-        }
-        return Timing.median(cycles.stream().map(cycle -> cycle.get(last)).toList());
-      });
+  }
+
+  void run(Results results) throws SQLException {
+    int steps = OPERATIONS.size();
+    while (steps > 0 && !results.wants(OPERATIONS.get(steps - 1))) {
+      steps--;
+    }
+    List<String> needed = statements.subList(0, steps);
+    for (Operation operation : OPERATIONS) {
+      results.measure(operation, () -> median(OPERATIONS.indexOf(operation), needed));
     }
   }
 
-  private void repeat(
-      List<String> statements, int first, Results results, List<List<Measurement>> cycles)
-      throws SQLException {
-    int steps = statements.size();
-    while (steps > first + 1 && !results.wants(OPERATIONS.get(steps - 1))) {
-      steps--;
+  private Measurement median(int step, List<String> needed) throws SQLException {
+    if (cycles.isEmpty()) {
+      long end = System.nanoTime() + arena.firstTiming().warmUp().toNanos();
+      do {
+        cycle(needed);
+      } while (failure == null && System.nanoTime() < end);
+      arena.drop(COPY);
     }
-    long end = System.nanoTime() + arena.firstTiming().warmUp().toNanos();
-    do {
-      arena.create(COPY);
-      List<Measurement> cycle = new ArrayList<>();
-      for (String sql : statements.subList(0, steps)) {
+    int finished = cycles.get(cycles.size() - 1).size();
+    if (failure != null && step >= finished) {
+      throw step == finished ? failure : new SQLException("the statement before it did not end");
+    }
+    return Timing.median(cycles.stream().map(cycle -> cycle.get(step)).toList());
+  }
+
+  private void cycle(List<String> needed) throws SQLException {
+    arena.create(COPY);
+    List<Measurement> cycle = new ArrayList<>();
+    cycles.add(cycle);
+    try {
+      for (String sql : needed) {
         cycle.add(time(sql));
       }
-      cycles.add(cycle);
-    } while (System.nanoTime() < end);
-    arena.drop(COPY);
+    } catch (SQLException e) {
+      failure = e;
+    }
   }
 
   /** Its answer is what the table then holds, read through the index once there is one. */

@@ -105,9 +105,17 @@ final class Metrics {
 
   private void runOnTheTable(Results results) throws SQLException, InterruptedException {
     // Growth is judged on whole loads.
-    fill(results, LOAD, results.wants(TENTH_LOAD) ? NO_LIMIT : arena.boxes(BOXES_FOR_BATCHES));
+    Results.Step load =
+        fill(results, LOAD, results.wants(TENTH_LOAD) ? NO_LIMIT : arena.boxes(BOXES_FOR_BATCHES));
     results.measure(AFTER_LOAD, () -> Timing.once(scan(arena.connection())));
+    results.measure(LOAD, load);
+    if (results.wants(ON_THE_TABLE)) {
+      runAfterTheLoad(results);
+    }
+    arena.drop(table);
+  }
 
+  private void runAfterTheLoad(Results results) throws SQLException, InterruptedException {
     Thread.sleep(CLOCK_MARGIN_MILLIS);
     long beforeUpdate = System.currentTimeMillis();
     Thread.sleep(CLOCK_MARGIN_MILLIS);
@@ -123,11 +131,10 @@ final class Metrics {
     results.measure(PAST, () -> past(beforeUpdate));
     new Lookups(arena, table, data).run(results);
     results.measure(UPSERT, writes::upsert);
-    arena.drop(table);
   }
 
   private void runTenth(Results results) throws SQLException {
-    fill(results, TENTH_LOAD, NO_LIMIT);
+    results.measure(TENTH_LOAD, fill(results, TENTH_LOAD, NO_LIMIT));
     writes.updateTwoPercent();
     arena.maintain(table);
     results.measure(TENTH_SCAN, () -> arena.calls().scan(scans.groupByKey()));
@@ -135,17 +142,20 @@ final class Metrics {
     arena.drop(table);
   }
 
-  /** A contestant that runs out of time is judged on the rows so far, and gets the rest in bulk. */
-  private void fill(Results results, Operation load, Duration length) throws SQLException {
-    if (!results.wants(load)) {
+  /**
+   * A contestant that runs out of time is judged on the rows so far, and gets the rest in bulk. The
+   * check is left to the returned step, as it would do the first scan's work for it.
+   */
+  private Results.Step fill(Results results, Operation load, Duration length) throws SQLException {
+    Loader.Part timed = results.wants(load) ? writes.load(length, true) : new Loader.Part(0, 0);
+    if (timed.end() == 0) {
       arena.create(table);
-      arena.fill(table, 0, data.rows(), data::row);
-      return;
     }
-    Loader.Part timed = writes.load(length, true);
     arena.fill(table, timed.end(), data.rows(), data::row);
-    // The scans that follow check the rows. A check here would do the first scan's work for it.
-    results.measure(load, () -> Measurement.of((double) timed.nanos() / timed.end()));
+    return () -> {
+      writes.checkLoaded(arena.connection(), data.rows());
+      return Measurement.of((double) timed.nanos() / timed.end());
+    };
   }
 
   private Measurement loadInLoop() throws SQLException {
