@@ -65,10 +65,8 @@ public class Dialect extends Syntax {
         || feature == Feature.WINDOWS;
   }
 
-  /** Whether many tables are made sooner in one transaction. */
-  public boolean batchesDefinitions() {
-    return false;
-  }
+  /** Prepares to make many tables, after which nothing more is written. It may end auto-commit. */
+  public void beforeManyTables(Connection connection) throws SQLException {}
 
   /** Only with {@link Feature#CELLS}. */
   public CellClient cells(Connection connection, String table) throws SQLException {

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 
@@ -53,6 +54,13 @@ final class H2Dialect extends Dialect {
   @Override
   public boolean has(Feature feature) {
     return super.has(feature) || feature == Feature.TPCH || feature == Feature.SPACE;
+  }
+
+  @Override
+  public void beforeManyTables(Connection connection) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute("SET WRITE_DELAY 10000");
+    }
   }
 
   /** H2 has a state of its own for a row that was changed meanwhile. */

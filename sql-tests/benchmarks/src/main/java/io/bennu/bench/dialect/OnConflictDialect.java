@@ -1,5 +1,8 @@
 package io.bennu.bench.dialect;
 
+import java.sql.Connection;
+import java.sql.SQLException;
+
 /** The databases in C or C++, which all spell an upsert as PostgreSQL does. */
 abstract class OnConflictDialect extends Dialect {
   OnConflictDialect(String url) {
@@ -33,7 +36,7 @@ abstract class OnConflictDialect extends Dialect {
   }
 
   @Override
-  public boolean batchesDefinitions() {
-    return true;
+  public void beforeManyTables(Connection connection) throws SQLException {
+    connection.setAutoCommit(false);
   }
 }

@@ -52,6 +52,11 @@ public abstract class Syntax {
     return "TIMESTAMP '" + time + "'";
   }
 
+  /** For a table that stays empty. Where the key can be left out, it is made far sooner. */
+  public String createEmpty(Table table) {
+    return "CREATE TABLE %s (%s)".formatted(table.name(), table.each(this::define));
+  }
+
   /** For a database without salt, the same as {@link #create}. */
   public String createSalted(Table table) {
     return create(table);

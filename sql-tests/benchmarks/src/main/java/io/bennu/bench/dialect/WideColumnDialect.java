@@ -43,6 +43,11 @@ abstract class WideColumnDialect extends Dialect {
   }
 
   @Override
+  public String createEmpty(Table table) {
+    return create(table);
+  }
+
+  @Override
   public String createSalted(Table table) {
     return create(table) + (options().isEmpty() ? "" : ", ") + "SALT_BUCKETS=16";
   }

@@ -39,7 +39,7 @@ final class Catalog {
   private static final int MOST_TABLES = 10_000;
   private static final int ROWS_PER_TABLE = 50;
   private static final int TABLES_PER_COMMIT = 500;
-  private static final int LIMITS_TO_CREATE = 6;
+  private static final int LIMITS_TO_CREATE = 8;
 
   private final Arena arena;
   private final int count;
@@ -87,23 +87,24 @@ final class Catalog {
   /** Gives up as soon as its pace shows that it would take too long. */
   private boolean create(Duration allowed) throws SQLException {
     Connection connection = arena.connection();
-    boolean batched = arena.dialect().batchesDefinitions();
+    arena.dialect().beforeManyTables(connection);
+    createNext();
     long start = System.nanoTime();
-    connection.setAutoCommit(!batched);
-    for (long spent = 0; made < count; spent = System.nanoTime() - start) {
-      if (made > 0 && isHopeless(spent, allowed.toNanos())) {
-        break;
-      }
-      if (arena.order().access() == Order.Access.GIVEN) {
-        arena.drop(table(made));
-      }
-      arena.execute(arena.dialect().create(table(made++)));
-      if (batched && made % TABLES_PER_COMMIT == 0) {
+    while (made < count && !isHopeless(System.nanoTime() - start, allowed.toNanos())) {
+      createNext();
+      if (made % TABLES_PER_COMMIT == 0 && !connection.getAutoCommit()) {
         connection.commit();
       }
     }
     connection.setAutoCommit(true);
     return made == count;
+  }
+
+  private void createNext() throws SQLException {
+    if (arena.order().access() == Order.Access.GIVEN) {
+      arena.drop(table(made));
+    }
+    arena.execute(arena.dialect().createEmpty(table(made++)));
   }
 
   /** A JVM that has yet to warm up may still become ten times as fast. */
