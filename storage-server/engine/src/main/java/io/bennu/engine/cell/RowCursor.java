@@ -39,7 +39,7 @@ final class RowCursor {
     Part(Rows rows, int offset) {
       this.rows = rows;
       this.offset = offset;
-      this.keys = rows.block().keys();
+      this.keys = rows.keys();
     }
 
     ResolvedRows resolved() {
