@@ -173,6 +173,14 @@ class TableStoriesTest {
   }
 
   @Test
+  void aRowWithAnOldKeyIsListedForTheHistoryAfterItsCommit() throws SQLException {
+    story.sql(CREATE_DATED + "HISTORY='60 milliseconds', p.TTL='1 second'");
+    story.sql("UPSERT INTO t VALUES (500, 1)", "DELETE FROM t").at(1_059).compact();
+
+    assertThat(story.rows("SELECT a FROM t FOR SYSTEM_TIME ALL")).containsExactly("1");
+  }
+
+  @Test
   void takingCellsOverAddsNoVersion() throws SQLException {
     story.sql(CREATE, "UPSERT INTO t (k, a, p.x INTEGER) VALUES (1, 1, 1)");
     story.at(1_010).sql("UPSERT INTO t (k, p.x INTEGER) VALUES (1, 2)");

@@ -31,6 +31,7 @@ final class WholeStates {
       KeptVersions kept, @Nullable BitSet columnIds, long firstExpiry, boolean isDynamic) {}
 
   private final List<WorstCell> cells = new ArrayList<>();
+  private final boolean datedByKeys;
   private final Oldest whole = new Oldest();
   private final Oldest inHistory = new Oldest();
 
@@ -54,6 +55,7 @@ final class WholeStates {
   WholeStates(VersionListing listing) {
     Definition table = listing.definition();
     LongSupplier time = listing::now;
+    datedByKeys = listing.life().table().isRowTimestamped();
     List<Period> ofMarker = RetentionPeriods.ofMarker(table);
     cells.add(new WorstCell(new KeptVersions(ofMarker, time), null, Ttl.NEVER, false));
     for (VersionListing.Companion companion : listing.companions().values()) {
@@ -124,7 +126,8 @@ final class WholeStates {
         inHistory.set(version.timestamp(), version.commit());
       }
     }
-    allowForExpiry(version.timestamp());
+    // A state whose key gives it no time of its own holds until the next commit.
+    allowForExpiry(Math.max(version.timestamp(), datedByKeys ? version.time() : 0));
     return isWhole;
   }
 
