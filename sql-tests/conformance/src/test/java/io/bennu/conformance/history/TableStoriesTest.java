@@ -181,6 +181,22 @@ class TableStoriesTest {
   }
 
   @Test
+  void sweepingEndsWhileASnapshotHoldsAnArchive() throws SQLException {
+    story.sql(CREATE + "HISTORY='50 milliseconds', VERSIONS=4");
+    for (int version = 0; version < 4; version++) {
+      story.at(1_000 + version).sql("UPSERT INTO t VALUES (1, 1, " + version + ")");
+    }
+    story.at(1_060).sql("UPSERT INTO t VALUES (2, 1, 1)");
+    story.sql("BEGIN ISOLATION LEVEL REPEATABLE READ", "SELECT * FROM t");
+    for (int version = 4; version < 7; version++) {
+      story.at(1_070 + version).atScn(1_070 + version, "UPSERT INTO t VALUES (1, 1, 9)");
+    }
+    story.compact().sweep();
+
+    assertThat(versions("ALL")).hasSize(5);
+  }
+
+  @Test
   void takingCellsOverAddsNoVersion() throws SQLException {
     story.sql(CREATE, "UPSERT INTO t (k, a, p.x INTEGER) VALUES (1, 1, 1)");
     story.at(1_010).sql("UPSERT INTO t (k, p.x INTEGER) VALUES (1, 2)");

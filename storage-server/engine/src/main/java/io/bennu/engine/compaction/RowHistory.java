@@ -96,7 +96,9 @@ final class RowHistory {
     }
     shedding.addRow(stateDue);
     for (Archive archive : archives) {
-      shedding.addBytes(dueOf(new End(0, archive.replacedBy(), false), MARKER), sizes.groupBytes());
+      long due = dueOf(new End(0, archive.replacedBy(), false), MARKER);
+      // A read from before it was made may still count its versions among the newest.
+      shedding.addBytes(Math.max(due, CommitClock.millisOf(archive.madeAt())), sizes.groupBytes());
     }
     group.addRow(rows.block().keys(), row, versions, archives, lostColumns, hasLapsed);
     return true;
