@@ -4,18 +4,23 @@ import io.bennu.api.plan.AggregateCall;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.scan.TableScan;
+import io.bennu.api.vector.Batch;
+import io.bennu.exec.expr.Condition;
 import io.bennu.exec.narrow.KeySet;
 import io.bennu.exec.narrow.Sieve;
 import io.bennu.exec.run.Node;
 import io.bennu.exec.run.Run;
 import io.bennu.exec.run.Stage;
 import io.bennu.exec.spill.MemoryAccount;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Runs a {@link Grouping} over its input, which the keys of a join above it narrow. */
 public final class AggregateNode implements Node {
+  private static final int TABLE_BYTES_PER_BYTE = 4;
+
   private final Node input;
   private final Grouping grouping;
 
@@ -55,20 +60,32 @@ public final class AggregateNode implements Node {
 
   @Override
   public TableScan open(Run run, long rowGoal, Sieve sieve) {
-    Sieve below = sieve.keysThrough(sources);
-    TableScan rows = grouping.open(run, part -> input.open(part, ALL_ROWS, below));
-    return below.keySets().isEmpty() ? rows : wantedOnly(run, rows, sieve);
-  }
-
-  /** An unwanted group may have lost only some of its rows, so its results must go no further. */
-  private TableScan wantedOnly(Run run, TableScan groups, Sieve sieve) {
+    if (sieve.keySets().isEmpty()) {
+      return grouping.open(run, part -> input.open(part, ALL_ROWS, Sieve.NONE));
+    }
     int[] own =
         IntStream.range(0, sources.length).map(i -> sources[i] < 0 ? -1 : i).toArray();
-    TableScan rows = groups;
+    List<KeySet> used = new ArrayList<>();
+    List<Condition.Factory> tests = new ArrayList<>();
     for (KeySet keys : sieve.keysThrough(own).keySets()) {
       MemoryAccount.Share memory = run.memory().new Share("A join");
-      rows = Stage.filter(run, rows, keys.exactTest(memory::resize));
+      if (keys.count() <= Batch.MAX_ROWS || memory.tryResize(sizeOfTable(keys))) {
+        used.add(keys);
+        tests.add(keys.exactTest(memory::resize));
+      }
+    }
+    Sieve below = new Sieve(null, used).keysThrough(sources);
+    TableScan rows = grouping.open(run, part -> input.open(part, ALL_ROWS, below));
+    // An unwanted group may have lost only some of its rows, so its results must go no further.
+    for (Condition.Factory test : tests) {
+      rows = Stage.filter(run, rows, test);
     }
     return rows;
+  }
+
+  private static long sizeOfTable(KeySet keys) {
+    long[] bytes = {0};
+    keys.forEach(some -> bytes[0] += some.byteSize());
+    return TABLE_BYTES_PER_BYTE * bytes[0];
   }
 }

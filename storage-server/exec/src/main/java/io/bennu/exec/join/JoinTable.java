@@ -124,6 +124,11 @@ final class JoinTable {
 
   void finish() {
     int count = rowCount;
+    boolean large = held.size() > 1;
+    Batch rows = joinHeld();
+    if (large && keys != null && count >= 2 * keys.size()) {
+      rows = byKey(rows, keys.size());
+    }
     int own = 0;
     while (own < count && links[own] == own) {
       own++;
@@ -144,8 +149,33 @@ final class JoinTable {
       }
       firstRows = firsts;
     }
-    chains = new Chains(joinHeld(), links, unique);
+    chains = new Chains(rows, links, unique);
     memory.resize(byteSize());
+  }
+
+  /** Puts the rows of each key together, so that following a chain misses the cache only once. */
+  private Batch byKey(Batch rows, int keyCount) {
+    // By id plus one, since rows without a key come first.
+    int[] next = new int[keyCount + 2];
+    boolean together = true;
+    for (int row = 0; row < rowCount; row++) {
+      next[links[row] + 2]++;
+      together &= row == 0 || links[row - 1] <= links[row];
+    }
+    if (together) {
+      return rows;
+    }
+    for (int key = 1; key < next.length; key++) {
+      next[key] += next[key - 1];
+    }
+    int[] order = new int[rowCount];
+    for (int row = 0; row < rowCount; row++) {
+      order[next[links[row] + 1]++] = row;
+    }
+    for (int key = Chains.END, from = 0; key < keyCount; from = next[++key]) {
+      Arrays.fill(links, from, next[key + 1], key);
+    }
+    return Gather.copy(rows.select(order, rowCount));
   }
 
   /** Every column is loaded, so that any thread may read it. */

@@ -53,9 +53,11 @@ final class LimitNode implements Node {
     if (wanted == 0) {
       return Slices.NONE;
     }
-    TableScan rows = input instanceof SortNode sort
-        ? sort.openTop(run, saturatedSum(skipped, wanted), Sieve.NONE)
-        : input.open(run, saturatedSum(skipped, Math.min(wanted, rowGoal)), Sieve.NONE);
+    if (input instanceof SortNode sort) {
+      TableScan rows = sort.openTop(run, skipped, saturatedSum(skipped, wanted), Sieve.NONE);
+      return new Counted(run, BatchStream.of(run, rows), 0, wanted);
+    }
+    TableScan rows = input.open(run, saturatedSum(skipped, Math.min(wanted, rowGoal)), Sieve.NONE);
     return new Counted(run, BatchStream.of(run, rows), skipped, wanted);
   }
 

@@ -14,15 +14,16 @@ import java.util.stream.IntStream;
  * fits the processor's cache, and no rows are compared whole.
  *
  * @param oneRun whether the spans are all of one run, and so in order already
+ * @param skipped how many of its first rows are not wanted
  */
-record Band(List<Span> spans, boolean oneRun) {
+record Band(List<Span> spans, boolean oneRun, int skipped) {
   int rowCount() {
     return spans.stream().mapToInt(Span::size).sum();
   }
 
   /** The first columns of the rows, in order. A batch is valid until the next one is taken. */
   Iterator<Batch> inOrder(RowOrder order, int width) {
-    if (oneRun) {
+    if (oneRun && skipped == 0) {
       return spans.stream()
           .map(span -> Batches.withColumns(
               Batches.slice(span.rows(), span.from(), span.to()), width, span.rows()::column))
@@ -32,7 +33,7 @@ record Band(List<Span> spans, boolean oneRun) {
     int[] sorted = order.sort(all);
     Gather[] gathers = new Gather[width];
     Arrays.setAll(gathers, column -> new Gather());
-    return IntStream.iterate(0, from -> from < sorted.length, from -> from + Batch.MAX_ROWS)
+    return IntStream.iterate(skipped, from -> from < sorted.length, from -> from + Batch.MAX_ROWS)
         .mapToObj(from -> {
           int[] some =
               Arrays.copyOfRange(sorted, from, Math.min(sorted.length, from + Batch.MAX_ROWS));

@@ -51,15 +51,18 @@ final class Bands {
 
   private final RowOrder order;
   private final List<Head> heads = new ArrayList<>();
+  private long toSkip;
   private long wanted;
 
   /**
    * The order must tell all rows apart.
    *
    * @param runs each is a list of chunks without a selection
+   * @param offset how many rows to leave out, for which whole bands are not even sorted
    * @param limit the bands end once they have had this many rows
    */
-  Bands(RowOrder order, List<List<Batch>> runs, long limit) {
+  Bands(RowOrder order, List<List<Batch>> runs, long offset, long limit) {
+    this.toSkip = offset;
     this.order = order;
     this.wanted = limit;
     runs.forEach(run -> heads.add(new Head(run)));
@@ -67,6 +70,19 @@ final class Bands {
 
   @Nullable
   Band next() {
+    Band band = cut();
+    for (; band != null && band.rowCount() <= toSkip; band = cut()) {
+      toSkip -= band.rowCount();
+    }
+    if (band == null || toSkip == 0) {
+      return band;
+    }
+    Band rest = new Band(band.spans(), band.oneRun(), (int) toSkip);
+    toSkip = 0;
+    return rest;
+  }
+
+  private @Nullable Band cut() {
     heads.removeIf(head -> wanted <= 0 || !head.fill());
     if (heads.isEmpty()) {
       return null;
@@ -87,7 +103,7 @@ final class Bands {
       head.take(bound, spans);
       runs += spans.size() > before ? 1 : 0;
     }
-    Band band = new Band(spans, runs == 1);
+    Band band = new Band(spans, runs == 1, 0);
     wanted -= band.rowCount();
     return band;
   }

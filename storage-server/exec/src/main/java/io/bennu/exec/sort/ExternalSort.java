@@ -37,6 +37,6 @@ public final class ExternalSort {
   public BatchStream sorted() {
     runs.finish();
     return BatchStream.inTurn(
-        memory::checkCancelled, sorter.merge(memory, List.of(runs), Node.ALL_ROWS));
+        memory::checkCancelled, sorter.merge(memory, List.of(runs), 0, Node.ALL_ROWS));
   }
 }

@@ -36,21 +36,24 @@ public final class SortNode implements Node {
 
   @Override
   public TableScan open(Run run, long rowGoal, Sieve sieve) {
-    return openTop(run, ALL_ROWS, sieve);
+    return openTop(run, 0, ALL_ROWS, sieve);
   }
 
-  /** Gives the first {@code limit} rows in order. Any rows after those are to be ignored. */
-  public TableScan openTop(Run run, long limit, Sieve sieve) {
-    boolean top = limit <= TopRanks.MAX_LIMIT;
+  /** Gives the rows from {@code offset} up to {@code limit}. Any after those are to be ignored. */
+  public TableScan openTop(Run run, long offset, long limit, Sieve sieve) {
     AtomicLong cutoff = new AtomicLong(Long.MAX_VALUE);
     RowOrder order = sorter.order;
-    BlockFilter blocks = top ? block -> order.bestRank(block) <= cutoff.get() : null;
+    BlockFilter blocks = limit < ALL_ROWS ? block -> order.bestRank(block) <= cutoff.get() : null;
     MemoryAccount memory = run.memory();
-    List<SortedRuns> sinks = run.consume(part -> Workers.drain(
-        part,
-        input.open(part, ALL_ROWS, sieve.withBlocks(blocks)),
-        () -> new SortedRuns(
-            sorter, memory, limit, top ? new TopRanks(order, (int) limit, cutoff) : null)));
-    return sorter.merge(memory, sinks, limit);
+    List<SortedRuns> sinks = run.consume(part -> {
+      TableScan rows = input.open(part, ALL_ROWS, sieve.withBlocks(blocks));
+      boolean top = TopRanks.pays(limit, rows);
+      return Workers.drain(
+          part,
+          rows,
+          () -> new SortedRuns(
+              sorter, memory, limit, top ? new TopRanks(order, (int) limit, cutoff) : null));
+    });
+    return sorter.merge(memory, sinks, offset, limit);
   }
 }

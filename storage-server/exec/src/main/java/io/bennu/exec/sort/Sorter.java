@@ -49,19 +49,19 @@ final class Sorter {
             .toList());
   }
 
-  /** The first {@code limit} rows of finished sinks, and perhaps more, which are to be ignored. */
-  TableScan merge(MemoryAccount memory, List<SortedRuns> sinks, long limit) {
+  /** The rows of finished sinks from an offset up to a limit, and perhaps more to be ignored. */
+  TableScan merge(MemoryAccount memory, List<SortedRuns> sinks, long offset, long limit) {
     int width = heldTypes.size() - 1;
     if (sinks.stream().noneMatch(SortedRuns::hasSpilled)) {
       List<List<Batch>> runs = new ArrayList<>();
       sinks.forEach(sink -> runs.addAll(sink.inMemory()));
-      return Splitter.over(pieces(new Bands(total, runs, limit), width));
+      return Splitter.over(pieces(new Bands(total, runs, offset, limit), width));
     }
     List<SpilledRows> runs = new ArrayList<>();
     sinks.forEach(sink -> runs.addAll(sink.spill()));
     MemoryAccount.Share share = memory.new Share("A sort");
     List<SpilledRows> few = mergeUntilFew(memory, share, runs, sinks, limit);
-    return Splitter.over(stream(new Bands(total, chunksOf(few), limit)::next, width));
+    return Splitter.over(stream(new Bands(total, chunksOf(few), offset, limit)::next, width));
   }
 
   private List<SpilledRows> mergeUntilFew(
@@ -113,7 +113,7 @@ final class Sorter {
   /** Merges runs into one on disk. */
   SpilledRows write(List<List<Batch>> runs, long limit, SpillFile file) {
     SpilledRows merged = new SpilledRows(file);
-    BatchStream rows = stream(new Bands(total, runs, limit)::next, heldTypes.size());
+    BatchStream rows = stream(new Bands(total, runs, 0, limit)::next, heldTypes.size());
     for (Batch some = rows.next(); some != null; some = rows.next()) {
       merged.append(some);
     }

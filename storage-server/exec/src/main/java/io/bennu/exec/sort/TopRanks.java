@@ -1,5 +1,6 @@
 package io.bennu.exec.sort;
 
+import io.bennu.api.scan.TableScan;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.Vector;
 import io.bennu.exec.batch.Buffers;
@@ -12,8 +13,10 @@ import org.jspecify.annotations.Nullable;
  * cutoff for every thread, and rows are dropped by their first key alone.
  */
 final class TopRanks {
-  /** A larger top-n is a whole sort. */
-  static final int MAX_LIMIT = 1 << 17;
+  /** A larger top-n is a whole sort, and so is one that takes more than a part of its input. */
+  private static final int MAX_LIMIT = 1 << 20;
+
+  private static final int ROWS_PER_KEPT = 16;
 
   private final RowOrder order;
   private final int limit;
@@ -29,6 +32,14 @@ final class TopRanks {
     this.order = order;
     this.limit = limit;
     this.cutoff = cutoff;
+  }
+
+  /** An input of one piece may be of any length. */
+  static boolean pays(long limit, TableScan input) {
+    return limit <= MAX_LIMIT
+        && (limit <= Batch.MAX_ROWS
+            || input.pieceCount() <= 1
+            || limit <= input.rowEstimate() / ROWS_PER_KEPT);
   }
 
   long byteSize() {
