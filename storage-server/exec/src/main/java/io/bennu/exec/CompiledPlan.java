@@ -77,6 +77,8 @@ public final class CompiledPlan {
       IntFunction<Cursor> delegates) {
     Bindings bindings = new Bindings(parameters == null ? null : parameters.clone());
     return new PlanCursor(
-        root, new Run(bindings, tables, cancelled, delegatedPlans.isEmpty() ? null : delegates, workspace));
+        root,
+        new Run(
+            bindings, tables, cancelled, delegatedPlans.isEmpty() ? null : delegates, workspace));
   }
 }

@@ -100,7 +100,8 @@ final class Build {
   /** A budget of its own, in which nothing that can spill holds more than some bytes. */
   static Workspace spillingAbove(long bytes) {
     Workspace usual = Workspace.temporary();
-    return new Workspace(new MemoryBudget(usual.budget().total()), usual.use(), usual.folder(), bytes);
+    return new Workspace(
+        new MemoryBudget(usual.budget().total()), usual.use(), usual.folder(), bytes);
   }
 
   static void assertNoMemoryHeld() {

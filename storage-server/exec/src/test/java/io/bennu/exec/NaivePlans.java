@@ -217,7 +217,8 @@ final class NaivePlans implements Plan.Visitor<List<List<Object>>> {
   }
 
   /**
-   * Asserts that the product gives the same rows, in memory and when it spills. False if the plan fails here, and so is no test.
+   * Asserts that the product gives the same rows, in memory and when it spills. False if the plan
+   * fails here, and so is no test.
    */
   static boolean check(Plan plan, MemoryTable table, Object[] parameters, boolean ordered) {
     List<List<Object>> expected;
@@ -234,7 +235,8 @@ final class NaivePlans implements Plan.Visitor<List<List<Object>>> {
     // From a row or so to half of the table, at which the operators hold several chunks.
     long tableBytes = table == null ? 0 : 16L * table.rows().size();
     long tiny = tableBytes < 10_000 ? 1 + tableBytes * (wanted.size() % 4) / 3 : tableBytes / 2;
-    for (long mostHeld : holdsRows(plan) ? List.of(Long.MAX_VALUE, tiny) : List.of(Long.MAX_VALUE)) {
+    for (long mostHeld :
+        holdsRows(plan) ? List.of(Long.MAX_VALUE, tiny) : List.of(Long.MAX_VALUE)) {
       Workspace workspace = Build.spillingAbove(mostHeld);
       Cursor rows = CompiledPlan.of(plan).in(workspace).open(parameters, table, () -> false);
       assertThat(print.apply(Build.read(rows, plan.types())))
@@ -247,7 +249,7 @@ final class NaivePlans implements Plan.Visitor<List<List<Object>>> {
   }
 
   private static boolean holdsRows(Plan plan) {
-    return plan instanceof Plan.Filter || plan instanceof Plan.Project
+    return (plan instanceof Plan.Filter || plan instanceof Plan.Project)
         ? holdsRows(plan.inputs().get(0))
         : !plan.inputs().isEmpty();
   }

@@ -24,7 +24,8 @@ class SkippingTest {
       MemoryTable table = new RandomValues(random).table(1, 60);
       List<Column> key = table.schema.key().stream().map(KeyPart::column).toList();
       RandomExprs exprs = new RandomExprs(random);
-      Expr filter = exprs.keyFilter(RandomExprs.fields(key.stream().map(Column::type).toList()), 1);
+      Expr filter =
+          exprs.keyFilter(RandomExprs.fields(key.stream().map(Column::type).toList()), 1);
       int end = 1 + random.nextInt(key.size());
       Plan scan = new Plan.Scan(
           table.schema,
@@ -39,7 +40,8 @@ class SkippingTest {
   @Test
   void eachPrefixCostsOneBatch() {
     MemoryTable table = days();
-    Plan scan = new Plan.Scan(table.schema, table.schema.columns().subList(0, 1), null, Plan.Direction.ANY);
+    Plan scan =
+        new Plan.Scan(table.schema, table.schema.columns().subList(0, 1), null, Plan.Direction.ANY);
     Plan distinct = new Plan.Aggregate(scan, List.of(Build.field(scan, 0)), List.of());
     assertThat(Build.run(distinct, table)).hasSize(2);
     assertThat(table.batchesRead).hasValue(2);
@@ -55,7 +57,8 @@ class SkippingTest {
     assertReads(Build.test(Operator.LESS, year, Build.number(2020)), 42, 5);
     assertReads(Build.test(Operator.GREATER_OR_EQUAL, year, Build.number(2020)), 58, 6);
     assertReads(Build.test(Operator.EQUAL, day, tenthDay), 1, 2);
-    assertReads(Build.test(Operator.LESS, Build.call(Operator.CAST, DataType.DATE, time), tenthDay), 10, 1);
+    assertReads(
+        Build.test(Operator.LESS, Build.call(Operator.CAST, DataType.DATE, time), tenthDay), 10, 1);
     assertReads(Build.like(note, "n2%"), 10, 1);
     assertReads(Build.test(Operator.IS_NULL, note), 30, 3);
     assertReads(Build.test(Operator.IS_NOT_NULL, note), 70, 7);
@@ -63,7 +66,8 @@ class SkippingTest {
 
   private static void assertReads(Expr condition, int rows, int blocks) {
     MemoryTable table = days();
-    assertThat(Build.run(new Plan.Filter(Build.scan(table.schema, null), condition), table)).hasSize(rows);
+    assertThat(Build.run(new Plan.Filter(Build.scan(table.schema, null), condition), table))
+        .hasSize(rows);
     assertThat(table.batchesRead).hasValue(blocks);
   }
 

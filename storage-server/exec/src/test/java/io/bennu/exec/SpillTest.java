@@ -50,8 +50,8 @@ class SpillTest {
   private static final int ROWS = 600;
   private static final AggregateCall COUNT = Build.aggregate(Kind.COUNT, null, DataType.BIGINT);
 
-  private final MemoryTable table = new MemoryTable(
-      NUMBERS, LongStream.range(0, ROWS).mapToObj(Build::row).toList(), 40, 1);
+  private final MemoryTable table =
+      new MemoryTable(NUMBERS, LongStream.range(0, ROWS).mapToObj(Build::row).toList(), 40, 1);
 
   @TempDir
   Path folder;
@@ -120,7 +120,8 @@ class SpillTest {
             SCAN,
             List.of(),
             List.of(new OrderKey(N, false, true)),
-            List.of(new WindowCall.Aggregate(Build.aggregate(Kind.SUM, N, DataType.BIGINT), widening))),
+            List.of(
+                new WindowCall.Aggregate(Build.aggregate(Kind.SUM, N, DataType.BIGINT), widening))),
         new Recursive(0, SCAN, halves, true));
   }
 
@@ -187,8 +188,8 @@ class SpillTest {
   void queriesFinishWhileOthersHoldTheWholeBudget() throws Exception {
     Workspace workspace = workspace(8 << 20, Long.MAX_VALUE);
     workspace.budget().reserve(workspace.use(), workspace.budget().total());
-    Plan text = new Plan.Rows(
-        List.of(DataType.VARCHAR), List.of(List.of(Build.text("x".repeat(5000)))));
+    Plan text =
+        new Plan.Rows(List.of(DataType.VARCHAR), List.of(List.of(Build.text("x".repeat(5000)))));
     Plan wide = count(sort(pairs(text)));
     ExecutorService clients = Executors.newFixedThreadPool(4);
     try {
@@ -217,8 +218,8 @@ class SpillTest {
   @Test
   void scatteredKeysAreDividedAndEachCountedOnce() {
     Plan pairs = pairs(new Plan.Limit(SCAN, null, number(500)));
-    Expr spread = apply(
-        Operator.ADD, apply(Operator.MULTIPLY, field(pairs, 1), number(1_000_000_007)), N);
+    Expr spread =
+        apply(Operator.ADD, apply(Operator.MULTIPLY, field(pairs, 1), number(1_000_000_007)), N);
     Plan keys = new Plan.Project(pairs, List.of(spread));
     Plan again = new Plan.Limit(keys, null, number(20_000));
     Plan groups =

@@ -126,7 +126,9 @@ final class Collected extends Accumulator implements Spillable {
       int kept = bestHeld[group] - 1;
       if (best >= 0
           ? beats(inputs, position, inputs, best, true)
-          : kept < 0 || beats(inputs, position, earlier, kept, SortNode.piece(places[kept]) <= rows.piece())) {
+          : kept < 0
+              || beats(
+                  inputs, position, earlier, kept, SortNode.piece(places[kept]) <= rows.piece())) {
         if (best < 0) {
           selection[groups++] = group;
         }

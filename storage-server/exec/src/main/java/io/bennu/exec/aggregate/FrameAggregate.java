@@ -60,7 +60,9 @@ public final class FrameAggregate {
     return result.get(0);
   }
 
-  /** For rows on disk. Unless it {@link #isSummary}, the frames of one request must fit in memory. */
+  /**
+   * For rows on disk. Unless it {@link #isSummary}, the frames of one request must fit in memory.
+   */
   public OfFrames over(Run run, SpilledRows rows) {
     CountedRows counted =
         new CountedRows(run, rows, call.inputTypes(), call.new Reader(run.bindings())::read);
@@ -77,8 +79,10 @@ public final class FrameAggregate {
     long bytes = 2 * inputs.largestChunk() * (inputs.chunkOf(to) - inputs.chunkOf(from) + 1)
         + (long) WORK_BYTES * (to - from);
     memory.accept(bytes);
-    Batch held = from < to ? inputs.range(from, to) : new BatchBuilder(call.inputTypes(), 0).batch();
-    return aggregate(run, held, frames.among(row -> row - from), more -> memory.accept(bytes + more));
+    Batch held =
+        from < to ? inputs.range(from, to) : new BatchBuilder(call.inputTypes(), 0).batch();
+    return aggregate(
+        run, held, frames.among(row -> row - from), more -> memory.accept(bytes + more));
   }
 
   /**

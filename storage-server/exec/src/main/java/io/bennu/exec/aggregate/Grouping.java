@@ -39,7 +39,10 @@ final class Grouping {
   /** Whether some call copies its rows, and cares for their order. */
   final boolean collects;
 
-  /** Of a row on disk: the input columns that the calls read, then its keys, then its piece if the order matters. */
+  /**
+   * Of a row on disk: the input columns that the calls read, then its keys, then its piece if the
+   * order matters.
+   */
   final List<DataType> spilledTypes = new ArrayList<>();
 
   private final int inputWidth;
@@ -86,14 +89,16 @@ final class Grouping {
   void forEach(Run run, TableScan input, Consumer<Batch> action) {
     Overflow overflow = new Overflow(0);
     List<GroupTable> tables = read(run, run, input, overflow);
-    finish(run, merge(run, tables, overflow), tables.size() > 1 || overflow.scatters(), overflow, action);
+    finish(
+        run,
+        merge(run, tables, overflow),
+        tables.size() > 1 || overflow.scatters(),
+        overflow,
+        action);
   }
 
   private List<GroupTable> read(Run run, Run part, TableScan input, Overflow overflow) {
-    return Workers.drain(
-        part,
-        input,
-        () -> new GroupTable(this, run, overflow, input));
+    return Workers.drain(part, input, () -> new GroupTable(this, run, overflow, input));
   }
 
   private GroupTable merge(Run run, List<GroupTable> all, Overflow overflow) {
@@ -109,11 +114,7 @@ final class Grouping {
 
   /** With {@code shared}, the overflow may have rows of the table's own groups. */
   private void finish(
-      Run run,
-      GroupTable table,
-      boolean shared,
-      Overflow overflow,
-      Consumer<Batch> action) {
+      Run run, GroupTable table, boolean shared, Overflow overflow, Consumer<Batch> action) {
     HashPartitions partitions = overflow.partitions();
     if (!shared) {
       table.takeResults(action);

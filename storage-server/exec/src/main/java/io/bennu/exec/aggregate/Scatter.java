@@ -50,6 +50,7 @@ final class Scatter {
         .filter(position -> !numbers.isNull(position))
         .mapToLong(position -> values[position])
         .summaryStatistics();
-    return (double) range.getMax() - range.getMin() < Math.max(rows, (long) DENSE * keys.rowCount());
+    return (double) range.getMax() - range.getMin()
+        < Math.max(rows, (long) DENSE * keys.rowCount());
   }
 }

@@ -59,8 +59,9 @@ final class SpilledState {
     run = run == null ? other.run : run;
     for (Part part : other.parts) {
       int[] first = part.groupHere;
-      int[] both =
-          first == null ? groupHere : IntStream.of(first).map(id -> groupHere[id]).toArray();
+      int[] both = first == null
+          ? groupHere
+          : IntStream.of(first).map(id -> groupHere[id]).toArray();
       parts.add(new Part(part.file, part.rows, groupColumn < 0 ? null : both));
     }
   }
@@ -86,7 +87,9 @@ final class SpilledState {
         long[] moved = new long[rows.size()];
         Arrays.setAll(moved, row -> groupHere[(int) groups[row]]);
         return Batches.withColumns(
-            rows, rows.width(), i -> i == groupColumn ? new LongVector(moved, null) : rows.column(i));
+            rows,
+            rows.width(),
+            i -> i == groupColumn ? new LongVector(moved, null) : rows.column(i));
       }
     });
   }

@@ -181,7 +181,9 @@ final class JoinTable {
   /** Every column is loaded, so that any thread may read it. */
   private Batch joinHeld() {
     if (held.size() <= 1) {
-      return held.isEmpty() ? new BatchBuilder(spec.right.types, 0).batch() : held.get(0).rows();
+      return held.isEmpty()
+          ? new BatchBuilder(spec.right.types, 0).batch()
+          : held.get(0).rows();
     }
     Batch joined = Span.join(held);
     Vector[] columns = new Vector[joined.width()];

@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Walks two inputs that are in the order of their keys. It holds only the partners of some rows of
- * one left batch, and reads those of a key with too many from disk for each left row. Not for RIGHT and FULL joins.
+ * one left batch, and reads those of a key with too many from disk for each left row. Not for RIGHT
+ * and FULL joins.
  */
 public final class MergeJoinNode implements Node {
   /** No further key's partners are taken once this many rows are held. */
@@ -228,7 +229,9 @@ public final class MergeJoinNode implements Node {
     private void spillPartners(Batch key, int start) {
       RowBuffer partners = new RowBuffer(run.memory(), JoinSpec.USER, spec.right.types);
       Batch all = held.batch();
-      partners.spill().append(all.select(IntStream.range(start, all.size()).toArray(), all.size() - start));
+      partners
+          .spill()
+          .append(all.select(IntStream.range(start, all.size()).toArray(), all.size() - start));
       held.truncate(start);
       while (rights.hasRow(run)) {
         int from = rights.row;

@@ -50,7 +50,9 @@ final class PartitionJoin extends BatchStream {
   private @Nullable BatchStream current;
   private int nextChunk;
 
-  /** By number, the left rows that have had a partner, if there are several blocks and it matters. */
+  /**
+   * By number, the left rows that have had a partner, if there are several blocks and it matters.
+   */
   private @Nullable BitSet matched;
 
   private Step step = Step.START;
@@ -65,14 +67,20 @@ final class PartitionJoin extends BatchStream {
   }
 
   private PartitionJoin(
-      Run run, SpilledSpecs specs, SpilledRows lefts, SpilledRows rights, int level, long parentRows) {
+      Run run,
+      SpilledSpecs specs,
+      SpilledRows lefts,
+      SpilledRows rights,
+      int level,
+      long parentRows) {
     this.run = run;
     this.specs = specs;
     this.spec = specs.whole();
     this.lefts = lefts;
     this.rights = rights;
     this.level = level;
-    this.divisible = rights.rowCount() < parentRows - parentRows / 8 && !spec.right.keyTypes.isEmpty();
+    this.divisible =
+        rights.rowCount() < parentRows - parentRows / 8 && !spec.right.keyTypes.isEmpty();
     this.memory = run.memory().new Share(JoinSpec.USER);
     this.placeColumn = spec.left.types.size() - 2;
   }
@@ -137,7 +145,9 @@ final class PartitionJoin extends BatchStream {
 
   private @Nullable BatchStream advance() {
     List<Batch> chunks = rights.chunks();
-    if (step == Step.LAST || step == Step.DIVIDED || (lefts.rowCount() == 0 && !spec.keepsRight())) {
+    if (step == Step.LAST
+        || step == Step.DIVIDED
+        || (lefts.rowCount() == 0 && !spec.keepsRight())) {
       return null;
     } else if (step == Step.BLOCK && nextChunk == chunks.size()) {
       step = Step.LAST;
@@ -232,6 +242,7 @@ final class PartitionJoin extends BatchStream {
     return Batches.withColumns(
         rows,
         last + 1,
-        column -> rows.column(column == last ? placeColumn : column < placeColumn ? column : column + 2));
+        column ->
+            rows.column(column == last ? placeColumn : column < placeColumn ? column : column + 2));
   }
 }

@@ -42,7 +42,8 @@ final class SingleLookup {
 
   /** For partners whose keys, if there are any, are known to match. */
   static SingleLookup withAll(Run run, JoinSpec spec, Batch left, TableScan partners) {
-    return new SingleLookup(run, spec, left, left, BatchStream.inTurn(run, partners), new Kernel[0]);
+    return new SingleLookup(
+        run, spec, left, left, BatchStream.inTurn(run, partners), new Kernel[0]);
   }
 
   /** At least one row, or null at the end. */

@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A hash join whose right input does not fit in memory. Both inputs are divided on disk by their
- * keys, and each pair of partitions is a {@link PartitionJoin}. If the left came in an order, a sort
- * by each row's place in the left restores it. Once it has the right, any thread may open it.
+ * keys, and each pair of partitions is a {@link PartitionJoin}. If the left came in an order, a
+ * sort by each row's place in the left restores it. Once it has the right, any thread may open it.
  */
 final class SpilledJoin {
   private final Plan.Join plan;

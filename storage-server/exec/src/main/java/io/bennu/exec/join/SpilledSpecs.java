@@ -9,8 +9,8 @@ import java.util.Collections;
 import java.util.List;
 
 /**
- * The join over rows as they are read from disk. Its left has two more columns: the place, and
- * the row's number in its partition. Its right has only the keys, if those are all that matter.
+ * The join over rows as they are read from disk. Its left has two more columns: the place, and the
+ * row's number in its partition. Its right has only the keys, if those are all that matter.
  *
  * @param block what is done with one block of several, which cannot tell that a row has no partner
  */

@@ -17,6 +17,7 @@ final class ConcatNode implements Node {
 
   @Override
   public TableScan open(Run run, long rowGoal, Sieve sieve) {
-    return Stage.concat(inputs.stream().map(input -> input.open(run, rowGoal, sieve)).toList());
+    return Stage.concat(
+        inputs.stream().map(input -> input.open(run, rowGoal, sieve)).toList());
   }
 }

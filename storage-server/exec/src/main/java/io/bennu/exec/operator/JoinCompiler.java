@@ -75,13 +75,15 @@ final class JoinCompiler {
         left,
         right,
         IntStream.range(0, leftKeys.size())
-            .mapToObj(i ->
-                new Plan.JoinKey(leftKeys.get(i), rightKeys.get(i), join.keys().get(i).nullsMatch()))
+            .mapToObj(i -> new Plan.JoinKey(
+                leftKeys.get(i), rightKeys.get(i), join.keys().get(i).nullsMatch()))
             .toList(),
         residual == null ? null : Exprs.moveFields(residual, moved));
     return new ProjectNode(
         compile(plain),
-        Sieve.fieldsOf(join.types()).stream().map(field -> Exprs.moveFields(field, moved)).toList());
+        Sieve.fieldsOf(join.types()).stream()
+            .map(field -> Exprs.moveFields(field, moved))
+            .toList());
   }
 
   /** The input with a column for each key that is not portable, which takes that key's place. */

@@ -1,5 +1,7 @@
 package io.bennu.exec.run;
 
+import io.bennu.api.error.BennuException;
+import io.bennu.api.error.SqlError;
 import io.bennu.api.scan.TableScan;
 import io.bennu.api.scan.TableScan.PieceReader;
 import io.bennu.api.vector.Batch;
@@ -15,8 +17,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shares tasks between the calling thread and a {@link Crew}. The caller always works, and waits only for
- * helpers that have started, so a busy pool slows a query down but cannot block it.
+ * Shares tasks between the calling thread and a {@link Crew}. The caller always works, and waits
+ * only for helpers that have started, so a busy pool slows a query down but cannot block it.
  */
 public final class Workers {
   private Workers() {}
@@ -123,7 +125,7 @@ public final class Workers {
           idle.add(worker);
         }
       } catch (RuntimeException | Error e) {
-        failure.compareAndSet(null, e);
+        failure.updateAndGet(first -> first == null || isCancel(first) ? e : first);
         run.abort();
       }
     }
@@ -134,6 +136,11 @@ public final class Workers {
         room = crew.recruit();
       }
     }
+  }
+
+  /** Tasks within a task abort the run before their own failure arrives, which cancels others. */
+  private static boolean isCancel(Throwable failure) {
+    return failure instanceof BennuException e && e.error() == SqlError.CANCELLED;
   }
 
   /** Throws a helper's unchecked failure, if there is one. */

@@ -134,10 +134,11 @@ final class SortedRuns implements Workers.Sink {
     List<Batch> run = new ArrayList<>();
     Batch sorted = sorted();
     // Cutting by the average spares a pass over the lengths, since a copy knows its size.
-    int step = (int) Math.max(
-        1, Math.min(Batch.MAX_ROWS, chunkBytes() * unsorted.rowCount() / unsortedBytes));
+    int step = (int)
+        Math.max(1, Math.min(Batch.MAX_ROWS, chunkBytes() * unsorted.rowCount() / unsortedBytes));
     for (int from = 0; from < sorted.rowCount(); from += step) {
-      Batch copy = Gather.copy(Batches.slice(sorted, from, Math.min(sorted.rowCount(), from + step)));
+      Batch copy =
+          Gather.copy(Batches.slice(sorted, from, Math.min(sorted.rowCount(), from + step)));
       Chunks.forEach(copy, 2 * chunkBytes(), (chunk, bytes) -> {
         run.add(chunk.rowCount() == copy.rowCount() ? copy : Gather.copy(chunk));
         runBytes += Footprint.of(bytes) + (long) (VECTOR_BYTES + chunk.rowCount()) * chunk.width();

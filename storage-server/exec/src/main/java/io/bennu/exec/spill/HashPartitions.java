@@ -82,9 +82,8 @@ public final class HashPartitions implements AutoCloseable {
       share = memory.new Share(user);
       // Chunks that stay in memory may be small, so that the buffer fits the processor's cache.
       long most = count() * (file.prefersMemory() ? BYTES_PER_WRITE / 2 : 2 * BYTES_PER_WRITE);
-      bufferBytes = memory
-          .workspace()
-          .bufferBytes(Math.max(most / 2, Math.min(most, share.room() / 4)));
+      bufferBytes =
+          memory.workspace().bufferBytes(Math.max(most / 2, Math.min(most, share.room() / 4)));
     }
 
     /** The keys are at the same positions as the rows. */
@@ -120,7 +119,7 @@ public final class HashPartitions implements AutoCloseable {
         partitionOfRow = Arrays.copyOf(partitionOfRow, 2 * (start + count));
       }
       for (int row = 0; row < count; row++) {
-        partitionOfRow[start + row] = (int) ((hashes[row] >>> 32) * partitions.length >>> 32);
+        partitionOfRow[start + row] = (int) (((hashes[row] >>> 32) * partitions.length) >>> 32);
       }
     }
 

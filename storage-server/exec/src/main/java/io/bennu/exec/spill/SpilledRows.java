@@ -96,10 +96,8 @@ public final class SpilledRows implements TableScan {
     List<Span> spans = new ArrayList<>();
     for (int chunk = chunkOf(from); firstRow(chunk) < to; chunk++) {
       long first = firstRow(chunk);
-      spans.add(new Span(
-          read(chunk),
-          (int) Math.max(0, from - first),
-          (int) (Math.min(to, rowEnds[chunk]) - first)));
+      spans.add(new Span(read(chunk), (int) Math.max(0, from - first), (int)
+          (Math.min(to, rowEnds[chunk]) - first)));
     }
     return Span.join(spans);
   }

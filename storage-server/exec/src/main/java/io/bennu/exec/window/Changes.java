@@ -14,7 +14,9 @@ final class Changes {
     int count = rows.rowCount();
     for (int column = fromColumn; column < toColumn; column++) {
       Vector values = rows.column(column);
-      if (values instanceof LongVector longs && values.nulls() == null && rows.selection() == null) {
+      if (values instanceof LongVector longs
+          && values.nulls() == null
+          && rows.selection() == null) {
         long[] numbers = longs.values();
         for (int row = 1; row < count; row++) {
           changed[row] |= numbers[row] != numbers[row - 1];

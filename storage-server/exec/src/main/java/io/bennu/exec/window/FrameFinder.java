@@ -158,7 +158,9 @@ final class FrameFinder {
       DataType keyType = order.get(0).value().type();
       int sign = order.get(0).descending() ? -1 : 1;
       if (Comparisons.sameStoredForm(keyType, offsetType)) {
-        return (key, limit) -> sign * Integer.signum(Vectors.compare(rows.orderKeys(key), rows.orderKeyPosition(key), limits, limit));
+        return (key, limit) -> sign
+            * Integer.signum(
+                Vectors.compare(rows.orderKeys(key), rows.orderKeyPosition(key), limits, limit));
       }
       return (key, limit) -> sign
           * Integer.signum(ValueOrder.compare(

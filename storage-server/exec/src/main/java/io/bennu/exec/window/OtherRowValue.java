@@ -128,7 +128,9 @@ final class OtherRowValue implements WindowColumn {
       for (int row = from; row < to; row++) {
         found[row] = numbers.isNull(row)
             ? NOTHING
-            : among == null ? shifted(before, low, high, row, values[row]) : nth(among, row, values[row]);
+            : among == null
+                ? shifted(before, low, high, row, values[row])
+                : nth(among, row, values[row]);
       }
     });
     return found;

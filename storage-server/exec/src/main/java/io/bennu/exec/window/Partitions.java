@@ -5,14 +5,17 @@ import io.bennu.api.vector.Vector;
 import io.bennu.exec.run.Run;
 
 /**
- * Rows in the window's order, with the bounds of their partitions and of their groups of peers. Rows
- * are numbered from the first of {@link #rows}. A partition that is larger than memory reaches
+ * Rows in the window's order, with the bounds of their partitions and of their groups of peers.
+ * Rows are numbered from the first of {@link #rows}. A partition that is larger than memory reaches
  * beyond those at either end, and so has rows with negative numbers.
  */
 interface Partitions {
   /** Something to do for each partition. */
   interface Action {
-    /** Of the rows from {@code start} up to {@code end}, those from {@code from} up to {@code to} are here. */
+    /**
+     * Of the rows from {@code start} up to {@code end}, those from {@code from} up to {@code to}
+     * are here.
+     */
     void accept(int start, int end, int from, int to);
   }
 

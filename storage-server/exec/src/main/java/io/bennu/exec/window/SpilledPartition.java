@@ -115,8 +115,8 @@ final class SpilledPartition {
       long bytes = run.memory().workspace().bufferBytes(Batches.MAX_BYTES);
       long chunkEnd = all.chunkOf(next) + bytes / (all.largestChunk() + 1) + 1;
       int from = next;
-      next = (int) Math.min(
-          (long) from + SEGMENT_ROWS, all.firstRow((int) Math.min(chunkEnd, all.chunks().size())));
+      next = (int) Math.min((long) from + SEGMENT_ROWS, all.firstRow((int)
+          Math.min(chunkEnd, all.chunks().size())));
       return new Segment(this, from, all.range(from, next));
     }
   }

@@ -50,8 +50,9 @@ public final class WindowNode implements Node {
     plan.order().forEach(key -> types.add(key.value().type()));
     this.heldTypes = types;
     this.partitionKeys = plan.partition().size();
-    this.calls =
-        plan.calls().stream().map(call -> WindowColumn.of(call, plan.order(), types)).toList();
+    this.calls = plan.calls().stream()
+        .map(call -> WindowColumn.of(call, plan.order(), types))
+        .toList();
     this.canSpill = calls.stream().allMatch(WindowColumn::canSpill);
   }
 
@@ -134,7 +135,8 @@ public final class WindowNode implements Node {
         return Slices.NONE;
       }
       Partitions partitions = new HeldPartitions(run, held.batch(), width, width + partitionKeys);
-      return withCalls(partitions, held.byteSize(), (call, told) -> calls.get(call).compute(partitions, told));
+      return withCalls(
+          partitions, held.byteSize(), (call, told) -> calls.get(call).compute(partitions, told));
     }
 
     private long workBytes(int rows) {
@@ -155,7 +157,8 @@ public final class WindowNode implements Node {
       spilledRun = part;
       SpilledPartition partition = new SpilledPartition(part, heldTypes, width + partitionKeys);
       Batch head = Gather.copy(held.batch().select(null, 1));
-      Chunks.forEach(held.batch(), Batches.MAX_BYTES, (rows, bytes) -> partition.add(Gather.compact(rows)));
+      Chunks.forEach(
+          held.batch(), Batches.MAX_BYTES, (rows, bytes) -> partition.add(Gather.compact(rows)));
       held = new BatchBuilder(heldTypes, 0);
       memory.resize(0);
       for (Batch next = following; next != null; next = leftOver == null ? read() : null) {
