@@ -11,7 +11,7 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
 /** Tells which tablets of one database are due to be compacted. */
-record Backlog(Catalog catalog, Sizes sizes) {
+record Backlog(Catalog catalog, Sizes sizes, DeltaMemory memory) {
   /** Rough costs of a merge. It is due once reads have wasted as much. */
   private static final long MERGE_NANOS_PER_ROW = 300;
 
@@ -56,7 +56,7 @@ record Backlog(Catalog catalog, Sizes sizes) {
   }
 
   boolean isFull(Tablet tablet) {
-    return tablet.delta().byteSize() > sizes.flushBytes();
+    return tablet.delta().byteSize() > Math.min(sizes.flushBytes(), memory.tabletLimit());
   }
 
   boolean isWasteful(Tablet tablet) {

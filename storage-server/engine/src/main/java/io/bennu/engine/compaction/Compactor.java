@@ -50,7 +50,7 @@ public final class Compactor {
     this.maintenance = maintenance;
     this.swap = new TabletSwap(engine, maintenance::addDeltaBytes);
     this.rewriter = new Rewriter(engine, sizes, swap, maintenance.memory());
-    this.backlog = new Backlog(engine.catalog(), sizes);
+    this.backlog = new Backlog(engine.catalog(), sizes, maintenance.memory());
     this.sweeper = new Sweeper(engine, sizes, swap, rewriter);
     maintenance.addDeltaBytes(backlog.deltaBytes());
   }

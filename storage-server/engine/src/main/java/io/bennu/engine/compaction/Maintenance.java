@@ -46,12 +46,12 @@ public final class Maintenance {
   private @Nullable ScheduledFuture<?> sweeps;
 
   public Maintenance(MemoryBudget budget) {
-    this(new DeltaMemory(budget, budget.limit(MemoryBudget.Use.DELTAS)));
+    this(new DeltaMemory(budget, budget.limit(MemoryBudget.Use.DELTAS), System::nanoTime));
   }
 
   /** With memory that no other use competes for. */
   public Maintenance(long maxDeltaBytes) {
-    this(new DeltaMemory(new MemoryBudget(Long.MAX_VALUE / 2), maxDeltaBytes));
+    this(new DeltaMemory(new MemoryBudget(Long.MAX_VALUE / 2), maxDeltaBytes, System::nanoTime));
   }
 
   private Maintenance(DeltaMemory memory) {
@@ -107,11 +107,8 @@ public final class Maintenance {
 
   /** Holds a writer back while compaction is behind. */
   public void awaitRoom(Compactor member, long valueBytes) {
-    if (!memory.isFlushDue()) {
-      return;
-    }
     long delay = memory.delayNanos(valueBytes);
-    long ticks = (delay + ThreadLocalRandom.current().nextLong(TICK_NANOS)) / TICK_NANOS;
+    long ticks = delay == 0 ? 0 : (delay + ThreadLocalRandom.current().nextLong(TICK_NANOS)) / TICK_NANOS;
     if (ticks > 0) {
       pause(ticks);
     }

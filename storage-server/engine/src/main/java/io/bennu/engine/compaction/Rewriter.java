@@ -108,6 +108,11 @@ final class Rewriter {
     boolean swapped = false;
     AtomicInteger groups = new AtomicInteger();
     memory.borrow(borrowed);
+    if (!interrupted) {
+      // A small flush is mostly fixed costs, which say nothing of a large one.
+      boolean typical = depth == Depth.MINOR && tablet.delta().byteSize() > memory.tabletLimit() / 2;
+      memory.pace().start(typical ? tablet.delta().byteSize() : 0);
+    }
     try {
       List<Tablet> successors = new TabletRewrite(
               tablet,
@@ -124,6 +129,9 @@ final class Rewriter {
       return swapped ? expiry : null;
     } finally {
       memory.borrow(-borrowed);
+      if (!interrupted) {
+        memory.pace().end();
+      }
       if (!swapped && table.tablets().list().contains(tablet)) {
         abandoned.add(blobs);
       }
@@ -141,7 +149,7 @@ final class Rewriter {
     if (interrupted || groupsWritten < FEW_GROUPS || !memory.slowsWriters()) {
       return;
     }
-    List<Backlog.Entry> others = new Backlog(engine.catalog(), sizes)
+    List<Backlog.Entry> others = new Backlog(engine.catalog(), sizes, memory)
         .largestFirst().stream().filter(entry -> !entry.tablet().equals(busy)).toList();
     if (others.stream().mapToLong(Backlog.Entry::bytes).sum() > memory.limit() / 4) {
       interrupted = true;

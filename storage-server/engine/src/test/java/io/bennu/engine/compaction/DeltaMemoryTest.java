@@ -1,5 +1,8 @@
 package io.bennu.engine.compaction;
 
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.ArrayList;
+import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bennu.api.memory.MemoryBudget;
@@ -12,7 +15,8 @@ class DeltaMemoryTest {
   private static final long BATCH_BYTES = 100_000;
 
   private final MemoryBudget budget = new MemoryBudget(340 * MEGABYTE);
-  private final DeltaMemory memory = new DeltaMemory(budget, 100 * MEGABYTE);
+  private final AtomicLong now = new AtomicLong();
+  private final DeltaMemory memory = new DeltaMemory(budget, 100 * MEGABYTE, now::get);
 
   @Test
   void delaysNoWriterWhileCompactionKeepsUp() {
@@ -33,6 +37,38 @@ class DeltaMemoryTest {
     }
 
     assertThat(total).isGreaterThan(Duration.ofSeconds(5));
+  }
+
+  @Test
+  void aWriterThatOutrunsTheFlushesGoesEvenly() {
+    memory.add(memory.tabletLimit());
+    flushBesideWriter(1_000_000);
+    List<Long> delays = flushBesideWriter(1_000_000);
+
+    assertThat(delays).hasSizeGreaterThan(100).allMatch(delay -> delay < 150_000_000);
+  }
+
+  @Test
+  void aWriterThatIsSlowerThanTheFlushesIsNotDelayed() {
+    memory.add(memory.tabletLimit());
+    flushBesideWriter(30_000_000);
+
+    assertThat(flushBesideWriter(30_000_000)).containsOnly(0L);
+  }
+
+  /** One flush of all there is, which takes a second for 10 MB. Returns the writer's delays. */
+  private List<Long> flushBesideWriter(long nanosPerBatch) {
+    long flushed = budget.reserved(Use.DELTAS);
+    List<Long> delays = new ArrayList<>();
+    memory.pace().start(flushed);
+    for (long end = now.get() + 100 * flushed; now.get() < end; memory.add(2 * BATCH_BYTES)) {
+      assertThat(memory.isFullFor(BATCH_BYTES)).isFalse();
+      delays.add(memory.delayNanos(BATCH_BYTES));
+      now.addAndGet(nanosPerBatch + delays.get(delays.size() - 1));
+    }
+    memory.add(-flushed);
+    memory.pace().end();
+    return delays;
   }
 
   @Test
