@@ -1,7 +1,5 @@
 package io.bennu.engine.block;
 
-import static java.util.Objects.requireNonNull;
-
 import io.bennu.api.catalog.Column;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.Vector;

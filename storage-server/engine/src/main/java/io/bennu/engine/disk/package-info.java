@@ -1,2 +1,2 @@
-/** Everything that touches files: the data folder, the commit log and RocksDB. */
+/** All that touches files: the data folder, the commit log, the page files and RocksDB. */
 package io.bennu.engine.disk;
