@@ -8,15 +8,19 @@ import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.Vector;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A statement that reads and then writes: a plan, and what each of its rows does to one table. Two
- * actions must not write the same key.
+ * A statement that reads and then writes one table. The first branch whose source has a row is
+ * taken, and all read the same snapshot.
  *
  * @param via as for a {@link Write}
  */
 public record Change(
-    TableSchema table, List<ObjectVersion> via, Plan source, List<Change.Action> actions) {
+    TableSchema table, List<ObjectVersion> via, List<Change.Branch> branches) {
+  /** A plan, and what each of its rows does. Without an action, they are not counted. */
+  public record Branch(Plan source, @Nullable Action action) {}
+
   /**
    * One way of writing the source's rows. Values are converted by {@link Column#assign}.
    *

@@ -7,21 +7,17 @@ import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchBuilder;
 import io.bennu.api.vector.Vector;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a change through a store's other calls. A remote store runs it on the server instead. */
 final class ChangeRunner implements PreparedChange {
-  
-
   private final Store store;
   private final Change change;
-  private final PreparedPlan source;
-  private final List<DataType> sourceTypes;
-  private final List<Target> targets;
+  private final List<Branch> branches;
   private final Contention contention = new Contention();
+
+  private record Branch(PreparedPlan source, List<DataType> sourceTypes, @Nullable Target target) {}
 
   private record Target(
       Change.Action action, List<Integer> columnIds, List<DataType> types, List<Column> dynamic) {
@@ -37,9 +33,12 @@ final class ChangeRunner implements PreparedChange {
   ChangeRunner(Store store, Change change) {
     this.store = store;
     this.change = change;
-    source = store.prepare(change.source());
-    sourceTypes = change.source().types();
-    targets = change.actions().stream().map(Target::new).toList();
+    branches = change.branches().stream()
+        .map(branch -> new Branch(
+            store.prepare(branch.source()),
+            branch.source().types(),
+            branch.action() == null ? null : new Target(branch.action())))
+        .toList();
   }
 
   @Override
@@ -63,38 +62,41 @@ final class ChangeRunner implements PreparedChange {
   }
 
   private long attempt(@Nullable Object[] parameters) {
-    try (Snapshot snapshot = store.snapshot();
-        StreamedCommit commit = new StreamedCommit(store)) {
-      @Nullable BatchBuilder[] written = new BatchBuilder[targets.size()];
-      long count = 0;
-      try (Cursor cursor = source.open(parameters, new ReadView(snapshot, ReadView.UNBOUNDED))) {
-        for (Batch rows = cursor.next(); rows != null; rows = cursor.next()) {
-          count += rows.rowCount();
-          long bytes = 0;
-          for (int i = 0; i < written.length; i++) {
-            Target target = targets.get(i);
-            BatchBuilder out = append(target, target.action.select(rows), written[i]);
-            written[i] = out;
-            bytes += out == null ? 0 : out.byteSize();
-          }
-          if (bytes > Staging.PIECE_BYTES) {
-            commit.add(writes(written, snapshot));
-            Arrays.fill(written, null);
+    try (Snapshot snapshot = store.snapshot()) {
+      ReadView view = new ReadView(snapshot, ReadView.UNBOUNDED);
+      for (int i = 0; i < branches.size(); i++) {
+        Branch branch = branches.get(i);
+        try (Cursor source = branch.source.open(parameters, view)) {
+          Batch first = source.next();
+          if (first != null) {
+            return branch.target == null
+                ? 0
+                : write(first, source, branch.sourceTypes, branch.target, snapshot);
           }
         }
       }
-      if (count > 0) {
-        commit.commit(new Commit(writes(written, snapshot), Commit.CLOCK));
+      return 0;
+    }
+  }
+
+  private long write(Batch first, Cursor rest, List<DataType> types, Target target, Snapshot readAt) {
+    try (StreamedCommit commit = new StreamedCommit(store)) {
+      BatchBuilder out = new BatchBuilder(target.types, first.rowCount());
+      long count = 0;
+      for (Batch rows = first; rows != null; rows = rest.next()) {
+        count += rows.rowCount();
+        append(target, target.action.select(rows), types, out);
+        if (out.byteSize() > Staging.PIECE_BYTES) {
+          commit.add(writes(target, out, readAt));
+          out = new BatchBuilder(target.types, out.rowCount() / 2);
+        }
       }
+      commit.commit(new Commit(writes(target, out, readAt), Commit.CLOCK));
       return count;
     }
   }
 
-  private @Nullable BatchBuilder append(Target target, Batch rows, @Nullable BatchBuilder earlier) {
-    if (rows.rowCount() == 0) {
-      return earlier;
-    }
-    BatchBuilder out = earlier != null ? earlier : new BatchBuilder(target.types, rows.rowCount());
+  private void append(Target target, Batch rows, List<DataType> sourceTypes, BatchBuilder out) {
     for (int i = 0; i < target.types.size(); i++) {
       Column column = target.action.columns().get(i);
       int field = target.action.fields().get(i);
@@ -112,16 +114,12 @@ final class ChangeRunner implements PreparedChange {
     for (int row = 0; row < rows.rowCount(); row++) {
       out.endRow();
     }
-    return out;
   }
 
-  private List<Write> writes(@Nullable BatchBuilder[] written, Snapshot readAt) {
-    List<Write> writes = new ArrayList<>(written.length);
-    for (int i = 0; i < written.length; i++) {
-      BatchBuilder rows = written[i];
-      if (rows != null) {
-        Target target = targets.get(i);
-        writes.add(new Write(
+  private List<Write> writes(Target target, BatchBuilder rows, Snapshot readAt) {
+    return rows.rowCount() == 0
+        ? List.of()
+        : List.of(new Write(
             change.table().id(),
             change.table().version(),
             target.action.kind(),
@@ -130,8 +128,5 @@ final class ChangeRunner implements PreparedChange {
             readAt,
             change.via(),
             target.dynamic));
-      }
-    }
-    return writes;
   }
 }

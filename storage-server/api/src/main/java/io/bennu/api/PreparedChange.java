@@ -10,7 +10,7 @@ public interface PreparedChange {
    * {@link Store#cancel} stops it while it reads, and a large one while it writes.
    *
    * @param parameters as for {@link PreparedPlan#open}
-   * @return how many rows the source had
+   * @return how many rows the source of the branch that was taken had
    * @throws BennuException as opening a plan and {@link Store#commit} do
    */
   long run(@Nullable Object[] parameters);

@@ -103,10 +103,12 @@ class IndexUpkeepTest {
   }
 
   @Test
-  void aBuildThatFailsLeavesNoEntries() {
+  void aBuildThatFailsLateGivesItsMemoryBack() {
     writeAll(key -> key % (ROWS - 1), "a");
     assertThat(Fixtures.errorOf(() -> define(ONE_N))).isEqualTo(SqlError.UNIQUE_VIOLATED);
     long storageId = tableId + 1;
+    assertThat(tabletOf(storageId).estimateRows()).isPositive();
+    engine.compactor().sweep();
 
     assertThat(tabletOf(storageId).estimateRows()).isZero();
   }

@@ -5,7 +5,7 @@ import io.bennu.api.plan.Operator;
 import io.bennu.planner.expr.Exprs;
 
 /** Expressions that depend on which of a statement's branches a row takes. */
-public final class Choices {
+final class Choices {
   private Choices() {}
 
   static Expr either(Expr condition, Expr value, Expr otherwise) {
@@ -16,7 +16,7 @@ public final class Choices {
    * The value of a branch, which must raise no error and draw nothing in the rows that do not take
    * it.
    */
-  public static Expr onlyIf(Expr taken, Expr value) {
+  static Expr onlyIf(Expr taken, Expr value) {
     return value instanceof Expr.Field || value instanceof Expr.Literal
         ? value
         : either(

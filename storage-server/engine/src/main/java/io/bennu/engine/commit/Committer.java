@@ -8,6 +8,7 @@ import io.bennu.api.io.ByteWriter;
 import io.bennu.engine.block.Stamp;
 import io.bennu.engine.catalog.Catalog;
 import io.bennu.engine.catalog.Table;
+import io.bennu.engine.constraint.EntryWrites;
 import io.bennu.engine.constraint.Upkeep;
 import io.bennu.engine.disk.Log;
 import io.bennu.engine.tablet.KeyedWrite;
@@ -131,6 +132,21 @@ public final class Committer {
   }
 
   
+
+  /**
+   * Commits entries to an index that only its builder writes, unless they break its uniqueness at
+   * this time. It does not wait for the disk.
+   */
+  public void fill(Table table, EntryWrites piece, long nowMillis) {
+    List<TableWrite> entries = new ArrayList<>();
+    piece.forEach((storage, rows) -> entries.add(TableWrite.of(storage, rows)));
+    timeline.awaitPublished(timeline.locked(() -> {
+      piece.requireUnique(table, nowMillis);
+      Stamp stamp = timeline.stamp(Commit.CLOCK);
+      apply(List.of(), entries, log.keepsRecords() ? CommitRecord.encode(List.of(), 0) : null, stamp);
+      return stamp.commit();
+    }));
+  }
 
   /**
    * Commits a change that makes itself durable, and the writes that must go with it. Those are

@@ -63,6 +63,11 @@ public final class Compactor {
     rewriter.setBeforeRowsExpire(listener);
   }
 
+  /** Holds a step of an index's build back while compaction is behind. */
+  public void awaitRoom() {
+    maintenance.awaitRoom(this, 0);
+  }
+
   /** Called after a tablet's delta has grown. */
   public void grew(Tablet tablet, long bytes) {
     maintenance.addDeltaBytes(bytes);

@@ -16,13 +16,15 @@ import io.bennu.engine.commit.Readers;
 import io.bennu.engine.commit.Timeline;
 import io.bennu.engine.compaction.Compactor;
 import io.bennu.engine.compaction.EngineParts;
+import io.bennu.engine.constraint.EntryWrites;
 import io.bennu.exec.index.EntryChanges;
 import io.bennu.exec.index.IndexEntries;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Fills one index while its table is written. A first round sorts the entries of one snapshot's
+ * Fills one index while its table is written. A first round writes the entries of one snapshot's
  * rows, and each further round brings the index up to a later snapshot by the keys in the journal.
  * Writers leave the index alone until it has caught up, and wait only during the last round.
  */
@@ -32,6 +34,9 @@ final class IndexBuild {
 
   /** Writers may be quicker than the rounds. */
   private static final int MAX_OPEN_ROUNDS = 8;
+
+  /** About what an entry takes in a delta, beside its values. */
+  private static final long ENTRY_BYTES = 120;
 
   private final EngineParts engine;
   private final Timeline timeline;
@@ -69,7 +74,7 @@ final class IndexBuild {
 
   /** Returns once writers keep the index up. The session's pins are left for the caller to close. */
   void run(Readers.Pins session) {
-    Readers.Pin built = round(null, session);
+    Readers.Pin built = isSmall() ? fillInMemory(session) : round(null, session);
     for (int round = 1; !handOver(built); round++) {
       if (round < MAX_OPEN_ROUNDS && ChangedKeys.exceed(table, built.commit(), FEW_KEYS)) {
         built = round(built, session);
@@ -82,6 +87,30 @@ final class IndexBuild {
         }
       }
     }
+  }
+
+  private boolean isSmall() {
+    long bytes = table.tablets().list().stream()
+        .mapToLong(tablet -> tablet.storedBytes()
+            + tablet.delta().byteSize()
+            + ENTRY_BYTES * tablet.estimateRows())
+        .sum();
+    return bytes < scratch.sizes().smallBytes();
+  }
+
+  /** Commits the entries as they come, and leaves sorting them to compaction. */
+  private Readers.Pin fillInMemory(Readers.Pins session) {
+    timeline.awaitPublished(timeline.clock().lastCommit());
+    Readers.Pin snapshot = session.pinVersions();
+    try (Readers.Pin unused = session.pinTablets(snapshot)) {
+      add(new KeySelection.Ranges(List.of(keys), null), snapshot, changes -> fill(new EntryWrites(changes, storage), snapshot));
+    }
+    return snapshot;
+  }
+
+  private void fill(EntryWrites piece, Readers.Pin snapshot) {
+    compactor.awaitRoom();
+    committer.fill(table, piece, snapshot.millis());
   }
 
   /** Returns false if the table was written after the snapshot. */
@@ -105,26 +134,33 @@ final class IndexBuild {
         SortedEntries sorted = new SortedEntries(table, storage, index, scratch);
         Forks forks = new Forks(compactor, scratch.budget(), scratch.sizes())) {
       if (built == null) {
-        add(new KeySelection.Ranges(List.of(keys), null), next, sorted);
+        add(new KeySelection.Ranges(List.of(keys), null), next, sorted::add);
       } else {
         ChangedKeys.forEach(table, keys, built.commit(), next.commit(), scratch, changed -> {
           remove(changed, built, sorted);
-          add(changed, next, sorted);
+          add(changed, next, sorted::add);
         });
       }
-      sorted.drain(next.millis(), piece -> forks.apply(piece, commit[0]));
+      boolean small = isSmall();
+      sorted.drain(next.millis(), piece -> {
+        if (small) {
+          fill(piece, next);
+        } else {
+          forks.apply(piece, commit[0]);
+        }
+      });
       forks.attach(timeline::runLocked);
     }
     return next;
   }
 
-  private void add(KeySelection selected, Readers.Pin snapshot, SortedEntries sorted) {
+  private void add(KeySelection selected, Readers.Pin snapshot, Consumer<EntryChanges> out) {
     rows.read(selected, snapshot, batch -> {
       scratch.requireGoingOn();
       EntryChanges changes = new EntryChanges(index, entries);
       changes.addEntriesOf(
           batch, position -> ((LongVector) batch.column(batch.width() - 1)).values()[position]);
-      sorted.add(changes);
+      out.accept(changes);
     });
   }
 
