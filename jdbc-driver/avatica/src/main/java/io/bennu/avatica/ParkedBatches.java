@@ -33,7 +33,11 @@ final class ParkedBatches {
           "The connection has " + MAX_BATCHES + " large batches. Run or clear some.");
     }
     requireRows(call.width(), call.values());
-    add(batches.computeIfAbsent(call.batch(), id -> session.newBatch(call.width(), 0).spillingAbove(HELD_BYTES)), call.width(), call.values());
+    add(
+        batches.computeIfAbsent(
+            call.batch(), id -> session.newBatch(call.width(), 0).spillingAbove(HELD_BYTES)),
+        call.width(),
+        call.values());
   }
 
   /** The whole batch, which ends with these values. It stays until it is dropped. */

@@ -135,7 +135,9 @@ final class BennuPreparedStatement extends BasePreparedStatement implements Colu
   @Override
   public Optional<Stream> stream(List<DataType> types) throws SQLException {
     begin();
-    return connection.call(() -> session.stream(command)).map(rows -> new ColumnStream(rows, types));
+    return connection
+        .call(() -> session.stream(command))
+        .map(rows -> new ColumnStream(rows, types));
   }
 
   @Override

@@ -81,6 +81,4 @@ class BadInputTest extends OnEveryUrl {
     assertThat(bind(upsert, "", null).executeUpdate()).isEqualTo(1);
     assertThat(bind(upsert, "k".repeat(65_000), null).executeUpdate()).isEqualTo(1);
   }
-
-  
 }

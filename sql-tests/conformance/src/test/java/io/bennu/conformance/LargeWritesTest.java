@@ -72,7 +72,8 @@ class LargeWritesTest extends OnEveryUrl {
         "UPSERT INTO t (k, s) SELECT 1000 + MOD(k, 3), 'x' FROM t ON DUPLICATE KEY UPDATE s = s || 'x'");
     assertThat(query("SELECT COUNT(*), COUNT(*) FILTER (WHERE s = 'met') FROM t"))
         .containsExactly("303 | 100");
-    assertThat(query("SELECT LENGTH(s) FROM t WHERE k >= 1000")).containsExactly("100", "100", "100");
+    assertThat(query("SELECT LENGTH(s) FROM t WHERE k >= 1000"))
+        .containsExactly("100", "100", "100");
   }
 
   @Test
@@ -125,7 +126,9 @@ class LargeWritesTest extends OnEveryUrl {
     Sql.run(large, "DELETE FROM t WHERE k < 100", "UPDATE t SET k = k - 100");
     assertThat(query("SELECT COUNT(extra), MIN(extra - k), MAX(extra - k) FROM t (extra INTEGER)"))
         .containsExactly("100 | 100 | 100");
-    Sql.run(large, "UPSERT INTO t (k, u, s) SELECT k, k, CASE WHEN MOD(k, 5) > 0 THEN 's' || k END FROM t");
+    Sql.run(
+        large,
+        "UPSERT INTO t (k, u, s) SELECT k, k, CASE WHEN MOD(k, 5) > 0 THEN 's' || k END FROM t");
     assertThat(Sql.run(large, "FLASHBACK TABLE t TO TIMESTAMP " + before)).isEqualTo(ROWS);
     assertThat(query("SELECT COUNT(*), SUM(u) FROM t (extra INTEGER) WHERE extra = k"))
         .containsExactly("200 | 19900");

@@ -16,8 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param via as for a {@link Write}
  */
-public record Change(
-    TableSchema table, List<ObjectVersion> via, List<Change.Branch> branches) {
+public record Change(TableSchema table, List<ObjectVersion> via, List<Change.Branch> branches) {
   /** A plan, and what each of its rows does. Without an action, they are not counted. */
   public record Branch(Plan source, @Nullable Action action) {}
 

@@ -17,7 +17,10 @@ final class ChangeRunner implements PreparedChange {
   private final List<Branch> branches;
   private final Contention contention = new Contention();
 
-  private record Branch(PreparedPlan source, List<DataType> sourceTypes, @Nullable Target target) {}
+  private record Branch(
+      PreparedPlan source,
+      List<DataType> sourceTypes,
+      @Nullable Target target) {}
 
   private record Target(
       Change.Action action, List<Integer> columnIds, List<DataType> types, List<Column> dynamic) {
@@ -79,7 +82,8 @@ final class ChangeRunner implements PreparedChange {
     }
   }
 
-  private long write(Batch first, Cursor rest, List<DataType> types, Target target, Snapshot readAt) {
+  private long write(
+      Batch first, Cursor rest, List<DataType> types, Target target, Snapshot readAt) {
     try (StreamedCommit commit = new StreamedCommit(store)) {
       BatchBuilder out = new BatchBuilder(target.types, first.rowCount());
       long count = 0;

@@ -12,7 +12,8 @@ import java.util.concurrent.locks.Condition;
 import java.util.function.BooleanSupplier;
 
 /**
- * The tables whose rows a DDL statement is reading, or a large commit is writing. Every method needs the lock of the condition.
+ * The tables whose rows a DDL statement is reading, or a large commit is writing. Every method
+ * needs the lock of the condition.
  */
 final class BusyTables {
   private static final long CANCEL_POLL_MILLIS = 50;

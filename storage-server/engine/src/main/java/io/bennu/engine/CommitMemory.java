@@ -14,8 +14,8 @@ import java.util.List;
 import java.util.concurrent.Semaphore;
 
 /**
- * The heap that one commit takes while it is applied. It is measured first, and unless it
- * needs next to none, waits its turn and reserves it.
+ * The heap that one commit takes while it is applied. It is measured first, and unless it needs
+ * next to none, waits its turn and reserves it.
  */
 final class CommitMemory implements AutoCloseable {
   /** A commit that needs less than one unit is not counted. */

@@ -97,7 +97,9 @@ final class Definer {
       if (!keep && catalog.has(tableId) && catalog.get(tableId).definition().drop() == null) {
         Ddl drop = new Ddl.DropTable(catalog.get(tableId).name(), true, true);
         CatalogEdit edit;
-        while (busy.holdUp(CatalogObject.GLOBAL, edit = DdlRules.edit(catalog, CatalogObject.GLOBAL, lastId, drop))) {
+        while (busy.holdUp(
+            CatalogObject.GLOBAL,
+            edit = DdlRules.edit(catalog, CatalogObject.GLOBAL, lastId, drop))) {
           busy.await(() -> false);
         }
         commit(edit, Commit.CLOCK, () -> {});

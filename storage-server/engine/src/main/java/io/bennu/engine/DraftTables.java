@@ -11,7 +11,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The tables that were made by a {@link Ddl.DraftTable} and are not finished. Any thread may call it. */
+/**
+ * The tables that were made by a {@link Ddl.DraftTable} and are not finished. Any thread may call
+ * it.
+ */
 final class DraftTables {
   private final Catalog catalog;
   private final KeyValueStore entries;
@@ -48,7 +51,9 @@ final class DraftTables {
   }
 
   List<Long> of(Readers.Pins session) {
-    return fillers.keySet().stream().filter(id -> session.equals(fillers.get(id))).toList();
+    return fillers.keySet().stream()
+        .filter(id -> session.equals(fillers.get(id)))
+        .toList();
   }
 
   boolean isHiddenFrom(Readers.Pins session, long tableId) {

@@ -24,7 +24,8 @@ final class HiddenRows {
     keys.forEach(key -> hidden.add(KeyPrefixes.join(prefix, key)));
     if (!(selected instanceof KeySelection.Ranges given)) {
       List<Key> points = ((KeySelection.Points) selected).keys();
-      return new KeySelection.Points(points.stream().filter(key -> !hidden.contains(key)).toList());
+      return new KeySelection.Points(
+          points.stream().filter(key -> !hidden.contains(key)).toList());
     }
     List<KeyRange> rest = new ArrayList<>();
     for (KeyRange range : given.ranges()) {

@@ -153,7 +153,8 @@ final class Session implements Store {
     } else if (ddl instanceof Ddl.EndDraft end) {
       engine.definer().endDrafts(pins, end.keep());
     } else if (ddl instanceof Flashback.ToTime flashback) {
-      return new RowRestorer(engine, flashback, access.tenant(), pins, writes, cancelled).run(timestamp);
+      return new RowRestorer(engine, flashback, access.tenant(), pins, writes, cancelled)
+          .run(timestamp);
     } else {
       engine.maintain(
           catalog.reading(

@@ -208,8 +208,9 @@ final class SessionWrites {
 
   private TableWrite tableWrite(Write write) {
     Table table = catalog.get(write.tableId());
-    long readCommit =
-        write.readAt() == null ? TableWrite.BLIND : table.seenAt(((Readers.Pin) write.readAt()).commit());
+    long readCommit = write.readAt() == null
+        ? TableWrite.BLIND
+        : table.seenAt(((Readers.Pin) write.readAt()).commit());
     if (!table.atCommit(readCommit).equals(table)) {
       throw SqlError.CONFLICT.with(
           "Table %s was truncated after this transaction read it. Run the transaction again."

@@ -42,9 +42,10 @@ final class StagedWrites implements Staging {
   private final Readers.Pins pins;
   private final Scratch scratch;
   private final List<Write> held = new ArrayList<>();
-  
+
   /** By id, so that a table is written before its companions. */
-  private final Map<Table, SortedWrites> sorted = new TreeMap<>(Comparator.comparingLong(Table::id));
+  private final Map<Table, SortedWrites> sorted =
+      new TreeMap<>(Comparator.comparingLong(Table::id));
 
   private long heldValues;
   private long heldOverhead;
@@ -169,9 +170,17 @@ final class StagedWrites implements Staging {
           sorted.isEmpty()
               ? small
               : () -> engine.definer().keepingDefinitions(sorted.keySet(), pins, () -> {
-                sorted.values().forEach(table -> access.requireCurrent(table.via(), ReadView.UNBOUNDED));
+                sorted
+                    .values()
+                    .forEach(table -> access.requireCurrent(table.via(), ReadView.UNBOUNDED));
                 return large.applyAsLong(new BulkCommit(
-                    engine.parts(), engine.committer(), engine.compactor(), scratch, pins, sorted, prepare));
+                    engine.parts(),
+                    engine.committer(),
+                    engine.compactor(),
+                    scratch,
+                    pins,
+                    sorted,
+                    prepare));
               }));
     } finally {
       close();

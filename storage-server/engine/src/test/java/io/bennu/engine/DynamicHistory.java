@@ -49,8 +49,10 @@ final class DynamicHistory implements AutoCloseable {
 
   DynamicHistory(long seed) {
     random = new Random(seed);
-    resources = Fixtures.varied(seed, Fixtures.resources(
-        seed % 2 == 0 ? Fixtures.tiny(1 << 16) : Resources.SHARED.sizes(), 1 << 20, now::get));
+    resources = Fixtures.varied(
+        seed,
+        Fixtures.resources(
+            seed % 2 == 0 ? Fixtures.tiny(1 << 16) : Resources.SHARED.sizes(), 1 << 20, now::get));
     open();
     Retention kept = new Retention(any(List.of(5L, 40L, 10_000L)), 1 + random.nextInt(3), false);
     writesNulls = seed % 4 < 2;

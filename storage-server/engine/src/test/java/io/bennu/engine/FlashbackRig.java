@@ -32,7 +32,8 @@ abstract class FlashbackRig {
   Store store = engine.connect();
 
   private Engine open() {
-    return disk.open(Fixtures.varied(seed, Fixtures.resources(Fixtures.tiny(1 << 14), 1 << 24, clock::get)));
+    return disk.open(
+        Fixtures.varied(seed, Fixtures.resources(Fixtures.tiny(1 << 14), 1 << 24, clock::get)));
   }
 
   @AfterEach

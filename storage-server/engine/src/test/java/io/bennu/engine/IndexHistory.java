@@ -89,8 +89,10 @@ final class IndexHistory implements AutoCloseable {
   IndexHistory(long seed) {
     random = new Random(seed);
     mortal = seed % 2 > 0;
-    resources = Fixtures.varied(seed, Fixtures.resources(
-        Fixtures.tiny(pick(List.of(600, 1 << 20))), pick(List.of(2_000, 1 << 24)), clock::get));
+    resources = Fixtures.varied(
+        seed,
+        Fixtures.resources(
+            Fixtures.tiny(pick(List.of(600, 1 << 20))), pick(List.of(2_000, 1 << 24)), clock::get));
     open();
     define(new Ddl.CreateTable(
         Fixtures.NAME,

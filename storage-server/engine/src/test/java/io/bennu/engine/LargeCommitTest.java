@@ -29,7 +29,8 @@ import org.junit.jupiter.api.Test;
 /** What others see of a large commit while it is written, and what a failure at any step leaves. */
 class LargeCommitTest {
   private static final int ROWS = 40;
-  private static final IndexDdl.Create BY_N = Indexes.create("BY_N", true, List.of(Indexes.column("N", DataType.BIGINT)), null);
+  private static final IndexDdl.Create BY_N =
+      Indexes.create("BY_N", true, List.of(Indexes.column("N", DataType.BIGINT)), null);
 
   private final Disk disk = new Disk();
   private final Engine engine = open(disk);
@@ -53,7 +54,9 @@ class LargeCommitTest {
   }
 
   private static List<List<Object>> rows(int count, long shift) {
-    return LongStream.range(0, count).mapToObj(k -> List.<Object>of(k, k + shift, "s")).toList();
+    return LongStream.range(0, count)
+        .mapToObj(k -> List.<Object>of(k, k + shift, "s"))
+        .toList();
   }
 
   private List<List<Object>> read(Store on, ReadView view) {
@@ -62,7 +65,8 @@ class LargeCommitTest {
   }
 
   private void writeAll(int count, long shift) {
-    Fixtures.upsert(store, store.table(Fixtures.NAME, ReadView.UNBOUNDED).orElseThrow(), rows(count, shift));
+    Fixtures.upsert(
+        store, store.table(Fixtures.NAME, ReadView.UNBOUNDED).orElseThrow(), rows(count, shift));
   }
 
   /** Runs the action once, at the next write of a blob. */
@@ -110,8 +114,10 @@ class LargeCommitTest {
     writeAll(2 * ROWS, 1);
     engine.compactor().compact(engine.parts().catalog().get(table.id()), Depth.MAJOR);
     assertThat(read(other, ReadView.LATEST)).isEqualTo(rows(2 * ROWS, 1));
-    assertThat(read(other, new ReadView(taken.get(0), ReadView.UNBOUNDED))).isEqualTo(rows(ROWS, 0));
-    Write late = Fixtures.write(table, Write.Kind.UPSERT, table.columns(), rows(1, 5), taken.get(0));
+    assertThat(read(other, new ReadView(taken.get(0), ReadView.UNBOUNDED)))
+        .isEqualTo(rows(ROWS, 0));
+    Write late =
+        Fixtures.write(table, Write.Kind.UPSERT, table.columns(), rows(1, 5), taken.get(0));
     assertThat(Fixtures.errorOf(() -> other.commit(new Commit(List.of(late), Commit.CLOCK))))
         .isEqualTo(SqlError.CONFLICT);
   }
@@ -130,7 +136,9 @@ class LargeCommitTest {
     writeAll(ROWS, 0);
     Store reader = engine.connect();
     List<FutureTask<?>> waiting = List.of(
-        new FutureTask<>(() -> read(reader, new ReadView(null, engine.parts().timeline().clock().nowMillis() + 1)).size()),
+        new FutureTask<>(() -> read(
+                reader, new ReadView(null, engine.parts().timeline().clock().nowMillis() + 1))
+            .size()),
         new FutureTask<>(() -> Fixtures.upsert(other, table, rows(1, 9))));
     halfWay(() -> waiting.forEach(task -> {
       Thread thread = new Thread(task);

@@ -65,10 +65,12 @@ final class RandomHistory implements AutoCloseable {
   RandomHistory(long seed, Function<Resources, Engine> opener) {
     this.random = new Random(seed);
     this.opener = opener;
-    this.resources = Fixtures.varied(seed, Fixtures.resources(
-        Fixtures.tiny(pick(List.of(600, 4_000, 1 << 20))),
-        pick(List.of(2_000, 1 << 24)),
-        clock::get));
+    this.resources = Fixtures.varied(
+        seed,
+        Fixtures.resources(
+            Fixtures.tiny(pick(List.of(600, 4_000, 1 << 20))),
+            pick(List.of(2_000, 1 << 24)),
+            clock::get));
     this.mortal = seed % 3 > 0;
     open();
     store.define(
@@ -161,7 +163,10 @@ final class RandomHistory implements AutoCloseable {
 
   /** What may happen on other threads while a compaction is under way. */
   void interleave() {
-    if (compacting && !Fixtures.makesLargeCommits(resources) && Thread.currentThread().equals(owner) && random.nextInt(12) == 0) {
+    if (compacting
+        && !Fixtures.makesLargeCommits(resources)
+        && Thread.currentThread().equals(owner)
+        && random.nextInt(12) == 0) {
       commit();
       check(ReadView.UNBOUNDED);
     }

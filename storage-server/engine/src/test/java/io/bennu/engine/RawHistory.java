@@ -55,7 +55,8 @@ final class RawHistory implements AutoCloseable {
 
   RawHistory(long seed) {
     random = new Random(seed);
-    resources = Fixtures.varied(seed, Fixtures.resources(Fixtures.tiny(seed % 2 == 0 ? 600 : 1 << 16), 1 << 20, now::get));
+    resources = Fixtures.varied(
+        seed, Fixtures.resources(Fixtures.tiny(seed % 2 == 0 ? 600 : 1 << 16), 1 << 20, now::get));
     open();
     TableOptions options = new TableOptions(0, "0", true, new Retention(5, 1_000, false));
     store.define(new RawDdl.Create(Fixtures.NAME, false, FAMILIES, options), Commit.CLOCK);

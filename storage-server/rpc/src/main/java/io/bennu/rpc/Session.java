@@ -154,7 +154,9 @@ final class Session {
     for (int i = 0; i < request.getHiddenCount(); i++) {
       hidden.put(
           request.getHidden(i).getTableId(),
-          request.getHidden(i).getKeysList().stream().map(key -> Key.wrap(key.toByteArray())).toList());
+          request.getHidden(i).getKeysList().stream()
+              .map(key -> Key.wrap(key.toByteArray()))
+              .toList());
     }
     return new ReadView(
         snapshots.get(request.getSnapshot()),

@@ -64,8 +64,8 @@ class CommitTransportTest extends ServedMock {
   @Test
   void aCommitThatIsLargerThanTheServersMemoryGoesInPieces() {
     restart(new ServerLimits(10, 16 * MEGABYTE, PATIENCE, PATIENCE));
-    database.onCommit =
-        commit -> commit.writes().stream().mapToLong(write -> write.rows().size()).sum();
+    database.onCommit = commit ->
+        commit.writes().stream().mapToLong(write -> write.rows().size()).sum();
     assertThat(commit(store, oneRow(), repeated(MEGABYTE, 24))).isEqualTo(25);
     assertThat(database.commits).hasValue(1);
     assertUsable(store);
@@ -75,7 +75,8 @@ class CommitTransportTest extends ServedMock {
   void aRequestThatTheHeapCannotHoldIsRefusedAndItsMemoryComesBack() {
     restart(new ServerLimits(10, 4 * MEGABYTE, PATIENCE, PATIENCE));
     int rows = 5 * MEGABYTE / Long.BYTES;
-    Write packedToNothing = write(new Batch(new Vector[] {new LongVector(new long[rows], null)}, rows));
+    Write packedToNothing =
+        write(new Batch(new Vector[] {new LongVector(new long[rows], null)}, rows));
     for (Write tooLarge : List.of(oneValue(9 * MEGABYTE), repeated(MEGABYTE, 5), packedToNothing)) {
       assertFails(SqlError.OUT_OF_MEMORY, () -> commit(store, oneRow(), tooLarge))
           .contains("4 MB", "-Xmx");

@@ -61,7 +61,7 @@ public sealed interface Call {
   /** Adds rows of values to a batch that the server keeps under a number. None drops it. */
   record Park(long batch, int width, List<@Nullable Object> values) implements Call {}
 
-  /** Runs a statement for the parked rows and then for its own.  */
+  /** Runs a statement for the parked rows and then for its own. */
   record RunParked(long batch, Run run) implements Call {}
 
   record RunAll(List<String> statements) implements Call {}

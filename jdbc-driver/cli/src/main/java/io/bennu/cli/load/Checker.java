@@ -17,7 +17,7 @@ final class Checker {
   private final Mapping mapping;
   private final TableColumn[] columns;
   private final FieldReader[] readers;
-  
+
   private final Rejects rejects;
   private long number;
   private Block block;
@@ -75,7 +75,7 @@ final class Checker {
 
   private void convert(Source.Row row) {
     long rowBytes = 0;
-    
+
     for (int i = 0; i < readers.length; i++) {
       int bytes;
       try {
@@ -84,9 +84,8 @@ final class Checker {
         reject(row, e.at("Column " + columns[i].name()));
         return;
       }
-      
+
       rowBytes += bytes;
-      
     }
     block.keepRow(row.line(), number, rowBytes);
   }

@@ -13,8 +13,8 @@ import java.util.Optional;
 
 /**
  * Writes a file's rows to a table, as one commit. They are streamed to the store, and only if that
- * refuses one is the file read again, in a transaction, where each block is judged as it is written.
- * A failure says what is in the table.
+ * refuses one is the file read again, in a transaction, where each block is judged as it is
+ * written. A failure says what is in the table.
  */
 final class Committer {
   private static final String TASK = "Loading";
@@ -78,7 +78,10 @@ final class Committer {
     return Failures.followedBy(
         cause,
         "The load stopped with %s in the table: the good rows before line %d%s."
-            .formatted(Text.count(written, "row"), nextLine, unknown ? ", and perhaps some after it" : ""));
+            .formatted(
+                Text.count(written, "row"),
+                nextLine,
+                unknown ? ", and perhaps some after it" : ""));
   }
 
   /** Returns false, with nothing written, if a row is refused or the URL allows no stream. */

@@ -25,19 +25,16 @@ final class Target {
   private static final List<UnaryOperator<String>> COMPARISONS =
       List.of(name -> name, Names::folded, Names::loose);
 
-  
-
-  
   private final String table;
-  
+
   private final List<TableColumn> columns;
   private final Map<List<Object>, Set<TableColumn>> bySpelling = new HashMap<>();
 
   private Target(Connection connection, String table, String schema, String storedName)
       throws SQLException {
-    
+
     this.table = table;
-    
+
     columns = describe(connection, schema, storedName);
     for (TableColumn column : columns) {
       for (UnaryOperator<String> form : COMPARISONS) {
@@ -147,6 +144,4 @@ final class Target {
         .map(List::copyOf)
         .orElse(List.of());
   }
-
-  
 }

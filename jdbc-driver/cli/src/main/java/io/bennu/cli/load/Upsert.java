@@ -21,12 +21,12 @@ final class Upsert implements AutoCloseable {
 
   private final Connection connection;
   private final PreparedStatement statement;
-  
+
   private final List<DataType> types;
 
   Upsert(Connection connection, Mapping mapping, String table) throws SQLException {
     this.connection = connection;
-    
+
     types = mapping.types();
     statement = connection.prepareStatement(mapping.upsert(table));
   }
@@ -59,7 +59,8 @@ final class Upsert implements AutoCloseable {
   static Optional<BennuException> refusal(SQLException failure) {
     String state = String.valueOf(failure.getSQLState());
     Matcher entry = BATCH_ENTRY.matcher(String.valueOf(failure.getMessage()));
-    boolean ofRow = state.matches("(22|23|44)...") || state.equals(SqlError.LIMIT_EXCEEDED.sqlState());
+    boolean ofRow =
+        state.matches("(22|23|44)...") || state.equals(SqlError.LIMIT_EXCEEDED.sqlState());
     return Stream.of(SqlError.values())
         .filter(error -> ofRow && error.sqlState().equals(state))
         .findFirst()

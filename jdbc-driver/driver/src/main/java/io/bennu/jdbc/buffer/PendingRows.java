@@ -24,8 +24,7 @@ public final class PendingRows {
   private Key key = Key.MIN;
   private @Nullable RowWrite write;
 
-  PendingRows(
-      TableWrites table, long visibleWrites, KeySelection keys, boolean reverse) {
+  PendingRows(TableWrites table, long visibleWrites, KeySelection keys, boolean reverse) {
     this.table = table;
     this.visibleWrites = visibleWrites;
     this.keys = keys;

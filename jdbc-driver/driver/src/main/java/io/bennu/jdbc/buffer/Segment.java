@@ -26,11 +26,17 @@ final class Segment {
   private @Nullable Batch view;
 
   /** The first one in memory. */
-  Segment(RowLayout layout, Write.Kind kind, @Nullable Snapshot readAt, int capacity, long rowsBefore) {
+  Segment(
+      RowLayout layout, Write.Kind kind, @Nullable Snapshot readAt, int capacity, long rowsBefore) {
     this(layout, kind, readAt, capacity, rowsBefore, 0, 0);
   }
 
-  Segment(RowLayout layout, Write.Kind kind, @Nullable Snapshot readAt, int capacity, Segment previous) {
+  Segment(
+      RowLayout layout,
+      Write.Kind kind,
+      @Nullable Snapshot readAt,
+      int capacity,
+      Segment previous) {
     this(
         layout,
         kind,

@@ -53,7 +53,8 @@ final class SortedWrites implements AutoCloseable {
     file = overflow.account().newFile();
     entries = new SpilledRows(file);
     try (MemoryAccount memory = overflow.newPart(() -> {})) {
-      ExternalSort sort = new ExternalSort(memory, ENTRY, List.of(new Plan.SortKey(0, false, true)));
+      ExternalSort sort =
+          new ExternalSort(memory, ENTRY, List.of(new Plan.SortKey(0, false, true)));
       for (SpilledWrites.Part part : parts) {
         part.forEach(firstRow, (rows, number) -> sort.add(encode(rows, number, codec)));
       }
@@ -177,7 +178,8 @@ final class SortedWrites implements AutoCloseable {
       return rowCount();
     }
     Batch chunk = chunk(number);
-    return entries.firstRow(number) + firstIndex(chunk.size(), row -> compare(key, chunk, row) < least);
+    return entries.firstRow(number)
+        + firstIndex(chunk.size(), row -> compare(key, chunk, row) < least);
   }
 
   private static int compare(Key key, Batch chunk, int row) {

@@ -93,7 +93,8 @@ final class SpilledWrites {
 
   /** Those that hold this write and the later ones. */
   List<Part> partsFrom(long row) {
-    int first = SortedWrites.firstIndex(parts.size(), index -> parts.get(index).rowsThrough() > row);
+    int first =
+        SortedWrites.firstIndex(parts.size(), index -> parts.get(index).rowsThrough() > row);
     return parts.subList(first, parts.size());
   }
 
@@ -103,8 +104,8 @@ final class SpilledWrites {
     Part cut = later.isEmpty() ? null : later.get(0);
     later.clear();
     if (cut != null && cut.rowsBefore < rows) {
-      parts.add(
-          new Part(cut.layout, cut.kind, cut.readAt, cut.rowsBefore, rows - cut.rowsBefore, cut.rows));
+      parts.add(new Part(
+          cut.layout, cut.kind, cut.readAt, cut.rowsBefore, rows - cut.rowsBefore, cut.rows));
     }
     while (sortedRows() > rows) {
       runs.remove(runs.size() - 1).close();

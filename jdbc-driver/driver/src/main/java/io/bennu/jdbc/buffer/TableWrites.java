@@ -43,7 +43,6 @@ public final class TableWrites {
   private boolean onlyInserts = true;
   private long keptRows;
   private long indexedRows;
-  
 
   TableWrites(TableSchema table, boolean locks) {
     this.locks = locks;
@@ -167,8 +166,6 @@ public final class TableWrites {
     return index;
   }
 
-  
-
   /** The segments that hold this row, counted over the table's writes, and the later ones. */
   private List<Segment> segmentsFrom(long row) {
     int first = segments.size();
@@ -247,7 +244,6 @@ public final class TableWrites {
         int row = (int) (at - segment.rowsBefore);
         Key key = key(segment.view(row), row);
         index.computeIfPresent(key, (unused, write) -> write.asOf(keptRows));
-        
       }
     }
     indexedRows = Math.min(indexedRows, keptRows);

@@ -173,7 +173,9 @@ public final class WriteBuffer {
     }
   }
 
-  /** Refuses to go on if values that cannot go to disk, or what keeps track of them, are too many. */
+  /**
+   * Refuses to go on if values that cannot go to disk, or what keeps track of them, are too many.
+   */
   public static void checkSize(long valueBytes, long overheadBytes) {
     if (valueBytes > MAX_VALUE_BYTES) {
       throw SqlError.LIMIT_EXCEEDED.with(

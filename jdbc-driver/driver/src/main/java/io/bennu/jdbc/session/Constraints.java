@@ -46,8 +46,10 @@ final class Constraints {
       BennuException alone = violation(store, table, table.keptRows());
       if (alone == null) {
         return;
-      } else if (alone.error() == SqlError.UNIQUE_VIOLATED && table.spilledRows() <= table.keptRows()) {
-        List<Write> latest = table.writesFrom(table.keptRows(), false, true, new StreamedCommit(store));
+      } else if (alone.error() == SqlError.UNIQUE_VIOLATED
+          && table.spilledRows() <= table.keptRows()) {
+        List<Write> latest =
+            table.writesFrom(table.keptRows(), false, true, new StreamedCommit(store));
         Reading reading = transaction.reading(transaction.fixedSnapshot(), interrupter);
         if (reading.own() != null && judgeByIndexes(write, latest, reading, alone)) {
           return;

@@ -67,7 +67,8 @@ final class DirectCommits {
   private void commitBlind(Step step, ListedRows listed, RowWriter writer, Outcome outcome) {
     BatchBuilder rows = emptyRows(writer, listed.expectedRows(step.entries()));
     try (StreamedCommit commit = new StreamedCommit(store)) {
-      for (int entry = 0; (entry = listed.append(rows, step, entry, step.entries(), outcome)) < step.entries(); ) {
+      for (int entry = 0;
+          (entry = listed.append(rows, step, entry, step.entries(), outcome)) < step.entries(); ) {
         commit.add(List.of(writer.layout.write(true, writer.kind, rows.batch(), null)));
         rows.truncate(0);
       }

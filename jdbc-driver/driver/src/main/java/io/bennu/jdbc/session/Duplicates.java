@@ -174,7 +174,7 @@ final class Duplicates {
           staged.show(rule.read(), state);
         }
       }
-      
+
       return count;
     }
 

@@ -19,7 +19,8 @@ final class Inserts {
    * INSERTs alone, and where the writes would have to be read from disk.
    */
   static boolean needKeyCheck(RowWriter writer, Transaction transaction, TableWrites writes) {
-    return writer.kind == Write.Kind.INSERT && !(transaction.automatic && (writes.onlyInserts() || writes.spilledRows() > 0));
+    return writer.kind == Write.Kind.INSERT
+        && !(transaction.automatic && (writes.onlyInserts() || writes.spilledRows() > 0));
   }
 
   /**

@@ -88,7 +88,11 @@ final class ListedRows {
       return to;
     }
     boolean drawsAhead = drawsAlike && mostDraws > 0;
-    int end = drawsAhead ? Math.min(to, from + 1 + Math.min(MAX_DRAWN_ROWS / rows.length, values.rowsIn(Staging.PIECE_BYTES))) : to;
+    int end = drawsAhead
+        ? Math.min(
+            to,
+            from + 1 + Math.min(MAX_DRAWN_ROWS / rows.length, values.rowsIn(Staging.PIECE_BYTES)))
+        : to;
     long[][] drawn = drawsAhead ? drawAll(end - from) : null;
     for (int entry = from; entry < end; entry++) {
       try {
@@ -124,7 +128,7 @@ final class ListedRows {
   }
 
   private long[][] drawAll(int entries) {
-    
+
     return IntStream.range(0, mostDraws)
         .mapToObj(i -> draws[0].draw(i, entries * rows.length, new Object[0]))
         .toArray(long[][]::new);

@@ -31,13 +31,15 @@ final class MatchedRows implements AutoCloseable {
     this.merge = merge;
     this.overflow = overflow;
     this.interrupter = interrupter;
-    this.keyTypes = merge.table().key().stream().map(part -> part.column().type()).toList();
+    this.keyTypes =
+        merge.table().key().stream().map(part -> part.column().type()).toList();
     this.recent = new BatchBuilder(keyTypes, 1);
   }
 
   /** Notes the last rows of a batch that starts with the key. */
   void add(Batch rows, int lastCount) {
-    recent.append(rows.select(IntStream.range(rows.size() - lastCount, rows.size()).toArray(), lastCount));
+    recent.append(
+        rows.select(IntStream.range(rows.size() - lastCount, rows.size()).toArray(), lastCount));
     if (recent.rowCount() > 1) {
       sorter().add(recent.batch());
       recent.truncate(0);
@@ -50,7 +52,9 @@ final class MatchedRows implements AutoCloseable {
       sort = new ExternalSort(
           memory,
           keyTypes,
-          IntStream.range(0, keyTypes.size()).mapToObj(i -> new Plan.SortKey(i, false, true)).toList());
+          IntStream.range(0, keyTypes.size())
+              .mapToObj(i -> new Plan.SortKey(i, false, true))
+              .toList());
     }
     return sort;
   }
@@ -72,7 +76,8 @@ final class MatchedRows implements AutoCloseable {
         if (Arrays.equals(key.array(), 0, key.size(), last.array(), 0, last.size())) {
           throw SqlError.MORE_THAN_ONE_ROW.with(
               "MERGE would change row %s of %s twice. Let its ON match at most one row of the source."
-                  .formatted(codec.describe(rows, rows.position(row)), merge.target().name()));
+                  .formatted(
+                      codec.describe(rows, rows.position(row)), merge.target().name()));
         }
         last.truncate(0);
         last.put(key.array(), 0, key.size());

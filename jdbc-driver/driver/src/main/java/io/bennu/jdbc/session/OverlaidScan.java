@@ -42,7 +42,8 @@ final class OverlaidScan {
    * @param ranged whether the scan is not of whole keys
    * @param tested whether the store tests the rows, which may take further reads later on
    */
-  record Meeting(OwnWrites.Layer layer, PendingRows rows, boolean exact, boolean ranged, boolean tested) {}
+  record Meeting(
+      OwnWrites.Layer layer, PendingRows rows, boolean exact, boolean ranged, boolean tested) {}
 
   /** {@code condition} is one that the scan's reader goes on to test, if there is one. */
   OverlaidScan(Plan.Scan scan, @Nullable Expr condition, Function<Plan, PlanRunner> runners) {
@@ -126,10 +127,12 @@ final class OverlaidScan {
           scan.direction() == Plan.Direction.ANY ? Plan.Direction.FORWARD : scan.direction();
       Plan.Scan keyed = scan.withColumns(columns).withDirection(direction);
       types = keyed.types();
-      stored = !readsStored ? null : runners.apply(
-          meeting.tested
-              ? new Plan.Filter(keyed, Exprs.substitute(Exprs.and(tests), fields))
-              : keyed);
+      stored = !readsStored
+          ? null
+          : runners.apply(
+              meeting.tested
+                  ? new Plan.Filter(keyed, Exprs.substitute(Exprs.and(tests), fields))
+                  : keyed);
       beneath = meeting.tested && !ofIndex
           ? new KeyLookup(
               new RowLayout(scan.table(), columns, List.of(), List.of()), columns, runners)

@@ -218,11 +218,10 @@ public final class Parameters implements AutoCloseable {
     return (SpilledCells) requireNonNull(spilled);
   }
 
-  
-
   /** About how many of its rows take so many bytes. */
   int rowsIn(int bytes) {
-    return (int) Math.min(rowCount, (long) bytes * rowCount / (1 + spilledBytes + valueBytes + overheadBytes));
+    return (int) Math.min(
+        rowCount, (long) bytes * rowCount / (1 + spilledBytes + valueBytes + overheadBytes));
   }
 
   @Override

@@ -79,7 +79,10 @@ final class PreparedWrite {
     }
     inStore = runsInStore(plan, environment.options())
         ? environment.change(new Change(
-            target.table(), first.layout.guards(), List.of(new Change.Branch(requireNonNull(plan.source), modify.actions().get(0)))))
+            target.table(),
+            first.layout.guards(),
+            List.of(
+                new Change.Branch(requireNonNull(plan.source), modify.actions().get(0)))))
         : null;
   }
 

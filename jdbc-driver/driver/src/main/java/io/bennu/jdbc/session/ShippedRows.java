@@ -59,7 +59,8 @@ final class ShippedRows {
     return nodes.stream().anyMatch(ShippedRows::readsAllInput)
         && scans.stream().noneMatch(scan -> Cells.isCells(scan.table()))
         && met.stream()
-            .allMatch(scan -> scan.direction() == Plan.Direction.ANY && !MappedTables.isShown(scan.table()))
+            .allMatch(scan ->
+                scan.direction() == Plan.Direction.ANY && !MappedTables.isShown(scan.table()))
         && nodes.stream()
             .filter(DriverLookup::fits)
             .flatMap(join -> Plans.scans(join.inputs().get(1)).stream())
@@ -78,7 +79,8 @@ final class ShippedRows {
     for (int place = 0; place < meetings.length; place++) {
       Meeting meeting = meetings[place];
       if (meeting != null) {
-        int most = Math.min(MAX_ROWS, MAX_VALUES / (1 + scans.get(place).columns().size()));
+        int most =
+            Math.min(MAX_ROWS, MAX_VALUES / (1 + scans.get(place).columns().size()));
         List<Key> met = meeting.layer().owner() == null ? meeting.rows().keys(most) : null;
         if (met == null) {
           return null;
@@ -165,6 +167,7 @@ final class ShippedRows {
     } else if (node instanceof Plan.Filter filter && own.containsKey(filter.input())) {
       return new Plan.Concat(List.of(node, filter.withInputs(List.of(own.get(filter.input())))));
     }
-    return node.withInputs(node.inputs().stream().map(input -> withOwn(input, own)).toList());
+    return node.withInputs(
+        node.inputs().stream().map(input -> withOwn(input, own)).toList());
   }
 }

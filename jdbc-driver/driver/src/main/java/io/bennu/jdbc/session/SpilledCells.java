@@ -67,7 +67,8 @@ final class SpilledCells implements Parameters.Spill {
   Object boxed(int cell) {
     int position = seek(cell);
     BytesVector values = (BytesVector) chunk.column(2);
-    return ValueCodec.read(new ByteReader(values.data(), values.start(position), values.end(position)));
+    return ValueCodec.read(
+        new ByteReader(values.data(), values.start(position), values.end(position)));
   }
 
   @Override

@@ -69,7 +69,9 @@ final class StagedRows implements AutoCloseable {
       spilled = new HashMap<>();
     }
     rows.forEach((writer, built) -> {
-      spilled.computeIfAbsent(writer, unused -> new SpilledRows(requireNonNull(file))).append(built.batch());
+      spilled
+          .computeIfAbsent(writer, unused -> new SpilledRows(requireNonNull(file)))
+          .append(built.batch());
       built.truncate(0);
     });
   }

@@ -67,7 +67,8 @@ final class Writer {
     for (int entry = 0; entry < step.entries(); ) {
       outcome.interrupter.check();
       if (listed != null) {
-        entry = stageListed(listed, entry, Math.min(step.entries(), entry + most), snapshot, writes);
+        entry =
+            stageListed(listed, entry, Math.min(step.entries(), entry + most), snapshot, writes);
         continue;
       }
       try {
@@ -106,8 +107,8 @@ final class Writer {
       for (int entry = from; entry < end; entry++) {
         int start = (entry - from) * listed.count();
         try {
-          outcome.counts[step.firstEntry() + entry] =
-              run.take(start, start + listed.count(), step.values(), step.command().row(entry));
+          outcome.counts[step.firstEntry() + entry] = run.take(
+              start, start + listed.count(), step.values(), step.command().row(entry));
         } catch (BennuException e) {
           throw outcome.inBatch(e, step.firstEntry() + entry);
         }
@@ -194,7 +195,9 @@ final class Writer {
     }
   }
 
-  /** Each share of the proposed rows meets what the earlier ones wrote, which the source does not. */
+  /**
+   * Each share of the proposed rows meets what the earlier ones wrote, which the source does not.
+   */
   private void stageProposed(
       Duplicates duplicates, int entry, @Nullable Snapshot snapshot, TableWrites writes) {
     BatchBuilder proposed = first.layout.newRows(1);
@@ -204,7 +207,8 @@ final class Writer {
         Batch rows = source.next();
         more = rows != null;
         if (rows != null) {
-          first.appendRows(proposed, rows, write.modify.actions().get(0).fields(), write.sourceTypes);
+          first.appendRows(
+              proposed, rows, write.modify.actions().get(0).fields(), write.sourceTypes);
         }
         if (!more
             || proposed.rowCount() > MAX_ROWS_AT_ONCE

@@ -12,7 +12,10 @@ class DdlRulesTest {
   void everyStatementHasARuleOrWorksOnRows() {
     assertThat(statements(Ddl.class).filter(statement -> !DdlRules.edits(statement)))
         .containsExactlyInAnyOrder(
-            Ddl.Compact.class, Ddl.EndDraft.class, Ddl.UpdateStatistics.class, Flashback.ToTime.class);
+            Ddl.Compact.class,
+            Ddl.EndDraft.class,
+            Ddl.UpdateStatistics.class,
+            Flashback.ToTime.class);
   }
 
   private static Stream<Class<?>> statements(Class<?> family) {

@@ -61,7 +61,9 @@ public final class Forks implements AutoCloseable {
   /** Applies one piece, perhaps later. Its rows must stay as they are. */
   void apply(List<TableWrite> piece, Stamp stamp) {
     List<Fork> targets = piece.stream().map(write -> of(write.table())).toList();
-    long size = piece.stream().mapToLong(write -> COPIES * write.rows().rows().byteSize()).sum();
+    long size = piece.stream()
+        .mapToLong(write -> COPIES * write.rows().rows().byteSize())
+        .sum();
     writer.run(size, () -> {
       written.addAll(targets);
       for (int i = 0; i < targets.size(); i++) {

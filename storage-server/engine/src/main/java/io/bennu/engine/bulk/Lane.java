@@ -32,7 +32,7 @@ final class Lane {
     this.taken = new BatchBuilder(takenTypes, 0);
   }
 
-  void add(Batch rows) { 
+  void add(Batch rows) {
     sort.add(rows);
   }
 

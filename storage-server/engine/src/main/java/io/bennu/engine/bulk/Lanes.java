@@ -39,7 +39,8 @@ final class Lanes<L> implements AutoCloseable {
     }
 
     private Batch pick(long[] order, int from, int to) {
-      int[] positions = Arrays.stream(order, from, to).mapToInt(each -> (int) each).toArray();
+      int[] positions =
+          Arrays.stream(order, from, to).mapToInt(each -> (int) each).toArray();
       BatchBuilder picked = BatchBuilder.like(values, positions.length);
       picked.append(values.select(positions, positions.length));
       return picked.batch();
@@ -72,7 +73,9 @@ final class Lanes<L> implements AutoCloseable {
     long[] steps = new long[rows.size()];
     Arrays.fill(steps, step);
     Batch all = extended(rows, new LongVector(steps, null), keys);
-    lanes.computeIfAbsent(lane, unseen -> new Lane(memory, BatchBuilder.storedTypes(all))).add(all);
+    lanes
+        .computeIfAbsent(lane, unseen -> new Lane(memory, BatchBuilder.storedTypes(all)))
+        .add(all);
   }
 
   int count() {

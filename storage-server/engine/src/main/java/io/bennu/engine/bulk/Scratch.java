@@ -8,7 +8,8 @@ import java.nio.file.Path;
 import java.util.function.BooleanSupplier;
 
 /** What one large piece of work has to work with, and how it learns that it is to stop. */
-public record Scratch(MemoryBudget budget, Path folder, BulkSizes sizes, BooleanSupplier cancelled) {
+public record Scratch(
+    MemoryBudget budget, Path folder, BulkSizes sizes, BooleanSupplier cancelled) {
   public void requireGoingOn() {
     if (cancelled.getAsBoolean()) {
       throw SqlError.CANCELLED.with("The statement was cancelled. Nothing was changed.");

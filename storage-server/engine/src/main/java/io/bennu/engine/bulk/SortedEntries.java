@@ -43,8 +43,9 @@ public final class SortedEntries implements AutoCloseable {
       if (write != null) {
         long[] timestamps = write.chosenTimestamps();
         dated[lane] = timestamps != null;
-        Batch rows =
-            timestamps == null ? write.rows() : Lanes.extended(write.rows(), new LongVector(timestamps, null));
+        Batch rows = timestamps == null
+            ? write.rows()
+            : Lanes.extended(write.rows(), new LongVector(timestamps, null));
         lanes.add(lane, rows, write.keys(), 0);
       }
     }
@@ -58,7 +59,11 @@ public final class SortedEntries implements AutoCloseable {
   public void drain(long nowMillis, Consumer<EntryWrites> action) {
     for (Map<Integer, Lanes.Rows> piece; !(piece = lanes.nextPiece()).isEmpty(); ) {
       EntryWrites writes = new EntryWrites(
-          index, storage, entries(piece, REMOVED), entries(piece, ADDED), entries(piece, REWRITTEN));
+          index,
+          storage,
+          entries(piece, REMOVED),
+          entries(piece, ADDED),
+          entries(piece, REWRITTEN));
       writes.requireUnique(table, nowMillis);
       action.accept(writes);
     }

@@ -60,7 +60,8 @@ public final class SortedWrites implements AutoCloseable {
   /** The time of the latest snapshot, or {@link TableWrite#BLIND} if any write is blind. */
   long readMillis() {
     return steps.stream()
-        .mapToLong(step -> step.readAt() instanceof Readers.Pin pin ? pin.millis() : TableWrite.BLIND)
+        .mapToLong(
+            step -> step.readAt() instanceof Readers.Pin pin ? pin.millis() : TableWrite.BLIND)
         .max()
         .orElse(TableWrite.BLIND);
   }

@@ -35,7 +35,7 @@ final class CommitCheck {
     /** Returns whether the row existed after the commit's earlier writes; null if it had none. */
     @Nullable
     Boolean note(BytesVector keys, int row, boolean exists) {
-      
+
       int number = numbers.idOf(keys.data(), keys.start(row), keys.end(row), true);
       Boolean earlier = number < count ? Boolean.valueOf(existing.get(number)) : null;
       existing.set(number, exists);
@@ -76,8 +76,7 @@ final class CommitCheck {
       if (inserts || missingColumn(write) != null) {
         check = check == null ? new CommitCheck(locks) : check;
         if (i > 0 || (inserts && !write.rows().isAscending())) {
-          check.written.computeIfAbsent(
-              write.table(), table -> new Written());
+          check.written.computeIfAbsent(write.table(), table -> new Written());
         }
       }
     }
@@ -137,8 +136,9 @@ final class CommitCheck {
             "Row %s of %s expired after this transaction read it. Run the transaction again."
                 .formatted(table.rowKeys().codec().describe(rows.rows(), row), table.name()));
       }
-      Boolean earlier =
-          earlierRows == null ? null : earlierRows.note(keys, row, rows.kind() != Write.Kind.DELETE);
+      Boolean earlier = earlierRows == null
+          ? null
+          : earlierRows.note(keys, row, rows.kind() != Write.Kind.DELETE);
       if (asksExistence) {
         boolean exists = earlier != null ? earlier : finder != null && finder.exists(number);
         if (exists && rows.kind() == Write.Kind.INSERT) {

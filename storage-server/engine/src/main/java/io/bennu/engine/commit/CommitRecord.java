@@ -1,7 +1,5 @@
 package io.bennu.engine.commit;
 
-import io.bennu.engine.tablet.Tablet;
-import java.util.function.ObjLongConsumer;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.io.ByteReader;
@@ -15,7 +13,9 @@ import io.bennu.engine.catalog.Catalog;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.disk.Log;
 import io.bennu.engine.tablet.KeyedWrite;
+import io.bennu.engine.tablet.Tablet;
 import java.util.List;
+import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -131,8 +131,6 @@ public final class Committer {
     });
   }
 
-  
-
   /**
    * Commits entries to an index that only its builder writes, unless they break its uniqueness at
    * this time. It does not wait for the disk.
@@ -143,7 +141,8 @@ public final class Committer {
     timeline.awaitPublished(timeline.locked(() -> {
       piece.requireUnique(table, nowMillis);
       Stamp stamp = timeline.stamp(Commit.CLOCK);
-      apply(List.of(), entries, log.keepsRecords() ? CommitRecord.encode(List.of(), 0) : null, stamp);
+      apply(
+          List.of(), entries, log.keepsRecords() ? CommitRecord.encode(List.of(), 0) : null, stamp);
       return stamp.commit();
     }));
   }
@@ -196,10 +195,7 @@ public final class Committer {
     }
     List<TableWrite> entries = new ArrayList<>();
     watched.forEach((table, rows) -> upkeep.judge(
-        table,
-        rows,
-        stamp,
-        (storage, write) -> entries.add(TableWrite.of(storage, write))));
+        table, rows, stamp, (storage, write) -> entries.add(TableWrite.of(storage, write))));
     return entries;
   }
 

@@ -66,9 +66,8 @@ public final class LargeCommit implements AutoCloseable {
       requireUnchanged(reads);
       Stamp next = timeline.stamp(chosenTimestamp);
       span = lateCommits.begin(next.commit(), CommitClock.millisOf(next.commit()), storageIds());
-      stamp = isDatedAtSnapshot(readMillis, next)
-          ? new Stamp(readMillis, next.commit(), false)
-          : next;
+      stamp =
+          isDatedAtSnapshot(readMillis, next) ? new Stamp(readMillis, next.commit(), false) : next;
       timeline.issue(next, null, false);
       return requireNonNull(stamp);
     });
@@ -146,6 +145,5 @@ public final class LargeCommit implements AutoCloseable {
       }
       tableLocks.releaseExclusive(session);
     });
-    
   }
 }

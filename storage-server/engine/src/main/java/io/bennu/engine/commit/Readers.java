@@ -84,7 +84,9 @@ public final class Readers {
       return cancelled || callCancelled.getAsBoolean();
     }
 
-    /** Tells when the holder of a table's lock starts and ends a call, so that it keeps the lock. */
+    /**
+     * Tells when the holder of a table's lock starts and ends a call, so that it keeps the lock.
+     */
     public void setWorking(boolean on) {
       lastWorkNanos = System.nanoTime();
       working = on;

@@ -45,9 +45,7 @@ final class TableLocks {
   void acquire(long tableId, String tenant, Readers.Pins session) {
     release(session);
     await(id -> id == tableId, tenant, session);
-    bySession.put(
-        session,
-        new Lease(session, tableId, tenant, ++lastNumber, System.nanoTime()));
+    bySession.put(session, new Lease(session, tableId, tenant, ++lastNumber, System.nanoTime()));
   }
 
   /** Takes the place of the session's lease, and returns whether it had one all along. */

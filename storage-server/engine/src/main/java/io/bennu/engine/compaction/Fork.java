@@ -82,7 +82,8 @@ public final class Fork implements AutoCloseable {
         Cut cut = new Cut(commit, tablet.delta().newRows());
         List<Tablet> successors = new TabletRewrite(
                 tablet, cut, Depth.MINOR, expiry, sizes, blobs, () -> {})
-            .hurried().run(() -> ++lastId);
+            .hurried()
+            .run(() -> ++lastId);
         results.remove(tablet);
         tablets = tablets.replace(tablet, writable(successors));
       }

@@ -38,7 +38,8 @@ final class PatchChoice {
   /** Call once for each changed group, with all of its rows. */
   boolean rewrites(Rows rows) {
     Group group = (Group) rows.block();
-    long changeBytes = (hurried ? 0 : rows.changes().dataBytes()) + group.patches().byteSize();
+    long changeBytes =
+        (hurried ? 0 : rows.changes().dataBytes()) + group.patches().byteSize();
     long ripe = Math.min(Run.byteSize(group) / RIPE_FRACTION, RIPE_GROUPS * sizes.groupBytes());
     allowance += (long) AMPLIFICATION * rows.changes().dataBytes();
     boolean rewrites = changeBytes >= (allowance > 0 ? ripe : MAX_RIPENESS * ripe);

@@ -4,8 +4,8 @@ import io.bennu.api.catalog.Index;
 import io.bennu.exec.index.IndexEntries;
 
 /**
- * What commits need to keep one index up. They leave one that is being built alone until
- * that has caught up with them.
+ * What commits need to keep one index up. They leave one that is being built alone until that has
+ * caught up with them.
  */
 public final class KeptIndex {
   private IndexEntries entries;

@@ -52,7 +52,8 @@ final class NewestRows implements CurrentRows {
     this.stretches = new ResolvedRows[count];
     this.indexes = new int[count];
     for (int position = 0; position < count; position++) {
-      found[position] = table.tablets().probe(keys, from + position, KeySearch.hash(keys, from + position));
+      found[position] =
+          table.tablets().probe(keys, from + position, KeySearch.hash(keys, from + position));
     }
     for (int position = 0; position < count; ) {
       Rows first = found[position];

@@ -82,7 +82,8 @@ public final class Upkeep {
   public void judge(
       Table table, List<KeyedWrite> writes, Stamp stamp, BiConsumer<Table, KeyedWrite> entries) {
     follow(table, writes, stamp, changes -> {
-      EntryWrites entryWrites = new EntryWrites(changes, catalog.get(changes.index().id()));
+      EntryWrites entryWrites =
+          new EntryWrites(changes, catalog.get(changes.index().id()));
       entryWrites.requireUnique(table, CommitClock.millisOf(stamp.commit()));
       entryWrites.forEach(entries);
     });

@@ -35,7 +35,9 @@ final class ChangedRows implements AutoCloseable {
     sort = new ExternalSort(
         memory,
         types,
-        IntStream.range(0, codec.partCount()).mapToObj(i -> new Plan.SortKey(i, false, true)).toList());
+        IntStream.range(0, codec.partCount())
+            .mapToObj(i -> new Plan.SortKey(i, false, true))
+            .toList());
   }
 
   /** The table's own writes come first. A companion's key starts with its owner's. */
@@ -48,7 +50,10 @@ final class ChangedRows implements AutoCloseable {
     }
   }
 
-  /** Shows the key of each row of which only undeclared cells differ. Returns how many differ in all. */
+  /**
+   * Shows the key of each row of which only undeclared cells differ. Returns how many differ in
+   * all.
+   */
   long forEachOfCellsOnly(ObjIntConsumer<Batch> action) {
     long count = 0;
     Key last = null;

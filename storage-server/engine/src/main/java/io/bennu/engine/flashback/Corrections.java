@@ -41,7 +41,11 @@ final class Corrections {
 
   /** @param whole whether a row is written with all of its columns, as a companion's must be */
   Corrections(
-      TableSchema table, Filter filter, boolean whole, Snapshot readAt, Consumer<List<Write>> sink) {
+      TableSchema table,
+      Filter filter,
+      boolean whole,
+      Snapshot readAt,
+      Consumer<List<Write>> sink) {
     this.readAt = readAt;
     this.sink = sink;
     this.whole = whole;

@@ -45,8 +45,7 @@ public final class Rewind {
    * @param time below the greatest long
    * @param snapshot stands for the present
    */
-  public Rewind(
-      Table table, long time, Readers.Pin snapshot, CommitClock clock, Scratch scratch) {
+  public Rewind(Table table, long time, Readers.Pin snapshot, CommitClock clock, Scratch scratch) {
     this.table = table;
     this.time = time;
     this.snapshot = snapshot;
@@ -100,15 +99,16 @@ public final class Rewind {
       });
       // An upsert of those cells would write the row's marker too.
       Corrections markers = ownRows(sink);
-      long count =
-          changed.forEachOfCellsOnly((key, position) -> markers.upsert(key, position, new BitSet()));
+      long count = changed.forEachOfCellsOnly(
+          (key, position) -> markers.upsert(key, position, new BitSet()));
       markers.flush();
       return count;
     }
   }
 
   private Corrections ownRows(Consumer<List<Write>> sink) {
-    return new Corrections(table.definition().current(), (values, row) -> true, false, snapshot, sink);
+    return new Corrections(
+        table.definition().current(), (values, row) -> true, false, snapshot, sink);
   }
 
   private static void compare(
@@ -176,7 +176,8 @@ public final class Rewind {
       long until = i + 1 < versions.size()
           ? CommitClock.millisOf(versions.get(i + 1).commit())
           : clock.nowMillis();
-      oldest = Math.max(oldest, until - RetentionPeriods.shortestHistoryMillis(versions.get(i).schema()));
+      oldest = Math.max(
+          oldest, until - RetentionPeriods.shortestHistoryMillis(versions.get(i).schema()));
     }
     if (time < oldest) {
       throw SqlError.SNAPSHOT_TOO_OLD.with(
@@ -184,6 +185,4 @@ public final class Rewind {
               .formatted(table.name(), oldest, TemporalText.format(Instant.ofEpochMilli(oldest))));
     }
   }
-
-  
 }

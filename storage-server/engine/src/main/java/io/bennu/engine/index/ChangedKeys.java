@@ -50,7 +50,8 @@ final class ChangedKeys {
       Entries journal = table.journal().entries();
       int first = journal.first(mark -> mark.commit() > after).page();
       for (int page = first; page < journal.pageCount(); page++) {
-        sort.add(wanted(journal.page(page).read(), table.rowKeys().saltBytes(), range, after, upTo));
+        sort.add(
+            wanted(journal.page(page).read(), table.rowKeys().saltBytes(), range, after, upTo));
       }
       BatchStream sorted = sort.sorted();
       Key last = null;

@@ -89,6 +89,4 @@ public final class ExistingRows {
       pins.close();
     }
   }
-
-  
 }

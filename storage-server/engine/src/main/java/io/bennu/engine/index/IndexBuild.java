@@ -72,7 +72,9 @@ final class IndexBuild {
         : Tenants.keysOf(table.definition().current(), index.tenant());
   }
 
-  /** Returns once writers keep the index up. The session's pins are left for the caller to close. */
+  /**
+   * Returns once writers keep the index up. The session's pins are left for the caller to close.
+   */
   void run(Readers.Pins session) {
     Readers.Pin built = isSmall() ? fillInMemory(session) : round(null, session);
     for (int round = 1; !handOver(built); round++) {
@@ -91,9 +93,8 @@ final class IndexBuild {
 
   private boolean isSmall() {
     long bytes = table.tablets().list().stream()
-        .mapToLong(tablet -> tablet.storedBytes()
-            + tablet.delta().byteSize()
-            + ENTRY_BYTES * tablet.estimateRows())
+        .mapToLong(tablet ->
+            tablet.storedBytes() + tablet.delta().byteSize() + ENTRY_BYTES * tablet.estimateRows())
         .sum();
     return bytes < scratch.sizes().smallBytes();
   }
@@ -103,7 +104,10 @@ final class IndexBuild {
     timeline.awaitPublished(timeline.clock().lastCommit());
     Readers.Pin snapshot = session.pinVersions();
     try (Readers.Pin unused = session.pinTablets(snapshot)) {
-      add(new KeySelection.Ranges(List.of(keys), null), snapshot, changes -> fill(new EntryWrites(changes, storage), snapshot));
+      add(
+          new KeySelection.Ranges(List.of(keys), null),
+          snapshot,
+          changes -> fill(new EntryWrites(changes, storage), snapshot));
     }
     return snapshot;
   }

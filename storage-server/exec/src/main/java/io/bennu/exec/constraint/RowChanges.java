@@ -11,7 +11,7 @@ import java.util.BitSet;
 public final class RowChanges {
   private final WrittenRows commit;
   private final CurrentRows current;
-  
+
   private final Batch before;
   private final boolean[] existed;
   private final Batch after;
@@ -20,14 +20,13 @@ public final class RowChanges {
   RowChanges(
       WrittenRows commit,
       CurrentRows current,
-      
       Batch before,
       boolean[] existed,
       Batch after,
       boolean[] exists) {
     this.commit = commit;
     this.current = current;
-    
+
     this.before = before;
     this.existed = existed;
     this.after = after;
@@ -41,11 +40,8 @@ public final class RowChanges {
 
   /** The rows at the first {@code count} of these positions, which are ascending. */
   public RowChanges select(int[] positions, int count) {
-    return new RowChanges(
-        commit, current, before.select(positions, count), existed, after, exists);
+    return new RowChanges(commit, current, before.select(positions, count), existed, after, exists);
   }
-
-  
 
   /** The rows that may come, go, or get another value in one of these columns. */
   public RowChanges affecting(BitSet columnIds) {

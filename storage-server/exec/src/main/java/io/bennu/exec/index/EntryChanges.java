@@ -136,8 +136,6 @@ public final class EntryChanges {
     return rewritten.rows();
   }
 
-  
-
   /** Copies of entries, which take no memory until there is one. */
   private static final class Gathered {
     private final List<Column> columns;
@@ -168,7 +166,5 @@ public final class EntryChanges {
           : new Entries(
               rows.batch(), timestamps == null ? null : timestamps.vector().values());
     }
-
-    
   }
 }

@@ -76,7 +76,12 @@ final class RemoteStaging implements Staging {
 
   @Override
   public void check() {
-    send(List.of(), Commit.CLOCK, null, (step, none) -> step.setCheck(SessionProto.Empty.getDefaultInstance()), false);
+    send(
+        List.of(),
+        Commit.CLOCK,
+        null,
+        (step, none) -> step.setCheck(SessionProto.Empty.getDefaultInstance()),
+        false);
     held = false;
   }
 
@@ -104,7 +109,9 @@ final class RemoteStaging implements Staging {
       held = false;
       requests.conversation().start(0);
       try {
-        sender.send(SessionProto.Stage.newBuilder().setDrop(SessionProto.Empty.getDefaultInstance()), false);
+        sender.send(
+            SessionProto.Stage.newBuilder().setDrop(SessionProto.Empty.getDefaultInstance()),
+            false);
       } catch (BennuException ignored) {
         // The server drops it with the connection, or when the next one starts.
       }
