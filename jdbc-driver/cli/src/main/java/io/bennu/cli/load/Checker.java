@@ -47,10 +47,11 @@ final class Checker {
     boolean again = rejects.count() > 0;
     source.read(task, row -> {
       boolean wanted = !again || !rejects.contains(number);
-      if (wanted && row.fault() == null) {
+      String fault = row.fault();
+      if (wanted && fault == null) {
         convert(row);
-      } else if (wanted) {
-        rejects.add(number, row.line(), SqlError.BAD_ARGUMENT.with(row.fault()));
+      } else if (wanted && fault != null) {
+        rejects.add(number, row.line(), SqlError.BAD_ARGUMENT.with(fault));
       }
       number++;
       return !block.isFull() || handOn(sink);

@@ -100,7 +100,9 @@ final class Committer {
       sender.commit();
       return true;
     } catch (SQLException e) {
-      Upsert.refusal(e).orElseThrow(() -> e);
+      if (Upsert.refusal(e).isEmpty()) {
+        throw e;
+      }
       return false;
     }
   }

@@ -115,7 +115,7 @@ final class SortedWrites implements AutoCloseable {
   }
 
   private int word(long hash) {
-    return (int) ((hash >>> Integer.SIZE) * filter.length >>> Integer.SIZE);
+    return (int) (((hash >>> Integer.SIZE) * filter.length) >>> Integer.SIZE);
   }
 
   private static long bits(long hash) {

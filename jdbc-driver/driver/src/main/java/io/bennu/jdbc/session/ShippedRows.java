@@ -137,7 +137,7 @@ final class ShippedRows {
   }
 
   private PreparedPlan prepare(List<Integer> shape) {
-    Map<Plan, Plan> joined = new IdentityHashMap<>();
+    IdentityHashMap<Plan, Plan> joined = new IdentityHashMap<>();
     int parameter = shape.get(0);
     for (int place = 0; place < scans.size(); place++) {
       Plan.Scan scan = scans.get(place);
@@ -161,7 +161,7 @@ final class ShippedRows {
   }
 
   /** A filter stays directly above its scan, where it can skip blocks. */
-  private static Plan withOwn(Plan node, Map<Plan, Plan> own) {
+  private static Plan withOwn(Plan node, IdentityHashMap<Plan, Plan> own) {
     if (own.containsKey(node)) {
       return new Plan.Concat(List.of(node, own.get(node)));
     } else if (node instanceof Plan.Filter filter && own.containsKey(filter.input())) {

@@ -85,7 +85,7 @@ public final class BulkCommit {
   private void write(LargeCommit commit, Stamp stamp, @Nullable Forks forks) {
     try (Readers.Pin unused = session.pinTablets(null)) {
       for (SortedWrites writes : tables.values()) {
-        for (List<Write> rows; !(rows = writes.nextPiece()).isEmpty(); ) {
+        for (List<Write> rows = writes.nextPiece(); !rows.isEmpty(); rows = writes.nextPiece()) {
           Piece piece = prepare.apply(rows);
           List<TableWrite> all = commit.judge(piece.writes, piece.completion);
           follow(all, stamp);

@@ -57,7 +57,7 @@ public final class SortedEntries implements AutoCloseable {
    * @param nowMillis the time at which the stored entries may have expired
    */
   public void drain(long nowMillis, Consumer<EntryWrites> action) {
-    for (Map<Integer, Lanes.Rows> piece; !(piece = lanes.nextPiece()).isEmpty(); ) {
+    for (var piece = lanes.nextPiece(); !piece.isEmpty(); piece = lanes.nextPiece()) {
       EntryWrites writes = new EntryWrites(
           index,
           storage,
