@@ -72,7 +72,9 @@ class HistoryModelTest {
   }
 
   private static Route route(long seed) {
-    return seed % 5 == 2 ? Route.OVER_THE_WIRE : seed % 5 == 4 ? Route.LARGE_COMMITS : Route.EMBEDDED;
+    return seed % 5 == 2
+        ? Route.OVER_THE_WIRE
+        : seed % 5 == 4 ? Route.LARGE_COMMITS : Route.EMBEDDED;
   }
 
   private Optional<Failure> play(long seed, List<Long> steps) throws IOException, SQLException {

@@ -88,7 +88,7 @@ final class RawModel {
 
   /**
    * An edit that the order of timestamps cannot express drops at once what its cell no longer
-   * shows, and reads that reach back to that are refused. 
+   * shows, and reads that reach back to that are refused.
    */
   private void rewrite(Address address, Stamp commit) {
     rewritten.put(address, commit);

@@ -25,7 +25,7 @@ final class Run implements AutoCloseable {
   private final List<String> log = new ArrayList<>();
   private final Map<String, Integer> tally;
   private final Path folder;
-  
+
   private final Server twin;
   private Server tested;
 

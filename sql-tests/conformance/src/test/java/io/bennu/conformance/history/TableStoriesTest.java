@@ -53,8 +53,7 @@ class TableStoriesTest {
     story.at(1_010).sql("UPSERT INTO t (k, c) VALUES (1, 2)");
     story.at(1_120).compact().atScn(1_100, "UPSERT INTO t (k, a) VALUES (1, 3)");
 
-    assertThat(versions("ALL"))
-        .containsExactly("1|1|1000|1010", "1|2|1010|1100", "3|2|1100|null");
+    assertThat(versions("ALL")).containsExactly("1|1|1000|1010", "1|2|1010|1100", "3|2|1100|null");
   }
 
   @Test
@@ -100,7 +99,9 @@ class TableStoriesTest {
   @Test
   void aRowDroppedAndOverwrittenInOneMillisecondIsNotListedInPart() throws SQLException {
     story.sql(CREATE + "q.HISTORY='0 seconds'", "UPSERT INTO t VALUES (1, 1, 1)", "DROP TABLE t");
-    story.sql("FLASHBACK TABLE t TO BEFORE DROP", "UPSERT INTO t (k, c) VALUES (1, 2)").compact();
+    story
+        .sql("FLASHBACK TABLE t TO BEFORE DROP", "UPSERT INTO t (k, c) VALUES (1, 2)")
+        .compact();
 
     assertThat(versions("BETWEEN 900 AND 1000")).containsExactly("1|2|1000|null");
   }
@@ -142,7 +143,8 @@ class TableStoriesTest {
 
   @Test
   void aRowWrittenAlreadyExpiredIsNotListedWithoutAnEarlierCell() throws SQLException {
-    story.sql(CREATE + "HISTORY='10 milliseconds', TTL='150 milliseconds', q.TTL='150 milliseconds'");
+    story.sql(
+        CREATE + "HISTORY='10 milliseconds', TTL='150 milliseconds', q.TTL='150 milliseconds'");
     story.sql("UPSERT INTO t (k, c) VALUES (1, 1)");
     story.at(2_000).atScn(1_000, "UPSERT INTO t (k, a) VALUES (1, 2)").compact();
 
@@ -156,7 +158,10 @@ class TableStoriesTest {
     story.at(1_001).sql("UPSERT INTO t (k, p.x INTEGER) VALUES (2, 1)");
     story.at(1_031).compact().sql("UPSERT INTO t VALUES (4, NULL, 1)");
     story.sql("ALTER TABLE t SET q.TTL='30 milliseconds'", "DELETE FROM t WHERE k = 4");
-    story.at(1_091).sql("UPSERT INTO t (k, a, c, p.x INTEGER) VALUES (3, 1, 1, 1)").sweep();
+    story
+        .at(1_091)
+        .sql("UPSERT INTO t (k, a, c, p.x INTEGER) VALUES (3, 1, 1, 1)")
+        .sweep();
 
     assertThat(versions("ALL")).containsExactly("1|1|1091|null");
   }

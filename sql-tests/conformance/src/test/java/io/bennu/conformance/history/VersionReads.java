@@ -8,7 +8,6 @@ import java.util.Random;
 
 /** Checks FOR SYSTEM_TIME BETWEEN and ALL. */
 final class VersionReads {
-  
 
   private final Run run;
   private final TableModel table;
@@ -62,7 +61,8 @@ final class VersionReads {
     return listed;
   }
 
-  private Optional<Listed> list(RowVersion version, TableModel.Period period, List<Column> columns) {
+  private Optional<Listed> list(
+      RowVersion version, TableModel.Period period, List<Column> columns) {
     long now = run.clock.now();
     Write write = version.write();
     Write next = version.next();

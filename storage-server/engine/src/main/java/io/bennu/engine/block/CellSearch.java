@@ -90,7 +90,9 @@ final class CellSearch {
     }
   }
 
-  /** Quicker than {@link #locate} among many back-dated changes, but finds just any such version. */
+  /**
+   * Quicker than {@link #locate} among many back-dated changes, but finds just any such version.
+   */
   boolean hasVersionAfter(int row, int columnId, long after) {
     enoughAfter = after;
     locate(row, columnId);

@@ -113,7 +113,8 @@ public final class RowVersions {
 
   /** When a cell of this version expires on its own, whatever comes after it. */
   public long ownExpiry(int index, int columnId) {
-    return lifetimes.versionExpiresAt(columnId, get(index).timestamp(), get(index).commit());
+    return lifetimes.versionExpiresAt(
+        columnId, get(index).timestamp(), get(index).commit());
   }
 
   /** The time of the first delete or expiry of the row after this version, or {@link Ttl#NEVER}. */

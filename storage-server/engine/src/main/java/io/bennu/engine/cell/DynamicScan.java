@@ -65,7 +65,8 @@ final class DynamicScan implements TableScan {
     this.columns = columns;
     schema.key().forEach(part -> own.add(part.column()));
     this.sources = columns.stream().map(this::stored).mapToInt(this::place).toArray();
-    this.takenTimes = columns.stream().map(this::takenTime).mapToInt(this::place).toArray();
+    this.takenTimes =
+        columns.stream().map(this::takenTime).mapToInt(this::place).toArray();
     this.rows = scanOwn.apply(own, blocks == null ? null : ofOwn(blocks));
   }
 

@@ -34,8 +34,8 @@ import org.jspecify.annotations.Nullable;
  * What one commit does to one cell of a raw table. Needs the commit lock.
  *
  * <p>Versions are ordered by timestamp, so a plain delete can neither hide one that is dated ahead
- * of it, nor single one out, nor let a later put with an earlier date show. Nor can an expiry. In those cases the cell
- * is <em>erased</em>, and the versions that stay are put again.
+ * of it, nor single one out, nor let a later put with an earlier date show. Nor can an expiry. In
+ * those cases the cell is <em>erased</em>, and the versions that stay are put again.
  */
 final class RawCell {
   /** A version. */
@@ -86,8 +86,8 @@ final class RawCell {
     RowVersions versions = new RowVersions(id -> null).load(stored, stored.from(), Visibility.ALL);
     return IntStream.range(versions.lastUpTo(timestamp) + 1, versions.size())
         .mapToObj(versions::get)
-        .anyMatch(above ->
-            above.isDelete() || ttl.expiresAt(above.timestamp(), above.commit()) < expiry);
+        .anyMatch(
+            above -> above.isDelete() || ttl.expiresAt(above.timestamp(), above.commit()) < expiry);
   }
 
   private Visibility visibility() {

@@ -146,14 +146,16 @@ final class Succession {
     }
     KeptVersions kept = trail.kept;
     if (earliestDelete != NONE) {
-      kept.passDelete(versions.get(earliestDelete).commit(), versions.get(earliestDelete).time());
+      kept.passDelete(
+          versions.get(earliestDelete).commit(), versions.get(earliestDelete).time());
     }
     kept.passExpiry(Math.min(expiredSince, expiresAt));
     Standing standing = kept.standing(version.timestamp(), version.commit(), version.time());
     kept.pass(version.timestamp(), version.commit(), version.time());
     return switch (standing) {
       // No read can see a deleted row that its key dates.
-      case KEPT -> expiry.isDatedByKeys() && lastDelete != NONE ? end : forecast(trail, end, columnId);
+      case KEPT ->
+        expiry.isDatedByKeys() && lastDelete != NONE ? end : forecast(trail, end, columnId);
       case OVERWRITTEN -> datesReplacement(trail, columnId, replacer) ? coming(trail) : end;
       case OUTRANKED -> end;
       // A back-dated write can put the row's expiry off, until the horizon has passed it.

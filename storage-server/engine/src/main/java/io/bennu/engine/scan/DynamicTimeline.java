@@ -36,8 +36,7 @@ final class DynamicTimeline {
   private int count;
   private int passed;
 
-  DynamicTimeline(
-      VersionListing listing, VersionListing.Companion companion, Column column) {
+  DynamicTimeline(VersionListing listing, VersionListing.Companion companion, Column column) {
     this.companion = companion;
     Definition definition = companion.table().definition();
     Visibility row = listing.seen();

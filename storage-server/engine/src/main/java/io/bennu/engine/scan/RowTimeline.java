@@ -28,11 +28,10 @@ import org.jspecify.annotations.Nullable;
  * {@link VersionListing} wants. A state is what one commit's upserts left. One thread at a time.
  */
 final class RowTimeline {
-  
 
   private final VersionListing listing;
   private final Life life;
-  
+
   /** Versions that are dated after the read's bound still push older ones out. */
   private final Visibility everyDate;
 
@@ -51,8 +50,6 @@ final class RowTimeline {
 
   /** The commits that altered the table, ascending. They write only cells that are taken over. */
   private final long[] alterations;
-
-  
 
   private @Nullable Rows rows;
   private int row;
@@ -87,8 +84,9 @@ final class RowTimeline {
     cellIds = columns.stream().mapToInt(RowTimeline::cellId).toArray();
     cells = new Version[cellIds.length];
     dynamic = columns.stream().map(this::follow).toArray(DynamicTimeline[]::new);
-    alterations =
-        listing.definition().versions().stream().mapToLong(Definition.Version::commit).toArray();
+    alterations = listing.definition().versions().stream()
+        .mapToLong(Definition.Version::commit)
+        .toArray();
     Map<Integer, Column> wanted = new HashMap<>();
     for (Column column : schema.columns()) {
       if (states.weighs(column.id()) || Arrays.stream(cellIds).anyMatch(id -> id == column.id())) {
@@ -173,7 +171,8 @@ final class RowTimeline {
       long replaced = Math.min(expiry, next == null ? Ttl.NEVER : next.timestamp());
       to = Math.max(from, Math.min(replaced, life.end()));
       boolean isInstant = next != null && replaced == written;
-      long ended = datedByKeys && isInstant ? rewrittenOrExpired(version, requireNonNull(next)) : to - 1;
+      long ended =
+          datedByKeys && isInstant ? rewrittenOrExpired(version, requireNonNull(next)) : to - 1;
       lastHeld = Math.max(from, ended);
       lastCommit = isInstant ? version.commit() : listing.seen().commit();
       if (!(isInstant && completes(requireNonNull(next), version))
@@ -186,7 +185,8 @@ final class RowTimeline {
   }
 
   private boolean isWanted(Version version, long ended) {
-    boolean isOfThisLife = written >= life.began() && version.commit() > life.start().commit();
+    boolean isOfThisLife =
+        written >= life.began() && version.commit() > life.start().commit();
     return ended > listing.first() && (ended > life.began() || isOfThisLife);
   }
 
@@ -198,7 +198,8 @@ final class RowTimeline {
 
   /** Whether a version of the same timestamp makes no state of its own. */
   private boolean completes(Version next, Version version) {
-    return next.commit() == version.commit() || Arrays.binarySearch(alterations, next.commit()) >= 0;
+    return next.commit() == version.commit()
+        || Arrays.binarySearch(alterations, next.commit()) >= 0;
   }
 
   /** Rows can end, come back and be written again within one millisecond. */
