@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.ReadView;
 import io.bennu.api.catalog.Column;
-import io.bennu.api.catalog.RowTimestamps;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.plan.PseudoColumns;
 import io.bennu.api.vector.LongVectorBuilder;
@@ -15,7 +14,6 @@ import io.bennu.engine.block.Version;
 import io.bennu.engine.block.Visibility;
 import io.bennu.engine.catalog.Definition;
 import io.bennu.engine.catalog.Life;
-import io.bennu.exec.expiry.Lifetimes;
 import io.bennu.exec.expiry.Ttl;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -28,7 +26,6 @@ import org.jspecify.annotations.Nullable;
  * {@link VersionListing} wants. A state is what one commit's upserts left. One thread at a time.
  */
 final class RowTimeline {
-
   private final VersionListing listing;
   private final Life life;
 
@@ -40,13 +37,7 @@ final class RowTimeline {
   private final VersionWindows windows;
   private final List<Column> columns;
 
-  /** For each column, the id of the one whose cells it follows; negative if there is none. */
-  private final int[] cellIds;
-
-  private final @Nullable Version[] cells;
-
-  /** For each column that is a dynamic cell or its write time, and may have a value. */
-  private final @Nullable DynamicTimeline[] dynamic;
+  private final StateCells cells;
 
   /** The commits that altered the table, ascending. They write only cells that are taken over. */
   private final long[] alterations;
@@ -58,7 +49,6 @@ final class RowTimeline {
   private int index;
   private int end;
   private boolean rowEnded;
-  private long lastEnded;
   private long written;
 
   /** The last commit that the state includes of those that wrote its timestamp. */
@@ -80,16 +70,14 @@ final class RowTimeline {
         : new Visibility(seen.commit(), ReadView.UNBOUNDED, seen.now(), seen.lifetimes());
     states = new WholeStates(listing);
     TableSchema schema = listing.definition().current();
-    datedByKeys = RowTimestamps.keyIndex(schema) != RowTimestamps.NONE;
-    cellIds = columns.stream().mapToInt(RowTimeline::cellId).toArray();
-    cells = new Version[cellIds.length];
-    dynamic = columns.stream().map(this::follow).toArray(DynamicTimeline[]::new);
+    datedByKeys = life.table().isRowTimestamped();
+    cells = new StateCells(listing, columns);
     alterations = listing.definition().versions().stream()
         .mapToLong(Definition.Version::commit)
         .toArray();
     Map<Integer, Column> wanted = new HashMap<>();
     for (Column column : schema.columns()) {
-      if (states.weighs(column.id()) || Arrays.stream(cellIds).anyMatch(id -> id == column.id())) {
+      if (states.weighs(column.id()) || cells.follows(column.id())) {
         wanted.put(column.id(), column);
       }
     }
@@ -97,20 +85,6 @@ final class RowTimeline {
         .filter(column -> column.id() >= 0)
         .forEach(column -> wanted.put(column.id(), column));
     windows = new VersionWindows(wanted::get);
-  }
-
-  private @Nullable DynamicTimeline follow(Column column) {
-    VersionListing.Companion companion = listing.companions().get(column.family());
-    return companion != null && VersionListing.isOfDynamicCell(column)
-        ? new DynamicTimeline(listing, companion, column)
-        : null;
-  }
-
-  private static int cellId(Column column) {
-    if (PseudoColumns.isWriteTime(column)) {
-      return PseudoColumns.writtenId(column);
-    }
-    return column.isKey() ? -1 : column.id();
   }
 
   /** Moves to before the first state of a row, by its number in the block. */
@@ -122,13 +96,8 @@ final class RowTimeline {
     nextWindow = 0;
     index = 0;
     end = 0;
-    lastEnded = 0;
     findWholeStates(rows);
-    for (DynamicTimeline cell : dynamic) {
-      if (cell != null) {
-        cell.open(rows.block().keys(), row);
-      }
-    }
+    cells.open(rows, row);
   }
 
   private void findWholeStates(Rows rows) {
@@ -159,10 +128,10 @@ final class RowTimeline {
         return false;
       } else if (version.isDelete()) {
         rowEnded = true;
-        lastEnded = version.timestamp();
+        cells.passDelete(version.timestamp());
         continue;
       }
-      apply(version);
+      cells.passUpsert(version, rowEnded);
       Version next = at + 1 < versions.size() ? versions.get(at + 1) : null;
       long expiry = expiry(versions, at);
       rowEnded = expiry != Ttl.NEVER;
@@ -216,22 +185,12 @@ final class RowTimeline {
     return index < end;
   }
 
-  private void apply(Version upsert) {
-    for (int i = 0; i < cells.length; i++) {
-      if (cellIds[i] >= 0 && upsert.sets(cellIds[i])) {
-        cells[i] = upsert;
-      } else if (rowEnded) {
-        cells[i] = null;
-      }
-    }
-  }
-
   /** No horizon tells of the loss of a state that never lasted a millisecond. */
   private boolean isKept(Version version, long replaced) {
     if (to == Ttl.NEVER) {
       return true;
     }
-    return replaced == written || life.end() == written
+    return (replaced == written || life.end() == written)
         ? states.isInHistory(version)
         : !listing.keptOnly() || states.isWhole(version);
   }
@@ -239,18 +198,11 @@ final class RowTimeline {
   /** Appends the state's value of a column outside the key, by its place among the columns. */
   void append(int place, VectorBuilder out) {
     Column column = columns.get(place);
-    DynamicTimeline undeclared = dynamic[place];
-    Version cell = undeclared == null
-        ? unlessExpired(cellIds[place], cells[place])
-        : undeclared.in(written, lastCommit, lastEnded, judged());
+    // A state is shown as it last was, since an expired cell leaves no trace to date a new one by.
+    Version cell =
+        cells.find(place, written, lastCommit, Math.min(listing.seen().now(), lastHeld));
     if (!PseudoColumns.isPseudo(column)) {
-      if (cell == null) {
-        out.appendValue(column.type(), column.defaultValue());
-      } else if (undeclared == null) {
-        cell.appendValue(column, out);
-      } else {
-        undeclared.append(cell, out);
-      }
+      cells.append(place, cell, out);
     } else if (PseudoColumns.isWriteTime(column)) {
       appendTime(cell == null ? Ttl.NEVER : cell.timestamp(), out);
     } else if (column.id() == PseudoColumns.ROW_TIMESTAMP.id()) {
@@ -258,21 +210,6 @@ final class RowTimeline {
     } else {
       appendTime(column.id() == PseudoColumns.VALID_TO.id() ? to : from, out);
     }
-  }
-
-  /**
-   * A state is shown as it last was, since an expired cell leaves no trace to date a new one by.
-   */
-  private long judged() {
-    return Math.min(listing.seen().now(), lastHeld);
-  }
-
-  private @Nullable Version unlessExpired(int columnId, @Nullable Version cell) {
-    Lifetimes lifetimes = listing.seen().lifetimes();
-    return cell == null
-            || lifetimes.cellExpiresAt(columnId, cell.timestamp(), cell.commit()) <= judged()
-        ? null
-        : cell;
   }
 
   private static void appendTime(long timestamp, VectorBuilder out) {
