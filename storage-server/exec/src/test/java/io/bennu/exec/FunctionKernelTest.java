@@ -72,13 +72,15 @@ class FunctionKernelTest {
       String adding = pick("ADD_DAYS", "ADD_MILLIS", "ADD_NANOS", "ADD_MONTHS");
       check(function(pick("YEAR", "WEEK", "DOW", "HOUR", "SECOND", "LAST_DAY"), date));
       check(function(pick("FLOOR", "CEIL", "ROUND"), date, unit, whole(random.nextLong(1, 5))));
-      check(function(adding, date, new Expr.Literal(random.nextInt(-40, 40) / 2.0, DataType.DOUBLE)));
+      check(
+          function(adding, date, new Expr.Literal(random.nextInt(-40, 40) / 2.0, DataType.DOUBLE)));
       check(function(adding, date, new Expr.Field(1, DataType.INTEGER)));
       check(function("TIMESTAMPDIFF", unit, date, other));
       check(function("DAYS_BETWEEN", date, other));
       check(function("TO_CHAR", date, Build.text(pick("yyyy-MM", "d a", "HH:mm", "ss", "S"))));
       check(function("CONVERT_TZ", date, Build.text("UTC"), Build.text("Europe/Paris")));
-      check(Build.call(Operator.CAST, pick(DataType.BIGINT, DataType.DATE, DataType.TIMESTAMP), date));
+      check(Build.call(
+          Operator.CAST, pick(DataType.BIGINT, DataType.DATE, DataType.TIMESTAMP), date));
       check(Build.test(Operator.LESS, date, other));
     }
   }
@@ -88,27 +90,36 @@ class FunctionKernelTest {
     for (int i = 0; i < 100; i++) {
       Expr number = number(0);
       String rounding = pick("ROUND", "FLOOR", "CEIL", "TRUNCATE");
-      Expr quotient = Build.call(Operator.DIVIDE, DataType.DECIMAL, number, pick(number(1), whole(8)));
+      Expr quotient =
+          Build.call(Operator.DIVIDE, DataType.DECIMAL, number, pick(number(1), whole(8)));
       check(function(rounding, pick(number, quotient), whole(random.nextLong(-2, 4))));
       check(function(pick("ABS", "SIGN", "SQRT", "LOG", rounding), number));
       check(function(pick("GREATEST", "LEAST", "POWER"), number, new Expr.Field(1, number.type())));
       check(pick(quotient, Build.call(Operator.MULTIPLY, DataType.DECIMAL, quotient, whole(100))));
       check(Build.call(Operator.CAST, number(0).type(), number));
-      check(Build.call(Operator.CAST, number(0).type(), Build.call(Operator.CAST, DataType.VARCHAR, number)));
+      check(Build.call(
+          Operator.CAST, number(0).type(), Build.call(Operator.CAST, DataType.VARCHAR, number)));
       check(Build.call(Operator.COALESCE, DataType.DECIMAL, number, number(1)));
       check(Build.test(pick(Operator.LESS, Operator.EQUAL), number, number(1)));
-      check(Build.test(pick(Operator.LESS, Operator.EQUAL), number, function(rounding, number, whole(1))));
-      check(Build.test(Operator.GREATER, new Expr.Field(0, number.type()), Build.call(Operator.DIVIDE, DataType.DECIMAL, number, whole(3))));
+      check(Build.test(
+          pick(Operator.LESS, Operator.EQUAL), number, function(rounding, number, whole(1))));
+      check(Build.test(
+          Operator.GREATER,
+          new Expr.Field(0, number.type()),
+          Build.call(Operator.DIVIDE, DataType.DECIMAL, number, whole(3))));
     }
   }
 
   @Test
   void aCallIsRightAfterMoreValuesThanItRemembers() {
-    Expr call = function("REVERSE", Build.call(Operator.CAST, DataType.VARCHAR, new Expr.Field(0, DataType.BIGINT)));
+    Expr call = function(
+        "REVERSE", Build.call(Operator.CAST, DataType.VARCHAR, new Expr.Field(0, DataType.BIGINT)));
     Kernel kernel = Kernel.compile(call).bind(new Bindings(null));
     for (long first = 0; first < 12L * Batch.MAX_ROWS; first += Batch.MAX_ROWS) {
-      long[] values = LongStream.range(first, first + Batch.MAX_ROWS).map(i -> i / 2).toArray();
-      Vector reversed = kernel.evaluate(new Batch(new Vector[] {new LongVector(values, null)}, values.length));
+      long[] values =
+          LongStream.range(first, first + Batch.MAX_ROWS).map(i -> i / 2).toArray();
+      Vector reversed =
+          kernel.evaluate(new Batch(new Vector[] {new LongVector(values, null)}, values.length));
       assertThat(reversed.box(DataType.VARCHAR, 7))
           .isEqualTo(new StringBuilder().append(values[7]).reverse().toString());
     }
@@ -160,7 +171,8 @@ class FunctionKernelTest {
         }
       }
       if (fails) {
-        assertThatThrownBy(() -> kernel.evaluate(all), "seed %d: %s", seed, call).isInstanceOf(BennuException.class);
+        assertThatThrownBy(() -> kernel.evaluate(all), "seed %d: %s", seed, call)
+            .isInstanceOf(BennuException.class);
       }
       Batch rows = Batches.keep(all, chosen, expected.size());
       if (rows.rowCount() > 0) {
@@ -204,11 +216,16 @@ class FunctionKernelTest {
             .plusNanos(tame ? 0 : random.nextInt(1_000_000));
       case FLOATING -> {
         double brief = random.nextInt(-9999, 9999) / pick(1.0, 20.0, 100.0, 1000.0);
-        yield tame ? pick(brief, Math.nextUp(brief), Math.nextDown(brief)) : random.nextGaussian() * 1e14;
+        yield tame
+            ? pick(brief, Math.nextUp(brief), Math.nextDown(brief))
+            : random.nextGaussian() * 1e14;
       }
       default -> {
-        BigDecimal number = BigDecimal.valueOf(random.nextInt() >> random.nextInt(32), random.nextInt(5));
-        yield tame ? number : number.divide(BigDecimal.valueOf(7), new MathContext(random.nextInt(10, 39)));
+        BigDecimal number =
+            BigDecimal.valueOf(random.nextInt() >> random.nextInt(32), random.nextInt(5));
+        yield tame
+            ? number
+            : number.divide(BigDecimal.valueOf(7), new MathContext(random.nextInt(10, 39)));
       }
     };
   }

@@ -20,7 +20,8 @@ class KeyTableTest {
   @Test
   void numbersEachKeyOnce() {
     Seeds.forEach(20, random -> {
-      List<DataType> types = Stream.generate(() -> random.nextBoolean() ? DataType.BIGINT : DataType.VARCHAR)
+      List<DataType> types = Stream.generate(
+              () -> random.nextBoolean() ? DataType.BIGINT : DataType.VARCHAR)
           .limit(1 + random.nextInt(3))
           .toList();
       long stride = random.nextBoolean() ? 1 : random.nextLong();
@@ -51,7 +52,9 @@ class KeyTableTest {
   }
 
   private static Object value(DataType type, long number) {
-    return number == 0 ? null : type.storedAsLong() ? (Object) number : "x".repeat((int) (number & 15)) + number;
+    return number == 0
+        ? null
+        : type.storedAsLong() ? (Object) number : "x".repeat((int) (number & 15)) + number;
   }
 
   private static Batch batch(List<DataType> types, List<List<Object>> keys) {

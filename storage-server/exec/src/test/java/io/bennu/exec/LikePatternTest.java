@@ -40,13 +40,17 @@ class LikePatternTest {
       Batch selected = Condition.compile(Build.like(new Expr.Field(0, DataType.VARCHAR), pattern))
           .bind(new Bindings(null))
           .filter(new Batch(new Vector[] {column.vector()}, texts.size()), new int[texts.size()]);
-      assertThat(IntStream.range(0, selected.rowCount()).mapToObj(row -> texts.get(selected.position(row))))
+      assertThat(IntStream.range(0, selected.rowCount())
+              .mapToObj(row -> texts.get(selected.position(row))))
           .as(pattern)
           .isEqualTo(texts.stream().filter(expected).toList());
     });
   }
 
   private static String text(Random random, int length) {
-    return random.ints(length, 0, LETTERS.size()).mapToObj(LETTERS::get).collect(Collectors.joining());
+    return random
+        .ints(length, 0, LETTERS.size())
+        .mapToObj(LETTERS::get)
+        .collect(Collectors.joining());
   }
 }

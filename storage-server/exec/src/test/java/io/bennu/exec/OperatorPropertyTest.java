@@ -108,11 +108,17 @@ class OperatorPropertyTest {
           50,
           1);
     };
-    Dice.check(12, decimals, false, dice -> new Plan.Aggregate(
-        dice.scan(),
-        dice.fields().subList(1, 1 + dice.random().nextInt(2)),
-        List.of(Build.aggregate(
-            dice.random().nextBoolean() ? Kind.SUM : Kind.AVG, dice.fields().get(2), DataType.DECIMAL))));
+    Dice.check(
+        12,
+        decimals,
+        false,
+        dice -> new Plan.Aggregate(
+            dice.scan(),
+            dice.fields().subList(1, 1 + dice.random().nextInt(2)),
+            List.of(Build.aggregate(
+                dice.random().nextBoolean() ? Kind.SUM : Kind.AVG,
+                dice.fields().get(2),
+                DataType.DECIMAL))));
   }
 
   @Test

@@ -5,7 +5,9 @@ import java.util.function.LongUnaryOperator;
 import org.apache.calcite.avatica.util.DateTimeUtils;
 import org.jspecify.annotations.Nullable;
 
-/** A function of epoch milliseconds that only the day decides. It remembers days, for one thread. */
+/**
+ * A function of epoch milliseconds that only the day decides. It remembers days, for one thread.
+ */
 final class ByDay implements LongUnaryOperator {
   private static final int DAYS = 4096;
 

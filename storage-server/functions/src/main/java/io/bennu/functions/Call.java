@@ -61,7 +61,8 @@ public final class Call implements Expr.RowFunction {
   public @Nullable List<Integer> storedInputs(IntPredicate isConstant) {
     for (Signature.StoredVariant variant : signature.variants) {
       if (Collections.max(variant.inputs()) < types.length
- && IntStream.range(0, types.length).allMatch(i -> variant.inputs().contains(i) || isConstant.test(i))) {
+          && IntStream.range(0, types.length)
+              .allMatch(i -> variant.inputs().contains(i) || isConstant.test(i))) {
         return variant.inputs();
       }
     }

@@ -45,10 +45,12 @@ final class DateSums {
               millis -> plus(millis, days.applyAsLong(millis), DateTimeUtils.MILLIS_PER_DAY),
               Nanos.KEPT);
         })
-        .returns(Signature.Result::likeFirst, a -> plus(a, () -> {
-          LocalDate day = DateFunctions.inUtc(a.time(0)).toLocalDate();
-          return a.time(0).plus(daysIn(a.exact(1).longValueExact(), day), ChronoUnit.DAYS);
-        }));
+        .returns(
+            Signature.Result::likeFirst,
+            a -> plus(a, () -> {
+              LocalDate day = DateFunctions.inUtc(a.time(0)).toLocalDate();
+              return a.time(0).plus(daysIn(a.exact(1).longValueExact(), day), ChronoUnit.DAYS);
+            }));
     Library.addInternal("DAYS_BETWEEN", TIME, TIME)
         .onStored(
             List.of(0, 1),

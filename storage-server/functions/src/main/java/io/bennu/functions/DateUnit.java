@@ -68,7 +68,9 @@ enum DateUnit {
     return months > 0 ? 0 : unit.getDuration().toMillis();
   }
 
-  /** {@link #round} for many whole milliseconds, or null if it has no quick form. For one thread. */
+  /**
+   * {@link #round} for many whole milliseconds, or null if it has no quick form. For one thread.
+   */
   @Nullable
   LongUnaryOperator rounding(long multiple, RoundingMode mode) {
     if (isBelowMillis() || (mode != RoundingMode.FLOOR && compareTo(DAY) < 0)) {

@@ -8,8 +8,6 @@ public final class Needle {
   private static final long ONES = 0x0101010101010101L;
   private static final long HIGH_BITS = 0x8080808080808080L;
 
-  
-
   private final byte[] sought;
   private final long head;
   private final int middle;

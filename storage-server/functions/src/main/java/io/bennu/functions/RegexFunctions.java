@@ -84,7 +84,7 @@ final class RegexFunctions {
   }
 
   private static String replace(Matcher matches, String replacement) {
-    long references = replacement.length() - replacement.replace("$", "").length();
+    int references = replacement.length() - replacement.replace("$", "").length();
     StringBuilder result = new StringBuilder();
     try {
       while (matches.find()) {

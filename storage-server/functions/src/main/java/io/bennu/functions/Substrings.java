@@ -59,7 +59,9 @@ enum Substrings {
 
   static void define() {
     for (Substrings rule : values()) {
-      Library.add(rule.name(), TEXT, WHOLE).optional(WHOLE).returnsOfText(rule::textType, rule::ofText);
+      Library.add(rule.name(), TEXT, WHOLE)
+          .optional(WHOLE)
+          .returnsOfText(rule::textType, rule::ofText);
     }
     Library.add("SUBSTRING", BINARY, WHOLE)
         .optional(WHOLE)

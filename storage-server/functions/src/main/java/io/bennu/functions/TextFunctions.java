@@ -32,7 +32,8 @@ final class TextFunctions {
     Library.add("REVERSE", TEXT)
         .returns(TextFunctions::sameWidth, a -> SqlFunctions.reverse(a.text(0)));
     Library.add("ASCII", TEXT)
-        .returns(DataType.INTEGER, a -> a.text(0).isEmpty() ? 0L : (long) a.text(0).codePointAt(0));
+        .returns(
+            DataType.INTEGER, a -> a.text(0).isEmpty() ? 0L : (long) a.text(0).codePointAt(0));
     Library.add("CHR", WHOLE).returns(DataType.VARCHAR, a -> character(a.whole(0)));
     Library.add("POSITION", TEXT, TEXT)
         .optional(WHOLE)

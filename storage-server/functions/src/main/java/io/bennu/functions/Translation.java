@@ -22,7 +22,8 @@ final class Translation implements StoredCode.TextOfText {
       byte[] replaced = Character.toString(character).getBytes(UTF_8);
       String replacement = next.hasNext() ? Character.toString(next.nextInt()) : "";
       starts[replaced[0] & 0xFF] = true;
-      replacements.putIfAbsent(Bytes.word(replaced, 0, replaced.length), replacement.getBytes(UTF_8));
+      replacements.putIfAbsent(
+          Bytes.word(replaced, 0, replaced.length), replacement.getBytes(UTF_8));
     });
   }
 

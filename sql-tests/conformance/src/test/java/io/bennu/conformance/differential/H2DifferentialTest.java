@@ -25,8 +25,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 /**
  * Random statements over random tables give H2's answers: with literals that the driver lifts, with
  * literals that it does not, and with parameters. Writes come between the queries, half of the
- * rounds have indexes, half spill whatever can, and some run in one open transaction. The profile {@code differential} sets
- * {@code differential.rounds} for 100,000 statements; {@code differential.seed} gives others.
+ * rounds have indexes, half spill whatever can, and some run in one open transaction. The profile
+ * {@code differential} sets {@code differential.rounds} for 100,000 statements;
+ * {@code differential.seed} gives others.
  */
 class H2DifferentialTest {
   private static final long SEED = Long.getLong("differential.seed", 1);

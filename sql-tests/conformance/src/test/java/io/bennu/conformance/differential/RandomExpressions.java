@@ -20,7 +20,13 @@ final class RandomExpressions {
   private static final List<String> PATTERNS = List.of("a%", "ab%", "%b", "_b%", "b", "%", "it'%");
 
   private static final List<String> TEXT_FUNCTIONS = List.of(
-      "UPPER(%s)", "UPPER(%s)", "LOWER(LEFT(%s, 2))", "COALESCE(RIGHT(%s, 1), 'b')", "SUBSTRING(%s FROM 2)", "REPLACE(%s, 'a', 'bb')", "RPAD(%s, 2, 'b')");
+      "UPPER(%s)",
+      "UPPER(%s)",
+      "LOWER(LEFT(%s, 2))",
+      "COALESCE(RIGHT(%s, 1), 'b')",
+      "SUBSTRING(%s FROM 2)",
+      "REPLACE(%s, 'a', 'bb')",
+      "RPAD(%s, 2, 'b')");
 
   private final Random random;
   private final List<RandomTable> tables;

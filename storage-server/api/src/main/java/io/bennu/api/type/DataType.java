@@ -23,6 +23,7 @@ public record DataType(
 
   /** Every number of so many digits fits a long. */
   public static final int MAX_LONG_DIGITS = 18;
+
   private static final long[] POWERS_OF_TEN =
       LongStream.iterate(1, power -> power * 10).limit(MAX_LONG_DIGITS + 1).toArray();
 

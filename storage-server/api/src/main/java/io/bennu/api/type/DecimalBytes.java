@@ -39,7 +39,8 @@ public final class DecimalBytes {
       put(value.scaleByPowerOfTen(value.scale()).longValue(), value.scale(), out);
       return out.toArray();
     }
-    BigInteger rest = value.unscaledValue().abs().multiply(digits % 2 == 0 ? BigInteger.ONE : BigInteger.TEN);
+    BigInteger rest =
+        value.unscaledValue().abs().multiply(digits % 2 == 0 ? BigInteger.ONE : BigInteger.TEN);
     int first = out.reserve(HEADER + (digits + 1) / 2) + HEADER;
     for (int end = out.size(); end > first; end -= LONG_PAIRS) {
       BigInteger[] parts = rest.divideAndRemainder(LONG_LIMIT);
@@ -113,7 +114,7 @@ public final class DecimalBytes {
       throw new ArithmeticException("too many digits");
     }
     // 1233 / 4096 is just below the logarithm of 2.
-    int fewest = (Long.SIZE - Long.numberOfLeadingZeros(size)) * 1233 >>> 12;
+    int fewest = ((Long.SIZE - Long.numberOfLeadingZeros(size)) * 1233) >>> 12;
     return fewest + (int) ((DataType.powerOfTen(fewest) - 1 - size) >>> 63);
   }
 
@@ -218,7 +219,8 @@ public final class DecimalBytes {
     long twos = ((Bytes.getLong(data, end - Long.BYTES) ^ negative) & used) - (ONES & used);
     long fours = (twos & 0x00FF00FF00FF00FFL) * 100 + (twos >>> 8 & 0x00FF00FF00FF00FFL);
     long eights = (fours & 0x0000FFFF0000FFFFL) * 10_000 + (fours >>> 16 & 0x0000FFFF0000FFFFL);
-    long tenfold = ((eights & 0xFFFFFFFFL) * 100_000_000 + (eights >>> 32)) * DataType.powerOfTen(digits - 2 * pairs);
+    long tenfold = ((eights & 0xFFFFFFFFL) * 100_000_000 + (eights >>> 32))
+        * DataType.powerOfTen(digits - 2 * pairs);
     long size = tenfold / 10;
     return size * 10 == tenfold ? (size ^ negative) - negative : NOT_QUICK;
   }

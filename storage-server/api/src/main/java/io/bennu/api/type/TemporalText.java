@@ -101,7 +101,8 @@ public final class TemporalText {
       case TIME -> SECONDS.format(value.atOffset(ZoneOffset.UTC));
       default -> {
         String text = format(value);
-        yield text.substring(0, text.length() - (text.endsWith("00") ? 2 : text.endsWith("0") ? 1 : 0));
+        yield text.substring(
+            0, text.length() - (text.endsWith("00") ? 2 : text.endsWith("0") ? 1 : 0));
       }
     };
   }

@@ -118,8 +118,7 @@ record CompiledCall(
         DataType.BIGINT);
   }
 
-  private static Supplier<Summary> summaries(
-      AggregateCall call, List<DataType> inputs) {
+  private static Supplier<Summary> summaries(AggregateCall call, List<DataType> inputs) {
     Kind kind = call.kind();
     DataType type = call.type();
     return switch (kind) {

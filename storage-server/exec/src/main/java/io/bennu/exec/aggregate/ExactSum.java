@@ -22,14 +22,10 @@ import io.bennu.exec.expr.ScaledVector;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
-/**
- * SUM and AVG of exact numbers. They are added as longs, at the greatest scale so far. What would
- * overflow, or comes as bytes, goes to a BigDecimal, so only the final result can be out of range.
- */
+/** SUM and AVG of exact numbers. Only the final result can be out of range. */
 final class ExactSum extends Summary {
-  private static final int DECIMAL_BYTES = 96;
+  
 
   /** A shorter run of bytes is added value by value. */
   private static final int LONG_RUN = 32;
@@ -37,11 +33,11 @@ final class ExactSum extends Summary {
   private final DataType argumentType;
   private final DataType type;
   private final boolean average;
-  private int scale;
-  private long[] sums = Buffers.NO_LONGS;
-  private @Nullable BigDecimal @Nullable [] wide;
+  private final ExactTotals totals;
 
-  /** By group, for AVG alone. SUM has flags, so that more of its groups fit the processor's cache. */
+  /**
+   * By group, for AVG alone. SUM has flags, so that more of its groups fit the processor's cache.
+   */
   private long[] counts = Buffers.NO_LONGS;
 
   private boolean[] filled = Buffers.NO_FLAGS;
@@ -49,19 +45,21 @@ final class ExactSum extends Summary {
   /** It takes vectors of the argument's type, and {@link ScaledVector}s. */
   ExactSum(DataType argumentType, DataType type, boolean average) {
     this.argumentType = argumentType;
-    this.scale = argumentType.storedAsLong() ? argumentType.scale() : 0;
+    this.totals = new ExactTotals(argumentType.storedAsLong() ? argumentType.scale() : 0);
     this.type = type;
     this.average = average;
   }
 
+  ExactTotals totals() {
+    return totals;
+  }
+
   @Override
   void grow(int groups) {
-    sums = Arrays.copyOf(sums, groups);
+    totals.grow(groups);
     counts = Arrays.copyOf(counts, average ? groups : 0);
     filled = Arrays.copyOf(filled, average ? 0 : groups);
-    if (wide != null) {
-      wide = Arrays.copyOf(wide, groups);
-    }
+    
   }
 
   private long count(int group) {
@@ -85,7 +83,7 @@ final class ExactSum extends Summary {
     }
     PackedLongs packed = vector.packed();
     if (packed != null && packed.areSmall() && positions == Batches.inOrder()) {
-      add(group, packed.sum(from, to), argumentType.scale());
+      totals.add(group, packed.sum(from, to), argumentType.scale());
       return;
     }
     // A run is too short to overflow a sum of the high halves.
@@ -99,17 +97,17 @@ final class ExactSum extends Summary {
     }
     int given = ScaledVector.scaleOf(values, argumentType);
     if (Math.abs(high) < 1 << 30) {
-      add(group, wrapped, given);
+      totals.add(group, wrapped, given);
     } else {
       BigInteger low = BigInteger.valueOf(wrapped - (high << 32));
-      addWide(group, new BigDecimal(BigInteger.valueOf(high).shiftLeft(32).add(low), given));
+      totals.addWide(group, new BigDecimal(BigInteger.valueOf(high).shiftLeft(32).add(low), given));
     }
   }
 
   private void addBytes(int group, BytesVector values, int[] positions, int from, int to) {
     if (to - from < LONG_RUN) {
       for (int row = from; row < to; row++) {
-        addWide(group, (BigDecimal) requireNonNull(values.box(argumentType, positions[row])));
+        totals.addWide(group, (BigDecimal) requireNonNull(values.box(argumentType, positions[row])));
       }
       return;
     }
@@ -117,113 +115,32 @@ final class ExactSum extends Summary {
     for (int row = from; row < to; row++) {
       sum.add(values.data(), values.start(positions[row]), values.end(positions[row]));
     }
-    addWide(group, sum.total());
+    totals.addWide(group, sum.total());
   }
 
   @Override
   void addEach(int[] groups, Vector values, int[] positions, int count) {
     if (!(values instanceof LongVector vector)
-        || ScaledVector.scaleOf(values, argumentType) != scale) {
+        || ScaledVector.scaleOf(values, argumentType) != totals.scale()) {
       super.addEach(groups, values, positions, count);
       return;
     }
-    long[] longs = vector.valuesAt(positions, count);
-    int row = addUntilOverflow(groups, longs, positions, 0, count);
-    while (row < count) {
-      setAside(groups[positions[row]]);
-      row = addUntilOverflow(groups, longs, positions, row, count);
-    }
+    totals.addEach(groups, vector.valuesAt(positions, count), positions, count);
     if (average) {
       Count.each(counts, groups, positions, count);
     } else {
       boolean[] flags = filled;
-      for (row = 0; row < count; row++) {
+      for (int row = 0; row < count; row++) {
         flags[groups[positions[row]]] = true;
       }
     }
   }
 
-  private int addUntilOverflow(int[] groups, long[] longs, int[] positions, int from, int to) {
-    long[] totals = sums;
-    for (int row = from; row < to; row++) {
-      int group = groups[positions[row]];
-      long value = longs[positions[row]];
-      long sum = totals[group] + value;
-      if (overflowed(totals[group], value, sum)) {
-        return row;
-      }
-      totals[group] = sum;
-    }
-    return to;
-  }
-
-  private static boolean overflowed(long first, long second, long sum) {
-    return ((first ^ sum) & (second ^ sum)) < 0;
-  }
-
-  /** Adds {@code value} / 10^valueScale, without counting it. */
-  void add(int group, long value, int valueScale) {
-    if (valueScale > scale) {
-      int before = scale;
-      scale = valueScale;
-      for (int each = 0; each < sums.length; each++) {
-        long sum = sums[each];
-        sums[each] = 0;
-        add(each, sum, before);
-      }
-    }
-    long scaled = value;
-    if (valueScale < scale && value != 0) {
-      int digits = scale - valueScale;
-      if (digits > DataType.MAX_LONG_DIGITS
-          || !hasAtMost(DataType.MAX_LONG_DIGITS - digits, value)) {
-        addWide(group, BigDecimal.valueOf(value, valueScale));
-        return;
-      }
-      scaled *= DataType.powerOfTen(digits);
-    }
-    if (overflowed(sums[group], scaled, sums[group] + scaled)) {
-      setAside(group);
-    }
-    sums[group] += scaled;
-  }
-
-  private static boolean hasAtMost(int digits, long value) {
-    return value > -DataType.powerOfTen(digits) && value < DataType.powerOfTen(digits);
-  }
-
-  private void setAside(int group) {
-    addWide(group, BigDecimal.valueOf(sums[group], scale));
-    sums[group] = 0;
-  }
-
-  void addWide(int group, BigDecimal value) {
-    if (wide == null) {
-      wide = new BigDecimal[sums.length];
-    }
-    BigDecimal before = wide[group];
-    wide[group] = before == null ? value : before.add(value);
-  }
-
-  private @Nullable BigDecimal wideSum(int group) {
-    return wide == null ? null : wide[group];
-  }
-
   @Override
   void combine(int group, Summary other, int otherGroup) {
     ExactSum added = (ExactSum) other;
-    add(group, added.sums[otherGroup], added.scale);
+    totals.combine(group, added.totals, otherGroup);
     count(group, added.count(otherGroup));
-    BigDecimal rest = added.wideSum(otherGroup);
-    if (rest != null) {
-      addWide(group, rest);
-    }
-  }
-
-  BigDecimal total(int group) {
-    BigDecimal narrow = BigDecimal.valueOf(sums[group], scale);
-    BigDecimal rest = wideSum(group);
-    return rest == null ? narrow : narrow.add(rest);
   }
 
   @Override
@@ -232,8 +149,8 @@ final class ExactSum extends Summary {
     for (int group = from; group < to; group++) {
       if (count(group) == 0) {
         results.appendNull();
-      } else if (wideSum(group) != null || !appendNarrow(sums[group], count(group), results)) {
-        results.appendValue(type, result(total(group), count(group)));
+      } else if (!totals.isNarrow(group) || !appendNarrow(totals.unscaled(group), count(group), results)) {
+        results.appendValue(type, result(totals.total(group), count(group)));
       }
     }
     return results.vector();
@@ -241,6 +158,7 @@ final class ExactSum extends Summary {
 
   /** Returns false, having appended nothing, if the result must be rounded or may not fit. */
   private boolean appendNarrow(long sum, long count, VectorBuilder results) {
+    int scale = totals.scale();
     if (results instanceof LongVectorBuilder longs) {
       boolean fits =
           !average && type.scale() == scale && sum >= type.minLong() && sum <= type.maxLong();
@@ -249,7 +167,7 @@ final class ExactSum extends Summary {
       }
       return fits;
     }
-    boolean fits = hasAtMost(DataType.MAX_LONG_DIGITS, sum)
+    boolean fits = ExactTotals.hasAtMost(DataType.MAX_LONG_DIGITS, sum)
         && scale <= DataType.MAX_DECIMAL_DIGITS
         && (type.precision() == 0
             || (!average
@@ -275,8 +193,6 @@ final class ExactSum extends Summary {
 
   @Override
   long byteSize() {
-    return (long) Long.BYTES * (sums.length + counts.length)
-        + filled.length
-        + (wide == null ? 0 : (long) DECIMAL_BYTES * wide.length);
+    return totals.byteSize() + (long) Long.BYTES * counts.length + filled.length;
   }
 }

@@ -68,7 +68,7 @@ final class Variance extends Summary {
       int position = positions[row];
       if (!(values instanceof LongVector longs)) {
         BigDecimal value = (BigDecimal) requireNonNull(values.box(argumentType, position));
-        exactSquares.addWide(group, value.pow(2));
+        exactSquares.totals().addWide(group, value.pow(2));
       } else if (floating) {
         addSquare(group, StoredForm.toDouble(longs.values()[position]));
       } else {
@@ -79,10 +79,9 @@ final class Variance extends Summary {
 
   private void addSquare(int group, long value, int scale) {
     if (value == (int) value) {
-      exactSquares.add(group, value * value, 2 * scale);
+      exactSquares.totals().add(group, value * value, 2 * scale);
     } else {
-      exactSquares.addWide(
-          group, BigDecimal.valueOf(value, scale).pow(2));
+      exactSquares.totals().addWide(group, BigDecimal.valueOf(value, scale).pow(2));
     }
   }
 
@@ -122,8 +121,8 @@ final class Variance extends Summary {
   }
 
   private Object result(int group, long count, long freedom) {
-    BigDecimal sum = isFloating() ? floatingValues.total(group) : exactValues.total(group);
-    BigDecimal squares = isFloating() ? floatingSquares.total(group) : exactSquares.total(group);
+    BigDecimal sum = isFloating() ? floatingValues.total(group) : exactValues.totals().total(group);
+    BigDecimal squares = isFloating() ? floatingSquares.total(group) : exactSquares.totals().total(group);
     if (sum == null || squares == null) {
       return Double.NaN;
     }

@@ -23,8 +23,11 @@ final class Conversions {
 
   private Conversions() {}
 
-  /** Null if there is no loop for the call, whose operands are constants or fields of these types. */
-  static Kernel.@Nullable Factory compile(Expr.Call call, List<DataType> fields, Kernel.Factory boxed) {
+  /**
+   * Null if there is no loop for the call, whose operands are constants or fields of these types.
+   */
+  static Kernel.@Nullable Factory compile(
+      Expr.Call call, List<DataType> fields, Kernel.Factory boxed) {
     DataType type = call.type();
     List<Expr> operands = call.operands();
     DataType from = operands.get(0).type();

@@ -38,7 +38,8 @@ final class ExactForms {
             && CaseKernel.results(call).stream().allMatch(ExactForms::isExact);
       default ->
         operands.stream()
-                .allMatch(each -> whole ? each.type().category() == Category.INTEGER : isExact(each))
+                .allMatch(
+                    each -> whole ? each.type().category() == Category.INTEGER : isExact(each))
             && !isEndless(call);
     };
   }
@@ -52,7 +53,8 @@ final class ExactForms {
       return expr instanceof Expr.Function function && function.name().equals("DAYS_BETWEEN");
     }
     return (call.operator() == Operator.DIVIDE && reciprocal(call.operands().get(1)) == null)
-        || (call.operator() != Operator.CAST && call.operands().stream().anyMatch(ExactForms::isEndless));
+        || (call.operator() != Operator.CAST
+            && call.operands().stream().anyMatch(ExactForms::isEndless));
   }
 
   static boolean isFloating(Expr expr) {

@@ -46,12 +46,11 @@ final class FieldLimit {
   static @Nullable FieldLimit of(Expr.Call condition) {
     Expr.Call test = Exprs.constantLast(condition);
     Expr tested = test.operands().get(0);
-    Expr.Field field =
-        switch (test.operator()) {
-          case EQUAL, LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL, IN -> fieldUnder(tested);
-          case LIKE, IS_NULL, IS_NOT_NULL -> tested instanceof Expr.Field own ? own : null;
-          default -> null;
-        };
+    Expr.Field field = switch (test.operator()) {
+      case EQUAL, LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL, IN -> fieldUnder(tested);
+      case LIKE, IS_NULL, IS_NOT_NULL -> tested instanceof Expr.Field own ? own : null;
+      default -> null;
+    };
     return field != null && Exprs.testsAgainstConstants(test) ? new FieldLimit(test, field) : null;
   }
 
@@ -82,14 +81,16 @@ final class FieldLimit {
       // The filter reports it, if a row gets that far.
       return block -> true;
     }
-    return block -> Math.max(range.min, block.min(column)) <= Math.min(range.max, block.max(column));
+    return block ->
+        Math.max(range.min, block.min(column)) <= Math.min(range.max, block.max(column));
   }
 
   private Range range(Bindings bindings) {
     Expr tested = test.operands().get(0);
     Range range = values.isEmpty() ? Range.ALL : Range.NONE;
     for (int i = 0; i < values.size(); i++) {
-      Range one = range(values.get(i).evaluate(bindings), test.operands().get(i + 1).type());
+      Range one =
+          range(values.get(i).evaluate(bindings), test.operands().get(i + 1).type());
       range = new Range(Math.min(range.min, one.min), Math.max(range.max, one.max));
     }
     return tested instanceof Expr.Field ? range : timesGiving(range, tested, bindings);
@@ -103,14 +104,17 @@ final class FieldLimit {
       long least = prefix(start, 0);
       return start.length == 0
           ? Range.ALL
-          : new Range(least, start.length < Long.BYTES ? least | -1L >>> Byte.SIZE * start.length : least);
+          : new Range(
+              least, start.length < Long.BYTES ? least | -1L >>> (Byte.SIZE * start.length) : least);
     }
     Operator operator = test.operator() == Operator.IN ? Operator.EQUAL : test.operator();
     StoredRange range = StoredRange.of(test.operands().get(0).type(), operator, value, type);
     if (range instanceof StoredRange.Slices slices) {
       return new Range(prefix(slices.low(), Long.MIN_VALUE), prefix(slices.high(), Long.MAX_VALUE));
     }
-    return range instanceof StoredRange.Longs longs ? new Range(longs.min(), longs.max()) : Range.ALL;
+    return range instanceof StoredRange.Longs longs
+        ? new Range(longs.min(), longs.max())
+        : Range.ALL;
   }
 
   private static long prefix(byte @Nullable [] bound, long open) {
@@ -125,10 +129,12 @@ final class FieldLimit {
       Batch date = new Batch(new Vector[] {new LongVector(new long[] {millis}, null)}, 1);
       return Vectors.prefix(stored.ofBoxed(date, ofDate, bindings), 0);
     };
-    long first = StoredRanges.first(-FARTHEST, FARTHEST, at -> result.applyAsLong(at) >= results.min);
+    long first =
+        StoredRanges.first(-FARTHEST, FARTHEST, at -> result.applyAsLong(at) >= results.min);
     long past = StoredRanges.first(-FARTHEST, FARTHEST, at -> result.applyAsLong(at) > results.max);
     return new Range(
-        first == -FARTHEST ? Long.MIN_VALUE : first - 1, past == FARTHEST ? Long.MAX_VALUE : past - 1);
+        first == -FARTHEST ? Long.MIN_VALUE : first - 1,
+        past == FARTHEST ? Long.MAX_VALUE : past - 1);
   }
 
   private static Expr overDate(Expr expr) {

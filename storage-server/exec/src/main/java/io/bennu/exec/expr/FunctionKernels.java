@@ -60,7 +60,8 @@ final class FunctionKernels implements Kernel {
         return boxed.evaluate(rows);
       }
       Kernel quick = choose();
-      chosen = quick == null ? boxed : new Fallback(some -> reportingNothing(quick, some), () -> boxed);
+      chosen =
+          quick == null ? boxed : new Fallback(some -> reportingNothing(quick, some), () -> boxed);
     }
     return chosen.evaluate(rows);
   }
@@ -77,7 +78,8 @@ final class FunctionKernels implements Kernel {
   private @Nullable Kernel choose() {
     @Nullable Object[] constants = new Object[compiled.operands.size()];
     for (int i = 0; i < constants.length; i++) {
-      constants[i] = compiled.places.contains(i) ? null : compiled.operands.get(i).evaluate(bindings);
+      constants[i] =
+          compiled.places.contains(i) ? null : compiled.operands.get(i).evaluate(bindings);
     }
     StoredCode code = compiled.call.stored(compiled.places, constants);
     Kernel[] inputs = Kernel.bindAll(compiled.inputs, bindings);
@@ -90,7 +92,8 @@ final class FunctionKernels implements Kernel {
     }
     return code == null
         ? null
-        : new MemoKernel(new TextCodeKernel(inputs[0], given, code, type), compiled.fields, type, true);
+        : new MemoKernel(
+            new TextCodeKernel(inputs[0], given, code, type), compiled.fields, type, true);
   }
 
   /** Calls the function once for each period, with its start. */
@@ -104,7 +107,8 @@ final class FunctionKernels implements Kernel {
     Kernel remembered = new MemoKernel(
         BoxedKernel.compile(ofDate).bind(bindings), List.of(DataType.DATE), ofDate.type(), false);
     return StrictCalls.over(
-            List.of(unused -> new LongCodeKernel(times, start, DataType.DATE)), unused -> remembered)
+            List.of(unused -> new LongCodeKernel(times, start, DataType.DATE)),
+            unused -> remembered)
         .bind(bindings);
   }
 }

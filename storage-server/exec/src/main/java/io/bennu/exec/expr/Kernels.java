@@ -29,9 +29,12 @@ final class Kernels {
     }
     return switch (call.operator()) {
       case CASE, COALESCE -> CaseKernel.compile(call);
-      case ADD, SUBTRACT, MULTIPLY, DIVIDE, MODULO, NEGATE, CONCAT, CAST -> StrictCalls.compile(call);
+      case ADD, SUBTRACT, MULTIPLY, DIVIDE, MODULO, NEGATE, CONCAT, CAST ->
+        StrictCalls.compile(call);
       default ->
-        call.portable() && isShallow(call, DEEPEST_TESTED) ? truth(call) : BoxedKernel.compile(call);
+        call.portable() && isShallow(call, DEEPEST_TESTED)
+            ? truth(call)
+            : BoxedKernel.compile(call);
     };
   }
 
@@ -44,7 +47,8 @@ final class Kernels {
               case FLOATING -> to.kind() == TypeKind.DOUBLE;
               case TEXT ->
                 to.kind() == TypeKind.VARCHAR
-                    && (to.precision() == 0 || (from.precision() > 0 && from.precision() <= to.precision()));
+                    && (to.precision() == 0
+                        || (from.precision() > 0 && from.precision() <= to.precision()));
               case TEMPORAL -> to.equals(DataType.DATE) && from.storedAsLong();
               default -> false;
             });

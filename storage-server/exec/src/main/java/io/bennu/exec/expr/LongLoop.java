@@ -31,11 +31,16 @@ final class LongLoop {
     }
     values = Buffers.fit(values, rows.size());
     body.run(
-        left.valuesAt(positions, count), right.valuesAt(positions, count), positions, count, values);
+        left.valuesAt(positions, count),
+        right.valuesAt(positions, count),
+        positions,
+        count,
+        values);
     return new ScaledVector(values, nulls, scale);
   }
 
-  private boolean @Nullable [] nulls(boolean @Nullable [] left, boolean @Nullable [] right, int size) {
+  private boolean @Nullable [] nulls(
+      boolean @Nullable [] left, boolean @Nullable [] right, int size) {
     if (left == null || right == null || left == right) {
       return left == null ? right : left;
     }
@@ -69,13 +74,14 @@ final class LongLoop {
     long half = mode == RoundingMode.HALF_UP ? unit / 2 : 0;
     long ifPositive = mode == RoundingMode.CEILING ? unit - 1 : half;
     long ifNegative = mode == RoundingMode.FLOOR ? 1 - unit : -half;
-    return run(rows, numbers, numbers, Math.max(0, digits), (given, same, positions, count, result) -> {
-      for (int i = 0; i < count; i++) {
-        long value = given[positions[i]];
-        long push = ifPositive ^ ((ifPositive ^ ifNegative) & (value >> 63));
-        result[positions[i]] = Math.multiplyExact(Math.addExact(value, push) / unit, factor);
-      }
-    });
+    return run(
+        rows, numbers, numbers, Math.max(0, digits), (given, same, positions, count, result) -> {
+          for (int i = 0; i < count; i++) {
+            long value = given[positions[i]];
+            long push = ifPositive ^ ((ifPositive ^ ifNegative) & (value >> 63));
+            result[positions[i]] = Math.multiplyExact(Math.addExact(value, push) / unit, factor);
+          }
+        });
   }
 
   static long powerOfTen(int exponent) {

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a kernel once for each distinct row of its batches, which costs a dictionary one look-up for
- * each entry in use. It keeps a bounded number of results, and stands aside while rows seldom repeat.
+ * each entry in use. It keeps a bounded number of results, and stands aside while rows seldom
+ * repeat.
  */
 final class MemoKernel implements Kernel {
   private static final int FEWEST_ROWS = 16;

@@ -28,7 +28,8 @@ final class NumberKernels {
     } else if (expr instanceof Expr.Call call
         && call.operator() == Operator.DIVIDE
         && call.type().equals(DataType.DECIMAL)
-        && call.operands().stream().allMatch(each -> ExactForms.isExact(each) && !ExactForms.isEndless(each))) {
+        && call.operands().stream()
+            .allMatch(each -> ExactForms.isExact(each) && !ExactForms.isEndless(each))) {
       loop = quotients(call.operands().get(0), call.operands().get(1));
     }
     return loop == null ? null : Fallback.toBoxed(loop, expr);
@@ -54,21 +55,23 @@ final class NumberKernels {
   }
 
   private static Kernel.Factory quotients(Expr dividend, Expr divisor) {
-    return StrictCalls.over(List.of(ScaledLongs.of(dividend), ScaledLongs.of(divisor)), bindings -> {
-      RowResults results = new RowResults(DataType.DECIMAL);
-      return rows -> {
-        ScaledVector left = (ScaledVector) rows.column(0);
-        ScaledVector right = (ScaledVector) rows.column(1);
-        int scale = left.scale() - right.scale();
-        ScaledLongs.requireModest(scale);
-        return results.ofBytes(rows, left.nulls(), (position, out) -> {
-          if (!right.isNull(position)) {
-            DecimalBytes.putQuotient(left.values()[position], right.values()[position], scale, out);
-          }
-          return !right.isNull(position);
+    return StrictCalls.over(
+        List.of(ScaledLongs.of(dividend), ScaledLongs.of(divisor)), bindings -> {
+          RowResults results = new RowResults(DataType.DECIMAL);
+          return rows -> {
+            ScaledVector left = (ScaledVector) rows.column(0);
+            ScaledVector right = (ScaledVector) rows.column(1);
+            int scale = left.scale() - right.scale();
+            ScaledLongs.requireModest(scale);
+            return results.ofBytes(rows, left.nulls(), (position, out) -> {
+              if (!right.isNull(position)) {
+                DecimalBytes.putQuotient(
+                    left.values()[position], right.values()[position], scale, out);
+              }
+              return !right.isNull(position);
+            });
+          };
         });
-      };
-    });
   }
 
   private static Kernel.@Nullable Factory doubles(Expr.Call call) {
@@ -79,9 +82,12 @@ final class NumberKernels {
         if (first.type().category() == Category.TEXT) {
           yield asDoubles(Exprs.cast(first, DataType.DECIMAL));
         }
-        yield first.type().kind().isNumeric() && !ExactForms.isEndless(first) ? asDoubles(first) : null;
+        yield first.type().kind().isNumeric() && !ExactForms.isEndless(first)
+            ? asDoubles(first)
+            : null;
       }
-      case ADD, SUBTRACT, MULTIPLY, DIVIDE, MODULO -> doubles(operator, first, call.operands().get(1));
+      case ADD, SUBTRACT, MULTIPLY, DIVIDE, MODULO ->
+        doubles(operator, first, call.operands().get(1));
       case NEGATE -> doubles(Operator.SUBTRACT, new Expr.Literal(0.0, DataType.DOUBLE), first);
       default -> null;
     };
@@ -95,7 +101,8 @@ final class NumberKernels {
   }
 
   /** The truth of a comparison of two kernels' longs. */
-  static Kernel.Factory holding(Operator comparison, Kernel.Factory firsts, Kernel.Factory seconds) {
+  static Kernel.Factory holding(
+      Operator comparison, Kernel.Factory firsts, Kernel.Factory seconds) {
     int outcomes = Selectors.outcomes(comparison, true);
     return pairwise(firsts, seconds, (left, right, positions, count, result) -> {
       for (int i = 0; i < count; i++) {

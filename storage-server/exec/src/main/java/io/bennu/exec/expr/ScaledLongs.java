@@ -32,7 +32,8 @@ public final class ScaledLongs {
     return expr.type().storedAsLong()
         ? stored
         : StrictCalls.over(
-            List.of(stored), Fallback.of(of(new Expr.Field(0, expr.type())), () -> Kernel.field(0)));
+            List.of(stored),
+            Fallback.of(of(new Expr.Field(0, expr.type())), () -> Kernel.field(0)));
   }
 
   /** For an exact expression, or a NULL. */
@@ -47,20 +48,22 @@ public final class ScaledLongs {
     List<Expr> operands = expr.operands();
     if (!(expr instanceof Expr.Call call)) {
       RoundingMode mode = requireNonNull(Library.bind((Expr.Function) expr).rounding());
-      return within(expr.type(), rounded(operands.get(0), requireNonNull(ExactForms.digits(expr)), mode));
+      return within(
+          expr.type(), rounded(operands.get(0), requireNonNull(ExactForms.digits(expr)), mode));
     }
-    Kernel.Factory unchecked =
-        switch (call.operator()) {
-          case CAST -> cast(operands.get(0), call.type());
-          case CASE, COALESCE -> CaseKernel.ofScaled(call);
-          case NEGATE ->
-            arithmetic(Operator.SUBTRACT, new Expr.Literal(0L, DataType.BIGINT), operands.get(0));
-          default ->
-            call.operator() == Operator.DIVIDE && call.type().category() == Category.DECIMAL
-                ? arithmetic(
-                    Operator.MULTIPLY, operands.get(0), requireNonNull(ExactForms.reciprocal(operands.get(1))))
-                : arithmetic(call.operator(), operands.get(0), operands.get(1));
-        };
+    Kernel.Factory unchecked = switch (call.operator()) {
+      case CAST -> cast(operands.get(0), call.type());
+      case CASE, COALESCE -> CaseKernel.ofScaled(call);
+      case NEGATE ->
+        arithmetic(Operator.SUBTRACT, new Expr.Literal(0L, DataType.BIGINT), operands.get(0));
+      default ->
+        call.operator() == Operator.DIVIDE && call.type().category() == Category.DECIMAL
+            ? arithmetic(
+                Operator.MULTIPLY,
+                operands.get(0),
+                requireNonNull(ExactForms.reciprocal(operands.get(1))))
+            : arithmetic(call.operator(), operands.get(0), operands.get(1));
+    };
     return within(call.type(), unchecked);
   }
 
@@ -71,7 +74,9 @@ public final class ScaledLongs {
       return ScaledSources.ofLongs(stored, type.scale());
     }
     ScaledSources.Reader reader = new ScaledSources.Reader(
-        type.category() == Category.TEXT ? ScaledSources.Notation.TEXT : ScaledSources.Notation.DECIMAL);
+        type.category() == Category.TEXT
+            ? ScaledSources.Notation.TEXT
+            : ScaledSources.Notation.DECIMAL);
     return rows -> reader.read(rows, (BytesVector) stored.evaluate(rows), scale);
   }
 
@@ -90,7 +95,8 @@ public final class ScaledLongs {
         };
       };
     }
-    RoundingMode mode = whole && ExactForms.isFloating(operand) ? RoundingMode.DOWN : RoundingMode.HALF_UP;
+    RoundingMode mode =
+        whole && ExactForms.isFloating(operand) ? RoundingMode.DOWN : RoundingMode.HALF_UP;
     return whole || type.precision() > 0 ? rounded(operand, type.scale(), mode) : of(operand);
   }
 
@@ -133,7 +139,11 @@ public final class ScaledLongs {
         }
         int scale = Math.max(left.scale(), right.scale());
         return loop.run(
-            rows, widening.widen(rows, left, scale), widening.widen(rows, right, scale), scale, body);
+            rows,
+            widening.widen(rows, left, scale),
+            widening.widen(rows, right, scale),
+            scale,
+            body);
       };
     };
   }

@@ -116,7 +116,8 @@ final class ScaledSources {
         int position = positions[row++];
         int from = vector.start(position);
         int to = vector.end(position);
-        long value = text ? DecimalBytes.NOT_QUICK : DecimalBytes.quicklyScaled(data, from, to, scale);
+        long value =
+            text ? DecimalBytes.NOT_QUICK : DecimalBytes.quicklyScaled(data, from, to, scale);
         if (value == DecimalBytes.NOT_QUICK) {
           int own = text ? fraction(data, from, to) : DecimalBytes.scale(data, from, to);
           if (wantedScale == FITTING && own > scale) {

@@ -47,7 +47,8 @@ final class StrictCalls {
         for (int i = 0; i < columns.length; i++) {
           columns[i] = kernels[i].evaluate(rows);
         }
-        return bound.evaluate(new Batch(columns, rows.size()).select(rows.selection(), rows.rowCount()));
+        return bound.evaluate(
+            new Batch(columns, rows.size()).select(rows.selection(), rows.rowCount()));
       };
     };
   }
@@ -59,6 +60,7 @@ final class StrictCalls {
         && call.operands().stream()
             .filter(operand -> !(operand instanceof Expr.Field) && !Exprs.isConstant(operand))
             .map(Expr::type)
-            .anyMatch(type -> (type.isArray() ? type.elementType() : type).equals(DataType.DECIMAL));
+            .anyMatch(
+                type -> (type.isArray() ? type.elementType() : type).equals(DataType.DECIMAL));
   }
 }

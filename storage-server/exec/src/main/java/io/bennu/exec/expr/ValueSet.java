@@ -31,8 +31,8 @@ final class ValueSet implements BytesTest {
   private final BytesIds slices = new BytesIds();
 
   /**
-   * A bit for each value: at its distance from the smallest if they lie close together, and else
-   * at its hash. All are set if some range holds several values.
+   * A bit for each value: at its distance from the smallest if they lie close together, and else at
+   * its hash. All are set if some range holds several values.
    */
   private final long[] bitmap;
 
@@ -69,7 +69,7 @@ final class ValueSet implements BytesTest {
   }
 
   private long hash(long value) {
-    return value * 0x9E3779B97F4A7C15L >>> hashShift;
+    return (value * 0x9E3779B97F4A7C15L) >>> hashShift;
   }
 
   /** The set for each run of an IN call, or empty if stored forms cannot decide it. */

@@ -15,7 +15,7 @@ public final class BytesIds extends ValueIds {
   private static final int UNSEEN = -2;
   private static final int MAX_INLINE = 15;
   private static final long LONG_VALUE = -1;
-  
+
   private static final ThreadLocal<long[]> SOUGHT =
       ThreadLocal.withInitial(() -> new long[2 * Batch.MAX_ROWS]);
 
@@ -36,7 +36,12 @@ public final class BytesIds extends ValueIds {
         int row = scratch[i];
         int position = positions[row];
         ids[position] = idOf(
-            data, bytes.start(position), bytes.end(position), sought[2 * row], sought[2 * row + 1], add);
+            data,
+            bytes.start(position),
+            bytes.end(position),
+            sought[2 * row],
+            sought[2 * row + 1],
+            add);
       }
       return;
     }
@@ -51,8 +56,8 @@ public final class BytesIds extends ValueIds {
   }
 
   /**
-   * Settles the short values that are in their first slot, and lists the other rows. The steps
-   * are separate loops without branches on what they load, so that their cache misses overlap.
+   * Settles the short values that are in their first slot, and lists the other rows. The steps are
+   * separate loops without branches on what they load, so that their cache misses overlap.
    */
   private int tryFirstSlots(
       BytesVector bytes, int[] positions, int count, long[] sought, int[] ids, int[] misses) {
@@ -67,15 +72,13 @@ public final class BytesIds extends ValueIds {
       int spread = spread(hash(sought[2 * row], sought[2 * row + 1]));
       ids[positions[row]] = candidate(firstSlot(spread), spread);
     }
-    int missed = 0;
     for (int row = 0; row < count; row++) {
       int id = ids[positions[row]];
       int at = 2 * (id & ~(id >> 31));
       long second = sought[2 * row + 1];
-      misses[missed] = row;
-      missed += isMiss(id, (words[at] ^ sought[2 * row]) | (words[at + 1] ^ second) | second >> 63);
+      ids[positions[row]] = absentUnless(id, (words[at] ^ sought[2 * row]) | (words[at + 1] ^ second) | second >> 63);
     }
-    return missed;
+    return listAbsent(positions, count, ids, misses);
   }
 
   private static long firstWord(byte[] data, int from, int to) {
@@ -83,7 +86,9 @@ public final class BytesIds extends ValueIds {
   }
 
   private static long secondWord(byte[] data, int from, int to) {
-    return to - from > MAX_INLINE ? LONG_VALUE : (long) (to - from) << 56 | Bytes.word(data, Math.min(from + Long.BYTES, to), to);
+    return to - from > MAX_INLINE
+        ? LONG_VALUE
+        : (long) (to - from) << 56 | Bytes.word(data, Math.min(from + Long.BYTES, to), to);
   }
 
   private static int translateWhileSeen(

@@ -29,41 +29,41 @@ final class LongIds extends ValueIds {
   @Override
   void lookUp(Vector vector, int[] positions, int count, boolean add, int[] ids, int[] scratch) {
     long[] keys = ((LongVector) vector).valuesAt(positions, count);
-    int misses = direct == null
-        ? tryFirstSlots(keys, positions, count, ids, scratch)
-        : tryDirect(direct, keys, positions, count, ids, scratch);
+    boolean allFound = direct == null
+        ? tryFirstSlots(keys, positions, count, ids)
+        : tryDirect(direct, keys, positions, count, ids);
+    int misses = allFound || (direct != null && !add) ? 0 : listAbsent(positions, count, ids, scratch);
     for (int i = 0; i < misses; i++) {
-      ids[scratch[i]] = idOf(keys[scratch[i]], add);
+      int position = positions[scratch[i]];
+      ids[position] = idOf(keys[position], add);
     }
   }
 
-  /** Lists the positions that need a search. No branch waits on a load, so the loads overlap. */
-  private int tryFirstSlots(long[] keys, int[] positions, int count, int[] ids, int[] misses) {
+  /** Finds the keys that are in their first slot, and returns whether all were. */
+  private boolean tryFirstSlots(long[] keys, int[] positions, int count, int[] ids) {
+    for (int row = 0; row < count; row++) {
+      int spread = spread(keys[positions[row]]);
+      ids[positions[row]] = candidate(firstSlot(spread), spread);
+    }
     long[] known = values;
-    int missed = 0;
+    int signs = 0;
     for (int row = 0; row < count; row++) {
       int position = positions[row];
-      long key = keys[position];
-      int spread = spread(key);
-      int id = candidate(firstSlot(spread), spread);
-      ids[position] = id;
-      misses[missed] = position;
-      missed += isMiss(id, known[id & ~(id >> 31)] ^ key);
+      int id = ids[position];
+      ids[position] = absentUnless(id, known[id & ~(id >> 31)] ^ keys[position]);
+      signs |= ids[position];
     }
-    return missed;
+    return signs >= 0;
   }
 
-  private int tryDirect(
-      int[] table, long[] keys, int[] positions, int count, int[] ids, int[] misses) {
-    int missed = 0;
+  private boolean tryDirect(int[] table, long[] keys, int[] positions, int count, int[] ids) {
+    int signs = 0;
     for (int row = 0; row < count; row++) {
-      int position = positions[row];
-      int id = directId(table, keys[position]);
-      ids[position] = id;
-      misses[missed] = position;
-      missed += id >>> 31;
+      int id = directId(table, keys[positions[row]]);
+      ids[positions[row]] = id;
+      signs |= id;
     }
-    return missed;
+    return signs >= 0;
   }
 
   private int directId(int[] table, long key) {

@@ -106,9 +106,22 @@ abstract sealed class ValueIds permits LongIds, BytesIds {
     return 1L << (bits - (bits < SPARSE_BITS ? 3 : 1));
   }
 
-  /** 1 unless a slot held an id whose value differs in no bit from the one sought. */
-  static int isMiss(int id, long difference) {
-    return id >>> 31 | (int) ((difference | -difference) >>> 63);
+  /** The id if its value differs in no bit from the one sought, and else {@link #ABSENT}. */
+  static int absentUnless(int id, long difference) {
+    return id | (int) ((difference | -difference) >> 63);
+  }
+
+  /**
+   * Lists the rows without an id. This is a loop of its own because a store whose place depends on a
+   * cache miss holds up the loads after it, which more than doubled the time of a look-up.
+   */
+  static int listAbsent(int[] positions, int count, int[] ids, int[] rows) {
+    int absent = 0;
+    for (int row = 0; row < count; row++) {
+      rows[absent] = row;
+      absent += ids[positions[row]] >>> 31;
+    }
+    return absent;
   }
 
   /** Makes the slots afresh, for the values so far. */
@@ -124,33 +137,29 @@ abstract sealed class ValueIds permits LongIds, BytesIds {
     bits = needed;
     slots = new int[1 << bits];
     collisions = 0;
-    int[] crowded = new int[Math.min(size, STRIDE)];
+    int[] spreads = new int[Math.min(size, STRIDE)];
+    int[] held = new int[spreads.length];
     for (int from = 0; from < size; from += STRIDE) {
-      int count = placeInFirstSlots(from, Math.min(size, from + STRIDE), crowded);
+      int count = Math.min(size - from, STRIDE);
+      // Reading all the first slots beforehand lets their cache misses overlap.
       for (int i = 0; i < count; i++) {
-        int spread = spread(hashOf(crowded[i]));
-        int slot = firstSlot(spread);
-        for (; slots[slot] != 0; slot = (slot + 1) & (slots.length - 1)) {
-          collisions++;
+        spreads[i] = spread(hashOf(from + i));
+        held[i] = slots[firstSlot(spreads[i])];
+      }
+      for (int i = 0; i < count; i++) {
+        if (from + i != nullId) {
+          place(from + i, spreads[i], held[i] != 0);
         }
-        slots[slot] = spread << bits | (crowded[i] + 1);
       }
     }
   }
 
-  /** Lists the ids whose first slot is taken. No branch waits on a load, so the loads overlap. */
-  private int placeInFirstSlots(int from, int to, int[] crowded) {
-    int count = 0;
-    for (int id = from; id < to; id++) {
-      if (id != nullId) {
-        int spread = spread(hashOf(id));
-        int held = slots[firstSlot(spread)];
-        int taken = (held | -held) >> 31;
-        slots[firstSlot(spread)] = held | ((spread << bits | (id + 1)) & ~taken);
-        crowded[count] = id;
-        count -= taken;
-      }
+  private void place(int id, int spread, boolean firstIsTaken) {
+    int slot = firstSlot(spread);
+    for (boolean taken = firstIsTaken || slots[slot] != 0; taken; taken = slots[slot] != 0) {
+      slot = (slot + 1) & (slots.length - 1);
+      collisions++;
     }
-    return count;
+    slots[slot] = spread << bits | (id + 1);
   }
 }

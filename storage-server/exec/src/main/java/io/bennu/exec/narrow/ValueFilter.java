@@ -22,6 +22,11 @@ final class ValueFilter {
 
   private static final int CHEAP_BITS_PER_VALUE = 1 << 13;
 
+  /** More words than this do not stay in the processor's nearest cache. */
+  private static final int CACHED_WORDS = 1 << 12;
+
+  private static final ThreadLocal<byte[]> PASSES = ThreadLocal.withInitial(() -> new byte[Batch.MAX_ROWS]);
+
   private long min = Long.MAX_VALUE;
   private long max = Long.MIN_VALUE;
   private boolean hasNull;
@@ -99,22 +104,15 @@ final class ValueFilter {
   int select(Batch rows, Vector values, int[] out) {
     int[] positions = Batches.positions(rows);
     int count = rows.rowCount();
-    int kept = 0;
-    if (!hashed && values instanceof LongVector vector && values.nulls() == null) {
-      return selectDense(vector.valuesAt(positions, count), positions, count, out);
-    } else if (values instanceof LongVector vector && values.nulls() == null) {
+    if (values instanceof LongVector vector && values.nulls() == null) {
       long[] longs = vector.valuesAt(positions, count);
-      long least = min;
-      for (int row = 0; row < count; row++) {
-        int position = positions[row];
-        out[kept] = position;
-        kept += isSet(((longs[position] - least) * multiplier) >>> shift);
-      }
-      return kept;
-    }
-    if (values instanceof BytesVector bytes && bytes.entryCount() < count) {
+      return hashed || words.length > CACHED_WORDS
+          ? selectInTwoPasses(longs, positions, count, out)
+          : selectDense(longs, positions, count, out);
+    } else if (values instanceof BytesVector bytes && bytes.entryCount() < count) {
       return selectByEntry(bytes, positions, count, out);
     }
+    int kept = 0;
     for (int row = 0; row < count; row++) {
       int position = positions[row];
       out[kept] = position;
@@ -123,8 +121,27 @@ final class ValueFilter {
     return kept;
   }
 
+  /** Listing the rows in the loop that reads their bits would keep its cache misses apart. */
+  private int selectInTwoPasses(long[] values, int[] positions, int count, int[] out) {
+    byte[] passes = PASSES.get();
+    long[] bits = words;
+    long least = min;
+    for (int row = 0; row < count; row++) {
+      long bit = ((values[positions[row]] - least) * multiplier) >>> shift;
+      long inBounds = ((bit >>> 6) - bits.length) >>> 63;
+      passes[row] = (byte) ((bits[(int) (bit >>> 6) & (bits.length - 1)] >>> bit) & inBounds);
+    }
+    int kept = 0;
+    for (int row = 0; row < count; row++) {
+      out[kept] = positions[row];
+      kept += passes[row];
+    }
+    return kept;
+  }
+
   private int selectByEntry(BytesVector values, int[] positions, int count, int[] out) {
-    Vector entries = new BytesVector(values.data(), values.offsets(), values.entryCount(), null, null);
+    Vector entries =
+        new BytesVector(values.data(), values.offsets(), values.entryCount(), null, null);
     byte[] passes = new byte[values.entryCount()];
     for (int entry = 0; entry < passes.length; entry++) {
       passes[entry] = (byte) isSet(bit(entries, entry));

@@ -63,12 +63,11 @@ final class PrefixHops {
 
   private static boolean ignoresRepeats(Plan.Aggregate plan) {
     return plan.expressions().stream().allMatch(Expr::portable)
-        && plan.calls().stream()
-            .allMatch(call -> switch (call.kind()) {
-              case MIN, MAX -> true;
-              case COUNT, SUM, AVG -> call.distinct();
-              default -> false;
-            });
+        && plan.calls().stream().allMatch(call -> switch (call.kind()) {
+          case MIN, MAX -> true;
+          case COUNT, SUM, AVG -> call.distinct();
+          default -> false;
+        });
   }
 
   /** How many parts of the key decide a row of the scan, or 0 if hopping cannot serve it. */

@@ -162,7 +162,9 @@ final class ScanNode implements Node {
     PrefixHops hops = new PrefixHops(scan, parts);
     return (run, rowGoal, sieve) -> {
       KeySelector.Selected selected = whole.selector.select(run.bindings());
-      return sieve.keySets().isEmpty() && selected.exact() && selected.keys() instanceof KeySelection.Ranges keys
+      return sieve.keySets().isEmpty()
+              && selected.exact()
+              && selected.keys() instanceof KeySelection.Ranges keys
           ? hops.read(run, keys.ranges(), whole.request)
           : whole.open(run, rowGoal, sieve);
     };
