@@ -51,7 +51,7 @@ public final class Compactor {
     this.swap = new TabletSwap(engine, maintenance::addDeltaBytes);
     this.rewriter = new Rewriter(engine, sizes, swap, maintenance.memory());
     this.backlog = new Backlog(engine.catalog(), sizes, maintenance.memory());
-    this.sweeper = new Sweeper(engine, sizes, swap, rewriter);
+    this.sweeper = new Sweeper(engine, sizes, swap, rewriter, maintenance.memory());
     maintenance.addDeltaBytes(backlog.deltaBytes());
   }
 

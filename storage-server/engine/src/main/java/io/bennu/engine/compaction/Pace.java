@@ -1,5 +1,7 @@
 package io.bennu.engine.compaction;
 
+import java.util.EnumMap;
+import java.util.Map;
 import java.util.function.LongSupplier;
 
 /**
@@ -16,35 +18,48 @@ final class Pace {
   /** A commit waits for no more than this many of its own size, whatever others have written. */
   private static final int MAX_WRITERS = 64;
 
+  /** How much a slow compaction still counts after a quick one. */
+  private static final double MEMORY = 0.7;
+
   private final LongSupplier nanoTime;
+
+  /** What the slowest recent compaction of each depth took. */
+  private final Map<Depth, Double> nanosPerByte = new EnumMap<>(Depth.class);
+
   private volatile boolean running;
-  private long flushedBytes;
+  private double expectedNanos;
+  private Depth depth = Depth.MINOR;
+  private long workBytes;
   private long startedAt;
   private long freedAt;
   private long notBefore;
-  private double flushNanosPerByte;
   private double writeNanosPerByte;
 
   Pace(LongSupplier nanoTime) {
     this.nanoTime = nanoTime;
   }
 
-  /** A compaction starts, as a flush of so many bytes, or with 0 as one of unknown length. */
-  synchronized void start(long bytes) {
-    flushedBytes = bytes;
+  /** A compaction starts that has so many bytes to go through, or with 0 too few to matter. */
+  synchronized void start(Depth depth, long bytes) {
+    this.depth = depth;
+    workBytes = bytes;
     startedAt = nanoTime.getAsLong();
     noteFreed();
+    expectedNanos = bytes * nanosPerByte.getOrDefault(depth, 0.0);
     running = true;
   }
 
   synchronized void end() {
     running = false;
-    if (flushedBytes > 0) {
-      flushNanosPerByte = (double) (nanoTime.getAsLong() - startedAt) / flushedBytes;
+    if (workBytes > 0) {
+      double took = (double) (nanoTime.getAsLong() - startedAt) / workBytes;
+      nanosPerByte.merge(depth, took, (earlier, now) -> Math.max(now, MEMORY * earlier));
     }
   }
 
+  /** A compaction that frees memory on its way need not be waited out. */
   synchronized void noteFreed() {
+    expectedNanos = 0;
     freedAt = nanoTime.getAsLong();
     notBefore = freedAt - CREDIT_NANOS;
   }
@@ -57,7 +72,7 @@ final class Pace {
   synchronized void noteWritten(long bytes, long roomBytes) {
     long now = nanoTime.getAsLong();
     double remaining =
-        Math.max(flushNanosPerByte * flushedBytes - (double) (now - startedAt), (double) (now - freedAt));
+        Math.max(expectedNanos - (double) (now - startedAt), (double) (now - freedAt));
     writeNanosPerByte = remaining / (double) Math.max(1, roomBytes);
     double owed = (double) Math.max(notBefore - now, -CREDIT_NANOS) + bytes * writeNanosPerByte;
     notBefore = now + (long) Math.min(owed, MAX_DELAY_NANOS);

@@ -19,8 +19,8 @@ final class PatchChoice {
   /** A group that is this many times overripe cannot wait. */
   private static final int MAX_RIPENESS = 3;
 
-  /** How many bytes may be rewritten for each byte of changes. Rewriting when ripe takes three. */
-  private static final int AMPLIFICATION = 4;
+  /** How many bytes may be rewritten for each byte of changes: what ripeness takes in the end. */
+  private static final int AMPLIFICATION = 3;
 
   private final Sizes sizes;
   private long allowance;

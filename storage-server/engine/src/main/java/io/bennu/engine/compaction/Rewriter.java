@@ -109,9 +109,9 @@ final class Rewriter {
     AtomicInteger groups = new AtomicInteger();
     memory.borrow(borrowed);
     if (!interrupted) {
-      // A small flush is mostly fixed costs, which say nothing of a large one.
-      boolean typical = depth == Depth.MINOR && tablet.delta().byteSize() > memory.tabletLimit() / 2;
-      memory.pace().start(typical ? tablet.delta().byteSize() : 0);
+      long work = tablet.delta().byteSize() + (depth == Depth.MINOR ? 0 : tablet.storedBytes());
+      // A small one is mostly fixed costs, which say nothing of a large one.
+      memory.pace().start(depth, work > memory.tabletLimit() / 2 ? work : 0);
     }
     try {
       List<Tablet> successors = new TabletRewrite(

@@ -13,15 +13,20 @@ final class Sweeper {
   /** The files are rewritten once this fraction of what they hold has been freed. */
   private static final int FREED_FRACTION = 4;
 
+  /** A tablet is being written heavily if its delta has this fraction of what it may. */
+  private static final int BUSY_FRACTION = 4;
+
   private final EngineParts engine;
   private final TabletSwap swap;
   private final Rewriter rewriter;
   private final Sizes sizes;
+  private final DeltaMemory memory;
   private final AtomicBoolean filesDue = new AtomicBoolean();
   private long freedBytes;
   private long lastSeenCommit;
 
-  Sweeper(EngineParts engine, Sizes sizes, TabletSwap swap, Rewriter rewriter) {
+  Sweeper(EngineParts engine, Sizes sizes, TabletSwap swap, Rewriter rewriter, DeltaMemory memory) {
+    this.memory = memory;
     this.engine = engine;
     this.sizes = sizes;
     this.swap = swap;
@@ -41,7 +46,7 @@ final class Sweeper {
     long oldestRead = engine.readers().oldestCommit();
     for (Table table : engine.catalog().all()) {
       long before = byteSize(table);
-      if (!table.isForked() && sweep(table, oldestRead, newest)) {
+      if (!table.isForked() && sweep(table, oldestRead, newest, quiet)) {
         freedBytes += Math.max(0, before - byteSize(table));
         return true;
       }
@@ -49,7 +54,7 @@ final class Sweeper {
     return quiet && allDeleted && freedBytes > 0 && readyFiles();
   }
 
-  private boolean sweep(Table table, long oldestRead, long newest) {
+  private boolean sweep(Table table, long oldestRead, long newest, boolean quiet) {
     long now = engine.timeline().clock().nowMillis();
     Definition.Drop drop = table.definition().drop();
     if (drop != null) {
@@ -70,7 +75,9 @@ final class Sweeper {
     }
     Surplus surplus = new Surplus(expiry, newest);
     for (Tablet tablet : table.tablets().list()) {
-      if (surplus.isWorthMerging(tablet)) {
+      // Writers would wait for the merge of such a tablet, and its flushes drop as much.
+      boolean busy = !quiet && tablet.delta().byteSize() > memory.tabletLimit() / BUSY_FRACTION;
+      if (!busy && surplus.isWorthMerging(tablet)) {
         rewriter.rewrite(table, tablet, Depth.MERGE);
         return true;
       }

@@ -60,7 +60,7 @@ class DeltaMemoryTest {
   private List<Long> flushBesideWriter(long nanosPerBatch) {
     long flushed = budget.reserved(Use.DELTAS);
     List<Long> delays = new ArrayList<>();
-    memory.pace().start(flushed);
+    memory.pace().start(Depth.MINOR, flushed);
     for (long end = now.get() + 100 * flushed; now.get() < end; memory.add(2 * BATCH_BYTES)) {
       assertThat(memory.isFullFor(BATCH_BYTES)).isFalse();
       delays.add(memory.delayNanos(BATCH_BYTES));
