@@ -25,7 +25,6 @@ import java.util.Arrays;
 
 /** SUM and AVG of exact numbers. Only the final result can be out of range. */
 final class ExactSum extends Summary {
-  
 
   /** A shorter run of bytes is added value by value. */
   private static final int LONG_RUN = 32;
@@ -59,7 +58,6 @@ final class ExactSum extends Summary {
     totals.grow(groups);
     counts = Arrays.copyOf(counts, average ? groups : 0);
     filled = Arrays.copyOf(filled, average ? 0 : groups);
-    
   }
 
   private long count(int group) {
@@ -100,14 +98,16 @@ final class ExactSum extends Summary {
       totals.add(group, wrapped, given);
     } else {
       BigInteger low = BigInteger.valueOf(wrapped - (high << 32));
-      totals.addWide(group, new BigDecimal(BigInteger.valueOf(high).shiftLeft(32).add(low), given));
+      totals.addWide(
+          group, new BigDecimal(BigInteger.valueOf(high).shiftLeft(32).add(low), given));
     }
   }
 
   private void addBytes(int group, BytesVector values, int[] positions, int from, int to) {
     if (to - from < LONG_RUN) {
       for (int row = from; row < to; row++) {
-        totals.addWide(group, (BigDecimal) requireNonNull(values.box(argumentType, positions[row])));
+        totals.addWide(
+            group, (BigDecimal) requireNonNull(values.box(argumentType, positions[row])));
       }
       return;
     }
@@ -149,7 +149,8 @@ final class ExactSum extends Summary {
     for (int group = from; group < to; group++) {
       if (count(group) == 0) {
         results.appendNull();
-      } else if (!totals.isNarrow(group) || !appendNarrow(totals.unscaled(group), count(group), results)) {
+      } else if (!totals.isNarrow(group)
+          || !appendNarrow(totals.unscaled(group), count(group), results)) {
         results.appendValue(type, result(totals.total(group), count(group)));
       }
     }

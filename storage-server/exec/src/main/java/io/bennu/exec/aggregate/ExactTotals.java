@@ -131,6 +131,7 @@ final class ExactTotals {
   }
 
   long byteSize() {
-    return (long) Long.BYTES * sums.length + (wide == null ? 0 : (long) DECIMAL_BYTES * wide.length);
+    return (long) Long.BYTES * sums.length
+        + (wide == null ? 0 : (long) DECIMAL_BYTES * wide.length);
   }
 }

@@ -121,8 +121,10 @@ final class Variance extends Summary {
   }
 
   private Object result(int group, long count, long freedom) {
-    BigDecimal sum = isFloating() ? floatingValues.total(group) : exactValues.totals().total(group);
-    BigDecimal squares = isFloating() ? floatingSquares.total(group) : exactSquares.totals().total(group);
+    BigDecimal sum =
+        isFloating() ? floatingValues.total(group) : exactValues.totals().total(group);
+    BigDecimal squares =
+        isFloating() ? floatingSquares.total(group) : exactSquares.totals().total(group);
     if (sum == null || squares == null) {
       return Double.NaN;
     }

@@ -105,7 +105,8 @@ final class FieldLimit {
       return start.length == 0
           ? Range.ALL
           : new Range(
-              least, start.length < Long.BYTES ? least | -1L >>> (Byte.SIZE * start.length) : least);
+              least,
+              start.length < Long.BYTES ? least | -1L >>> (Byte.SIZE * start.length) : least);
     }
     Operator operator = test.operator() == Operator.IN ? Operator.EQUAL : test.operator();
     StoredRange range = StoredRange.of(test.operands().get(0).type(), operator, value, type);

@@ -76,7 +76,8 @@ public final class BytesIds extends ValueIds {
       int id = ids[positions[row]];
       int at = 2 * (id & ~(id >> 31));
       long second = sought[2 * row + 1];
-      ids[positions[row]] = absentUnless(id, (words[at] ^ sought[2 * row]) | (words[at + 1] ^ second) | second >> 63);
+      ids[positions[row]] =
+          absentUnless(id, (words[at] ^ sought[2 * row]) | (words[at + 1] ^ second) | second >> 63);
     }
     return listAbsent(positions, count, ids, misses);
   }

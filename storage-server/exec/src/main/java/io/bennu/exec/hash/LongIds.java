@@ -32,7 +32,8 @@ final class LongIds extends ValueIds {
     boolean allFound = direct == null
         ? tryFirstSlots(keys, positions, count, ids)
         : tryDirect(direct, keys, positions, count, ids);
-    int misses = allFound || (direct != null && !add) ? 0 : listAbsent(positions, count, ids, scratch);
+    int misses =
+        allFound || (direct != null && !add) ? 0 : listAbsent(positions, count, ids, scratch);
     for (int i = 0; i < misses; i++) {
       int position = positions[scratch[i]];
       ids[position] = idOf(keys[position], add);

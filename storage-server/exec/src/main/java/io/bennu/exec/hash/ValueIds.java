@@ -112,8 +112,8 @@ abstract sealed class ValueIds permits LongIds, BytesIds {
   }
 
   /**
-   * Lists the rows without an id. This is a loop of its own because a store whose place depends on a
-   * cache miss holds up the loads after it, which more than doubled the time of a look-up.
+   * Lists the rows without an id. This is a loop of its own because a store whose place depends on
+   * a cache miss holds up the loads after it, which more than doubled the time of a look-up.
    */
   static int listAbsent(int[] positions, int count, int[] ids, int[] rows) {
     int absent = 0;

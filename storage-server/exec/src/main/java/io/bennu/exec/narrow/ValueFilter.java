@@ -25,7 +25,8 @@ final class ValueFilter {
   /** More words than this do not stay in the processor's nearest cache. */
   private static final int CACHED_WORDS = 1 << 12;
 
-  private static final ThreadLocal<byte[]> PASSES = ThreadLocal.withInitial(() -> new byte[Batch.MAX_ROWS]);
+  private static final ThreadLocal<byte[]> PASSES =
+      ThreadLocal.withInitial(() -> new byte[Batch.MAX_ROWS]);
 
   private long min = Long.MAX_VALUE;
   private long max = Long.MIN_VALUE;
