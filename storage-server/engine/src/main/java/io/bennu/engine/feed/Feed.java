@@ -58,7 +58,8 @@ public final class Feed {
   public Span lastPosition() {
     long commit = lineage.lastCommit();
     Mark last = table.journal().entries().lastBy(commit);
-    long position = last.commit() > commit ? commit : Math.max(commit, last.position());
+    // The commit itself may have left no trace on disk, and a restart could then reuse its number.
+    long position = last.commit() > commit ? commit : Math.max(lineage.began(), last.position());
     return (columns, keys, rowGoal, blocks) -> {
       ChangeBatch row = new ChangeBatch(layout(columns));
       row.addWithoutRow(new Mark(position, commit));

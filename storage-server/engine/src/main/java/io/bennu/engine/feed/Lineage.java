@@ -38,6 +38,11 @@ public final class Lineage {
     return lastCommit;
   }
 
+  /** The commit that made that table, or last brought it back. */
+  long began() {
+    return lastStart(table, lastCommit).commit();
+  }
+
   Stretch from(FeedStart start) {
     List<Source> sources = new ArrayList<>(List.of(Source.of(table)));
     Table each = table;
