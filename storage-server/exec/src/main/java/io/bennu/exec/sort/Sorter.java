@@ -7,7 +7,9 @@ import io.bennu.api.scan.TableScan;
 import io.bennu.api.scan.TableScan.PieceReader;
 import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
+import io.bennu.exec.batch.Batches;
 import io.bennu.exec.run.BatchStream;
+import io.bennu.exec.run.Slices;
 import io.bennu.exec.run.Splitter;
 import io.bennu.exec.run.Stage;
 import io.bennu.exec.spill.Footprint;
@@ -52,10 +54,18 @@ final class Sorter {
   /** The rows of finished sinks from an offset up to a limit, and perhaps more to be ignored. */
   TableScan merge(MemoryAccount memory, List<SortedRuns> sinks, long offset, long limit) {
     int width = heldTypes.size() - 1;
-    if (sinks.stream().noneMatch(SortedRuns::hasSpilled)) {
-      List<List<Batch>> runs = new ArrayList<>();
-      sinks.forEach(sink -> runs.addAll(sink.inMemory()));
-      return Splitter.over(pieces(new Bands(total, runs, offset, limit), width));
+    List<List<Batch>> held = new ArrayList<>();
+    boolean spilled = false;
+    for (SortedRuns sink : sinks) {
+      held.addAll(sink.inMemory());
+      spilled |= sink.hasSpilled();
+    }
+    if (!spilled) {
+      if (offset == 0 && held.size() == 1 && held.get(0).size() == 1) {
+        Batch few = held.get(0).get(0);
+        return Slices.of(Batches.withColumns(few, width, few::column));
+      }
+      return Splitter.over(pieces(new Bands(total, held, offset, limit), width));
     }
     List<SpilledRows> runs = new ArrayList<>();
     sinks.forEach(sink -> runs.addAll(sink.spill()));
