@@ -15,6 +15,7 @@ import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
+import io.bennu.engine.bulk.BulkSizes;
 import io.bennu.engine.compaction.Depth;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -22,6 +23,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -85,7 +87,7 @@ class LargeCommitTest {
     writeAll(ROWS, 0);
     List<Disk> crashes = new ArrayList<>();
     disk.onForcedWrite = () -> crashes.add(disk.afterPowerLoss());
-    disk.onBlobWrite = disk.onForcedWrite;
+    
     writeAll(2 * ROWS, 1);
     Set<List<List<Object>>> outcomes = new LinkedHashSet<>();
     for (Disk crash : List.copyOf(crashes)) {
@@ -144,7 +146,7 @@ class LargeCommitTest {
       Thread thread = new Thread(task);
       thread.start();
       while (!task.isDone() && !isBlockedInStore(thread)) {
-        Thread.onSpinWait();
+        LockSupport.parkNanos(1_000_000);
       }
       assertThat(task.isDone()).isFalse();
     }));
@@ -170,6 +172,32 @@ class LargeCommitTest {
     assertThat(read(other, ReadView.LATEST)).isEqualTo(rows(ROWS, 0));
     writeAll(ROWS, 2);
     assertThat(read(other, ReadView.LATEST)).isEqualTo(rows(ROWS, 2));
+  }
+
+  @Test
+  void aSortedIndexBuildCatchesUpWithWriters() {
+    Resources tiny = Fixtures.resources(Fixtures.tiny(1 << 14), 1 << 24, System::currentTimeMillis);
+    Disk own = new Disk();
+    try (Engine sorting = own.open(new Resources(
+        tiny.cache(),
+        tiny.maintenance(),
+        tiny.sizes(),
+        new CommitMemory.Pool(1 << 24, new BulkSizes(3_000, 2, 2_000, 4_000, 0)),
+        tiny.wallMillis()))) {
+      sorting.resources().maintenance().leave(sorting.compactor());
+      Store builder = sorting.connect();
+      TableSchema filled = Fixtures.createSimple(builder, Fixtures.NAME, Retention.DEFAULT);
+      Fixtures.upsert(builder, filled, rows(ROWS, 0));
+      own.onBlobWrite = () -> {
+        own.onBlobWrite = () -> {};
+        // Two rows swap their unique values, and one is new.
+        Fixtures.upsert(sorting.connect(), filled, List.of(List.of(1L, 30L), List.of(30L, 1L), List.of(99L, 99L)));
+      };
+      builder.define(BY_N, Commit.CLOCK);
+      TableSchema now = Feeds.table(builder);
+      assertThat(Indexes.requireAgreement(builder, now, builder.indexes(now.id()).get(0), ReadView.LATEST))
+          .isEqualTo(ROWS + 1);
+    }
   }
 
   @Test

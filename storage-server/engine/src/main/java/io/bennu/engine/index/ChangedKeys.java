@@ -25,15 +25,10 @@ import java.util.function.Consumer;
 final class ChangedKeys {
   private ChangedKeys() {}
 
-  /** Whether more than about so many keys have been written since. */
-  static boolean exceed(Table table, long commit, long count) {
+  /** How many pages of keys, of a few thousand each, have been written since. */
+  static int pagesSince(Table table, long commit) {
     Entries journal = table.journal().entries();
-    long seen = 0;
-    int page = journal.first(mark -> mark.commit() > commit).page() + 1;
-    for (; page < journal.pageCount() && seen <= count; page++) {
-      seen += journal.page(page).read().count();
-    }
-    return seen > count;
+    return journal.pageCount() - journal.first(mark -> mark.commit() > commit).page();
   }
 
   /** Gives each key of a range that the commits after one and up to another wrote, once. */

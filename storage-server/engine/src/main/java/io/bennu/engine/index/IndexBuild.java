@@ -29,11 +29,8 @@ import org.jspecify.annotations.Nullable;
  * Writers leave the index alone until it has caught up, and wait only during the last round.
  */
 final class IndexBuild {
-  /** A round that had at most this many keys to follow was short enough to repeat under a lock. */
-  private static final long FEW_KEYS = 20_000;
-
-  /** Writers may be quicker than the rounds. */
-  private static final int MAX_OPEN_ROUNDS = 8;
+  /** A round for at most so many pages of the journal is short enough to have writers wait. */
+  private static final int FEW_PAGES = 4;
 
   /** About what an entry takes in a delta, beside its values. */
   private static final long ENTRY_BYTES = 120;
@@ -77,8 +74,11 @@ final class IndexBuild {
    */
   void run(Readers.Pins session) {
     Readers.Pin built = isSmall() ? fillInMemory(session) : round(null, session);
-    for (int round = 1; !handOver(built); round++) {
-      if (round < MAX_OPEN_ROUNDS && ChangedKeys.exceed(table, built.commit(), FEW_KEYS)) {
+    for (int lastPages = Integer.MAX_VALUE; !handOver(built); ) {
+      int pages = ChangedKeys.pagesSince(table, built.commit());
+      // Writers may be quicker than the rounds, which then only get longer.
+      if (pages > FEW_PAGES && pages < lastPages / 4 * 3) {
+        lastPages = pages;
         built = round(built, session);
         continue;
       }
