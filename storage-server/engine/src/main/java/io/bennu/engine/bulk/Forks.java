@@ -25,6 +25,9 @@ public final class Forks implements AutoCloseable {
   /** The pieces that are being gathered and judged, in buffers that double. */
   private static final long PIECES_BYTES = 4L * Staging.PIECE_BYTES;
 
+  /** However short memory is, a flush waits for this fraction of its usual size. */
+  private static final int LEAST_FRACTION = 4;
+
   private final Compactor compactor;
   private final MemoryBudget budget;
   private final long maxDeltaBytes;
@@ -81,7 +84,7 @@ public final class Forks implements AutoCloseable {
       budget.reserve(MemoryBudget.Use.COMMITS, needed - reserved);
     }
     reserved = needed;
-    if (!granted || bytes > maxDeltaBytes) {
+    if (bytes > (granted ? maxDeltaBytes : maxDeltaBytes / LEAST_FRACTION)) {
       flushWritten();
     }
   }
