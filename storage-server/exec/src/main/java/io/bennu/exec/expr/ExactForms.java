@@ -75,7 +75,9 @@ final class ExactForms {
 
   /** Null unless the divisor is a literal such as 100 or 8, whose reciprocal has an end. */
   static @Nullable Expr reciprocal(Expr divisor) {
-    if (!(divisor instanceof Expr.Literal literal && literal.value() instanceof Number number)) {
+    if (!(divisor instanceof Expr.Literal literal
+        && isExact(literal)
+        && literal.value() instanceof Number number)) {
       return null;
     }
     try {
