@@ -35,13 +35,15 @@ class LimitedScanTest {
           store, NAME, new TableOptions(buckets, "0", false, Retention.DEFAULT));
       for (long run = 0; run < 3; run++) {
         engine.compactor().compact(engine.parts().catalog().require(NAME), Depth.MINOR);
-        Fixtures.upsert(store, table, rows(LongStream.iterate(run, key -> key < ROWS, key -> key + 3)));
+        Fixtures.upsert(
+            store, table, rows(LongStream.iterate(run, key -> key < ROWS, key -> key + 3)));
       }
       for (long bound = 0; bound < ROWS; bound += 37) {
         assertThat(read(store, table, Operator.GREATER, bound, Plan.Direction.FORWARD))
             .isEqualTo(rows(LongStream.range(bound + 1, ROWS).limit(LIMIT)));
         assertThat(read(store, table, Operator.LESS, bound, Plan.Direction.REVERSE))
-            .isEqualTo(rows(LongStream.iterate(bound - 1, key -> key >= 0, key -> key - 1).limit(LIMIT)));
+            .isEqualTo(rows(
+                LongStream.iterate(bound - 1, key -> key >= 0, key -> key - 1).limit(LIMIT)));
       }
     }
   }

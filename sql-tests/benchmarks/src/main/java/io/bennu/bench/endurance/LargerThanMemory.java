@@ -70,7 +70,10 @@ final class LargerThanMemory implements Callable<Integer> {
       String url = "jdbc:bennu:file:" + data;
       if (load(space, url, sales)) {
         add(Figure.of(
-            "disk after the load", BENNU, (double) Overwrites.diskBytes(data.toFile()), Unit.BYTES));
+            "disk after the load",
+            BENNU,
+            (double) Overwrites.diskBytes(data.toFile()),
+            Unit.BYTES));
         Child steps = setup.start(space, LargeSteps.class.getName(), url, sales.rows());
         follow(steps, BENNU);
         addPeak("the other steps", steps);

@@ -140,7 +140,10 @@ final class SteadyState implements Callable<Integer> {
         Figure.of("rows written, first quarter over last", BENNU, early / late, Unit.RATIO)
             .atMost(MAX_DRIFT, GOAL),
         Figure.of(
-                "longest write", BENNU, (double) over(all, Interval::longestWriteNanos).getMax(), Unit.NANOS)
+                "longest write",
+                BENNU,
+                (double) over(all, Interval::longestWriteNanos).getMax(),
+                Unit.NANOS)
             .atMost(MAX_WRITE_NANOS, GOAL),
         Figure.of("disk, last quarter", BENNU, disk, Unit.BYTES),
         Figure.of(

@@ -1,15 +1,15 @@
 package io.bennu.engine.compaction;
 
-import java.util.function.LongSupplier;
 import io.bennu.api.memory.MemoryBudget;
 import io.bennu.api.memory.MemoryBudget.Use;
 import io.bennu.engine.tablet.Delta;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
 
 /**
  * Counts the memory of deltas. They are written out from half of its limit on. Writers keep a
- * {@link Pace} while that goes on, are slowed further from three quarters on, and stop at the limit.
- * Any thread may call it.
+ * {@link Pace} while that goes on, are slowed further from three quarters on, and stop at the
+ * limit. Any thread may call it.
  */
 final class DeltaMemory {
   /** More would make flushes no cheaper, and a restart slower. */

@@ -108,7 +108,8 @@ public final class Maintenance {
   /** Holds a writer back while compaction is behind. */
   public void awaitRoom(Compactor member, long valueBytes) {
     long delay = memory.delayNanos(valueBytes);
-    long ticks = delay == 0 ? 0 : (delay + ThreadLocalRandom.current().nextLong(TICK_NANOS)) / TICK_NANOS;
+    long ticks =
+        delay == 0 ? 0 : (delay + ThreadLocalRandom.current().nextLong(TICK_NANOS)) / TICK_NANOS;
     if (ticks > 0) {
       pause(ticks);
     }

@@ -12,9 +12,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cuts an {@link OrderedScan} into pieces where groups start; one bucket stands for all. A scan that
- * is likely to stop early, as under a LIMIT, looks past its first piece only once it gets there, so
- * it costs the same on a table of any size. Any thread may call it.
+ * Cuts an {@link OrderedScan} into pieces where groups start; one bucket stands for all. A scan
+ * that is likely to stop early, as under a LIMIT, looks past its first piece only once it gets
+ * there, so it costs the same on a table of any size. Any thread may call it.
  */
 final class OrderedPieces {
   /** Into how many pieces for each tablet such a scan cuts what follows its first. */
@@ -36,7 +36,8 @@ final class OrderedPieces {
   OrderedPieces(ScanContext scan, KeySelection.Ranges keys) {
     this.scan = scan;
     this.keys = keys;
-    this.groupsPerPiece = Math.max(1, UnorderedScan.GROUPS_PER_PIECE / scan.rowKeys().bucketCount());
+    this.groupsPerPiece =
+        Math.max(1, UnorderedScan.GROUPS_PER_PIECE / scan.rowKeys().bucketCount());
     List<Tablet> spanned = List.of();
     Key cut = null;
     if (scan.rowGoal() <= Batch.MAX_ROWS && keys.ranges().size() == 1 && keys.skips() == null) {

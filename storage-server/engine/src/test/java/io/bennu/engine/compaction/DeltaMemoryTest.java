@@ -1,13 +1,13 @@
 package io.bennu.engine.compaction;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.ArrayList;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bennu.api.memory.MemoryBudget;
 import io.bennu.api.memory.MemoryBudget.Use;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 
 class DeltaMemoryTest {
