@@ -81,6 +81,13 @@ SELECT shop, qty, COUNT(*) FROM sale WHERE id = 2 GROUP BY shop, ROLLUP ((qty, i
 = a | 10 | 1
 SELECT shop, COUNT(*), SUM(qty), GROUPING(shop) FROM sale WHERE id > 9 GROUP BY ROLLUP (shop);
 = NULL | 0 | NULL | 1
+SELECT DISTINCT qty FROM sale WHERE shop = 'a' AND qty = 10 GROUP BY ROLLUP (qty, qty) UNION ALL SELECT 5 ORDER BY 1;
+= NULL
+= 5
+= 10
+SELECT DISTINCT COUNT(*) FROM sale GROUP BY GROUPING SETS ((), ()) UNION ALL SELECT 7 ORDER BY 1;
+= 6
+= 7
 SELECT COUNT(*) FROM sale GROUP BY ();
 = 6
 SELECT id, (SELECT SUM(n) FROM (SELECT COUNT(*) n FROM sale WHERE qty > s.qty GROUP BY ROLLUP (shop))) FROM sale s WHERE id IN (2, 5) ORDER BY id;

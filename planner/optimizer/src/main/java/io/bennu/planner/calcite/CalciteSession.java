@@ -46,11 +46,14 @@ public final class CalciteSession {
       .withDefaultNullCollation(NullCollation.FIRST)
       .withConformance(SqlConformanceEnum.LENIENT);
 
-  /** Merging projections is left to Bennu's rules, which never compute a value twice. */
+  /**
+   * Merging projections is left to Bennu's rules, which never compute a value twice. Calcite must
+   * not drop a DISTINCT either: it does not see the grouping sets that repeat a group's keys.
+   */
   private static final SqlToRelConverter.Config CONVERSION = SqlToRelConverter.config()
       .withTrimUnusedFields(false)
       .withExpand(false)
-      .withRelBuilderConfigTransform(config -> config.withSimplify(false).withBloat(-1));
+      .withRelBuilderConfigTransform(config -> config.withSimplify(false).withBloat(-1).withAggregateUnique(true));
 
   private final SqlValidator validator;
   private final SqlToRelConverter converter;

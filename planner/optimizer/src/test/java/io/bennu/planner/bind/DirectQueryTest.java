@@ -13,7 +13,12 @@ import io.bennu.planner.EmptyCatalog;
 import io.bennu.planner.Parameters;
 import io.bennu.planner.PlannedStatement;
 import io.bennu.planner.Planner;
+import io.bennu.api.error.BennuException;
 import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
 import java.util.Optional;
 import org.apache.calcite.sql.SqlNode;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,6 +26,26 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Holds the plans of {@link DirectQuery} to those that come through Calcite. */
 class DirectQueryTest extends EmptyCatalog {
+  private static final long SEED = Long.getLong("seed", 1);
+
+  /** What each mark may become. The labels are chosen to hide columns and each other. */
+  private static final Map<String, List<String>> CHOICES = Map.of(
+      "#",
+      List.of("a", "a", "a", "k", "k", "b", "t.a", "t.k", "a + 1", "# + #", "1", "2", "?", "SUM(#)", "COUNT(*)",
+          "RANK() OVER (ORDER BY #)", "(SELECT MAX(i.a) FROM t i WHERE i.k = t.k)", "(a)", "RAND()"),
+      "@",
+      List.of("#", "#", "# a", "# k", "# b", "# \"a\"", "@, @", "@, @", "*"),
+      "$",
+      List.of("t", "t", "t", "t", "t LEFT JOIN t u USING (k)", "t FULL JOIN t u USING (a, k)",
+          "t RIGHT JOIN (SELECT k b FROM t) u ON # = #", "(SELECT a k, k a, a b FROM t) t"),
+      "~",
+      List.of("#", "#", "# DESC", "# NULLS LAST", "~, ~"),
+      // With DISTINCT, only Calcite spares itself a column that is selected twice.
+"<s>", List.of("@", "@", "DISTINCT # a", "DISTINCT a k, # + 1 b"),
+      "<g>", List.of("", "", "GROUP BY #", "GROUP BY #, #", "GROUP BY a, k", "GROUP BY # HAVING # > #", "GROUP BY a, k HAVING # > #", "GROUP BY ROLLUP (#, #)"),
+      "<o>", List.of("", "ORDER BY ~", "ORDER BY ~ LIMIT 1"));
+
+  private final Random random = new Random(SEED);
   private final TableSchema table = SchemaRules.create(
       (Ddl.CreateTable) ((PlannedStatement.Define) Planner.plan(
               "CREATE TABLE t (k BIGINT PRIMARY KEY, a INTEGER, s VARCHAR, f.x DOUBLE, g.x DATE)",
@@ -86,10 +111,40 @@ class DirectQueryTest extends EmptyCatalog {
     assertThat(plan(sql, true)).isNull();
   }
 
+  @Test
+  void randomQueriesGetCalcitesPlansOrItsErrors() {
+    int settled = 0;
+    for (int round = 0; round < 400; round++) {
+      String sql = fill("SELECT <s> FROM $ <g> <o>");
+      Object direct = outcome(sql, true);
+      if (direct != null) {
+        settled += direct instanceof List ? 1 : 0;
+        assertThat(direct).as("%s, from seed %d", sql, SEED).isEqualTo(outcome(sql, false));
+      }
+    }
+    assertThat(settled).isGreaterThan(50);
+  }
+
+  private String fill(String form) {
+    return Pattern.compile("[#@$~]|<.>").matcher(form).replaceAll(mark -> {
+      List<String> choices = CHOICES.get(mark.group());
+      return fill(choices.get(random.nextInt(choices.size())));
+    });
+  }
+
+  private Object outcome(String sql, boolean direct) {
+    try {
+      return plan(sql, direct);
+    } catch (BennuException e) {
+      return e.getMessage();
+    }
+  }
+
   private List<Object> plan(String sql, boolean direct) {
+    int parameters = (int) sql.chars().filter(c -> c == '?').count();
     SqlText text = new SqlText(sql, false);
-    Sources sources = new Sources(this, 2);
-    SqlNode copy = new QueryRewriter(text, 2, this, sources)
+    Sources sources = new Sources(this, parameters);
+    SqlNode copy = new QueryRewriter(text, parameters, this, sources)
         .query(Fragment.parseQuery(text), Scope.outermost(text));
     ConvertedQuery converted = direct
         ? DirectQuery.convert(copy, sources, text)
@@ -97,6 +152,6 @@ class DirectQueryTest extends EmptyCatalog {
     return converted == null
         ? null
         : List.of(
-            converted.labels(), new Parameters(2, this, Hints.NONE).optimize(converted.plan()));
+            converted.labels(), new Parameters(parameters, this, Hints.NONE).optimize(converted.plan()));
   }
 }
