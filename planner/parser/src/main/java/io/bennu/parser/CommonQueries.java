@@ -160,8 +160,8 @@ final class CommonQueries extends CommonExpressions {
     if (!accept(AS) && !atName()) {
       return node;
     }
-    SqlIdentifier alias = name(1);
-    return PlainOperator.AS.createCall(last(), node, alias);
+    String alias = name(1).getSimple();
+    return PlainOperator.AS.createCall(last(), node, new SqlIdentifier(alias, last()));
   }
 
   private SqlNode tables() {

@@ -2,7 +2,10 @@ package io.bennu.parser;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.bennu.api.error.BennuException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.Random;
 import java.util.regex.Pattern;
 import org.apache.calcite.sql.SqlCall;
@@ -95,14 +98,34 @@ class CommonQueriesTest {
       "SELECT # FROM (SELECT # FROM t ORDER BY # NULLS FIRST) q OFFSET 1 ROWS FETCH NEXT 2 ROWS ONLY",
       "SELECT # WHERE #;");
 
+  private static final List<String> STRAYS = List.of("""
+      x "x" 'x' 1 ? * t.* . , - + NOT NULL AS ON DISTINCT ALL LEFT OUTER NATURAL JOIN DESC LIMIT OFFSET
+      ROW ROWS FIRST NEXT END ELSE IS IN DATE YEAR COUNT VALUE USER KEY OVER FILTER ESCAPE ANY SOME ARRAY
+      INTERVAL LATERAL UNNEST ROLLUP CURRENT_TIME TRIM FLOOR () (1) (*)""".split("\\s"));
+
   private final Random random = new Random(SEED);
 
   @Test
   void whatItReadsItReadsAsCalciteDoes() {
+    assertThat(compare(() -> fill(pick(QUERIES), 3))).isGreaterThan(500);
+  }
+
+  @Test
+  void itTakesNoMistakeThatCalciteRefuses() {
+    assertThat(compare(() -> garble(fill(pick(QUERIES), 1)))).isGreaterThan(20);
+  }
+
+  /** Returns how many of the queries were common. */
+  private int compare(Supplier<String> queries) {
     int common = 0;
     for (int round = 0; round < 1_500; round++) {
-      SqlText text = new SqlText(fill(pick(QUERIES), 3), false);
-      Tokens tokens = new Tokens(text);
+      SqlText text = new SqlText(queries.get(), false);
+      Tokens tokens;
+      try {
+        tokens = new Tokens(text);
+      } catch (BennuException beforeEitherGrammar) {
+        continue;
+      }
       SqlNode tree = CommonQueries.query(tokens);
       if (tree == null) {
         assertThat(tokens.position()).isZero();
@@ -115,7 +138,7 @@ class CommonQueriesTest {
           .isEqualTo(show(CalciteGrammar.query(text, again)));
       assertThat(tokens.position()).isEqualTo(again.position());
     }
-    assertThat(common).isGreaterThan(500);
+    return common;
   }
 
   @Test
@@ -123,6 +146,17 @@ class CommonQueriesTest {
     SqlText text = new SqlText(
         "SELECT 1 FROM t WHERE a = 0" + " OR a = 1".repeat(SqlLimits.OPERATORS.most()), false);
     assertThat(CommonQueries.query(new Tokens(text))).isInstanceOf(SqlSelect.class);
+  }
+
+  /** Drops a word, or puts a stray one in its place or before it. */
+  private String garble(String query) {
+    List<String> words = new ArrayList<>(List.of(query.split(" |(?=[(),])|(?<=[(),])")));
+    int at = random.nextInt(words.size());
+    if (random.nextBoolean()) {
+      words.remove(at);
+    }
+    words.add(at, random.nextInt(4) == 0 ? "" : pick(STRAYS));
+    return String.join(" ", words);
   }
 
   private String fill(String form, int depth) {
