@@ -32,6 +32,7 @@ final class BennuPreparedStatement extends BasePreparedStatement implements Colu
   private final Compiled command;
   private final Parameters parameters;
   private @Nullable Parameters batch;
+  private @Nullable ParameterMetaData describedParameters;
 
   /** For the JVM's zone, which is looked up once for each execution. */
   private @Nullable DateConverter defaultDates;
@@ -150,7 +151,11 @@ final class BennuPreparedStatement extends BasePreparedStatement implements Colu
   @Override
   public ParameterMetaData getParameterMetaData() throws SQLException {
     checkOpen();
-    return new BennuParameterMetaData(command.parameterTypes());
+    // Spring asks for each NULL that it sets, and a batch must not take a round trip for each.
+    if (describedParameters == null || batch == null) {
+      describedParameters = new BennuParameterMetaData(connection.call(() -> session.describeParameters(command)));
+    }
+    return describedParameters;
   }
 
   @Override

@@ -37,6 +37,14 @@ class SchemaChangeTest extends OnEveryUrl {
   }
 
   @Test
+  void parametersAreDescribedAsTheTableIsNow() throws SQLException {
+    PreparedStatement select = connection.prepareStatement("SELECT v FROM t WHERE k = ?");
+    assertThat(select.getParameterMetaData().getParameterTypeName(1)).isEqualTo("INTEGER");
+    recreate();
+    assertThat(select.getParameterMetaData().getParameterTypeName(1)).isEqualTo("BIGINT");
+  }
+
+  @Test
   void queryThatReadsNothingStillFollowsItsTable() throws SQLException {
     for (String probe : List.of("SELECT * FROM t WHERE 1 = 0", "SELECT * FROM t LIMIT 0")) {
       int width = connection.createStatement().executeQuery(probe).getMetaData().getColumnCount();

@@ -96,6 +96,14 @@ final class ThinBackend implements RemoteBackend {
         : Optional.empty();
   }
 
+  /** To describe a statement, the server brings its plan up to date. */
+  @Override
+  public synchronized List<DataType> describeParameters(Compiled compiled) {
+    describe(compiled);
+    Call.Prepare again = new Call.Prepare(((ThinCommand) compiled).text);
+    return ((Reply.Description) requireNonNull(ask(again, false))).parameterTypes();
+  }
+
   @Override
   public synchronized Rows query(Compiled compiled, Parameters bound, Interrupter interrupter) {
     ThinCommand command = (ThinCommand) compiled;

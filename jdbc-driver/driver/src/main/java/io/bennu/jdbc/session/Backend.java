@@ -37,6 +37,12 @@ public interface Backend extends AutoCloseable {
   /** The columns that the command would return now, if it returns rows. */
   Optional<ResultShape> describe(Compiled command);
 
+  /** The types that the command's parameters would have now. */
+  default List<DataType> describeParameters(Compiled command) {
+    describe(command);
+    return command.parameterTypes();
+  }
+
   /** Runs a command that {@link Compiled#returnsRows} and is not a write. */
   Rows query(Compiled command, Parameters bound, Interrupter interrupter);
 

@@ -24,6 +24,9 @@ public final class Command implements Compiled {
 
   long maxRows;
 
+  /** The command that this one is a variant of, with casts, or else itself. */
+  Command written = this;
+
   Command(String sql, String schema, Prepared prepared, @Nullable Parameters literals) {
     this.sql = sql;
     this.schema = schema;

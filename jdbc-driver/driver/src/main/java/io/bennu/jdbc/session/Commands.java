@@ -158,6 +158,12 @@ final class Commands {
     return command.prepared;
   }
 
+  /** The command's plan, once the store has been asked whether what it names has changed. */
+  Prepared confirmed(Command command) {
+    command.prepared.plan.verify(store, command.prepared.environment.options().before());
+    return current(command, Occasion.PREPARING);
+  }
+
   private @Nullable Prepared findRecent(String text, String schema) {
     Prepared prepared = schema.equals(defaultSchema) ? scope.recent.get(text) : null;
     return prepared != null && prepared.plan.isCurrent(store, before()) ? prepared : null;

@@ -31,6 +31,7 @@ public final class Session implements Backend {
   private final long mostBuffered;
   private final PlanCache plans;
   private final Commands commands;
+  private final Fitting fitting;
   private final Transactions transactions;
   private final Queries queries;
   private final Definer definer;
@@ -49,6 +50,7 @@ public final class Session implements Backend {
     plans = environment.plans();
     mostBuffered = environment.mostBuffered();
     commands = new Commands(environment);
+    fitting = new Fitting(this, commands, options.phoenixMode());
     transactions = new Transactions(environment, commands);
     queries = new Queries(commands, transactions);
     definer = new Definer(environment, commands, transactions);
@@ -102,16 +104,7 @@ public final class Session implements Backend {
 
   @Override
   public Command fitted(Compiled compiled, Parameters rows) {
-    Command command = (Command) compiled;
-    String text = ParameterCasts.textFor(command, rows, options.phoenixMode());
-    if (text == null) {
-      return command;
-    }
-    synchronized (this) {
-      Command variant = commands.resolve(text, command.schema);
-      variant.returnsOnlyKeys = command.returnsOnlyKeys;
-      return variant;
-    }
+    return fitting.fit((Command) compiled, rows);
   }
 
   @Override
@@ -120,8 +113,7 @@ public final class Session implements Backend {
     if (command.control() instanceof SessionCommand.Fetch fetch) {
       return controls.cursors.shape(fetch.cursor());
     }
-    command.prepared.plan.verify(store, command.prepared.environment.options().before());
-    return Optional.ofNullable(commands.current(command, Occasion.PREPARING).plan.shape)
+    return Optional.ofNullable(commands.confirmed(command).plan.shape)
         .filter(unused -> command.returnsRows());
   }
 
@@ -133,6 +125,8 @@ public final class Session implements Backend {
       return command.control() instanceof SessionCommand.Fetch fetch
           ? controls.cursors.fetch(fetch, interrupter)
           : queries.open(command, bound, interrupter);
+    } catch (BennuException e) {
+      return queries.open(fitting.afterFailure(command, bound, e), bound, interrupter);
     } finally {
       interrupter.exit();
     }
@@ -151,14 +145,22 @@ public final class Session implements Backend {
         }
         return null;
       }
-      Outcome outcome = new Outcome(counts, interrupter);
-      transactions.write(List.of(new Step(command, bound, 0)), outcome);
-      return outcome.returned == null
-          ? null
-          : Rows.of(requireNonNull(command.prepared.plan.shape), outcome.returned, interrupter);
+      try {
+        return write(command, bound, counts, interrupter);
+      } catch (BennuException e) {
+        return write(fitting.afterFailure(command, bound, e), bound, counts, interrupter);
+      }
     } finally {
       interrupter.exit();
     }
+  }
+
+  private @Nullable Rows write(Command command, Parameters bound, long[] counts, Interrupter interrupter) {
+    Outcome outcome = new Outcome(counts, interrupter);
+    transactions.write(List.of(new Step(command, bound, 0)), outcome);
+    return outcome.returned == null
+        ? null
+        : Rows.of(requireNonNull(command.prepared.plan.shape), outcome.returned, interrupter);
   }
 
   @Override
