@@ -2,10 +2,10 @@ package io.bennu.api.catalog;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -36,68 +36,44 @@ public final class NameIndex<V> {
   }
 
   /** The entries whose names match, in the order of those. */
-  public SortedMap<TableName, V> find(NameSearch search) {
+  public Map<TableName, V> find(NameSearch search) {
     NamePattern schemas = NamePattern.of(search.schema());
-    SortedMap<TableName, V> found = new TreeMap<>();
-    for (String name : matching(NamePattern.of(search.name()))) {
-      byName.getOrDefault(name, Map.of()).forEach((schema, value) -> {
-        if (schemas.test(schema)) {
-          found.put(new TableName(schema, name), value);
-        }
-      });
+    NamePattern names = NamePattern.of(search.name());
+    List<Map.Entry<TableName, V>> found = new ArrayList<>();
+    var rest = byName.entrySet().iterator();
+    while (rest.hasNext()) {
+      var entry = rest.next();
+      String name = entry.getKey();
+      String next = nextCandidate(name, names);
+      if (next != null && next.compareTo(name) > 0) {
+        rest = byName.tailMap(next, true).entrySet().iterator();
+      } else if (names.test(name)) {
+        entry.getValue().forEach((schema, value) -> {
+          if (schemas.test(schema)) {
+            found.add(Map.entry(new TableName(schema, name), value));
+          }
+        });
+      }
     }
-    return found;
+    found.sort(Map.Entry.comparingByKey());
+    Map<TableName, V> ordered = new LinkedHashMap<>(2 * found.size());
+    found.forEach(entry -> ordered.put(entry.getKey(), entry.getValue()));
+    return ordered;
   }
 
-  private List<String> matching(NamePattern pattern) {
-    List<String> starts = List.of("");
-    for (int i = 0; i < pattern.length() && !starts.isEmpty(); i++) {
-      List<String> longer = new ArrayList<>();
+  /** Where to look on if the name does not fit the pattern up to its first %, or else null. */
+  private static @Nullable String nextCandidate(String name, NamePattern pattern) {
+    int at = 0;
+    for (int i = 0; i < pattern.length(); i++) {
       int part = pattern.part(i);
-      for (String start : starts) {
-        if (part == NamePattern.ANY_RUN) {
-          addMatching(start, pattern, longer);
-        } else if (part == NamePattern.ANY_ONE) {
-          addContinuations(start, longer);
-        } else if (first(start + Character.toString(part), start + Character.toString(part))
-            != null) {
-          longer.add(start + Character.toString(part));
-        }
+      if (part == NamePattern.ANY_RUN || (part == NamePattern.ANY_ONE && at == name.length())) {
+        return null;
+      } else if (part != NamePattern.ANY_ONE && (at == name.length() || name.codePointAt(at) != part)) {
+        String fitting = name.substring(0, at) + Character.toString(part);
+        return fitting.compareTo(name) > 0 ? fitting : name.substring(0, at) + Character.MAX_VALUE;
       }
-      starts = longer;
-      if (part == NamePattern.ANY_RUN) {
-        break;
-      }
+      at = name.offsetByCodePoints(at, 1);
     }
-    return starts;
-  }
-
-  /** The first name from {@code least} on, if it has this start. */
-  private @Nullable String first(String start, String least) {
-    String name = byName.ceilingKey(least);
-    return name != null && name.startsWith(start) ? name : null;
-  }
-
-  private void addMatching(String start, NamePattern pattern, List<String> found) {
-    for (String name : byName.tailMap(start).keySet()) {
-      if (!name.startsWith(start)) {
-        return;
-      } else if (pattern.test(name)) {
-        found.add(name);
-      }
-    }
-  }
-
-  /** Adds the start with each character that follows it in some name. */
-  private void addContinuations(String start, List<String> found) {
-    String name = first(start, start + Character.MIN_VALUE);
-    while (name != null) {
-      String longer = name.substring(0, name.offsetByCodePoints(start.length(), 1));
-      found.add(longer);
-      char last = longer.charAt(longer.length() - 1);
-      name = last == Character.MAX_VALUE
-          ? null
-          : first(start, longer.substring(0, longer.length() - 1) + (char) (last + 1));
-    }
+    return at == name.length() ? null : name.substring(0, at) + Character.MAX_VALUE;
   }
 }

@@ -1,7 +1,6 @@
 package io.bennu.api.catalog;
 
 import java.sql.DatabaseMetaData;
-import java.util.Arrays;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -50,30 +49,33 @@ public final class NamePattern implements Predicate<String> {
 
   @Override
   public boolean test(String name) {
-    return (parts.length == 1 && parts[0] == ANY_RUN)
-        || matches(parts, name.codePoints().toArray());
+    return (parts.length == 1 && parts[0] == ANY_RUN) || matches(name);
   }
 
   /** Backs up to the last % only, where a regular expression could take exponential time. */
-  private static boolean matches(int[] pattern, int[] name) {
+  private boolean matches(String name) {
     int part = 0;
     int at = 0;
     int afterRun = -1;
     int runEnd = 0;
-    while (at < name.length) {
-      if (part < pattern.length && pattern[part] == ANY_RUN) {
+    while (at < name.length()) {
+      if (part < parts.length && parts[part] == ANY_RUN) {
         afterRun = ++part;
         runEnd = at;
-      } else if (part < pattern.length && (pattern[part] == ANY_ONE || pattern[part] == name[at])) {
+      } else if (part < parts.length && (parts[part] == ANY_ONE || parts[part] == name.codePointAt(at))) {
         part++;
-        at++;
+        at = name.offsetByCodePoints(at, 1);
       } else if (afterRun >= 0) {
         part = afterRun;
-        at = ++runEnd;
+        runEnd = name.offsetByCodePoints(runEnd, 1);
+        at = runEnd;
       } else {
         return false;
       }
     }
-    return Arrays.stream(pattern, part, pattern.length).allMatch(rest -> rest == ANY_RUN);
+    while (part < parts.length && parts[part] == ANY_RUN) {
+      part++;
+    }
+    return part == parts.length;
   }
 }
