@@ -82,7 +82,13 @@ public final class Engine implements Database {
     this.committer = new Committer(timeline, log, catalog, parts.readers(), compactor::grew);
     this.definer =
         new Definer(parts, committer, new ExistingRows(parts, committer, compactor), statistics);
-    definer.recover();
+    try {
+      definer.recover();
+    } catch (RuntimeException | Error e) {
+      // Other databases share the memory that its deltas are counted in.
+      closeStep(compactor::close);
+      throw e;
+    }
     compactor.beforeRowsExpire(
         new ExpiredCells(committer, parts.readers(), timeline.clock())::sweep);
     resources.maintenance().join(compactor);
@@ -98,7 +104,7 @@ public final class Engine implements Database {
     try {
       DataFolder folder = DataFolder.open(path);
       undo.push(folder::close);
-      KeyValueStore index = new RocksStore(folder.entries());
+      KeyValueStore index = new RocksStore(folder);
       undo.push(index::close);
       KeyValueStore entries = new FileStore(index, folder.pages());
       undo.push(entries::close);
@@ -108,7 +114,7 @@ public final class Engine implements Database {
       undo.clear();
       return engine;
     } finally {
-      undo.forEach(Runnable::run);
+      undo.forEach(Engine::closeStep);
     }
   }
 

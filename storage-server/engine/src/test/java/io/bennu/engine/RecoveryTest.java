@@ -13,6 +13,7 @@ import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.Retention;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.SqlError;
+import io.bennu.engine.compaction.Depth;
 import io.bennu.engine.disk.Log;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -79,6 +80,26 @@ class RecoveryTest {
           .as("byte %d", at)
           .isEqualTo(SqlError.DAMAGED_DATA);
       log[at] ^= 4;
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void refusesEntriesThatHaveLostTheirLastWrites(boolean cutShort) throws IOException {
+    try (Engine engine = Engine.open(folder)) {
+      Store store = engine.connect();
+      TableSchema table = Fixtures.createSimple(store, NAME, Retention.DEFAULT);
+      Fixtures.upsert(store, table, List.of(List.of(1L)));
+      engine.compactor().compact(engine.parts().catalog().require(NAME), Depth.MINOR);
+    }
+    Path log = folder.resolve("entries").toFile().listFiles((in, name) -> name.endsWith(".log"))[0]
+        .toPath();
+    byte[] bytes = Files.readAllBytes(log);
+    bytes[bytes.length - 20] ^= 4;
+    Files.write(log, cutShort ? Arrays.copyOf(bytes, bytes.length - 20) : bytes);
+
+    for (int attempt = 0; attempt < 2; attempt++) {
+      assertThat(errorOf(() -> Engine.open(folder).close())).isEqualTo(SqlError.DAMAGED_DATA);
     }
   }
 

@@ -48,7 +48,11 @@ public final class DataFolder implements AutoCloseable {
     return path.resolve("pages");
   }
 
-  public Path entries() {
+  Path forcedWrites() {
+    return path.resolve("bennu.forced");
+  }
+
+  Path entries() {
     return path.resolve("entries");
   }
 

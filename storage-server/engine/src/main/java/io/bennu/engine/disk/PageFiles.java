@@ -1,5 +1,6 @@
 package io.bennu.engine.disk;
 
+import io.bennu.api.error.SqlError;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
@@ -34,6 +35,7 @@ final class PageFiles implements AutoCloseable {
   private int newestNumber;
   private int newestSize;
   private boolean hasNewName;
+  private boolean closed;
   private @Nullable IOException failedForce;
 
   /** A file takes no more once it has {@code fileBytes}. */
@@ -60,7 +62,11 @@ final class PageFiles implements AutoCloseable {
     }
   }
 
+  /** Refused once closed, when the next file's number may belong to another opening. */
   synchronized Place append(byte[] bytes) {
+    if (closed) {
+      throw SqlError.CONNECTION_CLOSED.with("The database is closed.");
+    }
     try {
       if (newest == null || (long) newestSize + bytes.length > fileBytes) {
         seal();
@@ -152,8 +158,11 @@ final class PageFiles implements AutoCloseable {
 
   @Override
   public void close() {
+    synchronized (this) {
+      closed = true;
+      seal();
+    }
     reader.close();
-    seal();
     force();
   }
 }

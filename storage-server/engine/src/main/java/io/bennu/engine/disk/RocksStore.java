@@ -32,15 +32,17 @@ public final class RocksStore implements KeyValueStore {
   private final LRUCache blockCache;
   private final Options options;
   private final RocksDB db;
+  private final ForcedWrites forced;
 
   /** A call on a closed RocksDB crashes the process, so closing waits for calls in flight. */
   private final ReadWriteLock closing = new ReentrantReadWriteLock();
 
   private boolean closed;
 
-  public RocksStore(Path folder) {
+  public RocksStore(DataFolder data) {
     RocksDB.loadLibrary();
-    this.folder = folder;
+    this.folder = data.entries();
+    this.forced = new ForcedWrites(data.forcedWrites());
     this.blockCache = new LRUCache(BLOCK_CACHE_BYTES);
     this.options = new Options()
         .setCreateIfMissing(true)
@@ -59,7 +61,14 @@ public final class RocksStore implements KeyValueStore {
     } catch (RocksDBException e) {
       options.close();
       blockCache.close();
+      forced.close();
       throw failure(e);
+    }
+    try {
+      forced.requireAllIn(folder, db.getLatestSequenceNumber());
+    } catch (BennuException e) {
+      close();
+      throw e;
     }
   }
 
@@ -117,7 +126,7 @@ public final class RocksStore implements KeyValueStore {
   }
 
   @Override
-  public void write(Edits edits, boolean force) {
+  public synchronized void write(Edits edits, boolean force) {
     run(() -> {
       try (WriteBatch batch = new WriteBatch();
           WriteOptions writeOptions = new WriteOptions()) {
@@ -130,6 +139,9 @@ public final class RocksStore implements KeyValueStore {
           }
         }
         db.write(writeOptions.setSync(force), batch);
+        if (force) {
+          forced.note(db.getLatestSequenceNumber());
+        }
       }
     });
   }
@@ -153,6 +165,7 @@ public final class RocksStore implements KeyValueStore {
       db.close();
       options.close();
       blockCache.close();
+      forced.close();
     } finally {
       closing.writeLock().unlock();
     }

@@ -1,6 +1,7 @@
 package io.bennu.engine.disk;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.io.File;
 import java.nio.file.Path;
@@ -74,6 +75,20 @@ class FileStoreTest {
     assertThat(store.get(EntryKind.PART.key(1))).isEqualTo(value(1));
     assertThat(store.get(EntryKind.PART.key(2))).isNull();
     assertThat(fileBytes()).isEqualTo(VALUE_BYTES);
+  }
+
+  @Test
+  void workThatOutlastsClosingCannotOverwriteTheNextOpening() {
+    FileStore closed = store;
+    closed.close();
+    store = new FileStore(index, folder, FILE_BYTES);
+    put(1);
+
+    Edits late = new Edits();
+    late.put(EntryKind.PART.key(2), value(2));
+    Throwable refusal = catchThrowable(() -> closed.write(late, false));
+    assertThat(store.get(EntryKind.PART.key(1))).isEqualTo(value(1));
+    assertThat(refusal).hasMessageContaining("closed");
   }
 
   @Test
