@@ -40,7 +40,7 @@ public final class RocksStore implements KeyValueStore {
   private boolean closed;
 
   public RocksStore(DataFolder data) {
-    RocksDB.loadLibrary();
+    NativeCode.load();
     this.folder = data.entries();
     this.forced = new ForcedWrites(data.forcedWrites());
     this.blockCache = new LRUCache(BLOCK_CACHE_BYTES);
