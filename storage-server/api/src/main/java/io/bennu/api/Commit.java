@@ -17,7 +17,10 @@ public record Commit(
   /** Stands for the store's own clock. */
   public static final long CLOCK = -1;
 
-  /** The most that the values of one request, or of a commit in memory, may take, by {@link Batch#byteSize}. */
+  /**
+   * The most that the values of one request, or of a commit in memory, may take, by
+   * {@link Batch#byteSize}.
+   */
   public static final int MAX_BYTES = 1 << 30;
 
   /** With no ranges to check. */

@@ -96,7 +96,8 @@ final class Definer {
     locked(() -> {
       if (!keep && catalog.has(tableId) && catalog.get(tableId).definition().drop() == null) {
         Ddl drop = new Ddl.DropTable(catalog.get(tableId).name(), true, true);
-        Supplier<CatalogEdit> edit = () -> DdlRules.edit(catalog, CatalogObject.GLOBAL, lastId, drop);
+        Supplier<CatalogEdit> edit =
+            () -> DdlRules.edit(catalog, CatalogObject.GLOBAL, lastId, drop);
         while (busy.holdUp(CatalogObject.GLOBAL, edit.get())) {
           busy.await(() -> false);
         }

@@ -87,7 +87,7 @@ class LargeCommitTest {
     writeAll(ROWS, 0);
     List<Disk> crashes = new ArrayList<>();
     disk.onForcedWrite = () -> crashes.add(disk.afterPowerLoss());
-    
+
     writeAll(2 * ROWS, 1);
     Set<List<List<Object>>> outcomes = new LinkedHashSet<>();
     for (Disk crash : List.copyOf(crashes)) {
@@ -191,11 +191,15 @@ class LargeCommitTest {
       own.onBlobWrite = () -> {
         own.onBlobWrite = () -> {};
         // Two rows swap their unique values, and one is new.
-        Fixtures.upsert(sorting.connect(), filled, List.of(List.of(1L, 30L), List.of(30L, 1L), List.of(99L, 99L)));
+        Fixtures.upsert(
+            sorting.connect(),
+            filled,
+            List.of(List.of(1L, 30L), List.of(30L, 1L), List.of(99L, 99L)));
       };
       builder.define(BY_N, Commit.CLOCK);
       TableSchema now = Feeds.table(builder);
-      assertThat(Indexes.requireAgreement(builder, now, builder.indexes(now.id()).get(0), ReadView.LATEST))
+      assertThat(Indexes.requireAgreement(
+              builder, now, builder.indexes(now.id()).get(0), ReadView.LATEST))
           .isEqualTo(ROWS + 1);
     }
   }

@@ -19,7 +19,7 @@ final class Load {
   private final String table;
   private final Input input;
   private final LoadOptions options;
-  
+
   private final Notices notices;
 
   Load(String url, String table, Input input, LoadOptions options, Progress progress) {
@@ -27,7 +27,7 @@ final class Load {
     this.table = table;
     this.input = input;
     this.options = options;
-    
+
     notices = new Notices(input, progress);
   }
 

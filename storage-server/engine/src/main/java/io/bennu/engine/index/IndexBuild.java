@@ -35,7 +35,6 @@ final class IndexBuild {
   /** About what an entry takes in a delta, beside its values. */
   private static final long ENTRY_BYTES = 120;
 
-  
   private final Timeline timeline;
   private final Committer committer;
   private final Compactor compactor;
@@ -54,7 +53,7 @@ final class IndexBuild {
       Scratch scratch,
       Table table,
       Index index) {
-    
+
     this.timeline = engine.timeline();
     this.committer = committer;
     this.compactor = compactor;
