@@ -32,11 +32,10 @@ final class NativeLibrary {
   }
 
   /** The path of a true copy of the entry, or null if there can be none that is safe to load. */
-  static @Nullable String unpacked(ZipFile jar, ZipEntry entry) {
+  static @Nullable String unpacked(ZipFile jar, ZipEntry entry, String temporaryFolder) {
     String user = System.getProperty("user.name");
     try {
-      Path folder =
-          Path.of(System.getProperty("java.io.tmpdir"), "bennu-" + user).toAbsolutePath();
+      Path folder = Path.of(temporaryFolder, "bennu-" + user).toAbsolutePath();
       if (!isPrivate(folder, user)) {
         return null;
       }

@@ -78,7 +78,9 @@ public final class PrivateClasses extends URLClassLoader {
     ZipEntry entry = name.startsWith("rocksdbjni-")
         ? jar.getEntry(FOLDER + NativeLibrary.entryName(name))
         : null;
-    return entry == null ? null : NativeLibrary.unpacked(jar, entry);
+    return entry == null
+        ? null
+        : NativeLibrary.unpacked(jar, entry, System.getProperty("java.io.tmpdir"));
   }
 
   /** What the product and the application both see. */

@@ -135,6 +135,14 @@ class BundleIT {
   }
 
   @Test
+  void anUnusableTemporaryFolderIsNamed() throws Exception {
+    String missing = "-Djava.io.tmpdir=" + dir.resolve("missing");
+    Process query = processes.start(
+        JAVA, missing, "-jar", JAR, "sql", "jdbc:bennu:file:data", "-e", "SELECT 1");
+    assertThat(output(query, 1)).contains(dir.resolve("missing").toString(), "noexec", "58030");
+  }
+
+  @Test
   void everyLibraryHasItsLicence() throws IOException {
     try (ZipFile jar = new ZipFile(JAR)) {
       String folder = "META-INF/licenses/";
@@ -226,7 +234,7 @@ class BundleIT {
     Process application = processes.start(
         JAVA, "-cp", classpath, PooledApplication.class.getName(), "jdbc:bennu:mem:a", logger);
 
-    assertThat(output(application, 0)).isEqualTo("Grey Heron\nshared: false\n");
+    assertThat(output(application, 0)).isEqualTo("schema: null\nGrey Heron\nshared: false\n");
   }
 
   @Test
