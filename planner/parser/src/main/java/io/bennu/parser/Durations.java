@@ -15,6 +15,8 @@ public final class Durations {
   private static final Pattern WITH_UNIT =
       Pattern.compile("(\\d{1,18}) *(MILLI|SECOND|MINUTE|HOUR|DAY|WEEK|YEAR)(?:(?<=I)SECOND)?S?");
   private static final Pattern SECONDS = Pattern.compile("\\d{1,18}");
+  private static final List<ChronoUnit> SHOWN_UNITS = List.of(
+      ChronoUnit.YEARS, ChronoUnit.DAYS, ChronoUnit.HOURS, ChronoUnit.MINUTES, ChronoUnit.SECONDS);
 
   /** HBase's FOREVER is the greatest int. */
   private static final Set<String> NO_TTL =
@@ -60,10 +62,12 @@ public final class Durations {
     if (millis == Retention.FOREVER) {
       return FOREVER;
     }
-    for (String unit : List.of("year", "day", "hour", "minute", "second")) {
-      long size = history("1 " + unit);
+    for (ChronoUnit unit : SHOWN_UNITS) {
+      long size = unit.getDuration().toMillis();
       if (millis > 0 && millis % size == 0) {
-        return millis / size + " " + unit + (millis == size ? "" : "s");
+        String plural = unit.name().toLowerCase(Locale.ROOT);
+        return millis / size + " "
+            + (millis == size ? plural.substring(0, plural.length() - 1) : plural);
       }
     }
     return millis + " milliseconds";

@@ -68,11 +68,12 @@ public final class NameIndex<V> {
       int part = pattern.part(i);
       if (part == NamePattern.ANY_RUN || (part == NamePattern.ANY_ONE && at == name.length())) {
         return null;
-      } else if (part != NamePattern.ANY_ONE && (at == name.length() || name.codePointAt(at) != part)) {
+      } else if (part != NamePattern.ANY_ONE
+          && (at == name.length() || name.codePointAt(at) != part)) {
         String fitting = name.substring(0, at) + Character.toString(part);
         return fitting.compareTo(name) > 0 ? fitting : name.substring(0, at) + Character.MAX_VALUE;
       }
-      at = name.offsetByCodePoints(at, 1);
+      at += Character.charCount(name.codePointAt(at));
     }
     return at == name.length() ? null : name.substring(0, at) + Character.MAX_VALUE;
   }

@@ -62,12 +62,13 @@ public final class NamePattern implements Predicate<String> {
       if (part < parts.length && parts[part] == ANY_RUN) {
         afterRun = ++part;
         runEnd = at;
-      } else if (part < parts.length && (parts[part] == ANY_ONE || parts[part] == name.codePointAt(at))) {
+      } else if (part < parts.length
+          && (parts[part] == ANY_ONE || parts[part] == name.codePointAt(at))) {
         part++;
-        at = name.offsetByCodePoints(at, 1);
+        at += Character.charCount(name.codePointAt(at));
       } else if (afterRun >= 0) {
         part = afterRun;
-        runEnd = name.offsetByCodePoints(runEnd, 1);
+        runEnd += Character.charCount(name.codePointAt(runEnd));
         at = runEnd;
       } else {
         return false;
