@@ -153,7 +153,8 @@ final class BennuPreparedStatement extends BasePreparedStatement implements Colu
     checkOpen();
     // Spring asks for each NULL that it sets, and a batch must not take a round trip for each.
     if (describedParameters == null || batch == null) {
-      describedParameters = new BennuParameterMetaData(connection.call(() -> session.describeParameters(command)));
+      describedParameters =
+          new BennuParameterMetaData(connection.call(() -> session.describeParameters(command)));
     }
     return describedParameters;
   }

@@ -1,7 +1,7 @@
 package io.bennu.conformance;
 
-import static io.bennu.conformance.Sql.fails;
 import static io.bennu.conformance.Sql.bind;
+import static io.bennu.conformance.Sql.fails;
 import static io.bennu.conformance.Sql.rows;
 import static io.bennu.conformance.Sql.run;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -18,8 +18,8 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.sql.ResultSet;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -36,7 +36,8 @@ class ForeignDefinitionTest {
 
   @BeforeEach
   void connect() throws SQLException {
-    server = StorageServer.start(database, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+    server =
+        StorageServer.start(database, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
     connection = DriverManager.getConnection("jdbc:bennu://localhost:" + server.port());
   }
 
@@ -49,18 +50,18 @@ class ForeignDefinitionTest {
 
   @Test
   void aTableThatWasJustPlannedForIsAskedForAgain() throws Exception {
-      define("CREATE TABLE t (k INTEGER PRIMARY KEY, a INTEGER)");
-      assertThat(rows(connection, "SELECT COUNT(a) FROM t")).containsExactly("0");
-      define("DROP TABLE t", "CREATE TABLE t (k INTEGER PRIMARY KEY, b INTEGER)");
-      assertThat(rows(connection, "SELECT COUNT(b) FROM t")).containsExactly("0");
-      define("DROP TABLE t", "CREATE TABLE t (k INTEGER PRIMARY KEY, c INTEGER, d INTEGER)");
-      ResultSet none = connection.createStatement().executeQuery("SELECT * FROM t WHERE 1 = 0");
-      assertThat(none.getMetaData().getColumnCount()).isEqualTo(3);
-      define("DROP TABLE t", "CREATE TABLE t (k INTEGER PRIMARY KEY)");
-      fails("42S22", () -> rows(connection, "SELECT c FROM t"));
-      assertThat(rows(connection, "SELECT k FROM t")).isEmpty();
-      define("DROP TABLE t");
-      fails("42S02", () -> rows(connection, "SELECT MAX(k) FROM t"));
+    define("CREATE TABLE t (k INTEGER PRIMARY KEY, a INTEGER)");
+    assertThat(rows(connection, "SELECT COUNT(a) FROM t")).containsExactly("0");
+    define("DROP TABLE t", "CREATE TABLE t (k INTEGER PRIMARY KEY, b INTEGER)");
+    assertThat(rows(connection, "SELECT COUNT(b) FROM t")).containsExactly("0");
+    define("DROP TABLE t", "CREATE TABLE t (k INTEGER PRIMARY KEY, c INTEGER, d INTEGER)");
+    ResultSet none = connection.createStatement().executeQuery("SELECT * FROM t WHERE 1 = 0");
+    assertThat(none.getMetaData().getColumnCount()).isEqualTo(3);
+    define("DROP TABLE t", "CREATE TABLE t (k INTEGER PRIMARY KEY)");
+    fails("42S22", () -> rows(connection, "SELECT c FROM t"));
+    assertThat(rows(connection, "SELECT k FROM t")).isEmpty();
+    define("DROP TABLE t");
+    fails("42S02", () -> rows(connection, "SELECT MAX(k) FROM t"));
   }
 
   @Test
@@ -80,7 +81,8 @@ class ForeignDefinitionTest {
     String create = "CREATE TABLE t (k INTEGER PRIMARY KEY, a %s, d DOUBLE)";
     define(create.formatted(before));
     PreparedStatement query = connection.prepareStatement("SELECT COALESCE(a, ?) FROM t");
-    PreparedStatement write = connection.prepareStatement("UPDATE t SET d = CAST(COALESCE(a, ?) AS DOUBLE)");
+    PreparedStatement write =
+        connection.prepareStatement("UPDATE t SET d = CAST(COALESCE(a, ?) AS DOUBLE)");
     assertThat(rows(bind(query, 1.5).executeQuery())).isEmpty();
     assertThat(bind(write, 1.5).executeUpdate()).isZero();
     define("DROP TABLE t", create.formatted(after));

@@ -5,8 +5,8 @@ import io.bennu.api.type.DataType;
 import java.util.List;
 
 /**
- * Chooses the variant of a command that its values need. The {@link ParameterCasts} rest on the types
- * of the command's parameters, which DDL may have changed since it was planned.
+ * Chooses the variant of a command that its values need. The {@link ParameterCasts} rest on the
+ * types of the command's parameters, which DDL may have changed since it was planned.
  */
 record Fitting(Session session, Commands commands, boolean phoenixMode) {
   /** The command itself if it needs no casts. */
@@ -36,7 +36,9 @@ record Fitting(Session session, Commands commands, boolean phoenixMode) {
     }
   }
 
-  /** What to run instead of a command that failed for want of today's casts. Otherwise it throws. */
+  /**
+   * What to run instead of a command that failed for want of today's casts. Otherwise it throws.
+   */
   Command afterFailure(Command failed, Parameters rows, BennuException failure) {
     String state = failure.error().sqlState();
     boolean ofTypes = rows.width() > 0 && (state.startsWith("22") || state.startsWith("42"));

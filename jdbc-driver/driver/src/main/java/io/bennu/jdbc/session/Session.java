@@ -155,7 +155,8 @@ public final class Session implements Backend {
     }
   }
 
-  private @Nullable Rows write(Command command, Parameters bound, long[] counts, Interrupter interrupter) {
+  private @Nullable Rows write(
+      Command command, Parameters bound, long[] counts, Interrupter interrupter) {
     Outcome outcome = new Outcome(counts, interrupter);
     transactions.write(List.of(new Step(command, bound, 0)), outcome);
     return outcome.returned == null

@@ -53,7 +53,8 @@ public final class CalciteSession {
   private static final SqlToRelConverter.Config CONVERSION = SqlToRelConverter.config()
       .withTrimUnusedFields(false)
       .withExpand(false)
-      .withRelBuilderConfigTransform(config -> config.withSimplify(false).withBloat(-1).withAggregateUnique(true));
+      .withRelBuilderConfigTransform(
+          config -> config.withSimplify(false).withBloat(-1).withAggregateUnique(true));
 
   private final SqlValidator validator;
   private final SqlToRelConverter converter;

@@ -6,6 +6,7 @@ import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.SchemaRules;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.error.BennuException;
 import io.bennu.parser.Fragment;
 import io.bennu.parser.Hints;
 import io.bennu.parser.SqlText;
@@ -13,14 +14,13 @@ import io.bennu.planner.EmptyCatalog;
 import io.bennu.planner.Parameters;
 import io.bennu.planner.PlannedStatement;
 import io.bennu.planner.Planner;
-import io.bennu.api.error.BennuException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.regex.Pattern;
-import org.junit.jupiter.api.Test;
-import java.util.Optional;
 import org.apache.calcite.sql.SqlNode;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -31,19 +31,55 @@ class DirectQueryTest extends EmptyCatalog {
   /** What each mark may become. The labels are chosen to hide columns and each other. */
   private static final Map<String, List<String>> CHOICES = Map.of(
       "#",
-      List.of("a", "a", "a", "k", "k", "b", "t.a", "t.k", "a + 1", "# + #", "1", "2", "?", "SUM(#)", "COUNT(*)",
-          "RANK() OVER (ORDER BY #)", "(SELECT MAX(i.a) FROM t i WHERE i.k = t.k)", "(a)", "RAND()"),
+      List.of(
+          "a",
+          "a",
+          "a",
+          "k",
+          "k",
+          "b",
+          "t.a",
+          "t.k",
+          "a + 1",
+          "# + #",
+          "1",
+          "2",
+          "?",
+          "SUM(#)",
+          "COUNT(*)",
+          "RANK() OVER (ORDER BY #)",
+          "(SELECT MAX(i.a) FROM t i WHERE i.k = t.k)",
+          "(a)",
+          "RAND()"),
       "@",
       List.of("#", "#", "# a", "# k", "# b", "# \"a\"", "@, @", "@, @", "*"),
       "$",
-      List.of("t", "t", "t", "t", "t LEFT JOIN t u USING (k)", "t FULL JOIN t u USING (a, k)",
-          "t RIGHT JOIN (SELECT k b FROM t) u ON # = #", "(SELECT a k, k a, a b FROM t) t"),
+      List.of(
+          "t",
+          "t",
+          "t",
+          "t",
+          "t LEFT JOIN t u USING (k)",
+          "t FULL JOIN t u USING (a, k)",
+          "t RIGHT JOIN (SELECT k b FROM t) u ON # = #",
+          "(SELECT a k, k a, a b FROM t) t"),
       "~",
       List.of("#", "#", "# DESC", "# NULLS LAST", "~, ~"),
       // With DISTINCT, only Calcite spares itself a column that is selected twice.
-"<s>", List.of("@", "@", "DISTINCT # a", "DISTINCT a k, # + 1 b"),
-      "<g>", List.of("", "", "GROUP BY #", "GROUP BY #, #", "GROUP BY a, k", "GROUP BY # HAVING # > #", "GROUP BY a, k HAVING # > #", "GROUP BY ROLLUP (#, #)"),
-      "<o>", List.of("", "ORDER BY ~", "ORDER BY ~ LIMIT 1"));
+      "<s>",
+      List.of("@", "@", "DISTINCT # a", "DISTINCT a k, # + 1 b"),
+      "<g>",
+      List.of(
+          "",
+          "",
+          "GROUP BY #",
+          "GROUP BY #, #",
+          "GROUP BY a, k",
+          "GROUP BY # HAVING # > #",
+          "GROUP BY a, k HAVING # > #",
+          "GROUP BY ROLLUP (#, #)"),
+      "<o>",
+      List.of("", "ORDER BY ~", "ORDER BY ~ LIMIT 1"));
 
   private final Random random = new Random(SEED);
   private final TableSchema table = SchemaRules.create(
@@ -152,6 +188,7 @@ class DirectQueryTest extends EmptyCatalog {
     return converted == null
         ? null
         : List.of(
-            converted.labels(), new Parameters(parameters, this, Hints.NONE).optimize(converted.plan()));
+            converted.labels(),
+            new Parameters(parameters, this, Hints.NONE).optimize(converted.plan()));
   }
 }
