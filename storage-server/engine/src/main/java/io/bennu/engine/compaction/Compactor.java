@@ -181,7 +181,11 @@ public final class Compactor {
       }
       Optional<Entry> wasteful =
           maintenance.memory().slowsWriters() ? Optional.empty() : backlog.firstWasteful();
-      wasteful.ifPresent(due -> rewriter.rewrite(due.table(), due.tablet(), Depth.MERGE));
+      wasteful.ifPresent(due -> {
+        // A merge that fails must not be tried again at once, as flushes stop with each failure.
+        due.tablet().delta().wastedNanos().set(0);
+        rewriter.rewrite(due.table(), due.tablet(), Depth.MERGE);
+      });
       return wasteful.isPresent();
     });
   }
@@ -252,6 +256,7 @@ public final class Compactor {
       } finally {
         maintenance.addDeltaBytes(-backlog.deltaBytes());
         backlog.all().flatMap(entry -> entry.tablet().runs().stream()).forEach(Run::uncache);
+        rewriter.deleteAbandoned();
       }
     });
   }

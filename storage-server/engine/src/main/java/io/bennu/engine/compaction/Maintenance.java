@@ -144,13 +144,18 @@ public final class Maintenance {
     }
   }
 
-  private void sweep() {
+  /** Has the members give space back for a while. The thread does so by itself. */
+  public void sweep() {
     failures.clear();
     long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(SWEEP_SECONDS) / SWEEP_SHARE;
     for (boolean more = true; more && System.nanoTime() - end < 0; work()) {
       more = false;
       for (Compactor member : members) {
-        more |= attempt(member, member::sweep);
+        if (!failures.containsKey(member)) {
+          more |= attempt(member, member::sweep);
+          // One table that cannot be swept must not keep all from being flushed.
+          failures.remove(member);
+        }
       }
       more &= !memory.slowsWriters();
     }

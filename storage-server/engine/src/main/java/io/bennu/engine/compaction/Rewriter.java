@@ -93,9 +93,7 @@ final class Rewriter {
     Cut cut = swap.cut(tablet);
     // Were a commit in the runs of this tablet only, a loss of power could leave half of it.
     timeline.awaitForced(cut.commit());
-    engine.blobs().deleteDrafts();
-    abandoned.forEach(BlobStore::deleteDrafts);
-    abandoned.clear();
+    deleteAbandoned();
     long oldestRead =
         Math.min(Math.min(cut.commit(), lastSettled), engine.readers().oldestCommit());
     Expiry expiry = new Expiry(table, oldestRead, timeline.clock().nowMillis(), dropsExpired);
@@ -136,6 +134,13 @@ final class Rewriter {
         abandoned.add(blobs);
       }
     }
+  }
+
+  /** Deletes the blobs of compactions that came to nothing. */
+  void deleteAbandoned() {
+    engine.blobs().deleteDrafts();
+    abandoned.forEach(BlobStore::deleteDrafts);
+    abandoned.clear();
   }
 
   /** It looks at the table only when it is asked, as other tablets may split meanwhile. */

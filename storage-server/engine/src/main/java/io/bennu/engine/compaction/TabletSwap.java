@@ -105,22 +105,25 @@ final class TabletSwap {
   void attach(Collection<Fork> forks, Consumer<Runnable> commit) {
     persist();
     engine.entries().write(new Edits(), true);
-    Edits edits = new Edits();
     Set<Blob> unused = new HashSet<>();
-    for (Fork fork : forks) {
-      Set<Tablet> old = new HashSet<>(fork.table().tablets().list());
-      List<Tablet> successors = new ArrayList<>(fork.result());
-      successors.removeIf(old::remove);
-      unused.addAll(changeManifests(fork.table(), List.copyOf(old), successors, edits));
-      fork.journal().attach(fork.table().id(), edits);
-    }
-    commit.accept(() -> engine.timeline().guarded(() -> {
-      engine.entries().write(edits, true);
+    // The forks' blobs stay drafts, which closing deletes, for as long as the commit can refuse.
+    commit.accept(() -> {
+      Edits edits = new Edits();
       for (Fork fork : forks) {
-        fork.table().setTablets(new Tablets(fork.result()));
-        fork.journal().showIn(fork.table().journal());
+        Set<Tablet> old = new HashSet<>(fork.table().tablets().list());
+        List<Tablet> successors = new ArrayList<>(fork.result());
+        successors.removeIf(old::remove);
+        unused.addAll(changeManifests(fork.table(), List.copyOf(old), successors, edits));
+        fork.journal().attach(fork.table().id(), edits);
       }
-    }));
+      engine.timeline().guarded(() -> {
+        engine.entries().write(edits, true);
+        for (Fork fork : forks) {
+          fork.table().setTablets(new Tablets(fork.result()));
+          fork.journal().showIn(fork.table().journal());
+        }
+      });
+    });
     retire(unused);
   }
 
