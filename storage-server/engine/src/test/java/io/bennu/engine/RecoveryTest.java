@@ -92,7 +92,10 @@ class RecoveryTest {
       Fixtures.upsert(store, table, List.of(List.of(1L)));
       engine.compactor().compact(engine.parts().catalog().require(NAME), Depth.MINOR);
     }
-    Path log = folder.resolve("entries").toFile().listFiles((in, name) -> name.endsWith(".log"))[0]
+    Path log = folder
+        .resolve("entries")
+        .toFile()
+        .listFiles((in, name) -> name.endsWith(".log"))[0]
         .toPath();
     byte[] bytes = Files.readAllBytes(log);
     bytes[bytes.length - 20] ^= 4;

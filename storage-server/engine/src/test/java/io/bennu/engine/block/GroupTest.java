@@ -30,17 +30,15 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** A group gives back what it was given, from the disk and from the cache alike. */
 class GroupTest {
-  private static final int[] ROW_COUNTS = {1, 2, 257, 700, Batch.MAX_ROWS};
-
   static LongStream seeds() {
-    return LongStream.range(0, Long.getLong("bennu.seeds", 25));
+    return LongStream.range(0, Long.getLong("bennu.seeds", RandomGroup.SEEDS));
   }
 
   @ParameterizedTest(name = "seed {0}")
   @MethodSource("seeds")
   void readsAnyRowsOfAnyColumn(long seed) {
     Random random = new Random(seed);
-    RandomGroup given = new RandomGroup(random, ROW_COUNTS[(int) (seed % ROW_COUNTS.length)]);
+    RandomGroup given = new RandomGroup(seed);
     for (Admission admission : List.of(Admission.NEVER, Admission.ALWAYS)) {
       Rows all = Rows.all(given.reopen(1 << 26), ChangeList.EMPTY);
       for (int round = 0; round < 12; round++) {
@@ -132,8 +130,8 @@ class GroupTest {
   @MethodSource("seeds")
   void findsKeysAndVersions(long seed) {
     Random random = new Random(seed);
-    int count = ROW_COUNTS[(int) (seed % ROW_COUNTS.length)];
-    RandomGroup given = new RandomGroup(random, count);
+    RandomGroup given = new RandomGroup(seed);
+    int count = given.keys.entryCount();
     for (int round = 0; round < 60; round++) {
       Group group = given.reopen(1 << 26);
       int row = random.nextInt(count);

@@ -26,8 +26,27 @@ import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 
 /** A stored group whose columns have the shapes that each way of packing is for, and others. */
-final class RandomGroup {
+public final class RandomGroup {
+  public static final int SEEDS = 25;
+
+  private static final int[] ROW_COUNTS = {1, 2, 257, 700, Batch.MAX_ROWS};
   private static final String[] WORDS = {"the ", "disk ", "is ", "slow", "", "é", "\0", "warning: "
+  };
+
+  private static final double[] EDGES = {
+    0.1 + 0.2,
+    Math.nextUp(1.0),
+    -0.0,
+    1e-10,
+    1e-11,
+    0x1p53 + 2,
+    0x1p63,
+    -0x1p63,
+    Double.MIN_VALUE,
+    Double.MAX_VALUE,
+    Float.MIN_VALUE,
+    Double.POSITIVE_INFINITY,
+    Double.NEGATIVE_INFINITY
   };
 
   final List<Column> columns = new ArrayList<>();
@@ -42,9 +61,9 @@ final class RandomGroup {
   private final MemoryStore entries = new MemoryStore();
   private final ByteWriter manifest = new ByteWriter(64);
 
-  RandomGroup(Random random, int rowCount) {
-    this.random = random;
-    this.rowCount = rowCount;
+  public RandomGroup(long seed) {
+    this.random = new Random(seed);
+    this.rowCount = ROW_COUNTS[(int) (seed % ROW_COUNTS.length)];
     keys = keys();
     BytesVectorBuilder slices = new BytesVectorBuilder(rowCount);
     for (int row = 0; row < rowCount; row++) {
@@ -62,6 +81,20 @@ final class RandomGroup {
         return bytes;
       });
     }
+    addColumn(
+        DataType.VARCHAR, row -> "the disk is slow again on host number " + random.nextInt(700));
+    addColumn(DataType.DOUBLE, edgesOfDoubles());
+    int longest = rowCount <= 2 ? 1 << 21 : 3;
+    addBytes(DataType.VARBINARY, row -> {
+      byte[] bytes = new byte[random.nextInt(longest)];
+      random.nextBytes(bytes);
+      return bytes;
+    });
+    addColumn(DataType.VARCHAR, row -> null);
+    columns.add(
+        new Column(columns.size(), "F0", "NULL_DESPITE_DEFAULT", DataType.BIGINT, true, 7L));
+    vectors.add(new ColumnBuffer()
+        .defaults(new Column(0, "F0", "", DataType.BIGINT, true, null), rowCount));
     values = new Batch(vectors.toArray(Vector[]::new), rowCount);
     timestamps = IntStream.range(0, rowCount).mapToLong(numbers()).toArray();
     commits = IntStream.range(0, rowCount).mapToLong(numbers()).toArray();
@@ -85,9 +118,16 @@ final class RandomGroup {
         new ByteReader(manifest.toArray()), new BlobStore(entries, new PartCache(cacheBytes)));
   }
 
+  /** The stored directory. */
+  public byte[] directory() {
+    return new BlobStore(entries, new PartCache(1))
+        .open(new ByteReader(manifest.toArray()))
+        .read(0);
+  }
+
   private BytesVector keys() {
     TreeSet<byte[]> sorted = new TreeSet<>(Arrays::compareUnsigned);
-    int shared = random.nextInt(3) * 20;
+    int shared = rowCount <= 2 && random.nextBoolean() ? 1 << 16 : random.nextInt(3) * 20;
     int letters = random.nextBoolean() ? 3 : 256;
     while (sorted.size() < rowCount) {
       byte[] key = new byte[shared + 1 + random.nextInt(30)];
@@ -128,6 +168,13 @@ final class RandomGroup {
       case 2 -> row -> row % 500 == 7 ? Double.NaN : row % 500 == 9 ? 1e300 : row / 4.0;
       default -> row -> (random.nextInt(2_000_000) - 1_000_000) / scale;
     };
+  }
+
+  /** Short decimals, and among them one that only just is, or is not. */
+  private IntFunction<Object> edgesOfDoubles() {
+    double edge = EDGES[random.nextInt(EDGES.length)];
+    int edgeRow = random.nextInt(rowCount);
+    return row -> row == edgeRow ? edge : row / 4.0;
   }
 
   private IntFunction<Object> texts() {
