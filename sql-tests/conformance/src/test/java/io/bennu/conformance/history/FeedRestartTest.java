@@ -24,7 +24,8 @@ class FeedRestartTest {
     try (Server server = open()) {
       Call.run(server.usual(), "CREATE TABLE t (k INTEGER PRIMARY KEY)");
       Call.run(server.usual(), "UPSERT INTO t VALUES (1), (2)");
-      position = Long.parseLong(Call.run(server.usual(), "SELECT CHANGE_POSITION('t')").get(0));
+      position =
+          Long.parseLong(Call.run(server.usual(), "SELECT CHANGE_POSITION('t')").get(0));
     }
     try (Server server = open()) {
       Call.run(server.usual(), "UPSERT INTO t VALUES (3)");

@@ -80,8 +80,9 @@ final class Released {
   private boolean releases(
       Column column, Rules.Keep keep, Event event, List<Event> later, long now) {
     // It may have expired before a back-dated write replaced it.
-    long replaced =
-        later.stream().mapToLong(Event::committed).reduce(life.expiry(event.value, column), Math::min);
+    long replaced = later.stream()
+        .mapToLong(Event::committed)
+        .reduce(life.expiry(event.value, column), Math::min);
     long rank = later.get(0).time == event.time
         ? Long.MAX_VALUE
         : 1
