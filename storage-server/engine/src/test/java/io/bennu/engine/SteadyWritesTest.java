@@ -74,7 +74,7 @@ class SteadyWritesTest {
     Fixtures.upsert(store, table, rows(0, TABLET_ROWS, 1, 40));
     compact(Depth.MERGE);
     List<Long> rewritten = new ArrayList<>();
-    for (int flush = 0; flush < 30; flush++) {
+    for (int flush = 0; flush < 50; flush++) {
       Fixtures.upsert(store, table, rows(flush, TABLET_ROWS / GROUP_ROWS, GROUP_ROWS, 40));
       compact(Depth.MINOR);
       rewritten.add(groups().stream().filter(group -> !group.hasPatch()).count());

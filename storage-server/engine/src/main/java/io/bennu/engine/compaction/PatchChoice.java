@@ -6,21 +6,19 @@ import io.bennu.engine.tablet.Run;
 
 /**
  * Decides, for one flush, which changed groups are rewritten and which only patched. A group is
- * ripe once its changes come to a share of its size, history included, so a version is rewritten a
+ * ripe once its changes come to its own size, history included, so a version is rewritten a
  * few times at most. Under even writes all groups ripen together, so a flush takes only as many as
  * its own size pays for.
  */
 final class PatchChoice {
-  private static final int RIPE_FRACTION = 2;
-
-  /** A patch of the size of this many groups is ripe anyway, as reads load it whole. */
+  /** A patch of the size of this many groups is ripe anyway, as scans load it whole. */
   private static final long RIPE_GROUPS = 8;
 
   /** A group that is this many times overripe cannot wait. */
   private static final int MAX_RIPENESS = 3;
 
   /** How many bytes may be rewritten for each byte of changes: what ripeness takes in the end. */
-  private static final int AMPLIFICATION = 3;
+  private static final int AMPLIFICATION = 2;
 
   private final Sizes sizes;
   private long allowance;
@@ -40,7 +38,7 @@ final class PatchChoice {
     Group group = (Group) rows.block();
     long changeBytes =
         (hurried ? 0 : rows.changes().dataBytes()) + group.patches().byteSize();
-    long ripe = Math.min(Run.byteSize(group) / RIPE_FRACTION, RIPE_GROUPS * sizes.groupBytes());
+    long ripe = Math.min(Run.byteSize(group), RIPE_GROUPS * sizes.groupBytes());
     allowance += (long) AMPLIFICATION * rows.changes().dataBytes();
     boolean rewrites = changeBytes >= (allowance > 0 ? ripe : MAX_RIPENESS * ripe);
     allowance -= rewrites ? Run.byteSize(group) + changeBytes : 0;
