@@ -1,7 +1,6 @@
 package io.bennu.engine.block;
 
 import io.bennu.api.catalog.Column;
-import io.bennu.api.scan.BlockFilter;
 import io.bennu.engine.stripe.Directory;
 import java.util.List;
 
@@ -9,7 +8,7 @@ import java.util.List;
  * Bounds on the values that one read sees in a group. Those of a key column always hold; another's
  * come from its stored page and its layers, or else are unknown.
  */
-final class GroupBounds implements BlockFilter.Statistics {
+final class GroupBounds implements ColumnBounds {
   private final Rows rows;
   private final GroupParts parts;
   private final KeyColumnBounds keyBounds;
@@ -30,21 +29,8 @@ final class GroupBounds implements BlockFilter.Statistics {
   }
 
   @Override
-  public long min(int column) {
-    return of(columns.get(column)).min();
-  }
-
-  @Override
-  public long max(int column) {
-    return of(columns.get(column)).max();
-  }
-
-  @Override
-  public boolean hasNulls(int column) {
-    return of(columns.get(column)).hasNulls();
-  }
-
-  private ValueBounds of(Column column) {
+  public ValueBounds of(int index) {
+    Column column = columns.get(index);
     if (column.isKey() && column.id() >= 0) {
       return keyBounds.of(column.id());
     }
