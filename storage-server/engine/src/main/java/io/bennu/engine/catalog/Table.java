@@ -145,11 +145,6 @@ public final class Table {
     comingBack = false;
   }
 
-  /** Whether it is dropped, and not being brought back. */
-  public boolean isGone() {
-    return definition.drop() != null && !comingBack;
-  }
-
   /** The last commit to the table that a snapshot sees, by {@link LateCommits}. */
   public long seenAt(long snapshot) {
     return catalog.lateCommits().seenAt(id(), snapshot);
