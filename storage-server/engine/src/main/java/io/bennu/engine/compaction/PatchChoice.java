@@ -6,9 +6,9 @@ import io.bennu.engine.tablet.Run;
 
 /**
  * Decides, for one flush, which changed groups are rewritten and which only patched. A group is
- * ripe once its changes come to its own size, history included, so a version is rewritten a
- * few times at most. Under even writes all groups ripen together, so a flush takes only as many as
- * its own size pays for.
+ * ripe once its changes come to its own size, history included, so a version is rewritten a few
+ * times at most. Under even writes all groups ripen together, so a flush takes only as many as its
+ * own size pays for.
  */
 final class PatchChoice {
   /** A patch of the size of this many groups is ripe anyway, as scans load it whole. */
