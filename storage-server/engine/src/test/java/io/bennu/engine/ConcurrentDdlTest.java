@@ -124,6 +124,10 @@ class ConcurrentDdlTest {
     Store first = engine.connect("a");
     Store second = engine.connect("b");
     first.define(CatalogSamples.view("V"), Commit.CLOCK);
+    // Readers of a run wait for whoever is reading its list of groups.
+    engine.parts().catalog().require(CatalogSamples.TABLE).tablets().list().stream()
+        .flatMap(tablet -> tablet.runs().stream())
+        .forEach(run -> assertThat(run.groups()).isNotEmpty());
     Future<SqlError> slow = stalled(first, index);
     second.define(CatalogSamples.view("V"), Commit.CLOCK);
     second.define(index, Commit.CLOCK);
