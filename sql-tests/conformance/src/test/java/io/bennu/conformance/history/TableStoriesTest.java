@@ -202,6 +202,17 @@ class TableStoriesTest {
   }
 
   @Test
+  void theHorizonStopsAtADeleteThatCouldHaveBeenArchived() throws SQLException {
+    story.sql(CREATE + "HISTORY='60 milliseconds', KEEP_DELETED_CELLS=true, p.TTL='1 second'");
+    story.sql("UPSERT INTO t (k, a) VALUES (1, 1)").at(1_010).sql("DELETE FROM t");
+    story.at(2_100).sql("UPSERT INTO t (k, c) VALUES (1, 1)").at(2_110).sql("DELETE FROM t");
+    story.at(2_120).sql("UPSERT INTO t (k, c) VALUES (1, 2)").compact();
+    story.at(2_130).sql("ALTER TABLE t SET KEEP_DELETED_CELLS=false").compact();
+
+    assertThat(story.rows("SELECT k FROM t FOR SYSTEM_TIME AS OF 1500")).isEmpty();
+  }
+
+  @Test
   void takingCellsOverAddsNoVersion() throws SQLException {
     story.sql(CREATE, "UPSERT INTO t (k, a, p.x INTEGER) VALUES (1, 1, 1)");
     story.at(1_010).sql("UPSERT INTO t (k, p.x INTEGER) VALUES (1, 2)");

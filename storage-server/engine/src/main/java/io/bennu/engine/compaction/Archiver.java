@@ -49,7 +49,7 @@ final class Archiver {
           to < versions.size()
               && versions.get(to).commit() == versions.get(from).commit();
           to++) {
-        archivable &= replaced[to] != null;
+        archivable &= replaced[to] != null && !endsWhatRemains(versions.get(to));
       }
       for (int index = from; index < to; index++) {
         if (archivable) {
@@ -65,6 +65,13 @@ final class Archiver {
         chosenBytes = 0;
       }
     }
+  }
+
+  /** Such a delete stays too, or the cells before it would seem to have lasted longer. */
+  private boolean endsWhatRemains(Version version) {
+    return version.isDelete()
+        && !remaining.isEmpty()
+        && !remaining.get(remaining.size() - 1).isDelete();
   }
 
   /** Oldest first. */
