@@ -110,6 +110,7 @@ class MappedTablesTest extends OnEveryUrl {
     run("DROP VIEW \"t\" CASCADE");
     assertThat(query("SELECT CAST(row_key AS VARCHAR), \"foo\" FROM \"t\" (a.\"foo\" VARCHAR)"))
         .containsExactly("aaaaa | y");
+    fails("42000", () -> query("SHOW CREATE TABLE \"t\""));
     run(create);
     assertThat(query("SELECT * FROM \"t\"")).containsExactly("aaaaa | y | NULL");
     run("DROP TABLE \"t\"");

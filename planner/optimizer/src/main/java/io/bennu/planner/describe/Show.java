@@ -73,6 +73,11 @@ public final class Show {
     CreateText text = new CreateText(listing);
     Optional<TableSchema> table = context.tableToRead(name);
     if (table.isPresent()) {
+      if (table.get().options().raw() && table.get().mapping() == null) {
+        throw SqlError.INVALID_SQL.with(
+            "%s is a raw table, which only the cell API creates. Its families are in INFORMATION_SCHEMA.COLUMN_FAMILIES."
+                .formatted(name));
+      }
       return List.of(text.table(Relation.Stored.of(table.get())));
     }
     Optional<CatalogObject> view = context.object(Kind.VIEW, name);
