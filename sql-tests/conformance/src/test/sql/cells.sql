@@ -98,7 +98,8 @@ SELECT value FROM TABLE(CELLS('paged')) WHERE family > 'A' AND qualifier = 'P' O
 = 3
 = 5
 
-# A version that was deleted in its own millisecond takes no place among the VERSIONS.
+# A version that was deleted in its own millisecond counts among the VERSIONS. Otherwise that
+# delete would bring back a version that compaction may have dropped.
 CREATE TABLE brief (k INTEGER PRIMARY KEY, v INTEGER) VERSIONS=2, KEEP_DELETED_CELLS=true;
 @ connect CurrentSCN=1
 UPSERT INTO brief VALUES (1, 1);
@@ -111,5 +112,4 @@ DELETE FROM brief WHERE k = 1;
 ALTER TABLE brief SET HISTORY='0 seconds';
 @ connect CurrentSCN=3
 SELECT value FROM TABLE(CELLS('brief')) WHERE qualifier = 'V' ORDER BY 1;
-= 1
 = 2
