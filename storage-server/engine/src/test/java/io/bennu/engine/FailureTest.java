@@ -142,4 +142,27 @@ class FailureTest {
           .hasSize(1);
     }
   }
+
+  @Test
+  void aTableThatCannotBeReadDoesNotKeepOthersFromBeingSwept() throws InterruptedException {
+    try (Engine engine = disk.open(resources(Sizes.DEFAULT))) {
+      fill(engine.connect(), NAME);
+      engine.connect().define(new Ddl.Compact(NAME), Commit.CLOCK);
+    }
+    Resources resources = resources(Sizes.DEFAULT);
+    try (Engine engine = disk.open(resources)) {
+      resources.maintenance().leave(engine.compactor());
+      Store store = engine.connect();
+      Retention none = new Retention(0, 1, false, Retention.FOREVER);
+      TableSchema other = Fixtures.createSimple(store, OTHER, none);
+      store.define(new Ddl.DropTable(OTHER, false, false), Commit.CLOCK);
+      Thread.sleep(2);
+      disk.onRead = FailureTest::breakDown;
+
+      assertThat(engine.compactor().sweep()).isTrue();
+      assertThat(engine.parts().catalog().get(other.id()).definition().drop().purged()).isTrue();
+      assertThat(errorOf(engine.compactor()::sweep)).isEqualTo(SqlError.STORAGE_FAILURE);
+      disk.onRead = () -> {};
+    }
+  }
 }

@@ -1,5 +1,6 @@
 package io.bennu.engine.compaction;
 
+import io.bennu.api.error.BennuException;
 import io.bennu.engine.catalog.Definition;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.tablet.Delta;
@@ -44,12 +45,21 @@ final class Sweeper {
     boolean quiet = newest == lastSeenCommit;
     lastSeenCommit = newest;
     long oldestRead = engine.readers().oldestCommit();
+    BennuException failure = null;
     for (Table table : engine.catalog().all()) {
-      long before = byteSize(table);
-      if (!table.isForked() && sweep(table, oldestRead, newest, quiet)) {
-        freedBytes += Math.max(0, before - byteSize(table));
-        return true;
+      try {
+        long before = byteSize(table);
+        if (!table.isForked() && sweep(table, oldestRead, newest, quiet)) {
+          freedBytes += Math.max(0, before - byteSize(table));
+          return true;
+        }
+      } catch (BennuException e) {
+        // A damaged table must not keep those after it from giving space back.
+        failure = e;
       }
+    }
+    if (failure != null) {
+      throw failure;
     }
     return quiet && allDeleted && freedBytes > 0 && readyFiles();
   }
