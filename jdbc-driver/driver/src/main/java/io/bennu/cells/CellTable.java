@@ -1,8 +1,8 @@
 package io.bennu.cells;
 
-import org.jspecify.annotations.Nullable;
 import java.sql.SQLException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One table's cells. Reads give them by row, family and qualifier, and each cell's newest first.
@@ -25,7 +25,8 @@ public interface CellTable {
   }
 
   /** The same, but if the row fails the condition, it applies another mutation of that row. */
-  boolean checkAndMutate(Condition condition, Mutation mutation, @Nullable Mutation otherwise) throws SQLException;
+  boolean checkAndMutate(Condition condition, Mutation mutation, @Nullable Mutation otherwise)
+      throws SQLException;
 
   /** Adds to a cell of 8 bytes, big-endian, and returns the sum. A missing cell counts as 0. */
   long increment(Bytes row, String family, Bytes qualifier, long amount) throws SQLException;

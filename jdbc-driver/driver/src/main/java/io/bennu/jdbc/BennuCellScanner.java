@@ -1,14 +1,11 @@
 package io.bennu.jdbc;
 
 import static java.util.Objects.requireNonNull;
+
 import io.bennu.api.error.SqlError;
 import io.bennu.api.vector.Batch;
-import io.bennu.api.vector.BytesVector;
-import io.bennu.api.vector.LongVector;
-import io.bennu.cells.Bytes;
 import io.bennu.cells.Cell;
 import io.bennu.cells.CellScanner;
-import io.bennu.jdbc.session.CellCalls;
 import io.bennu.jdbc.session.Rows;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -38,7 +35,8 @@ final class BennuCellScanner implements CellScanner {
   @Override
   public List<Cell> nextRow() throws SQLException {
     List<Cell> row = new ArrayList<>();
-    while (hasCell() && (row.isEmpty() || row.get(0).row().equals(requireNonNull(cells).row(next)))) {
+    while (hasCell()
+        && (row.isEmpty() || row.get(0).row().equals(requireNonNull(cells).row(next)))) {
       row.add(requireNonNull(cells).cell(next++));
     }
     return row;

@@ -1,6 +1,5 @@
 package io.bennu.jdbc;
 
-import org.jspecify.annotations.Nullable;
 import io.bennu.api.ReadView;
 import io.bennu.api.catalog.RawDdl;
 import io.bennu.api.catalog.TableName;
@@ -18,6 +17,7 @@ import io.bennu.jdbc.session.CellCalls;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One table of the cell API. */
 record BennuCellTable(BennuConnection connection, CellCalls calls, TableName table)
@@ -43,8 +43,11 @@ record BennuCellTable(BennuConnection connection, CellCalls calls, TableName tab
   }
 
   @Override
-  public boolean checkAndMutate(Condition condition, Mutation mutation, @Nullable Mutation otherwise) throws SQLException {
-    return apply(List.of(CellRequests.conditional(condition, mutation, otherwise))).held().get(0);
+  public boolean checkAndMutate(
+      Condition condition, Mutation mutation, @Nullable Mutation otherwise) throws SQLException {
+    return apply(List.of(CellRequests.conditional(condition, mutation, otherwise)))
+        .held()
+        .get(0);
   }
 
   @Override

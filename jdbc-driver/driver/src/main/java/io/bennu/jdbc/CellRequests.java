@@ -69,8 +69,8 @@ final class CellRequests {
     return new RowMutation(bytes(mutation.row(), "The row key"), edits);
   }
 
-  static RowMutation conditional(Condition condition, Mutation mutation, @Nullable Mutation otherwise)
-      throws SQLException {
+  static RowMutation conditional(
+      Condition condition, Mutation mutation, @Nullable Mutation otherwise) throws SQLException {
     CellCondition test = condition(Errors.required(condition, "The condition"));
     RowMutation held = mutation(mutation);
     List<CellEdit> failed = otherwise == null ? List.of() : mutation(otherwise).edits();

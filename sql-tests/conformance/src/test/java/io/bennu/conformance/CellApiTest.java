@@ -1,8 +1,8 @@
 package io.bennu.conformance;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static io.bennu.conformance.Sql.fails;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
 import io.bennu.cells.Bytes;
@@ -174,10 +174,13 @@ class CellApiTest extends OnEveryUrl {
     assertThat(table.checkAndMutate(free, claim, wait)).isTrue();
     assertThat(table.get("job")).extracting(cell -> cell.value().toText()).containsExactly("me");
     assertThat(table.checkAndMutate(free, claim, wait)).isFalse();
-    assertThatThrownBy(() -> table.checkAndMutate(free, claim, Mutation.of("other").deleteRow()))
+    assertThatThrownBy(
+            () -> table.checkAndMutate(free, claim, Mutation.of("other").deleteRow()))
         .isInstanceOf(SQLException.class)
         .hasMessageContaining("two rows, job and other");
-    assertThat(table.get("job")).extracting(cell -> cell.value().toText()).containsExactly("me", "you");
+    assertThat(table.get("job"))
+        .extracting(cell -> cell.value().toText())
+        .containsExactly("me", "you");
   }
 
   @Test

@@ -160,7 +160,8 @@ class FailureTest {
       disk.onRead = FailureTest::breakDown;
 
       assertThat(engine.compactor().sweep()).isTrue();
-      assertThat(engine.parts().catalog().get(other.id()).definition().drop().purged()).isTrue();
+      assertThat(engine.parts().catalog().get(other.id()).definition().drop().purged())
+          .isTrue();
       assertThat(errorOf(engine.compactor()::sweep)).isEqualTo(SqlError.STORAGE_FAILURE);
       disk.onRead = () -> {};
     }

@@ -51,7 +51,9 @@ class FlashbackTest extends FlashbackRig {
     losePower();
     disk.forgetBlobsRead(engine);
     assertThat(flashback(time)).isEqualTo(1);
-    assertThat(disk.blobsRead()).as("one group, and the Bloom filter for the write").isEqualTo(2);
+    assertThat(disk.blobsRead())
+        .as("one group, and the Bloom filter for the write")
+        .isEqualTo(2);
   }
 
   @Test

@@ -40,7 +40,8 @@ public final class MutationRules {
     return written;
   }
 
-  private static void check(TableSchema table, byte[] row, List<CellEdit> edits, Set<String> written) {
+  private static void check(
+      TableSchema table, byte[] row, List<CellEdit> edits, Set<String> written) {
     for (int i = 0; i < edits.size(); i++) {
       check(table, row, edits.get(i), written);
     }

@@ -71,10 +71,12 @@ public final class Definition {
         .filter(column -> !column.isKey() && !column.nullable() && column.defaultValue() == null)
         .toList();
     this.lifetimes = versions.stream().anyMatch(version -> Lifetimes.areSetBy(version.schema))
-        ? Lifetimes.of(versions.stream()
-            .map(version -> new Lifetimes.Step(
-                version.schema, version.commit, CommitClock.millisOf(version.commit)))
-            .toList(), owner() != null)
+        ? Lifetimes.of(
+            versions.stream()
+                .map(version -> new Lifetimes.Step(
+                    version.schema, version.commit, CommitClock.millisOf(version.commit)))
+                .toList(),
+            owner() != null)
         : Lifetimes.NONE;
   }
 

@@ -137,7 +137,9 @@ final class NewestCells implements TableScan.PieceReader {
       scan.skip(some);
     }
     Batch all = Batch.lazy(
-        WIDTH, cells.size(), index -> index == FAMILY ? name : cells.column(Math.max(0, index - 1)));
+        WIDTH,
+        cells.size(),
+        index -> index == FAMILY ? name : cells.column(Math.max(0, index - 1)));
     return all.select(count == cells.rowCount() ? cells.selection() : positions, count);
   }
 
@@ -152,7 +154,9 @@ final class NewestCells implements TableScan.PieceReader {
     }
   }
 
-  /** Makes the row of the scan's next cell the last of {@link #rows}, unless it is past the limit. */
+  /**
+   * Makes the row of the scan's next cell the last of {@link #rows}, unless it is past the limit.
+   */
   private boolean admits(FamilyScan scan) {
     BytesVector all = rows.vector();
     int last = rows.size() - 1;

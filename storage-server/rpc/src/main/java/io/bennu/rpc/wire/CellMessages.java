@@ -1,11 +1,8 @@
 package io.bennu.rpc.wire;
 
-import io.bennu.api.Commit;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.Map;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
+import io.bennu.api.Commit;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.cell.CellCondition;
 import io.bennu.api.cell.CellEdit;
@@ -17,7 +14,10 @@ import io.bennu.api.io.ByteWriter;
 import io.bennu.api.io.Shapes;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.LongConsumer;
 
 /**
@@ -117,7 +117,8 @@ public final class CellMessages {
   }
 
   /** A family is spelt out at its first use, and known by its number from then on. */
-  private static void putEdits(List<CellEdit> edits, Map<String, Integer> families, ByteWriter out) {
+  private static void putEdits(
+      List<CellEdit> edits, Map<String, Integer> families, ByteWriter out) {
     out.putCount(edits.size());
     for (CellEdit edit : edits) {
       boolean dated = edit.timestamp() != Commit.CLOCK;
@@ -145,14 +146,16 @@ public final class CellMessages {
       return new RowMutation(
           key,
           in.getBoolean()
-              ? new CellCondition(in.getString(), in.getBytes(), one(TESTS, in.getByte()), in.getBytes())
+              ? new CellCondition(
+                  in.getString(), in.getBytes(), one(TESTS, in.getByte()), in.getBytes())
               : null,
           getEdits(in, families, memory),
           getEdits(in, families, memory));
     });
   }
 
-  private static List<CellEdit> getEdits(ByteReader in, List<String> families, LongConsumer memory) {
+  private static List<CellEdit> getEdits(
+      ByteReader in, List<String> families, LongConsumer memory) {
     int count = in.getCount();
     memory.accept((long) OBJECT_BYTES * count);
     int start = in.position();
