@@ -1,5 +1,6 @@
 package io.bennu.jdbc.buffer;
 
+import io.bennu.api.Bisection;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.io.Bytes;
@@ -21,7 +22,6 @@ import io.bennu.exec.spill.SpillFile;
 import io.bennu.exec.spill.SpilledRows;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.IntPredicate;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -173,32 +173,19 @@ final class SortedWrites implements AutoCloseable {
   /** The first entry whose key is above this one, or perhaps equal to it. */
   private long search(Key key, boolean orEqual) {
     int least = orEqual ? 1 : 0;
-    int number = firstIndex(lastKeys.size(), index -> key.compareTo(lastKeys.get(index)) < least);
+    int number =
+        Bisection.firstIndex(lastKeys.size(), index -> key.compareTo(lastKeys.get(index)) < least);
     if (number == lastKeys.size()) {
       return rowCount();
     }
     Batch chunk = chunk(number);
     return entries.firstRow(number)
-        + firstIndex(chunk.size(), row -> compare(key, chunk, row) < least);
+        + Bisection.firstIndex(chunk.size(), row -> compare(key, chunk, row) < least);
   }
 
   private static int compare(Key key, Batch chunk, int row) {
     BytesVector keys = (BytesVector) chunk.column(0);
     return key.compareTo(keys.data(), keys.start(row), keys.end(row));
-  }
-
-  /** The first index below the count that passes a test which all later ones pass, or the count. */
-  static int firstIndex(int count, IntPredicate test) {
-    int low = 0;
-    for (int high = count; low < high; ) {
-      int middle = (low + high) >>> 1;
-      if (test.test(middle)) {
-        high = middle;
-      } else {
-        low = middle + 1;
-      }
-    }
-    return low;
   }
 
   private Batch chunk(int number) {

@@ -1,5 +1,6 @@
 package io.bennu.jdbc.buffer;
 
+import io.bennu.api.Bisection;
 import io.bennu.api.Snapshot;
 import io.bennu.api.Staging;
 import io.bennu.api.StreamedCommit;
@@ -93,8 +94,7 @@ final class SpilledWrites {
 
   /** Those that hold this write and the later ones. */
   List<Part> partsFrom(long row) {
-    int first =
-        SortedWrites.firstIndex(parts.size(), index -> parts.get(index).rowsThrough() > row);
+    int first = Bisection.firstIndex(parts.size(), index -> parts.get(index).rowsThrough() > row);
     return parts.subList(first, parts.size());
   }
 

@@ -1,7 +1,7 @@
 package io.bennu.engine.journal;
 
+import io.bennu.api.Bisection;
 import java.util.List;
-import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 
 /** A journal at one moment. Its pages may still hold entries up to the losses' cut. */
@@ -20,12 +20,14 @@ public record Entries(List<PageRef.Stored> stored, List<PageRef> inMemory, Losse
   /** The first entry that is kept and passes a test, which every later one passes too. */
   public Place first(Predicate<Mark> test) {
     Predicate<Mark> wanted = test.and(mark -> mark.position() > losses.cut().position());
-    int page = firstIndex(pageCount(), index -> wanted.test(page(index).last()));
+    int page =
+        Bisection.firstIndex(pageCount(), index -> wanted.test(page(index).last()));
     if (page == pageCount()) {
       return new Place(page, 0);
     }
     KeyPage keys = page(page).read();
-    return new Place(page, firstIndex(keys.count(), entry -> wanted.test(keys.mark(entry))));
+    return new Place(
+        page, Bisection.firstIndex(keys.count(), entry -> wanted.test(keys.mark(entry))));
   }
 
   /** The last entry of the commits up to this one, or the cut if none of them is kept. */
@@ -35,18 +37,5 @@ public record Entries(List<PageRef.Stored> stored, List<PageRef> inMemory, Losse
         ? page(after.page).read().mark(after.entry - 1)
         : after.page > 0 ? page(after.page - 1).last() : Mark.NONE;
     return before.max(losses.cut());
-  }
-
-  private static int firstIndex(int count, IntPredicate test) {
-    int low = 0;
-    for (int high = count; low < high; ) {
-      int middle = (low + high) >>> 1;
-      if (test.test(middle)) {
-        high = middle;
-      } else {
-        low = middle + 1;
-      }
-    }
-    return low;
   }
 }
