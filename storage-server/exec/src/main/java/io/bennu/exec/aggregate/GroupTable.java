@@ -108,7 +108,7 @@ final class GroupTable implements Workers.Sink {
   /** Counts the memory, with room for arrays to grow. False if there is none for more groups. */
   private boolean account() {
     long bytes = groups().byteSize();
-    if (memory.tryResize(Footprint.growing(bytes, rowsAdded))) {
+    if (memory.tryResize(Footprint.growingOnEachCore(bytes, rowsAdded))) {
       return true;
     }
     long spillable = 0;

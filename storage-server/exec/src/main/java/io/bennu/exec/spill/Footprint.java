@@ -12,6 +12,10 @@ public final class Footprint {
 
   private static final int HUGE_ROW_BYTES = 32 << 10;
   private static final long HEAP = Runtime.getRuntime().maxMemory();
+  private static final int CORES = Runtime.getRuntime().availableProcessors();
+
+  /** A larger table's arrays may find no unbroken room to double in, though much is free. */
+  private static final long MOST_GROWING = HEAP / 24;
 
   private Footprint() {}
 
@@ -45,9 +49,14 @@ public final class Footprint {
    */
   public static long growing(long bytes, long rows) {
     if (!hasLongRows(bytes, rows)) {
-      return bytes + bytes / 2;
+      return bytes > MOST_GROWING ? HEAP + bytes : bytes + bytes / 2;
     }
     return isUnwieldy(bytes, rows) ? HEAP + bytes : 4 * bytes;
+  }
+
+  /** The same for one of the tables that the cores fill at once, and then merge into one. */
+  public static long growingOnEachCore(long bytes, long rows) {
+    return bytes > 2 * MOST_GROWING / Math.max(2, CORES) ? HEAP + bytes : growing(bytes, rows);
   }
 
   public static long growing(KeyTable keys) {
