@@ -7,13 +7,21 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Starts {@code bennu server} as a process of its own. */
-public final class BennuServer {
-  static final String MAIN = "io.bennu.cli.Main";
+final class BennuServer {
+  static final String JAR = "bennu-jdbc.jar";
+
 
   private BennuServer() {}
 
+  /** The {@code bennu} script, or before the jar is built, as in the tests, its main class. */
+  static List<String> program(Jvm jvm) {
+    return Jvm.jar(JAR)
+        .map(built -> List.of(built.resolveSibling("../bennu").normalize().toString()))
+        .orElseGet(() -> jvm.command("io.bennu.cli.Main").command());
+  }
+
   /** Returns the JDBC URL, once the server is ready. */
-  public static String start(Workspace space, Jvm jvm) throws IOException {
+  static String start(Workspace space, Jvm jvm) throws IOException {
     return addresses(space, command(space, jvm), "jdbc:bennu:").get(0);
   }
 
@@ -26,7 +34,11 @@ public final class BennuServer {
 
   private static ProcessBuilder command(Workspace space, Jvm jvm) {
     String data = space.folder().resolve("data").toString();
-    return jvm.command(MAIN, "server", "--data", data, "--port", "0");
+    ProcessBuilder command = new ProcessBuilder(new ArrayList<>(program(jvm)));
+    command.command().addAll(List.of("server", "--data", data, "--port", "0"));
+    command.environment().put("JAVA_HOME", System.getProperty("java.home"));
+    command.environment().put("BENNU_OPTS", String.join(" ", jvm.allFlags()));
+    return command;
   }
 
   /** Starts a server, and waits for lines that end in addresses with these starts. */

@@ -29,12 +29,15 @@ public record Jvm(String classpath, List<String> flags) {
         .findFirst();
   }
 
+  List<String> allFlags() {
+    return Stream.concat(Stream.of("-Duser.timezone=UTC", "-XX:+ExitOnOutOfMemoryError"), flags.stream()).toList();
+  }
+
   /** The command, up to the main class. */
   List<String> java() {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of("-Duser.timezone=UTC", "-XX:+ExitOnOutOfMemoryError"));
-    command.addAll(flags);
+    command.addAll(allFlags());
     command.addAll(List.of("-cp", classpath));
     return command;
   }

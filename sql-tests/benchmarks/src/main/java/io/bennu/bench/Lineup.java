@@ -40,13 +40,12 @@ final class Lineup {
       RejectionInversionZipfSampler.class,
       UniformRandomProvider.class);
   private static final String STOCK_URL = "jdbc:avatica:remote:url=%s;serialization=protobuf";
-  private static final String BENNU_JAR = "bennu-jdbc.jar";
+  
 
   /** No file's name starts so. */
   private static final String NO_JAR = "/";
 
-  private static final String BENNU_HEAP = "-Xmx1g";
-  private static final String PEER_HEAP = "-Xmx4g";
+  private static final String HEAP = "-Xmx4g";
 
   @Option(
       names = "--contestants",
@@ -102,10 +101,10 @@ final class Lineup {
   }
 
   private Contestant builtIn(String name, CommandLine command) {
-    Jvm bennu = new Jvm(Jvm.ownClasspath(), flags(BENNU_HEAP, bennuFlags));
-    Jvm peer = new Jvm(Jvm.ownClasspath(), List.of(PEER_HEAP));
+    Jvm bennu = new Jvm(Jvm.ownClasspath(), flags(bennuFlags));
+    Jvm peer = new Jvm(Jvm.ownClasspath(), List.of(HEAP));
     Contestant.Site server = (space, job) -> Contestant.Urls.of(BennuServer.start(space, bennu));
-    Entry ours = new Entry(name, bennu, BENNU_JAR);
+    Entry ours = new Entry(name, bennu, BennuServer.JAR);
     return switch (name) {
       case Names.EMBEDDED -> ours.embedded(Subset.EVERYTHING, "jdbc:bennu:file:");
       case Names.SERVER -> ours.remote(Subset.EVERYTHING, server);
@@ -150,7 +149,7 @@ final class Lineup {
         : CLIENT_NEEDS.stream().map(Jvm::home).collect(joining(File.pathSeparator))
             + File.pathSeparator
             + own;
-    Jvm jvm = new Jvm(classpath, flags(PEER_HEAP, peerFlags.getOrDefault(name, "")));
+    Jvm jvm = new Jvm(classpath, flags(peerFlags.getOrDefault(name, "")));
     return new Entry(name, jvm, NO_JAR)
         .with(Order.Access.GIVEN, Subset.PEER, (space, job) -> Contestant.Urls.of(url));
   }
@@ -173,14 +172,11 @@ final class Lineup {
       Jvm alone = Jvm.jar(jar)
           .map(driver -> new Jvm(Jvm.home(Jvm.class) + File.pathSeparator + driver, jvm.flags()))
           .orElse(jvm);
-      List<String> bennu = Jvm.jar(BENNU_JAR)
-          .map(built -> List.of(built.resolveSibling("../bennu").normalize().toString()))
-          .orElseGet(() -> jvm.command(BennuServer.MAIN).command());
-      return new Contestant(name, access, subset, jvm, alone, bennu, site);
+      return new Contestant(name, access, subset, jvm, alone, BennuServer.program(jvm), site);
     }
   }
 
-  private static List<String> flags(String heap, String more) {
-    return Stream.of((heap + " " + more).trim().split("\\s+")).toList();
+  private static List<String> flags(String more) {
+    return Stream.of((HEAP + " " + more).trim().split("\\s+")).toList();
   }
 }
