@@ -8,9 +8,14 @@ public final class Bisection {
 
   /** The first index below the count that passes a test which all later ones pass, or the count. */
   public static int firstIndex(int count, IntPredicate test) {
-    int low = 0;
-    for (int high = count; low < high; ) {
-      int middle = (low + high) >>> 1;
+    return first(0, count, test);
+  }
+
+  /** Likewise among the numbers from {@code from}, which may be negative, up to {@code to}. */
+  public static int first(int from, int to, IntPredicate test) {
+    int low = from;
+    for (int high = to; low < high; ) {
+      int middle = low + ((high - low) >>> 1);
       if (test.test(middle)) {
         high = middle;
       } else {

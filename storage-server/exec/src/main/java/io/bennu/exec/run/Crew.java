@@ -1,5 +1,7 @@
 package io.bennu.exec.run;
 
+import static io.bennu.exec.spill.Workspace.CORES;
+
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Phaser;
@@ -14,9 +16,6 @@ import org.jspecify.annotations.Nullable;
  * with as many queries as cores each runs on its own thread alone.
  */
 final class Crew {
-  /** Two at least, so that every machine runs the same code. */
-  static final int CORES = Math.max(2, Runtime.getRuntime().availableProcessors());
-
   private static final Executor POOL = newPool();
 
   /** In all crews: the threads that called for help and work themselves, and the helpers. */

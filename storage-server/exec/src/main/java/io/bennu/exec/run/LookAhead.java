@@ -5,6 +5,7 @@ import io.bennu.api.scan.TableScan.PieceReader;
 import io.bennu.api.vector.Batch;
 import io.bennu.exec.batch.Batches;
 import io.bennu.exec.batch.Gather;
+import io.bennu.exec.spill.Workspace;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * reached.
  */
 final class LookAhead extends BatchStream {
-  private static final int MAX_WINDOW = 2 * Crew.CORES;
+  private static final int MAX_WINDOW = 2 * Workspace.CORES;
   private static final long MAX_PIECE_BYTES = 2L * Batches.MAX_BYTES;
 
   /** What a copied batch costs beyond its values. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.bennu.api.scan.TableScan;
 import io.bennu.api.scan.TableScan.PieceReader;
 import io.bennu.api.vector.Batch;
+import io.bennu.exec.batch.Batches;
 import io.bennu.exec.batch.Buffers;
 import io.bennu.exec.expr.Condition;
 import java.util.ArrayList;
@@ -28,6 +29,17 @@ public record Stage(int pieceCount, boolean costly, Supplier<PieceReader> reader
   public static Stage over(TableScan input, boolean costly, UnaryOperator<PieceReader> step) {
     return new Stage(
         input.pieceCount(), costly || isCostly(input), () -> step.apply(input.newReader()));
+  }
+
+  /** The same rows without their later columns. */
+  public static TableScan firstColumns(TableScan pieces, int width) {
+    return over(pieces, false, reader -> new Step(reader) {
+      @Override
+      public @Nullable Batch next() {
+        Batch rows = input.next();
+        return rows == null ? null : Batches.withColumns(rows, width, rows::column);
+      }
+    });
   }
 
   /** The rows that meet a condition. */

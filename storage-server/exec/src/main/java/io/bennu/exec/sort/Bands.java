@@ -1,5 +1,6 @@
 package io.bennu.exec.sort;
 
+import io.bennu.api.Bisection;
 import io.bennu.api.vector.Batch;
 import io.bennu.exec.spill.Span;
 import java.util.ArrayDeque;
@@ -115,6 +116,6 @@ final class Bands {
   private int firstAfter(Span span, Span bound) {
     return isAfter(span.rows(), span.from(), bound)
         ? span.from()
-        : Search.first(span.from() + 1, span.to(), row -> isAfter(span.rows(), row, bound));
+        : Bisection.first(span.from() + 1, span.to(), row -> isAfter(span.rows(), row, bound));
   }
 }

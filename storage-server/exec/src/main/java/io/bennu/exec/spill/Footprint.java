@@ -1,5 +1,6 @@
 package io.bennu.exec.spill;
 
+import io.bennu.api.memory.MemoryBudget;
 import io.bennu.exec.batch.Batches;
 import io.bennu.exec.hash.KeyTable;
 
@@ -11,11 +12,15 @@ public final class Footprint {
   private static final int LONG_ROW_BYTES = 256;
 
   private static final int HUGE_ROW_BYTES = 32 << 10;
-  private static final long HEAP = Runtime.getRuntime().maxMemory();
-  private static final int CORES = Runtime.getRuntime().availableProcessors();
 
-  /** A larger table's arrays may find no unbroken room to double in, though much is free. */
-  private static final long MOST_GROWING = HEAP / 24;
+  /** The longest unbroken room that a heap with a full cache can be counted on to have. */
+  private static final long FREE_STRETCH = MemoryBudget.PROCESS.total() / 8;
+
+  /** Huge values are never moved, so a heap that caches them has shorter stretches. */
+  private static final long FREE_STRETCH_AMONG_HUGE = FREE_STRETCH / 4;
+
+  /** More than any budget, with room to add to it. */
+  private static final long REFUSED = Long.MAX_VALUE / 4;
 
   private Footprint() {}
 
@@ -29,18 +34,15 @@ public final class Footprint {
     return bytes > HUGE_BYTES && bytes > rows * LONG_ROW_BYTES;
   }
 
-  /**
-   * Whether rows are too many to put in one array for each column, whatever memory is free. Huge
-   * values are never moved, so a heap that caches them has only short free stretches.
-   */
+  /** Whether rows are too many to put in one array for each column, whatever memory is free. */
   public static boolean isUnwieldy(long bytes, long rows) {
-    long most = bytes > rows * HUGE_ROW_BYTES ? HEAP / 48 : Long.MAX_VALUE;
+    long most = bytes > rows * HUGE_ROW_BYTES ? FREE_STRETCH_AMONG_HUGE : Long.MAX_VALUE;
     return bytes > Math.min(most, Integer.MAX_VALUE - Batches.MAX_BYTES) || rows > 1 << 30;
   }
 
   /** The same for arrays that double as they grow. */
   public static boolean isUnwieldyToBuild(long bytes, long rows) {
-    return bytes > HEAP / 12 || isUnwieldy(2 * bytes, 2 * rows);
+    return bytes > FREE_STRETCH || isUnwieldy(2 * bytes, 2 * rows);
   }
 
   /**
@@ -49,14 +51,14 @@ public final class Footprint {
    */
   public static long growing(long bytes, long rows) {
     if (!hasLongRows(bytes, rows)) {
-      return bytes > MOST_GROWING ? HEAP + bytes : bytes + bytes / 2;
+      return 2 * bytes > FREE_STRETCH ? REFUSED : bytes + bytes / 2;
     }
-    return isUnwieldy(bytes, rows) ? HEAP + bytes : 4 * bytes;
+    return isUnwieldy(bytes, rows) ? REFUSED : 4 * bytes;
   }
 
   /** The same for one of the tables that the cores fill at once, and then merge into one. */
   public static long growingOnEachCore(long bytes, long rows) {
-    return bytes > 2 * MOST_GROWING / Math.max(2, CORES) ? HEAP + bytes : growing(bytes, rows);
+    return bytes > FREE_STRETCH / Workspace.CORES ? REFUSED : growing(bytes, rows);
   }
 
   public static long growing(KeyTable keys) {

@@ -12,6 +12,9 @@ public record Workspace(MemoryBudget budget, MemoryBudget.Use use, Path folder, 
   /** The system property that sets {@link #mostHeld} for queries. */
   public static final String MOST_HELD = "bennu.spillAbove";
 
+  /** The most threads that share one piece of work: two at least, so all machines run one code. */
+  public static final int CORES = Math.max(2, Runtime.getRuntime().availableProcessors());
+
   private static final int CHUNK_BYTES = 32 << 10;
   private static final int CHUNK_BYTES_PER_COLUMN = 1 << 10;
 
