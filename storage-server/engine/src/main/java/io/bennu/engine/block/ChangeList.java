@@ -34,6 +34,7 @@ public final class ChangeList implements Part {
   private final RowChains chains;
   private final ChangeSummary summary;
   private final AtomicInteger count = new AtomicInteger();
+  private Object origin = new Object();
   private int size;
   private int largestChange;
   private long lastCommit;
@@ -98,6 +99,7 @@ public final class ChangeList implements Part {
         summary.copy());
     list.count.setPlain(count());
     list.countInDateOrder.setPlain(countInDateOrder.getPlain());
+    list.origin = count() == 0 ? list.origin : origin;
     list.size = size;
     list.largestChange = largestChange;
     list.lastCommit = lastCommit;
@@ -127,6 +129,15 @@ public final class ChangeList implements Part {
       countInDateOrder.setRelease(inOrder ? index + 1 : 0);
     }
     return this;
+  }
+
+  /** The same for this list and for the larger ones that take its place, unless it is empty. */
+  Object origin() {
+    return origin;
+  }
+
+  long commit(int index) {
+    return Change.commit(data, starts[index]);
   }
 
   ChangeSummary summary() {

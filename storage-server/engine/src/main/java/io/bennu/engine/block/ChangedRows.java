@@ -16,7 +16,7 @@ final class ChangedRows {
   ChangedRows(Rows rows, ChangeList list, long commit) {
     this.list = list;
     this.commit = commit;
-    int most = rows.numbers() == null ? Math.min(rows.count(), list.count()) : rows.count();
+    int most = rows.numbers() == null ? touched(rows.from(), rows.count()) : rows.count();
     this.indexes = new int[most];
     this.lasts = new int[most];
     if (rows.numbers() == null) {
@@ -26,6 +26,15 @@ final class ChangedRows {
         add(index, rows.row(index));
       }
     }
+  }
+
+  /** No fewer than have a change by the commit. */
+  private int touched(int from, int rowCount) {
+    int touched = 0;
+    for (int word = from / Long.SIZE; word * Long.SIZE < from + rowCount; word++) {
+      touched += Long.bitCount(list.changedRows(word));
+    }
+    return touched;
   }
 
   private void addBetween(int from, int end) {

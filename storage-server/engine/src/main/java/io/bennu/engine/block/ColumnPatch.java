@@ -30,6 +30,35 @@ final class ColumnPatch {
     this.nulls = stored.nulls();
   }
 
+  /** Applies a stretch of changes in their order, to values that are those from a row on. */
+  void replay(ChangeList list, int first, int end, int firstRow, long commit) {
+    byte[] data = list.data();
+    int likely = 0;
+    for (int change = first; change < end; change++) {
+      int start = list.start(change);
+      int index = list.row(change) - firstRow;
+      if (index < 0 || index >= count || !Change.isCommittedBy(data, start, commit)) {
+        continue;
+      }
+      int cell = Change.findCell(data, start, column.id(), likely);
+      if (cell >= 0) {
+        set(index, data, start, cell);
+        likely = cell;
+      } else if (Change.isDelete(data, start)) {
+        setDefault(index);
+      }
+    }
+  }
+
+  /** Gives the default to those of the rows whose stored state is deleted. */
+  void resetDeleted(Rows rows) {
+    for (int index = 0; !rows.block().allLive() && index < count; index++) {
+      if (!rows.block().isLive(rows.row(index))) {
+        setDefault(index);
+      }
+    }
+  }
+
   /** Takes the value from a cell of a change. */
   void set(int index, byte[] data, int change, int cell) {
     if (Change.isNull(data, change, cell)) {
@@ -150,7 +179,10 @@ final class ColumnPatch {
 
   Vector vector() {
     if (stored instanceof LongVector longs) {
-      return new LongVector(longs.values(), nulls);
+      // Numbers that nothing has overwritten stay packed.
+      return longs.packed() != null && (nulls == null || longs.nulls() != null)
+          ? longs
+          : new LongVector(longs.values(), nulls);
     }
     BytesVector source = entries == null ? (BytesVector) stored : entries.vector();
     int[] codes = entries == null ? source.codes() : buffer.ints(count);

@@ -1,5 +1,7 @@
 package io.bennu.engine.block;
 
+import org.jspecify.annotations.Nullable;
+import io.bennu.engine.stripe.Directory;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
@@ -155,6 +157,14 @@ public final class Group implements Block {
   /** Its keys, of which only those of these rows need be right. */
   BytesVector keys(int fromRow, int toRow) {
     return parts.keys(fromRow, toRow);
+  }
+
+  /** Null for a column that it stores no values of. */
+  @Nullable
+  FoldedSlot foldedSlot(Column column) {
+    Directory directory = parts.directory();
+    int entry = directory.find(column.id());
+    return entry < 0 ? null : new FoldedSlot(parts.blob(), directory, entry);
   }
 
   void warm() {

@@ -143,53 +143,68 @@ final class Overlay implements Resolver {
       cell = cell == null && patched ? cellIn(written(), column, buffer) : cell;
       return cell != null ? cell : storedCell(column, buffer);
     }
-    ColumnPatch values =
-        new ColumnPatch(column, rows.block().read(column, rows, buffer), rows.count(), buffer);
-    for (int index = 0; anyRevived && index < rows.count(); index++) {
-      if (!rows.block().isLive(rows.row(index))) {
-        values.setDefault(index);
+    FoldedSlot slot = rows.block() instanceof Group group ? group.foldedSlot(column) : null;
+    FoldedPage cached = slot == null ? null : slot.find(patch, unwritten, rows.isMost());
+    FoldedPage folded = cached != null && cached.commit() <= commit ? cached : null;
+    int outstanding = unwritten.count() + (folded == null ? patch.count() : -folded.changes());
+    if (folded != null && (outstanding <= 0 || !changed)) {
+      return folded.page().read(rows, buffer);
+    }
+    long before = steps;
+    Vector vector = folded == null
+        ? overStored(column, patched, changed, buffer)
+        : overFolded(column, folded, buffer);
+    // An old snapshot leaves a later page in place.
+    if (slot != null
+        && (cached == null || folded != null)
+        && slot.isEarned(column, rows, steps - before, outstanding, buffer.admission())) {
+      FoldedPage next =
+          FoldedPage.of(Rows.all(rows.block(), unwritten), patch, column, commit, folded);
+      if (next != null) {
+        slot.keep(next);
       }
     }
+    return vector;
+  }
+
+  private Vector overStored(Column column, boolean patched, boolean changed, ColumnBuffer buffer) {
+    ColumnPatch values =
+        new ColumnPatch(column, rows.block().read(column, rows, buffer), rows.count(), buffer);
+    if (anyRevived) {
+      values.resetDeleted(rows);
+    }
     if (patched) {
-      steps += isQuickToReplay(patch.count())
-          ? replay(written(), column.id(), values)
+      steps += rows.isMost() && isQuickToReplay(patch.count())
+          ? replay(written(), 0, values)
           : inPatch().overwrite(column.id(), values);
     }
     if (changed) {
-      steps += isQuickToReplay(unwritten.count())
-          ? replay(unwritten, column.id(), values)
+      steps += rows.isMost() && isQuickToReplay(unwritten.count())
+          ? replay(unwritten, 0, values)
           : inUnwritten().overwrite(column.id(), values);
     }
     return values.vector();
   }
 
-  /** Whether going through all changes as they lie is quicker than seeking each row's last. */
-  private boolean isQuickToReplay(int changes) {
-    return rows.numbers() == null
-        && 2 * rows.count() > rows.block().rowCount()
-        && changes <= REPLAYED_PER_ROW * rows.count();
+  private Vector overFolded(Column column, FoldedPage folded, ColumnBuffer buffer) {
+    ColumnPatch values =
+        new ColumnPatch(column, folded.page().read(rows, buffer), rows.count(), buffer);
+    steps += isQuickToReplay(unwritten.count() - folded.changes())
+        ? replay(unwritten, folded.changes(), values)
+        : inUnwritten().overwrite(column.id(), values);
+    return values.vector();
   }
 
-  /** Applies the changes to a column in their order. Returns how many it looked at. */
-  private int replay(ChangeList list, int columnId, ColumnPatch values) {
-    byte[] data = list.data();
-    int count = list.count();
-    int likely = 0;
-    for (int change = 0; change < count; change++) {
-      int start = list.start(change);
-      int index = list.row(change) - rows.from();
-      if (index < 0 || index >= rows.count() || !Change.isCommittedBy(data, start, commit)) {
-        continue;
-      }
-      int cell = Change.findCell(data, start, columnId, likely);
-      if (cell >= 0) {
-        values.set(index, data, start, cell);
-        likely = cell;
-      } else if (Change.isDelete(data, start)) {
-        values.setDefault(index);
-      }
-    }
-    return count;
+  /** Whether going through changes as they lie is quicker than seeking each row's last. */
+  private boolean isQuickToReplay(int changes) {
+    return rows.numbers() == null && changes <= REPLAYED_PER_ROW * rows.count();
+  }
+
+  /** Returns how many changes it looked at. */
+  private int replay(ChangeList list, int first, ColumnPatch values) {
+    int end = list.count();
+    values.replay(list, first, end, rows.from(), commit);
+    return end - first;
   }
 
   /** The value of the only row, if these changes decide it. No page is read. */

@@ -2,6 +2,7 @@ package io.bennu.engine.block;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Arrays;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.BytesVectorBuilder;
@@ -108,6 +109,11 @@ final class Page implements Part {
     if (offsets == null) {
       return readLongs(requireNonNull(numbers), rows, buffer.longs(rows.count()), nulls);
     }
+    if (numbers == null && rows.numbers() == null && rows.from() > 0) {
+      // Without codes, a stretch is copied in one piece.
+      int[] own = Arrays.copyOfRange(offsets, rows.from(), rows.from() + rows.count() + 1);
+      return new BytesVector(data, own, rows.count(), null, nulls);
+    }
     return new BytesVector(data, offsets, offsets.length - 1, readCodes(rows, buffer), nulls);
   }
 
@@ -163,7 +169,7 @@ final class Page implements Part {
 
   private int @Nullable [] readCodes(Rows rows, ColumnBuffer buffer) {
     if (numbers == null) {
-      return rows.numbers() == null && rows.from() == 0 ? null : buffer.rowNumbers(rows);
+      return rows.numbers() == null ? null : buffer.rowNumbers(rows);
     }
     int[] codes = buffer.ints(rows.count());
     if (rows.numbers() == null && rows.count() > 1) {

@@ -74,6 +74,11 @@ public record Rows(Block block, ChangeList changes, int @Nullable [] numbers, in
             || (block.isVisible(read) && read.hasExpired(block.maxTimestamp(), block.maxCommit())));
   }
 
+  /** Whether these are more than half of the block's rows. */
+  boolean isMost() {
+    return 2 * count > block.rowCount();
+  }
+
   /** Whether these are all of the block's rows, in its order. */
   boolean isWhole() {
     return numbers == null && count == block.rowCount();

@@ -37,6 +37,9 @@ public final class Directory implements Part {
   /** The low bits of a commit number, which are not milliseconds. */
   public static final int COUNTER_BITS = 16;
 
+  /** In the cache, a column has a place as it is stored, and one with later changes applied. */
+  static final int SLOTS_PER_ENTRY = 2;
+
   static final int ROW_COUNT = 4;
   static final int KEY_BYTES = 8;
   static final int KEYS = 12;
@@ -62,14 +65,14 @@ public final class Directory implements Part {
   /** A copy, since a get of a wide row would miss the processor's cache at each entry. */
   private final int[] columnIds;
 
-  /** By entry. Races lose a count now and then. */
+  /** By slot. Races lose a count now and then. */
   private final char[] smallReads;
 
   public Directory(byte[] bytes) {
     this.bytes = bytes;
     this.columnIds = new int[Bytes.getInt(bytes, 0)];
     Arrays.setAll(columnIds, entry -> Bytes.getInt(bytes, at(entry, 0)));
-    this.smallReads = new char[columnIds.length];
+    this.smallReads = new char[SLOTS_PER_ENTRY * columnIds.length];
   }
 
   static int at(int entry, int field) {
@@ -210,7 +213,7 @@ public final class Directory implements Part {
     });
   }
 
-  /** Adds to a count that lasts while the directory is cached, one for each entry. */
+  /** Adds to a count that lasts while the directory is cached, one for each further slot. */
   public int countSmallReads(int entry, int added) {
     smallReads[entry] = (char) Math.min(Character.MAX_VALUE, smallReads[entry] + added);
     return smallReads[entry];
@@ -222,6 +225,6 @@ public final class Directory implements Part {
 
   @Override
   public long byteSize() {
-    return 80L + bytes.length + (long) (Integer.BYTES + Character.BYTES) * columnIds.length;
+    return 80L + bytes.length + (long) Integer.BYTES * columnIds.length + (long) Character.BYTES * smallReads.length;
   }
 }

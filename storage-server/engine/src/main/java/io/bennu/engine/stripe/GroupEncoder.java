@@ -62,7 +62,7 @@ public final class GroupEncoder {
   public record Writes(
       long[] timestamps, long[] commits, long[] setNumbers, Collection<List<Integer>> sets) {}
 
-  /** The blob's one part is the {@link Directory}, and it has a further slot for each entry. */
+  /** The blob's one part is the {@link Directory}, and it has further slots for each entry. */
   public record Encoded(Blob blob, Directory directory) {
     /** About the size of the whole group in the cache. */
     public int memoryBytes() {
@@ -108,7 +108,7 @@ public final class GroupEncoder {
     int keyBytes = keys.end(rowCount - 1) - keys.start(0);
     finishDirectory(keyBytes, writes.sets());
     byte[] part = directory.toArray();
-    Blob blob = blobs.create(chunks, List.of(part), entries.size());
+    Blob blob = blobs.create(chunks, List.of(part), Directory.SLOTS_PER_ENTRY * entries.size());
     return new Encoded(blob, new Directory(part));
   }
 

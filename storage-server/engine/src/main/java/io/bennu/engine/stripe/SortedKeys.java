@@ -9,8 +9,9 @@ import java.util.Arrays;
  * Ascending row keys, each without the bytes that it shares with the one before.
  *
  * <pre>
- * block  count of the keys after the first, the first key; for the others, {@link Bits} of their
- *        lengths, bits of the lengths of their own bytes, and those bytes
+ * block  count of the keys after the first, the first key, the length of a tail that ends every
+ *        key; for the others, {@link Bits} of their lengths, bits of the lengths of their own
+ *        bytes, and those bytes without the tail
  * </pre>
  */
 final class SortedKeys implements Section.BlockWriter {
@@ -37,7 +38,21 @@ final class SortedKeys implements Section.BlockWriter {
 
   @Override
   public long byteSize() {
-    return Arrays.stream(own).sum() + own.length;
+    return Arrays.stream(own).sum() + own.length * (1L - tail(0, own.length));
+  }
+
+  /** How many bytes all of these keys end with, short of what tells each from the one before. */
+  private int tail(int from, int to) {
+    byte[] data = keys.data();
+    int end = keys.end(from);
+    int tail = (int) lengths[from];
+    for (int row = from + 1; row < to && tail > 0; row++) {
+      int most = (int) Math.min(tail, own[row] - 1);
+      for (tail = 0; tail < most && data[keys.end(row) - 1 - tail] == data[end - 1 - tail]; ) {
+        tail++;
+      }
+    }
+    return to - from == 1 ? 0 : tail;
   }
 
   @Override
@@ -45,10 +60,12 @@ final class SortedKeys implements Section.BlockWriter {
     out.putCount(to - from - 1);
     out.putCount((int) lengths[from]);
     out.put(keys.data(), keys.start(from), keys.end(from));
+    int tail = tail(from, to);
+    out.putCount(tail);
     Bits.write(lengths, from + 1, to, out);
     Bits.write(own, from + 1, to, out);
     for (int row = from + 1; row < to; row++) {
-      out.put(keys.data(), keys.end(row) - (int) own[row], keys.end(row));
+      out.put(keys.data(), keys.end(row) - (int) own[row], keys.end(row) - tail);
     }
   }
 
@@ -61,15 +78,18 @@ final class SortedKeys implements Section.BlockWriter {
     int previous = out.size();
     out.put(in.array(), first, in.position());
     ends[at] = out.size();
+    int tailEnd = in.position();
+    int tail = in.getCount();
     Bits lengths = new Bits(in, others);
     Bits owns = new Bits(in, others);
     for (int row = 1, next = in.position(); row < count; row++) {
       int own = (int) owns.get(row - 1);
       int start = out.size();
       out.put(out.array(), previous, previous + (int) lengths.get(row - 1) - own);
-      out.put(in.array(), next, next + own);
+      out.put(in.array(), next, next + own - tail);
+      out.put(in.array(), tailEnd - tail, tailEnd);
       ends[at + row] = out.size();
-      next += own;
+      next += own - tail;
       previous = start;
     }
   }
@@ -80,6 +100,8 @@ final class SortedKeys implements Section.BlockWriter {
     int others = in.getCount();
     int own = in.getCount();
     int start = in.skip(own);
+    int tailEnd = in.position();
+    int tail = in.getCount();
     Bits lengths = new Bits(in, others);
     Bits owns = new Bits(in, others);
     int next = in.position();
@@ -89,12 +111,15 @@ final class SortedKeys implements Section.BlockWriter {
       if (shared == matched) {
         int same = 0;
         int common = Math.min(own, to - from - matched);
-        while (same < common && data[start + same] == key[from + matched + same]) {
-          same++;
+        int order = 0;
+        for (; same < common; same++) {
+          byte stored = data[same < own - tail ? start + same : tailEnd - own + same];
+          order = Byte.compareUnsigned(stored, key[from + matched + same]);
+          if (order != 0) {
+            break;
+          }
         }
-        int order = same == common
-            ? matched + own - (to - from)
-            : Byte.compareUnsigned(data[start + same], key[from + matched + same]);
+        order = order == 0 ? matched + own - (to - from) : order;
         if (order >= 0) {
           return order == 0 ? index : ~index;
         }
@@ -109,7 +134,7 @@ final class SortedKeys implements Section.BlockWriter {
         return ~(index + 1);
       }
       start = next;
-      next += own;
+      next += own - tail;
     }
   }
 }
