@@ -1,5 +1,7 @@
 package io.bennu.rpc;
 
+import io.netty.util.concurrent.GlobalEventExecutor;
+import io.netty.util.concurrent.Promise;
 import io.bennu.api.error.SqlError;
 import io.bennu.rpc.proto.SessionProto.Hello;
 import io.bennu.rpc.proto.SessionProto.Reply;
@@ -29,7 +31,10 @@ import org.jspecify.annotations.Nullable;
     "FutureReturnValueIgnored") // Closing cannot fail in a way that leaves work to do.
 final class Connection extends ChannelInboundHandlerAdapter implements PacketReader.Gate {
   /** How long a client has to take its last packets before the socket closes anyway. */
-  private static final long LINGER_SECONDS = 2;
+  private static final Duration LINGER = Duration.ofSeconds(2);
+
+  /** In one turn of the loop. */
+  private static final int MAX_READS = 16;
 
   private final Connections connections;
   private final Channel channel;
@@ -37,11 +42,16 @@ final class Connection extends ChannelInboundHandlerAdapter implements PacketRea
   private final BusyWatch watch;
   private final MemoryClaim memory;
   private final Outbox outbox;
+  private final SpareBuffer readBuffer = new SpareBuffer();
+  private final Promise<Boolean> released = GlobalEventExecutor.INSTANCE.newPromise();
   private final Preamble preamble = new Preamble();
   private final PacketReader reader = new PacketReader(this);
   private volatile @Nullable Session session;
   private volatile boolean shuttingDown;
-  private @Nullable Future<?> greetingDeadline;
+
+  /** Closes the channel if its greeting, or later its last packets, take too long. */
+  private @Nullable Future<?> deadline;
+
   private boolean ending;
   private boolean streamScheduled;
 
@@ -57,18 +67,33 @@ final class Connection extends ChannelInboundHandlerAdapter implements PacketRea
     this.watch = watch;
     this.memory = memory;
     outbox = new Outbox(channel);
+    channel.config().setRecvByteBufAllocator(readBuffer.forReads().maxMessagesPerRead(MAX_READS));
   }
 
   /** For the accepting thread. */
   void start(Duration greetingTime) {
-    greetingDeadline =
-        loop.schedule(() -> channel.close(), greetingTime.toNanos(), TimeUnit.NANOSECONDS);
-    // The listener comes first: a short connection's loop may have ended before this returns.
     loop.register(new DefaultChannelPromise(channel, loop).addListener(registered -> {
-      if (!registered.isSuccess()) {
-        release();
+      if (registered.isSuccess()) {
+        closeAfter(greetingTime);
+      } else {
+        EventLoops.stop(loop);
+        release(null);
       }
     }));
+  }
+
+  private void closeAfter(Duration time) {
+    dropDeadline();
+    if (channel.isOpen()) {
+      deadline = loop.schedule(() -> channel.close(), time.toNanos(), TimeUnit.NANOSECONDS);
+    }
+  }
+
+  private void dropDeadline() {
+    if (deadline != null) {
+      deadline.cancel(false);
+      deadline = null;
+    }
   }
 
   @Override
@@ -124,9 +149,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements PacketRea
     }
     Session started = connections.startSession(hello.getTenant(), outbox, memory);
     session = started;
-    if (greetingDeadline != null) {
-      greetingDeadline.cancel(false);
-    }
+    dropDeadline();
     started.welcome();
   }
 
@@ -190,20 +213,25 @@ final class Connection extends ChannelInboundHandlerAdapter implements PacketRea
   private void end() {
     ending = true;
     endSession();
-    loop.schedule(() -> channel.close(), LINGER_SECONDS, TimeUnit.SECONDS);
+    closeAfter(LINGER);
     outbox.closeWhenSent();
   }
 
   @Override
-  public void channelInactive(ChannelHandlerContext context) {
-    release();
+  public void channelUnregistered(ChannelHandlerContext context) {
+    release(loop);
   }
 
-  private void release() {
+  private void release(@Nullable EventLoop reusable) {
+    ending = true;
     try {
+      dropDeadline();
+      readBuffer.close();
+      outbox.close();
       endSession();
     } finally {
-      loop.shutdownGracefully(0, LINGER_SECONDS, TimeUnit.SECONDS);
+      connections.ended(this, reusable);
+      released.trySuccess(true);
     }
   }
 
@@ -251,6 +279,6 @@ final class Connection extends ChannelInboundHandlerAdapter implements PacketRea
 
   /** Any other thread. */
   void awaitEnd(long nanos) {
-    loop.terminationFuture().awaitUninterruptibly(nanos, TimeUnit.NANOSECONDS);
+    released.awaitUninterruptibly(nanos, TimeUnit.NANOSECONDS);
   }
 }

@@ -1,5 +1,6 @@
 package io.bennu.rpc;
 
+import org.jspecify.annotations.Nullable;
 import com.google.protobuf.ByteString;
 import io.bennu.api.Database;
 import io.bennu.api.error.SqlError;
@@ -31,9 +32,6 @@ final class Connections {
   private static final long WATCH_MILLIS = 20;
   private static final int SECRET_BYTES = 16;
 
-  /** Address space only, until a deeply nested plan needs it. */
-  private static final long STACK_BYTES = 8 << 20;
-
   /** Without caches per thread, which a thread per connection would multiply. */
   private static final ByteBufAllocator ALLOCATOR = new PooledByteBufAllocator(
       true,
@@ -49,6 +47,7 @@ final class Connections {
   private final ServerLimits limits;
   private final AtomicLong claimedBytes = new AtomicLong();
   private final SecureRandom random = new SecureRandom();
+  private final EventLoops loops = new EventLoops();
   private final Set<Connection> open = ConcurrentHashMap.newKeySet();
   private final Map<ByteString, Session> sessions = new ConcurrentHashMap<>();
   private final ScheduledExecutorService watchdog =
@@ -91,23 +90,21 @@ final class Connections {
   private void register(SocketChannel socket) {
     NioSocketChannel channel = new NioSocketChannel(socket);
     channel.config().setAllocator(ALLOCATOR);
-    EventLoop loop = new SingleThreadIoEventLoop(
-        null,
-        Connections::sessionThread,
-        NioIoHandler.newFactory(SelectorProvider.provider(), SpinningSelect::new));
+    EventLoop loop = loops.take();
     BusyWatch watch = new BusyWatch(socket);
     MemoryClaim memory = new MemoryClaim(claimedBytes, limits.requestBytes());
     Connection connection = new Connection(this, channel, loop, watch, memory);
     channel.pipeline().addLast(watch, connection);
     open.add(connection);
-    loop.terminationFuture().addListener(ended -> open.remove(connection));
     connection.start(limits.greeting());
   }
 
-  private static Thread sessionThread(Runnable loop) {
-    Thread thread = new FastThreadLocalThread(null, loop, "bennu-session", STACK_BYTES);
-    thread.setDaemon(true);
-    return thread;
+  /** The connection has freed all that it held. Its loop is given only if it can serve another. */
+  void ended(Connection connection, @Nullable EventLoop loop) {
+    if (loop != null) {
+      loops.giveBack(loop);
+    }
+    open.remove(connection);
   }
 
   synchronized Session startSession(String tenant, Outbox outbox, MemoryClaim memory) {
@@ -138,6 +135,7 @@ final class Connections {
 
   /** No connection may be added meanwhile. */
   void close() {
+    loops.close();
     open.forEach(Connection::shutDown);
     awaitEnd();
     open.forEach(Connection::abort);

@@ -19,7 +19,8 @@ final class Outbox {
 
   private final Channel channel;
   private final PacketWriter writer = new PacketWriter();
-  private final PacketWriter.Sink<RuntimeException> sink = this::write;
+  private final PacketWriter.Sink<RuntimeException> sink = this::writeAndFlush;
+  private final SpareBuffer spare = new SpareBuffer();
   private @Nullable ChannelFuture lastWrite;
   private int unsentPackets;
 
@@ -42,7 +43,6 @@ final class Outbox {
     }
     try {
       writer.send(sink);
-      channel.flush();
     } catch (RuntimeException | OutOfMemoryError e) {
       StorageServer.LOG.log(Level.ERROR, "Cannot send a reply", e);
       var unused = channel.close();
@@ -59,7 +59,13 @@ final class Outbox {
   }
 
   void write(byte[] bytes, int from, int length) {
-    lastWrite = channel.write(channel.alloc().directBuffer(length).writeBytes(bytes, from, length));
+    lastWrite = channel.write(spare.take(channel.alloc(), length).writeBytes(bytes, from, length));
+  }
+
+  /** The client starts on a large packet at once, and each piece reuses the last one's buffer. */
+  private void writeAndFlush(byte[] bytes, int from, int length) {
+    write(bytes, from, length);
+    channel.flush();
   }
 
   /** Null if the socket has taken everything. */
@@ -77,6 +83,11 @@ final class Outbox {
     } else {
       unfinished.addListener(ChannelFutureListener.CLOSE);
     }
+  }
+
+  /** The channel has closed. */
+  void close() {
+    spare.close();
   }
 
   static Reply.Builder withError(Reply.Builder reply, Throwable failure) {

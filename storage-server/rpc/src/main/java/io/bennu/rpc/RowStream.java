@@ -13,8 +13,11 @@ final class RowStream {
   /** A packet is sent once it holds this much. */
   static final int PACKET_BYTES = 256 << 10;
 
-  /** A larger batch is sent in parts, down to single rows. */
-  private static final int MAX_BATCH_BYTES = 1 << 20;
+  /**
+   * A larger batch is sent in parts, down to single rows. A packet then stays below 512 KB, from
+   * where G1 may give the client's array whole regions of its own.
+   */
+  private static final int MAX_BATCH_BYTES = 224 << 10;
 
   /** A packet that has held rows for this long is sent without waiting for more. */
   private static final long MAX_DELAY_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
@@ -23,6 +26,10 @@ final class RowStream {
   private final Cursor cursor;
   private @Nullable Batch unsent;
   private int sentRows;
+
+  /** How many rows to try for the next part of the same batch. */
+  private int partRows;
+
   private long credit;
   private long rowsWritten;
 
@@ -85,12 +92,14 @@ final class RowStream {
   }
 
   private Batch nextPart(Batch batch) {
-    int count = Math.min(Batch.MAX_ROWS, batch.rowCount() - sentRows);
+    int count = Math.min(sentRows == 0 ? Batch.MAX_ROWS : partRows, batch.rowCount() - sentRows);
     Batch part = count == batch.rowCount() ? batch : slice(batch, count);
-    while (count > 1 && part.byteSize() > MAX_BATCH_BYTES) {
-      count /= 2;
+    for (long bytes; count > 1 && (bytes = part.byteSize()) > MAX_BATCH_BYTES; ) {
+      // A little fewer than should fit, since rows differ.
+      count = (int) Math.max(1, count * (MAX_BATCH_BYTES * 7L / 8) / bytes);
       part = slice(batch, count);
     }
+    partRows = Math.min(Batch.MAX_ROWS, count + (count + 15) / 16);
     boolean done = sentRows + count == batch.rowCount();
     unsent = done ? null : batch;
     sentRows = done ? 0 : sentRows + count;

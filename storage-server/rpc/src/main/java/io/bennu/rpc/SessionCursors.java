@@ -80,7 +80,7 @@ final class SessionCursors {
       return;
     }
     stream.addCredit(-1);
-    if (sendPacket(stream, RowStream.PACKET_BYTES * 3 / 2)) {
+    if (sendPacket(stream, RowStream.PACKET_BYTES * 2)) {
       streams.remove(stream.id());
     } else if (stream.hasCredit()) {
       ready.add(stream);

@@ -83,7 +83,7 @@ class GarbageTest extends ServedMock {
     assertThat(tell(join(Preamble.bytes(), hex("00000100")), false))
         .contains("more than 4096 bytes");
     assertThat(tell(join(HELLO, hex("ffffff7f")), false)).contains("claims 2147483647 bytes");
-    assertThat(tell(join(HELLO, hex("01000080")), false)).contains("claims 1 bytes");
+    assertThat(tell(join(HELLO, hex("01000080")), false)).contains("claims 2147483649 bytes");
     assertThat(tell(join(HELLO, hex("00000000")), false)).contains("longer than its packet");
     assertThat(tell(join(HELLO, hex("05000000ff01000000")), false)).contains("malformed");
     eventually("their sessions have ended", () -> database.sessions.get() == 1);

@@ -105,7 +105,7 @@ class StorageServerTest extends ServedMock {
   }
 
   @Test
-  void aThousandSessionsAreServedAndLeaveNoThreads() throws Exception {
+  void aThousandSessionsAreServedAndLeaveFewThreads() throws Exception {
     List<Store> stores = new ArrayList<>();
     for (int i = 0; i < 1_000; i++) {
       stores.add(connect(server.port()));
@@ -117,8 +117,11 @@ class StorageServerTest extends ServedMock {
     }
     assertThat(sessionThreads()).isGreaterThan(1_000);
     stores.forEach(Store::close);
-    eventually("their threads have ended", () -> sessionThreads() == 1);
+    eventually("their threads have ended", () -> sessionThreads() == 1 + EventLoops.MAX_IDLE);
     assertThat(database.sessions).hasValue(1);
+
+    server.close();
+    eventually("the idle ones have ended too", () -> sessionThreads() == 0);
   }
 
   private static long sessionThreads() {

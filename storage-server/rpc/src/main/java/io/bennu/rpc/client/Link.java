@@ -1,5 +1,6 @@
 package io.bennu.rpc.client;
 
+import java.io.ByteArrayOutputStream;
 import com.google.protobuf.MessageLite;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
@@ -29,7 +30,7 @@ import java.util.function.Supplier;
 
 /** Packets over one socket. One thread at a time, except for {@link #close}. */
 final class Link {
-  private static final int READ_BYTES = 64 << 10;
+  private static final int READ_BYTES = 16 << 10;
 
   /** A packet from the server. */
   record Received(Reply reply, ByteReader attachment) {}
@@ -64,10 +65,13 @@ final class Link {
   private Reply exchangeGreetings(SocketAddress address, Hello hello) throws IOException {
     SocketSettings.apply(socket);
     socket.connect(address);
-    socket.getOutputStream().write(Preamble.bytes());
     start(0);
     finish(hello);
-    send();
+    // In one piece, so that the server wakes once.
+    ByteArrayOutputStream greeting = new ByteArrayOutputStream();
+    greeting.writeBytes(Preamble.bytes());
+    writer.send(greeting::write);
+    greeting.writeTo(socket.getOutputStream());
     Preamble preamble = new Preamble();
     while (!preamble.isComplete()) {
       fill();
@@ -118,8 +122,15 @@ final class Link {
 
   private void fill() throws IOException {
     InputStream in = socket.getInputStream();
-    spinner.spin(in::available);
-    int count = in.read(readBuffer);
+    if (reader.room() == 0) {
+      spinner.spin(in::available);
+    }
+    int count;
+    if (reader.room() >= READ_BYTES) {
+      count = reader.readDirectly(in) ? 0 : -1;
+    } else {
+      count = in.read(readBuffer);
+    }
     if (count < 0) {
       throw new EOFException("the other side closed the connection");
     }

@@ -1,18 +1,23 @@
 package io.bennu.rpc.wire;
 
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Joins bytes into packets as they arrive. With a gate, its memory follows the bytes that came and
- * never a length that was claimed. Without one, it is at most a frame ahead of them.
+ * Joins bytes into packets as they arrive. Its memory follows the bytes that came, and never a
+ * length that was claimed. Without a gate, it may be a few megabytes ahead of them.
  */
 public final class PacketReader {
   private static final byte[] NOTHING = {};
   private static final int GROWTH = 4;
+
+  /** A packet gets its whole array once one such part of it has come, so little is copied. */
+  private static final int PARTS = 32;
+
+  private static final int UNGATED_BYTES = 4 << 20;
 
   /** Decides whether there is memory for a packet. */
   public interface Gate {
@@ -24,13 +29,11 @@ public final class PacketReader {
   }
 
   private final @Nullable Gate gate;
-  private final List<byte[]> earlierFrames = new ArrayList<>();
   private int limit = Protocol.MAX_GREETING;
-  private int header;
-  private int headerBytes;
-  private byte[] frame = NOTHING;
+  private int length;
+  private int lengthBytes;
+  private byte[] bytes = NOTHING;
   private int filled;
-  private int packetBytes;
   private boolean skipping;
 
   /** Without a gate, every packet is admitted. */
@@ -40,99 +43,70 @@ public final class PacketReader {
 
   /** Returns the next packet, or null once the bytes are used up. The first must be a greeting. */
   public @Nullable Packet read(ByteBuffer in) {
-    while (readHeader(in) && readFrame(in)) {
-      Packet packet = endFrame();
-      if (packet != null) {
-        return packet;
+    while (readLength(in) && readBody(in)) {
+      byte[] whole = bytes;
+      bytes = NOTHING;
+      filled = 0;
+      length = 0;
+      lengthBytes = 0;
+      limit = Protocol.MAX_PACKET;
+      if (!skipping || gate == null) {
+        return new Packet(whole);
       }
+      skipping = false;
+      gate.skipped();
     }
     return null;
   }
 
-  private int frameLength() {
-    return header & ~Protocol.MORE_FRAMES;
+  /** How many bytes of the packet that was begun {@link #readDirectly} can take. */
+  public int room() {
+    return skipping ? 0 : bytes.length - filled;
   }
 
-  private boolean isLastFrame() {
-    return (header & Protocol.MORE_FRAMES) == 0;
+  /** Reads once, into the packet's own array. Returns false at the end of the stream. */
+  public boolean readDirectly(InputStream in) throws IOException {
+    int count = in.read(bytes, filled, room());
+    filled += Math.max(0, count);
+    return count >= 0;
   }
 
-  private boolean readHeader(ByteBuffer in) {
-    if (headerBytes == Integer.BYTES) {
-      return true;
-    }
-    for (; headerBytes < Integer.BYTES; headerBytes++) {
+  private boolean readLength(ByteBuffer in) {
+    for (; lengthBytes < Integer.BYTES; lengthBytes++) {
       if (!in.hasRemaining()) {
         return false;
       }
-      header |= (in.get() & 0xFF) << (Byte.SIZE * headerBytes);
+      length |= (in.get() & 0xFF) << (Byte.SIZE * lengthBytes);
     }
-    int length = frameLength();
-    if (length > Protocol.MAX_FRAME || (length < Protocol.MAX_FRAME && !isLastFrame())) {
-      throw Protocol.violation("a frame claims " + length + " bytes");
-    }
-    packetBytes += length;
-    if (packetBytes > limit) {
-      throw Protocol.violation("a packet has more than " + limit + " bytes");
+    if (length < 0 || length > limit) {
+      throw Protocol.violation("a packet claims %d bytes, and may have no more than %d bytes"
+          .formatted(Integer.toUnsignedLong(length), limit));
     }
     return true;
   }
 
-  private boolean readFrame(ByteBuffer in) {
-    int count = Math.min(frameLength() - filled, in.remaining());
-    if (!skipping && filled + count > frame.length) {
-      grow(gate == null ? frameLength() : Math.min(frameLength(), GROWTH * (filled + count)));
+  private boolean readBody(ByteBuffer in) {
+    int count = Math.min(length - filled, in.remaining());
+    if (!skipping && filled + count > bytes.length) {
+      grow(filled + count);
     }
     if (skipping) {
       in.position(in.position() + count);
     } else {
-      in.get(frame, filled, count);
+      in.get(bytes, filled, count);
     }
     filled += count;
-    return filled == frameLength();
+    return filled == length;
   }
 
-  private void grow(int capacity) {
-    if (gate == null || gate.admit(capacity - frame.length)) {
-      frame = Arrays.copyOf(frame, capacity);
+  private void grow(int arrived) {
+    boolean whole = arrived >= length / PARTS || (gate == null && length <= UNGATED_BYTES);
+    int capacity = whole ? length : GROWTH * arrived;
+    if (gate == null || gate.admit(capacity - bytes.length)) {
+      bytes = Arrays.copyOf(bytes, capacity);
     } else {
       skipping = true;
-      frame = NOTHING;
-      earlierFrames.clear();
+      bytes = NOTHING;
     }
-  }
-
-  private @Nullable Packet endFrame() {
-    byte[] ended = frame;
-    boolean last = isLastFrame();
-    frame = NOTHING;
-    filled = 0;
-    header = 0;
-    headerBytes = 0;
-    if (last) {
-      return endPacket(ended);
-    }
-    if (!skipping) {
-      earlierFrames.add(ended);
-    }
-    return null;
-  }
-
-  private @Nullable Packet endPacket(byte[] lastFrame) {
-    int length = packetBytes;
-    packetBytes = 0;
-    limit = Protocol.MAX_PACKET;
-    if (skipping && gate != null) {
-      skipping = false;
-      gate.skipped();
-      return null;
-    }
-    if (earlierFrames.isEmpty()) {
-      return new Packet(lastFrame);
-    }
-    ByteBuffer whole = ByteBuffer.wrap(new byte[length]);
-    earlierFrames.forEach(whole::put);
-    earlierFrames.clear();
-    return new Packet(whole.put(lastFrame).array());
   }
 }

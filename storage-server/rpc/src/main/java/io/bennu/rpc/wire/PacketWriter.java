@@ -1,5 +1,8 @@
 package io.bennu.rpc.wire;
 
+import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+import java.lang.ref.WeakReference;
 import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.MessageLite;
 import io.bennu.api.error.SqlError;
@@ -8,30 +11,40 @@ import io.bennu.api.io.Bytes;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 
-/** Builds one packet at a time, in a buffer that it reuses while packets are small. */
+/**
+ * Builds one packet at a time, in a buffer that it reuses. A large buffer is kept only until the
+ * next garbage collection, so that an idle connection holds little.
+ */
 public final class PacketWriter {
   private static final int FIRST_CAPACITY = 1 << 10;
   private static final int KEPT_CAPACITY = 64 << 10;
 
-  /** Takes frames. It must be done with the bytes when it returns. */
+  /** The sink gets a large packet in pieces that stay in the processor's cache. */
+  private static final int PIECE_BYTES = 128 << 10;
+
+  /** Takes a packet's pieces. It must be done with the bytes when it returns. */
   public interface Sink<E extends Exception> {
     void write(byte[] bytes, int from, int length) throws E;
   }
 
-  private ByteWriter out = new ByteWriter(FIRST_CAPACITY);
+  private @Nullable ByteWriter out;
+  private WeakReference<@Nullable ByteWriter> large = new WeakReference<>(null);
 
   /** Starts a packet, dropping any that was not sent, and returns where its attachment goes. */
   public ByteWriter start(int expectedBytes) {
-    if (expectedBytes > out.array().length) {
-      out = new ByteWriter(expectedBytes);
+    ByteWriter buffer = out == null ? large.get() : out;
+    if (buffer == null || expectedBytes > buffer.array().length) {
+      buffer = new ByteWriter(Math.max(FIRST_CAPACITY, expectedBytes));
     }
-    out.truncate(0);
-    out.reserve(Integer.BYTES);
-    return out;
+    out = buffer;
+    buffer.truncate(0);
+    buffer.reserve(Integer.BYTES);
+    return buffer;
   }
 
   /** Completes the packet that was started. */
   public void finish(MessageLite message) {
+    ByteWriter out = requireNonNull(this.out);
     int length = message.getSerializedSize();
     if (length < 0 || (long) out.size() + length > Protocol.MAX_PACKET) {
       throw SqlError.LIMIT_EXCEEDED.with(
@@ -47,19 +60,20 @@ public final class PacketWriter {
     Bytes.setInt(out.array(), at + length, length);
   }
 
-  /** Hands the finished packet over, frame by frame. */
+  /** Hands the finished packet over. */
   public <E extends Exception> void send(Sink<E> sink) throws E {
-    byte[] bytes = out.array();
-    int end = out.size();
+    ByteWriter buffer = requireNonNull(out);
+    byte[] bytes = buffer.array();
+    int end = buffer.size();
     if (bytes.length > KEPT_CAPACITY) {
-      out = new ByteWriter(FIRST_CAPACITY);
+      out = null;
+      if (!large.refersTo(buffer)) {
+        large = new WeakReference<>(buffer);
+      }
     }
-    for (int from = Integer.BYTES; from < end; from += Protocol.MAX_FRAME) {
-      int length = Math.min(Protocol.MAX_FRAME, end - from);
-      // Each header overwrites the end of the frame before it, which has been sent.
-      int header = from - Integer.BYTES;
-      Bytes.setInt(bytes, header, from + length < end ? length | Protocol.MORE_FRAMES : length);
-      sink.write(bytes, header, Integer.BYTES + length);
+    Bytes.setInt(bytes, 0, end - Integer.BYTES);
+    for (int from = 0; from < end; from += PIECE_BYTES) {
+      sink.write(bytes, from, Math.min(PIECE_BYTES, end - from));
     }
   }
 }

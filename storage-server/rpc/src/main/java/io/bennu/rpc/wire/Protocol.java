@@ -5,11 +5,10 @@ import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 
 /**
- * The protocol's numbers. Each side sends a {@link Preamble} and then packets, cut into frames.
+ * The protocol's numbers. Each side sends a {@link Preamble} and then packets.
  *
  * <pre>
- * frame   length (4; the top bit is set if the packet goes on), that many bytes of the packet
- * packet  attachment, Protobuf message, the message's length (4)
+ * packet  length of the rest (4), attachment, Protobuf message, the message's length (4)
  * </pre>
  *
  * Lengths are little-endian. Batches travel in the attachment, where Protobuf need not copy them.
@@ -17,9 +16,6 @@ import io.bennu.api.error.SqlError;
 public final class Protocol {
   public static final int VERSION = 1;
   public static final int DEFAULT_PORT = 7477;
-
-  /** The most bytes in a frame. Every frame but a packet's last has exactly this many. */
-  public static final int MAX_FRAME = 1 << 20;
 
   /** Room for the largest commit, with its NULL flags and its message. */
   public static final int MAX_PACKET = Commit.MAX_BYTES + Commit.MAX_BYTES / 2;
@@ -40,8 +36,6 @@ public final class Protocol {
 
   /** A transaction holds a snapshot for each of its statements that reads and then writes. */
   private static final int MAX_SNAPSHOTS = 1_000_000;
-
-  static final int MORE_FRAMES = 1 << 31;
 
   private Protocol() {}
 

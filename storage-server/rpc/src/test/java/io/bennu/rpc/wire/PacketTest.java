@@ -1,5 +1,7 @@
 package io.bennu.rpc.wire;
 
+import java.io.IOException;
+import java.io.ByteArrayInputStream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bennu.api.io.ByteReader;
@@ -18,7 +20,7 @@ class PacketTest {
   private static final Request PING =
       Request.newBuilder().setPing(Empty.getDefaultInstance()).build();
 
-  private static byte[] frames(List<byte[]> attachments) {
+  private static byte[] packets(List<byte[]> attachments) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     PacketWriter writer = new PacketWriter();
     for (byte[] attachment : attachments) {
@@ -30,20 +32,17 @@ class PacketTest {
   }
 
   @Test
-  void packetsSurviveAnyCutIntoFramesAndReads() {
+  void packetsSurviveAnyCutIntoReads() throws IOException {
     long seed = System.nanoTime();
     System.out.println("PacketTest seed " + seed);
     Random random = new Random(seed);
-    int fullFrame = Protocol.MAX_FRAME - PING.getSerializedSize() - Integer.BYTES;
     List<byte[]> sent = new ArrayList<>();
-    for (int size : new int[] {
-      0, 1, fullFrame - 1, fullFrame, fullFrame + 1, 7, fullFrame + Protocol.MAX_FRAME, 3_000_000
-    }) {
+    for (int size : new int[] {0, 1, 1 << 17, (1 << 17) - 10, 7, 1 << 20, 5_000_000, 3}) {
       byte[] attachment = new byte[size];
       random.nextBytes(attachment);
       sent.add(attachment);
     }
-    byte[] stream = frames(sent);
+    byte[] stream = packets(sent);
 
     PacketReader reader = new PacketReader(null);
     List<byte[]> received = new ArrayList<>();
@@ -58,6 +57,13 @@ class PacketTest {
         assertThat(attachment.hasMore()).isFalse();
       }
       at += count;
+      if (reader.room() > 0 && random.nextBoolean()) {
+        int room = reader.room();
+        int most = random.nextInt(room);
+        assertThat(reader.readDirectly(new ByteArrayInputStream(stream, at, most)))
+            .isEqualTo(most > 0);
+        at += room - reader.room();
+      }
     }
     assertThat(Arrays.deepEquals(received.toArray(), sent.toArray())).isTrue();
   }
@@ -77,8 +83,8 @@ class PacketTest {
         throw new AssertionError("Nothing was refused.");
       }
     });
-    assertThat(reader.read(ByteBuffer.wrap(frames(List.of(new byte[0]))))).isNotNull();
-    assertThat(reader.read(ByteBuffer.wrap(HexFormat.of().parseHex("000010800102030405"))))
+    assertThat(reader.read(ByteBuffer.wrap(packets(List.of(new byte[0]))))).isNotNull();
+    assertThat(reader.read(ByteBuffer.wrap(HexFormat.of().parseHex("000010000102030405"))))
         .isNull();
     assertThat(admitted[0]).isBetween(11L, 40L);
   }
