@@ -52,8 +52,9 @@ final class Overwrites {
       run.writeUpTo(run.meters.rows());
       Future<?> writer = clients.submit(() -> run.writeUpTo(Long.MAX_VALUE));
       Future<?> getter = clients.submit((Callable<?>) run::getForever);
-      while (!writer.isDone() && !getter.isDone()) {
-        run.watch(connection, Long.parseLong(args[3])).report();
+      for (long due = System.nanoTime(); !writer.isDone() && !getter.isDone(); ) {
+        due += Long.parseLong(args[3]);
+        run.watch(connection, due).report();
       }
       (writer.isDone() ? writer : getter).get();
     } catch (ExecutionException e) {
@@ -97,19 +98,20 @@ final class Overwrites {
     return false;
   }
 
-  private Interval watch(Connection connection, long nanos)
+  /** Its last scan may end after it is due, which shortens the next interval. */
+  private Interval watch(Connection connection, long due)
       throws SQLException, InterruptedException {
     long start = System.nanoTime();
     long before = acknowledged.get();
     gets.reset();
-    NANOSECONDS.sleep(nanos / 3 * 2);
+    NANOSECONDS.sleep((due - start) / 3 * 2);
     long alone = gets.getIntervalHistogram().getValueAtPercentile(99);
     long scansStart = System.nanoTime();
     int scans = 0;
     do {
       meters.scan(connection, acknowledged.get());
       scans++;
-    } while (System.nanoTime() - start < nanos);
+    } while (System.nanoTime() - due < 0);
     long end = System.nanoTime();
     return new Interval(
         (long) ((acknowledged.get() - before) * 1e9 / (end - start)),

@@ -32,7 +32,7 @@ final class SteadyState implements Callable<Integer> {
   private static final int INTERVALS = 20;
   private static final int QUARTER = INTERVALS / 4;
 
-  /** The second table is this many times smaller, and is written for this many times less. */
+  /** The second table is this many times smaller, and is written for one interval. */
   private static final int SMALLER = 10;
 
   private static final double MAX_WRITE_NANOS = 1e9;
@@ -75,7 +75,7 @@ final class SteadyState implements Callable<Integer> {
     out.println();
     List<Figure> figures = summary(intervals);
     figures.addAll(restarts);
-    figures.addAll(overwriteAndCrash(rows / SMALLER, INTERVALS / SMALLER, interval -> {}));
+    figures.addAll(overwriteAndCrash(rows / SMALLER, 1, interval -> {}));
     String setting = "%s minutes of random overwrites of %,d rows, with %d seconds of history."
         .formatted(minutes, rows, historySeconds);
     return setup.report(GOAL, setting, figures, out);

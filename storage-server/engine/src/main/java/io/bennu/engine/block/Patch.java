@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 public final class Patch {
   public static final Patch NONE = new Patch(List.of(), 0, new ChangeSummary(), new BitSet());
 
-  private static final int MAX_SEGMENTS = 4;
+  private static final int MAX_SEGMENTS = 6;
 
   /** The slot of the newest segment's blob in which the cache holds the changes of them all. */
   private static final int WHOLE = 0;
@@ -90,7 +90,8 @@ public final class Patch {
       changes = readAll(segments.subList(kept, segments.size()), added.size());
       changes.put(added.array(), 0, added.size());
     }
-    PatchSegment segment = PatchSegment.create(changes, rowCount, blobs);
+    // A patch that grows is soon merged or folded in, so compressing more of it would not pay.
+    PatchSegment segment = PatchSegment.create(changes, rowCount, segments.isEmpty(), blobs);
     if (!segments.isEmpty()) {
       newest().uncache();
     } else if (blobs.cache().isHalfEmpty()) {

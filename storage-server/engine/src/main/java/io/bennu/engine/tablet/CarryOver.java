@@ -1,16 +1,20 @@
 package io.bennu.engine.tablet;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bennu.api.catalog.Column;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.engine.block.Change;
 import io.bennu.engine.block.ChangeList;
 import io.bennu.engine.block.ColumnBuffer;
+import io.bennu.engine.block.Group;
 import io.bennu.engine.block.KeySearch;
 import io.bennu.engine.block.NewRows;
 import io.bennu.engine.block.NewRowsBuilder;
 import io.bennu.engine.block.Rows;
 import java.util.Arrays;
+import java.util.IdentityHashMap;
 import java.util.List;
 
 /**
@@ -28,6 +32,11 @@ public final class CarryOver {
 
   private int nextRow;
 
+  /** Where the groups lie that were at most patched, so that their rows have kept their numbers. */
+  private final IdentityHashMap<Group.Summary, Place> keptGroups = new IdentityHashMap<>();
+
+  private record Place(Tablet tablet, int block) {}
+
   /** The successors hold the old tablet up to the cut, and nobody else uses them yet. */
   public CarryOver(Tablet old, Cut cut, List<Tablet> successors, List<Column> keyColumns) {
     this.old = old;
@@ -37,6 +46,11 @@ public final class CarryOver {
     this.nextRow = cut.newRows().rowCount();
     this.nextChanges = new int[old.blockCount()];
     Arrays.setAll(nextChanges, block -> old.delta().changes(block).firstAfter(flushedCommit));
+    for (Tablet next : successors) {
+      for (int block = 1; block < next.blockCount(); block++) {
+        keptGroups.put(next.group(block).summary(), new Place(next, block));
+      }
+    }
   }
 
   /** Carries all up to a later cut, and returns how many rows and changes that was. */
@@ -82,14 +96,25 @@ public final class CarryOver {
       return;
     }
     int row = changes.row(index);
+    if (block.block() instanceof Group group && keptGroups.containsKey(group.summary())) {
+      Place kept = requireNonNull(keptGroups.get(group.summary()));
+      int likelyKeyBytes = group.summary().lastKey().bytes().length;
+      add(kept.tablet, kept.block, row, changes.data(), start, likelyKeyBytes);
+      return;
+    }
     BytesVector keys = block.block().keys();
     Tablet next = holding(keys, row);
     long place = locateOrHoldPlace(next, keys, block.slice(row, row + 1));
     if (place >> 32 == 0) {
       next.delta().noteOwnTimestamp(Change.timestamp(changes.data(), start));
     }
-    next.delta().addChange((int) (place >> 32), (int) place, changes.data(), start);
-    next.delta().noteJournaled(keys.end(row) - keys.start(row));
+    int keyBytes = keys.end(row) - keys.start(row);
+    add(next, (int) (place >> 32), (int) place, changes.data(), start, keyBytes);
+  }
+
+  private void add(Tablet next, int block, int row, byte[] data, int change, int keyBytes) {
+    next.delta().addChange(block, row, data, change);
+    next.delta().noteJournaled(keyBytes);
     next.delta().noteAdded(flushedCommit + 1);
   }
 

@@ -133,7 +133,7 @@ public final class Tablet {
     return Rows.all(block == 0 ? delta.newRows() : group(block), delta.changes(block));
   }
 
-  private Group group(int block) {
+  Group group(int block) {
     int run = firstBlocks.length - 1;
     while (firstBlocks[run] > block) {
       run--;
