@@ -5,6 +5,7 @@ import io.bennu.api.StreamedCommit;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.SqlError;
+import io.bennu.api.memory.MemoryBudget;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,12 +17,12 @@ import org.jspecify.annotations.Nullable;
  * failed one leaves nothing behind.
  */
 public final class WriteBuffer {
-  private static final long HEAP = Runtime.getRuntime().maxMemory();
+  private static final long COMMIT_BYTES = MemoryBudget.PROCESS.limit(MemoryBudget.Use.COMMITS);
 
   /** Buffers grow by doubling, and are copied on their way to the store. */
-  private static final long MAX_VALUE_BYTES = Math.min(Commit.MAX_BYTES, HEAP / 7);
+  private static final long MAX_VALUE_BYTES = Math.min(Commit.MAX_BYTES, COMMIT_BYTES / 4);
 
-  private static final long MAX_OVERHEAD_BYTES = HEAP / 4;
+  private static final long MAX_OVERHEAD_BYTES = COMMIT_BYTES / 2;
 
   private final Overflow overflow;
 
@@ -179,7 +180,7 @@ public final class WriteBuffer {
   public static void checkSize(long valueBytes, long overheadBytes) {
     if (valueBytes > MAX_VALUE_BYTES) {
       throw SqlError.LIMIT_EXCEEDED.with(
-          "The uncommitted values would take more than %d MB (a seventh of the heap, and at most 1 GB). Commit in smaller steps, or raise -Xmx."
+          "The uncommitted values would take more than %d MB (an eighth of the heap, and at most 1 GB). Commit in smaller steps, or raise -Xmx."
               .formatted(MAX_VALUE_BYTES >> 20));
     }
     if (overheadBytes > MAX_OVERHEAD_BYTES) {

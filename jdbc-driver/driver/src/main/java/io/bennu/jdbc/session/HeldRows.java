@@ -2,6 +2,7 @@ package io.bennu.jdbc.session;
 
 import io.bennu.api.Cursor;
 import io.bennu.api.error.SqlError;
+import io.bennu.api.memory.MemoryBudget;
 import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchBuilder;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Rows that are kept in memory, in batches of the usual size. */
 final class HeldRows {
-  private static final long MAX_BYTES = Runtime.getRuntime().maxMemory() / 4;
+  private static final long MAX_BYTES = MemoryBudget.PROCESS.limit(MemoryBudget.Use.COMMITS) / 2;
 
   private final List<DataType> types;
   private final List<BatchBuilder> batches = new ArrayList<>(1);

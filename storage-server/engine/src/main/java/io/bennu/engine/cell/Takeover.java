@@ -14,6 +14,7 @@ import io.bennu.api.ddl.CatalogEdit;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.key.KeySelection;
+import io.bennu.api.memory.MemoryBudget;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchBuilder;
 import io.bennu.api.vector.BytesVectorBuilder;
@@ -36,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 public final class Takeover {
   /** As for any commit, its values are in memory several times over. */
   private static final long MAX_BYTES =
-      Math.min(Commit.MAX_BYTES, Runtime.getRuntime().maxMemory() / 16);
+      Math.min(Commit.MAX_BYTES, MemoryBudget.PROCESS.limit(MemoryBudget.Use.COMMITS) / 8);
 
   private final Table table;
   private final TableSchema old;
