@@ -14,6 +14,7 @@ import io.bennu.engine.commit.Timeline;
 import io.bennu.engine.compaction.Compactor;
 import io.bennu.engine.compaction.Depth;
 import io.bennu.engine.compaction.EngineParts;
+import io.bennu.engine.compaction.ReplayFlush;
 import io.bennu.engine.disk.DataFolder;
 import io.bennu.engine.disk.FileStore;
 import io.bennu.engine.disk.KeyValueStore;
@@ -70,7 +71,8 @@ public final class Engine implements Database {
     Catalog catalog = new Catalog(entries, blobs);
     new JournalStore(entries, blobs).load(id -> catalog.get(id).journal());
     AtomicLong lastCommit = new AtomicLong(catalog.lastCommit());
-    lastCommit.accumulateAndGet(LogReplay.run(log, catalog, resources.budget()), Math::max);
+    ReplayFlush flush = new ReplayFlush(entries, blobs, catalog, resources.sizes());
+    lastCommit.accumulateAndGet(LogReplay.run(log, catalog, resources, flush), Math::max);
     catalog
         .all()
         .forEach(table -> lastCommit.accumulateAndGet(table.journal().lastPosition(), Math::max));
@@ -108,7 +110,7 @@ public final class Engine implements Database {
       undo.push(index::close);
       KeyValueStore entries = new FileStore(index, folder.pages());
       undo.push(entries::close);
-      Log log = new LogFiles(folder.log());
+      Log log = new LogFiles(folder);
       undo.push(log::close);
       Engine engine = new Engine(entries, log, resources, path, folder::close);
       undo.clear();

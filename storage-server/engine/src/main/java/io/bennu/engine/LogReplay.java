@@ -1,42 +1,57 @@
 package io.bennu.engine;
 
+import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.memory.MemoryBudget;
 import io.bennu.engine.catalog.Catalog;
 import io.bennu.engine.commit.CommitRecord;
+import io.bennu.engine.compaction.ReplayFlush;
 import io.bennu.engine.disk.Log;
 
 /** Rebuilds the deltas from the log when a database opens. */
 final class LogReplay {
   private final Catalog catalog;
-  private final MemoryBudget budget;
+  private final Resources resources;
+  private final ReplayFlush flush;
   private long lastCommit;
-  private long reserved;
+  private long deltaBytes;
 
-  private LogReplay(Catalog catalog, MemoryBudget budget) {
+  private LogReplay(Catalog catalog, Resources resources, ReplayFlush flush) {
     this.catalog = catalog;
-    this.budget = budget;
+    this.resources = resources;
+    this.flush = flush;
   }
 
-  /** Returns the last commit in the log, or 0. The cache leaves room for the deltas meanwhile. */
-  static long run(Log log, Catalog catalog, MemoryBudget budget) {
-    LogReplay replay = new LogReplay(catalog, budget);
+  /**
+   * Returns the last commit in the log, or 0. The cache leaves room for the deltas meanwhile, and
+   * they are written out if they pass their limit, as when a larger heap wrote the log.
+   */
+  static long run(Log log, Catalog catalog, Resources resources, ReplayFlush flush) {
+    LogReplay replay = new LogReplay(catalog, resources, flush);
+    resources.budget().reserve(MemoryBudget.Use.DELTAS, Log.REPLAY_BYTES);
     try {
-      replay.reserve(Log.REPLAY_BYTES);
       log.replay(replay::apply);
       return replay.lastCommit;
+    } catch (OutOfMemoryError e) {
+      throw SqlError.OUT_OF_MEMORY.with(
+          "The heap is too small for a commit in the database's log. Nothing is lost: open it with a larger -Xmx.",
+          e);
     } finally {
-      replay.reserve(-replay.reserved);
+      resources.budget().release(MemoryBudget.Use.DELTAS, Log.REPLAY_BYTES + replay.deltaBytes);
     }
   }
 
   private void apply(ByteReader record) {
-    long commit = CommitRecord.replay(record, catalog, (tablet, bytes) -> reserve(bytes));
+    long commit = CommitRecord.replay(record, catalog, (tablet, bytes) -> grow(bytes));
     lastCommit = Math.max(lastCommit, commit);
+    if (deltaBytes > resources.maintenance().deltaLimit()) {
+      flush.run(lastCommit);
+      grow(-deltaBytes);
+    }
   }
 
-  private void reserve(long bytes) {
-    reserved += bytes;
-    budget.reserve(MemoryBudget.Use.DELTAS, bytes);
+  private void grow(long bytes) {
+    deltaBytes += bytes;
+    resources.budget().reserve(MemoryBudget.Use.DELTAS, bytes);
   }
 }

@@ -57,6 +57,12 @@ final class Fixtures {
         given.wallMillis());
   }
 
+  /** The same resources, with so little memory that a replay writes out each commit. */
+  static Resources withNoRoomForDeltas(Resources given) {
+    return new Resources(
+        given.cache(), new Maintenance(1), given.sizes(), given.commitMemory(), given.wallMillis());
+  }
+
   /** Those wait for a compaction of their table, so none can be made from inside one. */
   static boolean makesLargeCommits(Resources resources) {
     return resources.commitMemory().bulk().smallBytes() == 0;

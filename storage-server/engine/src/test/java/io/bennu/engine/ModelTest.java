@@ -1,6 +1,9 @@
 package io.bennu.engine;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.file.Path;
+import java.util.function.Function;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -41,6 +44,26 @@ class ModelTest {
         history.step();
       }
       history.check();
+    }
+  }
+
+  @ParameterizedTest(name = "seed {0}")
+  @ValueSource(longs = {2000, 2001, 2002})
+  void readsAsTheModelDoesWhenTheLogOutgrowsTheHeapThatReplaysIt(long seed) {
+    Disk disk = new Disk();
+    Function<Resources, Engine> open = resources -> {
+      try (Engine small = disk.open(Fixtures.withNoRoomForDeltas(resources))) {
+        assertThat(small.parts().catalog().all())
+            .flatExtracting(table -> table.tablets().list())
+            .allMatch(tablet -> tablet.delta().byteSize() == 0);
+      }
+      return disk.open(resources);
+    };
+    try (RandomHistory history = new RandomHistory(seed, open)) {
+      for (int step = 0; step < STEPS; step++) {
+        history.step();
+      }
+      history.checkEveryTimestamp();
     }
   }
 

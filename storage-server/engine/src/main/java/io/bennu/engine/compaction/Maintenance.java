@@ -85,6 +85,11 @@ public final class Maintenance {
     }
   }
 
+  /** The most memory that deltas may take now. */
+  public long deltaLimit() {
+    return memory.limit();
+  }
+
   DeltaMemory memory() {
     return memory;
   }

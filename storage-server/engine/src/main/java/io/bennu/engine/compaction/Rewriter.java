@@ -144,7 +144,7 @@ final class Rewriter {
   }
 
   /** It looks at the table only when it is asked, as other tablets may split meanwhile. */
-  private static LongSupplier newIds(Table table) {
+  static LongSupplier newIds(Table table) {
     AtomicLong last = new AtomicLong();
     return () -> last.updateAndGet(
         id -> 1 + table.tablets().list().stream().mapToLong(Tablet::id).reduce(id, Math::max));

@@ -56,7 +56,11 @@ public final class DataFolder implements AutoCloseable {
     return path.resolve("entries");
   }
 
-  public Path log() {
+  Path segmentList() {
+    return path.resolve("bennu.segments");
+  }
+
+  Path log() {
     return path.resolve("commits");
   }
 

@@ -1,5 +1,7 @@
 package io.bennu.engine.disk;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
@@ -10,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -30,6 +33,7 @@ public final class LogFiles implements Log {
   private static final Pattern NAME = Pattern.compile("[0-9a-f]{16}\\.log");
 
   private final Path folder;
+  private final SegmentList list;
   private final long segmentBytes;
 
   /** The sizes of the segments, by first commit number. Only the last may be open. */
@@ -41,12 +45,13 @@ public final class LogFiles implements Log {
   private long lastCommit;
   private final AtomicLong byteSize = new AtomicLong();
 
-  public LogFiles(Path folder) {
-    this(folder, SEGMENT_BYTES);
+  public LogFiles(DataFolder data) {
+    this(data.log(), data.segmentList(), SEGMENT_BYTES);
   }
 
-  LogFiles(Path folder, long segmentBytes) {
+  LogFiles(Path folder, Path list, long segmentBytes) {
     this.folder = folder;
+    this.list = new SegmentList(list);
     this.segmentBytes = segmentBytes;
   }
 
@@ -59,6 +64,8 @@ public final class LogFiles implements Log {
   public synchronized void replay(Consumer<ByteReader> visitor) {
     try (Stream<Path> files = Files.list(folder)) {
       deleteSpares();
+      Map<Long, Long> listed = list.read();
+      listed.forEach(this::requireSegment);
       List<String> names = files
           .map(file -> file.getFileName().toString())
           .filter(NAME.asMatchPredicate())
@@ -68,14 +75,32 @@ public final class LogFiles implements Log {
         replaySegment(
             HexFormat.fromHexDigitsToLong(names.get(i), 0, 16), i == names.size() - 1, visitor);
       }
+      if (!listed.keySet().equals(segments.keySet())) {
+        DataFolder.forceNames(folder);
+        list.write(segments, false);
+      }
     } catch (IOException e) {
       throw DataFolder.failure(folder, e);
+    }
+  }
+
+  private void requireSegment(long firstCommit, long leastBytes) {
+    Path path = path(firstCommit);
+    if (!Files.exists(path) || path.toFile().length() < leastBytes) {
+      throw SqlError.DAMAGED_DATA.with(path
+          + " is missing or cut short, and holds commits that no other file may have. Restore the folder from a copy.");
     }
   }
 
   private void replaySegment(long firstCommit, boolean last, Consumer<ByteReader> visitor)
       throws IOException {
     byte[] bytes = Files.readAllBytes(path(firstCommit));
+    if (last) {
+      // The visitor may write out what it is shown, which must not outlast the rest of its commit.
+      try (RandomAccessFile file = new RandomAccessFile(path(firstCommit).toFile(), "rw")) {
+        file.getFD().sync();
+      }
+    }
     int end = LogSegment.read(firstCommit, bytes, record -> {
       lastCommit = Bytes.getLong(record.array(), record.position());
       visitor.accept(record);
@@ -166,6 +191,7 @@ public final class LogFiles implements Log {
       current = new LogSegment(path(commit), commit, 0);
       segments.put(commit, 0L);
       DataFolder.forceNames(folder);
+      list.write(segments, false);
     }
     return current;
   }
@@ -182,16 +208,20 @@ public final class LogFiles implements Log {
   @Override
   public synchronized void trim(long firstNeededCommit) {
     try {
-      while (!segments.isEmpty()) {
-        Long next = segments.higherKey(segments.firstKey());
-        if ((next == null ? lastCommit : next - 1) >= firstNeededCommit) {
-          return;
-        }
-        if (next == null) {
+      long firstKept = lastCommit < firstNeededCommit
+          ? Long.MAX_VALUE
+          : requireNonNullElse(segments.floorKey(firstNeededCommit), Long.MIN_VALUE);
+      if (segments.isEmpty() || segments.firstKey() >= firstKept) {
+        return;
+      }
+      list.write(segments.tailMap(firstKept, true), true);
+      while (!segments.isEmpty() && segments.firstKey() < firstKept) {
+        boolean last = segments.size() == 1;
+        if (last) {
           finishCurrent();
           deleteSpares();
         }
-        if (next != null && spares < MAX_SPARES) {
+        if (!last && spares < MAX_SPARES) {
           Files.move(path(segments.firstKey()), spare(spares++));
         } else {
           Files.delete(path(segments.firstKey()));

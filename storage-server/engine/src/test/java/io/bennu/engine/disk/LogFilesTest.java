@@ -1,6 +1,7 @@
 package io.bennu.engine.disk;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.bennu.api.io.ByteWriter;
 import java.io.IOException;
@@ -12,10 +13,12 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class LogFilesTest {
   private static final int COMMITS = 20;
+  private static final String LIST = "list";
 
   /** Room for three records. */
   private static final int SEGMENT_BYTES = 3 * (Log.HEADER_BYTES + Long.BYTES);
@@ -27,7 +30,7 @@ class LogFilesTest {
   @ValueSource(longs = {1, 3, 4, 5, 19, 20, 21})
   void trimmingKeepsEveryNeededCommitAndLittleElse(long firstNeeded, @TempDir Path copy)
       throws IOException {
-    try (LogFiles log = new LogFiles(folder, SEGMENT_BYTES)) {
+    try (LogFiles log = new LogFiles(folder, folder.resolve(LIST), SEGMENT_BYTES)) {
       log.replay(record -> {});
       LongStream.rangeClosed(1, COMMITS)
           .forEach(commit -> log.append(List.of(record(commit)), commit % 2 == 0));
@@ -43,12 +46,33 @@ class LogFilesTest {
     }
 
     List<Long> kept = new ArrayList<>();
-    try (LogFiles log = new LogFiles(copy, SEGMENT_BYTES)) {
+    try (LogFiles log = new LogFiles(copy, copy.resolve(LIST), SEGMENT_BYTES)) {
       log.replay(record -> kept.add(record.getLong()));
     }
     assertThat(kept.get(0)).isBetween(firstNeeded - 2, firstNeeded);
     assertThat(kept)
         .isEqualTo(LongStream.rangeClosed(kept.get(0), COMMITS + 2).boxed().toList());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"4, true", "10, true", "19, true", "4, false", "16, false"})
+  void namesASegmentThatIsMissingOrEmptied(long firstCommit, boolean missing) throws IOException {
+    try (LogFiles log = new LogFiles(folder, folder.resolve(LIST), SEGMENT_BYTES)) {
+      log.replay(record -> {});
+      LongStream.rangeClosed(1, COMMITS)
+          .forEach(commit -> log.append(List.of(record(commit)), false));
+      log.trim(5);
+    }
+    Path lost = folder.resolve("%016x.log".formatted(firstCommit));
+    Files.delete(lost);
+    if (!missing) {
+      Files.createFile(lost);
+    }
+
+    try (LogFiles log = new LogFiles(folder, folder.resolve(LIST), SEGMENT_BYTES)) {
+      assertThatThrownBy(() -> log.replay(record -> {}))
+          .hasMessageContaining(lost + " is missing or cut short");
+    }
   }
 
   private static ByteWriter record(long commit) {

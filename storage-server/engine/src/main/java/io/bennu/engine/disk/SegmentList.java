@@ -1,0 +1,57 @@
+package io.bennu.engine.disk;
+
+import io.bennu.api.io.ByteWriter;
+import io.bennu.api.io.Bytes;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+
+/**
+ * A file that names the segments which the log must have, so that the loss of one is noticed. It
+ * may lack the newest, or be unreadable, after a crash; that is only a weaker check.
+ *
+ * <pre>
+ * file  for each segment its number (8) and least size (8); a hash of them all (8)
+ * </pre>
+ */
+record SegmentList(Path path) {
+  private static final int ENTRY_BYTES = 2 * Long.BYTES;
+
+  /** The least size of each segment, by its number. */
+  Map<Long, Long> read() throws IOException {
+    byte[] bytes = Files.exists(path) ? Files.readAllBytes(path) : new byte[0];
+    int end = bytes.length - Long.BYTES;
+    Map<Long, Long> sizes = new TreeMap<>();
+    if (end % ENTRY_BYTES == 0 && Bytes.getLong(bytes, end) == Bytes.hash(bytes, 0, end)) {
+      for (int at = 0; at < end; at += ENTRY_BYTES) {
+        sizes.put(Bytes.getLong(bytes, at), Bytes.getLong(bytes, at + Long.BYTES));
+      }
+    }
+    return sizes;
+  }
+
+  /**
+   * The segments' names must be durable, and so must the bytes of all but the last.
+   *
+   * @param force needed before a segment that was listed is deleted
+   */
+  void write(NavigableMap<Long, Long> sizes, boolean force) throws IOException {
+    ByteWriter out = new ByteWriter(ENTRY_BYTES * (sizes.size() + 1));
+    sizes.forEach((number, size) -> {
+      out.putLong(number);
+      out.putLong(number.equals(sizes.lastKey()) ? 0 : size);
+    });
+    out.putLong(Bytes.hash(out.array(), 0, out.size()));
+    try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw")) {
+      file.write(out.array(), 0, out.size());
+      file.setLength(out.size());
+      if (force) {
+        file.getFD().sync();
+      }
+    }
+  }
+}
