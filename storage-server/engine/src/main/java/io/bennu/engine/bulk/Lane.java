@@ -1,5 +1,6 @@
 package io.bennu.engine.bulk;
 
+import io.bennu.api.Bisection;
 import io.bennu.api.key.Key;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
@@ -89,17 +90,10 @@ final class Lane {
   /** The first row from the current one on whose key is above the bound. */
   private int endOf(Batch rows, Key bound) {
     BytesVector keys = (BytesVector) rows.column(keyColumn);
-    int low = row;
-    for (int high = rows.rowCount(); low < high; ) {
-      int middle = (low + high) >>> 1;
-      int position = rows.position(middle);
-      if (bound.compareTo(keys.data(), keys.start(position), keys.end(position)) < 0) {
-        high = middle;
-      } else {
-        low = middle + 1;
-      }
-    }
-    return low;
+    return Bisection.first(row, rows.rowCount(), index -> {
+      int position = rows.position(index);
+      return bound.compareTo(keys.data(), keys.start(position), keys.end(position)) < 0;
+    });
   }
 
   Batch endPiece() {
