@@ -3,6 +3,7 @@ package io.bennu.jdbc.session;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.error.SqlError;
+import io.bennu.api.memory.MemoryBudget;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.Values;
 import io.bennu.api.vector.Batch;
@@ -30,7 +31,7 @@ public final class Parameters implements AutoCloseable {
 
   /** The first rows go to disk at this size, and later ones at the next, to hold less meanwhile. */
   private static final long FIRST_SPILL_BYTES =
-      Math.min(Runtime.getRuntime().maxMemory() / 16, 128 << 20);
+      Math.min(MemoryBudget.PROCESS.limit(MemoryBudget.Use.BUFFERS) / 3, 128 << 20);
 
   private static final long LATER_SPILL_BYTES = 1 << 20;
 
