@@ -124,6 +124,11 @@ final class Conversation {
     cursor.accept(received);
   }
 
+  /** Call it once, when no batch of the packet is valid any more. */
+  void reuse(Received packet) {
+    link.reuse(packet);
+  }
+
   void addCursor(long id, RemoteCursor cursor) {
     Protocol.checkRoomForCursor(streaming.size());
     streaming.put(id, cursor);

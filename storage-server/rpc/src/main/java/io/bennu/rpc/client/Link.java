@@ -120,6 +120,11 @@ final class Link {
     return new Received(packet.message(Reply.parser()), packet.attachment());
   }
 
+  /** See {@link PacketReader#reuse}. */
+  void reuse(Received packet) {
+    reader.reuse(packet.attachment().array());
+  }
+
   private void fill() throws IOException {
     InputStream in = socket.getInputStream();
     if (reader.room() == 0) {

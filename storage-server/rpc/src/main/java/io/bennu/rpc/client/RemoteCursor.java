@@ -31,6 +31,7 @@ final class RemoteCursor implements Cursor {
   private final long id;
   private final Queue<Received> unread = new ArrayDeque<>(WINDOW);
   private @Nullable Received current;
+  private Reply lastRead = Reply.getDefaultInstance();
   private int window = 1;
   private boolean closed;
 
@@ -64,11 +65,15 @@ final class RemoteCursor implements Cursor {
     }
     conversation.checkOpen();
     while (current == null || !current.attachment().hasMore()) {
-      Reply reply = current == null ? Reply.getDefaultInstance() : current.reply();
-      if (reply.hasError()) {
-        throw Messages.decodeError(reply.getError());
+      if (current != null) {
+        lastRead = current.reply();
+        conversation.reuse(current);
+        current = null;
       }
-      if (reply.getEnd()) {
+      if (lastRead.hasError()) {
+        throw Messages.decodeError(lastRead.getError());
+      }
+      if (lastRead.getEnd()) {
         return null;
       }
       current = nextPacket();

@@ -11,8 +11,8 @@ public final class Packet {
   private final int messageStart;
   private final int messageLength;
 
-  Packet(byte[] bytes) {
-    int messageEnd = bytes.length - Integer.BYTES;
+  Packet(byte[] bytes, int length) {
+    int messageEnd = length - Integer.BYTES;
     this.bytes = bytes;
     messageLength = messageEnd < 0 ? -1 : Bytes.getInt(bytes, messageEnd);
     if (messageLength < 0 || messageLength > messageEnd) {

@@ -1,5 +1,6 @@
 package io.bennu.rpc.wire;
 
+import java.lang.ref.WeakReference;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -19,6 +20,9 @@ public final class PacketReader {
 
   private static final int UNGATED_BYTES = 4 << 20;
 
+  /** Smaller arrays are cheap to make. */
+  private static final int REUSED_BYTES = 16 << 10;
+
   /** Decides whether there is memory for a packet. */
   public interface Gate {
     /** Asked before {@code bytes} more are held. After a refusal, the packet is skipped. */
@@ -33,6 +37,7 @@ public final class PacketReader {
   private int length;
   private int lengthBytes;
   private byte[] bytes = NOTHING;
+  private WeakReference<byte @Nullable []> spare = new WeakReference<>(null);
   private int filled;
   private boolean skipping;
 
@@ -45,13 +50,14 @@ public final class PacketReader {
   public @Nullable Packet read(ByteBuffer in) {
     while (readLength(in) && readBody(in)) {
       byte[] whole = bytes;
+      int size = length;
       bytes = NOTHING;
       filled = 0;
       length = 0;
       lengthBytes = 0;
       limit = Protocol.MAX_PACKET;
       if (!skipping || gate == null) {
-        return new Packet(whole);
+        return new Packet(whole, size);
       }
       skipping = false;
       gate.skipped();
@@ -61,7 +67,7 @@ public final class PacketReader {
 
   /** How many bytes of the packet that was begun {@link #readDirectly} can take. */
   public int room() {
-    return skipping ? 0 : bytes.length - filled;
+    return skipping ? 0 : Math.min(length, bytes.length) - filled;
   }
 
   /** Reads once, into the packet's own array. Returns false at the end of the stream. */
@@ -69,6 +75,13 @@ public final class PacketReader {
     int count = in.read(bytes, filled, room());
     filled += Math.max(0, count);
     return count >= 0;
+  }
+
+  /** Offers the array of a packet that nothing reads any more, for a later one. */
+  public void reuse(byte[] array) {
+    if (array.length >= REUSED_BYTES) {
+      spare = new WeakReference<>(array);
+    }
   }
 
   private boolean readLength(ByteBuffer in) {
@@ -100,8 +113,14 @@ public final class PacketReader {
   }
 
   private void grow(int arrived) {
-    boolean whole = arrived >= length / PARTS || (gate == null && length <= UNGATED_BYTES);
-    int capacity = whole ? length : GROWTH * arrived;
+    if (gate == null && filled == 0 && length >= REUSED_BYTES && length <= UNGATED_BYTES) {
+      byte[] used = spare.get();
+      spare.clear();
+      // The next packet may be a little longer, and should fit too.
+      bytes = used != null && used.length >= length ? used : new byte[length + length / 16];
+      return;
+    }
+    int capacity = arrived >= length / PARTS ? length : GROWTH * arrived;
     if (gate == null || gate.admit(capacity - bytes.length)) {
       bytes = Arrays.copyOf(bytes, capacity);
     } else {

@@ -37,7 +37,7 @@ class PacketTest {
     System.out.println("PacketTest seed " + seed);
     Random random = new Random(seed);
     List<byte[]> sent = new ArrayList<>();
-    for (int size : new int[] {0, 1, 1 << 17, (1 << 17) - 10, 7, 1 << 20, 5_000_000, 3}) {
+    for (int size : new int[] {0, 1, 1 << 17, (1 << 17) - 10, 7, 1 << 20, 5_000_000, 40_000, 3}) {
       byte[] attachment = new byte[size];
       random.nextBytes(attachment);
       sent.add(attachment);
@@ -55,6 +55,7 @@ class PacketTest {
         int length = sent.get(received.size()).length;
         received.add(Arrays.copyOfRange(attachment.array(), attachment.skip(length), length));
         assertThat(attachment.hasMore()).isFalse();
+        reader.reuse(attachment.array());
       }
       at += count;
       if (reader.room() > 0 && random.nextBoolean()) {
