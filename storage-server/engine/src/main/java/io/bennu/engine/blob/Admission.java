@@ -17,6 +17,9 @@ public final class Admission {
   /** Such a scan offers one page in so many, which in time replace those that nobody reads. */
   private static final int OVERSIZED_OFFERS = 16;
 
+  /** A scan of so many times the cache gains little from it, and leaves half to other reads. */
+  private static final double FAR_TOO_LARGE = 4;
+
   /**
    * Small reads earn a part its place in proportion to its size, so the cache takes first what
    * spares the most reads for each byte. With room they need cost only about what loading it does.
@@ -64,12 +67,18 @@ public final class Admission {
 
   /** Whether the read's pages compete for the cache. It judges a scan by its groups so far. */
   public boolean competes(PartCache cache) {
-    return this != NEVER
-        && (double) readBytes * plannedGroups <= (double) cache.capacity() * visitedGroups;
+    return this != NEVER && fits(cache.capacity());
+  }
+
+  private boolean fits(double bytes) {
+    return (double) readBytes * plannedGroups <= bytes * visitedGroups;
   }
 
   /** Whether a large read keeps its next page. */
   public boolean admits(PartCache cache) {
+    if (!fits(FAR_TOO_LARGE * cache.capacity())) {
+      return cache.isHalfEmpty();
+    }
     return this != NEVER
         && (cache.hasRoom()
             || competes(cache)

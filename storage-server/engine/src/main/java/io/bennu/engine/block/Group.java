@@ -1,7 +1,7 @@
 package io.bennu.engine.block;
 
 import org.jspecify.annotations.Nullable;
-import io.bennu.engine.stripe.Directory;
+
 import io.bennu.api.catalog.Column;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
@@ -162,9 +162,8 @@ public final class Group implements Block {
   /** Null for a column that it stores no values of. */
   @Nullable
   FoldedSlot foldedSlot(Column column) {
-    Directory directory = parts.directory();
-    int entry = directory.find(column.id());
-    return entry < 0 ? null : new FoldedSlot(parts.blob(), directory, entry);
+    int entry = parts.entryOf(column);
+    return entry < 0 ? null : new FoldedSlot(parts.blob(), parts.directory(), entry);
   }
 
   void warm() {

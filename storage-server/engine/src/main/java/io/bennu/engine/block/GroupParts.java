@@ -46,6 +46,9 @@ final class GroupParts {
   private final int rowCount;
   private final int dataBytes;
 
+  /** The directory's, so that a get of cached pages does not open it for each column. */
+  private volatile int @Nullable [] columnIds;
+
   GroupParts(Blob blob, int rowCount, int dataBytes) {
     this.blob = blob;
     this.rowCount = rowCount;
@@ -171,12 +174,29 @@ final class GroupParts {
     }
   }
 
+  /** The column's entry in the directory, or a negative number. */
+  int entryOf(Column column) {
+    int[] ids = columnIds;
+    if (ids == null) {
+      ids = directory().columnIds();
+      columnIds = ids;
+    }
+    return Directory.find(ids, column.id());
+  }
+
   Vector read(Column column, Rows rows, ColumnBuffer buffer) {
-    Directory directory = directory();
-    int entry = directory.find(column.id());
+    int entry = entryOf(column);
     if (entry < 0 || rows.count() == 0) {
       return buffer.defaults(column, rows.count());
     }
+    boolean small = rows.count() <= FEW_ROWS && rowCount > 2 * FEW_ROWS;
+    return small && cached(entry, false) instanceof Page page
+        ? page.read(rows, buffer)
+        : read(column, entry, rows, buffer);
+  }
+
+  private Vector read(Column column, int entry, Rows rows, ColumnBuffer buffer) {
+    Directory directory = directory();
     Admission admission = buffer.admission();
     boolean large = rows.count() > 1 && 2 * rows.count() > rowCount;
     if (rows.count() > FEW_ROWS || rowCount <= FEW_ROWS) {

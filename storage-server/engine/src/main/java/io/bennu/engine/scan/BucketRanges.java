@@ -85,6 +85,9 @@ final class BucketRanges {
 
   /** The ascending indexes of the groups that may hold wanted rows. It reads none of them. */
   int[] groupsIn(Run run) {
+    if (ranges.size() == 1 && skips == null) {
+      return indexes(run.groupFrom(ranges.get(0).start()), run.groupsBefore(ranges.get(0).end()));
+    }
     List<Group> groups = run.groups();
     int[] found = new int[4];
     int count = 0;
@@ -103,6 +106,14 @@ final class BucketRanges {
       }
     }
     return Arrays.copyOf(found, count);
+  }
+
+  static int[] indexes(int from, int end) {
+    int[] indexes = new int[Math.max(0, end - from)];
+    for (int at = 0; at < indexes.length; at++) {
+      indexes[at] = from + at;
+    }
+    return indexes;
   }
 
   /**

@@ -129,9 +129,11 @@ public final class Merger {
   }
 
   private int widestRow() {
-    return Arrays.stream(heap, 0, heapSize)
-        .mapToInt(head -> Slice.bytesPerRow(head.rows))
-        .reduce(1, Math::max);
+    int widest = 1;
+    for (int at = 0; at < heapSize; at++) {
+      widest = Math.max(widest, Slice.bytesPerRow(heap[at].rows));
+    }
+    return widest;
   }
 
   /** Takes up to so many rows, but none past the end of a source's set. Returns how many. */

@@ -30,6 +30,9 @@ final class OrderedPieces {
   /** Where the first piece meets the rest, if that is not laid out at once. Without salt. */
   private final @Nullable Key firstCut;
 
+  /** Whether the scan is likely to stop early and its range is short, so that it is not cut. */
+  private final boolean isShort;
+
   private final int count;
   private @Nullable Layout layout;
 
@@ -46,6 +49,7 @@ final class OrderedPieces {
       cut = firstCut(range, spanned);
     }
     this.firstCut = cut;
+    this.isShort = cut == null && !spanned.isEmpty();
     if (cut != null) {
       this.count = 1 + LATER_PIECES * spanned.size();
     } else {
@@ -123,7 +127,7 @@ final class OrderedPieces {
     if (layout == null) {
       List<TabletRanges> tablets = TabletRanges.of(scan, keys.ranges(), keys.skips());
       tablets.forEach(TabletRanges::plan);
-      layout = new Layout(tablets, cutsOf(tablets));
+      layout = new Layout(tablets, isShort ? List.of() : cutsOf(tablets));
     }
     return layout;
   }

@@ -1,5 +1,8 @@
 package io.bennu.engine.scan;
 
+import io.bennu.api.vector.LongVectorBuilder;
+import io.bennu.api.vector.BytesVectorBuilder;
+import io.bennu.api.vector.BytesVector;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.plan.PseudoColumns;
 import io.bennu.api.type.DataType;
@@ -11,7 +14,7 @@ import io.bennu.engine.block.ColumnBuffer;
 import io.bennu.engine.block.ResolvedRows;
 import io.bennu.engine.block.Visibility;
 import io.bennu.exec.batch.Gather;
-import java.util.Arrays;
+
 import java.util.List;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +24,8 @@ public final class SliceReader {
   /** Roughly what looking at a change costs, which a compaction would make needless. */
   private static final int NANOS_PER_CHANGE = 30;
 
+  private static final int SPARE_BYTES_PER_VALUE = 4;
+  private static final int MAX_GUESSED_BYTES = 64 << 10;
   private static final Vector NOT_ENDED = Gather.repeat(DataType.DATE, null, Batch.MAX_ROWS);
 
   private final List<Column> columns;
@@ -30,6 +35,7 @@ public final class SliceReader {
   private final @Nullable ColumnBuffer[] buffers;
   private @Nullable VectorBuilder @Nullable [] joined;
   private ResolvedRows[] parts = {};
+  private int size;
 
   /** It puts no page into the cache. */
   public SliceReader(List<Column> columns, Visibility visibility, LongConsumer wastedNanos) {
@@ -47,6 +53,7 @@ public final class SliceReader {
 
   /** A position for every row of the slice, whether or not it exists, and no selection. */
   public Batch readAll(Slice slice) {
+    size = slice.size();
     parts = new ResolvedRows[slice.parts().size()];
     for (int i = 0; i < parts.length; i++) {
       parts[i] = new ResolvedRows(slice.parts().get(i), visibility);
@@ -59,7 +66,7 @@ public final class SliceReader {
   @Nullable
   Batch read(Slice slice) {
     Batch all = readAll(slice);
-    boolean[] absent = absent(slice.size());
+    boolean[] absent = absent();
     if (absent == null) {
       return slice.order() == null ? all : all.select(slice.order(), slice.size());
     }
@@ -72,7 +79,7 @@ public final class SliceReader {
     return count == 0 ? null : all.select(selection, count);
   }
 
-  private boolean @Nullable [] absent(int size) {
+  private boolean @Nullable [] absent() {
     if (parts.length == 1) {
       return parts[0].absent();
     }
@@ -88,37 +95,47 @@ public final class SliceReader {
   }
 
   private Vector column(int index) {
-    if (columns.get(index).id() == PseudoColumns.VALID_TO.id()) {
+    Column column = columns.get(index);
+    if (column.id() == PseudoColumns.VALID_TO.id()) {
       return NOT_ENDED;
     }
-    if (parts.length == 1) {
-      return readPart(parts[0], index);
-    }
-    if (joined == null) {
-      joined = new VectorBuilder[columns.size()];
-    }
-    VectorBuilder builder = joined[index];
-    if (builder == null) {
-      int size = Arrays.stream(parts).mapToInt(part -> part.rows().count()).sum();
-      builder = VectorBuilder.of(columns.get(index).type(), size);
-      joined[index] = builder;
-    }
-    builder.truncate(0);
-    for (ResolvedRows part : parts) {
-      builder.append(readPart(part, index), null, part.rows().count());
-    }
-
-    return builder.vector();
-  }
-
-  private Vector readPart(ResolvedRows part, int index) {
     ColumnBuffer buffer = buffers[index];
     if (buffer == null) {
       buffer = new ColumnBuffer(admission);
       buffers[index] = buffer;
     }
+    return parts.length == 1 ? read(parts[0], column, buffer) : join(index, column, buffer);
+  }
+
+  private Vector join(int index, Column column, ColumnBuffer buffer) {
+    if (joined == null) {
+      joined = new VectorBuilder[columns.size()];
+    }
+    Vector first = read(parts[0], column, buffer);
+    VectorBuilder builder = joined[index];
+    if (builder == null) {
+      builder = first instanceof BytesVector bytes
+          ? new BytesVectorBuilder(size, likelyBytes(bytes))
+          : new LongVectorBuilder(size);
+      joined[index] = builder;
+    }
+    builder.truncate(0);
+    builder.append(first, null, parts[0].rows().count());
+    for (int part = 1; part < parts.length; part++) {
+      builder.append(read(parts[part], column, buffer), null, parts[part].rows().count());
+    }
+    return builder.vector();
+  }
+
+  /** If the slice's values are like this first one, since growing would copy them again. */
+  private int likelyBytes(BytesVector first) {
+    long each = first.end(0) - first.start(0) + SPARE_BYTES_PER_VALUE;
+    return (int) Math.min(MAX_GUESSED_BYTES, each * size);
+  }
+
+  private Vector read(ResolvedRows part, Column column, ColumnBuffer buffer) {
     long before = part.steps();
-    Vector vector = part.read(columns.get(index), buffer);
+    Vector vector = part.read(column, buffer);
     charge((part.steps() - before) * NANOS_PER_CHANGE);
     return vector;
   }

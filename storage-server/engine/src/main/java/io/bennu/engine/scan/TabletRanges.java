@@ -19,7 +19,7 @@ import io.bennu.engine.tablet.Tablet;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
+
 import org.jspecify.annotations.Nullable;
 
 /** What a scan wants of one tablet. */
@@ -38,7 +38,7 @@ final class TabletRanges {
     for (int run = 0; run < groupsByRun.length; run++) {
       Run stored = tablet.runs().get(run);
       groupsByRun[run] =
-          whole ? IntStream.range(0, stored.groupCount()).toArray() : ranges.groupsIn(stored);
+          whole ? BucketRanges.indexes(0, stored.groupCount()) : ranges.groupsIn(stored);
     }
   }
 

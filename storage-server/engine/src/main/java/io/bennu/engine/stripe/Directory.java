@@ -93,6 +93,15 @@ public final class Directory implements Part {
 
   /** The column's entry, or a negative number. */
   public int find(int columnId) {
+    return find(columnIds, columnId);
+  }
+
+  /** By entry. To read only. */
+  public int[] columnIds() {
+    return columnIds;
+  }
+
+  public static int find(int[] columnIds, int columnId) {
     int usual = columnId - COMMIT_MILLIS;
     return usual < columnIds.length && columnIds[usual] == columnId
         ? usual
