@@ -11,6 +11,7 @@ import io.bennu.jdbc.session.ResultShape;
 import java.io.InputStream;
 import java.io.Reader;
 import java.math.BigDecimal;
+import java.sql.Date;
 import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -25,7 +26,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A planned statement and its parameters, which are converted to their types when it runs. */
-final class BennuPreparedStatement extends BasePreparedStatement implements ColumnBatches {
+final class BennuPreparedStatement extends BasePreparedStatement implements ColumnBatches, DraftStatement {
   private static final int FIRST_BATCH_ROWS = 16;
   private static final int MAX_REMEMBERED_BATCH_CELLS = 1 << 20;
 
@@ -139,6 +140,17 @@ final class BennuPreparedStatement extends BasePreparedStatement implements Colu
     return connection
         .call(() -> session.stream(command))
         .map(rows -> new ColumnStream(rows, types));
+  }
+
+  @Override
+  public boolean executeAsDraft() throws SQLException {
+    begin();
+    return connection.call(() -> session.beginDraft(command));
+  }
+
+  @Override
+  public void endDraft(boolean keep) throws SQLException {
+    connection.run(() -> session.endDraft(command, keep));
   }
 
   @Override

@@ -4,7 +4,6 @@ import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.cli.Failures;
 import io.bennu.cli.StopSignals;
-import io.bennu.cli.Text;
 import io.bennu.jdbc.ColumnBatches;
 import java.io.IOException;
 import java.sql.Connection;
@@ -14,7 +13,7 @@ import java.util.Optional;
 /**
  * Writes a file's rows to a table, as one commit. They are streamed to the store, and only if that
  * refuses one is the file read again, in a transaction, where each block is judged as it is
- * written. A failure says what is in the table.
+ * written.
  */
 final class Committer {
   private static final String TASK = "Loading";
@@ -26,11 +25,6 @@ final class Committer {
   private final Rejects rejects;
   private final StopSignals stop;
   private long written;
-
-  /** Whether each write is a commit of its own, and if so the first line that is not settled. */
-  private boolean inPieces;
-
-  private long nextLine;
 
   Committer(
       Connection connection,
@@ -49,18 +43,30 @@ final class Committer {
 
   /** Returns the number of rows loaded. */
   long commit() throws IOException, SQLException {
-    if (!commitStreamed() && !commitInTransaction()) {
-      written = 0;
-      inPieces = true;
-      checker.check(source, TASK, this::write);
+    if (!commitStreamed()) {
+      commitInTransaction();
     }
     return written;
   }
 
-  /** Likewise, with an error that says what a failure has left. */
-  long commitOrExplain() throws SQLException {
+  /** If bad rows are skipped, so are those that share a unique value with an earlier row. */
+  private long commit(UniqueTrial trial) throws IOException, SQLException {
     try {
       return commit();
+    } catch (SQLException e) {
+      if (!rejects.areSkipped() || Upsert.refusal(e).isEmpty()) {
+        throw e;
+      }
+    }
+    trial.run(connection, table -> checker.check(source, TASK, block -> write(table, block, 0, block.size())));
+    written = 0;
+    return commit();
+  }
+
+  /** For a table that exists, with an error that says what a failure has left. */
+  long commitOrExplain(UniqueTrial trial) throws SQLException {
+    try {
+      return commit(trial);
     } catch (SQLException | IOException | RuntimeException e) {
       throw explain(e);
     } catch (OutOfMemoryError e) {
@@ -68,20 +74,11 @@ final class Committer {
     }
   }
 
-  private SQLException explain(Exception cause) {
+  private static SQLException explain(Exception cause) {
     boolean unknown = cause instanceof SQLException e
         && SqlError.COMMIT_OUTCOME_UNKNOWN.sqlState().equals(e.getSQLState());
-    if (!inPieces || (written == 0 && !unknown)) {
-      return Failures.followedBy(
-          cause, unknown ? "The table has all of the rows or none." : "Nothing was loaded.");
-    }
     return Failures.followedBy(
-        cause,
-        "The load stopped with %s in the table: the good rows before line %d%s."
-            .formatted(
-                Text.count(written, "row"),
-                nextLine,
-                unknown ? ", and perhaps some after it" : ""));
+        cause, unknown ? "The table has all of the rows or none." : "Nothing was loaded.");
   }
 
   /** Returns false, with nothing written, if a row is refused or the URL allows no stream. */
@@ -107,23 +104,13 @@ final class Committer {
     }
   }
 
-  /**
-   * Returns false, with nothing written, if bad rows are skipped and the commit is refused: rows of
-   * the file that share a unique value show only once the earlier one is committed.
-   */
-  private boolean commitInTransaction() throws IOException, SQLException {
+  private void commitInTransaction() throws IOException, SQLException {
     written = 0;
     connection.setAutoCommit(false);
     try {
-      checker.check(source, TASK, this::write);
+      checker.check(source, TASK, block -> write(upsert, block, 0, block.size()));
       checkForStop();
       connection.commit();
-      return true;
-    } catch (SQLException e) {
-      if (!rejects.areSkipped() || Upsert.refusal(e).isEmpty()) {
-        throw e;
-      }
-      return false;
     } finally {
       if (!connection.isClosed()) {
         connection.rollback();
@@ -138,25 +125,19 @@ final class Committer {
     }
   }
 
-  private void write(Block block) throws SQLException {
-    write(block, 0, block.size());
-  }
-
   /** A batch fails as a whole, so bad rows are found by halving it. */
-  private void write(Block block, int from, int to) throws SQLException {
-    nextLine = block.line(from);
+  private void write(Upsert table, Block block, int from, int to) throws SQLException {
     checkForStop();
-    Optional<BennuException> refusal = upsert.write(block.values(from, to));
+    Optional<BennuException> refusal = table.write(block.values(from, to));
     if (refusal.isEmpty()) {
       written += to - from;
     } else if (to - from == 1 || !rejects.areSkipped()) {
       rejectFirstBad(block, from, to, refusal.get());
     } else {
       int middle = (from + to) >>> 1;
-      write(block, from, middle);
-      write(block, middle, to);
+      write(table, block, from, middle);
+      write(table, block, middle, to);
     }
-    nextLine = block.line(to - 1) + 1;
   }
 
   /** Rejects the last row of the shortest start of the range that the table refuses. */

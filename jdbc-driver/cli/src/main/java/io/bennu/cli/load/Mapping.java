@@ -8,9 +8,11 @@ import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind;
 import io.bennu.cli.JsonRows;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
@@ -106,6 +108,19 @@ record Mapping(List<TableColumn> columns, List<Integer> fields) {
 
   List<DataType> types() {
     return columns.stream().map(TableColumn::type).toList();
+  }
+
+  /** The columns and the key, as CREATE TABLE lists them. */
+  String definition(Function<TableColumn, String> name) {
+    String key = columns.stream()
+        .filter(column -> column.keyPart() > 0)
+        .sorted(Comparator.comparingInt(TableColumn::keyPart))
+        .map(name)
+        .collect(joining(", "));
+    return columns.stream()
+        .map(column ->
+            name.apply(column) + " " + column.type() + (column.nullable() ? "" : " NOT NULL"))
+        .collect(joining(", ", "", key.isEmpty() ? "" : ", CONSTRAINT PK PRIMARY KEY (" + key + ")"));
   }
 
   String upsert(String table) {

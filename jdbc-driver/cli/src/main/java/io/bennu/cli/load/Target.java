@@ -26,6 +26,8 @@ final class Target {
       List.of(name -> name, Names::folded, Names::loose);
 
   private final String table;
+  private final String schema;
+  private final String storedName;
 
   private final List<TableColumn> columns;
   private final Map<List<Object>, Set<TableColumn>> bySpelling = new HashMap<>();
@@ -34,6 +36,8 @@ final class Target {
       throws SQLException {
 
     this.table = table;
+    this.schema = schema;
+    this.storedName = storedName;
 
     columns = describe(connection, schema, storedName);
     for (TableColumn column : columns) {
@@ -125,6 +129,14 @@ final class Target {
   /** As SQL spells it. */
   String table() {
     return table;
+  }
+
+  String schema() {
+    return schema;
+  }
+
+  String storedName() {
+    return storedName;
   }
 
   List<TableColumn> columns() {

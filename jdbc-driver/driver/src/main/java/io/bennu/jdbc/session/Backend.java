@@ -25,6 +25,14 @@ public interface Backend extends AutoCloseable {
     return Optional.empty();
   }
 
+  /** As {@link io.bennu.jdbc.DraftStatement#executeAsDraft}. */
+  default boolean beginDraft(Compiled createTable) {
+    return false;
+  }
+
+  /** Does nothing unless {@link #beginDraft} has made a table. */
+  default void endDraft(Compiled createTable, boolean keep) {}
+
   /** Stops the call that is running, if any, without waiting for it. */
   void cancelWork();
 

@@ -16,6 +16,7 @@ import io.bennu.parser.SqlText;
 import io.bennu.planner.PlannedStatement;
 import io.bennu.planner.schema.DdlParameters;
 import java.util.List;
+import java.util.function.Function;
 
 /** Runs DDL. It takes effect at once, and neither commits nor joins an open transaction. */
 final class Definer {
@@ -66,6 +67,19 @@ final class Definer {
     }
     run(new Ddl.EndDraft(create.table(), true), interrupter);
     return rows;
+  }
+
+  /** Runs the step that begins or ends the draft of a plain CREATE TABLE. */
+  void draft(Command command, Function<Ddl.CreateTable, Ddl> step, Interrupter interrupter) {
+    if (command.control() == null
+        && commands.current(command).plan.statement instanceof PlannedStatement.Define define
+        && define.fill() == null
+        && define.ddl().size() == 1
+        && define.ddl().get(0) instanceof Ddl.CreateTable create) {
+      run(step.apply(create), interrupter);
+    } else {
+      throw SqlError.INVALID_SQL.with("Only a plain CREATE TABLE can make a draft.");
+    }
   }
 
   /** The store knows neither the client's clock nor its session's values. */

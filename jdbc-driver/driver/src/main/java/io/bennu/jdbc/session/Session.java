@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.ReadView;
 import io.bennu.api.Store;
+import io.bennu.api.catalog.Ddl;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.type.DataType;
@@ -74,6 +75,18 @@ public final class Session implements Backend {
             && commands.current(command).write().isBlindUpsert()
         ? Optional.of(new BlindStream(command, own))
         : Optional.empty();
+  }
+
+  @Override
+  public synchronized boolean beginDraft(Compiled createTable) {
+    transactions.requireWritable();
+    definer.draft((Command) createTable, Ddl.DraftTable::new, own);
+    return true;
+  }
+
+  @Override
+  public synchronized void endDraft(Compiled createTable, boolean keep) {
+    definer.draft((Command) createTable, create -> new Ddl.EndDraft(create.table(), keep), own);
   }
 
   @Override
