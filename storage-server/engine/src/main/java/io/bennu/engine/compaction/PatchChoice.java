@@ -1,14 +1,15 @@
 package io.bennu.engine.compaction;
 
+import io.bennu.api.io.Bytes;
 import io.bennu.engine.block.Group;
 import io.bennu.engine.block.Rows;
 import io.bennu.engine.tablet.Run;
 
 /**
  * Decides, for one flush, which changed groups are rewritten and which only patched. A group is
- * ripe once its changes come to its own size, history included, so a version is rewritten a few
- * times at most. Under even writes all groups ripen together, so a flush takes only as many as its
- * own size pays for.
+ * ripe once its changes come to about its own size, history included, so a version is rewritten a
+ * few times at most. Under even writes groups would all ripen together, so each has a measure of
+ * its own, and a flush takes only as many as its own size pays for.
  */
 final class PatchChoice {
   /** A patch of the size of this many groups is ripe anyway, as scans load it whole. */
@@ -38,10 +39,16 @@ final class PatchChoice {
     Group group = (Group) rows.block();
     long changeBytes =
         (hurried ? 0 : rows.changes().dataBytes()) + group.patches().byteSize();
-    long ripe = Math.min(Run.byteSize(group), RIPE_GROUPS * sizes.groupBytes());
+    long ripe = (long) (stagger(group) * Math.min(Run.byteSize(group), RIPE_GROUPS * sizes.groupBytes()));
     allowance += (long) AMPLIFICATION * rows.changes().dataBytes();
     boolean rewrites = changeBytes >= (allowance > 0 ? ripe : MAX_RIPENESS * ripe);
     allowance -= rewrites ? Run.byteSize(group) + changeBytes : 0;
     return rewrites;
+  }
+
+  /** From a half to one and a half. */
+  private static double stagger(Group group) {
+    byte[] key = group.summary().firstKey().bytes();
+    return 0.5 + (Bytes.hash(key, 0, key.length) & 0xFFFF) / 65_536.0;
   }
 }
