@@ -44,7 +44,7 @@ public final class Parameters {
   public Plan optimize(Plan plan) {
     Plan hoisted = Plans.mapExpressions(plan, expr -> {
       note(expr);
-      return hoist(hoistSubqueries(expr));
+      return expr.portable() ? expr : hoist(hoistSubqueries(expr));
     });
     return Optimizer.optimize(hoisted, context, hints);
   }
@@ -65,7 +65,10 @@ public final class Parameters {
       // A cast says more than its parameter's type does, except that TO_DATE takes text.
       expect(expr.operands().get(0), expr.type());
     }
-    expr.operands().forEach(this::note);
+    List<Expr> operands = expr.operands();
+    for (int i = 0; i < operands.size(); i++) {
+      note(operands.get(i));
+    }
   }
 
   /** One that nothing has given a type is {@link Types#OPEN}. */

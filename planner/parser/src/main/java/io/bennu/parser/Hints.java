@@ -1,5 +1,6 @@
 package io.bennu.parser;
 
+import io.bennu.api.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -61,6 +62,6 @@ public record Hints(List<Hint> all) {
   }
 
   public boolean has(String name) {
-    return all.stream().anyMatch(hint -> hint.name().equals(name));
+    return !all.isEmpty() && Lists.any(all, hint -> hint.name().equals(name));
   }
 }

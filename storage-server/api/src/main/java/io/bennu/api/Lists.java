@@ -1,9 +1,10 @@
 package io.bennu.api;
 
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
 
 /**
@@ -14,7 +15,6 @@ public final class Lists {
   private Lists() {}
 
   /** An immutable list of what the mapper makes of each item, in their order. */
-  @SuppressWarnings("unchecked") // List.of copies the array, and so never shows it as one of R.
   public static <T, R> List<R> map(List<T> items, Function<? super T, ? extends R> mapper) {
     int size = items.size();
     if (size <= 1) {
@@ -24,42 +24,54 @@ public final class Lists {
     for (int i = 0; i < size; i++) {
       mapped[i] = mapper.apply(items.get(i));
     }
-    return (List<R>) List.of(mapped);
+    return listOf(mapped);
   }
 
   /** As {@link #map}, but it gives the same list if the mapper keeps every item. */
   public static <T> List<T> replace(List<T> items, UnaryOperator<T> mapper) {
-    List<T> replaced = items;
-    boolean changed = false;
-    for (int i = 0; i < items.size(); i++) {
-      T item = mapper.apply(items.get(i));
-      if (item != items.get(i)) {
-        replaced = changed ? replaced : new ArrayList<>(items);
-        replaced.set(i, item);
-        changed = true;
+    Object[] replaced = null;
+    for (int i = 0, size = items.size(); i < size; i++) {
+      T old = items.get(i);
+      T item = mapper.apply(old);
+      if (item != old) {
+        replaced = replaced == null ? items.toArray() : replaced;
+        replaced[i] = item;
       }
     }
-    return changed ? List.copyOf(replaced) : items;
+    return replaced == null ? items : listOf(replaced);
+  }
+
+  public static <T> int[] mapToInts(List<T> items, ToIntFunction<? super T> mapper) {
+    int[] mapped = new int[items.size()];
+    for (int i = 0; i < mapped.length; i++) {
+      mapped[i] = mapper.applyAsInt(items.get(i));
+    }
+    return mapped;
+  }
+
+  @SuppressWarnings("unchecked") // List.of copies the array, and so never shows it as one of T.
+  private static <T> List<T> listOf(Object[] items) {
+    return (List<T>) List.of(items);
   }
 
   public static <T> List<T> filter(List<T> items, Predicate<? super T> test) {
-    List<T> kept = new ArrayList<>(items.size());
-    for (int i = 0; i < items.size(); i++) {
+    Object[] kept = items.toArray();
+    int count = 0;
+    for (int i = 0; i < kept.length; i++) {
       if (test.test(items.get(i))) {
-        kept.add(items.get(i));
+        kept[count++] = kept[i];
       }
     }
-    return List.copyOf(kept);
+    return count == kept.length ? List.copyOf(items) : listOf(Arrays.copyOf(kept, count));
   }
 
   public static <T> List<T> concat(List<? extends T> first, List<? extends T> second) {
     if (first.isEmpty() || second.isEmpty()) {
       return List.copyOf(first.isEmpty() ? second : first);
     }
-    List<T> both = new ArrayList<>(first.size() + second.size());
-    both.addAll(first);
-    both.addAll(second);
-    return List.copyOf(both);
+    Object[] both = Arrays.copyOf(first.toArray(), first.size() + second.size(), Object[].class);
+    System.arraycopy(second.toArray(), 0, both, first.size(), second.size());
+    return listOf(both);
   }
 
   public static <T> boolean all(List<T> items, Predicate<? super T> test) {

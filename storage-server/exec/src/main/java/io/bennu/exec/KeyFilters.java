@@ -1,5 +1,6 @@
 package io.bennu.exec;
 
+import io.bennu.api.Lists;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.key.KeySelection;
 import io.bennu.api.plan.Expr;
@@ -22,7 +23,7 @@ public final class KeyFilters {
       return false;
     }
     return switch (call.operator()) {
-      case AND, OR -> Exprs.flatten(call.operator(), call).stream().allMatch(KeyFilters::accepts);
+      case AND, OR -> Lists.all(Exprs.flatten(call.operator(), call), KeyFilters::accepts);
       case IN, IS_NULL, IS_NOT_NULL, LIKE -> testsField(call);
       default -> call.operator().isComparison() && testsField(call);
     };

@@ -55,8 +55,10 @@ final class PlanRunner {
     this.store = store;
     this.sequences = sequences;
     boolean portable = plan.portable();
-    this.plan = Plans.withDistinctScans(portable ? plan : bound(plan));
-    this.scans = Plans.scans(this.plan);
+    Plan bound = portable ? plan : bound(plan);
+    List<Plan.Scan> written = Plans.scans(bound);
+    this.plan = written.size() < 2 ? bound : Plans.withDistinctScans(bound);
+    this.scans = written.size() < 2 ? written : Plans.scans(this.plan);
     this.runsWhole = portable && !Plans.needsWorkTable(plan);
     this.overlays = new OverlaidScan[scans.size()];
   }

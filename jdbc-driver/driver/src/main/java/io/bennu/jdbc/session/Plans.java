@@ -18,9 +18,13 @@ final class Plans {
 
   /** The node and all beneath it. */
   static List<Plan> nodes(Plan root) {
-    List<Plan> nodes = new ArrayList<>(List.of(root));
+    List<Plan> nodes = new ArrayList<>();
+    nodes.add(root);
     for (int i = 0; i < nodes.size(); i++) {
-      nodes.addAll(nodes.get(i).inputs());
+      List<Plan> inputs = nodes.get(i).inputs();
+      for (int input = 0; input < inputs.size(); input++) {
+        nodes.add(inputs.get(input));
+      }
     }
     return nodes;
   }
@@ -84,7 +88,12 @@ final class Plans {
   }
 
   static boolean usesParameter(Expr expr, IntPredicate index) {
-    return (expr instanceof Expr.Parameter parameter && index.test(parameter.index()))
-        || Lists.any(expr.operands(), operand -> usesParameter(operand, index));
+    List<Expr> operands = expr.operands();
+    for (int i = 0; i < operands.size(); i++) {
+      if (usesParameter(operands.get(i), index)) {
+        return true;
+      }
+    }
+    return expr instanceof Expr.Parameter parameter && index.test(parameter.index());
   }
 }

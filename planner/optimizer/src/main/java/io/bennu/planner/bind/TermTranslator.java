@@ -93,7 +93,8 @@ final class TermTranslator {
   }
 
   static boolean hasSubquery(Term node) {
-    return !callsOf(Subquery.class, List.of(node)).isEmpty();
+    return (node instanceof Term.Call call && call.operator() instanceof Subquery)
+        || Lists.any(node.operands(), TermTranslator::hasSubquery);
   }
 
   List<Expr> translateAll(List<Term> nodes) {

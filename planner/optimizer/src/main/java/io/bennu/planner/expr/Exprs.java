@@ -1,6 +1,5 @@
 package io.bennu.planner.expr;
 
-import io.bennu.api.Lists;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.type.DataType;
@@ -48,18 +47,22 @@ public final class Exprs {
   }
 
   public static List<Expr> conjuncts(Expr condition) {
-    if (condition.equals(TRUE)) {
+    if (condition instanceof Expr.Literal && condition.equals(TRUE)) {
       return List.of();
     }
     return is(condition, Operator.AND) ? condition.operands() : List.of(condition);
   }
 
   private static Expr connect(Operator operator, Expr neutral, List<Expr> terms) {
-    List<Expr> flat = new ArrayList<>();
-    for (Expr term : terms) {
+    if (terms.size() == 1 && !is(terms.get(0), operator)) {
+      return terms.get(0);
+    }
+    List<Expr> flat = new ArrayList<>(terms.size());
+    for (int i = 0; i < terms.size(); i++) {
+      Expr term = terms.get(i);
       if (is(term, operator)) {
         flat.addAll(term.operands());
-      } else if (!term.equals(neutral)) {
+      } else if (!(term instanceof Expr.Literal && term.equals(neutral))) {
         flat.add(term);
       }
     }
@@ -79,13 +82,17 @@ public final class Exprs {
   }
 
   public static Expr mapFields(Expr expr, Function<Expr.Field, Expr> mapper) {
-    return expr instanceof Expr.Field field
-        ? mapper.apply(field)
-        : expr.mapOperands(operand -> mapFields(operand, mapper));
+    if (expr instanceof Expr.Field field) {
+      return mapper.apply(field);
+    }
+    return expr.operands().isEmpty() ? expr : expr.mapOperands(operand -> mapFields(operand, mapper));
   }
 
   public static Expr renumber(Expr expr, IntUnaryOperator index) {
-    return mapFields(expr, field -> new Expr.Field(index.applyAsInt(field.index()), field.type()));
+    return mapFields(expr, field -> {
+      int place = index.applyAsInt(field.index());
+      return place == field.index() ? field : new Expr.Field(place, field.type());
+    });
   }
 
   /** Puts each source in the place of the field with its index. */
@@ -100,12 +107,21 @@ public final class Exprs {
   /** Whether substituting the sources into these expressions would compute nothing twice. */
   public static boolean canSubstitute(List<Expr> exprs, List<Expr> sources) {
     BitSet used = new BitSet();
-    return Lists.all(exprs, expr -> usesOnce(expr, sources, used));
+    return usesOnce(exprs, sources, used);
+  }
+
+  private static boolean usesOnce(List<Expr> exprs, List<Expr> sources, BitSet used) {
+    for (int i = 0; i < exprs.size(); i++) {
+      if (!usesOnce(exprs.get(i), sources, used)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static boolean usesOnce(Expr expr, List<Expr> sources, BitSet used) {
     if (!(expr instanceof Expr.Field field)) {
-      return Lists.all(expr.operands(), operand -> usesOnce(operand, sources, used));
+      return usesOnce(expr.operands(), sources, used);
     }
     Expr source = sources.get(field.index());
     boolean again = used.get(field.index());
@@ -115,7 +131,7 @@ public final class Exprs {
 
   public static BitSet usedFields(List<Expr> exprs) {
     BitSet used = new BitSet();
-    exprs.forEach(expr -> collectFields(expr, used));
+    collectFields(exprs, used);
     return used;
   }
 
@@ -123,12 +139,13 @@ public final class Exprs {
     return usedFields(List.of(expr));
   }
 
-  private static void collectFields(Expr expr, BitSet used) {
-    if (expr instanceof Expr.Field field) {
-      used.set(field.index());
-    }
-    for (Expr operand : expr.operands()) {
-      collectFields(operand, used);
+  private static void collectFields(List<Expr> exprs, BitSet used) {
+    for (int i = 0; i < exprs.size(); i++) {
+      if (exprs.get(i) instanceof Expr.Field field) {
+        used.set(field.index());
+      } else {
+        collectFields(exprs.get(i).operands(), used);
+      }
     }
   }
 
@@ -144,7 +161,12 @@ public final class Exprs {
 
   /** Whether it calls a function of this class. */
   public static boolean calls(Expr expr, Class<?> marker) {
-    return (expr instanceof Expr.External external && marker.isInstance(external.function()))
-        || Lists.any(expr.operands(), operand -> calls(operand, marker));
+    List<Expr> operands = expr.operands();
+    for (int i = 0; i < operands.size(); i++) {
+      if (calls(operands.get(i), marker)) {
+        return true;
+      }
+    }
+    return expr instanceof Expr.External external && marker.isInstance(external.function());
   }
 }

@@ -1,5 +1,6 @@
 package io.bennu.planner.rule;
 
+import io.bennu.api.Lists;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.KeyPart;
 import io.bennu.api.catalog.TableStatistics;
@@ -82,7 +83,7 @@ record AccessPath(
   }
 
   private boolean joins(List<Integer> joined, int part) {
-    return joined.stream().anyMatch(output -> keys.partOf(outputs.get(output)) == part);
+    return Lists.any(joined, output -> keys.partOf(outputs.get(output)) == part);
   }
 
   /**

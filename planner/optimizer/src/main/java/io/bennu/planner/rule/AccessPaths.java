@@ -15,6 +15,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.ToDoubleFunction;
 
 /** Chooses between a table and its indexes. It asks for statistics only if there is a choice. */
 final class AccessPaths {
@@ -103,14 +104,19 @@ final class AccessPaths {
         fitting.add(new Ordered(path, Direction.REVERSE));
       }
     }
-    return fitting.stream().min(Comparator.comparingDouble(fit -> grownCost(read, fit.path, goal)));
+    return least(fitting, fit -> grownCost(read, fit.path, goal));
+  }
+
+  /** A lone choice is not costed. */
+  private static <T> Optional<T> least(List<T> choices, ToDoubleFunction<T> cost) {
+    return choices.isEmpty()
+        ? Optional.empty()
+        : Optional.of(Collections.min(choices, Comparator.comparingDouble(cost)));
   }
 
   /** The cheapest path on which a join can look up values of these outputs. */
   Optional<AccessPath> forLookup(TableRead read, List<Integer> joined) {
-    return all(read).stream()
-        .filter(path -> path.seeksBy(joined))
-        .min(Comparator.comparingDouble(path -> cost(path, joined, 1)));
+    return least(Lists.filter(all(read), path -> path.seeksBy(joined)), path -> cost(path, joined, 1));
   }
 
   /** See {@link AccessPath#cost}. */

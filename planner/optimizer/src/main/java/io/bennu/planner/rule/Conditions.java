@@ -154,8 +154,9 @@ final class Conditions {
     if (expr instanceof Expr.Field field) {
       return allowed.test(field.index());
     }
-    for (Expr operand : expr.operands()) {
-      if (!reads(operand, allowed)) {
+    List<Expr> operands = expr.operands();
+    for (int i = 0; i < operands.size(); i++) {
+      if (!reads(operands.get(i), allowed)) {
         return false;
       }
     }

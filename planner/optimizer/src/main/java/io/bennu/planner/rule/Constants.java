@@ -12,6 +12,9 @@ final class Constants {
 
   /** Works out each call on literals, such as {@code TO_DATE('2024-01-01')}. */
   static Expr fold(Expr original) {
+    if (original instanceof Expr.Field || original instanceof Expr.Parameter) {
+      return original;
+    }
     Expr expr = original.mapOperands(Constants::fold);
     return Lists.all(expr.operands(), Expr.Literal.class::isInstance)
         ? literal(expr).map(Expr.class::cast).orElse(expr)

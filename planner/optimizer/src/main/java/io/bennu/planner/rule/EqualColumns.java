@@ -6,6 +6,7 @@ import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind;
 import io.bennu.api.type.TypeKind.Category;
 import io.bennu.planner.expr.Exprs;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,9 +47,12 @@ final class EqualColumns {
   }
 
   List<List<Expr.Field>> all() {
-    return sets.entrySet().stream()
-        .filter(entry -> entry.getKey().equals(entry.getValue().get(0)))
-        .map(Map.Entry::getValue)
-        .toList();
+    List<List<Expr.Field>> all = new ArrayList<>();
+    sets.forEach((column, set) -> {
+      if (column.equals(set.get(0))) {
+        all.add(set);
+      }
+    });
+    return all;
   }
 }

@@ -28,7 +28,7 @@ final class Estimates implements Plan.Visitor<Estimate> {
   private static final double ROWS_WORTH_A_PLAN = 50_000;
 
   private final PlanningContext context;
-  private final IdentityHashMap<Plan, Estimate> known = new IdentityHashMap<>();
+  private final IdentityHashMap<Plan, Estimate> known = new IdentityHashMap<>(4);
 
   Estimates(PlanningContext context) {
     this.context = context;

@@ -1,5 +1,6 @@
 package io.bennu.planner.rule;
 
+import io.bennu.api.Lists;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.plan.Plan;
@@ -20,14 +21,15 @@ final class IndexUnion {
   /** Empty unless that is cheaper than the best single path. */
   static Optional<Plan> of(TableRead read, AccessPath single, AccessPaths paths) {
     List<Expr> conjuncts = read.conjuncts();
-    int[] ors = IntStream.range(0, conjuncts.size())
-        .filter(at -> canSplit(conjuncts.get(at)))
-        .limit(MOST_TRIED)
-        .toArray();
-    if (ors.length == 0 || !read.isStable() || single.narrows() || !paths.hasIndexes(read)) {
+    if (!Lists.any(conjuncts, IndexUnion::canSplit)
+        || !read.isStable()
+        || single.narrows()
+        || !paths.hasIndexes(read)) {
       return Optional.empty();
     }
-    return IntStream.of(ors)
+    return IntStream.range(0, conjuncts.size())
+        .filter(at -> canSplit(conjuncts.get(at)))
+        .limit(MOST_TRIED)
         .mapToObj(at -> branches(read, at, paths))
         .filter(branches -> !branches.isEmpty()
             && branches.stream().mapToDouble(branch -> paths.cost(read, branch)).sum()

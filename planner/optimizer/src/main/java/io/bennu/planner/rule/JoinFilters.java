@@ -8,6 +8,7 @@ import io.bennu.api.plan.Plan.JoinType;
 import io.bennu.planner.expr.Exprs;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -52,13 +53,15 @@ final class JoinFilters {
   private void carryOver() {
     Map<Integer, List<Expr>> tests = Conditions.testsByField(conjuncts);
     for (List<Expr.Field> set : new EqualColumns(conjuncts).all()) {
-      List<Expr> shared = set.stream()
-          .flatMap(column -> tests.getOrDefault(column.index(), List.of()).stream())
-          .toList();
+      List<Expr> shared = new ArrayList<>();
+      set.forEach(column -> shared.addAll(tests.getOrDefault(column.index(), List.of())));
+      if (shared.isEmpty()) {
+        continue;
+      }
       for (Expr.Field column : set) {
         Set<Expr> own = new HashSet<>(tests.getOrDefault(column.index(), List.of()));
         List<Expr> all = applied(shared, column);
-        all.stream().filter(test -> !own.contains(test)).forEach(conjuncts::add);
+        conjuncts.addAll(Lists.filter(all, test -> !own.contains(test)));
         tests.put(column.index(), all);
       }
     }
@@ -83,10 +86,7 @@ final class JoinFilters {
   }
 
   private static List<Expr> applied(List<Expr> tests, Expr.Field column) {
-    return tests.stream()
-        .map(test -> Exprs.mapFields(test, field -> column))
-        .distinct()
-        .toList();
+    return List.copyOf(new LinkedHashSet<>(Lists.map(tests, test -> Exprs.mapFields(test, field -> column))));
   }
 
   /** Joins the parts as they were written, each under the conditions that read it alone. */
@@ -111,7 +111,7 @@ final class JoinFilters {
       }
     }
     return Joined.of(
-        part, FilterPushdown.push(part.plan(), own.stream().map(part::local).toList()));
+        part, FilterPushdown.push(part.plan(), Lists.map(own, part::local)));
   }
 
   /** For a FULL join, and for one whose condition is volatile and so must not move. */

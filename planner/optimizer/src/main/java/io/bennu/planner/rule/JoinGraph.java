@@ -91,7 +91,9 @@ final class JoinGraph {
 
   BitSet partsOf(Expr expr) {
     BitSet read = new BitSet();
-    Exprs.usedFields(expr).stream().forEach(column -> read.set(ownerOf(column)));
+    for (int column : Plans.places(Exprs.usedFields(expr))) {
+      read.set(ownerOf(column));
+    }
     return read;
   }
 

@@ -68,8 +68,9 @@ final class JoinLinks {
       touching.add(new BitSet());
     }
     for (int i = 0; i < links.size(); i++) {
-      int number = i;
-      links.get(i).parts.stream().forEach(part -> touching.get(part).set(number));
+      for (int part : Plans.places(links.get(i).parts)) {
+        touching.get(part).set(i);
+      }
     }
   }
 
@@ -92,10 +93,7 @@ final class JoinLinks {
   }
 
   private Link link(Expr condition, int set) {
-    List<BitSet> sides = JoinKeys.equality(condition).stream()
-        .flatMap(equality -> equality.operands().stream())
-        .map(graph::partsOf)
-        .toList();
+    List<BitSet> sides = Lists.map(JoinKeys.equality(condition).map(Expr::operands).orElse(List.of()), graph::partsOf);
     return new Link(
         condition,
         graph.partsOf(condition),
@@ -137,12 +135,9 @@ final class JoinLinks {
 
   /** The conjuncts that no join applies, as they read no more than one inner part. */
   List<Expr> leftOver() {
-    return links.stream()
-        .filter(link -> link.parts.isEmpty()
+    return conditions(Lists.filter(links, link -> link.parts.isEmpty()
             || (link.parts.cardinality() == 1
-                && graph.parts().get(link.parts.nextSetBit(0)).isInner()))
-        .map(Link::condition)
-        .toList();
+                && graph.parts().get(link.parts.nextSetBit(0)).isInner())));
   }
 
   /** The condition of a part that is not an inner one. */

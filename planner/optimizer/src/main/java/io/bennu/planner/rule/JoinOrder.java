@@ -1,5 +1,6 @@
 package io.bennu.planner.rule;
 
+import io.bennu.api.Lists;
 import io.bennu.api.plan.Plan.JoinType;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -8,7 +9,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,9 +30,7 @@ final class JoinOrder {
   JoinOrder(JoinGraph graph, JoinSizes sizes, JoinMethods methods) {
     this.sizes = sizes;
     this.methods = methods;
-    this.leaves = IntStream.range(0, graph.parts().size())
-        .<JoinTree>mapToObj(methods::leaf)
-        .toList();
+    this.leaves = Lists.map(Plans.range(0, graph.parts().size()), methods::leaf);
   }
 
   JoinTree best() {

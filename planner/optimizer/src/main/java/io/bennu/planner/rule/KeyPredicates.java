@@ -12,9 +12,9 @@ import io.bennu.api.type.DataType;
 import io.bennu.exec.KeyFilters;
 import io.bennu.planner.expr.Exprs;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Set;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 
 /** What a scan's conjuncts say about the key of its table. */
@@ -33,8 +33,8 @@ final class KeyPredicates {
   }
 
   private void split(List<Expr> conjuncts, int parts) {
-    Predicate<Expr> accepted = term -> KeyFilters.accepts(term)
-        && Conditions.reads(term, field -> partOf(field) >= 0 && partOf(field) < parts);
+    IntPredicate inKey = field -> partOf(field) >= 0 && partOf(field) < parts;
+    Predicate<Expr> accepted = term -> Conditions.reads(term, inKey) && KeyFilters.accepts(term);
     onKey.clear();
     rest.clear();
     for (Expr conjunct : conjuncts) {
@@ -100,16 +100,11 @@ final class KeyPredicates {
 
   /** How many parts, from the first, have one value in all of the rows. */
   int fixedPrefix() {
-    Set<Integer> fixed = fixedParts();
-    int count = 0;
-    while (fixed.contains(count)) {
-      count++;
-    }
-    return count;
+    return fixedParts().nextClearBit(0);
   }
 
-  private Set<Integer> fixedParts() {
-    Set<Integer> fixed = new HashSet<>();
+  private BitSet fixedParts() {
+    BitSet fixed = new BitSet();
     for (Expr term : onKey) {
       List<Expr> operands = term.operands();
       boolean equality =
@@ -118,10 +113,12 @@ final class KeyPredicates {
           || (equality
               && JoinKeys.matchesOneValue(
                   operands.get(0).type(), operands.get(1).type()))) {
-        fixed.add(partOf(operands.get(0)));
+        int part = partOf(operands.get(0));
+        if (part >= 0) {
+          fixed.set(part);
+        }
       }
     }
-    fixed.remove(-1);
     return fixed;
   }
 
@@ -133,18 +130,16 @@ final class KeyPredicates {
           && ascend(changes, values, order);
     }
     List<KeyPart> parts = scan.table().key();
-    Set<Integer> settled = fixedParts();
+    BitSet settled = fixedParts();
     int next = 0;
     for (SortKey key : order) {
-      while (settled.contains(next)) {
-        next++;
-      }
+      next = settled.nextClearBit(next);
       if (next == parts.size()) {
         return true; // No two rows tie on the whole key.
       }
       Expr value = values.get(key.field());
       int part = partOf(value);
-      if (settled.contains(part) || Exprs.isConstant(value)) {
+      if ((part >= 0 && settled.get(part)) || Exprs.isConstant(value)) {
         continue;
       }
       // NULLs are stored first, so a reverse scan has them last.
@@ -153,7 +148,7 @@ final class KeyPredicates {
           || (key.nullsFirst() == reverse && mayBeNull(part))) {
         return false;
       }
-      settled.add(part);
+      settled.set(part);
     }
     return true;
   }

@@ -43,8 +43,14 @@ public final class Plans {
 
   /** These columns of the input, in this order. */
   static Plan pick(Plan input, List<Integer> columns) {
-    List<Expr> fields = Exprs.fields(input.types());
-    return project(input, Lists.map(columns, fields::get));
+    List<DataType> types = input.types();
+    int same = 0;
+    while (same < columns.size() && columns.get(same) == same) {
+      same++;
+    }
+    return same == columns.size() && same == types.size()
+        ? input
+        : new Plan.Project(input, Lists.map(columns, at -> new Expr.Field(at, types.get(at))));
   }
 
   /** The same order, of another column. */

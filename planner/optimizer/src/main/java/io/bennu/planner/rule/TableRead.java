@@ -11,7 +11,6 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
 
 /** What a query wants of one table: the outputs of the rows that meet the conjuncts. */
 record TableRead(Plan.Scan scan, List<Expr> conjuncts, List<Expr> outputs) {
@@ -57,10 +56,9 @@ record TableRead(Plan.Scan scan, List<Expr> conjuncts, List<Expr> outputs) {
 
   /** With NULL for the outputs that nothing reads, so that no index needs to have them. */
   TableRead without(IntPredicate unread) {
-    List<Expr> fewer = IntStream.range(0, outputs.size())
-        .mapToObj(
-            i -> unread.test(i) ? new Expr.Literal(null, outputs.get(i).type()) : outputs.get(i))
-        .toList();
+    List<Expr> fewer = Lists.map(
+        Plans.range(0, outputs.size()),
+        i -> unread.test(i) ? new Expr.Literal(null, outputs.get(i).type()) : outputs.get(i));
     return new TableRead(scan, conjuncts, fewer);
   }
 

@@ -1,5 +1,6 @@
 package io.bennu.api.catalog;
 
+import io.bennu.api.Lists;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import java.util.List;
@@ -90,7 +91,7 @@ public record TableSchema(
 
   /** The columns of {@code SELECT *}. */
   public List<Column> visibleColumns() {
-    return columns.stream().filter(column -> !column.hidden()).toList();
+    return Lists.filter(columns, column -> !column.hidden());
   }
 
   public Optional<Column> column(int columnId) {

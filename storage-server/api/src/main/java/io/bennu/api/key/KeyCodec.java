@@ -1,6 +1,7 @@
 package io.bennu.api.key;
 
 import io.bennu.api.catalog.Column;
+import io.bennu.api.catalog.KeyPart;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
@@ -46,9 +47,11 @@ public final class KeyCodec {
 
   public KeyCodec(TableSchema schema) {
     this.schema = schema;
-    this.parts = schema.key().stream()
-        .map(part -> new Part(part.column(), width(part.column().type()), part.descending()))
-        .toArray(Part[]::new);
+    this.parts = new Part[schema.key().size()];
+    for (int i = 0; i < parts.length; i++) {
+      KeyPart part = schema.key().get(i);
+      parts[i] = new Part(part.column(), width(part.column().type()), part.descending());
+    }
   }
 
   private static int width(DataType type) {

@@ -3,9 +3,7 @@ package io.bennu.api.plan;
 import io.bennu.api.Lists;
 import io.bennu.api.type.DataType;
 import java.util.List;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,7 +74,7 @@ public record AggregateCall(
   /** A call with no order and at most one argument. */
   public AggregateCall(
       Kind kind, @Nullable Expr argument, boolean distinct, @Nullable Expr filter, DataType type) {
-    this(kind, Stream.ofNullable(argument).toList(), distinct, filter, List.of(), type);
+    this(kind, argument == null ? List.of() : List.of(argument), distinct, filter, List.of(), type);
   }
 
   /** The first argument, or null for {@code COUNT(*)}. */
@@ -85,10 +83,8 @@ public record AggregateCall(
   }
 
   public List<Expr> expressions() {
-    return Stream.of(
-            arguments.stream(), Stream.ofNullable(filter), order.stream().map(OrderKey::value))
-        .flatMap(Function.identity())
-        .toList();
+    List<Expr> tested = Lists.concat(arguments, filter == null ? List.of() : List.of(filter));
+    return Lists.concat(tested, Lists.map(order, OrderKey::value));
   }
 
   public AggregateCall mapExpressions(UnaryOperator<Expr> mapper) {

@@ -40,18 +40,31 @@ public sealed interface Expr {
   /** The same expression over what the mapper makes of each direct operand. */
   @SuppressWarnings("ReferenceEquality") // The list is the same one if nothing changed.
   default Expr mapOperands(UnaryOperator<Expr> mapper) {
-    List<Expr> mapped = Lists.replace(operands(), mapper);
-    return mapped == operands() ? this : withOperands(mapped);
+    List<Expr> operands = operands();
+    List<Expr> mapped = operands.isEmpty() ? operands : Lists.replace(operands, mapper);
+    return mapped == operands ? this : withOperands(mapped);
   }
 
   /** Whether a store can run it, which it can unless it holds an {@link External}. */
   default boolean portable() {
-    return !(this instanceof External) && Lists.all(operands(), Expr::portable);
+    List<Expr> operands = operands();
+    for (int i = 0; i < operands.size(); i++) {
+      if (!operands.get(i).portable()) {
+        return false;
+      }
+    }
+    return !(this instanceof External);
   }
 
   /** Whether it reads no {@link Field}, and so is the same in every row unless it is external. */
   default boolean scalar() {
-    return !(this instanceof Field) && Lists.all(operands(), Expr::scalar);
+    List<Expr> operands = operands();
+    for (int i = 0; i < operands.size(); i++) {
+      if (!operands.get(i).scalar()) {
+        return false;
+      }
+    }
+    return !(this instanceof Field);
   }
 
   /** A column of the input, counted from 0. */

@@ -1,5 +1,6 @@
 package io.bennu.exec.expr;
 
+import io.bennu.api.Lists;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.type.DataType;
@@ -19,8 +20,12 @@ public final class Exprs {
     if (expr instanceof Expr.Field || expr instanceof Expr.External) {
       return false;
     }
-    for (Expr operand : expr.operands()) {
-      if (!isConstant(operand)) {
+    return areConstant(expr.operands(), 0);
+  }
+
+  private static boolean areConstant(List<Expr> operands, int from) {
+    for (int i = from; i < operands.size(); i++) {
+      if (!isConstant(operands.get(i))) {
         return false;
       }
     }
@@ -29,11 +34,16 @@ public final class Exprs {
 
   /** Whether every operand after the first is constant. */
   public static boolean testsAgainstConstants(Expr call) {
-    return call.operands().stream().skip(1).allMatch(Exprs::isConstant);
+    return areConstant(call.operands(), 1);
   }
 
   /** The operands of nested calls of AND or OR, in order; any other expression is its own. */
   public static List<Expr> flatten(Operator operator, Expr expr) {
+    if (!calls(operator, expr)) {
+      return List.of(expr);
+    } else if (!Lists.any(expr.operands(), operand -> calls(operator, operand))) {
+      return expr.operands();
+    }
     List<Expr> terms = new ArrayList<>();
     Deque<Expr> pending = new ArrayDeque<>(List.of(expr));
     while (!pending.isEmpty()) {
@@ -47,6 +57,10 @@ public final class Exprs {
       }
     }
     return terms;
+  }
+
+  private static boolean calls(Operator operator, Expr expr) {
+    return expr instanceof Expr.Call call && call.operator() == operator;
   }
 
   /** The same call, except that a comparison has a constant on its right rather than its left. */

@@ -1,5 +1,6 @@
 package io.bennu.exec.expr;
 
+import io.bennu.api.Lists;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.io.Bytes;
 import io.bennu.api.plan.Expr;
@@ -39,7 +40,7 @@ final class FieldLimit {
     this.field = field;
     this.values = test.operator() == Operator.LIKE
         ? List.of(LikePattern.compile(test))
-        : test.operands().stream().skip(1).map(RowExpr::comparand).toList();
+        : Lists.map(test.operands().subList(1, test.operands().size()), RowExpr::comparand);
   }
 
   /** Null if the condition sets no bounds. */

@@ -1,5 +1,6 @@
 package io.bennu.exec.join;
 
+import io.bennu.api.Lists;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.JoinStrategy;
 import io.bennu.api.plan.Plan;
@@ -25,8 +26,7 @@ public enum JoinMethod {
       return LOOP;
     } else if (join.strategy() == JoinStrategy.HASH
         || join.type() == Plan.JoinType.FULL
-        || !join.keys().stream()
-            .allMatch(key -> key.left().portable() && key.right().portable())) {
+        || !Lists.all(join.keys(), key -> key.left().portable() && key.right().portable())) {
       // Keys that are not portable become columns of the inputs, by which nothing can seek.
       return HASH;
     } else if (join.strategy() == JoinStrategy.MERGE) {
@@ -63,10 +63,10 @@ public enum JoinMethod {
   }
 
   public static List<Expr> leftKeys(Plan.Join join) {
-    return join.keys().stream().map(Plan.JoinKey::left).toList();
+    return Lists.map(join.keys(), Plan.JoinKey::left);
   }
 
   public static List<Expr> rightKeys(Plan.Join join) {
-    return join.keys().stream().map(Plan.JoinKey::right).toList();
+    return Lists.map(join.keys(), Plan.JoinKey::right);
   }
 }

@@ -1,5 +1,6 @@
 package io.bennu.exec.join;
 
+import io.bennu.api.Lists;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
@@ -35,9 +36,9 @@ final class JoinSpec {
 
     Side(Plan input, List<Expr> keys) {
       this.types = input.types();
-      this.keyTypes = keys.stream().map(Expr::type).toList();
+      this.keyTypes = Lists.map(keys, Expr::type);
       this.keyColumns = Sieve.sources(keys);
-      this.keys = keys.stream().map(Kernel::compile).toList();
+      this.keys = Lists.map(keys, Kernel::compile);
     }
 
     Kernel[] keys(Run run) {

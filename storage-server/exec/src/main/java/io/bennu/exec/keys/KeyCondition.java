@@ -1,5 +1,6 @@
 package io.bennu.exec.keys;
 
+import io.bennu.api.Lists;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
@@ -10,7 +11,6 @@ import io.bennu.exec.expr.LikePattern;
 import io.bennu.exec.expr.RowExpr;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.UnaryOperator;
 
 /** A compiled key filter, which gives the set of keys for a run's parameters. Immutable. */
 interface KeyCondition {
@@ -55,8 +55,9 @@ interface KeyCondition {
 
   /** The OR of the terms if {@code union}, and else their AND. */
   static KeyCondition junction(List<Expr> terms, List<PartSets> parts, boolean union) {
-    UnaryOperator<KeyCondition> guard = terms.size() > 1 ? KeyCondition::orAll : term -> term;
-    return combining(terms.stream().map(term -> compile(term, parts)).map(guard).toList(), union);
+    return terms.size() == 1
+        ? compile(terms.get(0), parts)
+        : combining(Lists.map(terms, term -> orAll(compile(term, parts))), union);
   }
 
   /** Another term may guard one whose constant fails, so only a row that reaches it reports it. */

@@ -1,5 +1,6 @@
 package io.bennu.exec.keys;
 
+import io.bennu.api.Lists;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.io.ByteWriter;
@@ -60,23 +61,19 @@ public final class KeyProduct {
     List<Expr> late = within(terms, end, parts.size());
     before = KeyCondition.junction(early, parts, false);
     after = KeyCondition.junction(late, parts, false);
-    List<Expr> middle = within(terms, 0, end).stream()
-        .filter(term -> !readsOnly(term, 0, first))
-        .toList();
+    List<Expr> middle = Lists.filter(within(terms, 0, end), term -> !readsOnly(term, 0, first));
     among = middle.isEmpty() ? null : KeyCondition.junction(middle, parts, false);
     complete = early.size() + middle.size() + late.size() == terms.size();
   }
 
   private static List<Expr> within(List<Expr> terms, int from, int to) {
-    return terms.stream()
-        .filter(term -> !term.scalar() && readsOnly(term, from, to))
-        .toList();
+    return Lists.filter(terms, term -> !term.scalar() && readsOnly(term, from, to));
   }
 
   private static boolean readsOnly(Expr expr, int from, int to) {
     return expr instanceof Expr.Field field
         ? from <= field.index() && field.index() < to
-        : expr.operands().stream().allMatch(operand -> readsOnly(operand, from, to));
+        : Lists.all(expr.operands(), operand -> readsOnly(operand, from, to));
   }
 
   /**
@@ -112,7 +109,7 @@ public final class KeyProduct {
     List<Key> heads = cross(prefixes, encode(keys, values));
     if (among != null) {
       TreeSkips allowed = new TreeSkips(among.evaluate(bindings, algebra), codec);
-      heads = heads.stream().filter(head -> allowed.holds(head.bytes())).toList();
+      heads = Lists.filter(heads, head -> allowed.holds(head.bytes()));
     }
     return new KeySelector.Selected(cross(heads, suffixes), exact && algebra.isExact(), null);
   }

@@ -1,5 +1,6 @@
 package io.bennu.exec.keys;
 
+import io.bennu.api.Lists;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.io.ByteWriter;
@@ -34,7 +35,11 @@ public final class KeySelector {
   private record Equality(PartSets part, RowExpr value, DataType type) {}
 
   private final KeyCodec codec;
-  private final @Nullable KeyCondition whole;
+  private final List<PartSets> parts;
+  private final @Nullable Expr keyFilter;
+
+  /** Compiled when first needed, which most gets never do. */
+  private volatile @Nullable KeyCondition whole;
 
   /** The leading parts that only an equality limits. They go straight into the key's bytes. */
   private final List<Equality> leading = new ArrayList<>();
@@ -43,23 +48,20 @@ public final class KeySelector {
 
   public KeySelector(TableSchema table, @Nullable Expr keyFilter) {
     codec = new KeyCodec(table);
-    List<PartSets> parts = PartSets.of(table, codec);
-    whole = keyFilter == null ? null : KeyCondition.compile(keyFilter, parts);
-    List<Expr> terms = new ArrayList<>();
-    if (keyFilter != null) {
-      terms.addAll(Exprs.flatten(Operator.AND, keyFilter));
-    }
+    parts = PartSets.of(table, codec);
+    this.keyFilter = keyFilter;
+    List<Expr> terms = keyFilter == null ? List.of() : Exprs.flatten(Operator.AND, keyFilter);
     for (PartSets part : parts) {
       int index = leading.size();
       List<Expr> limiting =
-          terms.stream().filter(term -> reads(term, index)).limit(2).toList();
+          Lists.filter(terms, term -> reads(term, index));
       if (limiting.size() != 1
           || !(limiting.get(0) instanceof Expr.Call call && call.operator() == Operator.EQUAL)) {
         break;
       }
       Expr value = limiting.get(0).operands().get(1);
       leading.add(new Equality(part, RowExpr.comparand(value), value.type()));
-      terms.removeIf(term -> reads(term, index));
+      terms = Lists.filter(terms, term -> !reads(term, index));
     }
     if (leading.size() == parts.size() && !terms.isEmpty()) {
       // A constant term still has to be evaluated.
@@ -71,19 +73,24 @@ public final class KeySelector {
   private static boolean reads(Expr expr, int part) {
     return expr instanceof Expr.Field field
         ? field.index() == part
-        : expr.operands().stream().anyMatch(operand -> reads(operand, part));
+        : Lists.any(expr.operands(), operand -> reads(operand, part));
   }
 
   public Selected select(Bindings bindings) {
-    if (whole == null) {
+    if (keyFilter == null) {
       return EVERYTHING;
     }
     Selected direct = leading.isEmpty() ? null : selectDirectly(bindings);
     if (direct != null) {
       return direct;
     }
+    KeyCondition condition = whole;
+    if (condition == null) {
+      condition = KeyCondition.compile(keyFilter, parts);
+      whole = condition;
+    }
     TreeAlgebra algebra = new TreeAlgebra();
-    KeyTree tree = whole.evaluate(bindings, algebra);
+    KeyTree tree = condition.evaluate(bindings, algebra);
     Expansion expansion = new Expansion(tree, Key.MIN, 0, codec.partCount(), algebra.valueCount());
     if (expansion.isExact()) {
       return new Selected(expansion.selection(null), algebra.isExact(), null);

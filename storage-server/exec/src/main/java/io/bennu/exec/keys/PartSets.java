@@ -11,8 +11,8 @@ import io.bennu.api.plan.Operator;
 import io.bennu.api.type.DataType;
 import io.bennu.exec.expr.LikePattern;
 import io.bennu.exec.expr.StoredRange;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The sets of one key part's values that single tests allow. Immutable. */
@@ -37,9 +37,11 @@ final class PartSets {
 
   /** One for each part of the key. */
   static List<PartSets> of(TableSchema table, KeyCodec codec) {
-    return IntStream.range(0, codec.partCount())
-        .mapToObj(part -> new PartSets(table, codec, part))
-        .toList();
+    List<PartSets> parts = new ArrayList<>(codec.partCount());
+    for (int part = 0; part < codec.partCount(); part++) {
+      parts.add(new PartSets(table, codec, part));
+    }
+    return parts;
   }
 
   KeyTree isNull() {

@@ -1,5 +1,6 @@
 package io.bennu.exec.keys;
 
+import io.bennu.api.Lists;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.KeyPart;
 import io.bennu.api.catalog.TableSchema;
@@ -14,7 +15,6 @@ import io.bennu.exec.narrow.Sieve;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A scan under filters and projections, and what its table's key can do for an operator above. */
@@ -51,19 +51,23 @@ public final class ScanPath {
 
   /** The key part that each column is, or -1. */
   public static int[] parts(TableSchema table, List<Column> columns) {
-    List<Integer> key = table.key().stream().map(part -> part.column().id()).toList();
-    return columns.stream().mapToInt(column -> key.indexOf(column.id())).toArray();
+    List<Integer> key = Lists.map(table.key(), part -> part.column().id());
+    return Lists.mapToInts(columns, column -> key.indexOf(column.id()));
   }
 
   private int[] partsOf(List<Expr> expressions) {
-    return IntStream.of(Sieve.sources(expressions))
-        .map(column -> column < 0 ? -1 : parts[column])
-        .toArray();
+    return Lists.mapToInts(expressions, expr -> {
+      int column = Sieve.source(expr);
+      return column < 0 ? -1 : parts[column];
+    });
   }
 
   /** Whether values for these expressions turn into a few gets or ranges each. */
   public boolean canSeek(List<Expr> keys) {
-    int first = IntStream.of(partsOf(keys)).filter(part -> part >= 0).min().orElse(-1);
+    int first = -1;
+    for (int part : partsOf(keys)) {
+      first = part >= 0 && (first < 0 || part < first) ? part : first;
+    }
     double prefixes = 1;
     for (int part = 0; part < first; part++) {
       prefixes *= valuesOf(part);
@@ -79,7 +83,7 @@ public final class ScanPath {
       if (term instanceof Expr.Call call
           && call.operands().get(0) instanceof Expr.Field field
           && field.index() == part
-          && call.operands().stream().allMatch(value -> equalsOneValue(value.type(), field))) {
+          && Lists.all(call.operands(), value -> equalsOneValue(value.type(), field))) {
         values = switch (call.operator()) {
           case EQUAL, IS_NULL -> 1;
           case IN -> Math.min(values, call.operands().size() - 1);

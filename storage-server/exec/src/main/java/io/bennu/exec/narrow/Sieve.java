@@ -1,5 +1,6 @@
 package io.bennu.exec.narrow;
 
+import io.bennu.api.Lists;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.scan.BlockFilter;
@@ -75,7 +76,7 @@ public record Sieve(@Nullable BlockFilter blocks, List<KeySet> keySets) {
   }
 
   public static int[] sources(List<Expr> expressions) {
-    return expressions.stream().mapToInt(Sieve::source).toArray();
+    return Lists.mapToInts(expressions, Sieve::source);
   }
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared.

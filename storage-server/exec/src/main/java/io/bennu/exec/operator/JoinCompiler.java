@@ -2,6 +2,7 @@ package io.bennu.exec.operator;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bennu.api.Lists;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
@@ -58,7 +59,7 @@ final class JoinCompiler {
   }
 
   private static boolean arePortable(List<Expr> keys) {
-    return keys.stream().allMatch(Expr::portable);
+    return Lists.all(keys, Expr::portable);
   }
 
   /** A key such as RAND() must be computed just once for a row, even if the row spills. */

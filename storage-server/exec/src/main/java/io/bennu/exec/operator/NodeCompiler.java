@@ -2,6 +2,7 @@ package io.bennu.exec.operator;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bennu.api.Lists;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.plan.Expand;
 import io.bennu.api.plan.Expr;
@@ -22,13 +23,11 @@ import io.bennu.exec.sort.Ordering;
 import io.bennu.exec.sort.SortNode;
 import io.bennu.exec.window.WindowNode;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Turns one plan into operators. */
@@ -50,7 +49,7 @@ public final class NodeCompiler implements Plan.Visitor<Node> {
 
   public Node compileRoot(Plan plan) {
     Node root = compile(plan);
-    return mayWiden && !plan.types().stream().allMatch(DataType::storedAsLong)
+    return mayWiden && !Lists.all(plan.types(), DataType::storedAsLong)
         ? (run, rowGoal, sieve) -> Splitter.over(root.open(run, rowGoal, sieve))
         : root;
   }
@@ -155,18 +154,26 @@ public final class NodeCompiler implements Plan.Visitor<Node> {
 
   @Override
   public Node project(Plan.Project project) {
-    int[] fields = ProjectNode.fields(project.expressions());
-    boolean onlyPicks = IntStream.of(fields).allMatch(field -> field >= 0);
+    List<Expr> values = project.expressions();
+    boolean onlyPicks = Lists.all(values, Expr.Field.class::isInstance);
     if (onlyPicks && project.input() instanceof Plan.Scan scan && !delegated.test(scan)) {
-      List<Column> picked = IntStream.of(fields).mapToObj(scan.columns()::get).toList();
+      List<Column> picked = Lists.map(values, value -> scan.columns().get(Sieve.source(value)));
       return scan(scan.withColumns(picked));
     }
     Node input = compile(project.input());
-    if (Arrays.equals(fields, IntStream.range(0, project.input().types().size()).toArray())) {
+    if (onlyPicks && isIdentity(Sieve.sources(values), project.input().types().size())) {
       return input;
     }
     mayWiden |= !onlyPicks;
-    return new ProjectNode(input, project.expressions());
+    return new ProjectNode(input, values);
+  }
+
+  private static boolean isIdentity(int[] fields, int width) {
+    int same = 0;
+    while (same < fields.length && fields[same] == same) {
+      same++;
+    }
+    return same == fields.length && same == width;
   }
 
   @Override

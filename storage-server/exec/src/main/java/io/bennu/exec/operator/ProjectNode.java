@@ -1,5 +1,6 @@
 package io.bennu.exec.operator;
 
+import io.bennu.api.Lists;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.scan.TableScan;
 import io.bennu.api.vector.Batch;
@@ -12,7 +13,6 @@ import io.bennu.exec.run.Node;
 import io.bennu.exec.run.Run;
 import io.bennu.exec.run.Stage;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each batch other columns. Each is computed only when it is asked for. */
@@ -30,17 +30,10 @@ final class ProjectNode implements Node {
 
   ProjectNode(Node input, List<Expr> expressions) {
     this.input = input;
-    this.columns = expressions.stream().map(Kernel::compile).toList();
+    this.columns = Lists.map(expressions, Kernel::compile);
     this.sources = Sieve.sources(expressions);
-    this.inOrder = !expressions.stream().allMatch(Expr::portable);
-    this.computes = IntStream.of(fields(expressions)).anyMatch(field -> field < 0);
-  }
-
-  /** The input column that each expression is, or -1 for one that is computed. */
-  static int[] fields(List<Expr> expressions) {
-    return expressions.stream()
-        .mapToInt(expr -> expr instanceof Expr.Field field ? field.index() : -1)
-        .toArray();
+    this.inOrder = !Lists.all(expressions, Expr::portable);
+    this.computes = !Lists.all(expressions, Expr.Field.class::isInstance);
   }
 
   @Override

@@ -1,7 +1,6 @@
 package io.bennu.exec.operator;
 
-import static java.util.Objects.requireNonNull;
-
+import io.bennu.api.Lists;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.KeyPart;
 import io.bennu.api.catalog.RowTimestamps;
@@ -34,7 +33,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the keys that the key filter selects, and tests the rows too where that is not exact. */
@@ -46,41 +44,50 @@ final class ScanNode implements Node {
   private final Seeker seeker;
   private final ScanRequest request;
 
-  /** The same scan with the key's columns as well, for when rows must be tested. */
-  private final ScanRequest withKey;
-
-  private final int[] keyColumns;
-  private final Condition.@Nullable Factory keyTest;
-  private final boolean manyTerms;
-
-  private final @Nullable BlockBounds keyBounds;
-
   /** Whether a part of the key is the row's time, and others come before it. */
   private final boolean timeInKey;
 
+  private final @Nullable Expr keyFilter;
+
+  /** Compiled when first needed, which it is not while the selected keys are exact. */
+  private volatile @Nullable KeyTest keyTest;
+
+  /** The key filter as a test of rows. */
+  private static final class KeyTest {
+    /** The same scan with the key's columns as well. */
+    final ScanRequest request;
+
+    final int[] keyColumns;
+    final Condition.Factory condition;
+    final BlockBounds bounds;
+    final boolean manyTerms;
+
+    KeyTest(ScanRequest narrow, Expr keyFilter) {
+      TableSchema table = narrow.table();
+      List<Column> all = withKey(table, narrow.columns());
+      request = new ScanRequest(table, all, narrow.direction(), narrow.extent());
+      keyColumns = Lists.mapToInts(table.key(), part -> indexOf(all, part.column()));
+      Expr ofColumns = Exprs.moveFields(keyFilter, part -> keyColumns[part]);
+      condition = Condition.compile(ofColumns);
+      bounds = new BlockBounds(ofColumns);
+      manyTerms = terms(keyFilter) > MANY_TERMS;
+    }
+  }
+
   private ScanNode(Plan.Scan scan, List<Column> columns) {
     TableSchema table = scan.table();
-    Expr keyFilter = scan.keyFilter();
+    keyFilter = scan.keyFilter();
     selector = new KeySelector(table, keyFilter);
     seeker = new Seeker(scan, columns);
     request = new ScanRequest(table, columns, scan.direction(), scan.extent());
-    List<Column> all = withKey(table, columns);
-    withKey = new ScanRequest(table, all, scan.direction(), scan.extent());
-    keyColumns =
-        table.key().stream().mapToInt(part -> indexOf(all, part.column())).toArray();
-    Expr ofColumns =
-        keyFilter == null ? null : Exprs.moveFields(keyFilter, part -> keyColumns[part]);
-    keyTest = ofColumns == null ? null : Condition.compile(ofColumns);
-    keyBounds = ofColumns == null ? null : new BlockBounds(ofColumns);
     timeInKey = RowTimestamps.keyIndex(table) > 0;
-    manyTerms = keyFilter != null && terms(keyFilter) > MANY_TERMS;
   }
 
   /**
    * A request may name each column only once, so a projection repeats those that are wanted twice.
    */
   static Node of(Plan.Scan scan) {
-    List<Column> distinct = distinct(scan.columns().stream());
+    List<Column> distinct = distinct(scan.columns());
     Node node = Cells.isCells(scan.table())
         ? new CellScanNode(scan, distinct)
         : new ScanNode(scan, distinct);
@@ -94,17 +101,17 @@ final class ScanNode implements Node {
             .toList());
   }
 
-  private static List<Column> distinct(Stream<Column> columns) {
+  private static List<Column> distinct(List<Column> columns) {
     Set<Integer> seen = new HashSet<>();
-    return columns.filter(column -> seen.add(column.id())).toList();
+    return Lists.filter(columns, column -> seen.add(column.id()));
   }
 
   static List<Column> withKey(TableSchema table, List<Column> columns) {
-    return distinct(Stream.concat(columns.stream(), table.key().stream().map(KeyPart::column)));
+    return distinct(Lists.concat(columns, Lists.map(table.key(), KeyPart::column)));
   }
 
   static int indexOf(List<Column> columns, Column wanted) {
-    return columns.stream().map(Column::id).toList().indexOf(wanted.id());
+    return Lists.map(columns, Column::id).indexOf(wanted.id());
   }
 
   private static int terms(Expr filter) {
@@ -139,19 +146,24 @@ final class ScanNode implements Node {
       Run run, KeySelector.Selected selected, long rowGoal, @Nullable BlockFilter blocks) {
     boolean bounded =
         selected.keys() instanceof KeySelection.Ranges && (timeInKey || !selected.exact());
-    BlockBounds bounds = bounded ? keyBounds : null;
-    if (selected.exact() && bounds == null) {
+    if (keyFilter == null || (selected.exact() && !bounded)) {
       return scan(run, request, selected.keys(), rowGoal, blocks);
+    }
+    KeyTest known = keyTest;
+    KeyTest byKey = known != null ? known : new KeyTest(request, keyFilter);
+    if (known == null) {
+      keyTest = byKey;
     }
     TableScan wide = scan(
         run,
-        withKey,
+        byKey.request,
         selected.keys(),
         rowGoal,
-        bounds == null ? blocks : bounds.bind(run.bindings(), blocks));
+        bounded ? byKey.bounds.bind(run.bindings(), blocks) : blocks);
     Predicate<byte[]> test = selected.test();
-    Condition.Factory condition =
-        manyTerms && test != null ? bindings -> lookingUp(test) : requireNonNull(keyTest);
+    Condition.Factory condition = byKey.manyTerms && test != null
+        ? bindings -> lookingUp(test, byKey.keyColumns)
+        : byKey.condition;
     TableScan matching = selected.exact() ? wide : Stage.filter(run, wide, condition);
     return firstColumns(matching, request.columns().size());
   }
@@ -187,7 +199,7 @@ final class ScanNode implements Node {
         : run.tables().scan(request, keys, rowGoal, blocks);
   }
 
-  private Condition lookingUp(Predicate<byte[]> test) {
+  private Condition lookingUp(Predicate<byte[]> test, int[] keyColumns) {
     KeyCodec codec = new KeyCodec(request.table());
     ByteWriter key = new ByteWriter(64);
     return (rows, out) -> {
