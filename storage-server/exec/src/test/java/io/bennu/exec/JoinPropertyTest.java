@@ -2,6 +2,7 @@ package io.bennu.exec;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.bennu.api.Lists;
 import io.bennu.api.ReadView;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.plan.AggregateCall;
@@ -98,6 +99,8 @@ class JoinPropertyTest {
       do {
         join = join(dice, input(dice), input(dice));
       } while (join.strategy() == JoinStrategy.MERGE
+          // Candidates come in an order of their own.
+          || (join.keys().isEmpty() && join.residual() != null)
           || join.type() == Plan.JoinType.RIGHT
           || join.type() == Plan.JoinType.FULL);
       return new Plan.Limit(join, null, Build.number(dice.random().nextInt(1, 300)));
@@ -111,6 +114,58 @@ class JoinPropertyTest {
         random -> Dice.numbers(random, 300, 200),
         false,
         dice -> join(dice, input(dice), input(dice)));
+  }
+
+  /** Comparisons across the sides under ANDs and ORs, which give a join its candidates. */
+  private static Plan withoutKeys(Dice dice) {
+    Plan.Scan side = dice.scan();
+    List<Expr> both = RandomExprs.fields(Lists.concat(side.types(), side.types()));
+    Random random = dice.random();
+    List<Expr> alternatives = new ArrayList<>();
+    for (int more = random.nextInt(3); more >= 0; more--) {
+      Expr first = across(dice, both);
+      alternatives.add(
+          random.nextBoolean() ? first : Build.test(Operator.AND, first, across(dice, both)));
+    }
+    Expr on = alternatives.size() == 1
+        ? alternatives.get(0)
+        : new Expr.Call(Operator.OR, alternatives, DataType.BOOLEAN);
+    return new Plan.Join(dice.pick(Plan.JoinType.values()), side, side, List.of(), on);
+  }
+
+  private static Expr across(Dice dice, List<Expr> both) {
+    int width = both.size() / 2;
+    Expr left = dice.values().pick(both.subList(0, width));
+    Expr right = dice.values()
+        .pick(Lists.filter(both.subList(width, 2 * width), own -> alike(left.type(), own.type())));
+    Operator operator = dice.values()
+        .pick(List.of(Operator.EQUAL, Operator.EQUAL, Operator.LESS, Operator.GREATER_OR_EQUAL));
+    return dice.random().nextBoolean()
+        ? Build.test(operator, left, right)
+        : Build.test(operator, right, left);
+  }
+
+  @Test
+  void joinsWithoutKeysMissNoPair() {
+    Dice.check(15, 80, false, JoinPropertyTest::withoutKeys);
+  }
+
+  @Test
+  void aBandJoinSearchesMoreThanOneBatchOfRows() {
+    Plan.Scan side = ALL_PAIRS;
+    Expr left = Build.field(side, 0);
+    Expr right = new Expr.Field(2, DataType.BIGINT);
+    Expr on = Build.test(
+        Operator.AND,
+        Build.test(Operator.GREATER_OR_EQUAL, right, left),
+        Build.test(
+            Operator.LESS,
+            right,
+            new Expr.Call(Operator.ADD, List.of(left, Build.number(2)), DataType.BIGINT)));
+    Plan join = new Plan.Join(Plan.JoinType.INNER, side, side, List.of(), on);
+    assertThat(Build.run(join, pairs(5000, 1)))
+        .hasSize(2 * 5000 - 1)
+        .allMatch(row -> (Long) row.get(2) - (Long) row.get(0) < 2);
   }
 
   private static final TableSchema PAIRS =

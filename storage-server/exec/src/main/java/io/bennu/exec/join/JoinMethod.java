@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 
 /** How a join runs: its {@link JoinStrategy}, as far as that applies to it. */
 public enum JoinMethod {
-  /** Tries every pair. */
+  /** Tries every pair, or those that are {@link Candidates}. */
   LOOP,
   HASH,
   /** Holds the left, narrows the right by its keys, and then hashes what remains of the right. */

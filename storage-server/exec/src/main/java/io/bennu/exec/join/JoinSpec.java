@@ -21,6 +21,10 @@ final class JoinSpec {
   final Plan.JoinType type;
   final Side left;
   final Side right;
+
+  /** Empty unless it has no keys, and its condition limits which rows can meet. */
+  final List<Reach> reaches;
+
   private final boolean[] nullsMatch;
   private final Condition.@Nullable Factory residual;
 
@@ -56,6 +60,9 @@ final class JoinSpec {
     }
     Expr condition = plan.residual();
     residual = condition == null ? null : Condition.compile(condition);
+    reaches = condition == null || nullsMatch.length > 0 || !condition.portable()
+        ? List.of()
+        : Reach.of(condition, left.types.size());
   }
 
   /** Whether it returns left rows rather than pairs. */

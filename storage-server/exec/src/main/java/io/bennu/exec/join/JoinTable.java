@@ -115,7 +115,8 @@ final class JoinTable {
   }
 
   private long linkBytes() {
-    return (2L * Integer.BYTES + FILTER_BYTES) * links.length;
+    long indexed = (long) SpanIndex.BYTES_PER_ROW * spec.reaches.size();
+    return (2L * Integer.BYTES + FILTER_BYTES + indexed) * links.length;
   }
 
   long rowsRead() {

@@ -34,6 +34,7 @@ final class Pairing {
 
   private @Nullable Batch left;
   private @Nullable Chains chains;
+  private Candidates.@Nullable Search search;
   private boolean begun;
 
   /** The left rows whose chains are being followed, and the next of them. */
@@ -69,6 +70,12 @@ final class Pairing {
   }
 
   void begin(Batch rows, Chains right) {
+    begin(rows, right, null);
+  }
+
+  /** With a search, that gives the partners in place of the one chain of all right rows. */
+  void begin(Batch rows, Chains right, Candidates.@Nullable Search among) {
+    search = among;
     left = rows;
     chains = right;
     begun = false;
@@ -189,15 +196,23 @@ final class Pairing {
     }
     boolean onceIsEnough = spec.leftOnly();
     int[] nextRows = right.nextRows();
+    Candidates.Search among = search;
     int count = 0;
     for (; nextPending < rows.rowCount() && count < capacity; nextPending++) {
       int position = rows.position(nextPending);
       int partner = onceIsEnough && leftMatched[position] ? Chains.END : partners[position];
-      for (; partner >= 0 && count < capacity; partner = nextRows[partner]) {
-        leftOfPair[count] = position;
-        rightOfPair[count++] = partner;
+      if (among != null && partner >= 0) {
+        int first = count;
+        count = among.list(position, partners, rightOfPair, count, capacity);
+        Arrays.fill(leftOfPair, first, count, position);
+        partner = partners[position];
+      } else {
+        for (; partner >= 0 && count < capacity; partner = nextRows[partner]) {
+          leftOfPair[count] = position;
+          rightOfPair[count++] = partner;
+        }
+        partners[position] = partner;
       }
-      partners[position] = partner;
       if (partner >= 0 || (pads && count == capacity)) {
         break;
       } else if (pads) {

@@ -21,6 +21,7 @@ final class Probe {
   static TableScan of(Run run, JoinSpec spec, TableScan lefts, JoinTable table) {
     Batch rights = table.chains().rows();
     boolean[] matched = spec.keepsRight() ? new boolean[rights.rowCount()] : null;
+    Candidates candidates = spec.reaches.isEmpty() ? null : new Candidates(spec.reaches, rights);
     TableScan pairs = Stage.over(lefts, true, reader -> new Stage.Step(reader) {
       private final Kernel[] keys = spec.left.keys(run);
       private final JoinTable.Finder finder = table.new Finder();
@@ -35,7 +36,7 @@ final class Probe {
             return null;
           }
           finder.find(Batches.computed(rows, keys), pairing.partners(rows));
-          pairing.begin(rows, table.chains());
+          pairing.begin(rows, table.chains(), candidates == null ? null : candidates.search(run, rows));
           result = pairing.next();
         }
         return result;
