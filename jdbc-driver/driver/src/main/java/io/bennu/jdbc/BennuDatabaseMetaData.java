@@ -71,7 +71,7 @@ final class BennuDatabaseMetaData extends BaseDatabaseMetaData {
             Rows.of(
                 session,
                 new ResultShape(shape.columns()),
-                rows.map(shape::values).toList()));
+                shape.values(rows).toList()));
       }
     });
   }

@@ -47,16 +47,20 @@ record MetadataRows(PlanningContext catalog) {
     Listing listing = new Listing(catalog, search.names());
     Predicate<String> asked =
         type -> types != null && Arrays.stream(types).anyMatch(type::equalsIgnoreCase);
-    Stream<Row> relations = Arrays.stream(TableType.values())
-        .filter(type -> types == null
-            ? type != TableType.SYSTEM_TABLE || !search.anySchema()
-            : asked.test(type.toString()))
-        .flatMap(type -> listing.entries(type))
-        .map(entry -> Descriptions.table(entry, listing));
-    Stream<Row> sequences = asked.test(SEQUENCE)
-        ? listing.sequences().map(sequence -> Row.of(sequence.name()).set("TABLE_TYPE", SEQUENCE))
-        : Stream.empty();
-    return Stream.concat(relations, sequences).sorted(by("TABLE_TYPE"));
+    Stream<Row> rows = Stream.empty();
+    for (TableType type : TableType.values()) {
+      if (type == TableType.SYSTEM_TABLE && asked.test(SEQUENCE)) { // Its place by name.
+        rows = Stream.concat(
+            rows,
+            listing.sequences().map(sequence -> Row.of(sequence.name()).set("TABLE_TYPE", SEQUENCE)));
+      }
+      if (types == null
+          ? type != TableType.SYSTEM_TABLE || !search.anySchema()
+          : asked.test(type.toString())) {
+        rows = Stream.concat(rows, listing.entries(type).map(entry -> Descriptions.table(entry, listing)));
+      }
+    }
+    return rows;
   }
 
   /** An index's columns show only to a call that gives a name. */

@@ -20,7 +20,8 @@ final class CatalogReader {
   private final PlanningContext context;
   private final NameSearch search;
   private final Map<Kind, List<CatalogObject>> objects = new EnumMap<>(Kind.class);
-  private @Nullable Map<TableName, TableSchema> tables;
+  private final Map<TableName, TableSchema> tablesByName = new HashMap<>();
+  private @Nullable List<TableSchema> tables;
   private @Nullable Map<Long, TableName> namesById;
 
   CatalogReader(PlanningContext context, NameSearch search) {
@@ -29,16 +30,18 @@ final class CatalogReader {
   }
 
   /** In the order of their names. */
-  Map<TableName, TableSchema> tables() {
-    Map<TableName, TableSchema> found = tables;
-    if (found == null) {
-      found = new LinkedHashMap<>();
-      for (TableSchema table : context.tables(search)) {
-        found.put(table.name(), table);
-      }
-      tables = found;
+  List<TableSchema> tables() {
+    if (tables == null) {
+      tables = context.tables(search);
     }
-    return found;
+    return tables;
+  }
+
+  Optional<TableSchema> table(TableName name) {
+    if (tablesByName.isEmpty()) {
+      tables().forEach(table -> tablesByName.put(table.name(), table));
+    }
+    return Optional.ofNullable(tablesByName.get(name));
   }
 
   /** Without the global ones that a tenant's own hide, which come just before those. */
@@ -54,7 +57,7 @@ final class CatalogReader {
   Optional<TableName> ownerName(Index index) {
     if (namesById == null) {
       Map<Long, TableName> names = new HashMap<>();
-      tables().values().forEach(table -> names.put(table.originId(), table.name()));
+      tables().forEach(table -> names.put(table.originId(), table.name()));
       objects(Kind.VIEW).forEach(view -> names.put(view.id(), view.name()));
       namesById = names;
     }

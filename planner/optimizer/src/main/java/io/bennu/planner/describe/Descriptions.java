@@ -20,6 +20,13 @@ import java.util.stream.Stream;
 public final class Descriptions {
   private Descriptions() {}
 
+  static Row tableWithRetention(Entry entry, Listing listing) {
+    Row row = table(entry, listing);
+    return entry.relation() instanceof Relation.Stored stored
+        ? setRetention(row, stored.table().options().retention())
+        : row;
+  }
+
   public static Row table(Entry entry, Listing listing) {
     Row row = about(entry).set("TABLE_TYPE", entry.type().toString());
     CatalogObject object = entry.object();
@@ -38,7 +45,6 @@ public final class Descriptions {
           .set("MULTI_TENANT", options.multiTenant())
           .set("TRANSACTIONAL", options.transactional())
           .set("IS_NAMESPACE_MAPPED", false);
-      setRetention(row, options.retention());
     }
     return row;
   }

@@ -61,7 +61,7 @@ final class InformationSchema {
   }
 
   private static Row relation(Entry entry, Listing listing) {
-    Row row = Descriptions.table(entry, listing);
+    Row row = Descriptions.tableWithRetention(entry, listing);
     boolean writable = Descriptions.isWritable(entry);
     return row.set("TABLE_TYPE", entry.type() == TableType.TABLE ? "BASE TABLE" : "VIEW")
         .set("VIEW_DEFINITION", row.get("VIEW_STATEMENT"))

@@ -39,7 +39,7 @@ public final class Listing {
   /** For the owner of an index that is asked for by its own name. */
   private final CatalogReader whole;
 
-  /** The kinds of thing that have columns, with the names that JDBC's metadata gives them. */
+  /** The kinds of thing that have columns, in the order of the names that JDBC's metadata gives them. */
   public enum TableType {
     CDC,
     INDEX,
@@ -49,7 +49,7 @@ public final class Listing {
 
     @Override
     public String toString() {
-      return name().replace('_', ' ');
+      return this == SYSTEM_TABLE ? "SYSTEM TABLE" : name();
     }
   }
 
@@ -117,7 +117,7 @@ public final class Listing {
 
   /** A raw table that a view maps is listed as that view. */
   private Stream<Entry> tables(TableType type) {
-    return matched.tables().values().stream()
+    return matched.tables().stream()
         .filter(table -> MappedTables.isView(table) == (type == TableType.VIEW))
         .map(table -> new Entry(type, Relation.Stored.of(table), null));
   }
@@ -173,7 +173,7 @@ public final class Listing {
 
   /** Empty if it is gone, or cannot be read by this session. */
   Optional<Relation.Stored> stored(TableName name) {
-    return Optional.ofNullable(matched.tables().get(name))
+    return matched.table(name)
         .or(() -> context.tableToRead(name))
         .map(Relation.Stored::of)
         .or(() -> context
@@ -204,7 +204,7 @@ public final class Listing {
   public Stream<String> schemasOrNone() {
     Stream<String> made =
         matched.objects(Kind.SCHEMA).stream().map(schema -> schema.name().name());
-    Stream<String> ofTables = matched.tables().keySet().stream().map(TableName::schema);
+    Stream<String> ofTables = matched.tables().stream().map(table -> table.name().schema());
     Stream<String> ofObjects = Stream.of(Kind.VIEW, Kind.SEQUENCE, Kind.FUNCTION)
         .flatMap(kind -> matched.objects(kind).stream())
         .map(object -> object.name().schema());

@@ -75,7 +75,7 @@ final class PhoenixCatalog {
   }
 
   private static Row header(Entry entry, Listing listing) {
-    Row row = Descriptions.table(entry, listing)
+    Row row = Descriptions.tableWithRetention(entry, listing)
         .set(
             "TABLE_TYPE",
             entry.type() == TableType.TABLE ? "u" : entry.type() == TableType.CDC ? "c" : "v")

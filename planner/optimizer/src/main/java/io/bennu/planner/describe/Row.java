@@ -1,14 +1,17 @@
 package io.bennu.planner.describe;
 
 import io.bennu.api.catalog.TableName;
-import java.util.HashMap;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One row of a description, by column name. A {@link Shape} picks from it; the rest is NULL. */
 public final class Row {
-  private final Map<String, @Nullable Object> values = new HashMap<>();
+  /** Names and values by turns. Of two with one name, the later counts. */
+  private final List<@Nullable Object> entries = new ArrayList<>(24);
 
   /** A row about a table. JDBC and Phoenix have NULL for no schema, where the standard has text. */
   public static Row of(TableName table) {
@@ -20,7 +23,8 @@ public final class Row {
 
   /** Takes text, a whole number, a Boolean or null. */
   public Row set(String column, @Nullable Object value) {
-    values.put(column, value instanceof Number number ? (Object) number.longValue() : value);
+    entries.add(column);
+    entries.add(value instanceof Number number ? (Object) number.longValue() : value);
     return this;
   }
 
@@ -40,11 +44,27 @@ public final class Row {
 
   /** Empty for NULL. */
   public String text(String column) {
-    return Objects.toString(values.get(column), "");
+    return Objects.toString(get(column), "");
   }
 
   @Nullable
   Object get(String column) {
-    return values.get(column);
+    int at = entries.size() - 2;
+    while (at >= 0 && !column.equals(entries.get(at))) {
+      at -= 2;
+    }
+    return at < 0 ? null : entries.get(at + 1);
+  }
+
+  /** Its values for the columns that have these places. */
+  List<@Nullable Object> values(Map<String, Integer> places) {
+    @Nullable Object[] values = new Object[places.size()];
+    for (int at = 0; at < entries.size(); at += 2) {
+      Integer place = places.get((String) entries.get(at));
+      if (place != null) {
+        values[place] = entries.get(at + 1);
+      }
+    }
+    return Arrays.asList(values);
   }
 }

@@ -5,9 +5,10 @@ import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind;
 import io.bennu.planner.ResultColumn;
-import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,17 +37,17 @@ public record Shape(List<ResultColumn> columns) {
     return new ResultColumn(parts[0], type, true, null, null);
   }
 
-  public List<@Nullable Object> values(Row row) {
-    List<@Nullable Object> values = new ArrayList<>(columns.size());
-    columns.forEach(column -> values.add(row.get(column.label())));
-    return values;
+  public Stream<List<@Nullable Object>> values(Stream<Row> rows) {
+    Map<String, Integer> places = new HashMap<>(4 * columns.size());
+    columns.forEach(column -> places.put(column.label().intern(), places.size()));
+    return rows.map(row -> row.values(places));
   }
 
   Plan plan(Stream<Row> rows) {
     List<DataType> types = columns.stream().map(ResultColumn::type).toList();
     List<Expr> nulls =
         types.stream().<Expr>map(type -> new Expr.Literal(null, type)).toList();
-    return new Plan.Rows(types, rows.map(row -> literals(values(row), nulls)).toList());
+    return new Plan.Rows(types, values(rows).map(row -> literals(row, nulls)).toList());
   }
 
   private static List<Expr> literals(List<@Nullable Object> values, List<Expr> nulls) {

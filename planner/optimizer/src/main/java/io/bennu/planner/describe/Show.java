@@ -47,7 +47,7 @@ public final class Show {
             Arrays.stream(TableType.values())
                 .filter(type -> type != TableType.SYSTEM_TABLE || schema != null)
                 .flatMap(type -> listing.entries(type))
-                .map(entry -> Descriptions.table(entry, listing)));
+                .map(entry -> Descriptions.tableWithRetention(entry, listing)));
       }
       case SCHEMAS ->
         query(
