@@ -36,11 +36,16 @@ public final class ByteReader {
     return position < end;
   }
 
-  /** Passes over {@code length} bytes and returns their start in {@link #array}. */
-  public int skip(long length) {
+  /** Fails unless so many bytes are left. */
+  public void require(long length) {
     if (length < 0 || length > end - position) {
       throw SqlError.DAMAGED_DATA.with("A record ends before its contents do.");
     }
+  }
+
+  /** Passes over {@code length} bytes and returns their start in {@link #array}. */
+  public int skip(long length) {
+    require(length);
     int start = position;
     position += (int) length;
     return start;

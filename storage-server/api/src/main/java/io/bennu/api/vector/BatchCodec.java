@@ -1,10 +1,9 @@
 package io.bennu.api.vector;
 
+import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,14 +15,15 @@ import org.jspecify.annotations.Nullable;
  * longs   {@link PackedLongs}
  * bytes   {@link PackedLongs} of the lengths, then the values
  * coded   entry count, the entries as bytes, {@link PackedLongs} of each row's entry
+ * alone   a column of a batch of one row: flags, then a long (8), or a count and bytes, or nothing
  * </pre>
  *
  * A vector with codes stays coded if its rows repeat their entries. Only entries in use are
  * written.
  */
 public final class BatchCodec {
-  private static final int BYTES = 1;
-  private static final int HAS_NULLS = 2;
+  static final int BYTES = 1;
+  static final int HAS_NULLS = 2;
   private static final int CODED = 4;
 
   /** With fewer rows, a dictionary saves less than it costs. */
@@ -45,7 +45,17 @@ public final class BatchCodec {
     int rows = batch.rowCount();
     out.putCount(rows);
     out.putCount(batch.width());
-    long[] numbers = new long[rows];
+    if (rows == 1) {
+      for (int column = 0; column < batch.width(); column++) {
+        LoneRow.write(batch.column(column), batch.position(0), out);
+      }
+    } else {
+      writeColumns(batch, out);
+    }
+  }
+
+  private static void writeColumns(Batch batch, ByteWriter out) {
+    long[] numbers = new long[batch.rowCount()];
     for (int column = 0; column < batch.width(); column++) {
       Vector vector = batch.column(column);
       int flagsAt = out.reserve(1);
@@ -109,19 +119,32 @@ public final class BatchCodec {
   private static void writeBytes(
       Batch batch, BytesVector vector, boolean hasNulls, long[] lengths, ByteWriter out) {
     int rows = batch.rowCount();
+    int[] offsets = vector.offsets();
+    if (batch.selection() == null && vector.codes() == null && !hasNulls) {
+      for (int row = 0; row < rows; row++) {
+        lengths[row] = offsets[row + 1] - offsets[row];
+      }
+      PackedLongs.write(lengths, rows, out);
+      out.put(vector.data(), offsets[0], offsets[rows]);
+      return;
+    }
     for (int row = 0; row < rows; row++) {
       int position = batch.position(row);
       lengths[row] = vector.isNull(position) ? 0 : vector.end(position) - vector.start(position);
     }
     PackedLongs.write(lengths, rows, out);
-    if (batch.selection() == null && vector.codes() == null && !hasNulls) {
-      out.put(vector.data(), vector.offsets()[0], vector.offsets()[rows]);
-      return;
-    }
+    // Values that lie one after another are copied together.
+    int from = 0;
+    int to = 0;
     for (int row = 0; row < rows; row++) {
       int start = vector.start(batch.position(row));
-      out.put(vector.data(), start, start + (int) lengths[row]);
+      if (start != to) {
+        out.put(vector.data(), from, to);
+        from = start;
+      }
+      to = start + (int) lengths[row];
     }
+    out.put(vector.data(), from, to);
   }
 
   /** Writes nothing, and returns false, unless the rows use each entry twice on average. */
@@ -181,11 +204,14 @@ public final class BatchCodec {
       throw SqlError.LIMIT_EXCEEDED.with(
           "A batch has " + rows + " rows, and the limit is " + maxRows + ".");
     }
-    List<Vector> columns = new ArrayList<>();
-    for (int left = in.getCount(); left > 0; left--) {
-      columns.add(readColumn(in, rows));
+    int width = in.getCount();
+    // Each column takes a byte at least, so the bytes bound the array.
+    in.require(width);
+    Vector[] columns = new Vector[width];
+    for (int column = 0; column < width; column++) {
+      columns[column] = rows == 1 ? LoneRow.read(in) : readColumn(in, rows);
     }
-    return new Batch(columns.toArray(new Vector[0]), rows);
+    return new Batch(columns, rows);
   }
 
   private static Vector readColumn(ByteReader in, int rows) {
@@ -195,8 +221,12 @@ public final class BatchCodec {
       case 0 -> readLongs(in, rows, nulls);
       case BYTES -> new BytesVector(in.array(), readOffsets(in, rows), rows, null, nulls);
       case BYTES | CODED -> readCoded(in, rows, nulls);
-      default -> throw SqlError.DAMAGED_DATA.with("A column has the unknown flags " + flags + ".");
+      default -> throw unknownFlags(flags);
     };
+  }
+
+  static BennuException unknownFlags(int flags) {
+    return SqlError.DAMAGED_DATA.with("A column has the unknown flags " + flags + ".");
   }
 
   private static boolean[] readNulls(ByteReader in, int rows) {
