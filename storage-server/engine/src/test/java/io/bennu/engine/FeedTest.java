@@ -147,7 +147,7 @@ class FeedTest {
       assertThat(Feeds.changes(store, last - 1, ROWS)).hasSize(1);
       clock.addAndGet(1);
       engine.compactor().sweep();
-      assertThat(withJournal - disk.storedBytes()).isGreaterThan(2L * ROWS);
+      assertThat(withJournal - disk.storedBytes()).isGreaterThan(ROWS / 20L);
       assertThat(Fixtures.errorOf(() -> Feeds.changes(store, last - 1, 1)))
           .isEqualTo(SqlError.SNAPSHOT_TOO_OLD);
       clock.addAndGet(1_000 * HISTORY);

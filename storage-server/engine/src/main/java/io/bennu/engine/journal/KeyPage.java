@@ -12,7 +12,8 @@ import java.util.Arrays;
  *
  * <pre>
  * page  entry count, run count, the first entry's position (8), then as {@link PackedLongs} each
- *       run's commit, each run's first entry and each key's length, then the stored keys
+ *       run's commit, each run's first entry, each key's length, and how many bytes it shares
+ *       with the start and with the end of the key before; then what is left of the stored keys
  * </pre>
  */
 public final class KeyPage implements Part {
@@ -39,18 +40,28 @@ public final class KeyPage implements Part {
     long[] starts = new long[runCount];
     PackedLongs.read(in, runCount).unpack(0, runCount, commits);
     PackedLongs.read(in, runCount).unpack(0, runCount, starts);
+    return new KeyPage(readKeys(in, count), firstPosition, commits, starts, runCount);
+  }
+
+  private static BytesVector readKeys(ByteReader in, int count) {
     PackedLongs lengths = PackedLongs.read(in, count);
+    PackedLongs heads = PackedLongs.read(in, count);
+    PackedLongs tails = PackedLongs.read(in, count);
     int[] offsets = new int[count + 1];
-    offsets[0] = in.position();
     for (int entry = 0; entry < count; entry++) {
       offsets[entry + 1] = offsets[entry] + (int) lengths.get(entry);
     }
-    return new KeyPage(
-        new BytesVector(bytes, offsets, count, null, null),
-        firstPosition,
-        commits,
-        starts,
-        runCount);
+    byte[] data = new byte[offsets[count]];
+    for (int entry = 0; entry < count; entry++) {
+      int start = offsets[entry];
+      int head = (int) heads.get(entry);
+      int tail = (int) tails.get(entry);
+      int own = offsets[entry + 1] - start - head - tail;
+      System.arraycopy(data, offsets[Math.max(0, entry - 1)], data, start, head);
+      System.arraycopy(in.array(), in.skip(own), data, start + head, own);
+      System.arraycopy(data, start - tail, data, start + head + own, tail);
+    }
+    return new BytesVector(data, offsets, count, null, null);
   }
 
   byte[] toBytes() {
@@ -60,13 +71,37 @@ public final class KeyPage implements Part {
     out.putLong(firstPosition);
     PackedLongs.write(runCommits, runCount, out);
     PackedLongs.write(runStarts, runCount, out);
+    writeKeys(out);
+    return out.toArray();
+  }
+
+  private void writeKeys(ByteWriter out) {
+    byte[] data = keys.data();
+    int[] offsets = keys.offsets();
     long[] lengths = new long[count()];
+    long[] heads = new long[lengths.length];
+    long[] tails = new long[lengths.length];
     for (int entry = 0; entry < lengths.length; entry++) {
-      lengths[entry] = (long) keys.end(entry) - keys.start(entry);
+      int before = offsets[Math.max(0, entry - 1)];
+      int start = offsets[entry];
+      int end = offsets[entry + 1];
+      int most = Math.min(start - before, end - start);
+      int differing = Arrays.mismatch(data, before, before + most, data, start, start + most);
+      int head = differing < 0 ? most : differing;
+      int tail = 0;
+      while (tail < most - head && data[start - 1 - tail] == data[end - 1 - tail]) {
+        tail++;
+      }
+      lengths[entry] = (long) end - start;
+      heads[entry] = head;
+      tails[entry] = tail;
     }
     PackedLongs.write(lengths, lengths.length, out);
-    out.put(keys.data(), keys.start(0), keys.end(count() - 1));
-    return out.toArray();
+    PackedLongs.write(heads, lengths.length, out);
+    PackedLongs.write(tails, lengths.length, out);
+    for (int entry = 0; entry < lengths.length; entry++) {
+      out.put(data, offsets[entry] + (int) heads[entry], offsets[entry + 1] - (int) tails[entry]);
+    }
   }
 
   public int count() {

@@ -91,9 +91,12 @@ public final class RowKeys {
     if (saltBuckets == 0) {
       return ranges;
     }
-    return ranges.stream()
-        .map(range -> new KeyRange(inBucket(bucket, range.start()), inBucket(bucket, range.end())))
-        .toList();
+    KeyRange[] salted = new KeyRange[ranges.size()];
+    for (int index = 0; index < salted.length; index++) {
+      KeyRange range = ranges.get(index);
+      salted[index] = new KeyRange(inBucket(bucket, range.start()), inBucket(bucket, range.end()));
+    }
+    return List.of(salted);
   }
 
   /** A stored key without its salt. */
