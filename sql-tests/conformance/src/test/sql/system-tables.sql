@@ -130,3 +130,8 @@ SELECT tenant_id, sequence_name FROM system."SEQUENCE";
 = east | OWN
 SELECT COUNT(*) FROM information_schema.views WHERE table_name LIKE 'RARE%';
 = 0
+
+# A table that is being filled does not exist yet.
+CREATE TABLE census AS SELECT table_name FROM information_schema.tables;
+SELECT COUNT(*) FROM census WHERE table_name = 'CENSUS';
+= 0

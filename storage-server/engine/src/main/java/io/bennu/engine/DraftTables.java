@@ -61,6 +61,10 @@ final class DraftTables {
     return filler != null && !filler.equals(session);
   }
 
+  boolean has(long tableId) {
+    return !fillers.isEmpty() && fillers.containsKey(tableId);
+  }
+
   boolean hasName(TableName name) {
     return !fillers.isEmpty()
         && catalog.table(name).filter(table -> fillers.containsKey(table.id())).isPresent();

@@ -86,7 +86,7 @@ final class Session implements Store {
   public List<TableSchema> tables(long before, NameSearch search) {
     settle(before);
     return catalog.schemas(before, search).stream()
-        .filter(table -> isShown(table.id()))
+        .filter(table -> !engine.definer().drafts().has(table.id()))
         .map(access::show)
         .toList();
   }

@@ -219,6 +219,7 @@ class LargeCommitTest {
     assertThat(vanishing.table(name, ReadView.UNBOUNDED)).isPresent();
     assertThat(other.table(name, ReadView.UNBOUNDED)).isEmpty();
     assertThat(other.tables(ReadView.UNBOUNDED)).hasSize(1);
+    assertThat(vanishing.tables(ReadView.UNBOUNDED)).hasSize(1);
     assertThat(survives(name)).isFalse();
     vanishing.close();
     store.define(draft, Commit.CLOCK);

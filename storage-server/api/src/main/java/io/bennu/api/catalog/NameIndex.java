@@ -1,5 +1,6 @@
 package io.bennu.api.catalog;
 
+import io.bennu.api.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -37,6 +38,19 @@ public final class NameIndex<V> {
 
   /** The entries whose names match, in the order of those. */
   public Map<TableName, V> find(NameSearch search) {
+    List<Map.Entry<TableName, V>> found = matches(search);
+    found.sort(Map.Entry.comparingByKey());
+    Map<TableName, V> ordered = new LinkedHashMap<>(2 * found.size());
+    found.forEach(entry -> ordered.put(entry.getKey(), entry.getValue()));
+    return ordered;
+  }
+
+  /** The values whose names match, in any order. */
+  public List<V> values(NameSearch search) {
+    return Lists.map(matches(search), Map.Entry::getValue);
+  }
+
+  private List<Map.Entry<TableName, V>> matches(NameSearch search) {
     NamePattern schemas = NamePattern.of(search.schema());
     NamePattern names = NamePattern.of(search.name());
     List<Map.Entry<TableName, V>> found = new ArrayList<>();
@@ -55,10 +69,7 @@ public final class NameIndex<V> {
         });
       }
     }
-    found.sort(Map.Entry.comparingByKey());
-    Map<TableName, V> ordered = new LinkedHashMap<>(2 * found.size());
-    found.forEach(entry -> ordered.put(entry.getKey(), entry.getValue()));
-    return ordered;
+    return found;
   }
 
   /** Where to look on if the name does not fit the pattern up to its first %, or else null. */

@@ -12,6 +12,7 @@ import io.bennu.api.ddl.Belongings;
 import io.bennu.api.ddl.CatalogState;
 import io.bennu.api.ddl.DroppedTable;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Deque;
@@ -69,9 +70,11 @@ final class TableNames {
 
   /** Of the tables that have or had a name that matches. */
   Stream<Long> origins(NameSearch search) {
-    return byName.find(search).values().stream()
-        .flatMap(Deque::stream)
-        .map(table -> table.definition().current().originId());
+    Stream.Builder<Long> origins = Stream.builder();
+    for (Deque<Table> holders : byName.values(search)) {
+      holders.forEach(table -> origins.add(table.definition().current().originId()));
+    }
+    return origins.build();
   }
 
   @Nullable
@@ -81,8 +84,12 @@ final class TableNames {
 
   /** The table that had the name at that time; failing that, the one that has it today. */
   Optional<Table> find(TableName name, long before) {
+    return find(name, known(name), before);
+  }
+
+  private static Optional<Table> find(TableName name, Deque<Table> holders, long before) {
     Table today = null;
-    for (Table table : known(name)) {
+    for (Table table : holders) {
       Definition definition = table.definition();
       if (definition.createdBefore(before)
           && !definition.isDroppedAt(before)
@@ -130,10 +137,11 @@ final class TableNames {
 
   /** The schemas that a read with this bound sees under their own names, ordered by name. */
   List<TableSchema> schemas(long before, NameSearch search) {
-    return byName.find(search).keySet().stream()
-        .flatMap(name -> find(name, before).stream()
-            .map(table -> table.definition().asOf(before))
-            .filter(schema -> schema.name().equals(name)))
-        .toList();
+    List<TableSchema> schemas = new ArrayList<>();
+    byName.find(search).forEach((name, holders) -> find(name, holders, before)
+        .map(table -> table.definition().asOf(before))
+        .filter(schema -> schema.name().equals(name))
+        .ifPresent(schemas::add));
+    return schemas;
   }
 }
