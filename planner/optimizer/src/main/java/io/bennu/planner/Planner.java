@@ -81,7 +81,7 @@ public final class Planner {
       implements Statement.Visitor<PlannedStatement> {
     @Override
     public PlannedStatement query(Statement.Query query) {
-      Binder.Bound bound = planning.binder().query(query.query());
+      Binder.Bound bound = planning.binder().result(query.query());
       long maxRows = planning.context().maxRows();
       Plan plan = planning.finish(maxRows == 0 ? bound.plan() : first(maxRows, bound.plan()));
       Parameters parameters = planning.parameters();

@@ -56,6 +56,12 @@ final class PlanCache {
       .executor(Runnable::run)
       .build();
 
+  /** With fewer plans than this, each new one is kept at once. */
+  private static final int FEW_PLANS = 1024;
+
+  /** Hashes of texts that were planned and not kept. A lost write only costs one more planning. */
+  private static final int[] PLANNED_ONCE = new int[1 << 14];
+
   /** For each database, how much DDL this process has run. */
   private static final Cache<String, AtomicLong> DEFINITIONS =
       Caffeine.newBuilder().weakValues().executor(Runnable::run).build();
@@ -183,13 +189,25 @@ final class PlanCache {
       context.indexes(modify.table()); // A write's plan knows whether it has a unique one.
     }
     SharedPlan plan = new SharedPlan(text, statement, dependencies, definitions, definitionsSeen);
-    if (plan.cacheable()) {
+    if (plan.cacheable() && isWorthSharing(text)) {
       PLANS.put(entry(text, List.of()), plan);
       if (text.past) {
         PLANS.put(entry(text, dependencies.planned()), plan);
       }
     }
     return plan;
+  }
+
+  /** A flood of texts that never come again would keep the cache and the collector busy. */
+  private static boolean isWorthSharing(Text text) {
+    if (PLANS.estimatedSize() < FEW_PLANS) {
+      return true;
+    }
+    int hash = text.sql.hashCode();
+    int slot = (hash ^ hash >>> Short.SIZE) & (PLANNED_ONCE.length - 1);
+    boolean again = PLANNED_ONCE[slot] == hash;
+    PLANNED_ONCE[slot] = hash;
+    return again;
   }
 
   /** The same statement, planned as the text asks. */

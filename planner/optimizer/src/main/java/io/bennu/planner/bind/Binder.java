@@ -26,7 +26,16 @@ public final class Binder {
   }
 
   public Bound query(SqlNode query) {
-    ConvertedQuery converted = rewriter().convert(query, Scope.outermost(text));
+    return bind(query, false);
+  }
+
+  /** For a caller that wants only the result, and so no scan's unnamed columns. */
+  public Bound result(SqlNode query) {
+    return bind(query, true);
+  }
+
+  private Bound bind(SqlNode query, boolean narrow) {
+    ConvertedQuery converted = rewriter().convert(query, Scope.outermost(text), narrow);
     return new Bound(converted.plan(), converted.labels());
   }
 

@@ -7,9 +7,12 @@ import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
 import io.bennu.parser.SqlText;
+import io.bennu.planner.expr.Exprs;
 import io.bennu.planner.expr.Literals;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.sql.SqlCall;
@@ -31,11 +34,15 @@ final class DirectQuery {
   private final SqlSelect select;
   private final Sources sources;
   private final DirectNames names;
+
+  /** If given, the tables have only the fields of these names. */
+  private final @Nullable Set<String> mentioned;
   private final List<Term> columns = new ArrayList<>();
   private final List<Plan.SortKey> order = new ArrayList<>();
   private Supplier<Plan> rows;
 
-  private DirectQuery(SqlSelect select, Sources sources) {
+  private DirectQuery(SqlSelect select, Sources sources, @Nullable Set<String> mentioned) {
+    this.mentioned = mentioned;
     this.select = select;
     this.sources = sources;
     this.names = new DirectNames();
@@ -43,17 +50,37 @@ final class DirectQuery {
     this.rows = from == null ? DirectQuery::oneRow : table(from);
   }
 
-  /** Null if Calcite must convert it. */
-  static @Nullable ConvertedQuery convert(SqlNode query, Sources sources, SqlText text) {
+  /**
+   * Null if Calcite must convert it.
+   *
+   * @param narrow whether to leave out the columns that it does not name, so that a wide table
+   *     costs the later passes no more than a narrow one
+   */
+  static @Nullable ConvertedQuery convert(SqlNode query, Sources sources, SqlText text, boolean narrow) {
     SqlOrderBy ordered = query instanceof SqlOrderBy found ? found : null;
     if (!((ordered == null ? query : ordered.query) instanceof SqlSelect select)) {
       return null;
     }
     try {
-      return new DirectQuery(select, sources).convert(ordered, text);
+      Set<String> mentioned = narrow ? addNames(query, new HashSet<>()) : null;
+      return new DirectQuery(select, sources, mentioned).convert(ordered, text);
     } catch (DirectNames.Unsettled e) {
       return null;
     }
+  }
+
+  private static Set<String> addNames(@Nullable SqlNode node, Set<String> names) {
+    if (node instanceof SqlIdentifier name) {
+      names.add(name.names.get(name.names.size() - 1));
+    } else if (node != null) {
+      List<SqlNode> parts = node instanceof SqlCall call
+          ? call.getOperandList()
+          : node instanceof SqlNodeList list ? list : List.of();
+      for (int i = 0; i < parts.size(); i++) {
+        addNames(parts.get(i), names);
+      }
+    }
+    return names;
   }
 
   private static Plan oneRow() {
@@ -62,10 +89,7 @@ final class DirectQuery {
 
   private Supplier<Plan> table(SqlNode item) {
     if (!(item instanceof SqlJoin join)) {
-      String registered = name((SqlCall) item, 0);
-      names.addTable(
-          name((SqlCall) item, 1), requireNonNull(sources.fieldNames().get(registered)));
-      return () -> sources.plan(registered);
+      return source(name((SqlCall) item, 0), name((SqlCall) item, 1));
     }
     int start = names.width();
     Supplier<Plan> left = table(join.getLeft());
@@ -73,6 +97,27 @@ final class DirectQuery {
     Term on = names.overFields(requireNonNull(join.getCondition()), start);
     Plan.JoinType type = Plan.JoinType.valueOf(join.getJoinType().name());
     return () -> JoinTranslator.translate(type, left.get(), right, on);
+  }
+
+  private Supplier<Plan> source(String registered, String alias) {
+    List<String> fields = requireNonNull(sources.fieldNames().get(registered));
+    List<Integer> kept = new ArrayList<>();
+    for (int i = 0; mentioned != null && i < fields.size(); i++) {
+      if (mentioned.contains(fields.get(i))) {
+        kept.add(i);
+      }
+    }
+    if (kept.isEmpty() || kept.size() == fields.size()) {
+      names.addTable(alias, fields);
+      return () -> sources.plan(registered);
+    }
+    names.addTable(alias, Lists.map(kept, fields::get));
+    return () -> {
+      Plan all = sources.plan(registered);
+      return all instanceof Plan.Scan scan
+          ? scan.withColumns(Lists.map(kept, scan.columns()::get))
+          : new Plan.Project(all, Lists.map(kept, Exprs.fields(all.types())::get));
+    };
   }
 
   private static String name(SqlCall alias, int operand) {

@@ -28,24 +28,41 @@ final class JoinColumns {
       new OpaqueOperator("$EITHER", true, x -> Operators.build(SqlKind.COALESCE, x));
 
   private final SqlText text;
-  private final List<Item> columns = new ArrayList<>();
+  private final List<Item> listed = new ArrayList<>();
+
+  /** Those whose columns follow the listed ones. Most queries never need them listed. */
+  private final List<Table> unlisted = new ArrayList<>();
   private boolean merged;
 
   /** The value makes the column's expression, for a place in the text. */
   private record Item(String field, Function<SqlParserPos, SqlNode> value) {}
+
+  private record Table(String alias, List<String> fields) {}
 
   JoinColumns(SqlText text) {
     this.text = text;
   }
 
   int size() {
-    return columns.size();
+    int size = listed.size();
+    for (Table table : unlisted) {
+      size += table.fields.size();
+    }
+    return size;
   }
 
   void add(String alias, List<String> fields) {
-    for (String field : fields) {
-      columns.add(new Item(field, position -> new SqlIdentifier(List.of(alias, field), position)));
+    unlisted.add(new Table(alias, fields));
+  }
+
+  private List<Item> columns() {
+    for (Table table : unlisted) {
+      for (String field : table.fields) {
+        listed.add(new Item(field, position -> new SqlIdentifier(List.of(table.alias, field), position)));
+      }
     }
+    unlisted.clear();
+    return listed;
   }
 
   /**
@@ -53,6 +70,7 @@ final class JoinColumns {
    * of its sides are the last ones, and start at these places.
    */
   SqlNode merge(SqlJoin join, int leftStart, int rightStart) {
+    List<Item> columns = columns();
     List<Item> left = new ArrayList<>(columns.subList(leftStart, rightStart));
     List<Item> right = new ArrayList<>(columns.subList(rightStart, size()));
     SqlParserPos position = join.getParserPosition();
@@ -81,7 +99,7 @@ final class JoinColumns {
 
   /** The only column of this name. Empty if nothing was merged, as Calcite then finds it. */
   Optional<SqlNode> find(SqlIdentifier name) {
-    List<Item> found = merged ? named(columns, name.getSimple()) : List.of();
+    List<Item> found = merged ? named(columns(), name.getSimple()) : List.of();
     return found.size() == 1
         ? Optional.of(found.get(0).value.apply(name.getParserPosition()))
         : Optional.empty();
@@ -89,6 +107,7 @@ final class JoinColumns {
 
   /** The select items for a bare star. Calcite's own would have a table's unlisted columns too. */
   List<SqlNode> expand(SqlIdentifier star) {
+    List<Item> columns = columns();
     return !columns.isEmpty()
         ? Lists.map(
             columns,

@@ -40,8 +40,13 @@ final class QueryRewriter {
   }
 
   ConvertedQuery convert(SqlNode query, Scope outer) {
+    return convert(query, outer, false);
+  }
+
+  /** See {@link DirectQuery#convert}. */
+  ConvertedQuery convert(SqlNode query, Scope outer, boolean narrow) {
     SqlNode rewritten = query(query, outer);
-    ConvertedQuery direct = DirectQuery.convert(rewritten, sources, text);
+    ConvertedQuery direct = DirectQuery.convert(rewritten, sources, text, narrow);
     return direct != null ? direct : RelTranslator.convert(rewritten, sources, text);
   }
 

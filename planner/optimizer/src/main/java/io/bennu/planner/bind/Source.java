@@ -7,10 +7,12 @@ import io.bennu.api.catalog.TableName;
 import io.bennu.api.plan.Plan;
 import io.bennu.planner.schema.Relation;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -26,7 +28,10 @@ final class Source {
 
   private final FromTable table;
   private final Relation relation;
-  private final Map<String, List<Column>> byName;
+  private final Map<String, Column> byName;
+
+  /** The names that several families have. */
+  private final Set<String> repeated = new HashSet<>();
   private final List<String> fieldNames;
   private final Map<String, Column> extra = new LinkedHashMap<>();
   private Consumer<List<String>> growth = fields -> {};
@@ -36,7 +41,9 @@ final class Source {
     this.relation = table.relation();
     this.byName = new HashMap<>(2 * relation.columns().size());
     for (Column column : relation.columns()) {
-      byName.merge(column.name(), List.of(column), Lists::concat);
+      if (byName.put(column.name(), column) != null) {
+        repeated.add(column.name());
+      }
     }
     this.fieldNames = Lists.map(relation.columns(), this::fieldName);
   }
@@ -93,12 +100,14 @@ final class Source {
 
   /** The field for a column, listed or not, or for a name that {@link RowFunctions} made. */
   Optional<String> field(String family, String name) {
-    return find(family, name)
-        .map(this::fieldName)
-        .or(() -> table.unlisted().stream()
+    Optional<Column> listed = find(family, name);
+    if (listed.isPresent()) {
+      return Optional.of(fieldName(listed.get()));
+    }
+    return table.unlisted().stream()
             .filter(column -> family.isEmpty() && column.name().equals(name))
             .findFirst()
-            .map(column -> added(name, column)))
+            .map(column -> added(name, column))
         .or(() -> RowFunctions.timedColumn(name)
             .flatMap(timed -> find(family, timed))
             .flatMap(column -> table
@@ -116,17 +125,17 @@ final class Source {
 
   /** As {@link Relation#find}, but without searching a wide table for most names. */
   private Optional<Column> find(String family, String name) {
-    List<Column> named = byName.getOrDefault(name, List.of());
-    if (family.isEmpty()) {
-      return named.size() > 1
-          ? relation.find(family, name)
-          : Optional.ofNullable(named.isEmpty() ? null : named.get(0));
+    if (repeated.contains(name)) {
+      return relation.find(family, name);
     }
-    return named.stream().filter(column -> column.family().equals(family)).findFirst();
+    Column only = byName.get(name);
+    return only != null && (family.isEmpty() || only.family().equals(family))
+        ? Optional.of(only)
+        : Optional.empty();
   }
 
   String fieldName(Column column) {
-    boolean plain = byName.getOrDefault(column.name(), List.of()).size() == 1
+    boolean plain = repeated.isEmpty() || !repeated.contains(column.name())
         || column.isKey()
         || column.family().equals(relation.defaultFamily());
     return plain ? column.name() : column.family() + FAMILY_END + column.name();

@@ -183,7 +183,7 @@ class DirectQueryTest extends EmptyCatalog {
     SqlNode copy = new QueryRewriter(text, parameters, this, sources)
         .query(Fragment.parseQuery(text), Scope.outermost(text));
     ConvertedQuery converted = direct
-        ? DirectQuery.convert(copy, sources, text)
+        ? DirectQuery.convert(copy, sources, text, true)
         : RelTranslator.convert(copy, sources, text);
     return converted == null
         ? null
