@@ -11,6 +11,7 @@ import io.bennu.api.type.TypeKind;
 import io.bennu.api.type.Values;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.LongVector;
+import io.bennu.api.vector.PackedLongs;
 import io.bennu.api.vector.Vector;
 import io.bennu.api.vector.VectorBuilder;
 import io.bennu.exec.batch.Batches;
@@ -57,6 +58,11 @@ class FunctionKernelTest {
       check(function(pick("SUBSTR", "SUBSTRING", "LEFT", "RIGHT", "LPAD"), text, size));
       check(function(pick("SUBSTR", "SUBSTRING"), text, size, whole(random.nextLong(-1, 7))));
       check(function(pick("INSTR", "STARTS_WITH", "LTRIM", "RTRIM", "REPLACE"), text, other));
+      check(function("POSITION", other, text));
+      check(function("TRANSLATE", text, Build.text(pick("a", "aZ", "aé")), other));
+      check(function("TRANSLATE", text, Build.text(pick("a", " Z")), Build.text("{a")));
+      check(Build.call(
+          Operator.CONCAT, DataType.VARCHAR, text, new Expr.Field(1, DataType.VARCHAR)));
       check(function("SPLIT_PART", text, other, size));
       check(function("LEFT", function("UPPER", text), new Expr.Field(1, DataType.INTEGER)));
       check(Build.call(Operator.CONCAT, DataType.VARCHAR, text, other, number(1)));
@@ -82,6 +88,10 @@ class FunctionKernelTest {
       check(Build.call(
           Operator.CAST, pick(DataType.BIGINT, DataType.DATE, DataType.TIMESTAMP), date));
       check(Build.test(Operator.LESS, date, other));
+      check(Build.test(
+          Operator.AND,
+          Build.test(pick(Operator.LESS, Operator.LESS_OR_EQUAL), date, time()),
+          Build.test(pick(Operator.GREATER, Operator.GREATER_OR_EQUAL), date, time())));
     }
   }
 
@@ -99,6 +109,15 @@ class FunctionKernelTest {
       check(Build.call(Operator.CAST, number(0).type(), number));
       check(Build.call(
           Operator.CAST, number(0).type(), Build.call(Operator.CAST, DataType.VARCHAR, number)));
+      check(Build.call(
+          pick(Operator.ADD, Operator.SUBTRACT, Operator.MULTIPLY),
+          DataType.DECIMAL,
+          Build.call(Operator.MULTIPLY, DataType.DECIMAL, number, pick(number, whole(1L << 30))),
+          number(1)));
+      check(Build.test(
+          Operator.AND,
+          Build.test(Operator.GREATER, number, whole(random.nextLong(-99, 9))),
+          Build.test(Operator.LESS_OR_EQUAL, number, whole(random.nextLong(-9, 99)))));
       check(Build.call(Operator.COALESCE, DataType.DECIMAL, number, number(1)));
       check(Build.test(pick(Operator.LESS, Operator.EQUAL), number, number(1)));
       check(Build.test(
@@ -132,6 +151,10 @@ class FunctionKernelTest {
 
   private Expr number(int field) {
     return new Expr.Field(field, NUMBERS.get(random.nextInt(NUMBERS.size())));
+  }
+
+  private Expr time() {
+    return new Expr.Literal(value(DataType.TIMESTAMP, random.nextBoolean()), DataType.TIMESTAMP);
   }
 
   private static Expr whole(long value) {
@@ -202,6 +225,10 @@ class FunctionKernelTest {
     VectorBuilder built = VectorBuilder.of(type, entries);
     for (int i = 0; i < entries; i++) {
       built.appendValue(type, random.nextInt(8) == 0 ? null : Values.cast(type, value(type, tame)));
+    }
+    if (entries == ROWS && built.vector() instanceof LongVector longs && random.nextBoolean()) {
+      return new LongVector(
+          PackedLongs.of(longs.values(), ROWS), 0, ROWS, new long[ROWS], longs.nulls());
     }
     return entries == ROWS
         ? built.vector()

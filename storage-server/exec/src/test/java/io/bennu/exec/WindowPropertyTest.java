@@ -16,6 +16,8 @@ import io.bennu.api.type.TypeKind.Category;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -43,6 +45,33 @@ class WindowPropertyTest {
       return new Window(
           dice.filtered(), key.subList(0, split), order, List.of(call(dice, order, 4)));
     });
+  }
+
+  @Test
+  void theFirstFewOfEachPartition() {
+    Function<Dice, Plan> firstFew = dice -> {
+      List<OrderKey> order = dice.upTo(3, () -> dice.orderKey(dice.value(0)));
+      Supplier<WindowCall> rank = () -> new WindowCall.Function(
+          WindowCall.Kind.values()[dice.random().nextInt(3)],
+          List.of(),
+          false,
+          frame(dice, order, 4),
+          DataType.BIGINT);
+      Window window = new Window(
+          new Plan.Limit(dice.filtered(), null, null),
+          dice.upTo(2, () -> dice.value(0)),
+          order,
+          List.of(rank.get(), dice.random().nextInt(4) == 0 ? call(dice, order, 4) : rank.get()));
+      Operator[] tests = {Operator.LESS_OR_EQUAL, Operator.LESS, Operator.EQUAL, Operator.GREATER};
+      return new Plan.Filter(
+          window,
+          Build.test(
+              dice.pick(tests),
+              Build.field(window, dice.fields().size()),
+              Build.number(dice.random().nextInt(5))));
+    };
+    Dice.check(10, 50, false, firstFew);
+    Dice.check(10, random -> Dice.numbers(random, 100, 20), false, firstFew);
   }
 
   @Test

@@ -8,14 +8,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * A function of epoch milliseconds that only the day decides. It remembers days, for one thread.
  */
-final class ByDay implements LongUnaryOperator {
+final class ByDay implements LongUnaryOperator, StoredCode.Loop {
   private static final int DAYS = 4096;
 
-  /** Fewer calls are not worth the memory. */
-  private static final int FIRST_CALLS = 32;
+  /** Fewer values are not worth the memory. */
+  private static final int FIRST_VALUES = 32;
 
   private final LongUnaryOperator function;
-  private int calls;
+  private int valuesSeen;
 
   /** For each day, modulo {@link #DAYS}: that day, and its result. */
   private long @Nullable [] known;
@@ -26,19 +26,58 @@ final class ByDay implements LongUnaryOperator {
 
   @Override
   public long applyAsLong(long millis) {
+    return function.applyAsLong(millis);
+  }
+
+  @Override
+  public void run(long[] millis, long[] same, int[] positions, int count, long[] result) {
     if (known == null) {
-      if (++calls < FIRST_CALLS) {
-        return function.applyAsLong(millis);
+      valuesSeen += count;
+      if (valuesSeen >= FIRST_VALUES) {
+        known = new long[2 * DAYS];
+        Arrays.fill(known, Long.MIN_VALUE);
       }
-      known = new long[2 * DAYS];
-      Arrays.fill(known, Long.MIN_VALUE);
     }
-    long day = Math.floorDiv(millis, DateTimeUtils.MILLIS_PER_DAY);
-    int at = 2 * ((int) day & (DAYS - 1));
-    if (known[at] != day) {
-      known[at + 1] = function.applyAsLong(millis);
-      known[at] = day;
+    long[] days = known;
+    for (int i = 0; i < count; i++) {
+      i = days == null ? i : recall(days, millis, positions, i, count, result);
+      if (i < count) {
+        result[positions[i]] = learn(millis[positions[i]]);
+      }
     }
-    return known[at + 1];
+  }
+
+  /** Stops at the first day that is not known, and returns its index. */
+  private static int recall(
+      long[] days, long[] millis, int[] positions, int from, int to, long[] result) {
+    for (int i = from; i < to; i++) {
+      long day = dayOf(millis[positions[i]]);
+      int at = placeOf(day);
+      if (days[at] != day) {
+        return i;
+      }
+      result[positions[i]] = days[at + 1];
+    }
+    return to;
+  }
+
+  private long learn(long millis) {
+    long result = function.applyAsLong(millis);
+    if (known != null) {
+      long day = dayOf(millis);
+      known[placeOf(day)] = day;
+      known[placeOf(day) + 1] = result;
+    }
+    return result;
+  }
+
+  /** Rounds down, without a branch. */
+  private static long dayOf(long millis) {
+    long sign = millis >> 63;
+    return ((millis ^ sign) / DateTimeUtils.MILLIS_PER_DAY) ^ sign;
+  }
+
+  private static int placeOf(long day) {
+    return 2 * ((int) day & (DAYS - 1));
   }
 }

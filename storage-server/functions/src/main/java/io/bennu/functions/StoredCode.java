@@ -2,6 +2,7 @@ package io.bennu.functions;
 
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.type.StoredForm;
+import io.bennu.api.vector.BytesVector;
 import java.util.function.LongBinaryOperator;
 import java.util.function.LongUnaryOperator;
 
@@ -19,19 +20,45 @@ public sealed interface StoredCode {
     NONE
   }
 
+  /** Fills in the result at each of the first {@code count} positions. */
+  interface Loop {
+    void run(long[] left, long[] right, int[] positions, int count, long[] result);
+  }
+
   /**
    * A long from two, or from one that is given twice. An input that the function reads as
    * {@link Parameter#REAL} is a DOUBLE.
    *
    * @param divisor for a DECIMAL result, what the long is to be divided by; otherwise 1
    */
-  record OfLongs(LongBinaryOperator operator, Nanos nanos, long divisor) implements StoredCode {
+  record OfLongs(Loop loop, Nanos nanos, long divisor) implements StoredCode {
+    OfLongs(LongBinaryOperator operator, Nanos nanos, long divisor) {
+      this(loopOf(operator), nanos, divisor);
+    }
+
     OfLongs(LongBinaryOperator operator, Nanos nanos) {
       this(operator, nanos, 1);
     }
 
-    OfLongs(LongUnaryOperator operator, Nanos nanos) {
-      this((value, same) -> operator.applyAsLong(value), nanos);
+    /** An operator that is also a {@link Loop} runs as that. */
+    public OfLongs(LongUnaryOperator operator, Nanos nanos) {
+      this(operator instanceof Loop own ? own : loopOf(operator), nanos, 1);
+    }
+
+    private static Loop loopOf(LongBinaryOperator operator) {
+      return (left, right, positions, count, result) -> {
+        for (int i = 0; i < count; i++) {
+          result[positions[i]] = operator.applyAsLong(left[positions[i]], right[positions[i]]);
+        }
+      };
+    }
+
+    private static Loop loopOf(LongUnaryOperator operator) {
+      return (values, same, positions, count, result) -> {
+        for (int i = 0; i < count; i++) {
+          result[positions[i]] = operator.applyAsLong(values[positions[i]]);
+        }
+      };
     }
   }
 
@@ -41,9 +68,26 @@ public sealed interface StoredCode {
     boolean write(byte[] text, int from, int to, ByteWriter out);
   }
 
+  /** Such text, where mostly each byte is replaced by one, so that many values pass as one. */
+  interface Bytewise extends TextOfText {
+    /**
+     * Writes as many bytes as it is given. Returns false, having written nothing, if
+     * that cannot be done for this text.
+     */
+    boolean replaceBytes(byte[] text, int from, int to, ByteWriter out);
+  }
+
   /** A number or a truth value from such text. */
   non-sealed interface LongOfText extends StoredCode {
     long apply(byte[] text, int from, int to);
+
+    /** Fills in the result at each of the first {@code count} positions. */
+    default void applyToAll(BytesVector texts, int[] positions, int count, long[] results) {
+      byte[] data = texts.data();
+      for (int i = 0; i < count; i++) {
+        results[positions[i]] = apply(data, texts.start(positions[i]), texts.end(positions[i]));
+      }
+    }
   }
 
   /**

@@ -96,13 +96,14 @@ enum Substrings {
     long position = a.whole(1);
     long length = a.whole(2, TO_END);
     return (text, start, end, out) -> {
-      int size = Utf8.count(text, start, end);
+      // Counted from the start, any size that is not too small gives the same part.
+      int size = position < 0 ? Utf8.count(text, start, end) : end - start;
       long from = from(size, position, length);
-      if (from == NULL) {
+      int first = Utf8.skip(text, start, end, from);
+      if (from == NULL || (first == end && this == SUBSTR)) {
         return false;
       }
       long count = to(size, position, length) - from;
-      int first = Utf8.skip(text, start, end, from);
       out.put(text, first, Utf8.skip(text, first, end, count));
       return true;
     };

@@ -4,7 +4,6 @@ import static io.bennu.functions.Parameter.ANY;
 import static io.bennu.functions.Parameter.BOOLEAN;
 import static io.bennu.functions.Parameter.TEXT;
 import static io.bennu.functions.Parameter.WHOLE;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
@@ -14,7 +13,6 @@ import io.bennu.api.type.Values;
 import java.text.Collator;
 import java.util.List;
 import java.util.Locale;
-import org.apache.calcite.runtime.SqlFunctions;
 import org.jspecify.annotations.Nullable;
 
 /** The functions on text. They count characters, where Calcite's count Java's chars. */
@@ -29,14 +27,14 @@ final class TextFunctions {
         .optional(TEXT)
         .returnsOfText(TextFunctions::sameWidth, a -> inCase(a, false));
     Library.add("INITCAP", TEXT).returns(TextFunctions::sameWidth, a -> initialCapitals(a.text(0)));
-    Library.add("REVERSE", TEXT)
-        .returns(TextFunctions::sameWidth, a -> SqlFunctions.reverse(a.text(0)));
+    Library.add("REVERSE", TEXT).returnsOfText(TextFunctions::sameWidth, a -> Utf8::writeReversed);
     Library.add("ASCII", TEXT)
         .returns(
             DataType.INTEGER, a -> a.text(0).isEmpty() ? 0L : (long) a.text(0).codePointAt(0));
     Library.add("CHR", WHOLE).returns(DataType.VARCHAR, a -> character(a.whole(0)));
     Library.add("POSITION", TEXT, TEXT)
         .optional(WHOLE)
+        .onStored(List.of(1), a -> a.has(2) ? null : TextParts.position(a.utf8(0, "")))
         .returns(DataType.INTEGER, a -> Characters.find(a.text(1), a.text(0), a.whole(2, 1) - 1));
     Library.add("REPEAT", TEXT, WHOLE)
         .returns(DataType.VARCHAR, a -> repeat(a.text(0), a.whole(1)));
@@ -59,16 +57,7 @@ final class TextFunctions {
 
   private static StoredCode.TextOfText inCase(Arguments a, boolean upper) {
     Locale locale = a.has(1) ? a.prepared(1, 2, () -> locale(a.text(1))) : Locale.ROOT;
-    boolean plain = !a.has(1);
-    return (text, from, to, out) -> {
-      if (!plain || !Utf8.writeAscii(text, from, to, upper, out)) {
-        String given = new String(text, from, to - from, UTF_8);
-        byte[] cased =
-            (upper ? given.toUpperCase(locale) : given.toLowerCase(locale)).getBytes(UTF_8);
-        out.put(cased, 0, cased.length);
-      }
-      return true;
-    };
+    return new LetterCase(upper, locale);
   }
 
   private static Locale locale(String name) {

@@ -5,6 +5,7 @@ import static io.bennu.functions.Parameter.WHOLE;
 
 import io.bennu.api.error.SqlError;
 import io.bennu.api.type.DataType;
+import io.bennu.api.vector.BytesVector;
 import io.bennu.functions.StoredCode.LongOfText;
 import io.bennu.functions.StoredCode.TextOfText;
 import java.util.Arrays;
@@ -14,8 +15,8 @@ final class TextParts {
   private TextParts() {}
 
   static void define() {
-    Library.add("LENGTH", TEXT).measuresText(DataType.INTEGER, a -> Utf8::count);
-    Library.add("INSTR", TEXT, TEXT).measuresText(DataType.INTEGER, TextParts::position);
+    Library.add("LENGTH", TEXT).measuresText(DataType.INTEGER, a -> new Length());
+    Library.add("INSTR", TEXT, TEXT).measuresText(DataType.INTEGER, a -> position(a.utf8(1, "")));
     Library.add("STARTS_WITH", TEXT, TEXT).measuresText(DataType.BOOLEAN, TextParts::startsWith);
     Library.add("TRIM", TEXT).optional(TEXT).returnsOfText(a -> trim(a, true, true));
     Library.add("LTRIM", TEXT).optional(TEXT).returnsOfText(a -> trim(a, true, false));
@@ -28,8 +29,28 @@ final class TextParts {
     Library.add("SPLIT_PART", TEXT, TEXT, WHOLE).returnsOfText(TextParts::splitPart);
   }
 
-  private static LongOfText position(Arguments a) {
-    Needle sought = new Needle(a.utf8(1, ""));
+  private static final class Length implements LongOfText {
+    @Override
+    public long apply(byte[] text, int from, int to) {
+      return Utf8.count(text, from, to);
+    }
+
+    @Override
+    public void applyToAll(BytesVector texts, int[] positions, int count, long[] results) {
+      int[] offsets = texts.offsets();
+      if (!texts.hasFewEntriesFor(count)
+          || !Utf8.isAscii(texts.data(), offsets[0], offsets[texts.entryCount()])) {
+        LongOfText.super.applyToAll(texts, positions, count, results);
+        return;
+      }
+      for (int i = 0; i < count; i++) {
+        results[positions[i]] = texts.end(positions[i]) - texts.start(positions[i]);
+      }
+    }
+  }
+
+  static LongOfText position(byte[] part) {
+    Needle sought = new Needle(part);
     return (text, from, to) -> {
       int at = sought.find(text, from, to);
       return at < 0 ? 0 : Utf8.count(text, from, at) + 1L;

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * position, a NULL one too, has an entry in bounds, though a NULL's need not be valid for the type.
  */
 public final class BytesVector extends Vector {
+  private static final int ENTRIES_PER_POSITION = 3;
+
   private final byte[] data;
   private final int[] offsets;
   private final int entryCount;
@@ -40,6 +42,11 @@ public final class BytesVector extends Vector {
 
   public int entryCount() {
     return entryCount;
+  }
+
+  /** Whether a quick pass over all of the entries beats visiting so many positions. */
+  public boolean hasFewEntriesFor(int positions) {
+    return entryCount <= ENTRIES_PER_POSITION * positions;
   }
 
   public int @Nullable [] codes() {

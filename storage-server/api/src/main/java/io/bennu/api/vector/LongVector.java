@@ -12,13 +12,22 @@ public non-sealed class LongVector extends Vector {
   /** With more positions than this for each that is wanted, unpacking those alone is quicker. */
   private static final int POSITIONS_PER_WANTED = 3;
 
+  /** The {@link #bound} of values of which nothing is known. */
+  public static final long UNBOUNDED = Long.MAX_VALUE;
+
   private final long[] values;
+  private final long bound;
   private final int size;
   private @Nullable PackedLongs packed;
 
   public LongVector(long[] values, boolean @Nullable [] nulls) {
+    this(values, nulls, UNBOUNDED);
+  }
+
+  public LongVector(long[] values, boolean @Nullable [] nulls, long bound) {
     super(nulls);
     this.values = values;
+    this.bound = bound;
     this.size = 0;
   }
 
@@ -27,6 +36,7 @@ public non-sealed class LongVector extends Vector {
       PackedLongs numbers, int from, int size, long[] buffer, boolean @Nullable [] nulls) {
     super(nulls);
     this.values = buffer;
+    this.bound = numbers.bound();
     this.size = size;
     this.packed = numbers.from(from);
   }
@@ -46,6 +56,16 @@ public non-sealed class LongVector extends Vector {
     }
     packed.unpackAt(positions, count, values);
     return values;
+  }
+
+  /** No row's value is farther from 0, unless this is {@link #UNBOUNDED}. */
+  public final long bound() {
+    return bound;
+  }
+
+  /** Whether so many of the values are known to add up without overflow. */
+  public final boolean canSum(int count) {
+    return count <= Batch.MAX_ROWS && bound < UNBOUNDED / Batch.MAX_ROWS;
   }
 
   /** The values by position, unless they have been unpacked. */

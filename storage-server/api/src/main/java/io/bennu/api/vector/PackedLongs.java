@@ -11,8 +11,6 @@ import java.util.Arrays;
  * by position. The layout is: the width (1), the smallest value (8), the distances.
  */
 public final class PackedLongs {
-  private static final long SMALL = Long.MAX_VALUE / 2 / Batch.MAX_ROWS;
-
   private final byte[] data;
   private final int start;
   private final int width;
@@ -181,12 +179,18 @@ public final class PackedLongs {
     return kept;
   }
 
-  /** Whether {@link #sum} can add up a batch of these numbers without overflow. */
-  public boolean areSmall() {
-    return width < Long.BYTES && base > -SMALL && base < SMALL;
+  /** See {@link LongVector#bound}. */
+  long bound() {
+    return width == Long.BYTES || base == Long.MIN_VALUE
+        ? LongVector.UNBOUNDED
+        : Math.min(Math.abs(base), LongVector.UNBOUNDED - mostDistance()) + mostDistance();
   }
 
-  /** The sum of the numbers from one index up to another, if they {@link #areSmall}. */
+  private long mostDistance() {
+    return (1L << (Byte.SIZE * width)) - 1;
+  }
+
+  /** The sum of the numbers from one index up to another, if their vector can sum them. */
   public long sum(int from, int to) {
     byte[] bytes = data;
     int at = start;

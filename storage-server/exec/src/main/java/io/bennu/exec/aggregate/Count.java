@@ -2,6 +2,7 @@ package io.bennu.exec.aggregate;
 
 import io.bennu.api.vector.LongVector;
 import io.bennu.api.vector.Vector;
+import io.bennu.exec.batch.Batches;
 import io.bennu.exec.batch.Buffers;
 import java.util.Arrays;
 
@@ -26,6 +27,12 @@ final class Count extends Summary {
 
   /** Adds one to the count of the group at each position. */
   static void each(long[] counts, int[] groups, int[] positions, int count) {
+    if (positions == Batches.inOrder()) {
+      for (int position = 0; position < count; position++) {
+        counts[groups[position]]++;
+      }
+      return;
+    }
     for (int row = 0; row < count; row++) {
       counts[groups[positions[row]]]++;
     }

@@ -41,6 +41,9 @@ final class ExactSum extends Summary {
 
   private boolean[] filled = Buffers.NO_FLAGS;
 
+  /** Every group before this one is filled. */
+  private int firstEmpty;
+
   /** It takes vectors of the argument's type, and {@link ScaledVector}s. */
   ExactSum(DataType argumentType, DataType type, boolean average) {
     this.argumentType = argumentType;
@@ -79,9 +82,9 @@ final class ExactSum extends Summary {
       addBytes(group, (BytesVector) values, positions, from, to);
       return;
     }
-    PackedLongs packed = vector.packed();
-    if (packed != null && packed.areSmall() && positions == Batches.inOrder()) {
-      totals.add(group, packed.sum(from, to), argumentType.scale());
+    int given = ScaledVector.scaleOf(values, argumentType);
+    if (vector.canSum(to - from)) {
+      totals.add(group, sum(vector, positions, from, to), given);
       return;
     }
     // A run is too short to overflow a sum of the high halves.
@@ -93,7 +96,6 @@ final class ExactSum extends Summary {
       wrapped += value;
       high += value >> 32;
     }
-    int given = ScaledVector.scaleOf(values, argumentType);
     if (Math.abs(high) < 1 << 30) {
       totals.add(group, wrapped, given);
     } else {
@@ -101,6 +103,19 @@ final class ExactSum extends Summary {
       totals.addWide(
           group, new BigDecimal(BigInteger.valueOf(high).shiftLeft(32).add(low), given));
     }
+  }
+
+  private static long sum(LongVector small, int[] positions, int from, int to) {
+    PackedLongs packed = small.packed();
+    if (packed != null && positions == Batches.inOrder()) {
+      return packed.sum(from, to);
+    }
+    long[] longs = small.values();
+    long sum = 0;
+    for (int row = from; row < to; row++) {
+      sum += longs[positions[row]];
+    }
+    return sum;
   }
 
   private void addBytes(int group, BytesVector values, int[] positions, int from, int to) {
@@ -125,15 +140,22 @@ final class ExactSum extends Summary {
       super.addEach(groups, values, positions, count);
       return;
     }
-    totals.addEach(groups, vector.valuesAt(positions, count), positions, count);
+    totals.addEach(groups, vector, positions, count);
     if (average) {
       Count.each(counts, groups, positions, count);
-    } else {
+    } else if (!allAreFilled()) {
       boolean[] flags = filled;
       for (int row = 0; row < count; row++) {
         flags[groups[positions[row]]] = true;
       }
     }
+  }
+
+  private boolean allAreFilled() {
+    while (firstEmpty < groupCount() && filled[firstEmpty]) {
+      firstEmpty++;
+    }
+    return firstEmpty == groupCount();
   }
 
   @Override

@@ -1,6 +1,8 @@
 package io.bennu.exec.aggregate;
 
 import io.bennu.api.type.DataType;
+import io.bennu.api.vector.LongVector;
+import io.bennu.exec.batch.Batches;
 import io.bennu.exec.batch.Buffers;
 import java.math.BigDecimal;
 import java.util.Arrays;
@@ -16,6 +18,9 @@ final class ExactTotals {
   private int scale;
   private long[] sums = Buffers.NO_LONGS;
   private @Nullable BigDecimal @Nullable [] wide;
+
+  /** So much can be added to any of the longs without overflow. */
+  private long headroom = Long.MAX_VALUE;
 
   ExactTotals(int scale) {
     this.scale = scale;
@@ -33,11 +38,28 @@ final class ExactTotals {
   }
 
   /** Adds the long at each position, which has this {@link #scale}, to the group there. */
-  void addEach(int[] groups, long[] longs, int[] positions, int count) {
+  void addEach(int[] groups, LongVector values, int[] positions, int count) {
+    long[] longs = values.valuesAt(positions, count);
+    useHeadroom(values.canSum(count) ? values.bound() * count : Long.MAX_VALUE);
+    if (headroom > 0 && positions == Batches.inOrder()) {
+      addUnchecked(groups, longs, count);
+      return;
+    }
     int row = addUntilOverflow(groups, longs, positions, 0, count);
     while (row < count) {
       setAside(groups[positions[row]]);
       row = addUntilOverflow(groups, longs, positions, row, count);
+    }
+  }
+
+  private void useHeadroom(long amount) {
+    headroom = amount < 0 ? 0 : Math.max(0, headroom - amount);
+  }
+
+  private void addUnchecked(int[] groups, long[] longs, int count) {
+    long[] totals = sums;
+    for (int position = 0; position < count; position++) {
+      totals[groups[position]] += longs[position];
     }
   }
 
@@ -83,6 +105,7 @@ final class ExactTotals {
     if (overflowed(sums[group], scaled, sums[group] + scaled)) {
       setAside(group);
     }
+    useHeadroom(Math.abs(scaled));
     sums[group] += scaled;
   }
 

@@ -36,6 +36,37 @@ public final class Batches {
     return selection == null ? IN_ORDER : selection;
   }
 
+  /** Writes each row's number at its position, and 0 at the other positions. */
+  public static void rowAtEachPosition(Batch rows, int[] out) {
+    Arrays.fill(out, 0, rows.size(), 0);
+    int[] positions = positions(rows);
+    for (int row = 0, count = rows.rowCount(); row < count; row++) {
+      out[positions[row]] = row;
+    }
+  }
+
+  /**
+   * Writes {@code map[codes[p]]} at each of some positions p. The result is negative if any of
+   * those is.
+   */
+  public static int translate(int[] codes, int[] map, int[] positions, int count, int[] out) {
+    int signs = 0;
+    if (positions == IN_ORDER) {
+      for (int position = 0; position < count; position++) {
+        int mapped = map[codes[position]];
+        out[position] = mapped;
+        signs |= mapped;
+      }
+      return signs;
+    }
+    for (int row = 0; row < count; row++) {
+      int mapped = map[codes[positions[row]]];
+      out[positions[row]] = mapped;
+      signs |= mapped;
+    }
+    return signs;
+  }
+
   /** The batch itself if every row was kept, and else the first {@code count} of {@code kept}. */
   public static Batch keep(Batch rows, int[] kept, int count) {
     return count == rows.rowCount() ? rows : rows.select(kept, count);

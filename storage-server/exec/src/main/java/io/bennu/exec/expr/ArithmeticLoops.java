@@ -40,6 +40,30 @@ final class ArithmeticLoops {
     };
   }
 
+  static void add(long[] left, long[] right, int size, long[] result) {
+    for (int at = 0; at < size; at++) {
+      result[at] = left[at] + right[at];
+    }
+  }
+
+  static void subtract(long[] left, long[] right, int size, long[] result) {
+    for (int at = 0; at < size; at++) {
+      result[at] = left[at] - right[at];
+    }
+  }
+
+  static void multiply(long[] left, long[] right, int size, long[] result) {
+    for (int at = 0; at < size; at++) {
+      result[at] = left[at] * right[at];
+    }
+  }
+
+  static void multiply(long[] left, long factor, int size, long[] result) {
+    for (int at = 0; at < size; at++) {
+      result[at] = left[at] * factor;
+    }
+  }
+
   static LongLoop.Body onDoubles(Operator operator) {
     return switch (operator) {
       case ADD ->

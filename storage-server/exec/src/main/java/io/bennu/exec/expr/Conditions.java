@@ -55,8 +55,15 @@ final class Conditions {
   }
 
   private static Condition.Factory junction(List<Expr> terms, boolean wanted, boolean needsAll) {
-    List<Condition.Factory> factories =
-        terms.stream().map(term -> where(term, wanted)).toList();
+    List<Condition.Factory> factories = new ArrayList<>();
+    int next = 0;
+    while (next < terms.size()) {
+      Expr term = terms.get(next++);
+      Condition.Factory between =
+          wanted && needsAll && next < terms.size() ? Between.of(term, terms.get(next)) : null;
+      factories.add(between == null ? where(term, wanted) : between);
+      next += between == null ? 0 : 1;
+    }
     return bindings -> {
       Condition[] parts = new Condition[factories.size()];
       Arrays.setAll(parts, i -> factories.get(i).bindLazily(bindings));

@@ -1,25 +1,23 @@
 package io.bennu.exec.expr;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.bennu.api.io.ByteWriter;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind;
 import io.bennu.api.type.TypeKind.Category;
-import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.LongVector;
-import io.bennu.api.vector.Vector;
+import io.bennu.exec.batch.Batches;
 import io.bennu.functions.StoredCode;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Casts between dates and to text, and joins text, as the core of {@link StrictCalls}. */
 final class Conversions {
   private static final StoredCode.OfLongs SAME_MILLIS =
-      new StoredCode.OfLongs((millis, same) -> millis, StoredCode.Nanos.KEPT, 1);
+      new StoredCode.OfLongs(millis -> millis, StoredCode.Nanos.KEPT);
+
+  /** Of a long, with its sign. */
+  private static final int MOST_DIGITS = 20;
 
   private Conversions() {}
 
@@ -43,49 +41,52 @@ final class Conversions {
       return null;
     }
     List<Kernel.Factory> parts = operands.stream().map(Conversions::part).toList();
+    if (parts.size() == 1) {
+      return parts.get(0);
+    }
     return Fallback.of(
-        bindings -> new MemoKernel(joining(Kernel.bindAll(parts, bindings)), fields, type, true),
+        bindings ->
+            new MemoKernel(new JoinedText(Kernel.bindAll(parts, bindings)), fields, type, true),
         () -> boxed);
   }
 
-  /** Gives integers, or else the text that is joined. */
+  /** Gives the text that is joined. */
   private static Kernel.Factory part(Expr operand) {
     DataType type = operand.type();
+    if (type.category() == Category.INTEGER) {
+      Kernel.Factory numbers = Kernel.compile(operand);
+      return bindings -> inDigits(numbers.bind(bindings));
+    }
     return Kernel.compile(
-        type.kind() == TypeKind.VARCHAR || type.category() == Category.INTEGER
+        type.kind() == TypeKind.VARCHAR
             ? operand
             : new Expr.Call(Operator.CONCAT, List.of(operand), DataType.VARCHAR));
   }
 
-  private static Kernel joining(Kernel[] parts) {
+  private static Kernel inDigits(Kernel numbers) {
     RowResults results = new RowResults(DataType.VARCHAR);
-    Vector[] vectors = new Vector[parts.length];
-    RowResults.Writer writer = (position, out) -> {
-      int start = out.size();
-      boolean any = false;
-      for (Vector vector : vectors) {
-        if (!vector.isNull(position)) {
-          any = true;
-          write(vector, position, out);
-          if (out.size() - start > DataType.MAX_VALUE_BYTES) {
-            throw new ArithmeticException("too long");
-          }
-        }
-      }
-      return any;
-    };
+    byte[] digits = new byte[2 * MOST_DIGITS];
     return rows -> {
-      Arrays.setAll(vectors, i -> parts[i].evaluate(rows));
-      return results.ofBytes(rows, null, writer);
+      LongVector vector = (LongVector) numbers.evaluate(rows);
+      long[] values = vector.valuesAt(Batches.positions(rows), rows.rowCount());
+      return results.ofBytes(rows, vector.nulls(), (position, out) -> {
+        out.put(digits, writeDigits(values[position], digits), MOST_DIGITS);
+        return true;
+      });
     };
   }
 
-  private static void write(Vector vector, int position, ByteWriter out) {
-    if (vector instanceof BytesVector text) {
-      out.put(text.data(), text.start(position), text.end(position));
-      return;
+  /** Writes a number so that it ends at {@link #MOST_DIGITS}, and returns where it starts. */
+  private static int writeDigits(long value, byte[] digits) {
+    int at = MOST_DIGITS;
+    long rest = value;
+    do {
+      digits[--at] = (byte) ('0' + Math.abs(rest % 10));
+      rest /= 10;
+    } while (rest != 0);
+    if (value < 0) {
+      digits[--at] = '-';
     }
-    byte[] digits = Long.toString(((LongVector) vector).values()[position]).getBytes(UTF_8);
-    out.put(digits, 0, digits.length);
+    return at;
   }
 }

@@ -32,6 +32,11 @@ public final class Exprs {
     return true;
   }
 
+  /** Whether it is a literal or a parameter. */
+  public static boolean isValue(Expr expr) {
+    return expr instanceof Expr.Literal || expr instanceof Expr.Parameter;
+  }
+
   /** Whether every operand after the first is constant. */
   public static boolean testsAgainstConstants(Expr call) {
     return areConstant(call.operands(), 1);
@@ -64,7 +69,7 @@ public final class Exprs {
   }
 
   /** The same call, except that a comparison has a constant on its right rather than its left. */
-  static Expr.Call constantLast(Expr.Call call) {
+  public static Expr.Call constantLast(Expr.Call call) {
     List<Expr> operands = call.operands();
     return call.operator().isComparison() && isConstant(operands.get(0))
         ? new Expr.Call(
@@ -100,8 +105,7 @@ public final class Exprs {
     return term instanceof Expr.Call call
             && call.operator() == Operator.EQUAL
             && call.operands().get(0) instanceof Expr.Field field
-            && (call.operands().get(1) instanceof Expr.Literal
-                || call.operands().get(1) instanceof Expr.Parameter)
+            && isValue(call.operands().get(1))
         ? field
         : null;
   }

@@ -3,6 +3,7 @@ package io.bennu.exec.expr;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.type.DataType;
+import io.bennu.api.type.TypeKind;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.Vector;
 import io.bennu.functions.Call;
@@ -83,25 +84,27 @@ final class FunctionKernels implements Kernel {
     }
     StoredCode code = compiled.call.stored(compiled.places, constants);
     Kernel[] inputs = Kernel.bindAll(compiled.inputs, bindings);
-    DataType given = compiled.function.operands().get(0).type();
+    DataType given = compiled.function.operands().get(compiled.places.get(0)).type();
     DataType type = compiled.function.type();
     if (code instanceof StoredCode.OfLongs longs) {
       return new LongCodeKernel(inputs, longs, type);
     } else if (code instanceof StoredCode.Steady steady) {
       return byPeriod(inputs, steady.millis());
     }
-    return code == null
-        ? null
-        : new MemoKernel(
-            new TextCodeKernel(inputs[0], given, code, type), compiled.fields, type, true);
+    if (code == null) {
+      return null;
+    }
+    Kernel byValue = new MemoKernel(
+        new TextCodeKernel(inputs[0], given, code, type), compiled.fields, type, true);
+    return code instanceof StoredCode.Bytewise bytewise && given.kind() == TypeKind.VARCHAR
+        ? new BytewiseKernel(inputs[0], bytewise, byValue)
+        : byValue;
   }
 
   /** Calls the function once for each period, with its start. */
   private Kernel byPeriod(Kernel[] times, long millis) {
     StoredCode.OfLongs start = new StoredCode.OfLongs(
-        (time, same) -> Math.subtractExact(time, Math.floorMod(time, millis)),
-        StoredCode.Nanos.IGNORED,
-        1);
+        time -> Math.subtractExact(time, Math.floorMod(time, millis)), StoredCode.Nanos.IGNORED);
     Expr ofDate = compiled.function.mapOperands(
         operand -> operand instanceof Expr.Field ? new Expr.Field(0, DataType.DATE) : operand);
     Kernel remembered = new MemoKernel(

@@ -12,7 +12,6 @@ import io.bennu.exec.batch.Batches;
 import io.bennu.exec.batch.Buffers;
 import io.bennu.functions.StoredCode;
 import java.util.Arrays;
-import java.util.function.LongBinaryOperator;
 
 /** Runs code on one or two vectors of longs, or of timestamps. */
 final class LongCodeKernel implements Kernel {
@@ -22,6 +21,7 @@ final class LongCodeKernel implements Kernel {
   private final LongLoop loop = new LongLoop();
   private final long[][] millis = {Buffers.NO_LONGS, Buffers.NO_LONGS};
   private final RowResults quotients = new RowResults(DataType.DECIMAL);
+  private int[] present = Buffers.NO_INTS;
   private byte[] timestamps = {};
   private int[] offsets = {0};
 
@@ -36,7 +36,7 @@ final class LongCodeKernel implements Kernel {
     Vector first = inputs[0].evaluate(rows);
     LongVector left = asLongs(rows, first, 0);
     LongVector right = inputs.length == 1 ? left : asLongs(rows, inputs[1].evaluate(rows), 1);
-    LongVector results = loop.run(rows, left, right, type.scale(), this::apply);
+    LongVector results = loop.run(rows, left, right, type.scale(), code.loop()::run);
     if (type.storedAsLong()) {
       return results;
     } else if (type.category() == Category.TEMPORAL) {
@@ -49,34 +49,31 @@ final class LongCodeKernel implements Kernel {
     });
   }
 
-  private void apply(long[] left, long[] right, int[] positions, int count, long[] result) {
-    LongBinaryOperator operator = code.operator();
-    for (int i = 0; i < count; i++) {
-      int position = positions[i];
-      result[position] = operator.applyAsLong(left[position], right[position]);
-    }
-  }
-
   private LongVector asLongs(Batch rows, Vector input, int index) {
     if (!(input instanceof BytesVector times)) {
       return (LongVector) input;
     }
     millis[index] = Buffers.fit(millis[index], rows.size());
     long[] values = millis[index];
-    byte[] data = times.data();
-    int[] positions = Batches.positions(rows);
-    int nanos = 0;
-    for (int row = 0, count = rows.rowCount(); row < count; row++) {
-      int position = positions[row];
-      if (!times.isNull(position)) {
-        values[position] = StoredForm.timestampMillis(data, times.start(position));
-        nanos |= StoredForm.timestampNanos(data, times.start(position));
-      }
-    }
+    present = Buffers.fit(present, rows.rowCount());
+    Batch valued = Batches.withoutNulls(rows, times, present);
+    int nanos = readMillis(times, Batches.positions(valued), valued.rowCount(), values);
     if (nanos != 0 && code.nanos() == StoredCode.Nanos.NONE) {
       throw new ArithmeticException("finer than milliseconds");
     }
     return new LongVector(values, times.nulls());
+  }
+
+  /** Returns 0 if none of the times is finer than a millisecond. */
+  private static int readMillis(BytesVector times, int[] positions, int count, long[] values) {
+    byte[] data = times.data();
+    int nanos = 0;
+    for (int row = 0; row < count; row++) {
+      int start = times.start(positions[row]);
+      values[positions[row]] = StoredForm.timestampMillis(data, start);
+      nanos |= StoredForm.timestampNanos(data, start);
+    }
+    return nanos;
   }
 
   private Vector asTimestamps(Batch rows, LongVector results, Vector first) {

@@ -1,5 +1,6 @@
 package io.bennu.exec.expr;
 
+import io.bennu.api.plan.Operator;
 import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.LongVector;
@@ -14,6 +15,8 @@ final class LongLoop {
   interface Body {
     void run(long[] left, long[] right, int[] positions, int count, long[] result);
   }
+
+  private static final int POSITIONS_PER_ROW = 4;
 
   private long[] values = Buffers.NO_LONGS;
   private boolean[] eitherNull = Buffers.NO_FLAGS;
@@ -39,6 +42,44 @@ final class LongLoop {
     return new ScaledVector(values, nulls, scale);
   }
 
+  /**
+   * Computes at every position, rows or not, in a loop that the JIT turns into vector instructions.
+   * Null if the rows are few among the positions, or the operands' bounds allow an overflow.
+   */
+  @Nullable
+  ScaledVector unchecked(Batch rows, Operator operator, LongVector left, LongVector right, int scale) {
+    long bound = switch (operator) {
+      case ADD, SUBTRACT -> sumOfBounds(left.bound(), right.bound());
+      case MULTIPLY -> productOfBounds(left.bound(), right.bound());
+      default -> LongVector.UNBOUNDED;
+    };
+    if (!isWorthwhile(rows, bound)) {
+      return null;
+    }
+    int size = rows.size();
+    values = Buffers.fit(values, size);
+    switch (operator) {
+      case ADD -> ArithmeticLoops.add(left.values(), right.values(), size, values);
+      case SUBTRACT -> ArithmeticLoops.subtract(left.values(), right.values(), size, values);
+      default -> ArithmeticLoops.multiply(left.values(), right.values(), size, values);
+    }
+    return new ScaledVector(values, nulls(left.nulls(), right.nulls(), size), scale, bound);
+  }
+
+  private static boolean isWorthwhile(Batch rows, long bound) {
+    return bound != LongVector.UNBOUNDED && rows.rowCount() * POSITIONS_PER_ROW >= rows.size();
+  }
+
+  private static long sumOfBounds(long first, long second) {
+    return first + second < 0 ? LongVector.UNBOUNDED : first + second;
+  }
+
+  private static long productOfBounds(long first, long second) {
+    return Math.multiplyHigh(first, second) != 0 || first * second < 0
+        ? LongVector.UNBOUNDED
+        : first * second;
+  }
+
   private boolean @Nullable [] nulls(
       boolean @Nullable [] left, boolean @Nullable [] right, int size) {
     if (left == null || right == null || left == right) {
@@ -57,6 +98,12 @@ final class LongLoop {
       return numbers;
     }
     long factor = powerOfTen(scale - numbers.scale());
+    long bound = productOfBounds(numbers.bound(), factor);
+    if (isWorthwhile(rows, bound)) {
+      values = Buffers.fit(values, rows.size());
+      ArithmeticLoops.multiply(numbers.values(), factor, rows.size(), values);
+      return new ScaledVector(values, numbers.nulls(), scale, bound);
+    }
     return run(rows, numbers, numbers, scale, (given, same, positions, count, result) -> {
       for (int i = 0; i < count; i++) {
         result[positions[i]] = Math.multiplyExact(given[positions[i]], factor);

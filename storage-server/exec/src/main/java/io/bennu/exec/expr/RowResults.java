@@ -10,7 +10,6 @@ import io.bennu.api.vector.VectorBuilder;
 import io.bennu.exec.batch.Batches;
 import io.bennu.exec.batch.Buffers;
 import io.bennu.exec.batch.Gather;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a value for each row of a batch in turn, and puts them at the rows' positions. */
@@ -61,7 +60,7 @@ final class RowResults {
     return atPositions(rows);
   }
 
-  private static void checkSize(long bytes) {
+  static void checkSize(long bytes) {
     if (bytes > MAX_BYTES) {
       throw SqlError.OUT_OF_MEMORY.with(
           "The values of an expression need more memory than there is. Compute shorter values.");
@@ -73,10 +72,7 @@ final class RowResults {
       return values.vector();
     }
     rowAtPosition = Buffers.fit(rowAtPosition, rows.size());
-    Arrays.fill(rowAtPosition, 0, rows.size(), 0);
-    for (int row = 0; row < rows.rowCount(); row++) {
-      rowAtPosition[rows.position(row)] = row;
-    }
+    Batches.rowAtEachPosition(rows, rowAtPosition);
     return spread.pick(values.vector(), rowAtPosition, rows.size());
   }
 }

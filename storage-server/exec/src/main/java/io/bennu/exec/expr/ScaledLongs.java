@@ -134,16 +134,14 @@ public final class ScaledLongs {
       return rows -> {
         ScaledVector left = (ScaledVector) lefts.evaluate(rows);
         ScaledVector right = (ScaledVector) rights.evaluate(rows);
-        if (operator == Operator.MULTIPLY) {
-          return loop.run(rows, left, right, left.scale() + right.scale(), body);
+        int scale = left.scale() + right.scale();
+        if (operator != Operator.MULTIPLY) {
+          scale = Math.max(left.scale(), right.scale());
+          left = widening.widen(rows, left, scale);
+          right = widening.widen(rows, right, scale);
         }
-        int scale = Math.max(left.scale(), right.scale());
-        return loop.run(
-            rows,
-            widening.widen(rows, left, scale),
-            widening.widen(rows, right, scale),
-            scale,
-            body);
+        ScaledVector small = loop.unchecked(rows, operator, left, right, scale);
+        return small != null ? small : loop.run(rows, left, right, scale, body);
       };
     };
   }
@@ -190,6 +188,9 @@ public final class ScaledLongs {
   }
 
   private static void requireRange(Batch rows, ScaledVector numbers, long min, long max) {
+    if (numbers.bound() < max && -numbers.bound() > min) {
+      return;
+    }
     long[] values = numbers.values();
     int[] positions = Batches.positions(rows);
     for (int row = 0, count = rows.rowCount(); row < count; row++) {

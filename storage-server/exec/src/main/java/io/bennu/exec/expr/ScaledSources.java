@@ -35,7 +35,7 @@ final class ScaledSources {
     return rows -> {
       LongVector vector = (LongVector) stored.evaluate(rows);
       long[] values = vector.valuesAt(Batches.positions(rows), rows.rowCount());
-      return new ScaledVector(values, vector.nulls(), scale);
+      return new ScaledVector(values, vector.nulls(), scale, vector.bound());
     };
   }
 
@@ -62,8 +62,10 @@ final class ScaledSources {
     }
     BigDecimal number = ValueOrder.exact(value);
     int scale = Math.max(0, number.scale());
-    Arrays.fill(values, number.scaleByPowerOfTen(scale).longValueExact());
-    return new ScaledVector(values, null, scale);
+    long unscaled = number.scaleByPowerOfTen(scale).longValueExact();
+    Arrays.fill(values, unscaled);
+    return new ScaledVector(
+        values, null, scale, unscaled == Long.MIN_VALUE ? LongVector.UNBOUNDED : Math.abs(unscaled));
   }
 
   /** The shortest decimal of each double, cut off as {@link DecimalBytes#scaled} does it. */

@@ -10,7 +10,11 @@ public final class ScaledVector extends LongVector {
   private final int scale;
 
   ScaledVector(long[] values, boolean @Nullable [] nulls, int scale) {
-    super(values, nulls);
+    this(values, nulls, scale, UNBOUNDED);
+  }
+
+  ScaledVector(long[] values, boolean @Nullable [] nulls, int scale, long bound) {
+    super(values, nulls, bound);
     this.scale = scale;
   }
 

@@ -44,7 +44,7 @@ public sealed interface StoredRange {
       int passed = 0;
       for (int entry = 0, count = vector.entryCount(); entry < count; entry++) {
         long prefix = Bytes.prefix(data, offsets[entry], offsets[entry + 1]);
-        int verdict = (prefix > min ? 1 : 0) & (prefix < max ? 1 : 0);
+        int verdict = Selectors.isLess(min, prefix) & Selectors.isLess(prefix, max);
         if (prefix == min || prefix == max) {
           verdict = test(data, offsets[entry], offsets[entry + 1]) ? 1 : 0;
         }

@@ -21,6 +21,7 @@ final class TextCodeKernel implements Kernel {
   private final RowResults results = new RowResults(DataType.VARCHAR);
   private final RowResults padded = new RowResults(DataType.VARCHAR);
   private long[] numbers = Buffers.NO_LONGS;
+  private int[] present = Buffers.NO_INTS;
 
   TextCodeKernel(Kernel texts, DataType given, StoredCode code, DataType type) {
     this.texts = texts;
@@ -48,15 +49,11 @@ final class TextCodeKernel implements Kernel {
         return present;
       });
     }
-    StoredCode.LongOfText measure = (StoredCode.LongOfText) code;
     numbers = Buffers.fit(numbers, rows.size());
-    int[] positions = Batches.positions(rows);
-    for (int row = 0, count = rows.rowCount(); row < count; row++) {
-      int position = positions[row];
-      if (!vector.isNull(position)) {
-        numbers[position] = measure.apply(data, vector.start(position), vector.end(position));
-      }
-    }
+    present = Buffers.fit(present, rows.rowCount());
+    Batch valued = Batches.withoutNulls(rows, vector, present);
+    ((StoredCode.LongOfText) code)
+        .applyToAll(vector, Batches.positions(valued), valued.rowCount(), numbers);
     return new LongVector(numbers, vector.nulls());
   }
 

@@ -5,6 +5,7 @@ import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.BytesVectorBuilder;
 import io.bennu.api.vector.Vector;
+import io.bennu.exec.batch.Batches;
 import java.util.Arrays;
 
 /**
@@ -12,7 +13,6 @@ import java.util.Arrays;
  * its length, so that it compares without a loop; or a longer one's hash and a mark.
  */
 public final class BytesIds extends ValueIds {
-  private static final int UNSEEN = -2;
   private static final int MAX_INLINE = 15;
   private static final long LONG_VALUE = -1;
 
@@ -46,40 +46,82 @@ public final class BytesIds extends ValueIds {
       return;
     }
     // An entry that no row uses must not be added.
-    Arrays.fill(scratch, 0, bytes.entryCount(), UNSEEN);
-    int row = 0;
-    while (row < count) {
-      int entry = codes[positions[row]];
-      scratch[entry] = idOf(data, offsets[entry], offsets[entry + 1], add);
-      row = translateWhileSeen(codes, scratch, positions, row, count, ids);
+    for (int entry = 0; entry < bytes.entryCount(); entry++) {
+      scratch[entry] = idOf(data, offsets[entry], offsets[entry + 1], false);
+    }
+    if (Batches.translate(codes, scratch, positions, count, ids) < 0 && add) {
+      addEntries(bytes, scratch, positions, count, ids);
+    }
+  }
+
+  private void addEntries(BytesVector bytes, int[] entryIds, int[] positions, int count, int[] ids) {
+    for (int row = 0; row < count; row++) {
+      int position = positions[row];
+      int entry = bytes.entry(position);
+      if (entryIds[entry] < 0) {
+        entryIds[entry] = idOf(bytes.data(), bytes.start(position), bytes.end(position), true);
+      }
+      ids[position] = entryIds[entry];
     }
   }
 
   /**
-   * Settles the short values that are in their first slot, and lists the other rows. The steps are
+   * Settles the values that are in their first slot, and lists the other rows. The steps are
    * separate loops without branches on what they load, so that their cache misses overlap.
    */
   private int tryFirstSlots(
       BytesVector bytes, int[] positions, int count, long[] sought, int[] ids, int[] misses) {
+    boolean anyLong = abridge(bytes, positions, count, sought);
+    findCandidates(sought, positions, count, ids);
+    compareWords(sought, positions, count, ids);
+    if (anyLong) {
+      compareBytes(bytes, positions, count, ids);
+    }
+    return listAbsent(positions, count, ids, misses);
+  }
+
+  /** Writes each row's two longs, and returns whether any of the values is long. */
+  private static boolean abridge(BytesVector bytes, int[] positions, int count, long[] sought) {
     byte[] data = bytes.data();
+    long signs = 0;
     for (int row = 0; row < count; row++) {
       int from = bytes.start(positions[row]);
       int to = bytes.end(positions[row]);
       sought[2 * row] = firstWord(data, from, to);
       sought[2 * row + 1] = secondWord(data, from, to);
+      signs |= sought[2 * row + 1];
     }
+    return signs < 0;
+  }
+
+  private void findCandidates(long[] sought, int[] positions, int count, int[] ids) {
     for (int row = 0; row < count; row++) {
       int spread = spread(hash(sought[2 * row], sought[2 * row + 1]));
       ids[positions[row]] = candidate(firstSlot(spread), spread);
     }
+  }
+
+  private void compareWords(long[] sought, int[] positions, int count, int[] ids) {
     for (int row = 0; row < count; row++) {
       int id = ids[positions[row]];
       int at = 2 * (id & ~(id >> 31));
-      long second = sought[2 * row + 1];
       ids[positions[row]] =
-          absentUnless(id, (words[at] ^ sought[2 * row]) | (words[at + 1] ^ second) | second >> 63);
+          absentUnless(id, (words[at] ^ sought[2 * row]) | (words[at + 1] ^ sought[2 * row + 1]));
     }
-    return listAbsent(positions, count, ids, misses);
+  }
+
+  private void compareBytes(BytesVector bytes, int[] positions, int count, int[] ids) {
+    for (int row = 0; row < count; row++) {
+      int position = positions[row];
+      int id = ids[position];
+      if (id >= 0 && !holds(id, bytes.data(), bytes.start(position), bytes.end(position))) {
+        ids[position] = ABSENT;
+      }
+    }
+  }
+
+  private boolean holds(int id, byte[] data, int from, int to) {
+    return Arrays.equals(view.data(), view.start(id), view.end(id), data, from, to);
   }
 
   private static long firstWord(byte[] data, int from, int to) {
@@ -87,22 +129,11 @@ public final class BytesIds extends ValueIds {
   }
 
   private static long secondWord(byte[] data, int from, int to) {
-    return to - from > MAX_INLINE
-        ? LONG_VALUE
-        : (long) (to - from) << 56 | Bytes.word(data, Math.min(from + Long.BYTES, to), to);
-  }
-
-  private static int translateWhileSeen(
-      int[] codes, int[] entryIds, int[] positions, int from, int to, int[] ids) {
-    for (int row = from; row < to; row++) {
-      int position = positions[row];
-      int id = entryIds[codes[position]];
-      if (id == UNSEEN) {
-        return row;
-      }
-      ids[position] = id;
+    if (to - from > MAX_INLINE) {
+      return LONG_VALUE;
     }
-    return to;
+    long rest = to - from > Long.BYTES ? Bytes.word(data, from + Long.BYTES, to) : 0;
+    return (long) (to - from) << 56 | rest;
   }
 
   /** The value's id. If it has none, a new one if {@code add}, and else a negative number. */
@@ -118,8 +149,7 @@ public final class BytesIds extends ValueIds {
       if (id != ABSENT
           && words[2 * id] == first
           && words[2 * id + 1] == second
-          && (second != LONG_VALUE
-              || Bytes.compare(view.data(), view.start(id), view.end(id), data, from, to) == 0)) {
+          && (second != LONG_VALUE || holds(id, data, from, to))) {
         return id;
       }
     }

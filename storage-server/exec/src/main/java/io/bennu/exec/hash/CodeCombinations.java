@@ -19,10 +19,11 @@ final class CodeCombinations {
   /** By position. */
   private int[] combinations = Buffers.NO_INTS;
 
-  /** By combination, the position of a row that has it, or -1. */
+  /** By combination, the position of a row that has it, or -1. Later, its number. */
   private int[] examples = Buffers.NO_INTS;
 
   private int[] heads = Buffers.NO_INTS;
+  private int found;
 
   /** Those rows, or null if some column has no codes or NULLs, or the combinations are many. */
   @Nullable
@@ -43,16 +44,21 @@ final class CodeCombinations {
     examples = Buffers.fit(examples, (int) possible);
     heads = Buffers.fit(heads, (int) possible);
     Arrays.fill(examples, 0, (int) possible, -1);
-    int[] positions = Batches.positions(keys);
-    for (int row = 0, count = keys.rowCount(); row < count; row++) {
-      examples[combinations[positions[row]]] = positions[row];
-    }
-    int found = 0;
+    noteExamples(Batches.positions(keys), keys.rowCount());
+    found = 0;
     for (int combination = 0; combination < possible; combination++) {
       heads[found] = examples[combination];
       found += ~examples[combination] >>> 31;
     }
     return keys.select(heads, found);
+  }
+
+  private void noteExamples(int[] positions, int count) {
+    int[] noted = examples;
+    int[] combined = combinations;
+    for (int row = 0; row < count; row++) {
+      noted[combined[positions[row]]] = positions[row];
+    }
   }
 
   private void combine(Batch keys) {
@@ -72,9 +78,9 @@ final class CodeCombinations {
 
   /** Copies the number at each example's position to the other rows of its combination. */
   void spread(Batch keys, int[] byPosition) {
-    int[] positions = Batches.positions(keys);
-    for (int row = 0, count = keys.rowCount(); row < count; row++) {
-      byPosition[positions[row]] = byPosition[examples[combinations[positions[row]]]];
+    for (int i = 0; i < found; i++) {
+      examples[combinations[heads[i]]] = byPosition[heads[i]];
     }
+    Batches.translate(combinations, examples, Batches.inOrder(), keys.size(), byPosition);
   }
 }

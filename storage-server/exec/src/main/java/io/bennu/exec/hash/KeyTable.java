@@ -19,17 +19,22 @@ import java.util.stream.Stream;
  */
 public final class KeyTable {
   private final ValueIds[] columns;
-  private final LongIds[] pairs;
+  private final PairIds[] pairs;
 
   public KeyTable(List<DataType> types) {
     columns = new ValueIds[types.size()];
-    pairs = new LongIds[types.size() - 1];
+    pairs = new PairIds[types.size() - 1];
     Arrays.setAll(columns, i -> types.get(i).storedAsLong() ? new LongIds() : new BytesIds());
-    Arrays.setAll(pairs, i -> new LongIds());
+    Arrays.setAll(pairs, i -> new PairIds());
   }
 
   public int size() {
-    return pairs.length == 0 ? columns[0].size : pairs[pairs.length - 1].size;
+    return sizeUpTo(pairs.length);
+  }
+
+  /** How many distinct keys the columns up to this one have. */
+  private int sizeUpTo(int column) {
+    return column == 0 ? columns[0].size : pairs[column - 1].size();
   }
 
   public long byteSize() {
@@ -52,7 +57,7 @@ public final class KeyTable {
       int[] ids = new int[to - from];
       Arrays.setAll(ids, i -> from + i);
       for (int level = pairs.length; level >= Math.max(column, 1); level--) {
-        long[] paired = pairs[level - 1].values().values();
+        long[] paired = pairs[level - 1].pairs();
         int shift = level == column ? 0 : Integer.SIZE;
         for (int i = 0; i < ids.length; i++) {
           ids[i] = (int) (paired[ids[i]] >>> shift);
@@ -83,12 +88,11 @@ public final class KeyTable {
     private int[] nextIds = Buffers.NO_INTS;
     private int[] present = Buffers.NO_INTS;
     private int[] scratch = Buffers.NO_INTS;
-    private final PairCache[] caches = new PairCache[pairs.length];
+    private long[] paired = Buffers.NO_LONGS;
 
     /** An unknown key gets a new id if {@code add}, and else a negative one. */
     public Lookup(boolean add) {
       this.add = add;
-      Arrays.setAll(caches, i -> new PairCache(pairs[i]));
     }
 
     /** The id of each row's key, at the row's position. Valid until the next call. */
@@ -113,7 +117,11 @@ public final class KeyTable {
       for (int column = 1; column < columns.length; column++) {
         nextIds = Buffers.fit(nextIds, keys.size());
         lookUpColumn(column, keys, nextIds);
-        caches[column - 1].lookUp(keys, ids, nextIds, add, scratch);
+        if (add) {
+          pairs[column - 1].prepare(sizeUpTo(column - 1), columns[column].size, keys.rowCount());
+        }
+        paired = Buffers.fit(paired, keys.size());
+        pairs[column - 1].lookUp(keys, ids, nextIds, add, paired, scratch);
       }
     }
 

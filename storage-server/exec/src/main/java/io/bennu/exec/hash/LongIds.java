@@ -2,6 +2,7 @@ package io.bennu.exec.hash;
 
 import io.bennu.api.vector.LongVector;
 import io.bennu.api.vector.Vector;
+import io.bennu.exec.batch.Batches;
 import io.bennu.exec.batch.Buffers;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +60,14 @@ final class LongIds extends ValueIds {
 
   private boolean tryDirect(int[] table, long[] keys, int[] positions, int count, int[] ids) {
     int signs = 0;
+    if (positions == Batches.inOrder()) {
+      for (int position = 0; position < count; position++) {
+        int id = directId(table, keys[position]);
+        ids[position] = id;
+        signs |= id;
+      }
+      return signs >= 0;
+    }
     for (int row = 0; row < count; row++) {
       int id = directId(table, keys[positions[row]]);
       ids[positions[row]] = id;
@@ -72,7 +81,7 @@ final class LongIds extends ValueIds {
     return index >= 0 && index < table.length ? table[(int) index] - 1 : ABSENT;
   }
 
-  private int idOf(long key, boolean add) {
+  int idOf(long key, boolean add) {
     int[] table = direct;
     if (table != null) {
       int id = directId(table, key);

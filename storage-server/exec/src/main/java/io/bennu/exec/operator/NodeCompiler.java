@@ -21,6 +21,7 @@ import io.bennu.exec.run.Run;
 import io.bennu.exec.run.Splitter;
 import io.bennu.exec.sort.Ordering;
 import io.bennu.exec.sort.SortNode;
+import io.bennu.exec.window.RankLimit;
 import io.bennu.exec.window.WindowNode;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -29,6 +30,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Turns one plan into operators. */
 public final class NodeCompiler implements Plan.Visitor<Node> {
@@ -114,6 +116,10 @@ public final class NodeCompiler implements Plan.Visitor<Node> {
    * if that gives it, and else by a sort.
    */
   Node sorted(Plan plan, Ordering ordering) {
+    return sorted(plan, ordering, null);
+  }
+
+  private Node sorted(Plan plan, Ordering ordering, @Nullable RankLimit limit) {
     List<Expr> fields = Sieve.fieldsOf(plan.types());
     List<Expr> wanted =
         Stream.concat(fields.stream(), ordering.expressions().stream()).toList();
@@ -128,8 +134,9 @@ public final class NodeCompiler implements Plan.Visitor<Node> {
             key.descending(),
             key.nullsFirst()))
         .toList();
-    Node sort = new SortNode(
-        new ProjectNode(compile(plan), held), held.stream().map(Expr::type).toList(), keys);
+    List<DataType> types = held.stream().map(Expr::type).toList();
+    Node rows = new ProjectNode(compile(plan), held);
+    Node sort = new SortNode(limit == null ? rows : limit.thin(rows, types, keys), types, keys);
     return new ProjectNode(
         sort,
         wanted.stream()
@@ -149,7 +156,10 @@ public final class NodeCompiler implements Plan.Visitor<Node> {
 
   @Override
   public Node filter(Plan.Filter filter) {
-    return new FilterNode(compile(filter.input()), filter.condition());
+    Node input = filter.input() instanceof Window window && !repeats(window) && !isDelegated(window)
+        ? window(window, RankLimit.of(window, filter.condition()))
+        : compile(filter.input());
+    return new FilterNode(input, filter.condition());
   }
 
   @Override
@@ -213,8 +223,12 @@ public final class NodeCompiler implements Plan.Visitor<Node> {
 
   @Override
   public Node window(Window window) {
+    return window(window, null);
+  }
+
+  private Node window(Window window, @Nullable RankLimit limit) {
     mayWiden = true;
-    Node input = sorted(window.input(), Ordering.forWindow(window, this::isDelegated));
+    Node input = sorted(window.input(), Ordering.forWindow(window, this::isDelegated), limit);
     return new WindowNode(input, window);
   }
 

@@ -1,0 +1,107 @@
+package io.bennu.exec.expr;
+
+import io.bennu.api.io.ByteWriter;
+import io.bennu.api.type.DataType;
+import io.bennu.api.vector.Batch;
+import io.bennu.api.vector.BytesVector;
+import io.bennu.api.vector.Vector;
+import io.bennu.exec.batch.Batches;
+import io.bennu.exec.batch.Buffers;
+import io.bennu.exec.batch.Gather;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Joins the texts of several kernels, leaving out NULLs. It is NULL where all of them are. */
+final class JoinedText implements Kernel {
+  /** A copy of one size takes no branch that depends on the data, so shorter texts get this. */
+  private static final int SHORT_COPY = 32;
+
+  private final Kernel[] parts;
+  private final byte[][] sources;
+  private final ByteWriter data = new ByteWriter(0);
+  private final Gather spread = new Gather();
+
+  /** By row and then by part. */
+  private int[] starts = Buffers.NO_INTS;
+
+  private int[] lengths = Buffers.NO_INTS;
+  private int[] offsets = Buffers.NO_INTS;
+  private int[] rowAtPosition = Buffers.NO_INTS;
+
+  JoinedText(Kernel[] parts) {
+    this.parts = parts;
+    this.sources = new byte[parts.length][];
+  }
+
+  @Override
+  public Vector evaluate(Batch rows) {
+    int count = rows.rowCount();
+    starts = Buffers.fit(starts, Math.multiplyExact(count, parts.length));
+    lengths = Buffers.fit(lengths, count * parts.length);
+    offsets = Buffers.fit(offsets, count + 1);
+    BytesVector[] texts = new BytesVector[parts.length];
+    long bytes = 0;
+    for (int part = 0; part < parts.length; part++) {
+      texts[part] = (BytesVector) parts[part].evaluate(rows);
+      sources[part] = texts[part].data();
+      bytes += locate(texts[part], Batches.positions(rows), count, part);
+    }
+    RowResults.checkSize(bytes);
+    data.truncate(0);
+    data.reserve(Math.toIntExact(bytes + SHORT_COPY));
+    copy(count, data.array());
+    Vector joined = new BytesVector(data.array(), offsets, count, null, nulls(rows, texts));
+    if (rows.selection() == null && count == rows.size()) {
+      return joined;
+    }
+    rowAtPosition = Buffers.fit(rowAtPosition, rows.size());
+    Batches.rowAtEachPosition(rows, rowAtPosition);
+    return spread.pick(joined, rowAtPosition, rows.size());
+  }
+
+  /** Returns the part's length in all of the rows. */
+  private long locate(BytesVector text, int[] positions, int count, int part) {
+    long bytes = 0;
+    for (int row = 0, at = part; row < count; row++, at += parts.length) {
+      int position = positions[row];
+      starts[at] = text.start(position);
+      lengths[at] = text.isNull(position) ? 0 : text.end(position) - starts[at];
+      bytes += lengths[at];
+    }
+    return bytes;
+  }
+
+  private void copy(int count, byte[] target) {
+    int end = 0;
+    for (int row = 0, at = 0; row < count; row++) {
+      for (byte[] source : sources) {
+        int start = starts[at];
+        int length = lengths[at++];
+        int copied = Math.max(length, Math.min(SHORT_COPY, source.length - start));
+        System.arraycopy(source, start, target, end, copied);
+        end += length;
+      }
+      offsets[row + 1] = end;
+      if (end - offsets[row] > DataType.MAX_VALUE_BYTES) {
+        throw new ArithmeticException("too long");
+      }
+    }
+  }
+
+  /** By row. */
+  private static boolean @Nullable [] nulls(Batch rows, BytesVector[] texts) {
+    for (BytesVector text : texts) {
+      if (text.nulls() == null) {
+        return null;
+      }
+    }
+    boolean[] nulls = new boolean[rows.rowCount()];
+    Arrays.fill(nulls, true);
+    for (BytesVector text : texts) {
+      for (int row = 0; row < nulls.length; row++) {
+        nulls[row] &= text.isNull(rows.position(row));
+      }
+    }
+    return nulls;
+  }
+}
