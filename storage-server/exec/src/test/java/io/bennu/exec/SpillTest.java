@@ -185,6 +185,29 @@ class SpillTest {
   }
 
   @Test
+  void aShortFrameOfLongValuesHoldsOnlyThatFrame() {
+    String value = "x".repeat(20_000);
+    Plan texts =
+        pairs(new Plan.Rows(List.of(DataType.VARCHAR), List.of(List.of(Build.text(value)))));
+    Frame lastThree = new Frame(
+        Frame.Unit.ROWS,
+        new Frame.Bound(Frame.Side.PRECEDING, number(2)),
+        new Frame.Bound(Frame.Side.CURRENT_ROW, null),
+        Frame.Exclusion.NO_OTHERS);
+    AggregateCall greatest = Build.aggregate(Kind.MAX, field(texts, 1), DataType.VARCHAR);
+    Plan window = new Window(
+        texts,
+        List.of(),
+        List.of(new OrderKey(N, false, true)),
+        List.of(new WindowCall.Aggregate(greatest, lastThree)));
+    Plan results = new Plan.Project(window, List.of(field(window, 2)));
+
+    assertThat(run(results, workspace(12 << 20, 1 << 20)))
+        .hasSize(ROWS)
+        .containsOnly(Build.row(value));
+  }
+
+  @Test
   void queriesFinishWhileOthersHoldTheWholeBudget() throws Exception {
     Workspace workspace = workspace(8 << 20, Long.MAX_VALUE);
     workspace.budget().reserve(workspace.use(), workspace.budget().total());

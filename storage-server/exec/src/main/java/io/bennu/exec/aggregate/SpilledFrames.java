@@ -19,6 +19,7 @@ import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A {@link Summary} of frames of any length, over values on disk. The bounds of neighbouring frames
@@ -28,6 +29,9 @@ import java.util.stream.Stream;
 final class SpilledFrames {
   private static final long MAX_BYTES_READ = 8 << 20;
 
+  /** A gap of so few chunks is read, so that short frames of long values need no tree. */
+  private static final int FEW_CHUNKS = 8;
+
   private record Stretch(int from, int to) {}
 
   private final Run run;
@@ -35,8 +39,8 @@ final class SpilledFrames {
   private final SpilledRows values;
   private final List<DataType> types;
   private final DataType resultType;
-  private final SummaryTree tree;
   private final long maxChunksRead;
+  private @Nullable SummaryTree tree;
 
   SpilledFrames(Run run, CompiledCall call, DataType resultType, SpilledRows values) {
     this.run = run;
@@ -44,13 +48,19 @@ final class SpilledFrames {
     this.values = values;
     this.types = call.inputTypes();
     this.resultType = resultType;
-    MemoryAccount.Share memory = run.memory().new Share(CountedRows.USER);
-    this.tree = new SummaryTree(summaries.get(), values.chunks().size(), (chunk, nodes, group) -> {
-      add(nodes, group, values.firstRow(chunk), values.firstRow(chunk + 1));
-      memory.resize(2 * nodes.byteSize());
-    });
     this.maxChunksRead =
         run.memory().workspace().bufferBytes(MAX_BYTES_READ) / (values.largestChunk() + 1) + 1;
+  }
+
+  private SummaryTree tree() {
+    if (tree == null) {
+      MemoryAccount.Share memory = run.memory().new Share(CountedRows.USER);
+      tree = new SummaryTree(summaries.get(), values.chunks().size(), (chunk, nodes, group) -> {
+        add(nodes, group, values.firstRow(chunk), values.firstRow(chunk + 1));
+        memory.resize(2 * nodes.byteSize());
+      });
+    }
+    return tree;
   }
 
   Vector of(Frames frames, LongConsumer memory) {
@@ -119,9 +129,9 @@ final class SpilledFrames {
     gap.ensure(1);
     int first = values.chunkOf(from) + 1;
     int end = values.chunkOf(to);
-    if (first < end) {
+    if (end - first > Math.min(FEW_CHUNKS, maxChunksRead - 1)) {
       add(gap, 0, from, values.firstRow(first));
-      tree.addTo(gap, 0, first, end);
+      tree().addTo(gap, 0, first, end);
       add(gap, 0, values.firstRow(end), to);
     } else {
       add(gap, 0, from, to);

@@ -46,7 +46,8 @@ final class JoinedText implements Kernel {
       sources[part] = texts[part].data();
       bytes += locate(texts[part], Batches.positions(rows), count, part);
     }
-    RowResults.checkSize(bytes);
+    requireShort(bytes / count);
+    RowResults.checkSize(bytes, rows);
     data.truncate(0);
     data.reserve(Math.toIntExact(bytes + SHORT_COPY));
     copy(count, data.array());
@@ -82,9 +83,13 @@ final class JoinedText implements Kernel {
         end += length;
       }
       offsets[row + 1] = end;
-      if (end - offsets[row] > DataType.MAX_VALUE_BYTES) {
-        throw new ArithmeticException("too long");
-      }
+      requireShort(end - offsets[row]);
+    }
+  }
+
+  private static void requireShort(long length) {
+    if (length > DataType.MAX_VALUE_BYTES) {
+      throw new ArithmeticException("too long");
     }
   }
 

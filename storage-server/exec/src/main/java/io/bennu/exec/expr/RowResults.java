@@ -2,6 +2,7 @@ package io.bennu.exec.expr;
 
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteWriter;
+import io.bennu.api.memory.MemoryBudget;
 import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVectorBuilder;
@@ -14,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes a value for each row of a batch in turn, and puts them at the rows' positions. */
 final class RowResults {
-  /** The most that the values of one batch may take: a share of the heap. */
-  private static final long MAX_BYTES = Runtime.getRuntime().maxMemory() / 4;
+  /** The most that a batch's values may take. Their array takes three times that as it doubles. */
+  private static final long MAX_BYTES = MemoryBudget.PROCESS.total() / 6;
 
   /** Writes the bytes of the value at a position. Returns false, having written none, for NULL. */
   interface Writer {
@@ -37,7 +38,7 @@ final class RowResults {
     values.truncate(0);
     for (int row = 0; row < rows.rowCount(); row++) {
       values.appendValue(type, expr.evaluate(bindings, rows, rows.position(row)));
-      checkSize(values.byteSize());
+      checkSize(values.byteSize(), rows);
     }
     return atPositions(rows);
   }
@@ -55,13 +56,13 @@ final class RowResults {
       } else {
         bytes.appendNull();
       }
-      checkSize(out.size());
+      checkSize(out.size(), rows);
     }
     return atPositions(rows);
   }
 
-  static void checkSize(long bytes) {
-    if (bytes > MAX_BYTES) {
+  static void checkSize(long bytes, Batch rows) {
+    if (bytes > MAX_BYTES && rows.rowCount() > 1) {
       throw SqlError.OUT_OF_MEMORY.with(
           "The values of an expression need more memory than there is. Compute shorter values.");
     }

@@ -71,7 +71,7 @@ final class SpilledJoin {
   TableScan open(Run run, Function<Run, TableScan> left) {
     int width = plan.types().size();
     if (!hasOrder(plan)) {
-      return firstColumns(partitions(run, left), width);
+      return Stage.firstColumns(partitions(run, left), width);
     } else if (plan.keys().isEmpty()) {
       return rowByRow(run, left.apply(run));
     }
@@ -79,7 +79,7 @@ final class SpilledJoin {
         (part, rowGoal, sieve) -> partitions(part, left),
         Stream.concat(plan.types().stream(), Stream.of(DataType.BIGINT)).toList(),
         List.of(new Plan.SortKey(width, false, true)));
-    return firstColumns(ordered.open(run, Node.ALL_ROWS, Sieve.NONE), width);
+    return Stage.firstColumns(ordered.open(run, Node.ALL_ROWS, Sieve.NONE), width);
   }
 
   /** Whether anything above the plan could count on the order of its rows. */
@@ -151,16 +151,6 @@ final class SpilledJoin {
           result = single.next();
         }
         return result;
-      }
-    });
-  }
-
-  private static TableScan firstColumns(TableScan pieces, int width) {
-    return Stage.over(pieces, false, reader -> new Stage.Step(reader) {
-      @Override
-      public @Nullable Batch next() {
-        Batch rows = input.next();
-        return rows == null ? null : Batches.withColumns(rows, width, rows::column);
       }
     });
   }

@@ -120,7 +120,7 @@ final class CellScanNode implements Node {
         ? new MappedScan(
             cells, request, new KeySelection.Ranges(KeyPrefixes.ranges(keys), null), rowGoal)
         : cells.scan(request, keys, rowGoal, null);
-    return test == null ? read : ScanNode.firstColumns(Stage.filter(run, read, test), width);
+    return test == null ? read : Stage.firstColumns(Stage.filter(run, read, test), width);
   }
 
   private CellFilter cellFilter(Bindings bindings) {

@@ -165,7 +165,7 @@ final class ScanNode implements Node {
         ? bindings -> lookingUp(test, byKey.keyColumns)
         : byKey.condition;
     TableScan matching = selected.exact() ? wide : Stage.filter(run, wide, condition);
-    return firstColumns(matching, request.columns().size());
+    return Stage.firstColumns(matching, request.columns().size());
   }
 
   /** A scan that may leave out every row but one of those with the same first parts of the key. */
@@ -180,16 +180,6 @@ final class ScanNode implements Node {
           ? hops.read(run, keys.ranges(), whole.request)
           : whole.open(run, rowGoal, sieve);
     };
-  }
-
-  static TableScan firstColumns(TableScan pieces, int width) {
-    return Stage.over(pieces, false, reader -> new Stage.Step(reader) {
-      @Override
-      public @Nullable Batch next() {
-        Batch rows = input.next();
-        return rows == null ? null : Batches.withColumns(rows, width, rows::column);
-      }
-    });
   }
 
   private static TableScan scan(

@@ -2,6 +2,7 @@ package io.bennu.exec.window;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bennu.api.Bisection;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
@@ -14,7 +15,6 @@ import io.bennu.api.vector.Vector;
 import io.bennu.exec.aggregate.Frames;
 import io.bennu.exec.batch.Vectors;
 import io.bennu.exec.expr.Comparisons;
-import io.bennu.exec.sort.Search;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntBinaryOperator;
@@ -140,7 +140,7 @@ final class FrameFinder {
           throw badOffset();
         } else if (row == Math.max(from, low)) {
           int first = row;
-          edge = Search.first(low, high, key -> order.applyAsInt(key, first) >= after);
+          edge = Bisection.first(low, high, key -> order.applyAsInt(key, first) >= after);
         }
         // Limits nearly always ascend with the keys, but adding months can take one back.
         while (edge > low && order.applyAsInt(edge - 1, row) >= after) {

@@ -1,5 +1,6 @@
 package io.bennu.exec.window;
 
+import io.bennu.api.Bisection;
 import io.bennu.api.plan.Window;
 import io.bennu.api.scan.TableScan;
 import io.bennu.api.type.DataType;
@@ -16,7 +17,6 @@ import io.bennu.exec.run.Node;
 import io.bennu.exec.run.Run;
 import io.bennu.exec.run.Slices;
 import io.bennu.exec.run.Splitter;
-import io.bennu.exec.sort.Search;
 import io.bennu.exec.spill.Chunks;
 import io.bennu.exec.spill.Footprint;
 import io.bennu.exec.spill.MemoryAccount;
@@ -148,7 +148,7 @@ public final class WindowNode implements Node {
       int last = rows.size() - 1;
       return from > last || samePartition(rows, from - 1, rows, last)
           ? 0
-          : Search.first(from, last, row -> samePartition(rows, row, rows, last));
+          : Bisection.first(from, last, row -> samePartition(rows, row, rows, last));
     }
 
     /** What is held is the start of one partition. The given rows come next. */
@@ -163,7 +163,7 @@ public final class WindowNode implements Node {
       memory.resize(0);
       for (Batch next = following; next != null; next = leftOver == null ? read() : null) {
         Batch rows = next;
-        int end = Search.first(0, rows.rowCount(), row -> !samePartition(head, 0, rows, row));
+        int end = Bisection.first(0, rows.rowCount(), row -> !samePartition(head, 0, rows, row));
         if (end > 0) {
           partition.add(Batches.slice(rows, 0, end));
         }
