@@ -70,6 +70,22 @@ class FunctionKernelTest {
   }
 
   @Test
+  void onJson() {
+    Expr part = new Expr.Field(0, DataType.VARCHAR);
+    for (int i = 0; i < 60; i++) {
+      String scalar = pick("-0", "-0.0", "1.50", "1e3", "12345678901234567890", "true", "null");
+      Expr document = Build.call(
+          Operator.CONCAT,
+          DataType.VARCHAR,
+          Build.text("{\"a\": {\"b\": 1}, \"c\": [[], " + scalar + ", \"\\u00e9"),
+          part,
+          Build.text("\"]" + pick("}", ", \"a\": " + scalar + "}", ", \"a\": {}}", "} 1", "")));
+      String path = pick("$", "$.a", "$.a.b", "$.a[0]", "$.c[0]", "$.c[1]", "$.c[2]", "$.c.b");
+      check(function("JSON_VALUE", document, Build.text(path)));
+    }
+  }
+
+  @Test
   void onDates() {
     for (int i = 0; i < 60; i++) {
       Expr date = new Expr.Field(0, pick(DataType.DATE, DataType.TIMESTAMP));

@@ -39,26 +39,26 @@ final class ByDay implements LongUnaryOperator, StoredCode.Loop {
       }
     }
     long[] days = known;
+    if (days != null && recall(days, millis, positions, count, result)) {
+      return;
+    }
     for (int i = 0; i < count; i++) {
-      i = days == null ? i : recall(days, millis, positions, i, count, result);
-      if (i < count) {
-        result[positions[i]] = learn(millis[positions[i]]);
-      }
+      long time = millis[positions[i]];
+      int at = placeOf(dayOf(time));
+      result[positions[i]] = days != null && days[at] == dayOf(time) ? days[at + 1] : learn(time);
     }
   }
 
-  /** Stops at the first day that is not known, and returns its index. */
-  private static int recall(
-      long[] days, long[] millis, int[] positions, int from, int to, long[] result) {
-    for (int i = from; i < to; i++) {
+  /** Returns whether every day was known. */
+  private static boolean recall(long[] days, long[] millis, int[] positions, int count, long[] result) {
+    long unlike = 0;
+    for (int i = 0; i < count; i++) {
       long day = dayOf(millis[positions[i]]);
       int at = placeOf(day);
-      if (days[at] != day) {
-        return i;
-      }
+      unlike |= days[at] ^ day;
       result[positions[i]] = days[at + 1];
     }
-    return to;
+    return unlike == 0;
   }
 
   private long learn(long millis) {

@@ -1,6 +1,7 @@
 package io.bennu.functions;
 
 import static io.bennu.functions.Parameter.TEXT;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -38,7 +39,7 @@ final class JsonFunctions {
   private JsonFunctions() {}
 
   static void define() {
-    Library.add("JSON_VALUE", TEXT, TEXT).returns(DataType.VARCHAR, a -> {
+    Library.add("JSON_VALUE", TEXT, TEXT).onStored(a -> Documents.scalars(a)).returns(DataType.VARCHAR, a -> {
       List<JsonNode> found = Documents.find(a);
       return found.size() == 1 && found.get(0).isValueNode() && !found.get(0).isNull()
           ? found.get(0).asText()
@@ -92,6 +93,19 @@ final class JsonFunctions {
       } catch (JsonPathException e) {
         throw badPath(a, e);
       }
+    }
+
+    /** JSON_VALUE without building the document, if the path is plain. */
+    static StoredCode.@Nullable TextOfText scalars(Arguments a) {
+      PlainJsonPath path = path(a).plain;
+      return path == null ? null : (text, from, to, out) -> {
+        String value = path.scalarIn(MAPPER.getFactory(), text, from, to);
+        if (value != null) {
+          byte[] bytes = value.getBytes(UTF_8);
+          out.put(bytes, 0, bytes.length);
+        }
+        return value != null;
+      };
     }
 
     /** OBJECT, ARRAY or SCALAR, or NONE for text that is not JSON. */

@@ -13,6 +13,7 @@ import java.time.temporal.ChronoField;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Dates and times as text. They have no zone: an {@link Instant} stands for its reading in UTC. */
 public final class TemporalText {
@@ -21,6 +22,9 @@ public final class TemporalText {
           + "(?:(\\d\\d?)(?::(\\d\\d?)(?::(\\d\\d?)(?:[.,](\\d{1,9}))?)?)?)?"
           + " ?(Z|[+-]\\d\\d(?::?\\d\\d)?)?");
   private static final Pattern YEAR_OR_MONTH = Pattern.compile("\\d{4}(-\\d\\d?)?");
+  private static final String USUAL = "0000-00-00 00:00:00.000000000";
+  private static final int DAY_END = USUAL.indexOf(' ');
+  private static final int SECOND_END = USUAL.indexOf('.');
   private static final int YEAR = 1;
   private static final int MONTH = 2;
   private static final int DAY = 3;
@@ -53,6 +57,10 @@ public final class TemporalText {
 
   /** The same, and a value without an offset is moved to UTC from this zone. */
   public static Instant parse(String text, ZoneId zone) {
+    LocalDateTime usual = parseUsual(text);
+    if (usual != null) {
+      return usual.atZone(zone).toInstant();
+    }
     String stripped = text.strip();
     if (stripped.length() < "yyyy-M-d".length()
         && YEAR_OR_MONTH.matcher(stripped).matches()) {
@@ -77,6 +85,42 @@ public final class TemporalText {
       throw SqlError.BAD_DATETIME.with(
           Values.toSql(text) + " is not a date or time: " + e.getMessage() + ".", e);
     }
+  }
+
+  /** Null unless it is valid and as {@link #format} writes it, up to the day, second or beyond. */
+  private static @Nullable LocalDateTime parseUsual(String text) {
+    int length = text.length();
+    if (length != DAY_END && (length < SECOND_END || length == SECOND_END + 1 || length > USUAL.length())) {
+      return null;
+    }
+    for (int at = 0; at < length; at++) {
+      char given = text.charAt(at);
+      char wanted = USUAL.charAt(at);
+      if (wanted == '0' ? given < '0' || given > '9' : given != wanted && (wanted != ' ' || given != 'T')) {
+        return null;
+      }
+    }
+    try {
+      return LocalDateTime.of(
+          digits(text, 0, 4),
+          digits(text, 5, 7),
+          digits(text, 8, DAY_END),
+          digits(text, 11, 13),
+          digits(text, 14, 16),
+          digits(text, 17, SECOND_END),
+          digits(text, SECOND_END + 1, USUAL.length()));
+    } catch (DateTimeException reportedByThePattern) {
+      return null;
+    }
+  }
+
+  /** Those past the end of the text are zeros. */
+  private static int digits(String text, int from, int to) {
+    int number = 0;
+    for (int at = from; at < to; at++) {
+      number = 10 * number + (at < text.length() ? text.charAt(at) - '0' : 0);
+    }
+    return number;
   }
 
   private static LocalDate date(Matcher parts) {
@@ -115,7 +159,7 @@ public final class TemporalText {
     }
     // The formatter takes ten times as long, which is most of the time to print a row.
     LocalDateTime time = LocalDateTime.ofEpochSecond(seconds, value.getNano(), ZoneOffset.UTC);
-    char[] text = "0000-00-00 00:00:00.000000000".toCharArray();
+    char[] text = USUAL.toCharArray();
     putDigits(time.getYear(), text, 3);
     putDigits(time.getMonthValue(), text, 6);
     putDigits(time.getDayOfMonth(), text, 9);

@@ -6,20 +6,13 @@ import io.bennu.api.vector.Vector;
 /** The state of one aggregate function for every group, by group id. */
 abstract class Accumulator {
   private int capacity;
-  private int groupCount;
 
   /** Makes room for the groups with ids below {@code groups}. */
   final void ensure(int groups) {
-    groupCount = Math.max(groupCount, groups);
     if (groups > capacity) {
       capacity = Math.max(groups, capacity + capacity / 2);
       grow(capacity);
     }
-  }
-
-  /** The most groups that it was asked to make room for. */
-  final int groupCount() {
-    return groupCount;
   }
 
   abstract void grow(int groups);

@@ -34,15 +34,8 @@ final class ExactSum extends Summary {
   private final boolean average;
   private final ExactTotals totals;
 
-  /**
-   * By group, for AVG alone. SUM has flags, so that more of its groups fit the processor's cache.
-   */
+  /** By group, for AVG alone. */
   private long[] counts = Buffers.NO_LONGS;
-
-  private boolean[] filled = Buffers.NO_FLAGS;
-
-  /** Every group before this one is filled. */
-  private int firstEmpty;
 
   /** It takes vectors of the argument's type, and {@link ScaledVector}s. */
   ExactSum(DataType argumentType, DataType type, boolean average) {
@@ -60,18 +53,15 @@ final class ExactSum extends Summary {
   void grow(int groups) {
     totals.grow(groups);
     counts = Arrays.copyOf(counts, average ? groups : 0);
-    filled = Arrays.copyOf(filled, average ? 0 : groups);
   }
 
   private long count(int group) {
-    return average ? counts[group] : filled[group] ? 1 : 0;
+    return average ? counts[group] : totals.isEmpty(group) ? 0 : 1;
   }
 
   private void count(int group, long values) {
     if (average) {
       counts[group] += values;
-    } else {
-      filled[group] |= values > 0;
     }
   }
 
@@ -143,19 +133,7 @@ final class ExactSum extends Summary {
     totals.addEach(groups, vector, positions, count);
     if (average) {
       Count.each(counts, groups, positions, count);
-    } else if (!allAreFilled()) {
-      boolean[] flags = filled;
-      for (int row = 0; row < count; row++) {
-        flags[groups[positions[row]]] = true;
-      }
     }
-  }
-
-  private boolean allAreFilled() {
-    while (firstEmpty < groupCount() && filled[firstEmpty]) {
-      firstEmpty++;
-    }
-    return firstEmpty == groupCount();
   }
 
   @Override
@@ -216,6 +194,6 @@ final class ExactSum extends Summary {
 
   @Override
   long byteSize() {
-    return totals.byteSize() + (long) Long.BYTES * counts.length + filled.length;
+    return totals.byteSize() + (long) Long.BYTES * counts.length;
   }
 }

@@ -19,6 +19,9 @@ final class ExactTotals {
   private long[] sums = Buffers.NO_LONGS;
   private @Nullable BigDecimal @Nullable [] wide;
 
+  /** Set where a sum came to 0, which tells it from that of no values at no cost to the others. */
+  private boolean[] wasZero = Buffers.NO_FLAGS;
+
   /** So much can be added to any of the longs without overflow. */
   private long headroom = Long.MAX_VALUE;
 
@@ -28,6 +31,7 @@ final class ExactTotals {
 
   void grow(int groups) {
     sums = Arrays.copyOf(sums, groups);
+    wasZero = Arrays.copyOf(wasZero, groups);
     if (wide != null) {
       wide = Arrays.copyOf(wide, groups);
     }
@@ -59,7 +63,7 @@ final class ExactTotals {
   private void addUnchecked(int[] groups, long[] longs, int count) {
     long[] totals = sums;
     for (int position = 0; position < count; position++) {
-      totals[groups[position]] += longs[position];
+      set(totals, groups[position], totals[groups[position]] + longs[position]);
     }
   }
 
@@ -72,9 +76,21 @@ final class ExactTotals {
       if (overflowed(totals[group], value, sum)) {
         return row;
       }
-      totals[group] = sum;
+      set(totals, group, sum);
     }
     return to;
+  }
+
+  private void set(long[] totals, int group, long sum) {
+    totals[group] = sum;
+    if (sum == 0) {
+      wasZero[group] = true;
+    }
+  }
+
+  /** Whether nothing was added to the group. */
+  boolean isEmpty(int group) {
+    return sums[group] == 0 && !wasZero[group] && isNarrow(group);
   }
 
   private static boolean overflowed(long first, long second, long sum) {
@@ -88,8 +104,10 @@ final class ExactTotals {
       scale = valueScale;
       for (int each = 0; each < sums.length; each++) {
         long sum = sums[each];
-        sums[each] = 0;
-        add(each, sum, before);
+        if (sum != 0) {
+          sums[each] = 0;
+          add(each, sum, before);
+        }
       }
     }
     long scaled = value;
@@ -106,7 +124,7 @@ final class ExactTotals {
       setAside(group);
     }
     useHeadroom(Math.abs(scaled));
-    sums[group] += scaled;
+    set(sums, group, sums[group] + scaled);
   }
 
   static boolean hasAtMost(int digits, long value) {
@@ -131,6 +149,9 @@ final class ExactTotals {
   }
 
   void combine(int group, ExactTotals other, int otherGroup) {
+    if (other.isEmpty(otherGroup)) {
+      return;
+    }
     add(group, other.sums[otherGroup], other.scale);
     BigDecimal rest = other.wideSum(otherGroup);
     if (rest != null) {
@@ -154,7 +175,7 @@ final class ExactTotals {
   }
 
   long byteSize() {
-    return (long) Long.BYTES * sums.length
+    return (Long.BYTES + 1L) * sums.length
         + (wide == null ? 0 : (long) DECIMAL_BYTES * wide.length);
   }
 }

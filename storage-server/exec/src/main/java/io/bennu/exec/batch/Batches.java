@@ -80,28 +80,18 @@ public final class Batches {
     return to == rows.rowCount() ? rows : rows.select(rows.selection(), to);
   }
 
-  /**
-   * Removes some rows, which must be in the batch's order.
-   *
-   * @param out for the selection; it may be that of {@code rows}, but not that of {@code removed}
-   */
+  /** Removes some of the rows. {@code out} may be the selection of either batch. */
   public static Batch without(Batch rows, Batch removed, int[] out) {
     int removedCount = removed.rowCount();
     if (removedCount == 0) {
       return rows;
     }
-    int[] positions = positions(rows);
+    boolean[] isRemoved = new boolean[rows.size()];
     int[] unwanted = positions(removed);
-    int row = 0;
-    int kept = 0;
-    for (; row - kept < removedCount; row++) {
-      int position = positions[row];
-      int difference = position ^ unwanted[row - kept];
-      out[kept] = position;
-      kept += -difference >>> 31;
+    for (int row = 0; row < removedCount; row++) {
+      isRemoved[unwanted[row]] = true;
     }
-    System.arraycopy(positions, row, out, kept, rows.rowCount() - row);
-    return rows.select(out, rows.rowCount() - removedCount);
+    return rows.select(out, flagged(rows, isRemoved, false, out));
   }
 
   /** Removes the rows where the vector is NULL. {@code out} may be the batch's own selection. */

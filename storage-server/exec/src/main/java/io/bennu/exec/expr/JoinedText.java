@@ -13,11 +13,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Joins the texts of several kernels, leaving out NULLs. It is NULL where all of them are. */
 final class JoinedText implements Kernel {
-  /** A copy of one size takes no branch that depends on the data, so shorter texts get this. */
-  private static final int SHORT_COPY = 32;
+  /** A copy of one size takes no branch that depends on the data, so short texts get one. */
+  private static final int SHORT_COPY = 64;
 
   private final Kernel[] parts;
   private final byte[][] sources;
+
+  /** For each part, the bytes that are copied at least. */
+  private final int[] widths;
+
   private final ByteWriter data = new ByteWriter(0);
   private final Gather spread = new Gather();
 
@@ -31,6 +35,7 @@ final class JoinedText implements Kernel {
   JoinedText(Kernel[] parts) {
     this.parts = parts;
     this.sources = new byte[parts.length][];
+    this.widths = new int[parts.length];
   }
 
   @Override
@@ -63,22 +68,27 @@ final class JoinedText implements Kernel {
   /** Returns the part's length in all of the rows. */
   private long locate(BytesVector text, int[] positions, int count, int part) {
     long bytes = 0;
-    for (int row = 0, at = part; row < count; row++, at += parts.length) {
-      int position = positions[row];
-      starts[at] = text.start(position);
-      lengths[at] = text.isNull(position) ? 0 : text.end(position) - starts[at];
-      bytes += lengths[at];
+    int longest = 0;
+    for (int row = 0; row < count; row++) {
+      int start = text.start(positions[row]);
+      int length = text.isNull(positions[row]) ? 0 : text.end(positions[row]) - start;
+      starts[row * parts.length + part] = start;
+      lengths[row * parts.length + part] = length;
+      bytes += length;
+      longest = Math.max(longest, length);
     }
+    widths[part] = longest > SHORT_COPY ? 0 : longest;
     return bytes;
   }
 
   private void copy(int count, byte[] target) {
     int end = 0;
     for (int row = 0, at = 0; row < count; row++) {
-      for (byte[] source : sources) {
+      for (int part = 0; part < sources.length; part++) {
+        byte[] source = sources[part];
         int start = starts[at];
         int length = lengths[at++];
-        int copied = Math.max(length, Math.min(SHORT_COPY, source.length - start));
+        int copied = Math.max(length, Math.min(widths[part], source.length - start));
         System.arraycopy(source, start, target, end, copied);
         end += length;
       }

@@ -57,23 +57,38 @@ final class LongCodeKernel implements Kernel {
     long[] values = millis[index];
     present = Buffers.fit(present, rows.rowCount());
     Batch valued = Batches.withoutNulls(rows, times, present);
-    int nanos = readMillis(times, Batches.positions(valued), valued.rowCount(), values);
-    if (nanos != 0 && code.nanos() == StoredCode.Nanos.NONE) {
-      throw new ArithmeticException("finer than milliseconds");
+    int[] positions = Batches.positions(valued);
+    if (code.nanos() == StoredCode.Nanos.NONE) {
+      requireWholeMillis(times, positions, valued.rowCount());
+    }
+    if (times.codes() == null && positions == Batches.inOrder()) {
+      readMillis(times.data(), times.offsets()[0], valued.rowCount(), values);
+    } else {
+      readMillis(times, positions, valued.rowCount(), values);
     }
     return new LongVector(values, times.nulls());
   }
 
-  /** Returns 0 if none of the times is finer than a millisecond. */
-  private static int readMillis(BytesVector times, int[] positions, int count, long[] values) {
-    byte[] data = times.data();
-    int nanos = 0;
+  /** For timestamps that lie end to end. */
+  private static void readMillis(byte[] data, int start, int count, long[] values) {
     for (int row = 0; row < count; row++) {
-      int start = times.start(positions[row]);
-      values[positions[row]] = StoredForm.timestampMillis(data, start);
-      nanos |= StoredForm.timestampNanos(data, start);
+      values[row] = StoredForm.timestampMillis(data, start + StoredForm.TIMESTAMP_BYTES * row);
     }
-    return nanos;
+  }
+
+  private static void readMillis(BytesVector times, int[] positions, int count, long[] values) {
+    byte[] data = times.data();
+    for (int row = 0; row < count; row++) {
+      values[positions[row]] = StoredForm.timestampMillis(data, times.start(positions[row]));
+    }
+  }
+
+  private static void requireWholeMillis(BytesVector times, int[] positions, int count) {
+    for (int row = 0; row < count; row++) {
+      if (StoredForm.timestampNanos(times.data(), times.start(positions[row])) != 0) {
+        throw new ArithmeticException("finer than milliseconds");
+      }
+    }
   }
 
   private Vector asTimestamps(Batch rows, LongVector results, Vector first) {

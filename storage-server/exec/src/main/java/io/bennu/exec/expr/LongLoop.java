@@ -121,7 +121,7 @@ final class LongLoop {
     long half = mode == RoundingMode.HALF_UP ? unit / 2 : 0;
     long ifPositive = mode == RoundingMode.CEILING ? unit - 1 : half;
     long ifNegative = mode == RoundingMode.FLOOR ? 1 - unit : -half;
-    return run(
+    ScaledVector rounded = run(
         rows, numbers, numbers, Math.max(0, digits), (given, same, positions, count, result) -> {
           for (int i = 0; i < count; i++) {
             long value = given[positions[i]];
@@ -129,6 +129,10 @@ final class LongLoop {
             result[positions[i]] = Math.multiplyExact(Math.addExact(value, push) / unit, factor);
           }
         });
+    long bound = numbers.bound() == LongVector.UNBOUNDED
+        ? LongVector.UNBOUNDED
+        : productOfBounds(numbers.bound() / unit + 1, factor);
+    return new ScaledVector(rounded.values(), rounded.nulls(), rounded.scale(), bound);
   }
 
   static long powerOfTen(int exponent) {

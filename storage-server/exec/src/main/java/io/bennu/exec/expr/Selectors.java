@@ -159,13 +159,8 @@ final class Selectors {
   /** 1 if the two values compare with one of the {@link #outcomes}, else 0. */
   static int holds(int outcomes, long first, long second) {
     long difference = first - second;
-    int unequal = (int) ((difference | -difference) >>> 63);
-    return outcomes >> (1 + unequal - 2 * isLess(first, second)) & 1;
-  }
-
-  /** 1 or 0, without a branch. */
-  static int isLess(long first, long second) {
-    long difference = first - second;
-    return (int) ((difference ^ ((first ^ second) & (difference ^ first))) >>> 63);
+    long less = (difference ^ ((first ^ second) & (difference ^ first))) >>> 63;
+    long unequal = (difference | -difference) >>> 63;
+    return outcomes >> (int) (1 + unequal - 2 * less) & 1;
   }
 }

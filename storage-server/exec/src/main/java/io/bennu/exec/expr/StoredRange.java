@@ -37,19 +37,29 @@ public sealed interface StoredRange {
     /** The first eight bytes decide nearly always: for a timestamp they are its milliseconds. */
     @Override
     public int testEntries(BytesVector vector, byte[] verdicts) {
-      long min = low == null ? Long.MIN_VALUE : Bytes.prefix(low, 0, low.length);
-      long max = high == null ? Long.MAX_VALUE : Bytes.prefix(high, 0, high.length);
+      // Halves can be subtracted without overflow.
+      long min = (low == null ? Long.MIN_VALUE : Bytes.prefix(low, 0, low.length)) >> 1;
+      long max = (high == null ? Long.MAX_VALUE : Bytes.prefix(high, 0, high.length)) >> 1;
       byte[] data = vector.data();
       int[] offsets = vector.offsets();
+      int count = vector.entryCount();
       int passed = 0;
-      for (int entry = 0, count = vector.entryCount(); entry < count; entry++) {
-        long prefix = Bytes.prefix(data, offsets[entry], offsets[entry + 1]);
-        int verdict = Selectors.isLess(min, prefix) & Selectors.isLess(prefix, max);
-        if (prefix == min || prefix == max) {
-          verdict = test(data, offsets[entry], offsets[entry + 1]) ? 1 : 0;
+      int failed = 0;
+      for (int entry = 0; entry < count; entry++) {
+        long half = Bytes.prefix(data, offsets[entry], offsets[entry + 1]) >> 1;
+        int inside = (int) (((min - half) & (half - max)) >>> 63);
+        int outside = (int) (((half - min) | (max - half)) >>> 63);
+        verdicts[entry] = (byte) (2 * inside + outside - 1); // -1 if it is still open.
+        passed += inside;
+        failed += outside;
+      }
+      for (int entry = 0; passed + failed < count; entry++) {
+        if (verdicts[entry] < 0) {
+          int verdict = test(data, offsets[entry], offsets[entry + 1]) ? 1 : 0;
+          verdicts[entry] = (byte) verdict;
+          passed += verdict;
+          failed += 1 - verdict;
         }
-        verdicts[entry] = (byte) verdict;
-        passed += verdict;
       }
       return passed;
     }

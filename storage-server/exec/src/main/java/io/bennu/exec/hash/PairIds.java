@@ -23,13 +23,18 @@ final class PairIds {
   /** Null while there is a grid. */
   private @Nullable LongIds hashed;
 
-  /** Each pair's id plus one, or 0. */
-  private int[] grid = new int[1];
+  /** Each pair's id, or else the complement of its place. One more place stands for all others. */
+  private int[] grid = {~0, ~1};
 
   private long[] listed = new long[4];
   private int listedCount;
   private int firstBits;
   private int secondBits;
+
+  /** The id with fewer bits takes the low ones of a place, so that the other's pairs lie together. */
+  private int firstShift;
+
+  private int secondShift;
   private long rowsSeen;
 
   int size() {
@@ -79,10 +84,16 @@ final class PairIds {
     hashed = null;
     firstBits = high;
     secondBits = low;
-    grid = new int[1 << (high + low)];
-    for (int id = 0; id < listedCount; id++) {
-      grid[(int) (listed[id] >>> Integer.SIZE) << low | (int) listed[id]] = id + 1;
+    firstShift = high > low ? low : 0;
+    secondShift = high > low ? 0 : high;
+    int[] places = new int[(1 << (high + low)) + 1];
+    for (int place = 0; place < places.length; place++) {
+      places[place] = ~place;
     }
+    for (int id = 0; id < listedCount; id++) {
+      places[(int) (listed[id] >>> Integer.SIZE) << firstShift | (int) listed[id] << secondShift] = id;
+    }
+    grid = places;
   }
 
   /**
@@ -98,10 +109,16 @@ final class PairIds {
         paired[positions[row]] = pair(ids[positions[row]], seconds[positions[row]]);
       }
       hashed.lookUp(new LongVector(paired, null), positions, count, add, ids, scratch);
-    } else if (find(positions, count, ids, seconds) < 0 && add) {
-      for (int i = 0, absent = ValueIds.listAbsent(positions, count, ids, scratch);
-          i < absent;
-          i++) {
+      return;
+    }
+    if (add && 2 * count > rows.size()) {
+      placeAll(ids, seconds, rows.size());
+    } else {
+      place(ids, seconds, positions, count);
+    }
+    if (Batches.translate(ids, grid, positions, count, ids) < 0 && add) {
+      int absent = ValueIds.listAbsent(positions, count, ids, scratch);
+      for (int i = 0; i < absent; i++) {
         int position = positions[scratch[i]];
         ids[position] = add(~ids[position]);
       }
@@ -112,33 +129,36 @@ final class PairIds {
     return (long) first << Integer.SIZE | second;
   }
 
-  /** An unknown pair gets the complement of its place. The result is negative if any did. */
-  private int find(int[] positions, int count, int[] ids, int[] seconds) {
-    int[] known = grid;
-    int high = firstBits;
-    int low = secondBits;
-    int signs = 0;
-    for (int row = 0; row < count; row++) {
-      int position = positions[row];
-      int first = ids[position];
-      int second = seconds[position];
-      int outside = first >>> high | second >>> low;
-      int place = (first << low | second) & (known.length - 1);
-      int id = (known[place] - 1) | (outside | -outside) >> 31;
-      ids[position] = id ^ (place & id >> 31);
-      signs |= id;
+  /** For rows whose ids are all within the grid. */
+  private void placeAll(int[] ids, int[] seconds, int size) {
+    int first = firstShift;
+    int second = secondShift;
+    for (int position = 0; position < size; position++) {
+      ids[position] = ids[position] << first | seconds[position] << second;
     }
-    return signs;
+  }
+
+  private void place(int[] ids, int[] seconds, int[] positions, int count) {
+    int others = grid.length - 1;
+    for (int row = 0; row < count; row++) {
+      int first = ids[positions[row]];
+      int second = seconds[positions[row]];
+      int excess = first >>> firstBits | second >>> secondBits;
+      int outside = (excess | -excess) >> 31;
+      ids[positions[row]] = ((first << firstShift | second << secondShift) & ~outside) | (others & outside);
+    }
   }
 
   private int add(int place) {
-    if (grid[place] == 0) {
+    if (grid[place] < 0) {
       if (listedCount == listed.length) {
         listed = Arrays.copyOf(listed, 2 * listedCount);
       }
-      listed[listedCount++] = pair(place >>> secondBits, place & ((1 << secondBits) - 1));
-      grid[place] = listedCount;
+      listed[listedCount] = pair(
+          place >>> firstShift & ((1 << firstBits) - 1),
+          place >>> secondShift & ((1 << secondBits) - 1));
+      grid[place] = listedCount++;
     }
-    return grid[place] - 1;
+    return grid[place];
   }
 }
