@@ -27,6 +27,25 @@ SELECT TO_CHAR(seen, 'yyyy-MM'), COUNT(*), CAST(MAX(seen + INTERVAL '1' MONTH) A
 = 2024-01 | 31 | 2024-02-29 12:00:00.000001
 = 2024-02 | 29 | 2024-03-29 12:00:00.000001
 
+SELECT COUNT(*) FROM item WHERE seen > TIMESTAMP '2023-12-02 12:00:00' AND seen <= TIMESTAMP '2023-12-05 12:00:00';
+= 3
+SELECT CAST(CAST('2024-02-29T01:02:03.04' AS TIMESTAMP) AS VARCHAR);
+= 2024-02-29 01:02:03.04
+SELECT CAST('2023-02-29 01:02:03' AS TIMESTAMP);
+! 22007
+
+# Positions count characters, whether or not the text is ASCII.
+SELECT SUBSTR('abcdefghijé😀k', 10, 3), SUBSTR('éé', 3), SUBSTRING('éé' FROM 3) || '.', REVERSE('aé😀bcdefghijk');
+= jé😀 | NULL | . | kjihgfedcb😀éa
+SELECT MAX(TRANSLATE(code, 'n', 'N')), MIN(TRANSLATE(code, '-2', '/3')), SUM(LENGTH(code || -id)) FROM item;
+= NoNe | 3034/01/03 | 681
+
+# A bound on a rank keeps peers, and drops the other rows before the sort.
+SELECT COUNT(*), SUM(id) FROM (SELECT id, ROW_NUMBER() OVER (PARTITION BY code ORDER BY seen DESC) AS place FROM item) t WHERE place <= 2;
+= 6 | 525
+SELECT COUNT(*) FROM (SELECT DENSE_RANK() OVER (PARTITION BY code ORDER BY id / 30) AS place FROM item) t WHERE place < 3;
+= 59
+
 # The values of a key's first part are found by seeking, and a deleted one is gone.
 SELECT DISTINCT shop FROM item ORDER BY shop;
 = s0

@@ -134,6 +134,15 @@ class FunctionKernelTest {
           Operator.AND,
           Build.test(Operator.GREATER, number, whole(random.nextLong(-99, 9))),
           Build.test(Operator.LESS_OR_EQUAL, number, whole(random.nextLong(-9, 99)))));
+      check(Build.call(
+          Operator.CASE,
+          pick(DataType.DECIMAL, number.type()),
+          Build.test(Operator.LESS, number, whole(random.nextLong(-9, 9))),
+          number,
+          Build.test(Operator.IS_NULL, number(1)),
+          number,
+          whole(0)));
+      check(Build.call(Operator.COALESCE, number.type(), number, whole(0)));
       check(Build.call(Operator.COALESCE, DataType.DECIMAL, number, number(1)));
       check(Build.test(pick(Operator.LESS, Operator.EQUAL), number, number(1)));
       check(Build.test(
@@ -238,9 +247,10 @@ class FunctionKernelTest {
   private Vector column(DataType type) {
     int entries = pick(ROWS, 5);
     boolean tame = random.nextInt(4) > 0;
+    boolean nullable = random.nextInt(3) > 0;
     VectorBuilder built = VectorBuilder.of(type, entries);
     for (int i = 0; i < entries; i++) {
-      built.appendValue(type, random.nextInt(8) == 0 ? null : Values.cast(type, value(type, tame)));
+      built.appendValue(type, nullable && random.nextInt(8) == 0 ? null : Values.cast(type, value(type, tame)));
     }
     if (entries == ROWS && built.vector() instanceof LongVector longs && random.nextBoolean()) {
       return new LongVector(
@@ -253,7 +263,7 @@ class FunctionKernelTest {
 
   private Object value(DataType type, boolean tame) {
     return switch (type.category()) {
-      case TEXT -> text(tame ? 6 : 24);
+      case TEXT -> text(tame ? 6 : 48);
       case TEMPORAL ->
         Instant.ofEpochMilli((random.nextLong() >> random.nextInt(24, 63)) * pick(1, 1, 10_800))
             .plusNanos(tame ? 0 : random.nextInt(1_000_000));

@@ -7,6 +7,7 @@ import io.bennu.api.error.BennuException;
 import io.bennu.api.plan.AggregateCall;
 import io.bennu.api.plan.AggregateCall.Kind;
 import io.bennu.api.plan.Expr;
+import io.bennu.api.plan.Operator;
 import io.bennu.api.plan.OrderKey;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
@@ -83,6 +84,35 @@ class OperatorPropertyTest {
         false,
         dice -> new Plan.Aggregate(
             dice.scan(), dice.upTo(1, () -> dice.value(0)), List.of(dice.aggregate())));
+  }
+
+  @Test
+  void sumsOfCloseNumbersThatOverflowOrCancel() {
+    Function<Random, MemoryTable> close = random -> {
+      long base = random.nextBoolean() ? (1L << 52) - 300 : 0;
+      long groups = base == 0 ? 2000 : 2;
+      return new MemoryTable(
+          Build.table(
+              Build.key(0, "K", DataType.INTEGER),
+              Build.value(1, "G", DataType.INTEGER),
+              Build.value(2, "N", DataType.BIGINT)),
+          LongStream.range(0, 4400)
+              .mapToObj(key -> Build.row(key, key % groups, base + random.nextLong(-1, 2)))
+              .toList(),
+          100,
+          50);
+    };
+    Seeds.forEach(4, random -> {
+      MemoryTable table = close.apply(random);
+      Plan scan = Build.scan(table.schema, null);
+      Expr value = Build.field(scan, 2);
+      Expr product = Build.call(Operator.MULTIPLY, DataType.DECIMAL, value, Build.field(scan, 0));
+      List<AggregateCall> sums = Stream.of(value, product)
+          .map(each -> new AggregateCall(Kind.SUM, each, false, null, DataType.DECIMAL))
+          .toList();
+      Plan plan = new Plan.Aggregate(scan, List.of(Build.field(scan, 1)), sums);
+      assertThat(NaivePlans.check(plan, table, Build.NO_PARAMETERS, false)).isTrue();
+    });
   }
 
   @Test

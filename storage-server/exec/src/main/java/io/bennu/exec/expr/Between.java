@@ -58,8 +58,9 @@ final class Between implements Condition.Factory {
         && below instanceof StoredRange.Slices to
         && from.high() == null
         && to.low() == null) {
-      return Selectors.passing(
+      return Selectors.inRange(
           values.bind(bindings),
+          lower.operands().get(0).type(),
           new StoredRange.Slices(from.low(), from.lowIncluded(), to.high(), to.highIncluded()),
           true);
     }

@@ -79,6 +79,10 @@ abstract sealed class BranchValues {
       int count = rows.rowCount();
       LongVector aligned = scaled ? align(rows, (ScaledVector) values) : (LongVector) values;
       long[] given = aligned.valuesAt(positions, count);
+      if (rows.selection() == null) {
+        System.arraycopy(given, 0, merged, 0, count);
+        return;
+      }
       for (int row = 0; row < count; row++) {
         merged[positions[row]] = given[positions[row]];
       }

@@ -21,10 +21,15 @@ final class CaseKernel implements Kernel {
 
   private final Kernel[] results;
   private final BranchValues merged;
+
+  /** Whether the last result is a literal that is not NULL, which can be laid under the others. */
+  private final boolean endsInValue;
+
   private int[] selected = Buffers.NO_INTS;
   private int[] undecided = Buffers.NO_INTS;
 
-  private CaseKernel(Condition[] conditions, Kernel[] results, BranchValues merged) {
+  private CaseKernel(Condition[] conditions, Kernel[] results, BranchValues merged, boolean endsInValue) {
+    this.endsInValue = endsInValue;
     this.conditions = conditions;
     this.results = results;
     this.merged = merged;
@@ -41,7 +46,8 @@ final class CaseKernel implements Kernel {
     return of(
         tests(call),
         results.stream().map(result -> Kernel.compile(Exprs.cast(result, type))).toList(),
-        type.storedAsLong() ? () -> new BranchValues.Longs(false) : BranchValues.Bytes::new);
+        type.storedAsLong() ? () -> new BranchValues.Longs(false) : BranchValues.Bytes::new,
+        endsInValue(call));
   }
 
   /** For exact results. It gives a {@link ScaledVector}, as {@link ScaledLongs} does. */
@@ -49,21 +55,30 @@ final class CaseKernel implements Kernel {
     return of(
         tests(call),
         results(call).stream().map(ScaledLongs::of).toList(),
-        () -> new BranchValues.Longs(true));
+        () -> new BranchValues.Longs(true),
+        endsInValue(call));
   }
 
   /** With one result more than tests, each stored as a long. */
   static Kernel.Factory ofTests(List<Condition.Factory> tests, List<Kernel.Factory> results) {
-    return of(tests, results, () -> new BranchValues.Longs(false));
+    return of(tests, results, () -> new BranchValues.Longs(false), false);
   }
 
   private static Kernel.Factory of(
-      List<Condition.Factory> tests, List<Kernel.Factory> results, Supplier<BranchValues> merged) {
+      List<Condition.Factory> tests, List<Kernel.Factory> results, Supplier<BranchValues> merged, boolean endsInValue) {
     return bindings -> {
       Condition[] conditions = new Condition[tests.size()];
       Arrays.setAll(conditions, i -> tests.get(i).bindLazily(bindings));
-      return new CaseKernel(conditions, Kernel.bindAll(results, bindings), merged.get());
+      return new CaseKernel(conditions, Kernel.bindAll(results, bindings), merged.get(), endsInValue);
     };
+  }
+
+  /** Only where it surely fits the type, since no row may come to it. */
+  private static boolean endsInValue(Expr.Call call) {
+    return call.operands().get(call.operands().size() - 1) instanceof Expr.Literal last
+        && last.value() != null
+        && (last.type().equals(call.type())
+            || (last.value().equals(0L) && call.type().kind().isNumeric()));
   }
 
   /** The operands that can be the call's value. */
@@ -99,11 +114,16 @@ final class CaseKernel implements Kernel {
       }
       if (taken.rowCount() == rows.rowCount()) {
         return values;
+      } else if (taken.rowCount() == 0) {
+        continue;
       } else if (left.rowCount() == rows.rowCount()) {
         merged.start(rows.size());
+        if (endsInValue) {
+          merged.add(rows, results[results.length - 1].evaluate(rows));
+        }
       }
       merged.add(taken, values);
-      if (taken.rowCount() == left.rowCount()) {
+      if (taken.rowCount() == left.rowCount() || (endsInValue && branch >= results.length - 2)) {
         return merged.vector();
       }
       left = Batches.without(left, taken, undecided);

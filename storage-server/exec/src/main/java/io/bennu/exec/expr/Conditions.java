@@ -113,7 +113,7 @@ final class Conditions {
       }
       Kernel kernel = values.bind(bindings);
       if (range instanceof StoredRange.Slices slices) {
-        return Selectors.passing(kernel, slices, inside);
+        return Selectors.inRange(kernel, tested.type(), slices, inside);
       }
       StoredRange.Longs longs = (StoredRange.Longs) range;
       if (longs.isEmpty()) {

@@ -1,6 +1,7 @@
 package io.bennu.exec.expr;
 
 import io.bennu.api.io.ByteWriter;
+import io.bennu.api.io.Bytes;
 import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVector;
@@ -13,13 +14,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Joins the texts of several kernels, leaving out NULLs. It is NULL where all of them are. */
 final class JoinedText implements Kernel {
-  /** A copy of one size takes no branch that depends on the data, so short texts get one. */
-  private static final int SHORT_COPY = 64;
+  /** Short texts are copied in whole blocks, as many for each, so that no branch depends on one. */
+  private static final int BLOCK = 2 * Long.BYTES;
+
+  private static final int SHORT_COPY = 3 * BLOCK;
 
   private final Kernel[] parts;
   private final byte[][] sources;
 
-  /** For each part, the bytes that are copied at least. */
+  /** For each part, the length of its longest text. */
   private final int[] widths;
 
   private final ByteWriter data = new ByteWriter(0);
@@ -77,7 +80,7 @@ final class JoinedText implements Kernel {
       bytes += length;
       longest = Math.max(longest, length);
     }
-    widths[part] = longest > SHORT_COPY ? 0 : longest;
+    widths[part] = longest;
     return bytes;
   }
 
@@ -85,16 +88,32 @@ final class JoinedText implements Kernel {
     int end = 0;
     for (int row = 0, at = 0; row < count; row++) {
       for (int part = 0; part < sources.length; part++) {
-        byte[] source = sources[part];
-        int start = starts[at];
-        int length = lengths[at++];
-        int copied = Math.max(length, Math.min(widths[part], source.length - start));
-        System.arraycopy(source, start, target, end, copied);
-        end += length;
+        copy(sources[part], starts[at], lengths[at], widths[part], target, end);
+        end += lengths[at++];
       }
       offsets[row + 1] = end;
       requireShort(end - offsets[row]);
     }
+  }
+
+  /** It may write past the text's end. */
+  private static void copy(byte[] source, int from, int length, int width, byte[] target, int to) {
+    if (width > SHORT_COPY || from > source.length - SHORT_COPY) {
+      System.arraycopy(source, from, target, to, length);
+      return;
+    }
+    copyBlock(source, from, target, to);
+    if (width > BLOCK) {
+      copyBlock(source, from + BLOCK, target, to + BLOCK);
+    }
+    if (width > 2 * BLOCK) {
+      copyBlock(source, from + 2 * BLOCK, target, to + 2 * BLOCK);
+    }
+  }
+
+  private static void copyBlock(byte[] source, int from, byte[] target, int to) {
+    Bytes.setLong(target, to, Bytes.getLong(source, from));
+    Bytes.setLong(target, to + Long.BYTES, Bytes.getLong(source, from + Long.BYTES));
   }
 
   private static void requireShort(long length) {

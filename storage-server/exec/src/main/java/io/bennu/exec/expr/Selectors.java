@@ -1,6 +1,8 @@
 package io.bennu.exec.expr;
 
 import io.bennu.api.plan.Operator;
+import io.bennu.api.type.DataType;
+import io.bennu.api.type.TypeKind.Category;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.LongVector;
@@ -75,31 +77,45 @@ final class Selectors {
     };
   }
 
-  static Condition passing(Kernel kernel, BytesTest test, boolean wanted) {
+  /** The values of a type that lie in a range, or else those that do not. */
+  static Condition inRange(Kernel kernel, DataType type, StoredRange.Slices range, boolean inside) {
+    if (!inside || type.category() != Category.TEMPORAL) {
+      return passing(kernel, range, inside);
+    }
     return (rows, out) -> {
-      BytesVector vector = (BytesVector) kernel.evaluate(rows);
-      int count = rows.rowCount();
-      int[] positions = Batches.positions(rows);
-      if (vector.entryCount() > ENTRIES_PER_ROW * count) {
-        int kept = 0;
-        for (int row = 0; row < count; row++) {
-          int position = positions[row];
-          out[kept] = position;
-          kept += test.test(vector.data(), vector.start(position), vector.end(position)) == wanted
-              ? 1
-              : 0;
-        }
-        return dropNulls(rows, vector, out, kept);
-      }
-      byte[] verdicts = VERDICTS.get();
-      int passed = test.testEntries(vector, verdicts);
-      if (passed == 0 || passed == vector.entryCount()) {
-        return (passed > 0) == wanted ? Batches.withoutNulls(rows, vector, out).rowCount() : 0;
-      }
-      int[] codes = Objects.requireNonNullElse(vector.codes(), Batches.inOrder());
-      return dropNulls(
-          rows, vector, out, byVerdict(verdicts, codes, rows.selection(), count, wanted, out));
+      BytesVector times = (BytesVector) kernel.evaluate(rows);
+      boolean endToEnd = rows.selection() == null && times.codes() == null && times.nulls() == null;
+      int kept = endToEnd ? range.selectTimes(times, rows.rowCount(), out) : -1;
+      return kept >= 0 ? kept : passing(rows, times, range, true, out);
     };
+  }
+
+  static Condition passing(Kernel kernel, BytesTest test, boolean wanted) {
+    return (rows, out) -> passing(rows, (BytesVector) kernel.evaluate(rows), test, wanted, out);
+  }
+
+  private static int passing(Batch rows, BytesVector vector, BytesTest test, boolean wanted, int[] out) {
+    int count = rows.rowCount();
+    int[] positions = Batches.positions(rows);
+    if (vector.entryCount() > ENTRIES_PER_ROW * count) {
+      int kept = 0;
+      for (int row = 0; row < count; row++) {
+        int position = positions[row];
+        out[kept] = position;
+        kept += test.test(vector.data(), vector.start(position), vector.end(position)) == wanted
+            ? 1
+            : 0;
+      }
+      return dropNulls(rows, vector, out, kept);
+    }
+    byte[] verdicts = VERDICTS.get();
+    int passed = test.testEntries(vector, verdicts);
+    if (passed == 0 || passed == vector.entryCount()) {
+      return (passed > 0) == wanted ? Batches.withoutNulls(rows, vector, out).rowCount() : 0;
+    }
+    int[] codes = Objects.requireNonNullElse(vector.codes(), Batches.inOrder());
+    return dropNulls(
+        rows, vector, out, byVerdict(verdicts, codes, rows.selection(), count, wanted, out));
   }
 
   private static int byVerdict(

@@ -3,6 +3,7 @@ package io.bennu.exec.expr;
 import io.bennu.api.io.Bytes;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.type.DataType;
+import io.bennu.api.type.StoredForm;
 import io.bennu.api.vector.BytesVector;
 import org.jspecify.annotations.Nullable;
 
@@ -37,9 +38,8 @@ public sealed interface StoredRange {
     /** The first eight bytes decide nearly always: for a timestamp they are its milliseconds. */
     @Override
     public int testEntries(BytesVector vector, byte[] verdicts) {
-      // Halves can be subtracted without overflow.
-      long min = (low == null ? Long.MIN_VALUE : Bytes.prefix(low, 0, low.length)) >> 1;
-      long max = (high == null ? Long.MAX_VALUE : Bytes.prefix(high, 0, high.length)) >> 1;
+      long min = half(low, Long.MIN_VALUE);
+      long max = half(high, Long.MAX_VALUE);
       byte[] data = vector.data();
       int[] offsets = vector.offsets();
       int count = vector.entryCount();
@@ -47,8 +47,8 @@ public sealed interface StoredRange {
       int failed = 0;
       for (int entry = 0; entry < count; entry++) {
         long half = Bytes.prefix(data, offsets[entry], offsets[entry + 1]) >> 1;
-        int inside = (int) (((min - half) & (half - max)) >>> 63);
-        int outside = (int) (((half - min) | (max - half)) >>> 63);
+        int inside = isInside(half, min, max);
+        int outside = isOutside(half, min, max);
         verdicts[entry] = (byte) (2 * inside + outside - 1); // -1 if it is still open.
         passed += inside;
         failed += outside;
@@ -62,6 +62,39 @@ public sealed interface StoredRange {
         }
       }
       return passed;
+    }
+
+    /**
+     * Lists which of some timestamps that lie end to end pass, and returns how many. It gives -1
+     * if one is too near a bound to tell.
+     */
+    int selectTimes(BytesVector times, int count, int[] out) {
+      long min = half(low, Long.MIN_VALUE);
+      long max = half(high, Long.MAX_VALUE);
+      byte[] data = times.data();
+      int start = times.offsets()[0];
+      int passed = 0;
+      int failed = 0;
+      for (int row = 0; row < count; row++) {
+        long half = StoredForm.timestampMillis(data, start + StoredForm.TIMESTAMP_BYTES * row) >> 1;
+        out[passed] = row;
+        passed += isInside(half, min, max);
+        failed += isOutside(half, min, max);
+      }
+      return passed + failed == count ? passed : -1;
+    }
+
+    /** Halves of prefixes can be subtracted without overflow. */
+    private static long half(byte @Nullable [] bound, long open) {
+      return (bound == null ? open : Bytes.prefix(bound, 0, bound.length)) >> 1;
+    }
+
+    private static int isInside(long half, long min, long max) {
+      return (int) (((min - half) & (half - max)) >>> 63);
+    }
+
+    private static int isOutside(long half, long min, long max) {
+      return (int) (((half - min) | (max - half)) >>> 63);
     }
   }
 
