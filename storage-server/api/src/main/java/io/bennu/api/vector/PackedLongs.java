@@ -3,65 +3,112 @@ package io.bennu.api.vector;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
-import io.bennu.api.io.Bytes;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /**
  * Numbers stored as their distance from the smallest, in 0, 1, 2, 4 or 8 bytes each, and readable
  * by position. The layout is: the width (1), the smallest value (8), the distances.
+ *
+ * <p>In memory the distances lie in an array of their own type. Until the optimising compiler has
+ * got to a loop, reading them from bytes would take several times as long.
  */
 public final class PackedLongs {
-  private final byte[] data;
+  private static final byte[] NO_BYTES = {};
+  private static final char[] NO_CHARS = {};
+  private static final int[] NO_INTS = {};
+  private static final long[] NO_LONGS = {};
+
+  private final byte[] bytes;
+  private final char[] chars;
+  private final int[] ints;
+  private final long[] longs;
   private final int start;
   private final int width;
   private final long base;
 
-  private PackedLongs(byte[] data, int start, int width, long base) {
-    this.data = data;
-    this.start = start;
+  /** With distances yet to be filled in. */
+  private PackedLongs(int count, int width, long base) {
+    this.bytes = width == Byte.BYTES ? new byte[count] : NO_BYTES;
+    this.chars = width == Character.BYTES ? new char[count] : NO_CHARS;
+    this.ints = width == Integer.BYTES ? new int[count] : NO_INTS;
+    this.longs = width == Long.BYTES ? new long[count] : NO_LONGS;
+    this.start = 0;
     this.width = width;
     this.base = base;
   }
 
-  public static void write(long[] values, int count, ByteWriter out) {
+  private PackedLongs(PackedLongs all, int start) {
+    this.bytes = all.bytes;
+    this.chars = all.chars;
+    this.ints = all.ints;
+    this.longs = all.longs;
+    this.start = start;
+    this.width = all.width;
+    this.base = all.base;
+  }
+
+  /** The first {@code count} values. */
+  public static PackedLongs of(long[] values, int count) {
     long min = count == 0 ? 0 : values[0];
     long max = min;
     for (int i = 1; i < count; i++) {
       min = Math.min(min, values[i]);
       max = Math.max(max, values[i]);
     }
-    int bytes = (Long.SIZE + 7 - Long.numberOfLeadingZeros(max - min)) / 8;
-    int width = bytes <= 2 ? bytes : bytes <= 4 ? 4 : 8;
-    out.putByte(width);
-    out.putLong(min);
-    int at = out.reserve(width * count);
-    byte[] data = out.array();
-    for (int i = 0; width > 0 && i < count; i++) {
-      long distance = values[i] - min;
-      switch (width) {
-        case 1 -> data[at + i] = (byte) distance;
-        case 2 -> Bytes.setShort(data, at + 2 * i, (int) distance);
-        case 4 -> Bytes.setInt(data, at + 4 * i, (int) distance);
-        default -> Bytes.setLong(data, at + 8 * i, distance);
-      }
+    int needed = (Long.SIZE + 7 - Long.numberOfLeadingZeros(max - min)) / 8;
+    PackedLongs packed = new PackedLongs(count, needed <= 2 ? needed : needed <= 4 ? 4 : 8, min);
+    for (int i = 0; i < packed.bytes.length; i++) {
+      packed.bytes[i] = (byte) (values[i] - min);
+    }
+    for (int i = 0; i < packed.chars.length; i++) {
+      packed.chars[i] = (char) (values[i] - min);
+    }
+    for (int i = 0; i < packed.ints.length; i++) {
+      packed.ints[i] = (int) (values[i] - min);
+    }
+    for (int i = 0; i < packed.longs.length; i++) {
+      packed.longs[i] = values[i] - min;
+    }
+    return packed;
+  }
+
+  public static void write(long[] values, int count, ByteWriter out) {
+    PackedLongs packed = of(values, count);
+    out.putByte(packed.width);
+    out.putLong(packed.base);
+    int at = out.reserve(packed.byteSize(count));
+    switch (packed.width) {
+      case 1 -> System.arraycopy(packed.bytes, 0, out.array(), at, count);
+      case 2 -> view(out.array(), at).asCharBuffer().put(packed.chars);
+      case 4 -> view(out.array(), at).asIntBuffer().put(packed.ints);
+      case 8 -> view(out.array(), at).asLongBuffer().put(packed.longs);
+      default -> {}
     }
   }
 
-  /** The result refers to the reader's array. */
+  /** The result is a copy. */
   public static PackedLongs read(ByteReader in, int count) {
     int width = in.getByte();
     if (width > 8 || Integer.bitCount(width) > 1) {
       throw SqlError.DAMAGED_DATA.with("Packed numbers have the unknown width " + width + ".");
     }
     long base = in.getLong();
-    return new PackedLongs(in.array(), in.skip((long) width * count), width, base);
+    int at = in.skip((long) width * count);
+    PackedLongs packed = new PackedLongs(count, width, base);
+    switch (width) {
+      case 1 -> System.arraycopy(in.array(), at, packed.bytes, 0, count);
+      case 2 -> view(in.array(), at).asCharBuffer().get(packed.chars);
+      case 4 -> view(in.array(), at).asIntBuffer().get(packed.ints);
+      case 8 -> view(in.array(), at).asLongBuffer().get(packed.longs);
+      default -> {}
+    }
+    return packed;
   }
 
-  /** The first {@code count} values, packed into an array of their own. */
-  public static PackedLongs of(long[] values, int count) {
-    ByteWriter out = new ByteWriter(0);
-    write(values, count, out);
-    return read(new ByteReader(out.array()), count);
+  private static ByteBuffer view(byte[] data, int at) {
+    return ByteBuffer.wrap(data, at, data.length - at).order(ByteOrder.LITTLE_ENDIAN);
   }
 
   /** The memory that {@code count} of these numbers take. */
@@ -71,24 +118,23 @@ public final class PackedLongs {
 
   /** The numbers from an index on. */
   PackedLongs from(int index) {
-    return index == 0 ? this : new PackedLongs(data, start + index * width, width, base);
+    return index == 0 ? this : new PackedLongs(this, start + index);
   }
 
   public long get(int index) {
     return switch (width) {
       case 0 -> base;
-      case 1 -> base + (data[start + index] & 0xFF);
-      case 2 -> base + Bytes.getUnsignedShort(data, start + 2 * index);
-      case 4 -> base + (Bytes.getInt(data, start + 4 * index) & 0xFFFF_FFFFL);
-      default -> base + Bytes.getLong(data, start + 8 * index);
+      case 1 -> base + (bytes[start + index] & 0xFF);
+      case 2 -> base + chars[start + index];
+      case 4 -> base + (ints[start + index] & 0xFFFF_FFFFL);
+      default -> base + longs[start + index];
     };
   }
 
   /** Copies {@code count} numbers from index {@code from} to the start of the target. */
   public void unpack(int from, int count, long[] target) {
-    byte[] bytes = data;
     long min = base;
-    int at = start + from * width;
+    int at = start + from;
     switch (width) {
       case 0 -> Arrays.fill(target, 0, count, min);
       case 1 -> {
@@ -98,17 +144,17 @@ public final class PackedLongs {
       }
       case 2 -> {
         for (int i = 0; i < count; i++) {
-          target[i] = min + Bytes.getUnsignedShort(bytes, at + 2 * i);
+          target[i] = min + chars[at + i];
         }
       }
       case 4 -> {
         for (int i = 0; i < count; i++) {
-          target[i] = min + (Bytes.getInt(bytes, at + 4 * i) & 0xFFFF_FFFFL);
+          target[i] = min + (ints[at + i] & 0xFFFF_FFFFL);
         }
       }
       default -> {
         for (int i = 0; i < count; i++) {
-          target[i] = min + Bytes.getLong(bytes, at + 8 * i);
+          target[i] = min + longs[at + i];
         }
       }
     }
@@ -117,21 +163,15 @@ public final class PackedLongs {
   /** Copies the numbers at {@code indexes[from .. from + count)} to the start of the target. */
   public void gather(int[] indexes, int from, int count, long[] target) {
     for (int i = 0; i < count; i++) {
-      target[i] = getAnyWidth(indexes[from + i]);
+      target[i] = get(indexes[from + i]);
     }
   }
 
   /** Copies the number at each of the first {@code count} indexes to that index of the target. */
   void unpackAt(int[] indexes, int count, long[] target) {
     for (int i = 0; i < count; i++) {
-      target[indexes[i]] = getAnyWidth(indexes[i]);
+      target[indexes[i]] = get(indexes[i]);
     }
-  }
-
-  /** Reads the eight bytes that end with the distance. The header keeps them in bounds. */
-  private long getAnyWidth(int index) {
-    long word = Bytes.getLong(data, start - Long.BYTES + (index + 1) * width);
-    return width == 0 ? base : base + (word >>> (-Byte.SIZE * width));
   }
 
   /**
@@ -141,7 +181,6 @@ public final class PackedLongs {
    * @param span at least -1, which holds no number
    */
   public int select(int count, long least, long span, boolean inside, int[] out) {
-    byte[] bytes = data;
     int at = start;
     long shift = base - least;
     int flip = inside ? 1 : 0;
@@ -156,19 +195,19 @@ public final class PackedLongs {
       case 2 -> {
         for (int i = 0; i < count; i++) {
           out[kept] = i;
-          kept += isOutside(shift + Bytes.getUnsignedShort(bytes, at + 2 * i), span) ^ flip;
+          kept += isOutside(shift + chars[at + i], span) ^ flip;
         }
       }
       case 4 -> {
         for (int i = 0; i < count; i++) {
           out[kept] = i;
-          kept += isOutside(shift + (Bytes.getInt(bytes, at + 4 * i) & 0xFFFF_FFFFL), span) ^ flip;
+          kept += isOutside(shift + (ints[at + i] & 0xFFFF_FFFFL), span) ^ flip;
         }
       }
       case 8 -> {
         for (int i = 0; i < count; i++) {
           out[kept] = i;
-          kept += isOutside(shift + Bytes.getLong(bytes, at + 8 * i), span) ^ flip;
+          kept += isOutside(shift + longs[at + i], span) ^ flip;
         }
       }
       default -> {
@@ -192,17 +231,16 @@ public final class PackedLongs {
 
   /** The sum of the numbers from one index up to another, if their vector can sum them. */
   public long sum(int from, int to) {
-    byte[] bytes = data;
     int at = start;
     long sum = base * (to - from);
     for (int i = from; width == 1 && i < to; i++) {
       sum += bytes[at + i] & 0xFF;
     }
     for (int i = from; width == 2 && i < to; i++) {
-      sum += Bytes.getUnsignedShort(bytes, at + 2 * i);
+      sum += chars[at + i];
     }
     for (int i = from; width == 4 && i < to; i++) {
-      sum += Bytes.getInt(bytes, at + 4 * i) & 0xFFFF_FFFFL;
+      sum += ints[at + i] & 0xFFFF_FFFFL;
     }
     return sum;
   }
@@ -214,9 +252,8 @@ public final class PackedLongs {
 
   /** Unpacks numbers that fit an int, with {@code shift} added to each. */
   public void unpack(int from, int count, int shift, int[] target) {
-    byte[] bytes = data;
     int min = (int) base + shift;
-    int at = start + from * width;
+    int at = start + from;
     switch (width) {
       case 0 -> Arrays.fill(target, 0, count, min);
       case 1 -> {
@@ -226,12 +263,12 @@ public final class PackedLongs {
       }
       case 2 -> {
         for (int i = 0; i < count; i++) {
-          target[i] = min + Bytes.getUnsignedShort(bytes, at + 2 * i);
+          target[i] = min + chars[at + i];
         }
       }
       default -> {
         for (int i = 0; i < count; i++) {
-          target[i] = min + Bytes.getInt(bytes, at + width * i);
+          target[i] = min + (width == Integer.BYTES ? ints[at + i] : (int) longs[at + i]);
         }
       }
     }

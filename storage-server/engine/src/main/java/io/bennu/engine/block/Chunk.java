@@ -60,10 +60,10 @@ final class Chunk {
       } else if (vector != null) {
         out.truncate(0);
         writer.write(vector, ROWS, out);
-        Page page = new Page(new ByteReader(out.toArray()), ROWS);
+        Page page = new Page(new ByteReader(out.array()), ROWS);
         pages[id] = page;
         bounds[id] = new ValueBounds(writer.min(), writer.max(), vector.nulls() != null);
-        bytes += out.size() + page.decodedBytes();
+        bytes += page.byteSize();
       }
     }
     return new Chunk(pages, bounds, plain, bytes);

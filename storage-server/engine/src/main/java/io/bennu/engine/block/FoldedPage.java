@@ -78,6 +78,6 @@ record FoldedPage(Page page, Patch patch, Object origin, int changes, long commi
     plain.append(values, null, rowCount);
     ByteWriter out = new ByteWriter(0);
     new PageWriter().write(plain.vector(), rowCount, out);
-    return new Page(new ByteReader(out.toArray()), rowCount);
+    return new Page(new ByteReader(out.array()), rowCount);
   }
 }

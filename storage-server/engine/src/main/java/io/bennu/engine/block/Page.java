@@ -39,34 +39,38 @@ final class Page implements Part {
   private final byte[] data;
   private final byte[] nullBits;
   private final long byteSize;
-  private final int nullsStart;
+  
 
   /** The values of a long column, or the codes of a dictionary. */
   private final @Nullable PackedLongs numbers;
 
   private final int @Nullable [] offsets;
 
+  /** It keeps nothing of the reader's array. */
   Page(ByteReader in, int rowCount) {
-    int start = in.position();
-    data = in.array();
-    nullBits = data;
     int flags = in.getByte();
-    nullsStart = (flags & HAS_NULLS) == 0 ? -1 : in.skip((rowCount + 7) / 8);
+    nullBits = (flags & HAS_NULLS) == 0 ? NO_BYTES : take(in, (rowCount + 7) / 8);
     if ((flags & BYTES) == 0) {
       offsets = null;
+      data = NO_BYTES;
     } else {
       offsets = new int[in.getCount() + 1];
-      PackedLongs packed = PackedLongs.read(in, offsets.length);
-      packed.unpack(0, offsets.length, in.skip(packed.get(offsets.length - 1)), offsets);
+      PackedLongs.read(in, offsets.length).unpack(0, offsets.length, 0, offsets);
+      data = take(in, offsets[offsets.length - 1]);
     }
     numbers = (flags & (BYTES | DICTIONARY)) == BYTES ? null : PackedLongs.read(in, rowCount);
-    byteSize = (long) in.position() - start + decodedBytes();
+    byteSize = memory(rowCount);
+  }
+
+  private static byte[] take(ByteReader in, int length) {
+    int start = in.skip(length);
+    return Arrays.copyOfRange(in.array(), start, start + length);
   }
 
   /** It keeps the entries of a vector of bytes, and copies all else. It overwrites the scratch. */
   Page(Vector vector, int rowCount, long[] scratch) {
     boolean[] nulls = vector.nulls();
-    nullsStart = nulls == null ? -1 : 0;
+    
     nullBits = nulls == null ? NO_BYTES : bitsOf(nulls, rowCount);
     if (vector instanceof BytesVector bytes) {
       data = bytes.data();
@@ -81,8 +85,7 @@ final class Page implements Part {
       offsets = null;
       numbers = PackedLongs.of(((LongVector) vector).values(), rowCount);
     }
-    long size = (long) decodedBytes() + data.length + nullBits.length;
-    size += numbers == null ? 0 : numbers.byteSize(rowCount);
+    long size = memory(rowCount);
     byteSize = size < PartCache.HUGE_BYTES ? size : HUGE_WEIGHT * size;
   }
 
@@ -99,13 +102,16 @@ final class Page implements Part {
     return byteSize;
   }
 
-  /** The memory that it holds besides the part's bytes. */
-  int decodedBytes() {
-    return 128 + (offsets == null ? 0 : Integer.BYTES * offsets.length);
+  private long memory(int rowCount) {
+    return 128L
+        + data.length
+        + nullBits.length
+        + (offsets == null ? 0L : (long) Integer.BYTES * offsets.length)
+        + (numbers == null ? 0 : numbers.byteSize(rowCount));
   }
 
   Vector read(Rows rows, ColumnBuffer buffer) {
-    boolean[] nulls = nullsStart < 0 ? null : readNulls(rows, buffer);
+    boolean[] nulls = nullBits.length == 0 ? null : readNulls(rows, buffer);
     if (offsets == null) {
       return readLongs(requireNonNull(numbers), rows, buffer.longs(rows.count()), nulls);
     }
@@ -118,7 +124,7 @@ final class Page implements Part {
   }
 
   void appendTo(int row, VectorBuilder out) {
-    if (nullsStart >= 0 && isNull(row)) {
+    if (nullBits.length > 0 && isNull(row)) {
       out.appendNull();
     } else if (offsets == null) {
       ((LongVectorBuilder) out).append(requireNonNull(numbers).get(row));
@@ -129,14 +135,14 @@ final class Page implements Part {
   }
 
   private boolean isNull(int row) {
-    return (nullBits[nullsStart + (row >> 3)] & (1 << (row & 7))) != 0;
+    return (nullBits[row >> 3] & (1 << (row & 7))) != 0;
   }
 
   private boolean[] readNulls(Rows rows, ColumnBuffer buffer) {
     boolean[] nulls = buffer.nulls(rows.count());
     int i = 0;
     if (rows.numbers() == null && rows.from() % Byte.SIZE == 0) {
-      for (int at = nullsStart + rows.from() / Byte.SIZE; i <= rows.count() - Byte.SIZE; i += 8) {
+      for (int at = rows.from() / Byte.SIZE; i <= rows.count() - Byte.SIZE; i += 8) {
         System.arraycopy(FLAGS, Byte.SIZE * (nullBits[at++] & 0xFF), nulls, i, Byte.SIZE);
       }
     }
