@@ -1,5 +1,7 @@
 package io.bennu.engine.scan;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
 import io.bennu.api.key.KeySelection;
@@ -11,6 +13,7 @@ import io.bennu.engine.tablet.RowKeys;
 import io.bennu.engine.tablet.Run;
 import io.bennu.engine.tablet.Tablet;
 import io.bennu.engine.tablet.Tablets;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -137,6 +140,15 @@ final class BucketRanges {
    */
   @Nullable
   Rows select(Rows sorted, Key first, Key last) {
+    return spans(sorted, first, last).rows();
+  }
+
+  /** The same rows, perhaps in several sets. */
+  List<Rows> selectInStretches(Rows sorted, Key first, Key last) {
+    return spans(sorted, first, last).stretches();
+  }
+
+  private Spans spans(Rows sorted, Key first, Key last) {
     Spans spans = new Spans(sorted);
     int at = 0;
     for (int index = endingAfter(first);
@@ -147,7 +159,7 @@ final class BucketRanges {
       at = range.end().compareTo(last) > 0 ? sorted.count() : sorted.searchNear(range.end(), from);
       spans.add(skips == null ? from : addSought(skips, sorted, first, last, from, at, spans), at);
     }
-    return spans.rows();
+    return spans;
   }
 
   /** Adds what seeking finds between two indexes, and returns the index at which it gave up. */
@@ -175,6 +187,9 @@ final class BucketRanges {
 
   /** Ascending stretches of a set of rows. A single stretch stays a view. */
   private static final class Spans {
+    /** Stretches are long if they average this fraction of their block. */
+    private static final int LONG_FRACTION = 8;
+
     private final Rows all;
     private int[] bounds = new int[2];
     private int boundCount;
@@ -195,6 +210,18 @@ final class BucketRanges {
         boundCount += 2;
       }
       bounds[boundCount - 1] = to;
+    }
+
+    /** Long stretches stay apart, since rows that lie together are read without gathering. */
+    List<Rows> stretches() {
+      if (boundCount / 2 * all.count() > LONG_FRACTION * rowCount) {
+        return List.of(requireNonNull(rows()));
+      }
+      List<Rows> views = new ArrayList<>(boundCount / 2);
+      for (int bound = 0; bound < boundCount; bound += 2) {
+        views.add(all.slice(bounds[bound], bounds[bound + 1]));
+      }
+      return views;
     }
 
     @Nullable

@@ -96,6 +96,20 @@ final class TabletRanges {
   /** The wanted rows of one of the groups that may have some, in key order. */
   @Nullable
   Rows group(int run, int index) {
+    Rows all = visit(run, index);
+    Group.Summary keys = summary(run, index);
+    return all == null ? null : ranges.select(all, keys.firstKey(), keys.lastKey());
+  }
+
+  /** The same rows, in as many sets as are quickest to read. */
+  List<Rows> stretches(int run, int index) {
+    Rows all = visit(run, index);
+    Group.Summary keys = summary(run, index);
+    return all == null ? List.of() : ranges.selectInStretches(all, keys.firstKey(), keys.lastKey());
+  }
+
+  /** All of the group's rows, or null if none can be wanted. */
+  private @Nullable Rows visit(int run, int index) {
     scan.admission().visit();
     Rows all = tablet.group(run, groupsByRun[run][index]);
     Group group = (Group) all.block();
@@ -106,7 +120,7 @@ final class TabletRanges {
                 group.statistics(scan.request().columns(), all.changes(), scan.visibility())))) {
       return null;
     }
-    return ranges.select(all, group.summary().firstKey(), group.summary().lastKey());
+    return all;
   }
 
   /** Whether every key of the tablet is in the ranges. */

@@ -49,10 +49,7 @@ final class UnorderedScan implements TableScan {
   }
 
   private void addGroup(TabletRanges wanted, int run, int index) {
-    tasks.add(new Task(wanted.tablet(), () -> {
-      Rows rows = wanted.group(run, index);
-      return rows == null ? List.of() : List.of(rows);
-    }));
+    tasks.add(new Task(wanted.tablet(), () -> wanted.stretches(run, index)));
   }
 
   private void addNewRows(TabletRanges wanted, boolean exact) {
