@@ -75,7 +75,6 @@ public final class BytesIds extends ValueIds {
     findCandidates(sought, positions, count, ids);
     compareWords(sought, positions, count, ids);
     if (anyLong) {
-      compareFirstBytes(bytes, positions, count, ids);
       compareBytes(bytes, positions, count, ids);
     }
     return listAbsent(positions, count, ids, misses);
@@ -108,20 +107,6 @@ public final class BytesIds extends ValueIds {
       int at = 2 * (id & ~(id >> 31));
       ids[positions[row]] =
           absentUnless(id, (words[at] ^ sought[2 * row]) | (words[at + 1] ^ sought[2 * row + 1]));
-    }
-  }
-
-  /** This brings the long values into the cache, many at a time. */
-  private void compareFirstBytes(BytesVector bytes, int[] positions, int count, int[] ids) {
-    byte[] known = view.data();
-    int[] starts = view.offsets();
-    for (int row = 0; row < count; row++) {
-      int position = positions[row];
-      int id = ids[position];
-      int from = bytes.start(position);
-      if (id >= 0 && bytes.end(position) - from > MAX_INLINE) {
-        ids[position] = absentUnless(id, known[starts[id]] ^ bytes.data()[from]);
-      }
     }
   }
 
