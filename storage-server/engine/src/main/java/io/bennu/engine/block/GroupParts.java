@@ -69,8 +69,8 @@ final class GroupParts {
 
   /** Counts a small read of so many rows, and returns whether it is time to load them all. */
   private boolean earnsPlace(Directory directory, int entry, int rows, Admission admission) {
-    int reads = directory.countSmallReads(
-        entry, 1 + (int) ((rows - 1L) * dataBytes / rowCount / BYTES_PER_READ));
+    long fetched = ((rows - 1L) * dataBytes + directory.memoryBytes(entry)) / rowCount;
+    int reads = directory.countSmallReads(entry, 1 + (int) (fetched / BYTES_PER_READ));
     int bytes = entry == KEYS
         ? GroupKeys.byteSize(directory.keyBytes(), rowCount)
         : entry == VERSIONS ? VERSION_BYTES * rowCount : directory.memoryBytes(entry);

@@ -65,13 +65,21 @@ public final class Directory implements Part {
   /** A copy, since a get of a wide row would miss the processor's cache at each entry. */
   private final int[] columnIds;
 
+  private final int[] memoryBytes;
+
   /** By slot. Races lose a count now and then. */
   private final char[] smallReads;
 
   public Directory(byte[] bytes) {
     this.bytes = bytes;
     this.columnIds = new int[Bytes.getInt(bytes, 0)];
-    Arrays.setAll(columnIds, entry -> Bytes.getInt(bytes, at(entry, 0)));
+    this.memoryBytes = new int[columnIds.length];
+    for (int entry = 0; entry < columnIds.length; entry++) {
+      columnIds[entry] = Bytes.getInt(bytes, at(entry, 0));
+      memoryBytes[entry] = form(entry).isLong()
+          ? rowCount() * ((Bits.widthOf(max(entry) - min(entry)) + 7) / Byte.SIZE)
+          : textBytes(entry) + rowCount();
+    }
     this.smallReads = new char[SLOTS_PER_ENTRY * columnIds.length];
   }
 
@@ -139,9 +147,7 @@ public final class Directory implements Part {
 
   /** About the size of a column in the cache. */
   public int memoryBytes(int entry) {
-    return form(entry).isLong()
-        ? rowCount() * ((Bits.widthOf(max(entry) - min(entry)) + 7) / Byte.SIZE)
-        : textBytes(entry) + rowCount();
+    return memoryBytes[entry];
   }
 
   /** The same for the row keys. */
@@ -234,6 +240,6 @@ public final class Directory implements Part {
 
   @Override
   public long byteSize() {
-    return 80L + bytes.length + (long) Integer.BYTES * columnIds.length + (long) Character.BYTES * smallReads.length;
+    return 80L + bytes.length + 2L * Integer.BYTES * columnIds.length + (long) Character.BYTES * smallReads.length;
   }
 }
