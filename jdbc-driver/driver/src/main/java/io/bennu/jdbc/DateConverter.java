@@ -16,17 +16,28 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Converts between the epoch milliseconds of {@code java.sql} dates and Bennu's zoneless ones, so
- * that both show the same date and time of day.
- *
- * @param zone null under Mode=phoenix, where the milliseconds are taken as they are
+ * that both show the same date and time of day. One thread at a time, if it has a zone.
  */
-record DateConverter(@Nullable TimeZone zone) {
+final class DateConverter {
   private static final DateConverter UNCHANGED = new DateConverter(null);
   private static final long DAY_MILLIS = 86_400_000;
 
   /** Until late 1582 the {@code java.sql} classes count Julian days, while SQL is Gregorian. */
   private static final long SURELY_GREGORIAN =
       Instant.parse("1583-01-01T00:00:00Z").toEpochMilli();
+
+  /** Null under Mode=phoenix, where the milliseconds are taken as they are. */
+  private final @Nullable TimeZone zone;
+
+  /** The last zoneless day that was far from a change of the clocks, and its offset. */
+  private long steadyFrom;
+
+  private long steadyTo;
+  private int steadyOffset;
+
+  private DateConverter(@Nullable TimeZone zone) {
+    this.zone = zone;
+  }
 
   /** For the JVM's zone as it is now. */
   static DateConverter of(boolean phoenixMode) {
@@ -83,9 +94,16 @@ record DateConverter(@Nullable TimeZone zone) {
     if (zone == null) {
       return zoneless;
     }
-    if (zoneless >= SURELY_GREGORIAN && zoneless < Long.MAX_VALUE - DAY_MILLIS) {
-      int offset = zone.getOffset(zoneless - DAY_MILLIS);
-      if (offset == zone.getOffset(zoneless + DAY_MILLIS)) {
+    if (zoneless >= steadyFrom && zoneless < steadyTo) {
+      return zoneless - steadyOffset;
+    }
+    if (zoneless >= SURELY_GREGORIAN && zoneless < Long.MAX_VALUE - 2 * DAY_MILLIS) {
+      long day = zoneless - Math.floorMod(zoneless, DAY_MILLIS);
+      int offset = zone.getOffset(day - DAY_MILLIS);
+      if (offset == zone.getOffset(day + 2 * DAY_MILLIS)) {
+        steadyFrom = day;
+        steadyTo = day + DAY_MILLIS;
+        steadyOffset = offset;
         return zoneless - offset;
       }
     }
