@@ -65,12 +65,7 @@ final class FamilyPuts {
         keys.append(row.row(), 0, row.row().length);
       }
     }
-    BytesVector each = keys.vector();
-    Vector[] columns = {
-      new BytesVector(each.data(), each.offsets(), rowCount, keyOfCell, null),
-      qualifiers.vector(),
-      values.vector()
-    };
+    Vector[] columns = {NewestCells.coded(keys, keyOfCell), qualifiers.vector(), values.vector()};
     return TableWrite.of(
         companion.table(),
         new KeyedWrite(

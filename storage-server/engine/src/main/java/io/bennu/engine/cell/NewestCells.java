@@ -246,7 +246,8 @@ final class NewestCells implements TableScan.PieceReader {
     return qualifiers.size() - 1;
   }
 
-  private static Vector coded(BytesVectorBuilder entries, int[] codes) {
+  /** The vector whose position {@code p} holds entry {@code codes[p]}. */
+  static Vector coded(BytesVectorBuilder entries, int[] codes) {
     BytesVector all = entries.vector();
     return new BytesVector(all.data(), all.offsets(), all.entryCount(), codes, null);
   }
