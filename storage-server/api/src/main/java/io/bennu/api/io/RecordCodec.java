@@ -2,6 +2,7 @@ package io.bennu.api.io;
 
 import io.bennu.api.error.SqlError;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,12 +29,14 @@ public final class RecordCodec<T> {
   public static final int MAX_NESTING = 1_000;
 
   private final Class<T> type;
+  private final @Nullable Recurring recurring;
 
   /** Found at first use, which loads every case of a sealed type. */
   private volatile @Nullable Shape shape;
 
-  private RecordCodec(Class<T> type) {
+  private RecordCodec(Class<T> type, @Nullable Recurring recurring) {
     this.type = type;
+    this.recurring = recurring;
   }
 
   private Shape shape() {
@@ -47,15 +50,20 @@ public final class RecordCodec<T> {
 
   /** For a record, or a sealed interface of records. Keep the result: any thread may use it. */
   public static <T> RecordCodec<T> of(Class<T> type) {
-    return new RecordCodec<>(type);
+    return new RecordCodec<>(type, null);
+  }
+
+  /** A codec of another format, in which these immutable parts are {@link Recurring}. */
+  public RecordCodec<T> withRecurring(Class<? extends Record> part) {
+    return new RecordCodec<>(type, new Recurring(part));
   }
 
   public void write(T value, ByteWriter out) {
-    shape().write(value, new Shape.Writing(out));
+    shape().write(value, new Shape.Writing(out, recurring));
   }
 
   public T read(ByteReader in) {
-    return present(shape().read(new Shape.Reading(in)));
+    return present(shape().read(new Shape.Reading(in, recurring)));
   }
 
   /** A count, then each item on its own. */

@@ -46,7 +46,11 @@ final class RecordShape implements Shape {
   @Override
   public void write(@Nullable Object value, Writing to) {
     if (to.isNew(value) && value != null) {
-      writeContents(value, to);
+      if (to.recurring != null && to.recurring.type == type) {
+        to.recurring.write(this, value, to);
+      } else {
+        writeContents(value, to);
+      }
       to.share(value);
     }
   }
@@ -54,7 +58,13 @@ final class RecordShape implements Shape {
   @Override
   public @Nullable Object read(Reading from) {
     int count = from.in.getCount();
-    return count == FOLLOWS ? from.share(readContents(from)) : from.earlier(count, type);
+    if (count != FOLLOWS) {
+      return from.earlier(count, type);
+    }
+    return from.share(
+        from.recurring != null && from.recurring.type == type
+            ? from.recurring.read(this, from)
+            : readContents(from));
   }
 
   void writeContents(Object value, Writing to) {

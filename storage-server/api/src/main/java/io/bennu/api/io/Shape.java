@@ -20,11 +20,13 @@ interface Shape {
   /** The state of writing one root value. */
   final class Writing {
     final ByteWriter out;
+    final @Nullable Recurring recurring;
     private final IdentityHashMap<Object, Integer> shared = new IdentityHashMap<>();
     int depth;
 
-    Writing(ByteWriter out) {
+    Writing(ByteWriter out, @Nullable Recurring recurring) {
       this.out = out;
+      this.recurring = recurring;
     }
 
     /** Starts a thing that may be shared, and returns whether its contents must follow. */
@@ -42,11 +44,13 @@ interface Shape {
   /** The state of reading one root value. */
   final class Reading {
     final ByteReader in;
+    final @Nullable Recurring recurring;
     private final List<Object> shared = new ArrayList<>();
     int depth;
 
-    Reading(ByteReader in) {
+    Reading(ByteReader in, @Nullable Recurring recurring) {
       this.in = in;
+      this.recurring = recurring;
     }
 
     /** The thing that a count other than {@link #FOLLOWS} stands for. */
