@@ -1,6 +1,5 @@
 package io.bennu.rpc;
 
-import org.jspecify.annotations.Nullable;
 import com.google.protobuf.ByteString;
 import io.bennu.api.Database;
 import io.bennu.api.error.SqlError;
@@ -9,15 +8,11 @@ import io.bennu.rpc.wire.SocketSettings;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.PooledByteBufAllocator;
 import io.netty.channel.EventLoop;
-import io.netty.channel.SingleThreadIoEventLoop;
-import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
-import io.netty.util.concurrent.FastThreadLocalThread;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.channels.SocketChannel;
-import java.nio.channels.spi.SelectorProvider;
 import java.security.SecureRandom;
 import java.util.Map;
 import java.util.Set;
@@ -26,6 +21,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** A server's connections and sessions, and the watchdog over them. Any thread may use it. */
 final class Connections {

@@ -3,29 +3,19 @@ package io.bennu.jdbc.session;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.ReadView;
-import io.bennu.api.Write;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.parser.Isolation;
 import io.bennu.parser.SessionCommand.Characteristics;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A session's transaction settings, and its open transaction.
- *
- * <p>A transaction of a few plain UPSERTs takes one round trip, its commit. Their plans are trusted
- * until then, and the steps are kept so that they can run again if one turns out to be stale.
- */
+/** A session's transaction settings, and its open transaction. */
 final class Transactions {
-  private static final int MAX_TRUSTED_ROWS = 4096;
-
   private final Environment environment;
   private final Commands commands;
   private final AtomicWrites writes;
-  private final List<Step> trusted = new ArrayList<>();
-  private int trustedRows;
+  private final TrustedWrites trusted;
   private boolean autoCommit;
   private Isolation isolation = Isolation.READ_COMMITTED;
   private boolean readOnly;
@@ -40,6 +30,7 @@ final class Transactions {
     this.environment = environment;
     this.commands = commands;
     this.writes = new AtomicWrites(environment, commands);
+    this.trusted = new TrustedWrites(environment, commands, writes);
     autoCommit = !environment.options().phoenixMode();
   }
 
@@ -149,7 +140,7 @@ final class Transactions {
     }
     Transaction transaction = transaction();
     if (!trusted.isEmpty()) {
-      stopTrusting(transaction, interrupter);
+      trusted.settle(transaction, interrupter, this::rollback);
     }
     return transaction;
   }
@@ -183,8 +174,10 @@ final class Transactions {
   void write(List<Step> steps, Outcome outcome) {
     if (autoCommit()) {
       writes.commit(steps, isolation, outcome);
-    } else if (steps.size() == 1 && canTrust(steps.get(0))) {
-      writeTrusting(steps, outcome);
+    } else if (steps.size() == 1
+        && !(trusted.isEmpty() && hasWrites())
+        && trusted.accepts(steps.get(0))) {
+      trusted.add(steps.get(0), transaction(), outcome);
     } else {
       writes.buffer(steps, requireNonNull(join(outcome.interrupter)), outcome);
     }
@@ -193,68 +186,6 @@ final class Transactions {
   /** Commits the steps, whether or not a transaction is open. */
   void writeAtOnce(List<Step> steps, Outcome outcome) {
     writes.commit(steps, isolation(), outcome);
-  }
-
-  private boolean canTrust(Step step) {
-    if ((trusted.isEmpty() && hasWrites())
-        || trustedRows + (long) step.entries() > MAX_TRUSTED_ROWS
-        || step.bound().spilled() != null
-        || !step.write().isBlind()) {
-      return false;
-    }
-    SharedPlan plan = commands.current(step.command()).plan;
-    PreparedWrite write = step.write();
-    return write.isBlind()
-        && requireNonNull(write.listed).repeatable()
-        && write.writers.get(0).kind == Write.Kind.UPSERT
-        && !plan.constrained;
-  }
-
-  private void writeTrusting(List<Step> steps, Outcome outcome) {
-    Transaction transaction = transaction();
-    Step step = steps.get(0);
-    transaction.setTrusting(true);
-    try {
-      writes.buffer(steps, transaction, outcome);
-      Parameters values = step.bound();
-      if (values.rowCount() == 1) {
-        // The statement goes on using its own.
-        values = Parameters.batch(values.width(), 1);
-        values.addRow(step.bound());
-      }
-      trusted.add(new Step(step.command().copy(), values, trustedRows));
-      trustedRows += step.entries();
-    } finally {
-      transaction.setTrusting(!trusted.isEmpty());
-    }
-  }
-
-  /** Checks the plans that were trusted, and writes their rows again if one is stale. */
-  private void stopTrusting(Transaction transaction, Interrupter interrupter) {
-    boolean current = trusted.stream()
-        .map(step -> step.command().prepared.plan)
-        .distinct()
-        .filter(plan -> !plan.verify(environment.store(), environment.options().before()))
-        .toList()
-        .isEmpty();
-    List<Step> steps = List.copyOf(trusted);
-    long[] counts = new long[trustedRows];
-    trusted.clear();
-    trustedRows = 0;
-    transaction.setTrusting(false);
-    if (current) {
-      return;
-    }
-    transaction.writes.clear();
-    try {
-      writes.buffer(steps, transaction, new Outcome(counts, interrupter));
-    } catch (BennuException e) {
-      rollback();
-      throw overtaken(e);
-    } catch (RuntimeException | Error e) {
-      rollback();
-      throw e;
-    }
   }
 
   /** Ends the transaction, whether or not the commit succeeds. */
@@ -273,7 +204,7 @@ final class Transactions {
       transaction.commit();
     } catch (BennuException e) {
       if (e.error() == SqlError.STALE_SCHEMA && !trusted.isEmpty()) {
-        stopTrusting(transaction, interrupter);
+        trusted.settle(transaction, interrupter, this::rollback);
         commit(transaction, interrupter);
         return;
       }
@@ -284,7 +215,7 @@ final class Transactions {
     }
   }
 
-  private static BennuException overtaken(BennuException cause) {
+  static BennuException overtaken(BennuException cause) {
     return SqlError.CONFLICT.with(
         "The transaction was rolled back, as another connection changed what it wrote to. Run it again. "
             + cause.getMessage(),
@@ -310,7 +241,6 @@ final class Transactions {
     Transaction ending = open;
     open = null;
     trusted.clear();
-    trustedRows = 0;
     if (ending != null) {
       ending.close();
     }

@@ -2,7 +2,6 @@ package io.bennu.api.io;
 
 import io.bennu.api.error.SqlError;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**

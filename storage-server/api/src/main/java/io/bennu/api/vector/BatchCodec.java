@@ -122,7 +122,7 @@ public final class BatchCodec {
     int[] offsets = vector.offsets();
     if (batch.selection() == null && vector.codes() == null && !hasNulls) {
       for (int row = 0; row < rows; row++) {
-        lengths[row] = offsets[row + 1] - offsets[row];
+        lengths[row] = (long) offsets[row + 1] - offsets[row];
       }
       PackedLongs.write(lengths, rows, out);
       out.put(vector.data(), offsets[0], offsets[rows]);

@@ -4,7 +4,6 @@ import io.bennu.api.Write;
 import io.bennu.api.cell.CellEdit;
 import io.bennu.api.cell.RowMutation;
 import io.bennu.api.vector.Batch;
-import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.BytesVectorBuilder;
 import io.bennu.api.vector.Vector;
 import io.bennu.engine.commit.TableWrite;

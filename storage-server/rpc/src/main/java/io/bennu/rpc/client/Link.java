@@ -1,6 +1,5 @@
 package io.bennu.rpc.client;
 
-import java.io.ByteArrayOutputStream;
 import com.google.protobuf.MessageLite;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
@@ -15,6 +14,7 @@ import io.bennu.rpc.wire.Preamble;
 import io.bennu.rpc.wire.Protocol;
 import io.bennu.rpc.wire.SocketSettings;
 import io.bennu.rpc.wire.Spinner;
+import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;

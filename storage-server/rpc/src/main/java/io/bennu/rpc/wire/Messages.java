@@ -27,8 +27,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The Store API's values, to and from the fields of messages. */
 public final class Messages {
-  public static final RecordCodec<Plan> PLAN = RecordCodec.of(Plan.class).withRecurring(TableSchema.class);
-  public static final RecordCodec<Change> CHANGE = RecordCodec.of(Change.class).withRecurring(TableSchema.class);
+  public static final RecordCodec<Plan> PLAN =
+      RecordCodec.of(Plan.class).withRecurring(TableSchema.class);
+  public static final RecordCodec<Change> CHANGE =
+      RecordCodec.of(Change.class).withRecurring(TableSchema.class);
   public static final RecordCodec<Ddl> DDL = RecordCodec.of(Ddl.class);
   public static final RecordCodec<TableName> NAME = RecordCodec.of(TableName.class);
   public static final RecordCodec<NameSearch> SEARCH = RecordCodec.of(NameSearch.class);

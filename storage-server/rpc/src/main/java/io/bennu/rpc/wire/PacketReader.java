@@ -1,8 +1,8 @@
 package io.bennu.rpc.wire;
 
-import java.lang.ref.WeakReference;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

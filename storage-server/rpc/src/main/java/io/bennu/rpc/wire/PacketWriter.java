@@ -1,8 +1,7 @@
 package io.bennu.rpc.wire;
 
 import static java.util.Objects.requireNonNull;
-import org.jspecify.annotations.Nullable;
-import java.lang.ref.WeakReference;
+
 import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.MessageLite;
 import io.bennu.api.error.SqlError;
@@ -10,6 +9,8 @@ import io.bennu.api.io.ByteWriter;
 import io.bennu.api.io.Bytes;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.ref.WeakReference;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Builds one packet at a time, in a buffer that it reuses. A large buffer is kept only until the

@@ -1,13 +1,13 @@
 package io.bennu.rpc.wire;
 
-import java.io.IOException;
-import java.io.ByteArrayInputStream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bennu.api.io.ByteReader;
 import io.bennu.rpc.proto.SessionProto.Empty;
 import io.bennu.rpc.proto.SessionProto.Request;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
