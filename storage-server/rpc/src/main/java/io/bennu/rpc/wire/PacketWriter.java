@@ -13,8 +13,8 @@ import java.lang.ref.WeakReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Builds one packet at a time, in a buffer that it reuses. A large buffer is kept only until the
- * next garbage collection, so that an idle connection holds little.
+ * Builds one packet at a time, in a buffer that it reuses. Between packets a large buffer is held
+ * weakly, so that the garbage collector can take it.
  */
 public final class PacketWriter {
   private static final int FIRST_CAPACITY = 1 << 10;
