@@ -24,10 +24,9 @@ public final class Connections {
 
   /** Starts to load what a command with these arguments will need, while they are being parsed. */
   static void prepareFor(String[] arguments) {
-    if (arguments.length > 1
-        && arguments[1].startsWith("jdbc:bennu:")
-        && !arguments[1].contains(":avatica:")) {
-      StartUp.begin();
+    String prefix = "jdbc:bennu:";
+    if (arguments.length > 1 && arguments[1].startsWith(prefix)) {
+      StartUp.begin(arguments[1].substring(prefix.length()));
     }
   }
 

@@ -69,9 +69,7 @@ final class BennuDatabaseMetaData extends BaseDatabaseMetaData {
         return new ForwardResultSet(
             connection,
             Rows.of(
-                session,
-                new ResultShape(shape.columns()),
-                shape.values(rows).toList()));
+                session, new ResultShape(shape.columns()), shape.values(rows).toList()));
       }
     });
   }

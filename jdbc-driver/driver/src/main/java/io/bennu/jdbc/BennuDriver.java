@@ -67,6 +67,7 @@ public final class BennuDriver implements Driver {
 
   static Backend open(ConnectionSettings settings, Duration timeout) {
     String address = settings.address();
+    StartUp.begin(address);
     for (RemoteBackend.Provider provider : Providers.REMOTE) {
       if (provider.accepts(address)) {
         return provider.connect(address, settings.properties(), timeout);
@@ -74,7 +75,7 @@ public final class BennuDriver implements Driver {
     }
     for (StoreProvider provider : Providers.ALL) {
       if (provider.accepts(address)) {
-        StartUp.begin();
+
         Store store = provider.connect(address, settings.options().tenant(), timeout);
         return settings.applyTo(new Session(store, settings.options()));
       }

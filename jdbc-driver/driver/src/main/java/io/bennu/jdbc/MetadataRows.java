@@ -52,12 +52,15 @@ record MetadataRows(PlanningContext catalog) {
       if (type == TableType.SYSTEM_TABLE && asked.test(SEQUENCE)) { // Its place by name.
         rows = Stream.concat(
             rows,
-            listing.sequences().map(sequence -> Row.of(sequence.name()).set("TABLE_TYPE", SEQUENCE)));
+            listing
+                .sequences()
+                .map(sequence -> Row.of(sequence.name()).set("TABLE_TYPE", SEQUENCE)));
       }
       if (types == null
           ? type != TableType.SYSTEM_TABLE || !search.anySchema()
           : asked.test(type.toString())) {
-        rows = Stream.concat(rows, listing.entries(type).map(entry -> Descriptions.table(entry, listing)));
+        rows = Stream.concat(
+            rows, listing.entries(type).map(entry -> Descriptions.table(entry, listing)));
       }
     }
     return rows;

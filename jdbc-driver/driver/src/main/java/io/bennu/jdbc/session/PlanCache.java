@@ -1,7 +1,5 @@
 package io.bennu.jdbc.session;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import io.bennu.api.Store;
 import io.bennu.api.catalog.ObjectVersion;
 import io.bennu.api.error.BennuException;
@@ -9,17 +7,16 @@ import io.bennu.api.error.SqlError;
 import io.bennu.planner.PlannedStatement;
 import io.bennu.planner.Planner;
 import io.bennu.planner.PlanningContext;
+import java.lang.ref.WeakReference;
 import java.time.ZoneId;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** One session's view of the plans that all sessions of a database share. */
 final class PlanCache {
-  /** A plan takes about this much memory, and as much again for each 32 characters or column. */
-  private static final int UNIT_BYTES = 1024;
-
-  private static final long MAX_BYTES = Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 32);
 
   /**
    * What is planned.
@@ -42,7 +39,7 @@ final class PlanCache {
    * @param versions under CurrentSCN, the versions of the plan's tables. The entry with none is the
    *     text's latest plan, which tells what those tables are.
    */
-  private record Entry(
+  record Entry(
       String databaseId,
       String tenant,
       boolean phoenixMode,
@@ -50,21 +47,8 @@ final class PlanCache {
       Text text,
       List<ObjectVersion> versions) {}
 
-  private static final Cache<Entry, SharedPlan> PLANS = Caffeine.newBuilder()
-      .maximumWeight(MAX_BYTES / UNIT_BYTES)
-      .weigher(PlanCache::weight)
-      .executor(Runnable::run)
-      .build();
-
-  /** With fewer plans than this, each new one is kept at once. */
-  private static final int FEW_PLANS = 1024;
-
-  /** Hashes of texts that were planned and not kept. A lost write only costs one more planning. */
-  private static final int[] PLANNED_ONCE = new int[1 << 14];
-
   /** For each database, how much DDL this process has run. */
-  private static final Cache<String, AtomicLong> DEFINITIONS =
-      Caffeine.newBuilder().weakValues().executor(Runnable::run).build();
+  private static final Map<String, WeakReference<AtomicLong>> DEFINITIONS = new HashMap<>();
 
   private final Store store;
   private final SessionOptions options;
@@ -83,11 +67,18 @@ final class PlanCache {
     this.options = options;
     this.recent = new RecentAnswers(store);
     this.databaseId = store.databaseId();
-    this.definitions = DEFINITIONS.get(databaseId, unused -> new AtomicLong());
+    this.definitions = definitionsOf(databaseId);
   }
 
-  private static int weight(Entry entry, SharedPlan plan) {
-    return 2 + entry.text.sql.length() / 32 + (plan.shape == null ? 0 : plan.shape.width() / 4);
+  private static synchronized AtomicLong definitionsOf(String databaseId) {
+    WeakReference<AtomicLong> known = DEFINITIONS.get(databaseId);
+    AtomicLong count = known == null ? null : known.get();
+    if (count == null) {
+      DEFINITIONS.values().removeIf(other -> other.refersTo(null));
+      count = new AtomicLong();
+      DEFINITIONS.put(databaseId, new WeakReference<>(count));
+    }
+    return count;
   }
 
   Text text(String sql, String schema) {
@@ -96,9 +87,9 @@ final class PlanCache {
 
   @Nullable
   SharedPlan find(Text text) {
-    SharedPlan plan = PLANS.getIfPresent(entry(text, List.of()));
+    SharedPlan plan = SharedPlans.find(entry(text, List.of()));
     if (plan != null && text.past) {
-      plan = PLANS.getIfPresent(entry(text, plan.dependencies.current(store, options.before())));
+      plan = SharedPlans.find(entry(text, plan.dependencies.current(store, options.before())));
     }
     return plan != null && plan.isCurrent(store, options.before()) ? plan : null;
   }
@@ -189,25 +180,13 @@ final class PlanCache {
       context.indexes(modify.table()); // A write's plan knows whether it has a unique one.
     }
     SharedPlan plan = new SharedPlan(text, statement, dependencies, definitions, definitionsSeen);
-    if (plan.cacheable() && isWorthSharing(text)) {
-      PLANS.put(entry(text, List.of()), plan);
+    if (plan.cacheable() && SharedPlans.admits(text.sql)) {
+      SharedPlans.put(entry(text, List.of()), plan);
       if (text.past) {
-        PLANS.put(entry(text, dependencies.planned()), plan);
+        SharedPlans.put(entry(text, dependencies.planned()), plan);
       }
     }
     return plan;
-  }
-
-  /** A flood of texts that never come again would keep the cache and the collector busy. */
-  private static boolean isWorthSharing(Text text) {
-    if (PLANS.estimatedSize() < FEW_PLANS) {
-      return true;
-    }
-    int hash = text.sql.hashCode();
-    int slot = (hash ^ hash >>> Short.SIZE) & (PLANNED_ONCE.length - 1);
-    boolean again = PLANNED_ONCE[slot] == hash;
-    PLANNED_ONCE[slot] = hash;
-    return again;
   }
 
   /** The same statement, planned as the text asks. */

@@ -37,6 +37,7 @@ final class DirectQuery {
 
   /** If given, the tables have only the fields of these names. */
   private final @Nullable Set<String> mentioned;
+
   private final List<Term> columns = new ArrayList<>();
   private final List<Plan.SortKey> order = new ArrayList<>();
   private Supplier<Plan> rows;
@@ -56,7 +57,8 @@ final class DirectQuery {
    * @param narrow whether to leave out the columns that it does not name, so that a wide table
    *     costs the later passes no more than a narrow one
    */
-  static @Nullable ConvertedQuery convert(SqlNode query, Sources sources, SqlText text, boolean narrow) {
+  static @Nullable ConvertedQuery convert(
+      SqlNode query, Sources sources, SqlText text, boolean narrow) {
     SqlOrderBy ordered = query instanceof SqlOrderBy found ? found : null;
     if (!((ordered == null ? query : ordered.query) instanceof SqlSelect select)) {
       return null;

@@ -32,6 +32,7 @@ final class JoinColumns {
 
   /** Those whose columns follow the listed ones. Most queries never need them listed. */
   private final List<Table> unlisted = new ArrayList<>();
+
   private boolean merged;
 
   /** The value makes the column's expression, for a place in the text. */
@@ -58,7 +59,8 @@ final class JoinColumns {
   private List<Item> columns() {
     for (Table table : unlisted) {
       for (String field : table.fields) {
-        listed.add(new Item(field, position -> new SqlIdentifier(List.of(table.alias, field), position)));
+        listed.add(new Item(
+            field, position -> new SqlIdentifier(List.of(table.alias, field), position)));
       }
     }
     unlisted.clear();

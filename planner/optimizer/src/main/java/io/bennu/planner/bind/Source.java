@@ -32,6 +32,7 @@ final class Source {
 
   /** The names that several families have. */
   private final Set<String> repeated = new HashSet<>();
+
   private final List<String> fieldNames;
   private final Map<String, Column> extra = new LinkedHashMap<>();
   private Consumer<List<String>> growth = fields -> {};
@@ -105,9 +106,9 @@ final class Source {
       return Optional.of(fieldName(listed.get()));
     }
     return table.unlisted().stream()
-            .filter(column -> family.isEmpty() && column.name().equals(name))
-            .findFirst()
-            .map(column -> added(name, column))
+        .filter(column -> family.isEmpty() && column.name().equals(name))
+        .findFirst()
+        .map(column -> added(name, column))
         .or(() -> RowFunctions.timedColumn(name)
             .flatMap(timed -> find(family, timed))
             .flatMap(column -> table
@@ -135,7 +136,8 @@ final class Source {
   }
 
   String fieldName(Column column) {
-    boolean plain = repeated.isEmpty() || !repeated.contains(column.name())
+    boolean plain = repeated.isEmpty()
+        || !repeated.contains(column.name())
         || column.isKey()
         || column.family().equals(relation.defaultFamily());
     return plain ? column.name() : column.family() + FAMILY_END + column.name();

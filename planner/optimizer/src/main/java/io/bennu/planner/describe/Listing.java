@@ -39,7 +39,10 @@ public final class Listing {
   /** For the owner of an index that is asked for by its own name. */
   private final CatalogReader whole;
 
-  /** The kinds of thing that have columns, in the order of the names that JDBC's metadata gives them. */
+  /**
+   * The kinds of thing that have columns, in the order of the names that JDBC's metadata gives
+   * them.
+   */
   public enum TableType {
     CDC,
     INDEX,
@@ -173,7 +176,8 @@ public final class Listing {
 
   /** Empty if it is gone, or cannot be read by this session. */
   Optional<Relation.Stored> stored(TableName name) {
-    return matched.table(name)
+    return matched
+        .table(name)
         .or(() -> context.tableToRead(name))
         .map(Relation.Stored::of)
         .or(() -> context
@@ -204,7 +208,8 @@ public final class Listing {
   public Stream<String> schemasOrNone() {
     Stream<String> made =
         matched.objects(Kind.SCHEMA).stream().map(schema -> schema.name().name());
-    Stream<String> ofTables = matched.tables().stream().map(table -> table.name().schema());
+    Stream<String> ofTables =
+        matched.tables().stream().map(table -> table.name().schema());
     Stream<String> ofObjects = Stream.of(Kind.VIEW, Kind.SEQUENCE, Kind.FUNCTION)
         .flatMap(kind -> matched.objects(kind).stream())
         .map(object -> object.name().schema());

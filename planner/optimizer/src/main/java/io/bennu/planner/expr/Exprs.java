@@ -85,7 +85,9 @@ public final class Exprs {
     if (expr instanceof Expr.Field field) {
       return mapper.apply(field);
     }
-    return expr.operands().isEmpty() ? expr : expr.mapOperands(operand -> mapFields(operand, mapper));
+    return expr.operands().isEmpty()
+        ? expr
+        : expr.mapOperands(operand -> mapFields(operand, mapper));
   }
 
   public static Expr renumber(Expr expr, IntUnaryOperator index) {

@@ -116,7 +116,8 @@ final class AccessPaths {
 
   /** The cheapest path on which a join can look up values of these outputs. */
   Optional<AccessPath> forLookup(TableRead read, List<Integer> joined) {
-    return least(Lists.filter(all(read), path -> path.seeksBy(joined)), path -> cost(path, joined, 1));
+    return least(
+        Lists.filter(all(read), path -> path.seeksBy(joined)), path -> cost(path, joined, 1));
   }
 
   /** See {@link AccessPath#cost}. */

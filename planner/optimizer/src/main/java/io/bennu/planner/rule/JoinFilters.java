@@ -86,7 +86,8 @@ final class JoinFilters {
   }
 
   private static List<Expr> applied(List<Expr> tests, Expr.Field column) {
-    return List.copyOf(new LinkedHashSet<>(Lists.map(tests, test -> Exprs.mapFields(test, field -> column))));
+    return List.copyOf(
+        new LinkedHashSet<>(Lists.map(tests, test -> Exprs.mapFields(test, field -> column))));
   }
 
   /** Joins the parts as they were written, each under the conditions that read it alone. */
@@ -110,8 +111,7 @@ final class JoinFilters {
             Conditions.implied(term, test -> Conditions.isPlainTest(test) && part.covers(test))));
       }
     }
-    return Joined.of(
-        part, FilterPushdown.push(part.plan(), Lists.map(own, part::local)));
+    return Joined.of(part, FilterPushdown.push(part.plan(), Lists.map(own, part::local)));
   }
 
   /** For a FULL join, and for one whose condition is volatile and so must not move. */

@@ -93,7 +93,8 @@ final class JoinLinks {
   }
 
   private Link link(Expr condition, int set) {
-    List<BitSet> sides = Lists.map(JoinKeys.equality(condition).map(Expr::operands).orElse(List.of()), graph::partsOf);
+    List<BitSet> sides = Lists.map(
+        JoinKeys.equality(condition).map(Expr::operands).orElse(List.of()), graph::partsOf);
     return new Link(
         condition,
         graph.partsOf(condition),
@@ -135,7 +136,9 @@ final class JoinLinks {
 
   /** The conjuncts that no join applies, as they read no more than one inner part. */
   List<Expr> leftOver() {
-    return conditions(Lists.filter(links, link -> link.parts.isEmpty()
+    return conditions(Lists.filter(
+        links,
+        link -> link.parts.isEmpty()
             || (link.parts.cardinality() == 1
                 && graph.parts().get(link.parts.nextSetBit(0)).isInner())));
   }

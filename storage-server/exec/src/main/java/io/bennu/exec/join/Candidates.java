@@ -1,7 +1,7 @@
 package io.bennu.exec.join;
 
-import io.bennu.api.error.BennuException;
 import io.bennu.api.Lists;
+import io.bennu.api.error.BennuException;
 import io.bennu.api.vector.Batch;
 import io.bennu.exec.run.Run;
 import java.util.List;

@@ -36,7 +36,8 @@ final class Probe {
             return null;
           }
           finder.find(Batches.computed(rows, keys), pairing.partners(rows));
-          pairing.begin(rows, table.chains(), candidates == null ? null : candidates.search(run, rows));
+          pairing.begin(
+              rows, table.chains(), candidates == null ? null : candidates.search(run, rows));
           result = pairing.next();
         }
         return result;

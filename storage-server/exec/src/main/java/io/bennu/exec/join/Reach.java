@@ -40,7 +40,12 @@ record Reach(Ends left, Ends right) {
     }
 
     private void measure(
-        List<Kernel.Factory> values, Batch rows, Bindings bindings, long[] out, int offset, long open) {
+        List<Kernel.Factory> values,
+        Batch rows,
+        Bindings bindings,
+        long[] out,
+        int offset,
+        long open) {
       Kernel[] kernels = Kernel.bindAll(values, bindings);
       Vector[] columns = new Vector[kernels.length];
       for (int i = 0; i < columns.length; i++) {

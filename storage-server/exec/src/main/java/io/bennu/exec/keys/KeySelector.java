@@ -53,8 +53,7 @@ public final class KeySelector {
     List<Expr> terms = keyFilter == null ? List.of() : Exprs.flatten(Operator.AND, keyFilter);
     for (PartSets part : parts) {
       int index = leading.size();
-      List<Expr> limiting =
-          Lists.filter(terms, term -> reads(term, index));
+      List<Expr> limiting = Lists.filter(terms, term -> reads(term, index));
       if (limiting.size() != 1
           || !(limiting.get(0) instanceof Expr.Call call && call.operator() == Operator.EQUAL)) {
         break;
