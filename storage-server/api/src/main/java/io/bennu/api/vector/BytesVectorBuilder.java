@@ -37,25 +37,43 @@ public final class BytesVectorBuilder extends VectorBuilder {
 
   @Override
   public void append(Vector source, int @Nullable [] positions, int count) {
+    if (positions == null) {
+      appendRange(source, 0, count);
+    } else {
+      gather((BytesVector) source, positions, 0, count);
+    }
+  }
+
+  @Override
+  public void appendRange(Vector source, int first, int count) {
     BytesVector bytes = (BytesVector) source;
-    int[] from = bytes.offsets();
-    ensure(count);
-    if (positions == null && bytes.codes() == null && bytes.nulls() == null) {
-      int shift = data.size() - from[0];
-      data.put(bytes.data(), from[0], from[count]);
-      for (int i = 1; i <= count; i++) {
-        offsets[size + i] = from[i] + shift;
-      }
-      size += count;
+    if (bytes.codes() != null || bytes.nulls() != null) {
+      gather(bytes, null, first, count);
       return;
     }
-    for (int i = 0; i < count; i++) {
+    ensure(count);
+    int[] from = bytes.offsets();
+    int shift = data.size() - from[first];
+    data.put(bytes.data(), from[first], from[first + count]);
+    for (int i = 1; i <= count; i++) {
+      offsets[size + i] = from[first + i] + shift;
+    }
+    size += count;
+  }
+
+  private void gather(BytesVector bytes, int @Nullable [] positions, int first, int count) {
+    ensure(count);
+    byte[] source = bytes.data();
+    int[] from = bytes.offsets();
+    int[] codes = bytes.codes();
+    boolean[] nulls = bytes.nulls();
+    for (int i = first; i < first + count; i++) {
       int position = positions == null ? i : positions[i];
-      if (bytes.isNull(position)) {
+      if (nulls != null && nulls[position]) {
         markNull(size, offsets.length - 1);
       } else {
-        int entry = bytes.entry(position);
-        data.put(bytes.data(), from[entry], from[entry + 1]);
+        int entry = codes == null ? position : codes[position];
+        data.put(source, from[entry], from[entry + 1]);
       }
       offsets[++size] = data.size();
     }

@@ -35,21 +35,29 @@ public final class LongVectorBuilder extends VectorBuilder {
 
   @Override
   public void append(Vector source, int @Nullable [] positions, int count) {
+    if (positions == null) {
+      appendRange(source, 0, count);
+      return;
+    }
     ensure(count);
     long[] from = ((LongVector) source).values();
-    if (positions == null) {
-      System.arraycopy(from, 0, values, size, count);
-    } else {
-      for (int i = 0; i < count; i++) {
-        values[size + i] = from[positions[i]];
-      }
+    for (int i = 0; i < count; i++) {
+      values[size + i] = from[positions[i]];
     }
     boolean[] sourceNulls = source.nulls();
     for (int i = 0; sourceNulls != null && i < count; i++) {
-      if (sourceNulls[positions == null ? i : positions[i]]) {
+      if (sourceNulls[positions[i]]) {
         markNull(size + i, values.length);
       }
     }
+    size += count;
+  }
+
+  @Override
+  public void appendRange(Vector source, int first, int count) {
+    ensure(count);
+    System.arraycopy(((LongVector) source).values(), first, values, size, count);
+    markNulls(source, first, count, values.length);
     size += count;
   }
 

@@ -28,6 +28,9 @@ public abstract sealed class VectorBuilder permits LongVectorBuilder, BytesVecto
   /** Appends the values at {@code positions[0 .. count)}, or at the first {@code count} if null. */
   public abstract void append(Vector source, int @Nullable [] positions, int count);
 
+  /** Appends the values at {@code count} positions, from {@code first} on. */
+  public abstract void appendRange(Vector source, int first, int count);
+
   /** Appends null, or the result of {@link Values#assign} or {@link Values#cast} to the type. */
   public abstract void appendValue(DataType type, @Nullable Object value);
 
@@ -56,6 +59,16 @@ public abstract sealed class VectorBuilder permits LongVectorBuilder, BytesVecto
       nulls = new boolean[capacity];
     }
     nulls[position] = true;
+  }
+
+  /** Gives the values that are about to be appended the NULL flags of a range of positions. */
+  final void markNulls(Vector source, int first, int count, int capacity) {
+    boolean[] given = source.nulls();
+    for (int i = 0; given != null && i < count; i++) {
+      if (given[first + i]) {
+        markNull(size + i, capacity);
+      }
+    }
   }
 
   /** Makes room for the flags, and returns the new capacity for the subclass's own arrays. */

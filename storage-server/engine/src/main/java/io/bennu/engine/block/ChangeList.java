@@ -41,8 +41,8 @@ public final class ChangeList implements Part {
   private long lastTimestamp;
   private boolean hasErase;
 
-  /** The count while no change is dated before an earlier one, and none is an erase; then 0. */
-  private final AtomicInteger countInDateOrder = new AtomicInteger();
+  /** While no change is dated before an earlier one, and none is an erase. Read it after the count. */
+  private boolean inDateOrder = true;
 
   /** The changes of all commits after this one lie at the end, in commit order. */
   private long orderedAfter;
@@ -62,9 +62,11 @@ public final class ChangeList implements Part {
       rowLimit = Math.max(rowLimit, Bytes.getInt(bytes, at) + 1);
       count++;
     }
-    return new ChangeList(
-            bytes, new int[count], new RowChains(count, rowLimit), new ChangeSummary())
-        .indexUpTo(bytes.length);
+    ChangeList list = new ChangeList(bytes, new int[count], new RowChains(count, rowLimit), new ChangeSummary());
+    for (int index = 0; index < count; index++) {
+      list.index(index, Bytes.getInt(bytes, list.size), Change.end(bytes, list.size + Integer.BYTES));
+    }
+    return list;
   }
 
   /** Writes one change of what {@link #fromBytes} reads. */
@@ -78,11 +80,13 @@ public final class ChangeList implements Part {
   public ChangeList append(int row, byte[] source, int change) {
     int length = Change.end(source, change) - change;
     long needed = (long) size + Integer.BYTES + length;
-    boolean fits = needed <= data.length && count() < starts.length && row < chains.rowLimit();
+    int index = count();
+    boolean fits = needed <= data.length && index < starts.length && row < chains.rowLimit();
     ChangeList list = fits ? this : grown(needed, row);
     Bytes.setInt(list.data, size, row);
     System.arraycopy(source, change, list.data, size + Integer.BYTES, length);
-    return list.indexUpTo((int) needed);
+    list.index(index, row, (int) needed);
+    return list;
   }
 
   private ChangeList grown(long neededBytes, int row) {
@@ -98,7 +102,7 @@ public final class ChangeList implements Part {
         chains.grown(capacity, rowLimit),
         summary.copy());
     list.count.setPlain(count());
-    list.countInDateOrder.setPlain(countInDateOrder.getPlain());
+    list.inDateOrder = inDateOrder;
     list.origin = count() == 0 ? list.origin : origin;
     list.size = size;
     list.largestChange = largestChange;
@@ -109,9 +113,8 @@ public final class ChangeList implements Part {
     return list;
   }
 
-  private ChangeList indexUpTo(int end) {
-    for (int index = count.getPlain(); size < end; index++) {
-      int row = Bytes.getInt(data, size);
+  /** Publishes the next change, whose bytes are in place up to {@code end}. */
+  private void index(int index, int row, int end) {
       int start = size + Integer.BYTES;
       starts[index] = start;
       long commit = Change.commit(data, start);
@@ -119,16 +122,12 @@ public final class ChangeList implements Part {
       lastCommit = Math.max(lastCommit, commit);
       long timestamp = Change.timestamp(data, start);
       hasErase |= Change.isErase(data, start);
-      size = Change.end(data, start);
+      size = end;
       largestChange = Math.max(largestChange, size - start);
-      boolean inOrder =
-          countInDateOrder.getPlain() == index && timestamp >= lastTimestamp && !hasErase;
+      inDateOrder &= timestamp >= lastTimestamp && !hasErase;
       lastTimestamp = timestamp;
       chains.add(index, row, summary.add(data, start));
       count.setRelease(index + 1);
-      countInDateOrder.setRelease(inOrder ? index + 1 : 0);
-    }
-    return this;
   }
 
   /** The same for this list and for the larger ones that take its place, unless it is empty. */
@@ -155,8 +154,8 @@ public final class ChangeList implements Part {
    * returns null where walking from {@link #last} is as quick.
    */
   int @Nullable [] lastUpTo(long timestamp, int firstRow, int rowCount, int blockRows) {
-    int total = countInDateOrder.getAcquire();
-    if (total == 0 || Change.timestamp(data, starts[total - 1]) <= timestamp) {
+    int total = count();
+    if (total == 0 || !inDateOrder || Change.timestamp(data, starts[total - 1]) <= timestamp) {
       return null;
     }
     int early = 0;

@@ -18,8 +18,9 @@ final class ChangeSummary {
     int own = Change.effects(data, change);
     effects |= own;
     irregular |= Change.isBackdated(data, change) || Change.isErase(data, change);
-    minTimestamp = Math.min(minTimestamp, Change.timestamp(data, change));
-    maxTimestamp = Math.max(maxTimestamp, Change.timestamp(data, change));
+    long timestamp = Change.timestamp(data, change);
+    minTimestamp = Math.min(minTimestamp, timestamp);
+    maxTimestamp = Math.max(maxTimestamp, timestamp);
     return own;
   }
 

@@ -56,6 +56,16 @@ final class KeyIndex {
     fetched = sum;
   }
 
+  /** False only if no key has this hash. */
+  boolean mayHave(long hash) {
+    int mask = slots.length - 1;
+    int at = (int) (hash >>> 32) & mask;
+    while (slots[at] != 0 && slots[at] >>> 32 != hash >>> 32) {
+      at = (at + 1) & mask;
+    }
+    return slots[at] != 0;
+  }
+
   /** The row with this key among the vector's entries, or -1. */
   int find(BytesVector keys, byte[] key, int from, int to, long hash) {
     int mask = slots.length - 1;

@@ -40,6 +40,11 @@ public final class NewRowsBuilder {
   private long packedBytes;
   private @Nullable VectorBuilder[] buildersById = new VectorBuilder[0];
   private long largestBuffer;
+
+  /** The last row's set of columns as it was given, and the equal array that rows share. */
+  private int @Nullable [] lastGivenSet;
+
+  private int @Nullable [] lastSet;
   private volatile NewRows published;
 
   public NewRowsBuilder() {
@@ -58,7 +63,8 @@ public final class NewRowsBuilder {
 
   /** The row with this key, published or not, or -1. */
   public int find(byte[] key, int from, int to, long hash) {
-    return index.find(keys.vector(), key, from, to, hash);
+    // A view of the keys is made only for a key that is likely to be there.
+    return index.mayHave(hash) ? index.find(keys.vector(), key, from, to, hash) : -1;
   }
 
   /** See {@link KeyIndex#fetch}. */
@@ -91,9 +97,11 @@ public final class NewRowsBuilder {
     keys.append(key, from, to);
     timestamps[row] = timestamp;
     commits[row] = commit;
-    columnSets[row] = row > 0 && Arrays.equals(columnsSet, columnSets[row - 1])
-        ? columnSets[row - 1]
-        : columnsSet;
+    if (columnsSet != lastGivenSet) {
+      lastGivenSet = columnsSet;
+      lastSet = Arrays.equals(columnsSet, lastSet) ? lastSet : columnsSet;
+    }
+    columnSets[row] = lastSet;
     index.add(hash, row);
     minTimestamp = Math.min(minTimestamp, timestamp);
     maxTimestamp = Math.max(maxTimestamp, timestamp);
@@ -103,7 +111,7 @@ public final class NewRowsBuilder {
   }
 
   /**
-   * Gives the last {@code count} rows their values from these positions, and other columns
+   * Gives the last {@code count} rows their values from these ascending positions, and other columns
    * defaults.
    */
   public void addValues(
@@ -114,9 +122,15 @@ public final class NewRowsBuilder {
       }
       int before = openRows();
       int step = Math.min(count - done, Chunk.ROWS - before);
-      int[] some = done == 0 ? positions : Arrays.copyOfRange(positions, done, done + step);
+      boolean adjacent = positions[done + step - 1] - positions[done] == step - 1;
+      int[] some = done == 0 || adjacent ? positions : Arrays.copyOfRange(positions, done, done + step);
       for (int i = 0; i < given.size(); i++) {
-        fillWithDefaults(given.get(i), before).append(vectors.apply(i), some, step);
+        VectorBuilder values = fillWithDefaults(given.get(i), before);
+        if (adjacent) {
+          values.appendRange(vectors.apply(i), positions[done], step);
+        } else {
+          values.append(vectors.apply(i), some, step);
+        }
       }
       for (Column column : columns) {
         fillWithDefaults(column, before + step);

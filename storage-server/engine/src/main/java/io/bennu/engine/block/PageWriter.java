@@ -35,16 +35,26 @@ final class PageWriter {
       return;
     }
     long[] values = ((LongVector) vector).values();
+    boolean[] nulls = vector.nulls();
+    includeAll(values, nulls, rowCount);
+    for (int row = 0; nulls != null && row < rowCount; row++) {
+      numbers[row] = nulls[row] ? min : values[row];
+    }
+    writeHeader(0, nulls, rowCount, out);
+    PackedLongs.write(nulls == null ? values : numbers, rowCount, out);
+  }
+
+  private void includeAll(long[] values, boolean @Nullable [] nulls, int rowCount) {
+    long least = min;
+    long greatest = max;
     for (int row = 0; row < rowCount; row++) {
-      if (!vector.isNull(row)) {
-        include(values[row]);
+      if (nulls == null || !nulls[row]) {
+        least = Math.min(least, values[row]);
+        greatest = Math.max(greatest, values[row]);
       }
     }
-    for (int row = 0; row < rowCount; row++) {
-      numbers[row] = vector.isNull(row) ? min : values[row];
-    }
-    writeHeader(0, vector.nulls(), rowCount, out);
-    PackedLongs.write(numbers, rowCount, out);
+    min = least;
+    max = greatest;
   }
 
   private void include(long value) {

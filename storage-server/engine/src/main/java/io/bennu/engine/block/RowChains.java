@@ -2,8 +2,8 @@ package io.bennu.engine.block;
 
 import static io.bennu.engine.block.ChangeList.NONE;
 
+import java.lang.invoke.VarHandle;
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicLongArray;
 
 /**
  * Links the numbered changes of each row, newest first. One thread adds while others read.
@@ -15,13 +15,19 @@ import java.util.concurrent.atomic.AtomicLongArray;
 final class RowChains {
   private static final int EFFECTS = (1 << Change.EFFECT_BITS) - 1;
 
-  /** A row (high half) and its last change plus one; 0 if free. */
-  private final AtomicLongArray heads;
+  /** Every row gets a slot of its own if that takes at most this many times the slots. */
+  private static final int DENSE_FACTOR = 4;
+
+  /** A row's last change plus one; 0 if free. Fences order it with what the change has. */
+  private final int[] heads;
 
   /** Whether every row has a slot of its own. */
   private final boolean dense;
 
   private final int[] links;
+
+  /** Of each change, unless {@link #dense}. */
+  private final int[] rows;
 
   /** The change before the stretch (high half), the stretch's rank, and its effects. */
   private final long[] jumps;
@@ -37,8 +43,9 @@ final class RowChains {
     this.jumps = jumps;
     this.changedRows = changedRows;
     int sparseSlots = Integer.highestOneBit(links.length + links.length / 3 + 1) * 2;
-    this.dense = rowLimit() <= sparseSlots;
-    this.heads = new AtomicLongArray(Math.min(rowLimit(), sparseSlots));
+    this.dense = rowLimit() <= (long) DENSE_FACTOR * sparseSlots;
+    this.heads = new int[dense ? rowLimit() : sparseSlots];
+    this.rows = new int[dense ? 0 : links.length];
   }
 
   private static int wordsFor(int rowLimit) {
@@ -51,10 +58,14 @@ final class RowChains {
         Arrays.copyOf(links, capacity),
         Arrays.copyOf(jumps, capacity),
         Arrays.copyOf(changedRows, wordsFor(rowLimit)));
-    for (int slot = 0; slot < heads.length(); slot++) {
-      long head = heads.getPlain(slot);
-      if (head != 0) {
-        larger.heads.setPlain(larger.slotOf((int) (head >>> 32)), head);
+    if (dense && larger.dense) {
+      System.arraycopy(heads, 0, larger.heads, 0, heads.length);
+      return larger;
+    }
+    for (int slot = 0; slot < heads.length; slot++) {
+      if (heads[slot] != 0) {
+        int row = dense ? slot : rows[heads[slot] - 1];
+        larger.setHead(larger.slotOf(row), row, heads[slot] - 1);
       }
     }
     return larger;
@@ -70,17 +81,31 @@ final class RowChains {
     if (dense) {
       return row;
     }
-    int mask = heads.length() - 1;
+    int mask = heads.length - 1;
     int slot = (row * 0x9E3779B9) >>> Integer.numberOfLeadingZeros(mask);
-    for (long head; (head = heads.getAcquire(slot)) != 0 && head >>> 32 != row; ) {
+    for (int head; (head = headAt(slot)) != NONE && rows[head] != row; ) {
       slot = (slot + 1) & mask;
     }
     return slot;
   }
 
+  private int headAt(int slot) {
+    int head = heads[slot] - 1;
+    VarHandle.acquireFence();
+    return head;
+  }
+
+  private void setHead(int slot, int row, int index) {
+    if (!dense) {
+      rows[index] = row;
+    }
+    VarHandle.releaseFence();
+    heads[slot] = index + 1;
+  }
+
   void add(int index, int row, int effects) {
     int slot = slotOf(row);
-    int previous = (int) heads.getPlain(slot) - 1;
+    int previous = heads[slot] - 1;
     links[index] = previous;
     long jump = (long) previous << 32 | effects;
     if (previous != NONE && target(jumps[previous]) != NONE) {
@@ -92,7 +117,7 @@ final class RowChains {
     }
     jumps[index] = jump;
     changedRows[row / Long.SIZE] |= 1L << row;
-    heads.setRelease(slot, (long) row << 32 | (index + 1));
+    setHead(slot, row, index);
   }
 
   private static int target(long jump) {
@@ -109,9 +134,9 @@ final class RowChains {
 
   /** The row must be below {@link #rowLimit}. */
   int last(int row) {
-    long head = heads.getAcquire(slotOf(row));
+    int head = headAt(slotOf(row));
     // Another row may have taken a slot that was free a moment ago.
-    return head >>> 32 == row ? (int) head - 1 : NONE;
+    return dense || head == NONE || rows[head] == row ? head : NONE;
   }
 
   int previous(int index) {
@@ -128,6 +153,6 @@ final class RowChains {
   }
 
   long byteSize() {
-    return 96L + 12L * links.length + 8L * heads.length() + 8L * changedRows.length;
+    return 96L + 12L * links.length + 4L * (heads.length + rows.length) + 8L * changedRows.length;
   }
 }

@@ -27,7 +27,8 @@ public final class Delta {
   private final AtomicLong wastedNanos = new AtomicLong();
   private long changeBytes;
   private long largestChanges;
-  private final AtomicLong changeCount = new AtomicLong();
+  private long addedChanges;
+  private volatile long changeCount;
   private volatile long byteSize;
   private final AtomicLong minOwnTimestamp = new AtomicLong(Long.MAX_VALUE);
   private final AtomicLong maxOwnTimestamp = new AtomicLong(Long.MIN_VALUE);
@@ -51,7 +52,7 @@ public final class Delta {
   }
 
   public long changeCount() {
-    return changeCount.get();
+    return changeCount;
   }
 
   /**
@@ -93,11 +94,13 @@ public final class Delta {
 
   void addChange(int block, int row, byte[] data, int change) {
     ChangeList before = changes.get(block);
-    ChangeList after = changes(block).append(row, data, change);
-    changeBytes += after.byteSize() - (before == null ? 0 : before.byteSize());
-    largestChanges = Math.max(largestChanges, after.byteSize());
-    changes.setRelease(block, after);
-    changeCount.setRelease(changeCount.getPlain() + 1);
+    ChangeList after = (before == null ? ChangeList.EMPTY : before).append(row, data, change);
+    if (!after.equals(before)) {
+      changeBytes += after.byteSize() - (before == null ? 0 : before.byteSize());
+      largestChanges = Math.max(largestChanges, after.byteSize());
+      changes.setRelease(block, after);
+    }
+    addedChanges++;
   }
 
   /** Whether the commit that is being applied has written a row of a block already. */
@@ -122,6 +125,9 @@ public final class Delta {
     byteSize = Math.max(
         changeBytes + newRows().byteSize(),
         GROWTH_ROOM * Math.max(largestChanges, newRows.largestBuffer()));
+    if (changeCount != addedChanges) {
+      changeCount = addedChanges;
+    }
     if (commit < firstCommit) {
       firstCommit = commit;
     }

@@ -107,7 +107,7 @@ public final class Tablets {
     int first = list.size();
     int last = 0;
     for (int row = 0; row < count; row++) {
-      owners[row] = indexOf(keys.data(), keys.start(row), keys.end(row));
+      owners[row] = list.size() == 1 ? 0 : indexOf(keys.data(), keys.start(row), keys.end(row));
       first = Math.min(first, owners[row]);
       last = Math.max(last, owners[row]);
     }
@@ -126,7 +126,7 @@ public final class Tablets {
       Tablet tablet = list.get(index);
       if (starts[index - first] > from && tablet.flushedCommit() < stamp.commit()) {
         long before = tablet.delta().byteSize();
-        TabletWriter.apply(tablet, write, rowsByTablet, from, starts[index - first], stamp);
+        new TabletWriter(tablet, write, stamp).apply(rowsByTablet, from, starts[index - first]);
         growth.accept(tablet, tablet.delta().byteSize() - before);
         int width = tablet.delta().builder().columnCount();
         if (width > deltaWidth) {
