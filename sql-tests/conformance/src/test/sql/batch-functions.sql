@@ -33,6 +33,10 @@ SELECT CAST(CAST('2024-02-29T01:02:03.04' AS TIMESTAMP) AS VARCHAR);
 = 2024-02-29 01:02:03.040
 SELECT CAST('2023-02-29 01:02:03' AS TIMESTAMP);
 ! 22007
+SELECT CAST(bucket AS VARCHAR), total FROM (SELECT DATE_TRUNC('MONTH', seen) AS bucket, COUNT(DISTINCT id) AS total FROM item GROUP BY 1) t ORDER BY 1;
+= 2023-12-01 00:00:00.000 | 30
+= 2024-01-01 00:00:00.000 | 31
+= 2024-02-01 00:00:00.000 | 29
 
 # Positions count characters, whether or not the text is ASCII.
 SELECT SUBSTR('abcdefghijé😀k', 10, 3), SUBSTR('éé', 3), SUBSTRING('éé' FROM 3) || '.', REVERSE('aé😀bcdefghijk');

@@ -56,6 +56,10 @@ public final class Batch {
     return new Batch(columns, loader, check, size, selection, rowCount);
   }
 
+  public boolean isGuarded() {
+    return guard != null;
+  }
+
   /** The same vectors with the first {@code count} of these distinct positions as the rows. */
   public Batch select(int @Nullable [] positions, int count) {
     return new Batch(columns, loader, guard, size, positions, count);

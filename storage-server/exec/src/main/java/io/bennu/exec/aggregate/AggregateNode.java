@@ -2,8 +2,10 @@ package io.bennu.exec.aggregate;
 
 import io.bennu.api.plan.AggregateCall;
 import io.bennu.api.plan.Expr;
+import io.bennu.api.plan.Operator;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.scan.TableScan;
+import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
 import io.bennu.exec.expr.Condition;
 import io.bennu.exec.narrow.KeySet;
@@ -26,6 +28,21 @@ public final class AggregateNode implements Node {
 
   /** For each column of the result, the input column that it groups by, or -1. */
   private final int[] sources;
+
+  /**
+   * The same grouping by longs, where keys are dates cast to TIMESTAMP, as DATE_TRUNC's are. Its
+   * columns must be cast to the given one's types.
+   */
+  public static Plan.Aggregate byLongs(Plan.Aggregate plan) {
+    List<Expr> keys = new ArrayList<>(plan.keys());
+    keys.replaceAll(key -> key instanceof Expr.Call cast
+            && cast.operator() == Operator.CAST
+            && cast.type().equals(DataType.TIMESTAMP)
+            && cast.operands().get(0).type().equals(DataType.DATE)
+        ? cast.operands().get(0)
+        : key);
+    return new Plan.Aggregate(plan.input(), keys, plan.calls());
+  }
 
   /** For a lone COUNT(DISTINCT) a grouping of its own finds the values, since that can scatter. */
   public static Node of(Node input, Plan.Aggregate plan) {

@@ -65,15 +65,28 @@ final class Variance extends Summary {
     parts.get(1).addRun(group, values, positions, from, to);
     boolean floating = isFloating();
     for (int row = from; row < to; row++) {
-      int position = positions[row];
-      if (!(values instanceof LongVector longs)) {
-        BigDecimal value = (BigDecimal) requireNonNull(values.box(argumentType, position));
-        exactSquares.totals().addWide(group, value.pow(2));
-      } else if (floating) {
-        addSquare(group, StoredForm.toDouble(longs.values()[position]));
-      } else {
-        addSquare(group, longs.values()[position], ScaledVector.scaleOf(values, argumentType));
-      }
+      addSquare(group, values, positions[row], floating);
+    }
+  }
+
+  @Override
+  void addEach(int[] groups, Vector values, int[] positions, int count) {
+    counts.addEach(groups, values, positions, count);
+    parts.get(1).addEach(groups, values, positions, count);
+    boolean floating = isFloating();
+    for (int row = 0; row < count; row++) {
+      addSquare(groups[positions[row]], values, positions[row], floating);
+    }
+  }
+
+  private void addSquare(int group, Vector values, int position, boolean floating) {
+    if (!(values instanceof LongVector longs)) {
+      BigDecimal value = (BigDecimal) requireNonNull(values.box(argumentType, position));
+      exactSquares.totals().addWide(group, value.pow(2));
+    } else if (floating) {
+      addSquare(group, StoredForm.toDouble(longs.values()[position]));
+    } else {
+      addSquare(group, longs.values()[position], ScaledVector.scaleOf(values, argumentType));
     }
   }
 

@@ -57,6 +57,7 @@ abstract sealed class BranchValues {
     private final LongLoop widening = new LongLoop();
     private long[] merged = Buffers.NO_LONGS;
     private int scale;
+    private long bound;
 
     Longs(boolean scaled) {
       this.scaled = scaled;
@@ -67,6 +68,7 @@ abstract sealed class BranchValues {
       super.start(positions);
       merged = Buffers.fit(merged, size);
       scale = 0;
+      bound = 0;
       if (scaled) {
         Arrays.fill(merged, 0, size, 0);
       }
@@ -78,6 +80,7 @@ abstract sealed class BranchValues {
       int[] positions = Batches.positions(rows);
       int count = rows.rowCount();
       LongVector aligned = scaled ? align(rows, (ScaledVector) values) : (LongVector) values;
+      bound = Math.max(bound, aligned.bound());
       long[] given = aligned.valuesAt(positions, count);
       if (rows.selection() == null) {
         System.arraycopy(given, 0, merged, 0, count);
@@ -97,13 +100,14 @@ abstract sealed class BranchValues {
           merged[position] = isNull ? 0 : Math.multiplyExact(merged[position], factor);
         }
         scale = values.scale();
+        bound = LongLoop.productOfBounds(bound, factor);
       }
       return widening.widen(rows, values, scale);
     }
 
     @Override
     Vector vector() {
-      return scaled ? new ScaledVector(merged, nulls(), scale) : new LongVector(merged, nulls());
+      return scaled ? new ScaledVector(merged, nulls(), scale, bound) : new LongVector(merged, nulls(), bound);
     }
   }
 

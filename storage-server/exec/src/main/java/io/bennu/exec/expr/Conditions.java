@@ -64,11 +64,23 @@ final class Conditions {
       factories.add(between == null ? where(term, wanted) : between);
       next += between == null ? 0 : 1;
     }
+    boolean[] plain = new boolean[terms.size()];
+    for (int i = 0; !needsAll && i < plain.length; i++) {
+      plain[i] = isPlain(terms.get(i));
+    }
     return bindings -> {
       Condition[] parts = new Condition[factories.size()];
       Arrays.setAll(parts, i -> factories.get(i).bindLazily(bindings));
-      return needsAll ? new Junctions.All(parts) : new Junctions.Any(parts);
+      return needsAll ? new Junctions.All(parts) : new Junctions.Any(parts, plain);
     };
+  }
+
+  private static boolean isPlain(Expr term) {
+    return term instanceof Expr.Call call
+        && call.operator().isComparison()
+        && call.operands().get(0) instanceof Expr.Field field
+        && field.type().storedAsLong()
+        && Exprs.isValue(call.operands().get(1));
   }
 
   private static Condition.Factory byRow(Expr.Call call, boolean wanted) {

@@ -74,7 +74,7 @@ final class LongLoop {
     return first + second < 0 ? LongVector.UNBOUNDED : first + second;
   }
 
-  private static long productOfBounds(long first, long second) {
+  static long productOfBounds(long first, long second) {
     return Math.multiplyHigh(first, second) != 0 || first * second < 0
         ? LongVector.UNBOUNDED
         : first * second;

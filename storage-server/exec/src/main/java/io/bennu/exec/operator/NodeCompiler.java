@@ -14,6 +14,7 @@ import io.bennu.api.plan.WorkTable;
 import io.bennu.api.scan.TableScan;
 import io.bennu.api.type.DataType;
 import io.bennu.exec.aggregate.AggregateNode;
+import io.bennu.exec.expr.Exprs;
 import io.bennu.exec.narrow.Sieve;
 import io.bennu.exec.run.Node;
 import io.bennu.exec.run.RowBuffer;
@@ -192,7 +193,16 @@ public final class NodeCompiler implements Plan.Visitor<Node> {
     Node hops = aggregate.input() instanceof Plan.Scan scan && !inStep && !isDelegated(scan)
         ? PrefixHops.inputOf(aggregate, scan)
         : null;
-    return AggregateNode.of(hops == null ? compile(aggregate.input()) : hops, aggregate);
+    Plan.Aggregate byLongs = AggregateNode.byLongs(aggregate);
+    Node groups = AggregateNode.of(hops == null ? compile(aggregate.input()) : hops, byLongs);
+    if (byLongs.keys().equals(aggregate.keys())) {
+      return groups;
+    }
+    List<Expr> columns = new ArrayList<>(Sieve.fieldsOf(byLongs.types()));
+    for (int key = 0; key < aggregate.keys().size(); key++) {
+      columns.set(key, Exprs.cast(columns.get(key), aggregate.keys().get(key).type()));
+    }
+    return new ProjectNode(groups, columns);
   }
 
   @Override
