@@ -284,6 +284,11 @@ public final class ChangeList implements Part {
     return (changedRows(row / Long.SIZE) & (1L << row)) != 0;
   }
 
+  /** Whether any change of the row is a delete, even one that is void or followed by an upsert. */
+  boolean deletes(int row) {
+    return (chains.deletedRows(row / Long.SIZE) & (1L << row)) != 0;
+  }
+
   /** The index of the change that was last added for the row, or {@link #NONE}. */
   public int last(int row) {
     return touches(row) ? chains.last(row) : NONE;

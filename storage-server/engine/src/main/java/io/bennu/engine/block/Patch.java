@@ -5,9 +5,11 @@ import io.bennu.api.io.ByteWriter;
 import io.bennu.engine.blob.Admission;
 import io.bennu.engine.blob.Blob;
 import io.bennu.engine.blob.BlobStore;
+import java.lang.ref.WeakReference;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The changes to a group's rows that are on disk. Each flush adds a segment, and rewrites earlier
@@ -24,6 +26,12 @@ public final class Patch {
   /** A read of fewer rows than this fraction of a group may fetch just their changes. */
   private static final int FEW_FRACTION = 4;
 
+  /**
+   * Unless the cache has ample room, a patch is offered to it at this whole read. Under steady
+   * writes it is replaced before that, and so does not push out the keys that writers need.
+   */
+  private static final int READS_TO_CACHE = 3;
+
   private final List<PatchSegment> segments;
   private final int count;
   private final ChangeSummary summary;
@@ -31,6 +39,11 @@ public final class Patch {
 
   /** Since it was last loaded whole. Races lose one now and then. */
   private int smallReads;
+
+  private int wholeReads;
+
+  /** What the last whole read gave, for those that follow at once, if the cache did not take it. */
+  private volatile @Nullable WeakReference<ChangeList> lastRead;
 
   private Patch(List<PatchSegment> segments, int count, ChangeSummary summary, BitSet rows) {
     this.segments = segments;
@@ -115,9 +128,23 @@ public final class Patch {
     if (count == 0) {
       return ChangeList.EMPTY;
     }
-    return newest().cached(WHOLE, false) instanceof ChangeList all
-        ? all
-        : newest().cache(WHOLE, ChangeList.fromBytes(readAll(segments, 0).array()));
+    if (newest().cached(WHOLE, false) instanceof ChangeList all) {
+      return all;
+    }
+    WeakReference<ChangeList> last = lastRead;
+    ChangeList all = last == null ? null : last.get();
+    if (all == null) {
+      all = readWhole();
+      if (++wholeReads >= READS_TO_CACHE || newest().cache().isHalfEmpty()) {
+        return newest().cache(WHOLE, all);
+      }
+      lastRead = new WeakReference<>(all);
+    }
+    return all;
+  }
+
+  private ChangeList readWhole() {
+    return ChangeList.fromBytes(readAll(segments, 0).array());
   }
 
   /** The changes in their block's patch of at least these rows. */
@@ -139,7 +166,7 @@ public final class Patch {
     } else if (Admission.ALWAYS.admitsAfter(
         ++smallReads, (int) byteSize(), newest().cache())) {
       smallReads = 0;
-      return changes();
+      return newest().cache(WHOLE, readWhole());
     }
     ByteWriter some = new ByteWriter(0);
     segments.forEach(segment -> segment.copy(first, toRow, some));

@@ -15,6 +15,8 @@ import java.util.Arrays;
 final class RowChains {
   private static final int EFFECTS = (1 << Change.EFFECT_BITS) - 1;
 
+  private static final long[] NO_ROWS = {};
+
   /** Every row gets a slot of its own if that takes at most this many times the slots. */
   private static final int DENSE_FACTOR = 4;
 
@@ -33,6 +35,9 @@ final class RowChains {
   private final long[] jumps;
 
   private final long[] changedRows;
+
+  /** Likewise those that have had a delete. It is empty until there is one. */
+  private long[] deletedRows = NO_ROWS;
 
   RowChains(int capacity, int rowLimit) {
     this(new int[capacity], new long[capacity], new long[wordsFor(rowLimit)]);
@@ -58,6 +63,9 @@ final class RowChains {
         Arrays.copyOf(links, capacity),
         Arrays.copyOf(jumps, capacity),
         Arrays.copyOf(changedRows, wordsFor(rowLimit)));
+    if (deletedRows.length > 0) {
+      larger.deletedRows = Arrays.copyOf(deletedRows, larger.changedRows.length);
+    }
     if (dense && larger.dense) {
       System.arraycopy(heads, 0, larger.heads, 0, heads.length);
       return larger;
@@ -117,6 +125,10 @@ final class RowChains {
     }
     jumps[index] = jump;
     changedRows[row / Long.SIZE] |= 1L << row;
+    if ((effects & Change.DELETES) != 0) {
+      deletedRows = deletedRows.length == 0 ? new long[changedRows.length] : deletedRows;
+      deletedRows[row / Long.SIZE] |= 1L << row;
+    }
     setHead(slot, row, index);
   }
 
@@ -130,6 +142,11 @@ final class RowChains {
 
   long changedRows(int word) {
     return word < changedRows.length ? changedRows[word] : 0;
+  }
+
+  long deletedRows(int word) {
+    long[] words = deletedRows;
+    return word < words.length ? words[word] : 0;
   }
 
   /** The row must be below {@link #rowLimit}. */
@@ -153,6 +170,6 @@ final class RowChains {
   }
 
   long byteSize() {
-    return 96L + 12L * links.length + 4L * (heads.length + rows.length) + 8L * changedRows.length;
+    return 96L + 12L * links.length + 4L * (heads.length + rows.length) + 16L * changedRows.length;
   }
 }
