@@ -144,7 +144,7 @@ public final class Group implements Block {
     byte[] key = bound.bytes();
     GroupKeys keys = parts.keysIfHot();
     if (keys != null) {
-      return KeySearch.lowerBound(keys.vector, null, 0, fromRow, toRow, key, 0, key.length);
+      return keys.lowerBound(fromRow, toRow, key, 0, key.length);
     } else if (bound.compareTo(summary.firstKey) <= 0) {
       return fromRow;
     } else if (bound.compareTo(summary.lastKey) > 0) {

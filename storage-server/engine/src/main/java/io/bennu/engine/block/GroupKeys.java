@@ -1,5 +1,6 @@
 package io.bennu.engine.block;
 
+import io.bennu.api.io.Bytes;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.engine.blob.Part;
 import org.jspecify.annotations.Nullable;
@@ -10,11 +11,41 @@ final class GroupKeys implements Part {
   private static final int LOOKUPS_BEFORE_INDEX = 16;
 
   final BytesVector vector;
+  
+  /** The length of every key, or 0 if they differ. It spares a search the loads of offsets. */
+  private final int width;
+
   private int lookups;
   private volatile short @Nullable [] index;
 
   GroupKeys(BytesVector vector) {
     this.vector = vector;
+    int[] offsets = vector.offsets();
+    int row = 0;
+    while (row <= vector.entryCount() && offsets[row] == row * offsets[1]) {
+      row++;
+    }
+    this.width = row > vector.entryCount() ? offsets[1] : 0;
+  }
+
+  private int compare(int row, byte[] key, int from, int to) {
+    return width == 0
+        ? KeySearch.compare(vector, row, key, from, to)
+        : Bytes.compare(vector.data(), row * width, (row + 1) * width, key, from, to);
+  }
+
+  /** The first of some rows whose key is not below this one, or their end. */
+  int lowerBound(int fromRow, int toRow, byte[] key, int from, int to) {
+    int low = fromRow;
+    for (int high = toRow; low < high; ) {
+      int middle = (low + high) >>> 1;
+      if (compare(middle, key, from, to) < 0) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
   }
 
   /** The row with this key, or -1. */
@@ -24,15 +55,15 @@ final class GroupKeys implements Part {
       if (++lookups == LOOKUPS_BEFORE_INDEX) {
         index = buildIndex();
       }
-      int row = KeySearch.lowerBound(vector, vector.entryCount(), key, from, to);
-      return row < vector.entryCount() && KeySearch.compare(vector, row, key, from, to) == 0
+      int row = lowerBound(0, vector.entryCount(), key, from, to);
+      return row < vector.entryCount() && compare(row, key, from, to) == 0
           ? row
           : -1;
     }
     for (int at = (int) hash & (slots.length - 1);
         slots[at] != 0;
         at = (at + 1) & (slots.length - 1)) {
-      if (KeySearch.compare(vector, slots[at] - 1, key, from, to) == 0) {
+      if (compare(slots[at] - 1, key, from, to) == 0) {
         return slots[at] - 1;
       }
     }
