@@ -4,14 +4,14 @@ import static io.bennu.engine.block.ChangeList.NONE;
 
 /** Those of some rows that one list had changed by a commit, for an {@link Overlay}. */
 final class ChangedRows {
-  final ChangeList list;
+  private final ChangeList list;
   private final long commit;
 
   /** Of each such row, its index among the rows and its last change by the commit. */
-  final int[] indexes;
+  private final int[] indexes;
 
-  final int[] lasts;
-  int count;
+  private final int[] lasts;
+  private int count;
 
   ChangedRows(Rows rows, ChangeList list, long commit) {
     this.list = list;
@@ -19,11 +19,13 @@ final class ChangedRows {
     int most = rows.numbers() == null ? touched(rows.from(), rows.count()) : rows.count();
     this.indexes = new int[most];
     this.lasts = new int[most];
-    if (rows.numbers() == null) {
-      addBetween(rows.from(), rows.from() + rows.count());
-    } else {
-      for (int index = 0; index < rows.count(); index++) {
-        add(index, rows.row(index));
+    for (int index = next(rows, list, 0);
+        index < rows.count();
+        index = next(rows, list, index + 1)) {
+      int last = lastBy(list, rows.row(index), commit);
+      if (last != NONE) {
+        indexes[count] = index;
+        lasts[count++] = last;
       }
     }
   }
@@ -37,26 +39,33 @@ final class ChangedRows {
     return touched;
   }
 
-  private void addBetween(int from, int end) {
-    for (int word = from / Long.SIZE; word * Long.SIZE < end; word++) {
-      for (long bits = list.changedRows(word); bits != 0; bits &= bits - 1) {
-        int row = word * Long.SIZE + Long.numberOfTrailingZeros(bits);
-        if (row >= from && row < end) {
-          add(row - from, row);
-        }
+  /** The first index from one on whose row has a change in the list, or at least their count. */
+  static int next(Rows rows, ChangeList list, int from) {
+    int index = from;
+    if (rows.numbers() != null) {
+      while (index < rows.count() && !list.touches(rows.row(index))) {
+        index++;
       }
+      return index;
     }
+    while (index < rows.count()) {
+      int row = rows.from() + index;
+      long bits = list.changedRows(row / Long.SIZE) >>> row;
+      if (bits != 0) {
+        return index + Long.numberOfTrailingZeros(bits);
+      }
+      index += Long.SIZE - row % Long.SIZE;
+    }
+    return index;
   }
 
-  private void add(int index, int row) {
+  /** A row's last change by a commit, or {@link ChangeList#NONE}. */
+  static int lastBy(ChangeList list, int row, long commit) {
     int last = list.last(row);
     while (last != NONE && !Change.isCommittedBy(list.data(), list.start(last), commit)) {
       last = list.previous(last);
     }
-    if (last != NONE) {
-      indexes[count] = index;
-      lasts[count++] = last;
-    }
+    return last;
   }
 
   /** Sets the values of a column that these changes decide. Returns how many rows it looked at. */

@@ -37,10 +37,10 @@ final class Overlay implements Resolver {
       setAbsent(index, !rows.block().isLive(rows.row(index)));
     }
     if (patch.count() > 0 && (absent != null || patch.summary().mayHave(Change.DELETES))) {
-      judge(inPatch());
+      judge(written());
     }
     if (unwritten.count() > 0 && (absent != null || unwritten.summary().mayHave(Change.DELETES))) {
-      judge(inUnwritten());
+      judge(unwritten);
     }
   }
 
@@ -99,17 +99,22 @@ final class Overlay implements Resolver {
     return inUnwritten;
   }
 
-  private void judge(ChangedRows changed) {
-    ChangeList list = changed.list;
-    for (int i = 0; i < changed.count; i++) {
-      int index = changed.indexes[i];
-      boolean deleted = Change.isDelete(list.data(), list.start(changed.lasts[i]));
-      anyRevived |= !deleted
-          && ((absent != null && absent[index])
-              || list.deciding(changed.lasts[i], ChangeList.NO_COLUMN, commit) != NONE);
-      setAbsent(index, deleted);
+  /** Only a row that is absent so far, or has had a delete, can come or go. */
+  private void judge(ChangeList list) {
+    for (int index = ChangedRows.next(rows, list, 0);
+        index < rows.count();
+        index = ChangedRows.next(rows, list, index + 1)) {
+      int row = rows.row(index);
+      boolean wasAbsent = absent != null && absent[index];
+      int last = wasAbsent || list.deletes(row) ? ChangedRows.lastBy(list, row, commit) : NONE;
+      if (last != NONE) {
+        boolean deleted = Change.isDelete(list.data(), list.start(last));
+        anyRevived |=
+            !deleted && (wasAbsent || list.deciding(last, ChangeList.NO_COLUMN, commit) != NONE);
+        setAbsent(index, deleted);
+        steps++;
+      }
     }
-    steps += changed.count;
   }
 
   private void setAbsent(int index, boolean isAbsent) {
