@@ -61,8 +61,8 @@ class FunctionKernelTest {
       check(function("POSITION", other, text));
       check(function("TRANSLATE", text, Build.text(pick("a", "aZ", "aé")), other));
       check(function("TRANSLATE", text, Build.text(pick("a", " Z")), Build.text("{a")));
-      check(Build.call(
-          Operator.CONCAT, DataType.VARCHAR, text, new Expr.Field(1, DataType.VARCHAR)));
+      check(
+          Build.call(Operator.CONCAT, DataType.VARCHAR, text, new Expr.Field(1, DataType.VARCHAR)));
       check(function("SPLIT_PART", text, other, size));
       check(function("LEFT", function("UPPER", text), new Expr.Field(1, DataType.INTEGER)));
       check(Build.call(Operator.CONCAT, DataType.VARCHAR, text, other, number(1)));
@@ -250,7 +250,8 @@ class FunctionKernelTest {
     boolean nullable = random.nextInt(3) > 0;
     VectorBuilder built = VectorBuilder.of(type, entries);
     for (int i = 0; i < entries; i++) {
-      built.appendValue(type, nullable && random.nextInt(8) == 0 ? null : Values.cast(type, value(type, tame)));
+      built.appendValue(
+          type, nullable && random.nextInt(8) == 0 ? null : Values.cast(type, value(type, tame)));
     }
     if (entries == ROWS && built.vector() instanceof LongVector longs && random.nextBoolean()) {
       return new LongVector(

@@ -54,7 +54,7 @@ class KeyTableTest {
   private static Object value(DataType type, long number) {
     return number == 0
         ? null
-        : type.storedAsLong() ? (Object) number : "x".repeat((int) (number & 15)) + number;
+        : type.storedAsLong() ? (Object) number : "x".repeat((int) (number & 63)) + number;
   }
 
   private static Batch batch(List<DataType> types, List<List<Object>> keys) {

@@ -49,10 +49,13 @@ class WindowPropertyTest {
 
   @Test
   void theFirstFewOfEachPartition() {
+    WindowCall.Kind[] ranks = {
+      WindowCall.Kind.ROW_NUMBER, WindowCall.Kind.RANK, WindowCall.Kind.DENSE_RANK
+    };
     Function<Dice, Plan> firstFew = dice -> {
       List<OrderKey> order = dice.upTo(3, () -> dice.orderKey(dice.value(0)));
       Supplier<WindowCall> rank = () -> new WindowCall.Function(
-          WindowCall.Kind.values()[dice.random().nextInt(3)],
+          dice.pick(ranks),
           List.of(),
           false,
           frame(dice, order, 4),

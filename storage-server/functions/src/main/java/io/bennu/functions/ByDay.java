@@ -50,7 +50,8 @@ final class ByDay implements LongUnaryOperator, StoredCode.Loop {
   }
 
   /** Returns whether every day was known. */
-  private static boolean recall(long[] days, long[] millis, int[] positions, int count, long[] result) {
+  private static boolean recall(
+      long[] days, long[] millis, int[] positions, int count, long[] result) {
     long unlike = 0;
     for (int i = 0; i < count; i++) {
       long day = dayOf(millis[positions[i]]);

@@ -39,12 +39,16 @@ final class JsonFunctions {
   private JsonFunctions() {}
 
   static void define() {
-    Library.add("JSON_VALUE", TEXT, TEXT).onStored(a -> Documents.scalars(a)).returns(DataType.VARCHAR, a -> {
-      List<JsonNode> found = Documents.find(a);
-      return found.size() == 1 && found.get(0).isValueNode() && !found.get(0).isNull()
-          ? found.get(0).asText()
-          : null;
-    });
+    Library.add("JSON_VALUE", TEXT, TEXT)
+        .onStored(a -> Documents.scalars(a))
+        .returns(DataType.VARCHAR, a -> {
+          List<JsonNode> found = Documents.find(a);
+          return found.size() == 1
+                  && found.get(0).isValueNode()
+                  && !found.get(0).isNull()
+              ? found.get(0).asText()
+              : null;
+        });
     Library.add("JSON_QUERY", TEXT, TEXT).returns(DataType.VARCHAR, a -> Documents.query(a));
     Library.add("JSON_EXISTS", TEXT, TEXT)
         .returns(DataType.BOOLEAN, a -> !Documents.find(a).isEmpty());
@@ -98,14 +102,16 @@ final class JsonFunctions {
     /** JSON_VALUE without building the document, if the path is plain. */
     static StoredCode.@Nullable TextOfText scalars(Arguments a) {
       PlainJsonPath path = path(a).plain;
-      return path == null ? null : (text, from, to, out) -> {
-        String value = path.scalarIn(MAPPER.getFactory(), text, from, to);
-        if (value != null) {
-          byte[] bytes = value.getBytes(UTF_8);
-          out.put(bytes, 0, bytes.length);
-        }
-        return value != null;
-      };
+      return path == null
+          ? null
+          : (text, from, to, out) -> {
+            String value = path.scalarIn(MAPPER.getFactory(), text, from, to);
+            if (value != null) {
+              byte[] bytes = value.getBytes(UTF_8);
+              out.put(bytes, 0, bytes.length);
+            }
+            return value != null;
+          };
     }
 
     /** OBJECT, ARRAY or SCALAR, or NONE for text that is not JSON. */

@@ -16,7 +16,8 @@ record LetterCase(boolean upper, Locale locale) implements StoredCode.Bytewise {
   public boolean write(byte[] text, int from, int to, ByteWriter out) {
     if (!replaceBytes(text, from, to, out)) {
       String given = new String(text, from, to - from, UTF_8);
-      byte[] cased = (upper ? given.toUpperCase(locale) : given.toLowerCase(locale)).getBytes(UTF_8);
+      byte[] cased =
+          (upper ? given.toUpperCase(locale) : given.toLowerCase(locale)).getBytes(UTF_8);
       out.put(cased, 0, cased.length);
     }
     return true;

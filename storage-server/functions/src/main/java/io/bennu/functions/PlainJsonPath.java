@@ -57,12 +57,14 @@ record PlainJsonPath(List<Object> steps) {
     JsonToken token = json.currentToken();
     if (step == steps.size() || !token.isStructStart()) {
       json.skipChildren();
-      return step < steps.size() ? null : switch (token) {
-        case VALUE_NUMBER_INT -> json.getNumberValue().toString();
-        case VALUE_NUMBER_FLOAT -> json.getDecimalValue().toString();
-        case VALUE_STRING, VALUE_TRUE, VALUE_FALSE -> json.getText();
-        default -> null;
-      };
+      return step < steps.size()
+          ? null
+          : switch (token) {
+            case VALUE_NUMBER_INT -> json.getNumberValue().toString();
+            case VALUE_NUMBER_FLOAT -> json.getDecimalValue().toString();
+            case VALUE_STRING, VALUE_TRUE, VALUE_FALSE -> json.getText();
+            default -> null;
+          };
     }
     String found = null;
     for (int index = 0; !json.nextToken().isStructEnd(); index++) {

@@ -71,8 +71,8 @@ public sealed interface StoredCode {
   /** Such text, where mostly each byte is replaced by one, so that many values pass as one. */
   interface Bytewise extends TextOfText {
     /**
-     * Writes as many bytes as it is given. Returns false, having written nothing, if
-     * that cannot be done for this text.
+     * Writes as many bytes as it is given. Returns false, having written nothing, if that cannot be
+     * done for this text.
      */
     boolean replaceBytes(byte[] text, int from, int to, ByteWriter out);
   }

@@ -44,7 +44,7 @@ final class TextParts {
         return;
       }
       for (int i = 0; i < count; i++) {
-        results[positions[i]] = texts.end(positions[i]) - texts.start(positions[i]);
+        results[positions[i]] = (long) texts.end(positions[i]) - texts.start(positions[i]);
       }
     }
   }

@@ -90,13 +90,16 @@ public final class TemporalText {
   /** Null unless it is valid and as {@link #format} writes it, up to the day, second or beyond. */
   private static @Nullable LocalDateTime parseUsual(String text) {
     int length = text.length();
-    if (length != DAY_END && (length < SECOND_END || length == SECOND_END + 1 || length > USUAL.length())) {
+    if (length != DAY_END
+        && (length < SECOND_END || length == SECOND_END + 1 || length > USUAL.length())) {
       return null;
     }
     for (int at = 0; at < length; at++) {
       char given = text.charAt(at);
       char wanted = USUAL.charAt(at);
-      if (wanted == '0' ? given < '0' || given > '9' : given != wanted && (wanted != ' ' || given != 'T')) {
+      if (wanted == '0'
+          ? given < '0' || given > '9'
+          : given != wanted && (wanted != ' ' || given != 'T')) {
         return null;
       }
     }

@@ -73,6 +73,7 @@ final class Between implements Condition.Factory {
     List<Expr> operands = test.operands();
     return value == null
         ? null
-        : StoredRange.of(operands.get(0).type(), test.operator(), value, operands.get(1).type());
+        : StoredRange.of(
+            operands.get(0).type(), test.operator(), value, operands.get(1).type());
   }
 }

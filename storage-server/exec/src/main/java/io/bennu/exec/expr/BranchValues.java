@@ -107,7 +107,9 @@ abstract sealed class BranchValues {
 
     @Override
     Vector vector() {
-      return scaled ? new ScaledVector(merged, nulls(), scale, bound) : new LongVector(merged, nulls(), bound);
+      return scaled
+          ? new ScaledVector(merged, nulls(), scale, bound)
+          : new LongVector(merged, nulls(), bound);
     }
   }
 

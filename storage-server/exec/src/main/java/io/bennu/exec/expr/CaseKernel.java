@@ -28,7 +28,8 @@ final class CaseKernel implements Kernel {
   private int[] selected = Buffers.NO_INTS;
   private int[] undecided = Buffers.NO_INTS;
 
-  private CaseKernel(Condition[] conditions, Kernel[] results, BranchValues merged, boolean endsInValue) {
+  private CaseKernel(
+      Condition[] conditions, Kernel[] results, BranchValues merged, boolean endsInValue) {
     this.endsInValue = endsInValue;
     this.conditions = conditions;
     this.results = results;
@@ -65,11 +66,15 @@ final class CaseKernel implements Kernel {
   }
 
   private static Kernel.Factory of(
-      List<Condition.Factory> tests, List<Kernel.Factory> results, Supplier<BranchValues> merged, boolean endsInValue) {
+      List<Condition.Factory> tests,
+      List<Kernel.Factory> results,
+      Supplier<BranchValues> merged,
+      boolean endsInValue) {
     return bindings -> {
       Condition[] conditions = new Condition[tests.size()];
       Arrays.setAll(conditions, i -> tests.get(i).bindLazily(bindings));
-      return new CaseKernel(conditions, Kernel.bindAll(results, bindings), merged.get(), endsInValue);
+      return new CaseKernel(
+          conditions, Kernel.bindAll(results, bindings), merged.get(), endsInValue);
     };
   }
 

@@ -47,7 +47,8 @@ final class LongLoop {
    * Null if the rows are few among the positions, or the operands' bounds allow an overflow.
    */
   @Nullable
-  ScaledVector unchecked(Batch rows, Operator operator, LongVector left, LongVector right, int scale) {
+  ScaledVector unchecked(
+      Batch rows, Operator operator, LongVector left, LongVector right, int scale) {
     long bound = switch (operator) {
       case ADD, SUBTRACT -> sumOfBounds(left.bound(), right.bound());
       case MULTIPLY -> productOfBounds(left.bound(), right.bound());

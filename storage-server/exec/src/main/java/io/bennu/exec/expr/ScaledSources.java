@@ -65,7 +65,10 @@ final class ScaledSources {
     long unscaled = number.scaleByPowerOfTen(scale).longValueExact();
     Arrays.fill(values, unscaled);
     return new ScaledVector(
-        values, null, scale, unscaled == Long.MIN_VALUE ? LongVector.UNBOUNDED : Math.abs(unscaled));
+        values,
+        null,
+        scale,
+        unscaled == Long.MIN_VALUE ? LongVector.UNBOUNDED : Math.abs(unscaled));
   }
 
   /** The shortest decimal of each double, cut off as {@link DecimalBytes#scaled} does it. */

@@ -94,7 +94,8 @@ final class Selectors {
     return (rows, out) -> passing(rows, (BytesVector) kernel.evaluate(rows), test, wanted, out);
   }
 
-  private static int passing(Batch rows, BytesVector vector, BytesTest test, boolean wanted, int[] out) {
+  private static int passing(
+      Batch rows, BytesVector vector, BytesTest test, boolean wanted, int[] out) {
     int count = rows.rowCount();
     int[] positions = Batches.positions(rows);
     if (vector.entryCount() > ENTRIES_PER_ROW * count) {

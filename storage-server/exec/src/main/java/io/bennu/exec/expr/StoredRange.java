@@ -65,8 +65,8 @@ public sealed interface StoredRange {
     }
 
     /**
-     * Lists which of some timestamps that lie end to end pass, and returns how many. It gives -1
-     * if one is too near a bound to tell.
+     * Lists which of some timestamps that lie end to end pass, and returns how many. It gives -1 if
+     * one is too near a bound to tell.
      */
     int selectTimes(BytesVector times, int count, int[] out) {
       long min = half(low, Long.MIN_VALUE);

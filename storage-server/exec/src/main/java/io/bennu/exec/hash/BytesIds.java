@@ -54,7 +54,8 @@ public final class BytesIds extends ValueIds {
     }
   }
 
-  private void addEntries(BytesVector bytes, int[] entryIds, int[] positions, int count, int[] ids) {
+  private void addEntries(
+      BytesVector bytes, int[] entryIds, int[] positions, int count, int[] ids) {
     for (int row = 0; row < count; row++) {
       int position = positions[row];
       int entry = bytes.entry(position);

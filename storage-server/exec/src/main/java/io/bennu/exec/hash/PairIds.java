@@ -31,7 +31,9 @@ final class PairIds {
   private int firstBits;
   private int secondBits;
 
-  /** The id with fewer bits takes the low ones of a place, so that the other's pairs lie together. */
+  /**
+   * The id with fewer bits takes the low ones of a place, so that the other's pairs lie together.
+   */
   private int firstShift;
 
   private int secondShift;
@@ -91,7 +93,8 @@ final class PairIds {
       places[place] = ~place;
     }
     for (int id = 0; id < listedCount; id++) {
-      places[(int) (listed[id] >>> Integer.SIZE) << firstShift | (int) listed[id] << secondShift] = id;
+      places[(int) (listed[id] >>> Integer.SIZE) << firstShift | (int) listed[id] << secondShift] =
+          id;
     }
     grid = places;
   }
@@ -145,7 +148,8 @@ final class PairIds {
       int second = seconds[positions[row]];
       int excess = first >>> firstBits | second >>> secondBits;
       int outside = (excess | -excess) >> 31;
-      ids[positions[row]] = ((first << firstShift | second << secondShift) & ~outside) | (others & outside);
+      ids[positions[row]] =
+          ((first << firstShift | second << secondShift) & ~outside) | (others & outside);
     }
   }
 

@@ -50,7 +50,11 @@ public final class Leaders implements Condition {
    * @param dense whether peers count as one
    */
   public Leaders(
-      MemoryAccount account, List<DataType> types, List<Plan.SortKey> keys, int places, boolean dense) {
+      MemoryAccount account,
+      List<DataType> types,
+      List<Plan.SortKey> keys,
+      int places,
+      boolean dense) {
     int last = keys.size() - 1;
     this.partition = keys.stream().limit(last).mapToInt(Plan.SortKey::field).toArray();
     this.order = new RowOrder(keys.subList(last, last + 1));

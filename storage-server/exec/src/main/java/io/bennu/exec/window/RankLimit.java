@@ -12,12 +12,14 @@ import io.bennu.exec.narrow.Sieve;
 import io.bennu.exec.run.Node;
 import io.bennu.exec.run.Stage;
 import io.bennu.exec.sort.Leaders;
+import io.bennu.exec.spill.MemoryAccount;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A filter's upper bound on a window's ROW_NUMBER, RANK or DENSE_RANK. Rows far down their partition
- * can then be left out beforehand: the first rows keep their results, and no other gets within it.
+ * A filter's upper bound on a window's ROW_NUMBER, RANK or DENSE_RANK. Rows far down their
+ * partition can then be left out beforehand: the first rows keep their results, and no other gets
+ * within it.
  */
 public record RankLimit(RowExpr bound, int partitionKeys, boolean dense) {
   /** Null if the condition has no such bound, or some call looks at later rows. */
@@ -30,7 +32,9 @@ public record RankLimit(RowExpr bound, int partitionKeys, boolean dense) {
       if (term instanceof Expr.Call given && given.operator().isComparison()) {
         Expr.Call test = Exprs.constantLast(given);
         int call = Sieve.source(test.operands().get(0)) - width;
-        if (call >= 0 && !test.operator().holds(1) && Exprs.isValue(test.operands().get(1))) {
+        if (call >= 0
+            && !test.operator().holds(1)
+            && Exprs.isValue(test.operands().get(1))) {
           return new RankLimit(
               RowExpr.comparand(test.operands().get(1)),
               window.partition().size(),
@@ -55,11 +59,14 @@ public record RankLimit(RowExpr bound, int partitionKeys, boolean dense) {
   /** Thins the rows that are to be sorted by the window's partition keys and then by its order. */
   public Node thin(Node input, List<DataType> types, List<Plan.SortKey> keys) {
     List<Plan.SortKey> first = keys.subList(0, partitionKeys + 1);
-    return (run, rowGoal, sieve) -> Stage.filter(
-        run,
-        input.open(run, rowGoal, sieve),
-        bindings -> bound.evaluate(bindings) instanceof Long places && Leaders.pays(places)
-            ? new Leaders(run.memory(), types, first, places.intValue(), dense)
-            : (rows, out) -> rows.rowCount());
+    return (run, rowGoal, sieve) -> {
+      MemoryAccount memory = run.memory();
+      return Stage.filter(
+          run,
+          input.open(run, rowGoal, sieve),
+          bindings -> bound.evaluate(bindings) instanceof Long places && Leaders.pays(places)
+              ? new Leaders(memory, types, first, places.intValue(), dense)
+              : (rows, out) -> rows.rowCount());
+    };
   }
 }
