@@ -15,6 +15,7 @@ public final class ScanRequest {
   private final List<Column> columns;
   private final Plan.Direction direction;
   private final Extent extent;
+  private final boolean onlyDeclared;
   private @Nullable CellFilter cells;
 
   /** A request for the present. */
@@ -28,6 +29,11 @@ public final class ScanRequest {
     this.table = table;
     this.columns = columns;
     this.direction = direction;
+    int least = 0;
+    for (Column column : columns) {
+      least = Math.min(least, column.id());
+    }
+    this.onlyDeclared = least == 0;
   }
 
   /** For a table that {@link Cells#isCells}. The scan's keys are then those of whole rows. */
@@ -49,6 +55,11 @@ public final class ScanRequest {
   /** The columns of the batches, each at most once. */
   public List<Column> columns() {
     return columns;
+  }
+
+  /** False if a column is dynamic, or a pseudo-column. */
+  public boolean hasOnlyDeclaredColumns() {
+    return onlyDeclared;
   }
 
   public Plan.Direction direction() {

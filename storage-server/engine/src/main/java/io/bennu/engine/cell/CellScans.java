@@ -39,6 +39,9 @@ public final class CellScans {
         || (!table.companions().isEmpty() && definition.lastVersion().commit() > commit)) {
       return true;
     }
+    if (request.hasOnlyDeclaredColumns()) {
+      return false;
+    }
     List<Column> columns = request.columns();
     for (int i = 0; i < columns.size(); i++) {
       if (DynamicScan.isDynamic(columns.get(i))) {
