@@ -67,7 +67,7 @@ public final class Admission {
 
   /** Whether the read's pages compete for the cache. It judges a scan by its groups so far. */
   public boolean competes(PartCache cache) {
-    return this != NEVER && fits(cache.capacity());
+    return this != NEVER && fits((double) cache.capacity());
   }
 
   private boolean fits(double bytes) {

@@ -1,7 +1,5 @@
 package io.bennu.engine.block;
 
-import org.jspecify.annotations.Nullable;
-
 import io.bennu.api.catalog.Column;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
@@ -16,6 +14,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A block on disk: up to {@link Batch#MAX_ROWS} rows in key order. This object holds what stays in

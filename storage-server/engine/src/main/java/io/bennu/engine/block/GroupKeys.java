@@ -11,7 +11,7 @@ final class GroupKeys implements Part {
   private static final int LOOKUPS_BEFORE_INDEX = 16;
 
   final BytesVector vector;
-  
+
   /** The length of every key, or 0 if they differ. It spares a search the loads of offsets. */
   private final int width;
 
@@ -56,9 +56,7 @@ final class GroupKeys implements Part {
         index = buildIndex();
       }
       int row = lowerBound(0, vector.entryCount(), key, from, to);
-      return row < vector.entryCount() && compare(row, key, from, to) == 0
-          ? row
-          : -1;
+      return row < vector.entryCount() && compare(row, key, from, to) == 0 ? row : -1;
     }
     for (int at = (int) hash & (slots.length - 1);
         slots[at] != 0;

@@ -68,7 +68,8 @@ final class Layer implements Part {
     from = PackedLongs.read(in, count);
     to = PackedLongs.read(in, count);
     values = new Page(in, count);
-    byteSize = 256L + rows.byteSize(count) + from.byteSize(count) + to.byteSize(count) + values.byteSize();
+    byteSize =
+        256L + rows.byteSize(count) + from.byteSize(count) + to.byteSize(count) + values.byteSize();
   }
 
   /** How many entries had been written by a timestamp. */

@@ -2,7 +2,6 @@ package io.bennu.engine.block;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.Arrays;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.BytesVectorBuilder;
@@ -13,6 +12,7 @@ import io.bennu.api.vector.Vector;
 import io.bennu.api.vector.VectorBuilder;
 import io.bennu.engine.blob.Part;
 import io.bennu.engine.blob.PartCache;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +39,6 @@ final class Page implements Part {
   private final byte[] data;
   private final byte[] nullBits;
   private final long byteSize;
-  
 
   /** The values of a long column, or the codes of a dictionary. */
   private final @Nullable PackedLongs numbers;
@@ -70,7 +69,7 @@ final class Page implements Part {
   /** It keeps the entries of a vector of bytes, and copies all else. It overwrites the scratch. */
   Page(Vector vector, int rowCount, long[] scratch) {
     boolean[] nulls = vector.nulls();
-    
+
     nullBits = nulls == null ? NO_BYTES : bitsOf(nulls, rowCount);
     if (vector instanceof BytesVector bytes) {
       data = bytes.data();

@@ -89,7 +89,8 @@ final class BucketRanges {
   /** The ascending indexes of the groups that may hold wanted rows. It reads none of them. */
   int[] groupsIn(Run run) {
     if (ranges.size() == 1 && skips == null) {
-      return indexes(run.groupFrom(ranges.get(0).start()), run.groupsBefore(ranges.get(0).end()));
+      return indexes(
+          run.groupFrom(ranges.get(0).start()), run.groupsBefore(ranges.get(0).end()));
     }
     List<Group> groups = run.groups();
     int[] found = new int[4];

@@ -1,12 +1,12 @@
 package io.bennu.engine.scan;
 
-import io.bennu.api.vector.LongVectorBuilder;
-import io.bennu.api.vector.BytesVectorBuilder;
-import io.bennu.api.vector.BytesVector;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.plan.PseudoColumns;
 import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
+import io.bennu.api.vector.BytesVector;
+import io.bennu.api.vector.BytesVectorBuilder;
+import io.bennu.api.vector.LongVectorBuilder;
 import io.bennu.api.vector.Vector;
 import io.bennu.api.vector.VectorBuilder;
 import io.bennu.engine.blob.Admission;
@@ -14,7 +14,6 @@ import io.bennu.engine.block.ColumnBuffer;
 import io.bennu.engine.block.ResolvedRows;
 import io.bennu.engine.block.Visibility;
 import io.bennu.exec.batch.Gather;
-
 import java.util.List;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -129,7 +128,7 @@ public final class SliceReader {
 
   /** If the slice's values are like this first one, since growing would copy them again. */
   private int likelyBytes(BytesVector first) {
-    long each = first.end(0) - first.start(0) + SPARE_BYTES_PER_VALUE;
+    long each = (long) first.end(0) - first.start(0) + SPARE_BYTES_PER_VALUE;
     return (int) Math.min(MAX_GUESSED_BYTES, each * size);
   }
 

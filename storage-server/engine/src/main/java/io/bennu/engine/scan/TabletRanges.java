@@ -19,7 +19,6 @@ import io.bennu.engine.tablet.Tablet;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-
 import org.jspecify.annotations.Nullable;
 
 /** What a scan wants of one tablet. */

@@ -240,6 +240,9 @@ public final class Directory implements Part {
 
   @Override
   public long byteSize() {
-    return 80L + bytes.length + 2L * Integer.BYTES * columnIds.length + (long) Character.BYTES * smallReads.length;
+    return 80L
+        + bytes.length
+        + 2L * Integer.BYTES * columnIds.length
+        + (long) Character.BYTES * smallReads.length;
   }
 }
