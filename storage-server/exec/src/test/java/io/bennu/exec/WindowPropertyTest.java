@@ -55,11 +55,7 @@ class WindowPropertyTest {
     Function<Dice, Plan> firstFew = dice -> {
       List<OrderKey> order = dice.upTo(3, () -> dice.orderKey(dice.value(0)));
       Supplier<WindowCall> rank = () -> new WindowCall.Function(
-          dice.pick(ranks),
-          List.of(),
-          false,
-          frame(dice, order, 4),
-          DataType.BIGINT);
+          dice.pick(ranks), List.of(), false, frame(dice, order, 4), DataType.BIGINT);
       Window window = new Window(
           new Plan.Limit(dice.filtered(), null, null),
           dice.upTo(2, () -> dice.value(0)),
