@@ -11,7 +11,6 @@ import io.bennu.jdbc.session.ResultShape;
 import java.io.InputStream;
 import java.io.Reader;
 import java.math.BigDecimal;
-import java.sql.Date;
 import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -26,7 +25,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A planned statement and its parameters, which are converted to their types when it runs. */
-final class BennuPreparedStatement extends BasePreparedStatement implements ColumnBatches, DraftStatement {
+final class BennuPreparedStatement extends BasePreparedStatement
+    implements ColumnBatches, DraftStatement {
   private static final int FIRST_BATCH_ROWS = 16;
   private static final int MAX_REMEMBERED_BATCH_CELLS = 1 << 20;
 

@@ -58,7 +58,9 @@ final class Committer {
         throw e;
       }
     }
-    trial.run(connection, table -> checker.check(source, TASK, block -> write(table, block, 0, block.size())));
+    trial.run(
+        connection,
+        table -> checker.check(source, TASK, block -> write(table, block, 0, block.size())));
     written = 0;
     return commit();
   }

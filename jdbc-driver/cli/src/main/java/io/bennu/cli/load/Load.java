@@ -59,7 +59,9 @@ final class Load {
         NewTable.Filler filler = name -> {
           try (Upsert upsert = new Upsert(connection, mapping, name)) {
             Committer committer = new Committer(connection, upsert, source, checker, rejects, stop);
-            return existing.isPresent() ? committer.commitOrExplain(new UniqueTrial(existing.get(), mapping)) : committer.commit();
+            return existing.isPresent()
+                ? committer.commitOrExplain(new UniqueTrial(existing.get(), mapping))
+                : committer.commit();
           }
         };
         loaded = existing.isPresent()

@@ -120,7 +120,8 @@ record Mapping(List<TableColumn> columns, List<Integer> fields) {
     return columns.stream()
         .map(column ->
             name.apply(column) + " " + column.type() + (column.nullable() ? "" : " NOT NULL"))
-        .collect(joining(", ", "", key.isEmpty() ? "" : ", CONSTRAINT PK PRIMARY KEY (" + key + ")"));
+        .collect(
+            joining(", ", "", key.isEmpty() ? "" : ", CONSTRAINT PK PRIMARY KEY (" + key + ")"));
   }
 
   String upsert(String table) {

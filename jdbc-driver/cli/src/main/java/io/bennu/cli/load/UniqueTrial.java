@@ -35,7 +35,8 @@ record UniqueTrial(Target target, Mapping mapping) {
     String table = TableNames.quote(target.storedName());
     try (Connection trial = Connections.open("jdbc:bennu:file:" + folder);
         Statement statement = trial.createStatement()) {
-      statement.execute("CREATE TABLE %s (%s)".formatted(table, mapping.definition(TableColumn::sql)));
+      statement.execute(
+          "CREATE TABLE %s (%s)".formatted(table, mapping.definition(TableColumn::sql)));
       for (String index : indexes(real, table)) {
         try {
           statement.execute(index);
@@ -53,11 +54,15 @@ record UniqueTrial(Target target, Mapping mapping) {
 
   private List<String> indexes(Connection real, String table) throws SQLException {
     List<String> tenant = isMultiTenant(real)
-        ? target.columns().stream().filter(column -> column.keyPart() == 1).map(TableColumn::sql).toList()
+        ? target.columns().stream()
+            .filter(column -> column.keyPart() == 1)
+            .map(TableColumn::sql)
+            .toList()
         : List.of();
     Map<String, Set<String>> parts = new LinkedHashMap<>();
     Map<String, String> filters = new HashMap<>();
-    try (ResultSet rows = real.getMetaData().getIndexInfo(null, target.schema(), target.storedName(), true, true)) {
+    try (ResultSet rows =
+        real.getMetaData().getIndexInfo(null, target.schema(), target.storedName(), true, true)) {
       while (rows.next()) {
         String index = rows.getString("INDEX_NAME");
         String part = rows.getString("COLUMN_NAME");

@@ -41,7 +41,9 @@ public final class ChangeList implements Part {
   private long lastTimestamp;
   private boolean hasErase;
 
-  /** While no change is dated before an earlier one, and none is an erase. Read it after the count. */
+  /**
+   * While no change is dated before an earlier one, and none is an erase. Read it after the count.
+   */
   private boolean inDateOrder = true;
 
   /** The changes of all commits after this one lie at the end, in commit order. */
@@ -62,9 +64,11 @@ public final class ChangeList implements Part {
       rowLimit = Math.max(rowLimit, Bytes.getInt(bytes, at) + 1);
       count++;
     }
-    ChangeList list = new ChangeList(bytes, new int[count], new RowChains(count, rowLimit), new ChangeSummary());
+    ChangeList list =
+        new ChangeList(bytes, new int[count], new RowChains(count, rowLimit), new ChangeSummary());
     for (int index = 0; index < count; index++) {
-      list.index(index, Bytes.getInt(bytes, list.size), Change.end(bytes, list.size + Integer.BYTES));
+      list.index(
+          index, Bytes.getInt(bytes, list.size), Change.end(bytes, list.size + Integer.BYTES));
     }
     return list;
   }
@@ -115,19 +119,19 @@ public final class ChangeList implements Part {
 
   /** Publishes the next change, whose bytes are in place up to {@code end}. */
   private void index(int index, int row, int end) {
-      int start = size + Integer.BYTES;
-      starts[index] = start;
-      long commit = Change.commit(data, start);
-      orderedAfter = commit < lastCommit ? lastCommit : orderedAfter;
-      lastCommit = Math.max(lastCommit, commit);
-      long timestamp = Change.timestamp(data, start);
-      hasErase |= Change.isErase(data, start);
-      size = end;
-      largestChange = Math.max(largestChange, size - start);
-      inDateOrder &= timestamp >= lastTimestamp && !hasErase;
-      lastTimestamp = timestamp;
-      chains.add(index, row, summary.add(data, start));
-      count.setRelease(index + 1);
+    int start = size + Integer.BYTES;
+    starts[index] = start;
+    long commit = Change.commit(data, start);
+    orderedAfter = commit < lastCommit ? lastCommit : orderedAfter;
+    lastCommit = Math.max(lastCommit, commit);
+    long timestamp = Change.timestamp(data, start);
+    hasErase |= Change.isErase(data, start);
+    size = end;
+    largestChange = Math.max(largestChange, size - start);
+    inDateOrder &= timestamp >= lastTimestamp && !hasErase;
+    lastTimestamp = timestamp;
+    chains.add(index, row, summary.add(data, start));
+    count.setRelease(index + 1);
   }
 
   /** The same for this list and for the larger ones that take its place, unless it is empty. */

@@ -111,8 +111,8 @@ public final class NewRowsBuilder {
   }
 
   /**
-   * Gives the last {@code count} rows their values from these ascending positions, and other columns
-   * defaults.
+   * Gives the last {@code count} rows their values from these ascending positions, and other
+   * columns defaults.
    */
   public void addValues(
       List<Column> given, IntFunction<Vector> vectors, int[] positions, int count) {
@@ -123,7 +123,8 @@ public final class NewRowsBuilder {
       int before = openRows();
       int step = Math.min(count - done, Chunk.ROWS - before);
       boolean adjacent = positions[done + step - 1] - positions[done] == step - 1;
-      int[] some = done == 0 || adjacent ? positions : Arrays.copyOfRange(positions, done, done + step);
+      int[] some =
+          done == 0 || adjacent ? positions : Arrays.copyOfRange(positions, done, done + step);
       for (int i = 0; i < given.size(); i++) {
         VectorBuilder values = fillWithDefaults(given.get(i), before);
         if (adjacent) {

@@ -138,10 +138,12 @@ final class TableNames {
   /** The schemas that a read with this bound sees under their own names, ordered by name. */
   List<TableSchema> schemas(long before, NameSearch search) {
     List<TableSchema> schemas = new ArrayList<>();
-    byName.find(search).forEach((name, holders) -> find(name, holders, before)
-        .map(table -> table.definition().asOf(before))
-        .filter(schema -> schema.name().equals(name))
-        .ifPresent(schemas::add));
+    byName
+        .find(search)
+        .forEach((name, holders) -> find(name, holders, before)
+            .map(table -> table.definition().asOf(before))
+            .filter(schema -> schema.name().equals(name))
+            .ifPresent(schemas::add));
     return schemas;
   }
 }

@@ -39,7 +39,8 @@ final class PatchChoice {
     Group group = (Group) rows.block();
     long changeBytes =
         (hurried ? 0 : rows.changes().dataBytes()) + group.patches().byteSize();
-    long ripe = (long) (stagger(group) * Math.min(Run.byteSize(group), RIPE_GROUPS * sizes.groupBytes()));
+    long ripe =
+        (long) (stagger(group) * Math.min(Run.byteSize(group), RIPE_GROUPS * sizes.groupBytes()));
     allowance += (long) AMPLIFICATION * rows.changes().dataBytes();
     boolean rewrites = changeBytes >= (allowance > 0 ? ripe : MAX_RIPENESS * ripe);
     allowance -= rewrites ? Run.byteSize(group) + changeBytes : 0;

@@ -87,8 +87,9 @@ public final class LogFiles implements Log {
   private void requireSegment(long firstCommit, long leastBytes) {
     Path path = path(firstCommit);
     if (!Files.exists(path) || path.toFile().length() < leastBytes) {
-      throw SqlError.DAMAGED_DATA.with(path
-          + " is missing or cut short, and holds commits that no other file may have. Restore the folder from a copy.");
+      throw SqlError.DAMAGED_DATA.with(
+          path
+              + " is missing or cut short, and holds commits that no other file may have. Restore the folder from a copy.");
     }
   }
 

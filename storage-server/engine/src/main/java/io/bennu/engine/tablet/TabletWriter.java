@@ -60,7 +60,8 @@ final class TabletWriter {
       int row = rows[from + i];
       long place = builder.find(keyData, keyOffsets[row], keyOffsets[row + 1], write.hash(row));
       if (place < 0 && runs[i] != 0) {
-        place = tablet.locateAmong(runs[i], keyData, keyOffsets[row], keyOffsets[row + 1], write.hash(row));
+        place = tablet.locateAmong(
+            runs[i], keyData, keyOffsets[row], keyOffsets[row + 1], write.hash(row));
       }
       if (place < 0) {
         added[addedCount++] = row;
@@ -107,9 +108,8 @@ final class TabletWriter {
       Block stored = tablet.block((int) (place >> 32)).block();
       timestamp = Math.max(timestamp, stored.versions().timestamp((int) place));
     }
-    boolean backdated = !stamp.ofEntries()
-        && write.chosenTimestamps() != null
-        && hasVersionAfter(place, timestamp);
+    boolean backdated =
+        !stamp.ofEntries() && write.chosenTimestamps() != null && hasVersionAfter(place, timestamp);
     return new Stamp(timestamp, stamp.commit(), backdated);
   }
 
