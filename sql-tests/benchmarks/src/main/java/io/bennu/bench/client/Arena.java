@@ -133,6 +133,12 @@ public final class Arena implements AutoCloseable {
     dialect.maintain(direct, table);
   }
 
+  /** Drops a table, and leaves none of it to count as another's disk space. */
+  public void erase(Table table) throws SQLException {
+    dialect.erase(direct, table);
+    drop(table);
+  }
+
   public void drop(Table table) throws SQLException {
     execute("DROP TABLE IF EXISTS " + table.name());
   }

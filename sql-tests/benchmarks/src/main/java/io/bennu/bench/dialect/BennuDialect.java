@@ -32,6 +32,15 @@ final class BennuDialect extends WideColumnDialect {
     return List.of("COMPACT TABLE " + table.name(), "UPDATE STATISTICS " + table.name());
   }
 
+  /** A dropped table's rows are kept for its HISTORY. */
+  @Override
+  List<String> erasure(Table table) {
+    return List.of(
+        "ALTER TABLE " + table.name() + " SET HISTORY='0 seconds'",
+        "DELETE FROM " + table.name(),
+        "COMPACT TABLE " + table.name());
+  }
+
   @Override
   public boolean has(Feature feature) {
     return direct || !OWN_DRIVER_ONLY.contains(feature);

@@ -106,9 +106,22 @@ public class Dialect extends Syntax {
     return List.of();
   }
 
+  /** What keeps a table from taking space after it is dropped. */
+  List<String> erasure(Table table) {
+    return List.of();
+  }
+
   public void maintain(Connection connection, Table table) throws SQLException {
+    run(connection, maintenance(table));
+  }
+
+  public void erase(Connection connection, Table table) throws SQLException {
+    run(connection, erasure(table));
+  }
+
+  private static void run(Connection connection, List<String> statements) throws SQLException {
     try (Statement statement = connection.createStatement()) {
-      for (String sql : maintenance(table)) {
+      for (String sql : statements) {
         statement.execute(sql);
       }
     }

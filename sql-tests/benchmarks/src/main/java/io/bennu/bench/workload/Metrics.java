@@ -100,7 +100,7 @@ final class Metrics {
     arena.timing().scans(scan(arena.connection()));
     writes.updateTwoPercent();
     arena.timing().scans(scan(arena.connection()));
-    arena.drop(table);
+    arena.erase(table);
   }
 
   private void runOnTheTable(Results results) throws SQLException, InterruptedException {
