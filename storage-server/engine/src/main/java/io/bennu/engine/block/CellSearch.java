@@ -63,7 +63,7 @@ final class CellSearch {
   /** Spares the searches of some consecutive rows their walks past changes that are too late. */
   void prepareToScan(int first, int count) {
     firstScanned = first;
-    startsOfScanned = unwritten.lastUpTo(upTo, first, count, block.rowCount());
+    startsOfScanned = DateSearch.lastUpTo(unwritten, upTo, first, count, block.rowCount());
   }
 
   /** The change in memory at which the search of a row starts, or {@link ChangeList#NONE}. */
@@ -174,7 +174,7 @@ final class CellSearch {
   private void searchSorted(ChangeList versions, int row, int columnId) {
     int index = versions.last(row);
     if (index != ChangeList.NONE && upTo != Long.MAX_VALUE && !versions.hasErase()) {
-      index = versions.firstDatedAfter(index, upTo);
+      index = DateSearch.firstDatedAfter(versions, index, upTo);
     }
     while (index >= 0
         && versions.row(index) == row

@@ -7,7 +7,6 @@ import io.bennu.api.vector.Batch;
 import io.bennu.engine.blob.Part;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.jspecify.annotations.Nullable;
 
 /**
  * {@link Change}s to the rows of one block, in the order that they were added, and indexed by row.
@@ -25,9 +24,6 @@ public final class ChangeList implements Part {
 
   private static final int MAX_BYTES = Integer.MAX_VALUE - 16;
 
-  /** About how many changes can be passed in order for the cost of following one link. */
-  private static final int PASS_STEPS_PER_LINK = 4;
-
   private final byte[] data;
   private final int[] starts;
 
@@ -41,9 +37,6 @@ public final class ChangeList implements Part {
   private long lastTimestamp;
   private boolean hasErase;
 
-  /**
-   * While no change is dated before an earlier one, and none is an erase. Read it after the count.
-   */
   private boolean inDateOrder = true;
 
   /** The changes of all commits after this one lie at the end, in commit order. */
@@ -152,75 +145,17 @@ public final class ChangeList implements Part {
     return summary.minTimestamp() > read.upTo() && !hasErase ? EMPTY : this;
   }
 
-  /**
-   * For each of {@code rowCount} rows from {@code firstRow} on, an index from which a walk back
-   * meets all its changes up to the timestamp. It finds them in one pass back from that time, and
-   * returns null where walking from {@link #last} is as quick.
-   */
-  int @Nullable [] lastUpTo(long timestamp, int firstRow, int rowCount, int blockRows) {
-    int total = count();
-    if (total == 0 || !inDateOrder || Change.timestamp(data, starts[total - 1]) <= timestamp) {
-      return null;
-    }
-    int early = 0;
-    for (int late = total; early < late; ) {
-      int middle = (early + late) >>> 1;
-      if (Change.timestamp(data, starts[middle]) <= timestamp) {
-        early = middle + 1;
-      } else {
-        late = middle;
-      }
-    }
-    long spared = (long) (total - early) * rowCount / blockRows;
-    if (spared <= rowCount) {
-      return null;
-    }
-    int[] found = new int[rowCount];
-    Arrays.fill(found, NONE);
-    int missing = rowCount;
-    int stop = (int) Math.max(0, early - PASS_STEPS_PER_LINK * spared);
-    for (int index = early - 1; index >= stop && missing > 0; index--) {
-      int at = row(index) - firstRow;
-      if (at >= 0 && at < rowCount && found[at] == NONE) {
-        found[at] = index;
-        missing--;
-      }
-    }
-    for (int at = 0; stop > 0 && missing > 0 && at < rowCount; at++) {
-      found[at] = found[at] == NONE ? last(firstRow + at) : found[at];
-    }
-    return found;
+  /** Whether none is dated before an earlier one, or is an erase. Ask after {@link #count}. */
+  boolean isInDateOrder() {
+    return inDateOrder;
+  }
+
+  long timestamp(int index) {
+    return Change.timestamp(data, starts[index]);
   }
 
   boolean hasErase() {
     return hasErase;
-  }
-
-  /**
-   * In a list that is sorted by row and timestamp, the first change of a row that is dated after
-   * the timestamp, or else the row's last change, whose index is given.
-   */
-  int firstDatedAfter(int last, long timestamp) {
-    int row = row(last);
-    int late = last;
-    int early = last - 1;
-    for (int step = 2; early >= 0 && isDatedAfter(early, row, timestamp); step *= 2) {
-      late = early;
-      early = Math.max(-1, early - step);
-    }
-    while (late - early > 1) {
-      int middle = (early + late) >>> 1;
-      if (isDatedAfter(middle, row, timestamp)) {
-        late = middle;
-      } else {
-        early = middle;
-      }
-    }
-    return late;
-  }
-
-  private boolean isDatedAfter(int index, int row, long timestamp) {
-    return row(index) == row && Change.timestamp(data, starts[index]) > timestamp;
   }
 
   /**

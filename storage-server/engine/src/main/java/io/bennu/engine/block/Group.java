@@ -221,7 +221,7 @@ public final class Group implements Block {
 
   @Override
   public ChangeList history(int row) {
-    return summary.history.of(row);
+    return summary.history.of(row, false);
   }
 
   @Override

@@ -10,6 +10,11 @@ final class GroupKeys implements Part {
   /** Lookups by binary search that cost as much as building the hash index. */
   private static final int LOOKUPS_BEFORE_INDEX = 16;
 
+  /** A slot has a row number plus one in so many bits, and above them some bits of its hash. */
+  private static final int ROW_BITS = 12;
+
+  private static final int ROW_MASK = (1 << ROW_BITS) - 1;
+
   final BytesVector vector;
 
   /** The length of every key, or 0 if they differ. It spares a search the loads of offsets. */
@@ -61,21 +66,32 @@ final class GroupKeys implements Part {
     for (int at = (int) hash & (slots.length - 1);
         slots[at] != 0;
         at = (at + 1) & (slots.length - 1)) {
-      if (compare(slots[at] - 1, key, from, to) == 0) {
-        return slots[at] - 1;
+      int row = (slots[at] & ROW_MASK) - 1;
+      if (slots[at] == slotOf(row, hash) && compare(row, key, from, to) == 0) {
+        return row;
       }
     }
     return -1;
   }
 
+  private static short slotOf(int row, long hash) {
+    return (short) (((hash >>> Integer.SIZE) << ROW_BITS) | (row + 1));
+  }
+
+  /** At least two for each row. */
+  private static int slotCount(int rowCount) {
+    return Integer.highestOneBit(2 * rowCount - 1) * 2;
+  }
+
   private short[] buildIndex() {
-    short[] slots = new short[Integer.highestOneBit(vector.entryCount()) * 4];
+    short[] slots = new short[slotCount(vector.entryCount())];
     for (int row = 0; row < vector.entryCount(); row++) {
-      int at = (int) KeySearch.hash(vector, row) & (slots.length - 1);
+      long hash = KeySearch.hash(vector, row);
+      int at = (int) hash & (slots.length - 1);
       while (slots[at] != 0) {
         at = (at + 1) & (slots.length - 1);
       }
-      slots[at] = (short) (row + 1);
+      slots[at] = slotOf(row, hash);
     }
     return slots;
   }
@@ -86,6 +102,6 @@ final class GroupKeys implements Part {
   }
 
   static int byteSize(int keyBytes, int rowCount) {
-    return 128 + keyBytes + 12 * rowCount;
+    return 128 + keyBytes + Integer.BYTES * rowCount + Short.BYTES * slotCount(rowCount);
   }
 }

@@ -75,7 +75,7 @@ public final class HeldGroup implements Block {
   @Override
   public ChangeList history(int row) {
     if (!history.touches(row)) {
-      history = group.history(row);
+      history = group.summary().history().of(row, stretch.count() == group.rowCount());
     }
     return history;
   }

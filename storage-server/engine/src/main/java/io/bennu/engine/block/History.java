@@ -71,10 +71,12 @@ public record History(
         archivesByRow.values().stream().flatMap(List::stream).map(Archive::blob));
   }
 
-  ChangeList of(int row) {
+  /** @param once whether the part will not be wanted again, and so is not to be cached */
+  ChangeList of(int row, boolean once) {
     for (int index = parts.size() - 1; index >= 0; index--) {
       if (parts.get(index).firstRow <= row) {
-        return parts.get(index).blob.get(0, ChangeList::fromBytes);
+        Blob blob = parts.get(index).blob;
+        return once ? ChangeList.fromBytes(blob.read(0)) : blob.get(0, ChangeList::fromBytes);
       }
     }
     return ChangeList.EMPTY;
