@@ -15,7 +15,8 @@ final class DateSearch {
    * meets all its changes up to the timestamp. It finds them in one pass back from that time, and
    * returns null where walking from {@link ChangeList#last} is as quick.
    */
-  static int @Nullable [] lastUpTo(ChangeList list, long timestamp, int firstRow, int rowCount, int blockRows) {
+  static int @Nullable [] lastUpTo(
+      ChangeList list, long timestamp, int firstRow, int rowCount, int blockRows) {
     int total = list.count();
     if (total == 0 || !list.isInDateOrder() || list.timestamp(total - 1) <= timestamp) {
       return null;
