@@ -31,6 +31,9 @@ import org.jspecify.annotations.Nullable;
  * by name.
  */
 public final class Listing {
+  /** A search for indexes visits each table that matches, so past this, listing all is quicker. */
+  private static final int MANY_TABLES = 1000;
+
   private final PlanningContext context;
   private final NameSearch search;
   private final Predicate<TableName> wanted;
@@ -154,7 +157,9 @@ public final class Listing {
 
   /** The indexes whose own names match. */
   Stream<IndexOn> indexesByOwnName() {
-    return objects(Kind.INDEX, Index.class)
+    CatalogReader reader = matched.tables().size() > MANY_TABLES ? whole : matched;
+    return reader.objects(Kind.INDEX).stream()
+        .map(Index.class::cast)
         .filter(index -> wanted.test(index.name()))
         .flatMap(index -> on(index, matched.ownerName(index).or(() -> whole.ownerName(index))));
   }
