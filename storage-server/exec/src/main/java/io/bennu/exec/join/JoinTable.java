@@ -64,7 +64,7 @@ final class JoinTable {
     Batch rowKeys = Batches.computed(rows, kernels);
     long bytes = (spec.needsOnlyKeys() ? rowKeys : rows).byteSize();
     boolean fits = !Footprint.isUnwieldy(heldBytes + bytes, rowsRead + rows.rowCount())
-        && memory.tryResize(sizeWith(bytes));
+        && memory.tryResize(sizeWith(bytes, rows.rowCount()));
     if (fits) {
       hold(rows, rowKeys, bytes);
     }
@@ -75,14 +75,15 @@ final class JoinTable {
   void add(Batch rows) {
     Batch rowKeys = Batches.computed(rows, kernels);
     long bytes = (spec.needsOnlyKeys() ? rowKeys : rows).byteSize();
-    memory.resize(sizeWith(bytes));
+    memory.resize(sizeWith(bytes, rows.rowCount()));
     hold(rows, rowKeys, bytes);
   }
 
   /** With room to join the copies, and for the keys' arrays to grow. */
-  private long sizeWith(long more) {
+  private long sizeWith(long more, int moreRows) {
     long keyBytes = keys == null ? 0 : Footprint.growing(keys);
-    return 2 * (heldBytes + more) + wastedBytes + linkBytes() + keyBytes;
+    long besides = wastedBytes + linkBytes() + keyBytes + indexBytes(rowsRead + moreRows);
+    return 2 * (heldBytes + more) + besides;
   }
 
   /** A key with a NULL that matches nothing gets no id, so a probe cannot find it. */
@@ -111,12 +112,16 @@ final class JoinTable {
   }
 
   long byteSize() {
-    return heldBytes + linkBytes() + (keys == null ? 0 : keys.byteSize());
+    return heldBytes + linkBytes() + indexBytes(rowsRead) + (keys == null ? 0 : keys.byteSize());
   }
 
   private long linkBytes() {
-    long indexed = (long) SpanIndex.BYTES_PER_ROW * spec.reaches.size();
-    return (2L * Integer.BYTES + FILTER_BYTES + indexed) * links.length;
+    return (2L * Integer.BYTES + FILTER_BYTES) * links.length;
+  }
+
+  /** What {@link Candidates} may come to take. */
+  private long indexBytes(long rows) {
+    return rows * SpanIndex.BYTES_PER_ROW * spec.reaches.size();
   }
 
   long rowsRead() {
