@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bennu.api.Database;
 import io.bennu.api.ReadView;
+import io.bennu.avatica.AvaticaServer;
 import io.bennu.engine.Engine;
 import io.bennu.rpc.StorageServer;
 import java.io.ByteArrayInputStream;
@@ -96,6 +97,19 @@ class BrokenLoadTest {
     }
     try (Database database = Engine.open(dir.resolve("data"))) {
       assertThat(database.connect().tables(ReadView.UNBOUNDED)).isEmpty();
+    }
+  }
+
+  @Test
+  void aNewTableIsMadeThroughAvaticaToo() throws IOException {
+    try (Database database = Engine.open(dir.resolve("data"));
+        AvaticaServer server = AvaticaServer.start(database, 0)) {
+      Scratch scratch = new Scratch("jdbc:bennu:avatica:http://127.0.0.1:" + server.port(), dir);
+
+      scratch.load("t", "rows.csv", ROWS, "--create").output();
+
+      assertThat(scratch.sql("SELECT COUNT(*) c FROM t")).isEqualTo("C\n4\n");
+      assertThat(database.connect().tables(ReadView.UNBOUNDED)).hasSize(1);
     }
   }
 
