@@ -201,8 +201,7 @@ final class Collected extends Accumulator implements Spillable {
 
   @Override
   public int resultsEnd(int from, int to) {
-    SpilledRows results = spilledResults;
-    return results == null ? to : (int) Math.min(to, results.firstRow(results.chunkOf(from) + 1));
+    return SpilledRanks.end(spilledResults, from, to);
   }
 
   @Override

@@ -146,7 +146,9 @@ record CompiledCall(
 
   Accumulator newAccumulator(Bindings bindings, boolean grouped) {
     if (ordered != null) {
-      return new Collected(ordered, inputTypes, distinct, bindings);
+      return ordered.isPercentileOfLongs() && !distinct
+          ? new Percentiles(ordered, inputTypes.get(0), bindings)
+          : new Collected(ordered, inputTypes, distinct, bindings);
     }
     Summary summary = requireNonNull(summaries).get();
     return distinct ? new Distinct(inputTypes, grouped, summary) : summary;

@@ -108,12 +108,14 @@ final class GroupTable implements Workers.Sink {
   /** Counts the memory, with room for arrays to grow. False if there is none for more groups. */
   private boolean account() {
     long bytes = groups().byteSize();
-    if (memory.tryResize(Footprint.growingOnEachCore(bytes, rowsAdded))) {
-      return true;
-    }
     long spillable = 0;
+    long chunked = 0;
     for (Spillable state : groups().spillables()) {
       spillable += state.spillableBytes();
+      chunked += state.chunkedBytes();
+    }
+    if (memory.tryResize(chunked + Footprint.growingOnEachCore(bytes - chunked, rowsAdded))) {
+      return true;
     }
     // Once the table is full, what little is allowed on top is worth gathering first.
     if (spillable > (known == null ? 0 : bytes / 8)) {

@@ -97,6 +97,15 @@ final class Ordered {
     return inputs;
   }
 
+  /** Whether {@link Percentiles} can work it out, if equal values all count. */
+  boolean isPercentileOfLongs() {
+    return (call.kind() == AggregateCall.Kind.PERCENTILE_CONT
+            || call.kind() == AggregateCall.Kind.PERCENTILE_DISC)
+        && inputs.size() == 1
+        && keys.size() == 1
+        && valueType.storedAsLong();
+  }
+
   /** Whether ranks count from the end of the call's order, and so from the end of the input. */
   boolean fromLast() {
     return call.kind() == AggregateCall.Kind.LAST_VALUE

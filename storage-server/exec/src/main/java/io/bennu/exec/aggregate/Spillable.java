@@ -7,6 +7,11 @@ interface Spillable {
   /** The part of its size that {@link #spill} would free. */
   long spillableBytes();
 
+  /** The part of its size that lies in small arrays, which never grow. */
+  default long chunkedBytes() {
+    return 0;
+  }
+
   /** It goes on taking rows. If it has ever spilled, it must do so again before it is completed. */
   void spill(Run run);
 

@@ -14,6 +14,7 @@ import io.bennu.exec.run.Run;
 import io.bennu.exec.spill.MemoryAccount;
 import io.bennu.exec.spill.SpilledRows;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Works out an {@link Ordered} aggregate one group at a time, from rows that come sorted. */
 final class SpilledRanks {
@@ -71,6 +72,11 @@ final class SpilledRanks {
     values.release();
     memory.resize(0);
     return results.spill();
+  }
+
+  /** The {@link Spillable#resultsEnd} of its results, which are null if nothing spilled. */
+  static int end(@Nullable SpilledRows results, int from, int to) {
+    return results == null ? to : (int) Math.min(to, results.firstRow(results.chunkOf(from) + 1));
   }
 
   private void endGroupsBefore(long group) {
