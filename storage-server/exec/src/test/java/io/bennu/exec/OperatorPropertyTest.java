@@ -172,6 +172,23 @@ class OperatorPropertyTest {
   }
 
   @Test
+  void percentilesOfManyRows() {
+    Dice.check(4, random -> Dice.numbers(random, 6000, 300), false, dice -> {
+      Expr value = dice.values().pick(dice.fields().subList(1, 3));
+      List<AggregateCall> calls = Stream.of("0", "0.37", "0.5", "1")
+          .map(fraction -> new AggregateCall(
+              Kind.PERCENTILE_DISC,
+              List.of(value, new Expr.Literal(new BigDecimal(fraction), DataType.DECIMAL)),
+              false,
+              null,
+              List.of(dice.orderKey(value)),
+              value.type()))
+          .toList();
+      return new Plan.Aggregate(dice.scan(), dice.upTo(1, () -> dice.value(0)), calls);
+    });
+  }
+
+  @Test
   void estimatesManyDistinctValues() {
     Plan numbers = RecursiveTest.countingUpTo(200_000);
     AggregateCall call =

@@ -173,24 +173,32 @@ final class Percentiles extends Accumulator implements Spillable {
     int high = last;
     while (low < high) {
       long pivot = values[ThreadLocalRandom.current().nextInt(low, high + 1)];
-      int up = low;
-      int down = high;
-      while (up <= down) {
-        while (values[up] < pivot) {
-          up++;
-        }
-        while (values[down] > pivot) {
-          down--;
-        }
-        if (up <= down) {
-          long moved = values[up];
-          values[up++] = values[down];
-          values[down--] = moved;
-        }
+      int rest = pivot == Long.MIN_VALUE ? low : moveToFront(values, low, high, pivot - 1);
+      if (place < rest) {
+        high = rest - 1;
+      } else if (rest > low) {
+        low = rest;
+      } else {
+        // The pivot is the least value, so those that move now are all equal.
+        low = moveToFront(values, low, high, pivot);
+        high = place < low ? place : high;
       }
-      low = place > down ? up : low;
-      high = place < up ? down : high;
     }
+  }
+
+  /** Moves the values up to a bound before the others, and returns where those start. */
+  private static int moveToFront(long[] values, int first, int last, long bound) {
+    int rest = first;
+    // Swapping every value costs less than a branch that is mispredicted half of the time.
+    for (int at = first; at <= last; at++) {
+      long value = values[at];
+      values[at] = values[rest];
+      values[rest] = value;
+      long difference = bound - value;
+      long above = difference ^ ((bound ^ value) & (difference ^ bound));
+      rest += (int) (~above >>> 63);
+    }
+    return rest;
   }
 
   @Override
