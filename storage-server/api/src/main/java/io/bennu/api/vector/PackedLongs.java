@@ -9,12 +9,15 @@ import java.util.Arrays;
 
 /**
  * Numbers stored as their distance from the smallest, in 0, 1, 2, 4 or 8 bytes each, and readable
- * by position. The layout is: the width (1), the smallest value (8), the distances.
+ * by position. The layout is: the width (1), the smallest value (8), the distances. Dates would
+ * need 8 bytes, so the width 3 stands for distances in whole days, of 2 bytes each.
  *
  * <p>In memory the distances lie in an array of their own type. Until the optimising compiler has
  * got to a loop, reading them from bytes would take several times as long.
  */
 public final class PackedLongs {
+  private static final int DAYS = 3;
+  private static final long MILLIS_PER_DAY = 86_400_000;
   private static final byte[] NO_BYTES = {};
   private static final char[] NO_CHARS = {};
   private static final int[] NO_INTS = {};
@@ -31,7 +34,7 @@ public final class PackedLongs {
   /** With distances yet to be filled in. */
   private PackedLongs(int count, int width, long base) {
     this.bytes = width == Byte.BYTES ? new byte[count] : NO_BYTES;
-    this.chars = width == Character.BYTES ? new char[count] : NO_CHARS;
+    this.chars = width == Character.BYTES || width == DAYS ? new char[count] : NO_CHARS;
     this.ints = width == Integer.BYTES ? new int[count] : NO_INTS;
     this.longs = width == Long.BYTES ? new long[count] : NO_LONGS;
     this.start = 0;
@@ -58,6 +61,13 @@ public final class PackedLongs {
       max = Math.max(max, values[i]);
     }
     int needed = (Long.SIZE + 7 - Long.numberOfLeadingZeros(max - min)) / 8;
+    if (needed > Integer.BYTES && areDaysApart(values, count, min, max - min)) {
+      PackedLongs days = new PackedLongs(count, DAYS, min);
+      for (int i = 0; i < count; i++) {
+        days.chars[i] = (char) ((values[i] - min) / MILLIS_PER_DAY);
+      }
+      return days;
+    }
     PackedLongs packed = new PackedLongs(count, needed <= 2 ? needed : needed <= 4 ? 4 : 8, min);
     for (int i = 0; i < packed.bytes.length; i++) {
       packed.bytes[i] = (byte) (values[i] - min);
@@ -74,6 +84,14 @@ public final class PackedLongs {
     return packed;
   }
 
+  private static boolean areDaysApart(long[] values, int count, long min, long span) {
+    boolean whole = span > 0 && span <= Character.MAX_VALUE * MILLIS_PER_DAY;
+    for (int i = 0; whole && i < count; i++) {
+      whole = (values[i] - min) % MILLIS_PER_DAY == 0;
+    }
+    return whole;
+  }
+
   public static void write(long[] values, int count, ByteWriter out) {
     PackedLongs packed = of(values, count);
     out.putByte(packed.width);
@@ -81,7 +99,7 @@ public final class PackedLongs {
     int at = out.reserve(packed.byteSize(count));
     switch (packed.width) {
       case 1 -> System.arraycopy(packed.bytes, 0, out.array(), at, count);
-      case 2 -> view(out.array(), at).asCharBuffer().put(packed.chars);
+      case 2, DAYS -> view(out.array(), at).asCharBuffer().put(packed.chars);
       case 4 -> view(out.array(), at).asIntBuffer().put(packed.ints);
       case 8 -> view(out.array(), at).asLongBuffer().put(packed.longs);
       default -> {}
@@ -91,15 +109,15 @@ public final class PackedLongs {
   /** The result is a copy. */
   public static PackedLongs read(ByteReader in, int count) {
     int width = in.getByte();
-    if (width > 8 || Integer.bitCount(width) > 1) {
+    if (width > 8 || (Integer.bitCount(width) > 1 && width != DAYS)) {
       throw SqlError.DAMAGED_DATA.with("Packed numbers have the unknown width " + width + ".");
     }
     long base = in.getLong();
-    int at = in.skip((long) width * count);
+    int at = in.skip((long) bytesEach(width) * count);
     PackedLongs packed = new PackedLongs(count, width, base);
     switch (width) {
       case 1 -> System.arraycopy(in.array(), at, packed.bytes, 0, count);
-      case 2 -> view(in.array(), at).asCharBuffer().get(packed.chars);
+      case 2, DAYS -> view(in.array(), at).asCharBuffer().get(packed.chars);
       case 4 -> view(in.array(), at).asIntBuffer().get(packed.ints);
       case 8 -> view(in.array(), at).asLongBuffer().get(packed.longs);
       default -> {}
@@ -113,7 +131,11 @@ public final class PackedLongs {
 
   /** The memory that {@code count} of these numbers take. */
   public int byteSize(int count) {
-    return width * count;
+    return bytesEach(width) * count;
+  }
+
+  private static int bytesEach(int width) {
+    return width == DAYS ? Character.BYTES : width;
   }
 
   /** The numbers from an index on. */
@@ -126,6 +148,7 @@ public final class PackedLongs {
       case 0 -> base;
       case 1 -> base + (bytes[start + index] & 0xFF);
       case 2 -> base + chars[start + index];
+      case DAYS -> base + chars[start + index] * MILLIS_PER_DAY;
       case 4 -> base + (ints[start + index] & 0xFFFF_FFFFL);
       default -> base + longs[start + index];
     };
@@ -145,6 +168,11 @@ public final class PackedLongs {
       case 2 -> {
         for (int i = 0; i < count; i++) {
           target[i] = min + chars[at + i];
+        }
+      }
+      case DAYS -> {
+        for (int i = 0; i < count; i++) {
+          target[i] = min + chars[at + i] * MILLIS_PER_DAY;
         }
       }
       case 4 -> {
@@ -198,6 +226,12 @@ public final class PackedLongs {
           kept += isOutside(shift + chars[at + i], span) ^ flip;
         }
       }
+      case DAYS -> {
+        for (int i = 0; i < count; i++) {
+          out[kept] = i;
+          kept += isOutside(shift + chars[at + i] * MILLIS_PER_DAY, span) ^ flip;
+        }
+      }
       case 4 -> {
         for (int i = 0; i < count; i++) {
           out[kept] = i;
@@ -220,7 +254,7 @@ public final class PackedLongs {
 
   /** See {@link LongVector#bound}. */
   long bound() {
-    return width == Long.BYTES || base == Long.MIN_VALUE
+    return width == Long.BYTES || width == DAYS || base == Long.MIN_VALUE
         ? LongVector.UNBOUNDED
         : Math.min(Math.abs(base), LongVector.UNBOUNDED - mostDistance()) + mostDistance();
   }
@@ -268,7 +302,7 @@ public final class PackedLongs {
       }
       default -> {
         for (int i = 0; i < count; i++) {
-          target[i] = min + (width == Integer.BYTES ? ints[at + i] : (int) longs[at + i]);
+          target[i] = width == Integer.BYTES ? min + ints[at + i] : shift + (int) get(from + i);
         }
       }
     }
