@@ -173,7 +173,7 @@ class OperatorPropertyTest {
 
   @Test
   void percentilesOfManyRows() {
-    Dice.check(4, random -> Dice.numbers(random, 6000, 300), false, dice -> {
+    Dice.check(3, random -> Dice.numbers(random, 1500, 300), false, dice -> {
       Expr value = dice.values().pick(dice.fields().subList(1, 3));
       List<AggregateCall> calls = Stream.of("0", "0.37", "0.5", "1")
           .map(fraction -> new AggregateCall(

@@ -25,6 +25,8 @@ final class ValueFilter {
   /** More words than this do not stay in the processor's nearest cache. */
   private static final int CACHED_WORDS = 1 << 12;
 
+  private static final int CLOSE = 1 << 15;
+
   private static final ThreadLocal<byte[]> PASSES =
       ThreadLocal.withInitial(() -> new byte[Batch.MAX_ROWS]);
 
@@ -107,7 +109,7 @@ final class ValueFilter {
     int count = rows.rowCount();
     if (values instanceof LongVector vector && values.nulls() == null) {
       long[] longs = vector.valuesAt(positions, count);
-      return hashed || words.length > CACHED_WORDS
+      return hashed || (words.length > CACHED_WORDS && !seemClose(longs, positions, count))
           ? selectInTwoPasses(longs, positions, count, out)
           : selectDense(longs, positions, count, out);
     } else if (values instanceof BytesVector bytes && bytes.entryCount() < count) {
@@ -120,6 +122,12 @@ final class ValueFilter {
       kept += values.isNull(position) ? (hasNull ? 1 : 0) : isSet(bit(values, position));
     }
     return kept;
+  }
+
+  /** As a table's first key is, whose bits then share a few cache lines. */
+  private static boolean seemClose(long[] values, int[] positions, int count) {
+    return count > 0
+        && Math.abs(values[positions[count - 1]] - values[positions[0]]) < CLOSE;
   }
 
   /** Listing the rows in the loop that reads their bits would keep its cache misses apart. */
