@@ -126,8 +126,7 @@ final class ValueFilter {
 
   /** As a table's first key is, whose bits then share a few cache lines. */
   private static boolean seemClose(long[] values, int[] positions, int count) {
-    return count > 0
-        && Math.abs(values[positions[count - 1]] - values[positions[0]]) < CLOSE;
+    return count > 0 && Math.abs(values[positions[count - 1]] - values[positions[0]]) < CLOSE;
   }
 
   /** Listing the rows in the loop that reads their bits would keep its cache misses apart. */
