@@ -10,7 +10,6 @@ import java.util.List;
 final class BennuServer {
   static final String JAR = "bennu-jdbc.jar";
 
-
   private BennuServer() {}
 
   /** The {@code bennu} script, or before the jar is built, as in the tests, its main class. */

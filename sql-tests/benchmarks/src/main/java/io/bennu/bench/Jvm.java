@@ -30,7 +30,9 @@ public record Jvm(String classpath, List<String> flags) {
   }
 
   List<String> allFlags() {
-    return Stream.concat(Stream.of("-Duser.timezone=UTC", "-XX:+ExitOnOutOfMemoryError"), flags.stream()).toList();
+    return Stream.concat(
+            Stream.of("-Duser.timezone=UTC", "-XX:+ExitOnOutOfMemoryError"), flags.stream())
+        .toList();
   }
 
   /** The command, up to the main class. */

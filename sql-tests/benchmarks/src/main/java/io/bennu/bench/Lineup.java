@@ -40,7 +40,6 @@ final class Lineup {
       RejectionInversionZipfSampler.class,
       UniformRandomProvider.class);
   private static final String STOCK_URL = "jdbc:avatica:remote:url=%s;serialization=protobuf";
-  
 
   /** No file's name starts so. */
   private static final String NO_JAR = "/";
