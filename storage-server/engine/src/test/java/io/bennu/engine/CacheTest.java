@@ -143,6 +143,15 @@ class CacheTest {
   }
 
   @Test
+  void aDroppedTableLeavesTheCache() {
+    open(TABLE_BYTES * 3 / 2);
+    scan(texts(null));
+    assertThat(resources.cache().isHalfEmpty()).isFalse();
+    store.define(new Ddl.DropTable(Fixtures.NAME, false), Commit.CLOCK);
+    assertThat(resources.cache().isHalfEmpty()).isTrue();
+  }
+
+  @Test
   void largeScansLeaveHotRowsCached() {
     open(TABLE_BYTES / 3);
     assertThat(getHotRows(600)).isPositive();

@@ -1,5 +1,6 @@
 package io.bennu.engine.catalog;
 
+import io.bennu.engine.tablet.Run;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.ChangeCapture;
 import io.bennu.api.catalog.Index;
@@ -29,6 +30,7 @@ public final class CatalogChange {
   private final Stamp stamp;
   private final Edits edits = new Edits();
   private final List<Runnable> inMemory = new ArrayList<>();
+  private final List<Table> dropped = new ArrayList<>();
   private final Map<Long, Counters.Source> oldCounters = new HashMap<>();
   private final Map<Long, Counters.Source> newCounters = new HashMap<>();
 
@@ -201,6 +203,7 @@ public final class CatalogChange {
     long timestamp = Math.max(stamp.timestamp(), old.current().timestamp());
     note(oldIdentities, Counters.of(old.current()));
     redefine(old.with(new Definition.Drop(timestamp, stamp.commit(), false, belongings)));
+    dropped.add(table);
     table.companions().values().forEach(companion -> drop(companion, null));
     return timestamp;
   }
@@ -244,5 +247,10 @@ public final class CatalogChange {
     oldCounters.keySet().forEach(catalog.counters()::drop);
     oldIdentities.keySet().removeAll(newCounters.keySet());
     oldIdentities.keySet().forEach(catalog.counters()::suspend);
+    // Pages that were much used would keep those of living tables out of the cache.
+    dropped.stream()
+        .flatMap(table -> table.tablets().list().stream())
+        .flatMap(tablet -> tablet.runs().stream())
+        .forEach(Run::uncachePages);
   }
 }

@@ -140,7 +140,16 @@ public final class Run {
 
   /** Frees the cache of it, and reads nothing to do so. */
   public void uncache() {
-    (loaded == null ? Stream.of(filter.blob()) : blobs()).forEach(Blob::uncache);
+    blobsInMemory().forEach(Blob::uncache);
+  }
+
+  /** As {@link #uncache}, but its list of groups stays counted, as the run is still held. */
+  public void uncachePages() {
+    blobsInMemory().filter(blob -> !blob.equals(list)).forEach(Blob::uncache);
+  }
+
+  private Stream<Blob> blobsInMemory() {
+    return loaded == null ? Stream.of(filter.blob()) : blobs();
   }
 
   Stream<Blob> blobs() {
