@@ -9,6 +9,8 @@ import io.bennu.api.key.KeySelection;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.plan.Plan;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -47,6 +49,42 @@ class KeyFilterPropertyTest {
       }
     });
     assertThat(kinds).containsExactlyInAnyOrder("points", "ranges", "skips");
+  }
+
+  @Test
+  void selectsAListOfWholeKeysInAnyOrderAndWithRepeats() {
+    Seeds.forEach(60, random -> {
+      MemoryTable table = new RandomValues(random).table(0, 100);
+      List<List<Object>> rows = table.rows();
+      RandomExprs exprs = new RandomExprs(random);
+      Supplier<Expr> key = () -> {
+        List<Object> row = rows.isEmpty() || random.nextInt(16) == 0
+            ? null
+            : rows.get(random.nextInt(rows.size()));
+        List<Expr> terms = new ArrayList<>();
+        for (Expr part : parts(table.schema)) {
+          int column = table
+              .schema
+              .columns()
+              .indexOf(table.schema.key().get(terms.size()).column());
+          terms.add(Build.test(
+              Operator.EQUAL,
+              part,
+              row == null
+                  ? exprs.comparand(part.type())
+                  : new Expr.Literal(row.get(column), part.type())));
+        }
+        Collections.shuffle(terms, random);
+        return terms.size() == 1
+            ? terms.get(0)
+            : Build.test(Operator.AND, terms.toArray(Expr[]::new));
+      };
+      Expr filter = Build.test(
+          Operator.OR, Stream.generate(key).limit(2 + random.nextInt(8)).toArray(Expr[]::new));
+      assertThat(
+              NaivePlans.check(Build.scan(table.schema, filter), table, exprs.parameters(), true))
+          .isTrue();
+    });
   }
 
   @Test

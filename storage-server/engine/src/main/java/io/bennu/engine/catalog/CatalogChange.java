@@ -1,6 +1,5 @@
 package io.bennu.engine.catalog;
 
-import io.bennu.engine.tablet.Run;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.ChangeCapture;
 import io.bennu.api.catalog.Index;
@@ -13,6 +12,7 @@ import io.bennu.api.ddl.CompanionLayout;
 import io.bennu.engine.block.Stamp;
 import io.bennu.engine.disk.Edits;
 import io.bennu.engine.disk.EntryKind;
+import io.bennu.engine.tablet.Run;
 import io.bennu.engine.tablet.Tablets;
 import java.util.ArrayList;
 import java.util.HashMap;

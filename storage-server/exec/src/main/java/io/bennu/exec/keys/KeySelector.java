@@ -1,20 +1,17 @@
 package io.bennu.exec.keys;
 
-import io.bennu.api.Lists;
 import io.bennu.api.catalog.TableSchema;
-import io.bennu.api.error.BennuException;
-import io.bennu.api.io.ByteWriter;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyCodec;
 import io.bennu.api.key.KeySelection;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
-import io.bennu.api.type.DataType;
 import io.bennu.exec.expr.Bindings;
 import io.bennu.exec.expr.Exprs;
-import io.bennu.exec.expr.RowExpr;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -32,8 +29,6 @@ public final class KeySelector {
 
   private static final Selected EVERYTHING = new Selected(KeySelection.ALL, true, null);
 
-  private record Equality(PartSets part, RowExpr value, DataType type) {}
-
   private final KeyCodec codec;
   private final List<PartSets> parts;
   private final @Nullable Expr keyFilter;
@@ -41,45 +36,46 @@ public final class KeySelector {
   /** Compiled when first needed, which most gets never do. */
   private volatile @Nullable KeyCondition whole;
 
-  /** The leading parts that only an equality limits. They go straight into the key's bytes. */
-  private final List<Equality> leading = new ArrayList<>();
-
+  private final KeyEqualities leading;
   private final KeyCondition afterLeading;
+
+  /** Empty unless the filter is a choice among several whole keys. */
+  private final List<KeyEqualities> listed;
 
   public KeySelector(TableSchema table, @Nullable Expr keyFilter) {
     codec = new KeyCodec(table);
     parts = PartSets.of(table, codec);
     this.keyFilter = keyFilter;
     List<Expr> terms = keyFilter == null ? List.of() : Exprs.flatten(Operator.AND, keyFilter);
-    for (PartSets part : parts) {
-      int index = leading.size();
-      List<Expr> limiting = Lists.filter(terms, term -> reads(term, index));
-      if (limiting.size() != 1
-          || !(limiting.get(0) instanceof Expr.Call call && call.operator() == Operator.EQUAL)) {
-        break;
-      }
-      Expr value = limiting.get(0).operands().get(1);
-      leading.add(new Equality(part, RowExpr.comparand(value), value.type()));
-      terms = Lists.filter(terms, term -> !reads(term, index));
-    }
-    if (leading.size() == parts.size() && !terms.isEmpty()) {
-      // A constant term still has to be evaluated.
-      leading.clear();
-    }
-    afterLeading = KeyCondition.junction(leading.isEmpty() ? List.of() : terms, parts, false);
+    leading = new KeyEqualities(terms, parts);
+    afterLeading =
+        KeyCondition.junction(leading.partCount() == 0 ? List.of() : leading.others, parts, false);
+    listed =
+        terms.size() == 1 ? wholeKeys(Exprs.flatten(Operator.OR, terms.get(0)), parts) : List.of();
   }
 
-  private static boolean reads(Expr expr, int part) {
-    return expr instanceof Expr.Field field
-        ? field.index() == part
-        : Lists.any(expr.operands(), operand -> reads(operand, part));
+  private static List<KeyEqualities> wholeKeys(List<Expr> alternatives, List<PartSets> parts) {
+    if (alternatives.size() == 1) {
+      return List.of();
+    }
+    List<KeyEqualities> keys = new ArrayList<>();
+    for (Expr alternative : alternatives) {
+      KeyEqualities key = new KeyEqualities(Exprs.flatten(Operator.AND, alternative), parts);
+      if (!key.isWholeKey) {
+        return List.of();
+      }
+      keys.add(key);
+    }
+    return keys;
   }
 
   public Selected select(Bindings bindings) {
     if (keyFilter == null) {
       return EVERYTHING;
     }
-    Selected direct = leading.isEmpty() ? null : selectDirectly(bindings);
+    Selected direct = leading.partCount() > 0
+        ? selectDirectly(bindings)
+        : listed.isEmpty() ? null : selectListed(bindings);
     if (direct != null) {
       return direct;
     }
@@ -100,29 +96,31 @@ public final class KeySelector {
 
   /** Null if a leading value is unusual, or what follows them needs a skip scan. */
   private @Nullable Selected selectDirectly(Bindings bindings) {
-    ByteWriter out = new ByteWriter(48);
-    for (int i = 0; i < leading.size(); i++) {
-      Equality equality = leading.get(i);
-      Object value;
-      try {
-        value = equality.value.evaluate(bindings);
-      } catch (BennuException perhapsGuarded) {
-        return null;
-      }
-      if (value == null || !equality.part.putEqual(value, equality.type, out)) {
-        return null;
-      }
-    }
-    Key prefix = Key.wrap(out.toArray());
-    if (leading.size() == codec.partCount()) {
+    Key prefix = leading.encode(bindings);
+    if (prefix == null) {
+      return null;
+    } else if (leading.isWholeKey) {
       return new Selected(new KeySelection.Points(List.of(prefix)), true, null);
     }
     TreeAlgebra algebra = new TreeAlgebra();
     KeyTree tree = afterLeading.evaluate(bindings, algebra);
     Expansion expansion =
-        new Expansion(tree, prefix, leading.size(), codec.partCount(), algebra.valueCount());
+        new Expansion(tree, prefix, leading.partCount(), codec.partCount(), algebra.valueCount());
     return expansion.isExact()
         ? new Selected(expansion.selection(null), algebra.isExact(), null)
         : null;
+  }
+
+  /** Null if a value is unusual. */
+  private @Nullable Selected selectListed(Bindings bindings) {
+    Set<Key> keys = new TreeSet<>();
+    for (KeyEqualities each : listed) {
+      Key key = each.encode(bindings);
+      if (key == null) {
+        return null;
+      }
+      keys.add(key);
+    }
+    return new Selected(new KeySelection.Points(List.copyOf(keys)), true, null);
   }
 }
