@@ -40,6 +40,8 @@
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone>
     <!-- Short tests end before the optimising compiler pays. The long suites clear this. -->
     <jit>-XX:TieredStopAtLevel=1</jit>
+    <!-- Tests with this JUnit tag run only under the profile of the same name. -->
+    <excludedGroups>long</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -307,6 +309,14 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <profile>
+      <id>long</id>
+      <properties>
+        <groups>long</groups>
+        <excludedGroups/>
+        <jit/>
+      </properties>
     </profile>
     <!-- Spark is a large download. -->
     <profile>
