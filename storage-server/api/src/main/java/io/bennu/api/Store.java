@@ -1,5 +1,7 @@
 package io.bennu.api;
 
+import io.bennu.api.admin.AdminReply;
+import io.bennu.api.admin.AdminRequest;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.Generator;
@@ -95,6 +97,9 @@ public interface Store extends AutoCloseable {
    * @return how many rows a FLASHBACK changed; 0 for any other statement
    */
   long define(Ddl ddl, long timestamp);
+
+  /** Does what is not a plan, a commit or DDL, in one round trip. {@link #cancel} stops it. */
+  AdminReply administer(AdminRequest request);
 
   /**
    * Readies a plan that {@link Plan#portable is portable} to run many times. Makes no round trip

@@ -8,6 +8,8 @@ import io.bennu.api.Snapshot;
 import io.bennu.api.Staging;
 import io.bennu.api.Store;
 import io.bennu.api.Write;
+import io.bennu.api.admin.AdminReply;
+import io.bennu.api.admin.AdminRequest;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.Flashback;
@@ -51,6 +53,9 @@ final class Session implements Store {
   private final AtomicReference<@Nullable RunningQuery> running = new AtomicReference<>();
 
   private volatile boolean holdsTableLock;
+
+  /** Made at first use. */
+  private volatile @Nullable Administration administration;
 
   Session(Engine engine, String tenant, Runnable onClose) {
     this.engine = engine;
@@ -163,6 +168,17 @@ final class Session implements Store {
           cancelled);
     }
     return 0;
+  }
+
+  @Override
+  public AdminReply administer(AdminRequest request) {
+    startCall();
+    Administration known = administration;
+    if (known == null) {
+      known = new Administration(engine, this);
+      administration = known;
+    }
+    return known.run(request, () -> pins.isCancelled() || isClosed());
   }
 
   @Override

@@ -5,6 +5,7 @@ import io.bennu.api.PreparedChange;
 import io.bennu.api.PreparedPlan;
 import io.bennu.api.ReadView;
 import io.bennu.api.Store;
+import io.bennu.api.admin.AdminReply;
 import io.bennu.api.cell.CellScan;
 import io.bennu.api.io.Shapes;
 import io.bennu.api.key.Key;
@@ -103,6 +104,7 @@ final class Session {
             request.getCall(), () -> commits.stage(request.getStage(), packet.attachment()));
       case CHANGE -> change(request.getChange());
       case DEFINE -> canceller.runToItsEnd(request.getCall(), () -> define(request.getDefine()));
+      case ADMINISTER -> administer(request);
       case CHECK -> acknowledge(() -> commits.check(request.getCheck(), packet.attachment()));
       case LOOK -> new CatalogRequests(store, outbox).answer(request.getLook());
       case DRAW ->
@@ -134,6 +136,18 @@ final class Session {
   private void define(SessionProto.Define request) {
     sendNumber(
         store.define(Messages.decode(Messages.DDL, request.getDdl()), request.getTimestamp()));
+  }
+
+  private void administer(Request request) {
+    AdminReply reply;
+    try {
+      canceller.enter(request.getCall());
+      reply = store.administer(Messages.decode(Messages.ADMIN_REQUEST, request.getAdminister()));
+    } finally {
+      canceller.leave();
+    }
+    Messages.ADMIN_REPLY.write(reply, outbox.start(0));
+    outbox.finish(Reply.getDefaultInstance());
   }
 
   private void open(SessionProto.Open request) {

@@ -9,6 +9,8 @@ import io.bennu.api.Snapshot;
 import io.bennu.api.Staging;
 import io.bennu.api.Store;
 import io.bennu.api.Write;
+import io.bennu.api.admin.AdminReply;
+import io.bennu.api.admin.AdminRequest;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.Index;
@@ -288,6 +290,11 @@ final class MockDatabase implements Database {
     @Override
     public long define(Ddl ddl, long timestamp) {
       return 0;
+    }
+
+    @Override
+    public AdminReply administer(AdminRequest request) {
+      return AdminReply.DONE;
     }
 
     @Override

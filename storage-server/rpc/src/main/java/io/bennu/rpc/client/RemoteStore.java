@@ -10,6 +10,8 @@ import io.bennu.api.ReadView;
 import io.bennu.api.Snapshot;
 import io.bennu.api.Staging;
 import io.bennu.api.Write;
+import io.bennu.api.admin.AdminReply;
+import io.bennu.api.admin.AdminRequest;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.cell.CellScan;
@@ -66,6 +68,15 @@ final class RemoteStore extends RemoteCatalog {
         .setTimestamp(timestamp);
     conversation.start(0);
     return await(snapshots.newRequest().setDefine(define).setCall(++lastCursor), false);
+  }
+
+  @Override
+  public AdminReply administer(AdminRequest request) {
+    Request.Builder message = Request.newBuilder()
+        .setAdminister(Messages.encode(Messages.ADMIN_REQUEST, request))
+        .setCall(++lastCursor);
+    conversation.start(0);
+    return Messages.ADMIN_REPLY.read(awaitPacket(message, false).attachment());
   }
 
   @Override
@@ -146,10 +157,14 @@ final class RemoteStore extends RemoteCatalog {
   }
 
   private SessionProto.Reply awaitReply(Request.Builder request, boolean commits) {
+    return awaitPacket(request, commits).reply();
+  }
+
+  private Link.Received awaitPacket(Request.Builder request, boolean commits) {
     conversation.startAwaiting(lastCursor);
     try {
       conversation.finish(request.build());
-      return conversation.reply(commits).reply();
+      return conversation.reply(commits);
     } finally {
       // A cancel that came too late to stop the work has no effect.
       var unused = conversation.stopAwaiting();

@@ -3,6 +3,8 @@ package io.bennu.rpc.wire;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
 import io.bennu.api.Change;
+import io.bennu.api.admin.AdminReply;
+import io.bennu.api.admin.AdminRequest;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.Ddl;
@@ -39,6 +41,8 @@ public final class Messages {
   public static final RecordCodec<Index> INDEX = RecordCodec.of(Index.class);
   public static final RecordCodec<TableStatistics> STATISTICS =
       RecordCodec.of(TableStatistics.class);
+  public static final RecordCodec<AdminRequest> ADMIN_REQUEST = RecordCodec.of(AdminRequest.class);
+  public static final RecordCodec<AdminReply> ADMIN_REPLY = RecordCodec.of(AdminReply.class);
 
   private static final RecordCodec<Column> COLUMN = RecordCodec.of(Column.class);
 

@@ -1,0 +1,9 @@
+package io.bennu.api.admin;
+
+/** The answer to an {@link AdminRequest}. */
+public sealed interface AdminReply permits AdminReply.Done {
+  AdminReply DONE = new Done();
+
+  /** The request was carried out, and has nothing to tell. */
+  record Done() implements AdminReply {}
+}

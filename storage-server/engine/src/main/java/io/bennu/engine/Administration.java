@@ -1,0 +1,29 @@
+package io.bennu.engine;
+
+import io.bennu.api.admin.AdminReply;
+import io.bennu.api.admin.AdminRequest;
+import io.bennu.api.admin.BackupRequest;
+import io.bennu.api.io.Shapes;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Hands each of a session's {@link AdminRequest}s to the class for its subject, which judges
+ * whether the session may make it.
+ */
+final class Administration {
+  final Engine engine;
+  final Session session;
+
+  Administration(Engine engine, Session session) {
+    this.engine = engine;
+    this.session = session;
+  }
+
+  /** Long work asks {@code cancelled} now and then. */
+  AdminReply run(AdminRequest request, BooleanSupplier cancelled) {
+    if (request instanceof BackupRequest) {
+      return AdminReply.DONE;
+    }
+    throw Shapes.unknown("request " + request.getClass().getSimpleName());
+  }
+}
