@@ -17,6 +17,11 @@ final class Ledger {
   /** The most commits whose rows are in RECENT. */
   private static final int KEPT = 3;
 
+  /** An older commit keeps only its first rows in ENTRIES, so that a long run stays small. */
+  private static final int WHOLE = 48;
+
+  private static final int LASTING_PARTS = 2;
+
   private final int writer;
   private final AtomicLong acknowledged = new AtomicLong();
 
@@ -41,7 +46,7 @@ final class Ledger {
 
   /** Every sixteenth commit takes more than one frame. */
   private static int parts(long commit) {
-    return commit % 16 == 0 ? 300 : 2 + (int) (commit % 5);
+    return commit % 16 == 0 ? 300 : LASTING_PARTS + (int) (commit % 5);
   }
 
   private static String note(long commit, int part) {
@@ -56,6 +61,8 @@ final class Ledger {
         PreparedStatement add = connection.prepareStatement("INSERT INTO recent VALUES (?, ?)");
         PreparedStatement drop =
             connection.prepareStatement("DELETE FROM recent WHERE w = ? AND n = ?");
+        PreparedStatement trim =
+            connection.prepareStatement("DELETE FROM entries WHERE w = ? AND n = ? AND part >= ?");
         PreparedStatement head = connection.prepareStatement("UPSERT INTO heads VALUES (?, ?)")) {
       connection.setAutoCommit(false);
       while (true) {
@@ -66,6 +73,7 @@ final class Ledger {
         }
         Sql.bind(add, writer, commit).executeUpdate();
         Sql.bind(drop, writer, commit - KEPT).executeUpdate();
+        Sql.bind(trim, writer, commit - WHOLE, LASTING_PARTS).executeUpdate();
         Sql.bind(head, writer, commit).executeUpdate();
         connection.commit();
         acknowledged.set(commit);
@@ -94,7 +102,7 @@ final class Ledger {
     List<String> recent = new ArrayList<>();
     int checked = 0;
     for (long commit = 1; commit <= last; commit++) {
-      for (int part = 0; part < parts(commit); part++) {
+      for (int part = 0; part < (commit > last - WHOLE ? parts(commit) : LASTING_PARTS); part++) {
         assertThat(entries.get(checked++))
             .isEqualTo("%d | %d | %d | %s", commit, part, commit * part, note(commit, part));
       }

@@ -9,13 +9,15 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
 import org.junit.jupiter.api.Named;
 
 /** {@code bennu server} in a JVM of its own, on a free port. */
-final class ServerProcess implements AutoCloseable {
+public final class ServerProcess implements AutoCloseable {
   private static final String ZONE = "Pacific/Chatham";
 
   private final Process process;
@@ -23,31 +25,45 @@ final class ServerProcess implements AutoCloseable {
   private final String url;
   private final String thinUrl;
 
-  /** Returns once the server is ready, or has ended. */
   ServerProcess(Path folder) throws IOException {
-    // Temporary files go in the test's folder, since a killed JVM cannot delete them.
+    this(folder, List.of("-XX:TieredStopAtLevel=1", "-Xmx512m"));
+  }
+
+  /** Returns once the server is ready, or has ended. */
+  public ServerProcess(Path folder, List<String> jvmFlags) throws IOException {
     Path scratch = Files.createTempDirectory(folder, "scratch");
     errors = scratch.resolve("errors");
-    process = new ProcessBuilder(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-cp",
-            System.getProperty("java.class.path"),
-            "-XX:TieredStopAtLevel=1",
-            "-Xmx512m",
-            "-Duser.timezone=" + ZONE,
-            "-Djava.io.tmpdir=" + scratch,
-            "io.bennu.cli.Main",
-            "server",
-            "--data",
-            folder.resolve("data").toString(),
-            "--port",
-            "0",
-            "--avatica-port",
-            "0")
-        .redirectError(errors.toFile())
-        .start();
+    process = command(folder, scratch, jvmFlags).redirectError(errors.toFile()).start();
     url = nextUrl();
     thinUrl = nextUrl();
+  }
+
+  private static ProcessBuilder command(Path folder, Path scratch, List<String> jvmFlags) {
+    List<String> command = new ArrayList<>(List.of(
+        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+        "-cp",
+        System.getProperty("java.class.path"),
+        "-Duser.timezone=" + ZONE,
+        // A killed JVM cannot delete its temporary files.
+        "-Djava.io.tmpdir=" + scratch));
+    command.addAll(jvmFlags);
+    command.addAll(List.of("io.bennu.cli.Main", "server", "--data", data(folder).toString()));
+    command.addAll(List.of("--port", "0", "--avatica-port", "0"));
+    return new ProcessBuilder(command);
+  }
+
+  public static Path data(Path folder) {
+    return folder.resolve("data");
+  }
+
+  /** Starts a server, and kills it after this time, whatever it has come to. */
+  static void killWhileStarting(Path folder, List<String> jvmFlags, long millis)
+      throws IOException, InterruptedException {
+    Process starting = command(folder, Files.createTempDirectory(folder, "scratch"), jvmFlags)
+        .redirectError(ProcessBuilder.Redirect.DISCARD)
+        .start();
+    Thread.sleep(millis);
+    starting.destroyForcibly().waitFor();
   }
 
   private String nextUrl() throws IOException {
@@ -67,11 +83,23 @@ final class ServerProcess implements AutoCloseable {
   }
 
   Connection connect() throws SQLException, IOException {
-    assertThat(url).as(errors()).isNotNull();
-    return DriverManager.getConnection(url);
+    return DriverManager.getConnection(url());
   }
 
-  String errors() throws IOException {
+  public String url() throws IOException {
+    assertThat(url).as(errors()).isNotNull();
+    return url;
+  }
+
+  public String thinUrl() {
+    return thinUrl;
+  }
+
+  public long pid() {
+    return process.pid();
+  }
+
+  public String errors() throws IOException {
     return Files.readString(errors);
   }
 

@@ -11,9 +11,11 @@ import java.util.Random;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.DisabledOnOs;
@@ -24,6 +26,10 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(240)
 class ServerProcessTest {
   private static final int KILLS = 3;
+
+  /** With this heap, each of {@link Generations}' commits is a large one. */
+  private static final List<String> FLAGS = List.of("-XX:TieredStopAtLevel=1", "-Xmx160m");
+
   private static final String OUTCOME_UNKNOWN = "08007";
   private static final String CONNECTION_LOST = "08006";
   private static final String CANCELLED = "57014";
@@ -41,7 +47,7 @@ class ServerProcessTest {
   @BeforeEach
   void start() throws Exception {
     System.out.println("ServerProcessTest seed " + seed);
-    server = new ServerProcess(folder);
+    server = new ServerProcess(folder, FLAGS);
     try (Connection connection = server.connect()) {
       Ledger.createTables(connection);
     }
@@ -76,7 +82,7 @@ class ServerProcessTest {
 
   private void restartAndVerify(List<Future<SQLException>> writers, boolean killed)
       throws Exception {
-    server = new ServerProcess(folder);
+    server = new ServerProcess(folder, FLAGS);
     try (Connection connection = server.connect()) {
       for (int i = 0; i < ledgers.size(); i++) {
         SQLException failure = writers.get(i).get();
@@ -99,6 +105,39 @@ class ServerProcessTest {
         assertThat(compaction.get().getSQLState()).isEqualTo(CONNECTION_LOST);
       }
     }
+  }
+
+  @Test
+  @Tag("long")
+  @Timeout(value = 2, unit = TimeUnit.HOURS)
+  void aHundredKillsAmidLargeCommitsDdlAndRecoveryLoseNothing() throws Exception {
+    Generations generations = new Generations();
+    try (Connection connection = server.connect()) {
+      Generations.createTable(connection);
+    }
+    int rounds = Integer.getInteger("kill.rounds", 100);
+    for (int round = 0; round < rounds; round++) {
+      Connection heavy = server.connect();
+      int firstStep = round;
+      List<Future<SQLException>> writers = startWriters();
+      Future<SQLException> work =
+          threads.submit(() -> generations.writeUntilFailure(heavy, firstStep));
+      Thread.sleep(random.nextInt(2_500));
+      server.kill();
+      assertThat(work.get().getSQLState())
+          .as("%s", work.get())
+          .isIn(OUTCOME_UNKNOWN, CONNECTION_LOST);
+      if (round % 5 == 4) {
+        ServerProcess.killWhileStarting(folder, FLAGS, 300 + random.nextInt(1_200));
+      }
+      restartAndVerify(writers, true);
+      try (Connection connection = server.connect()) {
+        generations.verify(connection);
+      }
+    }
+    System.out.printf(
+        "%d rounds, %d commits, %d large ones%n",
+        rounds, ledgers.stream().mapToLong(Ledger::acknowledged).sum(), generations.acknowledged());
   }
 
   /** Compacts again and again until that fails. Returns after the first time. */
