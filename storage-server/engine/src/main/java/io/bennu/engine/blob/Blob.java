@@ -153,7 +153,12 @@ public final class Blob {
     return store;
   }
 
-  long id() {
+  public long id() {
     return id;
+  }
+
+  /** Its size on the disk, without its {@link Seal}. */
+  public int length() {
+    return partBounds[partBounds.length - 1];
   }
 }

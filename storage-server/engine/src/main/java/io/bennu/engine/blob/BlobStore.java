@@ -72,6 +72,7 @@ public final class BlobStore {
       Lz4.write(parts.get(part), 0, parts.get(part).length, chunks.out());
       bounds[part + 1] = chunks.endChunk();
     }
+    Seal.append(chunks.out());
     Blob blob = new Blob(this, chunks.blobId(), bounds, parts.size() + furtherSlots);
     drafts.add(blob);
     Edits edits = new Edits();

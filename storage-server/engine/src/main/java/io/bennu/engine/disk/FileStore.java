@@ -7,6 +7,8 @@ import io.bennu.api.key.Key;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -112,6 +114,23 @@ public final class FileStore implements KeyValueStore {
     index.forEach(
         prefix,
         (key, value) -> visitor.accept(key, isInFile(key) ? requireNonNull(get(key)) : value));
+  }
+
+  @Override
+  public NavigableMap<Key, byte[]> snapshot(Set<EntryKind> kinds) {
+    synchronized (forcing) {
+      NavigableMap<Key, byte[]> found = index.snapshot(kinds);
+      synchronized (this) {
+        pending.forEach((key, value) -> {
+          if (isDelete(value)) {
+            found.remove(key);
+          } else if (kinds.stream().anyMatch(kind -> kind.prefix() == key.bytes()[0])) {
+            found.put(key, value);
+          }
+        });
+      }
+      return found;
+    }
   }
 
   /** Forces what is pending, and visits the place of every value that lies in a file. */

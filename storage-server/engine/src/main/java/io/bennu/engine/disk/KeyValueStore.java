@@ -1,5 +1,9 @@
 package io.bennu.engine.disk;
 
+import io.bennu.api.key.Key;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +35,20 @@ public interface KeyValueStore extends AutoCloseable {
 
   /** Visits the entries whose key starts with this byte, in key order. */
   void forEach(byte prefix, BiConsumer<byte[], byte[]> visitor);
+
+  /**
+   * The entries of these kinds at one moment, forced or not. It writes nothing. The value of a
+   * {@link EntryKind#PART} means nothing. The default is for a store that writes under its monitor.
+   */
+  default NavigableMap<Key, byte[]> snapshot(Set<EntryKind> kinds) {
+    NavigableMap<Key, byte[]> found = new TreeMap<>();
+    synchronized (this) {
+      for (EntryKind kind : kinds) {
+        forEach(kind.prefix(), (key, value) -> found.put(Key.wrap(key), value));
+      }
+    }
+    return found;
+  }
 
   /**
    * Applies all of the edits or none. After a crash, the batches that survive are the oldest ones.

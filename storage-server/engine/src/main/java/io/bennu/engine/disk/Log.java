@@ -51,6 +51,11 @@ public interface Log extends AutoCloseable {
 
   long byteSize();
 
+  /** The files that hold what was appended so far, if it has any. Close the result. */
+  default LogImage image() {
+    return new LogImage(() -> {});
+  }
+
   @Override
   void close();
 }

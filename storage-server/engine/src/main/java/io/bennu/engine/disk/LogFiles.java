@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -44,6 +45,9 @@ public final class LogFiles implements Log {
   private int spares;
   private long lastCommit;
   private final AtomicLong byteSize = new AtomicLong();
+
+  /** While an image reads segments, none may become a spare and be overwritten. */
+  private final AtomicInteger openImages = new AtomicInteger();
 
   public LogFiles(DataFolder data) {
     this(data.log(), data.segmentList(), SEGMENT_BYTES);
@@ -222,7 +226,7 @@ public final class LogFiles implements Log {
           finishCurrent();
           deleteSpares();
         }
-        if (!last && spares < MAX_SPARES) {
+        if (!last && spares < MAX_SPARES && openImages.get() == 0) {
           Files.move(path(segments.firstKey()), spare(spares++));
         } else {
           Files.delete(path(segments.firstKey()));
@@ -232,6 +236,14 @@ public final class LogFiles implements Log {
     } catch (IOException e) {
       throw DataFolder.failure(folder, e);
     }
+  }
+
+  @Override
+  public synchronized LogImage image() {
+    openImages.incrementAndGet();
+    LogImage image = new LogImage(openImages::decrementAndGet);
+    segments.forEach((number, size) -> image.add(number, size, path(number)));
+    return image;
   }
 
   @Override
