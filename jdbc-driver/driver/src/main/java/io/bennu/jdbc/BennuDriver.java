@@ -75,8 +75,7 @@ public final class BennuDriver implements Driver {
     }
     for (StoreProvider provider : Providers.ALL) {
       if (provider.accepts(address)) {
-
-        Store store = provider.connect(address, settings.options().tenant(), timeout);
+        Store store = provider.connect(address, settings.login(), timeout);
         return settings.applyTo(new Session(store, settings.options()));
       }
     }

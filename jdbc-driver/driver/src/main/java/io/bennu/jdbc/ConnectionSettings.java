@@ -1,6 +1,7 @@
 package io.bennu.jdbc;
 
 import io.bennu.api.ReadView;
+import io.bennu.api.access.Login;
 import io.bennu.api.error.SqlError;
 import io.bennu.jdbc.session.Backend;
 import io.bennu.jdbc.session.SessionOptions;
@@ -57,8 +58,8 @@ record ConnectionSettings(
     LOGIN_TIMEOUT("loginTimeout", "The seconds after which connecting gives up."),
     SCHEMA("schema", "The schema of unqualified table names."),
     TENANT_ID("TenantId", "The tenant whose rows, views and sequences the connection sees."),
-    USER("user", "Not checked: Bennu has no accounts."),
-    PASSWORD("password", "Not checked: Bennu has no accounts.");
+    USER("user", "Who logs in. A database without users ignores it."),
+    PASSWORD("password", "The user's password.");
 
     private final String spelling;
     private final String description;
@@ -98,7 +99,8 @@ record ConnectionSettings(
       String[] pair = parts[i].split("=", 2);
       given.put(inUrl(pair[0], pair.length == 2), pair[1]);
     }
-    given.replaceAll((property, value) -> property == Property.TENANT_ID ? value : value.strip());
+    given.replaceAll((property, value) ->
+        property == Property.TENANT_ID || property == Property.PASSWORD ? value : value.strip());
     return given;
   }
 
@@ -142,6 +144,17 @@ record ConnectionSettings(
         given.getOrDefault(Property.USER, ""),
         loginTimeout(given.get(Property.LOGIN_TIMEOUT)),
         bySpelling);
+  }
+
+  Login login() {
+    return new Login(
+        user, properties.getOrDefault(Property.PASSWORD.spelling, ""), options.tenant(), "");
+  }
+
+  /** Leaves out the password. */
+  @Override
+  public String toString() {
+    return PREFIX + address;
   }
 
   /** Gives a new session the settings that it may later change. */
@@ -200,8 +213,8 @@ record ConnectionSettings(
     Map<Property, String> given = given(url != null && url.startsWith(PREFIX) ? url : PREFIX, info);
     return Arrays.stream(Property.values())
         .map(property -> {
-          DriverPropertyInfo described =
-              new DriverPropertyInfo(property.spelling, given.get(property));
+          DriverPropertyInfo described = new DriverPropertyInfo(
+              property.spelling, property == Property.PASSWORD ? null : given.get(property));
           described.description = property.description;
           if (!property.choices.isEmpty()) {
             described.value = given.getOrDefault(property, usual(property, given));

@@ -9,6 +9,7 @@ import io.bennu.api.PreparedPlan;
 import io.bennu.api.Store;
 import io.bennu.api.StoreProvider;
 import io.bennu.api.Write;
+import io.bennu.api.access.Login;
 import io.bennu.api.plan.Plan;
 import io.bennu.jdbc.session.Session;
 import io.bennu.planner.EmptyCatalog;
@@ -57,7 +58,7 @@ class StoreCallsTest {
         .filter(provider -> provider.accepts(address))
         .findFirst()
         .orElseThrow()
-        .connect(address, "", Duration.ofSeconds(5));
+        .connect(address, Login.owner(""), Duration.ofSeconds(5));
   }
 
   private Connection connect() {

@@ -1,5 +1,6 @@
 package io.bennu.api;
 
+import io.bennu.api.access.Login;
 import java.time.Duration;
 import java.util.ServiceLoader;
 
@@ -8,6 +9,6 @@ public interface StoreProvider {
   /** The address is a JDBC URL without {@code jdbc:bennu:} and properties: {@code mem:x}. */
   boolean accepts(String address);
 
-  /** Starts a session of this tenant, or of none if it is empty; or gives up after the timeout. */
-  Store connect(String address, String tenant, Duration timeout);
+  /** Starts a session as {@link Database#connect(Login)} does, or gives up after the timeout. */
+  Store connect(String address, Login login, Duration timeout);
 }

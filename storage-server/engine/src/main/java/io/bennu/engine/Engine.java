@@ -2,6 +2,8 @@ package io.bennu.engine;
 
 import io.bennu.api.Database;
 import io.bennu.api.Store;
+import io.bennu.api.access.Doorkeeper;
+import io.bennu.api.access.Login;
 import io.bennu.engine.blob.BlobStore;
 import io.bennu.engine.bulk.Scratch;
 import io.bennu.engine.catalog.Catalog;
@@ -48,6 +50,7 @@ public final class Engine implements Database {
   private final Compactor compactor;
   private final Committer committer;
   private final Definer definer;
+  private final Doorkeeper doorkeeper;
   private final Statistics statistics = new Statistics();
   private final Path spillFolder;
   private final Runnable releaseFolder;
@@ -69,6 +72,7 @@ public final class Engine implements Database {
     this.releaseFolder = releaseFolder;
     BlobStore blobs = new BlobStore(entries, resources.cache());
     Catalog catalog = new Catalog(entries, blobs);
+    this.doorkeeper = new Doorkeeper(catalog::accounts);
     new JournalStore(entries, blobs).load(id -> catalog.get(id).journal());
     AtomicLong lastCommit = new AtomicLong(catalog.lastCommit());
     ReplayFlush flush = new ReplayFlush(entries, blobs, catalog, resources.sizes());
@@ -126,13 +130,18 @@ public final class Engine implements Database {
   }
 
   @Override
-  public Store connect(String tenant) {
-    return connect(tenant, () -> {});
+  public Store connect(Login login) {
+    return connect(login, () -> {});
+  }
+
+  @Override
+  public boolean hasUsers() {
+    return parts.catalog().accounts().hasUsers();
   }
 
   /** The action runs when the session is first closed. */
-  Store connect(String tenant, Runnable onClose) {
-    return new Session(this, tenant, onClose);
+  Store connect(Login login, Runnable onClose) {
+    return new Session(this, doorkeeper.admit(login), onClose);
   }
 
   String id() {

@@ -2,6 +2,7 @@ package io.bennu.engine;
 
 import io.bennu.api.Store;
 import io.bennu.api.StoreProvider;
+import io.bennu.api.access.Login;
 import io.bennu.api.error.SqlError;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -32,16 +33,22 @@ public final class EngineProvider implements StoreProvider {
   }
 
   @Override
-  public Store connect(String address, String tenant, Duration timeout) {
+  public Store connect(String address, Login login, Duration timeout) {
     if (address.startsWith(MEMORY)) {
-      return IN_MEMORY.computeIfAbsent(address, name -> Engine.inMemory()).connect(tenant);
+      return IN_MEMORY.computeIfAbsent(address, name -> Engine.inMemory()).connect(login);
     }
     Path folder = realFolder(address.substring(FILE.length()));
+    Shared shared;
     synchronized (IN_FOLDERS) {
-      Shared shared = IN_FOLDERS.computeIfAbsent(
+      shared = IN_FOLDERS.computeIfAbsent(
           folder, path -> new Shared(Engine.open(path), new AtomicInteger()));
       shared.sessions.incrementAndGet();
-      return shared.engine.connect(tenant, () -> release(folder, shared));
+    }
+    try {
+      return shared.engine.connect(login, () -> release(folder, shared));
+    } catch (RuntimeException | Error e) {
+      release(folder, shared);
+      throw e;
     }
   }
 

@@ -8,6 +8,7 @@ import io.bennu.api.Snapshot;
 import io.bennu.api.Staging;
 import io.bennu.api.Store;
 import io.bennu.api.Write;
+import io.bennu.api.access.Caller;
 import io.bennu.api.admin.AdminReply;
 import io.bennu.api.admin.AdminRequest;
 import io.bennu.api.catalog.CatalogObject;
@@ -42,6 +43,7 @@ import org.jspecify.annotations.Nullable;
 final class Session implements Store {
   private final Engine engine;
   private final Catalog catalog;
+  private final Caller caller;
   private final Access access;
   private final Readers.Pins pins;
   private final SessionWrites writes;
@@ -57,10 +59,11 @@ final class Session implements Store {
   /** Made at first use. */
   private volatile @Nullable Administration administration;
 
-  Session(Engine engine, String tenant, Runnable onClose) {
+  Session(Engine engine, Caller caller, Runnable onClose) {
+    this.caller = caller;
     this.engine = engine;
     this.catalog = engine.parts().catalog();
-    this.access = new Access(catalog, tenant);
+    this.access = new Access(catalog, caller.tenant());
     this.pins = engine.parts().readers().newSession();
     this.writes = new SessionWrites(engine, access, pins);
     this.estimates = new SessionEstimates(engine.statistics(), access, pins);
@@ -275,6 +278,10 @@ final class Session implements Store {
     }
   }
 
+  Caller caller() {
+    return caller;
+  }
+
   Access access() {
     return access;
   }
@@ -295,6 +302,7 @@ final class Session implements Store {
       throw SqlError.CONNECTION_CLOSED.with(
           "The " + (closed.get() ? "session" : "database") + " is closed.");
     }
+    caller.requireAdmitted();
   }
 
   /** Begins a call that may wait. An earlier cancel was not meant for it. */

@@ -8,6 +8,7 @@ import io.bennu.api.Cursor;
 import io.bennu.api.ReadView;
 import io.bennu.api.Store;
 import io.bennu.api.Write;
+import io.bennu.api.access.Login;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
@@ -50,7 +51,7 @@ public final class Fixtures {
   }
 
   static Store connect(int port, String tenant, Duration timeout) {
-    return new RemoteStoreProvider().connect("//127.0.0.1:" + port, tenant, timeout);
+    return new RemoteStoreProvider().connect("//127.0.0.1:" + port, Login.owner(tenant), timeout);
   }
 
   static List<Object> row(Object... values) {

@@ -9,6 +9,7 @@ import io.bennu.api.Snapshot;
 import io.bennu.api.Staging;
 import io.bennu.api.Store;
 import io.bennu.api.Write;
+import io.bennu.api.access.Login;
 import io.bennu.api.admin.AdminReply;
 import io.bennu.api.admin.AdminRequest;
 import io.bennu.api.catalog.CatalogObject;
@@ -72,7 +73,12 @@ final class MockDatabase implements Database {
   }
 
   @Override
-  public Store connect(String tenant) {
+  public boolean hasUsers() {
+    return false;
+  }
+
+  @Override
+  public Store connect(Login login) {
     sessions.incrementAndGet();
     return new MockStore();
   }

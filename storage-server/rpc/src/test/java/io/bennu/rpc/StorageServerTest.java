@@ -13,6 +13,7 @@ import io.bennu.api.Cursor;
 import io.bennu.api.ReadView;
 import io.bennu.api.Store;
 import io.bennu.api.StoreProvider;
+import io.bennu.api.access.Login;
 import io.bennu.api.error.SqlError;
 import io.bennu.rpc.MockDatabase.Then;
 import java.net.InetAddress;
@@ -35,7 +36,7 @@ class StorageServerTest extends ServedMock {
         .toList();
     assertThat(providers).hasSize(1);
     assertThat(providers.get(0).accepts("mem:x")).isFalse();
-    try (Store found = providers.get(0).connect(address, "", Duration.ZERO)) {
+    try (Store found = providers.get(0).connect(address, Login.owner(""), Duration.ZERO)) {
       assertThat(found.databaseId()).isEqualTo("mock");
     }
   }

@@ -28,6 +28,8 @@ public enum SqlError {
   BAD_CURSOR_STATE("24000"),
   BAD_TRANSACTION_STATE("25000"),
   READ_ONLY("25006"),
+  /** Also ends a session whose log-in no longer holds. */
+  LOGIN_FAILED("28000"),
   DEPENDENT_OBJECTS("2BP01"),
   UNKNOWN_CURSOR("34000"),
   /** A Java function threw, or could not be loaded. */
@@ -43,6 +45,10 @@ public enum SqlError {
   AMBIGUOUS_COLUMN("42702"),
   UNKNOWN_SEQUENCE("42704"),
   UNKNOWN_CONSTRAINT("42704"),
+  /** Also of a role. */
+  UNKNOWN_USER("42704"),
+  /** Also of a role. */
+  USER_EXISTS("42710"),
   SEQUENCE_EXISTS("42710"),
   CONSTRAINT_EXISTS("42710"),
   FUNCTION_EXISTS("42723"),

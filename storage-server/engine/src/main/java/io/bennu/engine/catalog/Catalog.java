@@ -3,6 +3,7 @@ package io.bennu.engine.catalog;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.ReadView;
+import io.bennu.api.access.Accounts;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.NameSearch;
@@ -45,9 +46,11 @@ public final class Catalog implements CatalogState {
   private final LateCommits lateCommits = new LateCommits();
   private final Counters counters;
   private final CatalogEntries.Progress opened;
+  private volatile Accounts accounts;
 
   public Catalog(KeyValueStore entries, BlobStore blobs) {
     this.entries = entries;
+    this.accounts = new Accounts(CatalogEntries.PRINCIPAL.readAll(entries));
     this.counters = new Counters(entries);
     this.opened = CatalogEntries.PROGRESS.readAll(entries).stream()
         .findFirst()
@@ -101,6 +104,15 @@ public final class Catalog implements CatalogState {
 
   KeyValueStore entries() {
     return entries;
+  }
+
+  /** Today's users, roles and grants. Takes no lock. */
+  public Accounts accounts() {
+    return accounts;
+  }
+
+  void setAccounts(Accounts next) {
+    accounts = next;
   }
 
   public Counters counters() {

@@ -1,5 +1,6 @@
 package io.bennu.engine.catalog;
 
+import io.bennu.api.access.Principal;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.ddl.ColumnClaim;
@@ -42,6 +43,7 @@ final class CatalogEntries {
   static final Entry<Definition.Drop> DROP = entry(EntryKind.DROP, Definition.Drop.class);
   static final Entry<CatalogObject> OBJECT = entry(EntryKind.OBJECT, CatalogObject.class);
   static final Entry<ColumnClaim> CLAIM = entry(EntryKind.CLAIM, ColumnClaim.class);
+  static final Entry<Principal> PRINCIPAL = entry(EntryKind.PRINCIPAL, Principal.class);
   static final Entry<Progress> PROGRESS = entry(EntryKind.PROGRESS, Progress.class);
 
   private CatalogEntries() {}

@@ -2,6 +2,7 @@ package io.bennu.rpc.client;
 
 import io.bennu.api.Store;
 import io.bennu.api.StoreProvider;
+import io.bennu.api.access.Login;
 import java.time.Duration;
 
 /** Connects to the storage server at {@code //HOST[:PORT]}. An IPv6 host goes in brackets. */
@@ -12,7 +13,7 @@ public final class RemoteStoreProvider implements StoreProvider {
   }
 
   @Override
-  public Store connect(String address, String tenant, Duration timeout) {
-    return new RemoteStore(new Conversation(ServerAddress.parse(address), tenant, timeout));
+  public Store connect(String address, Login login, Duration timeout) {
+    return new RemoteStore(new Conversation(ServerAddress.parse(address), login.tenant(), timeout));
   }
 }

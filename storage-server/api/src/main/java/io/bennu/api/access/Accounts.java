@@ -1,0 +1,84 @@
+package io.bennu.api.access;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** A database's users, roles and grants at one moment. Immutable: an edit gives new ones. */
+public final class Accounts {
+  private final Map<Long, Principal> byId = new HashMap<>();
+  private final Map<String, Principal> byName = new TreeMap<>();
+  private final Map<Long, Rights> rightsByUser = new ConcurrentHashMap<>();
+  private final boolean hasUsers;
+
+  public Accounts(Collection<Principal> stored) {
+    byId.put(Principal.PUBLIC.id(), Principal.PUBLIC);
+    boolean anyUser = false;
+    for (Principal principal : stored) {
+      byId.put(principal.id(), principal);
+      anyUser |= principal.isUser();
+    }
+    for (Principal principal : byId.values()) {
+      byName.put(folded(principal.name()), principal);
+    }
+    this.hasUsers = anyUser;
+  }
+
+  /** The same for all spellings of a name. */
+  static String folded(String name) {
+    return name.toUpperCase(Locale.ROOT);
+  }
+
+  public boolean hasUsers() {
+    return hasUsers;
+  }
+
+  /** Ordered by name, with PUBLIC. */
+  Collection<Principal> all() {
+    return byName.values();
+  }
+
+  @Nullable
+  Principal get(long id) {
+    return byId.get(id);
+  }
+
+  @Nullable
+  Principal find(String name) {
+    return byName.get(folded(name));
+  }
+
+  /** The principal, the roles that it has directly or through others, and PUBLIC. */
+  Collection<Principal> withRoles(Principal first) {
+    Map<Long, Principal> found = new LinkedHashMap<>();
+    Deque<Long> next = new ArrayDeque<>(List.of(first.id(), Principal.PUBLIC.id()));
+    while (!next.isEmpty()) {
+      Principal principal = requireNonNull(byId.get(next.poll()));
+      if (found.putIfAbsent(principal.id(), principal) == null) {
+        next.addAll(principal.roleIds());
+      }
+    }
+    return found.values();
+  }
+
+  /** The same object for all of a user's sessions. */
+  Rights rightsOf(Principal user) {
+    return rightsByUser.computeIfAbsent(user.id(), id -> {
+      Principal.Account account = requireNonNull(user.account());
+      List<Grant> grants = new ArrayList<>();
+      withRoles(user).forEach(holder -> grants.addAll(holder.grants()));
+      return new Rights(user.name(), account.admin(), account.tenant(), grants);
+    });
+  }
+}

@@ -1,0 +1,50 @@
+package io.bennu.api.access;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A user, a role or PUBLIC, as a store keeps it. They share one set of names, in which letter case
+ * does not count.
+ *
+ * @param id never reused, so a user who is made again is another
+ * @param account null unless it is a user
+ * @param roleIds the roles that were granted to it
+ */
+public record Principal(
+    long id, String name, @Nullable Account account, List<Long> roleIds, List<Grant> grants) {
+  /** The role that every user has. */
+  static final Principal PUBLIC = new Principal(0, "PUBLIC", null, List.of(), List.of());
+
+  /**
+   * What a user has and a role has not.
+   *
+   * @param tenant the only one that the user may be, or empty
+   */
+  public record Account(PasswordHash password, boolean admin, String tenant) {}
+
+  public Principal {
+    roleIds = List.copyOf(roleIds);
+    grants = List.copyOf(grants);
+  }
+
+  boolean isUser() {
+    return account != null;
+  }
+
+  boolean isAdmin() {
+    return account != null && account.admin;
+  }
+
+  Principal withAccount(Account other) {
+    return new Principal(id, name, other, roleIds, grants);
+  }
+
+  Principal withRoles(List<Long> others) {
+    return new Principal(id, name, account, others, grants);
+  }
+
+  Principal withGrants(List<Grant> others) {
+    return new Principal(id, name, account, roleIds, others);
+  }
+}
