@@ -1,5 +1,7 @@
 package io.bennu.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
 import java.sql.Array;
 import java.sql.Blob;
 import java.sql.CallableStatement;
@@ -24,6 +26,10 @@ abstract class BaseConnection extends BaseWrapper implements Connection {
   private static final String PROCEDURES = "stored procedures";
 
   private final Properties clientInfo = new Properties();
+
+  /** Null if there are none. */
+  @Nullable
+  SQLWarning warnings;
 
   abstract void checkOpen() throws SQLException;
 
@@ -185,14 +191,28 @@ abstract class BaseConnection extends BaseWrapper implements Connection {
       clientInfo.remove(name);
     } else {
       clientInfo.setProperty(name, value);
+      warnIfUnknown(name);
     }
   }
 
   @Override
   public void setClientInfo(@Nullable Properties properties) throws SQLClientInfoException {
     checkClientInfo(properties);
+    Properties given = requireNonNull(properties);
     clientInfo.clear();
-    clientInfo.putAll(properties);
+    for (String name : given.stringPropertyNames()) {
+      setClientInfo(name, given.getProperty(name));
+    }
+  }
+
+  /** Only the last is kept, since few applications clear them. */
+  private void warnIfUnknown(@Nullable String name) {
+    if (!MetadataRows.CLIENT_INFO.contains(String.valueOf(name))) {
+      warnings = new SQLWarning(
+          "The client info %s means nothing to Bennu, which knows %s."
+              .formatted(name, String.join(", ", MetadataRows.CLIENT_INFO)),
+          "01000");
+    }
   }
 
   private void checkClientInfo(@Nullable Object argument) throws SQLClientInfoException {
@@ -207,6 +227,6 @@ abstract class BaseConnection extends BaseWrapper implements Connection {
   @Override
   public @Nullable SQLWarning getWarnings() throws SQLException {
     checkOpen();
-    return null;
+    return warnings;
   }
 }

@@ -8,6 +8,7 @@ import io.bennu.jdbc.session.Compiled;
 import io.bennu.jdbc.session.GeneratedKeys;
 import io.bennu.jdbc.session.RemoteBackend;
 import io.bennu.parser.Isolation;
+import java.lang.ref.Cleaner;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -26,6 +27,8 @@ final class BennuConnection extends BaseConnection {
   /** Stands in for the timeout 0, which means none. */
   private static final Duration LONGEST_PING = Duration.ofDays(1);
 
+  private static final Cleaner ABANDONED = Cleaner.create();
+
   final NetworkTimeout timeout;
 
   /** Those of the cell API that have not ended. A pool does not know of them. */
@@ -34,11 +37,19 @@ final class BennuConnection extends BaseConnection {
   private final Loan loan = new Loan(this);
   private final Backend session;
   private final ConnectionSettings settings;
+  private Cleaner.@Nullable Cleanable cleanable;
 
   BennuConnection(Backend session, ConnectionSettings settings) {
     this.session = session;
     this.timeout = new NetworkTimeout(session::close);
     this.settings = settings;
+  }
+
+  /** So that one which an application drops does not hold its snapshots and its folder for ever. */
+  BennuConnection closedWhenUnreachable() {
+    // Every call that reaches the session keeps the timeout reachable to its end.
+    cleanable = ABANDONED.register(timeout, session::close);
+    return this;
   }
 
   Backend session() {
@@ -265,6 +276,7 @@ final class BennuConnection extends BaseConnection {
   public void clearWarnings() throws SQLException {
     checkOpen();
     loan.warningsCleared();
+    warnings = null;
   }
 
   @Override
@@ -293,6 +305,9 @@ final class BennuConnection extends BaseConnection {
   @Override
   public void close() throws SQLException {
     Errors.guard(session::close);
+    if (cleanable != null) {
+      cleanable.clean();
+    }
   }
 
   /** Closing does not wait for running work, so it needs no other thread. */

@@ -59,7 +59,8 @@ public final class BennuDriver implements Driver {
     }
     try {
       ConnectionSettings settings = ConnectionSettings.parse(url, info);
-      return new BennuConnection(open(settings, settings.loginTimeout()), settings);
+      return new BennuConnection(open(settings, settings.loginTimeout()), settings)
+          .closedWhenUnreachable();
     } catch (RuntimeException e) {
       throw Errors.translate(e);
     }

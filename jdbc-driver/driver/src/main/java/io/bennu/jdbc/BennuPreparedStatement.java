@@ -101,12 +101,12 @@ final class BennuPreparedStatement extends BasePreparedStatement
   }
 
   @Override
-  public void clearBatch() throws SQLException {
-    checkOpen();
-    if (batch != null) {
-      batch.close();
-    }
+  void dropBatch() {
+    Parameters rows = batch;
     batch = null;
+    if (rows != null) {
+      rows.close();
+    }
   }
 
   @Override

@@ -31,6 +31,9 @@ abstract class BennuResultSet extends ObjectGetters {
     this.options = options;
     rowsAllowed = options.maxRows() == 0 ? Long.MAX_VALUE : options.maxRows();
     fetchSize = statement == null ? 0 : statement.fetchSize;
+    if (statement != null && statement.scrollable) {
+      fetchDirection = statement.fetchDirection;
+    }
   }
 
   /** The number of the current row, from 1, if there is one. */

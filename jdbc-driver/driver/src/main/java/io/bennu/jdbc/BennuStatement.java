@@ -189,9 +189,9 @@ class BennuStatement extends BaseStatement {
   }
 
   @Override
-  public void clearBatch() throws SQLException {
+  public final void clearBatch() throws SQLException {
     checkOpen();
-    batch = null;
+    dropBatch();
   }
 
   @Override
@@ -268,10 +268,31 @@ class BennuStatement extends BaseStatement {
     return enquoteLiteral(text);
   }
 
+  @Override
+  public final String enquoteIdentifier(String name, boolean alwaysQuote) throws SQLException {
+    try {
+      return super.enquoteIdentifier(Errors.required(name, "The name"), alwaysQuote);
+    } catch (SQLException e) {
+      throw Errors.of(
+          SqlError.BAD_ARGUMENT,
+          "The name cannot be quoted. Give 1 to 128 characters, without a double quote or NUL.",
+          e);
+    }
+  }
+
   final void resultClosed() throws SQLException {
-    if (closeOnCompletion && (result == null || result.isClosed())) {
+    if (closeOnCompletion && isDone(result) && isDone(keysResult)) {
       close();
     }
+  }
+
+  private static boolean isDone(@Nullable BennuResultSet dependent) {
+    return dependent == null || dependent.isClosed();
+  }
+
+  /** Frees the entries that were added and not run. */
+  void dropBatch() {
+    batch = null;
   }
 
   /** A pool does this from another thread when it takes a connection back. */
@@ -279,6 +300,7 @@ class BennuStatement extends BaseStatement {
   public final void close() throws SQLException {
     closed = true;
     interrupter.cancelIfRunning();
+    dropBatch();
     clearResult();
   }
 

@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
  * for their schema or type, and sequences to one that asks for their type.
  */
 record MetadataRows(PlanningContext catalog) {
+  static final List<String> CLIENT_INFO =
+      List.of("ApplicationName", "ClientHostname", "ClientUser");
+
   private static final String SEQUENCE = "SEQUENCE";
 
   static Stream<Row> tableTypes() {
@@ -36,7 +39,7 @@ record MetadataRows(PlanningContext catalog) {
 
   /** The names that JDBC suggests. A connection keeps any other too. */
   static Stream<Row> clientInfo() {
-    return Stream.of("ApplicationName", "ClientHostname", "ClientUser")
+    return CLIENT_INFO.stream()
         .map(name -> new Row()
             .set("NAME", name)
             .set("MAX_LEN", Integer.MAX_VALUE)

@@ -3,6 +3,7 @@ package io.bennu.jdbc;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.jdbc.session.Timer;
+import java.lang.ref.Reference;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
@@ -37,11 +38,13 @@ final class NetworkTimeout {
     return inCall.get();
   }
 
+  @SuppressWarnings("ReachabilityFenceUsage") // Its callers are finally blocks.
   void stop(@Nullable Future<?> alarm) {
     inCall.lazySet(false);
     if (alarm != null) {
       alarm.cancel(false);
     }
+    Reference.reachabilityFence(this);
   }
 
   private void end(Limit reached) {
