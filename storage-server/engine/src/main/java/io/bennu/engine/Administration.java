@@ -3,6 +3,7 @@ package io.bennu.engine;
 import io.bennu.api.admin.AdminReply;
 import io.bennu.api.admin.AdminRequest;
 import io.bennu.api.admin.BackupRequest;
+import io.bennu.api.admin.CheckRequest;
 import io.bennu.api.io.Shapes;
 import java.util.function.BooleanSupplier;
 
@@ -13,17 +14,26 @@ import java.util.function.BooleanSupplier;
 final class Administration {
   final Engine engine;
   final Session session;
+  private final SessionBackups backups;
 
   Administration(Engine engine, Session session) {
     this.engine = engine;
     this.session = session;
+    this.backups = new SessionBackups(engine, session);
   }
 
   /** Long work asks {@code cancelled} now and then. */
   AdminReply run(AdminRequest request, BooleanSupplier cancelled) {
-    if (request instanceof BackupRequest) {
-      return AdminReply.DONE;
+    if (request instanceof BackupRequest backup) {
+      return backups.run(backup, cancelled);
+    } else if (request instanceof CheckRequest) {
+      return backups.check(cancelled);
     }
     throw Shapes.unknown("request " + request.getClass().getSimpleName());
+  }
+
+  /** Releases what earlier requests hold. Any thread may call it. */
+  void close() {
+    backups.close();
   }
 }

@@ -319,6 +319,10 @@ final class Session implements Store {
       pins.setCancelled(true);
       unlockTable();
       pins.close();
+      Administration used = administration;
+      if (used != null) {
+        used.close();
+      }
       try {
         engine.definer().endDrafts(pins, false);
       } catch (BennuException ignored) {

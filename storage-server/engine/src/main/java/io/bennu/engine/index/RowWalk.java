@@ -16,6 +16,7 @@ import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.Readers;
 import io.bennu.engine.scan.ScanContext;
 import io.bennu.engine.scan.Scans;
+import io.bennu.engine.tablet.Tablets;
 import io.bennu.exec.batch.Batches;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -27,13 +28,13 @@ import java.util.function.Consumer;
  * last column is the time of the row's last write. Keys are without salt. The caller holds a pin of
  * the tablets.
  */
-final class RowWalk {
+public final class RowWalk {
   private final Table table;
   private final TableSchema schema;
   private final List<Column> columns = new ArrayList<>();
   private final int[] indexById;
 
-  RowWalk(Table table, TableSchema schema, BitSet columnIds) {
+  public RowWalk(Table table, TableSchema schema, BitSet columnIds) {
     this.table = table;
     this.schema = schema;
     schema.key().stream().map(KeyPart::column).forEach(columns::add);
@@ -50,10 +51,16 @@ final class RowWalk {
 
   /** Shows batches of the rows that a snapshot sees, in any order. */
   void read(KeySelection keys, Readers.Pin snapshot, Consumer<Batch> visitor) {
+    read(table.tablets(), keys, snapshot, visitor);
+  }
+
+  /** The same from tablets that the table has had since the snapshot was taken. */
+  public void read(
+      Tablets tablets, KeySelection keys, Readers.Pin snapshot, Consumer<Batch> visitor) {
     TableScan scan = Scans.start(
         new ScanContext(
             new ScanRequest(schema, columns, Plan.Direction.ANY),
-            table.tablets(),
+            tablets,
             table.rowKeys(),
             Visibility.of(
                 table.definition().lifetimes(),
