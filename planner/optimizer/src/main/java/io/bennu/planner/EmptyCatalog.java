@@ -1,11 +1,14 @@
 package io.bennu.planner;
 
+import io.bennu.api.admin.AdminReply;
+import io.bennu.api.admin.AdminRequest;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.NameSearch;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.catalog.TableStatistics;
+import io.bennu.api.error.SqlError;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -62,6 +65,11 @@ public class EmptyCatalog implements PlanningContext {
   @Override
   public List<CatalogObject> tenantObjects(CatalogObject.Kind kind) {
     return List.of();
+  }
+
+  @Override
+  public AdminReply administer(AdminRequest question) {
+    throw SqlError.UNSUPPORTED.with("This statement cannot be planned without a database.");
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.bennu.planner;
 
 import io.bennu.api.Change;
+import io.bennu.api.admin.AdminRequest;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.plan.Expr;
@@ -124,6 +125,19 @@ public sealed interface PlannedStatement {
       implements PlannedStatement {
     public Define(Ddl ddl) {
       this(List.of(ddl), null, List.of());
+    }
+
+    @Override
+    public List<DerivedParameter> derivedParameters() {
+      return List.of();
+    }
+  }
+
+  /** A request that gives no rows, such as GRANT. Not to be cached, as it may hold a password. */
+  record Administer(AdminRequest request) implements PlannedStatement {
+    @Override
+    public List<DataType> parameterTypes() {
+      return List.of();
     }
 
     @Override

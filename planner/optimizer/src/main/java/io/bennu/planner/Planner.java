@@ -7,6 +7,7 @@ import io.bennu.api.plan.Moment;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
 import io.bennu.exec.Scalar;
+import io.bennu.parser.Secrets;
 import io.bennu.parser.SqlLimits;
 import io.bennu.parser.SqlText;
 import io.bennu.parser.Statement;
@@ -58,7 +59,7 @@ public final class Planner {
       return statement.accept(
           new Statements(text, new Planning(context, binder, parameters, count)));
     } catch (BennuException e) {
-      throw e;
+      throw Secrets.hide(e, sql);
     } catch (StackOverflowError e) {
       throw SqlError.LIMIT_EXCEEDED.with(
           "The statement is nested too deeply for this thread's stack. Simplify it, or split it up.");

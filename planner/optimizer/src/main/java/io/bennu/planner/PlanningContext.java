@@ -1,6 +1,8 @@
 package io.bennu.planner;
 
 import io.bennu.api.Store;
+import io.bennu.api.admin.AdminReply;
+import io.bennu.api.admin.AdminRequest;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.NameSearch;
@@ -73,6 +75,9 @@ public interface PlanningContext {
 
   /** As {@link Store#objects}. A plan that asks is good for one run only. */
   List<CatalogObject> objects(CatalogObject.Kind kind, NameSearch search);
+
+  /** Asks {@link Store#administer} a question. A plan that asks is good for one run only. */
+  AdminReply administer(AdminRequest question);
 
   /** False if the plan is wanted just for its types. A plan that asks is good for one run only. */
   default boolean willRun() {

@@ -19,14 +19,18 @@ final class DdlGrammar {
 
   /** Phoenix's statements that Bennu has no use for or lacks, and what to do instead. */
   private static final Map<String, String> REFUSED = Map.of(
-      "ADD JARS", NO_JARS,
-      "LIST JARS", NO_JARS,
-      "DELETE JAR", NO_JARS,
-      "TRACE", "EXPLAIN shows how a statement runs.",
-      "EXECUTE UPGRADE", "Bennu's catalog needs no upgrade.",
-      "GRANT", "Every connection may use all that it sees.",
-      "REVOKE", "Every connection may use all that it sees.",
-      "ALTER SESSION", "Every read is consistent; give other settings in the URL.");
+      "ADD JARS",
+      NO_JARS,
+      "LIST JARS",
+      NO_JARS,
+      "DELETE JAR",
+      NO_JARS,
+      "TRACE",
+      "EXPLAIN shows how a statement runs.",
+      "EXECUTE UPGRADE",
+      "Bennu's catalog needs no upgrade.",
+      "ALTER SESSION",
+      "Every read is consistent; give other settings in the URL.");
 
   private static final Set<String> UNSUPPORTED_OBJECTS = Set.of(
       "DATABASE",
@@ -35,12 +39,10 @@ final class DdlGrammar {
       "LOCAL",
       "MATERIALIZED",
       "PROCEDURE",
-      "ROLE",
       "TEMP",
       "TEMPORARY",
       "TRIGGER",
-      "TYPE",
-      "USER");
+      "TYPE");
 
   private final Grammar grammar;
   private final DdlNames names;
@@ -66,7 +68,10 @@ final class DdlGrammar {
         throw SqlError.UNSUPPORTED.with(phrase + " is not supported. " + advice);
       }
     });
-    if (grammar.accept("CREATE")) {
+    Optional<Definition> account = new AccountGrammar(grammar, names).parse();
+    if (account.isPresent()) {
+      return account;
+    } else if (grammar.accept("CREATE")) {
       return Optional.of(create());
     } else if (grammar.accept("ALTER")) {
       return Optional.of(alter());
@@ -114,7 +119,7 @@ final class DdlGrammar {
     } else if (indexes.atCreate()) {
       return indexes.create();
     }
-    throw unknownObject("CREATE", "TABLE, VIEW, INDEX, SEQUENCE, SCHEMA or FUNCTION");
+    throw unknownObject("CREATE", "TABLE, VIEW, INDEX, SEQUENCE, SCHEMA, FUNCTION, USER or ROLE");
   }
 
   private Definition alter() {
@@ -127,7 +132,7 @@ final class DdlGrammar {
     } else if (grammar.accept("SEQUENCE")) {
       return new Definition.Ready(objects.restartSequence());
     }
-    throw unknownObject("ALTER", "TABLE, VIEW, INDEX or SEQUENCE");
+    throw unknownObject("ALTER", "TABLE, VIEW, INDEX, SEQUENCE or USER");
   }
 
   private Ddl drop() {
@@ -149,7 +154,7 @@ final class DdlGrammar {
         return new ObjectDdl.Drop(kind, name, ifExists, names.cascade());
       }
     }
-    throw unknownObject("DROP", "TABLE, VIEW, INDEX, SEQUENCE, SCHEMA or FUNCTION");
+    throw unknownObject("DROP", "TABLE, VIEW, INDEX, SEQUENCE, SCHEMA, FUNCTION, USER or ROLE");
   }
 
   private BennuException unknownObject(String verb, String expected) {
@@ -199,7 +204,7 @@ final class DdlGrammar {
     } else if (grammar.accept("SCHEMAS")) {
       return new Definition.Show(Shown.SCHEMAS, null, pattern());
     } else if (!grammar.accept("CREATE")) {
-      throw grammar.expected("TABLES, SCHEMAS or CREATE TABLE");
+      throw grammar.expected("TABLES, SCHEMAS, USERS, ROLES, GRANTS or CREATE TABLE");
     }
     boolean sequence = grammar.accept("SEQUENCE");
     if (!sequence && !grammar.accept("VIEW") && !grammar.accept("INDEX")) {

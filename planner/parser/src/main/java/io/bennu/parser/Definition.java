@@ -1,5 +1,6 @@
 package io.bennu.parser;
 
+import io.bennu.api.admin.AdminRequest;
 import io.bennu.api.catalog.Constraint;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.Index;
@@ -16,6 +17,8 @@ public sealed interface Definition {
   /** One method for each kind of definition. */
   interface Visitor<R> {
     R ready(Ready ready);
+
+    R administer(Administer administer);
 
     R createTable(CreateTable create);
 
@@ -35,6 +38,14 @@ public sealed interface Definition {
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.ready(this);
+    }
+  }
+
+  /** One that the store takes as it is, and that gives no rows. */
+  record Administer(AdminRequest request) implements Definition {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.administer(this);
     }
   }
 
@@ -141,14 +152,17 @@ public sealed interface Definition {
     TABLES,
     SCHEMAS,
     CREATE_RELATION,
-    CREATE_SEQUENCE
+    CREATE_SEQUENCE,
+    USERS,
+    ROLES,
+    GRANTS
   }
 
   /**
    * SHOW.
    *
    * @param schema null for a listing of all schemas
-   * @param name a LIKE pattern for a listing, and otherwise the object's name
+   * @param name a LIKE pattern for a listing, and otherwise the object's or grantee's name
    */
   record Show(Shown what, @Nullable String schema, String name) implements Definition {
     @Override

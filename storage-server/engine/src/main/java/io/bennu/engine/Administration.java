@@ -1,5 +1,6 @@
 package io.bennu.engine;
 
+import io.bennu.api.admin.AccountRequest;
 import io.bennu.api.admin.AdminReply;
 import io.bennu.api.admin.AdminRequest;
 import io.bennu.api.admin.BackupRequest;
@@ -24,7 +25,9 @@ final class Administration {
 
   /** Long work asks {@code cancelled} now and then. */
   AdminReply run(AdminRequest request, BooleanSupplier cancelled) {
-    if (request instanceof BackupRequest backup) {
+    if (request instanceof AccountRequest asked) {
+      return new AccountKeeper(engine).answer(asked, session);
+    } else if (request instanceof BackupRequest backup) {
       return backups.run(backup, cancelled);
     } else if (request instanceof CheckRequest) {
       return backups.check(cancelled);

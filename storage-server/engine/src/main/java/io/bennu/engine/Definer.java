@@ -3,6 +3,9 @@ package io.bennu.engine;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.Commit;
+import io.bennu.api.access.AccountEdit;
+import io.bennu.api.access.Caller;
+import io.bennu.api.access.GrantUpkeep;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.Ddl;
@@ -10,6 +13,7 @@ import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.IndexDdl;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.ddl.CatalogEdit;
+import io.bennu.api.ddl.CatalogState;
 import io.bennu.api.ddl.DdlRules;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
@@ -32,11 +36,13 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs the DDL that changes an engine's catalog, one statement at a time. A statement that must
@@ -101,13 +107,14 @@ final class Definer {
         while (busy.holdUp(CatalogObject.GLOBAL, edit.get())) {
           busy.await(() -> false);
         }
-        commit(edit.get(), Commit.CLOCK, () -> {});
+        commit(drop, null, edit.get(), Commit.CLOCK, () -> {});
       }
       drafts.end(tableId);
     });
   }
 
-  void define(Ddl ddl, String tenant, long timestamp, Readers.Pins session, Scratch scratch) {
+  void define(Ddl ddl, Caller caller, long timestamp, Readers.Pins session, Scratch scratch) {
+    String tenant = caller.tenant();
     CatalogEdit edit;
     long idsAfter;
     BusyTables.Reader reader;
@@ -129,7 +136,7 @@ final class Definer {
       }
       CatalogEdit.Revival revival = edit.revival();
       if (!edit.needsRows() && revival == null) {
-        commit(edit, timestamp, () -> {});
+        commit(ddl, caller, edit, timestamp, () -> {});
         return;
       }
       comeback = revival == null
@@ -160,11 +167,21 @@ final class Definer {
                   "Another table %s was dropped while this one was being brought back. Nothing was changed."
                       .formatted(ddl.table()));
             }
-            commit(last, timestamp, check);
+            commit(ddl, caller, last, timestamp, check);
           }));
     } finally {
       finish(reader, first);
     }
+  }
+
+  /** As {@link io.bennu.api.access.AccountDesk.Keeper#change}. */
+  void changeAccounts(BiFunction<CatalogState, Long, AccountEdit> rule) {
+    locked(() -> {
+      AccountEdit edit = rule.apply(catalog, ++lastId);
+      if (!edit.isEmpty()) {
+        change(Commit.CLOCK, change -> change.apply(edit));
+      }
+    });
   }
 
   /**
@@ -262,11 +279,14 @@ final class Definer {
   }
 
   /** The check is run under the commit lock, and may refuse the edit. */
-  private void commit(CatalogEdit edit, long timestamp, Runnable check) {
+  private void commit(
+      Ddl ddl, @Nullable Caller caller, CatalogEdit edit, long timestamp, Runnable check) {
     if (!edit.isEmpty()) {
+      AccountEdit grants = GrantUpkeep.after(ddl, edit, catalog, caller);
       change(timestamp, stamp -> Takeover.of(catalog, edit, stamp), change -> {
         check.run();
         change.apply(edit);
+        change.apply(grants);
       });
       edit.dropped().forEach(table -> statistics.forget(table.id()));
       edit.removed().forEach(object -> statistics.forget(object.id()));

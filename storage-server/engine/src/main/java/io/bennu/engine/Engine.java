@@ -169,6 +169,10 @@ public final class Engine implements Database {
     return committer;
   }
 
+  Doorkeeper doorkeeper() {
+    return doorkeeper;
+  }
+
   Definer definer() {
     return definer;
   }

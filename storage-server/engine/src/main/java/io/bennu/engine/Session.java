@@ -157,7 +157,7 @@ final class Session implements Store {
     startCall();
     BooleanSupplier cancelled = () -> pins.isCancelled() || isClosed();
     if (DdlRules.edits(ddl.getClass())) {
-      engine.definer().define(ddl, access.tenant(), timestamp, pins, engine.scratch(cancelled));
+      engine.definer().define(ddl, caller, timestamp, pins, engine.scratch(cancelled));
     } else if (ddl instanceof Ddl.EndDraft end) {
       engine.definer().endDrafts(pins, end.keep());
     } else if (ddl instanceof Flashback.ToTime flashback) {

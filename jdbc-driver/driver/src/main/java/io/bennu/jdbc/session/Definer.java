@@ -37,8 +37,16 @@ final class Definer {
       Command inlined = commands.resolve(DdlParameters.inline(text, bound::value), command.schema);
       return run(inlined, Parameters.NONE, interrupter);
     }
-    PlannedStatement.Define define =
-        (PlannedStatement.Define) commands.current(command).plan.statement;
+    PlannedStatement statement = commands.current(command).plan.statement;
+    if (statement instanceof PlannedStatement.Administer administer) {
+      try {
+        environment.store().administer(administer.request());
+      } finally {
+        environment.plans().catalogChanged();
+      }
+      return 0;
+    }
+    PlannedStatement.Define define = (PlannedStatement.Define) statement;
     String fill = define.fill();
     if (fill != null) {
       return createFilled((Ddl.CreateTable) define.ddl().get(0), fill, command.schema, interrupter);

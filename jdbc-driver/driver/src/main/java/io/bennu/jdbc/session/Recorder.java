@@ -3,6 +3,8 @@ package io.bennu.jdbc.session;
 import static io.bennu.jdbc.session.Dependencies.NO_TIME;
 
 import io.bennu.api.Store;
+import io.bennu.api.admin.AdminReply;
+import io.bennu.api.admin.AdminRequest;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.NameSearch;
@@ -152,6 +154,12 @@ final class Recorder implements PlanningContext {
   public List<CatalogObject> tenantObjects(CatalogObject.Kind kind) {
     noted.listedCatalog = true;
     return store.tenantObjects(kind);
+  }
+
+  @Override
+  public AdminReply administer(AdminRequest question) {
+    noted.listedCatalog = true;
+    return store.administer(question);
   }
 
   @Override

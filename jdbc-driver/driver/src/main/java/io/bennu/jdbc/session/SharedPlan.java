@@ -158,6 +158,7 @@ final class SharedPlan {
   boolean cacheable() {
     return !dependencies.listedCatalog()
         && !(statement instanceof PlannedStatement.Define)
+        && !(statement instanceof PlannedStatement.Administer)
         && !(statement instanceof PlannedStatement.Explain);
   }
 

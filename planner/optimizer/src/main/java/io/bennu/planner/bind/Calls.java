@@ -20,6 +20,7 @@ import io.bennu.planner.dynamic.CellTimes;
 import io.bennu.planner.expr.LibraryCalls;
 import io.bennu.planner.expr.Operators;
 import io.bennu.planner.expr.Types;
+import io.bennu.planner.function.CurrentUser;
 import io.bennu.planner.function.Functions;
 import io.bennu.planner.function.JavaCalls;
 import io.bennu.planner.function.SequenceCall;
@@ -71,12 +72,13 @@ final class Calls {
     this.predicates = new Predicates(text);
   }
 
-  /** Whether the name is CURRENT_DATE or the like, written without parentheses. */
-  static boolean isClock(SqlIdentifier name) {
+  /** Whether the name is CURRENT_DATE, CURRENT_USER or the like, written without parentheses. */
+  static boolean isBareCall(SqlIdentifier name) {
     return name.isSimple()
         && !name.isComponentQuoted(0)
         && !name.getSimple().equals("NOW")
-        && Functions.clockType(name.getSimple()).isPresent();
+        && (Functions.clockType(name.getSimple()).isPresent()
+            || CurrentUser.isKeyword(name.getSimple()));
   }
 
   /** The TIMESTAMP of CELLS is a number, and can be compared with dates too. */
@@ -100,8 +102,8 @@ final class Calls {
   Meaning describe(SqlNode node) {
     if (Constants.isPlain(node)) {
       return value(Constants.of(node, text));
-    } else if (node instanceof SqlIdentifier clock) {
-      return clock(Functions.clockType(clock.getSimple()).orElseThrow());
+    } else if (node instanceof SqlIdentifier name) {
+      return builtIn(name.getSimple(), List.of()).orElseThrow();
     } else if (node instanceof SqlCall call) {
       Optional<Meaning> special = predicates.describe(call);
       special = special.isPresent() ? special : Intervals.describe(call, text);

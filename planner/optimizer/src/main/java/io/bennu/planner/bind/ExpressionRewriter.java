@@ -77,7 +77,7 @@ final class ExpressionRewriter {
   }
 
   SqlNode rewrite(SqlNode node, Scope scope, Clause clause) {
-    if (node instanceof SqlIdentifier name && !Calls.isClock(name)) {
+    if (node instanceof SqlIdentifier name && !Calls.isBareCall(name)) {
       if (name.isStar()) {
         throw SqlError.SYNTAX.with("Syntax error" + text.at(node) + ": did not expect *.");
       }

@@ -56,6 +56,9 @@ public final class Show {
                 .schemas()
                 .filter(NamePattern.of(show.name()))
                 .map(s -> new Row().set("TABLE_SCHEM", s)));
+      case USERS -> query(AccountRows.USERS, AccountRows.principals(context, true));
+      case ROLES -> query(AccountRows.ROLES, AccountRows.principals(context, false));
+      case GRANTS -> query(AccountRows.GRANTS, AccountRows.grants(context, show.name()));
       case CREATE_RELATION ->
         statements(relation(name, context, new Listing(context, NameSearch.exactly(name))));
       case CREATE_SEQUENCE ->

@@ -67,6 +67,9 @@ public final class Functions {
     define("CONCAT_WS", 2, Integer.MAX_VALUE, Functions::concatSeparated);
     define("INVERT", 1, 1, x -> x.get(0));
     define("DATE_TRUNC", 2, 2, x -> roundDate("FLOOR", x.get(1), x.get(0)));
+    for (String name : List.of(CurrentUser.NAME, "SESSION_USER", "USER")) {
+      define(name, 0, 0, x -> CurrentUser.call());
+    }
     define("PI", 0, 0, x -> Literals.of(Math.PI));
     define("RAND", 0, 1, RandomCalls::number);
     define("RANDOM_UUID", 0, 0, x -> RandomCalls.uuid());

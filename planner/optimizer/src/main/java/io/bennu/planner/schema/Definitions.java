@@ -79,6 +79,11 @@ public final class Definitions implements Definition.Visitor<PlannedStatement> {
   }
 
   @Override
+  public PlannedStatement administer(Definition.Administer administer) {
+    return new PlannedStatement.Administer(administer.request());
+  }
+
+  @Override
   public PlannedStatement createTable(Definition.CreateTable create) {
     return new TablePlanner(elements, create).plan();
   }

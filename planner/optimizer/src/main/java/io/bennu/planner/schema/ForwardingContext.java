@@ -1,5 +1,7 @@
 package io.bennu.planner.schema;
 
+import io.bennu.api.admin.AdminReply;
+import io.bennu.api.admin.AdminRequest;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.NameSearch;
@@ -98,6 +100,11 @@ public abstract class ForwardingContext implements PlanningContext {
   @Override
   public List<CatalogObject> tenantObjects(CatalogObject.Kind kind) {
     return outer.tenantObjects(kind);
+  }
+
+  @Override
+  public AdminReply administer(AdminRequest question) {
+    return outer.administer(question);
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.bennu.api.access;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bennu.api.error.SqlError;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -35,6 +36,13 @@ public final class Accounts {
     this.hasUsers = anyUser;
   }
 
+  public Accounts after(AccountEdit edit) {
+    Map<Long, Principal> next = new HashMap<>(byId);
+    edit.stored().forEach(principal -> next.put(principal.id(), principal));
+    edit.removedIds().forEach(next::remove);
+    return new Accounts(next.values());
+  }
+
   /** The same for all spellings of a name. */
   static String folded(String name) {
     return name.toUpperCase(Locale.ROOT);
@@ -59,17 +67,36 @@ public final class Accounts {
     return byName.get(folded(name));
   }
 
-  /** The principal, the roles that it has directly or through others, and PUBLIC. */
-  Collection<Principal> withRoles(Principal first) {
+  /** Each once. */
+  List<Principal> require(List<String> names) {
     Map<Long, Principal> found = new LinkedHashMap<>();
-    Deque<Long> next = new ArrayDeque<>(List.of(first.id(), Principal.PUBLIC.id()));
+    for (String name : names) {
+      Principal principal = find(name);
+      if (principal == null) {
+        throw SqlError.UNKNOWN_USER.with(
+            "There is no user or role " + name + ". Check its name, or create it first.");
+      }
+      found.put(principal.id(), principal);
+    }
+    return List.copyOf(found.values());
+  }
+
+  /** The principal, the roles that it has directly or through others, and PUBLIC. */
+  List<Principal> withRoles(Principal first) {
+    return reachedFrom(List.of(first.id(), Principal.PUBLIC.id()));
+  }
+
+  /** These principals, and the roles that they have directly or through others. */
+  List<Principal> reachedFrom(List<Long> ids) {
+    Map<Long, Principal> found = new LinkedHashMap<>();
+    Deque<Long> next = new ArrayDeque<>(ids);
     while (!next.isEmpty()) {
       Principal principal = requireNonNull(byId.get(next.poll()));
       if (found.putIfAbsent(principal.id(), principal) == null) {
         next.addAll(principal.roleIds());
       }
     }
-    return found.values();
+    return List.copyOf(found.values());
   }
 
   /** The same object for all of a user's sessions. */

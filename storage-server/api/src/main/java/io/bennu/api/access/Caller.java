@@ -1,5 +1,7 @@
 package io.bennu.api.access;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bennu.api.error.SqlError;
 import java.util.function.Supplier;
 
@@ -8,25 +10,29 @@ public final class Caller {
   /** In the place of a user's id. */
   static final long NOBODY = -1;
 
-  private record Known(Accounts accounts, Rights rights) {}
+  private record Known(Accounts accounts, long userId, Rights rights) {}
 
   private final Supplier<Accounts> today;
-  private final String user;
+  private final long loggedIn;
   private final String tenant;
   private final String client;
-  private final long userId;
+
+  /** The database's first user, if this session made it, and so goes on as that user. */
+  private volatile long firstUser = NOBODY;
+
+  private volatile String user;
   private volatile Known known;
 
   Caller(Supplier<Accounts> today, long userId, String user, String tenant, String client) {
     this.today = today;
-    this.userId = userId;
+    this.loggedIn = userId;
     this.user = user;
     this.tenant = tenant;
     this.client = client;
     this.known = judge(today.get());
   }
 
-  /** The name of the user who logged in, or empty if none did. */
+  /** The name of the session's user, or empty if it has none. Never fails. */
   public String user() {
     return user;
   }
@@ -49,32 +55,52 @@ public final class Caller {
    *     longer go on
    */
   public Rights rights() {
+    return known().rights;
+  }
+
+  /** Fails as {@link #rights} does. */
+  public void requireAdmitted() {
+    known();
+  }
+
+  /** That of its user, or {@link #NOBODY}. */
+  long userId() {
+    return known().userId;
+  }
+
+  /** To be called before that user is stored. */
+  void makesFirstUser(long id) {
+    firstUser = id;
+  }
+
+  private Known known() {
     Known last = known;
     Accounts accounts = today.get();
     if (last.accounts != accounts) {
       last = judge(accounts);
       known = last;
     }
-    return last.rights;
-  }
-
-  /** Fails as {@link #rights} does. */
-  public void requireAdmitted() {
-    rights();
+    return last;
   }
 
   private Known judge(Accounts accounts) {
-    if (userId == NOBODY) {
-      if (accounts.hasUsers() && !client.isEmpty()) {
-        throw SqlError.LOGIN_FAILED.with(
-            "The database has users now. Connect again with a user and a password.");
-      }
-      return new Known(accounts, Rights.OWNER);
+    if (loggedIn == NOBODY && (client.isEmpty() || !accounts.hasUsers())) {
+      return new Known(accounts, NOBODY, Rights.OWNER);
     }
-    Principal principal = accounts.get(userId);
+    Principal principal = accounts.get(loggedIn == NOBODY ? firstUser : loggedIn);
     if (principal == null) {
-      throw SqlError.LOGIN_FAILED.with("User " + user + " was dropped, which ended this session.");
+      throw SqlError.LOGIN_FAILED.with(
+          user.isEmpty()
+              ? "The database has users now. Connect again with a user and a password."
+              : "User " + user + " was dropped, which ended this session.");
     }
-    return new Known(accounts, accounts.rightsOf(principal));
+    String bound = requireNonNull(principal.account()).tenant();
+    if (!bound.isEmpty() && !bound.equals(tenant)) {
+      throw SqlError.LOGIN_FAILED.with(
+          "User %s is bound to tenant '%s'. Connect with that TenantId, or with none."
+              .formatted(principal.name(), bound));
+    }
+    user = principal.name();
+    return new Known(accounts, principal.id(), accounts.rightsOf(principal));
   }
 }

@@ -1,11 +1,16 @@
 package io.bennu.api.access;
 
+import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Decides who gets into one database. Any thread may use it. */
 public final class Doorkeeper {
   private final Supplier<Accounts> today;
+
+  /** Made at first use, as a database without users needs no cryptography loaded. */
+  private @Nullable PasswordChecks checks;
 
   public Doorkeeper(Supplier<Accounts> today) {
     this.today = today;
@@ -16,13 +21,42 @@ public final class Doorkeeper {
     Accounts accounts = today.get();
     if (!accounts.hasUsers() || (login.isEmbedded() && login.user().isEmpty())) {
       return new Caller(today, Caller.NOBODY, "", login.tenant(), login.client());
+    } else if (login.user().isEmpty()) {
+      throw SqlError.LOGIN_FAILED.with(
+          "The database has users. Connect with a user and a password.");
+    } else if (login.user().length() > PrincipalRules.MAX_NAME_LENGTH) {
+      throw wrong();
     }
-    Principal user = accounts.find(login.user());
+    Principal named = accounts.find(login.user());
+    Principal.Account checked = named == null ? null : named.account();
+    boolean right = checks().matches(login, checked == null ? null : checked.password());
+    // The check took a while, in which the password may have been changed.
+    Principal user = named == null ? null : today.get().get(named.id());
     Principal.Account account = user == null ? null : user.account();
-    if (user == null || account == null || !account.password().matches(login.password())) {
-      throw SqlError.LOGIN_FAILED.with("The user or the password is wrong.");
+    if (!right
+        || checked == null
+        || user == null
+        || account == null
+        || !account.password().equals(checked.password())) {
+      throw wrong();
     }
-    String tenant = account.tenant().isEmpty() ? login.tenant() : account.tenant();
+    String tenant = login.tenant().isEmpty() ? account.tenant() : login.tenant();
     return new Caller(today, user.id(), user.name(), tenant, login.client());
+  }
+
+  /** Names no user, since people type a password in that field too. */
+  private static BennuException wrong() {
+    return SqlError.LOGIN_FAILED.with("The user or the password is wrong.");
+  }
+
+  PasswordHash hash(Password password, Caller caller) {
+    return checks().hash(password, caller.client());
+  }
+
+  private synchronized PasswordChecks checks() {
+    if (checks == null) {
+      checks = new PasswordChecks();
+    }
+    return checks;
   }
 }

@@ -21,7 +21,18 @@ public record PasswordHash(int iterations, String salt, String hash) {
   private static final int SALT_BYTES = 16;
   private static final int HASH_BITS = 256;
 
-  static PasswordHash of(String password, int iterations) {
+  /** No password matches it, and finding that out takes as long as for any other. */
+  static PasswordHash ofNobody() {
+    return new PasswordHash(newIterations(), "00".repeat(SALT_BYTES), "");
+  }
+
+  /** Tests that make many users lower it. */
+  private static int newIterations() {
+    return Integer.getInteger("bennu.test.passwordIterations", ITERATIONS);
+  }
+
+  static PasswordHash of(String password) {
+    int iterations = newIterations();
     byte[] salt = new byte[SALT_BYTES];
     new SecureRandom().nextBytes(salt);
     HexFormat hex = HexFormat.of();

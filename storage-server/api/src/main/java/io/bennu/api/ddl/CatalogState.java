@@ -1,5 +1,6 @@
 package io.bennu.api.ddl;
 
+import io.bennu.api.access.Accounts;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import java.util.List;
@@ -21,4 +22,6 @@ public interface CatalogState {
   Optional<DroppedTable> lastDropped(TableName name);
 
   ObjectDirectory objects();
+
+  Accounts accounts();
 }

@@ -107,6 +107,7 @@ public final class Catalog implements CatalogState {
   }
 
   /** Today's users, roles and grants. Takes no lock. */
+  @Override
   public Accounts accounts() {
     return accounts;
   }

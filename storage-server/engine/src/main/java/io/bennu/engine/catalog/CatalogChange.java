@@ -1,5 +1,7 @@
 package io.bennu.engine.catalog;
 
+import io.bennu.api.access.AccountEdit;
+import io.bennu.api.access.Accounts;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.ChangeCapture;
 import io.bennu.api.catalog.Index;
@@ -76,6 +78,15 @@ public final class CatalogChange {
     for (ColumnClaim claim : edit.claims()) {
       CatalogEntries.CLAIM.put(edits, claim, claim.id());
       inMemory.add(() -> catalog.objects().put(claim));
+    }
+  }
+
+  public void apply(AccountEdit edit) {
+    if (!edit.isEmpty()) {
+      edit.stored().forEach(each -> CatalogEntries.PRINCIPAL.put(edits, each, each.id()));
+      edit.removedIds().forEach(id -> CatalogEntries.PRINCIPAL.delete(edits, id));
+      Accounts next = catalog.accounts().after(edit);
+      inMemory.add(() -> catalog.setAccounts(next));
     }
   }
 

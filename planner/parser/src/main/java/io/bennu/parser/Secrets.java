@@ -1,0 +1,72 @@
+package io.bennu.parser;
+
+import io.bennu.api.error.BennuException;
+import io.bennu.api.error.SqlError;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Keeps passwords out of what is shown or saved of SQL text. A statement with a mistake has a
+ * password all the same, and no telling where it ends, so all that follows its start is left out.
+ */
+public final class Secrets {
+  private static final String MASK = "***";
+
+  private Secrets() {}
+
+  /** Whether any of the text's statements may hold a password. */
+  public static boolean areIn(String sql) {
+    return start(sql) < sql.length();
+  }
+
+  /** The text up to its first password, if it has one. */
+  public static String hide(String sql) {
+    int start = start(sql);
+    return start < sql.length() ? sql.substring(0, start) + MASK : sql;
+  }
+
+  /** The error to report for the text, as a syntax error quotes a part of it. */
+  public static BennuException hide(BennuException error, String sql) {
+    if (error.error() != SqlError.SYNTAX || !areIn(sql)) {
+      return error;
+    }
+    Matcher place = Pattern.compile(" at line \\d+, column \\d+").matcher(error.getMessage());
+    return SqlError.SYNTAX.with("Syntax error" + (place.find() ? place.group() : "")
+        + ", which is not quoted as it may hold a password. Write CREATE USER or ALTER USER name"
+        + " PASSWORD 'text' [ADMIN] [TENANT 'id'], doubling any ' in the text.");
+  }
+
+  /** The mode decides where a string with a backslash ends. */
+  private static int start(String sql) {
+    int plain = start(sql, false);
+    return sql.indexOf('\\') < 0 ? plain : Math.min(plain, start(sql, true));
+  }
+
+  private static int start(String sql, boolean backslashEscapes) {
+    Lexer lexer = new Lexer(sql, backslashEscapes);
+    int index = 0;
+    boolean defines = false;
+    boolean aboutUser = false;
+    boolean afterPassword = false;
+    boolean afterTenant = false;
+    while (lexer.next() != Lexer.Kind.END) {
+      boolean quoted = lexer.kind() == Lexer.Kind.STRING || lexer.kind() == Lexer.Kind.UNCLOSED;
+      boolean mayBeValue = !lexer.is("?") && !lexer.is(";");
+      if (aboutUser
+          ? (afterPassword && mayBeValue) || (quoted && !afterTenant)
+          : afterPassword && quoted) {
+        return lexer.start();
+      }
+      aboutUser |= defines && (lexer.is("USER") || lexer.is("ROLE"));
+      defines = index == 0
+          ? lexer.is("CREATE") || lexer.is("ALTER")
+          : defines && (lexer.is("OR") || lexer.is("REPLACE"));
+      afterPassword =
+          lexer.is("PASSWORD") || lexer.is("IDENTIFIED") || (afterPassword && lexer.is("BY"));
+      afterTenant = lexer.is("TENANT");
+      index = lexer.is(";") ? 0 : index + 1;
+      aboutUser &= index > 0;
+    }
+    return sql.length();
+  }
+}

@@ -1,0 +1,16 @@
+package io.bennu.api.access;
+
+import java.util.List;
+
+/** What one statement changes in the {@link Accounts}. A store writes all of it or none. */
+public record AccountEdit(List<Principal> stored, List<Long> removedIds) {
+  static final AccountEdit NONE = new AccountEdit(List.of(), List.of());
+
+  static AccountEdit storing(List<Principal> stored) {
+    return new AccountEdit(stored, List.of());
+  }
+
+  public boolean isEmpty() {
+    return stored.isEmpty() && removedIds.isEmpty();
+  }
+}

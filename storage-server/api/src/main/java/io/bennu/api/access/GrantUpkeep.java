@@ -1,0 +1,120 @@
+package io.bennu.api.access;
+
+import io.bennu.api.catalog.CatalogObject;
+import io.bennu.api.catalog.Ddl;
+import io.bennu.api.catalog.ObjectDdl;
+import io.bennu.api.catalog.QueryView;
+import io.bennu.api.catalog.Sequence;
+import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.ddl.CatalogEdit;
+import io.bennu.api.ddl.CatalogState;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What DDL does to grants: those on a dropped object end, and whoever makes an object gets some on
+ * it. A store writes the result together with the DDL.
+ */
+public final class GrantUpkeep {
+  private final Set<Long> goneIds = new HashSet<>();
+  private final List<Grant> forMaker = new ArrayList<>();
+  private @Nullable Securable goneSchema;
+
+  /** The new id of a sequence that was restarted, which replaces the one that is gone. */
+  private @Nullable Securable restarted;
+
+  private GrantUpkeep() {}
+
+  /** The catalog is the one before the edit. The caller is null if no session asked for it. */
+  public static AccountEdit after(
+      Ddl ddl, CatalogEdit edit, CatalogState catalog, @Nullable Caller caller) {
+    GrantUpkeep upkeep = new GrantUpkeep();
+    upkeep.noteTables(edit);
+    upkeep.noteObjects(ddl, edit, catalog);
+    long maker = caller == null || caller.rights().isAdmin() ? Caller.NOBODY : caller.userId();
+    List<Principal> changed = new ArrayList<>();
+    for (Principal holder : catalog.accounts().all()) {
+      List<Grant> next = upkeep.grantsOf(holder, holder.id() == maker);
+      if (!next.equals(holder.grants())) {
+        changed.add(holder.withGrants(next));
+      }
+    }
+    return AccountEdit.storing(changed);
+  }
+
+  /** A table that is truncated, or replaced by its own past, keeps its origin and its grants. */
+  private void noteTables(CatalogEdit edit) {
+    for (TableSchema table : edit.dropped()) {
+      goneIds.add(table.originId());
+    }
+    for (TableSchema table : edit.altered()) {
+      goneIds.remove(table.originId());
+    }
+    for (CatalogEdit.NewTable table : edit.created()) {
+      long origin = table.schema().originId();
+      if (!goneIds.remove(origin)) {
+        give(Securable.Kind.TABLE, origin, Securable.Kind.TABLE.privileges());
+      }
+    }
+  }
+
+  private void noteObjects(Ddl ddl, CatalogEdit edit, CatalogState catalog) {
+    for (CatalogObject object : edit.removed()) {
+      goneIds.add(object.id());
+    }
+    for (CatalogObject object : edit.stored()) {
+      goneIds.remove(object.id());
+      if (ddl instanceof ObjectDdl.RestartSequence) {
+        restarted = Securable.of(Securable.Kind.SEQUENCE, object.id());
+      } else if (edit.revival() == null && catalog.objects().get(object.id()) == null) {
+        noteNew(object);
+      }
+    }
+    if (ddl instanceof ObjectDdl.Drop drop && drop.kind() == CatalogObject.Kind.SCHEMA) {
+      goneSchema = Securable.schema(drop.name().name());
+    }
+  }
+
+  /**
+   * A grant on a view of one table reaches that table's rows, so the view's maker gets none that
+   * would outlast their rights on the table. Any other view reads with its reader's rights.
+   */
+  private void noteNew(CatalogObject object) {
+    if (object instanceof Sequence) {
+      give(Securable.Kind.SEQUENCE, object.id(), Securable.Kind.SEQUENCE.privileges());
+    } else if (object instanceof QueryView) {
+      give(Securable.Kind.VIEW, object.id(), EnumSet.of(Privilege.SELECT, Privilege.ALTER));
+    } else if (object.kind() == CatalogObject.Kind.VIEW) {
+      give(Securable.Kind.VIEW, object.id(), EnumSet.of(Privilege.ALTER));
+    }
+  }
+
+  private void give(Securable.Kind kind, long id, Set<Privilege> privileges) {
+    for (Privilege privilege : privileges) {
+      forMaker.add(new Grant(privilege, Securable.of(kind, id)));
+    }
+  }
+
+  private List<Grant> grantsOf(Principal holder, boolean isMaker) {
+    if (!isMaker && goneIds.isEmpty() && goneSchema == null) {
+      return holder.grants();
+    }
+    Set<Grant> kept = new LinkedHashSet<>();
+    for (Grant grant : holder.grants()) {
+      if (!goneIds.contains(grant.on().id()) && !grant.on().equals(goneSchema)) {
+        kept.add(grant);
+      } else if (restarted != null) {
+        kept.add(new Grant(grant.privilege(), restarted));
+      }
+    }
+    if (isMaker) {
+      kept.addAll(forMaker);
+    }
+    return List.copyOf(kept);
+  }
+}
