@@ -1,125 +1,83 @@
 package io.bennu.avatica;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteWriter;
+import io.bennu.avatica.http.Handler;
+import io.bennu.avatica.http.Request;
+import io.bennu.avatica.http.Response;
 import io.bennu.avatica.stock.Client;
 import io.bennu.avatica.stock.ClientKind;
 import io.bennu.avatica.stock.Serialization;
+import io.bennu.avatica.stock.SocketLogin;
 import io.bennu.avatica.stock.StockService;
 import io.bennu.avatica.thin.Call;
-import java.io.IOException;
-import org.apache.hc.core5.http.ClassicHttpRequest;
-import org.apache.hc.core5.http.ClassicHttpResponse;
-import org.apache.hc.core5.http.ContentType;
-import org.apache.hc.core5.http.Header;
-import org.apache.hc.core5.http.HttpEntity;
 import org.apache.hc.core5.http.HttpHeaders;
 import org.apache.hc.core5.http.HttpStatus;
-import org.apache.hc.core5.http.io.HttpRequestHandler;
-import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
-import org.apache.hc.core5.http.io.entity.StringEntity;
-import org.apache.hc.core5.http.protocol.HttpContext;
 
 /** Answers the HTTP requests of one socket, in the protocol and format that each came in. */
-final class Router implements HttpRequestHandler {
-  /** Reading and decoding a request takes several times its size. */
-  private static final int MAX_BYTES =
-      (int) Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 12);
-
-  private static final ContentType THIN = ContentType.create(Call.CONTENT_TYPE);
-  private static final ContentType TEXT = ContentType.create("text/plain", UTF_8);
-
+final class Router implements Handler {
   private final ThinEndpoint thin;
   private final StockService stock;
-  private final HangUpWatch watch;
+  private final SocketLogin login;
 
-  Router(ThinEndpoint thin, StockService stock, HangUpWatch watch) {
+  Router(ThinEndpoint thin, StockService stock, SocketLogin login) {
     this.thin = thin;
     this.stock = stock;
-    this.watch = watch;
+    this.login = login;
   }
 
   @Override
-  public void handle(ClassicHttpRequest request, ClassicHttpResponse response, HttpContext context)
-      throws IOException {
-    if (!LocalOnly.allows(request)) {
-      text(
-          response,
-          HttpStatus.SC_FORBIDDEN,
-          "Bennu answers only requests for localhost or 127.0.0.1, and none from another origin");
-    } else if (!request.getMethod().equals("POST")) {
-      boolean looking = request.getMethod().matches("GET|HEAD");
-      response.setHeader("Allow", "GET, HEAD, POST");
-      text(
-          response,
-          looking ? HttpStatus.SC_OK : HttpStatus.SC_METHOD_NOT_ALLOWED,
-          "This is Bennu's Avatica server. POST a request, in JSON or Protocol Buffers");
-    } else {
-      post(request, response);
+  public Response answer(Request request) {
+    if (!request.method().equals("POST")) {
+      boolean looking = request.method().matches("GET|HEAD");
+      return Response.text(
+              looking ? HttpStatus.SC_OK : HttpStatus.SC_METHOD_NOT_ALLOWED,
+              "This is Bennu's Avatica server. POST a request, in JSON or Protocol Buffers")
+          .header("Allow", "GET, HEAD, POST");
     }
+    Response response = request.header(HttpHeaders.CONTENT_TYPE).equals(Call.CONTENT_TYPE)
+        ? answerThin(request)
+        : answerStock(request);
+    if (thin.hasSession() || login.wasAdmitted()) {
+      // If an idle socket were closed, its client could not tell if its next write had been run.
+      request.keepSocket();
+    }
+    return response;
   }
 
-  private void post(ClassicHttpRequest request, ClassicHttpResponse response) throws IOException {
-    String inHeader = header(request, "request");
-    byte[] body = inHeader.isEmpty() ? body(request) : inHeader.getBytes(ISO_8859_1);
-    watch.begin();
-    try {
-      if (header(request, HttpHeaders.CONTENT_TYPE).equals(Call.CONTENT_TYPE)) {
-        ByteWriter reply = thin.answer(() -> withinLimit(body));
-        response.setEntity(new ByteArrayEntity(reply.array(), 0, reply.size(), THIN));
-      } else {
-        avatica(request, body, response);
-      }
-    } finally {
-      watch.end();
-    }
+  private Response answerThin(Request request) {
+    request.onHangUp(thin::close);
+    ByteWriter reply = thin.answer(request::body, request.client());
+    return Response.of(HttpStatus.SC_OK, Call.CONTENT_TYPE, reply.array(), reply.size());
   }
 
-  private void avatica(ClassicHttpRequest request, byte[] body, ClassicHttpResponse response) {
-    Serialization format = Serialization.of(body);
-    Client client = new Client(ClientKind.of(header(request, HttpHeaders.USER_AGENT)), format);
-    byte[] reply;
+  private Response answerStock(Request request) {
+    Thread worker = Thread.currentThread();
+    request.onHangUp(() -> stock.cancel(worker));
+    login.present(request.basicLogin());
+    String inHeader = request.header("request");
+    byte[] start = inHeader.isEmpty() ? request.bodyStart() : inHeader.getBytes(ISO_8859_1);
+    Serialization format = Serialization.of(start);
+    ClientKind kind = ClientKind.of(request.header(HttpHeaders.USER_AGENT));
+    String type = format.contentType().toString();
     try {
-      reply = format.write(stock.answer(format.read(withinLimit(body)), request.getPath(), client));
+      byte[] body = inHeader.isEmpty() ? request.body() : start;
+      Client client = new Client(kind, format, login);
+      return Response.of(
+          HttpStatus.SC_OK,
+          type,
+          format.write(stock.answer(format.read(body), request.target(), client)));
     } catch (RuntimeException | VirtualMachineError e) {
       // Never 503, after which clients send the request again, though it may have been a write.
-      response.setCode(HttpStatus.SC_INTERNAL_SERVER_ERROR);
-      reply = format.write(stock.error(e));
+      Response failure =
+          Response.of(HttpStatus.SC_INTERNAL_SERVER_ERROR, type, format.write(stock.error(e)));
+      return login.needsChallenge(kind) ? failure.askingForLogin() : failure;
     }
-    response.setEntity(new ByteArrayEntity(reply, format.contentType()));
   }
 
-  private static String header(ClassicHttpRequest request, String name) {
-    Header header = request.getFirstHeader(name);
-    return header == null ? "" : header.getValue();
-  }
-
-  /** Of a body that is too large, it keeps one byte more than the limit. */
-  private static byte[] body(ClassicHttpRequest request) throws IOException {
-    HttpEntity entity = request.getEntity();
-    if (entity == null) {
-      return new byte[0];
-    }
-    long length = entity.getContentLength();
-    return entity
-        .getContent()
-        .readNBytes(length < 0 || length > MAX_BYTES ? MAX_BYTES + 1 : (int) length);
-  }
-
-  private static byte[] withinLimit(byte[] body) {
-    if (body.length > MAX_BYTES) {
-      throw SqlError.LIMIT_EXCEEDED.with(
-          "A request can be at most %d MB. Send smaller batches, or raise the server's -Xmx."
-              .formatted(MAX_BYTES >> 20));
-    }
-    return body;
-  }
-
-  private static void text(ClassicHttpResponse response, int status, String text) {
-    response.setCode(status);
-    response.setEntity(new StringEntity(text + "\n", TEXT));
+  @Override
+  public void socketClosed() {
+    thin.close();
   }
 }

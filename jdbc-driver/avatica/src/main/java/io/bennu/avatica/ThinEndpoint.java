@@ -1,6 +1,7 @@
 package io.bennu.avatica;
 
 import io.bennu.api.Database;
+import io.bennu.api.access.Login;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.avatica.thin.Call;
@@ -12,7 +13,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Answers the thin driver's calls on one socket, and holds that socket's session. */
-final class ThinEndpoint implements AutoCloseable {
+final class ThinEndpoint {
   private final Database database;
   private final Map<String, ThinSession> sessions;
   private volatile @Nullable ThinSession session;
@@ -25,22 +26,23 @@ final class ThinEndpoint implements AutoCloseable {
   }
 
   /** The body is asked for here, so that a refusal to read it becomes the reply. */
-  ByteWriter answer(Supplier<byte[]> body) {
+  ByteWriter answer(Supplier<byte[]> body, String client) {
     ByteWriter out = new ByteWriter(512);
     Supplier<Call> call = () -> Call.CODEC.fromBytes(body.get());
     ThinSession open = session;
-    Reply reply = open != null ? open.reply(call, out) : withoutSession(call);
+    Reply reply = open != null ? open.reply(call, out) : withoutSession(call, client);
     out.putBoolean(false);
     Reply.CODEC.write(reply, out);
     return out;
   }
 
-  private Reply withoutSession(Supplier<Call> body) {
+  private Reply withoutSession(Supplier<Call> body, String client) {
     try {
       Call call = body.get();
       if (call instanceof Call.Open open) {
+        Login login = ServedConnection.login(open.properties(), client);
         ThinSession opened = new ThinSession(
-            new ServedConnection(database, open.properties(), ZoneId.of(open.zone())));
+            new ServedConnection(database, login, open.properties(), ZoneId.of(open.zone())));
         session = opened;
         key = open.key();
         sessions.putIfAbsent(key, opened);
@@ -61,8 +63,11 @@ final class ThinEndpoint implements AutoCloseable {
     }
   }
 
-  @Override
-  public void close() {
+  boolean hasSession() {
+    return session != null;
+  }
+
+  void close() {
     ThinSession open = session;
     if (open != null) {
       sessions.remove(key, open);

@@ -1,6 +1,7 @@
 package io.bennu.jdbc;
 
 import io.bennu.api.Database;
+import io.bennu.api.access.Login;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.jdbc.session.Backend;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,17 +41,42 @@ public final class ServedConnection {
     T on(Connection connection) throws SQLException;
   }
 
-  /** The zone is the one in which the client reads the clock. */
-  public ServedConnection(Database database, Map<String, String> properties, ZoneId zone) {
-    Properties info = new Properties();
-    properties.forEach((name, value) -> info.put(name, Objects.requireNonNullElse(value, "")));
-    ConnectionSettings settings = ConnectionSettings.parse(ConnectionSettings.PREFIX, info);
+  /**
+   * Logs in, which may take seconds.
+   *
+   * @param login names its client. Its user, password and any tenant replace the properties'
+   * @param zone the one in which the client reads the clock
+   */
+  public ServedConnection(
+      Database database, Login login, Map<String, String> properties, ZoneId zone) {
+    if (login.isEmbedded()) {
+      throw new IllegalArgumentException("A login without a client would be the owner's");
+    }
+    Map<String, String> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    all.putAll(properties);
+    all.put("user", login.user());
+    all.remove("password");
+    if (!login.tenant().isEmpty()) {
+      all.put("TenantId", login.tenant());
+    }
+    ConnectionSettings settings = settings(all);
     SessionOptions asked = settings.options();
     Session session = new Session(
-        database.connect(asked.tenant()),
+        database.connect(new Login(login.user(), login.password(), asked.tenant(), login.client())),
         new SessionOptions(
             asked.before(), asked.phoenixMode(), asked.tenant(), asked.insertIsUpsert(), zone));
     connection = new BennuConnection(settings.applyTo(session), settings);
+  }
+
+  /** Who these properties say that the client at this address is. */
+  public static Login login(Map<String, String> properties, String client) {
+    return settings(properties).login().from(client);
+  }
+
+  private static ConnectionSettings settings(Map<String, String> properties) {
+    Properties info = new Properties();
+    properties.forEach((name, value) -> info.put(name, Objects.requireNonNullElse(value, "")));
+    return ConnectionSettings.parse(ConnectionSettings.PREFIX, info);
   }
 
   /** Refuses what is no property. Elsewhere than in a URL, that would be ignored. */

@@ -1,5 +1,6 @@
 package io.bennu.rpc;
 
+import io.bennu.api.access.Login;
 import io.bennu.api.error.SqlError;
 import io.bennu.rpc.proto.SessionProto.Hello;
 import io.bennu.rpc.proto.SessionProto.Reply;
@@ -38,6 +39,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements PacketRea
 
   private final Connections connections;
   private final Channel channel;
+  private final String client;
   private final EventLoop loop;
   private final BusyWatch watch;
   private final MemoryClaim memory;
@@ -58,11 +60,13 @@ final class Connection extends ChannelInboundHandlerAdapter implements PacketRea
   Connection(
       Connections connections,
       Channel channel,
+      String client,
       EventLoop loop,
       BusyWatch watch,
       MemoryClaim memory) {
     this.connections = connections;
     this.channel = channel;
+    this.client = client;
     this.loop = loop;
     this.watch = watch;
     this.memory = memory;
@@ -147,7 +151,9 @@ final class Connection extends ChannelInboundHandlerAdapter implements PacketRea
       end();
       return;
     }
-    Session started = connections.startSession(hello.getTenant(), outbox, memory);
+    // It may take seconds, which holds up nobody else, as the loop is this connection's own.
+    Session started = connections.startSession(
+        new Login(hello.getUser(), hello.getPassword(), hello.getTenant(), client), outbox, memory);
     session = started;
     dropDeadline();
     started.welcome();

@@ -2,6 +2,8 @@ package io.bennu.rpc;
 
 import com.google.protobuf.ByteString;
 import io.bennu.api.Database;
+import io.bennu.api.Store;
+import io.bennu.api.access.Login;
 import io.bennu.api.error.SqlError;
 import io.bennu.rpc.proto.SessionProto.Cancel;
 import io.bennu.rpc.wire.SocketSettings;
@@ -89,7 +91,8 @@ final class Connections {
     EventLoop loop = loops.take();
     BusyWatch watch = new BusyWatch(socket);
     MemoryClaim memory = new MemoryClaim(claimedBytes, limits.requestBytes());
-    Connection connection = new Connection(this, channel, loop, watch, memory);
+    String client = socket.socket().getInetAddress().getHostAddress();
+    Connection connection = new Connection(this, channel, client, loop, watch, memory);
     channel.pipeline().addLast(watch, connection);
     open.add(connection);
     connection.start(limits.greeting());
@@ -103,7 +106,17 @@ final class Connections {
     open.remove(connection);
   }
 
-  synchronized Session startSession(String tenant, Outbox outbox, MemoryClaim memory) {
+  Session startSession(Login login, Outbox outbox, MemoryClaim memory) {
+    Store store = database.connect(login);
+    try {
+      return add(store, outbox, memory);
+    } catch (RuntimeException | Error e) {
+      store.close();
+      throw e;
+    }
+  }
+
+  private synchronized Session add(Store store, Outbox outbox, MemoryClaim memory) {
     if (sessions.size() >= limits.sessions()) {
       throw SqlError.LIMIT_EXCEEDED.with(
           "The server has %d sessions, which is its limit. Close some, or use a smaller pool."
@@ -111,8 +124,7 @@ final class Connections {
     }
     byte[] secret = new byte[SECRET_BYTES];
     random.nextBytes(secret);
-    Session session =
-        new Session(database.connect(tenant), ByteString.copyFrom(secret), outbox, memory);
+    Session session = new Session(store, ByteString.copyFrom(secret), outbox, memory);
     sessions.put(session.secret(), session);
     return session;
   }

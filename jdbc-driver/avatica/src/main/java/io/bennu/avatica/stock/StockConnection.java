@@ -1,5 +1,6 @@
 package io.bennu.avatica.stock;
 
+import io.bennu.api.access.Login;
 import io.bennu.api.error.SqlError;
 import io.bennu.jdbc.ServedConnection;
 import io.bennu.jdbc.session.Interrupter;
@@ -20,6 +21,10 @@ final class StockConnection {
   private static final int MAX_STATEMENTS = 10_000;
 
   final ServedConnection served;
+
+  /** The HTTP credentials that each request must have, if it was opened with those. */
+  final @Nullable Login opener;
+
   final ReentrantLock lock = new ReentrantLock();
   volatile long lastUsed = System.nanoTime();
 
@@ -36,9 +41,10 @@ final class StockConnection {
 
   private record Running(Thread thread, Interrupter interrupter) {}
 
-  StockConnection(String id, ServedConnection served) {
+  StockConnection(String id, ServedConnection served, @Nullable Login opener) {
     this.id = id;
     this.served = served;
+    this.opener = opener;
   }
 
   /** Lets {@link #cancel} stop the request of this thread, until {@link #endRequest}. */

@@ -1,6 +1,7 @@
 package io.bennu.avatica.stock;
 
 import io.bennu.api.Database;
+import io.bennu.api.access.Login;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.jdbc.ServedConnection;
@@ -17,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 /** The open connections, by the names that their clients chose. Idle ones are closed. */
 final class StockConnections implements AutoCloseable {
   private static final int MAX_CONNECTIONS = 10_000;
+
+  /** Every client library chooses a random UUID. */
+  private static final int MIN_SECRET_ID = 20;
 
   private final Database database;
   private final Duration idleLimit;
@@ -37,14 +41,27 @@ final class StockConnections implements AutoCloseable {
         () -> open.forEach(this::closeIfIdle), period, period, TimeUnit.NANOSECONDS);
   }
 
-  void open(String id, @Nullable Map<String, String> properties) {
+  /** A user in the properties comes before HTTP Basic, which may be meant for a proxy. */
+  void open(Client client, String id, @Nullable Map<String, String> given) {
     if (open.size() >= MAX_CONNECTIONS) {
       throw SqlError.LIMIT_EXCEEDED.with(
           "The server has " + MAX_CONNECTIONS + " connections. Close some.");
     }
-    ServedConnection served = new ServedConnection(
-        database, properties == null ? Map.of() : properties, ZoneId.systemDefault());
-    if (open.putIfAbsent(id, new StockConnection(id, served)) != null) {
+    Map<String, String> properties = given == null ? Map.of() : given;
+    Function<Login, ServedConnection> connect =
+        login -> new ServedConnection(database, login, properties, ZoneId.systemDefault());
+    Login basic = client.login().presented();
+    Login named = ServedConnection.login(properties, basic.client());
+    boolean byBasic = named.user().isEmpty();
+    if (!byBasic && id.length() < MIN_SECRET_ID && database.hasUsers()) {
+      throw SqlError.CANNOT_CONNECT.with(
+          "Whoever knows the connectionId can act as this user, so it" + " needs " + MIN_SECRET_ID
+              + " characters or more. Use a random UUID, or HTTP Basic.");
+    }
+    ServedConnection served = byBasic ? client.login().logIn(connect) : connect.apply(named);
+    client.login().admit();
+    Login opener = byBasic && !basic.user().isEmpty() && database.hasUsers() ? basic : null;
+    if (open.putIfAbsent(id, new StockConnection(id, served, opener)) != null) {
       served.session().close();
       throw SqlError.CANNOT_CONNECT.with(
           "Another connection has this connectionId. Choose a random one.");
@@ -52,8 +69,8 @@ final class StockConnections implements AutoCloseable {
   }
 
   /** Runs the work when the connection's earlier requests are done. */
-  <T> T using(@Nullable String id, Function<StockConnection, T> work) {
-    StockConnection connection = id == null ? null : open.get(id);
+  <T> T using(Client client, @Nullable String id, Function<StockConnection, T> work) {
+    StockConnection connection = id == null ? null : find(client, id);
     if (connection == null) {
       throw missing();
     }
@@ -67,6 +84,17 @@ final class StockConnections implements AutoCloseable {
       connection.endRequest();
       connection.lock.unlock();
     }
+  }
+
+  /** Null if there is none, or it is another user's. */
+  private @Nullable StockConnection find(Client client, String id) {
+    StockConnection connection = open.get(id);
+    if (connection == null
+        || (connection.opener != null && !client.login().proves(connection.opener))) {
+      return null;
+    }
+    client.login().admit();
+    return connection;
   }
 
   void cancel(Thread thread) {
@@ -92,7 +120,13 @@ final class StockConnections implements AutoCloseable {
   }
 
   /** Stops its running work too. */
-  void close(String id) {
+  void close(Client client, String id) {
+    if (find(client, id) != null) {
+      close(id);
+    }
+  }
+
+  private void close(String id) {
     StockConnection connection = open.remove(id);
     if (connection != null) {
       connection.served.session().close();

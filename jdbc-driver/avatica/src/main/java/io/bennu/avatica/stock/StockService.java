@@ -59,6 +59,7 @@ public final class StockService implements AutoCloseable {
     if (request instanceof Service.ExecuteRequest execute) {
       Meta.StatementHandle handle = execute.statementHandle;
       return connections.using(
+          client,
           handle.connectionId,
           connection -> execute(
               connection.statement(handle.id),
@@ -67,7 +68,7 @@ public final class StockService implements AutoCloseable {
               execute.maxRowCount,
               client));
     } else if (request instanceof Service.PrepareAndExecuteRequest run) {
-      return connections.using(run.connectionId, connection -> {
+      return connections.using(client, run.connectionId, connection -> {
         StockStatement statement = connection.statement(run.statementId);
         statement.prepare(required(run.sql, "sql"), run.maxRowCount);
         Meta.StatementHandle handle =
@@ -79,6 +80,7 @@ public final class StockService implements AutoCloseable {
       });
     } else if (request instanceof Service.FetchRequest fetch) {
       return connections.using(
+          client,
           fetch.connectionId,
           connection -> new Service.FetchResponse(
               connection
@@ -89,25 +91,28 @@ public final class StockService implements AutoCloseable {
               server));
     } else if (request instanceof Service.PrepareRequest prepare) {
       return connections.using(
-          prepare.connectionId, connection -> prepare(connection, prepare, client));
+          client, prepare.connectionId, connection -> prepare(connection, prepare, client));
     } else if (request instanceof Service.CreateStatementRequest create) {
       return connections.using(
+          client,
           create.connectionId,
           connection -> new Service.CreateStatementResponse(
               create.connectionId, connection.add(new StockStatement(connection)).id, server));
     } else if (request instanceof Service.CloseStatementRequest close) {
-      return connections.using(close.connectionId, connection -> {
+      return connections.using(client, close.connectionId, connection -> {
         connection.close(close.statementId);
         return new Service.CloseStatementResponse(server);
       });
     } else if (request instanceof Service.ExecuteBatchRequest batch) {
       return batch(
+          client,
           batch.connectionId,
           batch.statementId,
           connection ->
               connection.statement(batch.statementId).executeBatch(batch.parameterValues));
     } else if (request instanceof Service.PrepareAndExecuteBatchRequest batch) {
-      return batch(batch.connectionId, batch.statementId, connection -> runAll(connection, batch));
+      return batch(
+          client, batch.connectionId, batch.statementId, connection -> runAll(connection, batch));
     }
     return aboutConnection(UrlProperties.added(request, target), client);
   }
@@ -134,9 +139,10 @@ public final class StockService implements AutoCloseable {
         server);
   }
 
-  private Service.Response batch(String id, int statement, Function<StockConnection, long[]> work) {
+  private Service.Response batch(
+      Client client, String id, int statement, Function<StockConnection, long[]> work) {
     return new Service.ExecuteBatchResponse(
-        id, statement, connections.using(id, work), false, server);
+        id, statement, connections.using(client, id, work), false, server);
   }
 
   private static long[] runAll(
@@ -147,39 +153,42 @@ public final class StockService implements AutoCloseable {
 
   private Service.Response aboutConnection(Service.Request request, Client client) {
     if (request instanceof Service.OpenConnectionRequest open) {
-      connections.open(required(open.connectionId, "connectionId"), open.info);
+      connections.open(client, required(open.connectionId, "connectionId"), open.info);
       return new Service.OpenConnectionResponse(server);
     } else if (request instanceof Service.CloseConnectionRequest close) {
-      connections.close(required(close.connectionId, "connectionId"));
+      connections.close(client, required(close.connectionId, "connectionId"));
       return new Service.CloseConnectionResponse(server);
     } else if (request instanceof Service.ConnectionSyncRequest sync) {
       return new Service.ConnectionSyncResponse(
           connections.using(
-              sync.connectionId, connection -> connection.sync(sync.connProps, client.kind())),
+              client,
+              sync.connectionId,
+              connection -> connection.sync(sync.connProps, client.kind())),
           server);
     } else if (request instanceof Service.CommitRequest commit) {
-      return connections.using(commit.connectionId, connection -> {
+      return connections.using(client, commit.connectionId, connection -> {
         connection.commit();
         return COMMITTED;
       });
     } else if (request instanceof Service.RollbackRequest rollback) {
-      return connections.using(rollback.connectionId, connection -> {
+      return connections.using(client, rollback.connectionId, connection -> {
         connection.rollback(client.kind());
         return ROLLED_BACK;
       });
     } else if (request instanceof Service.DatabasePropertyRequest properties) {
       return new Service.DatabasePropertyResponse(
-          connections.using(properties.connectionId, StockConnection::databaseProperties), server);
+          connections.using(client, properties.connectionId, StockConnection::databaseProperties),
+          server);
     } else if (request instanceof Service.SyncResultsRequest sync) {
       Listing listing = Listing.of(sync);
-      return connections.using(sync.connectionId, connection -> {
+      return connections.using(client, sync.connectionId, connection -> {
         connection.statement(sync.statementId).show(listing.rows(connection), 0, client);
         return new Service.SyncResultsResponse(true, false, server);
       });
     }
     Listing listing = Listing.of(request);
     return connections.using(
-        listing.connectionId(), connection -> list(connection, listing, client));
+        client, listing.connectionId(), connection -> list(connection, listing, client));
   }
 
   private Service.Response list(StockConnection connection, Listing listing, Client client) {

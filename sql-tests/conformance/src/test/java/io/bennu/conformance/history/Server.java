@@ -58,7 +58,11 @@ final class Server implements AutoCloseable {
   }
 
   private Connection embedded(Map<String, String> properties) throws SQLException {
-    return new ServedConnection(engine.database(), properties, ZoneId.systemDefault())
+    return new ServedConnection(
+            engine.database(),
+            ServedConnection.login(properties, "127.0.0.1"),
+            properties,
+            ZoneId.systemDefault())
         .jdbc(connection -> connection);
   }
 

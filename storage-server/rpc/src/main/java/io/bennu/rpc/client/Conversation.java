@@ -1,5 +1,6 @@
 package io.bennu.rpc.client;
 
+import io.bennu.api.access.Login;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteWriter;
@@ -36,17 +37,24 @@ final class Conversation {
   /** The cursor whose rows a call is waiting for, or 0. A cancel takes it away. */
   private final AtomicLong awaited = new AtomicLong();
 
-  Conversation(ServerAddress address, String tenant, Duration timeout) {
+  Conversation(ServerAddress address, Login login, Duration timeout) {
     this.address = address;
     Reply reply = link.greet(
         address,
         () -> new InetSocketAddress(address.host(), address.port()),
-        Hello.newBuilder().setTenant(tenant).build(),
+        Hello.newBuilder()
+            .setTenant(login.tenant())
+            .setUser(login.user())
+            .setPassword(login.password())
+            .build(),
         timeout);
     if (!reply.hasWelcome()) {
       link.close();
-      throw SqlError.CANNOT_CONNECT.with(
-          "Cannot connect to " + address + ". " + reply.getError().getMessage());
+      BennuException refusal = Messages.decodeError(reply.getError());
+      throw refusal.error() == SqlError.LOGIN_FAILED
+          ? refusal
+          : SqlError.CANNOT_CONNECT.with(
+              "Cannot connect to " + address + ". " + refusal.getMessage());
     }
     welcome = reply.getWelcome();
   }

@@ -14,6 +14,6 @@ public final class RemoteStoreProvider implements StoreProvider {
 
   @Override
   public Store connect(String address, Login login, Duration timeout) {
-    return new RemoteStore(new Conversation(ServerAddress.parse(address), login.tenant(), timeout));
+    return new RemoteStore(new Conversation(ServerAddress.parse(address), login, timeout));
   }
 }

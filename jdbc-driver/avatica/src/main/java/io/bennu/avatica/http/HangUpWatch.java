@@ -1,7 +1,8 @@
-package io.bennu.avatica;
+package io.bennu.avatica.http;
 
 import java.io.IOException;
 import org.apache.hc.core5.http.io.HttpServerConnection;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Stops a request whose client has left. That is all the cancel that Python and Go have, and a
@@ -9,28 +10,26 @@ import org.apache.hc.core5.http.io.HttpServerConnection;
  */
 final class HangUpWatch {
   private final HttpServerConnection http;
-  private final Runnable stop;
-  private boolean working;
+  private @Nullable Runnable stop;
   private boolean seenWorking;
 
-  HangUpWatch(HttpServerConnection http, Runnable stop) {
+  HangUpWatch(HttpServerConnection http) {
     this.http = http;
-    this.stop = stop;
   }
 
   /** The request has been read. Until {@link #end}, its thread must leave the socket alone. */
-  synchronized void begin() {
-    working = true;
+  synchronized void begin(Runnable stop) {
+    this.stop = stop;
     seenWorking = false;
   }
 
   synchronized void end() {
-    working = false;
+    stop = null;
   }
 
   /** Looks at the socket if the same request was running at the last check. */
   synchronized void check() {
-    if (working && seenWorking && hasLeft()) {
+    if (stop != null && seenWorking && hasLeft()) {
       stop.run();
     }
     seenWorking = true;

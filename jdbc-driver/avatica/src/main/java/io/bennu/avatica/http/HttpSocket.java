@@ -1,0 +1,180 @@
+package io.bennu.avatica.http;
+
+import io.bennu.rpc.net.Endpoint;
+import io.bennu.rpc.wire.SocketSettings;
+import io.bennu.rpc.wire.Spinner;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.lang.System.Logger.Level;
+import java.net.Socket;
+import java.util.concurrent.TimeUnit;
+import javax.net.ssl.SSLContext;
+import org.apache.hc.core5.http.ClassicHttpRequest;
+import org.apache.hc.core5.http.HttpException;
+import org.apache.hc.core5.http.HttpStatus;
+import org.apache.hc.core5.http.config.Http1Config;
+import org.apache.hc.core5.http.impl.io.DefaultBHttpServerConnection;
+import org.apache.hc.core5.http.impl.io.HttpService;
+import org.apache.hc.core5.http.io.support.BasicHttpServerExpectationDecorator;
+import org.apache.hc.core5.http.protocol.HttpCoreContext;
+import org.apache.hc.core5.http.protocol.HttpProcessorBuilder;
+import org.apache.hc.core5.http.protocol.ResponseConnControl;
+import org.apache.hc.core5.http.protocol.ResponseContent;
+import org.apache.hc.core5.io.Closer;
+
+/**
+ * One client's socket. Its own thread reads a request, runs it and writes the response, so nothing
+ * is handed from one thread to another.
+ */
+final class HttpSocket {
+  private static final Http1Config CONFIG =
+      Http1Config.custom().setMaxLineLength(64 << 10).setMaxHeaderCount(100).build();
+
+  /** A body must move at 10 KB a second. */
+  private static final long NANOS_PER_BYTE = TimeUnit.MICROSECONDS.toNanos(100);
+
+  private static final long NEVER = Long.MAX_VALUE;
+
+  private final HttpFront front;
+  private final Socket socket;
+  private final String client;
+  private final DefaultBHttpServerConnection http;
+  private final HangUpWatch watch;
+  private final long patience;
+  private final long opened = System.nanoTime();
+  private boolean secure;
+  private volatile boolean kept;
+
+  /** In nanoseconds since it was opened. A timeout on the socket would bound only each read. */
+  private volatile long deadline;
+
+  HttpSocket(HttpFront front, Socket socket) {
+    this.front = front;
+    this.socket = socket;
+    client = socket.getInetAddress().getHostAddress();
+    http = new DefaultBHttpServerConnection("http", CONFIG);
+    watch = new HangUpWatch(http);
+    patience = front.limits.patience().toNanos();
+    deadline = patience;
+  }
+
+  /** Returns when the socket has ended. */
+  void serve(Handler handler) {
+    try (socket) {
+      SocketSettings.apply(socket);
+      SSLContext tls = front.endpoint().tls();
+      if (tls == null) {
+        answerAll(socket, handler);
+        return;
+      }
+      int first = socket.getInputStream().read();
+      if (first == Endpoint.TLS_HANDSHAKE) {
+        secure = true;
+        InputStream taken = new ByteArrayInputStream(new byte[] {(byte) first});
+        try (Socket layered = tls.getSocketFactory().createSocket(socket, taken, true)) {
+          answerAll(layered, handler);
+        }
+      } else if (first >= 0) {
+        refusePlainText();
+      }
+    } catch (IOException | HttpException e) {
+      HttpFront.LOG.log(Level.DEBUG, "A connection has ended", e);
+    }
+  }
+
+  private void refusePlainText() throws IOException {
+    socket
+        .getOutputStream()
+        .write(HttpFront.lastWords("403 Forbidden", "This port speaks only TLS. Use https://"));
+    socket.shutdownOutput();
+    // Closing over unread bytes would reset the connection, and the client might lose the answer.
+    socket.getInputStream().transferTo(OutputStream.nullOutputStream());
+  }
+
+  private void answerAll(Socket layered, Handler handler) throws IOException, HttpException {
+    http.bind(layered);
+    HttpService service = new HttpService(
+        HttpProcessorBuilder.create()
+            .addAll(new ResponseContent(), new ResponseConnControl())
+            .build(),
+        new BasicHttpServerExpectationDecorator((request, trigger, context) -> {
+          Response response = answer(request, handler);
+          deadline = age() + patience + response.length() * NANOS_PER_BYTE;
+          trigger.submitResponse(response.message);
+        }));
+    Spinner spinner = new Spinner();
+    InputStream in = socket.getInputStream();
+    while (http.isOpen()) {
+      spinner.spin(in::available);
+      service.handleRequest(http, HttpCoreContext.create());
+      deadline = kept ? NEVER : age() + patience;
+    }
+  }
+
+  private Response answer(ClassicHttpRequest message, Handler handler) throws IOException {
+    deadline = age() + patience;
+    if (!SameSite.allows(message, secure, front.hasUsers)) {
+      return Response.text(
+          HttpStatus.SC_FORBIDDEN,
+          "Bennu answers no request from another origin, and until it has users, only requests"
+              + " for localhost or 127.0.0.1");
+    }
+    try (Body body = new Body(front.limits.bodyBytes(), front.heldBytes)) {
+      body.read(message.getEntity(), this::allowFor);
+      deadline = NEVER;
+      return handler.answer(new Request(message, body, this));
+    } catch (RuntimeException | VirtualMachineError e) {
+      HttpFront.LOG.log(Level.ERROR, "A request failed unexpectedly", e);
+      return Response.text(
+          HttpStatus.SC_INTERNAL_SERVER_ERROR, "The server failed. Its log has the details");
+    } finally {
+      watch.end();
+    }
+  }
+
+  private void allowFor(int bytes) {
+    deadline = Math.min(deadline + bytes * NANOS_PER_BYTE, age() + patience);
+  }
+
+  /** In nanoseconds. */
+  long age() {
+    return System.nanoTime() - opened;
+  }
+
+  String client() {
+    return client;
+  }
+
+  boolean isSecure() {
+    return secure;
+  }
+
+  void onHangUp(Runnable stop) {
+    watch.begin(stop);
+  }
+
+  void keep() {
+    kept = true;
+  }
+
+  /** Whether closing it would stop no work, and end no client's session. */
+  boolean isDispensable() {
+    return !kept && deadline != NEVER;
+  }
+
+  /** For the watching thread. */
+  void inspect() {
+    if (age() > deadline) {
+      close();
+    } else {
+      watch.check();
+    }
+  }
+
+  /** Any thread. It closes the socket beneath TLS, as closing that could wait for the peer. */
+  void close() {
+    Closer.closeQuietly(socket);
+  }
+}
