@@ -217,6 +217,10 @@
           <version>3.6.1</version>
           <configuration>
             <argLine>-Xmx1g ${jit}</argLine>
+            <systemPropertyVariables>
+              <!-- At its real cost, each hash takes a large part of a second. -->
+              <bennu.test.passwordIterations>1</bennu.test.passwordIterations>
+            </systemPropertyVariables>
           </configuration>
         </plugin>
         <plugin>

@@ -1,5 +1,6 @@
 package io.bennu.avatica;
 
+import io.bennu.api.memory.Expendable;
 import io.bennu.avatica.thin.Call;
 import io.bennu.jdbc.session.Backend;
 import io.bennu.jdbc.session.Compiled;
@@ -15,9 +16,25 @@ final class ThinStatements {
   private static final int MAX_CHARACTERS = 1 << 20;
 
   private final Backend session;
-  private final Map<Call.Text, Entry> entries = new LinkedHashMap<>(16, 0.75f, true);
-  private long characters;
+  private final Expendable<Recent> recent = new Expendable<>(Recent::new);
   private long shapes;
+
+  private static final class Recent {
+    final Map<Call.Text, Entry> entries = new LinkedHashMap<>(16, 0.75f, true);
+    private long characters;
+
+    void add(Call.Text text, Entry entry) {
+      if (entries.put(text, entry) == null) {
+        characters += text.sql().length();
+      }
+      Iterator<Call.Text> oldest = entries.keySet().iterator();
+      while (entries.size() > MAX_STATEMENTS
+          || (characters > MAX_CHARACTERS && entries.size() > 1)) {
+        characters -= oldest.next().sql().length();
+        oldest.remove();
+      }
+    }
+  }
 
   /** A statement, and the columns that it last returned. */
   final class Entry {
@@ -44,20 +61,13 @@ final class ThinStatements {
   }
 
   Entry find(Call.Text text) {
-    Entry entry = entries.get(text);
+    Entry entry = recent.get().entries.get(text);
     return entry != null ? entry : prepare(text);
   }
 
   Entry prepare(Call.Text text) {
     Entry entry = new Entry(inItsSchema(text));
-    if (entries.put(text, entry) == null) {
-      characters += text.sql().length();
-    }
-    Iterator<Call.Text> oldest = entries.keySet().iterator();
-    while (entries.size() > MAX_STATEMENTS || (characters > MAX_CHARACTERS && entries.size() > 1)) {
-      characters -= oldest.next().sql().length();
-      oldest.remove();
-    }
+    recent.get().add(text, entry);
     return entry;
   }
 

@@ -3,6 +3,8 @@ package io.bennu.rpc;
 import io.bennu.api.PreparedChange;
 import io.bennu.api.PreparedPlan;
 import io.bennu.api.Store;
+import io.bennu.api.error.SqlError;
+import io.bennu.api.memory.Expendable;
 import io.bennu.rpc.proto.SessionProto.Open;
 import io.bennu.rpc.wire.Messages;
 import io.bennu.rpc.wire.Protocol;
@@ -11,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 /** The plans and changes that a session has prepared, in slots that its client chooses. */
 final class SessionPlans {
   private final Store store;
-  private final @Nullable Object[] slots = new Object[Protocol.PLAN_SLOTS];
+  private final Expendable<@Nullable Object[]> slots =
+      new Expendable<>(() -> new Object[Protocol.PLAN_SLOTS]);
 
   SessionPlans(Store store) {
     this.store = store;
@@ -19,23 +22,26 @@ final class SessionPlans {
 
   PreparedPlan plan(Open request) {
     int slot = slot(request);
-    if (request.hasPlan()) {
-      slots[slot] = store.prepare(Messages.decode(Messages.PLAN, request.getPlan()));
-    }
-    return held(slot, PreparedPlan.class);
+    return request.hasPlan()
+        ? keep(slot, store.prepare(Messages.decode(Messages.PLAN, request.getPlan())))
+        : held(slot, PreparedPlan.class);
   }
 
   PreparedChange change(Open request) {
     int slot = slot(request);
-    if (request.hasPlan()) {
-      slots[slot] = store.prepare(Messages.decode(Messages.CHANGE, request.getPlan()));
-    }
-    return held(slot, PreparedChange.class);
+    return request.hasPlan()
+        ? keep(slot, store.prepare(Messages.decode(Messages.CHANGE, request.getPlan())))
+        : held(slot, PreparedChange.class);
   }
 
-  private int slot(Open request) {
+  private <T> T keep(int slot, T prepared) {
+    slots.get()[slot] = prepared;
+    return prepared;
+  }
+
+  private static int slot(Open request) {
     int slot = request.getPlanSlot();
-    if (slot < 0 || slot >= slots.length) {
+    if (slot < 0 || slot >= Protocol.PLAN_SLOTS) {
       throw Protocol.violation("there is no plan slot " + slot);
     }
     if (slot >= Protocol.LARGE_PLAN_SLOTS && request.getPlan().size() > Protocol.SMALL_PLAN_BYTES) {
@@ -45,9 +51,11 @@ final class SessionPlans {
   }
 
   private <T> T held(int slot, Class<T> type) {
-    Object prepared = slots[slot];
-    if (prepared == null || !type.isInstance(prepared)) {
-      throw Protocol.violation("plan slot " + slot + " is empty, or holds another kind of plan");
+    Object prepared = slots.get()[slot];
+    if (prepared == null) {
+      throw SqlError.PLAN_FORGOTTEN.with("Plan slot " + slot + " is empty. Send the plan again.");
+    } else if (!type.isInstance(prepared)) {
+      throw Protocol.violation("plan slot " + slot + " holds another kind of plan");
     }
     return type.cast(prepared);
   }

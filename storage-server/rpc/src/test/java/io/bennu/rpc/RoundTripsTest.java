@@ -4,6 +4,7 @@ import static io.bennu.rpc.Fixtures.commit;
 import static io.bennu.rpc.Fixtures.eventually;
 import static io.bennu.rpc.Fixtures.run;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.bennu.api.ReadView;
 import io.bennu.api.Snapshot;
@@ -15,6 +16,7 @@ import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
 import io.bennu.rpc.MockDatabase.Then;
 import io.bennu.rpc.wire.Protocol;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -44,6 +46,19 @@ class RoundTripsTest extends ServedMock {
       assertThat(database.prepares).hasValue(1);
       eventually("the cursor is closed", database.cursors::isEmpty);
     }
+  }
+
+  @Test
+  void aPlanThatTheServerLetGoIsSentAgain() {
+    Plan plan = planOfSize(1);
+    run(store, plan, ReadView.LATEST, NO_ROWS);
+    // The collector clears every soft reference before it refuses an array that no heap holds.
+    assertThatThrownBy(() -> Arrays.fill(new long[Integer.MAX_VALUE - 8], 1))
+        .isInstanceOf(OutOfMemoryError.class);
+
+    assertThat(run(store, plan, ReadView.LATEST, ONE_BATCH)).hasSize(Batch.MAX_ROWS);
+    run(store, plan, ReadView.LATEST, NO_ROWS);
+    assertThat(database.prepares).hasValue(2);
   }
 
   @Test

@@ -2,6 +2,7 @@ package io.bennu.jdbc.session;
 
 import io.bennu.api.Store;
 import io.bennu.api.error.BennuException;
+import io.bennu.api.memory.Expendable;
 import io.bennu.planner.LiftedSql;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -18,14 +19,15 @@ final class Commands {
   private static final int MAX_RECENT_CHARACTERS = 8192;
 
   /** What statements are planned and run with, and the recent ones of the default schema. */
-  private record Scope(Environment environment, Map<String, Prepared> recent) {
+  private record Scope(Environment environment, Expendable<Map<String, Prepared>> recent) {
     Scope(Environment environment) {
-      this(environment, new LinkedHashMap<>(16, 0.75f, true) {
-        @Override
-        protected boolean removeEldestEntry(Map.Entry<String, Prepared> eldest) {
-          return size() > MAX_RECENT;
-        }
-      });
+      this(
+          environment, new Expendable<>(() -> new LinkedHashMap<String, Prepared>(16, 0.75f, true) {
+            @Override
+            protected boolean removeEldestEntry(Map.Entry<String, Prepared> eldest) {
+              return size() > MAX_RECENT;
+            }
+          }));
     }
   }
 
@@ -76,8 +78,8 @@ final class Commands {
 
   void setDefaultSchema(String schema) {
     if (!schema.equals(defaultSchema)) {
-      own.recent.clear();
-      scope.recent.clear();
+      own.recent.get().clear();
+      scope.recent.get().clear();
       defaultSchema = schema;
     }
   }
@@ -165,7 +167,7 @@ final class Commands {
   }
 
   private @Nullable Prepared findRecent(String text, String schema) {
-    Prepared prepared = schema.equals(defaultSchema) ? scope.recent.get(text) : null;
+    Prepared prepared = schema.equals(defaultSchema) ? scope.recent.get().get(text) : null;
     return prepared != null && prepared.plan.isCurrent(store, before()) ? prepared : null;
   }
 
@@ -179,7 +181,7 @@ final class Commands {
     if (plan.cacheable()
         && schema.equals(defaultSchema)
         && text.length() <= MAX_RECENT_CHARACTERS) {
-      scope.recent.put(text, prepared);
+      scope.recent.get().put(text, prepared);
     }
     return prepared;
   }

@@ -73,6 +73,8 @@ public enum SqlError {
   LIMIT_EXCEEDED("54000"),
   /** A plan or write names a table version that is gone. The driver plans again. */
   STALE_SCHEMA("55000"),
+  /** A server that was short of memory has let a plan go. Its client sends it again. */
+  PLAN_FORGOTTEN("55000"),
   /** A read's snapshot or time is older than an index. The driver plans without indexes. */
   INDEX_TOO_NEW("55000"),
   NO_CURRENT_VALUE("55000"),

@@ -1,16 +1,19 @@
 package io.bennu.rpc.client;
 
 import com.google.protobuf.ByteString;
+import io.bennu.api.error.BennuException;
+import io.bennu.api.error.SqlError;
 import io.bennu.api.io.RecordCodec;
 import io.bennu.rpc.proto.SessionProto.Open;
 import io.bennu.rpc.wire.Messages;
 import io.bennu.rpc.wire.Protocol;
+import java.util.Arrays;
 import java.util.IdentityHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Which plans and changes the server holds for a session. The client alone decides what to replace,
- * so it always knows whether a plan must be sent, and a miss costs no round trip.
+ * so a miss costs no round trip, unless the server has run short of memory.
  */
 final class PlanSlots {
   private final IdentityHashMap<Object, Integer> slots = new IdentityHashMap<>();
@@ -38,6 +41,18 @@ final class PlanSlots {
   void confirm(Object plan, int slot) {
     plans[slot] = plan;
     slots.put(plan, slot);
+  }
+
+  /**
+   * Returns if the server has only let the plan go, which is then sent again. Throws any other
+   * failure.
+   */
+  void forgetAfter(BennuException failure, Object plan) {
+    if (failure.error() != SqlError.PLAN_FORGOTTEN || !slots.containsKey(plan)) {
+      throw failure;
+    }
+    slots.clear();
+    Arrays.fill(plans, null);
   }
 
   private int leastRecent(int from, int to) {

@@ -17,6 +17,7 @@ import io.bennu.api.catalog.TableName;
 import io.bennu.api.cell.CellScan;
 import io.bennu.api.cell.Mutated;
 import io.bennu.api.cell.RowMutation;
+import io.bennu.api.error.BennuException;
 import io.bennu.api.plan.Plan;
 import io.bennu.rpc.proto.SessionProto;
 import io.bennu.rpc.proto.SessionProto.Empty;
@@ -106,7 +107,12 @@ final class RemoteStore extends RemoteCatalog {
         nextCursor(view).setParameters(Messages.encodeValues(parameters));
     plans.refer(Messages.PLAN, plan, open);
     RemoteCursor cursor = new RemoteCursor(conversation, lastCursor);
-    cursor.open(snapshots.newRequest().setOpen(open).build());
+    try {
+      cursor.open(snapshots.newRequest().setOpen(open).build());
+    } catch (BennuException e) {
+      plans.forgetAfter(e, plan);
+      return open(plan, parameters, view);
+    }
     if (open.hasPlan()) {
       plans.confirm(plan, open.getPlanSlot());
     }
@@ -141,7 +147,13 @@ final class RemoteStore extends RemoteCatalog {
         .setParameters(Messages.encodeValues(parameters));
     plans.refer(Messages.CHANGE, change, open);
     conversation.start(0);
-    long count = await(snapshots.newRequest().setChange(open), true);
+    long count;
+    try {
+      count = await(snapshots.newRequest().setChange(open), true);
+    } catch (BennuException e) {
+      plans.forgetAfter(e, change);
+      return run(change, parameters);
+    }
     if (open.hasPlan()) {
       plans.confirm(change, open.getPlanSlot());
     }
