@@ -1,5 +1,8 @@
 package io.bennu.cli;
 
+import io.bennu.cli.backup.BackupCommand;
+import io.bennu.cli.backup.CheckCommand;
+import io.bennu.cli.backup.RestoreCommand;
 import io.bennu.cli.export.ExportCommand;
 import io.bennu.cli.load.LoadCommand;
 import java.io.InputStream;
@@ -17,7 +20,7 @@ import picocli.CommandLine.ParameterException;
 @Command(name = "bennu", description = "A SQL database for wide-column data.")
 public final class Main {
   private static final List<String> COMMANDS =
-      List.of("demo", "sql", "load", "export", "server", "bench");
+      List.of("demo", "sql", "load", "export", "server", "backup", "restore", "check", "bench");
 
   @Mixin
   Help help = new Help();
@@ -68,6 +71,9 @@ public final class Main {
       case "load" -> new LoadCommand(streams);
       case "export" -> new ExportCommand(streams);
       case "server" -> new ServerCommand(streams);
+      case "backup" -> new BackupCommand(streams);
+      case "restore" -> new RestoreCommand(streams);
+      case "check" -> new CheckCommand(streams);
       default -> new BenchCommand(streams);
     };
   }

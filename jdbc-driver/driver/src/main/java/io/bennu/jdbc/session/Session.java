@@ -60,6 +60,11 @@ public final class Session implements Backend {
     own = newInterrupter();
   }
 
+  /** For a caller that uses the connection for nothing else meanwhile. */
+  public Store store() {
+    return store;
+  }
+
   @Override
   public Parameters newBatch(int width, int capacity) {
     return Parameters.batch(width, capacity).spilling(mostBuffered, SpilledCells::new);

@@ -14,7 +14,11 @@ public sealed interface BackupRequest extends AdminRequest {
   record Begin() implements BackupRequest {}
 
   /** Gives {@link BackupBytes}: these stretches, end to end. */
-  record Read(List<Stretch> stretches) implements BackupRequest {}
+  record Read(List<Stretch> stretches) implements BackupRequest {
+    public Read {
+      stretches = List.copyOf(stretches);
+    }
+  }
 
   /** Releases the session's backup, if it has one. Gives {@link AdminReply.Done}. */
   record End() implements BackupRequest {}

@@ -15,6 +15,7 @@ import io.bennu.engine.blob.Blob;
 import io.bennu.engine.blob.Seal;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.compaction.EngineParts;
+import io.bennu.engine.disk.DataFolder;
 import io.bennu.engine.disk.KeyValueStore;
 import io.bennu.engine.disk.LogImage;
 import io.bennu.engine.image.Image;
@@ -31,9 +32,6 @@ import java.util.function.BooleanSupplier;
  * {@link #close}.
  */
 public final class BackupSource implements AutoCloseable {
-  /** The disk format that the pieces are in. */
-  static final int FORMAT = 1;
-
   /** A segment only grows, so of its pieces only the last has to be copied again. */
   private static final int PIECE_BYTES = 256 << 10;
 
@@ -65,7 +63,8 @@ public final class BackupSource implements AutoCloseable {
         throw e.error() == SqlError.DAMAGED_DATA ? e.at(tables.describe(table)) : e;
       }
     }
-    this.contents = new BackupContents(FORMAT, origin(tables), image.millis(), pieces);
+    this.contents =
+        new BackupContents(DataFolder.FORMAT_NUMBER, origin(tables), image.millis(), pieces);
   }
 
   /** Close the result: until then, compaction gives back no space that the state uses. */

@@ -15,7 +15,12 @@ import java.nio.file.StandardCopyOption;
 
 /** A database's folder, held by this process alone, in a format that this build can read. */
 public final class DataFolder implements AutoCloseable {
-  private static final String FORMAT = "Bennu format 1";
+  public static final int FORMAT_NUMBER = 1;
+
+  /** The name of the file that marks a folder which a restore is filling. */
+  public static final String UNFINISHED = "bennu.restoring";
+
+  private static final String FORMAT = "Bennu format " + FORMAT_NUMBER;
 
   private final Path path;
   private final RandomAccessFile lockFile;
@@ -79,6 +84,10 @@ public final class DataFolder implements AutoCloseable {
   }
 
   private void checkFormat() throws IOException {
+    if (Files.exists(path.resolve(UNFINISHED))) {
+      throw SqlError.DAMAGED_DATA.with(
+          "The restore into " + path + " did not finish. Empty that folder, and restore again.");
+    }
     Path file = path.resolve("bennu.format");
     if (!Files.exists(file)) {
       if (Files.exists(pages()) || Files.exists(entries()) || Files.exists(log())) {
@@ -105,7 +114,7 @@ public final class DataFolder implements AutoCloseable {
   }
 
   /** Makes the names in a folder durable. Windows has no such call, and needs none. */
-  static void forceNames(Path folder) throws IOException {
+  public static void forceNames(Path folder) throws IOException {
     if (!System.getProperty("os.name").startsWith("Windows")) {
       try (AsynchronousFileChannel channel = AsynchronousFileChannel.open(folder)) {
         channel.force(true);

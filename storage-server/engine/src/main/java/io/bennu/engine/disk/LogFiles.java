@@ -125,7 +125,11 @@ public final class LogFiles implements Log {
   }
 
   private Path path(long firstCommit) {
-    return folder.resolve(HexFormat.of().toHexDigits(firstCommit) + ".log");
+    return folder.resolve(fileName(firstCommit));
+  }
+
+  static String fileName(long firstCommit) {
+    return HexFormat.of().toHexDigits(firstCommit) + ".log";
   }
 
   private Path spare(int index) {

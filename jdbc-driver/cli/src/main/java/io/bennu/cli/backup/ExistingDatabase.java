@@ -1,0 +1,34 @@
+package io.bennu.cli.backup;
+
+import io.bennu.api.error.SqlError;
+import io.bennu.cli.Connections;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/**
+ * Connects without creating a database. A mistyped URL would otherwise give an empty one, which
+ * checks clean and backs up well.
+ */
+final class ExistingDatabase {
+  static final String URL_FORMS = "jdbc:bennu://HOST:PORT or jdbc:bennu:file:PATH";
+
+  private static final String FILE = "jdbc:bennu:file:";
+
+  private ExistingDatabase() {}
+
+  static Connection open(String url) throws SQLException {
+    if (url.startsWith(FILE)) {
+      Path folder = Path.of(url.substring(FILE.length()).split(";", 2)[0]);
+      if (!Files.exists(folder.resolve("bennu.format"))
+          && !Files.exists(folder.resolve("entries"))) {
+        throw SqlError.CANNOT_CONNECT.with(
+            Files.exists(folder.resolve("bennu.backup"))
+                ? folder + " is a backup, and not a database. Restore it first."
+                : "There is no database in '" + folder + "'. Check the path.");
+      }
+    }
+    return Connections.open(url);
+  }
+}

@@ -1,0 +1,122 @@
+package io.bennu.engine.backup;
+
+import io.bennu.api.admin.BackupContents;
+import io.bennu.api.admin.BackupContents.Piece;
+import io.bennu.api.error.SqlError;
+import io.bennu.api.io.ByteWriter;
+import io.bennu.engine.blob.Seal;
+import io.bennu.engine.disk.DataFolder;
+import io.bennu.engine.disk.Edits;
+import io.bennu.engine.disk.EntryKind;
+import io.bennu.engine.disk.NewFolder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+
+/** Makes a database's folder from a backup. Its first opening recovers, as after a crash. */
+public final class Restore {
+  private final BackupFolder backup;
+  private final Manifest manifest;
+  private final List<Piece> pieces;
+  private final Watcher watcher;
+
+  private Restore(BackupFolder backup, Manifest manifest, Watcher watcher) {
+    this.backup = backup;
+    this.manifest = manifest;
+    this.pieces = manifest.contents().pieces();
+    this.watcher = watcher;
+  }
+
+  /**
+   * Returns the time of the restored state. The target must be missing or empty, and is empty again
+   * after a failure.
+   */
+  public static Instant run(Path from, Path target, Watcher watcher) {
+    try (BackupFolder backup = BackupFolder.toRead(from)) {
+      Manifest manifest = backup
+          .manifest()
+          .orElseThrow(() -> SqlError.BAD_ARGUMENT.with(
+              from + " holds no finished backup. Name a folder that `bennu backup` wrote."));
+      BackupContents contents = manifest.contents();
+      if (contents.format() != DataFolder.FORMAT_NUMBER) {
+        throw SqlError.UNSUPPORTED.with(
+            "The backup in %s has the disk format %d, and this build reads %d. Use the server's release."
+                .formatted(from, contents.format(), DataFolder.FORMAT_NUMBER));
+      }
+      BackupFolder.requireEmpty(target, "");
+      BackupFolder.createDurably(target);
+      new Restore(backup, manifest, watcher).into(target);
+      return Instant.ofEpochMilli(contents.millis());
+    } catch (IOException e) {
+      throw SqlError.STORAGE_FAILURE.with(
+          "Cannot restore %s into %s (%s). Check their permissions, and the free space."
+              .formatted(from, target, e),
+          e);
+    }
+  }
+
+  private void into(Path target) throws IOException {
+    NewFolder folder = new NewFolder(target);
+    try (folder;
+        PackReader packs = new PackReader(backup)) {
+      copy(packs, folder);
+      folder.finish();
+    } catch (IOException | RuntimeException | OutOfMemoryError e) {
+      // The mark goes last, so that what is left of the folder never opens.
+      deleteContents(target);
+      Files.deleteIfExists(target.resolve(DataFolder.UNFINISHED));
+      throw e;
+    }
+  }
+
+  private static void deleteContents(Path folder) throws IOException {
+    for (Path file : BackupFolder.contents(folder)) {
+      if (Files.isDirectory(file)) {
+        deleteContents(file);
+      }
+      if (!file.endsWith(DataFolder.UNFINISHED)) {
+        Files.delete(file);
+      }
+    }
+  }
+
+  /** The pieces of one thing follow each other. */
+  private void copy(PackReader packs, NewFolder folder) throws IOException {
+    long allBytes = manifest.contents().byteSize();
+    long doneBytes = 0;
+    ByteWriter thing = new ByteWriter(0);
+    for (int at = 0; at < pieces.size(); at++) {
+      Piece piece = pieces.get(at);
+      if (piece.start() == 0) {
+        thing = new ByteWriter(piece.length() + Seal.BYTES);
+      }
+      Manifest.Place place = manifest.places().get(at);
+      if (!packs.read(piece, place, thing)) {
+        throw SqlError.DAMAGED_DATA.with(
+            "%s is missing, cut short or damaged in the %d bytes from byte %d. Restore another backup."
+                .formatted(backup.pack(place.pack()), piece.length(), place.start()));
+      }
+      if (at + 1 == pieces.size() || pieces.get(at + 1).start() == 0) {
+        write(piece, thing, folder);
+      }
+      doneBytes += piece.length();
+      watcher.progress(doneBytes, allBytes);
+    }
+  }
+
+  private static void write(Piece last, ByteWriter thing, NewFolder folder) {
+    switch (last.kind()) {
+      case ENTRIES -> folder.write(EntryBytes.read(thing.toArray()));
+      case LOG -> folder.writeSegment(last.id(), thing.toArray());
+      case BLOB -> {
+        thing.putLong(last.seal());
+        Edits edits = new Edits();
+        // The writer was made with exactly this size, so a large blob is in memory only once.
+        edits.put(EntryKind.PART.key(last.id()), thing.array());
+        folder.write(edits);
+      }
+    }
+  }
+}
