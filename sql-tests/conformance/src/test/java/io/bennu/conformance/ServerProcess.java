@@ -1,5 +1,8 @@
 package io.bennu.conformance;
 
+import io.bennu.cli.Main;
+import java.io.InputStream;
+import java.io.ByteArrayOutputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -93,6 +96,13 @@ public final class ServerProcess implements AutoCloseable {
 
   public String thinUrl() {
     return thinUrl;
+  }
+
+  /** Asserts that {@code bennu check} finds nothing. */
+  public void check() throws IOException {
+    ByteArrayOutputStream said = new ByteArrayOutputStream();
+    int status = Main.run(InputStream.nullInputStream(), said, said, "check", url());
+    assertThat(status).as(said.toString(UTF_8)).isZero();
   }
 
   public long pid() {

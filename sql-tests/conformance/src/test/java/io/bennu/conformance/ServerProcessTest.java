@@ -92,6 +92,7 @@ class ServerProcessTest {
         ledgers.get(i).verify(connection, killed && state.equals(OUTCOME_UNKNOWN));
       }
     }
+    server.check();
   }
 
   @Test

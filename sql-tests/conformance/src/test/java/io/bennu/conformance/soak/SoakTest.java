@@ -100,6 +100,7 @@ class SoakTest {
     assertLevel("threads", readings, Reading::threads);
     assertLevel("open files", readings, Reading::files);
     assertNothingIsHeld(before);
+    server.check();
     assertThat(server.errors()).doesNotContain("\tat ", "SEVERE");
   }
 
