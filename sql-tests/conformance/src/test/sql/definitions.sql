@@ -97,7 +97,7 @@ CREATE FUNCTION bad(INTEGER) RETURNS INTEGER AS 'a.B.c' USING JAR 'b.jar';
 ADD JARS 'b.jar';
 ! 42000
 GRANT 'R' ON reading TO 'someone';
-! 42000
+! 42704
 
 # CREATE TABLE AS takes names and types from its query, unless it lists them.
 CREATE TABLE summary AS SELECT probe, volts * 2 AS twice FROM reading;

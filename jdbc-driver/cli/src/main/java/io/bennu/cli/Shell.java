@@ -93,6 +93,7 @@ final class Shell {
     LineReader reader = LineReaderBuilder.builder()
         .terminal(terminal)
         .appName("bennu")
+        .history(new DiscreetHistory())
         .parser(new TypedInput(runner.inPhoenixMode()))
         .completer(new NameCompleter(runner.connection()))
         .option(Option.DISABLE_EVENT_EXPANSION, true)

@@ -24,18 +24,6 @@ abstract class BaseDatabaseMetaData extends BaseDriverMetaData {
   }
 
   @Override
-  public ResultSet getColumnPrivileges(String catalog, String schema, String table, String column)
-      throws SQLException {
-    return empty(MetadataShape.COLUMN_PRIVILEGES);
-  }
-
-  @Override
-  public ResultSet getTablePrivileges(String catalog, String schema, String table)
-      throws SQLException {
-    return empty(MetadataShape.TABLE_PRIVILEGES);
-  }
-
-  @Override
   public ResultSet getVersionColumns(String catalog, String schema, String table)
       throws SQLException {
     return empty(MetadataShape.ROW_COLUMNS);

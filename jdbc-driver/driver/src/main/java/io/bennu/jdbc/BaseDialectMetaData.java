@@ -5,11 +5,6 @@ import java.sql.DatabaseMetaData;
 /** What Bennu's SQL can do. */
 abstract class BaseDialectMetaData extends BaseWrapper implements DatabaseMetaData {
   @Override
-  public boolean allTablesAreSelectable() {
-    return true;
-  }
-
-  @Override
   public boolean nullsAreSortedAtStart() {
     return true;
   }
@@ -339,7 +334,7 @@ abstract class BaseDialectMetaData extends BaseWrapper implements DatabaseMetaDa
 
   @Override
   public String getSystemFunctions() {
-    return "IFNULL";
+    return "IFNULL,USER";
   }
 
   @Override

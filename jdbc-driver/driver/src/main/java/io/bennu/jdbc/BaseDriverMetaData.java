@@ -1,5 +1,6 @@
 package io.bennu.jdbc;
 
+import io.bennu.api.access.Principal;
 import io.bennu.api.catalog.SchemaRules;
 import io.bennu.api.key.KeyCodec;
 import io.bennu.api.type.DataType;
@@ -178,7 +179,7 @@ abstract class BaseDriverMetaData extends BaseDialectMetaData {
 
   @Override
   public int getMaxUserNameLength() {
-    return NO_LIMIT;
+    return Principal.MAX_NAME_LENGTH;
   }
 
   @Override

@@ -1,5 +1,8 @@
 package io.bennu.jdbc;
 
+import io.bennu.api.admin.AccountRequest;
+import io.bennu.api.admin.AccountReply;
+import io.bennu.planner.describe.PrivilegeRows;
 import io.bennu.api.catalog.NamePattern;
 import io.bennu.jdbc.session.Backend;
 import io.bennu.jdbc.session.ResultShape;
@@ -37,9 +40,27 @@ final class BennuDatabaseMetaData extends BaseDatabaseMetaData {
     return ConnectionSettings.PREFIX + settings.address();
   }
 
+  /** As the database spells it. One without users has no spelling, so it is as it was given. */
   @Override
-  public String getUserName() {
-    return settings.user();
+  public String getUserName() throws SQLException {
+    String user = identity().user();
+    return user.isEmpty() ? settings.user() : user;
+  }
+
+  /** A user may see a table that they may only write. */
+  @Override
+  public boolean allTablesAreSelectable() throws SQLException {
+    return identity().admin();
+  }
+
+  private AccountReply.Identity identity() throws SQLException {
+    connection.checkOpen();
+    return connection.call(() -> {
+      synchronized (session) {
+        return (AccountReply.Identity)
+            ((Session) session).catalog().administer(new AccountRequest.WhoAmI());
+      }
+    });
   }
 
   @Override
@@ -96,6 +117,28 @@ final class BennuDatabaseMetaData extends BaseDatabaseMetaData {
     return result(
         MetadataShape.COLUMNS,
         rows -> rows.columns(MetadataSearch.like(catalog, schema, table), NamePattern.of(column)));
+  }
+
+  @Override
+  public ResultSet getTablePrivileges(
+      @Nullable String catalog, @Nullable String schema, @Nullable String table)
+      throws SQLException {
+    return result(
+        MetadataShape.TABLE_PRIVILEGES,
+        rows -> new PrivilegeRows(rows.catalog(), MetadataSearch.like(catalog, schema, table).names()).ofTables());
+  }
+
+  @Override
+  public ResultSet getColumnPrivileges(
+      @Nullable String catalog,
+      @Nullable String schema,
+      @Nullable String table,
+      @Nullable String column)
+      throws SQLException {
+    return result(
+        MetadataShape.COLUMN_PRIVILEGES,
+        rows -> new PrivilegeRows(rows.catalog(), MetadataSearch.exactly(catalog, schema, table).names())
+            .ofColumns(NamePattern.of(column)));
   }
 
   @Override

@@ -33,10 +33,10 @@ final class RemoteMetaData implements InvocationHandler {
         new RemoteMetaData(own, connection, server));
   }
 
-  /** The listings, and the texts that list keywords and functions. */
+  /** The listings, what depends on the user, and the texts that list keywords and functions. */
   static boolean isRemote(Method method) {
     return method.getReturnType() == ResultSet.class
-        || method.getName().matches("get\\w+Functions|getSQLKeywords");
+        || method.getName().matches("get\\w+Functions|getSQLKeywords|getUserName|allTablesAreSelectable");
   }
 
   @Override

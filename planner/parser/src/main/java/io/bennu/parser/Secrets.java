@@ -12,6 +12,10 @@ import java.util.regex.Pattern;
 public final class Secrets {
   private static final String MASK = "***";
 
+  /** Also finds what a stray quote or a comment keeps from the lexer. */
+  private static final Pattern LITERAL =
+      Pattern.compile("(?i)\\b(?:PASSWORD|IDENTIFIED\\s++BY)\\s++(?=E?'[^'\\s,)])");
+
   private Secrets() {}
 
   /** Whether any of the text's statements may hold a password. */
@@ -38,34 +42,34 @@ public final class Secrets {
 
   /** The mode decides where a string with a backslash ends. */
   private static int start(String sql) {
-    int plain = start(sql, false);
-    return sql.indexOf('\\') < 0 ? plain : Math.min(plain, start(sql, true));
+    Matcher literal = LITERAL.matcher(sql);
+    int first = Math.min(literal.find() ? literal.end() : sql.length(), start(sql, false));
+    return sql.indexOf('\\') < 0 ? first : Math.min(first, start(sql, true));
   }
 
+  /** In a statement about a user: what follows PASSWORD, or any string but a tenant's. */
   private static int start(String sql, boolean backslashEscapes) {
     Lexer lexer = new Lexer(sql, backslashEscapes);
-    int index = 0;
-    boolean defines = false;
+    boolean atStart = true;
+    boolean afterVerb = false;
     boolean aboutUser = false;
     boolean afterPassword = false;
     boolean afterTenant = false;
     while (lexer.next() != Lexer.Kind.END) {
       boolean quoted = lexer.kind() == Lexer.Kind.STRING || lexer.kind() == Lexer.Kind.UNCLOSED;
-      boolean mayBeValue = !lexer.is("?") && !lexer.is(";");
-      if (aboutUser
-          ? (afterPassword && mayBeValue) || (quoted && !afterTenant)
-          : afterPassword && quoted) {
+      boolean ends = lexer.is(";");
+      if (aboutUser && !ends && (afterPassword ? !lexer.is("?") : quoted && !afterTenant)) {
         return lexer.start();
       }
-      aboutUser |= defines && (lexer.is("USER") || lexer.is("ROLE"));
-      defines = index == 0
-          ? lexer.is("CREATE") || lexer.is("ALTER")
-          : defines && (lexer.is("OR") || lexer.is("REPLACE"));
-      afterPassword =
-          lexer.is("PASSWORD") || lexer.is("IDENTIFIED") || (afterPassword && lexer.is("BY"));
+      aboutUser = !ends
+          && (aboutUser
+              || (afterVerb && (lexer.is("USER") || lexer.is("ROLE") || lexer.is("PASSWORD"))));
+      afterVerb = atStart
+          ? !lexer.is("SELECT") && !lexer.is("UPDATE") && !lexer.is("WITH") && !lexer.is("DROP")
+          : afterVerb && (lexer.is("OR") || lexer.is("REPLACE"));
+      afterPassword = lexer.is("PASSWORD") || lexer.is("BY");
       afterTenant = lexer.is("TENANT");
-      index = lexer.is(";") ? 0 : index + 1;
-      aboutUser &= index > 0;
+      atStart = ends;
     }
     return sql.length();
   }

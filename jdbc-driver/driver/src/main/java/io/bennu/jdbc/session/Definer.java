@@ -42,6 +42,7 @@ final class Definer {
       try {
         environment.store().administer(administer.request());
       } finally {
+        environment.user().forget();
         environment.plans().catalogChanged();
       }
       return 0;

@@ -9,9 +9,13 @@ import org.jspecify.annotations.Nullable;
 
 /** What all of one session's statements run with. */
 record Environment(
-    Store store, SessionOptions options, PlanCache plans, Sequences sequences, long mostBuffered) {
+    Store store, SessionOptions options, PlanCache plans, SessionUser user, Sequences sequences, long mostBuffered) {
   Environment(Store store, SessionOptions options) {
-    this(store, options, new PlanCache(store, options), new Sequences(store), Overflow.mostHeld());
+    this(store, options, new SessionUser(store));
+  }
+
+  private Environment(Store store, SessionOptions options, SessionUser user) {
+    this(store, options, new PlanCache(store, options), user, new Sequences(store, user), Overflow.mostHeld());
   }
 
   /** The same session, reading only the versions that are dated below a bound. */
@@ -22,7 +26,7 @@ record Environment(
         options.tenant(),
         options.insertIsUpsert(),
         options.remoteZone());
-    return new Environment(store, past, new PlanCache(store, past), sequences, mostBuffered);
+    return new Environment(store, past, new PlanCache(store, past), user, sequences, mostBuffered);
   }
 
   PlanRunner runner(Plan plan) {

@@ -73,7 +73,7 @@ final class SchemaTimes {
       values[parameterCount] = options.now();
       try {
         before =
-            new CompiledMoment(time.map(value -> SessionValues.bind(value, store))).before(values);
+            new CompiledMoment(time.map(value -> SessionValues.bind(value, store, new SessionUser(store)))).before(values);
       } catch (BennuException reportedByTheRun) {
         before = guess;
       }

@@ -18,6 +18,7 @@ final class Sequences {
   private static final int SPARE_DIVISOR = 8;
 
   private final Store store;
+  private final SessionUser user;
   private final Map<Long, Long> current = new HashMap<>();
   private final Map<Long, Spare> hiddenKeys = new HashMap<>();
 
@@ -33,8 +34,9 @@ final class Sequences {
     }
   }
 
-  Sequences(Store store) {
+  Sequences(Store store, SessionUser user) {
     this.store = store;
+    this.user = user;
   }
 
   /**
@@ -99,7 +101,7 @@ final class Sequences {
    * The expression, with each CURRENT VALUE and other {@link SessionValues value} this session's.
    */
   Expr bind(Expr expr) {
-    return bindCurrent(SessionValues.bind(expr, store));
+    return bindCurrent(SessionValues.bind(expr, store, user));
   }
 
   private Expr bindCurrent(Expr expr) {

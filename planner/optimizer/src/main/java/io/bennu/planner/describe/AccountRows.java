@@ -18,17 +18,18 @@ final class AccountRows {
 
   /** The users, or else the roles. */
   static Stream<Row> principals(PlanningContext context, boolean users) {
-    if (!context.willRun()) {
-      return Stream.empty();
-    }
-    return ((AccountReply.Principals) context.administer(new AccountRequest.ListPrincipals()))
-        .all().stream()
-            .filter(principal -> principal.user() == users)
+    return principals(context).stream().filter(principal -> principal.user() == users)
             .map(principal -> new Row()
                 .set(users ? "USER_NAME" : "ROLE_NAME", principal.name())
                 .set("IS_ADMIN", principal.admin())
                 .setText("TENANT_ID", principal.tenant())
                 .setText("ROLES", String.join(", ", principal.roles())));
+  }
+
+  static List<AccountReply.ListedPrincipal> principals(PlanningContext context) {
+    return context.willRun()
+        ? ((AccountReply.Principals) context.administer(new AccountRequest.ListPrincipals())).all()
+        : List.of();
   }
 
   static Stream<Row> grants(PlanningContext context, String holder) {

@@ -24,7 +24,7 @@ public final class Doorkeeper {
     } else if (login.user().isEmpty()) {
       throw SqlError.LOGIN_FAILED.with(
           "The database has users. Connect with a user and a password.");
-    } else if (login.user().length() > PrincipalRules.MAX_NAME_LENGTH) {
+    } else if (login.user().length() > Principal.MAX_NAME_LENGTH) {
       throw wrong();
     }
     Principal named = accounts.find(login.user());

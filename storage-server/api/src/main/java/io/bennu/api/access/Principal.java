@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Principal(
     long id, String name, @Nullable Account account, List<Long> roleIds, List<Grant> grants) {
+  public static final int MAX_NAME_LENGTH = 128;
+
   /** The role that every user has. */
   static final Principal PUBLIC = new Principal(0, "PUBLIC", null, List.of(), List.of());
 

@@ -14,8 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Creates, changes and drops users and roles, and gives roles out. */
 final class PrincipalRules {
-  static final int MAX_NAME_LENGTH = 128;
-
   private final Accounts accounts;
   private final Caller caller;
 
@@ -64,12 +62,12 @@ final class PrincipalRules {
   private boolean claim(String name, boolean user, boolean ifNotExists) {
     // HTTP Basic ends a name at a colon, a URL at a semicolon, and the driver strips blanks.
     if (name.isEmpty()
-        || name.length() > MAX_NAME_LENGTH
+        || name.length() > Principal.MAX_NAME_LENGTH
         || !name.equals(name.strip())
         || name.chars().anyMatch(c -> c == ':' || c == ';' || Character.isISOControl(c))) {
       throw SqlError.BAD_ARGUMENT.with(
           "The name of a user or role must have 1 to %d characters, with no colon, semicolon or control character, and no blank at either end."
-              .formatted(MAX_NAME_LENGTH));
+              .formatted(Principal.MAX_NAME_LENGTH));
     }
     Principal holder = accounts.find(name);
     if (holder != null && !(ifNotExists && holder.isUser() == user)) {
