@@ -1,13 +1,13 @@
 package io.bennu.jdbc;
 
-import io.bennu.api.admin.AccountRequest;
 import io.bennu.api.admin.AccountReply;
-import io.bennu.planner.describe.PrivilegeRows;
+import io.bennu.api.admin.AccountRequest;
 import io.bennu.api.catalog.NamePattern;
 import io.bennu.jdbc.session.Backend;
 import io.bennu.jdbc.session.ResultShape;
 import io.bennu.jdbc.session.Rows;
 import io.bennu.jdbc.session.Session;
+import io.bennu.planner.describe.PrivilegeRows;
 import io.bennu.planner.describe.Row;
 import io.bennu.planner.describe.Shape;
 import java.sql.Connection;
@@ -125,7 +125,9 @@ final class BennuDatabaseMetaData extends BaseDatabaseMetaData {
       throws SQLException {
     return result(
         MetadataShape.TABLE_PRIVILEGES,
-        rows -> new PrivilegeRows(rows.catalog(), MetadataSearch.like(catalog, schema, table).names()).ofTables());
+        rows -> new PrivilegeRows(
+                rows.catalog(), MetadataSearch.like(catalog, schema, table).names())
+            .ofTables());
   }
 
   @Override
@@ -137,7 +139,8 @@ final class BennuDatabaseMetaData extends BaseDatabaseMetaData {
       throws SQLException {
     return result(
         MetadataShape.COLUMN_PRIVILEGES,
-        rows -> new PrivilegeRows(rows.catalog(), MetadataSearch.exactly(catalog, schema, table).names())
+        rows -> new PrivilegeRows(
+                rows.catalog(), MetadataSearch.exactly(catalog, schema, table).names())
             .ofColumns(NamePattern.of(column)));
   }
 

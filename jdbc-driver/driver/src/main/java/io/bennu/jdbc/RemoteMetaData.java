@@ -36,7 +36,9 @@ final class RemoteMetaData implements InvocationHandler {
   /** The listings, what depends on the user, and the texts that list keywords and functions. */
   static boolean isRemote(Method method) {
     return method.getReturnType() == ResultSet.class
-        || method.getName().matches("get\\w+Functions|getSQLKeywords|getUserName|allTablesAreSelectable");
+        || method
+            .getName()
+            .matches("get\\w+Functions|getSQLKeywords|getUserName|allTablesAreSelectable");
   }
 
   @Override

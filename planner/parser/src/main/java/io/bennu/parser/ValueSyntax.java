@@ -19,7 +19,17 @@ public final class ValueSyntax {
 
   /** Functions that take plain arguments, although Calcite has a syntax for them. */
   private static final Set<String> PLAIN_CALLS = Set.of(
-      "LEFT", "RIGHT", "DAY", "UUID", "DATE_TRUNC", "JSON_VALUE", "JSON_QUERY", "JSON_EXISTS", "CURRENT_USER", "SESSION_USER", "USER");
+      "LEFT",
+      "RIGHT",
+      "DAY",
+      "UUID",
+      "DATE_TRUNC",
+      "JSON_VALUE",
+      "JSON_QUERY",
+      "JSON_EXISTS",
+      "CURRENT_USER",
+      "SESSION_USER",
+      "USER");
 
   /** These are plain too, unless a TO names their unit. */
   private static final Set<String> ROUNDING = Set.of("FLOOR", "CEIL", "CEILING");

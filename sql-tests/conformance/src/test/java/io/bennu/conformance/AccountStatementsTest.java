@@ -77,7 +77,10 @@ class AccountStatementsTest {
       throws SQLException {
     run(owner, "GRANT " + what + " TO ann, 'Ann'", "GRANT " + what + " TO ann");
     assertThat(grants())
-        .isEqualTo(Pattern.compile(" ").splitAsStream(privileges).map(each -> "ANN " + each + " " + on).toList());
+        .isEqualTo(Pattern.compile(" ")
+            .splitAsStream(privileges)
+            .map(each -> "ANN " + each + " " + on)
+            .toList());
     run(owner, "REVOKE " + what + " FROM ann", "REVOKE " + what + " FROM ann");
     assertThat(grants()).isEmpty();
   }
@@ -196,7 +199,8 @@ class AccountStatementsTest {
   @Test
   void revokingPartOfAWiderGrantIsRefused() throws SQLException {
     run(owner, "GRANT SELECT ON s.t TO ann", "GRANT SELECT ON SCHEMA s TO clerk");
-    assertThat(fails("42000", () -> run(owner, "REVOKE SELECT ON FAMILY s.t.a FROM ann")).getMessage())
+    assertThat(fails("42000", () -> run(owner, "REVOKE SELECT ON FAMILY s.t.a FROM ann"))
+            .getMessage())
         .contains("by a grant on TABLE S.T");
     assertThat(fails("42000", () -> run(owner, "REVOKE ALL ON s.t FROM clerk")).getMessage())
         .contains("by a grant on SCHEMA S");
@@ -283,7 +287,8 @@ class AccountStatementsTest {
         run(connection, "UPSERT INTO note (k) VALUES (" + ++key + ")");
         assertThat(rows(connection, "SELECT MAX(k), MIN(who), MAX(who) FROM own"))
             .containsExactly(key + " | " + user + " | " + user);
-        assertThat(rows(connection, "SELECT MAX(CASE WHEN who = CURRENT_USER THEN k END) FROM note"))
+        assertThat(
+                rows(connection, "SELECT MAX(CASE WHEN who = CURRENT_USER THEN k END) FROM note"))
             .containsExactly("" + key);
       }
     }
@@ -300,7 +305,8 @@ class AccountStatementsTest {
         "GRANT clerk TO ann");
     try (Connection ann = as("ann")) {
       DatabaseMetaData about = ann.getMetaData();
-      assertThat(rows(about.getTablePrivileges(null, "S", "%"), "TABLE_NAME", "PRIVILEGE", "GRANTEE"))
+      assertThat(
+              rows(about.getTablePrivileges(null, "S", "%"), "TABLE_NAME", "PRIVILEGE", "GRANTEE"))
           .containsExactly(
               "T | DELETE | CLERK",
               "T | INSERT | CLERK",

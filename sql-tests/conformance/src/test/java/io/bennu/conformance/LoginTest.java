@@ -48,7 +48,11 @@ class LoginTest {
       assertThat(rows(first, "SELECT CURRENT_USER")).containsExactly("NULL");
       run(first, ROOT);
       bind(create, password).execute();
-      run(first, "CREATE ROLE clerk", "GRANT clerk TO ann", "GRANT SELECT ON DEFAULT SCHEMA TO clerk");
+      run(
+          first,
+          "CREATE ROLE clerk",
+          "GRANT clerk TO ann",
+          "GRANT SELECT ON DEFAULT SCHEMA TO clerk");
     }
     database.restart();
     try (Connection ann = as(database, "Ann", password)) {
@@ -105,7 +109,11 @@ class LoginTest {
   void droppingAUserEndsTheirSessionsEvenIfTheNameComesBack(TestDatabase database)
       throws SQLException {
     try (Connection root = database.connect()) {
-      run(root, ROOT, "CREATE USER ann PASSWORD 'a' ADMIN", "CREATE TABLE t (k INTEGER PRIMARY KEY)");
+      run(
+          root,
+          ROOT,
+          "CREATE USER ann PASSWORD 'a' ADMIN",
+          "CREATE TABLE t (k INTEGER PRIMARY KEY)");
       try (Connection ann = as(database, "ann", "a")) {
         ann.setAutoCommit(false);
         run(ann, "UPSERT INTO t VALUES (1)");
@@ -193,7 +201,8 @@ class LoginTest {
             .printStackTrace(new PrintWriter(trace));
         assertThat(trace.toString()).as(sql).doesNotContainIgnoringCase("hunter2");
       }
-      try (PreparedStatement prepared = root.prepareStatement("ALTER USER root PASSWORD 'hunter2'")) {
+      try (PreparedStatement prepared =
+          root.prepareStatement("ALTER USER root PASSWORD 'hunter2'")) {
         assertThat(prepared.toString()).doesNotContain("hunter2");
       }
     }

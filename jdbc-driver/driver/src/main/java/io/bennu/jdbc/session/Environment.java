@@ -9,13 +9,24 @@ import org.jspecify.annotations.Nullable;
 
 /** What all of one session's statements run with. */
 record Environment(
-    Store store, SessionOptions options, PlanCache plans, SessionUser user, Sequences sequences, long mostBuffered) {
+    Store store,
+    SessionOptions options,
+    PlanCache plans,
+    SessionUser user,
+    Sequences sequences,
+    long mostBuffered) {
   Environment(Store store, SessionOptions options) {
     this(store, options, new SessionUser(store));
   }
 
   private Environment(Store store, SessionOptions options, SessionUser user) {
-    this(store, options, new PlanCache(store, options), user, new Sequences(store, user), Overflow.mostHeld());
+    this(
+        store,
+        options,
+        new PlanCache(store, options),
+        user,
+        new Sequences(store, user),
+        Overflow.mostHeld());
   }
 
   /** The same session, reading only the versions that are dated below a bound. */

@@ -72,8 +72,9 @@ final class SchemaTimes {
       @Nullable Object[] values = arguments != null ? arguments : new Object[parameterCount + 1];
       values[parameterCount] = options.now();
       try {
-        before =
-            new CompiledMoment(time.map(value -> SessionValues.bind(value, store, new SessionUser(store)))).before(values);
+        before = new CompiledMoment(
+                time.map(value -> SessionValues.bind(value, store, new SessionUser(store))))
+            .before(values);
       } catch (BennuException reportedByTheRun) {
         before = guess;
       }

@@ -18,12 +18,13 @@ final class AccountRows {
 
   /** The users, or else the roles. */
   static Stream<Row> principals(PlanningContext context, boolean users) {
-    return principals(context).stream().filter(principal -> principal.user() == users)
-            .map(principal -> new Row()
-                .set(users ? "USER_NAME" : "ROLE_NAME", principal.name())
-                .set("IS_ADMIN", principal.admin())
-                .setText("TENANT_ID", principal.tenant())
-                .setText("ROLES", String.join(", ", principal.roles())));
+    return principals(context).stream()
+        .filter(principal -> principal.user() == users)
+        .map(principal -> new Row()
+            .set(users ? "USER_NAME" : "ROLE_NAME", principal.name())
+            .set("IS_ADMIN", principal.admin())
+            .setText("TENANT_ID", principal.tenant())
+            .setText("ROLES", String.join(", ", principal.roles())));
   }
 
   static List<AccountReply.ListedPrincipal> principals(PlanningContext context) {

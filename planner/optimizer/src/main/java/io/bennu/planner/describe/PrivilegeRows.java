@@ -52,11 +52,13 @@ public final class PrivilegeRows {
   }
 
   public Stream<Row> ofColumns(Predicate<String> wanted) {
-    return listing.tablesAndViews().flatMap(entry -> entry.relation().columns().stream()
-        .filter(column -> wanted.test(column.name()))
-        .sorted(Comparator.comparing(Column::name))
-        .flatMap(column -> rows(entry, OF_COLUMNS, grant -> covers(grant, column, entry))
-            .map(row -> row.set("COLUMN_NAME", column.name()))));
+    return listing
+        .tablesAndViews()
+        .flatMap(entry -> entry.relation().columns().stream()
+            .filter(column -> wanted.test(column.name()))
+            .sorted(Comparator.comparing(Column::name))
+            .flatMap(column -> rows(entry, OF_COLUMNS, grant -> covers(grant, column, entry))
+                .map(row -> row.set("COLUMN_NAME", column.name()))));
   }
 
   /** A grant on any family covers the key. */
@@ -86,7 +88,9 @@ public final class PrivilegeRows {
   }
 
   private Stream<Held> held(Privilege privilege, String grantee) {
-    return (privilege == Privilege.UPSERT ? Stream.of("INSERT", "UPDATE") : Stream.of(privilege.name()))
+    return (privilege == Privilege.UPSERT
+            ? Stream.of("INSERT", "UPDATE")
+            : Stream.of(privilege.name()))
         .map(word -> new Held(word, grantee, admins.contains(grantee)));
   }
 }

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.bennu.api.error.BennuException;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.FutureTask;
 import java.util.concurrent.Callable;
+import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -74,8 +74,8 @@ class PasswordChecksTest {
   void moreConnectionsGiveNoMoreGuesses() throws Exception {
     long start = System.nanoTime();
     List<FutureTask<Boolean>> guesses = IntStream.range(0, 6)
-        .mapToObj(i -> started(
-            () -> checks.matches(login(i % 2 == 0 ? "ann" : "ANN", "p" + i, "h:" + i), HASH)))
+        .mapToObj(i -> started(() ->
+            checks.matches(login(i % 2 == 0 ? "ann" : "ANN", "p" + i, "h:" + i), HASH)))
         .toList();
     for (FutureTask<Boolean> guess : guesses) {
       assertThat(guess.get()).isFalse();
