@@ -265,10 +265,10 @@ class MetadataTest extends OnEveryUrl {
             .findFirst()
             .map(arguments::get)
             .orElse(list.getValue());
-        assertThat(query("SELECT {fn " + name + "(" + given + ")}"))
+        assertThat(query("SELECT {fn " + name + "(" + given + ")} IS NULL"))
             .as(name)
-            .hasSize(1)
-            .doesNotContain("NULL");
+            // Nobody has logged in.
+            .containsExactly(String.valueOf(name.equals("USER")));
       }
     }
     run("UPSERT INTO zone_list VALUES (1), (2)");
