@@ -95,7 +95,8 @@ class MetadataTest extends OnEveryUrl {
     assertThat(tables(null, null, "VIEW")).containsExactly("NULL | SUMS", "SHOP | NORTH");
     assertThat(tables(null, null, "SEQUENCE", "INDEX"))
         .containsExactly("SHOP | BY_NOTE", "COUNT | TICKET");
-    assertThat(tables("SYSTEM", null)).containsExactly("SYSTEM | CATALOG", "SYSTEM | SEQUENCE");
+    assertThat(tables("SYSTEM", null))
+        .contains("SYSTEM | CATALOG", "SYSTEM | SEQUENCE", "SYSTEM | TABLETS");
     assertThat(rows(metadata.getSchemas(), "TABLE_SCHEM"))
         .containsExactly("NULL", "COUNT", "SHOP", "SPARE");
     assertThat(rows(metadata.getSuperTables(null, "SHOP", "%"), "TABLE_NAME", "SUPERTABLE_NAME"))

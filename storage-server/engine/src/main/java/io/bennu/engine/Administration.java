@@ -5,6 +5,7 @@ import io.bennu.api.admin.AdminReply;
 import io.bennu.api.admin.AdminRequest;
 import io.bennu.api.admin.BackupRequest;
 import io.bennu.api.admin.CheckRequest;
+import io.bennu.api.admin.MonitorRequest;
 import io.bennu.api.io.Shapes;
 import java.util.function.BooleanSupplier;
 
@@ -31,6 +32,8 @@ final class Administration {
       return backups.run(backup, cancelled);
     } else if (request instanceof CheckRequest) {
       return backups.check(cancelled);
+    } else if (request instanceof MonitorRequest look) {
+      return new SessionMonitor(engine, session).answer(look, cancelled);
     }
     throw Shapes.unknown("request " + request.getClass().getSimpleName());
   }

@@ -21,10 +21,13 @@ public final class Row {
         .set("TABLE_NAME", table.name());
   }
 
-  /** Takes text, a whole number, a Boolean or null. */
+  /** Takes a canonical value, or any whole number. */
   public Row set(String column, @Nullable Object value) {
     entries.add(column);
-    entries.add(value instanceof Number number ? (Object) number.longValue() : value);
+    entries.add(
+        value instanceof Number number && !(value instanceof Double)
+            ? (Object) number.longValue()
+            : value);
     return this;
   }
 

@@ -32,6 +32,9 @@ public record Shape(List<ResultColumn> columns) {
       case "short" -> DataType.of(TypeKind.SMALLINT);
       case "int" -> DataType.INTEGER;
       case "long" -> DataType.BIGINT;
+      case "double" -> DataType.DOUBLE;
+      case "binary" -> DataType.VARBINARY;
+      case "time" -> DataType.TIMESTAMP;
       default -> DataType.VARCHAR;
     };
     return new ResultColumn(parts[0], type, true, null, null);

@@ -1,5 +1,6 @@
 package io.bennu.planner.describe;
 
+import io.bennu.api.admin.LiveView;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.NameSearch;
 import io.bennu.api.catalog.TableName;
@@ -10,10 +11,14 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The tables that describe users' objects. Their rows are worked out when a query is planned. */
+/**
+ * The tables that describe users' objects and the running database. Their rows are worked out when
+ * a query is planned.
+ */
 public enum SystemTable {
   CHECK_CONSTRAINTS(
       InformationSchema::checkConstraints,
@@ -64,13 +69,14 @@ public enum SystemTable {
       TRANSACTIONAL:boolean IS_NAMESPACE_MAPPED:boolean APPEND_ONLY_SCHEMA:boolean TTL:long"""),
   SEQUENCE("SYSTEM", PhoenixCatalog::sequences, """
       TENANT_ID SEQUENCE_SCHEMA SEQUENCE_NAME START_WITH:long CURRENT_VALUE:long INCREMENT_BY:long
-      CACHE_SIZE:long MIN_VALUE:long MAX_VALUE:long CYCLE_FLAG:boolean LIMIT_REACHED_FLAG:boolean""");
+      CACHE_SIZE:long MIN_VALUE:long MAX_VALUE:long CYCLE_FLAG:boolean LIMIT_REACHED_FLAG:boolean"""),
+  TABLETS(LiveView.TABLETS);
 
   private final String schema;
   private final String columns;
 
-  @SuppressWarnings("ImmutableEnumChecker") // Each is a static method.
-  private final Function<Listing, Stream<Row>> rows;
+  @SuppressWarnings("ImmutableEnumChecker") // None has state.
+  private final BiFunction<PlanningContext, NameSearch, Stream<Row>> rows;
 
   SystemTable(Function<Listing, Stream<Row>> rows, String columns) {
     this("INFORMATION_SCHEMA", rows, columns);
@@ -78,8 +84,14 @@ public enum SystemTable {
 
   SystemTable(String schema, Function<Listing, Stream<Row>> rows, String columns) {
     this.schema = schema;
-    this.rows = rows;
+    this.rows = (context, search) -> rows.apply(Listing.forPlan(context, search));
     this.columns = columns;
+  }
+
+  SystemTable(LiveView view) {
+    this.schema = "SYSTEM";
+    this.rows = (context, search) -> LiveRows.of(view, context, search);
+    this.columns = view.columns();
   }
 
   public static Optional<SystemTable> named(TableName name) {
@@ -96,8 +108,7 @@ public enum SystemTable {
 
   /** It has at least the rows whose TABLE_NAME, and whose schema beside that, match. */
   public Relation.Computed read(PlanningContext context, NameSearch search) {
-    return relation(rows.apply(
-        Listing.forPlan(context, columns.contains("TABLE_NAME") ? search : NameSearch.ALL)));
+    return relation(rows.apply(context, columns.contains("TABLE_NAME") ? search : NameSearch.ALL));
   }
 
   /** The column that has the schema of its TABLE_NAME, or else an empty name. */

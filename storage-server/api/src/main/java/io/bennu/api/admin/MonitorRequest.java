@@ -1,0 +1,13 @@
+package io.bennu.api.admin;
+
+import io.bennu.api.catalog.NameSearch;
+
+/** A look at what the database is doing, or a request to stop some of it. */
+public sealed interface MonitorRequest extends AdminRequest {
+  /**
+   * Answered by {@link MonitorReply.Rows}, with only what the session may see.
+   *
+   * @param tables rows about other tables may be left out
+   */
+  record Read(LiveView view, NameSearch tables) implements MonitorRequest {}
+}
