@@ -33,7 +33,7 @@ final class Administration {
     } else if (request instanceof CheckRequest) {
       return backups.check(cancelled);
     } else if (request instanceof MonitorRequest look) {
-      return new SessionMonitor(engine, session).answer(look, cancelled);
+      return new SessionMonitor(engine, session, cancelled).answer(look);
     }
     throw Shapes.unknown("request " + request.getClass().getSimpleName());
   }

@@ -3,27 +3,45 @@ package io.bennu.engine;
 import io.bennu.api.admin.AdminReply;
 import io.bennu.api.admin.MonitorReply;
 import io.bennu.api.admin.MonitorRequest;
+import io.bennu.api.error.SqlError;
+import io.bennu.engine.commit.Readers;
+import io.bennu.engine.monitor.StorageViews;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Answers one session's {@link MonitorRequest}s. */
-final class SessionMonitor {
-  private final Engine engine;
-  private final Session session;
-
-  SessionMonitor(Engine engine, Session session) {
-    this.engine = engine;
-    this.session = session;
+/** Answers one of a session's {@link MonitorRequest}s. */
+record SessionMonitor(Engine engine, Session session, BooleanSupplier cancelled) {
+  AdminReply answer(MonitorRequest request) {
+    return new MonitorReply.Rows(rows((MonitorRequest.Read) request));
   }
 
-  AdminReply answer(MonitorRequest request, BooleanSupplier cancelled) {
-    return new MonitorReply.Rows(rows((MonitorRequest.Read) request, cancelled));
-  }
-
-  private List<List<@Nullable Object>> rows(MonitorRequest.Read read, BooleanSupplier cancelled) {
+  private List<List<@Nullable Object>> rows(MonitorRequest.Read read) {
     return switch (read.view()) {
-      case TABLETS -> List.of();
+      case TABLETS -> stored(views -> views.tablets(read.tables()));
+      case STORAGE -> stored(views -> views.storage(read.tables()));
     };
+  }
+
+  private <T> T stored(Function<StorageViews, T> work) {
+    Readers.Pins pins = engine.parts().readers().newSession();
+    try {
+      pins.pinTablets(null);
+      return work.apply(new StorageViews(
+          engine.parts().catalog(),
+          session.caller().rights(),
+          session.caller().tenant(),
+          id -> !engine.definer().drafts().has(id),
+          this::checkCancelled));
+    } finally {
+      pins.close();
+    }
+  }
+
+  private void checkCancelled() {
+    if (cancelled.getAsBoolean()) {
+      throw SqlError.CANCELLED.with("The statement was cancelled.");
+    }
   }
 }

@@ -70,6 +70,7 @@ public enum SystemTable {
   SEQUENCE("SYSTEM", PhoenixCatalog::sequences, """
       TENANT_ID SEQUENCE_SCHEMA SEQUENCE_NAME START_WITH:long CURRENT_VALUE:long INCREMENT_BY:long
       CACHE_SIZE:long MIN_VALUE:long MAX_VALUE:long CYCLE_FLAG:boolean LIMIT_REACHED_FLAG:boolean"""),
+  STORAGE(LiveView.STORAGE),
   TABLETS(LiveView.TABLETS);
 
   private final String schema;

@@ -4,7 +4,8 @@ package io.bennu.api.admin;
 public enum LiveView {
   TABLETS("""
       TABLE_SCHEMA TABLE_NAME INDEX_NAME COLUMN_FAMILY TABLET:int START_KEY END_KEY ROW_COUNT:long
-      DISK_BYTES:long MEMORY_BYTES:long RUNS:int""");
+      DISK_BYTES:long MEMORY_BYTES:long RUNS:int"""),
+  STORAGE("TABLE_SCHEMA TABLE_NAME INDEX_NAME COLUMN_FAMILY DISK_BYTES:long MEMORY_BYTES:long");
 
   private final String columns;
 

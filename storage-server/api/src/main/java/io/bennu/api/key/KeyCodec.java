@@ -15,6 +15,7 @@ import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.LongVector;
 import io.bennu.api.vector.Vector;
+import java.util.Arrays;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +63,10 @@ public final class KeyCodec {
     return max <= Byte.MAX_VALUE
         ? 1
         : max <= Short.MAX_VALUE ? 2 : max <= Integer.MAX_VALUE ? 4 : 8;
+  }
+
+  static boolean hasFixedWidth(DataType type) {
+    return width(type) != VARIABLE;
   }
 
   public int partCount() {
@@ -192,6 +197,16 @@ public final class KeyCodec {
       at++;
     }
     return at + 2;
+  }
+
+  /** As {@link #partEnd} in a bound, which may stop within the part; then it is -1. */
+  int partEndWithin(int part, byte[] bound, int from) {
+    byte invert = (byte) (parts[part].descending ? ~0 : 0);
+    byte[] ended = Arrays.copyOf(bound, bound.length + 2);
+    ended[bound.length] = invert;
+    ended[bound.length + 1] = (byte) (END ^ invert);
+    int end = partEnd(part, ended, from);
+    return end <= bound.length ? end : -1;
   }
 
   /** The salt bucket of a whole key, spread evenly over the table's buckets. */

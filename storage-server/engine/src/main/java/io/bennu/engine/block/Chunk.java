@@ -73,6 +73,18 @@ final class Chunk {
     return byteSize;
   }
 
+  /** About what one column takes, given how many rows the chunk has. */
+  long byteSize(int columnId, int rows) {
+    Page page = page(columnId);
+    Vector vector = vector(columnId);
+    if (page != null) {
+      return page.byteSize();
+    } else if (vector instanceof BytesVector values) {
+      return values.end(rows - 1) + (long) Integer.BYTES * rows;
+    }
+    return vector == null ? 0 : (long) Long.BYTES * rows;
+  }
+
   ValueBounds bounds(int columnId) {
     ValueBounds bounds = columnId < boundsById.length ? boundsById[columnId] : null;
     return bounds == null ? ValueBounds.UNKNOWN : bounds;

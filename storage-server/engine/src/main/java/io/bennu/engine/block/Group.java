@@ -10,6 +10,7 @@ import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.Vector;
 import io.bennu.engine.blob.Blob;
 import io.bennu.engine.blob.BlobStore;
+import io.bennu.engine.stripe.ColumnSizes;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntPredicate;
@@ -104,6 +105,11 @@ public final class Group implements Block {
   public Stream<Blob> blobs() {
     return Stream.concat(
         Stream.concat(Stream.of(parts.blob()), patch.blobs()), summary.history.blobs());
+  }
+
+  /** Tells what its columns' newest stored values take on disk. */
+  public void forEachColumnSize(ColumnSizes sizes) {
+    parts.directory().forEachColumnSize(sizes);
   }
 
   /** How many changes its patch has. */

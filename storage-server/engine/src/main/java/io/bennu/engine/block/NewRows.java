@@ -5,6 +5,7 @@ import io.bennu.api.scan.BlockFilter;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.Vector;
 import io.bennu.api.vector.VectorBuilder;
+import io.bennu.engine.stripe.ColumnSizes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -121,6 +122,16 @@ public final class NewRows implements Block, Block.Versions {
 
   public long byteSize() {
     return byteSize;
+  }
+
+  /** Tells about what the values of each column take. */
+  public void forEachColumnSize(ColumnSizes sizes) {
+    for (Column column : columns) {
+      for (int first = 0; first < rowCount(); first += Chunk.ROWS) {
+        int rows = Math.min(Chunk.ROWS, rowCount() - first);
+        sizes.add(column.id(), chunk(first / Chunk.ROWS).byteSize(column.id(), rows));
+      }
+    }
   }
 
   /** Those that some row has set. */

@@ -8,7 +8,9 @@ import io.bennu.api.vector.Vector;
 import io.bennu.engine.blob.Blob;
 import io.bennu.engine.blob.Part;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -150,7 +152,21 @@ public final class Directory implements Part {
     return memoryBytes[entry];
   }
 
-  /** The same for the row keys. */
+  /** Tells the size on disk of each section, once, and of each dictionary that lies apart. */
+  public void forEachColumnSize(ColumnSizes sizes) {
+    Set<Integer> told = new HashSet<>();
+    for (int entry = 0; entry < columnIds.length; entry++) {
+      if (told.add(Bytes.getInt(bytes, at(entry, SECTION)))) {
+        sizes.add(columnIds[entry], section(entry).byteSize());
+      }
+      if (form(entry) == Form.LARGE_DICTIONARY) {
+        Section dictionary = new Section(bytes, Bytes.getInt(bytes, at(entry, DICTIONARY)));
+        sizes.add(columnIds[entry], dictionary.byteSize());
+      }
+    }
+  }
+
+  /** About the size of the row keys in the cache. */
   public int keyBytes() {
     return Bytes.getInt(bytes, KEY_BYTES);
   }

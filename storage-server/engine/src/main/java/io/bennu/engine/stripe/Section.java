@@ -56,6 +56,10 @@ final class Section implements IntUnaryOperator {
     return (Bytes.getInt(directory, at + Integer.BYTES) + stripeRows - 1) / stripeRows;
   }
 
+  int byteSize() {
+    return applyAsInt(stripeCount()) - applyAsInt(0);
+  }
+
   /** Where a stripe starts in the blob. */
   @Override
   public int applyAsInt(int stripe) {
