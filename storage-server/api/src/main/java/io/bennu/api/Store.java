@@ -33,9 +33,17 @@ import java.util.OptionalLong;
 public interface Store extends AutoCloseable {
   /**
    * Equal for sessions of the same database and different otherwise, also for one that was deleted
-   * and made again at the same address. Sessions with equal ids may share plans.
+   * and made again at the same address.
    */
   String databaseId();
+
+  /**
+   * Stands for the session's user and tenant, which decide what it is shown of the catalog.
+   * Sessions of one database may share plans if theirs are equal. Empty if it has neither.
+   */
+  default String viewpoint() {
+    return "";
+  }
 
   /** Whether each call is a round trip, so that its answer is worth keeping for a moment. */
   default boolean isRemote() {

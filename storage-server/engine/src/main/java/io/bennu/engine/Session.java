@@ -76,6 +76,12 @@ final class Session implements Store {
   }
 
   @Override
+  public String viewpoint() {
+    // No user's name has a colon.
+    return caller.tenant().isEmpty() ? caller.user() : caller.user() + ":" + caller.tenant();
+  }
+
+  @Override
   public Optional<TableSchema> table(TableName name, long before) {
     settle(before);
     return catalog

@@ -62,8 +62,10 @@ final class Session {
 
   void welcome() {
     outbox.send(Reply.newBuilder()
-        .setWelcome(
-            SessionProto.Welcome.newBuilder().setDatabaseId(store.databaseId()).setSecret(secret))
+        .setWelcome(SessionProto.Welcome.newBuilder()
+            .setDatabaseId(store.databaseId())
+            .setViewpoint(store.viewpoint())
+            .setSecret(secret))
         .build());
   }
 

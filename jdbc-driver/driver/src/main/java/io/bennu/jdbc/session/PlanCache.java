@@ -41,7 +41,7 @@ final class PlanCache {
    */
   record Entry(
       String databaseId,
-      String tenant,
+      String viewpoint,
       boolean phoenixMode,
       @Nullable ZoneId remoteZone,
       Text text,
@@ -53,6 +53,7 @@ final class PlanCache {
   private final Store store;
   private final SessionOptions options;
   private final String databaseId;
+  private final String viewpoint;
   private final AtomicLong definitions;
   private final RecentAnswers recent;
 
@@ -67,6 +68,7 @@ final class PlanCache {
     this.options = options;
     this.recent = new RecentAnswers(store);
     this.databaseId = store.databaseId();
+    this.viewpoint = store.viewpoint();
     this.definitions = definitionsOf(databaseId);
   }
 
@@ -205,6 +207,6 @@ final class PlanCache {
 
   private Entry entry(Text text, List<ObjectVersion> versions) {
     return new Entry(
-        databaseId, options.tenant(), options.phoenixMode(), options.remoteZone(), text, versions);
+        databaseId, viewpoint, options.phoenixMode(), options.remoteZone(), text, versions);
   }
 }

@@ -59,6 +59,10 @@ final class Conversation {
     welcome = reply.getWelcome();
   }
 
+  String viewpoint() {
+    return welcome.getViewpoint();
+  }
+
   String databaseId() {
     return welcome.getDatabaseId();
   }

@@ -49,6 +49,11 @@ final class RemoteStore extends RemoteCatalog {
   }
 
   @Override
+  public String viewpoint() {
+    return conversation.viewpoint();
+  }
+
+  @Override
   public boolean isRemote() {
     return true;
   }
