@@ -112,7 +112,7 @@ public final class Engine implements Database {
       undo.push(folder::close);
       KeyValueStore index = new RocksStore(folder);
       undo.push(index::close);
-      KeyValueStore entries = new FileStore(index, folder.pages());
+      KeyValueStore entries = new FileStore(index, folder);
       undo.push(entries::close);
       Log log = new LogFiles(folder);
       undo.push(log::close);

@@ -318,17 +318,19 @@ class CompactionTest {
   }
 
   @Test
-  void aCommitThatIsNotLoggedIsNeverSeen() {
+  void aCommitIsNotSeenUntilItIsLogged() {
     TableSchema table = createSimple(store, NAME, Retention.DEFAULT);
     setAt(table, 2_000, 1);
-    disk.logFailure = SqlError.STORAGE_FAILURE.with("The disk is full.");
-    assertThatThrownBy(() -> setAt(table, 3_000, 2)).hasMessageContaining("The disk is full.");
-    disk.logFailure = null;
+    disk.logFailure = SqlError.STORAGE_FAILURE.with("The disk is broken.");
+    assertThat(errorOf(() -> setAt(table, 3_000, 2))).isEqualTo(SqlError.COMMIT_OUTCOME_UNKNOWN);
+    assertThatThrownBy(() -> setAt(table, 4_000, 3)).hasMessage("The disk is broken.");
+    assertThat(valueBefore(table, NOW)).isEqualTo(1L);
 
-    assertThat(errorOf(() -> setAt(table, 4_000, 3))).isEqualTo(SqlError.STORAGE_FAILURE);
-    assertThat(valueBefore(table, NOW)).isEqualTo(1L);
+    disk.logFailure = null;
+    setAt(table, 5_000, 4);
     reopen();
-    assertThat(valueBefore(table, NOW)).isEqualTo(1L);
+    assertThat(valueBefore(table, 5_000)).isEqualTo(2L);
+    assertThat(valueBefore(table, NOW)).isEqualTo(4L);
   }
 
   @Test

@@ -69,6 +69,7 @@ public enum SqlError {
   UNKNOWN_FAMILY("42S22"),
   /** A write through a view would leave its row outside the view. */
   OUTSIDE_VIEW("44000"),
+  DISK_FULL("53100"),
   OUT_OF_MEMORY("53200"),
   LIMIT_EXCEEDED("54000"),
   /** A plan or write names a table version that is gone. The driver plans again. */

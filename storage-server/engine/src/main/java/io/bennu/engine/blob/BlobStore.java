@@ -90,6 +90,14 @@ public final class BlobStore {
     edits.delete(EntryKind.GARBAGE.key(blob.id()));
   }
 
+  /**
+   * Returns what makes today's drafts drafts again, should the edits that attach them be refused.
+   */
+  public Runnable keepDrafts() {
+    List<Blob> kept = List.copyOf(drafts);
+    return () -> drafts.addAll(kept);
+  }
+
   /** Deletes the blobs that were created and never attached, as by a compaction that failed. */
   public void deleteDrafts() {
     delete(drafts);

@@ -100,11 +100,11 @@ public final class Committer {
         reads.requireReadsUnchanged();
       }
       CommitCheck.checkRows(all, rowLocks, next);
-      apply(all, entriesOf(all, next), CommitRecord.completed(record, writes, all), next);
+      admit(all, entriesOf(all, next), CommitRecord.completed(record, writes, all), next);
       tableLocks.release(session);
       return next;
     });
-    timeline.awaitPublished(stamp.commit());
+    timeline.awaitOwn(stamp.commit(), false);
     return stamp.timestamp();
   }
 
@@ -141,7 +141,7 @@ public final class Committer {
     timeline.awaitPublished(timeline.locked(() -> {
       piece.requireUnique(table, nowMillis);
       Stamp stamp = timeline.stamp(Commit.CLOCK);
-      apply(
+      admit(
           List.of(), entries, log.keepsRecords() ? CommitRecord.encode(List.of(), 0) : null, stamp);
       return stamp.commit();
     }));
@@ -158,12 +158,11 @@ public final class Committer {
       List<TableWrite> writes = writesOf.apply(stamp);
       ByteWriter record =
           writes.isEmpty() || !log.keepsRecords() ? null : CommitRecord.encode(writes, 0);
+      finish(record, List.of(), stamp);
       change.accept(stamp);
       // If this fails, nothing more is committed, so that the next opening can finish it.
       timeline.guarded(() -> apply(writes, List.of(), record, stamp));
-      return record == null
-          ? () -> timeline.awaitPublished(stamp.commit())
-          : () -> timeline.awaitForced(stamp.commit());
+      return () -> timeline.awaitOwn(stamp.commit(), record != null);
     });
     wait.run();
   }
@@ -175,7 +174,7 @@ public final class Committer {
     } catch (BennuException e) {
       if (e.error() == SqlError.CONFLICT || e.error().sqlState().startsWith("23")) {
         // The loser's next read must see the commit that it lost to.
-        timeline.awaitPublished(timeline.clock().lastCommit());
+        timeline.awaitOutcome(timeline.clock().lastCommit());
       }
       throw e;
     }
@@ -200,11 +199,22 @@ public final class Committer {
   }
 
   /** The record holds the writes already. */
-  private void apply(
+  private void admit(
       List<TableWrite> writes, List<TableWrite> entries, @Nullable ByteWriter record, Stamp stamp) {
+    finish(record, entries, stamp);
+    apply(writes, entries, record, stamp);
+  }
+
+  /** Completes a record, and refuses it if the log has no room. */
+  private void finish(@Nullable ByteWriter record, List<TableWrite> entries, Stamp stamp) {
     if (record != null) {
       CommitRecord.finish(record, entries, stamp);
+      timeline.requireRoom(record.size());
     }
+  }
+
+  private void apply(
+      List<TableWrite> writes, List<TableWrite> entries, @Nullable ByteWriter record, Stamp stamp) {
     boolean force = false;
     long rows = 0;
     try {
@@ -238,7 +248,7 @@ public final class Committer {
           .forEach(table -> table.tablets().abort(stamp.commit(), growth));
       timeline.issue(stamp, null, false);
     });
-    timeline.awaitPublished(stamp.commit());
+    timeline.awaitOutcome(stamp.commit());
   }
 
   /**

@@ -1,5 +1,6 @@
 package io.bennu.engine.commit;
 
+import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.engine.disk.Log;
@@ -7,12 +8,16 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Logs commits in order and then publishes them. Whichever waiting thread finds the log idle writes
  * for all, so a lone commit needs no other thread and concurrent ones share one forced write.
+ *
+ * <p>If the log refuses, the commits stay queued, as they are in the deltas already. Each later
+ * call tries again, and no new commit is taken until one succeeds.
  */
 final class GroupCommit {
   private final Log log;
@@ -24,6 +29,12 @@ final class GroupCommit {
   private boolean writing;
   private volatile long published;
   private volatile @Nullable Throwable failure;
+
+  /** The last commit of the last write that the log refused. */
+  private volatile long stalledAt;
+
+  /** Of the records that are queued or being written. */
+  private final AtomicLong unloggedBytes = new AtomicLong();
 
   private record Waiter(long commit, Semaphore turn) {}
 
@@ -44,6 +55,7 @@ final class GroupCommit {
     try {
       if (record != null) {
         queued.add(record);
+        unloggedBytes.addAndGet(record.size());
       }
       lastQueued = commit;
       forceQueued |= force;
@@ -52,11 +64,12 @@ final class GroupCommit {
     }
   }
 
-  /** Returns once a commit that was enqueued is published. */
+  /** Returns once a commit that was enqueued is published, or throws why it is not yet. */
   void await(long commit) {
     while (published < commit) {
       Waiter waiter = null;
       List<Waiter> woken = List.of();
+      BennuException refusal = null;
       lock.lock();
       try {
         if (writing) {
@@ -64,7 +77,7 @@ final class GroupCommit {
           waiters.add(waiter);
         } else {
           if (published < commit && failure == null) {
-            writeQueued();
+            refusal = writeQueued();
           }
           woken = takeWoken();
         }
@@ -74,8 +87,10 @@ final class GroupCommit {
       woken.forEach(each -> each.turn.release());
       if (waiter != null) {
         waiter.turn.acquireUninterruptibly();
+      } else if (refusal != null) {
+        throw refusal;
       } else if (published < commit) {
-        requireHealthy();
+        requireIntact();
       }
     }
   }
@@ -103,10 +118,13 @@ final class GroupCommit {
     return woken;
   }
 
-  private void writeQueued() {
+  /** Returns the log's refusal, if any. */
+  private @Nullable BennuException writeQueued() {
     List<ByteWriter> records = queued;
     long last = lastQueued;
     boolean force = forceQueued;
+    long bytes = unloggedBytes.get();
+    BennuException refusal = null;
     queued = new ArrayList<>(4);
     forceQueued = false;
     writing = true;
@@ -114,12 +132,24 @@ final class GroupCommit {
     try {
       log.append(records, force);
       published = last;
+    } catch (BennuException e) {
+      refusal = e;
     } catch (RuntimeException | Error e) {
       fail(e);
     } finally {
       lock.lock();
       writing = false;
     }
+
+    if (refusal == null) {
+      unloggedBytes.addAndGet(-bytes);
+    } else {
+      stalledAt = last;
+      records.addAll(queued);
+      queued = records;
+      forceQueued |= force;
+    }
+    return refusal;
   }
 
   /** Nothing more is published, so what was half applied stays hidden until a restart drops it. */
@@ -129,7 +159,21 @@ final class GroupCommit {
     }
   }
 
+  /** Refuses unless the log can take a record of this size after those that are queued. */
+  void requireRoom(long bytes) {
+    log.requireRoom(unloggedBytes.get() + bytes);
+  }
+
+  /** Refuses unless the log has taken, or now takes, the commits that it once refused. */
   void requireHealthy() {
+    requireIntact();
+    if (stalledAt > published) {
+      await(stalledAt);
+    }
+  }
+
+  /** Refuses after a {@link #fail}. */
+  void requireIntact() {
     Throwable cause = failure;
     if (cause != null) {
       throw SqlError.STORAGE_FAILURE.with(

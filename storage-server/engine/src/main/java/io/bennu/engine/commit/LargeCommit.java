@@ -121,7 +121,7 @@ public final class LargeCommit implements AutoCloseable {
 
   /** Runs the step that makes the commit durable, and has reads see it from the next commit on. */
   public void end(Readers.@Nullable Pin reads, Runnable attach) {
-    timeline.awaitPublished(timeline.locked(() -> {
+    long commit = timeline.locked(() -> {
       requireUnchanged(reads);
       timeline.clock().reserve(requireNonNull(stamp), rowCount);
       Stamp shown = timeline.stamp(Commit.CLOCK);
@@ -134,7 +134,8 @@ public final class LargeCommit implements AutoCloseable {
         timeline.issue(shown, null, false);
       });
       return shown.commit();
-    }));
+    });
+    timeline.awaitOwn(commit, false);
   }
 
   @Override

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The order of a database's commits: the commit lock, the clock, and what has been published. */
 public final class Timeline {
+  private static final long SMALL_COMMIT_BYTES = 256 << 10;
+
   private final ReentrantLock lock = new ReentrantLock();
   private final CommitClock clock;
   private final GroupCommit group;
@@ -63,6 +65,19 @@ public final class Timeline {
     group.requireHealthy();
   }
 
+  /**
+   * Throws what a commit of a few hundred KB would be refused with now, for the state of the disk.
+   */
+  public void requireWritable() {
+    group.requireHealthy();
+    group.requireRoom(SMALL_COMMIT_BYTES);
+  }
+
+  /** Refuses a commit that the log would not take. Call before it is applied, under the lock. */
+  void requireRoom(long recordBytes) {
+    group.requireRoom(recordBytes);
+  }
+
   Condition newCondition() {
     return lock.newCondition();
   }
@@ -96,10 +111,26 @@ public final class Timeline {
     group.await(commit);
   }
 
+  /** Waits for a commit of the caller's own, which can no longer be taken back. */
+  void awaitOwn(long commit, boolean force) {
+    try {
+      if (force) {
+        awaitForced(commit);
+      } else {
+        awaitPublished(commit);
+      }
+    } catch (BennuException e) {
+      throw SqlError.COMMIT_OUTCOME_UNKNOWN.with(
+          "The disk failed in the middle of this commit, which may yet take effect, whole. Read its rows once writes work again. "
+              + e.getMessage(),
+          e);
+    }
+  }
+
   /** Returns once a commit and all before it would survive a loss of power. */
   public void awaitForced(long commit) {
     group.await(commit);
-    guarded(() -> log.append(List.of(), true));
+    log.append(List.of(), true);
   }
 
   /** Waits for the commits in flight that a read with this bound would see, so that it repeats. */
@@ -124,12 +155,25 @@ public final class Timeline {
 
   /** Runs a step that cannot be undone halfway. If it fails, the database takes no more writes. */
   public void guarded(Runnable step) {
-    group.requireHealthy();
+    group.requireIntact();
     try {
       step.run();
     } catch (RuntimeException | Error e) {
       group.fail(e);
-      group.requireHealthy();
+      group.requireIntact();
+    }
+  }
+
+  /** Likewise for a step that starts with a write to the entries, which may refuse all of it. */
+  public void guardedOnceWritten(Runnable step) {
+    group.requireIntact();
+    try {
+      step.run();
+    } catch (BennuException e) {
+      throw e;
+    } catch (RuntimeException | Error e) {
+      group.fail(e);
+      group.requireIntact();
     }
   }
 

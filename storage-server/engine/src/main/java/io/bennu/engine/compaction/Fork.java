@@ -95,6 +95,10 @@ public final class Fork implements AutoCloseable {
     return table;
   }
 
+  BlobStore blobs() {
+    return blobs;
+  }
+
   JournalDraft journal() {
     return journal;
   }

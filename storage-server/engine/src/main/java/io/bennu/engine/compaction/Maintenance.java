@@ -34,6 +34,7 @@ public final class Maintenance {
   private static final long TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
   private static final long PAUSE_MILLIS = 100;
+  private static final long WARNING_NANOS = TimeUnit.MINUTES.toNanos(1);
 
   private final DeltaMemory memory;
   private final AtomicBoolean requested = new AtomicBoolean();
@@ -44,6 +45,8 @@ public final class Maintenance {
 
   private final ScheduledThreadPoolExecutor thread;
   private @Nullable ScheduledFuture<?> sweeps;
+  private @Nullable Object lastWarned;
+  private long lastWarnedNanos;
 
   public Maintenance(MemoryBudget budget) {
     this(new DeltaMemory(budget, budget.limit(MemoryBudget.Use.DELTAS), System::nanoTime));
@@ -124,13 +127,15 @@ public final class Maintenance {
   }
 
   private synchronized void waitForRoom(Compactor member, long valueBytes) {
+    // Its cause may be gone, so only a new failure refuses the writer.
+    failures.remove(member);
     for (long end = System.nanoTime() + MAX_WAIT_NANOS; memory.isFullFor(valueBytes); ) {
       Throwable failure = failures.get(member);
       if (failure != null || System.nanoTime() - end > 0) {
-        throw SqlError.STORAGE_FAILURE.with(
-            "Memory is full of recent writes that could not be moved to disk"
-                + (failure == null ? "." : ": " + failure)
-                + " Nothing was written. Check the disk and try again.");
+        SqlError error = failure instanceof BennuException e ? e.error() : SqlError.STORAGE_FAILURE;
+        throw error.with("Memory is full of recent writes that could not be moved to disk"
+            + (failure == null ? "." : ": " + describe(failure))
+            + " Nothing was written. Check the disk and try again.");
       }
       pause(PAUSE_MILLIS);
     }
@@ -207,9 +212,28 @@ public final class Maintenance {
         return false;
       }
       failures.put(member, e);
-      LOG.log(System.Logger.Level.WARNING, "Compaction failed, and will be tried again.", e);
+      warn(e);
       return false;
     }
+  }
+
+  /** A disk that stays full fails every attempt, so the same error is logged only now and then. */
+  private synchronized void warn(Throwable failure) {
+    Object kind = failure instanceof BennuException e ? e.error() : failure.getClass();
+    if (!kind.equals(lastWarned) || System.nanoTime() - lastWarnedNanos > WARNING_NANOS) {
+      lastWarned = kind;
+      lastWarnedNanos = System.nanoTime();
+      LOG.log(
+          System.Logger.Level.WARNING,
+          "Compaction failed, and will be tried again. " + describe(failure),
+          failure instanceof BennuException ? null : failure);
+    }
+  }
+
+  private static String describe(Throwable failure) {
+    return failure instanceof BennuException
+        ? String.valueOf(failure.getMessage())
+        : failure.toString();
   }
 
   private synchronized void wakeWriters() {

@@ -2,6 +2,7 @@ package io.bennu.engine.compaction;
 
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.KeyPart;
+import io.bennu.api.error.BennuException;
 import io.bennu.api.key.KeyRange;
 import io.bennu.engine.blob.Blob;
 import io.bennu.engine.catalog.Catalog;
@@ -31,6 +32,7 @@ import java.util.stream.Collectors;
  * memory first, so commits never wait for the disk; the log covers it until it is persisted.
  */
 final class TabletSwap {
+  private static final System.Logger LOG = System.getLogger(TabletSwap.class.getName());
   /** Blobs that reads which began before an epoch may still use. */
   private record Retired(long epoch, Set<Blob> blobs) {}
 
@@ -86,7 +88,9 @@ final class TabletSwap {
     });
   }
 
-  /** Makes the swaps so far durable, in one forced write, and trims the log. */
+  /**
+   * Makes the swaps so far durable, in one forced write, and trims the log. It can be tried again.
+   */
   void persist() {
     if (pending.isEmpty()) {
       return;
@@ -96,7 +100,7 @@ final class TabletSwap {
     for (Pending swap : pending) {
       unused.addAll(changeManifests(swap.table, List.of(swap.old), swap.successors, edits));
     }
-    engine.timeline().guarded(() -> engine.entries().write(edits, true));
+    engine.timeline().guardedOnceWritten(() -> engine.entries().write(edits, true));
     pending.clear();
     retire(unused);
   }
@@ -109,6 +113,8 @@ final class TabletSwap {
     // The forks' blobs stay drafts, which closing deletes, for as long as the commit can refuse.
     commit.accept(() -> {
       Edits edits = new Edits();
+      List<Runnable> undo =
+          forks.stream().map(fork -> fork.blobs().keepDrafts()).toList();
       for (Fork fork : forks) {
         Set<Tablet> old = new HashSet<>(fork.table().tablets().list());
         List<Tablet> successors = new ArrayList<>(fork.result());
@@ -116,8 +122,13 @@ final class TabletSwap {
         unused.addAll(changeManifests(fork.table(), List.copyOf(old), successors, edits));
         fork.journal().attach(fork.table().id(), edits);
       }
-      engine.timeline().guarded(() -> {
-        engine.entries().write(edits, true);
+      engine.timeline().guardedOnceWritten(() -> {
+        try {
+          engine.entries().write(edits, true);
+        } catch (BennuException e) {
+          undo.forEach(Runnable::run);
+          throw e;
+        }
         for (Fork fork : forks) {
           fork.table().setTablets(new Tablets(fork.result()));
           fork.journal().showIn(fork.table().journal());
@@ -138,7 +149,7 @@ final class TabletSwap {
     Set<Blob> unused = changeManifests(table, old, empty, edits);
     engine
         .timeline()
-        .guarded(() -> engine.timeline().runLocked(() -> {
+        .guardedOnceWritten(() -> engine.timeline().runLocked(() -> {
           engine.catalog().markPurged(table, edits);
           table.setTablets(new Tablets(empty));
           deltaGrowth.accept(-deltaBytes(old));
@@ -181,7 +192,16 @@ final class TabletSwap {
     retired.add(new Retired(engine.readers().nextEpoch(), unused));
     deleteUnreachable();
     if (pending.isEmpty()) {
+      trimLog();
+    }
+  }
+
+  /** What led to it is durable, so a failure must not be reported as that work's. */
+  private void trimLog() {
+    try {
       engine.log().trim(engine.timeline().locked(this::firstUnflushedCommit));
+    } catch (BennuException e) {
+      LOG.log(System.Logger.Level.WARNING, "The log was not trimmed. " + e.getMessage());
     }
   }
 

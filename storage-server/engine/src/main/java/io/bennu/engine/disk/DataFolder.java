@@ -3,15 +3,14 @@ package io.bennu.engine.disk;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bennu.api.error.BennuException;
+import io.bennu.api.error.FileErrors;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.type.Values;
 import java.io.IOException;
 import java.io.RandomAccessFile;
-import java.nio.channels.AsynchronousFileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 
 /** A database's folder, held by this process alone, in a format that this build can read. */
 public final class DataFolder implements AutoCloseable {
@@ -23,19 +22,24 @@ public final class DataFolder implements AutoCloseable {
   private static final String FORMAT = "Bennu format " + FORMAT_NUMBER;
 
   private final Path path;
+  private final Volume volume;
   private final RandomAccessFile lockFile;
 
-  private DataFolder(Path path, RandomAccessFile lockFile) {
+  private DataFolder(Path path, FileAccess files) throws IOException {
     this.path = path;
-    this.lockFile = lockFile;
+    this.volume = new Volume(path, files);
+    this.lockFile = new RandomAccessFile(path.resolve("bennu.lock").toFile(), "rw");
   }
 
   /** Creates the folder if it is missing. */
   public static DataFolder open(Path path) {
+    return open(path, new SystemFiles());
+  }
+
+  static DataFolder open(Path path, FileAccess files) {
     try {
       Files.createDirectories(path);
-      DataFolder folder =
-          new DataFolder(path, new RandomAccessFile(path.resolve("bennu.lock").toFile(), "rw"));
+      DataFolder folder = new DataFolder(path, files);
       try {
         folder.lock();
         folder.checkFormat();
@@ -47,6 +51,10 @@ public final class DataFolder implements AutoCloseable {
     } catch (IOException e) {
       throw failure(path, e);
     }
+  }
+
+  Volume volume() {
+    return volume;
   }
 
   public Path pages() {
@@ -94,14 +102,13 @@ public final class DataFolder implements AutoCloseable {
         throw SqlError.DAMAGED_DATA.with(
             file + " is missing. Restore it, or choose an empty folder.");
       }
-      Path draft = path.resolve("bennu.format.new");
-      try (RandomAccessFile out = new RandomAccessFile(draft.toFile(), "rws")) {
-        out.write((FORMAT + "\n").getBytes(UTF_8));
-      }
-      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-      forceNames(path);
+      create(file);
     }
-    String found = Files.readString(file).strip();
+    String found = new String(Files.readAllBytes(file), UTF_8).strip();
+    if (!found.matches("Bennu format \\d+")) {
+      throw SqlError.DAMAGED_DATA.with(file + " is damaged. Restore the folder from a copy.");
+    }
+
     if (!found.equals(FORMAT)) {
       throw SqlError.STORAGE_FAILURE.with(
           "The database in %s has the format %s, and this build reads '%s'. Use the release that wrote it, or a later one."
@@ -110,22 +117,42 @@ public final class DataFolder implements AutoCloseable {
     Files.createDirectories(pages());
     Files.createDirectories(entries());
     Files.createDirectories(log());
-    forceNames(path);
+    volume.forceNames(path);
   }
 
-  /** Makes the names in a folder durable. Windows has no such call, and needs none. */
-  public static void forceNames(Path folder) throws IOException {
-    if (!System.getProperty("os.name").startsWith("Windows")) {
-      try (AsynchronousFileChannel channel = AsynchronousFileChannel.open(folder)) {
-        channel.force(true);
+  private void create(Path formatFile) throws IOException {
+    Path draft = path.resolve("bennu.format.new");
+    byte[] line = (FORMAT + "\n").getBytes(UTF_8);
+    try (FileAccess.OpenFile out = volume.files().open(draft)) {
+      out.write(0, line, 0, line.length);
+      volume.force(out);
+    }
+    // The folder, and any above it, may be as new as the database.
+    for (Path parent = path.toAbsolutePath().getParent();
+        parent != null && Files.isWritable(parent) && Files.isReadable(parent);
+        parent = parent.getParent()) {
+      try {
+        volume.files().forceNames(parent);
+      } catch (IOException e) {
+        // Another kind of file system, which holds no folder that was made for this database.
+        break;
       }
     }
+    volume.files().move(draft, formatFile);
+    volume.forceNames(path);
+  }
+
+  /** Makes the names in any folder durable. */
+  public static void forceNames(Path folder) throws IOException {
+    new SystemFiles().forceNames(folder);
   }
 
   static BennuException failure(Path path, IOException e) {
-    return SqlError.STORAGE_FAILURE.with(
-        "Cannot use " + path + " (" + e + "). Check that it is a writable folder with free space.",
-        e);
+    return FileErrors.of(e)
+        .with(
+            "Cannot use " + path + " (" + e
+                + "). Check that it is a writable folder with free space.",
+            e);
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.bennu.engine.disk;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.key.Key;
 import java.nio.file.Path;
@@ -28,19 +29,26 @@ public final class FileStore implements KeyValueStore {
   private static final byte[] DELETED = new byte[0];
 
   private final KeyValueStore index;
+  private final Volume volume;
   private final PageFiles files;
   private final FileCleaner cleaner;
   private final Map<Key, byte[]> pending = new ConcurrentHashMap<>();
   private final Object forcing = new Object();
 
   /** Takes over the index. */
-  public FileStore(KeyValueStore index, Path folder) {
-    this(index, folder, FILE_BYTES);
+  public FileStore(KeyValueStore index, DataFolder data) {
+    this(index, data.volume(), data.pages(), FILE_BYTES);
   }
 
-  FileStore(KeyValueStore index, Path folder, int fileBytes) {
+  /** For a folder of page files that shares its disk with no log. */
+  public FileStore(KeyValueStore index, Path folder) {
+    this(index, new Volume(folder, new SystemFiles()), folder, FILE_BYTES);
+  }
+
+  FileStore(KeyValueStore index, Volume volume, Path folder, int fileBytes) {
     this.index = index;
-    this.files = new PageFiles(folder, fileBytes);
+    this.volume = volume;
+    this.files = new PageFiles(volume, folder, fileBytes);
     this.cleaner = new FileCleaner(this, files, fileBytes);
   }
 
@@ -110,7 +118,10 @@ public final class FileStore implements KeyValueStore {
 
   @Override
   public void forEach(byte prefix, BiConsumer<byte[], byte[]> visitor) {
-    force(new Edits());
+    // Opening a database lists much, and must work on a full disk.
+    if (pending.keySet().stream().anyMatch(key -> key.bytes()[0] == prefix)) {
+      force(new Edits());
+    }
     index.forEach(
         prefix,
         (key, value) -> visitor.accept(key, isInFile(key) ? requireNonNull(get(key)) : value));
@@ -158,15 +169,26 @@ public final class FileStore implements KeyValueStore {
           freed += place == null ? 0 : place.length();
           held.put(Key.wrap(key), value);
         } else {
+          volume.requireRoom(Volume.Purpose.PAGES, value.length);
           held.put(Key.wrap(key), files.append(value).toBytes());
         }
       }
       pending.putAll(held);
     }
-    if (force || pending.size() > MAX_PENDING) {
+    if (force) {
       force(forced);
+    } else if (pending.size() > MAX_PENDING) {
+      tryToForce();
     }
     cleaner.noteFreed(freed);
+  }
+
+  private void tryToForce() {
+    try {
+      force(new Edits());
+    } catch (BennuException ignored) {
+      // The edits were applied, so their write must not fail. The next forced one will.
+    }
   }
 
   private static void add(byte[] key, byte[] value, Edits edits) {

@@ -1,9 +1,8 @@
 package io.bennu.engine.disk;
 
-import io.bennu.api.error.SqlError;
 import io.bennu.api.io.Bytes;
 import java.io.IOException;
-import java.io.RandomAccessFile;
+import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
@@ -17,40 +16,34 @@ import java.nio.file.Path;
  */
 final class ForcedWrites implements AutoCloseable {
   private final Path path;
-  private final RandomAccessFile file;
+  private final FileAccess.OpenFile file;
+  private long noted;
 
-  ForcedWrites(Path path) {
+  ForcedWrites(Path path, FileAccess files) {
     this.path = path;
     try {
-      this.file = new RandomAccessFile(path.toFile(), "rw");
+      byte[] bytes = Files.exists(path) ? Files.readAllBytes(path) : new byte[0];
+      boolean whole = bytes.length == 2 * Long.BYTES
+          && Bytes.getLong(bytes, Long.BYTES) == Bytes.mix(Bytes.getLong(bytes, 0));
+      this.noted = whole ? Bytes.getLong(bytes, 0) : 0;
+      this.file = files.open(path);
     } catch (IOException e) {
       throw DataFolder.failure(path, e);
     }
   }
 
-  /** Refuses entries that have fewer edits than were forced. */
-  void requireAllIn(Path entries, long count) {
-    byte[] bytes = new byte[2 * Long.BYTES];
-    try {
-      if (file.read(bytes) == bytes.length
-          && Bytes.getLong(bytes, Long.BYTES) == Bytes.mix(Bytes.getLong(bytes, 0))
-          && count < Bytes.getLong(bytes, 0)) {
-        throw SqlError.DAMAGED_DATA.with(
-            "A file in " + entries + " is damaged or missing. Restore the folder from a copy.");
-      }
-    } catch (IOException e) {
-      throw DataFolder.failure(path, e);
-    }
+  long count() {
+    return noted;
   }
 
   /** Call once so many are on the disk. One thread at a time. */
   void note(long count) {
     byte[] bytes = new byte[2 * Long.BYTES];
+    noted = count;
     Bytes.setLong(bytes, 0, count);
     Bytes.setLong(bytes, Long.BYTES, Bytes.mix(count));
     try {
-      file.seek(0);
-      file.write(bytes);
+      file.write(0, bytes, 0, bytes.length);
     } catch (IOException ignored) {
       // The edits are durable, so their write must not be reported as failed.
     }

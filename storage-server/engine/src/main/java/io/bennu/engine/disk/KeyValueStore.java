@@ -52,6 +52,9 @@ public interface KeyValueStore extends AutoCloseable {
 
   /**
    * Applies all of the edits or none. After a crash, the batches that survive are the oldest ones.
+   * If it throws, it has applied none; but after {@code COMMIT_OUTCOME_UNKNOWN} the next opening
+   * may find them, and nothing more is written until then. An unforced write fails only for a new
+   * part.
    *
    * @param force whether to wait until this batch and all before it are on the disk
    */

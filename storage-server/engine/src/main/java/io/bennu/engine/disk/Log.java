@@ -43,7 +43,17 @@ public interface Log extends AutoCloseable {
   /** Visits each whole record from its commit number on. Call it once, before anything else. */
   void replay(Consumer<ByteReader> visitor);
 
-  /** With {@code force}, returns once these records and all before them are on the disk. */
+  /**
+   * Refuses if an append of so many bytes would probably fail, or would take the room that
+   * compaction needs. It does not wait for an append that is under way, unless the disk is full.
+   */
+  default void requireRoom(long bytes) {}
+
+  /**
+   * With {@code force}, returns once these records and all before them are on the disk. If it
+   * fails, the next opening may find the first few of them, and the next records must start with
+   * them all.
+   */
   void append(List<ByteWriter> records, boolean force);
 
   /** Allows records with a smaller commit number to be deleted. */

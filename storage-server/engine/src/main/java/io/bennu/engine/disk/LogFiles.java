@@ -7,7 +7,6 @@ import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.io.Bytes;
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
@@ -33,6 +32,10 @@ public final class LogFiles implements Log {
 
   private static final Pattern NAME = Pattern.compile("[0-9a-f]{16}\\.log");
 
+  /** Larger writes are not preceded by zeros, which would double their cost. */
+  private static final int SMALL_WRITE = 16 << 10;
+
+  private final Volume volume;
   private final Path folder;
   private final SegmentList list;
   private final long segmentBytes;
@@ -44,18 +47,26 @@ public final class LogFiles implements Log {
   private @Nullable LogSegment current;
   private int spares;
   private long lastCommit;
+
+  /** What the open segment can still take without growing. */
+  private volatile long room;
+
+  /** Whether the file would not grow when it was last to, as under a quota. */
+  private volatile boolean growthFailed;
+
   private final AtomicLong byteSize = new AtomicLong();
 
   /** While an image reads segments, none may become a spare and be overwritten. */
   private final AtomicInteger openImages = new AtomicInteger();
 
   public LogFiles(DataFolder data) {
-    this(data.log(), data.segmentList(), SEGMENT_BYTES);
+    this(data.volume(), data.log(), data.segmentList(), SEGMENT_BYTES);
   }
 
-  LogFiles(Path folder, Path list, long segmentBytes) {
+  LogFiles(Volume volume, Path folder, Path list, long segmentBytes) {
+    this.volume = volume;
     this.folder = folder;
-    this.list = new SegmentList(list);
+    this.list = new SegmentList(list, volume.files());
     this.segmentBytes = segmentBytes;
   }
 
@@ -80,8 +91,8 @@ public final class LogFiles implements Log {
             HexFormat.fromHexDigitsToLong(names.get(i), 0, 16), i == names.size() - 1, visitor);
       }
       if (!listed.keySet().equals(segments.keySet())) {
-        DataFolder.forceNames(folder);
-        list.write(segments, false);
+        volume.forceNames(folder);
+        list.note(segments);
       }
     } catch (IOException e) {
       throw DataFolder.failure(folder, e);
@@ -100,28 +111,35 @@ public final class LogFiles implements Log {
   private void replaySegment(long firstCommit, boolean last, Consumer<ByteReader> visitor)
       throws IOException {
     byte[] bytes = Files.readAllBytes(path(firstCommit));
-    if (last) {
-      // The visitor may write out what it is shown, which must not outlast the rest of its commit.
-      try (RandomAccessFile file = new RandomAccessFile(path(firstCommit).toFile(), "rw")) {
-        file.getFD().sync();
-      }
-    }
-    int end = LogSegment.read(firstCommit, bytes, record -> {
-      lastCommit = Bytes.getLong(record.array(), record.position());
-      visitor.accept(record);
-    });
+    int end = LogSegment.wholeBytes(firstCommit, bytes);
     if (end < bytes.length && (!last || LogSegment.wasForced(firstCommit, bytes, end))) {
       throw SqlError.DAMAGED_DATA.with(
           path(firstCommit) + " is damaged at byte " + end + ". Restore the folder from a copy.");
     }
     if (last) {
-      try (RandomAccessFile file = new RandomAccessFile(path(firstCommit).toFile(), "rw")) {
-        file.setLength(end);
-      }
-      current = new LogSegment(path(firstCommit), firstCommit, end);
+      // The visitor may write out what it is shown, which must not outlast the rest of its commit.
+      resume(firstCommit, bytes, end);
     }
+    LogSegment.visit(bytes, end, record -> {
+      lastCommit = Bytes.getLong(record.array(), record.position());
+      visitor.accept(record);
+    });
     segments.put(firstCommit, (long) end);
     byteSize.addAndGet(end);
+  }
+
+  /**
+   * Cuts the last segment after its whole records, and makes them durable. Those that may not be
+   * are written again: if forcing them has failed, the system still shows them but will not try
+   * again.
+   */
+  private void resume(long firstCommit, byte[] bytes, int end) throws IOException {
+    try (FileAccess.OpenFile file = volume.files().open(path(firstCommit))) {
+      int forced = LogSegment.forcedBefore(bytes, end);
+      file.setLength(end);
+      file.write(forced, bytes, forced, end - forced);
+    }
+    current = new LogSegment(volume, path(firstCommit), firstCommit, end);
   }
 
   private Path path(long firstCommit) {
@@ -139,22 +157,46 @@ public final class LogFiles implements Log {
   private void deleteSpares() throws IOException {
     spares = 0;
     for (int index = 0; index < MAX_SPARES; index++) {
-      Files.deleteIfExists(spare(index));
+      volume.files().delete(spare(index));
+    }
+  }
+
+  @Override
+  public void requireRoom(long bytes) {
+    volume.requireTrusted();
+    if (bytes > room && (growthFailed || !volume.hasRoom(Volume.Purpose.COMMIT, bytes))) {
+      findRoom(bytes);
+    }
+  }
+
+  private synchronized void findRoom(long bytes) {
+    try {
+      if (spares > 0) {
+        deleteSpares();
+      }
+      volume.requireRoom(Volume.Purpose.COMMIT, bytes);
+      if (growthFailed && current != null) {
+        current.makeRoom(bytes + zerosAhead());
+      }
+      growthFailed = false;
+    } catch (IOException e) {
+      throw DataFolder.failure(folder, e);
     }
   }
 
   @Override
   public synchronized void append(List<ByteWriter> records, boolean force) {
-    try {
-      if (!records.isEmpty()) {
-        write(segmentFor(commitOf(records.get(0))), records, force);
-        lastCommit = commitOf(records.get(records.size() - 1));
+    if (!records.isEmpty()) {
+      volume.requireTrusted();
+      try {
+        write(segmentFor(commitOf(records.get(0))), records);
+      } catch (IOException e) {
+        throw DataFolder.failure(folder, e);
       }
-      if (force && current != null) {
-        current.force();
-      }
-    } catch (IOException e) {
-      throw DataFolder.failure(folder, e);
+      lastCommit = commitOf(records.get(records.size() - 1));
+    }
+    if (force && current != null) {
+      current.force();
     }
   }
 
@@ -162,31 +204,59 @@ public final class LogFiles implements Log {
     return Bytes.getLong(record.array(), HEADER_BYTES);
   }
 
-  /** Small records share one system call; a large one is not copied. */
-  private void write(LogSegment segment, List<ByteWriter> records, boolean force)
-      throws IOException {
+  private void write(LogSegment segment, List<ByteWriter> records) throws IOException {
     long before = segment.size();
+    try {
+      gatherAndWrite(segment, records);
+    } catch (IOException e) {
+      gathered.truncate(0);
+      segment.rewind(before);
+      throw e;
+    }
+    segments.put(segments.lastKey(), segment.size());
+    byteSize.addAndGet(segment.size() - before);
+    if (segment.size() - before < SMALL_WRITE && segment.room() < zerosAhead() / 8) {
+      grow(segment);
+    }
+    room = Math.min(segment.room(), segmentBytes - segment.size());
+  }
+
+  /** Small records share one system call; a large one is not copied. */
+  private void gatherAndWrite(LogSegment segment, List<ByteWriter> records) throws IOException {
     for (ByteWriter record : records) {
       segment.seal(record);
       if (gathered.size() > 0 && (long) gathered.size() + record.size() > MAX_GATHERED_BYTES) {
-        writeGathered(segment, force);
+        writeGathered(segment);
       }
       if (record.size() > MAX_GATHERED_BYTES) {
-        segment.write(record, force);
+        segment.write(record);
       } else {
         gathered.put(record.array(), 0, record.size());
       }
     }
     if (gathered.size() > 0) {
-      writeGathered(segment, force);
+      writeGathered(segment);
     }
-    segments.put(segments.lastKey(), segment.size());
-    byteSize.addAndGet(segment.size() - before);
   }
 
-  private void writeGathered(LogSegment segment, boolean force) throws IOException {
-    segment.write(gathered, force);
+  private void writeGathered(LogSegment segment) throws IOException {
+    segment.write(gathered);
     gathered.truncate(0);
+  }
+
+  private long zerosAhead() {
+    return segmentBytes / 16;
+  }
+
+  /** It grows before it must, so that a failure refuses a later commit and leaves none in doubt. */
+  private void grow(LogSegment segment) {
+    try {
+      if (!growthFailed && volume.hasRoom(Volume.Purpose.COMMIT, zerosAhead())) {
+        segment.makeRoom(zerosAhead());
+      }
+    } catch (IOException e) {
+      growthFailed = true;
+    }
   }
 
   private LogSegment segmentFor(long commit) throws IOException {
@@ -195,22 +265,25 @@ public final class LogFiles implements Log {
     }
     if (current == null) {
       if (spares > 0) {
-        Files.move(spare(--spares), path(commit));
+        volume.files().move(spare(spares - 1), path(commit));
+        spares--;
       }
-      current = new LogSegment(path(commit), commit, 0);
+      current = new LogSegment(volume, path(commit), commit, 0);
       segments.put(commit, 0L);
-      DataFolder.forceNames(folder);
-      list.write(segments, false);
+      volume.forceNames(folder);
+      list.note(segments);
     }
     return current;
   }
 
+  /** If it fails, the segment stays the open one, as only the last may have a torn end. */
   private void finishCurrent() throws IOException {
-    try (LogSegment segment = current) {
+    LogSegment segment = current;
+    room = 0;
+    if (segment != null) {
+      segment.finish();
       current = null;
-      if (segment != null) {
-        segment.finish();
-      }
+      segment.close();
     }
   }
 
@@ -223,7 +296,7 @@ public final class LogFiles implements Log {
       if (segments.isEmpty() || segments.firstKey() >= firstKept) {
         return;
       }
-      list.write(segments.tailMap(firstKept, true), true);
+      list.shorten(segments.tailMap(firstKept, true));
       while (!segments.isEmpty() && segments.firstKey() < firstKept) {
         boolean last = segments.size() == 1;
         if (last) {
@@ -231,9 +304,10 @@ public final class LogFiles implements Log {
           deleteSpares();
         }
         if (!last && spares < MAX_SPARES && openImages.get() == 0) {
-          Files.move(path(segments.firstKey()), spare(spares++));
+          volume.files().move(path(segments.firstKey()), spare(spares));
+          spares++;
         } else {
-          Files.delete(path(segments.firstKey()));
+          volume.files().delete(path(segments.firstKey()));
         }
         byteSize.addAndGet(-segments.pollFirstEntry().getValue());
       }
@@ -257,8 +331,11 @@ public final class LogFiles implements Log {
 
   @Override
   public synchronized void close() {
-    try {
-      finishCurrent();
+    try (LogSegment segment = current) {
+      current = null;
+      if (segment != null) {
+        segment.finish();
+      }
       deleteSpares();
     } catch (IOException e) {
       throw DataFolder.failure(folder, e);

@@ -4,36 +4,27 @@ import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.io.Bytes;
 import java.io.IOException;
-import java.io.RandomAccessFile;
-import java.nio.channels.AsynchronousFileChannel;
-import java.nio.channels.FileChannel;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.function.Consumer;
 import java.util.zip.CRC32C;
 
 /**
- * A log file open for appending. It avoids {@link FileChannel}, which an interrupt of any caller
- * would close for all.
+ * A log file open for appending.
  *
  * <pre>
  * record   CRC32C of the rest (4), payload length (4), how much of the file was forced (8), payload
  * </pre>
  */
 final class LogSegment implements AutoCloseable {
-  /** Forcing bytes that overwrite zeros changes no file metadata, and takes a third less time. */
-  private static final int ZEROS_AHEAD = 1 << 20;
 
   /** Written a page at a time, or the kernel would later write them back in larger units too. */
   private static final byte[] ZEROS = new byte[4096];
 
-  private static final int SMALL_WRITE = 16 << 10;
-  private static final int MAX_WRITE = 1 << 20;
   private static final int LENGTH = 4;
   private static final int FORCED = 8;
 
-  private final RandomAccessFile file;
-  private final AsynchronousFileChannel channel;
+  private final Volume volume;
+  private final FileAccess.OpenFile file;
   private final long number;
   private long end;
   private long allocated;
@@ -46,15 +37,19 @@ final class LogSegment implements AutoCloseable {
    * @param number the segment's name. Checksums depend on it, so a reused file's old records do not
    *     count.
    */
-  LogSegment(Path path, long number, long end) throws IOException {
+  LogSegment(Volume volume, Path path, long number, long end) throws IOException {
+    this.volume = volume;
     this.number = number;
-    this.file = new RandomAccessFile(path.toFile(), "rw");
-    this.channel = AsynchronousFileChannel.open(path, StandardOpenOption.WRITE);
+    this.file = volume.files().open(path);
     this.end = end;
-    this.allocated = file.length();
     this.forcedEnd = end;
-    file.seek(end);
-    channel.force(true);
+    try {
+      this.allocated = file.length();
+      volume.force(file);
+    } catch (IOException | RuntimeException e) {
+      file.close();
+      throw e;
+    }
   }
 
   /** Fills in the header of a record that is about to be written. */
@@ -71,17 +66,33 @@ final class LogSegment implements AutoCloseable {
     return (int) (crc.getValue() ^ Bytes.mix(number));
   }
 
-  /** Visits the payloads up to the first that is not whole, and returns where that one starts. */
-  static int read(long number, byte[] bytes, Consumer<ByteReader> visitor) {
+  /** Where the first record starts that is not whole. */
+  static int wholeBytes(long number, byte[] bytes) {
     int at = 0;
     while (isWhole(number, bytes, at)) {
-      int next = at + Log.HEADER_BYTES + Bytes.getInt(bytes, at + LENGTH);
-      if (next > at + Log.HEADER_BYTES) {
-        visitor.accept(new ByteReader(bytes, at + Log.HEADER_BYTES, next));
-      }
-      at = next;
+      at = next(bytes, at);
     }
     return at;
+  }
+
+  /** Visits the payloads of the whole records before the end. */
+  static void visit(byte[] bytes, int end, Consumer<ByteReader> visitor) {
+    for (int at = 0; at < end; at = next(bytes, at)) {
+      if (next(bytes, at) > at + Log.HEADER_BYTES) {
+        visitor.accept(new ByteReader(bytes, at + Log.HEADER_BYTES, next(bytes, at)));
+      }
+    }
+  }
+
+  private static int next(byte[] bytes, int record) {
+    return record + Log.HEADER_BYTES + Bytes.getInt(bytes, record + LENGTH);
+  }
+
+  /** Visits the payloads up to the first that is not whole, and returns where that one starts. */
+  static int read(long number, byte[] bytes, Consumer<ByteReader> visitor) {
+    int end = wholeBytes(number, bytes);
+    visit(bytes, end, visitor);
+    return end;
   }
 
   /**
@@ -97,6 +108,15 @@ final class LogSegment implements AutoCloseable {
     return false;
   }
 
+  /** How much of the file is known to be on the disk, by the whole records before the end. */
+  static int forcedBefore(byte[] bytes, int end) {
+    long forced = 0;
+    for (int at = 0; at < end; at = next(bytes, at)) {
+      forced = Bytes.getLong(bytes, at + FORCED);
+    }
+    return (int) forced;
+  }
+
   private static boolean isWhole(long number, byte[] bytes, int at) {
     int room = bytes.length - at - Log.HEADER_BYTES;
     int length = room < 0 ? -1 : Bytes.getInt(bytes, at + LENGTH);
@@ -109,42 +129,58 @@ final class LogSegment implements AutoCloseable {
     return end;
   }
 
-  void write(ByteWriter records, boolean willForce) throws IOException {
+  /** The bytes that can be appended without the file growing. */
+  long room() {
+    return Math.max(0, allocated - end);
+  }
 
-    for (int at = 0; at < records.size(); at += MAX_WRITE) {
-      file.write(records.array(), at, Math.min(MAX_WRITE, records.size() - at));
-    }
+  void write(ByteWriter records) throws IOException {
+    file.write(end, records.array(), 0, records.size());
     end += records.size();
-    if (willForce && end > allocated && records.size() < SMALL_WRITE) {
-      for (allocated = end; allocated < end + ZEROS_AHEAD; allocated += ZEROS.length) {
-        file.write(ZEROS);
-      }
-      file.seek(end);
+    allocated = Math.max(allocated, end);
+  }
+
+  /** Has the next write go over what followed this size, none of which was forced. */
+  void rewind(long size) {
+    end = size;
+  }
+
+  /**
+   * Writes zeros until it has this much {@link #room}. Forcing bytes that overwrite them changes no
+   * file metadata, and takes a third less time.
+   */
+  void makeRoom(long bytes) throws IOException {
+    for (; room() < bytes; allocated += ZEROS.length) {
+      file.write(allocated, ZEROS, 0, ZEROS.length);
     }
   }
 
-  void force() throws IOException {
+  void force() {
     if (forcedEnd < end) {
-      channel.force(false);
+      volume.force(file);
       forcedEnd = end;
     }
   }
 
-  /** Leaves exactly the records on the disk, and an empty one that vouches for them. */
+  /** Leaves exactly the records on the disk, and if it can an empty one that vouches for them. */
   void finish() throws IOException {
     force();
     ByteWriter last = new ByteWriter(Log.HEADER_BYTES);
     last.reserve(Log.HEADER_BYTES);
     seal(last);
-    write(last, false);
+    try {
+      write(last);
+    } catch (IOException ignored) {
+      // A full disk must not keep the segment from being trimmed.
+    }
     file.setLength(end);
-    channel.force(true);
+    allocated = end;
+    volume.force(file);
+    forcedEnd = end;
   }
 
   @Override
   public void close() throws IOException {
-    try (file) {
-      channel.close();
-    }
+    file.close();
   }
 }

@@ -20,7 +20,7 @@ public final class NewFolder implements AutoCloseable {
     try {
       Files.createFile(path.resolve(DataFolder.UNFINISHED));
       DataFolder.forceNames(path);
-      this.entries = new FileStore(new RocksStore(folder), folder.pages());
+      this.entries = new FileStore(new RocksStore(folder), folder);
     } catch (IOException e) {
       folder.close();
       throw DataFolder.failure(path, e);

@@ -1,8 +1,8 @@
 package io.bennu.engine.disk;
 
 import io.bennu.api.error.SqlError;
+import io.bennu.engine.disk.FileAccess.OpenFile;
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,26 +20,24 @@ import org.jspecify.annotations.Nullable;
 final class PageFiles implements AutoCloseable {
   private static final String SUFFIX = ".pages";
 
-  /** The JDK copies each write to native memory. */
-  private static final int MAX_WRITE_BYTES = 256 << 10;
-
+  private final Volume volume;
   private final Path folder;
   private final int fileBytes;
   private final PageReader reader = new PageReader(this::path);
 
   /** Those with bytes that may not be forced. All but the newest are closed once they are. */
-  private final List<RandomAccessFile> unforced = new ArrayList<>();
+  private final List<OpenFile> unforced = new ArrayList<>();
 
   private final Object forcing = new Object();
-  private @Nullable RandomAccessFile newest;
+  private @Nullable OpenFile newest;
   private int newestNumber;
   private int newestSize;
   private boolean hasNewName;
   private boolean closed;
-  private @Nullable IOException failedForce;
 
   /** A file takes no more once it has {@code fileBytes}. */
-  PageFiles(Path folder, int fileBytes) {
+  PageFiles(Volume volume, Path folder, int fileBytes) {
+    this.volume = volume;
     this.folder = folder;
     this.fileBytes = fileBytes;
     this.newestNumber = sizes().keySet().stream().mapToInt(file -> file).max().orElse(0);
@@ -70,21 +68,28 @@ final class PageFiles implements AutoCloseable {
     try {
       if (newest == null || (long) newestSize + bytes.length > fileBytes) {
         seal();
-        newest = new RandomAccessFile(path(++newestNumber).toFile(), "rw");
+        newest = volume.files().open(path(++newestNumber));
         newestSize = 0;
         hasNewName = true;
       }
       if (!unforced.contains(newest)) {
         unforced.add(newest);
       }
-      newest.seek(newestSize);
-      for (int at = 0; at < bytes.length; at += MAX_WRITE_BYTES) {
-        newest.write(bytes, at, Math.min(MAX_WRITE_BYTES, bytes.length - at));
-      }
+      write(newest, bytes);
       newestSize += bytes.length;
       return new Place(newestNumber, newestSize - bytes.length, bytes.length);
     } catch (IOException e) {
       throw DataFolder.failure(folder, e);
+    }
+  }
+
+  private void write(OpenFile file, byte[] bytes) throws IOException {
+    try {
+      file.write(newestSize, bytes, 0, bytes.length);
+    } catch (IOException e) {
+      // What did fit is given back, as the disk is probably full.
+      file.setLength(newestSize);
+      throw e;
     }
   }
 
@@ -97,43 +102,36 @@ final class PageFiles implements AutoCloseable {
     return newestNumber;
   }
 
-  /**
-   * Makes all that was appended durable, while appends go on. After a failure the system may have
-   * dropped those bytes and yet report success the next time, so every later call fails too.
-   */
+  /** Makes all that was appended durable, while appends go on. */
   void force() {
     synchronized (forcing) {
-      try {
-        if (failedForce == null) {
-          forceFiles();
-          return;
-        }
-      } catch (IOException e) {
-        failedForce = e;
+      List<OpenFile> due;
+      List<OpenFile> sealed;
+      boolean namesDue;
+      synchronized (this) {
+        due = List.copyOf(unforced);
+        sealed = due.stream().filter(file -> !file.equals(newest)).toList();
+        unforced.clear();
+        namesDue = hasNewName;
+        hasNewName = false;
       }
-      throw DataFolder.failure(folder, failedForce);
+      try {
+        volume.requireTrusted();
+        due.forEach(volume::force);
+      } finally {
+        sealed.forEach(PageFiles::close);
+      }
+      if (namesDue) {
+        volume.forceNames(folder);
+      }
     }
   }
 
-  private void forceFiles() throws IOException {
-    List<RandomAccessFile> due;
-    RandomAccessFile inUse;
-    boolean namesDue;
-    synchronized (this) {
-      due = List.copyOf(unforced);
-      unforced.clear();
-      inUse = newest;
-      namesDue = hasNewName;
-      hasNewName = false;
-    }
-    for (RandomAccessFile file : due) {
-      file.getFD().sync();
-      if (!file.equals(inUse)) {
-        file.close();
-      }
-    }
-    if (namesDue) {
-      DataFolder.forceNames(folder);
+  private static void close(OpenFile file) {
+    try {
+      file.close();
+    } catch (IOException ignored) {
+      // It is forced, or else nothing will ever name its bytes.
     }
   }
 
@@ -150,7 +148,7 @@ final class PageFiles implements AutoCloseable {
   /** The file must be sealed and forced. */
   void delete(int file) {
     try {
-      reader.delete(file);
+      reader.delete(file, volume.files());
     } catch (IOException e) {
       throw DataFolder.failure(path(file), e);
     }

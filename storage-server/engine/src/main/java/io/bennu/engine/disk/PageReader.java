@@ -11,7 +11,6 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.function.IntFunction;
@@ -90,9 +89,9 @@ final class PageReader implements AutoCloseable {
   }
 
   /** Leaves no channel to the file, which would keep its space in use. */
-  synchronized void delete(int file) throws IOException {
+  synchronized void delete(int file, FileAccess files) throws IOException {
     channels.invalidate(file);
-    Files.deleteIfExists(paths.apply(file));
+    files.delete(paths.apply(file));
   }
 
   private static void close(@Nullable FileChannel channel) {

@@ -2,169 +2,212 @@ package io.bennu.engine.disk;
 
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
-import java.nio.file.Path;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
-import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.CompactRangeOptions;
-import org.rocksdb.CompressionType;
-import org.rocksdb.InfoLogLevel;
-import org.rocksdb.LRUCache;
-import org.rocksdb.Options;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
-import org.rocksdb.Status;
 import org.rocksdb.WriteBatch;
 import org.rocksdb.WriteOptions;
 
-/** Small entries in RocksDB, with little native memory. */
+/**
+ * Small entries in RocksDB. Every write is forced.
+ *
+ * <p>After a failure, even one in its background, RocksDB refuses all writes until it is opened
+ * again, and only that tells whether the failed one reached its log. So this opens it again: for
+ * writing if the disk allows, and otherwise for reading.
+ */
 public final class RocksStore implements KeyValueStore {
-  /** There are two at most. */
-  private static final long MEMTABLE_BYTES = 4 << 20;
-
-  private static final long BLOCK_CACHE_BYTES = 8 << 20;
-  private static final int MAX_OPEN_FILES = 64;
-
-  private final Path folder;
-  private final LRUCache blockCache;
-  private final Options options;
-  private final RocksDB db;
+  private final Volume volume;
   private final ForcedWrites forced;
+  private final RocksFolder folder;
 
   /** A call on a closed RocksDB crashes the process, so closing waits for calls in flight. */
   private final ReadWriteLock closing = new ReentrantReadWriteLock();
+
+  private @Nullable RocksDB db;
+
+  /** Why it is not open for writing, if it is not. */
+  private @Nullable BennuException refusal;
 
   private boolean closed;
 
   public RocksStore(DataFolder data) {
     NativeCode.load();
-    this.folder = data.entries();
-    this.forced = new ForcedWrites(data.forcedWrites());
-    this.blockCache = new LRUCache(BLOCK_CACHE_BYTES);
-    this.options = new Options()
-        .setCreateIfMissing(true)
-        .setWriteBufferSize(MEMTABLE_BYTES)
-        .setCompressionType(CompressionType.LZ4_COMPRESSION)
-        .setMaxOpenFiles(MAX_OPEN_FILES)
-        .setMaxFileOpeningThreads(1)
-        .setAllowFAllocate(false)
-        .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
-        .setKeepLogFileNum(2)
-        .setTableFormatConfig(new BlockBasedTableConfig()
-            .setBlockCache(blockCache)
-            .setCacheIndexAndFilterBlocks(true));
-    try {
-      this.db = RocksDB.open(options, folder.toString());
-    } catch (RocksDBException e) {
-      options.close();
-      blockCache.close();
-      forced.close();
-      throw failure(e);
-    }
-    try {
-      forced.requireAllIn(folder, db.getLatestSequenceNumber());
-    } catch (BennuException e) {
+    this.volume = data.volume();
+    this.forced = new ForcedWrites(data.forcedWrites(), volume.files());
+    this.folder = new RocksFolder(data.entries());
+    reopen();
+    if (refusal != null && (db == null || refusal.error() != SqlError.DISK_FULL)) {
+      BennuException cause = refusal;
       close();
-      throw e;
+      throw cause;
+    }
+  }
+
+  private synchronized void reopen() {
+    closing.writeLock().lock();
+    try {
+      closeDb();
+      refusal = null;
+      try {
+        volume.requireRoom(Volume.Purpose.ENTRIES, 0);
+        db = folder.openToWrite(forced.count());
+      } catch (RocksDBException e) {
+        refusal = folder.failure(e);
+      } catch (BennuException e) {
+        refusal = e;
+      }
+      if (db == null) {
+        db = folder.openToRead(forced.count());
+      }
+    } catch (RocksDBException | BennuException ignored) {
+      // The first refusal says why, and the next call tries again.
+    } finally {
+      closing.writeLock().unlock();
+    }
+  }
+
+  private void closeDb() {
+    if (db != null) {
+      db.close();
+      db = null;
     }
   }
 
   private interface Call<T extends @Nullable Object> {
-    T run() throws RocksDBException;
-  }
-
-  private interface Action {
-    void run() throws RocksDBException;
+    T run(RocksDB db) throws RocksDBException;
   }
 
   private <T extends @Nullable Object> T call(Call<T> call) {
     closing.readLock().lock();
     try {
-      if (closed) {
-        throw SqlError.CONNECTION_CLOSED.with("The database is closed.");
+      if (db != null) {
+        return call.run(db);
       }
-      return call.run();
     } catch (RocksDBException e) {
-      throw failure(e);
+      throw folder.failure(e);
     } finally {
       closing.readLock().unlock();
     }
+    requireOpen();
+    return call(call);
   }
 
-  private void run(Action action) {
-    call(() -> {
-      action.run();
-      return true;
-    });
+  private synchronized void requireOpen() {
+    if (closed) {
+      throw SqlError.CONNECTION_CLOSED.with("The database is closed.");
+    } else if (db == null) {
+      reopen();
+    }
+    if (db == null && refusal != null) {
+      throw refusal;
+    }
   }
 
-  private BennuException failure(RocksDBException e) {
-    boolean damaged = e.getStatus() != null && e.getStatus().getCode() == Status.Code.Corruption;
-    return (damaged ? SqlError.DAMAGED_DATA : SqlError.STORAGE_FAILURE)
-        .with("Cannot use the files in " + folder + ": " + e.getMessage(), e);
+  private synchronized void requireWritable(long bytes) {
+    requireOpen();
+    volume.requireRoom(Volume.Purpose.ENTRIES, bytes);
+    if (refusal != null) {
+      reopen();
+    }
+    if (refusal != null) {
+      throw refusal;
+    }
   }
 
   @Override
   public byte @Nullable [] get(byte[] key) {
-    return call(() -> db.get(key));
+    return call(open -> open.get(key));
   }
 
+  /** The visitor must not write. */
   @Override
   public void forEach(byte prefix, BiConsumer<byte[], byte[]> visitor) {
-    run(() -> {
-      try (RocksIterator entries = db.newIterator()) {
+    call(open -> {
+      try (RocksIterator entries = open.newIterator()) {
         entries.seek(new byte[] {prefix});
         for (; entries.isValid() && entries.key()[0] == prefix; entries.next()) {
           visitor.accept(entries.key(), entries.value());
         }
         entries.status();
+        return true;
       }
     });
   }
 
   @Override
   public synchronized void write(Edits edits, boolean force) {
-    run(() -> {
-      try (WriteBatch batch = new WriteBatch();
-          WriteOptions writeOptions = new WriteOptions()) {
-        for (int i = 0; i < edits.size(); i++) {
-          byte[] value = edits.value(i);
-          if (value == null) {
-            batch.delete(edits.key(i));
-          } else {
-            batch.put(edits.key(i), value);
-          }
-        }
-        db.write(writeOptions.setSync(force), batch);
-        if (force) {
-          forced.note(db.getLatestSequenceNumber());
+    try (WriteBatch batch = new WriteBatch()) {
+      for (int i = 0; i < edits.size(); i++) {
+        byte[] value = edits.value(i);
+        if (value == null) {
+          batch.delete(edits.key(i));
+        } else {
+          batch.put(edits.key(i), value);
         }
       }
-    });
+      // The first failure may be one that the background had long ago.
+      BennuException failure = attempt(batch) == null ? null : attempt(batch);
+      if (failure != null) {
+        throw failure;
+      }
+      forced.note(editCount());
+    } catch (RocksDBException e) {
+      throw folder.failure(e);
+    }
+  }
+
+  /** Returns null if the batch is on the disk, and otherwise why it is certainly not. */
+  private @Nullable BennuException attempt(WriteBatch batch) {
+    requireWritable(batch.getDataSize());
+    long before = editCount();
+    try (WriteOptions options = new WriteOptions()) {
+      call(open -> {
+        open.write(options.setSync(true), batch);
+        return true;
+      });
+      return null;
+    } catch (BennuException e) {
+      reopen();
+      if (db != null && editCount() == before) {
+        return e;
+      } else if (refusal == null) {
+        // Opening has recovered it, and has written what it recovered to a new, forced file.
+        return null;
+      }
+      throw SqlError.COMMIT_OUTCOME_UNKNOWN.with(
+          "The change may or may not have been stored. " + volume.stop(e).getMessage(), e);
+    }
+  }
+
+  private long editCount() {
+    return call(RocksDB::getLatestSequenceNumber);
   }
 
   @Override
   public void reclaim() {
-    run(() -> {
+    requireWritable(0);
+    call(open -> {
       try (CompactRangeOptions everything = new CompactRangeOptions()) {
         everything.setBottommostLevelCompaction(
             CompactRangeOptions.BottommostLevelCompaction.kForceOptimized);
-        db.compactRange(null, null, null, everything);
+        open.compactRange(null, null, null, everything);
+        return true;
       }
     });
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
     closing.writeLock().lock();
     try {
       closed = true;
-      db.close();
-      options.close();
-      blockCache.close();
+      closeDb();
+      folder.close();
       forced.close();
     } finally {
       closing.writeLock().unlock();

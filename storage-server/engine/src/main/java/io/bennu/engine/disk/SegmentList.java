@@ -3,7 +3,6 @@ package io.bennu.engine.disk;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.io.Bytes;
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -18,7 +17,7 @@ import java.util.TreeMap;
  * file  for each segment its number (8) and least size (8); a hash of them all (8)
  * </pre>
  */
-record SegmentList(Path path) {
+record SegmentList(Path path, FileAccess files) {
   private static final int ENTRY_BYTES = 2 * Long.BYTES;
 
   /** The least size of each segment, by its number. */
@@ -35,22 +34,34 @@ record SegmentList(Path path) {
   }
 
   /**
-   * The segments' names must be durable, and so must the bytes of all but the last.
-   *
-   * @param force needed before a segment that was listed is deleted
+   * Lists segments that were added. Their names must be durable, and the bytes of all but the last.
    */
-  void write(NavigableMap<Long, Long> sizes, boolean force) throws IOException {
+  void note(NavigableMap<Long, Long> sizes) {
+    try {
+      write(sizes, false);
+    } catch (IOException ignored) {
+      // As after a crash, and no reason to refuse a commit or an opening.
+    }
+  }
+
+  /** Lists fewer segments, durably, so that the others may be deleted. */
+  void shorten(NavigableMap<Long, Long> sizes) throws IOException {
+    write(sizes, true);
+  }
+
+  private void write(NavigableMap<Long, Long> sizes, boolean force) throws IOException {
+
     ByteWriter out = new ByteWriter(ENTRY_BYTES * (sizes.size() + 1));
     sizes.forEach((number, size) -> {
       out.putLong(number);
       out.putLong(number.equals(sizes.lastKey()) ? 0 : size);
     });
     out.putLong(Bytes.hash(out.array(), 0, out.size()));
-    try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw")) {
-      file.write(out.array(), 0, out.size());
+    try (FileAccess.OpenFile file = files.open(path)) {
+      file.write(0, out.array(), 0, out.size());
       file.setLength(out.size());
       if (force) {
-        file.getFD().sync();
+        file.force();
       }
     }
   }

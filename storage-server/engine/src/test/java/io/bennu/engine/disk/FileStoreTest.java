@@ -27,7 +27,7 @@ class FileStoreTest {
   @BeforeEach
   void open(@TempDir Path temporary) {
     folder = temporary;
-    store = new FileStore(index, folder, FILE_BYTES);
+    store = new FileStore(index, new Volume(folder, new SystemFiles()), folder, FILE_BYTES);
   }
 
   @AfterEach
@@ -70,7 +70,7 @@ class FileStoreTest {
     IntStream.range(2, 30).forEach(this::put);
     assertThat(store.get(EntryKind.PART.key(2))).isEqualTo(value(2));
 
-    store = new FileStore(index, folder, FILE_BYTES);
+    store = new FileStore(index, new Volume(folder, new SystemFiles()), folder, FILE_BYTES);
     store.reclaim();
     assertThat(store.get(EntryKind.PART.key(1))).isEqualTo(value(1));
     assertThat(store.get(EntryKind.PART.key(2))).isNull();
@@ -81,7 +81,7 @@ class FileStoreTest {
   void workThatOutlastsClosingCannotOverwriteTheNextOpening() {
     FileStore closed = store;
     closed.close();
-    store = new FileStore(index, folder, FILE_BYTES);
+    store = new FileStore(index, new Volume(folder, new SystemFiles()), folder, FILE_BYTES);
     put(1);
 
     Edits late = new Edits();

@@ -30,7 +30,7 @@ class LogFilesTest {
   @ValueSource(longs = {1, 3, 4, 5, 19, 20, 21})
   void trimmingKeepsEveryNeededCommitAndLittleElse(long firstNeeded, @TempDir Path copy)
       throws IOException {
-    try (LogFiles log = new LogFiles(folder, folder.resolve(LIST), SEGMENT_BYTES)) {
+    try (LogFiles log = open(folder)) {
       log.replay(record -> {});
       LongStream.rangeClosed(1, COMMITS)
           .forEach(commit -> log.append(List.of(record(commit)), commit % 2 == 0));
@@ -46,7 +46,7 @@ class LogFilesTest {
     }
 
     List<Long> kept = new ArrayList<>();
-    try (LogFiles log = new LogFiles(copy, copy.resolve(LIST), SEGMENT_BYTES)) {
+    try (LogFiles log = open(copy)) {
       log.replay(record -> kept.add(record.getLong()));
     }
     assertThat(kept.get(0)).isBetween(firstNeeded - 2, firstNeeded);
@@ -57,7 +57,7 @@ class LogFilesTest {
   @ParameterizedTest
   @CsvSource({"4, true", "10, true", "19, true", "4, false", "16, false"})
   void namesASegmentThatIsMissingOrEmptied(long firstCommit, boolean missing) throws IOException {
-    try (LogFiles log = new LogFiles(folder, folder.resolve(LIST), SEGMENT_BYTES)) {
+    try (LogFiles log = open(folder)) {
       log.replay(record -> {});
       LongStream.rangeClosed(1, COMMITS)
           .forEach(commit -> log.append(List.of(record(commit)), false));
@@ -69,7 +69,7 @@ class LogFilesTest {
       Files.createFile(lost);
     }
 
-    try (LogFiles log = new LogFiles(folder, folder.resolve(LIST), SEGMENT_BYTES)) {
+    try (LogFiles log = open(folder)) {
       assertThatThrownBy(() -> log.replay(record -> {}))
           .hasMessageContaining(lost + " is missing or cut short");
     }
@@ -80,5 +80,10 @@ class LogFilesTest {
     record.reserve(Log.HEADER_BYTES);
     record.putLong(commit);
     return record;
+  }
+
+  private static LogFiles open(Path folder) {
+    return new LogFiles(
+        new Volume(folder, new SystemFiles()), folder, folder.resolve(LIST), SEGMENT_BYTES);
   }
 }
