@@ -82,6 +82,8 @@
               <artifact>io.bennu:bennu-rpc</artifact>
               <includes>
                 <include>io/bennu/rpc/wire/Spinner*</include>
+                <include>io/bennu/rpc/wire/SocketSettings*</include>
+                <include>io/bennu/rpc/net/**</include>
               </includes>
             </filter>
             <filter>

@@ -133,7 +133,7 @@ class ThinDriverTest extends Served {
   @Test
   void badAddressesAreExplained() throws SQLException {
     String own = "127.0.0.1:" + server.port();
-    for (String address : List.of("", own, "https://" + own, "http://me:secret@" + own)) {
+    for (String address : List.of("", own, "ftp://" + own, "http://me:secret@" + own)) {
       assertThatThrownBy(() -> DriverManager.getConnection("jdbc:bennu:avatica:" + address))
           .hasMessageContaining("jdbc:bennu:avatica:http://HOST:PORT")
           .hasMessageNotContaining("secret");

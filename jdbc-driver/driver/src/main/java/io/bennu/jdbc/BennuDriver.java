@@ -2,6 +2,7 @@ package io.bennu.jdbc;
 
 import io.bennu.api.Store;
 import io.bennu.api.StoreProvider;
+import io.bennu.api.TlsChoice;
 import io.bennu.api.error.SqlError;
 import io.bennu.jdbc.session.Backend;
 import io.bennu.jdbc.session.RemoteBackend;
@@ -76,12 +77,13 @@ public final class BennuDriver implements Driver {
     }
     for (StoreProvider provider : Providers.ALL) {
       if (provider.accepts(address)) {
-        Store store = provider.connect(address, settings.login(), timeout);
+        Store store = provider.connect(
+            address, settings.login(), TlsChoice.of(settings.properties()), timeout);
         return settings.applyTo(new Session(store, settings.options()));
       }
     }
     throw SqlError.CANNOT_CONNECT.with(
-        ConnectionSettings.PREFIX + address
+        ConnectionSettings.PREFIX + address.replaceFirst("(?s)[/?@=].*", "...")
             + " is not a Bennu URL. Use jdbc:bennu:mem:NAME, jdbc:bennu:file:PATH, jdbc:bennu://HOST:PORT or jdbc:bennu:avatica:http://HOST:PORT.");
   }
 

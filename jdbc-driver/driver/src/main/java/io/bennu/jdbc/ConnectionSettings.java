@@ -1,6 +1,7 @@
 package io.bennu.jdbc;
 
 import io.bennu.api.ReadView;
+import io.bennu.api.TlsChoice;
 import io.bennu.api.access.Login;
 import io.bennu.api.error.SqlError;
 import io.bennu.jdbc.session.Backend;
@@ -58,6 +59,10 @@ record ConnectionSettings(
     LOGIN_TIMEOUT("loginTimeout", "The seconds after which connecting gives up."),
     SCHEMA("schema", "The schema of unqualified table names."),
     TENANT_ID("TenantId", "The tenant whose rows, views and sequences the connection sees."),
+    TLS(TlsChoice.TLS, "true or false. Unless it is given, only loopback does without TLS."),
+    SERVER_CERTIFICATE(
+        TlsChoice.SERVER_CERTIFICATE,
+        "A PEM file with the server's certificate, or its authority's. It turns TLS on."),
     USER("user", "Who logs in. A database without users ignores it."),
     PASSWORD("password", "The user's password.");
 
@@ -97,6 +102,13 @@ record ConnectionSettings(
         continue;
       }
       String[] pair = parts[i].split("=", 2);
+      boolean known = pair.length == 2 && Property.named(pair[0].strip()).isPresent();
+      if (!known && url.toLowerCase(Locale.ROOT).contains("password")) {
+        // What is not understood may be a part of the password, so it is not repeated.
+        throw SqlError.CANNOT_CONNECT.with(("Part %d of the URL is not a known NAME=VALUE. A"
+                + " password with a ';' must be given apart from the URL.")
+            .formatted(i + 1));
+      }
       given.put(inUrl(pair[0], pair.length == 2), pair[1]);
     }
     given.replaceAll((property, value) ->
@@ -127,6 +139,7 @@ record ConnectionSettings(
       throw SqlError.CANNOT_CONNECT.with("TenantId is blank. Name a tenant, or leave it out.");
     }
     given.values().removeAll(Set.of(""));
+    checkTls(given);
     Map<String, String> bySpelling = new HashMap<>();
     for (Map.Entry<Property, String> entry : given.entrySet()) {
       bySpelling.put(entry.getKey().spelling, entry.getValue());
@@ -144,6 +157,15 @@ record ConnectionSettings(
         given.getOrDefault(Property.USER, ""),
         loginTimeout(given.get(Property.LOGIN_TIMEOUT)),
         bySpelling);
+  }
+
+  private static void checkTls(Map<Property, String> given) {
+    String tls = given.getOrDefault(Property.TLS, "true");
+    if (tls.equalsIgnoreCase("false") && given.containsKey(Property.SERVER_CERTIFICATE)) {
+      throw SqlError.CANNOT_CONNECT.with("serverCertificate needs TLS. Leave out tls=false.");
+    } else if (!tls.equalsIgnoreCase("true") && !tls.equalsIgnoreCase("false")) {
+      throw SqlError.CANNOT_CONNECT.with("tls is '" + tls + "'. It must be true or false.");
+    }
   }
 
   Login login() {

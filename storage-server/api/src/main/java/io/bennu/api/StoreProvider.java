@@ -11,4 +11,9 @@ public interface StoreProvider {
 
   /** Starts a session as {@link Database#connect(Login)} does, or gives up after the timeout. */
   Store connect(String address, Login login, Duration timeout);
+
+  /** The same, for a client that has its say on TLS. That means nothing to an embedded store. */
+  default Store connect(String address, Login login, TlsChoice tls, Duration timeout) {
+    return connect(address, login, timeout);
+  }
 }

@@ -1,6 +1,7 @@
 package io.bennu.rpc;
 
 import io.bennu.api.access.Login;
+import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.rpc.proto.SessionProto.Hello;
 import io.bennu.rpc.proto.SessionProto.Reply;
@@ -15,6 +16,7 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.DefaultChannelPromise;
 import io.netty.channel.EventLoop;
+import io.netty.handler.codec.DecoderException;
 import io.netty.util.concurrent.Future;
 import io.netty.util.concurrent.GlobalEventExecutor;
 import io.netty.util.concurrent.Promise;
@@ -54,6 +56,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements PacketRea
   /** Closes the channel if its greeting, or later its last packets, take too long. */
   private @Nullable Future<?> deadline;
 
+  private @Nullable BennuException refusal;
   private boolean ending;
   private boolean streamScheduled;
 
@@ -144,7 +147,15 @@ final class Connection extends ChannelInboundHandlerAdapter implements PacketRea
     }
   }
 
+  /** The greeting, whatever it says, is to be answered with this. */
+  void refuseWith(BennuException reason) {
+    refusal = reason;
+  }
+
   private void greet(Hello hello) {
+    if (refusal != null) {
+      throw refusal;
+    }
     if (hello.hasCancel()) {
       connections.cancel(hello.getCancel());
       outbox.send(Reply.getDefaultInstance());
@@ -202,7 +213,8 @@ final class Connection extends ChannelInboundHandlerAdapter implements PacketRea
 
   @Override
   public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-    if (cause instanceof IOException) {
+    // The only decoder is that of TLS.
+    if (cause instanceof IOException || cause instanceof DecoderException) {
       channel.close();
     } else {
       sayGoodbye(cause);

@@ -23,6 +23,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /** A server's connections and sessions, and the watchdog over them. Any thread may use it. */
@@ -30,10 +31,13 @@ final class Connections {
   private static final long WATCH_MILLIS = 20;
   private static final int SECRET_BYTES = 16;
 
-  /** Without caches per thread, which a thread per connection would multiply. */
+  /**
+   * Without caches per thread, which a thread per connection would multiply. Only TLS uses the
+   * heap.
+   */
   private static final ByteBufAllocator ALLOCATOR = new PooledByteBufAllocator(
       true,
-      0,
+      PooledByteBufAllocator.defaultNumHeapArena(),
       PooledByteBufAllocator.defaultNumDirectArena(),
       PooledByteBufAllocator.defaultPageSize(),
       PooledByteBufAllocator.defaultMaxOrder(),
@@ -42,6 +46,7 @@ final class Connections {
       false);
 
   private final Database database;
+  private final @Nullable SSLContext tls;
   private final ServerLimits limits;
   private final AtomicLong claimedBytes = new AtomicLong();
   private final SecureRandom random = new SecureRandom();
@@ -51,7 +56,8 @@ final class Connections {
   private final ScheduledExecutorService watchdog =
       Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("bennu-watchdog", true));
 
-  Connections(Database database, ServerLimits limits) {
+  Connections(Database database, @Nullable SSLContext tls, ServerLimits limits) {
+    this.tls = tls;
     this.database = database;
     this.limits = limits;
     var unused = watchdog.scheduleWithFixedDelay(
@@ -93,7 +99,11 @@ final class Connections {
     MemoryClaim memory = new MemoryClaim(claimedBytes, limits.requestBytes());
     String client = socket.socket().getInetAddress().getHostAddress();
     Connection connection = new Connection(this, channel, client, loop, watch, memory);
-    channel.pipeline().addLast(watch, connection);
+    channel.pipeline().addLast(watch);
+    if (tls != null) {
+      channel.pipeline().addLast(new TlsGate(tls, connection));
+    }
+    channel.pipeline().addLast(connection);
     open.add(connection);
     connection.start(limits.greeting());
   }

@@ -2,12 +2,11 @@ package io.bennu.rpc;
 
 import io.bennu.api.Database;
 import io.bennu.api.error.BennuException;
-import io.bennu.api.error.SqlError;
+import io.bennu.rpc.net.Endpoint;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
-import java.nio.channels.UnresolvedAddressException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
@@ -29,39 +28,45 @@ public final class StorageServer implements AutoCloseable {
     port = listener.socket().getLocalPort();
   }
 
-  /**
-   * Starts listening. Port 0 picks a free port.
-   *
-   * @throws BennuException if the address is in use, or is not this machine's
-   */
+  /** Listens on a loopback address, without TLS. */
   public static StorageServer start(Database database, InetSocketAddress address) {
-    return start(database, address, ServerLimits.standard());
+    return start(database, new Endpoint(address, null));
+  }
+
+  /**
+   * Starts listening.
+   *
+   * @throws BennuException if the address is in use or is not this machine's, or if it is not
+   *     loopback and the database has no users
+   */
+  public static StorageServer start(Database database, Endpoint endpoint) {
+    return start(database, endpoint, ServerLimits.standard());
   }
 
   static StorageServer start(Database database, InetSocketAddress address, ServerLimits limits) {
-    StorageServer server = new StorageServer(listen(address), new Connections(database, limits));
+    return start(database, new Endpoint(address, null), limits);
+  }
+
+  private static StorageServer start(Database database, Endpoint endpoint, ServerLimits limits) {
+    endpoint.checkGuarded(database.hasUsers());
+    StorageServer server =
+        new StorageServer(listen(endpoint), new Connections(database, endpoint.tls(), limits));
     server.acceptor.setDaemon(false);
     server.acceptor.start();
     return server;
   }
 
-  private static ServerSocketChannel listen(InetSocketAddress address) {
+  private static ServerSocketChannel listen(Endpoint endpoint) {
     try {
       ServerSocketChannel listener = ServerSocketChannel.open();
       try {
-        return listener.bind(address, BACKLOG);
+        return listener.bind(endpoint.address(), BACKLOG);
       } catch (IOException | RuntimeException e) {
         listener.close();
         throw e;
       }
-    } catch (IOException | UnresolvedAddressException e) {
-      throw SqlError.CANNOT_CONNECT.with(
-          "Cannot listen on %s:%d (%s). Choose another port or address, or stop what is using it."
-              .formatted(
-                  address.getHostString(),
-                  address.getPort(),
-                  address.isUnresolved() ? "unknown host" : e.getMessage()),
-          e);
+    } catch (IOException e) {
+      throw endpoint.cannotBind(e, "port");
     }
   }
 

@@ -5,10 +5,11 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import io.bennu.api.Database;
 import io.bennu.api.error.BennuException;
 import io.bennu.rpc.net.Endpoint;
+import io.bennu.rpc.net.ReadAheadSocket;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
-import java.net.Socket;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.Optional;
@@ -36,17 +37,29 @@ public final class HttpFront implements AutoCloseable {
   final AtomicLong heldBytes = new AtomicLong();
 
   private final Endpoint endpoint;
-  private final ServerSocket listener;
+  private final Listener listener;
   private final Set<HttpSocket> sockets = ConcurrentHashMap.newKeySet();
   private final CountDownLatch closing = new CountDownLatch(1);
   private final ExecutorService threads;
+
+  private static final class Listener extends ServerSocket {
+    Listener(InetSocketAddress address, int backlog) throws IOException {
+      super(address.getPort(), backlog, address.getAddress());
+    }
+
+    @Override
+    public ReadAheadSocket accept() throws IOException {
+      ReadAheadSocket socket = new ReadAheadSocket();
+      implAccept(socket);
+      return socket;
+    }
+  }
 
   private HttpFront(String name, Database database, Endpoint asked, HttpLimits limits)
       throws IOException {
     this.limits = limits;
     hasUsers = database::hasUsers;
-    listener = new ServerSocket(
-        asked.address().getPort(), limits.sockets(), asked.address().getAddress());
+    listener = new Listener(asked.address(), limits.sockets());
     endpoint = asked.withPort(listener.getLocalPort());
     threads = Executors.newCachedThreadPool(task -> {
       Thread thread = new Thread(task, "bennu-" + name);
@@ -93,7 +106,7 @@ public final class HttpFront implements AutoCloseable {
 
   private void acceptAll(Supplier<? extends Handler> handlers) {
     while (!listener.isClosed()) {
-      Socket socket = null;
+      ReadAheadSocket socket = null;
       try {
         socket = listener.accept();
         admit(socket, handlers);
@@ -108,7 +121,8 @@ public final class HttpFront implements AutoCloseable {
     }
   }
 
-  private void admit(Socket socket, Supplier<? extends Handler> handlers) throws IOException {
+  private void admit(ReadAheadSocket socket, Supplier<? extends Handler> handlers)
+      throws IOException {
     if (sockets.size() >= limits.sockets() && !makeRoom()) {
       try (socket) {
         socket
@@ -134,14 +148,12 @@ public final class HttpFront implements AutoCloseable {
 
   /** So that those who never log in cannot take every socket. */
   private boolean makeRoom() {
-    Optional<HttpSocket> oldest = sockets.stream()
+    Optional<HttpSocket> closed = sockets.stream()
         .filter(HttpSocket::isDispensable)
-        .max(Comparator.comparingLong(HttpSocket::age));
-    oldest.ifPresent(socket -> {
-      socket.close();
-      sockets.remove(socket);
-    });
-    return oldest.isPresent();
+        .max(Comparator.comparingLong(HttpSocket::age))
+        .filter(HttpSocket::closeIfDispensable);
+    closed.ifPresent(sockets::remove);
+    return closed.isPresent();
   }
 
   /** A whole response, for a socket that is then closed. */

@@ -1,14 +1,15 @@
 package io.bennu.avatica.http;
 
 import io.bennu.rpc.net.Endpoint;
+import io.bennu.rpc.net.ReadAheadSocket;
 import io.bennu.rpc.wire.SocketSettings;
 import io.bennu.rpc.wire.Spinner;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.lang.System.Logger.Level;
 import java.net.Socket;
+import java.net.SocketException;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLContext;
 import org.apache.hc.core5.http.ClassicHttpRequest;
@@ -38,7 +39,7 @@ final class HttpSocket {
   private static final long NEVER = Long.MAX_VALUE;
 
   private final HttpFront front;
-  private final Socket socket;
+  private final ReadAheadSocket socket;
   private final String client;
   private final DefaultBHttpServerConnection http;
   private final HangUpWatch watch;
@@ -50,7 +51,7 @@ final class HttpSocket {
   /** In nanoseconds since it was opened. A timeout on the socket would bound only each read. */
   private volatile long deadline;
 
-  HttpSocket(HttpFront front, Socket socket) {
+  HttpSocket(HttpFront front, ReadAheadSocket socket) {
     this.front = front;
     this.socket = socket;
     client = socket.getInetAddress().getHostAddress();
@@ -65,29 +66,24 @@ final class HttpSocket {
     try (socket) {
       SocketSettings.apply(socket);
       SSLContext tls = front.endpoint().tls();
-      if (tls == null) {
+      secure = socket.peek() == Endpoint.TLS_HANDSHAKE;
+      if (secure != (tls != null)) {
+        refuse(
+            secure ? "This port has no TLS. Use http://" : "This port has only TLS. Use https://");
+      } else if (tls == null) {
         answerAll(socket, handler);
-        return;
-      }
-      int first = socket.getInputStream().read();
-      if (first == Endpoint.TLS_HANDSHAKE) {
-        secure = true;
-        InputStream taken = new ByteArrayInputStream(new byte[] {(byte) first});
-        try (Socket layered = tls.getSocketFactory().createSocket(socket, taken, true)) {
+      } else {
+        try (Socket layered = tls.getSocketFactory().createSocket(socket, null, true)) {
           answerAll(layered, handler);
         }
-      } else if (first >= 0) {
-        refusePlainText();
       }
     } catch (IOException | HttpException e) {
       HttpFront.LOG.log(Level.DEBUG, "A connection has ended", e);
     }
   }
 
-  private void refusePlainText() throws IOException {
-    socket
-        .getOutputStream()
-        .write(HttpFront.lastWords("403 Forbidden", "This port speaks only TLS. Use https://"));
+  private void refuse(String line) throws IOException {
+    socket.getOutputStream().write(HttpFront.lastWords("403 Forbidden", line));
     socket.shutdownOutput();
     // Closing over unread bytes would reset the connection, and the client might lose the answer.
     socket.getInputStream().transferTo(OutputStream.nullOutputStream());
@@ -123,7 +119,7 @@ final class HttpSocket {
     }
     try (Body body = new Body(front.limits.bodyBytes(), front.heldBytes)) {
       body.read(message.getEntity(), this::allowFor);
-      deadline = NEVER;
+      commitToAnswer();
       return handler.answer(new Request(message, body, this));
     } catch (RuntimeException | VirtualMachineError e) {
       HttpFront.LOG.log(Level.ERROR, "A request failed unexpectedly", e);
@@ -132,6 +128,14 @@ final class HttpSocket {
     } finally {
       watch.end();
     }
+  }
+
+  /** Avatica's client repeats a request that got no answer, so none may run on a closed socket. */
+  private synchronized void commitToAnswer() throws SocketException {
+    if (socket.isClosed()) {
+      throw new SocketException("Closed before its request was run");
+    }
+    deadline = NEVER;
   }
 
   private void allowFor(int bytes) {
@@ -164,13 +168,22 @@ final class HttpSocket {
     return !kept && deadline != NEVER;
   }
 
+  synchronized boolean closeIfDispensable() {
+    boolean dispensable = isDispensable();
+    if (dispensable) {
+      close();
+    }
+    return dispensable;
+  }
+
   /** For the watching thread. */
   void inspect() {
-    if (age() > deadline) {
-      close();
-    } else {
-      watch.check();
+    synchronized (this) {
+      if (age() > deadline) {
+        close();
+      }
     }
+    watch.check();
   }
 
   /** Any thread. It closes the socket beneath TLS, as closing that could wait for the peer. */

@@ -4,12 +4,13 @@ import io.bennu.api.error.BennuException;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchCodec;
+import io.bennu.rpc.net.ClientTls;
+import io.bennu.rpc.net.ReadAheadSocket;
+import io.bennu.rpc.wire.SocketSettings;
 import io.bennu.rpc.wire.Spinner;
 import java.io.DataInputStream;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.net.Socket;
-import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,21 +37,21 @@ final class HttpLink implements AutoCloseable {
 
   private final String authority;
   private final Spinner spinner = new Spinner();
-  private final Socket socket = new Socket();
+  private final Socket socket = new ReadAheadSocket();
   private final DefaultBHttpClientConnection http = new DefaultBHttpClientConnection(CONFIG);
 
   /** A response: its rows, and the rest. */
   record Response(List<Batch> batches, Reply reply) {}
 
-  HttpLink(URI server, Duration timeout) throws IOException {
-    authority = server.getAuthority();
+  HttpLink(ThinRoute route, Duration timeout) throws IOException {
+    authority = route.server().getAuthority();
     try {
-      socket.setTcpNoDelay(true);
-      socket.setKeepAlive(true);
-      socket.connect(new InetSocketAddress(server.getHost(), server.getPort()), millis(timeout));
-      http.bind(socket);
+      SocketSettings.apply(socket);
+      socket.connect(route.address(), millis(timeout));
       setTimeout(timeout);
-    } catch (IOException e) {
+      ClientTls tls = route.tls();
+      http.bind(tls == null ? socket : tls.secure(socket, route.server().getHost()));
+    } catch (IOException | RuntimeException e) {
       close();
       throw e;
     }
@@ -89,11 +90,14 @@ final class HttpLink implements AutoCloseable {
 
   private static Response read(ClassicHttpResponse response) throws IOException, HttpException {
     HttpEntity entity = response.getEntity();
-    if (!Call.CONTENT_TYPE.equals(entity.getContentType())) {
+    if (entity == null || !Call.CONTENT_TYPE.equals(entity.getContentType())) {
+      int status = response.getCode();
+      boolean refused =
+          status == HttpStatus.SC_FORBIDDEN || status == HttpStatus.SC_TOO_MANY_REQUESTS;
       throw new IOException(
-          response.getCode() == HttpStatus.SC_FORBIDDEN
+          refused && entity != null
               ? EntityUtils.toString(entity, LONGEST_REFUSAL).strip()
-              : "HTTP status " + response.getCode()
+              : "HTTP status " + status
                   + " came from something that is not this version of Bennu's Avatica server");
     }
     // The batches keep referring to these bytes.

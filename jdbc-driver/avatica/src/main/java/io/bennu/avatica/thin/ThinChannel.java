@@ -2,12 +2,14 @@ package io.bennu.avatica.thin;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bennu.api.TlsChoice;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -18,6 +20,7 @@ final class ThinChannel {
   private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(2);
 
   private final URI server;
+  private final ThinRoute route;
   private final Duration loginTimeout;
   private final String key = UUID.randomUUID().toString();
   private final HttpLink link;
@@ -31,13 +34,16 @@ final class ThinChannel {
   ThinChannel(URI server, Map<String, String> properties, Duration timeout) {
     this.server = server;
     this.loginTimeout = timeout;
+    route = ThinRoute.to(server, properties);
     try {
-      link = new HttpLink(server, timeout);
+      link = new HttpLink(route, timeout);
     } catch (IOException e) {
       throw cannotConnect(e);
     }
     try {
-      Call open = new Call.Open(key, properties, ZoneId.systemDefault().getId());
+      Map<String, String> forServer = new HashMap<>(properties);
+      forServer.remove(TlsChoice.SERVER_CERTIFICATE);
+      Call open = new Call.Open(key, forServer, ZoneId.systemDefault().getId());
       state =
           requireNonNull(succeeded(link.post(Call.CODEC.toBytes(open))).reply().state());
       link.setTimeout(Duration.ZERO);
@@ -133,9 +139,9 @@ final class ThinChannel {
   }
 
   private void sendApart(Call.Stop stop) {
-    try (HttpLink other = new HttpLink(server, loginTimeout)) {
+    try (HttpLink other = new HttpLink(route, loginTimeout)) {
       other.post(Call.CODEC.toBytes(stop));
-    } catch (IOException e) {
+    } catch (IOException | BennuException e) {
       // The server cannot be reached, so the call's own socket must not be waited on either.
       link.close();
     } finally {

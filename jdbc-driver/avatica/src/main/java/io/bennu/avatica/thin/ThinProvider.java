@@ -6,9 +6,10 @@ import io.bennu.jdbc.session.RemoteBackend;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;
+import java.util.Locale;
 import java.util.Map;
 
-/** Opens {@code avatica:http://HOST:PORT}. */
+/** Opens {@code avatica:http://HOST:PORT}, and the same with {@code https}. */
 public final class ThinProvider implements RemoteBackend.Provider {
   private static final String PREFIX = "avatica:";
   private static final int DEFAULT_PORT = 8765;
@@ -26,7 +27,8 @@ public final class ThinProvider implements RemoteBackend.Provider {
   private static URI server(String text) {
     try {
       URI uri = new URI(text);
-      if ("http".equalsIgnoreCase(uri.getScheme())
+      String scheme = String.valueOf(uri.getScheme()).toLowerCase(Locale.ROOT);
+      if (scheme.matches("https?")
           && uri.getHost() != null
           && uri.getPort() <= 0xFFFF
           && uri.getRawUserInfo() == null
@@ -34,7 +36,7 @@ public final class ThinProvider implements RemoteBackend.Provider {
           && uri.getRawFragment() == null
           && uri.getRawPath().matches("/?")) {
         int port = uri.getPort() < 0 ? DEFAULT_PORT : uri.getPort();
-        return new URI("http", null, uri.getHost(), port, null, null, null);
+        return new URI(scheme, null, uri.getHost(), port, null, null, null);
       }
     } catch (URISyntaxException e) {
       throw malformed();
@@ -45,6 +47,6 @@ public final class ThinProvider implements RemoteBackend.Provider {
   /** It does not repeat the URL, which may hold a password. */
   private static BennuException malformed() {
     return SqlError.CANNOT_CONNECT.with(
-        "The thin driver's URL is jdbc:bennu:avatica:http://HOST:PORT, with properties after ';'.");
+        "The thin driver's URL is jdbc:bennu:avatica:http://HOST:PORT or https://HOST:PORT, with properties after ';'.");
   }
 }

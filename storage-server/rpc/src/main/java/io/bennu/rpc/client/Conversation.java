@@ -1,5 +1,6 @@
 package io.bennu.rpc.client;
 
+import io.bennu.api.TlsChoice;
 import io.bennu.api.access.Login;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
@@ -13,7 +14,6 @@ import io.bennu.rpc.proto.SessionProto.Welcome;
 import io.bennu.rpc.wire.Messages;
 import io.bennu.rpc.wire.Protocol;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -37,11 +37,11 @@ final class Conversation {
   /** The cursor whose rows a call is waiting for, or 0. A cancel takes it away. */
   private final AtomicLong awaited = new AtomicLong();
 
-  Conversation(ServerAddress address, Login login, Duration timeout) {
+  Conversation(ServerAddress address, Login login, TlsChoice tls, Duration timeout) {
     this.address = address;
     Reply reply = link.greet(
         address,
-        () -> new InetSocketAddress(address.host(), address.port()),
+        () -> Route.to(address, tls, !login.password().isEmpty()),
         Hello.newBuilder()
             .setTenant(login.tenant())
             .setUser(login.user())
@@ -181,7 +181,7 @@ final class Conversation {
         .build();
     Link second = new Link();
     try {
-      second.greet(address, link::peer, hello, CANCEL_TIMEOUT);
+      second.greet(address, link::route, hello, CANCEL_TIMEOUT);
       second.close();
     } catch (BennuException e) {
       abandon("it could not be reached to cancel a statement");

@@ -1,10 +1,13 @@
 package io.bennu.rpc.client;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.protobuf.MessageLite;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
+import io.bennu.rpc.net.ReadAheadSocket;
 import io.bennu.rpc.proto.SessionProto.Hello;
 import io.bennu.rpc.proto.SessionProto.Reply;
 import io.bennu.rpc.wire.Packet;
@@ -18,15 +21,14 @@ import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.Socket;
-import java.net.SocketAddress;
 import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Packets over one socket. One thread at a time, except for {@link #close}. */
 final class Link {
@@ -35,26 +37,35 @@ final class Link {
   /** A packet from the server. */
   record Received(Reply reply, ByteReader attachment) {}
 
-  private final Socket socket = new Socket(Proxy.NO_PROXY);
+  private final Socket socket = new ReadAheadSocket(Proxy.NO_PROXY);
   private final byte[] readBuffer = new byte[READ_BYTES];
   private final ByteBuffer unread = ByteBuffer.wrap(readBuffer, 0, 0);
   private final PacketReader reader = new PacketReader(null);
   private final PacketWriter writer = new PacketWriter();
   private final Spinner spinner = new Spinner();
+  private final Spinner.Poll<IOException> ready = this::ready;
+  private volatile @Nullable Route route;
+
+  /** The socket, or TLS over it. */
+  private Socket top = socket;
 
   /** Connects, and returns the answer to the hello. On failure the link is closed. */
-  Reply greet(ServerAddress name, Supplier<SocketAddress> address, Hello hello, Duration timeout) {
+  Reply greet(ServerAddress name, Supplier<Route> way, Hello hello, Duration timeout) {
     Alarm alarm = new Alarm(timeout, this::close);
     try {
-      Reply reply = exchangeGreetings(address.get(), hello);
+      Reply reply = exchangeGreetings(name, way.get(), hello);
       if (alarm.stop()) {
         throw new IOException("too late");
       }
       return reply;
     } catch (IOException | BennuException e) {
       close();
+      boolean late = alarm.stop();
+      if (!late && e instanceof BennuException said && said.error() == SqlError.CANNOT_CONNECT) {
+        throw said;
+      }
       Exception cause =
-          alarm.stop() ? new TimeoutException("no answer in " + timeout.toMillis() + " ms") : e;
+          late ? new TimeoutException("no answer in " + timeout.toMillis() + " ms") : e;
       throw SqlError.CANNOT_CONNECT.with(
           "Cannot connect to %s (%s). Check that a Bennu server is running there."
               .formatted(name, describe(cause)),
@@ -62,16 +73,20 @@ final class Link {
     }
   }
 
-  private Reply exchangeGreetings(SocketAddress address, Hello hello) throws IOException {
+  private Reply exchangeGreetings(ServerAddress name, Route way, Hello hello) throws IOException {
+    route = way;
     SocketSettings.apply(socket);
-    socket.connect(address);
+    socket.connect(way.address());
+    if (way.tls() != null) {
+      top = way.tls().secure(socket, name.host());
+    }
     start(0);
     finish(hello);
     // In one piece, so that the server wakes once.
     ByteArrayOutputStream greeting = new ByteArrayOutputStream();
     greeting.writeBytes(Preamble.bytes());
     writer.send(greeting::write);
-    greeting.writeTo(socket.getOutputStream());
+    greeting.writeTo(top.getOutputStream());
     Preamble preamble = new Preamble();
     while (!preamble.isComplete()) {
       fill();
@@ -93,9 +108,9 @@ final class Link {
         : failure.getMessage().replaceFirst("\\.$", "");
   }
 
-  /** The address that was reached, of all those that the host's name may stand for. */
-  InetSocketAddress peer() {
-    return new InetSocketAddress(socket.getInetAddress(), socket.getPort());
+  /** The way that the greeting took. */
+  Route route() {
+    return requireNonNull(route);
   }
 
   /** See {@link PacketWriter#start}. */
@@ -108,7 +123,7 @@ final class Link {
   }
 
   void send() throws IOException {
-    writer.send(socket.getOutputStream()::write);
+    writer.send(top.getOutputStream()::write);
   }
 
   Received receive() throws IOException {
@@ -126,9 +141,9 @@ final class Link {
   }
 
   private void fill() throws IOException {
-    InputStream in = socket.getInputStream();
+    InputStream in = top.getInputStream();
     if (reader.room() == 0) {
-      spinner.spin(in::available);
+      spinner.spin(ready);
     }
     int count;
     if (reader.room() >= READ_BYTES) {
@@ -142,6 +157,12 @@ final class Link {
     unread.position(0).limit(count);
   }
 
+  private int ready() throws IOException {
+    int decrypted = top == socket ? 0 : top.getInputStream().available();
+    return decrypted > 0 ? decrypted : socket.getInputStream().available();
+  }
+
+  /** It closes the socket beneath TLS, as closing that could wait for the server. */
   void close() {
     try {
       socket.close();

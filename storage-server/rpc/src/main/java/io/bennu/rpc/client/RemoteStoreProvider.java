@@ -2,6 +2,7 @@ package io.bennu.rpc.client;
 
 import io.bennu.api.Store;
 import io.bennu.api.StoreProvider;
+import io.bennu.api.TlsChoice;
 import io.bennu.api.access.Login;
 import java.time.Duration;
 
@@ -14,6 +15,11 @@ public final class RemoteStoreProvider implements StoreProvider {
 
   @Override
   public Store connect(String address, Login login, Duration timeout) {
-    return new RemoteStore(new Conversation(ServerAddress.parse(address), login, timeout));
+    return connect(address, login, TlsChoice.BY_ADDRESS, timeout);
+  }
+
+  @Override
+  public Store connect(String address, Login login, TlsChoice tls, Duration timeout) {
+    return new RemoteStore(new Conversation(ServerAddress.parse(address), login, tls, timeout));
   }
 }

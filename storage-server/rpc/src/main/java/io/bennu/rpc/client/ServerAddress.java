@@ -19,9 +19,11 @@ record ServerAddress(String host, int port) {
         return new ServerAddress(parts.group(1), port);
       }
     }
-    throw SqlError.CANNOT_CONNECT.with("'" + address + "' is not a server's address. Write"
+    // As in other drivers' URLs, these characters may come with a password.
+    String shown = address.matches("(?s).*[@?=].*") ? "What the URL has" : "'" + address + "'";
+    throw SqlError.CANNOT_CONNECT.with(shown + " is not a server's address. Write"
         + " jdbc:bennu://HOST or jdbc:bennu://HOST:PORT, with an IPv6 host in brackets and a port"
-        + " from 1 to " + MAX_PORT + ".");
+        + " from 1 to " + MAX_PORT + ". Properties follow, as ;user=NAME.");
   }
 
   @Override

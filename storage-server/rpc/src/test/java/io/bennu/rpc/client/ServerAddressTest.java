@@ -21,10 +21,17 @@ class ServerAddressTest {
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {"//", "//:1", "//h:", "//h:0", "//h:65536", "//h:x", "//::1", "//h/db", "//u@h"})
+  @ValueSource(strings = {"//", "//:1", "//h:", "//h:0", "//h:65536", "//h:x", "//::1", "//h/db"})
   void refuses(String address) {
     assertFails(SqlError.CANNOT_CONNECT, () -> ServerAddress.parse(address))
         .contains(address, "HOST:PORT");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"//u:secret@h", "//h?password=secret", "//h:1/password=secret"})
+  void repeatsNothingThatMayBeAPassword(String address) {
+    assertFails(SqlError.CANNOT_CONNECT, () -> ServerAddress.parse(address))
+        .contains("HOST:PORT")
+        .doesNotContain("secret");
   }
 }
