@@ -13,7 +13,7 @@ import java.util.List;
  */
 public record BackupContents(int format, long origin, long millis, List<Piece> pieces)
     implements AdminReply {
-  /** The origin of a database that has never had a table. */
+  /** The origin of a database in which nothing was ever defined. */
   public static final long NO_ORIGIN = 0;
 
   /** What a piece is a part of. */

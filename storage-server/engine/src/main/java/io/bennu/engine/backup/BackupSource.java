@@ -64,7 +64,7 @@ public final class BackupSource implements AutoCloseable {
       }
     }
     this.contents =
-        new BackupContents(DataFolder.FORMAT_NUMBER, origin(tables), image.millis(), pieces);
+        new BackupContents(DataFolder.FORMAT_NUMBER, tables.origin(), image.millis(), pieces);
   }
 
   /** Close the result: until then, compaction gives back no space that the state uses. */
@@ -91,14 +91,6 @@ public final class BackupSource implements AutoCloseable {
 
   private static Piece piece(Blob blob, StoredTables tables) {
     return new Piece(Kind.BLOB, blob.id(), 0, blob.length(), tables.seal(blob));
-  }
-
-  /** The commit that made the first table, whose schema is kept for ever. */
-  private static long origin(StoredTables tables) {
-    return tables.all().stream()
-        .mapToLong(table -> table.definition().versions().get(0).commit())
-        .min()
-        .orElse(BackupContents.NO_ORIGIN);
   }
 
   public BackupContents contents() {

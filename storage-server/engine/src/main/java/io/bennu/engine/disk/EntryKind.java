@@ -28,6 +28,8 @@ public enum EntryKind {
   GARBAGE('g'),
   /** One entry: the last opening of the database that made a blob. */
   BLOB_EPOCH('b'),
+  /** One entry: what tells this database and its copies from all others. */
+  ORIGIN('i'),
   /** By blob id. */
   PART('p'),
   /** By table id and tablet id. */

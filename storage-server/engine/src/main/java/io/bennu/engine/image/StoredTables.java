@@ -9,6 +9,7 @@ import io.bennu.engine.blob.PartCache;
 import io.bennu.engine.blob.Seal;
 import io.bennu.engine.catalog.Catalog;
 import io.bennu.engine.catalog.Definition;
+import io.bennu.engine.catalog.Origin;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.disk.EntryKind;
 import io.bennu.engine.disk.KeyValueStore;
@@ -41,6 +42,10 @@ public final class StoredTables {
 
   public Catalog catalog() {
     return catalog;
+  }
+
+  public long origin() {
+    return Origin.of(new ImageEntries(image));
   }
 
   /** By id, with the hidden and the dropped ones. */
