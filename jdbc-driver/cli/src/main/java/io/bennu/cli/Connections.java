@@ -32,7 +32,11 @@ public final class Connections {
 
   /** The connection is in auto-commit mode, whatever the URL asks for. */
   public static Connection open(String url) throws SQLException {
-    Connection connection = new BennuDriver().connect(url, new Properties());
+    return open(url, new Properties());
+  }
+
+  static Connection open(String url, Properties login) throws SQLException {
+    Connection connection = new BennuDriver().connect(url, login);
     if (connection == null) {
       throw SqlError.CANNOT_CONNECT.with("That is not a Bennu URL. Use " + URL_FORMS + ".");
     }

@@ -5,10 +5,12 @@ import io.bennu.cli.backup.CheckCommand;
 import io.bennu.cli.backup.RestoreCommand;
 import io.bennu.cli.export.ExportCommand;
 import io.bennu.cli.load.LoadCommand;
+import io.bennu.cli.secure.SecureCommand;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.util.List;
+import java.util.Optional;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -19,8 +21,8 @@ import picocli.CommandLine.ParameterException;
 /** Parses the arguments and runs a subcommand. The exit status is 0, 1 (failed) or 2 (usage). */
 @Command(name = "bennu", description = "A SQL database for wide-column data.")
 public final class Main {
-  private static final List<String> COMMANDS =
-      List.of("demo", "sql", "load", "export", "server", "backup", "restore", "check", "bench");
+  private static final List<String> COMMANDS = List.of(
+      "demo", "sql", "load", "export", "server", "secure", "backup", "restore", "check", "bench");
 
   @Mixin
   Help help = new Help();
@@ -40,6 +42,11 @@ public final class Main {
   }
 
   static int run(Streams streams, String... args) {
+    Optional<String> refusal = SecretArguments.refusal(args);
+    if (refusal.isPresent()) {
+      streams.err().println("bennu: " + refusal.get() + ".");
+      return ExitCode.USAGE;
+    }
     CommandLine command = withSubcommands(streams, args)
         .setOut(new PrintWriter(streams.out(), true))
         .setErr(streams.err())
@@ -71,6 +78,7 @@ public final class Main {
       case "load" -> new LoadCommand(streams);
       case "export" -> new ExportCommand(streams);
       case "server" -> new ServerCommand(streams);
+      case "secure" -> new SecureCommand(streams);
       case "backup" -> new BackupCommand(streams);
       case "restore" -> new RestoreCommand(streams);
       case "check" -> new CheckCommand(streams);

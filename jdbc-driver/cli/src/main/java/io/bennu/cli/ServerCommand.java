@@ -2,10 +2,12 @@ package io.bennu.cli;
 
 import io.bennu.api.Database;
 import io.bennu.avatica.AvaticaServer;
+import io.bennu.cli.secure.Listening;
+import io.bennu.cli.secure.TlsFolder;
 import io.bennu.engine.Engine;
 import io.bennu.rpc.StorageServer;
+import io.bennu.rpc.net.Endpoint;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -17,7 +19,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
 
-@Command(name = "server", description = "Serves a database on loopback, until SIGTERM or Ctrl-C.")
+@Command(name = "server", description = "Serves a database, until SIGTERM or Ctrl-C.")
 final class ServerCommand implements Callable<Integer> {
   static final class Port implements ITypeConverter<Integer> {
     @Override
@@ -37,6 +39,13 @@ final class ServerCommand implements Callable<Integer> {
       paramLabel = "DIR",
       description = "The database's folder, created on first use.")
   Path data = Path.of("");
+
+  @Option(
+      names = "--listen",
+      paramLabel = "ADDRESS",
+      description = "${DEFAULT-VALUE} by default, or 0.0.0.0 for all of this machine's. Any but"
+          + " loopback needs 'bennu secure' first.")
+  String listen = "127.0.0.1";
 
   @Option(
       names = "--port",
@@ -62,20 +71,17 @@ final class ServerCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    // Not getLoopbackAddress(): under some flags that is ::1.
-    InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
+    Listening listening = new TlsFolder(data).listening(new InetSocketAddress(listen, port));
+    Endpoint endpoint = listening.endpoint();
     try (Database database = Engine.open(data);
-        StorageServer server =
-            StorageServer.start(database, new InetSocketAddress(loopback, port));
-        AvaticaServer avatica =
-            avaticaPort == null ? null : AvaticaServer.start(database, avaticaPort);
+        StorageServer server = StorageServer.start(database, endpoint);
+        AvaticaServer avatica = avaticaPort == null
+            ? null
+            : AvaticaServer.start(database, endpoint.withPort(avaticaPort));
         StopSignals stop = new StopSignals()) {
-      streams.out().write("Bennu is ready at jdbc:bennu://127.0.0.1:" + server.port() + "\n");
+      streams.out().write("Bennu is ready at " + listening.storageUrl(server.port()) + "\n");
       if (avatica != null) {
-        streams
-            .out()
-            .write(
-                "Avatica is ready at jdbc:bennu:avatica:http://127.0.0.1:" + avatica.port() + "\n");
+        streams.out().write("Avatica is ready at " + listening.thinUrl(avatica.port()) + "\n");
       }
       streams.out().flush();
       stop.await();

@@ -1,7 +1,5 @@
 package io.bennu.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.bennu.api.error.BennuException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,7 +13,6 @@ import org.jline.reader.LineReader.Option;
 import org.jline.reader.LineReaderBuilder;
 import org.jline.reader.UserInterruptException;
 import org.jline.terminal.Terminal;
-import org.jline.terminal.TerminalBuilder;
 
 /** The interactive loop of {@code bennu sql}: an error or Ctrl-C leads back to the prompt. */
 final class Shell {
@@ -32,15 +29,7 @@ final class Shell {
 
   /** Returns when the user leaves. It throws if the connection is lost. */
   static void open(ScriptRunner runner, Streams streams) throws IOException, SQLException {
-    // Or one Ctrl-C at the prompt is both a key and a signal, and may drop the next input too.
-    System.setProperty(TerminalBuilder.PROP_SOFTWARE_SIGNALS, "false");
-    // Each probe of the terminal's abilities would wait for an answer, and eat keys typed ahead.
-    try (Terminal terminal = TerminalBuilder.builder()
-        .provider(Streams.TERMINAL_PROVIDER)
-        .system(true)
-        .encoding(UTF_8)
-        .graphemeCluster(false)
-        .build()) {
+    try (Terminal terminal = Streams.openTerminal()) {
       new Shell(runner, streams).converse(terminal);
     }
   }

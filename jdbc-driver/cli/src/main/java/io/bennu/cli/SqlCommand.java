@@ -58,15 +58,19 @@ final class SqlCommand implements Callable<Integer> {
   Format format = Format.TABLE;
 
   @Mixin
+  Credentials credentials;
+
+  @Mixin
   Help help = new Help();
 
   SqlCommand(Streams streams) {
     this.streams = streams;
+    credentials = new Credentials(streams);
   }
 
   @Override
   public Integer call() throws IOException, SQLException {
-    try (Connection connection = Connections.open(url);
+    try (Connection connection = credentials.open(url);
         ScriptRunner runner =
             new ScriptRunner(connection, Connections.inPhoenixMode(url), streams)) {
       runner.setFormat(format);

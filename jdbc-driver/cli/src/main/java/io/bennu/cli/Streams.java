@@ -12,13 +12,15 @@ import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.util.function.Predicate;
+import org.jline.terminal.Terminal;
+import org.jline.terminal.TerminalBuilder;
 import org.jline.terminal.spi.SystemStream;
 import org.jline.terminal.spi.TerminalProvider;
 
 /** Standard input, output and error. Whoever writes to the output flushes it. */
 public final class Streams {
   /** JLine's way to a terminal that needs neither Java 22 nor another process. */
-  static final String TERMINAL_PROVIDER = "jni";
+  private static final String TERMINAL_PROVIDER = "jni";
 
   private final InputStream in;
   private final OutputStream bytes;
@@ -69,6 +71,20 @@ public final class Streams {
 
   public boolean errIsTerminal() {
     return isTerminal.test(SystemStream.Error);
+  }
+
+  /** The keyboard, with standard output if that is a terminal, and otherwise standard error. */
+  static Terminal openTerminal() throws IOException {
+    // Or one Ctrl-C at the prompt is both a key and a signal, and may drop the next input too.
+    System.setProperty(TerminalBuilder.PROP_SOFTWARE_SIGNALS, "false");
+    // Each probe of the terminal's abilities would wait for an answer, and eat keys typed ahead.
+    return TerminalBuilder.builder()
+        .provider(TERMINAL_PROVIDER)
+        .system(true)
+        .systemOutput(TerminalBuilder.SystemOutput.SysOutOrSysErr)
+        .encoding(UTF_8)
+        .graphemeCluster(false)
+        .build();
   }
 
   /** This loads a native library, so it is put off until the answer matters. */

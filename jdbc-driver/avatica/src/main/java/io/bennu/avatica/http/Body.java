@@ -23,14 +23,25 @@ final class Body implements AutoCloseable {
 
   private final int limit;
   private final AtomicLong shared;
+  private final boolean strangers;
   private byte[] bytes = new byte[0];
   private int claimed;
   private @Nullable BennuException refusal;
 
   /** {@code shared} counts the bytes that the front's bodies hold. */
   Body(int limit, AtomicLong shared) {
+    this(limit, shared, false);
+  }
+
+  private Body(int limit, AtomicLong shared, boolean strangers) {
     this.limit = limit;
     this.shared = shared;
+    this.strangers = strangers;
+  }
+
+  /** For one who has not logged in. It takes none of the memory that others may need. */
+  static Body ofStranger() {
+    return new Body(UNCOUNTED_BYTES, new AtomicLong(), true);
   }
 
   /** Reads to the end, also of a body that is refused, so that the client gets to hear why. */
@@ -88,9 +99,14 @@ final class Body implements AutoCloseable {
   }
 
   private void refuseAsTooLarge() {
-    refusal = SqlError.LIMIT_EXCEEDED.with(
-        "A request can be at most %d MB. Send smaller batches, or raise the server's -Xmx."
-            .formatted(limit >> 20));
+    // A client whose server has restarted is a stranger too, and reconnects on this SQLState.
+    refusal = strangers
+        ? SqlError.CONNECTION_CLOSED.with(
+            "Until this host has logged in, a request can be at most %d KB. Connect again."
+                .formatted(limit >> 10))
+        : SqlError.LIMIT_EXCEEDED.with(
+            "A request can be at most %d MB. Send smaller batches, or raise the server's -Xmx."
+                .formatted(limit >> 20));
   }
 
   byte[] bytes() {

@@ -35,6 +35,7 @@ public final class HttpFront implements AutoCloseable {
   final HttpLimits limits;
   final BooleanSupplier hasUsers;
   final AtomicLong heldBytes = new AtomicLong();
+  final TrustedHosts trusted = new TrustedHosts();
 
   private final Endpoint endpoint;
   private final Listener listener;

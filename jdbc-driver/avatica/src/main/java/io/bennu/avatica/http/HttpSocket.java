@@ -15,8 +15,6 @@ import javax.net.ssl.SSLContext;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.HttpException;
 import org.apache.hc.core5.http.HttpStatus;
-import org.apache.hc.core5.http.config.Http1Config;
-import org.apache.hc.core5.http.impl.io.DefaultBHttpServerConnection;
 import org.apache.hc.core5.http.impl.io.HttpService;
 import org.apache.hc.core5.http.io.support.BasicHttpServerExpectationDecorator;
 import org.apache.hc.core5.http.protocol.HttpCoreContext;
@@ -30,8 +28,12 @@ import org.apache.hc.core5.io.Closer;
  * is handed from one thread to another.
  */
 final class HttpSocket {
-  private static final Http1Config CONFIG =
-      Http1Config.custom().setMaxLineLength(64 << 10).setMaxHeaderCount(100).build();
+  /**
+   * For a head. A stranger's has room for a browser's cookies, and any other for a request in it.
+   */
+  private static final int STRANGERS_HEAD_BYTES = 16 << 10;
+
+  private static final int HEAD_BYTES = 80 << 10;
 
   /** A body must move at 10 KB a second. */
   private static final long NANOS_PER_BYTE = TimeUnit.MICROSECONDS.toNanos(100);
@@ -41,7 +43,7 @@ final class HttpSocket {
   private final HttpFront front;
   private final ReadAheadSocket socket;
   private final String client;
-  private final DefaultBHttpServerConnection http;
+  private final MeteredConnection http = new MeteredConnection();
   private final HangUpWatch watch;
   private final long patience;
   private final long opened = System.nanoTime();
@@ -55,7 +57,6 @@ final class HttpSocket {
     this.front = front;
     this.socket = socket;
     client = socket.getInetAddress().getHostAddress();
-    http = new DefaultBHttpServerConnection("http", CONFIG);
     watch = new HangUpWatch(http);
     patience = front.limits.patience().toNanos();
     deadline = patience;
@@ -74,7 +75,12 @@ final class HttpSocket {
         answerAll(socket, handler);
       } else {
         try (Socket layered = tls.getSocketFactory().createSocket(socket, null, true)) {
-          answerAll(layered, handler);
+          try {
+            answerAll(layered, handler);
+          } finally {
+            // Closing TLS writes to a peer that may not be reading.
+            deadline = age() + patience;
+          }
         }
       }
     } catch (IOException | HttpException e) {
@@ -104,6 +110,7 @@ final class HttpSocket {
     InputStream in = socket.getInputStream();
     while (http.isOpen()) {
       spinner.spin(in::available);
+      allowHead();
       service.handleRequest(http, HttpCoreContext.create());
       deadline = kept ? NEVER : age() + patience;
     }
@@ -111,14 +118,22 @@ final class HttpSocket {
 
   private Response answer(ClassicHttpRequest message, Handler handler) throws IOException {
     deadline = age() + patience;
-    if (!SameSite.allows(message, secure, front.hasUsers)) {
+    if (!SameSite.allows(message, secure, front.hasUsers)
+        || !(socket.getInetAddress().isLoopbackAddress() || front.hasUsers.getAsBoolean())) {
       return Response.text(
           HttpStatus.SC_FORBIDDEN,
           "Bennu answers no request from another origin, and until it has users, only requests"
               + " for localhost or 127.0.0.1");
     }
-    try (Body body = new Body(front.limits.bodyBytes(), front.heldBytes)) {
-      body.read(message.getEntity(), this::allowFor);
+    boolean stranger = isStranger();
+    try (Body body =
+        stranger ? Body.ofStranger() : new Body(front.limits.bodyBytes(), front.heldBytes)) {
+      body.read(message.getEntity(), bytes -> {
+        allowHead();
+        if (!stranger) {
+          allowTimeFor(bytes);
+        }
+      });
       commitToAnswer();
       return handler.answer(new Request(message, body, this));
     } catch (RuntimeException | VirtualMachineError e) {
@@ -138,7 +153,16 @@ final class HttpSocket {
     deadline = NEVER;
   }
 
-  private void allowFor(int bytes) {
+  private boolean isStranger() {
+    return !kept && front.hasUsers.getAsBoolean() && !front.trusted.contains(client);
+  }
+
+  /** Or as much for the trailer, which may follow any part of a body. */
+  private void allowHead() {
+    http.allow(isStranger() ? STRANGERS_HEAD_BYTES : HEAD_BYTES);
+  }
+
+  private void allowTimeFor(int bytes) {
     deadline = Math.min(deadline + bytes * NANOS_PER_BYTE, age() + patience);
   }
 
@@ -159,8 +183,15 @@ final class HttpSocket {
     watch.begin(stop);
   }
 
+  void trustHost() {
+    front.trusted.add(client);
+  }
+
   void keep() {
-    kept = true;
+    if (!kept) {
+      trustHost();
+      kept = true;
+    }
   }
 
   /** Whether closing it would stop no work, and end no client's session. */

@@ -120,8 +120,17 @@ public final class Request {
   }
 
   /**
-   * Lets the socket be idle for any time from now on. Call it only for a client that has logged in:
-   * other sockets are closed when they are idle, or when the server needs their room.
+   * Call it when a client has logged in. Until one has, its host can send only small requests to a
+   * database that has users.
+   */
+  public void trustHost() {
+    socket.trustHost();
+  }
+
+  /**
+   * Trusts the host, and lets the socket be idle for any time from now on. Call it only for a
+   * client that has logged in: other sockets are closed when they are idle, or when the server
+   * needs their room.
    */
   public void keepSocket() {
     socket.keep();

@@ -1,5 +1,6 @@
 package io.bennu.cli.backup;
 
+import io.bennu.cli.Credentials;
 import io.bennu.cli.Help;
 import io.bennu.cli.Streams;
 import io.bennu.cli.Text;
@@ -37,17 +38,21 @@ public final class BackupCommand implements Callable<Integer> {
   Progress progress;
 
   @Mixin
+  Credentials credentials;
+
+  @Mixin
   Help help = new Help();
 
   public BackupCommand(Streams streams) {
     this.streams = streams;
+    credentials = new Credentials(streams);
     progress = new Progress(streams);
   }
 
   @Override
   public Integer call() throws IOException, SQLException {
     Backup.Outcome outcome;
-    try (Connection connection = ExistingDatabase.open(url);
+    try (Connection connection = ExistingDatabase.open(url, credentials);
         ByteBar bar = new ByteBar(progress, "Backing up")) {
       outcome = Backup.run(Stores.of(connection), folder, bar);
     }

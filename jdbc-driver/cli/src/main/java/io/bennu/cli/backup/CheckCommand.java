@@ -2,6 +2,7 @@ package io.bennu.cli.backup;
 
 import io.bennu.api.admin.CheckReport;
 import io.bennu.api.admin.CheckRequest;
+import io.bennu.cli.Credentials;
 import io.bennu.cli.Help;
 import io.bennu.cli.Streams;
 import io.bennu.jdbc.Stores;
@@ -26,15 +27,19 @@ public final class CheckCommand implements Callable<Integer> {
   String url = "";
 
   @Mixin
+  Credentials credentials;
+
+  @Mixin
   Help help = new Help();
 
   public CheckCommand(Streams streams) {
     this.streams = streams;
+    credentials = new Credentials(streams);
   }
 
   @Override
   public Integer call() throws IOException, SQLException {
-    try (Connection connection = ExistingDatabase.open(url)) {
+    try (Connection connection = ExistingDatabase.open(url, credentials)) {
       Reports.print(streams, (CheckReport) Stores.of(connection).administer(new CheckRequest()));
     }
     return ExitCode.OK;

@@ -1,7 +1,8 @@
 package io.bennu.cli.backup;
 
 import io.bennu.api.error.SqlError;
-import io.bennu.cli.Connections;
+import io.bennu.cli.Credentials;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -18,7 +19,7 @@ final class ExistingDatabase {
 
   private ExistingDatabase() {}
 
-  static Connection open(String url) throws SQLException {
+  static Connection open(String url, Credentials credentials) throws IOException, SQLException {
     if (url.startsWith(FILE)) {
       Path folder = Path.of(url.substring(FILE.length()).split(";", 2)[0]);
       if (!Files.exists(folder.resolve("bennu.format"))
@@ -29,6 +30,6 @@ final class ExistingDatabase {
                 : "There is no database in '" + folder + "'. Check the path.");
       }
     }
-    return Connections.open(url);
+    return credentials.open(url);
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.bennu.cli.Connections;
+import io.bennu.cli.Credentials;
 import io.bennu.cli.Help;
 import io.bennu.cli.JsonRows;
 import io.bennu.cli.ResultField;
@@ -91,6 +92,9 @@ public final class ExportCommand implements Callable<Integer> {
   Progress progress;
 
   @Mixin
+  Credentials credentials;
+
+  @Mixin
   Help help = new Help();
 
   @Spec
@@ -99,6 +103,7 @@ public final class ExportCommand implements Callable<Integer> {
 
   public ExportCommand(Streams streams) {
     this.streams = streams;
+    credentials = new Credentials(streams);
     progress = new Progress(streams);
   }
 
@@ -109,7 +114,7 @@ public final class ExportCommand implements Callable<Integer> {
       throw misuse("the query has characters that this locale cannot read. Set LC_ALL=C.UTF-8");
     }
     String sql = TableNames.isName(query) ? "SELECT * FROM " + query : query;
-    try (Connection connection = Connections.open(url);
+    try (Connection connection = credentials.open(url);
         Statement statement = connection.createStatement()) {
       if (file.equals("-")) {
         write(statement.executeQuery(sql), streams.out(), done -> {});

@@ -1,7 +1,6 @@
 package io.bennu.cli.load;
 
 import io.bennu.api.error.SqlError;
-import io.bennu.cli.Connections;
 import io.bennu.cli.StopSignals;
 import io.bennu.cli.files.FileFormat;
 import io.bennu.cli.files.Progress;
@@ -15,15 +14,13 @@ import org.jspecify.annotations.Nullable;
 final class Load {
   record Outcome(long loaded, long rejected) {}
 
-  private final String url;
   private final String table;
   private final Input input;
   private final LoadOptions options;
 
   private final Notices notices;
 
-  Load(String url, String table, Input input, LoadOptions options, Progress progress) {
-    this.url = url;
+  Load(String table, Input input, LoadOptions options, Progress progress) {
     this.table = table;
     this.input = input;
     this.options = options;
@@ -31,13 +28,7 @@ final class Load {
     notices = new Notices(input, progress);
   }
 
-  Outcome run() throws IOException, SQLException {
-    try (Connection connection = Connections.open(url)) {
-      return run(connection);
-    }
-  }
-
-  private Outcome run(Connection connection) throws IOException, SQLException {
+  Outcome run(Connection connection) throws IOException, SQLException {
     Optional<Target> existing = Target.find(connection, table, options.create);
     Source source = source(existing.orElse(null));
     if (source.isEmpty()) {

@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.error.SqlError;
 import io.bennu.cli.Connections;
+import io.bennu.cli.Credentials;
 import io.bennu.cli.Help;
 import io.bennu.cli.Streams;
 import io.bennu.cli.Text;
 import io.bennu.cli.files.Progress;
 import io.bennu.cli.files.TableNames;
 import java.io.IOException;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -49,6 +51,9 @@ public final class LoadCommand implements Callable<Integer> {
   Progress progress;
 
   @Mixin
+  Credentials credentials;
+
+  @Mixin
   Help help = new Help();
 
   @Spec
@@ -57,6 +62,7 @@ public final class LoadCommand implements Callable<Integer> {
 
   public LoadCommand(Streams streams) {
     this.streams = streams;
+    credentials = new Credentials(streams);
     progress = new Progress(streams);
   }
 
@@ -71,8 +77,9 @@ public final class LoadCommand implements Callable<Integer> {
           table + " is not a table name. Write NAME, SCHEMA.NAME or, as in SQL, \"Any name\".");
     }
     // Standard input is read first: it may come from a command that has the database open.
-    try (Input input = Input.of(file, streams.in(), options.encoding, progress)) {
-      Load.Outcome outcome = new Load(url, table, input, options, progress).run();
+    try (Input input = Input.of(file, streams.in(), options.encoding, progress);
+        Connection connection = credentials.open(url)) {
+      Load.Outcome outcome = new Load(table, input, options, progress).run(connection);
       String skipped = outcome.rejected() == 0
           ? ""
           : " Saved " + Text.count(outcome.rejected(), "bad row") + " in " + options.rejects + ".";

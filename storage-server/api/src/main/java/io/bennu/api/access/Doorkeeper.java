@@ -19,7 +19,11 @@ public final class Doorkeeper {
   /** As {@link io.bennu.api.Database#connect(Login)}. */
   public Caller admit(Login login) {
     Accounts accounts = today.get();
-    if (!accounts.hasUsers() || (login.isEmbedded() && login.user().isEmpty())) {
+    if (!accounts.hasUsers() && !login.isLocal()) {
+      // The last user was dropped under a server that listens on a network.
+      throw SqlError.LOGIN_FAILED.with(
+          "The database has no users, so it lets in only its own machine. Run bennu secure there.");
+    } else if (!accounts.hasUsers() || (login.isEmbedded() && login.user().isEmpty())) {
       return new Caller(today, Caller.NOBODY, "", login.tenant(), login.client());
     } else if (login.user().isEmpty()) {
       throw SqlError.LOGIN_FAILED.with(

@@ -21,6 +21,11 @@ public record Login(String user, String password, String tenant, String client) 
     return client.isEmpty();
   }
 
+  /** Whether it is embedded, or came through loopback. */
+  boolean isLocal() {
+    return isEmbedded() || client.matches("(127(\\.\\d+){3}|\\[?(::|(0:){7})1(%\\w+)?]?)(:\\d+)?");
+  }
+
   @Override
   public String toString() {
     return "Login[user=" + user + ", tenant=" + tenant + ", client=" + client + "]";

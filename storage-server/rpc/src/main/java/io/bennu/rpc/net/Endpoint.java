@@ -52,8 +52,11 @@ public record Endpoint(InetSocketAddress address, @Nullable SSLContext tls) {
   }
 
   private static String authority(InetSocketAddress address) {
-    String host = address.getHostString();
-    return (host.contains(":") ? "[" + host + "]" : host) + ":" + address.getPort();
+    return authority(address.getHostString(), address.getPort());
+  }
+
+  public static String authority(String host, int port) {
+    return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
   }
 
   /** The error for a socket that could not be bound here. */

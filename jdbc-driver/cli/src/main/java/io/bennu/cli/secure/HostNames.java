@@ -1,0 +1,68 @@
+package io.bennu.cli.secure;
+
+import io.netty.util.NetUtil;
+import java.net.IDN;
+import java.net.InetAddress;
+import java.net.NetworkInterface;
+import java.net.SocketException;
+import java.net.UnknownHostException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.TypeConversionException;
+
+/**
+ * The names and addresses that a new certificate is for, spelt as the JDK lists a certificate's.
+ */
+final class HostNames implements ITypeConverter<String> {
+  private static final List<String> LOOPBACK = List.of("localhost", "127.0.0.1", "0:0:0:0:0:0:0:1");
+  private static final String NAME =
+      "(\\*\\.)?([a-z0-9]([a-z0-9-]*[a-z0-9])?\\.)*[a-z]([a-z0-9-]*[a-z0-9])?";
+
+  @Override
+  public String convert(String text) {
+    InetAddress address = NetUtil.createInetAddressFromIpAddressString(text);
+    if (address != null && !address.isAnyLocalAddress()) {
+      return spelt(address);
+    }
+    try {
+      String name = IDN.toASCII(text.replaceFirst("\\.$", "")).toLowerCase(Locale.ROOT);
+      if (name.matches(NAME)) {
+        return name;
+      }
+    } catch (IllegalArgumentException e) {
+      throw notAHost();
+    }
+    throw notAHost();
+  }
+
+  private static TypeConversionException notAHost() {
+    return new TypeConversionException(
+        "give a name or an address by which clients reach this machine, without a port");
+  }
+
+  private static String spelt(InetAddress address) {
+    return address.getHostAddress().replaceFirst("%.*", "");
+  }
+
+  static List<String> withLoopback(List<String> hosts) {
+    return Stream.concat(hosts.stream(), LOOPBACK.stream()).distinct().toList();
+  }
+
+  /** Its name, if that is one that a certificate can hold, and its addresses. */
+  static List<String> ofThisMachine() throws SocketException {
+    List<String> hosts = new ArrayList<>();
+    try {
+      hosts.add(new HostNames().convert(InetAddress.getLocalHost().getHostName()));
+    } catch (UnknownHostException | TypeConversionException ignored) {
+      // No client could connect by it.
+    }
+    NetworkInterface.networkInterfaces()
+        .flatMap(NetworkInterface::inetAddresses)
+        .filter(address -> !address.isLoopbackAddress() && !address.isLinkLocalAddress())
+        .forEach(address -> hosts.add(spelt(address)));
+    return hosts;
+  }
+}

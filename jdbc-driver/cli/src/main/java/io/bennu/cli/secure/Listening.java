@@ -1,0 +1,23 @@
+package io.bennu.cli.secure;
+
+import io.bennu.rpc.net.Endpoint;
+
+/**
+ * How a server listens, and the URLs that reach it from its own machine.
+ *
+ * @param host one that the certificate is for, if the server listens on all addresses
+ * @param properties what follows the port in a JDBC URL
+ */
+public record Listening(Endpoint endpoint, String host, String properties) {
+  public String storageUrl(int port) {
+    return "jdbc:bennu://" + Endpoint.authority(host, port) + properties;
+  }
+
+  public String thinUrl(int port) {
+    return "jdbc:bennu:avatica:" + httpUrl(port) + properties;
+  }
+
+  public String httpUrl(int port) {
+    return (endpoint.tls() == null ? "http://" : "https://") + Endpoint.authority(host, port);
+  }
+}
