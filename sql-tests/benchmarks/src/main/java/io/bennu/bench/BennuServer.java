@@ -32,9 +32,14 @@ final class BennuServer {
   }
 
   private static ProcessBuilder command(Workspace space, Jvm jvm) {
+    return onData(space, jvm, "server", "--port=0");
+  }
+
+  /** A subcommand that works on the workspace's database. */
+  static ProcessBuilder onData(Workspace space, Jvm jvm, String subcommand, String option) {
     String data = space.folder().resolve("data").toString();
     ProcessBuilder command = new ProcessBuilder(new ArrayList<>(program(jvm)));
-    command.command().addAll(List.of("server", "--data", data, "--port", "0"));
+    command.command().addAll(List.of(subcommand, "--data", data, option));
     command.environment().put("JAVA_HOME", System.getProperty("java.home"));
     command.environment().put("BENNU_OPTS", String.join(" ", jvm.allFlags()));
     return command;

@@ -1,6 +1,7 @@
 package io.bennu.bench;
 
 import io.bennu.bench.client.Client;
+import io.bennu.bench.client.FirstQuery;
 import io.bennu.bench.client.Job;
 import io.bennu.bench.client.Journal;
 import io.bennu.bench.client.Measurement;
@@ -37,10 +38,14 @@ record Contestant(
     Urls open(Workspace space, Job job) throws IOException, InterruptedException;
   }
 
-  /** The URL that is timed, and the one of the database's own driver. */
-  record Urls(String timed, String direct) {
+  /**
+   * The URL that is timed, and the one of the database's own driver.
+   *
+   * @param password of a Bennu user that they name, or empty. It travels in the environment
+   */
+  record Urls(String timed, String direct, String password) {
     static Urls of(String url) {
-      return new Urls(url, url);
+      return new Urls(url, url, "");
     }
   }
 
@@ -94,9 +99,10 @@ record Contestant(
               bennu,
               job,
               operations));
-      Process process = space.start(client
-          .command(Workload.class.getName(), order.toString(), journal.toString())
-          .redirectErrorStream(true));
+      ProcessBuilder command =
+          client.command(Workload.class.getName(), order.toString(), journal.toString());
+      command.environment().put(FirstQuery.PASSWORD, urls.password());
+      Process process = space.start(command.redirectErrorStream(true));
       try (BufferedReader output = process.inputReader()) {
         output.lines().forEach(progress::println);
       }

@@ -26,6 +26,7 @@ final class Lineup {
   private static final List<String> BUILT_IN = List.of(
       Names.EMBEDDED,
       Names.SERVER,
+      Names.SECURE,
       Names.THIN,
       Names.AVATICA,
       Names.SCRIPTS,
@@ -107,6 +108,8 @@ final class Lineup {
     return switch (name) {
       case Names.EMBEDDED -> ours.embedded(Subset.EVERYTHING, "jdbc:bennu:file:");
       case Names.SERVER -> ours.remote(Subset.EVERYTHING, server);
+      case Names.SECURE ->
+        ours.remote(Subset.EVERYTHING, (space, job) -> SecureServer.start(space, bennu));
       case Names.THIN -> ours.remote(Subset.AVATICA, avatica(bennu, "jdbc:bennu:avatica:%s"));
       case Names.AVATICA ->
         new Entry(name, bennu, NO_JAR).remote(Subset.AVATICA, avatica(bennu, STOCK_URL));
@@ -128,7 +131,7 @@ final class Lineup {
   private static Contestant.Site avatica(Jvm jvm, String url) {
     return (space, job) -> {
       List<String> addresses = BennuServer.startWithAvatica(space, jvm);
-      return new Contestant.Urls(url.formatted(addresses.get(1)), addresses.get(0));
+      return new Contestant.Urls(url.formatted(addresses.get(1)), addresses.get(0), "");
     };
   }
 

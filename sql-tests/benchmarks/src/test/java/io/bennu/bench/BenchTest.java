@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.spi.ToolProvider;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
@@ -49,6 +50,16 @@ class BenchTest {
     assertThat(status(run, "get, literals", "bennu-thin")).isEqualTo(Status.MEASURED);
     assertThat(status(run, "get, literals", "bennu-cli")).isEqualTo(Status.LEFT_OUT);
     assertThat(dir.toFile().list()).containsExactly("results.csv");
+  }
+
+  @Test
+  @Tag("long")
+  void theSecureServerRunsAllThatThePlainOneDoes() {
+    int status =
+        bench("--rows=1000", "--contestants=bennu-server,bennu-secure", "--bennu-jvm=" + QUICK);
+
+    assertThat(status).as(err.toString()).isZero();
+    assertThat(out.toString()).contains("TLS and grants against neither").doesNotContain("| n/a |");
   }
 
   @Test

@@ -1,10 +1,12 @@
 package io.bennu.bench.dialect;
 
+import io.bennu.bench.client.FirstQuery;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apache.commons.io.file.PathUtils;
 
@@ -20,6 +22,11 @@ final class BennuDialect extends WideColumnDialect {
     super(url);
     this.direct = direct;
     this.forced = forced;
+  }
+
+  @Override
+  Map<String, String> settings() {
+    return Map.of("password", System.getenv().getOrDefault(FirstQuery.PASSWORD, ""));
   }
 
   @Override

@@ -40,9 +40,11 @@ final class Goals {
         goals.each(rival, rival.scanGoal(), "scan", kind -> kind == Kind.SCAN);
       }
     }
-    goals.mean(Rival.DUCKDB, Kind.SCAN, 2, "2× over the scans");
-    goals.mean(Rival.DUCKDB, Kind.TPCH, 0.5, "within 2× over TPC-H");
-    goals.mean(Rival.PHOENIX, Kind.SPACE, 4, "a quarter of the disk space");
+    goals.mean(Rival.DUCKDB, Kind.SCAN::equals, 2, "2× over the scans");
+    goals.mean(Rival.DUCKDB, Kind.TPCH::equals, 0.5, "within 2× over TPC-H");
+    goals.mean(Rival.PHOENIX, Kind.SPACE::equals, 4, "a quarter of the disk space");
+    goals.mean(
+        Rival.PLAIN, kind -> kind != Kind.SPACE, 0.75, "at most 25% lost over all operations");
     run.figures().stream()
         .filter(figure -> !figure.goal().isEmpty())
         .collect(groupingBy(Figure::goal, LinkedHashMap::new, Collectors.toList()))
@@ -61,11 +63,11 @@ final class Goals {
     }
   }
 
-  private void mean(Rival rival, Kind kind, double needed, String goal) {
-    List<Race> races = races(rival, kind::equals);
+  private void mean(Rival rival, Predicate<Kind> kinds, double needed, String goal) {
+    List<Race> races = races(rival, kinds);
     if (!races.isEmpty()) {
       double mean = Race.geometricMean(races);
-      List<Verdict> verdicts = new ArrayList<>(failures(rival, kind::equals));
+      List<Verdict> verdicts = new ArrayList<>(failures(rival, kinds));
       verdicts.add(Verdict.of(mean >= needed));
       add(rival.title() + ": " + goal, verdicts, Unit.RATIO.format(mean), worst(races));
     }

@@ -6,6 +6,7 @@ import java.util.List;
 public final class Names {
   public static final String EMBEDDED = "bennu";
   public static final String SERVER = "bennu-server";
+  public static final String SECURE = "bennu-secure";
   public static final String THIN = "bennu-thin";
   public static final String AVATICA = "bennu-avatica";
   public static final String SCRIPTS = "bennu-cli";
@@ -26,7 +27,7 @@ public final class Names {
   private Names() {}
 
   static boolean isBennu(String contestant) {
-    return List.of(EMBEDDED, SERVER, THIN, AVATICA, SCRIPTS).contains(contestant);
+    return List.of(EMBEDDED, SERVER, SECURE, THIN, AVATICA, SCRIPTS).contains(contestant);
   }
 
   /** The form of Bennu that a peer races. */
@@ -34,6 +35,7 @@ public final class Names {
     return switch (peer) {
       case H2, SQLITE, DUCKDB -> EMBEDDED;
       case STOCK_AVATICA -> AVATICA;
+      case SERVER -> SECURE;
       default -> SERVER;
     };
   }

@@ -17,6 +17,8 @@ import java.util.Optional;
 record Rival(String title, List<String> peers, double goal, double scanGoal) {
   static final Rival PHOENIX = new Rival("Server against Phoenix", List.of(Names.PHOENIX), 10, 100);
   static final Rival DUCKDB = new Rival("Embedded against DuckDB", List.of(Names.DUCKDB), 0, 0);
+  static final Rival PLAIN =
+      new Rival("TLS and grants against neither", List.of(Names.SERVER), 0, 0);
   static final List<Rival> ALL = List.of(
       PHOENIX,
       new Rival("Server against PostgreSQL", List.of(Names.POSTGRES), 2, 10),

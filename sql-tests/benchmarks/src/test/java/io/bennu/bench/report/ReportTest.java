@@ -61,6 +61,17 @@ class ReportTest {
   }
 
   @Test
+  void theSecureServerRacesThePlainOne() {
+    assertThat(report(
+            time(GET, "bennu-server", 10),
+            time(GET, "bennu-secure", 20),
+            time(UPSERT, "bennu-server", 100),
+            time(UPSERT, "bennu-secure", 100)))
+        .contains(
+            "25% lost over all operations | **Missed** |", "0.707× | get, prepared once (0.5×)");
+  }
+
+  @Test
   void aCliffIsARatioOfNeighbours() {
     assertThat(report(
             time("scan, sum by category", "bennu", 10),
