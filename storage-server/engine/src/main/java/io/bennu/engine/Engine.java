@@ -106,9 +106,13 @@ public final class Engine implements Database {
   }
 
   static Engine open(Path path, Resources resources) {
+    return open(DataFolder.open(path), resources);
+  }
+
+  /** Takes over the folder. */
+  static Engine open(DataFolder folder, Resources resources) {
     Deque<Runnable> undo = new ArrayDeque<>();
     try {
-      DataFolder folder = DataFolder.open(path);
       undo.push(folder::close);
       KeyValueStore index = new RocksStore(folder);
       undo.push(index::close);
@@ -116,7 +120,7 @@ public final class Engine implements Database {
       undo.push(entries::close);
       Log log = new LogFiles(folder);
       undo.push(log::close);
-      Engine engine = new Engine(entries, log, resources, path, folder::close);
+      Engine engine = new Engine(entries, log, resources, folder.path(), folder::close);
       undo.clear();
       return engine;
     } finally {

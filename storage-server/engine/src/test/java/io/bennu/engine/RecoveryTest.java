@@ -58,6 +58,8 @@ class RecoveryTest {
     byte[] log = Arrays.copyOf(closed, closed.length - Log.HEADER_BYTES);
     Arrays.fill(log, log.length - bytesLost, log.length, (byte) 0x55);
     Files.write(logFile(), log);
+    // Closing noted the segment's size there.
+    Files.delete(folder.resolve("bennu.segments"));
 
     try (Engine engine = Engine.open(folder)) {
       Fixtures.upsert(engine.connect(), table, List.of(List.of(9L)));

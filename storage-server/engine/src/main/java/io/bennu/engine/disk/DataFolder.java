@@ -11,6 +11,8 @@ import java.io.RandomAccessFile;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** A database's folder, held by this process alone, in a format that this build can read. */
 public final class DataFolder implements AutoCloseable {
@@ -23,9 +25,11 @@ public final class DataFolder implements AutoCloseable {
 
   private final Path path;
   private final Volume volume;
+  private final FileSizes sizes;
   private final RandomAccessFile lockFile;
 
-  private DataFolder(Path path, FileAccess files) throws IOException {
+  private DataFolder(Path path, FileAccess files, FileSizes sizes) throws IOException {
+    this.sizes = sizes;
     this.path = path;
     this.volume = new Volume(path, files);
     this.lockFile = new RandomAccessFile(path.resolve("bennu.lock").toFile(), "rw");
@@ -33,13 +37,13 @@ public final class DataFolder implements AutoCloseable {
 
   /** Creates the folder if it is missing. */
   public static DataFolder open(Path path) {
-    return open(path, new SystemFiles());
+    return open(path, new SystemFiles(), FileSizes.DEFAULT);
   }
 
-  static DataFolder open(Path path, FileAccess files) {
+  static DataFolder open(Path path, FileAccess files, FileSizes sizes) {
     try {
       Files.createDirectories(path);
-      DataFolder folder = new DataFolder(path, files);
+      DataFolder folder = new DataFolder(path, files, sizes);
       try {
         folder.lock();
         folder.checkFormat();
@@ -51,6 +55,14 @@ public final class DataFolder implements AutoCloseable {
     } catch (IOException e) {
       throw failure(path, e);
     }
+  }
+
+  public Path path() {
+    return path;
+  }
+
+  FileSizes sizes() {
+    return sizes;
   }
 
   Volume volume() {
@@ -75,6 +87,20 @@ public final class DataFolder implements AutoCloseable {
 
   Path log() {
     return path.resolve("commits");
+  }
+
+  /** Whether it has a page file or a segment of the log. */
+  boolean holdsRows() {
+    return !names(pages()).isEmpty() || !names(log()).isEmpty();
+  }
+
+  /** In order. */
+  static List<String> names(Path folder) {
+    try (Stream<Path> files = Files.list(folder)) {
+      return files.map(file -> file.getFileName().toString()).sorted().toList();
+    } catch (IOException e) {
+      throw failure(folder, e);
+    }
   }
 
   private void lock() throws IOException {
@@ -106,7 +132,7 @@ public final class DataFolder implements AutoCloseable {
     }
     String found = new String(Files.readAllBytes(file), UTF_8).strip();
     if (!found.matches("Bennu format \\d+")) {
-      throw SqlError.DAMAGED_DATA.with(file + " is damaged. Restore the folder from a copy.");
+      throw damaged(file + " is damaged.");
     }
 
     if (!found.equals(FORMAT)) {
@@ -145,6 +171,10 @@ public final class DataFolder implements AutoCloseable {
   /** Makes the names in any folder durable. */
   public static void forceNames(Path folder) throws IOException {
     new SystemFiles().forceNames(folder);
+  }
+
+  static BennuException damaged(String problem) {
+    return SqlError.DAMAGED_DATA.with(problem + " Restore the folder from a copy.");
   }
 
   static BennuException failure(Path path, IOException e) {

@@ -3,10 +3,14 @@ package io.bennu.engine.disk;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.WriteBatch;
+import org.rocksdb.WriteOptions;
 
 /**
- * Every call by which the engine changes a file of its own, so that tests can make each one fail
- * and can drop what was not forced. An interrupt affects none of them.
+ * Every call by which the engine changes a file, so that tests can make each one fail and can drop
+ * what was not forced. An interrupt affects none of them.
  */
 interface FileAccess {
   /** A file that is open for writing. One thread may force it while another writes. */
@@ -33,6 +37,9 @@ interface FileAccess {
 
   /** Makes the names in a folder durable. */
   void forceNames(Path folder) throws IOException;
+
+  /** Has RocksDB append a batch to its log. */
+  void write(RocksDB db, WriteOptions options, WriteBatch batch) throws RocksDBException;
 
   /** The size of the folder's disk, or 0 if that is not known. */
   long totalBytes(Path folder);

@@ -3,7 +3,6 @@ package io.bennu.engine.disk;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.error.BennuException;
-import io.bennu.api.error.SqlError;
 import io.bennu.api.key.Key;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -20,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  * after the files, so it never names bytes that a crash can lose.
  */
 public final class FileStore implements KeyValueStore {
-  private static final int FILE_BYTES = 64 << 20;
 
   /** More edits than this are forced, to bound their memory. */
   private static final int MAX_PENDING = 10_000;
@@ -37,12 +35,12 @@ public final class FileStore implements KeyValueStore {
 
   /** Takes over the index. */
   public FileStore(KeyValueStore index, DataFolder data) {
-    this(index, data.volume(), data.pages(), FILE_BYTES);
+    this(index, data.volume(), data.pages(), data.sizes().pageFileBytes());
   }
 
   /** For a folder of page files that shares its disk with no log. */
   public FileStore(KeyValueStore index, Path folder) {
-    this(index, new Volume(folder, new SystemFiles()), folder, FILE_BYTES);
+    this(index, new Volume(folder, new SystemFiles()), folder, FileSizes.DEFAULT.pageFileBytes());
   }
 
   FileStore(KeyValueStore index, Volume volume, Path folder, int fileBytes) {
@@ -223,8 +221,7 @@ public final class FileStore implements KeyValueStore {
   void move(byte[] key, Place from) {
     byte[] value = new byte[from.length()];
     if (!files.read(from, 0, value.length, value)) {
-      throw SqlError.DAMAGED_DATA.with(
-          files.path(from.file()) + " is missing or cut short. Restore the folder from a copy.");
+      throw DataFolder.damaged(files.path(from.file()) + " is missing or cut short.");
     }
     synchronized (this) {
       if (from.equals(place(key))) {

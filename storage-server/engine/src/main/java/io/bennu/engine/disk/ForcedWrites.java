@@ -6,7 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
- * A file that tells how many edits RocksDB has forced, at least. RocksDB takes damage to its own
+ * A file that tells how many batches RocksDB has forced, at least. RocksDB takes damage to its own
  * log for a torn write, and opens without all that follows it; this tells the two apart. The file
  * itself is never forced, since a count that is behind or unreadable is only a weaker check.
  *

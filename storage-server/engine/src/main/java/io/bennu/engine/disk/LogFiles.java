@@ -2,7 +2,6 @@ package io.bennu.engine.disk;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.io.Bytes;
@@ -18,12 +17,11 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The log as a row of {@link LogSegment} files, each named after its first commit number. */
 public final class LogFiles implements Log {
-  private static final long SEGMENT_BYTES = REPLAY_BYTES;
+
   private static final int MAX_GATHERED_BYTES = 64 * 1024;
   /**
    * Trimmed segments are kept for reuse while writing goes on: overwriting is forced twice as fast.
@@ -60,7 +58,7 @@ public final class LogFiles implements Log {
   private final AtomicInteger openImages = new AtomicInteger();
 
   public LogFiles(DataFolder data) {
-    this(data.volume(), data.log(), data.segmentList(), SEGMENT_BYTES);
+    this(data.volume(), data.log(), data.segmentList(), data.sizes().segmentBytes());
   }
 
   LogFiles(Volume volume, Path folder, Path list, long segmentBytes) {
@@ -77,21 +75,20 @@ public final class LogFiles implements Log {
 
   @Override
   public synchronized void replay(Consumer<ByteReader> visitor) {
-    try (Stream<Path> files = Files.list(folder)) {
+    try {
       deleteSpares();
       Map<Long, Long> listed = list.read();
       listed.forEach(this::requireSegment);
-      List<String> names = files
-          .map(file -> file.getFileName().toString())
-          .filter(NAME.asMatchPredicate())
-          .sorted()
-          .toList();
+      List<String> names =
+          DataFolder.names(folder).stream().filter(NAME.asMatchPredicate()).toList();
       for (int i = 0; i < names.size(); i++) {
-        replaySegment(
-            HexFormat.fromHexDigitsToLong(names.get(i), 0, 16), i == names.size() - 1, visitor);
+        long number = HexFormat.fromHexDigitsToLong(names.get(i), 0, 16);
+        replaySegment(number, listed.getOrDefault(number, 0L), i == names.size() - 1, visitor);
       }
       if (!listed.keySet().equals(segments.keySet())) {
         volume.forceNames(folder);
+      }
+      if (!listed.equals(segments)) {
         list.note(segments);
       }
     } catch (IOException e) {
@@ -102,29 +99,29 @@ public final class LogFiles implements Log {
   private void requireSegment(long firstCommit, long leastBytes) {
     Path path = path(firstCommit);
     if (!Files.exists(path) || path.toFile().length() < leastBytes) {
-      throw SqlError.DAMAGED_DATA.with(
-          path
-              + " is missing or cut short, and holds commits that no other file may have. Restore the folder from a copy.");
+      throw DataFolder.damaged(
+          path + " is missing or cut short, and holds commits that no other file may have.");
     }
   }
 
-  private void replaySegment(long firstCommit, boolean last, Consumer<ByteReader> visitor)
+  private void replaySegment(
+      long firstCommit, long leastBytes, boolean last, Consumer<ByteReader> visitor)
       throws IOException {
     byte[] bytes = Files.readAllBytes(path(firstCommit));
     int end = LogSegment.wholeBytes(firstCommit, bytes);
-    if (end < bytes.length && (!last || LogSegment.wasForced(firstCommit, bytes, end))) {
-      throw SqlError.DAMAGED_DATA.with(
-          path(firstCommit) + " is damaged at byte " + end + ". Restore the folder from a copy.");
+    if (end < leastBytes
+        || (end < bytes.length && (!last || LogSegment.wasForced(firstCommit, bytes, end)))) {
+      throw DataFolder.damaged(path(firstCommit) + " is damaged at byte " + end + ".");
     }
     if (last) {
       // The visitor may write out what it is shown, which must not outlast the rest of its commit.
       resume(firstCommit, bytes, end);
     }
+    segments.put(firstCommit, (long) end);
     LogSegment.visit(bytes, end, record -> {
       lastCommit = Bytes.getLong(record.array(), record.position());
       visitor.accept(record);
     });
-    segments.put(firstCommit, (long) end);
     byteSize.addAndGet(end);
   }
 
@@ -296,7 +293,7 @@ public final class LogFiles implements Log {
       if (segments.isEmpty() || segments.firstKey() >= firstKept) {
         return;
       }
-      list.shorten(segments.tailMap(firstKept, true));
+      list.shorten(forcedSizes().tailMap(firstKept, true));
       while (!segments.isEmpty() && segments.firstKey() < firstKept) {
         boolean last = segments.size() == 1;
         if (last) {
@@ -314,6 +311,15 @@ public final class LogFiles implements Log {
     } catch (IOException e) {
       throw DataFolder.failure(folder, e);
     }
+  }
+
+  /** How much of each segment is on the disk for certain. */
+  private NavigableMap<Long, Long> forcedSizes() {
+    NavigableMap<Long, Long> sizes = new TreeMap<>(segments);
+    if (current != null) {
+      sizes.put(segments.lastKey(), current.forcedSize());
+    }
+    return sizes;
   }
 
   @Override
@@ -335,6 +341,7 @@ public final class LogFiles implements Log {
       current = null;
       if (segment != null) {
         segment.finish();
+        list.note(segments);
       }
       deleteSpares();
     } catch (IOException e) {

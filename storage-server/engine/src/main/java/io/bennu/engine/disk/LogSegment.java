@@ -129,6 +129,10 @@ final class LogSegment implements AutoCloseable {
     return end;
   }
 
+  long forcedSize() {
+    return forcedEnd;
+  }
+
   /** The bytes that can be appended without the file growing. */
   long room() {
     return Math.max(0, allocated - end);

@@ -2,9 +2,10 @@ package io.bennu.engine.disk;
 
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.FileErrors;
-import io.bennu.api.error.SqlError;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.CompressionType;
 import org.rocksdb.InfoLogLevel;
@@ -27,17 +28,26 @@ final class RocksFolder implements AutoCloseable {
   private static final long INFO_LOG_BYTES = 1 << 20;
   private static final int MAX_OPEN_FILES = 64;
 
+  /** The files whose damaged ends RocksDB takes for torn writes. */
+  private static final Pattern APPENDED = Pattern.compile("MANIFEST-\\d+|\\d+\\.log");
+
+  private final DataFolder data;
   private final Path path;
   private final LRUCache blockCache;
   private final Options options;
 
-  RocksFolder(Path path) {
-    this.path = path;
+  RocksFolder(DataFolder data) {
+    this.data = data;
+    this.path = data.entries();
     this.blockCache = new LRUCache(BLOCK_CACHE_BYTES);
     this.options = new Options()
         .setWriteBufferSize(MEMTABLE_BYTES)
         .setCompressionType(CompressionType.LZ4_COMPRESSION)
+        .setMergeOperatorName(BatchCounts.MERGE_OPERATOR)
+        .setWalRecoveryMode(WALRecoveryMode.PointInTimeRecovery)
         .setMaxOpenFiles(MAX_OPEN_FILES)
+        // By default those few would be spread over 64 shards, and evict each other.
+        .setTableCacheNumshardbits(0)
         .setMaxFileOpeningThreads(1)
         .setAllowFAllocate(false)
         .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
@@ -49,55 +59,55 @@ final class RocksFolder implements AutoCloseable {
   }
 
   /**
-   * Opening for writing deletes whatever RocksDB does not recover. So if its log is not whole, that
-   * is first shown to cost none of the edits that were forced.
+   * Opening for writing deletes whatever RocksDB does not recover. So it is first shown to recover
+   * all of the batches that were forced.
    */
-  RocksDB openToWrite(long forcedEdits) throws RocksDBException {
-    boolean exists = Files.exists(path.resolve("CURRENT"));
-    if (!exists && forcedEdits > 0) {
-      throw damaged(path.resolve("CURRENT") + " is missing.");
+  RocksDB openToWrite(long forcedBatches) throws RocksDBException {
+    boolean isNew =
+        forcedBatches == 0 && !Files.exists(path.resolve("CURRENT")) && !data.holdsRows();
+    if (!isNew) {
+      openToRead(forcedBatches).close();
     }
-    options.setCreateIfMissing(!exists).setWalRecoveryMode(WALRecoveryMode.AbsoluteConsistency);
-    try {
-      return holding(forcedEdits, RocksDB.open(options, path.toString()));
-    } catch (RocksDBException e) {
-      if (!isDamage(e)) {
-        throw e;
-      }
-      openToRead(forcedEdits).close();
-      return holding(forcedEdits, RocksDB.open(options, path.toString()));
-    }
+    return RocksDB.open(options.setCreateIfMissing(isNew), path.toString());
   }
 
   /** It writes no file, so it works on a full disk. */
-  RocksDB openToRead(long forcedEdits) throws RocksDBException {
-    options.setCreateIfMissing(false).setWalRecoveryMode(WALRecoveryMode.PointInTimeRecovery);
-    return holding(forcedEdits, RocksDB.openReadOnly(options, path.toString()));
-  }
-
-  private RocksDB holding(long forcedEdits, RocksDB db) {
-    if (db.getLatestSequenceNumber() < forcedEdits) {
-      db.close();
-      throw damaged("A file in " + path + " is damaged or missing.");
+  RocksDB openToRead(long forcedBatches) throws RocksDBException {
+    if (!Files.exists(path.resolve("CURRENT"))) {
+      throw DataFolder.damaged(path.resolve("CURRENT") + " is missing.");
     }
-    return db;
+    RocksDB db = RocksDB.openReadOnly(options.setCreateIfMissing(false), path.toString());
+    try {
+      BatchCounts counts = BatchCounts.of(db);
+      if (counts.last() < forcedBatches || counts.found() != counts.last()) {
+        throw DataFolder.damaged(
+            "The files in %s hold %d of %d writes: one of %s is damaged, or a .log file is missing."
+                .formatted(
+                    path, counts.found(), Math.max(forcedBatches, counts.last()), appendedFiles()));
+      }
+      return db;
+    } catch (RocksDBException | RuntimeException e) {
+      db.close();
+      throw e;
+    }
   }
 
-  private static BennuException damaged(String problem) {
-    return SqlError.DAMAGED_DATA.with(problem + " Restore the folder from a copy.");
+  private List<String> appendedFiles() {
+    return DataFolder.names(path).stream().filter(APPENDED.asMatchPredicate()).toList();
   }
 
+  /** A file that RocksDB misses is an I/O error to it. */
   private static boolean isDamage(RocksDBException e) {
-    return e.getStatus() != null && e.getStatus().getCode() == Status.Code.Corruption;
+    return (e.getStatus() != null && e.getStatus().getCode() == Status.Code.Corruption)
+        || String.valueOf(e.getMessage()).contains("No such file");
   }
 
   BennuException failure(RocksDBException e) {
-    SqlError error = isDamage(e) ? SqlError.DAMAGED_DATA : FileErrors.of(e);
-    String advice = error == SqlError.DAMAGED_DATA
-        ? "Restore the folder from a copy."
-        : "Check that it is a writable folder with free space.";
-    return error.with(
-        "Cannot use the files in %s (%s). %s".formatted(path, e.getMessage(), advice), e);
+    String problem = "Cannot use the files in %s (%s).".formatted(path, e.getMessage());
+    return isDamage(e)
+        ? DataFolder.damaged(problem)
+        : FileErrors.of(e)
+            .with(problem + " Check that it is a writable folder with free space.", e);
   }
 
   @Override

@@ -33,13 +33,16 @@ public final class RocksStore implements KeyValueStore {
   /** Why it is not open for writing, if it is not. */
   private @Nullable BennuException refusal;
 
+  /** The number of the last batch that {@link #db} holds. */
+  private long lastBatch;
+
   private boolean closed;
 
   public RocksStore(DataFolder data) {
     NativeCode.load();
     this.volume = data.volume();
     this.forced = new ForcedWrites(data.forcedWrites(), volume.files());
-    this.folder = new RocksFolder(data.entries());
+    this.folder = new RocksFolder(data);
     reopen();
     if (refusal != null && (db == null || refusal.error() != SqlError.DISK_FULL)) {
       BennuException cause = refusal;
@@ -64,11 +67,20 @@ public final class RocksStore implements KeyValueStore {
       if (db == null) {
         db = folder.openToRead(forced.count());
       }
-    } catch (RocksDBException | BennuException ignored) {
-      // The first refusal says why, and the next call tries again.
+      lastBatch = BatchCounts.of(db).last();
+    } catch (RocksDBException e) {
+      giveUp(folder.failure(e));
+    } catch (BennuException e) {
+      giveUp(e);
     } finally {
       closing.writeLock().unlock();
     }
+  }
+
+  /** The first refusal says why, and the next call tries again. */
+  private void giveUp(BennuException cause) {
+    closeDb();
+    refusal = refusal == null ? cause : refusal;
   }
 
   private void closeDb() {
@@ -141,7 +153,10 @@ public final class RocksStore implements KeyValueStore {
 
   @Override
   public synchronized void write(Edits edits, boolean force) {
+    requireOpen();
     try (WriteBatch batch = new WriteBatch()) {
+      long number = lastBatch + 1;
+      BatchCounts.number(batch, number);
       for (int i = 0; i < edits.size(); i++) {
         byte[] value = edits.value(i);
         if (value == null) {
@@ -151,29 +166,30 @@ public final class RocksStore implements KeyValueStore {
         }
       }
       // The first failure may be one that the background had long ago.
-      BennuException failure = attempt(batch) == null ? null : attempt(batch);
+      BennuException failure = attempt(batch, number) == null ? null : attempt(batch, number);
       if (failure != null) {
         throw failure;
       }
-      forced.note(editCount());
+      lastBatch = number;
+      forced.note(number);
     } catch (RocksDBException e) {
       throw folder.failure(e);
     }
   }
 
   /** Returns null if the batch is on the disk, and otherwise why it is certainly not. */
-  private @Nullable BennuException attempt(WriteBatch batch) {
+  private @Nullable BennuException attempt(WriteBatch batch, long number) {
     requireWritable(batch.getDataSize());
-    long before = editCount();
+
     try (WriteOptions options = new WriteOptions()) {
       call(open -> {
-        open.write(options.setSync(true), batch);
+        volume.files().write(open, options.setSync(true), batch);
         return true;
       });
       return null;
     } catch (BennuException e) {
       reopen();
-      if (db != null && editCount() == before) {
+      if (db != null && lastBatch < number) {
         return e;
       } else if (refusal == null) {
         // Opening has recovered it, and has written what it recovered to a new, forced file.
@@ -182,10 +198,6 @@ public final class RocksStore implements KeyValueStore {
       throw SqlError.COMMIT_OUTCOME_UNKNOWN.with(
           "The change may or may not have been stored. " + volume.stop(e).getMessage(), e);
     }
-  }
-
-  private long editCount() {
-    return call(RocksDB::getLatestSequenceNumber);
   }
 
   @Override

@@ -33,9 +33,7 @@ record SegmentList(Path path, FileAccess files) {
     return sizes;
   }
 
-  /**
-   * Lists segments that were added. Their names must be durable, and the bytes of all but the last.
-   */
+  /** Lists more, or longer, segments. Their names, and so many of their bytes, must be durable. */
   void note(NavigableMap<Long, Long> sizes) {
     try {
       write(sizes, false);
@@ -54,7 +52,7 @@ record SegmentList(Path path, FileAccess files) {
     ByteWriter out = new ByteWriter(ENTRY_BYTES * (sizes.size() + 1));
     sizes.forEach((number, size) -> {
       out.putLong(number);
-      out.putLong(number.equals(sizes.lastKey()) ? 0 : size);
+      out.putLong(size);
     });
     out.putLong(Bytes.hash(out.array(), 0, out.size()));
     try (FileAccess.OpenFile file = files.open(path)) {

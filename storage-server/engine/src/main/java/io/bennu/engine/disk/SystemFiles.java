@@ -8,6 +8,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.WriteBatch;
+import org.rocksdb.WriteOptions;
 
 /**
  * The operating system's files. It avoids {@link FileChannel}, which an interrupt of any caller
@@ -46,6 +50,11 @@ final class SystemFiles implements FileAccess {
         channel.force(true);
       }
     }
+  }
+
+  @Override
+  public void write(RocksDB db, WriteOptions options, WriteBatch batch) throws RocksDBException {
+    db.write(options, batch);
   }
 
   @Override

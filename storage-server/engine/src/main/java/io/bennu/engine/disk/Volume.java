@@ -4,6 +4,7 @@ import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +26,7 @@ final class Volume {
     }
   }
 
+  private static final System.Logger LOG = System.getLogger(Volume.class.getName());
   private static final long MAX_SHARE_BYTES = 512 << 10;
 
   /** So commits leave an eighth of a small disk. */
@@ -34,6 +36,9 @@ final class Volume {
   private final FileAccess files;
   private final long shareBytes;
   private volatile @Nullable Exception stoppedBy;
+
+  /** Whether the disk was too full for any commit when it was last asked. */
+  private final AtomicBoolean full = new AtomicBoolean();
 
   Volume(Path folder, FileAccess files) {
     this.folder = folder;
@@ -47,7 +52,21 @@ final class Volume {
 
   /** A disk that does not tell its size is taken to have room. */
   boolean hasRoom(Purpose purpose, long bytes) {
-    return shareBytes == 0 || files.freeBytes(folder) >= needed(purpose, bytes);
+    if (shareBytes == 0) {
+      return true;
+    }
+    long free = files.freeBytes(folder);
+    noteFull(free < needed(Purpose.COMMIT, 0));
+    return free >= needed(purpose, bytes);
+  }
+
+  private void noteFull(boolean now) {
+    if (full.compareAndSet(!now, now)) {
+      LOG.log(
+          System.Logger.Level.WARNING,
+          "The disk of " + folder
+              + (now ? " is full. Writes are refused until there is room." : " has room again."));
+    }
   }
 
   private long needed(Purpose purpose, long bytes) {
@@ -90,6 +109,7 @@ final class Volume {
   BennuException stop(Exception cause) {
     if (stoppedBy == null) {
       stoppedBy = cause;
+      LOG.log(System.Logger.Level.ERROR, refusal(cause).getMessage());
     }
     return refusal(cause);
   }

@@ -3,6 +3,7 @@ package io.bennu.exec.spill;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.error.BennuException;
+import io.bennu.api.error.FileErrors;
 import io.bennu.api.error.SqlError;
 import java.io.EOFException;
 import java.io.IOException;
@@ -151,10 +152,11 @@ public final class SpillFile implements AutoCloseable {
       // An interrupt closes the channel.
       return SqlError.CANCELLED.with("The statement was interrupted.", e);
     }
-    return SqlError.STORAGE_FAILURE.with(
-        "Cannot keep rows that do not fit in memory in a temporary file in %s (%s). Check that it is a writable folder with free space."
-            .formatted(workspace.folder(), e.getMessage()),
-        e);
+    return FileErrors.of(e)
+        .with(
+            "Cannot keep rows that do not fit in memory in a temporary file in %s (%s). Check that it is a writable folder with free space."
+                .formatted(workspace.folder(), e.getMessage()),
+            e);
   }
 
   boolean isClosed() {
