@@ -43,6 +43,11 @@ public final class TinyEngine {
         clock);
   }
 
+  /** With the hidden and the dropped ones. */
+  public int tablesInCatalog() {
+    return engine.parts().catalog().all().size();
+  }
+
   public Database database() {
     return engine;
   }

@@ -160,8 +160,7 @@ class FailureTest {
       disk.onRead = FailureTest::breakDown;
 
       assertThat(engine.compactor().sweep()).isTrue();
-      assertThat(engine.parts().catalog().get(other.id()).definition().drop().purged())
-          .isTrue();
+      assertThat(engine.parts().catalog().has(other.id())).isFalse();
       assertThat(errorOf(engine.compactor()::sweep)).isEqualTo(SqlError.STORAGE_FAILURE);
       disk.onRead = () -> {};
     }

@@ -32,11 +32,12 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Every table, the dropped ones too, and every object. Any thread may read it. A look-up by id
- * takes no lock; one by name holds the catalog's monitor, and so sees each {@link CatalogChange}
- * whole.
+ * Every table, the dropped ones too until they are {@link #forgetRemains forgotten}, and every
+ * object. Any thread may read it. A look-up by id takes no lock; one by name holds the catalog's
+ * monitor, and so sees each {@link CatalogChange} whole.
  */
 public final class Catalog implements CatalogState {
   private final KeyValueStore entries;
@@ -45,6 +46,7 @@ public final class Catalog implements CatalogState {
   private final ObjectDirectory objects = new ObjectDirectory();
   private final LateCommits lateCommits = new LateCommits();
   private final Counters counters;
+  private final FormerNames formerNames;
   private final CatalogEntries.Progress opened;
   private volatile Accounts accounts;
 
@@ -52,6 +54,7 @@ public final class Catalog implements CatalogState {
     this.entries = entries;
     this.accounts = new Accounts(CatalogEntries.PRINCIPAL.readAll(entries));
     this.counters = new Counters(entries);
+    this.formerNames = new FormerNames(entries);
     this.opened = CatalogEntries.PROGRESS.readAll(entries).stream()
         .findFirst()
         .orElse(new CatalogEntries.Progress(0, 0));
@@ -149,18 +152,31 @@ public final class Catalog implements CatalogState {
     return table;
   }
 
+  public @Nullable Table lookUp(long id) {
+    return byId.get(id);
+  }
+
   public boolean has(long tableId) {
     return byId.containsKey(tableId);
   }
 
   /** The newest table of this {@link TableSchema#originId}, which may have been dropped. */
   public synchronized Table ofOrigin(long originId) {
-    return requireNonNull(names.newest(originId));
+    Table table = names.newest(originId);
+    if (table == null) {
+      throw SchemaRules.staleObject();
+    }
+    return table;
   }
 
   /** The table that had the name at that time; failing that, the one that has it today. */
   public synchronized Optional<Table> find(TableName name, long before) {
-    return names.find(name, before);
+    Optional<Table> found = names.find(name, before);
+    if (before != ReadView.UNBOUNDED
+        && found.filter(table -> table.definition().isNamedAt(name, before)).isEmpty()) {
+      formerNames.refuseAt(name, before);
+    }
+    return found;
   }
 
   public synchronized Optional<TableSchema> lastNamed(TableName name, long before) {
@@ -221,7 +237,11 @@ public final class Catalog implements CatalogState {
 
   @Override
   public synchronized Optional<DroppedTable> lastDropped(TableName name) {
-    return names.lastDropped(name, all());
+    Optional<DroppedTable> found = names.lastDropped(name, all());
+    if (found.isEmpty()) {
+      formerNames.refuseComeback(name);
+    }
+    return found;
   }
 
   @Override
@@ -263,10 +283,28 @@ public final class Catalog implements CatalogState {
     table.setDefinition(purged);
   }
 
+  /**
+   * Removes the purged tables that no read needs, so that the catalog does not grow with each DROP
+   * and TRUNCATE. A crash may undo it, which does no harm.
+   */
+  public synchronized void forgetRemains() {
+    Collection<Table> remains = Remains.forgettable(byId, names::newest);
+    if (remains.isEmpty()) {
+      return;
+    }
+    List<Table> named =
+        remains.stream().filter(table -> table.definition().isNamed()).toList();
+    Edits edits = new Edits();
+    remains.forEach(table -> CatalogEntries.deleteTable(table, edits));
+    formerNames.add(named, edits);
+    entries.write(edits, false);
+    named.forEach(names::remove);
+    remains.forEach(table -> byId.remove(table.id()));
+  }
+
   /** The counters that a table has used, unless it can never use them again. */
   private static Stream<Long> identityIds(Table table) {
-    Definition.Drop drop = table.definition().drop();
-    return drop != null && drop.purged()
+    return table.isPurged()
         ? Stream.empty()
         : table.definition().versions().stream()
             .flatMap(version -> Counters.of(version.schema()))

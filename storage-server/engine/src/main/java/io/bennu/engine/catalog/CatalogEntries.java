@@ -44,6 +44,8 @@ final class CatalogEntries {
   static final Entry<CatalogObject> OBJECT = entry(EntryKind.OBJECT, CatalogObject.class);
   static final Entry<ColumnClaim> CLAIM = entry(EntryKind.CLAIM, ColumnClaim.class);
   static final Entry<Principal> PRINCIPAL = entry(EntryKind.PRINCIPAL, Principal.class);
+  static final Entry<FormerNames.Span> FORMER_NAME =
+      entry(EntryKind.FORMER_NAME, FormerNames.Span.class);
   static final Entry<Progress> PROGRESS = entry(EntryKind.PROGRESS, Progress.class);
 
   private CatalogEntries() {}
@@ -76,6 +78,18 @@ final class CatalogEntries {
     return versions.entrySet().stream()
         .map(table -> new Definition(table.getValue(), drops.get(table.getKey())))
         .toList();
+  }
+
+  /** Deletes all that is stored of a purged table. */
+  static void deleteTable(Table table, Edits edits) {
+    long id = table.id();
+    table
+        .definition()
+        .versions()
+        .forEach(each -> SCHEMA.delete(edits, id, each.schema().version()));
+    table.tablets().list().forEach(tablet -> Catalog.deleteManifest(table, tablet, edits));
+    DROP.delete(edits, id);
+    edits.delete(EntryKind.LOSSES.key(id));
   }
 
   /** A definition differs from the stored one only in its last step. */

@@ -3,6 +3,7 @@ package io.bennu.engine.catalog;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.catalog.Column;
+import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.ddl.Belongings;
 import io.bennu.engine.commit.CommitClock;
@@ -170,6 +171,11 @@ public final class Definition {
       index--;
     }
     return versions.get(index).schema();
+  }
+
+  /** Whether a read with this bound finds the table in being, and under this name. */
+  boolean isNamedAt(TableName name, long before) {
+    return createdBefore(before) && !isDroppedAt(before) && asOf(before).name().equals(name);
   }
 
   boolean createdBefore(long before) {

@@ -25,9 +25,13 @@ public record Life(Table table, Definition.Version start, long lastCommit, long 
     return new Life(table, start, commit, end);
   }
 
-  /** When TRUNCATE or FLASHBACK began it, or -1 if CREATE did. */
+  /**
+   * When TRUNCATE or FLASHBACK began it, or -1 if CREATE did, or it stands for forgotten lives too.
+   */
   public long began() {
-    return start.ends() == null && start.replaces() == 0 ? -1 : start.schema().timestamp();
+    return (start.ends() == null && start.replaces() == 0) || table.followsForgotten(start)
+        ? -1
+        : start.schema().timestamp();
   }
 
   public @Nullable Life previous() {

@@ -122,7 +122,18 @@ public final class Table {
   }
 
   private @Nullable Table replacedBy(Definition.@Nullable Version start) {
-    return start == null || start.replaces() == 0 ? null : catalog.get(start.replaces());
+    return start == null ? null : catalog.lookUp(start.replaces());
+  }
+
+  /** Whether this start of the table replaced one that the catalog has since forgotten. */
+  boolean followsForgotten(Definition.Version start) {
+    return start.replaces() != 0 && replacedBy(start) == null;
+  }
+
+  /** Whether it was dropped, and its rows are gone. */
+  public boolean isPurged() {
+    Definition.Drop drop = definition.drop();
+    return drop != null && drop.purged();
   }
 
   /**

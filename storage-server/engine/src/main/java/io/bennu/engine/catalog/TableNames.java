@@ -44,7 +44,7 @@ final class TableNames {
         .forEach(name -> holders(name).addFirst(table));
   }
 
-  private static long lastSeen(Table table) {
+  static long lastSeen(Table table) {
     Definition.Drop drop = table.definition().drop();
     return drop == null ? Long.MAX_VALUE : drop.commit();
   }
@@ -55,6 +55,16 @@ final class TableNames {
     Deque<Table> holders = holders(table.name());
     if (!holders.contains(table)) {
       holders.addFirst(table);
+    }
+  }
+
+  void remove(Table table) {
+    byOrigin.remove(table.definition().current().originId(), table);
+    for (Definition.Version version : table.definition().versions()) {
+      Deque<Table> holders = known(version.schema().name());
+      if (holders.removeLastOccurrence(table) && holders.isEmpty()) {
+        byName.remove(version.schema().name());
+      }
     }
   }
 
@@ -91,9 +101,7 @@ final class TableNames {
     Table today = null;
     for (Table table : holders) {
       Definition definition = table.definition();
-      if (definition.createdBefore(before)
-          && !definition.isDroppedAt(before)
-          && definition.asOf(before).name().equals(name)) {
+      if (definition.isNamedAt(name, before)) {
         return Optional.of(table);
       }
       if (definition.drop() == null && table.name().equals(name)) {

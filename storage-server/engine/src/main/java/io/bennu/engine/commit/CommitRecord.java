@@ -100,15 +100,22 @@ public final class CommitRecord {
     long commit = in.getLong();
     Stamp stamp = new Stamp(in.getLong(), commit, in.getBoolean());
     while (in.hasMore()) {
-      Table table = catalog.get(in.getLong());
+      long tableId = in.getLong();
       int flags = in.getByte();
       Write.Kind kind = (flags & DELETE) != 0 ? Write.Kind.DELETE : Write.Kind.UPSERT;
-      List<Column> columns = in.getList(column -> table.definition().anyColumn(column.getCount()));
+      List<Integer> columnIds = in.getList(ByteReader::getCount);
       Batch rows = BatchCodec.read(in, Integer.MAX_VALUE);
       long[] timestamps = (flags & TIMESTAMPS) == 0 ? null : new long[rows.size()];
       if (timestamps != null) {
         PackedLongs.read(in, rows.size()).unpack(0, rows.size(), timestamps);
       }
+      if (!catalog.has(tableId) && tableId <= catalog.lastIdAtOpening()) {
+        // The table was dropped, and has been forgotten since.
+        continue;
+      }
+      Table table = catalog.get(tableId);
+      List<Column> columns =
+          columnIds.stream().map(table.definition()::anyColumn).toList();
       KeyedWrite write = new KeyedWrite(table.rowKeys(), kind, columns, rows, timestamps);
       table.apply(
           (flags & ERASES) != 0 ? write.erasing() : write,

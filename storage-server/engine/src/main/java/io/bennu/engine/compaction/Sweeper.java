@@ -72,7 +72,7 @@ final class Sweeper {
       Table leader = owner == null ? table : engine.catalog().get(owner.tableId());
       boolean due = !drop.purged()
           && new Expiry(leader, oldestRead, now, true).isPast(drop.commit())
-          && (owner == null ? table.claimPurge(drop) : isPurged(leader) && table.claimPurge(drop));
+          && (owner == null ? table.claimPurge(drop) : leader.isPurged() && table.claimPurge(drop));
       if (due) {
         swap.purge(table, drop);
       }
@@ -93,11 +93,6 @@ final class Sweeper {
       }
     }
     return false;
-  }
-
-  private static boolean isPurged(Table table) {
-    Definition.Drop drop = table.definition().drop();
-    return drop != null && drop.purged();
   }
 
   /** While commits go on, the log and RocksDB turn their files over by themselves. */

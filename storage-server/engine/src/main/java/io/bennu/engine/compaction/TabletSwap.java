@@ -154,6 +154,7 @@ final class TabletSwap {
           table.setTablets(new Tablets(empty));
           deltaGrowth.accept(-deltaBytes(old));
         }));
+    engine.catalog().forgetRemains();
     retire(unused);
   }
 

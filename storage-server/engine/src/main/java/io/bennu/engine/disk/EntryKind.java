@@ -8,6 +8,8 @@ public enum EntryKind {
   SCHEMA('s'),
   /** By table id, if the table was dropped. */
   DROP('d'),
+  /** By a hash of a name: when it belonged to tables that have no entries any more. */
+  FORMER_NAME('x'),
   /** By table id: the table is not finished, and is dropped when the database opens. */
   DRAFT('u'),
   /** By the id of a schema, sequence, view, function or index. */

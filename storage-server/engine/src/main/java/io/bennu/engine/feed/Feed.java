@@ -143,7 +143,7 @@ public final class Feed {
   private Mark lastLost(Lineage.Stretch stretch) {
     return stretch.sources().stream()
         .map(source -> source.entries().losses().of(tenant))
-        .reduce(stretch.restored() ? stretch.since() : Mark.NONE, Mark::max);
+        .reduce(stretch.restored() || stretch.cutOff() ? stretch.since() : Mark.NONE, Mark::max);
   }
 
   private BennuException gone(Mark lost, Lineage.Stretch stretch) {

@@ -16,8 +16,9 @@ public final class Lineage {
    * @param sources oldest first, with a TRUNCATE between each and the next
    * @param since no position before this is one of the feed's
    * @param restored whether FLASHBACK then brought rows back, which no change tells of
+   * @param cutOff whether the read asks for more, of tables that the catalog has forgotten
    */
-  record Stretch(List<Source> sources, Mark since, boolean restored) {}
+  record Stretch(List<Source> sources, Mark since, boolean restored, boolean cutOff) {}
 
   private final Catalog catalog;
   private final Table table;
@@ -54,13 +55,14 @@ public final class Lineage {
           && (absence == null
               ? began.replaces() != 0
               : began.replaces() == 0 && isBackAsItWas(each, absence, start));
-      if (!goesBack) {
+      Table earlier = absence == null ? catalog.lookUp(began.replaces()) : each;
+      if (!goesBack || earlier == null) {
         Collections.reverse(sources);
-        return new Stretch(sources, since, absence != null);
+        return new Stretch(sources, since, absence != null, goesBack);
       }
       by = began.commit() - 1;
       if (absence == null) {
-        each = catalog.get(began.replaces());
+        each = earlier;
         sources.add(Source.of(each));
       }
     }
