@@ -228,6 +228,7 @@ final class ThinSession {
       case SET_ISOLATION -> session.setIsolation(Isolation.valueOf(String.valueOf(argument)));
       case SET_READ_ONLY -> session.setReadOnly(Boolean.TRUE.equals(argument));
       case SET_SCHEMA -> session.setDefaultSchema(String.valueOf(argument));
+      case SET_APPLICATION -> session.setApplication(String.valueOf(argument));
       case SET_SAVEPOINT -> {
         return session.setSavepoint((String) argument);
       }

@@ -18,20 +18,25 @@ import java.sql.Statement;
 import java.sql.Struct;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Properties;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of a connection that are fixed, refused, or variants of others. */
 abstract class BaseConnection extends BaseWrapper implements Connection {
   private static final String PROCEDURES = "stored procedures";
 
-  private final Properties clientInfo = new Properties();
+  final Properties clientInfo = new Properties();
 
   /** Null if there are none. */
   @Nullable
   SQLWarning warnings;
 
   abstract void checkOpen() throws SQLException;
+
+  /** Tells the database the client info ApplicationName, which is empty if there is none. */
+  abstract void setApplication(String name) throws SQLException;
 
   /** Whether results of this kind scroll. */
   private static boolean scrolls(int type, int concurrency) throws SQLException {
@@ -187,6 +192,10 @@ abstract class BaseConnection extends BaseWrapper implements Connection {
   public void setClientInfo(@Nullable String name, @Nullable String value)
       throws SQLClientInfoException {
     checkClientInfo(name);
+    if (ConnectionSettings.APPLICATION.equals(name)
+        && !Objects.equals(value, clientInfo.getProperty(name))) {
+      sendApplication(value);
+    }
     if (value == null) {
       clientInfo.remove(name);
     } else {
@@ -199,10 +208,24 @@ abstract class BaseConnection extends BaseWrapper implements Connection {
   public void setClientInfo(@Nullable Properties properties) throws SQLClientInfoException {
     checkClientInfo(properties);
     Properties given = requireNonNull(properties);
-    clientInfo.clear();
+    setClientInfo(
+        ConnectionSettings.APPLICATION, given.getProperty(ConnectionSettings.APPLICATION));
+    clientInfo.keySet().retainAll(Set.of(ConnectionSettings.APPLICATION));
     for (String name : given.stringPropertyNames()) {
       setClientInfo(name, given.getProperty(name));
     }
+  }
+
+  private void sendApplication(@Nullable String name) throws SQLClientInfoException {
+    try {
+      setApplication(name == null ? "" : name);
+    } catch (SQLException e) {
+      throw clientInfoFailure(e);
+    }
+  }
+
+  private static SQLClientInfoException clientInfoFailure(SQLException cause) {
+    return new SQLClientInfoException(cause.getMessage(), cause.getSQLState(), Map.of(), cause);
   }
 
   /** Only the last is kept, since few applications clear them. */
@@ -220,7 +243,7 @@ abstract class BaseConnection extends BaseWrapper implements Connection {
       checkOpen();
       Errors.required(argument, "The client info");
     } catch (SQLException e) {
-      throw new SQLClientInfoException(e.getMessage(), e.getSQLState(), Map.of(), e);
+      throw clientInfoFailure(e);
     }
   }
 

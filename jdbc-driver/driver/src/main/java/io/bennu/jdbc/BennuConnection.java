@@ -43,6 +43,15 @@ final class BennuConnection extends BaseConnection {
     this.session = session;
     this.timeout = new NetworkTimeout(session::close);
     this.settings = settings;
+    String application = settings.properties().get(ConnectionSettings.APPLICATION);
+    if (application != null) {
+      clientInfo.setProperty(ConnectionSettings.APPLICATION, application);
+    }
+  }
+
+  @Override
+  void setApplication(String name) throws SQLException {
+    run(() -> session.setApplication(name));
   }
 
   /** So that one which an application drops does not hold its snapshots and its folder for ever. */

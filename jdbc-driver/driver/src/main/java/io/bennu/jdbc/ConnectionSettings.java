@@ -37,6 +37,9 @@ record ConnectionSettings(
     Duration loginTimeout,
     Map<String, String> properties) {
   static final String PREFIX = "jdbc:bennu:";
+  /** The property, and also the client info. */
+  static final String APPLICATION = "ApplicationName";
+
   private static final int DEFAULT_LOGIN_SECONDS = 10;
 
   private enum Property {
@@ -63,6 +66,7 @@ record ConnectionSettings(
     SERVER_CERTIFICATE(
         TlsChoice.SERVER_CERTIFICATE,
         "A PEM file with the server's certificate, or its authority's. It turns TLS on."),
+    APPLICATION_NAME(APPLICATION, "The name that SYSTEM.SESSIONS shows for the connection."),
     USER("user", "Who logs in. A database without users ignores it."),
     PASSWORD("password", "The user's password.");
 
@@ -183,6 +187,9 @@ record ConnectionSettings(
   Backend applyTo(Backend session) {
     session.setDefaultSchema(schema);
     session.setAutoCommit(autoCommit);
+    if (properties.containsKey(APPLICATION)) {
+      session.setApplication(properties.get(APPLICATION));
+    }
     return session;
   }
 

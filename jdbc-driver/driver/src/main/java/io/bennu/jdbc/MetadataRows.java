@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 record MetadataRows(PlanningContext catalog) {
   static final List<String> CLIENT_INFO =
-      List.of("ApplicationName", "ClientHostname", "ClientUser");
+      List.of(ConnectionSettings.APPLICATION, "ClientHostname", "ClientUser");
 
   private static final String SEQUENCE = "SEQUENCE";
 
@@ -43,7 +43,11 @@ record MetadataRows(PlanningContext catalog) {
         .map(name -> new Row()
             .set("NAME", name)
             .set("MAX_LEN", Integer.MAX_VALUE)
-            .set("DESCRIPTION", "Kept by the connection, and not sent to the database."));
+            .set(
+                "DESCRIPTION",
+                name.equals(ConnectionSettings.APPLICATION)
+                    ? "Shown in SYSTEM.SESSIONS."
+                    : "Kept by the connection, and not sent to the database."));
   }
 
   Stream<Row> tables(MetadataSearch search, String @Nullable [] types) {

@@ -71,7 +71,7 @@ class StoreCallsTest {
   private <T> T recording(Class<T> type, T target) {
     return type.cast(Proxy.newProxyInstance(
         type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
-          if (!method.getName().matches("prepare|databaseId|viewpoint|close")) {
+          if (!method.getName().matches("prepare|activity|databaseId|viewpoint|close")) {
             calls.add(method.getName());
           } else if (arguments != null && arguments[0] instanceof Plan plan) {
             plans.add(plan);

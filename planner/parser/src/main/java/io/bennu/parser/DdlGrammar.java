@@ -68,9 +68,10 @@ final class DdlGrammar {
         throw SqlError.UNSUPPORTED.with(phrase + " is not supported. " + advice);
       }
     });
-    Optional<Definition> account = new AccountGrammar(grammar, names).parse();
-    if (account.isPresent()) {
-      return account;
+    Optional<Definition> request =
+        new AccountGrammar(grammar, names).parse().or(() -> CancelGrammar.parse(grammar));
+    if (request.isPresent()) {
+      return request;
     } else if (grammar.accept("CREATE")) {
       return Optional.of(create());
     } else if (grammar.accept("ALTER")) {

@@ -42,9 +42,32 @@ public final class Secrets {
 
   /** The mode decides where a string with a backslash ends. */
   private static int start(String sql) {
+    if (!hasTellingWord(sql)) {
+      return sql.length();
+    }
     Matcher literal = LITERAL.matcher(sql);
     int first = Math.min(literal.find() ? literal.end() : sql.length(), start(sql, false));
     return sql.indexOf('\\') < 0 ? first : Math.min(first, start(sql, true));
+  }
+
+  /** Spares nearly every statement the search, which would cost as much as a get. */
+  private static boolean hasTellingWord(String sql) {
+    for (int at = 0; at < sql.length(); at++) {
+      String word = switch (sql.charAt(at) | ' ') {
+        case 'p' -> "PASSWORD";
+        case 'i' -> "IDENTIFIED";
+        case 'u' -> "USER";
+        case 'r' -> "ROLE";
+        default -> "";
+      };
+      int end = at + word.length();
+      if (end > at
+          && sql.regionMatches(true, at, word, 0, word.length())
+          && (end == sql.length() || !Character.isLetter(sql.charAt(end)))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** In a statement about a user: what follows PASSWORD, or any string but a tenant's. */

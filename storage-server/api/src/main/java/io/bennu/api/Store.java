@@ -1,5 +1,6 @@
 package io.bennu.api;
 
+import io.bennu.api.activity.Activity;
 import io.bennu.api.admin.AdminReply;
 import io.bennu.api.admin.AdminRequest;
 import io.bennu.api.catalog.CatalogObject;
@@ -173,6 +174,11 @@ public interface Store extends AutoCloseable {
 
   /** Releases the session's table lock, if it has one. */
   void unlockTable();
+
+  /** Where to say what the session is doing. Always the same object, and no round trip. */
+  default Activity activity() {
+    return Activity.NONE;
+  }
 
   /** Checks that the database answers within the timeout. */
   void ping(Duration timeout);

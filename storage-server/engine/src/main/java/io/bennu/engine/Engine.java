@@ -4,6 +4,7 @@ import io.bennu.api.Database;
 import io.bennu.api.Store;
 import io.bennu.api.access.Doorkeeper;
 import io.bennu.api.access.Login;
+import io.bennu.api.activity.Sessions;
 import io.bennu.engine.blob.BlobStore;
 import io.bennu.engine.bulk.Scratch;
 import io.bennu.engine.catalog.Catalog;
@@ -52,6 +53,7 @@ public final class Engine implements Database {
   private final Definer definer;
   private final Doorkeeper doorkeeper;
   private final Statistics statistics = new Statistics();
+  private final Sessions sessions = new Sessions();
   private final Path spillFolder;
   private final Runnable releaseFolder;
   private final AtomicBoolean closed = new AtomicBoolean();
@@ -171,6 +173,10 @@ public final class Engine implements Database {
 
   Committer committer() {
     return committer;
+  }
+
+  Sessions sessions() {
+    return sessions;
   }
 
   Doorkeeper doorkeeper() {

@@ -206,7 +206,7 @@ final class RunningQuery implements Cursor, TableReader, BooleanSupplier, ObjLon
   /** Whether the operators should stop. */
   @Override
   public boolean getAsBoolean() {
-    return cancelled || session.isClosed();
+    return cancelled || session.isClosed() || session.isCancelling(this);
   }
 
   void cancel() {

@@ -9,6 +9,7 @@ import io.bennu.api.Staging;
 import io.bennu.api.Store;
 import io.bennu.api.Write;
 import io.bennu.api.access.Caller;
+import io.bennu.api.activity.TrackedSession;
 import io.bennu.api.admin.AdminReply;
 import io.bennu.api.admin.AdminRequest;
 import io.bennu.api.catalog.CatalogObject;
@@ -44,6 +45,7 @@ final class Session implements Store {
   private final Engine engine;
   private final Catalog catalog;
   private final Caller caller;
+  private final TrackedSession activity;
   private final Access access;
   private final Readers.Pins pins;
   private final SessionWrites writes;
@@ -64,10 +66,17 @@ final class Session implements Store {
     this.engine = engine;
     this.catalog = engine.parts().catalog();
     this.access = new Access(catalog, caller.tenant());
-    this.pins = engine.parts().readers().newSession();
+    this.activity = engine.sessions().track(caller);
+    this.pins = engine.parts().readers().newSession(activity::isCancelled);
     this.writes = new SessionWrites(engine, access, pins);
     this.estimates = new SessionEstimates(engine.statistics(), access, pins);
     this.onClose = onClose;
+    activity.show(new SessionHandle(this, pins));
+  }
+
+  @Override
+  public TrackedSession activity() {
+    return activity;
   }
 
   @Override
@@ -299,6 +308,11 @@ final class Session implements Store {
     }
   }
 
+  /** Whether the query is inside a call of a statement that CANCEL QUERY has named. */
+  boolean isCancelling(RunningQuery query) {
+    return activity.isCancelled() && query.equals(running.get());
+  }
+
   boolean isClosed() {
     return closed.get() || engine.isClosed();
   }
@@ -325,6 +339,7 @@ final class Session implements Store {
       pins.setCancelled(true);
       unlockTable();
       pins.close();
+      activity.remove();
       Administration used = administration;
       if (used != null) {
         used.close();

@@ -1,5 +1,6 @@
 package io.bennu.engine;
 
+import io.bennu.api.activity.ActivityViews;
 import io.bennu.api.admin.AdminReply;
 import io.bennu.api.admin.MonitorReply;
 import io.bennu.api.admin.MonitorRequest;
@@ -14,11 +15,25 @@ import org.jspecify.annotations.Nullable;
 /** Answers one of a session's {@link MonitorRequest}s. */
 record SessionMonitor(Engine engine, Session session, BooleanSupplier cancelled) {
   AdminReply answer(MonitorRequest request) {
-    return new MonitorReply.Rows(rows((MonitorRequest.Read) request));
+    if (request instanceof MonitorRequest.Read read) {
+      return new MonitorReply.Rows(rows(read));
+    } else if (request instanceof MonitorRequest.CancelQuery query) {
+      activity().cancelQuery(query.id());
+    } else {
+      activity().cancelSession(((MonitorRequest.CancelSession) request).id());
+    }
+    return AdminReply.DONE;
+  }
+
+  private ActivityViews activity() {
+    return new ActivityViews(session.activity());
   }
 
   private List<List<@Nullable Object>> rows(MonitorRequest.Read read) {
     return switch (read.view()) {
+      case SESSIONS -> activity().sessions();
+      case QUERIES -> activity().queries();
+      case SLOW_QUERIES -> activity().slowQueries();
       case TABLETS -> stored(views -> views.tablets(read.tables()));
       case STORAGE -> stored(views -> views.storage(read.tables()));
     };

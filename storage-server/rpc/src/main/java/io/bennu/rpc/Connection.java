@@ -167,7 +167,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements PacketRea
         new Login(hello.getUser(), hello.getPassword(), hello.getTenant(), client), outbox, memory);
     session = started;
     dropDeadline();
-    started.welcome();
+    started.welcome(() -> endSoon("The session was cancelled."));
   }
 
   @Override
@@ -280,8 +280,13 @@ final class Connection extends ChannelInboundHandlerAdapter implements PacketRea
     if (current != null) {
       current.canceller().cancelAll();
     }
+    endSoon("It is shutting down.");
+  }
+
+  /** Once the running request is answered. Any thread. */
+  private void endSoon(String reason) {
     try {
-      loop.execute(() -> sayGoodbye(SqlError.CONNECTION_LOST.with("It is shutting down.")));
+      loop.execute(() -> sayGoodbye(SqlError.CONNECTION_LOST.with(reason)));
     } catch (RejectedExecutionException ignored) {
       // The connection has just ended by itself.
     }

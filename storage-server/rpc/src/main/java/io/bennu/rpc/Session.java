@@ -38,6 +38,7 @@ final class Session {
   private final SessionCursors cursors;
   private final SessionSnapshots snapshots;
   private final SessionCommits commits;
+  private final SessionStatements statements;
   private final AtomicBoolean aborted = new AtomicBoolean();
 
   Session(Store store, ByteString secret, Outbox outbox, MemoryClaim memory) {
@@ -46,6 +47,7 @@ final class Session {
     this.outbox = outbox;
     this.memory = memory;
     canceller = new Canceller(store);
+    statements = new SessionStatements(store.activity());
     plans = new SessionPlans(store);
     snapshots = new SessionSnapshots(store);
     commits = new SessionCommits(store, snapshots, outbox, memory);
@@ -60,7 +62,9 @@ final class Session {
     return canceller;
   }
 
-  void welcome() {
+  /** The action runs on another thread if CANCEL SESSION is about to close the store. */
+  void welcome(Runnable onCancelled) {
+    store.activity().onCancelled(onCancelled);
     outbox.send(Reply.newBuilder()
         .setWelcome(SessionProto.Welcome.newBuilder()
             .setDatabaseId(store.databaseId())
@@ -77,15 +81,19 @@ final class Session {
     }
     Request request = packet.message(Request.parser());
     try {
+      statements.enter(request);
       for (int i = 0; i < request.getTakeSnapshotsCount(); i++) {
         snapshots.get(request.getTakeSnapshots(i));
       }
       run(request, packet);
     } catch (RuntimeException | Error e) {
-      if (request.hasFetch() || request.hasReleaseSnapshot()) {
+      statements.fail(e);
+      if (request.hasFetch() || request.hasReleaseSnapshot() || request.hasNote()) {
         throw e;
       }
       outbox.sendError(e);
+    } finally {
+      statements.leave();
     }
   }
 
@@ -118,6 +126,7 @@ final class Session {
         acknowledge(request.getCall(), () -> store.lockTable(request.getLockTable()));
       case UNLOCK_TABLE -> acknowledge(store::unlockTable);
       case PING -> acknowledge(() -> store.ping(PING_TIMEOUT));
+      case NOTE -> statements.note(request.getNote());
       case KIND_NOT_SET -> throw Shapes.unknown("request");
     }
   }
@@ -156,13 +165,13 @@ final class Session {
     ReadView view = view(request);
     PreparedPlan plan = plans.plan(request);
     @Nullable Object[] parameters = Messages.decodeValues(request.getParameters());
-    cursors.open(request.getCursor(), () -> plan.open(parameters, view));
+    cursors.open(request.getCursor(), () -> statements.track(plan.open(parameters, view)));
   }
 
   private void readCells(SessionProto.Open request) {
     ReadView view = view(request);
     CellScan scan = CellMessages.decodeScan(request.getPlan());
-    cursors.open(request.getCursor(), () -> store.readCells(scan, view));
+    cursors.open(request.getCursor(), () -> statements.track(store.readCells(scan, view)));
   }
 
   private ReadView view(SessionProto.Open request) {

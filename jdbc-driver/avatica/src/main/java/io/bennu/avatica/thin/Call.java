@@ -93,6 +93,7 @@ public sealed interface Call {
     SET_ISOLATION,
     SET_READ_ONLY,
     SET_SCHEMA,
+    SET_APPLICATION,
     SET_SAVEPOINT,
     ROLLBACK_TO,
     RELEASE_SAVEPOINT,

@@ -236,6 +236,11 @@ final class ThinBackend implements RemoteBackend {
   }
 
   @Override
+  public void setApplication(String name) {
+    control(Call.Action.SET_APPLICATION, name);
+  }
+
+  @Override
   public void ping(Duration timeout) {
     ThinChannel.succeeded(channel.send(new Call.Control(Call.Action.PING, null), false, timeout));
   }

@@ -109,6 +109,9 @@ public interface Backend extends AutoCloseable {
   /** The type that this text spells. */
   DataType type(String spelling);
 
+  /** The name that SYSTEM.SESSIONS shows, or empty. */
+  void setApplication(String name);
+
   void ping(Duration timeout);
 
   CellCalls cells();

@@ -1,13 +1,16 @@
 package io.bennu.jdbc.session;
 
+import io.bennu.api.activity.Activity;
 import io.bennu.api.type.DataType;
+import io.bennu.parser.Secrets;
 import io.bennu.parser.SessionCommand;
 import io.bennu.planner.PlannedStatement;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A statement's text, bound to its current plan. A session plans it again when that is stale. */
-public final class Command implements Compiled {
+public final class Command implements Compiled, Supplier<String> {
   final String sql;
 
   /** The default schema when it was prepared. */
@@ -26,6 +29,8 @@ public final class Command implements Compiled {
 
   /** The command that this one is a variant of, with casts, or else itself. */
   Command written = this;
+
+  private @Nullable String shown;
 
   Command(String sql, String schema, Prepared prepared, @Nullable Parameters literals) {
     this.sql = sql;
@@ -53,6 +58,21 @@ public final class Command implements Compiled {
   @Override
   public void setMaxRows(long rows) {
     maxRows = rows;
+  }
+
+  /** Its text for the SYSTEM views and the log. Any thread may call it. */
+  @Override
+  public String get() {
+    String known = written.shown;
+    if (known == null) {
+      known = shown(written.sql);
+      written.shown = known;
+    }
+    return known;
+  }
+
+  static String shown(String sql) {
+    return Secrets.hide(Activity.cut(sql, Activity.MAX_SQL_LENGTH));
   }
 
   PlannedStatement statement() {

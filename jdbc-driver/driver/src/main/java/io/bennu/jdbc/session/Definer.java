@@ -2,6 +2,7 @@ package io.bennu.jdbc.session;
 
 import io.bennu.api.ReadView;
 import io.bennu.api.Store;
+import io.bennu.api.admin.MonitorRequest;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.Flashback;
@@ -37,6 +38,12 @@ final class Definer {
       Command inlined = commands.resolve(DdlParameters.inline(text, bound::value), command.schema);
       return run(inlined, Parameters.NONE, interrupter);
     }
+    if (command.statement() instanceof PlannedStatement.Administer cancel
+        && cancel.request() instanceof MonitorRequest) {
+      environment.store().administer(cancel.request());
+      return 0;
+    }
+    transactions.requireWritable();
     PlannedStatement statement = commands.current(command).plan.statement;
     if (statement instanceof PlannedStatement.Administer administer) {
       try {

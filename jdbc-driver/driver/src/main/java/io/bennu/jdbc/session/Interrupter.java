@@ -1,5 +1,6 @@
 package io.bennu.jdbc.session;
 
+import io.bennu.api.activity.Execution;
 import io.bennu.api.error.SqlError;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -15,6 +16,7 @@ public final class Interrupter implements BooleanSupplier {
   private volatile boolean running;
   private volatile boolean cancelled;
   private volatile boolean timedOut;
+  private Execution execution = Execution.NONE;
   private boolean timed;
   private long nanosLeft;
   private long deadline;
@@ -58,7 +60,7 @@ public final class Interrupter implements BooleanSupplier {
   /** Whether the execution was cancelled, or its connection closed. */
   @Override
   public boolean getAsBoolean() {
-    return cancelled || session.isClosed();
+    return cancelled || session.isClosed() || execution.isCancelled();
   }
 
   void check() {
@@ -79,8 +81,15 @@ public final class Interrupter implements BooleanSupplier {
     }
   }
 
+  /** Likewise, and meanwhile CANCEL QUERY stops it too. */
+  void enter(Reporter statement) {
+    execution = statement.execution();
+    enter();
+  }
+
   public void exit() {
     running = false;
+    execution = Execution.NONE;
     if (alarm != null || cancelled) {
       settle();
     }

@@ -17,6 +17,7 @@ public final class Rows implements Cursor {
   private @Nullable Cursor cursor;
   private @Nullable Batch first;
   private @Nullable HeldRows held;
+  private Reporter statement = Reporter.NONE;
 
   private Rows(
       Backend session,
@@ -75,6 +76,16 @@ public final class Rows implements Cursor {
         session, shape, session.newInterrupter(), values.isEmpty() ? null : rows.batch(), null);
   }
 
+  /** Takes over the statement that gave them, which lasts while more rows are to come. */
+  Rows ending(Reporter running) {
+    if (cursor == null || held != null) {
+      running.end(null);
+    } else {
+      statement = running;
+    }
+    return this;
+  }
+
   /** The same rows from their start. Only for those of a write. */
   public Rows again() {
     return of(shape, requireNonNull(held), session.newInterrupter());
@@ -111,13 +122,12 @@ public final class Rows implements Cursor {
     synchronized (session) {
       Batch batch = null;
       try {
-        interrupter.enter();
-        batch = rest.next();
+        batch = statement.step(interrupter, rest::next);
         return batch;
       } finally {
-        interrupter.exit();
         if (batch == null) {
           cursor = null;
+          statement.end(null);
           rest.close();
         }
       }
@@ -131,6 +141,7 @@ public final class Rows implements Cursor {
     if (rest != null) {
       cursor = null;
       synchronized (session) {
+        statement.end(null);
         rest.close();
       }
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.ReadView;
 import io.bennu.api.Store;
+import io.bennu.api.activity.Activity;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Session implements Backend {
   private final Store store;
+  private final Activity activity;
   private final SessionOptions options;
   private final long mostBuffered;
   private final PlanCache plans;
@@ -46,6 +49,7 @@ public final class Session implements Backend {
 
   public Session(Store store, SessionOptions options) {
     this.store = store;
+    this.activity = store.activity();
     this.options = options;
     Environment environment = new Environment(store, options);
     plans = environment.plans();
@@ -58,6 +62,7 @@ public final class Session implements Backend {
     controls = new Controls(environment, commands, transactions, new Cursors(commands, queries));
     cells = new SessionCells(this, environment, transactions);
     own = newInterrupter();
+    activity.onCancelled(this::close);
   }
 
   /** For a caller that uses the connection for nothing else meanwhile. */
@@ -78,7 +83,7 @@ public final class Session implements Backend {
     return command.isWrite()
             && transactions.autoCommit()
             && commands.current(command).write().isBlindUpsert()
-        ? Optional.of(new BlindStream(command, own))
+        ? Optional.of(new BlindStream(command, begin(command), own))
         : Optional.empty();
   }
 
@@ -101,6 +106,15 @@ public final class Session implements Backend {
 
   @Override
   public synchronized Command prepare(String written, @Nullable GeneratedKeys keys) {
+    try {
+      return resolve(written, keys);
+    } catch (RuntimeException | Error e) {
+      activity.countFailure(SqlError.of(e));
+      throw e;
+    }
+  }
+
+  private Command resolve(String written, @Nullable GeneratedKeys keys) {
     String sql = options.insertIsUpsert() ? asUpsert(written) : written;
     Command command = commands.resolve(sql, commands.defaultSchema(), Occasion.PREPARING);
     if (keys != null
@@ -138,15 +152,22 @@ public final class Session implements Backend {
   @Override
   public synchronized Rows query(Compiled compiled, Parameters bound, Interrupter interrupter) {
     Command command = (Command) compiled;
-    interrupter.enter();
+    Reporter statement = begin(command);
+    return statement.step(interrupter, () -> open(command, bound, interrupter)).ending(statement);
+  }
+
+  /** Needs the session's lock. */
+  Reporter begin(Supplier<String> sql) {
+    return new Reporter(activity, activity.begin(sql));
+  }
+
+  private Rows open(Command command, Parameters bound, Interrupter interrupter) {
     try {
       return command.control() instanceof SessionCommand.Fetch fetch
           ? controls.cursors.fetch(fetch, interrupter)
           : queries.open(command, bound, interrupter);
     } catch (BennuException e) {
       return queries.open(fitting.afterFailure(command, bound, e), bound, interrupter);
-    } finally {
-      interrupter.exit();
     }
   }
 
@@ -154,22 +175,22 @@ public final class Session implements Backend {
   public synchronized @Nullable Rows update(
       Compiled compiled, Parameters bound, long[] counts, Interrupter interrupter) {
     Command command = (Command) compiled;
-    interrupter.enter();
+    return begin(command).run(interrupter, () -> run(command, bound, counts, interrupter));
+  }
+
+  private @Nullable Rows run(
+      Command command, Parameters bound, long[] counts, Interrupter interrupter) {
+    requireUpdate(command, bound);
+    if (!command.isWrite()) {
+      for (int i = 0; i < counts.length; i++) {
+        counts[i] = runAlone(command, bound, interrupter);
+      }
+      return null;
+    }
     try {
-      requireUpdate(command, bound);
-      if (!command.isWrite()) {
-        for (int i = 0; i < counts.length; i++) {
-          counts[i] = runAlone(command, bound, interrupter);
-        }
-        return null;
-      }
-      try {
-        return write(command, bound, counts, interrupter);
-      } catch (BennuException e) {
-        return write(fitting.afterFailure(command, bound, e), bound, counts, interrupter);
-      }
-    } finally {
-      interrupter.exit();
+      return write(command, bound, counts, interrupter);
+    } catch (BennuException e) {
+      return write(fitting.afterFailure(command, bound, e), bound, counts, interrupter);
     }
   }
 
@@ -185,33 +206,37 @@ public final class Session implements Backend {
   @Override
   public synchronized void updateAll(
       List<String> batch, LongConsumer done, Interrupter interrupter) {
-    interrupter.enter();
-    try {
-      List<Step> steps = new ArrayList<>();
-      Outcome outcome = new Outcome(new long[batch.size()], interrupter);
-      for (int entry = 0; entry < batch.size(); entry++) {
-        Command command;
-        try {
-          command = prepare(batch.get(entry), null);
-          requireUpdate(command, new Parameters(command.parameterTypes().size()));
-          if (command.returnsRows()) {
-            throw SqlError.INVALID_SQL.with(
-                "RETURNING in a batch needs a PreparedStatement, whose getGeneratedKeys has the rows.");
-          }
-        } catch (BennuException e) {
-          throw e.at("Batch entry " + (entry + 1));
-        }
-        if (command.isWrite()) {
-          steps.add(new Step(command, Parameters.NONE, entry));
-        } else {
-          flush(steps, outcome, done);
-          done.accept(runAlone(command, Parameters.NONE, interrupter));
-        }
-      }
-      flush(steps, outcome, done);
-    } finally {
-      interrupter.exit();
+    if (!batch.isEmpty()) {
+      String first = batch.get(0);
+      int count = batch.size();
+      begin(() -> (count == 1 ? "" : "/* the first of " + count + " */ ") + Command.shown(first))
+          .run(interrupter, () -> runAll(batch, done, interrupter));
     }
+  }
+
+  private void runAll(List<String> batch, LongConsumer done, Interrupter interrupter) {
+    List<Step> steps = new ArrayList<>();
+    Outcome outcome = new Outcome(new long[batch.size()], interrupter);
+    for (int entry = 0; entry < batch.size(); entry++) {
+      Command command;
+      try {
+        command = resolve(batch.get(entry), null);
+        requireUpdate(command, new Parameters(command.parameterTypes().size()));
+        if (command.returnsRows()) {
+          throw SqlError.INVALID_SQL.with(
+              "RETURNING in a batch needs a PreparedStatement, whose getGeneratedKeys has the rows.");
+        }
+      } catch (BennuException e) {
+        throw e.at("Batch entry " + (entry + 1));
+      }
+      if (command.isWrite()) {
+        steps.add(new Step(command, Parameters.NONE, entry));
+      } else {
+        flush(steps, outcome, done);
+        done.accept(runAlone(command, Parameters.NONE, interrupter));
+      }
+    }
+    flush(steps, outcome, done);
   }
 
   private void flush(List<Step> steps, Outcome outcome, LongConsumer done) {
@@ -225,7 +250,7 @@ public final class Session implements Backend {
   private void requireUpdate(Command command, Parameters bound) {
     if (command.returnsRows() && !command.isWrite()) {
       throw SqlError.INVALID_SQL.with("The statement returns rows. Run it with executeQuery.");
-    } else if (command.control() == null) {
+    } else if (command.isWrite()) {
       transactions.requireWritable();
     }
     bound.requireAllSet();
@@ -244,7 +269,7 @@ public final class Session implements Backend {
 
   @Override
   public synchronized void commit() {
-    transactions.commit(own);
+    begin(() -> "COMMIT").run(own, () -> transactions.commit(own));
   }
 
   @Override
@@ -325,6 +350,11 @@ public final class Session implements Backend {
   @Override
   public DataType type(String spelling) {
     return TypeNames.parse(spelling).type();
+  }
+
+  @Override
+  public synchronized void setApplication(String name) {
+    activity.setApplication(name);
   }
 
   @Override

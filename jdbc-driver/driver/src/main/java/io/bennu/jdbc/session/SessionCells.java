@@ -40,12 +40,13 @@ record SessionCells(Session session, Environment environment, Transactions trans
   public Rows read(CellScan scan, long before, Interrupter interrupter) {
     ReadView view = new ReadView(null, Math.min(before, environment.options().before()));
     synchronized (session) {
-      interrupter.enter();
-      try {
-        return Rows.of(SHAPE, environment.store().readCells(scan, view), interrupter);
-      } finally {
-        interrupter.exit();
-      }
+      TableName table = scan.table();
+      Reporter statement = session.begin(() -> "/* cell API */ read " + table);
+      return statement
+          .step(
+              interrupter,
+              () -> Rows.of(SHAPE, environment.store().readCells(scan, view), interrupter))
+          .ending(statement);
     }
   }
 
@@ -58,7 +59,9 @@ record SessionCells(Session session, Environment environment, Transactions trans
             "Cells of %s cannot be written under CurrentSCN. Connect without it, and give each put its timestamp."
                 .formatted(table));
       }
-      return environment.store().mutate(table, rows);
+      return session
+          .begin(() -> "/* cell API */ mutate " + table)
+          .run(session.newInterrupter(), () -> environment.store().mutate(table, rows));
     }
   }
 }

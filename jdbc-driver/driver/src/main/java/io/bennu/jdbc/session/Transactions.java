@@ -3,6 +3,7 @@ package io.bennu.jdbc.session;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.ReadView;
+import io.bennu.api.activity.Activity;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.parser.Isolation;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** A session's transaction settings, and its open transaction. */
 final class Transactions {
   private final Environment environment;
+  private final Activity activity;
   private final Commands commands;
   private final AtomicWrites writes;
   private final TrustedWrites trusted;
@@ -28,6 +30,7 @@ final class Transactions {
 
   Transactions(Environment environment, Commands commands) {
     this.environment = environment;
+    this.activity = environment.store().activity();
     this.commands = commands;
     this.writes = new AtomicWrites(environment, commands);
     this.trusted = new TrustedWrites(environment, commands, writes);
@@ -85,6 +88,7 @@ final class Transactions {
     drop();
     said = wanted.over(said);
     begun = true;
+    activity.setInTransaction(true);
     readBefore(before);
   }
 
@@ -166,6 +170,7 @@ final class Transactions {
       open = commands.inPast()
           ? Transaction.inPast(commands.environment())
           : new Transaction(environment, isolation(), false);
+      activity.setInTransaction(true);
     }
     return open;
   }
@@ -240,6 +245,7 @@ final class Transactions {
   private void drop() {
     Transaction ending = open;
     open = null;
+    activity.setInTransaction(begun);
     trusted.clear();
     if (ending != null) {
       ending.close();

@@ -70,6 +70,9 @@ public enum SystemTable {
   SEQUENCE("SYSTEM", PhoenixCatalog::sequences, """
       TENANT_ID SEQUENCE_SCHEMA SEQUENCE_NAME START_WITH:long CURRENT_VALUE:long INCREMENT_BY:long
       CACHE_SIZE:long MIN_VALUE:long MAX_VALUE:long CYCLE_FLAG:boolean LIMIT_REACHED_FLAG:boolean"""),
+  QUERIES(LiveView.QUERIES),
+  SESSIONS(LiveView.SESSIONS),
+  SLOW_QUERIES(LiveView.SLOW_QUERIES),
   STORAGE(LiveView.STORAGE),
   TABLETS(LiveView.TABLETS);
 

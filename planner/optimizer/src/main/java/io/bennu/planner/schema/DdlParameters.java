@@ -23,7 +23,11 @@ public final class DdlParameters {
   public static boolean areInlined(SqlText text) {
     Lexer lexer = new Lexer(text.sql(), text.phoenixMode());
     lexer.next();
-    return lexer.is("CREATE") || lexer.is("ALTER") || lexer.is("FLASHBACK");
+    return lexer.is("CREATE")
+        || lexer.is("ALTER")
+        || lexer.is("FLASHBACK")
+        || lexer.is("CANCEL")
+        || lexer.is("KILL");
   }
 
   /** The statement with a literal for each {@link Values canonical value}, counted from 0. */

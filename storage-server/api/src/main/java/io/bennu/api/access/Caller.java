@@ -63,6 +63,11 @@ public final class Caller {
     known();
   }
 
+  /** Tells its user from any other, also from a later one of the same name. Never fails. */
+  public long id() {
+    return known.userId;
+  }
+
   /** That of its user, or {@link #NOBODY}. */
   long userId() {
     return known().userId;

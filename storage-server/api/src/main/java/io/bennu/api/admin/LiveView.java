@@ -2,6 +2,16 @@ package io.bennu.api.admin;
 
 /** The tables of the schema SYSTEM that show a running database. The store gives their rows. */
 public enum LiveView {
+  SESSIONS("""
+      SESSION_ID:long IS_CURRENT:boolean USER_NAME TENANT_ID CLIENT APPLICATION CONNECTED_AT:time
+      QUERY_ID:long IDLE_MS:long IN_TRANSACTION:boolean TRANSACTION_STARTED_AT:time
+      OPEN_CURSORS:int OPEN_SNAPSHOTS:int STATEMENTS:long"""),
+  QUERIES("""
+      QUERY_ID:long SESSION_ID:long USER_NAME TENANT_ID STATE STARTED_AT:time ELAPSED_MS:long
+      SQL_TEXT"""),
+  SLOW_QUERIES("""
+      SESSION_ID:long USER_NAME TENANT_ID CLIENT APPLICATION STARTED_AT:time ELAPSED_MS:long
+      SQL_STATE SQL_TEXT"""),
   TABLETS("""
       TABLE_SCHEMA TABLE_NAME INDEX_NAME COLUMN_FAMILY TABLET:int START_KEY END_KEY ROW_COUNT:long
       DISK_BYTES:long MEMORY_BYTES:long RUNS:int"""),

@@ -10,4 +10,10 @@ public sealed interface MonitorRequest extends AdminRequest {
    * @param tables rows about other tables may be left out
    */
   record Read(LiveView view, NameSearch tables) implements MonitorRequest {}
+
+  /** Has a statement that the session may see fail. It is done without waiting for that. */
+  record CancelQuery(long id) implements MonitorRequest {}
+
+  /** Closes a session that this one may see. */
+  record CancelSession(long id) implements MonitorRequest {}
 }

@@ -47,6 +47,8 @@ public enum SqlError {
   UNKNOWN_CONSTRAINT("42704"),
   /** Also of a role. */
   UNKNOWN_USER("42704"),
+  /** A query or a session that is to be cancelled. */
+  UNKNOWN_ACTIVITY("42704"),
   /** Also of a role. */
   USER_EXISTS("42710"),
   SEQUENCE_EXISTS("42710"),
@@ -103,6 +105,16 @@ public enum SqlError {
 
   public BennuException with(String message, Throwable cause) {
     return new BennuException(this, message, cause);
+  }
+
+  /** The error that a failure is reported as. */
+  public static SqlError of(Throwable failure) {
+    if (failure instanceof BennuException known) {
+      return known.error();
+    }
+    return failure instanceof OutOfMemoryError
+        ? OUT_OF_MEMORY
+        : failure instanceof StackOverflowError ? LIMIT_EXCEEDED : INTERNAL;
   }
 
   public static BennuException moreThanOneRow() {

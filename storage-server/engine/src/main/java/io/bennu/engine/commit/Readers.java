@@ -54,6 +54,11 @@ public final class Readers {
     return oldest(epoch.get(), pin -> pin.since);
   }
 
+  /** As {@link Pins#count}, for all sessions and the database's own work. */
+  public int count(boolean cursors) {
+    return sessions.stream().mapToInt(pins -> pins.count(cursors)).sum();
+  }
+
   private long oldest(long now, ToLongFunction<Pin> age) {
     long oldest = now;
     for (Pins pins : sessions) {
@@ -164,6 +169,15 @@ public final class Readers {
         oldest = Math.min(oldest, age.applyAsLong(pin));
       }
       return oldest;
+    }
+
+    /** How many cursors, or else snapshots, are open. */
+    public synchronized int count(boolean cursors) {
+      int count = 0;
+      for (Pin pin = first; pin != null; pin = pin.next) {
+        count += (pin.since != Long.MAX_VALUE) == cursors ? 1 : 0;
+      }
+      return count;
     }
 
     /** Releases every pin of the session. */

@@ -31,6 +31,7 @@ final class Conversation {
   private final ServerAddress address;
   private final Link link = new Link();
   private final Welcome welcome;
+  private final RemoteActivity activity = new RemoteActivity(this::send);
   private final Map<Long, RemoteCursor> streaming = new HashMap<>();
   private final AtomicReference<@Nullable BennuException> ending = new AtomicReference<>();
 
@@ -63,6 +64,10 @@ final class Conversation {
     return welcome.getViewpoint();
   }
 
+  RemoteActivity activity() {
+    return activity;
+  }
+
   String databaseId() {
     return welcome.getDatabaseId();
   }
@@ -81,7 +86,7 @@ final class Conversation {
 
   /** Sends the request that was started. */
   void finish(Request request) {
-    link.finish(request);
+    link.finish(activity.label(request));
     try {
       link.send();
     } catch (IOException | RuntimeException | Error e) {

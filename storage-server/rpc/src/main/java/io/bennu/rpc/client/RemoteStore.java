@@ -10,6 +10,7 @@ import io.bennu.api.ReadView;
 import io.bennu.api.Snapshot;
 import io.bennu.api.Staging;
 import io.bennu.api.Write;
+import io.bennu.api.activity.Activity;
 import io.bennu.api.admin.AdminReply;
 import io.bennu.api.admin.AdminRequest;
 import io.bennu.api.catalog.Ddl;
@@ -51,6 +52,11 @@ final class RemoteStore extends RemoteCatalog {
   @Override
   public String viewpoint() {
     return conversation.viewpoint();
+  }
+
+  @Override
+  public Activity activity() {
+    return conversation.activity();
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.bennu.rpc.wire;
 import io.bennu.api.Commit;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
+import io.bennu.rpc.proto.SessionProto.Request;
 
 /**
  * The protocol's numbers. Each side sends a {@link Preamble} and then packets.
@@ -37,7 +38,19 @@ public final class Protocol {
   /** A transaction holds a snapshot for each of its statements that reads and then writes. */
   private static final int MAX_SNAPSHOTS = 1_000_000;
 
+  /** How many texts of statements a server keeps for each session. */
+  public static final int TEXT_SLOTS = 16;
+
   private Protocol() {}
+
+  /** Whether the request names the statement that it is made for. The others are brief. */
+  public static boolean worksForStatement(Request request) {
+    return switch (request.getKindCase()) {
+      case OPEN, READ_CELLS, COMMIT, STAGE, CHANGE, MUTATE, CHECK, DEFINE, ADMINISTER, LOCK_TABLE ->
+        true;
+      default -> false;
+    };
+  }
 
   /** The number of a session's {@code n}th snapshot, counted from 1. */
   public static long snapshotNumber(long n, boolean serializable) {
