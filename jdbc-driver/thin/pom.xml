@@ -92,6 +92,9 @@
                 <exclude>org/apache/hc/core5/reactor/**</exclude>
                 <exclude>org/apache/hc/core5/**/nio/**</exclude>
                 <exclude>META-INF/services/com.fasterxml.*</exclude>
+                <exclude>io/bennu/api/guard/**</exclude>
+                <exclude>io/bennu/jdbc/session/ViewQueries*</exclude>
+                <exclude>META-INF/services/io.bennu.api.guard.*</exclude>
                 <exclude>META-INF/versions/**</exclude>
                 <exclude>META-INF/maven/**</exclude>
                 <exclude>META-INF/DEPENDENCIES</exclude>

@@ -256,7 +256,6 @@ class AccountStatementsTest {
             "ANN ALTER SEQUENCE N",
             "ANN USAGE SEQUENCE N",
             "ANN ALTER VIEW PART",
-            "ANN SELECT VIEW TOTAL",
             "ANN ALTER VIEW TOTAL",
             "CLERK CREATE SCHEMA");
   }

@@ -40,7 +40,8 @@ public interface Store extends AutoCloseable {
 
   /**
    * Stands for the session's user and tenant, which decide what it is shown of the catalog.
-   * Sessions of one database may share plans if theirs are equal. Empty if it has neither.
+   * Sessions of one database may share plans if theirs are equal. It is the user's name, if any,
+   * and then a colon and the tenant, if any.
    */
   default String viewpoint() {
     return "";

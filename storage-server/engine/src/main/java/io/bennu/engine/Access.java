@@ -119,6 +119,18 @@ final class Access {
     return table;
   }
 
+  /** Null if there is none that the session's tenant sees. */
+  @Nullable
+  CatalogObject find(long id) {
+    return catalog.objects().get(id) == null
+        ? null
+        : catalog
+            .reading(() -> Optional.ofNullable(catalog.objects().get(id))
+                .filter(object -> Tenants.sees(tenant, object.tenant()))
+                .map(this::show))
+            .orElse(null);
+  }
+
   private CatalogObject object(long id) {
     CatalogObject object = catalog.objects().get(id);
     if (object == null || !Tenants.sees(tenant, object.tenant())) {
@@ -200,7 +212,9 @@ final class Access {
   void requireCurrent(List<ObjectVersion> via, long before) {
     for (int i = 0; i < via.size(); i++) {
       ObjectVersion expected = via.get(i);
-      if (catalog.objects().get(expected.id()) == null && isTable(expected.id())) {
+      if (!expected.isInCatalog()) {
+        continue;
+      } else if (catalog.objects().get(expected.id()) == null && isTable(expected.id())) {
         catalog.requireCurrent(catalog.get(expected.id()), expected.version(), before);
       } else if (object(expected.id()).version() != expected.version()) {
         throw SchemaRules.staleObject();

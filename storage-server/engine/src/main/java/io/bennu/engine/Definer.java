@@ -16,6 +16,7 @@ import io.bennu.api.ddl.CatalogEdit;
 import io.bennu.api.ddl.CatalogState;
 import io.bennu.api.ddl.DdlRules;
 import io.bennu.api.error.SqlError;
+import io.bennu.api.guard.DdlJudge;
 import io.bennu.api.plan.Expr;
 import io.bennu.engine.block.Stamp;
 import io.bennu.engine.bulk.Scratch;
@@ -35,6 +36,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -63,6 +65,7 @@ final class Definer {
 
   private final BusyTables busy = new BusyTables(lock.newCondition());
   private long lastId;
+  private final AtomicLong changes = new AtomicLong();
 
   Definer(
       EngineParts parts, Committer committer, ExistingRows existingRows, Statistics statistics) {
@@ -87,6 +90,11 @@ final class Definer {
     }
     abandon(catalog.all().stream());
     drafts.leftOver().forEach(id -> endDraft(id, false));
+  }
+
+  /** As {@link io.bennu.api.guard.GuardedCatalog#changes}. */
+  long changes() {
+    return changes.get();
   }
 
   DraftTables drafts() {
@@ -124,10 +132,10 @@ final class Definer {
       while (drafts.hasName(ddl.table())) {
         busy.await(scratch.cancelled());
       }
-      edit = DdlRules.edit(catalog, tenant, lastId, ddl);
+      edit = new DdlJudge(catalog, caller).edit(lastId, ddl);
       while (busy.holdUp(tenant, edit)) {
         busy.await(scratch.cancelled());
-        edit = DdlRules.edit(catalog, tenant, lastId, ddl);
+        edit = new DdlJudge(catalog, caller).edit(lastId, ddl);
       }
       idsAfter = lastId;
       lastId = edit.lastId();
@@ -161,7 +169,7 @@ final class Definer {
           first,
           scratch,
           () -> locked(() -> {
-            CatalogEdit last = DdlRules.edit(catalog, tenant, idsAfter, ddl);
+            CatalogEdit last = new DdlJudge(catalog, caller).edit(idsAfter, ddl);
             if (!Objects.equals(last.revival(), first.revival())) {
               throw SqlError.CONFLICT.with(
                   "Another table %s was dropped while this one was being brought back. Nothing was changed."
@@ -303,6 +311,7 @@ final class Definer {
       CatalogChange change = new CatalogChange(catalog, stamp);
       steps.accept(change);
       change.commit(lastId);
+      changes.incrementAndGet();
     }));
   }
 

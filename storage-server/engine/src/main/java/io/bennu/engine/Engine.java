@@ -147,7 +147,7 @@ public final class Engine implements Database {
 
   /** The action runs when the session is first closed. */
   Store connect(Login login, Runnable onClose) {
-    return new Session(this, doorkeeper.admit(login), onClose);
+    return new Session(this, doorkeeper.admit(login), onClose).guarded();
   }
 
   String id() {

@@ -1,11 +1,13 @@
 package io.bennu.engine;
 
 import io.bennu.api.Commit;
+import io.bennu.api.access.Caller;
 import io.bennu.api.catalog.Flashback;
 import io.bennu.api.catalog.Tenants;
 import io.bennu.api.ddl.DdlRules;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
+import io.bennu.api.guard.DdlJudge;
 import io.bennu.api.key.KeyRange;
 import io.bennu.api.key.KeySelection;
 import io.bennu.engine.bulk.Scratch;
@@ -29,6 +31,7 @@ final class RowRestorer {
   private final Catalog catalog;
   private final Flashback.ToTime statement;
   private final long time;
+  private final Caller caller;
   private final String tenant;
   private final Readers.Pins pins;
   private final SessionWrites writes;
@@ -37,7 +40,7 @@ final class RowRestorer {
   RowRestorer(
       Engine engine,
       Flashback.ToTime statement,
-      String tenant,
+      Caller caller,
       Readers.Pins pins,
       SessionWrites writes,
       BooleanSupplier cancelled) {
@@ -45,7 +48,8 @@ final class RowRestorer {
     this.catalog = engine.parts().catalog();
     this.statement = statement;
     this.time = new CompiledMoment(statement.time()).before(new Object[0]) - 1;
-    this.tenant = tenant;
+    this.caller = caller;
+    this.tenant = caller.tenant();
     this.pins = pins;
     this.writes = writes;
     this.scratch = engine.scratch(cancelled);
@@ -80,6 +84,7 @@ final class RowRestorer {
   }
 
   private Table find() {
+    new DdlJudge(catalog, caller).requireAllowed(statement);
     Table table = catalog.get(DdlRules.restored(catalog, tenant, statement).id());
     long before = time + 1;
     Table then = catalog.find(table.name(), before).orElse(null);

@@ -26,6 +26,8 @@ import io.bennu.api.cell.RowMutation;
 import io.bennu.api.ddl.DdlRules;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
+import io.bennu.api.guard.DdlJudge;
+import io.bennu.api.guard.GuardedStore;
 import io.bennu.api.plan.Plan;
 import io.bennu.engine.catalog.Catalog;
 import io.bennu.engine.catalog.Table;
@@ -86,8 +88,7 @@ final class Session implements Store {
 
   @Override
   public String viewpoint() {
-    // No user's name has a colon.
-    return caller.tenant().isEmpty() ? caller.user() : caller.user() + ":" + caller.tenant();
+    return caller.tenant().isEmpty() ? "" : ":" + caller.tenant();
   }
 
   @Override
@@ -176,12 +177,13 @@ final class Session implements Store {
     } else if (ddl instanceof Ddl.EndDraft end) {
       engine.definer().endDrafts(pins, end.keep());
     } else if (ddl instanceof Flashback.ToTime flashback) {
-      return new RowRestorer(engine, flashback, access.tenant(), pins, writes, cancelled)
-          .run(timestamp);
+      return new RowRestorer(engine, flashback, caller, pins, writes, cancelled).run(timestamp);
     } else {
       engine.maintain(
-          catalog.reading(
-              () -> catalog.require(DdlRules.maintained(catalog, access.tenant(), ddl))),
+          catalog.reading(() -> {
+            new DdlJudge(catalog, caller).requireAllowed(ddl);
+            return catalog.require(DdlRules.maintained(catalog, access.tenant(), ddl));
+          }),
           ddl instanceof Ddl.Compact ? Depth.MAJOR : Depth.MERGE,
           cancelled);
     }
@@ -209,7 +211,7 @@ final class Session implements Store {
   @Override
   public Mutated mutate(TableName table, List<RowMutation> rows) {
     startCall();
-    return writes.mutate(table, rows);
+    return writes.mutate(table, rows, caller.rights());
   }
 
   @Override
@@ -291,6 +293,13 @@ final class Session implements Store {
     if (query != null) {
       query.cancel();
     }
+  }
+
+  /** What its client is given. The database's owner needs no guard. */
+  Store guarded() {
+    return caller.user().isEmpty() && caller.client().isEmpty()
+        ? this
+        : new GuardedStore(this, caller, new SessionCatalog(catalog, engine.definer(), access));
   }
 
   Caller caller() {

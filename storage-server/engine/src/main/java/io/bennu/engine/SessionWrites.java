@@ -3,12 +3,14 @@ package io.bennu.engine;
 import io.bennu.api.Commit;
 import io.bennu.api.Staging;
 import io.bennu.api.Write;
+import io.bennu.api.access.Rights;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.cell.DynamicWrite;
 import io.bennu.api.cell.Mutated;
 import io.bennu.api.cell.RowMutation;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
+import io.bennu.api.guard.CellRules;
 import io.bennu.engine.bulk.BulkCommit;
 import io.bennu.engine.bulk.SortedWrites;
 import io.bennu.engine.catalog.Catalog;
@@ -137,19 +139,21 @@ final class SessionWrites {
             completion));
   }
 
-  Mutated mutate(TableName name, List<RowMutation> rows) {
+  Mutated mutate(TableName name, List<RowMutation> rows, Rights rights) {
     return withinHeap(() -> {
       try (CommitMemory memory = new CommitMemory(rows, engine.resources())) {
         awaitRoom(memory);
-        return mutate(name, rows, memory);
+        return mutate(name, rows, rights, memory);
       }
     });
   }
 
   /** It follows the name to the table that a TRUNCATE makes meanwhile. */
-  private Mutated mutate(TableName name, List<RowMutation> rows, CommitMemory memory) {
+  private Mutated mutate(
+      TableName name, List<RowMutation> rows, Rights rights, CommitMemory memory) {
     while (true) {
       Table table = catalog.require(name);
+      CellRules.requireMutable(rights, table.definition().current(), rows);
       try {
         RawMutations mutations = new RawMutations(table, rows, engine.definer()::companion);
         return mutations.outcome(commit(BY_THE_CLOCK, mutations.writes(), memory, mutations));

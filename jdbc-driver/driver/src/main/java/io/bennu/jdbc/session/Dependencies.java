@@ -10,6 +10,8 @@ import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.ObjectVersion;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.error.BennuException;
+import io.bennu.api.error.SqlError;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -53,6 +55,11 @@ final class Dependencies {
   final Map<Long, List<Index>> indexes = new LinkedHashMap<>();
   final Map<Long, Long> rowEstimates = new HashMap<>();
   final Map<Long, TableSchema> tableOfIndex = new HashMap<>();
+
+  /** Those of the user that the tables were shown to, if the session has one. */
+  @Nullable
+  ObjectVersion grants;
+
   boolean listedCatalog;
   boolean needsLiterals;
 
@@ -120,7 +127,7 @@ final class Dependencies {
 
   /** The tables and objects that the plan's names stood for. */
   List<ObjectVersion> planned() {
-    return versions(tables(), found(objects.values()));
+    return versions(tables(), grants, found(objects.values()));
   }
 
   /** The same without the tables that are read AS OF a time, which only their scans can confirm. */
@@ -128,7 +135,7 @@ final class Dependencies {
     List<TableSchema> forNow = new ArrayList<>();
     tables.forEach(
         (lookup, table) -> table.filter(unused -> lookup.asOf == NO_TIME).ifPresent(forNow::add));
-    return versions(forNow, found(objects.values()));
+    return versions(forNow, grants, found(objects.values()));
   }
 
   /** Whether the JVM's zone is still the one that the plan was made for, if it was made for one. */
@@ -136,24 +143,38 @@ final class Dependencies {
     return localZone == null || localZone.equals(ZoneId.systemDefault());
   }
 
-  /** Those that the same names stand for now. */
+  /** Those that the same names stand for now. Just the grants, if they now hide one. */
   List<ObjectVersion> current(Store store, long before) {
-    return versions(
-        found(Lists.map(List.copyOf(tables.keySet()), lookup -> lookup.ask(store, before))),
-        found(Lists.map(List.copyOf(objects.keySet()), lookup -> lookup.ask(store))));
+    try {
+      return versions(
+          found(Lists.map(List.copyOf(tables.keySet()), lookup -> lookup.ask(store, before))),
+          grants == null ? null : UserSight.grants(store),
+          found(Lists.map(List.copyOf(objects.keySet()), lookup -> lookup.ask(store))));
+    } catch (BennuException e) {
+      if (e.error() != SqlError.NOT_PERMITTED) {
+        throw e;
+      }
+      return List.of(new ObjectVersion(ObjectVersion.GRANTS, 0));
+    }
   }
 
+  /** The grants come before the views, which a store then does not take for a scan's own. */
   private static List<ObjectVersion> versions(
-      List<TableSchema> tables, List<? extends CatalogObject> objects) {
+      List<TableSchema> tables, @Nullable ObjectVersion grants, List<CatalogObject> objects) {
+    List<ObjectVersion> first = Lists.map(tables, Dependencies::version);
     return Lists.concat(
-        Lists.map(tables, Dependencies::version), Lists.map(objects, Dependencies::version));
+        grants == null ? first : Lists.concat(first, List.of(grants)), versions(objects));
+  }
+
+  private static List<ObjectVersion> versions(List<? extends CatalogObject> objects) {
+    return Lists.map(objects, Dependencies::version);
   }
 
   /** Whether the indexes and sizes still hold. Call it only while the tables are as planned. */
   boolean choicesHold(Store store) {
     return indexes.entrySet().stream()
-            .allMatch(planned -> versions(List.of(), planned.getValue())
-                .equals(versions(List.of(), store.indexes(planned.getKey()))))
+            .allMatch(planned ->
+                versions(planned.getValue()).equals(versions(store.indexes(planned.getKey()))))
         && rowEstimates.entrySet().stream().allMatch(planned -> {
           long then = Math.max(SMALL_TABLE_ROWS, planned.getValue());
           long now = Math.max(SMALL_TABLE_ROWS, store.estimateRows(planned.getKey()));

@@ -1,6 +1,7 @@
 package io.bennu.jdbc.session;
 
 import io.bennu.api.Cursor;
+import io.bennu.api.Lists;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.ObjectVersion;
 import io.bennu.api.catalog.TableSchema;
@@ -48,7 +49,7 @@ final class KeyLookup {
       List<Column> columns,
       Function<Plan, PlanRunner> runners) {
     this.table = table;
-    this.guards = guards;
+    this.guards = Lists.concat(guards, List.of(ObjectVersion.FOR_WRITE));
     this.columns = columns;
     this.key = columns.subList(0, parts);
     this.runners = runners;

@@ -177,7 +177,12 @@ final class PlanCache {
     Dependencies dependencies = new Dependencies(times);
     recent.start(definitionsSeen);
     PlanningContext context = new Recorder(dependencies, store, options, text, recent, occasion);
-    PlannedStatement statement = Planner.plan(text.sql, context);
+    PlannedStatement statement;
+    try {
+      statement = Planner.plan(text.sql, context);
+    } catch (BennuException e) {
+      throw UserSight.explained(e, dependencies, store);
+    }
     if (statement instanceof PlannedStatement.Modify modify) {
       context.indexes(modify.table()); // A write's plan knows whether it has a unique one.
     }

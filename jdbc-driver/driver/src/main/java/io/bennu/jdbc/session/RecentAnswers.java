@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a server lately told one session's planning, so that a new query takes one round trip and
@@ -24,6 +25,7 @@ final class RecentAnswers {
   private final Map<TableName, TableSchema> tables = new HashMap<>();
   private final Map<ObjectVersion, List<Index>> indexes = new HashMap<>();
   private final Map<Long, TableStatistics> statistics = new HashMap<>();
+  private @Nullable ObjectVersion grants;
   private long since = System.nanoTime();
   private long definitionsSeen;
   private boolean used;
@@ -49,10 +51,21 @@ final class RecentAnswers {
   }
 
   void forget() {
+    grants = null;
     tables.clear();
     indexes.clear();
     statistics.clear();
     since = System.nanoTime();
+  }
+
+  /** Null if the session has no user. */
+  @Nullable
+  ObjectVersion grants() {
+    used |= grants != null;
+    if (grants == null) {
+      grants = UserSight.grants(store);
+    }
+    return grants;
   }
 
   /** Today's. That there is none is not kept. */

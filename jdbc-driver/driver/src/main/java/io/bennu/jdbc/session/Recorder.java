@@ -75,6 +75,7 @@ final class Recorder implements PlanningContext {
 
   @Override
   public Optional<TableSchema> tableToRead(TableName name) {
+    noteGrants();
     TableLookup lookup = new TableLookup(name, asOf == NO_TIME && !options.hasScn(), asOf);
     Optional<TableSchema> table = lookup.today()
         ? noted.tables.computeIfAbsent(lookup, unused -> recent.table(name))
@@ -98,7 +99,15 @@ final class Recorder implements PlanningContext {
 
   @Override
   public Optional<TableSchema> tableToWrite(TableName name) {
+    noteGrants();
     return find(new TableLookup(name, true, NO_TIME));
+  }
+
+  /** Before any table, so that a change in between makes the plan stale. */
+  private void noteGrants() {
+    if (noted.tables.isEmpty()) {
+      noted.grants = recent.grants();
+    }
   }
 
   private Optional<TableSchema> find(TableLookup lookup) {

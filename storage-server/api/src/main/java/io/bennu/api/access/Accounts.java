@@ -53,7 +53,7 @@ public final class Accounts {
   }
 
   /** Ordered by name, with PUBLIC. */
-  Collection<Principal> all() {
+  public Collection<Principal> all() {
     return byName.values();
   }
 

@@ -3,7 +3,6 @@ package io.bennu.api.access;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.ObjectDdl;
-import io.bennu.api.catalog.QueryView;
 import io.bennu.api.catalog.Sequence;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.ddl.CatalogEdit;
@@ -81,14 +80,12 @@ public final class GrantUpkeep {
   }
 
   /**
-   * A grant on a view of one table reaches that table's rows, so the view's maker gets none that
-   * would outlast their rights on the table. Any other view reads with its reader's rights.
+   * A grant on a view reaches its tables' rows, so the view's maker gets none that would outlast
+   * their rights on the tables.
    */
   private void noteNew(CatalogObject object) {
     if (object instanceof Sequence) {
       give(Securable.Kind.SEQUENCE, object.id(), Securable.Kind.SEQUENCE.privileges());
-    } else if (object instanceof QueryView) {
-      give(Securable.Kind.VIEW, object.id(), EnumSet.of(Privilege.SELECT, Privilege.ALTER));
     } else if (object.kind() == CatalogObject.Kind.VIEW) {
       give(Securable.Kind.VIEW, object.id(), EnumSet.of(Privilege.ALTER));
     }

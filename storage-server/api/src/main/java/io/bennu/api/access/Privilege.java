@@ -1,5 +1,7 @@
 package io.bennu.api.access;
 
+import java.util.List;
+
 /**
  * What a grant allows. One on a schema holds for all that is in it, one on a table for its
  * families.
@@ -16,5 +18,8 @@ public enum Privilege {
   /** Changing, indexing, maintaining and dropping an object. */
   ALTER,
   /** Drawing a sequence's values. */
-  USAGE
+  USAGE;
+
+  /** Those that reach a table's rows. */
+  public static final List<Privilege> ON_ROWS = List.of(SELECT, UPSERT, DELETE);
 }

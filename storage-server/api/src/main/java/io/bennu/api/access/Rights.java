@@ -1,11 +1,15 @@
 package io.bennu.api.access;
 
+import io.bennu.api.Lists;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.TableSchema;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.SplittableRandom;
 
 /**
  * What one user may do at one moment, with the grants of their roles and of PUBLIC. Immutable. An
@@ -21,6 +25,7 @@ public final class Rights {
   private final String user;
   private final boolean admin;
   private final String tenant;
+  private final int stamp;
 
   /** These hold a bit for each privilege. */
   private final Map<String, Integer> bySchema = new HashMap<>();
@@ -32,6 +37,8 @@ public final class Rights {
     this.user = user;
     this.admin = admin;
     this.tenant = tenant;
+    this.stamp =
+        admin ? 0 : grants.stream().distinct().mapToInt(Rights::scattered).sum() + 1;
     for (Grant grant : grants) {
       Securable on = grant.on();
       switch (on.kind()) {
@@ -41,6 +48,11 @@ public final class Rights {
         case TABLE, VIEW, SEQUENCE -> add(byId, on.id(), grant);
       }
     }
+  }
+
+  /** Sums of plain hash codes would often be equal. */
+  private static int scattered(Grant grant) {
+    return new SplittableRandom(grant.hashCode()).nextInt();
   }
 
   private static <K> void add(Map<K, Integer> held, K key, Grant grant) {
@@ -64,6 +76,11 @@ public final class Rights {
   /** The only tenant that the user may be, or empty if they may choose. An admin has none. */
   public String tenant() {
     return tenant;
+  }
+
+  /** The same for equal rights in one process, and almost surely not for others. */
+  public int stamp() {
+    return stamp;
   }
 
   public boolean onSchema(Privilege privilege, String schema) {
@@ -97,6 +114,35 @@ public final class Rights {
   /** On a view or a sequence, by a grant on it or on its schema. */
   public boolean onObject(Privilege privilege, CatalogObject object) {
     return admin || (held(object.id(), object.name().schema()) & bit(privilege)) != 0;
+  }
+
+  /** By a grant on the view itself, which alone reaches the rows of the view's tables. */
+  public boolean onView(Privilege privilege, CatalogObject view) {
+    return admin || (byId.getOrDefault(view.id(), 0) & bit(privilege)) != 0;
+  }
+
+  /** Of the tables, views and sequences that have a grant of their own. */
+  public Set<Long> grantedIds() {
+    return Collections.unmodifiableSet(byId.keySet());
+  }
+
+  /** Whether the user may learn that the table exists. */
+  public boolean knows(TableSchema table) {
+    return onTable(Privilege.ALTER, table)
+        || Lists.any(Privilege.ON_ROWS, privilege -> onSomeFamily(privilege, table));
+  }
+
+  /** Likewise for anything but an index. Everyone may call a function. */
+  public boolean knows(CatalogObject object) {
+    return switch (object.kind()) {
+      case SCHEMA -> hasAnyOnSchema(object.name().name());
+      case SEQUENCE -> onObject(Privilege.USAGE, object) || onObject(Privilege.ALTER, object);
+      case VIEW ->
+        onObject(Privilege.ALTER, object)
+            || Lists.any(Privilege.ON_ROWS, privilege -> onObject(privilege, object));
+      case FUNCTION -> true;
+      case INDEX -> admin;
+    };
   }
 
   /** Whether any privilege is held on the schema itself. */

@@ -2,7 +2,13 @@ package io.bennu.api.admin;
 
 /** The answer to an {@link AdminRequest}. */
 public sealed interface AdminReply
-    permits AccountReply, AdminReply.Done, BackupBytes, BackupContents, CheckReport, MonitorReply {
+    permits AccountReply,
+        AdminReply.Done,
+        BackupBytes,
+        BackupContents,
+        CheckReport,
+        MonitorReply,
+        SightReply {
   AdminReply DONE = new Done();
 
   /** The request was carried out, and has nothing to tell. */

@@ -5,4 +5,4 @@ package io.bennu.api.admin;
  * and each record says which {@link AdminReply} answers it.
  */
 public sealed interface AdminRequest
-    permits AccountRequest, BackupRequest, CheckRequest, MonitorRequest {}
+    permits AccountRequest, BackupRequest, CheckRequest, MonitorRequest, SightRequest {}

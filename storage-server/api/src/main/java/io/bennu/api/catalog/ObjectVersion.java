@@ -1,4 +1,15 @@
 package io.bennu.api.catalog;
 
 /** One version of a catalog object, on which a plan or a write relies. */
-public record ObjectVersion(long id, int version) {}
+public record ObjectVersion(long id, int version) {
+  /** The id of the user's grants, on which all that they are shown rests. */
+  public static final long GRANTS = -1;
+
+  /** Marks a scan that looks up the rows which its statement is about to write. */
+  public static final ObjectVersion FOR_WRITE = new ObjectVersion(-2, 0);
+
+  /** False for those two, which only the guard of a session looks at. */
+  public boolean isInCatalog() {
+    return id >= 0;
+  }
+}

@@ -32,7 +32,8 @@ public record RowExpression(String sql, Expr expr, List<Mention> mentions) {
         List.of(new Mention(0, sql.length(), column.id())));
   }
 
-  private static String quoted(String name) {
+  /** The name as SQL, whatever it holds. */
+  public static String quoted(String name) {
     return '"' + name.replace("\"", "\"\"") + '"';
   }
 

@@ -106,6 +106,14 @@ public final class SchemaBuilder {
     return this;
   }
 
+  /** Has only these families, in this order. */
+  public SchemaBuilder families(List<String> value) {
+    families.clear();
+    families.addAll(value);
+    options = options.forFamilies(families);
+    return this;
+  }
+
   public SchemaBuilder id(long value) {
     id = value;
     return this;

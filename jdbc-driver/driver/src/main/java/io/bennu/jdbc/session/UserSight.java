@@ -1,0 +1,38 @@
+package io.bennu.jdbc.session;
+
+import io.bennu.api.Lists;
+import io.bennu.api.Store;
+import io.bennu.api.admin.SightReply;
+import io.bennu.api.admin.SightRequest;
+import io.bennu.api.catalog.ObjectVersion;
+import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.error.BennuException;
+import io.bennu.api.error.SqlError;
+import org.jspecify.annotations.Nullable;
+
+/** Asks a store how the grants of the session's user bear on the catalog that it shows. */
+final class UserSight {
+  private UserSight() {}
+
+  /** Null if the session has no user. */
+  static @Nullable ObjectVersion grants(Store store) {
+    String viewpoint = store.viewpoint();
+    return viewpoint.isEmpty() || viewpoint.startsWith(":")
+        ? null
+        : ((SightReply.Grants) store.administer(new SightRequest.OfGrants())).version();
+  }
+
+  /** A column that planning did not find may lie in a family that the user is not shown. */
+  static BennuException explained(BennuException failure, Dependencies planned, Store store) {
+    if (planned.grants == null
+        || (failure.error() != SqlError.UNKNOWN_COLUMN
+            && failure.error() != SqlError.UNKNOWN_FAMILY)) {
+      return failure;
+    }
+    SightRequest request = new SightRequest.OfTables(Lists.map(planned.tables(), TableSchema::id));
+    return ((SightReply.Tables) store.administer(request)).partial()
+        ? SqlError.NOT_PERMITTED.with(
+            failure.getMessage() + " Or it is in a family that the user has no grant on.")
+        : failure;
+  }
+}

@@ -1,0 +1,328 @@
+package io.bennu.api.guard;
+
+import io.bennu.api.Commit;
+import io.bennu.api.Cursor;
+import io.bennu.api.Lists;
+import io.bennu.api.PreparedPlan;
+import io.bennu.api.ReadView;
+import io.bennu.api.Snapshot;
+import io.bennu.api.Staging;
+import io.bennu.api.Store;
+import io.bennu.api.Write;
+import io.bennu.api.access.Caller;
+import io.bennu.api.access.Privilege;
+import io.bennu.api.access.Rights;
+import io.bennu.api.admin.AdminReply;
+import io.bennu.api.admin.AdminRequest;
+import io.bennu.api.admin.SightReply;
+import io.bennu.api.admin.SightRequest;
+import io.bennu.api.catalog.CatalogObject;
+import io.bennu.api.catalog.Ddl;
+import io.bennu.api.catalog.Index;
+import io.bennu.api.catalog.NameSearch;
+import io.bennu.api.catalog.ObjectVersion;
+import io.bennu.api.catalog.SchemaRules;
+import io.bennu.api.catalog.Sequence;
+import io.bennu.api.catalog.TableName;
+import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.catalog.TableStatistics;
+import io.bennu.api.cell.CellScan;
+import io.bennu.api.cell.Mutated;
+import io.bennu.api.cell.RowMutation;
+import io.bennu.api.error.BennuException;
+import io.bennu.api.error.SqlError;
+import io.bennu.api.plan.Plan;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A session that does only what its user's grants allow at each call. The store beneath it judges
+ * its own {@link AdminRequest}s, and asks {@link DdlJudge} and {@link CellRules} when it has found
+ * what a name stands for. An admin's calls pass straight through.
+ */
+public final class GuardedStore implements Store {
+  /** A blind write through a view loses to another writer of its rows this often at most. */
+  private static final int MAX_ATTEMPTS = 64;
+
+  private final Store store;
+  private final Caller caller;
+  private final GuardedCatalog catalog;
+
+  /** The ids of the sequences and identity columns that {@link #sight} is known to allow. */
+  private final Set<Long> drawable = new HashSet<>();
+
+  private @Nullable Sight sight;
+
+  /** Whether a conflict of its reads could be about a row that the user may not see. */
+  private boolean hiddenReads;
+
+  /** The store's session must be the caller's, with every right. */
+  public GuardedStore(Store store, Caller caller, GuardedCatalog catalog) {
+    this.store = store;
+    this.caller = caller;
+    this.catalog = catalog;
+  }
+
+  Rights rights() {
+    return caller.rights();
+  }
+
+  Sight sight() {
+    Rights rights = caller.rights();
+    if (sight == null || !sight.holdsFor(rights)) {
+      sight = new Sight(rights, catalog);
+      drawable.clear();
+    }
+    return sight;
+  }
+
+  void noteHiddenReads() {
+    hiddenReads = true;
+  }
+
+  private boolean isAdmin() {
+    return caller.rights().isAdmin();
+  }
+
+  private ShownCatalog shown() {
+    return new ShownCatalog(store, sight());
+  }
+
+  @Override
+  public String databaseId() {
+    return store.databaseId();
+  }
+
+  @Override
+  public String viewpoint() {
+    return caller.user() + store.viewpoint();
+  }
+
+  @Override
+  public boolean isRemote() {
+    return store.isRemote();
+  }
+
+  @Override
+  public Optional<TableSchema> table(TableName name, long before) {
+    return isAdmin() ? store.table(name, before) : shown().table(name, before);
+  }
+
+  @Override
+  public Optional<TableSchema> lastNamed(TableName name, long before) {
+    Optional<TableSchema> table = store.lastNamed(name, before);
+    return isAdmin() ? table : table.flatMap(shown()::show);
+  }
+
+  @Override
+  public List<TableSchema> tables(long before, NameSearch search) {
+    List<TableSchema> all = store.tables(before, search);
+    return isAdmin()
+        ? all
+        : all.stream().map(shown()::show).flatMap(Optional::stream).toList();
+  }
+
+  @Override
+  public Optional<CatalogObject> object(CatalogObject.Kind kind, TableName name) {
+    return isAdmin() ? store.object(kind, name) : shown().object(kind, name);
+  }
+
+  @Override
+  public List<CatalogObject> objects(CatalogObject.Kind kind, NameSearch search) {
+    List<CatalogObject> all = store.objects(kind, search);
+    return isAdmin() ? all : shown().show(all);
+  }
+
+  @Override
+  public List<CatalogObject> tenantObjects(CatalogObject.Kind kind) {
+    return isAdmin() ? store.tenantObjects(kind) : shown().tenantObjects(kind);
+  }
+
+  @Override
+  public List<Index> indexes(long tableId) {
+    return isAdmin() ? store.indexes(tableId) : shown().indexes(tableId);
+  }
+
+  @Override
+  public TableStatistics statistics(long tableId) {
+    return isAdmin() ? store.statistics(tableId) : shown().statistics(tableId);
+  }
+
+  @Override
+  public long estimateRows(long tableId) {
+    return isAdmin() ? store.estimateRows(tableId) : shown().estimateRows(tableId);
+  }
+
+  @Override
+  public long nextValues(long sequenceId, long count) {
+    Sight now = sight();
+    if (!now.rights.isAdmin() && !drawable.contains(sequenceId)) {
+      requireDrawable(sequenceId, now);
+      drawable.add(sequenceId);
+    }
+    try {
+      return store.nextValues(sequenceId, count);
+    } catch (BennuException e) {
+      throw now.rights.isAdmin() || catalog.object(sequenceId) != null
+          ? e
+          : Refusals.discreet(e, true);
+    }
+  }
+
+  /** Whoever may add rows to a table may draw for its identity columns. */
+  private void requireDrawable(long id, Sight now) {
+    if (catalog.object(id) instanceof Sequence sequence) {
+      if (!now.rights.onObject(Privilege.USAGE, sequence)) {
+        String what = now.knows(sequence) ? "sequence " + sequence.name() : "that sequence";
+        throw Refusals.lacking(now.rights, Privilege.USAGE, what);
+      }
+      return;
+    }
+    TableSchema table = catalog.withIdentity(id);
+    if (table == null) {
+      throw SchemaRules.staleObject();
+    } else if (!now.writesSome(Privilege.UPSERT, table)) {
+      throw now.refusal(Privilege.UPSERT, table, null);
+    }
+  }
+
+  @Override
+  public long define(Ddl ddl, long timestamp) {
+    return store.define(ddl, timestamp);
+  }
+
+  @Override
+  public AdminReply administer(AdminRequest request) {
+    if (request instanceof SightRequest.OfTables asked) {
+      return new SightReply.Tables(!isAdmin() && Lists.any(asked.tableIds(), shown()::isPartial));
+    } else if (request instanceof SightRequest) {
+      return new SightReply.Grants(
+          new ObjectVersion(ObjectVersion.GRANTS, rights().stamp()));
+    }
+    return store.administer(request);
+  }
+
+  @Override
+  public PreparedPlan prepare(Plan plan) {
+    return new GuardedPlan(this, store, plan);
+  }
+
+  @Override
+  public Cursor readCells(CellScan scan, ReadView view) {
+    while (true) {
+      Sight now = sight();
+      CellRead read = new CellRead(store, scan, view.before(), now);
+      Cursor cells = store.readCells(read.allowed(), view);
+      if (now.rights.isAdmin() || now.holdsFor(now.rights)) {
+        return new GuardedCursor(cells, read, this, now.rights, null);
+      }
+      cells.close(); // The name may have passed to another table meanwhile.
+    }
+  }
+
+  @Override
+  public Mutated mutate(TableName table, List<RowMutation> rows) {
+    if (!isAdmin()) {
+      shown().require(table, ReadView.UNBOUNDED);
+    }
+    return store.mutate(table, rows);
+  }
+
+  @Override
+  public Snapshot snapshot() {
+    return store.snapshot();
+  }
+
+  @Override
+  public Snapshot serializableSnapshot() {
+    return store.serializableSnapshot();
+  }
+
+  @Override
+  public void check(List<Write> writes) {
+    WriteJudge judge = new WriteJudge(store);
+    try (judge) {
+      store.check(allowed(writes, judge));
+    } catch (BennuException e) {
+      throw discreet(e, judge);
+    }
+  }
+
+  @Override
+  public long commit(Commit commit) {
+    for (int attempt = 1; ; attempt++) {
+      WriteJudge judge = new WriteJudge(store);
+      try (judge) {
+        List<Write> writes = allowed(commit.writes(), judge);
+        judge.requireTimestamp(commit.timestamp());
+        return store.commit(new Commit(writes, commit.timestamp(), commit.reads()));
+      } catch (BennuException e) {
+        if (e.error() != SqlError.CONFLICT || !judge.tookSnapshot() || attempt == MAX_ATTEMPTS) {
+          throw discreet(e, judge);
+        }
+      }
+    }
+  }
+
+  List<Write> allowed(List<Write> writes, WriteJudge judge) {
+    Sight now = sight();
+    for (int i = 0; i < writes.size(); i++) {
+      now.requireSameGrants(writes.get(i).via());
+    }
+    return now.rights.isAdmin() ? writes : judge.allowed(writes, now);
+  }
+
+  BennuException discreet(BennuException failure, WriteJudge judge) {
+    boolean hiding = judge.isHiding() || (hiddenReads && failure.error() == SqlError.CONFLICT);
+    return sight != null && sight.rights.isAdmin() ? failure : Refusals.discreet(failure, hiding);
+  }
+
+  @Override
+  public Staging stage() {
+    return new GuardedStaging(store, this);
+  }
+
+  @Override
+  public OptionalLong lastCommitTimestamp() {
+    return store.lastCommitTimestamp();
+  }
+
+  @Override
+  public void lockTable(long tableId) {
+    Sight now = sight();
+    if (!now.rights.isAdmin()) {
+      TableSchema today = now.today(tableId);
+      if (today == null
+          || !(now.writesSome(Privilege.UPSERT, today)
+              || now.writesSome(Privilege.DELETE, today))) {
+        throw now.refusal(Privilege.UPSERT, today, null);
+      }
+    }
+    store.lockTable(tableId);
+  }
+
+  @Override
+  public void unlockTable() {
+    store.unlockTable();
+  }
+
+  @Override
+  public void ping(Duration timeout) {
+    store.ping(timeout);
+  }
+
+  @Override
+  public void cancel() {
+    store.cancel();
+  }
+
+  @Override
+  public void close() {
+    store.close();
+  }
+}

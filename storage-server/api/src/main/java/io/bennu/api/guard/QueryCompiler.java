@@ -1,0 +1,38 @@
+package io.bennu.api.guard;
+
+import io.bennu.api.ReadView;
+import io.bennu.api.Store;
+import io.bennu.api.plan.Plan;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Plans a query beside the data, for a view whose reader may not see what it is made of. The driver
+ * provides it, as a service, since a store knows no SQL.
+ */
+public interface QueryCompiler {
+  /**
+   * Plans for an unguarded session of the reader. The query can call no Java function.
+   *
+   * @param before as {@link ReadView#before}
+   */
+  Query compile(Store store, String sql, long before, boolean withIndexes);
+
+  /** A query that the session's store can run whole. */
+  interface Query {
+    Plan plan();
+
+    /** The names of its columns. */
+    List<String> labels();
+
+    /** The ids of the tables and indexes that the plan and its {@link #arguments} read. */
+    Set<Long> tableIds();
+
+    int argumentCount();
+
+    /** The plan's parameters, given a value for each {@code ?} of the text. */
+    @Nullable
+    Object[] arguments(@Nullable Object[] values, ReadView view);
+  }
+}

@@ -1,0 +1,193 @@
+package io.bennu.api.guard;
+
+import io.bennu.api.Lists;
+import io.bennu.api.ReadView;
+import io.bennu.api.Store;
+import io.bennu.api.access.Privilege;
+import io.bennu.api.access.Rights;
+import io.bennu.api.catalog.CatalogObject;
+import io.bennu.api.catalog.Column;
+import io.bennu.api.catalog.Index;
+import io.bennu.api.catalog.JavaFunction;
+import io.bennu.api.catalog.ObjectVersion;
+import io.bennu.api.catalog.QueryView;
+import io.bennu.api.catalog.SchemaRules;
+import io.bennu.api.catalog.TableName;
+import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.catalog.TableView;
+import io.bennu.api.error.BennuException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one user's grants come to in one state of the catalog. Only its session's thread may use it.
+ *
+ * <p>A view is <em>lent</em> if it has a grant of its own, which reaches rows that the user has no
+ * grant on. A grant on its schema does not lend it, since users can make views there themselves.
+ */
+final class Sight {
+  final Rights rights;
+  final GuardedCatalog catalog;
+
+  private final long changes;
+  private final Map<Long, TableSchema> tables = new HashMap<>();
+  private final Map<TableName, TableSchema> byName = new HashMap<>();
+  private final Map<Long, LentView> lent = new HashMap<>();
+
+  Sight(Rights rights, GuardedCatalog catalog) {
+    this.rights = rights;
+    this.catalog = catalog;
+    this.changes = catalog.changes();
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Rights are the same object until they change.
+  boolean holdsFor(Rights today) {
+    return today == rights && catalog.changes() == changes;
+  }
+
+  /** As {@link GuardedCatalog#today}. */
+  @Nullable
+  TableSchema today(long tableId) {
+    return tables.computeIfAbsent(tableId, catalog::today);
+  }
+
+  /** The same, of the table that a read with this bound finds under the name. */
+  @Nullable
+  TableSchema named(TableName name, long before, Store store) {
+    Function<TableName, @Nullable TableSchema> find =
+        same -> store.table(name, before).map(table -> today(table.id())).orElse(null);
+    return before == ReadView.UNBOUNDED ? byName.computeIfAbsent(name, find) : find.apply(name);
+  }
+
+  boolean readsWhole(TableSchema today) {
+    return rights.onTable(Privilege.SELECT, today);
+  }
+
+  /** A key column goes with any family. */
+  boolean onColumn(Privilege privilege, TableSchema today, int columnId) {
+    Column column = catalog.column(today.id(), columnId);
+    return column == null || column.isKey()
+        ? column != null && rights.onSomeFamily(privilege, today)
+        : rights.onFamily(privilege, today, column.family());
+  }
+
+  /** Whether the user may learn the name and type of a column in a table that they know. */
+  boolean knowsColumn(TableSchema today, int columnId) {
+    Column column = catalog.column(today.id(), columnId);
+    return column != null && (column.isKey() || knowsColumnsIn(today, column.family()));
+  }
+
+  boolean knowsColumnsIn(TableSchema today, String family) {
+    return rights.onFamily(Privilege.SELECT, today, family)
+        || rights.onFamily(Privilege.UPSERT, today, family)
+        || rights.onTable(Privilege.ALTER, today);
+  }
+
+  boolean knowsAllColumns(TableSchema today) {
+    return readsWhole(today)
+        || rights.onTable(Privilege.UPSERT, today)
+        || rights.onTable(Privilege.ALTER, today);
+  }
+
+  /** Whether the user may learn that the object exists. */
+  boolean knows(CatalogObject object) {
+    if (object instanceof Index index) {
+      TableSchema table = catalog.ofOrigin(index.tableId());
+      CatalogObject view = catalog.object(index.viewId());
+      return reads(index)
+          || (rights.knows(table)
+              && (view == null || knows(view))
+              && columnsOf(index).allMatch(id -> knowsColumn(table, id)));
+    }
+    return rights.knows(object);
+  }
+
+  /** Whether all that its entries and their order tell is the user's to read. */
+  boolean reads(Index index) {
+    TableSchema table = catalog.ofOrigin(index.tableId());
+    if (columnsOf(index).allMatch(id -> onColumn(Privilege.SELECT, table, id))) {
+      return true;
+    }
+    LentView view = lent(index.viewId());
+    return view != null && view.lends(Privilege.SELECT) && columnsOf(index).allMatch(view::shows);
+  }
+
+  private static Stream<Integer> columnsOf(Index index) {
+    return Stream.concat(index.expressions().stream(), Stream.ofNullable(index.filter()))
+        .flatMap(expression -> expression.columnIds().stream());
+  }
+
+  /** Null unless the id is that of a lent {@link TableView}. */
+  @Nullable
+  LentView lent(long viewId) {
+    return lent.computeIfAbsent(
+        viewId,
+        id -> catalog.object(id) instanceof TableView view
+                && Lists.any(Privilege.ON_ROWS, privilege -> rights.onView(privilege, view))
+            ? new LentView(view, this)
+            : null);
+  }
+
+  /** The lent view of the table that a scan or a write came through, or null. */
+  @Nullable
+  LentView lentOnWay(List<ObjectVersion> via, TableSchema today) {
+    for (ObjectVersion step : via) {
+      LentView view = lent(step.id());
+      if (view != null && view.tableId() == today.originId()) {
+        return view;
+      } else if (view == null && catalog.object(step.id()) == null) {
+        break; // What follows the views is only what else the plan rests on.
+      }
+    }
+    return null;
+  }
+
+  /** Whether the store runs the view's query, of which the user learns only the result. */
+  boolean isSealed(QueryView view) {
+    return rights.onView(Privilege.SELECT, view) && !readsAllOf(view);
+  }
+
+  private boolean readsAllOf(QueryView view) {
+    return Lists.all(view.dependencies(), used -> {
+      CatalogObject object = catalog.object(used.id());
+      if (object == null) {
+        return readsWhole(catalog.ofOrigin(used.id()));
+      } else if (object instanceof TableView inner) {
+        return knows(inner) && inner.parentId() == inner.tableId();
+      }
+      return object instanceof JavaFunction;
+    });
+  }
+
+  /** Whether the user may write rows of the table in this way, directly or through a view. */
+  boolean writesSome(Privilege privilege, TableSchema today) {
+    return rights.onSomeFamily(privilege, today)
+        || rights.grantedIds().stream()
+            .map(this::lent)
+            .anyMatch(view ->
+                view != null && view.tableId() == today.originId() && view.lends(privilege));
+  }
+
+  /** Refuses as stale a plan that was made under other grants. */
+  void requireSameGrants(List<ObjectVersion> via) {
+    for (int i = 0; i < via.size(); i++) {
+      if (via.get(i).id() == ObjectVersion.GRANTS && via.get(i).version() != rights.stamp()) {
+        throw SchemaRules.staleObject();
+      }
+    }
+  }
+
+  /** Names the lent view or else the table, if the user knows it. */
+  BennuException refusal(Privilege needed, @Nullable TableSchema today, @Nullable LentView view) {
+    if (view != null) {
+      return Refusals.lacking(rights, needed, "view " + view.name() + ", or what it leaves out");
+    } else if (today == null || !rights.knows(today)) {
+      return Refusals.lacking(rights, needed, "a table that the statement uses");
+    }
+    return Refusals.lacking(rights, needed, today);
+  }
+}

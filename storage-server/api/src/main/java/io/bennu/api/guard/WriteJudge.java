@@ -1,0 +1,124 @@
+package io.bennu.api.guard;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bennu.api.Commit;
+import io.bennu.api.Lists;
+import io.bennu.api.Snapshot;
+import io.bennu.api.Store;
+import io.bennu.api.Write;
+import io.bennu.api.access.Privilege;
+import io.bennu.api.access.Rights;
+import io.bennu.api.catalog.Column;
+import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.error.SqlError;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Judges the writes of one commit, for a user who is no admin. Close it after the commit. */
+final class WriteJudge implements AutoCloseable {
+  private final Store store;
+
+  /** What lent views' rows were looked up in, for writes that came without a snapshot. */
+  private @Nullable Snapshot own;
+
+  private boolean hiding;
+  private boolean lookedUp;
+
+  WriteJudge(Store store) {
+    this.store = store;
+  }
+
+  /** The writes to apply for these. */
+  List<Write> allowed(List<Write> writes, Sight sight) {
+    return Lists.replace(writes, write -> allowed(write, sight));
+  }
+
+  /**
+   * The lent view that the write must keep to, or null if none. Refuses one that is not granted.
+   */
+  static @Nullable LentView wayOf(Write write, Sight sight) {
+    TableSchema today = sight.today(write.tableId());
+    if (today == null) {
+      throw sight.refusal(Privilege.UPSERT, null, null);
+    }
+    if (Lists.any(enough(write), needed -> isGranted(needed, write, today, sight))) {
+      return null;
+    }
+    LentView view = sight.lentOnWay(write.via(), today);
+    if (view == null || !Lists.any(enough(write), view::lends)) {
+      throw sight.refusal(enough(write).get(0), today, view);
+    }
+    return view;
+  }
+
+  private Write allowed(Write write, Sight sight) {
+    LentView view = wayOf(write, sight);
+    hiding |= !sight.readsWhole(requireNonNull(sight.today(write.tableId())));
+    if (view == null) {
+      return write;
+    }
+    ViewWrite through = new ViewWrite(write, view, sight);
+    if (!through.needsLookUp()) {
+      return through.completed(write.readAt());
+    }
+    Snapshot readAt = write.readAt() != null ? write.readAt() : ownSnapshot();
+    lookedUp = true;
+    Write completed = through.completed(readAt);
+    through.requireNoOtherRows(store, readAt);
+    return completed;
+  }
+
+  /** Any one of them will do. */
+  private static List<Privilege> enough(Write write) {
+    return switch (write.kind()) {
+      case UPSERT, INSERT -> List.of(Privilege.UPSERT);
+      case DELETE -> List.of(Privilege.DELETE);
+      case LOCK -> List.of(Privilege.UPSERT, Privilege.DELETE);
+    };
+  }
+
+  private static boolean isGranted(Privilege needed, Write write, TableSchema today, Sight sight) {
+    Rights rights = sight.rights;
+    if (rights.onTable(needed, today)) {
+      return true;
+    }
+    return needed == Privilege.UPSERT
+        && rights.onSomeFamily(needed, today)
+        && Lists.all(
+            write.columnIds(), id -> Column.isDynamicId(id) || sight.onColumn(needed, today, id))
+        && Lists.all(write.dynamic(), column -> rights.onFamily(needed, today, column.family()));
+  }
+
+  private Snapshot ownSnapshot() {
+    if (own == null) {
+      own = store.snapshot();
+    }
+    return own;
+  }
+
+  /** A write that is dated in the past meets rows that today's look-up says nothing of. */
+  void requireTimestamp(long timestamp) {
+    if (lookedUp && timestamp != Commit.CLOCK) {
+      throw SqlError.NOT_PERMITTED.with(
+          "A grant on this view allows no write with a chosen timestamp. Connect without CurrentSCN.");
+    }
+  }
+
+  /** Whether a conflict may be with its own look-up, and so be gone at another attempt. */
+  boolean tookSnapshot() {
+    return own != null;
+  }
+
+  /** Whether a table is written that the user may not read whole. */
+  boolean isHiding() {
+    return hiding;
+  }
+
+  @Override
+  public void close() {
+    if (own != null) {
+      own.close();
+    }
+  }
+}
