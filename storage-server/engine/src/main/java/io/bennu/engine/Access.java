@@ -214,7 +214,8 @@ final class Access {
       ObjectVersion expected = via.get(i);
       if (!expected.isInCatalog()) {
         continue;
-      } else if (catalog.objects().get(expected.id()) == null && isTable(expected.id())) {
+      }
+      if (catalog.objects().get(expected.id()) == null && isTable(expected.id())) {
         catalog.requireCurrent(catalog.get(expected.id()), expected.version(), before);
       } else if (object(expected.id()).version() != expected.version()) {
         throw SchemaRules.staleObject();

@@ -12,6 +12,7 @@ import io.bennu.api.Write;
 import io.bennu.api.access.Caller;
 import io.bennu.api.access.Privilege;
 import io.bennu.api.access.Rights;
+import io.bennu.api.activity.Activity;
 import io.bennu.api.admin.AdminReply;
 import io.bennu.api.admin.AdminRequest;
 import io.bennu.api.admin.SightReply;
@@ -309,6 +310,11 @@ public final class GuardedStore implements Store {
   @Override
   public void unlockTable() {
     store.unlockTable();
+  }
+
+  @Override
+  public Activity activity() {
+    return store.activity();
   }
 
   @Override

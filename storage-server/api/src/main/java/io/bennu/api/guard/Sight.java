@@ -70,8 +70,11 @@ final class Sight {
   /** A key column goes with any family. */
   boolean onColumn(Privilege privilege, TableSchema today, int columnId) {
     Column column = catalog.column(today.id(), columnId);
-    return column == null || column.isKey()
-        ? column != null && rights.onSomeFamily(privilege, today)
+    if (column == null) {
+      return false;
+    }
+    return column.isKey()
+        ? rights.onSomeFamily(privilege, today)
         : rights.onFamily(privilege, today, column.family());
   }
 
