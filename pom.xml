@@ -20,6 +20,7 @@
     <module>planner/optimizer</module>
     <module>jdbc-driver/driver</module>
     <module>jdbc-driver/avatica</module>
+    <module>jdbc-driver/console</module>
     <module>jdbc-driver/thin</module>
     <module>jdbc-driver/hibernate</module>
     <module>jdbc-driver/flyway</module>
@@ -40,8 +41,8 @@
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone>
     <!-- Short tests end before the optimising compiler pays. The long suites clear this. -->
     <jit>-XX:TieredStopAtLevel=1</jit>
-    <!-- Tests with this JUnit tag run only under the profile of the same name. -->
-    <excludedGroups>long</excludedGroups>
+    <!-- Tests with one of these JUnit tags run only under the profile of the same name. -->
+    <excludedGroups>long,browser</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -89,6 +90,11 @@
       <dependency>
         <groupId>io.bennu</groupId>
         <artifactId>bennu-avatica</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.bennu</groupId>
+        <artifactId>bennu-console</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -320,6 +326,14 @@
         <groups>long</groups>
         <excludedGroups/>
         <jit/>
+      </properties>
+    </profile>
+    <!-- Needs chromium and chromedriver on the PATH. -->
+    <profile>
+      <id>browser</id>
+      <properties>
+        <groups>browser</groups>
+        <excludedGroups/>
       </properties>
     </profile>
     <!-- Spark is a large download. -->

@@ -24,6 +24,10 @@
     </dependency>
     <dependency>
       <groupId>io.bennu</groupId>
+      <artifactId>bennu-console</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.bennu</groupId>
       <artifactId>bennu-engine</artifactId>
     </dependency>
     <dependency>

@@ -30,14 +30,19 @@ public final class Assembler {
   private static final String SERVICES = "META-INF/services/";
 
   /** Files that each library has its own of: licences, notices and the like. */
-  private static final Pattern ABOUT_THE_LIBRARY =
-      Pattern.compile("(?i)(META-INF/)?[^/]*(LICENSE|NOTICE|DEPENDENCIES|HISTORY)[^/]*");
+  private static final Pattern ABOUT_THE_LIBRARY = Pattern.compile(
+      "(?i)(META-INF/(resources/webjars/.*/)?)?[^/]*(LICENSE|NOTICE|DEPENDENCIES|HISTORY)[^/]*");
 
   /** What only a jar's own class loader reads, and RocksDB's builds for unusual processors. */
   private static final Pattern UNUSED = Pattern.compile(
       "module-info\\.class|META-INF/(MANIFEST\\.MF|INDEX\\.LIST|[^/]*\\.(SF|DSA|RSA)"
           + "|(maven|versions|native-image|proguard)/.*)"
           + "|librocksdbjni-linux(32|-ppc64le|-s390x|-riscv64).*");
+
+  /** A WebJar has many builds of its library. The console serves only these few files. */
+  private static final Pattern UNSERVED = Pattern.compile("META-INF/resources/webjars/[^/]+/[^/]+/"
+      + "(?!(LICENSE.*|css/ace\\.css|dist/chart\\.umd\\.min\\.js"
+      + "|src-min-noconflict/(ace|mode-sql|ext-language_tools)\\.js)$).*");
 
   /** It uses only the JDK and the driver's public class, so it needs no stand-in. */
   private static final String DATA_SOURCE = "io/bennu/jdbc/BennuDataSource.class";
@@ -107,7 +112,9 @@ public final class Assembler {
     try (ZipFile zip = ZipFile.builder().setPath(library).get()) {
       for (ZipArchiveEntry entry : Collections.list(zip.getEntries())) {
         String name = entry.getName();
-        if (entry.isDirectory() || UNUSED.matcher(name).matches()) {
+        if (entry.isDirectory()
+            || UNUSED.matcher(name).matches()
+            || UNSERVED.matcher(name).matches()) {
           continue;
         }
         if (name.startsWith(SERVICES)) {

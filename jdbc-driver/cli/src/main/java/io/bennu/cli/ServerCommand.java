@@ -4,6 +4,7 @@ import io.bennu.api.Database;
 import io.bennu.avatica.AvaticaServer;
 import io.bennu.cli.secure.Listening;
 import io.bennu.cli.secure.TlsFolder;
+import io.bennu.console.ConsoleServer;
 import io.bennu.engine.Engine;
 import io.bennu.rpc.StorageServer;
 import io.bennu.rpc.net.Endpoint;
@@ -62,6 +63,14 @@ final class ServerCommand implements Callable<Integer> {
   @Nullable
   Integer avaticaPort;
 
+  @Option(
+      names = "--http-port",
+      paramLabel = "N",
+      converter = Port.class,
+      description = "Also serves the web console on this port.")
+  @Nullable
+  Integer httpPort;
+
   @Mixin
   Help help = new Help();
 
@@ -78,10 +87,15 @@ final class ServerCommand implements Callable<Integer> {
         AvaticaServer avatica = avaticaPort == null
             ? null
             : AvaticaServer.start(database, endpoint.withPort(avaticaPort));
+        ConsoleServer console =
+            httpPort == null ? null : ConsoleServer.start(database, endpoint.withPort(httpPort));
         StopSignals stop = new StopSignals()) {
       streams.out().write("Bennu is ready at " + listening.storageUrl(server.port()) + "\n");
       if (avatica != null) {
         streams.out().write("Avatica is ready at " + listening.thinUrl(avatica.port()) + "\n");
+      }
+      if (console != null) {
+        streams.out().write("The console is ready at " + console.url() + "\n");
       }
       streams.out().flush();
       stop.await();
