@@ -48,6 +48,7 @@ final class CellCursor implements Cursor {
       }
       KeySelection keys = shared ? new KeySelection.Ranges(rows, null) : ByteKeys.select(rows);
       pin.noteRead(table, keys);
+      engine.heat().read(table, session.access().tenant(), keys, scan.rowLimit(), scan.reverse());
       BooleanSupplier cancelled = () -> pins.isCancelled() || session.isClosed();
       long commit = table.seenAt(
           pin.commit(), view.before(), engine.parts().timeline().clock()::nowMillis, cancelled);

@@ -25,6 +25,7 @@ import io.bennu.engine.disk.Log;
 import io.bennu.engine.disk.LogFiles;
 import io.bennu.engine.disk.MemoryStore;
 import io.bennu.engine.disk.RocksStore;
+import io.bennu.engine.heat.Heat;
 import io.bennu.engine.index.ExistingRows;
 import io.bennu.engine.journal.JournalStore;
 import io.bennu.engine.statistics.Statistics;
@@ -54,6 +55,7 @@ public final class Engine implements Database {
   private final Doorkeeper doorkeeper;
   private final Statistics statistics = new Statistics();
   private final Sessions sessions = new Sessions();
+  private final Heat heat;
   private final Path spillFolder;
   private final Runnable releaseFolder;
   private final AtomicBoolean closed = new AtomicBoolean();
@@ -71,6 +73,7 @@ public final class Engine implements Database {
       Runnable releaseFolder) {
     this.spillFolder = spillFolder;
     this.resources = resources;
+    this.heat = new Heat(resources.wallMillis());
     this.releaseFolder = releaseFolder;
     BlobStore blobs = new BlobStore(entries, resources.cache());
     Catalog catalog = new Catalog(entries, blobs);
@@ -185,6 +188,10 @@ public final class Engine implements Database {
 
   Definer definer() {
     return definer;
+  }
+
+  Heat heat() {
+    return heat;
   }
 
   Statistics statistics() {

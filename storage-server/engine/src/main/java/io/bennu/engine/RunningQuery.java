@@ -154,6 +154,8 @@ final class RunningQuery implements Cursor, TableReader, BooleanSupplier, ObjLon
       KeySelection keys,
       long rowGoal,
       @Nullable BlockFilter blocks) {
+    boolean reverse = request.direction() == Plan.Direction.REVERSE;
+    query.engine.heat().read(table, access().tenant(), keys, rowGoal, reverse);
     long commit = seenIn(table, view.commit(), view.before());
     Visibility seen = commit == view.commit() ? view : new Visibility(commit, view.before());
     if (!CellScans.serves(table, request, seen.commit())) {

@@ -6,6 +6,7 @@ import io.bennu.api.admin.MonitorReply;
 import io.bennu.api.admin.MonitorRequest;
 import io.bennu.api.error.SqlError;
 import io.bennu.engine.commit.Readers;
+import io.bennu.engine.heat.HeatViews;
 import io.bennu.engine.monitor.StorageViews;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -34,21 +35,37 @@ record SessionMonitor(Engine engine, Session session, BooleanSupplier cancelled)
       case SESSIONS -> activity().sessions();
       case QUERIES -> activity().queries();
       case SLOW_QUERIES -> activity().slowQueries();
+      case HEAT -> heated(views -> views.cells(read.tables()));
+      case HOT_SPOTS -> heated(views -> views.spots(read.tables()));
       case TABLETS -> stored(views -> views.tablets(read.tables()));
       case STORAGE -> stored(views -> views.storage(read.tables()));
     };
   }
 
   private <T> T stored(Function<StorageViews, T> work) {
+    return pinned(pin -> work.apply(new StorageViews(
+        engine.parts().catalog(),
+        session.caller().rights(),
+        session.caller().tenant(),
+        id -> !engine.definer().drafts().has(id),
+        this::checkCancelled)));
+  }
+
+  private <T> T heated(Function<HeatViews, T> work) {
+    return pinned(pin -> work.apply(new HeatViews(
+        engine.heat(),
+        engine.parts().catalog(),
+        session.caller().rights(),
+        session.caller().tenant(),
+        id -> !engine.definer().drafts().has(id),
+        pin,
+        this::checkCancelled)));
+  }
+
+  private <T> T pinned(Function<Readers.Pin, T> work) {
     Readers.Pins pins = engine.parts().readers().newSession();
     try {
-      pins.pinTablets(null);
-      return work.apply(new StorageViews(
-          engine.parts().catalog(),
-          session.caller().rights(),
-          session.caller().tenant(),
-          id -> !engine.definer().drafts().has(id),
-          this::checkCancelled));
+      return work.apply(pins.pinTablets(null));
     } finally {
       pins.close();
     }

@@ -127,6 +127,9 @@ final class SessionWrites {
 
   private long commit(
       Commit commit, List<TableWrite> writes, CommitMemory memory, Completion completion) {
+    for (TableWrite write : writes) {
+      engine.heat().wrote(write.table(), access.tenant(), write.rows());
+    }
     return noteCommitted(engine
         .committer()
         .commit(
@@ -156,6 +159,7 @@ final class SessionWrites {
       CellRules.requireMutable(rights, table.definition().current(), rows);
       try {
         RawMutations mutations = new RawMutations(table, rows, engine.definer()::companion);
+        engine.heat().wrote(table, access.tenant(), rows);
         return mutations.outcome(commit(BY_THE_CLOCK, mutations.writes(), memory, mutations));
       } catch (BennuException e) {
         if (e.error() != SqlError.STALE_SCHEMA || table.definition().drop() == null) {

@@ -16,6 +16,7 @@ import io.bennu.engine.catalog.Catalog;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.Completion;
 import io.bennu.engine.commit.Readers;
+import io.bennu.engine.commit.TableWrite;
 import io.bennu.exec.batch.Batches;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -131,7 +132,9 @@ final class StagedWrites implements Staging {
           catalog.get(write.tableId()), owner -> new SortedWrites(owner, scratch));
       write.forEachSlice(Batch.MAX_ROWS, Batches.MAX_BYTES, slice -> {
         scratch.requireGoingOn();
-        table.add(slice, session.declaredPart(slice).rows().keys());
+        TableWrite keyed = session.declaredPart(slice);
+        engine.heat().wrote(keyed.table(), access.tenant(), keyed.rows());
+        table.add(slice, keyed.rows().keys());
       });
     }
   }

@@ -73,6 +73,8 @@ public enum SystemTable {
   QUERIES(LiveView.QUERIES),
   SESSIONS(LiveView.SESSIONS),
   SLOW_QUERIES(LiveView.SLOW_QUERIES),
+  HEAT(LiveView.HEAT),
+  HOT_SPOTS(LiveView.HOT_SPOTS),
   STORAGE(LiveView.STORAGE),
   TABLETS(LiveView.TABLETS);
 

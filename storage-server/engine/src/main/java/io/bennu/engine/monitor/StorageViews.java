@@ -67,9 +67,7 @@ public record StorageViews(
     }
     String key = KeyText.of(
         table.definition().current(), table.rowKeys().unsalted(stored).bytes());
-    return table.rowKeys().saltBytes() == 0
-        ? key
-        : "bucket " + Byte.toUnsignedInt(stored.bytes()[0]) + " " + key;
+    return table.rowKeys().bucketText(stored) + key;
   }
 
   public List<List<@Nullable Object>> storage(NameSearch search) {

@@ -99,6 +99,11 @@ public final class RowKeys {
     return List.of(salted);
   }
 
+  /** What to show people in front of a stored key; empty without salt. */
+  public String bucketText(Key stored) {
+    return saltBuckets == 0 ? "" : "bucket " + Byte.toUnsignedInt(stored.bytes()[0]) + " ";
+  }
+
   /** A stored key without its salt. */
   public Key unsalted(Key stored) {
     return saltBuckets == 0 ? stored : Key.copyOf(stored.bytes(), 1, stored.bytes().length);

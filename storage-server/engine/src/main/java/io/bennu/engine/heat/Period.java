@@ -1,0 +1,57 @@
+package io.bennu.engine.heat;
+
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** The samples of some seconds. Any thread may use it. */
+final class Period {
+  static final long MILLIS = 10_000;
+
+  /**
+   * Each tenant's sessions have samples of their own, or the weights would tell of other tenants.
+   */
+  record Source(long tableId, String tenant, boolean writes) {
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Source source
+          && tableId == source.tableId
+          && writes == source.writes
+          && tenant.equals(source.tenant);
+    }
+
+    @Override
+    public int hashCode() {
+      return 2 * (31 * tenant.hashCode() + (int) tableId) + (writes ? 1 : 0);
+    }
+  }
+
+  /** In epoch milliseconds. */
+  final long start;
+
+  final Map<Source, Sample> samples = new ConcurrentHashMap<>();
+  private final AtomicLong bytes = new AtomicLong();
+
+  Period(long now) {
+    start = startOf(now);
+  }
+
+  static long startOf(long millis) {
+    return millis - Math.floorMod(millis, MILLIS);
+  }
+
+  Sample sampleOf(Source source) {
+    return samples.computeIfAbsent(source, any -> new Sample(bytes));
+  }
+
+  /** Returns the bytes freed. */
+  long thin() {
+    long before = byteSize();
+    samples.values().forEach(Sample::thin);
+    return before - byteSize();
+  }
+
+  long byteSize() {
+    return bytes.get() + (long) Sample.OWN_BYTES * samples.size();
+  }
+}
