@@ -95,7 +95,7 @@ final class ServerCommand implements Callable<Integer> {
         streams.out().write("Avatica is ready at " + listening.thinUrl(avatica.port()) + "\n");
       }
       if (console != null) {
-        streams.out().write("The console is ready at " + console.url() + "\n");
+        streams.out().write("The console is ready at " + listening.httpUrl(console.port()) + "\n");
       }
       streams.out().flush();
       stop.await();

@@ -12,12 +12,13 @@ import java.util.Map;
 
 /** Serves the console on one port. It does not close the database. */
 public final class ConsoleServer implements AutoCloseable {
-  static final int MAX_REQUEST_BYTES = 4 << 20;
+  private static final int MAX_REQUEST_BYTES = 4 << 20;
 
   /** Only the console's own files run or load, and no script can turn text into markup. */
   private static final String CONTENT_POLICY = "default-src 'none'; script-src 'self';"
       + " style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none';"
-      + " form-action 'none'; frame-ancestors 'none'";
+      + " form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script';"
+      + " trusted-types default";
 
   private final HttpFront front;
   private final Visits visits;
@@ -28,7 +29,7 @@ public final class ConsoleServer implements AutoCloseable {
   private ConsoleServer(HttpFront front, Database database, Map<String, Handler> others) {
     this.front = front;
     this.others = Map.copyOf(others);
-    visits = new Visits(database, System::nanoTime);
+    visits = new Visits(database, Visits.IDLE);
     api = new Api(visits, front.port());
   }
 

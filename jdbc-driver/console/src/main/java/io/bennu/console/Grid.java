@@ -15,15 +15,18 @@ import org.jspecify.annotations.Nullable;
  * @param cut whether some value was cut short. Such a value ends with an ellipsis.
  */
 record Grid(List<Column> columns, List<List<@Nullable String>> rows, boolean more, boolean cut) {
-  static final int MAX_VALUE_CHARS = 10_000;
+  private static final int MAX_VALUE_CHARS = 10_000;
 
   /** @param kind number, time, binary or text */
   record Column(String name, String type, String kind) {}
 
   /** What one reply may still hold, over all of its results. */
   static final class Room {
-    static final int CHARS = 4_000_000;
+    private static final int CHARS = 4_000_000;
     private static final int CHARS_PER_VALUE = 8;
+
+    /** For the rest of the row in which that happens. */
+    private static final int CHARS_ONCE_USED_UP = 100;
 
     private long left = CHARS;
     private boolean cut;
@@ -34,15 +37,18 @@ record Grid(List<Column> columns, List<List<@Nullable String>> rows, boolean mor
 
     @Nullable
     String take(@Nullable String value) {
-      String kept = value;
-      if (value != null && value.length() > MAX_VALUE_CHARS) {
-        cut = true;
-        boolean inPair = Character.isLowSurrogate(value.charAt(MAX_VALUE_CHARS));
-        kept = value.substring(0, MAX_VALUE_CHARS - (inPair ? 1 : 0)) + "…";
-      }
+      int most = isUsedUp() ? CHARS_ONCE_USED_UP : MAX_VALUE_CHARS;
+      String kept = value == null ? null : shortened(value, most);
+      cut |= value != null && value.length() > most;
       left -= CHARS_PER_VALUE + (kept == null ? 0 : kept.length());
       return kept;
     }
+  }
+
+  static String shortened(String text, int most) {
+    return text.length() <= most
+        ? text
+        : text.substring(0, Character.isLowSurrogate(text.charAt(most)) ? most - 1 : most) + "…";
   }
 
   interface RowListener {

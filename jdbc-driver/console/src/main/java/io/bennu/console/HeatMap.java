@@ -1,5 +1,8 @@
 package io.bennu.console;
 
+import static java.util.Objects.requireNonNullElse;
+
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,48 +13,78 @@ import org.jspecify.annotations.Nullable;
 /**
  * A table's traffic by key range and time, from the store's views.
  *
- * @param rangeStarts each range's first key. The first range has none.
+ * @param rangeStarts each range's first key; null in a table without rows
+ * @param saltedCopy SQL, if salt would spread one of the spots
  */
-record HeatMap(List<@Nullable String> rangeStarts, List<Cell> cells, List<Spot> spots, long now) {
-  private static final String OF_TABLE =
-      " WHERE table_schema IS NOT DISTINCT FROM NULLIF(?, '') AND table_name = ?";
+record HeatMap(
+    List<@Nullable String> rangeStarts,
+    List<Cell> cells,
+    List<Spot> spots,
+    @Nullable String saltedCopy) {
+  private static final String OF_TABLE = " WHERE COALESCE(table_schema, '') = ? AND table_name = ?";
+  private static final String SPOTS = "SELECT * FROM system.hot_spots";
 
+  /** Ranges count from 0 here. */
   record Cell(long start, int seconds, int range, long reads, long writes) {}
 
-  record Spot(String kind, String operation, double share, String startKey, String advice) {}
+  record Spot(
+      String schema,
+      String name,
+      String kind,
+      String operation,
+      double share,
+      int firstRange,
+      int lastRange,
+      @Nullable String startKey,
+      @Nullable String endKey,
+      long lastPeriod,
+      boolean saltHelps,
+      String advice) {}
 
   static HeatMap read(Line line, Target target) throws SQLException {
     List<String> name = List.of(target.schema(), target.name());
     SortedMap<Integer, @Nullable String> starts = new TreeMap<>();
-    List<Cell> cells = line.query(
-        "SELECT epoch_millis, seconds, range_number, reads, writes, start_key FROM system.heat"
-            + OF_TABLE,
-        name,
-        rows -> {
-          List<Cell> all = new ArrayList<>();
-          while (rows.next()) {
-            int range = rows.getInt(3) - 1;
-            all.add(
-                new Cell(rows.getLong(1), rows.getInt(2), range, rows.getLong(4), rows.getLong(5)));
-            starts.put(range, rows.getString(6));
-          }
-          return all;
-        });
-    List<Spot> spots = line.query(
-        "SELECT kind, operation, share, start_key, advice FROM system.hot_spots" + OF_TABLE,
-        name,
-        rows -> {
-          List<Spot> all = new ArrayList<>();
-          while (rows.next()) {
-            all.add(new Spot(
-                rows.getString(1),
-                rows.getString(2),
-                rows.getDouble(3),
-                rows.getString(4),
-                rows.getString(5)));
-          }
-          return all;
-        });
-    return new HeatMap(new ArrayList<>(starts.values()), cells, spots, System.currentTimeMillis());
+    List<Cell> cells = line.query("SELECT * FROM system.heat" + OF_TABLE, name, Line.each(row -> {
+      int range = row.getInt("RANGE_NUMBER") - 1;
+      starts.put(range, row.getString("START_KEY"));
+      return new Cell(
+          row.getLong("EPOCH_MILLIS"),
+          row.getInt("SECONDS"),
+          range,
+          row.getLong("READ_COUNT"),
+          row.getLong("WRITE_COUNT"));
+    }));
+    List<Spot> spots = line.query(SPOTS + OF_TABLE, name, Line.each(row -> spot(line, row)));
+    String definition =
+        spots.stream().anyMatch(Spot::saltHelps) ? Schemas.definition(line, target) : null;
+    return new HeatMap(
+        new ArrayList<>(starts.values()),
+        cells,
+        spots,
+        definition == null ? null : SaltedCopy.of(target, definition));
+  }
+
+  /** Those of every table, the latest first. */
+  static List<Spot> allSpots(Line line) throws SQLException {
+    return line.query(
+        SPOTS + " ORDER BY last_period DESC, share DESC LIMIT " + Schemas.MAX_LISTED,
+        List.of(),
+        Line.each(row -> spot(line, row)));
+  }
+
+  private static Spot spot(Line line, ResultSet row) throws SQLException {
+    return new Spot(
+        requireNonNullElse(row.getString("TABLE_SCHEMA"), ""),
+        row.getString("TABLE_NAME"),
+        row.getString("KIND"),
+        row.getString("OPERATION"),
+        row.getDouble("SHARE"),
+        row.getInt("FIRST_RANGE") - 1,
+        row.getInt("LAST_RANGE") - 1,
+        row.getString("START_KEY"),
+        row.getString("END_KEY"),
+        line.epochMillis(row, row.findColumn("LAST_PERIOD")),
+        row.getBoolean("SALT_HELPS"),
+        row.getString("ADVICE"));
   }
 }

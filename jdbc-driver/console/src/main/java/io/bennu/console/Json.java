@@ -31,6 +31,10 @@ final class Json {
     return value;
   }
 
+  static Response ok(Object value) {
+    return reply(200, value);
+  }
+
   static Response reply(int status, Object value) {
     try {
       return Response.of(status, TYPE, MAPPER.writeValueAsBytes(value))

@@ -11,7 +11,9 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -58,8 +60,19 @@ final class Line {
   private Line(Database database, Login login, ZoneId zone, Duration longestWait) {
     this.zone = zone;
     this.longestWait = longestWait;
-    served = new ServedConnection(database, login, Map.of(), zone);
+    served = new ServedConnection(database, login, Map.of("ApplicationName", "console"), zone);
     connection = served.jdbc(opened -> opened);
+  }
+
+  /** Reads every row with a reader of one. */
+  static <T> Reader<List<T>> each(Reader<T> row) {
+    return rows -> {
+      List<T> all = new ArrayList<>();
+      while (rows.next()) {
+        all.add(row.read(rows));
+      }
+      return all;
+    };
   }
 
   static Line forEditor(Database database, Login login, ZoneId zone) {
@@ -100,9 +113,9 @@ final class Line {
     return connection;
   }
 
-  /** The one in which the session reads the clock. */
-  ZoneId zone() {
-    return zone;
+  /** For a timestamp that the session's clock gave. */
+  long epochMillis(ResultSet row, int column) throws SQLException {
+    return row.getObject(column, LocalDateTime.class).atZone(zone).toInstant().toEpochMilli();
   }
 
   String user() throws SQLException {

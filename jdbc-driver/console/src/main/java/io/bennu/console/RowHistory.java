@@ -4,7 +4,6 @@ import io.bennu.api.error.SqlError;
 import io.bennu.parser.SqlNames;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -22,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * one family keeps longer than the others.
  */
 final class RowHistory {
-  static final int MAX_VERSIONS = 2_000;
+  static final int MAX_VERSIONS = 1_000;
 
   private static final String MARKER = "_0";
 
@@ -39,7 +38,7 @@ final class RowHistory {
    * @param ends when the row was deleted, or expired
    * @param more whether older events were left out
    */
-  record History(List<Event> events, List<Long> ends, boolean more, long now) {}
+  record History(List<Event> events, List<Long> ends, boolean more) {}
 
   private record Version(long from, @Nullable Long to, List<@Nullable String> values) {}
 
@@ -81,7 +80,7 @@ final class RowHistory {
     // A cell's newest event before the cut would seem to last until the next one that is shown.
     events.removeIf(event -> event.time() < cutAt);
     ends.removeIf(time -> time < cutAt);
-    return new History(events, ends, cutAt > Long.MIN_VALUE, System.currentTimeMillis());
+    return new History(events, ends, cutAt > Long.MIN_VALUE);
   }
 
   /** Newest first; null for what has no cells to list. */
@@ -125,23 +124,16 @@ final class RowHistory {
     }
     Grid.Room room = new Grid.Room();
     List<Version> versions = new ArrayList<>();
-    while (rows.next() && fits(versions.size(), room, millis(rows, width + 1))) {
+    while (rows.next() && fits(versions.size(), room, line.epochMillis(rows, width + 1))) {
       List<@Nullable String> values = new ArrayList<>();
       for (int i = 1; i <= width; i++) {
         values.add(room.take(rows.getString(i)));
       }
-      Long to = rows.getObject(width + 2) == null ? null : millis(rows, width + 2);
-      versions.add(new Version(millis(rows, width + 1), to, values));
+      Long to = rows.getObject(width + 2) == null ? null : line.epochMillis(rows, width + 2);
+      versions.add(new Version(line.epochMillis(rows, width + 1), to, values));
     }
     Collections.reverse(versions);
     return versions;
-  }
-
-  private long millis(ResultSet row, int column) throws SQLException {
-    return row.getObject(column, LocalDateTime.class)
-        .atZone(line.zone())
-        .toInstant()
-        .toEpochMilli();
   }
 
   private List<Event> merge(List<Version> versions, List<Event> cells) {

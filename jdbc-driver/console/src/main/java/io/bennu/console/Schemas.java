@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 final class Schemas {
   static final int MAX_LISTED = 500;
 
+  private static final String SYSTEM_TABLE = "SYSTEM TABLE";
+
   /** @param sql the name as SQL has it */
   record Entry(String schema, String name, String type, String sql) {}
 
@@ -32,7 +34,6 @@ final class Schemas {
       boolean nullable,
       @Nullable String fallback) {}
 
-  /** @param definition null if the user may not see it, or there is none */
   record Description(
       String sql,
       List<Column> columns,
@@ -42,13 +43,16 @@ final class Schemas {
 
   private Schemas() {}
 
-  /** The tables and views whose whole name holds the text, in any letter case. */
+  /**
+   * The tables and views whose whole name holds the text, in any letter case. The system's come
+   * last.
+   */
   static Listing list(Line line, String search) throws SQLException {
     String wanted = search.strip().toUpperCase(Locale.ROOT);
     List<Entry> found = new ArrayList<>();
     try (ResultSet tables = line.connection()
         .getMetaData()
-        .getTables(null, null, "%", new String[] {"TABLE", "VIEW"})) {
+        .getTables(null, null, "%", new String[] {"TABLE", "VIEW", SYSTEM_TABLE})) {
       while (tables.next()) {
         String schema = requireNonNullElse(tables.getString("TABLE_SCHEM"), "");
         String name = tables.getString("TABLE_NAME");
@@ -58,7 +62,9 @@ final class Schemas {
         }
       }
     }
-    found.sort(Comparator.comparing(Entry::schema).thenComparing(Entry::name));
+    found.sort(Comparator.comparing((Entry entry) -> entry.type().equals(SYSTEM_TABLE))
+        .thenComparing(Entry::schema)
+        .thenComparing(Entry::name));
     return new Listing(
         found.subList(0, Math.min(MAX_LISTED, found.size())), found.size() > MAX_LISTED);
   }
@@ -136,16 +142,13 @@ final class Schemas {
         "SELECT %s FROM information_schema.%s WHERE table_schema = ? AND table_name = ?"
             .formatted(columns, systemTable),
         List.of(target.schema(), target.name()),
-        rows -> Grid.read(rows, Scripts.MAX_ROWS, new Grid.Room()));
+        rows -> Grid.read(rows, Editor.MAX_ROWS, new Grid.Room()));
   }
 
-  private static @Nullable String definition(Line line, Target target) throws SQLException {
-    return line.queryIfAllowed("SHOW CREATE TABLE " + target.sqlName(), List.of(), rows -> {
-      List<String> statements = new ArrayList<>();
-      while (rows.next()) {
-        statements.add(rows.getString(1));
-      }
-      return String.join(";\n", statements);
-    });
+  /** Null if the user may not see it, or there is none. */
+  static @Nullable String definition(Line line, Target target) throws SQLException {
+    List<String> statements = line.queryIfAllowed(
+        "SHOW CREATE TABLE " + target.sqlName(), List.of(), Line.each(row -> row.getString(1)));
+    return statements == null ? null : String.join(";\n", statements);
   }
 }

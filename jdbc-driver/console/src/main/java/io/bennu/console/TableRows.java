@@ -18,7 +18,7 @@ final class TableRows {
    * @param keys for each row its whole key, which is never cut short. Empty if there is no key.
    * @param now the server's clock
    */
-  record Page(Grid grid, List<List<@Nullable String>> keys, String sql, long now) {}
+  record Page(Grid grid, List<List<@Nullable String>> keys, long now) {}
 
   private TableRows() {}
 
@@ -44,7 +44,7 @@ final class TableRows {
           }
           keys.add(parts);
         }));
-    return new Page(grid, keys, sql, System.currentTimeMillis());
+    return new Page(grid, keys, System.currentTimeMillis());
   }
 
   private static Set<String> descendingParts(Line line, Target target) throws SQLException {

@@ -9,9 +9,17 @@ import java.security.MessageDigest;
  *
  * @param editor runs the user's SQL, and holds their transaction
  * @param browser serves every other page, also while the editor is busy
- * @param began in the nanoseconds of {@link Visits}' clock
+ * @param began by {@link System#nanoTime}
  */
-record Visit(String cookie, String token, String user, Line editor, Line browser, long began) {
+record Visit(
+    String cookie,
+    String token,
+    String user,
+    String tenant,
+    Line editor,
+    Line browser,
+    RecentScripts recent,
+    long began) {
   boolean hasToken(String given) {
     return MessageDigest.isEqual(token.getBytes(UTF_8), given.getBytes(UTF_8));
   }

@@ -3,11 +3,8 @@ package io.bennu.console;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Scheduler;
-import com.github.benmanes.caffeine.cache.Ticker;
 import io.bennu.api.Database;
 import io.bennu.api.access.Login;
-import io.bennu.api.error.BennuException;
-import io.bennu.api.error.SqlError;
 import java.security.SecureRandom;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -15,39 +12,33 @@ import java.time.ZoneId;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
 /** The browsers that are logged in. Any thread may use it. */
 final class Visits {
   static final Duration IDLE = Duration.ofMinutes(30);
-  static final Duration LONGEST = Duration.ofHours(12);
+  private static final Duration LONGEST = Duration.ofHours(12);
   static final int MOST_PER_USER = 32;
 
   private static final int SECRET_BYTES = 32;
 
   private final Database database;
-  private final Ticker clock;
   private final SecureRandom random = new SecureRandom();
   private final Cache<String, Visit> byCookie;
   private volatile boolean closed;
 
-  Visits(Database database, Ticker clock) {
+  Visits(Database database, Duration idle) {
     this.database = database;
-    this.clock = clock;
     byCookie = Caffeine.newBuilder()
-        .ticker(clock)
-        .expireAfterAccess(IDLE)
+        .expireAfterAccess(idle)
         .expireAfterWrite(LONGEST)
         .scheduler(Scheduler.systemScheduler())
-        .executor(Runnable::run)
-        .<String, Visit>removalListener((cookie, visit, cause) -> close(visit))
+        .<String, Visit>removalListener((cookie, visit, cause) -> {
+          if (visit != null && cause.wasEvicted()) {
+            visit.close();
+          }
+        })
         .build();
-  }
-
-  private static void close(@Nullable Visit visit) {
-    if (visit != null) {
-      visit.close();
-    }
   }
 
   boolean needLogin() {
@@ -61,7 +52,15 @@ final class Visits {
     try {
       String user = needLogin() ? editor.user() : "";
       Line browser = Line.forBrowsing(database, login, zone);
-      visit = new Visit(secret(), secret(), user, editor, browser, clock.read());
+      visit = new Visit(
+          secret(),
+          secret(),
+          user,
+          login.tenant(),
+          editor,
+          browser,
+          new RecentScripts(),
+          System.nanoTime());
     } finally {
       if (visit == null) {
         editor.close();
@@ -90,26 +89,26 @@ final class Visits {
   }
 
   /**
-   * @param cookies all that have the console's name
-   * @throws BennuException unless one of them and the token are those of one visit
+   * The one that has both the token and one of the cookies.
+   *
+   * @param isActivity whether this keeps the visit from being idle
    */
-  Visit find(List<String> cookies, String token) {
-    for (String cookie : cookies) {
-      // A cookie alone does not keep a visit alive.
-      Visit visit = byCookie.policy().getIfPresentQuietly(cookie);
-      if (visit != null && visit.hasToken(token) && byCookie.getIfPresent(cookie) != null) {
-        return visit;
-      }
-    }
-    throw SqlError.LOGIN_FAILED.with("The session has ended. Log in again.");
+  Optional<Visit> find(List<String> cookies, String token, boolean isActivity) {
+    return cookies.stream()
+        .map(byCookie.policy()::getIfPresentQuietly)
+        .filter(visit -> visit != null && visit.hasToken(token))
+        .filter(visit -> !isActivity || byCookie.getIfPresent(visit.cookie()) != null)
+        .findFirst();
   }
 
   void end(Visit visit) {
     byCookie.invalidate(visit.cookie());
+    visit.close();
   }
 
   void close() {
     closed = true;
-    byCookie.invalidateAll();
+    byCookie.asMap().values().forEach(this::end);
+    byCookie.cleanUp();
   }
 }
