@@ -78,6 +78,7 @@ final class Router implements Handler {
 
   @Override
   public void socketClosed() {
+    login.socketClosed();
     thin.close();
   }
 }

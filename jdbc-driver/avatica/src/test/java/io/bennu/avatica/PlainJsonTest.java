@@ -182,6 +182,24 @@ class PlainJsonTest extends Served {
   }
 
   @Test
+  void aDeadClientsScanEndsBeforeAConnectionThatHoldsNothing() throws Exception {
+    givenNumbers(10, 1);
+    server.close();
+    server = AvaticaServer.start(database, 0, Duration.ofSeconds(12));
+    String other = "{'connectionId':'other','request':";
+    send(other + "'openConnection'}", HOST);
+    send(other + "'createStatement'}", HOST);
+    firstFrame("SELECT k FROM n", 2);
+    while (!stored(
+            "SELECT session_id FROM SYSTEM.SESSIONS WHERE open_cursors > 0 AND NOT is_current")
+        .isEmpty()) {
+      Thread.sleep(50);
+    }
+    assertThat(fetch(2, 2).get("sqlState").asText()).isEqualTo("08003");
+    assertThat(send(other + "'createStatement'}", HOST).status()).isEqualTo(200);
+  }
+
+  @Test
   void anIdleConnectionEndsWithoutItsWrites() throws Exception {
     givenNumbers(1, 1);
     server.close();

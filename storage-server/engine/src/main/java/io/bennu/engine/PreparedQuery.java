@@ -35,7 +35,8 @@ final class PreparedQuery implements PreparedPlan {
     this.pins = pins;
     addInputs(plan);
     this.compiled = CompiledPlan.of(plan)
-        .in(Workspace.forQueries(engine.resources().budget(), engine.spillFolder()));
+        .in(Workspace.forQueries(
+            engine.resources().budget(), engine.spillFolder(), session.accounts()));
   }
 
   private void addInputs(Plan plan) {

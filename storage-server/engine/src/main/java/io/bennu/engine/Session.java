@@ -33,6 +33,7 @@ import io.bennu.engine.catalog.Catalog;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.Readers;
 import io.bennu.engine.compaction.Depth;
+import io.bennu.exec.spill.OpenAccounts;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -56,6 +57,8 @@ final class Session implements Store {
   private final AtomicBoolean closed = new AtomicBoolean();
 
   /** The query that is inside a call, for {@link #cancel}. */
+  private final OpenAccounts accounts = new OpenAccounts();
+
   private final AtomicReference<@Nullable RunningQuery> running = new AtomicReference<>();
 
   private volatile boolean holdsTableLock;
@@ -310,6 +313,10 @@ final class Session implements Store {
     return access;
   }
 
+  OpenAccounts accounts() {
+    return accounts;
+  }
+
   void setRunning(@Nullable RunningQuery query) {
     running.setRelease(query);
     if (holdsTableLock) {
@@ -348,6 +355,7 @@ final class Session implements Store {
       pins.setCancelled(true);
       unlockTable();
       pins.close();
+      accounts.closeAll();
       activity.remove();
       Administration used = administration;
       if (used != null) {

@@ -88,6 +88,11 @@ final class Frames {
     return batch;
   }
 
+  /** Whether it still holds a scan. */
+  boolean isOpen() {
+    return batch != null;
+  }
+
   void close() {
     batch = null;
     rows.close();

@@ -20,6 +20,7 @@ public final class SocketLogin {
   private @Nullable Login checked;
   private boolean refused;
   private boolean admitted;
+  private volatile boolean closed;
 
   public SocketLogin(Database database) {
     this.database = database;
@@ -68,6 +69,15 @@ public final class SocketLogin {
 
   void admit() {
     admitted = true;
+  }
+
+  public void socketClosed() {
+    closed = true;
+  }
+
+  /** Any thread may ask. */
+  boolean isClosed() {
+    return closed;
   }
 
   /** Whether the socket has ever reached a connection. */

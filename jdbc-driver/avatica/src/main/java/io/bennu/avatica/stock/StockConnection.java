@@ -32,6 +32,7 @@ final class StockConnection {
   private final Map<Integer, StockStatement> statements = new HashMap<>();
   private int lastStatement;
   private volatile @Nullable Running running;
+  private @Nullable SocketLogin lastSocket;
 
   /** Whether a write has committed itself since the Java client could last send its settings. */
   private boolean committedUnasked;
@@ -53,7 +54,16 @@ final class StockConnection {
     return interrupter;
   }
 
-  void endRequest() {
+  /** Whether it holds a transaction or a scan, for a client that may be dead. */
+  boolean seemsAbandoned() {
+    return lastSocket != null
+        && lastSocket.isClosed()
+        && (served.session().hasLeftovers()
+            || statements.values().stream().anyMatch(StockStatement::hasUnreadRows));
+  }
+
+  void endRequest(SocketLogin socket) {
+    lastSocket = socket;
     running = null;
     lastUsed = System.nanoTime();
   }

@@ -22,6 +22,9 @@ final class StockConnections implements AutoCloseable {
   /** Every client library chooses a random UUID. */
   private static final int MIN_SECRET_ID = 20;
 
+  /** An abandoned connection gets this fraction of the idle limit. */
+  private static final int ABANDONED_FRACTION = 12;
+
   private final Database database;
   private final Duration idleLimit;
   private final Map<String, StockConnection> open = new ConcurrentHashMap<>();
@@ -36,7 +39,7 @@ final class StockConnections implements AutoCloseable {
   StockConnections(Database database, Duration idleLimit) {
     this.database = database;
     this.idleLimit = idleLimit;
-    long period = idleLimit.toNanos() / 8;
+    long period = idleLimit.toNanos() / ABANDONED_FRACTION / 8;
     sweeper.scheduleWithFixedDelay(
         () -> open.forEach(this::closeIfIdle), period, period, TimeUnit.NANOSECONDS);
   }
@@ -81,7 +84,7 @@ final class StockConnections implements AutoCloseable {
       }
       return work.apply(connection);
     } finally {
-      connection.endRequest();
+      connection.endRequest(client.login());
       connection.lock.unlock();
     }
   }
@@ -103,14 +106,15 @@ final class StockConnections implements AutoCloseable {
 
   private BennuException missing() {
     return SqlError.CONNECTION_CLOSED.with(
-        "There is no such connection. It was never opened, or was closed, idle for %d minutes or lost in a restart, and its uncommitted writes with it. Connect again."
-            .formatted(idleLimit.toMinutes()));
+        "There is no such connection. It was never opened, or was closed, idle for %d minutes (%d with a transaction or a result open and no socket) or lost in a restart, and its uncommitted writes with it. Connect again."
+            .formatted(idleLimit.toMinutes(), idleLimit.toMinutes() / ABANDONED_FRACTION));
   }
 
   private void closeIfIdle(String id, StockConnection connection) {
     if (connection.lock.tryLock()) {
       try {
-        if (System.nanoTime() - connection.lastUsed > idleLimit.toNanos()) {
+        long limit = idleLimit.toNanos() / (connection.seemsAbandoned() ? ABANDONED_FRACTION : 1);
+        if (System.nanoTime() - connection.lastUsed > limit) {
           close(id);
         }
       } finally {

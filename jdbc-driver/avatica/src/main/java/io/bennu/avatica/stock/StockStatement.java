@@ -164,6 +164,10 @@ final class StockStatement {
     return frames.at(offset, frameRows, client.format());
   }
 
+  boolean hasUnreadRows() {
+    return frames != null && frames.isOpen();
+  }
+
   void closeResult() {
     if (frames != null) {
       frames.close();

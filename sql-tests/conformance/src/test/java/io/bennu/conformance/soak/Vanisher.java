@@ -8,8 +8,10 @@ import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 
 /**
  * Starts clients that die at a random byte: as they connect, scan, sort, transfer or commit. Its
@@ -20,6 +22,9 @@ final class Vanisher implements Client {
 
   private final int owner;
   private final List<String> urls;
+  /** Commits without an answer. Each may be applied, even after a later one. */
+  private final Set<Long> inDoubt = new HashSet<>();
+
   private long acknowledged;
   private long sent;
 
@@ -52,8 +57,10 @@ final class Vanisher implements Client {
         connection, "SELECT n, COUNT(*) FROM farewell WHERE owner = " + owner + " GROUP BY n");
     if (acknowledged > 0 || !found.isEmpty()) {
       assertThat(found).singleElement().asString().endsWith(" | " + ROWS);
-      // A commit whose client has died may still be applied after a later one.
-      assertThat(Long.parseLong(found.get(0).split(" ", -1)[0])).isBetween(1L, sent);
+      long stored = Long.parseLong(found.get(0).split(" ", -1)[0]);
+      if (stored != acknowledged) {
+        assertThat(stored).as("stored after commit %d", acknowledged).isIn(inDoubt);
+      }
     }
   }
 
@@ -81,7 +88,9 @@ final class Vanisher implements Client {
       Sql.bind(put, owner, part, sent, (sent + "/" + part).repeat(30)).addBatch();
     }
     put.executeBatch();
+    inDoubt.add(sent);
     doomed.commit();
+    inDoubt.remove(sent);
     acknowledged = sent;
   }
 }

@@ -82,8 +82,10 @@ public final class MemoryAccount implements AutoCloseable {
 
   private synchronized SpillFile register(SpillFile file) {
     if (closed) {
+      checkCancelled();
       throw new IllegalStateException("the account is closed");
     }
+    workspace.accounts().add(this);
     files.removeIf(SpillFile::isClosed);
     files.add(file);
     return file;
@@ -96,6 +98,7 @@ public final class MemoryAccount implements AutoCloseable {
     if (closed) {
       return true;
     } else if (release == null) {
+      workspace.accounts().add(this);
       AtomicLong own = held;
       AtomicLong all = heldByQuery;
       release = CLEANER.register(this, () -> {
@@ -123,6 +126,9 @@ public final class MemoryAccount implements AutoCloseable {
       closed = true;
       if (release != null) {
         release.clean();
+      }
+      if (release != null || !files.isEmpty()) {
+        workspace.accounts().remove(this);
       }
     }
     // Outside the lock, which a file takes while it holds its own.

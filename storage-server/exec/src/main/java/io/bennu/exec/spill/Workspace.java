@@ -7,8 +7,10 @@ import java.nio.file.Path;
  * Where work gets its memory, and where it puts what does not fit.
  *
  * @param mostHeld no structure that can spill keeps more bytes than this, however many are free
+ * @param accounts those that hold memory or files here
  */
-public record Workspace(MemoryBudget budget, MemoryBudget.Use use, Path folder, long mostHeld) {
+public record Workspace(
+    MemoryBudget budget, MemoryBudget.Use use, Path folder, long mostHeld, OpenAccounts accounts) {
   /** The system property that sets {@link #mostHeld} for queries. */
   public static final String MOST_HELD = "bennu.spillAbove";
 
@@ -18,14 +20,23 @@ public record Workspace(MemoryBudget budget, MemoryBudget.Use use, Path folder, 
   private static final int CHUNK_BYTES = 32 << 10;
   private static final int CHUNK_BYTES_PER_COLUMN = 1 << 10;
 
-  public static Workspace forQueries(MemoryBudget budget, Path folder) {
+  public Workspace(MemoryBudget budget, MemoryBudget.Use use, Path folder, long mostHeld) {
+    this(budget, use, folder, mostHeld, new OpenAccounts());
+  }
+
+  public static Workspace forQueries(MemoryBudget budget, Path folder, OpenAccounts accounts) {
     return new Workspace(
-        budget, MemoryBudget.Use.QUERIES, folder, Long.getLong(MOST_HELD, Long.MAX_VALUE));
+        budget,
+        MemoryBudget.Use.QUERIES,
+        folder,
+        Long.getLong(MOST_HELD, Long.MAX_VALUE),
+        accounts);
   }
 
   /** For queries that have no database folder. */
   public static Workspace temporary() {
-    return forQueries(MemoryBudget.PROCESS, Path.of(System.getProperty("java.io.tmpdir")));
+    return forQueries(
+        MemoryBudget.PROCESS, Path.of(System.getProperty("java.io.tmpdir")), new OpenAccounts());
   }
 
   /** The size of a buffer: as wanted, unless that is much of what may be held. */
