@@ -12,6 +12,7 @@ import io.bennu.parser.SqlLimits;
 import io.bennu.parser.SqlText;
 import io.bennu.parser.Statement;
 import io.bennu.parser.StatementParser;
+import io.bennu.parser.StatementSize;
 import io.bennu.planner.bind.Binder;
 import io.bennu.planner.expr.ClockTimes;
 import io.bennu.planner.schema.DdlParameters;
@@ -35,7 +36,7 @@ public final class Planner {
    *     past one of the {@link SqlLimits}
    */
   public static PlannedStatement plan(String sql, PlanningContext context) {
-    return WarmUp.inTurn(() -> planNow(sql, context));
+    return WarmUp.inTurn(() -> StatementSize.during(sql, () -> planNow(sql, context)));
   }
 
   /** Loads what the planning of a common query needs. */

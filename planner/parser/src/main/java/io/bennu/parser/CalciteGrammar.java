@@ -1,6 +1,9 @@
 package io.bennu.parser;
 
 import io.bennu.api.error.SqlError;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
 import org.apache.calcite.avatica.util.Casing;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.sql.SqlNode;
@@ -12,6 +15,11 @@ import org.apache.calcite.sql.validate.SqlConformanceEnum;
 
 /** Has Calcite's grammar read one production, from the next token on. */
 final class CalciteGrammar extends SqlParserImpl {
+  /** Calcite arranges a run of operators by recursion, with up to 400 bytes of stack for each. */
+  private static final int RUN_FOR_ANY_STACK = 500;
+
+  private static final long LARGE_STACK_BYTES = 2_000L * SqlLimits.OPERATORS.most();
+
   private final SqlText text;
   private final Tokens tokens;
 
@@ -66,8 +74,22 @@ final class CalciteGrammar extends SqlParserImpl {
   }
 
   private static SqlNode run(SqlText text, Tokens tokens, Production production) {
-    tokens.checkOperators();
-    return FirstUses.inTurn(() -> new CalciteGrammar(text, tokens).run(production));
+    Supplier<SqlNode> parse =
+        () -> FirstUses.inTurn(() -> new CalciteGrammar(text, tokens).run(production));
+    return tokens.longestRun() > RUN_FOR_ANY_STACK ? onLargeStack(parse) : parse.get();
+  }
+
+  private static SqlNode onLargeStack(Supplier<SqlNode> parse) {
+    try {
+      return CompletableFuture.supplyAsync(
+              parse, task -> new Thread(null, task, "bennu-parse", LARGE_STACK_BYTES).start())
+          .join();
+    } catch (CompletionException e) {
+      if (e.getCause() instanceof Error error) {
+        throw error;
+      }
+      throw e.getCause() instanceof RuntimeException failure ? failure : e;
+    }
   }
 
   private SqlNode run(Production production) {

@@ -12,7 +12,12 @@ public enum SqlLimits {
   /** Only for what Calcite's grammar reads, which takes quadratic time to arrange a run of them. */
   OPERATORS(10_000, "operators in one expression"),
   DEPTH(200, "levels of expressions and queries"),
+  QUERY_CHAIN(300, "queries that read one another, through subqueries, WITH and views"),
+  /** Beyond eight for each token. BETWEEN, NULLIF and CASE with a value repeat an operand. */
+  REPEATED_TERMS(100_000, "terms that nested uses of BETWEEN, NULLIF or CASE would repeat"),
   GROUPING_SETS(4_096, "grouping sets in one GROUP BY"),
+  GROUPING_CELLS(250_000, "grouping sets times keys in one GROUP BY"),
+  SUBQUERIES(400, "subqueries in one clause"),
   TABLES(1_000, "references to tables");
 
   private final int most;

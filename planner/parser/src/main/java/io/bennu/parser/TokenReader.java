@@ -186,6 +186,7 @@ final class TokenReader {
 
   private Token add(int kind, String image) {
     SqlLimits.TOKENS.check(tokens.size());
+    StatementSize.addToken();
     int begin = lexer.start() + 1;
     Token token = Tokens.token(kind, image, begin, Math.max(lexer.end(), begin));
     tokens.add(token);

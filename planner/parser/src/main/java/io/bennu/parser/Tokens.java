@@ -2,13 +2,16 @@ package io.bennu.parser;
 
 import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.COMMA;
 import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.EOF;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.EXCEPT;
 import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.HOOK;
 import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.IDENTIFIER;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.INTERSECT;
 import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.LBRACKET;
 import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.LPAREN;
 import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.QUOTED_IDENTIFIER;
 import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.RBRACKET;
 import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.RPAREN;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.UNION;
 import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.WHEN;
 import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.tokenImage;
 
@@ -60,7 +63,7 @@ final class Tokens {
   private int position;
   private int furthest;
   private int marksTaken;
-  private boolean operatorsChecked;
+  private int longestRun = -1;
 
   Tokens(SqlText text) {
 
@@ -174,12 +177,13 @@ final class Tokens {
     return token;
   }
 
-  /** Refuses the runs of operators that are too long for Calcite's grammar. */
-  void checkOperators() {
-    if (operatorsChecked) {
-      return;
+  /** The most operators in one run. It refuses more than Calcite's grammar arranges quickly. */
+  int longestRun() {
+    if (longestRun >= 0) {
+      return longestRun;
     }
-    operatorsChecked = true;
+    int longest = 0;
+    int setOperators = 0;
     int[] operators = new int[SqlLimits.PARENTHESES.most() + 1];
     int depth = 0;
     for (Token token : tokens) {
@@ -191,9 +195,14 @@ final class Tokens {
       } else if (token.kind == COMMA || token.kind == WHEN) {
         operators[depth] = 0;
       } else if (OPERATORS.contains(token.image)) {
-        SqlLimits.OPERATORS.check(++operators[depth]);
+        longest = Math.max(longest, ++operators[depth]);
+      } else if (token.kind == UNION || token.kind == INTERSECT || token.kind == EXCEPT) {
+        longest = Math.max(longest, ++setOperators);
       }
     }
+    SqlLimits.OPERATORS.check(longest);
+    longestRun = longest;
+    return longest;
   }
 
   private static Map<String, Integer> kindsByImage() {

@@ -75,7 +75,8 @@ public final class CompiledPlan {
       TableReader tables,
       BooleanSupplier cancelled,
       IntFunction<Cursor> delegates) {
-    Bindings bindings = new Bindings(parameters == null ? null : parameters.clone());
+    Bindings bindings =
+        new Bindings(parameters == null ? null : parameters.clone(), workspace, cancelled);
     return new PlanCursor(
         root,
         new Run(

@@ -55,7 +55,11 @@ final class PlanCursor implements Cursor {
     if (!closed) {
       closed = true;
       results = null;
-      run.close();
+      try {
+        run.close();
+      } finally {
+        run.bindings().close();
+      }
     }
   }
 }

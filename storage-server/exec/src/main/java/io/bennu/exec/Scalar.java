@@ -4,10 +4,13 @@ import io.bennu.api.plan.Expr;
 import io.bennu.api.type.Values;
 import io.bennu.exec.expr.Bindings;
 import io.bennu.exec.expr.RowExpr;
+import io.bennu.exec.spill.Workspace;
 import org.jspecify.annotations.Nullable;
 
 /** A compiled expression that reads no field. Any thread may use it. */
 public final class Scalar {
+  private static final Workspace WORKSPACE = Workspace.temporary();
+
   private final RowExpr compiled;
 
   private Scalar(RowExpr compiled) {
@@ -23,6 +26,11 @@ public final class Scalar {
 
   /** The {@link Values canonical value}, or null for NULL. */
   public @Nullable Object evaluate(@Nullable Object[] parameters) {
-    return compiled.evaluate(new Bindings(parameters));
+    Bindings bindings = new Bindings(parameters, WORKSPACE, () -> false);
+    try {
+      return compiled.evaluate(bindings);
+    } finally {
+      bindings.close();
+    }
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.error.SqlError;
 import io.bennu.api.type.DataType;
+import io.bennu.api.type.ValueSize;
 import io.bennu.api.type.Values;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -17,9 +18,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The arguments of one call, read as what their {@link Parameter}s promise. */
 final class Arguments {
+  /** A third of what an element's objects take, as room is made for three copies of a value. */
+  private static final int ELEMENT_BYTES = 32;
+
   private final @Nullable Object[] values;
   private final DataType[] types;
   private final ThreadLocal<@Nullable Prepared> lastPrepared;
+  private final Allowance allowance;
 
   /** What was made of some arguments. */
   record Prepared(List<@Nullable Object> from, Object value) {
@@ -33,7 +38,12 @@ final class Arguments {
     }
   }
 
-  Arguments(@Nullable Object[] values, DataType[] types, ThreadLocal<@Nullable Prepared> last) {
+  Arguments(
+      @Nullable Object[] values,
+      DataType[] types,
+      ThreadLocal<@Nullable Prepared> last,
+      Allowance allowance) {
+    this.allowance = allowance;
     this.values = values;
     this.types = types;
     this.lastPrepared = last;
@@ -134,12 +144,20 @@ final class Arguments {
     return (T) last.value;
   }
 
-  /** Refuses a result of this many characters, bytes or elements before it is made. */
-  static void checkSize(double size) {
-    if (size > DataType.MAX_VALUE_BYTES) {
-      throw SqlError.VALUE_TOO_LONG.with(
-          "The result would be larger than the limit of 64 MB. Ask for a shorter one.");
-    }
+  /** Refuses a result of this many bytes before it is made, or else reserves memory for it. */
+  void makeRoom(double bytes) {
+    ValueSize.checkBuilt("The result", bytes);
+    allowance.makeRoomFor((long) bytes);
+  }
+
+  /** Likewise for the elements of an array or a document, each of which is an object. */
+  void makeRoomForElements(double count) {
+    ValueSize.checkMemory("The elements", count * ELEMENT_BYTES);
+    allowance.makeRoomFor((long) (count * ELEMENT_BYTES));
+  }
+
+  void checkCancelled() {
+    allowance.checkCancelled();
   }
 
   /** A count that cannot be negative. */

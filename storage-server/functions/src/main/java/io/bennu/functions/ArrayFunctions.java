@@ -26,8 +26,6 @@ import org.jspecify.annotations.Nullable;
  * The functions on arrays. As in Phoenix, those that add to an array take NULL for an empty one.
  */
 final class ArrayFunctions {
-  /** An element takes at least this much memory in a list. */
-  private static final int ELEMENT_BYTES = 4;
 
   private static final Set<TypeKind> VARYING =
       Set.of(TypeKind.VARCHAR, TypeKind.VARBINARY, TypeKind.DECIMAL);
@@ -53,13 +51,13 @@ final class ArrayFunctions {
     Library.add("ARRAY_APPEND", ARRAY, ELEMENT)
         .takingNulls()
         .returns(
-            likeFirst, a -> a.has(1) ? join(a.array(0), List.of(a.value(1))) : a.valueOrNull(0));
+            likeFirst, a -> a.has(1) ? join(a, a.array(0), List.of(a.value(1))) : a.valueOrNull(0));
     Library.add("ARRAY_PREPEND", ELEMENT, ARRAY)
         .takingNulls()
         .returns(x -> x.get(1).type(), ArrayFunctions::prepend);
     Library.add("ARRAY_CAT", ARRAY, ARRAY)
         .takingNulls()
-        .returns(likeFirst, a -> a.has(0) || a.has(1) ? join(a.array(0), a.array(1)) : null);
+        .returns(likeFirst, a -> a.has(0) || a.has(1) ? join(a, a.array(0), a.array(1)) : null);
     Library.add("ARRAY_REMOVE", ARRAY, ELEMENT)
         .takingNulls()
         .returns(likeFirst, a -> a.has(0) && a.has(1) ? remove(a) : a.valueOrNull(0));
@@ -83,8 +81,8 @@ final class ArrayFunctions {
     }
   }
 
-  private static List<?> join(List<?> first, List<?> second) {
-    Arguments.checkSize(((double) first.size() + second.size()) * ELEMENT_BYTES);
+  private static List<?> join(Arguments a, List<?> first, List<?> second) {
+    a.makeRoomForElements((double) first.size() + second.size());
     List<@Nullable Object> both = new ArrayList<>(first);
     both.addAll(second);
     return Collections.unmodifiableList(both);
@@ -93,7 +91,7 @@ final class ArrayFunctions {
   /** As in Phoenix, a NULL is added only to an array of values whose width varies. */
   private static @Nullable Object prepend(Arguments a) {
     return a.has(0) || (a.has(1) && VARYING.contains(a.type(1).elementType().kind()))
-        ? join(Collections.singletonList(a.valueOrNull(0)), a.array(1))
+        ? join(a, Collections.singletonList(a.valueOrNull(0)), a.array(1))
         : a.valueOrNull(1);
   }
 
@@ -109,7 +107,8 @@ final class ArrayFunctions {
   private static List<?> fill(Arguments a) {
     boolean sized = a.has(0) && !a.type(0).storedAsLong();
     int bytes = sized ? StoredForm.toBytes(a.type(0), a.value(0)).length : 0;
-    Arguments.checkSize((double) a.size(1) * (ELEMENT_BYTES + bytes));
+    a.makeRoom((double) a.size(1) * (1 + bytes));
+    a.makeRoomForElements((double) a.size(1));
     return Collections.nCopies((int) a.size(1), a.valueOrNull(0));
   }
 
@@ -121,7 +120,7 @@ final class ArrayFunctions {
       } else if (a.has(2)) {
         text.add(a.text(2));
       }
-      Arguments.checkSize(text.length());
+      a.makeRoom(text.length());
     }
     return text.toString();
   }
@@ -133,9 +132,12 @@ final class ArrayFunctions {
     Stream<String> parts = separator.isEmpty()
         ? text.codePoints().mapToObj(Character::toString)
         : a.prepared(1, 2, () -> Pattern.compile(separator, Pattern.LITERAL)).splitAsStream(text);
-    return text.isEmpty()
-        ? List.of()
-        : parts.map(part -> a.has(2) && part.equals(a.text(2)) ? null : part).toList();
+    List<@Nullable String> elements = new ArrayList<>();
+    parts.forEachOrdered(part -> {
+      a.makeRoomForElements(elements.size());
+      elements.add(a.has(2) && part.equals(a.text(2)) ? null : part);
+    });
+    return text.isEmpty() ? List.of() : Collections.unmodifiableList(elements);
   }
 
   /** The OR of comparing the value with each element. */

@@ -24,6 +24,7 @@ import java.util.SplittableRandom;
 import java.util.function.ToLongFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The functions on bytes, and the encodings of bytes as text. */
@@ -63,7 +64,7 @@ final class BinaryFunctions {
     });
     for (String suffix : List.of("", "_BINARY")) {
       Library.add("ENCODE" + suffix, BINARY, TEXT)
-          .returns(DataType.VARCHAR, a -> encode(a.bytes(0), a.choice(1, Encoding.class)));
+          .returns(DataType.VARCHAR, a -> encode(a, a.bytes(0), a.choice(1, Encoding.class)));
       Library.add("DECODE" + suffix, TEXT, TEXT)
           .returns(DataType.VARBINARY, a -> decode(a.text(0), a.choice(1, Encoding.class)));
     }
@@ -128,20 +129,33 @@ final class BinaryFunctions {
     return digits.append(number < 0 ? "-" : "").reverse().toString();
   }
 
-  private static String encode(byte[] bytes, Encoding encoding) {
-    String text = switch (encoding) {
+  private static String encode(Arguments a, byte[] bytes, Encoding encoding) {
+    a.makeRoom(
+        switch (encoding) {
+          case HEX -> 2.0 * bytes.length;
+          case BASE64 -> 4 * Math.ceil(bytes.length / 3.0);
+          case HBASE ->
+            bytes.length
+                + 3.0
+                    * IntStream.range(0, bytes.length)
+                        .filter(i -> !isPlain(bytes[i]))
+                        .count();
+        });
+    return switch (encoding) {
       case HEX -> HexFormat.of().formatHex(bytes);
       case BASE64 -> Base64.getEncoder().encodeToString(bytes);
       case HBASE -> escaped(bytes);
     };
-    Arguments.checkSize(text.length());
-    return text;
+  }
+
+  private static boolean isPlain(byte next) {
+    return next >= ' ' && next <= '~' && next != '\\';
   }
 
   private static String escaped(byte[] bytes) {
     StringBuilder text = new StringBuilder();
     for (byte next : bytes) {
-      if (next >= ' ' && next <= '~' && next != '\\') {
+      if (isPlain(next)) {
         text.append((char) next);
       } else {
         text.append("\\x").append(HexFormat.of().withUpperCase().toHexDigits(next));
@@ -172,7 +186,7 @@ final class BinaryFunctions {
     for (int i = 0; i < a.count(); i++) {
       if (a.has(i)) {
         joined = joined == null ? new ByteWriter(a.bytes(i).length) : joined;
-        Arguments.checkSize((double) joined.size() + a.bytes(i).length);
+        a.makeRoom((double) joined.size() + a.bytes(i).length);
         joined.put(a.bytes(i), 0, a.bytes(i).length);
       }
     }

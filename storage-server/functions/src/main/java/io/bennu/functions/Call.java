@@ -34,11 +34,15 @@ public final class Call implements Expr.RowFunction {
 
   @Override
   public @Nullable Object apply(@Nullable Object[] values) {
+    return apply(values, Allowance.UNWATCHED);
+  }
+
+  public @Nullable Object apply(@Nullable Object[] values, Allowance allowance) {
     if (!signature.takesNulls && hasNull(values)) {
       return null;
     }
     try {
-      return signature.code.apply(new Arguments(values, types, prepared));
+      return signature.code.apply(new Arguments(values, types, prepared, allowance));
     } catch (BennuException e) {
       throw Library.isPublic(name) ? e.at("Function " + name) : e;
     } catch (ArithmeticException e) {
@@ -70,7 +74,8 @@ public final class Call implements Expr.RowFunction {
   }
 
   /** Code for these inputs when the other operands have these values, or null if there is none. */
-  public @Nullable StoredCode stored(List<Integer> inputs, @Nullable Object[] values) {
+  public @Nullable StoredCode stored(
+      List<Integer> inputs, @Nullable Object[] values, Allowance allowance) {
     for (int i = 0; i < values.length; i++) {
       if (values[i] == null && !inputs.contains(i)) {
         return null;
@@ -79,7 +84,7 @@ public final class Call implements Expr.RowFunction {
     try {
       for (Signature.StoredVariant variant : signature.variants) {
         if (variant.inputs().equals(inputs)) {
-          return variant.maker().make(new Arguments(values, types, prepared));
+          return variant.maker().make(new Arguments(values, types, prepared, allowance));
         }
       }
       return null;

@@ -1,5 +1,7 @@
 package io.bennu.functions;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** Counts and cuts text in characters, of which Java takes some for two. */
 final class Characters {
   private Characters() {}
@@ -22,8 +24,12 @@ final class Characters {
 
   /** Where the sought text first starts, after skipping some characters: from 1, or else 0. */
   static long find(String text, String sought, long skipped) {
-    int at =
-        skipped < 0 || skipped > count(text) ? -1 : text.indexOf(sought, offset(text, skipped));
-    return at < 0 ? 0 : text.codePointCount(0, at) + 1L;
+    if (skipped < 0 || skipped > count(text)) {
+      return 0;
+    }
+    byte[] bytes = text.getBytes(UTF_8);
+    int start = Utf8.skip(bytes, 0, bytes.length, skipped);
+    int at = new Needle(sought.getBytes(UTF_8)).find(bytes, start, bytes.length);
+    return at < 0 ? 0 : Utf8.count(bytes, 0, at) + 1L;
   }
 }

@@ -18,17 +18,17 @@ import com.jayway.jsonpath.JsonPath;
 import com.jayway.jsonpath.JsonPathException;
 import com.jayway.jsonpath.Option;
 import com.jayway.jsonpath.PathNotFoundException;
-import com.jayway.jsonpath.spi.json.JacksonJsonNodeJsonProvider;
 import com.jayway.jsonpath.spi.mapper.JacksonMappingProvider;
+import com.jayway.jsonpath.spi.mapper.MappingProvider;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.JsonText;
 import io.bennu.api.type.Values;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,8 +53,7 @@ final class JsonFunctions {
     Library.add("JSON_EXISTS", TEXT, TEXT)
         .returns(DataType.BOOLEAN, a -> !Documents.find(a).isEmpty());
     Library.add("JSON_MODIFY", TEXT, TEXT, TEXT).returns(DataType.JSON, a -> Documents.modify(a));
-    Library.addInternal("JSON_KIND", TEXT)
-        .returns(DataType.VARCHAR, a -> Documents.kind(a.text(0)));
+    Library.addInternal("JSON_KIND", TEXT).returns(DataType.VARCHAR, a -> Documents.kind(a));
   }
 
   /** Apart, so that the libraries are loaded only when they are used. */
@@ -65,29 +64,31 @@ final class JsonFunctions {
         .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
         .build();
     private static final ObjectReader READER = MAPPER.readerFor(JsonNode.class);
-    private static final Configuration PATHS = Configuration.builder()
-        .jsonProvider(new JacksonJsonNodeJsonProvider(MAPPER) {
-          /** The superclass gives null past the end, which would count as a match. */
-          @Override
-          public Object getArrayIndex(Object array, int index) {
-            return super.getArrayIndex(array, Objects.checkIndex(index, length(array)));
-          }
-        })
-        .mappingProvider(new JacksonMappingProvider(MAPPER))
-        .build();
-    private static final Configuration ADDING = PATHS.addOptions(Option.DEFAULT_PATH_LEAF_TO_NULL);
+    private static final MappingProvider MAPPING = new JacksonMappingProvider(MAPPER);
+
+    /** A path's parts are compiled and followed by recursion. */
+    private static final int LONGEST_PATH = 1_000;
+
+    /** A shorter document takes too little memory to be worth measuring. */
+    private static final int MEASURED_FROM = 16 << 10;
 
     private record Path(JsonPath general, @Nullable PlainJsonPath plain) {}
 
+    private static Configuration.ConfigurationBuilder paths(Arguments a) {
+      return Configuration.builder()
+          .jsonProvider(new MeteredJson(MAPPER, a))
+          .mappingProvider(MAPPING);
+    }
+
     static List<JsonNode> find(Arguments a) {
       Path compiled = path(a);
-      JsonNode document = parse(a.text(0));
+      JsonNode document = parse(a, 0);
       if (compiled.plain != null) {
         return compiled.plain.find(document);
       }
       JsonPath path = compiled.general;
       try {
-        Object result = path.read(document, PATHS);
+        Object result = path.read(document, paths(a).build());
         JsonNode node = result instanceof JsonNode known ? known : MAPPER.valueToTree(result);
         List<JsonNode> found = new ArrayList<>();
         (path.isDefinite() || !node.isArray() ? List.of(node) : node).forEach(found::add);
@@ -115,9 +116,9 @@ final class JsonFunctions {
     }
 
     /** OBJECT, ARRAY or SCALAR, or NONE for text that is not JSON. */
-    static String kind(String text) {
+    static String kind(Arguments a) {
       try {
-        JsonNode node = READER.readValue(text);
+        JsonNode node = READER.readValue(measured(a, 0));
         return node.isContainerNode() ? node.getNodeType().name() : "SCALAR";
       } catch (JsonProcessingException e) {
         return "NONE";
@@ -128,19 +129,20 @@ final class JsonFunctions {
     static @Nullable String query(Arguments a) {
       List<JsonNode> found = find(a);
       if (!path(a).general.isDefinite()) {
-        return write(MAPPER.createArrayNode().addAll(found));
+        return write(a, MAPPER.createArrayNode().addAll(found));
       }
-      return found.isEmpty() || !found.get(0).isContainerNode() ? null : write(found.get(0));
+      return found.isEmpty() || !found.get(0).isContainerNode() ? null : write(a, found.get(0));
     }
 
     /** A missing member is added, unless what would hold it is missing too. */
     static String modify(Arguments a) {
       JsonPath path = path(a).general;
-      JsonNode document = parse(a.text(0));
-      JsonNode value = parse(a.text(2));
+      JsonNode document = parse(a, 0);
+      JsonNode value = parse(a, 2);
       try {
-        path.set(document, value, ADDING);
-        return write(document);
+        path.set(
+            document, value, paths(a).options(Option.DEFAULT_PATH_LEAF_TO_NULL).build());
+        return write(a, document);
       } catch (PathNotFoundException | IndexOutOfBoundsException e) {
         return a.text(0);
       } catch (InvalidModificationException e) {
@@ -153,7 +155,10 @@ final class JsonFunctions {
     private static Path path(Arguments a) {
       return a.prepared(1, 2, () -> {
         String path = a.text(1).strip().replaceFirst("^(lax|strict)\\s+", "");
-        if (path.contains("=~")) {
+        if (path.length() > LONGEST_PATH) {
+          throw SqlError.LIMIT_EXCEEDED.with(
+              "A JSON path has more than " + LONGEST_PATH + " characters. Follow it in steps.");
+        } else if (path.contains("=~")) {
           throw SqlError.UNSUPPORTED.with(
               "A regular expression in a JSON path is not supported. Use REGEXP_LIKE on the value.");
         }
@@ -172,7 +177,18 @@ final class JsonFunctions {
           cause);
     }
 
-    private static JsonNode parse(String text) {
+    /** The argument's text, once there is room for the tree that is made of it. */
+    private static String measured(Arguments a, int index) {
+      String text = a.text(index);
+      if (text.length() >= MEASURED_FROM) {
+        a.makeRoomForElements(
+            (double) text.chars().filter(next -> ",[{".indexOf(next) >= 0).count());
+      }
+      return text;
+    }
+
+    private static JsonNode parse(Arguments a, int index) {
+      String text = measured(a, index);
       try {
         return READER.readValue(text);
       } catch (JsonProcessingException e) {
@@ -180,11 +196,23 @@ final class JsonFunctions {
       }
     }
 
-    private static String write(JsonNode node) {
+    /** One node can stand in many places, so the text may be far longer than the tree. */
+    private static String write(Arguments a, JsonNode node) {
+      StringWriter text = new StringWriter() {
+        @Override
+        public void write(char[] characters, int from, int count) {
+          a.makeRoom((double) getBuffer().length() + count);
+          super.write(characters, from, count);
+        }
+      };
       try {
-        return MAPPER.writer(new Spaced()).writeValueAsString(node);
-      } catch (JsonProcessingException e) {
-        throw SqlError.LIMIT_EXCEEDED.with("The JSON would be nested too deeply.", e);
+        MAPPER.writer(new Spaced()).writeValue(text, node);
+        return text.toString();
+      } catch (IOException e) {
+        throw e.getCause() instanceof BennuException refusal
+            ? refusal
+            : SqlError.LIMIT_EXCEEDED.with(
+                "The JSON would have more than 1000 levels. Nest it less deeply.", e);
       }
     }
   }

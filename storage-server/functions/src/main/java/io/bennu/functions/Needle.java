@@ -2,13 +2,17 @@ package io.bennu.functions;
 
 import io.bennu.api.io.Bytes;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Bytes to search for. It tries three of them at eight places at once. Immutable. */
 public final class Needle {
   private static final long ONES = 0x0101010101010101L;
   private static final long HIGH_BITS = 0x8080808080808080L;
 
+  private static final int LONG_FROM = 512;
+
   private final byte[] sought;
+  private final @Nullable LongNeedle whenLong;
   private final long head;
   private final int middle;
   private final int last;
@@ -18,6 +22,7 @@ public final class Needle {
 
   public Needle(byte[] sought) {
     this.sought = sought;
+    this.whenLong = sought.length < LONG_FROM ? null : new LongNeedle(sought);
     this.head = Bytes.word(sought, 0, sought.length);
     this.middle = sought.length / 2;
     this.last = sought.length - 1;
@@ -46,6 +51,8 @@ public final class Needle {
   public int find(byte[] text, int from, int to) {
     if (sought.length == 0) {
       return from;
+    } else if (whenLong != null) {
+      return whenLong.find(text, from, to);
     }
     int at = from;
     for (int end = wordsEnd(text, to); at < end; at += Long.BYTES) {

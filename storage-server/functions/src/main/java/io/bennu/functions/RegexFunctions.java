@@ -26,7 +26,7 @@ final class RegexFunctions {
         .returns(
             DataType.BOOLEAN,
             a -> a.prepared(1, 3, () -> Regex.compile(a.text(1), flags(a.text(2, ""))))
-                .on(a.text(0), Matcher::matches));
+                .on(a.text(0), a, Matcher::matches));
     Library.addInternal("LIKE_PREFIX", TEXT)
         .returns(DataType.VARCHAR, a -> Regex.plainStart(a.text(0)) + "%");
     Library.add("REGEXP_SUBSTR", TEXT, TEXT)
@@ -35,11 +35,12 @@ final class RegexFunctions {
     Library.add("REGEXP_REPLACE", TEXT, TEXT)
         .optional(TEXT)
         .returns(
-            DataType.VARCHAR, a -> regex(a).on(a.text(0), each -> replace(each, a.text(2, ""))));
+            DataType.VARCHAR,
+            a -> regex(a).on(a.text(0), a, each -> replace(a, each, a.text(2, ""))));
     Library.add("REGEXP_SPLIT", TEXT, TEXT)
         .returns(
             DataType.arrayOf(DataType.VARCHAR),
-            a -> regex(a).on(a.text(0), separators -> split(separators, a.text(0))));
+            a -> regex(a).on(a.text(0), a, separators -> split(a, separators, a.text(0))));
     Library.addInternal("SIMILAR", TEXT, TEXT)
         .optional(TEXT)
         .returns(
@@ -47,8 +48,8 @@ final class RegexFunctions {
             a -> a.prepared(
                     1,
                     3,
-                    () -> Regex.compile(fromSimilar(a.text(1), a.text(2, "")), Pattern.DOTALL))
-                .on((String) a.value(0), Matcher::matches));
+                    () -> Regex.ofAnyLength(fromSimilar(a.text(1), a.text(2, "")), Pattern.DOTALL))
+                .on((String) a.value(0), a, Matcher::matches));
   }
 
   private static Regex regex(Arguments a) {
@@ -78,18 +79,18 @@ final class RegexFunctions {
     return regex(a)
         .on(
             text,
+            a,
             match -> from != Substrings.NULL && match.find(Characters.offset(text, from))
                 ? match.group()
                 : null);
   }
 
-  private static String replace(Matcher matches, String replacement) {
+  private static String replace(Arguments a, Matcher matches, String replacement) {
     int references = replacement.length() - replacement.replace("$", "").length();
     StringBuilder result = new StringBuilder();
     try {
       while (matches.find()) {
-        Arguments.checkSize(
-            result.length() + (double) references * (matches.end() - matches.start()));
+        a.makeRoom(result.length() + (double) references * (matches.end() - matches.start()));
         matches.appendReplacement(result, replacement);
       }
     } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
@@ -101,12 +102,13 @@ final class RegexFunctions {
     return matches.appendTail(result).toString();
   }
 
-  private static List<String> split(Matcher separators, String text) {
+  private static List<String> split(Arguments a, Matcher separators, String text) {
     List<String> parts = new ArrayList<>();
     int from = 0;
     while (separators.find()) {
       boolean atAnEdge = separators.end() == from || separators.start() == text.length();
       if (!atAnEdge) {
+        a.makeRoomForElements(parts.size());
         parts.add(text.substring(from, separators.start()));
         from = separators.end();
       }
@@ -117,6 +119,7 @@ final class RegexFunctions {
 
   /** The regular expression for a pattern of SIMILAR TO. */
   private static String fromSimilar(String pattern, String escape) {
+    Regex.checkLength(pattern);
     if (Characters.count(escape) > 1) {
       throw SqlError.BAD_ARGUMENT.with(
           "The escape " + Values.toSql(escape) + " is too long. Give one character.");

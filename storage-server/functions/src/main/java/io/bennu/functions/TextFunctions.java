@@ -37,7 +37,7 @@ final class TextFunctions {
         .onStored(List.of(1), a -> a.has(2) ? null : TextParts.position(a.utf8(0, "")))
         .returns(DataType.INTEGER, a -> Characters.find(a.text(1), a.text(0), a.whole(2, 1) - 1));
     Library.add("REPEAT", TEXT, WHOLE)
-        .returns(DataType.VARCHAR, a -> repeat(a.text(0), a.whole(1)));
+        .returns(DataType.VARCHAR, a -> repeat(a, a.text(0), a.whole(1)));
     Library.add("OVERLAY", TEXT, TEXT, WHOLE)
         .optional(WHOLE)
         .returns(DataType.VARCHAR, TextFunctions::overlay);
@@ -90,8 +90,8 @@ final class TextFunctions {
     return Character.toString((int) code);
   }
 
-  private static String repeat(String text, long times) {
-    Arguments.checkSize((double) text.length() * (double) times);
+  private static String repeat(Arguments a, String text, long times) {
+    a.makeRoom((double) a.utf8(0, "").length * (double) times);
     return text.isEmpty() || times < 1 ? "" : text.repeat((int) times);
   }
 

@@ -2,6 +2,7 @@ package io.bennu.functions;
 
 import static io.bennu.functions.Parameter.TEXT;
 import static io.bennu.functions.Parameter.WHOLE;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bennu.api.error.SqlError;
 import io.bennu.api.type.DataType;
@@ -9,9 +10,13 @@ import io.bennu.api.vector.BytesVector;
 import io.bennu.functions.StoredCode.LongOfText;
 import io.bennu.functions.StoredCode.TextOfText;
 import java.util.Arrays;
+import java.util.BitSet;
 
 /** The functions that measure, search, cut and pad text. They are written for its UTF-8. */
 final class TextParts {
+  /** Up to this size, a list of characters is searched for each one that is trimmed. */
+  private static final int FEW_BYTES = 128;
+
   private TextParts() {}
 
   static void define() {
@@ -64,15 +69,18 @@ final class TextParts {
 
   private static TextOfText trim(Arguments a, boolean leading, boolean trailing) {
     byte[] unwanted = a.utf8(1, " ");
+    Among among = unwanted.length <= FEW_BYTES
+        ? (text, at, to) -> isAmong(unwanted, text, at, to)
+        : a.prepared(1, 2, () -> amongMany(a.text(1)));
     return (text, from, to, out) -> {
       int start = from;
-      while (leading && start < to && isAmong(unwanted, text, start, to)) {
+      while (leading && start < to && among.test(text, start, to)) {
         start = Utf8.skip(text, start, to, 1);
       }
       int end = to;
       for (int at = to - 1; trailing && at >= start; at--) {
         if (!Utf8.continues(text[at])) {
-          if (!isAmong(unwanted, text, at, to)) {
+          if (!among.test(text, at, to)) {
             break;
           }
           end = at;
@@ -84,6 +92,17 @@ final class TextParts {
   }
 
   /** Whether the character at an index is one of some characters. */
+  private interface Among {
+    boolean test(byte[] text, int at, int to);
+  }
+
+  private static Among amongMany(String characters) {
+    BitSet codes = new BitSet();
+    characters.codePoints().forEach(codes::set);
+    return (text, at, to) ->
+        codes.get(new String(text, at, Utf8.skip(text, at, to, 1) - at, UTF_8).codePointAt(0));
+  }
+
   private static boolean isAmong(byte[] characters, byte[] text, int at, int to) {
     for (int i = 0; i < characters.length; i++) {
       if (characters[i] == text[at]) {
@@ -103,7 +122,7 @@ final class TextParts {
     return (text, from, to, out) -> {
       int end = Utf8.skip(text, from, to, size);
       long missing = each == 0 ? 0 : size - Utf8.count(text, from, end);
-      Arguments.checkSize((double) missing * fill.length / Math.max(1, each));
+      a.makeRoom((double) missing * fill.length / Math.max(1, each));
       out.put(text, from, left ? from : end);
       for (; missing > 0; missing -= each) {
         out.put(fill, 0, Utf8.skip(fill, 0, fill.length, missing));
@@ -135,7 +154,7 @@ final class TextParts {
     return (text, from, to, out) -> {
       if (replacement.length > sought.length()) {
         double growth = replacement.length - sought.length();
-        Arguments.checkSize(to - from + growth * occurrences(text, from, to, sought));
+        a.makeRoom(to - from + growth * occurrences(text, from, to, sought));
       }
       int start = from;
       for (int at = next(text, start, to, sought); at < to; at = next(text, start, to, sought)) {

@@ -102,6 +102,10 @@ final class Outbox {
       return SqlError.OUT_OF_MEMORY.with(
           "The server ran out of memory. Ask for less at a time, or give it a larger heap (-Xmx).");
     }
+    if (failure instanceof StackOverflowError) {
+      return SqlError.LIMIT_EXCEEDED.with(
+          "The statement is nested too deeply for the server's stack. Simplify it, or raise -Xss.");
+    }
     StorageServer.LOG.log(Level.ERROR, "A request failed unexpectedly", failure);
     return SqlError.INTERNAL.with(
         "The server failed with " + failure + ". Its log has the details.");

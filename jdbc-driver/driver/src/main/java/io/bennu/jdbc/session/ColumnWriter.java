@@ -2,11 +2,11 @@ package io.bennu.jdbc.session;
 
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.TableName;
-import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.StoredForm;
 import io.bennu.api.type.TypeKind;
+import io.bennu.api.type.ValueSize;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVectorBuilder;
 import io.bennu.api.vector.LongVectorBuilder;
@@ -115,9 +115,7 @@ final class ColumnWriter {
     }
     byte[] stored = StoredForm.toBytes(type, assigned);
     if (stored.length > DataType.MAX_VALUE_BYTES) {
-      throw SqlError.LIMIT_EXCEEDED.with(
-          "A value for %s.%s takes %d bytes, and the limit is %d MB. Split it over several rows."
-              .formatted(table, column.name(), stored.length, DataType.MAX_VALUE_BYTES >> 20));
+      throw ValueSize.tooLarge("A value for " + table + "." + column.name());
     }
     bytes.append(stored, 0, stored.length);
   }

@@ -2,6 +2,7 @@ package io.bennu.planner.bind;
 
 import io.bennu.api.Lists;
 import io.bennu.api.plan.Plan;
+import io.bennu.parser.StatementSize;
 import io.bennu.planner.expr.Exprs;
 import java.util.List;
 import java.util.function.Supplier;
@@ -19,6 +20,11 @@ record ConvertedQuery(List<String> fieldNames, Supplier<Plan> rows, List<Integer
 
   /** Types it. The columns that it reads of the queries around it must be bound by now. */
   Plan plan() {
+    return StatementSize.inInnerQuery(this::selectedRows);
+  }
+
+  /** The same, for a query that is a part of another, and not a level below it. */
+  Plan selectedRows() {
     Plan plan = rows.get();
     return new Plan.Project(plan, Lists.map(selected, Exprs.fields(plan.types())::get));
   }

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Converts one SELECT that {@link QueryRewriter} has copied, with its ORDER BY and LIMIT, as
  * Calcite would but in a twentieth of the time. It reports no mistakes, and settles no name that
- * could mean two things: for those, and for a set operation, it leaves the query to Calcite.
+ * could mean two things: for those it leaves the query to Calcite.
  */
 final class DirectQuery {
   private final SqlSelect select;
@@ -59,6 +59,9 @@ final class DirectQuery {
    */
   static @Nullable ConvertedQuery convert(
       SqlNode query, Sources sources, SqlText text, boolean narrow) {
+    if (query.isA(SqlKind.SET_QUERY)) {
+      return DirectSetOperation.convert((SqlCall) query, sources, text, narrow);
+    }
     SqlOrderBy ordered = query instanceof SqlOrderBy found ? found : null;
     if (!((ordered == null ? query : ordered.query) instanceof SqlSelect select)) {
       return null;

@@ -7,6 +7,7 @@ import io.bennu.api.plan.Expr;
 import io.bennu.parser.PlainOperator;
 import io.bennu.parser.SqlLimits;
 import io.bennu.parser.SqlText;
+import io.bennu.parser.StatementSize;
 import io.bennu.planner.PlanningContext;
 import io.bennu.planner.calcite.OpaqueOperator;
 import io.bennu.planner.changes.ChangesTable;
@@ -48,7 +49,10 @@ final class ExpressionRewriter {
   /** Runs a step that is one level deeper in the statement. */
   SqlNode nested(Supplier<SqlNode> step) {
     SqlLimits.DEPTH.check(++depth);
-    SqlLimits.TOKENS.check(++size);
+    if (++size > SqlLimits.REPEATED_TERMS.most() && size > StatementSize.mostTerms()) {
+      throw SqlLimits.REPEATED_TERMS.exceeded();
+    }
+    StatementSize.addTerms(1);
     SqlNode result = step.get();
     depth--;
     return result;

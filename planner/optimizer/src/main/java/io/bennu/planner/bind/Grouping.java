@@ -8,6 +8,7 @@ import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
+import io.bennu.parser.StatementSize;
 import io.bennu.planner.calcite.OpaqueAggregate;
 import io.bennu.planner.expr.Exprs;
 import io.bennu.planner.unnest.Unnester;
@@ -24,6 +25,9 @@ import org.apache.calcite.sql.SqlOperator;
 final class Grouping {
   /** GROUPING has a bit for each of its arguments. */
   static final int MOST_FLAGS = Long.SIZE - 1;
+
+  /** Each set repeats every field, which takes less memory than a term of the text does. */
+  private static final int FIELDS_PER_TERM = 2;
 
   /** An aggregate function of SQL. */
   static final class Summary extends OpaqueAggregate {
@@ -129,6 +133,8 @@ final class Grouping {
   /** The keys, the number of the set, and the aggregates. */
   private Plan everySet(List<AggregateCall> calls) {
     List<Expr> fields = Exprs.fields(input.types());
+
+    StatementSize.addTerms((long) sets.size() * fields.size() / FIELDS_PER_TERM);
     List<List<Expr>> projections = new ArrayList<>();
     List<List<Expr>> totals = new ArrayList<>();
     for (Set<Integer> set : sets) {

@@ -36,6 +36,7 @@ final class GroupingSets {
   static SqlCall of(SqlNodeList items, UnaryOperator<SqlNode> rewriter) {
     GroupingSets grouping = new GroupingSets(rewriter);
     List<BitSet> sets = grouping.product(items);
+    SqlLimits.GROUPING_CELLS.check((long) sets.size() * grouping.keys.size());
     return new Grouping.Sets(sets).createCall(items.getParserPosition(), grouping.keys);
   }
 

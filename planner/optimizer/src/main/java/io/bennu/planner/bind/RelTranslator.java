@@ -43,7 +43,7 @@ final class RelTranslator {
   static ConvertedQuery convert(SqlNode query, Sources sources, SqlText text) {
     RelRoot root;
     try {
-      root = FirstUses.inTurn(() -> new CalciteSession(sources.fieldNames()).convertQuery(query));
+      root = FirstUses.inTurn(() -> CalciteSession.convert(query, sources.fieldNames()));
     } catch (CalciteContextException e) {
       throw ValidationErrors.translate(e, text, sources.tableNames());
     }
@@ -85,7 +85,7 @@ final class RelTranslator {
     } else if (rel instanceof Sort sort) {
       return sort(sort, inputs.get(0));
     } else if (rel instanceof SetOp operation) {
-      return SetOperations.translate(operation, inputs);
+      return SetOperations.translate(operation.kind, operation.all, inputs);
     }
     throw SqlError.UNSUPPORTED.with("The operator " + rel.getRelTypeName() + " is not supported.");
   }

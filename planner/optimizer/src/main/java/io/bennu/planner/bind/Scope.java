@@ -4,6 +4,7 @@ import io.bennu.api.Lists;
 import io.bennu.api.cell.Cells;
 import io.bennu.api.error.SqlError;
 import io.bennu.parser.SqlText;
+import io.bennu.parser.StatementSize;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -227,6 +228,7 @@ final class Scope {
     if (items.isEmpty()) {
       throw unknown(star);
     }
+    StatementSize.addTerms(items.size());
     return items;
   }
 

@@ -9,28 +9,26 @@ import io.bennu.planner.expr.Types;
 import io.bennu.planner.unnest.RowNumbers;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.sql.SqlKind;
 
 /** UNION, INTERSECT and EXCEPT, in which NULLs are equal. */
 final class SetOperations {
   private SetOperations() {}
 
-  static Plan translate(SetOp operation, List<Plan> inputs) {
-    if (operation.kind == SqlKind.UNION) {
-      return union(inputs, operation.all);
+  static Plan translate(SqlKind kind, boolean all, List<Plan> inputs) {
+    if (kind == SqlKind.UNION) {
+      return union(inputs, all);
     }
-    List<DataType> types = commonTypes(inputs, operation.kind.sql);
-    Plan.JoinType join =
-        operation.kind == SqlKind.INTERSECT ? Plan.JoinType.SEMI : Plan.JoinType.ANTI;
+    List<DataType> types = commonTypes(inputs, kind.sql);
+    Plan.JoinType join = kind == SqlKind.INTERSECT ? Plan.JoinType.SEMI : Plan.JoinType.ANTI;
     Plan result = Columns.convert(inputs.get(0), types);
     for (Plan input : inputs.subList(1, inputs.size())) {
       Plan other = Columns.convert(input, types);
-      result = operation.all
+      result = all
           ? new Plan.Project(match(join, numbered(result), numbered(other)), Exprs.fields(types))
           : match(join, result, other);
     }
-    return operation.all ? result : distinct(result);
+    return all ? result : distinct(result);
   }
 
   static Plan union(List<Plan> inputs, boolean all) {

@@ -4,6 +4,7 @@ import io.bennu.api.Lists;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
 import io.bennu.parser.SqlLimits;
+import io.bennu.parser.StatementSize;
 import io.bennu.planner.calcite.OpaqueOperator;
 import io.bennu.planner.expr.Exprs;
 import io.bennu.planner.expr.Operators;
@@ -19,8 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Translates terms over one input, and so gives them their types. */
 final class TermTranslator {
-  /** BETWEEN and the like repeat an operand, so an expression can outgrow its text. */
-  private static final int MOST_NODES = 4 * SqlLimits.TOKENS.most();
 
   private final Plan input;
   private final List<Expr> columns;
@@ -117,9 +116,10 @@ final class TermTranslator {
     return Operators.condition(inCondition(node));
   }
 
+  /** BETWEEN and the like repeat an operand, so an expression can outgrow its text. */
   static Expr bounded(Expr expr) {
-    if (nodesLeft(expr, MOST_NODES) < 0) {
-      throw SqlLimits.TOKENS.exceeded();
+    if (nodesLeft(expr, StatementSize.mostTerms()) < 0) {
+      throw SqlLimits.REPEATED_TERMS.exceeded();
     }
     return expr;
   }

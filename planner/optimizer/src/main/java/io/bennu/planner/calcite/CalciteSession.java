@@ -12,6 +12,7 @@ import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.rel.RelRoot;
+import org.apache.calcite.rel.metadata.RelMetadataQueryBase;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rex.RexBuilder;
@@ -28,6 +29,7 @@ import org.apache.calcite.sql.SqlOperatorTable;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlSyntax;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeCoercionRule;
 import org.apache.calcite.sql.validate.SqlConformanceEnum;
 import org.apache.calcite.sql.validate.SqlNameMatcher;
 import org.apache.calcite.sql.validate.SqlValidator;
@@ -38,7 +40,7 @@ import org.apache.calcite.sql2rel.SqlToRelConverter;
 import org.apache.calcite.sql2rel.StandardConvertletTable;
 import org.jspecify.annotations.Nullable;
 
-/** Calcite's validator and converter, for one query. Use it once. */
+/** Calcite's validator and converter, for one query. */
 public final class CalciteSession {
   private static final SqlValidator.Config VALIDATION = SqlValidator.Config.DEFAULT
       .withIdentifierExpansion(true)
@@ -59,8 +61,7 @@ public final class CalciteSession {
   private final SqlValidator validator;
   private final SqlToRelConverter converter;
 
-  /** Each table is given by its name and those of its fields. */
-  public CalciteSession(Map<String, List<String>> tables) {
+  private CalciteSession(Map<String, List<String>> tables) {
     CalciteSchema schema = CalciteSchema.createRootSchema(false, false);
     tables.forEach((name, fields) -> schema.add(name, new AbstractTable() {
       @Override
@@ -77,9 +78,18 @@ public final class CalciteSession {
         null, validator, catalog, cluster, CalciteSession::convertlet, CONVERSION);
   }
 
-  public RelRoot convertQuery(SqlNode query) {
-    useOwnOperators(query);
-    return converter.convertQuery(validator.validate(query), false, true);
+  /** Each table is given by its name and those of its fields. */
+  public static RelRoot convert(SqlNode query, Map<String, List<String>> tables) {
+
+    try {
+      CalciteSession session = new CalciteSession(tables);
+      useOwnOperators(query);
+      return session.converter.convertQuery(session.validator.validate(query), false, true);
+    } finally {
+      // Left on the application's thread, they would keep the driver's classes loaded.
+      RelMetadataQueryBase.THREAD_PROVIDERS.remove();
+      SqlTypeCoercionRule.THREAD_PROVIDERS.remove();
+    }
   }
 
   /** Only an alias and the directions of a sort are left as a {@link PlainOperator}. */

@@ -3,13 +3,18 @@ package io.bennu.planner.calcite;
 import io.bennu.api.type.DataType;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import org.apache.calcite.adapter.java.JavaTypeFactory;
 import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.rel.type.RelDataTypeFieldImpl;
 import org.apache.calcite.rel.type.RelDataTypeSystem;
 import org.apache.calcite.rel.type.RelDataTypeSystemImpl;
+import org.apache.calcite.rel.type.RelRecordType;
+import org.apache.calcite.rel.type.StructKind;
 import org.apache.calcite.sql.type.SqlTypeName;
 
 /** The types that Calcite is shown. */
@@ -41,6 +46,17 @@ public final class CalciteTypes {
     @Override
     public Charset getDefaultCharset() {
       return StandardCharsets.UTF_8;
+    }
+
+    /** Calcite would keep each list of labels in a static cache until the heap is nearly full. */
+    @Override
+    protected RelDataType canonize(
+        StructKind kind, List<String> names, List<RelDataType> types, boolean nullable) {
+      List<RelDataTypeField> fields = new ArrayList<>();
+      for (int i = 0; i < names.size(); i++) {
+        fields.add(new RelDataTypeFieldImpl(names.get(i), i, types.get(i)));
+      }
+      return canonize(new RelRecordType(kind, fields, nullable));
     }
   };
 

@@ -6,6 +6,7 @@ import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind;
 import io.bennu.functions.Library;
 import io.bennu.planner.expr.Comparisons;
+import io.bennu.planner.expr.Exprs;
 import io.bennu.planner.expr.LibraryCalls;
 import io.bennu.planner.expr.Literals;
 import io.bennu.planner.expr.Operators;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlKind;
 
 /**
@@ -166,10 +168,23 @@ public final class Functions {
     };
   }
 
+  /** One within another becomes a further branch, where repeating it would double the size. */
   private static Expr nullIf(List<Expr> operands) {
-    Expr equal = Comparisons.compare(Operator.EQUAL, operands.get(0), operands.get(1));
-    Expr value = Types.settleLike(operands.get(0), operands.get(1).type());
-    return Operators.build(SqlKind.CASE, List.of(equal, Literals.NULL, value));
+    Expr given = operands.get(0);
+    List<Expr> branches = new ArrayList<>(onlyBlanksOut(given) ? given.operands() : List.of(given));
+    Expr value = branches.remove(branches.size() - 1);
+    branches.add(Comparisons.compare(Operator.EQUAL, value, operands.get(1)));
+    branches.add(Literals.NULL);
+    branches.add(Types.settleLike(value, operands.get(1).type()));
+    return Operators.build(SqlKind.CASE, branches);
+  }
+
+  /** Whether it is a CASE that gives either NULL or, as it is, the value of its ELSE. */
+  private static boolean onlyBlanksOut(Expr value) {
+    List<Expr> parts = value.operands();
+    return Exprs.is(value, Operator.CASE)
+        && value.type().equals(parts.get(parts.size() - 1).type())
+        && IntStream.range(0, parts.size() / 2).allMatch(i -> Exprs.isNull(parts.get(2 * i + 1)));
   }
 
   private static Expr concatSeparated(List<Expr> operands) {

@@ -23,14 +23,36 @@ record Flat(Outer outer, Plan input, List<Expr> columns, List<Expr> conjuncts) {
       Set.of(Kind.COUNT, Kind.SUM, Kind.AVG, Kind.MIN, Kind.MAX);
 
   static Optional<Flat> of(Plan plan, Outer outer) {
+    return of(plan, outer, false);
+  }
+
+  /** With {@code throughJoins}, the conditions also move above those of inner subqueries. */
+  static Optional<Flat> of(Plan plan, Outer outer, boolean throughJoins) {
     if (!outer.isReadBy(plan)) {
       return Optional.of(new Flat(outer, plan, Exprs.fields(plan.types()), List.of()));
+    } else if (throughJoins && plan instanceof Plan.Join join && filtersByItself(join, outer)) {
+      return of(join.left(), outer, true).flatMap(left -> left.filteredBy(join));
     } else if (!(plan instanceof Plan.Project || plan instanceof Plan.Filter)) {
       return Optional.empty();
     }
-    return of(plan.inputs().get(0), outer)
+    return of(plan.inputs().get(0), outer, throughJoins)
         .filter(below -> Exprs.canSubstitute(plan.expressions(), below.columns))
         .map(below -> below.under(plan));
+  }
+
+  /** Whether it only drops rows of its left side, by a subquery that needs no outer row. */
+  private static boolean filtersByItself(Plan.Join join, Outer outer) {
+    return (join.type() == Plan.JoinType.SEMI || join.type() == Plan.JoinType.ANTI)
+        && !outer.isReadBy(join.right())
+        && join.expressions().stream().noneMatch(outer::isReadBy);
+  }
+
+  /** The join goes below the conditions, if the columns are still those of the input. */
+  private Optional<Flat> filteredBy(Plan.Join join) {
+    return columns.equals(Exprs.fields(input.types()))
+        ? Optional.of(
+            new Flat(outer, join.withInputs(List.of(input, join.right())), columns, conjuncts))
+        : Optional.empty();
   }
 
   private Flat under(Plan plan) {

@@ -27,9 +27,16 @@ public final class Unnester {
   private static final Expr ZERO = new Expr.Literal(0L, DataType.BIGINT);
   private static final Expr UNKNOWN = new Expr.Literal(null, DataType.BOOLEAN);
 
+  /**
+   * The usual form of ANY reads its subquery twice, which nesting would double at each level. One
+   * of more tables than this takes a slower form that reads it once.
+   */
+  private static final int MOST_TABLES_REPEATED = 8;
+
   private final Outer outer = new Outer();
   private final Plan input;
   private Plan joined;
+  private int joins;
 
   public Unnester(Plan input) {
     this.input = Repeatable.of(input);
@@ -134,7 +141,15 @@ public final class Unnester {
   public Expr any(Operator operator, List<Expr> row, Plan query) {
     Plan subquery = Repeatable.of(query);
     Expr test = test(operator, row, subquery);
-    if (row.size() > 1) {
+    if (leaves(subquery) > MOST_TABLES_REPEATED) {
+      Plan verdicts = new Plan.Project(subquery, List.of(test));
+      Expr verdict = new Expr.Field(0, DataType.BOOLEAN);
+      List<Expr> all = onlyRow(
+          summary(verdicts, countRows(), call(Kind.COUNT, verdict), call(Kind.MAX, verdict)));
+      return trueOrUnknown(
+          Exprs.predicate(Operator.IS_TRUE, all.get(2)),
+          Exprs.predicate(Operator.GREATER, all.get(0), all.get(1)));
+    } else if (row.size() > 1) {
       Expr unsure = exists(new Plan.Filter(subquery, Exprs.predicate(Operator.IS_NULL, test)));
       return trueOrUnknown(exists(new Plan.Filter(subquery, test)), unsure);
     }
@@ -167,7 +182,8 @@ public final class Unnester {
   public void keepIfExists(Plan subquery, boolean exists) {
     JoinType type = exists ? JoinType.SEMI : JoinType.ANTI;
     Plan rows = forExistence(subquery);
-    Optional<Flat> flat = Flat.of(rows, outer);
+    // A domain repeats the outer rows. If those read a row further out, each level would double.
+    Optional<Flat> flat = Flat.of(rows, outer, Outer.isAnyReadBy(input));
     if (flat.isPresent()) {
       grow(flat.get().joinTo(joined, type));
     } else {
@@ -210,6 +226,7 @@ public final class Unnester {
   }
 
   private void grow(Plan plan) {
+    SqlLimits.SUBQUERIES.check(++joins);
     SqlLimits.TABLES.check(leaves(plan));
     joined = plan;
   }

@@ -118,6 +118,10 @@ class DirectQueryTest extends EmptyCatalog {
         "SELECT (SELECT MAX(k) FROM t i WHERE i.a = o.a) FROM t o WHERE a IN (SELECT k FROM t)",
         "SELECT e FROM t, UNNEST(ARRAY[a, 1]) e",
         "SELECT k FROM t ORDER BY a FETCH FIRST 1 + 1 ROWS WITH TIES",
+        "SELECT a FROM t UNION SELECT k FROM t",
+        "SELECT a x, k x FROM t UNION ALL SELECT 1, ? UNION ALL SELECT NULL, MAX(a) FROM t",
+        "SELECT * FROM t EXCEPT ALL SELECT * FROM t WHERE a > 1 EXCEPT SELECT * FROM t",
+        "(SELECT a FROM t ORDER BY s LIMIT 2) INTERSECT SELECT DISTINCT k FROM t UNION SELECT 1",
       })
   void convertsAsCalciteDoes(String sql) {
     assertThat(plan(sql, true)).isNotNull().isEqualTo(plan(sql, false));
@@ -141,7 +145,8 @@ class DirectQueryTest extends EmptyCatalog {
         "SELECT a x, s x FROM t ORDER BY x",
         "SELECT DISTINCT a FROM t ORDER BY s",
         "SELECT a + 1 AS a FROM t GROUP BY a",
-        "SELECT a FROM t UNION SELECT k FROM t",
+        "SELECT a FROM t UNION SELECT k, a FROM t",
+        "SELECT a FROM t UNION SELECT nothing FROM t",
       })
   void leavesMistakesAndDoubtsToCalcite(String sql) {
     assertThat(plan(sql, true)).isNull();

@@ -4,6 +4,7 @@ import io.bennu.api.Write;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.StoredForm;
+import io.bennu.api.type.ValueSize;
 import io.bennu.api.type.Values;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVector;
@@ -53,14 +54,12 @@ public final class WriteRules {
     if (vector instanceof BytesVector bytes) {
       for (int row = 0; row < size; row++) {
         if (!bytes.isNull(row) && !fits(type, bytes.data(), bytes.start(row), bytes.end(row))) {
-          throw SqlError.VALUE_TOO_LONG.with(
-              "A value of %d bytes does not fit column %s.%s, of type %s. No value may exceed %d MB."
-                  .formatted(
-                      bytes.end(row) - bytes.start(row),
-                      table,
-                      column.name(),
-                      type,
-                      DataType.MAX_VALUE_BYTES >> 20));
+          int length = bytes.end(row) - bytes.start(row);
+          throw length > DataType.MAX_VALUE_BYTES
+              ? ValueSize.tooLarge("A value for " + table + "." + column.name())
+              : SqlError.VALUE_TOO_LONG.with(
+                  "A value of %d bytes does not fit column %s.%s, of type %s."
+                      .formatted(length, table, column.name(), type));
         }
       }
       return;

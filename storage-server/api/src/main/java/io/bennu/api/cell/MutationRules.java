@@ -7,6 +7,7 @@ import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.key.KeyCodec;
 import io.bennu.api.type.DataType;
+import io.bennu.api.type.ValueSize;
 import io.bennu.api.type.Values;
 import java.nio.ByteBuffer;
 import java.util.HashSet;
@@ -58,10 +59,7 @@ public final class MutationRules {
           .formatted(edit.timestamp(), describe(table, edit)));
     }
     if (edit.value().length > DataType.MAX_VALUE_BYTES) {
-      throw SqlError.VALUE_TOO_LONG.with(
-          "The value of %s takes %d bytes. No value may exceed %d MB."
-              .formatted(
-                  describe(table, edit), edit.value().length, DataType.MAX_VALUE_BYTES >> 20));
+      throw ValueSize.tooLarge("The value of " + describe(table, edit));
     }
     if (kind == CellEdit.Kind.PUT || kind == CellEdit.Kind.INCREMENT) {
       requireShortKey(table, row, edit.qualifier());

@@ -33,6 +33,8 @@ public final class MemoryBudget {
     BUFFERS(25),
     /** Sorts, joins, aggregates and windows. */
     QUERIES(70),
+    /** Large statements while they are planned. */
+    PLANNING(50),
     /** What open databases keep of their manifests. */
     MANIFESTS(100);
 

@@ -323,9 +323,21 @@ public sealed interface Plan
 
     @Override
     public List<DataType> types() {
-      return type == JoinType.SEMI || type == JoinType.ANTI
-          ? left.types()
-          : Lists.concat(left.types(), right.types());
+      List<DataType> all = new ArrayList<>();
+      addTypes(all);
+      return Collections.unmodifiableList(all);
+    }
+
+    /** Into one list, as a long run of joins would else copy its left side at every step. */
+    private void addTypes(List<DataType> all) {
+      if (left instanceof Join inner) {
+        inner.addTypes(all);
+      } else {
+        all.addAll(left.types());
+      }
+      if (type != JoinType.SEMI && type != JoinType.ANTI) {
+        all.addAll(right.types());
+      }
     }
 
     @Override

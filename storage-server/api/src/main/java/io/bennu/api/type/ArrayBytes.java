@@ -1,6 +1,5 @@
 package io.bennu.api.type;
 
-import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
 import java.util.ArrayList;
@@ -40,8 +39,7 @@ final class ArrayBytes {
         putBytes(StoredForm.toBytes(element, value), out);
       }
       if (out.size() > DataType.MAX_VALUE_BYTES) {
-        throw SqlError.VALUE_TOO_LONG.with(
-            "An array is larger than the limit of 64 MB. Split it over several rows.");
+        throw ValueSize.tooLarge("An array");
       }
     }
     out.putByte(END);

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import io.bennu.api.error.BennuException;
@@ -51,9 +52,15 @@ public final class JsonText {
   }
 
   public static BennuException invalid(String text, IOException cause) {
+    if (cause instanceof StreamConstraintsException) {
+      return SqlError.LIMIT_EXCEEDED.with(
+          Values.toSql(text) + " is JSON of more than 1000 levels, or has a number of more than"
+              + " 1000 characters or a name of more than 50000. Simplify it, or keep it as VARCHAR.",
+          cause);
+    }
     String place = cause instanceof JsonProcessingException known && known.getLocation() != null
         ? " near character " + Math.max(1, known.getLocation().getCharOffset() + 1)
-        : ", or is nested too deeply";
+        : "";
     return SqlError.BAD_JSON.with(Values.toSql(text) + " is not valid JSON" + place + ".", cause);
   }
 

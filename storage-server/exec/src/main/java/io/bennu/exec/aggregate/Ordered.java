@@ -9,6 +9,7 @@ import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.OrderKey;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
+import io.bennu.api.type.ValueSize;
 import io.bennu.api.type.Values;
 import io.bennu.api.vector.Vector;
 import io.bennu.api.vector.VectorBuilder;
@@ -243,11 +244,8 @@ final class Ordered {
     StringJoiner text = new StringJoiner(separator == null ? "" : (String) separator);
     for (int rank = 0; rank < ranked.size(); rank++) {
       text.add((String) values.box(valueType, ranked.position(rank)));
-      if (text.length() > DataType.MAX_VALUE_BYTES) {
-        throw SqlError.VALUE_TOO_LONG.with(
-            "A LISTAGG is longer than %d MB, the most for one value. Join fewer rows."
-                .formatted(DataType.MAX_VALUE_BYTES >> 20));
-      }
+      ValueSize.checkBuilt("A LISTAGG", text.length());
+      bindings.makeRoomFor(text.length());
     }
     return text.toString();
   }

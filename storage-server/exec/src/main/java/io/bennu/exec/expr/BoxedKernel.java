@@ -9,7 +9,7 @@ final class BoxedKernel {
   static Kernel.Factory compile(Expr expr) {
     RowExpr compiled = RowExpr.of(expr);
     return bindings -> {
-      RowResults results = new RowResults(expr.type());
+      RowResults results = new RowResults(expr.type(), bindings);
       return rows -> results.ofBoxed(rows, compiled, bindings);
     };
   }

@@ -45,8 +45,8 @@ final class Conversions {
       return parts.get(0);
     }
     return Fallback.of(
-        bindings ->
-            new MemoKernel(new JoinedText(Kernel.bindAll(parts, bindings)), fields, type, true),
+        bindings -> new MemoKernel(
+            new JoinedText(Kernel.bindAll(parts, bindings), bindings), fields, type, true),
         () -> boxed);
   }
 

@@ -82,7 +82,7 @@ final class FunctionKernels implements Kernel {
       constants[i] =
           compiled.places.contains(i) ? null : compiled.operands.get(i).evaluate(bindings);
     }
-    StoredCode code = compiled.call.stored(compiled.places, constants);
+    StoredCode code = compiled.call.stored(compiled.places, constants, bindings);
     Kernel[] inputs = Kernel.bindAll(compiled.inputs, bindings);
     DataType given = compiled.function.operands().get(compiled.places.get(0)).type();
     DataType type = compiled.function.type();
@@ -95,7 +95,7 @@ final class FunctionKernels implements Kernel {
       return null;
     }
     Kernel byValue = new MemoKernel(
-        new TextCodeKernel(inputs[0], given, code, type), compiled.fields, type, true);
+        new TextCodeKernel(inputs[0], given, code, type, bindings), compiled.fields, type, true);
     return code instanceof StoredCode.Bytewise bytewise && given.kind() == TypeKind.VARCHAR
         ? new BytewiseKernel(inputs[0], bytewise, byValue)
         : byValue;

@@ -3,6 +3,7 @@ package io.bennu.exec.expr;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.io.Bytes;
 import io.bennu.api.type.DataType;
+import io.bennu.api.type.ValueSize;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.Vector;
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Joins the texts of several kernels, leaving out NULLs. It is NULL where all of them are. */
 final class JoinedText implements Kernel {
+  static final String NAME = "Joined text";
+
   /** Short texts are copied in whole blocks, as many for each, so that no branch depends on one. */
   private static final int BLOCK = 2 * Long.BYTES;
 
@@ -21,6 +24,7 @@ final class JoinedText implements Kernel {
 
   private final Kernel[] parts;
   private final byte[][] sources;
+  private final BufferSize size;
 
   /** For each part, the length of its longest text. */
   private final int[] widths;
@@ -35,7 +39,8 @@ final class JoinedText implements Kernel {
   private int[] offsets = Buffers.NO_INTS;
   private int[] rowAtPosition = Buffers.NO_INTS;
 
-  JoinedText(Kernel[] parts) {
+  JoinedText(Kernel[] parts, Bindings bindings) {
+    this.size = new BufferSize(bindings);
     this.parts = parts;
     this.sources = new byte[parts.length][];
     this.widths = new int[parts.length];
@@ -54,8 +59,8 @@ final class JoinedText implements Kernel {
       sources[part] = texts[part].data();
       bytes += locate(texts[part], Batches.positions(rows), count, part);
     }
-    requireShort(bytes / count);
-    RowResults.checkSize(bytes, rows);
+    ValueSize.checkBuilt(NAME, (double) bytes / count);
+    size.note(bytes, rows);
     data.truncate(0);
     data.reserve(Math.toIntExact(bytes + SHORT_COPY));
     copy(count, data.array());
@@ -92,7 +97,9 @@ final class JoinedText implements Kernel {
         end += lengths[at++];
       }
       offsets[row + 1] = end;
-      requireShort(end - offsets[row]);
+      if (end - offsets[row] > DataType.MAX_VALUE_BYTES) {
+        throw ValueSize.tooLarge(NAME);
+      }
     }
   }
 
@@ -114,12 +121,6 @@ final class JoinedText implements Kernel {
   private static void copyBlock(byte[] source, int from, byte[] target, int to) {
     Bytes.setLong(target, to, Bytes.getLong(source, from));
     Bytes.setLong(target, to + Long.BYTES, Bytes.getLong(source, from + Long.BYTES));
-  }
-
-  private static void requireShort(long length) {
-    if (length > DataType.MAX_VALUE_BYTES) {
-      throw new ArithmeticException("too long");
-    }
   }
 
   /** By row. */

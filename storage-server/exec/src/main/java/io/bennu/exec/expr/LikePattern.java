@@ -8,6 +8,7 @@ import io.bennu.api.plan.Expr;
 import io.bennu.api.type.Values;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.functions.Needle;
+import io.bennu.functions.Steps;
 import io.bennu.functions.Utf8;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -140,6 +141,7 @@ public final class LikePattern implements BytesTest {
     // Only the latest % ever needs to take more text.
     int retryToken = -1;
     int retryAt = 0;
+    long stepsLeft = Steps.allowedFor(to - from);
     while (at < to) {
       if (token < tokens.length && tokens[token] == ANY_TEXT) {
         if (++token == tokens.length) {
@@ -156,6 +158,11 @@ public final class LikePattern implements BytesTest {
       } else if (retryToken < 0) {
         return false;
       } else {
+        stepsLeft -= at - retryAt;
+        if (stepsLeft < 0) {
+          throw SqlError.LIMIT_EXCEEDED.with("A LIKE pattern takes too many steps on one value."
+              + " Put fewer characters and _ between two %.");
+        }
         token = retryToken;
         retryAt = Utf8.skip(data, retryAt, to, 1);
         at = retryAt;

@@ -1,10 +1,10 @@
 package io.bennu.exec.expr;
 
-import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind.Category;
+import io.bennu.api.type.ValueSize;
 import io.bennu.api.type.Values;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.Vector;
@@ -44,7 +44,11 @@ final class RowCompiler implements Expr.Visitor<RowExpr> {
   @Override
   public RowExpr function(Expr.Function function) {
     Call code = Library.bind(function);
-    return cast(applying(bindings -> code, function.operands()), function.type());
+    RowExpr[] operands = all(function.operands());
+    return cast(
+        (bindings, rows, position) ->
+            code.apply(arguments(operands, bindings, rows, position), bindings),
+        function.type());
   }
 
   @Override
@@ -52,18 +56,20 @@ final class RowCompiler implements Expr.Visitor<RowExpr> {
     Function<Bindings, Expr.RowFunction> code = external.function() instanceof Expr.Restarting each
         ? Bindings.once(bindings -> each.forNewRun())
         : bindings -> external.function();
-    return cast(applying(code, external.operands()), external.type());
+    RowExpr[] operands = all(external.operands());
+    return cast(
+        (bindings, rows, position) ->
+            code.apply(bindings).apply(arguments(operands, bindings, rows, position)),
+        external.type());
   }
 
-  private static RowExpr applying(Function<Bindings, Expr.RowFunction> code, List<Expr> given) {
-    RowExpr[] operands = all(given);
-    return (bindings, rows, position) -> {
-      @Nullable Object[] arguments = new Object[operands.length];
-      for (int i = 0; i < operands.length; i++) {
-        arguments[i] = operands[i].evaluate(bindings, rows, position);
-      }
-      return code.apply(bindings).apply(arguments);
-    };
+  private static @Nullable Object[] arguments(
+      RowExpr[] operands, Bindings bindings, Batch rows, int position) {
+    @Nullable Object[] arguments = new Object[operands.length];
+    for (int i = 0; i < operands.length; i++) {
+      arguments[i] = operands[i].evaluate(bindings, rows, position);
+    }
+    return arguments;
   }
 
   @Override
@@ -172,10 +178,9 @@ final class RowCompiler implements Expr.Visitor<RowExpr> {
         }
         String text = Values.toJoinedText(operands.get(i).type(), value);
         joined = joined == null ? new StringBuilder() : joined;
-        if ((long) joined.length() + text.length() > DataType.MAX_VALUE_BYTES) {
-          throw SqlError.VALUE_TOO_LONG.with(
-              "Joined text is longer than the limit of 64 MB. Join fewer or shorter values.");
-        }
+        long length = (long) joined.length() + text.length();
+        ValueSize.checkBuilt(JoinedText.NAME, (double) length);
+        bindings.makeRoomFor(length);
         joined.append(text);
       }
       return joined == null ? null : joined.toString();

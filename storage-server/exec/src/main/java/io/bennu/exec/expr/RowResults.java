@@ -1,8 +1,6 @@
 package io.bennu.exec.expr;
 
-import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteWriter;
-import io.bennu.api.memory.MemoryBudget;
 import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVectorBuilder;
@@ -15,8 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes a value for each row of a batch in turn, and puts them at the rows' positions. */
 final class RowResults {
-  /** The most that a batch's values may take. Their array takes three times that as it doubles. */
-  private static final long MAX_BYTES = MemoryBudget.PROCESS.total() / 6;
 
   /** Writes the bytes of the value at a position. Returns false, having written none, for NULL. */
   interface Writer {
@@ -25,10 +21,17 @@ final class RowResults {
 
   private final DataType type;
   private final VectorBuilder values;
+  private final BufferSize size;
   private final Gather spread = new Gather();
   private int[] rowAtPosition = Buffers.NO_INTS;
 
+  /** For values that are always short. */
   RowResults(DataType type) {
+    this(type, new Bindings(null));
+  }
+
+  RowResults(DataType type, Bindings bindings) {
+    this.size = new BufferSize(bindings);
     this.type = type;
     this.values = VectorBuilder.of(type, 1);
   }
@@ -38,7 +41,7 @@ final class RowResults {
     values.truncate(0);
     for (int row = 0; row < rows.rowCount(); row++) {
       values.appendValue(type, expr.evaluate(bindings, rows, rows.position(row)));
-      checkSize(values.byteSize(), rows);
+      size.note(values.byteSize(), rows);
     }
     return atPositions(rows);
   }
@@ -56,16 +59,9 @@ final class RowResults {
       } else {
         bytes.appendNull();
       }
-      checkSize(out.size(), rows);
+      size.note(out.size(), rows);
     }
     return atPositions(rows);
-  }
-
-  static void checkSize(long bytes, Batch rows) {
-    if (bytes > MAX_BYTES && rows.rowCount() > 1) {
-      throw SqlError.OUT_OF_MEMORY.with(
-          "The values of an expression need more memory than there is. Compute shorter values.");
-    }
   }
 
   private Vector atPositions(Batch rows) {

@@ -18,12 +18,14 @@ final class TextCodeKernel implements Kernel {
   private final int givenWidth;
   private final StoredCode code;
   private final int resultWidth;
-  private final RowResults results = new RowResults(DataType.VARCHAR);
-  private final RowResults padded = new RowResults(DataType.VARCHAR);
+  private final RowResults results;
+  private final RowResults padded;
   private long[] numbers = Buffers.NO_LONGS;
   private int[] present = Buffers.NO_INTS;
 
-  TextCodeKernel(Kernel texts, DataType given, StoredCode code, DataType type) {
+  TextCodeKernel(Kernel texts, DataType given, StoredCode code, DataType type, Bindings bindings) {
+    this.results = new RowResults(DataType.VARCHAR, bindings);
+    this.padded = new RowResults(DataType.VARCHAR, bindings);
     this.texts = texts;
     this.givenWidth = width(given);
     this.code = code;

@@ -160,7 +160,7 @@ public final class NodeCompiler implements Plan.Visitor<Node> {
     Node input = filter.input() instanceof Window window && !repeats(window) && !isDelegated(window)
         ? window(window, RankLimit.of(window, filter.condition()))
         : compile(filter.input());
-    return new FilterNode(input, filter.condition());
+    return new FilterNode(SmallBatchNode.under(filter.expressions(), input), filter.condition());
   }
 
   @Override
@@ -176,7 +176,7 @@ public final class NodeCompiler implements Plan.Visitor<Node> {
       return input;
     }
     mayWiden |= !onlyPicks;
-    return new ProjectNode(input, values);
+    return new ProjectNode(SmallBatchNode.under(values, input), values);
   }
 
   private static boolean isIdentity(int[] fields, int width) {
@@ -194,7 +194,8 @@ public final class NodeCompiler implements Plan.Visitor<Node> {
         ? PrefixHops.inputOf(aggregate, scan)
         : null;
     Plan.Aggregate byLongs = AggregateNode.byLongs(aggregate);
-    Node groups = AggregateNode.of(hops == null ? compile(aggregate.input()) : hops, byLongs);
+    Node input = hops == null ? compile(aggregate.input()) : hops;
+    Node groups = AggregateNode.of(SmallBatchNode.under(aggregate.expressions(), input), byLongs);
     if (byLongs.keys().equals(aggregate.keys())) {
       return groups;
     }
@@ -245,7 +246,8 @@ public final class NodeCompiler implements Plan.Visitor<Node> {
   @Override
   public Node expand(Expand expand) {
     mayWiden = true;
-    return new ExpandNode(compile(expand.input()), expand);
+    return new ExpandNode(
+        SmallBatchNode.under(expand.expressions(), compile(expand.input())), expand);
   }
 
   @Override

@@ -2,12 +2,11 @@ package io.bennu.exec.spill;
 
 import io.bennu.api.error.SqlError;
 import io.bennu.api.memory.MemoryBudget;
+import io.bennu.api.memory.Patience;
 import java.lang.ref.Cleaner;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,11 +25,6 @@ public final class MemoryAccount implements AutoCloseable {
   private static final long NEVER_SPILLED = 1 << 20;
 
   private static final long NEVER_REFUSED = 4 << 20;
-
-  /** How long a structure that cannot spill waits for others to give memory back. */
-  private static final int WAIT_MILLIS = 20_000;
-
-  private static final int POLL_MILLIS = 10;
 
   /** Takes back the memory of a cursor that was dropped without being closed. */
   private static final Cleaner CLEANER = Cleaner.create();
@@ -172,21 +166,28 @@ public final class MemoryAccount implements AutoCloseable {
      */
     public void resize(long bytes) {
       long rounded = bytes / UNIT * UNIT;
-      boolean assured = rounded <= Math.max(NEVER_REFUSED, granted + granted / 2);
-      for (int waited = 0; !set(rounded, assured); waited += POLL_MILLIS) {
-        long total = heldByQuery.get() - counted + rounded;
-        if (total > limit()) {
-          throw SqlError.OUT_OF_MEMORY.with(
-              "%s cannot spill any further, and takes the query to %d MB of memory. Queries may use %d MB. Make its largest value, group or partition smaller, or give the JVM a larger heap (-Xmx)."
-                  .formatted(user, total >> 20, limit() >> 20));
-        } else if (waited >= WAIT_MILLIS) {
-          throw SqlError.OUT_OF_MEMORY.with(
-              "%s cannot spill any further, and has waited %d seconds for %d MB of memory that other work holds. Try again later, or give the JVM a larger heap (-Xmx)."
-                  .formatted(user, WAIT_MILLIS / 1000, bytes >> 20));
-        }
-        checkCancelled();
-        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS));
+      if (!set(rounded, rounded <= Math.max(NEVER_REFUSED, granted + granted / 2))) {
+        require(bytes);
       }
+    }
+
+    /** Likewise, but no size is assured. */
+    public void require(long bytes) {
+      long rounded = bytes / UNIT * UNIT;
+      if (!set(rounded, false) && !Patience.until(() -> retry(rounded))) {
+        throw Patience.exhausted(user + " cannot spill any further, and");
+      }
+    }
+
+    private boolean retry(long rounded) {
+      long total = heldByQuery.get() - counted + rounded;
+      if (total > limit()) {
+        throw SqlError.OUT_OF_MEMORY.with(
+            "%s cannot spill any further, and takes the query to %d MB of memory. Queries may use %d MB. Make its largest value, group or partition smaller, or give the JVM a larger heap (-Xmx)."
+                .formatted(user, total >> 20, limit() >> 20));
+      }
+      checkCancelled();
+      return set(rounded, false);
     }
 
     /** Takes over what another share of this account holds, as their structures are merged. */
