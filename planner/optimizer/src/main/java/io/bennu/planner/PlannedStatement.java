@@ -147,7 +147,8 @@ public sealed interface PlannedStatement {
   }
 
   /** EXPLAIN of a query or a write. Not to be cached. */
-  record Explain(PlannedStatement statement, boolean withRegions) implements PlannedStatement {
+  record Explain(PlannedStatement statement, boolean withRegions, boolean analyze)
+      implements PlannedStatement {
     @Override
     public List<DataType> parameterTypes() {
       return statement.parameterTypes();

@@ -142,7 +142,8 @@ public final class Planner {
 
     @Override
     public PlannedStatement explain(Statement.Explain explain) {
-      return new PlannedStatement.Explain(explain.statement().accept(this), explain.withRegions());
+      return new PlannedStatement.Explain(
+          explain.statement().accept(this), explain.withRegions(), explain.analyze());
     }
   }
 }

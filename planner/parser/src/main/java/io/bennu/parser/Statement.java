@@ -140,7 +140,7 @@ public sealed interface Statement {
   }
 
   /** EXPLAIN of a query or a write. */
-  record Explain(Statement statement, boolean withRegions) implements Statement {
+  record Explain(Statement statement, boolean withRegions, boolean analyze) implements Statement {
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.explain(this);

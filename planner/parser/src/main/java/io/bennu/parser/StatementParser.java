@@ -96,10 +96,10 @@ public final class StatementParser {
   }
 
   private Statement explain() {
-    grammar.refuse("EXPLAIN ANALYZE", "ANALYZE");
+    boolean analyze = grammar.accept("ANALYZE") || grammar.accept("(", "ANALYZE", ")");
     boolean withRegions = !grammar.at("WITH", "REGIONS", "AS") && grammar.accept("WITH", "REGIONS");
     grammar.accept("PLAN", "FOR");
-    return new Statement.Explain(queryOrWrite(), withRegions);
+    return new Statement.Explain(queryOrWrite(), withRegions, analyze);
   }
 
   private Statement queryOrWrite() {

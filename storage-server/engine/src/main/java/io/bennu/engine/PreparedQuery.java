@@ -25,6 +25,7 @@ final class PreparedQuery implements PreparedPlan {
   final Readers.Pins pins;
   final List<Input> present = new ArrayList<>();
   final List<Input> others = new ArrayList<>();
+  final Plan plan;
   final CompiledPlan compiled;
   private boolean noCache;
 
@@ -33,6 +34,7 @@ final class PreparedQuery implements PreparedPlan {
     this.engine = engine;
     this.session = session;
     this.pins = pins;
+    this.plan = plan;
     addInputs(plan);
     this.compiled = CompiledPlan.of(plan)
         .in(Workspace.forQueries(

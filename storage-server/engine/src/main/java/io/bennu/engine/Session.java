@@ -45,6 +45,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One session with an {@link Engine}. */
 final class Session implements Store {
+  final SessionMeasures measures = new SessionMeasures();
+
   private final Engine engine;
   private final Catalog catalog;
   private final Caller caller;

@@ -18,6 +18,10 @@ record SessionMonitor(Engine engine, Session session, BooleanSupplier cancelled)
   AdminReply answer(MonitorRequest request) {
     if (request instanceof MonitorRequest.Read read) {
       return new MonitorReply.Rows(rows(read));
+    } else if (request instanceof MonitorRequest.TakeMeasures) {
+      return session.measures.take();
+    } else if (request instanceof MonitorRequest.MeasureNext next) {
+      session.measures.measureNext(next.number());
     } else if (request instanceof MonitorRequest.CancelQuery query) {
       activity().cancelQuery(query.id());
     } else {

@@ -5,6 +5,7 @@ import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.scan.TableReader;
 import io.bennu.exec.expr.Bindings;
+import io.bennu.exec.measure.Meters;
 import io.bennu.exec.operator.NodeCompiler;
 import io.bennu.exec.run.Node;
 import io.bennu.exec.run.Run;
@@ -34,7 +35,12 @@ public final class CompiledPlan {
 
   /** Leaves each maximal subtree that the predicate accepts for someone else to run. */
   public static CompiledPlan of(Plan plan, Predicate<Plan> delegated) {
-    NodeCompiler compiler = new NodeCompiler(delegated);
+    return of(plan, delegated, Meters.NONE);
+  }
+
+  /** Likewise, and each of its runs adds to the meters. */
+  public static CompiledPlan of(Plan plan, Predicate<Plan> delegated, Meters meters) {
+    NodeCompiler compiler = new NodeCompiler(delegated, meters);
     Node root = compiler.compileRoot(plan);
     return new CompiledPlan(root, compiler.delegatedPlans(), Workspace.temporary());
   }
@@ -42,6 +48,10 @@ public final class CompiledPlan {
   /** The same plan with other memory and another folder than {@link Workspace#temporary}. */
   public CompiledPlan in(Workspace other) {
     return new CompiledPlan(root, delegatedPlans, other);
+  }
+
+  public Workspace workspace() {
+    return workspace;
   }
 
   public List<Plan> delegatedPlans() {

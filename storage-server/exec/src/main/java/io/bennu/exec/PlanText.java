@@ -3,6 +3,7 @@ package io.bennu.exec;
 import io.bennu.api.ReadView;
 import io.bennu.api.plan.Plan;
 import io.bennu.exec.explain.PlanWriter;
+import io.bennu.exec.measure.Meters;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,12 @@ public final class PlanText {
    */
   public static List<String> describe(
       Plan plan, long before, @Nullable Object @Nullable [] parameters) {
-    return new PlanWriter(before, parameters).write(plan);
+    return describe(plan, before, parameters, Meters.NONE);
+  }
+
+  /** Likewise, with what the meters have counted. */
+  public static List<String> describe(
+      Plan plan, long before, @Nullable Object @Nullable [] parameters, Meters meters) {
+    return new PlanWriter(before, parameters, meters).write(plan);
   }
 }

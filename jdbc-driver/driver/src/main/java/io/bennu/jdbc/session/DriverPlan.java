@@ -5,6 +5,7 @@ import io.bennu.api.plan.Plan;
 import io.bennu.api.scan.TableReader;
 import io.bennu.api.vector.Batch;
 import io.bennu.exec.CompiledPlan;
+import io.bennu.exec.measure.Meters;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -22,7 +23,11 @@ final class DriverPlan {
 
   /** The predicate picks the inputs, and must accept every scan. */
   DriverPlan(Plan plan, Predicate<Plan> isInput) {
-    compiled = CompiledPlan.of(plan, isInput);
+    this(plan, isInput, Meters.NONE);
+  }
+
+  DriverPlan(Plan plan, Predicate<Plan> isInput, Meters meters) {
+    compiled = CompiledPlan.of(plan, isInput, meters);
   }
 
   List<Plan> inputs() {

@@ -8,7 +8,6 @@ import io.bennu.api.Write;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
-import io.bennu.exec.PlanText;
 import io.bennu.planner.PlannedStatement;
 import io.bennu.planner.ResultColumn;
 import io.bennu.planner.write.OnDuplicate;
@@ -24,15 +23,22 @@ final class Explanation {
 
   private Explanation() {}
 
-  /** The arguments are null if a parameter was left unset, or only a subquery could give it. */
+  /**
+   * @param total the line about the whole run, or null if nothing was run
+   * @param arguments null if a parameter was left unset, or only a subquery could give it
+   */
   static List<List<String>> rows(
-      SharedPlan plan, long before, @Nullable Object @Nullable [] arguments) {
+      Analysis analysis,
+      @Nullable String total,
+      long before,
+      @Nullable Object @Nullable [] arguments) {
+    SharedPlan plan = analysis.opened;
     PlannedStatement.Explain explain = (PlannedStatement.Explain) plan.statement;
     List<String> lines = new ArrayList<>();
     for (Plan query : plan.subqueries) {
-      add(lines, "SUBQUERY, run first to give a ?", PlanText.describe(query, before, null));
+      add(lines, "SUBQUERY, run first to give a ?", analysis.describe(query, before, null));
     }
-    List<String> source = PlanText.describe(requireNonNull(plan.source), before, arguments);
+    List<String> source = analysis.describe(requireNonNull(plan.source), before, arguments);
     if (explain.statement() instanceof PlannedStatement.Modify modify) {
       add(
           lines,
@@ -53,6 +59,12 @@ final class Explanation {
     }
     if (explain.withRegions()) {
       lines.add("REGIONS none: one store holds all of each table");
+    }
+    if (total != null) {
+      lines.add(total);
+    }
+    if (explain.analyze() && explain.statement() instanceof PlannedStatement.Modify) {
+      lines.add("NOTHING WAS WRITTEN: EXPLAIN ANALYZE runs only what a write reads");
     }
     return lines.stream().map(List::of).toList();
   }

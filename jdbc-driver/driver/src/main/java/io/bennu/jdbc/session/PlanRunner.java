@@ -10,6 +10,7 @@ import io.bennu.api.cell.Cells;
 import io.bennu.api.key.Key;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.plan.WorkTable;
+import io.bennu.exec.measure.Meters;
 import io.bennu.jdbc.buffer.OwnWrites;
 import io.bennu.jdbc.session.OverlaidScan.Meeting;
 import io.bennu.planner.write.Returning;
@@ -18,6 +19,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +33,8 @@ final class PlanRunner {
   private final Plan plan;
   private final Store store;
   private final Sequences sequences;
+  private final Meters meters;
+  private final Function<Plan, PreparedPlan> inStore;
   private final List<Plan.Scan> scans;
   private final boolean runsWhole;
   private @Nullable PreparedPlan whole;
@@ -52,12 +56,25 @@ final class PlanRunner {
   }
 
   PlanRunner(Plan plan, Store store, Sequences sequences) {
+    this(plan, store, sequences, Meters.NONE, store::prepare);
+  }
+
+  /** @param inStore prepares the plan, or a subtree of it, in the store */
+  PlanRunner(
+      Plan plan,
+      Store store,
+      Sequences sequences,
+      Meters meters,
+      Function<Plan, PreparedPlan> inStore) {
+    this.meters = meters;
+    this.inStore = inStore;
     this.store = store;
     this.sequences = sequences;
     boolean portable = plan.portable();
     Plan bound = portable ? plan : bound(plan);
     List<Plan.Scan> written = Plans.scans(bound);
-    this.plan = written.size() < 2 ? bound : Plans.withDistinctScans(bound);
+    this.plan = written.size() < 2 ? bound : bound.withDistinctScans();
+    meters.share(plan, this.plan);
     this.scans = written.size() < 2 ? written : Plans.scans(this.plan);
     this.runsWhole = portable && !Plans.needsWorkTable(plan);
     this.overlays = new OverlaidScan[scans.size()];
@@ -125,7 +142,7 @@ final class PlanRunner {
 
   private PreparedPlan whole() {
     if (whole == null) {
-      whole = store.prepare(plan);
+      whole = inStore.apply(plan);
     }
     return whole;
   }
@@ -151,23 +168,26 @@ final class PlanRunner {
   private Split split(BitSet overlaid) {
     IdentityHashMap<Plan, Integer> places = new IdentityHashMap<>();
     overlaid.stream().forEach(place -> places.put(scans.get(place), place));
-    DriverPlan top = new DriverPlan(plan, node -> {
-      if (node instanceof Plan.Scan || isWrittenRows(node)) {
-        return true;
-      } else if (DrawingProject.fits(node)) {
-        return !Plans.needsWorkTable(node);
-      }
-      List<Plan.Scan> beneath = Plans.scans(node);
-      return Lists.any(beneath, places::containsKey)
-          ? DriverLookup.fits(node)
-          : !beneath.isEmpty() && node.portable() && !Plans.needsWorkTable(node);
-    });
+    DriverPlan top = new DriverPlan(
+        plan,
+        node -> {
+          if (node instanceof Plan.Scan || isWrittenRows(node)) {
+            return true;
+          } else if (DrawingProject.fits(node)) {
+            return !Plans.needsWorkTable(node);
+          }
+          List<Plan.Scan> beneath = Plans.scans(node);
+          return Lists.any(beneath, places::containsKey)
+              ? DriverLookup.fits(node)
+              : !beneath.isEmpty() && node.portable() && !Plans.needsWorkTable(node);
+        },
+        meters);
     List<Plan> parts = top.inputs();
     return new Split(
         top,
         Lists.map(parts, part -> input(part, places)),
         parts.size() < 2 && !Lists.any(parts, part -> isLookup(part, places)),
-        runsWhole && shipped().fits(overlaid));
+        runsWhole && meters.equals(Meters.NONE) && shipped().fits(overlaid));
   }
 
   private static boolean isLookup(Plan input, IdentityHashMap<Plan, Integer> places) {
@@ -192,7 +212,7 @@ final class PlanRunner {
       DrawingProject project = new DrawingProject((Plan.Project) node, store, sequences);
       return (arguments, reading, meetings) -> project.open(arguments, reading);
     }
-    PreparedPlan stored = store.prepare(node);
+    PreparedPlan stored = inStore.apply(node);
     return (arguments, reading, meetings) -> stored.open(arguments, reading.view());
   }
 }

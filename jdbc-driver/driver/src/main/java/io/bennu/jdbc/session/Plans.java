@@ -39,13 +39,6 @@ final class Plans {
     return scans;
   }
 
-  /** The same plan, in which no Scan object stands in two places. */
-  static Plan withDistinctScans(Plan plan) {
-    return plan instanceof Plan.Scan scan
-        ? scan.withColumns(scan.columns())
-        : plan.withInputs(Lists.map(plan.inputs(), Plans::withDistinctScans));
-  }
-
   /** The condition of the filter directly above this very node, if there is one. */
   static @Nullable Expr conditionOn(Plan node, Plan root) {
     for (Plan above : nodes(root)) {

@@ -23,6 +23,9 @@ final class Prepared {
   /** The number of parameters, with the start time and the derived ones. */
   final int argumentCount;
 
+  /** Null unless it is for one run of EXPLAIN ANALYZE. */
+  private final @Nullable Analysis analysis;
+
   private final Derivation[] derived;
   private @Nullable PlanRunner source;
   private @Nullable PlanRunner returning;
@@ -47,6 +50,11 @@ final class Prepared {
   }
 
   Prepared(SharedPlan plan, Environment environment) {
+    this(plan, environment, null);
+  }
+
+  Prepared(SharedPlan plan, Environment environment, @Nullable Analysis analysis) {
+    this.analysis = analysis;
     this.plan = plan;
     this.environment = environment;
     parameterCount = plan.statement.parameterTypes().size();
@@ -54,14 +62,14 @@ final class Prepared {
     derived = new Derivation[definitions.size()];
     int timePlace = -1;
     for (int i = 0; i < derived.length; i++) {
-      derived[i] = derivation(definitions.get(i), environment);
+      derived[i] = derivation(definitions.get(i));
       timePlace = definitions.get(i) instanceof DerivedParameter.WriteTime ? i : timePlace;
     }
     argumentCount = parameterCount + 1 + derived.length;
     writeTime = timePlace;
   }
 
-  private static Derivation derivation(DerivedParameter parameter, Environment environment) {
+  private Derivation derivation(DerivedParameter parameter) {
     if (parameter instanceof DerivedParameter.WriteTime) {
       return (arguments, reading) -> environment.options().writeTime();
     } else if (parameter instanceof DerivedParameter.Computed computed) {
@@ -69,7 +77,7 @@ final class Prepared {
       return (arguments, reading) -> scalar.evaluate(arguments);
     }
     Plan query = ((DerivedParameter.Queried) parameter).plan();
-    PlanRunner subquery = environment.runner(query);
+    PlanRunner subquery = newRunner(query);
     DataType type = query.types().get(0);
     return (arguments, reading) -> {
       try (Cursor cursor = subquery.open(arguments, reading)) {
@@ -148,7 +156,7 @@ final class Prepared {
     if (!other.dependencies.planned().equals(plan.dependencies.planned())) {
       throw SqlError.STALE_SCHEMA.with("A table has changed. Try again.");
     }
-    return new Prepared(other, environment);
+    return new Prepared(other, environment, analysis);
   }
 
   private Cursor openAsPlanned(Parameters values, int row, Reading reading) {
@@ -159,6 +167,14 @@ final class Prepared {
     return runner(reading).open(arguments(values, row, reading), reading);
   }
 
+  private PlanRunner newRunner(Plan query) {
+    if (analysis == null) {
+      return environment.runner(query);
+    }
+    analysis.opened = plan;
+    return analysis.runner(query);
+  }
+
   private PlanRunner runner(Reading reading) {
     if (reading.written() != null) {
       if (returning == null) {
@@ -167,7 +183,7 @@ final class Prepared {
       return returning;
     }
     if (source == null) {
-      source = environment.runner(requireNonNull(plan.source));
+      source = newRunner(requireNonNull(plan.source));
     }
     return source;
   }

@@ -73,14 +73,17 @@ final class Queries {
     if (!query.locks().isEmpty() && !transactions.autoCommit()) {
       return Rows.of(shape, lock(query, prepared, values, interrupter), interrupter);
     }
+    return Rows.of(shape, read(prepared, values, interrupter), interrupter);
+  }
+
+  private Cursor read(Prepared prepared, Parameters values, Interrupter interrupter) {
     Transaction transaction = transactions.joinToRead(prepared.plan, interrupter);
     Reading reading = transaction == null
         ? latest(interrupter)
         : transaction.reading(transaction.fixedSnapshot(), interrupter);
-    Cursor rows = transaction == null || reading.own() == null
+    return transaction == null || reading.own() == null
         ? prepared.open(values, 0, reading)
         : transaction.hold(() -> prepared.open(values, 0, reading));
-    return Rows.of(shape, rows, interrupter);
   }
 
   /** Reads all rows, so that they are locked however few the caller goes on to fetch. */
@@ -137,11 +140,21 @@ final class Queries {
   }
 
   private Rows explain(Prepared prepared, Parameters bound, Interrupter interrupter) {
+    Analysis analysis = new Analysis(prepared);
+    PlannedStatement.Explain explain = (PlannedStatement.Explain) prepared.plan.statement;
+    String total = null;
+    if (explain.analyze()) {
+      bound.requireAllSet();
+      if (!(explain.statement() instanceof PlannedStatement.Modify modify && modify.listed())) {
+        Prepared measured = new Prepared(prepared.plan, prepared.environment, analysis);
+        total = analysis.run(() -> read(measured, bound, interrupter));
+      }
+    }
     boolean known = bound.allSet() && prepared.plan.subqueries.isEmpty();
     @Nullable Object[] arguments = known ? prepared.arguments(bound, 0, latest(interrupter)) : null;
     return Rows.of(
         interrupter.session(),
         Explanation.SHAPE,
-        Explanation.rows(prepared.plan, options().before(), arguments));
+        Explanation.rows(analysis, total, options().before(), arguments));
   }
 }

@@ -11,4 +11,10 @@ public sealed interface MonitorReply extends AdminReply {
    * zone.
    */
   record Rows(List<List<@Nullable Object>> all) implements MonitorReply {}
+
+  /** Without the runs that failed to open, or whose figures would tell of hidden rows. */
+  record Measured(List<MeasuredRun> runs) implements MonitorReply {}
+
+  /** Each operator comes before its inputs. */
+  record MeasuredRun(int number, List<Measures> operators) {}
 }

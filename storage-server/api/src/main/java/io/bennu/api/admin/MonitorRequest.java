@@ -14,6 +14,16 @@ public sealed interface MonitorRequest extends AdminRequest {
   /** Has a statement that the session may see fail. It is done without waiting for that. */
   record CancelQuery(long id) implements MonitorRequest {}
 
+  /**
+   * Has the session's next run of a plan measured.
+   *
+   * @param number counts a statement's runs. With 0, the figures of earlier ones are dropped.
+   */
+  record MeasureNext(int number) implements MonitorRequest {}
+
+  /** Answered by {@link MonitorReply.Measured}. The store then forgets those runs. */
+  record TakeMeasures() implements MonitorRequest {}
+
   /** Closes a session that this one may see. */
   record CancelSession(long id) implements MonitorRequest {}
 }

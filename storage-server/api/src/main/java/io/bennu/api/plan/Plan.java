@@ -59,6 +59,13 @@ public sealed interface Plan
     return inputs.isEmpty() ? this : accept(new Copier(inputs, UnaryOperator.identity()));
   }
 
+  /** The same plan, in which no Scan object stands in two places. */
+  default Plan withDistinctScans() {
+    return this instanceof Scan scan
+        ? scan.withColumns(scan.columns())
+        : withInputs(Lists.map(inputs(), Plan::withDistinctScans));
+  }
+
   /** This node with each of its own {@link #expressions} mapped. Its inputs stay as they are. */
   default Plan mapExpressions(UnaryOperator<Expr> mapper) {
     return accept(new Copier(inputs(), mapper));

@@ -1,6 +1,7 @@
 package io.bennu.api.scan;
 
 import io.bennu.api.io.Bytes;
+import io.bennu.api.vector.Batch;
 
 /** Lets a scan pass over a block of rows by its statistics. Any thread may call it. */
 public interface BlockFilter {
@@ -20,6 +21,16 @@ public interface BlockFilter {
     /** True unless the column is known to hold no NULL. */
     default boolean hasNulls(int column) {
       return true;
+    }
+
+    /** For EXPLAIN ANALYZE, as is the next; 0 if it is not known. */
+    default int rowCount() {
+      return 0;
+    }
+
+    /** About the {@link Batch#byteSize} of the requested columns. */
+    default long valueBytes() {
+      return 0;
     }
   }
 }

@@ -3,6 +3,7 @@ package io.bennu.api.vector;
 import static java.util.Objects.requireNonNull;
 
 import java.util.function.IntFunction;
+import java.util.function.LongConsumer;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +55,17 @@ public final class Batch {
    */
   public Batch guardedBy(ObjIntConsumer<Batch> check) {
     return new Batch(columns, loader, check, size, selection, rowCount);
+  }
+
+  /** The same rows, which tell the {@link #byteSize} of each column when it is first asked for. */
+  public Batch tellingLoads(LongConsumer loaded) {
+    Batch unguarded = new Batch(columns, loader, null, size, selection, rowCount);
+    IntFunction<Vector> telling = index -> {
+      Vector[] one = {unguarded.column(index)};
+      loaded.accept(new Batch(one, size).select(selection, rowCount).byteSize());
+      return one[0];
+    };
+    return new Batch(new Vector[columns.length], telling, guard, size, selection, rowCount);
   }
 
   public boolean isGuarded() {

@@ -7,6 +7,11 @@ import java.util.List;
 record ChunkBounds(Rows rows, Chunk chunk, List<Column> columns, Visibility read)
     implements ColumnBounds {
   @Override
+  public long textBytes(Column column) {
+    return column.id() < 0 ? 0 : chunk.byteSize(column.id(), rows.count());
+  }
+
+  @Override
   public ValueBounds of(int index) {
     Column column = columns.get(index);
     boolean asStored = column.id() >= 0

@@ -29,6 +29,22 @@ final class GroupBounds implements ColumnBounds {
   }
 
   @Override
+  public Rows rows() {
+    return rows;
+  }
+
+  @Override
+  public List<Column> columns() {
+    return columns;
+  }
+
+  @Override
+  public long textBytes(Column column) {
+    int entry = column.id() < 0 ? -1 : parts.entryOf(column);
+    return entry < 0 ? 0 : parts.directory().textBytes(entry);
+  }
+
+  @Override
   public ValueBounds of(int index) {
     Column column = columns.get(index);
     if (column.isKey() && column.id() >= 0) {

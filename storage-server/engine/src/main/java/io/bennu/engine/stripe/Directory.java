@@ -143,7 +143,7 @@ public final class Directory implements Part {
     return Bytes.getInt(bytes, at(entry, PLACE));
   }
 
-  int textBytes(int entry) {
+  public int textBytes(int entry) {
     return Bytes.getInt(bytes, at(entry, TEXT_BYTES));
   }
 

@@ -1,5 +1,6 @@
 package io.bennu.exec.explain;
 
+import io.bennu.api.admin.Measures;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.plan.Expand;
@@ -12,6 +13,7 @@ import io.bennu.api.plan.Window;
 import io.bennu.api.plan.WorkTable;
 import io.bennu.exec.expr.Bindings;
 import io.bennu.exec.join.JoinMethod;
+import io.bennu.exec.measure.Meters;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -27,9 +29,11 @@ public final class PlanWriter {
   private record Entry(Plan plan, List<String> lines, List<String> columns, List<Entry> inputs) {}
 
   private final long before;
+  private final Meters meters;
   private final @Nullable Bindings bindings;
 
-  public PlanWriter(long before, @Nullable Object @Nullable [] parameters) {
+  public PlanWriter(long before, @Nullable Object @Nullable [] parameters, Meters meters) {
+    this.meters = meters;
     this.before = before;
     this.bindings = parameters == null ? null : new Bindings(parameters);
   }
@@ -40,9 +44,14 @@ public final class PlanWriter {
     return lines;
   }
 
-  private static void write(Entry entry, String indent, List<String> out) {
-    out.add(indent + entry.lines.get(0) + (entry.plan.portable() ? " [store]" : " [driver]"));
-    entry.lines.stream().skip(1).forEach(detail -> out.add(indent + "    " + detail));
+  private void write(Entry entry, String indent, List<String> out) {
+    Measures measures = meters.of(entry.plan);
+    out.add(indent
+        + entry.lines.get(0)
+        + (entry.plan.portable() ? " [store]" : " [driver]")
+        + MeasureText.summary(measures));
+    Stream.concat(entry.lines.stream().skip(1), MeasureText.details(measures).stream())
+        .forEach(detail -> out.add(indent + "    " + detail));
     entry.inputs.forEach(input -> write(input, indent + "  ", out));
   }
 

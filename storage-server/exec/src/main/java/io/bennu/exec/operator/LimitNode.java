@@ -9,6 +9,7 @@ import io.bennu.api.vector.Batch;
 import io.bennu.exec.batch.Batches;
 import io.bennu.exec.expr.Exprs;
 import io.bennu.exec.expr.RowExpr;
+import io.bennu.exec.measure.Meters;
 import io.bennu.exec.narrow.Sieve;
 import io.bennu.exec.run.BatchStream;
 import io.bennu.exec.run.Node;
@@ -53,7 +54,7 @@ final class LimitNode implements Node {
     if (wanted == 0) {
       return Slices.NONE;
     }
-    if (input instanceof SortNode sort) {
+    if (Meters.inside(input) instanceof SortNode sort) {
       TableScan rows = sort.openTop(run, skipped, saturatedSum(skipped, wanted), Sieve.NONE);
       return new Counted(run, BatchStream.of(run, rows), 0, wanted);
     }

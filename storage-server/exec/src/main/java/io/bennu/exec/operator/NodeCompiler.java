@@ -15,6 +15,7 @@ import io.bennu.api.scan.TableScan;
 import io.bennu.api.type.DataType;
 import io.bennu.exec.aggregate.AggregateNode;
 import io.bennu.exec.expr.Exprs;
+import io.bennu.exec.measure.Meters;
 import io.bennu.exec.narrow.Sieve;
 import io.bennu.exec.run.Node;
 import io.bennu.exec.run.RowBuffer;
@@ -36,6 +37,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns one plan into operators. */
 public final class NodeCompiler implements Plan.Visitor<Node> {
   private final Predicate<Plan> delegated;
+  private final Meters meters;
   private final List<Plan> delegatedPlans = new ArrayList<>();
 
   /** Whether some operator can make batches of more bytes than those it reads. */
@@ -46,7 +48,8 @@ public final class NodeCompiler implements Plan.Visitor<Node> {
 
   private int limitsInStep;
 
-  public NodeCompiler(Predicate<Plan> delegated) {
+  public NodeCompiler(Predicate<Plan> delegated, Meters meters) {
+    this.meters = meters;
     this.delegated = delegated;
   }
 
@@ -66,10 +69,10 @@ public final class NodeCompiler implements Plan.Visitor<Node> {
     if (repeats(plan)) {
       return compileRepeated(plan);
     } else if (!isDelegated(plan)) {
-      return plan.accept(this);
+      return meters.around(plan, plan.accept(this));
     }
     delegatedPlans.add(plan);
-    return new DelegateNode(delegatedPlans.size() - 1);
+    return meters.around(plan, new DelegateNode(delegatedPlans.size() - 1));
   }
 
   /** A delegate can be opened only once, so rows that come from one are kept for later rounds. */
@@ -126,6 +129,7 @@ public final class NodeCompiler implements Plan.Visitor<Node> {
         Stream.concat(fields.stream(), ordering.expressions().stream()).toList();
     Plan inOrder = ordering.scanInOrder(plan, this::isDelegated);
     if (inOrder != null) {
+      meters.share(plan, inOrder);
       return new ProjectNode(compile(inOrder), wanted);
     }
     List<Expr> held = wanted.stream().distinct().toList();
@@ -158,7 +162,7 @@ public final class NodeCompiler implements Plan.Visitor<Node> {
   @Override
   public Node filter(Plan.Filter filter) {
     Node input = filter.input() instanceof Window window && !repeats(window) && !isDelegated(window)
-        ? window(window, RankLimit.of(window, filter.condition()))
+        ? meters.around(window, window(window, RankLimit.of(window, filter.condition())))
         : compile(filter.input());
     return new FilterNode(SmallBatchNode.under(filter.expressions(), input), filter.condition());
   }
@@ -169,7 +173,7 @@ public final class NodeCompiler implements Plan.Visitor<Node> {
     boolean onlyPicks = Lists.all(values, Expr.Field.class::isInstance);
     if (onlyPicks && project.input() instanceof Plan.Scan scan && !delegated.test(scan)) {
       List<Column> picked = Lists.map(values, value -> scan.columns().get(Sieve.source(value)));
-      return scan(scan.withColumns(picked));
+      return meters.around(scan, scan(scan.withColumns(picked)));
     }
     Node input = compile(project.input());
     if (onlyPicks && isIdentity(Sieve.sources(values), project.input().types().size())) {
@@ -194,7 +198,7 @@ public final class NodeCompiler implements Plan.Visitor<Node> {
         ? PrefixHops.inputOf(aggregate, scan)
         : null;
     Plan.Aggregate byLongs = AggregateNode.byLongs(aggregate);
-    Node input = hops == null ? compile(aggregate.input()) : hops;
+    Node input = hops == null ? compile(aggregate.input()) : meters.around(aggregate.input(), hops);
     Node groups = AggregateNode.of(SmallBatchNode.under(aggregate.expressions(), input), byLongs);
     if (byLongs.keys().equals(aggregate.keys())) {
       return groups;

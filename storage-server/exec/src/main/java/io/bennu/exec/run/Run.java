@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** What the operators of one run of a plan share. */
@@ -26,6 +27,7 @@ public final class Run {
   private @Nullable MemoryAccount memory;
   private @Nullable Run whole;
   private @Nullable Round round;
+  private @Nullable LongConsumer spilled;
   private volatile boolean aborted;
 
   public Run(
@@ -43,9 +45,23 @@ public final class Run {
 
   /** A run within this one, which is opened and closed on its own, at any time. */
   public Run part(@Nullable Round inRound) {
-    Run part = new Run(bindings, tables, this::isCancelled, delegates, workspace);
+    return part(inRound, tables, spilled);
+  }
+
+  private Run part(@Nullable Round inRound, TableReader reader, @Nullable LongConsumer spills) {
+    Run part = new Run(bindings, reader, this::isCancelled, delegates, workspace);
     part.whole = whole();
     part.round = inRound;
+    part.spilled = spills;
+    return part;
+  }
+
+  /** A part for one operator whose reads and spills are counted. It closes with this run. */
+  public Run apart(TableReader reader, LongConsumer spills) {
+    Run part = part(round, reader, spills);
+    // Helper threads may count on another operator having asked for it while opening.
+    part.memory();
+    onClose(part::close);
     return part;
   }
 
@@ -119,6 +135,9 @@ public final class Run {
       memory = whole == null
           ? new MemoryAccount(workspace, this::checkCancelled)
           : whole.memory().part(this::checkCancelled);
+      if (spilled != null) {
+        memory.tellSpills(spilled);
+      }
     }
     return memory;
   }

@@ -7,6 +7,7 @@ import java.lang.ref.Cleaner;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +39,7 @@ public final class MemoryAccount implements AutoCloseable {
 
   private final List<SpillFile> files = new ArrayList<>();
   private Cleaner.@Nullable Cleanable release;
+  private LongConsumer spilled = bytes -> {};
   private boolean closed;
 
   /** The check throws if the work should stop. It runs at each read, write and wait. */
@@ -53,7 +55,14 @@ public final class MemoryAccount implements AutoCloseable {
 
   /** An account of the same query, which must be closed on its own. */
   public MemoryAccount part(Runnable partCancelled) {
-    return new MemoryAccount(workspace, partCancelled, heldByQuery);
+    MemoryAccount part = new MemoryAccount(workspace, partCancelled, heldByQuery);
+    part.spilled = spilled;
+    return part;
+  }
+
+  /** Before its first file or part: these then tell how many bytes they write to disk. */
+  public void tellSpills(LongConsumer listener) {
+    spilled = listener;
   }
 
   public Workspace workspace() {
@@ -66,12 +75,12 @@ public final class MemoryAccount implements AutoCloseable {
 
   /** A new file, which closes with the account if not before. */
   public SpillFile newFile() {
-    return register(new SpillFile(workspace, checkCancelled, null));
+    return register(new SpillFile(workspace, checkCancelled, spilled, null));
   }
 
   /** Likewise, but it keeps what it is given in memory as long as that is plentiful. */
   public SpillFile newFileInMemory() {
-    return register(new SpillFile(workspace, checkCancelled, new Share("A query")));
+    return register(new SpillFile(workspace, checkCancelled, spilled, new Share("A query")));
   }
 
   private synchronized SpillFile register(SpillFile file) {

@@ -16,6 +16,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +31,7 @@ public final class SpillFile implements AutoCloseable {
 
   private final Workspace workspace;
   private final Runnable checkCancelled;
+  private final LongConsumer spilled;
   private final MemoryAccount.@Nullable Share memory;
   private final AtomicLong length = new AtomicLong();
 
@@ -41,9 +43,14 @@ public final class SpillFile implements AutoCloseable {
   private volatile boolean closed;
 
   /** With a share, it goes to disk only when it has half of the memory that it could have. */
-  SpillFile(Workspace workspace, Runnable checkCancelled, MemoryAccount.@Nullable Share memory) {
+  SpillFile(
+      Workspace workspace,
+      Runnable checkCancelled,
+      LongConsumer spilled,
+      MemoryAccount.@Nullable Share memory) {
     this.workspace = workspace;
     this.checkCancelled = checkCancelled;
+    this.spilled = spilled;
     this.memory = memory;
   }
 
@@ -98,6 +105,7 @@ public final class SpillFile implements AutoCloseable {
       throw failure(e);
     }
     WRITTEN.addAndGet(count);
+    spilled.accept(count);
     return start;
   }
 
