@@ -147,6 +147,10 @@ final class Connection extends ChannelInboundHandlerAdapter implements PacketRea
     }
   }
 
+  boolean hasSession() {
+    return session != null;
+  }
+
   /** The greeting, whatever it says, is to be answered with this. */
   void refuseWith(BennuException reason) {
     refusal = reason;

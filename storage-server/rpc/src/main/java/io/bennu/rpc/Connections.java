@@ -31,19 +31,10 @@ final class Connections {
   private static final long WATCH_MILLIS = 20;
   private static final int SECRET_BYTES = 16;
 
-  /**
-   * Without caches per thread, which a thread per connection would multiply. Only TLS uses the
-   * heap.
-   */
-  private static final ByteBufAllocator ALLOCATOR = new PooledByteBufAllocator(
-      true,
-      PooledByteBufAllocator.defaultNumHeapArena(),
-      PooledByteBufAllocator.defaultNumDirectArena(),
-      PooledByteBufAllocator.defaultPageSize(),
-      PooledByteBufAllocator.defaultMaxOrder(),
-      0,
-      0,
-      false);
+  private static final ByteBufAllocator DIRECT = allocator(true);
+
+  /** The JDK's ciphers work on arrays, and would copy any other buffer piece by piece. */
+  private static final ByteBufAllocator FOR_TLS = allocator(false);
 
   private final Database database;
   private final @Nullable SSLContext tls;
@@ -62,6 +53,19 @@ final class Connections {
     this.limits = limits;
     var unused = watchdog.scheduleWithFixedDelay(
         this::inspectAll, WATCH_MILLIS, WATCH_MILLIS, TimeUnit.MILLISECONDS);
+  }
+
+  /** Without caches per thread, which a thread per connection would multiply. */
+  private static ByteBufAllocator allocator(boolean preferDirect) {
+    return new PooledByteBufAllocator(
+        preferDirect,
+        PooledByteBufAllocator.defaultNumHeapArena(),
+        PooledByteBufAllocator.defaultNumDirectArena(),
+        PooledByteBufAllocator.defaultPageSize(),
+        PooledByteBufAllocator.defaultMaxOrder(),
+        0,
+        0,
+        false);
   }
 
   private void inspectAll() {
@@ -93,7 +97,7 @@ final class Connections {
   @SuppressWarnings("FutureReturnValueIgnored") // A failed registration closes the channel.
   private void register(SocketChannel socket) {
     NioSocketChannel channel = new NioSocketChannel(socket);
-    channel.config().setAllocator(ALLOCATOR);
+    channel.config().setAllocator(tls == null ? DIRECT : FOR_TLS);
     EventLoop loop = loops.take();
     BusyWatch watch = new BusyWatch(socket);
     MemoryClaim memory = new MemoryClaim(claimedBytes, limits.requestBytes());

@@ -8,8 +8,8 @@ import io.netty.channel.RecvByteBufAllocator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A small direct buffer that a connection uses over and over, so that a short request does not go
- * to the shared pool. Only the connection's event loop may use it.
+ * A small buffer that a connection uses over and over, so that a short request does not go to the
+ * shared pool. Only the connection's event loop may use it.
  */
 final class SpareBuffer {
   private static final int BYTES = 8 << 10;
@@ -21,9 +21,9 @@ final class SpareBuffer {
   /** An empty buffer of at least this size, for the caller to release as usual. */
   ByteBuf take(ByteBufAllocator allocator, int bytes) {
     if (bytes > BYTES || closed || (spare != null && spare.refCnt() > 1)) {
-      return allocator.directBuffer(bytes);
+      return allocator.buffer(bytes);
     } else if (spare == null) {
-      spare = allocator.directBuffer(BYTES, BYTES);
+      spare = allocator.buffer(BYTES, BYTES);
     }
     return spare.clear().retain();
   }

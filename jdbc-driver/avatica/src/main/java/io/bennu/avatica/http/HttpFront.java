@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.bennu.api.Database;
 import io.bennu.api.error.BennuException;
+import io.bennu.rpc.net.CarrierSocket;
 import io.bennu.rpc.net.Endpoint;
-import io.bennu.rpc.net.ReadAheadSocket;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.net.InetSocketAddress;
@@ -49,8 +49,8 @@ public final class HttpFront implements AutoCloseable {
     }
 
     @Override
-    public ReadAheadSocket accept() throws IOException {
-      ReadAheadSocket socket = new ReadAheadSocket();
+    public CarrierSocket accept() throws IOException {
+      CarrierSocket socket = new CarrierSocket();
       implAccept(socket);
       return socket;
     }
@@ -107,7 +107,7 @@ public final class HttpFront implements AutoCloseable {
 
   private void acceptAll(Supplier<? extends Handler> handlers) {
     while (!listener.isClosed()) {
-      ReadAheadSocket socket = null;
+      CarrierSocket socket = null;
       try {
         socket = listener.accept();
         admit(socket, handlers);
@@ -122,7 +122,7 @@ public final class HttpFront implements AutoCloseable {
     }
   }
 
-  private void admit(ReadAheadSocket socket, Supplier<? extends Handler> handlers)
+  private void admit(CarrierSocket socket, Supplier<? extends Handler> handlers)
       throws IOException {
     if (sockets.size() >= limits.sockets() && !makeRoom()) {
       try (socket) {

@@ -1,7 +1,7 @@
 package io.bennu.avatica.http;
 
+import io.bennu.rpc.net.CarrierSocket;
 import io.bennu.rpc.net.Endpoint;
-import io.bennu.rpc.net.ReadAheadSocket;
 import io.bennu.rpc.wire.SocketSettings;
 import io.bennu.rpc.wire.Spinner;
 import java.io.IOException;
@@ -41,7 +41,7 @@ final class HttpSocket {
   private static final long NEVER = Long.MAX_VALUE;
 
   private final HttpFront front;
-  private final ReadAheadSocket socket;
+  private final CarrierSocket socket;
   private final String client;
   private final MeteredConnection http = new MeteredConnection();
   private final HangUpWatch watch;
@@ -53,7 +53,7 @@ final class HttpSocket {
   /** In nanoseconds since it was opened. A timeout on the socket would bound only each read. */
   private volatile long deadline;
 
-  HttpSocket(HttpFront front, ReadAheadSocket socket) {
+  HttpSocket(HttpFront front, CarrierSocket socket) {
     this.front = front;
     this.socket = socket;
     client = socket.getInetAddress().getHostAddress();
@@ -190,6 +190,9 @@ final class HttpSocket {
   void keep() {
     if (!kept) {
       trustHost();
+      if (secure) {
+        socket.readFar();
+      }
       kept = true;
     }
   }

@@ -4,13 +4,12 @@ import io.bennu.api.error.BennuException;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchCodec;
+import io.bennu.rpc.net.CarrierSocket;
 import io.bennu.rpc.net.ClientTls;
-import io.bennu.rpc.net.ReadAheadSocket;
 import io.bennu.rpc.wire.SocketSettings;
 import io.bennu.rpc.wire.Spinner;
 import java.io.DataInputStream;
 import java.io.IOException;
-import java.net.Socket;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +36,7 @@ final class HttpLink implements AutoCloseable {
 
   private final String authority;
   private final Spinner spinner = new Spinner();
-  private final Socket socket = new ReadAheadSocket();
+  private final CarrierSocket socket = new CarrierSocket();
   private final DefaultBHttpClientConnection http = new DefaultBHttpClientConnection(CONFIG);
 
   /** A response: its rows, and the rest. */

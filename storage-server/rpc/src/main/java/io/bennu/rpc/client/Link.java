@@ -7,7 +7,7 @@ import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
-import io.bennu.rpc.net.ReadAheadSocket;
+import io.bennu.rpc.net.CarrierSocket;
 import io.bennu.rpc.proto.SessionProto.Hello;
 import io.bennu.rpc.proto.SessionProto.Reply;
 import io.bennu.rpc.wire.Packet;
@@ -37,13 +37,14 @@ final class Link {
   /** A packet from the server. */
   record Received(Reply reply, ByteReader attachment) {}
 
-  private final Socket socket = new ReadAheadSocket(Proxy.NO_PROXY);
+  private final CarrierSocket socket = new CarrierSocket(Proxy.NO_PROXY);
   private final byte[] readBuffer = new byte[READ_BYTES];
   private final ByteBuffer unread = ByteBuffer.wrap(readBuffer, 0, 0);
   private final PacketReader reader = new PacketReader(null);
   private final PacketWriter writer = new PacketWriter();
   private final Spinner spinner = new Spinner();
   private final Spinner.Poll<IOException> ready = this::ready;
+  private final PacketWriter.Sink<IOException> sink = this::write;
   private volatile @Nullable Route route;
 
   /** The socket, or TLS over it. */
@@ -123,7 +124,11 @@ final class Link {
   }
 
   void send() throws IOException {
-    writer.send(top.getOutputStream()::write);
+    writer.send(sink);
+  }
+
+  private void write(byte[] bytes, int from, int length) throws IOException {
+    socket.send(top, bytes, from, length);
   }
 
   Received receive() throws IOException {

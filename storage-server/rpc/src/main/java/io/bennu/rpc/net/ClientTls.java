@@ -79,7 +79,7 @@ public final class ClientTls {
    * @param host as the user wrote it
    * @throws BennuException if the server is not the one that was asked for, or has no TLS
    */
-  public Socket secure(Socket connected, String host) throws IOException {
+  public Socket secure(CarrierSocket connected, String host) throws IOException {
     String name = host.replaceAll("^\\[|]$", "");
     SSLSocket socket = (SSLSocket)
         context.getSocketFactory().createSocket(connected, name, connected.getPort(), true);
@@ -90,6 +90,7 @@ public final class ClientTls {
       socket.startHandshake();
       // The JDK takes a certificate that is itself trusted, whatever its dates.
       ((X509Certificate) socket.getSession().getPeerCertificates()[0]).checkValidity();
+      connected.readFar();
       return socket;
     } catch (SSLException | SocketException | CertificateException e) {
       throw SqlError.CANNOT_CONNECT.with(
