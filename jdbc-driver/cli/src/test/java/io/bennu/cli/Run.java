@@ -5,11 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** What one run of the command did. */
 record Run(int status, String out, String err) {
   static Run bennu(String... args) {
     return withInput(new byte[0], args);
+  }
+
+  static Run bennu(List<String> start, String... rest) {
+    return bennu(Stream.concat(start.stream(), Stream.of(rest)).toArray(String[]::new));
   }
 
   static Run withInput(byte[] input, String... args) {

@@ -83,7 +83,7 @@ public final class BennuDriver implements Driver {
       }
     }
     throw SqlError.CANNOT_CONNECT.with(
-        ConnectionSettings.PREFIX + address.replaceFirst("(?s)[/?@=].*", "...")
+        ConnectionSettings.PREFIX + address.replaceFirst("(?s)(?<=\\W).+", "...")
             + " is not a Bennu URL. Use jdbc:bennu:mem:NAME, jdbc:bennu:file:PATH, jdbc:bennu://HOST:PORT or jdbc:bennu:avatica:http://HOST:PORT.");
   }
 

@@ -101,13 +101,20 @@ record ConnectionSettings(
           .ifPresent(property -> given.put(property, value.toString())));
     }
     String[] parts = url.substring(PREFIX.length()).split(";", -1);
+    for (String part : parts) {
+      if (isMisplacedPassword(part)) {
+        // It would be taken for a part of a name, and be shown wherever that is.
+        throw SqlError.CANNOT_CONNECT.with(
+            "The URL has password= in the wrong place. Put a ';' before each property.");
+      }
+    }
     for (int i = 1; i < parts.length; i++) {
       if (parts[i].isBlank()) {
         continue;
       }
       String[] pair = parts[i].split("=", 2);
       boolean known = pair.length == 2 && Property.named(pair[0].strip()).isPresent();
-      if (!known && url.toLowerCase(Locale.ROOT).contains("password")) {
+      if (!known && url.matches("(?is).*(password|@).*")) {
         // What is not understood may be a part of the password, so it is not repeated.
         throw SqlError.CANNOT_CONNECT.with(("Part %d of the URL is not a known NAME=VALUE. A"
                 + " password with a ';' must be given apart from the URL.")
@@ -118,6 +125,11 @@ record ConnectionSettings(
     given.replaceAll((property, value) ->
         property == Property.TENANT_ID || property == Property.PASSWORD ? value : value.strip());
     return given;
+  }
+
+  private static boolean isMisplacedPassword(String part) {
+    String lower = part.strip().toLowerCase(Locale.ROOT);
+    return lower.contains("password=") && !lower.startsWith("password");
   }
 
   private static Property inUrl(String name, boolean hasValue) {

@@ -51,6 +51,8 @@ final class Connection extends ChannelInboundHandlerAdapter implements PacketRea
   private final Preamble preamble = new Preamble();
   private final PacketReader reader = new PacketReader(this);
   private volatile @Nullable Session session;
+  private final long opened = System.nanoTime();
+  private volatile boolean silent = true;
   private volatile boolean shuttingDown;
 
   /** Closes the channel if its greeting, or later its last packets, take too long. */
@@ -157,6 +159,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements PacketRea
   }
 
   private void greet(Hello hello) {
+    silent = false;
     if (refusal != null) {
       throw refusal;
     }
@@ -264,6 +267,22 @@ final class Connection extends ChannelInboundHandlerAdapter implements PacketRea
     if (current != null) {
       connections.endSession(current);
     }
+  }
+
+  /** Whether it has yet to say hello, and has not been turned away. Any thread. */
+  boolean isSilent() {
+    return silent;
+  }
+
+  /** In nanoseconds. Any thread. */
+  long age() {
+    return System.nanoTime() - opened;
+  }
+
+  /** For the accepting thread. */
+  void turnAway() {
+    silent = false;
+    channel.close();
   }
 
   /** For the watchdog. */

@@ -16,7 +16,9 @@ import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.channels.SocketChannel;
 import java.security.SecureRandom;
+import java.util.Comparator;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
@@ -81,7 +83,7 @@ final class Connections {
 
   /** Takes the socket over, and closes it if it cannot be served. */
   void serve(SocketChannel socket) throws IOException {
-    if (open.size() >= limits.connections()) {
+    if (open.size() >= limits.connections() && !makeRoom()) {
       socket.close();
       return;
     }
@@ -92,6 +94,14 @@ final class Connections {
       socket.close();
       throw e;
     }
+  }
+
+  /** So that those who never say hello cannot take every connection. */
+  private boolean makeRoom() {
+    Optional<Connection> oldest =
+        open.stream().filter(Connection::isSilent).max(Comparator.comparingLong(Connection::age));
+    oldest.ifPresent(Connection::turnAway);
+    return oldest.isPresent();
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // A failed registration closes the channel.

@@ -27,7 +27,9 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
@@ -95,6 +97,27 @@ class GarbageTest extends ServedMock {
     restart(new ServerLimits(10, 1 << 20, Duration.ofSeconds(1), PATIENCE));
     assertThat(tell("BEN".getBytes(UTF_8), false)).isEmpty();
     assertUsable(store);
+  }
+
+  @Test
+  void silentConnectionsMakeRoomForAClientOldestFirst() throws Exception {
+    ServerLimits limits = new ServerLimits(2, 1 << 20, Duration.ofHours(1), PATIENCE);
+    restart(limits);
+    List<Socket> silent = new ArrayList<>();
+    try {
+      while (silent.size() < limits.connections()) {
+        silent.add(new Socket(InetAddress.getLoopbackAddress(), server.port()));
+      }
+      try (Store late = Fixtures.connect(server.port())) {
+        assertUsable(late);
+      }
+      assertThat(silent.get(0).getInputStream().read()).isEqualTo(-1);
+      assertUsable(store);
+    } finally {
+      for (Socket socket : silent) {
+        socket.close();
+      }
+    }
   }
 
   @Test

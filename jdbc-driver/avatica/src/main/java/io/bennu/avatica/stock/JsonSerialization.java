@@ -1,5 +1,7 @@
 package io.bennu.avatica.stock;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -9,6 +11,7 @@ import io.bennu.api.error.SqlError;
 import io.bennu.api.type.DataType;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.regex.Pattern;
 import org.apache.calcite.avatica.Meta;
 import org.apache.calcite.avatica.remote.JsonService;
 import org.apache.calcite.avatica.remote.Service;
@@ -19,6 +22,7 @@ enum JsonSerialization implements Serialization {
   INSTANCE;
 
   private static final int LONGEST_REASON = 200;
+  private static final Pattern PASSWORD = Pattern.compile("(?i)password");
   private static final ObjectMapper MAPPER = mapper();
 
   private static ObjectMapper mapper() {
@@ -43,6 +47,10 @@ enum JsonSerialization implements Serialization {
     try {
       return request(MAPPER.readTree(body));
     } catch (IOException | IllegalArgumentException | ArithmeticException e) {
+      if (mayHoldPassword(body)) {
+        throw SqlError.PROTOCOL_VIOLATION.with("The body is not an Avatica request, and is not"
+            + " quoted as it may hold a password. Check its JSON.");
+      }
       String reason = String.valueOf(
           e instanceof JsonProcessingException json ? json.getOriginalMessage() : e.getMessage());
       throw SqlError.PROTOCOL_VIOLATION.with(
@@ -50,6 +58,10 @@ enum JsonSerialization implements Serialization {
               + reason.substring(0, Math.min(reason.length(), LONGEST_REASON)),
           e);
     }
+  }
+
+  private static boolean mayHoldPassword(byte[] body) {
+    return PASSWORD.matcher(new String(body, ISO_8859_1)).find();
   }
 
   private static Service.Request request(JsonNode tree) throws IOException {

@@ -1,8 +1,10 @@
 package io.bennu.avatica.stock;
 
+import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.jdbc.ServedConnection;
 import java.net.URISyntaxException;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.calcite.avatica.remote.Service;
@@ -30,11 +32,20 @@ final class UrlProperties {
     }
     for (NameValuePair property : parse(target).getQueryParams()) {
       if (!property.getName().matches(IGNORED)) {
-        ServedConnection.checkInUrl(property.getName(), property.getValue() != null);
+        check(property, target);
         all.put(property.getName(), property.getValue());
       }
     }
     return new Service.OpenConnectionRequest(open.connectionId, all);
+  }
+
+  private static void check(NameValuePair property, String target) {
+    try {
+      ServedConnection.checkInUrl(property.getName(), property.getValue() != null);
+    } catch (BennuException quotingIt) {
+      // It may be the rest of a password that has an '&'.
+      throw target.toLowerCase(Locale.ROOT).contains("password") ? misplaced() : quotingIt;
+    }
   }
 
   private static URIBuilder parse(String target) {

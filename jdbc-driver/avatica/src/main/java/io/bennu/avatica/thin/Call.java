@@ -28,7 +28,13 @@ public sealed interface Call {
   record Text(String sql, String schema, @Nullable GeneratedKeys keys) {}
 
   /** The key is a secret that names the session in a {@link Stop}. */
-  record Open(String key, Map<String, String> properties, String zone) implements Call {}
+  record Open(String key, Map<String, String> properties, String zone) implements Call {
+    /** Leaves out the key and the password. */
+    @Override
+    public String toString() {
+      return "Open";
+    }
+  }
 
   /**
    * Comes on a socket of its own, and cancels a call or ends the session.
