@@ -99,6 +99,24 @@ class ShellIT {
     assertThat(dir.resolve("saved")).usingCharset(UTF_8).hasContent("V\nx\033]0;\007\u009b\n");
   }
 
+  @Test
+  void passwordsAreTypedUnseen() throws Exception {
+    String password = " hush! \\ 100%";
+    open(SCRIPT + " secure --data data --host localhost && " + SCRIPT
+        + " sql jdbc:bennu:file:data --user admin -e 'SELECT CURRENT_USER' > saved");
+    readTo("New password for admin: ");
+    String shown = type(password + "\r", "The same again: ")
+        + type(password + "\r", "Password for admin: ")
+        + type(password + "\r", "\n");
+
+    assertThat(terminal.waitFor()).isZero();
+    assertThat(shown).contains("Made the user admin").doesNotContain("hush");
+    assertThat(dir.resolve("saved")).content(UTF_8).containsIgnoringCase("admin");
+    Files.writeString(dir.resolve("password"), password);
+    open(SCRIPT + " sql jdbc:bennu:file:data --user admin --password-file password -e 'SELECT 7'");
+    assertThat(Processes.output(terminal, 0)).contains("7");
+  }
+
   private void open(String command) throws IOException {
     String shell = "export TERM=xterm; stty rows 50 cols 200; ";
     terminal = processes.start(

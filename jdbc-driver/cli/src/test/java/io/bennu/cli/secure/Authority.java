@@ -22,7 +22,6 @@ import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 /** A root and an intermediate, which issues certificates for 127.0.0.1. */
 final class Authority {
 
-
   final X509Certificate root;
   final X509Certificate intermediate;
   private final KeyPair signing = keys("EC");

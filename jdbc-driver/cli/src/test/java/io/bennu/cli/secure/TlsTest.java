@@ -55,7 +55,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 class TlsTest {
   private static final String LOOPBACK = "127.0.0.1";
   private static final String PASSWORD = "open; sesame";
-  private static final Identity OWN = SelfSigned.forHosts(List.of(LOOPBACK), Instant.now());
 
   enum Port {
     STORAGE,
@@ -68,6 +67,7 @@ class TlsTest {
     }
   }
 
+  private final Identity pinned = SelfSigned.forHosts(List.of(LOOPBACK), Instant.now());
   private final Database database = Engine.inMemory();
   private final List<AutoCloseable> servers = new ArrayList<>();
 
@@ -91,7 +91,7 @@ class TlsTest {
   @EnumSource
   void valuesOfEverySizeComeBackWhole(Port port) throws Exception {
     Random random = new Random(1);
-    try (Connection connection = connect(served(port, OWN) + trusting(OWN.certificate()))) {
+    try (Connection connection = connect(served(port, pinned) + trusting(pinned.certificate()))) {
       connection.createStatement().execute("CREATE TABLE t (k INTEGER PRIMARY KEY, v VARBINARY)");
       PreparedStatement write = connection.prepareStatement("UPSERT INTO t VALUES (1, ?)");
       PreparedStatement read = connection.prepareStatement("SELECT v FROM t");
@@ -110,7 +110,7 @@ class TlsTest {
   @ParameterizedTest
   @EnumSource
   void aCancelReachesTheServer(Port port) throws Exception {
-    try (Connection connection = connect(served(port, OWN) + trusting(OWN.certificate()));
+    try (Connection connection = connect(served(port, pinned) + trusting(pinned.certificate()));
         Statement statement = connection.createStatement()) {
       CompletableFuture<Throwable> outcome =
           CompletableFuture.supplyAsync(() -> catchThrowable(() -> statement
@@ -130,7 +130,7 @@ class TlsTest {
   @EnumSource
   void aChainLeadsToTheRootThatTheClientTrusts(Port port) throws Exception {
     Authority authority = new Authority();
-    String trust = trusting(OWN.certificate(), authority.root);
+    String trust = trusting(pinned.certificate(), authority.root);
     try (Connection connection = connect(served(port, issued(authority, Instant.now())) + trust)) {
       assertThat(user(connection)).isEqualTo("ANN");
     }
@@ -150,12 +150,13 @@ class TlsTest {
     Identity other = SelfSigned.forHosts(List.of("localhost"), Instant.now());
     Identity expired = SelfSigned.forHosts(List.of(LOOPBACK), Instant.EPOCH);
     Identity early = SelfSigned.forHosts(List.of(LOOPBACK), Instant.now().plus(Duration.ofDays(9)));
-    String url = served(port, OWN);
+    String url = served(port, pinned);
 
     refused(url, "not trusted by the JVM's trust store");
     refused(url + trusting(other.certificate()), "not trusted by " + dir);
     refused(url + ";serverCertificate=" + dir.resolve("none"), "there is no such file");
-    refused(url.replace(LOOPBACK, "localhost") + trusting(OWN.certificate()), "not for localhost");
+    refused(
+        url.replace(LOOPBACK, "localhost") + trusting(pinned.certificate()), "not for localhost");
     refused(served(port, other) + trusting(other.certificate()), "not for 127.0.0.1");
     refused(served(port, expired) + trusting(expired.certificate()), "has expired");
     refused(served(port, early) + trusting(early.certificate()), "not valid yet");
@@ -165,8 +166,8 @@ class TlsTest {
   @EnumSource
   void neitherSideFallsBackToPlainText(Port port) throws Exception {
     int plain = start(port, Endpoint.loopback(0));
-    int secure = start(port, endpoint(LOOPBACK, OWN));
-    String trust = trusting(OWN.certificate());
+    int secure = start(port, endpoint(LOOPBACK, pinned));
+    String trust = trusting(pinned.certificate());
 
     refused(port.url(LOOPBACK, plain, true) + trust, "Check that the server has TLS");
     refused(port.url(LOOPBACK, secure, false), "only TLS");
@@ -222,13 +223,13 @@ class TlsTest {
   void avaticasOwnClientVerifiesByItsTrustStore(String format) throws Exception {
     KeyStore store = KeyStore.getInstance("PKCS12");
     store.load(null, null);
-    store.setCertificateEntry("bennu", OWN.certificate());
+    store.setCertificateEntry("bennu", pinned.certificate());
     Path file = dir.resolve("trust.p12");
     try (OutputStream out = Files.newOutputStream(file)) {
       store.store(out, "changeit".toCharArray());
     }
     String url = "jdbc:avatica:remote:url=https://127.0.0.1:%d;serialization=%s"
-        .formatted(start(Port.AVATICA, endpoint(LOOPBACK, OWN)), format);
+        .formatted(start(Port.AVATICA, endpoint(LOOPBACK, pinned)), format);
 
     try (Connection connection =
         connect(url + ";truststore=" + file + ";truststore_password=changeit")) {
@@ -243,7 +244,7 @@ class TlsTest {
     // A record of 9,000 bytes, with which a ClientHello of 30,000 starts.
     System.arraycopy(new byte[] {0x16, 3, 3, 0x23, 0x28, 1, 0, 0x75, 0x30}, 0, record, 0, 9);
     try (Socket socket = new Socket(
-        InetAddress.getLoopbackAddress(), start(Port.STORAGE, endpoint(LOOPBACK, OWN)))) {
+        InetAddress.getLoopbackAddress(), start(Port.STORAGE, endpoint(LOOPBACK, pinned)))) {
       // Half of the time that a greeting has.
       socket.setSoTimeout(5_000);
       assertThat(Optional.ofNullable(catchThrowable(() -> {
