@@ -8,12 +8,16 @@ import io.bennu.api.memory.MemoryBudget.Use;
 import io.bennu.conformance.Sql;
 import io.bennu.conformance.TestDatabase;
 import io.bennu.conformance.TestDatabase.Kind;
+import io.bennu.engine.Engine;
+import io.bennu.jdbc.ServedConnection;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -39,6 +43,26 @@ class DeadClientTest {
   class OfTheAvaticaPort extends Cases {
     OfTheAvaticaPort() {
       super(Kind.AVATICA);
+    }
+  }
+
+  @Test
+  void theEndOfASessionFreesItsSortWithoutWaitingForACollection() throws Exception {
+    try (Engine engine = Engine.inMemory()) {
+      ServedConnection served = new ServedConnection(
+          engine, ServedConnection.login(Map.of(), "127.0.0.1"), Map.of(), ZoneOffset.UTC);
+      Connection connection = served.jdbc(own -> own);
+      Sql.run(connection, "CREATE TABLE t (k INTEGER PRIMARY KEY, v VARCHAR)");
+      Cases.upsert(connection, 0, 10_000);
+      ResultSet sorted = connection.createStatement().executeQuery("SELECT * FROM t ORDER BY v");
+      assertThat(sorted.next()).isTrue();
+      long held = MemoryBudget.PROCESS.reserved(Use.QUERIES);
+
+      served.session().close();
+
+      assertThat(MemoryBudget.PROCESS.reserved(Use.QUERIES)).isLessThan(held - 1_000_000);
+      // Using the result last keeps it from being collected earlier.
+      assertThat(sorted.isClosed()).isTrue();
     }
   }
 
