@@ -15,6 +15,7 @@ import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.ddl.CatalogEdit;
 import io.bennu.api.ddl.CatalogState;
 import io.bennu.api.ddl.DdlRules;
+import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.guard.DdlJudge;
 import io.bennu.api.plan.Expr;
@@ -281,8 +282,13 @@ final class Definer {
             && table.definition().drop() == null
             && catalog.objects().get(table.id()) == null)
         .toList();
-    if (!unowned.isEmpty()) {
-      change(Commit.CLOCK, change -> unowned.forEach(change::abandon));
+    try {
+      if (!unowned.isEmpty()) {
+        change(Commit.CLOCK, change -> unowned.forEach(change::abandon));
+      }
+    } catch (BennuException ignored) {
+      // The next opening drops them. This must hide no other failure, nor keep a full disk from
+      // opening.
     }
   }
 

@@ -1,0 +1,92 @@
+package io.bennu.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.bennu.engine.compaction.Depth;
+import io.bennu.engine.disk.FaultyDisk;
+import java.util.function.Consumer;
+
+/** The kinds of work that faults are injected into, each with what must precede it. */
+enum Work {
+  COMMIT(rig -> rig.commit(2), rig -> {
+    // Enough to start a new segment of the log.
+    for (int i = 0; i < 6; i++) {
+      rig.commit(3);
+      rig.unforced.commit(rig.store(), rig.random, 2);
+    }
+  }),
+  LARGE_COMMIT(Work::fillAndIndex, rig -> {
+    long logged = rig.engine().parts().log().byteSize();
+    rig.commit(RowsSubject.MANY_ROWS);
+    assertThat(rig.engine().parts().log().byteSize()).isLessThanOrEqualTo(logged);
+  }),
+  FLUSH(Work::fillAndIndex, rig -> rig.compact(Depth.MINOR)),
+  COMPACTION(
+      rig -> {
+        fill(rig);
+        rig.compact(Depth.MINOR);
+        fill(rig);
+      },
+      rig -> rig.compact(Depth.MAJOR)),
+  SPLIT(
+      rig -> {
+        while (rig.writers.get(0).state().size() < 60) {
+          rig.commit(6);
+        }
+        assertThat(rig.firstTable().tablets().list()).hasSize(1);
+      },
+      rig -> {
+        rig.engine().compactor().compact(rig.firstTable(), Depth.MINOR);
+        assertThat(rig.firstTable().tablets().list()).hasSizeGreaterThan(1);
+      }),
+  INDEX_BUILD(Work::fill, rig -> rig.change(rig.index, 2)),
+  DDL(rig -> {}, rig -> {
+    rig.change(rig.table, TableSubject.STATEMENTS);
+    for (int i = 0; i < 3; i++) {
+      rig.draw(rig.store());
+    }
+  }),
+  ACCOUNTS(rig -> {}, rig -> rig.change(rig.accounts, AccountsSubject.STATEMENTS)),
+  CLOSE(Work::fill, FaultRig::close),
+  RECOVERY(Work::crashInIndexBuild, FaultRig::open),
+  RECOVERY_THAT_FLUSHES(Work::crashInIndexBuild, rig -> {
+    rig.openWithNoRoomForDeltas();
+    rig.close();
+  });
+
+  private final Consumer<FaultRig> prelude;
+  private final Consumer<FaultRig> steps;
+
+  Work(Consumer<FaultRig> prelude, Consumer<FaultRig> steps) {
+    this.prelude = prelude;
+    this.steps = steps;
+  }
+
+  void prepare(FaultRig rig) {
+    prelude.accept(rig);
+  }
+
+  void run(FaultRig rig) {
+    steps.accept(rig);
+  }
+
+  private static void fill(FaultRig rig) {
+    for (int i = 0; i < 4; i++) {
+      rig.commit(4);
+    }
+    rig.unforced.commit(rig.store(), rig.random, 3);
+  }
+
+  private static void fillAndIndex(FaultRig rig) {
+    rig.change(rig.index, 1);
+    fill(rig);
+  }
+
+  /** The system keeps what was not forced, so that recovery meets it and may lose it yet. */
+  private static void crashInIndexBuild(FaultRig rig) {
+    fill(rig);
+    rig.disk.arm(FaultyDisk.Fault.CRASH, 6);
+    assertThat(rig.refusalOf(() -> rig.change(rig.index, 1))).isNotNull();
+    rig.kill();
+  }
+}
