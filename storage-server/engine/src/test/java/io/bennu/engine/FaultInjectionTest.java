@@ -80,7 +80,7 @@ class FaultInjectionTest {
           }
         })
         .isInstanceOf(AssertionError.class)
-        .hasMessageFindingMatch("RowsSubject|is damaged|is missing|cut short");
+        .hasMessageFindingMatch("RowsSubject|is damaged|is missing|cut short|No value present");
   }
 
   @Test

@@ -51,7 +51,7 @@ final class FaultRig implements AutoCloseable {
   /** It moves at every reading, so each commit has a timestamp of its own. */
   private final AtomicLong clock = new AtomicLong(1_000_000);
 
-  private final Resources resources;
+  final Resources resources;
   private volatile long lastDrawn;
   private Engine engine;
   private Store store;
@@ -168,13 +168,13 @@ final class FaultRig implements AutoCloseable {
   /** Holds all of the database against the model, as {@link Subject#settle} says. */
   void settle(boolean lostPower) {
     subjects().forEach(subject -> subject.settle(store, lostPower, random));
-    checkFeed();
+    checkFeed(store);
     Checks.requireClean(engine);
     draw(store);
   }
 
   /** Each change starts from where the one before ended, and together they give the table. */
-  private void checkFeed() {
+  static void checkFeed(Store store) {
     Map<Object, List<Object>> rows = new HashMap<>();
     for (List<Object> change : Feeds.changes(store, 0, Integer.MAX_VALUE)) {
       List<Object> after = change.subList(5, 8);

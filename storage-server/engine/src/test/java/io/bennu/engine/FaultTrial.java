@@ -25,7 +25,7 @@ record FaultTrial(Work work, Fault fault, int step, long seed) {
     } catch (RuntimeException | AssertionError e) {
       throw new AssertionError(this + ": " + e, e);
     } finally {
-      org.assertj.core.util.Files.delete(folder.toFile());
+      Folders.delete(folder);
     }
   }
 

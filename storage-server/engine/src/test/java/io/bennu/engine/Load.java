@@ -36,8 +36,8 @@ final class Load {
 
   private void start(BiConsumer<Store, Random> step, BooleanSupplier stuck) {
     Random random = new Random(rig.random.nextLong());
-    // A few of them are idle each time, or the busiest would meet every fault.
-    if (random.nextInt(3) > 0 || threads.isEmpty()) {
+    // The writers of rows come first. The others are often idle, or they would meet every fault.
+if (threads.size() < FaultRig.WRITERS || random.nextInt(3) == 0) {
       Runnable loop = () -> {
         try (Store store = rig.engine().connect()) {
           while (goesOn.getAsBoolean() && !stuck.getAsBoolean()) {

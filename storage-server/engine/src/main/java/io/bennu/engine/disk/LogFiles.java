@@ -88,9 +88,7 @@ public final class LogFiles implements Log {
       if (!listed.keySet().equals(segments.keySet())) {
         volume.forceNames(folder);
       }
-      if (!listed.equals(segments)) {
-        list.note(segments);
-      }
+      list.note(segments);
     } catch (IOException e) {
       throw DataFolder.failure(folder, e);
     }
@@ -313,7 +311,10 @@ public final class LogFiles implements Log {
     }
   }
 
-  /** How much of each segment is on the disk for certain. */
+  @Override
+public synchronized void noteForced() { if (current != null) { list.note(forcedSizes()); } }
+
+/** How much of each segment is on the disk for certain. */
   private NavigableMap<Long, Long> forcedSizes() {
     NavigableMap<Long, Long> sizes = new TreeMap<>(segments);
     if (current != null) {

@@ -47,8 +47,7 @@ public final class RocksStore implements KeyValueStore {
     if (refusal != null && (db == null || refusal.error() != SqlError.DISK_FULL)) {
       BennuException cause = refusal;
       close();
-      throw cause;
-    }
+      throw cause; } else if (refusal == null && lastBatch > forced.count()) { forced.note(lastBatch); }
   }
 
   private synchronized void reopen() {

@@ -1,5 +1,6 @@
 package io.bennu.engine.disk;
 
+import org.jspecify.annotations.Nullable;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.io.Bytes;
 import java.io.IOException;
@@ -17,8 +18,15 @@ import java.util.TreeMap;
  * file  for each segment its number (8) and least size (8); a hash of them all (8)
  * </pre>
  */
-record SegmentList(Path path, FileAccess files) {
-  private static final int ENTRY_BYTES = 2 * Long.BYTES;
+final class SegmentList {
+private static final int ENTRY_BYTES = 2 * Long.BYTES;
+
+private final Path path; private final FileAccess files;
+
+/** What the file says, or null if that is not known. */
+private @Nullable Map<Long, Long> listed;
+
+SegmentList(Path path, FileAccess files) { this.path = path; this.files = files; }
 
   /** The least size of each segment, by its number. */
   Map<Long, Long> read() throws IOException {
@@ -27,16 +35,14 @@ record SegmentList(Path path, FileAccess files) {
     Map<Long, Long> sizes = new TreeMap<>();
     if (end % ENTRY_BYTES == 0 && Bytes.getLong(bytes, end) == Bytes.hash(bytes, 0, end)) {
       for (int at = 0; at < end; at += ENTRY_BYTES) {
-        sizes.put(Bytes.getLong(bytes, at), Bytes.getLong(bytes, at + Long.BYTES));
-      }
-    }
+        sizes.put(Bytes.getLong(bytes, at), Bytes.getLong(bytes, at + Long.BYTES)); } listed = sizes; } else if (bytes.length > 0) { DataFolder.warnOfUnreadableNote(path); }
     return sizes;
   }
 
   /** Lists more, or longer, segments. Their names, and so many of their bytes, must be durable. */
   void note(NavigableMap<Long, Long> sizes) {
     try {
-      write(sizes, false);
+      if (!sizes.equals(listed)) { write(sizes, false); }
     } catch (IOException ignored) {
       // As after a crash, and no reason to refuse a commit or an opening.
     }
@@ -55,12 +61,12 @@ record SegmentList(Path path, FileAccess files) {
       out.putLong(size);
     });
     out.putLong(Bytes.hash(out.array(), 0, out.size()));
-    try (FileAccess.OpenFile file = files.open(path)) {
+    listed = null;
+try (FileAccess.OpenFile file = files.open(path)) {
       file.write(0, out.array(), 0, out.size());
       file.setLength(out.size());
       if (force) {
-        file.force();
-      }
-    }
+        file.force(); } }
+listed = Map.copyOf(sizes);
   }
 }

@@ -1,5 +1,6 @@
 package io.bennu.engine.disk;
 
+import java.util.concurrent.locks.LockSupport;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
@@ -277,7 +278,7 @@ public final class FaultyDisk implements FileAccess {
     @Override
     public void force() throws IOException {
       // Other writers get ahead meanwhile, as they would during a real one.
-      Thread.yield();
+      LockSupport.parkNanos(50_000);
       synchronized (FaultyDisk.this) {
         if (step("force " + kind, false)) {
           if (fault == Fault.ERROR) {
