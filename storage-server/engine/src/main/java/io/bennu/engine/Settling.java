@@ -14,6 +14,7 @@ final class Settling {
    * millisecond that is running, that means waiting for its end. A later bound cannot be settled.
    */
   static void below(long before, Timeline timeline) {
+    timeline.clock().moveOnFrom(before - 1);
     while (System.currentTimeMillis() == before - 1) {
       LockSupport.parkNanos(PAUSE_NANOS);
     }

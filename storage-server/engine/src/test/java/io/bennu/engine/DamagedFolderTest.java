@@ -103,7 +103,9 @@ class DamagedFolderTest {
       if (refusal != null) {
         // A changed digit makes it the marker of another format.
         assertThat(refusal.error())
-            .isIn(SqlError.DAMAGED_DATA, name.endsWith("bennu.format") ? SqlError.STORAGE_FAILURE : null);
+            .isIn(
+                SqlError.DAMAGED_DATA,
+                name.endsWith("bennu.format") ? SqlError.STORAGE_FAILURE : null);
         assertThat(refusal.getMessage()).contains(mention(name, harm));
         if (Files.exists(file)) {
           Folders.delete(file);

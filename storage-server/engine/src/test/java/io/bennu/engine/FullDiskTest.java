@@ -8,6 +8,7 @@ import io.bennu.api.error.SqlError;
 import io.bennu.engine.compaction.Depth;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -63,7 +64,8 @@ class FullDiskTest {
   @Test
   void whileItIsOpen() {
     rig.disk.fill();
-    assertThatThrownBy(() -> rig.commit(5))
+    // The log has grown ahead, and that room is used first.
+    assertThatThrownBy(() -> IntStream.range(0, 10).forEach(i -> rig.commit(5)))
         .hasMessageContainingAll(folder + " is full", "Nothing was written", "Reads still work");
     refusesWritesUntilThereIsRoom();
   }

@@ -37,7 +37,7 @@ final class Load {
   private void start(BiConsumer<Store, Random> step, BooleanSupplier stuck) {
     Random random = new Random(rig.random.nextLong());
     // The writers of rows come first. The others are often idle, or they would meet every fault.
-if (threads.size() < FaultRig.WRITERS || random.nextInt(3) == 0) {
+    if (threads.size() < FaultRig.WRITERS || random.nextInt(3) == 0) {
       Runnable loop = () -> {
         try (Store store = rig.engine().connect()) {
           while (goesOn.getAsBoolean() && !stuck.getAsBoolean()) {

@@ -20,14 +20,21 @@ enum Work {
     rig.commit(RowsSubject.MANY_ROWS);
     assertThat(rig.engine().parts().log().byteSize()).isLessThanOrEqualTo(logged);
   }),
-  REUSE_OF_LOG(rig -> {
-fill(rig); fill(rig);
-// A row that is not flushed keeps the last segment, so the others become spares.
-rig.change(rig.table, 2);
-rig.compact(Depth.MINOR);
-rig.change(rig.table, 2);
-}, rig -> { fill(rig); fill(rig); rig.compact(Depth.MINOR); }),
-FLUSH(Work::fillAndIndex, rig -> rig.compact(Depth.MINOR)),
+  REUSE_OF_LOG(
+      rig -> {
+        fill(rig);
+        fill(rig);
+        // A row that is not flushed keeps the last segment, so the others become spares.
+        rig.change(rig.table, 2);
+        rig.compact(Depth.MINOR);
+        rig.change(rig.table, 2);
+      },
+      rig -> {
+        fill(rig);
+        fill(rig);
+        rig.compact(Depth.MINOR);
+      }),
+  FLUSH(Work::fillAndIndex, rig -> rig.compact(Depth.MINOR)),
   COMPACTION(
       rig -> {
         fill(rig);

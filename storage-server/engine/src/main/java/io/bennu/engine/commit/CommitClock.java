@@ -4,6 +4,7 @@ import io.bennu.api.Commit;
 import io.bennu.api.error.SqlError;
 import io.bennu.engine.block.Stamp;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
 
 /**
@@ -15,6 +16,7 @@ public final class CommitClock {
   private static final long MAX_LEAD_MILLIS = 5_000;
 
   private final LongSupplier wallMillis;
+  private final Lead lead = new Lead(System::nanoTime);
   private volatile long last;
 
   /** No later commit is dated before this. */
@@ -53,8 +55,29 @@ public final class CommitClock {
     return last;
   }
 
+  private long reachedMillis() {
+    return Math.max(floorMillis.get(), millisOf(last));
+  }
+
+  /**
+   * Ends this millisecond if the time stands at it, waiting for a system's clock that was set back.
+   * That takes as long as it would in a {@link Lead}, so the system's clock still catches up.
+   */
+  public void moveOnFrom(long millis) {
+    if (reachedMillis() == millis && wallMillis.getAsLong() < millis) {
+      LockSupport.parkNanos(Lead.NANOS_PER_MILLI);
+      floorMillis.accumulateAndGet(millis + 1, Math::max);
+    }
+  }
+
   public long nowMillis() {
-    return Math.max(Math.max(wallMillis.getAsLong(), floorMillis.get()), millisOf(last));
+    long reached = reachedMillis();
+    long wall = wallMillis.getAsLong();
+    if (reached - wall <= MAX_LEAD_MILLIS) {
+      lead.end();
+      return Math.max(wall, reached);
+    }
+    return floorMillis.accumulateAndGet(lead.advance(reached, wall), Math::max);
   }
 
   /**
@@ -71,14 +94,12 @@ public final class CommitClock {
 
   /** Stamps the next commit. Needs the lock. It counts only once it is {@link #issued}. */
   Stamp next(long chosenTimestamp) {
-    long wall = wallMillis.getAsLong();
-    long commit =
-        Math.max(Math.max(last, reserved) + 1, Math.max(wall, floorMillis.get()) << COUNTER_BITS);
+    long commit = Math.max(Math.max(last, reserved) + 1, nowMillis() << COUNTER_BITS);
     if (chosenTimestamp == Commit.CLOCK) {
       return stampOf(commit);
     }
     if (chosenTimestamp < 0
-        || chosenTimestamp > Math.max(millisOf(commit), wall + MAX_LEAD_MILLIS)) {
+        || chosenTimestamp > Math.max(millisOf(commit), wallMillis.getAsLong() + MAX_LEAD_MILLIS)) {
       throw SqlError.BAD_ARGUMENT.with(
           "Cannot write at the timestamp %d: the store's clock reads %d, and a write dated more than %d ms ahead would hide later ones. Give CurrentSCN in epoch milliseconds, and not in the future."
               .formatted(chosenTimestamp, millisOf(commit), MAX_LEAD_MILLIS));

@@ -221,7 +221,10 @@ public final class Compactor {
 
   /** Takes one step to give space back. Returns whether there may be more. */
   public boolean sweep() {
-    return whileOpen(() -> { engine.log().noteForced(); return sweeper.step(); });
+    return whileOpen(() -> {
+      engine.log().noteForced();
+      return sweeper.step();
+    });
   }
 
   boolean areFilesDue() {

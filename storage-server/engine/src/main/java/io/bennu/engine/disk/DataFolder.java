@@ -174,10 +174,14 @@ public final class DataFolder implements AutoCloseable {
   }
 
   /** For a file that only helps to notice damage to others. */
-static void warnOfUnreadableNote(Path file) {
-System.getLogger(DataFolder.class.getName()).log(System.Logger.Level.WARNING, file + " is damaged, or was torn by a crash. It holds no data, and is written anew."); }
+  static void warnOfUnreadableNote(Path file) {
+    System.getLogger(DataFolder.class.getName())
+        .log(
+            System.Logger.Level.WARNING,
+            file + " is damaged, or was torn by a crash. It holds no data, and is written anew.");
+  }
 
-static BennuException damaged(String problem) {
+  static BennuException damaged(String problem) {
     return SqlError.DAMAGED_DATA.with(problem + " Restore the folder from a copy.");
   }
 

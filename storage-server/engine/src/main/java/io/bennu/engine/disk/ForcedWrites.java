@@ -26,8 +26,10 @@ final class ForcedWrites implements AutoCloseable {
       boolean whole = bytes.length == 2 * Long.BYTES
           && Bytes.getLong(bytes, Long.BYTES) == Bytes.mix(Bytes.getLong(bytes, 0));
       this.noted = whole ? Bytes.getLong(bytes, 0) : 0;
-      if (!whole && bytes.length > 0) { DataFolder.warnOfUnreadableNote(path); }
-this.file = files.open(path);
+      if (!whole && bytes.length > 0) {
+        DataFolder.warnOfUnreadableNote(path);
+      }
+      this.file = files.open(path);
     } catch (IOException e) {
       throw DataFolder.failure(path, e);
     }

@@ -57,9 +57,9 @@ public interface Log extends AutoCloseable {
   void append(List<ByteWriter> records, boolean force);
 
   /** Notes how much has been forced, so that after a crash damage there is not taken for a tear. */
-default void noteForced() {}
+  default void noteForced() {}
 
-/** Allows records with a smaller commit number to be deleted. */
+  /** Allows records with a smaller commit number to be deleted. */
   void trim(long firstNeededCommit);
 
   long byteSize();

@@ -312,9 +312,13 @@ public final class LogFiles implements Log {
   }
 
   @Override
-public synchronized void noteForced() { if (current != null) { list.note(forcedSizes()); } }
+  public synchronized void noteForced() {
+    if (current != null) {
+      list.note(forcedSizes());
+    }
+  }
 
-/** How much of each segment is on the disk for certain. */
+  /** How much of each segment is on the disk for certain. */
   private NavigableMap<Long, Long> forcedSizes() {
     NavigableMap<Long, Long> sizes = new TreeMap<>(segments);
     if (current != null) {

@@ -13,6 +13,7 @@ import org.rocksdb.LRUCache;
 import org.rocksdb.Options;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
+import org.rocksdb.SstFileReader;
 import org.rocksdb.Status;
 import org.rocksdb.WALRecoveryMode;
 
@@ -102,10 +103,27 @@ final class RocksFolder implements AutoCloseable {
         || String.valueOf(e.getMessage()).contains("No such file");
   }
 
+  /** A sentence for each. Where one cannot be opened, RocksDB blames its manifest. */
+  private String damagedTables() {
+    StringBuilder found = new StringBuilder();
+    for (String name : DataFolder.names(path)) {
+      if (name.endsWith(".sst")) {
+        try (Options plain = new Options();
+            SstFileReader table = new SstFileReader(plain)) {
+          table.open(path.resolve(name).toString());
+          table.verifyChecksum();
+        } catch (RocksDBException e) {
+          found.append(path.resolve(name)).append(" is damaged. ");
+        }
+      }
+    }
+    return found.toString();
+  }
+
   BennuException failure(RocksDBException e) {
     String problem = "Cannot use the files in %s (%s).".formatted(path, e.getMessage());
     return isDamage(e)
-        ? DataFolder.damaged(problem)
+        ? DataFolder.damaged(problem.contains(".sst") ? problem : damagedTables() + problem)
         : FileErrors.of(e)
             .with(problem + " Check that it is a writable folder with free space.", e);
   }

@@ -47,7 +47,10 @@ public final class RocksStore implements KeyValueStore {
     if (refusal != null && (db == null || refusal.error() != SqlError.DISK_FULL)) {
       BennuException cause = refusal;
       close();
-      throw cause; } else if (refusal == null && lastBatch > forced.count()) { forced.note(lastBatch); }
+      throw cause;
+    } else if (refusal == null && lastBatch > forced.count()) {
+      forced.note(lastBatch);
+    }
   }
 
   private synchronized void reopen() {

@@ -1,6 +1,5 @@
 package io.bennu.engine.disk;
 
-import org.jspecify.annotations.Nullable;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.io.Bytes;
 import java.io.IOException;
@@ -9,6 +8,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A file that names the segments which the log must have, so that the loss of one is noticed. It
@@ -19,14 +19,18 @@ import java.util.TreeMap;
  * </pre>
  */
 final class SegmentList {
-private static final int ENTRY_BYTES = 2 * Long.BYTES;
+  private static final int ENTRY_BYTES = 2 * Long.BYTES;
 
-private final Path path; private final FileAccess files;
+  private final Path path;
+  private final FileAccess files;
 
-/** What the file says, or null if that is not known. */
-private @Nullable Map<Long, Long> listed;
+  /** What the file says, or null if that is not known. */
+  private @Nullable Map<Long, Long> listed;
 
-SegmentList(Path path, FileAccess files) { this.path = path; this.files = files; }
+  SegmentList(Path path, FileAccess files) {
+    this.path = path;
+    this.files = files;
+  }
 
   /** The least size of each segment, by its number. */
   Map<Long, Long> read() throws IOException {
@@ -35,14 +39,21 @@ SegmentList(Path path, FileAccess files) { this.path = path; this.files = files;
     Map<Long, Long> sizes = new TreeMap<>();
     if (end % ENTRY_BYTES == 0 && Bytes.getLong(bytes, end) == Bytes.hash(bytes, 0, end)) {
       for (int at = 0; at < end; at += ENTRY_BYTES) {
-        sizes.put(Bytes.getLong(bytes, at), Bytes.getLong(bytes, at + Long.BYTES)); } listed = sizes; } else if (bytes.length > 0) { DataFolder.warnOfUnreadableNote(path); }
+        sizes.put(Bytes.getLong(bytes, at), Bytes.getLong(bytes, at + Long.BYTES));
+      }
+      listed = sizes;
+    } else if (bytes.length > 0) {
+      DataFolder.warnOfUnreadableNote(path);
+    }
     return sizes;
   }
 
   /** Lists more, or longer, segments. Their names, and so many of their bytes, must be durable. */
   void note(NavigableMap<Long, Long> sizes) {
     try {
-      if (!sizes.equals(listed)) { write(sizes, false); }
+      if (!sizes.equals(listed)) {
+        write(sizes, false);
+      }
     } catch (IOException ignored) {
       // As after a crash, and no reason to refuse a commit or an opening.
     }
@@ -62,11 +73,13 @@ SegmentList(Path path, FileAccess files) { this.path = path; this.files = files;
     });
     out.putLong(Bytes.hash(out.array(), 0, out.size()));
     listed = null;
-try (FileAccess.OpenFile file = files.open(path)) {
+    try (FileAccess.OpenFile file = files.open(path)) {
       file.write(0, out.array(), 0, out.size());
       file.setLength(out.size());
       if (force) {
-        file.force(); } }
-listed = Map.copyOf(sizes);
+        file.force();
+      }
+    }
+    listed = Map.copyOf(sizes);
   }
 }

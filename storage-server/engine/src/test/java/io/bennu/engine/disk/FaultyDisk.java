@@ -1,6 +1,5 @@
 package io.bennu.engine.disk;
 
-import java.util.concurrent.locks.LockSupport;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
@@ -10,6 +9,7 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
