@@ -11,6 +11,7 @@ final class ShadowFile {
   private static final int SECTOR = 32;
 
   /** Without bytes, it sets the file's length to the position. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Change(int position, byte[] bytes) {}
 
   private byte[] durable = new byte[0];
