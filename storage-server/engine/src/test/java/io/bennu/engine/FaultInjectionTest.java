@@ -31,7 +31,7 @@ class FaultInjectionTest {
   @ParameterizedTest
   @EnumSource
   void atOneStepOf(Work work) throws IOException {
-    Random random = new Random(SEED + work.ordinal());
+    Random random = new Random(SEED + work.name().hashCode());
     for (Fault fault : Fault.values()) {
       int step = random.nextInt(40);
       while (new FaultTrial(work, fault, step, SEED).run(folder) == null) {

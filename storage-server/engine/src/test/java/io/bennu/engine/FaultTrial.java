@@ -19,7 +19,7 @@ record FaultTrial(Work work, Fault fault, int step, long seed) {
 
   String run(Path parent, Predicate<String> skippedForces) throws IOException {
     Path folder = Files.createTempDirectory(parent, "trial");
-    try (FaultRig rig = new FaultRig(folder, seed * 1_000_003 + work.ordinal())) {
+    try (FaultRig rig = new FaultRig(folder, seed * 1_000_003 + work.name().hashCode())) {
       rig.disk.skipForces(skippedForces);
       return run(rig);
     } catch (RuntimeException | AssertionError e) {
