@@ -15,8 +15,11 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Comparator;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
@@ -58,6 +61,38 @@ class SmallDiskTest {
       }
     } finally {
       System.clearProperty(Workspace.MOST_HELD);
+    }
+  }
+
+  @Test
+  void droppingATableMakesRoom() throws Exception {
+    Files.write(ballast, new byte[(int) (disk.toFile().getUsableSpace() * 3 / 4)]);
+    try (Connection connection = connect();
+        Statement sql = connection.createStatement()) {
+      sql.execute("CREATE TABLE kept (k BIGINT PRIMARY KEY)");
+      sql.execute("UPSERT INTO kept VALUES (1)");
+      sql.execute("CREATE TABLE t (k BIGINT PRIMARY KEY, v VARBINARY)");
+      assertFull(() -> commit(connection, Integer.MAX_VALUE));
+      long free = disk.toFile().getUsableSpace();
+
+      sql.execute("ALTER TABLE t SET HISTORY = 0");
+      sql.execute("DROP TABLE t");
+      for (int i = 0; i < 120 && disk.toFile().getUsableSpace() < free * 3 / 2; i++) {
+        Thread.sleep(500);
+      }
+      sql.execute("CREATE TABLE t (k BIGINT PRIMARY KEY, v VARBINARY)");
+      commit(connection, 200);
+      assertThat(count(sql, "SELECT k FROM kept")).isEqualTo(1);
+    }
+  }
+
+  @AfterEach
+  void empty() throws IOException {
+    try (Stream<Path> paths = Files.walk(disk)) {
+      paths
+          .skip(1)
+          .sorted(Comparator.reverseOrder())
+          .forEach(path -> path.toFile().delete());
     }
   }
 

@@ -4,6 +4,7 @@ import static io.bennu.engine.Fixtures.NAME;
 import static io.bennu.engine.Fixtures.errorOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assumptions.assumeThat;
 
 import io.bennu.api.Commit;
 import io.bennu.api.ReadView;
@@ -156,9 +157,22 @@ class RecoveryTest {
   }
 
   @Test
-  void refusesAFolderThatIsOpen() {
+  void refusesAPathThatRocksDbWouldMisspell() {
+    assumeThat(System.getProperty("sun.jnu.encoding")).isEqualTo("UTF-8");
+    Engine.open(folder.resolve("données")).close();
+    assertThatThrownBy(() -> Engine.open(folder.resolve("😀"))).hasMessageContaining("emoji");
+  }
+
+  @Test
+  void refusesAFolderThatIsOpen() throws IOException {
     try (Engine engine = Engine.open(folder)) {
       assertThat(errorOf(() -> Engine.open(folder))).isEqualTo(SqlError.DATABASE_IN_USE);
+      Path locks = Path.of("/proc/locks");
+      if (Files.exists(locks)) {
+        assertThat(Files.readString(locks))
+            .as("the locks that other processes see")
+            .contains(":" + Files.getAttribute(folder.resolve("bennu.lock"), "unix:ino") + " ");
+      }
       assertThat(engine.connect().tables(ReadView.UNBOUNDED)).isEmpty();
     }
   }

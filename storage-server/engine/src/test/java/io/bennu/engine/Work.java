@@ -7,6 +7,7 @@ import io.bennu.engine.disk.FaultyDisk;
 import java.util.function.Consumer;
 
 /** The kinds of work that faults are injected into, each with what must precede it. */
+@SuppressWarnings("ImmutableEnumChecker") // The lambdas hold no state.
 enum Work {
   COMMIT(rig -> rig.commit(2), rig -> {
     // Enough to start a new segment of the log.

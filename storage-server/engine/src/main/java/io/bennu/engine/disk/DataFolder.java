@@ -7,8 +7,6 @@ import io.bennu.api.error.FileErrors;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.type.Values;
 import java.io.IOException;
-import java.io.RandomAccessFile;
-import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,13 +24,13 @@ public final class DataFolder implements AutoCloseable {
   private final Path path;
   private final Volume volume;
   private final FileSizes sizes;
-  private final RandomAccessFile lockFile;
+  private final FolderLock lock;
 
   private DataFolder(Path path, FileAccess files, FileSizes sizes) throws IOException {
     this.sizes = sizes;
     this.path = path;
     this.volume = new Volume(path, files);
-    this.lockFile = new RandomAccessFile(path.resolve("bennu.lock").toFile(), "rw");
+    this.lock = new FolderLock(path);
   }
 
   /** Creates the folder if it is missing. */
@@ -41,11 +39,17 @@ public final class DataFolder implements AutoCloseable {
   }
 
   static DataFolder open(Path path, FileAccess files, FileSizes sizes) {
+    // RocksDB gets its path in JNI's form of UTF-8, which spells those characters differently.
+    if (path.toString().codePoints().anyMatch(Character::isSupplementaryCodePoint)) {
+      throw SqlError.CANNOT_CONNECT.with(
+          "The path " + path
+              + " has a character beyond U+FFFF, such as an emoji, which RocksDB cannot open. Choose another folder.");
+    }
     try {
       Files.createDirectories(path);
       DataFolder folder = new DataFolder(path, files, sizes);
       try {
-        folder.lock();
+
         folder.checkFormat();
         return folder;
       } catch (IOException | RuntimeException e) {
@@ -100,20 +104,6 @@ public final class DataFolder implements AutoCloseable {
       return files.map(file -> file.getFileName().toString()).sorted().toList();
     } catch (IOException e) {
       throw failure(folder, e);
-    }
-  }
-
-  private void lock() throws IOException {
-    boolean locked;
-    try {
-      locked = lockFile.getChannel().tryLock() != null;
-    } catch (OverlappingFileLockException e) {
-      locked = false;
-    }
-    if (!locked) {
-      throw SqlError.DATABASE_IN_USE.with(
-          "The database in " + path
-              + " is in use by another process. Stop that one, or share the database through `bennu server`.");
     }
   }
 
@@ -196,7 +186,7 @@ public final class DataFolder implements AutoCloseable {
   @Override
   public void close() {
     try {
-      lockFile.close();
+      lock.close();
     } catch (IOException e) {
       throw failure(path, e);
     }
