@@ -75,14 +75,38 @@ class SmallDiskTest {
       assertFull(() -> commit(connection, Integer.MAX_VALUE));
       long free = disk.toFile().getUsableSpace();
 
-      sql.execute("ALTER TABLE t SET HISTORY = 0");
+      sql.execute("ALTER TABLE t SET HISTORY = '0 seconds'");
       sql.execute("DROP TABLE t");
-      for (int i = 0; i < 120 && disk.toFile().getUsableSpace() < free * 3 / 2; i++) {
-        Thread.sleep(500);
-      }
+      awaitFree(free * 3 / 2);
       sql.execute("CREATE TABLE t (k BIGINT PRIMARY KEY, v VARBINARY)");
       commit(connection, 200);
       assertThat(count(sql, "SELECT k FROM kept")).isEqualTo(1);
+    }
+  }
+
+  @Test
+  void workThatFillsTheDiskAndFailsGivesItsSpaceBack() throws Exception {
+    try (Connection connection = connect();
+        Statement sql = connection.createStatement()) {
+      sql.execute("CREATE TABLE t (k BIGINT PRIMARY KEY, v VARBINARY)");
+      commit(connection, 100);
+      sql.execute("COMPACT TABLE t");
+      commit(connection, 1_000);
+      Files.write(
+          ballast,
+          new byte[(int) (disk.toFile().getUsableSpace() - disk.toFile().getTotalSpace() / 6)]);
+      long free = disk.toFile().getUsableSpace();
+
+      assertFull(() -> sql.execute("COMPACT TABLE t"));
+      awaitFree(free * 9 / 10);
+      commit(connection, 100);
+      assertThat(count(sql, "SELECT k FROM t")).isEqualTo(rows);
+    }
+  }
+
+  private void awaitFree(long bytes) throws InterruptedException {
+    for (int i = 0; i < 600 && disk.toFile().getUsableSpace() < bytes; i++) {
+      Thread.sleep(100);
     }
   }
 

@@ -33,6 +33,8 @@ class DamagedFolderTest {
     MISSING
   }
 
+  private static final List<Harm> HARMS = List.of(Harm.values());
+
   private final Map<String, Integer> outcomes = new TreeMap<>();
   private final Random random = new Random(Long.getLong("bennu.seed", 1));
 
@@ -47,7 +49,7 @@ class DamagedFolderTest {
   void oneHarmToEachFile(boolean killed) throws IOException {
     create(killed);
     for (Path file : files()) {
-      harmAndRead(file, Harm.values()[random.nextInt(Harm.values().length)]);
+      harmAndRead(file, HARMS.get(random.nextInt(HARMS.size())));
     }
     assertThat(outcomes).containsKeys("pages refused", "commits refused", "entries refused");
   }
@@ -60,7 +62,7 @@ class DamagedFolderTest {
     for (Path file : files()) {
       harmAndRead(file, Harm.MISSING);
       for (int i = 0; i < (file.toString().matches(".*(sst|MANIFEST.*|log)") ? 90 : 15); i++) {
-        harmAndRead(file, Harm.values()[i % 3]);
+        harmAndRead(file, HARMS.get(i % 3));
       }
     }
     System.out.println(outcomes);

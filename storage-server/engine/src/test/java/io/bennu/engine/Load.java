@@ -30,7 +30,9 @@ final class Load {
     this.eachStep = eachStep;
     rig.subjects().forEach(subject -> start(subject::change, subject::isInDoubt));
     start((store, random) -> rig.draw(store), () -> false);
-    start((store, random) -> rig.compact(Depth.values()[random.nextInt(3)]), () -> false);
+    start(
+        (store, random) -> rig.compact(List.of(Depth.values()).get(random.nextInt(3))),
+        () -> false);
     threads.forEach(Thread::start);
   }
 
