@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
 import org.bouncycastle.asn1.x9.X9ObjectIdentifiers;
 import org.bouncycastle.openssl.PEMKeyPair;
@@ -25,6 +26,9 @@ import org.bouncycastle.util.encoders.DecoderException;
 
 /** Reads an identity from PEM files, which may be one and the same. */
 final class IdentityFiles {
+  private static final String KEY_KINDS =
+      "It must hold one key in PEM: RSA, Ed25519, or EC on P-256, P-384 or P-521.";
+
   private IdentityFiles() {}
 
   /** The certificates may be in any order. Those that do not lead to the key's are left out. */
@@ -40,8 +44,7 @@ final class IdentityFiles {
     // A renewal may have kept the key, and been added to the same file.
     left.sort(Comparator.comparing((X509Certificate each) -> each.getNotAfter().toInstant())
         .reversed());
-    Optional<X509Certificate> next =
-        left.stream().filter(each -> belongTogether(key, each)).findFirst();
+    Optional<X509Certificate> next = left.stream().filter(isFor(key, keyFile)).findFirst();
     if (next.isEmpty()) {
       throw unusable(
           keyFile,
@@ -72,15 +75,14 @@ final class IdentityFiles {
   }
 
   private static PrivateKey key(Path file) {
-    String advice = "It must hold one RSA, EC or Ed25519 key in PEM.";
     List<String> blocks;
     try {
       blocks = PemFile.read(file).blocks("PRIVATE KEY");
     } catch (IOException e) {
-      throw unusable(file, String.valueOf(e.getMessage()), advice);
+      throw unusable(file, String.valueOf(e.getMessage()), KEY_KINDS);
     }
     if (blocks.size() != 1) {
-      throw unusable(file, "it has " + blocks.size() + " whole PRIVATE KEY blocks", advice);
+      throw unusable(file, "it has " + blocks.size() + " whole PRIVATE KEY blocks", KEY_KINDS);
     } else if (blocks.get(0).matches("(?s).*[ ,]ENCRYPTED\\s.*")) {
       throw unusable(file, "it has a passphrase", "Remove that with openssl pkey -in FILE.");
     }
@@ -91,13 +93,13 @@ final class IdentityFiles {
           .getPrivateKey(
               read instanceof PEMKeyPair pair ? pair.getPrivateKeyInfo() : (PrivateKeyInfo) read);
     } catch (IOException | DecoderException | IllegalArgumentException e) {
-      throw unusable(file, "its key is damaged, or of another kind", advice);
+      throw unusable(file, "its key is damaged, or of another kind", KEY_KINDS);
     }
   }
 
-  private static boolean belongTogether(PrivateKey key, X509Certificate certificate) {
+  private static Predicate<X509Certificate> isFor(PrivateKey key, Path file) {
     if (key instanceof RSAKey own) {
-      return certificate.getPublicKey() instanceof RSAKey shown
+      return certificate -> certificate.getPublicKey() instanceof RSAKey shown
           && own.getModulus().equals(shown.getModulus());
     }
     try {
@@ -106,6 +108,14 @@ final class IdentityFiles {
       signature.initSign(key);
       signature.update((byte) 0);
       byte[] signed = signature.sign();
+      return certificate -> verifies(signature, signed, certificate);
+    } catch (GeneralSecurityException e) {
+      throw unusable(file, "its key is of another kind", KEY_KINDS);
+    }
+  }
+
+  private static boolean verifies(Signature signature, byte[] signed, X509Certificate certificate) {
+    try {
       signature.initVerify(certificate.getPublicKey());
       signature.update((byte) 0);
       return signature.verify(signed);

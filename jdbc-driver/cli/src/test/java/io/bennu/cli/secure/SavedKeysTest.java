@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.bennu.api.error.BennuException;
 import io.bennu.rpc.net.PemFile;
 import java.io.IOException;
+import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyPair;
@@ -114,6 +115,10 @@ class SavedKeysTest {
         certificate,
         pem(new PemObject("RSA PRIVATE KEY", List.of(locked), new byte[16])),
         "has a passphrase");
+    var onAnotherCurve = new org.bouncycastle.asn1.sec.ECPrivateKey(
+        256, BigInteger.TEN, SECObjectIdentifiers.secp256k1);
+    refused(
+        certificate, pem(new PemObject("EC PRIVATE KEY", onAnotherCurve.getEncoded())), "P-256");
     for (String other : List.of("EC", "Ed25519")) {
       refused(
           certificate,
