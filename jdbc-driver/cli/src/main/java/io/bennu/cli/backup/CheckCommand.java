@@ -5,8 +5,11 @@ import io.bennu.api.admin.CheckRequest;
 import io.bennu.cli.Credentials;
 import io.bennu.cli.Help;
 import io.bennu.cli.Streams;
+import io.bennu.engine.backup.BackupCheck;
 import io.bennu.jdbc.Stores;
+import java.io.File;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.concurrent.Callable;
@@ -23,7 +26,10 @@ import picocli.CommandLine.Parameters;
 public final class CheckCommand implements Callable<Integer> {
   private final Streams streams;
 
-  @Parameters(index = "0", paramLabel = "URL", description = ExistingDatabase.URL_FORMS)
+  @Parameters(
+      index = "0",
+      paramLabel = "URL",
+      description = ExistingDatabase.URL_FORMS + ", or the folder of a backup.")
   String url = "";
 
   @Mixin
@@ -39,8 +45,12 @@ public final class CheckCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, SQLException {
-    try (Connection connection = ExistingDatabase.open(url, credentials)) {
-      Reports.print(streams, (CheckReport) Stores.of(connection).administer(new CheckRequest()));
+    if (!url.startsWith("jdbc:") && new File(url).isDirectory()) {
+      Reports.printForBackup(streams, BackupCheck.run(Path.of(url)));
+    } else {
+      try (Connection connection = ExistingDatabase.open(url, credentials)) {
+        Reports.print(streams, (CheckReport) Stores.of(connection).administer(new CheckRequest()));
+      }
     }
     return ExitCode.OK;
   }

@@ -2,6 +2,7 @@ package io.bennu.cli.backup;
 
 import io.bennu.api.error.SqlError;
 import io.bennu.cli.Credentials;
+import io.bennu.engine.backup.BackupCheck;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,7 +26,7 @@ final class ExistingDatabase {
       if (!Files.exists(folder.resolve("bennu.format"))
           && !Files.exists(folder.resolve("entries"))) {
         throw SqlError.CANNOT_CONNECT.with(
-            Files.exists(folder.resolve("bennu.backup"))
+            BackupCheck.isBackup(folder)
                 ? folder + " is a backup, and not a database. Restore it first."
                 : "There is no database in '" + folder + "'. Check the path.");
       }

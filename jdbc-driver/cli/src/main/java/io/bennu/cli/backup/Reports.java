@@ -22,16 +22,7 @@ final class Reports {
 
   /** Prints a line for each problem and then fails, or else one line that says all is well. */
   static void print(Streams streams, CheckReport report) throws IOException {
-    for (String problem : report.problems()) {
-      println(streams, problem);
-    }
-    if (!report.isClean()) {
-      throw SqlError.DAMAGED_DATA.with(
-          "The check found " + Text.count(report.problemCount(), "problem")
-              + (report.problemCount() > report.problems().size()
-                  ? ", and lists the first " + report.problems().size() + "."
-                  : "."));
-    }
+    requireClean(streams, report);
     println(
         streams,
         String.format(
@@ -42,6 +33,25 @@ final class Reports {
             report.indexes() == 1 ? "index" : "indexes",
             Text.count(report.rows(), "row"),
             size(report.bytes())));
+  }
+
+  /** The same for a backup, of which only bytes are counted. */
+  static void printForBackup(Streams streams, CheckReport report) throws IOException {
+    requireClean(streams, report);
+    println(streams, "No damage found in the backup's " + size(report.bytes()) + ".");
+  }
+
+  private static void requireClean(Streams streams, CheckReport report) throws IOException {
+    for (String problem : report.problems()) {
+      println(streams, problem);
+    }
+    if (!report.isClean()) {
+      throw SqlError.DAMAGED_DATA.with(
+          "The check found " + Text.count(report.problemCount(), "problem")
+              + (report.problemCount() > report.problems().size()
+                  ? ", and lists the first " + report.problems().size() + "."
+                  : "."));
+    }
   }
 
   static String size(long bytes) {

@@ -5,18 +5,19 @@ import io.bennu.api.admin.BackupContents;
 import io.bennu.api.admin.BackupContents.Piece;
 import io.bennu.api.admin.BackupRequest;
 import io.bennu.api.error.BennuException;
+import io.bennu.api.error.FileErrors;
 import io.bennu.api.error.SqlError;
 import io.bennu.engine.backup.Manifest.Place;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -53,20 +54,24 @@ public final class Backup {
 
   /** If it fails or the process ends, the folder's earlier backup stays whole. */
   public static Outcome run(Store store, Path path, Watcher watcher) {
-    BackupContents contents = (BackupContents) store.administer(new BackupRequest.Begin());
+    // The folder is held first, so that of two backups the older state never comes last.
     try (BackupFolder folder = BackupFolder.toWrite(path)) {
       Manifest earlier = folder.manifest().orElse(null);
-      if (earlier != null) {
-        requireSameOrigin(earlier.contents(), contents, path);
+      BackupContents contents = (BackupContents) store.administer(new BackupRequest.Begin());
+      try {
+        if (earlier != null) {
+          requireSameOrigin(earlier.contents(), contents, path);
+        }
+        return new Backup(folder, contents, watcher).update(store, earlier);
+      } finally {
+        end(store);
       }
-      return new Backup(folder, contents, watcher).update(store, earlier);
     } catch (IOException e) {
-      throw SqlError.STORAGE_FAILURE.with(
-          "Cannot write the backup in %s (%s). Check that it is a writable folder with free space."
-              .formatted(path, e),
-          e);
-    } finally {
-      end(store);
+      throw FileErrors.of(e)
+          .with(
+              "Cannot write the backup in %s (%s). Check that it is a writable folder with free space."
+                  .formatted(path, e),
+              e);
     }
   }
 
@@ -87,13 +92,31 @@ public final class Backup {
   }
 
   private Outcome update(Store store, @Nullable Manifest earlier) throws IOException {
-    Set<Integer> earlierPacks = packsOf(earlier == null ? List.of() : earlier.places());
-    folder.keepPacks(earlierPacks);
+    Set<Integer> earlierPacks = earlier == null ? Set.of() : earlier.packs();
+    folder.keepOnly(earlierPacks);
     if (earlier != null) {
       keepFrom(earlier);
     }
     long keptBytes = doneBytes;
-    int lastPack = earlierPacks.stream().reduce(0, Math::max);
+    Manifest next;
+    try {
+      next = copyLacking(store, earlierPacks.stream().reduce(0, Math::max));
+      folder.writeDraft(next);
+    } catch (IOException | RuntimeException | OutOfMemoryError e) {
+      try {
+        folder.keepOnly(earlierPacks);
+      } catch (IOException later) {
+        e.addSuppressed(later);
+      }
+      throw e;
+    }
+    folder.adoptDraft();
+    folder.keepOnly(next.packs());
+    return new Outcome(
+        Instant.ofEpochMilli(contents.millis()), allBytes, allBytes - keptBytes, mendedPieces);
+  }
+
+  private Manifest copyLacking(Store store, int lastPack) throws IOException {
     try (PackWriter packs = new PackWriter(folder, lastPack)) {
       List<Integer> lacking = IntStream.range(0, places.length)
           .filter(at -> places[at] == null)
@@ -101,21 +124,9 @@ public final class Backup {
           .toList();
       new PieceCopier(store, pieces, packs, this::placed).copy(lacking);
       packs.finish();
-    } catch (IOException | RuntimeException e) {
-      folder.keepPacks(earlierPacks);
-      throw e;
     }
-    List<Place> all = IntStream.range(0, places.length)
-        .mapToObj(at -> Objects.requireNonNull(places[at]))
-        .toList();
-    folder.replace(new Manifest(contents, all));
-    folder.keepPacks(packsOf(all));
-    return new Outcome(
-        Instant.ofEpochMilli(contents.millis()), allBytes, allBytes - keptBytes, mendedPieces);
-  }
-
-  private static Set<Integer> packsOf(List<Place> places) {
-    return places.stream().map(Place::pack).collect(Collectors.toSet());
+    return new Manifest(
+        contents, Arrays.stream(places).map(Objects::requireNonNull).toList());
   }
 
   /**

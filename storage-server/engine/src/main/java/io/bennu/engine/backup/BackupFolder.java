@@ -11,14 +11,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,76 +23,40 @@ import org.jspecify.annotations.Nullable;
  * may write them, or any number of restores read them. Only their owner may read what it creates.
  */
 final class BackupFolder implements Closeable {
-  private static final String MANIFEST = "bennu.backup";
+  static final String MANIFEST = "bennu.backup";
+
   private static final String DRAFT = MANIFEST + ".new";
   private static final String LOCK = MANIFEST + ".lock";
   private static final Pattern PACK = Pattern.compile("\\d{9}\\.pack");
 
-  /** What a file system or a desktop leaves in a folder that its user takes for empty. */
-  private static final Set<String> LITTER = Set.of("lost+found", ".DS_Store", "Thumbs.db");
-
   private final Path path;
+  private final boolean created;
   private @Nullable FileChannel lock;
 
-  private BackupFolder(Path path) {
+  private BackupFolder(Path path, boolean created) {
     this.path = path;
+    this.created = created;
   }
 
   /** Creates the folder if it is missing. Refuses one that holds something else. */
   static BackupFolder toWrite(Path path) throws IOException {
-    if (!Files.exists(path.resolve(LOCK)) && !Files.exists(path.resolve(MANIFEST))) {
-      requireEmpty(path, "is not a backup, and");
+    List<String> names = Folders.names(path);
+    if (!names.isEmpty() && !names.contains(LOCK) && !names.contains(MANIFEST)) {
+      throw SqlError.BAD_ARGUMENT.with(
+          path + " is not a backup, and is not empty. Name a new or empty folder.");
     }
-    createDurably(path, ownerOnly(path, "rwx------"));
-    BackupFolder folder = new BackupFolder(path);
+    BackupFolder folder = new BackupFolder(path, Folders.create(path));
     folder.lock(folder.create(path.resolve(LOCK)), false);
     return folder;
   }
 
   /** It writes nothing, so the folder may be read-only. */
   static BackupFolder toRead(Path path) throws IOException {
-    BackupFolder folder = new BackupFolder(path);
-    if (Files.exists(path.resolve(LOCK))) {
+    BackupFolder folder = new BackupFolder(path, false);
+    if (Folders.names(path).contains(LOCK)) {
       folder.lock(FileChannel.open(path.resolve(LOCK)), true);
     }
     return folder;
-  }
-
-  /** The path may also be missing. The words come between it and "is not empty". */
-  static void requireEmpty(Path path, String words) throws IOException {
-    if (Files.exists(path) && !Files.isDirectory(path)) {
-      throw SqlError.BAD_ARGUMENT.with(path + " is a file. Name a new or empty folder.");
-    } else if (Files.exists(path) && !contents(path).isEmpty()) {
-      throw SqlError.BAD_ARGUMENT.with(
-          (path + " " + words).strip() + " is not empty. Name a new or empty folder.");
-    }
-  }
-
-  /** What a folder holds, but for litter. */
-  static List<Path> contents(Path folder) throws IOException {
-    try (Stream<Path> files = Files.list(folder)) {
-      return files
-          .filter(file -> !LITTER.contains(file.getFileName().toString()))
-          .toList();
-    }
-  }
-
-  /** Creates a folder and those above it, if missing, so that a loss of power leaves them. */
-  static void createDurably(Path folder, FileAttribute<?>... attributes) throws IOException {
-    Path parent = folder.toAbsolutePath().getParent();
-    if (parent != null && !Files.isDirectory(folder)) {
-      createDurably(parent);
-      Files.createDirectories(folder, attributes);
-      DataFolder.forceNames(parent);
-    }
-  }
-
-  private static FileAttribute<?>[] ownerOnly(Path path, String permissions) {
-    return path.getFileSystem().supportedFileAttributeViews().contains("posix")
-        ? new FileAttribute<?>[] {
-          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions))
-        }
-        : new FileAttribute<?>[0];
   }
 
   private void lock(FileChannel file, boolean shared) throws IOException {
@@ -122,7 +83,7 @@ final class BackupFolder implements Closeable {
             StandardOpenOption.CREATE,
             StandardOpenOption.WRITE,
             StandardOpenOption.TRUNCATE_EXISTING),
-        ownerOnly(path, "rw-------"));
+        Folders.permitted(path, "rw-------"));
   }
 
   /** Empty if no backup was ever finished here. */
@@ -133,13 +94,24 @@ final class BackupFolder implements Closeable {
         : Optional.empty();
   }
 
-  /** Makes this the folder's backup, at one stroke. Its packs must have been forced. */
-  void replace(Manifest manifest) throws IOException {
+  Manifest requireManifest() throws IOException {
+    return manifest()
+        .orElseThrow(() -> SqlError.BAD_ARGUMENT.with(
+            "%s holds no finished backup, as it has no file %s. Name a folder that `bennu backup` wrote."
+                .formatted(path, MANIFEST)));
+  }
+
+  /** Writes a manifest that does not count yet. Its packs must have been forced. */
+  void writeDraft(Manifest manifest) throws IOException {
     try (FileChannel draft = create(path.resolve(DRAFT))) {
       Channels.newOutputStream(draft).write(manifest.toBytes());
       draft.force(true);
     }
     DataFolder.forceNames(path);
+  }
+
+  /** Makes the draft the folder's backup, at one stroke. */
+  void adoptDraft() throws IOException {
     Files.move(path.resolve(DRAFT), path.resolve(MANIFEST), StandardCopyOption.ATOMIC_MOVE);
     DataFolder.forceNames(path);
   }
@@ -148,21 +120,25 @@ final class BackupFolder implements Closeable {
     return path.resolve(String.format(Locale.ROOT, "%09d.pack", number));
   }
 
-  /** Deletes every pack but these. */
-  void keepPacks(Set<Integer> used) throws IOException {
-    for (Path file : contents(path)) {
-      String name = file.getFileName().toString();
-      if (PACK.matcher(name).matches()
-          && !used.contains(Integer.parseInt(name, 0, name.indexOf('.'), 10))) {
-        Files.delete(file);
+  /** Deletes any draft, and every pack but these. */
+  void keepOnly(Set<Integer> packs) throws IOException {
+    for (String name : Folders.names(path)) {
+      if (name.equals(DRAFT)
+          || (PACK.matcher(name).matches()
+              && !packs.contains(Integer.parseInt(name, 0, name.indexOf('.'), 10)))) {
+        Files.delete(path.resolve(name));
       }
     }
   }
 
+  /** A folder that was created for a backup which failed is deleted again. */
   @Override
   public void close() throws IOException {
-    if (lock != null) {
-      lock.close();
+    try (FileChannel unused = lock) {
+      if (created && Folders.names(path).equals(List.of(LOCK))) {
+        Files.delete(path.resolve(LOCK));
+        Files.delete(path);
+      }
     }
   }
 }

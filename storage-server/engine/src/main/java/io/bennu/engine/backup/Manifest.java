@@ -11,6 +11,8 @@ import io.bennu.engine.blob.Seal;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * What one backup holds, and where each piece of it lies.
@@ -27,6 +29,10 @@ record Manifest(BackupContents contents, List<Place> places) {
 
   /** The number of a pack, and a position in it. */
   record Place(int pack, long start) {}
+
+  Set<Integer> packs() {
+    return places.stream().map(Place::pack).collect(Collectors.toSet());
+  }
 
   byte[] toBytes() {
     ByteWriter out = new ByteWriter(4096);

@@ -7,6 +7,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** Reads pieces from a backup's packs, and verifies them. It keeps the last pack open. */
@@ -43,6 +44,18 @@ final class PackReader implements Closeable {
       }
     }
     return seal.value() == piece.seal();
+  }
+
+  /** A sentence on a piece that could not be read. */
+  String describeDamage(Piece piece, Manifest.Place place) {
+    Path path = folder.pack(place.pack());
+    if (!Files.exists(path)) {
+      return path + " is missing.";
+    }
+    long size = path.toFile().length();
+    return size < place.start() + piece.length()
+        ? path + " is cut short at byte " + size + "."
+        : path + " is damaged in the " + piece.length() + " bytes from byte " + place.start() + ".";
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.bennu.engine.backup;
 
 import io.bennu.api.admin.BackupContents;
 import io.bennu.api.admin.BackupContents.Piece;
+import io.bennu.api.error.FileErrors;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.engine.blob.Seal;
@@ -10,75 +11,49 @@ import io.bennu.engine.disk.Edits;
 import io.bennu.engine.disk.EntryKind;
 import io.bennu.engine.disk.NewFolder;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 
 /** Makes a database's folder from a backup. Its first opening recovers, as after a crash. */
 public final class Restore {
-  private final BackupFolder backup;
   private final Manifest manifest;
   private final List<Piece> pieces;
   private final Watcher watcher;
 
-  private Restore(BackupFolder backup, Manifest manifest, Watcher watcher) {
-    this.backup = backup;
+  private Restore(Manifest manifest, Watcher watcher) {
     this.manifest = manifest;
     this.pieces = manifest.contents().pieces();
     this.watcher = watcher;
   }
 
   /**
-   * Returns the time of the restored state. The target must be missing or empty, and is empty again
-   * after a failure.
+   * Returns the time of the restored state. The target must be missing, empty, or what a restore
+   * left unfinished. A failure leaves nothing there but a lock file.
    */
   public static Instant run(Path from, Path target, Watcher watcher) {
-    try (BackupFolder backup = BackupFolder.toRead(from)) {
-      Manifest manifest = backup
-          .manifest()
-          .orElseThrow(() -> SqlError.BAD_ARGUMENT.with(
-              from + " holds no finished backup. Name a folder that `bennu backup` wrote."));
+    try (BackupFolder backup = BackupFolder.toRead(from);
+        PackReader packs = new PackReader(backup)) {
+      Manifest manifest = backup.requireManifest();
       BackupContents contents = manifest.contents();
       if (contents.format() != DataFolder.FORMAT_NUMBER) {
         throw SqlError.UNSUPPORTED.with(
             "The backup in %s has the disk format %d, and this build reads %d. Use the server's release."
                 .formatted(from, contents.format(), DataFolder.FORMAT_NUMBER));
       }
-      BackupFolder.requireEmpty(target, "");
-      BackupFolder.createDurably(target);
-      new Restore(backup, manifest, watcher).into(target);
+      NewFolder.requireVacant(target, Folders.names(target));
+      Folders.create(target);
+      try (NewFolder folder = new NewFolder(target)) {
+        new Restore(manifest, watcher).copy(packs, folder);
+        folder.finish();
+      }
       return Instant.ofEpochMilli(contents.millis());
     } catch (IOException e) {
-      throw SqlError.STORAGE_FAILURE.with(
-          "Cannot restore %s into %s (%s). Check their permissions, and the free space."
-              .formatted(from, target, e),
-          e);
-    }
-  }
-
-  private void into(Path target) throws IOException {
-    NewFolder folder = new NewFolder(target);
-    try (folder;
-        PackReader packs = new PackReader(backup)) {
-      copy(packs, folder);
-      folder.finish();
-    } catch (IOException | RuntimeException | OutOfMemoryError e) {
-      // The mark goes last, so that what is left of the folder never opens.
-      deleteContents(target);
-      Files.deleteIfExists(target.resolve(DataFolder.UNFINISHED));
-      throw e;
-    }
-  }
-
-  private static void deleteContents(Path folder) throws IOException {
-    for (Path file : BackupFolder.contents(folder)) {
-      if (Files.isDirectory(file)) {
-        deleteContents(file);
-      }
-      if (!file.endsWith(DataFolder.UNFINISHED)) {
-        Files.delete(file);
-      }
+      throw FileErrors.of(e)
+          .with(
+              "Cannot restore %s into %s (%s). Check their permissions, and the free space."
+                  .formatted(from, target, e),
+              e);
     }
   }
 
@@ -95,8 +70,7 @@ public final class Restore {
       Manifest.Place place = manifest.places().get(at);
       if (!packs.read(piece, place, thing)) {
         throw SqlError.DAMAGED_DATA.with(
-            "%s is missing, cut short or damaged in the %d bytes from byte %d. Restore another backup."
-                .formatted(backup.pack(place.pack()), piece.length(), place.start()));
+            packs.describeDamage(piece, place) + " Restore another backup.");
       }
       if (at + 1 == pieces.size() || pieces.get(at + 1).start() == 0) {
         write(piece, thing, folder);

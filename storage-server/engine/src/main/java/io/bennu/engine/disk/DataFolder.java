@@ -17,7 +17,7 @@ public final class DataFolder implements AutoCloseable {
   public static final int FORMAT_NUMBER = 1;
 
   /** The name of the file that marks a folder which a restore is filling. */
-  public static final String UNFINISHED = "bennu.restoring";
+  static final String UNFINISHED = "bennu.restoring";
 
   private static final String FORMAT = "Bennu format " + FORMAT_NUMBER;
 
@@ -39,6 +39,11 @@ public final class DataFolder implements AutoCloseable {
   }
 
   static DataFolder open(Path path, FileAccess files, FileSizes sizes) {
+    return open(path, files, sizes, () -> requireFinished(path));
+  }
+
+  /** The step runs once the folder is held, and before anything in it is read. */
+  static DataFolder open(Path path, FileAccess files, FileSizes sizes, Runnable onceHeld) {
     // RocksDB gets its path in JNI's form of UTF-8, which spells those characters differently.
     if (path.toString().codePoints().anyMatch(Character::isSupplementaryCodePoint)) {
       throw SqlError.CANNOT_CONNECT.with(
@@ -49,7 +54,7 @@ public final class DataFolder implements AutoCloseable {
       Files.createDirectories(path);
       DataFolder folder = new DataFolder(path, files, sizes);
       try {
-
+        onceHeld.run();
         folder.checkFormat();
         return folder;
       } catch (IOException | RuntimeException e) {
@@ -107,11 +112,14 @@ public final class DataFolder implements AutoCloseable {
     }
   }
 
-  private void checkFormat() throws IOException {
+  private static void requireFinished(Path path) {
     if (Files.exists(path.resolve(UNFINISHED))) {
       throw SqlError.DAMAGED_DATA.with(
-          "The restore into " + path + " did not finish. Empty that folder, and restore again.");
+          "The restore into " + path + " did not finish. Run `bennu restore` again.");
     }
+  }
+
+  private void checkFormat() throws IOException {
     Path file = path.resolve("bennu.format");
     if (!Files.exists(file)) {
       if (Files.exists(pages()) || Files.exists(entries()) || Files.exists(log())) {
