@@ -1,5 +1,13 @@
 package io.bennu.conformance.history;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.bennu.api.Store;
+import io.bennu.api.admin.CheckReport;
+import io.bennu.api.admin.CheckRequest;
+import io.bennu.engine.backup.Backup;
+import io.bennu.engine.backup.Restore;
+import io.bennu.jdbc.Stores;
 import io.bennu.conformance.history.Server.Route;
 import io.bennu.engine.TinyEngine;
 import io.bennu.engine.compaction.Depth;
@@ -24,17 +32,20 @@ final class Run implements AutoCloseable {
   final Route route;
   private final List<String> log = new ArrayList<>();
   private final Map<String, Integer> tally;
-  private final Path folder;
+  private final Path backup;
+  private Path folder;
+  private int restarts;
 
   private final Server twin;
   private Server tested;
 
   /** @param tally counts how often each kind of call was answered and refused */
   Run(Path folder, Route route, Map<String, Integer> tally) throws SQLException {
-    this.folder = folder;
+    this.folder = folder.resolve("data");
+    this.backup = folder.resolve("backup");
     this.route = route;
     this.tally = tally;
-    tested = new Server(TinyEngine.open(folder, clock::now), route);
+    tested = new Server(TinyEngine.open(this.folder, clock::now), route);
     twin = new Server(TinyEngine.inMemory(clock::now), Route.EMBEDDED);
   }
 
@@ -69,8 +80,17 @@ final class Run implements AutoCloseable {
     return tested.connect(Map.of());
   }
 
+  /** Every second time, it goes on in a database that was restored from a backup. */
   void restart() throws SQLException {
-    log("restart");
+    boolean restores = ++restarts % 2 == 0;
+    log(restores ? "backup and restore" : "restart");
+    if (restores) {
+      Store store = Stores.of(tested.usual());
+      assertThat(((CheckReport) store.administer(new CheckRequest())).problems()).isEmpty();
+      folder = folder.resolveSibling("data" + restarts);
+      Backup.run(store, backup, (done, all) -> {});
+      Restore.run(backup, folder, (done, all) -> {});
+    }
     tested.close();
     tested = new Server(TinyEngine.open(folder, clock::now), route);
   }
