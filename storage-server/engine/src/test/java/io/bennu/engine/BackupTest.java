@@ -197,8 +197,8 @@ class BackupTest {
       store.define(new Ddl.DropTable(Fixtures.NAME, false), Commit.CLOCK);
       Backup.run(store, rig.backup, UNWATCHED);
     }
-    boolean hasTable = rig.restored(
-        copy -> copy.table(Fixtures.NAME, ReadView.UNBOUNDED).isPresent());
+    boolean hasTable =
+        rig.restored(copy -> copy.table(Fixtures.NAME, ReadView.UNBOUNDED).isPresent());
     assertThat(hasTable).isFalse();
   }
 
@@ -212,7 +212,8 @@ class BackupTest {
       Backup.run(rig.store, rig.backup, (done, all) -> {
         errors.add(errorOf(backUp));
         errors.add(errorOf(() -> Restore.run(rig.backup, target, UNWATCHED)));
-        assertThat(errorOf(() -> Backup.run(other, root.resolve("other"), UNWATCHED))).isNull();
+        assertThat(errorOf(() -> Backup.run(other, root.resolve("other"), UNWATCHED)))
+            .isNull();
       });
       Restore.run(rig.backup, target, (done, all) -> errors.add(errorOf(backUp)));
     }

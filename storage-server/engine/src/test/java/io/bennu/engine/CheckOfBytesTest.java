@@ -36,7 +36,8 @@ class CheckOfBytesTest {
     rig.store.define(
         Indexes.create("I", false, List.of(Indexes.column("N", DataType.BIGINT)), null),
         Commit.CLOCK);
-    long index = rig.engine.parts().catalog().get(rig.table().id()).indexes().get(0).id();
+    long index =
+        rig.engine.parts().catalog().get(rig.table().id()).indexes().get(0).id();
     rig.engine.compactor().compact(rig.engine.parts().catalog().get(index), Depth.MINOR);
     assertThat(rig.rows()).hasSize(8);
     pages = FolderDamage.files(rig.data, ".pages").get(0);
@@ -91,6 +92,7 @@ class CheckOfBytesTest {
     FolderDamage.flipBit(pages, 30);
     CheckReport report = Checks.run(rig.engine);
     assertThat(report.problemCount()).isEqualTo(2);
-    assertThat(report.problems().get(0)).startsWith("The log: " + segment + " is damaged at byte 0");
+    assertThat(report.problems().get(0))
+        .startsWith("The log: " + segment + " is damaged at byte 0");
   }
 }

@@ -160,7 +160,8 @@ class CheckOfRowsTest {
   @Test
   void ofManyDifferencesAFewAreNamedAndARebuildEndsThem() {
     createIndex(false);
-    assertThat(problemsAfter(() -> LongStream.range(0, 200).forEach(this::delete))).hasSize(5);
+    assertThat(problemsAfter(() -> LongStream.range(0, 200).forEach(this::delete)))
+        .hasSize(5);
     define(new IndexDdl.Alter(Fixtures.NAME, "I", false, IndexDdl.Action.REBUILD));
     assertThat(Checks.requireClean(engine).rows()).isEqualTo(ROWS - 200);
   }

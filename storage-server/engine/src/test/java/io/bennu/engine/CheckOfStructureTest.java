@@ -50,7 +50,8 @@ class CheckOfStructureTest {
   }
 
   private void assertFinds(String problem) {
-    assertThat(Checks.run(engine).problems()).anySatisfy(found -> assertThat(found).contains(problem));
+    assertThat(Checks.run(engine).problems())
+        .anySatisfy(found -> assertThat(found).contains(problem));
   }
 
   private void edit(Consumer<Edits> change) {
@@ -155,7 +156,8 @@ class CheckOfStructureTest {
 
   private static void replace(byte[] bytes, byte[] right, byte[] wrong) {
     int at = IntStream.rangeClosed(0, bytes.length - right.length)
-        .filter(from -> Bytes.compare(bytes, from, from + right.length, right, 0, right.length) == 0)
+        .filter(
+            from -> Bytes.compare(bytes, from, from + right.length, right, 0, right.length) == 0)
         .findFirst()
         .orElseThrow();
     System.arraycopy(wrong, 0, bytes, at, wrong.length);
@@ -241,8 +243,9 @@ class CheckOfStructureTest {
     List<SqlError> outcomes = new ArrayList<>();
     for (int asked = 0; !outcomes.contains(null); asked++) {
       int[] left = {asked};
-      outcomes.add(Fixtures.errorOf(
-          () -> assertThat(Checker.run(engine.parts(), () -> left[0]-- <= 0).problems()).isEmpty()));
+      outcomes.add(Fixtures.errorOf(() -> assertThat(
+              Checker.run(engine.parts(), () -> left[0]-- <= 0).problems())
+          .isEmpty()));
     }
     assertThat(outcomes).hasSizeGreaterThan(5).containsOnly(SqlError.CANCELLED, null);
   }

@@ -56,7 +56,8 @@ class ConcurrentBackupTest {
           afterBegin(rig.store, () -> {
             rig.write(0, 300);
             rig.store.define(new Ddl.Compact(Fixtures.NAME), Commit.CLOCK);
-            assertThat(rig.engine.parts().catalog().get(rig.table().id()).tablets().list())
+            assertThat(
+                    rig.engine.parts().catalog().get(rig.table().id()).tablets().list())
                 .hasSizeGreaterThan(1);
             rig.store.define(new Ddl.DropTable(Fixtures.NAME, false), Commit.CLOCK);
           }),
@@ -90,7 +91,8 @@ class ConcurrentBackupTest {
   }
 
   private void backUpUnderLoad(boolean largeCommits, int rounds) {
-    Resources usual = Fixtures.resources(Fixtures.tiny(1 << 10), 1 << 20, System::currentTimeMillis);
+    Resources usual =
+        Fixtures.resources(Fixtures.tiny(1 << 10), 1 << 20, System::currentTimeMillis);
     try (BackupRig rig =
         new BackupRig(root, largeCommits ? Fixtures.withLargeCommits(usual) : usual)) {
       Fixtures.createSimple(rig.store, TWIN, Retention.DEFAULT);
@@ -120,8 +122,8 @@ class ConcurrentBackupTest {
     rig.backUp();
     long after = acknowledged.get();
     Checks.requireClean(rig.engine);
-    List<List<List<Object>>> tables =
-        rig.restored(copy -> List.of(BackupRig.rowsOf(copy, Fixtures.NAME), BackupRig.rowsOf(copy, TWIN)));
+    List<List<List<Object>>> tables = rig.restored(
+        copy -> List.of(BackupRig.rowsOf(copy, Fixtures.NAME), BackupRig.rowsOf(copy, TWIN)));
     long last = tables.get(0).stream().mapToLong(row -> (Long) row.get(1)).max().orElse(0);
     assertThat(last).isBetween(before, after + 1);
     Map<Object, List<Object>> expected = new TreeMap<>();

@@ -56,13 +56,15 @@ class RestoreTest {
   private void assertRestores() {
     restore();
     try (Engine copy = Engine.open(target)) {
-      assertThat(BackupRig.rowsOf(copy.connect(), Fixtures.NAME))
-          .isEqualTo(rig.rows());
+      assertThat(BackupRig.rowsOf(copy.connect(), Fixtures.NAME)).isEqualTo(rig.rows());
     }
   }
 
   private void assertRefusedFor(String damage) throws IOException {
-    assertThat(BackupCheck.run(rig.backup).problems()).singleElement().asString().contains(damage);
+    assertThat(BackupCheck.run(rig.backup).problems())
+        .singleElement()
+        .asString()
+        .contains(damage);
     assertThatThrownBy(this::restore).hasMessageContaining(damage);
     assertTargetIsEmpty();
   }
@@ -150,7 +152,8 @@ class RestoreTest {
   @Test
   void aFullDiskLeavesTheTargetEmpty() throws IOException {
     FolderDamage.assumeFullDevice();
-    Path segment = rig.data.relativize(FolderDamage.files(rig.data.resolve("commits"), ".log").get(0));
+    Path segment = rig.data.relativize(
+        FolderDamage.files(rig.data.resolve("commits"), ".log").get(0));
     Watcher filling = (done, all) -> FolderDamage.leaveNoRoomFor(target.resolve(segment));
     assertThat(errorOf(() -> Restore.run(rig.backup, target, filling)))
         .isEqualTo(SqlError.DISK_FULL);

@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.bennu.api.Store;
 import io.bennu.api.admin.CheckReport;
 import io.bennu.api.admin.CheckRequest;
-import io.bennu.engine.backup.Backup;
-import io.bennu.engine.backup.Restore;
-import io.bennu.jdbc.Stores;
 import io.bennu.conformance.history.Server.Route;
 import io.bennu.engine.TinyEngine;
+import io.bennu.engine.backup.Backup;
+import io.bennu.engine.backup.Restore;
 import io.bennu.engine.compaction.Depth;
+import io.bennu.jdbc.Stores;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -86,7 +86,8 @@ final class Run implements AutoCloseable {
     log(restores ? "backup and restore" : "restart");
     if (restores) {
       Store store = Stores.of(tested.usual());
-      assertThat(((CheckReport) store.administer(new CheckRequest())).problems()).isEmpty();
+      assertThat(((CheckReport) store.administer(new CheckRequest())).problems())
+          .isEmpty();
       folder = folder.resolveSibling("data" + restarts);
       Backup.run(store, backup, (done, all) -> {});
       Restore.run(backup, folder, (done, all) -> {});

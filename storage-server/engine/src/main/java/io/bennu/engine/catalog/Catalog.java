@@ -40,6 +40,7 @@ import org.jspecify.annotations.Nullable;
  * monitor, and so sees each {@link CatalogChange} whole.
  */
 public final class Catalog implements CatalogState {
+  final Origin origin;
   private final KeyValueStore entries;
   private final Map<Long, Table> byId = new ConcurrentHashMap<>();
   private final TableNames names = new TableNames();
@@ -53,6 +54,7 @@ public final class Catalog implements CatalogState {
   public Catalog(KeyValueStore entries, BlobStore blobs) {
     this.entries = entries;
     this.accounts = new Accounts(CatalogEntries.PRINCIPAL.readAll(entries));
+    this.origin = new Origin(entries);
     this.counters = new Counters(entries);
     this.formerNames = new FormerNames(entries);
     this.opened = CatalogEntries.PROGRESS.readAll(entries).stream()

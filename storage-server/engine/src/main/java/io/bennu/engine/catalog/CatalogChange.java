@@ -248,7 +248,7 @@ public final class CatalogChange {
    */
   public void commit(long lastId) {
     CatalogEntries.PROGRESS.put(edits, new CatalogEntries.Progress(lastId, stamp.commit()));
-    Origin.putIfMissing(catalog.entries(), edits);
+    catalog.origin.put(edits);
     oldCounters.keySet().removeAll(newCounters.keySet());
     oldCounters.keySet().forEach(id -> edits.delete(EntryKind.COUNTER.key(id)));
     catalog.entries().write(edits, true);

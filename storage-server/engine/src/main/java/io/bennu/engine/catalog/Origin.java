@@ -10,7 +10,14 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /** A random number that a database gets with its first DDL, and shares only with its copies. */
 public final class Origin {
-  private Origin() {}
+  private final long number;
+
+  Origin(KeyValueStore entries) {
+    long stored = of(entries);
+    this.number = stored == BackupContents.NO_ORIGIN
+        ? ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE)
+        : stored;
+  }
 
   /** {@link BackupContents#NO_ORIGIN} until the first DDL. */
   public static long of(KeyValueStore entries) {
@@ -18,11 +25,9 @@ public final class Origin {
     return stored == null ? BackupContents.NO_ORIGIN : Bytes.getLong(stored, 0);
   }
 
-  static void putIfMissing(KeyValueStore entries, Edits edits) {
-    if (of(entries) == BackupContents.NO_ORIGIN) {
-      ByteWriter out = new ByteWriter(Long.BYTES);
-      out.putLong(ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE));
-      edits.put(EntryKind.ORIGIN.key(), out.toArray());
-    }
+  void put(Edits edits) {
+    ByteWriter out = new ByteWriter(Long.BYTES);
+    out.putLong(number);
+    edits.put(EntryKind.ORIGIN.key(), out.toArray());
   }
 }

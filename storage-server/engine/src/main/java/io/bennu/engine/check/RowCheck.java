@@ -30,7 +30,8 @@ final class RowCheck {
     this.dropped = table.definition().drop() != null;
     this.rows = new FixedRows(table, snapshot, findings);
     for (Index index : table.allIndexes().toList()) {
-      if (index.state() == Index.State.ACTIVE || index.state() == Index.State.UNUSABLE) {
+      if (!dropped
+          && (index.state() == Index.State.ACTIVE || index.state() == Index.State.UNUSABLE)) {
         storages.put(index, new FixedRows(engine.catalog().get(index.id()), snapshot, findings));
       }
     }
