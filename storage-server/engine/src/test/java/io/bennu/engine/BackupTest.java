@@ -72,7 +72,7 @@ class BackupTest {
 
   @Test
   void theFolderStaysWithinTwiceItsBackup() throws IOException {
-    for (int round = 0; round < 8; round++) {
+    for (long round = 0; round < 8; round++) {
       rig.write(round * 600, round * 600 + 700);
       rig.compact(Depth.MAJOR);
       long needed = rig.backUp().allBytes();

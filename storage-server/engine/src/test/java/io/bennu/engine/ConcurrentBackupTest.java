@@ -24,8 +24,8 @@ import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -38,11 +38,11 @@ class ConcurrentBackupTest {
   private static final TableName TWIN = new TableName("", "TWIN");
   private static final TableName PASSING = new TableName("", "PASSING");
   private static final int ROWS = 150;
+  private static final int COMMITS_A_ROUND = 30;
 
   @TempDir
   Path root;
 
-  private final AtomicBoolean going = new AtomicBoolean(true);
   private final AtomicLong acknowledged = new AtomicLong();
 
   @Test
@@ -80,14 +80,14 @@ class ConcurrentBackupTest {
 
   @Test
   void eachBackupHoldsTheCommitsUpToOneMoment() {
-    backUpUnderLoad(false, 4);
+    backUpUnderLoad(false, 3);
   }
 
   @Tag("long")
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void manyBackupsDo(boolean largeCommits) {
-    backUpUnderLoad(largeCommits, 25);
+    backUpUnderLoad(largeCommits, 40);
   }
 
   private void backUpUnderLoad(boolean largeCommits, int rounds) {
@@ -98,21 +98,21 @@ class ConcurrentBackupTest {
       Fixtures.createSimple(rig.store, TWIN, Retention.DEFAULT);
       rig.store.define(index("KEPT", "N"), Commit.CLOCK);
       Random random = new Random(rounds);
-      List<CompletableFuture<Void>> load = List.of(
-          repeat(rig, this::commitNext),
-          repeat(rig, ConcurrentBackupTest::define),
-          repeat(rig, store -> rig.compact(Depth.values()[random.nextInt(3)])));
-      try {
-        for (int round = 0; round < rounds; round++) {
-          long wanted = acknowledged.get() + 3;
-          while (acknowledged.get() < wanted && !load.get(0).isDone()) {
-            Thread.yield();
+      for (int round = 0; round < rounds; round++) {
+        long wanted = acknowledged.get() + random.nextInt(COMMITS_A_ROUND / 2);
+        Depth depth = List.of(Depth.MINOR, Depth.MERGE, Depth.MAJOR).get(round % 3);
+        CompletableFuture<Void> load = CompletableFuture.allOf(
+            start(rig, COMMITS_A_ROUND, this::commitNext),
+            start(rig, 1, ConcurrentBackupTest::define),
+            start(rig, 2, store -> rig.compact(depth)));
+        try {
+          while (acknowledged.get() < wanted && !load.isDone()) {
+            LockSupport.parkNanos(100_000);
           }
           backUpAndVerify(rig);
+        } finally {
+          load.join();
         }
-      } finally {
-        going.set(false);
-        load.forEach(CompletableFuture::join);
       }
     }
   }
@@ -145,11 +145,11 @@ class ConcurrentBackupTest {
     return store.table(name, ReadView.UNBOUNDED).orElseThrow();
   }
 
-  private CompletableFuture<Void> repeat(BackupRig rig, Consumer<Store> step) {
+  private CompletableFuture<Void> start(BackupRig rig, int times, Consumer<Store> step) {
     return CompletableFuture.runAsync(
         () -> {
           try (Store store = rig.engine.connect()) {
-            while (going.get()) {
+            for (int time = 0; time < times; time++) {
               step.accept(store);
             }
           }

@@ -115,7 +115,7 @@ class RestoreTest {
     for (int at : List.of(header - 2, header + 4)) {
       ByteWriter later = new ByteWriter(whole.length);
       later.put(whole, 0, whole.length - Seal.BYTES);
-      later.array()[at] += 2;
+      later.array()[at] = (byte) (whole[at] + 2);
       Seal.append(later);
       Files.write(manifest, later.toArray());
       assertThat(errorOf(this::restore)).isEqualTo(SqlError.UNSUPPORTED);
