@@ -36,6 +36,13 @@ class StrangersTest extends Served {
   }
 
   @Test
+  void aLargeRequestFromAnotherOriginHearsWhy() throws IOException {
+    assertThat(Http.send(server.port(), "POST", new byte[300_000], HOST, "Origin: null")
+            .status())
+        .isEqualTo(403);
+  }
+
+  @Test
   void headsAndTrailersAreSmall() throws IOException {
     String lines = ("A: " + "a".repeat(1_000) + "\r\n").repeat(17);
     String start = "POST / HTTP/1.1\r\n" + HOST + "\r\n";

@@ -118,14 +118,9 @@ final class HttpSocket {
 
   private Response answer(ClassicHttpRequest message, Handler handler) throws IOException {
     deadline = age() + patience;
-    if (!SameSite.allows(message, secure, front.hasUsers)
-        || !(socket.getInetAddress().isLoopbackAddress() || front.hasUsers.getAsBoolean())) {
-      return Response.text(
-          HttpStatus.SC_FORBIDDEN,
-          "Bennu answers no request from another origin, and until it has users, only requests"
-              + " for localhost or 127.0.0.1");
-    }
-    boolean stranger = isStranger();
+    boolean allowed = SameSite.allows(message, secure, front.hasUsers)
+        && (socket.getInetAddress().isLoopbackAddress() || front.hasUsers.getAsBoolean());
+    boolean stranger = !allowed || isStranger();
     try (Body body =
         stranger ? Body.ofStranger() : new Body(front.limits.bodyBytes(), front.heldBytes)) {
       body.read(message.getEntity(), bytes -> {
@@ -134,6 +129,12 @@ final class HttpSocket {
           allowTimeFor(bytes);
         }
       });
+      if (!allowed) {
+        return Response.text(
+            HttpStatus.SC_FORBIDDEN,
+            "Bennu answers no request from another origin, and until it has users, only its own"
+                + " machine's requests for localhost or 127.0.0.1");
+      }
       commitToAnswer();
       return handler.answer(new Request(message, body, this));
     } catch (RuntimeException | VirtualMachineError e) {
