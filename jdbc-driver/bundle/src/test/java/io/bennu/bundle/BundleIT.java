@@ -196,7 +196,7 @@ class BundleIT {
         protobuf-java.jar
         """);
     server.toHandle().destroy();
-    assertThat(server.inputReader(UTF_8).lines()).isEmpty();
+    assertThat(server.inputReader(UTF_8).lines()).allMatch(line -> line.contains("Z INFO "));
   }
 
   @Test
@@ -257,7 +257,10 @@ class BundleIT {
         .contains("SQLState 55006");
     server.toHandle().destroy();
     assertThat(server.waitFor()).isZero();
-    assertThat(server.inputReader(UTF_8).readLine()).isNull();
+    assertThat(server.inputReader(UTF_8).lines().toList())
+        .last()
+        .asString()
+        .endsWith("INFO  Stopped.");
 
     Process query =
         processes.bennu("sql", "jdbc:bennu:file:my data", "--format=csv", "-e", "SELECT k FROM t");

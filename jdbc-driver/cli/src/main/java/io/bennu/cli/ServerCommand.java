@@ -1,7 +1,12 @@
 package io.bennu.cli;
 
-import io.bennu.api.Database;
+import static java.util.Objects.requireNonNull;
+
+import io.bennu.api.activity.Sessions;
+import io.bennu.api.error.SqlError;
 import io.bennu.avatica.AvaticaServer;
+import io.bennu.cli.monitor.MonitorPages;
+import io.bennu.cli.monitor.ServerLog;
 import io.bennu.cli.secure.Listening;
 import io.bennu.cli.secure.TlsFolder;
 import io.bennu.console.ConsoleServer;
@@ -11,6 +16,7 @@ import io.bennu.rpc.net.Endpoint;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -67,9 +73,16 @@ final class ServerCommand implements Callable<Integer> {
       names = "--http-port",
       paramLabel = "N",
       converter = Port.class,
-      description = "Also serves the web console on this port.")
+      description = "Also serves the web console, /metrics and /health on this port.")
   @Nullable
   Integer httpPort;
+
+  @Option(
+      names = "--slow-query-ms",
+      paramLabel = "N",
+      description = "A statement that takes this long is logged, and kept in SYSTEM.SLOW_QUERIES."
+          + " ${DEFAULT-VALUE} by default.")
+  int slowMillis = Sessions.DEFAULT_SLOW_MILLIS;
 
   @Mixin
   Help help = new Help();
@@ -80,15 +93,35 @@ final class ServerCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
+    if (slowMillis < 0) {
+      throw SqlError.BAD_ARGUMENT.with(
+          "--slow-query-ms is " + slowMillis + ". It must be 0 or more.");
+    }
     Listening listening = new TlsFolder(data).listening(new InetSocketAddress(listen, port));
+    try (ServerLog log = new ServerLog(streams.err())) {
+      try (Engine database = Engine.open(data)) {
+        database.monitor().sessions().setSlowFrom(Duration.ofMillis(slowMillis));
+        database.monitor().sessions().setListener(log);
+        serve(database, listening, log);
+      }
+      log.stopped();
+    }
+    return ExitCode.OK;
+  }
+
+  /** The lines that say it is ready come before any of the log, as scripts wait for the first. */
+  private void serve(Engine database, Listening listening, ServerLog log)
+      throws IOException, InterruptedException {
     Endpoint endpoint = listening.endpoint();
-    try (Database database = Engine.open(data);
+    try (MonitorPages pages = httpPort == null ? null : new MonitorPages(database.monitor(), data);
         StorageServer server = StorageServer.start(database, endpoint);
         AvaticaServer avatica = avaticaPort == null
             ? null
             : AvaticaServer.start(database, endpoint.withPort(avaticaPort));
-        ConsoleServer console =
-            httpPort == null ? null : ConsoleServer.start(database, endpoint.withPort(httpPort));
+        ConsoleServer console = httpPort == null
+            ? null
+            : ConsoleServer.start(
+                database, endpoint.withPort(httpPort), requireNonNull(pages).byPath());
         StopSignals stop = new StopSignals()) {
       streams.out().write("Bennu is ready at " + listening.storageUrl(server.port()) + "\n");
       if (avatica != null) {
@@ -98,8 +131,9 @@ final class ServerCommand implements Callable<Integer> {
         streams.out().write("The console is ready at " + listening.httpUrl(console.port()) + "\n");
       }
       streams.out().flush();
+      log.started(database.monitor(), data);
       stop.await();
+      log.stopping(database.monitor());
     }
-    return ExitCode.OK;
   }
 }

@@ -82,6 +82,7 @@ class ArchitectureTest {
     "io.netty.., io.bennu.rpc..",
     "com.google.protobuf.., io.bennu.rpc.. io.bennu.avatica.stock..",
     "org.apache.hc.., io.bennu.avatica..",
+    "io.micrometer.., io.bennu.cli.monitor..",
     "org.rocksdb.., io.bennu.engine.."
   })
   void libraryStaysInItsModules(String library, String owners) {

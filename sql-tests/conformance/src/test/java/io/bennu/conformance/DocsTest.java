@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** The examples in the README and the manual work as printed. */
 class DocsTest {
-  private static final Path ROOT = Path.of("../..");
+  static final Path ROOT = Path.of("../..");
   private static final Path README = ROOT.resolve("README.md");
 
   /** A statement ends at a semicolon that only a comment follows on its line. */

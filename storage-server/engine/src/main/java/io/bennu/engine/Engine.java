@@ -2,9 +2,12 @@ package io.bennu.engine;
 
 import io.bennu.api.Database;
 import io.bennu.api.Store;
+import io.bennu.api.access.Caller;
 import io.bennu.api.access.Doorkeeper;
 import io.bennu.api.access.Login;
 import io.bennu.api.activity.Sessions;
+import io.bennu.api.activity.Stopwatch;
+import io.bennu.api.error.BennuException;
 import io.bennu.engine.blob.BlobStore;
 import io.bennu.engine.bulk.Scratch;
 import io.bennu.engine.catalog.Catalog;
@@ -56,6 +59,8 @@ public final class Engine implements Database {
   private final Statistics statistics = new Statistics();
   private final Sessions sessions = new Sessions();
   private final Heat heat;
+  private final Stopwatch commits = new Stopwatch();
+  private final AtomicLong replayedCommits = new AtomicLong();
   private final Path spillFolder;
   private final Runnable releaseFolder;
   private final AtomicBoolean closed = new AtomicBoolean();
@@ -81,7 +86,8 @@ public final class Engine implements Database {
     new JournalStore(entries, blobs).load(id -> catalog.get(id).journal());
     AtomicLong lastCommit = new AtomicLong(catalog.lastCommit());
     ReplayFlush flush = new ReplayFlush(entries, blobs, catalog, resources.sizes());
-    lastCommit.accumulateAndGet(LogReplay.run(log, catalog, resources, flush), Math::max);
+    lastCommit.accumulateAndGet(
+        LogReplay.run(log, catalog, resources, flush, replayedCommits), Math::max);
     catalog
         .all()
         .forEach(table -> lastCommit.accumulateAndGet(table.journal().lastPosition(), Math::max));
@@ -150,7 +156,31 @@ public final class Engine implements Database {
 
   /** The action runs when the session is first closed. */
   Store connect(Login login, Runnable onClose) {
-    return new Session(this, doorkeeper.admit(login), onClose).guarded();
+    return new Session(this, admit(login), onClose).guarded();
+  }
+
+  /** A client that names no user is not noted, as HTTP clients begin that way. */
+  Caller admit(Login login) {
+    try {
+      return doorkeeper.admit(login);
+    } catch (BennuException e) {
+      if (!login.user().isEmpty()) {
+        sessions.noteRefused(login.client(), doorkeeper.knows(login.user()) ? login.user() : "");
+      }
+      throw e;
+    }
+  }
+
+  public EngineMonitor monitor() {
+    return new EngineMonitor(this);
+  }
+
+  Stopwatch commits() {
+    return commits;
+  }
+
+  long replayedCommits() {
+    return replayedCommits.get();
   }
 
   String id() {

@@ -7,6 +7,7 @@ import io.bennu.engine.catalog.Catalog;
 import io.bennu.engine.commit.CommitRecord;
 import io.bennu.engine.compaction.ReplayFlush;
 import io.bennu.engine.disk.Log;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Rebuilds the deltas from the log when a database opens. */
 final class LogReplay {
@@ -23,14 +24,19 @@ final class LogReplay {
   }
 
   /**
-   * Returns the last commit in the log, or 0. The cache leaves room for the deltas meanwhile, and
-   * they are written out if they pass their limit, as when a larger heap wrote the log.
+   * Counts the commits in the log, and returns the last, or 0. The cache leaves room for the deltas
+   * meanwhile, and they are written out if they pass their limit, as when a larger heap wrote the
+   * log.
    */
-  static long run(Log log, Catalog catalog, Resources resources, ReplayFlush flush) {
+  static long run(
+      Log log, Catalog catalog, Resources resources, ReplayFlush flush, AtomicLong count) {
     LogReplay replay = new LogReplay(catalog, resources, flush);
     resources.budget().reserve(MemoryBudget.Use.DELTAS, Log.REPLAY_BYTES);
     try {
-      log.replay(replay::apply);
+      log.replay(record -> {
+        replay.apply(record);
+        count.incrementAndGet();
+      });
       return replay.lastCommit;
     } catch (OutOfMemoryError e) {
       throw SqlError.OUT_OF_MEMORY.with(

@@ -67,7 +67,9 @@ final class SessionWrites {
     return lastTimestamp;
   }
 
-  long noteCommitted(long timestamp) {
+  /** {@code started} is from the engine's stopwatch of commits. */
+  long noteCommitted(long started, long timestamp) {
+    engine.commits().stop(started);
     lastTimestamp = timestamp;
     return timestamp;
   }
@@ -130,16 +132,19 @@ final class SessionWrites {
     for (TableWrite write : writes) {
       engine.heat().wrote(write.table(), access.tenant(), write.rows());
     }
-    return noteCommitted(engine
-        .committer()
-        .commit(
-            writes,
-            memory.valueBytes(),
-            commit.timestamp(),
-            (Readers.Pin) commit.reads(),
-            access.tenant(),
-            pins,
-            completion));
+    long started = engine.commits().start();
+    return noteCommitted(
+        started,
+        engine
+            .committer()
+            .commit(
+                writes,
+                memory.valueBytes(),
+                commit.timestamp(),
+                (Readers.Pin) commit.reads(),
+                access.tenant(),
+                pins,
+                completion));
   }
 
   Mutated mutate(TableName name, List<RowMutation> rows, Rights rights) {

@@ -141,10 +141,11 @@ final class StagedWrites implements Staging {
 
   @Override
   public long commit(long timestamp, @Nullable Snapshot reads) {
+    long started = engine.commits().start();
     return end(
         () -> session.commitSmall(new Commit(List.of(), timestamp, reads), held, size()),
         piece -> session.prepare(piece, session.cellWrites(piece, timestamp)),
-        large -> session.noteCommitted(large.commit(timestamp, (Readers.Pin) reads)));
+        large -> session.noteCommitted(started, large.commit(timestamp, (Readers.Pin) reads)));
   }
 
   @Override

@@ -101,7 +101,7 @@ class SoakTest {
     assertLevel("open files", readings, Reading::files);
     assertNothingIsHeld(before);
     server.check();
-    assertThat(server.errors()).doesNotContain("\tat ", "SEVERE");
+    assertThat(server.errors()).doesNotContain("\tat ", " < ", " ERROR ");
   }
 
   /** The last third may lie a tenth above the third before it. */

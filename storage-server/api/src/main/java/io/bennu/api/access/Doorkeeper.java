@@ -48,6 +48,11 @@ public final class Doorkeeper {
     return new Caller(today, user.id(), user.name(), tenant, login.client());
   }
 
+  /** Whether a log-in with this name means a user or a role that exists. */
+  public boolean knows(String name) {
+    return name.length() <= Principal.MAX_NAME_LENGTH && today.get().find(name) != null;
+  }
+
   /** Names no user, since people type a password in that field too. */
   private static BennuException wrong() {
     return SqlError.LOGIN_FAILED.with("The user or the password is wrong.");

@@ -23,11 +23,14 @@ public final class Sessions {
 
   private static final long END_OF_IDS = 10_000_000;
 
-  /** Is told what a log should have, on the thread of the statement. */
+  /** Is told what a log should have, on the thread where it happens. */
   public interface Listener {
     default void slow(SlowQuery query) {}
 
     default void failed(BennuException failure) {}
+
+    /** The user is empty unless it exists, since people type a password in that field too. */
+    default void refused(String client, String user) {}
   }
 
   /** Since the database opened, but for the first three, which are as of now. */
@@ -40,6 +43,7 @@ public final class Sessions {
   private long closedStatements;
   private long closedNanos;
   private long slowCount;
+  private long refusedLogins;
 
   volatile long slowNanos = DEFAULT_SLOW_MILLIS * 1_000_000L;
   volatile Listener listener = new Listener() {};
@@ -107,6 +111,18 @@ public final class Sessions {
 
   public synchronized long failures(SqlError error) {
     return failures.getOrDefault(error, 0L);
+  }
+
+  /** As {@link Listener#refused}. */
+  public void noteRefused(String client, String user) {
+    synchronized (this) {
+      refusedLogins++;
+    }
+    listener.refused(client, user);
+  }
+
+  public synchronized long refusedLogins() {
+    return refusedLogins;
   }
 
   public synchronized Totals totals() {

@@ -16,6 +16,7 @@ import io.bennu.api.io.ByteWriter;
 import io.bennu.api.io.Bytes;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind;
+import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchBuilder;
 import io.bennu.api.vector.VectorBuilder;
 import java.math.BigDecimal;
@@ -65,15 +66,19 @@ class KeyCodecTest {
         new Ddl.CreateTable(new TableName("", "T"), false, columns, key, options, List.of()), 1, 0);
   }
 
-  private static byte[] encode(TableSchema table, List<Object> values) {
+  private static Batch row(TableSchema table, List<Object> values) {
     BatchBuilder row =
         new BatchBuilder(table.columns().stream().map(Column::type).toList(), 1);
     for (int i = 0; i < values.size(); i++) {
       row.column(i).appendValue(table.columns().get(i).type(), values.get(i));
     }
     row.endRow();
+    return row.batch();
+  }
+
+  private static byte[] encode(TableSchema table, List<Object> values) {
     ByteWriter out = new ByteWriter(0);
-    new KeyCodec(table).encode(row.batch(), 0, out);
+    new KeyCodec(table).encode(row(table, values), 0, out);
     return out.toArray();
   }
 
@@ -106,6 +111,9 @@ class KeyCodecTest {
       KeyCodec codec = new KeyCodec(table);
       assertThat(codec.partEnd(2, key, codec.partEnd(1, key, codec.partEnd(0, key, 0))))
           .isEqualTo(key.length);
+      assertThat(KeyText.of(table, Arrays.copyOf(key, random.nextInt(key.length))))
+          .endsWith(")");
+      assertThat(KeyText.of(table, key)).isEqualTo(codec.describe(row(table, a), 0));
     }
   }
 

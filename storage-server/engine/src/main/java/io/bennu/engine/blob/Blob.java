@@ -67,7 +67,7 @@ public final class Blob {
       int sample =
           store.cache().hasRoom() ? SAMPLE_WITH_ROOM : largeUse ? LARGE_USE_SAMPLE : USE_SAMPLE;
       if ((ThreadLocalRandom.current().nextInt() & (sample - 1)) == 0) {
-        store.cache().touch(new PartCache.Slot(this, slot));
+        store.cache().touch(new PartCache.Slot(this, slot), sample);
       }
     }
     return cached;
@@ -100,6 +100,7 @@ public final class Blob {
       value = stored;
     }
     int origin = starts.applyAsInt(first);
+    store.cache().countMiss(starts.applyAsInt(end) - origin);
     if (!stored.read(origin, starts.applyAsInt(end) - origin, target)) {
       throw damaged("is missing", stored.describe(origin));
     }

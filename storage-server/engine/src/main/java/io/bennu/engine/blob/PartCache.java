@@ -6,6 +6,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Policy;
 import io.bennu.api.memory.MemoryBudget;
+import java.util.concurrent.atomic.LongAdder;
 
 /**
  * Bounds the memory of decoded parts. A part lies in a slot of its {@link Blob}, where reading it
@@ -36,6 +37,9 @@ public final class PartCache {
   private final Cache<Slot, Integer> weights;
   private final Policy.Eviction<Slot, Integer> eviction;
   private final MemoryBudget budget;
+  private final LongAdder hits = new LongAdder();
+  private final LongAdder misses = new LongAdder();
+  private final LongAdder missedBytes = new LongAdder();
   private volatile long capacity;
   private volatile long usedBytes;
   private volatile boolean hasRoom;
@@ -76,6 +80,29 @@ public final class PartCache {
     return capacity;
   }
 
+  public long usedBytes() {
+    return usedBytes;
+  }
+
+  /** An estimate, from the uses that it is told of. */
+  public long hits() {
+    return hits.sum();
+  }
+
+  /** The reads of page files, whether or not their result was then cached. */
+  public long misses() {
+    return misses.sum();
+  }
+
+  public long missedBytes() {
+    return missedBytes.sum();
+  }
+
+  void countMiss(int bytes) {
+    misses.increment();
+    missedBytes.add(bytes);
+  }
+
   /** Whether a part can be added without pushing another out. */
   public boolean hasRoom() {
     return hasRoom;
@@ -98,7 +125,8 @@ public final class PartCache {
   }
 
   @SuppressWarnings("CheckReturnValue") // The lookup is what counts as a use.
-  void touch(Slot slot) {
+  void touch(Slot slot, int oneUseIn) {
+    hits.add(oneUseIn);
     weights.getIfPresent(slot);
   }
 

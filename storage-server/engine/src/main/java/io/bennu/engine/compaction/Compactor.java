@@ -1,5 +1,6 @@
 package io.bennu.engine.compaction;
 
+import io.bennu.api.activity.Stopwatch;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
@@ -61,6 +62,11 @@ public final class Compactor {
    */
   public void beforeRowsExpire(BiConsumer<Table, KeyRange> listener) {
     rewriter.setBeforeRowsExpire(listener);
+  }
+
+  /** Times each compaction of a tablet. */
+  public Stopwatch rewrites() {
+    return rewriter.stopwatch;
   }
 
   /** Holds a step of an index's build back while compaction is behind. */

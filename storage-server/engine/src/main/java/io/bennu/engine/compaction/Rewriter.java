@@ -3,6 +3,7 @@ package io.bennu.engine.compaction;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.Commit;
+import io.bennu.api.activity.Stopwatch;
 import io.bennu.api.key.KeyRange;
 import io.bennu.engine.blob.BlobStore;
 import io.bennu.engine.block.Rows;
@@ -39,6 +40,8 @@ final class Rewriter {
 
   /** A compaction that has written fewer groups than this is not interrupted. */
   private static final int FEW_GROUPS = 16;
+
+  final Stopwatch stopwatch = new Stopwatch();
 
   private final EngineParts engine;
   private final Timeline timeline;
@@ -90,6 +93,7 @@ final class Rewriter {
   /** Returns null, and changes nothing, if a back-dated write has undone an expiry meanwhile. */
   private @Nullable Expiry attempt(
       Table table, Tablet tablet, Depth depth, long lastSettled, boolean dropsExpired) {
+    long started = stopwatch.start();
     Cut cut = swap.cut(tablet);
     // Were a commit in the runs of this tablet only, a loss of power could leave half of it.
     timeline.awaitForced(cut.commit());
@@ -124,6 +128,7 @@ final class Rewriter {
       BooleanSupplier stillRight = () -> !expiry.mayBeUndone()
           || blocks(tablet).noneMatch(rows -> expiry.isUndoneBy(rows.changes(), cut.commit()));
       swapped = swap.replace(table, tablet, cut, successors, stillRight);
+      stopwatch.stop(started);
       return swapped ? expiry : null;
     } finally {
       memory.borrow(-borrowed);

@@ -1,5 +1,6 @@
 package io.bennu.engine.disk;
 
+import io.bennu.api.activity.Stopwatch;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
 import java.util.List;
@@ -58,6 +59,11 @@ public interface Log extends AutoCloseable {
 
   /** Notes how much has been forced, so that after a crash damage there is not taken for a tear. */
   default void noteForced() {}
+
+  /** Times each force that {@link #append} makes. */
+  default Stopwatch forces() {
+    return new Stopwatch();
+  }
 
   /** Allows records with a smaller commit number to be deleted. */
   void trim(long firstNeededCommit);

@@ -2,6 +2,7 @@ package io.bennu.engine.disk;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.bennu.api.activity.Stopwatch;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.io.Bytes;
@@ -34,6 +35,7 @@ public final class LogFiles implements Log {
   private static final int SMALL_WRITE = 16 << 10;
 
   private final Volume volume;
+  private final Stopwatch forces = new Stopwatch();
   private final Path folder;
   private final SegmentList list;
   private final long segmentBytes;
@@ -191,8 +193,15 @@ public final class LogFiles implements Log {
       lastCommit = commitOf(records.get(records.size() - 1));
     }
     if (force && current != null) {
+      long started = forces.start();
       current.force();
+      forces.stop(started);
     }
+  }
+
+  @Override
+  public Stopwatch forces() {
+    return forces;
   }
 
   private static long commitOf(ByteWriter record) {
