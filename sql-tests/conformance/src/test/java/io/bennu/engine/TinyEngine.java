@@ -19,6 +19,8 @@ public final class TinyEngine {
   private static final Sizes SIZES =
       new Sizes(3, 1 << 10, 4, 1 << 20, Long.MAX_VALUE, Long.MAX_VALUE, Long.MAX_VALUE / 2);
 
+  private static final long MEMORY_BYTES = 1 << 16;
+
   private final Engine engine;
 
   private TinyEngine(Engine engine) {
@@ -27,18 +29,23 @@ public final class TinyEngine {
   }
 
   public static TinyEngine open(Path folder, LongSupplier clock) {
-    return new TinyEngine(Engine.open(folder, resources(clock)));
+    return open(folder, clock, SIZES, MEMORY_BYTES);
+  }
+
+  public static TinyEngine open(Path folder, LongSupplier clock, Sizes sizes, long memoryBytes) {
+    return new TinyEngine(Engine.open(folder, resources(clock, sizes, memoryBytes)));
   }
 
   public static TinyEngine inMemory(LongSupplier clock) {
-    return new TinyEngine(new Engine(new MemoryStore(), Log.NONE, resources(clock), () -> {}));
+    return new TinyEngine(
+        new Engine(new MemoryStore(), Log.NONE, resources(clock, SIZES, MEMORY_BYTES), () -> {}));
   }
 
-  private static Resources resources(LongSupplier clock) {
+  private static Resources resources(LongSupplier clock, Sizes sizes, long memoryBytes) {
     return new Resources(
-        new PartCache(1 << 16),
+        new PartCache(memoryBytes),
         new Maintenance(1L << 30),
-        SIZES,
+        sizes,
         new CommitMemory.Pool(1 << 24),
         clock);
   }
