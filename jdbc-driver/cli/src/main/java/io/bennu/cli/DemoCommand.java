@@ -1,5 +1,11 @@
 package io.bennu.cli;
 
+import io.bennu.api.Database;
+import io.bennu.api.access.Login;
+import io.bennu.console.ConsoleServer;
+import io.bennu.engine.Engine;
+import io.bennu.jdbc.ServedConnection;
+import io.bennu.rpc.net.Endpoint;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,24 +15,37 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
 import org.apache.commons.io.file.PathUtils;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(name = "demo", description = "Shows a range scan, column families and a read of the past.")
 final class DemoCommand implements Callable<Integer> {
-  private static final List<String> SITES = List.of("Cairo", "Lima", "Oslo", "Perth");
+  static final List<String> SITES = List.of("Cairo", "Lima", "Oslo", "Perth");
+  static final int SENSORS_PER_SITE = 25;
+  static final int HOURS = 2_000;
+  static final LocalDateTime START = LocalDateTime.of(2025, 1, 1, 0, 0);
   private static final List<Integer> MEAN_CELSIUS = List.of(15, 23, -2, 25);
-  private static final int SENSORS_PER_SITE = 25;
-  private static final int HOURS = 2_000;
-  private static final LocalDateTime START = LocalDateTime.of(2025, 1, 1, 0, 0);
   private static final String ONE_SENSOR = "site = 'Oslo' AND sensor = 7";
 
   private final Streams streams;
+
+  @Option(
+      names = "--http-port",
+      paramLabel = "N",
+      converter = ServerCommand.Port.class,
+      description =
+          "Then serves the web console for the same data, until Ctrl-C. With 0, a free port is chosen.")
+  @Nullable
+  Integer httpPort;
 
   @Mixin
   Help help = new Help();
@@ -39,11 +58,16 @@ final class DemoCommand implements Callable<Integer> {
   public Integer call() throws IOException, SQLException, InterruptedException {
     Path folder = Files.createTempDirectory("bennu-demo-");
     String url = "jdbc:bennu:file:" + folder;
-    try (Connection connection = Connections.open(url)) {
-      createReadings(connection);
-      showRangeScan(connection);
-      showFamilies(connection);
-      showPast(connection, url);
+    try {
+      try (Connection connection = Connections.open(url)) {
+        createReadings(connection);
+        showRangeScan(connection);
+        showFamilies(connection);
+        showPast(connection, url);
+      }
+      if (httpPort != null) {
+        serveConsole(folder, httpPort);
+      }
     } finally {
       PathUtils.deleteDirectory(folder);
     }
@@ -111,6 +135,26 @@ final class DemoCommand implements Callable<Integer> {
     say("\nA connection with CurrentSCN=" + before + " sees the table as it was then:");
     try (Connection past = Connections.open(url + ";CurrentSCN=" + before)) {
       show(past, query);
+    }
+  }
+
+  private void serveConsole(Path folder, int port) throws IOException, InterruptedException {
+    try (Database database = Engine.open(folder);
+        ConsoleServer console = ConsoleServer.start(database, Endpoint.loopback(port));
+        StopSignals stop = new StopSignals()) {
+      say("\nThe console is ready at " + console.url() + "\nCtrl-C ends it, and deletes the data.");
+      Login anyone = new Login("", "", "", "127.0.0.1");
+      try (Connection connection = new ServedConnection(
+              database, anyone, Map.of(), ZoneId.systemDefault())
+          .jdbc(opened -> opened)) {
+        for (DemoTraffic traffic = new DemoTraffic(connection); !stop.came(); ) {
+          traffic.tick();
+          Thread.sleep(DemoTraffic.TICK.toMillis());
+        }
+      } catch (SQLException e) {
+        say("The demo's own reads and writes have stopped: " + e.getMessage());
+      }
+      stop.await();
     }
   }
 

@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 final class RowHistory {
   static final int MAX_VERSIONS = 1_000;
 
-  private static final String MARKER = "_0";
+  /** A raw table has no marker, and no types. */
+  private static final String NOT_THE_MARKER = "(qualifier <> '_0' OR value_type IS NULL)";
 
   /** A null value is a cell that was set to NULL. The time is in epoch milliseconds. */
   record Event(
@@ -94,7 +95,7 @@ final class RowHistory {
     Target.Filter filter = target.keyFilter(shape.subList(0, keyParts));
     return line.queryIfAllowed(
         "SELECT family, qualifier, \"TIMESTAMP\", \"VALUE\"" + from + filter.sql()
-            + " AND qualifier <> '" + MARKER + "' ORDER BY 3 DESC LIMIT " + (MAX_VERSIONS + 1),
+            + " AND " + NOT_THE_MARKER + " ORDER BY 3 DESC LIMIT " + (MAX_VERSIONS + 1),
         filter.parameters(),
         rows -> {
           Grid.Room room = new Grid.Room();

@@ -3,6 +3,7 @@ package io.bennu.console;
 import static java.util.Objects.requireNonNullElse;
 
 import io.bennu.api.error.SqlError;
+import io.bennu.api.type.DataType;
 import io.bennu.parser.SqlNames;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -108,7 +109,7 @@ final class Schemas {
   private static String type(ResultSet column) throws SQLException {
     String name = column.getString("TYPE_NAME");
     int size = column.getInt("COLUMN_SIZE");
-    if (size == 0 || size == Integer.MAX_VALUE) {
+    if (size == 0 || size >= DataType.MAX_VALUE_BYTES) {
       return name;
     }
     return switch (name) {

@@ -13,7 +13,9 @@ record Script(String text, List<Span> statements) {
   /** A statement's characters, without its semicolon. */
   record Span(int start, int end) {}
 
-  static Script of(String text) {
+  static Script of(String typed) {
+    // A pasted file may begin with a byte order mark. A blank keeps every offset.
+    String text = typed.startsWith("\uFEFF") ? " " + typed.substring(1) : typed;
     List<Span> statements = new ArrayList<>();
     Lexer lexer = new Lexer(text, false);
     for (Span span; (span = next(lexer)) != null; ) {

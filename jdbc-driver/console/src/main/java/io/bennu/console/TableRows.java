@@ -23,6 +23,19 @@ final class TableRows {
   private TableRows() {}
 
   static Page page(Line line, Target target) throws SQLException {
+    if (target.asOf() == null) {
+      return read(line, target);
+    }
+    // So that the key's columns have the names of that time.
+    line.execute("BEGIN READ ONLY AS OF " + target.asOf());
+    try {
+      return read(line, target);
+    } finally {
+      line.execute("ROLLBACK");
+    }
+  }
+
+  private static Page read(Line line, Target target) throws SQLException {
     List<Schemas.Column> key = Schemas.key(Schemas.columns(line, target));
     Target.Filter filter = target.keyFilter(Schemas.asResult(key));
     Set<String> descending = descendingParts(line, target);
@@ -30,7 +43,6 @@ final class TableRows {
         .map(part -> part.sql() + (descending.contains(part.name()) ? " DESC" : ""))
         .collect(joining(", "));
     String sql = "SELECT * FROM " + target.sqlName()
-        + (target.asOf() == null ? "" : " FOR SYSTEM_TIME AS OF " + target.asOf())
         + filter.sql()
         + (key.isEmpty() ? "" : " ORDER BY " + order);
     List<List<@Nullable String>> keys = new ArrayList<>();

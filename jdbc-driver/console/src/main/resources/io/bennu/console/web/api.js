@@ -46,6 +46,9 @@ export async function logIn(credentials) {
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
   const session = await post('login', {...credentials, zone});
   token = session.token;
+  if (!(await post('start', {})).session) {
+    throw new Error('The browser has dropped the session’s cookie. Allow cookies for this site.');
+  }
   localStorage.setItem(TOKEN, token);
   return session;
 }

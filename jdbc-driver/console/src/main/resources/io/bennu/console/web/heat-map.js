@@ -18,8 +18,8 @@ function colour(share) {
 
 const percent = share => `${100 * share}%`;
 
-/** `measure` gives a cell's figure. */
-export function heatMap({rangeStarts, cells}, measure, spots) {
+/** `measure` gives a cell's figure, and `reading` is where to describe the one under the pointer. */
+export function heatMap({rangeStarts, cells}, measure, spots, reading) {
   const {seconds} = cells[0];
   const step = 1000 * seconds;
   const last = cells.reduce((most, cell) => Math.max(most, cell.start), 0);
@@ -38,7 +38,6 @@ export function heatMap({rangeStarts, cells}, measure, spots) {
     context.fillRect((cell.start - first) / step, cell.range, 1, 1);
   }
 
-  const reading = h('span.heat-reading', {}, 'Point at the map for figures.');
   canvas.onpointermove = event => {
     const period = Math.min(periods - 1, Math.floor(event.offsetX / canvas.clientWidth * periods));
     const range = Math.min(ranges - 1, Math.floor(event.offsetY / canvas.clientHeight * ranges));
@@ -49,8 +48,8 @@ export function heatMap({rangeStarts, cells}, measure, spots) {
 
   const labelEvery = Math.ceil(ranges / KEY_LABELS);
   return h('div.heat', {},
-    h('div.heat-keys', {}, rangeStarts.map((key, range) => range % labelEvery === 0
-      && h('span', {title: key ?? '', style: {top: percent(range / ranges)}}, key ?? 'no rows'))),
+    h('div.heat-keys', {style: {gridTemplateRows: `repeat(${ranges}, minmax(0, 1fr))`}}, rangeStarts.map((key, range) => range % labelEvery === 0
+      && h('span', {title: key ?? '', style: {gridRow: range + 1}}, key ?? 'no rows'))),
     h('div.heat-cells', {}, canvas, spots.map(spot => h('div.heat-spot', {
       style: {top: percent(spot.firstRange / ranges), height: percent((spot.lastRange - spot.firstRange + 1) / ranges)},
     }, h('span', {}, spot.operation === 'READ' ? 'hot reads' : 'hot writes')))),

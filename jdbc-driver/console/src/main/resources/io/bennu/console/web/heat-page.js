@@ -17,12 +17,13 @@ export async function heatPage(target, _table, leaving) {
   const map = h('div');
   const advice = h('div.stack');
   const salt = h('div');
+  const reading = h('span.heat-reading', {}, 'Point at the map for figures.');
   let heat = await call('heat', target, leaving);
   let measure;
 
   function draw() {
     const spots = heat.spots.filter(spot => measure.operations.includes(spot.operation));
-    fill(map, heat.cells.length > 0 ? heatMap(heat, measure.of, spots)
+    fill(map, heat.cells.length > 0 ? heatMap(heat, measure.of, spots, reading)
       : empty('No traffic to show', 'The map has the last hour’s reads and writes of a table that you may read whole. A view’s are its table’s.'));
   }
 

@@ -1,7 +1,6 @@
 // A chart of a result, by Chart.js, which draws all text on its canvas.
 
 import {empty, h} from './dom.js';
-import {localTime} from './format.js';
 
 const COLOURS = ['#2f7ed8', '#f08c1a', '#1fa187', '#d64f6f', '#8463d6', '#8a9a2b', '#3fb4cf', '#a9744f'];
 const MOST_BARS = 60;
@@ -17,7 +16,28 @@ const finite = number => (Number.isFinite(number) ? number : null);
 
 const number = text => (text === null ? null : finite(Number(text)));
 
-const time = text => (text === null ? null : finite(Date.parse(text.length === 10 ? `${text}T00:00` : text.replace(' ', 'T'))));
+const time = text => (text === null ? null : finite(Date.parse(text.length === 10 ? text : `${text.replace(' ', 'T')}Z`)));
+
+const DAY = 86_400_000;
+const TIME_STEPS = [1, 10, 100, 1000, 10_000, 60_000, 600_000, 3_600_000, DAY / 4, DAY];
+const MOST_TIME_TICKS = 12;
+
+/** Ticks at round times. It counts in UTC, which has no gaps: a stored date has no zone. */
+const TIME_AXIS = {
+  afterBuildTicks(axis) {
+    const least = (axis.max - axis.min) / MOST_TIME_TICKS;
+    const step = TIME_STEPS.find(each => each >= least) ?? Math.ceil(least / DAY) * DAY;
+    axis.ticks = [];
+    for (let value = Math.ceil(axis.min / step) * step; value <= axis.max; value += step) {
+      axis.ticks.push({value});
+    }
+  },
+  ticks: {
+    maxRotation: 0,
+    autoSkipPadding: 24,
+    callback: millis => new Date(millis).toISOString().replace(/(\.000)?Z/, '').replace(/T00:00:00$/, '').split('T'),
+  },
+};
 
 export function plot({columns, rows}) {
   const numeric = columns.flatMap((column, index) => (column.kind === 'number' ? [index] : []));
@@ -52,7 +72,6 @@ function configuration(type, columns, rows, x, series) {
   const points = scaled
     ? rows.filter(row => row[x] !== null).sort((a, b) => place(a[x]) - place(b[x]))
     : rows;
-  const timeTicks = {callback: millis => localTime(millis).slice(0, 19).replace('T', ' ')};
   const style = getComputedStyle(document.body);
   Chart.defaults.color = style.getPropertyValue('--faint');
   Chart.defaults.borderColor = style.getPropertyValue('--line');
@@ -82,7 +101,8 @@ function configuration(type, columns, rows, x, series) {
           type: scaled ? 'linear' : 'category',
           bounds: 'data',
           grid: {display: false},
-          ticks: {maxRotation: scaled ? 0 : 45, autoSkipPadding: 24, ...(scaled && place === time ? timeTicks : {})},
+          ticks: {maxRotation: scaled ? 0 : 45, autoSkipPadding: 24},
+          ...(scaled && place === time ? TIME_AXIS : {}),
         },
       },
       plugins: {

@@ -14,7 +14,7 @@ export function timeline({events, ends, more}, choose) {
   }
   const columns = new Map(times.map((time, index) => [time, index + 2]));
   const lanes = [...Map.groupBy(events, event => JSON.stringify([event.family, event.column])).values()];
-  const chart = h('div.timeline', {style: {gridTemplateColumns: `max-content repeat(${times.length}, minmax(8.5rem, 1fr))`}},
+  const chart = h('div.timeline', {style: {gridTemplateColumns: `var(--lane) repeat(${times.length}, minmax(8.5rem, 1fr))`}},
     h('div.lane-name', {style: {gridArea: '1 / 1'}}),
     times.map((time, index) => moment(time, times[index - 1], index + 2, choose)),
     ends.map(time => h('div.ended', {style: {gridArea: `2 / ${columns.get(time)} / ${lanes.length + 2}`}}, 'deleted or expired')),
@@ -49,9 +49,9 @@ function lane(versions, row, ends, columnOf) {
     h('div.lane-name', {style: {gridArea: `${row} / 1`}, title: column},
       family !== '0' && family !== '' && h('span.note', {}, `${family}.`), h('bdi', {}, column)),
     moments.map(([time, written], index) => {
-      const until = Math.min(moments[index + 1]?.[0] ?? Infinity, ends.find(end => end > time) ?? Infinity);
+      const until = Math.min(moments[index + 1]?.[0] ?? Infinity, ends.find(end => end >= time) ?? Infinity);
       const text = written.at(-1).value;
-      return h(text === null ? 'button.version.cleared' : 'button.version', {
+      return h(`button.version${text === null ? '.cleared' : ''}${until === time ? '.fleeting' : ''}`, {
         style: {gridArea: `${row} / ${columnOf(time)} / auto / ${columnOf(until)}`},
         onclick: () => showDialog(column, written.map(version => h('pre', {}, value(version.value)))),
       }, h('span', {}, value(text?.slice(0, CHARS_IN_BAR) ?? null), written.length > 1 && h('small', {}, ` last of ${written.length}`)));
