@@ -61,7 +61,7 @@ record Grid(List<Column> columns, List<List<@Nullable String>> rows, boolean mor
 
   static Grid read(ResultSet result, int maxRows, Room room, RowListener listener)
       throws SQLException {
-    List<Column> columns = columns(result.getMetaData());
+    List<Column> columns = columns(result);
     columns.forEach(column -> room.take(column.name()));
     room.cut = false;
     List<List<@Nullable String>> rows = new ArrayList<>();
@@ -79,7 +79,8 @@ record Grid(List<Column> columns, List<List<@Nullable String>> rows, boolean mor
     return new Grid(columns, rows, false, room.cut);
   }
 
-  static List<Column> columns(ResultSetMetaData shape) throws SQLException {
+  static List<Column> columns(ResultSet result) throws SQLException {
+    ResultSetMetaData shape = result.getMetaData();
     List<Column> columns = new ArrayList<>();
     for (int i = 1; i <= shape.getColumnCount(); i++) {
       columns.add(new Column(

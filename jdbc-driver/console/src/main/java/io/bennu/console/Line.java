@@ -137,12 +137,6 @@ final class Line {
     }
   }
 
-  void execute(String sql) throws SQLException {
-    try (Statement statement = connection.createStatement()) {
-      statement.execute(sql);
-    }
-  }
-
   /** Runs a query of the console's own. */
   <T> T query(String sql, List<?> parameters, Reader<T> reader) throws SQLException {
     try (PreparedStatement statement = connection.prepareStatement(sql)) {

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * one family keeps longer than the others.
  */
 final class RowHistory {
-  static final int MAX_VERSIONS = 1_000;
+  private static final int MAX_VERSIONS = 1_000;
 
   /** A raw table has no marker, and no types. */
   private static final String NOT_THE_MARKER = "(qualifier <> '_0' OR value_type IS NULL)";
@@ -62,7 +62,9 @@ final class RowHistory {
   }
 
   private History read() throws SQLException {
-    List<Grid.Column> key = Schemas.asResult(Schemas.key(columns));
+    List<Grid.Column> key = Schemas.key(columns).stream()
+        .map(part -> new Grid.Column(part.name(), part.type(), part.kind()))
+        .toList();
     if (key.isEmpty() || key.size() != target.key().size()) {
       throw SqlError.BAD_ARGUMENT.with("A history is that of one row of a table with a primary"
           + " key. Give every part of the key of " + target.sqlName() + ".");
@@ -87,15 +89,15 @@ final class RowHistory {
   /** Newest first; null for what has no cells to list. */
   private @Nullable List<Event> cells(int keyParts) throws SQLException {
     String from = " FROM TABLE(CELLS(" + SqlNames.text(target.sqlName()) + "))";
-    List<Grid.Column> shape = line.queryIfAllowed(
-        "SELECT *" + from + " LIMIT 0", List.of(), rows -> Grid.columns(rows.getMetaData()));
+    List<Grid.Column> shape =
+        line.queryIfAllowed("SELECT *" + from + " LIMIT 0", List.of(), Grid::columns);
     if (shape == null) {
       return null;
     }
     Target.Filter filter = target.keyFilter(shape.subList(0, keyParts));
     return line.queryIfAllowed(
-        "SELECT family, qualifier, \"TIMESTAMP\", \"VALUE\"" + from + filter.sql()
-            + " AND " + NOT_THE_MARKER + " ORDER BY 3 DESC LIMIT " + (MAX_VERSIONS + 1),
+        "SELECT family, qualifier, \"TIMESTAMP\", \"VALUE\"" + from + filter.sql() + " AND "
+            + NOT_THE_MARKER + " ORDER BY 3 DESC LIMIT " + (MAX_VERSIONS + 1),
         filter.parameters(),
         rows -> {
           Grid.Room room = new Grid.Room();

@@ -127,12 +127,6 @@ final class Schemas {
         .toList();
   }
 
-  static List<Grid.Column> asResult(List<Column> columns) {
-    return columns.stream()
-        .map(column -> new Grid.Column(column.name(), column.type(), column.kind()))
-        .toList();
-  }
-
   private static String exactly(String name) {
     return name.replaceAll("[\\\\%_]", "\\\\$0");
   }

@@ -32,7 +32,8 @@ class VisitsTest {
   }
 
   private static boolean isFreed(Visit visit) throws SQLException {
-    return visit.editor().connection().isClosed() && visit.browser().connection().isClosed();
+    return visit.editor().connection().isClosed()
+        && visit.browser().connection().isClosed();
   }
 
   @Test

@@ -19,10 +19,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Who gets an answer, and what the browser is told to allow. */
 class ConsoleSessionTest extends OnAConsole {
-  private static final Map<String, String> CREATE = Map.of("sql", "CREATE TABLE t (k INTEGER PRIMARY KEY)");
+  private static final Map<String, String> CREATE =
+      Map.of("sql", "CREATE TABLE t (k INTEGER PRIMARY KEY)");
 
   private HttpRequest.Builder signed(String call) {
-    return post(url, call, CREATE).header("Cookie", client.cookie).header("X-Bennu-Token", client.token);
+    return post(url, call, CREATE)
+        .header("Cookie", client.cookie)
+        .header("X-Bennu-Token", client.token);
   }
 
   private HttpResponse<String> get(String path) {
@@ -41,7 +44,15 @@ class ConsoleSessionTest extends OnAConsole {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"/Api.class", "/../Api.class", "/%2e%2e/app.js", "/web/app.js", "/none.js", "/app.js/"})
+  @ValueSource(
+      strings = {
+        "/Api.class",
+        "/../Api.class",
+        "/%2e%2e/app.js",
+        "/web/app.js",
+        "/none.js",
+        "/app.js/"
+      })
   void servesOnlyItsOwnFiles(String path) {
     assertThat(get(path).statusCode()).isEqualTo(404);
   }
@@ -50,7 +61,9 @@ class ConsoleSessionTest extends OnAConsole {
   void aFileThatTheBrowserHasIsNotSentAgain() {
     String tag = get("/ace.js").headers().firstValue("ETag").orElseThrow();
 
-    assertThat(send(HttpRequest.newBuilder(URI.create(url + "/ace.js")).header("If-None-Match", tag)).statusCode())
+    assertThat(
+            send(HttpRequest.newBuilder(URI.create(url + "/ace.js")).header("If-None-Match", tag))
+                .statusCode())
         .isEqualTo(304);
   }
 
@@ -74,10 +87,20 @@ class ConsoleSessionTest extends OnAConsole {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "null", "[]", "{", "{\"password\": secret}", "{\"name\": {}}", "{\"name\": \"T\", \"offset\": -1}"})
+  @ValueSource(
+      strings = {
+        "",
+        "null",
+        "[]",
+        "{",
+        "{\"password\": secret}",
+        "{\"name\": {}}",
+        "{\"name\": \"T\", \"offset\": -1}"
+      })
   void aBadBodyIsRefusedAndNotQuoted(String body) {
     for (String call : List.of("login", "sql", "rows")) {
-      HttpResponse<String> reply = send(signed(call).POST(HttpRequest.BodyPublishers.ofString(body)));
+      HttpResponse<String> reply =
+          send(signed(call).POST(HttpRequest.BodyPublishers.ofString(body)));
       assertThat(reply.statusCode()).isEqualTo(400);
       assertThat(reply.body()).contains("sqlState").doesNotContain("secret");
     }

@@ -42,7 +42,8 @@ class ConsoleTablesTest extends OnAConsole {
   private List<String> history(String table) throws SQLException {
     JsonNode key = client.call("rows", Map.of("name", table)).get("keys").get(0);
     List<String> events = new ArrayList<>();
-    for (JsonNode event : client.call("history", Map.of("name", table, "key", key)).get("events")) {
+    for (JsonNode event :
+        client.call("history", Map.of("name", table, "key", key)).get("events")) {
       events.add(event.get("column").asText() + "=" + event.get("value").asText());
     }
     return events;
@@ -59,7 +60,8 @@ class ConsoleTablesTest extends OnAConsole {
         "UPSERT INTO \"s.\".\"a_%\"\"\\; x\" VALUES ('k', 'text', 1.5)");
     Map<String, ?> target = Map.of("schema", "s.", "name", name, "key", List.of("k"));
 
-    assertThat(client.call("tables", Map.of("search", "..A_%")).findValuesAsText("name")).containsExactly(name);
+    assertThat(client.call("tables", Map.of("search", "..A_%")).findValuesAsText("name"))
+        .containsExactly(name);
     assertThat(client.call("table", target).get("columns").findValuesAsText("type"))
         .containsExactly("VARCHAR(9)", "VARCHAR", "DECIMAL(7,2)");
     assertThat(client.call("table", Map.of("name", name)).get("columns")).hasSize(1);
@@ -79,10 +81,15 @@ class ConsoleTablesTest extends OnAConsole {
         "CREATE VIEW sums AS SELECT v, SUM(k) AS s FROM t GROUP BY v",
         "UPSERT INTO t VALUES (1, 'a', ARRAY[1, 2])",
         "UPSERT INTO keyless VALUES (1)");
-    connection.unwrap(CellStore.class).createTable("raw", Family.named("A")).mutate(Mutation.of("r").put("A", "q", "v"));
+    connection
+        .unwrap(CellStore.class)
+        .createTable("raw", Family.named("A"))
+        .mutate(Mutation.of("r").put("A", "q", "v"));
 
     JsonNode tables = client.call("tables", Map.of()).get("tables");
-    assertThat(tables.findValuesAsText("name")).startsWith("FEW", "KEYLESS", "RAW", "SUMS", "T").contains("HEAT", "COLUMNS");
+    assertThat(tables.findValuesAsText("name"))
+        .startsWith("FEW", "KEYLESS", "RAW", "SUMS", "T")
+        .contains("HEAT", "COLUMNS");
     for (JsonNode table : tables) {
       Map<String, ?> target = Map.of("schema", table.get("schema"), "name", table.get("name"));
       assertThat(client.call("rows", target).get("grid").get("columns"))
@@ -96,14 +103,19 @@ class ConsoleTablesTest extends OnAConsole {
     run(
         connection,
         "CREATE TABLE t (a INTEGER NOT NULL, b INTEGER NOT NULL, v INTEGER, PRIMARY KEY (a, b DESC)) SALT_BUCKETS=4",
-        IntStream.range(0, 150).mapToObj(i -> "(%d, %d, 0)".formatted(i / 10, i % 10)).collect(Collectors.joining(",", "UPSERT INTO t VALUES ", "")));
+        IntStream.range(0, 150)
+            .mapToObj(i -> "(%d, %d, 0)".formatted(i / 10, i % 10))
+            .collect(Collectors.joining(",", "UPSERT INTO t VALUES ", "")));
     long before = markTime();
     run(connection, "UPDATE t SET v = 1", "ALTER TABLE t RENAME COLUMN b TO c");
 
     assertThat(page(T)).hasSize(100).startsWith(List.of("0", "9", "1"), List.of("0", "8", "1"));
-    assertThat(page(Map.of("name", "T", "offset", 100))).hasSize(50).startsWith(List.of("10", "9", "1"));
+    assertThat(page(Map.of("name", "T", "offset", 100)))
+        .hasSize(50)
+        .startsWith(List.of("10", "9", "1"));
     assertThat(page(Map.of("name", "T", "key", List.of("3")))).hasSize(10);
-    assertThat(page(Map.of("name", "T", "key", List.of("3", "4"), "asOf", before))).containsExactly(List.of("3", "4", "0"));
+    assertThat(page(Map.of("name", "T", "key", List.of("3", "4"), "asOf", before)))
+        .containsExactly(List.of("3", "4", "0"));
     assertThat(page(Map.of("name", "T", "asOf", before - 600_000))).isEmpty();
     fails("22018", () -> page(Map.of("name", "T", "key", List.of("x"))));
   }
@@ -148,13 +160,18 @@ class ConsoleTablesTest extends OnAConsole {
         "UPSERT INTO t VALUES (1, 'b')");
 
     assertThat(history("T")).containsExactly("V=gone", "V=a", "EXTRA=7", "V=null", "V=b", "V=b");
-    assertThat(client.call("history", Map.of("name", "T", "key", List.of("1"))).get("ends")).hasSize(1);
+    assertThat(client.call("history", Map.of("name", "T", "key", List.of("1"))).get("ends"))
+        .hasSize(1);
   }
 
   @Test
   void aRawTableHasAHistory() throws SQLException {
-    CellTable table = connection.unwrap(CellStore.class).createTable("t", Family.named("A").versions(3));
-    table.mutate(Mutation.of("r").put("A", "q", 4, "old").put("A", "q", 15, "new").put("A", "_0", 16, "own"));
+    CellTable table =
+        connection.unwrap(CellStore.class).createTable("t", Family.named("A").versions(3));
+    table.mutate(Mutation.of("r")
+        .put("A", "q", 4, "old")
+        .put("A", "q", 15, "new")
+        .put("A", "_0", 16, "own"));
 
     assertThat(history("T")).containsExactly("q=old", "q=new", "_0=own");
   }
@@ -175,7 +192,9 @@ class ConsoleTablesTest extends OnAConsole {
 
     assertThat(page(row)).containsExactly(List.of("1", "Anne"));
     assertThat(history("T")).containsExactly("NAME=Ann", "NAME=Anne");
-    assertThat(client.call("tables", Map.of()).toString()).contains("\"T\"").doesNotContain("HIDDEN");
+    assertThat(client.call("tables", Map.of()).toString())
+        .contains("\"T\"")
+        .doesNotContain("HIDDEN");
     for (String call : List.of("table", "rows", "history", "heat", "spots")) {
       assertThat(client.call(call, row).toString()).as(call).doesNotContainIgnoringCase("hidden");
     }
@@ -194,26 +213,35 @@ class ConsoleTablesTest extends OnAConsole {
 
     assertThat(page(T)).containsExactly(List.of("k", "own"));
     assertThat(history("T")).containsExactly("V=own");
-    assertThat(client.call("heat", T).get("rangeStarts")).map(JsonNode::asText).containsExactly("('k')");
+    assertThat(client.call("heat", T).get("rangeStarts"))
+        .map(JsonNode::asText)
+        .containsExactly("('k')");
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {
-    "(k INTEGER PRIMARY KEY, v VARCHAR)",
-    "(k INTEGER, v VARCHAR)",
-    "(k INTEGER GENERATED BY DEFAULT AS IDENTITY, v VARCHAR UNIQUE, n BIGINT GENERATED ALWAYS AS IDENTITY, CONSTRAINT \"p k\" PRIMARY KEY (k DESC), CHECK (v <> ') CONSTRAINT x')) HISTORY='2 days'"
-  })
+  @ValueSource(
+      strings = {
+        "(k INTEGER PRIMARY KEY, v VARCHAR)",
+        "(k INTEGER, v VARCHAR)",
+        "(k INTEGER GENERATED BY DEFAULT AS IDENTITY, v VARCHAR UNIQUE, n BIGINT GENERATED ALWAYS AS IDENTITY, CONSTRAINT \"p k\" PRIMARY KEY (k DESC), CHECK (v <> ') CONSTRAINT x')) HISTORY='2 days'"
+      })
   void theSuggestedSaltedCopyRuns(String definition) throws SQLException {
     run(
         connection,
         "CREATE TABLE \"s(\".t " + definition,
-        IntStream.range(0, 200).mapToObj(k -> "(%d, '%<d')".formatted(k)).collect(Collectors.joining(",", "UPSERT INTO \"s(\".t (k, v) VALUES ", "")));
+        IntStream.range(0, 200)
+            .mapToObj(k -> "(%d, '%<d')".formatted(k))
+            .collect(Collectors.joining(",", "UPSERT INTO \"s(\".t (k, v) VALUES ", "")));
 
-    client.sql(client.call("heat", Map.of("schema", "s(", "name", "T")).get("saltedCopy").asText());
+    client.sql(client
+        .call("heat", Map.of("schema", "s(", "name", "T"))
+        .get("saltedCopy")
+        .asText());
     assertThat(rows(connection, "SELECT * FROM \"s(\".t_salted ORDER BY k"))
         .hasSize(200)
         .isEqualTo(rows(connection, "SELECT * FROM \"s(\".t ORDER BY k"));
-    assertThat(rows(connection, "SHOW CREATE TABLE \"s(\".t_salted").get(0)).contains("SALT_BUCKETS=8");
+    assertThat(rows(connection, "SHOW CREATE TABLE \"s(\".t_salted").get(0))
+        .contains("SALT_BUCKETS=8");
     assertThat(client.call("spots", Map.of()).findValuesAsText("name")).containsExactly("T");
   }
 }
