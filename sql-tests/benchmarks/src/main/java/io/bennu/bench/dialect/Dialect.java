@@ -7,6 +7,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +53,9 @@ public class Dialect extends Syntax {
 
   /** Opens a connection that reads the past, if {@link #hasTimeTravel}. */
   public Connection connectAt(long epochMillis) throws SQLException {
-    return open(Map.of("CurrentSCN", Long.toString(epochMillis)));
+    Map<String, String> settings = new HashMap<>(settings());
+    settings.put("CurrentSCN", Long.toString(epochMillis));
+    return open(settings);
   }
 
   public boolean hasTimeTravel() {
