@@ -22,7 +22,7 @@ class ManualTest {
   Path dir;
 
   @ParameterizedTest
-  @ValueSource(strings = {"command-line.md", "load-and-export.md"})
+  @ValueSource(strings = {"command-line.md", "load-and-export.md", "backup.md"})
   void examplesPrintWhatTheManualShows(String page) throws IOException {
     String manual = Files.readString(Path.of("../../docs", page));
     var steps =
@@ -36,11 +36,16 @@ class ManualTest {
       } else {
         assertThat(command).startsWith("./bennu ");
         Run run = Run.bennu(arguments(command));
-        assertThat((run.out() + run.err()).replace(dir + "/", ""))
+        assertThat(steady((run.out() + run.err()).replace(dir + "/", "")))
             .as(command)
-            .isEqualTo(step.get(1));
+            .isEqualTo(steady(step.get(1)));
       }
     }
+  }
+
+  /** Without the time and the sizes that a backup prints, which differ from run to run. */
+  private static String steady(String output) {
+    return output.replaceAll("state of .* UTC|(copied|of|backup's|and) \\d+ bytes", "...");
   }
 
   private String[] arguments(String command) {

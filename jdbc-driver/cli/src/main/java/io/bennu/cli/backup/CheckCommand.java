@@ -46,6 +46,7 @@ public final class CheckCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, SQLException {
     if (!url.startsWith("jdbc:") && new File(url).isDirectory()) {
+      ExistingDatabase.refuseWithoutUrl(Path.of(url));
       Reports.printForBackup(streams, BackupCheck.run(Path.of(url)));
     } else {
       try (Connection connection = ExistingDatabase.open(url, credentials)) {

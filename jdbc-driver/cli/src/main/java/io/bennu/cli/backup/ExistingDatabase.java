@@ -23,8 +23,7 @@ final class ExistingDatabase {
   static Connection open(String url, Credentials credentials) throws IOException, SQLException {
     if (url.startsWith(FILE)) {
       Path folder = Path.of(url.substring(FILE.length()).split(";", 2)[0]);
-      if (!Files.exists(folder.resolve("bennu.format"))
-          && !Files.exists(folder.resolve("entries"))) {
+      if (!isDatabase(folder)) {
         throw SqlError.CANNOT_CONNECT.with(
             BackupCheck.isBackup(folder)
                 ? folder + " is a backup, and not a database. Restore it first."
@@ -32,5 +31,18 @@ final class ExistingDatabase {
       }
     }
     return credentials.open(url);
+  }
+
+  /** Refuses a database's folder where that of a backup is expected. */
+  static void refuseWithoutUrl(Path folder) {
+    if (isDatabase(folder)) {
+      throw SqlError.BAD_ARGUMENT.with(
+          folder + " is a database, and not a backup. Name it as " + FILE + folder + ".");
+    }
+  }
+
+  /** One that has lost some of its files is opened too, for the error that names them. */
+  private static boolean isDatabase(Path folder) {
+    return Files.exists(folder.resolve("bennu.format")) || Files.exists(folder.resolve("entries"));
   }
 }
