@@ -11,20 +11,7 @@ final class Period {
   /**
    * Each tenant's sessions have samples of their own, or the weights would tell of other tenants.
    */
-  record Source(long tableId, String tenant, boolean writes) {
-    @Override
-    public boolean equals(Object other) {
-      return other instanceof Source source
-          && tableId == source.tableId
-          && writes == source.writes
-          && tenant.equals(source.tenant);
-    }
-
-    @Override
-    public int hashCode() {
-      return 2 * (31 * tenant.hashCode() + (int) tableId) + (writes ? 1 : 0);
-    }
-  }
+  record Source(long tableId, String tenant, boolean writes) {}
 
   /** In epoch milliseconds. */
   final long start;
