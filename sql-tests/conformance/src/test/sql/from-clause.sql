@@ -38,6 +38,11 @@ SELECT name, tag, n FROM shop LEFT JOIN UNNEST(tags) WITH ORDINALITY t(tag, n) O
 = a | y | 2
 = b | z | 1
 = d | NULL | NULL
+SELECT name, tag FROM shop LEFT JOIN UNNEST(tags) WITH ORDINALITY t(tag, n) ON TRUE ORDER BY 1, 2;
+= a | x
+= a | y
+= b | z
+= d | NULL
 SELECT name, tag FROM shop LEFT JOIN UNNEST(tags) tag ON tag = 'y' ORDER BY 1;
 = a | y
 = b | NULL

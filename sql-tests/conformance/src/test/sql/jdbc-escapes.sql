@@ -9,6 +9,10 @@ SELECT {fn DAYNAME({d '2024-02-04'})}, {fn MONTHNAME({ts '2024-02-04 01:02:03'})
 SELECT {fn CONVERT(12, SQL_CHAR)} || '.', {fn CONVERT({fn CONCAT('1', '2')}, INTEGER)} + 1,
   {fn CONVERT(1, BIT)};
 = 12. | 13 | true
+SELECT {fn CONCAT('a')}, {fn CONCAT('a', 'b', 'c')};
+= a | abc
+SELECT {fn MOD(7)};
+! 42883
 SELECT {fn CONVERT(1)};
 ! 42601
 SELECT {fn LENGTH('a') + 1};

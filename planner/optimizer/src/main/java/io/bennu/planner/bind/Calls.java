@@ -28,6 +28,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import org.apache.calcite.sql.SqlBinaryOperator;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlFunction;
@@ -162,7 +163,12 @@ final class Calls {
     } catch (RuntimeException | AssertionError e) {
       return function(name, call.getOperandList(), call);
     }
-    return describe(standard);
+    // Calcite makes an operator's call of any number of operands.
+    return standard instanceof SqlCall infix
+            && infix.getOperator() instanceof SqlBinaryOperator
+            && infix.operandCount() != 2
+        ? function(name, call.getOperandList(), call)
+        : describe(standard);
   }
 
   private Meaning trim(SqlCall call) {

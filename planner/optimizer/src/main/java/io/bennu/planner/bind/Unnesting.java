@@ -32,9 +32,9 @@ final class Unnesting {
 
   /** The same, but with a row of NULLs where there is no element. */
   static Plan padded(Plan plan) {
-    Unnest unnest = (Unnest) plan.inputs().get(0);
-    return plan.withInputs(
-        List.of(new Unnest(unnest.input(), unnest.arrays(), unnest.elementTypes(), true)));
+    return plan instanceof Unnest unnest
+        ? new Unnest(unnest.input(), unnest.arrays(), unnest.elementTypes(), true)
+        : plan.withInputs(List.of(padded(plan.inputs().get(0))));
   }
 
   private static Plan plan(Plan given, int width, SqlCall written, SqlText text) {
