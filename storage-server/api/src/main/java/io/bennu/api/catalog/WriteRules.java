@@ -1,9 +1,11 @@
 package io.bennu.api.catalog;
 
 import io.bennu.api.Write;
+import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.StoredForm;
+import io.bennu.api.type.TypeKind;
 import io.bennu.api.type.ValueSize;
 import io.bennu.api.type.Values;
 import io.bennu.api.vector.Batch;
@@ -54,12 +56,7 @@ public final class WriteRules {
     if (vector instanceof BytesVector bytes) {
       for (int row = 0; row < size; row++) {
         if (!bytes.isNull(row) && !fits(type, bytes.data(), bytes.start(row), bytes.end(row))) {
-          int length = bytes.end(row) - bytes.start(row);
-          throw length > DataType.MAX_VALUE_BYTES
-              ? ValueSize.tooLarge("A value for " + table + "." + column.name())
-              : SqlError.VALUE_TOO_LONG.with(
-                  "A value of %d bytes does not fit column %s.%s, of type %s."
-                      .formatted(length, table, column.name(), type));
+          throw misfit(table, column, bytes.end(row) - bytes.start(row));
         }
       }
       return;
@@ -80,11 +77,23 @@ public final class WriteRules {
     boolean withinPrecision = type.precision() == 0 || length <= type.precision();
     return length <= DataType.MAX_VALUE_BYTES
         && switch (type.category()) {
-          case TEMPORAL -> length == StoredForm.TIMESTAMP_BYTES;
           case TEXT -> withinPrecision || characters(data, from, to) <= type.precision();
           case BINARY -> withinPrecision;
-          default -> length > 0;
+          default -> StoredForm.isValid(type, data, from, to);
         };
+  }
+
+  private static BennuException misfit(TableName table, Column column, int length) {
+    TypeKind.Category category = column.type().category();
+    if (length > DataType.MAX_VALUE_BYTES) {
+      return ValueSize.tooLarge("A value for " + table + "." + column.name());
+    } else if (category == TypeKind.Category.TEXT || category == TypeKind.Category.BINARY) {
+      return SqlError.VALUE_TOO_LONG.with(
+          "A value of %d bytes does not fit column %s.%s, of type %s."
+              .formatted(length, table, column.name(), column.type()));
+    }
+    return SqlError.BAD_CAST.with("The bytes for column %s.%s are not the stored form of a %s."
+        .formatted(table, column.name(), column.type()));
   }
 
   private static int characters(byte[] utf8, int from, int to) {

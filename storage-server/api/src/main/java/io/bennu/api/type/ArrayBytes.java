@@ -47,11 +47,15 @@ final class ArrayBytes {
   }
 
   private static void putLong(long value, ByteWriter out) {
-    int length = (Long.SIZE + 7 - Long.numberOfLeadingZeros(value < 0 ? ~value : value)) / 8;
+    int length = lengthOf(value);
     out.putByte(value < 0 ? MINUS_ONE - length : ZERO + length);
     for (int i = length - 1; i >= 0; i--) {
       out.putByte((int) (value >> (8 * i)));
     }
+  }
+
+  private static int lengthOf(long value) {
+    return (Long.SIZE + 7 - Long.numberOfLeadingZeros(value < 0 ? ~value : value)) / 8;
   }
 
   private static void putBytes(byte[] value, ByteWriter out) {
@@ -98,11 +102,64 @@ final class ArrayBytes {
       in.skip(zero + 2L - start);
       return StoredForm.box(element, data, start, zero);
     }
+    ByteWriter value = unescaped(in);
+    return StoredForm.box(element, value.array(), 0, value.size());
+  }
+
+  private static ByteWriter unescaped(ByteReader in) {
     ByteWriter value = new ByteWriter(16);
     for (int next = next(in); next != 0 || next(in) == ESCAPED_ZERO; next = next(in)) {
       value.putByte(next);
     }
-    return StoredForm.box(element, value.array(), 0, value.size());
+    return value;
+  }
+
+  /** Whether {@link #encode} could have given these bytes. */
+  static boolean isValid(DataType element, byte[] data, int from, int to) {
+    int at = from;
+    while (at < to && data[at] != END) {
+      if (data[at] == NULL) {
+        at++;
+      } else {
+        at = element.storedAsLong()
+            ? afterLong(element, data, at, to)
+            : afterBytes(element, data, at, to);
+      }
+    }
+    return at == to - 1;
+  }
+
+  /** The end of the element that starts here, or {@code to} if it is not valid. */
+  private static int afterLong(DataType element, byte[] data, int start, int to) {
+    int tag = data[start] & 0xFF;
+    int length = tag < ZERO ? MINUS_ONE - tag : tag - ZERO;
+    if (length >= to - start) {
+      return to;
+    }
+    long value = tag < ZERO ? -1 : 0;
+    for (int i = 1; i <= length; i++) {
+      value = value << 8 | (data[start + i] & 0xFF);
+    }
+    boolean valid = length == lengthOf(value)
+        && (value < 0) == (tag < ZERO)
+        && value >= element.minLong()
+        && value <= element.maxLong();
+    return valid ? start + 1 + length : to;
+  }
+
+  private static int afterBytes(DataType element, byte[] data, int start, int to) {
+    int end = start + 1;
+    while (end + 1 < to && (data[end] != 0 || (data[end + 1] & 0xFF) == ESCAPED_ZERO)) {
+      end++;
+    }
+    if (data[start] != BYTES || end + 1 >= to || data[end + 1] != END_OF_BYTES) {
+      return to;
+    } else if (element.category() == TypeKind.Category.TEXT
+        || element.category() == TypeKind.Category.BINARY) {
+      return end + 2;
+    }
+    ByteWriter value = unescaped(new ByteReader(data, start + 1, to));
+    return StoredForm.isValid(element, value.array(), 0, value.size()) ? end + 2 : to;
   }
 
   private static int next(ByteReader in) {

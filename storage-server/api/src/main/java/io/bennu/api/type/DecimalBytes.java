@@ -146,6 +146,26 @@ public final class DecimalBytes {
     }
   }
 
+  /** Whether the bytes are the one form of a number that the type holds. */
+  static boolean isValid(DataType type, byte[] data, int from, int to) {
+    if (from == to || data[from] == ZERO) {
+      return to - from == 1;
+    }
+    int pairs = pairCount(data, from, to);
+    boolean valid = pairs > 0
+        && pairs <= DataType.MAX_DECIMAL_DIGITS / 2
+        && (data[from] == POSITIVE || (data[from] == NEGATIVE && data[to - 1] == -1))
+        && pair(data, from, 0) >= 10
+        && pair(data, from, pairs - 1) != 0;
+    for (int index = 0; valid && index < pairs; index++) {
+      valid = Integer.compareUnsigned(pair(data, from, index), 100) < 0;
+    }
+    return valid
+        && (type.precision() == 0
+            || (exponent(data, from) <= type.precision() - type.scale()
+                && scale(data, from, to) <= type.scale()));
+  }
+
   /** Returns the value without trailing zeros. */
   static BigDecimal decode(byte[] data, int from, int to) {
     int scale = scale(data, from, to);

@@ -110,6 +110,21 @@ public final class StoredForm {
     };
   }
 
+  /** Whether {@link #toBytes} could have given these bytes, apart from the type's length. */
+  public static boolean isValid(DataType type, byte[] data, int from, int to) {
+    return switch (type.category()) {
+      case UUID -> to - from == 2 * Long.BYTES;
+      case ARRAY -> ArrayBytes.isValid(type.elementType(), data, from, to);
+      case DECIMAL -> DecimalBytes.isValid(type, data, from, to);
+      case TEMPORAL ->
+        to - from == TIMESTAMP_BYTES
+            && timestampMillis(data, from) >= type.kind().min()
+            && Integer.compareUnsigned(timestampNanos(data, from), NANOS_PER_MILLI) < 0;
+      case TEXT, BINARY -> true;
+      case BOOLEAN, INTEGER, FLOATING -> false;
+    };
+  }
+
   public static void setTimestamp(byte[] data, int at, long epochMillis, int nanosOfMilli) {
     Bytes.setOrderedLong(data, at, epochMillis);
     Bytes.setInt(data, at + Long.BYTES, Integer.reverseBytes(nanosOfMilli));
