@@ -4,10 +4,10 @@ import io.bennu.api.Database;
 import io.bennu.api.access.Login;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteWriter;
+import io.bennu.api.plan.Moment;
 import io.bennu.avatica.thin.Call;
 import io.bennu.avatica.thin.Reply;
 import io.bennu.jdbc.ServedConnection;
-import java.time.ZoneId;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +42,7 @@ final class ThinEndpoint {
       if (call instanceof Call.Open open) {
         Login login = ServedConnection.login(open.properties(), client);
         ThinSession opened = new ThinSession(
-            new ServedConnection(database, login, open.properties(), ZoneId.of(open.zone())));
+            new ServedConnection(database, login, open.properties(), Moment.zoneOf(open.zone())));
         session = opened;
         key = open.key();
         sessions.putIfAbsent(key, opened);

@@ -1,10 +1,10 @@
 package io.bennu.avatica;
 
-import static java.util.Objects.requireNonNull;
-
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteWriter;
+import io.bennu.api.io.Shapes;
+import io.bennu.api.type.Values;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchCodec;
 import io.bennu.avatica.stock.FrameSize;
@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 /** The server's end of one thin connection. One thread calls it, and any thread may stop it. */
 final class ThinSession {
   private static final int MAX_CURSORS = 10_000;
+  private static final int MAX_ROWS_WITHOUT_VALUES = 1_000_000;
   private static final Duration PING_TIMEOUT = Duration.ofMinutes(1);
 
   private final ServedConnection connection;
@@ -154,6 +155,7 @@ final class ThinSession {
     Interrupter interrupter = start();
     ThinStatements.Entry entry = statements.find(run.text());
     int width = entry.command.parameterTypes().size();
+    requireRows(run, width);
     Parameters bound = batch == 0
         ? ServedConnection.parameters(width, run.rows(), run.values())
         : parked.finish(batch, width, run.values());
@@ -174,6 +176,18 @@ final class ThinSession {
         shape == run.knownShape() ? null : columns(rows.shape()),
         // A write has taken effect, so a late cancel must not make it look failed.
         firstFrame(run.query() ? rows : rows.again(), interrupter, batches));
+  }
+
+  /** The number of rows sizes arrays, so the values that were sent must bear it out. */
+  private static void requireRows(Call.Run run, int width) {
+    if (run.rows() < 0
+        || (run.rows() > 1 && (long) run.rows() * width != run.values().size())) {
+      throw SqlError.PROTOCOL_VIOLATION.with("The values of a batch are not whole rows.");
+    } else if (width == 0 && run.rows() > MAX_ROWS_WITHOUT_VALUES) {
+      throw SqlError.LIMIT_EXCEEDED.with(
+          "A batch may run a statement without parameters at most %d times. Use smaller batches."
+              .formatted(MAX_ROWS_WITHOUT_VALUES));
+    }
   }
 
   private Reply.Result runAll(List<String> batch) {
@@ -225,20 +239,35 @@ final class ThinSession {
       case COMMIT -> session.commit();
       case ROLLBACK -> session.rollback();
       case SET_AUTO_COMMIT -> session.setAutoCommit(Boolean.TRUE.equals(argument));
-      case SET_ISOLATION -> session.setIsolation(Isolation.valueOf(String.valueOf(argument)));
+      case SET_ISOLATION -> session.setIsolation(isolation(argument));
       case SET_READ_ONLY -> session.setReadOnly(Boolean.TRUE.equals(argument));
       case SET_SCHEMA -> session.setDefaultSchema(String.valueOf(argument));
       case SET_APPLICATION -> session.setApplication(String.valueOf(argument));
       case SET_SAVEPOINT -> {
-        return session.setSavepoint((String) argument);
+        return session.setSavepoint(argument == null ? null : as(String.class, argument));
       }
-      case ROLLBACK_TO -> session.rollbackTo((Long) requireNonNull(argument));
-      case RELEASE_SAVEPOINT -> session.releaseSavepoint((Long) requireNonNull(argument));
+      case ROLLBACK_TO -> session.rollbackTo(as(Long.class, argument));
+      case RELEASE_SAVEPOINT -> session.releaseSavepoint(as(Long.class, argument));
       case DROP_LEFTOVERS -> session.dropLeftovers();
       case PING -> session.ping(PING_TIMEOUT);
       case CLOSE -> close();
     }
     return null;
+  }
+
+  private static Isolation isolation(@Nullable Object name) {
+    return Arrays.stream(Isolation.values())
+        .filter(level -> level.name().equals(name))
+        .findFirst()
+        .orElseThrow(() -> Shapes.unknown("isolation level " + Values.toSql(name)));
+  }
+
+  private static <T> T as(Class<T> type, @Nullable Object argument) {
+    if (argument == null || !type.isInstance(argument)) {
+      throw SqlError.PROTOCOL_VIOLATION.with(
+          Values.toSql(argument) + " does not name a savepoint.");
+    }
+    return type.cast(argument);
   }
 
   void cancel(long call) {

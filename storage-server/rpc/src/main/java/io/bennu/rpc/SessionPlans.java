@@ -5,6 +5,7 @@ import io.bennu.api.PreparedPlan;
 import io.bennu.api.Store;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.memory.Expendable;
+import io.bennu.api.plan.PlanCheck;
 import io.bennu.rpc.proto.SessionProto.Open;
 import io.bennu.rpc.wire.Messages;
 import io.bennu.rpc.wire.Protocol;
@@ -23,14 +24,18 @@ final class SessionPlans {
   PreparedPlan plan(Open request) {
     int slot = slot(request);
     return request.hasPlan()
-        ? keep(slot, store.prepare(Messages.decode(Messages.PLAN, request.getPlan())))
+        ? keep(
+            slot,
+            store.prepare(PlanCheck.checked(Messages.decode(Messages.PLAN, request.getPlan()))))
         : held(slot, PreparedPlan.class);
   }
 
   PreparedChange change(Open request) {
     int slot = slot(request);
     return request.hasPlan()
-        ? keep(slot, store.prepare(Messages.decode(Messages.CHANGE, request.getPlan())))
+        ? keep(
+            slot,
+            store.prepare(PlanCheck.checked(Messages.decode(Messages.CHANGE, request.getPlan()))))
         : held(slot, PreparedChange.class);
   }
 

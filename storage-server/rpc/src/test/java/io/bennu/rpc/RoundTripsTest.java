@@ -11,6 +11,7 @@ import io.bennu.api.Snapshot;
 import io.bennu.api.Store;
 import io.bennu.api.Write;
 import io.bennu.api.plan.Expr;
+import io.bennu.api.plan.Operator;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
@@ -27,8 +28,9 @@ class RoundTripsTest extends ServedMock {
   private static final Object[] NO_ROWS = MockDatabase.script(0, Then.END);
 
   private static Plan planOfSize(int bytes) {
+    Expr text = new Expr.Literal("x".repeat(bytes), DataType.VARCHAR);
     return new Plan.Filter(
-        MockDatabase.NUMBERS, new Expr.Literal("x".repeat(bytes), DataType.VARCHAR));
+        MockDatabase.NUMBERS, new Expr.Call(Operator.IS_NOT_NULL, List.of(text), DataType.BOOLEAN));
   }
 
   @Test

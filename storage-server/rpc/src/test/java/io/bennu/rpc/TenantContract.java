@@ -16,6 +16,7 @@ import static io.bennu.rpc.Statements.name;
 import static io.bennu.rpc.Statements.sequence;
 import static io.bennu.rpc.Statements.view;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.bennu.api.Commit;
 import io.bennu.api.ReadView;
@@ -92,20 +93,24 @@ abstract class TenantContract extends CatalogContract {
 
     TableSchema disguised =
         new SchemaBuilder(whole).options(TableOptions.DEFAULT).build();
-    Expr always = test(
-        Operator.OR, new Expr.Literal(true, DataType.BOOLEAN), test(Operator.IS_NOT_NULL, KEY));
     DataType tenantType = whole.columns().get(0).type();
+    Expr always = test(
+        Operator.OR,
+        new Expr.Literal(true, DataType.BOOLEAN),
+        test(Operator.IS_NOT_NULL, new Expr.Field(0, tenantType)));
     Expr theirs =
         test(Operator.EQUAL, new Expr.Field(-1, tenantType), new Expr.Literal("bolt", tenantType));
     Plan.Scan scan = (Plan.Scan) scan(disguised);
     for (ReadView view : List.of(
         ReadView.LATEST, new ReadView(null, Long.MAX_VALUE - 1), at(closeLater(acme.snapshot())))) {
-      assertThat(run(
-              acme,
-              new Plan.Concat(
-                  List.of(scan, scan.withKeyFilter(always), scan.withKeyFilter(theirs))),
-              view))
+      assertThat(run(acme, new Plan.Concat(List.of(scan, scan.withKeyFilter(always))), view))
           .containsExactly(row("acme", 1L, 10L), row("acme", 1L, 10L));
+      if (acme.isRemote()) {
+        assertThatThrownBy(() -> run(acme, scan.withKeyFilter(theirs), view))
+            .hasMessageContaining("a field that its input lacks");
+      } else {
+        assertThat(run(acme, scan.withKeyFilter(theirs), view)).isEmpty();
+      }
     }
     assertThat(acme.statistics(whole.id())).isEqualTo(new TableStatistics(1, Map.of()));
     assertThat(acme.estimateRows(whole.id())).isEqualTo(1);

@@ -18,7 +18,7 @@ public sealed interface Call {
   /** Its last part is the version of these records and of {@link Reply}. */
   String CONTENT_TYPE = "application/vnd.bennu.thin.1";
 
-  RecordCodec<Call> CODEC = RecordCodec.of(Call.class);
+  RecordCodec<Call> CODEC = RecordCodec.foreign(Call.class);
 
   /**
    * All that it takes to prepare a statement, so a server may forget any that it has prepared.

@@ -15,6 +15,7 @@ import io.bennu.api.catalog.TableView;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
+import io.bennu.api.plan.ExprCheck;
 import io.bennu.api.type.DataType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -136,6 +137,7 @@ record Target(TableSchema table, List<TableView> views, TableSchema visible) {
               .formatted(definition.sql()));
     }
     if (!(expr instanceof Expr.Field field)) {
+      ExprCheck.checkOwn(expr);
       return expr.mapOperands(operand -> resolve(definition, operand));
     }
     Column column = column(definition, field.index());

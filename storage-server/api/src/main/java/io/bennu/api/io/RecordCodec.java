@@ -29,13 +29,15 @@ public final class RecordCodec<T> {
 
   private final Class<T> type;
   private final @Nullable Recurring recurring;
+  private final boolean foreign;
 
   /** Found at first use, which loads every case of a sealed type. */
   private volatile @Nullable Shape shape;
 
-  private RecordCodec(Class<T> type, @Nullable Recurring recurring) {
+  private RecordCodec(Class<T> type, @Nullable Recurring recurring, boolean foreign) {
     this.type = type;
     this.recurring = recurring;
+    this.foreign = foreign;
   }
 
   private Shape shape() {
@@ -49,12 +51,17 @@ public final class RecordCodec<T> {
 
   /** For a record, or a sealed interface of records. Keep the result: any thread may use it. */
   public static <T> RecordCodec<T> of(Class<T> type) {
-    return new RecordCodec<>(type, null);
+    return new RecordCodec<>(type, null, false);
+  }
+
+  /** Likewise for bytes that anyone may have made. It refuses a null that is not declared. */
+  public static <T> RecordCodec<T> foreign(Class<T> type) {
+    return new RecordCodec<>(type, null, true);
   }
 
   /** A codec of another format, in which these immutable parts are {@link Recurring}. */
   public RecordCodec<T> withRecurring(Class<? extends Record> part) {
-    return new RecordCodec<>(type, new Recurring(part));
+    return new RecordCodec<>(type, new Recurring(part), foreign);
   }
 
   public void write(T value, ByteWriter out) {
@@ -62,7 +69,7 @@ public final class RecordCodec<T> {
   }
 
   public T read(ByteReader in) {
-    return present(shape().read(new Shape.Reading(in, recurring)));
+    return present(shape().read(new Shape.Reading(in, recurring, foreign)));
   }
 
   /** A count, then each item on its own. */

@@ -7,6 +7,8 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A record, as its components in order. It is made by its constructor, whose checks so apply. */
@@ -21,6 +23,9 @@ final class RecordShape implements Shape {
     final Method[] accessors;
     final Shape[] shapes;
     final Constructor<?> constructor;
+
+    /** For each component. Found when first needed, as loading annotations would slow a start. */
+    volatile @Nullable List<Predicate<@Nullable Object>> nullTests;
 
     Members(Class<?> type) throws NoSuchMethodException {
       RecordComponent[] parts = type.getRecordComponents();
@@ -93,6 +98,9 @@ final class RecordShape implements Shape {
         values[i] = all.shapes[i].read(from);
       }
       from.depth--;
+      if (from.foreign) {
+        checkNulls(all, values);
+      }
       return all.constructor.newInstance(values);
     } catch (InvocationTargetException e) {
       throw e.getCause() instanceof BennuException refusal
@@ -100,6 +108,22 @@ final class RecordShape implements Shape {
           : SqlError.DAMAGED_DATA.with("A record holds a " + name() + " that is not valid.", e);
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException(e);
+    }
+  }
+
+  private void checkNulls(Members all, @Nullable Object[] values) {
+    List<Predicate<@Nullable Object>> tests = all.nullTests;
+    if (tests == null) {
+      tests = Arrays.stream(type.getRecordComponents())
+          .map(part -> Nulls.allowedBy(part.getAnnotatedType()))
+          .toList();
+      all.nullTests = tests;
+    }
+    for (int i = 0; i < values.length; i++) {
+      if (!tests.get(i).test(values[i])) {
+        throw SqlError.DAMAGED_DATA.with(
+            "A record holds a " + name + " that lacks its " + all.accessors[i].getName() + ".");
+      }
     }
   }
 

@@ -42,7 +42,7 @@ final class Recurring {
     int slot = (int) Bytes.hash(bytes, 0, bytes.length) & (SLOTS - 1);
     Known known = read.get(slot);
     if (known == null || !Arrays.equals(known.bytes, bytes)) {
-      Shape.Reading apart = new Shape.Reading(new ByteReader(bytes), null);
+      Shape.Reading apart = new Shape.Reading(new ByteReader(bytes), null, from.foreign);
       apart.depth = from.depth;
       known = keep(read, slot, new Known(shape.readContents(apart), bytes));
     }

@@ -45,10 +45,15 @@ interface Shape {
   final class Reading {
     final ByteReader in;
     final @Nullable Recurring recurring;
+
+    /** See {@link RecordCodec#foreign}. */
+    final boolean foreign;
+
     private final List<Object> shared = new ArrayList<>();
     int depth;
 
-    Reading(ByteReader in, @Nullable Recurring recurring) {
+    Reading(ByteReader in, @Nullable Recurring recurring, boolean foreign) {
+      this.foreign = foreign;
       this.in = in;
       this.recurring = recurring;
     }

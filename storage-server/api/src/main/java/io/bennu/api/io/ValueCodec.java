@@ -95,15 +95,28 @@ public final class ValueCodec {
       case TRUE -> true;
       case INTEGER -> in.getLong();
       case FLOATING -> Double.longBitsToDouble(in.getLong());
-      case DECIMAL -> {
-        int scale = (int) in.getLong();
-        yield new BigDecimal(new BigInteger(in.getBytes()), scale);
-      }
+      case DECIMAL -> decimal(in.getLong(), in.getBytes());
       case TEXT -> in.getString();
       case BINARY -> in.getBytes();
-      case INSTANT -> Instant.ofEpochSecond(in.getLong(), in.getCount());
+      case INSTANT -> instant(in.getLong(), in.getCount());
       case UNIQUE_ID -> new UUID(in.getLong(), in.getLong());
       default -> throw SqlError.DAMAGED_DATA.with("A record holds a value of no known kind.");
     };
+  }
+
+  private static BigDecimal decimal(long scale, byte[] unscaled) {
+    if (scale != (int) scale || unscaled.length == 0) {
+      throw SqlError.DAMAGED_DATA.with("A record holds a decimal that is not valid.");
+    }
+    return new BigDecimal(new BigInteger(unscaled), (int) scale);
+  }
+
+  private static Instant instant(long seconds, int nanos) {
+    if (seconds < Instant.MIN.getEpochSecond()
+        || seconds > Instant.MAX.getEpochSecond()
+        || nanos > Instant.MAX.getNano()) {
+      throw SqlError.DAMAGED_DATA.with("A record holds a time that is not valid.");
+    }
+    return Instant.ofEpochSecond(seconds, nanos);
   }
 }

@@ -4,6 +4,7 @@ import io.bennu.api.error.SqlError;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.TemporalText;
 import io.bennu.api.type.Values;
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -23,6 +24,21 @@ import org.jspecify.annotations.Nullable;
 public record Moment(Expr value, String zone) {
   /** More digits than a year has. */
   private static final Pattern MILLIS = Pattern.compile("\\s*\\d{5,19}\\s*");
+
+  public Moment {
+    var unused = zoneOf(zone);
+  }
+
+  /** For an id that a client has sent. */
+  public static ZoneId zoneOf(String id) {
+    try {
+      return ZoneId.of(id);
+    } catch (DateTimeException e) {
+      throw SqlError.BAD_ARGUMENT.with(
+          "The database does not know the client's time zone %s. Use one like 'UTC' or '+05:30'."
+              .formatted(Values.toSql(id)));
+    }
+  }
 
   public Moment map(UnaryOperator<Expr> mapper) {
     return new Moment(mapper.apply(value), zone);

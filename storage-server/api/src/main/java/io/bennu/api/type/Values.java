@@ -70,6 +70,24 @@ public final class Values {
     return convert(type, value, true);
   }
 
+  /** Whether the value has the type's class, and the type holds it as it is. */
+  public static boolean isCanonical(DataType type, Object value) {
+    if (value instanceof List<?> elements) {
+      return type.isArray()
+          && elements.stream()
+              .allMatch(each -> each == null || isCanonical(type.elementType(), each));
+    }
+    try {
+      Object held = assign(type, value);
+      return held.getClass() == value.getClass()
+          && (!(held instanceof BigDecimal number)
+              || type.precision() == 0
+              || number.compareTo((BigDecimal) value) == 0);
+    } catch (BennuException e) {
+      return false;
+    }
+  }
+
   private static Object convert(DataType type, Object value, boolean explicit) {
     return switch (type.category()) {
       case BOOLEAN -> toBoolean(type, value);

@@ -30,21 +30,22 @@ import org.jspecify.annotations.Nullable;
 /** The Store API's values, to and from the fields of messages. */
 public final class Messages {
   public static final RecordCodec<Plan> PLAN =
-      RecordCodec.of(Plan.class).withRecurring(TableSchema.class);
+      RecordCodec.foreign(Plan.class).withRecurring(TableSchema.class);
   public static final RecordCodec<Change> CHANGE =
-      RecordCodec.of(Change.class).withRecurring(TableSchema.class);
-  public static final RecordCodec<Ddl> DDL = RecordCodec.of(Ddl.class);
-  public static final RecordCodec<TableName> NAME = RecordCodec.of(TableName.class);
-  public static final RecordCodec<NameSearch> SEARCH = RecordCodec.of(NameSearch.class);
+      RecordCodec.foreign(Change.class).withRecurring(TableSchema.class);
+  public static final RecordCodec<Ddl> DDL = RecordCodec.foreign(Ddl.class);
+  public static final RecordCodec<TableName> NAME = RecordCodec.foreign(TableName.class);
+  public static final RecordCodec<NameSearch> SEARCH = RecordCodec.foreign(NameSearch.class);
   public static final RecordCodec<TableSchema> SCHEMA = RecordCodec.of(TableSchema.class);
   public static final RecordCodec<CatalogObject> OBJECT = RecordCodec.of(CatalogObject.class);
   public static final RecordCodec<Index> INDEX = RecordCodec.of(Index.class);
   public static final RecordCodec<TableStatistics> STATISTICS =
       RecordCodec.of(TableStatistics.class);
-  public static final RecordCodec<AdminRequest> ADMIN_REQUEST = RecordCodec.of(AdminRequest.class);
+  public static final RecordCodec<AdminRequest> ADMIN_REQUEST =
+      RecordCodec.foreign(AdminRequest.class);
   public static final RecordCodec<AdminReply> ADMIN_REPLY = RecordCodec.of(AdminReply.class);
 
-  private static final RecordCodec<Column> COLUMN = RecordCodec.of(Column.class);
+  private static final RecordCodec<Column> COLUMN = RecordCodec.foreign(Column.class);
 
   private Messages() {}
 
