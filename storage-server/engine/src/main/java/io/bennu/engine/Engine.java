@@ -8,6 +8,7 @@ import io.bennu.api.access.Login;
 import io.bennu.api.activity.Sessions;
 import io.bennu.api.activity.Stopwatch;
 import io.bennu.api.error.BennuException;
+import io.bennu.api.io.Damage;
 import io.bennu.engine.blob.BlobStore;
 import io.bennu.engine.bulk.Scratch;
 import io.bennu.engine.catalog.Catalog;
@@ -80,10 +81,14 @@ public final class Engine implements Database {
     this.resources = resources;
     this.heat = new Heat(resources.wallMillis());
     this.releaseFolder = releaseFolder;
-    BlobStore blobs = new BlobStore(entries, resources.cache());
-    Catalog catalog = new Catalog(entries, blobs);
+    BlobStore blobs =
+        Damage.decoding("The list of blobs", () -> new BlobStore(entries, resources.cache()));
+    Catalog catalog = Damage.decoding("The catalog", () -> {
+      Catalog stored = new Catalog(entries, blobs);
+      new JournalStore(entries, blobs).load(id -> stored.get(id).journal());
+      return stored;
+    });
     this.doorkeeper = new Doorkeeper(catalog::accounts);
-    new JournalStore(entries, blobs).load(id -> catalog.get(id).journal());
     AtomicLong lastCommit = new AtomicLong(catalog.lastCommit());
     ReplayFlush flush = new ReplayFlush(entries, blobs, catalog, resources.sizes());
     lastCommit.accumulateAndGet(

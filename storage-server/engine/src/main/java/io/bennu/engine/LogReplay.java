@@ -2,6 +2,7 @@ package io.bennu.engine;
 
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteReader;
+import io.bennu.api.io.Damage;
 import io.bennu.api.memory.MemoryBudget;
 import io.bennu.engine.catalog.Catalog;
 import io.bennu.engine.commit.CommitRecord;
@@ -48,7 +49,16 @@ final class LogReplay {
   }
 
   private void apply(ByteReader record) {
-    long commit = CommitRecord.replay(record, catalog, (tablet, bytes) -> grow(bytes));
+    long commit;
+    try {
+      commit = CommitRecord.replay(record, catalog, (tablet, bytes) -> grow(bytes));
+    } catch (RuntimeException e) {
+      throw Damage.in(
+          lastCommit == 0
+              ? "The log's first record"
+              : "The log's record after commit " + Long.toHexString(lastCommit),
+          e);
+    }
     lastCommit = Math.max(lastCommit, commit);
     if (deltaBytes > resources.maintenance().deltaLimit()) {
       flush.run(lastCommit);

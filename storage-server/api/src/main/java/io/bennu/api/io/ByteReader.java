@@ -67,6 +67,18 @@ public final class ByteReader {
     return getUnsigned(Integer.MAX_VALUE);
   }
 
+  /** A count that sizes an array, and that the format keeps at or below {@code max}. */
+  public int getCountUpTo(int max) {
+    return getUnsigned(max);
+  }
+
+  /** A count of things that follow and take a byte each at least, so it may size an array. */
+  public int getItemCount() {
+    int count = getCount();
+    require(count);
+    return count;
+  }
+
   public int getSignedCount() {
     int zigzag = getUnsigned(0xFFFF_FFFFL);
     return (zigzag >>> 1) ^ -(zigzag & 1);

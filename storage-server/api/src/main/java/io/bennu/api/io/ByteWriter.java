@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bennu.api.error.SqlError;
 import java.util.Arrays;
+import java.util.Objects;
 
 /** A growing buffer. Numbers are little-endian; counts are unsigned LEB128. */
 public final class ByteWriter {
@@ -87,6 +88,10 @@ public final class ByteWriter {
 
   public void put(byte[] source, int from, int to) {
     int length = to - from;
+    if (length > bytes.length - size) {
+      // A length that was read from damaged bytes must fail before it is allocated.
+      Objects.checkFromToIndex(from, to, source.length);
+    }
     int at = reserve(length);
     if (length <= SHORT_COPY
         && from <= source.length - SHORT_COPY

@@ -204,9 +204,7 @@ public final class BatchCodec {
       throw SqlError.LIMIT_EXCEEDED.with(
           "A batch has " + rows + " rows, and the limit is " + maxRows + ".");
     }
-    int width = in.getCount();
-    // Each column takes a byte at least, so the bytes bound the array.
-    in.require(width);
+    int width = in.getItemCount();
     Vector[] columns = new Vector[width];
     for (int column = 0; column < width; column++) {
       columns[column] = rows == 1 ? LoneRow.read(in) : readColumn(in, rows);

@@ -3,9 +3,11 @@ package io.bennu.engine.backup;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.bennu.api.admin.BackupContents;
+import io.bennu.api.admin.BackupContents.Piece;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
+import io.bennu.api.io.Damage;
 import io.bennu.api.io.RecordCodec;
 import io.bennu.engine.blob.Seal;
 import java.nio.file.Path;
@@ -25,13 +27,35 @@ import java.util.stream.Collectors;
  */
 record Manifest(BackupContents contents, List<Place> places) {
   private static final byte[] HEADER = "Bennu backup 1\n".getBytes(US_ASCII);
-  private static final RecordCodec<Manifest> CODEC = RecordCodec.of(Manifest.class);
+  private static final RecordCodec<Manifest> CODEC = RecordCodec.foreign(Manifest.class);
 
   /** The number of a pack, and a position in it. */
   record Place(int pack, long start) {}
 
   Set<Integer> packs() {
     return places.stream().map(Place::pack).collect(Collectors.toSet());
+  }
+
+  Manifest {
+    List<Piece> pieces = contents.pieces();
+    boolean valid = places.size() == pieces.size();
+    for (int at = 0; valid && at < pieces.size(); at++) {
+      Piece piece = pieces.get(at);
+      valid = piece.length() >= 0
+          && places.get(at).pack() >= 0
+          && places.get(at).start() >= 0
+          && (piece.start() == 0 || (at > 0 && continues(pieces.get(at - 1), piece)));
+    }
+    if (!valid) {
+      throw SqlError.DAMAGED_DATA.with("Its pieces do not fit together. Use another backup.");
+    }
+  }
+
+  private static boolean continues(Piece before, Piece piece) {
+    return piece.kind() != BackupContents.Kind.BLOB
+        && piece.kind() == before.kind()
+        && piece.id() == before.id()
+        && piece.start() == before.start() + before.length();
   }
 
   byte[] toBytes() {
@@ -51,6 +75,8 @@ record Manifest(BackupContents contents, List<Place> places) {
       throw SqlError.UNSUPPORTED.with(
           path + " was written by a later release of Bennu. Use that release, or a later one.");
     }
-    return CODEC.read(new ByteReader(bytes, HEADER.length, bytes.length - Seal.BYTES));
+    return Damage.decoding(
+        path.toString(),
+        () -> CODEC.read(new ByteReader(bytes, HEADER.length, bytes.length - Seal.BYTES)));
   }
 }

@@ -46,6 +46,11 @@ final class PackReader implements Closeable {
     return seal.value() == piece.seal();
   }
 
+  /** The piece's length, unless its pack is too short to hold that. */
+  int mostBytes(Piece piece, Manifest.Place place) {
+    return (int) Math.min(piece.length(), folder.pack(place.pack()).toFile().length());
+  }
+
   /** A sentence on a piece that could not be read. */
   String describeDamage(Piece piece, Manifest.Place place) {
     Path path = folder.pack(place.pack());

@@ -64,10 +64,10 @@ public final class Restore {
     ByteWriter thing = new ByteWriter(0);
     for (int at = 0; at < pieces.size(); at++) {
       Piece piece = pieces.get(at);
-      if (piece.start() == 0) {
-        thing = new ByteWriter(piece.length() + Seal.BYTES);
-      }
       Manifest.Place place = manifest.places().get(at);
+      if (piece.start() == 0) {
+        thing = new ByteWriter(packs.mostBytes(piece, place) + Seal.BYTES);
+      }
       if (!packs.read(piece, place, thing)) {
         throw SqlError.DAMAGED_DATA.with(
             packs.describeDamage(piece, place) + " Restore another backup.");

@@ -4,9 +4,11 @@ import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
+import io.bennu.api.io.Damage;
 import io.bennu.api.memory.MemoryBudget;
 import io.bennu.engine.disk.KeyValueStore;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Function;
@@ -24,6 +26,11 @@ public final class Blob {
   private static final int LARGE_USE_SAMPLE = 2;
   private static final int SAMPLE_WITH_ROOM = 32;
 
+  /** Far above the two that a group has for each column. */
+  private static final int MOST_FURTHER_SLOTS = 1 << 18;
+
+  private static final String CHUNK = "The chunk of blob ";
+
   private final BlobStore store;
   private final long id;
   private final int[] partBounds;
@@ -40,9 +47,9 @@ public final class Blob {
 
   static Blob read(BlobStore store, ByteReader in) {
     long id = in.getLong();
-    int[] bounds = new int[in.getCount()];
+    int[] bounds = new int[in.getItemCount()];
     Arrays.setAll(bounds, index -> in.getCount());
-    return new Blob(store, id, bounds, in.getCount());
+    return new Blob(store, id, bounds, in.getCountUpTo(bounds.length + MOST_FURTHER_SLOTS));
   }
 
   /** Writes the reference that {@link BlobStore#open} reads. */
@@ -57,7 +64,23 @@ public final class Blob {
   @SuppressWarnings("unchecked")
   public <T extends Part> T get(int part, Function<byte[], T> decoder) {
     Part cached = cached(part, false);
-    return cached == null ? cache(part, decoder.apply(read(part))) : (T) cached;
+    return cached == null ? cache(part, decode(part, decoder)) : (T) cached;
+  }
+
+  /** What the decoder makes of a part's bytes, from the disk. */
+  public <T> T decode(int part, Function<byte[], T> decoder) {
+    try {
+      return decoder.apply(read(part));
+    } catch (RuntimeException e) {
+      throw undecodable(e);
+    }
+  }
+
+  /** What to throw for a failure to read or decode its chunks. */
+  public RuntimeException undecodable(RuntimeException failure) {
+    boolean named =
+        failure instanceof BennuException known && known.getMessage().startsWith(CHUNK);
+    return named ? failure : Damage.in("Blob " + id, failure);
   }
 
   /** What the slot holds. A large use, such as a scan's, counts for more in a full cache. */
@@ -75,7 +98,7 @@ public final class Blob {
 
   /** A part's bytes, from the disk. */
   public byte[] read(int part) {
-    int start = partBounds[part];
+    int start = Objects.checkFromToIndex(partBounds[part], partBounds[part + 1], length());
     byte[] chunk = new byte[partBounds[part + 1] - start];
     fetch(index -> partBounds[index], part, part + 1, chunk);
     return Lz4.readAll(new ByteReader(chunk));
@@ -87,6 +110,7 @@ public final class Blob {
     int to = starts.applyAsInt(end);
     Window window = Window.find(this, from, to);
     if (!window.shows(this, from, to)) {
+      Objects.checkFromToIndex(from, to, length());
       fetch(starts, first, end, window.empty(to - from));
       window.show(this, from, to);
     }
@@ -114,8 +138,8 @@ public final class Blob {
   }
 
   private BennuException damaged(String fault, String place) {
-    return SqlError.DAMAGED_DATA.with("The chunk of blob " + id + " at " + place + " " + fault
-        + ". Restore the folder from a copy.");
+    return SqlError.DAMAGED_DATA.with(
+        CHUNK + id + " at " + place + " " + fault + ". Restore the folder from a copy.");
   }
 
   /** Offers a part's decoded form to the cache, and returns it. */
@@ -156,6 +180,10 @@ public final class Blob {
 
   public long id() {
     return id;
+  }
+
+  public int partCount() {
+    return partBounds.length - 1;
   }
 
   /** Its size on the disk, without its {@link Seal}. */

@@ -2,6 +2,7 @@ package io.bennu.engine.blob;
 
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
+import java.util.Objects;
 import net.jpountz.lz4.LZ4Compressor;
 import net.jpountz.lz4.LZ4Factory;
 
@@ -10,6 +11,9 @@ import net.jpountz.lz4.LZ4Factory;
  * and what is stored.
  */
 public final class Lz4 {
+  /** A byte of an LZ4 block stands for fewer than so many. */
+  public static final int MOST_EXPANSION = 256;
+
   private static final int MIN_BYTES = 128;
 
   /** Compression must save this fraction, to be worth each later expansion. */
@@ -42,7 +46,7 @@ public final class Lz4 {
   }
 
   static byte[] readAll(ByteReader in) {
-    int length = new ByteReader(in.array(), in.position(), in.array().length).getCount();
+    int length = getLength(new ByteReader(in.array(), in.position(), in.array().length));
     ByteWriter out = new ByteWriter(length);
     read(in, 0, length, out);
     return out.array();
@@ -50,8 +54,9 @@ public final class Lz4 {
 
   /** Appends a stretch of the original bytes. */
   public static void read(ByteReader in, int from, int to, ByteWriter out) {
-    int length = in.getCount();
+    int length = getLength(in);
     int size = in.getCount();
+    Objects.checkFromToIndex(from, to, length);
     if (size == 0) {
       int start = in.skip(length);
       out.put(in.array(), start + from, start + to);
@@ -63,6 +68,12 @@ public final class Lz4 {
       expand(in, size, all, 0, length);
       out.put(all, from, to);
     }
+  }
+
+  private static int getLength(ByteReader in) {
+    int length = in.getCount();
+    in.require(length / MOST_EXPANSION);
+    return length;
   }
 
   private static void expand(ByteReader in, int size, byte[] target, int at, int length) {

@@ -3,9 +3,11 @@ package io.bennu.engine.block;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.io.Bytes;
+import io.bennu.api.io.Damage;
 import io.bennu.api.vector.Batch;
 import io.bennu.engine.blob.Part;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
@@ -51,10 +53,19 @@ public final class ChangeList implements Part {
 
   /** Takes over changes that were {@link #put} end to end. */
   public static ChangeList fromBytes(byte[] bytes) {
+    try {
+      return indexed(bytes);
+    } catch (RuntimeException e) {
+      throw Damage.in("A list of changes to rows", e);
+    }
+  }
+
+  private static ChangeList indexed(byte[] bytes) {
     int count = 0;
     int rowLimit = 0;
     for (int at = 0; at < bytes.length; at = Change.end(bytes, at + Integer.BYTES)) {
-      rowLimit = Math.max(rowLimit, Bytes.getInt(bytes, at) + 1);
+      rowLimit =
+          Math.max(rowLimit, Objects.checkIndex(Bytes.getInt(bytes, at), Batch.MAX_ROWS) + 1);
       count++;
     }
     ChangeList list =

@@ -64,7 +64,7 @@ public final class Group implements Block {
   public static Group read(ByteReader in, BlobStore blobs) {
     Blob blob = blobs.open(in);
     Summary summary = new Summary(
-        in.getCount(),
+        in.getCountUpTo(Batch.MAX_ROWS),
         Key.wrap(in.getBytes()),
         Key.wrap(in.getBytes()),
         in.getLong(),

@@ -76,7 +76,7 @@ public record History(
     for (int index = parts.size() - 1; index >= 0; index--) {
       if (parts.get(index).firstRow <= row) {
         Blob blob = parts.get(index).blob;
-        return once ? ChangeList.fromBytes(blob.read(0)) : blob.get(0, ChangeList::fromBytes);
+        return once ? blob.decode(0, ChangeList::fromBytes) : blob.get(0, ChangeList::fromBytes);
       }
     }
     return ChangeList.EMPTY;

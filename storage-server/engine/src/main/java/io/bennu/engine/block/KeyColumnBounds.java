@@ -36,7 +36,7 @@ final class KeyColumnBounds {
   }
 
   static KeyColumnBounds read(ByteReader in) {
-    long[] bounds = new long[LONGS * in.getCount()];
+    long[] bounds = new long[LONGS * in.getItemCount()];
     Arrays.setAll(bounds, index -> index % LONGS == 0 ? in.getCount() : in.getLong());
     return new KeyColumnBounds(bounds);
   }

@@ -2,6 +2,7 @@ package io.bennu.engine.block;
 
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
+import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.PackedLongs;
 import io.bennu.engine.blob.Part;
 
@@ -63,7 +64,7 @@ final class Layer implements Part {
 
   Layer(byte[] bytes) {
     ByteReader in = new ByteReader(bytes);
-    count = in.getCount();
+    count = in.getCountUpTo(Batch.MAX_ROWS);
     rows = PackedLongs.read(in, count);
     from = PackedLongs.read(in, count);
     to = PackedLongs.read(in, count);

@@ -53,7 +53,7 @@ final class Page implements Part {
       offsets = null;
       data = NO_BYTES;
     } else {
-      offsets = new int[in.getCount() + 1];
+      offsets = new int[in.getCountUpTo(rowCount) + 1];
       PackedLongs.read(in, offsets.length).unpack(0, offsets.length, 0, offsets);
       data = take(in, offsets[offsets.length - 1]);
     }

@@ -65,7 +65,7 @@ record PatchSegment(Blob blob, int rowCount, int[] starts, int bytes) {
   static PatchSegment read(ByteReader in, BlobStore blobs) {
     Blob blob = blobs.open(in);
     int rowCount = in.getCount();
-    int[] starts = new int[in.getCount() + 1];
+    int[] starts = new int[in.getItemCount() + 1];
     for (int chunk = 1; chunk < starts.length; chunk++) {
       starts[chunk] = starts[chunk - 1] + in.getCount();
     }
@@ -90,8 +90,12 @@ record PatchSegment(Blob blob, int rowCount, int[] starts, int bytes) {
       int stop = Math.min(end, chunk + CHUNKS_PER_READ);
       Window window = blob.readChunks(index -> starts[index], chunk, stop);
       for (; chunk < stop; chunk++) {
-        int length = window.at(starts[chunk]).getCount();
-        Lz4.read(window.at(starts[chunk]), 0, length, out);
+        try {
+          int length = window.at(starts[chunk]).getCount();
+          Lz4.read(window.at(starts[chunk]), 0, length, out);
+        } catch (RuntimeException e) {
+          throw blob.undecodable(e);
+        }
       }
     }
   }

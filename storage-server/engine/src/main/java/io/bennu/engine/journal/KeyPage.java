@@ -6,6 +6,7 @@ import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.PackedLongs;
 import io.bennu.engine.blob.Part;
 import java.util.Arrays;
+import java.util.Objects;
 
 /**
  * Consecutive entries of a journal, at least one. Those of one commit are a <em>run</em>.
@@ -33,8 +34,8 @@ public final class KeyPage implements Part {
 
   static KeyPage fromBytes(byte[] bytes) {
     ByteReader in = new ByteReader(bytes);
-    int count = in.getCount();
-    int runCount = in.getCount();
+    int count = in.getCountUpTo(OpenPage.MAX_ENTRIES);
+    int runCount = in.getCountUpTo(count);
     long firstPosition = in.getLong();
     long[] commits = new long[runCount];
     long[] starts = new long[runCount];
@@ -51,7 +52,9 @@ public final class KeyPage implements Part {
     for (int entry = 0; entry < count; entry++) {
       offsets[entry + 1] = offsets[entry] + (int) lengths.get(entry);
     }
-    byte[] data = new byte[offsets[count]];
+    // Only the last key can overfill a page, and it borrows at most twice from the one before.
+    byte[] data =
+        new byte[Objects.checkIndex(offsets[count], in.array().length + 3 * OpenPage.FULL_BYTES)];
     for (int entry = 0; entry < count; entry++) {
       int start = offsets[entry];
       int head = (int) heads.get(entry);

@@ -5,8 +5,8 @@ import java.util.Arrays;
 
 /** The {@link KeyPage} that entries are being added to. */
 final class OpenPage {
-  private static final int MAX_ENTRIES = 4096;
-  private static final int FULL_BYTES = 128 << 10;
+  static final int MAX_ENTRIES = 4096;
+  static final int FULL_BYTES = 128 << 10;
 
   private byte[] data;
   private int[] offsets;

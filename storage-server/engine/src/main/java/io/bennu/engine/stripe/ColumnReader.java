@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNull;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.type.StoredForm;
+import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.LongVector;
 import io.bennu.api.vector.Vector;
 import io.bennu.engine.blob.Blob;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one stretch of one column from the stripes that hold it, once. */
@@ -46,11 +48,11 @@ final class ColumnReader implements Section.BlockReader {
   Vector read(Blob blob) {
     boolean isText = form == Form.TEXTS || form == Form.IN_KEYS || form == Form.TIMESTAMPS;
     if (isText) {
-      text = new ByteWriter(
+      text = Directory.writerFor(
           count == 1
               ? 0
-              : Long.BYTES
-                  + (int) ((long) directory.textBytes(entry) * count / directory.rowCount()));
+              : Long.BYTES + (long) directory.textBytes(entry) * count / directory.rowCount(),
+          blob);
     }
     if (form == Form.IN_KEYS) {
       keys = directory.keys(blob, from, from + count);
@@ -128,11 +130,15 @@ final class ColumnReader implements Section.BlockReader {
     }
   }
 
-  private static int[] offsets(long[] lengths, int count) {
+  /** Of values that lie end to end in the text. */
+  private int[] offsets(long[] lengths, int count) {
     int[] offsets = new int[count + 1];
+    int signs = 0;
     for (int index = 0; index < count; index++) {
       offsets[index + 1] = offsets[index] + (int) lengths[index];
+      signs |= offsets[index + 1] | (int) lengths[index];
     }
+    Objects.checkFromToIndex(Math.min(0, signs), offsets[count], text.size());
     return offsets;
   }
 
@@ -148,9 +154,12 @@ final class ColumnReader implements Section.BlockReader {
     for (int row = 0; row < count; row++) {
       codes[row] = (int) numbers[row] - least;
     }
-    long[] lengths = new long[greatest + 1 - least];
-    text =
-        new ByteWriter(count == directory.rowCount() ? directory.textBytes(entry) + Long.BYTES : 0);
+    long[] lengths = new long
+        [Objects.checkIndex(greatest, Batch.MAX_ROWS)
+            + 1
+            - Objects.checkIndex(least, Batch.MAX_ROWS)];
+    text = Directory.writerFor(
+        count == directory.rowCount() ? (long) directory.textBytes(entry) + Long.BYTES : 0, blob);
     symbols = directory.symbols(blob, entry);
     valuesRead = 0;
     directory.readDictionary(blob, entry, least, greatest + 1, (in, first, end) -> {

@@ -6,10 +6,12 @@ import io.bennu.api.io.Bytes;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.Vector;
 import io.bennu.engine.blob.Blob;
+import io.bennu.engine.blob.Lz4;
 import io.bennu.engine.blob.Part;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -74,7 +76,8 @@ public final class Directory implements Part {
 
   public Directory(byte[] bytes) {
     this.bytes = bytes;
-    this.columnIds = new int[Bytes.getInt(bytes, 0)];
+    this.columnIds =
+        new int[Objects.checkIndex(Bytes.getInt(bytes, 0), bytes.length / ENTRY_BYTES + 1)];
     this.memoryBytes = new int[columnIds.length];
     for (int entry = 0; entry < columnIds.length; entry++) {
       columnIds[entry] = Bytes.getInt(bytes, at(entry, 0));
@@ -194,15 +197,27 @@ public final class Directory implements Part {
 
   /** At least one row of a column, from the disk. Its bytes and offsets are new arrays. */
   public Vector read(Blob blob, int entry, int from, int to, Space space) {
-    return new ColumnReader(this, entry, from, to, space).read(blob);
+    try {
+      return new ColumnReader(this, entry, from, to, space).read(blob);
+    } catch (RuntimeException e) {
+      throw blob.undecodable(e);
+    }
   }
 
   /** The keys by row, from the disk. Only those of these rows, at least one, need be right. */
   public BytesVector keys(Blob blob, int from, int to) {
+    try {
+      return readKeys(blob, from, to);
+    } catch (RuntimeException e) {
+      throw blob.undecodable(e);
+    }
+  }
+
+  private BytesVector readKeys(Blob blob, int from, int to) {
     Section section = new Section(bytes, Bytes.getInt(bytes, KEYS));
     int[] offsets = new int[to + 1];
     int[] next = {from - from % section.stripeRows()};
-    ByteWriter data = new ByteWriter((int) ((long) keyBytes() * (to - next[0]) / rowCount()));
+    ByteWriter data = writerFor((long) keyBytes() * (to - next[0]) / rowCount(), blob);
     section.read(blob, 0, from, to, (in, first, end) -> {
       SortedKeys.read(in, end, data, offsets, next[0] + 1);
       next[0] += end;
@@ -215,6 +230,14 @@ public final class Directory implements Part {
    * the group's first to its last. It reads one stripe.
    */
   public int search(Blob blob, byte[] key, int from, int to) {
+    try {
+      return searchStripes(blob, key, from, to);
+    } catch (RuntimeException e) {
+      throw blob.undecodable(e);
+    }
+  }
+
+  private int searchStripes(Blob blob, byte[] key, int from, int to) {
     Section section = new Section(bytes, Bytes.getInt(bytes, KEYS));
     int at = Bytes.getInt(bytes, FENCES);
     int rest = from + Bytes.getInt(bytes, at);
@@ -235,10 +258,15 @@ public final class Directory implements Part {
     return index < 0 ? index - firstRow : index + firstRow;
   }
 
+  /** With room for the size that the directory gives, as far as the blob's own bears it out. */
+  static ByteWriter writerFor(long size, Blob blob) {
+    return new ByteWriter((int) Math.min(size, (long) Lz4.MOST_EXPANSION * blob.length()));
+  }
+
   /** The sets of column ids that {@link #SET_NUMBER} counts from 1. */
   public List<int[]> sets() {
     return new ByteReader(bytes, Bytes.getInt(bytes, SETS), bytes.length).getList(set -> {
-      int[] ids = new int[set.getCount()];
+      int[] ids = new int[set.getItemCount()];
       Arrays.setAll(ids, index -> set.getCount());
       return ids;
     });

@@ -2,7 +2,9 @@ package io.bennu.engine.stripe;
 
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
+import io.bennu.api.vector.Batch;
 import java.util.Arrays;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,12 +20,13 @@ final class Series {
 
   private static final int HEADER_BITS = 32;
 
+  private final int runs;
   private final @Nullable Bits lengths;
   private final Bits values;
 
   Series(ByteReader in) {
     int count = in.getCount();
-    int runs = in.getCount();
+    runs = in.getCountUpTo(Batch.MAX_ROWS);
     lengths = runs == 0 ? null : new Bits(in, runs);
     values = new Bits(in, runs == 0 ? count : runs);
   }
@@ -34,7 +37,7 @@ final class Series {
       return;
     }
     for (int run = 0, start = 0; start < to; run++) {
-      int end = Math.min(to, start + (int) lengths.get(run));
+      int end = Math.min(to, start + (int) lengths.get(Objects.checkIndex(run, runs)));
       if (end > from) {
         Arrays.fill(target, at + Math.max(0, start - from), at + end - from, values.get(run));
       }
@@ -49,7 +52,7 @@ final class Series {
     }
     long sum = 0;
     for (int run = 0, left = count; left > 0; run++) {
-      int taken = Math.min(left, (int) lengths.get(run));
+      int taken = Math.min(left, (int) lengths.get(Objects.checkIndex(run, runs)));
       sum += taken * values.get(run);
       left -= taken;
     }

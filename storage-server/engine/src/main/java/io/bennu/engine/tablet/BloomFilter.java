@@ -64,7 +64,8 @@ final class BloomFilter {
   }
 
   static BloomFilter read(ByteReader in, BlobStore blobs) {
-    return new BloomFilter(blobs.open(in), in.getCount(), in.getCount());
+    Blob blob = blobs.open(in);
+    return new BloomFilter(blob, in.getCountUpTo(blob.partCount()), in.getCount());
   }
 
   void write(ByteWriter out) {

@@ -91,8 +91,12 @@ public final class Run {
 
   private synchronized Loaded load() {
     if (loaded == null) {
-      byte[] bytes = list.read(0);
-      keep(new ByteReader(bytes).getList(group -> Group.read(group, list.store())), bytes.length);
+      try {
+        byte[] bytes = list.read(0);
+        keep(new ByteReader(bytes).getList(group -> Group.read(group, list.store())), bytes.length);
+      } catch (RuntimeException e) {
+        throw list.undecodable(e);
+      }
     }
     return requireNonNull(loaded);
   }
