@@ -1,0 +1,103 @@
+package io.bennu.conformance.fuzz;
+
+import io.bennu.api.Change;
+import io.bennu.api.Database;
+import io.bennu.api.catalog.Ddl;
+import io.bennu.api.error.BennuException;
+import io.bennu.api.error.SqlError;
+import io.bennu.api.io.RecordCodec;
+import io.bennu.api.plan.Plan;
+import io.bennu.api.plan.PlanCheck;
+import io.bennu.conformance.Sql;
+import io.bennu.engine.DiskImage;
+import io.bennu.jdbc.ServedConnection;
+import io.bennu.rpc.wire.Messages;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The statements of {@code src/test/sql}, and a way to try others on each script's tables. */
+final class Scripts {
+  final List<List<String>> statements = new ArrayList<>();
+  private final Map<Integer, DiskImage> tables = new HashMap<>();
+
+  Scripts() {
+    try (Stream<Path> files = Files.list(Path.of("src/test/sql"))) {
+      for (Path file : files.sorted().toList()) {
+        String text = Files.readString(file).replaceAll("(?m)^([=*!+@-] |#).*\n", "");
+        statements.add(Stream.of(text.split(";\n", -1))
+            .map(String::strip)
+            .filter(sql -> !sql.isEmpty())
+            .toList());
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Throws unless it works or is refused on purpose, and a server would take its plans. */
+  boolean runs(int script, String sql) throws SQLException {
+    Spy server = Scripts::receive;
+    try (Trial trial = new Trial(tables.computeIfAbsent(script, this::tablesOf));
+        Connection connection = Trial.connect(() -> server.on(trial.database.connect()))) {
+      return runs(connection, sql);
+    }
+  }
+
+  private static void receive(String method, Object[] arguments) {
+    try {
+      switch (method) {
+        case "open" -> PlanCheck.checked(sent(Messages.PLAN, (Plan) arguments[0]));
+        case "run" -> PlanCheck.checked(sent(Messages.CHANGE, (Change) arguments[0]));
+        case "define" -> sent(Messages.DDL, (Ddl) arguments[0]);
+        default -> {}
+      }
+    } catch (BennuException e) {
+      if (e.error() == SqlError.PROTOCOL_VIOLATION || e.error() == SqlError.DAMAGED_DATA) {
+        throw new IllegalStateException("A server would refuse " + arguments[0], e);
+      }
+    }
+  }
+
+  private static <T> T sent(RecordCodec<T> codec, T value) {
+    return codec.fromBytes(codec.toBytes(value));
+  }
+
+  private DiskImage tablesOf(int script) {
+    DiskImage image = new DiskImage();
+    try (Database database = image.open();
+        Connection connection = Trial.connect(database)) {
+      for (String sql : statements.get(script)) {
+        if (sql.matches("(?s)(CREATE|UPSERT|INSERT) .*")) {
+          var unused = runs(connection, sql);
+        }
+      }
+      return image.copy();
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static boolean runs(Connection connection, String sql) {
+    try (Statement statement = connection.createStatement()) {
+      statement.setQueryTimeout(Trial.PATIENCE_SECONDS);
+      statement.setMaxRows(1000);
+      if (statement.execute(sql)) {
+        Sql.rows(statement.getResultSet());
+      }
+      return true;
+    } catch (SQLException e) {
+      Trial.assertDeliberate(ServedConnection.failure(e).at(sql));
+      return false;
+    }
+  }
+}
