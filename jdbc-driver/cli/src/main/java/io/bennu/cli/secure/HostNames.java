@@ -1,6 +1,5 @@
 package io.bennu.cli.secure;
 
-import io.netty.util.NetUtil;
 import java.net.IDN;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
@@ -10,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
+import org.bouncycastle.util.IPAddress;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
@@ -23,16 +23,20 @@ final class HostNames implements ITypeConverter<String> {
 
   @Override
   public String convert(String text) {
-    InetAddress address = NetUtil.createInetAddressFromIpAddressString(text);
-    if (address != null && !address.isAnyLocalAddress()) {
-      return spelt(address);
-    }
     try {
+      String literal = text.replaceAll("^\\[|]$", "");
+      if (IPAddress.isValid(literal)) {
+        InetAddress address = InetAddress.getByName(literal);
+        if (address.isAnyLocalAddress()) {
+          throw notAHost();
+        }
+        return spelt(address);
+      }
       String name = IDN.toASCII(text.replaceFirst("\\.$", "")).toLowerCase(Locale.ROOT);
       if (name.matches(NAME)) {
         return name;
       }
-    } catch (IllegalArgumentException e) {
+    } catch (IllegalArgumentException | UnknownHostException e) {
       throw notAHost();
     }
     throw notAHost();
