@@ -92,7 +92,7 @@ class SecureCommandTest {
 
   @Test
   void badInputSetsUpNothing() throws IOException {
-    for (String option : new String[] {"--host=0.0.0.0", "--host=a:1", "--host=a b", "--key=k"}) {
+    for (String option : new String[] {"--host=0.0.0.0", "--host=a:1", "--host=1.2.3", "--key=k"}) {
       assertThat(secure(option).status()).as(option).isEqualTo(2);
     }
     assertThat(secure("--host=a", "--user=a:b").error()).contains("name");
@@ -117,7 +117,7 @@ class SecureCommandTest {
   @Test
   @DisabledOnOs(OS.WINDOWS)
   void theKeyIsItsOwnersAloneAndNoServerStartsWithoutIt() throws IOException {
-    secure("--host=a").output();
+    secure("--host=3f2a9c").output();
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(key)))
         .isEqualTo("rw-------");
 

@@ -18,8 +18,10 @@ import picocli.CommandLine.TypeConversionException;
  */
 final class HostNames implements ITypeConverter<String> {
   private static final List<String> LOOPBACK = List.of("localhost", "127.0.0.1", "0:0:0:0:0:0:0:1");
-  private static final String NAME =
-      "(\\*\\.)?([a-z0-9]([a-z0-9-]*[a-z0-9])?\\.)*[a-z]([a-z0-9-]*[a-z0-9])?";
+  private static final String LABEL = "[a-z0-9]([a-z0-9-]*[a-z0-9])?";
+
+  /** One of only digits and dots is a mistyped address. */
+  private static final String NAME = "(?![\\d.]+$)(\\*\\.)?(" + LABEL + "\\.)*" + LABEL;
 
   @Override
   public String convert(String text) {
