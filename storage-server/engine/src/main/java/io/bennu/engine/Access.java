@@ -18,6 +18,7 @@ import io.bennu.api.catalog.Tenants;
 import io.bennu.api.ddl.HiddenColumns;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Plan;
+import io.bennu.api.plan.ScanCheck;
 import io.bennu.api.tenant.TenantView;
 import io.bennu.engine.catalog.Catalog;
 import io.bennu.engine.catalog.Definition;
@@ -146,11 +147,25 @@ final class Access {
 
   /** The plan to run for the one that the session gave. */
   Plan confine(Plan plan) {
-    if (view == null) {
-      return plan;
+    Plan confined = view == null ? plan : confine(plan, view);
+    requireOwnSchemas(confined);
+    return confined;
+  }
+
+  /** A version that the table never had is refused when the plan opens. */
+  private void requireOwnSchemas(Plan plan) {
+    if (plan instanceof Plan.Scan scan) {
+      Definition definition = table(scan.table().id()).definition();
+      definition
+          .version(scan.table().version())
+          .ifPresent(own -> ScanCheck.require(scan, own, definition::findColumn));
     }
+    plan.inputs().forEach(this::requireOwnSchemas);
+  }
+
+  private Plan confine(Plan plan, TenantView view) {
     if (!(plan instanceof Plan.Scan scan)) {
-      return plan.withInputs(plan.inputs().stream().map(this::confine).toList());
+      return plan.withInputs(Lists.map(plan.inputs(), input -> confine(input, view)));
     }
     Table table = table(scan.table().id());
     TableSchema schema =

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.bennu.api.Lists;
 import io.bennu.api.ReadView;
 import io.bennu.api.Store;
+import io.bennu.api.access.Rights;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.ObjectVersion;
@@ -104,6 +105,11 @@ final class Dependencies {
 
   TableSchema tableOf(Index index) {
     return requireNonNull(tableOfIndex.get(index.id()));
+  }
+
+  /** Whether it was planned for a user who is no admin. */
+  boolean isRestricted() {
+    return grants != null && grants.version() != Rights.ADMIN_STAMP;
   }
 
   boolean weighedStatistics() {

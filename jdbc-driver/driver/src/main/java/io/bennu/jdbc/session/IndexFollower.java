@@ -42,10 +42,7 @@ final class IndexFollower implements OwnEntries.Source {
   IndexFollower(TableSchema table, Index index, Environment environment) {
     this.index = index;
     List<Column> key = table.key().stream().map(KeyPart::column).toList();
-    List<Integer> ids = Stream.concat(
-            key.stream().map(Column::id),
-            Stream.concat(index.expressions().stream(), Stream.ofNullable(index.filter()))
-                .flatMap(expression -> expression.columnIds().stream()))
+    List<Integer> ids = Stream.concat(key.stream().map(Column::id), index.columnIds())
         .distinct()
         .toList();
     List<Column> read = ids.stream().map(id -> table.column(id).orElseThrow()).toList();
@@ -72,6 +69,16 @@ final class IndexFollower implements OwnEntries.Source {
         .mapToObj(i -> cast(stored.get(i), storage.get(i).type()))
         .toList();
     entries = new DriverPlan(new Plan.Project(rows, values), Plan.Scan.class::isInstance);
+  }
+
+  /**
+   * Whether the user may read the table's columns that the entries are made of. They may have been
+   * shown the index, or the table, by a grant on a view.
+   */
+  static boolean canFollow(TableSchema table, Index index, Dependencies planned) {
+    return !planned.isRestricted()
+        || (index.viewId() == Index.NO_VIEW
+            && index.columnIds().allMatch(id -> table.column(id).isPresent()));
   }
 
   /** The reading with the index's uncommitted entries; null if the index cannot hold them. */

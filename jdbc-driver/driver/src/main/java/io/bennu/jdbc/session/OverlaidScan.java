@@ -135,7 +135,7 @@ final class OverlaidScan {
                   : keyed);
       beneath = meeting.tested && !ofIndex
           ? new KeyLookup(
-              new RowLayout(scan.table(), columns, List.of(), List.of()), columns, runners)
+              new RowLayout(scan.table(), columns, scan.via(), List.of()), columns, runners)
           : null;
       unfiltered = pick(keyed, fields);
       filtered = scan.keyFilter() == null

@@ -185,6 +185,7 @@ final class PlanCache {
     }
     if (statement instanceof PlannedStatement.Modify modify) {
       context.indexes(modify.table()); // A write's plan knows whether it has a unique one.
+      UserSight.requireWritable(modify, dependencies, store);
     }
     SharedPlan plan = new SharedPlan(text, statement, dependencies, definitions, definitionsSeen);
     if (plan.cacheable() && SharedPlans.admits(text.sql)) {

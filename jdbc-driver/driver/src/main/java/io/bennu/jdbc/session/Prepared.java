@@ -3,6 +3,7 @@ package io.bennu.jdbc.session;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.Cursor;
+import io.bennu.api.Lists;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Plan;
@@ -113,6 +114,11 @@ final class Prepared {
 
   private Cursor openOverWrites(Parameters values, int row, Reading reading) {
     if (followers == null) {
+      Dependencies planned = plan.dependencies;
+      if (!Lists.all(
+          plan.indexes, index -> IndexFollower.canFollow(planned.tableOf(index), index, planned))) {
+        return withoutIndexes().open(values, row, reading);
+      }
       followers = plan.indexes.stream()
           .map(index -> new IndexFollower(plan.dependencies.tableOf(index), index, environment))
           .toList();

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.Change;
 import io.bennu.api.Contention;
+import io.bennu.api.Lists;
 import io.bennu.api.PreparedChange;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.Column;
@@ -50,7 +51,9 @@ final class PreparedWrite {
     SharedPlan plan = prepared.plan;
     modify = (PlannedStatement.Modify) plan.statement;
     this.environment = environment;
-    indexes = plan.dependencies.indexes().getOrDefault(modify.table().id(), List.of());
+    indexes = Lists.filter(
+        plan.dependencies.indexes().getOrDefault(modify.table().id(), List.of()),
+        index -> IndexFollower.canFollow(modify.table(), index, plan.dependencies));
     sourceTypes = modify.source().types();
     Relation.Stored target = modify.target();
     boolean phoenixMode = environment.options().phoenixMode();

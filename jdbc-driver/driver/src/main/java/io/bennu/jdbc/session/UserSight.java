@@ -2,12 +2,16 @@ package io.bennu.jdbc.session;
 
 import io.bennu.api.Lists;
 import io.bennu.api.Store;
+import io.bennu.api.Write;
 import io.bennu.api.admin.SightReply;
 import io.bennu.api.admin.SightRequest;
 import io.bennu.api.catalog.ObjectVersion;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
+import io.bennu.jdbc.buffer.RowLayout;
+import io.bennu.planner.PlannedStatement;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Asks a store how the grants of the session's user bear on the catalog that it shows. */
@@ -22,9 +26,25 @@ final class UserSight {
         : ((SightReply.Grants) store.administer(new SightRequest.OfGrants())).version();
   }
 
+  /**
+   * Refuses a write that the user may not make, though it might find no row to write or wait in a
+   * transaction. The store judges the rows again when they come.
+   */
+  static void requireWritable(PlannedStatement.Modify modify, Dependencies planned, Store store) {
+    if (!planned.isRestricted()) {
+      return;
+    }
+    List<Write> empty = Lists.map(modify.actions(), action -> {
+      RowLayout layout =
+          new RowLayout(modify.table(), action.columns(), modify.target().via(), List.of());
+      return layout.write(false, action.kind(), layout.newRows(0).batch(), null);
+    });
+    store.check(empty);
+  }
+
   /** A column that planning did not find may lie in a family that the user is not shown. */
   static BennuException explained(BennuException failure, Dependencies planned, Store store) {
-    if (planned.grants == null
+    if (!planned.isRestricted()
         || (failure.error() != SqlError.UNKNOWN_COLUMN
             && failure.error() != SqlError.UNKNOWN_FAMILY)) {
       return failure;

@@ -28,6 +28,9 @@ public final class ViewQueries implements QueryCompiler {
     PlanCache.Text text = environment.plans().text(sql, "");
     SharedPlan plan =
         environment.plans().plan(withIndexes ? text : text.withoutIndexes(), Occasion.ANY_RUN);
+    if (!plan.cacheable()) {
+      throw SqlError.UNSUPPORTED.with("A store reads no SYSTEM table for a view.");
+    }
     return new Planned(new Prepared(plan, environment));
   }
 

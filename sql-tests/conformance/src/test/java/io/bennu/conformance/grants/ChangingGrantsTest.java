@@ -53,6 +53,25 @@ class ChangingGrantsTest extends Office {
   }
 
   @Test
+  void aWriteIsRefusedAtOnceEvenIfItHasNoRows() throws SQLException {
+    admin("GRANT SELECT ON hr.staff TO ann");
+    refused("DELETE FROM hr.staff WHERE id = 99", "UPDATE hr.staff SET site = 'x' WHERE FALSE");
+    ann.setAutoCommit(false);
+    refused("UPSERT INTO hr.staff (id) VALUES (9)");
+  }
+
+  @Test
+  void aReaderLocksNoRows() throws SQLException {
+    admin("GRANT SELECT ON hr.staff TO ann");
+    ann.setAutoCommit(false);
+    assertThat(rows(ann, "SELECT id FROM hr.staff FOR UPDATE")).hasSize(3);
+    fails("42501", ann::commit);
+    admin("GRANT DELETE ON hr.staff TO ann");
+    assertThat(rows(ann, "SELECT id FROM hr.staff FOR UPDATE")).hasSize(3);
+    ann.commit();
+  }
+
+  @Test
   void aNewTableOfTheSameNameHasNoGrants() throws SQLException {
     String query = "SELECT COUNT(*) FROM hr.staff";
     admin("GRANT SELECT ON hr.staff TO ann", "TRUNCATE TABLE hr.staff");

@@ -6,6 +6,9 @@ import static io.bennu.conformance.Sql.rows;
 import static io.bennu.conformance.Sql.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.bennu.cells.CellStore;
+import io.bennu.cells.Family;
+import io.bennu.cells.Mutation;
 import io.bennu.conformance.Sql;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -154,6 +157,44 @@ class ViewGrantsTest extends Office {
       assertThat(rows(query.executeQuery())).containsExactly("Oslo");
       admin("REVOKE SELECT ON names FROM ann");
       fails("42501", query::executeQuery);
+    }
+  }
+
+  @Test
+  void aViewOfARawTableGivesOnlyItsCells() throws SQLException {
+    root.unwrap(CellStore.class)
+        .createTable("vault", Family.named("A"))
+        .mutate(List.of(
+            Mutation.of("r").put("A", "X", "1").put("A", "SALARY", "7001"),
+            Mutation.of("s").put("A", "X", "2")));
+    admin(
+        "CREATE TABLE vault (k VARCHAR PRIMARY KEY, a.x VARCHAR, a.salary VARCHAR)",
+        "CREATE VIEW xs AS SELECT k, x FROM vault",
+        "CREATE VIEW twos AS SELECT * FROM vault WHERE x = '2'",
+        "GRANT SELECT ON xs, twos TO ann");
+    assertThat(rows(ann, "SELECT * FROM xs")).containsExactly("r | 1", "s | 2");
+    assertThat(rows(ann, "SELECT * FROM twos")).containsExactly("s | 2 | NULL");
+    fails("42501", () -> ann.unwrap(CellStore.class).table("vault").get("r"));
+  }
+
+  @Test
+  void aTransactionReadsItsOwnWritesThroughSeveralGrants() throws SQLException {
+    lendOslo("SELECT, UPSERT");
+    admin(
+        "CREATE INDEX by_name ON hr.staff (name)",
+        "CREATE UNIQUE INDEX by_desk ON hr.oslo (desk)",
+        "GRANT SELECT, UPSERT ON FAMILY hr.staff.card TO ann");
+    ann.setAutoCommit(false);
+    run(
+        ann,
+        "UPDATE hr.staff SET name = 'Zed' WHERE id = 1",
+        "UPDATE hr.oslo SET desk = 5 WHERE name = 'Zed'",
+        "INSERT INTO hr.staff VALUES (4, 'Zed', 'Oslo')");
+    for (int round = 0; round < 2; round++) {
+      assertThat(rows(ann, "SELECT id FROM hr.staff WHERE name = 'Zed'")).containsExactly("1", "4");
+      assertThat(rows(ann, "SELECT name FROM hr.oslo WHERE desk = 5")).containsExactly("Zed");
+      assertThat(rows(ann, "SELECT COUNT(*), SUM(desk) FROM hr.oslo")).containsExactly("3 | 5");
+      ann.commit();
     }
   }
 

@@ -19,6 +19,9 @@ import java.util.SplittableRandom;
  * today's, also for a read of the past.
  */
 public final class Rights {
+  /** The {@link #stamp} of an admin, and of nobody else. */
+  public static final int ADMIN_STAMP = 0;
+
   /** Those of the database's owner, and of anyone while it has no users. */
   public static final Rights OWNER = new Rights("", true, CatalogObject.GLOBAL, List.of());
 
@@ -37,8 +40,9 @@ public final class Rights {
     this.user = user;
     this.admin = admin;
     this.tenant = tenant;
-    this.stamp =
-        admin ? 0 : grants.stream().distinct().mapToInt(Rights::scattered).sum() + 1;
+    this.stamp = admin
+        ? ADMIN_STAMP
+        : grants.stream().distinct().mapToInt(Rights::scattered).sum() | 1;
     for (Grant grant : grants) {
       Securable on = grant.on();
       switch (on.kind()) {

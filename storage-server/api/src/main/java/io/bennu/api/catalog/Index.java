@@ -2,6 +2,7 @@ package io.bennu.api.catalog;
 
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,6 +78,12 @@ public record Index(
   @Override
   public Kind kind() {
     return Kind.INDEX;
+  }
+
+  /** The ids of the table's columns that it holds or its filter reads. They may repeat. */
+  public Stream<Integer> columnIds() {
+    return Stream.concat(expressions.stream(), Stream.ofNullable(filter))
+        .flatMap(expression -> expression.columnIds().stream());
   }
 
   /** The expressions that CREATE INDEX listed. */

@@ -219,7 +219,7 @@ public final class GuardedStore implements Store {
       Sight now = sight();
       CellRead read = new CellRead(store, scan, view.before(), now);
       Cursor cells = store.readCells(read.allowed(), view);
-      if (now.rights.isAdmin() || now.holdsFor(now.rights)) {
+      if (now.holdsFor(now.rights)) {
         return new GuardedCursor(cells, read, this, now.rights, null);
       }
       cells.close(); // The name may have passed to another table meanwhile.

@@ -169,9 +169,9 @@ final class SealedView {
         throw Refusals.discreet(e, true);
       }
       throw e.error()
-          .with(
-              "The store cannot run the query of view " + view.name()
-                  + " for this session. An admin who runs it is told why, unless it calls a Java function.");
+          .with("The store cannot run the query of view " + view.name()
+              + " for this session. It must use no Java function, sequence or SYSTEM table, and"
+              + " nothing that the session's tenant or time lacks.");
     }
   }
 

@@ -62,6 +62,8 @@ final class ShownCatalog {
           .map(sight::knows)
           .orElse(table.isEmpty() && rights.hasAnyOnSchema(name.schema()))) {
         throw Refusals.unknown(rights, "Table " + name);
+      } else if (other.orElse(null) instanceof Index index && !sight.reads(index)) {
+        throw Refusals.lacking(rights, Privilege.SELECT, "the columns of index " + name);
       }
     }
     return shown;

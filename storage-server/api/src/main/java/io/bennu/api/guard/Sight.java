@@ -20,7 +20,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,7 +45,7 @@ final class Sight {
 
   @SuppressWarnings("ReferenceEquality") // Rights are the same object until they change.
   boolean holdsFor(Rights today) {
-    return today == rights && catalog.changes() == changes;
+    return today == rights && (rights.isAdmin() || catalog.changes() == changes);
   }
 
   /** As {@link GuardedCatalog#today}. */
@@ -104,7 +103,7 @@ final class Sight {
       return reads(index)
           || (rights.knows(table)
               && (view == null || knows(view))
-              && columnsOf(index).allMatch(id -> knowsColumn(table, id)));
+              && index.columnIds().allMatch(id -> knowsColumn(table, id)));
     }
     return rights.knows(object);
   }
@@ -112,16 +111,11 @@ final class Sight {
   /** Whether all that its entries and their order tell is the user's to read. */
   boolean reads(Index index) {
     TableSchema table = catalog.ofOrigin(index.tableId());
-    if (columnsOf(index).allMatch(id -> onColumn(Privilege.SELECT, table, id))) {
+    if (index.columnIds().allMatch(id -> onColumn(Privilege.SELECT, table, id))) {
       return true;
     }
     LentView view = lent(index.viewId());
-    return view != null && view.lends(Privilege.SELECT) && columnsOf(index).allMatch(view::shows);
-  }
-
-  private static Stream<Integer> columnsOf(Index index) {
-    return Stream.concat(index.expressions().stream(), Stream.ofNullable(index.filter()))
-        .flatMap(expression -> expression.columnIds().stream());
+    return view != null && view.lends(Privilege.SELECT) && index.columnIds().allMatch(view::shows);
   }
 
   /** Null unless the id is that of a lent {@link TableView}. */

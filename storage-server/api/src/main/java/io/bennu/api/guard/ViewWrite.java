@@ -62,10 +62,9 @@ final class ViewWrite {
   }
 
   /** Whether a row's key does not tell if the view shows it. */
-  boolean needsLookUp() {
-    return write.kind() != Write.Kind.INSERT
-        && (!view.isWritable()
-            || view.fixed().stream().anyMatch(value -> !column(value.columnId()).isKey()));
+  boolean goesByValues() {
+    return !view.isWritable()
+        || view.fixed().stream().anyMatch(value -> !column(value.columnId()).isKey());
   }
 
   /** With the values that the view fixes. Refuses any others. */

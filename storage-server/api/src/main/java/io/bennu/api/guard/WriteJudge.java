@@ -23,7 +23,7 @@ final class WriteJudge implements AutoCloseable {
   private @Nullable Snapshot own;
 
   private boolean hiding;
-  private boolean lookedUp;
+  private boolean byValues;
 
   WriteJudge(Store store) {
     this.store = store;
@@ -59,11 +59,11 @@ final class WriteJudge implements AutoCloseable {
       return write;
     }
     ViewWrite through = new ViewWrite(write, view, sight);
-    if (!through.needsLookUp()) {
+    byValues |= through.goesByValues();
+    if (!through.goesByValues() || write.kind() == Write.Kind.INSERT) {
       return through.completed(write.readAt());
     }
     Snapshot readAt = write.readAt() != null ? write.readAt() : ownSnapshot();
-    lookedUp = true;
     Write completed = through.completed(readAt);
     through.requireNoOtherRows(store, readAt);
     return completed;
@@ -99,7 +99,7 @@ final class WriteJudge implements AutoCloseable {
 
   /** A write that is dated in the past meets rows that today's look-up says nothing of. */
   void requireTimestamp(long timestamp) {
-    if (lookedUp && timestamp != Commit.CLOCK) {
+    if (byValues && timestamp != Commit.CLOCK) {
       throw SqlError.NOT_PERMITTED.with(
           "A grant on this view allows no write with a chosen timestamp. Connect without CurrentSCN.");
     }
