@@ -137,6 +137,25 @@ class BrowserTest {
     browser.click("[role=tab]", "Plan");
     browser.find(".plan li li", "RANGE SCAN");
     browser.photograph("plan");
+    browser.run("EXPLAIN ANALYZE SELECT * FROM shop.sale");
+    browser.find(".step .badge", "3 rows in");
+  }
+
+  @Test
+  void aChartPutsTimesToScaleAndALongResultScrolls() throws Exception {
+    givenRisingKeys(3_000);
+    open();
+    browser.run(
+        "SELECT TIMESTAMP '2031-03-09 00:00:00' + k / 1440.0 AS taken, SIN(k / 200.0) + v / 30.0 AS level FROM t ORDER BY k DESC");
+    browser.find("#outcome", "3,000 rows");
+    browser.await("the last row", () -> (Boolean) browser.driver.executeScript("""
+        document.querySelector('.grid').scrollTop = 1e9;
+        return document.querySelectorAll('tbody tr').length === 3000"""));
+
+    browser.click("[role=tab]", "Chart");
+    assertThat(chart("scales.x.ticks.slice(0, 2).map(tick => tick.label.join(' '))"))
+        .isEqualTo(List.of("2031-03-09", "2031-03-09 06:00:00"));
+    browser.photograph("times");
   }
 
   @Test
@@ -149,6 +168,8 @@ class BrowserTest {
     assertThat(browser.texts("#status, #transaction"))
         .containsExactly("2 statements done", "Transaction open");
     browser.photograph("error");
+    browser.driver.navigate().refresh();
+    browser.find("#transaction", "");
     browser.run("ROLLBACK");
     browser.find("#outcome", "Done");
     assertThat(browser.texts("#transaction")).isEmpty();

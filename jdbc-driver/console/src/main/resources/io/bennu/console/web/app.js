@@ -5,7 +5,7 @@ import {byId, closeDialog, failure, fill, load, showDialog} from './dom.js';
 import {allSpots} from './hot-spots.js';
 import {currentPlace} from './places.js';
 import {markTable, refreshTables} from './sidebar.js';
-import {focusEditor, forgetTransaction} from './sql-page.js';
+import {focusEditor, showTransaction} from './sql-page.js';
 import {tablePage} from './table-page.js';
 
 /** The session that what is on the page belongs to. */
@@ -43,6 +43,7 @@ function showApp(session) {
   byId('login').hidden = true;
   byId('app').hidden = false;
   refreshTables();
+  showTransaction();
   showPage();
 }
 
@@ -99,8 +100,5 @@ byId('dialog-close').onclick = closeDialog;
 addEventListener('hashchange', () => byId('app').hidden || showPage());
 // Another tab has logged in or out.
 addEventListener('storage', () => enter(''));
-whenSessionEnds(() => {
-  forgetTransaction();
-  enter('Your session has ended. Log in again.');
-});
+whenSessionEnds(() => enter('Your session has ended. Log in again.'));
 enter('');

@@ -2,7 +2,8 @@
 
 import {h} from './dom.js';
 
-const STEP = /^((?:[A-Z][A-Z-]*)(?: (?:SCAN|JOIN|LOOKUP|OUTER|HASH|MERGE|ALL)\b)*)(?= |$)(.*?)(?: \[(store|driver|client)\])?$/s;
+const NAME = /[A-Z][A-Z-]*(?: (?:SCAN|JOIN|LOOKUP|OUTER|HASH|MERGE|ALL)\b)*(?= |$)/;
+const STEP = new RegExp(`^(${NAME.source})(.*?)(?: \\[(store|driver)\\](?: \\(([^()]*)\\))?)?$`, 's');
 
 export function plan({rows}) {
   const root = h('ul.plan');
@@ -17,11 +18,12 @@ export function plan({rows}) {
     while (open.at(-1).indent >= indent) {
       open.pop();
     }
-    const [, name, rest, place] = parts;
+    const [, name, rest, place, figures] = parts;
     const step = {indent, children: h('ul'), details: h('div')};
     open.at(-1).children.append(h('li', {},
       h(name === 'FULL SCAN' ? 'div.step.whole' : 'div.step', {},
-        h('strong', {}, name), rest, place && h('span.badge', {}, place), step.details),
+        h('strong', {}, name), rest, place && h('span.badge', {}, place), figures && h('span.badge.warm', {}, figures),
+        step.details),
       step.children));
     open.push(step);
   }

@@ -18,8 +18,10 @@ export function focusEditor() {
   editor.focus();
 }
 
-export function forgetTransaction() {
-  byId('transaction').hidden = true;
+/** The session may be new, or older than the page. */
+export async function showTransaction() {
+  const outcome = await call('sql', {sql: ''}).catch(() => ({}));
+  byId('transaction').hidden = !outcome.inTransaction;
 }
 
 /** Shows SQL in the editor, and does not run it. */

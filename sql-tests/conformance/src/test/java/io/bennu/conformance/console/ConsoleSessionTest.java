@@ -120,6 +120,17 @@ class ConsoleSessionTest extends OnAConsole {
   }
 
   @Test
+  void cancellingOneOfItsConnectionsEndsTheSession() throws SQLException {
+    String sessions =
+        "SELECT session_id FROM system.sessions WHERE application = 'console' ORDER BY 1";
+    run(connection, "CANCEL SESSION " + rows(connection, sessions).get(0));
+
+    assertThat(send(signed("sql")).body()).contains("\"08");
+    assertThat(send(signed("tables")).statusCode()).isEqualTo(401);
+    assertThat(rows(connection, sessions)).isEmpty();
+  }
+
+  @Test
   void aWrongPasswordIsRefused() throws SQLException {
     run(connection, "CREATE USER root PASSWORD 'r' ADMIN");
 

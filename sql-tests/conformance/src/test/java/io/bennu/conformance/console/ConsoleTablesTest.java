@@ -174,6 +174,10 @@ class ConsoleTablesTest extends OnAConsole {
         .put("A", "_0", 16, "own"));
 
     assertThat(history("T")).containsExactly("q=old", "q=new", "_0=own");
+
+    run(connection, "CREATE VIEW t (id VARCHAR PRIMARY KEY, a.\"q\" VARCHAR)");
+    assertThat(page(T)).containsExactly(List.of("r", "new"));
+    assertThat(history("T")).containsExactly("q=old", "q=new", "_0=own");
   }
 
   @Test
