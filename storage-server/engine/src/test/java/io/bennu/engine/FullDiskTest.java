@@ -1,5 +1,6 @@
 package io.bennu.engine;
 
+import java.util.concurrent.locks.LockSupport;
 import static io.bennu.engine.Fixtures.errorOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -71,7 +72,17 @@ class FullDiskTest {
   }
 
   @Test
-  void whenItIsClosedAndOpened() {
+void workThatFillsItAndFailsGivesItsSpaceBack() {
+rig.compact(Depth.MAJOR);
+rig.disk.leave(12 << 10);
+assertThat(errorOf(() -> rig.commit(110))).isEqualTo(SqlError.DISK_FULL);
+
+for (int i = 0; i < 10_000 && errorOf(() -> rig.commit(1)) != null; i++) { LockSupport.parkNanos(1_000_000); }
+rig.commit(1);
+rig.settle(false);
+}
+
+@Test void whenItIsClosedAndOpened() {
     rig.disk.fill();
     rig.close();
     rig.open();

@@ -228,7 +228,7 @@ public final class Compactor {
   /** Takes one step to give space back. Returns whether there may be more. */
   public boolean sweep() {
     return whileOpen(() -> {
-      engine.log().noteForced();
+      engine.log().noteForced(); engine.entries().reclaimIfDue();
       return sweeper.step();
     });
   }

@@ -1,5 +1,6 @@
 package io.bennu.engine.disk;
 
+import io.bennu.api.error.BennuException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -21,11 +22,14 @@ final class FileCleaner {
 
   private static final double WASTE_ON_REQUEST = 0.02;
 
-  /** A round reads all places, so it starts only once this fraction of the bytes has been freed. */
+  /** On a full disk, each file is emptied that wastes this much of itself. */
+private static final double WASTE_WHEN_FULL = 0.1;
+
+/** A round reads all places, so it starts only once this fraction of the bytes has been freed. */
   private static final int FREED_FRACTION = 16;
 
   private final FileStore store;
-  private final PageFiles files;
+  private final PageFiles files; private final Volume volume;
   private final int fileBytes;
   private final AtomicLong freedBytes = new AtomicLong();
   private final AtomicBoolean started = new AtomicBoolean();
@@ -33,16 +37,23 @@ final class FileCleaner {
   /** The first round comes at once, for what earlier processes have left. */
   private volatile long dueBytes = 1;
 
-  private volatile boolean closed;
+  /** Whether the last round found the disk full, and nothing has been freed since. */
+private volatile boolean squeezed;
 
-  FileCleaner(FileStore store, PageFiles files, int fileBytes) {
+private volatile boolean closed;
+
+  FileCleaner(FileStore store, PageFiles files, Volume volume, int fileBytes) { this.volume = volume;
     this.store = store;
     this.files = files;
     this.fileBytes = fileBytes;
   }
 
   void noteFreed(long bytes) {
-    if (bytes > 0 && freedBytes.addAndGet(bytes) >= dueBytes && !started.getAndSet(true)) {
+    if (bytes > 0) { freedBytes.addAndGet(bytes); squeezed = false; startIfDue(); } }
+
+private boolean isDue() { return !closed && (freedBytes.get() >= dueBytes || (!squeezed && volume.isFull())); }
+
+void startIfDue() { if (isDue() && !started.getAndSet(true)) {
       Thread thread = new Thread(this::cleanInBackground, "bennu-file-cleaner");
       thread.setDaemon(true);
       thread.start();
@@ -51,10 +62,12 @@ final class FileCleaner {
 
   private void cleanInBackground() {
     try {
-      while (freedBytes.get() >= dueBytes) {
+      while (isDue()) {
         clean(TOLERATED_WASTE);
       }
-    } catch (RuntimeException e) {
+    } catch (BennuException e) {
+LOG.log(System.Logger.Level.WARNING, "Unused space in the page files was not freed. " + e.getMessage());
+} catch (RuntimeException e) {
       LOG.log(System.Logger.Level.WARNING, "Unused space in the page files was not freed.", e);
     } finally {
       started.set(false);
@@ -66,7 +79,7 @@ final class FileCleaner {
   }
 
   private synchronized void clean(double toleratedWaste) {
-    freedBytes.set(0);
+    freedBytes.set(0); boolean full = volume.isFull(); squeezed = full;
     if (closed) {
       return;
     }
@@ -83,7 +96,9 @@ final class FileCleaner {
     sizes.keySet().stream().filter(file -> !used.containsKey(file)).forEach(files::delete);
     sizes.keySet().retainAll(used.keySet());
     used.keySet().retainAll(sizes.keySet());
-    empty(sparsest(sizes, used, toleratedWaste));
+    empty(full
+? sparsest(sizes, used, 0).stream().filter(file -> used.getOrDefault(file, 0L) <= (1 - WASTE_WHEN_FULL) * sizes.getOrDefault(file, 0L)).toList()
+: sparsest(sizes, used, toleratedWaste));
   }
 
   /** The files without which the rest waste no more than this share. */
@@ -119,8 +134,8 @@ final class FileCleaner {
       }
     });
     values.forEach((file, ofFile) -> {
-      if (!closed) {
-        ofFile.forEach(value -> store.move(value.getKey(), value.getValue()));
+      long bytes = ofFile.stream().mapToLong(value -> value.getValue().length()).sum();
+if (!closed && volume.hasRoom(Volume.Purpose.MOVE, bytes)) { ofFile.forEach(value -> store.move(value.getKey(), value.getValue()));
         store.force(new Edits());
         files.delete(file);
       }

@@ -47,7 +47,7 @@ public final class FileStore implements KeyValueStore {
     this.index = index;
     this.volume = volume;
     this.files = new PageFiles(volume, folder, fileBytes);
-    this.cleaner = new FileCleaner(this, files, fileBytes);
+    this.cleaner = new FileCleaner(this, files, volume, fileBytes);
   }
 
   private static boolean isInFile(byte[] key) {
@@ -231,7 +231,9 @@ public final class FileStore implements KeyValueStore {
   }
 
   @Override
-  public void reclaim() {
+public void reclaimIfDue() { cleaner.startIfDue(); }
+
+@Override public void reclaim() {
     cleaner.cleanAll();
     index.reclaim();
   }

@@ -16,6 +16,7 @@ final class Volume {
   enum Purpose {
     COMMIT(64),
     PAGES(32),
+MOVE(4),
     ENTRIES(1);
 
     /** The shares of the disk that it must leave free. */
@@ -60,7 +61,10 @@ final class Volume {
     return free >= needed(purpose, bytes);
   }
 
-  private void noteFull(boolean now) {
+  /** Whether even the smallest commit would be refused. */
+boolean isFull() { return !hasRoom(Purpose.COMMIT, 0); }
+
+private void noteFull(boolean now) {
     if (full.compareAndSet(!now, now)) {
       LOG.log(
           System.Logger.Level.WARNING,
