@@ -90,7 +90,15 @@ final class Definer {
       committer.define(Commit.CLOCK, stamp -> Takeover.unfinished(altered, stamp), stamp -> {});
     }
     abandon(catalog.all().stream());
-    drafts.leftOver().forEach(id -> endDraft(id, false));
+    for (long id : drafts.leftOver()) {
+      try {
+        endDraft(id, false);
+      } catch (BennuException e) {
+        if (e.error() != SqlError.DISK_FULL) {
+          throw e;
+        }
+      }
+    }
   }
 
   /** As {@link io.bennu.api.guard.GuardedCatalog#changes}. */
@@ -107,19 +115,25 @@ final class Definer {
     drafts.of(session).forEach(id -> endDraft(id, keep));
   }
 
+  /** If it fails, the table stays hidden until a statement wants its name, or the next opening. */
   private void endDraft(long tableId, boolean keep) {
-    locked(() -> {
-      if (!keep && catalog.has(tableId) && catalog.get(tableId).definition().drop() == null) {
-        Ddl drop = new Ddl.DropTable(catalog.get(tableId).name(), true, true);
-        Supplier<CatalogEdit> edit =
-            () -> DdlRules.edit(catalog, CatalogObject.GLOBAL, lastId, drop);
-        while (busy.holdUp(CatalogObject.GLOBAL, edit.get())) {
-          busy.await(() -> false);
+    try {
+      locked(() -> {
+        if (!keep && catalog.has(tableId) && catalog.get(tableId).definition().drop() == null) {
+          Ddl drop = new Ddl.DropTable(catalog.get(tableId).name(), true, true);
+          Supplier<CatalogEdit> edit =
+              () -> DdlRules.edit(catalog, CatalogObject.GLOBAL, lastId, drop);
+          while (busy.holdUp(CatalogObject.GLOBAL, edit.get())) {
+            busy.await(() -> false);
+          }
+          commit(drop, null, edit.get(), Commit.CLOCK, () -> {});
         }
-        commit(drop, null, edit.get(), Commit.CLOCK, () -> {});
-      }
-      drafts.end(tableId);
-    });
+        drafts.end(tableId);
+      });
+    } catch (BennuException e) {
+      drafts.orphan(tableId);
+      throw e;
+    }
   }
 
   void define(Ddl ddl, Caller caller, long timestamp, Readers.Pins session, Scratch scratch) {
@@ -131,7 +145,12 @@ final class Definer {
     lock.lock();
     try {
       while (drafts.hasName(ddl.table())) {
-        busy.await(scratch.cancelled());
+        long draft = catalog.require(ddl.table()).id();
+        if (drafts.isOrphan(draft)) {
+          endDraft(draft, false);
+        } else {
+          busy.await(scratch.cancelled());
+        }
       }
       edit = new DdlJudge(catalog, caller).edit(lastId, ddl);
       while (busy.holdUp(tenant, edit)) {

@@ -19,8 +19,11 @@ final class DraftTables {
   private final Catalog catalog;
   private final KeyValueStore entries;
 
+  /** Stands for the session of a table that could not be ended. */
+  private static final Object NOBODY = new Object();
+
   /** By table id, the session that fills it. */
-  private final Map<Long, Readers.Pins> fillers = new ConcurrentHashMap<>();
+  private final Map<Long, Object> fillers = new ConcurrentHashMap<>();
 
   DraftTables(Catalog catalog, KeyValueStore entries) {
     this.catalog = catalog;
@@ -50,6 +53,15 @@ final class DraftTables {
     fillers.remove(tableId);
   }
 
+  /** Hides the table from all. */
+  void orphan(long tableId) {
+    fillers.put(tableId, NOBODY);
+  }
+
+  boolean isOrphan(long tableId) {
+    return NOBODY.equals(fillers.get(tableId));
+  }
+
   List<Long> of(Readers.Pins session) {
     return fillers.keySet().stream()
         .filter(id -> session.equals(fillers.get(id)))
@@ -57,7 +69,7 @@ final class DraftTables {
   }
 
   boolean isHiddenFrom(Readers.Pins session, long tableId) {
-    Readers.Pins filler = fillers.isEmpty() ? null : fillers.get(tableId);
+    Object filler = fillers.isEmpty() ? null : fillers.get(tableId);
     return filler != null && !filler.equals(session);
   }
 

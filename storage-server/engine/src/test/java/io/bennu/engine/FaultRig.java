@@ -45,6 +45,7 @@ final class FaultRig implements AutoCloseable {
       .toList();
   final RowsSubject unforced = new RowsSubject(UNFORCED, UNFORCED_TWIN, 0, false);
   final TableSubject table = new TableSubject();
+  final DraftSubject draft = new DraftSubject();
   final IndexSubject index = new IndexSubject();
   final AccountsSubject accounts = new AccountsSubject();
 
@@ -110,7 +111,7 @@ final class FaultRig implements AutoCloseable {
 
   List<Subject<?>> subjects() {
     List<Subject<?>> all = new ArrayList<>(writers);
-    all.addAll(List.of(unforced, table, index, accounts));
+    all.addAll(List.of(unforced, table, draft, index, accounts));
     return all;
   }
 
@@ -141,6 +142,13 @@ final class FaultRig implements AutoCloseable {
   void compact(Depth depth) {
     for (TableName name : List.of(Fixtures.NAME, UNFORCED, TWIN, UNFORCED_TWIN)) {
       engine.maintain(engine.parts().catalog().require(name), depth, () -> false);
+    }
+  }
+
+  /** Does at once what the background does now and then. */
+  void sweep() {
+    for (boolean more = true; more; ) {
+      more = engine.compactor().sweep();
     }
   }
 

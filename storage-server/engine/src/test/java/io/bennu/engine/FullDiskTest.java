@@ -1,6 +1,5 @@
 package io.bennu.engine;
 
-import java.util.concurrent.locks.LockSupport;
 import static io.bennu.engine.Fixtures.errorOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,12 +8,15 @@ import io.bennu.api.error.SqlError;
 import io.bennu.engine.compaction.Depth;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A disk that says that it is full has writes refused, with no doubt about their outcome. */
 @ExtendWith(QuietLog.class)
@@ -72,17 +74,39 @@ class FullDiskTest {
   }
 
   @Test
-void workThatFillsItAndFailsGivesItsSpaceBack() {
-rig.compact(Depth.MAJOR);
-rig.disk.leave(12 << 10);
-assertThat(errorOf(() -> rig.commit(110))).isEqualTo(SqlError.DISK_FULL);
+  void workThatFillsItAndFailsGivesItsSpaceBack() {
+    rig.compact(Depth.MAJOR);
+    rig.disk.leave(12 << 10);
+    assertThat(errorOf(() -> rig.commit(110))).isEqualTo(SqlError.DISK_FULL);
 
-for (int i = 0; i < 10_000 && errorOf(() -> rig.commit(1)) != null; i++) { LockSupport.parkNanos(1_000_000); }
-rig.commit(1);
-rig.settle(false);
-}
+    for (int i = 0; i < 10_000 && errorOf(() -> rig.commit(1)) != null; i++) {
+      LockSupport.parkNanos(1_000_000);
+    }
+    rig.commit(1);
+    rig.settle(false);
+  }
 
-@Test void whenItIsClosedAndOpened() {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aTableThatWasBeingFilledDoesNotKeepItsName(boolean crash) {
+    DraftSubject.begin(rig.store());
+    rig.disk.fill();
+    if (crash) {
+      rig.kill();
+      rig.disk.fill();
+      rig.open();
+    } else {
+      assertThat(errorOf(() -> DraftSubject.end(rig.store(), false))).isEqualTo(SqlError.DISK_FULL);
+    }
+    rig.draft.checkOpen(rig.store());
+
+    rig.disk.heal();
+    rig.change(rig.draft, 1);
+    rig.settle(false);
+  }
+
+  @Test
+  void whenItIsClosedAndOpened() {
     rig.disk.fill();
     rig.close();
     rig.open();

@@ -2,6 +2,8 @@ package io.bennu.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.bennu.api.Commit;
+import io.bennu.api.catalog.Ddl;
 import io.bennu.engine.compaction.Depth;
 import io.bennu.engine.disk.FaultyDisk;
 import java.util.function.Consumer;
@@ -61,6 +63,19 @@ enum Work {
       rig.draw(rig.store());
     }
   }),
+  CREATE_TABLE_AS(rig -> {}, rig -> rig.change(rig.draft, 3)),
+  PURGE(
+      rig -> {
+        rig.change(rig.draft, 1);
+        rig.store().define(new Ddl.Compact(DraftSubject.NAME), Commit.CLOCK);
+        rig.change(rig.draft, 1);
+        fill(rig);
+      },
+      rig -> {
+        rig.sweep();
+        assertThat(rig.engine().parts().catalog().all())
+            .noneMatch(table -> table.name().equals(DraftSubject.NAME));
+      }),
   ACCOUNTS(rig -> {}, rig -> rig.change(rig.accounts, AccountsSubject.STATEMENTS)),
   CLOSE(Work::fill, FaultRig::close),
   RECOVERY(Work::crashInIndexBuild, FaultRig::open),

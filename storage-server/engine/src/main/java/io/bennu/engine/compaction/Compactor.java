@@ -228,7 +228,8 @@ public final class Compactor {
   /** Takes one step to give space back. Returns whether there may be more. */
   public boolean sweep() {
     return whileOpen(() -> {
-      engine.log().noteForced(); engine.entries().reclaimIfDue();
+      engine.log().noteForced();
+      engine.entries().reclaimIfDue();
       return sweeper.step();
     });
   }

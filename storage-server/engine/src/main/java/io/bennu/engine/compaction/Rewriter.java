@@ -137,8 +137,8 @@ final class Rewriter {
       }
       if (!swapped && table.tablets().list().contains(tablet)) {
         abandoned.add(blobs);
-// At once, as they may be what has filled the disk.
-deleteAbandoned();
+        // At once, as they may be what has filled the disk.
+        deleteAbandoned();
       }
     }
   }

@@ -23,13 +23,14 @@ final class FileCleaner {
   private static final double WASTE_ON_REQUEST = 0.02;
 
   /** On a full disk, each file is emptied that wastes this much of itself. */
-private static final double WASTE_WHEN_FULL = 0.1;
+  private static final double WASTE_WHEN_FULL = 0.1;
 
-/** A round reads all places, so it starts only once this fraction of the bytes has been freed. */
+  /** A round reads all places, so it starts only once this fraction of the bytes has been freed. */
   private static final int FREED_FRACTION = 16;
 
   private final FileStore store;
-  private final PageFiles files; private final Volume volume;
+  private final PageFiles files;
+  private final Volume volume;
   private final int fileBytes;
   private final AtomicLong freedBytes = new AtomicLong();
   private final AtomicBoolean started = new AtomicBoolean();
@@ -38,22 +39,31 @@ private static final double WASTE_WHEN_FULL = 0.1;
   private volatile long dueBytes = 1;
 
   /** Whether the last round found the disk full, and nothing has been freed since. */
-private volatile boolean squeezed;
+  private volatile boolean squeezed;
 
-private volatile boolean closed;
+  private volatile boolean closed;
 
-  FileCleaner(FileStore store, PageFiles files, Volume volume, int fileBytes) { this.volume = volume;
+  FileCleaner(FileStore store, PageFiles files, Volume volume, int fileBytes) {
+    this.volume = volume;
     this.store = store;
     this.files = files;
     this.fileBytes = fileBytes;
   }
 
   void noteFreed(long bytes) {
-    if (bytes > 0) { freedBytes.addAndGet(bytes); squeezed = false; startIfDue(); } }
+    if (bytes > 0) {
+      freedBytes.addAndGet(bytes);
+      squeezed = false;
+      startIfDue();
+    }
+  }
 
-private boolean isDue() { return !closed && (freedBytes.get() >= dueBytes || (!squeezed && volume.isFull())); }
+  private boolean isDue() {
+    return !closed && (freedBytes.get() >= dueBytes || (!squeezed && volume.isFull()));
+  }
 
-void startIfDue() { if (isDue() && !started.getAndSet(true)) {
+  void startIfDue() {
+    if (isDue() && !started.getAndSet(true)) {
       Thread thread = new Thread(this::cleanInBackground, "bennu-file-cleaner");
       thread.setDaemon(true);
       thread.start();
@@ -66,8 +76,10 @@ void startIfDue() { if (isDue() && !started.getAndSet(true)) {
         clean(TOLERATED_WASTE);
       }
     } catch (BennuException e) {
-LOG.log(System.Logger.Level.WARNING, "Unused space in the page files was not freed. " + e.getMessage());
-} catch (RuntimeException e) {
+      LOG.log(
+          System.Logger.Level.WARNING,
+          "Unused space in the page files was not freed. " + e.getMessage());
+    } catch (RuntimeException e) {
       LOG.log(System.Logger.Level.WARNING, "Unused space in the page files was not freed.", e);
     } finally {
       started.set(false);
@@ -79,7 +91,9 @@ LOG.log(System.Logger.Level.WARNING, "Unused space in the page files was not fre
   }
 
   private synchronized void clean(double toleratedWaste) {
-    freedBytes.set(0); boolean full = volume.isFull(); squeezed = full;
+    freedBytes.set(0);
+    boolean full = volume.isFull();
+    squeezed = full;
     if (closed) {
       return;
     }
@@ -96,9 +110,13 @@ LOG.log(System.Logger.Level.WARNING, "Unused space in the page files was not fre
     sizes.keySet().stream().filter(file -> !used.containsKey(file)).forEach(files::delete);
     sizes.keySet().retainAll(used.keySet());
     used.keySet().retainAll(sizes.keySet());
-    empty(full
-? sparsest(sizes, used, 0).stream().filter(file -> used.getOrDefault(file, 0L) <= (1 - WASTE_WHEN_FULL) * sizes.getOrDefault(file, 0L)).toList()
-: sparsest(sizes, used, toleratedWaste));
+    empty(
+        full
+            ? sparsest(sizes, used, 0).stream()
+                .filter(file -> used.getOrDefault(file, 0L)
+                    <= (1 - WASTE_WHEN_FULL) * sizes.getOrDefault(file, 0L))
+                .toList()
+            : sparsest(sizes, used, toleratedWaste));
   }
 
   /** The files without which the rest waste no more than this share. */
@@ -135,7 +153,8 @@ LOG.log(System.Logger.Level.WARNING, "Unused space in the page files was not fre
     });
     values.forEach((file, ofFile) -> {
       long bytes = ofFile.stream().mapToLong(value -> value.getValue().length()).sum();
-if (!closed && volume.hasRoom(Volume.Purpose.MOVE, bytes)) { ofFile.forEach(value -> store.move(value.getKey(), value.getValue()));
+      if (!closed && volume.hasRoom(Volume.Purpose.MOVE, bytes)) {
+        ofFile.forEach(value -> store.move(value.getKey(), value.getValue()));
         store.force(new Edits());
         files.delete(file);
       }

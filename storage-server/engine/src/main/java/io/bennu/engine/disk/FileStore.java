@@ -231,9 +231,12 @@ public final class FileStore implements KeyValueStore {
   }
 
   @Override
-public void reclaimIfDue() { cleaner.startIfDue(); }
+  public void reclaimIfDue() {
+    cleaner.startIfDue();
+  }
 
-@Override public void reclaim() {
+  @Override
+  public void reclaim() {
     cleaner.cleanAll();
     index.reclaim();
   }

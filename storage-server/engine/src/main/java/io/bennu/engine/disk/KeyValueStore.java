@@ -63,8 +63,8 @@ public interface KeyValueStore extends AutoCloseable {
   /** Gives the space of deleted entries back now. */
   void reclaim();
 
-/** Starts to do so in the background if that is worth it, as it is once the disk is full. */
-default void reclaimIfDue() {}
+  /** Starts to do so in the background if that is worth it, as it is once the disk is full. */
+  default void reclaimIfDue() {}
 
   @Override
   void close();

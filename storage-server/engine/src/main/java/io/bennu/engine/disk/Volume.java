@@ -16,7 +16,7 @@ final class Volume {
   enum Purpose {
     COMMIT(64),
     PAGES(32),
-MOVE(4),
+    MOVE(4),
     ENTRIES(1);
 
     /** The shares of the disk that it must leave free. */
@@ -62,9 +62,11 @@ MOVE(4),
   }
 
   /** Whether even the smallest commit would be refused. */
-boolean isFull() { return !hasRoom(Purpose.COMMIT, 0); }
+  boolean isFull() {
+    return !hasRoom(Purpose.COMMIT, 0);
+  }
 
-private void noteFull(boolean now) {
+  private void noteFull(boolean now) {
     if (full.compareAndSet(!now, now)) {
       LOG.log(
           System.Logger.Level.WARNING,

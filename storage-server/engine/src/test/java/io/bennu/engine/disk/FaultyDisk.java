@@ -38,7 +38,7 @@ public final class FaultyDisk implements FileAccess {
   }
 
   /** What it says its size is, so that commits leave 8 KB free and pages 4 KB. */
-private static final long TOTAL_BYTES = 64 << 10;
+  private static final long TOTAL_BYTES = 64 << 10;
 
   private final SystemFiles real = new SystemFiles();
   private final ShadowNames names = new ShadowNames();
@@ -48,7 +48,8 @@ private static final long TOTAL_BYTES = 64 << 10;
   private Fault fault;
   private int stepsLeft;
   private String struckAt;
-  private boolean tellsFreeSpace; private long roomForPages = Long.MAX_VALUE;
+  private boolean tellsFreeSpace;
+  private long roomForPages = Long.MAX_VALUE;
   private Predicate<String> skipsForce = step -> false;
 
   /** Where the bytes of RocksDB's log start that were not forced, if there are any. */
@@ -80,9 +81,11 @@ private static final long TOTAL_BYTES = 64 << 10;
   }
 
   /** Says that so much is free, less what the page files grow by. */
-public synchronized void leave(long freeBytes) { roomForPages = pageBytes() + freeBytes; }
+  public synchronized void leave(long freeBytes) {
+    roomForPages = pageBytes() + freeBytes;
+  }
 
-/** Fails every call from now on, and returns as {@link #heal} does. */
+  /** Fails every call from now on, and returns as {@link #heal} does. */
   public synchronized String stop() {
     String step = struckAt;
     fault = Fault.CRASH;
@@ -237,9 +240,15 @@ public synchronized void leave(long freeBytes) { roomForPages = pageBytes() + fr
   public synchronized long freeBytes(Path any) {
     boolean none =
         struckAt != null && (fault == Fault.CRASH || (fault == Fault.FULL && tellsFreeSpace));
-    return none ? 0 : roomForPages == Long.MAX_VALUE ? roomForPages : roomForPages - pageBytes(); }
+    return none ? 0 : roomForPages == Long.MAX_VALUE ? roomForPages : roomForPages - pageBytes();
+  }
 
-private long pageBytes() { return names.seen().keySet().stream().filter(path -> kindOf(path).equals("pages")).mapToLong(path -> path.toFile().length()).sum(); }
+  private long pageBytes() {
+    return names.seen().keySet().stream()
+        .filter(path -> kindOf(path).equals("pages"))
+        .mapToLong(path -> path.toFile().length())
+        .sum();
+  }
 
   private final class Opened implements OpenFile {
     private final String kind;
