@@ -36,6 +36,11 @@ public interface Backend extends AutoCloseable {
   /** Stops the call that is running, if any, without waiting for it. */
   void cancelWork();
 
+  /** Whether CANCEL QUERY has named the statement of the call that is running. */
+  default boolean isQueryCancelled() {
+    return false;
+  }
+
   /** With {@code keys}, a write also gives those columns of its rows, as generated keys. */
   Compiled prepare(String sql, @Nullable GeneratedKeys keys);
 

@@ -1,16 +1,13 @@
 package io.bennu.jdbc.session;
 
-import io.bennu.api.activity.Activity;
 import io.bennu.api.type.DataType;
-import io.bennu.parser.Secrets;
 import io.bennu.parser.SessionCommand;
 import io.bennu.planner.PlannedStatement;
 import java.util.List;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A statement's text, bound to its current plan. A session plans it again when that is stale. */
-public final class Command implements Compiled, Supplier<String> {
+public final class Command implements Compiled {
   final String sql;
 
   /** The default schema when it was prepared. */
@@ -30,7 +27,7 @@ public final class Command implements Compiled, Supplier<String> {
   /** The command that this one is a variant of, with casts, or else itself. */
   Command written = this;
 
-  private @Nullable String shown;
+  private @Nullable ShownSql shown;
 
   Command(String sql, String schema, Prepared prepared, @Nullable Parameters literals) {
     this.sql = sql;
@@ -60,19 +57,12 @@ public final class Command implements Compiled, Supplier<String> {
     maxRows = rows;
   }
 
-  /** Its text for the SYSTEM views and the log. Any thread may call it. */
-  @Override
-  public String get() {
-    String known = written.shown;
-    if (known == null) {
-      known = shown(written.sql);
-      written.shown = known;
+  /** As it was written. */
+  ShownSql shown() {
+    if (written.shown == null) {
+      written.shown = new ShownSql(written.sql);
     }
-    return known;
-  }
-
-  static String shown(String sql) {
-    return Secrets.hide(Activity.cut(sql, Activity.MAX_SQL_LENGTH));
+    return written.shown;
   }
 
   PlannedStatement statement() {

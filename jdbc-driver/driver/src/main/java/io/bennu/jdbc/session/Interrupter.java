@@ -1,6 +1,5 @@
 package io.bennu.jdbc.session;
 
-import io.bennu.api.activity.Execution;
 import io.bennu.api.error.SqlError;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -16,7 +15,6 @@ public final class Interrupter implements BooleanSupplier {
   private volatile boolean running;
   private volatile boolean cancelled;
   private volatile boolean timedOut;
-  private Execution execution = Execution.NONE;
   private boolean timed;
   private long nanosLeft;
   private long deadline;
@@ -60,7 +58,7 @@ public final class Interrupter implements BooleanSupplier {
   /** Whether the execution was cancelled, or its connection closed. */
   @Override
   public boolean getAsBoolean() {
-    return cancelled || session.isClosed() || execution.isCancelled();
+    return cancelled || session.isClosed() || (running && session.isQueryCancelled());
   }
 
   void check() {
@@ -81,15 +79,8 @@ public final class Interrupter implements BooleanSupplier {
     }
   }
 
-  /** Likewise, and meanwhile CANCEL QUERY stops it too. */
-  void enter(Reporter statement) {
-    execution = statement.execution();
-    enter();
-  }
-
   public void exit() {
     running = false;
-    execution = Execution.NONE;
     if (alarm != null || cancelled) {
       settle();
     }

@@ -39,7 +39,7 @@ record Reporter(Activity activity, Execution execution) {
   <T extends @Nullable Object> T step(Interrupter interrupter, Supplier<T> work) {
     execution.resume();
     try {
-      interrupter.enter(this);
+      interrupter.enter();
       return work.get();
     } catch (RuntimeException | Error e) {
       end(e);

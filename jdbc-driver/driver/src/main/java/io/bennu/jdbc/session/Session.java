@@ -83,7 +83,7 @@ public final class Session implements Backend {
     return command.isWrite()
             && transactions.autoCommit()
             && commands.current(command).write().isBlindUpsert()
-        ? Optional.of(new BlindStream(command, begin(command), own))
+        ? Optional.of(new BlindStream(command, begin(command.shown()), own))
         : Optional.empty();
   }
 
@@ -102,6 +102,11 @@ public final class Session implements Backend {
   @Override
   public void cancelWork() {
     store.cancel();
+  }
+
+  @Override
+  public boolean isQueryCancelled() {
+    return activity.isCancelled();
   }
 
   @Override
@@ -152,7 +157,7 @@ public final class Session implements Backend {
   @Override
   public synchronized Rows query(Compiled compiled, Parameters bound, Interrupter interrupter) {
     Command command = (Command) compiled;
-    Reporter statement = begin(command);
+    Reporter statement = begin(command.shown());
     return statement.step(interrupter, () -> open(command, bound, interrupter)).ending(statement);
   }
 
@@ -175,7 +180,7 @@ public final class Session implements Backend {
   public synchronized @Nullable Rows update(
       Compiled compiled, Parameters bound, long[] counts, Interrupter interrupter) {
     Command command = (Command) compiled;
-    return begin(command).run(interrupter, () -> run(command, bound, counts, interrupter));
+    return begin(command.shown()).run(interrupter, () -> run(command, bound, counts, interrupter));
   }
 
   private @Nullable Rows run(
@@ -207,9 +212,10 @@ public final class Session implements Backend {
   public synchronized void updateAll(
       List<String> batch, LongConsumer done, Interrupter interrupter) {
     if (!batch.isEmpty()) {
-      String first = batch.get(0);
+      ShownSql first = new ShownSql(batch.get(0));
       int count = batch.size();
-      begin(() -> (count == 1 ? "" : "/* the first of " + count + " */ ") + Command.shown(first))
+      String note = count == 1 ? "" : "/* the first of " + count + " */ ";
+      begin(() -> Activity.cut(note + first.get(), Activity.MAX_SQL_LENGTH))
           .run(interrupter, () -> runAll(batch, done, interrupter));
     }
   }

@@ -28,10 +28,16 @@ public interface Activity {
   /**
    * Starts a statement, which the store's calls then work for.
    *
-   * @param sql gives its text without any password, to any thread and only if that is needed
+   * @param sql gives its text, {@link #cut} and without any password, to any thread and only if
+   *     that is needed
    */
   default Execution begin(Supplier<String> sql) {
     return Execution.NONE;
+  }
+
+  /** Whether CANCEL QUERY has named the statement that it is working for. Any thread may ask. */
+  default boolean isCancelled() {
+    return false;
   }
 
   /** The application was given this error. */

@@ -45,7 +45,7 @@ public final class ActivityViews {
 
   private List<@Nullable Object> row(TrackedSession session) {
     TrackedSession.Handle store = requireNonNull(session.handle);
-    TrackedStatement working = session.current;
+    Long queryId = session.queryId();
     boolean inTransaction = session.inTransaction;
     return row(
         session.id,
@@ -55,8 +55,8 @@ public final class ActivityViews {
         session.caller.client(),
         session.application,
         CoarseClock.instantOf(session.connected),
-        working == null ? null : session.idOf(working),
-        working == null ? CoarseClock.millisSince(session.lastWorked) : 0,
+        queryId,
+        queryId == null ? CoarseClock.millisSince(session.lastWorked) : 0,
         inTransaction,
         inTransaction ? CoarseClock.instantOf(session.transactionStarted) : null,
         (long) store.openCursors(),
@@ -68,12 +68,12 @@ public final class ActivityViews {
     return seen()
         .flatMap(session -> session.unfinished().stream()
             .map(statement -> row(
-                session.idOf(statement),
+                statement.id(),
                 session.id,
                 session.caller.user(),
                 session.caller.tenant(),
                 statement.state(),
-                statement.startedAt(),
+                statement.started(),
                 statement.millis(),
                 statement.sql())))
         .toList();
@@ -110,16 +110,10 @@ public final class ActivityViews {
   /** One that may not be seen is reported like one that has ended. */
   public void cancelQuery(long id) {
     TrackedSession session = sessions.find(id / TrackedSession.QUERY_NUMBERS);
-    if (session != null && sees(session)) {
-      for (TrackedStatement statement : session.unfinished()) {
-        if (session.idOf(statement) == id) {
-          statement.cancel();
-          return;
-        }
-      }
+    if (session == null || !sees(session) || !session.cancelQuery(id)) {
+      throw SqlError.UNKNOWN_ACTIVITY.with(
+          "No query " + id + " is running. SYSTEM.QUERIES has the QUERY_ID of those that are.");
     }
-    throw SqlError.UNKNOWN_ACTIVITY.with(
-        "No query " + id + " is running. SYSTEM.QUERIES has the QUERY_ID of those that are.");
   }
 
   public void cancelSession(long id) {

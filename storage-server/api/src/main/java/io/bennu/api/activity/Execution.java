@@ -9,14 +9,12 @@ public interface Execution {
   /** It has more rows, and waits for its client to ask for them. */
   default void pause() {}
 
-  /** Work goes on. That may follow an {@link #end}, as a server cannot tell which call is last. */
+  /**
+   * Work goes on. That may follow an {@link #end} until another statement begins, as a server
+   * cannot tell which call is last.
+   */
   default void resume() {}
 
   /** Safe to call twice. */
   default void end(@Nullable Throwable failure) {}
-
-  /** Whether CANCEL QUERY has named it. Any thread may ask. */
-  default boolean isCancelled() {
-    return false;
-  }
 }

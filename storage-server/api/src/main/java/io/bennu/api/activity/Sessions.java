@@ -132,7 +132,7 @@ public final class Sessions {
     long nanos = closedNanos;
     for (TrackedSession session : open.values()) {
       transactions += session.inTransaction ? 1 : 0;
-      running += session.current == null ? 0 : 1;
+      running += session.isWorking() ? 1 : 0;
       statements += session.statements;
       nanos += session.nanos;
     }

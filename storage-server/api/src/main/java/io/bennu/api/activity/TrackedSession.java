@@ -6,8 +6,10 @@ import io.bennu.api.access.Caller;
 import io.bennu.api.error.SqlError;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a store keeps of one session's {@link Activity}. */
@@ -39,13 +41,11 @@ public final class TrackedSession implements Activity {
   long statements;
   long nanos;
 
-  /** The statement that it is working for. */
-  @Nullable
-  TrackedStatement current;
+  /** The statement that it works for, or last worked for. */
+  private volatile TrackedStatement latest = new TrackedStatement(this);
 
-  /** The newest of the statements that have not ended. */
-  @Nullable
-  TrackedStatement newest;
+  /** The others that have not ended. They need its lock. */
+  private final Set<TrackedStatement> waiting = new LinkedHashSet<>();
 
   private int lastQueryNumber;
   private volatile @Nullable Runnable onCancelled;
@@ -65,16 +65,43 @@ public final class TrackedSession implements Activity {
     sessions.remove(this);
   }
 
-  /** Whether CANCEL QUERY has named the statement that it is working for. */
+  @Override
   public boolean isCancelled() {
-    TrackedStatement working = current;
-    return working != null && working.isCancelled();
+    TrackedStatement statement = latest;
+    return statement.isCancelled() && statement.isWorking();
+  }
+
+  boolean isWorking() {
+    return latest.isWorking();
   }
 
   @Override
   public Execution begin(Supplier<String> sql) {
-    statements++;
-    return new TrackedStatement(this, sql);
+    if (!latest.hasEnded()) {
+      turnTo(new TrackedStatement(this));
+    }
+    return latest.begin(++statements, sql);
+  }
+
+  void turnTo(TrackedStatement next) {
+    if (!next.equals(latest)) {
+      synchronized (this) {
+        if (!latest.hasEnded()) {
+          waiting.add(latest);
+        }
+        waiting.remove(next);
+        latest = next;
+      }
+    }
+  }
+
+  /** The statement has ended. */
+  void forget(TrackedStatement statement) {
+    if (!statement.equals(latest)) {
+      synchronized (this) {
+        waiting.remove(statement);
+      }
+    }
   }
 
   @Override
@@ -108,22 +135,28 @@ public final class TrackedSession implements Activity {
     requireNonNull(handle).close();
   }
 
-  /** Newest first. One that resumes meanwhile moves to the front, where the walk ends. */
-  List<TrackedStatement> unfinished() {
-    Set<TrackedStatement> found = new LinkedHashSet<>();
-    TrackedStatement next = newest;
-    while (next != null && found.add(next)) {
-      next = next.older;
-    }
-    return List.copyOf(found);
+  private Stream<TrackedStatement> all() {
+    return Stream.concat(waiting.stream(), Stream.of(latest));
   }
 
-  /** A statement is numbered when it is first shown, so the numbers seldom come round. */
-  synchronized long idOf(TrackedStatement statement) {
-    if (statement.id == 0) {
-      lastQueryNumber = (lastQueryNumber + 1) % QUERY_NUMBERS;
-      statement.id = id * QUERY_NUMBERS + lastQueryNumber;
-    }
-    return statement.id;
+  synchronized List<TrackedStatement.Shown> unfinished() {
+    return all().map(TrackedStatement::show).filter(Objects::nonNull).toList();
+  }
+
+  /** That of the statement that it is working for, if there is one. */
+  synchronized @Nullable Long queryId() {
+    TrackedStatement.Shown shown = latest.isWorking() ? latest.show() : null;
+    return shown == null ? null : shown.id();
+  }
+
+  /** Returns whether it had such a statement. */
+  synchronized boolean cancelQuery(long queryId) {
+    return all().anyMatch(statement -> statement.cancel(queryId));
+  }
+
+  /** A statement gets its id when it is first shown, so ids seldom come round. */
+  long newQueryId() {
+    lastQueryNumber = (lastQueryNumber + 1) % QUERY_NUMBERS;
+    return id * QUERY_NUMBERS + lastQueryNumber;
   }
 }

@@ -8,92 +8,98 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What a store keeps of one {@link Execution}. Until it ends it is in its session's list. */
-final class TrackedStatement implements Execution {
+/**
+ * What a store keeps of an {@link Execution}. Once that has ended, it serves the session's next: G1
+ * charges a memory fence for each pointer that is stored in an old object, and a new one for each
+ * statement made a get a third slower.
+ */
+final class TrackedStatement {
   private final TrackedSession session;
-  private final Supplier<String> sql;
-  private final long started = CoarseClock.nanos();
-  long id;
 
-  @Nullable
-  TrackedStatement older;
+  /** Which of the session's statements it holds, counted from 1. */
+  private long number;
 
-  private @Nullable TrackedStatement newer;
-  private boolean listed;
+  private Supplier<String> sql = () -> "";
+  private boolean ended = true;
   private boolean working;
-  private long resumed = started;
+  private long started;
+  private long resumed;
   private long nanos;
   private @Nullable SlowQuery logged;
-  private volatile boolean cancelled;
+  private volatile long cancelledNumber;
 
-  TrackedStatement(TrackedSession session, Supplier<String> sql) {
+  /** The id that it was last shown with, and its number then. They need the session's lock. */
+  private long shownId;
+
+  private long shownNumber;
+
+  /** A statement as it was at one moment. */
+  record Shown(long id, String state, Instant started, long millis, String sql) {}
+
+  TrackedStatement(TrackedSession session) {
     this.session = session;
-    this.sql = sql;
-    work();
   }
 
-  @Override
-  public void resume() {
-    if (!working) {
-      resumed = CoarseClock.nanos();
-      work();
-    }
-  }
-
-  private void work() {
+  Execution begin(long next, Supplier<String> text) {
+    number = next;
+    started = CoarseClock.nanos();
+    resumed = started;
+    nanos = 0;
+    logged = null;
     working = true;
-    session.current = this;
-    if (!listed) {
-      listed = true;
-      newer = null;
-      older = session.newest;
-      if (older != null) {
-        older.newer = this;
+    ended = false;
+    if (!text.equals(sql)) {
+      sql = text;
+    }
+    return new Run(next);
+  }
+
+  /** It does nothing once a later statement has taken its place. */
+  private final class Run implements Execution {
+    private final long own;
+
+    Run(long own) {
+      this.own = own;
+    }
+
+    @Override
+    public void resume() {
+      if (own == number && !working) {
+        session.turnTo(TrackedStatement.this);
+        resumed = CoarseClock.nanos();
+        working = true;
+        ended = false;
       }
-      session.newest = this;
     }
-  }
 
-  @Override
-  public void pause() {
-    if (working) {
-      long now = CoarseClock.nanos();
-      long spent = Math.max(0, now - resumed);
-      working = false;
-      nanos += spent;
-      session.nanos += spent;
-      session.lastWorked = now;
-      session.current = null;
+    @Override
+    public void pause() {
+      if (own == number && working) {
+        long now = CoarseClock.nanos();
+        long spent = Math.max(0, now - resumed);
+        working = false;
+        nanos += spent;
+        session.nanos += spent;
+        session.lastWorked = now;
+      }
     }
-  }
 
-  @Override
-  public void end(@Nullable Throwable failure) {
-    pause();
-    if (!listed) {
-      return;
-    }
-    unlist();
-    if (nanos >= session.sessions.slowNanos) {
-      SlowQuery earlier = logged;
-      logged = asSlow(failure);
-      session.sessions.addSlow(logged, earlier);
-    }
-    if (failure instanceof BennuException known) {
-      session.sessions.listener.failed(known);
-    }
-  }
-
-  /** It keeps its link to the older ones, for whoever is walking the list. */
-  private void unlist() {
-    listed = false;
-    if (newer == null) {
-      session.newest = older;
-    } else {
-      newer.older = older;
-    }
-    if (older != null) {
-      older.newer = newer;
+    @Override
+    public void end(@Nullable Throwable failure) {
+      if (own != number || ended) {
+        return;
+      }
+      pause();
+      ended = true;
+      session.forget(TrackedStatement.this);
+      if (nanos >= session.sessions.slowNanos) {
+        SlowQuery earlier = logged;
+        logged = asSlow(failure);
+        session.sessions.addSlow(logged, earlier);
+      }
+      if (failure instanceof BennuException known) {
+        session.sessions.listener.failed(known);
+      }
     }
   }
 
@@ -106,35 +112,48 @@ final class TrackedStatement implements Execution {
         caller.tenant(),
         caller.client(),
         session.application,
-        startedAt(),
+        CoarseClock.instantOf(started),
         millis(),
         failure == null ? "" : SqlError.of(failure).sqlState(),
-        sql());
+        sql.get());
   }
 
-  @Override
-  public boolean isCancelled() {
-    return cancelled;
+  boolean hasEnded() {
+    return ended;
   }
 
-  void cancel() {
-    cancelled = true;
+  boolean isWorking() {
+    return working;
   }
 
-  String state() {
-    return cancelled ? "CANCELLED" : working ? "RUNNING" : "WAITING FOR CLIENT";
-  }
-
-  String sql() {
-    return Activity.cut(sql.get(), Activity.MAX_SQL_LENGTH);
-  }
-
-  Instant startedAt() {
-    return CoarseClock.instantOf(started);
+  boolean isCancelled() {
+    return cancelledNumber == number;
   }
 
   /** Without the time that it has waited for its client. */
-  long millis() {
+  private long millis() {
     return TimeUnit.NANOSECONDS.toMillis(nanos) + (working ? CoarseClock.millisSince(resumed) : 0);
+  }
+
+  /** Null if it has ended. Needs the session's lock. */
+  @Nullable
+  Shown show() {
+    if (ended) {
+      return null;
+    } else if (shownNumber != number) {
+      shownNumber = number;
+      shownId = session.newQueryId();
+    }
+    String state = isCancelled() ? "CANCELLED" : working ? "RUNNING" : "WAITING FOR CLIENT";
+    return new Shown(shownId, state, CoarseClock.instantOf(started), millis(), sql.get());
+  }
+
+  /** Returns whether it still holds the statement that had this id. Needs the session's lock. */
+  boolean cancel(long id) {
+    boolean found = id == shownId && shownNumber == number && !ended;
+    if (found) {
+      cancelledNumber = shownNumber;
+    }
+    return found;
   }
 }
