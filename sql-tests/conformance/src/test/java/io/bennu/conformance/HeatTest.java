@@ -172,6 +172,17 @@ class HeatTest {
   }
 
   @Test
+  void aLoadDoesNotDrownAHotRow() throws SQLException {
+    fill("");
+    for (int i = 0; i < 150; i++) {
+      run(connection, "UPSERT INTO t (k, v) VALUES (77, 1)");
+    }
+
+    assertThat(rows(connection, "SELECT operation, batched, kind, start_key FROM system.hot_spots"))
+        .containsExactly("WRITE | false | KEY | (77)");
+  }
+
+  @Test
   void aSaltedTableGetsNoMoreSalt() throws SQLException {
     fill("SALT_BUCKETS=1");
     read(GET, 2_000, i -> 1_050 + random.nextInt(100));

@@ -8,8 +8,8 @@ import {openInEditor} from './sql-page.js';
 
 const TITLES = {KEY: 'Hot key', RANGE: 'Hot range', SCANS: 'Hot range of scans', SEQUENCE: 'Moving hot spot'};
 
-function finding({kind, operation, share, startKey, endKey}) {
-  const traffic = `${Math.round(100 * share)}% of ${operation === 'READ' ? 'reads' : 'writes'}`;
+function finding({kind, operation, batched, share, startKey, endKey}) {
+  const traffic = `${Math.round(100 * share)}% of ${batched ? 'batched ' : ''}${operation === 'READ' ? 'reads' : 'writes'}`;
   const key = text => h('code', {}, text);
   if (kind === 'SEQUENCE') {
     return `${traffic} come in the order of their keys, so one range at a time takes them all.`;

@@ -19,7 +19,7 @@ public final class ConsoleClient implements AutoCloseable {
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
-  final String url;
+  private final String url;
   final String setCookie;
   final String cookie;
   final String token;
@@ -46,8 +46,7 @@ public final class ConsoleClient implements AutoCloseable {
    * milliseconds).
    */
   public JsonNode call(String name, Map<String, ?> body) throws SQLException {
-    return checked(
-        parse(send(post(url, name, body).header("Cookie", cookie).header("X-Bennu-Token", token))));
+    return checked(parse(send(request(name, body))));
   }
 
   public static List<List<String>> rows(JsonNode grid) {
@@ -58,6 +57,10 @@ public final class ConsoleClient implements AutoCloseable {
       rows.add(values);
     }
     return rows;
+  }
+
+  HttpRequest.Builder request(String name, Map<String, ?> body) {
+    return post(url, name, body).header("Cookie", cookie).header("X-Bennu-Token", token);
   }
 
   /** With neither the cookie nor the token. */
@@ -91,6 +94,6 @@ public final class ConsoleClient implements AutoCloseable {
   /** Logs out, unless the session has ended. */
   @Override
   public void close() {
-    send(post(url, "logout", Map.of()).header("Cookie", cookie).header("X-Bennu-Token", token));
+    send(request("logout", Map.of()));
   }
 }

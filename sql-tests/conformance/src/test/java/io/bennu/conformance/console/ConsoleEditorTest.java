@@ -41,10 +41,7 @@ class ConsoleEditorTest extends OnAConsole {
         .version(HttpClient.Version.HTTP_1_1)
         .build()
         .sendAsync(
-            ConsoleClient.post(url, "sql", Map.of("sql", sql))
-                .header("Cookie", client.cookie)
-                .header("X-Bennu-Token", client.token)
-                .build(),
+            client.request("sql", Map.of("sql", sql)).build(),
             HttpResponse.BodyHandlers.ofString());
   }
 

@@ -23,9 +23,7 @@ class ConsoleSessionTest extends OnAConsole {
       Map.of("sql", "CREATE TABLE t (k INTEGER PRIMARY KEY)");
 
   private HttpRequest.Builder signed(String call) {
-    return post(url, call, CREATE)
-        .header("Cookie", client.cookie)
-        .header("X-Bennu-Token", client.token);
+    return client.request(call, CREATE);
   }
 
   private HttpResponse<String> get(String path) {
@@ -121,12 +119,13 @@ class ConsoleSessionTest extends OnAConsole {
 
   @Test
   void cancellingOneOfItsConnectionsEndsTheSession() throws SQLException {
-    String sessions =
-        "SELECT session_id FROM system.sessions WHERE application = 'console' ORDER BY 1";
+    String sessions = "SELECT session_id FROM system.sessions WHERE application = 'console'";
     run(connection, "CANCEL SESSION " + rows(connection, sessions).get(0));
 
-    assertThat(send(signed("sql")).body()).contains("\"08");
-    assertThat(send(signed("tables")).statusCode()).isEqualTo(401);
+    // One of these two meets it.
+    send(signed("sql"));
+    send(client.request("tables", Map.of()));
+    fails("28000", () -> client.call("ping", Map.of()));
     assertThat(rows(connection, sessions)).isEmpty();
   }
 

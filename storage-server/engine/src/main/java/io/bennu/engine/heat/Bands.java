@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
 
 /** A table's stored keys, cut into ranges that hold about as many rows each. */
 final class Bands {
-  static final int MOST = 32;
+  private static final int MOST = 32;
 
   private final RowKeys rowKeys;
 

@@ -53,7 +53,7 @@ public final class Heat {
    * @param tenant the session's
    */
   public void read(Table table, String tenant, KeySelection keys, long rowGoal, boolean reverse) {
-    Period.Source source = new Period.Source(table.id(), tenant, false);
+    Period.Source source = new Period.Source(table.id(), tenant, Operation.READ);
     int count = keys instanceof KeySelection.Points points
         ? points.keys().size()
         : ((KeySelection.Ranges) keys).ranges().size();
@@ -97,7 +97,7 @@ public final class Heat {
   }
 
   private void wrote(Table table, String tenant, int count, IntFunction<Key> keys) {
-    Period.Source source = new Period.Source(table.id(), tenant, true);
+    Period.Source source = new Period.Source(table.id(), tenant, Operation.writing(count));
     long passed = pass(source, count);
     if (passed > 0 && table.definition().isNamed()) {
       offer(source, count, passed, at -> new Touch(keys.apply(at), null));

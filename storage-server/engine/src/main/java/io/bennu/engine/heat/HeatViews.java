@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.LongPredicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,9 +46,11 @@ public record HeatViews(
       NameSearch search, Function<TableHeat, List<List<@Nullable Object>>> view) {
     List<Period> periods = heat.periods();
     long present = periods.get(periods.size() - 1).start;
-    Map<Long, Traffic> byTable = Traffic.of(periods, tenant);
+    List<Table> tables = tables(search);
+    Map<Long, Traffic> byTable =
+        Traffic.of(periods, tables.stream().map(Table::id).collect(Collectors.toSet()), tenant);
     List<List<@Nullable Object>> rows = new ArrayList<>();
-    for (Table table : tables(search)) {
+    for (Table table : tables) {
       Traffic traffic = byTable.get(table.id());
       if (traffic != null) {
         LiveKeys keys = new LiveKeys(table, pin, checkCancelled);

@@ -11,7 +11,7 @@ final class Period {
   /**
    * Each tenant's sessions have samples of their own, or the weights would tell of other tenants.
    */
-  record Source(long tableId, String tenant, boolean writes) {}
+  record Source(long tableId, String tenant, Operation operation) {}
 
   /** In epoch milliseconds. */
   final long start;

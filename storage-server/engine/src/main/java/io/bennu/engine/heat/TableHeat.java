@@ -7,14 +7,12 @@ import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
 import io.bennu.api.key.KeyText;
 import io.bennu.api.tenant.TenantView;
-import io.bennu.engine.heat.Sample.Weighted;
 import io.bennu.engine.tablet.RowKeys;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SortedSet;
-import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,8 +47,7 @@ final class TableHeat {
     List<@Nullable String> starts = IntStream.range(0, bands.count())
         .<@Nullable String>mapToObj(band -> text(bands.start(band)))
         .toList();
-    SortedSet<Long> periods = new TreeSet<>(traffic.byPeriod(false).keySet());
-    periods.addAll(traffic.byPeriod(true).keySet());
+    SortedSet<Long> periods = traffic.periods();
     periods.add(present);
     List<List<@Nullable Object>> rows = new ArrayList<>();
     for (long period : periods) {
@@ -74,9 +71,11 @@ final class TableHeat {
 
   private long[] counts(long period, boolean writes) {
     long[] counts = new long[bands.count()];
-    for (Weighted each : traffic.byPeriod(writes).getOrDefault(period, List.of())) {
-      bands.touchedBy(each.touch()).stream().forEach(band -> counts[band] += each.weight());
-    }
+    Arrays.stream(Operation.values())
+        .filter(operation -> operation.writes() == writes)
+        .flatMap(operation -> traffic.byPeriod(operation).getOrDefault(period, List.of()).stream())
+        .forEach(each ->
+            bands.touchedBy(each.touch()).stream().forEach(band -> counts[band] += each.weight()));
     return counts;
   }
 
@@ -84,18 +83,20 @@ final class TableHeat {
     List<List<@Nullable Object>> rows = new ArrayList<>();
     boolean salted = rowKeys.saltBytes() > 0;
     boolean raw = shown.options().raw();
-    for (boolean writes : new boolean[] {true, false}) {
-      for (HotSpot spot : HotSpots.find(traffic.recent(writes), bands, writes)) {
+    for (Operation operation : Operation.values()) {
+      boolean writes = operation.writes();
+      for (HotSpot spot : HotSpots.find(traffic.recent(operation), bands, writes)) {
         Key key = spot.key();
         rows.add(row(
             writes ? "WRITE" : "READ",
+            operation == Operation.BATCHED_WRITE,
             spot.kind().name(),
             spot.share(),
             spot.firstBand() + 1L,
             spot.lastBand() + 1L,
             text(key == null ? bands.start(spot.firstBand()) : ifLive(key)),
             key == null ? text(bands.start(spot.lastBand() + 1)) : null,
-            Instant.ofEpochMilli(traffic.byPeriod(writes).lastKey()),
+            Instant.ofEpochMilli(traffic.byPeriod(operation).lastKey()),
             spot.yieldsToSalt() && !salted && !raw,
             spot.advice(writes, salted, raw)));
       }

@@ -3,6 +3,7 @@ package io.bennu.engine.heat;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bennu.api.key.Key;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -16,14 +17,16 @@ class SamplingTest {
 
   private void write(long table, int rows, int keyBytes) {
     Touch touch = new Touch(Key.wrap(new byte[keyBytes]), null);
-    heat.offer(new Period.Source(table, "", true), rows, 1, row -> touch);
+    heat.offer(new Period.Source(table, "", Operation.WRITE), rows, 1, row -> touch);
   }
 
   private long counted(long table) {
-    Traffic traffic = Traffic.of(heat.periods(), "").get(table);
+    Traffic traffic = Traffic.of(heat.periods(), Set.of(table), "").get(table);
     return traffic == null
         ? 0
-        : traffic.byPeriod(true).values().stream().mapToLong(HotSpots::count).sum();
+        : traffic.byPeriod(Operation.WRITE).values().stream()
+            .mapToLong(HotSpots::count)
+            .sum();
   }
 
   @ParameterizedTest
@@ -53,6 +56,18 @@ class SamplingTest {
     write(1, 10_000_000, 8);
     write(2, 3, 8);
     assertThat(counted(2)).isEqualTo(3);
+  }
+
+  @Test
+  void aLoadIsNoLongerJudgedAfterAMinuteOfOtherTraffic() {
+    Touch touch = new Touch(Key.MIN, null);
+    heat.offer(new Period.Source(1, "", Operation.BATCHED_WRITE), 200, 1, row -> touch);
+    for (int period = 1; period <= 6; period++) {
+      clock.addAndGet(Period.MILLIS);
+      write(1, 1, 8);
+      assertThat(Traffic.of(heat.periods(), Set.of(1L), "").get(1L).recent(Operation.BATCHED_WRITE))
+          .hasSize(period < 6 ? 200 : 0);
+    }
   }
 
   @Test
