@@ -91,6 +91,8 @@ final class Definer {
     }
     abandon(catalog.all().stream());
     for (long id : drafts.leftOver()) {
+      // Its table may never have been created, and no new one must inherit its mark.
+      lastId = Math.max(lastId, id);
       try {
         endDraft(id, false);
       } catch (BennuException e) {
