@@ -165,6 +165,25 @@ class ConsoleTablesTest extends OnAConsole {
   }
 
   @Test
+  void aLongHistoryKeepsItsNewestVersionsAndSaysSo() throws SQLException {
+    Mutation versions = Mutation.of("r");
+    for (int time = 1; time <= 1_100; time++) {
+      versions = versions.put("A", "q", time, "v" + time);
+    }
+    connection
+        .unwrap(CellStore.class)
+        .createTable("t", Family.named("A").versions(2_000))
+        .mutate(versions);
+
+    assertThat(history("T")).hasSize(1_000).startsWith("q=v101").endsWith("q=v1100");
+    assertThat(client
+            .call("history", Map.of("name", "T", "key", List.of("72")))
+            .get("more")
+            .asBoolean())
+        .isTrue();
+  }
+
+  @Test
   void aRawTableHasAHistory() throws SQLException {
     CellTable table =
         connection.unwrap(CellStore.class).createTable("t", Family.named("A").versions(3));
