@@ -85,6 +85,17 @@ class CheckOfBytesTest {
   }
 
   @Test
+  void aPageFileThatIsDeletedWhileOpenCanStillBeBackedUp() throws IOException {
+    Checks.requireClean(rig.engine);
+    Files.delete(pages);
+    assertThat(Checks.run(rig.engine).problems())
+        .isNotEmpty()
+        .allMatch(problem -> problem.contains(pages + ", lies in a file that was deleted"));
+    rig.backUp();
+    assertThat(rig.restoredRows()).isEqualTo(rig.rows());
+  }
+
+  @Test
   void theLogAndAPageAtOnce() throws IOException {
     rig.write(0, 2);
     Path segment = FolderDamage.files(rig.data.resolve("commits"), ".log").get(0);

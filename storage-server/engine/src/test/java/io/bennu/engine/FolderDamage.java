@@ -11,7 +11,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /** Ways to harm the files of a test, and to see that they are unharmed. */
 final class FolderDamage {
@@ -21,12 +20,9 @@ final class FolderDamage {
 
   /** In the order of their names. */
   static List<Path> files(Path folder, String ending) throws IOException {
-    try (Stream<Path> files = Files.walk(folder)) {
-      return files
-          .filter(file -> !Files.isDirectory(file) && file.toString().endsWith(ending))
-          .sorted()
-          .toList();
-    }
+    return Folders.list(folder).stream()
+        .filter(file -> !Files.isDirectory(file) && file.toString().endsWith(ending))
+        .toList();
   }
 
   static Map<Path, String> contents(Path folder) throws IOException {
@@ -35,19 +31,6 @@ final class FolderDamage {
       contents.put(folder.relativize(file), HexFormat.of().formatHex(Files.readAllBytes(file)));
     }
     return contents;
-  }
-
-  /** What a process that was killed now would leave of the folder. */
-  static void copy(Path folder, Path target) {
-    try {
-      for (Path file : files(folder, "")) {
-        Path copy = target.resolve(folder.relativize(file));
-        Files.createDirectories(copy.getParent());
-        Files.copy(file, copy);
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   /** A second call undoes it. */

@@ -3,6 +3,7 @@ package io.bennu.engine;
 import static io.bennu.engine.BackupRig.UNWATCHED;
 import static io.bennu.engine.Fixtures.errorOf;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.bennu.api.error.SqlError;
@@ -155,8 +156,8 @@ class RestoreTest {
     Path segment = rig.data.relativize(
         FolderDamage.files(rig.data.resolve("commits"), ".log").get(0));
     Watcher filling = (done, all) -> FolderDamage.leaveNoRoomFor(target.resolve(segment));
-    assertThat(errorOf(() -> Restore.run(rig.backup, target, filling)))
-        .isEqualTo(SqlError.DISK_FULL);
+    assertThatThrownBy(() -> Restore.run(rig.backup, target, filling))
+        .hasMessageContaining(target + " has no room");
     assertTargetIsEmpty();
     assertRestores();
   }
@@ -168,7 +169,8 @@ class RestoreTest {
     Restore.run(rig.backup, running, (done, all) -> {
       if (remains.isEmpty() || done == all) {
         remains.add(root.resolve("killed" + done));
-        FolderDamage.copy(running, remains.get(remains.size() - 1));
+        assertThatNoException()
+            .isThrownBy(() -> Folders.copy(running, remains.get(remains.size() - 1)));
       }
     });
     assertThat(remains).hasSize(2);
@@ -182,7 +184,7 @@ class RestoreTest {
   @Test
   void aRestoreKeepsOthersOutOfItsTarget() throws IOException {
     Path second = root.resolve("second");
-    FolderDamage.copy(rig.backup, second);
+    Folders.copy(rig.backup, second);
     List<SqlError> errors = new ArrayList<>();
     Restore.run(rig.backup, target, (done, all) -> {
       errors.add(errorOf(() -> Restore.run(second, target, UNWATCHED)));

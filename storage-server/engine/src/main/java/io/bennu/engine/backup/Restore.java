@@ -2,6 +2,7 @@ package io.bennu.engine.backup;
 
 import io.bennu.api.admin.BackupContents;
 import io.bennu.api.admin.BackupContents.Piece;
+import io.bennu.api.error.BennuException;
 import io.bennu.api.error.FileErrors;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteWriter;
@@ -48,6 +49,13 @@ public final class Restore {
         folder.finish();
       }
       return Instant.ofEpochMilli(contents.millis());
+    } catch (BennuException e) {
+      throw e.error() == SqlError.DISK_FULL
+          ? SqlError.DISK_FULL.with(
+              "The disk of " + target
+                  + " has no room for the database. Free some space, and restore again.",
+              e)
+          : e;
     } catch (IOException e) {
       throw FileErrors.of(e)
           .with(

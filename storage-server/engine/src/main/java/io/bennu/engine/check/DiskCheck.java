@@ -93,6 +93,10 @@ final class DiskCheck {
         seal.value() == tables.seal(blob),
         name + ", the " + blob.length() + " bytes from " + stored.describe(0)
             + ", fails its checksum.");
+    require(
+        !stored.isUnlinked(),
+        name + ", at " + stored.describe(0)
+            + ", lies in a file that was deleted. Take a backup now, before the database closes.");
   }
 
   private void checkJournal(Table table) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.error.BennuException;
 import io.bennu.api.key.Key;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -103,6 +104,12 @@ public final class FileStore implements KeyValueStore {
         tried = found;
       }
       return true;
+    }
+
+    @Override
+    public boolean isUnlinked() {
+      Place place = place(key);
+      return place != null && Files.notExists(files.path(place.file())) && place.equals(place(key));
     }
 
     @Override

@@ -14,6 +14,11 @@ public interface KeyValueStore extends AutoCloseable {
     /** Copies to the start of the target. Returns false if the value lacks those bytes. */
     boolean read(int from, int length, byte[] target);
 
+    /** Whether someone has deleted its file, which can be read only for as long as it is open. */
+    default boolean isUnlinked() {
+      return false;
+    }
+
     /** Names the place of a byte, for an error. */
     default String describe(int position) {
       return "byte " + position;
