@@ -12,7 +12,7 @@ interface FuzzTarget {
       "log",
       "catalog",
       "backup",
-      "wire",
+      "wire", "plans",
       "thin",
       "avatica",
       "sql",
@@ -28,6 +28,7 @@ interface FuzzTarget {
       case "catalog" -> new CatalogTarget();
       case "backup" -> new BackupTarget();
       case "wire" -> new WireTarget();
+      case "plans" -> new PlansTarget();
       case "thin" -> new ThinTarget();
       case "avatica" -> new AvaticaTarget();
       case "sql" -> new SqlTarget();

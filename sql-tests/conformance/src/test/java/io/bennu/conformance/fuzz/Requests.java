@@ -1,5 +1,6 @@
 package io.bennu.conformance.fuzz;
 
+import java.util.stream.IntStream;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.nio.ByteBuffer;
@@ -7,7 +8,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Several bodies in one input. A mark parts them, so that a mutation can change one's length. */
+/** Puts inputs together. A mark parts bodies, so that a mutation can change one's length. */
 final class Requests {
   private static final String MARK = "<<>>";
 
@@ -23,6 +24,13 @@ final class Requests {
   /** The body behind one byte, which says what it is for. */
   static byte[] numbered(int number, byte[] body) {
     return ByteBuffer.allocate(1 + body.length).put((byte) number).put(body).array();
+  }
+
+  /** For each line an input of its number, and so many zeros for the fuzzer to change. */
+  static List<byte[]> lineNumbers(int count, int zeros) {
+    return IntStream.range(0, count)
+        .mapToObj(line -> ByteBuffer.allocate(Character.BYTES + zeros).putChar((char) line).array())
+        .toList();
   }
 
   static List<byte[]> split(byte[] input) {

@@ -27,17 +27,23 @@ import java.util.stream.Stream;
 
 /** The statements of {@code src/test/sql}, and a way to try others on each script's tables. */
 final class Scripts {
-  final List<List<String>> statements = new ArrayList<>();
+  /** A statement, and the number of the script whose tables it runs on. */
+  record Line(int script, String sql) {}
+
+  final List<Line> lines = new ArrayList<>();
+  private int scriptCount;
   private final Map<Integer, DiskImage> tables = new HashMap<>();
 
   Scripts() {
     try (Stream<Path> files = Files.list(Path.of("src/test/sql"))) {
       for (Path file : files.sorted().toList()) {
         String text = Files.readString(file).replaceAll("(?m)^([=*!+@-] |#).*\n", "");
-        statements.add(Stream.of(text.split(";\n", -1))
-            .map(String::strip)
-            .filter(sql -> !sql.isEmpty())
-            .toList());
+        for (String sql : text.split(";\n", -1)) {
+if (!sql.isBlank()) {
+lines.add(new Line(scriptCount, sql.strip()));
+}
+}
+scriptCount++;
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -46,11 +52,18 @@ final class Scripts {
 
   /** Throws unless it works or is refused on purpose, and a server would take its plans. */
   boolean runs(int script, String sql) throws SQLException {
-    Spy server = Scripts::receive;
-    try (Trial trial = new Trial(tables.computeIfAbsent(script, this::tablesOf));
-        Connection connection = Trial.connect(() -> server.on(trial.database.connect()))) {
-      return runs(connection, sql);
+    return runs(new Line(script % scriptCount, sql), Scripts::receive);
+  }
+
+  boolean runs(Line line, Spy spy) throws SQLException {
+    try (Trial trial = new Trial(tablesOf(line.script));
+        Connection connection = Trial.connect(() -> spy.on(trial.database.connect()))) {
+      return runs(connection, line.sql);
     }
+  }
+
+  DiskImage tablesOf(int script) {
+    return tables.computeIfAbsent(script, this::build);
   }
 
   private static void receive(String method, Object[] arguments) {
@@ -72,13 +85,13 @@ final class Scripts {
     return codec.fromBytes(codec.toBytes(value));
   }
 
-  private DiskImage tablesOf(int script) {
+  private DiskImage build(int script) {
     DiskImage image = new DiskImage();
     try (Database database = image.open();
         Connection connection = Trial.connect(database)) {
-      for (String sql : statements.get(script)) {
-        if (sql.matches("(?s)(CREATE|UPSERT|INSERT) .*")) {
-          var unused = runs(connection, sql);
+      for (Line line : lines) {
+        if (line.script == script && line.sql.matches("(?s)(CREATE|UPSERT|INSERT) .*")) {
+          var unused = runs(connection, line.sql);
         }
       }
       return image.copy();

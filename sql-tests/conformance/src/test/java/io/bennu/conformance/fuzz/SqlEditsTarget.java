@@ -1,5 +1,6 @@
 package io.bennu.conformance.fuzz;
 
+import static io.bennu.conformance.fuzz.RecordEditor.pick;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -74,11 +75,8 @@ final class SqlEditsTarget implements FuzzTarget {
   private record Line(int script, List<String> tokens) {}
 
   SqlEditsTarget() {
-    for (int script = 0; script < scripts.statements.size(); script++) {
-      for (String sql : scripts.statements.get(script)) {
-        lines.add(new Line(
-            script, TOKEN.matcher(sql).results().map(MatchResult::group).toList()));
-      }
+    for (Scripts.Line line : scripts.lines) {
+      lines.add(new Line(line.script(), TOKEN.matcher(line.sql()).results().map(MatchResult::group).toList()));
     }
     words = lines.stream()
         .flatMap(line -> line.tokens.stream())
@@ -102,11 +100,7 @@ final class SqlEditsTarget implements FuzzTarget {
   /** Each statement, with two edits that do nothing. */
   @Override
   public List<byte[]> seeds() {
-    return IntStream.range(0, lines.size())
-        .mapToObj(line -> ByteBuffer.allocate(Character.BYTES + 2 * EDIT_BYTES)
-            .putChar((char) line)
-            .array())
-        .toList();
+    return Requests.lineNumbers(lines.size(), 2 * EDIT_BYTES);
   }
 
   @Override
@@ -176,9 +170,5 @@ final class SqlEditsTarget implements FuzzTarget {
         && isCall(tokens, open - 1)
         && !tokens.get(open - 1).matches("IN|AS|FROM|VALUES|AND|OR|WHERE");
     return String.join(" ", tokens.subList(named ? open - 1 : open, end));
-  }
-
-  private static <T> T pick(List<T> items, int choice) {
-    return items.get(choice % items.size());
   }
 }

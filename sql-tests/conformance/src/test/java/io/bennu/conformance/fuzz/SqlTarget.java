@@ -14,20 +14,14 @@ final class SqlTarget implements FuzzTarget {
 
   @Override
   public List<byte[]> seeds() {
-    List<byte[]> seeds = new ArrayList<>();
-    for (int script = 0; script < scripts.statements.size(); script++) {
-      for (String sql : scripts.statements.get(script)) {
-        seeds.add(Requests.numbered(script, sql.getBytes(UTF_8)));
-      }
-    }
-    return seeds;
+    return scripts.lines.stream().map(line -> Requests.numbered(line.script(), line.sql().getBytes(UTF_8))).toList();
   }
 
   @Override
   public boolean accepts(byte[] input) throws SQLException {
     return input.length > 0
         && scripts.runs(
-            Byte.toUnsignedInt(input[0]) % scripts.statements.size(),
+            Byte.toUnsignedInt(input[0]),
             new String(input, 1, input.length - 1, UTF_8));
   }
 }

@@ -1,5 +1,6 @@
 package io.bennu.conformance.fuzz;
 
+import io.bennu.engine.DiskImage;
 import io.bennu.api.error.BennuException;
 import io.bennu.cells.CellStore;
 import io.bennu.cells.CellTable;
@@ -52,7 +53,11 @@ final class WireTarget implements FuzzTarget {
 
   @Override
   public boolean accepts(byte[] input) throws SQLException {
-    try (Trial trial = new Trial(Sample.IMAGE)) {
+    return serves(Sample.IMAGE, input);
+  }
+
+  static boolean serves(DiskImage image, byte[] input) throws SQLException {
+    try (Trial trial = new Trial(image)) {
       List<BennuException> errors;
       try (SocketlessSession session = new SocketlessSession(trial.database)) {
         trial.stopIfSlow(session::abort);
