@@ -5,6 +5,7 @@ import static io.bennu.functions.Parameter.TEXT;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.bennu.api.catalog.ChangeCapture.Scope;
+import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.ChangeColumns.Operation;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.JsonText;
@@ -37,7 +38,7 @@ final class ChangeEvents {
   /** Apart, so that the library is loaded only when it is used. */
   private static final class Writer {
     static String event(Arguments arguments) {
-      Operation operation = Operation.valueOf(arguments.text(0));
+      Operation operation = operationOf(arguments);
       boolean upsert = operation == Operation.INSERT || operation == Operation.UPDATE;
       StringWriter text = new StringWriter();
       try (JsonGenerator json = JsonText.factory().createGenerator(text)) {
@@ -55,6 +56,20 @@ final class ChangeEvents {
         throw new UncheckedIOException(e);
       }
       return text.toString();
+    }
+
+    /** Refuses arguments that are not laid out as this class says, which no signature can tell. */
+    private static Operation operationOf(Arguments arguments) {
+      boolean whole = arguments.has(1) && (arguments.count() - FIRST_COLUMN) % PER_COLUMN == 0;
+      for (int name = FIRST_COLUMN; whole && name < arguments.count(); name += PER_COLUMN) {
+        whole = arguments.valueOrNull(name) instanceof String;
+      }
+      for (Operation operation : Operation.values()) {
+        if (whole && operation.name().equals(arguments.valueOrNull(0))) {
+          return operation;
+        }
+      }
+      throw SqlError.BAD_ARGUMENT.with("These values do not describe a change.");
     }
 
     /** A NULL shows only where the change wrote it. */

@@ -14,10 +14,19 @@ class FuzzTargetsTest {
 
   @ParameterizedTest(name = "{0}")
   @CsvSource({
-    "keys, 31, 3000", "columns, 31, 200", "records, 60, 3000", "pages, 4, 60", "log, 7, 60",
-        "catalog, 4, 60",
-    "backup, 1, 6", "wire, 30, 100", "thin, 9, 40", "avatica, 10, 30", "sql, 0, 10",
-        "sql-edits, 0, 10"
+    "keys, 31, 3000",
+    "columns, 31, 200",
+    "records, 60, 3000",
+    "pages, 4, 60",
+    "log, 7, 60",
+    "catalog, 4, 60",
+    "backup, 1, 6",
+    "wire, 30, 100",
+    "plans, 0, 20",
+    "thin, 9, 40",
+    "avatica, 10, 30",
+    "sql, 0, 10",
+    "sql-edits, 0, 10"
   })
   void takesItsSeedsAndWithstandsThemSpoilt(String name, int seedsToTry, int rounds)
       throws Exception {
@@ -38,7 +47,7 @@ class FuzzTargetsTest {
 
   /** Some of the scripts' statements are meant to fail, so not every seed is valid. */
   @ParameterizedTest
-  @ValueSource(strings = {"sql", "sql-edits"})
+  @ValueSource(strings = {"sql", "sql-edits", "plans"})
   void someOfTheScriptsStatementsRun(String name) throws Exception {
     FuzzTarget target = FuzzTarget.named(name);
     assertThat(target.seeds().stream().limit(20).filter(seed -> accepts(target, seed)))

@@ -7,6 +7,8 @@ import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -22,6 +24,23 @@ class JazzerTest {
   static List<String> targets() {
     String chosen = System.getProperty("fuzz.targets", "");
     return chosen.isEmpty() ? FuzzTarget.NAMES : List.of(chosen.split(",", -1));
+  }
+
+  /** The packages whose coverage guides a target. To follow all would slow it several times. */
+  private static String followed(String target) {
+    String packages = switch (target) {
+      case "pages", "log", "catalog", "columns" -> "engine api.io api.vector api.catalog";
+      case "backup" -> "engine.backup api.io";
+      case "wire" -> "rpc api";
+      case "plans" -> "api.plan api.ddl exec functions";
+      case "thin", "avatica" -> "avatica api.io jdbc";
+      case "sql" -> "parser";
+      case "sql-edits" -> "planner functions";
+      default -> "api rpc.wire";
+    };
+    return Stream.of(packages.split(" ", -1))
+        .map(name -> "io.bennu." + name + ".**")
+        .collect(Collectors.joining(File.pathSeparator));
   }
 
   @ParameterizedTest(name = "{0}")
@@ -47,9 +66,8 @@ class JazzerTest {
             System.getProperty("java.class.path"),
             "com.code_intelligence.jazzer.Jazzer",
             "--target_class=" + Fuzzer.class.getName(),
-            "--instrumentation_includes=io.bennu.**",
-            "--instrumentation_excludes=io.bennu.conformance.**",
-            "--custom_hook_includes=io.bennu.**",
+            "--instrumentation_includes=" + followed(target),
+            "--custom_hook_includes=" + followed(target),
             // To run SQL and patterns that came from the input is a database's job.
             "--disabled_hooks="
                 + String.join(

@@ -7,21 +7,28 @@ import io.bennu.api.Change;
 import io.bennu.api.Commit;
 import io.bennu.api.ReadView;
 import io.bennu.api.Write;
+import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.Constraint;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.ExpressionDefinition;
+import io.bennu.api.catalog.RawDdl;
 import io.bennu.api.catalog.TableName;
+import io.bennu.api.catalog.TableOptions;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ValueCodec;
 import io.bennu.api.plan.AggregateCall;
+import io.bennu.api.plan.ChangeColumns;
 import io.bennu.api.plan.Expand;
 import io.bennu.api.plan.Expr;
+import io.bennu.api.plan.Extent;
 import io.bennu.api.plan.Frame;
+import io.bennu.api.plan.Moment;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.plan.Plan;
+import io.bennu.api.plan.PseudoColumns;
 import io.bennu.api.plan.Recursive;
 import io.bennu.api.plan.Unnest;
 import io.bennu.api.plan.Window;
@@ -39,6 +46,7 @@ import io.bennu.avatica.thin.Reply;
 import io.bennu.rpc.SocketlessSession;
 import java.math.BigDecimal;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -103,6 +111,11 @@ class MalformedRequestsTest {
             List.of(),
             List.of(new WindowCall.Function(
                 WindowCall.Kind.LAG, List.of(), false, Frame.DEFAULT, DataType.BIGINT))),
+        new Plan.Aggregate(
+            NUMBER,
+            List.of(),
+            List.of(
+                new AggregateCall(AggregateCall.Kind.COUNT, null, true, null, DataType.BIGINT))),
         new Expand(NUMBER, List.of()),
         new Unnest(NUMBER, List.of(FIRST), List.of(DataType.BIGINT), false),
         new Recursive(1, NUMBER, new WorkTable(2, NUMBER.types()), false),
@@ -126,6 +139,57 @@ class MalformedRequestsTest {
     assertThat(errorsOf(
             "open", new Plan.Scan(table, List.of(), filter, Plan.Direction.ANY), new Object[0]))
         .containsExactly(SqlError.PROTOCOL_VIOLATION);
+  }
+
+  @Test
+  void aScanMustGiveItsColumnsTheirTypes() {
+    Column text = table.findColumn("", "S").orElseThrow();
+    assertThat(errorsOfScan(
+            new Column(text.id(), "F", "S", text.type(), true, 1L), new Extent.Present()))
+        .containsExactly(SqlError.PROTOCOL_VIOLATION);
+    assertThat(errorsOfScan(text.withId(PseudoColumns.VALID_FROM.id()), new Extent.AllVersions()))
+        .containsExactly(SqlError.STALE_SCHEMA);
+    assertThat(errorsOfScan(text.withId(-1), new Extent.Present()))
+        .containsExactly(SqlError.STALE_SCHEMA);
+    Extent changes =
+        new Extent.Changes(new Moment(new Expr.Literal(null, DataType.BIGINT), "UTC"), true);
+    assertThat(errorsOfScan(text.withId(ChangeColumns.Image.WRITTEN.of(text).id()), changes))
+        .containsExactly(SqlError.STALE_SCHEMA);
+  }
+
+  private List<SqlError> errorsOfScan(Column column, Extent extent) {
+    return errorsOf(
+        "open",
+        new Plan.Scan(table, List.of(column), null, Plan.Direction.ANY, List.of(), extent),
+        new Object[0]);
+  }
+
+  @Test
+  void aFunctionRefusesToCompareAcrossFamilies() {
+    Expr words = new Expr.Literal(List.of("a"), DataType.arrayOf(DataType.VARCHAR));
+    Plan plan = select(new Expr.Function("LESS_ANY", List.of(FIRST, words), DataType.BOOLEAN));
+    assertThat(errorsOf("open", plan, new Object[0])).containsExactly(SqlError.TYPE_MISMATCH);
+  }
+
+  @Test
+  void aChangeEventNeedsAnOperation() {
+    Plan plan =
+        select(new Expr.Function("CDC_EVENT", List.of(TEXT, TEXT, FIRST), DataType.VARCHAR));
+    assertThat(errorsOf("open", plan, new Object[0])).containsExactly(SqlError.BAD_ARGUMENT);
+  }
+
+  @Test
+  void aTableMustHaveAName() {
+    Ddl create =
+        new RawDdl.Create(new TableName("", ""), false, List.of("A"), TableOptions.DEFAULT);
+    assertThat(errorsOf("define", create, Commit.CLOCK)).containsExactly(SqlError.INVALID_SQL);
+  }
+
+  @Test
+  void aTimeBeyondAllDatesCanBeShownInARefusal() {
+    Plan plan = select(new Expr.Parameter(0, DataType.INTEGER));
+    assertThat(errorsOf("open", plan, new Object[] {Instant.MAX}))
+        .containsExactly(SqlError.BAD_CAST);
   }
 
   @Test

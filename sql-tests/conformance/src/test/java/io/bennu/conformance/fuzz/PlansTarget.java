@@ -8,7 +8,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
 
 /**
  * What lies behind the wire's decoders, which few changed bytes get past. An input picks a
@@ -63,7 +62,8 @@ final class PlansTarget implements FuzzTarget {
     List<Sent> calls = new ArrayList<>();
     var unused = scripts.runs(line, (method, arguments) -> {
       if (EDITED.contains(method)) {
-        Object rest = arguments[1] instanceof Object[] parameters ? parameters.clone() : arguments[1];
+        Object rest =
+            arguments[1] instanceof Object[] parameters ? parameters.clone() : arguments[1];
         calls.add(new Sent(method, arguments[0], rest));
       }
     });

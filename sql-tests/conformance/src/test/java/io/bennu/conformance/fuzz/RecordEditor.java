@@ -1,7 +1,6 @@
 package io.bennu.conformance.fuzz;
 
 import io.bennu.api.catalog.TableSchema;
-import java.util.Collections;
 import io.bennu.api.type.DataType;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.RecordComponent;
@@ -9,16 +8,31 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /** Changes one part of a tree of records, to something else of its declared type. */
 final class RecordEditor {
   private static final List<Object> VALUES = Arrays.asList(
-      null, true, Long.MIN_VALUE, -1L, 0L, Double.NaN, new BigDecimal("1e999999999"), new BigDecimal("0.001"), "", "%(",
-      new byte[] {0}, Instant.MAX, List.of(), List.of("a", 1L));
+      null,
+      true,
+      Long.MIN_VALUE,
+      -1L,
+      0L,
+      Double.NaN,
+      new BigDecimal("1e999999999"),
+      new BigDecimal("0.001"),
+      "",
+      "%(",
+      new byte[] {0},
+      Instant.MAX,
+      List.of(),
+      List.of("a", 1L));
 
-  private static final List<Integer> NUMBERS = List.of(0, -1, 1, 2, 3, -2, -1000, Integer.MAX_VALUE, Integer.MIN_VALUE);
+  private static final List<Integer> NUMBERS =
+      List.of(0, -1, 1, 2, 3, -2, -1000, Integer.MAX_VALUE, Integer.MIN_VALUE);
 
   /** A part, and how to make the whole tree with another in its place. */
   private record Slot(Class<?> declared, Object value, UnaryOperator<Object> replace) {}
@@ -101,7 +115,10 @@ final class RecordEditor {
       return copy;
     }
     List<Object> alike = new ArrayList<>(type == String.class ? List.of("") : List.of());
-    slots.stream().map(Slot::value).filter(value -> type != List.class && type.isInstance(value)).forEach(alike::add);
+    slots.stream()
+        .map(Slot::value)
+        .filter(value -> type != List.class && type != Map.class && type.isInstance(value))
+        .forEach(alike::add);
     return alike.isEmpty() ? slot.value : pick(alike, choice);
   }
 
@@ -114,7 +131,9 @@ final class RecordEditor {
   }
 
   private static Object make(Class<?> type, Object[] values) {
-    Class<?>[] types = Arrays.stream(type.getRecordComponents()).map(RecordComponent::getType).toArray(Class<?>[]::new);
+    Class<?>[] types = Arrays.stream(type.getRecordComponents())
+        .map(RecordComponent::getType)
+        .toArray(Class<?>[]::new);
     try {
       return type.getConstructor(types).newInstance(values);
     } catch (InvocationTargetException e) {

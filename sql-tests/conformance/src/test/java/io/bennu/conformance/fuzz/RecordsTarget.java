@@ -61,8 +61,7 @@ final class RecordsTarget implements FuzzTarget {
   /** Ten bytes may stand for a column of a full batch. */
   private static final long MEMORY_PER_BYTE = 4 << 10;
 
-  /** The first use of a record's class loads it. */
-  private static final long MEMORY_TO_START = 64 << 20;
+  private static final long MEMORY_TO_START = 1 << 20;
 
   private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
@@ -86,7 +85,9 @@ final class RecordsTarget implements FuzzTarget {
         .map(ByteString::copyFrom)
         .distinct()
         .flatMap(part -> IntStream.range(0, CODECS.size())
-            .filter(codec -> !part.isEmpty() && writes(CODECS.get(codec), part.toByteArray()))
+            .filter(codec -> !part.isEmpty()
+                && Arrays.equals(
+                    recoded(CODECS.get(codec), part.toByteArray()), part.toByteArray()))
             .mapToObj(codec -> Requests.numbered(codec, part.toByteArray())))
         .toList();
   }
@@ -111,32 +112,33 @@ final class RecordsTarget implements FuzzTarget {
         .toList();
   }
 
-  private static boolean writes(UnaryOperator<byte[]> codec, byte[] part) {
-    try {
-      return Arrays.equals(codec.apply(part), part);
-    } catch (BennuException e) {
-      return false;
-    }
-  }
-
   @Override
   public boolean accepts(byte[] input) {
     if (input.length == 0) {
       return false;
     }
     UnaryOperator<byte[]> codec = CODECS.get(Byte.toUnsignedInt(input[0]) % CODECS.size());
+    byte[] given = Arrays.copyOfRange(input, 1, input.length);
+    byte[] written = recoded(codec, given);
+    // The first time may have loaded classes.
     long before = THREADS.getCurrentThreadAllocatedBytes();
-    byte[] written;
+    byte[] again = recoded(codec, given);
+    long allocated = THREADS.getCurrentThreadAllocatedBytes() - before;
+    assertThat(again).isEqualTo(written);
+    assertThat(allocated).isLessThan(MEMORY_TO_START + MEMORY_PER_BYTE * input.length);
+    if (written != null) {
+      assertThat(codec.apply(written)).isEqualTo(written);
+    }
+    return written != null;
+  }
+
+  /** Null if the bytes are refused. */
+  private static byte[] recoded(UnaryOperator<byte[]> codec, byte[] bytes) {
     try {
-      written = codec.apply(Arrays.copyOfRange(input, 1, input.length));
+      return codec.apply(bytes);
     } catch (BennuException e) {
       Trial.assertDeliberate(e);
-      return false;
-    } finally {
-      assertThat(THREADS.getCurrentThreadAllocatedBytes() - before)
-          .isLessThan(MEMORY_TO_START + MEMORY_PER_BYTE * input.length);
+      return null;
     }
-    assertThat(codec.apply(written)).isEqualTo(written);
-    return true;
   }
 }

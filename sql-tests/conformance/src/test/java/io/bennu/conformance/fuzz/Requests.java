@@ -1,11 +1,11 @@
 package io.bennu.conformance.fuzz;
 
-import java.util.stream.IntStream;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Puts inputs together. A mark parts bodies, so that a mutation can change one's length. */
@@ -29,7 +29,8 @@ final class Requests {
   /** For each line an input of its number, and so many zeros for the fuzzer to change. */
   static List<byte[]> lineNumbers(int count, int zeros) {
     return IntStream.range(0, count)
-        .mapToObj(line -> ByteBuffer.allocate(Character.BYTES + zeros).putChar((char) line).array())
+        .mapToObj(line ->
+            ByteBuffer.allocate(Character.BYTES + zeros).putChar((char) line).array())
         .toList();
   }
 

@@ -39,11 +39,11 @@ final class Scripts {
       for (Path file : files.sorted().toList()) {
         String text = Files.readString(file).replaceAll("(?m)^([=*!+@-] |#).*\n", "");
         for (String sql : text.split(";\n", -1)) {
-if (!sql.isBlank()) {
-lines.add(new Line(scriptCount, sql.strip()));
-}
-}
-scriptCount++;
+          if (!sql.isBlank()) {
+            lines.add(new Line(scriptCount, sql.strip()));
+          }
+        }
+        scriptCount++;
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -1,6 +1,7 @@
 package io.bennu.conformance.fuzz;
 
 import static io.bennu.conformance.fuzz.RecordEditor.pick;
+
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -76,7 +77,9 @@ final class SqlEditsTarget implements FuzzTarget {
 
   SqlEditsTarget() {
     for (Scripts.Line line : scripts.lines) {
-      lines.add(new Line(line.script(), TOKEN.matcher(line.sql()).results().map(MatchResult::group).toList()));
+      lines.add(new Line(
+          line.script(),
+          TOKEN.matcher(line.sql()).results().map(MatchResult::group).toList()));
     }
     words = lines.stream()
         .flatMap(line -> line.tokens.stream())

@@ -3,7 +3,6 @@ package io.bennu.conformance.fuzz;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -14,14 +13,15 @@ final class SqlTarget implements FuzzTarget {
 
   @Override
   public List<byte[]> seeds() {
-    return scripts.lines.stream().map(line -> Requests.numbered(line.script(), line.sql().getBytes(UTF_8))).toList();
+    return scripts.lines.stream()
+        .map(line -> Requests.numbered(line.script(), line.sql().getBytes(UTF_8)))
+        .toList();
   }
 
   @Override
   public boolean accepts(byte[] input) throws SQLException {
     return input.length > 0
         && scripts.runs(
-            Byte.toUnsignedInt(input[0]),
-            new String(input, 1, input.length - 1, UTF_8));
+            Byte.toUnsignedInt(input[0]), new String(input, 1, input.length - 1, UTF_8));
   }
 }

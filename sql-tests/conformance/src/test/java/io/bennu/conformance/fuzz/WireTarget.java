@@ -1,6 +1,5 @@
 package io.bennu.conformance.fuzz;
 
-import io.bennu.engine.DiskImage;
 import io.bennu.api.error.BennuException;
 import io.bennu.cells.CellStore;
 import io.bennu.cells.CellTable;
@@ -8,6 +7,7 @@ import io.bennu.cells.Condition;
 import io.bennu.cells.Mutation;
 import io.bennu.cells.Read;
 import io.bennu.conformance.Sql;
+import io.bennu.engine.DiskImage;
 import io.bennu.jdbc.ServedConnection.Work;
 import io.bennu.rpc.SocketlessSession;
 import java.sql.Connection;

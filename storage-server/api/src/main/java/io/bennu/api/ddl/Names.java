@@ -19,6 +19,7 @@ final class Names {
    * @param quiet whether a taken name gives false rather than an error
    */
   static boolean claimRelation(Draft draft, TableName name, boolean quiet) {
+    requireSpelt(name);
     if (draft.before().table(name).isPresent()) {
       return refuse(quiet, SqlError.TABLE_EXISTS, "Table " + name);
     }
@@ -39,7 +40,15 @@ final class Names {
 
   /** As {@link #claimRelation}, for another kind. A tenant's object may hide a global one. */
   static boolean claim(Draft draft, CatalogObject.Kind kind, TableName name, boolean quiet) {
+    requireSpelt(name);
     return own(draft, kind, name).map(holder -> refuse(quiet, holder)).orElse(true);
+  }
+
+  /** SQL could neither read nor drop what had no name. */
+  private static void requireSpelt(TableName name) {
+    if (name.name().isEmpty()) {
+      throw SqlError.INVALID_SQL.with("A name cannot be empty. Give it at least one character.");
+    }
   }
 
   static Optional<CatalogObject> own(Draft draft, CatalogObject.Kind kind, TableName name) {

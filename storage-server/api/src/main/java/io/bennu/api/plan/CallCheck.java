@@ -27,7 +27,9 @@ final class CallCheck {
     int count = arguments.size();
     DataType type = call.type();
     if (count == 0) {
-      return call.kind() == AggregateCall.Kind.COUNT && type.category() == Category.INTEGER;
+      return call.kind() == AggregateCall.Kind.COUNT
+          && !call.distinct()
+          && type.category() == Category.INTEGER;
     }
     Expr value = arguments.get(0);
     boolean ofNumbers = isNumeric(value) && type.kind().isNumeric();

@@ -6,6 +6,7 @@ import static io.bennu.api.plan.ExprCheck.typeAt;
 
 import io.bennu.api.Change;
 import io.bennu.api.Lists;
+import io.bennu.api.catalog.Column;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind.Category;
 import java.util.EnumSet;
@@ -81,6 +82,10 @@ public final class PlanCheck implements Plan.Visitor<Plan> {
   @Override
   public Plan scan(Plan.Scan scan) {
     checkAll(scan.extent().expressions(), List.of());
+    require(!scan.table().key().isEmpty(), "a table has no key");
+    for (Column column : scan.columns()) {
+      ExprCheck.checkOwn(new Expr.Literal(column.defaultValue(), column.type()));
+    }
     Expr keyFilter = scan.keyFilter();
     if (keyFilter != null) {
       checkCondition(

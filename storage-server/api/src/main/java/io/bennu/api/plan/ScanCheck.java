@@ -9,11 +9,24 @@ import io.bennu.api.catalog.SchemaRules;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.cell.Cells;
 import io.bennu.api.mapping.MappedTables;
+import io.bennu.api.type.DataType;
+import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Holds what a scan says of its table against what the store knows, so no value is misread. */
 public final class ScanCheck {
+  private static final List<Column> FIXED = Lists.concat(
+      ChangeColumns.FIXED,
+      List.of(
+          Cells.FAMILY,
+          Cells.QUALIFIER,
+          Cells.TIMESTAMP,
+          Cells.VALUE,
+          Cells.TEXT,
+          Cells.TYPE,
+          Cells.QUALIFIER_BYTES));
+
   private ScanCheck() {}
 
   /**
@@ -31,6 +44,9 @@ public final class ScanCheck {
     boolean fits = sameKey(given, Cells.isCells(given) ? Cells.of(rows) : rows)
         && (mapped
             ? requireNonNull(given.mapping()).rowKey().equals(own.key().get(0).column())
+                && Lists.all(
+                    scan.columns(),
+                    column -> isOwn(column, id -> rows.column(id).orElse(null)))
             : !MappedTables.isShown(given)
                 && Lists.all(scan.columns(), column -> isOwn(column, columns)));
     if (!fits) {
@@ -50,10 +66,17 @@ public final class ScanCheck {
     return same;
   }
 
-  /** The others are computed, or are found by their names. */
+  /** A dynamic column is found by its name, and is read as any type. */
   private static boolean isOwn(Column column, IntFunction<@Nullable Column> columns) {
-    if (column.id() < 0 || ChangeColumns.isImage(column)) {
-      return true;
+    if (ChangeColumns.isImage(column)) {
+      Column shown = columns.apply(ChangeColumns.shownId(column));
+      return shown != null && ChangeColumns.imageOf(column).of(shown).type().equals(column.type());
+    } else if (PseudoColumns.isPseudo(column)) {
+      return column.type().equals(DataType.DATE);
+    } else if (column.id() < 0) {
+      return column.isDynamic()
+          || Lists.any(
+              FIXED, fixed -> fixed.id() == column.id() && fixed.type().equals(column.type()));
     }
     Column known = columns.apply(column.id());
     return known != null && known.type().equals(column.type());

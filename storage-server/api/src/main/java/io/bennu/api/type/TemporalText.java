@@ -37,6 +37,7 @@ public final class TemporalText {
 
   private static final long FIRST_OF_FOUR_DIGITS = LocalDate.of(0, 1, 1).toEpochDay() * 86_400;
   private static final long FIRST_OF_FIVE_DIGITS = LocalDate.of(10_000, 1, 1).toEpochDay() * 86_400;
+  private static final long LAST_OF_DATES = LocalDateTime.MAX.toEpochSecond(ZoneOffset.UTC);
   private static final DateTimeFormatter SECONDS =
       DateTimeFormatter.ofPattern("HH:mm:ss", Locale.ROOT);
   private static final DateTimeFormatter PRINTED = new DateTimeFormatterBuilder()
@@ -158,7 +159,8 @@ public final class TemporalText {
   public static String format(Instant value) {
     long seconds = value.getEpochSecond();
     if (seconds < FIRST_OF_FOUR_DIGITS || seconds >= FIRST_OF_FIVE_DIGITS) {
-      return PRINTED.format(value);
+      // An Instant reaches a year further than a date does.
+      return Math.abs(seconds) > LAST_OF_DATES ? value.toString() : PRINTED.format(value);
     }
     // The formatter takes ten times as long, which is most of the time to print a row.
     LocalDateTime time = LocalDateTime.ofEpochSecond(seconds, value.getNano(), ZoneOffset.UTC);

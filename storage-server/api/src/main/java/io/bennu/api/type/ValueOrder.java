@@ -1,5 +1,6 @@
 package io.bennu.api.type;
 
+import io.bennu.api.error.SqlError;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Arrays;
@@ -15,25 +16,26 @@ public final class ValueOrder {
   public static int compare(Object left, DataType leftType, Object right, DataType rightType) {
     if (left instanceof Long a && right instanceof Long b) {
       return Long.compare(a, b);
-    } else if (left instanceof Double || right instanceof Double) {
-      return Long.compare(floating(left, rightType), floating(right, leftType));
-    } else if (left instanceof Number) {
-      return exact(left).compareTo(exact(right));
-    } else if (left instanceof String a) {
-      String b = (String) right;
+    } else if (left instanceof Number && right instanceof Number) {
+      return left instanceof Double || right instanceof Double
+          ? Long.compare(floating(left, rightType), floating(right, leftType))
+          : exact(left).compareTo(exact(right));
+    } else if (left instanceof String a && right instanceof String b) {
       return leftType.kind() == TypeKind.CHAR || rightType.kind() == TypeKind.CHAR
           ? compareCodePoints(Values.withoutPadding(a), Values.withoutPadding(b))
           : compareCodePoints(a, b);
-    } else if (left instanceof Instant a) {
-      return a.compareTo((Instant) right);
-    } else if (left instanceof Boolean a) {
-      return a.compareTo((Boolean) right);
-    } else if (left instanceof UUID a) {
-      return a.toString().compareTo(right.toString());
-    } else if (left instanceof List<?> a) {
-      return compareArrays(a, leftType.elementType(), (List<?>) right, rightType.elementType());
+    } else if (left instanceof Instant a && right instanceof Instant b) {
+      return a.compareTo(b);
+    } else if (left instanceof Boolean a && right instanceof Boolean b) {
+      return a.compareTo(b);
+    } else if (left instanceof UUID a && right instanceof UUID b) {
+      return a.toString().compareTo(b.toString());
+    } else if (left instanceof List<?> a && right instanceof List<?> b) {
+      return compareArrays(a, leftType.elementType(), b, rightType.elementType());
+    } else if (left instanceof byte[] a && right instanceof byte[] b) {
+      return Arrays.compareUnsigned(a, b);
     }
-    return Arrays.compareUnsigned((byte[]) left, (byte[]) right);
+    throw SqlError.TYPE_MISMATCH.with(leftType + " cannot be compared with " + rightType + ".");
   }
 
   private static int compareArrays(List<?> a, DataType aType, List<?> b, DataType bType) {
