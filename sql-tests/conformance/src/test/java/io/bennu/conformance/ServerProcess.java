@@ -27,6 +27,7 @@ public final class ServerProcess implements AutoCloseable {
   private final Path errors;
   private final String url;
   private final String thinUrl;
+  private final String httpUrl;
 
   ServerProcess(Path folder) throws IOException {
     this(folder, List.of("-XX:TieredStopAtLevel=1", "-Xmx512m"));
@@ -34,11 +35,20 @@ public final class ServerProcess implements AutoCloseable {
 
   /** Returns once the server is ready, or has ended. */
   public ServerProcess(Path folder, List<String> jvmFlags) throws IOException {
+    this(folder, jvmFlags, false);
+  }
+
+  public ServerProcess(Path folder, List<String> jvmFlags, boolean withHttpPort) throws IOException {
     Path scratch = Files.createTempDirectory(folder, "scratch");
     errors = scratch.resolve("errors");
-    process = command(folder, scratch, jvmFlags).redirectError(errors.toFile()).start();
+    ProcessBuilder command = command(folder, scratch, jvmFlags);
+    if (withHttpPort) {
+      command.command().addAll(List.of("--http-port", "0"));
+    }
+    process = command.redirectError(errors.toFile()).start();
     url = nextUrl();
     thinUrl = nextUrl();
+    httpUrl = withHttpPort ? nextUrl() : null;
   }
 
   private static ProcessBuilder command(Path folder, Path scratch, List<String> jvmFlags) {
@@ -71,7 +81,7 @@ public final class ServerProcess implements AutoCloseable {
 
   private String nextUrl() throws IOException {
     String line = process.inputReader(UTF_8).readLine();
-    return line == null ? null : line.substring(line.indexOf("jdbc:"));
+    return line == null ? null : line.substring(line.indexOf(" at ") + " at ".length());
   }
 
   /** The thin driver, with its server in a zone that no test's client is in. */
@@ -98,10 +108,19 @@ public final class ServerProcess implements AutoCloseable {
     return thinUrl;
   }
 
+  public String httpUrl() {
+    return httpUrl;
+  }
+
   /** Asserts that {@code bennu check} finds nothing. */
-  public void check() throws IOException {
+  public void check(String... options) throws IOException {
+    succeeds(Stream.concat(Stream.of("check", url()), Stream.of(options)).toArray(String[]::new));
+  }
+
+  /** Runs a command of {@code bennu} in this JVM. */
+  public static void succeeds(String... arguments) {
     ByteArrayOutputStream said = new ByteArrayOutputStream();
-    int status = Main.run(InputStream.nullInputStream(), said, said, "check", url());
+    int status = Main.run(InputStream.nullInputStream(), said, said, arguments);
     assertThat(status).as(said.toString(UTF_8)).isZero();
   }
 

@@ -14,11 +14,13 @@ import java.util.stream.Stream;
  * What a server's process holds at one moment, on Linux.
  *
  * @param heapMb what a full collection leaves
+ * @param budgetMb the part of that which is the cache or is reserved, and has a limit
  * @param nativeMb what is resident beside the heap
  */
-record Reading(long heapMb, long nativeMb, long threads, long files, long diskMb) {
+record Reading(long heapMb, long budgetMb, long nativeMb, long threads, long files, long diskMb) {
   /** @param heapMb the process's heap, all of which must be resident */
-  static Reading of(long pid, long heapMb, Path data) throws IOException, InterruptedException {
+  static Reading of(SecuredServer server, long heapMb, Path data) throws IOException, InterruptedException {
+    long pid = server.process.pid();
     String histogram = output(
         Path.of(System.getProperty("java.home"), "bin", "jcmd").toString(),
         "-J-XX:TieredStopAtLevel=1",
@@ -30,6 +32,7 @@ record Reading(long heapMb, long nativeMb, long threads, long files, long diskMb
     try (Stream<Path> files = Files.list(process.resolve("fd"))) {
       return new Reading(
           number(histogram, "Total +\\d+ +(\\d+)") >> 20,
+          server.metric("bennu_cache_bytes|bennu_memory_reserved_bytes") >> 20,
           (number(status, "VmRSS:\\s+(\\d+)") >> 10) - heapMb,
           number(status, "Threads:\\s+(\\d+)"),
           files.count(),

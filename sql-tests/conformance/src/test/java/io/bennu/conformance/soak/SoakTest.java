@@ -32,15 +32,15 @@ class SoakTest {
   @TempDir(cleanup = CleanupMode.ON_SUCCESS)
   Path folder;
 
-  private ServerProcess server;
+  private SecuredServer server;
   private String direct;
   private String thin;
 
   @BeforeEach
   void start() throws Exception {
-    server = new ServerProcess(
+    server = new SecuredServer(
         folder, List.of("-Xms" + HEAP_MB + "m", "-Xmx" + HEAP_MB + "m", "-XX:+AlwaysPreTouch"));
-    direct = server.url();
+    direct = server.directUrl();
     thin = server.thinUrl();
     try (Connection connection = DriverManager.getConnection(direct)) {
       Bank.create(connection);
@@ -57,14 +57,13 @@ class SoakTest {
   }
 
   private Reading read(String when) throws Exception {
-    Reading reading = Reading.of(server.pid(), HEAP_MB, ServerProcess.data(folder));
+    Reading reading = Reading.of(server, HEAP_MB, ServerProcess.data(folder));
     System.out.println(when + ": " + reading);
     return reading;
   }
 
   private Crowd gather() throws SQLException {
-    String stock =
-        "jdbc:avatica:remote:serialization=protobuf;url=" + thin.substring(thin.indexOf("http"));
+    String stock = server.stockUrl();
     List<String> own = List.of(direct, direct, thin);
     List<String> any = List.of(direct, direct, thin, stock);
     Crowd crowd = new Crowd(Long.getLong("soak.seed", 1));
@@ -95,13 +94,13 @@ class SoakTest {
       crowd.stop();
     }
     assertThat(crowd.steps().values()).allMatch(steps -> steps.sum() > 0);
-    assertLevel("heap", readings, Reading::heapMb);
+    assertLevel("heap", readings, reading -> reading.heapMb() - reading.budgetMb());
     assertLevel("native memory", readings, Reading::nativeMb);
     assertLevel("threads", readings, Reading::threads);
     assertLevel("open files", readings, Reading::files);
     assertNothingIsHeld(before);
     server.check();
-    assertThat(server.errors()).doesNotContain("\tat ", " < ", " ERROR ");
+    assertThat(server.process.errors()).doesNotContain("\tat ", " < ", " ERROR ");
   }
 
   /** The last third may lie a tenth above the third before it. */
@@ -132,6 +131,8 @@ class SoakTest {
           "72000",
           () -> Sql.rows(connection, "SELECT v FROM probe FOR SYSTEM_TIME AS OF " + earlier));
     }
+    assertThat(server.metric("bennu_sessions|bennu_scans_open|bennu_snapshots_open")).isZero();
+    assertThat(server.metric("bennu_memory_reserved_bytes\\{use=\"(queries|commits|buffers)")).isZero();
     assertThat(read("after").threads()).isLessThan(before.threads() + 60);
   }
 
