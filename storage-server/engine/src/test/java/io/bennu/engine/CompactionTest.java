@@ -258,7 +258,8 @@ class CompactionTest {
 
     sweepAt(4_000);
     reopen();
-    assertThat(errorOf(() -> readAll(store, old, 2_500))).isEqualTo(SqlError.SNAPSHOT_TOO_OLD);
+    assertThat(errorOf(() -> readAll(store, old, 2_500))).isEqualTo(SqlError.STALE_SCHEMA);
+    assertThat(errorOf(() -> store.table(NAME, 2_500))).isEqualTo(SqlError.SNAPSHOT_TOO_OLD);
     assertThat(disk.storedBytes()).isZero();
   }
 

@@ -160,7 +160,7 @@ class FailureTest {
       disk.onRead = FailureTest::breakDown;
 
       assertThat(engine.compactor().sweep()).isTrue();
-      assertThat(engine.parts().catalog().has(other.id())).isFalse();
+      assertThat(engine.parts().catalog().get(other.id()).isPurged()).isTrue();
       assertThat(errorOf(engine.compactor()::sweep)).isEqualTo(SqlError.STORAGE_FAILURE);
       disk.onRead = () -> {};
     }

@@ -25,6 +25,7 @@ final class Sweeper {
   private final AtomicBoolean filesDue = new AtomicBoolean();
   private long freedBytes;
   private long lastSeenCommit;
+  private boolean mayHaveRemains = true;
 
   Sweeper(EngineParts engine, Sizes sizes, TabletSwap swap, Rewriter rewriter, DeltaMemory memory) {
     this.memory = memory;
@@ -58,6 +59,10 @@ final class Sweeper {
         failure = e;
       }
     }
+    if (mayHaveRemains) {
+      engine.catalog().forgetRemains();
+      mayHaveRemains = false;
+    }
     if (failure != null) {
       throw failure;
     }
@@ -75,6 +80,7 @@ final class Sweeper {
           && (owner == null ? table.claimPurge(drop) : leader.isPurged() && table.claimPurge(drop));
       if (due) {
         swap.purge(table, drop);
+        mayHaveRemains = true;
       }
       return due;
     }

@@ -154,7 +154,6 @@ final class TabletSwap {
           table.setTablets(new Tablets(empty));
           deltaGrowth.accept(-deltaBytes(old));
         }));
-    engine.catalog().forgetRemains();
     retire(unused);
   }
 
