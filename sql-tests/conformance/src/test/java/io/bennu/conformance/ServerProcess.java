@@ -38,7 +38,8 @@ public final class ServerProcess implements AutoCloseable {
     this(folder, jvmFlags, false);
   }
 
-  public ServerProcess(Path folder, List<String> jvmFlags, boolean withHttpPort) throws IOException {
+  public ServerProcess(Path folder, List<String> jvmFlags, boolean withHttpPort)
+      throws IOException {
     Path scratch = Files.createTempDirectory(folder, "scratch");
     errors = scratch.resolve("errors");
     ProcessBuilder command = command(folder, scratch, jvmFlags);

@@ -19,7 +19,8 @@ import java.util.stream.Stream;
  */
 record Reading(long heapMb, long budgetMb, long nativeMb, long threads, long files, long diskMb) {
   /** @param heapMb the process's heap, all of which must be resident */
-  static Reading of(SecuredServer server, long heapMb, Path data) throws IOException, InterruptedException {
+  static Reading of(SecuredServer server, long heapMb, Path data)
+      throws IOException, InterruptedException {
     long pid = server.process.pid();
     String histogram = output(
         Path.of(System.getProperty("java.home"), "bin", "jcmd").toString(),

@@ -42,7 +42,9 @@ final class SecuredServer implements AutoCloseable {
     ServerProcess.succeeds(
         "secure", "--data=" + data, "--host=localhost", "--password-file=" + passwordFile);
     trustFile = folder.resolve("trust.p12");
-    http = HttpClient.newBuilder().sslContext(trust(data.resolve("tls/certificate.pem"))).build();
+    http = HttpClient.newBuilder()
+        .sslContext(trust(data.resolve("tls/certificate.pem")))
+        .build();
     process = new ServerProcess(folder, jvmFlags, true);
     try (Connection admin = DriverManager.getConnection(process.url(), "admin", PASSWORD)) {
       Sql.run(
@@ -78,9 +80,8 @@ final class SecuredServer implements AutoCloseable {
   }
 
   String stockUrl() {
-    return "jdbc:avatica:remote:serialization=protobuf;url=%s;truststore=%s;truststore_password=%s%s"
-        .formatted(
-            process.thinUrl().replaceFirst(".*(https[^;]*).*", "$1"), trustFile, PASSWORD, LOGIN);
+    return "jdbc:avatica:remote:serialization=protobuf;url=%s;truststore=%s;truststore_password=%3$s;authentication=BASIC;avatica_user=app;avatica_password=%3$s"
+        .formatted(process.thinUrl().replaceFirst(".*(https[^;]*).*", "$1"), trustFile, PASSWORD);
   }
 
   /** The sum of the series whose names start with the pattern. */
@@ -92,7 +93,8 @@ final class SecuredServer implements AutoCloseable {
                 .build(),
             HttpResponse.BodyHandlers.ofString())
         .body();
-    List<String> series = page.lines().filter(line -> line.matches("(" + pattern + ")\\b.*")).toList();
+    List<String> series =
+        page.lines().filter(line -> line.matches("(" + pattern + ")\\b.*")).toList();
     assertThat(series).as(page).isNotEmpty();
     return series.stream()
         .mapToLong(line -> (long) Double.parseDouble(line.substring(line.lastIndexOf(' '))))

@@ -131,8 +131,10 @@ class SoakTest {
           "72000",
           () -> Sql.rows(connection, "SELECT v FROM probe FOR SYSTEM_TIME AS OF " + earlier));
     }
-    assertThat(server.metric("bennu_sessions|bennu_scans_open|bennu_snapshots_open")).isZero();
-    assertThat(server.metric("bennu_memory_reserved_bytes\\{use=\"(queries|commits|buffers)")).isZero();
+    assertThat(server.metric("bennu_sessions|bennu_scans_open|bennu_snapshots_open"))
+        .isZero();
+    assertThat(server.metric("bennu_memory_reserved_bytes\\{use=\"(queries|commits|buffers)"))
+        .isZero();
     assertThat(read("after").threads()).isLessThan(before.threads() + 60);
   }
 
