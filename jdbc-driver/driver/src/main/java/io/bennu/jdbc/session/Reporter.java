@@ -37,16 +37,28 @@ record Reporter(Activity activity, Execution execution) {
 
   /** Does some of the statement's work. A failure ends the statement. */
   <T extends @Nullable Object> T step(Interrupter interrupter, Supplier<T> work) {
-    execution.resume();
     try {
-      interrupter.enter();
+      enter(interrupter);
       return work.get();
     } catch (RuntimeException | Error e) {
       end(e);
       throw e;
     } finally {
-      interrupter.exit();
-      execution.pause();
+      exit(interrupter);
     }
+  }
+
+  /**
+   * Starts a {@link #step} that its caller spells out. The paths of a get and an upsert do, since
+   * the compiler cannot inline a lambda that all statements' work goes through.
+   */
+  void enter(Interrupter interrupter) {
+    execution.resume();
+    interrupter.enter();
+  }
+
+  void exit(Interrupter interrupter) {
+    interrupter.exit();
+    execution.pause();
   }
 }

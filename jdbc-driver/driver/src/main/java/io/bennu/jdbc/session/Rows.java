@@ -122,9 +122,14 @@ public final class Rows implements Cursor {
     synchronized (session) {
       Batch batch = null;
       try {
-        batch = statement.step(interrupter, rest::next);
+        statement.enter(interrupter);
+        batch = rest.next();
         return batch;
+      } catch (RuntimeException | Error e) {
+        statement.end(e);
+        throw e;
       } finally {
+        statement.exit(interrupter);
         if (batch == null) {
           cursor = null;
           statement.end(null);

@@ -158,7 +158,15 @@ public final class Session implements Backend {
   public synchronized Rows query(Compiled compiled, Parameters bound, Interrupter interrupter) {
     Command command = (Command) compiled;
     Reporter statement = begin(command.shown());
-    return statement.step(interrupter, () -> open(command, bound, interrupter)).ending(statement);
+    try {
+      statement.enter(interrupter);
+      return open(command, bound, interrupter).ending(statement);
+    } catch (RuntimeException | Error e) {
+      statement.end(e);
+      throw e;
+    } finally {
+      statement.exit(interrupter);
+    }
   }
 
   /** Needs the session's lock. */
@@ -180,7 +188,17 @@ public final class Session implements Backend {
   public synchronized @Nullable Rows update(
       Compiled compiled, Parameters bound, long[] counts, Interrupter interrupter) {
     Command command = (Command) compiled;
-    return begin(command.shown()).run(interrupter, () -> run(command, bound, counts, interrupter));
+    Reporter statement = begin(command.shown());
+    try {
+      statement.enter(interrupter);
+      return run(command, bound, counts, interrupter);
+    } catch (RuntimeException | Error e) {
+      statement.end(e);
+      throw e;
+    } finally {
+      statement.exit(interrupter);
+      statement.end(null);
+    }
   }
 
   private @Nullable Rows run(
