@@ -195,12 +195,7 @@ public final class DdlJudge {
     Set<Long> seen = new HashSet<>(List.of(top.id()));
     Deque<Long> left = new ArrayDeque<>(seen);
     while (!left.isEmpty()) {
-      if (catalog.objects().get(left.pop()) instanceof QueryView query) {
-        query.dependencies().stream()
-            .map(QueryView.Dependency::id)
-            .filter(seen::add)
-            .forEach(left::push);
-      }
+      Sight.sourcesOf(catalog.objects().get(left.pop())).filter(seen::add).forEach(left::push);
     }
     return seen.contains(viewId);
   }

@@ -70,10 +70,6 @@ final class LentView {
         || (!column.hidden() && !dropped.contains(column.id()));
   }
 
-  long id() {
-    return view.id();
-  }
-
   TableName name() {
     return view.name();
   }

@@ -1,5 +1,12 @@
 package io.bennu.api.guard;
 
+import java.util.ArrayDeque;
+import io.bennu.api.catalog.ChangeCapture;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.stream.Stream;
+
 import io.bennu.api.Lists;
 import io.bennu.api.ReadView;
 import io.bennu.api.Store;
@@ -148,16 +155,29 @@ final class Sight {
     return rights.onView(Privilege.SELECT, view) && !readsAllOf(view);
   }
 
+  /** Whether the user's other grants cover all that the view is made of, at any depth. */
   private boolean readsAllOf(QueryView view) {
-    return Lists.all(view.dependencies(), used -> {
-      CatalogObject object = catalog.object(used.id());
-      if (object == null) {
-        return readsWhole(catalog.ofOrigin(used.id()));
-      } else if (object instanceof TableView inner) {
-        return knows(inner) && inner.parentId() == inner.tableId();
+    Set<Long> seen = new HashSet<>();
+    Deque<Long> left = new ArrayDeque<>(List.of(view.id()));
+    while (!left.isEmpty()) {
+      long id = left.pop();
+      CatalogObject object = catalog.object(id);
+      if (object == null ? !readsWhole(catalog.ofOrigin(id)) : !knows(object)) {
+        return false;
       }
-      return object instanceof JavaFunction;
-    });
+      sourcesOf(object).filter(seen::add).forEach(left::push);
+    }
+    return true;
+  }
+
+  /** The ids of the tables and objects that a view names. None for anything else. */
+  static Stream<Long> sourcesOf(@Nullable CatalogObject object) {
+    if (object instanceof QueryView view) {
+      return view.dependencies().stream().map(QueryView.Dependency::id);
+    } else if (object instanceof ChangeCapture capture) {
+      return Stream.of(capture.parentId());
+    }
+    return object instanceof TableView view ? Stream.of(view.parentId()) : Stream.empty();
   }
 
   /** Whether the user may write rows of the table in this way, directly or through a view. */
@@ -181,7 +201,8 @@ final class Sight {
   /** Names the lent view or else the table, if the user knows it. */
   BennuException refusal(Privilege needed, @Nullable TableSchema today, @Nullable LentView view) {
     if (view != null) {
-      return Refusals.lacking(rights, needed, "view " + view.name() + ", or what it leaves out");
+      String what = view.lends(needed) ? "the table of view " : "view ";
+      return Refusals.lacking(rights, needed, what + view.name());
     } else if (today == null || !rights.knows(today)) {
       return Refusals.lacking(rights, needed, "a table that the statement uses");
     }
