@@ -6,8 +6,8 @@ import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -56,10 +56,11 @@ final class Target {
       throws SQLException {
     String schema;
     String name;
-    try (Statement statement = connection.createStatement();
-        ResultSet none = statement.executeQuery("SELECT * FROM " + table + " LIMIT 0")) {
-      schema = none.getMetaData().getSchemaName(1);
-      name = none.getMetaData().getTableName(1);
+    // It is not run, so that a user who may only write the table can load it.
+    try (PreparedStatement query = connection.prepareStatement("SELECT * FROM " + table)) {
+      ResultSetMetaData columns = query.getMetaData();
+      schema = columns.getSchemaName(1);
+      name = columns.getTableName(1);
     } catch (SQLException e) {
       if (!SqlError.UNKNOWN_TABLE.sqlState().equals(e.getSQLState())) {
         throw e;

@@ -1,21 +1,14 @@
 package io.bennu.api.guard;
 
-import java.util.ArrayDeque;
-import io.bennu.api.catalog.ChangeCapture;
-import java.util.Deque;
-import java.util.HashSet;
-import java.util.Set;
-import java.util.stream.Stream;
-
 import io.bennu.api.Lists;
 import io.bennu.api.ReadView;
 import io.bennu.api.Store;
 import io.bennu.api.access.Privilege;
 import io.bennu.api.access.Rights;
 import io.bennu.api.catalog.CatalogObject;
+import io.bennu.api.catalog.ChangeCapture;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.Index;
-import io.bennu.api.catalog.JavaFunction;
 import io.bennu.api.catalog.ObjectVersion;
 import io.bennu.api.catalog.QueryView;
 import io.bennu.api.catalog.SchemaRules;
@@ -23,10 +16,15 @@ import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.catalog.TableView;
 import io.bennu.api.error.BennuException;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
