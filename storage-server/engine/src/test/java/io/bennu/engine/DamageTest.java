@@ -11,6 +11,7 @@ import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.engine.compaction.Sizes;
+import io.bennu.engine.disk.DataFolder;
 import io.bennu.engine.disk.Edits;
 import io.bennu.engine.disk.EntryKind;
 import io.bennu.engine.disk.FileStore;
@@ -32,19 +33,21 @@ class DamageTest {
       .toList();
 
   @Test
-  void noDamagedByteIsReturned(@TempDir Path folder) throws IOException {
+  void noDamagedByteIsReturned(@TempDir Path path) throws IOException {
+    DataFolder folder = DataFolder.open(path);
     MemoryStore index = new MemoryStore();
     Engine engine = new Engine(
         new FileStore(index, folder),
         Log.NONE,
         Fixtures.resources(Sizes.DEFAULT, 1 << 24, System::currentTimeMillis),
         () -> {});
-    try (engine) {
+    try (folder;
+        engine) {
       Store store = engine.connect();
       TableSchema table = Fixtures.createSimple(store, Fixtures.NAME, Retention.DEFAULT);
       Fixtures.upsert(store, table, ROWS);
       store.define(new Ddl.Compact(Fixtures.NAME), Commit.CLOCK);
-      Path file = folder.toFile().listFiles()[0].toPath();
+      Path file = folder.pages().toFile().listFiles()[0].toPath();
       byte[] bytes = Files.readAllBytes(file);
       int refused = 0;
       for (int at = 0; at <= bytes.length; at += 7) {
@@ -67,7 +70,7 @@ class DamageTest {
   }
 
   /** On a copy of the index, which closing empties. */
-  private static Engine reopen(MemoryStore index, Path folder) {
+  private static Engine reopen(MemoryStore index, DataFolder folder) {
     Edits all = new Edits();
     for (EntryKind kind : EntryKind.values()) {
       index.forEach(kind.prefix(), all::put);

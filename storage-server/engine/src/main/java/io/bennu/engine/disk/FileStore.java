@@ -39,11 +39,6 @@ public final class FileStore implements KeyValueStore {
     this(index, data.volume(), data.pages(), data.sizes().pageFileBytes());
   }
 
-  /** For a folder of page files that shares its disk with no log. */
-  public FileStore(KeyValueStore index, Path folder) {
-    this(index, new Volume(folder, new SystemFiles()), folder, FileSizes.DEFAULT.pageFileBytes());
-  }
-
   FileStore(KeyValueStore index, Volume volume, Path folder, int fileBytes) {
     this.index = index;
     this.volume = volume;

@@ -32,6 +32,8 @@ final class RocksFolder implements AutoCloseable {
   /** The files whose damaged ends RocksDB takes for torn writes. */
   private static final Pattern APPENDED = Pattern.compile("MANIFEST-\\d+|\\d+\\.log");
 
+  private static final String MISSING = "No such file";
+
   private final DataFolder data;
   private final Path path;
   private final LRUCache blockCache;
@@ -100,11 +102,16 @@ final class RocksFolder implements AutoCloseable {
   /** A file that RocksDB misses is an I/O error to it. */
   private static boolean isDamage(RocksDBException e) {
     return (e.getStatus() != null && e.getStatus().getCode() == Status.Code.Corruption)
-        || String.valueOf(e.getMessage()).contains("No such file");
+        || String.valueOf(e.getMessage()).contains(MISSING);
   }
 
-  /** A sentence for each. Where one cannot be opened, RocksDB blames its manifest. */
-  private String damagedTables() {
+  /** A sentence for each file that may be the cause where RocksDB blames its manifest. */
+  private String otherSuspects(String problem) {
+    if (problem.contains(".sst")) {
+      return "";
+    } else if (problem.contains(MISSING)) {
+      return path.resolve("CURRENT") + " is damaged, or the file that it names is missing. ";
+    }
     StringBuilder found = new StringBuilder();
     for (String name : DataFolder.names(path)) {
       if (name.endsWith(".sst")) {
@@ -123,7 +130,7 @@ final class RocksFolder implements AutoCloseable {
   BennuException failure(RocksDBException e) {
     String problem = "Cannot use the files in %s (%s).".formatted(path, e.getMessage());
     return isDamage(e)
-        ? DataFolder.damaged(problem.contains(".sst") ? problem : damagedTables() + problem)
+        ? DataFolder.damaged(otherSuspects(problem) + problem)
         : FileErrors.of(e)
             .with(problem + " Check that it is a writable folder with free space.", e);
   }
