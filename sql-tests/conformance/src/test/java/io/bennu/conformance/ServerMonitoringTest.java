@@ -3,6 +3,7 @@ package io.bennu.conformance;
 import static io.bennu.conformance.Sql.fails;
 import static io.bennu.conformance.Sql.rows;
 import static io.bennu.conformance.Sql.run;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -32,6 +33,7 @@ import java.util.Base64;
 import java.util.Deque;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -192,6 +194,27 @@ class ServerMonitoringTest {
         .satisfiesExactly(
             line -> assertThat(line).matches(LINE).contains("is full"),
             line -> assertThat(line).endsWith("has room again."));
+  }
+
+  @Test
+  void damageThatAStatementMeetsIsLogged() throws Exception {
+    run(
+        first,
+        "CREATE TABLE t (k INTEGER PRIMARY KEY, v VARCHAR)",
+        "UPSERT INTO t VALUES (1, 'heron')",
+        "COMPACT TABLE t");
+    stop();
+    try (Stream<Path> files = Files.list(folder.resolve("pages"))) {
+      for (Path file : files.toList()) {
+        String damaged = Files.readString(file, ISO_8859_1).replace("heron", "egret");
+        Files.writeString(file, damaged, ISO_8859_1);
+      }
+    }
+    serve(folder.getParent());
+
+    fails("XX001", () -> rows(first, "SELECT * FROM t"));
+    first.isValid(0);
+    assertThat(logged.toString()).contains("ERROR A statement failed with XX001: ");
   }
 
   @Test

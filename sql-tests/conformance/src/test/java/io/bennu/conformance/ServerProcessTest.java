@@ -164,8 +164,11 @@ class ServerProcessTest {
     List<Future<SQLException>> writers = startWriters();
     server.terminate();
     assertThat(server.exitStatus()).isZero();
-    assertThat(server.errors()).doesNotContain("Exception", "SEVERE", "ERROR");
+    assertThat(server.errors())
+        .doesNotContain("Exception", "ERROR")
+        .containsSubsequence("INFO  Started on ", "INFO  Stopping, with ", "INFO  Stopped.\n");
     restartAndVerify(writers, false);
+    assertThat(server.errors()).containsPattern("INFO  Recovered [\\d,]+ commits from the log");
   }
 
   @Test
