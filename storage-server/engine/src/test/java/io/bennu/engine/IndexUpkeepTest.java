@@ -18,6 +18,7 @@ import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
+import io.bennu.engine.catalog.Table;
 import io.bennu.engine.compaction.Depth;
 import io.bennu.engine.compaction.Sizes;
 import io.bennu.engine.tablet.Tablet;
@@ -107,10 +108,11 @@ class IndexUpkeepTest {
     writeAll(key -> key % (ROWS - 1), "a");
     assertThat(Fixtures.errorOf(() -> define(ONE_N))).isEqualTo(SqlError.UNIQUE_VIOLATED);
     long storageId = tableId + 1;
+    Table storage = engine.parts().catalog().get(storageId);
     assertThat(tabletOf(storageId).estimateRows()).isPositive();
     engine.compactor().sweep();
 
-    assertThat(tabletOf(storageId).estimateRows()).isZero();
+    assertThat(storage.tablets().list().get(0).estimateRows()).isZero();
   }
 
   @Test
