@@ -3,6 +3,7 @@ package io.bennu.engine;
 import io.bennu.api.Lists;
 import io.bennu.api.access.Privilege;
 import io.bennu.api.access.Rights;
+import io.bennu.api.admin.Measures;
 import io.bennu.api.admin.MonitorReply;
 import io.bennu.api.admin.MonitorRequest;
 import io.bennu.api.catalog.Index;
@@ -14,15 +15,16 @@ import io.bennu.exec.CompiledPlan;
 import io.bennu.exec.measure.Meters;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** The runs that one session has had {@link MonitorRequest.MeasureNext measured}. */
 final class SessionMeasures {
-  /** A statement has one for each part of its plan that the store runs. */
-  private static final int MAX_RUNS = 1000;
+  /** Of all the parts of a statement's plan that the store runs. */
+  private static final int MAX_OPERATORS = 10_000;
 
   private static final int NONE = -1;
 
-  private record Measured(int number, Plan plan, Meters meters) {}
+  private record Measured(int number, List<Supplier<Measures>> operators) {}
 
   private final List<Measured> runs = new ArrayList<>();
   private int next = NONE;
@@ -30,9 +32,9 @@ final class SessionMeasures {
   void measureNext(int number) {
     if (number == 0) {
       runs.clear();
-    } else if (runs.size() >= MAX_RUNS) {
+    } else if (runs.stream().mapToInt(run -> run.operators.size()).sum() >= MAX_OPERATORS) {
       throw SqlError.LIMIT_EXCEEDED.with(
-          "EXPLAIN ANALYZE measures a plan of at most " + MAX_RUNS + " parts. Use EXPLAIN.");
+          "EXPLAIN ANALYZE measures at most " + MAX_OPERATORS + " operators. Use EXPLAIN.");
     }
     next = number;
   }
@@ -54,7 +56,7 @@ final class SessionMeasures {
     boolean shared =
         Lists.any(scans, scan -> query.session.access().sharesWithOthers(scan.table()));
     Meters meters = Meters.of(plan, !shared);
-    runs.add(new Measured(number, plan, meters));
+    runs.add(new Measured(number, meters.inOrder(plan)));
     return CompiledPlan.of(plan, part -> false, meters).in(query.compiled.workspace());
   }
 
@@ -77,8 +79,7 @@ final class SessionMeasures {
   MonitorReply.Measured take() {
     List<MonitorReply.MeasuredRun> all = Lists.map(
         runs,
-        run -> new MonitorReply.MeasuredRun(
-            run.number, Lists.map(Meters.operators(run.plan), run.meters::of)));
+        run -> new MonitorReply.MeasuredRun(run.number, Lists.map(run.operators, Supplier::get)));
     runs.clear();
     next = NONE;
     return new MonitorReply.Measured(all);

@@ -1,11 +1,15 @@
 package io.bennu.exec.measure;
 
+import static java.util.Objects.requireNonNull;
+
+import io.bennu.api.Lists;
 import io.bennu.api.admin.Measures;
 import io.bennu.api.plan.Plan;
 import io.bennu.exec.run.Node;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** A meter for each operator of one plan. It knows an operator by identity. */
 public final class Meters {
@@ -28,7 +32,7 @@ public final class Meters {
   }
 
   /** Each before its inputs. */
-  public static List<Plan> operators(Plan plan) {
+  private static List<Plan> operators(Plan plan) {
     List<Plan> all = new ArrayList<>(List.of(plan));
     plan.inputs().forEach(input -> all.addAll(operators(input)));
     return all;
@@ -59,8 +63,8 @@ public final class Meters {
   }
 
   /**
-   * Takes a store's figures for a part that it ran, by its {@link #operators}. They are ignored if
-   * it ran another plan in that part's place.
+   * Takes a store's figures for a part that it ran, as {@link #inOrder}. They are ignored if it ran
+   * another plan in that part's place.
    */
   public void report(Plan part, List<Measures> figures) {
     List<Plan> operators = operators(part);
@@ -70,6 +74,12 @@ public final class Meters {
         reported.put(meter, figures.get(i));
       }
     }
+  }
+
+  /** The meters of the plan, each before those of its inputs. They keep no plan in memory. */
+  public List<Supplier<Measures>> inOrder(Plan plan) {
+    return Lists.map(
+        operators(plan), operator -> requireNonNull(byOperator.get(operator))::measures);
   }
 
   public Measures of(Plan operator) {
