@@ -175,7 +175,13 @@ final class ThinSession {
         shape,
         shape == run.knownShape() ? null : columns(rows.shape()),
         // A write has taken effect, so a late cancel must not make it look failed.
-        firstFrame(run.query() ? rows : rows.again(), interrupter, batches));
+        firstFrame(run.query() ? rows : afresh(rows), interrupter, batches));
+  }
+
+  private static Rows afresh(Rows written) {
+    try (written) {
+      return written.again();
+    }
   }
 
   /** The number of rows sizes arrays, so the values that were sent must bear it out. */

@@ -58,7 +58,10 @@ class BennuStatement extends BaseStatement {
 
   private void clearResult() throws SQLException {
     updateCount = -1;
-    generatedKeys = null;
+    if (generatedKeys != null) {
+      generatedKeys.close();
+      generatedKeys = null;
+    }
     if (keysResult != null) {
       keysResult.release();
       keysResult = null;

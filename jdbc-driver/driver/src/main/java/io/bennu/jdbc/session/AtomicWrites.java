@@ -90,7 +90,10 @@ final class AtomicWrites {
   }
 
   private void refresh(List<Step> steps, Outcome outcome) {
-    outcome.returned = null;
+    if (outcome.returned != null) {
+      outcome.returned.release();
+      outcome.returned = null;
+    }
     for (int i = 0; i < steps.size(); i++) {
       Verb verb = commands.current(steps.get(i).command()).write().modify.verb();
       if (options.hasScn() && verb != Verb.UPSERT && verb != Verb.DELETE) {

@@ -1,5 +1,10 @@
 package io.bennu.jdbc.session;
 
+import java.util.stream.IntStream;
+import io.bennu.jdbc.buffer.Overflow;
+import io.bennu.exec.spill.SpilledRows;
+import io.bennu.exec.batch.Batches;
+import io.bennu.api.Lists;
 import io.bennu.api.Cursor;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.memory.MemoryBudget;
@@ -11,13 +16,19 @@ import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Rows that are kept in memory, in batches of the usual size. */
+/**
+ * Rows that are kept until they have been read: the last few megabytes in memory, and the rest in a
+ * temporary file. If it is dropped without being released, the collector closes that file.
+ */
 final class HeldRows {
-  private static final long MAX_BYTES = MemoryBudget.PROCESS.limit(MemoryBudget.Use.COMMITS) / 2;
+  private static final long MAX_MEMORY_BYTES = MemoryBudget.PROCESS.total() / 64;
 
   private final List<DataType> types;
   private final List<BatchBuilder> batches = new ArrayList<>(1);
   private long bytes;
+  private @Nullable Overflow overflow;
+  private @Nullable SpilledRows spilled;
+  private int holders = 1;
 
   HeldRows(List<DataType> types) {
     this.types = types;
@@ -26,17 +37,29 @@ final class HeldRows {
   /** Where to append one row. */
   BatchBuilder tail() {
     BatchBuilder last = batches.isEmpty() ? null : batches.get(batches.size() - 1);
-    if (last != null && last.rowCount() < Batch.MAX_ROWS) {
+    long lastBytes = last == null ? 0 : last.byteSize();
+    if (last != null && last.rowCount() < Batch.MAX_ROWS && lastBytes < Batches.MAX_BYTES) {
       return last;
     }
-    bytes += last == null ? 0 : last.byteSize();
-    if (bytes > MAX_BYTES) {
-      throw SqlError.LIMIT_EXCEEDED.with(
-          "The rows of this result are held in memory, and would take more than a quarter of the heap. Ask for fewer at a time, or raise -Xmx.");
+    bytes += lastBytes;
+    if (bytes > MAX_MEMORY_BYTES) {
+      spill();
     }
     last = new BatchBuilder(types, 1);
     batches.add(last);
     return last;
+  }
+
+  private void spill() {
+    if (spilled == null) {
+      overflow = new Overflow(0);
+      spilled = overflow.newRows();
+    }
+    for (BatchBuilder rows : batches) {
+      spilled.append(rows.batch());
+    }
+    batches.clear();
+    bytes = 0;
   }
 
   /** Copies the first columns of the rows from one number up to another. */
@@ -50,11 +73,31 @@ final class HeldRows {
     }
   }
 
-  Cursor cursor() {
-    return cursor(batches.stream().map(BatchBuilder::batch).toList());
+  /** Adds a holder, who must {@link #release} the rows too. */
+  synchronized HeldRows retain() {
+    holders++;
+    return this;
   }
 
-  static Cursor cursor(List<Batch> batches) {
+  /** The last holder's release frees the file. */
+  synchronized void release() {
+    if (--holders == 0 && overflow != null) {
+      overflow.close();
+    }
+  }
+
+  Cursor cursor() {
+    List<Batch> recent = Lists.map(batches, BatchBuilder::batch);
+    if (spilled == null) {
+      return cursor(recent);
+    }
+    List<Batch> earlier = spilled.chunks();
+    return cursor(() -> IntStream.range(0, earlier.size() + recent.size())
+        .mapToObj(i -> i < earlier.size() ? earlier.get(i) : recent.get(i - earlier.size()))
+        .iterator());
+  }
+
+  static Cursor cursor(Iterable<Batch> batches) {
     Iterator<Batch> rest = batches.iterator();
     return new Cursor() {
       @Override

@@ -32,13 +32,14 @@ public final class Rows implements Cursor {
     this.cursor = rest;
   }
 
-  static Rows of(ResultShape shape, HeldRows held, Interrupter interrupter) {
+  /** Takes the held rows over, and releases them when it is closed. */
+ static Rows of(ResultShape shape, HeldRows held, Interrupter interrupter) {
     Rows rows = of(shape, held.cursor(), interrupter);
     rows.held = held;
     return rows;
   }
 
-  /** Reads the rest of the cursor into memory, so that it can be read {@link #again}. */
+  /** Reads the rest of the cursor now, so that it can be read {@link #again}. */
   public static Rows held(ResultShape shape, Cursor cursor, Interrupter interrupter) {
     HeldRows held = new HeldRows(shape.types());
     try (cursor) {
@@ -86,9 +87,9 @@ public final class Rows implements Cursor {
     return this;
   }
 
-  /** The same rows from their start. Only for those of a write. */
+  /** The same rows from their start. Only for those of a write, until they are closed. */
   public Rows again() {
-    return of(shape, requireNonNull(held), session.newInterrupter());
+    return of(shape, requireNonNull(held).retain(), session.newInterrupter());
   }
 
   public ResultShape shape() {
@@ -142,6 +143,10 @@ public final class Rows implements Cursor {
   @Override
   public void close() {
     first = null;
+    if (held != null) {
+      held.release();
+      held = null;
+    }
     Cursor rest = cursor;
     if (rest != null) {
       cursor = null;

@@ -58,9 +58,10 @@ final class RawRules {
       schema.put(new Column(1, family, "", DataType.VARBINARY, true, null)).remove(1);
     }
     TableSchema table = schema.build();
-    if (families.stream().anyMatch(name -> name.isEmpty() || name.length() > MAX_NAME_LENGTH)
+    boolean unnamed = families.stream().anyMatch(String::isEmpty);
+    if (unnamed || families.stream().anyMatch(name -> name.length() > MAX_NAME_LENGTH)
         || table.families().size() > MAX_FAMILIES) {
-      throw SqlError.BAD_ARGUMENT.with(
+      throw (unnamed ? SqlError.BAD_ARGUMENT : SqlError.LIMIT_EXCEEDED).with(
           "Each family of %s needs a name of 1 to %d characters, and it can have at most %d."
               .formatted(table.name(), MAX_NAME_LENGTH, MAX_FAMILIES));
     }
