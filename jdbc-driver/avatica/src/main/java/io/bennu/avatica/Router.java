@@ -48,8 +48,10 @@ final class Router implements Handler {
 
   private Response answerThin(Request request) {
     request.onHangUp(thin::close);
-    ByteWriter reply = thin.answer(request::body, request.client());
-    return Response.of(HttpStatus.SC_OK, Call.CONTENT_TYPE, reply.array(), reply.size());
+    try (RequestTurn turn = new RequestTurn()) {
+      ByteWriter reply = thin.answer(() -> turn.admit(request.body()), request.client());
+      return Response.of(HttpStatus.SC_OK, Call.CONTENT_TYPE, reply.array(), reply.size());
+    }
   }
 
   private Response answerStock(Request request) {
@@ -61,8 +63,8 @@ final class Router implements Handler {
     Serialization format = Serialization.of(start);
     ClientKind kind = ClientKind.of(request.header(HttpHeaders.USER_AGENT));
     String type = format.contentType().toString();
-    try {
-      byte[] body = inHeader.isEmpty() ? request.body() : start;
+    try (RequestTurn turn = new RequestTurn()) {
+      byte[] body = inHeader.isEmpty() ? turn.admit(request.body()) : start;
       Client client = new Client(kind, format, login);
       return Response.of(
           HttpStatus.SC_OK,

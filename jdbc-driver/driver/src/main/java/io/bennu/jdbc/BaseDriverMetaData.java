@@ -4,6 +4,7 @@ import io.bennu.api.access.Principal;
 import io.bennu.api.catalog.SchemaRules;
 import io.bennu.api.key.KeyCodec;
 import io.bennu.api.type.DataType;
+import io.bennu.parser.SqlLimits;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.RowIdLifetime;
@@ -104,7 +105,7 @@ abstract class BaseDriverMetaData extends BaseDialectMetaData {
 
   @Override
   public int getMaxColumnNameLength() {
-    return NO_LIMIT;
+    return SqlLimits.NAME_LENGTH.most();
   }
 
   @Override
@@ -114,7 +115,7 @@ abstract class BaseDriverMetaData extends BaseDialectMetaData {
 
   @Override
   public int getMaxColumnsInIndex() {
-    return NO_LIMIT;
+    return SchemaRules.MAX_KEY_COLUMNS;
   }
 
   @Override
@@ -134,12 +135,12 @@ abstract class BaseDriverMetaData extends BaseDialectMetaData {
 
   @Override
   public int getMaxCursorNameLength() {
-    return NO_LIMIT;
+    return SqlLimits.NAME_LENGTH.most();
   }
 
   @Override
   public int getMaxSchemaNameLength() {
-    return NO_LIMIT;
+    return SqlLimits.NAME_LENGTH.most();
   }
 
   @Override
@@ -159,7 +160,7 @@ abstract class BaseDriverMetaData extends BaseDialectMetaData {
 
   @Override
   public int getMaxStatementLength() {
-    return NO_LIMIT;
+    return SqlLimits.LENGTH.most();
   }
 
   @Override
@@ -169,12 +170,12 @@ abstract class BaseDriverMetaData extends BaseDialectMetaData {
 
   @Override
   public int getMaxTableNameLength() {
-    return NO_LIMIT;
+    return SqlLimits.NAME_LENGTH.most();
   }
 
   @Override
   public int getMaxTablesInSelect() {
-    return NO_LIMIT;
+    return SqlLimits.TABLES.most();
   }
 
   @Override

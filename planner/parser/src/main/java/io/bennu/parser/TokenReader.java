@@ -122,7 +122,8 @@ final class TokenReader {
   }
 
   private String boundedText() {
-    SqlLimits.NAME_LENGTH.check(lexer.end() - lexer.start());
+    int quotes = lexer.kind() == Lexer.Kind.QUOTED_NAME ? 2 : 0;
+    SqlLimits.NAME_LENGTH.check(lexer.end() - lexer.start() - quotes);
     return lexer.text();
   }
 

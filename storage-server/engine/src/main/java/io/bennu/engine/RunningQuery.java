@@ -24,6 +24,7 @@ import io.bennu.engine.scan.Scans;
 import io.bennu.engine.tablet.Tablet;
 import io.bennu.engine.tablet.Tablets;
 import io.bennu.exec.expiry.Lifetimes;
+import io.bennu.exec.expr.ValueMemory;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,6 +48,7 @@ final class RunningQuery implements Cursor, TableReader, BooleanSupplier, ObjLon
   private Readers.@Nullable Pin newest;
 
   private Map<Source, TableReader> others = Map.of();
+  private volatile @Nullable ValueMemory longRows;
   private @Nullable Cursor batches;
   private volatile boolean cancelled;
 
@@ -182,8 +184,25 @@ final class RunningQuery implements Cursor, TableReader, BooleanSupplier, ObjLon
     Visibility judged = judged(table, seen);
     return Scans.start(
         new ScanContext(
-            request, tablets, table.rowKeys(), judged, rowGoal, blocks, this, query.admission()),
+            request,
+            tablets,
+            table.rowKeys(),
+            judged,
+            rowGoal,
+            blocks,
+            this,
+            query.admission(),
+            this::makeRoomFor),
         keys);
+  }
+
+  private synchronized void makeRoomFor(long bytes) {
+    ValueMemory memory = longRows;
+    if (memory == null) {
+      memory = new ValueMemory(query.compiled.workspace(), this);
+      longRows = memory;
+    }
+    memory.makeRoomFor(bytes);
   }
 
   /** The same view, with the table's TTLs. */
@@ -242,6 +261,9 @@ final class RunningQuery implements Cursor, TableReader, BooleanSupplier, ObjLon
       }
     } finally {
       batches = null;
+      if (longRows != null) {
+        longRows.close();
+      }
       if (newest != null && newest != pin) {
         newest.close();
       }

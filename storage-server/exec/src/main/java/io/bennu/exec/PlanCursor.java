@@ -7,6 +7,7 @@ import io.bennu.exec.narrow.Sieve;
 import io.bennu.exec.run.BatchStream;
 import io.bennu.exec.run.Node;
 import io.bennu.exec.run.Run;
+import java.lang.ref.Cleaner;
 import org.jspecify.annotations.Nullable;
 
 /** The results of one run. It ends the run as soon as they end or fail. */
@@ -14,6 +15,7 @@ final class PlanCursor implements Cursor {
   private final Node root;
   private final Run run;
   private @Nullable BatchStream results;
+  private Cleaner.@Nullable Cleanable unread;
   private boolean closed;
 
   PlanCursor(Node root, Run run) {
@@ -37,6 +39,9 @@ final class PlanCursor implements Cursor {
       for (int column = 0; batch != null && column < batch.width(); column++) {
         batch.column(column);
       }
+      if (unread == null && batch != null && batch.rowCount() >= UnreadRows.COUNTED_FROM) {
+        unread = UnreadRows.reserve(this, batch);
+      }
       goesOn = batch != null;
       return batch;
     } catch (OutOfMemoryError e) {
@@ -55,6 +60,9 @@ final class PlanCursor implements Cursor {
     if (!closed) {
       closed = true;
       results = null;
+      if (unread != null) {
+        unread.clean();
+      }
       try {
         run.close();
       } finally {

@@ -2,6 +2,7 @@ package io.bennu.rpc;
 
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
+import io.bennu.api.memory.MemoryBudget;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** The heap that one connection's current request takes, out of what all of them may take. */
@@ -27,7 +28,7 @@ final class MemoryClaim {
     long counted = counted();
     bytes += more;
     long extra = counted() - counted;
-    if (extra > 0 && claimedByAll.addAndGet(extra) > limit) {
+    if (extra > 0 && count(extra) > limit) {
       release();
       return false;
     }
@@ -46,9 +47,15 @@ final class MemoryClaim {
 
   void release() {
     if (counted() > 0) {
-      claimedByAll.addAndGet(-counted());
+      count(-counted());
     }
     bytes = 0;
+  }
+
+  /** Returns what all have claimed. The cache gives way to it. */
+  private long count(long more) {
+    MemoryBudget.PROCESS.reserve(MemoryBudget.Use.REQUESTS, more);
+    return claimedByAll.addAndGet(more);
   }
 
   private long counted() {

@@ -1,19 +1,18 @@
 package io.bennu.jdbc.session;
 
-import java.util.stream.IntStream;
-import io.bennu.jdbc.buffer.Overflow;
-import io.bennu.exec.spill.SpilledRows;
-import io.bennu.exec.batch.Batches;
-import io.bennu.api.Lists;
 import io.bennu.api.Cursor;
-import io.bennu.api.error.SqlError;
+import io.bennu.api.Lists;
 import io.bennu.api.memory.MemoryBudget;
 import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchBuilder;
+import io.bennu.exec.batch.Batches;
+import io.bennu.exec.spill.SpilledRows;
+import io.bennu.jdbc.buffer.Overflow;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -33,7 +33,7 @@ public final class Rows implements Cursor {
   }
 
   /** Takes the held rows over, and releases them when it is closed. */
- static Rows of(ResultShape shape, HeldRows held, Interrupter interrupter) {
+  static Rows of(ResultShape shape, HeldRows held, Interrupter interrupter) {
     Rows rows = of(shape, held.cursor(), interrupter);
     rows.held = held;
     return rows;

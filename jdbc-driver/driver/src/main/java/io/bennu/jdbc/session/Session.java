@@ -9,6 +9,7 @@ import io.bennu.api.catalog.Ddl;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.type.DataType;
+import io.bennu.jdbc.buffer.WriteBuffer;
 import io.bennu.parser.Isolation;
 import io.bennu.parser.Lexer;
 import io.bennu.parser.SessionCommand;
@@ -240,6 +241,7 @@ public final class Session implements Backend {
 
   private void runAll(List<String> batch, LongConsumer done, Interrupter interrupter) {
     List<Step> steps = new ArrayList<>();
+    long held = 0;
     Outcome outcome = new Outcome(new long[batch.size()], interrupter);
     for (int entry = 0; entry < batch.size(); entry++) {
       Command command;
@@ -255,6 +257,8 @@ public final class Session implements Backend {
       }
       if (command.isWrite()) {
         steps.add(new Step(command, Parameters.NONE, entry));
+        held += Step.bytesFor(batch.get(entry));
+        WriteBuffer.checkSize(0, held);
       } else {
         flush(steps, outcome, done);
         done.accept(runAlone(command, Parameters.NONE, interrupter));

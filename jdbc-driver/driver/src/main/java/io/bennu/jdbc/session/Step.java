@@ -18,4 +18,9 @@ record Step(Command command, Parameters bound, int firstEntry) {
   Parameters values() {
     return command.values(bound);
   }
+
+  /** About what a step of a batch of texts holds until it runs: its command, and its values. */
+  static long bytesFor(String sql) {
+    return 200 + 3L * sql.length();
+  }
 }

@@ -124,7 +124,7 @@ final class Writer {
     Snapshot snapshot = reading.view().snapshot();
     if (staged.shown != null) {
       collectReturned(entry, reading.returning(staged.shown));
- staged.shown.release();
+      staged.shown.release();
     }
     staged.forEach((writer, rows) -> {
       if (Inserts.needKeyCheck(writer, transaction, writes)) {

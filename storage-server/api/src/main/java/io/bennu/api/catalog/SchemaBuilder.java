@@ -67,7 +67,8 @@ public final class SchemaBuilder {
     forgetName(columns.put(column.id(), column));
     if (columns.size() > SchemaRules.MAX_COLUMNS) {
       throw SqlError.LIMIT_EXCEEDED.with(
-          "Table %s would have more than %d columns.".formatted(name, SchemaRules.MAX_COLUMNS));
+          "Table %s would have more than %d columns. Use dynamic columns, or a second table."
+              .formatted(name, SchemaRules.MAX_COLUMNS));
     }
     if (!column.hidden()) {
       names.add(new Ddl.ColumnName(column.family(), column.name()));
@@ -95,6 +96,11 @@ public final class SchemaBuilder {
   }
 
   public SchemaBuilder addKeyPart(Column column, boolean descending) {
+    if (key.size() == SchemaRules.MAX_KEY_COLUMNS) {
+      throw SqlError.LIMIT_EXCEEDED.with(
+          "The key of %s would have more than %d columns. Use fewer, or a hash of them."
+              .formatted(name, SchemaRules.MAX_KEY_COLUMNS));
+    }
     key.add(new KeyPart(column, descending));
     return put(column);
   }

@@ -17,6 +17,9 @@ import java.util.function.LongSupplier;
 public final class SchemaRules {
   public static final int MAX_COLUMNS = 10_000;
 
+  /** Also of an index, with the columns of its table's key. */
+  public static final int MAX_KEY_COLUMNS = 1_000;
+
   /** Large, so that a bulk load seldom waits for the disk to get its numbers. */
   private static final long IDENTITY_CACHE = 10_000;
 

@@ -19,6 +19,9 @@ import java.util.stream.Stream;
 
 /** Creates, alters and drops indexes. */
 final class IndexRules {
+  /** Every write to a table, and every plan for it, takes time for each of them. */
+  private static final int MAX_INDEXES = 1_000;
+
   private IndexRules() {}
 
   static void create(Draft draft, IndexDdl.Create ddl) {
@@ -34,6 +37,10 @@ final class IndexRules {
   static void create(Draft draft, Target target, IndexDdl.Create ddl) {
     TableName name = new TableName(target.name().schema(), ddl.name());
     if (claimName(draft, target.name(), name, ddl.ifNotExists())) {
+      if (draft.follow(Reference.indexes(target.id())).count() >= MAX_INDEXES) {
+        throw SqlError.LIMIT_EXCEEDED.with("%s would have more than %d indexes. Drop one first."
+            .formatted(target.name(), MAX_INDEXES));
+      }
       Index index = IndexLayout.of(draft, target, name, ddl);
       draft.put(index);
       replan(draft, index);

@@ -59,10 +59,11 @@ final class RawRules {
     }
     TableSchema table = schema.build();
     boolean unnamed = families.stream().anyMatch(String::isEmpty);
-    if (unnamed || families.stream().anyMatch(name -> name.length() > MAX_NAME_LENGTH)
+    if (unnamed
+        || families.stream().anyMatch(name -> name.length() > MAX_NAME_LENGTH)
         || table.families().size() > MAX_FAMILIES) {
-      throw (unnamed ? SqlError.BAD_ARGUMENT : SqlError.LIMIT_EXCEEDED).with(
-          "Each family of %s needs a name of 1 to %d characters, and it can have at most %d."
+      throw (unnamed ? SqlError.BAD_ARGUMENT : SqlError.LIMIT_EXCEEDED)
+          .with("Each family of %s needs a name of 1 to %d characters, and it can have at most %d."
               .formatted(table.name(), MAX_NAME_LENGTH, MAX_FAMILIES));
     }
     return table;

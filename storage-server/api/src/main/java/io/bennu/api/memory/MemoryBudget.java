@@ -29,12 +29,16 @@ public final class MemoryBudget {
     DELTAS(30),
     /** Commits while the store applies them. */
     COMMITS(75),
-    /** Rows that transactions and loads have not sent, and requests that are still arriving. */
+    /** Rows that transactions and loads have not sent. */
     BUFFERS(25),
     /** Sorts, joins, aggregates and windows. */
     QUERIES(70),
     /** Large statements while they are planned. */
     PLANNING(50),
+    /** Large requests to a server, as they arrived and as decoded. */
+    REQUESTS(75),
+    /** The batch that each open result set holds. */
+    RESULTS(75),
     /** What open databases keep of their manifests. */
     MANIFESTS(100);
 
@@ -48,6 +52,7 @@ public final class MemoryBudget {
   private final long total;
   private final Map<Use, AtomicLong> byUse = new EnumMap<>(Use.class);
   private final AtomicLong reserved = new AtomicLong();
+  private final Map<Use, Long> stalled = new EnumMap<>(Use.class);
   private volatile long reservedWhenTold;
   private LongConsumer cache = bytes -> {};
 
@@ -100,6 +105,22 @@ public final class MemoryBudget {
     }
     noteChange(all);
     return true;
+  }
+
+  /**
+   * Notes that work which holds some memory is about to wait for more. Returns false, and notes
+   * nothing, if it would wait in vain, because too much is held by work that waits too.
+   */
+  public synchronized boolean tryStall(Use use, long held, long needed) {
+    if (held > 0 && stalled.getOrDefault(use, 0L) + held + needed > limit(use)) {
+      return false;
+    }
+    stalled.merge(use, held, Long::sum);
+    return true;
+  }
+
+  public synchronized void endStall(Use use, long held) {
+    stalled.merge(use, -held, Long::sum);
   }
 
   /** Counts memory that is taken already and cannot be refused, whatever the limits. */

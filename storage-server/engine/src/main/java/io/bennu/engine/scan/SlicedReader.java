@@ -2,10 +2,12 @@ package io.bennu.engine.scan;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bennu.api.Lists;
 import io.bennu.api.scan.TableScan;
 import io.bennu.api.vector.Batch;
 import io.bennu.engine.block.Rows;
 import io.bennu.engine.tablet.Tablet;
+import io.bennu.exec.expr.ValueMemory;
 import java.util.List;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -42,12 +44,29 @@ abstract class SlicedReader implements TableScan.PieceReader, LongConsumer {
     for (Slice slice = nextSlice(maxRows); slice != null; slice = nextSlice(maxRows)) {
       maxRows = Math.min(Batch.MAX_ROWS, maxRows * GROWTH);
       latest = slice;
+      if (slice.size() <= Slice.MAX_BYTES / ValueMemory.FREE_BYTES + 1) {
+        noteLongRows(slice);
+      }
       Batch batch = reader.read(slice);
       if (batch != null) {
         return batch;
       }
     }
     return null;
+  }
+
+  private void noteLongRows(Slice slice) {
+    long bytes = 0;
+    for (int i = 0; i < slice.parts().size(); i++) {
+      Rows rows = slice.parts().get(i);
+      bytes += (long) rows.count() * Slice.bytesPerRow(rows);
+    }
+    if (bytes > (long) ValueMemory.FREE_BYTES * slice.size()
+        && Lists.any(
+            scan.request().columns(),
+            column -> !column.isKey() && !column.type().storedAsLong())) {
+      scan.longRows().accept(bytes);
+    }
   }
 
   @Override

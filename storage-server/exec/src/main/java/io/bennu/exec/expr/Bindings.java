@@ -37,6 +37,10 @@ public final class Bindings implements Allowance {
 
   @Override
   public void checkCancelled() {
+    checkCancelled(cancelled);
+  }
+
+  static void checkCancelled(BooleanSupplier cancelled) {
     if (cancelled.getAsBoolean()) {
       throw SqlError.CANCELLED.with("The statement was cancelled.");
     }
@@ -59,7 +63,7 @@ public final class Bindings implements Allowance {
   private synchronized ValueMemory longValues(Workspace in) {
     ValueMemory memory = longValues;
     if (memory == null) {
-      memory = new ValueMemory(in, this::checkCancelled);
+      memory = new ValueMemory(in, cancelled);
       longValues = memory;
     }
     return memory;

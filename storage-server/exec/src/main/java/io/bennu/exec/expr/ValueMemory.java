@@ -2,11 +2,12 @@ package io.bennu.exec.expr;
 
 import io.bennu.exec.spill.MemoryAccount;
 import io.bennu.exec.spill.Workspace;
+import java.util.function.BooleanSupplier;
 
 /** The memory that one run has reserved for long values. Any thread may use it. */
-final class ValueMemory {
+public final class ValueMemory {
   /** A value or a buffer of less than this is not counted. */
-  static final int FREE_BYTES = 256 << 10;
+  public static final int FREE_BYTES = 256 << 10;
 
   /** While a value is built: its text, its bytes, and those on their way to the caller. */
   private static final int COPIES = 3;
@@ -16,24 +17,29 @@ final class ValueMemory {
   private long largestValue;
   private long buffers;
 
-  ValueMemory(Workspace workspace, Runnable checkCancelled) {
-    account = new MemoryAccount(workspace, checkCancelled);
-    share = account.new Share("An expression with long values");
+  public ValueMemory(Workspace workspace, BooleanSupplier cancelled) {
+    account = new MemoryAccount(workspace, () -> Bindings.checkCancelled(cancelled));
+    share = account.new Share("Work on long values");
   }
 
-  synchronized void makeRoomFor(long valueBytes) {
+  /** The value's own buffer is reserved with it, so that one who has begun need not wait again. */
+  private static long needed(long buffers, long valueBytes) {
+    return Math.max(buffers, valueBytes) + COPIES * valueBytes;
+  }
+
+  public synchronized void makeRoomFor(long valueBytes) {
     if (valueBytes > largestValue) {
-      share.require(buffers + COPIES * valueBytes);
+      share.require(needed(buffers, valueBytes));
       largestValue = valueBytes;
     }
   }
 
   synchronized void addBuffer(long bytes) {
-    share.require(buffers + bytes + COPIES * largestValue);
+    share.require(needed(buffers + bytes, largestValue));
     buffers += bytes;
   }
 
-  void close() {
+  public void close() {
     account.close();
   }
 }

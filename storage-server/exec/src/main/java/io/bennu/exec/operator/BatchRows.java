@@ -30,10 +30,15 @@ final class BatchRows {
   static int of(List<Expr> expressions) {
     BatchRows count = new BatchRows();
     expressions.forEach(expr -> count.add(expr, true));
-    long rows = Math.min(
-        MOST_BUFFERS / Math.max(1, count.buffers * BYTES_PER_VALUE),
-        Batches.MAX_BYTES / Math.max(1, count.lengths));
-    return (int) Math.max(1, Math.min(rows, Batch.MAX_ROWS));
+    return Math.min(forBuffers(count.buffers), within(Batches.MAX_BYTES, count.lengths));
+  }
+
+  static int forBuffers(long buffers) {
+    return within(MOST_BUFFERS, buffers * BYTES_PER_VALUE);
+  }
+
+  private static int within(long bytes, long bytesPerRow) {
+    return (int) Math.max(1, Math.min(bytes / Math.max(1, bytesPerRow), Batch.MAX_ROWS));
   }
 
   private void add(Expr expr, boolean hasBuffer) {

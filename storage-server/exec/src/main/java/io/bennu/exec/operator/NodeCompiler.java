@@ -54,7 +54,7 @@ public final class NodeCompiler implements Plan.Visitor<Node> {
   }
 
   public Node compileRoot(Plan plan) {
-    Node root = compile(plan);
+    Node root = SmallBatchNode.ofWidth(plan.types().size(), compile(plan));
     return mayWiden && !Lists.all(plan.types(), DataType::storedAsLong)
         ? (run, rowGoal, sieve) -> Splitter.over(root.open(run, rowGoal, sieve))
         : root;

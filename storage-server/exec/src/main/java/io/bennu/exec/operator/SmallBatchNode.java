@@ -17,7 +17,15 @@ import org.jspecify.annotations.Nullable;
 record SmallBatchNode(Node input, int mostRows) implements Node {
   /** The input itself, unless the expressions over it need {@link BatchRows smaller batches}. */
   static Node under(List<Expr> expressions, Node input) {
-    int rows = BatchRows.of(expressions);
+    return of(BatchRows.of(expressions), input);
+  }
+
+  /** Likewise for a result of so many columns, each of which its reader copies. */
+  static Node ofWidth(int columns, Node input) {
+    return of(BatchRows.forBuffers(columns), input);
+  }
+
+  private static Node of(int rows, Node input) {
     return rows == Batch.MAX_ROWS ? input : new SmallBatchNode(input, rows);
   }
 

@@ -183,20 +183,35 @@ public final class MemoryAccount implements AutoCloseable {
     /** Likewise, but no size is assured. */
     public void require(long bytes) {
       long rounded = bytes / UNIT * UNIT;
-      if (!set(rounded, false) && !Patience.until(() -> retry(rounded))) {
-        throw Patience.exhausted(user + " cannot spill any further, and");
+      if (set(rounded, false)) {
+        return;
       }
-    }
-
-    private boolean retry(long rounded) {
       long total = heldByQuery.get() - counted + rounded;
       if (total > limit()) {
         throw SqlError.OUT_OF_MEMORY.with(
             "%s cannot spill any further, and takes the query to %d MB of memory. Queries may use %d MB. Make its largest value, group or partition smaller, or give the JVM a larger heap (-Xmx)."
                 .formatted(user, total >> 20, limit() >> 20));
       }
-      checkCancelled();
-      return set(rounded, false);
+      await(rounded);
+    }
+
+    /** Of several that would wait for each other, the last gives up at once. */
+    private void await(long rounded) {
+      long kept = counted;
+      if (!workspace.budget().tryStall(workspace.use(), kept, rounded - kept)) {
+        throw SqlError.OUT_OF_MEMORY.with(user + " cannot spill any further, and other queries"
+            + " hold the memory that it needs. Try again, or give the JVM a larger heap (-Xmx).");
+      }
+      try {
+        if (!Patience.until(() -> {
+          checkCancelled();
+          return set(rounded, false);
+        })) {
+          throw Patience.exhausted(user + " cannot spill any further, and");
+        }
+      } finally {
+        workspace.budget().endStall(workspace.use(), kept);
+      }
     }
 
     /** Takes over what another share of this account holds, as their structures are merged. */

@@ -1,0 +1,34 @@
+package io.bennu.exec;
+
+import io.bennu.api.error.SqlError;
+import io.bennu.api.memory.MemoryBudget;
+import io.bennu.api.memory.MemoryBudget.Use;
+import io.bennu.api.vector.Batch;
+import io.bennu.exec.batch.Batches;
+import java.lang.ref.Cleaner;
+
+/** The memory of the batch that an open cursor keeps, however long its reader stays away. */
+final class UnreadRows {
+  /** A cursor whose batches have fewer rows is not counted. */
+  static final int COUNTED_FROM = 64;
+
+  /** What the operators take that make the batch. */
+  private static final int CURSOR_BYTES = 32 << 10;
+
+  private static final MemoryBudget BUDGET = MemoryBudget.PROCESS;
+  private static final Cleaner CLEANER = Cleaner.create();
+
+  private UnreadRows() {}
+
+  /** Reserves for batches like this one, until the result is cleaned or the cursor is dropped. */
+  static Cleaner.Cleanable reserve(Object cursor, Batch rows) {
+    long bytes = CURSOR_BYTES + Math.min(rows.byteSize(), Batches.MAX_BYTES);
+    if (BUDGET.reserved(Use.RESULTS) + bytes > BUDGET.limit(Use.RESULTS)) {
+      throw SqlError.OUT_OF_MEMORY.with(
+          "Open result sets hold %d MB, which is their limit. Close some, or raise -Xmx."
+              .formatted(BUDGET.limit(Use.RESULTS) >> 20));
+    }
+    BUDGET.reserve(Use.RESULTS, bytes);
+    return CLEANER.register(cursor, () -> BUDGET.release(Use.RESULTS, bytes));
+  }
+}
