@@ -245,7 +245,7 @@ final class Ordered {
     for (int rank = 0; rank < ranked.size(); rank++) {
       text.add((String) values.box(valueType, ranked.position(rank)));
       ValueSize.checkBuilt("A LISTAGG", text.length());
-      bindings.makeRoomFor(text.length());
+      
     }
     return text.toString();
   }

@@ -1,5 +1,6 @@
 package io.bennu.exec.spill;
 
+import java.util.concurrent.atomic.AtomicBoolean;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.memory.MemoryBudget;
 import io.bennu.api.memory.Patience;
@@ -37,6 +38,8 @@ public final class MemoryAccount implements AutoCloseable {
   /** What all parts of the query hold. */
   private final AtomicLong heldByQuery;
 
+private final AtomicBoolean queryStalls;
+
   private final List<SpillFile> files = new ArrayList<>();
   private Cleaner.@Nullable Cleanable release;
   private LongConsumer spilled = bytes -> {};
@@ -44,10 +47,11 @@ public final class MemoryAccount implements AutoCloseable {
 
   /** The check throws if the work should stop. It runs at each read, write and wait. */
   public MemoryAccount(Workspace workspace, Runnable checkCancelled) {
-    this(workspace, checkCancelled, new AtomicLong());
+    this(workspace, checkCancelled, new AtomicLong(), new AtomicBoolean());
   }
 
-  private MemoryAccount(Workspace workspace, Runnable checkCancelled, AtomicLong heldByQuery) {
+  private MemoryAccount(Workspace workspace, Runnable checkCancelled, AtomicLong heldByQuery, AtomicBoolean queryStalls) {
+ this.queryStalls = queryStalls;
     this.workspace = workspace;
     this.checkCancelled = checkCancelled;
     this.heldByQuery = heldByQuery;
@@ -55,7 +59,7 @@ public final class MemoryAccount implements AutoCloseable {
 
   /** An account of the same query, which must be closed on its own. */
   public MemoryAccount part(Runnable partCancelled) {
-    MemoryAccount part = new MemoryAccount(workspace, partCancelled, heldByQuery);
+    MemoryAccount part = new MemoryAccount(workspace, partCancelled, heldByQuery, queryStalls);
     part.spilled = spilled;
     return part;
   }
@@ -197,8 +201,17 @@ public final class MemoryAccount implements AutoCloseable {
 
     /** Of several that would wait for each other, the last gives up at once. */
     private void await(long rounded) {
-      long kept = counted;
-      if (!workspace.budget().tryStall(workspace.use(), kept, rounded - kept)) {
+      // Only the first of a query's threads to wait answers for what the query holds.
+      boolean first = queryStalls.compareAndSet(false, true);
+      try {
+        await(rounded, first ? heldByQuery.get() : 0);
+      } finally {
+        queryStalls.compareAndSet(first, false);
+      }
+    }
+
+    private void await(long rounded, long kept) {
+      if (!workspace.budget().tryStall(workspace.use(), kept, rounded - counted)) {
         throw SqlError.OUT_OF_MEMORY.with(user + " cannot spill any further, and other queries"
             + " hold the memory that it needs. Try again, or give the JVM a larger heap (-Xmx).");
       }
