@@ -22,9 +22,9 @@ import io.bennu.planner.ResultColumn;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +39,7 @@ final class ThinSession {
   private final Backend session;
   private final ThinStatements statements;
   private final ParkedBatches parked;
-  private final Map<Long, Reading> cursors = new HashMap<>();
+  private final Map<Long, Reading> cursors = new ConcurrentHashMap<>();
   private long calls;
   private volatile @Nullable Running running;
   private Reply.@Nullable Failure failure;
@@ -286,5 +286,6 @@ final class ThinSession {
   void close() {
     session.close();
     parked.close();
+    cursors.values().forEach(reading -> reading.rows.close());
   }
 }

@@ -9,11 +9,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Runs a class or a source file in another JVM, with the tests' class path. */
-final class JavaProcess {
+public final class JavaProcess {
   private JavaProcess() {}
 
   /** Asserts that it succeeds, and returns what it printed. */
-  static String run(Path workingFolder, String... arguments) throws Exception {
+  public static String run(Path workingFolder, String... arguments) throws Exception {
     Process process = start(workingFolder, arguments);
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
     assertThat(process.waitFor()).as(output).isZero();

@@ -10,6 +10,7 @@ import io.bennu.api.vector.Batch;
 import io.bennu.engine.bulk.BulkSizes;
 import io.bennu.engine.catalog.Catalog;
 import io.bennu.engine.catalog.Table;
+import io.bennu.exec.batch.Vectors;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 
@@ -32,6 +33,13 @@ final class CommitMemory implements AutoCloseable {
 
   /** A guess, for a key that is not encoded yet. */
   private static final int KEY_BYTES = 24;
+
+  /**
+   * A row cannot be spilled, and its request, its commit and its compaction each copy it several
+   * times. The first 64 MB of the heap are left to everything else.
+   */
+  private static final long MAX_ROW_BYTES =
+      Math.max(UNIT, (Runtime.getRuntime().maxMemory() - 64L * UNIT) / 14);
 
   /** The memory that the commits in flight share. */
   static final class Pool {
@@ -90,6 +98,9 @@ final class CommitMemory implements AutoCloseable {
       int unsetColumns = Math.max(0, table.tablets().deltaWidth() - write.rows().width());
       long bytes = write.rows().byteSize();
       values += bytes;
+      for (int row = 0; bytes > MAX_ROW_BYTES && row < rows; row++) {
+        checkRow(Vectors.rowBytes(write.rows(), row));
+      }
       int indexes = table.indexes().size() + (table.hasTenantIndexes() ? 1 : 0);
       overhead += indexes * (bytes + (long) rows * BYTES_PER_ROW);
       overhead += rows * (BYTES_PER_ROW + (long) BYTES_PER_CELL * unsetColumns);
@@ -106,8 +117,20 @@ final class CommitMemory implements AutoCloseable {
     long cells = 0;
     for (RowMutation row : rows) {
       cells += row.edits().size() + row.otherwise().size();
+      for (int i = 0; i < row.edits().size(); i++) {
+        checkRow(row.edits().get(i).value().length);
+      }
+      row.otherwise().forEach(edit -> checkRow(edit.value().length));
     }
     return new Size(RowMutation.byteSize(rows), cells * BYTES_PER_ROW);
+  }
+
+  private static void checkRow(long bytes) {
+    if (bytes > MAX_ROW_BYTES) {
+      throw SqlError.LIMIT_EXCEEDED.with(
+          "A row or a cell takes %d KB, and this store's heap allows %d KB. Split it over several rows, or raise -Xmx."
+              .formatted(bytes >> 10, MAX_ROW_BYTES >> 10));
+    }
   }
 
   CommitMemory(Size size, Resources resources) {

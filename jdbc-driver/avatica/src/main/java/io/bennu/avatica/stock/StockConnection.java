@@ -76,6 +76,18 @@ final class StockConnection {
     }
   }
 
+  /** Does not need the lock. The results of a request that still runs are left to the collector. */
+  void close() {
+    served.session().close();
+    if (lock.tryLock()) {
+      try {
+        statements.values().forEach(StockStatement::closeResult);
+      } finally {
+        lock.unlock();
+      }
+    }
+  }
+
   void wrote() {
     committedUnasked = served.session().autoCommit();
   }

@@ -133,7 +133,7 @@ final class StockConnections implements AutoCloseable {
   private void close(String id) {
     StockConnection connection = open.remove(id);
     if (connection != null) {
-      connection.served.session().close();
+      connection.close();
     }
   }
 

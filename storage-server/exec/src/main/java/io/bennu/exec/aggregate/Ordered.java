@@ -245,7 +245,6 @@ final class Ordered {
     for (int rank = 0; rank < ranked.size(); rank++) {
       text.add((String) values.box(valueType, ranked.position(rank)));
       ValueSize.checkBuilt("A LISTAGG", text.length());
-      
     }
     return text.toString();
   }

@@ -1,12 +1,12 @@
 package io.bennu.exec.spill;
 
-import java.util.concurrent.atomic.AtomicBoolean;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.memory.MemoryBudget;
 import io.bennu.api.memory.Patience;
 import java.lang.ref.Cleaner;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +38,7 @@ public final class MemoryAccount implements AutoCloseable {
   /** What all parts of the query hold. */
   private final AtomicLong heldByQuery;
 
-private final AtomicBoolean queryStalls;
+  private final AtomicBoolean queryStalls;
 
   private final List<SpillFile> files = new ArrayList<>();
   private Cleaner.@Nullable Cleanable release;
@@ -50,8 +50,12 @@ private final AtomicBoolean queryStalls;
     this(workspace, checkCancelled, new AtomicLong(), new AtomicBoolean());
   }
 
-  private MemoryAccount(Workspace workspace, Runnable checkCancelled, AtomicLong heldByQuery, AtomicBoolean queryStalls) {
- this.queryStalls = queryStalls;
+  private MemoryAccount(
+      Workspace workspace,
+      Runnable checkCancelled,
+      AtomicLong heldByQuery,
+      AtomicBoolean queryStalls) {
+    this.queryStalls = queryStalls;
     this.workspace = workspace;
     this.checkCancelled = checkCancelled;
     this.heldByQuery = heldByQuery;
