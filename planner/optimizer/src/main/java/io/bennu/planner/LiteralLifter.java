@@ -1,6 +1,7 @@
 package io.bennu.planner;
 
 import io.bennu.api.error.BennuException;
+import io.bennu.api.memory.MemoryBudget;
 import io.bennu.parser.Lexer;
 import io.bennu.parser.Lexer.Kind;
 import io.bennu.parser.SqlLimits;
@@ -14,6 +15,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class LiteralLifter {
   private static final int DEEPEST = 16;
+
+  /** Its values take many times the memory of a text, and none is reserved for them. */
+  private static final long LONGEST =
+      Math.min(SqlLimits.LENGTH.most(), MemoryBudget.PROCESS.total() / 64);
+
   private static final String[] CLAUSE_ENDS = {
     "ORDER",
     "GROUP",
@@ -81,7 +87,7 @@ final class LiteralLifter {
     lexer.next();
     writesRows = lexer.is("UPSERT") || lexer.is("INSERT");
     boolean liftable = writesRows || lexer.is("SELECT") || lexer.is("UPDATE") || lexer.is("DELETE");
-    if (!liftable || sql.length() > SqlLimits.LENGTH.most() || updatesStatistics()) {
+    if (!liftable || sql.length() > LONGEST || updatesStatistics()) {
       return null;
     }
     places[0] = Place.OTHER;

@@ -217,7 +217,6 @@ class SmallHeapTest {
     });
     assertThat(Sql.rows(connection, "SELECT k FROM sink"))
         .containsExactlyInAnyOrderElementsOf(written);
-    Trials.store(connection, "alone", "v");
     assertThat(atOnce(clients, (client, number) -> {
           for (String read : Sql.rows(client, "SELECT v FROM sink WHERE k < 'a' LIMIT 2")) {
             assertThat(read.equals(value)).isTrue();

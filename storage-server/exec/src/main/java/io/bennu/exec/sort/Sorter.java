@@ -16,6 +16,7 @@ import io.bennu.exec.spill.Footprint;
 import io.bennu.exec.spill.MemoryAccount;
 import io.bennu.exec.spill.SpillFile;
 import io.bennu.exec.spill.SpilledRows;
+import io.bennu.exec.spill.Workspace;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -82,11 +83,11 @@ final class Sorter {
       long limit) {
     List<SpilledRows> runs = first;
     Runnable dropRead = () -> sinks.forEach(SortedRuns::dropFile);
-    while (reserve(share, runs) < runs.size()) {
+    while (reserve(memory.workspace(), share, runs) < runs.size()) {
       SpillFile file = memory.newFile();
       List<SpilledRows> merged = new ArrayList<>();
       while (!runs.isEmpty()) {
-        int count = reserve(share, runs);
+        int count = reserve(memory.workspace(), share, runs);
         merged.add(write(chunksOf(runs.subList(0, count)), limit, file));
         runs = runs.subList(count, runs.size());
       }
@@ -98,12 +99,14 @@ final class Sorter {
   }
 
   /** Takes the memory to merge as many of the first runs as it can, and returns their number. */
-  private static int reserve(MemoryAccount.Share share, List<SpilledRows> runs) {
+  private int reserve(Workspace workspace, MemoryAccount.Share share, List<SpilledRows> runs) {
+    // Nothing is read beyond a long row, but a chunk of many columns is large without one.
+    long mostReadAhead = Math.max(Bands.LONG_ROW_BYTES, workspace.chunkBytes(heldTypes.size()));
     long held = 0;
     long largest = 0;
     for (int count = 0; count < runs.size(); count++) {
       long chunk = runs.get(count).largestChunk();
-      held += Footprint.of(chunk) + (CHUNKS_PER_RUN - 1) * Math.min(chunk, Bands.LONG_ROW_BYTES);
+      held += Footprint.of(chunk) + (CHUNKS_PER_RUN - 1) * Math.min(chunk, mostReadAhead);
       largest = Math.max(largest, chunk);
       // The row at hand is copied into a band, and from there.
       long bytes = held + 2 * largest;

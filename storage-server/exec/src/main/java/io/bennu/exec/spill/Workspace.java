@@ -19,6 +19,7 @@ public record Workspace(
 
   private static final int CHUNK_BYTES = 32 << 10;
   private static final int CHUNK_BYTES_PER_COLUMN = 1 << 10;
+  private static final int CHUNKS_IN_BUDGET = 128;
 
   public Workspace(MemoryBudget budget, MemoryBudget.Use use, Path folder, long mostHeld) {
     this(budget, use, folder, mostHeld, new OpenAccounts());
@@ -46,6 +47,8 @@ public record Workspace(
 
   /** The size of the pieces in which rows of so many columns are written and read. */
   public long chunkBytes(int width) {
-    return bufferBytes(Math.max(CHUNK_BYTES, (long) CHUNK_BYTES_PER_COLUMN * width));
+    long forColumns =
+        Math.min((long) CHUNK_BYTES_PER_COLUMN * width, budget.total() / CHUNKS_IN_BUDGET);
+    return bufferBytes(Math.max(CHUNK_BYTES, forColumns));
   }
 }
