@@ -144,7 +144,7 @@ class CellApiTest extends OnEveryUrl {
     fails("22023", () -> store.createTable("u", family, family.versions(2)));
     fails("22023", () -> store.createTable("u", family, null));
     fails("22023", () -> store.createTable("u", Family.named(null)));
-    fails("22023", () -> table.addFamily("f".repeat(1001)));
+    fails("54000", () -> table.addFamily("f".repeat(1001)));
     String row = "r".repeat(32_766);
     table.mutate(Mutation.of(row).put("b", row, "fits"));
     assertThat(values(Read.row(row))).containsExactly("fits");

@@ -39,7 +39,7 @@ final class PlanCursor implements Cursor {
       for (int column = 0; batch != null && column < batch.width(); column++) {
         batch.column(column);
       }
-      if (unread == null && batch != null && batch.rowCount() >= UnreadRows.COUNTED_FROM) {
+      if (unread == null && batch != null && UnreadRows.counts(batch)) {
         unread = UnreadRows.reserve(this, batch);
       }
       goesOn = batch != null;

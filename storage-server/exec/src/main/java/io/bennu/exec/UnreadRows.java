@@ -9,8 +9,7 @@ import java.lang.ref.Cleaner;
 
 /** The memory of the batch that an open cursor keeps, however long its reader stays away. */
 final class UnreadRows {
-  /** A cursor whose batches have fewer rows is not counted. */
-  static final int COUNTED_FROM = 64;
+  private static final int COUNTED_FROM_BYTES = 16 << 10;
 
   /** What the operators take that make the batch. */
   private static final int CURSOR_BYTES = 32 << 10;
@@ -19,6 +18,11 @@ final class UnreadRows {
   private static final Cleaner CLEANER = Cleaner.create();
 
   private UnreadRows() {}
+
+  /** One row is mostly all that there is, and has its own reservation if it is long. */
+  static boolean counts(Batch rows) {
+    return rows.rowCount() > 1 && rows.byteSize() >= COUNTED_FROM_BYTES;
+  }
 
   /** Reserves for batches like this one, until the result is cleaned or the cursor is dropped. */
   static Cleaner.Cleanable reserve(Object cursor, Batch rows) {

@@ -3,6 +3,7 @@ package io.bennu.conformance.limits;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bennu.api.Database;
+import io.bennu.conformance.JavaProcess;
 import io.bennu.conformance.ServerProcess;
 import io.bennu.conformance.Sql;
 import io.bennu.conformance.TestDatabase;
@@ -18,6 +19,7 @@ import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -77,16 +79,28 @@ class ConnectionLimitsTest {
   @ValueSource(booleans = {false, true})
   void aConnectionHoldsItsResults(boolean thin) throws Exception {
     LimitTable.Row row = LimitTable.row(RESULTS);
-    try (ServerProcess server = new ServerProcess(folder, List.of("-Xmx4g"));
-        Connection connection =
-            DriverManager.getConnection(thin ? server.thinUrl() : server.url())) {
-      // Each round is a batch, and the server sends what it has after some milliseconds.
-      String endless =
-          "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r) SELECT LPAD('' || n, 500) FROM r";
-      for (int i = 0; i < row.limitWith(0); i++) {
-        connection.createStatement().executeQuery(endless);
+    try (ServerProcess server = new ServerProcess(folder, List.of("-Xmx4g"))) {
+      String url = thin ? server.thinUrl() : server.url();
+      assertThat(JavaProcess.run(folder, "-Xmx5g", Hoarder.class.getName(), url))
+          .contains(row.limitWith(0) + " results, and then " + row.sqlState());
+    }
+  }
+
+  /** Opens results until it is refused. It needs a large heap, as it holds the start of each. */
+  static final class Hoarder {
+    public static void main(String[] arguments) throws SQLException {
+      try (Connection connection = DriverManager.getConnection(arguments[0])) {
+        String query = "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r)"
+            + " SELECT LPAD('' || n, 20000) FROM r";
+        int open = 0;
+        try {
+          for (; open < 11_000; open++) {
+            connection.createStatement().executeQuery(query);
+          }
+        } catch (SQLException e) {
+          System.out.println(open + " results, and then " + e.getSQLState() + ": " + e);
+        }
       }
-      Sql.fails(row.sqlState(), () -> connection.createStatement().executeQuery(endless));
     }
   }
 
