@@ -289,6 +289,7 @@ class MalformedRequestsTest {
       assertThat(errorOf(server, new Call.Prepare(null))).isEqualTo(SqlError.DAMAGED_DATA);
       assertThat(Stream.of(
                   new Call.Control(Call.Action.SET_SAVEPOINT, 1L),
+                  new Call.Run(plain, true, 1, List.of(), 0, 0),
                   new Call.Control(Call.Action.ROLLBACK_TO, null),
                   new Call.Run(marked, false, -2, List.of(), 0, 0),
                   new Call.Run(marked, false, Integer.MAX_VALUE, List.of(1L), 0, 0))
