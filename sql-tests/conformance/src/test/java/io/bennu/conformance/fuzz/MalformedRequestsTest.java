@@ -44,6 +44,7 @@ import io.bennu.avatica.SocketlessThin;
 import io.bennu.avatica.thin.Call;
 import io.bennu.avatica.thin.Reply;
 import io.bennu.rpc.SocketlessSession;
+import io.bennu.rpc.wire.CellMessages;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -176,6 +177,15 @@ class MalformedRequestsTest {
     Plan plan =
         select(new Expr.Function("CDC_EVENT", List.of(TEXT, TEXT, FIRST), DataType.VARCHAR));
     assertThat(errorsOf("open", plan, new Object[0])).containsExactly(SqlError.BAD_ARGUMENT);
+  }
+
+  @Test
+  void aCountOfEditsClaimsNoMemoryUnlessTheyFollow() {
+    // One row with an empty key, no condition, and 268 million edits.
+    ByteReader rows = new ByteReader(HexFormat.of().parseHex("010000ffffff7f"));
+    assertThatThrownBy(
+            () -> CellMessages.getRows(rows, bytes -> assertThat(bytes).isLessThan(1000)))
+        .isInstanceOf(BennuException.class);
   }
 
   @Test

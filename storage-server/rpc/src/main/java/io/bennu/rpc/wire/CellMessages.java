@@ -156,7 +156,7 @@ public final class CellMessages {
 
   private static List<CellEdit> getEdits(
       ByteReader in, List<String> families, LongConsumer memory) {
-    int count = in.getCount();
+    int count = in.getItemCount();
     memory.accept((long) OBJECT_BYTES * count);
     int start = in.position();
     List<CellEdit> edits = count == 0 ? List.of() : new ArrayList<>(count);
