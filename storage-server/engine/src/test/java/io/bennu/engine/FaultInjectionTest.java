@@ -1,7 +1,7 @@
 package io.bennu.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.bennu.engine.disk.FaultyDisk.Fault;
 import java.io.IOException;
@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -74,13 +75,13 @@ class FaultInjectionTest {
     "force names of folder, DDL"
   })
   void aForceThatIsLeftOutIsCaught(String force, Work work) {
-    assertThatThrownBy(() -> {
-          for (int trial = 0; trial < 200; trial++) {
-            new FaultTrial(work, Fault.CRASH, trial * 7 % 150, trial).run(folder, force::equals);
-          }
-        })
-        .isInstanceOf(AssertionError.class)
-        .hasMessageFindingMatch("RowsSubject|is damaged|is missing|cut short|No value present");
+    FaultTrial failing = IntStream.range(0, 200)
+        .mapToObj(seed -> new FaultTrial(work, Fault.CRASH, seed * 7 % 150, seed))
+        .filter(trial -> catchThrowable(() -> trial.run(folder, force::equals)) != null)
+        .findFirst()
+        .orElseThrow();
+
+    assertThat(catchThrowable(() -> failing.run(folder))).as("with the force").isNull();
   }
 
   @Test
