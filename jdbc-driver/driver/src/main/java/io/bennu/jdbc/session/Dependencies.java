@@ -149,7 +149,10 @@ final class Dependencies {
     return localZone == null || localZone.equals(ZoneId.systemDefault());
   }
 
-  /** Those that the same names stand for now. Just the grants, if they now hide one. */
+  /**
+   * Those that the same names stand for now. Just the grants, if they now hide one, and none if one
+   * is past its HISTORY.
+   */
   List<ObjectVersion> current(Store store, long before) {
     try {
       return versions(
@@ -157,7 +160,9 @@ final class Dependencies {
           grants == null ? null : UserSight.grants(store),
           found(Lists.map(List.copyOf(objects.keySet()), lookup -> lookup.ask(store))));
     } catch (BennuException e) {
-      if (e.error() != SqlError.NOT_PERMITTED) {
+      if (e.error() == SqlError.SNAPSHOT_TOO_OLD) {
+        return List.of();
+      } else if (e.error() != SqlError.NOT_PERMITTED) {
         throw e;
       }
       return List.of(new ObjectVersion(ObjectVersion.GRANTS, 0));

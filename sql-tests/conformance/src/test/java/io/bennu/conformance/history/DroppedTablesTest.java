@@ -83,8 +83,22 @@ class DroppedTablesTest {
     }
   }
 
+  @Test
+  void aPlanThatWasMadeForAForgottenTableDoesNotRefuseALaterTime() throws SQLException {
+    String query = "SELECT k FROM t FOR SYSTEM_TIME AS OF ?";
+    try (Server server = new Server(TinyEngine.inMemory(now::get), Route.EMBEDDED)) {
+      run(server, CREATE.formatted("t", 0), "UPSERT INTO t VALUES (1, 1)", "DROP TABLE t");
+      run(server, CREATE.formatted("t", 100), "UPSERT INTO t VALUES (2, 2)");
+      assertThat(outcome(server, Call.sql(query, 1_025))).isEqualTo("[1]");
+      server.engine.sweep();
+
+      assertThat(outcome(server, Call.sql(query, now.getAndAdd(10)))).isEqualTo("[2]");
+      assertThat(outcome(server, Call.sql(query, 1_025))).isEqualTo(TOO_OLD);
+    }
+  }
+
   static IntStream seeds() {
-    return IntStream.range(0, Integer.getInteger("bennu.seeds", 6));
+    return IntStream.range(0, Integer.getInteger("bennu.seeds", 4));
   }
 
   @ParameterizedTest

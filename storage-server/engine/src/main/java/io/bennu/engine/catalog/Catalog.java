@@ -174,8 +174,11 @@ public final class Catalog implements CatalogState {
   /** The table that had the name at that time; failing that, the one that has it today. */
   public synchronized Optional<Table> find(TableName name, long before) {
     Optional<Table> found = names.find(name, before);
+    // A purged table refuses the read itself.
     if (before != ReadView.UNBOUNDED
-        && found.filter(table -> table.definition().isNamedAt(name, before)).isEmpty()) {
+        && found
+            .filter(table -> table.isPurged() || table.definition().isNamedAt(name, before))
+            .isEmpty()) {
       formerNames.refuseAt(name, before);
     }
     return found;
