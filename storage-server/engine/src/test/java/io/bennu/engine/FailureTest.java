@@ -22,6 +22,7 @@ import io.bennu.engine.compaction.Depth;
 import io.bennu.engine.compaction.Maintenance;
 import io.bennu.engine.compaction.Sizes;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
@@ -73,6 +74,31 @@ class FailureTest {
     assertThat(errorOf(() -> crashed.open(resources(Sizes.DEFAULT))))
         .isEqualTo(SqlError.STORAGE_FAILURE);
     assertThat(budget.free()).isEqualTo(budget.total());
+  }
+
+  @Test
+  void ddlIsRefusedWholeIfACommitInFlightCannotBeLogged() throws Exception {
+    try (Engine engine = disk.open(resources(Sizes.DEFAULT))) {
+      Store store = engine.connect();
+      TableSchema table = fill(store, NAME);
+      FutureTask<SqlError> drop = new FutureTask<>(() ->
+          errorOf(() -> engine.connect().define(new Ddl.DropTable(NAME, false), Commit.CLOCK)));
+      Thread dropper = new Thread(drop);
+      disk.logFailure = SqlError.STORAGE_FAILURE.with("The disk is broken.");
+      disk.onAppend = () -> {
+        disk.onAppend = () -> {};
+        dropper.start();
+        while (dropper.isAlive() && dropper.getState() != Thread.State.WAITING) {
+          Thread.onSpinWait();
+        }
+      };
+
+      assertThat(errorOf(() -> Fixtures.upsert(store, table, rows(1))))
+          .isEqualTo(SqlError.COMMIT_OUTCOME_UNKNOWN);
+      assertThat(drop.get()).isEqualTo(SqlError.STORAGE_FAILURE);
+      assertThat(store.tables(ReadView.UNBOUNDED)).hasSize(1);
+      disk.logFailure = null;
+    }
   }
 
   @Test

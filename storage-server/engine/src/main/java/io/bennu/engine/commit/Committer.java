@@ -155,6 +155,9 @@ public final class Committer {
       long chosenTimestamp, Function<Stamp, List<TableWrite>> writesOf, Consumer<Stamp> change) {
     Runnable wait = timeline.locked(() -> {
       Stamp stamp = timeline.stamp(chosenTimestamp);
+      // If the log refused a commit that is in flight, the catalog would stay ahead of what reads
+      // can see.
+      timeline.awaitPublished(timeline.clock().lastCommit());
       List<TableWrite> writes = writesOf.apply(stamp);
       ByteWriter record =
           writes.isEmpty() || !log.keepsRecords() ? null : CommitRecord.encode(writes, 0);
