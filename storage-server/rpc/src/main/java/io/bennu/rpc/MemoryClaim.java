@@ -10,6 +10,9 @@ final class MemoryClaim {
   /** A request this small is always admitted, and touches nothing shared. */
   private static final long FREE_BYTES = 64 << 10;
 
+  /** A request is large if it takes more than this fraction of the limit. */
+  private static final int LARGE_FRACTION = 12;
+
   private final AtomicLong claimedByAll;
   private final long limit;
   private long bytes;
@@ -28,7 +31,7 @@ final class MemoryClaim {
     long counted = counted();
     bytes += more;
     long extra = counted() - counted;
-    if (extra > 0 && count(extra) > limit) {
+    if (extra > 0 && isTooMuch(count(extra))) {
       release();
       return false;
     }
@@ -50,6 +53,12 @@ final class MemoryClaim {
       count(-counted());
     }
     bytes = 0;
+  }
+
+  /** Long rows go on to take several times their size, so beside others they get only half. */
+  private boolean isTooMuch(long claimed) {
+    boolean large = counted() > limit / LARGE_FRACTION;
+    return claimed > (large && claimed > counted() ? limit / 2 : limit);
   }
 
   /** Returns what all have claimed. The cache gives way to it. */
