@@ -16,6 +16,7 @@ final class PlanCursor implements Cursor {
   private final Run run;
   private @Nullable BatchStream results;
   private Cleaner.@Nullable Cleanable unread;
+  private int batches;
   private boolean closed;
 
   PlanCursor(Node root, Run run) {
@@ -39,7 +40,7 @@ final class PlanCursor implements Cursor {
       for (int column = 0; batch != null && column < batch.width(); column++) {
         batch.column(column);
       }
-      if (unread == null && batch != null && UnreadRows.counts(batch)) {
+      if (unread == null && batch != null && UnreadRows.counts(batch, batches++)) {
         unread = UnreadRows.reserve(this, batch);
       }
       goesOn = batch != null;
