@@ -30,6 +30,9 @@ final class RecentAnswers {
   private long definitionsSeen;
   private boolean used;
 
+  /** Whether an answer may be older than this planning, which can also ask the same thing twice. */
+  private boolean inherited;
+
   RecentAnswers(Store store) {
     this.store = store;
   }
@@ -42,10 +45,11 @@ final class RecentAnswers {
       forget();
     }
     definitionsSeen = definitions;
+    inherited = grants != null || !tables.isEmpty() || !indexes.isEmpty();
     used = false;
   }
 
-  /** Whether this planning was given an answer that was kept. */
+  /** Whether this planning was given an answer that was kept. Never after {@link #forget}. */
   boolean wereUsed() {
     return used;
   }
@@ -61,7 +65,7 @@ final class RecentAnswers {
   /** Null if the session has no user. */
   @Nullable
   ObjectVersion grants() {
-    used |= grants != null;
+    used |= inherited && grants != null;
     if (grants == null) {
       grants = UserSight.grants(store);
     }
@@ -70,14 +74,14 @@ final class RecentAnswers {
 
   /** Today's. That there is none is not kept. */
   Optional<TableSchema> table(TableName name) {
-    used |= tables.containsKey(name);
+    used |= inherited && tables.containsKey(name);
     return Optional.ofNullable(tables.computeIfAbsent(
         name, unused -> store.table(name, ReadView.UNBOUNDED).orElse(null)));
   }
 
   List<Index> indexes(TableSchema table) {
     ObjectVersion version = Dependencies.version(table);
-    used |= indexes.containsKey(version);
+    used |= inherited && indexes.containsKey(version);
     return indexes.computeIfAbsent(version, unused -> store.indexes(table.id()));
   }
 
