@@ -112,6 +112,13 @@ final class Dependencies {
     return grants != null && grants.version() != Rights.ADMIN_STAMP;
   }
 
+  /** Whether it reads a view whose query the store runs, and shows as a table with its id. */
+  boolean readsSealedView() {
+    return isRestricted()
+        && Lists.any(
+            found(objects.values()), view -> Lists.any(tables(), rows -> rows.id() == view.id()));
+  }
+
   boolean weighedStatistics() {
     return !rowEstimates.isEmpty();
   }

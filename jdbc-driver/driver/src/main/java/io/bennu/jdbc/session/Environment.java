@@ -13,6 +13,7 @@ record Environment(
     SessionOptions options,
     PlanCache plans,
     SessionUser user,
+    SessionClock clock,
     Sequences sequences,
     long mostBuffered) {
   Environment(Store store, SessionOptions options) {
@@ -25,6 +26,7 @@ record Environment(
         options,
         new PlanCache(store, options),
         user,
+        new SessionClock(store, options),
         new Sequences(store, user),
         Overflow.mostHeld());
   }
@@ -37,7 +39,8 @@ record Environment(
         options.tenant(),
         options.insertIsUpsert(),
         options.remoteZone());
-    return new Environment(store, past, new PlanCache(store, past), user, sequences, mostBuffered);
+    return new Environment(
+        store, past, new PlanCache(store, past), user, clock, sequences, mostBuffered);
   }
 
   PlanRunner runner(Plan plan) {

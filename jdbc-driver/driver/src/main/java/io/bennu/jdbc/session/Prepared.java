@@ -225,6 +225,9 @@ final class Prepared {
     if (plan.usesStartTime) {
       arguments[parameterCount] = environment.options().now();
     }
+    if (plan.usesStoreClock) {
+      environment.clock().tellStore();
+    }
     if (writeTime >= 0) {
       arguments[parameterCount + 1 + writeTime] = environment.options().writeTime();
     }

@@ -49,6 +49,9 @@ final class SharedPlan {
 
   final boolean usesStartTime;
 
+  /** Whether the store may run SQL of its own for it, and so must know the session's zone. */
+  final boolean usesStoreClock;
+
   /** Whether it names a table that must be read under snapshot isolation. */
   final boolean transactional;
 
@@ -94,6 +97,7 @@ final class SharedPlan {
     usesStartTime = derives
         || (modify != null && modify.onDuplicate() != null)
         || Lists.any(reads, plan -> Plans.usesParameter(plan, index -> index == startTime));
+    usesStoreClock = dependencies.readsSealedView();
     returningVaries =
         returning != null && Plans.usesParameter(returning.plan(), index -> index != startTime);
     constrained = modify != null

@@ -11,7 +11,6 @@ import io.bennu.api.plan.Plan;
 import io.bennu.planner.PlannedStatement;
 import io.bennu.planner.ResultColumn;
 import io.bennu.planner.write.SequenceUse;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -21,10 +20,10 @@ import org.jspecify.annotations.Nullable;
 /** Plans the queries that a store in this process runs for the readers of views. */
 public final class ViewQueries implements QueryCompiler {
   @Override
-  public Query compile(Store store, String sql, long before, boolean withIndexes) {
+  public Query compile(Store store, String sql, long before, boolean withIndexes, Clock clock) {
     // With a client's zone, as on a server, it runs no Java function.
     Environment environment = new Environment(
-        store, new SessionOptions(before, false, "", false, ZoneId.systemDefault()));
+        store, new SessionOptions(before, clock.phoenixMode(), "", false, clock.zone()));
     PlanCache.Text text = environment.plans().text(sql, "");
     SharedPlan plan =
         environment.plans().plan(withIndexes ? text : text.withoutIndexes(), Occasion.ANY_RUN);

@@ -14,7 +14,10 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.TimeZone;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** A grant on a view gives exactly the view's rows and columns. */
 class ViewGrantsTest extends Office {
@@ -158,6 +161,57 @@ class ViewGrantsTest extends Office {
       admin("REVOKE SELECT ON names FROM ann");
       fails("42501", query::executeQuery);
     }
+  }
+
+  @Test
+  void aViewReadsTheTimeAsItsReaderDoes() throws SQLException {
+    admin(
+        "CREATE VIEW clock AS SELECT NOW() t, PHOENIX_ROW_TIMESTAMP() w FROM hr.staff WHERE id = 1",
+        "GRANT SELECT ON clock TO ann");
+    String agrees = "SELECT ABS(t - NOW()) < 0.01, w FROM clock";
+    TimeZone original = TimeZone.getDefault();
+    try (Connection phoenixAnn = database.connect("user=ann", "password=a", "Mode=phoenix");
+        Connection phoenixRoot = database.connect("user=root", "password=r", "Mode=phoenix");
+        PreparedStatement kept = ann.prepareStatement(agrees)) {
+      for (String zone : List.of("Asia/Tokyo", "America/Lima")) {
+        TimeZone.setDefault(TimeZone.getTimeZone(zone));
+        assertThat(rows(kept.executeQuery())).isEqualTo(rows(root, agrees));
+        assertThat(rows(phoenixAnn, agrees)).isEqualTo(rows(phoenixRoot, agrees));
+        assertThat(rows(root, agrees)).singleElement().asString().startsWith("true");
+      }
+    } finally {
+      TimeZone.setDefault(original);
+    }
+  }
+
+  @Test
+  void aLongWriteIsJudgedKeyByKey() throws SQLException {
+    admin(
+        "CREATE TABLE t (a INTEGER NOT NULL, b VARCHAR, v INTEGER, PRIMARY KEY (a, b))",
+        "UPSERT INTO t VALUES (1499, 'x', 2), (7, NULL, 2), (8, NULL, 1)",
+        "CREATE VIEW ones AS SELECT * FROM t WHERE v = 1",
+        "GRANT UPSERT ON ones TO ann");
+    String upsert = "UPSERT INTO ones (a, b) WITH RECURSIVE s (n) AS (SELECT 0 UNION ALL"
+        + " SELECT n + 1 FROM s WHERE n < 1499) SELECT n, CASE WHEN n = %d THEN NULL ELSE '%s' END FROM s";
+    refused(upsert.formatted(8, "x"), upsert.formatted(7, "y"));
+    run(ann, upsert.formatted(8, "y"));
+    assertThat(rows(root, "SELECT v, COUNT(*) FROM t GROUP BY v ORDER BY v"))
+        .containsExactly("1 | 1500", "2 | 2");
+  }
+
+  @Test
+  @Timeout(value = 1, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void viewsOverHiddenTablesAreListedWithoutColumns() throws SQLException {
+    admin(
+        "CREATE SCHEMA own",
+        "CREATE VIEW own.a AS SELECT id FROM hr.staff",
+        "CREATE VIEW own.b AS SELECT * FROM hr.staff",
+        "GRANT SELECT ON SCHEMA own TO ann");
+    assertThat(rows(ann.getMetaData().getTables(null, "OWN", null, null), "TABLE_NAME"))
+        .containsExactly("A", "B");
+    assertThat(rows(ann.getMetaData().getColumns(null, "OWN", null, null))).isEmpty();
+    assertThat(rows(ann, "SELECT table_name FROM information_schema.tables"))
+        .containsExactly("A", "B");
   }
 
   @Test

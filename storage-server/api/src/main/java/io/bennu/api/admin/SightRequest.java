@@ -2,11 +2,17 @@ package io.bennu.api.admin;
 
 import java.util.List;
 
-/** What a driver asks about the catalog that its session is shown. Only one with a user may. */
+/** What a driver and the guard of its session tell each other. Only one with a user may. */
 public sealed interface SightRequest extends AdminRequest {
   /** Answered by {@link SightReply.Grants}. */
   record OfGrants() implements SightRequest {}
 
   /** Answered by {@link SightReply.Tables}. */
   record OfTables(List<Long> tableIds) implements SightRequest {}
+
+  /**
+   * Says how the session reads the time, for the SQL that the store runs on its behalf. Until then
+   * that is in the store's own zone.
+   */
+  record SetClock(String zone, boolean phoenixMode) implements SightRequest {}
 }

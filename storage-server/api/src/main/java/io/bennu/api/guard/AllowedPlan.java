@@ -102,7 +102,8 @@ final class AllowedPlan implements GuardedCursor.Read {
           + " need SELECT on its tables. To read the view as of a time, set CurrentSCN.");
     }
     sight.catalog.requireCurrent(scan.via());
-    SealedView.Read read = new SealedView(store, view).read(scan, condition, before, withIndexes);
+    SealedView.Read read =
+        new SealedView(store, view, sight.clock).read(scan, condition, before, withIndexes);
     Plan rows = shifted(read.query().plan(), argumentCount);
     sealed.add(read);
     argumentCount += read.query().argumentCount();

@@ -32,8 +32,10 @@ import io.bennu.api.cell.Mutated;
 import io.bennu.api.cell.RowMutation;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
+import io.bennu.api.plan.Moment;
 import io.bennu.api.plan.Plan;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -58,6 +60,7 @@ public final class GuardedStore implements Store {
   private final Set<Long> drawable = new HashSet<>();
 
   private @Nullable Sight sight;
+  private QueryCompiler.Clock clock = new QueryCompiler.Clock(ZoneId.systemDefault(), false);
 
   /** Whether a conflict of its reads could be about a row that the user may not see. */
   private boolean hiddenReads;
@@ -76,7 +79,7 @@ public final class GuardedStore implements Store {
   Sight sight() {
     Rights rights = caller.rights();
     if (sight == null || !sight.holdsFor(rights)) {
-      sight = new Sight(rights, catalog);
+      sight = new Sight(rights, catalog, clock);
       drawable.clear();
     }
     return sight;
@@ -201,6 +204,10 @@ public final class GuardedStore implements Store {
   public AdminReply administer(AdminRequest request) {
     if (request instanceof SightRequest.OfTables asked) {
       return new SightReply.Tables(!isAdmin() && Lists.any(asked.tableIds(), shown()::isPartial));
+    } else if (request instanceof SightRequest.SetClock set) {
+      clock = new QueryCompiler.Clock(Moment.zoneOf(set.zone()), set.phoenixMode());
+      sight = null;
+      return AdminReply.DONE;
     } else if (request instanceof SightRequest) {
       return new SightReply.Grants(
           new ObjectVersion(ObjectVersion.GRANTS, rights().stamp()));

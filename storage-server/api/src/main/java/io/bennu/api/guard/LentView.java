@@ -3,6 +3,8 @@ package io.bennu.api.guard;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.Lists;
+import io.bennu.api.Snapshot;
+import io.bennu.api.Store;
 import io.bennu.api.access.Privilege;
 import io.bennu.api.access.Rights;
 import io.bennu.api.catalog.Column;
@@ -12,8 +14,12 @@ import io.bennu.api.catalog.SchemaRules;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.catalog.TableView;
+import io.bennu.api.error.SqlError;
+import io.bennu.api.plan.Conditions;
 import io.bennu.api.plan.Expr;
+import io.bennu.api.plan.Operator;
 import io.bennu.api.plan.Plan;
+import io.bennu.api.vector.Batch;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -24,6 +30,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A {@link TableView} that a user has a grant on, with the views beneath it folded in. */
 final class LentView {
@@ -36,7 +43,11 @@ final class LentView {
   private final Map<Integer, TableView.FixedValue> fixed = new LinkedHashMap<>();
   private final Set<Integer> shown = new HashSet<>();
   private final boolean standsAlone;
+  private final boolean goesByValues;
   private boolean writable = true;
+
+  /** Finds the rows that it does not show. Made at first use. */
+  private @Nullable KeyProbe others;
 
   LentView(TableView view, Sight sight) {
     this.view = view;
@@ -45,6 +56,9 @@ final class LentView {
     fold(view, sight.catalog);
     table.columns().stream().filter(this::isShown).forEach(column -> shown.add(column.id()));
     standsAlone = !sight.readsWhole(table) || view.parentId() != view.tableId();
+    goesByValues = !writable
+        || !fixed.keySet().stream()
+            .allMatch(id -> table.column(id).filter(Column::isKey).isPresent());
   }
 
   private void fold(TableView each, GuardedCatalog catalog) {
@@ -98,6 +112,23 @@ final class LentView {
 
   Collection<TableView.FixedValue> fixed() {
     return fixed.values();
+  }
+
+  /** Whether a row's key does not tell if the view shows it. */
+  boolean goesByValues() {
+    return goesByValues;
+  }
+
+  /** Refuses a key whose row the view does not show. The commit must conflict if that changes. */
+  void requireNoOtherRows(Batch rows, Store store, Snapshot readAt) {
+    if (others == null) {
+      Expr hidden = Conditions.test(Operator.NOT, Conditions.test(Operator.IS_TRUE, condition()));
+      others = new KeyProbe(store, table, scan -> where(scan.withColumns(List.of()), hidden));
+    }
+    others.find(rows, readAt, found -> {
+      throw SqlError.NOT_PERMITTED.with(
+          "One of the keys is that of a row which view " + name() + " does not show.");
+    });
   }
 
   /** Whether the user is shown {@link #alone} in its place. */

@@ -3,6 +3,7 @@ package io.bennu.api.guard;
 import io.bennu.api.ReadView;
 import io.bennu.api.Store;
 import io.bennu.api.plan.Plan;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +18,10 @@ public interface QueryCompiler {
    *
    * @param before as {@link ReadView#before}
    */
-  Query compile(Store store, String sql, long before, boolean withIndexes);
+  Query compile(Store store, String sql, long before, boolean withIndexes, Clock clock);
+
+  /** What a session's NOW() and its dates without an offset depend on. */
+  record Clock(ZoneId zone, boolean phoenixMode) {}
 
   /** A query that the session's store can run whole. */
   interface Query {

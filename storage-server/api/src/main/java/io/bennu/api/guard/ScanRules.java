@@ -12,6 +12,7 @@ import io.bennu.api.cell.Cells;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.mapping.MappedTables;
 import io.bennu.api.plan.ChangeColumns;
+import io.bennu.api.plan.Conditions;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Extent;
 import io.bennu.api.plan.Operator;

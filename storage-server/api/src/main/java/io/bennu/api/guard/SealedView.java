@@ -12,6 +12,7 @@ import io.bennu.api.catalog.TableOptions;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
+import io.bennu.api.plan.Conditions;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.plan.Plan;
@@ -45,6 +46,7 @@ final class SealedView {
 
   private final Store store;
   private final QueryView view;
+  private final QueryCompiler.Clock clock;
 
   /** Loads the planner at first use. */
   private static final class Compiler {
@@ -60,7 +62,8 @@ final class SealedView {
    */
   record Read(QueryCompiler.Query query, List<Expr> values) {}
 
-  SealedView(Store store, QueryView view) {
+  SealedView(Store store, QueryView view, QueryCompiler.Clock clock) {
+    this.clock = clock;
     this.store = store;
     this.view = view;
   }
@@ -163,7 +166,7 @@ final class SealedView {
         () -> SqlError.UNSUPPORTED.with("This store has no planner, so reading view " + view.name()
             + " needs SELECT on its tables."));
     try {
-      return compiler.compile(store, sql, before, withIndexes);
+      return compiler.compile(store, sql, before, withIndexes, clock);
     } catch (BennuException e) {
       if (!e.error().sqlState().startsWith("42")) {
         throw Refusals.discreet(e, true);

@@ -86,7 +86,7 @@ final class ShownCatalog {
   private Optional<TableSchema> rowsOfView(TableName name, long before) {
     CatalogObject object = store.object(CatalogObject.Kind.VIEW, name).orElse(null);
     if (object instanceof QueryView view && sight.isSealed(view)) {
-      return Optional.of(new SealedView(store, view).rows(before));
+      return Optional.of(new SealedView(store, view, sight.clock).rows(before));
     }
     LentView view = object == null ? null : sight.lent(object.id());
     return view == null
@@ -146,7 +146,7 @@ final class ShownCatalog {
 
   private CatalogObject show(CatalogObject object) {
     if (object instanceof QueryView view && sight.isSealed(view)) {
-      return new SealedView(store, view).alone();
+      return new SealedView(store, view, sight.clock).alone();
     }
     LentView view = sight.lent(object.id());
     return view != null && view.standsAlone() ? view.alone() : object;

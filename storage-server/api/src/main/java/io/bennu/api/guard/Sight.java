@@ -36,13 +36,15 @@ import org.jspecify.annotations.Nullable;
 final class Sight {
   final Rights rights;
   final GuardedCatalog catalog;
+  final QueryCompiler.Clock clock;
 
   private final long changes;
   private final Map<Long, TableSchema> tables = new HashMap<>();
   private final Map<TableName, TableSchema> byName = new HashMap<>();
   private final Map<Long, LentView> lent = new HashMap<>();
 
-  Sight(Rights rights, GuardedCatalog catalog) {
+  Sight(Rights rights, GuardedCatalog catalog, QueryCompiler.Clock clock) {
+    this.clock = clock;
     this.rights = rights;
     this.catalog = catalog;
     this.changes = catalog.changes();

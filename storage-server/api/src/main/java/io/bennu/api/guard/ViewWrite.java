@@ -1,23 +1,16 @@
 package io.bennu.api.guard;
 
-import io.bennu.api.Cursor;
 import io.bennu.api.Lists;
-import io.bennu.api.ReadView;
 import io.bennu.api.Snapshot;
-import io.bennu.api.Store;
 import io.bennu.api.Write;
 import io.bennu.api.access.Privilege;
 import io.bennu.api.catalog.Column;
-import io.bennu.api.catalog.KeyPart;
 import io.bennu.api.catalog.SchemaRules;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.catalog.TableView;
 import io.bennu.api.catalog.WriteRules;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
-import io.bennu.api.plan.Expr;
-import io.bennu.api.plan.Operator;
-import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.Vector;
@@ -25,23 +18,18 @@ import io.bennu.api.vector.VectorBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A write through a {@link LentView}, which must neither touch nor make a row outside the view. */
 final class ViewWrite {
-  private static final int KEYS_AT_A_TIME = 1024;
-
   private final Write write;
   private final LentView view;
   private final TableSchema table;
-  private final List<Column> key;
 
   ViewWrite(Write write, LentView view, Sight sight) {
     this.write = write;
     this.view = view;
     this.table = view.table();
-    this.key = Lists.map(table.key(), KeyPart::column);
     if (write.tableId() != table.id()) {
       throw SchemaRules.staleObject();
     } else if (!write.dynamic().isEmpty() || !Lists.all(write.columnIds(), view::shows)) {
@@ -59,12 +47,6 @@ final class ViewWrite {
 
   private Column column(int id) {
     return table.column(id).orElseThrow(SchemaRules::staleObject);
-  }
-
-  /** Whether a row's key does not tell if the view shows it. */
-  boolean goesByValues() {
-    return !view.isWritable()
-        || view.fixed().stream().anyMatch(value -> !column(value.columnId()).isKey());
   }
 
   /** With the values that the view fixes. Refuses any others. */
@@ -106,40 +88,5 @@ final class ViewWrite {
             "View " + view.name() + " would not show one of the rows that it was given.");
       }
     }
-  }
-
-  /** Refuses a key whose row the view does not show. The commit must conflict if that changes. */
-  void requireNoOtherRows(Store store, Snapshot readAt) {
-    Expr shown = Conditions.test(Operator.IS_TRUE, view.condition());
-    int size = write.rows().size();
-    for (int from = 0; from < size; from += KEYS_AT_A_TIME) {
-      Expr keys = Conditions.or(IntStream.range(from, Math.min(size, from + KEYS_AT_A_TIME))
-          .mapToObj(this::hasKeyOf)
-          .toList());
-      Plan others = LentView.where(
-          new Plan.Scan(table, List.of(), keys, Plan.Direction.ANY),
-          Conditions.test(Operator.NOT, shown));
-      ReadView state = new ReadView(readAt, ReadView.UNBOUNDED);
-      try (Cursor found = store.prepare(others).open(new Object[0], state)) {
-        if (found.next() != null) {
-          throw SqlError.NOT_PERMITTED.with(
-              "One of the keys is that of a row which view " + view.name() + " does not show.");
-        }
-      }
-    }
-  }
-
-  private Expr hasKeyOf(int row) {
-    List<Expr> parts = new ArrayList<>();
-    for (int part = 0; part < key.size(); part++) {
-      DataType type = key.get(part).type();
-      Expr field = new Expr.Field(part, type);
-      Object value = write.rows().column(part).box(type, row);
-      parts.add(
-          value == null
-              ? Conditions.test(Operator.IS_NULL, field)
-              : Conditions.test(Operator.EQUAL, field, new Expr.Literal(value, type)));
-    }
-    return Conditions.and(parts);
   }
 }

@@ -59,13 +59,13 @@ final class WriteJudge implements AutoCloseable {
       return write;
     }
     ViewWrite through = new ViewWrite(write, view, sight);
-    byValues |= through.goesByValues();
-    if (!through.goesByValues() || write.kind() == Write.Kind.INSERT) {
+    byValues |= view.goesByValues();
+    if (!view.goesByValues() || write.kind() == Write.Kind.INSERT) {
       return through.completed(write.readAt());
     }
     Snapshot readAt = write.readAt() != null ? write.readAt() : ownSnapshot();
     Write completed = through.completed(readAt);
-    through.requireNoOtherRows(store, readAt);
+    view.requireNoOtherRows(write.rows(), store, readAt);
     return completed;
   }
 

@@ -1,26 +1,24 @@
-package io.bennu.api.guard;
+package io.bennu.api.plan;
 
 import io.bennu.api.catalog.RowExpression;
-import io.bennu.api.plan.Expr;
-import io.bennu.api.plan.Operator;
 import io.bennu.api.type.DataType;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds conditions, and takes them apart. */
-final class Conditions {
+public final class Conditions {
   private Conditions() {}
 
-  static Expr test(Operator operator, Expr... operands) {
+  public static Expr test(Operator operator, Expr... operands) {
     return new Expr.Call(operator, List.of(operands), DataType.BOOLEAN);
   }
 
-  static Expr and(List<Expr> terms) {
+  public static Expr and(List<Expr> terms) {
     return joined(Operator.AND, terms);
   }
 
-  static Expr or(List<Expr> terms) {
+  public static Expr or(List<Expr> terms) {
     return joined(Operator.OR, terms);
   }
 
@@ -32,22 +30,22 @@ final class Conditions {
   }
 
   /** Those that it is the AND of. */
-  static Stream<Expr> terms(Expr condition) {
+  public static Stream<Expr> terms(Expr condition) {
     return operands(Operator.AND, condition);
   }
 
-  static Stream<Expr> operands(Operator operator, Expr condition) {
+  private static Stream<Expr> operands(Operator operator, Expr condition) {
     return condition instanceof Expr.Call call && call.operator() == operator
         ? call.operands().stream().flatMap(operand -> operands(operator, operand))
         : Stream.of(condition);
   }
 
-  static List<Integer> fields(Expr expr) {
+  public static List<Integer> fields(Expr expr) {
     return new RowExpression("", expr).columnIds();
   }
 
   /** Whether a key filter names whole keys only, of so many parts. */
-  static boolean listsKeys(@Nullable Expr keyFilter, int parts) {
+  public static boolean listsKeys(@Nullable Expr keyFilter, int parts) {
     return keyFilter != null
         && operands(Operator.OR, keyFilter)
             .allMatch(
