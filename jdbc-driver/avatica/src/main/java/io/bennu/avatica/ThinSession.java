@@ -160,7 +160,10 @@ final class ThinSession {
         ? ServedConnection.parameters(width, run.rows(), run.values())
         : parked.finish(batch, width, run.values());
     Compiled command = session.fitted(entry.command, bound);
-    if (run.query() && (!command.returnsRows() || command.isWrite() || bound.rowCount() != 1)) {
+    if (bound.rowCount() == 0) {
+      throw SqlError.PROTOCOL_VIOLATION.with("A batch must have a row.");
+    } else if (run.query()
+        && (!command.returnsRows() || command.isWrite() || bound.rowCount() != 1)) {
       throw SqlError.PROTOCOL_VIOLATION.with("Only a query can be run as one, and only once.");
     }
     command.setMaxRows(run.maxRows());

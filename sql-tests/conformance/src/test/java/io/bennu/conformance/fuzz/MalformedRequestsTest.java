@@ -299,6 +299,7 @@ class MalformedRequestsTest {
       assertThat(errorOf(server, new Call.Prepare(null))).isEqualTo(SqlError.DAMAGED_DATA);
       assertThat(Stream.of(
                   new Call.Control(Call.Action.SET_SAVEPOINT, 1L),
+                  new Call.Run(marked, false, 0, List.of(), 0, 0),
                   new Call.Run(plain, true, 1, List.of(), 0, 0),
                   new Call.Control(Call.Action.ROLLBACK_TO, null),
                   new Call.Run(marked, false, -2, List.of(), 0, 0),
