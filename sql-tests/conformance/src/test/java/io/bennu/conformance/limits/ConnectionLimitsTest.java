@@ -91,7 +91,7 @@ class ConnectionLimitsTest {
     public static void main(String[] arguments) throws SQLException {
       try (Connection connection = DriverManager.getConnection(arguments[0])) {
         String query = "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r)"
-            + " SELECT LPAD('' || n, 2000) FROM r";
+            + " SELECT LPAD('' || n, 40) FROM r";
         int open = 0;
         try {
           for (; open < 11_000; open++) {

@@ -9,8 +9,14 @@ final class BufferSize {
   /** The most that a batch's values may take. Their array takes three times that as it doubles. */
   private static final long MAX_BYTES = MemoryBudget.PROCESS.total() / 6;
 
+  /**
+   * An array that has doubled has as much again to spare. One long value gets an array that fits.
+   */
+  private static final long MOST_SPARE_BYTES = 2 << 20;
+
   private final Bindings bindings;
   private long allowed = ValueMemory.FREE_BYTES;
+  private long reserved;
 
   BufferSize(Bindings bindings) {
     this.bindings = bindings;
@@ -30,7 +36,9 @@ final class BufferSize {
               .formatted(MAX_BYTES >> 20, rows.rowCount()));
     }
     long next = Math.max(bytes, Math.min(MAX_BYTES, 2 * allowed));
-    bindings.addBuffer(next - allowed);
+    long needed = next + Math.min(next, MOST_SPARE_BYTES);
+    bindings.addBuffer(needed - reserved);
+    reserved = needed;
     allowed = next;
   }
 }
