@@ -68,6 +68,9 @@ final class Prepared {
     }
     argumentCount = parameterCount + 1 + derived.length;
     writeTime = timePlace;
+    if (plan.dependencies.isRestricted() && plan.statement instanceof PlannedStatement.Modify) {
+      environment.clock().tellStore(); // It fills in the defaults that the user may not set.
+    }
   }
 
   private Derivation derivation(DerivedParameter parameter) {

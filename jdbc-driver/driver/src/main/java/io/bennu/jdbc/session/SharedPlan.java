@@ -49,7 +49,7 @@ final class SharedPlan {
 
   final boolean usesStartTime;
 
-  /** Whether the store may run SQL of its own for it, and so must know the session's zone. */
+  /** Whether the store runs a view's query for it, and so must know the session's zone. */
   final boolean usesStoreClock;
 
   /** Whether it names a table that must be read under snapshot isolation. */

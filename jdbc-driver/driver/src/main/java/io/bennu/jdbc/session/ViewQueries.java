@@ -2,28 +2,31 @@ package io.bennu.jdbc.session;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bennu.api.Cursor;
 import io.bennu.api.Lists;
 import io.bennu.api.ReadView;
 import io.bennu.api.Store;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.guard.QueryCompiler;
 import io.bennu.api.plan.Plan;
+import io.bennu.api.type.DataType;
+import io.bennu.api.vector.Batch;
 import io.bennu.planner.PlannedStatement;
 import io.bennu.planner.ResultColumn;
 import io.bennu.planner.write.SequenceUse;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Plans the queries that a store in this process runs for the readers of views. */
+/** Plans the SQL that a store in this process runs on a user's behalf. */
 public final class ViewQueries implements QueryCompiler {
   @Override
   public Query compile(Store store, String sql, long before, boolean withIndexes, Clock clock) {
-    // With a client's zone, as on a server, it runs no Java function.
-    Environment environment = new Environment(
-        store, new SessionOptions(before, clock.phoenixMode(), "", false, clock.zone()));
+    Environment environment = environment(store, before, clock);
     PlanCache.Text text = environment.plans().text(sql, "");
     SharedPlan plan =
         environment.plans().plan(withIndexes ? text : text.withoutIndexes(), Occasion.ANY_RUN);
@@ -31,6 +34,30 @@ public final class ViewQueries implements QueryCompiler {
       throw SqlError.UNSUPPORTED.with("A store reads no SYSTEM table for a view.");
     }
     return new Planned(new Prepared(plan, environment));
+  }
+
+  @Override
+  public Supplier<@Nullable Object> scalar(Store store, String sql, Clock clock) {
+    // A kept text is never in Phoenix's mode, whose clock is GMT's.
+    Clock plain = new Clock(clock.phoenixMode() ? ZoneOffset.UTC : clock.zone(), false);
+    Environment environment = environment(store, ReadView.UNBOUNDED, plain);
+    PlanCache plans = environment.plans();
+    Prepared query =
+        new Prepared(plans.plan(plans.text("SELECT " + sql, ""), Occasion.ANY_RUN), environment);
+    DataType type = requireNonNull(query.plan.source).types().get(0);
+    return () -> {
+      Reading now = new Reading(ReadView.LATEST, null, () -> false);
+      try (Cursor cursor = query.open(new Parameters(0), 0, now)) {
+        Batch row = cursor.next();
+        return row == null ? null : row.column(0).box(type, row.position(0));
+      }
+    };
+  }
+
+  /** With a client's zone, as on a server, it runs no Java function. */
+  private static Environment environment(Store store, long before, Clock clock) {
+    return new Environment(
+        store, new SessionOptions(before, clock.phoenixMode(), "", false, clock.zone()));
   }
 
   private static final class Planned implements Query {

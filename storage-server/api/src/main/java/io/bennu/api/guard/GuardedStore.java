@@ -79,7 +79,7 @@ public final class GuardedStore implements Store {
   Sight sight() {
     Rights rights = caller.rights();
     if (sight == null || !sight.holdsFor(rights)) {
-      sight = new Sight(rights, catalog, clock);
+      sight = new Sight(this, rights, catalog, clock);
       drawable.clear();
     }
     return sight;

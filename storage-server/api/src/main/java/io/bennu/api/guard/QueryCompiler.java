@@ -6,11 +6,12 @@ import io.bennu.api.plan.Plan;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plans a query beside the data, for a view whose reader may not see what it is made of. The driver
- * provides it, as a service, since a store knows no SQL.
+ * Plans SQL beside the data: a view whose reader may not see what it is made of, or a default that
+ * its writer may not set. The driver provides it, as a service, since a store knows no SQL.
  */
 public interface QueryCompiler {
   /**
@@ -19,6 +20,9 @@ public interface QueryCompiler {
    * @param before as {@link ReadView#before}
    */
   Query compile(Store store, String sql, long before, boolean withIndexes, Clock clock);
+
+  /** Gives the value of a column's DEFAULT, anew at each call. It can call no Java function. */
+  Supplier<@Nullable Object> scalar(Store store, String sql, Clock clock);
 
   /** What a session's NOW() and its dates without an offset depend on. */
   record Clock(ZoneId zone, boolean phoenixMode) {}

@@ -22,8 +22,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.ServiceLoader;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -47,13 +45,6 @@ final class SealedView {
   private final Store store;
   private final QueryView view;
   private final QueryCompiler.Clock clock;
-
-  /** Loads the planner at first use. */
-  private static final class Compiler {
-    static final Optional<QueryCompiler> FOUND = ServiceLoader.load(
-            QueryCompiler.class, QueryCompiler.class.getClassLoader())
-        .findFirst();
-  }
 
   /**
    * What runs for one scan.
@@ -162,9 +153,7 @@ final class SealedView {
   }
 
   private QueryCompiler.Query compile(String sql, long before, boolean withIndexes) {
-    QueryCompiler compiler = Compiler.FOUND.orElseThrow(
-        () -> SqlError.UNSUPPORTED.with("This store has no planner, so reading view " + view.name()
-            + " needs SELECT on its tables."));
+    QueryCompiler compiler = FoundCompiler.require("read view " + view.name());
     try {
       return compiler.compile(store, sql, before, withIndexes, clock);
     } catch (BennuException e) {

@@ -102,10 +102,15 @@ final class ShownCatalog {
     TableSchema today = sight.today(table.id());
     if (today == null || !rights.knows(today)) {
       return Optional.empty();
-    } else if (sight.knowsAllColumns(today)) {
+    }
+    List<Column> withheld =
+        Lists.filter(table.columns(), column -> sight.isWithheld(column, today));
+    if (withheld.isEmpty() && sight.knowsAllColumns(today)) {
       return Optional.of(table);
     }
     SchemaBuilder shown = new SchemaBuilder(table);
+    // So the driver neither writes them nor misses them.
+    withheld.forEach(column -> shown.put(column.withGenerator(null).withNullable(true)));
     table.columns().stream()
         .filter(column -> !sight.knowsColumn(today, column.id()))
         .forEach(column -> shown.remove(column.id()));

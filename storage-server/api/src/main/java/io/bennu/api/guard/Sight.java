@@ -34,6 +34,9 @@ import org.jspecify.annotations.Nullable;
  * grant on. A grant on its schema does not lend it, since users can make views there themselves.
  */
 final class Sight {
+  /** The guarded one. */
+  final Store session;
+
   final Rights rights;
   final GuardedCatalog catalog;
   final QueryCompiler.Clock clock;
@@ -42,8 +45,10 @@ final class Sight {
   private final Map<Long, TableSchema> tables = new HashMap<>();
   private final Map<TableName, TableSchema> byName = new HashMap<>();
   private final Map<Long, LentView> lent = new HashMap<>();
+  private final Map<Long, WithheldDefaults> defaults = new HashMap<>();
 
-  Sight(Rights rights, GuardedCatalog catalog, QueryCompiler.Clock clock) {
+  Sight(Store session, Rights rights, GuardedCatalog catalog, QueryCompiler.Clock clock) {
+    this.session = session;
     this.clock = clock;
     this.rights = rights;
     this.catalog = catalog;
@@ -183,10 +188,26 @@ final class Sight {
   /** Whether the user may write rows of the table in this way, directly or through a view. */
   boolean writesSome(Privilege privilege, TableSchema today) {
     return rights.onSomeFamily(privilege, today)
-        || rights.grantedIds().stream()
-            .map(this::lent)
-            .anyMatch(view ->
-                view != null && view.tableId() == today.originId() && view.lends(privilege));
+        || lending(privilege, today).findAny().isPresent();
+  }
+
+  private Stream<LentView> lending(Privilege privilege, TableSchema today) {
+    return rights.grantedIds().stream()
+        .flatMap(id -> Stream.ofNullable(lent(id)))
+        .filter(view -> view.tableId() == today.originId() && view.lends(privilege));
+  }
+
+  /** Whether the user adds rows to the table, but leaves this column's default to the store. */
+  boolean isWithheld(Column column, TableSchema today) {
+    return WithheldDefaults.isGenerated(column)
+        && !rights.onFamily(Privilege.UPSERT, today, column.family())
+        && writesSome(Privilege.UPSERT, today)
+        && lending(Privilege.UPSERT, today).noneMatch(view -> view.shows(column.id()));
+  }
+
+  WithheldDefaults defaults(TableSchema today) {
+    return defaults.computeIfAbsent(
+        today.originId(), id -> new WithheldDefaults(catalog.ofOrigin(id), this));
   }
 
   /** Refuses as stale a plan that was made under other grants. */

@@ -12,14 +12,20 @@ import io.bennu.api.access.Rights;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.SqlError;
+import io.bennu.api.key.Key;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Judges the writes of one commit, for a user who is no admin. Close it after the commit. */
 final class WriteJudge implements AutoCloseable {
   private final Store store;
 
-  /** What lent views' rows were looked up in, for writes that came without a snapshot. */
+  /** What rows were looked up in, for writes that came without a snapshot. */
   private @Nullable Snapshot own;
 
   private boolean hiding;
@@ -31,7 +37,45 @@ final class WriteJudge implements AutoCloseable {
 
   /** The writes to apply for these. */
   List<Write> allowed(List<Write> writes, Sight sight) {
-    return Lists.replace(writes, write -> allowed(write, sight));
+    List<Write> allowed = new ArrayList<>(writes.size());
+    Map<Long, Set<Key>> deleted = new HashMap<>();
+    for (int i = 0; i < writes.size(); i++) {
+      Write write = writes.get(i);
+      LentView view = wayOf(write, sight);
+      TableSchema today = requireNonNull(sight.today(write.tableId()));
+      hiding |= !sight.readsWhole(today);
+      Write kept = view == null ? write : keptInside(view, write, sight);
+      List<Column> generated = sight.rights.onTable(Privilege.UPSERT, today)
+          ? List.of()
+          : sight.defaults(today).generated;
+      List<Column> missing =
+          Lists.filter(generated, column -> lacks(kept, column, today, view, sight));
+      if (missing.isEmpty()) {
+        allowed.add(kept);
+      } else if (write.kind() == Write.Kind.INSERT) {
+        allowed.add(sight.defaults(today).filled(kept, missing));
+      } else {
+        Set<Key> gone = deleted.getOrDefault(write.tableId(), Set.of());
+        allowed.addAll(sight.defaults(today).upsert(kept, missing, gone, store, snapshotOf(kept)));
+      }
+      if (write.kind() == Write.Kind.DELETE && i + 1 < writes.size() && !generated.isEmpty()) {
+        deleted
+            .computeIfAbsent(write.tableId(), id -> new HashSet<>())
+            .addAll(sight.defaults(today).keys(kept));
+      }
+    }
+    return allowed;
+  }
+
+  /** Whether a new row would lack the column's value, as this way of writing cannot give it. */
+  private static boolean lacks(
+      Write write, Column column, TableSchema today, @Nullable LentView view, Sight sight) {
+    return !write.kind().keyOnly()
+        && write.rows().size() > 0
+        && !write.columnIds().contains(column.id())
+        && !(view != null
+            ? view.shows(column.id())
+            : sight.rights.onFamily(Privilege.UPSERT, today, column.family()));
   }
 
   /**
@@ -52,18 +96,13 @@ final class WriteJudge implements AutoCloseable {
     return view;
   }
 
-  private Write allowed(Write write, Sight sight) {
-    LentView view = wayOf(write, sight);
-    hiding |= !sight.readsWhole(requireNonNull(sight.today(write.tableId())));
-    if (view == null) {
-      return write;
-    }
+  private Write keptInside(LentView view, Write write, Sight sight) {
     ViewWrite through = new ViewWrite(write, view, sight);
     byValues |= view.goesByValues();
     if (!view.goesByValues() || write.kind() == Write.Kind.INSERT) {
       return through.completed(write.readAt());
     }
-    Snapshot readAt = write.readAt() != null ? write.readAt() : ownSnapshot();
+    Snapshot readAt = snapshotOf(write);
     Write completed = through.completed(readAt);
     view.requireNoOtherRows(write.rows(), store, readAt);
     return completed;
@@ -90,8 +129,10 @@ final class WriteJudge implements AutoCloseable {
         && Lists.all(write.dynamic(), column -> rights.onFamily(needed, today, column.family()));
   }
 
-  private Snapshot ownSnapshot() {
-    if (own == null) {
+  private Snapshot snapshotOf(Write write) {
+    if (write.readAt() != null) {
+      return write.readAt();
+    } else if (own == null) {
       own = store.snapshot();
     }
     return own;
