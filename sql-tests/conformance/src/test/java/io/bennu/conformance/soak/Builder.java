@@ -30,7 +30,10 @@ final class Builder implements Client {
         "ALTER TABLE @ ADD more.twice BIGINT",
         "UPDATE @ SET twice = id * 2",
         "CREATE VIEW @_all AS SELECT * FROM @ WHERE kind >= 0");
-    String expected = rows + " | " + rows * (rows - 1);
+    // A statement that is run again draws its values anew.
+    long first =
+        Long.parseLong(Sql.rows(connection, "SELECT MIN(id) FROM " + name).get(0));
+    String expected = rows + " | " + rows * (2 * first + rows - 1);
     assertThat(Sql.rows(connection, "SELECT COUNT(*), SUM(twice) FROM " + name + "_all"))
         .containsExactly(expected);
     run(
