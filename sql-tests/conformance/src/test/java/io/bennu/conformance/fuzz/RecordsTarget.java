@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
 import com.sun.management.ThreadMXBean;
+import io.bennu.api.admin.AdminReply;
+import io.bennu.api.catalog.CatalogObject;
+import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
@@ -32,17 +35,20 @@ import java.util.stream.Stream;
  * memory in proportion to them, to something whose own bytes decode to the same.
  */
 final class RecordsTarget implements FuzzTarget {
-  /** Each decodes its input, and encodes the result. */
+  /**
+   * Each decodes its input, and encodes the result. Replies are read as strictly as requests, since
+   * Jazzer compares the keys of maps, and fails on a name with a null in it.
+   */
   private static final List<UnaryOperator<byte[]>> CODECS = List.of(
       of(Messages.PLAN),
       of(Messages.CHANGE),
       of(Messages.DDL),
-      of(Messages.SCHEMA),
-      of(Messages.OBJECT),
+      of(RecordCodec.foreign(TableSchema.class)),
+      of(RecordCodec.foreign(CatalogObject.class)),
       of(Messages.ADMIN_REQUEST),
-      of(Messages.ADMIN_REPLY),
+      of(RecordCodec.foreign(AdminReply.class)),
       of(Call.CODEC),
-      of(Reply.CODEC),
+      of(RecordCodec.foreign(Reply.class)),
       bytes -> Messages.encodeValues(Messages.decodeValues(ByteString.copyFrom(bytes)))
           .toByteArray(),
       bytes -> CellMessages.encode(CellMessages.decodeScan(ByteString.copyFrom(bytes)))
