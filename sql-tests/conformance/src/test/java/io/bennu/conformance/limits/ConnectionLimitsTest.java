@@ -81,7 +81,7 @@ class ConnectionLimitsTest {
     LimitTable.Row row = LimitTable.row(RESULTS);
     try (ServerProcess server = new ServerProcess(folder, List.of("-Xmx4g"))) {
       String url = thin ? server.thinUrl() : server.url();
-      assertThat(JavaProcess.run(folder, "-Xmx5g", Hoarder.class.getName(), url))
+      assertThat(JavaProcess.run(folder, "-Xmx8g", Hoarder.class.getName(), url))
           .contains(row.limitWith(0) + " results, and then " + row.sqlState());
     }
   }
