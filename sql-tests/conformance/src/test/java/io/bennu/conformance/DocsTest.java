@@ -91,6 +91,29 @@ class DocsTest {
             .toList());
   }
 
+  @Test
+  void eachPromiseNamesTestsThatExist() throws IOException {
+    List<String> named = Pattern.compile("`(\\w+Test)`")
+        .matcher(Files.readString(ROOT.resolve("docs/promises.md")))
+        .results()
+        .map(name -> name.group(1) + ".java")
+        .toList();
+    List<String> sources = new ArrayList<>();
+    for (String part : List.of("storage-server", "planner", "jdbc-driver", "sql-tests")) {
+      try (Stream<Path> modules = Files.list(ROOT.resolve(part))) {
+        for (Path tests : modules
+            .map(module -> module.resolve("src/test"))
+            .filter(Files::exists)
+            .toList()) {
+          try (Stream<Path> files = Files.walk(tests)) {
+            files.forEach(file -> sources.add(file.getFileName().toString()));
+          }
+        }
+      }
+    }
+    assertThat(named).isNotEmpty().isSubsetOf(sources);
+  }
+
   /** An example is a whole class, or else the body of a main method. */
   @Test
   void readmeJavaCompilesAndRuns(@TempDir Path folder) throws Exception {
