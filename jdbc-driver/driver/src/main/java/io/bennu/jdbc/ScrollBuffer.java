@@ -1,20 +1,13 @@
 package io.bennu.jdbc;
 
-import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
-import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
-import io.bennu.api.error.BennuException;
-import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchCodec;
-import java.io.IOException;
-import java.nio.channels.Channels;
-import java.nio.channels.SeekableByteChannel;
-import java.nio.file.Files;
+import io.bennu.exec.spill.TemporaryFile;
+import io.bennu.exec.spill.Workspace;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -36,7 +29,7 @@ final class ScrollBuffer {
   private record Stored(byte @Nullable [] bytes, long offset, int length) {}
 
   private final NavigableMap<Long, Stored> byRowsBefore = new TreeMap<>();
-  private @Nullable SeekableByteChannel file;
+  private final TemporaryFile file = new TemporaryFile(Workspace.temporary().folder());
   private long rowCount;
   private long totalBytes;
 
@@ -56,17 +49,7 @@ final class ScrollBuffer {
   }
 
   private Stored spill(ByteWriter batch) {
-    try {
-      if (file == null) {
-        file = Files.newByteChannel(
-            Files.createTempFile("bennu-scroll", null), READ, WRITE, DELETE_ON_CLOSE);
-      }
-      long offset = file.size();
-      Channels.newOutputStream(file.position(offset)).write(batch.array(), 0, batch.size());
-      return new Stored(null, offset, batch.size());
-    } catch (IOException e) {
-      throw failure(e);
-    }
+    return new Stored(null, file.append(batch), batch.size());
   }
 
   /** The page of a row that was added, counted from 1. */
@@ -78,31 +61,11 @@ final class ScrollBuffer {
   }
 
   private byte[] bytes(Stored batch) {
-    try {
-      return batch.bytes != null
-          ? batch.bytes
-          : Channels.newInputStream(requireNonNull(file).position(batch.offset))
-              .readNBytes(batch.length);
-    } catch (IOException e) {
-      throw failure(e);
-    }
+    return batch.bytes != null ? batch.bytes : file.read(batch.offset, batch.length);
   }
 
   void close() {
     byRowsBefore.clear();
-    try {
-      if (file != null) {
-        file.close();
-      }
-    } catch (IOException e) {
-      throw failure(e);
-    }
-  }
-
-  private static BennuException failure(IOException cause) {
-    return SqlError.STORAGE_FAILURE.with(
-        "The temporary file of a scrollable result failed (%s). Make room in java.io.tmpdir, or use TYPE_FORWARD_ONLY."
-            .formatted(cause),
-        cause);
+    file.close();
   }
 }

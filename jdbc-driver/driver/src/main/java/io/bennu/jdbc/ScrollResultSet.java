@@ -131,7 +131,7 @@ final class ScrollResultSet extends BennuResultSet {
     try {
       super.release();
     } finally {
-      Errors.guard(buffer::close);
+      buffer.close();
     }
   }
 }

@@ -2,17 +2,7 @@ package io.bennu.exec.spill;
 
 import static java.util.Objects.requireNonNull;
 
-import io.bennu.api.error.BennuException;
-import io.bennu.api.error.FileErrors;
-import io.bennu.api.error.SqlError;
-import java.io.EOFException;
-import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.ClosedChannelException;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
+import io.bennu.api.io.ByteWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -20,26 +10,22 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A temporary file that only its user can read, and that holds any number of {@link SpilledRows}.
- * It loses its name as it opens, so not even a crash leaves it behind. Any thread may use it.
+ * Holds any number of {@link SpilledRows}, in a {@link TemporaryFile} or while it may in memory.
+ * Any thread may use it.
  */
 public final class SpillFile implements AutoCloseable {
-  /** The JDK keeps a native buffer for each thread, as large as its largest read or write. */
-  private static final int MAX_TRANSFER = 128 << 10;
-
   private static final AtomicLong WRITTEN = new AtomicLong();
 
   private final Workspace workspace;
   private final Runnable checkCancelled;
   private final LongConsumer spilled;
   private final MemoryAccount.@Nullable Share memory;
-  private final AtomicLong length = new AtomicLong();
+  private final TemporaryFile disk;
 
   /** What is in memory. The address of each is the complement of its index. */
   private final List<byte @Nullable []> kept = new ArrayList<>();
 
   private long keptBytes;
-  private @Nullable FileChannel channel;
   private volatile boolean closed;
 
   /** With a share, it goes to disk only when it has half of the memory that it could have. */
@@ -52,28 +38,7 @@ public final class SpillFile implements AutoCloseable {
     this.checkCancelled = checkCancelled;
     this.spilled = spilled;
     this.memory = memory;
-  }
-
-  private synchronized FileChannel channel() throws IOException {
-    if (closed) {
-      throw new ClosedChannelException();
-    } else if (channel == null) {
-      channel = open(Files.createTempFile(workspace.folder(), "bennu-", ".spill"));
-    }
-    return channel;
-  }
-
-  private static FileChannel open(Path path) throws IOException {
-    try {
-      return FileChannel.open(
-          path,
-          StandardOpenOption.READ,
-          StandardOpenOption.WRITE,
-          StandardOpenOption.DELETE_ON_CLOSE);
-    } catch (IOException e) {
-      Files.deleteIfExists(path);
-      throw e;
-    }
+    this.disk = new TemporaryFile(workspace.folder());
   }
 
   /** The bytes that this process has spilled since it started. */
@@ -90,22 +55,15 @@ public final class SpillFile implements AutoCloseable {
   }
 
   /** Returns the address of the bytes, whose array it may keep. */
-  long append(byte[] bytes, int count) {
+  long append(ByteWriter bytes) {
     checkCancelled.run();
-    int index = keep(bytes);
+    int index = keep(bytes.array());
     if (index >= 0) {
       return ~index;
     }
-    long start = length.getAndAdd(count);
-    try {
-      for (int done = 0; done < count; ) {
-        done += channel().write(part(bytes, done, count), start + done);
-      }
-    } catch (IOException e) {
-      throw failure(e);
-    }
-    WRITTEN.addAndGet(count);
-    spilled.accept(count);
+    long start = disk.append(bytes);
+    WRITTEN.addAndGet(bytes.size());
+    spilled.accept(bytes.size());
     return start;
   }
 
@@ -136,35 +94,7 @@ public final class SpillFile implements AutoCloseable {
         return requireNonNull(kept.get((int) ~start));
       }
     }
-    byte[] bytes = new byte[count];
-    try {
-      for (int done = 0; done < count; ) {
-        int read = channel().read(part(bytes, done, count), start + done);
-        if (read < 0) {
-          throw new EOFException("it ends early");
-        }
-        done += read;
-      }
-    } catch (IOException e) {
-      throw failure(e);
-    }
-    return bytes;
-  }
-
-  private static ByteBuffer part(byte[] bytes, int from, int to) {
-    return ByteBuffer.wrap(bytes, from, Math.min(MAX_TRANSFER, to - from));
-  }
-
-  private BennuException failure(IOException e) {
-    if (e instanceof ClosedChannelException) {
-      // An interrupt closes the channel.
-      return SqlError.CANCELLED.with("The statement was interrupted.", e);
-    }
-    return FileErrors.of(e)
-        .with(
-            "Cannot keep rows that do not fit in memory in a temporary file in %s (%s). Check that it is a writable folder with free space."
-                .formatted(workspace.folder(), e.getMessage()),
-            e);
+    return disk.read(start, count);
   }
 
   boolean isClosed() {
@@ -179,12 +109,6 @@ public final class SpillFile implements AutoCloseable {
     if (memory != null) {
       memory.resize(0);
     }
-    try {
-      if (channel != null) {
-        channel.close();
-      }
-    } catch (IOException e) {
-      // Nothing in it is wanted any more, and the descriptor is released either way.
-    }
+    disk.close();
   }
 }

@@ -38,7 +38,7 @@ public final class SpilledRows implements TableScan {
     Chunks.forEach(rows, file.workspace().chunkBytes(rows.width()), (chunk, bytes) -> {
       ByteWriter out = new ByteWriter((int) bytes + Long.SIZE * chunk.width());
       BatchCodec.write(chunk, out);
-      note(file.append(out.array(), out.size()), out.size(), chunk.rowCount(), bytes);
+      note(file.append(out), out.size(), chunk.rowCount(), bytes);
     });
   }
 
