@@ -20,7 +20,10 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The log as a row of {@link LogSegment} files, each named after its first commit number. */
+/**
+ * The log as a row of {@link LogSegment} files. Each is named after its first commit number, or a
+ * greater one, and the names ascend.
+ */
 public final class LogFiles implements Log {
 
   private static final int MAX_GATHERED_BYTES = 64 * 1024;
@@ -268,12 +271,14 @@ public final class LogFiles implements Log {
       finishCurrent();
     }
     if (current == null) {
+      // A crash may have lost the commit that named the last, and the clock gone back since.
+      long number = segments.isEmpty() ? commit : Math.max(commit, segments.lastKey() + 1);
       if (spares > 0) {
-        volume.files().move(spare(spares - 1), path(commit));
+        volume.files().move(spare(spares - 1), path(number));
         spares--;
       }
-      current = new LogSegment(volume, path(commit), commit, 0);
-      segments.put(commit, 0L);
+      current = new LogSegment(volume, path(number), number, 0);
+      segments.put(number, 0L);
       volume.forceNames(folder);
       list.note(segments);
     }

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -73,6 +74,24 @@ class LogFilesTest {
       assertThatThrownBy(() -> log.replay(record -> {}))
           .hasMessageContaining(lost + " is missing or cut short");
     }
+  }
+
+  /** A crash leaves a segment without its first commit, and the clock is then set back. */
+  @Test
+  void commitsKeepTheirOrderAfterAnEmptySegmentWithALaterName() throws IOException {
+    Files.createFile(folder.resolve(LogFiles.fileName(1_000)));
+    try (LogFiles log = open(folder)) {
+      log.replay(record -> {});
+      LongStream.rangeClosed(1, COMMITS)
+          .forEach(commit -> log.append(List.of(record(commit)), true));
+      log.trim(2);
+    }
+
+    List<Long> kept = new ArrayList<>();
+    try (LogFiles log = open(folder)) {
+      log.replay(record -> kept.add(record.getLong()));
+    }
+    assertThat(kept).isEqualTo(LongStream.rangeClosed(1, COMMITS).boxed().toList());
   }
 
   private static ByteWriter record(long commit) {
