@@ -196,6 +196,25 @@ class ServerMonitoringTest {
             line -> assertThat(line).endsWith("has room again."));
   }
 
+  /** The first commit creates the log's first file, and finds no folder for it. */
+  @Test
+  void healthFailsWhileTheLogCannotBeWritten() throws Exception {
+    run(first, "CREATE TABLE t (k INTEGER PRIMARY KEY)");
+    Path away = Files.move(folder.resolve("commits"), folder.resolveSibling("away"));
+    fails("08007", () -> run(first, "UPSERT INTO t VALUES (1)"));
+    fails("58030", () -> run(first, "UPSERT INTO t VALUES (2)"));
+
+    assertThat(get("/health", ""))
+        .extracting(HttpResponse::statusCode, HttpResponse::body)
+        .containsExactly(503, "The log cannot be written.\n");
+    assertThat(value(get("/metrics", "").body(), "bennu_healthy")).isZero();
+    assertThat(rows(first, "SELECT k FROM t")).isEmpty();
+
+    Files.move(away, folder.resolve("commits"));
+    assertThat(get("/health", "").statusCode()).isEqualTo(200);
+    assertThat(rows(first, "SELECT k FROM t")).hasSize(1);
+  }
+
   @Test
   void damageThatAStatementMeetsIsLogged() throws Exception {
     run(

@@ -36,6 +36,7 @@ import org.junit.jupiter.api.Test;
 /** A check finds each way in which stored things can be wrong although their checksums hold. */
 class CheckOfStructureTest {
   private static final Key M = Key.wrap(new byte[] {'m'});
+  private static final int PATCHED_CHANGES = 53;
 
   private final Engine engine =
       new Disk().open(Fixtures.resources(Sizes.DEFAULT, 1 << 24, System::currentTimeMillis));
@@ -133,6 +134,48 @@ class CheckOfStructureTest {
   private void storeMisdescribed(byte[] right, byte[] wrong) {
     Group group = forger.misdescribed(forger.group("abc"), bytes -> replace(bytes, right, wrong));
     forger.store(forger.run("abc", List.of(group)));
+  }
+
+  @Test
+  void aRunThatCountsAnotherRow() {
+    forger.store(List.of(forger.misdescribed(
+        tablet(1, KeyRange.ALL, forger.run("abc")),
+        manifest -> replace(manifest, bytesOf(3), bytesOf(4)))));
+    assertFinds("counts other rows than its groups have");
+  }
+
+  @Test
+  void aRowWithoutTheHistoryThatItClaims() {
+    forger.store(forger.run("abc", List.of(forger.group("abc", 1))));
+    assertFinds("A row has lost its history");
+  }
+
+  @Test
+  void aPatchThatIsRightlyDescribedIsClean() {
+    storePatched(bytes -> {});
+    assertThat(Checks.run(engine).problems()).isEmpty();
+  }
+
+  @Test
+  void aPatchThatCountsAnotherChange() {
+    storePatched(bytes -> bytes[
+        IntStream.range(0, bytes.length)
+            .filter(at -> bytes[at] == PATCHED_CHANGES)
+            .max()
+            .orElseThrow()]++);
+    assertFinds("Its patch has lost or gained changes");
+  }
+
+  @Test
+  void aPatchThatListsAnotherRow() {
+    storePatched(bytes -> bytes[bytes.length - 1] = 1);
+    assertFinds("Its patch changes a row that it does not list");
+  }
+
+  /** A group's description ends with its patch's count, effects and times, and set of rows. */
+  private void storePatched(Consumer<byte[]> edit) {
+    Group group = forger.patched(forger.group("abc"), 1, PATCHED_CHANGES);
+    forger.store(forger.run("abc", List.of(forger.misdescribed(group, edit))));
   }
 
   @Test

@@ -48,6 +48,8 @@ final class FaultRig implements AutoCloseable {
   final DraftSubject draft = new DraftSubject();
   final IndexSubject index = new IndexSubject();
   final AccountsSubject accounts = new AccountsSubject();
+  final RawSubject raw = new RawSubject();
+  final DynamicSubject dynamic = new DynamicSubject();
 
   /** It moves at every reading, so each commit has a timestamp of its own. */
   private final AtomicLong clock = new AtomicLong(1_000_000);
@@ -111,7 +113,7 @@ final class FaultRig implements AutoCloseable {
 
   List<Subject<?>> subjects() {
     List<Subject<?>> all = new ArrayList<>(writers);
-    all.addAll(List.of(unforced, table, draft, index, accounts));
+    all.addAll(List.of(unforced, table, draft, index, accounts, raw, dynamic));
     return all;
   }
 
@@ -141,8 +143,12 @@ final class FaultRig implements AutoCloseable {
 
   void compact(Depth depth) {
     for (TableName name : List.of(Fixtures.NAME, UNFORCED, TWIN, UNFORCED_TWIN)) {
-      engine.maintain(engine.parts().catalog().require(name), depth, () -> false);
+      compact(name, depth);
     }
+  }
+
+  void compact(TableName name, Depth depth) {
+    engine.maintain(engine.parts().catalog().require(name), depth, () -> false);
   }
 
   /** Does at once what the background does now and then. */

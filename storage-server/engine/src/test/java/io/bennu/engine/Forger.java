@@ -9,10 +9,15 @@ import io.bennu.api.vector.BatchBuilder;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.BytesVectorBuilder;
 import io.bennu.engine.blob.BlobStore;
+import io.bennu.engine.block.Change;
+import io.bennu.engine.block.ChangeList;
 import io.bennu.engine.block.Group;
 import io.bennu.engine.block.GroupBuilder;
 import io.bennu.engine.block.KeySearch;
+import io.bennu.engine.block.Patch;
+import io.bennu.engine.block.Rows;
 import io.bennu.engine.block.Shedding;
+import io.bennu.engine.block.Stamp;
 import io.bennu.engine.catalog.Catalog;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.disk.Edits;
@@ -41,12 +46,18 @@ final class Forger {
 
   /** Each character is a row's key, and each key its N. */
   Group group(String keys) {
+    return group(keys, -1);
+  }
+
+  /** One row, if there is such a row, claims to have a history, and has none. */
+  Group group(String keys, int rowWithLostHistory) {
     List<Column> columns = table.definition().current().columns().subList(1, 2);
     GroupBuilder builder = new GroupBuilder(columns, 1 << 10, new Shedding.Builder(0, 0), blobs);
     BatchBuilder values = new BatchBuilder(List.of(columns.get(0).type()), keys.length());
     BytesVector vector = vectorOf(keys);
     for (int row = 0; row < keys.length(); row++) {
-      builder.addRow(vector, row, TIMESTAMP, COMMIT, new int[] {columns.get(0).id()});
+      int[] set = row == rowWithLostHistory ? null : new int[] {columns.get(0).id()};
+      builder.addRow(vector, row, TIMESTAMP, COMMIT, set);
       values.column(0).appendValue(columns.get(0).type(), (long) keys.charAt(row));
       values.endRow();
     }
@@ -58,6 +69,24 @@ final class Forger {
     BytesVectorBuilder vector = new BytesVectorBuilder(keys.length());
     keys.chars().forEach(key -> vector.append(new byte[] {(byte) key}, 0, 1));
     return vector.vector();
+  }
+
+  /** The same group, with a patch that deletes a row so many times. */
+  Group patched(Group group, int row, int times) {
+    ByteWriter delete = new ByteWriter(32);
+    Change.begin(delete, new Stamp(TIMESTAMP, COMMIT, false), true, 0);
+    ChangeList changes = ChangeList.EMPTY;
+    for (int i = 0; i < times; i++) {
+      changes = changes.append(row, delete.array(), 0);
+    }
+    return group.withPatch(Patch.NONE.then(Rows.all(group, changes), COMMIT, blobs));
+  }
+
+  /** The same tablet, after an edit of its manifest. */
+  Tablet misdescribed(Tablet tablet, Consumer<byte[]> edit) {
+    byte[] manifest = tablet.manifest();
+    edit.accept(manifest);
+    return Tablet.fromManifest(tablet.id(), manifest, blobs);
   }
 
   /** The same group, after an edit of what its run's list says of it. */

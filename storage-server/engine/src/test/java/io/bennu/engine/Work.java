@@ -77,6 +77,19 @@ enum Work {
             .noneMatch(table -> table.name().equals(DraftSubject.NAME));
       }),
   ACCOUNTS(rig -> {}, rig -> rig.change(rig.accounts, AccountsSubject.STATEMENTS)),
+  RAW_CELLS(rig -> {}, rig -> {
+    rig.change(rig.raw, 4);
+    rig.compact(RawSubject.NAME, Depth.MINOR);
+    rig.change(rig.raw, 2);
+  }),
+  DYNAMIC_CELLS(rig -> rig.change(rig.dynamic, 1), rig -> {
+    rig.change(rig.dynamic, 2);
+    rig.compact(DynamicSubject.NAME, Depth.MINOR);
+    rig.change(rig.dynamic, 1);
+  }),
+  DECLARING_DYNAMIC_CELLS(
+      rig -> rig.change(rig.dynamic, DynamicSubject.BEFORE_DECLARING),
+      rig -> rig.change(rig.dynamic, 3)),
   CLOSE(Work::fill, FaultRig::close),
   RECOVERY(Work::crashInIndexBuild, FaultRig::open),
   RECOVERY_THAT_FLUSHES(Work::crashInIndexBuild, rig -> {
