@@ -61,6 +61,9 @@ final class Dependencies {
   @Nullable
   ObjectVersion grants;
 
+  /** Whether the plan means the same under any grants that allow it. */
+  boolean outlastsGrants;
+
   boolean listedCatalog;
   boolean needsLiterals;
 
@@ -119,6 +122,10 @@ final class Dependencies {
             found(objects.values()), view -> Lists.any(tables(), rows -> rows.id() == view.id()));
   }
 
+  boolean namesView() {
+    return Lists.any(found(objects.values()), object -> object.kind() == CatalogObject.Kind.VIEW);
+  }
+
   boolean weighedStatistics() {
     return !rowEstimates.isEmpty();
   }
@@ -148,7 +155,10 @@ final class Dependencies {
     List<TableSchema> forNow = new ArrayList<>();
     tables.forEach(
         (lookup, table) -> table.filter(unused -> lookup.asOf == NO_TIME).ifPresent(forNow::add));
-    return versions(forNow, grants, found(objects.values()));
+    ObjectVersion stamp = grants != null && outlastsGrants
+        ? new ObjectVersion(ObjectVersion.GRANTS_IF_REFUSED, grants.version())
+        : grants;
+    return versions(forNow, stamp, found(objects.values()));
   }
 
   /** Whether the JVM's zone is still the one that the plan was made for, if it was made for one. */

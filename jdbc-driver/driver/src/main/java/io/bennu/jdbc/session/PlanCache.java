@@ -1,5 +1,6 @@
 package io.bennu.jdbc.session;
 
+import io.bennu.api.Lists;
 import io.bennu.api.Store;
 import io.bennu.api.catalog.ObjectVersion;
 import io.bennu.api.error.BennuException;
@@ -187,6 +188,9 @@ final class PlanCache {
       context.indexes(modify.table()); // A write's plan knows whether it has a unique one.
       UserSight.requireWritable(modify, dependencies, store);
     }
+    dependencies.outlastsGrants = dependencies.isRestricted()
+        && !dependencies.namesView()
+        && Lists.all(dependencies.tables(), recent::isShownAsItIs);
     SharedPlan plan = new SharedPlan(text, statement, dependencies, definitions, definitionsSeen);
     if (plan.cacheable() && SharedPlans.admits(text.sql)) {
       SharedPlans.put(entry(text, List.of()), plan);

@@ -1,5 +1,7 @@
 package io.bennu.jdbc.session;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bennu.api.ReadView;
 import io.bennu.api.Store;
 import io.bennu.api.catalog.Index;
@@ -25,6 +27,7 @@ final class RecentAnswers {
   private final Map<TableName, TableSchema> tables = new HashMap<>();
   private final Map<ObjectVersion, List<Index>> indexes = new HashMap<>();
   private final Map<Long, TableStatistics> statistics = new HashMap<>();
+  private final Map<ObjectVersion, Boolean> shownAsTheyAre = new HashMap<>();
   private @Nullable ObjectVersion grants;
   private long since = System.nanoTime();
   private long definitionsSeen;
@@ -59,6 +62,7 @@ final class RecentAnswers {
     tables.clear();
     indexes.clear();
     statistics.clear();
+    shownAsTheyAre.clear();
     since = System.nanoTime();
   }
 
@@ -77,6 +81,13 @@ final class RecentAnswers {
     used |= inherited && tables.containsKey(name);
     return Optional.ofNullable(tables.computeIfAbsent(
         name, unused -> store.table(name, ReadView.UNBOUNDED).orElse(null)));
+  }
+
+  /** Under the {@link #grants} of this planning, which must have a user. */
+  boolean isShownAsItIs(TableSchema table) {
+    return shownAsTheyAre.computeIfAbsent(
+        Dependencies.version(table),
+        unused -> UserSight.isShownAsItIs(table, requireNonNull(grants), store));
   }
 
   List<Index> indexes(TableSchema table) {

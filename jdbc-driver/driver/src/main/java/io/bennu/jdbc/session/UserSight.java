@@ -42,6 +42,12 @@ final class UserSight {
     store.check(empty);
   }
 
+  /** Whether no further grant could change how the table was shown under these. */
+  static boolean isShownAsItIs(TableSchema table, ObjectVersion grants, Store store) {
+    SightRequest request = new SightRequest.OfShown(grants, table.id());
+    return !((SightReply.Tables) store.administer(request)).partial();
+  }
+
   /** A column that planning did not find may lie in a family that the user is not shown. */
   static BennuException explained(BennuException failure, Dependencies planned, Store store) {
     if (!planned.isRestricted()

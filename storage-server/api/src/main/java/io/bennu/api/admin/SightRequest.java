@@ -1,5 +1,6 @@
 package io.bennu.api.admin;
 
+import io.bennu.api.catalog.ObjectVersion;
 import java.util.List;
 
 /** What a driver and the guard of its session tell each other. Only one with a user may. */
@@ -15,4 +16,10 @@ public sealed interface SightRequest extends AdminRequest {
    * that is in the store's own zone.
    */
   record SetClock(String zone, boolean phoenixMode) implements SightRequest {}
+
+  /**
+   * Asks whether these grants showed the table in any way otherwise than it is. Answered by
+   * {@link SightReply.Tables}, with yes if the grants are no longer today's.
+   */
+  record OfShown(ObjectVersion grants, long tableId) implements SightRequest {}
 }

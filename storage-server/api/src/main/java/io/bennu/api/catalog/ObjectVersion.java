@@ -5,10 +5,16 @@ public record ObjectVersion(long id, int version) {
   /** The id of the user's grants, on which all that they are shown rests. */
   public static final long GRANTS = -1;
 
+  /**
+   * Takes the place of {@link #GRANTS} in a plan that means the same under any grants that allow
+   * it.
+   */
+  public static final long GRANTS_IF_REFUSED = -3;
+
   /** Marks a scan that looks up the rows which its statement is about to write. */
   public static final ObjectVersion FOR_WRITE = new ObjectVersion(-2, 0);
 
-  /** False for those two, which only the guard of a session looks at. */
+  /** False for those three, which only the guard of a session looks at. */
   public boolean isInCatalog() {
     return id >= 0;
   }

@@ -7,6 +7,7 @@ import io.bennu.api.ReadView;
 import io.bennu.api.Store;
 import io.bennu.api.access.Privilege;
 import io.bennu.api.catalog.QueryView;
+import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
@@ -44,7 +45,7 @@ final class AllowedPlan implements GuardedCursor.Read {
     this.before = before;
     this.withIndexes = withIndexes;
     this.asked = asked;
-    requireSameGrants(asked);
+    boolean outdated = isOutdated(asked);
     if (sight.rights.isAdmin()) {
       judged = asked;
       firstSealedArgument = 0;
@@ -52,16 +53,19 @@ final class AllowedPlan implements GuardedCursor.Read {
     } else {
       firstSealedArgument = parameterCount(asked);
       argumentCount = firstSealedArgument;
-      judged = judged(asked, sight);
+      try {
+        judged = judged(asked, sight);
+      } catch (BennuException e) {
+        throw Refusals.orStale(e, outdated);
+      }
       prepared = store.prepare(unsealed(judged, null));
     }
   }
 
-  private void requireSameGrants(Plan plan) {
-    if (plan instanceof Plan.Scan scan) {
-      sight.requireSameGrants(scan.via());
-    }
-    plan.inputs().forEach(this::requireSameGrants);
+  private boolean isOutdated(Plan plan) {
+    return plan instanceof Plan.Scan scan
+        ? sight.isOutdated(scan.via())
+        : Lists.any(plan.inputs(), this::isOutdated);
   }
 
   private Plan judged(Plan node, Sight by) {

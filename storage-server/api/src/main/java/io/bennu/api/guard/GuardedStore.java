@@ -204,6 +204,9 @@ public final class GuardedStore implements Store {
   public AdminReply administer(AdminRequest request) {
     if (request instanceof SightRequest.OfTables asked) {
       return new SightReply.Tables(!isAdmin() && Lists.any(asked.tableIds(), shown()::isPartial));
+    } else if (request instanceof SightRequest.OfShown asked) {
+      return new SightReply.Tables(!shown().isShownAsItIs(asked.tableId())
+          || asked.grants().version() != rights().stamp());
     } else if (request instanceof SightRequest.SetClock set) {
       clock = new QueryCompiler.Clock(Moment.zoneOf(set.zone()), set.phoenixMode());
       sight = null;
@@ -279,10 +282,15 @@ public final class GuardedStore implements Store {
 
   List<Write> allowed(List<Write> writes, WriteJudge judge) {
     Sight now = sight();
+    boolean outdated = false;
     for (int i = 0; i < writes.size(); i++) {
-      now.requireSameGrants(writes.get(i).via());
+      outdated |= now.isOutdated(writes.get(i).via());
     }
-    return now.rights.isAdmin() ? writes : judge.allowed(writes, now);
+    try {
+      return now.rights.isAdmin() ? writes : judge.allowed(writes, now);
+    } catch (BennuException e) {
+      throw Refusals.orStale(e, outdated);
+    }
   }
 
   BennuException discreet(BennuException failure, WriteJudge judge) {

@@ -35,6 +35,13 @@ final class Refusals {
             .formatted(what, rights.user()));
   }
 
+  /** A plan that was made under other grants is made again, and may then be allowed. */
+  static BennuException orStale(BennuException failure, boolean outdated) {
+    return outdated && failure.error() == SqlError.NOT_PERMITTED
+        ? SchemaRules.staleObject()
+        : failure;
+  }
+
   static BennuException adminOnly(String act) {
     return SqlError.NOT_PERMITTED.with("Only an admin may " + act + ".");
   }

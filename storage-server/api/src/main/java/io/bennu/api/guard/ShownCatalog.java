@@ -195,6 +195,14 @@ final class ShownCatalog {
         : sight.catalog.object(tableId) instanceof Index index && sight.reads(index);
   }
 
+  /** Whether no further grant could change how the table is shown. */
+  boolean isShownAsItIs(long tableId) {
+    TableSchema today = sight.today(tableId);
+    return today != null
+        && sight.knowsAllColumns(today)
+        && !Lists.any(today.columns(), column -> sight.isWithheld(column, today));
+  }
+
   /** Whether the table, as it is shown, may lack some of its columns. */
   boolean isPartial(long tableId) {
     TableSchema today = sight.today(tableId);

@@ -210,13 +210,19 @@ final class Sight {
         today.originId(), id -> new WithheldDefaults(catalog.ofOrigin(id), this));
   }
 
-  /** Refuses as stale a plan that was made under other grants. */
-  void requireSameGrants(List<ObjectVersion> via) {
+  /**
+   * Whether a plan was made under other grants. Refuses it as stale if its meaning rests on them.
+   */
+  boolean isOutdated(List<ObjectVersion> via) {
+    boolean outdated = false;
     for (int i = 0; i < via.size(); i++) {
-      if (via.get(i).id() == ObjectVersion.GRANTS && via.get(i).version() != rights.stamp()) {
+      ObjectVersion step = via.get(i);
+      if (step.id() == ObjectVersion.GRANTS && step.version() != rights.stamp()) {
         throw SchemaRules.staleObject();
       }
+      outdated |= step.id() == ObjectVersion.GRANTS_IF_REFUSED && step.version() != rights.stamp();
     }
+    return outdated;
   }
 
   /** Names the lent view or else the table, if the user knows it. */
