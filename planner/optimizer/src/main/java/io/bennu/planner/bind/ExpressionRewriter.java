@@ -36,7 +36,7 @@ final class ExpressionRewriter {
   private final SubqueryRewriter subqueries;
   private final Map<List<Object>, SqlOperator> operators = new HashMap<>();
   private int borders;
-  private int depth;
+  private int halfLevels;
   private int size;
 
   ExpressionRewriter(
@@ -48,13 +48,18 @@ final class ExpressionRewriter {
 
   /** Runs a step that is one level deeper in the statement. */
   SqlNode nested(Supplier<SqlNode> step) {
-    SqlLimits.DEPTH.check(++depth);
+    return nested(2, step);
+  }
+
+  private SqlNode nested(int halves, Supplier<SqlNode> step) {
+    halfLevels += halves;
+    SqlLimits.DEPTH.check((halfLevels + 1) / 2);
     if (++size > SqlLimits.REPEATED_TERMS.most() && size > StatementSize.mostTerms()) {
       throw SqlLimits.REPEATED_TERMS.exceeded();
     }
     StatementSize.addTerms(1);
     SqlNode result = step.get();
-    depth--;
+    halfLevels -= halves;
     return result;
   }
 
@@ -87,7 +92,8 @@ final class ExpressionRewriter {
       }
       return scope.column(name, clause);
     }
-    return nested(() -> {
+    // Arithmetic takes little stack, and a sum over a wide row has hundreds of terms.
+    return nested(node.isA(SqlKind.BINARY_ARITHMETIC) ? 1 : 2, () -> {
       SqlNode structural =
           node instanceof SqlCall call ? structural(call, scope, clause).orElse(null) : null;
       return structural == null ? opaque(node, scope, clause) : structural;

@@ -92,6 +92,10 @@ final class Trials {
         givesOne(n ->
                 "SELECT t.k FROM t " + joined(n, " ", "JOIN t t# ON t#.k = t.k") + " WHERE t.k = 1")
             .within(0.02));
+    add(
+        "Terms of a sum or a product",
+        givesOne(n -> "SELECT k FROM t WHERE " + joined(n, " + ", "a * 0.5") + " < " + n * 0.75)
+            .within(0.02));
     // With two branches, each level has twice the terms of the one within it.
     add(
         "Terms that nesting repeats",
