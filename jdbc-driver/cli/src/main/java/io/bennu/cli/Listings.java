@@ -30,15 +30,9 @@ final class Listings {
             THEN '(' || CAST(c.numeric_precision AS VARCHAR) || ','
               || CAST(c.numeric_scale AS VARCHAR) || ')'
           ELSE '' END AS "TYPE",
-        c.column_family AS "FAMILY", k.ordinal_position AS "KEY",
+        c.column_family AS "FAMILY", c.key_seq AS "KEY",
         c.is_nullable AS "NULLABLE", c.column_default AS "DEFAULT"
-      FROM (SELECT * FROM information_schema.columns WHERE %1$s) c
-      LEFT JOIN (
-        SELECT column_name, ordinal_position FROM information_schema.key_column_usage
-        WHERE %1$s AND constraint_name IN (
-          SELECT constraint_name FROM information_schema.table_constraints
-          WHERE %1$s AND constraint_type = 'PRIMARY KEY')) k
-        ON k.column_name = c.column_name AND c.column_family IS NULL
+      FROM information_schema.columns c WHERE %1$s
       ORDER BY c.ordinal_position""";
 
   private Listings() {}

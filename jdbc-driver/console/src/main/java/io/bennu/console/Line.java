@@ -151,6 +151,22 @@ final class Line {
     }
   }
 
+  /** Runs one that reads the catalog of a time, in epoch milliseconds, or of now if that is null. */
+  <T> T queryAsOf(@Nullable Long time, String sql, List<?> parameters, Reader<T> reader)
+      throws SQLException {
+    if (time == null) {
+      return query(sql, parameters, reader);
+    }
+    try (Statement control = connection.createStatement()) {
+      control.execute("BEGIN READ ONLY AS OF " + time);
+      try {
+        return query(sql, parameters, reader);
+      } finally {
+        control.execute("ROLLBACK");
+      }
+    }
+  }
+
   /** Null if the query does not apply to its table, or the user may not run it. */
   <T> @Nullable T queryIfAllowed(String sql, List<?> parameters, Reader<T> reader)
       throws SQLException {

@@ -123,7 +123,7 @@ final class RowHistory {
   private List<Version> versions(ResultSet rows) throws SQLException {
     int width = columns.size();
     if (rows.getMetaData().getColumnCount() != width + 2) {
-      throw SqlError.STALE_SCHEMA.with(target.sqlName() + " has just been altered. Try again.");
+      throw target.justAltered();
     }
     Grid.Room room = new Grid.Room();
     List<Version> versions = new ArrayList<>();

@@ -1,12 +1,9 @@
 package io.bennu.console;
 
 import io.bennu.parser.SqlNames;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -20,20 +17,22 @@ final class TableRows {
    */
   record Page(Grid grid, List<List<@Nullable String>> keys, long now) {}
 
+  private record KeyPart(String name, boolean descending) {}
+
   private TableRows() {}
 
   static Page page(Line line, Target target) throws SQLException {
-    List<Schemas.Column> columns = Schemas.columns(line, target);
     String select = "SELECT * FROM " + target.sqlName()
         + (target.asOf() == null ? "" : " FOR SYSTEM_TIME AS OF " + target.asOf());
-    List<Grid.Column> then = line.query(select + " LIMIT 0", List.of(), Grid::columns);
-    Set<String> descending = descendingParts(line, target);
+    List<Grid.Column> columns = line.query(select + " LIMIT 0", List.of(), Grid::columns);
     List<Grid.Column> key = new ArrayList<>();
     StringJoiner order = new StringJoiner(", ", " ORDER BY ", "").setEmptyValue("");
-    for (Schemas.Column part : Schemas.key(columns)) {
-      Grid.Column column = asItWas(part, columns.indexOf(part), then);
-      key.add(column);
-      order.add(SqlNames.name(column.name()) + (descending.contains(part.name()) ? " DESC" : ""));
+    for (KeyPart part : keyParts(line, target)) {
+      key.add(columns.stream()
+          .filter(column -> column.name().equals(part.name()))
+          .findFirst()
+          .orElseThrow(target::justAltered));
+      order.add(SqlNames.name(part.name()) + (part.descending() ? " DESC" : ""));
     }
     Target.Filter filter = target.keyFilter(key);
     List<List<@Nullable String>> keys = new ArrayList<>();
@@ -43,31 +42,20 @@ final class TableRows {
         rows -> Grid.read(rows, PAGE_ROWS, new Grid.Room(), row -> {
           List<@Nullable String> parts = new ArrayList<>();
           for (Grid.Column part : key) {
-            parts.add(row.getString(then.indexOf(part) + 1));
+            parts.add(row.getString(columns.indexOf(part) + 1));
           }
           keys.add(parts);
         }));
     return new Page(grid, keys, System.currentTimeMillis());
   }
 
-  /** A key part that has been renamed since is known by its place. */
-  private static Grid.Column asItWas(Schemas.Column part, int place, List<Grid.Column> then) {
-    return then.stream()
-        .filter(column -> column.name().equals(part.name()))
-        .findFirst()
-        .orElse(then.get(Math.min(place, then.size() - 1)));
-  }
-
-  private static Set<String> descendingParts(Line line, Target target) throws SQLException {
-    Set<String> names = new HashSet<>();
-    try (ResultSet part =
-        line.connection().getMetaData().getPrimaryKeys(null, target.schema(), target.name())) {
-      while (part.next()) {
-        if ("D".equals(part.getString("ASC_OR_DESC"))) {
-          names.add(part.getString("COLUMN_NAME"));
-        }
-      }
-    }
-    return names;
+  /** Those of the time asked for, as columns may have been renamed since, or the table replaced. */
+  private static List<KeyPart> keyParts(Line line, Target target) throws SQLException {
+    return line.queryAsOf(
+        target.asOf(),
+        "SELECT column_name, asc_or_desc FROM information_schema.columns"
+            + " WHERE table_schema = ? AND table_name = ? AND key_seq > 0 ORDER BY key_seq",
+        List.of(target.schema(), target.name()),
+        Line.each(row -> new KeyPart(row.getString(1), "D".equals(row.getString(2)))));
   }
 }

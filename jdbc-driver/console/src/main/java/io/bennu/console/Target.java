@@ -2,6 +2,7 @@ package io.bennu.console;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.parser.SqlNames;
 import java.util.ArrayList;
@@ -36,6 +37,11 @@ record Target(
   /** The name as SQL has it. */
   String sqlName() {
     return SqlNames.name(schema, name);
+  }
+
+  /** For two reads of it that disagree on its columns. */
+  BennuException justAltered() {
+    return SqlError.STALE_SCHEMA.with(sqlName() + " has just been altered. Try again.");
   }
 
   /** @param columns those of the key, in its order */

@@ -121,6 +121,31 @@ class ConsoleTablesTest extends OnAConsole {
   }
 
   @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "ALTER TABLE t DROP COLUMN x; ALTER TABLE t RENAME COLUMN k TO id",
+        "ALTER TABLE t RENAME COLUMN k TO id; ALTER TABLE t RENAME COLUMN x TO k;"
+            + " ALTER TABLE t RENAME COLUMN id TO x",
+        "DROP TABLE t CASCADE; CREATE TABLE t (x INTEGER PRIMARY KEY, k INTEGER)"
+      })
+  void thePastHasTheKeyOfItsTime(String changes) throws Exception {
+    run(
+        connection,
+        "CREATE TABLE t (x INTEGER, k INTEGER NOT NULL, v INTEGER, PRIMARY KEY (k DESC))",
+        "CREATE VIEW w AS SELECT * FROM t",
+        "UPSERT INTO t VALUES (2, 1, 10), (1, 2, 20)");
+    long before = markTime();
+    run(connection, changes.split(";", -1));
+
+    for (String name : changes.contains("CASCADE") ? List.of("T") : List.of("T", "W")) {
+      assertThat(page(Map.of("name", name, "key", List.of("1"), "asOf", before)))
+          .containsExactly(List.of("2", "1", "10"));
+      assertThat(client.call("rows", Map.of("name", name, "asOf", before)).get("keys"))
+          .hasToString("[[\"2\"],[\"1\"]]");
+    }
+  }
+
+  @ParameterizedTest
   @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
       BIGINT         | 9007199254740993
       FLOAT          | 0.1
@@ -221,7 +246,8 @@ class ConsoleTablesTest extends OnAConsole {
     for (String call : List.of("table", "rows", "history", "heat", "spots")) {
       assertThat(client.call(call, row).toString()).as(call).doesNotContainIgnoringCase("hidden");
     }
-    fails("42S02", () -> page(Map.of("name", "HIDDEN_TABLE")));
+    fails("42501", () -> page(Map.of("name", "HIDDEN_TABLE")));
+    fails("42501", () -> page(Map.of("name", "MISSING")));
   }
 
   @Test
