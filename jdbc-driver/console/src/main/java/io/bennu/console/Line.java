@@ -151,7 +151,9 @@ final class Line {
     }
   }
 
-  /** Runs one that reads the catalog of a time, in epoch milliseconds, or of now if that is null. */
+  /**
+   * Runs one that reads the catalog of a time, in epoch milliseconds, or of now if that is null.
+   */
   <T> T queryAsOf(@Nullable Long time, String sql, List<?> parameters, Reader<T> reader)
       throws SQLException {
     if (time == null) {

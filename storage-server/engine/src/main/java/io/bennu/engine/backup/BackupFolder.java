@@ -83,7 +83,7 @@ final class BackupFolder implements Closeable {
             StandardOpenOption.CREATE,
             StandardOpenOption.WRITE,
             StandardOpenOption.TRUNCATE_EXISTING),
-        Folders.permitted(path, "rw-------"));
+        DataFolder.permitted(path, "rw-------"));
   }
 
   /** Empty if no backup was ever finished here. */

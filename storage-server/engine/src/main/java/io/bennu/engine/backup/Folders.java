@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -35,7 +34,7 @@ final class Folders {
 
   /** Creates a missing folder, durably and for its owner alone. Returns whether it was missing. */
   static boolean create(Path folder) throws IOException {
-    return create(folder, permitted(folder, "rwx------"));
+    return create(folder, DataFolder.permitted(folder, "rwx------"));
   }
 
   private static boolean create(Path folder, FileAttribute<?>[] attributes) throws IOException {
@@ -47,14 +46,5 @@ final class Folders {
     Files.createDirectories(folder, attributes);
     DataFolder.forceNames(parent);
     return true;
-  }
-
-  /** The attributes of a new file with these permissions, where the file system has any. */
-  static FileAttribute<?>[] permitted(Path path, String permissions) {
-    return path.getFileSystem().supportedFileAttributeViews().contains("posix")
-        ? new FileAttribute<?>[] {
-          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions))
-        }
-        : new FileAttribute<?>[0];
   }
 }

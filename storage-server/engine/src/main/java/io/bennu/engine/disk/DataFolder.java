@@ -9,6 +9,8 @@ import io.bennu.api.type.Values;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -138,9 +140,10 @@ public final class DataFolder implements AutoCloseable {
           "The database in %s has the format %s, and this build reads '%s'. Use the release that wrote it, or a later one."
               .formatted(path, Values.toSql(found), FORMAT));
     }
-    Files.createDirectories(pages());
-    Files.createDirectories(entries());
-    Files.createDirectories(log());
+    // Whoever can read these has every row, without a log-in.
+    for (Path folder : List.of(pages(), entries(), log())) {
+      Files.createDirectories(folder, permitted(folder, "rwx------"));
+    }
     volume.forceNames(path);
   }
 
@@ -164,6 +167,15 @@ public final class DataFolder implements AutoCloseable {
     }
     volume.files().move(draft, formatFile);
     volume.forceNames(path);
+  }
+
+  /** The attributes of a new file with these permissions, where the file system has any. */
+  public static FileAttribute<?>[] permitted(Path path, String permissions) {
+    return path.getFileSystem().supportedFileAttributeViews().contains("posix")
+        ? new FileAttribute<?>[] {
+          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions))
+        }
+        : new FileAttribute<?>[0];
   }
 
   /** Makes the names in any folder durable. */
