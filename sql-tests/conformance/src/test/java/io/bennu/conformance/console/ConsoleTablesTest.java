@@ -72,7 +72,7 @@ class ConsoleTablesTest extends OnAConsole {
   }
 
   @Test
-  void everyListedTableOpens() throws SQLException {
+  void everyListedTableOpens() throws Exception {
     run(
         connection,
         "CREATE TABLE t (k INTEGER PRIMARY KEY, v VARCHAR UNIQUE, a INTEGER ARRAY)",
@@ -94,6 +94,12 @@ class ConsoleTablesTest extends OnAConsole {
       Map<String, ?> target = Map.of("schema", table.get("schema"), "name", table.get("name"));
       assertThat(client.call("rows", target).get("grid").get("columns"))
           .hasSameSizeAs(client.call("table", target).get("columns"));
+    }
+    long now = markTime();
+    for (String name : List.of("FEW", "KEYLESS", "RAW", "SUMS", "T")) {
+      assertThat(client.call("rows", Map.of("name", name, "asOf", now)).get("keys"))
+          .as(name)
+          .isEqualTo(client.call("rows", Map.of("name", name)).get("keys"));
     }
     assertThat(history("FEW")).containsExactly("V=a", "A=[1, 2]");
   }
