@@ -3,6 +3,7 @@ package io.bennu.cli;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.error.BennuException;
+import io.bennu.api.error.FileErrors;
 import io.bennu.api.error.SqlError;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -66,7 +67,7 @@ public final class Failures {
     }
   }
 
-  private static SQLException asSql(Exception failure) {
+  static SQLException asSql(Exception failure) {
     if (failure instanceof SQLException e) {
       return e;
     }
@@ -78,8 +79,8 @@ public final class Failures {
     if (failure instanceof BennuException e) {
       error = e.error();
       message = e.getMessage();
-    } else if (failure instanceof IOException) {
-      error = SqlError.STORAGE_FAILURE;
+    } else if (failure instanceof IOException e) {
+      error = FileErrors.of(e);
       message = Objects.requireNonNullElse(failure.getMessage(), message);
     }
     return new SQLException(message, error.sqlState(), failure);
