@@ -1,5 +1,6 @@
 package io.bennu.avatica;
 
+import static io.bennu.rpc.wire.Protocol.MAX_CURSORS;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteWriter;
@@ -31,7 +32,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The server's end of one thin connection. One thread calls it, and any thread may stop it. */
 final class ThinSession {
-  private static final int MAX_CURSORS = 10_000;
   private static final int MAX_ROWS_WITHOUT_VALUES = 1_000_000;
   private static final Duration PING_TIMEOUT = Duration.ofMinutes(1);
 

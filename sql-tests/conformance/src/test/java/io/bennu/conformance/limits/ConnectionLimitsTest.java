@@ -79,9 +79,9 @@ class ConnectionLimitsTest {
   @ValueSource(booleans = {false, true})
   void aConnectionHoldsItsResults(boolean thin) throws Exception {
     LimitTable.Row row = LimitTable.row(RESULTS);
-    try (ServerProcess server = new ServerProcess(folder, List.of("-Xmx4g"))) {
+    try (ServerProcess server = new ServerProcess(folder, List.of("-Xmx1g"))) {
       String url = thin ? server.thinUrl() : server.url();
-      assertThat(JavaProcess.run(folder, "-Xmx8g", Hoarder.class.getName(), url))
+      assertThat(JavaProcess.run(folder, "-Xmx1g", Hoarder.class.getName(), url))
           .contains(row.limitWith(0) + " results, and then " + row.sqlState());
     }
   }

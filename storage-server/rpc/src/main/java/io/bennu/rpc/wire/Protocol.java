@@ -32,8 +32,8 @@ public final class Protocol {
 
   public static final int SMALL_PLAN_BYTES = 32 << 10;
 
-  /** The most unfinished cursors in a session. */
-  private static final int MAX_CURSORS = 10_000;
+  /** The most unfinished cursors in a session. A client's memory for the rows that were sent ahead must hold this many. */
+  public static final int MAX_CURSORS = 1_000;
 
   /** A transaction holds a snapshot for each of its statements that reads and then writes. */
   private static final int MAX_SNAPSHOTS = 1_000_000;
