@@ -1,6 +1,7 @@
 package io.bennu.avatica;
 
 import static io.bennu.rpc.wire.Protocol.MAX_CURSORS;
+
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteWriter;

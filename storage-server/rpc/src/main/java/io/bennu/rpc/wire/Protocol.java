@@ -32,7 +32,10 @@ public final class Protocol {
 
   public static final int SMALL_PLAN_BYTES = 32 << 10;
 
-  /** The most unfinished cursors in a session. A client's memory for the rows that were sent ahead must hold this many. */
+  /**
+   * The most unfinished cursors in a session. A client's memory for the rows that were sent ahead
+   * must hold this many.
+   */
   public static final int MAX_CURSORS = 1_000;
 
   /** A transaction holds a snapshot for each of its statements that reads and then writes. */
