@@ -1,5 +1,6 @@
 package io.bennu.rpc;
 
+import io.bennu.rpc.net.CipherWarmup;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPromise;
 import io.netty.handler.ssl.SslHandler;
@@ -14,6 +15,7 @@ final class TlsLayer extends SslHandler {
     super(engine(tls));
     // The greeting's deadline covers the handshake.
     setHandshakeTimeoutMillis(0);
+    CipherWarmup.start();
   }
 
   private static SSLEngine engine(SSLContext tls) {

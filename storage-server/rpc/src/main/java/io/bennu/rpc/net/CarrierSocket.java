@@ -94,6 +94,7 @@ public final class CarrierSocket extends Socket {
     private byte[] far() {
       byte[] array = far.get();
       if (array == null) {
+        CipherWarmup.start();
         array = new byte[FAR_BYTES];
         far = new WeakReference<>(array);
       }
@@ -143,6 +144,7 @@ public final class CarrierSocket extends Socket {
     private ByteArrayOutputStream gather(int bytes) {
       ByteArrayOutputStream buffer = spare.get();
       if (buffer == null) {
+        CipherWarmup.start();
         buffer = new ByteArrayOutputStream(bytes + NEAR_BYTES);
         spare = new WeakReference<>(buffer);
       }
