@@ -10,6 +10,7 @@ import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.Retention;
 import io.bennu.api.catalog.TableName;
+import io.bennu.api.catalog.TableOptions;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
@@ -35,8 +36,11 @@ final class DynamicSubject extends Subject<DynamicSubject.State> {
   private static final Column X = Column.dynamic(0, "A", "X", DataType.BIGINT);
   private static final int ROWS = BEFORE_DECLARING - 1;
 
-  DynamicSubject() {
+  private final boolean forcesLog;
+
+  DynamicSubject(boolean forcesLog) {
     super(NONE);
+    this.forcesLog = forcesLog;
   }
 
   @Override
@@ -46,7 +50,8 @@ final class DynamicSubject extends Subject<DynamicSubject.State> {
       attempt(
           new State(true, false, Map.of()),
           true,
-          () -> Fixtures.createSimple(store, NAME, Retention.DEFAULT));
+          () -> Fixtures.createSimple(
+              store, NAME, new TableOptions(0, "0", forcesLog, Retention.DEFAULT)));
     } else if (!now.declared && now.values.size() < ROWS) {
       addRowAndChangeFirst(store, random);
     } else if (!now.declared) {
@@ -88,7 +93,7 @@ final class DynamicSubject extends Subject<DynamicSubject.State> {
   private void commit(Store store, Write write, Map<Long, Long> values) {
     attempt(
         new State(true, state().declared, values),
-        true,
+        forcesLog,
         () -> store.commit(new Commit(List.of(write), Commit.CLOCK)));
   }
 

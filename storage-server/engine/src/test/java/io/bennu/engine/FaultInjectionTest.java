@@ -84,6 +84,31 @@ class FaultInjectionTest {
     assertThat(catchThrowable(() -> failing.run(folder))).as("with the force").isNull();
   }
 
+  /** Opening finishes the move only if no later statement has reached the catalog. */
+  @Test
+  void cellsThatAColumnTakesOverAfterAFailedWriteOutlastLaterDdl() {
+    for (int step = 0, failedWrites = 0; failedWrites < 5; step++) {
+      try (FaultRig rig = new FaultRig(folder.resolve("moved" + step), step)) {
+        rig.open();
+        rig.createTables();
+        DynamicSubject unforced = new DynamicSubject(false);
+        rig.change(unforced, DynamicSubject.BEFORE_DECLARING);
+        rig.commit(1);
+        rig.disk.arm(Fault.ERROR, step % 4);
+        rig.refusalOf(() -> rig.change(unforced, 1));
+        if ("write commits".equals(rig.disk.heal())) {
+          failedWrites++;
+          rig.change(rig.table, 1);
+          rig.kill();
+          rig.disk.losePower();
+          rig.open();
+          unforced.settle(rig.store(), true, rig.random);
+        }
+        assertThat(step).isLessThan(40);
+      }
+    }
+  }
+
   @Test
   void aCrashWhileADatabaseIsCreatedLeavesAnEmptyOne() {
     boolean struck = true;

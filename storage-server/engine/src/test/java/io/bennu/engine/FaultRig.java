@@ -49,7 +49,7 @@ final class FaultRig implements AutoCloseable {
   final IndexSubject index = new IndexSubject();
   final AccountsSubject accounts = new AccountsSubject();
   final RawSubject raw = new RawSubject();
-  final DynamicSubject dynamic = new DynamicSubject();
+  final DynamicSubject dynamic = new DynamicSubject(true);
 
   /** It moves at every reading, so each commit has a timestamp of its own. */
   private final AtomicLong clock = new AtomicLong(1_000_000);

@@ -104,7 +104,7 @@ public final class Committer {
       tableLocks.release(session);
       return next;
     });
-    timeline.awaitOwn(stamp.commit(), false);
+    timeline.awaitOwn(stamp.commit());
     return stamp.timestamp();
   }
 
@@ -153,7 +153,7 @@ public final class Committer {
    */
   public void define(
       long chosenTimestamp, Function<Stamp, List<TableWrite>> writesOf, Consumer<Stamp> change) {
-    Runnable wait = timeline.locked(() -> {
+    long commit = timeline.locked(() -> {
       Stamp stamp = timeline.stamp(chosenTimestamp);
       // If the log refused a commit that is in flight, the catalog would stay ahead of what reads
       // can see.
@@ -164,10 +164,10 @@ public final class Committer {
       finish(record, List.of(), stamp);
       change.accept(stamp);
       // If this fails, nothing more is committed, so that the next opening can finish it.
-      timeline.guarded(() -> apply(writes, List.of(), record, stamp));
-      return () -> timeline.awaitOwn(stamp.commit(), record != null);
+      timeline.guarded(() -> apply(writes, List.of(), record, stamp, record != null));
+      return stamp.commit();
     });
-    wait.run();
+    timeline.awaitOwn(commit);
   }
 
   /** Runs an action under the commit lock, whose checks see commits that are still in flight. */
@@ -205,7 +205,7 @@ public final class Committer {
   private void admit(
       List<TableWrite> writes, List<TableWrite> entries, @Nullable ByteWriter record, Stamp stamp) {
     finish(record, entries, stamp);
-    apply(writes, entries, record, stamp);
+    apply(writes, entries, record, stamp, false);
   }
 
   /** Completes a record, and refuses it if the log has no room. */
@@ -216,9 +216,14 @@ public final class Committer {
     }
   }
 
+  /** The log is forced if a table asks for that, or the caller does. */
   private void apply(
-      List<TableWrite> writes, List<TableWrite> entries, @Nullable ByteWriter record, Stamp stamp) {
-    boolean force = false;
+      List<TableWrite> writes,
+      List<TableWrite> entries,
+      @Nullable ByteWriter record,
+      Stamp stamp,
+      boolean mustForce) {
+    boolean force = mustForce;
     long rows = 0;
     try {
       for (TableWrite write : writes) {

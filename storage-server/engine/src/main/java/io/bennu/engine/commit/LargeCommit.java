@@ -135,7 +135,7 @@ public final class LargeCommit implements AutoCloseable {
       });
       return shown.commit();
     });
-    timeline.awaitOwn(commit, false);
+    timeline.awaitOwn(commit);
   }
 
   @Override

@@ -112,13 +112,9 @@ public final class Timeline {
   }
 
   /** Waits for a commit of the caller's own, which can no longer be taken back. */
-  void awaitOwn(long commit, boolean force) {
+  void awaitOwn(long commit) {
     try {
-      if (force) {
-        awaitForced(commit);
-      } else {
-        awaitPublished(commit);
-      }
+      awaitPublished(commit);
     } catch (BennuException e) {
       throw SqlError.COMMIT_OUTCOME_UNKNOWN.with(
           "The disk failed in the middle of this commit, which may yet take effect, whole. Read its rows once writes work again. "
