@@ -8,6 +8,7 @@ import io.bennu.api.plan.Extent;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.scan.TableReader;
 import io.bennu.engine.block.Visibility;
+import io.bennu.engine.catalog.Definition;
 import io.bennu.engine.catalog.Life;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.CommitClock;
@@ -117,8 +118,12 @@ final class PastVersions implements PreparedExtent {
     long earliest = Math.max(first, life.began());
     Tablets tablets = tablets(of, earliest);
     Map<String, VersionListing.Companion> companions = new HashMap<>();
+    Map<String, Definition> rules = new HashMap<>();
     for (Column column : dynamic) {
       Table cells = of.companion(column.family());
+      rules.computeIfAbsent(
+          column.family(),
+          family -> cells == null ? of.definition().ofCompanion(family, 0) : cells.definition());
       if (cells != null) {
         cells.tabletsToRead(query.visibility().before());
         companions.put(
@@ -135,6 +140,7 @@ final class PastVersions implements PreparedExtent {
         of.rowKeys(),
         tablets,
         companions,
+        rules.values(),
         now,
         // As AS OF does, it sees what was dated into this life after it had ended.
         query.judged(of, view(query, last)),

@@ -223,6 +223,17 @@ class TableStoriesTest {
   }
 
   @Test
+  void theFirstDynamicCellOfAFamilyChangesNoOtherRowsListing() throws SQLException {
+    story.sql(CREATE + "HISTORY='10 milliseconds', VERSIONS=3", "UPSERT INTO t VALUES (1, 1, 1)");
+    story.at(1_010).sql("UPSERT INTO t VALUES (1, 2, 2)").at(1_100);
+    String query = "SELECT a, x FROM t (p.x INTEGER) FOR SYSTEM_TIME ALL WHERE k = 1";
+    assertThat(story.rows(query)).containsExactly("2|null");
+
+    story.sql("UPSERT INTO t (k, p.x INTEGER) VALUES (2, 1)");
+    assertThat(story.rows(query)).containsExactly("2|null");
+  }
+
+  @Test
   void aRowDatedByKeyThatExpiredAndWasWrittenAgainIsListedWhole() throws SQLException {
     story.sql(CREATE_DATED + "TTL='100 milliseconds'");
     story.sql("UPSERT INTO t (k, a, p.x INTEGER) VALUES (1000, 1, 1)");

@@ -101,28 +101,13 @@ public final class CatalogChange {
     }
   }
 
-  /** Makes a table's {@link Table#companion} for a family, with each retention that it has had. */
+  /** Makes a table's {@link Table#companion} for a family. */
   public void addCompanion(Table owner, String family, long id) {
-    List<Definition.Version> steps = new ArrayList<>();
-    TableSchema last = null;
-    for (Definition.Version step : owner.definition().versions()) {
-      TableSchema schema = CompanionLayout.of(step.schema(), family, id);
-      if (!schema.equals(last)) {
-        steps.add(new Definition.Version(
-            new SchemaBuilder(schema)
-                .version(steps.size() + 1)
-                .timestamp(step.schema().timestamp())
-                .build(),
-            step.commit(),
-            false,
-            new Definition.Owner(owner.id(), family),
-            0,
-            null));
-        CatalogEntries.putLastStep(new Definition(steps, null), edits);
-      }
-      last = schema;
+    Definition definition = owner.definition().ofCompanion(family, id);
+    List<Definition.Version> steps = definition.versions();
+    for (int count = 1; count <= steps.size(); count++) {
+      CatalogEntries.putLastStep(new Definition(steps.subList(0, count), null), edits);
     }
-    Definition definition = new Definition(List.copyOf(steps), null);
     Tablets tablets = FirstTablets.splitOn(definition.current(), List.of(), stamp.commit());
     tablets.list().forEach(tablet -> Catalog.putManifest(id, tablet, edits));
     inMemory.add(() -> catalog.add(definition, tablets));

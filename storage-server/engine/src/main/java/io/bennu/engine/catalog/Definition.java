@@ -3,11 +3,14 @@ package io.bennu.engine.catalog;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.catalog.Column;
+import io.bennu.api.catalog.SchemaBuilder;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.ddl.Belongings;
+import io.bennu.api.ddl.CompanionLayout;
 import io.bennu.engine.commit.CommitClock;
 import io.bennu.exec.expiry.Lifetimes;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -88,6 +91,25 @@ public final class Definition {
 
   Definition with(Drop dropped) {
     return new Definition(versions, dropped);
+  }
+
+  /** That of a new {@link Table#companion} for a family, with each retention that it has had. */
+  public Definition ofCompanion(String family, long id) {
+    List<Version> steps = new ArrayList<>();
+    TableSchema last = null;
+    for (Version step : versions) {
+      TableSchema schema = CompanionLayout.of(step.schema, family, id);
+      if (!schema.equals(last)) {
+        TableSchema numbered = new SchemaBuilder(schema)
+            .version(steps.size() + 1)
+            .timestamp(step.schema.timestamp())
+            .build();
+        steps.add(
+            new Version(numbered, step.commit, false, new Owner(current.id(), family), 0, null));
+      }
+      last = schema;
+    }
+    return new Definition(List.copyOf(steps), null);
   }
 
   /** Oldest first. */

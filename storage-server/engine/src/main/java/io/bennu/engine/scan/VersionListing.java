@@ -8,6 +8,7 @@ import io.bennu.engine.catalog.Life;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.tablet.RowKeys;
 import io.bennu.engine.tablet.Tablets;
+import java.util.Collection;
 import java.util.Map;
 
 /**
@@ -16,6 +17,8 @@ import java.util.Map;
  *
  * @param life the span of time whose states are listed, whenever they were committed
  * @param companions by family, those that have the dynamic columns that are read
+ * @param dynamicRules for each family of those columns, the definition that its companion has or
+ *     would have, so that the first write of such a cell changes no other row's listing
  * @param now no earlier than any compaction that made the tablets
  * @param keptOnly whether to leave out what retention has let go. If not, {@code first} must lie
  *     past the table's horizon.
@@ -26,6 +29,7 @@ public record VersionListing(
     RowKeys rowKeys,
     Tablets tablets,
     Map<String, Companion> companions,
+    Collection<Definition> dynamicRules,
     long now,
     Visibility seen,
     long first,

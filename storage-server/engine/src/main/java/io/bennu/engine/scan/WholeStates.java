@@ -58,8 +58,7 @@ final class WholeStates {
     datedByKeys = listing.life().table().isRowTimestamped();
     List<Period> ofMarker = RetentionPeriods.ofMarker(table);
     cells.add(new WorstCell(new KeptVersions(ofMarker, time), null, Ttl.NEVER, false));
-    for (VersionListing.Companion companion : listing.companions().values()) {
-      Definition own = companion.table().definition();
+    for (Definition own : listing.dynamicRules()) {
       KeptVersions kept = new KeptVersions(RetentionPeriods.ofMarker(own), time);
       cells.add(new WorstCell(kept, null, own.lifetimes().row().expiresAt(0, 0), true));
     }
