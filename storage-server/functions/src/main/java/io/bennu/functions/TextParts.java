@@ -5,6 +5,7 @@ import static io.bennu.functions.Parameter.WHOLE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bennu.api.error.SqlError;
+import io.bennu.api.io.Bytes;
 import io.bennu.api.type.DataType;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.functions.StoredCode.LongOfText;
@@ -44,7 +45,7 @@ final class TextParts {
     public void applyToAll(BytesVector texts, int[] positions, int count, long[] results) {
       int[] offsets = texts.offsets();
       if (!texts.hasFewEntriesFor(count)
-          || !Utf8.isAscii(texts.data(), offsets[0], offsets[texts.entryCount()])) {
+          || !Bytes.isAscii(texts.data(), offsets[0], offsets[texts.entryCount()])) {
         LongOfText.super.applyToAll(texts, positions, count, results);
         return;
       }

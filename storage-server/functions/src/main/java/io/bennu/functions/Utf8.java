@@ -47,15 +47,6 @@ public final class Utf8 {
     return (next & 0xC0) == 0x80;
   }
 
-  static boolean isAscii(byte[] text, int from, int to) {
-    long seen = 0;
-    int words = (to - from) / Long.BYTES;
-    for (int i = 0; i < words; i++) {
-      seen |= Bytes.getLong(text, from + Long.BYTES * i);
-    }
-    return ((seen | Bytes.word(text, from + Long.BYTES * words, to)) & HIGH_BITS) == 0;
-  }
-
   /** Writes ASCII text in one letter case. Returns false, having written nothing, for any other. */
   static boolean writeAscii(byte[] text, int from, int to, boolean upper, ByteWriter out) {
     int start = out.size();

@@ -2,6 +2,7 @@ package io.bennu.jdbc.buffer;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bennu.api.Lists;
 import io.bennu.api.key.KeySelection;
 import io.bennu.api.vector.Batch;
 import java.util.ArrayList;
@@ -52,6 +53,11 @@ public final class OwnWrites {
       }
     }
     return null;
+  }
+
+  /** Those of the tables and storages that were written. */
+  public List<Long> ids() {
+    return Lists.map(layers, layer -> layer.writes.table().id());
   }
 
   public OwnWrites with(Layer index) {

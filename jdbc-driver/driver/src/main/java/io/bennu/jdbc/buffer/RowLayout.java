@@ -1,7 +1,9 @@
 package io.bennu.jdbc.buffer;
 
+import io.bennu.api.Lists;
 import io.bennu.api.Snapshot;
 import io.bennu.api.Write;
+import io.bennu.api.access.Rights;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.ObjectVersion;
@@ -103,8 +105,20 @@ public final class RowLayout {
   public Write write(boolean exact, Write.Kind kind, Batch rows, @Nullable Snapshot readAt) {
     int version = exact ? table.version() : Write.ANY_VERSION;
     Write write = new Write(
-        table.id(), version, kind, columnIds, rows, readAt, exact ? guards : via, dynamic);
+        table.id(), version, kind, columnIds, rows, readAt, exact ? guards : keptVia(), dynamic);
     return mapped ? MappedWrites.toRaw(table, columns, write) : write;
+  }
+
+  /** Kept rows outlast a change of grants, but the store must know which they were made under. */
+  private List<ObjectVersion> keptVia() {
+    for (int i = 0; i < guards.size(); i++) {
+      ObjectVersion guard = guards.get(i);
+      if (guard.id() == ObjectVersion.GRANTS && guard.version() != Rights.ADMIN_STAMP) {
+        return Lists.concat(
+            via, List.of(new ObjectVersion(ObjectVersion.GRANTS_OF_ROWS, guard.version())));
+      }
+    }
+    return via;
   }
 
   /** What {@link Batch#byteSize} would give, without visiting the rows. */

@@ -95,6 +95,7 @@ final class PlanRunner {
     BitSet overlaid = new BitSet();
     boolean readsLater = false;
     for (int place = 0; own != null && place < meetings.length; place++) {
+      UserSight.requireUnwritten(scans.get(place).table(), own, store);
       OwnWrites.Layer writes = own.find(scans.get(place).table().id());
       if (writes != null
           && scans.get(place).extent().isPresent()

@@ -6,9 +6,11 @@ import io.bennu.api.Write;
 import io.bennu.api.admin.SightReply;
 import io.bennu.api.admin.SightRequest;
 import io.bennu.api.catalog.ObjectVersion;
+import io.bennu.api.catalog.QueryView;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
+import io.bennu.jdbc.buffer.OwnWrites;
 import io.bennu.jdbc.buffer.RowLayout;
 import io.bennu.planner.PlannedStatement;
 import java.util.List;
@@ -40,6 +42,13 @@ final class UserSight {
       return layout.write(false, action.kind(), layout.newRows(0).batch(), null);
     });
     store.check(empty);
+  }
+
+  /** Refuses to read a view's result that the store would work out without the writes. */
+  static void requireUnwritten(TableSchema scanned, OwnWrites own, Store store) {
+    if (QueryView.isResult(scanned)) {
+      store.administer(new SightRequest.BeforeView(scanned.id(), own.ids()));
+    }
   }
 
   /** Whether no further grant could change how the table was shown under these. */

@@ -113,9 +113,10 @@ public final class Relations {
           "%s is %s raw table, which SQL can only read. Write it through the cell API, or map it with CREATE TABLE."
               .formatted(name, stored.table().mapping() == null ? "a" : "a view of a"));
     } else if (!stored.writable()) {
+      TableName table = stored.table().name();
       throw SqlError.NOT_WRITABLE.with(
           "View %s is read-only, as its WHERE does more than set columns equal to constants, or names another tenant. Write to %s."
-              .formatted(name, stored.table().name()));
+              .formatted(name, table.name().endsWith(TableName.VIEW_ROWS) ? "its table" : table));
     }
     return stored;
   }

@@ -6,6 +6,7 @@ import static io.bennu.conformance.Sql.rows;
 import static io.bennu.conformance.Sql.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.bennu.api.error.SqlError;
 import io.bennu.cells.CellStore;
 import io.bennu.cells.Family;
 import io.bennu.cells.Mutation;
@@ -13,6 +14,7 @@ import io.bennu.conformance.Sql;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Savepoint;
 import java.util.List;
 import java.util.TimeZone;
 import java.util.concurrent.TimeUnit;
@@ -290,5 +292,53 @@ class ViewGrantsTest extends Office {
     admin("CREATE VIEW above AS SELECT n + 1 m FROM own.a", "GRANT SELECT ON above TO PUBLIC");
     refused("CREATE OR REPLACE VIEW own.a AS SELECT 3 n", "DROP VIEW own.a CASCADE");
     assertThat(rows(ann, "SELECT * FROM above")).containsExactly("3");
+  }
+
+  @Test
+  void aViewOfAnyQueryIsRefusedOverUncommittedWritesToItsTables() throws SQLException {
+    lendOslo("SELECT, UPSERT");
+    admin(
+        "CREATE TABLE log (k INTEGER PRIMARY KEY, n BIGINT)",
+        "CREATE INDEX by_name ON hr.staff (name)",
+        "CREATE VIEW heads AS SELECT COUNT(name) n FROM hr.staff",
+        "CREATE VIEW nested AS SELECT (SELECT COUNT(*) FROM hr.oslo) + 1 n",
+        "CREATE VIEW above AS SELECT n + 1 n FROM heads",
+        "GRANT SELECT ON heads, nested, above TO ann",
+        "GRANT SELECT, UPSERT ON log TO ann");
+    ann.setAutoCommit(false);
+    run(ann, "UPSERT INTO log VALUES (1, 0)", "UPSERT INTO log SELECT 2, n FROM heads");
+    assertThat(rows(ann, "SELECT k FROM log JOIN heads USING (n)")).containsExactly("2");
+    Savepoint unwritten = ann.setSavepoint();
+    run(ann, "UPSERT INTO hr.oslo (id, name) VALUES (4, 'Di')");
+    for (String sql : List.of(
+        "SELECT * FROM heads",
+        "SELECT * FROM nested",
+        "SELECT * FROM above",
+        "SELECT COUNT(*) FROM log JOIN heads USING (n)",
+        "UPSERT INTO log VALUES (3, (SELECT n FROM heads))",
+        "UPDATE log SET n = 1 WHERE n IN (SELECT n FROM heads)")) {
+      failsDiscreetly("25000", sql);
+    }
+    assertThat(fails("25000", () -> rows(ann, "SELECT * FROM heads")).getMessage())
+        .contains("HEADS", "Commit");
+    ann.rollback(unwritten);
+    assertThat(rows(ann, "SELECT * FROM heads")).containsExactly("3");
+    ann.commit();
+    run(ann, "UPSERT INTO hr.oslo (id, name) VALUES (4, 'Di')");
+    failsDiscreetly("25000", "SELECT * FROM heads");
+    ann.commit();
+    assertThat(rows(ann, "SELECT * FROM heads")).containsExactly("4");
+  }
+
+  @Test
+  void aWriteToAReadOnlyViewNamesOnlyTheView() throws SQLException {
+    admin(
+        "CREATE VIEW late AS SELECT * FROM hr.staff WHERE id > 1",
+        "GRANT SELECT, UPSERT, DELETE ON late TO ann");
+    for (String sql : List.of("UPSERT INTO late (id) VALUES (4)", "DELETE FROM late")) {
+      assertThat(fails(SqlError.NOT_WRITABLE.sqlState(), () -> run(ann, sql)).getMessage())
+          .contains("LATE is read-only")
+          .doesNotContain("$", "STAFF");
+    }
   }
 }

@@ -38,13 +38,20 @@ import io.bennu.api.plan.Operator;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.plan.PseudoColumns;
 import io.bennu.api.type.DataType;
+import io.bennu.api.vector.Batch;
+import io.bennu.api.vector.BytesVectorBuilder;
+import io.bennu.api.vector.Vector;
 import java.sql.SQLException;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A client that makes its own plans, writes and DDL, and knows every id, gains nothing by it. */
 class WirePlansTest {
@@ -238,7 +245,7 @@ class WirePlansTest {
     Map<Long, List<Key>> hidden =
         Map.of(staff.id(), keys, in.admins.indexes(staff.id()).get(0).id(), keys);
     failsWith(
-        SqlError.UNSUPPORTED,
+        SqlError.BAD_TRANSACTION_STATE,
         () -> HandMade.values(ann, sum, new ReadView(null, ReadView.UNBOUNDED, hidden)));
     admin("REVOKE SELECT ON total FROM ann");
     refused(() -> read(sum));
@@ -329,5 +336,61 @@ class WirePlansTest {
             own, new Ddl.ColumnName("", "V"), "(SELECT MAX(salary) FROM staff)"),
         Commit.CLOCK);
     fails("42000", () -> admin("INSERT INTO own.t (k) VALUES (1)"));
+  }
+
+  @Test
+  void aRowDeletedInAnEarlierPieceGetsItsDefaultsOrIsRefused() throws SQLException {
+    admin(
+        "CREATE TABLE t (k VARCHAR PRIMARY KEY, card.v VARCHAR, pay.who VARCHAR DEFAULT CURRENT_USER)",
+        "UPSERT INTO t (k) VALUES ('a'), ('b')",
+        "GRANT UPSERT ON FAMILY t.card TO ann",
+        "GRANT DELETE ON t TO ann");
+    TableSchema table = table("T");
+    Function<String, List<Write>> delete =
+        key -> List.of(HandMade.write(table, Write.Kind.DELETE, List.of(), key));
+    Function<String, List<Write>> upsert =
+        key -> List.of(HandMade.write(table, Write.Kind.UPSERT, List.of(), key, "v"));
+    try (Staging pieces = ann.stage()) {
+      pieces.add(delete.apply("a"));
+      pieces.add(upsert.apply("a"));
+      pieces.add(upsert.apply("b"));
+      pieces.commit(Commit.CLOCK, null);
+    }
+    failsWith(SqlError.LIMIT_EXCEEDED, () -> {
+      try (Staging pieces = ann.stage()) {
+        for (int i = 0; i < 300; i++) {
+          pieces.add(delete.apply(i + "x".repeat(60_000)));
+        }
+        pieces.add(delete.apply("b"));
+        pieces.add(upsert.apply("b"));
+        pieces.commit(Commit.CLOCK, null);
+      }
+    });
+    assertThat(rows(in.root, "SELECT k, who FROM t")).containsExactly("a | ANN", "b | ROOT");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "VARCHAR, c3a9efbfbdf09f9880, 61ff 80 c3 c080 eda080 f4908080 6161616161616161e282",
+    "VARCHAR(2), c3a9c3a9, 61808080",
+    "VARCHAR ARRAY, 02c3a900ff000100, 02c3000100",
+    "JSON, 22c3a922, 7b 312031 22ff22 efbbbf31"
+  })
+  void textMustBeUtf8AndJsonMustBeJson(String type, String good, String bad) throws SQLException {
+    admin("CREATE TABLE t (k INTEGER PRIMARY KEY, v " + type + ")", "GRANT UPSERT ON t TO ann");
+    Write row = HandMade.write(table("T"), Write.Kind.UPSERT, List.of(), 1L, null);
+    Function<String, Write> holding = hex -> {
+      byte[] bytes = HexFormat.of().parseHex(hex);
+      BytesVectorBuilder value = new BytesVectorBuilder(1);
+      value.append(bytes, 0, bytes.length);
+      Vector[] columns = {row.rows().column(0), value.vector()};
+      return row.with(row.columnIds(), new Batch(columns, 1), List.of());
+    };
+    for (String hex : bad.split(" ", -1)) {
+      failsWith(SqlError.BAD_CAST, () -> commit(holding.apply(hex)));
+    }
+    assertThat(rows(in.root, "SELECT k FROM t")).isEmpty();
+    commit(holding.apply(good));
+    assertThat(rows(in.root, "SELECT COUNT(v) FROM t")).containsExactly("1");
   }
 }

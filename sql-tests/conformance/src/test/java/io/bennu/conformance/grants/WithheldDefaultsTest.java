@@ -11,6 +11,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A new row gets its identities and computed defaults, also where its writer may not set them. */
 class WithheldDefaultsTest extends Office {
@@ -99,5 +100,26 @@ class WithheldDefaultsTest extends Office {
     }
     assertThat(rows(root, "SELECT org, k, who FROM m ORDER BY 1, 2"))
         .containsExactly("acme | 1 | ROOT", "acme | 2 | ANN", "zeta | 2 | ROOT");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "GRANT UPSERT ON t TO ann",
+        "GRANT UPSERT ON FAMILY t.pay TO ann",
+        "ALTER USER ann ADMIN"
+      })
+  void rowsWrittenBeforeAWiderGrantStillGetThem(String wider) throws SQLException {
+    admin("GRANT UPSERT ON FAMILY t.card TO ann", "GRANT SELECT, DELETE ON t TO ann");
+    ann.setAutoCommit(false);
+    run(
+        ann,
+        "DELETE FROM t WHERE k = 2",
+        "UPSERT INTO t (k, v) VALUES (1, 'a'), (2, 'a'), (3, 'a')",
+        "INSERT INTO t (k, v) VALUES (4, 'a')");
+    admin(wider);
+    ann.commit();
+    assertThat(rows(root, "SELECT k, who FROM t WHERE made IS NOT NULL AND n > 0"))
+        .containsExactly("1 | ROOT", "2 | ANN", "3 | ANN", "4 | ANN");
   }
 }

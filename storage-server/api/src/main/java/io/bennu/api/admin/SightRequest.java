@@ -22,4 +22,10 @@ public sealed interface SightRequest extends AdminRequest {
    * {@link SightReply.Tables}, with yes if the grants are no longer today's.
    */
   record OfShown(ObjectVersion grants, long tableId) implements SightRequest {}
+
+  /**
+   * Comes before a transaction that has written these tables reads a view whose query the store
+   * runs. Refused if the view reads one of them, as it would miss those writes.
+   */
+  record BeforeView(long viewId, List<Long> writtenTableIds) implements SightRequest {}
 }

@@ -17,6 +17,9 @@ public record QueryView(
     List<String> columnNames,
     List<Dependency> dependencies)
     implements CatalogObject {
+  /** The hidden key of the table that stands for a view whose query the store runs. */
+  public static final String RESULT_KEY = "$ROW";
+
   /**
    * What the query names, which therefore cannot be dropped or renamed.
    *
@@ -24,6 +27,12 @@ public record QueryView(
    * @param columnIds the columns that it uses, if this is a table or a {@link TableView}
    */
   public record Dependency(long id, List<Integer> columnIds) {}
+
+  /** Whether it is such a table, and so has its view's id. */
+  public static boolean isResult(TableSchema table) {
+    Column key = table.key().size() == 1 ? table.key().get(0).column() : null;
+    return key != null && key.hidden() && key.name().equals(RESULT_KEY);
+  }
 
   @Override
   public Kind kind() {

@@ -2,6 +2,9 @@ package io.bennu.api.catalog;
 
 /** A table's name, in its exact letter case. The schema is empty if it has none. */
 public record TableName(String schema, String name) implements Comparable<TableName> {
+  /** After a granted view's name, it names the table that the user is told the view is over. */
+  public static final String VIEW_ROWS = "$ROWS";
+
   @Override
   public int compareTo(TableName other) {
     int order = schema.compareTo(other.schema);

@@ -5,7 +5,6 @@ import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.StoredForm;
-import io.bennu.api.type.TypeKind;
 import io.bennu.api.type.ValueSize;
 import io.bennu.api.type.Values;
 import io.bennu.api.vector.Batch;
@@ -57,6 +56,10 @@ public final class WriteRules {
       for (int row = 0; row < size; row++) {
         if (!bytes.isNull(row) && !fits(type, bytes.data(), bytes.start(row), bytes.end(row))) {
           throw misfit(table, column, bytes.end(row) - bytes.start(row));
+        } else if (!bytes.isNull(row)
+            && !StoredForm.isValid(type, bytes.data(), bytes.start(row), bytes.end(row))) {
+          throw SqlError.BAD_CAST.with("The bytes for column %s.%s are not the stored form of a %s."
+              .formatted(table, column.name(), type));
         }
       }
       return;
@@ -79,21 +82,16 @@ public final class WriteRules {
         && switch (type.category()) {
           case TEXT -> withinPrecision || characters(data, from, to) <= type.precision();
           case BINARY -> withinPrecision;
-          default -> StoredForm.isValid(type, data, from, to);
+          default -> true;
         };
   }
 
   private static BennuException misfit(TableName table, Column column, int length) {
-    TypeKind.Category category = column.type().category();
     if (length > DataType.MAX_VALUE_BYTES) {
       return ValueSize.tooLarge("A value for " + table + "." + column.name());
-    } else if (category == TypeKind.Category.TEXT || category == TypeKind.Category.BINARY) {
-      return SqlError.VALUE_TOO_LONG.with(
-          "A value of %d bytes does not fit column %s.%s, of type %s."
-              .formatted(length, table, column.name(), column.type()));
     }
-    return SqlError.BAD_CAST.with("The bytes for column %s.%s are not the stored form of a %s."
-        .formatted(table, column.name(), column.type()));
+    return SqlError.VALUE_TOO_LONG.with("A value of %d bytes does not fit column %s.%s, of type %s."
+        .formatted(length, table, column.name(), column.type()));
   }
 
   private static int characters(byte[] utf8, int from, int to) {

@@ -171,8 +171,7 @@ final class AllowedPlan implements GuardedCursor.Read {
     for (SealedView.Read read : sealed) {
       if (!Collections.disjoint(read.query().tableIds(), view.hidden().keySet())) {
         // A total without chosen rows would tell what those rows hold.
-        throw SqlError.UNSUPPORTED.with("A view that is read by its own grant cannot show"
-            + " uncommitted writes to its tables. Commit or roll back first.");
+        throw Refusals.uncommitted("A view");
       }
       @Nullable Object[] values = new Object[read.values().size()];
       for (int i = 0; i < values.length; i++) {

@@ -30,7 +30,7 @@ final class GuardedStaging implements Staging {
     this.stamp = guard.rights().stamp();
     this.staging = store.stage();
     this.guard = guard;
-    this.judge = new WriteJudge(store);
+    this.judge = new WriteJudge(store, true);
   }
 
   @Override

@@ -211,6 +211,9 @@ public final class GuardedStore implements Store {
       clock = new QueryCompiler.Clock(Moment.zoneOf(set.zone()), set.phoenixMode());
       sight = null;
       return AdminReply.DONE;
+    } else if (request instanceof SightRequest.BeforeView asked) {
+      sight().requireUnwritten(asked.viewId(), asked.writtenTableIds());
+      return AdminReply.DONE;
     } else if (request instanceof SightRequest) {
       return new SightReply.Grants(
           new ObjectVersion(ObjectVersion.GRANTS, rights().stamp()));
@@ -256,7 +259,7 @@ public final class GuardedStore implements Store {
 
   @Override
   public void check(List<Write> writes) {
-    WriteJudge judge = new WriteJudge(store);
+    WriteJudge judge = new WriteJudge(store, false);
     try (judge) {
       store.check(allowed(writes, judge));
     } catch (BennuException e) {
@@ -267,7 +270,7 @@ public final class GuardedStore implements Store {
   @Override
   public long commit(Commit commit) {
     for (int attempt = 1; ; attempt++) {
-      WriteJudge judge = new WriteJudge(store);
+      WriteJudge judge = new WriteJudge(store, false);
       try (judge) {
         List<Write> writes = allowed(commit.writes(), judge);
         judge.requireTimestamp(commit.timestamp());
@@ -283,11 +286,20 @@ public final class GuardedStore implements Store {
   List<Write> allowed(List<Write> writes, WriteJudge judge) {
     Sight now = sight();
     boolean outdated = false;
+    boolean regranted = false;
     for (int i = 0; i < writes.size(); i++) {
       outdated |= now.isOutdated(writes.get(i).via());
+      regranted |= now.isRegranted(writes.get(i));
+    }
+    if (now.rights.isAdmin()) {
+      if (!regranted) {
+        judge.pass(writes);
+        return writes;
+      }
+      now = new Sight(this, now.rights, catalog, clock); // An admin's does not follow the catalog.
     }
     try {
-      return now.rights.isAdmin() ? writes : judge.allowed(writes, now);
+      return judge.allowed(writes, now, regranted);
     } catch (BennuException e) {
       throw Refusals.orStale(e, outdated);
     }

@@ -42,6 +42,12 @@ final class Refusals {
         : failure;
   }
 
+  static BennuException uncommitted(String view) {
+    return SqlError.BAD_TRANSACTION_STATE.with(
+        view + " is read by its own grant, so it cannot show this"
+            + " transaction's uncommitted writes to its tables. Commit or roll back first.");
+  }
+
   static BennuException adminOnly(String act) {
     return SqlError.NOT_PERMITTED.with("Only an admin may " + act + ".");
   }

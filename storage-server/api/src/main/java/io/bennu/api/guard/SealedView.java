@@ -87,7 +87,8 @@ final class SealedView {
     }
     int keyId = view.columnNames().size();
     return rows.addKeyPart(
-            new Column(keyId, "", "$ROW", DataType.BIGINT, false, null, true, null), false)
+            new Column(keyId, "", QueryView.RESULT_KEY, DataType.BIGINT, false, null, true, null),
+            false)
         .build();
   }
 

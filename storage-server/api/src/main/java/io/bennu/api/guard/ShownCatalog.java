@@ -22,9 +22,6 @@ import java.util.Optional;
 
 /** The catalog as a user who is no admin sees it. */
 final class ShownCatalog {
-  /** After a lent view's name, it names the table that the user is told the view is over. */
-  private static final String ROWS = "$ROWS";
-
   /** Stands for the size of a table whose rows the user may not count. */
   private static final TableStatistics UNKNOWN_SIZE = new TableStatistics(10_000, Map.of());
 
@@ -39,7 +36,7 @@ final class ShownCatalog {
   }
 
   static TableName rowsOf(TableName view) {
-    return new TableName(view.schema(), view.name() + ROWS);
+    return new TableName(view.schema(), view.name() + TableName.VIEW_ROWS);
   }
 
   /**
@@ -47,8 +44,8 @@ final class ShownCatalog {
    * free name, unless the user has a grant on its schema.
    */
   Optional<TableSchema> table(TableName name, long before) {
-    if (name.name().endsWith(ROWS)) {
-      String view = name.name().substring(0, name.name().length() - ROWS.length());
+    if (name.name().endsWith(TableName.VIEW_ROWS)) {
+      String view = name.name().substring(0, name.name().length() - TableName.VIEW_ROWS.length());
       return rowsOfView(new TableName(name.schema(), view), before)
           .or(() -> store.table(name, before).flatMap(this::show));
     }

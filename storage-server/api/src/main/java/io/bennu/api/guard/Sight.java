@@ -3,6 +3,7 @@ package io.bennu.api.guard;
 import io.bennu.api.Lists;
 import io.bennu.api.ReadView;
 import io.bennu.api.Store;
+import io.bennu.api.Write;
 import io.bennu.api.access.Privilege;
 import io.bennu.api.access.Rights;
 import io.bennu.api.catalog.CatalogObject;
@@ -175,6 +176,28 @@ final class Sight {
     return true;
   }
 
+  /** Refuses a read of a granted view, if at any depth it reads the rows of one of the tables. */
+  void requireUnwritten(long viewId, List<Long> writtenTableIds) {
+    if (!(catalog.object(viewId) instanceof QueryView view)
+        || !rights.onView(Privilege.SELECT, view)) {
+      return; // The read itself is refused.
+    }
+    Set<Long> read = new HashSet<>();
+    Deque<Long> left = new ArrayDeque<>(List.of(viewId));
+    while (!left.isEmpty()) {
+      CatalogObject object = catalog.object(left.pop());
+      if (!(object instanceof ChangeCapture)) { // A feed never has uncommitted writes.
+        sourcesOf(object).filter(read::add).forEach(left::push);
+      }
+    }
+    for (long id : writtenTableIds) {
+      TableSchema written = catalog.today(id);
+      if (written != null && read.contains(written.originId())) {
+        throw Refusals.uncommitted("View " + view.name());
+      }
+    }
+  }
+
   /** The ids of the tables and objects that a view names. None for anything else. */
   static Stream<Long> sourcesOf(@Nullable CatalogObject object) {
     if (object instanceof QueryView view) {
@@ -223,6 +246,17 @@ final class Sight {
       outdated |= step.id() == ObjectVersion.GRANTS_IF_REFUSED && step.version() != rights.stamp();
     }
     return outdated;
+  }
+
+  /**
+   * Whether its rows were made under other grants, which may have left any default to the store.
+   */
+  boolean isRegranted(Write write) {
+    List<ObjectVersion> via = write.via();
+    ObjectVersion last = via.isEmpty() ? null : via.get(via.size() - 1);
+    return last != null
+        && last.id() == ObjectVersion.GRANTS_OF_ROWS
+        && last.version() != rights.stamp();
   }
 
   /** Names the lent view or else the table, if the user knows it. */

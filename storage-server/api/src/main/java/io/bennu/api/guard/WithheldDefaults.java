@@ -87,17 +87,17 @@ final class WithheldDefaults {
    * The writes that stand for an upsert: of the rows that exist, and of the new ones with values
    * for the missing columns. The latter conflicts if another writer adds one of them first.
    *
-   * @param deleted the keys whose stored rows the commit has deleted before this write
+   * @param deleted what the commit has deleted before this write
    */
   List<Write> upsert(
-      Write write, List<Column> missing, Set<Key> deleted, Store store, Snapshot readAt) {
+      Write write, List<Column> missing, DeletedKeys deleted, Store store, Snapshot readAt) {
     List<Key> keys = keys(write);
     if (stored == null) {
       stored = new KeyProbe(store, table, scan -> scan);
     }
     Set<Key> existing = new HashSet<>();
     stored.find(write.rows(), readAt, found -> existing.addAll(keys(found)));
-    existing.removeIf(deleted::contains);
+    existing.removeIf(key -> deleted.contains(table.id(), key));
     int[] old = IntStream.range(0, keys.size())
         .filter(row -> existing.contains(keys.get(row)))
         .toArray();

@@ -12,18 +12,15 @@ import io.bennu.api.access.Rights;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.SqlError;
-import io.bennu.api.key.Key;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Judges the writes of one commit, for a user who is no admin. Close it after the commit. */
 final class WriteJudge implements AutoCloseable {
   private final Store store;
+  private final boolean inPieces;
+  private @Nullable DeletedKeys deleted;
 
   /** What rows were looked up in, for writes that came without a snapshot. */
   private @Nullable Snapshot own;
@@ -31,21 +28,26 @@ final class WriteJudge implements AutoCloseable {
   private boolean hiding;
   private boolean byValues;
 
-  WriteJudge(Store store) {
+  /** @param inPieces whether more writes may follow those of one call */
+  WriteJudge(Store store, boolean inPieces) {
     this.store = store;
+    this.inPieces = inPieces;
   }
 
-  /** The writes to apply for these. */
-  List<Write> allowed(List<Write> writes, Sight sight) {
+  /**
+   * The writes to apply for these.
+   *
+   * @param anyRegranted whether any of them {@link Sight#isRegranted}
+   */
+  List<Write> allowed(List<Write> writes, Sight sight, boolean anyRegranted) {
     List<Write> allowed = new ArrayList<>(writes.size());
-    Map<Long, Set<Key>> deleted = new HashMap<>();
     for (int i = 0; i < writes.size(); i++) {
       Write write = writes.get(i);
       LentView view = wayOf(write, sight);
       TableSchema today = requireNonNull(sight.today(write.tableId()));
       hiding |= !sight.readsWhole(today);
       Write kept = view == null ? write : keptInside(view, write, sight);
-      List<Column> generated = sight.rights.onTable(Privilege.UPSERT, today)
+      List<Column> generated = !anyRegranted && sight.rights.onTable(Privilege.UPSERT, today)
           ? List.of()
           : sight.defaults(today).generated;
       List<Column> missing =
@@ -55,16 +57,36 @@ final class WriteJudge implements AutoCloseable {
       } else if (write.kind() == Write.Kind.INSERT) {
         allowed.add(sight.defaults(today).filled(kept, missing));
       } else {
-        Set<Key> gone = deleted.getOrDefault(write.tableId(), Set.of());
-        allowed.addAll(sight.defaults(today).upsert(kept, missing, gone, store, snapshotOf(kept)));
+        allowed.addAll(
+            sight.defaults(today).upsert(kept, missing, deleted(), store, snapshotOf(kept)));
       }
-      if (write.kind() == Write.Kind.DELETE && i + 1 < writes.size() && !generated.isEmpty()) {
-        deleted
-            .computeIfAbsent(write.tableId(), id -> new HashSet<>())
-            .addAll(sight.defaults(today).keys(kept));
+      if (generated.isEmpty()) {
+        pass(write);
+      } else if (write.kind() == Write.Kind.DELETE && (inPieces || i + 1 < writes.size())) {
+        deleted().add(write.tableId(), () -> sight.defaults(today).keys(kept));
       }
     }
     return allowed;
+  }
+
+  /** Notes writes that need no judging, in case a later piece does. */
+  void pass(List<Write> writes) {
+    for (int i = 0; inPieces && i < writes.size(); i++) {
+      pass(writes.get(i));
+    }
+  }
+
+  private void pass(Write write) {
+    if (inPieces && write.kind() == Write.Kind.DELETE && write.rows().size() > 0) {
+      deleted().addUnknown(write.tableId());
+    }
+  }
+
+  private DeletedKeys deleted() {
+    if (deleted == null) {
+      deleted = new DeletedKeys(inPieces ? DeletedKeys.MAX_STAGED_BYTES : Long.MAX_VALUE);
+    }
+    return deleted;
   }
 
   /** Whether a new row would lack the column's value, as this way of writing cannot give it. */
@@ -73,9 +95,10 @@ final class WriteJudge implements AutoCloseable {
     return !write.kind().keyOnly()
         && write.rows().size() > 0
         && !write.columnIds().contains(column.id())
-        && !(view != null
-            ? view.shows(column.id())
-            : sight.rights.onFamily(Privilege.UPSERT, today, column.family()));
+        && (sight.isRegranted(write)
+            || !(view != null
+                ? view.shows(column.id())
+                : sight.rights.onFamily(Privilege.UPSERT, today, column.family())));
   }
 
   /**

@@ -106,4 +106,13 @@ public final class Bytes {
     mixed = (mixed ^ mixed >>> 29) * 0xBF58476D1CE4E5B9L;
     return mixed ^ mixed >>> 32;
   }
+
+  public static boolean isAscii(byte[] text, int from, int to) {
+    long seen = 0;
+    int words = (to - from) / Long.BYTES;
+    for (int i = 0; i < words; i++) {
+      seen |= getLong(text, from + Long.BYTES * i);
+    }
+    return ((seen | word(text, from + Long.BYTES * words, to)) & 0x8080808080808080L) == 0;
+  }
 }

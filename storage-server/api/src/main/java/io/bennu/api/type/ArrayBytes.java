@@ -2,6 +2,7 @@ package io.bennu.api.type;
 
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
+import io.bennu.api.io.Bytes;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -154,8 +155,10 @@ final class ArrayBytes {
     }
     if (data[start] != BYTES || end + 1 >= to || data[end + 1] != END_OF_BYTES) {
       return to;
-    } else if (element.category() == TypeKind.Category.TEXT
-        || element.category() == TypeKind.Category.BINARY) {
+    } else if (element.category() == TypeKind.Category.BINARY
+        || (element.category() == TypeKind.Category.TEXT
+            && element.kind() != TypeKind.JSON
+            && Bytes.isAscii(data, start + 1, end))) {
       return end + 2;
     }
     ByteWriter value = unescaped(new ByteReader(data, start + 1, to));

@@ -51,6 +51,15 @@ public final class JsonText {
     }
   }
 
+  static boolean isValid(String text) {
+    try {
+      check(text);
+      return true;
+    } catch (BennuException e) {
+      return false;
+    }
+  }
+
   public static BennuException invalid(String text, IOException cause) {
     if (cause instanceof StreamConstraintsException) {
       return SqlError.LIMIT_EXCEEDED.with(

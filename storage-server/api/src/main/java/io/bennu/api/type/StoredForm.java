@@ -120,9 +120,26 @@ public final class StoredForm {
         to - from == TIMESTAMP_BYTES
             && timestampMillis(data, from) >= type.kind().min()
             && Integer.compareUnsigned(timestampNanos(data, from), NANOS_PER_MILLI) < 0;
-      case TEXT, BINARY -> true;
+      case TEXT ->
+        isUtf8(data, from, to)
+            && (type.kind() != TypeKind.JSON
+                || JsonText.isValid(new String(data, from, to - from, UTF_8)));
+      case BINARY -> true;
       case BOOLEAN, INTEGER, FLOATING -> false;
     };
+  }
+
+  private static boolean isUtf8(byte[] data, int from, int to) {
+    if (Bytes.isAscii(data, from, to)) {
+      return true;
+    }
+    // What does not decode becomes U+FFFD, which valid text may also hold.
+    String text = new String(data, from, to - from, UTF_8);
+    if (text.indexOf('\uFFFD') < 0) {
+      return true;
+    }
+    byte[] again = text.getBytes(UTF_8);
+    return Arrays.equals(again, 0, again.length, data, from, to);
   }
 
   public static void setTimestamp(byte[] data, int at, long epochMillis, int nanosOfMilli) {
