@@ -176,7 +176,7 @@ public final class RowLayout {
       out.appendValue(
           column.type(), value == null ? null : CellValues.convert(written, value, column.type()));
     } catch (BennuException e) {
-      throw e.at("Column " + table.name() + "." + column.name());
+      throw e.at("Column " + table.name().inMessage() + "." + column.name());
     }
   }
 

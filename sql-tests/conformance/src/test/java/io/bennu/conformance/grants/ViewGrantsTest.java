@@ -5,6 +5,7 @@ import static io.bennu.conformance.Sql.fails;
 import static io.bennu.conformance.Sql.rows;
 import static io.bennu.conformance.Sql.run;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.bennu.api.error.SqlError;
 import io.bennu.cells.CellStore;
@@ -340,5 +341,29 @@ class ViewGrantsTest extends Office {
           .contains("LATE is read-only")
           .doesNotContain("$", "STAFF");
     }
+  }
+
+  @Test
+  void aBadRowIsReportedUnderTheViewsName() throws SQLException {
+    lendOslo("SELECT, UPSERT");
+    for (boolean autoCommit : List.of(true, false)) {
+      ann.setAutoCommit(autoCommit);
+      for (String sql : List.of(
+          "UPSERT INTO hr.oslo (id, desk) VALUES (1, 9999999999)",
+          "UPSERT INTO hr.oslo (id, desk) VALUES (NULL, 1)",
+          "UPSERT INTO hr.oslo (id) SELECT desk FROM hr.oslo",
+          "UPDATE hr.oslo SET desk = id + 9999999999",
+          "UPDATE hr.oslo SET desk = id + 9999999999 WHERE id = 1",
+          "INSERT INTO hr.oslo (id) VALUES (1)",
+          "INSERT INTO hr.oslo (id) VALUES (8), (8)")) {
+        assertThatThrownBy(() -> run(ann, sql))
+            .as(sql)
+            .isInstanceOf(SQLException.class)
+            .hasMessageNotContainingAny("$", "STAFF");
+      }
+    }
+    assertThat(fails("22003", () -> run(ann, "UPDATE hr.oslo SET desk = id + 9999999999"))
+            .getMessage())
+        .contains("HR.OSLO.DESK");
   }
 }

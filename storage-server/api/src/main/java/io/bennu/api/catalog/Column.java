@@ -95,12 +95,12 @@ public record Column(
     try {
       return Values.assign(type, value);
     } catch (BennuException e) {
-      throw e.at("Column " + table + "." + name);
+      throw e.at("Column " + table.inMessage() + "." + name);
     }
   }
 
   public BennuException nullRefused(TableName table) {
     return SqlError.NULL_NOT_ALLOWED.with("%s %s.%s is NULL or missing. Give it a value."
-        .formatted(isKey() ? "Primary key column" : "NOT NULL column", table, name));
+        .formatted(isKey() ? "Primary key column" : "NOT NULL column", table.inMessage(), name));
   }
 }

@@ -5,6 +5,14 @@ public record TableName(String schema, String name) implements Comparable<TableN
   /** After a granted view's name, it names the table that the user is told the view is over. */
   public static final String VIEW_ROWS = "$ROWS";
 
+  /** For a message about its rows: a granted view's table goes by the view's name. */
+  public String inMessage() {
+    String whole = toString();
+    return whole.endsWith(VIEW_ROWS)
+        ? whole.substring(0, whole.length() - VIEW_ROWS.length())
+        : whole;
+  }
+
   @Override
   public int compareTo(TableName other) {
     int order = schema.compareTo(other.schema);

@@ -101,7 +101,7 @@ public final class KeyCodec {
     if (out.size() - start > MAX_KEY_BYTES) {
       throw SqlError.LIMIT_EXCEEDED.with(
           "A primary key of %s takes %d bytes, and the limit is %d (64 KB). Use a shorter key, such as a hash."
-              .formatted(schema.name(), out.size() - start, MAX_KEY_BYTES));
+              .formatted(schema.name().inMessage(), out.size() - start, MAX_KEY_BYTES));
     }
   }
 
@@ -227,6 +227,6 @@ public final class KeyCodec {
   public BennuException duplicate(Batch rows, int position) {
     return SqlError.DUPLICATE_KEY.with(
         "Table %s already has a row with the key %s. Use UPSERT to overwrite it."
-            .formatted(schema.name(), describe(rows, position)));
+            .formatted(schema.name().inMessage(), describe(rows, position)));
   }
 }
