@@ -15,6 +15,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -108,7 +109,8 @@ class ServerProcessTest {
     }
   }
 
-  @Test
+  /** Ten kills of each of ten databases, as a check takes longer with all that was written. */
+  @RepeatedTest(10)
   @Tag("long")
   @Timeout(value = 2, unit = TimeUnit.HOURS)
   void aHundredKillsAmidLargeCommitsDdlAndRecoveryLoseNothing() throws Exception {
@@ -116,7 +118,7 @@ class ServerProcessTest {
     try (Connection connection = server.connect()) {
       Generations.createTable(connection);
     }
-    int rounds = Integer.getInteger("kill.rounds", 100);
+    int rounds = Integer.getInteger("kill.rounds", 10);
     for (int round = 0; round < rounds; round++) {
       Connection heavy = server.connect();
       int firstStep = round;

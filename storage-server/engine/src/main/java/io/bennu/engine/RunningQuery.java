@@ -77,7 +77,7 @@ final class RunningQuery implements Cursor, TableReader, BooleanSupplier, ObjLon
       if (!extents.isEmpty()) {
         openOthers(extents);
       }
-      batches = session.measures.compiled(query).open(parameters, this, this);
+      batches = session.measures.compiled(query).openRepeatable(parameters, this, this);
       return this;
     } finally {
       session.setRunning(null);

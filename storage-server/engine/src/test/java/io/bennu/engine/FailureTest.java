@@ -1,5 +1,6 @@
 package io.bennu.engine;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import static io.bennu.engine.Fixtures.NAME;
 import static io.bennu.engine.Fixtures.errorOf;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -54,6 +55,28 @@ class FailureTest {
 
   private static List<List<Object>> rows(long value) {
     return LongStream.range(0, 60).mapToObj(key -> List.<Object>of(key, value)).toList();
+  }
+
+  @Test
+  void aQueryThatFindsNoRoomInTheHeapRunsOnceMore() {
+    try (Engine engine = disk.open(Fixtures.resources(Sizes.DEFAULT, 0, System::currentTimeMillis))) {
+      engine.resources().maintenance().leave(engine.compactor());
+      Store store = engine.connect();
+      TableSchema table = fill(store, Fixtures.NAME);
+      engine.compactor().compact(engine.parts().catalog().get(table.id()), Depth.MAJOR);
+      AtomicInteger failures = new AtomicInteger(2);
+      disk.onRead = () -> {
+        if (failures.getAndDecrement() > 0) {
+          throw new OutOfMemoryError("Java heap space");
+        }
+      };
+      assertThat(errorOf(() -> Fixtures.readAll(store, table, ReadView.UNBOUNDED)))
+          .isEqualTo(SqlError.OUT_OF_MEMORY);
+
+      failures.set(1);
+      assertThat(Fixtures.readAll(store, table, ReadView.UNBOUNDED)).isEqualTo(rows(0));
+      assertThat(failures).hasValueLessThan(0);
+    }
   }
 
   @Test

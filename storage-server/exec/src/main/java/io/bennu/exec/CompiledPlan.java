@@ -85,11 +85,34 @@ public final class CompiledPlan {
       TableReader tables,
       BooleanSupplier cancelled,
       IntFunction<Cursor> delegates) {
-    Bindings bindings =
-        new Bindings(parameters == null ? null : parameters.clone(), workspace, cancelled);
+    Bindings bindings = new Bindings(copy(parameters), workspace, cancelled);
     return new PlanCursor(
         root,
         new Run(
-            bindings, tables, cancelled, delegatedPlans.isEmpty() ? null : delegates, workspace));
+            bindings, tables, cancelled, delegatedPlans.isEmpty() ? null : delegates, workspace),
+        null);
+  }
+
+  /**
+   * As {@link #open}, for a plan without side effects or delegated parts. The collector does not
+   * move large arrays, so the heap can lack room for one that the budget allows. If that happens
+   * before the first row, the run starts again and spills early.
+   */
+  public Cursor openRepeatable(
+      @Nullable Object[] parameters, TableReader tables, BooleanSupplier cancelled) {
+    @Nullable Object[] own = copy(parameters);
+    return new PlanCursor(
+        root,
+        run(own, tables, cancelled, workspace),
+        () -> run(own, tables, cancelled, workspace.frugal()));
+  }
+
+  private static Run run(
+      @Nullable Object[] parameters, TableReader tables, BooleanSupplier cancelled, Workspace in) {
+    return new Run(new Bindings(parameters, in, cancelled), tables, cancelled, null, in);
+  }
+
+  private static @Nullable Object[] copy(@Nullable Object[] parameters) {
+    return parameters == null ? null : parameters.clone();
   }
 }

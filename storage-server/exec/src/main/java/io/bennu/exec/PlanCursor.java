@@ -1,5 +1,6 @@
 package io.bennu.exec;
 
+import java.util.function.Supplier;
 import io.bennu.api.Cursor;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.vector.Batch;
@@ -13,13 +14,16 @@ import org.jspecify.annotations.Nullable;
 /** The results of one run. It ends the run as soon as they end or fail. */
 final class PlanCursor implements Cursor {
   private final Node root;
-  private final Run run;
+  private Run run;
+  private @Nullable Supplier<Run> secondRun;
   private @Nullable BatchStream results;
   private Cleaner.@Nullable Cleanable unread;
   private int batches;
   private boolean closed;
 
-  PlanCursor(Node root, Run run) {
+  /** The second run, if any, replaces one that runs out of heap before its first batch. */
+  PlanCursor(Node root, Run run, @Nullable Supplier<Run> secondRun) {
+    this.secondRun = secondRun;
     this.root = root;
     this.run = run;
   }
@@ -43,10 +47,20 @@ final class PlanCursor implements Cursor {
       if (unread == null && batch != null && UnreadRows.counts(batch, batches++)) {
         unread = UnreadRows.reserve(this, batch);
       }
+      secondRun = null;
       goesOn = batch != null;
       return batch;
     } catch (OutOfMemoryError e) {
       close();
+      Supplier<Run> again = secondRun;
+      if (again != null) {
+        secondRun = null;
+        run = again.get();
+        closed = false;
+        // The call below ends that run itself.
+        goesOn = true;
+        return next();
+      }
       throw SqlError.OUT_OF_MEMORY.with(
           "The query ran out of memory. Filter its rows, or give the JVM a larger heap (-Xmx).", e);
     } finally {

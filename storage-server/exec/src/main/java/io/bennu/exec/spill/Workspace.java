@@ -20,6 +20,7 @@ public record Workspace(
   private static final int CHUNK_BYTES = 32 << 10;
   private static final int CHUNK_BYTES_PER_COLUMN = 1 << 10;
   private static final int CHUNKS_IN_BUDGET = 128;
+  private static final int FRUGAL_FRACTION = 128;
 
   public Workspace(MemoryBudget budget, MemoryBudget.Use use, Path folder, long mostHeld) {
     this(budget, use, folder, mostHeld, new OpenAccounts());
@@ -32,6 +33,11 @@ public record Workspace(
         folder,
         Long.getLong(MOST_HELD, Long.MAX_VALUE),
         accounts);
+  }
+
+  /** The same, in which no structure grows to need a large part of the heap in one piece. */
+  public Workspace frugal() {
+    return new Workspace(budget, use, folder, Math.min(mostHeld, budget.total() / FRUGAL_FRACTION), accounts);
   }
 
   /** For queries that have no database folder. */
