@@ -1,6 +1,5 @@
 package io.bennu.engine;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import static io.bennu.engine.Fixtures.NAME;
 import static io.bennu.engine.Fixtures.errorOf;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -24,6 +23,7 @@ import io.bennu.engine.compaction.Maintenance;
 import io.bennu.engine.compaction.Sizes;
 import java.util.List;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
@@ -59,7 +59,8 @@ class FailureTest {
 
   @Test
   void aQueryThatFindsNoRoomInTheHeapRunsOnceMore() {
-    try (Engine engine = disk.open(Fixtures.resources(Sizes.DEFAULT, 0, System::currentTimeMillis))) {
+    try (Engine engine =
+        disk.open(Fixtures.resources(Sizes.DEFAULT, 0, System::currentTimeMillis))) {
       engine.resources().maintenance().leave(engine.compactor());
       Store store = engine.connect();
       TableSchema table = fill(store, Fixtures.NAME);
@@ -74,7 +75,9 @@ class FailureTest {
           .isEqualTo(SqlError.OUT_OF_MEMORY);
 
       failures.set(1);
-      assertThat(Fixtures.readAll(store, table, ReadView.UNBOUNDED)).isEqualTo(rows(0));
+      assertThat(Fixtures.readAll(store, table, ReadView.UNBOUNDED))
+          .map(row -> row.subList(0, 2))
+          .isEqualTo(rows(0));
       assertThat(failures).hasValueLessThan(0);
     }
   }

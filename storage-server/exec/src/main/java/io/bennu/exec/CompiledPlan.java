@@ -85,7 +85,8 @@ public final class CompiledPlan {
       TableReader tables,
       BooleanSupplier cancelled,
       IntFunction<Cursor> delegates) {
-    Bindings bindings = new Bindings(copy(parameters), workspace, cancelled);
+    Bindings bindings =
+        new Bindings(parameters == null ? null : parameters.clone(), workspace, cancelled);
     return new PlanCursor(
         root,
         new Run(
@@ -100,7 +101,7 @@ public final class CompiledPlan {
    */
   public Cursor openRepeatable(
       @Nullable Object[] parameters, TableReader tables, BooleanSupplier cancelled) {
-    @Nullable Object[] own = copy(parameters);
+    @Nullable Object[] own = parameters.clone();
     return new PlanCursor(
         root,
         run(own, tables, cancelled, workspace),
@@ -110,9 +111,5 @@ public final class CompiledPlan {
   private static Run run(
       @Nullable Object[] parameters, TableReader tables, BooleanSupplier cancelled, Workspace in) {
     return new Run(new Bindings(parameters, in, cancelled), tables, cancelled, null, in);
-  }
-
-  private static @Nullable Object[] copy(@Nullable Object[] parameters) {
-    return parameters == null ? null : parameters.clone();
   }
 }

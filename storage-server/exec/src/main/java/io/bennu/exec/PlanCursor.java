@@ -1,6 +1,5 @@
 package io.bennu.exec;
 
-import java.util.function.Supplier;
 import io.bennu.api.Cursor;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.vector.Batch;
@@ -9,6 +8,7 @@ import io.bennu.exec.run.BatchStream;
 import io.bennu.exec.run.Node;
 import io.bennu.exec.run.Run;
 import java.lang.ref.Cleaner;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The results of one run. It ends the run as soon as they end or fail. */

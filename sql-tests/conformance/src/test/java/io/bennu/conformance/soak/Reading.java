@@ -14,26 +14,30 @@ import java.util.stream.Stream;
  * What a server's process holds at one moment, on Linux.
  *
  * @param heapMb what a full collection leaves
- * @param budgetMb the part of that which is the cache or is reserved, and has a limit
+ * @param objectsMb the same without arrays of primitives, which the cache and queries make swing
  * @param nativeMb what is resident beside the heap
  */
-record Reading(long heapMb, long budgetMb, long nativeMb, long threads, long files, long diskMb) {
+record Reading(long heapMb, long objectsMb, long nativeMb, long threads, long files, long diskMb) {
   /** @param heapMb the process's heap, all of which must be resident */
-  static Reading of(SecuredServer server, long heapMb, Path data)
-      throws IOException, InterruptedException {
-    long pid = server.process.pid();
+  static Reading of(long pid, long heapMb, Path data) throws IOException, InterruptedException {
     String histogram = output(
         Path.of(System.getProperty("java.home"), "bin", "jcmd").toString(),
         "-J-XX:TieredStopAtLevel=1",
         Long.toString(pid),
         "GC.class_histogram");
     Files.writeString(data.resolveSibling("histogram"), histogram);
+    long heap = number(histogram, "Total +\\d+ +(\\d+)");
+    long arrays = Pattern.compile("(\\d+) +\\[[BCSIJFDZ] ")
+        .matcher(histogram)
+        .results()
+        .mapToLong(line -> Long.parseLong(line.group(1)))
+        .sum();
     Path process = Path.of("/proc", Long.toString(pid));
     String status = Files.readString(process.resolve("status"));
     try (Stream<Path> files = Files.list(process.resolve("fd"))) {
       return new Reading(
-          number(histogram, "Total +\\d+ +(\\d+)") >> 20,
-          server.metric("bennu_cache_bytes|bennu_memory_reserved_bytes") >> 20,
+          heap >> 20,
+          (heap - arrays) >> 20,
           (number(status, "VmRSS:\\s+(\\d+)") >> 10) - heapMb,
           number(status, "Threads:\\s+(\\d+)"),
           files.count(),

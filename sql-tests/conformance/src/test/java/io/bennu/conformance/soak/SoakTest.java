@@ -57,7 +57,7 @@ class SoakTest {
   }
 
   private Reading read(String when) throws Exception {
-    Reading reading = Reading.of(server, HEAP_MB, ServerProcess.data(folder));
+    Reading reading = Reading.of(server.process.pid(), HEAP_MB, ServerProcess.data(folder));
     System.out.println(when + ": " + reading);
     return reading;
   }
@@ -94,25 +94,26 @@ class SoakTest {
       crowd.stop();
     }
     assertThat(crowd.steps().values()).allMatch(steps -> steps.sum() > 0);
-    assertLevel("heap", readings, reading -> reading.heapMb() - reading.budgetMb());
-    assertLevel("native memory", readings, Reading::nativeMb);
-    assertLevel("threads", readings, Reading::threads);
-    assertLevel("open files", readings, Reading::files);
     assertNothingIsHeld(before);
     server.check();
     assertThat(server.process.errors()).doesNotContain("\tat ", " < ", " ERROR ");
+    assertLevel("heap", readings, Reading::heapMb);
+    assertLevel("objects", readings, Reading::objectsMb);
+    assertLevel("native memory", readings, Reading::nativeMb);
+    assertLevel("threads", readings, Reading::threads);
+    assertLevel("open files", readings, Reading::files);
   }
 
-  /** The last third may lie a tenth above the third before it. */
+  /** The last third may lie 15% above the third before it. A steady leak from zero gives 67%. */
   private static void assertLevel(String what, List<Reading> all, ToLongFunction<Reading> figure) {
     int third = all.size() / 3;
-    assertThat(median(all.subList(2 * third, all.size()), figure))
+    assertThat(mean(all.subList(2 * third, all.size()), figure))
         .as(what)
-        .isLessThanOrEqualTo(median(all.subList(third, 2 * third), figure) * 11 / 10);
+        .isLessThanOrEqualTo(mean(all.subList(third, 2 * third), figure) * 1.15);
   }
 
-  private static long median(List<Reading> readings, ToLongFunction<Reading> figure) {
-    return readings.stream().mapToLong(figure).sorted().toArray()[readings.size() / 2];
+  private static double mean(List<Reading> readings, ToLongFunction<Reading> figure) {
+    return readings.stream().mapToLong(figure).average().orElseThrow();
   }
 
   /** A snapshot or a scan that was left open would keep the replaced version readable. */

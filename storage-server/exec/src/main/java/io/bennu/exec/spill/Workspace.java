@@ -37,7 +37,8 @@ public record Workspace(
 
   /** The same, in which no structure grows to need a large part of the heap in one piece. */
   public Workspace frugal() {
-    return new Workspace(budget, use, folder, Math.min(mostHeld, budget.total() / FRUGAL_FRACTION), accounts);
+    return new Workspace(
+        budget, use, folder, Math.min(mostHeld, budget.total() / FRUGAL_FRACTION), accounts);
   }
 
   /** For queries that have no database folder. */
