@@ -4,10 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
+import io.bennu.api.io.TemporaryFile;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchCodec;
-import io.bennu.exec.spill.TemporaryFile;
-import io.bennu.exec.spill.Workspace;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -29,7 +28,7 @@ final class ScrollBuffer {
   private record Stored(byte @Nullable [] bytes, long offset, int length) {}
 
   private final NavigableMap<Long, Stored> byRowsBefore = new TreeMap<>();
-  private final TemporaryFile file = new TemporaryFile(Workspace.temporary().folder());
+  private final TemporaryFile file = new TemporaryFile(TemporaryFile.systemFolder());
   private long rowCount;
   private long totalBytes;
 

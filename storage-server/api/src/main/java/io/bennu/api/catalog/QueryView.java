@@ -18,7 +18,7 @@ public record QueryView(
     List<Dependency> dependencies)
     implements CatalogObject {
   /** The hidden key of the table that stands for a view whose query the store runs. */
-  public static final String RESULT_KEY = "$ROW";
+  public static final String RESULT_KEY = "$RESULT_ROW";
 
   /**
    * What the query names, which therefore cannot be dropped or renamed.

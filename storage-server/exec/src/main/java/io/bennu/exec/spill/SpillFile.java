@@ -3,6 +3,7 @@ package io.bennu.exec.spill;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.io.ByteWriter;
+import io.bennu.api.io.TemporaryFile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;

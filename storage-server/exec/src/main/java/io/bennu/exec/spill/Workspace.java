@@ -1,5 +1,6 @@
 package io.bennu.exec.spill;
 
+import io.bennu.api.io.TemporaryFile;
 import io.bennu.api.memory.MemoryBudget;
 import java.nio.file.Path;
 
@@ -43,8 +44,7 @@ public record Workspace(
 
   /** For queries that have no database folder. */
   public static Workspace temporary() {
-    return forQueries(
-        MemoryBudget.PROCESS, Path.of(System.getProperty("java.io.tmpdir")), new OpenAccounts());
+    return forQueries(MemoryBudget.PROCESS, TemporaryFile.systemFolder(), new OpenAccounts());
   }
 
   /** The size of a buffer: as wanted, unless that is much of what may be held. */

@@ -1,10 +1,8 @@
-package io.bennu.exec.spill;
+package io.bennu.api.io;
 
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.FileErrors;
 import io.bennu.api.error.SqlError;
-import io.bennu.api.io.ByteWriter;
-import io.bennu.api.io.Bytes;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
@@ -31,6 +29,11 @@ public final class TemporaryFile implements AutoCloseable {
 
   public TemporaryFile(Path folder) {
     this.folder = folder;
+  }
+
+  /** For work that has no database folder. */
+  public static Path systemFolder() {
+    return Path.of(System.getProperty("java.io.tmpdir"));
   }
 
   synchronized FileChannel channel() throws IOException {
