@@ -50,6 +50,11 @@ public final class TinyEngine {
         clock);
   }
 
+  /** All that a database under steady load may have time for. */
+  public void sweepOneStep() {
+    engine.compactor().sweep();
+  }
+
   /** With the hidden and the dropped ones. */
   public int tablesInCatalog() {
     return engine.parts().catalog().all().size();

@@ -84,6 +84,24 @@ class DroppedTablesTest {
   }
 
   @Test
+  void aTableThatAlwaysHasMoreToSweepDoesNotKeepDroppedOnes() throws SQLException {
+    try (Server server = new Server(TinyEngine.inMemory(now::get), Route.EMBEDDED)) {
+      run(server, CREATE.formatted("busy", 0));
+      for (int round = 0; round < 5; round++) {
+        run(
+            server,
+            CREATE.formatted("a", 0),
+            "DROP TABLE a",
+            CREATE.formatted("b", 0),
+            "DROP TABLE b");
+        run(server, "UPSERT INTO busy VALUES (1, " + round + ")", "SELECT 1");
+        server.engine.sweepOneStep();
+        assertThat(server.engine.tablesInCatalog()).isEqualTo(1);
+      }
+    }
+  }
+
+  @Test
   void aPlanThatWasMadeForAForgottenTableDoesNotRefuseALaterTime() throws SQLException {
     String query = "SELECT k FROM t FOR SYSTEM_TIME AS OF ?";
     try (Server server = new Server(TinyEngine.inMemory(now::get), Route.EMBEDDED)) {

@@ -98,7 +98,6 @@ class SoakTest {
     server.check();
     assertThat(server.process.errors()).doesNotContain("\tat ", " < ", " ERROR ");
     assertLevel("heap", readings, Reading::heapMb);
-    assertLevel("objects", readings, Reading::objectsMb);
     assertLevel("native memory", readings, Reading::nativeMb);
     assertLevel("threads", readings, Reading::threads);
     assertLevel("open files", readings, Reading::files);
@@ -136,7 +135,9 @@ class SoakTest {
         .isZero();
     assertThat(server.metric("bennu_memory_reserved_bytes\\{use=\"(queries|commits|buffers)"))
         .isZero();
-    assertThat(read("after").threads()).isLessThan(before.threads() + 60);
+    Reading after = read("after");
+    assertThat(after.threads()).isLessThan(before.threads() + 60);
+    assertThat(after.objectsMb()).isLessThan(before.objectsMb() + 25);
   }
 
   @Test

@@ -5,7 +5,10 @@ import io.bennu.engine.catalog.Definition;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.tablet.Delta;
 import io.bennu.engine.tablet.Tablet;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 
 /**
  * Gives space back, a step at a time, though nobody writes or asks for it. One thread at a time.
@@ -16,6 +19,8 @@ final class Sweeper {
 
   /** A tablet is being written heavily if its delta has this fraction of what it may. */
   private static final int BUSY_FRACTION = 4;
+
+  private static final int MOST_PURGES = 128;
 
   private final EngineParts engine;
   private final TabletSwap swap;
@@ -36,9 +41,9 @@ final class Sweeper {
   }
 
   /**
-   * Deletes the blobs that no read uses, and then purges a dropped table whose history has run out,
-   * merges a tablet that has much to drop, or readies the files to shrink. Returns whether there
-   * may be more.
+   * Deletes the blobs that no read uses, and purges and forgets some dropped tables whose history
+   * has run out. Then it merges a tablet that has much to drop, or readies the files to shrink.
+   * Returns whether there may be more.
    */
   boolean step() {
     boolean allDeleted = swap.deleteUnreachable();
@@ -46,44 +51,68 @@ final class Sweeper {
     boolean quiet = newest == lastSeenCommit;
     lastSeenCommit = newest;
     long oldestRead = engine.readers().oldestCommit();
-    BennuException failure = null;
-    for (Table table : engine.catalog().all()) {
-      try {
-        long before = byteSize(table);
-        if (!table.isForked() && sweep(table, oldestRead, newest, quiet)) {
-          freedBytes += Math.max(0, before - byteSize(table));
-          return true;
-        }
-      } catch (BennuException e) {
-        // A damaged table must not keep those after it from giving space back.
-        failure = e;
+    List<BennuException> failures = new ArrayList<>();
+    // Busy tables always have more to sweep, so the dropped ones do not wait their turn.
+    boolean purged = free(MOST_PURGES, table -> purge(table, oldestRead), failures);
+    mayHaveRemains |= purged;
+    try {
+      if (mayHaveRemains) {
+        engine.catalog().forgetRemains();
+        mayHaveRemains = false;
       }
+    } catch (BennuException e) {
+      failures.add(e);
     }
-    if (mayHaveRemains) {
-      engine.catalog().forgetRemains();
-      mayHaveRemains = false;
-    }
-    if (failure != null) {
-      throw failure;
+    if (free(1, table -> sweep(table, oldestRead, newest, quiet), failures) || purged) {
+      return true;
+    } else if (!failures.isEmpty()) {
+      throw failures.get(0);
     }
     return quiet && allDeleted && freedBytes > 0 && readyFiles();
   }
 
-  private boolean sweep(Table table, long oldestRead, long newest, boolean quiet) {
-    long now = engine.timeline().clock().nowMillis();
-    Definition.Drop drop = table.definition().drop();
-    if (drop != null) {
-      Definition.Owner owner = table.definition().owner();
-      Table leader = owner == null ? table : engine.catalog().get(owner.tableId());
-      boolean due = !drop.purged()
-          && new Expiry(leader, oldestRead, now, true).isPast(drop.commit())
-          && (owner == null ? table.claimPurge(drop) : leader.isPurged() && table.claimPurge(drop));
-      if (due) {
-        swap.purge(table, drop);
-        mayHaveRemains = true;
+  /** Returns whether the work did anything to any table. It stops after so many. */
+  private boolean free(int most, Predicate<Table> work, List<BennuException> failures) {
+    int done = 0;
+    for (Table table : engine.catalog().all()) {
+      try {
+        long before = byteSize(table);
+        if (!table.isForked() && work.test(table)) {
+          freedBytes += Math.max(0, before - byteSize(table));
+          if (++done == most) {
+            break;
+          }
+        }
+      } catch (BennuException e) {
+        // A damaged table must not keep those after it from giving space back.
+        failures.add(e);
       }
-      return due;
     }
+    return done > 0;
+  }
+
+  private boolean purge(Table table, long oldestRead) {
+    Definition.Drop drop = table.definition().drop();
+    if (drop == null || drop.purged()) {
+      return false;
+    }
+    long now = engine.timeline().clock().nowMillis();
+    Definition.Owner owner = table.definition().owner();
+    Table leader = owner == null ? table : engine.catalog().get(owner.tableId());
+    boolean due = new Expiry(leader, oldestRead, now, true).isPast(drop.commit())
+        && (owner == null || leader.isPurged())
+        && table.claimPurge(drop);
+    if (due) {
+      swap.purge(table, drop);
+    }
+    return due;
+  }
+
+  private boolean sweep(Table table, long oldestRead, long newest, boolean quiet) {
+    if (table.definition().drop() != null) {
+      return false;
+    }
+    long now = engine.timeline().clock().nowMillis();
     Expiry expiry = new Expiry(table, oldestRead, now, true);
     if (table.journal().firstFreeingCommit() <= expiry.lastExpiredCommit()) {
       swap.keepJournal(table, expiry.lastExpiredCommit());
