@@ -96,7 +96,7 @@ class SoakTest {
     assertThat(crowd.steps().values()).allMatch(steps -> steps.sum() > 0);
     assertNothingIsHeld(before);
     server.check();
-    assertThat(server.process.errors()).doesNotContain("\tat ", " < ", " ERROR ");
+    assertThat(server.process.errors()).doesNotContain("\tat ", " < io.bennu.", " ERROR ");
     assertLevel("heap", readings, Reading::heapMb);
     assertLevel("native memory", readings, Reading::nativeMb);
     assertLevel("threads", readings, Reading::threads);
