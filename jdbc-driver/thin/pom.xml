@@ -76,6 +76,7 @@
               <artifact>io.bennu:bennu-parser</artifact>
               <includes>
                 <include>io/bennu/parser/Isolation.class</include>
+                <include>io/bennu/parser/SqlLimits*</include>
               </includes>
             </filter>
             <filter>
