@@ -170,7 +170,18 @@ class ServerProcessTest {
         .doesNotContain("Exception", "ERROR")
         .containsSubsequence("INFO  Started on ", "INFO  Stopping, with ", "INFO  Stopped.\n");
     restartAndVerify(writers, false);
-    assertThat(server.errors()).containsPattern("INFO  Recovered [\\d,]+ commits from the log");
+  }
+
+  @Test
+  void aRecoveryIsLogged() throws Exception {
+    try (Connection connection = server.connect()) {
+      Sql.run(connection, "UPSERT INTO recent VALUES (1, 1)", "UPSERT INTO recent VALUES (1, 2)");
+    }
+    server.kill();
+    server = new ServerProcess(folder, FLAGS);
+    server.terminate();
+    assertThat(server.exitStatus()).isZero();
+    assertThat(server.errors()).contains("INFO  Recovered 2 commits from the log");
   }
 
   @Test
