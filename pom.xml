@@ -16,6 +16,7 @@
     <module>storage-server/exec</module>
     <module>storage-server/engine</module>
     <module>storage-server/rpc</module>
+    <module>storage-server/cluster</module>
     <module>planner/parser</module>
     <module>planner/optimizer</module>
     <module>jdbc-driver/driver</module>
@@ -70,6 +71,11 @@
       <dependency>
         <groupId>io.bennu</groupId>
         <artifactId>bennu-rpc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.bennu</groupId>
+        <artifactId>bennu-cluster</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

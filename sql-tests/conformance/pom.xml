@@ -16,6 +16,11 @@
   <dependencies>
     <dependency>
       <groupId>io.bennu</groupId>
+      <artifactId>bennu-cluster</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.bennu</groupId>
       <artifactId>bennu-avatica</artifactId>
       <scope>test</scope>
     </dependency>

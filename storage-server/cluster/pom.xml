@@ -1,0 +1,26 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 http://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.bennu</groupId>
+    <artifactId>bennu</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>bennu-cluster</artifactId>
+  <description>The Store on regions that many processes share. It knows no HBase.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.bennu</groupId>
+      <artifactId>bennu-engine</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.bennu</groupId>
+      <artifactId>bennu-rpc</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,2 @@
+/** What Bennu asks of HBase, in its own terms. */
+package io.bennu.cluster.base;

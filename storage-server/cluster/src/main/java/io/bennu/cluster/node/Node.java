@@ -1,0 +1,82 @@
+package io.bennu.cluster.node;
+
+import io.bennu.api.error.BennuException;
+import io.bennu.api.error.SqlError;
+import io.bennu.api.io.ByteReader;
+import io.bennu.api.io.ByteWriter;
+import io.bennu.cluster.base.Region;
+import io.bennu.cluster.base.RegionGone;
+import io.bennu.cluster.base.Regions;
+import io.bennu.cluster.base.Rewrite;
+import io.bennu.cluster.wire.Calls;
+import io.bennu.cluster.wire.Service;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** One database's part of a region server. Any thread may call it. */
+public final class Node implements AutoCloseable {
+  private static final System.Logger LOG = System.getLogger(Node.class.getName());
+
+  private final Map<Service, Handler> handlers = new EnumMap<>(Service.class);
+
+  /** It makes no call before it is asked for something. */
+  public Node(Regions regions, LongSupplier wallMillis) {}
+
+  /**
+   * Answers any bytes at all, and throws nothing but {@link RegionGone}.
+   *
+   * @param region the same object for as long as the region is open
+   */
+  public byte[] answer(Region region, byte[] request) {
+    ByteWriter reply = new ByteWriter(256);
+    try {
+      reply.putByte(Calls.ANSWERED);
+      ByteReader in = new ByteReader(request);
+      handler(in).answer(region, in, reply);
+    } catch (RegionGone e) {
+      throw e;
+    } catch (RuntimeException | Error e) {
+      if (!(e instanceof BennuException)) {
+        LOG.log(System.Logger.Level.WARNING, "A request to " + region.table() + " failed.", e);
+      }
+      reply = new ByteWriter(256);
+      reply.putByte(Calls.FAILED);
+      reply.putString(SqlError.of(e).name());
+      reply.putString(
+          e instanceof BennuException known ? known.getMessage() : "A region server failed: " + e);
+    }
+    return reply.toArray();
+  }
+
+  private Handler handler(ByteReader in) {
+    int version = in.getByte();
+    if (version != Calls.VERSION) {
+      throw SqlError.CANNOT_CONNECT.with(
+          "This client's bennu-hbase.jar speaks protocol %d, and a region server's speaks %d. Install the same jar on both."
+              .formatted(version, Calls.VERSION));
+    }
+    int letter = in.getByte();
+    for (Map.Entry<Service, Handler> each : handlers.entrySet()) {
+      if (each.getKey().letter() == letter) {
+        return each.getValue();
+      }
+    }
+    throw SqlError.PROTOCOL_VIOLATION.with("A region has no service " + letter + ".");
+  }
+
+  /** What to pass a flush or a compaction through; null to leave its cells as they are. */
+  public @Nullable Rewrite rewrite(Region region, String family, boolean flush) {
+    return null;
+  }
+
+  public void closed(Region region) {
+    handlers.values().forEach(handler -> handler.closed(region));
+  }
+
+  @Override
+  public void close() {
+    handlers.values().forEach(Handler::close);
+  }
+}

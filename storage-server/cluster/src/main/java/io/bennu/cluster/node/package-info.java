@@ -1,0 +1,2 @@
+/** What runs in a region server. */
+package io.bennu.cluster.node;

@@ -1,0 +1,2 @@
+/** Requests to regions, and their replies. */
+package io.bennu.cluster.wire;
