@@ -122,9 +122,7 @@ class HikariTest {
   }
 
   @ParameterizedTest
-  @EnumSource(
-      mode = EnumSource.Mode.EXCLUDE,
-      names = {"MEM", "FILE"})
+  @EnumSource(names = {"SERVER", "AVATICA"})
   void recoversWhenTheServerRestarts(TestDatabase.Kind kind) throws Exception {
     try (TestDatabase database = TestDatabase.create(kind);
         HikariDataSource pool = pool(database, 2)) {

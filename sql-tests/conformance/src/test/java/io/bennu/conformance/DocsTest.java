@@ -54,7 +54,7 @@ class DocsTest {
         .filter(
             sql -> !sql.lines().allMatch(line -> line.isBlank() || line.strip().startsWith("--")))
         .toList();
-    for (TestDatabase.Kind kind : TestDatabase.Kind.values()) {
+    for (TestDatabase.Kind kind : TestDatabase.kinds()) {
       try (TestDatabase database = TestDatabase.create(kind);
           Connection connection = database.connect();
           Statement statement = connection.createStatement()) {

@@ -16,6 +16,7 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
 
@@ -27,7 +28,20 @@ public final class TestDatabase implements AutoCloseable {
     FILE,
     SERVER,
     /** The thin driver. */
-    AVATICA
+    AVATICA,
+    /** Simulated, unless {@code -Dbennu.cluster} names another class of {@link Cluster}. */
+    CLUSTER
+  }
+
+  /** An empty database in a cluster, which a public constructor without arguments makes. */
+  public interface Cluster extends AutoCloseable {
+    String url();
+
+    /** Forgets what clients hold in memory, and what servers do if it can. */
+    void restart();
+
+    @Override
+    void close();
   }
 
   private final Kind kind;
@@ -35,6 +49,7 @@ public final class TestDatabase implements AutoCloseable {
   private final Deque<AutoCloseable> server = new ArrayDeque<>();
   private final String url;
   private int port;
+  private Cluster cluster;
 
   private TestDatabase(Kind kind) throws Exception {
     this.kind = kind;
@@ -42,7 +57,27 @@ public final class TestDatabase implements AutoCloseable {
       case MEM -> "jdbc:bennu:mem:" + UUID.randomUUID();
       case FILE -> "jdbc:bennu:file:" + folder;
       case SERVER, AVATICA -> serve();
+      case CLUSTER -> startCluster();
     };
+  }
+
+  /** By name, as other modules compile this class without any cluster. */
+  private String startCluster() throws ReflectiveOperationException {
+    String type =
+        System.getProperty("bennu.cluster", "io.bennu.conformance.cluster.SimulatedDatabase");
+    cluster = Class.forName(type).asSubclass(Cluster.class).getConstructor().newInstance();
+    server.push(cluster);
+    return cluster.url();
+  }
+
+  /**
+   * The kinds that tests run on: all but the cluster, or those that {@code -Dbennu.kinds} lists.
+   */
+  public static List<Kind> kinds() {
+    return Arrays.stream(
+            System.getProperty("bennu.kinds", "MEM,FILE,SERVER,AVATICA").split(","))
+        .map(Kind::valueOf)
+        .toList();
   }
 
   /** One behind the thin driver, in a server that is closed with it and cannot be restarted. */
@@ -62,7 +97,7 @@ public final class TestDatabase implements AutoCloseable {
 
   /** One of each kind, each made when it is reached. JUnit closes test arguments after use. */
   public static Stream<TestDatabase> ofEveryKind() {
-    return Arrays.stream(Kind.values()).map(TestDatabase::create);
+    return kinds().stream().map(TestDatabase::create);
   }
 
   private String serve() throws Exception {
@@ -89,6 +124,10 @@ public final class TestDatabase implements AutoCloseable {
 
   /** Makes the next connection read the folder afresh, at the same URL. */
   public void restart() throws Exception {
+    if (kind == Kind.CLUSTER) {
+      cluster.restart();
+      return;
+    }
     stopServer();
     // This fails if anything still has the folder open.
     Engine.open(folder).close();

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * A user's writes go on while their other grants change, as they do with each table that they make.
@@ -80,14 +80,14 @@ class UnrelatedGrantsTest {
 
   @Tag("long")
   @ParameterizedTest
-  @EnumSource
+  @MethodSource("io.bennu.conformance.TestDatabase#kinds")
   void aWriteRunsOnceOnEveryUrl(TestDatabase.Kind kind) throws Exception {
     assertRunsOnce(kind, false);
   }
 
   @Tag("long")
   @ParameterizedTest
-  @EnumSource
+  @MethodSource("io.bennu.conformance.TestDatabase#kinds")
   void aLargeWriteRunsOnce(TestDatabase.Kind kind) throws Exception {
     assertRunsOnce(kind, true);
   }

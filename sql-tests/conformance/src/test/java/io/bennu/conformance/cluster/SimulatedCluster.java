@@ -1,0 +1,236 @@
+package io.bennu.conformance.cluster;
+
+import io.bennu.api.error.SqlError;
+import io.bennu.api.key.Key;
+import io.bennu.api.key.KeyRange;
+import io.bennu.cluster.node.Node;
+import io.bennu.cluster.oracle.Oracle;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.LongSupplier;
+import java.util.regex.Pattern;
+
+/**
+ * HBase as Bennu sees it, in memory. A request runs on the thread that sends it. Any thread may
+ * call the controls, also while requests run.
+ */
+public final class SimulatedCluster implements AutoCloseable {
+  private static final Pattern NAME = Pattern.compile("\\w[\\w.-]*");
+
+  private record Server(SimulatedClient client, Node node) {
+    void stop() {
+      client.cutOff();
+      node.close();
+    }
+  }
+
+  private final LongSupplier wallMillis;
+  private final List<Server> servers = new CopyOnWriteArrayList<>();
+  private final Map<String, SimulatedTable> tables = new ConcurrentSkipListMap<>();
+  private volatile SimulatedNetwork network = new SimulatedNetwork(0, 0);
+  private volatile Runnable writeHook = () -> {};
+  private int nextServer;
+
+  public SimulatedCluster(int serverCount) {
+    this(serverCount, System::currentTimeMillis);
+  }
+
+  /** @param wallMillis every server's clock */
+  public SimulatedCluster(int serverCount, LongSupplier wallMillis) {
+    this.wallMillis = wallMillis;
+    for (int i = 0; i < serverCount; i++) {
+      servers.add(startServer());
+    }
+  }
+
+  private Server startServer() {
+    SimulatedClient client = client();
+    return new Server(client, new Node(client, wallMillis));
+  }
+
+  /** The connection of one more process. */
+  public SimulatedClient client() {
+    return new SimulatedClient(this);
+  }
+
+  public int serverCount() {
+    return servers.size();
+  }
+
+  public Node node(int server) {
+    return servers.get(server).node;
+  }
+
+  public List<String> tables() {
+    return List.copyOf(tables.keySet());
+  }
+
+  public List<SimulatedRegion> regions(String table) {
+    return List.copyOf(table(table).regions().values());
+  }
+
+  public SimulatedRegion region(String table, Key row) {
+    return table(table).regions().floorEntry(row).getValue();
+  }
+
+  /** Every table's, the oracle's included. */
+  public List<SimulatedRegion> regions() {
+    return tables.values().stream()
+        .flatMap(table -> table.regions().values().stream())
+        .toList();
+  }
+
+  /** The one that has the oracle's region. */
+  public int oracleServer() {
+    return region(Oracle.TABLE, Key.MIN).server();
+  }
+
+  /** Has a region start at the row, on the next server. */
+  public void split(String table, Key row) {
+    SimulatedRegion parent;
+    synchronized (this) {
+      parent = region(table, row);
+      if (parent.range().start().equals(row)) {
+        return;
+      }
+      parent.close();
+      open(table(table), new KeyRange(row, parent.range().end()), after(parent.server()));
+      open(table(table), new KeyRange(parent.range().start(), row), parent.server());
+    }
+    parent.node().closed(parent);
+  }
+
+  /** Closes the region that holds the row, and opens it on a server, which may be the same. */
+  public void move(String table, Key row, int server) {
+    SimulatedRegion old;
+    synchronized (this) {
+      old = region(table, row);
+      old.close();
+      open(table(table), old.range(), server);
+    }
+    old.node().closed(old);
+  }
+
+  /**
+   * Gives a region to the next server behind its server's back. The old opening, which this
+   * returns, still reads and its node still answers for it, but it cannot write.
+   */
+  public synchronized SimulatedRegion usurp(String table, Key row) {
+    SimulatedRegion old = region(table, row);
+    old.fence();
+    open(table(table), old.range(), after(old.server()));
+    return old;
+  }
+
+  /** Ends a server without notice. Its regions reopen on the next, and a new one starts. */
+  public void kill(int server) {
+    Server dead;
+    synchronized (this) {
+      dead = servers.get(server);
+      dead.client.cutOff();
+      List<SimulatedRegion> lost =
+          regions().stream().filter(region -> region.server() == server).toList();
+      lost.forEach(SimulatedRegion::close);
+      servers.set(server, startServer());
+      lost.forEach(region -> open(table(region.table()), region.range(), after(server)));
+    }
+    dead.stop();
+  }
+
+  /** Splits, moves, flushes or compacts some region. */
+  public void stir(Random random) {
+    List<SimulatedRegion> regions = regions();
+    if (regions.isEmpty()) {
+      return;
+    }
+    SimulatedRegion region = regions.get(random.nextInt(regions.size()));
+    switch (random.nextInt(5)) {
+      case 0 -> {
+        List<Key> keys = region.keys();
+        if (!keys.isEmpty() && !region.table().equals(Oracle.TABLE)) {
+          split(region.table(), keys.get(random.nextInt(keys.size())));
+        }
+      }
+      case 1 -> move(region.table(), region.range().start(), random.nextInt(serverCount()));
+      case 2 -> region.flush();
+      case 3 -> region.compactNewest(2);
+      default -> region.compact();
+    }
+  }
+
+  /** From now on this share of requests is lost, loses its reply, or comes again later. */
+  public void disturbRequests(long seed, double share) {
+    network = new SimulatedNetwork(seed, share);
+  }
+
+  /** Runs before each row of a put or a delete, and after the last. It may throw, or kill. */
+  public void duringWrites(Runnable hook) {
+    writeHook = hook;
+  }
+
+  Runnable writeHook() {
+    return writeHook;
+  }
+
+  SimulatedNetwork network() {
+    return network;
+  }
+
+  SimulatedTable table(String name) {
+    SimulatedTable table = tables.get(name);
+    if (table == null) {
+      throw SqlError.STALE_SCHEMA.with("The cluster has no table " + name + ".");
+    }
+    return table;
+  }
+
+  synchronized void create(String name, List<String> families, List<Key> splits) {
+    if (!NAME.matcher(name).matches()
+        || families.isEmpty()
+        || !families.stream().allMatch(NAME.asMatchPredicate())) {
+      throw new IllegalArgumentException("HBase refuses " + name + " with " + families);
+    }
+    SimulatedTable table = tables.getOrDefault(name, new SimulatedTable(name));
+    table.families().addAll(families);
+    if (table.regions().isEmpty()) {
+      TreeSet<Key> bounds = new TreeSet<>(splits);
+      bounds.addAll(List.of(Key.MIN, Key.MAX));
+      for (Key start : bounds.headSet(Key.MAX)) {
+        nextServer = after(nextServer);
+        open(table, new KeyRange(start, bounds.higher(start)), nextServer);
+      }
+      tables.put(name, table);
+    }
+  }
+
+  void drop(String name) {
+    List<SimulatedRegion> closed = new ArrayList<>();
+    synchronized (this) {
+      SimulatedTable table = tables.remove(name);
+      if (table != null) {
+        closed.addAll(table.regions().values());
+        closed.forEach(SimulatedRegion::close);
+      }
+    }
+    closed.forEach(region -> region.node().closed(region));
+  }
+
+  private int after(int server) {
+    return (server + 1) % servers.size();
+  }
+
+  private void open(SimulatedTable table, KeyRange range, int server) {
+    table.regions().put(range.start(), new SimulatedRegion(this, table, range, server));
+  }
+
+  @Override
+  public void close() {
+    servers.forEach(Server::stop);
+    regions().forEach(SimulatedRegion::close);
+  }
+}
