@@ -14,11 +14,14 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** The lines of the table of goals for one run. A goal that the run did not test has none. */
 final class Goals {
+  static final String LEGEND =
+      "The counts are of single operations, also where the goal is for their mean. An operation that Bennu did not finish is left out of the mean, and misses the goal whatever that is.";
   static final String HEADER = """
       | Run | Goal | Verdict | Met | By the floor | Missed | Geometric mean | Worst |
       |---|---|---|--:|--:|--:|--:|---|""";
@@ -40,11 +43,10 @@ final class Goals {
         goals.each(rival, rival.scanGoal(), "scan", kind -> kind == Kind.SCAN);
       }
     }
-    goals.mean(Rival.DUCKDB, Kind.SCAN::equals, 2, "2× over the scans");
-    goals.mean(Rival.DUCKDB, Kind.TPCH::equals, 0.5, "within 2× over TPC-H");
+    goals.mean(Rival.DUCKDB, Kind.SCAN::equals, 2, "2× in the mean of the scans");
+    goals.mean(Rival.DUCKDB, Kind.TPCH::equals, 0.5, "within 2× in the mean of TPC-H");
     goals.mean(Rival.PHOENIX, Kind.SPACE::equals, 4, "a quarter of the disk space");
-    goals.mean(
-        Rival.PLAIN, kind -> kind != Kind.SPACE, 0.75, "at most 25% lost over all operations");
+    goals.mean(Rival.PLAIN, kind -> kind != Kind.SPACE, 0.75, "at most 25% lost in the mean");
     run.figures().stream()
         .filter(figure -> !figure.goal().isEmpty())
         .collect(groupingBy(Figure::goal, LinkedHashMap::new, Collectors.toList()))
@@ -53,32 +55,60 @@ final class Goals {
   }
 
   private void each(Rival rival, double needed, String what, Predicate<Kind> kinds) {
-    List<Race> races = races(rival, kinds);
-    List<Verdict> verdicts = new ArrayList<>();
-    races.forEach(race -> verdicts.add(rival.verdict(run, race)));
-    if (!races.isEmpty()) {
-      verdicts.addAll(failures(rival, kinds));
-      String goal = "%s: %s× on every %s".formatted(rival.title(), Math.round(needed), what);
-      add(goal, verdicts, Unit.RATIO.format(Race.geometricMean(races)), worst(races));
-    }
+    String goal = "%s× on every %s".formatted(Math.round(needed), what);
+    judge(
+        rival,
+        kinds,
+        goal,
+        race -> rival.verdict(run, race),
+        races -> races.stream()
+            .map(race -> rival.verdict(run, race))
+            .max(Comparator.naturalOrder())
+            .orElseThrow());
   }
 
   private void mean(Rival rival, Predicate<Kind> kinds, double needed, String goal) {
+    judge(
+        rival,
+        kinds,
+        goal,
+        race -> Verdict.of(race.ratio() >= needed),
+        races -> Verdict.of(Race.geometricMean(races) >= needed));
+  }
+
+  /** An operation that Bennu could not finish has no ratio, and misses the goal. */
+  private void judge(
+      Rival rival,
+      Predicate<Kind> kinds,
+      String goal,
+      Function<Race, Verdict> ofOne,
+      Function<List<Race>, Verdict> ofAll) {
     List<Race> races = races(rival, kinds);
-    if (!races.isEmpty()) {
-      double mean = Race.geometricMean(races);
-      List<Verdict> verdicts = new ArrayList<>(failures(rival, kinds));
-      verdicts.add(Verdict.of(mean >= needed));
-      add(rival.title() + ": " + goal, verdicts, Unit.RATIO.format(mean), worst(races));
+    if (races.isEmpty()) {
+      return;
     }
+    List<String> unfinished = unfinished(rival, kinds);
+    List<Verdict> verdicts =
+        new ArrayList<>(Collections.nCopies(unfinished.size(), Verdict.MISSED));
+    races.forEach(race -> verdicts.add(ofOne.apply(race)));
+    add(
+        rival.title() + ": " + goal,
+        unfinished.isEmpty() ? ofAll.apply(races) : Verdict.MISSED,
+        verdicts,
+        Unit.RATIO.format(Race.geometricMean(races)),
+        worst(races)
+            + (unfinished.isEmpty() ? "" : ". **Not finished:** " + String.join("; ", unfinished)));
   }
 
   private void bounds(String goal, List<Figure> figures) {
     Figure worst = Collections.max(
         figures, Comparator.comparingDouble(figure -> figure.value() / figure.bound()));
+    List<Verdict> verdicts =
+        figures.stream().map(figure -> Verdict.of(meets(figure))).toList();
     add(
         goal,
-        figures.stream().map(figure -> Verdict.of(meets(figure))).toList(),
+        Collections.max(verdicts),
+        verdicts,
         "",
         "%s, %s: %s, against at most %s"
             .formatted(
@@ -92,14 +122,13 @@ final class Goals {
     return bounded.status() == Status.MEASURED && bounded.value() <= bounded.bound();
   }
 
-  /** An operation that Bennu could not finish is a miss, though it has no ratio. */
-  private List<Verdict> failures(Rival rival, Predicate<Kind> kinds) {
+  private List<String> unfinished(Rival rival, Predicate<Kind> kinds) {
     String bennu = Names.opponent(rival.peers().get(0));
     return Workload.OPERATIONS.stream()
         .filter(operation -> kinds.test(operation.kind()))
         .flatMap(operation -> run.find(operation.title(), bennu).stream())
         .filter(figure -> figure.status() == Status.FAILED || figure.status() == Status.UNABLE)
-        .map(figure -> Verdict.MISSED)
+        .map(Figure::operation)
         .toList();
   }
 
@@ -113,8 +142,8 @@ final class Goals {
     return Collections.min(races, Comparator.comparingDouble(Race::ratio)).describe();
   }
 
-  private void add(String goal, List<Verdict> verdicts, String mean, String worst) {
-    List<String> cells = new ArrayList<>(List.of(run.name(), goal, Collections.max(verdicts).text));
+  private void add(String goal, Verdict whole, List<Verdict> verdicts, String mean, String worst) {
+    List<String> cells = new ArrayList<>(List.of(run.name(), goal, whole.text));
     for (Verdict verdict : Verdict.values()) {
       cells.add(Integer.toString(Collections.frequency(verdicts, verdict)));
     }

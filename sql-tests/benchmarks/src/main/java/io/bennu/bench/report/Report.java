@@ -28,7 +28,7 @@ public final class Report {
         each(run -> List.of("- **%s:** %s%s".formatted(run.name(), run.setting(), floors(run)))));
     String goals = each(Goals::of);
     if (!goals.isEmpty()) {
-      parts.addAll(List.of("### Goals", Goals.HEADER + "\n" + goals));
+      parts.addAll(List.of("### Goals", Goals.LEGEND, Goals.HEADER + "\n" + goals));
     }
     String losses = each(Report::losses);
     if (!losses.isEmpty()) {

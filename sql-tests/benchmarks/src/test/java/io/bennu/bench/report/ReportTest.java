@@ -68,7 +68,24 @@ class ReportTest {
             time(UPSERT, "bennu-server", 100),
             time(UPSERT, "bennu-secure", 100)))
         .contains(
-            "25% lost over all operations | **Missed** |", "0.707× | get, prepared once (0.5×)");
+            "25% lost in the mean | **Missed** | 1 | 0 | 1 | 0.707× | get, prepared once (0.5×) |");
+  }
+
+  @Test
+  void aMeanIsMetDespiteASlowOperationButNotDespiteAnUnfinishedOne() {
+    Figure[] figures = {
+      time(GET, "bennu-server", 10),
+      time(GET, "bennu-secure", 20),
+      time(UPSERT, "bennu-server", 200),
+      time(UPSERT, "bennu-secure", 100),
+      time("latest 10", "bennu-server", 10)
+    };
+    assertThat(report(figures))
+        .contains("in the mean | Met | 1 | 0 | 1 | 1× | get, prepared once (0.5×) |");
+
+    figures[4] = Figure.missing("latest 10", "bennu-secure", Status.UNABLE, "too slow");
+    assertThat(report(figures))
+        .contains("in the mean | **Missed** | 1 | 0 | 2 | 1× |", "**Not finished:** latest 10 |");
   }
 
   @Test
