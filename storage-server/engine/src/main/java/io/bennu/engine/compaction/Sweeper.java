@@ -76,12 +76,8 @@ final class Sweeper {
     int done = 0;
     for (Table table : engine.catalog().all()) {
       try {
-        long before = byteSize(table);
-        if (!table.isForked() && work.test(table)) {
-          freedBytes += Math.max(0, before - byteSize(table));
-          if (++done == most) {
-            break;
-          }
+        if (!table.isForked() && work.test(table) && ++done == most) {
+          break;
         }
       } catch (BennuException e) {
         // A damaged table must not keep those after it from giving space back.
@@ -103,7 +99,7 @@ final class Sweeper {
         && (owner == null || leader.isPurged())
         && table.claimPurge(drop);
     if (due) {
-      swap.purge(table, drop);
+      countFreed(table, () -> swap.purge(table, drop));
     }
     return due;
   }
@@ -115,7 +111,7 @@ final class Sweeper {
     long now = engine.timeline().clock().nowMillis();
     Expiry expiry = new Expiry(table, oldestRead, now, true);
     if (table.journal().firstFreeingCommit() <= expiry.lastExpiredCommit()) {
-      swap.keepJournal(table, expiry.lastExpiredCommit());
+      countFreed(table, () -> swap.keepJournal(table, expiry.lastExpiredCommit()));
       return true;
     }
     Surplus surplus = new Surplus(expiry, newest);
@@ -123,11 +119,17 @@ final class Sweeper {
       // Writers would wait for the merge of such a tablet, and its flushes drop as much.
       boolean busy = !quiet && tablet.delta().byteSize() > memory.tabletLimit() / BUSY_FRACTION;
       if (!busy && surplus.isWorthMerging(tablet)) {
-        rewriter.rewrite(table, tablet, Depth.MERGE);
+        countFreed(table, () -> rewriter.rewrite(table, tablet, Depth.MERGE));
         return true;
       }
     }
     return false;
+  }
+
+  private void countFreed(Table table, Runnable work) {
+    long before = byteSize(table);
+    work.run();
+    freedBytes += Math.max(0, before - byteSize(table));
   }
 
   /** While commits go on, the log and RocksDB turn their files over by themselves. */
