@@ -293,6 +293,12 @@ final class ThinSession {
   void close() {
     session.close();
     parked.close();
-    cursors.values().forEach(reading -> reading.rows.close());
+    // The store frees only its own part of a result. Whoever removes a cursor is its only user.
+    for (Long cursor : List.copyOf(cursors.keySet())) {
+      Reading idle = cursors.remove(cursor);
+      if (idle != null) {
+        idle.rows.close();
+      }
+    }
   }
 }
