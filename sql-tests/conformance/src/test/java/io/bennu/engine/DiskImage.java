@@ -102,9 +102,6 @@ public final class DiskImage {
     }
 
     @Override
-    public void reclaim() {}
-
-    @Override
     public void close() {}
   }
 

@@ -122,9 +122,6 @@ final class Disk {
     }
 
     @Override
-    public void reclaim() {}
-
-    @Override
     public void close() {}
   }
 

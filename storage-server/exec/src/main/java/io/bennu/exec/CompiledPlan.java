@@ -85,13 +85,8 @@ public final class CompiledPlan {
       TableReader tables,
       BooleanSupplier cancelled,
       IntFunction<Cursor> delegates) {
-    Bindings bindings =
-        new Bindings(parameters == null ? null : parameters.clone(), workspace, cancelled);
     return new PlanCursor(
-        root,
-        new Run(
-            bindings, tables, cancelled, delegatedPlans.isEmpty() ? null : delegates, workspace),
-        null);
+        root, run(parameters.clone(), tables, cancelled, delegates, workspace), null);
   }
 
   /**
@@ -104,12 +99,21 @@ public final class CompiledPlan {
     @Nullable Object[] own = parameters.clone();
     return new PlanCursor(
         root,
-        run(own, tables, cancelled, workspace),
-        () -> run(own, tables, cancelled, workspace.frugal()));
+        run(own, tables, cancelled, CompiledPlan::noDelegate, workspace),
+        () -> run(own, tables, cancelled, CompiledPlan::noDelegate, workspace.frugal()));
   }
 
-  private static Run run(
-      @Nullable Object[] parameters, TableReader tables, BooleanSupplier cancelled, Workspace in) {
-    return new Run(new Bindings(parameters, in, cancelled), tables, cancelled, null, in);
+  private Run run(
+      @Nullable Object[] parameters,
+      TableReader tables,
+      BooleanSupplier cancelled,
+      IntFunction<Cursor> delegates,
+      Workspace in) {
+    return new Run(
+        new Bindings(parameters, in, cancelled),
+        tables,
+        cancelled,
+        delegatedPlans.isEmpty() ? null : delegates,
+        in);
   }
 }

@@ -66,7 +66,7 @@ public interface KeyValueStore extends AutoCloseable {
   void write(Edits edits, boolean force);
 
   /** Gives the space of deleted entries back now. */
-  void reclaim();
+  default void reclaim() {}
 
   /** Starts to do so in the background if that is worth it, as it is once the disk is full. */
   default void reclaimIfDue() {}

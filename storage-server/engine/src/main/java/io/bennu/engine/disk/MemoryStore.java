@@ -33,11 +33,6 @@ public final class MemoryStore implements KeyValueStore {
   }
 
   @Override
-  public void reclaim() {
-    // The garbage collector does it.
-  }
-
-  @Override
   public synchronized void close() {
     entries.clear();
   }

@@ -34,11 +34,6 @@ record ImageEntries(Image image) implements KeyValueStore {
   }
 
   @Override
-  public void reclaim() {
-    // It holds no space.
-  }
-
-  @Override
   public void close() {
     // The image has its own owner.
   }
