@@ -24,12 +24,6 @@ public final class Failures {
     return Text.visible(message) + " (SQLState " + e.getSQLState() + ")";
   }
 
-  /** The same failure, with the place in the user's input where it happened. */
-  public static SQLException at(String place, Exception failure) {
-    SQLException e = asSql(failure);
-    return new SQLException(place + ": " + e.getMessage(), e.getSQLState(), failure);
-  }
-
   /** The same failure, with a sentence on what it has left. */
   public static SQLException followedBy(Exception failure, String outcome) {
     SQLException e = asSql(failure);

@@ -23,14 +23,12 @@ public final class Streams {
   private static final String TERMINAL_PROVIDER = "jni";
 
   private final InputStream in;
-  private final OutputStream bytes;
   private final Writer out;
   private final PrintWriter err;
   private final Predicate<SystemStream> isTerminal;
 
   Streams(InputStream in, OutputStream out, OutputStream err, Predicate<SystemStream> isTerminal) {
     this.in = in;
-    this.bytes = out;
     this.out = new BufferedWriter(
         new TerminalGuard(new OutputStreamWriter(out, UTF_8), this::outIsTerminal));
     this.err = new PrintWriter(new OutputStreamWriter(err, UTF_8), true);
@@ -50,11 +48,6 @@ public final class Streams {
   /** Standard output as UTF-8. If it is a terminal, control characters are spelt out. */
   public Writer out() {
     return out;
-  }
-
-  /** Standard output as it is. Users' text goes to a terminal through {@link #out} only. */
-  public OutputStream bytes() {
-    return bytes;
   }
 
   public PrintWriter err() {

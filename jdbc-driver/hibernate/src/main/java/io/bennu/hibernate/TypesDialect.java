@@ -65,7 +65,7 @@ abstract class TypesDialect extends TemporalDialect {
     return true;
   }
 
-  /** Bennu gets the keys of an IN list, but scans the table for {@code id = ANY(?)}. */
+  /** The planner knows the length of an IN list, and only guesses that of {@code id = ANY(?)}. */
   @Override
   public boolean useArrayForMultiValuedParameters() {
     return false;

@@ -63,7 +63,8 @@ class RefusalTest {
       UPSERT INTO u VALUES (1) => NULL_NOT_ALLOWED => U.N
       SELECT k FROM t WHERE RANK() OVER () = 1 => INVALID_SQL => column 23 cannot stand in WHERE
       SELECT LAG() OVER () FROM t => INVALID_SQL => Function LAG at line 1, column 8 takes 1 to 3 arguments
-      SELECT RANK(3) WITHIN GROUP (ORDER BY k) FROM t => INVALID_SQL => is not an aggregate
+      SELECT RANK(3) WITHIN GROUP (ORDER BY k) FROM t => INVALID_SQL => needs OVER
+      SELECT ABS(k) OVER () FROM t => INVALID_SQL => is not an aggregate
       SELECT 1 FROM t ORDER BY COUNT(*) => INVALID_SQL => Add GROUP BY
       SELECT * => INVALID_SQL => Add FROM
       SELECT 1 FROM t JOIN u => INVALID_SQL => has no condition

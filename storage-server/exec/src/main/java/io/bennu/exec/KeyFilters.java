@@ -1,14 +1,9 @@
 package io.bennu.exec;
 
 import io.bennu.api.Lists;
-import io.bennu.api.catalog.TableSchema;
-import io.bennu.api.key.KeySelection;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Plan;
-import io.bennu.exec.expr.Bindings;
 import io.bennu.exec.expr.Exprs;
-import io.bennu.exec.keys.KeySelector;
-import org.jspecify.annotations.Nullable;
 
 /** Conditions on the primary key, which scans turn into gets, ranges and skip scans. */
 public final class KeyFilters {
@@ -36,11 +31,5 @@ public final class KeyFilters {
 
   private static boolean testsField(Expr.Call call) {
     return call.operands().get(0) instanceof Expr.Field && Exprs.testsAgainstConstants(call);
-  }
-
-  /** A selection that holds every row where the filter is true, and perhaps others. */
-  public static KeySelection select(
-      TableSchema table, @Nullable Expr keyFilter, @Nullable Object[] parameters) {
-    return new KeySelector(table, keyFilter).select(new Bindings(parameters)).keys();
   }
 }

@@ -18,6 +18,8 @@ import io.bennu.api.key.KeySelection;
 import io.bennu.api.plan.Expr;
 import io.bennu.api.plan.Operator;
 import io.bennu.api.type.DataType;
+import io.bennu.exec.expr.Bindings;
+import io.bennu.exec.keys.KeySelector;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -130,7 +132,9 @@ class KeyFiltersTest {
         .mapToObj(i ->
             test(AND, host("h1"), test(EQUAL, A, number(i / 5)), test(EQUAL, B, number(i % 5))))
         .toArray(Expr[]::new);
-    KeySelection selection = KeyFilters.select(SCHEMA, test(OR, keys), Build.NO_PARAMETERS);
+    KeySelection selection = new KeySelector(SCHEMA, test(OR, keys))
+        .select(new Bindings(Build.NO_PARAMETERS))
+        .keys();
     assertThat(((KeySelection.Points) selection).keys()).hasSize(100_000);
   }
 

@@ -47,13 +47,14 @@ final class NaiveAggregates {
       case ARRAY_AGG -> List.of();
       case COUNT -> call.arguments();
       case FIRST_VALUE, LAST_VALUE, NTH_VALUE, FIRST_VALUES, LAST_VALUES ->
-        Stream.concat(Stream.of(call.argument()), call.order().stream().map(OrderKey::value))
+        Stream.concat(
+                Stream.of(call.arguments().get(0)), call.order().stream().map(OrderKey::value))
             .toList();
-      default -> List.of(call.argument());
+      default -> List.of(call.arguments().get(0));
     };
     List<OrderKey> keys = new ArrayList<>(call.order());
     if (call.distinct()) {
-      keys.add(new OrderKey(call.argument(), false, true));
+      keys.add(new OrderKey(call.arguments().get(0), false, true));
     }
     Set<String> seen = new HashSet<>();
     return rows.stream()
@@ -64,7 +65,8 @@ final class NaiveAggregates {
                 .map(value -> exprs.evaluate(value, row))
                 .toList())))
         .sorted(order(keys))
-        .map(row -> call.arguments().isEmpty() ? 1L : exprs.evaluate(call.argument(), row))
+        .map(row ->
+            call.arguments().isEmpty() ? 1L : exprs.evaluate(call.arguments().get(0), row))
         .collect(Collectors.toCollection(ArrayList::new));
   }
 
@@ -106,7 +108,7 @@ final class NaiveAggregates {
                 .filter(value -> call.order().get(0).descending()
                     == NaiveExprs.compare(
                             value,
-                            call.argument().type(),
+                            call.arguments().get(0).type(),
                             scalar,
                             call.arguments().get(1).type())
                         > 0)

@@ -4,16 +4,12 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bennu.api.access.Login;
-import io.bennu.api.error.SqlError;
-import java.net.URISyntaxException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.Base64;
 import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpHeaders;
 import org.apache.hc.core5.http.HttpRequest;
-import org.apache.hc.core5.http.NameValuePair;
-import org.apache.hc.core5.net.URIBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** A request that has been read to its end. It is valid until its handler returns. */
@@ -43,16 +39,6 @@ public final class Request {
   public String path() {
     int query = target().indexOf('?');
     return query < 0 ? target() : target().substring(0, query);
-  }
-
-  /** The first value of this name in the query, decoded; or empty. */
-  public String parameter(String name) {
-    try {
-      NameValuePair found = new URIBuilder(target().replace("+", "%20")).getFirstQueryParam(name);
-      return found == null || found.getValue() == null ? "" : found.getValue();
-    } catch (URISyntaxException e) {
-      throw SqlError.BAD_ARGUMENT.with("The address is malformed. Percent-encode its query.");
-    }
   }
 
   /** The first header of this name, or empty. */

@@ -68,7 +68,10 @@ final class AggregateForm {
     Kind kind = KINDS.get(call.name());
     if (kind == null) {
       throw call.invalid(
-          "is not an aggregate, so it takes no OVER, FILTER, WITHIN GROUP or IGNORE NULLS", text);
+          WindowForm.needsWindow(call.name())
+              ? "is a window function, so it needs OVER and takes no WITHIN GROUP or ORDER BY"
+              : "is not an aggregate, so it takes no OVER, FILTER, WITHIN GROUP or IGNORE NULLS",
+          text);
     } else if (call.nullTreatment() != null) {
       throw call.invalid("takes no IGNORE NULLS or RESPECT NULLS here. Use FILTER", text);
     }

@@ -105,10 +105,6 @@ final class MetricRows {
     return hosts.length;
   }
 
-  int seriesCount() {
-    return seriesCount;
-  }
-
   /** The number of minutes for which every series has a row. */
   int minutes() {
     return rows / seriesCount;

@@ -105,7 +105,7 @@ public final class Accounts {
       Principal.Account account = requireNonNull(user.account());
       List<Grant> grants = new ArrayList<>();
       withRoles(user).forEach(holder -> grants.addAll(holder.grants()));
-      return new Rights(user.name(), account.admin(), account.tenant(), grants);
+      return new Rights(user.name(), account.admin(), grants);
     });
   }
 }

@@ -23,11 +23,10 @@ public final class Rights {
   public static final int ADMIN_STAMP = 0;
 
   /** Those of the database's owner, and of anyone while it has no users. */
-  public static final Rights OWNER = new Rights("", true, CatalogObject.GLOBAL, List.of());
+  public static final Rights OWNER = new Rights("", true, List.of());
 
   private final String user;
   private final boolean admin;
-  private final String tenant;
   private final int stamp;
 
   /** These hold a bit for each privilege. */
@@ -36,10 +35,9 @@ public final class Rights {
   private final Map<Long, Integer> byId = new HashMap<>();
   private final Map<Long, Map<String, Integer>> byFamily = new HashMap<>();
 
-  public Rights(String user, boolean admin, String tenant, Collection<Grant> grants) {
+  public Rights(String user, boolean admin, Collection<Grant> grants) {
     this.user = user;
     this.admin = admin;
-    this.tenant = tenant;
     this.stamp = admin
         ? ADMIN_STAMP
         : grants.stream().distinct().mapToInt(Rights::scattered).sum() | 1;
@@ -75,11 +73,6 @@ public final class Rights {
 
   public boolean isAdmin() {
     return admin;
-  }
-
-  /** The only tenant that the user may be, or empty if they may choose. An admin has none. */
-  public String tenant() {
-    return tenant;
   }
 
   /** The same for equal rights in one process, and almost surely not for others. */

@@ -77,11 +77,6 @@ public record AggregateCall(
     this(kind, argument == null ? List.of() : List.of(argument), distinct, filter, List.of(), type);
   }
 
-  /** The first argument, or null for {@code COUNT(*)}. */
-  public @Nullable Expr argument() {
-    return arguments.isEmpty() ? null : arguments.get(0);
-  }
-
   public List<Expr> expressions() {
     List<Expr> tested = Lists.concat(arguments, filter == null ? List.of() : List.of(filter));
     return Lists.concat(tested, Lists.map(order, OrderKey::value));

@@ -28,11 +28,6 @@ public final class ExternalSort {
     runs.add(rows, 0);
   }
 
-  /** Moves the rows so far to disk, and gives their memory back. */
-  public void spill() {
-    runs.spill();
-  }
-
   /** Ends the input. Call it once. The batches load their columns when asked. */
   public BatchStream sorted() {
     runs.finish();
