@@ -1,5 +1,6 @@
 package io.bennu.parser;
 
+import io.bennu.api.Lists;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.Index;
@@ -40,7 +41,7 @@ record IndexGrammar(Grammar grammar, DdlNames names) {
     options();
     TableGrammar.splitPoints(grammar);
     return new Definition.CreateIndex(
-        table, last(index), ifNotExists, type, unique, parts, include, filter);
+        table, Lists.last(index.names), ifNotExists, type, unique, parts, include, filter);
   }
 
   private Definition.IndexPart part() {
@@ -57,7 +58,7 @@ record IndexGrammar(Grammar grammar, DdlNames names) {
     TableName table = on(index);
     Action action = action();
     options();
-    return new IndexDdl.Alter(table, last(index), ifExists, action);
+    return new IndexDdl.Alter(table, Lists.last(index.names), ifExists, action);
   }
 
   private Action action() {
@@ -84,7 +85,7 @@ record IndexGrammar(Grammar grammar, DdlNames names) {
     boolean ifExists = names.ifExists();
     SqlIdentifier index = grammar.qualifiedName(2);
     if (grammar.at("ON")) {
-      return new IndexDdl.Drop(on(index), last(index), ifExists);
+      return new IndexDdl.Drop(on(index), Lists.last(index.names), ifExists);
     }
     TableName name = StatementParser.tableName(index, names.defaultSchema());
     return new ObjectDdl.Drop(CatalogObject.Kind.INDEX, name, ifExists, names.cascade());
@@ -98,9 +99,5 @@ record IndexGrammar(Grammar grammar, DdlNames names) {
           + ". Give its name without a schema.");
     }
     return table;
-  }
-
-  private static String last(SqlIdentifier name) {
-    return name.names.get(name.names.size() - 1);
   }
 }

@@ -1,5 +1,6 @@
 package io.bennu.parser;
 
+import io.bennu.api.catalog.RowExpression;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.error.BennuException;
 import java.util.List;
@@ -32,7 +33,7 @@ public final class SqlNames {
     boolean plain = WORD.matcher(name).matches()
         && !SOMETIMES_KEYWORDS.contains(name)
         && new Tokens(new SqlText(name, false)).at(0).kind == SqlParserImplConstants.IDENTIFIER;
-    return plain ? name : '"' + name.replace("\"", "\"\"") + '"';
+    return plain ? name : RowExpression.quoted(name);
   }
 
   /** A name after its schema or family, if that is not empty. */

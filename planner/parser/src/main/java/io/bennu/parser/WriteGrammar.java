@@ -1,5 +1,6 @@
 package io.bennu.parser;
 
+import io.bennu.api.Lists;
 import io.bennu.parser.Statement.Assignment;
 import io.bennu.parser.Statement.Reaction;
 import java.util.ArrayList;
@@ -37,7 +38,7 @@ final class WriteGrammar {
   private Statement insert(boolean upsert) {
     grammar.expect("INTO");
     SqlIdentifier name = grammar.qualifiedName(2);
-    String alias = grammar.accept("AS") ? grammar.name() : lastPart(name);
+    String alias = grammar.accept("AS") ? grammar.name() : Lists.last(name.names);
     Statement.NewRows rows = newRows(true);
     Statement.OnDuplicate onDuplicate = grammar.accept("ON", "DUPLICATE")
         ? onDuplicate()
@@ -76,7 +77,7 @@ final class WriteGrammar {
   /** Reads the alias of the table that is changed, and any dynamic columns before or after it. */
   private String targetAlias(SqlIdentifier table) {
     dynamicColumns();
-    String alias = alias().orElse(lastPart(table));
+    String alias = alias().orElse(Lists.last(table.names));
     dynamicColumns();
     return alias;
   }
@@ -164,8 +165,8 @@ final class WriteGrammar {
     SqlNode source = grammar.accept("FOR", "SYSTEM_TIME", "AS", "OF")
         ? new SqlSnapshot(rows.getParserPosition(), rows, grammar.expression())
         : rows;
-    String sourceAlias =
-        alias().orElseGet(() -> rows instanceof SqlIdentifier table ? lastPart(table) : "source");
+    String sourceAlias = alias()
+        .orElseGet(() -> rows instanceof SqlIdentifier table ? Lists.last(table.names) : "source");
     SqlParserPos position = source.getParserPosition();
     List<SqlNode> named =
         new ArrayList<>(List.of(source, new SqlIdentifier(sourceAlias, position)));
@@ -240,9 +241,5 @@ final class WriteGrammar {
     return grammar.accept("AS") || (grammar.atName() && !grammar.at("RETURNING"))
         ? Optional.of(grammar.name())
         : Optional.empty();
-  }
-
-  private static String lastPart(SqlIdentifier name) {
-    return name.names.get(name.names.size() - 1);
   }
 }

@@ -84,6 +84,10 @@ class CompoundValuesTest extends OnEveryUrl {
         connection.prepareStatement("SELECT n FROM t WHERE n = ANY(?) ORDER BY n");
     assertThat(rows(bind(any, List.of(4, 1, 2.2)).executeQuery())).containsExactly("1", "4");
     assertThat(rows(bind(any, List.of()).executeQuery())).isEmpty();
+    run("CREATE TABLE u (k INT PRIMARY KEY)");
+    PreparedStatement plan =
+        connection.prepareStatement("EXPLAIN SELECT * FROM u WHERE k = ANY(?)");
+    assertThat(rows(bind(plan, List.of(4, 1)).executeQuery()).get(0)).contains("GET of 2 keys");
     PreparedStatement all =
         connection.prepareStatement("SELECT n FROM t WHERE n <> ALL(?) ORDER BY n");
     assertThat(rows(bind(all, List.of(1, 2, 4)).executeQuery())).containsExactly("3");

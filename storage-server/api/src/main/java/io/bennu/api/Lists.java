@@ -91,4 +91,8 @@ public final class Lists {
     }
     return false;
   }
+
+  public static <T> T last(List<T> items) {
+    return items.get(items.size() - 1);
+  }
 }

@@ -1,6 +1,7 @@
 package io.bennu.avatica.stock;
 
 import io.bennu.api.error.SqlError;
+import io.bennu.api.type.Values;
 import io.bennu.jdbc.ServedConnection;
 import io.bennu.jdbc.session.Backend;
 import io.bennu.jdbc.session.Compiled;
@@ -123,14 +124,10 @@ final class StockStatement {
             "The statement has %d parameters, and got values for %d."
                 .formatted(width, row.stream().filter(Objects::nonNull).count()));
       }
-      row.forEach(value ->
-          values.add(connection.served.phoenixMode() && isEmpty(value.value) ? null : value.value));
+      row.forEach(value -> values.add(
+          connection.served.phoenixMode() && Values.isEmpty(value.value) ? null : value.value));
     }
     return ServedConnection.parameters(width, rows.size(), values);
-  }
-
-  private static boolean isEmpty(@Nullable Object value) {
-    return "".equals(value) || (value instanceof byte[] bytes && bytes.length == 0);
   }
 
   /** Makes these rows the current result. */

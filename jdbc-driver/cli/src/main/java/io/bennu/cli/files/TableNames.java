@@ -19,8 +19,4 @@ public final class TableNames {
     Matcher name = TABLE.matcher(table);
     return name.matches() && name.group(1) != null ? name.group(1) + other : other;
   }
-
-  public static String quote(String identifier) {
-    return '"' + identifier.replace("\"", "\"\"") + '"';
-  }
 }

@@ -1,9 +1,9 @@
 package io.bennu.cli.load;
 
+import io.bennu.api.catalog.RowExpression;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.TypeKind;
-import io.bennu.cli.files.TableNames;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -53,7 +53,7 @@ record TableColumn(
   }
 
   String sql() {
-    return (family == null ? "" : TableNames.quote(family) + ".") + TableNames.quote(name);
+    return (family == null ? "" : RowExpression.quoted(family) + ".") + RowExpression.quoted(name);
   }
 
   boolean isText() {

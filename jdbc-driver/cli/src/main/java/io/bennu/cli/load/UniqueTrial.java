@@ -1,7 +1,7 @@
 package io.bennu.cli.load;
 
+import io.bennu.api.catalog.RowExpression;
 import io.bennu.cli.Connections;
-import io.bennu.cli.files.TableNames;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,7 +32,7 @@ record UniqueTrial(Target target, Mapping mapping) {
 
   void run(Connection real, Work work) throws IOException, SQLException {
     Path folder = Files.createTempDirectory("bennu-load-");
-    String table = TableNames.quote(target.storedName());
+    String table = RowExpression.quoted(target.storedName());
     try (Connection trial = Connections.open("jdbc:bennu:file:" + folder);
         Statement statement = trial.createStatement()) {
       statement.execute(
@@ -74,7 +74,7 @@ record UniqueTrial(Target target, Mapping mapping) {
     return parts.entrySet().stream()
         .map(index -> "CREATE UNIQUE INDEX %s ON %s (%s)%s"
             .formatted(
-                TableNames.quote(index.getKey()),
+                RowExpression.quoted(index.getKey()),
                 table,
                 String.join(", ", index.getValue()),
                 filters.get(index.getKey())))

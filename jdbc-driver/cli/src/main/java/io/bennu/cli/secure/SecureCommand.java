@@ -3,6 +3,7 @@ package io.bennu.cli.secure;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.bennu.api.catalog.RowExpression;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.cli.Connections;
@@ -175,8 +176,8 @@ public final class SecureCommand implements Callable<Integer> {
       }
     }
     String name = requireNonNullElse(user, USUAL_ADMIN);
-    try (PreparedStatement create = owner.prepareStatement(
-        "CREATE USER \"" + name.replace("\"", "\"\"") + "\" PASSWORD ? ADMIN")) {
+    try (PreparedStatement create =
+        owner.prepareStatement("CREATE USER " + RowExpression.quoted(name) + " PASSWORD ? ADMIN")) {
       create.setString(1, password.newOne(name));
       create.execute();
     }

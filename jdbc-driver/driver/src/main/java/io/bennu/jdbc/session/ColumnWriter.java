@@ -7,6 +7,7 @@ import io.bennu.api.type.DataType;
 import io.bennu.api.type.StoredForm;
 import io.bennu.api.type.TypeKind;
 import io.bennu.api.type.ValueSize;
+import io.bennu.api.type.Values;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVectorBuilder;
 import io.bennu.api.vector.LongVectorBuilder;
@@ -108,7 +109,7 @@ final class ColumnWriter {
   }
 
   private void appendConverted(VectorBuilder out, @Nullable Object value) {
-    Object assigned = column.assign(table, emptyIsNull && isEmpty(value) ? null : value);
+    Object assigned = column.assign(table, emptyIsNull && Values.isEmpty(value) ? null : value);
     if (assigned == null || !(out instanceof BytesVectorBuilder bytes)) {
       out.appendValue(type, assigned);
       return;
@@ -118,10 +119,6 @@ final class ColumnWriter {
       throw ValueSize.tooLarge("A value for " + table + "." + column.name());
     }
     bytes.append(stored, 0, stored.length);
-  }
-
-  private static boolean isEmpty(@Nullable Object value) {
-    return "".equals(value) || (value instanceof byte[] bytes && bytes.length == 0);
   }
 
   /** Appends a column of a query's result. */

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.Generator;
 import io.bennu.api.catalog.KeyPart;
+import io.bennu.api.catalog.RowExpression;
 import io.bennu.api.catalog.SchemaRules;
 import io.bennu.api.error.SqlError;
 import io.bennu.parser.Lexer;
@@ -32,14 +33,12 @@ public record GeneratedKeys(List<String> names, List<Integer> positions) {
     while (lexer.next() != Lexer.Kind.END && !lexer.is(";")) {
       end = lexer.end();
     }
-    String table = quoted(modify.alias()) + ".";
+    String table = RowExpression.quoted(modify.alias()) + ".";
     return columns.stream()
-        .map(c -> table + (c.isKey() ? "" : quoted(c.family()) + ".") + quoted(c.name()))
+        .map(c -> table
+            + (c.isKey() ? "" : RowExpression.quoted(c.family()) + ".")
+            + RowExpression.quoted(c.name()))
         .collect(joining(", ", sql.substring(0, end) + " RETURNING ", ""));
-  }
-
-  private static String quoted(String name) {
-    return '"' + name.replace("\"", "\"\"") + '"';
   }
 
   private List<Column> columns(PlannedStatement.Modify modify) {
@@ -62,8 +61,8 @@ public record GeneratedKeys(List<String> names, List<Integer> positions) {
     return target
         .find("", name)
         .or(() -> target.columns().stream()
-            .filter(column ->
-                column.name().equalsIgnoreCase(name) || quoted(column.name()).equals(name))
+            .filter(column -> column.name().equalsIgnoreCase(name)
+                || RowExpression.quoted(column.name()).equals(name))
             .findFirst())
         .orElseThrow(() -> SchemaRules.unknownColumn(target.name(), name));
   }

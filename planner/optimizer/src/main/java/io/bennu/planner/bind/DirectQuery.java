@@ -76,7 +76,7 @@ final class DirectQuery {
 
   private static Set<String> addNames(@Nullable SqlNode node, Set<String> names) {
     if (node instanceof SqlIdentifier name) {
-      names.add(name.names.get(name.names.size() - 1));
+      names.add(Lists.last(name.names));
     } else if (node != null) {
       List<SqlNode> parts = node instanceof SqlCall call
           ? call.getOperandList()

@@ -1,5 +1,6 @@
 package io.bennu.planner.bind;
 
+import io.bennu.api.Lists;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Plan;
 import io.bennu.parser.SqlLimits;
@@ -100,8 +101,7 @@ final class FromClause {
   }
 
   private SqlNode named(SqlIdentifier name, TableReference written, Scope outer, Scope scope) {
-    String alias =
-        written.alias().isEmpty() ? name.names.get(name.names.size() - 1) : written.alias();
+    String alias = written.alias().isEmpty() ? Lists.last(name.names) : written.alias();
     Derived with = scope.withQuery(name).orElse(null);
     if (with != null) {
       return add(written.applyTo(with, text), alias, name, scope);

@@ -10,6 +10,7 @@ import static org.apache.calcite.sql.fun.SqlStdOperatorTable.LESS_THAN;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.NULLS_LAST;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.OR;
 
+import io.bennu.api.Lists;
 import io.bennu.api.catalog.KeyPart;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
@@ -81,7 +82,7 @@ final class KeyOffset {
     for (int i = 0; i < items.size(); i++) {
       if (i == key.size()
           || !(SortItem.of(items.get(i)).value() instanceof SqlIdentifier name)
-          || !name.names.get(name.names.size() - 1).equals(key.get(i).column().name())) {
+          || !Lists.last(name.names).equals(key.get(i).column().name())) {
         return false;
       }
     }

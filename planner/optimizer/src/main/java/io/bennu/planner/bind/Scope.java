@@ -60,7 +60,7 @@ final class Scope {
         return List.of();
       }
       String family = names.size() == 2 ? names.get(0) : "";
-      String last = names.get(names.size() - 1);
+      String last = Lists.last(names);
       return last.isEmpty()
           ? source.columns().stream()
               .filter(column -> column.family().equals(family))
@@ -129,7 +129,7 @@ final class Scope {
 
   /** Notes a column that a key of GROUP BY reads. */
   void addGrouped(SqlIdentifier column) {
-    grouped.add(column.names.get(column.names.size() - 1));
+    grouped.add(Lists.last(column.names));
   }
 
   /** From now on a column gets its table's alias, or Calcite would take it for a select item. */

@@ -113,9 +113,7 @@ final class SelectClause {
     if (item.getKind() == SqlKind.AS) {
       label = alias(item);
     } else {
-      label = item instanceof SqlIdentifier name
-          ? name.names.get(name.names.size() - 1)
-          : text.label(item);
+      label = item instanceof SqlIdentifier name ? Lists.last(name.names) : text.label(item);
     }
     items.add(Trees.alias(expressions.rewrite(Trees.unaliased(item), scope, Clause.SELECT), label));
   }

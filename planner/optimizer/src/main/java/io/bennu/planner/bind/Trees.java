@@ -30,7 +30,7 @@ public final class Trees {
         new SqlNodeList(items, items.get(0).getParserPosition()), from, where);
   }
 
-  static SqlNode alias(SqlNode value, String alias) {
+  public static SqlNode alias(SqlNode value, String alias) {
     SqlParserPos position = value.getParserPosition();
     return PlainOperator.AS.createCall(position, value, new SqlIdentifier(alias, position));
   }
@@ -59,7 +59,7 @@ public final class Trees {
         value.getParserPosition(), null, list(List.of(condition)), list(List.of(value)), null);
   }
 
-  static boolean isStar(SqlNode item) {
+  public static boolean isStar(SqlNode item) {
     return item instanceof SqlIdentifier name && name.isStar();
   }
 

@@ -9,6 +9,7 @@ import io.bennu.parser.SqlNames;
 import io.bennu.parser.SqlText;
 import io.bennu.parser.StatementParser;
 import io.bennu.planner.bind.RowFunctions;
+import io.bennu.planner.bind.Trees;
 import io.bennu.planner.changes.ChangesTable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -125,7 +126,7 @@ final class ColumnUse {
       SqlNames.parseTable(exact)
           .ifPresent(name -> takeWhole(new SqlIdentifier(name, string.getParserPosition())));
     } else if (call instanceof SqlSelect select) {
-      if (select.getSelectList().stream().anyMatch(ColumnUse::isStar)) {
+      if (select.getSelectList().stream().anyMatch(Trees::isStar)) {
         takeWhole(select.getFrom());
       }
     } else if ((call instanceof SqlJoin join && join.isNatural())
@@ -134,10 +135,6 @@ final class ColumnUse {
         || call.getKind() == SqlKind.EXPLICIT_TABLE) {
       takeWhole(call);
     }
-  }
-
-  private static boolean isStar(SqlNode item) {
-    return item instanceof SqlIdentifier name && name.isStar();
   }
 
   private void takeWhole(@Nullable SqlNode from) {

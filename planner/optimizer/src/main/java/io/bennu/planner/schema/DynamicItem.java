@@ -1,5 +1,6 @@
 package io.bennu.planner.schema;
 
+import io.bennu.api.Lists;
 import io.bennu.api.catalog.Column;
 import io.bennu.parser.DynamicColumn;
 import io.bennu.parser.Lexer;
@@ -45,7 +46,7 @@ record DynamicItem(SqlIdentifier table, List<SqlIdentifier> columns, String alia
     return Optional.of(new DynamicItem(
         table,
         dynamic.stream().map(column -> DynamicColumn.of(column, text).name()).toList(),
-        alias.names.get(alias.names.size() - 1),
+        Lists.last(alias.names),
         Math.max(closing.end(), KeptSql.end(alias))));
   }
 

@@ -1,5 +1,6 @@
 package io.bennu.planner.schema;
 
+import io.bennu.api.Lists;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.Ddl;
 import io.bennu.api.catalog.ExpressionDefinition;
@@ -87,7 +88,7 @@ final class RowBinder {
     List<Column> shown = names.isEmpty()
         ? columns.subList(0, Math.min(1, columns.size()))
         : names.stream()
-            .map(RowBinder::last)
+            .map(name -> Lists.last(name.names))
             .distinct()
             .flatMap(n -> named(n).stream())
             .toList();
@@ -134,7 +135,7 @@ final class RowBinder {
 
   /** The place among {@code shown} of the column that a name stands for, or -1. */
   private int place(SqlIdentifier name, List<Column> shown) {
-    List<Column> named = named(last(name));
+    List<Column> named = named(Lists.last(name.names));
     if (named.size() == 1) {
       return shown.indexOf(named.get(0));
     }
@@ -167,14 +168,10 @@ final class RowBinder {
   private List<SqlIdentifier> columnNames(SqlNode expression) {
     Set<SqlIdentifier> found = new TreeSet<>(Comparator.comparingInt(KeptSql::start));
     for (SqlNode node : ColumnUse.nodes(expression)) {
-      if (node instanceof SqlIdentifier name && byName.containsKey(last(name))) {
+      if (node instanceof SqlIdentifier name && byName.containsKey(Lists.last(name.names))) {
         found.add(name);
       }
     }
     return List.copyOf(found);
-  }
-
-  private static String last(SqlIdentifier name) {
-    return name.names.get(name.names.size() - 1);
   }
 }

@@ -1,6 +1,7 @@
 package io.bennu.planner.write;
 
 import io.bennu.api.Change;
+import io.bennu.api.Lists;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.error.BennuException;
@@ -15,6 +16,7 @@ import io.bennu.planner.PlannedStatement;
 import io.bennu.planner.ResultColumns;
 import io.bennu.planner.bind.Binder;
 import io.bennu.planner.bind.ResolvedName;
+import io.bennu.planner.bind.Trees;
 import io.bennu.planner.expr.Exprs;
 import io.bennu.planner.schema.Relation;
 import io.bennu.planner.schema.Relations;
@@ -63,7 +65,7 @@ public final class LockPlanner {
       select.setFrom(lock(from));
     }
     List<SqlNode> items = new ArrayList<>(select.getSelectList());
-    keys.forEach(key -> items.add(Target.aliased(key, "key " + items.size())));
+    keys.forEach(key -> items.add(Trees.alias(key, "key " + items.size())));
     select.setSelectList(new SqlNodeList(items, SqlParserPos.ZERO));
     Binder.Bound bound = planning.binder().query(statement.query());
     List<Expr> fields = Exprs.fields(bound.plan().types());
@@ -116,7 +118,7 @@ public final class LockPlanner {
 
   private static String alias(SqlNode item) {
     SqlNode name = item.getKind() == SqlKind.AS ? ((SqlCall) item).operand(1) : unextended(item);
-    return name instanceof SqlIdentifier id ? id.names.get(id.names.size() - 1) : "";
+    return name instanceof SqlIdentifier id ? Lists.last(id.names) : "";
   }
 
   private static SqlNode unextended(SqlNode item) {
@@ -160,7 +162,7 @@ public final class LockPlanner {
       (item instanceof SqlCall extended ? extended : call).setOperand(0, withKey);
       return from;
     }
-    return Target.aliased(withKey, alias);
+    return Trees.alias(withKey, alias);
   }
 
   private static BennuException refusal(String what) {

@@ -1,5 +1,6 @@
 package io.bennu.planner.write;
 
+import io.bennu.api.Lists;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.type.DataType;
 import io.bennu.parser.SqlText;
@@ -90,7 +91,7 @@ final class MergeSource {
     if (!(node instanceof SqlIdentifier name) || isSources(name)) {
       return Optional.empty();
     }
-    String last = name.names.get(name.names.size() - 1);
+    String last = Lists.last(name.names);
     return target.relation.columns().stream().filter(c -> c.name().equals(last)).findFirst();
   }
 
@@ -103,7 +104,7 @@ final class MergeSource {
     if (value instanceof SqlIdentifier name
         && (isSources(name)
             || (name.isSimple() && (onlySource || targetColumn(name).isEmpty())))) {
-      types.putIfAbsent(name.names.get(name.names.size() - 1), Types.unbounded(column.type()));
+      types.putIfAbsent(Lists.last(name.names), Types.unbounded(column.type()));
     }
   }
 

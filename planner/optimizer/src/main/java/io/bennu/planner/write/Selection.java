@@ -6,6 +6,7 @@ import io.bennu.api.plan.Plan;
 import io.bennu.api.type.DataType;
 import io.bennu.planner.Parameters;
 import io.bennu.planner.bind.Columns;
+import io.bennu.planner.bind.Trees;
 import io.bennu.planner.expr.Exprs;
 import io.bennu.planner.expr.Types;
 import java.util.ArrayList;
@@ -37,7 +38,7 @@ final class Selection {
       parameters.expect(new Expr.Parameter(parameter.getIndex(), Types.OPEN), type);
     }
     // A label of its own keeps ORDER BY from taking the item for a column.
-    items.add(Target.aliased(item, Target.UNSPELLABLE + items.size()));
+    items.add(Trees.alias(item, Target.UNSPELLABLE + items.size()));
     // A parameter is converted twice, and only the second time does an error name the column.
     types.add(Types.unbounded(type));
     return new Expr.Field(items.size() - 1, type);

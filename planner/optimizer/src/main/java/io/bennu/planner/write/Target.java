@@ -10,10 +10,10 @@ import io.bennu.api.catalog.TableName;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;
 import io.bennu.parser.ExtendedName;
-import io.bennu.parser.PlainOperator;
 import io.bennu.parser.Statement;
 import io.bennu.parser.StatementParser;
 import io.bennu.planner.bind.ResolvedName;
+import io.bennu.planner.bind.Trees;
 import io.bennu.planner.dynamic.DynamicColumns;
 import io.bennu.planner.expr.Types;
 import io.bennu.planner.function.SequenceCall;
@@ -83,12 +83,7 @@ final class Target {
   }
 
   SqlNode from(Relation rows) {
-    return aliased(new ResolvedName(written.name(), rows), alias);
-  }
-
-  static SqlNode aliased(SqlNode node, String alias) {
-    SqlParserPos position = node.getParserPosition();
-    return PlainOperator.AS.createCall(position, node, new SqlIdentifier(alias, position));
+    return Trees.alias(new ResolvedName(written.name(), rows), alias);
   }
 
   static Relation.Stored withAllColumns(Relation.Stored relation) {

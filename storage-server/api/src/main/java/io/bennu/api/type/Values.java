@@ -239,4 +239,9 @@ public final class Values {
   static BennuException cannotConvert(DataType type, Object value) {
     return SqlError.BAD_CAST.with(toSql(value) + " is not a valid " + type + ".");
   }
+
+  /** Whether it is text or bytes of no length, which Phoenix takes for NULL. */
+  public static boolean isEmpty(@Nullable Object value) {
+    return "".equals(value) || (value instanceof byte[] bytes && bytes.length == 0);
+  }
 }

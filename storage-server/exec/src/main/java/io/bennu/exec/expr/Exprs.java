@@ -129,4 +129,11 @@ public final class Exprs {
         && function.operands().get(0) instanceof Expr.Field
         && isConstant(function.operands().get(1));
   }
+
+  /** Whether each field that it reads has an index from {@code from} up to {@code to}. */
+  public static boolean readsOnly(Expr expr, int from, int to) {
+    return expr instanceof Expr.Field field
+        ? from <= field.index() && field.index() < to
+        : Lists.all(expr.operands(), operand -> readsOnly(operand, from, to));
+  }
 }

@@ -154,8 +154,8 @@ record Reach(Ends left, Ends right) {
       Expr right = call.operands().get(1 - side);
       if (!left.scalar()
           && !right.scalar()
-          && readsOnly(left, 0, leftWidth)
-          && readsOnly(right, leftWidth, Integer.MAX_VALUE)
+          && Exprs.readsOnly(left, 0, leftWidth)
+          && Exprs.readsOnly(right, leftWidth, Integer.MAX_VALUE)
           && !left.type().isArray()
           && Comparisons.sameStoredForm(left.type(), right.type())) {
         return new Test(
@@ -165,11 +165,5 @@ record Reach(Ends left, Ends right) {
       }
     }
     return null;
-  }
-
-  private static boolean readsOnly(Expr expr, int from, int to) {
-    return expr instanceof Expr.Field field
-        ? from <= field.index() && field.index() < to
-        : Lists.all(expr.operands(), operand -> readsOnly(operand, from, to));
   }
 }

@@ -61,19 +61,14 @@ public final class KeyProduct {
     List<Expr> late = within(terms, end, parts.size());
     before = KeyCondition.junction(early, parts, false);
     after = KeyCondition.junction(late, parts, false);
-    List<Expr> middle = Lists.filter(within(terms, 0, end), term -> !readsOnly(term, 0, first));
+    List<Expr> middle =
+        Lists.filter(within(terms, 0, end), term -> !Exprs.readsOnly(term, 0, first));
     among = middle.isEmpty() ? null : KeyCondition.junction(middle, parts, false);
     complete = early.size() + middle.size() + late.size() == terms.size();
   }
 
   private static List<Expr> within(List<Expr> terms, int from, int to) {
-    return Lists.filter(terms, term -> !term.scalar() && readsOnly(term, from, to));
-  }
-
-  private static boolean readsOnly(Expr expr, int from, int to) {
-    return expr instanceof Expr.Field field
-        ? from <= field.index() && field.index() < to
-        : Lists.all(expr.operands(), operand -> readsOnly(operand, from, to));
+    return Lists.filter(terms, term -> !term.scalar() && Exprs.readsOnly(term, from, to));
   }
 
   /**
