@@ -1,8 +1,8 @@
 package io.bennu.cluster;
 
-import io.bennu.api.Database;
 import io.bennu.api.error.SqlError;
-import io.bennu.cluster.base.Regions;
+import io.bennu.cluster.wire.Calls;
+import io.bennu.engine.Engine;
 
 /** Opens a cluster's database in this process. */
 public final class Fronts {
@@ -10,7 +10,7 @@ public final class Fronts {
 
   /** Creates the database if the cluster has none. Closing the result leaves the regions open. */
   @SuppressWarnings("DoNotCallSuggester")
-  public static Database open(Regions regions) {
-    throw SqlError.UNSUPPORTED.with("Cannot open " + regions.address() + " yet.");
+  public static Engine open(Calls calls) {
+    throw SqlError.UNSUPPORTED.with("Cannot open " + calls.regions().address() + " yet.");
   }
 }

@@ -3,13 +3,18 @@ package io.bennu.conformance.cluster;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
+import io.bennu.cluster.base.Host;
+import io.bennu.cluster.base.Regions;
 import io.bennu.cluster.node.Node;
 import io.bennu.cluster.oracle.Oracle;
+import io.bennu.cluster.wire.Calls;
+import io.bennu.cluster.wire.Signer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeSet;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.LongSupplier;
@@ -29,6 +34,10 @@ public final class SimulatedCluster implements AutoCloseable {
     }
   }
 
+  /** Its clients are on another machine. */
+  private record SimulatedHost(String secret, String caller) implements Host {}
+
+  private final Host host = new SimulatedHost(UUID.randomUUID().toString(), "elsewhere");
   private final LongSupplier wallMillis;
   private final List<Server> servers = new CopyOnWriteArrayList<>();
   private final Map<String, SimulatedTable> tables = new ConcurrentSkipListMap<>();
@@ -50,7 +59,17 @@ public final class SimulatedCluster implements AutoCloseable {
 
   private Server startServer() {
     SimulatedClient client = client();
-    return new Server(client, new Node(client, wallMillis));
+    return new Server(client, new Node(client, wallMillis, host));
+  }
+
+  /** What a region server can read, and its clients cannot. */
+  public String secret() {
+    return host.secret();
+  }
+
+  /** Sends requests with a region server's own tickets. */
+  public Calls trusted(Regions client) {
+    return new Calls(client, new Signer(host::secret, wallMillis));
   }
 
   /** The connection of one more process. */

@@ -56,7 +56,7 @@ public final class SimulatedDatabase implements TestDatabase.Cluster {
 
   /** Opens it at first use. The first is 1. */
   public synchronized Database front(int front) {
-    return fronts.computeIfAbsent(front, unused -> Fronts.open(client(front)));
+    return fronts.computeIfAbsent(front, unused -> Fronts.open(cluster.trusted(client(front))));
   }
 
   /** That front's connection. */

@@ -4,12 +4,16 @@ import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
+import io.bennu.cluster.Fronts;
+import io.bennu.cluster.base.Host;
 import io.bennu.cluster.base.Region;
 import io.bennu.cluster.base.RegionGone;
 import io.bennu.cluster.base.Regions;
 import io.bennu.cluster.base.Rewrite;
 import io.bennu.cluster.wire.Calls;
 import io.bennu.cluster.wire.Service;
+import io.bennu.cluster.wire.Signer;
+import io.bennu.cluster.wire.Ticket;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.function.LongSupplier;
@@ -21,8 +25,16 @@ public final class Node implements AutoCloseable {
 
   private final Map<Service, Handler> handlers = new EnumMap<>(Service.class);
 
+  private final Signer signer;
+  private final Calls calls;
+  private final OwnFront front;
+
   /** It makes no call before it is asked for something. */
-  public Node(Regions regions, LongSupplier wallMillis) {}
+  public Node(Regions regions, LongSupplier wallMillis, Host host) {
+    signer = new Signer(host::secret, wallMillis);
+    calls = new Calls(regions, signer);
+    front = new OwnFront(() -> Fronts.open(calls));
+  }
 
   /**
    * Answers any bytes at all, and throws nothing but {@link RegionGone}.
@@ -32,9 +44,14 @@ public final class Node implements AutoCloseable {
   public byte[] answer(Region region, byte[] request) {
     ByteWriter reply = new ByteWriter(256);
     try {
-      reply.putByte(Calls.ANSWERED);
       ByteReader in = new ByteReader(request);
-      handler(in).answer(region, in, reply);
+      int service = service(in);
+      Ticket ticket = Ticket.read(in);
+      if (service != Service.DOOR.letter() && !signer.accepts(ticket)) {
+        return new byte[] {Calls.BAD_TICKET};
+      }
+      reply.putByte(Calls.ANSWERED);
+      handler(service).answer(region, in, reply);
     } catch (RegionGone e) {
       throw e;
     } catch (RuntimeException | Error e) {
@@ -50,14 +67,17 @@ public final class Node implements AutoCloseable {
     return reply.toArray();
   }
 
-  private Handler handler(ByteReader in) {
+  private static int service(ByteReader in) {
     int version = in.getByte();
     if (version != Calls.VERSION) {
       throw SqlError.CANNOT_CONNECT.with(
           "This client's bennu-hbase.jar speaks protocol %d, and a region server's speaks %d. Install the same jar on both."
               .formatted(version, Calls.VERSION));
     }
-    int letter = in.getByte();
+    return in.getByte();
+  }
+
+  private Handler handler(int letter) {
     for (Map.Entry<Service, Handler> each : handlers.entrySet()) {
       if (each.getKey().letter() == letter) {
         return each.getValue();
@@ -78,5 +98,6 @@ public final class Node implements AutoCloseable {
   @Override
   public void close() {
     handlers.values().forEach(Handler::close);
+    front.close();
   }
 }
