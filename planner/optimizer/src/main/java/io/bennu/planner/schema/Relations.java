@@ -1,5 +1,6 @@
 package io.bennu.planner.schema;
 
+import io.bennu.api.mapping.MappedTables;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.CatalogObject.Kind;
 import io.bennu.api.catalog.ChangeCapture;
@@ -108,7 +109,9 @@ public final class Relations {
   /** As it is today. Fails if there is none, or if it cannot be written. */
   public static Relation.Stored toWrite(PlanningContext context, TableName name) {
     Relation.Stored stored = toChange(context, name);
-    if (!stored.writable() && stored.table().options().raw()) {
+    if (MappedTables.isForeign(stored.table())) {
+      throw MappedTables.foreignIsReadOnly(stored.table());
+    } else if (!stored.writable() && stored.table().options().raw()) {
       throw SqlError.NOT_WRITABLE.with(
           "%s is %s raw table, which SQL can only read. Write it through the cell API, or map it with CREATE TABLE."
               .formatted(name, stored.table().mapping() == null ? "a" : "a view of a"));

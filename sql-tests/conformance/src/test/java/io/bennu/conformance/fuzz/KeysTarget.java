@@ -70,7 +70,7 @@ final class KeysTarget implements FuzzTarget {
     SchemaBuilder table = new SchemaBuilder(1, new TableName("", "T"), TableOptions.DEFAULT, "");
     columns.forEach(column -> table.put(column).addKeyPart(column, descending));
     Column rowKey = new Column(0, "", "ROW", DataType.VARBINARY, false, null);
-    return table.mapping(new Mapping(rowKey, columns, key, "", true)).build();
+    return table.mapping(new Mapping(rowKey, columns, key, "", true, null)).build();
   }
 
   private static byte[] key(TableSchema table, Object value) {

@@ -1,5 +1,7 @@
 package io.bennu.api.catalog;
 
+import io.bennu.api.io.Added;
+import org.jspecify.annotations.Nullable;
 import java.util.List;
 
 /**
@@ -10,6 +12,11 @@ import java.util.List;
  * @param rowKey the raw table's own key
  * @param columns in the order of {@code SELECT *}; no id is the row key's
  * @param writable whether it is a table to SQL, rather than a view
+ * @param source the foreign table that holds the cells, or null if the database does
  */
 public record Mapping(
-    Column rowKey, List<Column> columns, List<KeyPart> key, String keyName, boolean writable) {}
+    Column rowKey, List<Column> columns, List<KeyPart> key, String keyName, boolean writable, @Added @Nullable String source) {
+  public Mapping withColumns(List<Column> others) {
+    return new Mapping(rowKey, others, key, keyName, writable, source);
+  }
+}

@@ -23,6 +23,9 @@ public final class ByteKeys {
   /** Follows a zero at the end of a key. */
   private static final byte END = 1;
 
+  /** Follows a zero within it. */
+  private static final byte ESCAPED_ZERO = (byte) 0xFF;
+
   private ByteKeys() {}
 
   /** As a bound it comes just before the bytes, and its {@link Key#afterPrefix} just after them. */
@@ -44,6 +47,25 @@ public final class ByteKeys {
         start = ++at + 1;
       }
     }
+  }
+
+  /** The least bytes whose key is not below a bound. The greatest key stays as it is. */
+  public static Key firstFrom(Key bound) {
+    byte[] key = bound.bytes();
+    ByteWriter out = new ByteWriter(key.length + 1);
+    for (int at = 0; at < key.length; at++) {
+      if (key[at] != 0) {
+        out.putByte(key[at]);
+      } else if (++at == key.length || key[at] == 0 || (key[at] == END && at + 1 == key.length)) {
+        break;
+      } else {
+        out.putByte(0);
+        if (key[at] != ESCAPED_ZERO) {
+          break;
+        }
+      }
+    }
+    return bound.isMax() ? bound : Key.wrap(out.toArray());
   }
 
   /** Ranges that are ascending and disjoint, as whole keys if each ends in {@link #only}. */

@@ -1,5 +1,6 @@
 package io.bennu.api.cell;
 
+import io.bennu.api.mapping.MappedTables;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bennu.api.Commit;
@@ -21,7 +22,9 @@ public final class MutationRules {
 
   /** Checks both branches of a condition. Returns the families that values may be written to. */
   public static Set<String> check(TableSchema table, List<RowMutation> rows) {
-    if (!table.options().raw()) {
+    if (MappedTables.isForeign(table)) {
+      throw MappedTables.foreignIsReadOnly(table);
+    } else if (!table.options().raw()) {
       throw SqlError.NOT_WRITABLE.with(
           "Table %s is not raw, so its cells are written with SQL: UPSERT takes dynamic columns."
               .formatted(table.name()));

@@ -1,5 +1,7 @@
 package io.bennu.api.ddl;
 
+import io.bennu.api.mapping.ForeignSource;
+import org.jspecify.annotations.Nullable;
 import io.bennu.api.access.Accounts;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
@@ -24,4 +26,9 @@ public interface CatalogState {
   ObjectDirectory objects();
 
   Accounts accounts();
+
+  /** Null unless there are tables beside the database that a view can map. */
+  default @Nullable ForeignSource foreign() {
+    return null;
+  }
 }

@@ -1,5 +1,6 @@
 package io.bennu.api.ddl;
 
+import io.bennu.api.mapping.MappedTables;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.catalog.AlterTable;
@@ -81,7 +82,9 @@ public final class DdlRules {
     }
     TableSchema table =
         catalog.table(ddl.table()).orElseThrow(() -> SchemaRules.unknownTable(ddl.table()));
-    if (table.options().raw()) {
+    if (MappedTables.isForeign(table)) {
+      throw MappedTables.foreignIsReadOnly(table);
+    } else if (table.options().raw()) {
       throw SqlError.UNSUPPORTED.with(
           "%s is a raw table, whose timestamps need not be times, so it cannot go back to one. Delete the newer versions through the cell API."
               .formatted(table.name()));
@@ -99,6 +102,9 @@ public final class DdlRules {
     Target target = ddl instanceof Ddl.Compact
         ? Target.ownTable(draft, ddl.table())
         : Target.named(draft, ddl.table());
+    if (ddl instanceof Ddl.Compact && MappedTables.isForeign(target.table())) {
+      throw MappedTables.foreignIsReadOnly(target.table());
+    }
     return target.table().name();
   }
 }

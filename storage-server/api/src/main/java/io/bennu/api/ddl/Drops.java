@@ -1,5 +1,6 @@
 package io.bennu.api.ddl;
 
+import io.bennu.api.mapping.MappedTables;
 import io.bennu.api.catalog.AlterTable;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.ChangeCapture;
@@ -25,9 +26,10 @@ final class Drops {
     }
   }
 
-  private static void table(Draft draft, TableSchema table, boolean cascade) {
+  static void table(Draft draft, TableSchema table, boolean cascade) {
     draft.drop(table);
-    dropUsers(draft, table.originId(), "table " + table.name(), cascade);
+    String kind = MappedTables.isForeign(table) ? "view " : "table ";
+    dropUsers(draft, table.originId(), kind + table.name(), cascade);
   }
 
   static void named(Draft draft, ObjectDdl.Drop ddl) {

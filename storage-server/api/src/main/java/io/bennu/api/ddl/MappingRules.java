@@ -1,5 +1,6 @@
 package io.bennu.api.ddl;
 
+import io.bennu.api.mapping.ForeignSource;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.catalog.AlterTable;
@@ -27,7 +28,11 @@ final class MappingRules {
   private final Draft draft;
   private final TableSchema raw;
 
-  private MappingRules(Draft draft, TableSchema raw) {
+  /** As {@link Mapping#source}. */
+  private final @Nullable String source;
+
+  MappingRules(Draft draft, TableSchema raw, @Nullable String source) {
+    this.source = source;
     this.draft = draft;
     this.raw = raw;
   }
@@ -35,19 +40,27 @@ final class MappingRules {
   /** Returns false if the statement is left to its usual rules. */
   static boolean apply(Draft draft, Ddl ddl) {
     TableSchema table = draft.before().table(ddl.table()).orElse(null);
-    return table != null && table.options().raw() && new MappingRules(draft, table).apply(ddl);
+    if (table == null || !table.options().raw()) {
+      return false;
+    }
+    return MappedTables.isForeign(table) ? ForeignRules.apply(draft, table, ddl) : new MappingRules(draft, table, null).apply(ddl);
   }
 
   /** For a view whose name no raw table has. */
   static void createWithoutRawTable(Draft draft, ObjectDdl.CreateMappedView ddl) {
-    if (Names.claimRelation(draft, ddl.name(), ddl.ifNotExists())) {
+    if (!Names.claimRelation(draft, ddl.name(), ddl.ifNotExists())) {
+      return;
+    }
+    ForeignSource foreign = draft.before().foreign();
+    if (foreign == null) {
       throw SqlError.UNKNOWN_TABLE.with(
           "A view without AS maps the raw table of its name, and there is no raw table %s. Create it through the cell API, check the name's case, or use CREATE TABLE."
               .formatted(ddl.name()));
     }
+    ForeignRules.create(draft, ddl, foreign);
   }
 
-  private boolean apply(Ddl ddl) {
+  boolean apply(Ddl ddl) {
     boolean mapped = raw.mapping() != null;
     boolean view = MappedTables.isView(raw);
     if (ddl instanceof ObjectDdl.CreateMappedView create) {
@@ -79,7 +92,7 @@ final class MappingRules {
     return true;
   }
 
-  private void createView(ObjectDdl.CreateMappedView ddl) {
+  void createView(ObjectDdl.CreateMappedView ddl) {
     if (ddl.orReplace() && MappedTables.isView(raw)) {
       dropUsers(Reference.users(raw.originId()), "view " + raw.name(), false);
     } else if (raw.mapping() != null
@@ -112,7 +125,7 @@ final class MappingRules {
       boolean writable) {
     if (key.isEmpty()) {
       throw SqlError.INVALID_SQL.with(
-          "Mapping the raw table " + raw.name() + " takes a PRIMARY KEY, for its row key.");
+          "Mapping the " + described() + " takes a PRIMARY KEY, for its row key.");
     }
     columns.forEach(this::requirePlain);
     TableOptions options = setDefaultFamily(defaultFamily);
@@ -127,7 +140,7 @@ final class MappingRules {
         declared.columns().stream().map(this::renumbered).toList(),
         parts,
         keyName,
-        writable));
+        writable, source));
   }
 
   /** No raw cell depends on it, so unlike another table's it can change. */
@@ -164,8 +177,8 @@ final class MappingRules {
         || kind == TypeKind.VARBINARY_ENCODED
         || (kind == TypeKind.VARBINARY && (!last || part.descending()))) {
       throw SqlError.UNSUPPORTED.with(
-          "The row key of the raw table %s cannot hold %s %s there. A VARBINARY must be the last part, and ascending; use BINARY(n) elsewhere."
-              .formatted(raw.name(), part.column().name(), part.column().type()));
+          "The row key of the %s cannot hold %s %s there. A VARBINARY must be the last part, and ascending; use BINARY(n) elsewhere."
+              .formatted(described(), part.column().name(), part.column().type()));
     }
   }
 
@@ -215,8 +228,7 @@ final class MappingRules {
   }
 
   private void alterColumns(List<Column> columns) {
-    Mapping old = requireNonNull(raw.mapping());
-    alter(new Mapping(old.rowKey(), columns, old.key(), old.keyName(), old.writable()));
+    alter(requireNonNull(raw.mapping()).withColumns(columns));
   }
 
   private void alter(@Nullable Mapping mapping) {
@@ -237,14 +249,18 @@ final class MappingRules {
       throw unsupported("NOT NULL outside its key");
     } else if (!createsFamily && !raw.families().contains(column.family())) {
       throw SqlError.UNKNOWN_FAMILY.with(
-          "The raw table %s has no family \"%s\" for column %s. Its families are %s. Name one of them, in quotes if it is not upper case, or use CREATE TABLE, which creates it."
-              .formatted(raw.name(), column.family(), column.name(), raw.families()));
+          "The %s has no family \"%s\" for column %s. Its families are %s. Name one of them, in quotes if it is not upper case, or %s."
+              .formatted(described(), column.family(), column.name(), raw.families(), source == null ? "use CREATE TABLE, which creates it" : "add it through HBase"));
     }
+  }
+
+  private String described() {
+    return source == null ? "raw table " + raw.name() : "HBase table " + source;
   }
 
   private BennuException unsupported(String what) {
     return SqlError.UNSUPPORTED.with(
-        "%s is a raw table, whose cells the cell API writes freely, so it cannot have %s. Copy its rows to a table of another name."
-            .formatted(raw.name(), what));
+        "%s is %s freely, so it cannot have %s. Copy its rows to a table of another name."
+            .formatted(raw.name(), source == null ? "a raw table, whose cells the cell API writes" : "a view of an HBase table, whose cells others write", what));
   }
 }

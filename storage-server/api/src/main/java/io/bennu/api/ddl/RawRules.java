@@ -1,5 +1,6 @@
 package io.bennu.api.ddl;
 
+import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.RawDdl;
@@ -33,11 +34,13 @@ final class RawRules {
               .formatted(ddl.table()));
     }
     if (Names.claimRelation(draft, ddl.table(), ddl.ifNotExists())) {
-      SchemaBuilder schema = new SchemaBuilder(
-              draft.newId(), ddl.table(), options.withRaw(true), "")
-          .addKeyPart(new Column(0, "", KEY, DataType.VARBINARY, false, null), false);
-      draft.create(withFamilies(schema, ddl.families()), List.of(), false);
+      draft.create(withFamilies(newTable(draft, ddl.table(), options), ddl.families()), List.of(), false);
     }
+  }
+
+  static SchemaBuilder newTable(Draft draft, TableName name, TableOptions options) {
+    return new SchemaBuilder(draft.newId(), name, options.withRaw(true), "")
+          .addKeyPart(new Column(0, "", KEY, DataType.VARBINARY, false, null), false);
   }
 
   static void addFamilies(Draft draft, RawDdl.AddFamilies ddl) {
@@ -71,6 +74,7 @@ final class RawRules {
 
   /** Refuses an edit that would give a raw table what only a table with declared columns has. */
   static CatalogEdit checked(CatalogState catalog, CatalogEdit edit) {
+    ForeignRules.requireNoRevival(edit);
     edit.altered().stream()
         .filter(table -> table.columns().size() > 1 || !table.checks().isEmpty())
         .forEach(RawRules::requireNotRaw);

@@ -1,5 +1,6 @@
 package io.bennu.api.guard;
 
+import io.bennu.api.ddl.ForeignRules;
 import io.bennu.api.Lists;
 import io.bennu.api.access.Caller;
 import io.bennu.api.access.Privilege;
@@ -97,7 +98,9 @@ public final class DdlJudge {
     } else {
       require(Privilege.ALTER, ddl.table());
     }
-    if (ddl instanceof Ddl.AddColumns add && add.options() != null) {
+    if (ForeignRules.looksOutside(catalog, ddl)) {
+      throw Refusals.adminOnly("map an HBase table, or a family that its view does not know");
+    } else if (ddl instanceof Ddl.AddColumns add && add.options() != null) {
       require(Privilege.ALTER, add.options().table());
     } else if (ddl instanceof AlterTable.Rename rename
         && !rename.newName().schema().equals(ddl.table().schema())) {

@@ -116,8 +116,7 @@ final class ShownCatalog {
       List<Column> columns = Lists.filter(
           mapping.columns(),
           column -> column.isKey() || sight.knowsColumnsIn(today, column.family()));
-      shown.mapping(new Mapping(
-          mapping.rowKey(), columns, mapping.key(), mapping.keyName(), mapping.writable()));
+      shown.mapping(mapping.withColumns(columns));
     }
     return Optional.of(shown.families(families(table, today)).build());
   }

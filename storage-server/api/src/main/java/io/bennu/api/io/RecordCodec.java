@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *   String, byte[]    length, bytes
  *   List, Map         count, items or keys and values
  *   enum              its name; shared
- *   record            the number of components, then each; shared
+ *   record            the number of components, then each; shared. See {@link Added}
  *   sealed interface  the name of its case (Scan, IndexDdl.Drop), shared; then that record's contents
  * </pre>
  *

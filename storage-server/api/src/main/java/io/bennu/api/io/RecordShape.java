@@ -90,11 +90,12 @@ final class RecordShape implements Shape {
     checkDepth(++from.depth);
     try {
       Members all = members();
-      if (from.in.getCount() != all.shapes.length) {
+      int count = from.in.getCount();
+      if (count != all.shapes.length && !mayEndAt(count)) {
         throw Shapes.unknown("form of " + name());
       }
       @Nullable Object[] values = new Object[all.shapes.length];
-      for (int i = 0; i < values.length; i++) {
+      for (int i = 0; i < count; i++) {
         values[i] = all.shapes[i].read(from);
       }
       from.depth--;
@@ -109,6 +110,14 @@ final class RecordShape implements Shape {
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException(e);
     }
+  }
+
+  /** Whether a record with so many components is from before its type gained the others. */
+  private boolean mayEndAt(int count) {
+    RecordComponent[] parts = type.getRecordComponents();
+    return count < parts.length
+        && Arrays.stream(parts, count, parts.length)
+            .allMatch(part -> part.isAnnotationPresent(Added.class));
   }
 
   private void checkNulls(Members all, @Nullable Object[] values) {

@@ -1,5 +1,6 @@
 package io.bennu.api.mapping;
 
+import io.bennu.api.scan.BlockFilter;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.catalog.Column;
@@ -41,7 +42,7 @@ public final class MappedScan implements TableScan {
   private final @Nullable List<KeyRange> wanted;
 
   /** As {@link TableReader#scan}, for a table that {@link MappedTables#isShown}. */
-  public MappedScan(TableReader reader, ScanRequest request, KeySelection selection, long rowGoal) {
+  public MappedScan(TableReader reader, ScanRequest request, KeySelection selection, long rowGoal, @Nullable BlockFilter blocks) {
     table = request.table();
     keys = new MappedKeys(table);
     codec = new KeyCodec(table);
@@ -70,7 +71,7 @@ public final class MappedScan implements TableScan {
         new ScanRequest(rawTable, read, request.direction(), request.extent()),
         new MappedRanges(table, rawTable, keys).translate(selection),
         rowGoal,
-        null);
+        blocks == null ? null : blocks.through(sources));
   }
 
   private static Column rawColumn(int number, Column column) {
@@ -125,6 +126,14 @@ public final class MappedScan implements TableScan {
 
     private Batch show(Batch rows) {
       Batch shown = Batch.lazy(sources.length, rows.size(), column -> vector(rows, column));
+      if (rows.isGuarded()) {
+        // Bytes that are not of their type are no error in a row that a filter has discarded.
+        shown = shown.guardedBy((some, column) -> {
+          if (sources[column] >= 0) {
+            rows.select(some.selection(), some.rowCount()).column(sources[column]);
+          }
+        });
+      }
       if (wanted == null) {
         return shown.select(rows.selection(), rows.rowCount());
       }
@@ -144,7 +153,7 @@ public final class MappedScan implements TableScan {
         return texts.of(rows);
       }
       int source = sources[column];
-      return source >= 0 ? rows.column(source) : keyParts(rows).column(-1 - source);
+      return source >= 0 ? rows.select(null, 0).column(source) : keyParts(rows).column(-1 - source);
     }
 
     /** A position that is no row holds NULLs, so that its key cannot fail the scan. */

@@ -1,5 +1,7 @@
 package io.bennu.api.mapping;
 
+import io.bennu.api.error.BennuException;
+import io.bennu.api.error.SqlError;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.catalog.Column;
@@ -43,6 +45,24 @@ public final class MappedTables {
   public static boolean isView(TableSchema table) {
     Mapping mapping = table.mapping();
     return mapping != null && !mapping.writable();
+  }
+
+  /** Whether it is a view of a {@link ForeignSource foreign} table, and so holds no cell itself. */
+  public static boolean isForeign(TableSchema table) {
+    Mapping mapping = table.mapping();
+    return mapping != null && mapping.source() != null;
+  }
+
+  /** For a table that {@link #isForeign}. */
+  public static String source(TableSchema table) {
+    return requireNonNull(requireNonNull(table.mapping()).source());
+  }
+
+  /** Refuses a change to a table that {@link #isForeign}. */
+  public static BennuException foreignIsReadOnly(TableSchema view) {
+    return SqlError.NOT_WRITABLE.with(
+        "View %s only reads the HBase table %s, and only its list of columns can change. Change the table through HBase, or copy its rows with CREATE TABLE AS."
+            .formatted(view.name(), source(view)));
   }
 
   /** {@link Cells#of} a table, under its mapped key if it has one. */

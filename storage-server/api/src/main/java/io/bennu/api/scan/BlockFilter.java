@@ -8,6 +8,26 @@ public interface BlockFilter {
   /** False only if the caller would discard every row of such a block. */
   boolean mayMatch(Statistics block);
 
+  /** The same filter for an input. Each column is the input's column given for it, if that is not negative. */
+  default BlockFilter through(int[] sources) {
+    return block -> mayMatch(new Statistics() {
+      @Override
+      public long min(int column) {
+        return sources[column] < 0 ? Long.MIN_VALUE : block.min(sources[column]);
+      }
+
+      @Override
+      public long max(int column) {
+        return sources[column] < 0 ? Long.MAX_VALUE : block.max(sources[column]);
+      }
+
+      @Override
+      public boolean hasNulls(int column) {
+        return sources[column] < 0 || block.hasNulls(sources[column]);
+      }
+    });
+  }
+
   /**
    * Bounds on the values other than NULL of each requested column, by its index in the request: on
    * the stored long, or on {@link Bytes#prefix} of the stored bytes. Min exceeds max if there is

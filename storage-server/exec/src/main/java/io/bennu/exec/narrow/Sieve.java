@@ -52,9 +52,7 @@ public record Sieve(@Nullable BlockFilter blocks, List<KeySet> keySets) {
 
   /** Likewise, with the block filter too. */
   public Sieve through(int[] sources) {
-    BlockFilter filter = blocks;
-    return keysThrough(sources)
-        .withBlocks(filter == null ? null : block -> filter.mayMatch(new Moved(block, sources)));
+    return keysThrough(sources).withBlocks(blocks == null ? null : blocks.through(sources));
   }
 
   /** The input column that holds an expression's stored values, or -1 if it is computed. */
@@ -77,24 +75,5 @@ public record Sieve(@Nullable BlockFilter blocks, List<KeySet> keySets) {
 
   public static int[] sources(List<Expr> expressions) {
     return Lists.mapToInts(expressions, Sieve::source);
-  }
-
-  @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  private record Moved(BlockFilter.Statistics block, int[] sources)
-      implements BlockFilter.Statistics {
-    @Override
-    public long min(int column) {
-      return sources[column] < 0 ? Long.MIN_VALUE : block.min(sources[column]);
-    }
-
-    @Override
-    public long max(int column) {
-      return sources[column] < 0 ? Long.MAX_VALUE : block.max(sources[column]);
-    }
-
-    @Override
-    public boolean hasNulls(int column) {
-      return sources[column] < 0 || block.hasNulls(sources[column]);
-    }
   }
 }

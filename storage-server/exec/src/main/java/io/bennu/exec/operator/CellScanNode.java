@@ -118,7 +118,7 @@ final class CellScanNode implements Node {
         (asked, some, goal, blocks) -> run.tables().scan(asked.withCells(filter), some, goal, null);
     TableScan read = MappedTables.isShown(scan.table())
         ? new MappedScan(
-            cells, request, new KeySelection.Ranges(KeyPrefixes.ranges(keys), null), rowGoal)
+            cells, request, new KeySelection.Ranges(KeyPrefixes.ranges(keys), null), rowGoal, null)
         : cells.scan(request, keys, rowGoal, null);
     return test == null ? read : Stage.firstColumns(Stage.filter(run, read, test), width);
   }

@@ -185,7 +185,7 @@ final class ScanNode implements Node {
   private static TableScan scan(
       Run run, ScanRequest request, KeySelection keys, long rowGoal, @Nullable BlockFilter blocks) {
     return MappedTables.isShown(request.table())
-        ? new MappedScan(run.tables(), request, keys, rowGoal)
+        ? new MappedScan(run.tables(), request, keys, rowGoal, blocks)
         : run.tables().scan(request, keys, rowGoal, blocks);
   }
 
