@@ -17,6 +17,7 @@ import io.bennu.api.catalog.TableView;
 import io.bennu.api.catalog.Tenants;
 import io.bennu.api.ddl.HiddenColumns;
 import io.bennu.api.error.SqlError;
+import io.bennu.api.mapping.MappedTables;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.plan.ScanCheck;
 import io.bennu.api.tenant.TenantView;
@@ -50,6 +51,10 @@ final class Access {
 
   String tenant() {
     return tenant;
+  }
+
+  long estimateForeignRows(TableSchema view) {
+    return ForeignReads.source(catalog, view).estimateRows(MappedTables.source(view));
   }
 
   TableSchema show(TableSchema schema) {
@@ -180,6 +185,9 @@ final class Access {
     if (definition.isStorage()) {
       throw SqlError.NOT_WRITABLE.with(
           table.name() + " is an index. Write to its table, and the index follows.");
+    }
+    if (table.isForeign()) {
+      throw MappedTables.foreignIsReadOnly(definition.current());
     }
     requireCurrent(write.via(), ReadView.UNBOUNDED);
     return view == null ? write : view.confine(write, definition.current(), definition::column);

@@ -11,6 +11,7 @@ import io.bennu.api.cell.KeyPrefixes;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
 import io.bennu.api.key.KeySelection;
+import io.bennu.api.mapping.ForeignSource;
 import io.bennu.api.scan.TableScan;
 import io.bennu.api.vector.Batch;
 import io.bennu.engine.blob.Admission;
@@ -18,6 +19,7 @@ import io.bennu.engine.catalog.Table;
 import io.bennu.engine.cell.CellScans;
 import io.bennu.engine.cell.Reading;
 import io.bennu.engine.commit.Readers;
+import io.bennu.exec.run.BatchStream;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +29,7 @@ final class CellCursor implements Cursor {
   private final Session session;
   private final Readers.Pin pin;
   private TableScan.@Nullable PieceReader batches;
+  private ForeignSource.@Nullable Reads foreign;
 
   CellCursor(Engine engine, Session session, Readers.Pins pins, CellScan scan, ReadView view) {
     this.session = session;
@@ -50,6 +53,11 @@ final class CellCursor implements Cursor {
       pin.noteRead(table, keys);
       engine.heat().read(table, session.access().tenant(), keys, scan.rowLimit(), scan.reverse());
       BooleanSupplier cancelled = () -> pins.isCancelled() || session.isClosed();
+      if (table.isForeign()) {
+        foreign = ForeignReads.open(engine.parts().catalog(), schema, pin, cancelled);
+        batches = BatchStream.inTurn(() -> {}, foreign.cells(schema, view.before(), scan, keys));
+        return;
+      }
       long commit = table.seenAt(
           pin.commit(), view.before(), engine.parts().timeline().clock()::nowMillis, cancelled);
       Reading reading = new Reading(
@@ -88,5 +96,8 @@ final class CellCursor implements Cursor {
   public void close() {
     batches = null;
     pin.close();
+    if (foreign != null) {
+      foreign.close();
+    }
   }
 }

@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.Cursor;
 import io.bennu.api.ReadView;
+import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeySelection;
+import io.bennu.api.mapping.ForeignSource;
 import io.bennu.api.plan.Extent;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.scan.BlockFilter;
@@ -49,6 +51,7 @@ final class RunningQuery implements Cursor, TableReader, BooleanSupplier, ObjLon
 
   private Map<Source, TableReader> others = Map.of();
   private volatile @Nullable ValueMemory longRows;
+  private volatile ForeignSource.@Nullable Reads foreign;
   private @Nullable Cursor batches;
   private volatile boolean cancelled;
 
@@ -156,6 +159,10 @@ final class RunningQuery implements Cursor, TableReader, BooleanSupplier, ObjLon
       KeySelection keys,
       long rowGoal,
       @Nullable BlockFilter blocks) {
+    if (table.isForeign()) {
+      TableSchema today = table.definition().current();
+      return foreign(today).scan(today, view.before(), request, keys, rowGoal, blocks);
+    }
     boolean reverse = request.direction() == Plan.Direction.REVERSE;
     query.engine.heat().read(table, access().tenant(), keys, rowGoal, reverse);
     long commit = seenIn(table, view.commit(), view.before());
@@ -194,6 +201,15 @@ final class RunningQuery implements Cursor, TableReader, BooleanSupplier, ObjLon
             query.admission(),
             this::makeRoomFor),
         keys);
+  }
+
+  private synchronized ForeignSource.Reads foreign(TableSchema view) {
+    ForeignSource.Reads reads = foreign;
+    if (reads == null) {
+      reads = ForeignReads.open(query.engine.parts().catalog(), view, pin, this);
+      foreign = reads;
+    }
+    return reads;
   }
 
   private synchronized void makeRoomFor(long bytes) {
@@ -263,6 +279,9 @@ final class RunningQuery implements Cursor, TableReader, BooleanSupplier, ObjLon
       batches = null;
       if (longRows != null) {
         longRows.close();
+      }
+      if (foreign != null) {
+        foreign.close();
       }
       if (newest != null && newest != pin) {
         newest.close();

@@ -10,7 +10,9 @@ import java.util.Map;
 /** What one session may learn of a table's size and values. */
 record SessionEstimates(Statistics samples, Access access, Readers.Pins pins) {
   long rows(Table table) {
-    if (isRaw(table)) {
+    if (table.isForeign()) {
+      return access.estimateForeignRows(table.definition().current());
+    } else if (isRaw(table)) {
       // A row has at least one cell, so the fullest family is a fair guess.
       return table.companions().values().stream()
           .mapToLong(SessionEstimates::storedRows)

@@ -1,6 +1,5 @@
 package io.bennu.planner.schema;
 
-import io.bennu.api.mapping.MappedTables;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.CatalogObject.Kind;
 import io.bennu.api.catalog.ChangeCapture;
@@ -11,6 +10,7 @@ import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.catalog.TableView;
 import io.bennu.api.error.SqlError;
+import io.bennu.api.mapping.MappedTables;
 import io.bennu.parser.StatementParser;
 import io.bennu.planner.PlanningContext;
 import io.bennu.planner.changes.CaptureTable;

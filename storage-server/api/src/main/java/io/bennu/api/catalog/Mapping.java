@@ -1,8 +1,8 @@
 package io.bennu.api.catalog;
 
 import io.bennu.api.io.Added;
-import org.jspecify.annotations.Nullable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The columns that SQL sees in a raw table, as CREATE VIEW without AS or CREATE TABLE declared
@@ -15,7 +15,12 @@ import java.util.List;
  * @param source the foreign table that holds the cells, or null if the database does
  */
 public record Mapping(
-    Column rowKey, List<Column> columns, List<KeyPart> key, String keyName, boolean writable, @Added @Nullable String source) {
+    Column rowKey,
+    List<Column> columns,
+    List<KeyPart> key,
+    String keyName,
+    boolean writable,
+    @Added @Nullable String source) {
   public Mapping withColumns(List<Column> others) {
     return new Mapping(rowKey, others, key, keyName, writable, source);
   }

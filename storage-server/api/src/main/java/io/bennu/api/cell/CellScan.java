@@ -1,5 +1,6 @@
 package io.bennu.api.cell;
 
+import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.KeyPart;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
@@ -21,6 +22,12 @@ import java.util.List;
 public record CellScan(
     TableName table, List<KeyRange> rows, boolean reverse, CellFilter filter, long rowLimit) {
   public static final long ALL_ROWS = Long.MAX_VALUE;
+
+  /** Those of its result. */
+  public static List<Column> columns(TableSchema table) {
+    Column key = table.key().get(table.key().size() - 1).column();
+    return List.of(key, Cells.FAMILY, Cells.QUALIFIER_BYTES, Cells.TIMESTAMP, Cells.VALUE);
+  }
 
   /** Refuses a table with another key after its first {@code hiddenParts}, or without a family. */
   public void requireFitting(TableSchema schema, int hiddenParts) {

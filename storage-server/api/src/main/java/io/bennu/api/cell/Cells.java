@@ -2,7 +2,9 @@ package io.bennu.api.cell;
 
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.KeyPart;
+import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.type.DataType;
 import java.util.ArrayList;
@@ -94,6 +96,11 @@ public final class Cells {
     return table.options().raw() || table.families().contains(usual)
         ? table.families()
         : Stream.concat(table.families().stream(), Stream.of(usual)).toList();
+  }
+
+  public static BennuException noColumn(TableName table, Column column) {
+    return SqlError.UNSUPPORTED.with(
+        "The cells of %s have no column %s.".formatted(table, column.name()));
   }
 
   public static void requireFamily(TableSchema table, String family) {

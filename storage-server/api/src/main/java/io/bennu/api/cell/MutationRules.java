@@ -1,12 +1,12 @@
 package io.bennu.api.cell;
 
-import io.bennu.api.mapping.MappedTables;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bennu.api.Commit;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.key.KeyCodec;
+import io.bennu.api.mapping.MappedTables;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.ValueSize;
 import io.bennu.api.type.Values;

@@ -1,12 +1,12 @@
 package io.bennu.api.ddl;
 
-import io.bennu.api.mapping.ForeignSource;
-import org.jspecify.annotations.Nullable;
 import io.bennu.api.access.Accounts;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
+import io.bennu.api.mapping.ForeignSource;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Today's catalog. It must not change while the rules read it. */
 public interface CatalogState {

@@ -1,6 +1,5 @@
 package io.bennu.api.ddl;
 
-import io.bennu.api.mapping.MappedTables;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.catalog.AlterTable;
@@ -14,6 +13,7 @@ import io.bennu.api.catalog.SchemaRules;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.SqlError;
+import io.bennu.api.mapping.MappedTables;
 import java.util.Map;
 import java.util.function.BiConsumer;
 

@@ -1,6 +1,5 @@
 package io.bennu.api.ddl;
 
-import io.bennu.api.mapping.MappedTables;
 import io.bennu.api.catalog.AlterTable;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.ChangeCapture;
@@ -9,6 +8,7 @@ import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.ObjectDdl;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.SqlError;
+import io.bennu.api.mapping.MappedTables;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

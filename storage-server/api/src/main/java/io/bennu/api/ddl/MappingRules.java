@@ -1,6 +1,5 @@
 package io.bennu.api.ddl;
 
-import io.bennu.api.mapping.ForeignSource;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.catalog.AlterTable;
@@ -17,6 +16,7 @@ import io.bennu.api.catalog.TableOptions;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
+import io.bennu.api.mapping.ForeignSource;
 import io.bennu.api.mapping.MappedTables;
 import io.bennu.api.type.TypeKind;
 import java.util.List;
@@ -43,7 +43,9 @@ final class MappingRules {
     if (table == null || !table.options().raw()) {
       return false;
     }
-    return MappedTables.isForeign(table) ? ForeignRules.apply(draft, table, ddl) : new MappingRules(draft, table, null).apply(ddl);
+    return MappedTables.isForeign(table)
+        ? ForeignRules.apply(draft, table, ddl)
+        : new MappingRules(draft, table, null).apply(ddl);
   }
 
   /** For a view whose name no raw table has. */
@@ -140,7 +142,8 @@ final class MappingRules {
         declared.columns().stream().map(this::renumbered).toList(),
         parts,
         keyName,
-        writable, source));
+        writable,
+        source));
   }
 
   /** No raw cell depends on it, so unlike another table's it can change. */
@@ -250,7 +253,12 @@ final class MappingRules {
     } else if (!createsFamily && !raw.families().contains(column.family())) {
       throw SqlError.UNKNOWN_FAMILY.with(
           "The %s has no family \"%s\" for column %s. Its families are %s. Name one of them, in quotes if it is not upper case, or %s."
-              .formatted(described(), column.family(), column.name(), raw.families(), source == null ? "use CREATE TABLE, which creates it" : "add it through HBase"));
+              .formatted(
+                  described(),
+                  column.family(),
+                  column.name(),
+                  raw.families(),
+                  source == null ? "use CREATE TABLE, which creates it" : "add it through HBase"));
     }
   }
 
@@ -261,6 +269,11 @@ final class MappingRules {
   private BennuException unsupported(String what) {
     return SqlError.UNSUPPORTED.with(
         "%s is %s freely, so it cannot have %s. Copy its rows to a table of another name."
-            .formatted(raw.name(), source == null ? "a raw table, whose cells the cell API writes" : "a view of an HBase table, whose cells others write", what));
+            .formatted(
+                raw.name(),
+                source == null
+                    ? "a raw table, whose cells the cell API writes"
+                    : "a view of an HBase table, whose cells others write",
+                what));
   }
 }

@@ -1,10 +1,10 @@
 package io.bennu.api.ddl;
 
-import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.RawDdl;
 import io.bennu.api.catalog.SchemaBuilder;
+import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableOptions;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.error.SqlError;
@@ -34,13 +34,14 @@ final class RawRules {
               .formatted(ddl.table()));
     }
     if (Names.claimRelation(draft, ddl.table(), ddl.ifNotExists())) {
-      draft.create(withFamilies(newTable(draft, ddl.table(), options), ddl.families()), List.of(), false);
+      draft.create(
+          withFamilies(newTable(draft, ddl.table(), options), ddl.families()), List.of(), false);
     }
   }
 
   static SchemaBuilder newTable(Draft draft, TableName name, TableOptions options) {
     return new SchemaBuilder(draft.newId(), name, options.withRaw(true), "")
-          .addKeyPart(new Column(0, "", KEY, DataType.VARBINARY, false, null), false);
+        .addKeyPart(new Column(0, "", KEY, DataType.VARBINARY, false, null), false);
   }
 
   static void addFamilies(Draft draft, RawDdl.AddFamilies ddl) {

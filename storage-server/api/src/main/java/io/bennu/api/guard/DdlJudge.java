@@ -1,6 +1,5 @@
 package io.bennu.api.guard;
 
-import io.bennu.api.ddl.ForeignRules;
 import io.bennu.api.Lists;
 import io.bennu.api.access.Caller;
 import io.bennu.api.access.Privilege;
@@ -23,6 +22,7 @@ import io.bennu.api.ddl.CatalogEdit;
 import io.bennu.api.ddl.CatalogState;
 import io.bennu.api.ddl.DdlRules;
 import io.bennu.api.ddl.DroppedTable;
+import io.bennu.api.ddl.ForeignRules;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.plan.Expr;

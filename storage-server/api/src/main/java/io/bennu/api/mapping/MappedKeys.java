@@ -168,12 +168,16 @@ public final class MappedKeys {
 
   private BennuException misfit(byte[] rowKey) {
     return SqlError.BAD_CAST.with(
-        "The row key %s (%s) of %s is not a key of the types %s. Map it as one VARBINARY, or as the parts that were written."
-            .formatted(
-                Values.toSql(rowKey),
-                Values.toSql(new String(rowKey, UTF_8).replaceAll("\\p{Cntrl}", "?")),
-                table.name(),
-                MappedTables.keyTypes(table)));
+        "The row key %s of %s is not a key of the types %s. Map it as one VARBINARY, or as the parts that were written."
+            .formatted(describe(rowKey), table.name(), MappedTables.keyTypes(table)));
+  }
+
+  /** A row key for a message: its bytes, and how they read as text. */
+  public static String describe(byte[] rowKey) {
+    return "%s (%s)"
+        .formatted(
+            Values.toSql(rowKey),
+            Values.toSql(new String(rowKey, UTF_8).replaceAll("\\p{Cntrl}", "?")));
   }
 
   private static int find(byte[] bytes, int from, byte wanted) {

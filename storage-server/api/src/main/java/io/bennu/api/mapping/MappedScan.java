@@ -1,6 +1,5 @@
 package io.bennu.api.mapping;
 
-import io.bennu.api.scan.BlockFilter;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.catalog.Column;
@@ -12,6 +11,7 @@ import io.bennu.api.key.KeyCodec;
 import io.bennu.api.key.KeyRange;
 import io.bennu.api.key.KeySelection;
 import io.bennu.api.plan.PseudoColumns;
+import io.bennu.api.scan.BlockFilter;
 import io.bennu.api.scan.ScanRequest;
 import io.bennu.api.scan.TableReader;
 import io.bennu.api.scan.TableScan;
@@ -42,7 +42,12 @@ public final class MappedScan implements TableScan {
   private final @Nullable List<KeyRange> wanted;
 
   /** As {@link TableReader#scan}, for a table that {@link MappedTables#isShown}. */
-  public MappedScan(TableReader reader, ScanRequest request, KeySelection selection, long rowGoal, @Nullable BlockFilter blocks) {
+  public MappedScan(
+      TableReader reader,
+      ScanRequest request,
+      KeySelection selection,
+      long rowGoal,
+      @Nullable BlockFilter blocks) {
     table = request.table();
     keys = new MappedKeys(table);
     codec = new KeyCodec(table);

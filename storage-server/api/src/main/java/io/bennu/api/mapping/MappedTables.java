@@ -1,7 +1,5 @@
 package io.bennu.api.mapping;
 
-import io.bennu.api.error.BennuException;
-import io.bennu.api.error.SqlError;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.catalog.Column;
@@ -10,6 +8,8 @@ import io.bennu.api.catalog.Mapping;
 import io.bennu.api.catalog.SchemaBuilder;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.cell.Cells;
+import io.bennu.api.error.BennuException;
+import io.bennu.api.error.SqlError;
 import io.bennu.api.type.DataType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -8,7 +8,10 @@ public interface BlockFilter {
   /** False only if the caller would discard every row of such a block. */
   boolean mayMatch(Statistics block);
 
-  /** The same filter for an input. Each column is the input's column given for it, if that is not negative. */
+  /**
+   * The same filter for an input. Each column is the input's column given for it, if that is not
+   * negative.
+   */
   default BlockFilter through(int[] sources) {
     return block -> mayMatch(new Statistics() {
       @Override

@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A cluster's other tables, by HBase's own names. Any thread may call it, and every failure is a
- * {@link BennuException}. It is {@link SqlError#NOT_PERMITTED} for a table of HBase itself or of any
- * Bennu database, and wherever HBase might deny the read to the client that it is made for.
+ * {@link BennuException}. It is {@link SqlError#NOT_PERMITTED} for a table of HBase itself or of
+ * any Bennu database, and wherever HBase might deny the read to the client that it is made for.
  */
 public interface ForeignTables {
   /** Empty if there is no such table. */

@@ -56,6 +56,12 @@ public final class ForeignViews implements ForeignSource {
         "The HBase table " + table + " no longer exists. Create it again, or drop its view.");
   }
 
+  /** For a table that a view maps. */
+  public static BennuException familyGone(String table) {
+    return SqlError.UNKNOWN_FAMILY.with("The HBase table " + table
+        + " has lost a family that its view reads. Map it again with CREATE OR REPLACE VIEW.");
+  }
+
   @Override
   public long estimateRows(String table) {
     return ROWS_PER_REGION * tables.starts(table).size();

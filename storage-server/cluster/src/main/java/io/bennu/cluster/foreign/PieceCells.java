@@ -19,26 +19,33 @@ import org.jspecify.annotations.Nullable;
  */
 final class PieceCells {
   private static final int GROWTH = 4;
-  private static final int LONGEST_LEG = 16_384;
+
+  /** Beyond it, the rest of a range is one leg. */
+  private static final int LONGEST_LEG = 4_096;
 
   /** A seek costs about as much as reading this many rows. */
   private static final int LONGEST_LEG_WITH_SKIPS = 512;
 
   private final QueryReads reads;
   private final Pieces pieces;
-  private final int longestLeg;
   private final Deque<KeyRange> left = new ArrayDeque<>();
   private ForeignTables.@Nullable Reader leg;
   private int legLimit;
-  private int legRows;
+  private long legRows;
   private @Nullable Cell ahead;
   private byte[] row = {};
 
   PieceCells(QueryReads reads, Pieces pieces, long rowGoal) {
     this.reads = reads;
     this.pieces = pieces;
-    this.longestLeg = pieces.skips() == null ? LONGEST_LEG : LONGEST_LEG_WITH_SKIPS;
-    this.legLimit = (int) Math.max(1, Math.min(longestLeg, rowGoal));
+    this.legLimit = legOf(Math.max(1, rowGoal));
+  }
+
+  private int legOf(long rows) {
+    if (pieces.skips() != null) {
+      return (int) Math.min(rows, LONGEST_LEG_WITH_SKIPS);
+    }
+    return rows > LONGEST_LEG ? Integer.MAX_VALUE : (int) rows;
   }
 
   void open(int piece) {
@@ -98,8 +105,8 @@ final class PieceCells {
       return;
     }
     KeyRange range = left.removeFirst();
-    if (legRows == legLimit) {
-      legLimit = Math.min(longestLeg, legLimit * GROWTH);
+    if (legRows >= legLimit) {
+      legLimit = legOf((long) legLimit * GROWTH);
       Key start = pieces.reverse() ? range.start() : resumeAt();
       Key end = pieces.reverse() ? Key.wrap(row) : range.end();
       if (start.compareTo(end) < 0) {

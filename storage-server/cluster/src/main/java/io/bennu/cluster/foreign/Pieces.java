@@ -81,8 +81,11 @@ record Pieces(
     for (KeyRange range : ranges) {
       int found = Collections.binarySearch(starts, range.start());
       Key start = range.start();
-      for (int region = found >= 0 ? found : -found - 2; start.compareTo(range.end()) < 0; region++) {
-        Key end = Key.min(range.end(), region + 1 < starts.size() ? starts.get(region + 1) : Key.MAX);
+      for (int region = found >= 0 ? found : -found - 2;
+          start.compareTo(range.end()) < 0;
+          region++) {
+        Key end =
+            Key.min(range.end(), region + 1 < starts.size() ? starts.get(region + 1) : Key.MAX);
         if (region != last) {
           regions.add(new ArrayList<>());
           last = region;

@@ -74,7 +74,8 @@ final class QueryReads implements ForeignSource.Reads {
         scan.reverse(),
         choice.wanted(),
         scan.rowLimit(),
-        cells -> new VersionBatches(cells, choice, columns, false, scan.rowLimit(), Long.MAX_VALUE));
+        cells ->
+            new VersionBatches(cells, choice, columns, false, scan.rowLimit(), Long.MAX_VALUE));
   }
 
   private TableScan pieces(
@@ -108,7 +109,7 @@ final class QueryReads implements ForeignSource.Reads {
 
   void requireWanted() {
     if (cancelled.getAsBoolean()) {
-      throw SqlError.CANCELLED.with("The query was cancelled.");
+      throw SqlError.CANCELLED.with("The statement was cancelled.");
     }
   }
 

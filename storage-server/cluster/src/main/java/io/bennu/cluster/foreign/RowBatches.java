@@ -1,14 +1,13 @@
 package io.bennu.cluster.foreign;
 
-
 import io.bennu.api.catalog.Column;
 import io.bennu.api.error.BennuException;
+import io.bennu.api.mapping.MappedKeys;
 import io.bennu.api.plan.PseudoColumns;
 import io.bennu.api.scan.TableScan;
 import io.bennu.api.type.DataType;
 import io.bennu.api.type.PhoenixBytes;
 import io.bennu.api.type.TypeKind;
-import io.bennu.api.mapping.MappedKeys;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVectorBuilder;
 import io.bennu.api.vector.LongVectorBuilder;

@@ -79,10 +79,11 @@ final class RowLayout {
   /** Null if no cell is that old. */
   ForeignTables.@Nullable Wanted wanted(long before, @Nullable BlockFilter blocks) {
     Map<String, List<KeyRange>> qualifiers = new HashMap<>();
-    byName.forEach((family, names) ->
-        qualifiers.put(family, names.keySet().stream().map(ForeignTables::single).toList()));
+    byName.forEach((family, names) -> qualifiers.put(
+        family, names.keySet().stream().map(ForeignTables::single).toList()));
     boolean everyRow = false;
-    if (columns.stream().anyMatch(RowLayout::isRowTime) || !rowFamilies.containsAll(byName.keySet())) {
+    if (columns.stream().anyMatch(RowLayout::isRowTime)
+        || !rowFamilies.containsAll(byName.keySet())) {
       rowFamilies.forEach(family -> qualifiers.put(family, List.of(KeyRange.ALL)));
     } else if (byName.isEmpty() || blocks == null || blocks.mayMatch(new NoCells())) {
       rowFamilies.forEach(family -> qualifiers.putIfAbsent(family, List.of()));
@@ -91,7 +92,9 @@ final class RowLayout {
     return before <= 0 ? null : new ForeignTables.Wanted(qualifiers, everyRow, 0, before, 1);
   }
 
-  /** The rows that have none of the scan's cells. If its filter discards them, they need no read. */
+  /**
+   * The rows that have none of the scan's cells. If its filter discards them, they need no read.
+   */
   private final class NoCells implements BlockFilter.Statistics {
     @Override
     public long min(int column) {

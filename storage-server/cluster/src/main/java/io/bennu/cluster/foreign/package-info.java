@@ -1,2 +1,5 @@
-/** Reads the HBase tables that views map and Bennu did not create. Start with {@link io.bennu.cluster.foreign.ForeignViews}. */
+/**
+ * Reads the HBase tables that views map and Bennu did not create. Start with
+ * {@link io.bennu.cluster.foreign.ForeignViews}.
+ */
 package io.bennu.cluster.foreign;

@@ -15,6 +15,7 @@ import io.bennu.api.ddl.Belongings;
 import io.bennu.api.ddl.CatalogState;
 import io.bennu.api.ddl.DroppedTable;
 import io.bennu.api.ddl.ObjectDirectory;
+import io.bennu.api.mapping.ForeignSource;
 import io.bennu.engine.blob.BlobStore;
 import io.bennu.engine.disk.Edits;
 import io.bennu.engine.disk.EntryKind;
@@ -50,6 +51,7 @@ public final class Catalog implements CatalogState {
   private final FormerNames formerNames;
   private final CatalogEntries.Progress opened;
   private volatile Accounts accounts;
+  private volatile @Nullable ForeignSource foreign;
 
   public Catalog(KeyValueStore entries, BlobStore blobs) {
     this.entries = entries;
@@ -121,6 +123,15 @@ public final class Catalog implements CatalogState {
     accounts = next;
   }
 
+  @Override
+  public @Nullable ForeignSource foreign() {
+    return foreign;
+  }
+
+  public void setForeign(ForeignSource source) {
+    foreign = source;
+  }
+
   public Counters counters() {
     return counters;
   }
@@ -177,7 +188,8 @@ public final class Catalog implements CatalogState {
     // A purged table refuses the read itself.
     if (before != ReadView.UNBOUNDED
         && found
-            .filter(table -> table.isPurged() || table.definition().isNamedAt(name, before))
+            .filter(table ->
+                table.isPurged() || table.isForeign() || table.definition().isNamedAt(name, before))
             .isEmpty()) {
       formerNames.refuseAt(name, before);
     }

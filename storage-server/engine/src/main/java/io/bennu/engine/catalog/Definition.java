@@ -8,6 +8,7 @@ import io.bennu.api.catalog.TableName;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.ddl.Belongings;
 import io.bennu.api.ddl.CompanionLayout;
+import io.bennu.api.mapping.MappedTables;
 import io.bennu.engine.commit.CommitClock;
 import io.bennu.exec.expiry.Lifetimes;
 import java.util.ArrayList;
@@ -189,7 +190,9 @@ public final class Definition {
   /** The schema that a read with this bound uses. Before the table was made, that is its first. */
   public TableSchema asOf(long before) {
     int index = versions.size() - 1;
-    while (index > 0 && versions.get(index).schema().timestamp() >= before) {
+    while (index > 0
+        && versions.get(index).schema().timestamp() >= before
+        && !MappedTables.isForeign(current())) {
       index--;
     }
     return versions.get(index).schema();

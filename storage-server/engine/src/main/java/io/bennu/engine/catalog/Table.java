@@ -6,6 +6,7 @@ import io.bennu.api.catalog.RowTimestamps;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
+import io.bennu.api.mapping.MappedTables;
 import io.bennu.api.type.TemporalText;
 import io.bennu.engine.block.Stamp;
 import io.bennu.engine.journal.Journal;
@@ -57,6 +58,11 @@ public final class Table {
 
   public TableName name() {
     return definition.current().name();
+  }
+
+  /** As {@link MappedTables#isForeign}. Like any view, it is today's in a read of the past. */
+  public boolean isForeign() {
+    return MappedTables.isForeign(definition.current());
   }
 
   public RowKeys rowKeys() {

@@ -101,7 +101,7 @@ final class TableNames {
     Table today = null;
     for (Table table : holders) {
       Definition definition = table.definition();
-      if (definition.isNamedAt(name, before)) {
+      if (table.isForeign() ? definition.drop() == null : definition.isNamedAt(name, before)) {
         return Optional.of(table);
       }
       if (definition.drop() == null && table.name().equals(name)) {

@@ -6,7 +6,6 @@ import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.cell.Cells;
 import io.bennu.api.cell.StoredCells;
-import io.bennu.api.error.SqlError;
 import io.bennu.api.scan.TableScan;
 import io.bennu.api.type.DataType;
 import io.bennu.api.vector.Batch;
@@ -178,8 +177,7 @@ final class CellBatches implements TableScan.PieceReader {
     }
     int part = schema.keyIndex(column);
     if (part < 0) {
-      throw SqlError.UNSUPPORTED.with(
-          "The cells of %s have no column %s.".formatted(schema.name(), column.name()));
+      throw Cells.noColumn(schema.name(), column);
     }
     return spread(requireNonNull(keys[part]).vector(), rowOfCell, size);
   }

@@ -104,9 +104,7 @@ public final class CellScans {
     LostPasts.requireWhole(reading, table, keys);
     TableSchema schema = withTakenCells(table, table.definition().asOf(reading.before()));
     CellFilter filter = scan.filter();
-    Column key = schema.key().get(schema.key().size() - 1).column();
-    List<Column> columns =
-        List.of(key, Cells.FAMILY, Cells.QUALIFIER_BYTES, Cells.TIMESTAMP, Cells.VALUE);
+    List<Column> columns = CellScan.columns(schema);
     long goal = Math.min(scan.rowLimit(), Batch.MAX_ROWS) * CELLS_PER_ROW;
     if (NewestCells.serves(schema, scan, keys)) {
       return new NewestCells(reading, table, scan, keys, goal);

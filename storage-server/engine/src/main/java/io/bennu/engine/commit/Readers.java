@@ -214,6 +214,10 @@ public final class Readers {
       }
     }
 
+    public boolean isSerializable() {
+      return reads != null;
+    }
+
     /** Refuses if a later commit wrote what was read under the pin. Needs the commit lock. */
     void requireReadsUnchanged() {
       if (reads == null) {
