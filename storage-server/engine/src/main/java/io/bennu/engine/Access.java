@@ -73,18 +73,17 @@ final class Access {
   }
 
   Optional<CatalogObject> object(CatalogObject.Kind kind, TableName name) {
-    return catalog.reading(() -> catalog.objects().find(tenant, kind, name).map(this::show));
+    return catalog.reading(() -> catalog.objects().find(tenant, kind, name).map(this::show)).map(this::counted);
   }
 
   List<CatalogObject> objects(CatalogObject.Kind kind, NameSearch search) {
-    return catalog.reading(() -> Lists.map(catalog.list(tenant, kind, search), this::show));
+    return Lists.map(catalog.reading(() -> Lists.map(catalog.list(tenant, kind, search), this::show)), this::counted);
   }
 
   List<CatalogObject> tenantObjects(CatalogObject.Kind kind) {
     return view != null
         ? List.of()
-        : catalog.reading(
-            () -> catalog.objects().listOfTenants(kind).stream().map(this::show).toList());
+        : Lists.map(catalog.reading(() -> Lists.map(catalog.objects().listOfTenants(kind), this::show)), this::counted);
   }
 
   List<Index> indexes(long tableId) {
@@ -96,10 +95,14 @@ final class Access {
             .toList());
   }
 
+  /** It may ask a cluster, and so must not be called under the catalog's monitor. */
+  private CatalogObject counted(CatalogObject object) {
+    return object instanceof Sequence sequence
+        ? sequence.withNext(catalog.counters().peek(sequence.id()))
+        : object;
+  }
+
   private CatalogObject show(CatalogObject object) {
-    if (object instanceof Sequence sequence) {
-      return sequence.withNext(catalog.counters().peek(sequence.id()));
-    }
     if (object instanceof ChangeCapture capture) {
       CatalogObject parent = catalog.objects().get(capture.parentId());
       return capture.withParent(

@@ -1,5 +1,8 @@
 package io.bennu.engine;
 
+import java.util.function.BooleanSupplier;
+import io.bennu.engine.shared.Cluster;
+import io.bennu.engine.commit.Commits;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.Commit;
@@ -56,7 +59,8 @@ final class Definer {
   private final Catalog catalog;
   private final Timeline timeline;
   private final Readers readers;
-  private final Committer committer;
+  private final Commits committer;
+  private final @Nullable Cluster cluster;
   private final ExistingRows existingRows;
   private final Statistics statistics;
   private final DraftTables drafts;
@@ -66,10 +70,10 @@ final class Definer {
 
   private final BusyTables busy = new BusyTables(lock.newCondition());
   private long lastId;
-  private final AtomicLong changes = new AtomicLong();
 
   Definer(
-      EngineParts parts, Committer committer, ExistingRows existingRows, Statistics statistics) {
+      EngineParts parts, Commits committer, @Nullable Cluster cluster, ExistingRows existingRows, Statistics statistics) {
+    this.cluster = cluster;
     this.catalog = parts.catalog();
     this.timeline = parts.timeline();
     this.readers = parts.readers();
@@ -84,10 +88,10 @@ final class Definer {
    * Finishes the takeover of dynamic cells, and drops the storages of the indexes that were being
    * filled, when the database last stopped.
    */
-  void recover() {
+  void recover(Committer local) {
     Table altered = Takeover.lastAltered(catalog, timeline.clock().lastCommit());
     if (altered != null) {
-      committer.define(Commit.CLOCK, stamp -> Takeover.unfinished(altered, stamp), stamp -> {});
+      local.define(Commit.CLOCK, stamp -> Takeover.unfinished(altered, stamp), stamp -> {});
     }
     abandon(catalog.all().stream());
     for (long id : drafts.leftOver()) {
@@ -101,11 +105,6 @@ final class Definer {
         }
       }
     }
-  }
-
-  /** As {@link io.bennu.api.guard.GuardedCatalog#changes}. */
-  long changes() {
-    return changes.get();
   }
 
   DraftTables drafts() {
@@ -139,6 +138,11 @@ final class Definer {
   }
 
   void define(Ddl ddl, Caller caller, long timestamp, Readers.Pins session, Scratch scratch) {
+    alone(scratch.cancelled(), () -> defineAlone(ddl, caller, timestamp, session, scratch));
+  }
+
+  private void defineAlone(
+      Ddl ddl, Caller caller, long timestamp, Readers.Pins session, Scratch scratch) {
     String tenant = caller.tenant();
     CatalogEdit edit;
     long idsAfter;
@@ -334,15 +338,33 @@ final class Definer {
 
   private void change(
       long timestamp, Function<Stamp, List<TableWrite>> writes, Consumer<CatalogChange> steps) {
-    locked(() -> committer.define(timestamp, writes, stamp -> {
-      CatalogChange change = new CatalogChange(catalog, stamp);
+    locked(() -> committer.changeCatalog(timestamp, writes, stamp -> {
+      CatalogChange change = new CatalogChange(catalog, stamp, lastId);
       steps.accept(change);
-      change.commit(lastId);
-      changes.incrementAndGet();
+      return change;
     }));
   }
 
+  /** Runs an action while no other process changes the catalog. */
+  private void alone(BooleanSupplier cancelled, Runnable action) {
+    if (cluster == null) {
+      action.run();
+      return;
+    }
+    Runnable unlock = cluster.lockCatalog(cancelled);
+    try {
+      lockedHere(() -> lastId = Math.max(lastId, catalog.lastStoredId()));
+      action.run();
+    } finally {
+      unlock.run();
+    }
+  }
+
   private void locked(Runnable action) {
+    alone(() -> false, () -> lockedHere(action));
+  }
+
+  private void lockedHere(Runnable action) {
     lock.lock();
     try {
       action.run();

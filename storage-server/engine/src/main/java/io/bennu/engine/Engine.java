@@ -1,5 +1,10 @@
 package io.bennu.engine;
 
+import org.jspecify.annotations.Nullable;
+import io.bennu.engine.commit.SharedTimeline;
+import io.bennu.engine.commit.Commits;
+import io.bennu.engine.shared.MirroredEntries;
+import io.bennu.engine.shared.Cluster;
 import io.bennu.api.Database;
 import io.bennu.api.Store;
 import io.bennu.api.access.Caller;
@@ -44,7 +49,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
-/** A database on this machine, in a folder or in memory. */
+/** A database in a folder or in memory, or this process's way into one in a cluster. */
 public final class Engine implements Database {
   private static final System.Logger LOG = System.getLogger(Engine.class.getName());
 
@@ -56,6 +61,10 @@ public final class Engine implements Database {
   private final EngineParts parts;
   private final Compactor compactor;
   private final Committer committer;
+
+  /** Null unless it holds the rows and the catalog. */
+  private final @Nullable Cluster cluster;
+
   private final Definer definer;
   private final Doorkeeper doorkeeper;
   private final Statistics statistics = new Statistics();
@@ -69,7 +78,11 @@ public final class Engine implements Database {
 
   /** Recovers from the entries and the log, which it takes over. It has no folder of its own. */
   Engine(KeyValueStore entries, Log log, Resources resources, Runnable releaseFolder) {
-    this(entries, log, resources, Path.of(System.getProperty("java.io.tmpdir")), releaseFolder);
+    this(entries, log, resources, temporaryFolder(), releaseFolder, null);
+  }
+
+  private static Path temporaryFolder() {
+    return Path.of(System.getProperty("java.io.tmpdir"));
   }
 
   private Engine(
@@ -77,7 +90,9 @@ public final class Engine implements Database {
       Log log,
       Resources resources,
       Path spillFolder,
-      Runnable releaseFolder) {
+      Runnable releaseFolder,
+      @Nullable Cluster cluster) {
+    this.cluster = cluster;
     this.spillFolder = spillFolder;
     this.resources = resources;
     this.heat = new Heat(resources.wallMillis());
@@ -85,7 +100,7 @@ public final class Engine implements Database {
     BlobStore blobs =
         Damage.decoding("The list of blobs", () -> new BlobStore(entries, resources.cache()));
     Catalog catalog = Damage.decoding("The catalog", () -> {
-      Catalog stored = new Catalog(entries, blobs);
+      Catalog stored = new Catalog(entries, blobs, cluster);
       new JournalStore(entries, blobs).load(id -> stored.get(id).journal());
       return stored;
     });
@@ -97,23 +112,29 @@ public final class Engine implements Database {
     catalog
         .all()
         .forEach(table -> lastCommit.accumulateAndGet(table.journal().lastPosition(), Math::max));
-    Timeline timeline =
+    Timeline timeline = cluster != null ? new SharedTimeline(cluster) :
         new Timeline(log, new CommitClock(resources.wallMillis(), lastCommit.get()));
     Readers readers = new Readers(timeline, catalog.lateCommits());
     this.parts = new EngineParts(entries, blobs, log, catalog, timeline, readers);
     this.compactor = new Compactor(parts, resources.sizes(), resources.maintenance());
     this.committer = new Committer(timeline, log, catalog, parts.readers(), compactor::grew);
     this.definer =
-        new Definer(parts, committer, new ExistingRows(parts, committer, compactor), statistics);
+        new Definer(parts, cluster == null ? committer : cluster.commits(), cluster, new ExistingRows(parts, committer, compactor), statistics);
+    if (cluster == null) {
+      startUpkeep();
+    }
+  }
+
+  private void startUpkeep() {
     try {
-      definer.recover();
+      definer.recover(committer);
     } catch (RuntimeException | Error e) {
       // Other databases share the memory that its deltas are counted in.
       closeStep(compactor::close);
       throw e;
     }
     compactor.beforeRowsExpire(
-        new ExpiredCells(committer, parts.readers(), timeline.clock())::sweep);
+        new ExpiredCells(committer, parts.readers(), parts.timeline().clock())::sweep);
     resources.maintenance().join(compactor);
   }
 
@@ -137,12 +158,18 @@ public final class Engine implements Database {
       undo.push(entries::close);
       Log log = new LogFiles(folder);
       undo.push(log::close);
-      Engine engine = new Engine(entries, log, resources, folder.path(), folder::close);
+      Engine engine = new Engine(entries, log, resources, folder.path(), folder::close, null);
       undo.clear();
       return engine;
     } finally {
       undo.forEach(Engine::closeStep);
     }
+  }
+
+  /** Its catalog is empty until the cluster fills it. Closing it runs the action. */
+  public static Engine onCluster(Cluster cluster, Runnable onClose) {
+    return new Engine(
+        new MirroredEntries(cluster), Log.NONE, Resources.SHARED, temporaryFolder(), onClose, cluster);
   }
 
   /** An empty database with no files. */
@@ -167,6 +194,7 @@ public final class Engine implements Database {
 
   /** A client that names no user is not noted, as HTTP clients begin that way. */
   Caller admit(Login login) {
+    catchUp();
     try {
       return doorkeeper.admit(login);
     } catch (BennuException e) {
@@ -195,7 +223,7 @@ public final class Engine implements Database {
   }
 
   String id() {
-    return id;
+    return cluster == null ? id : cluster.databaseId();
   }
 
   Resources resources() {
@@ -207,7 +235,21 @@ public final class Engine implements Database {
     return spillFolder;
   }
 
-  EngineParts parts() {
+  /** Learns what other processes have done to the database, if any can. */
+  public void catchUp() {
+    parts.timeline().catchUp();
+  }
+
+  @Nullable
+  Cluster cluster() {
+    return cluster;
+  }
+
+  Commits writer() {
+    return cluster == null ? committer : cluster.commits();
+  }
+
+  public EngineParts parts() {
     return parts;
   }
 
@@ -247,7 +289,11 @@ public final class Engine implements Database {
             Stream.concat(Stream.of(table), table.companions().values().stream()),
             table.indexes().stream().map(index -> parts.catalog().get(index.id())))
         .forEach(each -> {
-          compactor.compact(each, depth, cancelled);
+          if (cluster == null) {
+            compactor.compact(each, depth, cancelled);
+          } else if (depth == Depth.MAJOR) {
+            cluster.compact(each, cancelled);
+          }
           statistics.forget(each.id());
         });
     if (depth == Depth.MAJOR) {
@@ -267,6 +313,10 @@ public final class Engine implements Database {
   @Override
   public void close() {
     if (closed.getAndSet(true)) {
+      return;
+    }
+    if (cluster != null) {
+      closeStep(releaseFolder);
       return;
     }
     long lastCommit = parts.timeline().close();

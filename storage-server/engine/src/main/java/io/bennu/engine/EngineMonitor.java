@@ -78,6 +78,7 @@ public final class EngineMonitor {
 
   private Stream<Tablet> tablets() {
     return engine.parts().catalog().all().stream()
+        .filter(table -> table.tablets().shared() == null)
         .flatMap(table -> table.tablets().list().stream());
   }
 }

@@ -66,7 +66,7 @@ final class RowRestorer {
       Table table = catalog.reading(this::find);
       try {
         if (attempt > 1) {
-          engine.committer().lockTable(table.id(), tenant, pins);
+          engine.writer().lockTable(table.id(), tenant, pins);
         }
         return restore(table);
       } catch (BennuException e) {
@@ -78,7 +78,7 @@ final class RowRestorer {
         throw SqlError.OUT_OF_MEMORY.with(
             "The heap ran out during a FLASHBACK, and nothing was written. Raise -Xmx.", e);
       } finally {
-        engine.committer().unlockTable(pins);
+        engine.writer().unlockTable(pins);
       }
     }
   }

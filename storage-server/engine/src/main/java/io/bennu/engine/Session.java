@@ -92,6 +92,11 @@ final class Session implements Store {
   }
 
   @Override
+  public boolean isRemote() {
+    return engine.cluster() != null;
+  }
+
+  @Override
   public String viewpoint() {
     return caller.tenant().isEmpty() ? "" : ":" + caller.tenant();
   }
@@ -107,7 +112,7 @@ final class Session implements Store {
 
   @Override
   public Optional<TableSchema> lastNamed(TableName name, long before) {
-    requireOpen();
+    catchUp();
     return catalog.lastNamed(name, before).map(access::show);
   }
 
@@ -124,8 +129,14 @@ final class Session implements Store {
     return !engine.definer().drafts().isHiddenFrom(pins, tableId);
   }
 
-  private void settle(long before) {
+  private void catchUp() {
     requireOpen();
+    engine.catchUp();
+    caller.requireAdmitted();
+  }
+
+  private void settle(long before) {
+    catchUp();
     if (before != ReadView.UNBOUNDED) {
       engine.parts().timeline().settle(before);
     }
@@ -133,25 +144,25 @@ final class Session implements Store {
 
   @Override
   public Optional<CatalogObject> object(CatalogObject.Kind kind, TableName name) {
-    requireOpen();
+    catchUp();
     return access.object(kind, name);
   }
 
   @Override
   public List<CatalogObject> objects(CatalogObject.Kind kind, NameSearch search) {
-    requireOpen();
+    catchUp();
     return access.objects(kind, search);
   }
 
   @Override
   public List<CatalogObject> tenantObjects(CatalogObject.Kind kind) {
-    requireOpen();
+    catchUp();
     return access.tenantObjects(kind);
   }
 
   @Override
   public List<Index> indexes(long tableId) {
-    requireOpen();
+    catchUp();
     return access.indexes(tableId);
   }
 
@@ -184,6 +195,7 @@ final class Session implements Store {
     } else if (ddl instanceof Flashback.ToTime flashback) {
       return new RowRestorer(engine, flashback, caller, pins, writes, cancelled).run(timestamp);
     } else {
+      catchUp();
       engine.maintain(
           catalog.reading(() -> {
             new DdlJudge(catalog, caller).requireAllowed(ddl);
@@ -198,6 +210,7 @@ final class Session implements Store {
   @Override
   public AdminReply administer(AdminRequest request) {
     startCall();
+    catchUp();
     Administration known = administration;
     if (known == null) {
       known = new Administration(engine, this);
@@ -272,9 +285,9 @@ final class Session implements Store {
     holdsTableLock = true;
     Table table = access.table(tableId);
     String tenant = access.sharesWithOthers(table) ? access.tenant() : "";
-    engine.committer().lockTable(table.id(), tenant, pins);
+    engine.writer().lockTable(table.id(), tenant, pins);
     if (isClosed()) {
-      engine.committer().unlockTable(pins);
+      engine.writer().unlockTable(pins);
     }
   }
 
@@ -282,13 +295,13 @@ final class Session implements Store {
   public void unlockTable() {
     if (holdsTableLock) {
       holdsTableLock = false;
-      engine.committer().unlockTable(pins);
+      engine.writer().unlockTable(pins);
     }
   }
 
   @Override
   public void ping(Duration timeout) {
-    requireOpen();
+    catchUp();
   }
 
   @Override
@@ -304,7 +317,7 @@ final class Session implements Store {
   Store guarded() {
     return caller.user().isEmpty() && caller.client().isEmpty()
         ? this
-        : new GuardedStore(this, caller, new SessionCatalog(catalog, engine.definer(), access));
+        : new GuardedStore(this, caller, new SessionCatalog(catalog, access));
   }
 
   Caller caller() {

@@ -16,10 +16,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An engine's catalog, for the guard of one session. */
-record SessionCatalog(Catalog catalog, Definer definer, Access access) implements GuardedCatalog {
+record SessionCatalog(Catalog catalog, Access access) implements GuardedCatalog {
   @Override
   public long changes() {
-    return definer.changes();
+    return catalog.changes();
   }
 
   @Override

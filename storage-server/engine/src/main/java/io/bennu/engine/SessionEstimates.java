@@ -15,7 +15,7 @@ record SessionEstimates(Statistics samples, Access access, Readers.Pins pins) {
     } else if (isRaw(table)) {
       // A row has at least one cell, so the fullest family is a fair guess.
       return table.companions().values().stream()
-          .mapToLong(SessionEstimates::storedRows)
+          .mapToLong(this::storedRows)
           .max()
           .orElse(0);
     } else if (access.sharesWithOthers(table)) {
@@ -27,16 +27,21 @@ record SessionEstimates(Statistics samples, Access access, Readers.Pins pins) {
   }
 
   TableStatistics statistics(Table table) {
-    if (access.sharesWithOthers(table) || isRaw(table)) {
-      return new TableStatistics(rows(table), Map.of());
-    }
+    return access.sharesWithOthers(table) || isRaw(table)
+        ? new TableStatistics(rows(table), Map.of())
+        : access.show(sampled(table), table);
+  }
+
+  private TableStatistics sampled(Table table) {
     try (Readers.Pin pin = pins.pinTablets(null)) {
-      return access.show(samples.of(table, pin), table);
+      return samples.of(table, pin);
     }
   }
 
-  private static long storedRows(Table table) {
-    return table.tablets().list().stream().mapToLong(Tablet::estimateRows).sum();
+  private long storedRows(Table table) {
+    return table.tablets().shared() != null
+        ? sampled(table).rows()
+        : table.tablets().list().stream().mapToLong(Tablet::estimateRows).sum();
   }
 
   private static boolean isRaw(Table table) {

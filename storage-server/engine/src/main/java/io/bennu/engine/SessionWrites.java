@@ -1,5 +1,6 @@
 package io.bennu.engine;
 
+import io.bennu.api.Lists;
 import io.bennu.api.Commit;
 import io.bennu.api.Staging;
 import io.bennu.api.Write;
@@ -136,7 +137,7 @@ final class SessionWrites {
     return noteCommitted(
         started,
         engine
-            .committer()
+            .writer()
             .commit(
                 writes,
                 memory.valueBytes(),
@@ -148,6 +149,7 @@ final class SessionWrites {
   }
 
   Mutated mutate(TableName name, List<RowMutation> rows, Rights rights) {
+    engine.catchUp();
     return withinHeap(() -> {
       try (CommitMemory memory = new CommitMemory(rows, engine.resources())) {
         awaitRoom(memory);
@@ -184,7 +186,7 @@ final class SessionWrites {
   void checkSmall(List<Write> confined) {
     try (CommitMemory memory = new CommitMemory(confined, catalog, engine.resources())) {
       awaitRoom(memory);
-      engine.committer().check(confined.stream().map(this::declaredPart).toList());
+      engine.writer().check(confined.stream().map(this::declaredPart).toList(), pins);
     }
   }
 
@@ -198,6 +200,10 @@ final class SessionWrites {
   }
 
   List<Write> confine(List<Write> given) {
+    // A commit learns of changes to its tables when it is decided, but not of those to its views.
+    if (engine.cluster() != null && Lists.any(given, write -> !write.via().isEmpty())) {
+      engine.catchUp();
+    }
     List<Write> confined = new ArrayList<>(given.size());
     for (Write write : given) {
       confined.add(access.confine(write));
@@ -206,7 +212,9 @@ final class SessionWrites {
   }
 
   private void awaitRoom(CommitMemory memory) {
-    engine.resources().maintenance().awaitRoom(engine.compactor(), memory.valueBytes());
+    if (engine.cluster() == null) {
+      engine.resources().maintenance().awaitRoom(engine.compactor(), memory.valueBytes());
+    }
   }
 
   static <T> T withinHeap(Supplier<T> work) {

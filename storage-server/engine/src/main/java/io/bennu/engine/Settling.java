@@ -1,5 +1,6 @@
 package io.bennu.engine;
 
+import io.bennu.engine.commit.SharedTimeline;
 import io.bennu.engine.commit.Timeline;
 import java.util.concurrent.locks.LockSupport;
 
@@ -14,9 +15,11 @@ final class Settling {
    * millisecond that is running, that means waiting for its end. A later bound cannot be settled.
    */
   static void below(long before, Timeline timeline) {
-    timeline.clock().moveOnFrom(before - 1);
-    while (System.currentTimeMillis() == before - 1) {
-      LockSupport.parkNanos(PAUSE_NANOS);
+    if (!(timeline instanceof SharedTimeline)) {
+      timeline.clock().moveOnFrom(before - 1);
+      while (System.currentTimeMillis() == before - 1) {
+        LockSupport.parkNanos(PAUSE_NANOS);
+      }
     }
     timeline.settle(before);
   }

@@ -28,8 +28,14 @@ public record SequenceOptions(
 
   /** Whether there are {@code count} more values after the first {@code drawn}. */
   public boolean hasValues(long drawn, long count) {
-    return drawn + count > 0
-        && (cycle || Long.compareUnsigned(drawn + count - 1, stepsFrom(start)) <= 0);
+    return drawn + count > 0 && drawn + count <= valueCount();
+  }
+
+  /** How many values can be drawn in all. */
+  public long valueCount() {
+    return cycle || Long.compareUnsigned(stepsFrom(start), Long.MAX_VALUE) >= 0
+        ? Long.MAX_VALUE
+        : stepsFrom(start) + 1;
   }
 
   /** Refuses to give {@code count} more values after {@code drawn}, unless there are so many. */

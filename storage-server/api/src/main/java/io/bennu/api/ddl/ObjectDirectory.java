@@ -109,4 +109,9 @@ public final class ObjectDirectory {
   public void removeClaims(long tableId) {
     claimsByTable.remove(tableId);
   }
+
+  public void removeClaim(long id) {
+    claimsByTable.values().forEach(claims -> claims.values().removeIf(claim -> claim.id() == id));
+    claimsByTable.values().removeIf(Map::isEmpty);
+  }
 }

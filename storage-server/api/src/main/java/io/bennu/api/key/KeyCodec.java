@@ -1,5 +1,8 @@
 package io.bennu.api.key;
 
+import io.bennu.api.vector.BytesVectorBuilder;
+import io.bennu.api.vector.LongVectorBuilder;
+import io.bennu.api.vector.VectorBuilder;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.KeyPart;
 import io.bennu.api.catalog.TableSchema;
@@ -197,6 +200,45 @@ public final class KeyCodec {
       at++;
     }
     return at + 2;
+  }
+
+  /** The place of a key column in the key. */
+  public int partOf(Column column) {
+    int part = 0;
+    while (parts[part].column.id() != column.id()) {
+      part++;
+    }
+    return part;
+  }
+
+  /** Appends the stored form of one part of the whole key that starts at {@code from}. */
+  public void decode(int part, byte[] key, int from, VectorBuilder out) {
+    int at = from;
+    for (int earlier = 0; earlier < part; earlier++) {
+      at = partEnd(earlier, key, at);
+    }
+    Part layout = parts[part];
+    int end = partEnd(part, key, at);
+    int invert = layout.descending ? -1 : 0;
+    if (layout.column.nullable() && key[at++] == 0) {
+      out.appendNull();
+    } else if (out instanceof LongVectorBuilder longs) {
+      long value = (byte) (key[at] ^ invert ^ 0x80);
+      while (++at < end) {
+        value = value << 8 | ((key[at] ^ invert) & 0xFF);
+      }
+      longs.append(value);
+    } else {
+      BytesVectorBuilder values = (BytesVectorBuilder) out;
+      ByteWriter value = values.nextValue();
+      boolean escaped = layout.width == VARIABLE;
+      while (at < (escaped ? end - 2 : end)) {
+        byte next = (byte) (key[at] ^ invert);
+        value.putByte(next);
+        at += escaped && next == 0 ? 2 : 1;
+      }
+      values.endValue();
+    }
   }
 
   /** As {@link #partEnd} in a bound, which may stop within the part; then it is -1. */

@@ -80,7 +80,8 @@ public final class Change {
     endCell(out, cell, columnId(data, change, sourceCell), isNull(data, change, sourceCell));
   }
 
-  private static void endCell(ByteWriter out, int cell, int columnId, boolean isNull) {
+  /** Makes what was put in the writer since the last cell the value of the next. */
+  public static void endCell(ByteWriter out, int cell, int columnId, boolean isNull) {
     int entry = DIRECTORY + ENTRY * cell;
     Bytes.setInt(out.array(), entry, columnId);
     Bytes.setInt(out.array(), entry + Integer.BYTES, out.size() | (isNull ? Integer.MIN_VALUE : 0));
@@ -114,6 +115,10 @@ public final class Change {
   /** Whether it is an upsert that stands, and is dated after all that came before it. */
   static boolean isPlainUpsert(byte[] data, int change) {
     return data[change + FLAGS] == 0;
+  }
+
+  static void makeBackdated(byte[] data, int change) {
+    data[change + FLAGS] |= BACKDATED;
   }
 
   static boolean isBackdated(byte[] data, int change) {

@@ -1,5 +1,7 @@
 package io.bennu.engine.catalog;
 
+import java.util.concurrent.atomic.AtomicLong;
+import io.bennu.engine.shared.Cluster;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.ReadView;
@@ -50,18 +52,22 @@ public final class Catalog implements CatalogState {
   private final Counters counters;
   private final FormerNames formerNames;
   private final CatalogEntries.Progress opened;
+  private final AtomicLong changes = new AtomicLong();
   private volatile Accounts accounts;
   private volatile @Nullable ForeignSource foreign;
 
   public Catalog(KeyValueStore entries, BlobStore blobs) {
+    this(entries, blobs, null);
+  }
+
+  /** A cluster's starts empty, and is filled by a {@link CatalogFollower}. */
+  public Catalog(KeyValueStore entries, BlobStore blobs, @Nullable Cluster cluster) {
     this.entries = entries;
     this.accounts = new Accounts(CatalogEntries.PRINCIPAL.readAll(entries));
     this.origin = new Origin(entries);
-    this.counters = new Counters(entries);
+    this.counters = new Counters(entries, cluster);
     this.formerNames = new FormerNames(entries);
-    this.opened = CatalogEntries.PROGRESS.readAll(entries).stream()
-        .findFirst()
-        .orElse(new CatalogEntries.Progress(0, 0));
+    this.opened = progress();
     Map<Long, List<Tablet>> tablets = CatalogEntries.readTablets(entries, blobs);
     for (Definition definition : CatalogEntries.readDefinitions(entries)) {
       add(
@@ -76,6 +82,30 @@ public final class Catalog implements CatalogState {
       Counters.of(object).forEach(counters::open);
     }
     CatalogEntries.CLAIM.readAll(entries).forEach(objects::put);
+  }
+
+  private CatalogEntries.Progress progress() {
+    return CatalogEntries.PROGRESS.readAll(entries).stream()
+        .findFirst()
+        .orElse(new CatalogEntries.Progress(0, 0));
+  }
+
+  /** The greatest id that the stored entries have taken. */
+  public long lastStoredId() {
+    return progress().lastId();
+  }
+
+  void noteNames(Table table) {
+    if (table.definition().isNamed()) {
+      names.add(table);
+    }
+  }
+
+  void forget(Table table) {
+    if (table.definition().isNamed()) {
+      names.remove(table);
+    }
+    byId.remove(table.id());
   }
 
   void add(Definition definition, Tablets tablets) {
@@ -130,6 +160,15 @@ public final class Catalog implements CatalogState {
 
   public void setForeign(ForeignSource source) {
     foreign = source;
+  }
+
+  /** Grows after each change. */
+  public long changes() {
+    return changes.get();
+  }
+
+  void noteChanged() {
+    changes.incrementAndGet();
   }
 
   public Counters counters() {
@@ -315,8 +354,7 @@ public final class Catalog implements CatalogState {
     remains.forEach(table -> CatalogEntries.deleteTable(table, edits));
     formerNames.add(named, edits);
     entries.write(edits, false);
-    named.forEach(names::remove);
-    remains.forEach(table -> byId.remove(table.id()));
+    remains.forEach(this::forget);
   }
 
   /** The counters that a table has used, unless it can never use them again. */

@@ -30,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 public final class CatalogChange {
   private final Catalog catalog;
   private final Stamp stamp;
+  private final long lastId;
+  private final List<Shape> shapes = new ArrayList<>();
   private final Edits edits = new Edits();
   private final List<Runnable> inMemory = new ArrayList<>();
   private final List<Table> dropped = new ArrayList<>();
@@ -45,7 +47,12 @@ public final class CatalogChange {
   /** The id of the table that the edit's new or revived table replaces, or 0. */
   private long replaced;
 
-  public CatalogChange(Catalog catalog, Stamp stamp) {
+  /** A table as it is to be, and if it is new the tablets that it starts with. */
+  public record Shape(Definition definition, @Nullable Tablets first) {}
+
+  /** {@code lastId} is the greatest id that has been given out. */
+  public CatalogChange(Catalog catalog, Stamp stamp, long lastId) {
+    this.lastId = lastId;
     this.catalog = catalog;
     this.stamp = stamp;
   }
@@ -110,6 +117,7 @@ public final class CatalogChange {
     }
     Tablets tablets = FirstTablets.splitOn(definition.current(), List.of(), stamp.commit());
     tablets.list().forEach(tablet -> Catalog.putManifest(id, tablet, edits));
+    shapes.add(new Shape(definition, tablets));
     inMemory.add(() -> catalog.add(definition, tablets));
   }
 
@@ -162,6 +170,7 @@ public final class CatalogChange {
     CatalogEntries.putLastStep(definition, edits);
     tablets.list().forEach(tablet -> Catalog.putManifest(schema.id(), tablet, edits));
     note(newCounters, Counters.of(schema));
+    shapes.add(new Shape(definition, tablets));
     inMemory.add(() -> catalog.add(definition, tablets));
   }
 
@@ -213,6 +222,7 @@ public final class CatalogChange {
 
   private void redefine(Definition next) {
     CatalogEntries.putLastStep(next, edits);
+    shapes.add(new Shape(next, null));
     inMemory.add(() -> catalog.redefine(next));
   }
 
@@ -226,21 +236,28 @@ public final class CatalogChange {
     sources.forEach(source -> counters.put(source.id(), source));
   }
 
-  /**
-   * Writes and shows the changes.
-   *
-   * @param lastId the greatest id that has been given out
-   */
-  public void commit(long lastId) {
+  /** Of each table that it makes, alters or drops. */
+  public List<Shape> shapes() {
+    return shapes;
+  }
+
+  /** Ends it, and returns what to store. A cluster's catalog learns of it from there. */
+  public Edits finish() {
     CatalogEntries.PROGRESS.put(edits, new CatalogEntries.Progress(lastId, stamp.commit()));
     catalog.origin.put(edits);
     oldCounters.keySet().removeAll(newCounters.keySet());
     oldCounters.keySet().forEach(id -> edits.delete(EntryKind.COUNTER.key(id)));
-    catalog.entries().write(edits, true);
+    return edits;
+  }
+
+  /** Writes and shows the changes. */
+  public void commit() {
+    catalog.entries().write(finish(), true);
     synchronized (catalog) {
       newCounters.values().forEach(catalog.counters()::open);
       inMemory.forEach(Runnable::run);
     }
+    catalog.noteChanged();
     oldCounters.keySet().forEach(catalog.counters()::drop);
     oldIdentities.keySet().removeAll(newCounters.keySet());
     oldIdentities.keySet().forEach(catalog.counters()::suspend);

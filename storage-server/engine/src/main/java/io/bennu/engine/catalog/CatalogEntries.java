@@ -87,7 +87,11 @@ final class CatalogEntries {
         .definition()
         .versions()
         .forEach(each -> SCHEMA.delete(edits, id, each.schema().version()));
-    table.tablets().list().forEach(tablet -> Catalog.deleteManifest(table, tablet, edits));
+    if (table.tablets().shared() == null) {
+      table.tablets().list().forEach(tablet -> Catalog.deleteManifest(table, tablet, edits));
+    } else {
+      edits.delete(CatalogFollower.horizonKey(id));
+    }
     DROP.delete(edits, id);
     edits.delete(EntryKind.LOSSES.key(id));
   }

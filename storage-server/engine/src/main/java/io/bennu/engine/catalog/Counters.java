@@ -1,5 +1,6 @@
 package io.bennu.engine.catalog;
 
+import io.bennu.engine.shared.Cluster;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.Store;
@@ -37,7 +38,11 @@ public final class Counters {
   private final KeyValueStore entries;
   private final Map<Long, Counter> counters = new ConcurrentHashMap<>();
 
-  Counters(KeyValueStore entries) {
+  /** Null unless it does the counting. */
+  private final @Nullable Cluster cluster;
+
+  Counters(KeyValueStore entries, @Nullable Cluster cluster) {
+    this.cluster = cluster;
     this.entries = entries;
   }
 
@@ -84,12 +89,18 @@ public final class Counters {
   /** Has a counter that is yet to be opened start where another is. */
   void copy(long id, long sourceId, Edits edits) {
     Counter source = counters.get(sourceId);
-    long drawn = source == null ? stored(sourceId) : source.drawn();
+    long drawn = cluster != null
+        ? cluster.count(sourceId, 0, Long.MAX_VALUE, 0)
+        : source == null ? stored(sourceId) : source.drawn();
     edits.put(EntryKind.COUNTER.key(id), POSITION.toBytes(new Position(drawn)));
   }
 
   private long stored(long id) {
-    byte[] position = entries.get(EntryKind.COUNTER.key(id));
+    return drawn(entries.get(EntryKind.COUNTER.key(id)));
+  }
+
+  /** What an {@link EntryKind#COUNTER} entry, or the lack of one, stands for. */
+  public static long drawn(byte @Nullable [] position) {
     return position == null ? 0 : POSITION.fromBytes(position).drawn();
   }
 
@@ -99,12 +110,26 @@ public final class Counters {
     if (counter == null || !Tenants.sees(tenant, counter.source.tenant())) {
       throw SchemaRules.staleObject();
     }
-    return counter.draw(count);
+    if (cluster == null) {
+      return counter.draw(count);
+    }
+    Source source = counter.source;
+    SequenceOptions options = source.options();
+    options.requireValues(source.name(), 0, count);
+    long drawn = cluster.count(id, count, options.valueCount(), Math.max(0, options.cache() - 1));
+    options.requireValues(source.name(), drawn, count);
+    return options.valueAt(drawn);
   }
 
-  /** The value that would be drawn next, or null if none is left. */
+  /** The value that would be drawn next, or null if none is left or it was dropped. */
   public @Nullable Long peek(long id) {
-    return requireNonNull(counters.get(id)).peek();
+    Counter counter = counters.get(id);
+    if (counter == null) {
+      return null;
+    }
+    long drawn = cluster == null ? counter.drawn() : cluster.count(id, 0, Long.MAX_VALUE, 0);
+    SequenceOptions options = counter.source.options();
+    return options.hasValues(drawn, 1) ? options.valueAt(drawn) : null;
   }
 
   /** Gives back the values that were reserved and not drawn. No more can be drawn. */
@@ -153,10 +178,6 @@ public final class Counters {
 
     synchronized long drawn() {
       return drawn;
-    }
-
-    synchronized @Nullable Long peek() {
-      return source.options().hasValues(drawn, 1) ? source.options().valueAt(drawn) : null;
     }
 
     synchronized void close(Edits edits) {

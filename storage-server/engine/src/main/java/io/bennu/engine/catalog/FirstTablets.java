@@ -18,7 +18,7 @@ import java.util.TreeSet;
 /** The tablets that a new table starts with. None spans two salt buckets. */
 final class FirstTablets {
   /** The horizon of a table that has dropped nothing. */
-  private static final long NO_HORIZON = Long.MIN_VALUE;
+  static final long NO_HORIZON = Long.MIN_VALUE;
 
   private static final int MAX_FIRST_TABLETS = 10_000;
 
@@ -43,8 +43,7 @@ final class FirstTablets {
   }
 
   static Tablets like(Table table, long commit) {
-    return endingAt(
-        table.tablets().list().stream().map(tablet -> tablet.range().end()).toList(), commit);
+    return endingAt(table.tablets().ends(), commit);
   }
 
   private static Tablets endingAt(Collection<Key> ends, long commit) {

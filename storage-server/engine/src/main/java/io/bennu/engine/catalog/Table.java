@@ -1,5 +1,7 @@
 package io.bennu.engine.catalog;
 
+import io.bennu.engine.shared.SharedRows;
+import java.util.concurrent.atomic.AtomicLong;
 import io.bennu.api.ReadView;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.RowTimestamps;
@@ -41,6 +43,7 @@ public final class Table {
   private volatile Definition definition;
   private volatile Tablets tablets;
   private volatile long lastWritten;
+  private final AtomicLong revision = new AtomicLong();
   private boolean purging;
   private volatile boolean comingBack;
   private volatile boolean forked;
@@ -92,6 +95,12 @@ public final class Table {
     Map<String, Table> next = new LinkedHashMap<>(companions);
     next.put(family, companion);
     companions = Collections.unmodifiableMap(next);
+    revision.incrementAndGet();
+  }
+
+  /** Grows after each change to its definition, indexes, companions or tablets. */
+  public long revision() {
+    return revision.get();
   }
 
   public Definition definition() {
@@ -102,6 +111,7 @@ public final class Table {
   void setDefinition(Definition next) {
     rowKeys = new RowKeys(next.current());
     definition = next;
+    revision.incrementAndGet();
   }
 
   /** The table that held the rows at this commit: another, if TRUNCATE or FLASHBACK came since. */
@@ -226,6 +236,7 @@ public final class Table {
     } else {
       tenantIndexes.put(tenant, next);
     }
+    revision.incrementAndGet();
   }
 
   /** Empty for an index's storage and for a companion. */
@@ -244,7 +255,8 @@ public final class Table {
 
   /** No snapshot from this commit on has missed a write to its rows. Not for an index. */
   public long lastWritten() {
-    return lastWritten;
+    SharedRows shared = tablets.shared();
+    return shared == null ? lastWritten : shared.judgedAt();
   }
 
   /** For a commit that was applied to a fork. Needs the commit lock. */
@@ -258,6 +270,7 @@ public final class Table {
 
   public void setTablets(Tablets next) {
     tablets = next;
+    revision.incrementAndGet();
   }
 
   /**

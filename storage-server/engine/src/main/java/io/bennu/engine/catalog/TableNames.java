@@ -32,7 +32,7 @@ final class TableNames {
   /** The table of each origin that exists, or else was the last to. */
   private final Map<Long, Table> byOrigin = new HashMap<>();
 
-  /** Call once for each table, in the order of ids. */
+  /** Call for each table in the order of ids. A further call takes in what has changed since. */
   void add(Table table) {
     byOrigin.merge(
         table.definition().current().originId(),
@@ -41,7 +41,9 @@ final class TableNames {
     table.definition().versions().stream()
         .map(version -> version.schema().name())
         .distinct()
-        .forEach(name -> holders(name).addFirst(table));
+        .map(this::holders)
+        .filter(holders -> !holders.contains(table))
+        .forEach(holders -> holders.addFirst(table));
   }
 
   static long lastSeen(Table table) {

@@ -95,10 +95,6 @@ record Companion(Table table) {
 
   /** The row of any table with this stored key, seen or not. Needs the commit lock. */
   static @Nullable Rows probe(Table table, Key stored) {
-    byte[] key = stored.bytes();
-    return table
-        .tablets()
-        .holding(key, 0, key.length)
-        .probe(key, 0, key.length, Bytes.hash(key, 0, key.length));
+    return table.tablets().probe(stored);
   }
 }

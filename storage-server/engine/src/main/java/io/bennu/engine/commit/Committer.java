@@ -1,5 +1,6 @@
 package io.bennu.engine.commit;
 
+import io.bennu.engine.catalog.CatalogChange;
 import io.bennu.api.Commit;
 import io.bennu.api.Write;
 import io.bennu.api.error.BennuException;
@@ -29,10 +30,10 @@ import org.jspecify.annotations.Nullable;
  * Commits writes: checks them, applies them and their index entries to the deltas, logs both, and
  * waits until they show.
  */
-public final class Committer {
+public final class Committer implements Commits {
   private final Timeline timeline;
   private final Log log;
-  private final Upkeep upkeep;
+  private final Judge judge;
   private final Catalog catalog;
   private final Readers readers;
   private final TableLocks tableLocks;
@@ -48,34 +49,19 @@ public final class Committer {
       ObjLongConsumer<Tablet> growth) {
     this.timeline = timeline;
     this.log = log;
-    this.upkeep = new Upkeep(catalog);
     this.catalog = catalog;
     this.readers = readers;
     this.tableLocks = new TableLocks(timeline.newCondition());
     this.rowLocks = new RowLocks(readers);
+    this.judge = new Judge(catalog, rowLocks);
     this.growth = growth;
   }
 
   public Upkeep upkeep() {
-    return upkeep;
+    return judge.upkeep;
   }
 
-  /**
-   * Returns the timestamp of the new versions. It releases the session's table lock if it succeeds.
-   *
-   * @param reads a serializable snapshot, under which nothing that was read may have changed
-   */
-  public long commit(
-      List<TableWrite> writes,
-      long byteSize,
-      long chosenTimestamp,
-      Readers.@Nullable Pin reads,
-      String tenant,
-      Readers.Pins session) {
-    return commit(writes, byteSize, chosenTimestamp, reads, tenant, session, Completion.NONE);
-  }
-
-  /** Likewise for a commit that may gain writes once it is its turn. */
+  @Override
   public long commit(
       List<TableWrite> writes,
       long byteSize,
@@ -84,23 +70,15 @@ public final class Committer {
       String tenant,
       Readers.Pins session,
       Completion completion) {
-    long chosen = isUsed(chosenTimestamp, writes) ? chosenTimestamp : Commit.CLOCK;
+    long chosen = Judge.timestampOf(writes, chosenTimestamp);
     ByteWriter record = log.keepsRecords() ? CommitRecord.encode(writes, byteSize) : null;
     Stamp stamp = judged(() -> {
       tableLocks.awaitFree(writes, tenant, session);
       Stamp next = chosen == Commit.CLOCK && tableLocks.isHeldBy(session)
           ? ExpiredReads.stampUnderLock(writes, timeline.stamp(chosen))
           : timeline.stamp(chosen);
-      CommitCheck.requireWritable(writes, next, chosen);
-      List<TableWrite> all = completion.complete(writes, next);
-      if (!all.equals(writes)) {
-        CommitCheck.requireWritable(all, next, chosen);
-      }
-      if (reads != null) {
-        reads.requireReadsUnchanged();
-      }
-      CommitCheck.checkRows(all, rowLocks, next);
-      admit(all, entriesOf(all, next), CommitRecord.completed(record, writes, all), next);
+      List<TableWrite> all = judge.admit(writes, next, chosen, reads, completion);
+      admit(all, judge.entriesOf(all, next), CommitRecord.completed(record, writes, all), next);
       tableLocks.release(session);
       return next;
     });
@@ -114,20 +92,11 @@ public final class Committer {
         tables, session, timeline, catalog.lateCommits(), tableLocks, rowLocks, readers);
   }
 
-  /** A commit's chosen timestamp does not apply to rows that their keys date. */
-  private static boolean isUsed(long chosenTimestamp, List<TableWrite> writes) {
-    return chosenTimestamp != Commit.CLOCK
-        && (writes.isEmpty()
-            || !writes.stream().allMatch(write -> write.table().isRowTimestamped()));
-  }
-
-  /** Refuses writes that would violate a constraint if they were committed now. */
-  public void check(List<TableWrite> writes) {
+  @Override
+  public void check(List<TableWrite> writes, Readers.Pins session) {
     judged(() -> {
-      Stamp next = timeline.stamp(Commit.CLOCK);
-      CommitCheck.requireWritable(writes, next, Commit.CLOCK);
-      CommitCheck.checkRows(writes.stream().map(TableWrite::blind).toList(), rowLocks, next);
-      return entriesOf(writes, next);
+      judge.check(writes, timeline.stamp(Commit.CLOCK));
+      return writes;
     });
   }
 
@@ -147,10 +116,15 @@ public final class Committer {
     }));
   }
 
-  /**
-   * Commits a change that makes itself durable, and the writes that must go with it. Those are
-   * worked out first, and may refuse it. They are not checked, and no index follows them.
-   */
+  @Override
+  public void changeCatalog(
+      long chosenTimestamp,
+      Function<Stamp, List<TableWrite>> writesOf,
+      Function<Stamp, CatalogChange> change) {
+    define(chosenTimestamp, writesOf, stamp -> change.apply(stamp).commit());
+  }
+
+  /** Likewise for any change that makes itself durable. */
   public void define(
       long chosenTimestamp, Function<Stamp, List<TableWrite>> writesOf, Consumer<Stamp> change) {
     long commit = timeline.locked(() -> {
@@ -181,24 +155,6 @@ public final class Committer {
       }
       throw e;
     }
-  }
-
-  /** The writes to indexes that follow from a commit, unless it violates a constraint. */
-  private List<TableWrite> entriesOf(List<TableWrite> writes, Stamp stamp) {
-    Map<Table, List<KeyedWrite>> watched = null;
-    for (TableWrite write : writes) {
-      if (write.rows().kind() != Write.Kind.LOCK && upkeep.watches(write.table(), stamp)) {
-        watched = watched == null ? new LinkedHashMap<>(4) : watched;
-        watched.computeIfAbsent(write.table(), table -> new ArrayList<>(2)).add(write.rows());
-      }
-    }
-    if (watched == null) {
-      return List.of();
-    }
-    List<TableWrite> entries = new ArrayList<>();
-    watched.forEach((table, rows) -> upkeep.judge(
-        table, rows, stamp, (storage, write) -> entries.add(TableWrite.of(storage, write))));
-    return entries;
   }
 
   /** The record holds the writes already. */
@@ -260,12 +216,11 @@ public final class Committer {
   }
 
   /**
-   * Keeps other sessions from committing to the table until this one commits or unlocks it. The
-   * session's reads meanwhile see every commit to the table, even one that is still being logged:
-   * its own commit is logged after those, so writers that take turns can share one forced write.
-   *
-   * @param tenant whose rows to lock; empty for all
+   * The session's reads meanwhile see every commit to the table, even one that is still being
+   * logged: its own commit is logged after those, so writers that take turns can share one forced
+   * write.
    */
+  @Override
   public void lockTable(long tableId, String tenant, Readers.Pins session) {
     timeline.runLocked(() -> {
       tableLocks.acquire(tableId, tenant, session);
@@ -274,6 +229,7 @@ public final class Committer {
   }
 
   /** Returns once all that the session has seen under the lock is published, or never will be. */
+  @Override
   public void unlockTable(Readers.Pins session) {
     timeline.runLocked(() -> tableLocks.release(session));
     timeline.awaitOutcome(session.seeEarly(0));

@@ -71,11 +71,6 @@ final class ReadSet {
               family -> new LaterWrites(family.tablets(), family.rowKeys(), commit).touch(cells));
     }
     LaterWrites later = new LaterWrites(table.tablets(), table.rowKeys(), commit);
-    for (Key key : read.points()) {
-      if (later.touch(key)) {
-        return true;
-      }
-    }
-    return later.touch(read.ranges());
+    return later.touchAny(read.points()) || later.touch(read.ranges());
   }
 }

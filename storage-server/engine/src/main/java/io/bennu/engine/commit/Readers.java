@@ -21,6 +21,7 @@ public final class Readers {
   private final LateCommits lateCommits;
   private final Set<Pins> sessions = ConcurrentHashMap.newKeySet();
   private final AtomicLong epoch = new AtomicLong();
+  private final AtomicLong lastSessionId = new AtomicLong();
 
   public Readers(Timeline timeline, LateCommits lateCommits) {
     this.lateCommits = lateCommits;
@@ -69,6 +70,7 @@ public final class Readers {
 
   /** One session's pins. Sessions do not contend with each other. */
   public final class Pins {
+    private final long id = lastSessionId.incrementAndGet();
     private final BooleanSupplier callCancelled;
     private @Nullable Pin first;
     private long seenEarly;
@@ -103,22 +105,43 @@ public final class Readers {
       return working ? 0 : Math.min(now - since, now - lastWorkNanos);
     }
 
+    /** Unique among the sessions of this process's engine. */
+    public long id() {
+      return id;
+    }
+
     /** A snapshot: it holds back versions only. */
-    public synchronized Pin pinVersions() {
-      return link(new Pin(this, newest(), now(), Long.MAX_VALUE, null));
+    public Pin pinVersions() {
+      timeline.catchUp();
+      return pinNewest(null);
     }
 
     /** A snapshot that also remembers what is read under it. */
-    public synchronized Pin pinSerializable() {
-      return link(new Pin(this, newest(), now(), Long.MAX_VALUE, new ReadSet()));
+    public Pin pinSerializable() {
+      timeline.catchUp();
+      return pinNewest(new ReadSet());
+    }
+
+    /** A snapshot of the newest commit that this process has heard of. */
+    public Pin pinKnown() {
+      return pinNewest(null);
+    }
+
+    private synchronized Pin pinNewest(@Nullable ReadSet reads) {
+      return link(new Pin(this, newest(), now(), Long.MAX_VALUE, reads));
     }
 
     /** A cursor, at the commit of a snapshot that is open or else at the newest. */
-    public synchronized Pin pinTablets(@Nullable Pin snapshot) {
-      return link(
-          snapshot == null
-              ? new Pin(this, newest(), Pin.UNTIMED, epoch.get(), null)
-              : new Pin(this, snapshot.commit(), snapshot.millis(), epoch.get(), snapshot.reads));
+    public Pin pinTablets(@Nullable Pin snapshot) {
+      if (snapshot == null) {
+        timeline.catchUp();
+      }
+      synchronized (this) {
+        return link(
+            snapshot == null
+                ? new Pin(this, newest(), Pin.UNTIMED, epoch.get(), null)
+                : new Pin(this, snapshot.commit(), snapshot.millis(), epoch.get(), snapshot.reads));
+      }
     }
 
     private long now() {

@@ -14,7 +14,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The order of a database's commits: the commit lock, the clock, and what has been published. */
-public final class Timeline {
+public sealed class Timeline permits SharedTimeline {
   private static final long SMALL_COMMIT_BYTES = 256 << 10;
 
   private final ReentrantLock lock = new ReentrantLock();
@@ -35,6 +35,9 @@ public final class Timeline {
   public CommitClock clock() {
     return clock;
   }
+
+  /** Call before a read chooses its commit or looks a name up. Only a cluster has work to do. */
+  public void catchUp() {}
 
   /** The newest commit that reads may see. */
   public long published() {

@@ -75,6 +75,7 @@ public final class EntryWrites {
     Visibility now = Visibility.newest(storage.definition().lifetimes(), nowMillis);
     KeyedWrite entries = added;
     if (index.unique() && entries != null) {
+      storage.tablets().expect(entries);
       UniqueKeys.require(table.definition().current(), index, removed, entries, row -> {
         Rows stored = storage.tablets().probe(entries.keys(), row, entries.hash(row));
         return stored != null && new VersionFinder(stored, now).exists(stored.from());

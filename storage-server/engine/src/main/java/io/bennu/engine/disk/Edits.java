@@ -1,5 +1,6 @@
 package io.bennu.engine.disk;
 
+import java.util.function.BiConsumer;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,13 @@ public final class Edits {
   void addAll(Edits later) {
     keys.addAll(later.keys);
     values.addAll(later.values);
+  }
+
+  /** In order; the value of a delete is null. */
+  public void forEach(BiConsumer<byte[], byte @Nullable []> visitor) {
+    for (int index = 0; index < size(); index++) {
+      visitor.accept(key(index), value(index));
+    }
   }
 
   public boolean isEmpty() {

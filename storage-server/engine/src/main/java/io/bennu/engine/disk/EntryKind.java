@@ -34,7 +34,7 @@ public enum EntryKind {
   ORIGIN('i'),
   /** By blob id. */
   PART('p'),
-  /** By table id and tablet id. */
+  /** By table id and tablet id. In a cluster, by table id alone: its horizon. */
   TABLET('t');
 
   private final byte letter;

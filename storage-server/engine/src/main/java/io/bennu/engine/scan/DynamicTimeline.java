@@ -6,6 +6,7 @@ import io.bennu.api.catalog.Column;
 import io.bennu.api.cell.StoredCells;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.io.Bytes;
+import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyCodec;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.BytesVectorBuilder;
@@ -57,11 +58,7 @@ final class DynamicTimeline {
     key.truncate(0);
     key.put(rowKeys.data(), rowKeys.start(row) + saltBytes, rowKeys.end(row));
     codec.putValue(codec.partCount() - 1, qualifier, key);
-    byte[] bytes = key.array();
-    Rows cell = companion
-        .tablets()
-        .holding(bytes, 0, key.size())
-        .find(bytes, 0, key.size(), Bytes.hash(bytes, 0, key.size()));
+    Rows cell = companion.tablets().find(Key.wrap(key.toArray()), seen);
     count = cell == null ? 0 : versions.load(cell, cell.from(), seen).size();
     passed = 0;
   }

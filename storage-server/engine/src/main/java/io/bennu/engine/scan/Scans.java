@@ -1,5 +1,6 @@
 package io.bennu.engine.scan;
 
+import io.bennu.engine.shared.SharedRows;
 import io.bennu.api.key.KeySelection;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.scan.TableScan;
@@ -9,6 +10,19 @@ public final class Scans {
   private Scans() {}
 
   public static TableScan start(ScanContext scan, KeySelection keys) {
+    SharedRows shared = scan.tablets().shared();
+    return shared == null
+        ? local(scan, keys)
+        : new SharedScan(scan, shared, keys, scan.request().columns());
+  }
+
+  /** For a caller that reads any versions and columns of the slices. */
+  static TableScan whole(ScanContext scan, KeySelection keys) {
+    SharedRows shared = scan.tablets().shared();
+    return shared == null ? local(scan, keys) : new SharedScan(scan, shared, keys, null);
+  }
+
+  private static TableScan local(ScanContext scan, KeySelection keys) {
     if (keys instanceof KeySelection.Points points) {
       return new PointScan(scan, points.keys());
     }

@@ -18,9 +18,7 @@ public final class SliceWalk {
 
   /** Points are visited in the order given. */
   public SliceWalk(ScanContext scan, KeySelection keys) {
-    TableScan pieces = keys instanceof KeySelection.Points points
-        ? new PointScan(scan, points.keys())
-        : new OrderedScan(scan, (KeySelection.Ranges) keys);
+    TableScan pieces = Scans.whole(scan, keys);
     pieceCount = pieces.pieceCount();
     reader = (SlicedReader) pieces.newReader();
     maxRows = (int) Math.max(1, Math.min(Batch.MAX_ROWS, scan.rowGoal()));

@@ -31,12 +31,15 @@ abstract class SlicedReader implements TableScan.PieceReader, LongConsumer {
   /** From one to {@code rowLimit} rows of the open piece, or null at its end. */
   abstract @Nullable Slice nextSlice(int rowLimit);
 
-  /** The tablet to blame for wasted time. Called only after a slice was returned. */
-  abstract Tablet currentTablet();
+  /** The tablet to blame for wasted time, if any. Called only after a slice was returned. */
+  abstract @Nullable Tablet currentTablet();
 
   @Override
   public final void accept(long wastedNanos) {
-    scan.waste().accept(currentTablet(), wastedNanos);
+    Tablet tablet = currentTablet();
+    if (tablet != null) {
+      scan.waste().accept(tablet, wastedNanos);
+    }
   }
 
   @Override

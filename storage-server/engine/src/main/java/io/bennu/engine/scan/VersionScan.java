@@ -40,7 +40,7 @@ public final class VersionScan implements TableScan {
             null,
             (tablet, nanos) -> {},
             admission))
-        .map(scan -> Scans.start(scan, keys))
+        .map(scan -> Scans.whole(scan, keys))
         .toList();
   }
 

@@ -42,10 +42,16 @@ final class Sample {
         FEWEST_STRETCHES, Math.min(MOST_STRETCHES, PAGES / schema.columns().size()));
     List<Rows> chosen = spaced(all, wanted);
 
+    double share = all.isEmpty() ? 1 : (double) count(chosen) / count(all);
+    return of(schema, chosen, share, visibility);
+  }
+
+  /** From stretches that are this share of the table. */
+  static TableStatistics of(
+      TableSchema schema, List<Rows> chosen, double share, Visibility visibility) {
     List<ResolvedRows> stretches =
         chosen.stream().map(rows -> new ResolvedRows(rows, visibility)).toList();
     long live = stretches.stream().mapToLong(rows -> livePositions(rows).length).sum();
-    double share = all.isEmpty() ? 1 : (double) count(chosen) / count(all);
     Map<Integer, ColumnStatistics> columns = new HashMap<>();
     if (live > 0) {
       List<int[]> positions = stretches.stream().map(Sample::livePositions).toList();

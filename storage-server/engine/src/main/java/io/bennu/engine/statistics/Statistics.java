@@ -1,5 +1,6 @@
 package io.bennu.engine.statistics;
 
+import io.bennu.engine.shared.SharedRows;
 import io.bennu.api.ReadView;
 import io.bennu.api.catalog.Retention;
 import io.bennu.api.catalog.TableSchema;
@@ -18,6 +19,10 @@ public final class Statistics {
   /** The share of a table's rows that may be written before it is sampled again. */
   private static final double TOLERATED_CHANGE = 0.2;
 
+  private static final int ROWS_PER_MILLI = 5;
+  private static final long LONGEST_MILLIS = 600_000;
+
+  /** In a cluster, {@code writes} is the commit that was sampled. */
   private record Entry(TableStatistics statistics, int version, long writes, long staleAt) {}
 
   private final Map<Long, Entry> entries = new ConcurrentHashMap<>();
@@ -25,6 +30,10 @@ public final class Statistics {
   /** The pin must hold the tablets. */
   public TableStatistics of(Table table, Readers.Pin pin) {
     TableSchema schema = table.definition().current();
+    SharedRows shared = table.tablets().shared();
+    if (shared != null) {
+      return of(table, shared, pin);
+    }
     List<Tablet> tablets = table.tablets().list();
     long writes = tablets.stream().mapToLong(Statistics::writes).sum();
     Entry entry = entries.get(schema.id());
@@ -36,6 +45,35 @@ public final class Statistics {
           table.definition().lifetimes(), pin.commit(), ReadView.UNBOUNDED, pin::millis);
       entry = new Entry(
           Sample.take(schema, tablets, visibility), schema.version(), writes, staleAt(schema, pin));
+      entries.put(schema.id(), entry);
+    }
+    return entry.statistics;
+  }
+
+  /**
+   * A cluster does not count writes, so a sample lasts about as long as a fifth more rows would
+   * take to write.
+   */
+  private TableStatistics of(Table table, SharedRows shared, Readers.Pin pin) {
+    TableSchema schema = table.definition().current();
+    Entry entry = entries.get(schema.id());
+    if (entry == null
+        || entry.version != schema.version()
+        || (pin.millis() >= entry.staleAt
+            && (pin.commit() != entry.writes || table.definition().lifetimes().areSet()))) {
+      SharedRows.Sampled sample = shared.sample(pin.commit());
+      TableStatistics taken = Sample.of(
+          schema,
+          sample.stretches(),
+          sample.share(),
+          Visibility.of(
+              table.definition().lifetimes(), pin.commit(), ReadView.UNBOUNDED, pin::millis));
+      long lasts = (long) (TOLERATED_CHANGE * taken.rows() / ROWS_PER_MILLI);
+      entry = new Entry(
+          taken,
+          schema.version(),
+          pin.commit(),
+          Math.min(staleAt(schema, pin), pin.millis() + Math.min(lasts, LONGEST_MILLIS)));
       entries.put(schema.id(), entry);
     }
     return entry.statistics;

@@ -1,5 +1,6 @@
 package io.bennu.engine.tablet;
 
+import io.bennu.api.vector.Vector;
 import io.bennu.api.Commit;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.Column;
@@ -154,11 +155,16 @@ public final class KeyedWrite implements RowWrite {
     return columnsSet;
   }
 
+  /** The values of one of the {@link #columnsSet}, by its place among them. */
+  public Vector valuesSet(int cell) {
+    return rows.column(columnIndexes[cell]);
+  }
+
   /** Replaces the writer's contents with a row as a {@link Change}. */
   void writeChange(int row, Stamp stamp, ByteWriter out) {
     Change.begin(out, stamp, kind == Write.Kind.DELETE, columnsSet.length);
     for (int cell = 0; cell < columnsSet.length; cell++) {
-      Change.putCell(out, cell, columnsSet[cell], rows.column(columnIndexes[cell]), row);
+      Change.putCell(out, cell, columnsSet[cell], valuesSet(cell), row);
     }
     if (erases) {
       Change.makeErase(out);

@@ -1,5 +1,8 @@
 package io.bennu.engine.tablet;
 
+import io.bennu.api.key.KeySelection;
+import io.bennu.engine.shared.SharedRows;
+import java.util.Collection;
 import io.bennu.api.ReadView;
 import io.bennu.api.io.Bytes;
 import io.bennu.api.key.Key;
@@ -32,7 +35,20 @@ public final class LaterWrites {
     this.commit = commit;
   }
 
-  public boolean touch(Key wholeKey) {
+  /** The keys are whole ones, in any order. */
+  public boolean touchAny(Collection<Key> keys) {
+    SharedRows shared = tablets.shared();
+    return shared != null
+        ? touch(shared, new KeySelection.Points(keys.stream().sorted().toList()))
+        : keys.stream().anyMatch(this::touch);
+  }
+
+  private boolean touch(SharedRows shared, KeySelection keys) {
+    return shared.isWrittenAfter(
+        commit, rowKeys.storedRanges(keys).stream().flatMap(List::stream).toList());
+  }
+
+  private boolean touch(Key wholeKey) {
     byte[] key = rowKeys.stored(wholeKey).bytes();
     Rows row = tablets
         .holding(key, 0, key.length)
@@ -42,6 +58,10 @@ public final class LaterWrites {
 
   /** The ranges are ascending and disjoint. */
   public boolean touch(List<KeyRange> ranges) {
+    SharedRows shared = tablets.shared();
+    if (shared != null) {
+      return touch(shared, new KeySelection.Ranges(ranges, null));
+    }
     for (int bucket = 0; !ranges.isEmpty() && bucket < rowKeys.bucketCount(); bucket++) {
       Key start = rowKeys.inBucket(bucket, ranges.get(0).start());
       Key end = rowKeys.inBucket(bucket, ranges.get(ranges.size() - 1).end());

@@ -1,5 +1,10 @@
 package io.bennu.engine.tablet;
 
+import java.util.stream.IntStream;
+import java.util.ArrayList;
+import java.util.TreeMap;
+import java.util.Map;
+import io.bennu.api.key.KeySelection;
 import io.bennu.api.catalog.KeyClock;
 import io.bennu.api.catalog.RowTimestamps;
 import io.bennu.api.catalog.TableSchema;
@@ -97,6 +102,26 @@ public final class RowKeys {
       salted[index] = new KeyRange(inBucket(bucket, range.start()), inBucket(bucket, range.end()));
     }
     return List.of(salted);
+  }
+
+  /** For each bucket that may have some of the keys, their stored ranges. */
+  public List<List<KeyRange>> storedRanges(KeySelection keys) {
+    if (keys instanceof KeySelection.Points points) {
+      Map<Integer, List<KeyRange>> buckets = new TreeMap<>();
+      for (Key key : points.keys()) {
+        Key stored = stored(key);
+        buckets
+            .computeIfAbsent(
+                saltBuckets == 0 ? 0 : Byte.toUnsignedInt(stored.bytes()[0]),
+                bucket -> new ArrayList<>())
+            .add(KeyRange.only(stored));
+      }
+      return List.copyOf(buckets.values());
+    }
+    List<KeyRange> ranges = ((KeySelection.Ranges) keys).ranges();
+    return IntStream.range(0, ranges.isEmpty() ? 0 : bucketCount())
+        .mapToObj(bucket -> inBucket(bucket, ranges))
+        .toList();
   }
 
   /** What to show people in front of a stored key; empty without salt. */

@@ -1,5 +1,12 @@
 package io.bennu.engine.tablet;
 
+import io.bennu.engine.block.Visibility;
+import io.bennu.api.key.KeyRange;
+import java.util.stream.Stream;
+import java.util.stream.IntStream;
+import io.bennu.api.io.Bytes;
+import io.bennu.api.error.SqlError;
+import io.bennu.engine.shared.SharedRows;
 import io.bennu.api.key.Key;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.BytesVectorBuilder;
@@ -21,7 +28,16 @@ public final class Tablets {
   private final BytesVector ends;
 
   private final long horizon;
+  private final @Nullable SharedRows shared;
   private volatile int deltaWidth;
+
+  /** Stands for rows that lie in a cluster. It has no tablets, and refuses to list any. */
+  public Tablets(SharedRows shared, long horizon) {
+    this.list = List.of();
+    this.ends = new BytesVectorBuilder(0).vector();
+    this.horizon = horizon;
+    this.shared = shared;
+  }
 
   public Tablets(Collection<Tablet> tablets) {
     this.list = tablets.stream()
@@ -34,10 +50,27 @@ public final class Tablets {
     }
     this.ends = keys.vector();
     this.horizon = list.stream().mapToLong(Tablet::horizon).max().orElseThrow();
+    this.shared = null;
   }
 
   public List<Tablet> list() {
+    if (shared != null) {
+      throw SqlError.UNSUPPORTED.with(
+          "That needs a database's own files, and this one lies in a cluster.");
+    }
     return list;
+  }
+
+  /** Null unless the rows lie in a cluster. */
+  public @Nullable SharedRows shared() {
+    return shared;
+  }
+
+  /** Where each tablet or region ends. */
+  public List<Key> ends() {
+    return shared == null
+        ? list.stream().map(tablet -> tablet.range().end()).toList()
+        : Stream.concat(shared.starts().stream().skip(1), Stream.of(Key.MAX)).toList();
   }
 
   /** The most column buffers that a delta has, as of its last write. */
@@ -65,14 +98,40 @@ public final class Tablets {
   }
 
   public Tablet holding(byte[] key, int from, int to) {
-    return list.get(indexOf(key, from, to));
+    return list().get(indexOf(key, from, to));
   }
 
   /** {@link Tablet#probe} for one of some stored keys. */
   public @Nullable Rows probe(BytesVector keys, int row, long hash) {
     int start = keys.start(row);
     int end = keys.end(row);
-    return holding(keys.data(), start, end).probe(keys.data(), start, end, hash);
+    return shared != null
+        ? shared.probe(Key.copyOf(keys.data(), start, end))
+        : holding(keys.data(), start, end).probe(keys.data(), start, end, hash);
+  }
+
+  public @Nullable Rows probe(Key stored) {
+    byte[] key = stored.bytes();
+    return shared != null
+        ? shared.probe(stored)
+        : holding(key, 0, key.length).probe(key, 0, key.length, Bytes.hash(key, 0, key.length));
+  }
+
+  /** Says that each of a write's keys is about to be probed. */
+  public void expect(KeyedWrite write) {
+    if (shared != null) {
+      shared.expect(IntStream.range(0, write.rows().size())
+          .mapToObj(row -> KeySearch.keyAt(write.keys(), row))
+          .toList());
+    }
+  }
+
+  /** As {@link Tablet#find}, with at least the versions that a read's commit has. */
+  public @Nullable Rows find(Key stored, Visibility read) {
+    byte[] key = stored.bytes();
+    return shared != null
+        ? shared.read(new SharedRows.Read(List.of(KeyRange.only(stored)), false, null, read, 1)).next()
+        : holding(key, 0, key.length).find(key, 0, key.length, Bytes.hash(key, 0, key.length));
   }
 
   /** The tablets that have keys from {@code start} up to {@code end}, which is greater. */
@@ -80,7 +139,7 @@ public final class Tablets {
     int last = end.isMax()
         ? ends.entryCount()
         : KeySearch.lowerBound(ends, ends.entryCount(), end.bytes(), 0, end.bytes().length);
-    return list.subList(indexOf(start.bytes(), 0, start.bytes().length), last + 1);
+    return list().subList(indexOf(start.bytes(), 0, start.bytes().length), last + 1);
   }
 
   /**

@@ -1,0 +1,59 @@
+package io.bennu.engine.shared;
+
+import io.bennu.api.catalog.Column;
+import io.bennu.api.key.Key;
+import io.bennu.api.key.KeyRange;
+import io.bennu.engine.block.Rows;
+import io.bennu.engine.block.Visibility;
+import io.bennu.engine.scan.RowSource;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of one table in a {@link Cluster}, with their versions. Keys are as stored. Any thread
+ * may call it.
+ *
+ * <p>A commit is judged against a snapshot, on its own thread. There, a read of every commit reads
+ * that snapshot, and the commit runs again if what it has read changes before it is decided.
+ */
+public interface SharedRows {
+  /**
+   * What to fetch. Rows may come with more versions and columns than it needs.
+   *
+   * @param ranges ascending and disjoint
+   * @param state the columns whose values as the read sees them are all that matters; null for
+   *     every version of every column
+   * @param rowGoal how many rows are likely to be taken
+   */
+  record Read(
+      List<KeyRange> ranges,
+      boolean reverse,
+      @Nullable List<Column> state,
+      Visibility visibility,
+      long rowGoal) {}
+
+  /** Some stretches of rows, and about what share of the table they are. */
+  record Sampled(List<Rows> stretches, double share) {}
+
+  /** Where its regions start, ascending from {@link Key#MIN}. It may be out of date. */
+  List<Key> starts();
+
+  /** Sets of rows in the read's direction, each ascending. It holds nothing that needs closing. */
+  RowSource read(Read read);
+
+  /** The row with this key, whether or not it exists, for the commit that is being judged. */
+  @Nullable
+  Rows probe(Key key);
+
+  /** Says that this commit is about to probe these keys. */
+  void expect(List<Key> keys);
+
+  /** The snapshot that this commit is judged against. */
+  long judgedAt();
+
+  /** Whether that snapshot has a write to these ranges that is later than a commit. */
+  boolean isWrittenAfter(long commit, List<KeyRange> ranges);
+
+  /** As a read of this commit would find them. */
+  Sampled sample(long commit);
+}
