@@ -1,0 +1,169 @@
+package io.bennu.cluster.front;
+
+import io.bennu.api.Commit;
+import io.bennu.api.Write;
+import io.bennu.api.error.SqlError;
+import io.bennu.api.key.Key;
+import io.bennu.cluster.oracle.Proposal;
+import io.bennu.cluster.oracle.Verdict;
+import io.bennu.engine.block.KeySearch;
+import io.bennu.engine.block.Stamp;
+import io.bennu.engine.commit.Completion;
+import io.bennu.engine.commit.Judge;
+import io.bennu.engine.commit.Readers;
+import io.bennu.engine.commit.TableWrite;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One try at a commit: it is judged against a snapshot, stored, and put to the oracle. */
+final class Attempt {
+  private static final long FIRST_PAUSE_NANOS = 200_000;
+  private static final long LONGEST_PAUSE_NANOS = 20_000_000;
+
+  /** What a session has asked to commit. */
+  record Request(
+      List<TableWrite> writes,
+      long chosenTimestamp,
+      Readers.@Nullable Pin reads,
+      String tenant,
+      Readers.Pins session,
+      Completion completion) {}
+
+  private final Front front;
+  private final Request request;
+  private final Trial trial;
+  private final List<TableWrite> all;
+  private final List<TableWrite> entries;
+  private final Stamp stamp;
+  private final boolean dated;
+  private long catalogVersion;
+
+  /**
+   * Judges the commit, and throws why it cannot be made at the trial's snapshot.
+   *
+   * @param locked whether the session has a table's lock
+   * @param lastResort whether to date it now, so that it cannot lose to rows that expire meanwhile
+   */
+  Attempt(
+      Front front, Judge judge, Request request, Trial trial, boolean locked, boolean lastResort) {
+    this.front = front;
+    this.request = request;
+    this.trial = trial;
+    this.catalogVersion = front.oracle().catalogVersion();
+    List<TableWrite> writes = request.writes;
+    writes.forEach(this::expect);
+    long chosen = request.chosenTimestamp;
+    Stamp next = Judge.stampAfter(trial.commit(), trial.millis(), chosen);
+    this.stamp = locked && chosen == Commit.CLOCK ? Judge.underLock(writes, next) : next;
+    this.all = judge.admit(writes, stamp, chosen, request.reads, request.completion);
+    this.entries = judge.entriesOf(all, stamp);
+    this.dated = chosen != Commit.CLOCK
+        || !stamp.equals(next)
+        || (lastResort && trial.deadline() != Long.MAX_VALUE)
+        || all.stream().anyMatch(this::hasTimeOfJudgement);
+  }
+
+  private void expect(TableWrite write) {
+    trial.of(write.table()).expected.addAll(keysOf(write));
+  }
+
+  private static List<Key> keysOf(TableWrite write) {
+    return IntStream.range(0, write.rows().rows().size())
+        .mapToObj(row -> KeySearch.keyAt(write.rows().keys(), row))
+        .toList();
+  }
+
+  /** Edits of raw cells are put in order among the cells' versions, and so take the time early. */
+  private boolean hasTimeOfJudgement(TableWrite write) {
+    return write.table().definition().current().options().raw() && !request.writes.contains(write);
+  }
+
+  /** Returns null if the commit has to be judged again. */
+  @Nullable
+  Stamp commit() {
+    List<Proposal.Keys> locked = new ArrayList<>();
+    List<Proposal.Unlocked> unlocked = new ArrayList<>();
+    for (TableWrite write : all) {
+      boolean blind = write.readCommit() == TableWrite.BLIND;
+      boolean locks = write.rows().kind() == Write.Kind.LOCK;
+      if (write.rows().rows().size() == 0 || (blind && !dated && !locks)) {
+        continue;
+      }
+      List<Key> keys = keysOf(write);
+      if (!blind || dated) {
+        trial.noteKeys(write.table(), keys);
+      }
+      if (!blind) {
+        unlocked.add(new Proposal.Unlocked(write.readCommit(), Trial.keys(write.table(), keys)));
+      }
+      if (locks) {
+        locked.add(Trial.keys(write.table(), keys));
+      }
+    }
+    List<TableWrite> stored = new ArrayList<>(all);
+    stored.addAll(entries);
+    try (Transaction transaction = new Transaction(front, stamp, dated, Transaction.mustForce(all))) {
+      List<Proposal.Keys> written = withGivenTables(transaction.store(stored, front::layout));
+      return decide(transaction, written, locked, unlocked);
+    }
+  }
+
+  /** A write of no rows still waits for its table's lock. */
+  private List<Proposal.Keys> withGivenTables(List<Proposal.Keys> written) {
+    for (TableWrite write : request.writes) {
+      if (written.stream().noneMatch(keys -> keys.tableId() == write.table().id())) {
+        written.add(new Proposal.Keys(write.table().id(), List.of(), List.of()));
+      }
+    }
+    return written;
+  }
+
+  private @Nullable Stamp decide(
+      Transaction transaction,
+      List<Proposal.Keys> written,
+      List<Proposal.Keys> locked,
+      List<Proposal.Unlocked> unlocked) {
+    List<Proposal.Keys> read = trial.read();
+    for (long pause = FIRST_PAUSE_NANOS; ; ) {
+      Verdict verdict = front
+          .oracle()
+          .commit(new Proposal(
+              transaction.id(),
+              request.session.id(),
+              request.tenant,
+              dated ? stamp.timestamp() : Commit.CLOCK,
+              transaction.rowCount(),
+              transaction.isForced(),
+              catalogVersion,
+              trial.commit(),
+              dated ? Long.MAX_VALUE : trial.deadline(),
+              false,
+              written,
+              read,
+              locked,
+              unlocked));
+      if (verdict instanceof Verdict.Committed committed) {
+        transaction.noteCommitted();
+        return committed.stamp();
+      } else if (verdict instanceof Verdict.RowLocked lost) {
+        throw SqlError.CONFLICT.with(
+            "A row of %s was locked by another transaction after this one read it. Run the transaction again."
+                .formatted(front.catalog().get(lost.tableId()).name()));
+      }
+      catalogVersion = front.oracle().catalogVersion();
+      if (verdict instanceof Verdict.Overtaken || trial.isOutdated()) {
+        return null;
+      } else if (verdict instanceof Verdict.TableLocked) {
+        if (request.session.isCancelled() || Thread.currentThread().isInterrupted()) {
+          throw SqlError.CANCELLED.with(
+              "Cancelled while waiting for a table's write lock. Nothing was written.");
+        }
+        LockSupport.parkNanos(pause);
+        pause = Math.min(LONGEST_PAUSE_NANOS, 2 * pause);
+      }
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package io.bennu.cluster.front;
+
+import io.bennu.api.error.SqlError;
+import io.bennu.cluster.oracle.Oracle;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
+
+/** The oracle's lock of DDL, which a front holds for as long as any of its threads needs it. */
+final class CatalogLock {
+  /** Stands for all sessions of a front. */
+  static final long SESSION = -1;
+
+  private static final long CANCEL_POLL_MILLIS = 50;
+
+  private final ReentrantLock turn = new ReentrantLock(true);
+  private int holders;
+
+  /** Returns what releases it. */
+  Runnable acquire(Oracle oracle, BooleanSupplier cancelled) {
+    awaitTurn(cancelled);
+    try {
+      if (holders == 0) {
+        oracle.lock(SESSION, Set.of(Oracle.CATALOG), "", cancelled);
+      }
+      holders++;
+    } finally {
+      turn.unlock();
+    }
+    return () -> release(oracle);
+  }
+
+  private void awaitTurn(BooleanSupplier cancelled) {
+    try {
+      while (!turn.tryLock() && !turn.tryLock(CANCEL_POLL_MILLIS, TimeUnit.MILLISECONDS)) {
+        if (cancelled.getAsBoolean()) {
+          throw SqlError.CANCELLED.with("Cancelled while waiting for another process's DDL.");
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw SqlError.CANCELLED.with("Interrupted while waiting for another process's DDL.", e);
+    }
+  }
+
+  private void release(Oracle oracle) {
+    turn.lock();
+    try {
+      if (--holders == 0) {
+        oracle.unlock(SESSION);
+      }
+    } finally {
+      turn.unlock();
+    }
+  }
+}

@@ -1,0 +1,153 @@
+package io.bennu.cluster.front;
+
+import io.bennu.api.Commit;
+import io.bennu.api.error.BennuException;
+import io.bennu.api.error.SqlError;
+import io.bennu.cluster.oracle.Oracle;
+import io.bennu.engine.block.KeySearch;
+import io.bennu.engine.block.Stamp;
+import io.bennu.engine.catalog.CatalogChange;
+import io.bennu.engine.commit.Commits;
+import io.bennu.engine.commit.Completion;
+import io.bennu.engine.commit.Judge;
+import io.bennu.engine.commit.Readers;
+import io.bennu.engine.commit.TableWrite;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes a front's commits. Only the engine's own checks refuse one: a loss at the oracle means that
+ * it is judged again, and after a few losses under its tables' locks.
+ */
+final class FrontCommits implements Commits {
+  private static final int TRIES_WITHOUT_LOCK = 3;
+
+  private final Front front;
+  private final Deque<Judge> idleJudges = new ConcurrentLinkedDeque<>();
+
+  /** The sessions that have asked for a lock, and may still hold it. */
+  private final Set<Long> locking = ConcurrentHashMap.newKeySet();
+
+  FrontCommits(Front front) {
+    this.front = front;
+  }
+
+  @Override
+  public long commit(
+      List<TableWrite> writes,
+      long byteSize,
+      long chosenTimestamp,
+      Readers.@Nullable Pin reads,
+      String tenant,
+      Readers.Pins session,
+      Completion completion) {
+    long chosen = Judge.timestampOf(writes, chosenTimestamp);
+    Attempt.Request request =
+        new Attempt.Request(writes, chosen, reads, tenant, session, completion);
+    boolean hadLock = locking.contains(session.id());
+    try {
+      long timestamp = withJudge(judge -> commit(judge, request));
+      locking.remove(session.id());
+      return timestamp;
+    } finally {
+      if (!hadLock) {
+        unlockTable(session);
+      }
+    }
+  }
+
+  private long commit(Judge judge, Attempt.Request request) {
+    Readers.Pins session = request.session();
+    // The oracle checks what was read, so the first try may rest on an old snapshot.
+    boolean fresh = dependsOnTheTime(request);
+    for (int losses = 0; ; fresh = true) {
+      boolean lastResort = losses >= TRIES_WITHOUT_LOCK;
+      if (lastResort) {
+        lock(tableIds(request.writes()), request.tenant(), session);
+      }
+      try (Readers.Pin pin = fresh ? session.pinVersions() : session.pinKnown();
+          Trial trial = new Trial(pin.commit(), pin.millis())) {
+        Attempt attempt;
+        try {
+          attempt =
+              new Attempt(front, judge, request, trial, locking.contains(session.id()), lastResort);
+        } catch (BennuException e) {
+          if (fresh || e.error() == SqlError.CONNECTION_LOST) {
+            throw e;
+          }
+          continue;
+        }
+        Stamp stamp = attempt.commit();
+        if (stamp != null) {
+          return stamp.timestamp();
+        }
+        losses++;
+      }
+    }
+  }
+
+  private static boolean dependsOnTheTime(Attempt.Request request) {
+    return request.chosenTimestamp() != Commit.CLOCK
+        || request.writes().stream()
+            .map(write -> write.table().definition())
+            .anyMatch(table -> table.current().options().raw() || table.lifetimes().areSet());
+  }
+
+  private static Set<Long> tableIds(List<TableWrite> writes) {
+    return writes.stream().map(write -> write.table().id()).collect(Collectors.toSet());
+  }
+
+  /** A judge keeps what it has compiled, and serves one thread at a time. */
+  private <T> T withJudge(Function<Judge, T> work) {
+    Judge idle = idleJudges.pollFirst();
+    Judge judge = idle != null ? idle : new Judge(front.catalog(), front.readers());
+    try {
+      return work.apply(judge);
+    } finally {
+      idleJudges.addFirst(judge);
+    }
+  }
+
+  @Override
+  public void check(List<TableWrite> writes, Readers.Pins session) {
+    try (Readers.Pin pin = session.pinVersions();
+        Trial trial = new Trial(pin.commit(), pin.millis())) {
+      writes.forEach(write -> write.table().tablets().expect(write.rows()));
+      withJudge(judge -> {
+        judge.check(writes, Judge.stampAfter(trial.commit(), trial.millis(), Commit.CLOCK));
+        return writes;
+      });
+    }
+  }
+
+  @Override
+  public void changeCatalog(
+      long chosenTimestamp,
+      Function<Stamp, List<TableWrite>> writesOf,
+      Function<Stamp, CatalogChange> change) {
+    new Redefinition(front, writesOf, change).commit(chosenTimestamp);
+  }
+
+  @Override
+  public void lockTable(long tableId, String tenant, Readers.Pins session) {
+    lock(Set.of(tableId), tenant, session);
+  }
+
+  private void lock(Set<Long> tableIds, String tenant, Readers.Pins session) {
+    locking.add(session.id());
+    front.oracle().lock(session.id(), tableIds, tenant, session::isCancelled);
+  }
+
+  @Override
+  public void unlockTable(Readers.Pins session) {
+    if (locking.remove(session.id())) {
+      front.oracle().unlock(session.id());
+    }
+  }
+}

@@ -1,0 +1,106 @@
+package io.bennu.cluster.front;
+
+import io.bennu.api.Commit;
+import io.bennu.api.Write;
+import io.bennu.cluster.oracle.Proposal;
+import io.bennu.cluster.row.Layout;
+import io.bennu.cluster.wire.FanOut;
+import io.bennu.cluster.write.TableCells;
+import io.bennu.engine.block.Stamp;
+import io.bennu.engine.catalog.Table;
+import io.bennu.engine.commit.CommitClock;
+import io.bennu.engine.commit.TableWrite;
+import io.bennu.engine.tablet.KeyedWrite;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** Tentative cells under one id. Closing it gives them up, unless they have been committed. */
+public final class Transaction implements AutoCloseable {
+  private final Front front;
+  private final long id;
+  private final Stamp stamp;
+  private final boolean dated;
+  private final boolean force;
+  private long rowCount;
+  private boolean committed;
+
+  /**
+   * @param stamp the one that its writes were worked out for
+   * @param dated whether they keep that timestamp, and do not take that of their commit
+   */
+  public Transaction(Front front, Stamp stamp, boolean dated, boolean force) {
+    this.front = front;
+    this.stamp = stamp;
+    this.dated = dated;
+    this.force = force;
+    this.id = front.oracle().begin();
+  }
+
+  /** Whether any of the writes is to a table that asks for its commits to reach the disk. */
+  public static boolean mustForce(List<TableWrite> writes) {
+    return writes.stream()
+        .anyMatch(write -> write.table().definition().current().options().forceLog());
+  }
+
+  public long id() {
+    return id;
+  }
+
+  public boolean isForced() {
+    return force;
+  }
+
+  /** Of the changes that it has stored. */
+  public long rowCount() {
+    return rowCount;
+  }
+
+  /** Stores writes to rows that it has not written before, and returns their keys. */
+  public List<Proposal.Keys> store(List<TableWrite> writes, Function<Table, Layout> layouts) {
+    Map<Table, List<KeyedWrite>> byTable = new LinkedHashMap<>(4);
+    for (TableWrite write : writes) {
+      if (write.rows().kind() != Write.Kind.LOCK && write.rows().rows().size() > 0) {
+        byTable.computeIfAbsent(write.table(), table -> new ArrayList<>(2)).add(write.rows());
+        rowCount += write.rows().rows().size();
+      }
+    }
+    List<Proposal.Keys> written = new ArrayList<>();
+    List<Runnable> steps = new ArrayList<>();
+    byTable.forEach((table, rows) -> {
+      TableCells cells = new TableCells(layouts.apply(table), rows, dates(table));
+      written.add(Trial.keys(table, cells.keys()));
+      cells.addSteps(front.calls(), id, force, steps);
+    });
+    FanOut.run(steps);
+    return written;
+  }
+
+  private TableCells.Dates dates(Table table) {
+    if (!table.definition().isStorage()) {
+      Stamp own = new Stamp(dated ? stamp.timestamp() : Commit.CLOCK, stamp.commit(), false);
+      return (write, row) -> write.timestamp(row, own);
+    }
+    // An entry that carries the time of its row's write follows that, if it is the commit's.
+    boolean follows = !dated && !front.ownerOf(table).isRowTimestamped();
+    long provisional = CommitClock.millisOf(stamp.commit());
+    Stamp ofEntries = new Stamp(Commit.CLOCK, stamp.commit(), false, true);
+    return (write, row) -> {
+      long timestamp = write.timestamp(row, ofEntries);
+      return follows && timestamp == provisional ? Commit.CLOCK : timestamp;
+    };
+  }
+
+  public void noteCommitted() {
+    committed = true;
+  }
+
+  @Override
+  public void close() {
+    if (!committed) {
+      front.oracle().abandon(id);
+    }
+  }
+}

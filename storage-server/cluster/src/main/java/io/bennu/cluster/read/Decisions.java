@@ -1,0 +1,41 @@
+package io.bennu.cluster.read;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.bennu.cluster.oracle.Oracle;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** What a server has learnt from the oracle of its tentative cells. Any thread may call it. */
+public final class Decisions {
+  private static final int REMEMBERED = 200_000;
+
+  private final Supplier<Oracle> oracle;
+  private final Cache<Long, Long> known =
+      Caffeine.newBuilder().maximumSize(REMEMBERED).executor(Runnable::run).build();
+
+  public Decisions(Supplier<Oracle> oracle) {
+    this.oracle = oracle;
+  }
+
+  /** As {@link Oracle#decisions}, in one round trip at most. */
+  public Map<Long, Long> of(Set<Long> transactions) {
+    Map<Long, Long> found = new HashMap<>(known.getAllPresent(transactions));
+    if (found.size() < transactions.size()) {
+      long[] asked = transactions.stream()
+          .filter(id -> !found.containsKey(id))
+          .mapToLong(Long::longValue)
+          .toArray();
+      long[] answers = oracle.get().decisions(asked);
+      for (int i = 0; i < asked.length; i++) {
+        found.put(asked[i], answers[i]);
+        if (answers[i] != Oracle.OPEN && answers[i] != Oracle.FORGOTTEN) {
+          known.put(asked[i], answers[i]);
+        }
+      }
+    }
+    return found;
+  }
+}

@@ -1,0 +1,80 @@
+package io.bennu.cluster.read;
+
+import io.bennu.api.io.ByteReader;
+import io.bennu.api.io.ByteWriter;
+import io.bennu.api.key.Key;
+import io.bennu.api.key.KeyRange;
+import io.bennu.api.vector.Batch;
+import io.bennu.cluster.row.Layout;
+import java.util.List;
+
+/**
+ * Asks for the next rows of some ranges. Rows that have no version to give are left out.
+ *
+ * @param families ascending, from the first
+ * @param ranges of stored keys, ascending and disjoint
+ * @param since the versions to give
+ */
+public record RowRequest(
+    List<Family> families, List<KeyRange> ranges, boolean reverse, Since since, int maxRows) {
+  public record Family(int number, String name) {}
+
+  /**
+   * The versions that were committed after one commit and up to another.
+   *
+   * @param firstTransaction none of them has a smaller id
+   */
+  public record Since(long afterCommit, long firstTransaction, long lastCommit) {
+    public static Since upTo(long lastCommit) {
+      return new Since(0, 0, lastCommit);
+    }
+  }
+
+  public static List<Family> families(Layout layout, List<Integer> numbers) {
+    return numbers.stream()
+        .map(number -> new Family(number, layout.families().get(number)))
+        .toList();
+  }
+
+  RowRequest with(List<KeyRange> otherRanges, int otherMaxRows) {
+    return new RowRequest(families, otherRanges, reverse, since, otherMaxRows);
+  }
+
+  void write(ByteWriter out) {
+    out.putCount(families.size());
+    for (Family family : families) {
+      out.putCount(family.number);
+      out.putString(family.name);
+    }
+    out.putCount(ranges.size());
+    for (KeyRange range : ranges) {
+      putKey(range.start(), out);
+      putKey(range.end(), out);
+    }
+    out.putBoolean(reverse);
+    out.putLong(since.afterCommit);
+    out.putLong(since.firstTransaction);
+    out.putLong(since.lastCommit);
+    out.putCount(maxRows);
+  }
+
+  static RowRequest read(ByteReader in) {
+    return new RowRequest(
+        in.getList(family -> new Family(family.getCount(), family.getString())),
+        in.getList(range -> new KeyRange(getKey(range), getKey(range))),
+        in.getBoolean(),
+        new Since(in.getLong(), in.getLong(), in.getLong()),
+        Math.max(1, in.getCountUpTo(Batch.MAX_ROWS)));
+  }
+
+  static void putKey(Key key, ByteWriter out) {
+    out.putBoolean(key.isMax());
+    out.putBytes(key.bytes());
+  }
+
+  static Key getKey(ByteReader in) {
+    boolean max = in.getBoolean();
+    byte[] bytes = in.getBytes();
+    return max ? Key.MAX : Key.wrap(bytes);
+  }
+}

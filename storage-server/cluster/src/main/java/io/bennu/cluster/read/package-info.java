@@ -1,0 +1,2 @@
+/** Reads rows in a region, and fetches them from there. */
+package io.bennu.cluster.read;

@@ -1,0 +1,45 @@
+package io.bennu.cluster.write;
+
+import io.bennu.api.io.ByteReader;
+import io.bennu.api.io.ByteWriter;
+import io.bennu.api.key.Key;
+import io.bennu.cluster.base.Cell;
+import io.bennu.cluster.base.Region;
+import io.bennu.cluster.node.Handler;
+import io.bennu.cluster.row.CellFormat;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Stores as many of a transaction's rows as lie in one region.
+ *
+ * <pre>
+ * request  transaction (8), force (1), the families' names, and then rows in ascending order
+ * row      its key, and for each family its cell, which may be empty; each with a length
+ * reply    the number of rows stored
+ * </pre>
+ */
+public final class RegionWrites implements Handler {
+  @Override
+  public void answer(Region region, ByteReader request, ByteWriter reply) {
+    long transaction = request.getLong();
+    boolean force = request.getBoolean();
+    List<String> families = request.getList(ByteReader::getString);
+    List<Cell> cells = new ArrayList<>();
+    int rows = 0;
+    for (; request.hasMore(); rows++) {
+      byte[] key = request.getBytes();
+      if (Key.wrap(key).compareTo(region.range().end()) >= 0) {
+        break;
+      }
+      for (String family : families) {
+        byte[] value = request.getBytes();
+        if (value.length > 0) {
+          cells.add(new Cell(key, family, CellFormat.qualifier(), transaction, value));
+        }
+      }
+    }
+    region.put(cells, force);
+    reply.putCount(rows);
+  }
+}
