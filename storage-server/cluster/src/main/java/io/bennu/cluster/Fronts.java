@@ -1,6 +1,7 @@
 package io.bennu.cluster;
 
 import io.bennu.api.error.SqlError;
+import io.bennu.cluster.front.Front;
 import io.bennu.cluster.wire.Calls;
 import io.bennu.engine.Engine;
 
@@ -9,8 +10,13 @@ public final class Fronts {
   private Fronts() {}
 
   /** Creates the database if the cluster has none. Closing the result leaves the regions open. */
-  @SuppressWarnings("DoNotCallSuggester")
   public static Engine open(Calls calls) {
-    throw SqlError.UNSUPPORTED.with("Cannot open " + calls.regions().address() + " yet.");
+    return front(calls).engine();
+  }
+
+  public static Front front(Calls calls) {
+    return new Front(calls, (same, front) -> {
+      throw SqlError.UNSUPPORTED.with("Cannot open " + calls.regions().address() + " yet.");
+    });
   }
 }

@@ -73,17 +73,23 @@ final class Access {
   }
 
   Optional<CatalogObject> object(CatalogObject.Kind kind, TableName name) {
-    return catalog.reading(() -> catalog.objects().find(tenant, kind, name).map(this::show)).map(this::counted);
+    return catalog
+        .reading(() -> catalog.objects().find(tenant, kind, name).map(this::show))
+        .map(this::counted);
   }
 
   List<CatalogObject> objects(CatalogObject.Kind kind, NameSearch search) {
-    return Lists.map(catalog.reading(() -> Lists.map(catalog.list(tenant, kind, search), this::show)), this::counted);
+    return Lists.map(
+        catalog.reading(() -> Lists.map(catalog.list(tenant, kind, search), this::show)),
+        this::counted);
   }
 
   List<CatalogObject> tenantObjects(CatalogObject.Kind kind) {
     return view != null
         ? List.of()
-        : Lists.map(catalog.reading(() -> Lists.map(catalog.objects().listOfTenants(kind), this::show)), this::counted);
+        : Lists.map(
+            catalog.reading(() -> Lists.map(catalog.objects().listOfTenants(kind), this::show)),
+            this::counted);
   }
 
   List<Index> indexes(long tableId) {

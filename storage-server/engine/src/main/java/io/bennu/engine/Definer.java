@@ -1,8 +1,5 @@
 package io.bennu.engine;
 
-import java.util.function.BooleanSupplier;
-import io.bennu.engine.shared.Cluster;
-import io.bennu.engine.commit.Commits;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.Commit;
@@ -28,6 +25,7 @@ import io.bennu.engine.catalog.Catalog;
 import io.bennu.engine.catalog.CatalogChange;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.cell.Takeover;
+import io.bennu.engine.commit.Commits;
 import io.bennu.engine.commit.Committer;
 import io.bennu.engine.commit.Readers;
 import io.bennu.engine.commit.TableWrite;
@@ -35,14 +33,15 @@ import io.bennu.engine.commit.Timeline;
 import io.bennu.engine.compaction.EngineParts;
 import io.bennu.engine.flashback.Comeback;
 import io.bennu.engine.index.ExistingRows;
+import io.bennu.engine.shared.Cluster;
 import io.bennu.engine.statistics.Statistics;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -72,7 +71,11 @@ final class Definer {
   private long lastId;
 
   Definer(
-      EngineParts parts, Commits committer, @Nullable Cluster cluster, ExistingRows existingRows, Statistics statistics) {
+      EngineParts parts,
+      Commits committer,
+      @Nullable Cluster cluster,
+      ExistingRows existingRows,
+      Statistics statistics) {
     this.cluster = cluster;
     this.catalog = parts.catalog();
     this.timeline = parts.timeline();

@@ -1,10 +1,5 @@
 package io.bennu.engine;
 
-import org.jspecify.annotations.Nullable;
-import io.bennu.engine.commit.SharedTimeline;
-import io.bennu.engine.commit.Commits;
-import io.bennu.engine.shared.MirroredEntries;
-import io.bennu.engine.shared.Cluster;
 import io.bennu.api.Database;
 import io.bennu.api.Store;
 import io.bennu.api.access.Caller;
@@ -21,8 +16,10 @@ import io.bennu.engine.catalog.Catalog;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.cell.ExpiredCells;
 import io.bennu.engine.commit.CommitClock;
+import io.bennu.engine.commit.Commits;
 import io.bennu.engine.commit.Committer;
 import io.bennu.engine.commit.Readers;
+import io.bennu.engine.commit.SharedTimeline;
 import io.bennu.engine.commit.Timeline;
 import io.bennu.engine.compaction.Compactor;
 import io.bennu.engine.compaction.Depth;
@@ -38,6 +35,8 @@ import io.bennu.engine.disk.RocksStore;
 import io.bennu.engine.heat.Heat;
 import io.bennu.engine.index.ExistingRows;
 import io.bennu.engine.journal.JournalStore;
+import io.bennu.engine.shared.Cluster;
+import io.bennu.engine.shared.MirroredEntries;
 import io.bennu.engine.statistics.Statistics;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -48,6 +47,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A database in a folder or in memory, or this process's way into one in a cluster. */
 public final class Engine implements Database {
@@ -112,14 +112,19 @@ public final class Engine implements Database {
     catalog
         .all()
         .forEach(table -> lastCommit.accumulateAndGet(table.journal().lastPosition(), Math::max));
-    Timeline timeline = cluster != null ? new SharedTimeline(cluster) :
-        new Timeline(log, new CommitClock(resources.wallMillis(), lastCommit.get()));
+    Timeline timeline = cluster != null
+        ? new SharedTimeline(cluster)
+        : new Timeline(log, new CommitClock(resources.wallMillis(), lastCommit.get()));
     Readers readers = new Readers(timeline, catalog.lateCommits());
     this.parts = new EngineParts(entries, blobs, log, catalog, timeline, readers);
     this.compactor = new Compactor(parts, resources.sizes(), resources.maintenance());
     this.committer = new Committer(timeline, log, catalog, parts.readers(), compactor::grew);
-    this.definer =
-        new Definer(parts, cluster == null ? committer : cluster.commits(), cluster, new ExistingRows(parts, committer, compactor), statistics);
+    this.definer = new Definer(
+        parts,
+        cluster == null ? committer : cluster.commits(),
+        cluster,
+        new ExistingRows(parts, committer, compactor),
+        statistics);
     if (cluster == null) {
       startUpkeep();
     }
@@ -169,7 +174,12 @@ public final class Engine implements Database {
   /** Its catalog is empty until the cluster fills it. Closing it runs the action. */
   public static Engine onCluster(Cluster cluster, Runnable onClose) {
     return new Engine(
-        new MirroredEntries(cluster), Log.NONE, Resources.SHARED, temporaryFolder(), onClose, cluster);
+        new MirroredEntries(cluster),
+        Log.NONE,
+        Resources.SHARED,
+        temporaryFolder(),
+        onClose,
+        cluster);
   }
 
   /** An empty database with no files. */

@@ -1,7 +1,7 @@
 package io.bennu.engine;
 
-import io.bennu.api.Lists;
 import io.bennu.api.Commit;
+import io.bennu.api.Lists;
 import io.bennu.api.Staging;
 import io.bennu.api.Write;
 import io.bennu.api.access.Rights;

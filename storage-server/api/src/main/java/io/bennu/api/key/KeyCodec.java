@@ -1,8 +1,5 @@
 package io.bennu.api.key;
 
-import io.bennu.api.vector.BytesVectorBuilder;
-import io.bennu.api.vector.LongVectorBuilder;
-import io.bennu.api.vector.VectorBuilder;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.KeyPart;
 import io.bennu.api.catalog.TableSchema;
@@ -16,8 +13,11 @@ import io.bennu.api.type.TypeKind;
 import io.bennu.api.type.Values;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVector;
+import io.bennu.api.vector.BytesVectorBuilder;
 import io.bennu.api.vector.LongVector;
+import io.bennu.api.vector.LongVectorBuilder;
 import io.bennu.api.vector.Vector;
+import io.bennu.api.vector.VectorBuilder;
 import java.util.Arrays;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,10 @@
 package io.bennu.api.key;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Arrays;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** The row keys from {@code start}, inclusive, to {@code end}, exclusive. Never empty. */
 public record KeyRange(Key start, Key end) {
   public static final KeyRange ALL = new KeyRange(Key.MIN, Key.MAX);

@@ -105,7 +105,8 @@ final class Attempt {
     }
     List<TableWrite> stored = new ArrayList<>(all);
     stored.addAll(entries);
-    try (Transaction transaction = new Transaction(front, stamp, dated, Transaction.mustForce(all))) {
+    try (Transaction transaction =
+        new Transaction(front, stamp, dated, Transaction.mustForce(all))) {
       List<Proposal.Keys> written = withGivenTables(transaction.store(stored, front::layout));
       return decide(transaction, written, locked, unlocked);
     }

@@ -1,9 +1,10 @@
 package io.bennu.cluster.front;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.SchemaRules;
 import io.bennu.cluster.oracle.Oracle;
-import io.bennu.cluster.oracle.OracleClient;
 import io.bennu.cluster.row.Layout;
 import io.bennu.cluster.wire.Calls;
 import io.bennu.engine.Engine;
@@ -17,8 +18,6 @@ import io.bennu.engine.disk.Edits;
 import io.bennu.engine.disk.EntryKind;
 import io.bennu.engine.shared.Cluster;
 import io.bennu.engine.shared.SharedRows;
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -33,10 +32,10 @@ public final class Front implements Cluster {
   private final Oracle oracle;
 
   /** Creates the database if the cluster has none. Close it by closing its {@link #engine}. */
-  public Front(Calls calls) {
+  public Front(Calls calls, java.util.function.BiFunction<Calls, Oracle.Front, Oracle> oracles) {
     this.calls = calls;
     this.engine = Engine.onCluster(this, this::close);
-    this.oracle = new OracleClient(calls, new Oracle.Front() {
+    this.oracle = oracles.apply(calls, new Oracle.Front() {
       @Override
       public void apply(List<Oracle.Entry> changes, boolean whole) {
         Edits edits = new Edits();

@@ -3,8 +3,6 @@ package io.bennu.cluster.front;
 import io.bennu.api.Commit;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
-import io.bennu.cluster.oracle.Oracle;
-import io.bennu.engine.block.KeySearch;
 import io.bennu.engine.block.Stamp;
 import io.bennu.engine.catalog.CatalogChange;
 import io.bennu.engine.commit.Commits;
@@ -96,7 +94,8 @@ final class FrontCommits implements Commits {
     return request.chosenTimestamp() != Commit.CLOCK
         || request.writes().stream()
             .map(write -> write.table().definition())
-            .anyMatch(table -> table.current().options().raw() || table.lifetimes().areSet());
+            .anyMatch(
+                table -> table.current().options().raw() || table.lifetimes().areSet());
   }
 
   private static Set<Long> tableIds(List<TableWrite> writes) {

@@ -1,6 +1,7 @@
 package io.bennu.cluster.front;
 
 import io.bennu.api.key.Key;
+import io.bennu.api.mapping.MappedTables;
 import io.bennu.cluster.oracle.Oracle;
 import io.bennu.cluster.oracle.Proposal;
 import io.bennu.cluster.row.Layout;
@@ -71,6 +72,9 @@ final class Redefinition {
     long id = shape.definition().current().id();
     layouts.put(id, layout);
     Tablets first = shape.first();
+    if (MappedTables.isForeign(shape.definition().current())) {
+      return;
+    }
     if (first != null
         || !front.layout(front.catalog().get(id)).families().equals(layout.families())) {
       List<Key> splits = first == null

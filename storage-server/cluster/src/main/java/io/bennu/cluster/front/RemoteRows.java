@@ -98,7 +98,8 @@ final class RemoteRows implements SharedRows {
       for (Rows rows : get(keys, trial.commit())) {
         trial.noteRows(table, rows);
         for (int row = 0; row < rows.count(); row++) {
-          asked.probed.put(KeySearch.keyAt(rows.keys(), row), Optional.of(rows.slice(row, row + 1)));
+          asked.probed.put(
+              KeySearch.keyAt(rows.keys(), row), Optional.of(rows.slice(row, row + 1)));
         }
       }
     }

@@ -10,10 +10,13 @@ import io.bennu.cluster.base.Region;
 import io.bennu.cluster.base.RegionGone;
 import io.bennu.cluster.base.Regions;
 import io.bennu.cluster.base.Rewrite;
+import io.bennu.cluster.read.Decisions;
+import io.bennu.cluster.read.RegionRows;
 import io.bennu.cluster.wire.Calls;
 import io.bennu.cluster.wire.Service;
 import io.bennu.cluster.wire.Signer;
 import io.bennu.cluster.wire.Ticket;
+import io.bennu.cluster.write.RegionWrites;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.function.LongSupplier;
@@ -33,7 +36,10 @@ public final class Node implements AutoCloseable {
   public Node(Regions regions, LongSupplier wallMillis, Host host) {
     signer = new Signer(host::secret, wallMillis);
     calls = new Calls(regions, signer);
-    front = new OwnFront(() -> Fronts.open(calls));
+    front = new OwnFront(() -> Fronts.front(calls));
+    Decisions decisions = new Decisions(() -> front.get().oracle());
+    handlers.put(Service.READ, new RegionRows(decisions));
+    handlers.put(Service.WRITE, new RegionWrites());
   }
 
   /**

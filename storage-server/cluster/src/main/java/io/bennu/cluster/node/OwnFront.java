@@ -1,38 +1,38 @@
 package io.bennu.cluster.node;
 
 import io.bennu.cluster.base.RegionGone;
-import io.bennu.engine.Engine;
+import io.bennu.cluster.front.Front;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A region server's own front. Any thread may ask for it, and the first waits while it opens. */
-final class OwnFront implements Supplier<Engine>, AutoCloseable {
-  private final Supplier<Engine> opener;
-  private volatile @Nullable Engine front;
+final class OwnFront implements Supplier<Front>, AutoCloseable {
+  private final Supplier<Front> opener;
+  private volatile @Nullable Front front;
   private volatile boolean closed;
 
-  OwnFront(Supplier<Engine> opener) {
+  OwnFront(Supplier<Front> opener) {
     this.opener = opener;
   }
 
   @Override
-  public Engine get() {
-    Engine known = front;
+  public Front get() {
+    Front known = front;
     if (known == null) {
       known = open();
     }
     if (closed) {
-      known.close();
+      known.engine().close();
       throw stopping();
     }
     return known;
   }
 
-  private synchronized Engine open() {
+  private synchronized Front open() {
     if (closed) {
       throw stopping();
     }
-    Engine known = front == null ? opener.get() : front;
+    Front known = front == null ? opener.get() : front;
     front = known;
     return known;
   }
@@ -45,9 +45,9 @@ final class OwnFront implements Supplier<Engine>, AutoCloseable {
   @Override
   public void close() {
     closed = true;
-    Engine known = front;
+    Front known = front;
     if (known != null) {
-      known.close();
+      known.engine().close();
     }
   }
 }

@@ -1,7 +1,5 @@
 package io.bennu.engine.catalog;
 
-import java.util.concurrent.atomic.AtomicLong;
-import io.bennu.engine.shared.Cluster;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.ReadView;
@@ -22,6 +20,7 @@ import io.bennu.engine.blob.BlobStore;
 import io.bennu.engine.disk.Edits;
 import io.bennu.engine.disk.EntryKind;
 import io.bennu.engine.disk.KeyValueStore;
+import io.bennu.engine.shared.Cluster;
 import io.bennu.engine.tablet.Tablet;
 import io.bennu.engine.tablet.Tablets;
 import java.util.Collection;
@@ -32,6 +31,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;

@@ -28,8 +28,8 @@ import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 
 /**
- * Brings a catalog into line with what DDL, in any process, has done to a cluster's entries. Several
- * statements may arrive as one change.
+ * Brings a catalog into line with what DDL, in any process, has done to a cluster's entries.
+ * Several statements may arrive as one change.
  */
 public final class CatalogFollower {
   private final Catalog catalog;
@@ -50,7 +50,8 @@ public final class CatalogFollower {
   /** As {@link MirroredEntries#follow}, for the entries that the catalog was opened on. */
   public static void follow(Catalog catalog, Cluster cluster, Edits edits, boolean whole) {
     synchronized (catalog) {
-      new CatalogFollower(catalog, cluster, (MirroredEntries) catalog.entries(), edits, whole).run();
+      new CatalogFollower(catalog, cluster, (MirroredEntries) catalog.entries(), edits, whole)
+          .run();
     }
   }
 
@@ -124,7 +125,8 @@ public final class CatalogFollower {
     Definition next = new Definition(
         table == null
             ? added
-            : Stream.concat(table.definition().versions().stream(), added.stream()).toList(),
+            : Stream.concat(table.definition().versions().stream(), added.stream())
+                .toList(),
         drop == null ? null : CatalogEntries.DROP.codec().fromBytes(drop));
     if (table == null) {
       catalog.add(next, tablets(id));
@@ -166,8 +168,9 @@ public final class CatalogFollower {
 
   /** Shows the first number of each key. */
   private void forStored(EntryKind kind, BiConsumer<Long, byte[]> action) {
-    of(kind).forEach((key, value) ->
-        value.ifPresent(bytes -> action.accept(EntryKind.number(key.bytes(), 0), bytes)));
+    of(kind)
+        .forEach((key, value) ->
+            value.ifPresent(bytes -> action.accept(EntryKind.number(key.bytes(), 0), bytes)));
   }
 
   private void forRemoved(EntryKind kind, LongConsumer action) {

@@ -1,8 +1,5 @@
 package io.bennu.engine.catalog;
 
-import io.bennu.engine.shared.Cluster;
-import static java.util.Objects.requireNonNull;
-
 import io.bennu.api.Store;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Generator;
@@ -16,6 +13,7 @@ import io.bennu.api.io.RecordCodec;
 import io.bennu.engine.disk.Edits;
 import io.bennu.engine.disk.EntryKind;
 import io.bennu.engine.disk.KeyValueStore;
+import io.bennu.engine.shared.Cluster;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;

@@ -1,7 +1,5 @@
 package io.bennu.engine.catalog;
 
-import io.bennu.engine.shared.SharedRows;
-import java.util.concurrent.atomic.AtomicLong;
 import io.bennu.api.ReadView;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.RowTimestamps;
@@ -12,6 +10,7 @@ import io.bennu.api.mapping.MappedTables;
 import io.bennu.api.type.TemporalText;
 import io.bennu.engine.block.Stamp;
 import io.bennu.engine.journal.Journal;
+import io.bennu.engine.shared.SharedRows;
 import io.bennu.engine.tablet.KeyedWrite;
 import io.bennu.engine.tablet.RowKeys;
 import io.bennu.engine.tablet.Tablet;
@@ -23,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 import java.util.function.ObjLongConsumer;

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.cell.StoredCells;
 import io.bennu.api.ddl.CompanionLayout;
-import io.bennu.api.io.Bytes;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyCodec;
 import io.bennu.api.type.DataType;

@@ -1,6 +1,5 @@
 package io.bennu.engine.commit;
 
-import io.bennu.engine.catalog.CatalogChange;
 import io.bennu.api.Commit;
 import io.bennu.api.Write;
 import io.bennu.api.error.BennuException;
@@ -8,17 +7,15 @@ import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.engine.block.Stamp;
 import io.bennu.engine.catalog.Catalog;
+import io.bennu.engine.catalog.CatalogChange;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.constraint.EntryWrites;
 import io.bennu.engine.constraint.Upkeep;
 import io.bennu.engine.disk.Log;
-import io.bennu.engine.tablet.KeyedWrite;
 import io.bennu.engine.tablet.Tablet;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ObjLongConsumer;

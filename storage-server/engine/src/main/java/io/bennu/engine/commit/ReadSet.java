@@ -2,7 +2,6 @@ package io.bennu.engine.commit;
 
 import io.bennu.api.cell.KeyPrefixes;
 import io.bennu.api.error.SqlError;
-import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
 import io.bennu.api.key.KeySelection;
 import io.bennu.engine.catalog.Definition;

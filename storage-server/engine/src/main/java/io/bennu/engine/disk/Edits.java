@@ -1,8 +1,8 @@
 package io.bennu.engine.disk;
 
-import java.util.function.BiConsumer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Puts and deletes for a {@link KeyValueStore}, in order. */

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.cell.StoredCells;
 import io.bennu.api.io.ByteWriter;
-import io.bennu.api.io.Bytes;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyCodec;
 import io.bennu.api.vector.BytesVector;

@@ -1,9 +1,9 @@
 package io.bennu.engine.scan;
 
-import io.bennu.engine.shared.SharedRows;
 import io.bennu.api.key.KeySelection;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.scan.TableScan;
+import io.bennu.engine.shared.SharedRows;
 
 /** Starts scans. */
 public final class Scans {

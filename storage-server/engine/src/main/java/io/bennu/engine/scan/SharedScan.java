@@ -3,13 +3,11 @@ package io.bennu.engine.scan;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.catalog.Column;
-import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
 import io.bennu.api.key.KeySelection;
 import io.bennu.api.plan.Plan;
 import io.bennu.api.scan.TableScan;
 import io.bennu.engine.shared.SharedRows;
-import io.bennu.engine.tablet.RowKeys;
 import io.bennu.engine.tablet.Tablet;
 import java.util.ArrayList;
 import java.util.Collections;

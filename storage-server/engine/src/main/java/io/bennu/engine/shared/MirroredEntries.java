@@ -34,7 +34,8 @@ public final class MirroredEntries implements KeyValueStore {
     edits.forEach((key, value) -> changed.put(Key.wrap(key), Optional.ofNullable(value)));
     changed
         .entrySet()
-        .removeIf(each -> Arrays.equals(entries.get(each.getKey()), each.getValue().orElse(null)));
+        .removeIf(
+            each -> Arrays.equals(entries.get(each.getKey()), each.getValue().orElse(null)));
     changed.forEach((key, value) -> entries.compute(key, (same, old) -> value.orElse(null)));
     return changed;
   }
@@ -47,7 +48,9 @@ public final class MirroredEntries implements KeyValueStore {
   @Override
   public void forEach(byte prefix, BiConsumer<byte[], byte[]> visitor) {
     Key first = Key.wrap(new byte[] {prefix});
-    entries.subMap(first, first.afterPrefix()).forEach((key, value) -> visitor.accept(key.bytes(), value));
+    entries
+        .subMap(first, first.afterPrefix())
+        .forEach((key, value) -> visitor.accept(key.bytes(), value));
   }
 
   @Override

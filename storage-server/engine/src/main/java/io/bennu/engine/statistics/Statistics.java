@@ -1,6 +1,5 @@
 package io.bennu.engine.statistics;
 
-import io.bennu.engine.shared.SharedRows;
 import io.bennu.api.ReadView;
 import io.bennu.api.catalog.Retention;
 import io.bennu.api.catalog.TableSchema;
@@ -8,6 +7,7 @@ import io.bennu.api.catalog.TableStatistics;
 import io.bennu.engine.block.Visibility;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.Readers;
+import io.bennu.engine.shared.SharedRows;
 import io.bennu.engine.tablet.Run;
 import io.bennu.engine.tablet.Tablet;
 import java.util.List;

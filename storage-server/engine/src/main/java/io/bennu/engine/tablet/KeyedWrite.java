@@ -1,6 +1,5 @@
 package io.bennu.engine.tablet;
 
-import io.bennu.api.vector.Vector;
 import io.bennu.api.Commit;
 import io.bennu.api.Write;
 import io.bennu.api.catalog.Column;
@@ -8,6 +7,7 @@ import io.bennu.api.catalog.KeyClock;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVector;
+import io.bennu.api.vector.Vector;
 import io.bennu.engine.block.Change;
 import io.bennu.engine.block.KeySearch;
 import io.bennu.engine.block.Stamp;

@@ -1,12 +1,10 @@
 package io.bennu.engine.tablet;
 
-import io.bennu.api.key.KeySelection;
-import io.bennu.engine.shared.SharedRows;
-import java.util.Collection;
 import io.bennu.api.ReadView;
 import io.bennu.api.io.Bytes;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
+import io.bennu.api.key.KeySelection;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.engine.block.Block;
 import io.bennu.engine.block.Change;
@@ -17,6 +15,8 @@ import io.bennu.engine.block.NewRows;
 import io.bennu.engine.block.Rows;
 import io.bennu.engine.block.VersionFinder;
 import io.bennu.engine.block.Visibility;
+import io.bennu.engine.shared.SharedRows;
+import java.util.Collection;
 import java.util.List;
 
 /**

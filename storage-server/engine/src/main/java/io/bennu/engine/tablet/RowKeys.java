@@ -1,10 +1,5 @@
 package io.bennu.engine.tablet;
 
-import java.util.stream.IntStream;
-import java.util.ArrayList;
-import java.util.TreeMap;
-import java.util.Map;
-import io.bennu.api.key.KeySelection;
 import io.bennu.api.catalog.KeyClock;
 import io.bennu.api.catalog.RowTimestamps;
 import io.bennu.api.catalog.TableSchema;
@@ -12,10 +7,15 @@ import io.bennu.api.io.ByteWriter;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyCodec;
 import io.bennu.api.key.KeyRange;
+import io.bennu.api.key.KeySelection;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.BytesVectorBuilder;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A table's keys as they are stored: behind their bucket's number if the table is salted. */

@@ -1,23 +1,23 @@
 package io.bennu.engine.tablet;
 
-import io.bennu.engine.block.Visibility;
-import io.bennu.api.key.KeyRange;
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
-import io.bennu.api.io.Bytes;
 import io.bennu.api.error.SqlError;
-import io.bennu.engine.shared.SharedRows;
+import io.bennu.api.io.Bytes;
 import io.bennu.api.key.Key;
+import io.bennu.api.key.KeyRange;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.api.vector.BytesVectorBuilder;
 import io.bennu.engine.block.KeySearch;
 import io.bennu.engine.block.Rows;
 import io.bennu.engine.block.Stamp;
+import io.bennu.engine.block.Visibility;
+import io.bennu.engine.shared.SharedRows;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.ObjLongConsumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The tablets of one table at one moment, in key order. Together they cover every key. */
@@ -130,7 +130,9 @@ public final class Tablets {
   public @Nullable Rows find(Key stored, Visibility read) {
     byte[] key = stored.bytes();
     return shared != null
-        ? shared.read(new SharedRows.Read(List.of(KeyRange.only(stored)), false, null, read, 1)).next()
+        ? shared
+            .read(new SharedRows.Read(List.of(KeyRange.only(stored)), false, null, read, 1))
+            .next()
         : holding(key, 0, key.length).find(key, 0, key.length, Bytes.hash(key, 0, key.length));
   }
 
