@@ -9,10 +9,14 @@ import io.bennu.api.error.SqlError;
 import io.bennu.parser.Isolation;
 import io.bennu.parser.SessionCommand.Characteristics;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A session's transaction settings, and its open transaction. */
 final class Transactions {
+  /** The classes of SQLState that another connection's commit or DDL can cause. */
+  private static final Set<String> FAULTS_OF_A_WRITE = Set.of("22", "23", "3F", "42", "44", "55");
+
   private final Environment environment;
   private final Activity activity;
   private final Commands commands;
@@ -220,7 +224,13 @@ final class Transactions {
     }
   }
 
+  /**
+   * For the failure of a write that had once succeeded, unless the connection or the store failed.
+   */
   static BennuException overtaken(BennuException cause) {
+    if (!FAULTS_OF_A_WRITE.contains(cause.error().sqlState().substring(0, 2))) {
+      return cause;
+    }
     return SqlError.CONFLICT.with(
         "The transaction was rolled back, as another connection changed what it wrote to. Run it again. "
             + cause.getMessage(),
