@@ -17,12 +17,13 @@ final class BusyWatch extends ChannelInboundHandlerAdapter {
   private static final int READ_BYTES = 4 << 10;
   private static final int MAX_KEPT_BYTES = 256 << 10;
 
-  private final SocketChannel socket;
+  private final @Nullable SocketChannel socket;
   private @Nullable ByteBuf kept;
   private boolean busy;
   private boolean seenBusy;
 
-  BusyWatch(SocketChannel socket) {
+  /** Without a socket, it notices nothing. */
+  BusyWatch(@Nullable SocketChannel socket) {
     this.socket = socket;
   }
 
@@ -57,7 +58,7 @@ final class BusyWatch extends ChannelInboundHandlerAdapter {
 
   /** For the watchdog. It looks only if the same work was already running at its last call. */
   synchronized boolean clientIsGone() {
-    if (!busy || !seenBusy) {
+    if (socket == null || !busy || !seenBusy) {
       seenBusy = true;
       return false;
     }

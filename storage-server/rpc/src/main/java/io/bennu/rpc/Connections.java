@@ -1,5 +1,7 @@
 package io.bennu.rpc;
 
+import io.netty.channel.Channel;
+import java.util.function.Function;
 import com.google.protobuf.ByteString;
 import io.bennu.api.Database;
 import io.bennu.api.Store;
@@ -38,20 +40,21 @@ final class Connections {
   /** The JDK's ciphers work on arrays, and would copy any other buffer piece by piece. */
   private static final ByteBufAllocator FOR_TLS = allocator(false);
 
-  private final Database database;
+  private final Function<Login, Store> logIn;
   private final @Nullable SSLContext tls;
   private final ServerLimits limits;
   private final AtomicLong claimedBytes = new AtomicLong();
   private final SecureRandom random = new SecureRandom();
-  private final EventLoops loops = new EventLoops();
+  private final EventLoops loops;
   private final Set<Connection> open = ConcurrentHashMap.newKeySet();
   private final Map<ByteString, Session> sessions = new ConcurrentHashMap<>();
   private final ScheduledExecutorService watchdog =
       Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("bennu-watchdog", true));
 
-  Connections(Database database, @Nullable SSLContext tls, ServerLimits limits) {
+  Connections(Function<Login, Store> logIn, @Nullable SSLContext tls, EventLoops loops, ServerLimits limits) {
     this.tls = tls;
-    this.database = database;
+    this.logIn = logIn;
+    this.loops = loops;
     this.limits = limits;
     var unused = watchdog.scheduleWithFixedDelay(
         this::inspectAll, WATCH_MILLIS, WATCH_MILLIS, TimeUnit.MILLISECONDS);
@@ -83,7 +86,7 @@ final class Connections {
 
   /** Takes the socket over, and closes it if it cannot be served. */
   void serve(SocketChannel socket) throws IOException {
-    if (open.size() >= limits.connections() && !makeRoom()) {
+    if (!makeRoom()) {
       socket.close();
       return;
     }
@@ -96,22 +99,28 @@ final class Connections {
     }
   }
 
-  /** So that those who never say hello cannot take every connection. */
-  private boolean makeRoom() {
+  /** Returns whether one more fits. Those who never say hello cannot take every connection. */
+  boolean makeRoom() {
+    if (open.size() < limits.connections()) {
+      return true;
+    }
     Optional<Connection> oldest =
         open.stream().filter(Connection::isSilent).max(Comparator.comparingLong(Connection::age));
     oldest.ifPresent(Connection::turnAway);
     return oldest.isPresent();
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // A failed registration closes the channel.
   private void register(SocketChannel socket) {
     NioSocketChannel channel = new NioSocketChannel(socket);
     channel.config().setAllocator(tls == null ? DIRECT : FOR_TLS);
+    serve(channel, socket, socket.socket().getInetAddress().getHostAddress());
+  }
+
+  /** The socket is the channel's, if it has one. */
+  Connection serve(Channel channel, @Nullable SocketChannel socket, String client) {
     EventLoop loop = loops.take();
     BusyWatch watch = new BusyWatch(socket);
     MemoryClaim memory = new MemoryClaim(claimedBytes, limits.requestBytes());
-    String client = socket.socket().getInetAddress().getHostAddress();
     Connection connection = new Connection(this, channel, client, loop, watch, memory);
     channel.pipeline().addLast(watch);
     if (tls != null) {
@@ -120,6 +129,7 @@ final class Connections {
     channel.pipeline().addLast(connection);
     open.add(connection);
     connection.start(limits.greeting());
+    return connection;
   }
 
   /** The connection has freed all that it held. Its loop is given only if it can serve another. */
@@ -131,7 +141,7 @@ final class Connections {
   }
 
   Session startSession(Login login, Outbox outbox, MemoryClaim memory) {
-    Store store = database.connect(login);
+    Store store = logIn.apply(login);
     try {
       return add(store, outbox, memory);
     } catch (RuntimeException | Error e) {

@@ -1,5 +1,7 @@
 package io.bennu.rpc;
 
+import io.netty.channel.DefaultEventLoop;
+import java.util.function.Supplier;
 import io.netty.channel.EventLoop;
 import io.netty.channel.SingleThreadIoEventLoop;
 import io.netty.channel.nio.NioIoHandler;
@@ -22,15 +24,26 @@ final class EventLoops {
   private static final long STOP_SECONDS = 2;
 
   private final Deque<EventLoop> idle = new ArrayDeque<>();
+  private final Supplier<EventLoop> maker;
   private boolean closed;
 
+  private EventLoops(Supplier<EventLoop> maker) {
+    this.maker = maker;
+  }
+
+  static EventLoops forSockets() {
+    return new EventLoops(() -> new SingleThreadIoEventLoop(
+        null,
+        EventLoops::sessionThread,
+        NioIoHandler.newFactory(SelectorProvider.provider(), SpinningSelect::new)));
+  }
+
+  static EventLoops withoutSockets() {
+    return new EventLoops(() -> new DefaultEventLoop(EventLoops::sessionThread));
+  }
+
   synchronized EventLoop take() {
-    return idle.isEmpty()
-        ? new SingleThreadIoEventLoop(
-            null,
-            EventLoops::sessionThread,
-            NioIoHandler.newFactory(SelectorProvider.provider(), SpinningSelect::new))
-        : idle.pop();
+    return idle.isEmpty() ? maker.get() : idle.pop();
   }
 
   private static Thread sessionThread(Runnable loop) {

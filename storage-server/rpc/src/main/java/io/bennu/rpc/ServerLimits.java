@@ -16,6 +16,12 @@ record ServerLimits(int sessions, long requestBytes, Duration greeting, Duration
     return new ServerLimits(2_000, requestBytes, Duration.ofSeconds(10), Duration.ofSeconds(30));
   }
 
+  /** For sessions that are guests in a process with other work. */
+  static ServerLimits carried() {
+    long requestBytes = Runtime.getRuntime().maxMemory() / 8;
+    return new ServerLimits(1_000, requestBytes, Duration.ofSeconds(10), Duration.ofSeconds(5));
+  }
+
   /** More than the sessions, so that a full server still takes cancels and can say it is full. */
   int connections() {
     return sessions + 200;

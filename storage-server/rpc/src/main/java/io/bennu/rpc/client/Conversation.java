@@ -28,8 +28,8 @@ import org.jspecify.annotations.Nullable;
 final class Conversation {
   private static final Duration CANCEL_TIMEOUT = Duration.ofSeconds(5);
 
-  private final ServerAddress address;
-  private final Link link = new Link();
+  private final String address;
+  private final Link link;
   private final Welcome welcome;
   private final RemoteActivity activity = new RemoteActivity(this::send);
   private final Map<Long, RemoteCursor> streaming = new HashMap<>();
@@ -38,11 +38,11 @@ final class Conversation {
   /** The cursor whose rows a call is waiting for, or 0. A cancel takes it away. */
   private final AtomicLong awaited = new AtomicLong();
 
-  Conversation(ServerAddress address, Login login, TlsChoice tls, Duration timeout) {
+  Conversation(String address, Carrier carrier, Login login, Duration timeout) {
     this.address = address;
+    link = new Link(carrier);
     Reply reply = link.greet(
         address,
-        () -> Route.to(address, tls, !login.password().isEmpty()),
         Hello.newBuilder()
             .setTenant(login.tenant())
             .setUser(login.user())
@@ -184,9 +184,9 @@ final class Conversation {
     Hello hello = Hello.newBuilder()
         .setCancel(Cancel.newBuilder().setSecret(welcome.getSecret()).setCursor(cursor))
         .build();
-    Link second = new Link();
+    Link second = link.another();
     try {
-      second.greet(address, link::route, hello, CANCEL_TIMEOUT);
+      second.greet(address, hello, CANCEL_TIMEOUT);
       second.close();
     } catch (BennuException e) {
       abandon("it could not be reached to cancel a statement");

@@ -30,31 +30,30 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Packets over one socket. One thread at a time, except for {@link #close}. */
+/** Packets over one carrier. One thread at a time, except for {@link #close}. */
 final class Link {
   private static final int READ_BYTES = 16 << 10;
 
   /** A packet from the server. */
   record Received(Reply reply, ByteReader attachment) {}
 
-  private final CarrierSocket socket = new CarrierSocket(Proxy.NO_PROXY);
+  private final Carrier carrier;
   private final byte[] readBuffer = new byte[READ_BYTES];
   private final ByteBuffer unread = ByteBuffer.wrap(readBuffer, 0, 0);
   private final PacketReader reader = new PacketReader(null);
   private final PacketWriter writer = new PacketWriter();
-  private final Spinner spinner = new Spinner();
-  private final Spinner.Poll<IOException> ready = this::ready;
-  private final PacketWriter.Sink<IOException> sink = this::write;
-  private volatile @Nullable Route route;
+  private final PacketWriter.Sink<IOException> sink;
 
-  /** The socket, or TLS over it. */
-  private Socket top = socket;
+  Link(Carrier carrier) {
+    this.carrier = carrier;
+    sink = carrier::write;
+  }
 
   /** Connects, and returns the answer to the hello. On failure the link is closed. */
-  Reply greet(ServerAddress name, Supplier<Route> way, Hello hello, Duration timeout) {
+  Reply greet(String name, Hello hello, Duration timeout) {
     Alarm alarm = new Alarm(timeout, this::close);
     try {
-      Reply reply = exchangeGreetings(name, way.get(), hello);
+      Reply reply = exchangeGreetings(hello);
       if (alarm.stop()) {
         throw new IOException("too late");
       }
@@ -74,20 +73,15 @@ final class Link {
     }
   }
 
-  private Reply exchangeGreetings(ServerAddress name, Route way, Hello hello) throws IOException {
-    route = way;
-    SocketSettings.apply(socket);
-    socket.connect(way.address());
-    if (way.tls() != null) {
-      top = way.tls().secure(socket, name.host());
-    }
+  private Reply exchangeGreetings(Hello hello) throws IOException {
+    carrier.connect();
     start(0);
     finish(hello);
     // In one piece, so that the server wakes once.
     ByteArrayOutputStream greeting = new ByteArrayOutputStream();
     greeting.writeBytes(Preamble.bytes());
     writer.send(greeting::write);
-    greeting.writeTo(top.getOutputStream());
+    carrier.write(greeting.toByteArray(), 0, greeting.size());
     Preamble preamble = new Preamble();
     while (!preamble.isComplete()) {
       fill();
@@ -109,9 +103,9 @@ final class Link {
         : failure.getMessage().replaceFirst("\\.$", "");
   }
 
-  /** The way that the greeting took. */
-  Route route() {
-    return requireNonNull(route);
+  /** A new link to the server that this one has greeted. */
+  Link another() {
+    return new Link(carrier.another());
   }
 
   /** See {@link PacketWriter#start}. */
@@ -125,10 +119,6 @@ final class Link {
 
   void send() throws IOException {
     writer.send(sink);
-  }
-
-  private void write(byte[] bytes, int from, int length) throws IOException {
-    socket.send(top, bytes, from, length);
   }
 
   Received receive() throws IOException {
@@ -146,9 +136,9 @@ final class Link {
   }
 
   private void fill() throws IOException {
-    InputStream in = top.getInputStream();
+    InputStream in = carrier.input();
     if (reader.room() == 0) {
-      spinner.spin(ready);
+      carrier.expectPacket();
     }
     int count;
     if (reader.room() >= READ_BYTES) {
@@ -162,17 +152,7 @@ final class Link {
     unread.position(0).limit(count);
   }
 
-  private int ready() throws IOException {
-    int decrypted = top == socket ? 0 : top.getInputStream().available();
-    return decrypted > 0 ? decrypted : socket.getInputStream().available();
-  }
-
-  /** It closes the socket beneath TLS, as closing that could wait for the server. */
   void close() {
-    try {
-      socket.close();
-    } catch (IOException ignored) {
-      // The socket is unusable either way, and nothing waits to be sent.
-    }
+    carrier.close();
   }
 }

@@ -20,6 +20,14 @@ public final class RemoteStoreProvider implements StoreProvider {
 
   @Override
   public Store connect(String address, Login login, TlsChoice tls, Duration timeout) {
-    return new RemoteStore(new Conversation(ServerAddress.parse(address), login, tls, timeout));
+    ServerAddress server = ServerAddress.parse(address);
+    Carrier socket =
+        new SocketCarrier(server.host(), () -> Route.to(server, tls, !login.password().isEmpty()));
+    return over(socket, server.toString(), login, timeout);
+  }
+
+  /** Starts a session in the server that the carrier reaches, which messages call by the name. */
+  public static Store over(Carrier carrier, String name, Login login, Duration timeout) {
+    return new RemoteStore(new Conversation(name, carrier, login, timeout));
   }
 }
