@@ -46,12 +46,18 @@ public final class AccountDesk {
     requirePermitted(request);
     Password password = newPassword(request);
     PasswordHash hash = password == null ? null : doorkeeper.hash(password, caller);
+    boolean hadUsers = doorkeeper.accounts().hasUsers();
     keeper.change((catalog, newId) -> {
       requirePermitted(request);
       return request instanceof AccountRequest.SetPrivileges privileges
           ? new GrantRules(catalog, caller.tenant()).edit(privileges)
           : new PrincipalRules(catalog.accounts(), caller).edit(request, hash, newId);
     });
+    if (password != null && request instanceof AccountRequest.AlterUser alter) {
+      doorkeeper.passwordSet(alter.name(), password);
+    } else if (!hadUsers && request instanceof AccountRequest.CreateUser first) {
+      doorkeeper.passwordSet(first.name(), first.password());
+    }
     return AdminReply.DONE;
   }
 

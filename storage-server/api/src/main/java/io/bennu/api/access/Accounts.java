@@ -67,6 +67,12 @@ public final class Accounts {
     return byName.get(folded(name));
   }
 
+  /** Null unless the id is an admin's. */
+  public @Nullable PasswordHash passwordOfAdmin(long id) {
+    Principal user = byId.get(id);
+    return user != null && user.isAdmin() ? requireNonNull(user.account()).password() : null;
+  }
+
   /** Each once. */
   List<Principal> require(List<String> names) {
     Map<Long, Principal> found = new LinkedHashMap<>();

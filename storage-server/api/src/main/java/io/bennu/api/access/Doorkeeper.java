@@ -7,13 +7,35 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides who gets into one database. Any thread may use it. */
 public final class Doorkeeper {
+  /** Hears of the first user, and of new passwords, that sessions of this process have stored. */
+  public interface Listener {
+    void passwordSet(long userId, Login login);
+  }
+
   private final Supplier<Accounts> today;
+  private volatile @Nullable Listener listener;
 
   /** Made at first use, as a database without users needs no cryptography loaded. */
   private @Nullable PasswordChecks checks;
 
   public Doorkeeper(Supplier<Accounts> today) {
     this.today = today;
+  }
+
+  public Accounts accounts() {
+    return today.get();
+  }
+
+  public void setListener(Listener listener) {
+    this.listener = listener;
+  }
+
+  void passwordSet(String name, Password password) {
+    Listener told = listener;
+    Principal user = today.get().find(name);
+    if (told != null && user != null) {
+      told.passwordSet(user.id(), new Login(user.name(), password.text(), "", ""));
+    }
   }
 
   /** As {@link io.bennu.api.Database#connect(Login)}. */

@@ -1,5 +1,8 @@
 package io.bennu.cluster.node;
 
+import io.bennu.cluster.door.Door;
+import io.bennu.cluster.front.Front;
+import io.bennu.cluster.Opening;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteReader;
@@ -30,13 +33,14 @@ public final class Node implements AutoCloseable {
 
   private final Signer signer;
   private final Calls calls;
-  private final OwnFront front;
+  private final Opening<Front> front;
 
   /** It makes no call before it is asked for something. */
   public Node(Regions regions, LongSupplier wallMillis, Host host) {
     signer = new Signer(host::secret, wallMillis);
     calls = new Calls(regions, signer);
-    front = new OwnFront(() -> Fronts.front(calls));
+    front = new Opening<>(() -> Fronts.front(calls), opened -> opened.engine().close(), () -> new RegionGone("The region server is stopping", null));
+    handlers.put(Service.DOOR, new Door(() -> front.get().engine(), signer, host));
     Decisions decisions = new Decisions(() -> front.get().oracle());
     handlers.put(Service.READ, new RegionRows(decisions));
     handlers.put(Service.WRITE, new RegionWrites());
