@@ -35,7 +35,7 @@ public final class Connections {
     return open(url, new Properties());
   }
 
-  static Connection open(String url, Properties login) throws SQLException {
+  public static Connection open(String url, Properties login) throws SQLException {
     Connection connection = new BennuDriver().connect(url, login);
     if (connection == null) {
       throw SqlError.CANNOT_CONNECT.with("That is not a Bennu URL. Use " + URL_FORMS + ".");

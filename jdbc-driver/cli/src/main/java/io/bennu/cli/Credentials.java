@@ -25,27 +25,36 @@ public final class Credentials {
     password = new PasswordSource(streams);
   }
 
+  interface Opener<T> {
+    T open(String url, Properties login) throws SQLException;
+  }
+
+  boolean isGiven() {
+    return !user.isEmpty() || password.file != null;
+  }
+
   /** As {@link Connections#open(String)}, and asks for a password if there is a user. */
   public Connection open(String url) throws IOException, SQLException {
+    return open(url, Connections::open);
+  }
+
+  <T> T open(String url, Opener<T> opener) throws IOException, SQLException {
     Matcher inUrl = USER_IN_URL.matcher(url);
     String name = inUrl.lookingAt() ? inUrl.group(1).strip() : user;
     if (!user.isEmpty() && !user.equalsIgnoreCase(name)) {
       throw SqlError.BAD_ARGUMENT.with("--user and the URL name different users. Leave one out.");
     } else if (name.isEmpty()) {
-      return openWithoutUser(url);
+      return openWithoutUser(url, opener);
     }
-    Properties login = new Properties();
-    login.setProperty("user", name);
-    login.setProperty("password", password.of(name));
-    return Connections.open(url, login);
+    return opener.open(url, password.logIn(name));
   }
 
-  private Connection openWithoutUser(String url) throws SQLException {
+  private <T> T openWithoutUser(String url, Opener<T> opener) throws SQLException {
     if (password.file != null) {
       throw SqlError.BAD_ARGUMENT.with("--password-file needs a user. Add --user NAME.");
     }
     try {
-      return Connections.open(url);
+      return opener.open(url, new Properties());
     } catch (SQLException e) {
       throw SqlError.LOGIN_FAILED.sqlState().equals(e.getSQLState())
           ? Failures.followedBy(e, "Add --user NAME.")

@@ -1,5 +1,6 @@
 package io.bennu.cli;
 
+import java.util.Properties;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bennu.api.access.Password;
@@ -36,9 +37,13 @@ public final class PasswordSource {
     this.streams = streams;
   }
 
-  String of(String user) throws IOException {
+  /** The properties that log the user in. */
+  public Properties logIn(String user) throws IOException {
     String given = given();
-    return given != null ? given : ask(user, "Password for %s: ");
+    Properties login = new Properties();
+    login.setProperty("user", user);
+    login.setProperty("password", given != null ? given : ask(user, "Password for %s: "));
+    return login;
   }
 
   /** One that is typed is typed twice. */

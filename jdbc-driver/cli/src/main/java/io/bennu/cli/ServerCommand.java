@@ -1,5 +1,8 @@
 package io.bennu.cli;
 
+import io.bennu.jdbc.SharedDatabase;
+import io.bennu.engine.MonitoredDatabase;
+import java.sql.SQLException;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.activity.Sessions;
@@ -40,12 +43,11 @@ final class ServerCommand implements Callable<Integer> {
 
   private final Streams streams;
 
-  @Option(
-      names = "--data",
-      required = true,
-      paramLabel = "DIR",
-      description = "The database's folder, created on first use.")
-  Path data = Path.of("");
+  @Mixin
+  StoreOptions store = new StoreOptions();
+
+  @Mixin
+  Credentials credentials;
 
   @Option(
       names = "--listen",
@@ -89,17 +91,24 @@ final class ServerCommand implements Callable<Integer> {
 
   ServerCommand(Streams streams) {
     this.streams = streams;
+    credentials = new Credentials(streams);
   }
 
   @Override
-  public Integer call() throws IOException, InterruptedException {
+  public Integer call() throws IOException, InterruptedException, SQLException {
     if (slowMillis < 0) {
       throw SqlError.BAD_ARGUMENT.with(
           "--slow-query-ms is " + slowMillis + ". It must be 0 or more.");
     }
-    Listening listening = new TlsFolder(data).listening(new InetSocketAddress(listen, port));
+    Path data = store.folder();
+    if (data != null && credentials.isGiven()) {
+      throw store.misuse("A server logs in only to a cluster, and not to a folder");
+    }
+    InetSocketAddress address = new InetSocketAddress(listen, port);
+    TlsFolder tls = store.tls();
+    Listening listening = tls == null ? Listening.inClear(address) : tls.listening(address);
     try (ServerLog log = new ServerLog(streams.err())) {
-      try (Engine database = Engine.open(data)) {
+      try (MonitoredDatabase database = data == null ? openCluster() : Engine.open(data)) {
         database.monitor().sessions().setSlowFrom(Duration.ofMillis(slowMillis));
         database.monitor().sessions().setListener(log);
         serve(database, listening, log);
@@ -109,9 +118,14 @@ final class ServerCommand implements Callable<Integer> {
     return ExitCode.OK;
   }
 
+  private MonitoredDatabase openCluster() throws IOException, SQLException {
+    return (MonitoredDatabase) credentials.open(store.url(), SharedDatabase::open);
+  }
+
   /** The lines that say it is ready come before any of the log, as scripts wait for the first. */
-  private void serve(Engine database, Listening listening, ServerLog log)
+  private void serve(MonitoredDatabase database, Listening listening, ServerLog log)
       throws IOException, InterruptedException {
+    Path data = store.folder();
     Endpoint endpoint = listening.endpoint();
     try (MonitorPages pages = httpPort == null ? null : new MonitorPages(database.monitor(), data);
         StorageServer server = StorageServer.start(database, endpoint);
@@ -131,7 +145,7 @@ final class ServerCommand implements Callable<Integer> {
         streams.out().write("The console is ready at " + listening.httpUrl(console.port()) + "\n");
       }
       streams.out().flush();
-      log.started(database.monitor(), data);
+      log.started(database.monitor(), data == null ? store.url() : data.toAbsolutePath().toString());
       stop.await();
       log.stopping(database.monitor());
     }

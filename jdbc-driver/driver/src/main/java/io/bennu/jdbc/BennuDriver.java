@@ -75,11 +75,15 @@ public final class BennuDriver implements Driver {
         return provider.connect(address, settings.properties(), timeout);
       }
     }
+    Store store = provider(address)
+        .connect(address, settings.login(), TlsChoice.of(settings.properties()), timeout);
+    return settings.applyTo(new Session(store, settings.options()));
+  }
+
+  static StoreProvider provider(String address) {
     for (StoreProvider provider : Providers.ALL) {
       if (provider.accepts(address)) {
-        Store store = provider.connect(
-            address, settings.login(), TlsChoice.of(settings.properties()), timeout);
-        return settings.applyTo(new Session(store, settings.options()));
+        return provider;
       }
     }
     throw SqlError.CANNOT_CONNECT.with(

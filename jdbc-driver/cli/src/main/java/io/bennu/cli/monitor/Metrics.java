@@ -1,5 +1,6 @@
 package io.bennu.cli.monitor;
 
+import org.jspecify.annotations.Nullable;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.bennu.api.activity.Sessions;
@@ -47,7 +48,8 @@ final class Metrics implements AutoCloseable {
   /** Micrometer holds the state of a counter only weakly. */
   private final EngineMonitor engine;
 
-  Metrics(EngineMonitor engine, Path folder) {
+  /** A cluster has no folder, and HBase has the figures of its storage. */
+  Metrics(EngineMonitor engine, Health health, @Nullable Path folder) {
     this.engine = engine;
     List.of(
             collections,
@@ -59,7 +61,11 @@ final class Metrics implements AutoCloseable {
             new UptimeMetrics())
         .forEach(binder -> binder.bindTo(registry));
     addActivity(engine.sessions());
-    addStorage(folder.toFile());
+    time("commit", "Commits", engine.commits(), WRITE_MICROS);
+    gauge("healthy", "1 if /health answers 200", () -> health.trouble().isEmpty() ? 1 : 0);
+    if (folder != null) {
+      addStorage(folder.toFile());
+    }
     addMemory(engine.cache(), engine.cache().budget());
   }
 
@@ -90,7 +96,6 @@ final class Metrics implements AutoCloseable {
   }
 
   private void addStorage(File folder) {
-    time("commit", "Commits", engine.commits(), WRITE_MICROS);
     time("log.fsync", "Forces of the log to the disk", engine.logForces(), WRITE_MICROS);
     time("compaction", "Compactions of one tablet", engine.compactions(), COMPACTION_MICROS);
     gauge("tablets", "Tablets of tables and indexes", engine::tabletCount);
@@ -98,7 +103,6 @@ final class Metrics implements AutoCloseable {
     gauge("log.bytes", "The log that a restart would read", engine::logBytes);
     gauge("disk.free.bytes", "Usable space on the database's disk", folder::getUsableSpace);
     gauge("disk.total.bytes", "The size of the database's disk", folder::getTotalSpace);
-    gauge("healthy", "1 if /health answers 200", () -> Health.trouble(engine).isEmpty() ? 1 : 0);
   }
 
   private void addMemory(PartCache cache, MemoryBudget budget) {

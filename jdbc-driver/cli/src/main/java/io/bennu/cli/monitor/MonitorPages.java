@@ -1,5 +1,6 @@
 package io.bennu.cli.monitor;
 
+import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bennu.api.access.Caller;
@@ -15,12 +16,15 @@ import java.util.Map;
 /** Answers {@code /metrics} and {@code /health}. Close it before the database. */
 public final class MonitorPages implements AutoCloseable {
   private final EngineMonitor engine;
+  private final Health health;
   private final Metrics metrics;
 
   /** The folder is the database's. */
-  public MonitorPages(EngineMonitor engine, Path folder) {
+  /** @param folder null for a cluster */
+  public MonitorPages(EngineMonitor engine, @Nullable Path folder) {
     this.engine = engine;
-    this.metrics = new Metrics(engine, folder);
+    this.health = new Health(engine, folder == null);
+    this.metrics = new Metrics(engine, health, folder);
   }
 
   public Map<String, Handler> byPath() {
@@ -34,7 +38,7 @@ public final class MonitorPages implements AutoCloseable {
   }
 
   private Response health() {
-    return Health.trouble(engine)
+    return health.trouble()
         .map(trouble -> Response.text(503, trouble))
         .orElseGet(() -> Response.text(200, "OK"));
   }

@@ -37,7 +37,7 @@ public final class ServerLog implements Sessions.Listener, AutoCloseable {
     root.addHandler(lines);
   }
 
-  public void started(EngineMonitor engine, Path folder) {
+  public void started(EngineMonitor engine, String place) {
     if (engine.replayedCommits() > 0) {
       LIFE.log(
           Level.INFO,
@@ -47,7 +47,7 @@ public final class ServerLog implements Sessions.Listener, AutoCloseable {
         Level.INFO,
         "Started on %s in %d ms, as process %d with a heap of %d MB."
             .formatted(
-                folder.toAbsolutePath(),
+                place,
                 TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - created),
                 ProcessHandle.current().pid(),
                 Runtime.getRuntime().maxMemory() >> 20));

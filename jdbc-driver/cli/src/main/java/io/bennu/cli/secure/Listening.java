@@ -1,5 +1,6 @@
 package io.bennu.cli.secure;
 
+import java.net.InetSocketAddress;
 import io.bennu.rpc.net.Endpoint;
 
 /**
@@ -9,6 +10,10 @@ import io.bennu.rpc.net.Endpoint;
  * @param properties what follows the port in a JDBC URL
  */
 public record Listening(Endpoint endpoint, String host, String properties) {
+  public static Listening inClear(InetSocketAddress address) {
+    return new Listening(new Endpoint(address, null), address.getHostString(), "");
+  }
+
   public String storageUrl(int port) {
     return "jdbc:bennu://" + Endpoint.authority(host, port) + properties;
   }

@@ -1,5 +1,6 @@
 package io.bennu.cli.secure;
 
+import io.bennu.cli.StoreOptions;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -43,14 +44,12 @@ import picocli.CommandLine.Spec;
 public final class SecureCommand implements Callable<Integer> {
   private static final String USUAL_ADMIN = "admin";
 
+  private static final String KEPT_USERS = "Kept the database's users.";
+
   private final Streams streams;
 
-  @Option(
-      names = "--data",
-      required = true,
-      paramLabel = "DIR",
-      description = "The database's folder, created on first use.")
-  Path data = Path.of("");
+  @Mixin
+  StoreOptions store = new StoreOptions();
 
   @Option(
       names = "--user",
@@ -90,10 +89,6 @@ public final class SecureCommand implements Callable<Integer> {
   @Mixin
   Help help = new Help();
 
-  @Spec
-  @Nullable
-  CommandSpec spec;
-
   public SecureCommand(Streams streams) {
     this.streams = streams;
     password = new PasswordSource(streams);
@@ -102,20 +97,21 @@ public final class SecureCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, SQLException {
     if (certificate == null ? key != null : !hosts.isEmpty()) {
-      throw new ParameterException(
-          requireNonNull(spec).commandLine(),
+      throw store.misuse(
           certificate == null
               ? "--key needs --certificate"
               : "--host is for a new certificate, and your own has its hosts");
-    } else if (data.toString().contains(";")) {
-      throw SqlError.BAD_ARGUMENT.with("No URL can name " + data + ". Choose a path without ';'.");
     }
-    TlsFolder folder = new TlsFolder(data);
+    String url = store.url();
+    TlsFolder folder = store.tls();
+    if (folder == null) {
+      throw store.misuse("A cluster's server needs --tls DIR, for its certificate and key");
+    }
     boolean keeps = folder.exists() && !replace;
     Identity identity = keeps ? kept(folder) : wanted(folder);
     // While it is open, no server runs that would go on without TLS.
-    try (Connection owner = Connections.open("jdbc:bennu:file:" + data)) {
-      say(addAdmin(owner));
+    try (Connection owner = open(url)) {
+      say(owner == null ? KEPT_USERS : addAdmin(owner));
       if (!keeps) {
         folder.write(identity);
       }
@@ -126,8 +122,22 @@ public final class SecureCommand implements Callable<Integer> {
             folder.certificate(),
             identity.hosts().isEmpty() ? identity : String.join(", ", identity.hosts()),
             LocalDate.ofInstant(identity.certificate().getNotAfter().toInstant(), ZoneOffset.UTC)));
-    say("Next: bennu server --data " + data + " --listen 0.0.0.0");
+    say("Next: bennu server " + store.spelled()
+        + (store.folder() == null ? " --user " + requireNonNullElse(user, USUAL_ADMIN) : "")
+        + " --listen 0.0.0.0");
     return ExitCode.OK;
+  }
+
+  /** Null if it is a cluster that has users, and none was named. */
+  private @Nullable Connection open(String url) throws IOException, SQLException {
+    try {
+      return Connections.open(url);
+    } catch (SQLException e) {
+      if (store.folder() != null || !SqlError.LOGIN_FAILED.sqlState().equals(e.getSQLState())) {
+        throw e;
+      }
+      return user == null ? null : Connections.open(url, password.logIn(user));
+    }
   }
 
   private Identity kept(TlsFolder folder) throws IOException {
@@ -169,7 +179,7 @@ public final class SecureCommand implements Callable<Integer> {
         ResultSet users = statement.executeQuery("SHOW USERS")) {
       while (users.next()) {
         if (user == null) {
-          return "Kept the database's users.";
+          return KEPT_USERS;
         } else if (user.equalsIgnoreCase(users.getString("USER_NAME"))) {
           return "Kept the user " + user + ", with the same password and rights.";
         }

@@ -1,5 +1,6 @@
 package io.bennu.cli.secure;
 
+import io.bennu.api.error.SqlError;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.bennu.rpc.net.Endpoint;
@@ -19,18 +20,31 @@ import org.bouncycastle.openssl.jcajce.JcaPKCS8Generator;
 /** The folder {@code tls} in a database's folder. While it exists, the server speaks only TLS. */
 public final class TlsFolder {
   private final Path folder;
+  private final boolean named;
   private final Path certificate;
   private final Path key;
 
   public TlsFolder(Path data) {
-    folder = data.resolve("tls");
+    this(data.resolve("tls"), false);
+  }
+
+  /** One that a user has named, and which a server therefore cannot do without. */
+  public static TlsFolder at(Path folder) {
+    return new TlsFolder(folder, true);
+  }
+
+  private TlsFolder(Path folder, boolean named) {
+    this.folder = folder;
+    this.named = named;
     certificate = folder.resolve("certificate.pem");
     key = folder.resolve("key.pem");
   }
 
   /** A link that leads nowhere counts, or a missing mount would turn TLS off. */
   boolean exists() {
-    return Files.exists(folder, LinkOption.NOFOLLOW_LINKS);
+    return named
+        ? Files.exists(certificate, LinkOption.NOFOLLOW_LINKS) || Files.exists(key, LinkOption.NOFOLLOW_LINKS)
+        : Files.exists(folder, LinkOption.NOFOLLOW_LINKS);
   }
 
   Path certificate() {
@@ -39,8 +53,11 @@ public final class TlsFolder {
 
   /** Fails if the folder's files cannot be used, or if there is none and the address needs TLS. */
   public Listening listening(InetSocketAddress address) throws IOException {
-    if (!exists()) {
-      return new Listening(new Endpoint(address, null), address.getHostString(), "");
+    if (!exists() && named) {
+      throw SqlError.BAD_ARGUMENT.with(
+          "%s has no certificate. Run bennu secure with the same --tls first.".formatted(folder));
+    } else if (!exists()) {
+      return Listening.inClear(address);
     }
     Identity identity = usable();
     Endpoint endpoint = new Endpoint(address, identity.context());
