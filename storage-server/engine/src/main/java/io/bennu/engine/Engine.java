@@ -1,6 +1,5 @@
 package io.bennu.engine;
 
-import io.bennu.api.Database;
 import io.bennu.api.Store;
 import io.bennu.api.access.Caller;
 import io.bennu.api.access.Doorkeeper;
@@ -50,7 +49,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A database in a folder or in memory, or this process's way into one in a cluster. */
-public final class Engine implements Database {
+public final class Engine implements MonitoredDatabase {
   private static final System.Logger LOG = System.getLogger(Engine.class.getName());
 
   /** New at each opening: a copy of a folder must not share plans with the original. */
@@ -198,7 +197,7 @@ public final class Engine implements Database {
   }
 
   /** The action runs when the session is first closed. */
-  Store connect(Login login, Runnable onClose) {
+  public Store connect(Login login, Runnable onClose) {
     return new Session(this, admit(login), onClose).guarded();
   }
 
@@ -220,6 +219,7 @@ public final class Engine implements Database {
     parts.catalog().setForeign(source);
   }
 
+  @Override
   public EngineMonitor monitor() {
     return new EngineMonitor(this);
   }
@@ -275,7 +275,7 @@ public final class Engine implements Database {
     return sessions;
   }
 
-  Doorkeeper doorkeeper() {
+  public Doorkeeper doorkeeper() {
     return doorkeeper;
   }
 
