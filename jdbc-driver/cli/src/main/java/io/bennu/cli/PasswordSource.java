@@ -1,6 +1,5 @@
 package io.bennu.cli;
 
-import java.util.Properties;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bennu.api.access.Password;
@@ -9,6 +8,7 @@ import java.io.BufferedReader;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
+import java.util.Properties;
 import org.jline.reader.EndOfFileException;
 import org.jline.reader.LineReader;
 import org.jline.reader.LineReaderBuilder;

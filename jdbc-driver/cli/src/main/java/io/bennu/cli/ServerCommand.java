@@ -1,8 +1,5 @@
 package io.bennu.cli;
 
-import io.bennu.jdbc.SharedDatabase;
-import io.bennu.engine.MonitoredDatabase;
-import java.sql.SQLException;
 import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.activity.Sessions;
@@ -14,11 +11,14 @@ import io.bennu.cli.secure.Listening;
 import io.bennu.cli.secure.TlsFolder;
 import io.bennu.console.ConsoleServer;
 import io.bennu.engine.Engine;
+import io.bennu.engine.MonitoredDatabase;
+import io.bennu.jdbc.SharedDatabase;
 import io.bennu.rpc.StorageServer;
 import io.bennu.rpc.net.Endpoint;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -145,7 +145,8 @@ final class ServerCommand implements Callable<Integer> {
         streams.out().write("The console is ready at " + listening.httpUrl(console.port()) + "\n");
       }
       streams.out().flush();
-      log.started(database.monitor(), data == null ? store.url() : data.toAbsolutePath().toString());
+      log.started(
+          database.monitor(), data == null ? store.url() : data.toAbsolutePath().toString());
       stop.await();
       log.stopping(database.monitor());
     }

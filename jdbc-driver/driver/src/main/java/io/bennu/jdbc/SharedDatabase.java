@@ -1,9 +1,9 @@
 package io.bennu.jdbc;
 
-import java.sql.SQLException;
 import io.bennu.api.Database;
 import io.bennu.api.StoreProvider;
 import io.bennu.api.error.SqlError;
+import java.sql.SQLException;
 import java.util.Properties;
 import java.util.Set;
 

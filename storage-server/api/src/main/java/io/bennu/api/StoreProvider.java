@@ -1,7 +1,7 @@
 package io.bennu.api;
 
-import io.bennu.api.error.SqlError;
 import io.bennu.api.access.Login;
+import io.bennu.api.error.SqlError;
 import java.time.Duration;
 import java.util.ServiceLoader;
 

@@ -29,6 +29,11 @@ public final class EngineMonitor {
     engine.parts().timeline().requireWritable();
   }
 
+  /** As {@link Engine#catchUp}. It fails if the cluster cannot be reached. */
+  public void catchUp() {
+    engine.catchUp();
+  }
+
   public Sessions sessions() {
     return engine.sessions();
   }

@@ -50,6 +50,7 @@ final class CarriedChannel extends AbstractChannel {
   }
 
   /** Any thread. */
+  @SuppressWarnings("FutureReturnValueIgnored") // Closing it cannot fail.
   void hangUp() {
     soon(this::close);
   }

@@ -12,9 +12,10 @@ import java.util.function.Function;
 public final class CarriedSessions implements AutoCloseable {
   private final Connections connections;
 
-  /** @param logIn as {@link io.bennu.api.Database#connect(Login)} */
-  public CarriedSessions(Function<Login, Store> logIn) {
-    connections = new Connections(logIn, null, EventLoops.withoutSockets(), ServerLimits.carried());
+  /** @param admitter as {@link io.bennu.api.Database#connect(Login)} */
+  public CarriedSessions(Function<Login, Store> admitter) {
+    connections =
+        new Connections(admitter, null, EventLoops.withoutSockets(), ServerLimits.carried());
   }
 
   /** Starts a connection for the client at this address. */

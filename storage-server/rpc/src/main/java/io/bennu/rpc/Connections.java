@@ -1,9 +1,6 @@
 package io.bennu.rpc;
 
-import io.netty.channel.Channel;
-import java.util.function.Function;
 import com.google.protobuf.ByteString;
-import io.bennu.api.Database;
 import io.bennu.api.Store;
 import io.bennu.api.access.Login;
 import io.bennu.api.error.SqlError;
@@ -11,6 +8,7 @@ import io.bennu.rpc.proto.SessionProto.Cancel;
 import io.bennu.rpc.wire.SocketSettings;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.PooledByteBufAllocator;
+import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
@@ -27,6 +25,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +39,7 @@ final class Connections {
   /** The JDK's ciphers work on arrays, and would copy any other buffer piece by piece. */
   private static final ByteBufAllocator FOR_TLS = allocator(false);
 
-  private final Function<Login, Store> logIn;
+  private final Function<Login, Store> admitter;
   private final @Nullable SSLContext tls;
   private final ServerLimits limits;
   private final AtomicLong claimedBytes = new AtomicLong();
@@ -51,9 +50,13 @@ final class Connections {
   private final ScheduledExecutorService watchdog =
       Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("bennu-watchdog", true));
 
-  Connections(Function<Login, Store> logIn, @Nullable SSLContext tls, EventLoops loops, ServerLimits limits) {
+  Connections(
+      Function<Login, Store> admitter,
+      @Nullable SSLContext tls,
+      EventLoops loops,
+      ServerLimits limits) {
     this.tls = tls;
-    this.logIn = logIn;
+    this.admitter = admitter;
     this.loops = loops;
     this.limits = limits;
     var unused = watchdog.scheduleWithFixedDelay(
@@ -141,7 +144,7 @@ final class Connections {
   }
 
   Session startSession(Login login, Outbox outbox, MemoryClaim memory) {
-    Store store = logIn.apply(login);
+    Store store = admitter.apply(login);
     try {
       return add(store, outbox, memory);
     } catch (RuntimeException | Error e) {

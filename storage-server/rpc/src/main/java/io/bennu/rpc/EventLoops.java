@@ -1,7 +1,6 @@
 package io.bennu.rpc;
 
 import io.netty.channel.DefaultEventLoop;
-import java.util.function.Supplier;
 import io.netty.channel.EventLoop;
 import io.netty.channel.SingleThreadIoEventLoop;
 import io.netty.channel.nio.NioIoHandler;
@@ -10,6 +9,7 @@ import java.nio.channels.spi.SelectorProvider;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 
 /**
  * Lends each connection an event loop of its own. A few wait for the next connections, since a

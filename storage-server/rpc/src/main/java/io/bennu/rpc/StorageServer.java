@@ -49,8 +49,9 @@ public final class StorageServer implements AutoCloseable {
 
   private static StorageServer start(Database database, Endpoint endpoint, ServerLimits limits) {
     endpoint.checkGuarded(database.hasUsers());
-    StorageServer server =
-        new StorageServer(listen(endpoint), new Connections(database::connect, endpoint.tls(), EventLoops.forSockets(), limits));
+    StorageServer server = new StorageServer(
+        listen(endpoint),
+        new Connections(database::connect, endpoint.tls(), EventLoops.forSockets(), limits));
     server.acceptor.setDaemon(false);
     server.acceptor.start();
     return server;

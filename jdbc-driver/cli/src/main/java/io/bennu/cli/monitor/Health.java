@@ -25,7 +25,10 @@ final class Health {
   /** In words that anyone may read: the refusal itself names the folder or the cluster. */
   Optional<String> trouble() {
     return onCluster
-        ? probe().copy().completeOnTimeout(SILENT, PATIENCE_SECONDS, TimeUnit.SECONDS).join()
+        ? probe()
+            .copy()
+            .completeOnTimeout(SILENT, PATIENCE_SECONDS, TimeUnit.SECONDS)
+            .join()
         : ofFolder();
   }
 
@@ -57,7 +60,8 @@ final class Health {
       return Optional.empty();
     } catch (BennuException e) {
       return e.error() == SqlError.LOGIN_FAILED
-          ? Optional.of("The cluster no longer accepts this server's log-in. Restart it with an admin's.")
+          ? Optional.of(
+              "The cluster no longer accepts this server's log-in. Restart it with an admin's.")
           : SILENT;
     }
   }

@@ -1,6 +1,5 @@
 package io.bennu.cli.monitor;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.bennu.api.activity.Sessions;
@@ -31,6 +30,7 @@ import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /** A server's meters. Every label's values are fixed here, so none holds a user's text. */
 final class Metrics implements AutoCloseable {

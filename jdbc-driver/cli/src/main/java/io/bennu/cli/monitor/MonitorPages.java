@@ -1,6 +1,5 @@
 package io.bennu.cli.monitor;
 
-import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bennu.api.access.Caller;
@@ -12,6 +11,7 @@ import io.bennu.avatica.http.Response;
 import io.bennu.engine.EngineMonitor;
 import java.nio.file.Path;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Answers {@code /metrics} and {@code /health}. Close it before the database. */
 public final class MonitorPages implements AutoCloseable {
@@ -38,7 +38,8 @@ public final class MonitorPages implements AutoCloseable {
   }
 
   private Response health() {
-    return health.trouble()
+    return health
+        .trouble()
         .map(trouble -> Response.text(503, trouble))
         .orElseGet(() -> Response.text(200, "OK"));
   }

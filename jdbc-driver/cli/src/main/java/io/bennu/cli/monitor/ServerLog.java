@@ -8,7 +8,6 @@ import io.bennu.cli.Text;
 import io.bennu.engine.EngineMonitor;
 import java.io.PrintWriter;
 import java.lang.System.Logger.Level;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;

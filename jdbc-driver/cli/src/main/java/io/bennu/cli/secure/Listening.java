@@ -1,7 +1,7 @@
 package io.bennu.cli.secure;
 
-import java.net.InetSocketAddress;
 import io.bennu.rpc.net.Endpoint;
+import java.net.InetSocketAddress;
 
 /**
  * How a server listens, and the URLs that reach it from its own machine.

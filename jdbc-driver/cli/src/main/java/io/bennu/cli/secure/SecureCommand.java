@@ -1,7 +1,5 @@
 package io.bennu.cli.secure;
 
-import io.bennu.cli.StoreOptions;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.bennu.api.catalog.RowExpression;
@@ -10,6 +8,7 @@ import io.bennu.api.error.SqlError;
 import io.bennu.cli.Connections;
 import io.bennu.cli.Help;
 import io.bennu.cli.PasswordSource;
+import io.bennu.cli.StoreOptions;
 import io.bennu.cli.Streams;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -28,10 +27,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 /** Adds what is missing of an admin and TLS, and changes nothing else unless it is told to. */
 @Command(

@@ -1,8 +1,8 @@
 package io.bennu.cli.secure;
 
-import io.bennu.api.error.SqlError;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.bennu.api.error.SqlError;
 import io.bennu.rpc.net.Endpoint;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -43,7 +43,8 @@ public final class TlsFolder {
   /** A link that leads nowhere counts, or a missing mount would turn TLS off. */
   boolean exists() {
     return named
-        ? Files.exists(certificate, LinkOption.NOFOLLOW_LINKS) || Files.exists(key, LinkOption.NOFOLLOW_LINKS)
+        ? Files.exists(certificate, LinkOption.NOFOLLOW_LINKS)
+            || Files.exists(key, LinkOption.NOFOLLOW_LINKS)
         : Files.exists(folder, LinkOption.NOFOLLOW_LINKS);
   }
 

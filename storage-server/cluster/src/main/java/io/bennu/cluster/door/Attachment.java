@@ -1,16 +1,16 @@
 package io.bennu.cluster.door;
 
-import io.bennu.cluster.Opening;
 import io.bennu.api.Store;
 import io.bennu.api.access.Login;
 import io.bennu.api.error.SqlError;
+import io.bennu.cluster.Fronts;
+import io.bennu.cluster.Opening;
 import io.bennu.cluster.base.Regions;
 import io.bennu.cluster.wire.Calls;
 import io.bennu.cluster.wire.Signer;
 import io.bennu.engine.Engine;
 import io.bennu.rpc.client.RemoteStoreProvider;
 import java.time.Duration;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What a process's sessions in one cluster share: its regions, and a front if any may run one. */
@@ -22,14 +22,17 @@ final class Attachment implements AutoCloseable {
   private final TicketKeeper tickets;
   private final Opening<Engine> front;
 
-  Attachment(Regions regions, Function<Calls, Engine> opener) {
+  Attachment(Regions regions) {
     this.regions = regions;
     tickets = new TicketKeeper(regions);
-    front = new Opening<>(() -> {
-      Engine opened = opener.apply(new Calls(regions, tickets));
-      opened.doorkeeper().setListener(tickets::passwordSet);
-      return opened;
-    }, Engine::close, Attachment::refusal);
+    front = new Opening<>(
+        () -> {
+          Engine opened = Fronts.open(new Calls(regions, tickets));
+          opened.doorkeeper().setListener(tickets::passwordSet);
+          return opened;
+        },
+        Engine::close,
+        Attachment::refusal);
   }
 
   static RuntimeException refusal() {

@@ -4,10 +4,8 @@ import io.bennu.api.Store;
 import io.bennu.api.access.Login;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
-import io.bennu.cluster.Fronts;
 import io.bennu.cluster.Opening;
 import io.bennu.cluster.base.Regions;
-import io.bennu.cluster.wire.Calls;
 import io.bennu.engine.Engine;
 import io.bennu.engine.EngineMonitor;
 import io.bennu.engine.MonitoredDatabase;
@@ -19,7 +17,6 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -35,19 +32,13 @@ public final class ClusterClient implements AutoCloseable {
   private static final Duration LINGER = Duration.ofSeconds(30);
 
   private final Supplier<Regions> regions;
-  private final Function<Calls, Engine> fronts;
   private @Nullable Opening<Attachment> attachment;
   private @Nullable Future<?> linger;
   private int uses;
 
   /** @param regions opens a connection, which this closes */
   public ClusterClient(Supplier<Regions> regions) {
-    this(regions, Fronts::open);
-  }
-
-  ClusterClient(Supplier<Regions> regions, Function<Calls, Engine> fronts) {
     this.regions = regions;
-    this.fronts = fronts;
   }
 
   /**
@@ -148,7 +139,7 @@ public final class ClusterClient implements AutoCloseable {
     stopLingering();
     if (attachment == null) {
       attachment = new Opening<>(
-          () -> new Attachment(regions.get(), fronts), Attachment::close, Attachment::refusal);
+          () -> new Attachment(regions.get()), Attachment::close, Attachment::refusal);
     }
     uses++;
     return attachment;
@@ -167,8 +158,8 @@ public final class ClusterClient implements AutoCloseable {
     }
   }
 
-  /** Without it, a session that is still open keeps everything. */
-  void detach(boolean force) {
+  /** Unless it is forced, a session that is still open keeps everything. */
+  private void detach(boolean force) {
     Opening<Attachment> old;
     synchronized (this) {
       old = force || uses == 0 ? attachment : null;

@@ -30,7 +30,7 @@ final class HostedSessions implements AutoCloseable {
 
   private record Line(Region region, Mailbox mailbox, AtomicInteger silentBeats) {}
 
-  private final Function<Login, Store> logIn;
+  private final Function<Login, Store> admitter;
   private final Map<UUID, Line> lines = new ConcurrentHashMap<>();
 
   /** Made at first use, as are its threads. */
@@ -39,8 +39,8 @@ final class HostedSessions implements AutoCloseable {
   private @Nullable Future<?> beats;
   private boolean closed;
 
-  HostedSessions(Function<Login, Store> logIn) {
-    this.logIn = logIn;
+  HostedSessions(Function<Login, Store> admitter) {
+    this.admitter = admitter;
   }
 
   /** The id is chosen here, so that no late copy of a request can reach a second connection. */
@@ -48,7 +48,7 @@ final class HostedSessions implements AutoCloseable {
     if (closed) {
       throw new RegionGone("The region server is stopping", null);
     } else if (sessions == null) {
-      sessions = new CarriedSessions(logIn);
+      sessions = new CarriedSessions(admitter);
       beats = Background.every(BEAT, this::beat);
     }
     if (lines.size() >= MAX_KEPT) {

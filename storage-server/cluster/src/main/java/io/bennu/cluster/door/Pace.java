@@ -20,7 +20,8 @@ final class Pace {
       first = false;
       return true;
     }
-    LockSupport.parkNanos(Math.max(MIN_PAUSE, Math.min(MAX_PAUSE, (System.nanoTime() - start) / 8)));
+    LockSupport.parkNanos(
+        Math.max(MIN_PAUSE, Math.min(MAX_PAUSE, (System.nanoTime() - start) / 8)));
     if (Thread.currentThread().isInterrupted()) {
       throw Background.interrupted(new InterruptedException());
     }

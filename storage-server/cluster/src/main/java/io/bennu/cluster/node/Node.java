@@ -1,18 +1,18 @@
 package io.bennu.cluster.node;
 
-import io.bennu.cluster.door.Door;
-import io.bennu.cluster.front.Front;
-import io.bennu.cluster.Opening;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.cluster.Fronts;
+import io.bennu.cluster.Opening;
 import io.bennu.cluster.base.Host;
 import io.bennu.cluster.base.Region;
 import io.bennu.cluster.base.RegionGone;
 import io.bennu.cluster.base.Regions;
 import io.bennu.cluster.base.Rewrite;
+import io.bennu.cluster.door.Door;
+import io.bennu.cluster.front.Front;
 import io.bennu.cluster.read.Decisions;
 import io.bennu.cluster.read.RegionRows;
 import io.bennu.cluster.wire.Calls;
@@ -39,7 +39,10 @@ public final class Node implements AutoCloseable {
   public Node(Regions regions, LongSupplier wallMillis, Host host) {
     signer = new Signer(host::secret, wallMillis);
     calls = new Calls(regions, signer);
-    front = new Opening<>(() -> Fronts.front(calls), opened -> opened.engine().close(), () -> new RegionGone("The region server is stopping", null));
+    front = new Opening<>(
+        () -> Fronts.front(calls),
+        opened -> opened.engine().close(),
+        () -> new RegionGone("The region server is stopping", null));
     handlers.put(Service.DOOR, new Door(() -> front.get().engine(), signer, host));
     Decisions decisions = new Decisions(() -> front.get().oracle());
     handlers.put(Service.READ, new RegionRows(decisions));

@@ -1,6 +1,5 @@
 package io.bennu.rpc.client;
 
-import io.bennu.api.TlsChoice;
 import io.bennu.api.access.Login;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;

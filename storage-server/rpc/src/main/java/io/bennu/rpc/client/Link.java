@@ -1,13 +1,10 @@
 package io.bennu.rpc.client;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.protobuf.MessageLite;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
-import io.bennu.rpc.net.CarrierSocket;
 import io.bennu.rpc.proto.SessionProto.Hello;
 import io.bennu.rpc.proto.SessionProto.Reply;
 import io.bennu.rpc.wire.Packet;
@@ -15,20 +12,14 @@ import io.bennu.rpc.wire.PacketReader;
 import io.bennu.rpc.wire.PacketWriter;
 import io.bennu.rpc.wire.Preamble;
 import io.bennu.rpc.wire.Protocol;
-import io.bennu.rpc.wire.SocketSettings;
-import io.bennu.rpc.wire.Spinner;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.Proxy;
-import java.net.Socket;
 import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** Packets over one carrier. One thread at a time, except for {@link #close}. */
 final class Link {

@@ -21,8 +21,8 @@ public final class RemoteStoreProvider implements StoreProvider {
   @Override
   public Store connect(String address, Login login, TlsChoice tls, Duration timeout) {
     ServerAddress server = ServerAddress.parse(address);
-    Carrier socket =
-        new SocketCarrier(server.host(), () -> Route.to(server, tls, !login.password().isEmpty()));
+    Carrier socket = new SocketCarrier(
+        server.host(), () -> Route.to(server, tls, !login.password().isEmpty()));
     return over(socket, server.toString(), login, timeout);
   }
 
