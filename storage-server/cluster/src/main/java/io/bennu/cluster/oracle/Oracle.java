@@ -33,11 +33,14 @@ public interface Oracle extends AutoCloseable {
   /** Not a table: its lock is that of DDL. All sessions of a front hold it together. */
   long CATALOG = 0;
 
-  /** The front's side. It is called by one thread at a time, and must not call the oracle. */
+  /**
+   * The front's side. It must not call the oracle. Each method is called by one thread at a time,
+   * but {@link #apply} may run beside the others.
+   */
   interface Front {
     /**
      * Takes the changes to the entries, in order, before {@link Oracle#published} passes the commit
-     * that made them.
+     * that made them. They may span several commits, and then each key comes only once.
      *
      * @param whole whether these are all the entries, and so any others are gone
      */
@@ -45,6 +48,11 @@ public interface Oracle extends AutoCloseable {
 
     /** No read of the front that is open, or starts later, is older than this commit. */
     long oldestRead();
+
+    /** How long a session that holds a lock has done nothing. After 30 s others may break it. */
+    default long idleNanos(long session) {
+      return 0;
+    }
   }
 
   /** An entry of the catalog, or with no value its removal. */
@@ -81,7 +89,7 @@ public interface Oracle extends AutoCloseable {
   /** The oracle's clock, when the front last heard from it. It never goes back. */
   long millis();
 
-  /** Counts the changes to the entries that the front has been given. */
+  /** Grows with each change to the entries that the front has been given. */
   long catalogVersion();
 
   /** Ends the millisecond below the bound if it is running, and waits for the commits below it. */
@@ -89,7 +97,8 @@ public interface Oracle extends AutoCloseable {
 
   /**
    * Starts a transaction. Its id was issued in the last second or so, and exceeds the ids that this
-   * front was given before. It usually takes no round trip, except after {@link Verdict.Overtaken}.
+   * front was given before. It also exceeds those of all commits before the front's last verdict,
+   * lock or definition. It usually takes no round trip.
    */
   long begin();
 
@@ -122,10 +131,15 @@ public interface Oracle extends AutoCloseable {
 
   void cancelDefinition(Stamp stamp);
 
-  /** Stores entries durably, as one step that is no commit. */
+  /**
+   * Stores entries durably, as one step that is no commit.
+   *
+   * @throws BennuException {@link SqlError#CONFLICT} if the front took the {@link #CATALOG} lock
+   *     and has lost it
+   */
   void write(List<Entry> changes);
 
-  /** Durably makes an entry's value, 8 bytes, at least this number. */
+  /** Durably makes an entry's value, 8 big-endian bytes, at least this number. */
   void raise(byte[] key, long atLeast);
 
   /**

@@ -84,7 +84,7 @@ public final class CommitClock {
    * Makes sure that no later commit by the clock is dated before now, and returns now. Without the
    * lock, a commit that is being stamped may still be.
    */
-  long fence() {
+  public long fence() {
     long now = nowMillis();
     if (now > floorMillis.get()) {
       floorMillis.accumulateAndGet(now, Math::max);
@@ -93,7 +93,7 @@ public final class CommitClock {
   }
 
   /** Stamps the next commit. Needs the lock. It counts only once it is {@link #issued}. */
-  Stamp next(long chosenTimestamp) {
+  public Stamp next(long chosenTimestamp) {
     long commit = Math.max(Math.max(last, reserved) + 1, nowMillis() << COUNTER_BITS);
     if (chosenTimestamp == Commit.CLOCK) {
       return stampOf(commit);
@@ -111,11 +111,11 @@ public final class CommitClock {
   }
 
   /** Leaves a number for each of a commit's rows, as its position in a journal. Needs the lock. */
-  void reserve(Stamp stamp, long rows) {
+  public void reserve(Stamp stamp, long rows) {
     reserved = Math.max(reserved, stamp.commit() + rows - 1);
   }
 
-  void issued(Stamp stamp) {
+  public void issued(Stamp stamp) {
     last = stamp.commit();
   }
 }

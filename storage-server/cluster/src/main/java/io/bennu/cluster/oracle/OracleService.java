@@ -1,0 +1,101 @@
+package io.bennu.cluster.oracle;
+
+
+import io.bennu.api.error.SqlError;
+import io.bennu.api.io.ByteReader;
+import io.bennu.api.io.ByteWriter;
+import io.bennu.api.key.KeyRange;
+import io.bennu.cluster.base.Cell;
+import io.bennu.cluster.base.Region;
+import io.bennu.cluster.base.Rewrite;
+import io.bennu.cluster.node.Handler;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the oracle while this server has its region. It loads at the first request. */
+public final class OracleService implements Handler {
+  private static final long LOADING_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
+
+  private final LongSupplier wallMillis;
+  private final OracleTiming timing;
+  private final Map<Region, Opening> openings = new ConcurrentHashMap<>();
+
+  private final class Opening {
+    final ReentrantLock loading = new ReentrantLock();
+    volatile @Nullable Arbiter arbiter;
+
+    Arbiter arbiter(Region region) {
+      Arbiter loaded = arbiter;
+      if (loaded != null) {
+        return loaded;
+      }
+      if (!loading.tryLock()) {
+        throw new Again(LOADING_PAUSE_NANOS);
+      }
+      try {
+        if (arbiter == null) {
+          arbiter = new Arbiter(region, wallMillis, timing);
+        }
+        return arbiter;
+      } finally {
+        loading.unlock();
+      }
+    }
+  }
+
+  public OracleService(LongSupplier wallMillis, OracleTiming timing) {
+    this.wallMillis = wallMillis;
+    this.timing = timing;
+  }
+
+  @Override
+  public void answer(Region region, ByteReader request, ByteWriter reply) {
+    if (!region.table().equals(Oracle.TABLE)) {
+      throw SqlError.PROTOCOL_VIOLATION.with("The oracle does not run in " + region.table() + ".");
+    }
+    if (!region.range().equals(KeyRange.ALL)) {
+      throw SqlError.CANNOT_CONNECT.with(
+          "The HBase table " + Oracle.TABLE + " has been split. Merge its regions into one.");
+    }
+    try {
+      openings.computeIfAbsent(region, unused -> new Opening()).arbiter(region).answer(request, reply);
+    } catch (Again again) {
+      reply.putByte(Ask.AGAIN);
+      reply.putCount((int) TimeUnit.NANOSECONDS.toMicros(again.pauseNanos));
+    }
+  }
+
+  /** Has flushes and compactions of the oracle's region drop forgotten records; else null. */
+  public @Nullable Rewrite rewrite(Region region, String family) {
+    Opening opening = openings.get(region);
+    Arbiter arbiter = opening == null ? null : opening.arbiter;
+    if (arbiter == null || !family.equals(SystemCells.RECORD_FAMILY)) {
+      return null;
+    }
+    long forgottenBelow = arbiter.forgottenBelow();
+    return new Rewrite() {
+      @Override
+      public List<Cell> row(List<Cell> cells) {
+        return SystemCells.number(cells.get(0).row()) < forgottenBelow ? List.of() : cells;
+      }
+
+      @Override
+      public void finish() {}
+    };
+  }
+
+  @Override
+  public void closed(Region region) {
+    openings.remove(region);
+  }
+
+  @Override
+  public void close() {
+    openings.clear();
+  }
+}
