@@ -1,7 +1,7 @@
 package io.bennu.cluster;
 
-import io.bennu.api.error.SqlError;
 import io.bennu.cluster.front.Front;
+import io.bennu.cluster.oracle.OracleClient;
 import io.bennu.cluster.wire.Calls;
 import io.bennu.engine.Engine;
 
@@ -15,8 +15,6 @@ public final class Fronts {
   }
 
   public static Front front(Calls calls) {
-    return new Front(calls, (same, front) -> {
-      throw SqlError.UNSUPPORTED.with("Cannot open " + calls.regions().address() + " yet.");
-    });
+    return new Front(calls, OracleClient::new);
   }
 }

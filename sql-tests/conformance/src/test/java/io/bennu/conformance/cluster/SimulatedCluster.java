@@ -7,8 +7,10 @@ import io.bennu.cluster.base.Host;
 import io.bennu.cluster.base.Regions;
 import io.bennu.cluster.node.Node;
 import io.bennu.cluster.oracle.Oracle;
+import io.bennu.cluster.oracle.OracleTiming;
 import io.bennu.cluster.wire.Calls;
 import io.bennu.cluster.wire.Signer;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +19,7 @@ import java.util.TreeSet;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import java.util.regex.Pattern;
 
@@ -38,6 +41,9 @@ public final class SimulatedCluster implements AutoCloseable {
   private record SimulatedHost(String secret, String caller) implements Host {}
 
   private final Host host = new SimulatedHost(UUID.randomUUID().toString(), "elsewhere");
+  private final AtomicLong skippedNanos = new AtomicLong();
+  private final OracleTiming timing =
+      new OracleTiming(() -> System.nanoTime() + skippedNanos.get(), Duration.ofMillis(20));
   private final LongSupplier wallMillis;
   private final List<Server> servers = new CopyOnWriteArrayList<>();
   private final Map<String, SimulatedTable> tables = new ConcurrentSkipListMap<>();
@@ -59,7 +65,7 @@ public final class SimulatedCluster implements AutoCloseable {
 
   private Server startServer() {
     SimulatedClient client = client();
-    return new Server(client, new Node(client, wallMillis, host));
+    return new Server(client, new Node(client, wallMillis, host, timing));
   }
 
   /** What a region server can read, and its clients cannot. */
@@ -179,6 +185,19 @@ public final class SimulatedCluster implements AutoCloseable {
       case 2 -> region.flush();
       case 3 -> region.compactNewest(2);
       default -> region.compact();
+    }
+  }
+
+  /**
+   * Has the oracle believe that so many seconds pass, without moving the clock. A silent front
+   * loses its lease after 10, or 30 after a failover.
+   *
+   * @param eachSecond must send the oracle a request from each front that is to keep its lease
+   */
+  public void passSeconds(int seconds, Runnable eachSecond) {
+    for (int i = 0; i < seconds; i++) {
+      skippedNanos.addAndGet(Duration.ofSeconds(1).toNanos());
+      eachSecond.run();
     }
   }
 

@@ -13,6 +13,9 @@ import io.bennu.cluster.base.Regions;
 import io.bennu.cluster.base.Rewrite;
 import io.bennu.cluster.door.Door;
 import io.bennu.cluster.front.Front;
+import io.bennu.cluster.oracle.Oracle;
+import io.bennu.cluster.oracle.OracleService;
+import io.bennu.cluster.oracle.OracleTiming;
 import io.bennu.cluster.read.Decisions;
 import io.bennu.cluster.read.RegionRows;
 import io.bennu.cluster.wire.Calls;
@@ -31,12 +34,17 @@ public final class Node implements AutoCloseable {
 
   private final Map<Service, Handler> handlers = new EnumMap<>(Service.class);
 
+  private final OracleService oracle;
   private final Signer signer;
   private final Calls calls;
   private final Opening<Front> front;
 
   /** It makes no call before it is asked for something. */
   public Node(Regions regions, LongSupplier wallMillis, Host host) {
+    this(regions, wallMillis, host, OracleTiming.STANDARD);
+  }
+
+  public Node(Regions regions, LongSupplier wallMillis, Host host, OracleTiming timing) {
     signer = new Signer(host::secret, wallMillis);
     calls = new Calls(regions, signer);
     front = new Opening<>(
@@ -45,6 +53,8 @@ public final class Node implements AutoCloseable {
         () -> new RegionGone("The region server is stopping", null));
     handlers.put(Service.DOOR, new Door(() -> front.get().engine(), signer, host));
     Decisions decisions = new Decisions(() -> front.get().oracle());
+    oracle = new OracleService(wallMillis, timing);
+    handlers.put(Service.ORACLE, oracle);
     handlers.put(Service.READ, new RegionRows(decisions));
     handlers.put(Service.WRITE, new RegionWrites());
   }
@@ -101,6 +111,9 @@ public final class Node implements AutoCloseable {
 
   /** What to pass a flush or a compaction through; null to leave its cells as they are. */
   public @Nullable Rewrite rewrite(Region region, String family, boolean flush) {
+    if (region.table().equals(Oracle.TABLE)) {
+      return oracle.rewrite(region, family);
+    }
     return null;
   }
 

@@ -1,6 +1,5 @@
 package io.bennu.cluster.oracle;
 
-
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.cluster.base.Region;
@@ -170,7 +169,8 @@ final class Arbiter {
         long limit = in.getLong();
         long ahead = in.getLong();
         yield lease -> {
-          long before = lease.countOnce(request, () -> parts.counts().add(id, amount, limit, ahead));
+          long before =
+              lease.countOnce(request, () -> parts.counts().add(id, amount, limit, ahead));
           parts.counts().awaitStored(id);
           return number(before);
         };
@@ -179,7 +179,8 @@ final class Arbiter {
         long number = in.getLong();
         long id = in.getLong();
         long value = in.getLong();
-        yield silent(lease -> definitions.once(lease, number, () -> parts.counts().set(id, value)));
+        yield silent(
+            lease -> definitions.once(lease, number, () -> parts.counts().set(id, value)));
       }
       case LOCK -> {
         long epoch = in.getLong();
@@ -285,7 +286,8 @@ final class Arbiter {
       survey();
       if (now - milestonesStoredNanos >= MILESTONE_STORING_NANOS) {
         milestonesStoredNanos = now;
-        log.putState(SystemCells.state(SystemCells.MILESTONES, parts.milestones().toBytes()));
+        log.putState(
+            SystemCells.state(SystemCells.MILESTONES, parts.milestones().toBytes()));
         tenure.cover();
       }
     }

@@ -1,6 +1,5 @@
 package io.bennu.cluster.oracle;
 
-
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
 import java.util.List;
@@ -12,7 +11,8 @@ import java.util.List;
  * @param base the version since which the front needs to hear of removals
  * @param cursor where the next piece starts; after the last one, the catalog's version
  */
-record Changes(boolean restarted, long base, long cursor, boolean last, List<Oracle.Entry> entries) {
+record Changes(
+    boolean restarted, long base, long cursor, boolean last, List<Oracle.Entry> entries) {
   void write(ByteWriter out) {
     out.putBoolean(restarted);
     out.putLong(base);

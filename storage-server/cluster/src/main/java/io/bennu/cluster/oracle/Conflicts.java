@@ -1,6 +1,5 @@
 package io.bennu.cluster.oracle;
 
-
 import org.jspecify.annotations.Nullable;
 
 /** Checks a proposal's keys against those of recent commits. */
@@ -11,7 +10,9 @@ final class Conflicts {
   private final KeyWindow writtenByCommit;
   private final KeyWindow lockedByCommit;
 
-  /** It knows nothing of the commits up to the epoch, but that no later one than this locked rows. */
+  /**
+   * It knows nothing of the commits up to the epoch, but that no later one than this locked rows.
+   */
   Conflicts(long epoch, long lockedUpTo) {
     writtenByCommit = new KeyWindow(epoch, WINDOW_BYTES);
     lockedByCommit = new KeyWindow(lockedUpTo, WINDOW_BYTES / 3);

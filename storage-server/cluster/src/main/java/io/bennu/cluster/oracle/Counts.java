@@ -1,6 +1,5 @@
 package io.bennu.cluster.oracle;
 
-
 import io.bennu.cluster.base.Cell;
 import java.util.HashMap;
 import java.util.Map;

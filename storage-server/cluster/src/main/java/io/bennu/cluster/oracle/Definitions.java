@@ -1,6 +1,5 @@
 package io.bennu.cluster.oracle;
 
-
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.engine.block.Stamp;
@@ -60,7 +59,11 @@ final class Definitions {
   }
 
   void finish(
-      Lease lease, long number, long ticket, List<Oracle.Entry> changes, @Nullable Proposal writes) {
+      Lease lease,
+      long number,
+      long ticket,
+      List<Oracle.Entry> changes,
+      @Nullable Proposal writes) {
     once(lease, number, () -> {
       Open finished = isOpen(lease, ticket) ? open : null;
       cancelIf(lease, each -> each == ticket);

@@ -1,6 +1,5 @@
 package io.bennu.cluster.oracle;
 
-
 import io.bennu.api.Commit;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
@@ -8,7 +7,6 @@ import io.bennu.engine.block.Stamp;
 import io.bennu.engine.commit.CommitClock;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Decides proposals. */

@@ -1,6 +1,5 @@
 package io.bennu.cluster.oracle;
 
-
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
 import io.bennu.api.key.KeySelection;
@@ -64,7 +63,8 @@ final class KeySets {
 
   /** Takes time by the smaller of the two. */
   static boolean overlap(Proposal.Keys one, Proposal.Keys other) {
-    if (one.points().size() + one.ranges().size() > other.points().size() + other.ranges().size()) {
+    if (one.points().size() + one.ranges().size()
+        > other.points().size() + other.ranges().size()) {
       return overlap(other, one);
     }
     for (Key key : one.points()) {

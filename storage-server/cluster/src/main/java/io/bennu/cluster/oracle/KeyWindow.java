@@ -1,6 +1,5 @@
 package io.bennu.cluster.oracle;
 
-
 import io.bennu.api.key.Key;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -1,6 +1,5 @@
 package io.bennu.cluster.oracle;
 
-
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -57,7 +56,8 @@ final class Lease {
   }
 
   boolean mayCommit(long transaction) {
-    return transaction >= openFrom() || (transaction >= birth && transactions.contains(transaction));
+    return transaction >= openFrom()
+        || (transaction >= birth && transactions.contains(transaction));
   }
 
   private boolean mayHold(long ticket) {

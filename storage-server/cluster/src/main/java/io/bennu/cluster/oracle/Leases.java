@@ -1,6 +1,5 @@
 package io.bennu.cluster.oracle;
 
-
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

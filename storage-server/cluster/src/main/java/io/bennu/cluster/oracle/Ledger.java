@@ -1,6 +1,5 @@
 package io.bennu.cluster.oracle;
 
-
 import io.bennu.cluster.base.Region;
 import io.bennu.engine.block.Stamp;
 import java.util.ArrayDeque;
@@ -122,7 +121,9 @@ final class Ledger {
       long transaction = transactions[i];
       long commit = recent.commitOf(transaction);
       decisions[i] = commit != 0 ? commit : isOpen(transaction) ? Oracle.OPEN : Oracle.ABORTED;
-      if (commit == 0 && !recent.covers(transaction) && transaction >= Math.max(1, forgottenBelow)) {
+      if (commit == 0
+          && !recent.covers(transaction)
+          && transaction >= Math.max(1, forgottenBelow)) {
         older.add(transaction);
       }
     }

@@ -1,6 +1,5 @@
 package io.bennu.cluster.oracle;
 
-
 import io.bennu.engine.commit.CommitClock;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -112,7 +111,8 @@ final class Locks {
     Lock earlier = byName.get(new Name(lease.id, request.replaces));
     release(lease, request.replaces);
     byName.put(new Name(lease.id, request.ticket), lock);
-    request.tableIds.forEach(id -> byTable.computeIfAbsent(id, unused -> new ArrayList<>()).add(lock));
+    request.tableIds.forEach(
+        id -> byTable.computeIfAbsent(id, unused -> new ArrayList<>()).add(lock));
     if (earlier != null) {
       lock.holdsCatalog = earlier.holdsCatalog && lock.wantsCatalog();
       // A holder that only changes its lock keeps its turn.

@@ -1,6 +1,5 @@
 package io.bennu.cluster.oracle;
 
-
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
@@ -178,7 +177,9 @@ final class Messages {
 
   private static Proposal.Keys getKeys(ByteReader in) {
     return KeySets.ordered(new Proposal.Keys(
-        in.getLong(), in.getList(item -> Key.wrap(item.getBytes())), in.getList(Messages::getRange)));
+        in.getLong(),
+        in.getList(item -> Key.wrap(item.getBytes())),
+        in.getList(Messages::getRange)));
   }
 
   private static KeyRange getRange(ByteReader in) {

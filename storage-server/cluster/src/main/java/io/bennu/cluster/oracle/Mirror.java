@@ -1,6 +1,5 @@
 package io.bennu.cluster.oracle;
 
-
 import io.bennu.api.key.Key;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,6 +1,5 @@
 package io.bennu.cluster.oracle;
 
-
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteReader;
@@ -87,7 +86,8 @@ public final class OracleClient implements Oracle {
   }
 
   private void renew() {
-    Head head = link.call(Ask.REPORT, holdings.report(oldestRead, idleTickets)::write).head();
+    Head head =
+        link.call(Ask.REPORT, holdings.report(oldestRead, idleTickets)::write).head();
     behind = mirror.needsChanges(head);
     if (!behind) {
       mirror.follow(head);
@@ -98,7 +98,8 @@ public final class OracleClient implements Oracle {
     synchronized (observing) {
       oldestRead = front.oldestRead();
       idleTickets = holdings.locks().entrySet().stream()
-          .filter(lock -> lock.getValue().granted() && front.idleNanos(lock.getKey()) > MAX_IDLE_NANOS)
+          .filter(
+              lock -> lock.getValue().granted() && front.idleNanos(lock.getKey()) > MAX_IDLE_NANOS)
           .map(lock -> lock.getValue().ticket())
           .toList();
     }

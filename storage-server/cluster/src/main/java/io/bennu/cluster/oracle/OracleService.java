@@ -1,6 +1,5 @@
 package io.bennu.cluster.oracle;
 
-
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
@@ -63,7 +62,10 @@ public final class OracleService implements Handler {
           "The HBase table " + Oracle.TABLE + " has been split. Merge its regions into one.");
     }
     try {
-      openings.computeIfAbsent(region, unused -> new Opening()).arbiter(region).answer(request, reply);
+      openings
+          .computeIfAbsent(region, unused -> new Opening())
+          .arbiter(region)
+          .answer(request, reply);
     } catch (Again again) {
       reply.putByte(Ask.AGAIN);
       reply.putCount((int) TimeUnit.NANOSECONDS.toMicros(again.pauseNanos));

@@ -1,6 +1,5 @@
 package io.bennu.cluster.oracle;
 
-
 import java.time.Duration;
 import java.util.function.LongSupplier;
 

@@ -1,6 +1,5 @@
 package io.bennu.cluster.oracle;
 
-
 import io.bennu.api.io.ByteReader;
 import io.bennu.cluster.base.Cell;
 import io.bennu.cluster.base.Region;

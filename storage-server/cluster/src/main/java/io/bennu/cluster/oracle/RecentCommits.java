@@ -1,6 +1,5 @@
 package io.bennu.cluster.oracle;
 
-
 import io.bennu.api.io.Bytes;
 
 /** The commit numbers of the last half million or more transactions that committed. */

@@ -1,6 +1,5 @@
 package io.bennu.cluster.oracle;
 
-
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.io.Bytes;
@@ -78,7 +77,8 @@ final class SystemCells {
   }
 
   static Cell entry(Oracle.Entry entry, long number) {
-    byte[] row = ByteBuffer.allocate(1 + entry.key().length).put(ENTRY).put(entry.key()).array();
+    byte[] row =
+        ByteBuffer.allocate(1 + entry.key().length).put(ENTRY).put(entry.key()).array();
     ByteWriter value = new ByteWriter(64);
     Messages.putValue(value, entry.value());
     return new Cell(row, CATALOG_FAMILY, NONE, number, value.toArray());
@@ -108,8 +108,8 @@ final class SystemCells {
     Key prefix = Key.wrap(new byte[] {kind});
     List<Cell> cells = new ArrayList<>();
     ByteWriter bytes = new ByteWriter(256);
-    try (RowReader rows =
-        region.scan(new KeyRange(prefix, prefix.afterPrefix()), false, List.of(CATALOG_FAMILY), 0)) {
+    try (RowReader rows = region.scan(
+        new KeyRange(prefix, prefix.afterPrefix()), false, List.of(CATALOG_FAMILY), 0)) {
       while (rows.next()) {
         bytes.truncate(0);
         rows.appendRow(bytes);

@@ -1,6 +1,5 @@
 package io.bennu.cluster.oracle;
 
-
 import io.bennu.api.key.Key;
 import io.bennu.cluster.base.Cell;
 import io.bennu.cluster.base.Region;
@@ -166,6 +165,7 @@ final class SystemLog {
     return true;
   }
 
+  @SuppressWarnings("WaitNotInLoop") // Its callers loop.
   private long pause(long leftNanos) {
     try {
       return progress.awaitNanos(leftNanos);

@@ -1,6 +1,5 @@
 package io.bennu.cluster.oracle;
 
-
 import io.bennu.api.Commit;
 import io.bennu.engine.block.Stamp;
 import io.bennu.engine.commit.CommitClock;
