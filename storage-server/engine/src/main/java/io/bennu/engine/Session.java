@@ -315,9 +315,13 @@ final class Session implements Store {
 
   /** What its client is given. The database's owner needs no guard. */
   Store guarded() {
-    return caller.user().isEmpty() && caller.client().isEmpty()
-        ? this
-        : new GuardedStore(this, caller, new SessionCatalog(catalog, access));
+    if (caller.user().isEmpty() && caller.client().isEmpty()) {
+      return this;
+    }
+    GuardedStore guard =
+        new GuardedStore(this, caller, new SessionCatalog(engine, catalog, access));
+    pins.setGuard(guard::requireStillTrusted);
+    return guard;
   }
 
   Caller caller() {

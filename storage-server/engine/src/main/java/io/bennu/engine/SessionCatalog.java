@@ -16,7 +16,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An engine's catalog, for the guard of one session. */
-record SessionCatalog(Catalog catalog, Access access) implements GuardedCatalog {
+record SessionCatalog(Engine engine, Catalog catalog, Access access) implements GuardedCatalog {
+  @Override
+  public void catchUp() {
+    engine.catchUp();
+  }
+
   @Override
   public long changes() {
     return catalog.changes();

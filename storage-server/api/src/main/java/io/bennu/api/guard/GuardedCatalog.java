@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What a store tells its guard about the ids that one session sends. None of it is filtered. */
 public interface GuardedCatalog {
+  /** Learns of the changes that other processes have made, if any can. It may be a round trip. */
+  void catchUp();
+
   /** Another number after each change of a table or an object. Cheap. */
   long changes();
 

@@ -25,6 +25,9 @@ final class GuardedCursor implements Cursor {
   private final @Nullable Snapshot held;
   private Rights rights;
 
+  /** That there are no rows is an answer too, and opening may have learnt of newer grants. */
+  private boolean started;
+
   /**
    * @param rights those that the read was judged by
    * @param held is closed with it
@@ -43,9 +46,10 @@ final class GuardedCursor implements Cursor {
     Batch allowed = null;
     try {
       Batch batch = rows.next();
-      if (batch != null && guard.rights().stamp() != rights.stamp()) {
+      if ((batch != null || !started) && guard.rights().stamp() != rights.stamp()) {
         requireStillAllowed(guard.sight());
       }
+      started = true;
       allowed = batch;
       return batch;
     } catch (BennuException e) {

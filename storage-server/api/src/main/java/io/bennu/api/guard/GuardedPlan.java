@@ -26,6 +26,7 @@ final class GuardedPlan implements PreparedPlan {
   @Override
   @SuppressWarnings("ReferenceEquality") // A sight is the same object while it holds.
   public Cursor open(@Nullable Object[] parameters, ReadView view) {
+    guard.refresh();
     Sight sight = guard.sight();
     AllowedPlan plan = latest;
     try {

@@ -27,6 +27,7 @@ final class GuardedStaging implements Staging {
   private final int stamp;
 
   GuardedStaging(Store store, GuardedStore guard) {
+    guard.refresh();
     this.stamp = guard.rights().stamp();
     this.staging = store.stage();
     this.guard = guard;
@@ -79,6 +80,7 @@ final class GuardedStaging implements Staging {
 
   private long end(LongSupplier last) {
     try {
+      guard.catchUp();
       if (guard.rights().stamp() != stamp) {
         shapes.forEach(this::requireStillGranted);
       }

@@ -65,6 +65,9 @@ public final class GuardedStore implements Store {
   /** Whether a conflict of its reads could be about a row that the user may not see. */
   private boolean hiddenReads;
 
+  /** Whether a commit is running that was let through as an admin's. */
+  private boolean trusted;
+
   /** The store's session must be the caller's, with every right. */
   public GuardedStore(Store store, Caller caller, GuardedCatalog catalog) {
     this.store = store;
@@ -83,6 +86,28 @@ public final class GuardedStore implements Store {
       drawable.clear();
     }
     return sight;
+  }
+
+  /**
+   * Precedes a judgement, as another process may have changed the grants. An admin is spared the
+   * round trip: their read catches up before it gives rows, and their commit is asked about again.
+   */
+  void refresh() {
+    if (!isAdmin()) {
+      catalog.catchUp();
+    }
+  }
+
+  /** For a store whose commits learn of other processes' changes only as they are decided. */
+  public void requireStillTrusted() {
+    if (trusted && !isAdmin()) {
+      throw SqlError.NOT_PERMITTED.with("User " + caller.user() + " is no longer an admin.");
+    }
+  }
+
+  /** Likewise for an admin, before a commit that is too large for a round trip to count. */
+  void catchUp() {
+    catalog.catchUp();
   }
 
   void noteHiddenReads() {
@@ -164,6 +189,7 @@ public final class GuardedStore implements Store {
 
   @Override
   public long nextValues(long sequenceId, long count) {
+    refresh();
     Sight now = sight();
     if (!now.rights.isAdmin() && !drawable.contains(sequenceId)) {
       requireDrawable(sequenceId, now);
@@ -202,6 +228,9 @@ public final class GuardedStore implements Store {
 
   @Override
   public AdminReply administer(AdminRequest request) {
+    if (request instanceof SightRequest) {
+      refresh();
+    }
     if (request instanceof SightRequest.OfTables asked) {
       return new SightReply.Tables(!isAdmin() && Lists.any(asked.tableIds(), shown()::isPartial));
     } else if (request instanceof SightRequest.OfShown asked) {
@@ -228,6 +257,7 @@ public final class GuardedStore implements Store {
 
   @Override
   public Cursor readCells(CellScan scan, ReadView view) {
+    refresh();
     while (true) {
       Sight now = sight();
       CellRead read = new CellRead(store, scan, view.before(), now);
@@ -241,6 +271,7 @@ public final class GuardedStore implements Store {
 
   @Override
   public Mutated mutate(TableName table, List<RowMutation> rows) {
+    refresh();
     if (!isAdmin()) {
       shown().require(table, ReadView.UNBOUNDED);
     }
@@ -259,6 +290,7 @@ public final class GuardedStore implements Store {
 
   @Override
   public void check(List<Write> writes) {
+    refresh();
     WriteJudge judge = new WriteJudge(store, false);
     try (judge) {
       store.check(allowed(writes, judge));
@@ -269,16 +301,22 @@ public final class GuardedStore implements Store {
 
   @Override
   public long commit(Commit commit) {
+    refresh();
     for (int attempt = 1; ; attempt++) {
+      trusted = isAdmin();
       WriteJudge judge = new WriteJudge(store, false);
       try (judge) {
         List<Write> writes = allowed(commit.writes(), judge);
         judge.requireTimestamp(commit.timestamp());
         return store.commit(new Commit(writes, commit.timestamp(), commit.reads()));
       } catch (BennuException e) {
-        if (e.error() != SqlError.CONFLICT || !judge.tookSnapshot() || attempt == MAX_ATTEMPTS) {
+        boolean demoted = trusted && e.error() == SqlError.NOT_PERMITTED && !isAdmin();
+        boolean lost = e.error() == SqlError.CONFLICT && judge.tookSnapshot();
+        if (!(demoted || lost) || attempt == MAX_ATTEMPTS) {
           throw discreet(e, judge);
         }
+      } finally {
+        trusted = false;
       }
     }
   }
@@ -322,6 +360,7 @@ public final class GuardedStore implements Store {
 
   @Override
   public void lockTable(long tableId) {
+    refresh();
     Sight now = sight();
     if (!now.rights.isAdmin()) {
       TableSchema today = now.today(tableId);

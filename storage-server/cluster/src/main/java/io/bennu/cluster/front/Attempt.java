@@ -129,6 +129,8 @@ final class Attempt {
       List<Proposal.Unlocked> unlocked) {
     List<Proposal.Keys> read = trial.read();
     for (long pause = FIRST_PAUSE_NANOS; ; ) {
+      // The oracle refuses it unless the accounts are still those that this sees.
+      request.session.askGuard();
       Verdict verdict = front
           .oracle()
           .commit(new Proposal(

@@ -74,12 +74,22 @@ public final class Readers {
     private final BooleanSupplier callCancelled;
     private @Nullable Pin first;
     private long seenEarly;
+    private Runnable guard = () -> {};
     private volatile boolean cancelled;
     private volatile boolean working;
     private volatile long lastWorkNanos = System.nanoTime();
 
     private Pins(BooleanSupplier callCancelled) {
       this.callCancelled = callCancelled;
+    }
+
+    /** It throws if the accounts have changed so that the running commit must not be made. */
+    public void setGuard(Runnable guard) {
+      this.guard = guard;
+    }
+
+    public void askGuard() {
+      guard.run();
     }
 
     /** Whether the session's running call is to stop. Any thread may set it. */
