@@ -1,7 +1,6 @@
 package io.bennu.cluster;
 
 import io.bennu.cluster.front.Front;
-import io.bennu.cluster.oracle.OracleClient;
 import io.bennu.cluster.wire.Calls;
 import io.bennu.engine.Engine;
 
@@ -15,6 +14,6 @@ public final class Fronts {
   }
 
   public static Front front(Calls calls) {
-    return new Front(calls, OracleClient::new);
+    return new Front(calls);
   }
 }

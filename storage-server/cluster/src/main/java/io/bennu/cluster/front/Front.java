@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.SchemaRules;
 import io.bennu.cluster.oracle.Oracle;
+import io.bennu.cluster.oracle.OracleClient;
 import io.bennu.cluster.row.Layout;
 import io.bennu.cluster.wire.Calls;
 import io.bennu.engine.Engine;
@@ -25,17 +26,17 @@ import java.util.function.BooleanSupplier;
 /** A cluster's database as one process has it open: an engine whose rows lie in the regions. */
 public final class Front implements Cluster {
   private final Calls calls;
-  private final Commits commits = new FrontCommits(this);
+  private final FrontCommits commits = new FrontCommits(this);
   private final CatalogLock catalogLock = new CatalogLock();
   private final Cache<Table, Layout> layouts = Caffeine.newBuilder().weakKeys().build();
   private final Engine engine;
   private final Oracle oracle;
 
   /** Creates the database if the cluster has none. Close it by closing its {@link #engine}. */
-  public Front(Calls calls, java.util.function.BiFunction<Calls, Oracle.Front, Oracle> oracles) {
+  public Front(Calls calls) {
     this.calls = calls;
     this.engine = Engine.onCluster(this, this::close);
-    this.oracle = oracles.apply(calls, new Oracle.Front() {
+    this.oracle = new OracleClient(calls, new Oracle.Front() {
       @Override
       public void apply(List<Oracle.Entry> changes, boolean whole) {
         Edits edits = new Edits();
@@ -53,6 +54,11 @@ public final class Front implements Cluster {
       @Override
       public long oldestRead() {
         return readers().oldestCommit();
+      }
+
+      @Override
+      public long idleNanos(long session) {
+        return commits.idleNanos(session);
       }
     });
   }

@@ -3,6 +3,7 @@ package io.bennu.cluster.front;
 import io.bennu.api.Commit;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
+import io.bennu.cluster.oracle.Oracle;
 import io.bennu.engine.block.Stamp;
 import io.bennu.engine.catalog.CatalogChange;
 import io.bennu.engine.commit.Commits;
@@ -12,6 +13,7 @@ import io.bennu.engine.commit.Readers;
 import io.bennu.engine.commit.TableWrite;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -30,7 +32,9 @@ final class FrontCommits implements Commits {
   private final Deque<Judge> idleJudges = new ConcurrentLinkedDeque<>();
 
   /** The sessions that have asked for a lock, and may still hold it. */
-  private final Set<Long> locking = ConcurrentHashMap.newKeySet();
+  private final Map<Long, Locker> locking = new ConcurrentHashMap<>();
+
+  private record Locker(Readers.Pins session, long sinceNanos) {}
 
   FrontCommits(Front front) {
     this.front = front;
@@ -48,12 +52,14 @@ final class FrontCommits implements Commits {
     long chosen = Judge.timestampOf(writes, chosenTimestamp);
     Attempt.Request request =
         new Attempt.Request(writes, chosen, reads, tenant, session, completion);
-    boolean hadLock = locking.contains(session.id());
+    boolean hadLock = locking.containsKey(session.id());
+    session.setWorking(true);
     try {
       long timestamp = withJudge(judge -> commit(judge, request));
       locking.remove(session.id());
       return timestamp;
     } finally {
+      session.setWorking(false);
       if (!hadLock) {
         unlockTable(session);
       }
@@ -73,8 +79,8 @@ final class FrontCommits implements Commits {
           Trial trial = new Trial(pin.commit(), pin.millis())) {
         Attempt attempt;
         try {
-          attempt =
-              new Attempt(front, judge, request, trial, locking.contains(session.id()), lastResort);
+          attempt = new Attempt(
+              front, judge, request, trial, locking.containsKey(session.id()), lastResort);
         } catch (BennuException e) {
           if (fresh || e.error() == SqlError.CONNECTION_LOST) {
             throw e;
@@ -139,13 +145,20 @@ final class FrontCommits implements Commits {
   }
 
   private void lock(Set<Long> tableIds, String tenant, Readers.Pins session) {
-    locking.add(session.id());
+    locking.put(session.id(), new Locker(session, System.nanoTime()));
     front.oracle().lock(session.id(), tableIds, tenant, session::isCancelled);
+    locking.replace(session.id(), new Locker(session, System.nanoTime()));
+  }
+
+  /** As {@link Oracle.Front#idleNanos}. */
+  long idleNanos(long session) {
+    Locker locker = locking.get(session);
+    return locker == null ? 0 : locker.session.idleNanos(locker.sinceNanos);
   }
 
   @Override
   public void unlockTable(Readers.Pins session) {
-    if (locking.remove(session.id())) {
+    if (locking.remove(session.id()) != null) {
       front.oracle().unlock(session.id());
     }
   }

@@ -6,13 +6,13 @@ import io.bennu.api.access.AccountEdit;
 import io.bennu.api.access.Principal;
 import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.catalog.Index;
-import io.bennu.api.io.Bytes;
 import io.bennu.api.key.Key;
 import io.bennu.engine.disk.Edits;
 import io.bennu.engine.disk.EntryKind;
 import io.bennu.engine.shared.Cluster;
 import io.bennu.engine.shared.MirroredEntries;
 import io.bennu.engine.tablet.Tablets;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -55,7 +55,9 @@ public final class CatalogFollower {
     }
   }
 
-  /** Of the entry that holds a table's {@link Tablets#horizon} in a cluster, as 8 bytes. */
+  /**
+   * Of the entry that holds a table's {@link Tablets#horizon} in a cluster, as 8 big-endian bytes.
+   */
   public static byte[] horizonKey(long tableId) {
     return EntryKind.TABLET.key(tableId);
   }
@@ -142,7 +144,8 @@ public final class CatalogFollower {
   private Tablets tablets(long id) {
     byte[] horizon = entries.get(horizonKey(id));
     return new Tablets(
-        cluster.rows(id), horizon == null ? FirstTablets.NO_HORIZON : Bytes.getLong(horizon, 0));
+        cluster.rows(id),
+        horizon == null ? FirstTablets.NO_HORIZON : ByteBuffer.wrap(horizon).getLong());
   }
 
   private void followAccounts() {

@@ -110,7 +110,7 @@ public final class Readers {
     }
 
     /** How long it has not been working, counted from this time at the earliest. */
-    long idleNanos(long since) {
+    public long idleNanos(long since) {
       long now = System.nanoTime();
       return working ? 0 : Math.min(now - since, now - lastWorkNanos);
     }
