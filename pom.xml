@@ -39,6 +39,7 @@
     <!-- The oldest versions that the adapters support. -->
     <hibernate.version>6.6.53.Final</hibernate.version>
     <flyway.version>11.7.2</flyway.version>
+    <hbase.version>2.5.10-hadoop3</hbase.version>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone>
     <!-- Short tests end before the optimising compiler pays. The long suites clear this. -->
     <jit>-XX:TieredStopAtLevel=1</jit>
@@ -341,6 +342,13 @@
         <groups>browser</groups>
         <excludedGroups/>
       </properties>
+    </profile>
+    <!-- Builds target/bennu-hbase.jar. Nothing outside this profile knows Hadoop. -->
+    <profile>
+      <id>hbase</id>
+      <modules>
+        <module>storage-server/hbase</module>
+      </modules>
     </profile>
     <!-- Spark is a large download. -->
     <profile>

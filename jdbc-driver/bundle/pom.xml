@@ -205,6 +205,7 @@
           <excludes>
             <exclude>io/bennu/bundle/Launcher*</exclude>
             <exclude>io/bennu/bundle/Assembler*</exclude>
+            <exclude>io/bennu/bundle/HBaseAssembler*</exclude>
             <exclude>io/bennu/bundle/Prelinker*</exclude>
             <exclude>io/bennu/bundle/LambdaClass*</exclude>
             <exclude>io/bennu/bundle/RecordMethods*</exclude>
@@ -246,4 +247,52 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>hbase</id>
+      <dependencies>
+        <!-- Only so that it is built first. -->
+        <dependency>
+          <groupId>io.bennu</groupId>
+          <artifactId>bennu-hbase</artifactId>
+          <version>${project.version}</version>
+          <scope>provided</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>hbase</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>java</goal>
+                </goals>
+                <configuration>
+                  <mainClass>io.bennu.bundle.HBaseAssembler</mainClass>
+                  <classpathScope>test</classpathScope>
+                  <arguments>
+                    <argument>${project.basedir}/../../target/bennu-hbase.jar</argument>
+                    <argument>${project.basedir}/../../storage-server/hbase/target/bennu-hbase-${project.version}.jar</argument>
+                    <argument>${project.basedir}/../../storage-server/hbase/target/libraries</argument>
+                    <argument>${bundle.contents}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -13,6 +13,11 @@
   <artifactId>bennu-conformance</artifactId>
   <description>SQL and JDBC tests, run on every kind of URL.</description>
 
+  <properties>
+    <!-- These need HBase's client, and so the profile hbase. -->
+    <uncompiled>io/bennu/conformance/hbase/**</uncompiled>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.bennu</groupId>
@@ -64,7 +69,50 @@
     </dependency>
   </dependencies>
 
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <testExcludes>
+            <exclude>${uncompiled}</exclude>
+          </testExcludes>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+
   <profiles>
+    <profile>
+      <id>hbase</id>
+      <properties>
+        <uncompiled>nothing</uncompiled>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>io.bennu</groupId>
+          <artifactId>bennu-hbase</artifactId>
+          <version>${project.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>hadoop-minikdc</artifactId>
+          <version>3.4.3</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>org.slf4j</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>junit</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
     <profile>
       <id>sqllogictest</id>
       <properties>

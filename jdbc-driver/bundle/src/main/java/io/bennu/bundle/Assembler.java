@@ -7,6 +7,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -27,6 +28,9 @@ import org.apache.commons.compress.archivers.zip.ZipFile;
  * they are.
  */
 public final class Assembler {
+  /** The entry by which the driver knows a bennu-hbase.jar of its own build. */
+  static final String BUILD = "bennu-build";
+
   private static final String SERVICES = "META-INF/services/";
 
   /** Files that each library has its own of: licences, notices and the like. */
@@ -47,13 +51,16 @@ public final class Assembler {
   /** It uses only the JDK and the driver's public class, so it needs no stand-in. */
   private static final String DATA_SOURCE = "io/bennu/jdbc/BennuDataSource.class";
 
+  /** All that a region server sees of bennu-hbase.jar. */
+  private static final String COPROCESSOR = "io/bennu/hbase/BennuCoprocessor";
+
   private final ZipArchiveOutputStream out;
   private final String folder;
   private final Set<String> stored;
   private final Set<String> written = new HashSet<>();
   private final Map<String, ByteArrayOutputStream> services = new TreeMap<>();
 
-  private Assembler(ZipArchiveOutputStream out, String folder, Set<String> stored) {
+  Assembler(ZipArchiveOutputStream out, String folder, Set<String> stored) {
     this.stored = stored;
     this.out = out;
     this.folder = folder;
@@ -87,14 +94,36 @@ public final class Assembler {
         ZipFile zip = ZipFile.builder().setPath(publicJar).get()) {
       zip.copyRawEntries(
           out, entry -> !folder.isEmpty() || entry.getName().equals(JarFile.MANIFEST_NAME));
-      new Assembler(out, folder, stored).add(libraries);
+      Assembler assembler = new Assembler(out, folder, stored);
+      assembler.add(libraries);
+      assembler.write(folder + BUILD, build(libraries), ZipEntry.STORED);
     }
     // A server that is running from the old jar keeps reading the old file.
     Files.createDirectories(jar.getParent());
     Files.move(draft, jar, ATOMIC_MOVE);
   }
 
-  private void add(String[] libraries) throws IOException {
+  /** A checksum of Bennu's own classes among the libraries. */
+  static byte[] build(String[] libraries) throws IOException {
+    long sum = 0;
+    for (String library : libraries) {
+      if (isOwn(Path.of(library))) {
+        try (JarFile jar = new JarFile(library)) {
+          sum += jar.stream()
+              .filter(entry -> entry.getName().endsWith(".class"))
+              .mapToLong(ZipEntry::getCrc)
+              .sum();
+        }
+      }
+    }
+    return Long.toHexString(sum).getBytes(StandardCharsets.UTF_8);
+  }
+
+  static boolean isOwn(Path library) {
+    return library.getFileName().toString().startsWith("bennu-");
+  }
+
+  void add(String[] libraries) throws IOException {
     if (!folder.isEmpty()) {
       write(folder, new byte[0], ZipEntry.STORED);
     }
@@ -107,7 +136,7 @@ public final class Assembler {
   }
 
   private void add(Path library) throws IOException {
-    boolean own = library.getFileName().toString().startsWith("bennu-");
+    boolean own = isOwn(library);
     Prelinker linker = new Prelinker();
     try (ZipFile zip = ZipFile.builder().setPath(library).get()) {
       for (ZipArchiveEntry entry : Collections.list(zip.getEntries())) {
@@ -138,8 +167,10 @@ public final class Assembler {
     }
   }
 
-  private static boolean isShown(String name) {
-    return name.equals(DATA_SOURCE) || name.replace('/', '.').startsWith(PrivateClasses.CELL_API);
+  private boolean isShown(String name) {
+    return folder.equals(PrivateClasses.FOLDER)
+        ? name.equals(DATA_SOURCE) || name.replace('/', '.').startsWith(PrivateClasses.CELL_API)
+        : name.startsWith(COPROCESSOR);
   }
 
   private static byte[] read(ZipFile zip, ZipArchiveEntry entry) throws IOException {
@@ -170,7 +201,7 @@ public final class Assembler {
     out.addRawArchiveEntry(renamed, zip.getRawInputStream(entry));
   }
 
-  private void write(String name, byte[] contents, int method) throws IOException {
+  void write(String name, byte[] contents, int method) throws IOException {
     if (!written.add(name)) {
       return;
     }

@@ -86,9 +86,12 @@ public final class BennuDriver implements Driver {
         return provider;
       }
     }
+    if (address.matches("(?s)hbase([:?].*)?")) {
+      return HBaseJar.provider();
+    }
     throw SqlError.CANNOT_CONNECT.with(
         ConnectionSettings.PREFIX + address.replaceFirst("(?s)(?<=\\W).+", "...")
-            + " is not a Bennu URL. Use jdbc:bennu:mem:NAME, jdbc:bennu:file:PATH, jdbc:bennu://HOST:PORT or jdbc:bennu:avatica:http://HOST:PORT.");
+            + " is not a Bennu URL. Use jdbc:bennu:mem:NAME, jdbc:bennu:file:PATH, jdbc:bennu://HOST:PORT, jdbc:bennu:hbase:HOST:PORT or jdbc:bennu:avatica:http://HOST:PORT.");
   }
 
   @Override

@@ -33,6 +33,10 @@ class ArchitectureTest {
         .definedBy("io.bennu.jdbc..")
         .layer("planner")
         .definedBy("io.bennu.planner..", "io.bennu.parser..")
+        .optionalLayer("hbase")
+        .definedBy("io.bennu.hbase..")
+        .layer("cluster")
+        .definedBy("io.bennu.cluster..")
         .layer("engine")
         .definedBy("io.bennu.engine..")
         .layer("rpc")
@@ -51,6 +55,10 @@ class ArchitectureTest {
         .mayOnlyAccessLayers("planner", "exec", "api")
         .whereLayer("planner")
         .mayOnlyAccessLayers("exec", "functions", "api")
+        .whereLayer("hbase")
+        .mayOnlyAccessLayers("cluster", "engine", "rpc", "api")
+        .whereLayer("cluster")
+        .mayOnlyAccessLayers("engine", "rpc", "exec", "api")
         .whereLayer("engine")
         .mayOnlyAccessLayers("exec", "api")
         .whereLayer("rpc")
@@ -83,6 +91,7 @@ class ArchitectureTest {
     "com.google.protobuf.., io.bennu.rpc.. io.bennu.avatica.stock..",
     "org.apache.hc.., io.bennu.avatica..",
     "io.micrometer.., io.bennu.cli.monitor..",
+    "org.apache.hadoop.., io.bennu.hbase..",
     "org.rocksdb.., io.bennu.engine.."
   })
   void libraryStaysInItsModules(String library, String owners) {

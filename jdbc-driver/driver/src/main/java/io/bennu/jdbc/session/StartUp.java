@@ -21,7 +21,8 @@ public final class StartUp implements Runnable {
    */
   public static void begin(String address) {
     boolean embedded = address.startsWith("mem:") || address.startsWith("file:");
-    if ((embedded || address.startsWith("//")) && !BEGUN.getAndSet(true)) {
+    if ((embedded || address.startsWith("//") || address.startsWith("hbase"))
+        && !BEGUN.getAndSet(true)) {
       Thread thread = new Thread(new StartUp(embedded), "bennu-warm-up");
       thread.setDaemon(true);
       thread.start();

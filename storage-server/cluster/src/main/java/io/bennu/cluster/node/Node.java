@@ -29,7 +29,12 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One database's part of a region server. Any thread may call it. */
-public final class Node implements AutoCloseable {
+public class Node implements AutoCloseable {
+  /** Makes a server's nodes. Tests provide one as a service, to look into regions. */
+  public interface Factory {
+    Node open(Regions regions, LongSupplier wallMillis, Host host);
+  }
+
   private static final System.Logger LOG = System.getLogger(Node.class.getName());
 
   private final Map<Service, Handler> handlers = new EnumMap<>(Service.class);

@@ -1,0 +1,2 @@
+/** Opens {@code jdbc:bennu:hbase:} URLs. Start with {@link io.bennu.hbase.client.HBaseProvider}. */
+package io.bennu.hbase.client;

@@ -1,0 +1,2 @@
+/** What runs in a region server. Start with {@link io.bennu.hbase.server.RegionHooks}. */
+package io.bennu.hbase.server;
