@@ -1,5 +1,6 @@
 package io.bennu.conformance.grants;
 
+import io.bennu.conformance.cluster.SimulatedDatabase;
 import static io.bennu.conformance.Sql.run;
 
 import io.bennu.api.Database;
@@ -54,19 +55,23 @@ final class Entrance implements AutoCloseable {
     this(door, Engine.inMemory());
   }
 
-  /** It takes the database over. The embedded door has one of its own. */
+  /** It takes the database over. The embedded door and a cluster's have their own. */
   Entrance(Door door, Database database) throws SQLException {
     this.door = door;
     keep(database);
-    String address = "//127.0.0.1:"
-        + keep(StorageServer.start(database, Endpoint.loopback(0))).port();
-    url = "jdbc:bennu:" + (door == Door.EMBEDDED ? "mem:" + UUID.randomUUID() : address);
+    SimulatedDatabase cluster = door.isOnCluster() ? keep(new SimulatedDatabase()) : null;
+    if (cluster != null) {
+      url = cluster.url();
+    } else {
+      url = door == Door.EMBEDDED ? "jdbc:bennu:mem:" + UUID.randomUUID() : serve(database);
+    }
     try (Connection first = DriverManager.getConnection(url)) {
       run(first, "CREATE USER root PASSWORD 'r' ADMIN", "CREATE USER ann PASSWORD 'a'");
     }
     root = connectAsRoot();
     ann = switch (door) {
-      case EMBEDDED, SERVER, WIRE -> connect(url, ANN);
+      case EMBEDDED, SERVER, WIRE, HOSTED, HOSTED_WIRE -> connect(url, ANN);
+      case FRONTED -> connect(serve(keep(cluster.door(2).open(ROOT, Duration.ZERO))), ANN);
       case THIN -> connect("jdbc:bennu:avatica:" + avatica(database), ANN);
       case STOCK ->
         connect("jdbc:avatica:remote:serialization=protobuf;url=" + avatica(database), ANN);
@@ -76,9 +81,9 @@ final class Entrance implements AutoCloseable {
         ? null
         : keep(new ConsoleClient(
             keep(ConsoleServer.start(database, Endpoint.loopback(0))).url(), "ann", "a"));
-    wire = door == Door.WIRE ? store(address, ANN) : null;
-    admins = door == Door.WIRE ? store(address, ROOT) : null;
-    knowing = door == Door.WIRE ? knowing() : null;
+    wire = door.isWire() ? store(cluster, ANN) : null;
+    admins = door.isWire() ? store(cluster, ROOT) : null;
+    knowing = door.isWire() ? knowing() : null;
   }
 
   Connection connectAsRoot() throws SQLException {
@@ -93,8 +98,14 @@ final class Entrance implements AutoCloseable {
     return "http://127.0.0.1:" + keep(AvaticaServer.start(database, 0)).port();
   }
 
-  private Store store(String address, Login login) {
-    return keep(new RemoteStoreProvider().connect(address, login, Duration.ofMinutes(1)));
+  private String serve(Database database) {
+    return "jdbc:bennu://127.0.0.1:" + keep(StorageServer.start(database, Endpoint.loopback(0))).port();
+  }
+
+  private Store store(SimulatedDatabase cluster, Login login) {
+    Duration patience = Duration.ofMinutes(1);
+    return keep(cluster != null ? cluster.door(1).connect(login, patience)
+        : new RemoteStoreProvider().connect(url.substring("jdbc:bennu:".length()), login, patience));
   }
 
   private Connection knowing() {

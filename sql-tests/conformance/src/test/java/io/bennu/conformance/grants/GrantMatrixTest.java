@@ -172,7 +172,7 @@ class GrantMatrixTest {
    * see; or for a view of a granted table, which that plan would read in the view's place.
    */
   private boolean triesAdminsPlan(String operation, List<String> give) {
-    return in.door == Door.WIRE
+    return in.door.isWire()
         && !operation.matches(".*(SYSTEM\\.CATALOG|INFORMATION_SCHEMA|TABLE s.u AS).*")
         && !(operation.matches(".*\\bs\\.[vq]\\b.*") && give.toString().contains("s.t"));
   }

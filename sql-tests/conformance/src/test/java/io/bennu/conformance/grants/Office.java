@@ -20,9 +20,13 @@ abstract class Office {
   /** Each hidden name or value holds one of these, so that a message can be searched for them. */
   private static final String HIDDEN = "(?is).*(salary|pay\\b|7001|7002|7003|vault).*";
 
-  final TestDatabase database = TestDatabase.create(TestDatabase.Kind.SERVER);
+  final TestDatabase database = TestDatabase.create(kind());
   Connection root;
   Connection ann;
+
+  TestDatabase.Kind kind() {
+    return TestDatabase.Kind.SERVER;
+  }
 
   @BeforeEach
   void open() throws SQLException {

@@ -61,9 +61,13 @@ class WirePlansTest {
   private Column id;
   private Column salary;
 
+  Door door() {
+    return Door.WIRE;
+  }
+
   @BeforeEach
   void open() throws SQLException {
-    in = new Entrance(Door.WIRE);
+    in = new Entrance(door());
     ann = in.wire;
     admin(
         "CREATE TABLE staff (id INTEGER PRIMARY KEY, card.site VARCHAR, pay.salary INTEGER)",
