@@ -46,7 +46,8 @@ class ClusterServersTest {
   private record Server(String url, String thinUrl, String httpUrl, ByteArrayOutputStream log) {
     /** The status and the body. */
     String get(String path) throws IOException {
-      HttpURLConnection page = (HttpURLConnection) URI.create(httpUrl + path).toURL().openConnection();
+      HttpURLConnection page =
+          (HttpURLConnection) URI.create(httpUrl + path).toURL().openConnection();
       int status = page.getResponseCode();
       try (InputStream body = status == 200 ? page.getInputStream() : page.getErrorStream()) {
         return status + " " + new String(body.readAllBytes(), UTF_8).strip();
@@ -125,8 +126,9 @@ class ClusterServersTest {
     try (ConsoleClient console = new ConsoleClient(two.httpUrl, "ann", "a")) {
       assertThat(console.sql("SELECT v FROM t").toString()).contains("7");
     }
-    run(root, "REVOKE ALL ON t FROM ann");
-    PreparedStatement put = connect(two.url, "ann", "a").prepareStatement("UPSERT INTO t VALUES (?, 0)");
+    PreparedStatement put =
+        connect(two.url, "ann", "a").prepareStatement("UPSERT INTO t VALUES (?, 0)");
+    run(root, "REVOKE UPSERT ON t FROM ann");
     for (int k = 2; k < 7; k++) {
       run(root, "ALTER USER ann ADMIN");
       bind(put, k).executeUpdate();
@@ -143,7 +145,10 @@ class ClusterServersTest {
   @Test
   void healthAndMetricsFollowTheCluster() throws Exception {
     Server server = start("--data", database.url(2));
-    run(connect(server.url, "", ""), "CREATE TABLE t (k INTEGER PRIMARY KEY)", "UPSERT INTO t VALUES (1)");
+    run(
+        connect(server.url, "", ""),
+        "CREATE TABLE t (k INTEGER PRIMARY KEY)",
+        "UPSERT INTO t VALUES (1)");
     assertThat(server.get("/health")).isEqualTo("200 OK");
     assertThat(server.get("/metrics"))
         .contains("bennu_healthy 1", "bennu_commit_seconds_count 1")

@@ -15,6 +15,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
@@ -84,8 +85,7 @@ class HostedSessionTest {
   }
 
   @Test
-  void aRevokeOrAGrantElsewhereBindsTheNextWrite() throws SQLException {
-    run(root, "CREATE SEQUENCE s", "GRANT USAGE ON SEQUENCE s TO ann");
+  void aRevokeOrAGrantElsewhereBindsTheNextStatement() throws SQLException {
     try (PreparedStatement put = ann.prepareStatement("UPSERT INTO t (k) VALUES (?)");
         PreparedStatement get = ann.prepareStatement(COUNT)) {
       for (int k = 1; k <= 10; k++) {
@@ -99,6 +99,13 @@ class HostedSessionTest {
       }
     }
     assertThat(rows(root, "SELECT MIN(k) FROM t")).containsExactly("1");
+    for (String name : List.of("u", "v", "w")) {
+      run(
+          root,
+          "CREATE TABLE " + name + " (k INTEGER PRIMARY KEY)",
+          "GRANT SELECT ON " + name + " TO ann");
+      assertThat(rows(ann, "SELECT k FROM " + name)).isEmpty();
+    }
   }
 
   @Test
@@ -152,7 +159,7 @@ class HostedSessionTest {
   }
 
   @Test
-  void aServerKilledDuringACommitLeavesItsOutcomeUnknown() throws SQLException {
+  void aRegionThatMovesDuringACommitLeavesItsOutcomeUnknown() throws SQLException {
     ann.setAutoCommit(false);
     run(ann, "UPSERT INTO t (k) VALUES (1), (2)");
     AtomicBoolean first = new AtomicBoolean(true);

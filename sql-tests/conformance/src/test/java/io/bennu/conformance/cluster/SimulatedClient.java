@@ -17,6 +17,7 @@ public final class SimulatedClient implements Regions {
 
   private final SimulatedCluster cluster;
   private volatile boolean cutOff;
+  private volatile boolean closed;
   private volatile Consumer<byte[]> beforeEachCall = request -> {};
 
   SimulatedClient(SimulatedCluster cluster) {
@@ -26,6 +27,12 @@ public final class SimulatedClient implements Regions {
   /** Every call fails at once from now on, also one that waits for its reply. */
   public void cutOff() {
     cutOff = true;
+  }
+
+  /** Undoes {@link #close}, and not {@link #cutOff}. */
+  SimulatedClient opened() {
+    closed = false;
+    return this;
   }
 
   public void reconnect() {
@@ -75,7 +82,7 @@ public final class SimulatedClient implements Regions {
   }
 
   private void checkConnected() {
-    if (cutOff) {
+    if (cutOff || closed) {
       throw SqlError.CONNECTION_LOST.with("The client is cut off from " + address() + ".");
     }
   }
@@ -114,6 +121,6 @@ public final class SimulatedClient implements Regions {
 
   @Override
   public void close() {
-    cutOff();
+    closed = true;
   }
 }

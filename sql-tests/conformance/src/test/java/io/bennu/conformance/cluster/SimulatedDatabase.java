@@ -1,8 +1,10 @@
 package io.bennu.conformance.cluster;
 
 import io.bennu.api.Database;
-import io.bennu.cluster.Fronts;
+import io.bennu.api.access.Login;
+import io.bennu.cluster.door.ClusterClient;
 import io.bennu.conformance.TestDatabase;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
@@ -18,7 +20,7 @@ public final class SimulatedDatabase implements TestDatabase.Cluster {
   private final String name;
   private final SimulatedCluster cluster;
   private final Map<Integer, SimulatedClient> clients = new HashMap<>();
-  private final Map<Integer, Database> fronts = new HashMap<>();
+  private final Map<Integer, ClusterClient> doors = new HashMap<>();
 
   public SimulatedDatabase() {
     this(new SimulatedCluster(2));
@@ -54,9 +56,15 @@ public final class SimulatedDatabase implements TestDatabase.Cluster {
     return url() + "/" + front;
   }
 
-  /** Opens it at first use. The first is 1. */
-  public synchronized Database front(int front) {
-    return fronts.computeIfAbsent(front, unused -> Fronts.open(cluster.trusted(client(front))));
+  /** Opens it at first use, while the database has no users. The first is 1. */
+  public Database front(int front) {
+    return door(front).open(Login.owner(""), Duration.ZERO);
+  }
+
+  /** That process's way in. */
+  public synchronized ClusterClient door(int front) {
+    SimulatedClient client = client(front);
+    return doors.computeIfAbsent(front, unused -> new ClusterClient(client::opened));
   }
 
   /** That front's connection. */
@@ -73,8 +81,8 @@ public final class SimulatedDatabase implements TestDatabase.Cluster {
   }
 
   private synchronized void closeFronts() {
-    fronts.values().forEach(Database::close);
-    fronts.clear();
+    doors.values().forEach(ClusterClient::close);
+    doors.clear();
     clients.clear();
   }
 

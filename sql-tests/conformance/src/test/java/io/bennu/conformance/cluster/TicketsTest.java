@@ -119,7 +119,9 @@ class TicketsTest {
     letTicketsExpire();
     fails("28000", () -> rows(other, COUNT));
     assertThat(rows(root, "SELECT CURRENT_USER, COUNT(*) FROM t")).containsExactly("ROOT | 1");
-    assertThat(sent.stream().filter(request -> request[1] == Service.ORACLE.letter()).toList())
+    assertThat(sent.stream()
+            .filter(request -> request[1] == Service.ORACLE.letter())
+            .toList())
         .isNotEmpty()
         .allMatch(request ->
             cluster.client().call(Oracle.TABLE, FIRST_ROW, request)[0] == Calls.BAD_TICKET);

@@ -37,7 +37,8 @@ final class Attempts {
     void run(CellTable table) throws SQLException;
   }
 
-  private static final Set<Door> WITH_CELLS = EnumSet.of(Door.EMBEDDED, Door.SERVER, Door.THIN, Door.HOSTED, Door.FRONTED);
+  private static final Set<Door> WITH_CELLS =
+      EnumSet.of(Door.EMBEDDED, Door.SERVER, Door.THIN, Door.HOSTED, Door.FRONTED);
 
   private static final Map<String, Special> SPECIAL = Map.ofEntries(
       get("A"),

@@ -1,12 +1,12 @@
 package io.bennu.conformance.grants;
 
-import io.bennu.conformance.cluster.SimulatedDatabase;
 import static io.bennu.conformance.Sql.run;
 
 import io.bennu.api.Database;
 import io.bennu.api.Store;
 import io.bennu.api.access.Login;
 import io.bennu.avatica.AvaticaServer;
+import io.bennu.conformance.cluster.SimulatedDatabase;
 import io.bennu.conformance.console.ConsoleClient;
 import io.bennu.console.ConsoleServer;
 import io.bennu.engine.Engine;
@@ -99,13 +99,17 @@ final class Entrance implements AutoCloseable {
   }
 
   private String serve(Database database) {
-    return "jdbc:bennu://127.0.0.1:" + keep(StorageServer.start(database, Endpoint.loopback(0))).port();
+    return "jdbc:bennu://127.0.0.1:"
+        + keep(StorageServer.start(database, Endpoint.loopback(0))).port();
   }
 
   private Store store(SimulatedDatabase cluster, Login login) {
     Duration patience = Duration.ofMinutes(1);
-    return keep(cluster != null ? cluster.door(1).connect(login, patience)
-        : new RemoteStoreProvider().connect(url.substring("jdbc:bennu:".length()), login, patience));
+    return keep(
+        cluster != null
+            ? cluster.door(1).connect(login, patience)
+            : new RemoteStoreProvider()
+                .connect(url.substring("jdbc:bennu:".length()), login, patience));
   }
 
   private Connection knowing() {

@@ -139,6 +139,7 @@ public final class GuardedStore implements Store {
 
   @Override
   public Optional<TableSchema> table(TableName name, long before) {
+    refresh();
     return isAdmin() ? store.table(name, before) : shown().table(name, before);
   }
 
@@ -158,6 +159,7 @@ public final class GuardedStore implements Store {
 
   @Override
   public Optional<CatalogObject> object(CatalogObject.Kind kind, TableName name) {
+    refresh();
     return isAdmin() ? store.object(kind, name) : shown().object(kind, name);
   }
 
@@ -169,21 +171,25 @@ public final class GuardedStore implements Store {
 
   @Override
   public List<CatalogObject> tenantObjects(CatalogObject.Kind kind) {
+    refresh();
     return isAdmin() ? store.tenantObjects(kind) : shown().tenantObjects(kind);
   }
 
   @Override
   public List<Index> indexes(long tableId) {
+    refresh();
     return isAdmin() ? store.indexes(tableId) : shown().indexes(tableId);
   }
 
   @Override
   public TableStatistics statistics(long tableId) {
+    refresh();
     return isAdmin() ? store.statistics(tableId) : shown().statistics(tableId);
   }
 
   @Override
   public long estimateRows(long tableId) {
+    refresh();
     return isAdmin() ? store.estimateRows(tableId) : shown().estimateRows(tableId);
   }
 
