@@ -5,6 +5,7 @@ import io.bennu.api.Lists;
 import io.bennu.api.Staging;
 import io.bennu.api.Write;
 import io.bennu.api.access.Rights;
+import io.bennu.api.catalog.ObjectVersion;
 import io.bennu.api.catalog.TableName;
 import io.bennu.api.cell.DynamicWrite;
 import io.bennu.api.cell.Mutated;
@@ -201,7 +202,8 @@ final class SessionWrites {
 
   List<Write> confine(List<Write> given) {
     // A commit learns of changes to its tables when it is decided, but not of those to its views.
-    if (engine.cluster() != null && Lists.any(given, write -> !write.via().isEmpty())) {
+    if (engine.cluster() != null
+        && Lists.any(given, write -> Lists.any(write.via(), ObjectVersion::isInCatalog))) {
       engine.catchUp();
     }
     List<Write> confined = new ArrayList<>(given.size());

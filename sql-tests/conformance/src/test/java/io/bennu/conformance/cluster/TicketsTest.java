@@ -18,6 +18,7 @@ import io.bennu.cluster.wire.Signer;
 import io.bennu.cluster.wire.Ticket;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -141,6 +142,28 @@ class TicketsTest {
     letTicketsExpire();
     assertThat(fails("28000", () -> rows(bob, COUNT)).getMessage()).contains("Connect again");
     assertThat(bob.isValid(0)).isFalse();
+  }
+
+  @Test
+  void anAdminsUpsertAsksTheOracleOnlyToCommit() throws SQLException {
+    addUsers();
+    Thread own = Thread.currentThread();
+    StringBuilder services = new StringBuilder();
+    try (PreparedStatement put = root.prepareStatement("UPSERT INTO t VALUES (2)")) {
+      put.executeUpdate();
+      database.client(1).beforeEachCall(request -> {
+        if (Thread.currentThread() == own) {
+          services.append((char) request[1]);
+        }
+      });
+      for (int i = 0; i < 50; i++) {
+        put.executeUpdate();
+      }
+    }
+    // Now and then it needs more transaction ids.
+    assertThat(
+            services.chars().filter(letter -> letter == Service.ORACLE.letter()).count())
+        .isBetween(1L, 75L);
   }
 
   @Test
