@@ -76,8 +76,22 @@
         <configuration>
           <testExcludes>
             <exclude>${uncompiled}</exclude>
+            <exclude>io/bennu/rpc/*Test.java</exclude>
+            <exclude>io/bennu/rpc/*/*</exclude>
           </testExcludes>
         </configuration>
+        <executions>
+          <execution>
+            <!-- Shares the Store's contract with the tests of the other stores. -->
+            <id>default-testCompile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.basedir}/src/test/java</root>
+                <root>${project.basedir}/../../storage-server/rpc/src/test/java</root>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -5,7 +5,7 @@ import java.nio.file.Path;
 
 class FileStoreTest extends StoreContract {
   @Override
-  Sessions create(Path emptyFolder) {
+  protected Sessions create(Path emptyFolder) {
     return closeLater(Engine.open(emptyFolder))::connect;
   }
 }

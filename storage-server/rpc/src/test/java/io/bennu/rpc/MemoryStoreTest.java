@@ -5,7 +5,7 @@ import java.nio.file.Path;
 
 class MemoryStoreTest extends StoreContract {
   @Override
-  Sessions create(Path emptyFolder) {
+  protected Sessions create(Path emptyFolder) {
     return closeLater(Engine.inMemory())::connect;
   }
 }

@@ -40,7 +40,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 /** What {@link Store}'s Javadoc promises. Every kind of store passes it unchanged. */
-abstract class StoreContract extends RawContract {
+public abstract class StoreContract extends RawContract {
   private static final TableName U = new TableName("S", "U");
   private static final Object[] NONE = {};
 

@@ -33,12 +33,12 @@ import org.junit.jupiter.api.io.TempDir;
  * Two sessions with a new database, which has the table T (K BIGINT key, A.N BIGINT, B.S VARCHAR).
  */
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
-abstract class StoreFixture {
+public abstract class StoreFixture {
   static final TableName T = new TableName("", "T");
   static final Expr KEY = new Expr.Field(0, BIGINT);
 
   /** Starts sessions with one database. */
-  interface Sessions {
+  public interface Sessions {
     Store connect(String tenant);
 
     default Store connect() {
@@ -56,9 +56,14 @@ abstract class StoreFixture {
   TableSchema table;
 
   /** Makes a new database, and adds what must be closed to {@link #toClose}. */
-  abstract Sessions create(Path emptyFolder);
+  protected abstract Sessions create(Path emptyFolder);
 
-  <C extends AutoCloseable> C closeLater(C resource) {
+  /** Whether a server refuses a malformed plan before the store sees it. */
+  boolean checksPlans() {
+    return false;
+  }
+
+  protected <C extends AutoCloseable> C closeLater(C resource) {
     toClose.add(0, resource);
     return resource;
   }

@@ -105,7 +105,7 @@ abstract class TenantContract extends CatalogContract {
         ReadView.LATEST, new ReadView(null, Long.MAX_VALUE - 1), at(closeLater(acme.snapshot())))) {
       assertThat(run(acme, new Plan.Concat(List.of(scan, scan.withKeyFilter(always))), view))
           .containsExactly(row("acme", 1L, 10L), row("acme", 1L, 10L));
-      if (acme.isRemote()) {
+      if (checksPlans()) {
         assertThatThrownBy(() -> run(acme, scan.withKeyFilter(theirs), view))
             .hasMessageContaining("a field that its input lacks");
       } else {
