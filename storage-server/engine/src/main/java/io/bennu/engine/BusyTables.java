@@ -1,69 +1,93 @@
 package io.bennu.engine;
 
-import io.bennu.api.catalog.Tenants;
+import io.bennu.api.catalog.CatalogObject;
 import io.bennu.api.ddl.CatalogEdit;
 import io.bennu.api.error.SqlError;
-import java.util.ArrayList;
-import java.util.Collections;
+import io.bennu.engine.catalog.Table;
+import io.bennu.engine.shared.BusyNotices;
+import io.bennu.engine.shared.Occupation;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.Condition;
-import java.util.function.BooleanSupplier;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The tables whose rows a DDL statement is reading, or a large commit is writing. Every method
- * needs the lock of the condition.
+ * The tables whose rows a DDL statement is reading, or a large commit is writing, in any process.
+ * What it says lasts while the {@link DdlLock} is held.
  */
 final class BusyTables {
-  private static final long CANCEL_POLL_MILLIS = 50;
+  private final List<Hold> holds = new CopyOnWriteArrayList<>();
+  private final DdlLock lock;
 
-  /**
-   * One such statement.
-   *
-   * @param tenant whose rows and columns alone it is about; empty for all
-   * @param tables their origin ids
-   */
-  record Reader(String tenant, Set<Long> tables, boolean isDdl) {}
+  /** Null unless there are other processes. */
+  private final @Nullable BusyNotices notices;
 
-  private final List<Reader> readers = new ArrayList<>();
-  private final Condition freed;
-
-  BusyTables(Condition freed) {
-    this.freed = freed;
+  BusyTables(DdlLock lock, @Nullable BusyNotices notices) {
+    this.lock = lock;
+    this.notices = notices;
   }
 
-  void add(Reader reader) {
-    readers.add(reader);
-  }
-
-  void remove(Reader reader) {
-    readers.remove(reader);
-    freed.signalAll();
+  /** Needs the lock. */
+  Hold add(Occupation occupation) {
+    Hold hold = new Hold(occupation, notices == null ? null : notices.post(occupation));
+    holds.add(hold);
+    return hold;
   }
 
   boolean holdUp(String tenant, CatalogEdit edit) {
-    return readers.stream()
-        .anyMatch(
-            reader -> (Tenants.sees(tenant, reader.tenant) || Tenants.sees(reader.tenant, tenant))
-                && !Collections.disjoint(reader.tables, edit.touched()));
+    return any(each -> each.holdsUp(tenant, edit.touched()));
   }
 
-  boolean areReadByDdl(Set<Long> tables) {
-    return readers.stream()
-        .anyMatch(reader -> reader.isDdl && !Collections.disjoint(reader.tables, tables));
+  boolean areReadByDdl(List<Long> tables) {
+    return any(each -> each.isDdl() && each.holdsUp(CatalogObject.GLOBAL, tables));
   }
 
-  @SuppressWarnings("WaitNotInLoop") // The caller loops.
-  void await(BooleanSupplier cancelled) {
-    try {
-      freed.await(CANCEL_POLL_MILLIS, TimeUnit.MILLISECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+  boolean isBeingFilled(Table storage) {
+    return any(each -> each.storages().contains(storage.id()));
+  }
+
+  private boolean any(Predicate<Occupation> wanted) {
+    return notices != null
+        ? notices.anyLive(wanted)
+        : holds.stream().anyMatch(hold -> wanted.test(hold.occupation));
+  }
+
+  /** The greatest id that another process may have set aside. */
+  long lastId() {
+    return notices == null ? 0 : notices.lastId();
+  }
+
+  void forgetDeadProcesses() {
+    if (notices != null) {
+      notices.removeDead();
     }
-    if (cancelled.getAsBoolean() || Thread.currentThread().isInterrupted()) {
-      throw SqlError.CANCELLED.with(
-          "Cancelled while waiting for the table to be filled, or for an index or a constraint to be added to it. Nothing was changed.");
+  }
+
+  /** Keeps DDL from the tables until it is closed. */
+  final class Hold implements AutoCloseable {
+    private final Occupation occupation;
+    private final BusyNotices.@Nullable Notice notice;
+
+    private Hold(Occupation occupation, BusyNotices.@Nullable Notice notice) {
+      this.occupation = occupation;
+      this.notice = notice;
+    }
+
+    /** Refuses if another process may have changed the tables nevertheless. */
+    void requireUnbroken() {
+      if (notice != null && !notice.counts()) {
+        throw SqlError.CONFLICT.with(
+            "This client was out of the cluster's reach for too long. Nothing was changed. Run the statement again.");
+      }
+    }
+
+    @Override
+    public void close() {
+      if (notice != null) {
+        notice.withdraw();
+      }
+      holds.remove(this);
+      lock.wakeWaiters();
     }
   }
 }

@@ -33,19 +33,20 @@ import io.bennu.engine.commit.Timeline;
 import io.bennu.engine.compaction.EngineParts;
 import io.bennu.engine.flashback.Comeback;
 import io.bennu.engine.index.ExistingRows;
+import io.bennu.engine.index.RuleCheck;
+import io.bennu.engine.shared.BusyNotices;
 import io.bennu.engine.shared.Cluster;
+import io.bennu.engine.shared.Occupation;
 import io.bennu.engine.statistics.Statistics;
+import io.bennu.exec.constraint.RowRule;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -59,31 +60,39 @@ final class Definer {
   private final Timeline timeline;
   private final Readers readers;
   private final Commits committer;
-  private final @Nullable Cluster cluster;
+  private final boolean shared;
   private final ExistingRows existingRows;
   private final Statistics statistics;
   private final DraftTables drafts;
-
-  /** Held to read the catalog for the rules, and to change it. Taken before the commit lock. */
-  private final ReentrantLock lock = new ReentrantLock();
-
-  private final BusyTables busy = new BusyTables(lock.newCondition());
+  private final DdlLock lock;
+  private final BusyTables busy;
   private long lastId;
+
+  /** A statement that has passed the rules, and has rows to read before it can be applied. */
+  private record Begun(
+      CatalogEdit edit,
+      long idsAfter,
+      BusyTables.Hold hold,
+      @Nullable Comeback comeback) {}
 
   Definer(
       EngineParts parts,
       Commits committer,
       @Nullable Cluster cluster,
       ExistingRows existingRows,
-      Statistics statistics) {
-    this.cluster = cluster;
+      Statistics statistics,
+      BooleanSupplier closed) {
+    this.shared = cluster != null;
     this.catalog = parts.catalog();
     this.timeline = parts.timeline();
     this.readers = parts.readers();
     this.committer = committer;
     this.existingRows = existingRows;
     this.statistics = statistics;
-    this.drafts = new DraftTables(catalog, parts.entries());
+    this.drafts = new DraftTables(parts.entries(), cluster);
+    this.lock = new DdlLock(cluster);
+    this.busy = new BusyTables(
+        lock, cluster == null ? null : new BusyNotices(parts.entries(), cluster.work(), closed));
     this.lastId = catalog.lastIdAtOpening();
   }
 
@@ -96,18 +105,30 @@ final class Definer {
     if (altered != null) {
       local.define(Commit.CLOCK, stamp -> Takeover.unfinished(altered, stamp), stamp -> {});
     }
-    abandon(catalog.all().stream());
-    for (long id : drafts.leftOver()) {
-      // Its table may never have been created, and no new one must inherit its mark.
-      lastId = Math.max(lastId, id);
-      try {
-        endDraft(id, false);
-      } catch (BennuException e) {
-        if (e.error() != SqlError.DISK_FULL) {
-          throw e;
+    dropLeftovers();
+  }
+
+  /** Drops the drafts and the unfinished indexes that no living process is at work on. */
+  void dropLeftovers() {
+    lock.run(() -> {
+      abandon(
+          catalog.all().stream().filter(table -> isUnowned(table) && !busy.isBeingFilled(table)));
+      busy.forgetDeadProcesses();
+      for (long id : drafts.marked()) {
+        // Its table may never have been created, and no new one must inherit its mark.
+        lastId = Math.max(lastId, id);
+        try {
+          if (drafts.isOrphan(id)) {
+            tryDropDraft(id);
+          }
+        } catch (BennuException e) {
+          drafts.orphan(id);
+          if (e.error() != SqlError.DISK_FULL) {
+            throw e;
+          }
         }
       }
-    }
+    });
   }
 
   DraftTables drafts() {
@@ -122,99 +143,136 @@ final class Definer {
   /** If it fails, the table stays hidden until a statement wants its name, or the next opening. */
   private void endDraft(long tableId, boolean keep) {
     try {
-      locked(() -> {
-        if (!keep && catalog.has(tableId) && catalog.get(tableId).definition().drop() == null) {
-          Ddl drop = new Ddl.DropTable(catalog.get(tableId).name(), true, true);
-          Supplier<CatalogEdit> edit =
-              () -> DdlRules.edit(catalog, CatalogObject.GLOBAL, lastId, drop);
-          while (busy.holdUp(CatalogObject.GLOBAL, edit.get())) {
-            busy.await(() -> false);
-          }
-          commit(drop, null, edit.get(), Commit.CLOCK, () -> {});
-        }
-        drafts.end(tableId);
-      });
+      if (keep) {
+        lock.run(() -> keepDraft(tableId));
+      } else {
+        lock.runWhenFree(() -> false, () -> tryDropDraft(tableId) ? tableId : null);
+      }
     } catch (BennuException e) {
       drafts.orphan(tableId);
       throw e;
     }
   }
 
-  void define(Ddl ddl, Caller caller, long timestamp, Readers.Pins session, Scratch scratch) {
-    alone(scratch.cancelled(), () -> defineAlone(ddl, caller, timestamp, session, scratch));
+  private void keepDraft(long tableId) {
+    if (shared && !exists(tableId)) {
+      throw SqlError.CONFLICT.with(
+          "The unfinished table was dropped, as this client was out of the cluster's reach for too long. Run the statement again.");
+    }
+    drafts.end(tableId);
   }
 
-  private void defineAlone(
-      Ddl ddl, Caller caller, long timestamp, Readers.Pins session, Scratch scratch) {
-    String tenant = caller.tenant();
-    CatalogEdit edit;
-    long idsAfter;
-    BusyTables.Reader reader;
-    Comeback comeback;
-    lock.lock();
+  private boolean exists(long tableId) {
+    Table table = catalog.lookUp(tableId);
+    return table != null && table.definition().drop() == null;
+  }
+
+  /** Needs the lock. False if the table is busy. */
+  private boolean tryDropDraft(long tableId) {
+    if (exists(tableId)) {
+      Ddl drop = new Ddl.DropTable(catalog.get(tableId).name(), true, true);
+      CatalogEdit edit = DdlRules.edit(catalog, CatalogObject.GLOBAL, lastId(), drop);
+      if (busy.holdUp(CatalogObject.GLOBAL, edit)) {
+        return false;
+      }
+      commit(drop, null, edit, Commit.CLOCK, () -> {});
+    }
+    drafts.end(tableId);
+    return true;
+  }
+
+  void define(Ddl ddl, Caller caller, long timestamp, Readers.Pins session, Scratch scratch) {
+    lock.runWhenFree(scratch.cancelled(), () -> begin(ddl, caller, timestamp, session))
+        .ifPresent(begun -> complete(ddl, caller, timestamp, begun, scratch));
+  }
+
+  /** Needs the lock. Null if the statement must wait, and empty if it is done. */
+  @SuppressWarnings("NullableOptional")
+  private @Nullable Optional<Begun> begin(
+      Ddl ddl, Caller caller, long timestamp, Readers.Pins session) {
+    Optional<Long> draft = catalog.table(ddl.table()).map(TableSchema::id).filter(drafts::has);
+    if (draft.isPresent() && !(drafts.isOrphan(draft.get()) && tryDropDraft(draft.get()))) {
+      return null;
+    }
+    long idsAfter = lastId();
+    CatalogEdit edit = new DdlJudge(catalog, caller).edit(idsAfter, ddl);
+    if (busy.holdUp(caller.tenant(), edit)) {
+      return null;
+    }
+    lastId = edit.lastId();
+    if (ddl instanceof Ddl.DraftTable) {
+      edit.created().forEach(table -> drafts.begin(table.schema().id(), session));
+    }
+    CatalogEdit.Revival revival = edit.revival();
+    if (!edit.needsRows() && revival == null) {
+      commit(ddl, caller, edit, timestamp, () -> {});
+      return Optional.empty();
+    }
+    String tenant = ddl instanceof IndexDdl ? caller.tenant() : CatalogObject.GLOBAL;
+    BusyTables.Hold hold = busy.add(Occupation.ofDdl(tenant, edit));
     try {
-      while (drafts.hasName(ddl.table())) {
-        long draft = catalog.require(ddl.table()).id();
-        if (drafts.isOrphan(draft)) {
-          endDraft(draft, false);
-        } else {
-          busy.await(scratch.cancelled());
-        }
-      }
-      edit = new DdlJudge(catalog, caller).edit(lastId, ddl);
-      while (busy.holdUp(tenant, edit)) {
-        busy.await(scratch.cancelled());
-        edit = new DdlJudge(catalog, caller).edit(lastId, ddl);
-      }
-      idsAfter = lastId;
-      lastId = edit.lastId();
-      if (ddl instanceof Ddl.DraftTable) {
-        edit.created().forEach(table -> drafts.begin(table.schema().id(), session));
-      }
-      CatalogEdit.Revival revival = edit.revival();
-      if (!edit.needsRows() && revival == null) {
-        commit(ddl, caller, edit, timestamp, () -> {});
-        return;
-      }
-      comeback = revival == null
+      Comeback comeback = revival == null
           ? null
           : new Comeback(catalog.get(revival.tableId()), timeline.clock(), readers);
-      reader = new BusyTables.Reader(
-          ddl instanceof IndexDdl ? tenant : CatalogObject.GLOBAL, edit.touched(), true);
-      busy.add(reader);
-    } finally {
-      lock.unlock();
+      return Optional.of(new Begun(edit, idsAfter, hold, comeback));
+    } catch (RuntimeException | Error e) {
+      hold.close();
+      throw e;
     }
-    CatalogEdit first = edit;
+  }
+
+  private void complete(Ddl ddl, Caller caller, long timestamp, Begun begun, Scratch scratch) {
+    CatalogEdit first = begun.edit;
     Runnable check = () -> {
-      if (comeback != null) {
-        first.dropped().forEach(table -> comeback.requireEmpty(catalog.get(table.id())));
+      begun.hold.requireUnbroken();
+      if (begun.comeback != null) {
+        first.dropped().forEach(table -> begun.comeback.requireEmpty(catalog.get(table.id())));
       }
     };
-    try (comeback) {
+    try (Comeback unused = begun.comeback) {
       check.run();
       // Names may be taken meanwhile, so the rules are asked again. They give the same ids.
       readRows(
           first,
           scratch,
-          () -> locked(() -> {
-            CatalogEdit last = new DdlJudge(catalog, caller).edit(idsAfter, ddl);
+          rowsCheck -> lock.run(scratch.cancelled(), () -> {
+            CatalogEdit last = new DdlJudge(catalog, caller).edit(begun.idsAfter, ddl);
             if (!Objects.equals(last.revival(), first.revival())) {
               throw SqlError.CONFLICT.with(
                   "Another table %s was dropped while this one was being brought back. Nothing was changed."
                       .formatted(ddl.table()));
             }
-            commit(ddl, caller, last, timestamp, check);
+            commit(ddl, caller, last, timestamp, () -> {
+              check.run();
+              rowsCheck.run();
+            });
           }));
     } finally {
-      finish(reader, first);
+      try (BusyTables.Hold unused = begun.hold) {
+        takeBackUnused(first);
+      }
     }
+  }
+
+  /** The greatest id that any process has given out. Needs the lock. */
+  private long lastId() {
+    if (shared) {
+      lastId = Stream.concat(
+              Stream.of(catalog.lastStoredId(), busy.lastId()), drafts.marked().stream())
+          .reduce(lastId, Math::max);
+    }
+    return lastId;
+  }
+
+  private long newId() {
+    lastId = lastId() + 1;
+    return lastId;
   }
 
   /** As {@link io.bennu.api.access.AccountDesk.Keeper#change}. */
   void changeAccounts(BiFunction<CatalogState, Long, AccountEdit> rule) {
-    locked(() -> {
-      AccountEdit edit = rule.apply(catalog, ++lastId);
+    lock.run(() -> {
+      AccountEdit edit = rule.apply(catalog, newId());
       if (!edit.isEmpty()) {
         change(Commit.CLOCK, change -> change.apply(edit));
       }
@@ -227,11 +285,11 @@ final class Definer {
    */
   Table companion(Table owner, String family) {
     if (owner.companion(family) == null) {
-      locked(() -> {
+      lock.run(() -> {
         if (owner.definition().drop() != null) {
           throw owner.stale();
         } else if (owner.companion(family) == null) {
-          long id = ++lastId;
+          long id = newId();
           change(Commit.CLOCK, change -> change.addCompanion(owner, family, id));
         }
       });
@@ -239,41 +297,38 @@ final class Definer {
     return requireNonNull(owner.companion(family));
   }
 
-  /** Runs work during which no DDL changes these tables, their indexes or their views. */
-  <T> T keepingDefinitions(Collection<Table> tables, Readers.Pins session, Supplier<T> work) {
-    Set<Long> origins = tables.stream()
-        .map(table -> table.definition().current().originId())
-        .collect(Collectors.toSet());
-    BusyTables.Reader writer = new BusyTables.Reader(CatalogObject.GLOBAL, origins, false);
-    locked(() -> {
-      while (busy.areReadByDdl(origins)) {
-        // An index build may be waiting for the session's lock.
-        committer.unlockTable(session);
-        busy.await(session::isCancelled);
+  /** Keeps DDL from these tables, their indexes and their views, until the result is closed. */
+  BusyTables.Hold keepDefinitions(Collection<Table> tables, Readers.Pins session) {
+    Occupation writer = Occupation.ofCommit(tables);
+    return lock.runWhenFree(session::isCancelled, () -> {
+      if (!busy.areReadByDdl(writer.tables())) {
+        return busy.add(writer);
       }
-      busy.add(writer);
+      // An index build may be waiting for the session's lock.
+      committer.unlockTable(session);
+      return null;
     });
-    try {
-      return work.get();
-    } finally {
-      locked(() -> busy.remove(writer));
-    }
   }
 
-  private void readRows(CatalogEdit edit, Scratch scratch, Runnable commit) {
-    for (Index index : edit.toFill()) {
-      CatalogEdit.Revival revival = edit.revival();
-      Table table =
-          revival == null ? catalog.ofOrigin(index.tableId()) : catalog.get(revival.tableId());
-      Index building = building(index, table, edit);
-      change(Commit.CLOCK, change -> change.startFilling(table, building));
-      existingRows.fill(table, building, scratch);
-    }
-    TableSchema next = edit.toValidate();
-    if (next == null) {
-      commit.run();
-    } else {
-      existingRows.validate(catalog.get(next.id()), next, scratch, commit);
+  private void readRows(CatalogEdit edit, Scratch scratch, ExistingRows.Ending ending) {
+    try (ExistingRows.Reading reading = existingRows.begin(scratch)) {
+      for (Index index : edit.toFill()) {
+        CatalogEdit.Revival revival = edit.revival();
+        Table table =
+            revival == null ? catalog.ofOrigin(index.tableId()) : catalog.get(revival.tableId());
+        Index building = building(index, table, edit);
+        change(Commit.CLOCK, change -> change.startFilling(table, building));
+        reading.fill(table, building);
+      }
+      TableSchema next = edit.toValidate();
+      if (next != null) {
+        Table table = catalog.get(next.id());
+        List<RowRule> rules = RowRule.addedBy(table.definition().current(), next);
+        if (!rules.isEmpty()) {
+          reading.validate(new RuleCheck(table, next, rules, scratch));
+        }
+      }
+      reading.end(ending);
     }
   }
 
@@ -290,32 +345,34 @@ final class Definer {
         }));
   }
 
-  /** Frees the table, and takes back each index that was filled in vain. */
-  private void finish(BusyTables.Reader reader, CatalogEdit edit) {
-    locked(() -> {
-      busy.remove(reader);
-      List<Index> unused = edit.toFill().stream()
-          .filter(index -> catalog.has(index.id()) && catalog.objects().get(index.id()) == null)
-          .toList();
-      if (edit.revival() == null) {
-        timeline.runLocked(() -> unused.forEach(catalog::detach));
-      }
-      abandon(unused.stream().map(index -> catalog.get(index.id())));
-    });
+  /** Takes back each index that was filled in vain. */
+  private void takeBackUnused(CatalogEdit edit) {
+    List<Index> unused = edit.toFill().stream()
+        .filter(index -> catalog.has(index.id()) && catalog.objects().get(index.id()) == null)
+        .toList();
+    if (edit.revival() == null && !shared) {
+      timeline.runLocked(() -> unused.forEach(catalog::detach));
+    }
+    abandon(unused.stream().map(index -> catalog.get(index.id())));
+  }
+
+  private boolean isUnowned(Table table) {
+    return table.definition().isStorage()
+        && table.definition().drop() == null
+        && catalog.objects().get(table.id()) == null;
   }
 
   private void abandon(Stream<Table> candidates) {
-    List<Table> unowned = candidates
-        .filter(table -> table.definition().isStorage()
-            && table.definition().drop() == null
-            && catalog.objects().get(table.id()) == null)
-        .toList();
+    List<Table> storages = candidates.toList();
     try {
-      if (!unowned.isEmpty()) {
-        change(Commit.CLOCK, change -> unowned.forEach(change::abandon));
+      if (!storages.isEmpty()) {
+        // Only under the stamp is it sure that a change of unknown outcome has not stored one.
+        change(
+            Commit.CLOCK,
+            change -> storages.stream().filter(this::isUnowned).forEach(change::abandon));
       }
     } catch (BennuException ignored) {
-      // The next opening drops them. This must hide no other failure, nor keep a full disk from
+      // They go with the next leftovers. This must hide no other failure, nor keep a full disk from
       // opening.
     }
   }
@@ -341,38 +398,10 @@ final class Definer {
 
   private void change(
       long timestamp, Function<Stamp, List<TableWrite>> writes, Consumer<CatalogChange> steps) {
-    locked(() -> committer.changeCatalog(timestamp, writes, stamp -> {
-      CatalogChange change = new CatalogChange(catalog, stamp, lastId);
+    lock.run(() -> committer.changeCatalog(timestamp, writes, stamp -> {
+      CatalogChange change = new CatalogChange(catalog, stamp, lastId());
       steps.accept(change);
       return change;
     }));
-  }
-
-  /** Runs an action while no other process changes the catalog. */
-  private void alone(BooleanSupplier cancelled, Runnable action) {
-    if (cluster == null) {
-      action.run();
-      return;
-    }
-    Runnable unlock = cluster.lockCatalog(cancelled);
-    try {
-      lockedHere(() -> lastId = Math.max(lastId, catalog.lastStoredId()));
-      action.run();
-    } finally {
-      unlock.run();
-    }
-  }
-
-  private void locked(Runnable action) {
-    alone(() -> false, () -> lockedHere(action));
-  }
-
-  private void lockedHere(Runnable action) {
-    lock.lock();
-    try {
-      action.run();
-    } finally {
-      lock.unlock();
-    }
   }
 }

@@ -1,46 +1,57 @@
 package io.bennu.engine;
 
-import io.bennu.api.catalog.TableName;
-import io.bennu.engine.catalog.Catalog;
+import static java.util.Objects.requireNonNull;
+
+import io.bennu.api.io.ByteWriter;
+import io.bennu.api.io.Bytes;
 import io.bennu.engine.commit.Readers;
 import io.bennu.engine.disk.Edits;
 import io.bennu.engine.disk.EntryKind;
 import io.bennu.engine.disk.KeyValueStore;
+import io.bennu.engine.shared.Cluster;
+import io.bennu.engine.shared.SharedWork;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The tables that were made by a {@link Ddl.DraftTable} and are not finished. Any thread may call
  * it.
  */
 final class DraftTables {
-  private final Catalog catalog;
-  private final KeyValueStore entries;
-
   /** Stands for the session of a table that could not be ended. */
   private static final Object NOBODY = new Object();
 
-  /** By table id, the session that fills it. */
+  private final KeyValueStore entries;
+
+  /** Null unless there are other processes. */
+  private final @Nullable Cluster cluster;
+
+  /** By table id, the session of this process that fills it. */
   private final Map<Long, Object> fillers = new ConcurrentHashMap<>();
 
-  DraftTables(Catalog catalog, KeyValueStore entries) {
-    this.catalog = catalog;
+  DraftTables(KeyValueStore entries, @Nullable Cluster cluster) {
     this.entries = entries;
+    this.cluster = cluster;
   }
 
-  /** The ids of those that the last process left. Some may never have been created. */
-  List<Long> leftOver() {
+  /** The ids of all, whichever process began them. Some may never have been created. */
+  List<Long> marked() {
     List<Long> ids = new ArrayList<>();
-    entries.forEach(EntryKind.DRAFT.prefix(), (key, none) -> ids.add(EntryKind.number(key, 0)));
+    entries.forEach(EntryKind.DRAFT.prefix(), (key, filler) -> ids.add(EntryKind.number(key, 0)));
     return ids;
   }
 
   /** Call just before the table is created, which makes this durable. */
   void begin(long tableId, Readers.Pins session) {
+    ByteWriter filler = new ByteWriter(Long.BYTES);
+    if (cluster != null) {
+      filler.putLong(cluster.work().processId());
+    }
     Edits edits = new Edits();
-    edits.put(EntryKind.DRAFT.key(tableId), new byte[0]);
+    edits.put(EntryKind.DRAFT.key(tableId), filler.toArray());
     entries.write(edits, false);
     fillers.put(tableId, session);
   }
@@ -58,8 +69,16 @@ final class DraftTables {
     fillers.put(tableId, NOBODY);
   }
 
+  /** Whether nobody will finish it. Needs the {@link DdlLock}. */
   boolean isOrphan(long tableId) {
-    return NOBODY.equals(fillers.get(tableId));
+    Object filler = fillers.get(tableId);
+    byte[] process = filler == null ? sharedMark(tableId) : null;
+    if (process == null) {
+      return filler == null || filler.equals(NOBODY);
+    }
+    SharedWork work = requireNonNull(cluster).work();
+    long processId = Bytes.getLong(process, 0);
+    return processId == work.processId() || !work.isAlive(processId);
   }
 
   List<Long> of(Readers.Pins session) {
@@ -69,16 +88,16 @@ final class DraftTables {
   }
 
   boolean isHiddenFrom(Readers.Pins session, long tableId) {
-    Object filler = fillers.isEmpty() ? null : fillers.get(tableId);
-    return filler != null && !filler.equals(session);
+    return has(tableId) && !session.equals(fillers.get(tableId));
   }
 
   boolean has(long tableId) {
-    return !fillers.isEmpty() && fillers.containsKey(tableId);
+    return cluster == null
+        ? !fillers.isEmpty() && fillers.containsKey(tableId)
+        : sharedMark(tableId) != null;
   }
 
-  boolean hasName(TableName name) {
-    return !fillers.isEmpty()
-        && catalog.table(name).filter(table -> fillers.containsKey(table.id())).isPresent();
+  private byte @Nullable [] sharedMark(long tableId) {
+    return cluster == null ? null : entries.get(EntryKind.DRAFT.key(tableId));
   }
 }

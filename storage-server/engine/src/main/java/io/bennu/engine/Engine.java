@@ -32,7 +32,8 @@ import io.bennu.engine.disk.LogFiles;
 import io.bennu.engine.disk.MemoryStore;
 import io.bennu.engine.disk.RocksStore;
 import io.bennu.engine.heat.Heat;
-import io.bennu.engine.index.ExistingRows;
+import io.bennu.engine.index.LocalReading;
+import io.bennu.engine.index.SharedReading;
 import io.bennu.engine.journal.JournalStore;
 import io.bennu.engine.shared.Cluster;
 import io.bennu.engine.shared.MirroredEntries;
@@ -122,8 +123,11 @@ public final class Engine implements MonitoredDatabase {
         parts,
         cluster == null ? committer : cluster.commits(),
         cluster,
-        new ExistingRows(parts, committer, compactor),
-        statistics);
+        cluster == null
+            ? scratch -> new LocalReading(parts, committer, compactor, scratch)
+            : scratch -> new SharedReading(parts, cluster, scratch),
+        statistics,
+        closed::get);
     if (cluster == null) {
       startUpkeep();
     }
@@ -248,6 +252,11 @@ public final class Engine implements MonitoredDatabase {
   /** Learns what other processes have done to the database, if any can. */
   public void catchUp() {
     parts.timeline().catchUp();
+  }
+
+  /** Drops the drafts and unfinished indexes of a cluster's dead processes. */
+  public void dropLeftovers() {
+    definer.dropLeftovers();
   }
 
   @Nullable

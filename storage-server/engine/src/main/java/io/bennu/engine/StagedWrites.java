@@ -173,19 +173,23 @@ final class StagedWrites implements Staging {
       return SessionWrites.withinHeap(
           sorted.isEmpty()
               ? small
-              : () -> engine.definer().keepingDefinitions(sorted.keySet(), pins, () -> {
-                sorted
-                    .values()
-                    .forEach(table -> access.requireCurrent(table.via(), ReadView.UNBOUNDED));
-                return large.applyAsLong(new BulkCommit(
-                    engine.parts(),
-                    engine.committer(),
-                    engine.compactor(),
-                    scratch,
-                    pins,
-                    sorted,
-                    prepare));
-              }));
+              : () -> {
+                try (BusyTables.Hold unused =
+                    engine.definer().keepDefinitions(sorted.keySet(), pins)) {
+                  sorted
+                      .values()
+                      .forEach(table -> access.requireCurrent(table.via(), ReadView.UNBOUNDED));
+                  return large.applyAsLong(new BulkCommit(
+                      engine.parts(),
+                      engine.committer(),
+                      engine.compactor(),
+                      scratch,
+                      pins,
+                      sorted,
+                      prepare));
+                }
+              });
+
     } finally {
       close();
     }

@@ -7,7 +7,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 
-/** The oracle's lock of DDL, which a front holds for as long as any of its threads needs it. */
+/** The oracle's lock of DDL. A front's threads queue for it one by one, as other fronts do. */
 final class CatalogLock {
   /** Stands for all sessions of a front. */
   static final long SESSION = -1;
@@ -15,25 +15,24 @@ final class CatalogLock {
   private static final long CANCEL_POLL_MILLIS = 50;
 
   private final ReentrantLock turn = new ReentrantLock(true);
-  private int holders;
-
-  /** Returns what releases it. */
+  /** Returns what releases it, on the same thread. */
   Runnable acquire(Oracle oracle, BooleanSupplier cancelled) {
+    if (turn.isHeldByCurrentThread()) {
+      return () -> {};
+    }
     awaitTurn(cancelled);
     try {
-      if (holders == 0) {
-        oracle.lock(SESSION, Set.of(Oracle.CATALOG), "", cancelled);
-      }
-      holders++;
-    } finally {
+      oracle.lock(SESSION, Set.of(Oracle.CATALOG), "", cancelled);
+    } catch (RuntimeException | Error e) {
       turn.unlock();
+      throw e;
     }
     return () -> release(oracle);
   }
 
   private void awaitTurn(BooleanSupplier cancelled) {
     try {
-      while (!turn.tryLock() && !turn.tryLock(CANCEL_POLL_MILLIS, TimeUnit.MILLISECONDS)) {
+      while (!turn.tryLock(CANCEL_POLL_MILLIS, TimeUnit.MILLISECONDS)) {
         if (cancelled.getAsBoolean()) {
           throw SqlError.CANCELLED.with("Cancelled while waiting for another process's DDL.");
         }
@@ -45,11 +44,8 @@ final class CatalogLock {
   }
 
   private void release(Oracle oracle) {
-    turn.lock();
     try {
-      if (--holders == 0) {
-        oracle.unlock(SESSION);
-      }
+      oracle.unlock(SESSION);
     } finally {
       turn.unlock();
     }

@@ -19,6 +19,7 @@ import io.bennu.engine.disk.Edits;
 import io.bennu.engine.disk.EntryKind;
 import io.bennu.engine.shared.Cluster;
 import io.bennu.engine.shared.SharedRows;
+import io.bennu.engine.shared.SharedWork;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -27,6 +28,7 @@ import java.util.function.BooleanSupplier;
 public final class Front implements Cluster {
   private final Calls calls;
   private final FrontCommits commits = new FrontCommits(this);
+  private final SharedWork work = new FrontWork(this);
   private final CatalogLock catalogLock = new CatalogLock();
   private final Cache<Table, Layout> layouts = Caffeine.newBuilder().weakKeys().build();
   private final Engine engine;
@@ -139,6 +141,11 @@ public final class Front implements Cluster {
   @Override
   public Commits commits() {
     return commits;
+  }
+
+  @Override
+  public SharedWork work() {
+    return work;
   }
 
   @Override

@@ -140,8 +140,13 @@ final class RemoteRows implements SharedRows {
     if (ranges.isEmpty() || trial.commit() <= commit) {
       return false;
     }
-    Since since = new Since(commit, front.oracle().firstTransactionAfter(commit), trial.commit());
-    return fetch(List.of(Layout.FIRST), ranges, false, since, 1).next() != null;
+    return written(ranges, commit, trial.commit(), 1).next() != null;
+  }
+
+  /** The rows that commits after one and up to another wrote, with those versions' markers. */
+  RowSource written(List<KeyRange> ranges, long after, long upTo, int rowGoal) {
+    Since since = new Since(after, front.oracle().firstTransactionAfter(after), upTo);
+    return fetch(List.of(Layout.FIRST), ranges, false, since, rowGoal);
   }
 
   /** The first rows of a few regions, which stand for the rest by their bytes. */

@@ -218,6 +218,14 @@ final class Arbiter {
         long below = in.getLong();
         yield silent(lease -> ledger.forget(below));
       }
+      case IS_LOCKED_SINCE -> {
+        long ticket = in.getLong();
+        long commit = in.getLong();
+        yield lease -> {
+          boolean held = parts.locks().isHeldSince(lease, ticket, commit);
+          return out -> out.putBoolean(held);
+        };
+      }
       case IS_ALIVE -> {
         long front = in.getLong();
         yield lease -> {

@@ -35,7 +35,8 @@ enum Ask {
   MARKS,
   FIRST_TRANSACTION_AFTER,
   FORGET,
-  IS_ALIVE;
+  IS_ALIVE,
+  IS_LOCKED_SINCE;
 
   static final int DONE = 0;
   static final int NO_LEASE = 1;

@@ -162,6 +162,9 @@ public interface Oracle extends AutoCloseable {
 
   void unlock(long session);
 
+  /** Whether the session's lock has let no other commit pass since this one. */
+  boolean isLockedSince(long session, long commit);
+
   /**
    * For each transaction its commit number, {@link #OPEN}, {@link #ABORTED} or {@link #FORGOTTEN}.
    */

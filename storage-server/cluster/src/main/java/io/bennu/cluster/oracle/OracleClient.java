@@ -4,6 +4,7 @@ import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
+import io.bennu.cluster.front.Front;
 import io.bennu.cluster.wire.Calls;
 import io.bennu.engine.block.Stamp;
 import java.util.Arrays;
@@ -371,6 +372,16 @@ public final class OracleClient implements Oracle {
   @Override
   public void unlock(long session) {
     release(holdings.unlock(session));
+  }
+
+  @Override
+  public boolean isLockedSince(long session, long commit) {
+    long ticket = holdings.ticketOf(session);
+    return askAside(Ask.IS_LOCKED_SINCE, out -> {
+          out.putLong(ticket);
+          out.putLong(commit);
+        })
+        .getBoolean();
   }
 
   /** Does not wait for the oracle a second time if that was out of reach. */

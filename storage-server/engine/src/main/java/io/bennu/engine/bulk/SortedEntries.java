@@ -57,15 +57,21 @@ public final class SortedEntries implements AutoCloseable {
    * @param nowMillis the time at which the stored entries may have expired
    */
   public void drain(long nowMillis, Consumer<EntryWrites> action) {
+    drainUnchecked(piece -> {
+      piece.requireUnique(table, nowMillis);
+      action.accept(piece);
+    });
+  }
+
+  /** Likewise, but leaves it to the caller to refuse duplicates. */
+  public void drainUnchecked(Consumer<EntryWrites> action) {
     for (var piece = lanes.nextPiece(); !piece.isEmpty(); piece = lanes.nextPiece()) {
-      EntryWrites writes = new EntryWrites(
+      action.accept(new EntryWrites(
           index,
           storage,
           entries(piece, REMOVED),
           entries(piece, ADDED),
-          entries(piece, REWRITTEN));
-      writes.requireUnique(table, nowMillis);
-      action.accept(writes);
+          entries(piece, REWRITTEN)));
     }
   }
 

@@ -83,6 +83,13 @@ public final class EntryWrites {
     }
   }
 
+  /** Likewise for an index that has none of their keys. It reads nothing. */
+  public void requireDistinct(Table table) {
+    if (index.unique() && added != null) {
+      UniqueKeys.require(table.definition().current(), index, removed, added, row -> false);
+    }
+  }
+
   /** Shows each write with the storage, in the order to apply them in. */
   public void forEach(BiConsumer<Table, KeyedWrite> visitor) {
     for (KeyedWrite write : inOrder()) {

@@ -10,8 +10,13 @@ public enum EntryKind {
   DROP('d'),
   /** By a hash of a name: when it belonged to tables that have no entries any more. */
   FORMER_NAME('x'),
-  /** By table id: the table is not finished, and is dropped when the database opens. */
+  /**
+   * By table id: the table is not finished, and is dropped when the database opens. In a cluster it
+   * names the process that fills it.
+   */
   DRAFT('u'),
+  /** Only in a cluster, by a process and a number of its own: some tables are busy. */
+  BUSY('w'),
   /** By the id of a schema, sequence, view, function or index. */
   OBJECT('o'),
   /** By the id of a user or a role, which holds its grants; 0 for PUBLIC. */

@@ -2,10 +2,6 @@ package io.bennu.engine.index;
 
 import io.bennu.api.Commit;
 import io.bennu.api.catalog.Index;
-import io.bennu.api.catalog.Tenants;
-import io.bennu.api.key.KeyRange;
-import io.bennu.api.key.KeySelection;
-import io.bennu.api.vector.LongVector;
 import io.bennu.engine.bulk.Forks;
 import io.bennu.engine.bulk.Scratch;
 import io.bennu.engine.bulk.SortedEntries;
@@ -17,10 +13,7 @@ import io.bennu.engine.commit.Timeline;
 import io.bennu.engine.compaction.Compactor;
 import io.bennu.engine.compaction.EngineParts;
 import io.bennu.engine.constraint.EntryWrites;
-import io.bennu.exec.index.EntryChanges;
-import io.bennu.exec.index.IndexEntries;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,9 +35,7 @@ final class IndexBuild {
   private final Table table;
   private final Table storage;
   private final Index index;
-  private final IndexEntries entries;
-  private final RowWalk rows;
-  private final KeyRange keys;
+  private final IndexedRows rows;
 
   IndexBuild(
       EngineParts engine,
@@ -61,11 +52,7 @@ final class IndexBuild {
     this.table = table;
     this.storage = engine.catalog().get(index.id());
     this.index = index;
-    this.entries = new IndexEntries(index);
-    this.rows = new RowWalk(table, table.definition().current(), entries.columnIds());
-    this.keys = index.tenant().isEmpty()
-        ? KeyRange.ALL
-        : Tenants.keysOf(table.definition().current(), index.tenant());
+    this.rows = new IndexedRows(table, index, scratch);
   }
 
   /**
@@ -103,10 +90,7 @@ final class IndexBuild {
     timeline.awaitPublished(timeline.clock().lastCommit());
     Readers.Pin snapshot = session.pinVersions();
     try (Readers.Pin unused = session.pinTablets(snapshot)) {
-      add(
-          new KeySelection.Ranges(List.of(keys), null),
-          snapshot,
-          changes -> fill(new EntryWrites(changes, storage), snapshot));
+      rows.addAll(snapshot, changes -> fill(new EntryWrites(changes, storage), snapshot));
     }
     return snapshot;
   }
@@ -137,12 +121,15 @@ final class IndexBuild {
         SortedEntries sorted = new SortedEntries(table, storage, index, scratch);
         Forks forks = new Forks(compactor, scratch.budget(), scratch.sizes())) {
       if (built == null) {
-        add(new KeySelection.Ranges(List.of(keys), null), next, sorted::add);
+        rows.addAll(next, sorted::add);
       } else {
-        ChangedKeys.forEach(table, keys, built.commit(), next.commit(), scratch, changed -> {
-          remove(changed, built, sorted);
-          add(changed, next, sorted::add);
-        });
+        ChangedKeys.forEach(
+            table,
+            rows.keys(),
+            built.commit(),
+            next.commit(),
+            scratch,
+            changed -> rows.renew(changed, built, next, sorted::add));
       }
       boolean small = isSmall();
       sorted.drain(next.millis(), piece -> {
@@ -155,23 +142,5 @@ final class IndexBuild {
       forks.attach(timeline::runLocked);
     }
     return next;
-  }
-
-  private void add(KeySelection selected, Readers.Pin snapshot, Consumer<EntryChanges> out) {
-    rows.read(selected, snapshot, batch -> {
-      scratch.requireGoingOn();
-      EntryChanges changes = new EntryChanges(index, entries);
-      changes.addEntriesOf(
-          batch, position -> ((LongVector) batch.column(batch.width() - 1)).values()[position]);
-      out.accept(changes);
-    });
-  }
-
-  private void remove(KeySelection selected, Readers.Pin snapshot, SortedEntries sorted) {
-    rows.read(selected, snapshot, batch -> {
-      EntryChanges changes = new EntryChanges(index, entries);
-      changes.removeEntriesOf(batch);
-      sorted.add(changes);
-    });
   }
 }

@@ -29,7 +29,10 @@ public interface Cluster {
 
   Commits commits();
 
-  /** Keeps other processes from changing the catalog until the result is run, and catches up. */
+  /**
+   * Keeps other threads and processes from changing the catalog until this thread runs the result,
+   * and catches up. Its holder may ask again, and must not wait for a table's lock.
+   */
   Runnable lockCatalog(BooleanSupplier cancelled);
 
   /** Stores entries of the catalog durably. This process has them when it returns. */
@@ -44,4 +47,6 @@ public interface Cluster {
 
   /** Applies retention to all that was committed to the table. */
   void compact(Table table, BooleanSupplier cancelled);
+
+  SharedWork work();
 }

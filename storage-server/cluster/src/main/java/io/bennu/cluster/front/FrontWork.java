@@ -1,0 +1,99 @@
+package io.bennu.cluster.front;
+
+import io.bennu.api.Commit;
+import io.bennu.api.error.SqlError;
+import io.bennu.api.key.KeyRange;
+import io.bennu.api.vector.Batch;
+import io.bennu.cluster.oracle.Oracle;
+import io.bennu.cluster.oracle.Proposal;
+import io.bennu.cluster.oracle.Verdict;
+import io.bennu.engine.block.Stamp;
+import io.bennu.engine.catalog.Table;
+import io.bennu.engine.commit.Judge;
+import io.bennu.engine.commit.Readers;
+import io.bennu.engine.commit.TableWrite;
+import io.bennu.engine.constraint.EntryWrites;
+import io.bennu.engine.scan.RowSource;
+import io.bennu.engine.shared.SharedWork;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What a front does for its engine's long operations. */
+final class FrontWork implements SharedWork {
+  private static final long NO_SESSION = 0;
+
+  private final Front front;
+
+  FrontWork(Front front) {
+    this.front = front;
+  }
+
+  @Override
+  public long processId() {
+    return front.oracle().frontId();
+  }
+
+  @Override
+  public boolean isAlive(long processId) {
+    return front.oracle().isAlive(processId);
+  }
+
+  @Override
+  public RowSource written(Table table, List<KeyRange> ranges, long after, long upTo) {
+    return new RemoteRows(front, table.id()).written(ranges, after, upTo, Batch.MAX_ROWS);
+  }
+
+  @Override
+  public void fill(EntryWrites entries, Runnable check, Readers.Pins session) {
+    List<TableWrite> writes = new ArrayList<>();
+    entries.forEach((storage, rows) -> writes.add(TableWrite.of(storage, rows)));
+    try (Readers.Pin pin = session.pinKnown();
+        Trial unused = new Trial(pin.commit(), pin.millis())) {
+      check.run();
+    }
+    while (!tryFill(writes, session)) {
+      front.catchUp();
+    }
+  }
+
+  /** The commit is not the session's, as that would end its lock. */
+  private boolean tryFill(List<TableWrite> writes, Readers.Pins session) {
+    Oracle oracle = front.oracle();
+    Stamp stamp = Judge.stampAfter(oracle.published(), oracle.millis(), Commit.CLOCK);
+    try (Transaction transaction = new Transaction(front, stamp, true, true)) {
+      List<Proposal.Keys> written = transaction.store(writes, front::layout).stream()
+          .map(keys -> new Proposal.Keys(keys.tableId(), List.of(), List.of(KeyRange.ALL)))
+          .toList();
+      Verdict verdict;
+      do {
+        if (session.isCancelled()) {
+          throw SqlError.CANCELLED.with("The statement was cancelled. Nothing was changed.");
+        }
+        verdict = oracle.commit(new Proposal(
+            transaction.id(),
+            NO_SESSION,
+            "",
+            Commit.CLOCK,
+            0,
+            true,
+            oracle.catalogVersion(),
+            oracle.published(),
+            Long.MAX_VALUE,
+            false,
+            written,
+            List.of(),
+            List.of(),
+            List.of()));
+      } while (verdict instanceof Verdict.StaleCatalog || verdict instanceof Verdict.TableLocked);
+      if (verdict instanceof Verdict.Committed) {
+        transaction.noteCommitted();
+      }
+      return verdict instanceof Verdict.Committed;
+    }
+  }
+
+  @Override
+  public boolean isLockedSince(Readers.Pins session, long commit) {
+    return front.oracle().isLockedSince(session.id(), commit);
+  }
+}

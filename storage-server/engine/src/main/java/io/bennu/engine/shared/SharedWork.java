@@ -1,0 +1,30 @@
+package io.bennu.engine.shared;
+
+import io.bennu.api.key.KeyRange;
+import io.bennu.engine.catalog.Table;
+import io.bennu.engine.commit.Readers;
+import io.bennu.engine.constraint.EntryWrites;
+import io.bennu.engine.scan.RowSource;
+import java.util.List;
+
+/** What work that takes long needs of a {@link Cluster}. Any thread may call it. */
+public interface SharedWork {
+  /** This process's number. It gets a new one if the cluster has given it up for dead. */
+  long processId();
+
+  /** Once it is not, it never is again. */
+  boolean isAlive(long processId);
+
+  /** The rows in some stored ranges that commits after one and up to another wrote, once each. */
+  RowSource written(Table table, List<KeyRange> ranges, long after, long upTo);
+
+  /**
+   * Durably commits entries to an index that only its builder writes.
+   *
+   * @param check reads the index as it is, and may refuse them
+   */
+  void fill(EntryWrites entries, Runnable check, Readers.Pins session);
+
+  /** Whether the session's table lock is older than this commit, and was never lost. */
+  boolean isLockedSince(Readers.Pins session, long commit);
+}
