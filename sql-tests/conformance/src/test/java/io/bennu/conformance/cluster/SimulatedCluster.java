@@ -1,9 +1,11 @@
 package io.bennu.conformance.cluster;
 
+import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
 import io.bennu.cluster.base.Host;
+import io.bennu.cluster.base.RegionGone;
 import io.bennu.cluster.base.Regions;
 import io.bennu.cluster.node.Node;
 import io.bennu.cluster.oracle.Oracle;
@@ -169,6 +171,18 @@ public final class SimulatedCluster implements AutoCloseable {
 
   /** Splits, moves, flushes or compacts some region. */
   public void stir(Random random) {
+    try {
+      stirSome(random);
+    } catch (RegionGone e) {
+      // Another thread has moved it.
+    } catch (BennuException e) {
+      if (e.error() != SqlError.STALE_SCHEMA) {
+        throw e;
+      }
+    }
+  }
+
+  private void stirSome(Random random) {
     List<SimulatedRegion> regions = regions();
     if (regions.isEmpty()) {
       return;

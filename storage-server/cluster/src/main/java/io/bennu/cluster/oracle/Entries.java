@@ -86,7 +86,7 @@ final class Entries {
       long own = ++number;
       Cell cell = SystemCells.entry(entry, own);
       log.putEntry(cell);
-      // The cells of one row go together, so a removal never uncovers what it removed.
+      // The old cell goes first, or a failure could uncover what was removed.
       Long old = numbers.get(Key.wrap(entry.key()));
       if (old != null) {
         log.delete(SystemCells.entry(new Oracle.Entry(entry.key(), null), old));

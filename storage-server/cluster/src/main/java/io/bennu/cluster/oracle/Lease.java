@@ -30,7 +30,7 @@ final class Lease {
   private final Set<Long> endedTickets = new HashSet<>();
   private final Map<Long, Long> counted = new LinkedHashMap<>();
 
-  /** Until it reports, it may need all that the marks allow. */
+  /** @param marks what it may need until it reports */
   Lease(long id, long birth, Oracle.Marks marks) {
     this.id = id;
     this.birth = birth;

@@ -51,10 +51,10 @@ final class Leases {
   }
 
   /** Starts a lease, if the id is one that this oracle has issued and no lease has had. */
-  void join(long id) {
+  void join(long id, long published) {
     long birth = tenure.take(1);
     if (id > usedUpTo && id < birth && !live.containsKey(id) && !ended.containsKey(id)) {
-      Lease lease = new Lease(id, birth, log.root.marks);
+      Lease lease = new Lease(id, birth, new Oracle.Marks(published, birth));
       live.put(id, lease);
       recordWrite(lease, 0);
     }

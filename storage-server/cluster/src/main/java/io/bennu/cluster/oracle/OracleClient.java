@@ -59,6 +59,7 @@ public final class OracleClient implements Oracle {
       close();
       throw e;
     }
+    oldestRead = published();
     everySecond(this::renew);
     everySecond(() -> {
       if (behind) {

@@ -59,6 +59,7 @@ final class SystemLog {
   private @Nullable Batch filling;
   private @Nullable Batch sealed;
   private boolean writing;
+  private long writeStartNanos;
   private long queued;
   private long durable;
   private long ownedAtNanos;
@@ -134,8 +135,9 @@ final class SystemLog {
   void await(BooleanSupplier done) {
     for (long left = MAX_WAIT_NANOS; !done.getAsBoolean(); ) {
       if (!writeIfIdle()) {
-        if (left <= 0) {
-          throw new Again(0);
+        long stalled = nanoTime.getAsLong() - writeStartNanos;
+        if (left <= 0 || stalled > MAX_WAIT_NANOS) {
+          throw new Again(Math.min(MAX_WAIT_NANOS, stalled / 8));
         }
         left = pause(left);
       }
@@ -186,7 +188,7 @@ final class SystemLog {
       return false;
     }
     Batch batch = sealed != null ? sealed : seal();
-    long start = nanoTime.getAsLong();
+    writeStartNanos = nanoTime.getAsLong();
     writing = true;
     lock.unlock();
     try {
@@ -203,7 +205,7 @@ final class SystemLog {
     sealed = null;
     durable++;
     if (!batch.state.isEmpty() || !batch.records.isEmpty()) {
-      ownedAtNanos = start;
+      ownedAtNanos = writeStartNanos;
     }
     batch.whenDurable.forEach(Runnable::run);
     return true;
