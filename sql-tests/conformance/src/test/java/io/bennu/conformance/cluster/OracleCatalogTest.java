@@ -16,6 +16,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class OracleCatalogTest extends OracleRig {
@@ -85,8 +86,8 @@ class OracleCatalogTest extends OracleRig {
     assertFails(SqlError.CONFLICT, () -> one.oracle.beginDefinition(Commit.CLOCK));
     one.lock(1, "", Oracle.CATALOG);
     Draft reader = two.draft().reads(1);
-    Draft writes = one.draft().writes(1);
     Stamp stamp = one.oracle.beginDefinition(Commit.CLOCK);
+    Draft writes = new Draft(one.oracle, Oracle.transactionOf(stamp)).writes(1);
     clockShift.set(1000);
     assertThat(reader.propose()).isEqualTo(new Verdict.TableLocked());
     assertThat(two.oracle.millis()).isLessThanOrEqualTo(stamp.timestamp());
@@ -104,7 +105,12 @@ class OracleCatalogTest extends OracleRig {
   void aDefinitionEndsWhenCancelledOrWithItsFront() {
     one.lock(1, "", Oracle.CATALOG);
     Stamp cancelled = one.oracle.beginDefinition(Commit.CLOCK);
+    long transaction = Oracle.transactionOf(cancelled);
+    Stream.of(two, two, one).forEach(front -> front.oracle.marks());
+    assertThat(one.oracle.marks().oldestTransaction()).isEqualTo(transaction);
+    assertThat(two.decision(transaction)).isEqualTo(Oracle.OPEN);
     one.oracle.cancelDefinition(cancelled);
+    assertThat(two.decision(transaction)).isEqualTo(Oracle.ABORTED);
     two.draft().commit();
     assertFails(
         SqlError.CONFLICT, () -> one.oracle.finishDefinition(cancelled, entries("a=1"), null));
@@ -128,8 +134,8 @@ class OracleCatalogTest extends OracleRig {
     for (int step = 0; killed.get(); step++) {
       one.oracle.write(entries("a=old", "b=old", "c"));
       one.lock(1, "", Oracle.CATALOG);
-      Draft writes = one.draft().writes(1);
       Stamp stamp = one.oracle.beginDefinition(Commit.CLOCK);
+      Draft writes = new Draft(one.oracle, Oracle.transactionOf(stamp)).writes(1);
       killed = killOracleAtStep(step);
       boolean done = true;
       try {

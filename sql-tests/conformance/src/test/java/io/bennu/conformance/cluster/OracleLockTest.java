@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.bennu.api.error.SqlError;
 import io.bennu.cluster.oracle.Oracle;
 import io.bennu.cluster.oracle.Verdict;
+import io.bennu.engine.commit.CommitClock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
@@ -91,6 +93,32 @@ class OracleLockTest extends OracleRig {
     one.client.reconnect();
     two.lock(1, "", TABLE);
     assertThat(write(two, 1, "")).isInstanceOf(Verdict.Committed.class);
+  }
+
+  @Test
+  void aCommitWithoutALockGoesBetweenTwoTurns() throws Exception {
+    one.lock(1, "", TABLE);
+    Draft draft = two.draft().writes(1);
+    CountDownLatch askedTwice = new CountDownLatch(2);
+    CompletableFuture<Void> heldUp = new CompletableFuture<>();
+    Future<Verdict> verdict = threads.submit(() -> {
+      Thread committer = Thread.currentThread();
+      two.client.beforeEachCall(request -> {
+        if (Thread.currentThread().equals(committer)) {
+          askedTwice.countDown();
+          if (askedTwice.getCount() == 0) {
+            heldUp.join();
+          }
+        }
+      });
+      return draft.propose();
+    });
+    askedTwice.await();
+    one.oracle.unlock(1);
+    one.lock(2, "", TABLE);
+    long commit = one.decision(draft.transaction);
+    heldUp.complete(null);
+    assertThat(verdict.get()).isEqualTo(new Verdict.Committed(CommitClock.stampOf(commit)));
   }
 
   @Test

@@ -127,10 +127,14 @@ abstract class OracleRig {
     boolean needsLock;
 
     Draft(Oracle oracle) {
+      this(oracle, oracle.begin());
+    }
+
+    Draft(Oracle oracle, long transaction) {
       this.oracle = oracle;
       catalogVersion = oracle.catalogVersion();
       judgedAt = oracle.published();
-      transaction = oracle.begin();
+      this.transaction = transaction;
     }
 
     Draft writes(int... keys) {

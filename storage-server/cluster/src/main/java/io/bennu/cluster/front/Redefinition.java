@@ -91,7 +91,8 @@ final class Redefinition {
       oracle.finishDefinition(stamp, entries, null);
       return;
     }
-    try (Transaction transaction = new Transaction(front, stamp, true, true)) {
+    try (Transaction transaction =
+        new Transaction(front, Oracle.transactionOf(stamp), stamp, true, true)) {
       List<Proposal.Keys> written = transaction.store(writes, this::layout);
       oracle.finishDefinition(
           stamp,

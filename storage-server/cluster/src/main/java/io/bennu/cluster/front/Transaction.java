@@ -32,11 +32,15 @@ public final class Transaction implements AutoCloseable {
    * @param dated whether they keep that timestamp, and do not take that of their commit
    */
   public Transaction(Front front, Stamp stamp, boolean dated, boolean force) {
+    this(front, front.oracle().begin(), stamp, dated, force);
+  }
+
+  Transaction(Front front, long id, Stamp stamp, boolean dated, boolean force) {
     this.front = front;
     this.stamp = stamp;
     this.dated = dated;
     this.force = force;
-    this.id = front.oracle().begin();
+    this.id = id;
   }
 
   /** Whether any of the writes is to a table that asks for its commits to reach the disk. */

@@ -25,9 +25,9 @@ final class Arbiter {
     leases = parts.leases();
     ledger = parts.ledger();
     definitions = new Definitions(parts);
-    Judge judge = new Judge(parts, definitions);
-    keeper = new Housekeeper(parts, definitions, judge, timing.nanoTime());
-    steps = new Steps(parts, definitions, judge, keeper, wallMillis);
+    Verdicts verdicts = new Verdicts(parts, definitions, timing.nanoTime());
+    keeper = new Housekeeper(parts, definitions, verdicts, timing.nanoTime());
+    steps = new Steps(parts, definitions, verdicts, keeper, wallMillis);
   }
 
   long forgottenBelow() {

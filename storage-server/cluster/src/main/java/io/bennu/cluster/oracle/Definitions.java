@@ -13,6 +13,7 @@ final class Definitions {
   private record Open(Lease lease, long ticket, Stamp stamp) {}
 
   private final SystemLog log;
+  private final Tenure tenure;
   private final CommitClock clock;
   private final Leases leases;
   private final Locks locks;
@@ -23,7 +24,8 @@ final class Definitions {
 
   Definitions(Parts parts) {
     log = parts.log();
-    clock = parts.tenure().clock();
+    tenure = parts.tenure();
+    clock = tenure.clock();
     leases = parts.leases();
     locks = parts.locks();
     entries = parts.entries();
@@ -50,8 +52,11 @@ final class Definitions {
       throw lost();
     }
     if (open == null) {
+      // This leaves the number below the stamp's for its transaction.
+      tenure.take(1);
       open = new Open(lease, ticket, clock.next(chosenTimestamp));
       clock.reserve(open.stamp, 1);
+      leases.setDefining(Oracle.transactionOf(open.stamp));
     }
     Stamp stamp = open.stamp;
     ledger.awaitPublished(clock.lastCommit());
@@ -68,12 +73,13 @@ final class Definitions {
       Open finished = isOpen(lease, ticket) ? open : null;
       cancelIf(lease, each -> each == ticket);
       lease.end(ticket);
-      if (finished == null
-          || !lease.equals(locks.catalogHolder())
-          || (writes != null && !ledger.mayCommit(lease, writes.transaction()))) {
+      if (finished == null || !lease.equals(locks.catalogHolder())) {
         throw lost();
       }
       if (writes != null) {
+        if (writes.transaction() != Oracle.transactionOf(finished.stamp)) {
+          throw SqlError.PROTOCOL_VIOLATION.with("A definition has another's transaction.");
+        }
         log.root.definedTransaction = writes.transaction();
         log.root.definedCommit = finished.stamp.commit();
         conflicts.add(writes, finished.stamp.commit());
@@ -98,7 +104,9 @@ final class Definitions {
   void once(Lease lease, long number, Runnable write) {
     log.await(() -> number <= lease.lastWrite || !entries.isChanging());
     if (number > lease.lastWrite) {
-      leases.requireLive(lease);
+      if (lease.ended) {
+        throw new Again(0);
+      }
       write.run();
       leases.recordWrite(lease, number);
     }
@@ -107,6 +115,8 @@ final class Definitions {
 
   void cancelIf(Lease lease, LongPredicate tickets) {
     if (open != null && open.lease.equals(lease) && tickets.test(open.ticket)) {
+      ledger.abort(Oracle.transactionOf(open.stamp));
+      leases.setDefining(0);
       open = null;
       log.signal();
     }

@@ -18,19 +18,19 @@ final class Housekeeper {
   private final Leases leases;
   private final Ledger ledger;
   private final Definitions definitions;
-  private final Judge judge;
+  private final Verdicts verdicts;
   private final LongSupplier nanoTime;
   private long tickNanos;
   private long milestonesStoredNanos;
 
-  Housekeeper(Parts parts, Definitions definitions, Judge judge, LongSupplier nanoTime) {
+  Housekeeper(Parts parts, Definitions definitions, Verdicts verdicts, LongSupplier nanoTime) {
     this.parts = parts;
     log = parts.log();
     tenure = parts.tenure();
     leases = parts.leases();
     ledger = parts.ledger();
     this.definitions = definitions;
-    this.judge = judge;
+    this.verdicts = verdicts;
     this.nanoTime = nanoTime;
     tickNanos = nanoTime.getAsLong();
     milestonesStoredNanos = tickNanos - MILESTONE_STORING_NANOS;
@@ -79,7 +79,7 @@ final class Housekeeper {
     parts.milestones().add(tenure.clock().lastCommit(), leases.oldestOpen());
     parts.conflicts().forget(needed);
     ledger.prune();
-    judge.prune();
+    verdicts.prune();
     return needed;
   }
 

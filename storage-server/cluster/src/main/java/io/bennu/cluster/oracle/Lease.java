@@ -25,6 +25,8 @@ final class Lease {
   /** The batch that stores that, its start or its end. */
   long storedIn;
 
+  boolean ended;
+
   private Report report;
   private Set<Long> transactions = Set.of();
   private final Set<Long> endedTickets = new HashSet<>();
@@ -56,8 +58,9 @@ final class Lease {
   }
 
   boolean mayCommit(long transaction) {
-    return transaction >= openFrom()
-        || (transaction >= birth && transactions.contains(transaction));
+    return !ended
+        && (transaction >= openFrom()
+            || (transaction >= birth && transactions.contains(transaction)));
   }
 
   private boolean mayHold(long ticket) {
@@ -66,7 +69,7 @@ final class Lease {
 
   /** Whether a lock or a definition is still wanted. Once it is not, it never is again. */
   boolean isLive(long ticket) {
-    return mayHold(ticket) && !endedTickets.contains(ticket);
+    return !ended && mayHold(ticket) && !endedTickets.contains(ticket);
   }
 
   void end(long ticket) {

@@ -30,6 +30,7 @@ final class Leases {
   private long usedUpTo;
 
   private long time;
+  private long defining;
 
   /** As of the last {@link #survey}: only these transactions may be open. */
   private long openFrom;
@@ -70,13 +71,6 @@ final class Leases {
     return lease;
   }
 
-  /** For after a wait, during which it may have ended. */
-  void requireLive(Lease lease) {
-    if (!live.containsKey(lease.id)) {
-      throw new Again(0);
-    }
-  }
-
   void recordWrite(Lease lease, long number) {
     lease.lastWrite = number;
     log.putState(SystemCells.front(lease.id, number));
@@ -85,6 +79,7 @@ final class Leases {
 
   void end(Lease lease) {
     live.remove(lease.id);
+    lease.ended = true;
     log.delete(SystemCells.front(lease.id, 0));
     lease.storedIn = log.tail();
     ended.put(lease.id, lease);
@@ -135,7 +130,16 @@ final class Leases {
         }
       }
     }
+    if (defining != 0) {
+      oldestTransaction = Math.min(oldestTransaction, defining);
+      openBelow.add(defining);
+    }
     return new Oracle.Marks(oldestRead, oldestTransaction);
+  }
+
+  /** Keeps the transaction of a definition open, which no front reports. 0 is none. */
+  void setDefining(long transaction) {
+    defining = transaction;
   }
 
   /** False only if no front can commit it any more. */

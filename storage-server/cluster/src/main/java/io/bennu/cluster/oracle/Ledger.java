@@ -75,10 +75,6 @@ final class Ledger {
   }
 
   /** For a transaction that has not committed. */
-  boolean mayCommit(Lease lease, long transaction) {
-    return lease.mayCommit(transaction) && isOpen(transaction);
-  }
-
   boolean isOpen(long transaction) {
     return leases.mayBeOpen(transaction) && !aborted.contains(transaction);
   }

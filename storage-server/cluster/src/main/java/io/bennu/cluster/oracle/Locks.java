@@ -80,7 +80,7 @@ final class Locks {
    *
    * @throws Again while it must wait
    */
-  long acquire(Lease lease, Request request) {
+  long acquire(Lease lease, Request request, Runnable beforeGrant) {
     if (!lease.isLive(request.ticket)) {
       return -1;
     }
@@ -97,6 +97,7 @@ final class Locks {
       if (!isQueued(lock)) {
         return -1;
       }
+      beforeGrant.run();
       grant(lock);
     }
     return lock.lastCommitAtGrant;

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * under a new one.
  *
  * <p>Transaction ids and commit numbers come from one {@code CommitClock}, and are never given
- * twice, whatever fails.
+ * twice, whatever fails. A commit's number exceeds its transaction's id.
  */
 public interface Oracle extends AutoCloseable {
   /** The table whose one region it runs in. */
@@ -120,10 +120,15 @@ public interface Oracle extends AutoCloseable {
    */
   Stamp beginDefinition(long chosenTimestamp);
 
+  /** The id under which a definition writes rows. It exceeds the ids of all earlier commits. */
+  static long transactionOf(Stamp definition) {
+    return definition.commit() - 1;
+  }
+
   /**
    * Stores the entries and publishes the stamp, as one durable step.
    *
-   * @param writes null, or a transaction that commits with it, unchecked
+   * @param writes null, or those of {@link #transactionOf its transaction}, which commit unchecked
    * @throws BennuException {@link SqlError#CONFLICT} if the stamp or the lock was lost meanwhile,
    *     and so nothing changed
    */

@@ -233,10 +233,10 @@ public final class OracleClient implements Oracle {
   @Override
   public void finishDefinition(Stamp stamp, List<Entry> changes, @Nullable Proposal writes) {
     Long ticket = definitionTickets.remove(stamp.commit());
+    if (ticket == null) {
+      throw Definitions.lost();
+    }
     try {
-      if (ticket == null) {
-        throw Definitions.lost();
-      }
       writeOnce(Ask.FINISH_DEFINITION, out -> {
         out.putLong(ticket);
         Messages.putEntries(out, changes);
@@ -246,13 +246,7 @@ public final class OracleClient implements Oracle {
         }
       });
     } finally {
-      if (ticket != null) {
-        holdings.drop(ticket);
-      }
-      if (writes != null) {
-        // That does nothing if it has committed.
-        abandon(writes.transaction());
-      }
+      holdings.drop(ticket);
     }
   }
 

@@ -25,14 +25,14 @@ final class Steps {
   private final Leases leases;
   private final Ledger ledger;
   private final Definitions definitions;
-  private final Judge judge;
+  private final Verdicts verdicts;
   private final Housekeeper keeper;
   private final LongSupplier wallMillis;
 
   Steps(
       Parts parts,
       Definitions definitions,
-      Judge judge,
+      Verdicts verdicts,
       Housekeeper keeper,
       LongSupplier wallMillis) {
     this.parts = parts;
@@ -41,7 +41,7 @@ final class Steps {
     leases = parts.leases();
     ledger = parts.ledger();
     this.definitions = definitions;
-    this.judge = judge;
+    this.verdicts = verdicts;
     this.keeper = keeper;
     this.wallMillis = wallMillis;
   }
@@ -84,7 +84,7 @@ final class Steps {
         long attempt = in.getLong();
         Proposal proposal = Messages.getProposal(in);
         yield lease -> {
-          Verdict verdict = judge.decide(lease, attempt, proposal);
+          Verdict verdict = verdicts.decide(lease, attempt, proposal);
           return out -> Messages.putVerdict(out, verdict);
         };
       }
@@ -143,7 +143,9 @@ final class Steps {
             in.getString());
         yield lease -> {
           // A late request must not bring back a lock that an earlier oracle granted.
-          long lastCommit = epoch == tenure.epoch() ? parts.locks().acquire(lease, request) : -1;
+          long lastCommit = epoch == tenure.epoch()
+              ? parts.locks().acquire(lease, request, verdicts::settleDeferred)
+              : -1;
           ledger.awaitPublished(lastCommit);
           return out -> out.putBoolean(lastCommit >= 0);
         };

@@ -150,21 +150,14 @@ final class SystemLog {
    * @throws Again also if too many wait already
    */
   void park(BooleanSupplier done) {
-    if (!tryPark(done)) {
-      throw new Again(RETRY_NANOS);
-    }
-  }
-
-  boolean tryPark(BooleanSupplier done) {
     for (long left = parked < MAX_PARKED ? MAX_WAIT_NANOS : 0; !done.getAsBoolean(); ) {
       if (left <= 0) {
-        return false;
+        throw new Again(RETRY_NANOS);
       }
       parked++;
       left = pause(left);
       parked--;
     }
-    return true;
   }
 
   @SuppressWarnings("WaitNotInLoop") // Its callers loop.
