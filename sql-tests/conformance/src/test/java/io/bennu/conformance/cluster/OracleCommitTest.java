@@ -24,6 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -176,6 +177,30 @@ class OracleCommitTest extends OracleRig {
       one.oracle.settle(before);
       assertThat(CommitClock.millisOf(two.draft().commit())).isGreaterThanOrEqualTo(before);
     }
+  }
+
+  @Test
+  void aTimestampFromTheFrontsClockHoldsUntilAReadHasPassedIt() {
+    long now = one.oracle.millis() - 1;
+    Consumer<Draft> dated = draft -> {
+      draft.timestamp = now;
+      draft.deadline = Proposal.UNTIL_READ;
+    };
+    two.oracle.settle(now);
+    one.draft().with(dated).commit();
+    two.oracle.settle(now + 1);
+    assertThat(one.draft().with(dated).propose()).isEqualTo(OVERTAKEN);
+    killOracle();
+    assertThat(one.draft().with(dated).propose()).isEqualTo(OVERTAKEN);
+  }
+
+  @Test
+  void aPositionWithinACommitDoesNotPassItsTransaction() {
+    Draft draft = one.draft().with(each -> each.rowCount = 10);
+    long commit = draft.commit();
+    List.of(one, two, one, two).forEach(front -> front.oracle.marks());
+    assertThat(one.oracle.firstTransactionAfter(commit + 8)).isLessThanOrEqualTo(draft.transaction);
+    assertThat(one.oracle.firstTransactionAfter(commit + 9)).isGreaterThan(draft.transaction);
   }
 
   @Test

@@ -9,6 +9,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /** One process's connection to a {@link SimulatedCluster}. Like HBase's, it tries again. */
 public final class SimulatedClient implements Regions {
@@ -17,6 +18,7 @@ public final class SimulatedClient implements Regions {
 
   private final SimulatedCluster cluster;
   private volatile boolean cutOff;
+  private volatile UnaryOperator<byte[]> otherServer;
   private volatile boolean closed;
   private volatile Consumer<byte[]> beforeEachCall = request -> {};
 
@@ -44,6 +46,11 @@ public final class SimulatedClient implements Regions {
     beforeEachCall = watcher;
   }
 
+  /** Sends every request there, and to no region. */
+  void answerWith(UnaryOperator<byte[]> server) {
+    otherServer = server;
+  }
+
   @Override
   public String address() {
     return "a simulated cluster";
@@ -61,6 +68,9 @@ public final class SimulatedClient implements Regions {
 
   private byte[] send(Supplier<SimulatedRegion> region, byte[] request) {
     beforeEachCall.accept(request);
+    if (otherServer != null) {
+      return otherServer.apply(request);
+    }
     return retrying(() -> cluster.network().carry(() -> region.get().answer(request.clone())));
   }
 

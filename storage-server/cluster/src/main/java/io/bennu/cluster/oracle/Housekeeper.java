@@ -76,7 +76,7 @@ final class Housekeeper {
 
   private Oracle.Marks survey() {
     Oracle.Marks needed = leases.survey(ledger.published());
-    parts.milestones().add(tenure.clock().lastCommit(), leases.oldestOpen());
+    parts.milestones().add(ledger.lastPosition(), leases.oldestOpen());
     parts.conflicts().forget(needed);
     ledger.prune();
     verdicts.prune();

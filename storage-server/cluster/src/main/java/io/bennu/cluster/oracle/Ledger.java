@@ -2,6 +2,7 @@ package io.bennu.cluster.oracle;
 
 import io.bennu.cluster.base.Region;
 import io.bennu.engine.block.Stamp;
+import io.bennu.engine.commit.CommitClock;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -22,6 +23,9 @@ final class Ledger {
   private final Set<Long> aborted = new HashSet<>();
   private final Deque<Long> unpublished = new ArrayDeque<>();
   private long published;
+  private long lastPosition;
+  private long lastDatedByFront;
+  private long settledBefore;
   private volatile long forgottenBelow;
 
   Ledger(SystemLog log, Region region, Tenure tenure, Leases leases) {
@@ -31,7 +35,9 @@ final class Ledger {
     this.leases = leases;
     recent = new RecentCommits(tenure.epoch());
     published = tenure.epoch();
+    lastPosition = published;
     Root root = log.root;
+    settledBefore = root.ceilingMillis;
     forgottenBelow = root.forgottenBelow;
     if (root.definedTransaction != 0 && root.definedTransaction >= forgottenBelow) {
       region.put(List.of(SystemCells.record(root.definedTransaction, root.definedCommit)), true);
@@ -50,11 +56,33 @@ final class Ledger {
     log.await(() -> published >= commit);
   }
 
+  /** The greatest number that a commit has, or has left for one of its rows. */
+  long lastPosition() {
+    return lastPosition;
+  }
+
+  /** Waits for the commits that a read of the past with this bound would see. */
+  void settle(long before) {
+    settledBefore = Math.max(settledBefore, before);
+    long datedByFront = lastDatedByFront;
+    log.await(
+        () -> published >= datedByFront && CommitClock.millisOf(firstUnpublished()) >= before);
+  }
+
+  /** Whether it is too late for a proposal to commit with this stamp. */
+  boolean isPastDeadline(Proposal proposal, Stamp stamp) {
+    return proposal.deadline() == Proposal.UNTIL_READ
+        ? stamp.timestamp() < settledBefore
+        : CommitClock.millisOf(stamp.commit()) >= proposal.deadline();
+  }
+
   /** Queues a commit, with its writes if it has any. */
   void issue(Stamp stamp, @Nullable Proposal writes) {
     long commit = stamp.commit();
     tenure.clock().issued(stamp);
+    lastPosition = commit + (writes == null ? 0 : Math.max(0, writes.rowCount() - 1));
     if (writes != null) {
+      lastDatedByFront = writes.deadline() == Proposal.UNTIL_READ ? commit : lastDatedByFront;
       tenure.clock().reserve(stamp, writes.rowCount());
       recent.add(writes.transaction(), commit);
       log.putRecord(writes.transaction(), commit);

@@ -97,8 +97,8 @@ public interface Oracle extends AutoCloseable {
 
   /**
    * Starts a transaction. Its id was issued in the last second or so, and exceeds the ids that this
-   * front was given before. It also exceeds those of all commits before the front's last verdict,
-   * lock or definition. It usually takes no round trip.
+   * front was given before. It also exceeds every id that anyone was given before the front last
+   * asked to catch up, commit or lock. It usually takes no round trip.
    */
   long begin();
 
@@ -178,7 +178,9 @@ public interface Oracle extends AutoCloseable {
   /** Reports the front's own needs, and returns everyone's. Neither mark ever goes back. */
   Marks marks();
 
-  /** No transaction that commits after this commit, now or later, has a smaller id. */
+  /**
+   * No transaction with a greater commit number or row's position, now or later, has a smaller id.
+   */
   long firstTransactionAfter(long commit);
 
   /** Drops the records of the transactions below this id, all of whose cells have been settled. */

@@ -4,7 +4,6 @@ import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
-import io.bennu.cluster.front.Front;
 import io.bennu.cluster.wire.Calls;
 import io.bennu.engine.block.Stamp;
 import java.util.Arrays;
@@ -15,6 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +33,7 @@ public final class OracleClient implements Oracle {
   private final Mirror mirror;
   private final SharedTrip catchingUp = new SharedTrip(() -> ask(Ask.CATCH_UP, out -> {}));
   private final Map<Long, Long> definitionTickets = new ConcurrentHashMap<>();
+  private final AtomicLong settledBefore = new AtomicLong();
   private final Object writing = new Object();
   private final Object observing = new Object();
 
@@ -155,8 +156,9 @@ public final class OracleClient implements Oracle {
 
   @Override
   public void settle(long before) {
-    if (before > millis()) {
-      ask(Ask.SETTLE, out -> out.putLong(before));
+    if (before > settledBefore.get()) {
+      long settled = ask(Ask.SETTLE, out -> out.putLong(before)).getLong();
+      settledBefore.accumulateAndGet(settled, Math::max);
     }
   }
 

@@ -1,5 +1,6 @@
 package io.bennu.cluster.oracle;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
@@ -10,10 +11,11 @@ import io.bennu.cluster.base.Rewrite;
 import io.bennu.cluster.node.Handler;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the oracle while this server has its region. It loads at the first request. */
@@ -22,7 +24,13 @@ public final class OracleService implements Handler {
 
   private final LongSupplier wallMillis;
   private final OracleTiming timing;
-  private final Map<Region, Opening> openings = new ConcurrentHashMap<>();
+
+  /** Weak, as a request that comes after its region has closed leaves an empty one. */
+  private final Map<Region, Opening> openings = Caffeine.newBuilder()
+      .weakKeys()
+      .executor(Runnable::run)
+      .<Region, Opening>build()
+      .asMap();
 
   private final class Opening {
     final ReentrantLock loading = new ReentrantLock();
@@ -70,6 +78,14 @@ public final class OracleService implements Handler {
       reply.putByte(Ask.AGAIN);
       reply.putCount((int) TimeUnit.NANOSECONDS.toMicros(again.pauseNanos));
     }
+  }
+
+  /** As last given to {@link Oracle#forget}. Empty unless this server runs the oracle. */
+  public OptionalLong forgottenBelow() {
+    return openings.values().stream()
+        .flatMap(opening -> Stream.ofNullable(opening.arbiter))
+        .mapToLong(Arbiter::forgottenBelow)
+        .max();
   }
 
   /** Has flushes and compactions of the oracle's region drop forgotten records; else null. */

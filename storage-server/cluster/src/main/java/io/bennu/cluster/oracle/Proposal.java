@@ -17,7 +17,7 @@ import java.util.List;
  * @param rowCount how many commit numbers to leave for its rows' positions in a change feed
  * @param force whether its record must reach the disk
  * @param judgedAt the commit at which it read
- * @param deadline it is overtaken if the clock has reached this millisecond
+ * @param deadline it is overtaken if the clock has reached this millisecond; or {@link #UNTIL_READ}
  * @param needsLock whether it is overtaken unless the session has held its lock since it judged
  */
 public record Proposal(
@@ -35,6 +35,12 @@ public record Proposal(
     List<Keys> read,
     List<Keys> locked,
     List<Unlocked> unlocked) {
+  /**
+   * The deadline of a timestamp that the front took from the clock. It passes once a read has
+   * settled a bound above that timestamp.
+   */
+  public static final long UNTIL_READ = -1;
+
   /** Some stored keys of a table. Each list ascends, and may cover more keys than it must. */
   public record Keys(long tableId, List<Key> points, List<KeyRange> ranges) {}
 

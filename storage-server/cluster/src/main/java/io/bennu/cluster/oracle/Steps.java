@@ -78,7 +78,7 @@ final class Steps {
       case SETTLE -> {
         long before = in.getLong();
         awaitEndOf(before - 1);
-        yield silent(lease -> settle(before));
+        yield lease -> number(settle(before));
       }
       case COMMIT -> {
         long attempt = in.getLong();
@@ -172,6 +172,14 @@ final class Steps {
         long below = in.getLong();
         yield silent(lease -> ledger.forget(below));
       }
+      case IS_LOCKED_SINCE -> {
+        long ticket = in.getLong();
+        long commit = in.getLong();
+        yield lease -> {
+          boolean held = parts.locks().isHeldSince(lease, ticket, commit);
+          return out -> out.putBoolean(held);
+        };
+      }
       case IS_ALIVE -> {
         long front = in.getLong();
         yield lease -> {
@@ -200,9 +208,11 @@ final class Steps {
     }
   }
 
-  private void settle(long before) {
+  /** Returns the bound that it has settled, which is not in the future. */
+  private long settle(long before) {
     long bound = Math.min(before, tenure.clock().fence());
     log.park(() -> CommitClock.millisOf(definitions.commit()) >= bound);
-    log.await(() -> CommitClock.millisOf(ledger.firstUnpublished()) >= bound);
+    ledger.settle(bound);
+    return bound;
   }
 }

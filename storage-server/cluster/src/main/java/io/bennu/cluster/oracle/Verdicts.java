@@ -140,7 +140,7 @@ final class Verdicts {
       return new Verdict.TableLocked();
     }
     Verdict conflict = parts.conflicts().find(proposal);
-    boolean late = CommitClock.millisOf(stamp.commit()) >= proposal.deadline()
+    boolean late = ledger.isPastDeadline(proposal, stamp)
         || (proposal.needsLock()
             && !parts.locks().isHeldSince(attempt.lease, proposal.session(), proposal.judgedAt()));
     return conflict == null && late ? new Verdict.Overtaken() : conflict;
