@@ -1,5 +1,7 @@
 package io.bennu.conformance.cluster;
 
+import static org.assertj.core.api.Assertions.assertThatCode;
+import java.util.concurrent.atomic.AtomicBoolean;
 import static io.bennu.conformance.Sql.fails;
 import static io.bennu.conformance.Sql.rows;
 import static io.bennu.conformance.Sql.run;
@@ -142,6 +144,27 @@ class TicketsTest {
     letTicketsExpire();
     assertThat(fails("28000", () -> rows(bob, COUNT)).getMessage()).contains("Connect again");
     assertThat(bob.isValid(0)).isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aCommitThatADemotionOvertakesIsJudgedByTheGrants(boolean granted) throws SQLException {
+    addUsers();
+    run(root, "ALTER USER ann ADMIN", "GRANT " + (granted ? "ALL" : "SELECT") + " ON t TO ann");
+    Connection ann = connect(2, "ann", "a");
+    AtomicBoolean first = new AtomicBoolean(true);
+    database.client(2).beforeEachCall(request -> {
+      if (request[1] == Service.WRITE.letter() && first.getAndSet(false)) {
+        assertThatCode(() -> run(root, "ALTER USER ann NO ADMIN")).doesNotThrowAnyException();
+      }
+    });
+    if (granted) {
+      run(ann, "UPSERT INTO t VALUES (2)");
+    } else {
+      fails("42501", () -> run(ann, "UPSERT INTO t VALUES (2)"));
+    }
+    assertThat(first).isFalse();
+    assertThat(rows(root, COUNT)).containsExactly(granted ? "2" : "1");
   }
 
   @Test
