@@ -63,8 +63,7 @@ public final class StoreOptions {
     String place = place();
     if (!place.startsWith(URL)) {
       return Path.of(place);
-    } else if (place.startsWith(URL + "mem:")
-        || !place.matches("(?s)" + URL + "(?!avatica)\\w+:.+")) {
+    } else if (place.matches("(?s)" + URL + "((mem:|avatica:|//).*|file:)")) {
       throw misuse("That URL is neither a folder's nor a cluster's");
     } else if (place.startsWith(FOLDER_URL) && place.contains(";")) {
       throw misuse("A folder's URL takes no properties here");

@@ -175,7 +175,9 @@ class ClusterServersTest {
     assertThat(refusal(serverWith(url, "--data", folder.toString()))).contains("one database");
     assertThat(refusal(serverWith("--data", folder.toString(), "--user", "root")))
         .contains("only to a cluster");
-    assertThat(refusal(serverWith("jdbc:bennu:mem:x"))).contains("neither");
+    for (String other : List.of("mem:x", "//127.0.0.1:1", "avatica:http://127.0.0.1:1", "file:")) {
+      assertThat(refusal(serverWith("jdbc:bennu:" + other))).contains("neither");
+    }
     assertThat(refusal(serverWith("--store", "jdbc:phoenix:zk"))).contains("jdbc:bennu:hbase:");
     assertThat(refusal(serverWith())).contains("--data", "--store");
     assertThat(refusal("secure", url)).contains("--tls DIR");

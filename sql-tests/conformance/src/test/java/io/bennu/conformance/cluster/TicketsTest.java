@@ -1,12 +1,11 @@
 package io.bennu.conformance.cluster;
 
-import static org.assertj.core.api.Assertions.assertThatCode;
-import java.util.concurrent.atomic.AtomicBoolean;
 import static io.bennu.conformance.Sql.fails;
 import static io.bennu.conformance.Sql.rows;
 import static io.bennu.conformance.Sql.run;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteReader;
@@ -18,6 +17,7 @@ import io.bennu.cluster.wire.Calls;
 import io.bennu.cluster.wire.Service;
 import io.bennu.cluster.wire.Signer;
 import io.bennu.cluster.wire.Ticket;
+import java.io.ByteArrayOutputStream;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -27,7 +27,11 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.logging.Logger;
+import java.util.logging.SimpleFormatter;
+import java.util.logging.StreamHandler;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -206,6 +210,22 @@ class TicketsTest {
     fails("42501", () -> rows(connect(1, "ann", "a"), COUNT));
     run(root, "DROP USER ann");
     fails("2BP01", () -> run(root, "DROP USER root"));
+  }
+
+  @Test
+  void aRefusedLogInIsLoggedWithNeitherItsUserNorItsPassword() throws SQLException {
+    addUsers();
+    ByteArrayOutputStream said = new ByteArrayOutputStream();
+    StreamHandler handler = new StreamHandler(said, new SimpleFormatter());
+    Logger log = Logger.getLogger("io.bennu");
+    log.addHandler(handler);
+    try {
+      fails("28000", () -> connect(2, "typed-first", "typed-second"));
+    } finally {
+      log.removeHandler(handler);
+      handler.flush();
+    }
+    assertThat(said.toString(ISO_8859_1)).contains("log-in from elsewhere").doesNotContain("typed");
   }
 
   @Test

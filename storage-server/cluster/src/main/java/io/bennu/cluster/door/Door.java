@@ -2,6 +2,7 @@ package io.bennu.cluster.door;
 
 import io.bennu.api.Store;
 import io.bennu.api.access.Login;
+import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
@@ -16,8 +17,10 @@ import java.util.UUID;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A region server's side of every {@link Step}. Anyone may call it, so all that it keeps is
@@ -27,7 +30,9 @@ public final class Door implements Handler {
   /** It has no rows. Ordinary users need HBase's permission for this table alone. */
   public static final String TABLE = "DOOR";
 
-  /** More than a log-in, a pass, or a piece of a connection's bytes needs beside those bytes. */
+  private static final System.Logger LOG = System.getLogger(Door.class.getName());
+
+  /** Not counting the bytes that it carries for a session. */
   private static final int MAX_REQUEST_BYTES = Protocol.MAX_GREETING * 2;
 
   private static final long MAX_WAIT_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
@@ -44,7 +49,7 @@ public final class Door implements Handler {
   private final Errands renewals = new Errands();
 
   private final Semaphore waiting = new Semaphore(MAX_WAITING);
-  final HostedSessions hosted = new HostedSessions(this::host);
+  private final HostedSessions hosted = new HostedSessions(this::host);
 
   public Door(Supplier<Engine> front, Signer signer, Host host) {
     this.front = front;
@@ -77,7 +82,7 @@ public final class Door implements Handler {
     Login login =
         new Login(request.getString(), request.getString(), request.getString(), host.caller());
     poll(logIns, id, wait, reply, out -> {
-      Admission admission = office.admit(login);
+      Admission admission = logged(login, office::admit);
       out.putBoolean(admission != null);
       if (admission != null) {
         admission.write(out);
@@ -140,7 +145,19 @@ public final class Door implements Handler {
     if (!engine.hasUsers()) {
       throw SqlError.LOGIN_FAILED.with("The database no longer has users. Connect again.");
     }
-    return engine.connect(login);
+    return logged(login, engine::connect);
+  }
+
+  /** It names no user, since people type a password in that field too. */
+  private static <T extends @Nullable Object> T logged(Login login, Function<Login, T> check) {
+    try {
+      return check.apply(login);
+    } catch (BennuException e) {
+      if (e.error() == SqlError.LOGIN_FAILED && !login.user().isEmpty()) {
+        LOG.log(System.Logger.Level.WARNING, "Refused a log-in from " + login.client() + ".");
+      }
+      throw e;
+    }
   }
 
   @Override

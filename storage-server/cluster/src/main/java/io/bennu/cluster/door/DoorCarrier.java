@@ -35,7 +35,7 @@ final class DoorCarrier extends InputStream implements Carrier {
   private final Runnable onClose;
   private final Queue<ByteArrayInputStream> unread = new ArrayDeque<>();
   private final AtomicBoolean closed = new AtomicBoolean();
-  private final Future<?> beats = Background.every(HostedSessions.BEAT, this::beat);
+  private final Future<?> beats = Background.every(HostedSessions.BEAT, () -> tell(Step.TOUCH));
   private volatile @Nullable UUID id;
   private volatile @Nullable CompletableFuture<?> awaited;
   private volatile @Nullable IOException failure;
@@ -155,20 +155,14 @@ final class DoorCarrier extends InputStream implements Carrier {
     }
   }
 
-  private void beat() {
-    tell(Step.TOUCH);
-  }
-
-  private boolean tell(Step step) {
+  private void tell(Step step) {
     UUID known = id;
     try {
       if (known != null) {
         door.call(step, out -> Ids.write(known, out));
       }
-      return true;
-    } catch (BennuException e) {
+    } catch (BennuException ignored) {
       // The session's next call finds out, and a server that hears nothing ends it.
-      return false;
     }
   }
 
@@ -190,8 +184,8 @@ final class DoorCarrier extends InputStream implements Carrier {
     if (call != null) {
       call.completeExceptionally(reason);
     }
-    Background.start(() -> tell(Step.CLOSE))
-        .completeOnTimeout(false, broken ? 0 : GOODBYE_MILLIS, TimeUnit.MILLISECONDS)
+    CompletableFuture.runAsync(() -> tell(Step.CLOSE), Background.THREADS)
+        .completeOnTimeout(null, broken ? 0 : GOODBYE_MILLIS, TimeUnit.MILLISECONDS)
         .whenComplete((told, failed) -> onClose.run())
         .join();
   }

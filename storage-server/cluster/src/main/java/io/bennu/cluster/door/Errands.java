@@ -30,10 +30,19 @@ final class Errands {
   /** Starts the work unless it has started or must wait its turn. Null while it is not done. */
   byte @Nullable [] poll(UUID id, String client, Supplier<byte[]> work, long waitNanos) {
     Future<byte[]> errand = find(id, client, work);
-    try {
-      return errand == null ? null : Background.await(errand, waitNanos);
-    } catch (TimeoutException notYet) {
+    if (errand == null) {
       return null;
+    }
+    boolean done = true;
+    try {
+      return Background.await(errand, waitNanos);
+    } catch (TimeoutException notYet) {
+      done = false;
+      return null;
+    } finally {
+      if (done) {
+        started.invalidate(id);
+      }
     }
   }
 

@@ -19,7 +19,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-class HostedSessionsTest {
+class MailboxTest {
   private static final long PATIENCE = TimeUnit.SECONDS.toNanos(30);
   private static final byte[] NOTHING = {};
   private static final Region REGION = (Region) Proxy.newProxyInstance(
