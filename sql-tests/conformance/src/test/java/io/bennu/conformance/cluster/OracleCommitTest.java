@@ -137,7 +137,7 @@ class OracleCommitTest extends OracleRig {
             .mapToObj(i -> Key.wrap(ByteBuffer.wrap(padding.clone()).putInt(i).array()))
             .toList(),
         List.of());
-    for (int i = 0; i < 16; i++) {
+    for (int i = 0; i < 20; i++) {
       two.draft().with(draft -> draft.written.add(huge)).commit();
     }
     assertThat(sameTable.propose()).isEqualTo(OVERTAKEN);

@@ -3,6 +3,7 @@ package io.bennu.conformance.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.bennu.api.Commit;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteReader;
@@ -12,6 +13,7 @@ import io.bennu.cluster.oracle.Oracle;
 import io.bennu.cluster.oracle.Proposal;
 import io.bennu.cluster.oracle.Verdict;
 import io.bennu.cluster.wire.Calls;
+import io.bennu.engine.block.Stamp;
 import io.bennu.engine.commit.CommitClock;
 import java.util.Arrays;
 import java.util.Collections;
@@ -71,7 +73,13 @@ class OracleFailoverTest extends OracleRig {
     });
     long commit = draft.commit();
     assertThat(steps).hasValueGreaterThan(4);
+    front.lock(1, "", Oracle.CATALOG);
+    Stamp stamp = front.oracle.beginDefinition(Commit.CLOCK);
+    front.oracle.finishDefinition(
+        stamp, List.of(), new Draft(front.oracle, Oracle.transactionOf(stamp)).proposal());
+    // The next oracle writes while it loads.
     killOracle();
+    steps.set(0);
     assertThat(front.decision(draft.transaction)).isEqualTo(commit);
   }
 

@@ -1,39 +1,38 @@
 package io.bennu.cluster.oracle;
 
+import io.bennu.cluster.oracle.KeyWindow.Order;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a proposal's keys against those of recent commits. */
 final class Conflicts {
-  private static final long WINDOW_BYTES = 48 << 20;
-
-  private final KeyWindow writtenByTransaction = new KeyWindow(0, WINDOW_BYTES);
-  private final KeyWindow writtenByCommit;
-  private final KeyWindow lockedByCommit;
+  private final KeyWindow written;
+  private final KeyWindow locked;
 
   /**
-   * It knows nothing of the commits up to the epoch, but that no later one than this locked rows.
+   * @param epoch it knows nothing of the commits up to this
+   * @param lockedUpTo except that none after this one locked rows
    */
   Conflicts(long epoch, long lockedUpTo) {
-    writtenByCommit = new KeyWindow(epoch, WINDOW_BYTES);
-    lockedByCommit = new KeyWindow(lockedUpTo, WINDOW_BYTES / 3);
+    written = new KeyWindow(epoch, 64 << 20);
+    locked = new KeyWindow(lockedUpTo, 16 << 20);
   }
 
   /** Null if there is none. */
   @Nullable
   Verdict find(Proposal proposal) {
     for (Proposal.Unlocked rows : proposal.unlocked()) {
-      if (lockedByCommit.touchedAfter(rows.keys(), rows.readCommit())) {
+      if (locked.touchedAfter(rows.keys(), Order.COMMIT, rows.readCommit())) {
         return new Verdict.RowLocked(rows.keys().tableId());
       }
     }
     for (Proposal.Keys keys : proposal.written()) {
-      if (writtenByTransaction.touchedAfter(keys, proposal.transaction())) {
+      if (written.touchedAfter(keys, Order.TRANSACTION, proposal.transaction())) {
         return new Verdict.Overtaken();
       }
     }
     for (Proposal.Keys keys : proposal.read()) {
-      if (writtenByCommit.touchedAfter(keys, proposal.judgedAt())
-          || lockedByCommit.touchedAfter(keys, proposal.judgedAt())) {
+      if (written.touchedAfter(keys, Order.COMMIT, proposal.judgedAt())
+          || locked.touchedAfter(keys, Order.COMMIT, proposal.judgedAt())) {
         return new Verdict.Overtaken();
       }
     }
@@ -41,14 +40,12 @@ final class Conflicts {
   }
 
   void add(Proposal proposal, long commit) {
-    writtenByTransaction.add(proposal.written(), proposal.transaction());
-    writtenByCommit.add(proposal.written(), commit);
-    lockedByCommit.add(proposal.locked(), commit);
+    written.add(proposal.written(), proposal.transaction(), commit);
+    locked.add(proposal.locked(), proposal.transaction(), commit);
   }
 
   void forget(Oracle.Marks marks) {
-    writtenByTransaction.forgetUpTo(marks.oldestTransaction());
-    writtenByCommit.forgetUpTo(marks.oldestRead());
-    lockedByCommit.forgetUpTo(marks.oldestRead());
+    written.forgetUpTo(Math.min(marks.oldestRead(), marks.oldestTransaction()));
+    locked.forgetUpTo(marks.oldestRead());
   }
 }

@@ -11,15 +11,24 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The keys of recent commits, each under a number. Where it has let keys go, it answers that they
- * may have been touched. When memory is short, the table that has most gives up its oldest.
+ * The keys of recent commits. Where it has let keys go, it answers that they may have been touched.
+ * When memory is short, the table that has most gives up its oldest.
  */
 final class KeyWindow {
   /** A commit with more keys is searched as it is, as hashing them would hold up other commits. */
   private static final int MAX_HASHED = 2048;
 
-  /** @param reach the greatest number of this and all the table's earlier touches */
-  private record Touch(Proposal.Keys keys, long number, long reach, long byteSize) {
+  /** Which number of a commit to compare. Both order the writes to one row alike. */
+  enum Order {
+    TRANSACTION,
+    COMMIT
+  }
+
+  private record Touch(Proposal.Keys keys, long transaction, long commit, long byteSize) {
+    long number(Order order) {
+      return order == Order.COMMIT ? commit : transaction;
+    }
+
     boolean isHashed() {
       return keys.ranges().isEmpty() && keys.points().size() <= MAX_HASHED;
     }
@@ -29,7 +38,7 @@ final class KeyWindow {
   private final Map<Long, TableKeys> tables = new HashMap<>();
   private long byteSize;
 
-  /** Any key may have been touched under a number up to this. */
+  /** Any key may have been touched by a commit up to this. */
   private long floor;
 
   KeyWindow(long floor, long maxBytes) {
@@ -37,9 +46,11 @@ final class KeyWindow {
     this.maxBytes = maxBytes;
   }
 
-  void add(List<Proposal.Keys> touched, long number) {
+  void add(List<Proposal.Keys> touched, long transaction, long commit) {
     for (Proposal.Keys keys : touched) {
-      tables.computeIfAbsent(keys.tableId(), id -> new TableKeys()).add(keys, number);
+      tables
+          .computeIfAbsent(keys.tableId(), id -> new TableKeys())
+          .add(new Touch(keys, transaction, commit, KeySets.byteSize(keys)));
     }
     if (byteSize > maxBytes) {
       shrink();
@@ -60,19 +71,19 @@ final class KeyWindow {
   }
 
   /** Whether any of the keys was, or may have been, touched under a greater number. */
-  boolean touchedAfter(Proposal.Keys keys, long number) {
+  boolean touchedAfter(Proposal.Keys keys, Order order, long number) {
     TableKeys table = tables.get(keys.tableId());
-    return number < floor || (table != null && table.touchedAfter(keys, number));
+    return number < floor || (table != null && table.touchedAfter(keys, order, number));
   }
 
   /** Lets go of what only a question about a smaller number could need. */
   void forgetUpTo(long number) {
     tables.values().removeIf(table -> {
-      while (!table.touches.isEmpty() && table.touches.getFirst().reach <= number) {
+      while (!table.touches.isEmpty() && table.touches.getFirst().commit <= number) {
         table.dropOldest();
       }
-      boolean unused = table.touches.isEmpty() && table.dropped <= number;
-      floor = unused ? Math.max(floor, table.dropped) : floor;
+      boolean unused = table.touches.isEmpty() && table.lastDropped <= number;
+      floor = unused ? Math.max(floor, table.lastDropped) : floor;
       return unused;
     });
   }
@@ -80,19 +91,16 @@ final class KeyWindow {
   private final class TableKeys {
     final Deque<Touch> touches = new ArrayDeque<>();
     final Deque<Touch> unhashed = new ArrayDeque<>(1);
-    final Map<Key, Long> points = new HashMap<>();
+    final Map<Key, Touch> lastByKey = new HashMap<>();
     long bytes;
-    long dropped;
+    long lastDropped;
 
-    void add(Proposal.Keys keys, long number) {
-      long reach = touches.isEmpty() ? number : Math.max(number, touches.getLast().reach);
-      Touch touch = new Touch(keys, number, reach, KeySets.byteSize(keys));
+    void add(Touch touch) {
       touches.add(touch);
       bytes += touch.byteSize;
       byteSize += touch.byteSize;
       if (touch.isHashed()) {
-        Long boxed = number;
-        keys.points().forEach(key -> points.merge(key, boxed, (a, b) -> a > b ? a : b));
+        touch.keys.points().forEach(key -> lastByKey.put(key, touch));
       } else {
         unhashed.add(touch);
       }
@@ -100,42 +108,45 @@ final class KeyWindow {
 
     void dropOldest() {
       Touch touch = touches.removeFirst();
-      dropped = Math.max(dropped, touch.number);
+      lastDropped = touch.commit;
       bytes -= touch.byteSize;
       byteSize -= touch.byteSize;
       if (touch.isHashed()) {
-        touch.keys.points().forEach(key -> points.remove(key, touch.number));
+        for (Key key : touch.keys.points()) {
+          lastByKey.computeIfPresent(key, (same, last) -> last.commit > touch.commit ? last : null);
+        }
       } else {
         unhashed.removeFirst();
       }
     }
 
-    boolean touchedAfter(Proposal.Keys keys, long number) {
-      if (number < dropped) {
+    boolean touchedAfter(Proposal.Keys keys, Order order, long number) {
+      if (number < lastDropped) {
         return true;
       }
-      if (touches.isEmpty() || touches.getLast().reach <= number) {
+      if (touches.isEmpty() || touches.getLast().commit <= number) {
         return false;
       }
       if (!keys.ranges().isEmpty()) {
-        return anyOverlaps(touches, keys, number);
+        return anyOverlaps(touches, keys, order, number);
       }
       for (Key key : keys.points()) {
-        Long last = points.get(key);
-        if (last != null && last > number) {
+        Touch last = lastByKey.get(key);
+        if (last != null && last.number(order) > number) {
           return true;
         }
       }
-      return anyOverlaps(unhashed, keys, number);
+      return anyOverlaps(unhashed, keys, order, number);
     }
 
-    private static boolean anyOverlaps(Deque<Touch> touches, Proposal.Keys keys, long number) {
+    private static boolean anyOverlaps(
+        Deque<Touch> touches, Proposal.Keys keys, Order order, long number) {
       for (Iterator<Touch> newest = touches.descendingIterator(); newest.hasNext(); ) {
         Touch touch = newest.next();
-        if (touch.reach <= number) {
+        if (touch.commit <= number) {
           break;
         }
-        if (touch.number > number && KeySets.overlap(touch.keys, keys)) {
+        if (touch.number(order) > number && KeySets.overlap(touch.keys, keys)) {
           return true;
         }
       }

@@ -9,7 +9,7 @@ import java.util.function.LongSupplier;
 
 /** What the oracle knows of one front. */
 final class Lease {
-  private static final int REMEMBERED_COUNTS = 1024;
+  private static final int REMEMBERED_COUNTS = 128;
 
   final long id;
 

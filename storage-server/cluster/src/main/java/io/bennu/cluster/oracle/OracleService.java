@@ -1,12 +1,14 @@
 package io.bennu.cluster.oracle;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.ByteReader;
 import io.bennu.api.io.ByteWriter;
 import io.bennu.api.key.KeyRange;
 import io.bennu.cluster.base.Cell;
 import io.bennu.cluster.base.Region;
+import io.bennu.cluster.base.RegionGone;
 import io.bennu.cluster.base.Rewrite;
 import io.bennu.cluster.node.Handler;
 import java.util.List;
@@ -49,6 +51,10 @@ public final class OracleService implements Handler {
           arbiter = new Arbiter(region, wallMillis, timing);
         }
         return arbiter;
+      } catch (BennuException e) {
+        throw e;
+      } catch (RuntimeException e) {
+        throw new RegionGone("The oracle cannot start: " + e.getMessage(), e);
       } finally {
         loading.unlock();
       }

@@ -186,8 +186,6 @@ final class SystemLog {
     lock.unlock();
     try {
       batch.writeTo(region);
-    } catch (RegionGone e) {
-      throw e;
     } catch (RuntimeException e) {
       throw new RegionGone("The oracle cannot write to its region: " + e.getMessage(), e);
     } finally {
