@@ -47,6 +47,7 @@ public final class SimulatedCluster implements AutoCloseable {
   private final OracleTiming timing =
       new OracleTiming(() -> System.nanoTime() + skippedNanos.get(), Duration.ofMillis(20));
   private final LongSupplier wallMillis;
+  private final Node.Factory nodes;
   private final List<Server> servers = new CopyOnWriteArrayList<>();
   private final Map<String, SimulatedTable> tables = new ConcurrentSkipListMap<>();
   private volatile SimulatedNetwork network = new SimulatedNetwork(0, 0);
@@ -59,6 +60,11 @@ public final class SimulatedCluster implements AutoCloseable {
 
   /** @param wallMillis every server's clock */
   public SimulatedCluster(int serverCount, LongSupplier wallMillis) {
+    this(serverCount, wallMillis, Node::new);
+  }
+
+  SimulatedCluster(int serverCount, LongSupplier wallMillis, Node.Factory nodes) {
+    this.nodes = nodes;
     this.wallMillis = wallMillis;
     for (int i = 0; i < serverCount; i++) {
       servers.add(startServer());
@@ -67,7 +73,7 @@ public final class SimulatedCluster implements AutoCloseable {
 
   private Server startServer() {
     SimulatedClient client = client();
-    return new Server(client, new Node(client, wallMillis, host, timing));
+    return new Server(client, nodes.open(client, wallMillis, host, timing));
   }
 
   /** What a region server can read, and its clients cannot. */

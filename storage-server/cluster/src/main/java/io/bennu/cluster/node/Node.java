@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 public class Node implements AutoCloseable {
   /** Makes a server's nodes. Tests provide one as a service, to look into regions. */
   public interface Factory {
-    Node open(Regions regions, LongSupplier wallMillis, Host host);
+    Node open(Regions regions, LongSupplier wallMillis, Host host, OracleTiming timing);
   }
 
   private static final System.Logger LOG = System.getLogger(Node.class.getName());
@@ -45,10 +45,6 @@ public class Node implements AutoCloseable {
   private final Opening<Front> front;
 
   /** It makes no call before it is asked for something. */
-  public Node(Regions regions, LongSupplier wallMillis, Host host) {
-    this(regions, wallMillis, host, OracleTiming.STANDARD);
-  }
-
   public Node(Regions regions, LongSupplier wallMillis, Host host, OracleTiming timing) {
     signer = new Signer(host::secret, wallMillis);
     calls = new Calls(regions, signer);

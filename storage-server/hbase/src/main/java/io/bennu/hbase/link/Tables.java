@@ -6,6 +6,7 @@ import io.bennu.cluster.door.Door;
 import io.bennu.cluster.oracle.Oracle;
 import java.io.IOException;
 import java.util.List;
+import org.apache.hadoop.hbase.ConcurrentTableModificationException;
 import org.apache.hadoop.hbase.InvalidFamilyOperationException;
 import org.apache.hadoop.hbase.NamespaceDescriptor;
 import org.apache.hadoop.hbase.NamespaceExistException;
@@ -77,7 +78,7 @@ public final class Tables {
       if (!present.hasColumnFamily(Bytes.toBytes(family))) {
         try {
           admin.addColumnFamily(name, describe(family));
-        } catch (InvalidFamilyOperationException e) {
+        } catch (InvalidFamilyOperationException | ConcurrentTableModificationException e) {
           return false; // Another client was quicker.
         }
       }

@@ -93,7 +93,10 @@ final class Rewrites {
       throw new RegionGone("The server is stopping.", e);
     } catch (ExecutionException e) {
       requested.invalidate(id);
-      throw new RegionGone("HBase did not compact the region: " + e.getCause(), e);
+      if (region.isAvailable()) {
+        throw new DoNotRetryIOException("It did not compact. " + e.getMessage(), e);
+      }
+      throw new RegionGone("The region has closed.", e);
     }
   }
 
@@ -106,7 +109,7 @@ final class Rewrites {
       Set<Path> files = files(store);
       for (int tries = 0; !Collections.disjoint(files, files(store)); tries++) {
         if (tries == COMPACTION_TRIES) {
-          throw new IOException("Its log tells why.");
+          throw new IOException("The region server's log tells why.");
         }
         while (region.getCompactionState() != CompactionState.NONE) {
           pause();

@@ -3,6 +3,7 @@ package io.bennu.hbase.server;
 import io.bennu.cluster.base.RegionGone;
 import io.bennu.cluster.base.Regions;
 import io.bennu.cluster.node.Node;
+import io.bennu.cluster.oracle.OracleTiming;
 import io.bennu.hbase.link.HBaseRegions;
 import io.bennu.hbase.link.Retries;
 import io.bennu.hbase.link.Shared;
@@ -71,7 +72,8 @@ final class Server {
       var held = connection.hold(region.getServerName(), () -> connect(region));
       Regions regions = new HBaseRegions(held.value(), namespace, "HBase", held::close);
       var host = new ServerHost(held.value().getConfiguration(), namespace);
-      return new Served(NODES.open(regions, System::currentTimeMillis, host), regions);
+      return new Served(
+          NODES.open(regions, System::currentTimeMillis, host, OracleTiming.STANDARD), regions);
     });
   }
 

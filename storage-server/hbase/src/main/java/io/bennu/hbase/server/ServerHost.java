@@ -48,12 +48,15 @@ final class ServerHost implements Host {
       Path folder = new Path(CommonFSUtils.getRootDir(settings), "bennu/" + namespace);
       FileSystem files = folder.getFileSystem(settings);
       if (!files.exists(new Path(folder, FILE))) {
+        if (files.exists(folder) && files.listStatus(folder).length == 0) {
+          files.delete(folder, false); // An operator has deleted a secret that leaked.
+        }
         make(files, folder);
       }
       try (InputStream in = files.open(new Path(folder, FILE))) {
         String secret = new String(in.readAllBytes(), UTF_8).strip();
         if (secret.length() < SECRET_BYTES) {
-          throw new IOException("It is too short. Delete its folder, and restart the servers.");
+          throw new IOException("It is too short. Delete it, and restart the servers.");
         }
         return secret;
       }
