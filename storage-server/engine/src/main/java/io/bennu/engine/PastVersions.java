@@ -1,5 +1,6 @@
 package io.bennu.engine;
 
+import io.bennu.api.ReadView;
 import io.bennu.api.catalog.Column;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.cell.Cells;
@@ -116,7 +117,8 @@ final class PastVersions implements PreparedExtent {
   private VersionListing listing(Life life, RunningQuery query, long first, long last) {
     Table of = life.table();
     long earliest = Math.max(first, life.began());
-    Tablets tablets = tablets(of, earliest);
+    Tablets tablets = tablets(of, earliest)
+        .readBefore(life.end() == Ttl.NEVER ? view(query, last).before() : ReadView.UNBOUNDED);
     Map<String, VersionListing.Companion> companions = new HashMap<>();
     Map<String, Definition> rules = new HashMap<>();
     for (Column column : dynamic) {
@@ -127,7 +129,9 @@ final class PastVersions implements PreparedExtent {
       if (cells != null) {
         cells.tabletsToRead(query.visibility().before());
         companions.put(
-            column.family(), new VersionListing.Companion(cells, tablets(cells, earliest)));
+            column.family(),
+            new VersionListing.Companion(
+                cells, tablets(cells, earliest).readBefore(query.visibility().before())));
       }
     }
     // Read after the tablets, so that they account for every compaction that made those.

@@ -8,12 +8,14 @@ import io.bennu.api.vector.Batch;
 import io.bennu.cluster.read.RowFetch;
 import io.bennu.cluster.read.RowRequest;
 import io.bennu.cluster.read.RowRequest.Since;
+import io.bennu.cluster.read.WrittenKeys;
 import io.bennu.cluster.row.Layout;
 import io.bennu.cluster.wire.FanOut;
 import io.bennu.engine.block.KeySearch;
 import io.bennu.engine.block.Rows;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.scan.RowSource;
+import io.bennu.engine.shared.Needs;
 import io.bennu.engine.shared.SharedRows;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,6 +23,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,8 +36,14 @@ final class RemoteRows implements SharedRows {
 
   private final Front front;
   private final long tableId;
+  private final Needs needs;
 
   RemoteRows(Front front, long tableId) {
+    this(front, tableId, Needs.PRESENT);
+  }
+
+  private RemoteRows(Front front, long tableId, Needs needs) {
+    this.needs = needs;
     this.front = front;
     this.tableId = tableId;
   }
@@ -43,7 +54,32 @@ final class RemoteRows implements SharedRows {
 
   @Override
   public List<Key> starts() {
-    return front.calls().regions().starts(front.layout(table()).table());
+    Table table = table();
+    return table.isPurged()
+        ? List.of(Key.MIN)
+        : front.calls().regions().starts(front.layout(table).table());
+  }
+
+  @Override
+  public SharedRows needing(Needs more) {
+    return new RemoteRows(front, tableId, needs.and(more));
+  }
+
+  @Override
+  public void forEachWritten(
+      long after,
+      LongSupplier upTo,
+      long lastCommit,
+      BooleanSupplier cancelled,
+      Consumer<Written> action) {
+    Table table = table();
+    if (table.isPurged()) {
+      table.tablets().horizons().require(table, Long.MAX_VALUE, needs);
+    } else if (!table.isForeign()) {
+      WrittenKeys.Search search = new WrittenKeys.Search(
+          front.oracle().firstTransactionAfter(after), after, upTo, lastCommit, needs.position());
+      WrittenKeys.find(front.calls(), front.layout(table), search, cancelled, action);
+    }
   }
 
   @Override
@@ -75,11 +111,20 @@ final class RemoteRows implements SharedRows {
     Table table = table();
     Layout layout = front.layout(table);
     int maxRows = (int) Math.max(1, Math.min(Batch.MAX_ROWS, rowGoal));
+    boolean purged = table.isPurged();
+    if (purged) {
+      table.tablets().horizons().require(table, since.snapshot(), needs);
+    }
     return new RowFetch(
         front.calls(),
         table,
         layout.table(),
-        new RowRequest(RowRequest.families(layout, families), ranges, reverse, since, maxRows));
+        new RowRequest(
+            RowRequest.families(layout, families),
+            purged ? List.of() : ranges,
+            reverse,
+            since.needing(needs),
+            maxRows));
   }
 
   @Override

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
 /** Tentative cells under one id. Closing it gives them up, unless they have been committed. */
@@ -24,6 +25,10 @@ public final class Transaction implements AutoCloseable {
   private final Stamp stamp;
   private final boolean dated;
   private final boolean force;
+
+  /** How many changes it has made to each table. */
+  private final Map<Table, Long> ordinals = new ConcurrentHashMap<>(2);
+
   private long rowCount;
   private boolean committed;
 
@@ -74,7 +79,9 @@ public final class Transaction implements AutoCloseable {
     List<Proposal.Keys> written = new ArrayList<>();
     List<Runnable> steps = new ArrayList<>();
     byTable.forEach((table, rows) -> {
-      TableCells cells = new TableCells(layouts.apply(table), rows, dates(table));
+      long count = rows.stream().mapToLong(write -> write.rows().size()).sum();
+      long first = ordinals.merge(table, count, Long::sum) - count;
+      TableCells cells = new TableCells(layouts.apply(table), rows, first, dates(table));
       written.add(Trial.keys(table, cells.keys()));
       cells.addSteps(front.calls(), id, force, steps);
     });

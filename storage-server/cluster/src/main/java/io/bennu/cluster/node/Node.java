@@ -17,12 +17,15 @@ import io.bennu.cluster.oracle.Oracle;
 import io.bennu.cluster.oracle.OracleService;
 import io.bennu.cluster.oracle.OracleTiming;
 import io.bennu.cluster.read.Decisions;
+import io.bennu.cluster.read.RegionHorizons;
 import io.bennu.cluster.read.RegionRows;
+import io.bennu.cluster.read.WrittenKeys;
 import io.bennu.cluster.wire.Calls;
 import io.bennu.cluster.wire.Service;
 import io.bennu.cluster.wire.Signer;
 import io.bennu.cluster.wire.Ticket;
 import io.bennu.cluster.write.RegionWrites;
+import io.bennu.cluster.write.RepeatedWrites;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.function.LongSupplier;
@@ -56,8 +59,11 @@ public class Node implements AutoCloseable {
     Decisions decisions = new Decisions(() -> front.get().oracle());
     oracle = new OracleService(wallMillis, timing);
     handlers.put(Service.ORACLE, oracle);
-    handlers.put(Service.READ, new RegionRows(decisions));
-    handlers.put(Service.WRITE, new RegionWrites());
+    RegionHorizons horizons = new RegionHorizons(front);
+    handlers.put(Service.READ, new RegionRows(decisions, horizons));
+    handlers.put(Service.CHANGES, new WrittenKeys(decisions, horizons));
+    handlers.put(
+        Service.WRITE, new RegionWrites(new RepeatedWrites(() -> front.get().oracle())));
   }
 
   /**

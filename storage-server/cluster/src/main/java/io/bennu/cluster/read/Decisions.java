@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.bennu.cluster.oracle.Oracle;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -37,5 +38,27 @@ public final class Decisions {
       }
     }
     return found;
+  }
+
+  /**
+   * Reads cells, and returns what became of the transactions whose cells were tentative. One that
+   * is forgotten may have been settled in between, so it reads again. If they are still there, it
+   * failed.
+   */
+  public Map<Long, Long> after(Supplier<Set<Long>> read) {
+    Set<Long> forgotten = new HashSet<>();
+    while (true) {
+      Set<Long> tentative = read.get();
+      Map<Long, Long> decided = tentative.isEmpty() ? Map.of() : of(tentative);
+      int count = forgotten.size();
+      decided.forEach((transaction, outcome) -> {
+        if (outcome == Oracle.FORGOTTEN) {
+          forgotten.add(transaction);
+        }
+      });
+      if (forgotten.size() == count) {
+        return decided;
+      }
+    }
   }
 }

@@ -8,12 +8,9 @@ import io.bennu.api.key.KeyRange;
 import io.bennu.cluster.base.Region;
 import io.bennu.cluster.base.RowReader;
 import io.bennu.cluster.node.Handler;
-import io.bennu.cluster.oracle.Oracle;
 import io.bennu.engine.block.FetchedRows;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /**
  * Answers a {@link RowRequest} as far as one region can. It keeps nothing between requests, so a
@@ -28,8 +25,10 @@ public final class RegionRows implements Handler {
   private static final int MAX_BYTES = 1 << 20;
 
   private final Decisions decisions;
+  private final RegionHorizons horizons;
 
-  public RegionRows(Decisions decisions) {
+  public RegionRows(Decisions decisions, RegionHorizons horizons) {
+    this.horizons = horizons;
     this.decisions = decisions;
   }
 
@@ -39,29 +38,20 @@ public final class RegionRows implements Handler {
   }
 
   public void answer(Region region, RowRequest request, ByteWriter reply) {
-    Set<Long> forgotten = new HashSet<>();
-    while (true) {
-      HeldCells cells = new HeldCells(request);
-      Key reached = read(region, request, cells);
-      Map<Long, Long> decided =
-          cells.tentative().isEmpty() ? Map.of() : decisions.of(cells.tentative());
-      int known = forgotten.size();
-      decided.forEach((transaction, outcome) -> {
-        if (outcome == Oracle.FORGOTTEN) {
-          forgotten.add(transaction);
-        }
-      });
-      // Such cells may have been settled since they were read. If they are read again, they failed.
-      if (forgotten.size() == known) {
-        RowRequest.putKey(reached, reply);
-        reply.putLong(cells.byteSize());
-        reply.putLong(region.byteSize());
-        int countAt = reply.reserve(Integer.BYTES);
-        int count = cells.write(decided, reply);
-        Bytes.setInt(reply.array(), countAt, count);
-        return;
-      }
-    }
+    HeldCells[] cells = new HeldCells[1];
+    Key[] reached = new Key[1];
+    Map<Long, Long> decided = decisions.after(() -> {
+      cells[0] = new HeldCells(request);
+      reached[0] = read(region, request, cells[0]);
+      return cells[0].tentative();
+    });
+    horizons.require(region, request.since().snapshot(), request.since().needs());
+    RowRequest.putKey(reached[0], reply);
+    reply.putLong(cells[0].byteSize());
+    reply.putLong(region.byteSize());
+    int countAt = reply.reserve(Integer.BYTES);
+    int count = cells[0].write(decided, reply);
+    Bytes.setInt(reply.array(), countAt, count);
   }
 
   /** Returns the bound of what is still to read. */

@@ -6,6 +6,7 @@ import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
 import io.bennu.api.vector.Batch;
 import io.bennu.cluster.row.Layout;
+import io.bennu.engine.shared.Needs;
 import java.util.List;
 
 /**
@@ -24,7 +25,20 @@ public record RowRequest(
    *
    * @param firstTransaction none of them has a smaller id
    */
-  public record Since(long afterCommit, long firstTransaction, long lastCommit) {
+  public record Since(long afterCommit, long firstTransaction, long lastCommit, Needs needs) {
+    public Since(long afterCommit, long firstTransaction, long lastCommit) {
+      this(afterCommit, firstTransaction, lastCommit, Needs.PRESENT);
+    }
+
+    public Since needing(Needs more) {
+      return new Since(afterCommit, firstTransaction, lastCommit, needs.and(more));
+    }
+
+    /** The oldest commit whose state it relies on. */
+    public long snapshot() {
+      return afterCommit == 0 ? lastCommit : afterCommit;
+    }
+
     public static Since upTo(long lastCommit) {
       return new Since(0, 0, lastCommit);
     }
@@ -55,6 +69,8 @@ public record RowRequest(
     out.putLong(since.afterCommit);
     out.putLong(since.firstTransaction);
     out.putLong(since.lastCommit);
+    out.putLong(since.needs.before());
+    out.putLong(since.needs.position());
     out.putCount(maxRows);
   }
 
@@ -63,7 +79,7 @@ public record RowRequest(
         in.getList(family -> new Family(family.getCount(), family.getString())),
         in.getList(range -> new KeyRange(getKey(range), getKey(range))),
         in.getBoolean(),
-        new Since(in.getLong(), in.getLong(), in.getLong()),
+        new Since(in.getLong(), in.getLong(), in.getLong(), new Needs(in.getLong(), in.getLong())),
         Math.max(1, in.getCountUpTo(Batch.MAX_ROWS)));
   }
 

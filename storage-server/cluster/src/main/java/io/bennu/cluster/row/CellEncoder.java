@@ -13,7 +13,6 @@ import java.util.Arrays;
 public final class CellEncoder {
   private final Layout layout;
   private final ByteWriter[] cells;
-  private int ordinal;
 
   public CellEncoder(Layout layout) {
     this.layout = layout;
@@ -26,11 +25,10 @@ public final class CellEncoder {
       cell.truncate(0);
     }
     cells[Layout.FIRST].putLong(CellFormat.TENTATIVE);
-    ordinal = 0;
   }
 
   /** Adds the transaction's next change to the row. The timestamp may be {@link Commit#CLOCK}. */
-  public void add(KeyedWrite write, int row, long timestamp) {
+  public void add(int ordinal, KeyedWrite write, int row, long timestamp) {
     ByteWriter marker = cells[Layout.FIRST];
     boolean deletes = write.kind() == Write.Kind.DELETE;
     marker.putCount(ordinal);
@@ -58,7 +56,6 @@ public final class CellEncoder {
         putValue(values, row, 0, cells[family]);
       }
     }
-    ordinal++;
   }
 
   private static void putValue(Vector values, int row, int lengthPlus, ByteWriter out) {

@@ -7,7 +7,9 @@ package io.bennu.cluster.row;
  * <pre>
  * marker   in the first family: the commit number (8), or 0 while it is tentative; then changes
  * change   ordinal, flags (1), [timestamp (8)], the number of columns, and each by ascending id
- * flags    1: a delete; 2: an erase; 4: has a timestamp, and is otherwise dated by its commit
+ * ordinal  how many changes the transaction made to the table before it
+ * flags    1: a delete; 2: an erase; 4: has a timestamp, and is otherwise dated by its commit;
+ *          8, in the first change: the sweep stored this cell, perhaps over one in an older file
  * column   id, then 0 for NULL; or 1 and a family's number; or 2 + the length, and the value
  * others   in each family that has values of it: (ordinal, id, length, value), in that order
  * </pre>
@@ -21,6 +23,7 @@ public final class CellFormat {
   static final int DELETE = 1;
   static final int ERASE = 2;
   static final int DATED = 4;
+  static final int COPY = 8;
 
   static final int NULL = 0;
   static final int ELSEWHERE = 1;

@@ -7,6 +7,8 @@ public enum Service {
   DOOR('d'),
   /** Reads rows with their versions. */
   READ('r'),
+  /** Finds the keys that were written after a position. */
+  CHANGES('c'),
   /** Stores tentative versions. */
   WRITE('w'),
   /** Runs a part of a plan. */

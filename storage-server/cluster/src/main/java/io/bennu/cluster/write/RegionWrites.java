@@ -20,6 +20,12 @@ import java.util.List;
  * </pre>
  */
 public final class RegionWrites implements Handler {
+  private final RepeatedWrites writes;
+
+  public RegionWrites(RepeatedWrites writes) {
+    this.writes = writes;
+  }
+
   @Override
   public void answer(Region region, ByteReader request, ByteWriter reply) {
     long transaction = request.getLong();
@@ -39,7 +45,9 @@ public final class RegionWrites implements Handler {
         }
       }
     }
-    region.put(cells, force);
+    if (!cells.isEmpty()) {
+      writes.put(region, cells, force);
+    }
     reply.putCount(rows);
   }
 }

@@ -30,7 +30,7 @@ public final class TableCells {
   /** Below the largest request that HBase takes by default. */
   private static final int MAX_ROW_BYTES = 200 << 20;
 
-  private record Change(Key key, KeyedWrite write, int row) {}
+  private record Change(Key key, int ordinal, KeyedWrite write, int row) {}
 
   private final Layout layout;
   private final List<Key> keys = new ArrayList<>();
@@ -39,14 +39,23 @@ public final class TableCells {
   /** Where each row starts in {@link #rows}, and then where the last one ends. */
   private final int[] starts;
 
-  /** The writes are upserts, inserts and deletes, in their order. */
-  public TableCells(Layout layout, List<KeyedWrite> writes, Dates dates) {
+  /**
+   * The writes are upserts, inserts and deletes, in their order. They are numbered from the ordinal
+   * on.
+   */
+  public TableCells(Layout layout, List<KeyedWrite> writes, long firstOrdinal, Dates dates) {
     this.layout = layout;
     List<Change> changes = new ArrayList<>();
     for (KeyedWrite write : writes) {
       for (int row = 0; row < write.rows().size(); row++) {
-        changes.add(new Change(KeySearch.keyAt(write.keys(), row), write, row));
+        changes.add(new Change(
+            KeySearch.keyAt(write.keys(), row), (int) firstOrdinal + changes.size(), write, row));
       }
+    }
+    if (firstOrdinal + changes.size() > Integer.MAX_VALUE) {
+      throw SqlError.LIMIT_EXCEEDED.with(
+          "One commit writes more than %d rows of %s, the limit on HBase. Commit them in parts."
+              .formatted(Integer.MAX_VALUE, name()));
     }
     changes.sort(Comparator.comparing(Change::key));
     this.starts = new int[changes.size() + 1];
@@ -56,7 +65,7 @@ public final class TableCells {
       encoder.beginRow();
       for (; next < changes.size() && changes.get(next).key.equals(key); next++) {
         Change change = changes.get(next);
-        encoder.add(change.write, change.row, dates.of(change.write, change.row));
+        encoder.add(change.ordinal, change.write, change.row, dates.of(change.write, change.row));
       }
       addRow(key, encoder);
     }

@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 @SuppressWarnings("ArrayRecordComponent") // A view, never compared.
 public record Version(byte[] data, int start) {
   /** The id of a cell that compaction adds, last, to hold {@link #aliveSince}. */
-  private static final int ALIVE_SINCE = Integer.MAX_VALUE;
+  public static final int ALIVE_SINCE = Integer.MAX_VALUE;
 
   /** An upsert of the marker alone. */
   static Version marker(Stamp stamp) {
@@ -126,6 +126,11 @@ public record Version(byte[] data, int start) {
     return cell == Change.cellCount(data, start)
         ? timestamp()
         : Bytes.getLong(data, Change.valueStart(data, start, cell));
+  }
+
+  /** Whether it has a cell for {@link #aliveSince}. */
+  public boolean hasNote() {
+    return cellCount() < Change.cellCount(data, start);
   }
 
   /** The same upsert with only the first {@code count} of these cells. */

@@ -9,6 +9,7 @@ import io.bennu.engine.blob.BlobStore;
 import io.bennu.engine.disk.Edits;
 import io.bennu.engine.disk.EntryKind;
 import io.bennu.engine.disk.KeyValueStore;
+import io.bennu.engine.shared.Horizons;
 import io.bennu.engine.tablet.Tablet;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -90,7 +91,7 @@ final class CatalogEntries {
     if (table.tablets().shared() == null) {
       table.tablets().list().forEach(tablet -> Catalog.deleteManifest(table, tablet, edits));
     } else {
-      edits.delete(CatalogFollower.horizonKey(id));
+      Horizons.keys(id).forEach(edits::delete);
     }
     DROP.delete(edits, id);
     edits.delete(EntryKind.LOSSES.key(id));

@@ -10,9 +10,9 @@ import io.bennu.api.key.Key;
 import io.bennu.engine.disk.Edits;
 import io.bennu.engine.disk.EntryKind;
 import io.bennu.engine.shared.Cluster;
+import io.bennu.engine.shared.Horizons;
 import io.bennu.engine.shared.MirroredEntries;
 import io.bennu.engine.tablet.Tablets;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -53,13 +53,6 @@ public final class CatalogFollower {
       new CatalogFollower(catalog, cluster, (MirroredEntries) catalog.entries(), edits, whole)
           .run();
     }
-  }
-
-  /**
-   * Of the entry that holds a table's {@link Tablets#horizon} in a cluster, as 8 big-endian bytes.
-   */
-  public static byte[] horizonKey(long tableId) {
-    return EntryKind.TABLET.key(tableId);
   }
 
   private void run() {
@@ -142,10 +135,7 @@ public final class CatalogFollower {
   }
 
   private Tablets tablets(long id) {
-    byte[] horizon = entries.get(horizonKey(id));
-    return new Tablets(
-        cluster.rows(id),
-        horizon == null ? FirstTablets.NO_HORIZON : ByteBuffer.wrap(horizon).getLong());
+    return new Tablets(cluster.rows(id), Horizons.read(entries, id));
   }
 
   private void followAccounts() {

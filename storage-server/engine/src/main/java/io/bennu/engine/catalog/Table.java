@@ -281,7 +281,7 @@ public final class Table {
     if (before <= now.horizon()) {
       throw tooOld(now.horizon());
     }
-    return now;
+    return now.readBefore(before);
   }
 
   public BennuException tooOld(long horizon) {

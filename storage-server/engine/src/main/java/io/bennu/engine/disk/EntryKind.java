@@ -39,7 +39,7 @@ public enum EntryKind {
   ORIGIN('i'),
   /** By blob id. */
   PART('p'),
-  /** By table id and tablet id. In a cluster, by table id alone: its horizon. */
+  /** By table id and tablet id. In a cluster, by table id and a number: one of its horizons. */
   TABLET('t');
 
   private final byte letter;

@@ -19,6 +19,18 @@ public final class BusyRows {
 
   private volatile SoftReference<Map<Key, RowReplay>> kept = new SoftReference<>(null);
 
+  private volatile SoftReference<Backlog> backlog = new SoftReference<>(null);
+
+  /** In a cluster, the changes that it found last. */
+  @Nullable
+  Backlog backlog() {
+    return backlog.get();
+  }
+
+  void keep(Backlog found) {
+    backlog = new SoftReference<>(found);
+  }
+
   /** Nobody else has the replay until it is offered again. */
   @Nullable
   RowReplay take(Key key) {

@@ -1,14 +1,15 @@
 package io.bennu.engine.feed;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bennu.api.error.SqlError;
 import io.bennu.api.key.Key;
 import io.bennu.api.scan.TableScan;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BytesVector;
 import io.bennu.engine.block.Rows;
-import io.bennu.engine.journal.Entries;
-import io.bennu.engine.journal.KeyPage;
 import io.bennu.engine.journal.Mark;
+import io.bennu.engine.journal.MarkedKeys;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +29,8 @@ final class ChangeScan implements TableScan.PieceReader {
   private final long rowGoal;
   private long visited;
   private int sourceIndex;
-  private int page;
+  private Source.@Nullable Walk walk;
+  private @Nullable MarkedKeys page;
   private int entry;
 
   /** A TRUNCATE lies between each source and the next. */
@@ -48,9 +50,8 @@ final class ChangeScan implements TableScan.PieceReader {
 
   private void enter(int index) {
     sourceIndex = index;
-    Entries.Place first = sources.get(index).entries().first(wanted.start()::admits);
-    page = first.page();
-    entry = first.entry();
+    walk = sources.get(index).walk(wanted, layout, reader);
+    page = null;
   }
 
   @Override
@@ -60,9 +61,9 @@ final class ChangeScan implements TableScan.PieceReader {
       if (reader.cancelled().getAsBoolean()) {
         throw SqlError.CANCELLED.with("The statement was cancelled.");
       }
-      Source source = sources.get(sourceIndex);
-      if (page < source.entries().pageCount()) {
-        readPage(source, batch);
+      MarkedKeys keys = page != null && entry < page.count() ? page : nextPage();
+      if (keys != null) {
+        readEntries(sources.get(sourceIndex), keys, batch);
       } else if (sourceIndex + 1 < sources.size()) {
         enter(sourceIndex + 1);
         long created =
@@ -75,35 +76,29 @@ final class ChangeScan implements TableScan.PieceReader {
     return batch.build();
   }
 
-  private void readPage(Source source, ChangeBatch batch) {
-    Entries entries = source.entries();
-    Mark previous = page == 0 ? Mark.NONE : entries.page(page - 1).last();
-    if (previous.commit() > wanted.lastCommit()) {
-      page = entries.pageCount();
-      return;
-    }
-    if (wanted.mayLieBetween(previous, entries.page(page).last(), layout)) {
-      KeyPage keys = entries.page(page).read();
-      readEntries(source, keys, batch);
-      if (entry < keys.count()) {
-        return;
-      }
-    }
-    page++;
-    entry = 0;
+  private @Nullable MarkedKeys nextPage() {
+    Source.Page next = requireNonNull(walk).next();
+    page = next == null ? null : next.keys();
+    entry = next == null ? 0 : next.first();
+    return page;
   }
 
-  private void readEntries(Source source, KeyPage keys, ChangeBatch batch) {
+  private void readEntries(Source source, MarkedKeys keys, ChangeBatch batch) {
+    Source.Walk rowsOf = requireNonNull(walk);
     // Up to the goal no entry is read in vain. Past it some were left out, so the steps double.
     long rows = Math.min(Batch.MAX_ROWS, visited < rowGoal ? rowGoal - visited : visited);
-    int end = (int) Math.min(keys.count(), entry + rows);
+    int end = rowsOf.prepare(
+        keys,
+        entry,
+        (int) Math.min(keys.count(), entry + rows),
+        each -> isWanted(source, keys, each));
     visited += end - entry;
     long needed = Math.min(wanted.lastCommit(), keys.mark(end - 1).commit());
     RowReplay.Reading reading = layout.reading(source.table());
     BytesVector stored = keys.keys();
     Map<Key, RowReplay> replays = new HashMap<>();
     for (; entry < end && !batch.isFull(); entry++) {
-      Rows row = isWanted(source, keys) ? source.find(stored, entry) : null;
+      Rows row = isWanted(source, keys, entry) ? rowsOf.find(stored, entry) : null;
       if (row == null) {
         continue;
       }
@@ -115,7 +110,7 @@ final class ChangeScan implements TableScan.PieceReader {
         replay = new RowReplay(row, reading, mark.commit(), needed, wanted.lastCommit());
         if (replay.versionsRead() > MANY_VERSIONS && row.changes().touches(row.from())) {
           long nanos = (long) NANOS_PER_VERSION * replay.versionsRead();
-          reader.wasted().accept(source.tabletOf(stored, entry), nanos);
+          rowsOf.noteWaste(stored, entry, nanos);
         }
       }
       RowReplay.Step step = replay.step(row, mark.commit());
@@ -129,13 +124,15 @@ final class ChangeScan implements TableScan.PieceReader {
     replays.forEach(reader.busyRows()::offer);
   }
 
-  private boolean isWanted(Source source, KeyPage keys) {
+  private boolean isWanted(Source source, MarkedKeys keys, int index) {
     BytesVector stored = keys.keys();
-    int start = stored.start(entry) + source.table().rowKeys().saltBytes();
-    if (!wanted.hasKey(stored.data(), start, stored.end(entry))) {
+    int start = stored.start(index) + source.table().rowKeys().saltBytes();
+    if (!wanted.hasKey(stored.data(), start, stored.end(index))) {
       return false;
     }
-    Mark mark = keys.mark(entry);
-    return mark.commit() <= wanted.lastCommit() && wanted.mayLieBetween(mark, mark, layout);
+    Mark mark = keys.mark(index);
+    return wanted.start().admits(mark)
+        && mark.commit() <= wanted.lastCommit()
+        && wanted.mayLieBetween(mark, mark, layout);
   }
 }

@@ -57,7 +57,7 @@ public final class Feed {
   /** One row, with the position after which come the changes that the last commit does not see. */
   public Span lastPosition() {
     long commit = lineage.lastCommit();
-    Mark last = table.journal().entries().lastBy(commit);
+    Mark last = Source.of(table).lastBy(commit, commit, reader);
     // The commit itself may have left no trace on disk, and a restart could then reuse its number.
     long position = last.commit() > commit ? commit : Math.max(lineage.began(), last.position());
     return (columns, keys, rowGoal, blocks) -> {
@@ -95,7 +95,9 @@ public final class Feed {
       ChangeLayout layout = layout(columns);
       Wanted wanted = wanted(start, keys, blocks);
       boolean bounded = !wanted.mayLieBetween(EARLIEST, EARLIEST, layout);
-      Mark missed = bounded ? lost.max(lastBefore(millis, shown)) : lost;
+      Mark missed = bounded
+          ? lost.max(lastBefore(millis, wanted(all, keys, blocks).after(layout), shown))
+          : lost;
       if ((bounded ? all : start).admits(missed)
           && wanted.mayLieBetween(new Mark(position, position), missed, layout)) {
         throw gone(missed, shown);
@@ -105,15 +107,14 @@ public final class Feed {
   }
 
   /** The last entry, or TRUNCATE, that was made before a time. The stretch starts at that time. */
-  private static Mark lastBefore(long millis, Lineage.Stretch stretch) {
+  private Mark lastBefore(long millis, long after, Lineage.Stretch stretch) {
     long commit = CommitClock.lastCommitAt(millis - 1);
     return millis == 0
         ? Mark.NONE
         : stretch
             .sources()
             .get(0)
-            .entries()
-            .lastBy(commit)
+            .lastBy(commit, after, reader)
             .max(stretch.since().commit() <= commit ? stretch.since() : Mark.NONE);
   }
 
@@ -142,7 +143,7 @@ public final class Feed {
 
   private Mark lastLost(Lineage.Stretch stretch) {
     return stretch.sources().stream()
-        .map(source -> source.entries().losses().of(tenant))
+        .map(source -> source.lastLost(tenant))
         .reduce(stretch.restored() || stretch.cutOff() ? stretch.since() : Mark.NONE, Mark::max);
   }
 

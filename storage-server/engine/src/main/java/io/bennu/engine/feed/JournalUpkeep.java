@@ -20,14 +20,12 @@ public final class JournalUpkeep {
   /** After this many entries that changed nothing, the next is taken for a change unread. */
   private static final int MOST_PASSED_OVER = 1000;
 
-  private final Source source;
-  private final RowReplay.Reading reading;
+  private final JournalSource source;
+
   private int passedOver;
 
-  private JournalUpkeep(Source source) {
+  private JournalUpkeep(JournalSource source) {
     this.source = source;
-    this.reading = new RowReplay.Reading(
-        source.table().id(), List.of(), id -> null, source.table().definition().lifetimes());
   }
 
   /**
@@ -43,7 +41,8 @@ public final class JournalUpkeep {
     Losses losses = entries.losses();
     if (!cut.equals(losses.cut())) {
       losses = losses.then(
-          cut, new JournalUpkeep(new Source(table, table.tablets(), entries)).lastChanges(cut));
+          cut,
+          new JournalUpkeep(new JournalSource(table, table.tablets(), entries)).lastChanges(cut));
     }
     return store.save(table.id(), table.journal(), entries, losses);
   }
@@ -78,9 +77,15 @@ public final class JournalUpkeep {
     }
     long commit = keys.mark(entry).commit();
     Rows row = source.find(keys.keys(), entry);
-    boolean change = row != null
-        && new RowReplay(row, reading, commit, commit, commit).step(row, commit) != null;
+    boolean change = row != null && isChange(source.table(), row, commit);
     passedOver += change ? 0 : 1;
     return change;
+  }
+
+  /** Whether what a commit did to one row shows in the feed. */
+  public static boolean isChange(Table table, Rows row, long commit) {
+    RowReplay.Reading reading = new RowReplay.Reading(
+        table.id(), List.of(), id -> null, table.definition().lifetimes());
+    return new RowReplay(row, reading, commit, commit, commit).step(row, commit) != null;
   }
 }

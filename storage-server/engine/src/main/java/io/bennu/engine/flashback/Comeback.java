@@ -47,7 +47,7 @@ public final class Comeback implements AutoCloseable {
       Stream<Table> holders =
           table.definition().current().options().raw() ? withCompanions(table) : Stream.of(table);
       if (holders.anyMatch(each -> TableState.of(
-              each, Visibility.newest(each.definition().lifetimes(), pin.millis()))
+              each, Visibility.newest(each.definition().lifetimes(), pin.millis()), pin.commit())
           .hasRows())) {
         throw SqlError.TABLE_EXISTS.with(
             "Table %s has rows again since it was truncated, and they would be lost. Bring the old rows back as another table, with RENAME TO."

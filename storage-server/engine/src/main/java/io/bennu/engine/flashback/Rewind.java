@@ -144,19 +144,24 @@ public final class Rewind {
   }
 
   private TableState present(Table target) {
-    return TableState.of(target, seen(target, snapshot.commit(), ReadView.UNBOUNDED));
+    return TableState.of(
+        target, seen(target, snapshot.commit(), ReadView.UNBOUNDED), snapshot.commit());
   }
 
   private TableState past(Table source) {
     if (!source.isRowTimestamped()) {
       return TableState.of(
-          source, seen(source, snapshot.commit(), Math.min(time, snapshot.millis()) + 1));
+          source,
+          seen(source, snapshot.commit(), Math.min(time, snapshot.millis()) + 1),
+          snapshot.commit());
     }
     // What has expired by today, under today's TTL, stays expired.
     Visibility today = seen(source, snapshot.commit(), ReadView.UNBOUNDED);
     long commit = Math.min(snapshot.commit(), CommitClock.lastCommitAt(time));
     TableState state = TableState.of(
-        source, new Visibility(commit, today.before(), today.now(), today.lifetimes()));
+        source,
+        new Visibility(commit, today.before(), today.now(), today.lifetimes()),
+        snapshot.commit());
     requireWithinHistory(source);
     return state;
   }

@@ -10,10 +10,13 @@ import io.bennu.engine.block.ResolvedRows;
 import io.bennu.engine.block.Rows;
 import io.bennu.engine.block.Visibility;
 import io.bennu.engine.catalog.Table;
+import io.bennu.engine.scan.RowSource;
+import io.bennu.engine.shared.SharedRows;
 import io.bennu.engine.tablet.RowKeys;
 import io.bennu.engine.tablet.Tablet;
 import io.bennu.engine.tablet.Tablets;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -22,28 +25,36 @@ import org.jspecify.annotations.Nullable;
 /**
  * One table's rows as one read sees them. Its maker holds a pin of the tablets.
  *
+ * @param shared null unless the rows lie in a cluster
  * @param owner for a companion whose owner's rows can expire, which its cells do not show by
  *     themselves; else null
  */
 record TableState(
     RowKeys rowKeys,
     Tablets tablets,
+    @Nullable SharedLookups shared,
     Visibility visibility,
     @Nullable TableState owner) {
-  /** Refused if versions that it would see were dropped. */
-  static TableState of(Table table, Visibility visibility) {
+  /** Refused if versions that it would see were dropped. The snapshot is the pin's commit. */
+  static TableState of(Table table, Visibility visibility, long snapshot) {
+    Tablets tablets = table.tabletsToRead(visibility.before());
+    SharedRows rows = tablets.shared();
     return new TableState(
-        table.rowKeys(), table.tabletsToRead(visibility.before()), visibility, null);
+        table.rowKeys(),
+        tablets,
+        rows == null ? null : new SharedLookups(rows, table.rowKeys(), snapshot),
+        visibility,
+        null);
   }
 
   /** This state of a companion, under that of its owner. */
   TableState under(TableState rows) {
-    return rows.expires() ? new TableState(rowKeys, tablets, visibility, rows) : this;
+    return rows.expires() ? new TableState(rowKeys, tablets, shared, visibility, rows) : this;
   }
 
   /** The very same blocks, as another state of the table sees them. */
   TableState as(TableState other) {
-    return new TableState(rowKeys, tablets, other.visibility, other.owner);
+    return new TableState(rowKeys, tablets, shared, other.visibility, other.owner);
   }
 
   /** Whether anything in it can change without a commit. */
@@ -56,6 +67,12 @@ record TableState(
    * not exist.
    */
   Iterable<Rows> stored(KeyRange keys) {
+    if (shared != null) {
+      return () -> {
+        RowSource rows = shared.read(keys);
+        return Stream.generate(rows::next).takeWhile(Objects::nonNull).iterator();
+      };
+    }
     return () -> IntStream.range(0, rowKeys.bucketCount())
         .mapToObj(bucket -> rowKeys.inBucket(bucket, List.of(keys)).get(0))
         .flatMap(range -> tablets.between(range.start(), range.end()).stream()
@@ -106,7 +123,9 @@ record TableState(
   /** The row with one of these stored keys, or null if it does not exist. */
   @Nullable
   ResolvedRows find(BytesVector keys, int row) {
-    Rows stored = tablets.probe(keys, row, KeySearch.hash(keys, row));
+    Rows stored = shared == null
+        ? tablets.probe(keys, row, KeySearch.hash(keys, row))
+        : shared.find(KeySearch.keyAt(keys, row));
     ResolvedRows found = stored == null ? null : resolve(stored);
     return found != null && existing(found).test(0) ? found : null;
   }

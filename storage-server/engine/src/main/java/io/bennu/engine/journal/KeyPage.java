@@ -17,7 +17,7 @@ import java.util.Objects;
  *       with the start and with the end of the key before; then what is left of the stored keys
  * </pre>
  */
-public final class KeyPage implements Part {
+public final class KeyPage implements Part, MarkedKeys {
   private final BytesVector keys;
   private final long firstPosition;
   private final long[] runCommits;
@@ -107,15 +107,17 @@ public final class KeyPage implements Part {
     }
   }
 
+  @Override
   public int count() {
     return keys.entryCount();
   }
 
-  /** As they are stored, salt included. */
+  @Override
   public BytesVector keys() {
     return keys;
   }
 
+  @Override
   public Mark mark(int entry) {
     int found = Arrays.binarySearch(runStarts, 0, runCount, entry);
     int run = found < 0 ? -found - 2 : found;

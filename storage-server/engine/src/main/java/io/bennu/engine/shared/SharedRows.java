@@ -5,8 +5,12 @@ import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
 import io.bennu.engine.block.Rows;
 import io.bennu.engine.block.Visibility;
+import io.bennu.engine.journal.Mark;
 import io.bennu.engine.scan.RowSource;
 import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +39,9 @@ public interface SharedRows {
   /** Some stretches of rows, and about what share of the table they are. */
   record Sampled(List<Rows> stretches, double share) {}
 
+  /** A key that a commit wrote, and its place in the feed. */
+  record Written(Mark mark, Key key) {}
+
   /** Where its regions start, ascending from {@link Key#MIN}. It may be out of date. */
   List<Key> starts();
 
@@ -56,4 +63,19 @@ public interface SharedRows {
 
   /** As a read of this commit would find them. */
   Sampled sample(long commit);
+
+  /** The same rows, for reads that are refused once a compaction has taken what these need. */
+  SharedRows needing(Needs needs);
+
+  /**
+   * Shows what the commits up to one wrote after a position, in any order and on any threads.
+   *
+   * @param upTo no later position is wanted. It may fall meanwhile
+   */
+  void forEachWritten(
+      long after,
+      LongSupplier upTo,
+      long lastCommit,
+      BooleanSupplier cancelled,
+      Consumer<Written> action);
 }

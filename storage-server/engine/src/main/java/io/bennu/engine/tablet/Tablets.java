@@ -1,5 +1,6 @@
 package io.bennu.engine.tablet;
 
+import io.bennu.api.ReadView;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.io.Bytes;
 import io.bennu.api.key.Key;
@@ -10,6 +11,8 @@ import io.bennu.engine.block.KeySearch;
 import io.bennu.engine.block.Rows;
 import io.bennu.engine.block.Stamp;
 import io.bennu.engine.block.Visibility;
+import io.bennu.engine.shared.Horizons;
+import io.bennu.engine.shared.Needs;
 import io.bennu.engine.shared.SharedRows;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -27,15 +30,15 @@ public final class Tablets {
   /** The end of each tablet but the last. */
   private final BytesVector ends;
 
-  private final long horizon;
+  private final Horizons horizons;
   private final @Nullable SharedRows shared;
   private volatile int deltaWidth;
 
   /** Stands for rows that lie in a cluster. It has no tablets, and refuses to list any. */
-  public Tablets(SharedRows shared, long horizon) {
+  public Tablets(SharedRows shared, Horizons horizons) {
     this.list = List.of();
     this.ends = new BytesVectorBuilder(0).vector();
-    this.horizon = horizon;
+    this.horizons = horizons;
     this.shared = shared;
   }
 
@@ -49,7 +52,8 @@ public final class Tablets {
       keys.append(start, 0, start.length);
     }
     this.ends = keys.vector();
-    this.horizon = list.stream().mapToLong(Tablet::horizon).max().orElseThrow();
+    this.horizons =
+        new Horizons(list.stream().mapToLong(Tablet::horizon).max().orElseThrow(), 0, 0);
     this.shared = null;
   }
 
@@ -80,7 +84,19 @@ public final class Tablets {
 
   /** Reads with a bound up to this timestamp would miss versions that were dropped. */
   public long horizon() {
-    return horizon;
+    return horizons.timestamp();
+  }
+
+  /** Only a cluster has more than the {@link #horizon}. */
+  public Horizons horizons() {
+    return horizons;
+  }
+
+  /** For a read with this bound. A cluster's rows refuse it if the horizon passes it meanwhile. */
+  public Tablets readBefore(long before) {
+    return shared == null || before == ReadView.UNBOUNDED
+        ? this
+        : new Tablets(shared.needing(Needs.stateBefore(before)), horizons);
   }
 
   public Tablets replace(Tablet old, List<Tablet> successors) {
