@@ -193,6 +193,7 @@ final class Session implements Store {
     } else if (ddl instanceof Ddl.EndDraft end) {
       engine.definer().endDrafts(pins, end.keep());
     } else if (ddl instanceof Flashback.ToTime flashback) {
+      catchUp();
       return new RowRestorer(engine, flashback, caller, pins, writes, cancelled).run(timestamp);
     } else {
       catchUp();
@@ -229,6 +230,9 @@ final class Session implements Store {
   @Override
   public Mutated mutate(TableName table, List<RowMutation> rows) {
     startCall();
+    if (isOwners()) {
+      engine.catchUp(); // A guard has done so, before it judged.
+    }
     return writes.mutate(table, rows, caller.rights());
   }
 
@@ -315,13 +319,17 @@ final class Session implements Store {
 
   /** What its client is given. The database's owner needs no guard. */
   Store guarded() {
-    if (caller.user().isEmpty() && caller.client().isEmpty()) {
+    if (isOwners()) {
       return this;
     }
     GuardedStore guard =
         new GuardedStore(this, caller, new SessionCatalog(engine, catalog, access));
     pins.setGuard(guard::requireStillTrusted);
     return guard;
+  }
+
+  private boolean isOwners() {
+    return caller.user().isEmpty() && caller.client().isEmpty();
   }
 
   Caller caller() {

@@ -150,7 +150,6 @@ final class SessionWrites {
   }
 
   Mutated mutate(TableName name, List<RowMutation> rows, Rights rights) {
-    engine.catchUp();
     return withinHeap(() -> {
       try (CommitMemory memory = new CommitMemory(rows, engine.resources())) {
         awaitRoom(memory);

@@ -5,9 +5,14 @@ import static io.bennu.conformance.Sql.fails;
 import static io.bennu.conformance.Sql.rows;
 import static io.bennu.conformance.Sql.run;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import io.bennu.cells.CellStore;
+import io.bennu.cells.CellTable;
+import io.bennu.cells.Family;
+import io.bennu.cells.Mutation;
 import io.bennu.cluster.door.Door;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -20,6 +25,8 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -105,6 +112,29 @@ class HostedSessionTest {
           "CREATE TABLE " + name + " (k INTEGER PRIMARY KEY)",
           "GRANT SELECT ON " + name + " TO ann");
       assertThat(rows(ann, "SELECT k FROM " + name)).isEmpty();
+    }
+  }
+
+  @Test
+  void aDemotionElsewhereBindsTheNextCallOfEachKind() throws SQLException {
+    run(root, "CREATE SEQUENCE s CACHE 1", "CREATE TABLE h (k INTEGER PRIMARY KEY)");
+    root.unwrap(CellStore.class).createTable("r", Family.named("A"));
+    run(root, "ALTER USER ann ADMIN");
+    AtomicInteger texts = new AtomicInteger();
+    CellTable raw = ann.unwrap(CellStore.class).table("r");
+    try (PreparedStatement draw = ann.prepareStatement("SELECT NEXT VALUE FOR s");
+        PreparedStatement empty = ann.prepareStatement("SELECT * FROM h")) {
+      for (ThrowingCallable call : List.<ThrowingCallable>of(
+          () -> rows(draw.executeQuery()),
+          () -> rows(empty.executeQuery()),
+          () -> raw.mutate(List.of(Mutation.of("one").put("A", "q", "value"))),
+          () -> ann.prepareStatement("SELECT k AS n" + texts.incrementAndGet() + " FROM h")
+              .close())) {
+        run(root, "ALTER USER ann ADMIN");
+        assertThatCode(call).doesNotThrowAnyException();
+        run(root, "ALTER USER ann NO ADMIN");
+        fails("42501", call);
+      }
     }
   }
 

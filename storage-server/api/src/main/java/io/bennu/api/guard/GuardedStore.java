@@ -41,6 +41,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -105,7 +106,7 @@ public final class GuardedStore implements Store {
     }
   }
 
-  /** Likewise for an admin, before a commit that is too large for a round trip to count. */
+  /** Precedes a call that nothing would ask about again, even for an admin. */
   void catchUp() {
     catalog.catchUp();
   }
@@ -116,6 +117,18 @@ public final class GuardedStore implements Store {
 
   private boolean isAdmin() {
     return caller.rights().isAdmin();
+  }
+
+  /** The store's own look-up may learn that the user is no longer an admin. */
+  private <T> T lookUp(Supplier<T> asAdmin, Supplier<T> asUser) {
+    refresh();
+    if (isAdmin()) {
+      T found = asAdmin.get();
+      if (isAdmin()) {
+        return found;
+      }
+    }
+    return asUser.get();
   }
 
   private ShownCatalog shown() {
@@ -139,8 +152,7 @@ public final class GuardedStore implements Store {
 
   @Override
   public Optional<TableSchema> table(TableName name, long before) {
-    refresh();
-    return isAdmin() ? store.table(name, before) : shown().table(name, before);
+    return lookUp(() -> store.table(name, before), () -> shown().table(name, before));
   }
 
   @Override
@@ -159,8 +171,7 @@ public final class GuardedStore implements Store {
 
   @Override
   public Optional<CatalogObject> object(CatalogObject.Kind kind, TableName name) {
-    refresh();
-    return isAdmin() ? store.object(kind, name) : shown().object(kind, name);
+    return lookUp(() -> store.object(kind, name), () -> shown().object(kind, name));
   }
 
   @Override
@@ -171,31 +182,27 @@ public final class GuardedStore implements Store {
 
   @Override
   public List<CatalogObject> tenantObjects(CatalogObject.Kind kind) {
-    refresh();
-    return isAdmin() ? store.tenantObjects(kind) : shown().tenantObjects(kind);
+    return lookUp(() -> store.tenantObjects(kind), () -> shown().tenantObjects(kind));
   }
 
   @Override
   public List<Index> indexes(long tableId) {
-    refresh();
-    return isAdmin() ? store.indexes(tableId) : shown().indexes(tableId);
+    return lookUp(() -> store.indexes(tableId), () -> shown().indexes(tableId));
   }
 
   @Override
   public TableStatistics statistics(long tableId) {
-    refresh();
-    return isAdmin() ? store.statistics(tableId) : shown().statistics(tableId);
+    return lookUp(() -> store.statistics(tableId), () -> shown().statistics(tableId));
   }
 
   @Override
   public long estimateRows(long tableId) {
-    refresh();
-    return isAdmin() ? store.estimateRows(tableId) : shown().estimateRows(tableId);
+    return lookUp(() -> store.estimateRows(tableId), () -> shown().estimateRows(tableId));
   }
 
   @Override
   public long nextValues(long sequenceId, long count) {
-    refresh();
+    catchUp();
     Sight now = sight();
     if (!now.rights.isAdmin() && !drawable.contains(sequenceId)) {
       requireDrawable(sequenceId, now);
@@ -277,7 +284,7 @@ public final class GuardedStore implements Store {
 
   @Override
   public Mutated mutate(TableName table, List<RowMutation> rows) {
-    refresh();
+    catchUp();
     if (!isAdmin()) {
       shown().require(table, ReadView.UNBOUNDED);
     }
@@ -296,7 +303,7 @@ public final class GuardedStore implements Store {
 
   @Override
   public void check(List<Write> writes) {
-    refresh();
+    catchUp();
     WriteJudge judge = new WriteJudge(store, false);
     try (judge) {
       store.check(allowed(writes, judge));
@@ -366,7 +373,7 @@ public final class GuardedStore implements Store {
 
   @Override
   public void lockTable(long tableId) {
-    refresh();
+    catchUp();
     Sight now = sight();
     if (!now.rights.isAdmin()) {
       TableSchema today = now.today(tableId);
