@@ -21,7 +21,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 /** A {@link SimulatedCluster}'s other tables. It gives the least that it may, and notes what. */
@@ -142,7 +141,7 @@ public final class SimulatedForeignTables implements ForeignTables, OtherTables 
     openReaders.incrementAndGet();
     return new Reader() {
       @Override
-      public Cell next(BooleanSupplier cancelled) {
+      public Cell next(Runnable checkCancelled) {
         return cells.hasNext() ? cells.next() : null;
       }
 

@@ -8,7 +8,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +24,7 @@ public interface ForeignTables {
 
   /**
    * Reads the first rows of a range that have a cell to give. It follows splits, moves and
-   * restarts. Each row is read at one moment.
+   * restarts. A row is read at one moment if it is asked for one version of {@link Wanted#namesEachCell named cells}.
    */
   Reader scan(String table, KeyRange rows, boolean reverse, Wanted wanted, int rowLimit);
 
@@ -56,9 +55,9 @@ public interface ForeignTables {
 
   /** Gives a row's cells by family, by qualifier and from the newest. One thread at a time. */
   interface Reader extends AutoCloseable {
-    /** Null at the end, and perhaps once it is cancelled. */
+    /** Null at the end. It runs the check now and then while it waits. */
     @Nullable
-    Cell next(BooleanSupplier cancelled);
+    Cell next(Runnable checkCancelled);
 
     @Override
     void close();

@@ -27,6 +27,7 @@ final class PieceCells {
   private static final int LONGEST_LEG_WITH_SKIPS = 512;
 
   private final QueryReads reads;
+  private final Runnable checkCancelled;
   private final Pieces pieces;
   private final Deque<KeyRange> left = new ArrayDeque<>();
   private ForeignTables.@Nullable Reader leg;
@@ -37,6 +38,7 @@ final class PieceCells {
 
   PieceCells(QueryReads reads, Pieces pieces, long rowGoal) {
     this.reads = reads;
+    this.checkCancelled = reads::checkCancelled;
     this.pieces = pieces;
     this.legLimit = legOf(Math.max(1, rowGoal));
   }
@@ -82,12 +84,12 @@ final class PieceCells {
     if (cell == null || leg == null || !Arrays.equals(cell.row(), row)) {
       return null;
     }
-    ahead = reads.next(leg);
+    ahead = leg.next(checkCancelled);
     return cell;
   }
 
   private void startLeg() {
-    reads.requireWanted();
+    checkCancelled.run();
     leg = reads.opened(
         pieces.gets()
             ? reads.tables.get(
@@ -95,7 +97,7 @@ final class PieceCells {
             : reads.tables.scan(
                 pieces.table(), left.getFirst(), pieces.reverse(), pieces.wanted(), legLimit));
     legRows = 0;
-    ahead = reads.next(leg);
+    ahead = leg.next(checkCancelled);
   }
 
   private void endLeg() {

@@ -98,16 +98,7 @@ final class QueryReads implements ForeignSource.Reads {
     return reader;
   }
 
-  @Nullable
-  Cell next(ForeignTables.Reader reader) {
-    Cell cell = reader.next(cancelled);
-    if (cell == null) {
-      requireWanted();
-    }
-    return cell;
-  }
-
-  void requireWanted() {
+  void checkCancelled() {
     if (cancelled.getAsBoolean()) {
       throw SqlError.CANCELLED.with("The statement was cancelled.");
     }
