@@ -8,7 +8,6 @@ import io.bennu.api.activity.Sessions;
 import io.bennu.api.activity.Stopwatch;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.io.Damage;
-import io.bennu.api.mapping.ForeignSource;
 import io.bennu.engine.blob.BlobStore;
 import io.bennu.engine.bulk.Scratch;
 import io.bennu.engine.catalog.Catalog;
@@ -216,11 +215,6 @@ public final class Engine implements MonitoredDatabase {
       }
       throw e;
     }
-  }
-
-  /** Lets views map the tables that lie beside the database. Call it before any session starts. */
-  public void mapForeign(ForeignSource source) {
-    parts.catalog().setForeign(source);
   }
 
   @Override

@@ -34,7 +34,7 @@ import org.junit.jupiter.api.Timeout;
 /** Views of tables that Bennu did not create, on a simulated cluster or a real one. */
 @Timeout(300)
 public abstract class ForeignViewsContract {
-  static final String VIEW =
+  protected static final String VIEW =
       "CREATE VIEW \"t1\" (pk VARCHAR PRIMARY KEY, \"f1\".\"val\" UNSIGNED_LONG, \"f2\".\"name\" VARCHAR)";
 
   private final List<Connection> opened = new ArrayList<>();

@@ -5,12 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.bennu.cells.CellScanner;
 import io.bennu.cells.CellStore;
 import io.bennu.cells.Read;
-import io.bennu.cluster.foreign.ForeignViews;
 import io.bennu.conformance.cluster.SimulatedForeignTables.Call;
-import io.bennu.engine.Engine;
-import io.bennu.rpc.StorageServer;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
@@ -20,23 +15,14 @@ import org.junit.jupiter.api.Test;
 
 /** On simulated tables, which also tell how much was read. */
 class ForeignViewsTest extends ForeignViewsContract {
-  private final SimulatedForeignTables tables = new SimulatedForeignTables();
-
   @AutoClose
-  private final Engine engine = Engine.inMemory();
+  private final SimulatedDatabase database = new SimulatedDatabase();
 
-  @AutoClose
-  private final StorageServer server;
-
-  ForeignViewsTest() throws Exception {
-    engine.mapForeign(new ForeignViews(tables));
-    server =
-        StorageServer.start(engine, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
-  }
+  private final SimulatedForeignTables tables = database.cluster().foreign();
 
   @Override
   protected String url() {
-    return "jdbc:bennu://127.0.0.1:" + server.port();
+    return database.url();
   }
 
   @Override
@@ -106,7 +92,6 @@ class ForeignViewsTest extends ForeignViewsContract {
         connection.unwrap(CellStore.class).table("\"t1\"").scan(Read.range("r01", null))) {
       assertThat(cells.next()).isNotNull();
     }
-    query("SELECT 1");
     assertThat(tables.openReaders()).isZero();
   }
 }

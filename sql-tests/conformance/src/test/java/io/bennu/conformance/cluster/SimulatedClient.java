@@ -2,6 +2,7 @@ package io.bennu.conformance.cluster;
 
 import io.bennu.api.error.SqlError;
 import io.bennu.api.key.Key;
+import io.bennu.cluster.base.ForeignTables;
 import io.bennu.cluster.base.RegionGone;
 import io.bennu.cluster.base.Regions;
 import java.util.List;
@@ -127,6 +128,11 @@ public final class SimulatedClient implements Regions {
       cluster.regions(table).forEach(region -> region.compact(family));
       return table;
     });
+  }
+
+  @Override
+  public ForeignTables foreign() {
+    return cluster.foreign();
   }
 
   @Override

@@ -48,6 +48,7 @@ public final class SimulatedCluster implements AutoCloseable {
       new OracleTiming(() -> System.nanoTime() + skippedNanos.get(), Duration.ofMillis(20));
   private final LongSupplier wallMillis;
   private final Node.Factory nodes;
+  private final SimulatedForeignTables foreign = new SimulatedForeignTables();
   private final List<Server> servers = new CopyOnWriteArrayList<>();
   private final Map<String, SimulatedTable> tables = new ConcurrentSkipListMap<>();
   private volatile SimulatedNetwork network = new SimulatedNetwork(0, 0);
@@ -89,6 +90,10 @@ public final class SimulatedCluster implements AutoCloseable {
   /** The connection of one more process. */
   public SimulatedClient client() {
     return new SimulatedClient(this);
+  }
+
+  public SimulatedForeignTables foreign() {
+    return foreign;
   }
 
   public int serverCount() {

@@ -24,7 +24,8 @@ public interface ForeignTables {
 
   /**
    * Reads the first rows of a range that have a cell to give. It follows splits, moves and
-   * restarts. A row is read at one moment if it is asked for one version of {@link Wanted#namesEachCell named cells}.
+   * restarts. A row is read at one moment if it is asked for one version of
+   * {@link Wanted#namesEachCell named cells}.
    */
   Reader scan(String table, KeyRange rows, boolean reverse, Wanted wanted, int rowLimit);
 

@@ -48,6 +48,8 @@ public interface Regions extends AutoCloseable {
   /** Returns once every region has passed all of a family's cells through a {@link Rewrite}. */
   void compact(String table, String family);
 
+  ForeignTables foreign();
+
   @Override
   void close();
 }

@@ -12,7 +12,6 @@ import io.bennu.api.plan.Plan;
 import io.bennu.api.scan.BlockFilter;
 import io.bennu.api.scan.ScanRequest;
 import io.bennu.api.scan.TableScan;
-import io.bennu.cluster.base.Cell;
 import io.bennu.cluster.base.ForeignTables;
 import io.bennu.exec.run.Stage;
 import java.util.List;

@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.SchemaRules;
+import io.bennu.cluster.foreign.ForeignViews;
 import io.bennu.cluster.oracle.Oracle;
 import io.bennu.cluster.oracle.OracleClient;
 import io.bennu.cluster.row.Layout;
@@ -38,6 +39,7 @@ public final class Front implements Cluster {
   public Front(Calls calls) {
     this.calls = calls;
     this.engine = Engine.onCluster(this, this::close);
+    catalog().setForeign(new ForeignViews(calls.regions().foreign()));
     this.oracle = new OracleClient(calls, new Oracle.Front() {
       @Override
       public void apply(List<Oracle.Entry> changes, boolean whole) {

@@ -13,8 +13,6 @@ public enum Service {
   WRITE('w'),
   /** Runs a part of a plan. */
   FRAGMENT('f'),
-  /** Reads a table that Bennu did not create. */
-  FOREIGN('x'),
   /** Settles what transactions have left, and tells sizes. */
   UPKEEP('u');
 

@@ -158,6 +158,7 @@ public final class Catalog implements CatalogState {
     return foreign;
   }
 
+  /** Before any session starts. */
   public void setForeign(ForeignSource source) {
     foreign = source;
   }

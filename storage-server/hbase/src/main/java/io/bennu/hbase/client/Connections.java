@@ -36,7 +36,7 @@ final class Connections {
         cluster,
         () -> Shared.await(CompletableFuture.supplyAsync(() -> open(cluster), Shared.BACKGROUND)));
     String name = describe(held.value().getConfiguration());
-    return new HBaseRegions(held.value(), address.namespace(), name, held::close);
+    return new HBaseRegions(held.value(), false, address.namespace(), name, held::close);
   }
 
   private static Connection open(Cluster cluster) {

@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.bennu.api.error.SqlError;
 import io.bennu.api.key.Key;
+import io.bennu.cluster.base.ForeignTables;
 import io.bennu.cluster.base.Regions;
 import io.bennu.cluster.oracle.Oracle;
 import io.bennu.hbase.link.Envelope.Kind;
@@ -34,6 +35,7 @@ public final class HBaseRegions implements Regions {
   private final String address;
   private final Retries retries;
   private final Runnable release;
+  private final ForeignTables foreign;
 
   /** {@link TableName#valueOf} searches all the names that the process has ever used. */
   private final Cache<String, TableName> names =
@@ -48,14 +50,22 @@ public final class HBaseRegions implements Regions {
 
   /**
    * @param connection made with settings that have passed {@link Retries#tune}
+   * @param inServer whether it is a region server's own
    * @param release gives the connection back
    */
-  public HBaseRegions(Connection connection, String namespace, String address, Runnable release) {
+  public HBaseRegions(
+      Connection connection, boolean inServer, String namespace, String address, Runnable release) {
     this.release = release;
     this.connection = connection;
     this.namespace = namespace;
     this.address = address;
     retries = new Retries(connection.getConfiguration(), address);
+    foreign = new HBaseForeignTables(connection, retries, inServer);
+  }
+
+  @Override
+  public ForeignTables foreign() {
+    return foreign;
   }
 
   @Override

@@ -70,7 +70,7 @@ final class Server {
     String namespace = region.getRegionInfo().getTable().getNamespaceAsString();
     return databases.hold(namespace, () -> {
       var held = connection.hold(region.getServerName(), () -> connect(region));
-      Regions regions = new HBaseRegions(held.value(), namespace, "HBase", held::close);
+      Regions regions = new HBaseRegions(held.value(), true, namespace, "HBase", held::close);
       var host = new ServerHost(held.value().getConfiguration(), namespace);
       return new Served(
           NODES.open(regions, System::currentTimeMillis, host, OracleTiming.STANDARD), regions);

@@ -1,0 +1,140 @@
+package io.bennu.conformance.hbase;
+
+import static io.bennu.conformance.Sql.fails;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.bennu.api.error.SqlError;
+import io.bennu.api.key.KeyRange;
+import io.bennu.cluster.base.ForeignTables;
+import io.bennu.cluster.base.Regions;
+import io.bennu.conformance.Eventually;
+import io.bennu.conformance.Sql;
+import io.bennu.conformance.cluster.ForeignViewsContract;
+import io.bennu.conformance.cluster.OtherTables;
+import io.bennu.hbase.link.HBaseRegions;
+import java.io.IOException;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.ConnectionFactory;
+import org.apache.hadoop.hbase.client.Delete;
+import org.apache.hadoop.hbase.client.Table;
+import org.apache.hadoop.hbase.security.User;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+/**
+ * On a real HBase, with what only that has: its own tables, deletes, and rows in several replies.
+ */
+class HBaseForeignViewsTest extends ForeignViewsContract {
+  private static final TableName TABLE = TableName.valueOf("t1");
+
+  @AutoClose
+  private final HBaseDatabase database = new HBaseDatabase();
+
+  @AutoClose
+  private final HBaseOtherTables tables;
+
+  HBaseForeignViewsTest() throws IOException {
+    tables = new HBaseOtherTables(database.url());
+  }
+
+  @Override
+  protected String url() {
+    return database.url();
+  }
+
+  @Override
+  protected OtherTables others() {
+    return tables;
+  }
+
+  @Test
+  void theTablesOfHBaseAndOfBennuCannotBeMapped() throws SQLException {
+    run("CREATE TABLE own (k VARCHAR PRIMARY KEY)");
+    String key = " (pk VARBINARY PRIMARY KEY)";
+    fails("42501", () -> run("CREATE VIEW \"hbase:meta\"" + key));
+    fails("42501", () -> run("CREATE VIEW \"hbase\".\"acl\"" + key));
+    try (Regions regions = database.regions();
+        HBaseDatabase other = new HBaseDatabase();
+        var second = DriverManager.getConnection(other.url())) {
+      assertThat(regions.tables()).hasSizeGreaterThan(1);
+      for (String table : regions.tables()) {
+        String create = "CREATE VIEW \"%s:%s\"%s".formatted(database.namespace(), table, key);
+        fails("42501", () -> run(create));
+        fails("42501", () -> Sql.run(second, create));
+      }
+    }
+  }
+
+  @Test
+  void whereHBaseHasAclsARegionServerReadsForNobody() throws Exception {
+    sample();
+    Configuration settings = HBaseOtherTables.settings(url());
+    settings.setBoolean(User.HBASE_SECURITY_AUTHORIZATION_CONF_KEY, true);
+    var wanted =
+        new ForeignTables.Wanted(Map.of("f1", List.of(KeyRange.ALL)), false, 0, Long.MAX_VALUE, 1);
+    try (var guarded = ConnectionFactory.createConnection(settings);
+        Regions client = new HBaseRegions(guarded, false, database.namespace(), "HBase", () -> {});
+        Regions server = new HBaseRegions(guarded, true, database.namespace(), "HBase", () -> {});
+        ForeignTables.Reader own = client.foreign().scan("t1", KeyRange.ALL, false, wanted, 1);
+        ForeignTables.Reader lent = server.foreign().scan("t1", KeyRange.ALL, false, wanted, 1)) {
+      assertThat(own.next(() -> {})).isNotNull();
+      assertThatThrownBy(() -> lent.next(() -> {}))
+          .extracting(SqlError::of)
+          .isEqualTo(SqlError.NOT_PERMITTED);
+    }
+  }
+
+  @Test
+  void deletesShowAndADisabledTableIsNamed() throws Exception {
+    sample();
+    try (Table table = tables.connection().getTable(TABLE)) {
+      table.delete(new Delete(bytes("a")).addColumn(bytes("f1"), bytes("val"), 15));
+      table.delete(new Delete(bytes("b")));
+    }
+    assertThat(query("SELECT * FROM \"t1\"")).containsExactly("a | 40 | Ann", "c | NULL | Cy");
+    tables.admin().disableTable(TABLE);
+    for (String where : List.of("TRUE", "pk = 'a'", "pk IN ('a', 'c')")) {
+      assertThat((Throwable) fails("58030", () -> query("SELECT * FROM \"t1\" WHERE " + where)))
+          .hasMessageContaining("t1 is disabled");
+    }
+  }
+
+  @Test
+  void aWideRowGoesOnAfterItsRegionSplitsAndMoves() throws Exception {
+    int count = 3_000;
+    table("t1", cell("a", "f1:val", 1, 1L), cell("z", "f1:val", 1, 2L));
+    tables.put(
+        "t1",
+        IntStream.range(0, count)
+            .mapToObj(i -> cell("m", "f1:q%05d".formatted(i), 1, "x".repeat(5_000)))
+            .toList());
+    run(VIEW);
+    try (Statement statement = connection.createStatement();
+        ResultSet cells =
+            statement.executeQuery("SELECT qualifier FROM TABLE(CELLS('\"t1\"')) WHERE pk > 'c'")) {
+      for (int i = 0; i < count; i++) {
+        assertThat(cells.next()).isTrue();
+        assertThat(cells.getString(1)).isEqualTo("q%05d".formatted(i));
+        if (i == 10) {
+          tables.stir("t1", new Random(1));
+        } else if (i == count / 2) {
+          tables.admin().split(TABLE, bytes("k"));
+          Eventually.get(() -> tables.admin().getRegions(TABLE), regions -> regions.size() == 3);
+        }
+      }
+      assertThat(Sql.rows(cells)).containsExactly("val");
+    }
+    assertThat(query("SELECT pk, \"val\" FROM \"t1\" ORDER BY pk DESC"))
+        .containsExactly("z | 2", "m | NULL", "a | 1");
+  }
+}

@@ -1,0 +1,100 @@
+package io.bennu.hbase.link;
+
+import io.bennu.api.key.Key;
+import io.bennu.api.key.KeyRange;
+import io.bennu.cluster.base.ForeignTables;
+import io.bennu.cluster.base.ForeignTables.Wanted;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.apache.hadoop.hbase.HConstants;
+import org.apache.hadoop.hbase.client.Get;
+import org.apache.hadoop.hbase.client.Query;
+import org.apache.hadoop.hbase.client.Scan;
+import org.apache.hadoop.hbase.filter.ColumnRangeFilter;
+import org.apache.hadoop.hbase.filter.Filter;
+import org.apache.hadoop.hbase.filter.FilterList;
+import org.apache.hadoop.hbase.filter.FirstKeyOnlyFilter;
+import org.apache.hadoop.hbase.filter.KeyOnlyFilter;
+import org.apache.hadoop.hbase.filter.MultipleColumnPrefixFilter;
+import org.apache.hadoop.hbase.util.Bytes;
+
+/** Puts what is {@link Wanted} of a foreign table in HBase's terms. */
+final class ForeignRequests {
+  private ForeignRequests() {}
+
+  static Get get(Key row, Wanted wanted) throws IOException {
+    Get get = new Get(row.bytes())
+        .setTimeRange(wanted.minTimestamp(), wanted.before())
+        .readVersions(wanted.versions());
+    choose(wanted, get, get::addFamily, get::addColumn);
+    return get;
+  }
+
+  /** HBase takes no bound that is longer than a row key, so such a one is cut. */
+  static Scan scan(KeyRange rows, boolean reverse, Wanted wanted) throws IOException {
+    byte[] start = rows.start().bytes();
+    // Only equal bounds have HBase ask its Bloom filters. Empty ones would mean all rows.
+    boolean single = start.length > 0 && ForeignTables.isSingle(rows);
+    byte[] end = single ? start : rows.end().bytes();
+    boolean withStart = start.length <= HConstants.MAX_ROW_LENGTH;
+    boolean withEnd = single || end.length > HConstants.MAX_ROW_LENGTH;
+    Scan scan = reverse && !single
+        ? new Scan()
+            .setReversed(true)
+            .withStartRow(cut(end), withEnd || rows.end().isMax())
+            .withStopRow(cut(start), withStart)
+        : new Scan().withStartRow(cut(start), withStart).withStopRow(cut(end), withEnd);
+    scan.setTimeRange(wanted.minTimestamp(), wanted.before())
+        .readVersions(wanted.versions())
+        .setAllowPartialResults(wanted.versions() > 1 || !wanted.namesEachCell())
+        .setNeedCursorResult(true);
+    choose(wanted, scan, scan::addFamily, scan::addColumn);
+    return scan;
+  }
+
+  private static byte[] cut(byte[] bound) {
+    return Arrays.copyOf(bound, Math.min(bound.length, HConstants.MAX_ROW_LENGTH));
+  }
+
+  private static void choose(
+      Wanted wanted,
+      Query query,
+      Consumer<byte[]> addFamily,
+      BiConsumer<byte[], byte[]> addColumn) {
+    wanted.qualifiers().forEach((family, ranges) -> {
+      if (!wanted.everyRow() && ranges.stream().allMatch(ForeignTables::isSingle)) {
+        ranges.forEach(
+            range -> addColumn.accept(Bytes.toBytes(family), range.start().bytes()));
+      } else {
+        addFamily.accept(Bytes.toBytes(family));
+      }
+    });
+    List<KeyRange> all =
+        wanted.qualifiers().values().stream().flatMap(List::stream).distinct().toList();
+    if (wanted.everyRow()) {
+      query.setFilter(withFirstCell(all));
+    } else if (!wanted.namesEachCell() && !all.contains(KeyRange.ALL)) {
+      Key start =
+          all.stream().map(KeyRange::start).min(Comparator.naturalOrder()).orElseThrow();
+      Key end = all.stream().map(KeyRange::end).max(Comparator.naturalOrder()).orElseThrow();
+      query.setFilter(
+          new ColumnRangeFilter(start.bytes(), true, end.isMax() ? null : end.bytes(), false));
+    }
+  }
+
+  private static Filter withFirstCell(List<KeyRange> singles) {
+    if (singles.isEmpty()) {
+      return new FilterList(new FirstKeyOnlyFilter(), new KeyOnlyFilter());
+    }
+    byte[][] qualifiers =
+        singles.stream().map(range -> range.start().bytes()).toArray(byte[][]::new);
+    return new FilterList(
+        FilterList.Operator.MUST_PASS_ONE,
+        new FirstKeyOnlyFilter(),
+        new MultipleColumnPrefixFilter(qualifiers));
+  }
+}
