@@ -271,6 +271,7 @@ public abstract class ForeignViewsContract {
     assertThat(query("SELECT * FROM \"t1\"")).containsExactly("a | 1 | new");
 
     others().dropAll();
+    fails("42S02", () -> query("SELECT * FROM \"t1\" WHERE pk IN ('a', 'z')"));
     fails("42S02", () -> query("SELECT * FROM \"t1\""));
     fails("42S02", () -> query("SELECT * FROM \"t1\" WHERE pk = 'a'"));
     run("DROP VIEW \"t1\"");

@@ -103,7 +103,7 @@ class HBaseForeignViewsTest extends ForeignViewsContract {
     }
     assertThat(query("SELECT * FROM \"t1\"")).containsExactly("a | 40 | Ann", "c | NULL | Cy");
     tables.admin().disableTable(TABLE);
-    for (String where : List.of("TRUE", "pk = 'a'", "pk IN ('a', 'c')")) {
+    for (String where : List.of("pk IN ('a', 'c')", "pk = 'a'", "TRUE")) {
       assertThat((Throwable) fails("58030", () -> query("SELECT * FROM \"t1\" WHERE " + where)))
           .hasMessageContaining("t1 is disabled");
     }

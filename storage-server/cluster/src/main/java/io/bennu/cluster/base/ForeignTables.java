@@ -29,7 +29,10 @@ public interface ForeignTables {
    */
   Reader scan(String table, KeyRange rows, boolean reverse, Wanted wanted, int rowLimit);
 
-  /** Reads these rows, none of them empty, in this order. It holds all their cells at once. */
+  /**
+   * Reads these rows, none of them empty or over 32,000 bytes, in this order. It holds all their
+   * cells at once.
+   */
   Reader get(String table, List<Key> rows, Wanted wanted);
 
   /**

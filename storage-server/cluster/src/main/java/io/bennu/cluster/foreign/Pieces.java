@@ -7,6 +7,7 @@ import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
 import io.bennu.api.key.KeySelection;
 import io.bennu.cluster.base.ForeignTables;
+import io.bennu.cluster.row.CellFormat;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -34,7 +35,7 @@ record Pieces(
       boolean reverse,
       ForeignTables.Wanted wanted) {
     List<KeyRange> ranges = plain(KeyPrefixes.ranges(keys));
-    boolean singles = Lists.all(ranges, ForeignTables::isSingle);
+    boolean singles = Lists.all(ranges, Pieces::isOneRow);
     List<List<KeyRange>> list = singles ? inChunks(ranges) : byRegion(ranges, tables.starts(table));
     if (reverse) {
       list.forEach(Collections::reverse);
@@ -62,8 +63,7 @@ record Pieces(
     return plain;
   }
 
-  private static List<List<KeyRange>> inChunks(List<KeyRange> singles) {
-    List<KeyRange> rows = Lists.filter(singles, range -> isRowKey(range.start().bytes()));
+  private static List<List<KeyRange>> inChunks(List<KeyRange> rows) {
     List<List<KeyRange>> chunks = new ArrayList<>();
     for (int from = 0; from < rows.size(); from += ROWS_PER_GET) {
       chunks.add(new ArrayList<>(rows.subList(from, Math.min(rows.size(), from + ROWS_PER_GET))));
@@ -71,8 +71,9 @@ record Pieces(
     return chunks;
   }
 
-  private static boolean isRowKey(byte[] bytes) {
-    return bytes.length > 0 && bytes.length <= Short.MAX_VALUE;
+  private static boolean isOneRow(KeyRange range) {
+    int length = range.start().bytes().length;
+    return length > 0 && length <= CellFormat.MAX_KEY_BYTES && ForeignTables.isSingle(range);
   }
 
   private static List<List<KeyRange>> byRegion(List<KeyRange> ranges, List<Key> starts) {

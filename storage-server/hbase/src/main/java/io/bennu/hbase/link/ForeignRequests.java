@@ -4,13 +4,12 @@ import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
 import io.bennu.cluster.base.ForeignTables;
 import io.bennu.cluster.base.ForeignTables.Wanted;
+import io.bennu.cluster.row.CellFormat;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Query;
 import org.apache.hadoop.hbase.client.Scan;
@@ -34,20 +33,19 @@ final class ForeignRequests {
     return get;
   }
 
-  /** HBase takes no bound that is longer than a row key, so such a one is cut. */
+  /** It covers more rows if a bound is too long for HBase to find its region by. */
   static Scan scan(KeyRange rows, boolean reverse, Wanted wanted) throws IOException {
-    byte[] start = rows.start().bytes();
-    // Only equal bounds have HBase ask its Bloom filters. Empty ones would mean all rows.
-    boolean single = start.length > 0 && ForeignTables.isSingle(rows);
-    byte[] end = single ? start : rows.end().bytes();
-    boolean withStart = start.length <= HConstants.MAX_ROW_LENGTH;
-    boolean withEnd = single || end.length > HConstants.MAX_ROW_LENGTH;
-    Scan scan = reverse && !single
-        ? new Scan()
-            .setReversed(true)
-            .withStartRow(cut(end), withEnd || rows.end().isMax())
-            .withStopRow(cut(start), withStart)
-        : new Scan().withStartRow(cut(start), withStart).withStopRow(cut(end), withEnd);
+    byte[] start = cut(rows.start()).bytes();
+    byte[] end = (isLong(rows.end()) ? cut(rows.end()).afterPrefix() : rows.end()).bytes();
+    Scan scan = new Scan();
+    if (start.length > 0 && ForeignTables.isSingle(rows) && !isLong(rows.end())) {
+      // Only equal bounds have HBase ask its Bloom filters. Empty ones would mean all rows.
+      scan.withStartRow(start).withStopRow(start, true);
+    } else if (reverse) {
+      scan.setReversed(true).withStartRow(end, end.length == 0).withStopRow(start, true);
+    } else {
+      scan.withStartRow(start).withStopRow(end);
+    }
     scan.setTimeRange(wanted.minTimestamp(), wanted.before())
         .readVersions(wanted.versions())
         .setAllowPartialResults(wanted.versions() > 1 || !wanted.namesEachCell())
@@ -56,8 +54,12 @@ final class ForeignRequests {
     return scan;
   }
 
-  private static byte[] cut(byte[] bound) {
-    return Arrays.copyOf(bound, Math.min(bound.length, HConstants.MAX_ROW_LENGTH));
+  private static boolean isLong(Key bound) {
+    return bound.bytes().length > CellFormat.MAX_KEY_BYTES;
+  }
+
+  private static Key cut(Key bound) {
+    return isLong(bound) ? Key.copyOf(bound.bytes(), 0, CellFormat.MAX_KEY_BYTES) : bound;
   }
 
   private static void choose(

@@ -1,10 +1,12 @@
 package io.bennu.hbase.link;
 
+import io.bennu.api.cell.KeyPrefixes;
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
 import io.bennu.cluster.base.ForeignTables;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellComparator;
@@ -29,6 +31,10 @@ final class ForeignScan extends ResultCells {
   private final boolean reverse;
   private final ForeignTables.Wanted wanted;
   private final int rowLimit;
+
+  /** What the scanner was opened for. */
+  private List<KeyRange> left = List.of();
+
   private long rowCount;
   private @Nullable ResultScanner scanner;
   private @Nullable Cell last;
@@ -66,6 +72,10 @@ final class ForeignScan extends ResultCells {
         .orElse(null);
     if (result == null || result.isEmpty()) {
       return result;
+    }
+    byte[] row = result.getRow();
+    if (!KeyPrefixes.holds(left, row, 0, row.length)) {
+      return Result.EMPTY_RESULT;
     }
     Cell before = last;
     Cell[] cells = result.rawCells();
@@ -119,7 +129,8 @@ final class ForeignScan extends ResultCells {
     if (start.compareTo(end) >= 0) {
       return null;
     }
-    Scan scan = ForeignRequests.scan(new KeyRange(start, end), reverse, wanted)
+    left = List.of(new KeyRange(start, end));
+    Scan scan = ForeignRequests.scan(left.get(0), reverse, wanted)
         .setCaching(Math.min(rowLimit, MOST_ROWS_PER_CALL));
     try (Table open = tables.open(name)) {
       return open.getScanner(scan);

@@ -113,6 +113,12 @@ final class HBaseForeignTables implements ForeignTables {
       try (Table open = open(name)) {
         return (gets.size() == 1 ? List.of(open.get(gets.get(0))) : List.of(open.get(gets)))
             .iterator();
+      } catch (RetriesExhaustedWithDetailsException e) {
+        // Unlike a batch, a single get finds out whether the table is disabled or gone.
+        try (Table open = open(name)) {
+          open.get((Get) e.getRow(0));
+        }
+        throw new IOException(e.getCause(0));
       }
     });
     return new ResultCells() {
@@ -153,8 +159,6 @@ final class HBaseForeignTables implements ForeignTables {
       }
       try {
         return attempt.run(name);
-      } catch (RetriesExhaustedWithDetailsException e) {
-        throw explained(table, new IOException(e.getCause(0)));
       } catch (UncheckedIOException e) {
         throw explained(table, new IOException(e));
       } catch (IOException e) {
