@@ -130,11 +130,13 @@ class OracleFailoverTest extends OracleRig {
     BareFront front = new BareFront();
     AtomicReference<byte[]> catchUp = new AtomicReference<>();
     front.client.beforeEachCall(catchUp::set);
-    front.oracle.catchUp();
-    byte[] request = catchUp.get();
-    SimulatedRegion old = cluster.usurp(Oracle.TABLE, Key.MIN);
-    front.draft().writes(1).commit();
-    assertThatThrownBy(() -> old.node().answer(old, request)).isInstanceOf(RegionGone.class);
+    for (int round = 0; round < 8; round++) {
+      front.oracle.catchUp();
+      byte[] request = catchUp.get();
+      SimulatedRegion old = cluster.usurp(Oracle.TABLE, Key.MIN);
+      front.draft().writes(1).commit();
+      assertThatThrownBy(() -> old.node().answer(old, request)).isInstanceOf(RegionGone.class);
+    }
   }
 
   @Test
