@@ -117,9 +117,4 @@ public final class OracleService implements Handler {
   public void closed(Region region) {
     openings.remove(region);
   }
-
-  @Override
-  public void close() {
-    openings.clear();
-  }
 }

@@ -6,8 +6,8 @@ import io.bennu.engine.commit.CommitClock;
 import java.util.function.LongSupplier;
 
 /**
- * One oracle's right to tell the time and give out numbers. Each write of the root proves that the
- * region is still its own, and raises a ceiling on both. A successor waits until that proof is too
+ * One oracle's right to tell the time and give out numbers. Each write proves that the region is
+ * still its own, and the root holds a ceiling on both. A successor waits until that proof is too
  * old to use, and starts above the ceiling, which the system's clock has by then reached.
  */
 final class Tenure {
