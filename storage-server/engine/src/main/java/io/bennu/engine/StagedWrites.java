@@ -10,6 +10,8 @@ import io.bennu.api.memory.MemoryBudget;
 import io.bennu.api.vector.Batch;
 import io.bennu.api.vector.BatchBuilder;
 import io.bennu.engine.bulk.BulkCommit;
+import io.bennu.engine.bulk.ForkWriter;
+import io.bennu.engine.bulk.LargeWriter;
 import io.bennu.engine.bulk.Scratch;
 import io.bennu.engine.bulk.SortedWrites;
 import io.bennu.engine.catalog.Catalog;
@@ -17,11 +19,13 @@ import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.Completion;
 import io.bennu.engine.commit.Readers;
 import io.bennu.engine.commit.TableWrite;
+import io.bennu.engine.shared.Cluster;
 import io.bennu.exec.batch.Batches;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -143,6 +147,7 @@ final class StagedWrites implements Staging {
   public long commit(long timestamp, @Nullable Snapshot reads) {
     long started = engine.commits().start();
     return end(
+        true,
         () -> session.commitSmall(new Commit(List.of(), timestamp, reads), held, size()),
         piece -> session.prepare(piece, session.cellWrites(piece, timestamp)),
         large -> session.noteCommitted(started, large.commit(timestamp, (Readers.Pin) reads)));
@@ -151,6 +156,7 @@ final class StagedWrites implements Staging {
   @Override
   public void check() {
     end(
+        false,
         () -> {
           session.checkSmall(held);
           return 0L;
@@ -165,33 +171,34 @@ final class StagedWrites implements Staging {
   }
 
   private long end(
+      boolean keeps,
       Supplier<Long> small,
       Function<List<Write>, BulkCommit.Piece> prepare,
       ToLongFunction<BulkCommit> large) {
     try {
       requireOpen();
       return SessionWrites.withinHeap(
-          sorted.isEmpty()
-              ? small
-              : () -> {
-                try (BusyTables.Hold unused =
-                    engine.definer().keepDefinitions(sorted.keySet(), pins)) {
-                  sorted
-                      .values()
-                      .forEach(table -> access.requireCurrent(table.via(), ReadView.UNBOUNDED));
-                  return large.applyAsLong(new BulkCommit(
-                      engine.parts(),
-                      engine.committer(),
-                      engine.compactor(),
-                      scratch,
-                      pins,
-                      sorted,
-                      prepare));
-                }
-              });
-
+          sorted.isEmpty() ? small : () -> endLarge(keeps, prepare, large));
     } finally {
       close();
+    }
+  }
+
+  private long endLarge(
+      boolean keeps,
+      Function<List<Write>, BulkCommit.Piece> prepare,
+      ToLongFunction<BulkCommit> large) {
+    Set<Table> tables = sorted.keySet();
+    try (BusyTables.Hold hold = engine.definer().keepDefinitions(tables, pins)) {
+      sorted.values().forEach(table -> access.requireCurrent(table.via(), ReadView.UNBOUNDED));
+      Cluster cluster = engine.cluster();
+      try (LargeWriter writer = cluster != null
+          ? cluster.work().largeWriter(tables, pins, scratch, hold::requireUnbroken)
+          : new ForkWriter(
+              engine.committer(), keeps ? engine.compactor() : null, tables, pins, scratch)) {
+        return large.applyAsLong(
+            new BulkCommit(engine.parts(), writer, scratch, pins, sorted, prepare));
+      }
     }
   }
 

@@ -2,10 +2,8 @@ package io.bennu.cluster.front;
 
 import io.bennu.api.Commit;
 import io.bennu.api.Write;
-import io.bennu.api.error.SqlError;
 import io.bennu.api.key.Key;
 import io.bennu.cluster.oracle.Proposal;
-import io.bennu.cluster.oracle.Verdict;
 import io.bennu.engine.block.KeySearch;
 import io.bennu.engine.block.Stamp;
 import io.bennu.engine.commit.Completion;
@@ -14,14 +12,11 @@ import io.bennu.engine.commit.Readers;
 import io.bennu.engine.commit.TableWrite;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One try at a commit: it is judged against a snapshot, stored, and put to the oracle. */
 final class Attempt {
-  private static final long FIRST_PAUSE_NANOS = 200_000;
-  private static final long LONGEST_PAUSE_NANOS = 20_000_000;
 
   /** What a session has asked to commit. */
   record Request(
@@ -39,7 +34,6 @@ final class Attempt {
   private final List<TableWrite> entries;
   private final Stamp stamp;
   private final boolean dated;
-  private long catalogVersion;
 
   /**
    * Judges the commit, and throws why it cannot be made at the trial's snapshot.
@@ -52,7 +46,7 @@ final class Attempt {
     this.front = front;
     this.request = request;
     this.trial = trial;
-    this.catalogVersion = front.oracle().catalogVersion();
+
     List<TableWrite> writes = request.writes;
     writes.forEach(this::expect);
     long chosen = request.chosenTimestamp;
@@ -70,7 +64,7 @@ final class Attempt {
     trial.of(write.table()).expected.addAll(keysOf(write));
   }
 
-  private static List<Key> keysOf(TableWrite write) {
+  static List<Key> keysOf(TableWrite write) {
     return IntStream.range(0, write.rows().rows().size())
         .mapToObj(row -> KeySearch.keyAt(write.rows().keys(), row))
         .toList();
@@ -128,45 +122,24 @@ final class Attempt {
       List<Proposal.Keys> locked,
       List<Proposal.Unlocked> unlocked) {
     List<Proposal.Keys> read = trial.read();
-    for (long pause = FIRST_PAUSE_NANOS; ; ) {
-      // The oracle refuses it unless the accounts are still those that this sees.
-      request.session.askGuard();
-      Verdict verdict = front
-          .oracle()
-          .commit(new Proposal(
-              transaction.id(),
-              request.session.id(),
-              request.tenant,
-              dated ? stamp.timestamp() : Commit.CLOCK,
-              transaction.rowCount(),
-              transaction.isForced(),
-              catalogVersion,
-              trial.commit(),
-              dated ? Long.MAX_VALUE : trial.deadline(),
-              false,
-              written,
-              read,
-              locked,
-              unlocked));
-      if (verdict instanceof Verdict.Committed committed) {
-        transaction.noteCommitted();
-        return committed.stamp();
-      } else if (verdict instanceof Verdict.RowLocked lost) {
-        throw SqlError.CONFLICT.with(
-            "A row of %s was locked by another transaction after this one read it. Run the transaction again."
-                .formatted(front.catalog().get(lost.tableId()).name()));
-      }
-      catalogVersion = front.oracle().catalogVersion();
-      if (verdict instanceof Verdict.Overtaken || trial.isOutdated()) {
-        return null;
-      } else if (verdict instanceof Verdict.TableLocked) {
-        if (request.session.isCancelled() || Thread.currentThread().isInterrupted()) {
-          throw SqlError.CANCELLED.with(
-              "Cancelled while waiting for a table's write lock. Nothing was written.");
-        }
-        LockSupport.parkNanos(pause);
-        pause = Math.min(LONGEST_PAUSE_NANOS, 2 * pause);
-      }
-    }
+    return transaction.commit(
+        request.session,
+        catalogVersion -> trial.isOutdated()
+            ? null
+            : new Proposal(
+                transaction.id(),
+                request.session.id(),
+                request.tenant,
+                dated ? stamp.timestamp() : Commit.CLOCK,
+                transaction.rowCount(),
+                transaction.isForced(),
+                catalogVersion,
+                trial.commit(),
+                dated ? Long.MAX_VALUE : trial.deadline(),
+                false,
+                written,
+                read,
+                locked,
+                unlocked));
   }
 }

@@ -29,7 +29,7 @@ import java.util.function.BooleanSupplier;
 public final class Front implements Cluster {
   private final Calls calls;
   private final FrontCommits commits = new FrontCommits(this);
-  private final SharedWork work = new FrontWork(this);
+  private final SharedWork work = new FrontWork(this, commits);
   private final CatalogLock catalogLock = new CatalogLock();
   private final Cache<Table, Layout> layouts = Caffeine.newBuilder().weakKeys().build();
   private final Engine engine;

@@ -6,6 +6,7 @@ import io.bennu.api.error.SqlError;
 import io.bennu.cluster.oracle.Oracle;
 import io.bennu.engine.block.Stamp;
 import io.bennu.engine.catalog.CatalogChange;
+import io.bennu.engine.catalog.Definition;
 import io.bennu.engine.commit.Commits;
 import io.bennu.engine.commit.Completion;
 import io.bennu.engine.commit.Judge;
@@ -100,8 +101,11 @@ final class FrontCommits implements Commits {
     return request.chosenTimestamp() != Commit.CLOCK
         || request.writes().stream()
             .map(write -> write.table().definition())
-            .anyMatch(
-                table -> table.current().options().raw() || table.lifetimes().areSet());
+            .anyMatch(FrontCommits::dependsOnTheTime);
+  }
+
+  static boolean dependsOnTheTime(Definition table) {
+    return table.current().options().raw() || table.lifetimes().areSet();
   }
 
   private static Set<Long> tableIds(List<TableWrite> writes) {
@@ -144,7 +148,11 @@ final class FrontCommits implements Commits {
     lock(Set.of(tableId), tenant, session);
   }
 
-  private void lock(Set<Long> tableIds, String tenant, Readers.Pins session) {
+  boolean hasLock(Readers.Pins session) {
+    return locking.containsKey(session.id());
+  }
+
+  void lock(Set<Long> tableIds, String tenant, Readers.Pins session) {
     locking.put(session.id(), new Locker(session, System.nanoTime()));
     front.oracle().lock(session.id(), tableIds, tenant, session::isCancelled);
     locking.replace(session.id(), new Locker(session, System.nanoTime()));

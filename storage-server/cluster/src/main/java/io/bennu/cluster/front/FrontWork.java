@@ -1,13 +1,13 @@
 package io.bennu.cluster.front;
 
 import io.bennu.api.Commit;
-import io.bennu.api.error.SqlError;
 import io.bennu.api.key.KeyRange;
 import io.bennu.api.vector.Batch;
 import io.bennu.cluster.oracle.Oracle;
 import io.bennu.cluster.oracle.Proposal;
-import io.bennu.cluster.oracle.Verdict;
 import io.bennu.engine.block.Stamp;
+import io.bennu.engine.bulk.LargeWriter;
+import io.bennu.engine.bulk.Scratch;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.Judge;
 import io.bennu.engine.commit.Readers;
@@ -15,7 +15,7 @@ import io.bennu.engine.commit.TableWrite;
 import io.bennu.engine.constraint.EntryWrites;
 import io.bennu.engine.scan.RowSource;
 import io.bennu.engine.shared.SharedWork;
-import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 
 /** What a front does for its engine's long operations. */
@@ -23,9 +23,11 @@ final class FrontWork implements SharedWork {
   private static final long NO_SESSION = 0;
 
   private final Front front;
+  private final FrontCommits commits;
 
-  FrontWork(Front front) {
+  FrontWork(Front front, FrontCommits commits) {
     this.front = front;
+    this.commits = commits;
   }
 
   @Override
@@ -45,13 +47,12 @@ final class FrontWork implements SharedWork {
 
   @Override
   public void fill(EntryWrites entries, Runnable check, Readers.Pins session) {
-    List<TableWrite> writes = new ArrayList<>();
-    entries.forEach((storage, rows) -> writes.add(TableWrite.of(storage, rows)));
+
     try (Readers.Pin pin = session.pinKnown();
         Trial unused = new Trial(pin.commit(), pin.millis())) {
       check.run();
     }
-    while (!tryFill(writes, session)) {
+    while (!tryFill(entries.writes(), session)) {
       front.catchUp();
     }
   }
@@ -62,38 +63,37 @@ final class FrontWork implements SharedWork {
     Stamp stamp = Judge.stampAfter(oracle.published(), oracle.millis(), Commit.CLOCK);
     try (Transaction transaction = new Transaction(front, stamp, true, true)) {
       List<Proposal.Keys> written = transaction.store(writes, front::layout).stream()
-          .map(keys -> new Proposal.Keys(keys.tableId(), List.of(), List.of(KeyRange.ALL)))
+          .map(keys -> Proposal.Keys.all(keys.tableId()))
           .toList();
-      Verdict verdict;
-      do {
-        if (session.isCancelled()) {
-          throw SqlError.CANCELLED.with("The statement was cancelled. Nothing was changed.");
-        }
-        verdict = oracle.commit(new Proposal(
-            transaction.id(),
-            NO_SESSION,
-            "",
-            Commit.CLOCK,
-            0,
-            true,
-            oracle.catalogVersion(),
-            oracle.published(),
-            Long.MAX_VALUE,
-            false,
-            written,
-            List.of(),
-            List.of(),
-            List.of()));
-      } while (verdict instanceof Verdict.StaleCatalog || verdict instanceof Verdict.TableLocked);
-      if (verdict instanceof Verdict.Committed) {
-        transaction.noteCommitted();
-      }
-      return verdict instanceof Verdict.Committed;
+      return transaction.commit(
+              session,
+              catalogVersion -> new Proposal(
+                  transaction.id(),
+                  NO_SESSION,
+                  "",
+                  Commit.CLOCK,
+                  0,
+                  true,
+                  catalogVersion,
+                  oracle.published(),
+                  Long.MAX_VALUE,
+                  false,
+                  written,
+                  List.of(),
+                  List.of(),
+                  List.of()))
+          != null;
     }
   }
 
   @Override
   public boolean isLockedSince(Readers.Pins session, long commit) {
     return front.oracle().isLockedSince(session.id(), commit);
+  }
+
+  @Override
+  public LargeWriter largeWriter(
+      Collection<Table> tables, Readers.Pins session, Scratch scratch, Runnable unchanged) {
+    return new LargeTransaction(front, commits, tables, session, scratch, unchanged);
   }
 }

@@ -2,13 +2,16 @@ package io.bennu.cluster.front;
 
 import io.bennu.api.Commit;
 import io.bennu.api.Write;
+import io.bennu.api.error.SqlError;
 import io.bennu.cluster.oracle.Proposal;
+import io.bennu.cluster.oracle.Verdict;
 import io.bennu.cluster.row.Layout;
 import io.bennu.cluster.wire.FanOut;
 import io.bennu.cluster.write.TableCells;
 import io.bennu.engine.block.Stamp;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.CommitClock;
+import io.bennu.engine.commit.Readers;
 import io.bennu.engine.commit.TableWrite;
 import io.bennu.engine.tablet.KeyedWrite;
 import java.util.ArrayList;
@@ -16,10 +19,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Tentative cells under one id. Closing it gives them up, unless they have been committed. */
 public final class Transaction implements AutoCloseable {
+  private static final long FIRST_PAUSE_NANOS = 200_000;
+  private static final long LONGEST_PAUSE_NANOS = 20_000_000;
+
   private final Front front;
   private final long id;
   private final Stamp stamp;
@@ -102,6 +111,42 @@ public final class Transaction implements AutoCloseable {
       long timestamp = write.timestamp(row, ofEntries);
       return follows && timestamp == provisional ? Commit.CLOCK : timestamp;
     };
+  }
+
+  /**
+   * Has the oracle decide it, waiting while its tables are locked. Returns null if it is overtaken.
+   *
+   * @param proposals gives the one for a version of the catalog, or null if the writes no longer
+   *     fit
+   */
+  @Nullable
+  Stamp commit(Readers.Pins session, LongFunction<@Nullable Proposal> proposals) {
+    for (long pause = FIRST_PAUSE_NANOS; ; ) {
+      Proposal proposal = proposals.apply(front.oracle().catalogVersion());
+      if (proposal == null) {
+        return null;
+      }
+      // The oracle refuses it unless the accounts are still those that this sees.
+      session.askGuard();
+      Verdict verdict = front.oracle().commit(proposal);
+      if (verdict instanceof Verdict.Committed done) {
+        noteCommitted();
+        return done.stamp();
+      } else if (verdict instanceof Verdict.RowLocked lost) {
+        throw SqlError.CONFLICT.with(
+            "A row of %s was locked by another transaction after this one read it. Run the transaction again."
+                .formatted(front.catalog().get(lost.tableId()).name()));
+      } else if (verdict instanceof Verdict.Overtaken) {
+        return null;
+      } else if (verdict instanceof Verdict.TableLocked) {
+        if (session.isCancelled() || Thread.currentThread().isInterrupted()) {
+          throw SqlError.CANCELLED.with(
+              "Cancelled while waiting for a table's write lock. Nothing was written.");
+        }
+        LockSupport.parkNanos(pause);
+        pause = Math.min(LONGEST_PAUSE_NANOS, 2 * pause);
+      }
+    }
   }
 
   public void noteCommitted() {

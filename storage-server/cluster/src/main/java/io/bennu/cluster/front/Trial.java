@@ -131,10 +131,8 @@ public final class Trial implements AutoCloseable {
     return keys(table, keys);
   }
 
-  private static Proposal.Keys keys(Table table, KeysRead keys) {
-    while (keys.byteSize() > MAX_KEY_BYTES) {
-      keys.coarsen();
-    }
+  static Proposal.Keys keys(Table table, KeysRead keys) {
+    keys.shrinkTo(MAX_KEY_BYTES);
     return new Proposal.Keys(table.id(), keys.points().stream().sorted().toList(), keys.ranges());
   }
 

@@ -195,7 +195,7 @@ public final class OracleClient implements Oracle {
     }
     Verdict verdict = Messages.getVerdict(reply.body());
     boolean committed = verdict instanceof Verdict.Committed;
-    if (committed || verdict instanceof Verdict.TableLocked) {
+    if (committed || (verdict instanceof Verdict.TableLocked && !proposal.needsLock())) {
       holdings.unlock(proposal.session());
     }
     if (!(verdict instanceof Verdict.TableLocked || verdict instanceof Verdict.StaleCatalog)) {

@@ -42,7 +42,11 @@ public record Proposal(
   public static final long UNTIL_READ = -1;
 
   /** Some stored keys of a table. Each list ascends, and may cover more keys than it must. */
-  public record Keys(long tableId, List<Key> points, List<KeyRange> ranges) {}
+  public record Keys(long tableId, List<Key> points, List<KeyRange> ranges) {
+    public static Keys all(long tableId) {
+      return new Keys(tableId, List.of(), List.of(KeyRange.ALL));
+    }
+  }
 
   /** Rows that no commit after {@code readCommit} may have locked, as FOR UPDATE does. */
   public record Unlocked(long readCommit, Keys keys) {}

@@ -15,7 +15,10 @@ public sealed interface Verdict {
   /** The entries have changed since its catalog version. */
   record StaleCatalog() implements Verdict {}
 
-  /** Another session has locked a table, or DDL is being stamped. Its own lock is released. */
+  /**
+   * Another session has locked a table, or DDL is being stamped. Its own lock is released, unless
+   * it {@link Proposal#needsLock}.
+   */
   record TableLocked() implements Verdict {}
 
   /** It is aborted, as one of its {@link Proposal#unlocked} rows was, or may have been, locked. */

@@ -159,7 +159,7 @@ final class Verdicts {
   private void refuse(Attempt attempt, Verdict verdict) {
     Proposal proposal = attempt.proposal;
     if (verdict instanceof Verdict.TableLocked) {
-      parts.locks().release(attempt.lease, proposal.session());
+      parts.locks().release(attempt.lease, proposal.needsLock() ? 0 : proposal.session());
     } else if (!(verdict instanceof Verdict.StaleCatalog)) {
       ledger.abort(proposal.transaction());
     }

@@ -6,12 +6,9 @@ import io.bennu.api.catalog.Index;
 import io.bennu.engine.block.Stamp;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.CommitClock;
-import io.bennu.engine.commit.Committer;
 import io.bennu.engine.commit.Completion;
-import io.bennu.engine.commit.LargeCommit;
 import io.bennu.engine.commit.Readers;
 import io.bennu.engine.commit.TableWrite;
-import io.bennu.engine.compaction.Compactor;
 import io.bennu.engine.compaction.EngineParts;
 import io.bennu.engine.constraint.Upkeep;
 import io.bennu.engine.tablet.KeyedWrite;
@@ -23,14 +20,13 @@ import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Judges sorted writes a piece at a time, and applies them and their index entries to forks. */
+/** Judges sorted writes a piece at a time, and gives them and their index entries to a writer. */
 public final class BulkCommit {
   /** A piece that is ready to be judged. */
   public record Piece(List<TableWrite> writes, Completion completion) {}
 
   private final EngineParts engine;
-  private final Committer committer;
-  private final Compactor compactor;
+  private final LargeWriter writer;
   private final Scratch scratch;
   private final Readers.Pins session;
   private final Map<Table, SortedWrites> tables;
@@ -41,15 +37,13 @@ public final class BulkCommit {
   /** The definitions of the tables must stay as they are while it runs. */
   public BulkCommit(
       EngineParts engine,
-      Committer committer,
-      Compactor compactor,
+      LargeWriter writer,
       Scratch scratch,
       Readers.Pins session,
       Map<Table, SortedWrites> tables,
       Function<List<Write>, Piece> prepare) {
     this.engine = engine;
-    this.committer = committer;
-    this.compactor = compactor;
+    this.writer = writer;
     this.scratch = scratch;
     this.session = session;
     this.tables = tables;
@@ -59,43 +53,35 @@ public final class BulkCommit {
 
   /** Returns the timestamp of the new versions. */
   public long commit(long chosenTimestamp, Readers.@Nullable Pin reads) {
-    try (LargeCommit commit = committer.lockForLargeCommit(tables.keySet(), session);
-        Forks forks = new Forks(compactor, scratch.budget(), scratch.sizes())) {
-      tables.keySet().forEach(forks::of);
-      long readMillis =
-          tables.values().stream().mapToLong(SortedWrites::readMillis).max().orElseThrow();
-      Stamp stamp = commit.start(chosenTimestamp, readMillis, reads);
-      write(commit, stamp, forks);
-      forks.flush();
-      scratch.requireGoingOn();
-      commit.requireUnchanged(reads);
-      forks.attach(attach -> commit.end(reads, attach));
-      return stamp.timestamp();
-    }
+    long readMillis =
+        tables.values().stream().mapToLong(SortedWrites::readMillis).max().orElseThrow();
+    boolean selfDated = tables.keySet().stream().allMatch(Table::isRowTimestamped);
+    write(writer.start(selfDated ? Commit.CLOCK : chosenTimestamp, readMillis, reads), true);
+    return writer.commit();
   }
 
   /** Refuses blind writes that a commit would refuse. */
   public void check() {
-    try (LargeCommit commit = committer.lockForLargeCommit(tables.keySet(), session)) {
-      write(commit, commit.start(Commit.CLOCK, TableWrite.BLIND, null), null);
-    }
+    write(writer.start(Commit.CLOCK, TableWrite.BLIND, null), false);
   }
 
-  /** Without forks, it only judges. */
-  private void write(LargeCommit commit, Stamp stamp, @Nullable Forks forks) {
+  private void write(Stamp stamp, boolean keep) {
     try (Readers.Pin unused = session.pinTablets(null)) {
       for (SortedWrites writes : tables.values()) {
         for (List<Write> rows = writes.nextPiece(); !rows.isEmpty(); rows = writes.nextPiece()) {
           Piece piece = prepare.apply(rows);
-          List<TableWrite> all = commit.judge(piece.writes, piece.completion);
-          follow(all, stamp);
-          if (forks != null) {
-            forks.apply(all, stamp);
-          }
+          writer.reading(() -> {
+            List<TableWrite> all = writer.judge(piece.writes, piece.completion);
+            follow(all, stamp);
+            if (keep) {
+              writer.write(all);
+            }
+          });
         }
         writes.close();
-        writeEntries(stamp, forks);
+        writeEntries(stamp, keep);
       }
+
     } finally {
       entries.values().forEach(SortedEntries::close);
     }
@@ -117,13 +103,16 @@ public final class BulkCommit {
     }));
   }
 
-  private void writeEntries(Stamp stamp, @Nullable Forks forks) {
+  private void writeEntries(Stamp stamp, boolean keep) {
     for (SortedEntries index : entries.values()) {
-      index.drain(CommitClock.millisOf(stamp.commit()), piece -> {
-        if (forks != null) {
-          forks.apply(piece, stamp.commit());
+      index.drainUnchecked(piece -> {
+        writer.reading(
+            () -> piece.requireUnique(index.table(), CommitClock.millisOf(stamp.commit())));
+        if (keep) {
+          writer.write(piece);
         }
       });
+
       index.close();
     }
     entries.clear();

@@ -9,7 +9,6 @@ import io.bennu.engine.commit.TableWrite;
 import io.bennu.engine.compaction.Compactor;
 import io.bennu.engine.compaction.Fork;
 import io.bennu.engine.constraint.EntryWrites;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -56,9 +55,7 @@ public final class Forks implements AutoCloseable {
 
   /** Applies one piece of an index's entries. */
   public void apply(EntryWrites entries, long commit) {
-    List<TableWrite> piece = new ArrayList<>();
-    entries.forEach((storage, write) -> piece.add(TableWrite.of(storage, write)));
-    apply(piece, CommitClock.ofEntries(commit));
+    apply(entries.writes(), CommitClock.ofEntries(commit));
   }
 
   /** Applies one piece, perhaps later. Its rows must stay as they are. */

@@ -8,7 +8,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
 /** Runs steps in order on a thread of its own, while its one caller prepares the next. */
-final class Relay implements AutoCloseable {
+public final class Relay implements AutoCloseable {
   private record Queued(CompletableFuture<Void> done, long bytes) {}
 
   private final long maxBytes;
@@ -18,7 +18,7 @@ final class Relay implements AutoCloseable {
   private volatile boolean closed;
 
   /** With no bytes to hold, the steps run on the caller's thread. */
-  Relay(long maxBytes) {
+  public Relay(long maxBytes) {
     this.maxBytes = maxBytes;
   }
 
@@ -29,7 +29,7 @@ final class Relay implements AutoCloseable {
   }
 
   /** May throw what an earlier step threw. No step runs after one that failed. */
-  void run(long bytes, Runnable step) {
+  public void run(long bytes, Runnable step) {
     if (maxBytes == 0) {
       step.run();
       return;
@@ -49,7 +49,7 @@ final class Relay implements AutoCloseable {
     }
   }
 
-  void awaitAll() {
+  public void awaitAll() {
     while (!queue.isEmpty()) {
       awaitFirst();
     }

@@ -35,6 +35,11 @@ public final class SortedEntries implements AutoCloseable {
     this.lanes = new Lanes<>(scratch);
   }
 
+  /** The one that the index is of. */
+  Table table() {
+    return table;
+  }
+
   /** No row may be in two calls. */
   public void add(EntryChanges changes) {
     @Nullable KeyedWrite[] writes = new EntryWrites(changes, storage).inOrder();

@@ -13,7 +13,6 @@ import io.bennu.engine.constraint.EntryWrites;
 import io.bennu.engine.constraint.Upkeep;
 import io.bennu.engine.disk.Log;
 import io.bennu.engine.tablet.Tablet;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
@@ -102,8 +101,7 @@ public final class Committer implements Commits {
    * this time. It does not wait for the disk.
    */
   public void fill(Table table, EntryWrites piece, long nowMillis) {
-    List<TableWrite> entries = new ArrayList<>();
-    piece.forEach((storage, rows) -> entries.add(TableWrite.of(storage, rows)));
+    List<TableWrite> entries = piece.writes();
     timeline.awaitPublished(timeline.locked(() -> {
       piece.requireUnique(table, nowMillis);
       Stamp stamp = timeline.stamp(Commit.CLOCK);

@@ -61,13 +61,12 @@ public final class LargeCommit implements AutoCloseable {
    * @param readMillis the time of its latest snapshot, or {@link TableWrite#BLIND} if any write is
    */
   public Stamp start(long timestamp, long readMillis, Readers.@Nullable Pin reads) {
-    chosenTimestamp = tables.stream().allMatch(Table::isRowTimestamped) ? Commit.CLOCK : timestamp;
+    chosenTimestamp = timestamp;
     Stamp taken = timeline.locked(() -> {
       requireUnchanged(reads);
       Stamp next = timeline.stamp(chosenTimestamp);
       span = lateCommits.begin(next.commit(), CommitClock.millisOf(next.commit()), storageIds());
-      stamp =
-          isDatedAtSnapshot(readMillis, next) ? new Stamp(readMillis, next.commit(), false) : next;
+      stamp = hadLease && timestamp == Commit.CLOCK ? underLease(tables, readMillis, next) : next;
       timeline.issue(next, null, false);
       return requireNonNull(stamp);
     });
@@ -75,12 +74,15 @@ public final class LargeCommit implements AutoCloseable {
     return taken;
   }
 
-  /** For the reason that {@link ExpiredReads#stampUnderLock} gives. */
-  private boolean isDatedAtSnapshot(long readMillis, Stamp next) {
-    return hadLease
-        && chosenTimestamp == Commit.CLOCK
-        && readMillis < next.timestamp()
-        && tables.stream().anyMatch(table -> table.definition().lifetimes().rowsLapse());
+  /**
+   * The stamp in place of the clock's, if the session read under its table's lock, for the reason
+   * that {@link ExpiredReads#stampUnderLock} gives.
+   */
+  public static Stamp underLease(Collection<Table> tables, long readMillis, Stamp next) {
+    return readMillis < next.timestamp()
+            && tables.stream().anyMatch(table -> table.definition().lifetimes().rowsLapse())
+        ? new Stamp(readMillis, next.commit(), false)
+        : next;
   }
 
   private Set<Long> storageIds() {

@@ -33,12 +33,8 @@ final class ReadSet {
 
   private void shrink() {
     tables.values().forEach(KeysRead::mergeOverlaps);
-    for (KeysRead read : tables.values()) {
-      long share = MAX_BYTES / 2 / tables.size();
-      while (read.byteSize() > share && read.points().size() + read.ranges().size() > 1) {
-        read.coarsen();
-      }
-    }
+    tables.values().forEach(read -> read.shrinkTo(MAX_BYTES / 2 / tables.size()));
+
     byteSize = tables.values().stream().mapToLong(KeysRead::byteSize).sum();
   }
 

@@ -9,9 +9,12 @@ import io.bennu.engine.block.Rows;
 import io.bennu.engine.block.VersionFinder;
 import io.bennu.engine.block.Visibility;
 import io.bennu.engine.catalog.Table;
+import io.bennu.engine.commit.TableWrite;
 import io.bennu.engine.tablet.KeyedWrite;
 import io.bennu.exec.index.EntryChanges;
 import io.bennu.exec.index.UniqueKeys;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -88,6 +91,13 @@ public final class EntryWrites {
     if (index.unique() && added != null) {
       UniqueKeys.require(table.definition().current(), index, removed, added, row -> false);
     }
+  }
+
+  /** In the order to apply them in. */
+  public List<TableWrite> writes() {
+    List<TableWrite> writes = new ArrayList<>();
+    forEach((table, write) -> writes.add(TableWrite.of(table, write)));
+    return writes;
   }
 
   /** Shows each write with the storage, in the order to apply them in. */

@@ -1,10 +1,13 @@
 package io.bennu.engine.shared;
 
 import io.bennu.api.key.KeyRange;
+import io.bennu.engine.bulk.LargeWriter;
+import io.bennu.engine.bulk.Scratch;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.Readers;
 import io.bennu.engine.constraint.EntryWrites;
 import io.bennu.engine.scan.RowSource;
+import java.util.Collection;
 import java.util.List;
 
 /** What work that takes long needs of a {@link Cluster}. Any thread may call it. */
@@ -27,4 +30,11 @@ public interface SharedWork {
 
   /** Whether the session's table lock is older than this commit, and was never lost. */
   boolean isLockedSince(Readers.Pins session, long commit);
+
+  /**
+   * @param unchanged refuses if the tables' definitions may have changed, as this process was given
+   *     up for dead
+   */
+  LargeWriter largeWriter(
+      Collection<Table> tables, Readers.Pins session, Scratch scratch, Runnable unchanged);
 }

@@ -71,6 +71,13 @@ public final class KeysRead {
     }
   }
 
+  /** Covers more keys until it holds at most so much, or one range. */
+  public void shrinkTo(long maxBytes) {
+    while (byteSize > maxBytes && points.size() + ranges().size() > 1) {
+      coarsen();
+    }
+  }
+
   /** Joins neighbours in pairs, with the keys between them. */
   public void coarsen() {
     for (Key key : points) {
