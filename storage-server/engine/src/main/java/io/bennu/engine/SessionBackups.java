@@ -23,7 +23,7 @@ final class SessionBackups {
 
   CheckReport check(BooleanSupplier cancelled) {
     requireAdmin("check");
-    return Checker.run(engine.parts(), cancelled);
+    return Checker.run(engine.parts(), engine.cluster(), cancelled);
   }
 
   AdminReply run(BackupRequest request, BooleanSupplier cancelled) {
@@ -32,6 +32,10 @@ final class SessionBackups {
       return AdminReply.DONE;
     }
     requireAdmin("back up");
+    if (engine.cluster() != null) {
+      throw SqlError.UNSUPPORTED.with(
+          "A database in a cluster has no files of its own to back up. Copy it to a folder with bennu copy, or use HBase's own tools.");
+    }
     if (request instanceof BackupRequest.Read read) {
       BackupSource source = open.get();
       if (source == null) {

@@ -52,6 +52,7 @@ record SessionMonitor(Engine engine, Session session, BooleanSupplier cancelled)
         session.caller().rights(),
         session.caller().tenant(),
         id -> !engine.definer().drafts().has(id),
+        pin,
         this::checkCancelled)));
   }
 

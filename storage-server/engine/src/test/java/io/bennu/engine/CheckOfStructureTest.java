@@ -287,7 +287,7 @@ class CheckOfStructureTest {
     for (int asked = 0; !outcomes.contains(null); asked++) {
       int[] left = {asked};
       outcomes.add(Fixtures.errorOf(() -> assertThat(
-              Checker.run(engine.parts(), () -> left[0]-- <= 0).problems())
+              Checker.run(engine.parts(), null, () -> left[0]-- <= 0).problems())
           .isEmpty()));
     }
     assertThat(outcomes).hasSizeGreaterThan(5).containsOnly(SqlError.CANCELLED, null);

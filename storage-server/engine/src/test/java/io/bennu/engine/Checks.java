@@ -10,7 +10,7 @@ public final class Checks {
   private Checks() {}
 
   public static CheckReport run(Engine engine) {
-    return Checker.run(engine.parts(), () -> false);
+    return Checker.run(engine.parts(), null, () -> false);
   }
 
   public static CheckReport requireClean(Engine engine) {

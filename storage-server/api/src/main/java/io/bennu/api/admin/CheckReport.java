@@ -5,7 +5,7 @@ import java.util.List;
 /**
  * What a check read, and what it found wrong.
  *
- * @param bytes those whose checksums it verified
+ * @param bytes those whose checksums it verified, or that it fetched from a cluster
  * @param problems the first few, each a sentence that names the object and the place
  * @param problemCount all of them
  */

@@ -1,10 +1,13 @@
 package io.bennu.cluster.front;
 
 import io.bennu.api.Commit;
+import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
 import io.bennu.api.vector.Batch;
+import io.bennu.cluster.base.Regions;
 import io.bennu.cluster.oracle.Oracle;
 import io.bennu.cluster.oracle.Proposal;
+import io.bennu.cluster.row.Layout;
 import io.bennu.engine.block.Stamp;
 import io.bennu.engine.bulk.LargeWriter;
 import io.bennu.engine.bulk.Scratch;
@@ -17,6 +20,7 @@ import io.bennu.engine.scan.RowSource;
 import io.bennu.engine.shared.SharedWork;
 import java.util.Collection;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** What a front does for its engine's long operations. */
 final class FrontWork implements SharedWork {
@@ -43,6 +47,24 @@ final class FrontWork implements SharedWork {
   @Override
   public RowSource written(Table table, List<KeyRange> ranges, long after, long upTo) {
     return new RemoteRows(front, table.id()).written(ranges, after, upTo, Batch.MAX_ROWS);
+  }
+
+  @Override
+  public void spread(Table storage, List<Key> splits) {
+    Regions regions = front.calls().regions();
+    Layout layout = front.layout(storage);
+    List<Key> starts = regions.starts(layout.table());
+    // Making it anew is quicker than splitting it.
+    if (splits.size() >= starts.size()) {
+      regions.drop(layout.table());
+      regions.create(
+          layout.table(),
+          layout.families(),
+          Stream.concat(starts.stream().skip(1), splits.stream())
+              .sorted()
+              .distinct()
+              .toList());
+    }
   }
 
   @Override

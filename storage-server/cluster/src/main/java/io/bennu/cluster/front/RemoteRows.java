@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
+import io.bennu.api.plan.Extent;
 import io.bennu.api.vector.Batch;
 import io.bennu.cluster.read.RowFetch;
 import io.bennu.cluster.read.RowRequest;
@@ -17,6 +18,7 @@ import io.bennu.engine.catalog.Table;
 import io.bennu.engine.scan.RowSource;
 import io.bennu.engine.shared.Needs;
 import io.bennu.engine.shared.SharedRows;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -212,6 +214,22 @@ final class RemoteRows implements SharedRows {
     double all = Arrays.stream(rowsInRegion).sum() * regions.size() / count;
     long taken = stretches.stream().mapToLong(Rows::count).sum();
     return new Sampled(List.copyOf(stretches), taken == 0 ? 1 : Math.min(1, taken / all));
+  }
+
+  @Override
+  public List<Extent> extents(long commit) {
+    List<List<KeyRange>> regions = KeyRange.cut(List.of(KeyRange.ALL), starts());
+    List<Integer> families = front.layout(table()).allFamilies();
+    Extent[] extents = new Extent[regions.size()];
+    FanOut.run(IntStream.range(0, extents.length)
+        .<Runnable>mapToObj(i -> () -> {
+          RowFetch fetch =
+              fetch(families, regions.get(i), false, Since.upTo(commit), Batch.MAX_ROWS);
+          double rows = estimate(fetch, Batch.MAX_ROWS, new ArrayDeque<>());
+          extents[i] = new Extent(regions.get(i).get(0), Math.round(rows), fetch.regionBytes());
+        })
+        .toList());
+    return List.of(extents);
   }
 
   private static double estimate(RowFetch region, int wanted, Queue<Rows> stretches) {

@@ -24,6 +24,7 @@ public final class SortedEntries implements AutoCloseable {
   private final Table storage;
   private final Index index;
   private final Lanes<Integer> lanes;
+  private final KeySample sample = new KeySample();
 
   /** Whether the sorted rows end in a column of timestamps, by lane. */
   private final boolean[] dated = new boolean[REWRITTEN + 1];
@@ -33,6 +34,11 @@ public final class SortedEntries implements AutoCloseable {
     this.storage = storage;
     this.index = index;
     this.lanes = new Lanes<>(scratch);
+  }
+
+  /** Of the entries so far. */
+  public KeySample sample() {
+    return sample;
   }
 
   /** The one that the index is of. */
@@ -52,6 +58,7 @@ public final class SortedEntries implements AutoCloseable {
             ? write.rows()
             : Lanes.extended(write.rows(), new LongVector(timestamps, null));
         lanes.add(lane, rows, write.keys(), 0);
+        sample.add(write);
       }
     }
   }

@@ -7,28 +7,38 @@ import io.bennu.engine.disk.EntryKind;
 import io.bennu.engine.disk.LogImage;
 import io.bennu.engine.image.Image;
 import io.bennu.engine.image.StoredTables;
+import io.bennu.engine.shared.Cluster;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Runs every part of a check, in order. */
 public final class Checker {
   private final EngineParts engine;
+  private final @Nullable Cluster cluster;
   private final Findings findings;
 
   /** The ids of the tables whose rows would only show the same damage again. */
   private final Set<Long> damaged = new HashSet<>();
 
-  private Checker(EngineParts engine, BooleanSupplier cancelled) {
+  private Checker(EngineParts engine, @Nullable Cluster cluster, BooleanSupplier cancelled) {
     this.engine = engine;
+    this.cluster = cluster;
     this.findings = new Findings(cancelled);
   }
 
   /** Damage is in the report. It throws only if it is cancelled, or cannot go on. */
-  public static CheckReport run(EngineParts engine, BooleanSupplier cancelled) {
-    Checker checker = new Checker(engine, cancelled);
-    checker.findings.attempt("The catalog", checker::checkDisk);
+  public static CheckReport run(
+      EngineParts engine, @Nullable Cluster cluster, BooleanSupplier cancelled) {
+    Checker checker = new Checker(engine, cluster, cancelled);
+    if (cluster == null) {
+      checker.findings.attempt("The catalog", checker::checkDisk);
+    } else {
+      cluster.catchUp();
+    }
+
     checker.checkRows();
     return checker.findings.report();
   }
@@ -60,9 +70,11 @@ public final class Checker {
 
   private void checkRows() {
     engine.catalog().all().stream()
-        .filter(table -> table.definition().isNamed() && !damaged.contains(table.id()))
+        .filter(table ->
+            table.definition().isNamed() && !table.isForeign() && !damaged.contains(table.id()))
         .sorted(Comparator.comparingLong(Table::id))
         .forEach(table -> findings.attempt(
-            "Table " + table.name(), () -> RowCheck.run(engine, table, damaged, findings)));
+            "Table " + table.name(),
+            () -> RowCheck.run(engine, cluster, table, damaged, findings)));
   }
 }

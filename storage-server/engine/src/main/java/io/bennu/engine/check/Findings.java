@@ -4,12 +4,20 @@ import io.bennu.api.admin.CheckReport;
 import io.bennu.api.error.BennuException;
 import io.bennu.api.error.SqlError;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 
 /** What one check has read and found so far. */
 final class Findings {
   private static final int MAX_LISTED = 100;
+
+  private static final Set<SqlError> NO_DAMAGE = EnumSet.of(
+      SqlError.CONNECTION_CLOSED,
+      SqlError.CONNECTION_LOST,
+      SqlError.OUT_OF_MEMORY,
+      SqlError.SNAPSHOT_TOO_OLD);
 
   long tables;
   long indexes;
@@ -38,7 +46,7 @@ final class Findings {
       step.run();
     } catch (BennuException e) {
       requireGoingOn();
-      if (e.error() == SqlError.CONNECTION_CLOSED || e.error() == SqlError.OUT_OF_MEMORY) {
+      if (NO_DAMAGE.contains(e.error())) {
         throw e;
       }
       add(place, e.getMessage());
@@ -55,8 +63,12 @@ final class Findings {
     }
   }
 
+  boolean isCancelled() {
+    return cancelled.getAsBoolean() || Thread.currentThread().isInterrupted();
+  }
+
   void requireGoingOn() {
-    if (cancelled.getAsBoolean() || Thread.currentThread().isInterrupted()) {
+    if (isCancelled()) {
       throw SqlError.CANCELLED.with("The check was cancelled.");
     }
   }

@@ -1,12 +1,23 @@
 package io.bennu.engine.check;
 
+import static java.util.Objects.requireNonNull;
+
+import io.bennu.api.ReadView;
+import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
 import io.bennu.api.key.KeySelection;
 import io.bennu.api.vector.Batch;
+import io.bennu.engine.block.ColumnBuffer;
+import io.bennu.engine.block.KeySearch;
+import io.bennu.engine.block.ResolvedRows;
+import io.bennu.engine.block.Rows;
+import io.bennu.engine.block.Visibility;
 import io.bennu.engine.catalog.Definition;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.Readers;
 import io.bennu.engine.index.RowWalk;
+import io.bennu.engine.scan.RowSource;
+import io.bennu.engine.shared.SharedRows;
 import io.bennu.engine.tablet.Tablet;
 import io.bennu.engine.tablet.Tablets;
 import java.util.BitSet;
@@ -20,8 +31,9 @@ final class FixedRows {
   private final Tablets tablets;
   private final Readers.Pin snapshot;
   private final Findings findings;
+  private long decodedRows;
 
-  /** Needs the commit lock. */
+  /** Needs a lock that keeps DDL out. */
   FixedRows(Table table, Readers.Pin snapshot, Findings findings) {
     this.table = table;
     this.definition = table.definition();
@@ -37,7 +49,30 @@ final class FixedRows {
   }
 
   long estimateRows() {
-    return tablets.list().stream().mapToLong(Tablet::estimateRows).sum();
+    return tablets.shared() != null
+        ? decodedRows
+        : tablets.list().stream().mapToLong(Tablet::estimateRows).sum();
+  }
+
+  /** Fetches every version from a cluster, and reads each row's key and values. */
+  void decodeFetched() {
+    Visibility visibility = new Visibility(snapshot.commit(), ReadView.UNBOUNDED);
+    RowSource all = requireNonNull(tablets.shared())
+        .read(new SharedRows.Read(List.of(KeyRange.ALL), false, null, visibility, Long.MAX_VALUE));
+    ColumnBuffer buffer = new ColumnBuffer();
+    for (Rows rows = all.next(); rows != null; rows = all.next()) {
+      findings.requireGoingOn();
+      findings.bytes += (long) rows.count() * rows.block().bytesPerRow();
+      decodedRows += rows.count();
+      for (int index = 0; index < rows.count(); index++) {
+        Key stored = KeySearch.keyAt(rows.keys(), rows.row(index));
+        Findings.require(
+            table.rowKeys().stored(table.rowKeys().unsalted(stored)).equals(stored),
+            "A row lies in the wrong salt bucket.");
+      }
+      ResolvedRows newest = new ResolvedRows(rows, visibility);
+      definition.current().columns().forEach(column -> newest.read(column, buffer));
+    }
   }
 
   /** Shows batches of the key's columns and these, in which a column's index is its id. */

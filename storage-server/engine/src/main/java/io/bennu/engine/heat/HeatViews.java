@@ -6,6 +6,7 @@ import io.bennu.api.access.Rights;
 import io.bennu.api.admin.LiveView;
 import io.bennu.api.catalog.NameSearch;
 import io.bennu.api.error.SqlError;
+import io.bennu.api.mapping.MappedTables;
 import io.bennu.engine.catalog.Catalog;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.Readers;
@@ -66,7 +67,9 @@ public record HeatViews(
 
   private List<Table> tables(NameSearch search) {
     return catalog.reading(() -> catalog.schemas(ReadView.UNBOUNDED, search).stream()
-        .filter(table -> isShown.test(table.id()) && rights.onTable(Privilege.SELECT, table))
+        .filter(table -> isShown.test(table.id())
+            && !MappedTables.isForeign(table)
+            && rights.onTable(Privilege.SELECT, table))
         .map(table -> catalog.get(table.id()))
         .toList());
   }

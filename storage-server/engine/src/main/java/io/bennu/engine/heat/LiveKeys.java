@@ -10,6 +10,7 @@ import io.bennu.engine.block.Rows;
 import io.bennu.engine.block.Visibility;
 import io.bennu.engine.catalog.Table;
 import io.bennu.engine.commit.Readers;
+import io.bennu.engine.shared.SharedRows;
 import io.bennu.engine.tablet.Run;
 import io.bennu.engine.tablet.Tablet;
 import java.util.ArrayList;
@@ -43,9 +44,13 @@ record LiveKeys(Table table, Readers.Pin pin, Runnable checkCancelled) {
   }
 
   private List<Key> pick(Table from, KeyRange wanted) {
-    List<Rows> sets = rowsIn(from, wanted);
     Visibility visibility = Visibility.of(
         from.definition().lifetimes(), from.seenAt(pin.commit()), ReadView.UNBOUNDED, pin::millis);
+    SharedRows shared = from.tablets().shared();
+    List<Rows> sets = shared == null
+        ? rowsIn(from, wanted)
+        : new SpreadRows(shared, visibility, checkCancelled)
+            .in(from.rowKeys().inAllBuckets(wanted));
     long stride = 1 + sets.stream().mapToLong(Rows::count).sum() / TRIED_ROWS;
     // Seeded, so that a table that has not changed keeps its ranges.
     SplittableRandom random = new SplittableRandom(0);
@@ -69,8 +74,7 @@ record LiveKeys(Table table, Readers.Pin pin, Runnable checkCancelled) {
 
   private List<Rows> rowsIn(Table from, KeyRange wanted) {
     List<Rows> sets = new ArrayList<>();
-    for (int bucket = 0; bucket < from.rowKeys().bucketCount(); bucket++) {
-      KeyRange range = from.rowKeys().inBucket(bucket, List.of(wanted)).get(0);
+    for (KeyRange range : from.rowKeys().inAllBuckets(wanted)) {
       for (Tablet tablet : from.tablets().between(range.start(), range.end())) {
         checkCancelled.run();
         for (int run = 0; run < tablet.runs().size(); run++) {

@@ -68,6 +68,7 @@ public final class SharedReading implements ExistingRows.Reading {
     IndexedRows rows = new IndexedRows(owner, index, scratch);
     try (SortedEntries sorted = new SortedEntries(owner, storage, index, scratch)) {
       rows.addAll(reached(), sorted::add);
+      work.spread(storage, sorted.sample().splits(owner.tablets().ends().size()));
       sorted.drainUnchecked(piece -> work.fill(piece, () -> piece.requireDistinct(owner), session));
     }
     add(owner, index.tenant(), (from, to) -> {
@@ -109,11 +110,9 @@ public final class SharedReading implements ExistingRows.Reading {
       Readers.Pin to,
       Consumer<KeySelection> action) {
     RowKeys rowKeys = owner.rowKeys();
-    List<KeyRange> stored =
-        rowKeys.storedRanges(new KeySelection.Ranges(List.of(range), null)).stream()
-            .flatMap(List::stream)
-            .toList();
-    RowSource written = work.written(owner, stored, from.commit(), to.commit());
+    RowSource written =
+        work.written(owner, rowKeys.inAllBuckets(range), from.commit(), to.commit());
+
     long count = 0;
     for (Rows rows = written.next(); rows != null; rows = written.next()) {
       scratch.requireGoingOn();

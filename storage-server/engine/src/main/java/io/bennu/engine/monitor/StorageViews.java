@@ -8,10 +8,14 @@ import io.bennu.api.catalog.Index;
 import io.bennu.api.catalog.NameSearch;
 import io.bennu.api.catalog.TableSchema;
 import io.bennu.api.key.Key;
+import io.bennu.api.key.KeyRange;
 import io.bennu.api.key.KeyText;
+import io.bennu.api.mapping.MappedTables;
 import io.bennu.engine.blob.Blob;
 import io.bennu.engine.catalog.Catalog;
 import io.bennu.engine.catalog.Table;
+import io.bennu.engine.commit.Readers;
+import io.bennu.engine.shared.SharedRows;
 import io.bennu.engine.tablet.Tablet;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -22,13 +26,19 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The rows of {@link LiveView#TABLETS} and {@link LiveView#STORAGE} for one session. A figure is
- * shown only to one who may read all that it counts. The caller holds a pin on the tablets.
+ * shown only to one who may read all that it counts.
  *
  * @param isShown whether the session may know of the table with this id
+ * @param pin holds the tablets
  * @param checkCancelled is run before each read from the disk
  */
 public record StorageViews(
-    Catalog catalog, Rights rights, String tenant, LongPredicate isShown, Runnable checkCancelled) {
+    Catalog catalog,
+    Rights rights,
+    String tenant,
+    LongPredicate isShown,
+    Readers.Pin pin,
+    Runnable checkCancelled) {
   /** Where some of a table lies: in the table itself, a family's companion or an index. */
   private record Place(Table rows, TableSchema owner, String index, String family) {
     List<@Nullable Object> row(String shownFamily, @Nullable Object... figures) {
@@ -40,25 +50,56 @@ public record StorageViews(
     }
   }
 
+  /** A tablet, or a cluster's region, of which less is known. */
+  private record Part(
+      KeyRange range,
+      long rows,
+      long disk,
+      @Nullable Long memory,
+      @Nullable Long runs) {}
+
   public List<List<@Nullable Object>> tablets(NameSearch search) {
     List<List<@Nullable Object>> rows = new ArrayList<>();
     for (Place place : tables(search).flatMap(this::places).toList()) {
-      boolean sized = !place.family.isEmpty() || rights.onTable(Privilege.SELECT, place.owner);
+      boolean sized = isSized(place);
       long number = 0;
-      for (Tablet tablet : place.rows.tablets().list()) {
-        checkCancelled.run();
+      for (Part part : parts(place.rows)) {
         rows.add(place.row(
             place.family,
             ++number,
-            bound(place.rows, tablet.range().start()),
-            bound(place.rows, tablet.range().end()),
-            tablet.estimateRows(),
-            sized ? tablet.blobs().mapToLong(Blob::length).sum() : null,
-            sized ? tablet.delta().byteSize() : null,
-            (long) tablet.runs().size()));
+            bound(place.rows, part.range.start()),
+            bound(place.rows, part.range.end()),
+            part.rows,
+            sized ? part.disk : null,
+            sized ? part.memory : null,
+            part.runs));
       }
     }
     return rows;
+  }
+
+  private boolean isSized(Place place) {
+    return !place.family.isEmpty() || rights.onTable(Privilege.SELECT, place.owner);
+  }
+
+  private List<Part> parts(Table table) {
+    checkCancelled.run();
+    SharedRows shared = table.tablets().shared();
+    return shared != null
+        ? shared.extents(pin.commit()).stream()
+            .map(region -> new Part(region.range(), region.rows(), region.bytes(), null, null))
+            .toList()
+        : table.tablets().list().stream().map(this::part).toList();
+  }
+
+  private Part part(Tablet tablet) {
+    checkCancelled.run();
+    return new Part(
+        tablet.range(),
+        tablet.estimateRows(),
+        tablet.blobs().mapToLong(Blob::length).sum(),
+        tablet.delta().byteSize(),
+        (long) tablet.runs().size());
   }
 
   private static @Nullable String bound(Table table, Key stored) {
@@ -73,6 +114,13 @@ public record StorageViews(
   public List<List<@Nullable Object>> storage(NameSearch search) {
     List<List<@Nullable Object>> rows = new ArrayList<>();
     for (Table table : tables(search).toList()) {
+      if (table.tablets().shared() != null) {
+        places(table)
+            .filter(this::isSized)
+            .forEach(place -> rows.add(place.row(
+                place.family, parts(place.rows).stream().mapToLong(Part::disk).sum(), null)));
+        continue;
+      }
       TableSchema schema = table.definition().current();
       Place own = new Place(table, schema, "", "");
       FamilySizes sizes = FamilySizes.of(table, checkCancelled);
@@ -98,6 +146,7 @@ public record StorageViews(
     return catalog
         .reading(() -> catalog.schemas(ReadView.UNBOUNDED, search).stream()
             .filter(table -> isShown.test(table.id())
+                && !MappedTables.isForeign(table)
                 && rights.onSomeFamily(Privilege.SELECT, table)
                 && (tenant.isEmpty() || !table.options().multiTenant()))
             .map(table -> catalog.get(table.id()))

@@ -42,6 +42,9 @@ public interface SharedRows {
   /** A key that a commit wrote, and its place in the feed. */
   record Written(Mark mark, Key key) {}
 
+  /** One region. Its rows are counted if they are few, and otherwise guessed from its bytes. */
+  record Extent(KeyRange range, long rows, long bytes) {}
+
   /** Where its regions start, ascending from {@link Key#MIN}. It may be out of date. */
   List<Key> starts();
 
@@ -78,4 +81,7 @@ public interface SharedRows {
       long lastCommit,
       BooleanSupplier cancelled,
       Consumer<Written> action);
+
+  /** In key order. It asks each region. */
+  List<Extent> extents(long commit);
 }

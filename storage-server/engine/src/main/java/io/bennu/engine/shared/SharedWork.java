@@ -1,5 +1,6 @@
 package io.bennu.engine.shared;
 
+import io.bennu.api.key.Key;
 import io.bennu.api.key.KeyRange;
 import io.bennu.engine.bulk.LargeWriter;
 import io.bennu.engine.bulk.Scratch;
@@ -21,6 +22,9 @@ public interface SharedWork {
   /** The rows in some stored ranges that commits after one and up to another wrote, once each. */
   RowSource written(Table table, List<KeyRange> ranges, long after, long upTo);
 
+  /** Has regions start at these keys, in a storage that is empty and that nobody else uses. */
+  void spread(Table storage, List<Key> splits);
+
   /**
    * Durably commits entries to an index that only its builder writes.
    *
@@ -32,6 +36,8 @@ public interface SharedWork {
   boolean isLockedSince(Readers.Pins session, long commit);
 
   /**
+   * It takes the tables' locks when it starts.
+   *
    * @param unchanged refuses if the tables' definitions may have changed, as this process was given
    *     up for dead
    */

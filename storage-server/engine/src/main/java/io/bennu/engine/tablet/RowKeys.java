@@ -124,6 +124,13 @@ public final class RowKeys {
         .toList();
   }
 
+  /** Where a range lies in all buckets, ascending. */
+  public List<KeyRange> inAllBuckets(KeyRange range) {
+    return IntStream.range(0, bucketCount())
+        .mapToObj(bucket -> inBucket(bucket, List.of(range)).get(0))
+        .toList();
+  }
+
   /** What to show people in front of a stored key; empty without salt. */
   public String bucketText(Key stored) {
     return saltBuckets == 0 ? "" : "bucket " + Byte.toUnsignedInt(stored.bytes()[0]) + " ";
